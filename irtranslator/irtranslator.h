@@ -1,0 +1,20 @@
+/* From LLVM IR text to generic MIR. */
+#ifndef IRTRANSLATOR_IRTRANSLATOR_H
+#define IRTRANSLATOR_IRTRANSLATOR_H
+
+#include "mir/function.h"
+
+/* Slices of the source, between their quotes. `data` is NULL where the line is missing. */
+typedef struct IrHeader {
+    Text triple, data_layout;
+} IrHeader;
+
+/* Reads just enough to choose the target. Faults are left for ir_read_module to report. */
+IrHeader ir_read_header(const Source *source);
+/* The module has its target and layout. Reads all but the bodies of functions: symbols, their data, types,
+ * and where each metadata node starts. The defined functions go to `module->definitions`. */
+bool ir_read_module(Module *module, const Source *source);
+/* Reads the body of the function's symbol, and fills the empty function with generic MIR. */
+bool translate_function(Function *function);
+
+#endif

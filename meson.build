@@ -1,0 +1,55 @@
+project('gisel', 'c',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>= 0.63',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'])
+
+compiler = meson.get_compiler('c')
+add_project_arguments(
+  '-D_POSIX_C_SOURCE=200809L',
+  compiler.get_supported_arguments(
+    '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wformat=2',
+    '-Wno-missing-field-initializers'),
+  language: 'c')
+
+public_headers = include_directories('include')
+internal_headers = [public_headers, include_directories('.')]
+internal_arguments = ['-DGISEL_SHORT_NAMES', '-DGISEL_VERSION_STRING="@0@"'.format(meson.project_version())]
+
+dependencies = [
+  dependency('yaml-0.1'),
+  dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
+  compiler.find_library('m', required: false),
+]
+
+sources = []
+subdir('support')
+subdir('mir')
+subdir('irtranslator')
+subdir('legalizer')
+subdir('regbank')
+subdir('isel')
+subdir('targets')
+subdir('pipeline')
+
+libgisel = both_libraries('gisel', sources,
+  c_args: internal_arguments,
+  include_directories: internal_headers,
+  implicit_include_directories: false,
+  dependencies: dependencies,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true)
+install_subdir('include/gisel', install_dir: get_option('includedir'))
+
+gisel_dep = declare_dependency(link_with: libgisel.get_static_lib(), include_directories: public_headers)
+
+# The tools are declared here so that they land in the top of the build directory.
+subdir('tools')
+tools = {}
+foreach name, tool_sources : sources_of_tools
+  tools += {name: executable(name, tool_sources,
+    dependencies: gisel_dep, implicit_include_directories: false, install: true)}
+endforeach
+
+subdir('tests')

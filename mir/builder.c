@@ -1,0 +1,281 @@
+/* The builder's position, and pure instructions: terms, folding and reuse. */
+#include "mir/builder.h"
+
+#include "mir/combine/fold.h"
+#include "support/hash.h"
+
+void builder_move(Builder *builder, Block *block, Instruction *before)
+{
+    builder->block = block;
+    builder->before = before;
+    builder->first_step = builder->settled_step = ++builder->step;
+    builder->reusable_count = 0;
+}
+
+void builder_advance(Builder *builder, Instruction *before)
+{
+    builder_step_back(builder, before);
+    builder->settled_step = builder->step;
+}
+
+void builder_step_back(Builder *builder, Instruction *before)
+{
+    builder->block = before->block;
+    builder->before = before;
+    builder->origin = before->origin;
+    builder->step++;
+}
+
+Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
+{
+    Instruction *instruction = instruction_create(builder->function, opcode, capacity);
+    instruction->origin = builder->origin;
+    instruction_insert(instruction, builder->block, builder->before);
+    return instruction;
+}
+
+/* ---- Reuse ----
+ * The table is exact, never lossy: what a lossy one kept would depend on the numbers of registers. Entries
+ * older than `first_step` count as free, so moving empties it in no time. */
+
+/* A recipe, or an instruction whose only source is a constant or an address. */
+typedef struct Key {
+    Type type;
+    uint64_t payload;
+    uint32_t opcode_and_kind;
+    Register sources[3];
+} Key;
+
+static uint64_t payload_of(const Operand *operand)
+{
+    switch (operand->kind) {
+    case OPERAND_IMMEDIATE:
+    case OPERAND_CONDITION: return (uint64_t)operand->immediate;
+    case OPERAND_INTEGER: return operand->wide.word;
+    case OPERAND_GLOBAL: return operand->symbol->index;
+    default: return operand->index;
+    }
+}
+
+/* Operands may have been replaced since the instruction was entered, so its key is made afresh. */
+static bool has_key(const Function *function, const Instruction *instruction, const Key *wanted)
+{
+    Key key = {.type = type_at(function, instruction, 0), .opcode_and_kind = instruction->opcode};
+    uint32_t sources = 0;
+    for (uint32_t i = 1; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->kind == OPERAND_REGISTER && sources < COUNT_OF(key.sources)) {
+            key.sources[sources++] = operand->reg;
+        } else {
+            key.payload = payload_of(operand);
+            key.opcode_and_kind |= operand->kind == OPERAND_FIXED_STACK ? 1U << 16 : 0;
+        }
+    }
+    return memcmp(&key, wanted, sizeof key) == 0;
+}
+
+static bool grow_reusable(Builder *builder)
+{
+    uint32_t capacity = MAX(64, builder->reusable_capacity * 2);
+    Reusable *grown = ARENA_ARRAY(&builder->function->arena, Reusable, capacity);
+    if (!grown)
+        return false;
+    for (uint32_t i = 0; i < builder->reusable_capacity; i++) {
+        const Reusable *entry = &builder->reusable[i];
+        if (entry->step < builder->first_step)
+            continue;
+        uint32_t slot = entry->hash;
+        while (grown[slot & (capacity - 1)].step)
+            slot++;
+        grown[slot & (capacity - 1)] = *entry;
+    }
+    builder->reusable = grown;
+    builder->reusable_capacity = capacity;
+    return true;
+}
+
+/* The entry for a key. Its instruction is NULL if the caller has to build one, and to store it there. */
+static Reusable *find_reusable(Builder *builder, const Key *key)
+{
+    if (builder->reusable_count * 2 >= builder->reusable_capacity && !grow_reusable(builder))
+        return NULL;
+    uint32_t hash = hash_bytes(key, sizeof *key);
+    for (uint32_t slot = hash;; slot++) {
+        Reusable *entry = &builder->reusable[slot & (builder->reusable_capacity - 1)];
+        if (entry->step < builder->first_step) {
+            builder->reusable_count++;
+        } else if (entry->hash != hash) {
+            continue;
+        } else if (entry->instruction->block) {
+            if (!has_key(builder->function, entry->instruction, key))
+                continue;
+            if (entry->instruction->block == builder->block && entry->instruction != builder->before &&
+                (entry->step == builder->step || entry->step < builder->settled_step))
+                return entry;
+        }
+        *entry = (Reusable){NULL, hash, builder->step};
+        return entry;
+    }
+}
+
+static Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
+                           bool is_reusable)
+{
+    Reusable *entry = NULL;
+    if (is_reusable) {
+        uint32_t kind = operand->kind == OPERAND_FIXED_STACK ? 1U << 16 : 0;
+        entry = find_reusable(builder, &(Key){type, payload_of(operand), opcode | kind, {0}});
+        if (entry && entry->instruction)
+            return register_at(entry->instruction, 0);
+    }
+    Instruction *instruction = build_instruction(builder, opcode, 2);
+    Register result = add_result(builder->function, instruction, type);
+    add_operand(builder->function, instruction, *operand);
+    if (entry)
+        entry->instruction = instruction;
+    return result;
+}
+
+/* ---- Recipes and terms ---- */
+
+Register build_recipe(Builder *builder, Recipe recipe)
+{
+    Function *function = builder->function;
+    if (UNLIKELY(function->context->failed))
+        return register_create(function, recipe.type);
+    if (recipe.opcode == G_CONSTANT)
+        return build_constant(builder, recipe.type, recipe.immediate);
+    Register folded = fold(builder, &recipe);
+    if (folded)
+        return folded;
+
+    Reusable *entry = NULL;
+    if (recipe.source_count <= 3 && !opcode_is(recipe.opcode, EFFECTS | LOADS | STORES)) {
+        Key key = {recipe.type, (uint64_t)recipe.immediate, recipe.opcode, {0}};
+        for (uint32_t i = 0; i < recipe.source_count; i++)
+            key.sources[i] = recipe.sources[i];
+        entry = find_reusable(builder, &key);
+        if (entry && entry->instruction) {
+            entry->instruction->flags &=
+                recipe.flags; /* It may promise only what both users were promised. */
+            return register_at(entry->instruction, 0);
+        }
+    }
+    const Shape *shape = opcode_shape(recipe.opcode);
+    Instruction *instruction = build_instruction(builder, recipe.opcode, shape->slot_count);
+    instruction->flags = recipe.flags;
+    Register result = add_result(function, instruction, recipe.type);
+    for (uint32_t i = 1, source = 0; i < shape->slot_count; i++) {
+        if (shape->slots[i] <= SLOT_T2)
+            add_use(function, instruction, recipe.sources[source++]);
+        else if (shape->slots[i] == SLOT_PREDICATE)
+            add_operand(function, instruction, condition_operand((Condition)recipe.immediate));
+        else
+            add_operand(function, instruction, immediate_operand(recipe.immediate));
+    }
+    if (entry)
+        entry->instruction = instruction;
+    return result;
+}
+
+static Term *term_at(const Builder *builder, Value value)
+{
+    return &builder->terms.items[value & ~TERM_BIT];
+}
+
+/* Depth first with a stack of its own, as a formula over the parts of a wide value is as deep as it is long.
+ * Folding may come back here, and then works above `base`. */
+Register emit_term(Builder *builder, Value root)
+{
+    uint32_t base = builder->unfinished.count;
+    for (Value current = root; !term_at(builder, root)->result;) {
+        const Term *term = term_at(builder, current);
+        Recipe recipe = {.opcode = term->opcode, .type = term->type, .immediate = term->immediate};
+        for (; recipe.source_count < term->source_count; recipe.source_count++) {
+            Value source = term->sources[recipe.source_count];
+            if ((source & TERM_BIT) && !term_at(builder, source)->result)
+                break;
+            recipe.sources[recipe.source_count] =
+                source & TERM_BIT ? term_at(builder, source)->result : source;
+        }
+        if (recipe.source_count < term->source_count) {
+            if (!ARRAY_PUSH(&builder->function->arena, builder->unfinished, current))
+                break;
+            current = term->sources[recipe.source_count];
+            continue;
+        }
+        Register result = build_recipe(builder, recipe);
+        term_at(builder, current)->result = result;
+        if (!result || builder->unfinished.count == base)
+            break;
+        current = builder->unfinished.items[--builder->unfinished.count];
+    }
+    builder->unfinished.count = base;
+    return term_at(builder, root)->result;
+}
+
+Register build_unary(Builder *builder, Opcode opcode, Type type, Value source)
+{
+    return build_recipe(builder, (Recipe){opcode, 0, type, 0, 1, {emit(builder, source)}});
+}
+
+Register build_binary(Builder *builder, Opcode opcode, Value a, Value b, uint32_t flags)
+{
+    Register left = emit(builder, a);
+    Register right = emit(builder, b);
+    return build_recipe(builder, (Recipe){opcode, flags, type_of(builder, left), 0, 2, {left, right}});
+}
+
+Register build_compare(Builder *builder, Condition condition, Value a, Value b)
+{
+    Register left = emit(builder, a);
+    Register right = emit(builder, b);
+    Opcode opcode = condition <= FCMP_TRUE ? G_FCMP : G_ICMP;
+    Type type = type_of_condition(type_of(builder, left));
+    return build_recipe(builder, (Recipe){opcode, 0, type, condition, 2, {left, right}});
+}
+
+/* ---- Constants and addresses ---- */
+
+Register build_constant(Builder *builder, Type type, int64_t value)
+{
+    return build_wide_constant(builder, type,
+                               wide_from_signed(&builder->function->arena, type_element_bits(type), value));
+}
+
+Register build_wide_constant(Builder *builder, Type type, Wide value)
+{
+    Operand operand = {.kind = OPERAND_INTEGER, .wide = value};
+    Register element = build_leaf(builder, G_CONSTANT, type_element(type), &operand, value.bits <= 64);
+    if (!type_is_vector(type))
+        return element;
+    if (type_is_scalable(type))
+        return build_unary(builder, G_SPLAT_VECTOR, type, element);
+    Instruction *splat = build_instruction(builder, G_BUILD_VECTOR, 1 + (size_t)type_lanes(type));
+    Register result = add_result(builder->function, splat, type);
+    for (uint32_t i = 0; i < type_lanes(type); i++)
+        add_use(builder->function, splat, element);
+    return result;
+}
+
+Register build_float_constant(Builder *builder, FloatFormat format, Wide bits)
+{
+    Operand operand = {.kind = OPERAND_FLOAT, .modifier = (uint8_t)format, .wide = bits};
+    return build_leaf(builder, G_FCONSTANT, scalar_type(bits.bits), &operand, false);
+}
+
+Register build_undefined(Builder *builder, Type type)
+{
+    return build_recipe(builder, (Recipe){.opcode = G_IMPLICIT_DEF, .type = type});
+}
+
+Register build_address(Builder *builder, Type type, Operand operand)
+{
+    switch (operand.kind) {
+    case OPERAND_GLOBAL: return build_leaf(builder, G_GLOBAL_VALUE, type, &operand, !operand.offset);
+    case OPERAND_JUMP_TABLE: return build_leaf(builder, G_JUMP_TABLE, type, &operand, false);
+    case OPERAND_CONSTANT_POOL: return build_leaf(builder, G_CONSTANT_POOL, type, &operand, false);
+    case OPERAND_BLOCK_ADDRESS: return build_leaf(builder, G_BLOCK_ADDR, type, &operand, false);
+    default: return build_leaf(builder, G_FRAME_INDEX, type, &operand, true);
+    }
+}

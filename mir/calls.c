@@ -1,0 +1,427 @@
+#include "mir/calls.h"
+
+#include "mir/error.h"
+#include "mir/formula.h"
+
+enum { STACK_ALIGNMENT = 8 };
+
+static size_t list_length(const Register *list)
+{
+    size_t length = 0;
+    while (list && list[length])
+        length++;
+    return length;
+}
+
+Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra)
+{
+    const Form *form = target_opcode(builder->function->target, opcode)->form;
+    size_t implicit = list_length(form->implicit_defs) + list_length(form->implicit_uses);
+    return build_instruction(builder, opcode, form->operand_count + implicit + extra);
+}
+
+void add_implicit_operands(Function *function, Instruction *instruction)
+{
+    if (instruction->opcode < FIRST_TARGET_OPCODE)
+        return;
+    const Form *form = target_opcode(function->target, instruction->opcode)->form;
+    for (const Register *reg = form->implicit_defs; reg && *reg; reg++)
+        add_register(function, instruction, *reg, IS_DEF | IS_IMPLICIT);
+    for (const Register *reg = form->implicit_uses; reg && *reg; reg++)
+        add_register(function, instruction, *reg, IS_IMPLICIT);
+}
+
+/* ---- Words ---- */
+
+typedef struct Word {
+    Type type;
+    Register reg;
+    Register location; /* A physical register, or NO_REGISTER for memory. */
+    uint32_t offset;
+    bool may_take_register, is_variadic;
+} Word;
+
+typedef struct Words {
+    Builder *builder;
+    const Convention *convention;
+    ARRAY(Word) list;
+    uint32_t taken;        /* By join_words. */
+    uint32_t memory_bytes; /* After assign_arguments. */
+    bool has_block;        /* Likewise: the last argument register points to the words in memory. */
+} Words;
+
+static Words words_make(Builder *builder)
+{
+    return (Words){.builder = builder, .convention = builder->function->target->convention};
+}
+
+static uint32_t words_per_lane(const Words *words, Type type)
+{
+    return (uint32_t)divide_up(type_element_bits(type), type_bits(words->convention->word));
+}
+
+static Type word_type(const Words *words, Type type)
+{
+    const Convention *convention = words->convention;
+    Type element = type_element(type);
+    if (type_is_pointer(element) && type_bits(element) == type_bits(convention->word))
+        return element;
+    if (type_bits(element) <= type_bits(convention->half_word) &&
+        module_has(words->builder->function->module, convention->half_word_features))
+        return convention->half_word;
+    return convention->word;
+}
+
+static void add_word(Words *words, Word word)
+{
+    ARRAY_PUSH(&words->builder->function->arena, words->list, word);
+}
+
+/* Which part, counted from the low end, the word at `position` of a lane is. */
+static uint32_t part_at(const Words *words, uint32_t position, uint32_t count)
+{
+    return words->builder->function->module->layout.is_big_endian ? count - 1 - position : position;
+}
+
+static Opcode extension_of(const Passed *passed)
+{
+    return passed->flags & PASS_SIGN_EXTENDED   ? G_SEXT
+           : passed->flags & PASS_ZERO_EXTENDED ? G_ZEXT
+                                                : G_ANYEXT;
+}
+
+/* Adds the words of a value. They have registers only if it has one. */
+static void split_into_words(Words *words, const Passed *passed, Word model)
+{
+    Builder *builder = words->builder;
+    uint32_t count = words_per_lane(words, passed->type);
+    model.type = word_type(words, passed->type);
+    const Register *lanes = &passed->reg;
+    if (passed->reg && type_is_vector(passed->type))
+        lanes = build_unmerge(builder, type_element(passed->type), passed->reg);
+    for (uint32_t lane = 0; lanes && lane < type_lanes(passed->type); lane++) {
+        Register whole = passed->reg ? lanes[lane] : NO_REGISTER;
+        if (whole && type_of(builder, whole) != model.type) {
+            whole = build_reinterpret(builder, scalar_type(bits_of(builder, whole)), whole);
+            whole = build_resize(builder, extension_of(passed),
+                                 scalar_type((uint64_t)count * type_bits(model.type)), whole);
+        }
+        const Register *parts = whole && count > 1 ? build_unmerge(builder, model.type, whole) : NULL;
+        for (uint32_t i = 0; i < count; i++) {
+            model.reg = parts ? parts[part_at(words, i, count)] : whole;
+            add_word(words, model);
+        }
+    }
+}
+
+/* Puts the next value together from words that have registers. */
+static Register join_words(Words *words, Type type)
+{
+    Builder *builder = words->builder;
+    uint32_t count = words_per_lane(words, type), lane_count = type_lanes(type);
+    Register *lanes = ARENA_ARRAY(&builder->function->arena, Register, (size_t)lane_count + count);
+    if (!lanes || builder->function->context->failed)
+        return register_create(builder->function, type);
+    Register *parts = lanes + lane_count;
+    Type element = type_element(type), part = word_type(words, type);
+    for (uint32_t lane = 0; lane < lane_count; lane++) {
+        for (uint32_t i = 0; i < count; i++)
+            parts[part_at(words, i, count)] = words->list.items[words->taken++].reg;
+        Register whole = build_merge(builder, scalar_type((uint64_t)count * type_bits(part)), parts, count);
+        lanes[lane] = build_reinterpret(
+            builder, element, build_resize(builder, G_ANYEXT, scalar_type(type_bits(element)), whole));
+    }
+    return build_merge(builder, type, lanes, lane_count);
+}
+
+static void place_in_register(const Words *words, Word *word, Register reg)
+{
+    word->location = word->type == words->convention->half_word ? words->convention->low_half(reg) : reg;
+}
+
+/* ---- Arguments ---- */
+
+static bool returns_in_memory(const Words *words, const Signature *signature)
+{
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < signature->result_count; i++)
+        count += (uint64_t)type_lanes(signature->results[i].type) *
+                 words_per_lane(words, signature->results[i].type);
+    return count > words->convention->result_registers.count;
+}
+
+static void split_arguments(Words *words, const Signature *signature, Register result_address)
+{
+    bool always = !words->convention->needs_in_register;
+    bool if_plain = always || (signature->is_fast && !signature->is_variadic);
+    if (returns_in_memory(words, signature)) {
+        Type pointer = module_pointer_type(words->builder->function->module);
+        add_word(words, (Word){.type = pointer, .reg = result_address, .may_take_register = if_plain});
+    }
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        const Passed *passed = &signature->parameters[i];
+        bool may = if_plain || ((passed->flags & PASS_IN_REGISTER) && !signature->is_variadic);
+        split_into_words(words, passed,
+                         (Word){.may_take_register = may, .is_variadic = i >= signature->fixed_count});
+    }
+}
+
+/* With `has_variadic_block` the variadic words are all in the block, so that va_arg can walk over them. */
+static void assign_arguments(Words *words, bool has_variadic_block)
+{
+    const Convention *convention = words->convention;
+    uint32_t available = convention->argument_registers.count, used = 0;
+    words->has_block = !convention->stack_pointer && (has_variadic_block || words->list.count > available);
+    available -= words->has_block;
+    for (uint32_t i = 0; i < words->list.count; i++) {
+        Word *word = &words->list.items[i];
+        if (word->may_take_register && used < available && !(has_variadic_block && word->is_variadic)) {
+            place_in_register(words, word, convention->argument_registers.items[used++]);
+        } else {
+            word->offset = words->memory_bytes;
+            words->memory_bytes += type_bytes(convention->word);
+        }
+    }
+}
+
+static Register block_register(const Convention *convention)
+{
+    return convention->argument_registers.items[convention->argument_registers.count - 1];
+}
+
+/* A word in memory fills its slot, so a half word is in the low bits whatever the byte order. */
+static Access slot_access(const Words *words, const Word *word)
+{
+    Type type = type_is_pointer(word->type) ? word->type : words->convention->word;
+    return access_make(0, type, type_bytes(type));
+}
+
+static Register copy_live_in(Builder *builder, Type type, Register physical)
+{
+    ARRAY_PUSH(&builder->function->arena, builder->function->live_ins, (LiveIn){physical, NO_REGISTER});
+    block_add_live_in(builder->block, physical);
+    return build_copy_from(builder, type, physical);
+}
+
+static Register load_parameter(Words *words, const Word *word, Register block)
+{
+    Builder *builder = words->builder;
+    Access access = slot_access(words, word);
+    Register address;
+    if (block) {
+        address = build_offset(builder, block, word->offset);
+    } else {
+        access.base = BASE_FIXED_STACK;
+        access.base_index = frame_add_fixed_object(builder->function, word->offset, type_bytes(access.type),
+                                                   access_alignment(&access));
+        address = build_address(builder, module_pointer_type(builder->function->module),
+                                index_operand(OPERAND_FIXED_STACK, access.base_index));
+    }
+    return build_resize(builder, G_ANYEXT, word->type,
+                        build_load(builder, G_LOAD, access.type, address, access));
+}
+
+Entry lower_parameters(Builder *builder, Signature *signature)
+{
+    Function *function = builder->function;
+    Type pointer = module_pointer_type(function->module);
+    Words words = words_make(builder);
+    split_arguments(&words, signature, NO_REGISTER);
+    assign_arguments(&words, signature->is_variadic);
+    for (Word *word = words.list.items; word < words.list.items + words.list.count; word++)
+        if (word->location)
+            word->reg = copy_live_in(builder, word->type, word->location);
+    Register block =
+        words.has_block ? copy_live_in(builder, pointer, block_register(words.convention)) : NO_REGISTER;
+    for (Word *word = words.list.items; word < words.list.items + words.list.count; word++)
+        if (!word->location)
+            word->reg = load_parameter(&words, word, block);
+
+    Entry entry = {0};
+    if (signature->is_variadic && block) {
+        entry.variadic_area = build_offset(builder, block, words.memory_bytes);
+    } else if (signature->is_variadic) {
+        uint32_t size = type_bytes(words.convention->word);
+        uint32_t index = frame_add_fixed_object(function, words.memory_bytes, size, size);
+        entry.variadic_area = build_address(builder, pointer, index_operand(OPERAND_FIXED_STACK, index));
+    }
+    if (returns_in_memory(&words, signature))
+        entry.result_address = join_words(&words, pointer);
+    for (Passed *passed = signature->parameters; passed < signature->parameters + signature->parameter_count;
+         passed++) {
+        passed->reg = join_words(&words, passed->type);
+        if ((passed->flags & PASS_STRUCT_RETURN) && words.convention->returns_struct_pointer)
+            entry.struct_pointer = passed->reg;
+    }
+    return entry;
+}
+
+/* ---- Results ---- */
+
+static Access result_access(const Signature *signature, const Passed *result)
+{
+    Access whole = access_make(0, NO_TYPE, signature->result_alignment);
+    return access_part(&whole, result->type, result->offset);
+}
+
+static void split_results(Words *words, const Passed *results, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        split_into_words(words, &results[i], (Word){0});
+    for (uint32_t i = 0; i < words->list.count; i++)
+        place_in_register(words, &words->list.items[i], words->convention->result_registers.items[i]);
+}
+
+static void copy_to_locations(const Words *words)
+{
+    for (uint32_t i = 0; i < words->list.count; i++)
+        if (words->list.items[i].location)
+            build_copy_to(words->builder, words->list.items[i].location, words->list.items[i].reg);
+}
+
+static void add_locations(const Words *words, Instruction *instruction, unsigned flags)
+{
+    for (uint32_t i = 0; i < words->list.count; i++)
+        if (words->list.items[i].location)
+            add_register(words->builder->function, instruction, words->list.items[i].location, flags);
+}
+
+void lower_return(Builder *builder, const Signature *signature, Entry entry)
+{
+    Words words = words_make(builder);
+    if (entry.result_address) {
+        for (const Passed *result = signature->results; result < signature->results + signature->result_count;
+             result++)
+            build_store(builder, result->reg,
+                        build_offset(builder, entry.result_address, (int64_t)result->offset),
+                        result_access(signature, result));
+    } else if (entry.struct_pointer && !signature->result_count) {
+        split_results(&words,
+                      &(Passed){.reg = entry.struct_pointer, .type = type_of(builder, entry.struct_pointer)},
+                      1);
+    } else {
+        split_results(&words, signature->results, signature->result_count);
+    }
+    copy_to_locations(&words);
+    add_locations(&words, words.convention->build_return(builder, words.list.count), IS_IMPLICIT);
+}
+
+/* ---- Calls ---- */
+
+static Register copy_by_value(Builder *builder, const Passed *passed)
+{
+    Function *function = builder->function;
+    Register copy = build_temporary(builder, MAX(passed->size, 1), passed->alignment);
+    Register size = build_constant(builder, function->target->convention->word, (int64_t)passed->size);
+    Access source = access_make(ACCESS_LOAD, s8, passed->alignment);
+    Access destination = access_make(ACCESS_STORE, s8, passed->alignment);
+    destination.next = arena_duplicate(&function->arena, &source, sizeof source);
+    Instruction *instruction = build_instruction(builder, G_MEMCPY, 4);
+    add_use(function, instruction, copy);
+    add_use(function, instruction, passed->reg);
+    add_use(function, instruction, size);
+    add_operand(function, instruction, immediate_operand(0));
+    instruction_set_access(function, instruction, destination);
+    return copy;
+}
+
+static void mark_call_frame(const Words *words, Opcode opcode)
+{
+    Function *function = words->builder->function;
+    Instruction *instruction = build_target_instruction(words->builder, opcode, 0);
+    add_operand(function, instruction, immediate_operand(words->has_block ? 0 : words->memory_bytes));
+    add_operand(function, instruction, immediate_operand(0));
+    add_implicit_operands(function, instruction);
+}
+
+static void store_arguments(const Words *words, Register base)
+{
+    Builder *builder = words->builder;
+    for (const Word *word = words->list.items; word < words->list.items + words->list.count; word++) {
+        if (word->location)
+            continue;
+        Access access = slot_access(words, word);
+        Register value = build_resize(builder, G_ANYEXT, access.type, word->reg);
+        build_store(builder, value, build_offset(builder, base, word->offset), access);
+    }
+}
+
+/* Without a stack, llc passes variadic arguments in registers, and no callee that it compiles can read them.
+ * So a function of this module gets the block, and any other what llc would pass. A pointer may lead to
+ * either: while the registers suffice, the call passes both. */
+static void assign_variadic_block(Words *words, Operand callee)
+{
+    const Module *module = words->builder->function->module;
+    uint32_t registers = words->convention->argument_registers.count, count = words->list.count;
+    bool is_local = callee.kind == OPERAND_GLOBAL
+                        ? callee.symbol->is_defined
+                        : callee.kind == OPERAND_REGISTER && module->has_variadic_definition;
+    assign_arguments(words, is_local);
+    if (!is_local && count > registers)
+        fail_at(words->builder->function, words->builder->origin,
+                "a variadic function outside this module takes at most %u argument registers on %s, and this "
+                "call needs %u",
+                registers, module->target->name, count);
+    for (uint32_t i = 0; is_local && callee.kind == OPERAND_REGISTER && count < registers && i < count; i++) {
+        Word twin = words->list.items[i];
+        place_in_register(words, &twin, words->convention->argument_registers.items[i]);
+        if (twin.is_variadic)
+            add_word(words, twin);
+    }
+}
+
+static void receive_results(Words *results, Signature *signature, Register address)
+{
+    Builder *builder = results->builder;
+    for (Word *word = results->list.items; word < results->list.items + results->list.count; word++)
+        word->reg = build_copy_from(builder, word->type, word->location);
+    for (Passed *result = signature->results; result < signature->results + signature->result_count;
+         result++) {
+        if (address)
+            result->reg = build_load(builder, G_LOAD, result->type,
+                                     build_offset(builder, address, (int64_t)result->offset),
+                                     result_access(signature, result));
+        else
+            result->reg = join_words(results, result->type);
+    }
+}
+
+void lower_call(Builder *builder, Operand callee, Signature *signature)
+{
+    Function *function = builder->function;
+    Type pointer = module_pointer_type(function->module);
+    Words arguments = words_make(builder), results = words_make(builder);
+    const Convention *convention = arguments.convention;
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (signature->parameters[i].flags & PASS_BY_VALUE)
+            signature->parameters[i].reg = copy_by_value(builder, &signature->parameters[i]);
+    for (uint32_t i = 0; i < signature->result_count; i++)
+        signature->results[i].reg = NO_REGISTER;
+    Register result_address = NO_REGISTER;
+    if (returns_in_memory(&arguments, signature))
+        result_address = build_temporary(builder, signature->result_size, signature->result_alignment);
+    else
+        split_results(&results, signature->results, signature->result_count);
+
+    split_arguments(&arguments, signature, result_address);
+    if (signature->is_variadic && !convention->stack_pointer)
+        assign_variadic_block(&arguments, callee);
+    else
+        assign_arguments(&arguments, false);
+    if (arguments.has_block) {
+        Register block = build_temporary(builder, MAX(arguments.memory_bytes, 1), STACK_ALIGNMENT);
+        store_arguments(&arguments, block);
+        add_word(&arguments, (Word){.type = pointer, .reg = block, .location = block_register(convention)});
+    }
+    mark_call_frame(&arguments, convention->frame_setup);
+    if (arguments.memory_bytes && !arguments.has_block)
+        store_arguments(&arguments, build_copy_from(builder, pointer, convention->stack_pointer));
+    copy_to_locations(&arguments);
+    Instruction *call =
+        convention->build_call(builder, callee, (size_t)arguments.list.count + results.list.count);
+    add_locations(&arguments, call, IS_IMPLICIT);
+    add_locations(&results, call, IS_IMPLICIT | IS_DEF);
+    mark_call_frame(&arguments, convention->frame_destroy);
+    receive_results(&results, signature, result_address);
+    function->has_calls = true;
+}

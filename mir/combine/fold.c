@@ -1,0 +1,207 @@
+/* The legalizer builds through these folds too, so none may make an operation of a kind or width that was not
+ * asked for, other than a constant or a cast: it might be what a rule has just taken apart. */
+#include "mir/combine/fold.h"
+
+#include "mir/known_bits.h"
+#include "mir/meaning.h"
+
+Recipe recipe_of(const Function *function, const Instruction *instruction)
+{
+    Recipe recipe = {.opcode = instruction->opcode,
+                     .flags = instruction->flags,
+                     .type = type_at(function, instruction, 0)};
+    for (uint32_t i = 1; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->kind != OPERAND_REGISTER)
+            recipe.immediate = operand->immediate;
+        else if (recipe.source_count < COUNT_OF(recipe.sources))
+            recipe.sources[recipe.source_count++] = operand->reg;
+    }
+    return recipe;
+}
+
+/* What is poison or undefined stays, so that a run of it can be reported. */
+static Register fold_constants(Builder *builder, const Recipe *recipe)
+{
+    Function *function = builder->function;
+    for (uint32_t i = 0; i < recipe->source_count; i++)
+        if (register_def(function, recipe->sources[i])->opcode != G_CONSTANT)
+            return NO_REGISTER;
+    if (!recipe->source_count || !type_is_scalar(recipe->type) || recipe->opcode == G_CONSTANT_FOLD_BARRIER)
+        return NO_REGISTER;
+    /* Any extension serves for G_ANYEXT. This one keeps small negative numbers small, and true 1. */
+    Opcode opcode = recipe->opcode;
+    if (opcode == G_ANYEXT)
+        opcode = bits_of(builder, recipe->sources[0]) == 1 ? G_ZEXT : G_SEXT;
+    Operation operation = {
+        .opcode = opcode, .result_bits = {type_bits(recipe->type)}, .immediate = recipe->immediate};
+    for (uint32_t i = 0; i < recipe->source_count; i++)
+        is_wide_constant(function, recipe->sources[i], &operation.sources[i]);
+    Domain domain = concrete_domain(&function->arena);
+    Outcome outcome;
+    if (!meaning_of(&domain, &operation, &outcome) || outcome.is_poison.word || outcome.is_undefined.word)
+        return NO_REGISTER;
+    return build_wide_constant(builder, recipe->type, outcome.results[0]);
+}
+
+static bool is_extension(Opcode opcode)
+{
+    return opcode == G_ANYEXT || opcode == G_ZEXT || opcode == G_SEXT;
+}
+
+static Register fold_extension(Builder *builder, const Recipe *recipe, const Instruction *def)
+{
+    const Function *function = builder->function;
+    if (is_extension(def->opcode) &&
+        (def->opcode == recipe->opcode || recipe->opcode == G_ANYEXT || def->opcode == G_ZEXT))
+        return build_unary(builder, def->opcode, recipe->type, register_at(def, 1));
+    if (def->opcode == G_IMPLICIT_DEF)
+        return recipe->opcode == G_ANYEXT ? build_undefined(builder, recipe->type)
+                                          : build_constant(builder, recipe->type, 0);
+    if (def->opcode != G_TRUNC)
+        return NO_REGISTER;
+    /* A truncation that lost nothing. */
+    Register wide = register_at(def, 1);
+    uint32_t kept = bits_of(builder, recipe->sources[0]);
+    if (recipe->opcode == G_ANYEXT ||
+        (recipe->opcode == G_ZEXT ? kept < 64 && possible_ones(function, wide) <= low_mask(kept)
+                                  : known_sign_bits(function, wide) > bits_of(builder, wide) - kept))
+        return build_resize(builder, recipe->opcode, recipe->type, wide);
+    return NO_REGISTER;
+}
+
+static Register fold_truncation(Builder *builder, const Recipe *recipe, const Instruction *def)
+{
+    if (def->opcode == G_TRUNC || is_extension(def->opcode))
+        return build_resize(builder, def->opcode, recipe->type, register_at(def, 1));
+    if (def->opcode == G_MERGE_VALUES && bits_of(builder, register_at(def, 1)) >= type_bits(recipe->type))
+        return build_resize(builder, G_ANYEXT, recipe->type, register_at(def, 1));
+    return def->opcode == G_IMPLICIT_DEF ? build_undefined(builder, recipe->type) : NO_REGISTER;
+}
+
+static Register fold_cast(Builder *builder, const Recipe *recipe, const Instruction *def, Opcode inverse)
+{
+    return def->opcode == inverse && type_at(builder->function, def, 1) == recipe->type ? register_at(def, 1)
+                                                                                        : NO_REGISTER;
+}
+
+/* (p + a) + b is p + (a + b). */
+static Register fold_offsets(Builder *builder, Recipe *recipe, const Instruction *def, int64_t offset)
+{
+    int64_t inner;
+    if (def->opcode != G_PTR_ADD || !is_constant(builder->function, register_at(def, 2), &inner))
+        return NO_REGISTER;
+    Type type = type_of(builder, recipe->sources[1]);
+    if (type != type_at(builder->function, def, 2) || type_bits(type) > 64)
+        return NO_REGISTER;
+    int64_t sum = sign_extend((uint64_t)inner + (uint64_t)offset, type_bits(type));
+    if (!sum)
+        return register_at(def, 1);
+    recipe->sources[0] = register_at(def, 1);
+    recipe->sources[1] = build_constant(builder, type, sum);
+    recipe->flags = 0;
+    return NO_REGISTER;
+}
+
+/* x op constant */
+static Register fold_identity(Builder *builder, Recipe *recipe, const Instruction *def, int64_t value)
+{
+    Register x = recipe->sources[0], y = recipe->sources[1];
+    bool is_one = value == 1 || (value == -1 && bits_of(builder, y) == 1);
+    switch (recipe->opcode) {
+    case G_PTR_ADD: return value ? fold_offsets(builder, recipe, def, value) : x;
+    case G_ADD:
+    case G_SUB:
+    case G_XOR:
+    case G_SHL:
+    case G_LSHR:
+    case G_ASHR: return value == 0 ? x : NO_REGISTER;
+    case G_OR: return value == 0 ? x : value == -1 ? y : NO_REGISTER;
+    case G_MUL: return value == 0 ? y : is_one ? x : NO_REGISTER;
+    case G_UMULH: return value == 0 ? y : NO_REGISTER;
+    case G_UDIV: return is_one ? x : NO_REGISTER;
+    case G_AND:
+        if (value == 0 || value == -1)
+            return value ? x : y;
+        return bits_of(builder, x) <= 64 && !(possible_ones(builder->function, x) & ~(uint64_t)value)
+                   ? x
+                   : NO_REGISTER;
+    default: return NO_REGISTER;
+    }
+}
+
+static Register fold_binary(Builder *builder, Recipe *recipe)
+{
+    const Function *function = builder->function;
+    Register x = recipe->sources[0], y = recipe->sources[1];
+    bool is_compare = recipe->opcode == G_ICMP;
+    if (register_def(function, x)->opcode == G_CONSTANT && register_def(function, y)->opcode != G_CONSTANT) {
+        if (is_compare || opcode_is(recipe->opcode, COMMUTES)) { /* Constants go to the right. */
+            recipe->sources[0] = y;
+            recipe->sources[1] = x;
+            recipe->immediate =
+                is_compare ? condition_swapped((Condition)recipe->immediate) : recipe->immediate;
+        } else if (recipe->opcode >= G_SHL && recipe->opcode <= G_ASHR && is_constant_equal(function, x, 0)) {
+            return x;
+        }
+    }
+    int64_t value;
+    if (is_constant(function, recipe->sources[1], &value))
+        return fold_identity(builder, recipe, register_def(function, recipe->sources[0]), value);
+    return x == y && (recipe->opcode == G_AND || recipe->opcode == G_OR) ? x : NO_REGISTER;
+}
+
+Register fold(Builder *builder, Recipe *recipe)
+{
+    const Function *function = builder->function;
+    if (!recipe->source_count)
+        return NO_REGISTER;
+    Register x = recipe->sources[0];
+    const Instruction *def = register_def(function, x);
+    Register folded = def->opcode == G_CONSTANT ? fold_constants(builder, recipe) : NO_REGISTER;
+    if (folded)
+        return folded;
+    switch (recipe->opcode) {
+    case G_ANYEXT:
+    case G_ZEXT:
+    case G_SEXT: return fold_extension(builder, recipe, def);
+    case G_TRUNC: return fold_truncation(builder, recipe, def);
+    case G_PTRTOINT: return fold_cast(builder, recipe, def, G_INTTOPTR);
+    case G_INTTOPTR: return fold_cast(builder, recipe, def, G_PTRTOINT);
+    case G_BITCAST: return fold_cast(builder, recipe, def, G_BITCAST);
+    case G_SEXT_INREG:
+        return known_sign_bits(function, x) > bits_of(builder, x) - recipe->immediate ? x : NO_REGISTER;
+    case G_SELECT:
+        if (def->opcode == G_CONSTANT)
+            return recipe->sources[wide_is_zero(def->operands[1].wide) ? 2 : 1];
+        return recipe->sources[1] == recipe->sources[2] ? recipe->sources[1] : NO_REGISTER;
+    default: return recipe->source_count == 2 ? fold_binary(builder, recipe) : NO_REGISTER;
+    }
+}
+
+bool fold_unmerge(Builder *builder, Type part, Register whole, Register *parts, uint32_t count)
+{
+    Function *function = builder->function;
+    const Instruction *def = register_def(function, whole);
+    uint32_t bits = type_bits(part);
+    bool is_merge =
+        def->opcode == G_MERGE_VALUES || def->opcode == G_BUILD_VECTOR || def->opcode == G_CONCAT_VECTORS;
+    if (count == 1) {
+        parts[0] = build_reinterpret(builder, part, whole);
+    } else if (is_merge && type_at(function, def, 1) == part) {
+        for (uint32_t i = 0; i < count; i++)
+            parts[i] = register_at(def, i + 1);
+    } else if (def->opcode == G_CONSTANT && type_is_scalar(part)) {
+        for (uint32_t i = 0; i < count; i++) {
+            Wide value =
+                wide_extract(&function->arena, def->operands[1].wide, (uint64_t)i * bits, bits, false);
+            parts[i] = build_wide_constant(builder, part, value);
+        }
+    } else if (def->opcode == G_IMPLICIT_DEF) {
+        for (uint32_t i = 0; i < count; i++)
+            parts[i] = build_undefined(builder, part);
+    } else {
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,97 @@
+#include "mir/data_layout.h"
+
+#include "support/limits.h"
+
+static const LayoutRule defaults[] = {
+    {'p', 0, 64, 64, 8}, {'i', 8, 0, 0, 1},  {'i', 16, 0, 0, 2},
+    {'i', 32, 0, 0, 4},  {'i', 64, 0, 0, 4}, {'a', 0, 0, 0, 1},
+};
+
+static uint32_t find(const DataLayout *layout, char kind, uint32_t key)
+{
+    uint32_t i = 0;
+    while (i < layout->rule_count && (layout->rules[i].kind != kind || layout->rules[i].key != key))
+        i++;
+    return i;
+}
+
+/* i<size>:<abi>[:<preferred>], likewise f, v and a; p[<space>]:<size>:<abi>[:<preferred>[:<index>]] */
+static bool parse_rule(DataLayout *layout, char kind, Text fields)
+{
+    uint64_t numbers[5] = {0};
+    for (size_t i = 0; i < COUNT_OF(numbers) && fields.length; i++) {
+        Text field = text_split(&fields, ':');
+        if ((field.length && !text_to_unsigned(field, &numbers[i])) || numbers[i] >= 2 * LIMIT_TYPE_BITS)
+            return false;
+    }
+    LayoutRule rule = {kind, (uint32_t)numbers[0], 0, 0, (uint32_t)MAX(numbers[kind == 'p' ? 2 : 1] / 8, 1)};
+    if (kind == 'p') {
+        rule.bits = (uint32_t)numbers[1];
+        rule.index_bits = numbers[4] ? (uint32_t)numbers[4] : rule.bits;
+    }
+    uint32_t position = find(layout, kind, rule.key);
+    if (position == COUNT_OF(layout->rules) || !is_power_of_two(rule.alignment) ||
+        (kind == 'p' && (!rule.bits || rule.bits > LIMIT_VALUE_BITS || rule.index_bits > rule.bits)))
+        return false;
+    layout->rules[position] = rule;
+    layout->rule_count = MAX(layout->rule_count, position + 1);
+    return true;
+}
+
+bool data_layout_parse(DataLayout *layout, Text string)
+{
+    layout->is_big_endian = false;
+    layout->rule_count = COUNT_OF(defaults);
+    memcpy(layout->rules, defaults, sizeof defaults);
+    while (string.length) {
+        Text part = text_split(&string, '-');
+        if (!part.length)
+            return false;
+        char kind = part.data[0];
+        if (kind == 'e' || kind == 'E')
+            layout->is_big_endian = kind == 'E';
+        else if (strchr("ifvpa", kind) ? !parse_rule(layout, kind, text_drop(part, 1))
+                                       : !strchr("mnSFPAGs", kind))
+            return false;
+    }
+    return true;
+}
+
+/* An address space without a rule is like space 0, whose rule is the first. */
+static const LayoutRule *pointer_rule(const DataLayout *layout, uint32_t address_space)
+{
+    uint32_t position = find(layout, 'p', address_space);
+    return &layout->rules[position < layout->rule_count ? position : 0];
+}
+
+Type layout_pointer_type(const DataLayout *layout, uint32_t address_space)
+{
+    return GISEL_POINTER(address_space, pointer_rule(layout, address_space)->bits);
+}
+
+Type layout_index_type(const DataLayout *layout, Type pointer)
+{
+    return type_with_element_bits(pointer, pointer_rule(layout, type_address_space(pointer))->index_bits);
+}
+
+/* An integer without a rule aligns as the next wider one that has a rule, or else as the widest. */
+static uint32_t integer_alignment(const DataLayout *layout, uint32_t bits)
+{
+    const LayoutRule *best = &layout->rules[1];
+    for (const LayoutRule *rule = best; rule < layout->rules + layout->rule_count; rule++)
+        if (rule->kind == 'i' &&
+            (best->key < bits ? rule->key > best->key : rule->key >= bits && rule->key < best->key))
+            best = rule;
+    return best->alignment;
+}
+
+uint32_t layout_alignment(const DataLayout *layout, char kind, uint32_t key)
+{
+    if (kind == 'i')
+        return integer_alignment(layout, key);
+    if (kind == 'p')
+        return pointer_rule(layout, key)->alignment;
+    uint32_t position = find(layout, kind, key);
+    return position < layout->rule_count ? layout->rules[position].alignment
+                                         : (uint32_t)next_power_of_two(divide_up(key, 8));
+}

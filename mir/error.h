@@ -1,0 +1,14 @@
+/* Errors in passes. Each names the function, points at the input, and gives the place in the user's source
+ * program if there is debug information. All return false. */
+#ifndef MIR_ERROR_H
+#define MIR_ERROR_H
+
+#include "mir/function.h"
+
+PRINTF_LIKE(3) bool fail_at(const Function *function, Origin origin, const char *format, ...);
+/* Shows the instruction too, and what to do about it unless `advice` is NULL. */
+PRINTF_LIKE(4)
+bool fail_on(const Function *function, const Instruction *instruction, const char *advice, const char *format,
+             ...);
+
+#endif

@@ -1,0 +1,166 @@
+/* Functions, their frames and their blocks. */
+#include "mir/function.h"
+
+/* Enough operands for code that reads those of any fixed shape without looking at the count. */
+enum { INERT_OPERANDS = 8, FIRST_REGISTERS = 128 };
+
+Function *function_create(Module *module, Symbol *symbol)
+{
+    Arena arena = arena_make(module->context);
+    Function *function = ARENA_NEW(&arena, Function);
+    Block *block = ARENA_NEW(&arena, Block);
+    Instruction *inert = arena_allocate_zeroed(&arena, 1, sizeof *inert + INERT_OPERANDS * sizeof(Operand));
+    if (!function || !block || !inert || !ARRAY_RESERVE(&arena, function->registers, FIRST_REGISTERS)) {
+        arena_clear(&arena);
+        return NULL;
+    }
+    function->registers.items[function->registers.count++] = (VirtualRegister){0};
+    function->context = module->context;
+    function->module = module;
+    function->target = module->target;
+    function->symbol = symbol;
+    function->alignment = module->target->function_alignment;
+    function->inert_block = block;
+    function->inert_instruction = inert;
+    function->arena = arena;
+    block->function = function;
+    symbol->function = function;
+    return function;
+}
+
+void function_destroy(Function *function)
+{
+    Arena arena = function->arena;
+    function->symbol->function = NULL;
+    arena_clear(&arena);
+}
+
+uint32_t frame_add_object(Function *function, uint64_t size, uint64_t alignment)
+{
+    uint32_t index = function->stack.count;
+    ARRAY_PUSH(&function->arena, function->stack, (FrameObject){.size = size, .alignment = alignment});
+    return index;
+}
+
+uint32_t frame_add_fixed_object(Function *function, int64_t offset, uint64_t size, uint64_t alignment)
+{
+    uint32_t index = function->fixed_stack.count;
+    FrameObject object = {.size = size, .alignment = alignment, .offset = offset, .is_immutable = true};
+    ARRAY_PUSH(&function->arena, function->fixed_stack, object);
+    return index;
+}
+
+Text debug_location_node(const Function *function, uint32_t debug_location)
+{
+    if (debug_location & INLINE_LOCATION)
+        return function->inline_locations.items[debug_location & ~INLINE_LOCATION];
+    return metadata_node(function->module, debug_location);
+}
+
+static void link_block(Block *block, Block *previous)
+{
+    Function *function = block->function;
+    block->previous = previous;
+    block->next = previous ? previous->next : function->first;
+    *(previous ? &previous->next : &function->first) = block;
+    *(block->next ? &block->next->previous : &function->last) = block;
+}
+
+static void unlink_block(Block *block)
+{
+    Function *function = block->function;
+    *(block->previous ? &block->previous->next : &function->first) = block->next;
+    *(block->next ? &block->next->previous : &function->last) = block->previous;
+}
+
+Block *block_create(Function *function, Block *previous)
+{
+    Block *block = previous == function->inert_block ? NULL : ARENA_NEW(&function->arena, Block);
+    if (!block)
+        return function->inert_block;
+    block->function = function;
+    block->id = function->block_count++;
+    link_block(block, previous ? previous : function->last);
+    return block;
+}
+
+void block_move_after(Block *block, Block *previous)
+{
+    const Block *inert = block->function->inert_block;
+    if (block == previous || block == inert || previous == inert)
+        return;
+    unlink_block(block);
+    link_block(block, previous);
+}
+
+void block_erase(Block *block)
+{
+    while (block->last)
+        instruction_erase(block->function, block->last);
+    if (block != block->function->inert_block)
+        unlink_block(block);
+}
+
+void block_append_successor(Block *block, Block *successor)
+{
+    ARRAY_PUSH(&block->function->arena, block->successors, (Edge){successor, UNKNOWN_PROBABILITY});
+}
+
+void block_add_successor(Block *block, Block *successor)
+{
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        if (block->successors.items[i].block == successor)
+            return;
+    block_append_successor(block, successor);
+}
+
+void block_add_live_in(Block *block, Register physical)
+{
+    for (uint32_t i = 0; i < block->live_ins.count; i++)
+        if (block->live_ins.items[i] == physical)
+            return;
+    ARRAY_PUSH(&block->function->arena, block->live_ins, physical);
+}
+
+Block *block_split(Block *block, Instruction *first)
+{
+    Block *tail = block_create(block->function, block);
+    if (tail == block->function->inert_block)
+        return tail;
+    if (first) {
+        tail->first = first;
+        tail->last = block->last;
+        block->last = first->previous;
+        *(first->previous ? &first->previous->next : &block->first) = NULL;
+        first->previous = NULL;
+    }
+    for (Instruction *instruction = first; instruction; instruction = instruction->next)
+        instruction->block = tail;
+    tail->successors = block->successors;
+    memset(&block->successors, 0, sizeof block->successors);
+    tail->phi_uses = block->phi_uses;
+    block->phi_uses = NULL;
+    for (Operand *use = tail->phi_uses; use; use = use->next_use)
+        use->block = tail;
+    return tail;
+}
+
+Instruction *block_first_terminator(const Block *block)
+{
+    Instruction *first = NULL;
+    for (Instruction *at = block->last; at; at = at->previous) {
+        if (instruction_is(block->function, at, TERMINATES))
+            first = at;
+        else if (!opcode_is(at->opcode, DEBUG))
+            break;
+    }
+    return first;
+}
+
+Instruction *block_first_after_phis(const Block *block)
+{
+    Instruction *instruction = block->first;
+    while (instruction && instruction_is_phi(instruction))
+        instruction = instruction->next;
+    return instruction;
+}

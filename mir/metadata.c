@@ -1,0 +1,92 @@
+#include "mir/metadata.h"
+
+MetadataReference metadata_reference(Text text)
+{
+    uint64_t number;
+    if (!text_starts_with(text, "!") || !text_to_unsigned(text_drop(text, 1), &number) || number >= INT32_MAX)
+        return 0;
+    return (MetadataReference)number + 1;
+}
+
+Text metadata_node(const Module *module, MetadataReference reference)
+{
+    if (!reference)
+        return TEXT("");
+    char digits[10];
+    char *start = digits + sizeof digits;
+    for (uint32_t number = reference - 1; number || start == digits + sizeof digits; number /= 10)
+        *--start = (char)('0' + number % 10);
+    const char *node = table_find(&module->metadata, text_between(start, digits + sizeof digits));
+    return node ? text_between(node, module->ir_text->text.data + module->ir_text->text.length) : TEXT("");
+}
+
+static Text trim(Text text)
+{
+    while (text.length && (unsigned char)text.data[0] <= ' ')
+        text = text_drop(text, 1);
+    while (text.length && (unsigned char)text.data[text.length - 1] <= ' ')
+        text.length--;
+    return text;
+}
+
+/* What follows the node's opening bracket. */
+static Text items_of(Text node)
+{
+    size_t i = 0;
+    while (i < node.length && node.data[i] != '(' && node.data[i] != '{')
+        i++;
+    return text_drop(node, i + 1);
+}
+
+/* Takes the text up to the next comma outside brackets and strings. The closing bracket empties `rest`. */
+static Text next_item(Text *rest)
+{
+    size_t end = 0, depth = 0;
+    for (bool in_string = false; end < rest->length; end++) {
+        char character = rest->data[end];
+        if (in_string || character == '"')
+            in_string ^= character == '"';
+        else if (character == '(' || character == '{' || character == '[')
+            depth++;
+        else if ((character == ')' || character == '}' || character == ']') ? depth-- == 0
+                                                                            : character == ',' && !depth)
+            break;
+    }
+    Text item = {rest->data, end};
+    *rest = end < rest->length && rest->data[end] == ',' ? text_drop(*rest, end + 1) : TEXT("");
+    return trim(item);
+}
+
+Text metadata_field(Text node, const char *name)
+{
+    for (Text rest = items_of(node); rest.length;) {
+        Text value = next_item(&rest);
+        if (text_is(trim(text_split(&value, ':')), name))
+            return trim(value);
+    }
+    return TEXT("");
+}
+
+Text metadata_element(Text node, size_t index)
+{
+    Text rest = items_of(node);
+    for (; index && rest.length; index--)
+        next_item(&rest);
+    return next_item(&rest);
+}
+
+static Text follow(const Module *module, Text node, const char *field)
+{
+    return metadata_node(module, metadata_reference(metadata_field(node, field)));
+}
+
+SourcePosition metadata_position(const Module *module, Text location)
+{
+    SourcePosition position = {0};
+    text_to_unsigned(metadata_field(location, "line"), &position.line);
+    text_to_unsigned(metadata_field(location, "column"), &position.column);
+    Text name = metadata_field(follow(module, follow(module, location, "scope"), "file"), "filename");
+    if (name.length >= 2)
+        position.file = (Text){name.data + 1, name.length - 2};
+    return position;
+}

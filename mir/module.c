@@ -1,0 +1,72 @@
+#include "mir/module.h"
+
+#include "mir/function.h"
+
+Module *module_create(Context *context)
+{
+    Module *module = context_allocate(context, sizeof *module);
+    if (module)
+        *module = (Module){.context = context, .arena = arena_make(context), .data = buffer_make(context)};
+    return module;
+}
+
+void module_destroy(Module *module)
+{
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        function_destroy(module->functions.items[i]);
+    buffer_release(&module->data);
+    arena_clear(&module->arena);
+    context_release(module->context, module);
+}
+
+bool is_plain_name(Text name)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        char character = name.data[i];
+        bool is_letter = (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
+        if (!is_letter && character != '_' && character != '.' && character != '-' && character != '$' &&
+            !(i && is_digit(character)))
+            return false;
+    }
+    return name.length > 0;
+}
+
+Text name_of_spelling(Arena *arena, Text spelling)
+{
+    if (spelling.length < 2 || spelling.data[0] != '"')
+        return spelling;
+    return text_unescape(arena, (Text){spelling.data + 1, spelling.length - 2});
+}
+
+/* @5 and @"5" are different symbols. */
+static Table *table_for(Module *module, Text spelling)
+{
+    return spelling.length && is_digit(spelling.data[0]) ? &module->symbols_by_number
+                                                         : &module->symbols_by_name;
+}
+
+Symbol *module_find_symbol(Module *module, Text spelling)
+{
+    return table_find(table_for(module, spelling), name_of_spelling(&module->arena, spelling));
+}
+
+Symbol *module_symbol_named(const Module *module, Text name)
+{
+    return table_find(&module->symbols_by_name, name);
+}
+
+Symbol *module_symbol(Module *module, Text spelling)
+{
+    Text name = name_of_spelling(&module->arena, spelling);
+    TableEntry *entry = table_insert(&module->arena, table_for(module, spelling), name);
+    if (!entry || entry->value)
+        return entry ? entry->value : NULL;
+    Symbol *symbol = ARENA_NEW(&module->arena, Symbol);
+    if (!symbol || !ARRAY_PUSH(&module->arena, module->symbols, symbol))
+        return NULL;
+    symbol->name = name;
+    symbol->spelling = spelling;
+    symbol->index = module->symbols.count - 1;
+    entry->value = symbol;
+    return symbol;
+}

@@ -1,0 +1,132 @@
+/* A module: its target, its symbols and their data, and the text of the IR that it came from. */
+#ifndef MIR_MODULE_H
+#define MIR_MODULE_H
+
+#include "mir/data_layout.h"
+#include "mir/target.h"
+#include "support/diagnostic.h"
+
+typedef struct gisel_function Function;
+typedef struct Symbol Symbol;
+struct Signature;
+
+typedef enum SymbolKind { SYMBOL_UNDECLARED, SYMBOL_FUNCTION, SYMBOL_VARIABLE, SYMBOL_ALIAS } SymbolKind;
+
+typedef enum Linkage {
+    LINKAGE_EXTERNAL,
+    LINKAGE_INTERNAL,
+    LINKAGE_PRIVATE,
+    LINKAGE_WEAK,
+    LINKAGE_EXTERN_WEAK,
+    LINKAGE_COMMON,
+    LINKAGE_APPENDING,
+    LINKAGE_AVAILABLE_EXTERNALLY,
+} Linkage;
+
+typedef enum Visibility { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility;
+
+/* The address of a symbol, or of a block within a function. */
+typedef struct Label {
+    Symbol *symbol;
+    Text block; /* As the IR spells it after the %. Empty for the symbol itself. */
+} Label;
+
+/* The `size` bytes at `offset` hold plus - minus + addend. `minus` is mostly absent. */
+typedef struct Relocation {
+    uint64_t offset;
+    uint32_t size;
+    Label plus, minus;
+    int64_t addend;
+} Relocation;
+
+/* Initialized bytes, in the target's order, at `start` in the module's `data`. All between runs is zero. */
+typedef struct DataRun {
+    uint64_t offset, size;
+    size_t start;
+} DataRun;
+
+struct Symbol {
+    Text name;     /* As the linker sees it. A numbered global has its digits. */
+    Text spelling; /* As IR and MIR write it after the @. */
+    Text section;
+    uint32_t index;         /* In the module's `symbols`. */
+    uint32_t source_offset; /* Of its definition in the IR, or of its first use until then. */
+    SymbolKind kind;
+    Linkage linkage;
+    Visibility visibility;
+    bool is_defined, is_constant, is_thread_local;
+    bool holds_aggregates;   /* An array of pointers, arrays or structs. */
+    bool has_unknown_data;   /* Its initializer has an expression that no relocation can stand for. */
+    uint32_t linkage_offset; /* Of the linkage keyword in the IR, or 0. */
+    uint32_t address_space;
+    uint32_t debug_info; /* A metadata reference. */
+    uint64_t size, alignment;
+    ARRAY(DataRun) runs;
+    ARRAY(Relocation) relocations; /* An alias has one, for its target. */
+    Function *function;            /* Its MIR, while that is in memory. */
+    struct IrGlobal *ir;
+};
+
+/* The printed IR has `replacement` in place of these bytes. */
+typedef struct TextEdit {
+    uint32_t offset, length;
+    Text replacement;
+} TextEdit;
+
+struct gisel_module {
+    Context *context;
+    Arena arena;
+    const Target *target;
+    Text triple;
+    uint32_t features;
+    unsigned optimization_level;
+    uint32_t stack_limit; /* Bytes in a frame, where the target has a limit; 0 for its default. */
+    bool has_small_code_model;
+    bool has_variadic_definition;
+    DataLayout layout;
+
+    ARRAY(Symbol *) symbols;
+    Table symbols_by_name, symbols_by_number;
+    Buffer data;
+    ARRAY(Symbol *) definitions; /* The functions that need code, in the order of the IR. */
+    ARRAY(Function *) functions; /* Those in memory, in order. */
+
+    const Source *ir_text;    /* NULL for MIR without an IR document. */
+    ARRAY(TextEdit) ir_edits; /* In any order; they do not overlap. */
+    Table metadata;           /* From the digits of `!7` to where its node starts in `ir_text`. */
+    struct IrModule *ir;
+    /* Set by the IR reader: a function's parameters and results, in `arena`. False if the IR lacks it. */
+    bool (*signature_of)(Module *module, const Symbol *symbol, Arena *arena, struct Signature *signature);
+
+    /* Kept by the layers above. */
+    struct gisel_rules *rules;
+    struct PatternIndex *patterns;
+    struct ModuleInput *input;
+};
+
+Module *module_create(Context *context);
+void module_destroy(Module *module);
+
+/* `spelling` is what follows the @: a name, a quoted name or a number. It must outlive the module. */
+Symbol *module_find_symbol(Module *module, Text spelling);
+/* As above, but adds an undeclared symbol if there is none. NULL without memory. */
+Symbol *module_symbol(Module *module, Text spelling);
+/* By the linker's name. */
+Symbol *module_symbol_named(const Module *module, Text name);
+
+static inline bool module_has(const Module *module, uint32_t features)
+{
+    return (module->features & features) == features;
+}
+
+static inline Type module_pointer_type(const Module *module)
+{
+    return GISEL_POINTER(0, module->layout.rules[0].bits);
+}
+
+/* Whether IR and MIR can write the name without quotes. */
+bool is_plain_name(Text name);
+/* The name that a spelling stands for, without quotes and escapes. */
+Text name_of_spelling(Arena *arena, Text spelling);
+
+#endif

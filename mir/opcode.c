@@ -1,0 +1,71 @@
+#include "mir/opcode.h"
+
+const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT] = {
+    {TEXT_INITIALIZER("<none>"), 0, SHAPE_FREE, WIDENING_NONE},
+#define GISEL_OPCODE(name, shape, widening, properties)                                                \
+    {TEXT_INITIALIZER(#name), (properties) | ((int)GISEL_##name >= GISEL_G_ASSERT_SEXT ? GENERIC : 0), \
+     SHAPE_##shape, WIDENING_##widening},
+#include <gisel/opcodes.def>
+#undef GISEL_OPCODE
+};
+
+/* C has no empty initializer, so FREE and BARE list a slot that does not count. */
+const Shape shapes[] = {
+#define SHAPE(name, defs, variadic, ...) \
+    {defs, SHAPE_##name <= SHAPE_BARE ? 0 : sizeof((uint8_t[]){__VA_ARGS__}), variadic, {__VA_ARGS__}},
+#include "mir/shapes.def"
+#undef SHAPE
+};
+
+unsigned opcode_type_index_count(Opcode opcode)
+{
+    const Shape *shape = opcode_shape(opcode);
+    unsigned count = 0;
+    for (unsigned i = 0; i < shape->slot_count; i++)
+        if (shape->slots[i] <= SLOT_T2)
+            count = MAX(count, shape->slots[i] + 1U);
+    return count;
+}
+
+static const char *const float_names[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                          "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+
+// clang-format off
+static const struct {
+    const char *name;
+    Condition inverse, swapped;
+} integer_conditions[] = {
+    {"eq",  ICMP_NE,  ICMP_EQ},  {"ne",  ICMP_EQ,  ICMP_NE},
+    {"ugt", ICMP_ULE, ICMP_ULT}, {"uge", ICMP_ULT, ICMP_ULE}, {"ult", ICMP_UGE, ICMP_UGT}, {"ule", ICMP_UGT, ICMP_UGE},
+    {"sgt", ICMP_SLE, ICMP_SLT}, {"sge", ICMP_SLT, ICMP_SLE}, {"slt", ICMP_SGE, ICMP_SGT}, {"sle", ICMP_SGT, ICMP_SGE},
+};
+// clang-format on
+
+const char *condition_name(Condition condition)
+{
+    return condition <= FCMP_TRUE ? float_names[condition] : integer_conditions[condition - ICMP_EQ].name;
+}
+
+bool condition_from_name(Text name, bool is_float, Condition *condition)
+{
+    unsigned last = is_float ? FCMP_TRUE : ICMP_SLE;
+    for (unsigned i = is_float ? FCMP_FALSE : ICMP_EQ; i <= last; i++) {
+        *condition = (Condition)i;
+        if (text_is(name, condition_name(*condition)))
+            return true;
+    }
+    return false;
+}
+
+Condition condition_inverse(Condition condition)
+{
+    return condition <= FCMP_TRUE ? (Condition)(condition ^ FCMP_TRUE)
+                                  : integer_conditions[condition - ICMP_EQ].inverse;
+}
+
+Condition condition_swapped(Condition condition)
+{
+    if (condition > FCMP_TRUE)
+        return integer_conditions[condition - ICMP_EQ].swapped;
+    return (Condition)((condition & FCMP_UEQ) | (condition & FCMP_OGT) << 1 | (condition & FCMP_OLT) >> 1);
+}

@@ -1,0 +1,196 @@
+/* The operands of an instruction, and its memory operands. */
+#ifndef MIR_OPERAND_H
+#define MIR_OPERAND_H
+
+#include "mir/module.h"
+#include "support/wide.h"
+
+typedef struct gisel_block Block;
+
+typedef enum OperandKind {
+    OPERAND_REGISTER,
+    OPERAND_IMMEDIATE,     /* 5 */
+    OPERAND_INTEGER,       /* i32 5 */
+    OPERAND_FLOAT,         /* double 1.5: its bits in `wide`, a FloatFormat in `modifier` */
+    OPERAND_CONDITION,     /* intpred(eq), in `immediate` */
+    OPERAND_BLOCK,         /* %bb.1 */
+    OPERAND_STACK,         /* %stack.0; this and the next three have `index` */
+    OPERAND_FIXED_STACK,   /* %fixed-stack.0 */
+    OPERAND_JUMP_TABLE,    /* %jump-table.0 */
+    OPERAND_CONSTANT_POOL, /* %const.0 */
+    OPERAND_GLOBAL,        /* @name */
+    OPERAND_EXTERNAL,      /* &name, in `text` */
+    OPERAND_BLOCK_ADDRESS, /* blockaddress(@f, %ir-block.name), in `label` */
+    OPERAND_INTRINSIC,     /* intrinsic(@llvm.name), in `text` */
+    OPERAND_SHUFFLE_MASK,  /* shufflemask(0, undef): `mask` has -1 for undef, and `offset` entries */
+    OPERAND_REGISTER_MASK, /* csr, in `text` */
+    OPERAND_METADATA,      /* !7, in `text` */
+    OPERAND_OPAQUE,        /* Anything else, in `text`, printed as it was read. */
+} OperandKind;
+
+typedef enum FloatFormat {
+    FLOAT_HALF,
+    FLOAT_BFLOAT,
+    FLOAT_SINGLE,
+    FLOAT_DOUBLE,
+    FLOAT_X87,
+    FLOAT_QUAD,
+    FLOAT_DOUBLE_DOUBLE,
+} FloatFormat;
+
+enum {
+    IS_DEF = 1 << 0,
+    IS_IMPLICIT = 1 << 1,
+    IS_DEAD = 1 << 2,
+    IS_KILLED = 1 << 3,
+    IS_UNDEF = 1 << 4,
+    IS_EARLY_CLOBBER = 1 << 5,
+    IS_DEBUG_USE = 1 << 6, /* On the use list, but it keeps nothing alive. */
+    IS_RENAMABLE = 1 << 7,
+    IS_INTERNAL = 1 << 8,
+    IS_TIED = 1 << 9, /* A use that shares the register of operand `tied_to`, where no form says so. */
+};
+
+typedef struct Operand {
+    uint8_t kind;
+    uint8_t modifier; /* A register's subregister index, or an address's target flag. */
+    uint16_t flags;
+    uint32_t position; /* Within its instruction, which it finds that way. */
+    union {
+        struct {
+            union {
+                struct {
+                    Register reg;
+                    uint32_t tied_to;
+                };
+                Block *block;
+            };
+            /* The other uses of the virtual register, or the other PHI operands that name the block. */
+            struct Operand *next_use, **previous_use;
+        };
+        int64_t immediate;
+        Wide wide;
+        struct {
+            int64_t offset;
+            union {
+                uint32_t index;
+                Symbol *symbol;
+                const Label *label;
+                const int32_t *mask;
+                Text text;
+            };
+        };
+    };
+} Operand;
+
+static inline Operand register_operand(Register reg, unsigned flags)
+{
+    return (Operand){.kind = OPERAND_REGISTER, .flags = (uint16_t)flags, .reg = reg};
+}
+
+static inline Operand immediate_operand(int64_t value)
+{
+    return (Operand){.kind = OPERAND_IMMEDIATE, .immediate = value};
+}
+
+static inline Operand condition_operand(Condition condition)
+{
+    return (Operand){.kind = OPERAND_CONDITION, .immediate = condition};
+}
+
+static inline Operand block_operand(Block *block)
+{
+    return (Operand){.kind = OPERAND_BLOCK, .block = block};
+}
+
+static inline Operand index_operand(OperandKind kind, uint32_t index)
+{
+    return (Operand){.kind = (uint8_t)kind, .offset = 0, .index = index};
+}
+
+static inline Operand global_operand(Symbol *symbol)
+{
+    return (Operand){.kind = OPERAND_GLOBAL, .offset = 0, .symbol = symbol};
+}
+
+static inline Operand text_operand(OperandKind kind, Text text)
+{
+    return (Operand){.kind = (uint8_t)kind, .offset = 0, .text = text};
+}
+
+typedef enum Ordering {
+    ORDERING_NONE,
+    ORDERING_UNORDERED,
+    ORDERING_MONOTONIC,
+    ORDERING_ACQUIRE = 4,
+    ORDERING_RELEASE,
+    ORDERING_ACQUIRE_RELEASE,
+    ORDERING_SEQUENTIAL,
+} Ordering;
+
+enum {
+    ACCESS_LOAD = 1 << 0,
+    ACCESS_STORE = 1 << 1,
+    ACCESS_VOLATILE = 1 << 2,
+    ACCESS_NON_TEMPORAL = 1 << 3,
+    ACCESS_DEREFERENCEABLE = 1 << 4,
+    ACCESS_INVARIANT = 1 << 5,
+};
+
+/* What an access is known to point into. */
+typedef enum Base {
+    BASE_UNKNOWN,
+    BASE_IR_VALUE,    /* %ir.name, with the spelling in `base_text` */
+    BASE_GLOBAL,      /* @name, likewise */
+    BASE_STACK,       /* With `base_index`. */
+    BASE_FIXED_STACK, /* Likewise. */
+    BASE_OPAQUE,      /* jump-table, stack, a quoted constant...: `base_text`, printed as it is */
+} Base;
+
+/* The parts of a memory operand that few have. All are printed as they are. */
+typedef struct AccessNotes {
+    Text target_flags; /* Quoted strings, before the verb. */
+    Text scope;        /* The quoted string in syncscope(...). */
+    Text metadata;     /* Such as `, !tbaa !5`. */
+} AccessNotes;
+
+/* A memory operand. Instructions share these, so one is never changed once it is attached. */
+typedef struct Access {
+    Type type; /* NO_TYPE if the size is unknown. */
+    int64_t offset;
+    uint8_t flags, ordering, failure_ordering, base;
+    uint8_t base_alignment_log2; /* Of the address without `offset`. */
+    uint32_t address_space, base_index;
+    Text base_text;
+    const AccessNotes *notes;
+    const struct Access *next;
+} Access;
+
+/* In bytes, of the address itself. */
+static inline uint64_t access_alignment(const Access *access)
+{
+    uint64_t bits = (uint64_t)access->offset | (uint64_t)1 << access->base_alignment_log2;
+    return bits & (0 - bits);
+}
+
+static inline Access access_make(unsigned flags, Type type, uint64_t alignment)
+{
+    return (Access){
+        .type = type, .flags = (uint8_t)flags, .base_alignment_log2 = (uint8_t)floor_log2(alignment)};
+}
+
+/* The piece of `whole` that has this type, `offset` bytes in. */
+static inline Access access_part(const Access *whole, Type type, uint64_t offset)
+{
+    Access part = *whole;
+    part.type = type;
+    part.offset = (int64_t)((uint64_t)part.offset + offset);
+    part.next = NULL;
+    if (part.base == BASE_UNKNOWN) { /* MIR has no offset without a base. */
+        part.base_alignment_log2 = (uint8_t)floor_log2(access_alignment(&part));
+        part.offset = 0;
+    }
+    return part;
+}
+
+#endif

@@ -1,0 +1,107 @@
+/* The description of a machine: constant tables, and the hooks through which each pass reaches it. */
+#ifndef MIR_TARGET_H
+#define MIR_TARGET_H
+
+#include "mir/opcode.h"
+#include "mir/type.h"
+
+typedef struct gisel_module Module;
+struct gisel_rules;
+
+/* 0 is no register. A virtual register indexes its function's table, a physical one the target's. */
+typedef uint32_t Register;
+
+#define NO_REGISTER ((Register)0)
+#define PHYSICAL(number) ((Register)0x40000000 | (Register)(number))
+
+static inline bool is_physical(Register reg)
+{
+    return reg & PHYSICAL(0);
+}
+
+static inline bool is_virtual(Register reg)
+{
+    return reg - 1 < PHYSICAL(0) - 1;
+}
+
+static inline uint32_t physical_number(Register reg)
+{
+    return reg & ~PHYSICAL(0);
+}
+
+/* Banks and classes are numbered from 1, as indices into the target's tables; 0 is none. */
+typedef struct RegisterBank {
+    Text name;
+} RegisterBank;
+
+typedef struct RegisterClass {
+    Text name;
+    uint16_t bits, bank;
+} RegisterClass;
+
+typedef struct PhysicalRegister {
+    Text name;
+    uint16_t class_id;
+} PhysicalRegister;
+
+/* What a target instruction wants in one position: a register class, or one of these. */
+enum { FORM_IMMEDIATE = 0xf0, FORM_BLOCK, FORM_ANY };
+
+/* The operands that several target instructions have in common. */
+typedef struct Form {
+    uint8_t def_count, operand_count;
+    uint8_t operands[6];
+    uint8_t tied; /* The source that must share the result's register, or 0. */
+    const Register *implicit_defs, *implicit_uses; /* NULL, or ended by NO_REGISTER. */
+} Form;
+
+typedef struct TargetOpcode {
+    Text name;
+    uint16_t properties;
+    const Form *form; /* NULL if it is opaque. */
+} TargetOpcode;
+
+/* A name for -mcpu or -mattr, and the feature bits that it stands for. */
+typedef struct FeatureName {
+    const char *name;
+    uint32_t features;
+} FeatureName;
+
+#define TABLE(Element)        \
+    struct {                  \
+        const Element *items; \
+        uint32_t count;       \
+    }
+#define TABLE_OF(array) {array, COUNT_OF(array)}
+
+typedef struct Target {
+    const char *name;
+    const char *data_layout;
+    uint32_t function_alignment;
+    TABLE(FeatureName) cpus; /* The first is the default. */
+    TABLE(FeatureName) attributes;
+
+    /* Entry 0 of each of these is unused. */
+    TABLE(PhysicalRegister) registers;
+    TABLE(RegisterClass) classes;
+    TABLE(RegisterBank) banks;
+    TABLE(Text) subregisters;
+    TABLE(Text) operand_flags;
+    /* Entry i is opcode FIRST_TARGET_OPCODE + i. */
+    TABLE(TargetOpcode) opcodes;
+
+    /* The features with which a switch may become a jump table; 0 is always. */
+    uint32_t jump_table_features;
+    uint32_t fewest_jump_table_cases;
+    bool traps_when_unreachable;
+
+    /* All NULL for a target that gisel only reads and prints. */
+    const struct Convention *convention;
+    void (*define_rules)(struct gisel_rules *rules, const Module *module);
+    const struct BankModel *bank_model;
+    const struct Selector *selector;
+    /* Adjusts a module after its IR is read. May be NULL. */
+    void (*prepare_module)(Module *module);
+} Target;
+
+#endif

@@ -1,0 +1,74 @@
+/* Bump allocation, and growing arrays on top of it. An arena's chunks go back to the context, so the next
+ * function reuses pages that are already mapped and cached. */
+#ifndef SUPPORT_ARENA_H
+#define SUPPORT_ARENA_H
+
+#include "support/context.h"
+
+typedef struct Arena {
+    char *next;
+    size_t room;
+    struct ArenaChunk *chunks;
+    Context *context;
+} Arena;
+
+static inline Arena arena_make(Context *context)
+{
+    return (Arena){.context = context};
+}
+
+void *arena_allocate_slowly(Arena *arena, size_t size);
+
+/* Uninitialized and 8-aligned. Returns NULL, and fails the context, without memory. */
+static inline void *arena_allocate(Arena *arena, size_t size)
+{
+    if (UNLIKELY(size >= arena->room))
+        return arena_allocate_slowly(arena, size);
+    size = (size + 7) & ~(size_t)7;
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+static inline void *arena_allocate_zeroed(Arena *arena, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        total = SIZE_MAX;
+    void *memory = arena_allocate(arena, total);
+    return memory ? memset(memory, 0, total) : NULL;
+}
+
+#define ARENA_NEW(arena, Element) ((Element *)arena_allocate_zeroed(arena, 1, sizeof(Element)))
+#define ARENA_ARRAY(arena, Element, count) ((Element *)arena_allocate_zeroed(arena, count, sizeof(Element)))
+
+void *arena_duplicate(Arena *arena, const void *memory, size_t size);
+/* Frees everything in the arena, which stays usable. */
+void arena_clear(Arena *arena);
+void arena_release_spares(Context *context);
+
+/* Zero is the empty array. Growing moves the items. */
+#define ARRAY(Element)            \
+    struct {                      \
+        Element *items;           \
+        uint32_t count, capacity; \
+    }
+
+/* Both are false, and leave the array as it was, without memory. */
+#define ARRAY_RESERVE(arena, array, wanted) \
+    ((wanted) <= (array).capacity ||        \
+     array_grow(arena, &(array).items, &(array).capacity, wanted, sizeof *(array).items))
+#define ARRAY_PUSH(arena, array, ...)                              \
+    array_pushed(ARRAY_RESERVE(arena, array, (array).count + 1) && \
+                 ((array).items[(array).count++] = (__VA_ARGS__), true))
+
+bool array_grow(Arena *arena, void *items_field, uint32_t *capacity, size_t wanted, size_t item_size);
+
+/* Lets a caller ignore the result of ARRAY_PUSH without a warning. */
+static inline bool array_pushed(bool pushed)
+{
+    return pushed;
+}
+
+#endif

@@ -1,0 +1,97 @@
+#include "support/buffer.h"
+
+#include <stdio.h>
+
+void buffer_release(Buffer *buffer)
+{
+    context_release(buffer->context, buffer->data);
+    *buffer = buffer_make(buffer->context);
+}
+
+void buffer_flush(Buffer *buffer)
+{
+    if (buffer->length && !buffer->context->failed)
+        buffer->drain(buffer);
+    buffer->length = 0;
+}
+
+bool buffer_grow(Buffer *buffer, size_t extra)
+{
+    if (buffer->drain) {
+        buffer_flush(buffer);
+        if (buffer->capacity > extra)
+            return true;
+    }
+    size_t capacity = extra > PTRDIFF_MAX ? extra : MAX(buffer->length + extra + 256, buffer->capacity * 2);
+    char *data = context_allocate(buffer->context, capacity);
+    if (!data)
+        return false;
+    if (buffer->length)
+        memcpy(data, buffer->data, buffer->length);
+    context_release(buffer->context, buffer->data);
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+void put_unsigned(Buffer *buffer, uint64_t value)
+{
+    enum { MOST_DIGITS = 20 };
+    if (!buffer_reserve(buffer, MOST_DIGITS))
+        return;
+    size_t digits = 1;
+    for (uint64_t bound = 10; digits < MOST_DIGITS && value >= bound; bound *= 10)
+        digits++;
+    buffer->length += digits;
+    for (char *at = buffer->data + buffer->length; digits--; value /= 10)
+        *--at = (char)('0' + value % 10);
+}
+
+void put_signed(Buffer *buffer, int64_t value)
+{
+    if (value < 0)
+        put_char(buffer, '-');
+    put_unsigned(buffer, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+void put_hex(Buffer *buffer, uint64_t value, unsigned digits, bool upper_case)
+{
+    const char *alphabet = upper_case ? "0123456789ABCDEF" : "0123456789abcdef";
+    while (digits--)
+        put_char(buffer, alphabet[value >> (digits * 4) & 15]);
+}
+
+void put_repeated(Buffer *buffer, char character, size_t count)
+{
+    if (buffer_reserve(buffer, count)) {
+        memset(buffer->data + buffer->length, character, count);
+        buffer->length += count;
+    }
+}
+
+void put_format_list(Buffer *buffer, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length > 0 && buffer_reserve(buffer, (size_t)length))
+        buffer->length +=
+            (size_t)vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, arguments);
+}
+
+void put_format(Buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(buffer, format, arguments);
+    va_end(arguments);
+}
+
+const char *buffer_string(Buffer *buffer)
+{
+    if (!buffer_reserve(buffer, 0))
+        return "";
+    buffer->data[buffer->length] = '\0';
+    return buffer->data;
+}

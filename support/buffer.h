@@ -1,0 +1,67 @@
+/* A growing output buffer. Without memory it drops what it is given, and the context fails. */
+#ifndef SUPPORT_BUFFER_H
+#define SUPPORT_BUFFER_H
+
+#include "support/text.h"
+
+#include <stdarg.h>
+
+typedef struct Buffer {
+    char *data;
+    size_t length, capacity;
+    Context *context;
+    /* If set, a full buffer hands its contents to this and starts over. It fails the context if it cannot. */
+    void (*drain)(struct Buffer *buffer);
+    void *user;
+} Buffer;
+
+static inline Buffer buffer_make(Context *context)
+{
+    return (Buffer){.context = context};
+}
+
+void buffer_release(Buffer *buffer);
+void buffer_flush(Buffer *buffer);
+bool buffer_grow(Buffer *buffer, size_t extra);
+
+static inline bool buffer_reserve(Buffer *buffer, size_t extra)
+{
+    return buffer->capacity - buffer->length > extra || buffer_grow(buffer, extra);
+}
+
+static inline void put_bytes(Buffer *buffer, const void *bytes, size_t count)
+{
+    if (count && buffer_reserve(buffer, count)) {
+        memcpy(buffer->data + buffer->length, bytes, count);
+        buffer->length += count;
+    }
+}
+
+static inline void put_text(Buffer *buffer, Text text)
+{
+    put_bytes(buffer, text.data, text.length);
+}
+
+static inline void put_string(Buffer *buffer, const char *string)
+{
+    put_bytes(buffer, string, strlen(string));
+}
+
+static inline void put_char(Buffer *buffer, char character)
+{
+    if (buffer_reserve(buffer, 1))
+        buffer->data[buffer->length++] = character;
+}
+
+void put_unsigned(Buffer *buffer, uint64_t value);
+void put_signed(Buffer *buffer, int64_t value);
+void put_hex(Buffer *buffer, uint64_t value, unsigned digits, bool upper_case);
+void put_repeated(Buffer *buffer, char character, size_t count);
+/* For messages. It is too slow to use once per instruction. */
+PRINTF_LIKE(2) void put_format(Buffer *buffer, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void put_format_list(Buffer *buffer, const char *format,
+                                                           va_list arguments);
+/* The contents with a NUL after them, valid until the buffer changes. */
+const char *buffer_string(Buffer *buffer);
+
+#endif

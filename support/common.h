@@ -1,0 +1,75 @@
+/* Small helpers that every file wants. */
+#ifndef SUPPORT_COMMON_H
+#define SUPPORT_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+static inline bool is_power_of_two(uint64_t value)
+{
+    return value && !(value & (value - 1));
+}
+
+static inline unsigned floor_log2(uint64_t value)
+{
+    return 63 - (unsigned)__builtin_clzll(value | 1);
+}
+
+static inline uint64_t next_power_of_two(uint64_t value)
+{
+    return value <= 1 ? 1 : (uint64_t)2 << floor_log2(value - 1);
+}
+
+static inline uint64_t divide_up(uint64_t value, uint64_t divisor)
+{
+    return divisor ? (value + divisor - 1) / divisor : 0;
+}
+
+static inline uint64_t round_up(uint64_t value, uint64_t multiple)
+{
+    return divide_up(value, multiple) * multiple;
+}
+
+static inline uint64_t low_mask(uint64_t bits)
+{
+    return bits >= 64 ? UINT64_MAX : ((uint64_t)1 << bits) - 1;
+}
+
+static inline int64_t sign_extend(uint64_t value, uint64_t bits)
+{
+    return bits >= 64 || bits == 0 ? (int64_t)value : (int64_t)(value << (64 - bits)) >> (64 - bits);
+}
+
+static inline bool fits_signed(int64_t value, unsigned bits)
+{
+    return sign_extend((uint64_t)value, bits) == value;
+}
+
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/* The value of a hexadecimal digit, or -1. */
+static inline int hex_digit(char character)
+{
+    int lower = character | 0x20;
+    return is_digit(character) ? character - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+/* Copies a caller's option struct, whose first field is its size, over the defaults in `full`. */
+static inline void copy_options(void *full, size_t full_size, const void *given)
+{
+    if (given)
+        memcpy(full, given, MIN(full_size, *(const size_t *)given));
+}
+
+#endif

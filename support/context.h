@@ -1,0 +1,28 @@
+/* The context: memory from the host, and the sticky error.
+ *
+ * The first error of a call is recorded and later ones are dropped. Code goes on with inert values after a
+ * failure, and each loop over the input tests `failed` once per step. */
+#ifndef SUPPORT_CONTEXT_H
+#define SUPPORT_CONTEXT_H
+
+#include "support/common.h"
+
+#include <gisel/base.h>
+
+typedef struct gisel_context Context;
+
+struct gisel_context {
+    bool failed;
+    char *error; /* NULL after a failure means that memory ran out. */
+    gisel_context_options host;
+    struct ArenaChunk *spare_chunks;
+};
+
+/* Returns NULL, and fails the context, without memory. */
+void *context_allocate(Context *context, size_t size);
+void context_release(Context *context, void *memory);
+/* Forgets the last error. Each public function that can fail starts with it. */
+void context_begin(Context *context);
+void context_out_of_memory(Context *context);
+
+#endif

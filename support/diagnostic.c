@@ -1,0 +1,89 @@
+#include "support/diagnostic.h"
+
+/* How much of a long line is shown on each side of the caret. */
+enum { EXCERPT_REACH = 120 };
+
+static void put_excerpt(Buffer *out, const Source *source, const char *line, const char *caret)
+{
+    const char *start = caret - line > EXCERPT_REACH ? caret - EXCERPT_REACH : line;
+    const char *end = caret;
+    while (*end && *end != '\n' && end - caret < EXCERPT_REACH)
+        end++;
+    put_repeated(out, ' ', source->indent);
+    for (const char *at = start; at < end; at++)
+        put_char(out, (char)((unsigned char)*at < ' ' && *at != '\t' ? '?' : *at));
+    put_char(out, '\n');
+    put_repeated(out, ' ', source->indent);
+    for (const char *at = start; at < caret; at++)
+        if ((*at & 0xc0) != 0x80) /* One column for each UTF-8 sequence. */
+            put_char(out, *at == '\t' ? '\t' : ' ');
+    put_string(out, "^\n");
+}
+
+void report(Context *context, gisel_severity severity, Location location, const char *message)
+{
+    static const char *const labels[] = {"error", "warning", "note"};
+    if (context->failed)
+        return;
+    gisel_diagnostic diagnostic = {.size = sizeof diagnostic, .severity = severity, .message = message};
+    Buffer out = buffer_make(context);
+    const Source *source = location.source;
+    if (source) {
+        const char *line = source->text.data;
+        const char *caret = line + MIN(location.offset, source->text.length);
+        diagnostic.line = source->lines_before + 1;
+        for (const char *end; (end = memchr(line, '\n', (size_t)(caret - line))); line = end + 1)
+            diagnostic.line++;
+        diagnostic.file = source->name;
+        diagnostic.column = source->indent + (unsigned)(caret - line) + 1;
+        put_format(&out, "%s:%u:%u: %s: %s\n", source->name, diagnostic.line, diagnostic.column,
+                   labels[severity], message);
+        put_excerpt(&out, source, line, caret);
+    } else {
+        put_format(&out, "%s: %s\n", labels[severity], message);
+    }
+    diagnostic.text = buffer_string(&out);
+    if (!context->failed && context->host.diagnose)
+        context->host.diagnose(context->host.user, &diagnostic);
+    if (!context->failed && severity == GISEL_ERROR) {
+        context->failed = true;
+        context->error = out.data;
+    } else {
+        buffer_release(&out);
+    }
+}
+
+__attribute__((format(printf, 4, 0))) static void report_list(Context *context, gisel_severity severity,
+                                                              Location location, const char *format,
+                                                              va_list arguments)
+{
+    if (context->failed)
+        return;
+    Buffer message = buffer_make(context);
+    put_format_list(&message, format, arguments);
+    report(context, severity, location, buffer_string(&message));
+    buffer_release(&message);
+}
+
+bool fail_list(Context *context, Location location, const char *format, va_list arguments)
+{
+    report_list(context, GISEL_ERROR, location, format, arguments);
+    return false;
+}
+
+bool fail(Context *context, Location location, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(context, GISEL_ERROR, location, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void warn(Context *context, Location location, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(context, GISEL_WARNING, location, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,16 @@
+/* The limits on input. Each is far above what real programs bring; past one comes a refusal that names it. */
+#ifndef SUPPORT_LIMITS_H
+#define SUPPORT_LIMITS_H
+
+enum {
+    LIMIT_INPUT_BYTES = 0x7fffffff,
+    LIMIT_NESTING = 2000,       /* Of types and constants. It bounds the recursion of their readers. */
+    LIMIT_TYPE_BITS = 1 << 23,  /* Of a type that is only named or stored as data. */
+    LIMIT_VALUE_BITS = 1 << 20, /* Of a value in a register. */
+    LIMIT_LANES = 65535,        /* Of a vector. */
+    LIMIT_ADDRESS_SPACE = 0xfffff,
+    LIMIT_AGGREGATE_PARTS = 65536, /* Scalars in a struct or array that is used as a value. */
+    LIMIT_EXPANSION = 1 << 20,     /* Instructions that the legalization of one instruction may make. */
+};
+
+#endif
