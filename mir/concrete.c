@@ -58,5 +58,5 @@ static Bits choose(Domain *domain, Bits condition, Bits if_one, Bits if_zero)
 
 Domain concrete_domain(Arena *arena)
 {
-    return (Domain){arena, literal, junk, apply, extract, choose};
+    return (Domain){arena, literal, junk, apply, extract, choose, true};
 }

@@ -39,6 +39,7 @@ struct Domain {
     /* As wide_extract. */
     Bits (*extract)(Domain *domain, Bits value, uint32_t offset, uint32_t bits, bool is_signed);
     Bits (*choose)(Domain *domain, Bits condition, Bits if_one, Bits if_zero);
+    bool is_concrete; /* Primitives on up to 64 bits are then done in line. */
 };
 
 /* Its junk is zero, which suits folding. */
@@ -59,7 +60,14 @@ typedef struct Outcome {
     Bits is_undefined; /* One bit: running it is an error. */
 } Outcome;
 
-/* False if the opcode is no integer operation on lanes. */
+/* False if the opcode is no integer operation on lanes. A condition or carry of any width is true when it is
+ * not zero, and one that is a result is 0 or 1. */
 bool meaning_of(Domain *domain, const Operation *operation, Outcome *outcome);
+
+/* The binary opcode with which a reduction joins two lanes, or an atomicrmw the old value and its operand. 0
+ * if there is none. */
+Opcode combining_opcode(Opcode opcode);
+/* That step for any integer reduction or atomicrmw, also one without such an opcode. */
+Bits meaning_of_combining(Domain *domain, Opcode opcode, Bits old, Bits operand);
 
 #endif

@@ -10,6 +10,8 @@ sources += files(
   'instruction.c',
   'known_bits.c',
   'meaning.c',
+  'meaning_bits.c',
+  'meaning_range.c',
   'metadata.c',
   'module.c',
   'opcode.c',
