@@ -13,6 +13,8 @@
 #include "mir/operand.h"
 
 typedef struct gisel_instruction Instruction;
+/* YAML that was read with a function, for the keys that only the printer looks at. */
+typedef struct Field Field;
 
 /* In the order in which MIR prints them. */
 enum {
@@ -53,9 +55,11 @@ struct gisel_instruction {
     Instruction *previous, *next;
     Block *block; /* NULL once it is erased. */
     const Access *access;
+    const Text *notes; /* What MIR wrote after the operands, such as `pcsections !3`; or NULL. */
     Origin origin;
     uint16_t opcode;
-    bool is_queued; /* It is on the function's list of changes. */
+    bool is_queued;  /* It is on the function's list of changes. */
+    bool is_bundled; /* With the instruction before it. */
     uint32_t flags;
     uint32_t operand_count, capacity;
     Operand operands[]; /* Results first. */
@@ -68,6 +72,15 @@ typedef struct Edge {
 
 #define UNKNOWN_PROBABILITY UINT32_MAX
 
+/* What MIR wrote about a block, that only the printer and messages look at. */
+typedef struct BlockNotes {
+    uint32_t number;
+    bool has_guessed_successors; /* The text listed none, and an opaque instruction may or may not fall
+                                    through. */
+    Text attributes;             /* Such as `call-frame-size 8`. */
+    ARRAY(Text) lane_masks;      /* Of the first live-ins. */
+} BlockNotes;
+
 struct gisel_block {
     Block *previous, *next;
     Instruction *first, *last;
@@ -79,6 +92,7 @@ struct gisel_block {
     ARRAY(Edge) successors; /* No block stands twice. */
     ARRAY(Register) live_ins;
     Operand *phi_uses;
+    const BlockNotes *notes; /* NULL unless it was read. */
 };
 
 typedef struct VirtualRegister {
@@ -89,11 +103,18 @@ typedef struct VirtualRegister {
     uint16_t bank, class_id;
 } VirtualRegister;
 
+/* How MIR wrote a virtual register. */
+typedef struct RegisterNotes {
+    uint32_t number;
+    const Field *kept;
+} RegisterNotes;
+
 typedef struct FrameObject {
     Text name; /* Of its alloca, if that has a plain one. */
     uint64_t size, alignment;
     int64_t offset;
     bool is_variable_sized, is_spill_slot, is_immutable, is_aliased;
+    const Field *kept;
 } FrameObject;
 
 typedef struct JumpTable {
@@ -105,6 +126,7 @@ typedef struct PoolConstant {
     Text text; /* A typed IR constant. */
     const uint8_t *bytes;
     uint64_t size, alignment;
+    bool is_target_specific;
 } PoolConstant;
 
 typedef struct LiveIn {
@@ -123,17 +145,20 @@ struct gisel_function {
 
     bool is_legalized, has_banks, is_selected, tracks_liveness;
     bool has_calls, has_va_start, is_frame_address_taken, is_return_address_taken;
+    bool has_left_ssa;  /* A register may have several definitions, of which `def` is just one. */
     bool keeps_numbers; /* No pass has run since it was read, so registers print with the numbers they had. */
 
     Block *first, *last;
     uint32_t block_count;
-    ARRAY(VirtualRegister) registers; /* Entry 0 is inert. */
-    ARRAY(Text) register_names;       /* As many as `registers`, or fewer; most have none. */
+    ARRAY(VirtualRegister) registers;    /* Entry 0 is inert. */
+    ARRAY(Text) register_names;          /* As many as `registers`, or fewer; most have none. */
+    ARRAY(RegisterNotes) register_notes; /* For those that were read. */
     ARRAY(LiveIn) live_ins;
     ARRAY(FrameObject) stack, fixed_stack;
     ARRAY(JumpTable) jump_tables;
     ARRAY(PoolConstant) constant_pool;
     ARRAY(Text) inline_locations;
+    const Field *kept;
 
     /* While this is set, each inserted or changed instruction joins `changes`, once until it is dequeued. */
     bool records_changes;

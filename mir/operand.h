@@ -19,9 +19,9 @@ typedef enum OperandKind {
     OPERAND_JUMP_TABLE,    /* %jump-table.0 */
     OPERAND_CONSTANT_POOL, /* %const.0 */
     OPERAND_GLOBAL,        /* @name */
-    OPERAND_EXTERNAL,      /* &name, in `text` */
+    OPERAND_EXTERNAL,      /* &name: `text` has the bytes, without quotes or escapes */
     OPERAND_BLOCK_ADDRESS, /* blockaddress(@f, %ir-block.name), in `label` */
-    OPERAND_INTRINSIC,     /* intrinsic(@llvm.name), in `text` */
+    OPERAND_INTRINSIC,     /* intrinsic(@llvm.name): `text` lacks the @ */
     OPERAND_SHUFFLE_MASK,  /* shufflemask(0, undef): `mask` has -1 for undef, and `offset` entries */
     OPERAND_REGISTER_MASK, /* csr, in `text` */
     OPERAND_METADATA,      /* !7, in `text` */

@@ -5,6 +5,8 @@
 #include "mir/function.h"
 
 void print_type(Buffer *out, Type type);
+/* As IR spells it after the sigil: in quotes and with escapes, unless it is plain. */
+void print_name(Buffer *out, Text name);
 /* For messages and traces: one line without its end, with all types and the registers' own numbers. */
 void print_lone_instruction(Buffer *out, const Function *function, const Instruction *instruction);
 /* The first document: the module's IR text, with its edits. */

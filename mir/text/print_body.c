@@ -1,0 +1,163 @@
+/* Prints the blocks of a function. */
+#include "mir/text/printer.h"
+
+/* The scratch space of infer_successors. */
+typedef struct Inference {
+    const Block **marks;
+    Block **successors;
+} Inference;
+
+static void put_attribute(Buffer *out, bool *is_open, const char *text)
+{
+    put_string(out, *is_open ? ", " : " (");
+    put_string(out, text);
+    *is_open = true;
+}
+
+static void put_label(const Printer *printer, const Block *block)
+{
+    Buffer *out = printer->out;
+    bool is_open = false;
+    put_string(out, "  bb.");
+    put_unsigned(out, printer->block_numbers[block->id]);
+    if (is_plain_name(block->ir_name)) {
+        put_char(out, '.');
+        put_text(out, block->ir_name);
+    } else if (block->ir_name.length) {
+        put_attribute(out, &is_open, "%ir-block.");
+        put_spelling(out, block->ir_name);
+    }
+    if (block->is_address_taken)
+        put_attribute(out, &is_open, "machine-block-address-taken");
+    if (block->is_ir_address_taken) {
+        put_attribute(out, &is_open, "ir-block-address-taken %ir-block.");
+        put_spelling(out, block->ir_name);
+    }
+    if (block->is_landing_pad)
+        put_attribute(out, &is_open, "landing-pad");
+    if (block->is_inline_asm_target)
+        put_attribute(out, &is_open, "inlineasm-br-indirect-target");
+    if (block->alignment > 1) {
+        put_attribute(out, &is_open, "align ");
+        put_unsigned(out, block->alignment);
+    }
+    if (block->notes && block->notes->attributes.length) {
+        put_attribute(out, &is_open, "");
+        put_text(out, block->notes->attributes);
+    }
+    put_text(out, is_open ? TEXT("):\n") : TEXT(":\n"));
+}
+
+/* Edges of unknown probability share what the others leave. */
+static uint32_t unknown_share(const Block *block)
+{
+    uint64_t left = (uint64_t)1 << 31;
+    uint32_t unknown = 0;
+    for (uint32_t i = 0; i < block->successors.count; i++) {
+        uint32_t probability = block->successors.items[i].probability;
+        if (probability == UNKNOWN_PROBABILITY)
+            unknown++;
+        else
+            left -= MIN(left, probability);
+    }
+    return unknown ? (uint32_t)((left + unknown / 2) / unknown) : 0;
+}
+
+static bool is_uniform(const Block *block)
+{
+    uint32_t count = block->successors.count, share = unknown_share(block);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t probability = block->successors.items[i].probability;
+        if ((probability == UNKNOWN_PROBABILITY ? share : probability) != uniform_probability(count))
+            return false;
+    }
+    return true;
+}
+
+static bool has_inferable_successors(const Block *block, const Inference *inference)
+{
+    uint32_t count = infer_successors(block, inference->marks, inference->successors);
+    if (count != block->successors.count)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (inference->successors[i] != block->successors.items[i].block)
+            return false;
+    return is_uniform(block);
+}
+
+/* Where gisel had to guess whether control falls through, it leaves the question to the next reader. */
+static bool put_successors(const Printer *printer, const Block *block, const Inference *inference)
+{
+    Buffer *out = printer->out;
+    bool is_guess = block->notes && block->notes->has_guessed_successors && block->last &&
+                    instruction_is(printer->function, block->last, OPAQUE);
+    if ((printer->simplify || is_guess || !block->successors.count) &&
+        has_inferable_successors(block, inference))
+        return false;
+    bool shows_probabilities = !printer->simplify || !is_uniform(block);
+    uint32_t share = unknown_share(block);
+    put_string(out, "    successors:");
+    for (uint32_t i = 0; i < block->successors.count; i++) {
+        const Edge *edge = &block->successors.items[i];
+        put_text(out, i ? TEXT(", ") : TEXT(" "));
+        put_block_reference(printer, edge->block);
+        if (shows_probabilities) {
+            put_string(out, "(0x");
+            put_hex(out, edge->probability == UNKNOWN_PROBABILITY ? share : edge->probability, 8, false);
+            put_char(out, ')');
+        }
+    }
+    put_char(out, '\n');
+    return true;
+}
+
+static bool put_live_ins(const Printer *printer, const Block *block)
+{
+    const BlockNotes *notes = block->notes;
+    for (uint32_t i = 0; i < block->live_ins.count; i++) {
+        put_string(printer->out, i ? ", " : "    liveins: ");
+        put_register(printer, block->live_ins.items[i]);
+        if (notes && i < notes->lane_masks.count)
+            put_text(printer->out, notes->lane_masks.items[i]);
+    }
+    if (block->live_ins.count)
+        put_char(printer->out, '\n');
+    return block->live_ins.count;
+}
+
+static void put_instructions(const Printer *printer, const Block *block)
+{
+    Buffer *out = printer->out;
+    bool in_bundle = false;
+    for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
+        if (in_bundle)
+            put_string(out, "  ");
+        put_string(out, "    ");
+        put_instruction(printer, instruction);
+        bool bundle_goes_on = instruction->next && instruction->next->is_bundled;
+        if (bundle_goes_on != in_bundle)
+            put_string(out, bundle_goes_on ? " {" : "\n    }");
+        in_bundle = bundle_goes_on;
+        put_char(out, '\n');
+    }
+}
+
+void put_body(const Printer *printer, Arena *arena)
+{
+    const Function *function = printer->function;
+    Inference inference = {ARENA_ARRAY(arena, const Block *, function->block_count),
+                           ARENA_ARRAY(arena, Block *, function->block_count)};
+    if (!inference.marks || !inference.successors)
+        return;
+    put_string(printer->out, "body:             |\n");
+    FOR_EACH_BLOCK (block, function) {
+        if (block != function->first)
+            put_string(printer->out, "  \n");
+        put_label(printer, block);
+        bool has_lists = put_successors(printer, block, &inference);
+        has_lists |= put_live_ins(printer, block);
+        if (has_lists && block->first)
+            put_string(printer->out, "  \n");
+        put_instructions(printer, block);
+    }
+}

@@ -1,0 +1,390 @@
+/* Prints the YAML document of a function: numbers its registers and blocks, then goes through the keys. */
+#include "mir/text/printer.h"
+
+/* llc breaks a line within braces or brackets once it has passed this column. */
+enum { WRAP_COLUMN = 70 };
+
+typedef struct DocumentPrinter {
+    Printer printer;
+    Arena arena;
+    Buffer entry; /* The entry of a list, while its columns are counted. */
+    size_t line_start;
+    Digits *digits;
+    Register *numbered; /* The registers that have digits, in order. */
+    uint32_t numbered_count;
+    bool has_phis, has_fake_uses;
+} DocumentPrinter;
+
+/* ---- Numbering ---- */
+
+static inline void number_register(DocumentPrinter *document, Register reg)
+{
+    const Function *function = document->printer.function;
+    if (!is_virtual(reg) || document->digits[reg].length || register_name(function, reg).length)
+        return;
+    Digits *digits = &document->digits[reg];
+    uint32_t number = function->keeps_numbers ? register_own_number(function, reg) : document->numbered_count;
+    digits->length = (uint8_t)(write_number(digits->text, number) - digits->text);
+    document->numbered[document->numbered_count++] = reg;
+}
+
+static Register live_in_copy(const Function *function, const LiveIn *live_in)
+{
+    const VirtualRegister *info = register_info(function, live_in->copy);
+    return function->keeps_numbers || info->def || info->first_use ? live_in->copy : NO_REGISTER;
+}
+
+static bool number_everything(DocumentPrinter *document)
+{
+    const Function *function = document->printer.function;
+    uint32_t *block_numbers = ARENA_ARRAY(&document->arena, uint32_t, function->block_count), blocks = 0;
+    document->digits = ARENA_ARRAY(&document->arena, Digits, function->registers.count);
+    document->numbered = arena_allocate(&document->arena, function->registers.count * sizeof(Register));
+    if (!block_numbers || !document->digits || !document->numbered)
+        return false;
+    for (Register reg = 1; function->keeps_numbers && reg < function->registers.count; reg++)
+        number_register(document, reg);
+    FOR_EACH_BLOCK (block, function) {
+        block_numbers[block->id] = blocks++;
+        document->has_phis |= block->first && instruction_is_phi(block->first);
+        for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
+            document->has_fake_uses |= instruction->opcode == FAKE_USE;
+            for (uint32_t i = 0; i < instruction->operand_count; i++)
+                if (instruction->operands[i].kind == OPERAND_REGISTER)
+                    number_register(document, instruction->operands[i].reg);
+        }
+    }
+    document->printer.digits = document->digits;
+    document->printer.block_numbers = block_numbers;
+    for (uint32_t i = 0; i < function->live_ins.count; i++)
+        number_register(document, live_in_copy(function, &function->live_ins.items[i]));
+    return true;
+}
+
+/* ---- Values ---- */
+
+static Text truth(bool value)
+{
+    return value ? TEXT("true") : TEXT("false");
+}
+
+static bool is_true(const Field *field)
+{
+    return field && text_is(field->text, "true");
+}
+
+static bool has_value(const Field *field, Text fallback)
+{
+    if (field->kind != FIELD_SCALAR)
+        return !field->first && fallback.length;
+    return field->text.length ? text_equal(field->text, fallback) : fallback.length;
+}
+
+static void put_value(const Printer *printer, const Key *key, Text value, unsigned indent)
+{
+    if (!value.length || (printer->simplify && text_equal(value, key->fallback)))
+        return;
+    put_yaml_key(printer->out, key->name, indent);
+    put_text(printer->out, value);
+    put_char(printer->out, '\n');
+}
+
+static void put_number_line(Buffer *out, Text key, uint64_t value, unsigned indent)
+{
+    put_yaml_key(out, key, indent);
+    put_unsigned(out, value);
+    put_char(out, '\n');
+}
+
+/* Starts a list. If it is empty, prints it whole and returns false. */
+static bool begin_list(const Printer *printer, const Key *key, uint32_t count)
+{
+    if (!count) {
+        put_value(printer, key, key->fallback, 0);
+        return false;
+    }
+    put_text(printer->out, key->name);
+    put_string(printer->out, ":\n");
+    return true;
+}
+
+/* ---- Entries in braces ---- */
+
+static void begin_entry(DocumentPrinter *document, const char *start)
+{
+    document->entry.length = document->line_start = 0;
+    put_string(&document->entry, start);
+}
+
+static void put_separator(DocumentPrinter *document, size_t indent)
+{
+    Buffer *entry = &document->entry;
+    put_string(entry, ", ");
+    if (entry->length - document->line_start > WRAP_COLUMN) {
+        put_char(entry, '\n');
+        document->line_start = entry->length;
+        put_repeated(entry, ' ', indent);
+    }
+}
+
+/* Returns the buffer for the value, or NULL if the key is to be left out. */
+static inline Buffer *entry_key(DocumentPrinter *document, Text key, bool is_default)
+{
+    if (is_default && document->printer.simplify)
+        return NULL;
+    put_separator(document, sizeof "  - { " - 1);
+    put_text(&document->entry, key);
+    put_string(&document->entry, ": ");
+    return &document->entry;
+}
+
+static inline void entry_text(DocumentPrinter *document, Text key, Text value, bool is_default)
+{
+    if (entry_key(document, key, is_default))
+        put_text(&document->entry, value);
+}
+
+static void entry_kept(DocumentPrinter *document, const Field *map, Text key, Text fallback)
+{
+    const Field *field = field_find(map, key);
+    if (field && !has_value(field, fallback))
+        put_yaml_flow(entry_key(document, key, false), field);
+    else if (fallback.length)
+        entry_text(document, key, fallback, true);
+}
+
+static void end_entry(DocumentPrinter *document, const char *end)
+{
+    put_string(&document->entry, end);
+    put_bytes(document->printer.out, document->entry.data, document->entry.length);
+}
+
+/* ---- Lists ---- */
+
+/* A hint that names a virtual register holds only as long as the numbers do. */
+static void put_register_with_notes(DocumentPrinter *document, Register reg, Text class_name,
+                                    const Field *kept)
+{
+    const Field *hint = field_find(kept, TEXT("preferred-register"));
+    bool is_stale = hint && text_starts_with(hint->text, "%") && !document->printer.function->keeps_numbers;
+    begin_entry(document, "  - { id: ");
+    put_bytes(&document->entry, document->digits[reg].text, document->digits[reg].length);
+    entry_text(document, TEXT("class"), class_name, false);
+    entry_kept(document, is_stale ? NULL : kept, TEXT("preferred-register"), TEXT("''"));
+    entry_kept(document, kept, TEXT("flags"), TEXT("[  ]"));
+    end_entry(document, " }\n");
+}
+
+static void put_registers(DocumentPrinter *document)
+{
+    static const char long_end[] = ", preferred-register: '', flags: [  ] }\n";
+    const Function *function = document->printer.function;
+    Buffer *out = document->printer.out;
+    for (uint32_t i = 0; i < document->numbered_count; i++) {
+        Register reg = document->numbered[i];
+        Text class_name = register_constraint_name(function->target, &function->registers.items[reg]);
+        if (reg < function->register_notes.count && function->register_notes.items[reg].kept) {
+            put_register_with_notes(document, reg, class_name, function->register_notes.items[reg].kept);
+            continue;
+        }
+        char *at = begin_writing(out, sizeof "  - { id: , class: " + sizeof(Digits) + class_name.length +
+                                          sizeof long_end);
+        if (!at)
+            return;
+        at = write_digits(WRITE_LITERAL(at, "  - { id: "), &document->digits[reg]);
+        at = write_text(WRITE_LITERAL(at, ", class: "), class_name);
+        end_writing(out,
+                    document->printer.simplify ? WRITE_LITERAL(at, " }\n") : WRITE_LITERAL(at, long_end));
+    }
+}
+
+static void put_live_ins(const Printer *printer)
+{
+    const Function *function = printer->function;
+    for (uint32_t i = 0; i < function->live_ins.count; i++) {
+        Register copy = live_in_copy(function, &function->live_ins.items[i]);
+        put_string(printer->out, "  - { reg: '");
+        put_register(printer, function->live_ins.items[i].physical);
+        if (copy || !printer->simplify)
+            put_string(printer->out, "', virtual-reg: '");
+        if (copy)
+            put_register(printer, copy);
+        put_string(printer->out, "' }\n");
+    }
+}
+
+static void put_frame_object(DocumentPrinter *document, const FrameObject *object, uint32_t id, bool is_fixed)
+{
+    Buffer *entry = &document->entry;
+    begin_entry(document, "  - { id: ");
+    put_unsigned(entry, id);
+    if (!is_fixed && entry_key(document, TEXT("name"), !object->name.length))
+        put_yaml_scalar(entry, object->name, false);
+    entry_text(document, TEXT("type"),
+               object->is_variable_sized ? TEXT("variable-sized")
+               : object->is_spill_slot   ? TEXT("spill-slot")
+                                         : TEXT("default"),
+               !object->is_variable_sized && !object->is_spill_slot);
+    if (entry_key(document, TEXT("offset"), !object->offset))
+        put_signed(entry, object->offset);
+    if (!object->is_variable_sized && entry_key(document, TEXT("size"), is_fixed && !object->size))
+        put_unsigned(entry, object->size);
+    put_unsigned(entry_key(document, TEXT("alignment"), false), MAX(object->alignment, 1));
+    entry_kept(document, object->kept, TEXT("stack-id"), TEXT("default"));
+    if (is_fixed && !object->is_spill_slot) {
+        entry_text(document, TEXT("isImmutable"), truth(object->is_immutable), !object->is_immutable);
+        entry_text(document, TEXT("isAliased"), truth(object->is_aliased), !object->is_aliased);
+    }
+    for (const Key *key = object_keys; key->name.length; key++)
+        entry_kept(document, object->kept, key->name, key->fallback);
+    end_entry(document, " }\n");
+}
+
+static void put_constants(const Printer *printer)
+{
+    Buffer *out = printer->out;
+    for (uint32_t i = 0; i < printer->function->constant_pool.count; i++) {
+        const PoolConstant *constant = &printer->function->constant_pool.items[i];
+        put_string(out, "  - ");
+        put_number_line(out, TEXT("id"), i, 0);
+        put_yaml_key(out, TEXT("value"), 4);
+        put_yaml_scalar(out, constant->text, false);
+        put_char(out, '\n');
+        if (constant->alignment)
+            put_number_line(out, TEXT("alignment"), constant->alignment, 4);
+        put_value(printer, &(Key){TEXT("isTargetSpecific"), truth(false)},
+                  truth(constant->is_target_specific), 4);
+    }
+}
+
+static void put_jump_tables(DocumentPrinter *document, const Field *kept)
+{
+    static const char start[] = "      blocks:          [ ";
+    Printer in_entry = document->printer;
+    Buffer *out = in_entry.out;
+    in_entry.out = &document->entry;
+    const Field *kind = field_find(kept, TEXT("kind"));
+    put_yaml_key(out, TEXT("kind"), 2);
+    put_yaml_scalar(out, kind ? kind->text : TEXT("block-address"), false);
+    put_string(out, "\n  entries:\n");
+    for (uint32_t i = 0; i < in_entry.function->jump_tables.count; i++) {
+        const JumpTable *table = &in_entry.function->jump_tables.items[i];
+        put_string(out, "    - ");
+        put_number_line(out, TEXT("id"), i, 0);
+        begin_entry(document, start);
+        for (uint32_t j = 0; j < table->count; j++) {
+            if (j)
+                put_separator(document, sizeof start - 1);
+            put_char(in_entry.out, '\'');
+            put_block_reference(&in_entry, table->blocks[j]);
+            put_char(in_entry.out, '\'');
+        }
+        end_entry(document, " ]\n");
+    }
+}
+
+/* ---- Keys ---- */
+
+static uint64_t largest_alignment(const Function *function, const Field *kept)
+{
+    uint64_t largest = 1;
+    if (kept)
+        text_to_unsigned(kept->text, &largest);
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        largest = MAX(largest, function->stack.items[i].alignment);
+    return MAX(largest, 1);
+}
+
+/* Whether a property that llc claims only late in its pipeline is to be claimed. */
+static bool claims(const Function *function, const Field *kept, bool holds)
+{
+    return holds && (kept && function->keeps_numbers ? is_true(kept) : function->has_left_ssa);
+}
+
+static void put_keys(DocumentPrinter *document, const Key *keys, const Field *map, unsigned indent);
+
+static void put_key(DocumentPrinter *document, const Key *key, const Field *kept, unsigned indent)
+{
+    const Printer *printer = &document->printer;
+    const Function *function = printer->function;
+    Buffer *out = printer->out;
+    Text value = {0};
+    switch (key->role) {
+    case KEY_KEPT:
+    case KEY_POSITION:
+        if (kept && !has_value(kept, key->fallback) && (key->role == KEY_KEPT || function->keeps_numbers))
+            put_yaml_field(out, kept, indent);
+        else
+            value = key->fallback;
+        break;
+    case KEY_FLAG: value = truth(*(const bool *)((const char *)function + key->offset)); break;
+    case KEY_NO_PHIS: value = truth(claims(function, kept, !document->has_phis)); break;
+    case KEY_IS_SSA: value = truth(!function->has_left_ssa); break;
+    case KEY_NO_VIRTUAL_REGISTERS:
+        value = truth(claims(function, kept, !document->numbered_count && !function->register_names.count));
+        break;
+    case KEY_HAS_FAKE_USES: value = truth(document->has_fake_uses); break;
+    case KEY_ADJUSTS_STACK: value = truth(function->has_calls || is_true(kept)); break;
+    case KEY_ALIGNMENT: put_number_line(out, key->name, MAX(function->alignment, 1), indent); break;
+    case KEY_LARGEST_ALIGNMENT:
+        put_number_line(out, key->name, largest_alignment(function, kept), indent);
+        break;
+    case KEY_NAME:
+        put_yaml_key(out, key->name, indent);
+        put_yaml_scalar(out, function->symbol->name, false);
+        put_char(out, '\n');
+        break;
+    case KEY_REGISTERS:
+        if (begin_list(printer, key, document->numbered_count))
+            put_registers(document);
+        break;
+    case KEY_LIVE_INS:
+        if (begin_list(printer, key, function->live_ins.count))
+            put_live_ins(printer);
+        break;
+    case KEY_FRAME:
+        begin_list(printer, key, 1);
+        put_keys(document, frame_keys, kept, 2);
+        break;
+    case KEY_FIXED_STACK:
+        begin_list(printer, key, function->fixed_stack.count);
+        for (uint32_t i = 0; i < function->fixed_stack.count; i++)
+            put_frame_object(document, &function->fixed_stack.items[i], i, true);
+        break;
+    case KEY_STACK:
+        begin_list(printer, key, function->stack.count);
+        for (uint32_t i = 0; i < function->stack.count; i++)
+            put_frame_object(document, &function->stack.items[i], i, false);
+        break;
+    case KEY_CONSTANTS:
+        if (begin_list(printer, key, function->constant_pool.count))
+            put_constants(printer);
+        break;
+    case KEY_JUMP_TABLES:
+        if (begin_list(printer, key, function->jump_tables.count))
+            put_jump_tables(document, kept);
+        break;
+    case KEY_BODY: put_body(printer, &document->arena); break;
+    }
+    put_value(printer, key, value, indent);
+}
+
+static void put_keys(DocumentPrinter *document, const Key *keys, const Field *map, unsigned indent)
+{
+    for (const Key *key = keys; key->name.length; key++)
+        put_key(document, key, field_find(map, key->name), indent);
+}
+
+void print_function(Buffer *out, Function *function, bool simplify)
+{
+    DocumentPrinter document = {.printer = {.out = out, .function = function, .simplify = simplify},
+                                .arena = arena_make(function->context),
+                                .entry = buffer_make(function->context)};
+    if (number_everything(&document)) {
+        put_string(out, "---\n");
+        put_keys(&document, function_keys, function->kept, 0);
+        put_string(out, "...\n");
+    }
+    buffer_release(&document.entry);
+    arena_clear(&document.arena);
+}

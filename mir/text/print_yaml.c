@@ -1,0 +1,259 @@
+/* Prints text so that YAML can hold it: the IR document, names, and the fields that were kept as read. */
+#include "mir/text/printer.h"
+
+#include <stdlib.h>
+
+enum { KEY_WIDTH = 16, COPY_STEP = 4096 };
+
+/* The length of the UTF-8 sequence that starts `text`, if it is a character that YAML takes as part of a
+ * line; else 0. */
+static size_t printable_length(Text text)
+{
+    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    if (bytes[0] < 0x80)
+        return (bytes[0] >= ' ' && bytes[0] != 0x7f) || bytes[0] == '\t';
+    size_t length = bytes[0] < 0xc0 || bytes[0] >= 0xf8 ? 0 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    if (!length || length > text.length)
+        return 0;
+    uint32_t code = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    bool is_excluded = code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ||
+                       code == 0x2028 || code == 0x2029 || code == 0xfeff || code == 0xfffe || code == 0xffff;
+    return is_excluded ? 0 : length;
+}
+
+/* Prints the first character, or its first byte in hexadecimal after `escape`. Returns the rest. */
+static Text put_character(Buffer *out, Text text, const char *escape)
+{
+    size_t length = printable_length(text);
+    if (length) {
+        put_bytes(out, text.data, length);
+    } else {
+        put_string(out, escape);
+        put_hex(out, (uint8_t)text.data[0], 2, true);
+    }
+    return text_drop(text, MAX(length, 1));
+}
+
+void put_spelling(Buffer *out, Text spelling)
+{
+    if (!spelling.length || is_name_character(spelling.data[0]))
+        put_text(out, spelling);
+    else
+        while (spelling.length)
+            spelling = put_character(out, spelling, "\\");
+}
+
+/* ---- The IR document ---- */
+
+/* Whether all eight bytes are from ' ' to '~'. */
+static bool is_plain_word(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    return !(((word - ones * ' ') | (word + ones) | word) & ones * 0x80);
+}
+
+/* Copies lines of plain ASCII with their indentation, for as long as it finds them. Returns the rest. */
+static Text put_plain_lines(Buffer *out, Text text)
+{
+    const char *from = text.data, *end = from + MIN(text.length, COPY_STEP);
+    char *at = begin_writing(out, 3 * COPY_STEP + sizeof(uint64_t));
+    if (!at)
+        return TEXT("");
+    while (from < end) {
+        for (uint64_t word; end - from > 8 && (memcpy(&word, from, 8), is_plain_word(word));
+             from += 8, at += 8)
+            memcpy(at, &word, 8);
+        while (from < end && *from >= ' ' && *from <= '~')
+            *at++ = *from++;
+        if (from == end || *from != '\n')
+            break;
+        at = WRITE_LITERAL(at, "\n  ");
+        from++;
+    }
+    end_writing(out, at);
+    return text_drop(text, (size_t)(from - text.data));
+}
+
+/* Follows the IR's strings and comments, only as far as someone asks. */
+typedef struct QuoteTracker {
+    const char *at;
+    bool in_string, in_comment;
+} QuoteTracker;
+
+static bool is_in_string(QuoteTracker *tracker, const char *position)
+{
+    for (; tracker->at < position; tracker->at++) {
+        char character = *tracker->at;
+        if (tracker->in_comment)
+            tracker->in_comment = character != '\n' && character != '\r';
+        else if (character == '"')
+            tracker->in_string = !tracker->in_string;
+        else
+            tracker->in_comment = character == ';' && !tracker->in_string;
+    }
+    return tracker->in_string;
+}
+
+/* An escape means the same as its byte in a string, and nothing in a comment. The one such byte that IR
+ * allows elsewhere is a carriage return, which ends a line. */
+static void put_ir(Buffer *out, Text text)
+{
+    QuoteTracker tracker = {text.data};
+    while ((text = put_plain_lines(out, text)).length) {
+        if (text.data[0] == '\n' || (text.data[0] == '\r' && !is_in_string(&tracker, text.data))) {
+            put_string(out, "\n  ");
+            text = text_drop(text, 1);
+        } else {
+            text = put_character(out, text, "\\");
+        }
+    }
+}
+
+static int compare_edits(const void *left, const void *right)
+{
+    const TextEdit *a = left, *b = right;
+    return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset)
+                                  : (a->length > b->length) - (a->length < b->length);
+}
+
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t' || character == '\n' || character == '\r';
+}
+
+/* Blanks at the start would change the block's indentation, and YAML drops those at the end. */
+void print_ir_document(Buffer *out, Module *module)
+{
+    if (!module->ir_text)
+        return;
+    const char *text = module->ir_text->text.data;
+    size_t start = 0, end = module->ir_text->text.length;
+    while (start < end && is_blank(text[start]))
+        start++;
+    while (start < end && is_blank(text[end - 1]))
+        end--;
+    if (module->ir_edits.count)
+        qsort(module->ir_edits.items, module->ir_edits.count, sizeof(TextEdit), compare_edits);
+    put_string(out, start == end && !module->ir_edits.count ? "--- |\n  ; An empty module." : "--- |\n  ");
+    for (uint32_t i = 0; i < module->ir_edits.count; i++) {
+        const TextEdit *edit = &module->ir_edits.items[i];
+        if (edit->offset > start)
+            put_ir(out, text_between(text + start, text + edit->offset));
+        if (edit->replacement.length)
+            put_ir(out, edit->replacement);
+        start = MAX(start, (size_t)edit->offset + edit->length);
+    }
+    if (start < end)
+        put_ir(out, text_between(text + start, text + end));
+    put_string(out, "\n...\n");
+}
+
+/* ---- Scalars and fields ---- */
+
+static bool needs_quotes(Text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (!is_name_character(text.data[i]))
+            return true;
+    return !text.length || text_is(text, "-") || text_is(text, "null");
+}
+
+static bool is_printable(Text text)
+{
+    for (size_t length; text.length; text = text_drop(text, length))
+        if (!(length = printable_length(text)))
+            return false;
+    return true;
+}
+
+void put_yaml_scalar(Buffer *out, Text text, bool quoted)
+{
+    if (!quoted && !needs_quotes(text)) {
+        put_text(out, text);
+        return;
+    }
+    char quote = is_printable(text) ? '\'' : '"';
+    put_char(out, quote);
+    while (text.length) {
+        if (text.data[0] == quote || (quote == '"' && text.data[0] == '\\'))
+            put_char(out, quote == '"' ? '\\' : '\'');
+        text = put_character(out, text, "\\x");
+    }
+    put_char(out, quote);
+}
+
+void put_yaml_key(Buffer *out, Text key, unsigned indent)
+{
+    char *at = begin_writing(out, indent + key.length + KEY_WIDTH + 2);
+    if (!at)
+        return;
+    while (indent--)
+        *at++ = ' ';
+    at = write_text(at, key);
+    WRITE_LITERAL(at, ":                ");
+    end_writing(out, at + 1 + (key.length < KEY_WIDTH ? KEY_WIDTH - key.length : 1));
+}
+
+/* The reader bounds the depth of a field, and so the recursion here. */
+void put_yaml_flow(Buffer *out, const Field *field)
+{
+    if (field->kind == FIELD_SCALAR) {
+        put_yaml_scalar(out, field->text, field->is_quoted);
+        return;
+    }
+    bool is_map = field->kind == FIELD_MAP;
+    put_char(out, is_map ? '{' : '[');
+    FOR_EACH_FIELD (child, field) {
+        put_char(out, ' ');
+        if (is_map) {
+            put_yaml_scalar(out, child->key, false);
+            put_string(out, ": ");
+        }
+        put_yaml_flow(out, child);
+        put_char(out, child->next ? ',' : ' ');
+    }
+    put_char(out, is_map ? '}' : ']');
+}
+
+static bool fits_on_a_line(const Field *field)
+{
+    return !field->first || field->is_flow;
+}
+
+/* The cursor stands at column `indent`, where the first child starts. */
+static void put_yaml_block(Buffer *out, const Field *field, unsigned indent)
+{
+    FOR_EACH_FIELD (child, field) {
+        if (child != field->first)
+            put_repeated(out, ' ', indent);
+        if (field->kind == FIELD_LIST) {
+            put_string(out, "- ");
+        } else if (fits_on_a_line(child) && !needs_quotes(child->key)) {
+            put_yaml_key(out, child->key, 0);
+        } else {
+            put_yaml_scalar(out, child->key, false);
+            put_string(out, fits_on_a_line(child) ? ": " : ":\n");
+            put_repeated(out, ' ', fits_on_a_line(child) ? 0 : indent + 2);
+        }
+        if (fits_on_a_line(child)) {
+            put_yaml_flow(out, child);
+            put_char(out, '\n');
+        } else {
+            put_yaml_block(out, child, indent + 2);
+        }
+    }
+}
+
+void put_yaml_field(Buffer *out, const Field *field, unsigned indent)
+{
+    Field only = *field;
+    only.next = NULL;
+    put_repeated(out, ' ', indent);
+    put_yaml_block(out, &(Field){.kind = FIELD_MAP, .first = &only}, indent);
+}
