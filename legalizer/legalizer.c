@@ -1,0 +1,271 @@
+/* The worklist.
+ *
+ * Instructions are taken in reverse post-order, and what a step makes is finished before the next one is
+ * taken. So definitions are legal before their uses are looked at, and most of the casts that a step puts
+ * around its operands fold at once. The casts that remain, the artifacts, wait until all else is legal; then
+ * they are combined, and only those that survive even that meet the rules. */
+#include "legalizer/legalizer.h"
+
+#include "legalizer/artifacts.h"
+#include "mir/control_flow.h"
+#include "mir/error.h"
+#include "support/limits.h"
+
+/* No sound set of rules takes this many steps, each on the result of the one before. */
+enum { MOST_NESTED_STEPS = 256 };
+
+/* The steps that led to an instruction, last first. */
+typedef struct Trail {
+    const Rule *rule;
+    const struct Trail *parent;
+    struct Trail *root;
+    uint32_t depth;
+    uint32_t made; /* In the root: the instructions that have come of the original one. */
+} Trail;
+
+typedef struct Work {
+    Instruction *instruction;
+    Trail *trail;
+} Work;
+
+typedef struct Engine {
+    Legalizer legalizer;
+    Function *function;
+    ARRAY(Work) pending; /* A stack. */
+    ARRAY(Work) waiting; /* Artifacts, and the constants that will die with them. */
+} Engine;
+
+static bool is_intrinsic(const Instruction *instruction)
+{
+    return opcode_shape(instruction->opcode) == &shapes[SHAPE_FREE];
+}
+
+static bool has_rules(const Instruction *instruction)
+{
+    return opcode_is(instruction->opcode, GENERIC) && !opcode_is(instruction->opcode, HINT) &&
+           !is_intrinsic(instruction);
+}
+
+static bool fail_step(const Function *function, const Instruction *instruction, Step step, const char *why)
+{
+    Buffer advice = buffer_make(function->context);
+    if (!step.rule)
+        put_format(&advice, "%s has no rule for it", function->target->name);
+    else if (step.action == GISEL_UNSUPPORTED)
+        put_format(&advice, "%s does not support it (%s:%u)", function->target->name, step.rule->file,
+                   step.rule->line);
+    else
+        put_format(&advice, "the %s rule at %s:%u %s", action_name(step.rule->action), step.rule->file,
+                   step.rule->line, why);
+    fail_on(function, instruction, buffer_string(&advice), "unable to legalize instruction");
+    buffer_release(&advice);
+    return false;
+}
+
+static bool fail_cycle(const Function *function, Work work)
+{
+    Buffer advice = buffer_make(function->context);
+    put_string(&advice, "these rules undo each other:");
+    const Rule *listed[16];
+    size_t count = 0;
+    for (const Trail *trail = work.trail; trail->depth > MOST_NESTED_STEPS / 2; trail = trail->parent) {
+        size_t i = 0;
+        while (i < count && listed[i] != trail->rule)
+            i++;
+        if (i < count || !trail->rule || count == COUNT_OF(listed))
+            continue;
+        listed[count++] = trail->rule;
+        put_format(&advice, "%s %s at %s:%u", i ? "," : "", action_name(trail->rule->action),
+                   trail->rule->file, trail->rule->line);
+    }
+    fail_on(function, work.instruction, buffer_string(&advice), "legalization does not end");
+    buffer_release(&advice);
+    return false;
+}
+
+/* Moves what a step on `work` made or changed to the stack, so that it comes off in the order it was built.
+ */
+static void take_changes(Engine *engine, Work work, const Rule *rule)
+{
+    Function *function = engine->function;
+    Trail *trail = function->changes.count ? arena_allocate(&function->arena, sizeof *trail) : NULL;
+    if (!trail)
+        return;
+    *trail = (Trail){rule, work.trail, work.trail ? work.trail->root : trail,
+                     work.trail ? work.trail->depth + 1 : 1, 0};
+    trail->root->made += function->changes.count;
+    if (trail->depth > MOST_NESTED_STEPS)
+        fail_cycle(function, (Work){work.instruction, trail});
+    else if (trail->root->made > LIMIT_EXPANSION)
+        fail_on(function, work.instruction, "use a narrower type",
+                "legalization passes the limit of %d instructions for one", LIMIT_EXPANSION);
+    while (function->changes.count) {
+        Instruction *changed = function->changes.items[--function->changes.count];
+        changed->is_queued = false;
+        ARRAY_PUSH(&function->arena, engine->pending, (Work){changed, trail});
+    }
+}
+
+/* With `must`, a step that cannot be taken is an error. */
+static bool take_step(Engine *engine, Work work, const Query *query, Step step, bool must)
+{
+    if (!step_is_valid(step, query))
+        return fail_step(engine->function, work.instruction, step,
+                         "gives a type that its action cannot take");
+    if (!apply_step(&engine->legalizer, work.instruction, step))
+        return must && fail_step(engine->function, work.instruction, step, "is not implemented for it");
+    take_changes(engine, work, step.rule);
+    return true;
+}
+
+static void visit(Engine *engine, Work work)
+{
+    Function *function = engine->function;
+    Rules *rules = engine->legalizer.rules;
+    Instruction *instruction = work.instruction;
+    Opcode opcode = instruction->opcode;
+    if (opcode_is(opcode, ARTIFACT)) {
+        ARRAY_PUSH(&function->arena, engine->waiting, work);
+    } else if (has_rules(instruction)) {
+        Query query = query_of(function, instruction);
+        Step step = rules_answer(rules, &query);
+        if (step.action == GISEL_LEGAL)
+            return;
+        if (opcode == G_CONSTANT || opcode == G_IMPLICIT_DEF)
+            ARRAY_PUSH(&function->arena, engine->waiting, work);
+        else if (instruction_is_dead(function, instruction))
+            instruction_erase_tree(function, instruction);
+        else
+            take_step(engine, work, &query, step, true);
+    } else if (opcode_is(opcode, HINT)) {
+        if (!rules_allow(rules, G_AND, type_at(function, instruction, 0), NO_TYPE))
+            replace_with(&engine->legalizer, instruction, register_at(instruction, 1));
+    } else if (opcode_is(opcode, GENERIC) && rules->legalize_intrinsic) {
+        builder_forget_terms(&engine->legalizer.builder);
+        if (!rules->legalize_intrinsic(&engine->legalizer, instruction))
+            fail_on(function, instruction, NULL, "%s does not support this intrinsic",
+                    function->target->name);
+        take_changes(engine, work, NULL);
+    }
+}
+
+static void finish_pending(Engine *engine)
+{
+    while (engine->pending.count && !engine->function->context->failed) {
+        Work work = engine->pending.items[--engine->pending.count];
+        if (work.instruction->block) {
+            builder_step_back(&engine->legalizer.builder, work.instruction);
+            visit(engine, work);
+        }
+    }
+}
+
+static void legalize_originals(Engine *engine)
+{
+    Function *function = engine->function;
+    Builder *builder = &engine->legalizer.builder;
+    /* Steps split blocks and add to them, so the originals are listed first. */
+    ARRAY(Instruction *) originals = {0};
+    BlockList blocks = blocks_in_post_order(function, NULL);
+    if (!ARRAY_RESERVE(&function->arena, originals, function->registers.count))
+        return;
+    while (blocks.count--)
+        FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count])
+            if (opcode_is(instruction->opcode, GENERIC))
+                ARRAY_PUSH(&function->arena, originals, instruction);
+
+    uint32_t run = 0;
+    for (uint32_t i = 0; i < originals.count && !function->context->failed; i++) {
+        Instruction *instruction = originals.items[i];
+        if (!instruction->block)
+            continue;
+        if (builder->first_step != run || builder->block != instruction->block) {
+            builder_move(builder, instruction->block, instruction);
+            run = builder->first_step;
+        }
+        builder_advance(builder, instruction);
+        visit(engine, (Work){instruction, NULL});
+        finish_pending(engine);
+    }
+}
+
+/* What a sweep over the waiting instructions tries, from the cheapest to the last resort. */
+typedef enum Sweep { COMBINE, LEGALIZE_OPAQUE, LEGALIZE_ANY, LEGALIZE_OR_FAIL } Sweep;
+
+static bool treat_waiting(Engine *engine, Work work, Sweep sweep, bool *is_illegal)
+{
+    Legalizer *legalizer = &engine->legalizer;
+    builder_move(&legalizer->builder, work.instruction->block, work.instruction);
+    legalizer->builder.origin = work.instruction->origin;
+    builder_forget_terms(&legalizer->builder);
+    if (sweep == COMBINE && combine_artifact(legalizer, work.instruction)) {
+        take_changes(engine, work, NULL);
+        return true;
+    }
+    Query query = query_of(engine->function, work.instruction);
+    Step step = rules_answer(legalizer->rules, &query);
+    if (step.action == GISEL_LEGAL)
+        return false;
+    *is_illegal = true;
+    if (sweep == COMBINE || (sweep == LEGALIZE_OPAQUE && is_transparent(engine->function, work.instruction)))
+        return false;
+    return take_step(engine, work, &query, step, sweep == LEGALIZE_OR_FAIL);
+}
+
+static void legalize_artifacts(Engine *engine)
+{
+    Function *function = engine->function;
+    for (Sweep sweep = COMBINE; engine->waiting.count && !function->context->failed;) {
+        bool has_changed = false, is_illegal = false;
+        uint32_t kept = 0, count = engine->waiting.count;
+        for (uint32_t i = 0; i < count && !function->context->failed; i++) {
+            Work work = engine->waiting.items[i];
+            if (!work.instruction->block)
+                continue;
+            if (instruction_is_dead(function, work.instruction)) {
+                instruction_erase_tree(function, work.instruction);
+            } else if (treat_waiting(engine, work, sweep, &is_illegal)) {
+                has_changed = true;
+                finish_pending(engine);
+            } else {
+                engine->waiting.items[kept++] = work;
+            }
+        }
+        uint32_t added = engine->waiting.count - count;
+        memmove(engine->waiting.items + kept, engine->waiting.items + count, added * sizeof(Work));
+        engine->waiting.count = kept + added;
+        if (!has_changed && !is_illegal)
+            return;
+        sweep = has_changed ? COMBINE : MIN(sweep + 1, LEGALIZE_OR_FAIL);
+    }
+}
+
+bool legalize_function(Function *function, Rules *rules)
+{
+    Engine engine = {.legalizer = {builder_make(function), function, rules}, .function = function};
+    function_erase_dead_code(function);
+    function->records_changes = true;
+    legalize_originals(&engine);
+    legalize_artifacts(&engine);
+    function->records_changes = false;
+    if (function->context->failed)
+        return false;
+    function_erase_dead_code(function);
+    function->is_legalized = true;
+    return !function->context->failed;
+}
+
+bool check_legality(Function *function, Rules *rules)
+{
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (!has_rules(instruction))
+                continue;
+            Query query = query_of(function, instruction);
+            Step step = rules_answer(rules, &query);
+            if (step.action != GISEL_LEGAL && step.action != GISEL_CUSTOM)
+                return fail_on(function, instruction, "run the legalizer first", "instruction is not legal");
+        }
+    }
+    return true;
+}

@@ -1,0 +1,43 @@
+/* One step on one instruction. */
+#include "legalizer/actions/actions.h"
+
+bool replace_results(Legalizer *legalizer, Instruction *instruction, const Value *values, size_t count)
+{
+    Function *function = legalizer->function;
+    for (uint32_t i = 0; i < count; i++) {
+        Register old = register_at(instruction, i);
+        if (!register_info(function, old)->first_use)
+            continue;
+        Register value = emit(&legalizer->builder, values[i]);
+        const VirtualRegister *info = register_info(function, old);
+        if (info->bank || info->class_id) /* Its users may need that bank or class. */
+            build_copy_to(&legalizer->builder, old, value);
+        else
+            register_replace(function, old, value);
+    }
+    instruction_erase(function, instruction);
+    return true;
+}
+
+bool replace_with(Legalizer *legalizer, Instruction *instruction, Value value)
+{
+    return replace_results(legalizer, instruction, &value, 1);
+}
+
+bool apply_step(Legalizer *legalizer, Instruction *instruction, Step step)
+{
+    builder_forget_terms(&legalizer->builder);
+    switch ((gisel_action)step.action) {
+    case GISEL_LEGAL: return true;
+    case GISEL_WIDEN_SCALAR: return widen_scalar(legalizer, instruction, step.index, step.type);
+    case GISEL_NARROW_SCALAR: return narrow_scalar(legalizer, instruction, step.index, step.type);
+    case GISEL_MORE_ELEMENTS: return more_elements(legalizer, instruction, step.index, step.type);
+    case GISEL_FEWER_ELEMENTS: return fewer_elements(legalizer, instruction, step.index, step.type);
+    case GISEL_BITCAST: return bitcast(legalizer, instruction, step.index, step.type);
+    case GISEL_LOWER: return lower(legalizer, instruction);
+    case GISEL_LIBCALL: return libcall(legalizer, instruction);
+    case GISEL_CUSTOM: return step.rule->custom->expand(legalizer, instruction);
+    case GISEL_UNSUPPORTED: break;
+    }
+    return false;
+}

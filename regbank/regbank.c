@@ -1,0 +1,166 @@
+/* Instructions are mapped in reverse post-order, so the sources of all but PHIs have their banks by then. A
+ * source in the wrong bank is repaired with a copy before the instruction, and a result with one after it. */
+#include "regbank/regbank.h"
+
+#include "mir/builder.h"
+#include "mir/control_flow.h"
+#include "mir/error.h"
+
+static size_t single_mapping(const BankModel *model, const Function *function, const Instruction *instruction,
+                             Mapping mappings[MOST_MAPPINGS])
+{
+    (void)model, (void)function, (void)instruction;
+    mappings[0] = (Mapping){1, {1, 1, 1, 1, 1, 1}};
+    return 1;
+}
+
+static uint32_t unit_cost(const BankModel *model, unsigned from, unsigned to, Type type)
+{
+    (void)model, (void)from, (void)to, (void)type;
+    return 1;
+}
+
+const BankModel single_bank_model = {single_mapping, unit_cost};
+
+/* 0 while it has none. */
+static unsigned bank_of(const Function *function, Register reg)
+{
+    const Target *target = function->target;
+    const VirtualRegister *info = register_info(function, reg);
+    unsigned class_id =
+        is_physical(reg) ? target->registers.items[physical_number(reg)].class_id : info->class_id;
+    return class_id ? target->classes.items[class_id].bank : info->bank;
+}
+
+static bool is_mapped(const Operand *operand)
+{
+    return operand->kind == OPERAND_REGISTER && is_virtual(operand->reg);
+}
+
+static unsigned wanted_bank(const Mapping *mapping, const Instruction *instruction, uint32_t position)
+{
+    return mapping->banks[instruction_is_phi(instruction) ? 0 : MIN(position, MAPPED_OPERANDS - 1)];
+}
+
+/* Where a value is headed, if its one user has a bank that no mapping will change: a copy to a register. */
+static unsigned bank_of_destination(const Function *function, Register reg)
+{
+    const VirtualRegister *info = register_info(function, reg);
+    if (info->use_count != 1 || info->first_use->next_use)
+        return 0;
+    const Instruction *user = operand_instruction(info->first_use);
+    return user->opcode == COPY ? bank_of(function, register_at(user, 0)) : 0;
+}
+
+static uint64_t total_cost(const Function *function, const Instruction *instruction, const Mapping *mapping)
+{
+    const BankModel *model = function->target->bank_model;
+    uint64_t cost = mapping->cost;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (!is_mapped(operand))
+            continue;
+        bool is_def = operand->flags & IS_DEF;
+        unsigned wanted = wanted_bank(mapping, instruction, i), has = bank_of(function, operand->reg);
+        if (!has && is_def)
+            has = bank_of_destination(function, operand->reg);
+        if (has && has != wanted)
+            cost += model->copy_cost(model, is_def ? wanted : has, is_def ? has : wanted,
+                                     register_type(function, operand->reg));
+    }
+    return cost;
+}
+
+static void repair(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank)
+{
+    Function *function = builder->function;
+    Register old = register_at(instruction, position);
+    Register moved = register_create(function, register_type(function, old));
+    if (!moved)
+        return;
+    register_info(function, moved)->bank = (uint16_t)bank;
+    instruction_set_register(function, instruction, position, moved);
+    builder->origin = instruction->origin;
+    Block *block = instruction->block;
+    if (instruction->operands[position].flags & IS_DEF) {
+        builder_move(builder, block,
+                     instruction_is_phi(instruction) ? block_first_after_phis(block) : instruction->next);
+        build_copy_to(builder, old, moved);
+        return;
+    }
+    if (instruction_is_phi(instruction))
+        block = instruction->operands[position + 1].block;
+    bool at_end = instruction_is_phi(instruction) || instruction_is(function, instruction, TERMINATES);
+    builder_move(builder, block, at_end ? block_first_terminator(block) : instruction);
+    build_copy_to(builder, moved, old);
+}
+
+static void assign(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank)
+{
+    Register reg = register_at(instruction, position);
+    unsigned has = bank_of(builder->function, reg);
+    if (!has)
+        register_info(builder->function, reg)->bank = (uint16_t)bank;
+    else if (has != bank)
+        repair(builder, instruction, position, bank);
+}
+
+static void map_generic(Builder *builder, Instruction *instruction, bool is_greedy)
+{
+    Function *function = builder->function;
+    const BankModel *model = function->target->bank_model;
+    Mapping mappings[MOST_MAPPINGS];
+    size_t count = model->mappings(model, function, instruction, mappings), best = 0;
+    if (!count) {
+        fail_on(function, instruction, NULL, "no register bank can execute this instruction");
+        return;
+    }
+    for (size_t i = 1; is_greedy && i < count; i++)
+        if (total_cost(function, instruction, &mappings[i]) <
+            total_cost(function, instruction, &mappings[best]))
+            best = i;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (is_mapped(&instruction->operands[i]))
+            assign(builder, instruction, i, wanted_bank(&mappings[best], instruction, i));
+}
+
+/* A copy can cross banks, so its result follows its source. A target instruction's form names classes. */
+static void map_other(Builder *builder, Instruction *instruction)
+{
+    Function *function = builder->function;
+    const Target *target = function->target;
+    const Form *form =
+        instruction->opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, instruction->opcode)->form : NULL;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (!is_mapped(operand) || (operand->flags & IS_DEBUG_USE))
+            continue;
+        unsigned source_bank =
+            instruction->opcode == COPY ? bank_of(function, register_at(instruction, 1)) : 0;
+        if (form && i < form->operand_count && form->operands[i] < target->classes.count)
+            assign(builder, instruction, i, target->classes.items[form->operands[i]].bank);
+        else if (!bank_of(function, operand->reg))
+            assign(builder, instruction, i, source_bank ? source_bank : 1);
+    }
+}
+
+bool select_banks(Function *function, bool is_greedy)
+{
+    if (function->target->bank_model == &single_bank_model) { /* Nothing to choose, and nothing to repair. */
+        for (uint32_t reg = 1; reg < function->registers.count; reg++)
+            function->registers.items[reg].bank = function->registers.items[reg].class_id ? 0 : 1;
+    } else {
+        Builder builder = builder_make(function);
+        BlockList blocks = blocks_in_post_order(function, NULL);
+        while (blocks.count-- && !function->context->failed) {
+            FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count]) {
+                if (opcode_is(instruction->opcode, GENERIC))
+                    map_generic(&builder, instruction, is_greedy);
+                else
+                    map_other(&builder, instruction);
+            }
+        }
+    }
+    function->has_banks = true;
+    return !function->context->failed;
+}

@@ -1,0 +1,34 @@
+/* BPF: the names that its files share. */
+#ifndef TARGETS_BPF_BPF_H
+#define TARGETS_BPF_BPF_H
+
+#include "mir/target.h"
+
+extern const Target bpfel_target, bpfeb_target;
+
+enum {
+    BPF_JUMP_LESS = 1 << 0, /* v2: jlt, jle, jslt, jsle */
+    BPF_JUMP32 = 1 << 1,    /* v3: jumps that compare 32 bits */
+    BPF_ALU32 = 1 << 2,     /* v3, or +alu32: 32-bit values live in the w registers */
+    BPF_V4 =
+        1 << 3, /* Signed division, sign extension, bswap, stores of constants, gotox, acquire and release. */
+};
+
+#define BPF_R(number) PHYSICAL(1 + (number))
+#define BPF_W(number) PHYSICAL(13 + (number))
+
+enum { BPF_GPR = 1, BPF_GPR32 };
+enum { BPF_SUB_32 = 1 };
+
+enum {
+    BPF_BEFORE_FIRST = FIRST_TARGET_OPCODE - 1,
+#define INSTRUCTION(name, form, properties) BPF_##name,
+#include "targets/bpf/instructions.def"
+#undef INSTRUCTION
+};
+
+extern const struct Convention bpf_convention;
+extern const struct Selector bpf_selector;
+void bpf_define_rules(struct gisel_rules *rules, const Module *module);
+
+#endif

@@ -1,0 +1,113 @@
+/* BPF's registers, the forms of its instructions, and its processors. */
+#include "targets/bpf/bpf.h"
+
+#include "mir/module.h"
+#include "regbank/regbank.h"
+
+#define R(number) {TEXT_INITIALIZER("r" #number), BPF_GPR}
+#define W(number) {TEXT_INITIALIZER("w" #number), BPF_GPR32}
+#define IMM FORM_IMMEDIATE
+#define GPR BPF_GPR
+#define GPR32 BPF_GPR32
+
+// clang-format off
+/* r11 exists only in MIR, as the stack pointer that call frames pretend to move. */
+static const PhysicalRegister registers[] = {
+    {{0}, 0},
+    R(0), R(1), R(2), R(3), R(4), R(5), R(6), R(7), R(8), R(9), R(10), R(11),
+    W(0), W(1), W(2), W(3), W(4), W(5), W(6), W(7), W(8), W(9), W(10), W(11),
+};
+static const RegisterBank banks[] = {{{0}}, {TEXT_INITIALIZER("gprb")}};
+static const RegisterClass classes[] = {{{0}, 0, 0}, {TEXT_INITIALIZER("gpr"), 64, 1}, {TEXT_INITIALIZER("gpr32"), 32, 1}};
+static const Text subregisters[] = {{0}, TEXT_INITIALIZER("sub_32")};
+
+static const Register r0[] = {BPF_R(0), 0}, w0[] = {BPF_W(0), 0}, r6[] = {BPF_R(6), 0}, r11[] = {BPF_R(11), 0};
+static const Register r0_to_r5[] = {BPF_R(0), BPF_R(1), BPF_R(2), BPF_R(3), BPF_R(4), BPF_R(5), 0};
+
+/*                                 results, all  operands              tied  implicit defs, uses */
+static const Form alu_registers    = {1, 3, {GPR, GPR, GPR},             1};
+static const Form alu_immediate    = {1, 3, {GPR, GPR, IMM},             1};
+static const Form alu32_registers  = {1, 3, {GPR32, GPR32, GPR32},       1};
+static const Form alu32_immediate  = {1, 3, {GPR32, GPR32, IMM},         1};
+static const Form in_place         = {1, 2, {GPR, GPR},                  1};
+static const Form in_place32       = {1, 2, {GPR32, GPR32},              1};
+static const Form move             = {1, 2, {GPR, FORM_ANY}};
+static const Form move32           = {1, 2, {GPR32, GPR32}};
+static const Form widen            = {1, 2, {GPR, GPR32}};
+static const Form constant         = {1, 2, {GPR, FORM_ANY}};
+static const Form constant32       = {1, 2, {GPR32, IMM}};
+static const Form pseudo_constant  = {1, 3, {GPR, IMM, IMM}};
+static const Form cast             = {1, 4, {GPR, GPR, IMM, IMM}};
+static const Form load             = {1, 3, {GPR, FORM_ANY, IMM}};
+static const Form load32           = {1, 3, {GPR32, FORM_ANY, IMM}};
+static const Form store            = {0, 3, {GPR, FORM_ANY, IMM}};
+static const Form store32          = {0, 3, {GPR32, FORM_ANY, IMM}};
+static const Form store_immediate  = {0, 3, {IMM, FORM_ANY, IMM}};
+static const Form packet_absolute  = {0, 1, {IMM},                       0, r0_to_r5, r6};
+static const Form packet_indirect  = {0, 1, {GPR},                       0, r0_to_r5, r6};
+static const Form atomic           = {1, 4, {GPR, FORM_ANY, IMM, GPR},     3};
+static const Form atomic32         = {1, 4, {GPR32, FORM_ANY, IMM, GPR32}, 3};
+static const Form exchange         = {0, 3, {FORM_ANY, IMM, GPR},        0, r0, r0};
+static const Form exchange32       = {0, 3, {FORM_ANY, IMM, GPR32},      0, w0, w0};
+static const Form jump_registers   = {0, 3, {GPR, GPR, FORM_BLOCK}};
+static const Form jump_immediate   = {0, 3, {GPR, IMM, FORM_BLOCK}};
+static const Form jump32_registers = {0, 3, {GPR32, GPR32, FORM_BLOCK}};
+static const Form jump32_immediate = {0, 3, {GPR32, IMM, FORM_BLOCK}};
+static const Form jump             = {0, 1, {FORM_BLOCK}};
+static const Form jump_indirect    = {0, 1, {GPR}};
+static const Form call             = {0, 1, {FORM_ANY},                  0, NULL, r11};
+static const Form call_indirect    = {0, 1, {GPR},                       0, NULL, r11};
+static const Form call_frame       = {0, 2, {IMM, IMM},                  0, r11, r11};
+static const Form no_operation     = {0, 1, {IMM}};
+static const Form bare             = {0, 0, {0}};
+
+#define V3 (BPF_JUMP_LESS | BPF_JUMP32 | BPF_ALU32)
+static const FeatureName cpus[] = {
+    {"v3", V3}, {"generic", 0}, {"v1", 0}, {"v2", BPF_JUMP_LESS}, {"v4", V3 | BPF_V4},
+};
+/* The last two change nothing that gisel does. */
+static const FeatureName attributes[] = {{"alu32", BPF_ALU32}, {"dwarfris", 0}, {"allows-misaligned-mem-access", 0}};
+// clang-format on
+
+static const TargetOpcode opcodes[] = {
+#define INSTRUCTION(name, form, properties) {TEXT_INITIALIZER(#name), properties, form},
+#include "targets/bpf/instructions.def"
+#undef INSTRUCTION
+};
+
+/* On v4, llc takes a private constant array of pointers or aggregates for a jump table, and deletes it. */
+static void prepare_module(Module *module)
+{
+    for (uint32_t i = 0; i < module->symbols.count && module_has(module, BPF_V4); i++) {
+        const Symbol *symbol = module->symbols.items[i];
+        if (symbol->linkage == LINKAGE_PRIVATE && symbol->is_constant && symbol->holds_aggregates &&
+            symbol->linkage_offset)
+            ARRAY_PUSH(&module->arena, module->ir_edits,
+                       (TextEdit){symbol->linkage_offset, sizeof "private" - 1, TEXT("internal")});
+    }
+}
+
+#define BPF_TARGET(target_name, byte_order)                                   \
+    {                                                                         \
+        .name = (target_name),                                                \
+        .data_layout = byte_order "-m:e-p:64:64-i64:64-i128:128-n32:64-S128", \
+        .function_alignment = 8,                                              \
+        .cpus = TABLE_OF(cpus),                                               \
+        .attributes = TABLE_OF(attributes),                                   \
+        .registers = TABLE_OF(registers),                                     \
+        .classes = TABLE_OF(classes),                                         \
+        .banks = TABLE_OF(banks),                                             \
+        .subregisters = TABLE_OF(subregisters),                               \
+        .opcodes = TABLE_OF(opcodes),                                         \
+        .jump_table_features = BPF_V4,                                        \
+        .fewest_jump_table_cases = 13,                                        \
+        .traps_when_unreachable = true,                                       \
+        .convention = &bpf_convention,                                        \
+        .define_rules = bpf_define_rules,                                     \
+        .bank_model = &single_bank_model,                                     \
+        .selector = &bpf_selector,                                            \
+        .prepare_module = prepare_module,                                     \
+    }
+
+const Target bpfel_target = BPF_TARGET("bpfel", "e");
+const Target bpfeb_target = BPF_TARGET("bpfeb", "E");

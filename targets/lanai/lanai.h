@@ -1,0 +1,56 @@
+/* Lanai: the names that its files share. */
+#ifndef TARGETS_LANAI_LANAI_H
+#define TARGETS_LANAI_LANAI_H
+
+#include "mir/target.h"
+
+extern const Target lanai_target;
+
+#define LANAI_R(number) PHYSICAL(1 + (number))
+#define LANAI_ZERO LANAI_R(0)
+#define LANAI_ONES LANAI_R(1)
+/* MIR has registers of their own for the names that the machine gives to r2, r4, r5, r8, r10, r11 and r15. */
+#define LANAI_PC PHYSICAL(33)
+#define LANAI_SP PHYSICAL(34)
+#define LANAI_FP PHYSICAL(35)
+#define LANAI_RV PHYSICAL(36)
+#define LANAI_RR1 PHYSICAL(37)
+#define LANAI_RR2 PHYSICAL(38)
+#define LANAI_RCA PHYSICAL(39)
+#define LANAI_SR PHYSICAL(40)
+
+enum { LANAI_GPR = 1, LANAI_CCR };
+enum { LANAI_HIGH_HALF = 1, LANAI_LOW_HALF };
+
+/* Subtraction adds the complement, so a set carry means no borrow. Flipping bit 0 gives the opposite. */
+typedef enum LanaiCondition {
+    LANAI_ALWAYS,
+    LANAI_NEVER,
+    LANAI_UGT,
+    LANAI_ULE,
+    LANAI_NO_CARRY,
+    LANAI_CARRY,
+    LANAI_NE,
+    LANAI_EQ,
+    LANAI_NO_OVERFLOW,
+    LANAI_OVERFLOW,
+    LANAI_PLUS,
+    LANAI_MINUS,
+    LANAI_GE,
+    LANAI_LT,
+    LANAI_GT,
+    LANAI_LE,
+} LanaiCondition;
+
+enum {
+    LANAI_BEFORE_FIRST = FIRST_TARGET_OPCODE - 1,
+#define INSTRUCTION(name, form, properties) LANAI_##name,
+#include "targets/lanai/instructions.def"
+#undef INSTRUCTION
+};
+
+extern const struct Convention lanai_convention;
+extern const struct Selector lanai_selector;
+void lanai_define_rules(struct gisel_rules *rules, const Module *module);
+
+#endif
