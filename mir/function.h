@@ -75,9 +75,10 @@ typedef struct Edge {
 /* What MIR wrote about a block, that only the printer and messages look at. */
 typedef struct BlockNotes {
     uint32_t number;
+    uint32_t offset;             /* Of its label, in the function's `source`. */
     bool has_guessed_successors; /* The text listed none, and an opaque instruction may or may not fall
                                     through. */
-    Text attributes;             /* Such as `call-frame-size 8`. */
+    ARRAY(Text) attributes;      /* Such as `call-frame-size 8`. */
     ARRAY(Text) lane_masks;      /* Of the first live-ins. */
 } BlockNotes;
 
@@ -92,7 +93,7 @@ struct gisel_block {
     ARRAY(Edge) successors; /* No block stands twice. */
     ARRAY(Register) live_ins;
     Operand *phi_uses;
-    const BlockNotes *notes; /* NULL unless it was read. */
+    BlockNotes *notes; /* NULL unless it was read. */
 };
 
 typedef struct VirtualRegister {

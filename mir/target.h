@@ -95,6 +95,9 @@ typedef struct Target {
     uint32_t fewest_jump_table_cases;
     bool traps_when_unreachable;
 
+    /* Set if gisel has no description of the machine. The tables then grow as the reader meets names. */
+    struct ForeignTarget *foreign;
+
     /* All NULL for a target that gisel only reads and prints. */
     const struct Convention *convention;
     void (*define_rules)(struct gisel_rules *rules, const Module *module);

@@ -7,10 +7,15 @@ enum {
     LIMIT_NESTING = 2000,       /* Of types and constants. It bounds the recursion of their readers. */
     LIMIT_TYPE_BITS = 1 << 23,  /* Of a type that is only named or stored as data. */
     LIMIT_VALUE_BITS = 1 << 20, /* Of a value in a register. */
-    LIMIT_LANES = 65535,        /* Of a vector. */
+    LIMIT_YAML_NESTING = 32,
+    LIMIT_ACCESS_METADATA = 1024, /* Bytes of it on one memory operand. */
+    LIMIT_LANES = 65535,          /* Of a vector. */
     LIMIT_ADDRESS_SPACE = 0xfffff,
     LIMIT_AGGREGATE_PARTS = 65536, /* Scalars in a struct or array that is used as a value. */
     LIMIT_EXPANSION = 1 << 20,     /* Instructions that the legalization of one instruction may make. */
 };
+
+#define LIMIT_ALIGNMENT (1ULL << 32)
+#define LIMIT_OBJECT_BYTES (1ULL << 48) /* Of a stack object, and of its offset. */
 
 #endif

@@ -11,6 +11,7 @@ struct Field {
     Text key;                    /* Empty in a list. */
     Text text;                   /* Of a scalar. A NUL follows it. */
     uint32_t key_offset, offset; /* In the file. */
+    uint32_t line;               /* Counted from 0. */
     uint8_t kind;
     bool is_flow, is_quoted, is_literal; /* Written in brackets, in quotes, or as lines after a `|`. */
 };

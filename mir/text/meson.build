@@ -1,8 +1,18 @@
 sources += files(
+  'documents.c',
+  'foreign.c',
+  'names.c',
+  'parser.c',
   'print_body.c',
   'print_float.c',
   'print_function.c',
   'print_instruction.c',
   'print_yaml.c',
+  'read.c',
+  'read_access.c',
+  'read_body.c',
+  'read_keys.c',
+  'read_number.c',
+  'read_operand.c',
   'syntax.c',
 )

@@ -41,9 +41,9 @@ static void put_label(const Printer *printer, const Block *block)
         put_attribute(out, &is_open, "align ");
         put_unsigned(out, block->alignment);
     }
-    if (block->notes && block->notes->attributes.length) {
+    for (uint32_t i = 0; block->notes && i < block->notes->attributes.count; i++) {
         put_attribute(out, &is_open, "");
-        put_text(out, block->notes->attributes);
+        put_text(out, block->notes->attributes.items[i]);
     }
     put_text(out, is_open ? TEXT("):\n") : TEXT(":\n"));
 }
@@ -117,8 +117,10 @@ static bool put_live_ins(const Printer *printer, const Block *block)
     for (uint32_t i = 0; i < block->live_ins.count; i++) {
         put_string(printer->out, i ? ", " : "    liveins: ");
         put_register(printer, block->live_ins.items[i]);
-        if (notes && i < notes->lane_masks.count)
+        if (notes && i < notes->lane_masks.count && notes->lane_masks.items[i].length) {
+            put_char(printer->out, ':');
             put_text(printer->out, notes->lane_masks.items[i]);
+        }
     }
     if (block->live_ins.count)
         put_char(printer->out, '\n');

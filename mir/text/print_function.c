@@ -77,7 +77,7 @@ static bool has_value(const Field *field, Text fallback)
 {
     if (field->kind != FIELD_SCALAR)
         return !field->first && fallback.length;
-    return field->text.length ? text_equal(field->text, fallback) : fallback.length;
+    return !field->text.length || text_equal(field->text, fallback);
 }
 
 static void put_value(const Printer *printer, const Key *key, Text value, unsigned indent)

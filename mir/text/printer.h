@@ -60,14 +60,6 @@ static inline char *write_number(char *at, uint32_t value)
     return at + length;
 }
 
-/* Its class, or else its bank, or else `_`. */
-static inline Text register_constraint_name(const Target *target, const VirtualRegister *info)
-{
-    return info->class_id ? target->classes.items[info->class_id].name
-           : info->bank   ? target->banks.items[info->bank].name
-                          : TEXT("_");
-}
-
 static inline Text register_name(const Function *function, Register reg)
 {
     return reg < function->register_names.count ? function->register_names.items[reg] : (Text){0};

@@ -128,6 +128,8 @@ const FloatSyntax float_syntax[] = {
 };
 // clang-format on
 
+_Static_assert(COUNT_OF(function_keys) <= MOST_KEYS, "the reader sorts fields into an array");
+
 bool is_subregister_position(Opcode opcode, uint32_t position)
 {
     switch (opcode) {

@@ -34,6 +34,8 @@ typedef struct Key {
     size_t offset;
 } Key;
 
+enum { MOST_KEYS = 48 };
+
 /* Each is in llc's order, and ends with an empty name. The last has the keys that end a stack object. */
 extern const Key function_keys[], frame_keys[], object_keys[];
 
@@ -61,6 +63,14 @@ static inline bool is_name_character(char character)
 {
     return (unsigned)((character | 0x20) - 'a') < 26 || is_digit(character) || character == '_' ||
            character == '.' || character == '-' || character == '$';
+}
+
+/* Its class, or else its bank, or else `_`. */
+static inline Text register_constraint_name(const Target *target, const VirtualRegister *info)
+{
+    return info->class_id ? target->classes.items[info->class_id].name
+           : info->bank   ? target->banks.items[info->bank].name
+                          : TEXT("_");
 }
 
 /* Whether an immediate in this position is written as %subreg.name. */

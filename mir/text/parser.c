@@ -1,0 +1,165 @@
+/* The words, numbers and strings of MIR. */
+#include "mir/text/parser.h"
+
+#include "support/limits.h"
+
+static Location locate(const Parser *parser, const char *position)
+{
+    const Field *scalar = parser->scalar;
+    if (!scalar)
+        return location_at(parser->function->source, position);
+    return (Location){parser->file,
+                      scalar->offset + scalar->is_quoted + (uint32_t)(position - scalar->text.data)};
+}
+
+bool parser_fail(Parser *parser, const char *position, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail_list(parser->context, locate(parser, position), format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool parser_expected(Parser *parser, const char *what)
+{
+    return parser_fail(parser, parser->at, "expected %s", what);
+}
+
+bool expect(Parser *parser, const char *punctuation)
+{
+    return accept(parser, punctuation) || parser_fail(parser, parser->at, "expected '%s'", punctuation);
+}
+
+/* A comment in slashes ends on its line. One that does not is left for the grammar to refuse. */
+void skip_comments(Parser *parser)
+{
+    while (starts_with(parser->at, "/*")) {
+        const char *end = parser->at + 2;
+        while (*end && *end != '\n' && !starts_with(end, "*/"))
+            end++;
+        if (*end != '*')
+            return;
+        parser->at = end + 2 + strspn(end + 2, " \t");
+    }
+    if (*parser->at == ';')
+        parser->at += strcspn(parser->at, "\n");
+}
+
+unsigned take_flags(Parser *parser, const FlagName *names)
+{
+    unsigned flags = 0;
+    while (*parser->at >= 'a') {
+        Text word = word_at(parser->at);
+        const FlagName *row = names;
+        while (row->flag && !text_equal(row->name, word))
+            row++;
+        if (!row->flag)
+            break;
+        flags |= row->flag;
+        skip_to(parser, word.data + word.length);
+    }
+    return flags;
+}
+
+bool scan_unsigned(Parser *parser, uint64_t most, uint64_t *value)
+{
+    const char *at = parser->at;
+    uint64_t result = 0;
+    if (!is_digit(*at))
+        return parser_expected(parser, "a number");
+    for (; is_digit(*at); at++)
+        if (__builtin_mul_overflow(result, 10, &result) ||
+            __builtin_add_overflow(result, (uint64_t)(*at - '0'), &result) || result > most)
+            return parser_fail(parser, parser->at, "this number is above the limit of %llu",
+                               (unsigned long long)most);
+    parser->at = at;
+    *value = result;
+    return true;
+}
+
+bool parse_unsigned(Parser *parser, uint64_t most, uint64_t *value)
+{
+    if (!scan_unsigned(parser, most, value))
+        return false;
+    skip_to(parser, parser->at);
+    return true;
+}
+
+bool parse_signed(Parser *parser, int64_t *value)
+{
+    bool is_negative = *parser->at == '-';
+    uint64_t magnitude = 0;
+    parser->at += is_negative;
+    if (!parse_unsigned(parser, is_negative ? (uint64_t)1 << 63 : UINT64_MAX, &magnitude))
+        return false;
+    *value = (int64_t)(is_negative ? 0 - magnitude : magnitude);
+    return true;
+}
+
+bool parse_alignment(Parser *parser, uint64_t *alignment)
+{
+    const char *start = parser->at;
+    return parse_unsigned(parser, LIMIT_ALIGNMENT, alignment) &&
+           (is_power_of_two(*alignment) || parser_fail(parser, start, "an alignment must be a power of two"));
+}
+
+bool parse_offset(Parser *parser, int64_t *offset)
+{
+    bool is_negative = accept(parser, "-");
+    if (!is_negative && !accept(parser, "+"))
+        return true;
+    if (!parse_signed(parser, offset))
+        return false;
+    if (is_negative)
+        *offset = (int64_t)(0 - (uint64_t)*offset);
+    return true;
+}
+
+/* Just after the quote that closes the one at `start`; NULL after an error. */
+static const char *string_end(Parser *parser, const char *start)
+{
+    const char *end = start + 1 + strcspn(start + 1, *start == '"' ? "\"\n" : "`\n");
+    if (*end == *start)
+        return end + 1;
+    parser_fail(parser, start, "this quote is not closed on its line");
+    return NULL;
+}
+
+bool parse_spelling(Parser *parser, Text *spelling)
+{
+    const char *start = parser->at;
+    const char *end =
+        *start == '"' || *start == '`' ? string_end(parser, start) : start + word_at(start).length;
+    if (!end || end == start)
+        return parser_expected(parser, "a name");
+    *spelling = text_between(start, end);
+    skip_to(parser, end);
+    return true;
+}
+
+bool parse_item(Parser *parser, Text *item)
+{
+    const char *start = parser->at, *end = start;
+    size_t depth = 0;
+    for (const char *at = start; *at && *at != '\n' && *at != ';';) {
+        char character = *at;
+        bool opens =
+            strchr("([<", character) || (character == '{' && (depth || (at > start && at[-1] == '!')));
+        bool closes = strchr(")]>}", character);
+        if (!depth && !opens && (closes || character == ',' || character == '{' || starts_with(at, "::")))
+            break;
+        depth = depth + opens - closes;
+        if (!(at = character == '"' ? string_end(parser, at) : at + 1))
+            return false;
+        if (character != ' ' && character != '\t')
+            end = at;
+    }
+    if (depth)
+        return parser_fail(parser, start, "a bracket is not closed on its line");
+    if (end == start)
+        return parser_expected(parser, "an operand");
+    *item = text_between(start, end);
+    skip_to(parser, end);
+    return true;
+}
