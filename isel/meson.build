@@ -1,0 +1,5 @@
+sources += files(
+  'idioms.c',
+  'pattern.c',
+  'select.c',
+)

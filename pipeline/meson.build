@@ -1,0 +1,7 @@
+sources += files(
+  'input.c',
+  'output.c',
+  'passes.c',
+  'pipeline.c',
+  'targets.c',
+)

@@ -1,0 +1,2 @@
+subdir('bpf')
+subdir('lanai')

@@ -1,0 +1,14 @@
+/* gisel: instruction selection for BPF and Lanai. This is the one header that a program needs.
+ *
+ * A function that can fail returns false or NULL; gisel_context_error then says why. */
+#ifndef GISEL_GISEL_H
+#define GISEL_GISEL_H
+
+#include <gisel/base.h>
+#include <gisel/module.h>
+#include <gisel/opcode.h>
+#include <gisel/pipeline.h>
+#include <gisel/rules.h>
+#include <gisel/type.h>
+
+#endif

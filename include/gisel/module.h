@@ -1,0 +1,51 @@
+/* Modules: reading LLVM IR or MIR, and writing the result. */
+#ifndef GISEL_MODULE_H
+#define GISEL_MODULE_H
+
+#include <gisel/base.h>
+
+typedef struct gisel_module gisel_module;
+
+typedef enum gisel_optimization {
+    GISEL_OPTIMIZE_DEFAULT,
+    GISEL_O0,
+    GISEL_O1,
+    GISEL_O2,
+    GISEL_O3
+} gisel_optimization;
+
+/* By default a text is MIR if its name ends in .mir or it starts like a YAML file. */
+typedef enum gisel_language { GISEL_LANGUAGE_DEFAULT, GISEL_LANGUAGE_IR, GISEL_LANGUAGE_MIR } gisel_language;
+
+typedef struct gisel_module_options {
+    size_t size;
+    const char *triple;     /* "bpfel", "bpfeb", "lanai". By default, the one that the input names. */
+    const char *cpu;        /* On BPF "v1" to "v4"; by default "v3". */
+    const char *attributes; /* Such as "+alu32". */
+    gisel_optimization optimization; /* By default GISEL_O2. */
+    gisel_language language;
+    unsigned stack_size;   /* The most bytes in a BPF frame; by default 512. */
+    bool small_code_model; /* On Lanai, all addresses fit 21 bits. */
+} gisel_module_options;
+
+/* The caller destroys the module. The text is copied, and `name` is for messages. The path "-" is standard
+ * input. Functions are read when they are first needed, so a fault in one may show only then. */
+GISEL_API gisel_module *gisel_module_read(gisel_context *context, const char *name, const char *text,
+                                          size_t length, const gisel_module_options *options);
+GISEL_API gisel_module *gisel_module_read_file(gisel_context *context, const char *path,
+                                               const gisel_module_options *options);
+GISEL_API void gisel_module_destroy(gisel_module *module);
+
+typedef enum gisel_format { GISEL_FORMAT_MIR, GISEL_FORMAT_SIMPLE_MIR } gisel_format;
+
+typedef struct gisel_output {
+    size_t size;
+    gisel_format format;
+    /* Gets the output in pieces. Returning false fails the call. */
+    bool (*write)(void *user, const void *bytes, size_t count);
+    void *user;
+} gisel_output;
+
+GISEL_API bool gisel_module_write(gisel_module *module, const gisel_output *output);
+
+#endif

@@ -1,0 +1,37 @@
+/* Pipelines: lists of passes to run on a module. The standard passes are, in order, "irtranslator",
+ * "legalizer", "regbankselect" and "instruction-select". */
+#ifndef GISEL_PIPELINE_H
+#define GISEL_PIPELINE_H
+
+#include <gisel/module.h>
+
+typedef struct gisel_pipeline gisel_pipeline;
+
+typedef struct gisel_pipeline_options {
+    size_t size;
+    /* Which part of the standard passes the pipeline starts with: by default all, with `is_empty` none. */
+    const char *start_before, *start_after, *stop_before, *stop_after;
+    bool is_empty;
+    bool verify;              /* Run the verifier after each pass. */
+    bool skip_legality_check; /* Let the passes after the legalizer take MIR that the rules call illegal. */
+    bool measure_time;
+} gisel_pipeline_options;
+
+/* The caller destroys the pipeline. It can run on any number of modules of its context. */
+GISEL_API gisel_pipeline *gisel_pipeline_create(gisel_context *context,
+                                                const gisel_pipeline_options *options);
+GISEL_API void gisel_pipeline_destroy(gisel_pipeline *pipeline);
+GISEL_API bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass);
+
+/* Runs the passes on each function. After a failure the module can only be destroyed. */
+GISEL_API bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module);
+/* As gisel_pipeline_run and gisel_module_write, but with only one function in memory at a time. Afterwards
+ * the module can only be destroyed. */
+GISEL_API bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module,
+                                     const gisel_output *output);
+
+/* With `measure_time`: the name of phase `index` and the seconds spent in it so far. The phases are reading,
+ * each pass, verifying and writing. NULL past the last. */
+GISEL_API const char *gisel_pipeline_time(const gisel_pipeline *pipeline, size_t index, double *seconds);
+
+#endif

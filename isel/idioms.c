@@ -1,0 +1,89 @@
+/* What every selector wants to recognise: comparisons behind conditions, offsets in addresses, and extensions
+ * that a load can do. */
+#include "isel/select.h"
+
+#include "mir/known_bits.h"
+
+/* How many instructions to look through. */
+enum { REACH = 6 };
+
+static bool is_truth_value(const Function *function, Register reg)
+{
+    return possible_ones(function, reg) <= 1;
+}
+
+Test test_of(const Function *function, Register condition)
+{
+    Test test = {ICMP_NE, condition, NO_REGISTER};
+    for (unsigned step = 0; step < REACH && !test.right && condition_is_equality(test.condition); step++) {
+        const Instruction *def = register_def(function, test.left);
+        bool is_inverted = test.condition == ICMP_EQ;
+        if (def->opcode == G_ICMP) {
+            test = (Test){(Condition)def->operands[1].immediate, register_at(def, 2), register_at(def, 3)};
+            test.condition = is_inverted ? condition_inverse(test.condition) : test.condition;
+            if (is_constant_equal(function, test.right, 0))
+                test.right = NO_REGISTER;
+        } else if (def->opcode == G_XOR && is_constant_equal(function, register_at(def, 2), 1) &&
+                   is_truth_value(function, register_at(def, 1))) {
+            test = (Test){condition_inverse(test.condition), register_at(def, 1), NO_REGISTER};
+        } else if ((def->opcode == G_ZEXT || def->opcode == G_TRUNC) &&
+                   def_at(function, def, 1)->opcode == G_ICMP) {
+            test.left = register_at(def, 1);
+        } else {
+            break;
+        }
+    }
+    return test;
+}
+
+bool favor_fall_through(Selection *selection, Instruction *branch)
+{
+    Instruction *jump = branch->next;
+    Block *taken = branch->operands[1].block;
+    if (taken != branch->block->next || !jump || jump->opcode != selection->selector->jump)
+        return false;
+    instruction_set_operand(selection->function, branch, 1, jump->operands[0]);
+    instruction_set_operand(selection->function, jump, 0, block_operand(taken));
+    return true;
+}
+
+Address address_of(const Function *function, Register pointer, unsigned offset_bits)
+{
+    int64_t offset = 0, addend;
+    const Instruction *def = register_def(function, pointer);
+    for (unsigned step = 0; step < REACH && def->opcode == G_PTR_ADD; step++) {
+        if (!is_constant(function, register_at(def, 2), &addend) || !fits_signed(addend, 32) ||
+            !fits_signed(offset + addend, offset_bits))
+            break;
+        offset += addend;
+        pointer = register_at(def, 1);
+        def = register_def(function, pointer);
+    }
+    return (Address){def->opcode == G_FRAME_INDEX ? def->operands[1] : use_of(pointer), offset};
+}
+
+bool absorb_into_load(Selection *selection, Instruction *extension)
+{
+    Function *function = selection->function;
+    Register narrow = register_at(extension, 1), wide = register_at(extension, 0);
+    Instruction *load = register_def(function, narrow);
+    if (load->opcode != G_LOAD && load->opcode != G_ZEXTLOAD && load->opcode != G_SEXTLOAD)
+        return false;
+    bool is_signed = extension->opcode != G_ZEXT, is_shared = register_use_count(function, narrow) > 1;
+    Opcode extending = is_signed ? G_SEXTLOAD : G_ZEXTLOAD;
+    int64_t bits = extension->opcode == G_SEXT_INREG ? extension->operands[2].immediate
+                                                     : type_bits(register_type(function, narrow));
+    bool is_exact = type_bits(load->access->type) == bits;
+    if ((!is_exact && (load->opcode != extending || extension->opcode == G_SEXT_INREG)) ||
+        (is_signed && (is_shared || load->access->ordering)))
+        return false;
+    instruction_set_opcode(function, load, extending);
+    instruction_set_register(function, load, 0, wide);
+    if (is_shared) {
+        builder_move(&selection->builder, load->block, load->next);
+        Instruction *truncation = build_instruction(&selection->builder, G_TRUNC, 2);
+        add_def(function, truncation, narrow);
+        add_use(function, truncation, wide);
+    }
+    return true;
+}

@@ -1,0 +1,195 @@
+#include "isel/select.h"
+
+#include "mir/control_flow.h"
+#include "mir/error.h"
+#include "mir/formula.h"
+
+Instruction *emit_operands(Selection *selection, Opcode opcode, Register result, const Operand *operands,
+                           size_t count)
+{
+    Function *function = selection->function;
+    Instruction *instruction = opcode < FIRST_TARGET_OPCODE
+                                   ? build_instruction(&selection->builder, opcode, count + 1)
+                                   : build_target_instruction(&selection->builder, opcode, 0);
+    if (result)
+        add_def(function, instruction, result);
+    for (size_t i = 0; i < count; i++)
+        add_operand(function, instruction, operands[i]);
+    add_implicit_operands(function, instruction);
+    return instruction;
+}
+
+Register selection_register(Selection *selection, unsigned class_id)
+{
+    Register reg = register_create(selection->function, NO_TYPE);
+    if (reg)
+        register_info(selection->function, reg)->class_id = (uint16_t)class_id;
+    return reg;
+}
+
+static unsigned class_of(const Selection *selection, Register reg)
+{
+    const VirtualRegister *info = register_info(selection->function, reg);
+    return info->class_id ? info->class_id : selection->selector->class_for(info->type, info->bank);
+}
+
+bool select_as_copy(Selection *selection, Instruction *instruction, Register source)
+{
+    Register result = register_at(instruction, 0);
+    if (is_virtual(source) && class_of(selection, source) == class_of(selection, result))
+        register_replace(selection->function, result, source);
+    else
+        build_copy_to(&selection->builder, result, source);
+    return true;
+}
+
+bool select_no_operation(Selection *selection, Instruction *instruction)
+{
+    return select_as_copy(selection, instruction, register_at(instruction, 1));
+}
+
+/* ---- Frames ---- */
+
+/* The object's real address is (start + slack) & -alignment, where slack = alignment - stack alignment. */
+static void round_frame_address(Selection *selection, Instruction *address, uint64_t alignment)
+{
+    Function *function = selection->function;
+    Builder *b = &selection->builder;
+    Register rounded = register_at(address, 0);
+    Type pointer = register_type(function, rounded), integer = scalar_type(type_bits(pointer));
+    Register start = register_create(function, pointer);
+    instruction_set_register(function, address, 0, start);
+    builder_move(b, address->block, address->next);
+    b->origin = address->origin;
+    Value end = add(b, convert(b, G_PTRTOINT, integer, start),
+                    constant(b, integer, (int64_t)(alignment - selection->selector->stack_alignment)));
+    register_replace(
+        function, rounded,
+        emit(b, convert(b, G_INTTOPTR, pointer, band(b, end, constant(b, integer, -(int64_t)alignment)))));
+}
+
+static void prepare_frame(Selection *selection)
+{
+    Function *function = selection->function;
+    uint64_t natural = selection->selector->stack_alignment;
+    bool has_overaligned = false;
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        has_overaligned |= function->stack.items[i].alignment > natural;
+    for (Block *block = has_overaligned ? function->first : NULL; block; block = block->next) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            const Operand *object = &instruction->operands[1];
+            if (instruction->opcode == G_FRAME_INDEX && object->kind == OPERAND_STACK &&
+                function->stack.items[object->index].alignment > natural)
+                round_frame_address(selection, instruction, function->stack.items[object->index].alignment);
+        }
+    }
+    for (FrameObject *object = function->stack.items; object < function->stack.items + function->stack.count;
+         object++) {
+        if (object->alignment > natural) {
+            object->size += object->is_variable_sized ? 0 : object->alignment - natural;
+            object->alignment = natural;
+        }
+        selection->frame_size += MIN(object->size + object->alignment, UINT32_MAX);
+    }
+}
+
+/* ---- Instructions ---- */
+
+static bool select_generic(Selection *selection, Instruction *instruction)
+{
+    if (opcode_is(instruction->opcode, HINT))
+        return select_no_operation(selection, instruction);
+    const Selector *selector = selection->selector;
+    for (uint32_t i = 0; i < selector->custom.count; i++)
+        if (selector->custom.items[i].opcode == instruction->opcode &&
+            selector->custom.items[i].select(selection, instruction))
+            return true;
+    return select_by_pattern(selection, instruction);
+}
+
+/* Returns whether the instruction has been replaced, or is not needed. */
+static bool select_instruction(Selection *selection, Instruction *instruction)
+{
+    Function *function = selection->function;
+    if (instruction_is_dead(function, instruction))
+        return true;
+    switch (instruction->opcode) {
+    case G_PHI: instruction_set_opcode(function, instruction, PHI); return false;
+    case LIFETIME_START: /* llc crashes on those of unnamed allocas. */
+    case LIFETIME_END: return true;
+    case EH_LABEL:
+        return fail_on(function, instruction, "compile without exceptions", "%s cannot unwind the stack",
+                       function->target->name);
+    case LOCAL_ESCAPE:
+    case LOAD_STACK_GUARD:
+    case CONVERGENCECTRL_ENTRY:
+    case CONVERGENCECTRL_ANCHOR:
+    case CONVERGENCECTRL_LOOP:
+        return fail_on(function, instruction, NULL, "this has no meaning on %s", function->target->name);
+    default: break;
+    }
+    if (!opcode_is(instruction->opcode, GENERIC))
+        return false;
+    builder_move(&selection->builder, instruction->block, instruction);
+    selection->builder.origin = instruction->origin;
+    return select_generic(selection, instruction) ||
+           fail_on(function, instruction, "the rules must not leave it for the selector",
+                   "%s has no instruction for this", function->target->name);
+}
+
+static void select_block(Selection *selection, Block *block)
+{
+    Function *function = selection->function;
+    for (Instruction *instruction = block->last, *previous; instruction && !function->context->failed;
+         instruction = previous) {
+        bool is_replaced = select_instruction(selection, instruction);
+        previous = instruction->previous;
+        if (is_replaced)
+            instruction_erase(function, instruction);
+    }
+}
+
+static void drop_jump_to_next_block(const Selection *selection, Block *block)
+{
+    Instruction *jump = block->last;
+    if (!jump || jump->opcode != selection->selector->jump || jump->operands[0].block != block->next)
+        return;
+    if (!selection->selector->keeps_jump_after_condition || block_first_terminator(block) == jump)
+        instruction_erase(selection->function, jump);
+}
+
+/* From here on a register has a class, and no type. */
+static void assign_classes(const Selection *selection)
+{
+    Function *function = selection->function;
+    const Instruction *unfit = NULL;
+    for (Register reg = 1; reg < function->registers.count; reg++) {
+        VirtualRegister *info = &function->registers.items[reg];
+        if (!info->def && !info->first_use)
+            continue;
+        unsigned class_id = class_of(selection, reg);
+        if (class_id)
+            *info = (VirtualRegister){NO_TYPE,         info->def, info->first_use,
+                                      info->use_count, 0,         (uint16_t)class_id};
+        else if (!unfit)
+            unfit = info->def ? info->def : operand_instruction(info->first_use);
+    }
+    if (unfit)
+        fail_on(function, unfit, NULL, "%s has no register class for a type here", function->target->name);
+}
+
+bool select_instructions(Function *function)
+{
+    Selection selection = {builder_make(function), function, function->target->selector, 0};
+    prepare_frame(&selection);
+    BlockList blocks = blocks_in_post_order(function, NULL);
+    for (uint32_t i = 0; i < blocks.count; i++)
+        select_block(&selection, blocks.items[i]);
+    if (function->context->failed)
+        return false;
+    FOR_EACH_BLOCK (block, function)
+        drop_jump_to_next_block(&selection, block);
+    assign_classes(&selection);
+    function->is_legalized = function->has_banks = function->is_selected = true;
+    return !function->context->failed;
+}

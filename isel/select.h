@@ -1,0 +1,87 @@
+/* InstructionSelect: replaces each generic instruction with the target's own.
+ *
+ * It works from the bottom up, so a pattern sees the generic definitions of its operands and can fold them
+ * in. A definition that loses its last use that way is erased instead of selected. */
+#ifndef ISEL_SELECT_H
+#define ISEL_SELECT_H
+
+#include "isel/pattern.h"
+#include "mir/calls.h"
+
+bool select_instructions(Function *function);
+
+/* What selecting one instruction works with. The builder stands before that instruction. */
+typedef struct Selection {
+    Builder builder;
+    Function *function;
+    const struct Selector *selector;
+    uint64_t frame_size; /* Enough for all stack objects, with the worst padding. */
+} Selection;
+
+/* For what no pattern can say. It builds the replacement, which defines the same registers, and returns true;
+ * the pass erases the original. On false, having built nothing, the patterns are tried. */
+typedef struct CustomSelection {
+    Opcode opcode;
+    bool (*select)(Selection *selection, Instruction *instruction);
+} CustomSelection;
+
+typedef struct Selector {
+    TABLE(Pattern) patterns; /* The first that matches wins. */
+    TABLE(CustomSelection) custom;
+    /* The class of a register of this type in this bank; 0 if there is none. */
+    unsigned (*class_for)(Type type, unsigned bank);
+    /* The opcode of an unconditional jump, and whether one after a conditional jump must stay even if it
+     * leads to the next block. */
+    Opcode jump;
+    bool keeps_jump_after_condition;
+    /* What frames are aligned to. An object that wants more gets slack, and its address is rounded. */
+    uint32_t stack_alignment;
+} Selector;
+
+/* Builds an instruction that defines `result`, unless that is NO_REGISTER, with its implicit operands. */
+Instruction *emit_operands(Selection *selection, Opcode opcode, Register result, const Operand *operands,
+                           size_t count);
+#define EMIT(selection, opcode, result, ...)                                 \
+    emit_operands(selection, opcode, result, (const Operand[]){__VA_ARGS__}, \
+                  sizeof((const Operand[]){__VA_ARGS__}) / sizeof(Operand))
+
+static inline Operand use_of(Register reg)
+{
+    return register_operand(reg, 0);
+}
+
+/* A new register of this class. */
+Register selection_register(Selection *selection, unsigned class_id);
+/* Makes the result of an instruction the same as a register: by renaming if their classes agree, else by a
+ * copy. */
+bool select_as_copy(Selection *selection, Instruction *instruction, Register source);
+/* The custom selection of a cast that changes no bit. */
+bool select_no_operation(Selection *selection, Instruction *instruction);
+
+/* Where an extension's source is a load of just those bits, makes the load do the extending. The load must be
+ * the only user of the source for a sign extension; other users of a zero-extending one get a truncation. */
+bool absorb_into_load(Selection *selection, Instruction *extension);
+
+/* What a branch or select tests. */
+typedef struct Test {
+    Condition condition;
+    Register left, right; /* `right` is NO_REGISTER for zero. */
+} Test;
+
+/* Looks through a condition, which is 0 or 1, to the comparison that makes it, or else compares it with zero.
+ */
+Test test_of(const Function *function, Register condition);
+
+/* For a G_BRCOND: if its destination is the next block, swaps that with the destination of the jump after it.
+ * True if so, and the condition must then be inverted. */
+bool favor_fall_through(Selection *selection, Instruction *branch);
+
+/* A pointer as a register or stack object plus a constant that fits `offset_bits` signed bits. */
+typedef struct Address {
+    Operand base;
+    int64_t offset;
+} Address;
+
+Address address_of(const Function *function, Register pointer, unsigned offset_bits);
+
+#endif

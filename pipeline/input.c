@@ -1,0 +1,124 @@
+#include "pipeline/input.h"
+
+#include "irtranslator/irtranslator.h"
+#include "mir/text/read.h"
+#include "mir/verify.h"
+#include "pipeline/targets.h"
+
+typedef struct ModuleInput {
+    MirReader *mir; /* NULL for IR. */
+    uint32_t next_definition;
+} ModuleInput;
+
+/* IR has neither `#` comments nor lines that start with dashes. */
+static bool is_mir(const Source *source, gisel_language language)
+{
+    if (language != GISEL_LANGUAGE_DEFAULT)
+        return language == GISEL_LANGUAGE_MIR;
+    const char *extension = strrchr(source->name, '.');
+    const char *start = source->text.data + strspn(source->text.data, " \t\n");
+    return (extension && strcmp(extension, ".mir") == 0) || *start == '#' || strncmp(start, "---", 3) == 0;
+}
+
+/* Makes a `target` line of the printed IR say what gisel compiled for. */
+static void correct_header(Module *module, const char *key, Text written, Text actual, bool adds)
+{
+    if (written.data ? text_equal(written, actual) : !adds)
+        return;
+    Buffer line = buffer_make(module->context);
+    put_format(&line, written.data ? "%.0s%.*s" : "target %s = \"%.*s\"\n", key, TEXT_FORMAT(actual));
+    TextEdit edit = {written.data ? location_at(module->ir_text, written.data).offset : 0,
+                     (uint32_t)written.length, text_copy(&module->arena, (Text){line.data, line.length})};
+    ARRAY_PUSH(&module->arena, module->ir_edits, edit);
+    buffer_release(&line);
+}
+
+static bool read_source(Module *module, const Source *source, const gisel_module_options *options)
+{
+    const Source *ir = source;
+    if (is_mir(source, options->language) && !(module->input->mir = mir_reader_open(module, source, &ir)))
+        return false;
+    IrHeader header = ir ? ir_read_header(ir) : (IrHeader){0};
+    if (!choose_target(module, options, options->triple ? text_of(options->triple) : header.triple,
+                       header.data_layout))
+        return false;
+    if (!ir)
+        return true;
+    module->ir_text = ir;
+    if (!ir_read_module(module, ir))
+        return false;
+    if (module->target->convention) {
+        correct_header(module, "datalayout", header.data_layout, text_of(module->target->data_layout), false);
+        correct_header(module, "triple", header.triple, module->triple, ir == source);
+    }
+    if (module->target->prepare_module)
+        module->target->prepare_module(module);
+    return !module->context->failed;
+}
+
+/* Reads the file `name` if `text` has no data. */
+static Module *read_module(Context *context, const char *name, Text text, const gisel_module_options *given)
+{
+    gisel_module_options options = {0};
+    copy_options(&options, sizeof options, given);
+    context_begin(context);
+    Module *module = module_create(context);
+    if (!module)
+        return NULL;
+    module->optimization_level = options.optimization ? (unsigned)options.optimization - GISEL_O0 : 2;
+    module->stack_limit = options.stack_size;
+    module->has_small_code_model = options.small_code_model;
+    module->input = ARENA_NEW(&module->arena, ModuleInput);
+    const Source *source =
+        text.data ? source_from_memory(&module->arena, name, text) : source_from_file(&module->arena, name);
+    if (module->input && source && read_source(module, source, &options))
+        return module;
+    gisel_module_destroy(module);
+    return NULL;
+}
+
+gisel_module *gisel_module_read(gisel_context *context, const char *name, const char *text, size_t length,
+                                const gisel_module_options *options)
+{
+    return read_module(context, name ? name : "<text>", text ? (Text){text, length} : TEXT(""), options);
+}
+
+gisel_module *gisel_module_read_file(gisel_context *context, const char *path,
+                                     const gisel_module_options *options)
+{
+    return read_module(context, path, (Text){0}, options);
+}
+
+void gisel_module_destroy(gisel_module *module)
+{
+    if (!module)
+        return;
+    if (module->input && module->input->mir)
+        mir_reader_close(module->input->mir);
+    module_destroy(module);
+}
+
+Function *read_next_function(Module *module)
+{
+    ModuleInput *input = module->input;
+    if (module->context->failed)
+        return NULL;
+    if (!input->mir) {
+        if (input->next_definition == module->definitions.count)
+            return NULL;
+        return function_create(module, module->definitions.items[input->next_definition++]);
+    }
+    Function *function = mir_read_function(input->mir);
+    if (!function || verify_function(function, NULL))
+        return function;
+    function_destroy(function);
+    return NULL;
+}
+
+bool read_all_functions(Module *module)
+{
+    for (Function *function; (function = read_next_function(module));)
+        if (!ARRAY_PUSH(&module->arena, module->functions, function))
+            function_destroy(function);
+    return !module->context->failed;
+}

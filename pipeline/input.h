@@ -1,0 +1,13 @@
+/* Where a module's functions come from: its MIR file, or the definitions of its IR. */
+#ifndef PIPELINE_INPUT_H
+#define PIPELINE_INPUT_H
+
+#include "mir/function.h"
+
+/* The next function that is not in memory yet: verified MIR, or an empty one for the translator to fill. The
+ * caller destroys it. NULL at the end and after an error. */
+Function *read_next_function(Module *module);
+/* Brings all the rest into `module->functions`. */
+bool read_all_functions(Module *module);
+
+#endif

@@ -1,0 +1,47 @@
+#include "pipeline/output.h"
+
+#include "mir/text/print.h"
+#include "pipeline/input.h"
+
+/* Large enough to make system calls rare, and small enough to stay in the cache. */
+enum { BUFFER_SIZE = 64 * 1024 };
+
+static void drain(Buffer *buffer)
+{
+    const Writer *writer = buffer->user;
+    if (!writer->output.write || !writer->output.write(writer->output.user, buffer->data, buffer->length))
+        fail(buffer->context, NOWHERE, "cannot write the output");
+}
+
+void writer_begin(Writer *writer, Module *module, const gisel_output *output)
+{
+    *writer =
+        (Writer){.module = module, .buffer = {.context = module->context, .drain = drain, .user = writer}};
+    copy_options(&writer->output, sizeof writer->output, output);
+    if (buffer_reserve(&writer->buffer, BUFFER_SIZE))
+        print_ir_document(&writer->buffer, module);
+}
+
+void writer_add(Writer *writer, Function *function)
+{
+    print_function(&writer->buffer, function, writer->output.format == GISEL_FORMAT_SIMPLE_MIR);
+}
+
+bool writer_finish(Writer *writer)
+{
+    buffer_flush(&writer->buffer);
+    buffer_release(&writer->buffer);
+    return !writer->module->context->failed;
+}
+
+bool gisel_module_write(gisel_module *module, const gisel_output *output)
+{
+    context_begin(module->context);
+    if (!read_all_functions(module))
+        return false;
+    Writer writer;
+    writer_begin(&writer, module, output);
+    for (uint32_t i = 0; i < module->functions.count && !module->context->failed; i++)
+        writer_add(&writer, module->functions.items[i]);
+    return writer_finish(&writer);
+}

@@ -1,0 +1,20 @@
+/* Writes a module, one function at a time. */
+#ifndef PIPELINE_OUTPUT_H
+#define PIPELINE_OUTPUT_H
+
+#include "mir/function.h"
+
+#include <gisel/module.h>
+
+typedef struct Writer {
+    Module *module;
+    gisel_output output;
+    Buffer buffer;
+} Writer;
+
+/* The writer must stay where it is until writer_finish, which is needed after an error too. */
+void writer_begin(Writer *writer, Module *module, const gisel_output *output);
+void writer_add(Writer *writer, Function *function);
+bool writer_finish(Writer *writer);
+
+#endif

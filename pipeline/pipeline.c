@@ -1,0 +1,186 @@
+/* Runs a list of passes over the functions of a module. */
+#include "legalizer/legalizer.h"
+#include "mir/error.h"
+#include "mir/verify.h"
+#include "pipeline/input.h"
+#include "pipeline/output.h"
+#include "pipeline/passes.h"
+
+#include <gisel/pipeline.h>
+
+#include <stdio.h>
+#include <time.h>
+
+typedef struct Stage {
+    const Pass *pass;
+    double seconds;
+} Stage;
+
+typedef struct gisel_pipeline {
+    Context *context;
+    Arena arena;
+    gisel_pipeline_options options;
+    ARRAY(Stage) stages;
+    double reading, verifying, writing;
+    double clock;
+} Pipeline;
+
+static bool add_stage(Pipeline *pipeline, const Pass *pass)
+{
+    return pass && ARRAY_PUSH(&pipeline->arena, pipeline->stages, (Stage){pass, 0});
+}
+
+/* The position among the standard passes that a pair of options such as start_before and start_after names.
+ */
+static size_t boundary(Context *context, const char *verb, const char *before, const char *after,
+                       size_t otherwise)
+{
+    if (before && after)
+        fail(context, NOWHERE, "-%s-before and -%s-after cannot both be given", verb, verb);
+    const Pass *pass = before || after ? find_pass(context, before ? before : after) : NULL;
+    return pass ? (size_t)(pass - standard_passes) + !before : otherwise;
+}
+
+gisel_pipeline *gisel_pipeline_create(gisel_context *context, const gisel_pipeline_options *given)
+{
+    context_begin(context);
+    Pipeline *pipeline = context_allocate(context, sizeof *pipeline);
+    if (!pipeline)
+        return NULL;
+    *pipeline = (Pipeline){.context = context, .arena = arena_make(context)};
+    copy_options(&pipeline->options, sizeof pipeline->options, given);
+    const gisel_pipeline_options *options = &pipeline->options;
+    size_t start = boundary(context, "start", options->start_before, options->start_after, 0);
+    size_t stop = boundary(context, "stop", options->stop_before, options->stop_after, standard_pass_count);
+    if (start > stop)
+        fail(context, NOWHERE, "the pipeline would stop before it starts");
+    for (size_t i = start; i < stop && !options->is_empty; i++)
+        add_stage(pipeline, &standard_passes[i]);
+    if (!context->failed)
+        return pipeline;
+    gisel_pipeline_destroy(pipeline);
+    return NULL;
+}
+
+void gisel_pipeline_destroy(gisel_pipeline *pipeline)
+{
+    if (pipeline) {
+        arena_clear(&pipeline->arena);
+        context_release(pipeline->context, pipeline);
+    }
+}
+
+bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass)
+{
+    context_begin(pipeline->context);
+    return add_stage(pipeline, find_pass(pipeline->context, pass));
+}
+
+/* Adds the time since the last call to `seconds`, unless that is NULL. */
+static void charge(Pipeline *pipeline, double *seconds)
+{
+    struct timespec now;
+    if (!pipeline->options.measure_time || clock_gettime(CLOCK_MONOTONIC, &now) != 0)
+        return;
+    double clock = (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    if (seconds)
+        *seconds += clock - pipeline->clock;
+    pipeline->clock = clock;
+}
+
+const char *gisel_pipeline_time(const gisel_pipeline *pipeline, size_t index, double *seconds)
+{
+    size_t count = pipeline->stages.count;
+    if (index > count + 2)
+        return NULL;
+    if (index >= 1 && index <= count) {
+        *seconds = pipeline->stages.items[index - 1].seconds;
+        return pipeline->stages.items[index - 1].pass->name;
+    }
+    *seconds = index == 0 ? pipeline->reading : index == count + 1 ? pipeline->verifying : pipeline->writing;
+    return index == 0 ? "read" : index == count + 1 ? "verify" : "write";
+}
+
+static bool is_legal(Function *function)
+{
+    if (function->is_selected || !function->target->define_rules)
+        return true;
+    Rules *rules = module_rules(function->module);
+    return rules && check_legality(function, rules);
+}
+
+static bool verify_after(Function *function, const Pass *pass)
+{
+    char when[80];
+    (void)snprintf(when, sizeof when, "after %s", pass->name);
+    return verify_function(function, when) && (!(pass->properties & MAKES_LEGAL) || is_legal(function));
+}
+
+static bool run_passes(Pipeline *pipeline, Function *function)
+{
+    bool is_known_legal = pipeline->options.skip_legality_check;
+    for (uint32_t i = 0; i < pipeline->stages.count; i++) {
+        Stage *stage = &pipeline->stages.items[i];
+        const Pass *pass = stage->pass;
+        if ((pass->properties & NEEDS_BODY) && !function->first && !function->source)
+            return fail_at(function, (Origin){0}, "%s needs MIR, and this is IR; run irtranslator first",
+                           pass->name);
+        if ((pass->properties & NEEDS_LEGAL) && !is_known_legal && !is_legal(function))
+            return false;
+        is_known_legal =
+            pipeline->options.skip_legality_check || (pass->properties & (NEEDS_LEGAL | MAKES_LEGAL));
+        if (!pass->run(function) || pipeline->context->failed)
+            return false;
+        function->keeps_numbers = false;
+        charge(pipeline, &stage->seconds);
+        if (pipeline->options.verify && !verify_after(function, pass))
+            return false;
+        charge(pipeline, &pipeline->verifying);
+    }
+    return true;
+}
+
+static bool begin_run(Pipeline *pipeline, const Module *module)
+{
+    context_begin(pipeline->context);
+    charge(pipeline, NULL);
+    return module->context == pipeline->context ||
+           fail(pipeline->context, NOWHERE, "the module belongs to another context");
+}
+
+bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module)
+{
+    if (!begin_run(pipeline, module) || !read_all_functions(module))
+        return false;
+    charge(pipeline, &pipeline->reading);
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (!run_passes(pipeline, module->functions.items[i]))
+            return false;
+    return true;
+}
+
+static void stream_function(Pipeline *pipeline, Writer *writer, Function *function)
+{
+    charge(pipeline, &pipeline->reading);
+    if (!pipeline->context->failed && run_passes(pipeline, function))
+        writer_add(writer, function);
+    function_destroy(function);
+    charge(pipeline, &pipeline->writing);
+}
+
+bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module, const gisel_output *output)
+{
+    if (!begin_run(pipeline, module))
+        return false;
+    Writer writer;
+    writer_begin(&writer, module, output);
+    charge(pipeline, &pipeline->writing);
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        stream_function(pipeline, &writer, module->functions.items[i]);
+    module->functions.count = 0;
+    for (Function *function; (function = read_next_function(module));)
+        stream_function(pipeline, &writer, function);
+    bool has_succeeded = writer_finish(&writer);
+    charge(pipeline, &pipeline->writing);
+    return has_succeeded;
+}

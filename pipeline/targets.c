@@ -1,0 +1,74 @@
+#include "pipeline/targets.h"
+
+#include "mir/text/read.h"
+#include "targets/bpf/bpf.h"
+#include "targets/lanai/lanai.h"
+
+static const struct {
+    const char *architecture;
+    const Target *target;
+} built_in[] = {
+    {"bpfel", &bpfel_target}, {"bpf", &bpfel_target},    {"bpf_le", &bpfel_target},
+    {"bpfeb", &bpfeb_target}, {"bpf_be", &bpfeb_target}, {"lanai", &lanai_target},
+};
+
+/* `what` is the name of the option. */
+static const FeatureName *find_name(Module *module, const FeatureName *names, uint32_t count, Text name,
+                                    const char *what)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (text_is(name, names[i].name))
+            return &names[i];
+    Buffer known = buffer_make(module->context);
+    for (uint32_t i = 0; i < count; i++)
+        put_format(&known, "%s%s", i ? ", " : "", names[i].name);
+    fail(module->context, NOWHERE, "%s has no %s '%.*s'; it has %s", module->target->name, what,
+         TEXT_FORMAT(name), count ? buffer_string(&known) : "none");
+    buffer_release(&known);
+    return NULL;
+}
+
+static bool choose_features(Module *module, Text cpu, Text attributes)
+{
+    const Target *target = module->target;
+    const FeatureName *found = cpu.length
+                                   ? find_name(module, target->cpus.items, target->cpus.count, cpu, "cpu")
+                                   : target->cpus.items;
+    if (!found)
+        return false;
+    uint32_t of_cpu = found->features, added = 0;
+    while (attributes.length) {
+        Text name = text_split(&attributes, ',');
+        bool removes = text_starts_with(name, "-");
+        name = text_drop(name, removes || text_starts_with(name, "+"));
+        found = find_name(module, target->attributes.items, target->attributes.count, name, "attribute");
+        if (!found)
+            return false;
+        added = removes ? added & ~found->features : added | found->features;
+    }
+    module->features = of_cpu | added; /* As in llc, what the cpu has cannot be taken away. */
+    return true;
+}
+
+bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
+{
+    if (!triple.length)
+        return fail(module->context, NOWHERE,
+                    "the input names no target; choose one with -mtriple=bpfel, bpfeb or lanai");
+    module->triple = text_copy(&module->arena, triple);
+    Text architecture = text_split(&triple, '-');
+    for (size_t i = 0; i < COUNT_OF(built_in); i++) {
+        if (text_is(architecture, built_in[i].architecture)) {
+            module->target = built_in[i].target;
+            data_layout_parse(&module->layout, text_of(module->target->data_layout));
+            return choose_features(module, text_of(options->cpu), text_of(options->attributes));
+        }
+    }
+    module->target = foreign_target_create(module, module->triple);
+    if (!module->target)
+        return false;
+    if (!data_layout.length)
+        data_layout = text_of(module->target->data_layout);
+    return data_layout_parse(&module->layout, data_layout) ||
+           fail(module->context, NOWHERE, "malformed data layout \"%.*s\"", TEXT_FORMAT(data_layout));
+}

@@ -1,0 +1,13 @@
+/* The built-in targets, and choosing among them. */
+#ifndef PIPELINE_TARGETS_H
+#define PIPELINE_TARGETS_H
+
+#include "mir/module.h"
+
+#include <gisel/module.h>
+
+/* Gives the module its target, features and data layout. A built-in target has its own layout; for any other,
+ * `data_layout` counts if it is not empty. */
+bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout);
+
+#endif

@@ -1,0 +1,120 @@
+/* BPF has no flags and no conditional move: it compares only as it jumps. */
+#include "targets/bpf/select.h"
+
+#include "mir/error.h"
+#include "mir/known_bits.h"
+
+/* The forms of one jump follow each other in this order. */
+enum { WITH_IMMEDIATE = 1, WITH_32_BITS = 2, FORMS_OF_JUMP = 4 };
+
+static bool has_jump(const Function *function, Condition condition)
+{
+    Condition plain = condition_unsigned(condition);
+    return (plain != ICMP_ULT && plain != ICMP_ULE) || module_has(function->module, BPF_JUMP_LESS);
+}
+
+static void emit_jump(Selection *selection, Test test, Block *destination)
+{
+    Function *function = selection->function;
+    Builder *builder = &selection->builder;
+    if (type_of(builder, test.left) == s32 && !module_has(function->module, BPF_JUMP32))
+        test.left = build_unary(builder, G_ZEXT, s64,
+                                test.left); /* A truth value: the rules widen all comparisons. */
+    Type type = type_of(builder, test.left);
+    if (!has_jump(function, test.condition))
+        test = (Test){condition_swapped(test.condition),
+                      test.right ? test.right : build_constant(builder, type, 0), test.left};
+    int64_t value = 0;
+    bool is_immediate = !test.right || (is_constant(function, test.right, &value) && fits_signed(value, 32));
+    Opcode opcode = BPF_JEQ_rr + FORMS_OF_JUMP * (Opcode)(test.condition - ICMP_EQ);
+    opcode += (is_immediate ? WITH_IMMEDIATE : 0U) + (type == s32 ? WITH_32_BITS : 0U);
+    EMIT(selection, opcode, NO_REGISTER, use_of(test.left),
+         is_immediate ? immediate_operand(value) : use_of(test.right), block_operand(destination));
+}
+
+bool bpf_select_branch(Selection *selection, Instruction *instruction)
+{
+    Test test = test_of(selection->function, register_at(instruction, 0));
+    if (favor_fall_through(selection, instruction))
+        test.condition = condition_inverse(test.condition);
+    emit_jump(selection, test, instruction->operands[1].block);
+    return true;
+}
+
+/* A select of the same condition just above, whose result the selects below it do not use. */
+static Instruction *twin_above(const Function *function, const Instruction *first, const Instruction *last)
+{
+    enum { MOST_TWINS = 8 };
+    Instruction *above = first->previous;
+    if (!above || above->opcode != G_SELECT || last->opcode != G_SELECT ||
+        register_at(above, 1) != register_at(last, 1))
+        return NULL;
+    unsigned count = 0;
+    for (const Instruction *below = first; below; below = below == last ? NULL : below->next)
+        if (def_at(function, below, 2) == above || def_at(function, below, 3) == above ||
+            ++count == MOST_TWINS)
+            return NULL;
+    return above;
+}
+
+/* G_SELECT, and G_ICMP as a choice between 1 and 0:
+ *
+ *     head:  if test goto tail
+ *     other: (empty)
+ *     tail:  result = PHI taken, head, not taken, other */
+bool bpf_select_choice(Selection *selection, Instruction *instruction)
+{
+    Function *function = selection->function;
+    Builder *builder = &selection->builder;
+    bool is_compare = instruction->opcode == G_ICMP;
+    Test test = test_of(function, register_at(instruction, is_compare ? 0 : 1));
+    bool is_inverted = !has_jump(function, test.condition);
+    if (is_inverted)
+        test.condition = condition_inverse(test.condition);
+    Instruction *first = instruction;
+    for (Instruction *twin; (twin = twin_above(function, first, instruction));)
+        first = twin;
+
+    Block *head = instruction->block, *tail = block_split(head, instruction->next),
+          *other = block_create(function, head);
+    block_append_successor(head, tail);
+    block_append_successor(head, other);
+    block_append_successor(other, tail);
+    for (Instruction *choice = first, *next; choice; choice = next) {
+        next = choice->next;
+        Register result = register_at(choice, 0), values[2];
+        for (uint32_t i = 0; i < 2; i++)
+            values[i] = is_compare ? build_constant(builder, register_type(function, result), !i)
+                                   : register_at(choice, 2 + i);
+        Instruction *phi = instruction_create(function, PHI, 5);
+        phi->origin = choice->origin;
+        add_def(function, phi, result);
+        add_incoming(function, phi, values[is_inverted], head);
+        add_incoming(function, phi, values[!is_inverted], other);
+        instruction_insert(phi, tail, tail->first);
+        if (choice != instruction)
+            instruction_erase(function, choice);
+    }
+    emit_jump(selection, test, tail);
+    return true;
+}
+
+/* The only relocation for the address of a block is an entry of a jump table. */
+bool bpf_select_block_address(Selection *selection, Instruction *instruction)
+{
+    Function *function = selection->function;
+    const Label *label = instruction->operands[1].label;
+    Block *block = label->symbol == function->symbol ? function->first : NULL;
+    while (block && !text_equal(block->ir_name, label->block))
+        block = block->next;
+    if (!block)
+        return fail_on(function, instruction, NULL,
+                       "BPF code can take the address of a block only in its own function");
+    JumpTable table = {arena_duplicate(&function->arena, (const void *)&block, sizeof(Block *)), 1};
+    Operand entry = index_operand(OPERAND_JUMP_TABLE, function->jump_tables.count);
+    ARRAY_PUSH(&function->arena, function->jump_tables, table);
+    Register address = selection_register(selection, BPF_GPR);
+    EMIT(selection, BPF_LD_imm64, address, entry);
+    EMIT(selection, BPF_LDD, register_at(instruction, 0), use_of(address), immediate_operand(0));
+    return true;
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'calls.c',
+  'patterns.c',
+  'select_flags.c',
+  'target.c',
+)

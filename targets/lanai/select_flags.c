@@ -1,0 +1,222 @@
+#include "targets/lanai/select.h"
+
+#include "mir/known_bits.h"
+
+/* The forms of one ALU operation follow each other in this order. */
+enum { WITH_LOW_HALF = 1, WITH_HIGH_HALF = 2, SETTING_FLAGS = 3 };
+
+/* Zero and -1 are in registers already. */
+static Operand source_operand(const Function *function, Register reg)
+{
+    int64_t value = 0;
+    if (reg && (!is_constant(function, reg, &value) || value > 0 || value < -1))
+        return use_of(reg);
+    return use_of(value ? LANAI_ONES : LANAI_ZERO);
+}
+
+/* `opcode` is the form with two registers. */
+static void emit_alu(Selection *selection, Opcode opcode, Register result, Register left, Register right)
+{
+    const Function *function = selection->function;
+    int64_t value, half;
+    bool is_immediate = is_constant(function, right, &value) && value != 0;
+    if (is_immediate && lanai_low_half(value, &half))
+        EMIT(selection, opcode + WITH_LOW_HALF, result, source_operand(function, left),
+             immediate_operand(half));
+    else if (is_immediate && lanai_high_half(value, &half))
+        EMIT(selection, opcode + WITH_HIGH_HALF, result, source_operand(function, left),
+             immediate_operand(half));
+    else
+        EMIT(selection, opcode, result, source_operand(function, left), source_operand(function, right),
+             immediate_operand(LANAI_ALWAYS));
+}
+
+/* Sets the flags, and returns the condition under which the test holds.
+ *
+ * Zero is compared as a register. llc drops a comparison with the immediate zero after an ALU operation and
+ * has that set the flags instead, even if it is conditional. */
+static LanaiCondition emit_test(Selection *selection, Test test)
+{
+    static const LanaiCondition conditions[] = {LANAI_EQ,  LANAI_NE, LANAI_UGT, LANAI_CARRY, LANAI_NO_CARRY,
+                                                LANAI_ULE, LANAI_GT, LANAI_GE,  LANAI_LT,    LANAI_LE};
+    const Function *function = selection->function;
+    Operand left = source_operand(function, test.left);
+    int64_t value, half;
+    bool is_immediate = is_constant(function, test.right, &value) && value != 0 && value != -1;
+    if (is_immediate && lanai_low_half(value, &half))
+        EMIT(selection, LANAI_SFSUB_F_RI_LO, NO_REGISTER, left, immediate_operand(half));
+    else if (is_immediate && lanai_high_half(value, &half))
+        EMIT(selection, LANAI_SFSUB_F_RI_HI, NO_REGISTER, left, immediate_operand(half));
+    else if (is_immediate && lanai_low_half(-value, &half)) /* x - (-k) and x + k set the same flags. */
+        EMIT(selection, LANAI_ADD_F_I_LO, selection_register(selection, LANAI_GPR), left,
+             immediate_operand(half));
+    else
+        EMIT(selection, LANAI_SFSUB_F_RR, NO_REGISTER, left, source_operand(function, test.right));
+    return conditions[test.condition - ICMP_EQ];
+}
+
+static LanaiCondition emit_condition(Selection *selection, Register condition, bool is_inverted)
+{
+    return emit_test(selection, test_of(selection->function, condition)) ^ is_inverted;
+}
+
+bool lanai_select_branch(Selection *selection, Instruction *instruction)
+{
+    bool is_inverted = favor_fall_through(selection, instruction);
+    LanaiCondition condition = emit_condition(selection, register_at(instruction, 0), is_inverted);
+    EMIT(selection, LANAI_BRCC, NO_REGISTER, instruction->operands[1], immediate_operand(condition));
+    if (!instruction->next && instruction->block->next) {
+        builder_move(&selection->builder, instruction->block, NULL);
+        EMIT(selection, LANAI_BT, NO_REGISTER, block_operand(instruction->block->next));
+    }
+    return true;
+}
+
+bool lanai_select_compare(Selection *selection, Instruction *instruction)
+{
+    LanaiCondition condition = emit_condition(selection, register_at(instruction, 0), false);
+    EMIT(selection, LANAI_SCC, register_at(instruction, 0), immediate_operand(condition));
+    return true;
+}
+
+/* ---- Conditional operations ---- */
+
+typedef struct Conditional {
+    Opcode generic, opcode;
+    int64_t identity;
+} Conditional;
+
+static const Conditional conditionals[] = {
+    {G_ADD, LANAI_ADD_R, 0}, {G_SUB, LANAI_SUB_R, 0}, {G_AND, LANAI_AND_R, -1},
+    {G_OR, LANAI_OR_R, 0},   {G_XOR, LANAI_XOR_R, 0},
+};
+
+static const Conditional *conditional_form(Opcode generic)
+{
+    for (size_t i = 0; i < COUNT_OF(conditionals); i++)
+        if (conditionals[i].generic == generic)
+            return &conditionals[i];
+    return NULL;
+}
+
+/* result = condition ? left op right : otherwise. The result is tied to `otherwise`, which it keeps if not.
+ */
+static bool emit_conditional(Selection *selection, Opcode opcode, Register result, LanaiCondition condition,
+                             const Register sources[3])
+{
+    Function *function = selection->function;
+    Instruction *operation = build_target_instruction(&selection->builder, opcode, 2);
+    add_def(function, operation, result);
+    add_operand(function, operation, source_operand(function, sources[0]));
+    add_operand(function, operation, source_operand(function, sources[1]));
+    add_operand(function, operation, immediate_operand(condition));
+    add_register(function, operation, LANAI_SR, IS_IMPLICIT);
+    add_register(function, operation, sources[2], IS_IMPLICIT | IS_TIED);
+    return true;
+}
+
+/* Moving it to its user costs nothing. */
+static bool is_absorbable(const Function *function, const Instruction *def, const Instruction *user)
+{
+    return def->block == user->block && register_use_count(function, register_at(def, 0)) == 1;
+}
+
+bool lanai_select_choice(Selection *selection, Instruction *instruction)
+{
+    const Function *function = selection->function;
+    Register result = register_at(instruction, 0), condition = register_at(instruction, 1);
+    for (uint32_t arm = 2; arm <= 3; arm++) {
+        const Instruction *def = def_at(function, instruction, arm);
+        const Conditional *form = conditional_form(def->opcode);
+        if (form && is_absorbable(function, def, instruction) &&
+            def_at(function, def, 2)->opcode != G_CONSTANT) {
+            Register sources[] = {register_at(def, 1), register_at(def, 2),
+                                  register_at(instruction, 5 - arm)};
+            return emit_conditional(selection, form->opcode, result,
+                                    emit_condition(selection, condition, arm == 3), sources);
+        }
+    }
+    Operand holds = immediate_operand(emit_condition(selection, condition, false));
+    EMIT(selection, LANAI_SELECT, result, source_operand(function, register_at(instruction, 2)),
+         source_operand(function, register_at(instruction, 3)), holds);
+    return true;
+}
+
+/* x op (c ? y : identity) is c ? x op y : x. */
+bool lanai_select_conditional_operation(Selection *selection, Instruction *instruction)
+{
+    const Function *function = selection->function;
+    for (uint32_t side = 2; side >= (opcode_is(instruction->opcode, COMMUTES) ? 1 : 2); side--) {
+        const Instruction *choice = def_at(function, instruction, side);
+        if (choice->opcode != G_SELECT || !is_absorbable(function, choice, instruction))
+            continue;
+        const Conditional *form = conditional_form(instruction->opcode);
+        Register x = register_at(instruction, 3 - side);
+        for (uint32_t arm = 2; arm <= 3; arm++) {
+            if (!is_constant_equal(function, register_at(choice, 5 - arm), form->identity))
+                continue;
+            LanaiCondition condition = emit_condition(selection, register_at(choice, 1), arm == 3);
+            return emit_conditional(selection, form->opcode, register_at(instruction, 0), condition,
+                                    (Register[]){x, register_at(choice, arm), x});
+        }
+    }
+    return false;
+}
+
+/* ---- Carry chains ---- */
+
+static bool subtracts(const Instruction *link)
+{
+    return link->opcode == G_USUBO || link->opcode == G_USUBE;
+}
+
+static bool takes_carry(const Instruction *link)
+{
+    return link->opcode == G_UADDE || link->opcode == G_USUBE;
+}
+
+/* Whether the instruction above hands its carry to this one and to nothing else. */
+static bool continues_chain(const Function *function, const Instruction *link)
+{
+    const Instruction *above = link->previous;
+    if (!takes_carry(link) || !above || def_at(function, link, 4) != above ||
+        register_at(link, 4) != register_at(above, 1))
+        return false;
+    bool is_same_kind =
+        subtracts(link) ? subtracts(above) : above->opcode == G_UADDO || above->opcode == G_UADDE;
+    return is_same_kind && register_use_count(function, register_at(link, 4)) == 1;
+}
+
+/* Selects the whole chain that ends here, so that the carry stays in the flags. A carry that comes from a
+ * register gets there as c + (-1), and a borrow as 0 - b. */
+bool lanai_select_carry_chain(Selection *selection, Instruction *instruction)
+{
+    Function *function = selection->function;
+    Instruction *link = instruction;
+    const Instruction *last_but_one = instruction->previous; /* What is emitted lands after it. */
+    while (continues_chain(function, link))
+        link = link->previous;
+    bool is_subtraction = subtracts(instruction),
+         gives_carry = register_use_count(function, register_at(instruction, 1));
+    if (takes_carry(link)) {
+        Register unused = selection_register(selection, LANAI_GPR);
+        Operand carry = use_of(register_at(link, 4)), always = immediate_operand(LANAI_ALWAYS);
+        if (is_subtraction)
+            EMIT(selection, LANAI_SUB_F_R, unused, use_of(LANAI_ZERO), carry, always);
+        else
+            EMIT(selection, LANAI_ADD_F_R, unused, carry, use_of(LANAI_ONES), always);
+    }
+    for (Instruction *next; link; link = next) {
+        next = link == instruction ? NULL : link == last_but_one ? instruction : link->next;
+        Opcode opcode = takes_carry(link) ? (is_subtraction ? LANAI_SUBB_R : LANAI_ADDC_R)
+                                          : (is_subtraction ? LANAI_SUB_R : LANAI_ADD_R);
+        emit_alu(selection, opcode + (next || gives_carry ? SETTING_FLAGS : 0), register_at(link, 0),
+                 register_at(link, 2), register_at(link, 3));
+        if (next)
+            instruction_erase(function, link);
+    }
+    if (gives_carry)
+        EMIT(selection, LANAI_SCC, register_at(instruction, 1),
+             immediate_operand(is_subtraction ? LANAI_NO_CARRY : LANAI_CARRY));
+    return true;
+}

@@ -1,0 +1,166 @@
+#include "command_line.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 96, FIRST_CODE = 256 };
+
+void die(const CommandLine *line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fprintf(stderr, "%s: error: ", line->tool);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+    va_end(arguments);
+    exit(1);
+}
+
+unsigned long long parse_number(const CommandLine *line, const char *option, const char *text,
+                                unsigned long long most)
+{
+    char *end;
+    errno = 0;
+    unsigned long long value = strtoull(text, &end, 10);
+    if (*text < '0' || *text > '9' || *end || errno || value > most)
+        die(line, "-%s takes a number from 0 to %llu, not '%s'", option, most, text);
+    return value;
+}
+
+static void add_words(const CommandLine *line, StringList *list, char *text)
+{
+    for (char *word = strtok(text, ","); word; word = strtok(NULL, ",")) {
+        const char **items = (const char **)realloc((void *)list->items, (list->count + 1) * sizeof *items);
+        if (!items)
+            die(line, "out of memory");
+        items[list->count++] = word;
+        list->items = items;
+    }
+}
+
+static void set_option(const CommandLine *line, const Option *option, char *value)
+{
+    if (option->string)
+        *option->string = value;
+    if (option->list)
+        add_words(line, option->list, value);
+    if (!option->flag)
+        return;
+    *option->flag = !value || strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
+    if (!*option->flag && strcmp(value, "false") != 0 && strcmp(value, "0") != 0)
+        die(line, "-%s takes true or false, not '%s'", option->name, value);
+}
+
+static void print_help(const CommandLine *line, const Option *options, size_t count)
+{
+    enum { HELP_COLUMN = 34 };
+    printf("usage: %s %s\n\n%s\n\n", line->tool, line->usage, line->summary);
+    for (const Option *option = options; option < options + count; option++) {
+        if (!option->help)
+            continue;
+        const char *joint = !option->value_name ? "" : option->name[1] ? "=" : " ";
+        int width = printf("  -%s%s%s", option->name, joint, option->value_name ? option->value_name : "");
+        printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", option->help);
+    }
+    printf("\nOptions take one dash or two, and = or a space before a value.\n");
+}
+
+/* Options of one letter are also short ones, so that -O2 works. */
+static void read_options(CommandLine *line, const Option *options, size_t count, int argc, char **argv)
+{
+    struct option table[MOST_OPTIONS + 1] = {{0}};
+    char letters[2 * MOST_OPTIONS + 2] = ":";
+    for (size_t i = 0; i < count; i++) {
+        const char *name = options[i].name;
+        table[i] = (struct option){name, options[i].value_name ? required_argument : optional_argument, NULL,
+                                   FIRST_CODE + (int)i};
+        if (!name[1] && options[i].value_name)
+            memcpy(letters + strlen(letters), (char[]){name[0], ':'}, 2);
+    }
+    for (int code; (code = getopt_long_only(argc, argv, letters, table, NULL)) != -1;) {
+        if (code == ':')
+            die(line, "%s needs a value", argv[optind - 1]);
+        if (code == '?')
+            die(line, "unknown option %s; see %s --help", argv[optind - 1], line->tool);
+        size_t index = code >= FIRST_CODE ? (size_t)(code - FIRST_CODE) : 0;
+        while (code < FIRST_CODE && (options[index].name[0] != code || options[index].name[1]))
+            index++;
+        set_option(line, &options[index], optarg);
+    }
+    line->arguments = argv + optind;
+    line->argument_count = argc - optind;
+}
+
+static void interpret_target_options(CommandLine *line, const char *level, const char *stack_size,
+                                     const char *code_model, const char *language)
+{
+    gisel_module_options *module = &line->module;
+    if (level)
+        module->optimization = (gisel_optimization)(GISEL_O0 + parse_number(line, "O", level, 3));
+    if (stack_size)
+        module->stack_size = (unsigned)parse_number(line, "bpf-stack-size", stack_size, INT32_MAX);
+    module->small_code_model = code_model && strcmp(code_model, "small") == 0;
+    if (code_model && !module->small_code_model && strcmp(code_model, "medium") != 0 &&
+        strcmp(code_model, "large") != 0)
+        die(line, "-code-model takes small, medium or large, not '%s'", code_model);
+    if (language)
+        module->language = strcmp(language, "mir") == 0 ? GISEL_LANGUAGE_MIR : GISEL_LANGUAGE_IR;
+    if (module->language == GISEL_LANGUAGE_IR && strcmp(language, "ir") != 0)
+        die(line, "-x takes ir or mir, not '%s'", language);
+}
+
+void parse_command_line(CommandLine *line, int argc, char **argv)
+{
+    const char *level = NULL, *stack_size = NULL, *code_model = NULL, *language = NULL;
+    bool wants_help = false, wants_version = false;
+    gisel_module_options *module = &line->module;
+    *module = (gisel_module_options){.size = sizeof *module};
+    const Option shared[] = {
+        {"mtriple", "TRIPLE", "bpfel, bpfeb or lanai (default: the input's)", .string = &module->triple},
+        {"march", "TRIPLE", NULL, .string = &module->triple},
+        {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},
+        {"mattr", "LIST", "on BPF: +alu32", .string = &module->attributes},
+        {"O", "LEVEL", "0 to 3 (default: 2)", .string = &level},
+        {"bpf-stack-size", "BYTES", "the largest BPF frame (default: 512)", .string = &stack_size},
+        {"code-model", "MODEL", "on Lanai, small: all addresses fit 21 bits", .string = &code_model},
+        {"x", "LANGUAGE", "ir or mir (default: by the name and the first line)", .string = &language},
+        {"help", NULL, "print this text", .flag = &wants_help},
+        {"version", NULL, "print the version", .flag = &wants_version},
+    };
+    Option options[MOST_OPTIONS];
+    size_t count = 0;
+    for (; line->options[count].name; count++)
+        options[count] = line->options[count];
+    memcpy(options + count, shared, sizeof shared);
+    count += sizeof shared / sizeof *shared;
+
+    read_options(line, options, count, argc, argv);
+    if (wants_help)
+        print_help(line, options, count);
+    else if (wants_version)
+        printf("%s %s\n", line->tool, gisel_version());
+    if (wants_help || wants_version)
+        exit(0);
+    interpret_target_options(line, level, stack_size, code_model, language);
+}
+
+static void print_diagnostic(void *tool, const gisel_diagnostic *diagnostic)
+{
+    if (!diagnostic->file)
+        (void)fprintf(stderr, "%s: ", (const char *)tool);
+    (void)fputs(diagnostic->text, stderr);
+}
+
+gisel_context *create_context(const CommandLine *line)
+{
+    gisel_context_options options = {
+        .size = sizeof options, .user = (void *)line->tool, .diagnose = print_diagnostic};
+    gisel_context *context = gisel_context_create(&options);
+    if (!context)
+        die(line, "out of memory");
+    return context;
+}

@@ -1,0 +1,137 @@
+/* gisel: stands where llc does. */
+#include "command_line.h"
+#include "output_file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+typedef struct Request {
+    CommandLine line;
+    gisel_pipeline_options pipeline;
+    StringList passes;
+    const char *input, *output;
+    bool simplifies;
+} Request;
+
+static void read_request(Request *request, int argc, char **argv)
+{
+    gisel_pipeline_options *pipeline = &request->pipeline;
+    const Option options[] = {
+        {"o", "FILE", "the output, or - (default: named after the input)", .string = &request->output},
+        {"stop-after", "PASS", "write MIR after this pass", .string = &pipeline->stop_after},
+        {"stop-before", "PASS", "write MIR before this pass", .string = &pipeline->stop_before},
+        {"start-after", "PASS", "resume after this pass", .string = &pipeline->start_after},
+        {"start-before", "PASS", "resume with this pass", .string = &pipeline->start_before},
+        {"run-pass", "LIST", "run just these passes, or none, and write MIR", .list = &request->passes},
+        {"simplify-mir", NULL, "leave out what a reader of the MIR can infer", .flag = &request->simplifies},
+        {"verify-machineinstrs", NULL, "verify the MIR after each pass", .flag = &pipeline->verify},
+        {"disable-gisel-legality-check", NULL, "select MIR that the rules call illegal",
+         .flag = &pipeline->skip_legality_check},
+        {"time-passes", NULL, "print the time of each pass", .flag = &pipeline->measure_time},
+        {"bpf-expand-memcpy-in-order", NULL, "accepted: gisel always copies in order"},
+        {"global-isel", NULL, "accepted: gisel has no other selector"},
+        {"global-isel-abort", "MODE", "accepted: there is nothing to fall back to"},
+        {"relocation-model", "MODEL", "accepted: code is always static"},
+        {0},
+    };
+    CommandLine *line = &request->line;
+    *line = (CommandLine){
+        "gisel", "[options] [input.ll | input.mir]",
+        "Selects BPF or Lanai instructions. The passes are irtranslator, legalizer, regbankselect\n"
+        "and instruction-select. Without an input, it reads standard input.",
+        options};
+    parse_command_line(line, argc, argv);
+    line->options = NULL;
+    if (line->argument_count > 1)
+        die(line, "there can be only one input, but '%s' follows '%s'", line->arguments[1],
+            line->arguments[0]);
+    request->input = line->argument_count ? line->arguments[0] : "-";
+    pipeline->size = sizeof *pipeline;
+    pipeline->is_empty = request->passes.count > 0;
+    if (pipeline->is_empty &&
+        (pipeline->start_before || pipeline->start_after || pipeline->stop_before || pipeline->stop_after))
+        die(line,
+            "-run-pass cannot be combined with -start-before, -start-after, -stop-before or -stop-after");
+}
+
+/* As llc does: x.ll and x.mir give x.s. The caller frees the name. */
+static char *default_output(const Request *request)
+{
+    const char *input = request->input, *dot = strrchr(input, '.');
+    bool has_extension = dot && (strcmp(dot, ".ll") == 0 || strcmp(dot, ".mir") == 0);
+    int stem = (int)(has_extension ? (size_t)(dot - input) : strlen(input));
+    char *name = malloc((size_t)stem + sizeof ".s");
+    if (!name)
+        die(&request->line, "out of memory");
+    (void)snprintf(name, (size_t)stem + sizeof ".s", "%.*s%s", stem, input,
+                   strcmp(input, "-") == 0 ? "" : ".s");
+    return name;
+}
+
+static double now(void)
+{
+    struct timespec time = {0};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+/* `opening` is the time that the module took to open, which counts as reading. */
+static void print_times(const gisel_pipeline *pipeline, double opening)
+{
+    double total = opening, seconds;
+    for (size_t i = 0; gisel_pipeline_time(pipeline, i, &seconds); i++)
+        total += seconds;
+    const char *name;
+    for (size_t i = 0; (name = gisel_pipeline_time(pipeline, i, &seconds)); i++) {
+        seconds += i ? 0 : opening;
+        (void)fprintf(stderr, "%10.3f ms %5.1f%%  %s\n", seconds * 1e3, total > 0 ? 100 * seconds / total : 0,
+                      name);
+    }
+    (void)fprintf(stderr, "%10.3f ms 100.0%%  total\n", total * 1e3);
+}
+
+static bool write_result(const Request *request, gisel_pipeline *pipeline, gisel_module *module)
+{
+    char *made_name = request->output ? NULL : default_output(request);
+    const char *path = made_name ? made_name : request->output;
+    OutputFile file;
+    gisel_output output = {sizeof output, request->simplifies ? GISEL_FORMAT_SIMPLE_MIR : GISEL_FORMAT_MIR,
+                           output_file_write, &file};
+    bool is_complete = output_file_open(&file, path) && gisel_pipeline_stream(pipeline, module, &output);
+    is_complete = output_file_close(&file, is_complete);
+    if (file.error)
+        (void)fprintf(stderr, "gisel: error: cannot write %s: %s\n", path, strerror(file.error));
+    free(made_name);
+    return is_complete;
+}
+
+static bool compile(const Request *request, gisel_context *context, gisel_pipeline *pipeline)
+{
+    for (size_t i = 0; i < request->passes.count; i++)
+        if (strcmp(request->passes.items[i], "none") != 0 &&
+            !gisel_pipeline_add(pipeline, request->passes.items[i]))
+            return false;
+    double start = now();
+    gisel_module *module = gisel_module_read_file(context, request->input, &request->line.module);
+    double opening = now() - start;
+    bool has_succeeded = module && write_result(request, pipeline, module);
+    if (has_succeeded && request->pipeline.measure_time)
+        print_times(pipeline, opening);
+    gisel_module_destroy(module);
+    return has_succeeded;
+}
+
+int main(int argc, char **argv)
+{
+    Request request = {0};
+    read_request(&request, argc, argv);
+    gisel_context *context = create_context(&request.line);
+    gisel_pipeline *pipeline = gisel_pipeline_create(context, &request.pipeline);
+    bool has_succeeded = pipeline && compile(&request, context, pipeline);
+    gisel_pipeline_destroy(pipeline);
+    gisel_context_destroy(context);
+    free((void *)request.passes.items);
+    return has_succeeded ? 0 : 1;
+}
