@@ -370,6 +370,12 @@ static inline Slot instruction_slot(const Instruction *instruction, uint32_t pos
 
 /* ---- Blocks ---- */
 
+/* For messages: the number that the input gave it, if any. */
+static inline uint32_t block_own_number(const Block *block)
+{
+    return block->notes ? block->notes->number : block->id;
+}
+
 /* After `previous`, or at the end if that is NULL. */
 Block *block_create(Function *function, Block *previous);
 void block_move_after(Block *block, Block *previous);

@@ -5,6 +5,7 @@ sources += files(
   'concrete.c',
   'control_flow.c',
   'data_layout.c',
+  'dominators.c',
   'error.c',
   'function.c',
   'instruction.c',
@@ -18,3 +19,4 @@ sources += files(
 )
 subdir('combine')
 subdir('text')
+subdir('verify')

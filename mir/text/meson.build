@@ -1,7 +1,9 @@
 sources += files(
   'documents.c',
   'foreign.c',
+  'graph.c',
   'names.c',
+  'numbering.c',
   'parser.c',
   'print_body.c',
   'print_float.c',

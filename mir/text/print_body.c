@@ -14,11 +14,11 @@ static void put_attribute(Buffer *out, bool *is_open, const char *text)
     *is_open = true;
 }
 
-static void put_label(const Printer *printer, const Block *block)
+void put_label(const Printer *printer, const Block *block)
 {
     Buffer *out = printer->out;
     bool is_open = false;
-    put_string(out, "  bb.");
+    put_string(out, "bb.");
     put_unsigned(out, printer->block_numbers[block->id]);
     if (is_plain_name(block->ir_name)) {
         put_char(out, '.');
@@ -153,8 +153,7 @@ void put_body(const Printer *printer, Arena *arena)
         return;
     put_string(printer->out, "body:             |\n");
     FOR_EACH_BLOCK (block, function) {
-        if (block != function->first)
-            put_string(printer->out, "  \n");
+        put_text(printer->out, block == function->first ? TEXT("  ") : TEXT("  \n  "));
         put_label(printer, block);
         bool has_lists = put_successors(printer, block, &inference);
         has_lists |= put_live_ins(printer, block);

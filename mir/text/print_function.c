@@ -1,4 +1,4 @@
-/* Prints the YAML document of a function: numbers its registers and blocks, then goes through the keys. */
+/* Prints the YAML document of a function: its keys, in llc's order. */
 #include "mir/text/printer.h"
 
 /* llc breaks a line within braces or brackets once it has passed this column. */
@@ -9,57 +9,7 @@ typedef struct DocumentPrinter {
     Arena arena;
     Buffer entry; /* The entry of a list, while its columns are counted. */
     size_t line_start;
-    Digits *digits;
-    Register *numbered; /* The registers that have digits, in order. */
-    uint32_t numbered_count;
-    bool has_phis, has_fake_uses;
 } DocumentPrinter;
-
-/* ---- Numbering ---- */
-
-static inline void number_register(DocumentPrinter *document, Register reg)
-{
-    const Function *function = document->printer.function;
-    if (!is_virtual(reg) || document->digits[reg].length || register_name(function, reg).length)
-        return;
-    Digits *digits = &document->digits[reg];
-    uint32_t number = function->keeps_numbers ? register_own_number(function, reg) : document->numbered_count;
-    digits->length = (uint8_t)(write_number(digits->text, number) - digits->text);
-    document->numbered[document->numbered_count++] = reg;
-}
-
-static Register live_in_copy(const Function *function, const LiveIn *live_in)
-{
-    const VirtualRegister *info = register_info(function, live_in->copy);
-    return function->keeps_numbers || info->def || info->first_use ? live_in->copy : NO_REGISTER;
-}
-
-static bool number_everything(DocumentPrinter *document)
-{
-    const Function *function = document->printer.function;
-    uint32_t *block_numbers = ARENA_ARRAY(&document->arena, uint32_t, function->block_count), blocks = 0;
-    document->digits = ARENA_ARRAY(&document->arena, Digits, function->registers.count);
-    document->numbered = arena_allocate(&document->arena, function->registers.count * sizeof(Register));
-    if (!block_numbers || !document->digits || !document->numbered)
-        return false;
-    for (Register reg = 1; function->keeps_numbers && reg < function->registers.count; reg++)
-        number_register(document, reg);
-    FOR_EACH_BLOCK (block, function) {
-        block_numbers[block->id] = blocks++;
-        document->has_phis |= block->first && instruction_is_phi(block->first);
-        for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
-            document->has_fake_uses |= instruction->opcode == FAKE_USE;
-            for (uint32_t i = 0; i < instruction->operand_count; i++)
-                if (instruction->operands[i].kind == OPERAND_REGISTER)
-                    number_register(document, instruction->operands[i].reg);
-        }
-    }
-    document->printer.digits = document->digits;
-    document->printer.block_numbers = block_numbers;
-    for (uint32_t i = 0; i < function->live_ins.count; i++)
-        number_register(document, live_in_copy(function, &function->live_ins.items[i]));
-    return true;
-}
 
 /* ---- Values ---- */
 
@@ -168,7 +118,7 @@ static void put_register_with_notes(DocumentPrinter *document, Register reg, Tex
     const Field *hint = field_find(kept, TEXT("preferred-register"));
     bool is_stale = hint && text_starts_with(hint->text, "%") && !document->printer.function->keeps_numbers;
     begin_entry(document, "  - { id: ");
-    put_bytes(&document->entry, document->digits[reg].text, document->digits[reg].length);
+    put_bytes(&document->entry, document->printer.digits[reg].text, document->printer.digits[reg].length);
     entry_text(document, TEXT("class"), class_name, false);
     entry_kept(document, is_stale ? NULL : kept, TEXT("preferred-register"), TEXT("''"));
     entry_kept(document, kept, TEXT("flags"), TEXT("[  ]"));
@@ -180,8 +130,8 @@ static void put_registers(DocumentPrinter *document)
     static const char long_end[] = ", preferred-register: '', flags: [  ] }\n";
     const Function *function = document->printer.function;
     Buffer *out = document->printer.out;
-    for (uint32_t i = 0; i < document->numbered_count; i++) {
-        Register reg = document->numbered[i];
+    for (uint32_t i = 0; i < document->printer.numbered_count; i++) {
+        Register reg = document->printer.numbered[i];
         Text class_name = register_constraint_name(function->target, &function->registers.items[reg]);
         if (reg < function->register_notes.count && function->register_notes.items[reg].kept) {
             put_register_with_notes(document, reg, class_name, function->register_notes.items[reg].kept);
@@ -191,7 +141,7 @@ static void put_registers(DocumentPrinter *document)
                                           sizeof long_end);
         if (!at)
             return;
-        at = write_digits(WRITE_LITERAL(at, "  - { id: "), &document->digits[reg]);
+        at = write_digits(WRITE_LITERAL(at, "  - { id: "), &document->printer.digits[reg]);
         at = write_text(WRITE_LITERAL(at, ", class: "), class_name);
         end_writing(out,
                     document->printer.simplify ? WRITE_LITERAL(at, " }\n") : WRITE_LITERAL(at, long_end));
@@ -318,12 +268,13 @@ static void put_key(DocumentPrinter *document, const Key *key, const Field *kept
             value = key->fallback;
         break;
     case KEY_FLAG: value = truth(*(const bool *)((const char *)function + key->offset)); break;
-    case KEY_NO_PHIS: value = truth(claims(function, kept, !document->has_phis)); break;
+    case KEY_NO_PHIS: value = truth(claims(function, kept, !document->printer.has_phis)); break;
     case KEY_IS_SSA: value = truth(!function->has_left_ssa); break;
     case KEY_NO_VIRTUAL_REGISTERS:
-        value = truth(claims(function, kept, !document->numbered_count && !function->register_names.count));
+        value = truth(
+            claims(function, kept, !document->printer.numbered_count && !function->register_names.count));
         break;
-    case KEY_HAS_FAKE_USES: value = truth(document->has_fake_uses); break;
+    case KEY_HAS_FAKE_USES: value = truth(document->printer.has_fake_uses); break;
     case KEY_ADJUSTS_STACK: value = truth(function->has_calls || is_true(kept)); break;
     case KEY_ALIGNMENT: put_number_line(out, key->name, MAX(function->alignment, 1), indent); break;
     case KEY_LARGEST_ALIGNMENT:
@@ -335,7 +286,7 @@ static void put_key(DocumentPrinter *document, const Key *key, const Field *kept
         put_char(out, '\n');
         break;
     case KEY_REGISTERS:
-        if (begin_list(printer, key, document->numbered_count))
+        if (begin_list(printer, key, document->printer.numbered_count))
             put_registers(document);
         break;
     case KEY_LIVE_INS:
@@ -380,7 +331,7 @@ void print_function(Buffer *out, Function *function, bool simplify)
     DocumentPrinter document = {.printer = {.out = out, .function = function, .simplify = simplify},
                                 .arena = arena_make(function->context),
                                 .entry = buffer_make(function->context)};
-    if (number_everything(&document)) {
+    if (number_function(&document.printer, &document.arena)) {
         put_string(out, "---\n");
         put_keys(&document, function_keys, function->kept, 0);
         put_string(out, "...\n");

@@ -37,15 +37,6 @@ static void put_flags(Buffer *out, const FlagName *names, unsigned flags)
 
 /* ---- Registers ---- */
 
-/* Entry 0 of the notes has the first number that the input left free. */
-uint32_t register_own_number(const Function *function, Register reg)
-{
-    uint32_t count = function->register_notes.count;
-    if (reg < count)
-        return function->register_notes.items[reg].number;
-    return count ? function->register_notes.items[0].number + (reg - count) : reg - 1;
-}
-
 void put_register(const Printer *printer, Register reg)
 {
     const Function *function = printer->function;
@@ -112,9 +103,7 @@ static inline void put_register_operand(const Printer *printer, const Operand *o
 void put_block_reference(const Printer *printer, const Block *block)
 {
     char *at = begin_writing(printer->out, LONGEST_NUMBER);
-    uint32_t number = printer->block_numbers ? printer->block_numbers[block->id]
-                      : block->notes         ? block->notes->number
-                                             : block->id;
+    uint32_t number = printer->block_numbers ? printer->block_numbers[block->id] : block_own_number(block);
     if (at)
         end_writing(printer->out, write_number(WRITE_LITERAL(at, "%bb."), number));
 }

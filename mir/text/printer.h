@@ -19,8 +19,11 @@ typedef struct Printer {
     const Function *function;
     bool simplify;
     /* Indexed by register and by block id. Both are NULL for a lone instruction. */
-    const Digits *digits;
+    Digits *digits;
     const uint32_t *block_numbers;
+    Register *numbered; /* The registers that have digits, in order. */
+    uint32_t numbered_count;
+    bool has_phis, has_fake_uses;
 } Printer;
 
 enum { LONGEST_NUMBER = 21, LONGEST_TYPE = 40 };
@@ -67,7 +70,12 @@ static inline Text register_name(const Function *function, Register reg)
 
 /* The number that the input gave it, if any. */
 uint32_t register_own_number(const Function *function, Register reg);
+/* Fills in the printer from `digits` on. False without memory. */
+bool number_function(Printer *printer, Arena *arena);
+/* NO_REGISTER once a pass has removed it. */
+Register live_in_copy(const Function *function, const LiveIn *live_in);
 
+void put_label(const Printer *printer, const Block *block);
 void put_register(const Printer *printer, Register reg);
 void put_block_reference(const Printer *printer, const Block *block);
 void put_instruction(const Printer *printer, const Instruction *instruction);

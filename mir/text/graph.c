@@ -1,0 +1,57 @@
+#include "mir/text/graph.h"
+
+#include "mir/text/printer.h"
+
+/* In a DOT string a backslash starts a directive, and an ampersand an HTML entity. Lines are set flush left.
+ */
+static void put_dot_string(Buffer *out, Buffer *text)
+{
+    put_char(out, '"');
+    for (size_t i = 0; i < text->length; i++) {
+        switch (text->data[i]) {
+        case '\n': put_string(out, "\\l"); break;
+        case '"': put_string(out, "\\\""); break;
+        case '\\': put_string(out, "\\\\"); break;
+        case '&': put_string(out, "&amp;"); break;
+        default: put_char(out, text->data[i]);
+        }
+    }
+    put_char(out, '"');
+    text->length = 0;
+}
+
+static void put_node(Buffer *out, const Printer *printer, const Block *block)
+{
+    uint32_t number = printer->block_numbers[block->id];
+    put_label(printer, block);
+    for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
+        put_string(printer->out, "  ");
+        put_instruction(printer, instruction);
+        put_char(printer->out, '\n');
+    }
+    put_format(out, "  bb%u [label=", number);
+    put_dot_string(out, printer->out);
+    put_string(out, "];\n");
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        put_format(out, "  bb%u -> bb%u;\n", number,
+                   printer->block_numbers[block->successors.items[i].block->id]);
+}
+
+void print_graph(Buffer *out, Function *function)
+{
+    Arena arena = arena_make(function->context);
+    Buffer text = buffer_make(function->context);
+    Printer printer = {.out = &text, .function = function};
+    if (number_function(&printer, &arena)) {
+        put_char(&text, '@');
+        put_spelling(&text, function->symbol->spelling);
+        put_string(out, "digraph {\n  label=");
+        put_dot_string(out, &text);
+        put_string(out, ";\n  labelloc=t;\n  node [shape=box, fontname=monospace];\n");
+        FOR_EACH_BLOCK (block, function)
+            put_node(out, &printer, block);
+        put_string(out, "}\n");
+    }
+    buffer_release(&text);
+    arena_clear(&arena);
+}

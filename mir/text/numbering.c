@@ -1,0 +1,55 @@
+/* Numbers registers by their first appearance and blocks by their position, so that the text depends on
+ * nothing but what it shows. A function that no pass has touched keeps its registers' numbers. */
+#include "mir/text/printer.h"
+
+/* Entry 0 of the notes has the first number that the input left free. */
+uint32_t register_own_number(const Function *function, Register reg)
+{
+    uint32_t count = function->register_notes.count;
+    if (reg < count)
+        return function->register_notes.items[reg].number;
+    return count ? function->register_notes.items[0].number + (reg - count) : reg - 1;
+}
+
+static inline void number_register(Printer *printer, Register reg)
+{
+    const Function *function = printer->function;
+    if (!is_virtual(reg) || printer->digits[reg].length || register_name(function, reg).length)
+        return;
+    Digits *digits = &printer->digits[reg];
+    uint32_t number = function->keeps_numbers ? register_own_number(function, reg) : printer->numbered_count;
+    digits->length = (uint8_t)(write_number(digits->text, number) - digits->text);
+    printer->numbered[printer->numbered_count++] = reg;
+}
+
+Register live_in_copy(const Function *function, const LiveIn *live_in)
+{
+    const VirtualRegister *info = register_info(function, live_in->copy);
+    return function->keeps_numbers || info->def || info->first_use ? live_in->copy : NO_REGISTER;
+}
+
+bool number_function(Printer *printer, Arena *arena)
+{
+    const Function *function = printer->function;
+    uint32_t *block_numbers = ARENA_ARRAY(arena, uint32_t, function->block_count), blocks = 0;
+    printer->digits = ARENA_ARRAY(arena, Digits, function->registers.count);
+    printer->numbered = arena_allocate(arena, function->registers.count * sizeof(Register));
+    if (!block_numbers || !printer->digits || !printer->numbered)
+        return false;
+    for (Register reg = 1; function->keeps_numbers && reg < function->registers.count; reg++)
+        number_register(printer, reg);
+    FOR_EACH_BLOCK (block, function) {
+        block_numbers[block->id] = blocks++;
+        printer->has_phis |= block->first && instruction_is_phi(block->first);
+        for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
+            printer->has_fake_uses |= instruction->opcode == FAKE_USE;
+            for (uint32_t i = 0; i < instruction->operand_count; i++)
+                if (instruction->operands[i].kind == OPERAND_REGISTER)
+                    number_register(printer, instruction->operands[i].reg);
+        }
+    }
+    printer->block_numbers = block_numbers;
+    for (uint32_t i = 0; i < function->live_ins.count; i++)
+        number_register(printer, live_in_copy(function, &function->live_ins.items[i]));
+    return true;
+}

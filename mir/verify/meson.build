@@ -1,0 +1,6 @@
+sources += files(
+  'operands.c',
+  'ssa.c',
+  'types.c',
+  'verify.c',
+)

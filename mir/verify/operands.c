@@ -1,0 +1,354 @@
+/* The rules for the number and kinds of operands: by the shape of a generic opcode, the form of a target's,
+ * or a table for the few others. And what each stage asks of a register. */
+#include "mir/verify/verifier.h"
+
+#define KIND(name) (1U << OPERAND_##name)
+
+enum {
+    KINDS_OF_OBJECTS = KIND(STACK) | KIND(FIXED_STACK),
+    KINDS_OF_ADDRESSES = KINDS_OF_OBJECTS | KIND(JUMP_TABLE) | KIND(CONSTANT_POOL) | KIND(GLOBAL) |
+                         KIND(EXTERNAL) | KIND(BLOCK_ADDRESS) | KIND(BLOCK) | KIND(OPAQUE),
+};
+
+/* The kinds of operand that a position takes, and the words for them. */
+typedef struct Wanted {
+    unsigned kinds;
+    const char *noun;
+} Wanted;
+
+#define WANTS_REGISTER {KIND(REGISTER), "a register"}
+#define WANTS_IMMEDIATE {KIND(IMMEDIATE), "an immediate"}
+#define WANTS_BLOCK {KIND(BLOCK), "a block"}
+#define WANTS_OBJECT {KINDS_OF_OBJECTS, "a stack object"}
+#define WANTS_METADATA {KIND(METADATA), "metadata"}
+
+static bool verify_kind(const Verifier *verifier, uint32_t position, Wanted wanted)
+{
+    return (wanted.kinds >> verifier->instruction->operands[position].kind & 1) ||
+           broken(verifier, "operand %u must be %s", position, wanted.noun);
+}
+
+static bool is_implicit(const Operand *operand)
+{
+    return operand->kind == OPERAND_REGISTER_MASK || (operand->flags & IS_IMPLICIT);
+}
+
+/* Exactly `count` operands, `results` of them results, and then only implicit ones. */
+static bool verify_counts(const Verifier *verifier, uint32_t results, uint32_t count)
+{
+    const Instruction *instruction = verifier->instruction;
+    uint32_t given = instruction->operand_count;
+    while (given && is_implicit(&instruction->operands[given - 1]))
+        given--;
+    if (instruction_def_count(instruction) != results)
+        return broken(verifier, "this opcode has %u result%s", results, results == 1 ? "" : "s");
+    if (given != count)
+        return broken(verifier, "this opcode takes %u operand%s after its results", count - results,
+                      count - results == 1 ? "" : "s");
+    for (uint32_t i = results; i < count; i++)
+        if (instruction->operands[i].flags & (IS_DEF | IS_IMPLICIT))
+            return broken(verifier, "operand %u must be a plain use, not a definition or implicit", i);
+    return true;
+}
+
+/* ---- Registers ---- */
+
+static bool verify_stage(const Verifier *verifier, const Operand *operand)
+{
+    const Function *function = verifier->function;
+    const VirtualRegister *info = register_info(function, operand->reg);
+    if (info->class_id || ((operand->flags & IS_DEBUG_USE) && !info->def))
+        return true;
+    if (function->is_selected)
+        return broken(verifier, "after instruction selection, operand %u needs a register class",
+                      operand->position);
+    if (info->type == NO_TYPE)
+        return broken(verifier, "operand %u needs a type or a register class", operand->position);
+    return !function->has_banks || info->bank ||
+           broken(verifier, "after RegBankSelect, operand %u needs a register bank or class",
+                  operand->position);
+}
+
+static bool verify_register(const Verifier *verifier, const Operand *operand)
+{
+    const Instruction *instruction = verifier->instruction;
+    bool is_def = operand->flags & IS_DEF;
+    if (operand->flags & (is_def ? IS_KILLED | IS_TIED : IS_DEAD | IS_EARLY_CLOBBER))
+        return broken(verifier, "operand %u has a flag that only a %s can have", operand->position,
+                      is_def ? "use" : "definition");
+    if (is_def && opcode_is(instruction->opcode, DEBUG))
+        return broken(verifier, "a debug instruction cannot define a register");
+    if ((operand->flags & IS_TIED) && (operand->tied_to >= instruction->operand_count ||
+                                       !(instruction->operands[operand->tied_to].flags & IS_DEF)))
+        return broken(verifier, "operand %u must be tied to a definition", operand->position);
+    if (!is_virtual(operand->reg))
+        return !operand->modifier || broken(verifier, "only a virtual register can have a subregister index");
+    if (is_def && operand->modifier && !verifier->function->has_left_ssa)
+        return broken(verifier, "in SSA form a definition cannot have a subregister index");
+    return verify_stage(verifier, operand);
+}
+
+/* ---- Generic instructions ---- */
+
+static Wanted wanted_in_slot(Opcode opcode, Slot slot)
+{
+    static const Wanted by_slot[] = {
+        [SLOT_IMMEDIATE] = WANTS_IMMEDIATE,
+        [SLOT_INTEGER] = {KIND(INTEGER), "an integer with its type, such as i32 5"},
+        [SLOT_FLOAT] = {KIND(FLOAT), "a floating-point constant, such as double 1.5"},
+        [SLOT_PREDICATE] = {KIND(CONDITION), "a condition, such as intpred(eq)"},
+        [SLOT_BLOCK] = WANTS_BLOCK,
+    };
+    if (slot != SLOT_OTHER)
+        return by_slot[slot];
+    switch (opcode) {
+    case G_FRAME_INDEX: return (Wanted)WANTS_OBJECT;
+    case G_CONSTANT_POOL: return (Wanted){KIND(CONSTANT_POOL), "an entry of the constant pool"};
+    case G_BLOCK_ADDR: return (Wanted){KIND(BLOCK_ADDRESS), "a block address"};
+    case G_SHUFFLE_VECTOR: return (Wanted){KIND(SHUFFLE_MASK), "a shuffle mask"};
+    case G_JUMP_TABLE:
+    case G_BRJT: return (Wanted){KIND(JUMP_TABLE), "a jump table"};
+    case G_READ_REGISTER:
+    case G_WRITE_REGISTER: return (Wanted)WANTS_METADATA;
+    default: return (Wanted){KIND(GLOBAL) | KIND(EXTERNAL), "a global"};
+    }
+}
+
+static bool verify_generic_register(const Verifier *verifier, uint32_t position)
+{
+    const Operand *operand = &verifier->instruction->operands[position];
+    if (operand->kind != OPERAND_REGISTER || !is_virtual(operand->reg) || operand->modifier)
+        return broken(verifier, "operand %u must be a whole virtual register", position);
+    return register_type(verifier->function, operand->reg) != NO_TYPE ||
+           broken(verifier, "operand %u of a generic instruction needs a type", position);
+}
+
+/* The rest of gisel takes all operands of these for values, so none may be implicit. */
+static bool verify_variadic_counts(const Verifier *verifier, ShapeName shape)
+{
+    uint32_t count = verifier->instruction->operand_count;
+    if (shape == SHAPE_PHI)
+        return count % 2 ? verify_counts(verifier, 1, count)
+                         : broken(verifier, "a PHI has a result, and pairs of a value and a block");
+    if (count < 3)
+        return broken(verifier, "this opcode needs at least two parts");
+    return verify_counts(verifier, shape == SHAPE_MERGE ? 1 : count - 1, count);
+}
+
+static bool verify_intrinsic(const Verifier *verifier)
+{
+    const Instruction *instruction = verifier->instruction;
+    uint32_t results = instruction_def_count(instruction);
+    if (results == instruction->operand_count || instruction->operands[results].kind != OPERAND_INTRINSIC)
+        return broken(verifier, "the first operand after the results must name the intrinsic");
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->kind == OPERAND_REGISTER && !is_implicit(operand) &&
+            !verify_generic_register(verifier, i))
+            return false;
+    }
+    return true;
+}
+
+static bool verify_generic(const Verifier *verifier)
+{
+    const Instruction *instruction = verifier->instruction;
+    const Shape *shape = opcode_shape(instruction->opcode);
+    if (verifier->function->is_selected)
+        return broken(verifier, "no generic instruction may remain after instruction selection");
+    if (shape == &shapes[SHAPE_FREE])
+        return verify_intrinsic(verifier);
+    if (!(shape->is_variadic ? verify_variadic_counts(verifier, (ShapeName)(shape - shapes))
+                             : verify_counts(verifier, shape->def_count, shape->slot_count)))
+        return false;
+    for (uint32_t i = 0; i < (shape->is_variadic ? instruction->operand_count : shape->slot_count); i++) {
+        Slot slot = instruction_slot(instruction, i);
+        if (!(slot <= SLOT_T2 ? verify_generic_register(verifier, i)
+                              : verify_kind(verifier, i, wanted_in_slot(instruction->opcode, slot))))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Shared instructions that are not generic ---- */
+
+/* A foreign target's subregister indices and flag words may be opaque. */
+#define WANTS_NUMBER {KIND(IMMEDIATE) | KIND(OPAQUE), "an immediate"}
+#define WANTS_ANYTHING {~0U, NULL}
+
+// clang-format off
+static const struct OperandList {
+    bool is_fixed;
+    uint8_t results, count;
+    Wanted operands[4];
+} operand_lists[G_ASSERT_SEXT] = {
+    [COPY]           = {true,  1, 2, {WANTS_REGISTER, WANTS_REGISTER}},
+    [IMPLICIT_DEF]   = {true,  1, 1, {WANTS_REGISTER}},
+    [SUBREG_TO_REG]  = {true,  1, 4, {WANTS_REGISTER, WANTS_NUMBER, WANTS_REGISTER, WANTS_NUMBER}},
+    [INSERT_SUBREG]  = {true,  1, 4, {WANTS_REGISTER, WANTS_REGISTER, WANTS_REGISTER, WANTS_NUMBER}},
+    [EXTRACT_SUBREG] = {true,  1, 3, {WANTS_REGISTER, WANTS_REGISTER, WANTS_NUMBER}},
+    [LIFETIME_START] = {true,  0, 1, {WANTS_OBJECT}},
+    [LIFETIME_END]   = {true,  0, 1, {WANTS_OBJECT}},
+    [DBG_VALUE]      = {true,  0, 4, {WANTS_ANYTHING, WANTS_ANYTHING, WANTS_METADATA, WANTS_METADATA}},
+    [DBG_LABEL]      = {true,  0, 1, {WANTS_METADATA}},
+    [INLINEASM]      = {false, 0, 2, {{KIND(EXTERNAL), "the text of the assembly"}, WANTS_NUMBER}},
+    [INLINEASM_BR]   = {false, 0, 2, {{KIND(EXTERNAL), "the text of the assembly"}, WANTS_NUMBER}},
+};
+// clang-format on
+
+static const RegisterClass *class_of(const Function *function, Register reg)
+{
+    const Target *target = function->target;
+    uint16_t id = is_physical(reg) ? target->registers.items[physical_number(reg)].class_id
+                                   : register_info(function, reg)->class_id;
+    return id ? &target->classes.items[id] : NULL;
+}
+
+/* 0 where it is not known. */
+static uint32_t operand_bits(const Function *function, const Operand *operand)
+{
+    const RegisterClass *class = class_of(function, operand->reg);
+    Type type = register_type(function, operand->reg);
+    return operand->modifier ? 0 : type != NO_TYPE ? type_bits(type) : class ? class->bits : 0;
+}
+
+static bool verify_copy(const Verifier *verifier)
+{
+    const Function *function = verifier->function;
+    const Instruction *copy = verifier->instruction;
+    Type to = type_at(function, copy, 0), from = type_at(function, copy, 1);
+    uint32_t to_bits = operand_bits(function, &copy->operands[0]),
+             from_bits = operand_bits(function, &copy->operands[1]);
+    if (!register_at(copy, 0) || !register_at(copy, 1))
+        return broken(verifier, "a copy needs two registers, and $noreg is none");
+    if (!to_bits || !from_bits || (to == NO_TYPE && from == NO_TYPE) || function->is_selected)
+        return true;
+    if (to != NO_TYPE && from != NO_TYPE)
+        return to == from || broken(verifier, "a copy cannot change the type");
+    return to_bits == from_bits ||
+           broken(verifier, "a copy cannot change the size, here from %u to %u bits", from_bits, to_bits);
+}
+
+/* Each flag word says how many operands its group has. */
+static bool verify_assembly_groups(const Verifier *verifier)
+{
+    const Instruction *instruction = verifier->instruction;
+    uint32_t position = 2;
+    while (position < instruction->operand_count && instruction->operands[position].kind == OPERAND_IMMEDIATE)
+        position += 1 + (uint32_t)(instruction->operands[position].immediate >> 3 & 0x1fff);
+    return position <= instruction->operand_count ||
+           broken(verifier, "the last flag word counts more operands than follow it");
+}
+
+static bool verify_selected_phi(const Verifier *verifier)
+{
+    if (!verify_variadic_counts(verifier, SHAPE_PHI))
+        return false;
+    for (uint32_t i = 0; i < verifier->instruction->operand_count; i++) {
+        const Operand *operand = &verifier->instruction->operands[i];
+        if (i && i % 2 == 0 ? !verify_kind(verifier, i, (Wanted)WANTS_BLOCK)
+                            : (operand->kind != OPERAND_REGISTER || !is_virtual(operand->reg)))
+            return broken(verifier, "operand %u must be a virtual register", i);
+    }
+    return true;
+}
+
+static bool verify_shared(const Verifier *verifier)
+{
+    const Instruction *instruction = verifier->instruction;
+    const struct OperandList *list = &operand_lists[instruction->opcode];
+    if (list->is_fixed && !verify_counts(verifier, list->results, list->count))
+        return false;
+    if (instruction->operand_count < list->count)
+        return broken(verifier, "this opcode takes at least %u operands", list->count);
+    for (uint32_t i = 0; i < list->count; i++)
+        if (!verify_kind(verifier, i, list->operands[i]))
+            return false;
+    switch (instruction->opcode) {
+    case PHI: return verify_selected_phi(verifier);
+    case COPY: return verify_copy(verifier);
+    case INLINEASM:
+    case INLINEASM_BR: return verify_assembly_groups(verifier);
+    default: return true;
+    }
+}
+
+/* ---- Target instructions ---- */
+
+/* Classes of one bank and size stand in for each other. Before selection a type of that size will do. */
+static bool verify_class(const Verifier *verifier, uint32_t position, const RegisterClass *wanted)
+{
+    const Operand *operand = &verifier->instruction->operands[position];
+    if (operand->kind == OPERAND_REGISTER) {
+        const RegisterClass *class = class_of(verifier->function, operand->reg);
+        if (operand->modifier || (class ? class->bits == wanted->bits && class->bank == wanted->bank
+                                        : operand_bits(verifier->function, operand) == wanted->bits))
+            return true;
+    }
+    return broken(verifier, "operand %u must be a register of the class %.*s", position,
+                  TEXT_FORMAT(wanted->name));
+}
+
+static bool verify_form_operand(const Verifier *verifier, uint32_t position, uint8_t wanted)
+{
+    switch (wanted) {
+    case FORM_IMMEDIATE: return verify_kind(verifier, position, (Wanted)WANTS_IMMEDIATE);
+    case FORM_BLOCK: return verify_kind(verifier, position, (Wanted)WANTS_BLOCK);
+    case FORM_ANY:
+        return verify_kind(verifier, position,
+                           (Wanted){KIND(REGISTER) | KIND(IMMEDIATE) | KINDS_OF_ADDRESSES,
+                                    "a register, an immediate or an address"});
+    default: return verify_class(verifier, position, &verifier->function->target->classes.items[wanted]);
+    }
+}
+
+static bool verify_implicit(const Verifier *verifier, const Register *registers, unsigned flags)
+{
+    const Instruction *instruction = verifier->instruction;
+    for (; registers && *registers; registers++) {
+        bool is_there = false;
+        for (uint32_t i = 0; i < instruction->operand_count && !is_there; i++) {
+            const Operand *operand = &instruction->operands[i];
+            is_there = (operand->flags & (IS_IMPLICIT | IS_DEF)) == flags && operand->reg == *registers;
+        }
+        if (!is_there)
+            return broken(
+                verifier, "this opcode needs the operand '%s $%.*s'",
+                flags & IS_DEF ? "implicit-def" : "implicit",
+                TEXT_FORMAT(verifier->function->target->registers.items[physical_number(*registers)].name));
+    }
+    return true;
+}
+
+/* As in llc, a call may say for itself which registers it touches. */
+static bool verify_form(const Verifier *verifier, const Form *form)
+{
+    const Instruction *instruction = verifier->instruction;
+    if (!verify_counts(verifier, form->def_count, form->operand_count))
+        return false;
+    for (uint32_t i = 0; i < form->operand_count; i++)
+        if (!verify_form_operand(verifier, i, form->operands[i]))
+            return false;
+    if (form->tied && is_physical(register_at(instruction, 0)) &&
+        is_physical(register_at(instruction, form->tied)) &&
+        register_at(instruction, 0) != register_at(instruction, form->tied))
+        return broken(verifier, "operand %u must be the same register as the result", form->tied);
+    return instruction_is(verifier->function, instruction, CALLS) ||
+           (verify_implicit(verifier, form->implicit_defs, IS_IMPLICIT | IS_DEF) &&
+            verify_implicit(verifier, form->implicit_uses, IS_IMPLICIT));
+}
+
+bool verify_operands(const Verifier *verifier)
+{
+    const Instruction *instruction = verifier->instruction;
+    if (opcode_is(instruction->opcode, GENERIC) && !verify_generic(verifier))
+        return false;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == OPERAND_REGISTER &&
+            !verify_register(verifier, &instruction->operands[i]))
+            return false;
+    if (instruction->opcode < FIRST_TARGET_OPCODE)
+        return opcode_is(instruction->opcode, GENERIC) || verify_shared(verifier);
+    const Form *form = target_opcode(verifier->function->target, instruction->opcode)->form;
+    return !form || verify_form(verifier, form);
+}

@@ -1,0 +1,159 @@
+/* The verifier's walk over a function, and the rules for blocks: their order of instructions, and their
+ * edges. */
+#include "mir/error.h"
+#include "mir/verify/verifier.h"
+
+bool broken(const Verifier *verifier, const char *format, ...)
+{
+    Buffer rule = buffer_make(verifier->function->context);
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&rule, format, arguments);
+    va_end(arguments);
+    fail_on(verifier->function, verifier->instruction, verifier->when, "%s", buffer_string(&rule));
+    buffer_release(&rule);
+    return false;
+}
+
+static bool broken_block(const Verifier *verifier, const Block *block, const char *rule, const Block *other)
+{
+    Origin origin = block->notes  ? (Origin){.offset = block->notes->offset}
+                    : block->last ? block->last->origin
+                                  : (Origin){0};
+    return fail_at(verifier->function, origin, "bb.%u %s bb.%u%s%s", block_own_number(block), rule,
+                   block_own_number(other), verifier->when ? "; " : "", verifier->when ? verifier->when : "");
+}
+
+/* ---- Edges ---- */
+
+/* Indexed by block id: the last block that listed it as a successor, and the last that can go to it. */
+typedef struct EdgeMarks {
+    const Block *listed, *taken;
+} EdgeMarks;
+
+static bool take_edge(const Verifier *verifier, EdgeMarks *marks, const Block *target)
+{
+    const Block *block = verifier->instruction->block;
+    marks[target->id].taken = block;
+    return marks[target->id].listed == block ||
+           broken(verifier, "a branch must go to a successor of its block, and bb.%u is none",
+                  block_own_number(target));
+}
+
+/* Sets `*is_open` if it may go somewhere that it does not name. */
+static bool verify_branch(const Verifier *verifier, EdgeMarks *marks, bool *is_open)
+{
+    const Function *function = verifier->function;
+    const Instruction *branch = verifier->instruction;
+    bool is_direct = instruction_is(function, branch, RETURNS);
+    for (uint32_t i = 0; i < branch->operand_count; i++) {
+        const Operand *operand = &branch->operands[i];
+        is_direct |= operand->kind == OPERAND_BLOCK;
+        if (operand->kind == OPERAND_BLOCK && !instruction_is(function, branch, OPAQUE) &&
+            !take_edge(verifier, marks, operand->block))
+            return false;
+    }
+    *is_open |= !is_direct;
+    if (branch->opcode != G_BRJT)
+        return true;
+    const JumpTable *table = &function->jump_tables.items[branch->operands[1].index];
+    for (uint32_t i = 0; i < table->count; i++)
+        if (!take_edge(verifier, marks, table->blocks[i]))
+            return false;
+    return true;
+}
+
+static bool verify_fall_through(Verifier *verifier, const Block *block, EdgeMarks *marks,
+                                const Instruction *last)
+{
+    const Function *function = verifier->function;
+    if (last && instruction_is(function, last, BARRIER))
+        return true;
+    if (block->next)
+        marks[block->next->id].taken = block;
+    if (!last || instruction_is(function, last, OPAQUE) ||
+        (block->next && marks[block->next->id].listed == block))
+        return true;
+    verifier->instruction = last;
+    return broken(verifier,
+                  "control goes on after a conditional branch, so the next block must be a successor");
+}
+
+/* A block without terminators or successors ends in code that never returns. llc's selector leaves edges that
+ * nothing takes, so those count as faults only before selection. */
+static bool verify_edges(Verifier *verifier, const Block *block, EdgeMarks *marks)
+{
+    const Function *function = verifier->function;
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        marks[block->successors.items[i].block->id].listed = block;
+    bool is_open = function->is_selected || (block->last && instruction_is(function, block->last, OPAQUE));
+    const Instruction *last = NULL;
+    for (const Instruction *at = block_first_terminator(block); at; at = at->next) {
+        if (opcode_is(at->opcode, DEBUG))
+            continue;
+        verifier->instruction = last = at;
+        if (!verify_branch(verifier, marks, &is_open))
+            return false;
+    }
+    if (!verify_fall_through(verifier, block, marks, last))
+        return false;
+    for (uint32_t i = 0; i < block->successors.count && !is_open; i++) {
+        const Block *successor = block->successors.items[i].block;
+        if (marks[successor->id].taken != block && !successor->is_landing_pad &&
+            !successor->is_inline_asm_target)
+            return broken_block(verifier, block, "neither branches nor falls through to its successor",
+                                successor);
+    }
+    return true;
+}
+
+/* ---- Instructions ---- */
+
+/* An opaque instruction only looks like a terminator, or only lacks the look of one. */
+static bool verify_position(const Verifier *verifier, bool *has_terminated)
+{
+    const Function *function = verifier->function;
+    const Instruction *instruction = verifier->instruction;
+    if (instruction_is_phi(instruction) && instruction->previous &&
+        !instruction_is_phi(instruction->previous))
+        return broken(verifier, "a PHI must come before all other instructions of its block");
+    if (instruction->is_bundled)
+        return function->is_selected || !opcode_is(instruction->opcode, GENERIC) ||
+               broken(verifier, "a generic instruction cannot be in a bundle");
+    if (instruction_is(function, instruction, OPAQUE | DEBUG))
+        return true;
+    if (*has_terminated && !instruction_is(function, instruction, TERMINATES))
+        return broken(verifier, "only terminators may follow a terminator");
+    *has_terminated = instruction_is(function, instruction, TERMINATES);
+    return true;
+}
+
+static bool verify_blocks(Verifier *verifier)
+{
+    const Function *function = verifier->function;
+    EdgeMarks *marks = ARENA_ARRAY(&verifier->arena, EdgeMarks, function->block_count);
+    if (!marks)
+        return false;
+    FOR_EACH_BLOCK (block, function) {
+        bool has_terminated = false;
+        for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
+            verifier->instruction = instruction;
+            if (!verify_position(verifier, &has_terminated) || !verify_operands(verifier) ||
+                (opcode_is(instruction->opcode, GENERIC) && !verify_types(verifier)))
+                return false;
+        }
+        if (!verify_edges(verifier, block, marks))
+            return false;
+    }
+    return true;
+}
+
+bool verify_function(Function *function, const char *when)
+{
+    if (!function->first)
+        return fail_at(function, (Origin){0}, "a function needs a body with at least one block");
+    Verifier verifier = {.function = function, .when = when, .arena = arena_make(function->context)};
+    bool holds = !function->context->failed && verify_blocks(&verifier) && verify_ssa(&verifier);
+    arena_clear(&verifier.arena);
+    return holds;
+}
