@@ -1,0 +1,5 @@
+# tests/run.py runs these, with the other tests.
+check = dependency('check', required: false)
+if check.found() and not meson.is_subproject()
+  subdir('unit')
+endif

@@ -1,0 +1,13 @@
+# Each test_NAME.c is a program of its own, and may use the library's internals.
+unit_tests = [
+  'support',
+]
+
+unit_main = static_library('unit_main', 'main.c', dependencies: check)
+foreach name : unit_tests
+  executable('test_' + name, 'test_' + name + '.c',
+    c_args: internal_arguments,
+    include_directories: internal_headers,
+    link_with: unit_main,
+    dependencies: [gisel_dep, check])
+endforeach

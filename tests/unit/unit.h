@@ -1,0 +1,10 @@
+/* What every unit test program has. */
+#ifndef TESTS_UNIT_UNIT_H
+#define TESTS_UNIT_UNIT_H
+
+#include <check.h>
+
+/* Each test_NAME.c defines this, and adds its tests to the case. */
+void add_tests(TCase *tests);
+
+#endif
