@@ -263,7 +263,8 @@ bool check_legality(Function *function, Rules *rules)
                 continue;
             Query query = query_of(function, instruction);
             Step step = rules_answer(rules, &query);
-            if (step.action != GISEL_LEGAL && step.action != GISEL_CUSTOM)
+            bool stands_for_call = step.action == GISEL_LIBCALL && !function->target->convention;
+            if (step.action != GISEL_LEGAL && step.action != GISEL_CUSTOM && !stands_for_call)
                 return fail_on(function, instruction, "run the legalizer first", "instruction is not legal");
         }
     }

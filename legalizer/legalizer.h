@@ -14,6 +14,7 @@ struct Legalizer {
     Builder builder;
     Function *function;
     Rules *rules;
+    uint32_t scratch; /* The index of build_scratch's stack object plus 1, or 0. */
 };
 
 /* Ends an action: the instruction's results become these values, and it is erased. */

@@ -100,6 +100,7 @@ struct gisel_module {
 
     /* Kept by the layers above. */
     struct gisel_rules *rules;
+    ARRAY(const char *) missing_routines; /* Called for floating point, on a target without a library. */
     struct PatternIndex *patterns;
     struct ModuleInput *input;
 };

@@ -94,6 +94,7 @@ typedef struct Target {
     uint32_t jump_table_features;
     uint32_t fewest_jump_table_cases;
     bool traps_when_unreachable;
+    bool lacks_library; /* A program has only the routines that its author links in. */
 
     /* Set if gisel has no description of the machine. The tables then grow as the reader meets names. */
     struct ForeignTarget *foreign;

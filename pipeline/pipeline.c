@@ -1,4 +1,5 @@
 /* Runs a list of passes over the functions of a module. */
+#include "legalizer/actions/libcall.h"
 #include "legalizer/legalizer.h"
 #include "mir/error.h"
 #include "mir/verify.h"
@@ -156,6 +157,7 @@ bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module)
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (!run_passes(pipeline, module->functions.items[i]))
             return false;
+    warn_of_missing_routines(module);
     return true;
 }
 
@@ -180,6 +182,7 @@ bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module, const
     module->functions.count = 0;
     for (Function *function; (function = read_next_function(module));)
         stream_function(pipeline, &writer, function);
+    warn_of_missing_routines(module);
     bool has_succeeded = writer_finish(&writer);
     charge(pipeline, &pipeline->writing);
     return has_succeeded;

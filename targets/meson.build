@@ -1,2 +1,3 @@
+sources += files('software_rules.c')
 subdir('bpf')
 subdir('lanai')

@@ -102,6 +102,7 @@ static void prepare_module(Module *module)
         .jump_table_features = BPF_V4,                                        \
         .fewest_jump_table_cases = 13,                                        \
         .traps_when_unreachable = true,                                       \
+        .lacks_library = true,                                                \
         .convention = &bpf_convention,                                        \
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \

@@ -1,0 +1,165 @@
+/* Lowering, widening and narrowing of floating-point opcodes. */
+#include "legalizer/actions/floats.h"
+
+unsigned float_indices(Opcode opcode)
+{
+    switch (opcode) {
+    case G_FCOPYSIGN:
+    case G_FPEXT:
+    case G_FPTRUNC:
+    case G_INTRINSIC_FPTRUNC_ROUND: return 3;
+    case G_SITOFP:
+    case G_UITOFP: return 1;
+    default: return shared_opcodes[opcode].widening == WIDENING_FLOAT ? 1 : 2;
+    }
+}
+
+bool has_float_formats(const Function *function, const Instruction *instruction)
+{
+    Query query = query_of(function, instruction);
+    unsigned indices = float_indices(instruction->opcode);
+    return (!(indices & 1) || fraction_bits(query.types[0])) &&
+           (!(indices & 2) || fraction_bits(query.types[1]));
+}
+
+Opcode relaxed_opcode(Opcode opcode)
+{
+    static const Opcode relaxed[] = {G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FMA, G_FSQRT, G_FLDEXP};
+    return opcode >= G_STRICT_FADD && opcode <= G_STRICT_FLDEXP ? relaxed[opcode - G_STRICT_FADD] : opcode;
+}
+
+/* modf(x) is x - trunc(x) with the sign of x, and zero for an infinity. */
+static bool lower_modf(Legalizer *legalizer, Instruction *instruction, Value x)
+{
+    Builder *b = &legalizer->builder;
+    Value whole = unary(b, G_INTRINSIC_TRUNC, x);
+    Value is_infinite = compare(b, ICMP_EQ, float_magnitude(b, x), float_infinity(b, type_of(b, x)));
+    Value fraction = choose(b, is_infinite, like(b, x, 0), binary(b, G_FSUB, x, whole));
+    return replace_results(legalizer, instruction, (Value[]){binary(b, G_FCOPYSIGN, fraction, x), whole}, 2);
+}
+
+/* The same in other floating-point opcodes, or else in integer ones. NO_REGISTER if there is neither. */
+static Value rewritten(Builder *b, const Instruction *instruction, const Operands *operands)
+{
+    Value x = operands->sources[0], y = operands->sources[1];
+    Type type = operands->results[0];
+    Opcode opcode = instruction->opcode;
+    switch (opcode) {
+    case G_FSUB: return binary(b, G_FADD, x, unary(b, G_FNEG, y));
+    case G_FMAD: return binary(b, G_FADD, binary(b, G_FMUL, x, y), operands->sources[2]);
+    case G_FPOWI:
+        return type_lanes(type_of(b, y)) == type_lanes(type)
+                   ? binary(b, G_FPOW, x, convert(b, G_SITOFP, type, y))
+                   : NO_REGISTER;
+    case G_FRINT:
+    case G_FNEARBYINT: return unary(b, G_INTRINSIC_ROUNDEVEN, x);
+    case G_INTRINSIC_LRINT:
+    case G_INTRINSIC_LLRINT: return convert(b, G_FPTOSI, type, unary(b, G_FRINT, x));
+    case G_LROUND:
+    case G_LLROUND: return convert(b, G_FPTOSI, type, unary(b, G_INTRINSIC_ROUND, x));
+    case G_FPEXT:
+        return bits_of(b, x) < 32 && type_element_bits(type) > 32
+                   ? convert(b, G_FPEXT, type, convert(b, G_FPEXT, type_with_element(type, s32), x))
+                   : NO_REGISTER;
+    case G_FPTOSI:
+    case G_FPTOUI: return float_to_integer(b, type, x, opcode == G_FPTOSI, false);
+    case G_FPTOSI_SAT:
+    case G_FPTOUI_SAT: return float_to_integer(b, type, x, opcode == G_FPTOSI_SAT, true);
+    case G_SITOFP:
+    case G_UITOFP: return integer_to_float(b, type, x, opcode == G_SITOFP);
+    default: return float_operation_in_bits(b, instruction);
+    }
+}
+
+bool lower_float(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    Opcode opcode = instruction->opcode;
+    if (opcode != G_FNEG && opcode != G_FABS && opcode != G_FCOPYSIGN &&
+        !has_float_formats(b->function, instruction))
+        return false;
+    if (relaxed_opcode(opcode) != opcode) {
+        instruction_set_opcode(b->function, instruction, relaxed_opcode(opcode));
+        return true;
+    }
+    Operands operands = operands_of(b->function, instruction);
+    Value x = operands.sources[0];
+    if (opcode == G_FMODF)
+        return lower_modf(legalizer, instruction, x);
+    if (opcode == G_FSINCOS)
+        return replace_results(legalizer, instruction, (Value[]){unary(b, G_FSIN, x), unary(b, G_FCOS, x)},
+                               2);
+    Value result = rewritten(b, instruction, &operands);
+    return result && replace_with(legalizer, instruction, result);
+}
+
+/* Saturates in the wider type, and again on the way back. */
+static bool widen_saturating(Legalizer *legalizer, Instruction *instruction, Type type)
+{
+    Opcode back = instruction->opcode == G_FPTOSI_SAT ? G_TRUNC_SSAT_S : G_TRUNC_USAT_U;
+    return convert_operands(legalizer, instruction, (Conversion){1, type, 0, back});
+}
+
+static bool widen_integer_operand(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    Opcode opcode = instruction->opcode;
+    if (opcode == G_FPTOSI_SAT || opcode == G_FPTOUI_SAT)
+        return widen_saturating(legalizer, instruction, type);
+    return convert_operands(legalizer, instruction,
+                            (Conversion){1U << index, type, opcode == G_UITOFP ? G_ZEXT : G_SEXT, G_TRUNC});
+}
+
+/* Rounding twice gives what rounding once does when the wide significand has over twice the bits of the
+ * narrow one, for + - * / and the square root. Each format has that over the one before. */
+bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    Builder *b = &legalizer->builder;
+    if (!(float_indices(instruction->opcode) >> index & 1))
+        return widen_integer_operand(legalizer, instruction, index, type);
+    if (!fraction_bits(type) || !has_float_formats(b->function, instruction))
+        return false;
+    Operands operands = operands_of(b->function, instruction);
+    Value x = operands.sources[0];
+    Type result = operands.results[0];
+    switch (relaxed_opcode(instruction->opcode)) {
+    case G_FNEG: /* A conversion would change the bits of a NaN, or the class of a subnormal. */
+    case G_FABS:
+    case G_FCOPYSIGN:
+    case G_IS_FPCLASS:
+    case G_FMAD: return lower_float(legalizer, instruction);
+    case G_FMA: /* The exact product alone has twice the bits. */
+        type = scalar_type(MAX(type_element_bits(type), 64));
+        break;
+    case G_SITOFP:
+    case G_UITOFP: /* What is inexact in the wide format must be infinite in the narrow one. */
+        if (bits_of(b, x) > fraction_bits(type) + 1 && exponent_bias(result) > fraction_bits(type))
+            return lower_float(legalizer, instruction);
+        break;
+    case G_FPEXT:
+        if (index == 1 && type_element_bits(type) >= type_element_bits(result))
+            return false;
+        break;
+    case G_FPTRUNC:
+    case G_INTRINSIC_FPTRUNC_ROUND:
+        if (index == 0)
+            return false;
+        break;
+    default: break;
+    }
+    return convert_operands(legalizer, instruction, (Conversion){1U << index, type, G_FPEXT, G_FPTRUNC});
+}
+
+bool narrow_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    Opcode opcode = relaxed_opcode(instruction->opcode);
+    Type format = type_at(legalizer->function, instruction, 1);
+    uint32_t bits = type_element_bits(type);
+    if (opcode == G_FLDEXP && index == 1) /* Four times the bias takes any number to zero or to infinity. */
+        return fraction_bits(format) && (uint64_t)exponent_bias(format) * 4 <= low_mask(bits - 1) &&
+               convert_operands(legalizer, instruction, (Conversion){2, type, G_TRUNC_SSAT_S, 0});
+    if ((opcode == G_FPTOSI || opcode == G_FPTOUI) && index == 0 && fraction_bits(format) &&
+        exponent_bias(format) + 1 < bits)
+        return convert_operands(legalizer, instruction,
+                                (Conversion){1, type, 0, opcode == G_FPTOSI ? G_SEXT : G_ZEXT});
+    return lower_float(legalizer, instruction);
+}

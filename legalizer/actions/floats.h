@@ -1,0 +1,96 @@
+/* Floating point. A type does not say whether it holds a float, so the size gives the format: IEEE 754's
+ * half, single, double or quad. Each has a sign bit, then a biased exponent, then the fraction. */
+#ifndef LEGALIZER_ACTIONS_FLOATS_H
+#define LEGALIZER_ACTIONS_FLOATS_H
+
+#include "legalizer/actions/rebuild.h"
+
+/* 0 if no format has the size of the type's element. */
+static inline uint32_t fraction_bits(Type type)
+{
+    switch (type_element_bits(type)) {
+    case 16: return 10;
+    case 32: return 23;
+    case 64: return 52;
+    case 128: return 112;
+    default: return 0;
+    }
+}
+
+/* That of infinities and NaNs. */
+static inline int64_t largest_exponent(Type type)
+{
+    return (int64_t)low_mask(type_element_bits(type) - 1 - fraction_bits(type));
+}
+
+static inline int64_t exponent_bias(Type type)
+{
+    return largest_exponent(type) / 2;
+}
+
+static inline Value float_sign_bit(Builder *b, Type type)
+{
+    return shl_by(b, constant(b, type, 1), type_element_bits(type) - 1);
+}
+
+/* The positive number with this biased exponent and no fraction. */
+static inline Value float_power(Builder *b, Type type, int64_t exponent)
+{
+    return shl_by(b, constant(b, type, exponent), fraction_bits(type));
+}
+
+static inline Value float_one(Builder *b, Type type)
+{
+    return float_power(b, type, exponent_bias(type));
+}
+
+static inline Value float_infinity(Builder *b, Type type)
+{
+    return float_power(b, type, largest_exponent(type));
+}
+
+/* Magnitudes are ordered as unsigned integers are, with the NaNs above infinity. */
+static inline Value float_magnitude(Builder *b, Value x)
+{
+    return zero_extend_in_place(b, x, bits_of(b, x) - 1);
+}
+
+static inline Value float_is_nan(Builder *b, Value x)
+{
+    return compare(b, ICMP_UGT, float_magnitude(b, x), float_infinity(b, type_of(b, x)));
+}
+
+static inline Value float_is_negative(Builder *b, Value x)
+{
+    return compare_with(b, ICMP_SLT, x, 0);
+}
+
+/* Biased, in 32 bits. */
+static inline Value float_exponent(Builder *b, Value x)
+{
+    Type type = type_of(b, x);
+    return resize(b, G_ZEXT, type_with_element(type, s32),
+                  lshr_by(b, float_magnitude(b, x), fraction_bits(type)));
+}
+
+/* A bit for each type index of the opcode that holds floats. */
+unsigned float_indices(Opcode opcode);
+/* Whether all of those have a format. */
+bool has_float_formats(const Function *function, const Instruction *instruction);
+/* The opcode that does the same without regard to the environment; most are their own. */
+Opcode relaxed_opcode(Opcode opcode);
+
+bool lower_float(Legalizer *legalizer, Instruction *instruction);
+bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
+bool narrow_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
+
+/* ---- float_bits.c: operations done with integer instructions alone. NO_REGISTER for any other. ---- */
+
+Value float_operation_in_bits(Builder *b, const Instruction *instruction);
+
+/* ---- float_conversions.c, likewise ---- */
+
+Value float_to_integer(Builder *b, Type type, Value x, bool is_signed, bool saturates);
+Value integer_to_float(Builder *b, Type type, Value x, bool is_signed);
+
+#endif

@@ -1,0 +1,113 @@
+/* BPF's rules for atomics, bulk memory, the stack and intrinsics. There is no library to call, so all of it
+ * is done in line. */
+#include "legalizer/actions/libcall.h"
+#include "legalizer/actions/runtime.h"
+#include "mir/error.h"
+#include "targets/bpf/bpf.h"
+
+static bool refuse_atomic(Legalizer *legalizer, Instruction *instruction)
+{
+    return fail_on(legalizer->function, instruction, "guard the data with a lock",
+                   "BPF's atomic operations take 1, 2, 4 or 8 bytes, aligned to their size");
+}
+
+static bool refuse_alloca(Legalizer *legalizer, Instruction *instruction)
+{
+    return fail_at(
+        legalizer->function, instruction->origin,
+        "BPF's stack cannot grow at run time; give the array a constant size and declare it outside any "
+        "loop, or keep it in a per-CPU array map");
+}
+
+/* BPF has no fence instruction, so an atomic update of a stack slot stands in for one. */
+static bool expand_fence(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    if (!is_single_thread_fence(instruction)) {
+        Access access = access_make(0, s64, 8);
+        Register slot = build_scratch(legalizer, 8, 8);
+        Register zero = build_constant(b, s64, 0);
+        build_store(b, zero, slot,
+                    access); /* The verifier lets nothing read a slot that was never written. */
+        access.ordering = ORDERING_SEQUENTIAL;
+        build_atomic_update(b, G_ATOMICRMW_ADD, slot, zero, access);
+    }
+    build_instruction(b, MEMBARRIER, 0);
+    return replace_results(legalizer, instruction, NULL, 0);
+}
+
+static bool expand_trap(Legalizer *legalizer, Instruction *instruction)
+{
+    build_runtime_call(&legalizer->builder, (RuntimeCall){.name = "__bpf_trap"});
+    return replace_results(legalizer, instruction, NULL, 0);
+}
+
+static bool expand_register(Legalizer *legalizer, Instruction *instruction)
+{
+    static const NamedRegister names[] = {{"r10", BPF_R(10), false}};
+    return copy_named_register(legalizer, instruction, names, COUNT_OF(names));
+}
+
+/* A program can see its own frame, but neither its caller's nor any code address. */
+static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
+{
+    static const char *const selected[] = {"llvm.bpf.load.byte", "llvm.bpf.load.half", "llvm.bpf.load.word",
+                                           "llvm.bpf.pseudo"};
+    Builder *b = &legalizer->builder;
+    Type pointer = module_pointer_type(b->function->module);
+    uint64_t depth;
+    if (is_frame_intrinsic(b->function, instruction, "llvm.returnaddress", &depth))
+        return replace_with(legalizer, instruction, constant(b, pointer, 0));
+    if (is_frame_intrinsic(b->function, instruction, "llvm.frameaddress", &depth))
+        return replace_with(legalizer, instruction,
+                            depth ? constant(b, pointer, 0) : build_copy_from(b, pointer, BPF_R(10)));
+    for (size_t i = 0; i < COUNT_OF(selected); i++)
+        if (text_is(intrinsic_name(instruction), selected[i]))
+            return true;
+    return false;
+}
+
+static const CustomAction actions[] = {
+    {"bpf_refuse_atomic", refuse_atomic}, {"bpf_refuse_alloca", refuse_alloca},
+    {"bpf_fence", expand_fence},          {"bpf_trap", expand_trap},
+    {"bpf_register", expand_register},    {"update_containing_word", update_containing_word},
+};
+
+/* A set for aligned updates of 4 or 8 bytes. */
+static RuleSet *atomic_set(Rules *rules, RuleSet *set)
+{
+    const Predicate *is_possible =
+        gisel_all(rules, gisel_mem_size_at_most(rules, 0, 64), gisel_mem_is_aligned(rules, 0),
+                  gisel_pred_not(rules, gisel_mem_size_not_byte_size_pow2(rules, 0)));
+    gisel_custom_if(set, gisel_pred_not(rules, is_possible), "bpf_refuse_atomic");
+    gisel_custom_if(set, gisel_mem_size_at_most(rules, 0, 16), "update_containing_word");
+    return set;
+}
+
+void bpf_define_runtime_rules(Rules *rules, const Module *module)
+{
+    rules_register_actions(rules, actions, COUNT_OF(actions));
+    rules->legalize_intrinsic = legalize_intrinsic;
+
+    RuleSet *set = atomic_set(rules, gisel_rules_for(rules, G_ATOMICRMW_ADD, G_ATOMICRMW_AND, G_ATOMICRMW_OR,
+                                                     G_ATOMICRMW_XOR, G_ATOMICRMW_XCHG, G_ATOMIC_CMPXCHG));
+    gisel_legal_if(set, gisel_any(rules, gisel_type_is(rules, 0, s64), gisel_is_pointer(rules, 0)));
+    if (module_has(module, BPF_ALU32))
+        gisel_legal_for(set, s32);
+    gisel_min_scalar(set, 0, s64);
+    gisel_lower_if(set, gisel_is_vector(rules, 0));
+
+    gisel_lower(atomic_set(
+        rules, gisel_rules_for(rules, G_ATOMIC_CMPXCHG_WITH_SUCCESS, G_ATOMICRMW_SUB, G_ATOMICRMW_NAND,
+                               G_ATOMICRMW_MAX, G_ATOMICRMW_MIN, G_ATOMICRMW_UMAX, G_ATOMICRMW_UMIN,
+                               G_ATOMICRMW_UINC_WRAP, G_ATOMICRMW_UDEC_WRAP, G_ATOMICRMW_USUB_COND,
+                               G_ATOMICRMW_USUB_SAT, G_ATOMICRMW_FADD, G_ATOMICRMW_FSUB, G_ATOMICRMW_FMAX,
+                               G_ATOMICRMW_FMIN, G_ATOMICRMW_FMAXIMUM, G_ATOMICRMW_FMINIMUM)));
+    gisel_custom(gisel_rules_for(rules, G_FENCE), "bpf_fence");
+
+    gisel_lower(gisel_rules_for(rules, G_MEMCPY, G_MEMCPY_INLINE, G_MEMMOVE, G_MEMSET, G_BZERO));
+    gisel_lower(gisel_rules_for(rules, G_VASTART, G_VAARG, G_STACKSAVE, G_STACKRESTORE));
+    gisel_custom(gisel_rules_for(rules, G_DYN_STACKALLOC), "bpf_refuse_alloca");
+    gisel_custom(gisel_rules_for(rules, G_TRAP, G_DEBUGTRAP, G_UBSANTRAP), "bpf_trap");
+    gisel_custom(gisel_rules_for(rules, G_READ_REGISTER, G_WRITE_REGISTER), "bpf_register");
+}

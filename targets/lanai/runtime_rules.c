@@ -1,0 +1,101 @@
+/* Lanai's rules for atomics, bulk memory, the stack and intrinsics. It has no atomic instruction, but it has
+ * a C library. */
+#include "legalizer/actions/runtime.h"
+#include "mir/error.h"
+#include "support/limits.h"
+#include "targets/lanai/lanai.h"
+
+enum {
+    MOST_STORES_IN_LINE = 16,
+    STACK_ALIGNMENT = 8,
+    RETURN_ADDRESS_OFFSET = -4, /* From the frame pointer. */
+    PREVIOUS_FRAME_OFFSET = -8,
+};
+
+static bool expand_bulk_memory(Legalizer *legalizer, Instruction *instruction)
+{
+    return bulk_store_count(legalizer->function, instruction) <= MOST_STORES_IN_LINE
+               ? lower(legalizer, instruction)
+               : libcall(legalizer, instruction);
+}
+
+/* The stack is never realigned, so a stricter alignment is found within a larger block. */
+static bool align_allocation(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    int64_t alignment = instruction->operands[2].immediate;
+    if (alignment <= STACK_ALIGNMENT)
+        return true;
+    Value size = add(b, register_at(instruction, 1), constant(b, s32, alignment - STACK_ALIGNMENT));
+    Value block =
+        term(b, G_DYN_STACKALLOC, type_at(b->function, instruction, 0), STACK_ALIGNMENT, size, 0, 0);
+    Value gap = band(b, negate(b, convert(b, G_PTRTOINT, s32, block)), constant(b, s32, alignment - 1));
+    return replace_with(legalizer, instruction, pointer_add(b, block, gap));
+}
+
+/* Only the reserved registers keep a value from one instruction of a program to the next. */
+static bool expand_register(Legalizer *legalizer, Instruction *instruction)
+{
+    static const NamedRegister names[] = {
+        {"pc", LANAI_PC, false},    {"sp", LANAI_SP, true},     {"fp", LANAI_FP, true},
+        {"rca", LANAI_RCA, true},   {"rr1", LANAI_RR1, true},   {"rr2", LANAI_RR2, true},
+        {"r10", LANAI_R(10), true}, {"r11", LANAI_R(11), true},
+    };
+    return copy_named_register(legalizer, instruction, names, COUNT_OF(names));
+}
+
+static Register load_from_frame(Builder *b, Register frame, int64_t offset)
+{
+    Type pointer = type_of(b, frame);
+    return build_load(b, G_LOAD, pointer, build_offset(b, frame, offset), access_make(0, pointer, 4));
+}
+
+static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
+{
+    Function *function = legalizer->function;
+    Builder *b = &legalizer->builder;
+    uint64_t depth;
+    bool is_return = is_frame_intrinsic(function, instruction, "llvm.returnaddress", &depth);
+    if (!is_return && !is_frame_intrinsic(function, instruction, "llvm.frameaddress", &depth))
+        return false;
+    if (depth > LIMIT_EXPANSION)
+        return fail_on(function, instruction, NULL, "the depth passes the limit of %d frames",
+                       LIMIT_EXPANSION);
+    function->is_frame_address_taken = true;
+    Register frame = build_copy_from(b, module_pointer_type(function->module), LANAI_FP);
+    while (depth--)
+        frame = load_from_frame(b, frame, PREVIOUS_FRAME_OFFSET);
+    return replace_with(legalizer, instruction,
+                        is_return ? load_from_frame(b, frame, RETURN_ADDRESS_OFFSET) : frame);
+}
+
+static const CustomAction actions[] = {
+    {"lanai_bulk_memory", expand_bulk_memory},
+    {"lanai_align_allocation", align_allocation},
+    {"lanai_register", expand_register},
+};
+
+void lanai_define_runtime_rules(Rules *rules, const Module *module)
+{
+    rules_register_actions(rules, actions, COUNT_OF(actions));
+    rules->legalize_intrinsic = legalize_intrinsic;
+
+    gisel_libcall(gisel_rules_for(rules, G_ATOMIC_CMPXCHG_WITH_SUCCESS, G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG,
+                                  G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_NAND,
+                                  G_ATOMICRMW_OR, G_ATOMICRMW_XOR, G_FENCE));
+    gisel_lower(gisel_rules_for(rules, G_ATOMICRMW_MAX, G_ATOMICRMW_MIN, G_ATOMICRMW_UMAX, G_ATOMICRMW_UMIN,
+                                G_ATOMICRMW_UINC_WRAP, G_ATOMICRMW_UDEC_WRAP, G_ATOMICRMW_USUB_COND,
+                                G_ATOMICRMW_USUB_SAT, G_ATOMICRMW_FADD, G_ATOMICRMW_FSUB, G_ATOMICRMW_FMAX,
+                                G_ATOMICRMW_FMIN, G_ATOMICRMW_FMAXIMUM, G_ATOMICRMW_FMINIMUM));
+
+    gisel_custom(gisel_rules_for(rules, G_MEMCPY, G_MEMMOVE, G_MEMSET, G_BZERO), "lanai_bulk_memory");
+    gisel_lower(gisel_rules_for(rules, G_MEMCPY_INLINE, G_VASTART, G_VAARG));
+
+    RuleSet *set = gisel_rules_for(rules, G_DYN_STACKALLOC);
+    gisel_clamp_scalar(set, 1, s32, s32);
+    gisel_custom(set, "lanai_align_allocation");
+    gisel_legal_for(gisel_rules_for(rules, G_STACKSAVE, G_STACKRESTORE), module_pointer_type(module));
+
+    gisel_libcall(gisel_rules_for(rules, G_TRAP, G_DEBUGTRAP, G_UBSANTRAP));
+    gisel_custom(gisel_rules_for(rules, G_READ_REGISTER, G_WRITE_REGISTER), "lanai_register");
+}
