@@ -26,3 +26,4 @@ sources += files(
   'actions/reshape.c',
   'actions/vector_memory.c',
 )
+subdir('actions/integer')

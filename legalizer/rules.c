@@ -70,6 +70,14 @@ const char *action_name(gisel_action action)
     return names[action];
 }
 
+void query_set_access(Query *query, const Access *access)
+{
+    query->memory_type = access->type;
+    query->alignment_bits = (uint32_t)MIN(access_alignment(access), LIMIT_VALUE_BITS) * 8;
+    query->ordering = access->ordering;
+    query->failure_ordering = access->failure_ordering;
+}
+
 Query query_of(const Function *function, const Instruction *instruction)
 {
     Query query = {.opcode = instruction->opcode};
@@ -79,13 +87,8 @@ Query query_of(const Function *function, const Instruction *instruction)
             query.types[shape->slots[i]] = type_at(function, instruction, i);
     if (instruction->opcode == G_UNMERGE_VALUES)
         query.types[1] = type_at(function, instruction, instruction->operand_count - 1);
-    const Access *access = instruction->access;
-    if (access) {
-        query.memory_type = access->type;
-        query.alignment_bits = (uint32_t)MIN(access_alignment(access), LIMIT_VALUE_BITS) * 8;
-        query.ordering = access->ordering;
-        query.failure_ordering = access->failure_ordering;
-    }
+    if (instruction->access)
+        query_set_access(&query, instruction->access);
     return query;
 }
 

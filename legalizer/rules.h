@@ -119,6 +119,7 @@ Rules *rules_create(Arena *arena);
 void rules_register_actions(Rules *rules, const CustomAction *actions, size_t count);
 
 Query query_of(const Function *function, const Instruction *instruction);
+void query_set_access(Query *query, const Access *access);
 Step rules_answer(Rules *rules, const Query *query);
 /* For an opcode without a memory operand. */
 bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1);

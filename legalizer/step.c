@@ -24,6 +24,17 @@ bool replace_with(Legalizer *legalizer, Instruction *instruction, Value value)
     return replace_results(legalizer, instruction, &value, 1);
 }
 
+/* The search goes on from the one before, or a block of many PHIs would take quadratic time. */
+void move_after_phis(Legalizer *legalizer, Instruction *phi)
+{
+    Instruction *last =
+        legalizer->last_phi && legalizer->last_phi->block == phi->block ? legalizer->last_phi : phi;
+    while (last->next && instruction_is_phi(last->next))
+        last = last->next;
+    legalizer->last_phi = last;
+    builder_move(&legalizer->builder, phi->block, last->next);
+}
+
 bool apply_step(Legalizer *legalizer, Instruction *instruction, Step step)
 {
     builder_forget_terms(&legalizer->builder);

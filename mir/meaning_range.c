@@ -78,34 +78,11 @@ static Bits unless_too_large(Domain *d, Bits exact, uint32_t bits, bool is_signe
     return resized(d, exact, bits, false);
 }
 
-static bool is_signed_opcode(Opcode opcode)
-{
-    switch (opcode) {
-    case G_SMULH:
-    case G_ABDS:
-    case G_SAVGFLOOR:
-    case G_SAVGCEIL:
-    case G_SADDO:
-    case G_SADDE:
-    case G_SSUBO:
-    case G_SSUBE:
-    case G_SMULO:
-    case G_SADDSAT:
-    case G_SSUBSAT:
-    case G_SSHLSAT:
-    case G_SMULFIX:
-    case G_SMULFIXSAT:
-    case G_SDIVFIX:
-    case G_SDIVFIXSAT: return true;
-    default: return false;
-    }
-}
-
 bool meaning_of_range(Domain *d, const Operation *operation, Outcome *outcome)
 {
     Bits x = operation->sources[0], y = operation->sources[1];
     uint32_t bits = operation->result_bits[0];
-    bool is_signed = is_signed_opcode(operation->opcode);
+    bool is_signed = opcode_is(operation->opcode, SIGNED);
     Bits *result = &outcome->results[0];
     switch (operation->opcode) {
     case G_UMULH:

@@ -35,6 +35,7 @@ enum {
     DEBUG = 1 << 12,
     GENERIC = 1 << 13, /* Its name starts with G_. */
     OPAQUE = 1 << 14,  /* Of a target that gisel does not know. */
+    SIGNED = 1 << 15,  /* It reads its integer sources as signed. */
 };
 
 typedef enum Widening { WIDENING_NONE, WIDENING_ANY, WIDENING_ZERO, WIDENING_SIGN, WIDENING_FLOAT } Widening;

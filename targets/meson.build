@@ -1,3 +1,3 @@
-sources += files('software_rules.c')
+sources += files('derived_rules.c', 'software_rules.c')
 subdir('bpf')
 subdir('lanai')

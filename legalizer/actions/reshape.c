@@ -102,7 +102,7 @@ static bool reshape_phi(Legalizer *legalizer, Instruction *phi, const Reshaping 
         for (uint32_t i = 0; i < how->piece_count; i++)
             add_incoming(function, register_def(function, results[i]), pieces[i], predecessor);
     }
-    builder_move(b, phi->block, block_first_after_phis(phi->block));
+    move_after_phis(legalizer, phi);
     return replace_with(legalizer, phi, whole_of(b, how, type, results));
 }
 

@@ -1,6 +1,7 @@
 sources += files(
   'calls.c',
   'patterns.c',
+  'rules.c',
   'runtime_rules.c',
   'select_branches.c',
   'select_memory.c',

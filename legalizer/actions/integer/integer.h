@@ -1,0 +1,119 @@
+/* The actions on integers, pointers and memory, by family. The table in dispatch.c says which opcode takes
+ * which. In the formulas, w is the width of the operation and W the width that it is widened to. */
+#ifndef LEGALIZER_ACTIONS_INTEGER_INTEGER_H
+#define LEGALIZER_ACTIONS_INTEGER_INTEGER_H
+
+#include "legalizer/actions/actions.h"
+
+/* widen_scalar or narrow_scalar for some opcodes. Narrowing sees no vectors. */
+typedef bool Resizing(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
+
+/* values.c */
+Resizing widen_plainly, resize_constant, resize_phi, resize_unsigned, narrow_bitwise, resize_by_lowering;
+Expansion lower_undefined, lower_barrier;
+/* add.c */
+Resizing narrow_add, widen_overflow, narrow_overflow;
+Expansion lower_subtract, lower_overflow, lower_abs, lower_difference, lower_average;
+/* multiply.c */
+Resizing narrow_multiply, widen_high_product, widen_checked_product, narrow_checked_product;
+Expansion lower_multiply, lower_high_product, lower_checked_product;
+/* divide.c */
+Resizing narrow_divide;
+Expansion lower_divide, lower_divide_pair;
+/* shift.c */
+Resizing widen_shift, narrow_shift, widen_funnel, narrow_funnel, narrow_field;
+Expansion lower_arithmetic_shift, lower_funnel, lower_field;
+/* bits.c */
+Resizing widen_count, narrow_count, widen_reversal, narrow_reversal;
+Expansion lower_count_ones, lower_count_zeros, lower_reversal;
+/* saturate.c */
+Resizing widen_saturating, widen_saturating_truncation;
+Expansion lower_saturating_add, lower_saturating_shift, lower_saturating_truncation, lower_fixed_point;
+/* compare.c */
+Resizing widen_compare, narrow_compare, widen_three_way, narrow_three_way, widen_select, narrow_select;
+Expansion lower_compare, lower_three_way, lower_min_max, lower_select;
+/* casts.c */
+Resizing widen_cast, narrow_cast, narrow_sign_extend_in_place, resize_address_integer;
+Expansion lower_cast, lower_sign_extend_in_place, lower_pointer_cast, lower_pointer_arithmetic;
+/* pieces.c */
+Resizing widen_merge, narrow_merge, widen_unmerge, narrow_unmerge, widen_container;
+Expansion lower_merge, lower_unmerge, lower_extract, lower_insert;
+/* load_store.c */
+Resizing widen_load, narrow_load, narrow_store;
+Expansion lower_load, lower_store, lower_indexed;
+
+/* The same operation, with `type` for type index `index`. Sources and results are truncated to fit, or
+ * extended with `extension`. */
+bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension);
+/* Gives a type index of conditions or carries another width. */
+bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
+/* For an opcode whose second result is a flag. Both values are resized to fit. */
+bool replace_with_flag(Legalizer *legalizer, Instruction *instruction, Value result, Value flag);
+/* A condition of any width, as one bit. */
+Value truth_of(Builder *b, Register condition);
+/* A cast that is not folded. An action on an artifact needs it, or folding would undo the action. */
+Register build_cast(Builder *b, Opcode opcode, Type type, Value source);
+/* False unless the register is a constant. One of more than 64 bits reads as UINT64_MAX. */
+bool is_unsigned_constant(const Function *function, Register reg, uint64_t *value);
+/* A scalar that can count to `most`, and that the machine computes in if there is one. */
+Type counter_type(Legalizer *legalizer, uint32_t most);
+/* What the rules do with an operation that has no memory operand. */
+gisel_action action_for(Legalizer *legalizer, Opcode opcode, Type type0, Type type1);
+
+static inline bool can_count_to(Type type, uint64_t most)
+{
+    return most <= low_mask(type_element_bits(type));
+}
+
+static inline bool is_signed_operation(const Instruction *instruction)
+{
+    return opcode_is(instruction->opcode, SIGNED);
+}
+
+/* The extension that keeps the value of a source. */
+static inline Opcode extension_for(const Instruction *instruction)
+{
+    return is_signed_operation(instruction) ? G_SEXT : G_ZEXT;
+}
+
+/* The low `bits` bits of x, extended in place as by G_ANYEXT, G_ZEXT or G_SEXT. */
+static inline Value extend_in_place(Builder *b, Opcode extension, Value x, uint32_t bits)
+{
+    return extension == G_SEXT   ? sign_extend_in_place(b, x, bits)
+           : extension == G_ZEXT ? zero_extend_in_place(b, x, bits)
+                                 : x;
+}
+
+/* floor(x / 2^amount), also where the amount reaches the width. */
+static inline Value shift_down(Builder *b, Value x, uint32_t amount, bool is_signed)
+{
+    if (amount >= bits_of(b, x))
+        return is_signed ? sign_of(b, x) : like(b, x, 0);
+    return is_signed ? ashr_by(b, x, amount) : lshr_by(b, x, amount);
+}
+
+/* x where `sign` is zero, and -x where it is all ones. */
+static inline Value negate_where(Builder *b, Value sign, Value x)
+{
+    return sub(b, bxor(b, x, sign), sign);
+}
+
+static inline Value single_bit(Builder *b, Type type, uint32_t position)
+{
+    return position < 63 ? constant(b, type, (int64_t)1 << position)
+                         : shl_by(b, constant(b, type, 1), position);
+}
+
+/* A pointer as an integer, and back. Integers stay as they are. */
+static inline Value as_integer(Builder *b, Value x)
+{
+    Type type = type_of(b, x), integer = type_with_element_bits(type, type_element_bits(type));
+    return type == integer ? x : convert(b, G_PTRTOINT, integer, x);
+}
+
+static inline Value from_integer(Builder *b, Type type, Value x)
+{
+    return type_of(b, x) == type ? x : convert(b, G_INTTOPTR, type, x);
+}
+
+#endif

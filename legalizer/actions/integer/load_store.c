@@ -1,0 +1,266 @@
+/* Loads and stores. The type in memory may be narrower than the register's; if it is no whole number of
+ * bytes, it is the low bits of the integer that fills them. An atomic access is never split. */
+#include "legalizer/actions/integer/parts.h"
+
+static uint32_t memory_bits(const Instruction *instruction)
+{
+    return instruction->access ? type_bits(instruction->access->type) : 0;
+}
+
+static bool is_atomic(const Instruction *instruction)
+{
+    return instruction->access->ordering != ORDERING_NONE;
+}
+
+static Opcode extension_of_load(Opcode opcode)
+{
+    return opcode == G_SEXTLOAD ? G_SEXT : opcode == G_ZEXTLOAD ? G_ZEXT : G_ANYEXT;
+}
+
+static bool allows_access(Legalizer *legalizer, Query query, Opcode opcode, Type type)
+{
+    query.opcode = (uint16_t)opcode;
+    query.types[0] = type;
+    return rules_answer(legalizer->rules, &query).action == GISEL_LEGAL;
+}
+
+/* Some whole bytes of what an instruction loads or stores. */
+typedef struct Piece {
+    Register address;
+    Access access;
+} Piece;
+
+/* Bits [low, low + bits) of the integer in memory. On a big-endian machine the high bits come first. */
+static Piece piece_of(Builder *b, const Instruction *instruction, uint32_t low, uint32_t bits)
+{
+    uint32_t whole = (uint32_t)round_up(memory_bits(instruction), 8);
+    uint32_t offset = (b->function->module->layout.is_big_endian ? whole - low - bits : low) / 8;
+    Piece piece = {build_offset(b, register_at(instruction, 1), offset),
+                   access_part(instruction->access, scalar_type(bits), offset)};
+    return piece;
+}
+
+/* The size of the lower of two pieces. The one at the lower address is a power of two, to stay aligned. */
+static uint32_t low_piece_bits(const Builder *b, uint32_t bits)
+{
+    uint32_t first = (uint32_t)next_power_of_two(bits) / 2;
+    return b->function->module->layout.is_big_endian ? bits - first : first;
+}
+
+/* Whether it has a size and alignment that no machine objects to. */
+static bool is_natural(const Instruction *instruction)
+{
+    uint32_t bits = memory_bits(instruction);
+    return is_power_of_two(bits) && access_alignment(instruction->access) >= bits / 8;
+}
+
+/* ---- Loads ---- */
+
+/* Bits that may be anything are made zeros if that is free, as known zeros save masks later. */
+static Register load(Legalizer *legalizer, Opcode opcode, Type type, Register address, const Access *access)
+{
+    Builder *b = &legalizer->builder;
+    if (type_bits(type) == type_bits(access->type)) {
+        opcode = G_LOAD;
+    } else if (opcode == G_LOAD) {
+        Query query = {.types = {type, type_of(b, address)}};
+        query_set_access(&query, access);
+        opcode = allows_access(legalizer, query, G_ZEXTLOAD, type) ? G_ZEXTLOAD : G_LOAD;
+    }
+    return build_load(b, opcode, type, address, *access);
+}
+
+static Register load_piece(Legalizer *legalizer, const Instruction *whole, Opcode opcode, Type type,
+                           uint32_t low, uint32_t bits)
+{
+    Piece piece = piece_of(&legalizer->builder, whole, low, bits);
+    return load(legalizer, opcode, type, piece.address, &piece.access);
+}
+
+static bool replace_load(Legalizer *legalizer, Instruction *instruction, Value value)
+{
+    Builder *b = &legalizer->builder;
+    Type type = type_at(b->function, instruction, 0);
+    return replace_with(legalizer, instruction,
+                        resize(b, extension_of_load(instruction->opcode), type, value));
+}
+
+bool widen_load(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    (void)index;
+    return memory_bits(instruction) && replace_load(legalizer, instruction,
+                                                    load(legalizer, instruction->opcode, type,
+                                                         register_at(instruction, 1), instruction->access));
+}
+
+/* Loads the whole bytes into `type`, and extends in place. */
+static bool load_and_extend(Legalizer *legalizer, Instruction *instruction, Type type)
+{
+    uint32_t bits = memory_bits(instruction);
+    Value bytes = load_piece(legalizer, instruction, G_LOAD, type, 0, (uint32_t)round_up(bits, 8));
+    return replace_load(
+        legalizer, instruction,
+        extend_in_place(&legalizer->builder, extension_of_load(instruction->opcode), bytes, bits));
+}
+
+/* A pointer or vector is loaded as the integer of its bits. */
+static bool load_as_integer(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    Type type = type_at(b->function, instruction, 0), integer = scalar_type(memory_bits(instruction));
+    Type stored = type_bits(type) == type_bits(integer) ? type : instruction->access->type;
+    if (type_is_scalable(type) || type_lanes(stored) != type_lanes(type))
+        return false;
+    Access access = access_part(instruction->access, integer, 0);
+    Register bits = build_load(b, G_LOAD, integer, register_at(instruction, 1), access);
+    return replace_load(legalizer, instruction, build_reinterpret(b, stored, bits));
+}
+
+/* high << n | low, where only the high piece extends as the whole does. */
+static bool load_in_two(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    Type type = type_at(b->function, instruction, 0);
+    uint32_t bits = memory_bits(instruction), n = low_piece_bits(b, bits);
+    Register low = load_piece(legalizer, instruction, G_ZEXTLOAD, type, 0, n);
+    Register high = load_piece(legalizer, instruction, instruction->opcode, type, n, bits - n);
+    return replace_with(legalizer, instruction, bor(b, shl_by(b, high, n), low));
+}
+
+/* One step towards a plain load of natural size and alignment. */
+bool lower_load(Legalizer *legalizer, Instruction *instruction)
+{
+    Function *function = legalizer->function;
+    Type type = type_at(function, instruction, 0);
+    uint32_t bits = memory_bits(instruction);
+    if (!bits)
+        return false;
+    if (!type_is_scalar(type))
+        return load_as_integer(legalizer, instruction);
+    if (bits % 8)
+        return load_and_extend(legalizer, instruction, scalar_type(MAX(type_bits(type), round_up(bits, 8))));
+    if (instruction->opcode != G_LOAD &&
+        allows_access(legalizer, query_of(function, instruction), G_LOAD, type)) {
+        Builder *b = &legalizer->builder;
+        Register loaded = build_load(b, G_LOAD, type, register_at(instruction, 1), *instruction->access);
+        return replace_with(legalizer, instruction,
+                            extend_in_place(b, extension_of_load(instruction->opcode), loaded, bits));
+    }
+    if (bits < type_bits(type) && is_natural(instruction))
+        return replace_load(legalizer, instruction,
+                            load_piece(legalizer, instruction, G_LOAD, scalar_type(bits), 0, bits));
+    return bits > 8 && !is_atomic(instruction) && load_in_two(legalizer, instruction);
+}
+
+/* The size of the pieces for a narrow type, or 0 if the access cannot be made of such. */
+static uint32_t piece_bits(const Instruction *instruction, Type narrow)
+{
+    uint32_t size = type_bits(narrow) / 8 * 8, bits = memory_bits(instruction);
+    return bits && (bits <= size || !is_atomic(instruction)) ? size : 0;
+}
+
+bool narrow_load(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    (void)index;
+    Builder *b = &legalizer->builder;
+    uint32_t bits = memory_bits(instruction), size = piece_bits(instruction, type);
+    if (!size)
+        return false;
+    if (bits % 8)
+        return lower_load(legalizer, instruction);
+    Parts parts = parts_make(b, (uint32_t)divide_up(bits, size));
+    for (uint32_t done = 0; done < parts.count; done++) {
+        uint32_t i = b->function->module->layout.is_big_endian ? parts.count - 1 - done : done;
+        parts.at[i] = load_piece(legalizer, instruction, instruction->opcode, scalar_type(size), i * size,
+                                 MIN(size, bits - i * size));
+    }
+    return replace_load(legalizer, instruction, join(b, scalar_type((uint64_t)parts.count * size), parts));
+}
+
+/* ---- Stores ---- */
+
+static void store_piece(Builder *b, const Instruction *whole, Value value, uint32_t low, uint32_t bits)
+{
+    Piece piece = piece_of(b, whole, low, bits);
+    build_store(b, value, piece.address, piece.access);
+}
+
+static bool erase(Legalizer *legalizer, Instruction *instruction)
+{
+    return replace_results(legalizer, instruction, NULL, 0);
+}
+
+static bool store_as_integer(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    Type type = type_at(b->function, instruction, 0), integer = scalar_type(memory_bits(instruction));
+    Type stored = type_bits(type) == type_bits(integer) ? type : instruction->access->type;
+    if (type_is_scalable(type) || type_lanes(stored) != type_lanes(type))
+        return false;
+    Register bits = build_reinterpret(b, integer, resize(b, G_ANYEXT, stored, register_at(instruction, 0)));
+    build_store(b, bits, register_at(instruction, 1), access_part(instruction->access, integer, 0));
+    return erase(legalizer, instruction);
+}
+
+/* One step towards a plain store of natural size and alignment. The spare bits of a byte are zeros. */
+bool lower_store(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    Value x = register_at(instruction, 0);
+    uint32_t bits = memory_bits(instruction), rounded = (uint32_t)round_up(bits, 8);
+    if (!bits)
+        return false;
+    if (!type_is_scalar(type_of(b, x)))
+        return store_as_integer(legalizer, instruction);
+    if (bits < rounded) {
+        x = resize(b, G_ANYEXT, scalar_type(MAX(bits_of(b, x), rounded)), x);
+        store_piece(b, instruction, zero_extend_in_place(b, x, bits), 0, rounded);
+    } else if (bits < bits_of(b, x) && is_natural(instruction)) {
+        store_piece(b, instruction, resize(b, G_ANYEXT, scalar_type(bits), x), 0, bits);
+    } else if (bits > 8 && !is_atomic(instruction)) {
+        uint32_t n = low_piece_bits(b, bits);
+        store_piece(b, instruction, x, 0, n);
+        store_piece(b, instruction, lshr_by(b, x, n), n, bits - n);
+    } else {
+        return false;
+    }
+    return erase(legalizer, instruction);
+}
+
+bool narrow_store(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    (void)index;
+    Builder *b = &legalizer->builder;
+    uint32_t bits = memory_bits(instruction), size = piece_bits(instruction, type);
+    if (!size)
+        return false;
+    if (bits % 8)
+        return lower_store(legalizer, instruction);
+    Parts parts = split_into(b, register_at(instruction, 0), scalar_type(size), G_ANYEXT,
+                             (uint32_t)divide_up(bits, size));
+    for (uint32_t done = 0; done < parts.count; done++) {
+        uint32_t i = b->function->module->layout.is_big_endian ? parts.count - 1 - done : done;
+        store_piece(b, instruction, parts.at[i], i * size, MIN(size, bits - i * size));
+    }
+    return erase(legalizer, instruction);
+}
+
+/* ---- Indexed forms: an access, and a G_PTR_ADD before or after it ---- */
+
+bool lower_indexed(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    Opcode opcode = instruction->opcode;
+    if (!instruction->access)
+        return false;
+    Value base = register_at(instruction, 2), moved = pointer_add(b, base, register_at(instruction, 3));
+    Value address = instruction->operands[4].immediate ? moved : base;
+    if (opcode == G_INDEXED_STORE) {
+        build_store(b, register_at(instruction, 1), address, *instruction->access);
+        return replace_with(legalizer, instruction, moved);
+    }
+    opcode = opcode == G_INDEXED_SEXTLOAD ? G_SEXTLOAD : opcode == G_INDEXED_ZEXTLOAD ? G_ZEXTLOAD : G_LOAD;
+    Value results[] = {
+        build_load(b, opcode, type_at(b->function, instruction, 0), address, *instruction->access), moved};
+    return replace_results(legalizer, instruction, results, 2);
+}

@@ -1,0 +1,16 @@
+sources += files(
+  'add.c',
+  'bits.c',
+  'casts.c',
+  'compare.c',
+  'dispatch.c',
+  'divide.c',
+  'load_store.c',
+  'loop.c',
+  'multiply.c',
+  'parts.c',
+  'pieces.c',
+  'saturate.c',
+  'shift.c',
+  'values.c',
+)

@@ -1,0 +1,211 @@
+/* What all families share, and the opcodes that treat each bit alike: constants, PHIs and logic. */
+#include "legalizer/actions/integer/parts.h"
+#include "mir/combine/fold.h"
+#include "mir/known_bits.h"
+
+gisel_action action_for(Legalizer *legalizer, Opcode opcode, Type type0, Type type1)
+{
+    Query query = {.types = {type0, type1}, .opcode = (uint16_t)opcode};
+    return (gisel_action)rules_answer(legalizer->rules, &query).action;
+}
+
+Type counter_type(Legalizer *legalizer, uint32_t most)
+{
+    uint64_t least = MAX(8, next_power_of_two(floor_log2(most) + 1));
+    for (uint64_t bits = least; bits <= 64; bits *= 2)
+        if (rules_allow(legalizer->rules, G_ADD, scalar_type(bits), NO_TYPE))
+            return scalar_type(bits);
+    return scalar_type(least);
+}
+
+bool is_unsigned_constant(const Function *function, Register reg, uint64_t *value)
+{
+    Wide wide;
+    if (!is_wide_constant(function, reg, &wide))
+        return false;
+    *value = wide_active_bits(wide) > 64 ? UINT64_MAX : wide_word(wide, 0);
+    return true;
+}
+
+Register build_cast(Builder *b, Opcode opcode, Type type, Value source)
+{
+    Register from = emit(b, source);
+    if (type_of(b, from) == type)
+        return from;
+    Instruction *cast =
+        build_instruction(b, bits_of(b, from) > type_element_bits(type) ? G_TRUNC : opcode, 2);
+    Register result = add_result(b->function, cast, type);
+    add_use(b->function, cast, from);
+    return result;
+}
+
+bool replace_with_flag(Legalizer *legalizer, Instruction *instruction, Value result, Value flag)
+{
+    Builder *b = &legalizer->builder;
+    Value results[] = {resize(b, G_ANYEXT, type_at(b->function, instruction, 0), result),
+                       resize(b, G_ZEXT, type_at(b->function, instruction, 1), flag)};
+    return replace_results(legalizer, instruction, results, 2);
+}
+
+/* ---- The same operation in another type ---- */
+
+/* A copy of the instruction with other sources, for the opcodes that a recipe cannot describe. */
+static bool rebuild(Legalizer *legalizer, Instruction *old, unsigned index, Type type, Opcode extension,
+                    const Register *sources)
+{
+    Builder *b = &legalizer->builder;
+    Instruction *new = build_instruction(b, old->opcode, old->operand_count);
+    Value results[2];
+    uint32_t result_count = opcode_shape(old->opcode)->def_count;
+    for (uint32_t i = 0; i < result_count; i++) {
+        Type wanted = type_at(b->function, old, i);
+        Register result = add_result(b->function, new, instruction_slot(old, i) == index ? type : wanted);
+        results[i] = resize(b, extension, wanted, result);
+    }
+    for (uint32_t i = result_count; i < old->operand_count; i++)
+        add_operand(b->function, new,
+                    old->operands[i].kind == OPERAND_REGISTER ? register_operand(*sources++, 0)
+                                                              : old->operands[i]);
+    if (new->block) {
+        new->access = old->access;
+        new->notes = old->notes;
+    }
+    return replace_results(legalizer, old, results, result_count);
+}
+
+/* Of the promises in the flags only `exact` outlives a change of width. */
+bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension)
+{
+    Builder *b = &legalizer->builder;
+    const Shape *shape = opcode_shape(instruction->opcode);
+    Recipe recipe = {.opcode = instruction->opcode, .flags = instruction->flags & FLAG_EXACT};
+    for (uint32_t i = shape->def_count; i < shape->slot_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (shape->slots[i] > SLOT_T2)
+            recipe.immediate = operand->immediate;
+        else
+            recipe.sources[recipe.source_count++] =
+                shape->slots[i] == index ? build_resize(b, extension, type, operand->reg) : operand->reg;
+    }
+    if (shape->def_count != 1)
+        return rebuild(legalizer, instruction, index, type, extension, recipe.sources);
+    Type wanted = type_at(b->function, instruction, 0);
+    recipe.type = index == 0 ? type : wanted;
+    return replace_with(legalizer, instruction, build_resize(b, extension, wanted, build_recipe(b, recipe)));
+}
+
+/* op(x, y) = trunc(op(ext x, ext y)), with the extension that the table of opcodes gives. */
+bool widen_plainly(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    static const Opcode extensions[] = {[WIDENING_NONE] = G_ANYEXT,
+                                        [WIDENING_ANY] = G_ANYEXT,
+                                        [WIDENING_ZERO] = G_ZEXT,
+                                        [WIDENING_SIGN] = G_SEXT};
+    return retype(legalizer, instruction, index, type,
+                  extensions[shared_opcodes[instruction->opcode].widening]);
+}
+
+bool resize_unsigned(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    return retype(legalizer, instruction, index, type, G_ZEXT);
+}
+
+/* Where an opcode has no better way to another width, the simpler opcodes that it lowers to have one. */
+bool resize_by_lowering(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    (void)index;
+    (void)type;
+    return lower(legalizer, instruction);
+}
+
+Value truth_of(Builder *b, Register condition)
+{
+    if (bits_of(b, condition) == 1 || possible_ones(b->function, condition) <= 1)
+        return resize(b, G_ZEXT, type_of_condition(type_of(b, condition)), condition);
+    return compare_with(b, ICMP_NE, condition, 0);
+}
+
+/* A condition is true when it is not zero, so it is made 0 or 1 before it loses bits. */
+bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    Builder *b = &legalizer->builder;
+    for (uint32_t i = opcode_shape(instruction->opcode)->def_count; i < instruction->operand_count; i++) {
+        if (instruction_slot(instruction, i) != index)
+            continue;
+        Register condition = register_at(instruction, i);
+        if (bits_of(b, condition) > type_element_bits(type))
+            instruction_set_register(b->function, instruction, i,
+                                     build_resize(b, G_ZEXT, type_of(b, condition), truth_of(b, condition)));
+    }
+    return retype(legalizer, instruction, index, type, G_ZEXT);
+}
+
+/* ---- Constants ---- */
+
+/* G_CONSTANT and G_IMPLICIT_DEF. Splitting either folds to more of its kind, in the new type. */
+bool resize_constant(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    (void)index;
+    Builder *b = &legalizer->builder;
+    Register old = register_at(instruction, 0);
+    Type wanted = type_of(b, old);
+    if (type_bits(type) < type_bits(wanted))
+        return replace_with_parts(legalizer, instruction, split(b, old, type, G_ANYEXT));
+    return replace_with(legalizer, instruction,
+                        build_cast(b, G_TRUNC, wanted, resize(b, G_ANYEXT, type, old)));
+}
+
+bool lower_undefined(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    return replace_with(legalizer, instruction, like(b, register_at(instruction, 0), 0));
+}
+
+bool lower_barrier(Legalizer *legalizer, Instruction *instruction)
+{
+    return replace_with(legalizer, instruction, register_at(instruction, 1));
+}
+
+/* ---- PHIs ---- */
+
+/* Each incoming value is extended or split at the end of its block, and the result is put together after the
+ * last PHI. */
+bool resize_phi(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    (void)index;
+    Builder *b = &legalizer->builder;
+    Function *function = legalizer->function;
+    uint32_t count = (uint32_t)divide_up(bits_of(b, register_at(instruction, 0)), type_element_bits(type));
+    Parts results = parts_make(b, count);
+    for (uint32_t i = 0; i < results.count; i++)
+        results.at[i] = add_result(function, build_instruction(b, G_PHI, instruction->operand_count), type);
+    for (uint32_t position = 1; position < instruction->operand_count; position += 2) {
+        Block *from = instruction->operands[position + 1].block;
+        Value value = register_at(instruction, position);
+        builder_move(b, from, block_first_terminator(from));
+        Parts parts = {&value, 1};
+        if (count == 1)
+            value = build_resize(b, G_ANYEXT, type, value);
+        else
+            parts = split(b, value, type, G_ANYEXT);
+        for (uint32_t i = 0; i < MIN(parts.count, results.count); i++)
+            add_incoming(function, register_def(function, results.at[i]), parts.at[i], from);
+    }
+    move_after_phis(legalizer, instruction);
+    return replace_with_parts(legalizer, instruction, results);
+}
+
+/* ---- Logic ---- */
+
+/* The same operation on each part. */
+bool narrow_bitwise(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    (void)index;
+    Builder *b = &legalizer->builder;
+    Parts x = split(b, register_at(instruction, 1), type, G_ANYEXT), y = {0};
+    if (instruction->operand_count > 2)
+        y = split(b, register_at(instruction, 2), type, G_ANYEXT);
+    for (uint32_t i = 0; i < x.count; i++)
+        x.at[i] = binary(b, instruction->opcode, x.at[i], y.count ? y.at[i] : NO_REGISTER);
+    return replace_with_parts(legalizer, instruction, x);
+}
