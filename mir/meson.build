@@ -7,6 +7,7 @@ sources += files(
   'data_layout.c',
   'dominators.c',
   'error.c',
+  'float_text.c',
   'function.c',
   'instruction.c',
   'known_bits.c',

@@ -7,6 +7,7 @@ enum {
     LIMIT_NESTING = 2000,       /* Of types and constants. It bounds the recursion of their readers. */
     LIMIT_TYPE_BITS = 1 << 23,  /* Of a type that is only named or stored as data. */
     LIMIT_VALUE_BITS = 1 << 20, /* Of a value in a register. */
+    LIMIT_DIGITS = LIMIT_VALUE_BITS / 3, /* Of an integer. Converting them takes quadratic time. */
     LIMIT_YAML_NESTING = 32,
     LIMIT_ACCESS_METADATA = 1024, /* Bytes of it on one memory operand. */
     LIMIT_LANES = 65535,          /* Of a vector. */

@@ -6,7 +6,6 @@ sources += files(
   'numbering.c',
   'parser.c',
   'print_body.c',
-  'print_float.c',
   'print_function.c',
   'print_instruction.c',
   'print_yaml.c',

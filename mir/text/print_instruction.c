@@ -1,6 +1,8 @@
 /* Prints one instruction. */
 #include "mir/text/printer.h"
 
+#include "mir/float_text.h"
+
 static inline char *write_type(char *at, Type type)
 {
     if (type == s32)

@@ -81,7 +81,6 @@ void put_block_reference(const Printer *printer, const Block *block);
 void put_instruction(const Printer *printer, const Instruction *instruction);
 void put_body(const Printer *printer, Arena *arena);
 
-void put_float(Buffer *out, FloatFormat format, Wide bits);
 /* A name or constant as IR spells it. Bytes that YAML cannot hold become \XX. */
 void put_spelling(Buffer *out, Text spelling);
 /* On one line, in quotes if `quoted` or if YAML needs them. */

@@ -116,16 +116,6 @@ const Text ordering_names[] = {
     [ORDERING_ACQUIRE] = T("acquire"),         [ORDERING_RELEASE] = T("release"),
     [ORDERING_ACQUIRE_RELEASE] = T("acq_rel"), [ORDERING_SEQUENTIAL] = T("seq_cst"),
 };
-
-const FloatSyntax float_syntax[] = {
-    [FLOAT_HALF]          = {T("half"),      16,  'H'},
-    [FLOAT_BFLOAT]        = {T("bfloat"),    16,  'R'},
-    [FLOAT_SINGLE]        = {T("float"),     32,  0},
-    [FLOAT_DOUBLE]        = {T("double"),    64,  0},
-    [FLOAT_X87]           = {T("x86_fp80"),  80,  'K'},
-    [FLOAT_QUAD]          = {T("fp128"),     128, 'L'},
-    [FLOAT_DOUBLE_DOUBLE] = {T("ppc_fp128"), 128, 'M'},
-};
 // clang-format on
 
 _Static_assert(COUNT_OF(function_keys) <= MOST_KEYS, "the reader sorts fields into an array");

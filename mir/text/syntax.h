@@ -49,15 +49,6 @@ extern const FlagName instruction_flag_names[], register_flag_names[], access_fl
 /* Indexed by Ordering. */
 extern const Text ordering_names[ORDERING_SEQUENTIAL + 1];
 
-typedef struct FloatSyntax {
-    Text name;
-    uint32_t bits;
-    char letter; /* After the 0x; float and double have none. */
-} FloatSyntax;
-
-/* Indexed by FloatFormat. */
-extern const FloatSyntax float_syntax[FLOAT_DOUBLE_DOUBLE + 1];
-
 /* What llc takes as part of a name after `%` or `bb.0.`. */
 static inline bool is_name_character(char character)
 {
