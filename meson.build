@@ -52,4 +52,5 @@ foreach name, tool_sources : sources_of_tools
     dependencies: gisel_dep, implicit_include_directories: false, install: true)}
 endforeach
 
+subdir('examples')
 subdir('tests')

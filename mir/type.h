@@ -3,6 +3,7 @@
 #define MIR_TYPE_H
 
 #include "support/common.h"
+#include "support/limits.h"
 
 #include <gisel/type.h>
 
@@ -64,6 +65,17 @@ static inline uint32_t type_bits(Type type)
 static inline uint32_t type_bytes(Type type)
 {
     return (type_bits(type) + 7) / 8;
+}
+
+/* For a type that comes through the API. */
+static inline bool type_is_valid(Type type)
+{
+    Type element = type_element(type);
+    uint32_t bits = type_element_bits(type);
+    bool has_lanes =
+        type_is_scalable(type) ? type_is_vector(type) : !type_is_vector(type) || type_lanes(type) > 1;
+    return (element == GISEL_SCALAR(bits) || element == GISEL_POINTER(type_address_space(type), bits)) &&
+           bits && has_lanes && (uint64_t)bits * type_lanes(type) <= LIMIT_VALUE_BITS;
 }
 
 /* One lane gives the element itself. */

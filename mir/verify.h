@@ -7,5 +7,7 @@
 /* Fails the context at the first fault. What passes this cannot crash a pass. Legality is for the legalizer
  * to check. `when` ends the message, as in "after legalizer"; it may be NULL. */
 bool verify_function(Function *function, const char *when);
+/* Just the rules for its operands and their types. */
+bool verify_instruction(Function *function, const Instruction *instruction);
 
 #endif

@@ -109,7 +109,8 @@ Function *read_next_function(Module *module)
         return function_create(module, module->definitions.items[input->next_definition++]);
     }
     Function *function = mir_read_function(input->mir);
-    if (!function || verify_function(function, NULL))
+    /* One without a body is for the translator. */
+    if (!function || (!function->first && function->symbol->ir) || verify_function(function, NULL))
         return function;
     function_destroy(function);
     return NULL;

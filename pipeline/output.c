@@ -1,6 +1,7 @@
 #include "pipeline/output.h"
 
 #include "mir/text/print.h"
+#include "mir/verify.h"
 #include "pipeline/input.h"
 
 /* Large enough to make system calls rare, and small enough to stay in the cache. */
@@ -24,6 +25,8 @@ void writer_begin(Writer *writer, Module *module, const gisel_output *output)
 
 void writer_add(Writer *writer, Function *function)
 {
+    if (function->is_unverified && !verify_function(function, NULL))
+        return;
     print_function(&writer->buffer, function, writer->output.format == GISEL_FORMAT_SIMPLE_MIR);
 }
 

@@ -4,6 +4,8 @@
 
 #include "mir/function.h"
 
+#include <gisel/pipeline.h>
+
 /* What a pass needs of the function that it is given. */
 enum { NEEDS_BODY = 1 << 0, NEEDS_LEGAL = 1 << 1, MAKES_LEGAL = 1 << 2 };
 
@@ -11,6 +13,9 @@ typedef struct Pass {
     const char *name;
     bool (*run)(Function *function);
     unsigned properties;
+    /* A registered pass has these in place of `run`. */
+    gisel_pass *run_for_user;
+    void *user;
 } Pass;
 
 /* In the order in which they run. */

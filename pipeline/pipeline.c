@@ -22,6 +22,7 @@ typedef struct gisel_pipeline {
     Arena arena;
     gisel_pipeline_options options;
     ARRAY(Stage) stages;
+    Table registered;
     double reading, verifying, writing;
     double clock;
 } Pipeline;
@@ -74,7 +75,21 @@ void gisel_pipeline_destroy(gisel_pipeline *pipeline)
 bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass)
 {
     context_begin(pipeline->context);
-    return add_stage(pipeline, find_pass(pipeline->context, pass));
+    const Pass *registered = table_find(&pipeline->registered, text_of(pass));
+    return add_stage(pipeline, registered ? registered : find_pass(pipeline->context, pass));
+}
+
+bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass *run, void *user)
+{
+    context_begin(pipeline->context);
+    if (!name || !run)
+        return fail(pipeline->context, NOWHERE, "a pass needs a name and a function");
+    Text copy = text_copy(&pipeline->arena, text_of(name));
+    Pass pass = {copy.data, NULL, NEEDS_BODY, run, user};
+    TableEntry *entry = table_insert(&pipeline->arena, &pipeline->registered, copy);
+    if (entry)
+        entry->value = arena_duplicate(&pipeline->arena, &pass, sizeof pass);
+    return !pipeline->context->failed;
 }
 
 /* Adds the time since the last call to `seconds`, unless that is NULL. */
@@ -117,28 +132,47 @@ static bool verify_after(Function *function, const Pass *pass)
     return verify_function(function, when) && (!(pass->properties & MAKES_LEGAL) || is_legal(function));
 }
 
+static void observe(const Pipeline *pipeline, Function *function, gisel_moment moment, const char *pass)
+{
+    if (pipeline->options.observe)
+        pipeline->options.observe(pipeline->options.observer, function, moment, pass);
+}
+
+static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *function)
+{
+    observe(pipeline, function, GISEL_BEFORE_PASS, pass->name);
+    if (!(pass->run ? pass->run(function) : pass->run_for_user(pass->user, function)) ||
+        pipeline->context->failed)
+        return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
+    function->keeps_numbers = false;
+    observe(pipeline, function, GISEL_AFTER_PASS, pass->name);
+    return true;
+}
+
 static bool run_passes(Pipeline *pipeline, Function *function)
 {
     bool is_known_legal = pipeline->options.skip_legality_check;
+    if (function->is_unverified && !verify_function(function, NULL))
+        return false;
     for (uint32_t i = 0; i < pipeline->stages.count; i++) {
         Stage *stage = &pipeline->stages.items[i];
         const Pass *pass = stage->pass;
-        if ((pass->properties & NEEDS_BODY) && !function->first && !function->source)
-            return fail_at(function, (Origin){0}, "%s needs MIR, and this is IR; run irtranslator first",
+        if ((pass->properties & NEEDS_BODY) && !function->first)
+            return fail_at(function, (Origin){0}, "%s needs MIR, and this has none; run irtranslator first",
                            pass->name);
         if ((pass->properties & NEEDS_LEGAL) && !is_known_legal && !is_legal(function))
             return false;
         is_known_legal =
             pipeline->options.skip_legality_check || (pass->properties & (NEEDS_LEGAL | MAKES_LEGAL));
-        if (!pass->run(function) || pipeline->context->failed)
+        if (!run_pass(pipeline, pass, function))
             return false;
-        function->keeps_numbers = false;
         charge(pipeline, &stage->seconds);
-        if (pipeline->options.verify && !verify_after(function, pass))
+        if ((pipeline->options.verify || function->is_unverified) && !verify_after(function, pass))
             return false;
         charge(pipeline, &pipeline->verifying);
     }
-    return true;
+    observe(pipeline, function, GISEL_AFTER_PIPELINE, NULL);
+    return !pipeline->context->failed;
 }
 
 static bool begin_run(Pipeline *pipeline, const Module *module)

@@ -34,8 +34,8 @@ static inline void *arena_allocate(Arena *arena, size_t size)
 static inline void *arena_allocate_zeroed(Arena *arena, size_t count, size_t size)
 {
     size_t total;
-    if (__builtin_mul_overflow(count, size, &total))
-        total = SIZE_MAX;
+    if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX)
+        return arena_allocate_slowly(arena, SIZE_MAX);
     void *memory = arena_allocate(arena, total);
     return memory ? memset(memory, 0, total) : NULL;
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_OPTIONS = 96, FIRST_CODE = 256 };
 
@@ -128,6 +129,8 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         {"bpf-stack-size", "BYTES", "the largest BPF frame (default: 512)", .string = &stack_size},
         {"code-model", "MODEL", "on Lanai, small: all addresses fit 21 bits", .string = &code_model},
         {"x", "LANGUAGE", "ir or mir (default: by the name and the first line)", .string = &language},
+        {"color", NULL, "colour the messages (default: on a terminal, without NO_COLOR)",
+         .flag = &line->in_color},
         {"help", NULL, "print this text", .flag = &wants_help},
         {"version", NULL, "print the version", .flag = &wants_version},
     };
@@ -138,6 +141,7 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
     memcpy(options + count, shared, sizeof shared);
     count += sizeof shared / sizeof *shared;
 
+    line->in_color = isatty(STDERR_FILENO) && !getenv("NO_COLOR");
     read_options(line, options, count, argc, argv);
     if (wants_help)
         print_help(line, options, count);
@@ -148,17 +152,29 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
     interpret_target_options(line, level, stack_size, code_model, language);
 }
 
-static void print_diagnostic(void *tool, const gisel_diagnostic *diagnostic)
+static void print_diagnostic(void *user, const gisel_diagnostic *diagnostic)
 {
+    static const char *const labels[] = {"error: ", "warning: ", "note: "}, *const colors[] = {"31", "35",
+                                                                                               "36"};
+    const CommandLine *line = user;
+    const char *text = diagnostic->text, *label = labels[diagnostic->severity];
     if (!diagnostic->file)
-        (void)fprintf(stderr, "%s: ", (const char *)tool);
-    (void)fputs(diagnostic->text, stderr);
+        (void)fprintf(stderr, "%s: ", line->tool);
+    const char *found =
+        line->in_color ? strstr(text + (diagnostic->file ? strlen(diagnostic->file) : 0), label) : NULL;
+    if (found) {
+        const char *message = found + strlen(label), *rest = message + strlen(diagnostic->message);
+        (void)fprintf(stderr, "\033[1m%.*s\033[%sm%s\033[39m%s\033[0m", (int)(found - text), text,
+                      colors[diagnostic->severity], label, diagnostic->message);
+        text = rest;
+    }
+    (void)fputs(text, stderr);
 }
 
 gisel_context *create_context(const CommandLine *line)
 {
     gisel_context_options options = {
-        .size = sizeof options, .user = (void *)line->tool, .diagnose = print_diagnostic};
+        .size = sizeof options, .user = (void *)line, .diagnose = print_diagnostic};
     gisel_context *context = gisel_context_create(&options);
     if (!context)
         die(line, "out of memory");

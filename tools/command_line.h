@@ -27,6 +27,7 @@ typedef struct CommandLine {
 
     /* Filled in by parse_command_line. */
     gisel_module_options module;
+    bool in_color; /* For standard error. */
     char **arguments;
     int argument_count;
 } CommandLine;

@@ -1,6 +1,7 @@
 /* gisel: stands where llc does. */
 #include "command_line.h"
 #include "output_file.h"
+#include "watch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@ typedef struct Request {
     CommandLine line;
     gisel_pipeline_options pipeline;
     StringList passes;
+    Watch watch;
     const char *input, *output;
     bool simplifies;
 } Request;
@@ -18,6 +20,7 @@ typedef struct Request {
 static void read_request(Request *request, int argc, char **argv)
 {
     gisel_pipeline_options *pipeline = &request->pipeline;
+    Watch *watch = &request->watch;
     const Option options[] = {
         {"o", "FILE", "the output, or - (default: named after the input)", .string = &request->output},
         {"stop-after", "PASS", "write MIR after this pass", .string = &pipeline->stop_after},
@@ -29,6 +32,13 @@ static void read_request(Request *request, int argc, char **argv)
         {"verify-machineinstrs", NULL, "verify the MIR after each pass", .flag = &pipeline->verify},
         {"disable-gisel-legality-check", NULL, "select MIR that the rules call illegal",
          .flag = &pipeline->skip_legality_check},
+        {"print-before", "LIST", "print each function before these passes", .list = &watch->before},
+        {"print-after", "LIST", "print each function after these passes", .list = &watch->after},
+        {"print-before-all", NULL, "print each function before every pass", .flag = &watch->before_all},
+        {"print-after-all", NULL, "print each function after every pass", .flag = &watch->after_all},
+        {"print-changed", NULL, "print what each pass changes, as a diff", .flag = &watch->changes},
+        {"filter-print-funcs", "LIST", "print and draw only these functions", .list = &watch->functions},
+        {"dot-cfg", "FILE", "also write the control-flow graphs, for Graphviz", .string = &watch->graph_path},
         {"time-passes", NULL, "print the time of each pass", .flag = &pipeline->measure_time},
         {"bpf-expand-memcpy-in-order", NULL, "accepted: gisel always copies in order"},
         {"global-isel", NULL, "accepted: gisel has no other selector"},
@@ -48,7 +58,10 @@ static void read_request(Request *request, int argc, char **argv)
         die(line, "there can be only one input, but '%s' follows '%s'", line->arguments[1],
             line->arguments[0]);
     request->input = line->argument_count ? line->arguments[0] : "-";
+    watch->in_color = line->in_color;
     pipeline->size = sizeof *pipeline;
+    pipeline->observe = watch_is_wanted(watch) ? watch_observe : NULL;
+    pipeline->observer = watch;
     pipeline->is_empty = request->passes.count > 0;
     if (pipeline->is_empty &&
         (pipeline->start_before || pipeline->start_after || pipeline->stop_before || pipeline->stop_after))
@@ -92,27 +105,59 @@ static void print_times(const gisel_pipeline *pipeline, double opening)
     (void)fprintf(stderr, "%10.3f ms 100.0%%  total\n", total * 1e3);
 }
 
-static bool write_result(const Request *request, gisel_pipeline *pipeline, gisel_module *module)
+static bool close_output(OutputFile *file, const char *path, bool is_complete)
+{
+    is_complete = output_file_close(file, is_complete);
+    if (file->error)
+        (void)fprintf(stderr, "gisel: error: cannot write %s: %s\n", path, strerror(file->error));
+    return is_complete;
+}
+
+static bool write_result(Request *request, gisel_pipeline *pipeline, gisel_module *module)
 {
     char *made_name = request->output ? NULL : default_output(request);
     const char *path = made_name ? made_name : request->output;
     OutputFile file;
     gisel_output output = {sizeof output, request->simplifies ? GISEL_FORMAT_SIMPLE_MIR : GISEL_FORMAT_MIR,
                            output_file_write, &file};
-    bool is_complete = output_file_open(&file, path) && gisel_pipeline_stream(pipeline, module, &output);
-    is_complete = output_file_close(&file, is_complete);
-    if (file.error)
-        (void)fprintf(stderr, "gisel: error: cannot write %s: %s\n", path, strerror(file.error));
+    Watch *watch = &request->watch;
+    bool is_complete = output_file_open(&file, path);
+    if (watch->graph_path)
+        is_complete &= output_file_open(&watch->graphs, watch->graph_path);
+    is_complete = is_complete && gisel_pipeline_stream(pipeline, module, &output) && !watch->has_failed;
+    if (watch->graph_path)
+        is_complete = close_output(&watch->graphs, watch->graph_path, is_complete);
+    is_complete = close_output(&file, path, is_complete);
     free(made_name);
     return is_complete;
 }
 
-static bool compile(const Request *request, gisel_context *context, gisel_pipeline *pipeline)
+/* A misspelt name would otherwise just print nothing. */
+static bool runs_all(const gisel_pipeline *pipeline, StringList names)
+{
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name;
+        double seconds;
+        for (size_t phase = 0;
+             (name = gisel_pipeline_time(pipeline, phase, &seconds)) && strcmp(name, names.items[i]) != 0;)
+            phase++;
+        if (!name) {
+            (void)fprintf(stderr, "gisel: error: cannot print at '%s', as no such pass runs\n",
+                          names.items[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool compile(Request *request, gisel_context *context, gisel_pipeline *pipeline)
 {
     for (size_t i = 0; i < request->passes.count; i++)
         if (strcmp(request->passes.items[i], "none") != 0 &&
             !gisel_pipeline_add(pipeline, request->passes.items[i]))
             return false;
+    if (!runs_all(pipeline, request->watch.before) || !runs_all(pipeline, request->watch.after))
+        return false;
     double start = now();
     gisel_module *module = gisel_module_read_file(context, request->input, &request->line.module);
     double opening = now() - start;
@@ -132,6 +177,9 @@ int main(int argc, char **argv)
     bool has_succeeded = pipeline && compile(&request, context, pipeline);
     gisel_pipeline_destroy(pipeline);
     gisel_context_destroy(context);
-    free((void *)request.passes.items);
+    const StringList lists[] = {request.passes, request.watch.before, request.watch.after,
+                                request.watch.functions};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        free((void *)lists[i].items);
     return has_succeeded ? 0 : 1;
 }

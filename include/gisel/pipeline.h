@@ -3,9 +3,11 @@
 #ifndef GISEL_PIPELINE_H
 #define GISEL_PIPELINE_H
 
-#include <gisel/module.h>
+#include <gisel/mir.h>
 
 typedef struct gisel_pipeline gisel_pipeline;
+
+typedef enum gisel_moment { GISEL_BEFORE_PASS, GISEL_AFTER_PASS, GISEL_AFTER_PIPELINE } gisel_moment;
 
 typedef struct gisel_pipeline_options {
     size_t size;
@@ -15,13 +17,23 @@ typedef struct gisel_pipeline_options {
     bool verify;              /* Run the verifier after each pass. */
     bool skip_legality_check; /* Let the passes after the legalizer take MIR that the rules call illegal. */
     bool measure_time;
+    /* Called as each function goes through. It must change nothing. After the pipeline, `pass` is NULL. */
+    void (*observe)(void *observer, gisel_function *function, gisel_moment moment, const char *pass);
+    void *observer;
 } gisel_pipeline_options;
 
 /* The caller destroys the pipeline. It can run on any number of modules of its context. */
 GISEL_API gisel_pipeline *gisel_pipeline_create(gisel_context *context,
                                                 const gisel_pipeline_options *options);
 GISEL_API void gisel_pipeline_destroy(gisel_pipeline *pipeline);
+/* Appends a standard pass, or one that has been registered. */
 GISEL_API bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass);
+
+/* A pass of one's own. It returns false to fail, after gisel_instruction_fail if it can say where. */
+typedef bool gisel_pass(void *user, gisel_function *function);
+/* Gives a pass a name, which is copied, for gisel_pipeline_add. */
+GISEL_API bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass *run,
+                                       void *user);
 
 /* Runs the passes on each function. After a failure the module can only be destroyed. */
 GISEL_API bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module);

@@ -17,7 +17,7 @@ static inline void number_register(Printer *printer, Register reg)
     if (!is_virtual(reg) || printer->digits[reg].length || register_name(function, reg).length)
         return;
     Digits *digits = &printer->digits[reg];
-    uint32_t number = function->keeps_numbers ? register_own_number(function, reg) : printer->numbered_count;
+    uint32_t number = printer->keeps_numbers ? register_own_number(function, reg) : printer->numbered_count;
     digits->length = (uint8_t)(write_number(digits->text, number) - digits->text);
     printer->numbered[printer->numbered_count++] = reg;
 }
@@ -31,6 +31,7 @@ Register live_in_copy(const Function *function, const LiveIn *live_in)
 bool number_function(Printer *printer, Arena *arena)
 {
     const Function *function = printer->function;
+    printer->keeps_numbers |= function->keeps_numbers;
     uint32_t *block_numbers = ARENA_ARRAY(arena, uint32_t, function->block_count), blocks = 0;
     printer->digits = ARENA_ARRAY(arena, Digits, function->registers.count);
     printer->numbered = arena_allocate(arena, function->registers.count * sizeof(Register));

@@ -13,5 +13,7 @@ void print_lone_instruction(Buffer *out, const Function *function, const Instruc
 void print_ir_document(Buffer *out, Module *module);
 /* `simplify` leaves out what a reader would infer, as llc's -simplify-mir does. */
 void print_function(Buffer *out, Function *function, bool simplify);
+/* Just the blocks, with the registers' own numbers, which no pass changes. */
+void print_listing(Buffer *out, Function *function);
 
 #endif

@@ -151,7 +151,6 @@ void put_body(const Printer *printer, Arena *arena)
                            ARENA_ARRAY(arena, Block *, function->block_count)};
     if (!inference.marks || !inference.successors)
         return;
-    put_string(printer->out, "body:             |\n");
     FOR_EACH_BLOCK (block, function) {
         put_text(printer->out, block == function->first ? TEXT("  ") : TEXT("  \n  "));
         put_label(printer, block);
@@ -161,4 +160,13 @@ void put_body(const Printer *printer, Arena *arena)
             put_string(printer->out, "  \n");
         put_instructions(printer, block);
     }
+}
+
+void print_listing(Buffer *out, Function *function)
+{
+    Printer printer = {.out = out, .function = function, .simplify = true, .keeps_numbers = true};
+    Arena arena = arena_make(function->context);
+    if (number_function(&printer, &arena))
+        put_body(&printer, &arena);
+    arena_clear(&arena);
 }

@@ -315,7 +315,10 @@ static void put_key(DocumentPrinter *document, const Key *key, const Field *kept
         if (begin_list(printer, key, function->jump_tables.count))
             put_jump_tables(document, kept);
         break;
-    case KEY_BODY: put_body(printer, &document->arena); break;
+    case KEY_BODY:
+        put_string(out, "body:             |\n");
+        put_body(printer, &document->arena);
+        break;
     }
     put_value(printer, key, value, indent);
 }

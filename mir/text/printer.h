@@ -17,7 +17,7 @@ typedef struct Digits {
 typedef struct Printer {
     Buffer *out;
     const Function *function;
-    bool simplify;
+    bool simplify, keeps_numbers;
     /* Indexed by register and by block id. Both are NULL for a lone instruction. */
     Digits *digits;
     const uint32_t *block_numbers;

@@ -65,7 +65,7 @@ static bool verify_use(const SsaVerifier *ssa, const Instruction *user, const Op
                   use->position, block_own_number(def->block));
 }
 
-static bool verify_instruction(const SsaVerifier *ssa, const Instruction *instruction)
+static bool verify_registers(const SsaVerifier *ssa, const Instruction *instruction)
 {
     ssa->verifier->instruction = instruction;
     if (instruction_is_phi(instruction) && !verify_phi(ssa, instruction))
@@ -103,7 +103,7 @@ static bool verify_block(const SsaVerifier *ssa, const Block *block)
     for (uint32_t i = 0; i < list->count; i++)
         ssa->incoming[list->items[i]->id].successor = block;
     for (const Instruction *at = block->first; at; at = at->next) {
-        if (!verify_instruction(ssa, at))
+        if (!verify_registers(ssa, at))
             return false;
         for (uint32_t i = 0; i < at->operand_count; i++)
             if (is_virtual_operand(&at->operands[i], IS_DEF))

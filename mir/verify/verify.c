@@ -128,6 +128,17 @@ static bool verify_position(const Verifier *verifier, bool *has_terminated)
     return true;
 }
 
+static bool verify_alone(const Verifier *verifier)
+{
+    return verify_operands(verifier) &&
+           (!opcode_is(verifier->instruction->opcode, GENERIC) || verify_types(verifier));
+}
+
+bool verify_instruction(Function *function, const Instruction *instruction)
+{
+    return verify_alone(&(Verifier){.function = function, .instruction = instruction});
+}
+
 static bool verify_blocks(Verifier *verifier)
 {
     const Function *function = verifier->function;
@@ -138,8 +149,7 @@ static bool verify_blocks(Verifier *verifier)
         bool has_terminated = false;
         for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
             verifier->instruction = instruction;
-            if (!verify_position(verifier, &has_terminated) || !verify_operands(verifier) ||
-                (opcode_is(instruction->opcode, GENERIC) && !verify_types(verifier)))
+            if (!verify_position(verifier, &has_terminated) || !verify_alone(verifier))
                 return false;
         }
         if (!verify_edges(verifier, block, marks))
@@ -155,5 +165,6 @@ bool verify_function(Function *function, const char *when)
     Verifier verifier = {.function = function, .when = when, .arena = arena_make(function->context)};
     bool holds = !function->context->failed && verify_blocks(&verifier) && verify_ssa(&verifier);
     arena_clear(&verifier.arena);
+    function->is_unverified &= !holds;
     return holds;
 }
