@@ -203,6 +203,27 @@ static Value gather(Combiner *combiner, Field field, Type type)
                                  : gather_extension(combiner, field, type, def);
 }
 
+static Value find_whole(Combiner *combiner, Field field, Type type);
+
+/* The field is a shorter vector, that spans several sources of a vector's merge. It is not made if the rules
+ * would only pad it again. */
+static Value regroup(Combiner *combiner, Field field, Type type)
+{
+    Function *function = combiner->function;
+    Type part = type_at(function, register_def(function, field.reg), 1);
+    if (field.offset % type_bits(part) || field.width % type_bits(part))
+        part = type_element(type);
+    Query query = {{type, part}, .opcode = type_is_vector(part) ? G_CONCAT_VECTORS : G_BUILD_VECTOR};
+    uint32_t bits = type_bits(part), count = field.width / bits;
+    Value *parts = ARENA_ARRAY(&function->arena, Value, count);
+    if (!parts || rules_answer(combiner->rules, &query).action == GISEL_MORE_ELEMENTS)
+        return NO_REGISTER;
+    for (uint32_t i = 0; i < count; i++)
+        if (!(parts[i] = find_whole(combiner, within(field, field.reg, field.offset + i * bits, bits), part)))
+            return NO_REGISTER;
+    return build_merge(combiner->builder, type, parts, count);
+}
+
 /* A register that holds just the field, in a type that is not native. NO_REGISTER if that takes arithmetic.
  */
 static Value find_whole(Combiner *combiner, Field field, Type type)
@@ -213,10 +234,14 @@ static Value find_whole(Combiner *combiner, Field field, Type type)
         return field.reg;
     if (register_def(combiner->function, field.reg)->opcode == G_IMPLICIT_DEF)
         return undefined(combiner->builder, type);
-    if (!is_leaf(combiner->function, field) || type_element(found) != type || field.offset % field.width)
+    if (type_element(found) != type_element(type) || field.offset % type_element_bits(type))
         return NO_REGISTER;
-    const Register *lanes = split(combiner, field.reg, type);
-    return lanes ? lanes[field.offset / field.width] : NO_REGISTER;
+    if (!is_leaf(combiner->function, field))
+        return type_is_vector(type) ? regroup(combiner, field, type) : NO_REGISTER;
+    if (field.offset % field.width || type_bits(found) % field.width)
+        return NO_REGISTER;
+    const Register *parts = split(combiner, field.reg, type);
+    return parts ? parts[field.offset / field.width] : NO_REGISTER;
 }
 
 static bool has_transparent_source(const Function *function, const Instruction *artifact)

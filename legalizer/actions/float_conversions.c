@@ -7,7 +7,7 @@ static Value clamp(Builder *b, Value x, int64_t most)
 }
 
 /* The number is its significand times 2 to the `scale`. */
-Value float_to_integer(Builder *b, Type type, Value x, bool is_signed, bool saturates)
+Value integer_from_float_bits(Builder *b, Type type, Value x, bool is_signed, bool saturates)
 {
     Type format = type_of(b, x);
     uint32_t fraction = fraction_bits(format), bits = type_element_bits(type);
@@ -32,7 +32,7 @@ Value float_to_integer(Builder *b, Type type, Value x, bool is_signed, bool satu
 
 /* The magnitude is shifted until its top bit is set. The bits that fit are the significand, and the rest
  * decide the rounding. The leading one and any carry both add to the exponent. */
-Value integer_to_float(Builder *b, Type type, Value x, bool is_signed)
+Value float_bits_from_integer(Builder *b, Type type, Value x, bool is_signed)
 {
     uint32_t bits = MAX(bits_of(b, x), type_element_bits(type)), kept = fraction_bits(type) + 1;
     Type wide = type_with_element_bits(type, bits);

@@ -62,11 +62,11 @@ static Value rewritten(Builder *b, const Instruction *instruction, const Operand
                    ? convert(b, G_FPEXT, type, convert(b, G_FPEXT, type_with_element(type, s32), x))
                    : NO_REGISTER;
     case G_FPTOSI:
-    case G_FPTOUI: return float_to_integer(b, type, x, opcode == G_FPTOSI, false);
+    case G_FPTOUI: return integer_from_float_bits(b, type, x, opcode == G_FPTOSI, false);
     case G_FPTOSI_SAT:
-    case G_FPTOUI_SAT: return float_to_integer(b, type, x, opcode == G_FPTOSI_SAT, true);
+    case G_FPTOUI_SAT: return integer_from_float_bits(b, type, x, opcode == G_FPTOSI_SAT, true);
     case G_SITOFP:
-    case G_UITOFP: return integer_to_float(b, type, x, opcode == G_SITOFP);
+    case G_UITOFP: return float_bits_from_integer(b, type, x, opcode == G_SITOFP);
     default: return float_operation_in_bits(b, instruction);
     }
 }

@@ -90,7 +90,7 @@ Value float_operation_in_bits(Builder *b, const Instruction *instruction);
 
 /* ---- float_conversions.c, likewise ---- */
 
-Value float_to_integer(Builder *b, Type type, Value x, bool is_signed, bool saturates);
-Value integer_to_float(Builder *b, Type type, Value x, bool is_signed);
+Value integer_from_float_bits(Builder *b, Type type, Value x, bool is_signed, bool saturates);
+Value float_bits_from_integer(Builder *b, Type type, Value x, bool is_signed);
 
 #endif
