@@ -160,8 +160,6 @@ static bool verify_blocks(Verifier *verifier)
 
 bool verify_function(Function *function, const char *when)
 {
-    if (!function->first)
-        return fail_at(function, (Origin){0}, "a function needs a body with at least one block");
     Verifier verifier = {.function = function, .when = when, .arena = arena_make(function->context)};
     bool holds = !function->context->failed && verify_blocks(&verifier) && verify_ssa(&verifier);
     arena_clear(&verifier.arena);
