@@ -1,5 +1,6 @@
 #include "mir/text/documents.h"
 
+#include "mir/text/syntax.h"
 #include "support/limits.h"
 
 #include <yaml.h>
@@ -11,7 +12,95 @@ struct YamlReader {
     yaml_event_t event;
     bool is_at_document;      /* The event is the first of a document's content. */
     size_t line, line_offset; /* The last line that a mark was on. */
+    /* libyaml has been given the file up to `fed`, but for `hidden_bytes`. Of `hidden`, the next lines that it is not
+     * to see, it gets only the ends. */
+    const char *fed;
+    Text hidden;
+    size_t hidden_bytes;
 };
+
+/* ---- What libyaml does not see ----
+ *
+ * A line of `registers:` is 17 tokens to libyaml, and there is one for each instruction: reading them took longer
+ * than all else together. So a list whose lines are all exactly as llc prints them is read without it. */
+
+#define REGISTERS_KEY "\nregisters:\n"
+
+static inline bool skip_literal(const char **at, const char *literal)
+{
+    bool is_there = strncmp(*at, literal, strlen(literal)) == 0;
+    *at += is_there ? strlen(literal) : 0;
+    return is_there;
+}
+
+bool scan_register_row(const char **at, Text *id, Text *class_name)
+{
+    const char *next = *at;
+    if (!skip_literal(&next, "  - { id: "))
+        return false;
+    *id = word_at(next);
+    next += id->length;
+    if (!skip_literal(&next, ", class: "))
+        return false;
+    *class_name = word_at(next);
+    next += class_name->length;
+    if (skip_literal(&next, ", preferred-register: ''"))
+        skip_literal(&next, ", flags: [  ]");
+    if (!skip_literal(&next, " }\n"))
+        return false;
+    *at = next;
+    return true;
+}
+
+/* The rows from `start` on, if the next key follows them; else empty. */
+static Text register_rows(const char *start)
+{
+    const char *end = start;
+    for (Text id, class_name; scan_register_row(&end, &id, &class_name);)
+        continue;
+    return text_between(start, *end >= 'a' && *end <= 'z' ? end : start);
+}
+
+/* llc's tests often end a document before they have begun one, which libyaml refuses. */
+static Text stray_document_ends(const char *start)
+{
+    const char *end = start;
+    for (const char *at = start; *at; at += *at == '\n') {
+        bool is_end = skip_literal(&at, "...");
+        at += strspn(at, " \t");
+        if (*at && *at != '#' && *at != '\n')
+            break;
+        at += strcspn(at, "\n");
+        end = is_end && *at ? at + 1 : end;
+    }
+    return text_between(start, end);
+}
+
+/* Never crosses an edge of the hidden part, so that `hidden_bytes` is right for whatever libyaml objects to. */
+static int feed(void *user, unsigned char *buffer, size_t room, size_t *count)
+{
+    YamlReader *reader = user;
+    const char *end = reader->file->text.data + reader->file->text.length;
+    for (*count = 0; !*count && reader->fed < end;) {
+        const char *hidden_end = reader->hidden.data + reader->hidden.length;
+        if (reader->fed < reader->hidden.data) {
+            *count = MIN(room, (size_t)(reader->hidden.data - reader->fed));
+            memcpy(buffer, reader->fed, *count);
+            reader->fed += *count;
+        } else if (reader->fed < hidden_end) {
+            const char *start = reader->fed;
+            for (; reader->fed < hidden_end && *count < room; buffer[(*count)++] = '\n')
+                reader->fed += strcspn(reader->fed, "\n") + 1;
+            reader->hidden_bytes += (size_t)(reader->fed - start) - *count;
+        } else {
+            const char *key = strstr(reader->fed, REGISTERS_KEY);
+            reader->hidden = key ? register_rows(key + strlen(REGISTERS_KEY)) : (Text){end, 0};
+        }
+    }
+    return 1;
+}
+
+/* ---- Events ---- */
 
 /* libyaml counts characters, not bytes, so offsets come from its lines. Marks mostly move forward. */
 static uint32_t offset_of(YamlReader *reader, yaml_mark_t mark)
@@ -39,7 +128,7 @@ static bool fail_to_parse(YamlReader *reader)
         return false;
     }
     if (parser->error == YAML_READER_ERROR)
-        return fail(reader->context, (Location){reader->file, (uint32_t)parser->problem_offset},
+        return fail(reader->context, (Location){reader->file, (uint32_t)(parser->problem_offset + reader->hidden_bytes)},
                     "MIR must be text in UTF-8: %s", parser->problem);
     return fail(reader->context, (Location){reader->file, offset_of(reader, parser->problem_mark)},
                 "malformed YAML: %s%s%s", parser->problem, parser->context ? " " : "",
@@ -64,7 +153,9 @@ YamlReader *yaml_reader_open(Context *context, const Source *file)
         context_release(context, reader);
         return NULL;
     }
-    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)file->text.data, file->text.length);
+    reader->fed = file->text.data;
+    reader->hidden = stray_document_ends(file->text.data);
+    yaml_parser_set_input(&reader->parser, feed, reader);
     return reader;
 }
 
@@ -99,6 +190,17 @@ static Text scalar_text(const YamlReader *reader, Arena *arena)
                      (Text){(const char *)reader->event.data.scalar.value, reader->event.data.scalar.length});
 }
 
+static void restore_hidden_rows(const YamlReader *reader, Field *field)
+{
+    const char *file = reader->file->text.data, *at = file + field->key_offset - (field->key_offset > 0);
+    Text rows = skip_literal(&at, REGISTERS_KEY) ? register_rows(at) : (Text){0};
+    if (rows.length) {
+        field->kind = FIELD_REGISTER_ROWS;
+        field->text = rows;
+        field->offset = (uint32_t)(at - file);
+    }
+}
+
 static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth);
 
 static bool read_children(YamlReader *reader, Arena *arena, Field *parent, unsigned depth)
@@ -123,6 +225,8 @@ static bool read_children(YamlReader *reader, Arena *arena, Field *parent, unsig
             return false;
         (*link)->key = key;
         (*link)->key_offset = key_location.offset;
+        if (!depth)
+            restore_hidden_rows(reader, *link);
     }
     return false;
 }

@@ -4,7 +4,12 @@
 
 #include "mir/function.h"
 
-typedef enum FieldKind { FIELD_SCALAR, FIELD_LIST, FIELD_MAP } FieldKind;
+typedef enum FieldKind {
+    FIELD_SCALAR,
+    FIELD_LIST,
+    FIELD_MAP,
+    FIELD_REGISTER_ROWS, /* A list as llc prints it, left in `text` for scan_register_row. */
+} FieldKind;
 
 struct Field {
     Field *first, *next;         /* Its first child, and its next sibling. */

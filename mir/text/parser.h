@@ -77,15 +77,6 @@ static inline bool accept_word(Parser *parser, const char *word)
            accept(parser, word);
 }
 
-/* Empty if no name starts there. */
-static inline Text word_at(const char *start)
-{
-    const char *end = start;
-    while (is_name_character(*end))
-        end++;
-    return text_between(start, end);
-}
-
 static inline Text take_word(Parser *parser)
 {
     Text word = word_at(parser->at);

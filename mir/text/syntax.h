@@ -56,6 +56,15 @@ static inline bool is_name_character(char character)
            character == '.' || character == '-' || character == '$';
 }
 
+/* Empty if no name starts there. */
+static inline Text word_at(const char *start)
+{
+    const char *end = start;
+    while (is_name_character(*end))
+        end++;
+    return text_between(start, end);
+}
+
 /* Its class, or else its bank, or else `_`. */
 static inline Text register_constraint_name(const Target *target, const VirtualRegister *info)
 {
