@@ -12,8 +12,8 @@ struct YamlReader {
     yaml_event_t event;
     bool is_at_document;      /* The event is the first of a document's content. */
     size_t line, line_offset; /* The last line that a mark was on. */
-    /* libyaml has been given the file up to `fed`, but for `hidden_bytes`. Of `hidden`, the next lines that it is not
-     * to see, it gets only the ends. */
+    /* libyaml has been given the file up to `fed`, but for `hidden_bytes`. Of `hidden`, the next lines that
+     * it is not to see, it gets only the ends. */
     const char *fed;
     Text hidden;
     size_t hidden_bytes;
@@ -21,8 +21,9 @@ struct YamlReader {
 
 /* ---- What libyaml does not see ----
  *
- * A line of `registers:` is 17 tokens to libyaml, and there is one for each instruction: reading them took longer
- * than all else together. So a list whose lines are all exactly as llc prints them is read without it. */
+ * A line of `registers:` is 17 tokens to libyaml, and there is one for each instruction: reading them took
+ * longer than all else together. So a list whose lines are all exactly as llc prints them is read without it.
+ */
 
 #define REGISTERS_KEY "\nregisters:\n"
 
@@ -76,7 +77,8 @@ static Text stray_document_ends(const char *start)
     return text_between(start, end);
 }
 
-/* Never crosses an edge of the hidden part, so that `hidden_bytes` is right for whatever libyaml objects to. */
+/* Never crosses an edge of the hidden part, so that `hidden_bytes` is right for whatever libyaml objects to.
+ */
 static int feed(void *user, unsigned char *buffer, size_t room, size_t *count)
 {
     YamlReader *reader = user;
@@ -128,7 +130,8 @@ static bool fail_to_parse(YamlReader *reader)
         return false;
     }
     if (parser->error == YAML_READER_ERROR)
-        return fail(reader->context, (Location){reader->file, (uint32_t)(parser->problem_offset + reader->hidden_bytes)},
+        return fail(reader->context,
+                    (Location){reader->file, (uint32_t)(parser->problem_offset + reader->hidden_bytes)},
                     "MIR must be text in UTF-8: %s", parser->problem);
     return fail(reader->context, (Location){reader->file, offset_of(reader, parser->problem_mark)},
                 "malformed YAML: %s%s%s", parser->problem, parser->context ? " " : "",

@@ -248,7 +248,7 @@ static uint64_t largest_alignment(const Function *function, const Field *kept)
 /* Whether a property that llc claims only late in its pipeline is to be claimed. */
 static bool claims(const Function *function, const Field *kept, bool holds)
 {
-    return holds && (kept && function->keeps_numbers ? is_true(kept) : function->has_left_ssa);
+    return holds && (function->keeps_numbers ? !kept || is_true(kept) : function->has_left_ssa);
 }
 
 static void put_keys(DocumentPrinter *document, const Key *keys, const Field *map, unsigned indent);
