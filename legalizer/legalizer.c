@@ -20,7 +20,8 @@ typedef struct Trail {
     const struct Trail *parent;
     struct Trail *root;
     uint32_t depth;
-    uint32_t made; /* In the root: the instructions that have come of the original one. */
+    uint32_t made;         /* In the root: the instructions that have come of the original one. */
+    bool resized_artifact; /* Combining the results of this step would undo it. */
 } Trail;
 
 typedef struct Work {
@@ -33,6 +34,7 @@ typedef struct Engine {
     Function *function;
     ARRAY(Work) pending; /* A stack. */
     ARRAY(Work) waiting; /* Artifacts, and the constants that will die with them. */
+    bool has_new_screen;
 } Engine;
 
 static bool is_intrinsic(const Instruction *instruction)
@@ -44,6 +46,32 @@ static bool has_rules(const Instruction *instruction)
 {
     return opcode_is(instruction->opcode, GENERIC) && !opcode_is(instruction->opcode, HINT) &&
            !is_intrinsic(instruction);
+}
+
+static bool can_wait(Opcode opcode)
+{
+    return opcode_is(opcode, ARTIFACT) || opcode == G_CONSTANT || opcode == G_IMPLICIT_DEF;
+}
+
+/* An artifact that the combiner cannot see through: G_INSERT, or a cast of a vector. If it is illegal it must
+ * go before the others are combined, or its result would be taken for a leaf, of a type that no register has.
+ */
+static bool is_screen(const Function *function, const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    return opcode == G_INSERT ||
+           (opcode >= G_ANYEXT && opcode <= G_TRUNC && type_is_vector(type_at(function, instruction, 0)));
+}
+
+/* A copy of a type that no register holds only stands between artifacts. */
+static bool is_idle_copy(const Engine *engine, const Instruction *instruction)
+{
+    if (instruction->opcode != COPY || !is_virtual(register_at(instruction, 0)) ||
+        !is_virtual(register_at(instruction, 1)))
+        return false;
+    const VirtualRegister *result = register_info(engine->function, register_at(instruction, 0));
+    return result->type && result->type == type_at(engine->function, instruction, 1) && !result->bank &&
+           !result->class_id && !rules_allow(engine->legalizer.rules, G_IMPLICIT_DEF, result->type, NO_TYPE);
 }
 
 static bool fail_step(const Function *function, const Instruction *instruction, Step step, const char *why)
@@ -93,6 +121,8 @@ static void take_changes(Engine *engine, Work work, const Rule *rule)
         return;
     *trail = (Trail){rule, work.trail, work.trail ? work.trail->root : trail,
                      work.trail ? work.trail->depth + 1 : 1, 0};
+    trail->resized_artifact = rule && can_wait(work.instruction->opcode) &&
+                              (rule->action == GISEL_WIDEN_SCALAR || rule->action == GISEL_NARROW_SCALAR);
     trail->root->made += function->changes.count;
     if (trail->depth > MOST_NESTED_STEPS)
         fail_cycle(function, (Work){work.instruction, trail});
@@ -125,13 +155,14 @@ static void visit(Engine *engine, Work work)
     Instruction *instruction = work.instruction;
     Opcode opcode = instruction->opcode;
     if (opcode_is(opcode, ARTIFACT)) {
+        engine->has_new_screen |= is_screen(function, instruction);
         ARRAY_PUSH(&function->arena, engine->waiting, work);
     } else if (has_rules(instruction)) {
         Query query = query_of(function, instruction);
         Step step = rules_answer(rules, &query);
         if (step.action == GISEL_LEGAL)
             return;
-        if (opcode == G_CONSTANT || opcode == G_IMPLICIT_DEF)
+        if (can_wait(opcode))
             ARRAY_PUSH(&function->arena, engine->waiting, work);
         else if (instruction_is_dead(function, instruction))
             instruction_erase_tree(function, instruction);
@@ -173,6 +204,8 @@ static void legalize_originals(Engine *engine)
         FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count])
             if (opcode_is(instruction->opcode, GENERIC))
                 ARRAY_PUSH(&function->arena, originals, instruction);
+            else if (is_idle_copy(engine, instruction))
+                replace_with(&engine->legalizer, instruction, register_at(instruction, 1));
 
     uint32_t run = 0;
     for (uint32_t i = 0; i < originals.count && !function->context->failed; i++) {
@@ -189,25 +222,38 @@ static void legalize_originals(Engine *engine)
     }
 }
 
-/* What a sweep over the waiting instructions tries, from the cheapest to the last resort. */
-typedef enum Sweep { COMBINE, LEGALIZE_OPAQUE, LEGALIZE_ANY, LEGALIZE_OR_FAIL } Sweep;
+/* What a sweep over the waiting instructions tries, from the first to the last resort. */
+typedef enum Sweep {
+    COMBINE_SCREENS,
+    LEGALIZE_SCREENS,
+    COMBINE,
+    LEGALIZE_OPAQUE,
+    LEGALIZE_ANY,
+    LEGALIZE_OR_FAIL
+} Sweep;
 
 static bool treat_waiting(Engine *engine, Work work, Sweep sweep, bool *is_illegal)
 {
     Legalizer *legalizer = &engine->legalizer;
-    builder_move(&legalizer->builder, work.instruction->block, work.instruction);
-    legalizer->builder.origin = work.instruction->origin;
+    Instruction *instruction = work.instruction;
+    if (sweep < COMBINE && !is_screen(engine->function, instruction))
+        return false;
+    builder_move(&legalizer->builder, instruction->block, instruction);
+    legalizer->builder.origin = instruction->origin;
     builder_forget_terms(&legalizer->builder);
-    if (sweep == COMBINE && combine_artifact(legalizer, work.instruction)) {
+    Query query = query_of(engine->function, instruction);
+    bool combines = sweep == COMBINE || sweep == COMBINE_SCREENS;
+    bool is_settled = work.trail && work.trail->resized_artifact &&
+                      rules_answer(legalizer->rules, &query).action == GISEL_LEGAL;
+    if (combines && !is_settled && combine_artifact(legalizer, instruction)) {
         take_changes(engine, work, NULL);
         return true;
     }
-    Query query = query_of(engine->function, work.instruction);
     Step step = rules_answer(legalizer->rules, &query);
     if (step.action == GISEL_LEGAL)
         return false;
     *is_illegal = true;
-    if (sweep == COMBINE || (sweep == LEGALIZE_OPAQUE && is_transparent(engine->function, work.instruction)))
+    if (combines || (sweep == LEGALIZE_OPAQUE && is_transparent(engine->function, instruction)))
         return false;
     return take_step(engine, work, &query, step, sweep == LEGALIZE_OR_FAIL);
 }
@@ -216,6 +262,9 @@ static void legalize_artifacts(Engine *engine)
 {
     Function *function = engine->function;
     for (Sweep sweep = COMBINE; engine->waiting.count && !function->context->failed;) {
+        if (engine->has_new_screen)
+            sweep = COMBINE_SCREENS;
+        engine->has_new_screen = false;
         bool has_changed = false, is_illegal = false;
         uint32_t kept = 0, count = engine->waiting.count;
         for (uint32_t i = 0; i < count && !function->context->failed; i++) {
@@ -234,9 +283,9 @@ static void legalize_artifacts(Engine *engine)
         uint32_t added = engine->waiting.count - count;
         memmove(engine->waiting.items + kept, engine->waiting.items + count, added * sizeof(Work));
         engine->waiting.count = kept + added;
-        if (!has_changed && !is_illegal)
+        if (sweep >= COMBINE && !has_changed && !is_illegal)
             return;
-        sweep = has_changed ? COMBINE : MIN(sweep + 1, LEGALIZE_OR_FAIL);
+        sweep = has_changed && sweep >= COMBINE ? COMBINE : MIN(sweep + 1, LEGALIZE_OR_FAIL);
     }
 }
 
