@@ -47,6 +47,7 @@ typedef struct Convention {
      * the last argument register points to it; see docs/bpf.md. */
     Register stack_pointer;
     Opcode frame_setup, frame_destroy;
+    Register zero_register, ones_register; /* They always read 0 and -1, where the machine has them. */
 
     /* With these features, a value of at most `half_word` size travels in the low half of its register. */
     Type half_word;

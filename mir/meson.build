@@ -19,5 +19,6 @@ sources += files(
   'opcode.c',
 )
 subdir('combine')
+subdir('interpret')
 subdir('text')
 subdir('verify')

@@ -4,6 +4,8 @@ sources += files(
   'output.c',
   'passes.c',
   'pipeline.c',
+  'run.c',
+  'semantics.c',
   'targets.c',
   'walk_mir.c',
 )

@@ -6,6 +6,7 @@
 #include "pipeline/input.h"
 #include "pipeline/output.h"
 #include "pipeline/passes.h"
+#include "pipeline/semantics.h"
 
 #include <gisel/pipeline.h>
 
@@ -23,6 +24,7 @@ typedef struct gisel_pipeline {
     gisel_pipeline_options options;
     ARRAY(Stage) stages;
     Table registered;
+    Semantics *semantics; /* During a run, if the options ask for it. */
     double reading, verifying, writing;
     double clock;
 } Pipeline;
@@ -154,6 +156,7 @@ static bool run_passes(Pipeline *pipeline, Function *function)
     bool is_known_legal = pipeline->options.skip_legality_check;
     if (function->is_unverified && !verify_function(function, NULL))
         return false;
+    semantics_begin_function(pipeline->semantics);
     for (uint32_t i = 0; i < pipeline->stages.count; i++) {
         Stage *stage = &pipeline->stages.items[i];
         const Pass *pass = stage->pass;
@@ -164,10 +167,16 @@ static bool run_passes(Pipeline *pipeline, Function *function)
             return false;
         is_known_legal =
             pipeline->options.skip_legality_check || (pass->properties & (NEEDS_LEGAL | MAKES_LEGAL));
-        if (!run_pass(pipeline, pass, function))
+        if (pipeline->semantics) {
+            semantics_before_pass(pipeline->semantics, function);
+            charge(pipeline, &pipeline->verifying);
+        }
+        if (pipeline->context->failed || !run_pass(pipeline, pass, function))
             return false;
         charge(pipeline, &stage->seconds);
         if ((pipeline->options.verify || function->is_unverified) && !verify_after(function, pass))
+            return false;
+        if (!semantics_after_pass(pipeline->semantics, function, pass->name))
             return false;
         charge(pipeline, &pipeline->verifying);
     }
@@ -175,24 +184,34 @@ static bool run_passes(Pipeline *pipeline, Function *function)
     return !pipeline->context->failed;
 }
 
-static bool begin_run(Pipeline *pipeline, const Module *module)
+static bool begin_run(Pipeline *pipeline, Module *module)
 {
     context_begin(pipeline->context);
     charge(pipeline, NULL);
-    return module->context == pipeline->context ||
-           fail(pipeline->context, NOWHERE, "the module belongs to another context");
+    if (module->context != pipeline->context)
+        return fail(pipeline->context, NOWHERE, "the module belongs to another context");
+    if (pipeline->options.verify_semantics)
+        pipeline->semantics = semantics_begin(module, pipeline->options.seed);
+    return !pipeline->context->failed;
+}
+
+static bool end_run(Pipeline *pipeline, Module *module)
+{
+    warn_of_missing_routines(module);
+    semantics_finish(pipeline->semantics);
+    pipeline->semantics = NULL;
+    return !pipeline->context->failed;
 }
 
 bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module)
 {
-    if (!begin_run(pipeline, module) || !read_all_functions(module))
+    if (!begin_run(pipeline, module))
         return false;
+    bool has_succeeded = read_all_functions(module);
     charge(pipeline, &pipeline->reading);
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        if (!run_passes(pipeline, module->functions.items[i]))
-            return false;
-    warn_of_missing_routines(module);
-    return true;
+    for (uint32_t i = 0; has_succeeded && i < module->functions.count; i++)
+        has_succeeded = run_passes(pipeline, module->functions.items[i]);
+    return end_run(pipeline, module) && has_succeeded;
 }
 
 static void stream_function(Pipeline *pipeline, Writer *writer, Function *function)
@@ -216,7 +235,7 @@ bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module, const
     module->functions.count = 0;
     for (Function *function; (function = read_next_function(module));)
         stream_function(pipeline, &writer, function);
-    warn_of_missing_routines(module);
+    end_run(pipeline, module);
     bool has_succeeded = writer_finish(&writer);
     charge(pipeline, &pipeline->writing);
     return has_succeeded;

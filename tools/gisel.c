@@ -21,6 +21,7 @@ static void read_request(Request *request, int argc, char **argv)
 {
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
+    const char *seed = "0";
     const Option options[] = {
         {"o", "FILE", "the output, or - (default: named after the input)", .string = &request->output},
         {"stop-after", "PASS", "write MIR after this pass", .string = &pipeline->stop_after},
@@ -30,6 +31,9 @@ static void read_request(Request *request, int argc, char **argv)
         {"run-pass", "LIST", "run just these passes, or none, and write MIR", .list = &request->passes},
         {"simplify-mir", NULL, "leave out what a reader of the MIR can infer", .flag = &request->simplifies},
         {"verify-machineinstrs", NULL, "verify the MIR after each pass", .flag = &pipeline->verify},
+        {"verify-semantics", NULL, "run each function before and after each pass",
+         .flag = &pipeline->verify_semantics},
+        {"seed", "NUMBER", "choose other inputs for -verify-semantics", .string = &seed},
         {"disable-gisel-legality-check", NULL, "select MIR that the rules call illegal",
          .flag = &pipeline->skip_legality_check},
         {"print-before", "LIST", "print each function before these passes", .list = &watch->before},
@@ -62,6 +66,7 @@ static void read_request(Request *request, int argc, char **argv)
     pipeline->size = sizeof *pipeline;
     pipeline->observe = watch_is_wanted(watch) ? watch_observe : NULL;
     pipeline->observer = watch;
+    pipeline->seed = parse_number(line, "seed", seed, UINT64_MAX);
     pipeline->is_empty = request->passes.count > 0;
     if (pipeline->is_empty &&
         (pipeline->start_before || pipeline->start_after || pipeline->stop_before || pipeline->stop_after))

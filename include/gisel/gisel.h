@@ -10,6 +10,7 @@
 #include <gisel/opcode.h>
 #include <gisel/pipeline.h>
 #include <gisel/rules.h>
+#include <gisel/run.h>
 #include <gisel/type.h>
 
 #endif

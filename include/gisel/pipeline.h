@@ -20,6 +20,9 @@ typedef struct gisel_pipeline_options {
     /* Called as each function goes through. It must change nothing. After the pipeline, `pass` is NULL. */
     void (*observe)(void *observer, gisel_function *function, gisel_moment moment, const char *pass);
     void *observer;
+    /* Interpret each function before and after each pass, and fail if it behaves otherwise. */
+    bool verify_semantics;
+    uint64_t seed; /* Of the inputs for that. */
 } gisel_pipeline_options;
 
 /* The caller destroys the pipeline. It can run on any number of modules of its context. */

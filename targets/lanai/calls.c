@@ -38,6 +38,8 @@ const Convention lanai_convention = {
     .stack_pointer = LANAI_SP,
     .frame_setup = LANAI_ADJCALLSTACKDOWN,
     .frame_destroy = LANAI_ADJCALLSTACKUP,
+    .zero_register = LANAI_ZERO,
+    .ones_register = LANAI_ONES,
     .build_call = build_call,
     .build_return = build_return,
 };

@@ -1,0 +1,235 @@
+#include "mir/interpret/observe.h"
+
+#include "mir/text/print.h"
+
+#include <stdlib.h>
+
+enum {
+    STEPS_PER_PAGE = 64,
+    FEWEST_PAGES = 16,
+    MOST_PAGES = 8192,
+    CHANGES_PER_STEP = 4,
+    OBJECT_BYTES_SEEN = 256
+};
+
+typedef struct Observer {
+    Machine machine; /* First, so that the hooks can find the rest. */
+    Arena *arena;
+    const Stimulus *stimulus;
+    Observation seen;
+    uint32_t epoch;
+} Observer;
+
+/* All memory outside the machine's own areas exists, with seeded contents. */
+static void fill_page(void *user, Page *page)
+{
+    Observer *observer = user;
+    Machine *machine = &observer->machine;
+    if (is_stack_address(page->address) || (page->address >= HEAP_START && page->address < HEAP_END))
+        return;
+    if (machine->memory.page_count > MIN(FEWEST_PAGES + machine->step_limit / STEPS_PER_PAGE, MOST_PAGES)) {
+        stop(machine, OUT_OF_STEPS, "it touches too much memory");
+        return;
+    }
+    stimulus_fill(observer->stimulus, machine->module, page->address, page->now.bytes, PAGE_BYTES);
+    memset(page->rights, MAY_READ | MAY_WRITE, PAGE_BYTES);
+    image_fill_page(machine->image, page);
+    page->is_watched = true;
+}
+
+static int by_address(const void *a, const void *b)
+{
+    uint64_t x = (*(Page *const *)a)->address, y = (*(Page *const *)b)->address;
+    return (x > y) - (x < y);
+}
+
+static void record_changes(Observer *observer)
+{
+    Memory *memory = &observer->machine.memory;
+    if (memory->changed.count > 1)
+        qsort((void *)memory->changed.items, memory->changed.count, sizeof(Page *), by_address);
+    for (uint32_t p = 0; p < memory->changed.count; p++) {
+        Page *page = memory->changed.items[p];
+        const PageContents *old = page->saved, *now = &page->now;
+        for (unsigned i = 0; i < PAGE_BYTES; i++)
+            if (old->bytes[i] != now->bytes[i] || old->undefined[i] != now->undefined[i])
+                ARRAY_PUSH(observer->arena, observer->seen.changes,
+                           (Change){page->address + i, observer->epoch, old->bytes[i], old->undefined[i],
+                                    now->bytes[i], now->undefined[i]});
+        page->is_changed = false;
+    }
+    memory->changed.count = 0;
+    if (observer->seen.changes.count / CHANGES_PER_STEP > observer->machine.step_limit)
+        stop(&observer->machine, OUT_OF_STEPS, "it writes too much memory");
+}
+
+static void record(Observer *observer, EventKind kind, Text name, Register reg, Datum value)
+{
+    value.bits = wide_extract(observer->arena, value.bits, 0, value.bits.bits, false);
+    value.undefined = wide_extract(observer->arena, value.undefined, 0, value.bits.bits, false);
+    ARRAY_PUSH(observer->arena, observer->seen.events, (Event){kind, name, reg, value});
+}
+
+static Text register_name(const Machine *machine, Register reg)
+{
+    return is_physical(reg) ? machine->module->target->registers.items[physical_number(reg)].name : TEXT("");
+}
+
+static bool is_stack_pointer(const Machine *machine, Register reg)
+{
+    return machine->convention && reg == machine->convention->stack_pointer;
+}
+
+static Datum input(Machine *machine, Register reg, Type type)
+{
+    const Observer *observer = (Observer *)machine;
+    return defined_datum(
+        stimulus_value(&machine->scratch, observer->stimulus, mix(observer->epoch, reg), type));
+}
+
+static void output(Machine *machine, Register reg, Datum value)
+{
+    if (!is_stack_pointer(machine, reg))
+        record((Observer *)machine, EVENT_COPY, register_name(machine, reg), reg, value);
+}
+
+static bool is_register_use(const Operand *operand)
+{
+    return operand->kind == OPERAND_REGISTER && operand->reg && !(operand->flags & (IS_DEF | IS_UNDEF));
+}
+
+/* Drops the last copy to each register that the instruction uses. */
+static void consume(Machine *machine, const Instruction *instruction)
+{
+    Observation *seen = &((Observer *)machine)->seen;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (!is_register_use(operand) || !is_physical(operand->reg) ||
+            is_stack_pointer(machine, operand->reg))
+            continue;
+        for (uint32_t at = seen->events.count; at-- && seen->events.items[at].kind == EVENT_COPY;)
+            if (seen->events.items[at].reg == operand->reg) {
+                memmove(&seen->events.items[at], &seen->events.items[at + 1],
+                        (--seen->events.count - at) * sizeof(Event));
+                break;
+            }
+    }
+}
+
+static void record_bytes(Observer *observer, EventKind kind, uint64_t address, uint64_t size)
+{
+    Machine *machine = &observer->machine;
+    uint64_t count = divide_up(size, 8), *words = ARENA_ARRAY(&machine->scratch, uint64_t, 1 + 2 * count);
+    for (uint64_t i = 0; words && i < size; i++) {
+        Scalar byte = memory_peek_scalar(&machine->memory, address + i, 1);
+        words[1 + i / 8] |= byte.bits << i % 8 * 8;
+        words[1 + count + i / 8] |= byte.undefined << i % 8 * 8;
+    }
+    if (words && size)
+        record(observer, kind, TEXT(""), NO_REGISTER, load_cell(words, (uint32_t)size * 8));
+}
+
+/* A callee may read a stack object whose address it gets, and may write it. */
+static void share_object(Observer *observer, Scalar address)
+{
+    Machine *machine = &observer->machine;
+    uint64_t size = is_stack_address(address.bits)
+                        ? memory_extent(&machine->memory, address.bits, OBJECT_BYTES_SEEN, MAY_WRITE)
+                        : 0;
+    if (!size)
+        return;
+    machine->is_doubtful |= address.undefined != 0;
+    record_bytes(observer, EVENT_OBJECT, address.bits, size);
+    uint8_t bytes[OBJECT_BYTES_SEEN];
+    stimulus_fill(observer->stimulus, machine->module, mix(observer->epoch, address.bits), bytes, size);
+    memory_poke(&machine->memory, address.bits, size, bytes, NULL);
+}
+
+/* An object that the legalizer adds lies elsewhere than the others, but no callee gets its address. */
+static void record_operands(Observer *observer, const Instruction *instruction, bool shares_objects)
+{
+    Machine *machine = &observer->machine;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (!is_register_use(operand) || is_stack_pointer(machine, operand->reg))
+            continue;
+        Datum value =
+            is_virtual(operand->reg) ? get(machine, operand->reg) : undefined_datum(machine, 1, NOT_POISON);
+        if (is_physical(operand->reg))
+            peek_physical(machine, operand->reg, &value);
+        record(observer, EVENT_OPERAND, register_name(machine, operand->reg), operand->reg, value);
+        if (shares_objects && value.bits.bits == type_bits(module_pointer_type(machine->module)))
+            share_object(observer, (Scalar){wide_word(value.bits, 0), wide_word(value.undefined, 0)});
+    }
+}
+
+static void record_stack_arguments(Observer *observer)
+{
+    Machine *machine = &observer->machine;
+    unsigned size = type_bytes(machine->convention->word);
+    record_bytes(observer, EVENT_STACK_ARGUMENTS, machine->stack_pointer, machine->outgoing_bytes);
+    for (uint64_t at = 0; at + size <= machine->outgoing_bytes; at += size)
+        share_object(observer, memory_peek_scalar(&machine->memory, machine->stack_pointer + at, size));
+}
+
+static void effect(Machine *machine, const Instruction *instruction)
+{
+    Observer *observer = (Observer *)machine;
+    const Function *function = machine->function;
+    bool names_symbol = instruction->operand_count && instruction->operands[0].kind == OPERAND_GLOBAL;
+    consume(machine, instruction);
+    record_changes(observer);
+    observer->epoch++;
+    record(observer, EVENT_INSTRUCTION,
+           names_symbol ? instruction->operands[0].symbol->spelling
+                        : opcode_name(function->target, instruction->opcode),
+           NO_REGISTER, number_datum(machine, 1, 0));
+    record_operands(observer, instruction, !instruction_is(function, instruction, RETURNS));
+    if (machine->convention && instruction_is(function, instruction, CALLS))
+        record_stack_arguments(observer);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->kind != OPERAND_REGISTER || !(operand->flags & IS_DEF))
+            continue;
+        Type type = register_type(function, operand->reg);
+        if (is_virtual(operand->reg))
+            set(machine, operand->reg,
+                input(machine, i, type ? type : scalar_type(machine->cells[operand->reg].bits)));
+        else
+            forget_physical(machine, operand->reg);
+    }
+}
+
+static Text describe_ending(Observer *observer)
+{
+    Machine *machine = &observer->machine;
+    if (machine->current && machine->ending != OUT_OF_STEPS) {
+        put_string(&machine->reason, ": ");
+        print_lone_instruction(&machine->reason, machine->function, machine->current);
+    }
+    return text_copy(observer->arena, (Text){machine->reason.data, machine->reason.length});
+}
+
+Observation observe(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                    uint64_t step_limit)
+{
+    static const Surroundings surroundings = {input, output, consume, effect};
+    Observer observer = {.arena = arena, .stimulus = stimulus};
+    Machine *machine = &observer.machine;
+    machine_begin(machine, image, stimulus->seed);
+    machine->surroundings = &surroundings;
+    machine->step_limit = step_limit;
+    machine->memory.fill = fill_page;
+    machine->memory.user = &observer;
+    for (uint32_t i = 0; i < stimulus->inputs.count; i++)
+        write_physical(machine, stimulus->inputs.items[i].reg,
+                       defined_datum(stimulus->inputs.items[i].value));
+    observer.seen.ending = machine_run(machine, function);
+    record_changes(&observer);
+    observer.seen.is_doubtful = machine->is_doubtful;
+    observer.seen.steps = machine->steps;
+    if (observer.seen.ending != RETURNED)
+        observer.seen.reason = describe_ending(&observer);
+    machine_finish(machine);
+    return observer.seen;
+}
