@@ -170,8 +170,8 @@ static void run_modify(Machine *machine, const Instruction *instruction, uint64_
     clear_register(machine, result); /* The new value is put together here, for want of another place. */
     for (uint64_t at = 0; at < type_bits(stored); at += bits)
         put_part(machine, result, at,
-                 combine(machine, instruction, part_of(machine, old, at, bits),
-                         part_of(machine, operand, at, bits)));
+                 combine_lanes(machine, instruction, part_of(machine, old, at, bits),
+                               part_of(machine, operand, at, bits)));
     store_value(machine, address, stored, part_of(machine, get(machine, result), 0, type_bits(stored)));
     set(machine, result, fitted(machine, old, bits_at(machine, instruction, 0)));
 }

@@ -117,7 +117,7 @@ static bool find_callee(Machine *machine, const Instruction *call, uint64_t *add
                                         : read_physical(machine, callee->reg, machine->convention->word);
         *address = wide_word(value.bits, 0);
         return depend_on(machine, value, "the callee");
-    default: *address = address_of(machine, callee); return !machine->ending;
+    default: *address = operand_address(machine, callee); return !machine->ending;
     }
 }
 

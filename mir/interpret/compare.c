@@ -110,7 +110,8 @@ Baseline baseline_record(Image *image, Function *function, uint64_t seed, unsign
     uint64_t steps = 0;
     for (unsigned i = 0; i < count && steps < STEPS_PER_BASELINE && !function->context->failed; i++) {
         Trial trial = {.stimulus = stimulus_make(&baseline.arena, function, mix(seed, i))};
-        trial.observation = observe(&baseline.arena, image, function, &trial.stimulus, STEPS_PER_TRIAL);
+        trial.observation =
+            observe_function(&baseline.arena, image, function, &trial.stimulus, STEPS_PER_TRIAL);
         steps += trial.observation.steps;
         if (is_binding(&trial.observation))
             ARRAY_PUSH(&baseline.arena, baseline.trials, trial);
@@ -141,7 +142,8 @@ Verdict baseline_check(const Baseline *baseline, Function *function, Buffer *mes
     Buffer difference = buffer_make(function->context);
     for (uint32_t i = 0; i < baseline->trials.count && verdict == VERDICT_AGREES; i++) {
         const Trial *trial = &baseline->trials.items[i];
-        Observation after = observe(&arena, baseline->image, function, &trial->stimulus, STEPS_AFTER_A_PASS);
+        Observation after =
+            observe_function(&arena, baseline->image, function, &trial->stimulus, STEPS_AFTER_A_PASS);
         if (after.ending == CANNOT_RUN || function->context->failed) {
             verdict = VERDICT_UNKNOWN;
             put_text(message, after.reason);

@@ -178,7 +178,7 @@ static uint64_t address_of_constant(Machine *machine, const PoolConstant *consta
     return address;
 }
 
-uint64_t address_of(Machine *machine, const Operand *operand)
+uint64_t operand_address(Machine *machine, const Operand *operand)
 {
     const Frame *frame = top_frame(machine);
     const Function *function = machine->function;

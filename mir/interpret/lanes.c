@@ -227,7 +227,7 @@ void run_lanewise(Machine *machine, const Instruction *instruction)
     }
 }
 
-Datum combine(Machine *machine, const Instruction *instruction, Datum old, Datum operand)
+Datum combine_lanes(Machine *machine, const Instruction *instruction, Datum old, Datum operand)
 {
     if (instruction->opcode == G_ATOMICRMW_XCHG)
         return operand;

@@ -92,7 +92,7 @@ static void trace(Machine *machine, const Instruction *instruction, const Functi
     buffer_release(&line);
 }
 
-void jump(Machine *machine, const Block *destination)
+void jump_to(Machine *machine, const Block *destination)
 {
     const Block *from = machine->block;
     machine->block = destination;
@@ -116,7 +116,7 @@ static void jump_indirectly(Machine *machine, const Instruction *instruction)
         return;
     for (uint32_t i = 0; i < machine->block->successors.count; i++)
         if (has_address(machine, machine->block->successors.items[i].block, address)) {
-            jump(machine, machine->block->successors.items[i].block);
+            jump_to(machine, machine->block->successors.items[i].block);
             return;
         }
     stop(machine, FAULTED, "0x%llx is the address of no successor of the block", (unsigned long long)address);
@@ -129,7 +129,7 @@ static void jump_by_table(Machine *machine, const Instruction *instruction)
     if (!number_at(machine, instruction, 2, "the index", &index))
         return;
     if (index < table->count)
-        jump(machine, table->blocks[index]);
+        jump_to(machine, table->blocks[index]);
     else
         stop(machine, FAULTED, "index %llu is past the end of a jump table of %u", (unsigned long long)index,
              table->count);
@@ -139,7 +139,7 @@ static void jump_by_table(Machine *machine, const Instruction *instruction)
 static void leave_block(Machine *machine)
 {
     if (machine->block->successors.count && machine->block->next)
-        jump(machine, machine->block->next);
+        jump_to(machine, machine->block->next);
     else if (machine->frames.count == 1)
         run_return(machine, NULL);
     else
@@ -251,12 +251,12 @@ static void run_instruction(Machine *machine, const Instruction *instruction)
     case G_CONSTANT_POOL:
     case G_BLOCK_ADDR:
     case G_JUMP_TABLE:
-        set_number(machine, instruction, address_of(machine, &instruction->operands[1]));
+        set_number(machine, instruction, operand_address(machine, &instruction->operands[1]));
         break;
-    case G_BR: jump(machine, instruction->operands[0].block); break;
+    case G_BR: jump_to(machine, instruction->operands[0].block); break;
     case G_BRCOND:
         if (number_at(machine, instruction, 0, "the condition", &condition) && condition)
-            jump(machine, instruction->operands[1].block);
+            jump_to(machine, instruction->operands[1].block);
         break;
     default:
         if (opcode >= FIRST_TARGET_OPCODE)

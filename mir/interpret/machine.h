@@ -119,7 +119,7 @@ Ending machine_run(Machine *machine, Function *function);
 /* Ends the run at the current instruction, unless it has ended. Returns false. */
 PRINTF_LIKE(3) bool stop(Machine *machine, Ending ending, const char *format, ...);
 bool stop_at_bad_access(Machine *machine);
-void jump(Machine *machine, const Block *destination);
+void jump_to(Machine *machine, const Block *destination);
 
 /* ---- registers.c ---- */
 
@@ -218,7 +218,7 @@ static inline bool number_at(Machine *machine, const Instruction *instruction, u
 
 void run_lanewise(Machine *machine, const Instruction *instruction);
 /* One step of a reduction or an atomicrmw. */
-Datum combine(Machine *machine, const Instruction *instruction, Datum old, Datum operand);
+Datum combine_lanes(Machine *machine, const Instruction *instruction, Datum old, Datum operand);
 bool run_on_parts(Machine *machine, const Instruction *instruction);
 /* The bits of a vector as one number in the target's byte order, and the way back. */
 Datum in_memory_order(Machine *machine, Datum value, Type type);
@@ -234,7 +234,7 @@ static inline Frame *top_frame(const Machine *machine)
 bool push_frame(Machine *machine, Function *function, const Instruction *call);
 void pop_frame(Machine *machine);
 /* Of a stack object, global, jump table, constant or label. */
-uint64_t address_of(Machine *machine, const Operand *operand);
+uint64_t operand_address(Machine *machine, const Operand *operand);
 /* What it passes on the way down becomes an object, and what it passes on the way up ceases to be one. */
 void move_stack_pointer(Machine *machine, uint64_t address);
 uint64_t allocate_on_stack(Machine *machine, uint64_t size, uint64_t alignment);

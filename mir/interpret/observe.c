@@ -210,8 +210,8 @@ static Text describe_ending(Observer *observer)
     return text_copy(observer->arena, (Text){machine->reason.data, machine->reason.length});
 }
 
-Observation observe(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                    uint64_t step_limit)
+Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                             uint64_t step_limit)
 {
     static const Surroundings surroundings = {input, output, consume, effect};
     Observer observer = {.arena = arena, .stimulus = stimulus};

@@ -40,8 +40,8 @@ typedef struct Observation {
 } Observation;
 
 /* The observation lives in `arena`. The memory that a run may touch grows with `step_limit`. */
-Observation observe(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                    uint64_t step_limit);
+Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                             uint64_t step_limit);
 
 /* Whether the run binds a later version at all. One with undefined behaviour allows anything. */
 static inline bool is_binding(const Observation *observation)

@@ -129,7 +129,7 @@ static void reduce(const Parts *parts, bool is_sequential)
     uint32_t position = is_sequential ? 2 : 1, count = lanes_at(parts, position);
     Datum total = lane_at(parts, 1, 0);
     for (uint32_t i = !is_sequential; i < count; i++)
-        total = combine(machine, parts->instruction, total, lane_at(parts, position, i));
+        total = combine_lanes(machine, parts->instruction, total, lane_at(parts, position, i));
     /* Any order is allowed, and each rounds in its own way. */
     if ((opcode == G_VECREDUCE_FADD || opcode == G_VECREDUCE_FMUL) && count > 2)
         total.undefined = wide_from_signed(&machine->scratch, total.bits.bits, -1);
