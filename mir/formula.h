@@ -117,6 +117,13 @@ static inline Value resize(Builder *b, Opcode extension, Type type, Value x)
     return from == to ? x : convert(b, from < to ? extension : G_TRUNC, type, x);
 }
 
+/* A scalar goes to every lane of a vector with as many lanes as `model`. A vector stays as it is. */
+static inline Value spread(Builder *b, Type model, Value x)
+{
+    Type type = type_with_element(model, type_element(type_of(b, x)));
+    return type == type_of(b, x) ? x : convert(b, G_SPLAT_VECTOR, type, x);
+}
+
 /* `count` ones at the low end. */
 static inline Value low_ones(Builder *b, Type type, uint32_t count)
 {

@@ -33,6 +33,9 @@ const char *atomic_routine(const Function *function, const Instruction *instruct
     uint32_t bits = type_bits(query.memory_type);
     if (!is_power_of_two(bits) || bits < 8 || bits > 128 || query.alignment_bits < bits)
         return NULL;
+    bool carries = query.opcode == G_ATOMICRMW_ADD || query.opcode == G_ATOMICRMW_SUB;
+    if (type_is_vector(query.types[0]) && (carries || type_bits(query.types[0]) != bits))
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(routines); i++)
         if (routines[i].opcode == instruction->opcode)
             return routines[i].names[floor_log2(bits / 8)];

@@ -9,35 +9,63 @@ static bool is_big_endian(const Builder *b)
     return b->function->module->layout.is_big_endian;
 }
 
-/* Turns lanes into the parts of a scalar, lowest first, or back. */
-static void order_lanes(const Builder *b, Register *lanes, uint32_t count)
+static void reverse(Register *lanes, uint32_t count)
 {
-    for (uint32_t i = 0; is_big_endian(b) && i < count / 2; i++) {
+    for (uint32_t i = 0; i < count / 2; i++) {
         Register lane = lanes[i];
         lanes[i] = lanes[count - 1 - i];
         lanes[count - 1 - i] = lane;
     }
 }
 
+/* All the lanes as one integer, without a G_BITCAST. */
+static Register pack(Builder *b, Register vector, bool starts_high)
+{
+    Type type = type_of(b, vector);
+    Register *lanes = lanes_of(b, vector);
+    if (!lanes)
+        return NO_REGISTER;
+    for (uint32_t i = 0; i < type_lanes(type); i++)
+        lanes[i] = build_reinterpret(b, scalar_type(type_element_bits(type)), lanes[i]);
+    reverse(lanes, starts_high ? type_lanes(type) : 0);
+    return build_merge(b, scalar_type(type_bits(type)), lanes, type_lanes(type));
+}
+
+static Register unpack(Builder *b, Type type, Register integer, bool starts_high)
+{
+    Register *lanes = build_unmerge(b, scalar_type(type_element_bits(type)), integer);
+    if (!lanes)
+        return NO_REGISTER;
+    reverse(lanes, starts_high ? type_lanes(type) : 0);
+    for (uint32_t i = 0; i < type_lanes(type); i++)
+        lanes[i] = build_reinterpret(b, type_element(type), lanes[i]);
+    return build_merge(b, type, lanes, type_lanes(type));
+}
+
 bool lower_bitcast(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
-    Type to = type_at(b->function, instruction, 0), from = type_at(b->function, instruction, 1);
-    Register *lanes = lanes_of(b, register_at(instruction, 1));
-    if (!lanes)
-        return false;
-    if (type_lanes(from) != type_lanes(to)) {
-        for (uint32_t i = 0; i < type_lanes(from); i++)
-            lanes[i] = build_reinterpret(b, scalar_type(type_element_bits(from)), lanes[i]);
-        order_lanes(b, lanes, type_lanes(from));
-        Register whole = build_merge(b, scalar_type(type_bits(from)), lanes, type_lanes(from));
-        if (!(lanes = build_unmerge(b, scalar_type(type_element_bits(to)), whole)))
-            return false;
-        order_lanes(b, lanes, type_lanes(to));
+    Register integer = pack(b, register_at(instruction, 1), is_big_endian(b));
+    return replace_with(legalizer, instruction,
+                        unpack(b, type_at(b->function, instruction, 0), integer, is_big_endian(b)));
+}
+
+bool lower_vector_bits(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    Type type = type_at(b->function, instruction, 0), integer = scalar_type(type_bits(type));
+    uint32_t count = instruction_def_count(instruction);
+    Register whole = pack(b, register_at(instruction, count), false), *results = &whole;
+    if (instruction->opcode == G_UNMERGE_VALUES) {
+        results = build_unmerge(b, integer, whole);
+    } else {
+        Register field =
+            instruction->opcode == G_INSERT ? pack(b, register_at(instruction, 2), false) : NO_REGISTER;
+        whole = build_like(b, instruction, &(Operands){1, 2, {integer}, {whole, field}}).first;
     }
-    for (uint32_t i = 0; i < type_lanes(to); i++)
-        lanes[i] = build_reinterpret(b, type_element(to), lanes[i]);
-    return replace_with(legalizer, instruction, build_merge(b, to, lanes, type_lanes(to)));
+    for (uint32_t i = 0; results && i < count; i++)
+        results[i] = unpack(b, type, results[i], false);
+    return results && replace_results(legalizer, instruction, results, count);
 }
 
 /* ---- One lane, of a vector that is seen with other lanes ---- */
@@ -166,7 +194,8 @@ bool bitcast(Legalizer *legalizer, Instruction *instruction, unsigned index, Typ
     case G_STORE: return index == 0 && bitcast_access(legalizer, instruction, type);
     case G_ATOMICRMW_XCHG:
     case G_ATOMIC_CMPXCHG:
-        if (index || !instruction->access || type_bits(instruction->access->type) != type_bits(type))
+        if (index || (instruction->opcode == G_ATOMIC_CMPXCHG && type_is_vector(type)) ||
+            type_bits(instruction->access->type) != type_bits(type))
             return false;
         instruction_set_access(function, instruction, access_part(instruction->access, type, 0));
         return convert_operands(legalizer, instruction, cast);

@@ -37,7 +37,9 @@ static bool split_unmerge(Legalizer *legalizer, Instruction *unmerge, uint32_t l
     uint32_t count = unmerge->operand_count - 1;
     Type type = type_at(b->function, unmerge, 0), whole = type_at(b->function, unmerge, count);
     uint32_t each = type_lanes(type);
-    if (type_element(type) != type_element(whole) || lanes == each)
+    if (type_element(type) != type_element(whole))
+        return lower_lanes(legalizer, unmerge);
+    if (lanes == each)
         return false;
     if ((lanes % each && each % lanes) || type_lanes(whole) % lanes) {
         if (each == 1)

@@ -150,7 +150,7 @@ Value float_operation_in_bits(Builder *b, const Instruction *instruction)
     switch (opcode) {
     case G_FNEG: return bxor(b, x, float_sign_bit(b, type));
     case G_FABS: return float_magnitude(b, x);
-    case G_FCOPYSIGN: return type_lanes(type_of(b, y)) == type_lanes(type) ? copy_sign(b, x, y) : NO_REGISTER;
+    case G_FCOPYSIGN: return copy_sign(b, x, y);
     case G_FCANONICALIZE: return choose(b, float_is_nan(b, x), bor(b, x, quiet_bit(b, type)), x);
     case G_IS_FPCLASS:
         return resize(b, G_ZEXT, type, is_in_mask(b, x, (uint64_t)instruction->operands[2].immediate));

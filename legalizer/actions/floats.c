@@ -47,10 +47,7 @@ static Value rewritten(Builder *b, const Instruction *instruction, const Operand
     switch (opcode) {
     case G_FSUB: return binary(b, G_FADD, x, unary(b, G_FNEG, y));
     case G_FMAD: return binary(b, G_FADD, binary(b, G_FMUL, x, y), operands->sources[2]);
-    case G_FPOWI:
-        return type_lanes(type_of(b, y)) == type_lanes(type)
-                   ? binary(b, G_FPOW, x, convert(b, G_SITOFP, type, y))
-                   : NO_REGISTER;
+    case G_FPOWI: return binary(b, G_FPOW, x, convert(b, G_SITOFP, type, spread(b, type, y)));
     case G_FRINT:
     case G_FNEARBYINT: return unary(b, G_INTRINSIC_ROUNDEVEN, x);
     case G_INTRINSIC_LRINT:
@@ -126,6 +123,8 @@ bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index,
     case G_FABS:
     case G_FCOPYSIGN:
     case G_IS_FPCLASS:
+    case G_FMINNUM_IEEE:
+    case G_FMAXNUM_IEEE:
     case G_FMAD: return lower_float(legalizer, instruction);
     case G_FMA: /* The exact product alone has twice the bits. */
         type = scalar_type(MAX(type_element_bits(type), 64));

@@ -84,23 +84,48 @@ static bool lower_shuffle(Legalizer *legalizer, Instruction *instruction)
     return replace_with_lanes(legalizer, instruction, lanes);
 }
 
+/* The subvector opcodes count lanes. G_EXTRACT and G_INSERT count bits, which may not come out as lanes. */
 static bool lower_subvector(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
-    bool is_insert = instruction->opcode == G_INSERT_SUBVECTOR;
+    bool is_insert = instruction->opcode == G_INSERT_SUBVECTOR || instruction->opcode == G_INSERT;
+    Type part = type_at(b->function, instruction, is_insert ? 2 : 0);
     uint64_t first = (uint64_t)instruction->operands[is_insert ? 3 : 2].immediate;
-    uint32_t count = type_lanes(type_at(b->function, instruction, is_insert ? 2 : 0));
-    uint32_t total = type_lanes(type_at(b->function, instruction, 1));
-    if (first > total || first + count > total)
-        return false;
+    uint32_t unit = opcode_is(instruction->opcode, ARTIFACT) ? type_element_bits(part) : 1;
+    if (first % unit || type_element(part) != type_element(type_at(b->function, instruction, 1)))
+        return lower_vector_bits(legalizer, instruction);
     Register *lanes = lanes_of(b, register_at(instruction, 1));
     if (!is_insert)
-        return lanes && replace_with_lanes(legalizer, instruction, lanes + first);
+        return lanes && replace_with_lanes(legalizer, instruction, lanes + first / unit);
     const Register *inserted = lanes_of(b, register_at(instruction, 2));
     if (!lanes || !inserted)
         return false;
-    memcpy(lanes + first, inserted, count * sizeof *lanes);
+    memcpy(lanes + first / unit, inserted, type_lanes(part) * sizeof *lanes);
     return replace_with_lanes(legalizer, instruction, lanes);
+}
+
+static Value lane_number(Builder *b, uint32_t lane)
+{
+    return constant(b, scalar_type(type_bits(module_pointer_type(b->function->module))), lane);
+}
+
+static bool lower_unmerge_lanes(Legalizer *legalizer, Instruction *unmerge)
+{
+    Builder *b = &legalizer->builder;
+    uint32_t count = unmerge->operand_count - 1;
+    Register vector = register_at(unmerge, count);
+    Type type = type_at(b->function, unmerge, 0), element = type_element(type);
+    if (element != type_element(type_of(b, vector)))
+        return lower_vector_bits(legalizer, unmerge);
+    uint32_t each = type_lanes(type);
+    Value *values = ARENA_ARRAY(&b->function->arena, Value, (size_t)count * each);
+    if (!values)
+        return false;
+    for (uint32_t i = 0; i < count * each; i++)
+        values[i] = term(b, G_EXTRACT_VECTOR_ELT, element, 0, vector, lane_number(b, i), 0);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = build_merge(b, type, values + (size_t)i * each, each);
+    return replace_results(legalizer, unmerge, values, count);
 }
 
 /* G_SPLAT_VECTOR, G_BUILD_VECTOR_TRUNC and G_CONCAT_VECTORS all become G_BUILD_VECTOR. */
@@ -123,11 +148,10 @@ static bool lower_build_vector(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     Type type = type_at(b->function, instruction, 0);
-    Type index = scalar_type(type_bits(module_pointer_type(b->function->module)));
     Value result = undefined(b, type);
     for (uint32_t i = 0; i < type_lanes(type); i++)
-        result = term(b, G_INSERT_VECTOR_ELT, type, 0, result, register_at(instruction, 1 + i),
-                      constant(b, index, i));
+        result =
+            term(b, G_INSERT_VECTOR_ELT, type, 0, result, register_at(instruction, 1 + i), lane_number(b, i));
     return replace_with(legalizer, instruction, result);
 }
 
@@ -151,7 +175,7 @@ static bool lower_compress(Legalizer *legalizer, Instruction *instruction)
         build_store(b, resize(b, G_ANYEXT, slot, lanes[i]), build_offset(b, array, i * size), access);
     Value next = constant(b, layout_index_type(&b->function->module->layout, type_of(b, array)), 0);
     for (int64_t i = 0; i < total; i++) {
-        Value is_chosen = resize(b, G_ANYEXT, s1, mask[i]);
+        Value is_chosen = bits_of(b, mask[i]) == 1 ? mask[i] : compare_with(b, ICMP_NE, mask[i], 0);
         Value offset = choose(b, is_chosen, next, like(b, next, total * size));
         build_store(b, resize(b, G_ANYEXT, slot, given[i]), pointer_add(b, array, offset), access);
         next = choose(b, is_chosen, add(b, next, like(b, next, size)), next);
@@ -168,6 +192,9 @@ bool lower_lanes(Legalizer *legalizer, Instruction *instruction)
     case G_EXTRACT_VECTOR_ELT: return lower_extract_lane(legalizer, instruction);
     case G_INSERT_VECTOR_ELT: return lower_insert_lane(legalizer, instruction);
     case G_SHUFFLE_VECTOR: return lower_shuffle(legalizer, instruction);
+    case G_UNMERGE_VALUES: return lower_unmerge_lanes(legalizer, instruction);
+    case G_EXTRACT:
+    case G_INSERT:
     case G_EXTRACT_SUBVECTOR:
     case G_INSERT_SUBVECTOR: return lower_subvector(legalizer, instruction);
     case G_SPLAT_VECTOR:
@@ -206,6 +233,11 @@ bool widen_lanes(Legalizer *legalizer, Instruction *instruction, unsigned index,
     case G_EXTRACT_SUBVECTOR:
     case G_INSERT_SUBVECTOR:
     case G_CONCAT_VECTORS: return convert_operands(legalizer, instruction, lanes);
+    case G_UNMERGE_VALUES:
+        if (type_element(type_at(legalizer->function, instruction, 0)) !=
+            type_element(type_at(legalizer->function, instruction, instruction->operand_count - 1)))
+            return lower_lanes(legalizer, instruction);
+        return convert_operands(legalizer, instruction, lanes);
     default: return false;
     }
 }

@@ -341,7 +341,7 @@ static bool call_routine(Legalizer *legalizer, Instruction *instruction, const R
     case ENVIRONMENT: return call_with_environment(legalizer, instruction, call);
     case BULK:
         if (routine->opcode == G_MEMSET) /* Only its low byte counts. */
-            *second = resize(b, G_ANYEXT, s32, *second);
+            *second = resize(b, bits_of(b, *second) < 8 ? G_ZEXT : G_ANYEXT, s32, *second);
         *last = resize(b, G_ZEXT, c_result_type(b->function, GIVES_LONG), *last);
         break;
     default: break;

@@ -78,6 +78,8 @@ bool pad_reduction(Legalizer *legalizer, Instruction *instruction, uint32_t lane
     Builder *b = &legalizer->builder;
     uint32_t position = vector_position(instruction);
     Register vector = register_at(instruction, position);
+    if (!type_is_vector(type_of(b, vector)))
+        return lower_reduction(legalizer, instruction);
     if (opcode_is(instruction->opcode, FLOATING) && !fraction_bits(type_of(b, vector)))
         return false;
     Value filler = neutral_lane(b, combining_opcode(instruction->opcode), vector);
@@ -88,7 +90,8 @@ bool pad_reduction(Legalizer *legalizer, Instruction *instruction, uint32_t lane
 bool widen_reduction(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Opcode step = combining_opcode(instruction->opcode);
-    if (step == G_FADD || step == G_FMUL) /* Each step rounds in the narrow type. */
+    bool rounds = step == G_FADD || step == G_FMUL; /* Each step must, and in the narrow type. */
+    if (rounds || !type_is_vector(type_at(legalizer->function, instruction, 1)))
         return lower_reduction(legalizer, instruction);
     if (opcode_is(step, FLOATING))
         return fraction_bits(type) &&

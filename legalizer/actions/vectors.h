@@ -51,5 +51,8 @@ bool lower_lanes(Legalizer *legalizer, Instruction *instruction);
 bool widen_lanes(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
 bool narrow_lanes(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
 bool lower_bitcast(Legalizer *legalizer, Instruction *instruction);
+/* G_UNMERGE_VALUES, G_EXTRACT or G_INSERT on a vector, as the same on the integer whose low bits are lane 0.
+ */
+bool lower_vector_bits(Legalizer *legalizer, Instruction *instruction);
 
 #endif

@@ -239,7 +239,15 @@ static bool shuffles(const Typed *typed)
 static bool splats(const Typed *typed)
 {
     return require(typed, type_element_bits(typed->types[0]) <= type_bits(typed->types[1]),
-                   "the source must be at least as wide as a lane");
+                   "the source must be at least as wide as a lane") &&
+           ((type_is_scalar(typed->types[1]) && type_is_scalar(type_element(typed->types[0]))) ||
+            has_same_elements(typed));
+}
+
+static bool reduces_in_order(const Typed *typed)
+{
+    return has_same_elements(typed) && require(typed, type_element(typed->types[2]) == typed->types[0],
+                                               "the types of the lanes must agree");
 }
 
 static bool compresses(const Typed *typed)
@@ -347,7 +355,7 @@ static const TypeRule by_shape[] = {
     [SHAPE_REDUCE]           = {{SCALAR, NUMBERS}},
     [SHAPE_INDEXED_LOAD]     = {{ANY, POINTER, ELEMENT},     loads},
     [SHAPE_INDEXED_STORE]    = {{POINTER, ANY, ELEMENT},     stores},
-    [SHAPE_MODIFY]           = {{ANY, POINTER},              modifies},
+    [SHAPE_MODIFY]           = {{NUMBERS, POINTER},          modifies},
     [SHAPE_EXCHANGE]         = {{ELEMENT, POINTER},          modifies},
     [SHAPE_EXCHANGE_SUCCESS] = {{ELEMENT, SCALAR, POINTER},  modifies},
     [SHAPE_READ_REGISTER]    = {{ANY}},
@@ -402,8 +410,8 @@ static const TypeRule by_opcode[SHARED_OPCODE_COUNT] = {
     [G_STEP_VECTOR]           = {{SCALAR_VECTOR},            constant_fits},
     [G_VSCALE]                = {{SCALAR},                   constant_fits},
     [G_VECTOR_COMPRESS]       = {{VECTOR, SCALAR_VECTOR},    compresses},
-    [G_VECREDUCE_SEQ_FADD]    = {{SCALAR, SCALAR, SCALAR_VECTOR}, has_same_elements},
-    [G_VECREDUCE_SEQ_FMUL]    = {{SCALAR, SCALAR, SCALAR_VECTOR}, has_same_elements},
+    [G_VECREDUCE_SEQ_FADD]    = {{SCALAR, SCALAR, SCALAR_VECTOR}, reduces_in_order},
+    [G_VECREDUCE_SEQ_FMUL]    = {{SCALAR, SCALAR, SCALAR_VECTOR}, reduces_in_order},
 
     [G_LOAD]                  = {{ANY, POINTER},             loads},
     [G_SEXTLOAD]              = {{ANY, POINTER},             loads_and_extends},
@@ -415,6 +423,7 @@ static const TypeRule by_opcode[SHARED_OPCODE_COUNT] = {
     [G_MEMCPY_INLINE]         = {{POINTER, POINTER, SCALAR}, copies_memory},
     [G_MEMSET]                = {{POINTER, SCALAR, SCALAR},  fills_memory},
     [G_BZERO]                 = {{POINTER, SCALAR},          fills_memory},
+    [G_ATOMICRMW_XCHG]        = {{ANY, POINTER},             modifies},
     [G_FENCE]                 = {{ANY},                      fences},
 
     [G_BRCOND]                = {{SCALAR}},

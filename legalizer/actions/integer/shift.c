@@ -282,8 +282,8 @@ bool lower_field(Legalizer *legalizer, Instruction *instruction)
     Builder *b = &legalizer->builder;
     Value x = register_at(instruction, 1);
     Type type = type_of(b, x);
-    Value lowest = resize(b, G_ZEXT, type, register_at(instruction, 2));
-    Value width = resize(b, G_ZEXT, type, register_at(instruction, 3));
+    Value lowest = resize(b, G_ZEXT, type, spread(b, type, register_at(instruction, 2)));
+    Value width = resize(b, G_ZEXT, type, spread(b, type, register_at(instruction, 3)));
     Value unused = sub(b, constant(b, type, type_element_bits(type)), width);
     Value field = binary(b, is_signed_operation(instruction) ? G_ASHR : G_LSHR,
                          shl(b, x, sub(b, unused, lowest)), unused);
