@@ -1,6 +1,6 @@
 #include "mir/text/documents.h"
 
-#include "mir/text/syntax.h"
+#include "mir/text/bulk.h"
 #include "support/limits.h"
 
 #include <yaml.h>
@@ -19,55 +19,15 @@ struct YamlReader {
     size_t hidden_bytes;
 };
 
-/* ---- What libyaml does not see ----
- *
- * A line of `registers:` is 17 tokens to libyaml, and there is one for each instruction: reading them took
- * longer than all else together. So a list whose lines are all exactly as llc prints them is read without it.
- */
-
-#define REGISTERS_KEY "\nregisters:\n"
-
-static inline bool skip_literal(const char **at, const char *literal)
-{
-    bool is_there = strncmp(*at, literal, strlen(literal)) == 0;
-    *at += is_there ? strlen(literal) : 0;
-    return is_there;
-}
-
-bool scan_register_row(const char **at, Text *id, Text *class_name)
-{
-    const char *next = *at;
-    if (!skip_literal(&next, "  - { id: "))
-        return false;
-    *id = word_at(next);
-    next += id->length;
-    if (!skip_literal(&next, ", class: "))
-        return false;
-    *class_name = word_at(next);
-    next += class_name->length;
-    if (skip_literal(&next, ", preferred-register: ''"))
-        skip_literal(&next, ", flags: [  ]");
-    if (!skip_literal(&next, " }\n"))
-        return false;
-    *at = next;
-    return true;
-}
-
-/* The rows from `start` on, if the next key follows them; else empty. */
-static Text register_rows(const char *start)
-{
-    const char *end = start;
-    for (Text id, class_name; scan_register_row(&end, &id, &class_name);)
-        continue;
-    return text_between(start, *end >= 'a' && *end <= 'z' ? end : start);
-}
+/* ---- Input ---- */
 
 /* llc's tests often end a document before they have begun one, which libyaml refuses. */
 static Text stray_document_ends(const char *start)
 {
     const char *end = start;
     for (const char *at = start; *at; at += *at == '\n') {
-        bool is_end = skip_literal(&at, "...");
+        bool is_end = strncmp(at, "...", 3) == 0;
+        at += is_end ? 3 : 0;
         at += strspn(at, " \t");
         if (*at && *at != '#' && *at != '\n')
             break;
@@ -95,8 +55,7 @@ static int feed(void *user, unsigned char *buffer, size_t room, size_t *count)
                 reader->fed += strcspn(reader->fed, "\n") + 1;
             reader->hidden_bytes += (size_t)(reader->fed - start) - *count;
         } else {
-            const char *key = strstr(reader->fed, REGISTERS_KEY);
-            reader->hidden = key ? register_rows(key + strlen(REGISTERS_KEY)) : (Text){end, 0};
+            reader->hidden = next_bulk(reader->fed);
         }
     }
     return 1;
@@ -179,7 +138,7 @@ bool yaml_reader_peek(YamlReader *reader, FieldKind *kind)
         if (event->type == YAML_STREAM_END_EVENT || !advance(reader))
             return false;
         reader->is_at_document =
-            follows_start && (event->type != YAML_SCALAR_EVENT || event->data.scalar.length);
+            follows_start && (event->type != YAML_SCALAR_EVENT || event->data.scalar.length || event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE);
     }
     *kind = event->type == YAML_SCALAR_EVENT          ? FIELD_SCALAR
             : event->type == YAML_MAPPING_START_EVENT ? FIELD_MAP
@@ -193,14 +152,17 @@ static Text scalar_text(const YamlReader *reader, Arena *arena)
                      (Text){(const char *)reader->event.data.scalar.value, reader->event.data.scalar.length});
 }
 
-static void restore_hidden_rows(const YamlReader *reader, Field *field)
+/* Gives an empty value what was hidden from libyaml after its line, if anything was. */
+static void restore_bulk(const YamlReader *reader, Arena *arena, Field *field)
 {
-    const char *file = reader->file->text.data, *at = file + field->key_offset - (field->key_offset > 0);
-    Text rows = skip_literal(&at, REGISTERS_KEY) ? register_rows(at) : (Text){0};
-    if (rows.length) {
+    const char *file = reader->file->text.data;
+    Bulk bulk = bulk_after(file + reader->line_offset);
+    if (bulk.lines.length && bulk.is_block) {
+        field->text = bulk_block_text(arena, bulk.lines);
+    } else if (bulk.lines.length) {
         field->kind = FIELD_REGISTER_ROWS;
-        field->text = rows;
-        field->offset = (uint32_t)(at - file);
+        field->text = bulk.lines;
+        field->offset = (uint32_t)(bulk.lines.data - file);
     }
 }
 
@@ -228,8 +190,6 @@ static bool read_children(YamlReader *reader, Arena *arena, Field *parent, unsig
             return false;
         (*link)->key = key;
         (*link)->key_offset = key_location.offset;
-        if (!depth)
-            restore_hidden_rows(reader, *link);
     }
     return false;
 }
@@ -246,6 +206,8 @@ static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth)
         field->text = scalar_text(reader, arena);
         field->is_literal = event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE;
         field->is_quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+        if (!field->text.length && depth <= 1)
+            restore_bulk(reader, arena, field);
     } else if (event->type == YAML_ALIAS_EVENT) {
         fail(reader->context, event_location(reader), "MIR has no YAML aliases; write the value out");
     } else {

@@ -15,7 +15,5 @@ bool yaml_reader_peek(YamlReader *reader, FieldKind *kind);
 Field *yaml_reader_take(YamlReader *reader, Arena *arena);
 /* The text of a scalar as a source of its own, in which a location shows the file's line and column. */
 const Source *field_source(Arena *arena, const Source *file, const Field *field);
-/* Takes one line such as `  - { id: 0, class: gpr }`. False if another kind of line is there. */
-bool scan_register_row(const char **at, Text *id, Text *class_name);
 
 #endif

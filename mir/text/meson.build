@@ -1,4 +1,5 @@
 sources += files(
+  'bulk.c',
   'documents.c',
   'foreign.c',
   'graph.c',

@@ -1,7 +1,7 @@
 /* Reads the keys of a function's document. What gisel does not use stays in the tree, for the printer. */
 #include "mir/text/parser.h"
 
-#include "mir/text/documents.h"
+#include "mir/text/bulk.h"
 #include "support/limits.h"
 
 #include <stdio.h>
