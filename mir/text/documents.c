@@ -138,7 +138,8 @@ bool yaml_reader_peek(YamlReader *reader, FieldKind *kind)
         if (event->type == YAML_STREAM_END_EVENT || !advance(reader))
             return false;
         reader->is_at_document =
-            follows_start && (event->type != YAML_SCALAR_EVENT || event->data.scalar.length || event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE);
+            follows_start && (event->type != YAML_SCALAR_EVENT || event->data.scalar.length ||
+                              event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE);
     }
     *kind = event->type == YAML_SCALAR_EVENT          ? FIELD_SCALAR
             : event->type == YAML_MAPPING_START_EVENT ? FIELD_MAP
