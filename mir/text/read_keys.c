@@ -4,7 +4,6 @@
 #include "mir/text/bulk.h"
 #include "support/limits.h"
 
-#include <stdio.h>
 #include <strings.h>
 
 /* ---- Values ---- */
@@ -325,7 +324,6 @@ static void read_jump_tables(Parser *parser, const Field *map)
 static void renumber_references(Parser *parser, Field *field)
 {
     static const char *const prefixes[] = {"%bb.", "%stack.", "%fixed-stack."};
-    enum { ROOM = 32 };
     FOR_EACH_FIELD (child, field)
         renumber_references(parser, child);
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
@@ -333,10 +331,13 @@ static void renumber_references(Parser *parser, Field *field)
         if (!text_starts_with(field->text, prefixes[i]) || !enter(parser, field) ||
             !parse_operand(parser, GISEL_NO_OPCODE, &operand))
             continue;
-        char *text = arena_allocate(&parser->function->arena, ROOM);
-        uint32_t index = operand.kind == OPERAND_BLOCK ? operand.block->id : operand.index;
-        if (text)
-            field->text = (Text){text, (size_t)snprintf(text, ROOM, "%s%u", prefixes[i], index)};
+        Buffer text = buffer_make(parser->context);
+        put_string(&text, prefixes[i]);
+        put_unsigned(&text, operand.kind == OPERAND_BLOCK ? operand.block->id : operand.index);
+        if (operand.kind == OPERAND_STACK && is_plain_name(parser->function->stack.items[operand.index].name))
+            put_format(&text, ".%s", parser->function->stack.items[operand.index].name.data);
+        field->text = text_copy(&parser->function->arena, (Text){text.data, text.length});
+        buffer_release(&text);
     }
 }
 

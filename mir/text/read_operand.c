@@ -213,14 +213,17 @@ static bool parse_after_percent(Parser *parser, Opcode opcode, Operand *operand)
 
 /* ---- The other operands ---- */
 
-/* Where a number stands for a foreign subregister or class, only its own text can say so again. */
+/* Where a number stands for a foreign subregister or class, or llc explains it in a comment, only its own
+ * text can say so again. */
 static bool parse_immediate(Parser *parser, Opcode opcode, Operand *operand)
 {
     const char *start = parser->at;
     *operand = immediate_operand(0);
     if (!parse_signed(parser, &operand->immediate))
         return false;
-    if (parser->module->target->foreign && (opcode == INLINEASM || opcode == INLINEASM_BR ||
+    bool is_explained =
+        opcode >= FIRST_TARGET_OPCODE && starts_with(start + strspn(start, "-0123456789"), " /*");
+    if (parser->module->target->foreign && (is_explained || opcode == INLINEASM || opcode == INLINEASM_BR ||
                                             is_subregister_position(opcode, parser->operands.count))) {
         parser->at = start;
         return parse_opaque(parser, OPERAND_OPAQUE, operand);
@@ -276,7 +279,7 @@ static bool parse_after_word(Parser *parser, Operand *operand)
         return expect(parser, "(") && expect(parser, "@") && parse_spelling(parser, &operand->text) &&
                expect(parser, ")");
     }
-    if (starts_with(start, "csr"))
+    if (starts_with(start, "csr") || starts_with(start, "CustomRegMask("))
         return parse_opaque(parser, OPERAND_REGISTER_MASK, operand);
     if (starts_with(start, "distinct "))
         return parse_opaque(parser, OPERAND_METADATA, operand);
