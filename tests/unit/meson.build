@@ -3,6 +3,7 @@ unit_tests = [
   'dominators',
   'meaning',
   'semantics',
+  'integer_actions',
   'support',
 ]
 

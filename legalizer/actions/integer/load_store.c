@@ -117,11 +117,11 @@ static bool load_as_integer(Legalizer *legalizer, Instruction *instruction)
 }
 
 /* high << n | low, where only the high piece extends as the whole does. */
-static bool load_in_two(Legalizer *legalizer, Instruction *instruction)
+static bool load_in_two(Legalizer *legalizer, Instruction *instruction, uint32_t n)
 {
     Builder *b = &legalizer->builder;
     Type type = type_at(b->function, instruction, 0);
-    uint32_t bits = memory_bits(instruction), n = low_piece_bits(b, bits);
+    uint32_t bits = memory_bits(instruction);
     Register low = load_piece(legalizer, instruction, G_ZEXTLOAD, type, 0, n);
     Register high = load_piece(legalizer, instruction, instruction->opcode, type, n, bits - n);
     return replace_with(legalizer, instruction, bor(b, shl_by(b, high, n), low));
@@ -149,7 +149,8 @@ bool lower_load(Legalizer *legalizer, Instruction *instruction)
     if (bits < type_bits(type) && is_natural(instruction))
         return replace_load(legalizer, instruction,
                             load_piece(legalizer, instruction, G_LOAD, scalar_type(bits), 0, bits));
-    return bits > 8 && !is_atomic(instruction) && load_in_two(legalizer, instruction);
+    return bits > 8 && !is_atomic(instruction) &&
+           load_in_two(legalizer, instruction, low_piece_bits(&legalizer->builder, bits));
 }
 
 /* The size of the pieces for a narrow type, or 0 if the access cannot be made of such. */
@@ -157,6 +158,13 @@ static uint32_t piece_bits(const Instruction *instruction, Type narrow)
 {
     uint32_t size = type_bits(narrow) / 8 * 8, bits = memory_bits(instruction);
     return bits && (bits <= size || !is_atomic(instruction)) ? size : 0;
+}
+
+/* On a big-endian machine, whole pieces counted from the low end would lie at odd addresses. The bits that
+ * are left over are then taken from the low end instead, in a step of their own. */
+static uint32_t low_leftover(const Builder *b, uint32_t bits, uint32_t size)
+{
+    return b->function->module->layout.is_big_endian && bits > size ? bits % size : 0;
 }
 
 bool narrow_load(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
@@ -168,6 +176,8 @@ bool narrow_load(Legalizer *legalizer, Instruction *instruction, unsigned index,
         return false;
     if (bits % 8)
         return lower_load(legalizer, instruction);
+    if (low_leftover(b, bits, size))
+        return load_in_two(legalizer, instruction, low_leftover(b, bits, size));
     Parts parts = parts_make(b, (uint32_t)divide_up(bits, size));
     for (uint32_t done = 0; done < parts.count; done++) {
         uint32_t i = b->function->module->layout.is_big_endian ? parts.count - 1 - done : done;
@@ -202,6 +212,16 @@ static bool store_as_integer(Legalizer *legalizer, Instruction *instruction)
     return erase(legalizer, instruction);
 }
 
+/* The low n bits, and the rest. */
+static bool store_in_two(Legalizer *legalizer, Instruction *instruction, uint32_t n)
+{
+    Builder *b = &legalizer->builder;
+    Value x = register_at(instruction, 0);
+    store_piece(b, instruction, x, 0, n);
+    store_piece(b, instruction, lshr_by(b, x, n), n, memory_bits(instruction) - n);
+    return erase(legalizer, instruction);
+}
+
 /* One step towards a plain store of natural size and alignment. The spare bits of a byte are zeros. */
 bool lower_store(Legalizer *legalizer, Instruction *instruction)
 {
@@ -212,18 +232,14 @@ bool lower_store(Legalizer *legalizer, Instruction *instruction)
         return false;
     if (!type_is_scalar(type_of(b, x)))
         return store_as_integer(legalizer, instruction);
-    if (bits < rounded) {
-        x = resize(b, G_ANYEXT, scalar_type(MAX(bits_of(b, x), rounded)), x);
-        store_piece(b, instruction, zero_extend_in_place(b, x, bits), 0, rounded);
-    } else if (bits < bits_of(b, x) && is_natural(instruction)) {
-        store_piece(b, instruction, resize(b, G_ANYEXT, scalar_type(bits), x), 0, bits);
-    } else if (bits > 8 && !is_atomic(instruction)) {
-        uint32_t n = low_piece_bits(b, bits);
-        store_piece(b, instruction, x, 0, n);
-        store_piece(b, instruction, lshr_by(b, x, n), n, bits - n);
-    } else {
-        return false;
-    }
+    if (bits < rounded)
+        x = zero_extend_in_place(b, resize(b, G_ANYEXT, scalar_type(MAX(bits_of(b, x), rounded)), x), bits);
+    else if (bits < bits_of(b, x) && is_natural(instruction))
+        x = resize(b, G_ANYEXT, scalar_type(bits), x);
+    else
+        return bits > 8 && !is_atomic(instruction) &&
+               store_in_two(legalizer, instruction, low_piece_bits(b, bits));
+    store_piece(b, instruction, x, 0, rounded);
     return erase(legalizer, instruction);
 }
 
@@ -236,6 +252,8 @@ bool narrow_store(Legalizer *legalizer, Instruction *instruction, unsigned index
         return false;
     if (bits % 8)
         return lower_store(legalizer, instruction);
+    if (low_leftover(b, bits, size))
+        return store_in_two(legalizer, instruction, low_leftover(b, bits, size));
     Parts parts = split_into(b, register_at(instruction, 0), scalar_type(size), G_ANYEXT,
                              (uint32_t)divide_up(bits, size));
     for (uint32_t done = 0; done < parts.count; done++) {

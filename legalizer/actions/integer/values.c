@@ -1,6 +1,5 @@
 /* What all families share, and the opcodes that treat each bit alike: constants, PHIs and logic. */
 #include "legalizer/actions/integer/parts.h"
-#include "mir/combine/fold.h"
 #include "mir/known_bits.h"
 
 gisel_action action_for(Legalizer *legalizer, Opcode opcode, Type type0, Type type1)
@@ -73,6 +72,17 @@ static bool rebuild(Legalizer *legalizer, Instruction *old, unsigned index, Type
     return replace_results(legalizer, old, results, result_count);
 }
 
+/* The extension of a truncation back to its type is done in place at once. The combiner would do the same
+ * later, but could not share the result between users. It may know more of a PHI by then, so that waits. */
+static Register build_source(Builder *b, Opcode extension, Type type, Register source)
+{
+    const Instruction *def = register_def(b->function, source);
+    if (def->opcode != G_TRUNC || type_at(b->function, def, 1) != type || type_is_vector(type) ||
+        def_at(b->function, def, 1)->opcode == G_PHI)
+        return build_resize(b, extension, type, source);
+    return emit(b, extend_in_place(b, extension, register_at(def, 1), bits_of(b, source)));
+}
+
 /* Of the promises in the flags only `exact` outlives a change of width. */
 bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension)
 {
@@ -85,7 +95,7 @@ bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type
             recipe.immediate = operand->immediate;
         else
             recipe.sources[recipe.source_count++] =
-                shape->slots[i] == index ? build_resize(b, extension, type, operand->reg) : operand->reg;
+                shape->slots[i] == index ? build_source(b, extension, type, operand->reg) : operand->reg;
     }
     if (shape->def_count != 1)
         return rebuild(legalizer, instruction, index, type, extension, recipe.sources);
