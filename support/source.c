@@ -7,11 +7,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* In a file without any LF, the CRs are what ends the lines. */
 static size_t drop_carriage_returns(char *data, size_t length)
 {
     const char *first = memchr(data, '\r', length);
     if (!first)
         return length;
+    if (!memchr(data, '\n', length)) {
+        for (size_t i = 0; i < length; i++)
+            if (data[i] == '\r')
+                data[i] = '\n';
+        return length;
+    }
     size_t kept = (size_t)(first - data);
     for (size_t i = kept; i < length; i++)
         if (data[i] != '\r' || i + 1 == length || data[i + 1] != '\n')

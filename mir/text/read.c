@@ -22,7 +22,9 @@ MirReader *mir_reader_open(Module *module, const Source *file, const Source **ir
     reader->module = module;
     reader->file = file;
     FieldKind kind;
-    if (yaml_reader_peek(reader->yaml, &kind) && kind == FIELD_SCALAR) {
+    if (!yaml_reader_peek(reader->yaml, &kind)) {
+        warn(module->context, NOWHERE, "%s has neither IR nor a function", file->name);
+    } else if (kind == FIELD_SCALAR) {
         const Field *text = yaml_reader_take(reader->yaml, &module->arena);
         if (text && !text->is_literal)
             fail(module->context, (Location){file, text->offset},
