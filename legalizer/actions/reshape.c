@@ -22,10 +22,6 @@ Register join_vector(Builder *b, Type type, const Register *pieces, uint32_t cou
     uint32_t total = type_lanes(type), each = type_lanes(type_of(b, pieces[0]));
     if (each * count == total)
         return build_merge(b, type, pieces, count);
-    if (each % total == 0) {
-        const Register *parts = build_unmerge(b, type, pieces[0]);
-        return parts ? parts[0] : NO_REGISTER;
-    }
     Register *lanes = ARENA_ARRAY(&b->function->arena, Register, (size_t)each * count);
     for (uint32_t i = 0; i < count; i++) {
         const Register *part = lanes_of(b, pieces[i]);
@@ -39,16 +35,14 @@ Register join_vector(Builder *b, Type type, const Register *pieces, uint32_t cou
 Register pad_vector(Builder *b, Value vector, uint32_t lanes, Value filler)
 {
     Type type = type_of(b, vector), element = type_element(type);
-    Type part = !filler && lanes % type_lanes(type) == 0 ? type : element;
-    uint32_t given = type_lanes(type) / type_lanes(part), count = lanes / type_lanes(part);
-    const Register *old = build_unmerge(b, part, vector);
-    Register *parts = ARENA_ARRAY(&b->function->arena, Register, count);
-    if (!old || !parts)
+    const Register *old = lanes_of(b, vector);
+    Register *padded = ARENA_ARRAY(&b->function->arena, Register, lanes);
+    if (!old || !padded)
         return NO_REGISTER;
-    Register rest = filler ? emit(b, filler) : build_undefined(b, part);
-    for (uint32_t i = 0; i < count; i++)
-        parts[i] = i < given ? old[i] : rest;
-    return build_merge(b, vector_type(lanes, element), parts, count);
+    Register rest = filler ? emit(b, filler) : build_undefined(b, element);
+    for (uint32_t i = 0; i < lanes; i++)
+        padded[i] = i < type_lanes(type) ? old[i] : rest;
+    return build_merge(b, vector_type(lanes, element), padded, lanes);
 }
 
 typedef struct Reshaping {

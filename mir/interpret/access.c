@@ -71,6 +71,8 @@ static void store_value(Machine *machine, uint64_t address, Type type, Datum val
     if (machine->ending || !may_access(machine, address, size, MAY_WRITE))
         return;
     value = in_memory_order(machine, value, type);
+    if (value.poison && type_bits(type) % 8) /* It spoils the padding in its last byte too. */
+        value.undefined = fitted(machine, value, 8 * size).undefined;
     for (uint64_t i = 0; 8 * i < size; i++)
         memory_poke_scalar(&machine->memory, address + offset_of_word(machine, size, i),
                            (unsigned)MIN(8, size - 8 * i),

@@ -2,6 +2,7 @@
 unit_tests = [
   'dominators',
   'meaning',
+  'opcodes',
   'semantics',
   'integer_actions',
   'support',
@@ -10,7 +11,7 @@ unit_tests = [
 unit_main = static_library('unit_main', 'main.c', dependencies: check)
 foreach name : unit_tests
   executable('test_' + name, 'test_' + name + '.c',
-    c_args: internal_arguments,
+    c_args: internal_arguments + ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())],
     include_directories: internal_headers,
     link_with: unit_main,
     dependencies: [gisel_dep, check])
