@@ -131,6 +131,16 @@ static Register some_constant(Builder *b, Type type, uint32_t width)
     return emit(b, choices[roll(COUNT_OF(choices))]);
 }
 
+/* Only a select can keep poison from spreading, so only its arms get some: x << x is mostly poison. The
+ * interpreter does not track poison lane by lane. */
+static Register some_register(Bench *bench, Slot slot)
+{
+    Register x = receive(bench, bench->subject->types[slot]);
+    bool is_poisoned = bench->subject->opcode == G_SELECT && slot == SLOT_T0 &&
+                       type_is_scalar(bench->subject->types[0]) && roll(3) == 0;
+    return is_poisoned ? build_binary(&bench->builder, G_SHL, x, x, 0) : x;
+}
+
 static Slot slot_of(const Subject *subject, uint32_t position, uint32_t count)
 {
     return instruction_slot(&(Instruction){.opcode = (uint16_t)subject->opcode, .operand_count = count},
@@ -167,7 +177,7 @@ static Bench build_bench(const Subject *subject, Type word)
             add_use(function, instruction,
                     some_constant(b, subject->types[slot], type_element_bits(subject->types[0])));
         else
-            add_use(function, instruction, receive(&bench, subject->types[slot]));
+            add_use(function, instruction, some_register(&bench, slot));
     }
     instruction->flags = subject->flags;
     instruction_insert(instruction, b->block, NULL);
@@ -231,6 +241,28 @@ static Baseline record(const Bench *bench)
     return baseline;
 }
 
+/* Equal bits are not enough, as poison may happen to have the right ones. */
+static bool keeps_meaning(Baseline *baseline, Function *function, Buffer *message)
+{
+    bool keeps = true;
+    for (uint32_t i = 0; i < baseline->trials.count && keeps; i++) {
+        const Trial *trial = &baseline->trials.items[i];
+        Observation after =
+            observe_function(&baseline->arena, &image, function, &trial->stimulus, MOST_STEPS);
+        keeps = refines(&after, &trial->observation, message);
+        for (uint32_t j = 0; j < after.events.count && keeps; j++) {
+            keeps = after.events.items[j].value.poison != POISON ||
+                    trial->observation.events.items[j].value.poison;
+            put_string(message, keeps ? "" : "a result is now poison");
+        }
+        for (uint32_t j = 0; j < trial->stimulus.inputs.count && !keeps; j++) {
+            put_string(message, j ? ", " : "; the inputs are ");
+            put_wide(message, trial->stimulus.inputs.items[j].value, false);
+        }
+    }
+    return keeps;
+}
+
 /* What the tests ran, so that none passes by doing nothing. */
 static uint32_t steps_taken, runs_compared;
 
@@ -256,7 +288,7 @@ static void check(const Subject *subject, Rules *rules, Type word, const Step *s
         step ? apply_step(&legalizer, bench.instruction, *step) : legalize_function(function, rules);
     if (context->failed || !verify_function(function, NULL) || (!step && !check_legality(function, rules)))
         ck_abort_msg("%s%s", buffer_string(&message), gisel_context_error(context));
-    if (baseline.trials.count && baseline_check(&baseline, function, &message) != VERDICT_AGREES)
+    if (!keeps_meaning(&baseline, function, &message))
         ck_abort_msg("%s", buffer_string(&message));
     runs_compared += baseline.trials.count;
     arena_clear(&baseline.arena);
