@@ -10,6 +10,7 @@ enum { MOST_OUTPUT_OPERANDS = 6 };
 typedef struct PatternIndex {
     uint16_t starts[SHARED_OPCODE_COUNT + 1];
     const Pattern **rows;
+    bool *has_fired; /* By position in the target's table. */
 } PatternIndex;
 
 static Opcode root_opcode(const Pattern *pattern)
@@ -24,7 +25,8 @@ static const PatternIndex *pattern_index(Module *module)
     const Pattern *first = module->target->selector->patterns.items;
     uint32_t count = module->target->selector->patterns.count;
     PatternIndex *index = ARENA_NEW(&module->arena, PatternIndex);
-    if (!index || !(index->rows = ARENA_ARRAY(&module->arena, const Pattern *, count)))
+    if (!index || !(index->rows = ARENA_ARRAY(&module->arena, const Pattern *, count)) ||
+        !(index->has_fired = ARENA_ARRAY(&module->arena, bool, count)))
         return NULL;
     for (uint32_t i = 0; i < count; i++)
         if (module_has(module, first[i].features))
@@ -147,6 +149,7 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
         match.node = pattern->match;
         if ((pattern->type && pattern->type != type) || !match_operation(&match, instruction))
             continue;
+        index->has_fired[pattern - selection->selector->patterns.items] = true;
         match.node = pattern->output;
         bool has_result = opcode_shape(instruction->opcode)->def_count;
         emit_operation(selection, &match, instruction, has_result ? register_at(instruction, 0) : NO_REGISTER,
@@ -154,4 +157,9 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
         return true;
     }
     return false;
+}
+
+bool pattern_has_fired(const Module *module, size_t row)
+{
+    return module->patterns && module->patterns->has_fired[row];
 }
