@@ -71,7 +71,17 @@ static uint64_t total_cost(const Function *function, const Instruction *instruct
     return cost;
 }
 
-static void repair(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank)
+/* One copy serves the next few operands that want the same register in the same bank. */
+static void share_repair(Function *function, Instruction *instruction, const Mapping *mapping, uint32_t position, Register old)
+{
+    uint32_t end = mapping ? MIN(instruction->operand_count, position + MAPPED_OPERANDS) : 0;
+    for (uint32_t i = position + 1; i < end; i++)
+        if (is_mapped(&instruction->operands[i]) && register_at(instruction, i) == old &&
+            wanted_bank(mapping, instruction, i) == wanted_bank(mapping, instruction, position))
+            instruction_set_register(function, instruction, i, register_at(instruction, position));
+}
+
+static void repair(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank, const Mapping *mapping)
 {
     Function *function = builder->function;
     Register old = register_at(instruction, position);
@@ -80,6 +90,8 @@ static void repair(Builder *builder, Instruction *instruction, uint32_t position
         return;
     register_info(function, moved)->bank = (uint16_t)bank;
     instruction_set_register(function, instruction, position, moved);
+    if (!instruction_is_phi(instruction) && !(instruction->operands[position].flags & IS_DEF))
+        share_repair(function, instruction, mapping, position, old);
     builder->origin = instruction->origin;
     Block *block = instruction->block;
     if (instruction->operands[position].flags & IS_DEF) {
@@ -95,14 +107,15 @@ static void repair(Builder *builder, Instruction *instruction, uint32_t position
     build_copy_to(builder, moved, old);
 }
 
-static void assign(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank)
+/* `mapping` is NULL if the instruction is not generic. */
+static void assign(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank, const Mapping *mapping)
 {
     Register reg = register_at(instruction, position);
     unsigned has = bank_of(builder->function, reg);
     if (!has)
         register_info(builder->function, reg)->bank = (uint16_t)bank;
     else if (has != bank)
-        repair(builder, instruction, position, bank);
+        repair(builder, instruction, position, bank, mapping);
 }
 
 static void map_generic(Builder *builder, Instruction *instruction, bool is_greedy)
@@ -121,7 +134,7 @@ static void map_generic(Builder *builder, Instruction *instruction, bool is_gree
             best = i;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (is_mapped(&instruction->operands[i]))
-            assign(builder, instruction, i, wanted_bank(&mappings[best], instruction, i));
+            assign(builder, instruction, i, wanted_bank(&mappings[best], instruction, i), &mappings[best]);
 }
 
 /* A copy can cross banks, so its result follows its source. A target instruction's form names classes. */
@@ -138,9 +151,9 @@ static void map_other(Builder *builder, Instruction *instruction)
         unsigned source_bank =
             instruction->opcode == COPY ? bank_of(function, register_at(instruction, 1)) : 0;
         if (form && i < form->operand_count && form->operands[i] < target->classes.count)
-            assign(builder, instruction, i, target->classes.items[form->operands[i]].bank);
+            assign(builder, instruction, i, target->classes.items[form->operands[i]].bank, NULL);
         else if (!bank_of(function, operand->reg))
-            assign(builder, instruction, i, source_bank ? source_bank : 1);
+            assign(builder, instruction, i, source_bank ? source_bank : 1, NULL);
     }
 }
 

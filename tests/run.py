@@ -10,6 +10,8 @@ from pathlib import Path
 from harness import kinds
 from harness.update import update_checks
 
+TEST_FOLDERS = ("tests", "examples/pass", "docs", "README.md")
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -22,7 +24,7 @@ def main() -> int:
     if options.update:
         return 0 if all([update_checks(path.resolve(), build) for path in options.paths]) else 1
 
-    paths = [path.resolve() for path in options.paths] or [kinds.ROOT / name for name in ("tests", "docs", "README.md")]
+    paths = [path.resolve() for path in options.paths] or [kinds.ROOT / name for name in TEST_FOLDERS]
     passed = failed = skipped = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         tests = kinds.find_tests(paths)

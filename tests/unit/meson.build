@@ -5,6 +5,8 @@ unit_tests = [
   'opcodes',
   'semantics',
   'integer_actions',
+  'patterns',
+  'regbank',
   'support',
 ]
 

@@ -1,0 +1,5 @@
+; int add(int a, int b) { return a + b; }
+define i32 @add(i32 %a, i32 %b) {
+  %sum = add i32 %a, %b
+  ret i32 %sum
+}
