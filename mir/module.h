@@ -94,6 +94,7 @@ struct gisel_module {
     const Source *ir_text;    /* NULL for MIR without an IR document. */
     ARRAY(TextEdit) ir_edits; /* In any order; they do not overlap. */
     Table metadata;           /* From the digits of `!7` to where its node starts in `ir_text`. */
+    uint32_t assembly_offset; /* Of the first `module asm` in `ir_text`, or 0. */
     struct IrModule *ir;
     /* Set by the IR reader: a function's parameters and results, in `arena`. False if the IR lacks it. */
     bool (*signature_of)(Module *module, const Symbol *symbol, Arena *arena, struct Signature *signature);

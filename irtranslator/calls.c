@@ -1,0 +1,185 @@
+/* Parameters, returns and calls: from IR types and attributes to the signatures of mir/calls.h. */
+#include "irtranslator/translator.h"
+
+#include "support/limits.h"
+
+typedef struct SignatureMaker {
+    IrTypes *types;
+    Arena *arena;
+    Location location;
+} SignatureMaker;
+
+static Passed *pass_leaves(const SignatureMaker *maker, const IrParameter *parameter, Passed *next)
+{
+    const IrType *type = parameter->type;
+    Passed passed = {.flags = parameter->passing};
+    if (passed.flags & PASS_BY_VALUE) {
+        if (type->kind != TYPE_POINTER)
+            fail(maker->arena->context, maker->location, "only a pointer can be byval");
+        ir_lay_out(maker->types, parameter->pointee, maker->location);
+        passed.size = parameter->pointee->size;
+        passed.alignment = parameter->alignment ? parameter->alignment : parameter->pointee->alignment;
+    }
+    for (uint32_t i = 0; i < type->leaf_count; i++) {
+        passed.type = type->leaves[i].type->low;
+        passed.offset = type->leaves[i].offset;
+        *next++ = passed;
+    }
+    return next;
+}
+
+static bool make_signature(const SignatureMaker *maker, const IrInterface *interface, Signature *signature)
+{
+    IrType *result = interface->result.type;
+    *signature = (Signature){.is_variadic = interface->is_variadic, .is_fast = interface->attributes & IR_FAST_CALL};
+    if (result->kind != TYPE_VOID && !ir_require_value(maker->types, result, maker->location))
+        return false;
+    for (uint32_t i = 0; i < interface->parameter_count; i++) {
+        if (!ir_require_value(maker->types, interface->parameters[i].type, maker->location))
+            return false;
+        signature->parameter_count += interface->parameters[i].type->leaf_count;
+        if (signature->parameter_count > LIMIT_AGGREGATE_PARTS)
+            return fail(maker->arena->context, maker->location, "the arguments have more than the limit of %d parts", LIMIT_AGGREGATE_PARTS);
+        if (i < interface->fixed_count)
+            signature->fixed_count = signature->parameter_count;
+    }
+    Passed *next = arena_allocate(maker->arena, ((size_t)signature->parameter_count + result->leaf_count) * sizeof *next);
+    if (!next)
+        return false;
+    signature->parameters = next;
+    for (uint32_t i = 0; i < interface->parameter_count; i++)
+        next = pass_leaves(maker, &interface->parameters[i], next);
+    signature->results = next;
+    pass_leaves(maker, &(IrParameter){result, .passing = interface->result.passing & ~(uint32_t)PASS_BY_VALUE}, next);
+    signature->result_count = result->leaf_count;
+    signature->result_size = result->size;
+    signature->result_alignment = MAX(result->alignment, 1);
+    return !maker->arena->context->failed;
+}
+
+bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, Signature *signature)
+{
+    SignatureMaker maker = {&module->ir->types, arena, {module->ir_text, symbol->source_offset}};
+    return symbol->ir && symbol->ir->interface.result.type && make_signature(&maker, &symbol->ir->interface, signature);
+}
+
+void translate_parameters(Translator *t)
+{
+    const Symbol *symbol = t->function->symbol;
+    if (!signature_of_symbol(t->module, symbol, t->scratch, &t->signature))
+        return;
+    t->entry = lower_parameters(&t->builder, &t->signature);
+    const Passed *next = t->signature.parameters;
+    for (uint32_t i = 0; i < symbol->ir->interface.parameter_count; i++) {
+        const IrValue *argument = t->ir->arguments[i];
+        Register *leaves = bind_value(t, argument);
+        for (uint32_t leaf = 0; leaves && leaf < argument->type->leaf_count; leaf++)
+            leaves[leaf] = next++->reg;
+    }
+}
+
+void translate_return(Translator *t, const IrValue *terminator)
+{
+    const Register *leaves = terminator->operand_count ? leaves_of(t, terminator->operands[0]) : NULL;
+    for (uint32_t i = 0; leaves && i < t->signature.result_count; i++)
+        t->signature.results[i].reg = leaves[i];
+    if (!has_failed(t))
+        lower_return(&t->builder, &t->signature, t->entry);
+}
+
+/* ---- Calls ---- */
+
+static const IrInterface *declared_interface(const IrValue *call)
+{
+    const IrValue *callee = call->operands[0];
+    bool is_function = callee->opcode == IR_GLOBAL && callee->symbol->ir->interface.result.type;
+    return is_function ? &callee->symbol->ir->interface : NULL;
+}
+
+uint32_t attributes_of_call(const IrValue *call)
+{
+    const IrInterface *declared = declared_interface(call);
+    return call->interface->attributes | (declared ? declared->attributes : 0);
+}
+
+bool call_never_returns(const IrValue *call)
+{
+    const IrValue *callee = call->operands[0];
+    return (attributes_of_call(call) & IR_NO_RETURN) ||
+           (callee->opcode == IR_GLOBAL && (text_is(callee->symbol->name, "llvm.trap") || text_is(callee->symbol->name, "llvm.ubsantrap")));
+}
+
+static bool have_one_type(const IrInterface *a, const IrInterface *b)
+{
+    bool holds = a->result.type == b->result.type && a->is_variadic == b->is_variadic && a->fixed_count == b->fixed_count;
+    for (uint32_t i = 0; holds && i < a->fixed_count; i++)
+        holds = a->parameters[i].type == b->parameters[i].type;
+    return holds;
+}
+
+/* As in LLVM, what the callee declares holds for a call that has its type, and for no other. */
+static void inherit_attributes(const IrValue *call)
+{
+    const IrInterface *declared = declared_interface(call);
+    if (!declared || !have_one_type(call->interface, declared))
+        return;
+    for (uint32_t i = 0; i < declared->fixed_count; i++) {
+        IrParameter *argument = &call->interface->parameters[i];
+        const IrParameter *parameter = &declared->parameters[i];
+        argument->passing |= parameter->passing;
+        argument->pointee = argument->pointee ? argument->pointee : parameter->pointee;
+        argument->alignment = argument->alignment ? argument->alignment : parameter->alignment;
+    }
+}
+
+/* A BPF helper is called by its number. */
+static Operand callee_operand(Translator *t, const IrValue *callee)
+{
+    int64_t number;
+    if (callee->opcode == IR_GLOBAL)
+        return global_operand(callee->symbol);
+    if (callee->opcode == IR_CAST && callee->operation == G_INTTOPTR && ir_is_integer(callee->operands[0], &number))
+        return immediate_operand((int64_t)((uint64_t)number & low_mask(callee->operands[0]->type->number)));
+    return register_operand(register_of(t, callee), 0);
+}
+
+static void call_function(Translator *t, const IrValue *call, Register *results)
+{
+    SignatureMaker maker = {t->types, t->scratch, ir_location(t->ir->source, call)};
+    Signature signature;
+    if (!make_signature(&maker, call->interface, &signature))
+        return;
+    Passed *next = signature.parameters;
+    for (uint32_t i = 0; i < call->interface->parameter_count; i++) {
+        const Register *leaves = leaves_of(t, ir_argument(call, i));
+        for (uint32_t leaf = 0; leaves && leaf < ir_argument(call, i)->type->leaf_count; leaf++)
+            next++->reg = leaves[leaf];
+    }
+    Operand callee = callee_operand(t, call->operands[0]);
+    if (has_failed(t))
+        return;
+    lower_call(&t->builder, callee, &signature);
+    for (uint32_t i = 0; i < signature.result_count; i++)
+        results[i] = signature.results[i].reg;
+}
+
+void translate_call(Translator *t, const IrValue *call, Register *results)
+{
+    const IrValue *callee = call->operands[0];
+    inherit_attributes(call);
+    if (callee->opcode == IR_ASSEMBLY)
+        translate_assembly(t, call, results);
+    else if (callee->opcode == IR_GLOBAL && text_starts_with(callee->symbol->name, "llvm."))
+        translate_intrinsic(t, call, results);
+    else
+        call_function(t, call, results);
+}
+
+Register build_library_call(Translator *t, const char *name, Type result, Register argument)
+{
+    Passed parameter = {.reg = argument, .type = type_of(&t->builder, argument)}, returned = {.type = result};
+    Signature signature = {&parameter, &returned, 1, result != NO_TYPE, 1, .is_fast = true};
+    if (!has_failed(t))
+        lower_call(&t->builder, text_operand(OPERAND_EXTERNAL, text_of(name)), &signature);
+    return returned.reg;
+}

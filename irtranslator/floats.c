@@ -1,0 +1,97 @@
+/* Generic instructions on IR values. A low-level type has a size but no format, and the legalizer takes each
+ * size for the IEEE format. So bfloat, which is the upper half of a float, is computed here in float, and
+ * the formats of other machines are refused. */
+#include "irtranslator/translator.h"
+
+static bool has_format(const IrType *type, FloatFormat format)
+{
+    return ir_lane_type(type)->kind == TYPE_FLOAT && ir_lane_type(type)->number == format;
+}
+
+void check_format(Translator *t, const IrType *type, Opcode opcode)
+{
+    if (has_format(type, FLOAT_X87) || has_format(type, FLOAT_DOUBLE_DOUBLE))
+        REFUSE(t, "arithmetic on %s is not supported; use double or fp128", ir_type_name(t->types, type));
+    else if (has_format(type, FLOAT_BFLOAT) && (!opcode_is(opcode, LANEWISE) || opcode == G_INTRINSIC_FPTRUNC_ROUND))
+        REFUSE(t, "%.*s on bfloat is not supported; convert to float first", TEXT_FORMAT(shared_opcodes[opcode].name));
+}
+
+static Register extend_bfloat(Translator *t, Register value)
+{
+    Builder *b = &t->builder;
+    return emit(b, shl_by(b, convert(b, G_ANYEXT, type_with_element_bits(type_of(b, value), 32), value), 16));
+}
+
+static Register round_to_bfloat(Translator *t, Register value)
+{
+    Builder *b = &t->builder;
+    Type type = type_of(b, value);
+    uint32_t bits = type_element_bits(type);
+    Register *lanes = build_unmerge(b, type_element(type), value);
+    if (!lanes)
+        return NO_REGISTER;
+    for (uint32_t i = 0; i < type_lanes(type); i++)
+        lanes[i] = build_library_call(t, bits == 32 ? "__truncsfbf2" : bits == 64 ? "__truncdfbf2" : "__trunctfbf2", s16, lanes[i]);
+    return build_merge(b, type_with_element(type, s16), lanes, type_lanes(type));
+}
+
+/* The format in which a bfloat result is made. A conversion must be exact in it, or it would round twice. */
+static uint32_t working_bits(Translator *t, const Recipe *recipe)
+{
+    uint32_t source = bits_of(&t->builder, recipe->sources[0]);
+    if (recipe->opcode == G_FPTRUNC)
+        return source;
+    if (recipe->opcode != G_SITOFP && recipe->opcode != G_UITOFP)
+        return 32;
+    if (source > 113)
+        REFUSE(t, "converting an integer of more than 113 bits to bfloat is not supported");
+    return source <= 24 ? 32 : source <= 53 ? 64 : 128;
+}
+
+static void build_results(Translator *t, Recipe recipe, const Type *types, uint32_t count, Register *results)
+{
+    if (count == 1) {
+        recipe.type = types[0];
+        results[0] = build_recipe(&t->builder, recipe);
+        return;
+    }
+    Pair pair = build_pair(&t->builder, recipe.opcode, types[0], types[1], recipe.sources[0], recipe.sources[1], NO_REGISTER);
+    results[0] = pair.first;
+    results[1] = pair.second;
+}
+
+static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources, Register *results)
+{
+    bool only_sets_sign = recipe.opcode == G_FNEG || recipe.opcode == G_FABS || recipe.opcode == G_FCOPYSIGN;
+    for (uint32_t i = 0; i < recipe.source_count; i++) {
+        check_format(t, sources[i]->type, recipe.opcode);
+        if (has_format(sources[i]->type, FLOAT_BFLOAT) && !only_sets_sign)
+            recipe.sources[i] = extend_bfloat(t, recipe.sources[i]);
+    }
+    Type types[2] = {0};
+    for (uint32_t i = 0; i < type->leaf_count; i++) {
+        const IrType *leaf = type->leaves[i].type;
+        check_format(t, leaf, recipe.opcode);
+        bool is_widened = has_format(leaf, FLOAT_BFLOAT) && !only_sets_sign;
+        types[i] = is_widened ? type_with_element_bits(leaf->low, working_bits(t, &recipe)) : leaf->low;
+    }
+    if ((recipe.opcode == G_FPEXT || recipe.opcode == G_FPTRUNC) && types[0] == type_of(&t->builder, recipe.sources[0]))
+        results[0] = recipe.sources[0];
+    else
+        build_results(t, recipe, types, type->leaf_count, results);
+    for (uint32_t i = 0; i < type->leaf_count && !has_failed(t); i++)
+        if (types[i] != type->leaves[i].type->low)
+            results[i] = round_to_bfloat(t, results[i]);
+}
+
+void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources, Register *results)
+{
+    for (uint32_t i = 0; i < recipe.source_count; i++)
+        recipe.sources[i] = register_of(t, sources[i]);
+    if (opcode_is(recipe.opcode, FLOATING)) {
+        build_floating(t, recipe, type, sources, results);
+    } else {
+        Type types[] = {type->leaves[0].type->low, type->leaves[type->leaf_count - 1].type->low};
+        build_results(t, recipe, types, type->leaf_count, results);
+    }
+}

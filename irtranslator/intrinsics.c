@@ -1,0 +1,192 @@
+/* Finds an intrinsic's row, checks the call against it, and hands it to the handler. An intrinsic without a
+ * row is left to the target. */
+#include "irtranslator/intrinsics.h"
+
+typedef struct Intrinsic {
+    Text name;
+    const char *signature;
+    IntrinsicHandler *handler;
+    unsigned detail;
+} Intrinsic;
+
+static Text name_of(const IntrinsicCall *c)
+{
+    return c->call->operands[0]->symbol->name;
+}
+
+void refuse_intrinsic(const IntrinsicCall *c, const char *complaint)
+{
+    REFUSE(c->t, "@%.*s %s", TEXT_FORMAT(name_of(c)), complaint);
+}
+
+/* ---- Those that leave no instruction of their own ---- */
+
+static void intrinsic_nothing(const IntrinsicCall *c)
+{
+    (void)c;
+}
+
+static void intrinsic_argument(const IntrinsicCall *c)
+{
+    const Register *leaves = leaves_of(c->t, c->arguments[c->detail]);
+    if (leaves)
+        memcpy(c->results, leaves, c->call->type->leaf_count * sizeof *leaves);
+}
+
+static void give_number(const IntrinsicCall *c, int64_t number)
+{
+    *c->results = build_constant(&c->t->builder, c->call->type->low, number);
+}
+
+static void intrinsic_number(const IntrinsicCall *c)
+{
+    give_number(c, c->detail);
+}
+
+static void intrinsic_test_constant(const IntrinsicCall *c)
+{
+    give_number(c, c->arguments[0]->opcode >= IR_INTEGER && c->arguments[0]->opcode <= IR_ZERO);
+}
+
+/* The size is unknown, which is 0 for the least that it can be and -1 for the most. */
+static void intrinsic_object_size(const IntrinsicCall *c)
+{
+    give_number(c, constant_argument(c, 1) ? 0 : -1);
+}
+
+static void intrinsic_unknown(const IntrinsicCall *c)
+{
+    static const Opcode opcodes[2][2] = {{G_INTRINSIC_W_SIDE_EFFECTS, G_INTRINSIC},
+                                         {G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, G_INTRINSIC_CONVERGENT}};
+    Translator *t = c->t;
+    const IrType *type = c->call->type;
+    ARRAY(Operand) operands = {0};
+    ARRAY_PUSH(t->scratch, operands, text_operand(OPERAND_INTRINSIC, name_of(c)));
+    for (uint32_t i = 0; i < c->argument_count; i++) {
+        const IrValue *argument = c->arguments[i];
+        if (argument->opcode == IR_METADATA && !metadata_reference(argument->text))
+            refuse_intrinsic(c, "is not supported");
+        else if (argument->opcode == IR_METADATA)
+            ARRAY_PUSH(t->scratch, operands, text_operand(OPERAND_METADATA, argument->text));
+        const Register *leaves = argument->opcode == IR_METADATA ? NULL : leaves_of(t, argument);
+        for (uint32_t leaf = 0; leaves && leaf < argument->type->leaf_count; leaf++)
+            ARRAY_PUSH(t->scratch, operands, register_operand(leaves[leaf], 0));
+    }
+    uint32_t attributes = attributes_of_call(c->call);
+    Opcode opcode = opcodes[!!(attributes & IR_CONVERGENT)][(attributes & IR_NO_MEMORY) && type->leaf_count];
+    Instruction *instruction = build_instruction(&t->builder, opcode, (size_t)type->leaf_count + operands.count);
+    for (uint32_t i = 0; i < type->leaf_count; i++)
+        c->results[i] = add_result(t->function, instruction, type->leaves[i].type->low);
+    for (uint32_t i = 0; i < operands.count; i++)
+        add_operand(t->function, instruction, operands.items[i]);
+}
+
+/* ---- Names ---- */
+
+static const Intrinsic intrinsics[] = {
+#define INTRINSIC(name, signature, handler, detail) {TEXT_INITIALIZER(name), signature, intrinsic_##handler, detail},
+#include "irtranslator/intrinsics.def"
+#undef INTRINSIC
+};
+
+static const Intrinsic unknown_intrinsic = {TEXT_INITIALIZER(""), NULL, intrinsic_unknown, 0};
+static const char constrained[] = "experimental.constrained.";
+
+/* The suffix for a type, such as i32 or sl_i8s, has a digit or an underscore; a further word has none. */
+static bool is_name_with_suffixes(Text name, Text stem)
+{
+    if (name.length < stem.length || memcmp(name.data, stem.data, stem.length) != 0)
+        return false;
+    Text rest = text_drop(name, stem.length + 1), suffix = text_split(&rest, '.');
+    for (size_t i = 0; i < suffix.length && name.data[stem.length] == '.'; i++)
+        if (is_digit(suffix.data[i]) || suffix.data[i] == '_')
+            return true;
+    return name.length == stem.length;
+}
+
+static const Intrinsic *find_row(Text name)
+{
+    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+        if (name.length && name.data[0] == intrinsics[i].name.data[0] && is_name_with_suffixes(name, intrinsics[i].name))
+            return &intrinsics[i];
+    return text_starts_with(name, constrained) && !text_starts_with(text_drop(name, strlen(constrained)), "experimental")
+               ? find_row(text_drop(name, strlen(constrained)))
+               : &unknown_intrinsic;
+}
+
+/* ---- Signatures ---- */
+
+static bool fits_own_letter(char letter, const IrType *type)
+{
+    IrTypeKind lanes = ir_lane_type(type)->kind;
+    bool is_vector = type->kind == TYPE_VECTOR;
+    switch (letter) {
+    case 'i':
+    case 'j': return lanes == TYPE_INTEGER;
+    case 'f':
+    case 'g': return lanes == TYPE_FLOAT;
+    case 'P': return lanes == TYPE_POINTER;
+    case 'I': return is_vector && lanes == TYPE_INTEGER;
+    case 'F': return is_vector && lanes == TYPE_FLOAT;
+    case 'V':
+    case 'v': return is_vector;
+    case 'b': return ir_is_boolean(ir_lane_type(type));
+    case 'n':
+    case 'k': return type->kind == TYPE_INTEGER;
+    case 'c': return type->kind == TYPE_INTEGER && type->number == 8;
+    case 'p': return type->kind == TYPE_POINTER;
+    case 'm': return type->kind == TYPE_METADATA;
+    default: return type->is_value;
+    }
+}
+
+static bool stands_for_t(char letter)
+{
+    return letter == 'i' || letter == 'f' || letter == 'a' || (letter >= 'A' && letter <= 'Z');
+}
+
+static bool fits_letter(char letter, const IrType *type, const IrType *fixed)
+{
+    if (!fits_own_letter(letter, type))
+        return false;
+    if (letter == 'j' || letter == 'g' || letter == 'b')
+        return ir_same_shape(type, fixed);
+    return letter == 'e' ? type == fixed->element : !stands_for_t(letter) || type == fixed;
+}
+
+static bool fits_signature(const IntrinsicCall *c, const char *signature)
+{
+    const char *letters = strchr(signature, ':') + 1;
+    const IrType *result = c->call->type, *fixed = result;
+    size_t count = strcspn(letters, "*"), result_count = (size_t)(letters - 1 - signature);
+    if (c->argument_count < count || (c->argument_count > count && !letters[count]))
+        return false;
+    for (size_t i = count; i--;)
+        fixed = stands_for_t(letters[i]) ? c->arguments[i]->type : fixed;
+    for (size_t i = 0; i < count; i++)
+        if (!fits_letter(letters[i], c->arguments[i]->type, fixed) || (letters[i] == 'k' && c->arguments[i]->opcode != IR_INTEGER))
+            return false;
+    if (result_count < 2)
+        return result_count ? fits_letter(signature[0], result, fixed) : result->kind == TYPE_VOID;
+    return result->kind == TYPE_STRUCT && result->field_count == 2 && fits_letter(signature[0], result->fields[0], fixed) &&
+           fits_letter(signature[1], result->fields[1], fixed);
+}
+
+void translate_intrinsic(Translator *t, const IrValue *call, Register *results)
+{
+    IntrinsicCall c = {t, call, call->operands + 1, call->interface->parameter_count, 0, results};
+    Text name = text_drop(name_of(&c), strlen("llvm."));
+    IrGlobal *callee = call->operands[0]->symbol->ir;
+    if (!callee->intrinsic)
+        callee->intrinsic = find_row(name);
+    const Intrinsic *row = callee->intrinsic;
+    /* The rounding mode and exception behaviour of a constrained operation that has no strict opcode. */
+    if (row->signature && text_starts_with(name, constrained) && !text_starts_with(row->name, constrained))
+        while (c.argument_count && c.arguments[c.argument_count - 1]->opcode == IR_METADATA)
+            c.argument_count--;
+    c.detail = row->detail;
+    if (!row->signature || fits_signature(&c, row->signature))
+        row->handler(&c);
+    else
+        refuse_intrinsic(&c, "is called with the wrong types, or without a constant where it needs one");
+}

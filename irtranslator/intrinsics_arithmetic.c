@@ -1,0 +1,221 @@
+/* The intrinsics that compute on integers, floats and vectors. */
+#include "irtranslator/intrinsics.h"
+
+/* The first arguments are the sources of the opcode. */
+static void build_opcode(const IntrinsicCall *c, Opcode opcode, int64_t immediate)
+{
+    const Shape *shape = opcode_shape(opcode);
+    Recipe recipe = {.opcode = opcode, .flags = c->call->flags, .immediate = immediate};
+    for (uint32_t i = shape->def_count; i < shape->slot_count; i++)
+        recipe.source_count += shape->slots[i] <= SLOT_T2;
+    if (opcode_is(opcode, EFFECTS) && text_is(c->arguments[c->argument_count - 1]->text, "!\"fpexcept.ignore\""))
+        recipe.flags |= FLAG_NOFPEXCEPT;
+    build_generic(c->t, recipe, c->call->type, c->arguments, c->results);
+}
+
+void intrinsic_generic(const IntrinsicCall *c)
+{
+    const Shape *shape = opcode_shape(c->detail);
+    bool has_immediate = shape->slots[shape->slot_count - 1] == SLOT_IMMEDIATE;
+    build_opcode(c, c->detail, has_immediate ? (int64_t)constant_argument(c, c->argument_count - 1) : 0);
+}
+
+static void generic_if(const IntrinsicCall *c, bool holds, const char *complaint)
+{
+    if (holds)
+        intrinsic_generic(c);
+    else
+        refuse_intrinsic(c, complaint);
+}
+
+static uint32_t result_bits(const IntrinsicCall *c)
+{
+    return type_element_bits(c->call->type->low);
+}
+
+/* ---- Integers ---- */
+
+void intrinsic_three_way(const IntrinsicCall *c)
+{
+    generic_if(c, result_bits(c) >= 2, "needs at least 2 bits for its result");
+}
+
+void intrinsic_byte_swap(const IntrinsicCall *c)
+{
+    generic_if(c, result_bits(c) % 16 == 0, "needs an even number of bytes");
+}
+
+void intrinsic_fixed_point(const IntrinsicCall *c)
+{
+    generic_if(c, constant_argument(c, 2) <= result_bits(c), "has a scale that is larger than its type");
+}
+
+void intrinsic_pointer_mask(const IntrinsicCall *c)
+{
+    generic_if(c, c->arguments[1]->type->low == index_type(c->t, c->call->type->low), "needs a mask as wide as an offset");
+}
+
+void intrinsic_count_zeros(const IntrinsicCall *c)
+{
+    Opcode if_never_zero = c->detail == G_CTLZ ? G_CTLZ_ZERO_UNDEF : G_CTTZ_ZERO_UNDEF;
+    build_opcode(c, constant_argument(c, 1) ? if_never_zero : c->detail, 0);
+}
+
+void intrinsic_compare_integers(const IntrinsicCall *c)
+{
+    uint64_t condition = constant_argument(c, 0);
+    Recipe recipe = {.opcode = G_ICMP, .immediate = (int64_t)condition, .source_count = 2};
+    if (condition >= ICMP_EQ && condition <= ICMP_SLE)
+        build_generic(c->t, recipe, c->call->type, c->arguments + 1, c->results);
+    else
+        refuse_intrinsic(c, "needs the number of an integer predicate");
+}
+
+/* ---- Floating point ---- */
+
+/* Without hardware for it, fusing would only be slower. The result of the call holds the product meanwhile. */
+void intrinsic_multiply_add(const IntrinsicCall *c)
+{
+    IrValue product = *c->call;
+    product.opcode = IR_ARITHMETIC;
+    build_opcode(c, G_FMUL, 0);
+    Recipe sum = {.opcode = G_FADD, .flags = c->call->flags, .source_count = 2};
+    build_generic(c->t, sum, c->call->type, (IrValue *const[]){&product, c->arguments[2]}, c->results);
+}
+
+/* What stands between the quotes of !"text". */
+static Text string_argument(const IntrinsicCall *c, uint32_t index)
+{
+    Text text = c->arguments[index]->text;
+    return text_starts_with(text, "!\"") ? (Text){text.data + 2, text.length - 3} : TEXT("");
+}
+
+void intrinsic_convert_float(const IntrinsicCall *c)
+{
+    /* In the order of LLVM's numbers for them. */
+    static const char *const modes[] = {"round.towardzero", "round.tonearest", "round.upward", "round.downward", "round.tonearestaway"};
+    uint32_t from = type_element_bits(c->arguments[0]->type->low);
+    size_t mode = 0;
+    while (c->detail == G_INTRINSIC_FPTRUNC_ROUND && mode < COUNT_OF(modes) && !text_is(string_argument(c, 1), modes[mode]))
+        mode++;
+    if (mode == COUNT_OF(modes))
+        refuse_intrinsic(c, "needs a fixed rounding mode");
+    else if (c->detail == G_FPEXT ? from >= result_bits(c) : from <= result_bits(c))
+        refuse_intrinsic(c, "cannot convert between these types");
+    else
+        build_opcode(c, c->detail, (int64_t)mode);
+}
+
+void intrinsic_compare_floats(const IntrinsicCall *c)
+{
+    Condition condition;
+    if (condition_from_name(string_argument(c, 2), true, &condition))
+        build_opcode(c, G_FCMP, condition);
+    else
+        refuse_intrinsic(c, "needs a predicate such as olt");
+}
+
+/* ---- Vectors ---- */
+
+static uint32_t lanes_at(const IntrinsicCall *c, uint32_t index)
+{
+    return (uint32_t)c->arguments[index]->type->number;
+}
+
+void intrinsic_reduce(const IntrinsicCall *c)
+{
+    if (lanes_at(c, 0) == 1)
+        *c->results = register_of(c->t, c->arguments[0]);
+    else
+        intrinsic_generic(c);
+}
+
+void intrinsic_reduce_in_order(const IntrinsicCall *c)
+{
+    bool adds = c->detail == G_VECREDUCE_SEQ_FADD;
+    Opcode step = adds ? G_FADD : G_FMUL;
+    if (lanes_at(c, 1) == 1 || !(c->call->flags & FLAG_REASSOC)) {
+        build_opcode(c, lanes_at(c, 1) == 1 ? step : c->detail, 0);
+        return;
+    }
+    Recipe reduction = {.opcode = adds ? G_VECREDUCE_FADD : G_VECREDUCE_FMUL, .flags = c->call->flags, .source_count = 1};
+    build_generic(c->t, reduction, c->call->type, c->arguments + 1, c->results);
+    *c->results = build_binary(&c->t->builder, step, register_of(c->t, c->arguments[0]), *c->results, c->call->flags);
+}
+
+void intrinsic_compress(const IntrinsicCall *c)
+{
+    IrValue *const choice[] = {c->arguments[1], c->arguments[0], c->arguments[2]};
+    if (lanes_at(c, 0) == 1)
+        build_generic(c->t, (Recipe){.opcode = G_SELECT, .source_count = 3}, c->call->type, choice, c->results);
+    else
+        intrinsic_generic(c);
+}
+
+void intrinsic_subvector(const IntrinsicCall *c)
+{
+    Builder *b = &c->t->builder;
+    bool inserts = c->detail == G_INSERT_SUBVECTOR;
+    const IrType *whole = c->arguments[0]->type, *part = inserts ? c->arguments[1]->type : c->call->type;
+    uint64_t first = constant_argument(c, c->argument_count - 1);
+    if (part->element != whole->element || first % part->number || first >= whole->number || first + part->number > whole->number) {
+        refuse_intrinsic(c, "needs a part that lies within the vector, at a multiple of its length");
+    } else if (part == whole) {
+        *c->results = register_of(c->t, c->arguments[inserts]);
+    } else if (part->number > 1) {
+        intrinsic_generic(c);
+    } else {
+        Value index = constant(b, index_type(c->t, module_pointer_type(c->t->module)), (int64_t)first);
+        Register vector = register_of(c->t, c->arguments[0]);
+        *c->results = emit(b, inserts ? term(b, G_INSERT_VECTOR_ELT, whole->low, 0, vector, register_of(c->t, c->arguments[1]), index)
+                                      : term(b, G_EXTRACT_VECTOR_ELT, part->low, 0, vector, index, 0));
+    }
+}
+
+/* Lane i of the result is lane `start + i / 2 * step + i % 2 * odd_step` of the first and last argument. */
+static Register permute(const IntrinsicCall *c, const IrType *type, int32_t start, int32_t step, int32_t odd_step)
+{
+    int32_t *mask = ARENA_ARRAY(&c->t->function->arena, int32_t, type->number);
+    if (!mask)
+        return NO_REGISTER;
+    for (int32_t i = 0; i < (int32_t)type->number; i++)
+        mask[i] = start + i / 2 * step + i % 2 * odd_step;
+    Register first = register_of(c->t, c->arguments[0]);
+    return build_shuffle(c->t, type, first, register_of(c->t, c->arguments[c->argument_count - 1]), mask);
+}
+
+static bool is_half_of(const IntrinsicCall *c, const IrType *half, const IrType *whole)
+{
+    bool holds = half->element == whole->element && 2 * half->number == whole->number;
+    if (!holds)
+        refuse_intrinsic(c, "needs one vector that is twice as long as the two others");
+    return holds;
+}
+
+void intrinsic_reverse(const IntrinsicCall *c)
+{
+    *c->results = permute(c, c->call->type, (int32_t)lanes_at(c, 0) - 1, -2, -1);
+}
+
+void intrinsic_interleave(const IntrinsicCall *c)
+{
+    if (is_half_of(c, c->arguments[0]->type, c->call->type))
+        *c->results = permute(c, c->call->type, 0, 1, (int32_t)lanes_at(c, 0));
+}
+
+void intrinsic_deinterleave(const IntrinsicCall *c)
+{
+    for (int32_t i = 0; i < 2 && is_half_of(c, c->call->type->fields[i], c->arguments[0]->type); i++)
+        c->results[i] = permute(c, c->call->type->fields[i], i, 4, 2);
+}
+
+void intrinsic_step_vector(const IntrinsicCall *c)
+{
+    const IrType *type = c->call->type;
+    Value *lanes = ARENA_ARRAY(c->t->scratch, Value, type->number);
+    if (!lanes)
+        return;
+    for (uint64_t i = 0; i < type->number; i++)
+        lanes[i] = constant(&c->t->builder, type_element(type->low), (int64_t)i);
+    *c->results = build_merge(&c->t->builder, type->low, lanes, type->number);
+}

@@ -1,0 +1,252 @@
+#include "irtranslator/ir/lexer.h"
+
+#include "irtranslator/ir/ir.h"
+#include "mir/calls.h"
+
+const KeywordInfo ir_keywords[KEYWORD_COUNT] = {
+    {"", 0, ROLE_UNKNOWN, 0, 0},
+#define KEYWORD(name, role, fact, detail) {#name, sizeof #name - 1, ROLE_##role, detail, fact},
+#include "irtranslator/ir/keywords.def"
+#undef KEYWORD
+};
+
+_Static_assert(KEYWORD_COUNT <= 256, "a slot of the keyword index is one byte");
+
+/* 'a' may stand in a name, and '_' is blank. */
+static const char classes[256] = ".........__.._.................."
+                                 "_...a........aa.aaaaaaaaaa......"
+                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa....a"
+                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa.....";
+
+static inline bool is_name_character(char character)
+{
+    return classes[(uint8_t)character] == 'a';
+}
+
+static inline uint32_t hash_step(uint32_t hash, char character)
+{
+    return hash * 33 + (uint8_t)character;
+}
+
+static inline uint32_t next_slot(const KeywordIndex *index, uint32_t slot)
+{
+    return (slot + 1) % sizeof index->slots;
+}
+
+void keyword_index_fill(KeywordIndex *index)
+{
+    memset(index, 0, sizeof *index);
+    for (Keyword keyword = NO_KEYWORD + 1; keyword < KEYWORD_COUNT; keyword++) {
+        uint32_t slot = 0;
+        for (const char *at = ir_keywords[keyword].spelling; *at; at++)
+            slot = hash_step(slot, *at);
+        do
+            slot = next_slot(index, slot);
+        while (index->slots[slot]);
+        index->slots[slot] = (uint8_t)keyword;
+    }
+}
+
+static inline Keyword find_keyword(const KeywordIndex *index, Text word, uint32_t slot)
+{
+    for (;;) {
+        slot = next_slot(index, slot);
+        const KeywordInfo *info = &ir_keywords[index->slots[slot]];
+        if (!info->length || text_equal(word, (Text){info->spelling, info->length}))
+            return (Keyword)index->slots[slot];
+    }
+}
+
+/* ---- Tokens ---- */
+
+static inline const char *skip_blanks(const char *at)
+{
+    for (;;) {
+        while (classes[(uint8_t)*at] == '_')
+            at++;
+        const char *end;
+        if (*at == ';')
+            at = (end = strchr(at, '\n')) ? end : at + strlen(at);
+        else if (*at == '/' && at[1] == '*' && (end = strstr(at + 2, "*/")))
+            at = end + 2;
+        else
+            return at;
+    }
+}
+
+static inline const char *skip_name(const char *at)
+{
+    while (is_name_character(*at))
+        at++;
+    return at;
+}
+
+static inline const char *scan_digits(const char *at, uint64_t *number)
+{
+    uint64_t value = 0;
+    while (is_digit(*at))
+        value = value * 10 + (uint64_t)(*at++ - '0');
+    *number = value;
+    return at;
+}
+
+static inline void finish(Lexer *lexer, int kind, const char *start, const char *end, size_t suffix)
+{
+    lexer->token.kind = kind;
+    lexer->token.text = text_between(start, end);
+    lexer->cursor = end + suffix;
+}
+
+/* The digits of a number that is too large for any purpose must not wrap around to a small one. */
+static inline const char *scan_count(const char *start, uint64_t *number)
+{
+    const char *end = scan_digits(start, number);
+    if (end - start > 18)
+        *number = NOT_NUMBERED - 1;
+    return end;
+}
+
+static void scan_unclosed(Lexer *lexer, const char *start)
+{
+    finish(lexer, TOKEN_UNCLOSED, start, start, strlen(start));
+}
+
+/* What follows a sigil. A sigil alone is punctuation. */
+static inline void scan_name(Lexer *lexer, int kind, const char *start)
+{
+    const char *end;
+    lexer->token.number = NOT_NUMBERED;
+    if (is_digit(*start))
+        finish(lexer, kind, start, scan_count(start, &lexer->token.number), 0);
+    else if (is_name_character(*start))
+        finish(lexer, kind, start, skip_name(start), 0);
+    else if (*start != '"' || kind == TOKEN_METADATA)
+        finish(lexer, start[-1], start - 1, start, 0);
+    else if ((end = strchr(start + 1, '"')))
+        finish(lexer, kind, start, end + 1, 0);
+    else
+        scan_unclosed(lexer, start);
+}
+
+static void scan_label(Lexer *lexer, const char *start, const char *colon)
+{
+    if (scan_count(start, &lexer->token.number) != colon)
+        lexer->token.number = NOT_NUMBERED;
+    finish(lexer, TOKEN_LABEL, start, colon, 1);
+}
+
+static void scan_string(Lexer *lexer, int kind, const char *quote)
+{
+    const char *end = strchr(quote + 1, '"');
+    if (!end)
+        scan_unclosed(lexer, quote);
+    else if (end[1] == ':' && kind == TOKEN_STRING)
+        scan_label(lexer, quote, end + 1);
+    else
+        finish(lexer, kind, quote + 1, end, 1);
+}
+
+static void scan_number(Lexer *lexer, const char *start)
+{
+    Token *token = &lexer->token;
+    const char *digits = start + !is_digit(*start), *end = scan_digits(digits, &token->number);
+    const char *name_end = skip_name(end);
+    if (*name_end == ':') {
+        scan_label(lexer, start, name_end);
+    } else if (end == digits) {
+        finish(lexer, *start, start, start + 1, 0);
+    } else if (*end == '.' || (*end == 'x' && end == start + 1 && *start == '0')) {
+        bool has_exponent = *name_end == '+' && (name_end[-1] | 0x20) == 'e';
+        finish(lexer, TOKEN_FLOAT, start, has_exponent ? skip_name(name_end + 1) : name_end, 0);
+    } else {
+        token->number = *start == '-' ? 0 - token->number : token->number;
+        finish(lexer, TOKEN_INTEGER, start, end, 0);
+    }
+}
+
+static inline void scan_word(Lexer *lexer, const char *start)
+{
+    Token *token = &lexer->token;
+    const char *end = start;
+    if (*start == 'i' && is_digit(start[1])) {
+        end = scan_count(start + 1, &token->number);
+        if (!is_name_character(*end) && *end != ':') {
+            finish(lexer, TOKEN_INTEGER_TYPE, start, end, 0);
+            return;
+        }
+    }
+    uint32_t hash = 0;
+    for (end = start; is_name_character(*end); end++)
+        hash = hash_step(hash, *end);
+    if (*end == ':') {
+        scan_label(lexer, start, end);
+        return;
+    }
+    finish(lexer, TOKEN_WORD, start, end, 0);
+    token->keyword = find_keyword(lexer->index, token->text, hash);
+    if (token->keyword)
+        return;
+    if (*start == '$')
+        scan_name(lexer, TOKEN_COMDAT, start + 1);
+    else if (*end == '"' && text_is(token->text, "c"))
+        scan_string(lexer, TOKEN_BYTES, end);
+    else if (text_is(token->text, "..."))
+        token->kind = TOKEN_ELLIPSIS;
+    else if (text_starts_with(token->text, "u0x") || text_starts_with(token->text, "s0x"))
+        token->kind = TOKEN_HEX_INTEGER;
+}
+
+void lexer_advance(Lexer *lexer)
+{
+    const char *start = skip_blanks(lexer->cursor);
+    lexer->token.start = start;
+    lexer->token.keyword = NO_KEYWORD;
+    switch (*start) {
+    case '%': scan_name(lexer, TOKEN_LOCAL, start + 1); break;
+    case '@': scan_name(lexer, TOKEN_GLOBAL, start + 1); break;
+    case '!': scan_name(lexer, TOKEN_METADATA, start + 1); break;
+    case '#': scan_name(lexer, is_digit(start[1]) ? TOKEN_GROUP : TOKEN_RECORD, start + 1); break;
+    case '"': scan_string(lexer, TOKEN_STRING, start); break;
+    case '+':
+    case '-': scan_number(lexer, start); break;
+    case '\0': finish(lexer, TOKEN_END, start, start, 0); break;
+    default:
+        if (is_digit(*start))
+            scan_number(lexer, start);
+        else if (is_name_character(*start))
+            scan_word(lexer, start);
+        else if (*start == '/' && start[1] == '*')
+            scan_unclosed(lexer, start);
+        else
+            finish(lexer, (uint8_t)*start, start, start + 1, 0);
+    }
+}
+
+char lexer_peek(const Lexer *lexer)
+{
+    return *skip_blanks(lexer->cursor);
+}
+
+bool lexer_find_closing(Lexer *lexer)
+{
+    char open = (char)lexer->token.kind, close = (char)(open == '(' ? ')' : open == '[' ? ']' : '}');
+    const char stops[] = {open, close, '"', ';', '/', '\0'};
+    const char *at = lexer->cursor;
+    for (size_t depth = 1; (at = strpbrk(at, stops)); at++) {
+        if (*at == open) {
+            depth++;
+        } else if (*at == close && --depth == 0) {
+            lexer->token.start = at;
+            finish(lexer, close, at, at + 1, 0);
+            return true;
+        } else if (*at == '"' || *at == ';') {
+            at = strchr(at + 1, *at == '"' ? '"' : '\n');
+        } else if (*at == '/' && at[1] == '*') {
+            at = strstr(at + 2, "*/");
+            at = at ? at + 1 : NULL;
+        }
+        if (!at)
+            break;
+    }
+    return false;
+}

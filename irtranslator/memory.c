@@ -1,0 +1,176 @@
+/* Addresses, the stack, and accesses to memory. */
+#include "irtranslator/translator.h"
+
+#include "support/limits.h"
+
+enum { STACK_ALIGNMENT = 8 };
+
+/* ---- getelementptr ---- */
+
+static Register in_each_lane(Translator *t, Type shape, Register value)
+{
+    Type type = type_of(&t->builder, value);
+    if (!type_is_vector(shape) || type_is_vector(type))
+        return value;
+    Register *lanes = ARENA_ARRAY(t->scratch, Register, type_lanes(shape));
+    for (uint32_t i = 0; lanes && i < type_lanes(shape); i++)
+        lanes[i] = value;
+    return lanes ? build_merge(&t->builder, type_with_element(shape, type), lanes, type_lanes(shape)) : NO_REGISTER;
+}
+
+static Value scale(Builder *b, Value count, uint64_t size)
+{
+    if (is_power_of_two(size) && floor_log2(size) < bits_of(b, count))
+        return shl_by(b, count, floor_log2(size));
+    return mul(b, count, like(b, count, (int64_t)size));
+}
+
+/* The constant part comes last, where a load or store can absorb it. That changes the order of the steps, so
+ * the flags, which speak of each step, survive only if there is just one. */
+Register translate_element_pointer(Translator *t, const IrValue *value)
+{
+    Builder *b = &t->builder;
+    Type type = value->type->low, offsets = index_type(t, type);
+    uint32_t flags = value->operand_count == 2 ? value->flags : 0;
+    Register address = in_each_lane(t, type, register_of(t, value->operands[0]));
+    IrIndexWalk walk = ir_walk_indices(value);
+    uint64_t stride;
+    for (const IrValue *index; (index = ir_next_variable_index(&walk, &stride));) {
+        Register count = in_each_lane(t, type, register_of(t, index));
+        address = build_binary(b, G_PTR_ADD, address, scale(b, resize(b, G_SEXT, offsets, count), stride), flags);
+    }
+    if (!walk.offset)
+        return address;
+    return build_binary(b, G_PTR_ADD, address, build_constant(b, offsets, (int64_t)walk.offset), flags);
+}
+
+/* ---- alloca ---- */
+
+static uint32_t add_frame_object(Translator *t, const IrValue *alloca, uint64_t size, uint64_t alignment)
+{
+    uint32_t index = frame_add_object(t->function, size, alignment);
+    Text name = ir_reference(t->ir, alloca);
+    if (!has_failed(t)) {
+        t->function->stack.items[index].name = is_plain_name(name) ? name : TEXT("");
+        t->function->stack.items[index].is_variable_sized = !size;
+    }
+    return index;
+}
+
+static void translate_alloca(Translator *t, const IrValue *alloca, Register *result)
+{
+    Builder *b = &t->builder;
+    uint64_t size = alloca->pointee->size;
+    uint64_t alignment = alloca->memory.alignment ? alloca->memory.alignment : alloca->pointee->alignment;
+    if (is_static_alloca(alloca)) {
+        Wide count = alloca->operand_count ? alloca->operands[0]->bits : (Wide){.bits = 1, .word = 1};
+        if (wide_active_bits(count) > 64 || __builtin_mul_overflow(size, wide_word(count, 0), &size) || size > (uint64_t)1 << LIMIT_SIZE_LOG2)
+            REFUSE(t, "this alloca is larger than the limit of 2^%d bytes", LIMIT_SIZE_LOG2);
+        t->bindings[alloca->id].frame_object = add_frame_object(t, alloca, MAX(size, 1), alignment);
+        return;
+    }
+    Type word = index_type(t, alloca->type->low);
+    Value count = alloca->operand_count ? resize(b, G_ZEXT, word, register_of(t, alloca->operands[0])) : constant(b, word, 1);
+    Value bytes = scale(b, count, size);
+    if (size % STACK_ALIGNMENT)
+        bytes = band(b, add(b, bytes, like(b, bytes, STACK_ALIGNMENT - 1)), like(b, bytes, -STACK_ALIGNMENT));
+    alignment = alignment > STACK_ALIGNMENT ? alignment : 1;
+    *result = emit(b, term(b, G_DYN_STACKALLOC, alloca->type->low, (int64_t)alignment, bytes, 0, 0));
+    add_frame_object(t, alloca, 0, alignment);
+}
+
+/* ---- Accesses ---- */
+
+Access access_through(Translator *t, const IrValue *pointer, unsigned flags, Type type, uint64_t alignment)
+{
+    Access access = access_make(flags, type, alignment);
+    if (!pointer)
+        return access;
+    access.address_space = (uint32_t)pointer->type->number;
+    access.base_text = pointer->opcode == IR_GLOBAL ? pointer->symbol->spelling : ir_reference(t->ir, pointer);
+    if (access.base_text.length)
+        access.base = pointer->opcode == IR_GLOBAL ? BASE_GLOBAL : BASE_IR_VALUE;
+    return access;
+}
+
+static Access access_of(Translator *t, const IrValue *instruction, const IrValue *pointer, const IrType *type)
+{
+    const IrMemory *memory = &instruction->memory;
+    uint64_t natural = memory->ordering ? type_bytes(type->low) : type->alignment;
+    Access access = access_through(t, pointer, memory->flags, type->low, memory->alignment ? memory->alignment : natural);
+    access.ordering = memory->ordering;
+    access.failure_ordering = memory->failure_ordering;
+    if (memory->scope.length)
+        access.notes = arena_duplicate(&t->function->arena, &(AccessNotes){.scope = memory->scope}, sizeof(AccessNotes));
+    return access;
+}
+
+void build_value_load(Translator *t, const IrType *type, Register address, Access access, Register *results)
+{
+    for (const IrLeaf *leaf = type->leaves; leaf < type->leaves + type->leaf_count; leaf++)
+        *results++ = build_load(&t->builder, G_LOAD, leaf->type->low, build_offset(&t->builder, address, (int64_t)leaf->offset),
+                                access_part(&access, leaf->type->low, leaf->offset));
+}
+
+void build_value_store(Translator *t, const IrValue *value, Register address, Access access)
+{
+    const IrType *type = value->type;
+    const Register *sources = leaves_of(t, value);
+    for (const IrLeaf *leaf = type->leaves; sources && leaf < type->leaves + type->leaf_count; leaf++)
+        build_store(&t->builder, *sources++, build_offset(&t->builder, address, (int64_t)leaf->offset),
+                    access_part(&access, leaf->type->low, leaf->offset));
+}
+
+static void translate_atomic(Translator *t, const IrValue *atomic, Register *results)
+{
+    Opcode opcode = atomic->opcode == IR_EXCHANGE ? G_ATOMIC_CMPXCHG_WITH_SUCCESS : atomic->operation;
+    if (opcode_is(opcode, FLOATING))
+        check_format(t, atomic->type, opcode);
+    Register sources[3];
+    for (uint32_t i = 0; i < atomic->operand_count; i++)
+        sources[i] = register_of(t, atomic->operands[i]);
+    Instruction *instruction = build_instruction(&t->builder, opcode, opcode_shape(opcode)->slot_count);
+    for (uint32_t i = 0; i < atomic->type->leaf_count; i++)
+        results[i] = add_result(t->function, instruction, atomic->type->leaves[i].type->low);
+    for (uint32_t i = 0; i < atomic->operand_count; i++)
+        add_use(t->function, instruction, sources[i]);
+    Access access = access_of(t, atomic, atomic->operands[0], atomic->operands[1]->type);
+    access.flags |= ACCESS_LOAD | ACCESS_STORE;
+    instruction_set_access(t->function, instruction, access);
+}
+
+/* LLVM numbers the scope of one thread 0, and that of the system 1. The latter serves for any other. */
+static void translate_fence(Translator *t, const IrMemory *memory)
+{
+    Instruction *fence = build_instruction(&t->builder, G_FENCE, 2);
+    add_operand(t->function, fence, immediate_operand(memory->ordering));
+    add_operand(t->function, fence, immediate_operand(!text_is(memory->scope, "\"singlethread\"")));
+}
+
+static void translate_va_arg(Translator *t, const IrValue *value, Register *results)
+{
+    const IrType *type = value->type;
+    if (ir_is_aggregate(type) || type->kind < TYPE_INTEGER) {
+        REFUSE(t, "va_arg of %s is not supported; fetch its parts one by one", ir_type_name(t->types, type));
+        return;
+    }
+    Register list = register_of(t, value->operands[0]);
+    *results = build_recipe(&t->builder, (Recipe){G_VAARG, 0, type->low, (int64_t)type->alignment, 1, {list}});
+}
+
+void translate_memory(Translator *t, const IrValue *instruction, Register *results)
+{
+    IrValue *const *operands = instruction->operands;
+    switch (instruction->opcode) {
+    case IR_ALLOCA: translate_alloca(t, instruction, results); break;
+    case IR_LOAD:
+        build_value_load(t, instruction->type, register_of(t, operands[0]), access_of(t, instruction, operands[0], instruction->type), results);
+        break;
+    case IR_STORE:
+        build_value_store(t, operands[0], register_of(t, operands[1]), access_of(t, instruction, operands[1], operands[0]->type));
+        break;
+    case IR_FENCE: translate_fence(t, &instruction->memory); break;
+    case IR_VA_ARG: translate_va_arg(t, instruction, results); break;
+    default: translate_atomic(t, instruction, results); break;
+    }
+}

@@ -1,0 +1,171 @@
+/* Arithmetic, casts, compares, and the operations on vectors and aggregates. MIR has no vector of one lane:
+ * that is a scalar. */
+#include "irtranslator/translator.h"
+
+static Register build_plain(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
+{
+    Register result = NO_REGISTER;
+    Recipe recipe = {.opcode = opcode, .flags = value->flags, .immediate = immediate, .source_count = value->operand_count};
+    build_generic(t, recipe, value->type, value->operands, &result);
+    return result;
+}
+
+static Register translate_cast(Translator *t, const IrValue *cast)
+{
+    Builder *b = &t->builder;
+    const IrValue *source = cast->operands[0];
+    Type from = source->type->low, to = cast->type->low;
+    switch (cast->operation) {
+    case G_BITCAST:
+        /* This is how LLVM's constant hoisting asks that a constant stay in a register. */
+        if (source->opcode == IR_INTEGER && source->type == cast->type)
+            return build_unary(b, G_CONSTANT_FOLD_BARRIER, to, register_of(t, source));
+        return build_reinterpret(b, to, register_of(t, source));
+    case G_PTRTOINT: {
+        Type integer = type_with_element_bits(from, type_element_bits(from));
+        return emit(b, resize(b, G_ZEXT, to, convert(b, G_PTRTOINT, integer, register_of(t, source))));
+    }
+    case G_INTTOPTR: {
+        Type integer = type_with_element_bits(to, type_element_bits(to));
+        return build_unary(b, G_INTTOPTR, to, resize(b, G_ZEXT, integer, register_of(t, source)));
+    }
+    default: return build_plain(t, cast, cast->operation, 0);
+    }
+}
+
+Register translate_compare(Translator *t, const IrValue *compare)
+{
+    Condition condition = compare->operation;
+    if (condition == FCMP_FALSE || condition == FCMP_TRUE)
+        return build_constant(&t->builder, compare->type->low, condition == FCMP_TRUE ? -1 : 0);
+    return build_plain(t, compare, condition <= FCMP_TRUE ? G_FCMP : G_ICMP, condition);
+}
+
+/* A floating-point compare is a library call, and too dear to repeat. */
+Register condition_of(Translator *t, const IrValue *value)
+{
+    if (value->opcode != IR_COMPARE || value->is_constant || value->operation <= FCMP_TRUE ||
+        value->type->kind == TYPE_VECTOR || t->blocks[value->block->index].block == t->builder.block)
+        return register_of(t, value);
+    ARRAY_PUSH(t->scratch, t->perhaps_unused, register_of(t, value));
+    return translate_compare(t, value);
+}
+
+static void translate_select(Translator *t, const IrValue *select, Register *results)
+{
+    const Register *if_true = leaves_of(t, select->operands[1]);
+    const Register *if_false = leaves_of(t, select->operands[2]);
+    Register condition = condition_of(t, select->operands[0]);
+    for (uint32_t i = 0; if_true && if_false && i < select->type->leaf_count; i++) {
+        Type type = select->type->leaves[i].type->low;
+        results[i] = build_recipe(&t->builder, (Recipe){G_SELECT, select->flags, type, 0, 3, {condition, if_true[i], if_false[i]}});
+    }
+}
+
+/* ---- Vectors ---- */
+
+static Register translate_lane(Translator *t, const IrValue *value)
+{
+    Builder *b = &t->builder;
+    bool inserts = value->opcode == IR_INSERT_LANE;
+    const IrValue *vector = value->operands[0], *index = value->operands[value->operand_count - 1];
+    if (vector->type->number == 1)
+        return register_of(t, value->operands[inserts]);
+    if (index->opcode == IR_INTEGER && (wide_active_bits(index->bits) > 32 || wide_word(index->bits, 0) >= vector->type->number))
+        return build_undefined(b, value->type->low);
+    Register whole = register_of(t, vector);
+    Register lane = inserts ? register_of(t, value->operands[1]) : NO_REGISTER;
+    Value position = resize(b, G_ZEXT, index_type(t, module_pointer_type(t->module)), register_of(t, index));
+    return emit(b, inserts ? term(b, G_INSERT_VECTOR_ELT, value->type->low, 0, whole, lane, position)
+                           : term(b, G_EXTRACT_VECTOR_ELT, value->type->low, 0, whole, position, 0));
+}
+
+/* G_SHUFFLE_VECTOR takes and gives only vectors. */
+static Register shuffle_by_lanes(Translator *t, const IrType *type, Register first, Register second, const int32_t *mask)
+{
+    Builder *b = &t->builder;
+    Type element = type->element->low, index = index_type(t, module_pointer_type(t->module));
+    int32_t count = (int32_t)type_lanes(type_of(b, first));
+    Value *lanes = ARENA_ARRAY(t->scratch, Value, type->number);
+    if (!lanes)
+        return NO_REGISTER;
+    for (uint64_t i = 0; i < type->number; i++) {
+        Value source = mask[i] < count ? first : second;
+        if (mask[i] < 0)
+            lanes[i] = undefined(b, element);
+        else
+            lanes[i] = count == 1 ? source : term(b, G_EXTRACT_VECTOR_ELT, element, 0, source, constant(b, index, mask[i] % count), 0);
+    }
+    return build_merge(b, type->low, lanes, type->number);
+}
+
+Register build_shuffle(Translator *t, const IrType *type, Register first, Register second, const int32_t *mask)
+{
+    if (!type_is_vector(type->low) || !type_is_vector(type_of(&t->builder, first)))
+        return shuffle_by_lanes(t, type, first, second, mask);
+    Instruction *shuffle = build_instruction(&t->builder, G_SHUFFLE_VECTOR, 4);
+    Register result = add_result(t->function, shuffle, type->low);
+    add_use(t->function, shuffle, first);
+    add_use(t->function, shuffle, second);
+    add_operand(t->function, shuffle, (Operand){.kind = OPERAND_SHUFFLE_MASK, .offset = (int64_t)type->number, .mask = mask});
+    return result;
+}
+
+static Register translate_shuffle(Translator *t, const IrValue *shuffle)
+{
+    const IrValue *lanes = shuffle->operands[2];
+    int32_t *mask = ARENA_ARRAY(&t->function->arena, int32_t, shuffle->type->number);
+    if (!mask)
+        return NO_REGISTER;
+    for (uint64_t i = 0; i < shuffle->type->number; i++) {
+        const IrValue *lane = lanes->operand_count ? lanes->operands[lanes->opcode == IR_SPLAT ? 0 : i] : lanes;
+        mask[i] = lane->opcode == IR_UNDEFINED ? -1 : lane->opcode == IR_ZERO ? 0 : (int32_t)lane->bits.word;
+    }
+    Register first = register_of(t, shuffle->operands[0]);
+    Register second = register_of(t, shuffle->operands[1]);
+    return build_shuffle(t, shuffle->type, first, second, mask);
+}
+
+/* ---- Aggregates: these only rearrange registers ---- */
+
+static void translate_member(Translator *t, const IrValue *value, Register *results)
+{
+    bool inserts = value->opcode == IR_INSERT_MEMBER;
+    const IrType *type = value->operands[0]->type;
+    uint64_t first = 0;
+    for (uint32_t i = inserts ? 2 : 1; i < value->operand_count; i++) {
+        uint64_t index = wide_word(value->operands[i]->bits, 0);
+        first += type->kind == TYPE_STRUCT ? type->first_leaves[index] : index * type->element->leaf_count;
+        type = ir_member_type(type, index);
+    }
+    const Register *whole = leaves_of(t, value->operands[0]);
+    const Register *member = inserts ? leaves_of(t, value->operands[1]) : whole;
+    if (!whole || !member)
+        return;
+    memcpy(results, whole + (inserts ? 0 : first), value->type->leaf_count * sizeof *results);
+    if (inserts)
+        memcpy(results + first, member, type->leaf_count * sizeof *results);
+}
+
+static void translate_freeze(Translator *t, const IrValue *freeze, Register *results)
+{
+    const Register *leaves = leaves_of(t, freeze->operands[0]);
+    for (uint32_t i = 0; leaves && i < freeze->type->leaf_count; i++)
+        results[i] = build_unary(&t->builder, G_FREEZE, freeze->type->leaves[i].type->low, leaves[i]);
+}
+
+void translate_operation(Translator *t, const IrValue *value, Register *results)
+{
+    switch (value->opcode) {
+    case IR_ARITHMETIC: *results = build_plain(t, value, value->operation, 0); break;
+    case IR_CAST: *results = translate_cast(t, value); break;
+    case IR_COMPARE: *results = translate_compare(t, value); break;
+    case IR_SELECT: translate_select(t, value, results); break;
+    case IR_ELEMENT_POINTER: *results = translate_element_pointer(t, value); break;
+    case IR_EXTRACT_LANE:
+    case IR_INSERT_LANE: *results = translate_lane(t, value); break;
+    case IR_SHUFFLE: *results = translate_shuffle(t, value); break;
+    case IR_FREEZE: translate_freeze(t, value, results); break;
+    default: translate_member(t, value, results); break;
+    }
+}

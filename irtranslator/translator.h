@@ -1,0 +1,155 @@
+/* What the parts of the IR translator share.
+ *
+ * Blocks are translated in reverse post-order, so each value is known before its uses and is simply the
+ * register that the builder returned for it. Only the inputs of PHIs wait until the end. An aggregate is a
+ * list of registers, one for each leaf. Constants and addresses are built anew in each block that uses them. */
+#ifndef IRTRANSLATOR_TRANSLATOR_H
+#define IRTRANSLATOR_TRANSLATOR_H
+
+#include "irtranslator/ir/ir.h"
+#include "mir/calls.h"
+#include "mir/error.h"
+#include "mir/formula.h"
+
+/* What an argument or instruction became. */
+typedef union Binding {
+    Register reg;
+    Register *leaves;      /* Of an aggregate. */
+    uint32_t frame_object; /* Of a static alloca. */
+} Binding;
+
+/* One IR block may become several, so one IR edge may too. */
+typedef struct Arrival {
+    const IrBlock *origin;
+    Block *from;
+    Instruction *before; /* What the constants for PHIs must precede; NULL for the terminators. */
+} Arrival;
+
+typedef struct BlockState {
+    Block *block; /* The first of those that it became. */
+    ARRAY(Arrival) arrivals;
+    uint32_t position; /* Among the predecessors of the block whose PHIs are being completed. */
+} BlockState;
+
+typedef struct Translator {
+    Builder builder;
+    Function *function;
+    Module *module;
+    IrTypes *types;
+    const IrFunction *ir;
+    Arena *scratch; /* Gone after the translation, so MIR must not point into it. */
+    Binding *bindings;
+    BlockState *blocks;
+    const IrBlock *current;
+    Signature signature;
+    Entry entry;
+    ARRAY(Register) perhaps_unused; /* Conditions that were rebuilt elsewhere. */
+    uint32_t label_count;
+    bool has_stray_lifetime; /* A lifetime marker's object is unknown, so none can be trusted. */
+} Translator;
+
+/* Fails at the instruction that is being translated. */
+#define REFUSE(t, ...) fail_at((t)->function, (t)->builder.origin, __VA_ARGS__)
+
+static inline bool has_failed(const Translator *t)
+{
+    return t->function->context->failed;
+}
+
+static inline Type index_type(const Translator *t, Type pointer)
+{
+    return layout_index_type(&t->module->layout, pointer);
+}
+
+static inline bool is_static_alloca(const IrValue *value)
+{
+    return value->opcode == IR_ALLOCA && value->block->index == 0 &&
+           (!value->operand_count || value->operands[0]->opcode == IR_INTEGER);
+}
+
+/* In all that follows, `results` has a place for each leaf of the value. */
+
+/* ---- values.c ---- */
+
+Register build_value(Translator *t, const IrValue *value);
+
+/* Whether its binding holds its registers. Any other value is built where it is used. */
+static inline bool is_bound(const IrValue *value)
+{
+    return !value->is_constant && value->opcode != IR_ALLOCA && value->opcode != IR_CALL_BRANCH;
+}
+
+/* The value must not be an aggregate. */
+static inline Register register_of(Translator *t, const IrValue *value)
+{
+    return is_bound(value) ? t->bindings[value->id].reg : build_value(t, value);
+}
+
+/* NULL without memory. */
+const Register *leaves_of(Translator *t, const IrValue *value);
+/* The `results` of an argument or instruction. NULL without memory. */
+Register *bind_value(Translator *t, const IrValue *value);
+/* A copy that MIR can keep. */
+Wide keep_bits(Translator *t, Wide bits);
+
+/* ---- operations.c ---- */
+
+/* Whatever can also be a constant expression. */
+void translate_operation(Translator *t, const IrValue *value, Register *results);
+Register translate_compare(Translator *t, const IrValue *compare);
+/* Like register_of, but it repeats a compare from another block, so that the selector can fold it. */
+Register condition_of(Translator *t, const IrValue *value);
+/* `mask` is in the function's arena. */
+Register build_shuffle(Translator *t, const IrType *type, Register first, Register second, const int32_t *mask);
+
+/* ---- floats.c ---- */
+
+/* A generic instruction on the registers of `sources`, with the results that `type` lists. The recipe's own
+ * type and sources are ignored. */
+void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources, Register *results);
+
+/* Refuses the floating-point operation if it cannot be done on this type. */
+void check_format(Translator *t, const IrType *type, Opcode opcode);
+
+/* ---- memory.c ---- */
+
+Register translate_element_pointer(Translator *t, const IrValue *value);
+/* Allocas, loads, stores, atomics and va_arg. */
+void translate_memory(Translator *t, const IrValue *instruction, Register *results);
+/* `pointer` may be NULL where no IR value stands for the address. */
+Access access_through(Translator *t, const IrValue *pointer, unsigned flags, Type type, uint64_t alignment);
+/* Both go leaf by leaf. */
+void build_value_load(Translator *t, const IrType *type, Register address, Access access, Register *results);
+void build_value_store(Translator *t, const IrValue *value, Register address, Access access);
+
+/* ---- branches.c and switches.c ---- */
+
+void translate_terminator(Translator *t, const IrValue *terminator, Register *results);
+/* Notes that the builder's block will branch to `target`, and returns the block to name in the branch. */
+Block *arrive_at(Translator *t, const IrBlock *target);
+/* As above, and adds the successor, in constant time. */
+Block *add_edge_to(Translator *t, const IrBlock *target);
+/* A new assembler symbol, and an EH_LABEL that defines one. */
+Operand symbol_operand(Translator *t, const char *stem);
+void build_label(Translator *t);
+void translate_switch(Translator *t, const IrValue *terminator);
+
+/* ---- calls.c, intrinsics.c and inline_assembly.c ---- */
+
+bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, Signature *signature);
+void translate_parameters(Translator *t);
+void translate_return(Translator *t, const IrValue *terminator);
+/* The call within a call, an invoke or a callbr. */
+void translate_call(Translator *t, const IrValue *call, Register *results);
+/* Its own and those of its callee. */
+uint32_t attributes_of_call(const IrValue *call);
+bool call_never_returns(const IrValue *call);
+/* A call of the run-time library. `result` may be NO_TYPE. */
+Register build_library_call(Translator *t, const char *name, Type result, Register argument);
+
+void translate_intrinsic(Translator *t, const IrValue *call, Register *results);
+/* For a callbr the results are still words, as no code after the assembly runs on all of its edges. */
+void translate_assembly(Translator *t, const IrValue *call, Register *results);
+Register value_from_word(Translator *t, Type type, Register word);
+
+#endif

@@ -1,0 +1,97 @@
+/* From IR values to registers. */
+#include "irtranslator/translator.h"
+
+Wide keep_bits(Translator *t, Wide bits)
+{
+    if (bits.bits <= 64 || !bits.words)
+        return bits;
+    return wide_from_words(&t->function->arena, bits.bits, bits.words, wide_word_count(bits));
+}
+
+Register *bind_value(Translator *t, const IrValue *value)
+{
+    Binding *binding = &t->bindings[value->id];
+    if (!ir_is_aggregate(value->type))
+        return &binding->reg;
+    return binding->leaves = ARENA_ARRAY(t->scratch, Register, value->type->leaf_count);
+}
+
+static Register build_vector_constant(Translator *t, const IrValue *value)
+{
+    uint64_t count = value->type->number;
+    Register *lanes = ARENA_ARRAY(t->scratch, Register, count);
+    if (!lanes)
+        return NO_REGISTER;
+    for (uint64_t i = 0; i < count; i++)
+        lanes[i] = i && value->opcode == IR_SPLAT ? lanes[0] : register_of(t, value->operands[i]);
+    return build_merge(&t->builder, value->type->low, lanes, count);
+}
+
+static Register build_block_address(Translator *t, const IrValue *value)
+{
+    const Label *label = arena_duplicate(&t->function->arena, &value->label, sizeof value->label);
+    Operand operand = {.kind = OPERAND_BLOCK_ADDRESS, .offset = 0, .label = label};
+    return label ? build_address(&t->builder, value->type->low, operand) : NO_REGISTER;
+}
+
+Register build_value(Translator *t, const IrValue *value)
+{
+    Builder *b = &t->builder;
+    Type type = value->type->low;
+    switch (value->opcode) {
+    case IR_INTEGER: return build_wide_constant(b, type, keep_bits(t, value->bits));
+    case IR_FLOAT: return build_float_constant(b, (FloatFormat)value->type->number, keep_bits(t, value->bits));
+    case IR_ZERO: return build_constant(b, type, 0);
+    case IR_UNDEFINED: return build_undefined(b, type);
+    case IR_GLOBAL: return build_address(b, type, global_operand(value->symbol));
+    case IR_BLOCK_ADDRESS: return build_block_address(t, value);
+    case IR_MEMBERS:
+    case IR_SPLAT: return build_vector_constant(t, value);
+    case IR_CALL_BRANCH: return value_from_word(t, type, t->bindings[value->id].reg);
+    case IR_ALLOCA:
+        if (!is_static_alloca(value))
+            return t->bindings[value->id].reg;
+        return build_address(b, type, index_operand(OPERAND_STACK, t->bindings[value->id].frame_object));
+    default: {
+        Register result = NO_REGISTER;
+        translate_operation(t, value, &result);
+        return result;
+    }
+    }
+}
+
+static Register build_leaf(Translator *t, const IrValue *aggregate, uint32_t index)
+{
+    Type type = aggregate->type->leaves[index].type->low;
+    switch (aggregate->opcode) {
+    case IR_ZERO: return build_constant(&t->builder, type, 0);
+    case IR_BYTES: return build_constant(&t->builder, type, aggregate->text.data[index]);
+    case IR_CALL_BRANCH: return value_from_word(t, type, t->bindings[aggregate->id].leaves[index]);
+    default: return build_undefined(&t->builder, type);
+    }
+}
+
+static void build_leaves(Translator *t, const IrValue *value, Register *leaves)
+{
+    if (!ir_is_aggregate(value->type)) {
+        leaves[0] = register_of(t, value);
+    } else if (value->opcode == IR_MEMBERS) {
+        for (uint32_t i = 0; i < value->operand_count; leaves += value->operands[i++]->type->leaf_count)
+            build_leaves(t, value->operands[i], leaves);
+    } else if (value->opcode >= IR_ARITHMETIC && value->is_constant) {
+        translate_operation(t, value, leaves);
+    } else {
+        for (uint32_t i = 0; i < value->type->leaf_count; i++)
+            leaves[i] = build_leaf(t, value, i);
+    }
+}
+
+const Register *leaves_of(Translator *t, const IrValue *value)
+{
+    if (is_bound(value))
+        return ir_is_aggregate(value->type) ? t->bindings[value->id].leaves : &t->bindings[value->id].reg;
+    Register *leaves = ARENA_ARRAY(t->scratch, Register, value->type->leaf_count);
+    if (leaves)
+        build_leaves(t, value, leaves);
+    return leaves;
+}
