@@ -275,7 +275,7 @@ Ending machine_run(Machine *machine, Function *function)
         push_frame(machine, function, NULL);
     while (!machine->ending && !machine->context->failed) {
         const Instruction *instruction = machine->next;
-        if (machine->steps == machine->step_limit) {
+        if (machine_work(machine) >= machine->step_limit) {
             machine->current = instruction;
             stop(machine, OUT_OF_STEPS, "the limit of %llu steps is reached",
                  (unsigned long long)machine->step_limit);

@@ -114,6 +114,14 @@ struct Machine {
 /* The machine must stay where it is until machine_finish. */
 void machine_begin(Machine *machine, Image *image, uint64_t seed);
 void machine_finish(Machine *machine);
+
+/* What counts against the step limit. Where a function runs alone, so do long copies and large frames. */
+static inline uint64_t machine_work(const Machine *machine)
+{
+    enum { BYTES_PER_STEP = 64 };
+    return machine->steps + (machine->surroundings ? machine->memory.traffic / BYTES_PER_STEP : 0);
+}
+
 /* Runs the function. When it returns its frame stays, and `current` is its last instruction. */
 Ending machine_run(Machine *machine, Function *function);
 /* Ends the run at the current instruction, unless it has ended. Returns false. */

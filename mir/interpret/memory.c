@@ -92,6 +92,7 @@ static void note_change(Memory *memory, Page *page)
 
 void memory_open(Memory *memory, uint64_t address, uint64_t size)
 {
+    memory->traffic += size;
     for (Span span = {0}; next_span(memory, address, size, &span);) {
         for (size_t i = 0; i < span.size; i += sizeof(uint64_t)) {
             uint64_t junk = next_junk(memory);
@@ -121,6 +122,7 @@ uint64_t memory_extent(Memory *memory, uint64_t address, uint64_t most, unsigned
 bool memory_allows(Memory *memory, uint64_t address, uint64_t size, unsigned right)
 {
     uint64_t extent = memory_extent(memory, address, MIN(size, LIMIT_RUN_OBJECT_BYTES), right);
+    memory->traffic += extent;
     if (extent == size)
         return true;
     memory->fault.address = address;

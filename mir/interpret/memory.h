@@ -40,6 +40,7 @@ typedef struct Memory {
     Arena arena;
     bool is_big_endian;
     uint64_t junk_state;
+    uint64_t traffic; /* The bytes that have been accessed or opened. */
     /* Gives a new page its contents. It starts as zeros without rights. */
     void (*fill)(void *user, Page *page);
     void *user;

@@ -227,7 +227,7 @@ Observation observe_function(Arena *arena, Image *image, Function *function, con
     observer.seen.ending = machine_run(machine, function);
     record_changes(&observer);
     observer.seen.is_doubtful = machine->is_doubtful;
-    observer.seen.steps = machine->steps;
+    observer.seen.steps = machine_work(machine);
     if (observer.seen.ending != RETURNED)
         observer.seen.reason = describe_ending(&observer);
     machine_finish(machine);

@@ -3,6 +3,7 @@ unit_tests = [
   'dominators',
   'meaning',
   'opcodes',
+  'run',
   'semantics',
   'integer_actions',
   'patterns',
