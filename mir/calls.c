@@ -386,6 +386,17 @@ static void receive_results(Words *results, Signature *signature, Register addre
     }
 }
 
+/* llc wants a class on the operands of a target instruction, even before selection. */
+static Register copy_into_class(Builder *builder, const Convention *convention, Register source)
+{
+    Function *function = builder->function;
+    Register copy = build_copy_from(builder, type_of(builder, source), source);
+    uint32_t model = physical_number(convention->argument_registers.items[0]);
+    if (copy)
+        register_info(function, copy)->class_id = function->target->registers.items[model].class_id;
+    return copy;
+}
+
 void lower_call(Builder *builder, Operand callee, Signature *signature)
 {
     Function *function = builder->function;
@@ -413,6 +424,8 @@ void lower_call(Builder *builder, Operand callee, Signature *signature)
         store_arguments(&arguments, block);
         add_word(&arguments, (Word){.type = pointer, .reg = block, .location = block_register(convention)});
     }
+    if (callee.kind == OPERAND_REGISTER)
+        callee.reg = copy_into_class(builder, convention, callee.reg);
     mark_call_frame(&arguments, convention->frame_setup);
     if (arguments.memory_bytes && !arguments.has_block)
         store_arguments(&arguments, build_copy_from(builder, pointer, convention->stack_pointer));
