@@ -1,6 +1,6 @@
 /* The three long parts of a MIR file: the IR, each `registers:` list and each body.
  *
- * libyaml would spend twice as long on them as gisel does on everything else. So where one is laid out
+ * libyaml would take longer over them than gisel does over everything else. So where one is laid out
  * exactly as llc prints it, libyaml gets empty lines in its place. Any other layout is libyaml's to read, or
  * to refuse. */
 #ifndef MIR_TEXT_BULK_H

@@ -9,6 +9,7 @@ sources += files(
   'print_body.c',
   'print_function.c',
   'print_instruction.c',
+  'print_ir.c',
   'print_yaml.c',
   'read.c',
   'read_access.c',

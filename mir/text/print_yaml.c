@@ -1,9 +1,7 @@
-/* Prints text so that YAML can hold it: the IR document, names, and the fields that were kept as read. */
+/* Prints text so that YAML can hold it: names, and the fields that were kept as read. */
 #include "mir/text/printer.h"
 
-#include <stdlib.h>
-
-enum { KEY_WIDTH = 16, COPY_STEP = 4096 };
+enum { KEY_WIDTH = 16 };
 
 /* The length of the UTF-8 sequence that starts `text`, if it is a character that YAML takes as part of a
  * line; else 0. */
@@ -27,8 +25,7 @@ static size_t printable_length(Text text)
     return is_excluded ? 0 : length;
 }
 
-/* Prints the first character, or its first byte in hexadecimal after `escape`. Returns the rest. */
-static Text put_character(Buffer *out, Text text, const char *escape)
+Text put_character(Buffer *out, Text text, const char *escape)
 {
     size_t length = printable_length(text);
     if (length) {
@@ -48,113 +45,6 @@ void put_spelling(Buffer *out, Text spelling)
         while (spelling.length)
             spelling = put_character(out, spelling, "\\");
 }
-
-/* ---- The IR document ---- */
-
-/* Whether all eight bytes are from ' ' to '~'. */
-static bool is_plain_word(uint64_t word)
-{
-    const uint64_t ones = UINT64_MAX / 0xff;
-    return !(((word - ones * ' ') | (word + ones) | word) & ones * 0x80);
-}
-
-/* Copies lines of plain ASCII with their indentation, for as long as it finds them. Returns the rest. */
-static Text put_plain_lines(Buffer *out, Text text)
-{
-    const char *from = text.data, *end = from + MIN(text.length, COPY_STEP);
-    char *at = begin_writing(out, 3 * COPY_STEP + sizeof(uint64_t));
-    if (!at)
-        return TEXT("");
-    while (from < end) {
-        for (uint64_t word; end - from > 8 && (memcpy(&word, from, 8), is_plain_word(word));
-             from += 8, at += 8)
-            memcpy(at, &word, 8);
-        while (from < end && *from >= ' ' && *from <= '~')
-            *at++ = *from++;
-        if (from == end || *from != '\n')
-            break;
-        at = WRITE_LITERAL(at, "\n  ");
-        from++;
-    }
-    end_writing(out, at);
-    return text_drop(text, (size_t)(from - text.data));
-}
-
-/* Follows the IR's strings and comments, only as far as someone asks. */
-typedef struct QuoteTracker {
-    const char *at;
-    bool in_string, in_comment;
-} QuoteTracker;
-
-static bool is_in_string(QuoteTracker *tracker, const char *position)
-{
-    for (; tracker->at < position; tracker->at++) {
-        char character = *tracker->at;
-        if (tracker->in_comment)
-            tracker->in_comment = character != '\n' && character != '\r';
-        else if (character == '"')
-            tracker->in_string = !tracker->in_string;
-        else
-            tracker->in_comment = character == ';' && !tracker->in_string;
-    }
-    return tracker->in_string;
-}
-
-/* An escape means the same as its byte in a string, and nothing in a comment. The one such byte that IR
- * allows elsewhere is a carriage return, which ends a line. */
-static void put_ir(Buffer *out, Text text)
-{
-    QuoteTracker tracker = {text.data};
-    while ((text = put_plain_lines(out, text)).length) {
-        if (text.data[0] == '\n' || (text.data[0] == '\r' && !is_in_string(&tracker, text.data))) {
-            put_string(out, "\n  ");
-            text = text_drop(text, 1);
-        } else {
-            text = put_character(out, text, "\\");
-        }
-    }
-}
-
-static int compare_edits(const void *left, const void *right)
-{
-    const TextEdit *a = left, *b = right;
-    return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset)
-                                  : (a->length > b->length) - (a->length < b->length);
-}
-
-static bool is_blank(char character)
-{
-    return character == ' ' || character == '\t' || character == '\n' || character == '\r';
-}
-
-/* Blanks at the start would change the block's indentation, and YAML drops those at the end. */
-void print_ir_document(Buffer *out, Module *module)
-{
-    if (!module->ir_text)
-        return;
-    const char *text = module->ir_text->text.data;
-    size_t start = 0, end = module->ir_text->text.length;
-    while (start < end && is_blank(text[start]))
-        start++;
-    while (start < end && is_blank(text[end - 1]))
-        end--;
-    if (module->ir_edits.count)
-        qsort(module->ir_edits.items, module->ir_edits.count, sizeof(TextEdit), compare_edits);
-    put_string(out, start == end && !module->ir_edits.count ? "--- |\n  ; An empty module." : "--- |\n  ");
-    for (uint32_t i = 0; i < module->ir_edits.count; i++) {
-        const TextEdit *edit = &module->ir_edits.items[i];
-        if (edit->offset > start)
-            put_ir(out, text_between(text + start, text + edit->offset));
-        if (edit->replacement.length)
-            put_ir(out, edit->replacement);
-        start = MAX(start, (size_t)edit->offset + edit->length);
-    }
-    if (start < end)
-        put_ir(out, text_between(text + start, text + end));
-    put_string(out, "\n...\n");
-}
-
-/* ---- Scalars and fields ---- */
 
 static bool needs_quotes(Text text)
 {
