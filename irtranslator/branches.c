@@ -66,7 +66,8 @@ static bool match_logic(const Translator *t, const IrValue *value, Logic *logic)
     if (value->opcode != IR_ARITHMETIC)
         return false;
     *logic = (Logic){value->operation, operands[0], operands[1]};
-    return logic->opcode == G_AND || logic->opcode == G_OR || (logic->opcode == G_XOR && is_truth(operands[1], true));
+    return logic->opcode == G_AND || logic->opcode == G_OR ||
+           (logic->opcode == G_XOR && is_truth(operands[1], true));
 }
 
 static Block *reach(Translator *t, Destination destination)
@@ -74,7 +75,8 @@ static Block *reach(Translator *t, Destination destination)
     return destination.target ? arrive_at(t, destination.target) : destination.link;
 }
 
-static void branch_on(Translator *t, const IrValue *condition, Destination if_true, Destination if_false, unsigned depth)
+static void branch_on(Translator *t, const IrValue *condition, Destination if_true, Destination if_false,
+                      unsigned depth)
 {
     Builder *b = &t->builder;
     Logic logic;
@@ -90,7 +92,8 @@ static void branch_on(Translator *t, const IrValue *condition, Destination if_tr
         return;
     }
     Destination next = {.link = block_create(t->function, b->block)};
-    branch_on(t, logic.left, logic.opcode == G_AND ? next : if_true, logic.opcode == G_AND ? if_false : next, depth + 1);
+    branch_on(t, logic.left, logic.opcode == G_AND ? next : if_true, logic.opcode == G_AND ? if_false : next,
+              depth + 1);
     builder_move(b, next.link, NULL);
     branch_on(t, logic.right, if_true, if_false, depth + 1);
 }
@@ -111,7 +114,8 @@ static void translate_unreachable(Translator *t, const IrValue *terminator)
     const IrValue *previous = NULL;
     for (const IrValue *at = t->current->first; at != terminator; at = at->next)
         previous = at;
-    if (t->module->target->traps_when_unreachable && !(previous && previous->opcode == IR_CALL && call_never_returns(previous)))
+    if (t->module->target->traps_when_unreachable &&
+        !(previous && previous->opcode == IR_CALL && call_never_returns(previous)))
         build_instruction(&t->builder, G_TRAP, 0);
 }
 

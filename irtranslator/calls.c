@@ -31,7 +31,8 @@ static Passed *pass_leaves(const SignatureMaker *maker, const IrParameter *param
 static bool make_signature(const SignatureMaker *maker, const IrInterface *interface, Signature *signature)
 {
     IrType *result = interface->result.type;
-    *signature = (Signature){.is_variadic = interface->is_variadic, .is_fast = interface->attributes & IR_FAST_CALL};
+    *signature =
+        (Signature){.is_variadic = interface->is_variadic, .is_fast = interface->attributes & IR_FAST_CALL};
     if (result->kind != TYPE_VOID && !ir_require_value(maker->types, result, maker->location))
         return false;
     for (uint32_t i = 0; i < interface->parameter_count; i++) {
@@ -39,18 +40,21 @@ static bool make_signature(const SignatureMaker *maker, const IrInterface *inter
             return false;
         signature->parameter_count += interface->parameters[i].type->leaf_count;
         if (signature->parameter_count > LIMIT_AGGREGATE_PARTS)
-            return fail(maker->arena->context, maker->location, "the arguments have more than the limit of %d parts", LIMIT_AGGREGATE_PARTS);
+            return fail(maker->arena->context, maker->location,
+                        "the arguments have more than the limit of %d parts", LIMIT_AGGREGATE_PARTS);
         if (i < interface->fixed_count)
             signature->fixed_count = signature->parameter_count;
     }
-    Passed *next = arena_allocate(maker->arena, ((size_t)signature->parameter_count + result->leaf_count) * sizeof *next);
+    Passed *next = arena_allocate(maker->arena,
+                                  ((size_t)signature->parameter_count + result->leaf_count) * sizeof *next);
     if (!next)
         return false;
     signature->parameters = next;
     for (uint32_t i = 0; i < interface->parameter_count; i++)
         next = pass_leaves(maker, &interface->parameters[i], next);
     signature->results = next;
-    pass_leaves(maker, &(IrParameter){result, .passing = interface->result.passing & ~(uint32_t)PASS_BY_VALUE}, next);
+    pass_leaves(
+        maker, &(IrParameter){result, .passing = interface->result.passing & ~(uint32_t)PASS_BY_VALUE}, next);
     signature->result_count = result->leaf_count;
     signature->result_size = result->size;
     signature->result_alignment = MAX(result->alignment, 1);
@@ -60,7 +64,8 @@ static bool make_signature(const SignatureMaker *maker, const IrInterface *inter
 bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, Signature *signature)
 {
     SignatureMaker maker = {&module->ir->types, arena, {module->ir_text, symbol->source_offset}};
-    return symbol->ir && symbol->ir->interface.result.type && make_signature(&maker, &symbol->ir->interface, signature);
+    return symbol->ir && symbol->ir->interface.result.type &&
+           make_signature(&maker, &symbol->ir->interface, signature);
 }
 
 void translate_parameters(Translator *t)
@@ -106,12 +111,14 @@ bool call_never_returns(const IrValue *call)
 {
     const IrValue *callee = call->operands[0];
     return (attributes_of_call(call) & IR_NO_RETURN) ||
-           (callee->opcode == IR_GLOBAL && (text_is(callee->symbol->name, "llvm.trap") || text_is(callee->symbol->name, "llvm.ubsantrap")));
+           (callee->opcode == IR_GLOBAL &&
+            (text_is(callee->symbol->name, "llvm.trap") || text_is(callee->symbol->name, "llvm.ubsantrap")));
 }
 
 static bool have_one_type(const IrInterface *a, const IrInterface *b)
 {
-    bool holds = a->result.type == b->result.type && a->is_variadic == b->is_variadic && a->fixed_count == b->fixed_count;
+    bool holds = a->result.type == b->result.type && a->is_variadic == b->is_variadic &&
+                 a->fixed_count == b->fixed_count;
     for (uint32_t i = 0; holds && i < a->fixed_count; i++)
         holds = a->parameters[i].type == b->parameters[i].type;
     return holds;
@@ -138,7 +145,8 @@ static Operand callee_operand(Translator *t, const IrValue *callee)
     int64_t number;
     if (callee->opcode == IR_GLOBAL)
         return global_operand(callee->symbol);
-    if (callee->opcode == IR_CAST && callee->operation == G_INTTOPTR && ir_is_integer(callee->operands[0], &number))
+    if (callee->opcode == IR_CAST && callee->operation == G_INTTOPTR &&
+        ir_is_integer(callee->operands[0], &number))
         return immediate_operand((int64_t)((uint64_t)number & low_mask(callee->operands[0]->type->number)));
     return register_operand(register_of(t, callee), 0);
 }

@@ -12,8 +12,10 @@ void check_format(Translator *t, const IrType *type, Opcode opcode)
 {
     if (has_format(type, FLOAT_X87) || has_format(type, FLOAT_DOUBLE_DOUBLE))
         REFUSE(t, "arithmetic on %s is not supported; use double or fp128", ir_type_name(t->types, type));
-    else if (has_format(type, FLOAT_BFLOAT) && (!opcode_is(opcode, LANEWISE) || opcode == G_INTRINSIC_FPTRUNC_ROUND))
-        REFUSE(t, "%.*s on bfloat is not supported; convert to float first", TEXT_FORMAT(shared_opcodes[opcode].name));
+    else if (has_format(type, FLOAT_BFLOAT) &&
+             (!opcode_is(opcode, LANEWISE) || opcode == G_INTRINSIC_FPTRUNC_ROUND))
+        REFUSE(t, "%.*s on bfloat is not supported; convert to float first",
+               TEXT_FORMAT(shared_opcodes[opcode].name));
 }
 
 static Register extend_bfloat(Translator *t, Register value)
@@ -31,7 +33,11 @@ static Register round_to_bfloat(Translator *t, Register value)
     if (!lanes)
         return NO_REGISTER;
     for (uint32_t i = 0; i < type_lanes(type); i++)
-        lanes[i] = build_library_call(t, bits == 32 ? "__truncsfbf2" : bits == 64 ? "__truncdfbf2" : "__trunctfbf2", s16, lanes[i]);
+        lanes[i] = build_library_call(t,
+                                      bits == 32   ? "__truncsfbf2"
+                                      : bits == 64 ? "__truncdfbf2"
+                                                   : "__trunctfbf2",
+                                      s16, lanes[i]);
     return build_merge(b, type_with_element(type, s16), lanes, type_lanes(type));
 }
 
@@ -55,12 +61,14 @@ static void build_results(Translator *t, Recipe recipe, const Type *types, uint3
         results[0] = build_recipe(&t->builder, recipe);
         return;
     }
-    Pair pair = build_pair(&t->builder, recipe.opcode, types[0], types[1], recipe.sources[0], recipe.sources[1], NO_REGISTER);
+    Pair pair = build_pair(&t->builder, recipe.opcode, types[0], types[1], recipe.sources[0],
+                           recipe.sources[1], NO_REGISTER);
     results[0] = pair.first;
     results[1] = pair.second;
 }
 
-static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources, Register *results)
+static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources,
+                           Register *results)
 {
     bool only_sets_sign = recipe.opcode == G_FNEG || recipe.opcode == G_FABS || recipe.opcode == G_FCOPYSIGN;
     for (uint32_t i = 0; i < recipe.source_count; i++) {
@@ -75,7 +83,8 @@ static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrV
         bool is_widened = has_format(leaf, FLOAT_BFLOAT) && !only_sets_sign;
         types[i] = is_widened ? type_with_element_bits(leaf->low, working_bits(t, &recipe)) : leaf->low;
     }
-    if ((recipe.opcode == G_FPEXT || recipe.opcode == G_FPTRUNC) && types[0] == type_of(&t->builder, recipe.sources[0]))
+    if ((recipe.opcode == G_FPEXT || recipe.opcode == G_FPTRUNC) &&
+        types[0] == type_of(&t->builder, recipe.sources[0]))
         results[0] = recipe.sources[0];
     else
         build_results(t, recipe, types, type->leaf_count, results);
@@ -84,7 +93,8 @@ static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrV
             results[i] = round_to_bfloat(t, results[i]);
 }
 
-void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources, Register *results)
+void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources,
+                   Register *results)
 {
     for (uint32_t i = 0; i < recipe.source_count; i++)
         recipe.sources[i] = register_of(t, sources[i]);

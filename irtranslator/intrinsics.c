@@ -74,7 +74,8 @@ static void intrinsic_unknown(const IntrinsicCall *c)
     }
     uint32_t attributes = attributes_of_call(c->call);
     Opcode opcode = opcodes[!!(attributes & IR_CONVERGENT)][(attributes & IR_NO_MEMORY) && type->leaf_count];
-    Instruction *instruction = build_instruction(&t->builder, opcode, (size_t)type->leaf_count + operands.count);
+    Instruction *instruction =
+        build_instruction(&t->builder, opcode, (size_t)type->leaf_count + operands.count);
     for (uint32_t i = 0; i < type->leaf_count; i++)
         c->results[i] = add_result(t->function, instruction, type->leaves[i].type->low);
     for (uint32_t i = 0; i < operands.count; i++)
@@ -84,7 +85,8 @@ static void intrinsic_unknown(const IntrinsicCall *c)
 /* ---- Names ---- */
 
 static const Intrinsic intrinsics[] = {
-#define INTRINSIC(name, signature, handler, detail) {TEXT_INITIALIZER(name), signature, intrinsic_##handler, detail},
+#define INTRINSIC(name, signature, handler, detail) \
+    {TEXT_INITIALIZER(name), signature, intrinsic_##handler, detail},
 #include "irtranslator/intrinsics.def"
 #undef INTRINSIC
 };
@@ -107,9 +109,11 @@ static bool is_name_with_suffixes(Text name, Text stem)
 static const Intrinsic *find_row(Text name)
 {
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
-        if (name.length && name.data[0] == intrinsics[i].name.data[0] && is_name_with_suffixes(name, intrinsics[i].name))
+        if (name.length && name.data[0] == intrinsics[i].name.data[0] &&
+            is_name_with_suffixes(name, intrinsics[i].name))
             return &intrinsics[i];
-    return text_starts_with(name, constrained) && !text_starts_with(text_drop(name, strlen(constrained)), "experimental")
+    return text_starts_with(name, constrained) &&
+                   !text_starts_with(text_drop(name, strlen(constrained)), "experimental")
                ? find_row(text_drop(name, strlen(constrained)))
                : &unknown_intrinsic;
 }
@@ -164,11 +168,13 @@ static bool fits_signature(const IntrinsicCall *c, const char *signature)
     for (size_t i = count; i--;)
         fixed = stands_for_t(letters[i]) ? c->arguments[i]->type : fixed;
     for (size_t i = 0; i < count; i++)
-        if (!fits_letter(letters[i], c->arguments[i]->type, fixed) || (letters[i] == 'k' && c->arguments[i]->opcode != IR_INTEGER))
+        if (!fits_letter(letters[i], c->arguments[i]->type, fixed) ||
+            (letters[i] == 'k' && c->arguments[i]->opcode != IR_INTEGER))
             return false;
     if (result_count < 2)
         return result_count ? fits_letter(signature[0], result, fixed) : result->kind == TYPE_VOID;
-    return result->kind == TYPE_STRUCT && result->field_count == 2 && fits_letter(signature[0], result->fields[0], fixed) &&
+    return result->kind == TYPE_STRUCT && result->field_count == 2 &&
+           fits_letter(signature[0], result->fields[0], fixed) &&
            fits_letter(signature[1], result->fields[1], fixed);
 }
 

@@ -8,7 +8,8 @@ static void build_opcode(const IntrinsicCall *c, Opcode opcode, int64_t immediat
     Recipe recipe = {.opcode = opcode, .flags = c->call->flags, .immediate = immediate};
     for (uint32_t i = shape->def_count; i < shape->slot_count; i++)
         recipe.source_count += shape->slots[i] <= SLOT_T2;
-    if (opcode_is(opcode, EFFECTS) && text_is(c->arguments[c->argument_count - 1]->text, "!\"fpexcept.ignore\""))
+    if (opcode_is(opcode, EFFECTS) &&
+        text_is(c->arguments[c->argument_count - 1]->text, "!\"fpexcept.ignore\""))
         recipe.flags |= FLAG_NOFPEXCEPT;
     build_generic(c->t, recipe, c->call->type, c->arguments, c->results);
 }
@@ -52,7 +53,8 @@ void intrinsic_fixed_point(const IntrinsicCall *c)
 
 void intrinsic_pointer_mask(const IntrinsicCall *c)
 {
-    generic_if(c, c->arguments[1]->type->low == index_type(c->t, c->call->type->low), "needs a mask as wide as an offset");
+    generic_if(c, c->arguments[1]->type->low == index_type(c->t, c->call->type->low),
+               "needs a mask as wide as an offset");
 }
 
 void intrinsic_count_zeros(const IntrinsicCall *c)
@@ -73,7 +75,8 @@ void intrinsic_compare_integers(const IntrinsicCall *c)
 
 /* ---- Floating point ---- */
 
-/* Without hardware for it, fusing would only be slower. The result of the call holds the product meanwhile. */
+/* Without hardware for it, fusing would only be slower. The result of the call holds the product meanwhile.
+ */
 void intrinsic_multiply_add(const IntrinsicCall *c)
 {
     IrValue product = *c->call;
@@ -93,10 +96,12 @@ static Text string_argument(const IntrinsicCall *c, uint32_t index)
 void intrinsic_convert_float(const IntrinsicCall *c)
 {
     /* In the order of LLVM's numbers for them. */
-    static const char *const modes[] = {"round.towardzero", "round.tonearest", "round.upward", "round.downward", "round.tonearestaway"};
+    static const char *const modes[] = {"round.towardzero", "round.tonearest", "round.upward",
+                                        "round.downward", "round.tonearestaway"};
     uint32_t from = type_element_bits(c->arguments[0]->type->low);
     size_t mode = 0;
-    while (c->detail == G_INTRINSIC_FPTRUNC_ROUND && mode < COUNT_OF(modes) && !text_is(string_argument(c, 1), modes[mode]))
+    while (c->detail == G_INTRINSIC_FPTRUNC_ROUND && mode < COUNT_OF(modes) &&
+           !text_is(string_argument(c, 1), modes[mode]))
         mode++;
     if (mode == COUNT_OF(modes))
         refuse_intrinsic(c, "needs a fixed rounding mode");
@@ -138,16 +143,19 @@ void intrinsic_reduce_in_order(const IntrinsicCall *c)
         build_opcode(c, lanes_at(c, 1) == 1 ? step : c->detail, 0);
         return;
     }
-    Recipe reduction = {.opcode = adds ? G_VECREDUCE_FADD : G_VECREDUCE_FMUL, .flags = c->call->flags, .source_count = 1};
+    Recipe reduction = {
+        .opcode = adds ? G_VECREDUCE_FADD : G_VECREDUCE_FMUL, .flags = c->call->flags, .source_count = 1};
     build_generic(c->t, reduction, c->call->type, c->arguments + 1, c->results);
-    *c->results = build_binary(&c->t->builder, step, register_of(c->t, c->arguments[0]), *c->results, c->call->flags);
+    *c->results =
+        build_binary(&c->t->builder, step, register_of(c->t, c->arguments[0]), *c->results, c->call->flags);
 }
 
 void intrinsic_compress(const IntrinsicCall *c)
 {
     IrValue *const choice[] = {c->arguments[1], c->arguments[0], c->arguments[2]};
     if (lanes_at(c, 0) == 1)
-        build_generic(c->t, (Recipe){.opcode = G_SELECT, .source_count = 3}, c->call->type, choice, c->results);
+        build_generic(c->t, (Recipe){.opcode = G_SELECT, .source_count = 3}, c->call->type, choice,
+                      c->results);
     else
         intrinsic_generic(c);
 }
@@ -158,7 +166,8 @@ void intrinsic_subvector(const IntrinsicCall *c)
     bool inserts = c->detail == G_INSERT_SUBVECTOR;
     const IrType *whole = c->arguments[0]->type, *part = inserts ? c->arguments[1]->type : c->call->type;
     uint64_t first = constant_argument(c, c->argument_count - 1);
-    if (part->element != whole->element || first % part->number || first >= whole->number || first + part->number > whole->number) {
+    if (part->element != whole->element || first % part->number || first >= whole->number ||
+        first + part->number > whole->number) {
         refuse_intrinsic(c, "needs a part that lies within the vector, at a multiple of its length");
     } else if (part == whole) {
         *c->results = register_of(c->t, c->arguments[inserts]);
@@ -167,13 +176,15 @@ void intrinsic_subvector(const IntrinsicCall *c)
     } else {
         Value index = constant(b, index_type(c->t, module_pointer_type(c->t->module)), (int64_t)first);
         Register vector = register_of(c->t, c->arguments[0]);
-        *c->results = emit(b, inserts ? term(b, G_INSERT_VECTOR_ELT, whole->low, 0, vector, register_of(c->t, c->arguments[1]), index)
+        *c->results = emit(b, inserts ? term(b, G_INSERT_VECTOR_ELT, whole->low, 0, vector,
+                                             register_of(c->t, c->arguments[1]), index)
                                       : term(b, G_EXTRACT_VECTOR_ELT, part->low, 0, vector, index, 0));
     }
 }
 
 /* Lane i of the result is lane `start + i / 2 * step + i % 2 * odd_step` of the first and last argument. */
-static Register permute(const IntrinsicCall *c, const IrType *type, int32_t start, int32_t step, int32_t odd_step)
+static Register permute(const IntrinsicCall *c, const IrType *type, int32_t start, int32_t step,
+                        int32_t odd_step)
 {
     int32_t *mask = ARENA_ARRAY(&c->t->function->arena, int32_t, type->number);
     if (!mask)

@@ -4,7 +4,8 @@
 /* Casts between the pointer and its alloca that a lifetime marker is traced through. */
 enum { LONGEST_TRAIL = 8 };
 
-static Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands, uint32_t count)
+static Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands,
+                                        uint32_t count)
 {
     Translator *t = c->t;
     const IrType *type = c->call->type;
@@ -22,7 +23,8 @@ static Instruction *build_statement(const IntrinsicCall *c)
     const Shape *shape = opcode_shape(c->detail);
     Operand operands[4];
     uint32_t count = c->argument_count;
-    if (c->detail == CONVERGENCECTRL_LOOP && c->call->operand_count > 1 && c->arguments[0]->type->kind == TYPE_TOKEN)
+    if (c->detail == CONVERGENCECTRL_LOOP && c->call->operand_count > 1 &&
+        c->arguments[0]->type->kind == TYPE_TOKEN)
         count = 1;
     for (uint32_t i = 0; i < count; i++) {
         const IrValue *argument = c->arguments[i];
@@ -69,7 +71,8 @@ void intrinsic_bulk_memory(const IntrinsicCall *c)
     Operand operands[4];
     for (uint32_t i = 0; i < 3; i++)
         operands[i] = register_operand(register_of(t, c->arguments[i]), 0);
-    operands[2].reg = build_resize(&t->builder, G_ZEXT, index_type(t, c->arguments[0]->type->low), operands[2].reg);
+    operands[2].reg =
+        build_resize(&t->builder, G_ZEXT, index_type(t, c->arguments[0]->type->low), operands[2].reg);
     operands[3] = immediate_operand(!!(c->call->interface->attributes & IR_TAIL_CALL));
 
     unsigned flags = constant_argument(c, 3) ? ACCESS_VOLATILE : 0;
@@ -78,29 +81,35 @@ void intrinsic_bulk_memory(const IntrinsicCall *c)
         Access load = argument_access(c, 1, flags | ACCESS_LOAD, s8);
         store.next = arena_duplicate(&t->function->arena, &load, sizeof load);
     }
-    instruction_set_access(t->function, build_with_operands(c, c->detail, operands, opcode_shape(c->detail)->slot_count), store);
+    instruction_set_access(
+        t->function, build_with_operands(c, c->detail, operands, opcode_shape(c->detail)->slot_count), store);
 }
 
-/* After the base come: volatile, ordering, scope, the logarithm of the alignment, inbounds, and the indices. */
+/* After the base come: volatile, ordering, scope, the logarithm of the alignment, inbounds, and the indices.
+ */
 void intrinsic_access_element(const IntrinsicCall *c)
 {
     Translator *t = c->t;
     uint32_t base = c->detail == G_STORE, first_index = base + 6;
     IrValue element = {.opcode = IR_ELEMENT_POINTER, .operand_count = c->argument_count - first_index + 1};
     element.pointee = c->call->interface->parameters[base].pointee;
-    element.operands = arena_duplicate(t->scratch, (const void *)&c->arguments[first_index - 1], element.operand_count * sizeof(IrValue *));
+    element.operands = arena_duplicate(t->scratch, (const void *)&c->arguments[first_index - 1],
+                                       element.operand_count * sizeof(IrValue *));
     uint64_t ordering = constant_argument(c, base + 2), alignment_log2 = constant_argument(c, base + 4);
-    if (!element.operands || !element.pointee || alignment_log2 > 32 || ordering > ORDERING_SEQUENTIAL || ordering == ORDERING_ACQUIRE - 1) {
+    if (!element.operands || !element.pointee || alignment_log2 > 32 || ordering > ORDERING_SEQUENTIAL ||
+        ordering == ORDERING_ACQUIRE - 1) {
         refuse_intrinsic(c, "needs an elementtype, an ordering and an alignment");
         return;
     }
     element.operands[0] = c->arguments[base];
-    if (!ir_check_value(t->types, &element, ir_location(t->ir->source, c->call)) || element.type->kind != TYPE_POINTER) {
+    if (!ir_check_value(t->types, &element, ir_location(t->ir->source, c->call)) ||
+        element.type->kind != TYPE_POINTER) {
         refuse_intrinsic(c, "takes no vectors");
         return;
     }
     Register address = translate_element_pointer(t, &element);
-    Access access = access_make(constant_argument(c, base + 1) ? ACCESS_VOLATILE : 0, NO_TYPE, (uint64_t)1 << alignment_log2);
+    Access access = access_make(constant_argument(c, base + 1) ? ACCESS_VOLATILE : 0, NO_TYPE,
+                                (uint64_t)1 << alignment_log2);
     access.ordering = (uint8_t)ordering;
     if (c->detail == G_STORE)
         build_value_store(t, c->arguments[0], address, access);
@@ -113,7 +122,8 @@ void intrinsic_access_element(const IntrinsicCall *c)
 /* Typed pointers reach a marker through a cast or a getelementptr. */
 static const IrValue *underlying_object(const IrValue *pointer)
 {
-    for (unsigned i = 0; i < LONGEST_TRAIL && (pointer->opcode == IR_CAST || pointer->opcode == IR_ELEMENT_POINTER); i++)
+    for (unsigned i = 0;
+         i < LONGEST_TRAIL && (pointer->opcode == IR_CAST || pointer->opcode == IR_ELEMENT_POINTER); i++)
         pointer = pointer->operands[0];
     return pointer;
 }
@@ -128,7 +138,8 @@ void intrinsic_lifetime(const IntrinsicCall *c)
 {
     const IrValue *object = underlying_object(c->arguments[c->argument_count - 1]);
     if (!is_static_alloca(object))
-        c->t->has_stray_lifetime |= object->opcode != IR_ALLOCA && object->opcode != IR_ARGUMENT && !object->is_constant;
+        c->t->has_stray_lifetime |=
+            object->opcode != IR_ALLOCA && object->opcode != IR_ARGUMENT && !object->is_constant;
     else if (c->t->module->optimization_level > 0)
         build_with_operands(c, c->detail, (Operand[]){stack_operand(c->t, object)}, 1);
 }
@@ -140,8 +151,10 @@ void intrinsic_start_arguments(const IntrinsicCall *c)
         refuse_intrinsic(c, "is called in a function without variadic parameters");
         return;
     }
-    Operand operands[] = {register_operand(register_of(t, c->arguments[0]), 0), register_operand(t->entry.variadic_area, IS_IMPLICIT)};
-    instruction_set_access(t->function, build_with_operands(c, G_VASTART, operands, 2), pointer_access(c, 0, ACCESS_STORE));
+    Operand operands[] = {register_operand(register_of(t, c->arguments[0]), 0),
+                          register_operand(t->entry.variadic_area, IS_IMPLICIT)};
+    instruction_set_access(t->function, build_with_operands(c, G_VASTART, operands, 2),
+                           pointer_access(c, 0, ACCESS_STORE));
     t->function->has_va_start = true;
 }
 
@@ -156,7 +169,8 @@ void intrinsic_copy_arguments(const IntrinsicCall *c)
 
 void intrinsic_protect_stack(const IntrinsicCall *c)
 {
-    build_value_store(c->t, c->arguments[0], register_of(c->t, c->arguments[1]), pointer_access(c, 1, ACCESS_VOLATILE));
+    build_value_store(c->t, c->arguments[0], register_of(c->t, c->arguments[1]),
+                      pointer_access(c, 1, ACCESS_VOLATILE));
 }
 
 void intrinsic_escape_locals(const IntrinsicCall *c)
@@ -164,7 +178,9 @@ void intrinsic_escape_locals(const IntrinsicCall *c)
     for (uint32_t i = 0; i < c->argument_count; i++) {
         const IrValue *object = underlying_object(c->arguments[i]);
         if (is_static_alloca(object))
-            build_with_operands(c, LOCAL_ESCAPE, (Operand[]){symbol_operand(c->t, "frame_escape"), stack_operand(c->t, object)}, 2);
+            build_with_operands(
+                c, LOCAL_ESCAPE,
+                (Operand[]){symbol_operand(c->t, "frame_escape"), stack_operand(c->t, object)}, 2);
         else if (object->opcode != IR_ZERO)
             refuse_intrinsic(c, "takes only allocas of the entry block");
     }
@@ -175,7 +191,8 @@ void intrinsic_walk_frames(const IntrinsicCall *c)
 {
     Function *function = c->t->function;
     int64_t depth = (int64_t)constant_argument(c, 0);
-    Operand operands[] = {text_operand(OPERAND_INTRINSIC, c->call->operands[0]->symbol->name), immediate_operand(depth)};
+    Operand operands[] = {text_operand(OPERAND_INTRINSIC, c->call->operands[0]->symbol->name),
+                          immediate_operand(depth)};
     build_with_operands(c, G_INTRINSIC, operands, 2);
     function->is_frame_address_taken |= c->detail || depth;
     function->is_return_address_taken |= !c->detail;

@@ -62,7 +62,8 @@ static void translate_block(Translator *t, const IrBlock *block)
     builder_move(&t->builder, t->blocks[block->index].block, NULL);
     if (block->index == 0)
         translate_parameters(t);
-    for (const IrValue *instruction = block->first; instruction && !has_failed(t); instruction = instruction->next)
+    for (const IrValue *instruction = block->first; instruction && !has_failed(t);
+         instruction = instruction->next)
         translate_instruction(t, instruction);
 }
 
@@ -75,7 +76,8 @@ static void create_phis(Translator *t, const IrBlock *source)
     for (const IrValue *phi = source->first; phi->opcode == IR_PHI; phi = phi->next) {
         const Register *results = leaves_of(t, phi);
         for (uint32_t i = 0; i < phi->type->leaf_count; i++) {
-            Instruction *instruction = instruction_create(t->function, G_PHI, 1 + 2 * (size_t)state->arrivals.count);
+            Instruction *instruction =
+                instruction_create(t->function, G_PHI, 1 + 2 * (size_t)state->arrivals.count);
             instruction->origin = phi->origin;
             add_def(t->function, instruction, results[i]);
             instruction_insert(instruction, state->block, body);
@@ -149,7 +151,8 @@ static void translate_body(Function *function, const IrFunction *ir, Arena *scra
         .blocks = ARENA_ARRAY(scratch, BlockState, ir->blocks.count),
     };
     /* A guess that saves most of the moves of a growing table. */
-    if (!t.bindings || !t.blocks || !ARRAY_RESERVE(&function->arena, function->registers, 2 * (size_t)ir->value_count))
+    if (!t.bindings || !t.blocks ||
+        !ARRAY_RESERVE(&function->arena, function->registers, 2 * (size_t)ir->value_count))
         return;
     create_blocks(&t);
     for (uint32_t i = 0; i < ir->order.count && !has_failed(&t); i++)

@@ -15,7 +15,8 @@ static Register in_each_lane(Translator *t, Type shape, Register value)
     Register *lanes = ARENA_ARRAY(t->scratch, Register, type_lanes(shape));
     for (uint32_t i = 0; lanes && i < type_lanes(shape); i++)
         lanes[i] = value;
-    return lanes ? build_merge(&t->builder, type_with_element(shape, type), lanes, type_lanes(shape)) : NO_REGISTER;
+    return lanes ? build_merge(&t->builder, type_with_element(shape, type), lanes, type_lanes(shape))
+                 : NO_REGISTER;
 }
 
 static Value scale(Builder *b, Value count, uint64_t size)
@@ -37,7 +38,8 @@ Register translate_element_pointer(Translator *t, const IrValue *value)
     uint64_t stride;
     for (const IrValue *index; (index = ir_next_variable_index(&walk, &stride));) {
         Register count = in_each_lane(t, type, register_of(t, index));
-        address = build_binary(b, G_PTR_ADD, address, scale(b, resize(b, G_SEXT, offsets, count), stride), flags);
+        address =
+            build_binary(b, G_PTR_ADD, address, scale(b, resize(b, G_SEXT, offsets, count), stride), flags);
     }
     if (!walk.offset)
         return address;
@@ -64,13 +66,15 @@ static void translate_alloca(Translator *t, const IrValue *alloca, Register *res
     uint64_t alignment = alloca->memory.alignment ? alloca->memory.alignment : alloca->pointee->alignment;
     if (is_static_alloca(alloca)) {
         Wide count = alloca->operand_count ? alloca->operands[0]->bits : (Wide){.bits = 1, .word = 1};
-        if (wide_active_bits(count) > 64 || __builtin_mul_overflow(size, wide_word(count, 0), &size) || size > (uint64_t)1 << LIMIT_SIZE_LOG2)
+        if (wide_active_bits(count) > 64 || __builtin_mul_overflow(size, wide_word(count, 0), &size) ||
+            size > (uint64_t)1 << LIMIT_SIZE_LOG2)
             REFUSE(t, "this alloca is larger than the limit of 2^%d bytes", LIMIT_SIZE_LOG2);
         t->bindings[alloca->id].frame_object = add_frame_object(t, alloca, MAX(size, 1), alignment);
         return;
     }
     Type word = index_type(t, alloca->type->low);
-    Value count = alloca->operand_count ? resize(b, G_ZEXT, word, register_of(t, alloca->operands[0])) : constant(b, word, 1);
+    Value count = alloca->operand_count ? resize(b, G_ZEXT, word, register_of(t, alloca->operands[0]))
+                                        : constant(b, word, 1);
     Value bytes = scale(b, count, size);
     if (size % STACK_ALIGNMENT)
         bytes = band(b, add(b, bytes, like(b, bytes, STACK_ALIGNMENT - 1)), like(b, bytes, -STACK_ALIGNMENT));
@@ -87,7 +91,8 @@ Access access_through(Translator *t, const IrValue *pointer, unsigned flags, Typ
     if (!pointer)
         return access;
     access.address_space = (uint32_t)pointer->type->number;
-    access.base_text = pointer->opcode == IR_GLOBAL ? pointer->symbol->spelling : ir_reference(t->ir, pointer);
+    access.base_text =
+        pointer->opcode == IR_GLOBAL ? pointer->symbol->spelling : ir_reference(t->ir, pointer);
     if (access.base_text.length)
         access.base = pointer->opcode == IR_GLOBAL ? BASE_GLOBAL : BASE_IR_VALUE;
     return access;
@@ -97,18 +102,21 @@ static Access access_of(Translator *t, const IrValue *instruction, const IrValue
 {
     const IrMemory *memory = &instruction->memory;
     uint64_t natural = memory->ordering ? type_bytes(type->low) : type->alignment;
-    Access access = access_through(t, pointer, memory->flags, type->low, memory->alignment ? memory->alignment : natural);
+    Access access =
+        access_through(t, pointer, memory->flags, type->low, memory->alignment ? memory->alignment : natural);
     access.ordering = memory->ordering;
     access.failure_ordering = memory->failure_ordering;
     if (memory->scope.length)
-        access.notes = arena_duplicate(&t->function->arena, &(AccessNotes){.scope = memory->scope}, sizeof(AccessNotes));
+        access.notes =
+            arena_duplicate(&t->function->arena, &(AccessNotes){.scope = memory->scope}, sizeof(AccessNotes));
     return access;
 }
 
 void build_value_load(Translator *t, const IrType *type, Register address, Access access, Register *results)
 {
     for (const IrLeaf *leaf = type->leaves; leaf < type->leaves + type->leaf_count; leaf++)
-        *results++ = build_load(&t->builder, G_LOAD, leaf->type->low, build_offset(&t->builder, address, (int64_t)leaf->offset),
+        *results++ = build_load(&t->builder, G_LOAD, leaf->type->low,
+                                build_offset(&t->builder, address, (int64_t)leaf->offset),
                                 access_part(&access, leaf->type->low, leaf->offset));
 }
 
@@ -155,7 +163,8 @@ static void translate_va_arg(Translator *t, const IrValue *value, Register *resu
         return;
     }
     Register list = register_of(t, value->operands[0]);
-    *results = build_recipe(&t->builder, (Recipe){G_VAARG, 0, type->low, (int64_t)type->alignment, 1, {list}});
+    *results =
+        build_recipe(&t->builder, (Recipe){G_VAARG, 0, type->low, (int64_t)type->alignment, 1, {list}});
 }
 
 void translate_memory(Translator *t, const IrValue *instruction, Register *results)
@@ -164,10 +173,12 @@ void translate_memory(Translator *t, const IrValue *instruction, Register *resul
     switch (instruction->opcode) {
     case IR_ALLOCA: translate_alloca(t, instruction, results); break;
     case IR_LOAD:
-        build_value_load(t, instruction->type, register_of(t, operands[0]), access_of(t, instruction, operands[0], instruction->type), results);
+        build_value_load(t, instruction->type, register_of(t, operands[0]),
+                         access_of(t, instruction, operands[0], instruction->type), results);
         break;
     case IR_STORE:
-        build_value_store(t, operands[0], register_of(t, operands[1]), access_of(t, instruction, operands[1], operands[0]->type));
+        build_value_store(t, operands[0], register_of(t, operands[1]),
+                          access_of(t, instruction, operands[1], operands[0]->type));
         break;
     case IR_FENCE: translate_fence(t, &instruction->memory); break;
     case IR_VA_ARG: translate_va_arg(t, instruction, results); break;

@@ -5,7 +5,10 @@
 static Register build_plain(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
 {
     Register result = NO_REGISTER;
-    Recipe recipe = {.opcode = opcode, .flags = value->flags, .immediate = immediate, .source_count = value->operand_count};
+    Recipe recipe = {.opcode = opcode,
+                     .flags = value->flags,
+                     .immediate = immediate,
+                     .source_count = value->operand_count};
     build_generic(t, recipe, value->type, value->operands, &result);
     return result;
 }
@@ -58,7 +61,8 @@ static void translate_select(Translator *t, const IrValue *select, Register *res
     Register condition = condition_of(t, select->operands[0]);
     for (uint32_t i = 0; if_true && if_false && i < select->type->leaf_count; i++) {
         Type type = select->type->leaves[i].type->low;
-        results[i] = build_recipe(&t->builder, (Recipe){G_SELECT, select->flags, type, 0, 3, {condition, if_true[i], if_false[i]}});
+        results[i] = build_recipe(
+            &t->builder, (Recipe){G_SELECT, select->flags, type, 0, 3, {condition, if_true[i], if_false[i]}});
     }
 }
 
@@ -71,7 +75,8 @@ static Register translate_lane(Translator *t, const IrValue *value)
     const IrValue *vector = value->operands[0], *index = value->operands[value->operand_count - 1];
     if (vector->type->number == 1)
         return register_of(t, value->operands[inserts]);
-    if (index->opcode == IR_INTEGER && (wide_active_bits(index->bits) > 32 || wide_word(index->bits, 0) >= vector->type->number))
+    if (index->opcode == IR_INTEGER &&
+        (wide_active_bits(index->bits) > 32 || wide_word(index->bits, 0) >= vector->type->number))
         return build_undefined(b, value->type->low);
     Register whole = register_of(t, vector);
     Register lane = inserts ? register_of(t, value->operands[1]) : NO_REGISTER;
@@ -81,7 +86,8 @@ static Register translate_lane(Translator *t, const IrValue *value)
 }
 
 /* G_SHUFFLE_VECTOR takes and gives only vectors. */
-static Register shuffle_by_lanes(Translator *t, const IrType *type, Register first, Register second, const int32_t *mask)
+static Register shuffle_by_lanes(Translator *t, const IrType *type, Register first, Register second,
+                                 const int32_t *mask)
 {
     Builder *b = &t->builder;
     Type element = type->element->low, index = index_type(t, module_pointer_type(t->module));
@@ -94,12 +100,15 @@ static Register shuffle_by_lanes(Translator *t, const IrType *type, Register fir
         if (mask[i] < 0)
             lanes[i] = undefined(b, element);
         else
-            lanes[i] = count == 1 ? source : term(b, G_EXTRACT_VECTOR_ELT, element, 0, source, constant(b, index, mask[i] % count), 0);
+            lanes[i] = count == 1 ? source
+                                  : term(b, G_EXTRACT_VECTOR_ELT, element, 0, source,
+                                         constant(b, index, mask[i] % count), 0);
     }
     return build_merge(b, type->low, lanes, type->number);
 }
 
-Register build_shuffle(Translator *t, const IrType *type, Register first, Register second, const int32_t *mask)
+Register build_shuffle(Translator *t, const IrType *type, Register first, Register second,
+                       const int32_t *mask)
 {
     if (!type_is_vector(type->low) || !type_is_vector(type_of(&t->builder, first)))
         return shuffle_by_lanes(t, type, first, second, mask);
@@ -107,7 +116,8 @@ Register build_shuffle(Translator *t, const IrType *type, Register first, Regist
     Register result = add_result(t->function, shuffle, type->low);
     add_use(t->function, shuffle, first);
     add_use(t->function, shuffle, second);
-    add_operand(t->function, shuffle, (Operand){.kind = OPERAND_SHUFFLE_MASK, .offset = (int64_t)type->number, .mask = mask});
+    add_operand(t->function, shuffle,
+                (Operand){.kind = OPERAND_SHUFFLE_MASK, .offset = (int64_t)type->number, .mask = mask});
     return result;
 }
 
@@ -118,7 +128,8 @@ static Register translate_shuffle(Translator *t, const IrValue *shuffle)
     if (!mask)
         return NO_REGISTER;
     for (uint64_t i = 0; i < shuffle->type->number; i++) {
-        const IrValue *lane = lanes->operand_count ? lanes->operands[lanes->opcode == IR_SPLAT ? 0 : i] : lanes;
+        const IrValue *lane =
+            lanes->operand_count ? lanes->operands[lanes->opcode == IR_SPLAT ? 0 : i] : lanes;
         mask[i] = lane->opcode == IR_UNDEFINED ? -1 : lane->opcode == IR_ZERO ? 0 : (int32_t)lane->bits.word;
     }
     Register first = register_of(t, shuffle->operands[0]);

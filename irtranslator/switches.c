@@ -60,13 +60,15 @@ static void choose_width(Switch *s, const IrValue *terminator)
 {
     const Convention *convention = s->t->module->target->convention;
     uint32_t bits = (uint32_t)terminator->operands[0]->type->number;
-    bool has_half = bits <= type_bits(convention->half_word) && module_has(s->t->module, convention->half_word_features);
+    bool has_half =
+        bits <= type_bits(convention->half_word) && module_has(s->t->module, convention->half_word_features);
     s->bits = MAX(bits, type_bits(has_half ? convention->half_word : convention->word));
     for (uint32_t i = 2; i < terminator->operand_count && bits == s->bits; i += 2)
         s->is_signed |= wide_is_negative(terminator->operands[i]->bits);
     s->one = wide_from_unsigned(s->arena, s->bits, 1);
     s->flip = s->is_signed ? wide_shift_left(s->arena, s->one, s->bits - 1) : wide_zero(s->bits);
-    s->value = build_resize(&s->t->builder, G_ZEXT, scalar_type(s->bits), register_of(s->t, terminator->operands[0]));
+    s->value = build_resize(&s->t->builder, G_ZEXT, scalar_type(s->bits),
+                            register_of(s->t, terminator->operands[0]));
 }
 
 static bool sort_cases(Switch *s, const IrValue *terminator)
@@ -122,7 +124,8 @@ static void form_tables(Switch *s)
     for (uint32_t i = 0, run; ranges && i < total; i += run) {
         run = dense_run(s, &ranges[i], total - i);
         run = run < fewest ? 1 : run;
-        s->clusters[s->count++] = run == 1 ? ranges[i] : (Cluster){ranges[i].low, ranges[i + run - 1].high, NULL, &ranges[i], run};
+        s->clusters[s->count++] =
+            run == 1 ? ranges[i] : (Cluster){ranges[i].low, ranges[i + run - 1].high, NULL, &ranges[i], run};
     }
 }
 
@@ -140,7 +143,8 @@ static Register build_key(const Switch *s, Wide key)
 
 static Register compare_with_key(const Switch *s, Condition condition, Wide key)
 {
-    return build_compare(&s->t->builder, s->is_signed ? condition : condition_unsigned(condition), s->value, build_key(s, key));
+    return build_compare(&s->t->builder, s->is_signed ? condition : condition_unsigned(condition), s->value,
+                         build_key(s, key));
 }
 
 static Register build_position(const Switch *s, const Cluster *cluster)
@@ -148,14 +152,17 @@ static Register build_position(const Switch *s, const Cluster *cluster)
     return build_binary(&s->t->builder, G_SUB, s->value, build_key(s, cluster->low), 0);
 }
 
-static Register build_membership(const Switch *s, const Cluster *cluster, bool is_low_tight, bool is_high_tight)
+static Register build_membership(const Switch *s, const Cluster *cluster, bool is_low_tight,
+                                 bool is_high_tight)
 {
     if (wide_equal(cluster->low, cluster->high))
         return compare_with_key(s, ICMP_EQ, cluster->low);
     if (is_low_tight || is_high_tight)
-        return is_low_tight ? compare_with_key(s, ICMP_SLE, cluster->high) : compare_with_key(s, ICMP_SGE, cluster->low);
+        return is_low_tight ? compare_with_key(s, ICMP_SLE, cluster->high)
+                            : compare_with_key(s, ICMP_SGE, cluster->low);
     Register position = build_position(s, cluster);
-    return build_compare(&s->t->builder, ICMP_ULE, position, build_number(s, wide_subtract(s->arena, cluster->high, cluster->low)));
+    return build_compare(&s->t->builder, ICMP_ULE, position,
+                         build_number(s, wide_subtract(s->arena, cluster->high, cluster->low)));
 }
 
 static void build_table_jump(const Switch *s, const Cluster *cluster, Register position)
@@ -171,7 +178,8 @@ static void build_table_jump(const Switch *s, const Cluster *cluster, Register p
     for (const Cluster *range = cluster->ranges; range < cluster->ranges + cluster->range_count; range++) {
         uint64_t low = distance(s, cluster->low, range->low), high = distance(s, cluster->low, range->high);
         for (; entry <= high && entry < table.count; entry++)
-            table.blocks[entry] = add_edge_to(t, entry < low && !s->is_exhaustive ? s->otherwise : range->target);
+            table.blocks[entry] =
+                add_edge_to(t, entry < low && !s->is_exhaustive ? s->otherwise : range->target);
     }
     Type pointer = module_pointer_type(t->module);
     Register index = build_resize(&t->builder, G_ZEXT, index_type(t, pointer), position);
@@ -183,14 +191,16 @@ static void build_table_jump(const Switch *s, const Cluster *cluster, Register p
 }
 
 /* Goes to the cluster if the value is in it. If not, goes to `next`, or without one to the default. */
-static void test_cluster(const Switch *s, const Cluster *cluster, bool is_low_tight, bool is_high_tight, Block *next)
+static void test_cluster(const Switch *s, const Cluster *cluster, bool is_low_tight, bool is_high_tight,
+                         Block *next)
 {
     Translator *t = s->t;
     Builder *b = &t->builder;
     Register position = cluster->target ? NO_REGISTER : build_position(s, cluster);
     if (!is_low_tight || !is_high_tight) {
         /* The BPF verifier wants to see the bound on the very register that indexes the table. */
-        Register is_inside = build_membership(s, cluster, is_low_tight && !position, is_high_tight && !position);
+        Register is_inside =
+            build_membership(s, cluster, is_low_tight && !position, is_high_tight && !position);
         Block *inside = position ? block_create(t->function, b->block) : arrive_at(t, cluster->target);
         build_branch_if(b, is_inside, inside, next ? next : arrive_at(t, s->otherwise));
         if (position)
@@ -226,7 +236,8 @@ static void build_tree(const Switch *s)
     Builder *b = &s->t->builder;
     Subtree waiting[33];
     uint32_t count = 0;
-    waiting[count++] = (Subtree){b->block, 0, s->count, s->is_exhaustive || wide_is_zero(s->clusters[0].low), s->is_exhaustive};
+    waiting[count++] = (Subtree){b->block, 0, s->count, s->is_exhaustive || wide_is_zero(s->clusters[0].low),
+                                 s->is_exhaustive};
     while (count && !has_failed(s->t)) {
         Subtree tree = waiting[--count];
         if (tree.block != b->block)

@@ -2,7 +2,8 @@
  *
  * Blocks are translated in reverse post-order, so each value is known before its uses and is simply the
  * register that the builder returned for it. Only the inputs of PHIs wait until the end. An aggregate is a
- * list of registers, one for each leaf. Constants and addresses are built anew in each block that uses them. */
+ * list of registers, one for each leaf. Constants and addresses are built anew in each block that uses them.
+ */
 #ifndef IRTRANSLATOR_TRANSLATOR_H
 #define IRTRANSLATOR_TRANSLATOR_H
 
@@ -100,13 +101,15 @@ Register translate_compare(Translator *t, const IrValue *compare);
 /* Like register_of, but it repeats a compare from another block, so that the selector can fold it. */
 Register condition_of(Translator *t, const IrValue *value);
 /* `mask` is in the function's arena. */
-Register build_shuffle(Translator *t, const IrType *type, Register first, Register second, const int32_t *mask);
+Register build_shuffle(Translator *t, const IrType *type, Register first, Register second,
+                       const int32_t *mask);
 
 /* ---- floats.c ---- */
 
 /* A generic instruction on the registers of `sources`, with the results that `type` lists. The recipe's own
  * type and sources are ignored. */
-void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources, Register *results);
+void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources,
+                   Register *results);
 
 /* Refuses the floating-point operation if it cannot be done on this type. */
 void check_format(Translator *t, const IrType *type, Opcode opcode);

@@ -40,7 +40,8 @@ Register build_value(Translator *t, const IrValue *value)
     Type type = value->type->low;
     switch (value->opcode) {
     case IR_INTEGER: return build_wide_constant(b, type, keep_bits(t, value->bits));
-    case IR_FLOAT: return build_float_constant(b, (FloatFormat)value->type->number, keep_bits(t, value->bits));
+    case IR_FLOAT:
+        return build_float_constant(b, (FloatFormat)value->type->number, keep_bits(t, value->bits));
     case IR_ZERO: return build_constant(b, type, 0);
     case IR_UNDEFINED: return build_undefined(b, type);
     case IR_GLOBAL: return build_address(b, type, global_operand(value->symbol));

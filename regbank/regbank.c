@@ -72,7 +72,8 @@ static uint64_t total_cost(const Function *function, const Instruction *instruct
 }
 
 /* One copy serves the next few operands that want the same register in the same bank. */
-static void share_repair(Function *function, Instruction *instruction, const Mapping *mapping, uint32_t position, Register old)
+static void share_repair(Function *function, Instruction *instruction, const Mapping *mapping,
+                         uint32_t position, Register old)
 {
     uint32_t end = mapping ? MIN(instruction->operand_count, position + MAPPED_OPERANDS) : 0;
     for (uint32_t i = position + 1; i < end; i++)
@@ -81,7 +82,8 @@ static void share_repair(Function *function, Instruction *instruction, const Map
             instruction_set_register(function, instruction, i, register_at(instruction, position));
 }
 
-static void repair(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank, const Mapping *mapping)
+static void repair(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank,
+                   const Mapping *mapping)
 {
     Function *function = builder->function;
     Register old = register_at(instruction, position);
@@ -108,7 +110,8 @@ static void repair(Builder *builder, Instruction *instruction, uint32_t position
 }
 
 /* `mapping` is NULL if the instruction is not generic. */
-static void assign(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank, const Mapping *mapping)
+static void assign(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank,
+                   const Mapping *mapping)
 {
     Register reg = register_at(instruction, position);
     unsigned has = bank_of(builder->function, reg);

@@ -12,7 +12,7 @@ enum {
     LIMIT_ACCESS_METADATA = 1024, /* Bytes of it on one memory operand. */
     LIMIT_LANES = 65535,          /* Of a vector. */
     LIMIT_ADDRESS_SPACE = 0xfffff,
-    LIMIT_SIZE_LOG2 = 60, /* Of the bytes in a type or an alloca. */
+    LIMIT_SIZE_LOG2 = 60,               /* Of the bytes in a type or an alloca. */
     LIMIT_AGGREGATE_PARTS = 65536,      /* Scalars in a struct or array that is used as a value. */
     LIMIT_EXPANSION = 1 << 20,          /* Instructions that the legalization of one instruction may make. */
     LIMIT_RUN_OBJECT_BYTES = 1 << 28,   /* Of one object in a program that is run. */

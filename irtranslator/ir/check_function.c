@@ -43,7 +43,8 @@ static bool connect(Flow *flow, IrBlock *block)
                                   : "only the unwinding of an invoke may reach a landingpad");
         uint32_t known = target->predecessors.count;
         if ((!known || target->predecessors.items[known - 1] != block) &&
-            (!ARRAY_PUSH(flow->arena, target->predecessors, block) || !ARRAY_PUSH(flow->arena, block->successors, target)))
+            (!ARRAY_PUSH(flow->arena, target->predecessors, block) ||
+             !ARRAY_PUSH(flow->arena, block->successors, target)))
             return false;
     }
     return true;
@@ -52,7 +53,8 @@ static bool connect(Flow *flow, IrBlock *block)
 static uint32_t enter(Flow *flow, IrBlock *block, uint32_t parent)
 {
     uint32_t number = flow->numbers[block->index] = ++flow->count;
-    flow->vertices[number] = (Vertex){.block = block, .parent = parent, .semi = number, .best = number, .dominated = 1};
+    flow->vertices[number] =
+        (Vertex){.block = block, .parent = parent, .semi = number, .best = number, .dominated = 1};
     block->is_reachable = true;
     return number;
 }
@@ -203,7 +205,8 @@ static bool check_uses(const Flow *flow, const IrValue *user)
 static bool check_return(const Flow *flow, const IrValue *instruction)
 {
     const IrType *wanted = flow->function->symbol->ir->interface.result.type;
-    const IrType *type = instruction->operand_count ? instruction->operands[0]->type : &flow->types->plain[TYPE_VOID];
+    const IrType *type =
+        instruction->operand_count ? instruction->operands[0]->type : &flow->types->plain[TYPE_VOID];
     return type == wanted || fail(flow->arena->context, ir_location(flow->function->source, instruction),
                                   "the function returns %s, not %s", ir_type_name(flow->types, wanted),
                                   ir_type_name(flow->types, type));

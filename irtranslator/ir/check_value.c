@@ -58,13 +58,15 @@ static bool refuse(const Check *check, const char *message)
 
 static bool require(const Check *check, bool holds, uint32_t position, const char *wanted)
 {
-    return holds || fail(check->types->module->context, check->location, "expected %s, but an operand has type %s",
-                         wanted, ir_type_name(check->types, operand_type(check, position)));
+    return holds ||
+           fail(check->types->module->context, check->location, "expected %s, but an operand has type %s",
+                wanted, ir_type_name(check->types, operand_type(check, position)));
 }
 
 static bool require_type(const Check *check, uint32_t position, const IrType *type)
 {
-    return operand_type(check, position) == type || require(check, false, position, ir_type_name(check->types, type));
+    return operand_type(check, position) == type ||
+           require(check, false, position, ir_type_name(check->types, type));
 }
 
 static bool require_kind(const Check *check, uint32_t position, IrTypeKind kind)
@@ -172,8 +174,10 @@ static bool check_select(const Check *check)
     if (!require_count(check, 3, 3))
         return false;
     IrType *condition = operand_type(check, 0), *type = operand_type(check, 1);
-    bool fits = ir_is_boolean(condition) || (ir_is_boolean(ir_lane_type(condition)) && ir_same_shape(condition, type));
-    return require(check, fits, 0, "i1, or an i1 for each lane") && require_type(check, 2, type) && gives(check, type);
+    bool fits = ir_is_boolean(condition) ||
+                (ir_is_boolean(ir_lane_type(condition)) && ir_same_shape(condition, type));
+    return require(check, fits, 0, "i1, or an i1 for each lane") && require_type(check, 2, type) &&
+           gives(check, type);
 }
 
 static bool check_element_pointer(const Check *check)
@@ -189,7 +193,8 @@ static bool check_element_pointer(const Check *check)
         if (result->kind != TYPE_VECTOR)
             result = ir_type_with_element(check->types, index, result);
         if (!require_lanes(check, i, TYPE_INTEGER) ||
-            !require(check, index->kind != TYPE_VECTOR || ir_same_shape(index, result), i, "vectors of one length"))
+            !require(check, index->kind != TYPE_VECTOR || ir_same_shape(index, result), i,
+                     "vectors of one length"))
             return false;
         if (i == 1)
             continue;
@@ -242,7 +247,8 @@ static bool check_member(const Check *check)
             return refuse(check, "the indices name no member of the aggregate");
         type = ir_member_type(type, (uint64_t)index);
     }
-    return first == 1 ? gives(check, type) : require_type(check, 1, type) && gives(check, operand_type(check, 0));
+    return first == 1 ? gives(check, type)
+                      : require_type(check, 1, type) && gives(check, operand_type(check, 0));
 }
 
 /* ---- Memory ---- */
@@ -265,8 +271,9 @@ static bool check_modify(const Check *check)
 {
     Opcode operation = check->value->operation;
     IrType *type = operand_type(check, 1);
-    bool fits = operation == G_ATOMICRMW_XCHG || (opcode_is(operation, FLOATING) ? require_lanes(check, 1, TYPE_FLOAT)
-                                                                                 : require_kind(check, 1, TYPE_INTEGER));
+    bool fits = operation == G_ATOMICRMW_XCHG ||
+                (opcode_is(operation, FLOATING) ? require_lanes(check, 1, TYPE_FLOAT)
+                                                : require_kind(check, 1, TYPE_INTEGER));
     return fits && check_access(check, 0, type, ORDERING_UNORDERED) && gives(check, type);
 }
 
@@ -278,7 +285,8 @@ static bool check_exchange(const Check *check)
         return refuse(check, "a failed cmpxchg cannot have that ordering");
     return (fields[0]->kind == TYPE_POINTER || require_kind(check, 1, TYPE_INTEGER)) &&
            require_type(check, 2, fields[0]) && check_access(check, 0, fields[0], ORDERING_UNORDERED) &&
-           gives(check, ir_intern_type(check->types, (IrType){.kind = TYPE_STRUCT, .fields = fields, .field_count = 2}));
+           gives(check, ir_intern_type(check->types,
+                                       (IrType){.kind = TYPE_STRUCT, .fields = fields, .field_count = 2}));
 }
 
 /* ---- Control ---- */
@@ -290,7 +298,8 @@ static bool check_switch(const Check *check)
         return false;
     for (uint32_t i = 2; i < value->operand_count; i += 2)
         if (!require_type(check, i, operand_type(check, 0)) ||
-            (value->operands[i]->opcode != IR_INTEGER && !refuse(check, "a case must be an integer constant")))
+            (value->operands[i]->opcode != IR_INTEGER &&
+             !refuse(check, "a case must be an integer constant")))
             return false;
     return true;
 }
@@ -309,8 +318,8 @@ bool ir_check_value(IrTypes *types, IrValue *value, Location location)
                require_kind(check, 1, TYPE_INTEGER) && gives(check, operand_type(check, 0)->element);
     case IR_INSERT_LANE:
         return require_count(check, 3, 3) && require_kind(check, 0, TYPE_VECTOR) &&
-               require_type(check, 1, operand_type(check, 0)->element) && require_kind(check, 2, TYPE_INTEGER) &&
-               gives(check, operand_type(check, 0));
+               require_type(check, 1, operand_type(check, 0)->element) &&
+               require_kind(check, 2, TYPE_INTEGER) && gives(check, operand_type(check, 0));
     case IR_SHUFFLE: return check_shuffle(check);
     case IR_EXTRACT_MEMBER:
     case IR_INSERT_MEMBER: return check_member(check);

@@ -53,11 +53,11 @@ typedef enum IrOpcode {
     IR_LANDING_PAD,
     IR_CALL, /* callee, arguments..., perhaps a convergence token; interface */
 
-    IR_INVOKE,      /* as a call, then the normal label and the landing pad */
-    IR_CALL_BRANCH, /* as a call, then the normal label and those that the assembly may jump to */
-    IR_RETURN,      /* value, or nothing */
-    IR_BRANCH,      /* label; or condition, label, label */
-    IR_SWITCH,      /* value, default label, then constant, label... */
+    IR_INVOKE,          /* as a call, then the normal label and the landing pad */
+    IR_CALL_BRANCH,     /* as a call, then the normal label and those that the assembly may jump to */
+    IR_RETURN,          /* value, or nothing */
+    IR_BRANCH,          /* label; or condition, label, label */
+    IR_SWITCH,          /* value, default label, then constant, label... */
     IR_INDIRECT_BRANCH, /* address, labels... */
     IR_RESUME,          /* exception */
     IR_UNREACHABLE,
@@ -145,7 +145,7 @@ typedef struct IrFunction {
     IrValue **arguments;
     ARRAY(IrBlock *) blocks;
     uint32_t value_count;
-    bool has_gaps; /* LLVM would give its unnamed values other numbers than the text does. */
+    bool has_gaps;          /* LLVM would give its unnamed values other numbers than the text does. */
     ARRAY(IrBlock *) order; /* Set by ir_check_function: the reachable blocks, in reverse post-order. */
 } IrFunction;
 
@@ -182,11 +182,13 @@ static inline Location ir_location(const Source *source, const IrValue *value)
 static inline Text ir_reference(const IrFunction *function, const IrValue *value)
 {
     const size_t longest_kept_by_llvm = 1024;
-    bool is_lost = value->name.length > longest_kept_by_llvm || (function->has_gaps && value->name.length && is_digit(value->name.data[0]));
+    bool is_lost = value->name.length > longest_kept_by_llvm ||
+                   (function->has_gaps && value->name.length && is_digit(value->name.data[0]));
     return is_lost ? TEXT("") : value->name;
 }
 
-/* Whether the value is an integer constant, or a vector of equal ones. Gives its low 64 bits, sign-extended. */
+/* Whether the value is an integer constant, or a vector of equal ones. Gives its low 64 bits, sign-extended.
+ */
 bool ir_is_integer(const IrValue *value, int64_t *result);
 
 /* Checks the operands of an instruction or constant expression, and sets its type where they decide it. */

@@ -12,7 +12,8 @@ uint64_t read_alignment(Reader *reader)
     const char *start = token_of(reader)->start;
     uint64_t alignment = read_unsigned(reader);
     if (!is_power_of_two(alignment) || floor_log2(alignment) > LARGEST_ALIGNMENT_LOG2)
-        return reader_fail(reader, start, "an alignment must be a power of two, up to 2^%d", LARGEST_ALIGNMENT_LOG2);
+        return reader_fail(reader, start, "an alignment must be a power of two, up to 2^%d",
+                           LARGEST_ALIGNMENT_LOG2);
     if (has_parentheses)
         expect(reader, ')');
     return alignment;
@@ -42,9 +43,13 @@ static void read_valued_attribute(Reader *reader, Attributes *attributes, Keywor
         accept(reader, '=');
         attributes->parameter.alignment = read_alignment(reader);
         return;
-    case KEYWORD_cc: attributes->properties |= read_unsigned(reader) == FAST_CALLING_CONVENTION ? IR_FAST_CALL : 0; return;
+    case KEYWORD_cc:
+        attributes->properties |= read_unsigned(reader) == FAST_CALLING_CONVENTION ? IR_FAST_CALL : 0;
+        return;
     case KEYWORD_section: attributes->section = read_string(reader); return;
-    case KEYWORD_memory: attributes->properties |= strncmp(token_of(reader)->start, "(none)", 6) ? 0 : IR_NO_MEMORY; break;
+    case KEYWORD_memory:
+        attributes->properties |= strncmp(token_of(reader)->start, "(none)", 6) ? 0 : IR_NO_MEMORY;
+        break;
     case KEYWORD_thread_local: attributes->is_thread_local = true; break;
     default: break;
     }

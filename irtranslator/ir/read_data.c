@@ -31,7 +31,8 @@ static void store_bits(Module *module, Symbol *symbol, uint64_t offset, Wide val
     size_t size = (value.bits + 7) / 8;
     uint8_t *bytes = wide_is_zero(value) ? NULL : extend_data(module, symbol, offset, size);
     for (size_t i = 0; bytes && i < size; i++)
-        bytes[module->layout.is_big_endian ? size - 1 - i : i] = (uint8_t)(wide_word(value, i / 8) >> i % 8 * 8);
+        bytes[module->layout.is_big_endian ? size - 1 - i : i] =
+            (uint8_t)(wide_word(value, i / 8) >> i % 8 * 8);
 }
 
 /* ---- Expressions: what a linker can compute is plus - minus + addend ---- */
@@ -54,7 +55,8 @@ static bool add_label(Label *place, Label label)
 
 static bool fold_numbers(Reader *reader, const IrValue *value, int64_t x, int64_t y, int64_t *result)
 {
-    uint64_t from = ir_type_bits(reader->types, value->operands[0]->type), to = ir_type_bits(reader->types, value->type);
+    uint64_t from = ir_type_bits(reader->types, value->operands[0]->type),
+             to = ir_type_bits(reader->types, value->type);
     Operation operation = {.opcode = value->operation, .result_bits = {(uint32_t)to}};
     operation.sources[0] = wide_from_signed(reader->arena, (uint32_t)from, x);
     operation.sources[1] = wide_from_signed(reader->arena, (uint32_t)from, y);
@@ -66,12 +68,14 @@ static bool fold_numbers(Reader *reader, const IrValue *value, int64_t x, int64_
 static bool evaluate_arithmetic(Reader *reader, const IrValue *value, Relocation *result)
 {
     Relocation other = {0};
-    if (value->operand_count < 2 || !evaluate(reader, value->operands[0], result) || !evaluate(reader, value->operands[1], &other))
+    if (value->operand_count < 2 || !evaluate(reader, value->operands[0], result) ||
+        !evaluate(reader, value->operands[1], &other))
         return false;
     if (is_absolute(result) && is_absolute(&other))
         return fold_numbers(reader, value, result->addend, other.addend, &result->addend);
     bool adds = value->operation == G_ADD;
-    result->addend = (int64_t)((uint64_t)result->addend + (adds ? (uint64_t)other.addend : 0 - (uint64_t)other.addend));
+    result->addend =
+        (int64_t)((uint64_t)result->addend + (adds ? (uint64_t)other.addend : 0 - (uint64_t)other.addend));
     return (adds || value->operation == G_SUB) && add_label(&result->plus, adds ? other.plus : other.minus) &&
            add_label(&result->minus, adds ? other.minus : other.plus);
 }
@@ -81,11 +85,13 @@ static bool evaluate_cast(Reader *reader, const IrValue *value, Relocation *resu
     Opcode operation = value->operation;
     if (opcode_is(operation, FLOATING) || !evaluate(reader, value->operands[0], result))
         return false;
-    uint64_t from = ir_type_bits(reader->types, value->operands[0]->type), to = ir_type_bits(reader->types, value->type);
+    uint64_t from = ir_type_bits(reader->types, value->operands[0]->type),
+             to = ir_type_bits(reader->types, value->type);
     if (!is_absolute(result)) /* An address loses nothing by growing; a truncated one or a difference may. */
         return to <= from || (operation == G_PTRTOINT && !result->minus.symbol);
     Wide number = wide_from_signed(reader->arena, (uint32_t)from, result->addend);
-    return wide_to_signed(wide_extract(reader->arena, number, 0, (uint32_t)to, operation == G_SEXT), &result->addend);
+    return wide_to_signed(wide_extract(reader->arena, number, 0, (uint32_t)to, operation == G_SEXT),
+                          &result->addend);
 }
 
 /* `result` starts as zero. */
@@ -106,7 +112,8 @@ static bool evaluate(Reader *reader, const IrValue *value, Relocation *result)
         IrIndexWalk walk = ir_walk_indices(value);
         if (ir_next_variable_index(&walk, &(uint64_t){0}) || !evaluate(reader, value->operands[0], result))
             return false;
-        result->addend = sign_extend((uint64_t)result->addend + walk.offset, ir_type_bits(reader->types, value->type));
+        result->addend =
+            sign_extend((uint64_t)result->addend + walk.offset, ir_type_bits(reader->types, value->type));
         return true;
     }
     default: return false;
@@ -117,11 +124,13 @@ static void store_expression(Reader *reader, Symbol *symbol, uint64_t offset, co
 {
     Module *module = reader->module;
     Relocation sum = {0};
-    uint32_t bits = (uint32_t)value->type->widest_leaf, pointer_size = type_bytes(module_pointer_type(module));
+    uint32_t bits = (uint32_t)value->type->widest_leaf,
+             pointer_size = type_bytes(module_pointer_type(module));
     bool is_known = evaluate(reader, value, &sum);
     if (is_known && is_absolute(&sum)) {
         store_bits(module, symbol, offset, wide_from_signed(reader->arena, bits, sum.addend));
-    } else if (is_known && sum.plus.symbol && bits % 8 == 0 && (bits / 8 <= pointer_size || !sum.minus.symbol)) {
+    } else if (is_known && sum.plus.symbol && bits % 8 == 0 &&
+               (bits / 8 <= pointer_size || !sum.minus.symbol)) {
         sum.size = MIN(bits / 8, pointer_size);
         sum.offset = offset + (module->layout.is_big_endian ? bits / 8 - sum.size : 0);
         ARRAY_PUSH(&module->arena, symbol->relocations, sum);
@@ -152,7 +161,8 @@ static void store_packed_lanes(Reader *reader, Symbol *symbol, uint64_t offset, 
         for (uint64_t bit = 0; lane->opcode == IR_INTEGER && bit < width; bit++)
             words[(first + bit) / 64] |= (uint64_t)wide_bit(lane->bits, bit) << (first + bit) % 64;
     }
-    store_bits(reader->module, symbol, offset, wide_from_words(reader->arena, bits, words, divide_up(bits, 64)));
+    store_bits(reader->module, symbol, offset,
+               wide_from_words(reader->arena, bits, words, divide_up(bits, 64)));
 }
 
 static void store_constant(Reader *reader, Symbol *symbol, uint64_t offset, const IrValue *value)
@@ -163,7 +173,8 @@ static void store_constant(Reader *reader, Symbol *symbol, uint64_t offset, cons
     case IR_INTEGER:
     case IR_FLOAT: store_bits(reader->module, symbol, offset, value->bits); break;
     case IR_BYTES: {
-        uint8_t *bytes = value->text.length ? extend_data(reader->module, symbol, offset, value->text.length) : NULL;
+        uint8_t *bytes =
+            value->text.length ? extend_data(reader->module, symbol, offset, value->text.length) : NULL;
         if (bytes)
             memcpy(bytes, value->text.data, value->text.length);
         break;
@@ -201,7 +212,8 @@ static void read_data(Reader *reader, Symbol *symbol, IrType *type, uint64_t off
 void read_initializer(Reader *reader, Symbol *symbol, IrType *type)
 {
     /* These need no layout, and their type may be defined further down. */
-    if (accept_word(reader, KEYWORD_zeroinitializer) || accept_word(reader, KEYWORD_undef) || accept_word(reader, KEYWORD_poison))
+    if (accept_word(reader, KEYWORD_zeroinitializer) || accept_word(reader, KEYWORD_undef) ||
+        accept_word(reader, KEYWORD_poison))
         return;
     if (ir_lay_out(reader->types, type, location_at(reader->source, token_of(reader)->start)))
         read_data(reader, symbol, type, 0);
@@ -210,13 +222,15 @@ void read_initializer(Reader *reader, Symbol *symbol, IrType *type)
 void read_alias_target(Reader *reader, Symbol *symbol)
 {
     const char *start = token_of(reader)->start;
-    const IrValue *value = keyword_of(reader)->role == ROLE_INSTRUCTION && keyword_of(reader)->fact <= IR_ELEMENT_POINTER
-                               ? read_operation(reader, true)
-                               : read_typed_value(reader);
+    const IrValue *value =
+        keyword_of(reader)->role == ROLE_INSTRUCTION && keyword_of(reader)->fact <= IR_ELEMENT_POINTER
+            ? read_operation(reader, true)
+            : read_typed_value(reader);
     Relocation target = {.size = type_bytes(module_pointer_type(reader->module))};
     if (reader->context->failed)
         return;
-    if (value->type->kind != TYPE_POINTER || !evaluate(reader, value, &target) || !target.plus.symbol || target.minus.symbol) {
+    if (value->type->kind != TYPE_POINTER || !evaluate(reader, value, &target) || !target.plus.symbol ||
+        target.minus.symbol) {
         reader_fail(reader, start, "an alias must stand for a global, or an offset from one");
         return;
     }

@@ -41,7 +41,8 @@ static void **find_local(Reader *reader, Name name)
         if (!ARRAY_RESERVE(reader->arena, reader->numbered, MAX(name.number + 1, FIRST_NUMBERS)))
             return NULL;
         reader->numbered.count = reader->numbered.capacity;
-        memset((void *)(reader->numbered.items + known), 0, (reader->numbered.count - known) * sizeof(void *));
+        memset((void *)(reader->numbered.items + known), 0,
+               (reader->numbered.count - known) * sizeof(void *));
     }
     return &reader->numbered.items[name.number];
 }
@@ -61,7 +62,8 @@ static IrValue *new_pending(Reader *reader, IrType *type, Text spelling)
     return value;
 }
 
-static bool fail_on_type(Reader *reader, const char *position, Text name, const IrType *defined, const IrType *used)
+static bool fail_on_type(Reader *reader, const char *position, Text name, const IrType *defined,
+                         const IrType *used)
 {
     return reader_fail(reader, position, "%%%.*s has type %s, but is used as %s", TEXT_FORMAT(name),
                        ir_type_name(reader->types, defined), ir_type_name(reader->types, used));
@@ -91,7 +93,8 @@ static void **claim_name(Reader *reader, Name name, const IrType *type, const ch
         name.number = reader->next_number;
     if (name.number != NOT_NUMBERED) {
         if (name.number < reader->next_number || name.number > UINT32_MAX) {
-            reader_fail(reader, position, "expected a 32-bit number of at least %llu", (unsigned long long)reader->next_number);
+            reader_fail(reader, position, "expected a 32-bit number of at least %llu",
+                        (unsigned long long)reader->next_number);
             return NULL;
         }
         reader->function->has_gaps |= name.number != reader->next_number;
@@ -102,7 +105,8 @@ static void **claim_name(Reader *reader, Name name, const IrType *type, const ch
     if (known && known->opcode != IR_PENDING)
         reader_fail(reader, position, "%%%.*s is defined twice", TEXT_FORMAT(name.spelling));
     else if (known && known->type != type)
-        fail_on_type(reader, reader->source->text.data + known->origin.offset, known->name, type, known->type);
+        fail_on_type(reader, reader->source->text.data + known->origin.offset, known->name, type,
+                     known->type);
     return reader->context->failed ? NULL : place;
 }
 
@@ -208,9 +212,12 @@ static void define_arguments(Reader *reader)
     function->arguments = ARENA_ARRAY(reader->arena, IrValue *, interface->parameter_count);
     for (uint32_t i = 0; i < interface->parameter_count && !reader->context->failed; i++) {
         const IrParameter *parameter = &interface->parameters[i];
-        const char *position = parameter->name.length ? parameter->name.data - 1 : reader->source->text.data + function->symbol->source_offset;
+        const char *position = parameter->name.length
+                                   ? parameter->name.data - 1
+                                   : reader->source->text.data + function->symbol->source_offset;
         IrValue *argument = new_value(reader, IR_ARGUMENT, parameter->type);
-        function->arguments[i] = define_value(reader, argument, name_from_spelling(parameter->name), position);
+        function->arguments[i] =
+            define_value(reader, argument, name_from_spelling(parameter->name), position);
     }
 }
 
@@ -219,7 +226,8 @@ static void check_references(Reader *reader)
     for (uint32_t i = 0; i < reader->forward_references.count; i++) {
         const IrValue *value = reader->forward_references.items[i];
         if (value->opcode == IR_PENDING)
-            fail(reader->context, ir_location(reader->source, value), "%%%.*s is not defined", TEXT_FORMAT(value->name));
+            fail(reader->context, ir_location(reader->source, value), "%%%.*s is not defined",
+                 TEXT_FORMAT(value->name));
     }
 }
 
@@ -232,11 +240,14 @@ static void mark_taken_blocks(Reader *reader)
         void **place = find_local(reader, name);
         IrValue *label = place ? *place : NULL;
         if (!label || label->opcode != IR_LABEL) {
-            reader_fail(reader, position, "@%.*s has no block %%%.*s", TEXT_FORMAT(symbol->spelling), TEXT_FORMAT(name.spelling));
+            reader_fail(reader, position, "@%.*s has no block %%%.*s", TEXT_FORMAT(symbol->spelling),
+                        TEXT_FORMAT(name.spelling));
         } else if (label->block->index == 0) {
             reader_fail(reader, position, "the entry block has no address");
         } else if (name.number != NOT_NUMBERED && reader->function->has_gaps) {
-            reader_fail(reader, position, "MIR cannot refer to this block, as the numbering of its function has gaps; give it a name");
+            reader_fail(
+                reader, position,
+                "MIR cannot refer to this block, as the numbering of its function has gaps; give it a name");
         } else {
             label->block->is_address_taken = true;
             label->name = name.spelling;

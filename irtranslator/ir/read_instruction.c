@@ -64,7 +64,8 @@ static uint16_t read_modification(Reader *reader)
 {
     static const char prefix[] = "G_ATOMICRMW_";
     Text word = token_of(reader)->text;
-    for (Opcode opcode = G_ATOMICRMW_XCHG; opcode <= G_ATOMICRMW_FMINIMUM && sees(reader, TOKEN_WORD); opcode++) {
+    for (Opcode opcode = G_ATOMICRMW_XCHG; opcode <= G_ATOMICRMW_FMINIMUM && sees(reader, TOKEN_WORD);
+         opcode++) {
         Text name = text_drop(shared_opcodes[opcode].name, sizeof prefix - 1);
         if (name.length == word.length && strncasecmp(name.data, word.data, word.length) == 0) {
             advance(reader);
@@ -150,17 +151,20 @@ static void read_arguments(Reader *reader, IrInterface *interface)
     if (!sees(reader, ')')) {
         do {
             if (sees(reader, TOKEN_ELLIPSIS))
-                reader_fail(reader, token_of(reader)->start, "passing on variadic arguments is not supported");
+                reader_fail(reader, token_of(reader)->start,
+                            "passing on variadic arguments is not supported");
             Attributes attributes = {.parameter.type = read_type(reader)};
             IrType *type = attributes.parameter.type;
             read_attributes(reader, &attributes);
-            push_operand(reader, type->kind == TYPE_METADATA ? read_metadata_argument(reader, type) : read_value(reader, type));
+            push_operand(reader, type->kind == TYPE_METADATA ? read_metadata_argument(reader, type)
+                                                             : read_value(reader, type));
             ARRAY_PUSH(reader->arena, reader->parameters, attributes.parameter);
         } while (accept(reader, ','));
     }
     expect(reader, ')');
     uint32_t count = reader->parameters.count;
-    interface->parameters = arena_duplicate(reader->arena, reader->parameters.items, count * sizeof(IrParameter));
+    interface->parameters =
+        arena_duplicate(reader->arena, reader->parameters.items, count * sizeof(IrParameter));
     interface->parameter_count = interface->fixed_count = interface->parameters ? count : 0;
 }
 
@@ -179,13 +183,16 @@ static void read_bundles(Reader *reader)
     expect(reader, ']');
 }
 
-static void apply_function_type(Reader *reader, IrInterface *interface, const IrType *type, const char *position)
+static void apply_function_type(Reader *reader, IrInterface *interface, const IrType *type,
+                                const char *position)
 {
-    bool fits = type->is_variadic ? interface->parameter_count >= type->field_count : interface->parameter_count == type->field_count;
+    bool fits = type->is_variadic ? interface->parameter_count >= type->field_count
+                                  : interface->parameter_count == type->field_count;
     for (uint32_t i = 0; fits && i < type->field_count; i++)
         fits = interface->parameters[i].type == type->fields[i];
     if (!fits)
-        reader_fail(reader, position, "the arguments do not fit the type %s", ir_type_name(reader->types, type));
+        reader_fail(reader, position, "the arguments do not fit the type %s",
+                    ir_type_name(reader->types, type));
     interface->result.type = type->element;
     interface->fixed_count = type->field_count;
     interface->is_variadic = type->is_variadic;
@@ -201,8 +208,8 @@ static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
     read_attributes(reader, &attributes);
     IrType *type = read_type(reader);
     const char *position = token_of(reader)->start;
-    if (value->opcode == IR_CALL && sees(reader, TOKEN_GLOBAL) && text_starts_with(token_of(reader)->text, "llvm.dbg.") &&
-        lexer_peek(&reader->lexer) == '(') {
+    if (value->opcode == IR_CALL && sees(reader, TOKEN_GLOBAL) &&
+        text_starts_with(token_of(reader)->text, "llvm.dbg.") && lexer_peek(&reader->lexer) == '(') {
         advance(reader);
         skip_brackets(reader);
         read_attributes(reader, &attributes);
@@ -213,7 +220,8 @@ static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
         return false;
     interface->result = (IrParameter){.type = type, .passing = attributes.parameter.passing};
     IrType *pointer = ir_pointer_type(reader->types, attributes.address_space);
-    push_operand(reader, sees_word(reader, KEYWORD_asm) ? read_assembly(reader, pointer) : read_value(reader, pointer));
+    push_operand(reader, sees_word(reader, KEYWORD_asm) ? read_assembly(reader, pointer)
+                                                        : read_value(reader, pointer));
     read_arguments(reader, interface);
     read_attributes(reader, &attributes);
     if (accept(reader, '['))
@@ -305,7 +313,8 @@ static void read_attachments(Reader *reader, IrValue *value)
             value->memory.flags |= ACCESS_NON_TEMPORAL;
         else if (value->opcode == IR_LOAD && text_is(kind, "invariant.load"))
             value->memory.flags |= ACCESS_INVARIANT;
-        else if ((value->opcode == IR_CALL || value->opcode == IR_CALL_BRANCH) && text_is(kind, "srcloc") && metadata_reference(node))
+        else if ((value->opcode == IR_CALL || value->opcode == IR_CALL_BRANCH) && text_is(kind, "srcloc") &&
+                 metadata_reference(node))
             value->source_location = node;
     }
 }

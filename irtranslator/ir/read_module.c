@@ -51,9 +51,10 @@ static void read_variable(Reader *reader, Symbol *symbol, const Attributes *attr
     if (!symbol->is_constant && !accept_word(reader, KEYWORD_global))
         fail_expecting(reader, "global, constant or alias");
     IrType *type = symbol->ir->type = read_type(reader);
-    symbol->holds_aggregates = type->kind == TYPE_ARRAY && (type->element->kind == TYPE_POINTER || ir_is_aggregate(type->element));
-    symbol->is_defined = !attributes->linkage_word ||
-                         (attributes->linkage != LINKAGE_EXTERNAL && attributes->linkage != LINKAGE_EXTERN_WEAK);
+    symbol->holds_aggregates =
+        type->kind == TYPE_ARRAY && (type->element->kind == TYPE_POINTER || ir_is_aggregate(type->element));
+    symbol->is_defined = !attributes->linkage_word || (attributes->linkage != LINKAGE_EXTERNAL &&
+                                                       attributes->linkage != LINKAGE_EXTERN_WEAK);
     if (symbol->is_defined)
         read_initializer(reader, symbol, type);
 }
@@ -106,7 +107,8 @@ static void read_parameters(Reader *reader, IrInterface *interface)
     }
     expect(reader, ')');
     uint32_t count = reader->parameters.count;
-    interface->parameters = arena_duplicate(&reader->module->arena, reader->parameters.items, count * sizeof(IrParameter));
+    interface->parameters =
+        arena_duplicate(&reader->module->arena, reader->parameters.items, count * sizeof(IrParameter));
     interface->parameter_count = interface->fixed_count = interface->parameters ? count : 0;
 }
 
@@ -142,7 +144,8 @@ static void read_function(Reader *reader, bool has_body)
     read_parameters(reader, interface);
     attributes.parameter.alignment = 0;
     read_attributes(reader, &attributes);
-    while (accept_word(reader, KEYWORD_prefix) || accept_word(reader, KEYWORD_prologue) || accept_word(reader, KEYWORD_personality))
+    while (accept_word(reader, KEYWORD_prefix) || accept_word(reader, KEYWORD_prologue) ||
+           accept_word(reader, KEYWORD_personality))
         read_typed_value(reader);
     interface->attributes = attributes.properties;
     symbol->ir->group = attributes.group;
@@ -253,12 +256,17 @@ static bool finish_variable(Reader *reader, Symbol *symbol)
 static bool finish_symbol(Reader *reader, Symbol *symbol)
 {
     switch (symbol->kind) {
-    case SYMBOL_UNDECLARED: return reader_fail(reader, position_of(reader, symbol), "@%.*s is not declared", TEXT_FORMAT(symbol->spelling));
+    case SYMBOL_UNDECLARED:
+        return reader_fail(reader, position_of(reader, symbol), "@%.*s is not declared",
+                           TEXT_FORMAT(symbol->spelling));
     case SYMBOL_FUNCTION:
         symbol->ir->interface.attributes |= properties_of_group(reader, symbol->ir->group);
         symbol->alignment = MAX(symbol->alignment, reader->module->target->function_alignment);
         return true;
-    default: return symbol->kind == SYMBOL_ALIAS && !ir_is_sized(symbol->ir->type) ? true : finish_variable(reader, symbol);
+    default:
+        return symbol->kind == SYMBOL_ALIAS && !ir_is_sized(symbol->ir->type)
+                   ? true
+                   : finish_variable(reader, symbol);
     }
 }
 
@@ -269,10 +277,12 @@ static bool check_aliases(Reader *reader)
     uint32_t *marks = ARENA_ARRAY(reader->arena, uint32_t, module->symbols.count);
     for (uint32_t i = 0; marks && i < module->symbols.count; i++) {
         const Symbol *symbol = module->symbols.items[i];
-        for (; symbol->kind == SYMBOL_ALIAS && !marks[symbol->index]; symbol = symbol->relocations.items[0].plus.symbol)
+        for (; symbol->kind == SYMBOL_ALIAS && !marks[symbol->index];
+             symbol = symbol->relocations.items[0].plus.symbol)
             marks[symbol->index] = i + 1;
         if (marks[symbol->index] == i + 1)
-            return reader_fail(reader, position_of(reader, symbol), "the alias @%.*s leads back to itself", TEXT_FORMAT(symbol->spelling));
+            return reader_fail(reader, position_of(reader, symbol), "the alias @%.*s leads back to itself",
+                               TEXT_FORMAT(symbol->spelling));
     }
     return marks;
 }

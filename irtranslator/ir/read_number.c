@@ -36,7 +36,8 @@ Wide read_integer(Reader *reader, const IrType *type)
     } else if (token->kind == TOKEN_INTEGER && bits <= 64) {
         value.word = token->number & low_mask(bits);
     } else if (token->kind == TOKEN_INTEGER) {
-        Wide magnitude = wide_from_digits(reader->arena, bits, text_drop(token->text, !is_digit(*token->start)), 10);
+        Wide magnitude =
+            wide_from_digits(reader->arena, bits, text_drop(token->text, !is_digit(*token->start)), 10);
         value = *token->start == '-' ? wide_subtract(reader->arena, value, magnitude) : magnitude;
     } else if (is_hexadecimal(text_drop(token->text, 3))) {
         value = hexadecimal_integer(reader->arena, token->text, bits);
@@ -57,7 +58,8 @@ static bool decimal_to_double(Context *context, Text text, uint64_t *bits)
         put_char(&plain, text.data[places++]);
     char *end = NULL;
     long long exponent = places < text.length ? strtoll(text.data + places + 1, &end, 10) : 0;
-    bool is_valid = !end || ((text.data[places] | 0x20) == 'e' && end == text.data + text.length && is_digit(end[-1]));
+    bool is_valid =
+        !end || ((text.data[places] | 0x20) == 'e' && end == text.data + text.length && is_digit(end[-1]));
     put_char(&plain, 'e');
     put_signed(&plain, MAX(exponent, INT32_MIN) - (long long)places);
     double number = strtod(buffer_string(&plain), NULL);
@@ -116,9 +118,11 @@ Wide read_float(Reader *reader, const IrType *type)
     }
     if (is_valid && !is_raw && type->number != FLOAT_DOUBLE)
         is_valid = formats[type->number].exponent_bits &&
-                   narrow_double(&words[0], formats[type->number].exponent_bits, formats[type->number].fraction_bits);
+                   narrow_double(&words[0], formats[type->number].exponent_bits,
+                                 formats[type->number].fraction_bits);
     if (!is_valid)
-        reader_fail(reader, token->start, "this is not exactly a number of type %s", ir_type_name(reader->types, type));
+        reader_fail(reader, token->start, "this is not exactly a number of type %s",
+                    ir_type_name(reader->types, type));
     advance(reader);
     return wide_from_words(arena, bits, words, COUNT_OF(words));
 }

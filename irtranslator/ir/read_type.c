@@ -19,7 +19,8 @@ static NamedType *read_type_name(Reader *reader)
 {
     const Token *token = token_of(reader);
     Arena *arena = &reader->module->arena;
-    Table *table = token->number == NOT_NUMBERED ? &reader->vocabulary->named_types : &reader->vocabulary->numbered_types;
+    Table *table = token->number == NOT_NUMBERED ? &reader->vocabulary->named_types
+                                                 : &reader->vocabulary->numbered_types;
     TableEntry *entry = table_insert(arena, table, name_of_spelling(arena, token->text));
     NamedType *named = entry ? entry->value : NULL;
     if (!named && reader->function) {
@@ -100,7 +101,8 @@ static IrType *read_compound_type(Reader *reader)
 {
     if (!reader_enter(reader))
         return void_type(reader);
-    IrType *type = sees_struct(reader) ? ir_intern_type(reader->types, read_struct(reader)) : read_sequence(reader);
+    IrType *type =
+        sees_struct(reader) ? ir_intern_type(reader->types, read_struct(reader)) : read_sequence(reader);
     reader->depth--;
     return type;
 }
@@ -181,7 +183,8 @@ void read_type_definition(Reader *reader)
     } else if (sees_struct(reader)) {
         IrType body = read_struct(reader);
         body.name = structure->name;
-        body.fields = arena_duplicate(&reader->module->arena, (const void *)body.fields, body.field_count * sizeof(IrType *));
+        body.fields = arena_duplicate(&reader->module->arena, (const void *)body.fields,
+                                      body.field_count * sizeof(IrType *));
         if (body.fields)
             *structure = body;
     } else if (!accept_word(reader, KEYWORD_opaque)) {
@@ -206,5 +209,6 @@ bool check_types_are_defined(Reader *reader)
 {
     const NamedType *named = first_undefined(&reader->vocabulary->named_types, NULL);
     named = first_undefined(&reader->vocabulary->numbered_types, named);
-    return !named || reader_fail(reader, named->first_use, "the type %%%.*s is not defined", TEXT_FORMAT(named->structure.name));
+    return !named || reader_fail(reader, named->first_use, "the type %%%.*s is not defined",
+                                 TEXT_FORMAT(named->structure.name));
 }

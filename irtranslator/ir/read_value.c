@@ -19,8 +19,9 @@ static IrValue *fail_expecting_value(Reader *reader, const IrType *type)
 
 static bool require_type(Reader *reader, const char *position, const IrType *found, const IrType *wanted)
 {
-    return found == wanted || reader_fail(reader, position, "expected a value of type %s, but this has type %s",
-                                          ir_type_name(reader->types, wanted), ir_type_name(reader->types, found));
+    return found == wanted ||
+           reader_fail(reader, position, "expected a value of type %s, but this has type %s",
+                       ir_type_name(reader->types, wanted), ir_type_name(reader->types, found));
 }
 
 static IrValue *require_constant(Reader *reader, IrValue *value, const char *position)
@@ -44,8 +45,8 @@ bool next_member(Reader *reader, const IrType *type, uint64_t index)
     int close = type->kind == TYPE_STRUCT ? '}' : type->kind == TYPE_ARRAY ? ']' : '>';
     bool is_complete = index == ir_member_count(type);
     if (sees(reader, is_complete ? ',' : close))
-        return reader_fail(reader, token_of(reader)->start, "too %s members for the type %s", is_complete ? "many" : "few",
-                           ir_type_name(reader->types, type));
+        return reader_fail(reader, token_of(reader)->start, "too %s members for the type %s",
+                           is_complete ? "many" : "few", ir_type_name(reader->types, type));
     if (is_complete) {
         if (expect(reader, close) && type->is_packed)
             expect(reader, '>');
@@ -54,13 +55,15 @@ bool next_member(Reader *reader, const IrType *type, uint64_t index)
     if (index)
         expect(reader, ',');
     const char *start = token_of(reader)->start;
-    return require_type(reader, start, read_type(reader), ir_member_type(type, index)) && !reader->context->failed;
+    return require_type(reader, start, read_type(reader), ir_member_type(type, index)) &&
+           !reader->context->failed;
 }
 
 Text read_bytes(Reader *reader, const IrType *type)
 {
     Text bytes = text_unescape(reader->arena, token_of(reader)->text);
-    if (type->kind != TYPE_ARRAY || type->element != ir_integer_type(reader->types, 8) || type->number != bytes.length) {
+    if (type->kind != TYPE_ARRAY || type->element != ir_integer_type(reader->types, 8) ||
+        type->number != bytes.length) {
         reader_fail(reader, token_of(reader)->start, "this string has type [%zu x i8], not %s", bytes.length,
                     ir_type_name(reader->types, type));
         return TEXT("");
@@ -108,8 +111,10 @@ Symbol *read_symbol(Reader *reader)
     }
     Symbol *symbol = module_symbol(reader->module, token->text);
     if (symbol && symbol->kind == SYMBOL_UNDECLARED) {
-        symbol->source_offset = symbol->source_offset ? symbol->source_offset : offset_of(reader, token->start);
-        if (reader->function && text_starts_with(symbol->name, "llvm.")) { /* An intrinsic needs no declaration. */
+        symbol->source_offset =
+            symbol->source_offset ? symbol->source_offset : offset_of(reader, token->start);
+        if (reader->function &&
+            text_starts_with(symbol->name, "llvm.")) { /* An intrinsic needs no declaration. */
             symbol->kind = SYMBOL_FUNCTION;
             symbol->ir = ARENA_NEW(&reader->module->arena, IrGlobal);
         } else if (reader->function) {
@@ -197,7 +202,8 @@ static IrValue *read_next_operand(Reader *reader, const IrValue *value, const Ir
 {
     if (!value->is_constant && previous && (value->opcode == IR_ARITHMETIC || value->opcode == IR_COMPARE))
         return read_value(reader, previous->type);
-    if (sees(reader, TOKEN_INTEGER) && (value->opcode == IR_EXTRACT_MEMBER || value->opcode == IR_INSERT_MEMBER))
+    if (sees(reader, TOKEN_INTEGER) &&
+        (value->opcode == IR_EXTRACT_MEMBER || value->opcode == IR_INSERT_MEMBER))
         return read_value(reader, ir_integer_type(reader->types, 64));
     if (!value->is_constant)
         return read_typed_value(reader);
@@ -213,7 +219,8 @@ IrValue *read_operation(Reader *reader, bool is_constant)
     value->is_constant = is_constant;
     advance(reader);
     value->flags = read_flags(reader, word->detail);
-    value->operation = word->fact == IR_COMPARE ? read_condition(reader, word->detail == G_FCMP) : word->detail;
+    value->operation =
+        word->fact == IR_COMPARE ? read_condition(reader, word->detail == G_FCMP) : word->detail;
     if (accept_word(reader, KEYWORD_inrange) && sees(reader, '('))
         skip_brackets(reader);
     if (is_constant)
@@ -278,7 +285,8 @@ static IrValue *read_constant_word(Reader *reader, IrType *type)
     case KEYWORD_false: return ir_is_boolean(type) ? read_simple_constant(reader, IR_INTEGER, type) : NULL;
     case KEYWORD_null: return type->kind == TYPE_POINTER ? read_simple_constant(reader, IR_ZERO, type) : NULL;
     case KEYWORD_none: return type->kind == TYPE_TOKEN ? read_simple_constant(reader, IR_ZERO, type) : NULL;
-    case KEYWORD_zeroinitializer: return read_simple_constant(reader, type->kind == TYPE_INTEGER ? IR_INTEGER : IR_ZERO, type);
+    case KEYWORD_zeroinitializer:
+        return read_simple_constant(reader, type->kind == TYPE_INTEGER ? IR_INTEGER : IR_ZERO, type);
     case KEYWORD_undef:
     case KEYWORD_poison: return read_simple_constant(reader, IR_UNDEFINED, type);
     case KEYWORD_blockaddress: return type->kind == TYPE_POINTER ? read_block_address(reader, type) : NULL;

@@ -51,8 +51,8 @@ bool fail_expecting(Reader *reader, const char *wanted)
     if ((uint8_t)*start > '~' || *start < ' ')
         return reader_fail(reader, start, "expected %s, but found the byte 0x%02x", wanted, (uint8_t)*start);
     size_t length = MIN((size_t)(reader->lexer.cursor - start), strcspn(start, "\n"));
-    return reader_fail(reader, start, "expected %s, but found '%.*s'", wanted, (int)MIN(length, LONGEST_QUOTED_TOKEN),
-                       start);
+    return reader_fail(reader, start, "expected %s, but found '%.*s'", wanted,
+                       (int)MIN(length, LONGEST_QUOTED_TOKEN), start);
 }
 
 bool fail_expecting_character(Reader *reader, int character)
@@ -63,7 +63,8 @@ bool fail_expecting_character(Reader *reader, int character)
 bool reader_enter(Reader *reader)
 {
     if (reader->depth == LIMIT_NESTING)
-        return reader_fail(reader, token_of(reader)->start, "this is nested deeper than the limit of %d", LIMIT_NESTING);
+        return reader_fail(reader, token_of(reader)->start, "this is nested deeper than the limit of %d",
+                           LIMIT_NESTING);
     reader->depth++;
     return true;
 }
@@ -121,7 +122,8 @@ IrValue *new_value(Reader *reader, IrOpcode opcode, IrType *type)
     IrValue *value = arena_allocate(reader->arena, sizeof *value);
     if (UNLIKELY(!value))
         return &reader->inert;
-    *value = (IrValue){.opcode = (uint8_t)opcode, .type = type, .origin = {offset_of(reader, token_of(reader)->start)}};
+    *value = (IrValue){
+        .opcode = (uint8_t)opcode, .type = type, .origin = {offset_of(reader, token_of(reader)->start)}};
     return value;
 }
 

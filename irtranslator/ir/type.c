@@ -46,8 +46,10 @@ IrType *ir_intern_type(IrTypes *types, IrType model)
     IrType *type = table_find(&types->interned, (Text){(const char *)key, size});
     if (!type) {
         const char *kept = arena_duplicate(arena, key, size);
-        model.fields = arena_duplicate(arena, (const void *)model.fields, model.field_count * sizeof(IrType *));
-        TableEntry *entry = kept && model.fields ? table_insert(arena, &types->interned, (Text){kept, size}) : NULL;
+        model.fields =
+            arena_duplicate(arena, (const void *)model.fields, model.field_count * sizeof(IrType *));
+        TableEntry *entry =
+            kept && model.fields ? table_insert(arena, &types->interned, (Text){kept, size}) : NULL;
         if (entry)
             entry->value = type = arena_duplicate(arena, &model, sizeof model);
     }
@@ -102,7 +104,8 @@ static bool lay_out(IrTypes *types, IrType *type, Location location, uint32_t de
 
 static bool fail_too_deep(IrTypes *types, Location location)
 {
-    return fail(types->module->context, location, "a type is nested deeper than the limit of %d", LIMIT_NESTING);
+    return fail(types->module->context, location, "a type is nested deeper than the limit of %d",
+                LIMIT_NESTING);
 }
 
 static bool lay_out_leaf(IrTypes *types, IrType *type, Location location)
@@ -112,7 +115,8 @@ static bool lay_out_leaf(IrTypes *types, IrType *type, Location location)
         return fail(types->module->context, location, "%s is wider than the limit of %d bits",
                     ir_type_name(types, type), LIMIT_TYPE_BITS);
     char rule = "ifpv"[type->kind - TYPE_INTEGER];
-    type->alignment = layout_alignment(&types->module->layout, rule, (uint32_t)(rule == 'p' ? type->number : bits));
+    type->alignment =
+        layout_alignment(&types->module->layout, rule, (uint32_t)(rule == 'p' ? type->number : bits));
     type->size = round_up(divide_up(bits, 8), type->alignment);
     type->leaf_count = 1;
     type->widest_leaf = bits;
@@ -120,7 +124,8 @@ static bool lay_out_leaf(IrTypes *types, IrType *type, Location location)
 }
 
 /* Puts `count` of `member` at the end of an aggregate. */
-static bool append_members(IrTypes *types, IrType *type, const IrType *member, uint64_t count, Location location)
+static bool append_members(IrTypes *types, IrType *type, const IrType *member, uint64_t count,
+                           Location location)
 {
     const uint64_t largest = (uint64_t)1 << LIMIT_SIZE_LOG2, too_many = LIMIT_AGGREGATE_PARTS + 1;
     uint64_t size;
@@ -169,7 +174,8 @@ static bool lay_out(IrTypes *types, IrType *type, Location location, uint32_t de
     if (type->kind < TYPE_INTEGER)
         return fail(context, location, "the type %s has no size", ir_type_name(types, type));
     if (type->is_scalable)
-        return fail(context, location, "scalable vectors such as %s are not supported", ir_type_name(types, type));
+        return fail(context, location, "scalable vectors such as %s are not supported",
+                    ir_type_name(types, type));
 
     type->is_being_laid_out = true;
     type->size = type->leaf_count = 0;
@@ -238,7 +244,8 @@ bool ir_require_value_slowly(IrTypes *types, IrType *type, Location location)
     if (!ir_lay_out(types, type, location))
         return false;
     if (type->leaf_count > LIMIT_AGGREGATE_PARTS)
-        return fail(context, location, "a value of type %s has more than the limit of %d parts; copy it in memory",
+        return fail(context, location,
+                    "a value of type %s has more than the limit of %d parts; copy it in memory",
                     ir_type_name(types, type), LIMIT_AGGREGATE_PARTS);
     if (type->widest_leaf > LIMIT_VALUE_BITS)
         return fail(context, location, "a value of type %s is wider than the limit of %d bits",
@@ -289,11 +296,17 @@ static void put_ir_type(Buffer *out, const IrType *type)
         break;
     case TYPE_VECTOR:
     case TYPE_ARRAY:
-        put_format(out, "%s%llu x ", type->is_scalable ? "<vscale x " : type->kind == TYPE_ARRAY ? "[" : "<", number);
+        put_format(out, "%s%llu x ",
+                   type->is_scalable          ? "<vscale x "
+                   : type->kind == TYPE_ARRAY ? "["
+                                              : "<",
+                   number);
         put_ir_type(out, type->element);
         put_char(out, type->kind == TYPE_ARRAY ? ']' : '>');
         break;
-    case TYPE_STRUCT: put_fields(out, type->is_packed ? "<{ " : "{ ", type, type->is_packed ? " }>" : " }"); break;
+    case TYPE_STRUCT:
+        put_fields(out, type->is_packed ? "<{ " : "{ ", type, type->is_packed ? " }>" : " }");
+        break;
     case TYPE_FUNCTION:
         put_ir_type(out, type->element);
         put_fields(out, " (", type, ")");

@@ -17,7 +17,8 @@ enum { MOST_ROWS = 512 };
 static void select_file(const char *path, const gisel_module_options *options, bool fired[MOST_ROWS])
 {
     gisel_context *context = gisel_context_create(NULL);
-    gisel_pipeline_options passes = {.size = sizeof passes, .stop_after = "instruction-select", .skip_legality_check = true};
+    gisel_pipeline_options passes = {
+        .size = sizeof passes, .stop_after = "instruction-select", .skip_legality_check = true};
     bool is_mir = strstr(path, ".mir");
     passes.start_before = is_mir ? "instruction-select" : NULL;
     gisel_pipeline *pipeline = gisel_pipeline_create(context, &passes);
@@ -32,7 +33,8 @@ static void select_file(const char *path, const gisel_module_options *options, b
     gisel_context_destroy(context);
 }
 
-static void check_rows(const Selector *selector, const char *prefix, const gisel_module_options *machines, size_t count)
+static void check_rows(const Selector *selector, const char *prefix, const gisel_module_options *machines,
+                       size_t count)
 {
     char pattern[4096], silent[4096] = "";
     bool fired[MOST_ROWS] = {0};
@@ -45,15 +47,19 @@ static void check_rows(const Selector *selector, const char *prefix, const gisel
     globfree(&files);
     for (uint32_t row = 0; row < selector->patterns.count; row++)
         if (!fired[row])
-            (void)snprintf(silent + strlen(silent), sizeof silent - strlen(silent), " %u (line %u)", row, selector->patterns.items[row].line);
+            (void)snprintf(silent + strlen(silent), sizeof silent - strlen(silent), " %u (line %u)", row,
+                           selector->patterns.items[row].line);
     ck_assert_msg(!*silent, "these rows of %s never fire:%s", selector->patterns.items->file, silent);
 }
 
 START_TEST(every_bpf_row_fires)
 {
     enum { SIZE = sizeof(gisel_module_options) };
-    static const gisel_module_options machines[] = {
-        {SIZE, "bpfel", "v1"}, {SIZE, "bpfel", "v3"}, {SIZE, "bpfeb", "v3"}, {SIZE, "bpfel", "v4"}, {SIZE, "bpfel", "v4", .optimization = GISEL_O0}};
+    static const gisel_module_options machines[] = {{SIZE, "bpfel", "v1"},
+                                                    {SIZE, "bpfel", "v3"},
+                                                    {SIZE, "bpfeb", "v3"},
+                                                    {SIZE, "bpfel", "v4"},
+                                                    {SIZE, "bpfel", "v4", .optimization = GISEL_O0}};
     check_rows(&bpf_selector, "bpf", machines, COUNT_OF(machines));
 }
 END_TEST
@@ -61,8 +67,9 @@ END_TEST
 START_TEST(every_lanai_row_fires)
 {
     enum { SIZE = sizeof(gisel_module_options) };
-    static const gisel_module_options machines[] = {
-        {SIZE, "lanai"}, {SIZE, "lanai", .small_code_model = true}, {SIZE, "lanai", .optimization = GISEL_O0}};
+    static const gisel_module_options machines[] = {{SIZE, "lanai"},
+                                                    {SIZE, "lanai", .small_code_model = true},
+                                                    {SIZE, "lanai", .optimization = GISEL_O0}};
     check_rows(&lanai_selector, "lanai", machines, COUNT_OF(machines));
 }
 END_TEST

@@ -10,7 +10,8 @@
 enum { INTEGER = 1, FLOAT, COPY_COST = 5 };
 
 /* Floating-point operations run only in their bank, and logic and PHIs in either. */
-static size_t mappings(const BankModel *model, const Function *function, const Instruction *instruction, Mapping ways[MOST_MAPPINGS])
+static size_t mappings(const BankModel *model, const Function *function, const Instruction *instruction,
+                       Mapping ways[MOST_MAPPINGS])
 {
     (void)model, (void)function;
     const Mapping in_float = {2, {FLOAT, FLOAT, FLOAT}};
@@ -41,7 +42,8 @@ static void check_banks(const char *body, bool is_greedy, const char *expected)
     target.banks.count = COUNT_OF(banks);
     target.bank_model = &model;
     function->target = &target;
-    ck_assert_msg(select_banks(function, is_greedy) && verify_function(function, NULL), "%s", gisel_context_error(context));
+    ck_assert_msg(select_banks(function, is_greedy) && verify_function(function, NULL), "%s",
+                  gisel_context_error(context));
     ck_assert_str_eq(gisel_function_text(function, GISEL_VIEW_BODY), expected);
     buffer_release(&text);
     gisel_module_destroy(module);
