@@ -238,7 +238,8 @@ static void put_jump_tables(DocumentPrinter *document, const Field *kept)
 static uint64_t largest_alignment(const Function *function, const Field *kept)
 {
     uint64_t largest = 1;
-    if (kept)
+    /* Only on a target that gisel does not know can more than the objects decide it. */
+    if (kept && (function->keeps_numbers || function->target->foreign))
         text_to_unsigned(kept->text, &largest);
     for (uint32_t i = 0; i < function->stack.count; i++)
         largest = MAX(largest, function->stack.items[i].alignment);

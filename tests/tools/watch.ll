@@ -18,7 +18,8 @@
 
 ; RUN: gisel -mtriple=lanai -stop-after=legalizer -dot-cfg=%t.dot -filter-print-funcs=plain %s -o /dev/null
 ; RUN: FileCheck %s --check-prefix=GRAPH --implicit-check-not=narrow < %t.dot
-; GRAPH: digraph {{.*}}plain
+; GRAPH: digraph
+; GRAPH-NEXT: label="@plain"
 ; GRAPH: ->
 
 ; RUN: not gisel -mtriple=lanai -stop-after=legalizer -print-after=regbankselect %s -o - 2>&1 | grep 'no such pass runs'

@@ -20,7 +20,7 @@ static void select_file(const char *path, const gisel_module_options *options, b
     gisel_pipeline_options passes = {
         .size = sizeof passes, .stop_after = "instruction-select", .skip_legality_check = true};
     bool is_mir = strstr(path, ".mir");
-    passes.start_before = is_mir ? "instruction-select" : NULL;
+    passes.start_before = is_mir ? "regbankselect" : NULL;
     gisel_pipeline *pipeline = gisel_pipeline_create(context, &passes);
     gisel_module *module = gisel_module_read_file(context, path, options);
     ck_assert_msg(module, "%s", gisel_context_error(context));
