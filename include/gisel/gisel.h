@@ -11,6 +11,7 @@
 #include <gisel/pipeline.h>
 #include <gisel/rules.h>
 #include <gisel/run.h>
+#include <gisel/simulator.h>
 #include <gisel/type.h>
 
 #endif
