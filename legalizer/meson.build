@@ -27,3 +27,4 @@ sources += files(
   'actions/vector_memory.c',
 )
 subdir('actions/integer')
+subdir('analysis')

@@ -7,6 +7,7 @@ unit_tests = [
   'semantics',
   'integer_actions',
   'patterns',
+  'probe',
   'regbank',
   'support',
 ]
