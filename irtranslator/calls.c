@@ -179,7 +179,7 @@ void translate_call(Translator *t, const IrValue *call, Register *results)
         translate_assembly(t, call, results);
     else if (callee->opcode == IR_GLOBAL && text_starts_with(callee->symbol->name, "llvm."))
         translate_intrinsic(t, call, results);
-    else
+    else if (!expand_memory_comparison(t, call, results))
         call_function(t, call, results);
 }
 

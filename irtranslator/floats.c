@@ -32,12 +32,10 @@ static Register round_to_bfloat(Translator *t, Register value)
     Register *lanes = build_unmerge(b, type_element(type), value);
     if (!lanes)
         return NO_REGISTER;
+    const char *name = bits == 32 ? "__truncsfbf2" : bits == 64 ? "__truncdfbf2" : "__trunctfbf2";
+    module_need_routine(t->module, name);
     for (uint32_t i = 0; i < type_lanes(type); i++)
-        lanes[i] = build_library_call(t,
-                                      bits == 32   ? "__truncsfbf2"
-                                      : bits == 64 ? "__truncdfbf2"
-                                                   : "__trunctfbf2",
-                                      s16, lanes[i]);
+        lanes[i] = build_library_call(t, name, s16, lanes[i]);
     return build_merge(b, type_with_element(type, s16), lanes, type_lanes(type));
 }
 

@@ -21,6 +21,7 @@ sources += files(
   'ir/type.c',
   'irtranslator.c',
   'memory.c',
+  'memory_comparison.c',
   'operations.c',
   'switches.c',
   'values.c',

@@ -150,6 +150,8 @@ bool call_never_returns(const IrValue *call);
 /* A call of the run-time library. `result` may be NO_TYPE. */
 Register build_library_call(Translator *t, const char *name, Type result, Register argument);
 
+/* False, having built nothing, unless the call is a memcmp that the target wants in line. */
+bool expand_memory_comparison(Translator *t, const IrValue *call, Register *results);
 void translate_intrinsic(Translator *t, const IrValue *call, Register *results);
 /* For a callbr the results are still words, as no code after the assembly runs on all of its edges. */
 void translate_assembly(Translator *t, const IrValue *call, Register *results);

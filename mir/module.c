@@ -70,3 +70,13 @@ Symbol *module_symbol(Module *module, Text spelling)
     entry->value = symbol;
     return symbol;
 }
+
+void module_need_routine(Module *module, const char *name)
+{
+    if (!module->target->lacks_library)
+        return;
+    for (uint32_t i = 0; i < module->missing_routines.count; i++)
+        if (strcmp(module->missing_routines.items[i], name) == 0)
+            return;
+    ARRAY_PUSH(&module->arena, module->missing_routines, name);
+}

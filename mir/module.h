@@ -116,6 +116,10 @@ Symbol *module_symbol(Module *module, Text spelling);
 /* By the linker's name. */
 Symbol *module_symbol_named(const Module *module, Text name);
 
+/* Notes a floating-point routine that a target without a library will miss. `name` must outlive the module.
+ */
+void module_need_routine(Module *module, const char *name);
+
 static inline bool module_has(const Module *module, uint32_t features)
 {
     return (module->features & features) == features;

@@ -177,7 +177,7 @@ static void move_overlapping(Builder *b, const Bulk *bulk)
 {
     Placement to = placement_of(b->function, bulk->to.address),
               from = placement_of(b->function, bulk->from.address);
-    if (to.object && from.object) {
+    if (to.base == from.base || (to.object && from.object)) { /* Two objects do not overlap at all. */
         move_all(b, bulk, to.object == from.object && (int64_t)to.offset > (int64_t)from.offset);
         return;
     }

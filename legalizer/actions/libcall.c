@@ -150,14 +150,6 @@ static const struct {
 
 /* ---- Calls ---- */
 
-static void remember_routine(Module *module, const char *name)
-{
-    for (uint32_t i = 0; i < module->missing_routines.count; i++)
-        if (strcmp(module->missing_routines.items[i], name) == 0)
-            return;
-    ARRAY_PUSH(&module->arena, module->missing_routines, name);
-}
-
 void warn_of_missing_routines(Module *module)
 {
     if (!module->missing_routines.count || module->context->failed)
@@ -196,8 +188,8 @@ Register build_runtime_call(Builder *builder, RuntimeCall call)
 
 static Register call_for(Builder *b, const Instruction *instruction, RuntimeCall call)
 {
-    if (opcode_is(instruction->opcode, FLOATING) && b->function->target->lacks_library)
-        remember_routine(b->function->module, call.name);
+    if (opcode_is(instruction->opcode, FLOATING))
+        module_need_routine(b->function->module, call.name);
     return build_runtime_call(b, call);
 }
 

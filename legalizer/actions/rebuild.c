@@ -96,23 +96,26 @@ Register build_scratch(Legalizer *legalizer, uint64_t size, uint64_t alignment)
 
 Placement placement_of(const Function *function, Register pointer)
 {
+    Placement placement = {.alignment = 1, .base = pointer};
     const Instruction *def = register_def(function, pointer);
-    uint64_t offset = 0;
     int64_t step;
     for (unsigned i = 0; i < MOST_OFFSETS_FOLLOWED && def->opcode == G_PTR_ADD &&
                          is_constant(function, register_at(def, 2), &step);
          i++) {
-        offset += (uint64_t)step;
-        def = def_at(function, def, 1);
+        placement.offset += (uint64_t)step;
+        placement.base = register_at(def, 1);
+        def = register_def(function, placement.base);
     }
     if (def->opcode != G_FRAME_INDEX && def->opcode != G_GLOBAL_VALUE)
-        return (Placement){.alignment = 1};
+        return placement;
     const Operand *base = &def->operands[1];
-    offset += (uint64_t)base->offset;
-    if (base->kind == OPERAND_GLOBAL)
-        return (Placement){MAX(base->symbol->alignment, 1), offset, NULL};
-    if (base->kind != OPERAND_STACK)
-        return (Placement){.alignment = 1};
-    FrameObject *object = &function->stack.items[base->index];
-    return (Placement){MAX(object->alignment, 1), offset, object};
+    placement.offset += (uint64_t)base->offset;
+    if (base->kind == OPERAND_GLOBAL &&
+        base->symbol->linkage <= LINKAGE_PRIVATE) /* No other can replace it. */
+        placement.alignment = MAX(base->symbol->alignment, 1);
+    if (base->kind == OPERAND_STACK) {
+        placement.object = &function->stack.items[base->index];
+        placement.alignment = MAX(placement.object->alignment, 1);
+    }
+    return placement;
 }

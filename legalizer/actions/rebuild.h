@@ -30,9 +30,10 @@ Block *split_at_builder(Builder *builder);
 /* The address of a stack object that all expansions in a function share. It keeps nothing between them. */
 Register build_scratch(Legalizer *legalizer, uint64_t size, uint64_t alignment);
 
-/* A pointer as a constant distance from an object of known alignment. */
+/* A pointer as a constant distance from a base. */
 typedef struct Placement {
-    uint64_t alignment, offset;
+    uint64_t alignment, offset; /* The alignment is that of the base. */
+    Register base;
     FrameObject *object; /* NULL unless it is on this function's stack, where it may be changed. */
 } Placement;
 

@@ -247,7 +247,8 @@ static void take_from_list(Machine *machine, const Instruction *instruction, uin
     depend_on(machine, next, "the list");
     uint64_t address = wide_word(next.bits, 0);
     Access word = access_make(0, pointer, type_bytes(machine->convention->word));
-    is_aligned(machine, &word, address);
+    if (!is_aligned(machine, &word, list) || !is_aligned(machine, &word, address))
+        return;
     clear_register(machine, register_at(instruction, 0));
     for (uint64_t i = 0; i < type_lanes(type); i++, address += slot)
         put_part(machine, register_at(instruction, 0), i * bits,
