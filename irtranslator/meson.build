@@ -1,6 +1,7 @@
 sources += files(
   'branches.c',
   'calls.c',
+  'constraints.c',
   'floats.c',
   'inline_assembly.c',
   'intrinsics.c',

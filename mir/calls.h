@@ -54,6 +54,8 @@ typedef struct Convention {
     uint32_t half_word_features;
     Register (*low_half)(Register reg);
 
+    const struct ConstraintLetters *letters; /* For inline assembly. */
+
     /* Both build the bare instruction, with room for `extra` more operands. */
     Instruction *(*build_call)(Builder *builder, Operand callee, size_t extra);
     Instruction *(*build_return)(Builder *builder, size_t extra);

@@ -1,4 +1,5 @@
 /* Prints one instruction. */
+#include "mir/inline_assembly.h"
 #include "mir/text/printer.h"
 
 #include "mir/float_text.h"
@@ -253,30 +254,30 @@ static void put_operand(const Printer *printer, Opcode opcode, const Operand *op
 
 static void put_assembly_properties(Buffer *out, uint32_t word)
 {
-    static const FlagName names[] = {
-        {TEXT_INITIALIZER("sideeffect"), 1}, {TEXT_INITIALIZER("mayload"), 8},
-        {TEXT_INITIALIZER("maystore"), 16},  {TEXT_INITIALIZER("isconvergent"), 32},
-        {TEXT_INITIALIZER("alignstack"), 2}, {{0}}};
+    static const FlagName names[] = {{TEXT_INITIALIZER("sideeffect"), ASSEMBLY_HAS_SIDE_EFFECTS},
+                                     {TEXT_INITIALIZER("mayload"), ASSEMBLY_MAY_LOAD},
+                                     {TEXT_INITIALIZER("maystore"), ASSEMBLY_MAY_STORE},
+                                     {TEXT_INITIALIZER("isconvergent"), ASSEMBLY_IS_CONVERGENT},
+                                     {TEXT_INITIALIZER("alignstack"), ASSEMBLY_ALIGNS_STACK},
+                                     {{0}}};
     put_flags(out, names, word);
-    put_string(out, word & 4 ? "inteldialect" : "attdialect");
+    put_string(out, word & ASSEMBLY_IS_INTEL ? "inteldialect" : "attdialect");
 }
 
-/* Bits 0-2 are the kind, 3-15 the number of operands that follow, and 16-29 a class, a memory constraint or,
- * with bit 31, the group that this one is tied to. The class is named after the first operand's. */
+/* The class is named after the first operand's. */
 static void put_assembly_group(const Printer *printer, uint32_t word, const Operand *first)
 {
-    enum { LAST_REGISTER_KIND = 4, MEMORY_KIND = 6 };
     static const char *const kinds[] = {"?", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "mem"};
     static const char *const constraints[] = {"?", "es", "i", "k", "m", "o", "v"};
     Buffer *out = printer->out;
-    uint32_t kind = word & 7, detail = word >> 16 & 0x3fff;
+    uint32_t kind = flag_word_kind(word), detail = flag_word_detail(word);
     put_string(out, kinds[kind]);
-    if (word >> 31) {
+    if (word & GROUP_IS_TIED) {
         put_indexed(out, " tiedto:$", detail);
-    } else if (kind == MEMORY_KIND && detail < COUNT_OF(constraints)) {
+    } else if (kind == GROUP_MEMORY && detail < COUNT_OF(constraints)) {
         put_char(out, ':');
         put_string(out, constraints[detail]);
-    } else if (kind <= LAST_REGISTER_KIND && detail && first && first->kind == OPERAND_REGISTER) {
+    } else if (kind <= GROUP_CLOBBER && detail && first && first->kind == OPERAND_REGISTER) {
         Text name =
             register_constraint_name(printer->function->target, register_info(printer->function, first->reg));
         put_char(out, ':');
@@ -296,7 +297,7 @@ static uint32_t put_assembly_comment(const Printer *printer, const Instruction *
     } else {
         put_assembly_group(printer, word,
                            next < instruction->operand_count ? &instruction->operands[next] : NULL);
-        next += word >> 3 & 0x1fff;
+        next += flag_word_size(word);
     }
     put_string(printer->out, " */");
     return next;
@@ -418,7 +419,7 @@ void put_instruction(const Printer *printer, const Instruction *instruction)
     Opcode opcode = instruction->opcode;
     const Shape *shape = printer->digits ? opcode_shape(opcode) : &shapes[SHAPE_FREE];
     uint32_t results = instruction_def_count(instruction);
-    uint32_t flag_word = opcode == INLINEASM || opcode == INLINEASM_BR ? 1 : UINT32_MAX;
+    uint32_t next_word = opcode == INLINEASM || opcode == INLINEASM_BR ? 1 : UINT32_MAX;
     unsigned shown = 0;
     for (uint32_t i = 0; i < results; i++) {
         put_register_operand(printer, &instruction->operands[i], true, shows_type(shape, i, &shown));
@@ -439,8 +440,8 @@ void put_instruction(const Printer *printer, const Instruction *instruction)
             put_register_operand(printer, operand, false, shows_type(shape, i, &shown));
         else
             put_operand(printer, opcode, operand);
-        if (i == flag_word && operand->kind == OPERAND_IMMEDIATE)
-            flag_word = put_assembly_comment(printer, instruction, i);
+        if (i == next_word && operand->kind == OPERAND_IMMEDIATE)
+            next_word = put_assembly_comment(printer, instruction, i);
     }
     put_annotations(printer, instruction, results < instruction->operand_count);
 }

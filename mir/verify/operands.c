@@ -1,5 +1,6 @@
 /* The rules for the number and kinds of operands: by the shape of a generic opcode, the form of a target's,
  * or a table for the few others. And what each stage asks of a register. */
+#include "mir/inline_assembly.h"
 #include "mir/verify/verifier.h"
 
 #define KIND(name) (1U << OPERAND_##name)
@@ -235,7 +236,7 @@ static bool verify_assembly_groups(const Verifier *verifier)
     const Instruction *instruction = verifier->instruction;
     uint32_t position = 2;
     while (position < instruction->operand_count && instruction->operands[position].kind == OPERAND_IMMEDIATE)
-        position += 1 + (uint32_t)(instruction->operands[position].immediate >> 3 & 0x1fff);
+        position += 1 + flag_word_size(instruction->operands[position].immediate);
     return position <= instruction->operand_count ||
            broken(verifier, "the last flag word counts more operands than follow it");
 }

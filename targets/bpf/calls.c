@@ -1,9 +1,13 @@
 /* BPF passes arguments in r1 to r5 and the result in r0. */
 #include "mir/calls.h"
+#include "mir/inline_assembly.h"
 #include "targets/bpf/bpf.h"
 
 static const Register argument_registers[] = {BPF_R(1), BPF_R(2), BPF_R(3), BPF_R(4), BPF_R(5)};
 static const Register result_registers[] = {BPF_R(0)};
+
+static const RegisterLetter register_letters[] = {{'r', BPF_GPR, 2}, {'w', BPF_GPR32, 1, BPF_ALU32}};
+static const ConstraintLetters letters = {TABLE_OF(register_letters), .offset_bits = 16, .addition = 59};
 
 static Register low_half(Register reg)
 {
@@ -36,6 +40,7 @@ const Convention bpf_convention = {
     .half_word = s32,
     .half_word_features = BPF_ALU32,
     .low_half = low_half,
+    .letters = &letters,
     .build_call = build_call,
     .build_return = build_return,
 };

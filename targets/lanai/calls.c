@@ -1,10 +1,24 @@
 /* Lanai passes inreg and fastcc arguments in four registers, all others on the stack, and results in rv and
  * r9. */
 #include "mir/calls.h"
+#include "mir/inline_assembly.h"
 #include "targets/lanai/lanai.h"
 
 static const Register argument_registers[] = {LANAI_R(6), LANAI_R(7), LANAI_R(18), LANAI_R(19)};
 static const Register result_registers[] = {LANAI_RV, LANAI_R(9)};
+
+static const RegisterLetter register_letters[] = {{'r', LANAI_GPR, 1}};
+static const NumberLetter number_letters[] = {
+    {'I', INT16_MIN, INT16_MAX},
+    {'J', 0, 0},
+    {'K', 0, UINT16_MAX},
+    {'L', 0, 31},
+    {'M', INT32_MIN, INT32_MAX, 0xffff},
+    {'N', -(1 << 25), (1 << 25) - 1},
+    {'O', 0, 0},
+};
+static const ConstraintLetters letters = {TABLE_OF(register_letters), TABLE_OF(number_letters),
+                                          .offset_bits = 10};
 
 /* CALL takes only a symbol, so a number goes through a register. */
 static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
@@ -40,6 +54,7 @@ const Convention lanai_convention = {
     .frame_destroy = LANAI_ADJCALLSTACKUP,
     .zero_register = LANAI_ZERO,
     .ones_register = LANAI_ONES,
+    .letters = &letters,
     .build_call = build_call,
     .build_return = build_return,
 };

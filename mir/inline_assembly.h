@@ -1,0 +1,77 @@
+/* The operands of INLINEASM and INLINEASM_BR, as LLVM lays them out: the text, a word of properties, groups
+ * of operands that each start with a flag word, and perhaps the !srcloc. `$n` in the text is group n. */
+#ifndef MIR_INLINE_ASSEMBLY_H
+#define MIR_INLINE_ASSEMBLY_H
+
+#include "mir/target.h"
+
+enum { ASSEMBLY_TEXT, ASSEMBLY_PROPERTIES, ASSEMBLY_FIRST_GROUP };
+
+enum {
+    ASSEMBLY_HAS_SIDE_EFFECTS = 1 << 0,
+    ASSEMBLY_ALIGNS_STACK = 1 << 1,
+    ASSEMBLY_IS_INTEL = 1 << 2,
+    ASSEMBLY_MAY_LOAD = 1 << 3,
+    ASSEMBLY_MAY_STORE = 1 << 4,
+    ASSEMBLY_IS_CONVERGENT = 1 << 5,
+};
+
+typedef enum GroupKind {
+    GROUP_USE = 1,
+    GROUP_DEF,
+    GROUP_EARLY_DEF, /* Written before the inputs are read. */
+    GROUP_CLOBBER,
+    GROUP_IMMEDIATE, /* A number, a symbol or a block. */
+    GROUP_MEMORY,    /* A base, an offset, and the target's code for adding them. */
+} GroupKind;
+
+enum { LARGEST_GROUP = 0x1fff, LARGEST_GROUP_DETAIL = 0x3fff, MEMORY_CONSTRAINT_M = 4 };
+
+#define GROUP_IS_TIED 0x80000000U
+
+/* `detail` is LLVM's number for a register class or a memory constraint, or 0. With GROUP_IS_TIED it is the
+ * group whose registers this one shares. */
+static inline uint32_t flag_word(GroupKind kind, uint32_t size, uint32_t detail)
+{
+    return (uint32_t)kind | size << 3 | detail << 16;
+}
+
+static inline GroupKind flag_word_kind(int64_t word)
+{
+    return (GroupKind)(word & 7);
+}
+
+/* The number of operands that follow the word. */
+static inline uint32_t flag_word_size(int64_t word)
+{
+    return (uint32_t)word >> 3 & LARGEST_GROUP;
+}
+
+static inline uint32_t flag_word_detail(int64_t word)
+{
+    return (uint32_t)word >> 16 & LARGEST_GROUP_DETAIL;
+}
+
+/* A constraint letter that stands for a register class. */
+typedef struct RegisterLetter {
+    char letter;
+    uint8_t class_id;
+    uint8_t detail; /* For the flag word. */
+    uint32_t features;
+} RegisterLetter;
+
+/* One that stands for the numbers in a range, whose `zero_bits` are 0. */
+typedef struct NumberLetter {
+    char letter;
+    int64_t least, most, zero_bits;
+} NumberLetter;
+
+/* What a target adds to the letters i, n, s, X, m, o and p. */
+typedef struct ConstraintLetters {
+    TABLE(RegisterLetter) registers; /* The first is `r`. */
+    TABLE(NumberLetter) numbers;
+    uint32_t offset_bits; /* Every load and store can add a signed offset of this size. */
+    int64_t addition;     /* The last operand of a memory group. */
+} ConstraintLetters;
+
+#endif
