@@ -5,6 +5,7 @@
 #define GISEL_GISEL_H
 
 #include <gisel/base.h>
+#include <gisel/ir.h>
 #include <gisel/mir.h>
 #include <gisel/module.h>
 #include <gisel/opcode.h>
