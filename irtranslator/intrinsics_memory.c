@@ -137,7 +137,7 @@ static Operand stack_operand(const Translator *t, const IrValue *alloca)
 void intrinsic_lifetime(const IntrinsicCall *c)
 {
     const IrValue *object = underlying_object(c->arguments[c->argument_count - 1]);
-    if (!is_static_alloca(object))
+    if (!ir_is_static_alloca(object))
         c->t->has_stray_lifetime |=
             object->opcode != IR_ALLOCA && object->opcode != IR_ARGUMENT && !object->is_constant;
     else if (c->t->module->optimization_level > 0)
@@ -177,7 +177,7 @@ void intrinsic_escape_locals(const IntrinsicCall *c)
 {
     for (uint32_t i = 0; i < c->argument_count; i++) {
         const IrValue *object = underlying_object(c->arguments[i]);
-        if (is_static_alloca(object))
+        if (ir_is_static_alloca(object))
             build_with_operands(
                 c, LOCAL_ESCAPE,
                 (Operand[]){symbol_operand(c->t, "frame_escape"), stack_operand(c->t, object)}, 2);

@@ -62,12 +62,6 @@ static inline Type index_type(const Translator *t, Type pointer)
     return layout_index_type(&t->module->layout, pointer);
 }
 
-static inline bool is_static_alloca(const IrValue *value)
-{
-    return value->opcode == IR_ALLOCA && value->block->index == 0 &&
-           (!value->operand_count || value->operands[0]->opcode == IR_INTEGER);
-}
-
 /* In all that follows, `results` has a place for each leaf of the value. */
 
 /* ---- values.c ---- */

@@ -50,7 +50,7 @@ Register build_value(Translator *t, const IrValue *value)
     case IR_SPLAT: return build_vector_constant(t, value);
     case IR_CALL_BRANCH: return value_from_word(t, type, t->bindings[value->id].reg);
     case IR_ALLOCA:
-        if (!is_static_alloca(value))
+        if (!ir_is_static_alloca(value))
             return t->bindings[value->id].reg;
         return build_address(b, type, index_operand(OPERAND_STACK, t->bindings[value->id].frame_object));
     default: {

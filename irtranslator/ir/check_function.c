@@ -6,8 +6,7 @@ typedef struct Vertex {
     IrBlock *block;
     uint32_t parent, successors_tried;
     uint32_t semi, ancestor, best, bucket, next_in_bucket, dominator;
-    /* The blocks that it dominates have the places [place, place + dominated). */
-    uint32_t place, dominated, next_place;
+    uint32_t dominated, next_place;
 } Vertex;
 
 typedef struct Flow {
@@ -20,9 +19,15 @@ typedef struct Flow {
     uint32_t *scratch; /* A word for each block. */
 } Flow;
 
+static Location blame(const Flow *flow, const IrValue *value)
+{
+    flow->function->culprit = value;
+    return ir_location(flow->function->source, value);
+}
+
 static bool refuse(const Flow *flow, const IrValue *value, const char *message)
 {
-    return fail(flow->arena->context, ir_location(flow->function->source, value), "%s", message);
+    return fail(flow->arena->context, blame(flow, value), "%s", message);
 }
 
 /* ---- The graph ---- */
@@ -132,19 +137,24 @@ static void place_vertices(Flow *flow)
         v[v[number].dominator].dominated += v[number].dominated;
     for (uint32_t number = 1; number <= flow->count; number++) {
         Vertex *dominator = &v[v[number].dominator];
-        v[number].place = dominator->next_place;
-        v[number].next_place = v[number].place + 1;
+        IrBlock *block = v[number].block;
+        block->dominator = dominator->block;
+        block->place = dominator->next_place;
+        block->dominated = v[number].dominated;
+        v[number].next_place = block->place + 1;
         dominator->next_place += v[number].dominated;
     }
 }
 
-static bool dominates(const Flow *flow, const IrBlock *above, const IrBlock *below)
-{
-    const Vertex *vertex = &flow->vertices[flow->numbers[above->index]];
-    return flow->vertices[flow->numbers[below->index]].place - vertex->place < vertex->dominated;
-}
-
 /* ---- The rules ---- */
+
+static bool fail_without_value(const Flow *flow, const IrValue *phi, const IrBlock *from)
+{
+    Text name = from->label.name;
+    return fail(flow->arena->context, blame(flow, phi),
+                "this phi lacks a value for a block that branches here%s%.*s", name.length ? ", %" : "",
+                TEXT_FORMAT(name));
+}
 
 /* `scratch` has each predecessor's position in the list. A switch with several cases for one block repeats
  * its pair, and only the first is kept. */
@@ -169,7 +179,7 @@ static bool order_phi(Flow *flow, IrValue *phi)
     }
     for (uint32_t i = 0; i < count; i++)
         if (!ordered[2 * i])
-            return refuse(flow, phi, "this phi lacks a value for a block that branches here");
+            return fail_without_value(flow, phi, phi->block->predecessors.items[i]);
     phi->operands = ordered;
     phi->operand_count = 2 * count;
     return true;
@@ -195,8 +205,8 @@ static bool check_uses(const Flow *flow, const IrValue *user)
             continue;
         const IrBlock *block = is_phi ? user->operands[i + 1]->block : user->block;
         if (value->block == block ? !is_phi && value->id >= user->id
-                                  : block->is_reachable && !dominates(flow, value->block, block))
-            return fail(flow->arena->context, ir_location(flow->function->source, user),
+                                  : block->is_reachable && !ir_dominates(value->block, block))
+            return fail(flow->arena->context, blame(flow, user),
                         "the definition of %%%.*s does not dominate this use", TEXT_FORMAT(value->name));
     }
     return true;
@@ -207,9 +217,9 @@ static bool check_return(const Flow *flow, const IrValue *instruction)
     const IrType *wanted = flow->function->symbol->ir->interface.result.type;
     const IrType *type =
         instruction->operand_count ? instruction->operands[0]->type : &flow->types->plain[TYPE_VOID];
-    return type == wanted || fail(flow->arena->context, ir_location(flow->function->source, instruction),
-                                  "the function returns %s, not %s", ir_type_name(flow->types, wanted),
-                                  ir_type_name(flow->types, type));
+    return type == wanted ||
+           fail(flow->arena->context, blame(flow, instruction), "the function returns %s, not %s",
+                ir_type_name(flow->types, wanted), ir_type_name(flow->types, type));
 }
 
 static bool check_block(Flow *flow, const IrBlock *block)
@@ -238,6 +248,11 @@ bool ir_check_function(IrTypes *types, IrFunction *function, Arena *arena)
     flow.scratch = ARENA_ARRAY(arena, uint32_t, count);
     if (!flow.vertices || !flow.numbers || !flow.scratch || !ARRAY_RESERVE(arena, function->order, count))
         return false;
+    for (uint32_t i = 0; i < count; i++) {
+        IrBlock *block = function->blocks.items[i];
+        block->is_reachable = false;
+        block->successors.count = block->predecessors.count = 0;
+    }
     for (uint32_t i = 0; i < count; i++)
         if (!connect(&flow, function->blocks.items[i]))
             return false;

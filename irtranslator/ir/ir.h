@@ -70,6 +70,9 @@ enum {
     IR_NO_MEMORY = 1 << 2,
     IR_CONVERGENT = 1 << 3,
     IR_TAIL_CALL = 1 << 4,
+    IR_ALWAYS_INLINE = 1 << 5,
+    IR_NO_INLINE = 1 << 6,
+    IR_NO_OPTIMIZATION = 1 << 7,
 };
 
 typedef struct IrParameter {
@@ -137,6 +140,10 @@ struct IrBlock {
     /* Set by ir_check_function. The lists hold no block twice. */
     bool is_reachable;
     ARRAY(IrBlock *) successors, predecessors;
+    /* Of a reachable block. It and the others that it dominates have the places [place, place + dominated).
+     */
+    IrBlock *dominator;
+    uint32_t place, dominated;
 };
 
 typedef struct IrFunction {
@@ -147,6 +154,7 @@ typedef struct IrFunction {
     uint32_t value_count;
     bool has_gaps;          /* LLVM would give its unnamed values other numbers than the text does. */
     ARRAY(IrBlock *) order; /* Set by ir_check_function: the reachable blocks, in reverse post-order. */
+    const IrValue *culprit; /* The instruction that ir_check_function refused. */
 } IrFunction;
 
 typedef struct IrGlobal {
@@ -155,17 +163,31 @@ typedef struct IrGlobal {
     Text group; /* The digits of its attribute group, which the text defines later. */
     uint32_t body_offset, body_length;
     ARRAY(Text) taken_blocks; /* The blocks that a blockaddress names, each as it stands in the source. */
+    uint8_t inlining;         /* The inliner's note. */
     const struct Intrinsic *intrinsic; /* The translator's note. */
 } IrGlobal;
 
 typedef struct IrModule {
     IrTypes types;
+    bool has_inlining_plan;
     struct Vocabulary *vocabulary; /* The reader's tables. */
 } IrModule;
 
 static inline bool ir_is_terminator(const IrValue *value)
 {
     return value->opcode >= IR_INVOKE;
+}
+
+/* Both are reachable. A block dominates itself. */
+static inline bool ir_dominates(const IrBlock *above, const IrBlock *below)
+{
+    return below->place - above->place < above->dominated;
+}
+
+static inline bool ir_is_static_alloca(const IrValue *value)
+{
+    return value->opcode == IR_ALLOCA && value->block->index == 0 &&
+           (!value->operand_count || value->operands[0]->opcode == IR_INTEGER);
 }
 
 static inline IrValue *ir_argument(const IrValue *call, uint32_t index)
@@ -191,10 +213,12 @@ static inline Text ir_reference(const IrFunction *function, const IrValue *value
  */
 bool ir_is_integer(const IrValue *value, int64_t *result);
 
+/* The flags that an instruction which does this generic operation can have. */
+uint32_t ir_flags_allowed_on(Opcode operation);
 /* Checks the operands of an instruction or constant expression, and sets its type where they decide it. */
 bool ir_check_value(IrTypes *types, IrValue *value, Location location);
 /* Checks what involves several instructions: returns, PHIs, landing pads and dominance. Afterwards the pairs
- * of each PHI stand in the order of its block's predecessors. */
+ * of each PHI stand in the order of its block's predecessors. It may be called again after a change. */
 bool ir_check_function(IrTypes *types, IrFunction *function, Arena *arena);
 
 /* Walks the indices of a checked IR_ELEMENT_POINTER. */

@@ -153,7 +153,7 @@ static IrValue *read_block_address(Reader *reader, IrType *type)
 
 /* ---- Operations ---- */
 
-static uint32_t flags_allowed_on(Opcode operation)
+uint32_t ir_flags_allowed_on(Opcode operation)
 {
     switch (operation) {
     case G_ADD:
@@ -181,7 +181,7 @@ uint32_t read_flags(Reader *reader, Opcode operation)
 {
     uint32_t flags = 0;
     for (const KeywordInfo *word; (word = keyword_of(reader))->role == ROLE_FLAG; advance(reader)) {
-        if (word->fact & ~flags_allowed_on(operation))
+        if (word->fact & ~ir_flags_allowed_on(operation))
             reader_fail(reader, token_of(reader)->start, "this instruction cannot be %s", word->spelling);
         flags |= word->fact;
     }
