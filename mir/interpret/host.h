@@ -20,6 +20,17 @@ typedef struct Host {
     uint64_t heap_used, free_blocks[HEAP_CLASSES];
 } Host;
 
+/* Of a run, on any machine. */
+typedef enum Ending {
+    STILL_RUNNING,
+    RETURNED,
+    EXITED,
+    TRAPPED,
+    FAULTED, /* Undefined behaviour. */
+    OUT_OF_STEPS,
+    CANNOT_RUN,
+} Ending;
+
 typedef struct HostCall HostCall;
 
 typedef struct RoutineRow {

@@ -89,17 +89,6 @@ Symbol *image_symbol_near(const Image *image, uint64_t address)
     return count ? image->module->symbols.items[count - 1] : NULL;
 }
 
-typedef struct Overlap {
-    size_t in_page, size;
-    uint64_t in_range;
-} Overlap;
-
-static Overlap overlap(const Page *page, uint64_t address, uint64_t size)
-{
-    uint64_t start = MAX(address, page->address), end = MIN(address + size, page->address + PAGE_BYTES);
-    return start < end ? (Overlap){start - page->address, end - start, start - address} : (Overlap){0};
-}
-
 static void load_relocation(Image *image, Page *page, uint64_t start, const Relocation *relocation)
 {
     Overlap part = overlap(page, start + relocation->offset, relocation->size);
@@ -160,19 +149,10 @@ static void put_place_in_symbol(Buffer *out, const Image *image, const Symbol *s
 
 void put_memory_fault(Buffer *out, const Image *image, Memory *memory)
 {
-    uint64_t address = memory->fault.address, size = memory->fault.size;
-    bool is_read_only = memory_extent(memory, memory->fault.first_refused, 1, MAY_READ);
-    put_format(out, "%s of %llu byte%s at 0x%llx %s", memory->fault.right == MAY_READ ? "read" : "write",
-               (unsigned long long)size, size == 1 ? "" : "s", (unsigned long long)address,
-               is_read_only && size <= LIMIT_RUN_OBJECT_BYTES ? "is to read-only memory"
-                                                              : "is out of bounds");
-    const Symbol *symbol = image_symbol_near(image, address);
+    put_refused_access(out, memory);
+    const Symbol *symbol = image_symbol_near(image, memory->fault.address);
     if (symbol)
-        put_place_in_symbol(out, image, symbol, address);
-    else if (address < LABELS_START)
-        put_string(out, ", near the null pointer");
-    else if (is_stack_address(address))
-        put_string(out, ", outside the live objects of the stack");
-    else if (address >= HEAP_START && address < HEAP_END)
-        put_string(out, ", outside the live objects of the heap");
+        put_place_in_symbol(out, image, symbol, memory->fault.address);
+    else
+        put_missed_area(out, memory->fault.address);
 }

@@ -1,6 +1,6 @@
 /* Operations that work lane by lane. Their values come from the meaning of the opcode; this file adds which
  * bits of the results are undefined. */
-#include "mir/interpret/machine.h"
+#include "mir/interpret/interpreter.h"
 
 typedef struct Lane {
     Operation operation;
@@ -31,14 +31,14 @@ static Datum source_of(const Lane *lane, unsigned index)
 }
 
 /* The mask goes the way that the first `count` sources go. */
-static Wide moved_mask(Machine *machine, const Lane *lane, unsigned count)
+static Wide moved_mask(Interpreter *interpreter, const Lane *lane, unsigned count)
 {
     Operation operation = lane->operation;
     operation.flags = 0;
     for (unsigned i = 0; i < count; i++)
         operation.sources[i] = lane->undefined[i];
     Outcome outcome;
-    meaning_of(&machine->domain, &operation, &outcome);
+    meaning_of(&interpreter->domain, &operation, &outcome);
     return outcome.results[0];
 }
 
@@ -52,9 +52,9 @@ static Wide logical_mask(Arena *arena, const Lane *lane, Wide flip)
 }
 
 /* The undefined bits of the first result, given that some source has some. */
-static Wide spread_mask(Machine *machine, const Lane *lane, Wide all)
+static Wide spread_mask(Interpreter *interpreter, const Lane *lane, Wide all)
 {
-    Arena *arena = &machine->scratch;
+    Arena *arena = &interpreter->scratch;
     const Wide *undefined = lane->undefined;
     Wide any;
     switch (lane->operation.opcode) {
@@ -74,14 +74,14 @@ static Wide spread_mask(Machine *machine, const Lane *lane, Wide all)
     case G_INTTOPTR:
     case G_BSWAP:
     case G_BITREVERSE:
-    case G_CONSTANT_FOLD_BARRIER: return moved_mask(machine, lane, 1);
+    case G_CONSTANT_FOLD_BARRIER: return moved_mask(interpreter, lane, 1);
     case G_SHL:
     case G_LSHR:
     case G_ASHR:
     case G_ROTL:
-    case G_ROTR: return wide_is_zero(undefined[1]) ? moved_mask(machine, lane, 1) : all;
+    case G_ROTR: return wide_is_zero(undefined[1]) ? moved_mask(interpreter, lane, 1) : all;
     case G_FSHL:
-    case G_FSHR: return wide_is_zero(undefined[2]) ? moved_mask(machine, lane, 2) : all;
+    case G_FSHR: return wide_is_zero(undefined[2]) ? moved_mask(interpreter, lane, 2) : all;
     default: return all;
     }
 }
@@ -107,34 +107,34 @@ static bool divides(Opcode opcode)
     return (opcode >= G_SDIV && opcode <= G_UDIVREM) || (opcode >= G_SDIVFIX && opcode <= G_UDIVFIXSAT);
 }
 
-static void spread_undefined(Machine *machine, Lane *lane)
+static void spread_undefined(Interpreter *interpreter, Lane *lane)
 {
     Poison poison = could_be_poison(lane) ? MAYBE_POISON : NOT_POISON;
     for (uint32_t i = 0; i < lane->source_count; i++)
         poison = MAX(poison, lane->poisons[i]);
     for (uint32_t i = 0; i < lane->result_count; i++) {
-        Wide all = wide_from_signed(&machine->scratch, lane->operation.result_bits[i], -1);
-        lane->results[i].undefined = poison || i ? all : spread_mask(machine, lane, all);
+        Wide all = wide_from_signed(&interpreter->scratch, lane->operation.result_bits[i], -1);
+        lane->results[i].undefined = poison || i ? all : spread_mask(interpreter, lane, all);
         lane->results[i].poison = poison;
     }
     if (divides(lane->operation.opcode))
-        depend_on(machine, source_of(lane, 1), "the divisor");
+        depend_on(interpreter, source_of(lane, 1), "the divisor");
 }
 
 /* The few opcodes through which poison does not simply pass. */
-static bool choose_or_extend(Machine *machine, Lane *lane)
+static bool choose_or_extend(Interpreter *interpreter, Lane *lane)
 {
     Datum *result = &lane->results[0];
     uint32_t bits = lane->operation.result_bits[0];
     switch (lane->operation.opcode) {
-    case G_IMPLICIT_DEF: *result = undefined_datum(machine, bits, NOT_POISON); return true;
-    case G_ANYEXT: *result = fitted(machine, source_of(lane, 0), bits); return true;
+    case G_IMPLICIT_DEF: *result = undefined_datum(interpreter, bits, NOT_POISON); return true;
+    case G_ANYEXT: *result = fitted(interpreter, source_of(lane, 0), bits); return true;
     case G_FREEZE: *result = (Datum){lane->operation.sources[0], lane->undefined[0], NOT_POISON}; return true;
     case G_SELECT:
         *result = source_of(lane, wide_is_zero(lane->operation.sources[0]) ? 2 : 1);
         if (!is_defined(source_of(lane, 0))) {
             Poison of_arms = lane->poisons[1] || lane->poisons[2] ? MAYBE_POISON : NOT_POISON;
-            result->undefined = wide_from_signed(&machine->scratch, bits, -1);
+            result->undefined = wide_from_signed(&interpreter->scratch, bits, -1);
             result->poison = MAX(lane->poisons[0], of_arms);
         }
         return true;
@@ -142,47 +142,47 @@ static bool choose_or_extend(Machine *machine, Lane *lane)
     }
 }
 
-static bool compute_floating(Machine *machine, Lane *lane)
+static bool compute_floating(Interpreter *interpreter, Lane *lane)
 {
     FloatOutcome outcome;
-    if (!float_meaning_of(&machine->scratch, &lane->operation, &outcome))
-        return stop(machine, CANNOT_RUN, "the interpreter has no arithmetic for this opcode and format");
+    if (!float_meaning_of(&interpreter->scratch, &lane->operation, &outcome))
+        return stop(interpreter, CANNOT_RUN, "the interpreter has no arithmetic for this opcode and format");
     for (uint32_t i = 0; i < lane->result_count; i++)
         lane->results[i] = (Datum){outcome.results[i], outcome.unspecified[i], NOT_POISON};
     return outcome.is_poison;
 }
 
-static bool compute_integer(Machine *machine, Lane *lane)
+static bool compute_integer(Interpreter *interpreter, Lane *lane)
 {
     Outcome outcome;
-    if (!meaning_of(&machine->domain, &lane->operation, &outcome))
-        return stop(machine, CANNOT_RUN, "the interpreter does not know this opcode");
+    if (!meaning_of(&interpreter->domain, &lane->operation, &outcome))
+        return stop(interpreter, CANNOT_RUN, "the interpreter does not know this opcode");
     if (outcome.is_undefined.word)
-        return stop(machine, FAULTED,
+        return stop(interpreter, FAULTED,
                     wide_is_zero(lane->operation.sources[1]) ? "division by zero" : "the quotient overflows");
     for (uint32_t i = 0; i < lane->result_count; i++)
         lane->results[i] = defined_datum(outcome.results[i]);
     return outcome.is_poison.word;
 }
 
-static void compute(Machine *machine, Lane *lane)
+static void compute(Interpreter *interpreter, Lane *lane)
 {
-    if (choose_or_extend(machine, lane))
+    if (choose_or_extend(interpreter, lane))
         return;
-    bool is_poison = opcode_is(lane->operation.opcode, FLOATING) ? compute_floating(machine, lane)
-                                                                 : compute_integer(machine, lane);
-    if (machine->ending)
+    bool is_poison = opcode_is(lane->operation.opcode, FLOATING) ? compute_floating(interpreter, lane)
+                                                                 : compute_integer(interpreter, lane);
+    if (interpreter->ending)
         return;
     if (lane->has_undefined)
-        spread_undefined(machine, lane);
+        spread_undefined(interpreter, lane);
     for (uint32_t i = 0; is_poison && i < lane->result_count; i++) {
         Poison poison = lane->has_undefined ? MAX(lane->results[i].poison, MAYBE_POISON) : POISON;
-        lane->results[i] = undefined_datum(machine, lane->operation.result_bits[i], poison);
+        lane->results[i] = undefined_datum(interpreter, lane->operation.result_bits[i], poison);
     }
 }
 
 /* A scalar among vectors, such as the condition of a select, counts for every lane. */
-static void gather(Machine *machine, const Instruction *instruction, uint32_t index, Lane *lane)
+static void gather(Interpreter *interpreter, const Instruction *instruction, uint32_t index, Lane *lane)
 {
     uint32_t count = opcode_shape(instruction->opcode)->slot_count;
     lane->source_count = 0;
@@ -193,41 +193,41 @@ static void gather(Machine *machine, const Instruction *instruction, uint32_t in
             lane->operation.immediate = operand->immediate;
             continue;
         }
-        Type type = register_type(machine->function, operand->reg);
+        Type type = register_type(interpreter->function, operand->reg);
         uint32_t bits = type_element_bits(type);
-        Datum source = get(machine, operand->reg);
-        add_source(lane,
-                   type_is_vector(type) ? part_of(machine, source, (uint64_t)index * bits, bits) : source);
+        Datum source = get(interpreter, operand->reg);
+        add_source(lane, type_is_vector(type) ? part_of(interpreter, source, (uint64_t)index * bits, bits)
+                                              : source);
     }
 }
 
-void run_lanewise(Machine *machine, const Instruction *instruction)
+void run_lanewise(Interpreter *interpreter, const Instruction *instruction)
 {
     Lane lane;
     lane.operation = (Operation){.opcode = instruction->opcode, .flags = instruction->flags};
     lane.result_count = opcode_shape(instruction->opcode)->def_count;
-    Type type = type_at(machine->function, instruction, 0);
+    Type type = type_at(interpreter->function, instruction, 0);
     for (uint32_t i = 0; i < lane.result_count; i++) {
-        lane.operation.result_bits[i] = type_element_bits(type_at(machine->function, instruction, i));
+        lane.operation.result_bits[i] = type_element_bits(type_at(interpreter->function, instruction, i));
         if (type_is_vector(type))
-            clear_register(machine, register_at(instruction, i));
+            clear_register(interpreter, register_at(instruction, i));
     }
     for (uint32_t index = 0; index < type_lanes(type); index++) {
-        gather(machine, instruction, index, &lane);
-        compute(machine, &lane);
-        if (machine->ending)
+        gather(interpreter, instruction, index, &lane);
+        compute(interpreter, &lane);
+        if (interpreter->ending)
             return;
         for (uint32_t i = 0; i < lane.result_count; i++) {
             if (type_is_vector(type))
-                put_part(machine, register_at(instruction, i),
+                put_part(interpreter, register_at(instruction, i),
                          (uint64_t)index * lane.operation.result_bits[i], lane.results[i]);
             else
-                set(machine, register_at(instruction, i), lane.results[i]);
+                set(interpreter, register_at(instruction, i), lane.results[i]);
         }
     }
 }
 
-Datum combine_lanes(Machine *machine, const Instruction *instruction, Datum old, Datum operand)
+Datum combine_lanes(Interpreter *interpreter, const Instruction *instruction, Datum old, Datum operand)
 {
     if (instruction->opcode == G_ATOMICRMW_XCHG)
         return operand;
@@ -238,12 +238,12 @@ Datum combine_lanes(Machine *machine, const Instruction *instruction, Datum old,
     add_source(&lane, old);
     add_source(&lane, operand);
     if (lane.operation.opcode) {
-        compute(machine, &lane);
+        compute(interpreter, &lane);
     } else {
         lane.results[0] = defined_datum(
-            meaning_of_combining(&machine->domain, instruction->opcode, old.bits, operand.bits));
+            meaning_of_combining(&interpreter->domain, instruction->opcode, old.bits, operand.bits));
         if (lane.has_undefined)
-            spread_undefined(machine, &lane);
+            spread_undefined(interpreter, &lane);
     }
     return lane.results[0];
 }

@@ -38,11 +38,12 @@ static bool grow_buckets(Memory *memory)
     return true;
 }
 
-static Page *find_page(Memory *memory, uint64_t address)
+Page *memory_find_page(Memory *memory, uint64_t address)
 {
+    Page **recent = &memory->recent[address / PAGE_BYTES % RECENT_PAGES];
     for (Page *page = memory->buckets ? *bucket_of(memory, address) : NULL; page; page = page->next)
         if (page->address == address)
-            return memory->last_used = page;
+            return *recent = page;
     if (memory->page_count == memory->bucket_count && !grow_buckets(memory))
         return NULL;
     Page *page = ARENA_NEW(&memory->arena, Page);
@@ -53,7 +54,7 @@ static Page *find_page(Memory *memory, uint64_t address)
     memory->page_count++;
     if (memory->fill)
         memory->fill(memory->user, page);
-    return memory->last_used = page;
+    return *recent = page;
 }
 
 /* The part of a range that lies in one page. */
@@ -72,13 +73,11 @@ static inline bool next_span(Memory *memory, uint64_t address, uint64_t size, Sp
     address += span->done;
     span->start = address % PAGE_BYTES;
     span->size = MIN(size - span->done, PAGE_BYTES - span->start);
-    address -= span->start;
-    Page *last = memory->last_used;
-    span->page = last && last->address == address ? last : find_page(memory, address);
+    span->page = memory_page(memory, address);
     return span->page;
 }
 
-static void note_change(Memory *memory, Page *page)
+void memory_note_change(Memory *memory, Page *page)
 {
     if (!page->is_watched || page->is_changed)
         return;
@@ -90,14 +89,19 @@ static void note_change(Memory *memory, Page *page)
     }
 }
 
+void memory_fill_with_junk(Memory *memory, uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i += sizeof(uint64_t)) {
+        uint64_t junk = next_junk(memory);
+        memcpy(bytes + i, &junk, MIN(sizeof junk, count - i));
+    }
+}
+
 void memory_open(Memory *memory, uint64_t address, uint64_t size)
 {
     memory->traffic += size;
     for (Span span = {0}; next_span(memory, address, size, &span);) {
-        for (size_t i = 0; i < span.size; i += sizeof(uint64_t)) {
-            uint64_t junk = next_junk(memory);
-            memcpy(span.page->now.bytes + span.start + i, &junk, MIN(sizeof junk, span.size - i));
-        }
+        memory_fill_with_junk(memory, span.page->now.bytes + span.start, span.size);
         memset(span.page->now.undefined + span.start, 0xff, span.size);
         memset(span.page->rights + span.start, MAY_READ | MAY_WRITE, span.size);
     }
@@ -145,7 +149,7 @@ void memory_poke(Memory *memory, uint64_t address, size_t size, const uint8_t *b
                  const uint8_t *undefined)
 {
     for (Span span = {0}; next_span(memory, address, size, &span);) {
-        note_change(memory, span.page);
+        memory_note_change(memory, span.page);
         memcpy(span.page->now.bytes + span.start, bytes + span.done, span.size);
         if (undefined)
             memcpy(span.page->now.undefined + span.start, undefined + span.done, span.size);
@@ -174,7 +178,7 @@ Scalar memory_peek_scalar(Memory *memory, uint64_t address, unsigned size)
 void memory_poke_scalar(Memory *memory, uint64_t address, unsigned size, Scalar value)
 {
     for (Span span = {0}; next_span(memory, address, size, &span);) {
-        note_change(memory, span.page);
+        memory_note_change(memory, span.page);
         for (size_t i = 0; i < span.size; i++) {
             unsigned shift = shift_of_byte(memory, span.done + i, size);
             span.page->now.bytes[span.start + i] = (uint8_t)(value.bits >> shift);
@@ -218,9 +222,29 @@ bool memory_set(Memory *memory, uint64_t destination, Scalar byte, uint64_t size
     if (!memory_allows(memory, destination, size, MAY_WRITE))
         return false;
     for (Span span = {0}; next_span(memory, destination, size, &span);) {
-        note_change(memory, span.page);
+        memory_note_change(memory, span.page);
         memset(span.page->now.bytes + span.start, (uint8_t)byte.bits, span.size);
         memset(span.page->now.undefined + span.start, (uint8_t)byte.undefined, span.size);
     }
     return true;
+}
+
+void put_refused_access(Buffer *out, Memory *memory)
+{
+    uint64_t size = memory->fault.size;
+    bool is_read_only = memory_extent(memory, memory->fault.first_refused, 1, MAY_READ);
+    put_format(out, "%s of %llu byte%s at 0x%llx %s", memory->fault.right == MAY_READ ? "read" : "write",
+               (unsigned long long)size, size == 1 ? "" : "s", (unsigned long long)memory->fault.address,
+               is_read_only && size <= LIMIT_RUN_OBJECT_BYTES ? "is to read-only memory"
+                                                              : "is out of bounds");
+}
+
+void put_missed_area(Buffer *out, uint64_t address)
+{
+    if (address < NULL_AREA_END)
+        put_string(out, ", near the null pointer");
+    else if (is_stack_address(address))
+        put_string(out, ", outside the live objects of the stack");
+    else if (address >= HEAP_START && address < HEAP_END)
+        put_string(out, ", outside the live objects of the heap");
 }

@@ -4,10 +4,11 @@
 #ifndef MIR_INTERPRET_MEMORY_H
 #define MIR_INTERPRET_MEMORY_H
 
-#include "support/arena.h"
+#include "support/buffer.h"
 
 /* The address map, which fits 32 bits. Nothing is stored at the addresses of code. */
 enum {
+    NULL_AREA_END = 0x00010000,
     LABELS_START = 0x00100000, /* Blocks whose address the IR takes. */
     BLOCKS_START = 0x01000000, /* Entries of jump tables. */
     GLOBALS_START = 0x08000000,
@@ -19,6 +20,7 @@ enum {
     STACK_START = 0x70000000, /* Arguments and dynamic objects, growing down. */
     OBJECT_GAP = 16,
     PAGE_BYTES = 1024,
+    RECENT_PAGES = 64,
 };
 
 enum { MAY_READ = 1, MAY_WRITE = 2 };
@@ -45,7 +47,7 @@ typedef struct Memory {
     void (*fill)(void *user, Page *page);
     void *user;
 
-    Page **buckets, *last_used;
+    Page **buckets, *recent[RECENT_PAGES];
     uint32_t bucket_count, page_count;
     ARRAY(Page *) changed; /* Of those that are watched. */
 
@@ -79,8 +81,34 @@ static inline bool is_stack_address(uint64_t address)
     return address >= LOCALS_START && address < STACK_START;
 }
 
+/* What a page and a range have in common. */
+typedef struct Overlap {
+    size_t in_page, size;
+    uint64_t in_range;
+} Overlap;
+
+static inline Overlap overlap(const Page *page, uint64_t address, uint64_t size)
+{
+    uint64_t start = MAX(address, page->address), end = MIN(address + size, page->address + PAGE_BYTES);
+    return start < end ? (Overlap){start - page->address, end - start, start - address} : (Overlap){0};
+}
+
 /* Clear its arena to free it. */
 Memory memory_make(Context *context, bool is_big_endian, uint64_t seed);
+
+Page *memory_find_page(Memory *memory, uint64_t address);
+
+/* The page that holds the address. NULL without memory. */
+static inline Page *memory_page(Memory *memory, uint64_t address)
+{
+    Page *page = memory->recent[address / PAGE_BYTES % RECENT_PAGES];
+    address -= address % PAGE_BYTES;
+    return page && page->address == address ? page : memory_find_page(memory, address);
+}
+
+/* Comes before each write to a page. */
+void memory_note_change(Memory *memory, Page *page);
+void memory_fill_with_junk(Memory *memory, uint8_t *bytes, size_t count);
 
 /* Makes a writable object that holds junk. */
 void memory_open(Memory *memory, uint64_t address, uint64_t size);
@@ -102,5 +130,10 @@ bool memory_load(Memory *memory, uint64_t address, unsigned size, Scalar *value)
 bool memory_store(Memory *memory, uint64_t address, unsigned size, Scalar value);
 bool memory_move(Memory *memory, uint64_t destination, uint64_t source, uint64_t size);
 bool memory_set(Memory *memory, uint64_t destination, Scalar byte, uint64_t size);
+
+/* Says what the last refused access was. */
+void put_refused_access(Buffer *out, Memory *memory);
+/* Goes on to say which part of the address map it missed, if any. */
+void put_missed_area(Buffer *out, uint64_t address);
 
 #endif

@@ -1,5 +1,6 @@
 sources += files(
   'access.c',
+  'arguments.c',
   'calls.c',
   'compare.c',
   'float_format.c',
@@ -11,8 +12,8 @@ sources += files(
   'host_operations.c',
   'host_output.c',
   'image.c',
+  'interpreter.c',
   'lanes.c',
-  'machine.c',
   'memory.c',
   'observe.c',
   'parts.c',

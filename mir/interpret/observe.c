@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct Observer {
-    Machine machine; /* First, so that the hooks can find the rest. */
+    Interpreter interpreter; /* First, so that the hooks can find the rest. */
     Arena *arena;
     const Stimulus *stimulus;
     Observation seen;
@@ -24,16 +24,17 @@ typedef struct Observer {
 static void fill_page(void *user, Page *page)
 {
     Observer *observer = user;
-    Machine *machine = &observer->machine;
+    Interpreter *interpreter = &observer->interpreter;
     if (is_stack_address(page->address) || (page->address >= HEAP_START && page->address < HEAP_END))
         return;
-    if (machine->memory.page_count > MIN(FEWEST_PAGES + machine->step_limit / STEPS_PER_PAGE, MOST_PAGES)) {
-        stop(machine, OUT_OF_STEPS, "it touches too much memory");
+    if (interpreter->memory.page_count >
+        MIN(FEWEST_PAGES + interpreter->step_limit / STEPS_PER_PAGE, MOST_PAGES)) {
+        stop(interpreter, OUT_OF_STEPS, "it touches too much memory");
         return;
     }
-    stimulus_fill(observer->stimulus, machine->module, page->address, page->now.bytes, PAGE_BYTES);
+    stimulus_fill(observer->stimulus, interpreter->module, page->address, page->now.bytes, PAGE_BYTES);
     memset(page->rights, MAY_READ | MAY_WRITE, PAGE_BYTES);
-    image_fill_page(machine->image, page);
+    image_fill_page(interpreter->image, page);
     page->is_watched = true;
 }
 
@@ -45,7 +46,7 @@ static int by_address(const void *a, const void *b)
 
 static void record_changes(Observer *observer)
 {
-    Memory *memory = &observer->machine.memory;
+    Memory *memory = &observer->interpreter.memory;
     if (memory->changed.count > 1)
         qsort((void *)memory->changed.items, memory->changed.count, sizeof(Page *), by_address);
     for (uint32_t p = 0; p < memory->changed.count; p++) {
@@ -59,8 +60,8 @@ static void record_changes(Observer *observer)
         page->is_changed = false;
     }
     memory->changed.count = 0;
-    if (observer->seen.changes.count / CHANGES_PER_STEP > observer->machine.step_limit)
-        stop(&observer->machine, OUT_OF_STEPS, "it writes too much memory");
+    if (observer->seen.changes.count / CHANGES_PER_STEP > observer->interpreter.step_limit)
+        stop(&observer->interpreter, OUT_OF_STEPS, "it writes too much memory");
 }
 
 static void record(Observer *observer, EventKind kind, Text name, Register reg, Datum value)
@@ -70,27 +71,28 @@ static void record(Observer *observer, EventKind kind, Text name, Register reg, 
     ARRAY_PUSH(observer->arena, observer->seen.events, (Event){kind, name, reg, value});
 }
 
-static Text register_name(const Machine *machine, Register reg)
+static Text register_name(const Interpreter *interpreter, Register reg)
 {
-    return is_physical(reg) ? machine->module->target->registers.items[physical_number(reg)].name : TEXT("");
+    return is_physical(reg) ? interpreter->module->target->registers.items[physical_number(reg)].name
+                            : TEXT("");
 }
 
-static bool is_stack_pointer(const Machine *machine, Register reg)
+static bool is_stack_pointer(const Interpreter *interpreter, Register reg)
 {
-    return machine->convention && reg == machine->convention->stack_pointer;
+    return interpreter->convention && reg == interpreter->convention->stack_pointer;
 }
 
-static Datum input(Machine *machine, Register reg, Type type)
+static Datum input(Interpreter *interpreter, Register reg, Type type)
 {
-    const Observer *observer = (Observer *)machine;
+    const Observer *observer = (Observer *)interpreter;
     return defined_datum(
-        stimulus_value(&machine->scratch, observer->stimulus, mix(observer->epoch, reg), type));
+        stimulus_value(&interpreter->scratch, observer->stimulus, mix(observer->epoch, reg), type));
 }
 
-static void output(Machine *machine, Register reg, Datum value)
+static void output(Interpreter *interpreter, Register reg, Datum value)
 {
-    if (!is_stack_pointer(machine, reg))
-        record((Observer *)machine, EVENT_COPY, register_name(machine, reg), reg, value);
+    if (!is_stack_pointer(interpreter, reg))
+        record((Observer *)interpreter, EVENT_COPY, register_name(interpreter, reg), reg, value);
 }
 
 static bool is_register_use(const Operand *operand)
@@ -99,13 +101,13 @@ static bool is_register_use(const Operand *operand)
 }
 
 /* Drops the last copy to each register that the instruction uses. */
-static void consume(Machine *machine, const Instruction *instruction)
+static void consume(Interpreter *interpreter, const Instruction *instruction)
 {
-    Observation *seen = &((Observer *)machine)->seen;
+    Observation *seen = &((Observer *)interpreter)->seen;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         if (!is_register_use(operand) || !is_physical(operand->reg) ||
-            is_stack_pointer(machine, operand->reg))
+            is_stack_pointer(interpreter, operand->reg))
             continue;
         for (uint32_t at = seen->events.count; at-- && seen->events.items[at].kind == EVENT_COPY;)
             if (seen->events.items[at].reg == operand->reg) {
@@ -118,10 +120,10 @@ static void consume(Machine *machine, const Instruction *instruction)
 
 static void record_bytes(Observer *observer, EventKind kind, uint64_t address, uint64_t size)
 {
-    Machine *machine = &observer->machine;
-    uint64_t count = divide_up(size, 8), *words = ARENA_ARRAY(&machine->scratch, uint64_t, 1 + 2 * count);
+    Interpreter *interpreter = &observer->interpreter;
+    uint64_t count = divide_up(size, 8), *words = ARENA_ARRAY(&interpreter->scratch, uint64_t, 1 + 2 * count);
     for (uint64_t i = 0; words && i < size; i++) {
-        Scalar byte = memory_peek_scalar(&machine->memory, address + i, 1);
+        Scalar byte = memory_peek_scalar(&interpreter->memory, address + i, 1);
         words[1 + i / 8] |= byte.bits << i % 8 * 8;
         words[1 + count + i / 8] |= byte.undefined << i % 8 * 8;
     }
@@ -132,60 +134,61 @@ static void record_bytes(Observer *observer, EventKind kind, uint64_t address, u
 /* A callee may read a stack object whose address it gets, and may write it. */
 static void share_object(Observer *observer, Scalar address)
 {
-    Machine *machine = &observer->machine;
+    Interpreter *interpreter = &observer->interpreter;
     uint64_t size = is_stack_address(address.bits)
-                        ? memory_extent(&machine->memory, address.bits, OBJECT_BYTES_SEEN, MAY_WRITE)
+                        ? memory_extent(&interpreter->memory, address.bits, OBJECT_BYTES_SEEN, MAY_WRITE)
                         : 0;
     if (!size)
         return;
-    machine->is_doubtful |= address.undefined != 0;
+    interpreter->is_doubtful |= address.undefined != 0;
     record_bytes(observer, EVENT_OBJECT, address.bits, size);
     uint8_t bytes[OBJECT_BYTES_SEEN];
-    stimulus_fill(observer->stimulus, machine->module, mix(observer->epoch, address.bits), bytes, size);
-    memory_poke(&machine->memory, address.bits, size, bytes, NULL);
+    stimulus_fill(observer->stimulus, interpreter->module, mix(observer->epoch, address.bits), bytes, size);
+    memory_poke(&interpreter->memory, address.bits, size, bytes, NULL);
 }
 
 /* An object that the legalizer adds lies elsewhere than the others, but no callee gets its address. */
 static void record_operands(Observer *observer, const Instruction *instruction, bool shares_objects)
 {
-    Machine *machine = &observer->machine;
+    Interpreter *interpreter = &observer->interpreter;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (!is_register_use(operand) || is_stack_pointer(machine, operand->reg))
+        if (!is_register_use(operand) || is_stack_pointer(interpreter, operand->reg))
             continue;
-        Datum value =
-            is_virtual(operand->reg) ? get(machine, operand->reg) : undefined_datum(machine, 1, NOT_POISON);
+        Datum value = is_virtual(operand->reg) ? get(interpreter, operand->reg)
+                                               : undefined_datum(interpreter, 1, NOT_POISON);
         if (is_physical(operand->reg))
-            peek_physical(machine, operand->reg, &value);
-        record(observer, EVENT_OPERAND, register_name(machine, operand->reg), operand->reg, value);
-        if (shares_objects && value.bits.bits == type_bits(module_pointer_type(machine->module)))
+            peek_physical(interpreter, operand->reg, &value);
+        record(observer, EVENT_OPERAND, register_name(interpreter, operand->reg), operand->reg, value);
+        if (shares_objects && value.bits.bits == type_bits(module_pointer_type(interpreter->module)))
             share_object(observer, (Scalar){wide_word(value.bits, 0), wide_word(value.undefined, 0)});
     }
 }
 
 static void record_stack_arguments(Observer *observer)
 {
-    Machine *machine = &observer->machine;
-    unsigned size = type_bytes(machine->convention->word);
-    record_bytes(observer, EVENT_STACK_ARGUMENTS, machine->stack_pointer, machine->outgoing_bytes);
-    for (uint64_t at = 0; at + size <= machine->outgoing_bytes; at += size)
-        share_object(observer, memory_peek_scalar(&machine->memory, machine->stack_pointer + at, size));
+    Interpreter *interpreter = &observer->interpreter;
+    unsigned size = type_bytes(interpreter->convention->word);
+    record_bytes(observer, EVENT_STACK_ARGUMENTS, interpreter->stack_pointer, interpreter->outgoing_bytes);
+    for (uint64_t at = 0; at + size <= interpreter->outgoing_bytes; at += size)
+        share_object(observer,
+                     memory_peek_scalar(&interpreter->memory, interpreter->stack_pointer + at, size));
 }
 
-static void effect(Machine *machine, const Instruction *instruction)
+static void effect(Interpreter *interpreter, const Instruction *instruction)
 {
-    Observer *observer = (Observer *)machine;
-    const Function *function = machine->function;
+    Observer *observer = (Observer *)interpreter;
+    const Function *function = interpreter->function;
     bool names_symbol = instruction->operand_count && instruction->operands[0].kind == OPERAND_GLOBAL;
-    consume(machine, instruction);
+    consume(interpreter, instruction);
     record_changes(observer);
     observer->epoch++;
     record(observer, EVENT_INSTRUCTION,
            names_symbol ? instruction->operands[0].symbol->spelling
                         : opcode_name(function->target, instruction->opcode),
-           NO_REGISTER, number_datum(machine, 1, 0));
+           NO_REGISTER, number_datum(interpreter, 1, 0));
     record_operands(observer, instruction, !instruction_is(function, instruction, RETURNS));
-    if (machine->convention && instruction_is(function, instruction, CALLS))
+    if (interpreter->convention && instruction_is(function, instruction, CALLS))
         record_stack_arguments(observer);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
@@ -193,21 +196,21 @@ static void effect(Machine *machine, const Instruction *instruction)
             continue;
         Type type = register_type(function, operand->reg);
         if (is_virtual(operand->reg))
-            set(machine, operand->reg,
-                input(machine, i, type ? type : scalar_type(machine->cells[operand->reg].bits)));
+            set(interpreter, operand->reg,
+                input(interpreter, i, type ? type : scalar_type(interpreter->cells[operand->reg].bits)));
         else
-            forget_physical(machine, operand->reg);
+            forget_physical(interpreter, operand->reg);
     }
 }
 
 static Text describe_ending(Observer *observer)
 {
-    Machine *machine = &observer->machine;
-    if (machine->current && machine->ending != OUT_OF_STEPS) {
-        put_string(&machine->reason, ": ");
-        print_lone_instruction(&machine->reason, machine->function, machine->current);
+    Interpreter *interpreter = &observer->interpreter;
+    if (interpreter->current && interpreter->ending != OUT_OF_STEPS) {
+        put_string(&interpreter->reason, ": ");
+        print_lone_instruction(&interpreter->reason, interpreter->function, interpreter->current);
     }
-    return text_copy(observer->arena, (Text){machine->reason.data, machine->reason.length});
+    return text_copy(observer->arena, (Text){interpreter->reason.data, interpreter->reason.length});
 }
 
 Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
@@ -215,21 +218,21 @@ Observation observe_function(Arena *arena, Image *image, Function *function, con
 {
     static const Surroundings surroundings = {input, output, consume, effect};
     Observer observer = {.arena = arena, .stimulus = stimulus};
-    Machine *machine = &observer.machine;
-    machine_begin(machine, image, stimulus->seed);
-    machine->surroundings = &surroundings;
-    machine->step_limit = step_limit;
-    machine->memory.fill = fill_page;
-    machine->memory.user = &observer;
+    Interpreter *interpreter = &observer.interpreter;
+    interpreter_begin(interpreter, image, stimulus->seed);
+    interpreter->surroundings = &surroundings;
+    interpreter->step_limit = step_limit;
+    interpreter->memory.fill = fill_page;
+    interpreter->memory.user = &observer;
     for (uint32_t i = 0; i < stimulus->inputs.count; i++)
-        write_physical(machine, stimulus->inputs.items[i].reg,
+        write_physical(interpreter, stimulus->inputs.items[i].reg,
                        defined_datum(stimulus->inputs.items[i].value));
-    observer.seen.ending = machine_run(machine, function);
+    observer.seen.ending = interpreter_run(interpreter, function);
     record_changes(&observer);
-    observer.seen.is_doubtful = machine->is_doubtful;
-    observer.seen.steps = machine_work(machine);
+    observer.seen.is_doubtful = interpreter->is_doubtful;
+    observer.seen.steps = interpreter_work(interpreter);
     if (observer.seen.ending != RETURNED)
         observer.seen.reason = describe_ending(&observer);
-    machine_finish(machine);
+    interpreter_finish(interpreter);
     return observer.seen;
 }

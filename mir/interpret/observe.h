@@ -4,7 +4,7 @@
 #ifndef MIR_INTERPRET_OBSERVE_H
 #define MIR_INTERPRET_OBSERVE_H
 
-#include "mir/interpret/machine.h"
+#include "mir/interpret/interpreter.h"
 #include "mir/interpret/stimulus.h"
 
 typedef enum EventKind {

@@ -1,114 +1,23 @@
 #include "mir/interpret/program.h"
 
 #include "mir/error.h"
-#include "mir/interpret/machine.h"
+#include "mir/interpret/arguments.h"
 #include "mir/interpret/stimulus.h"
-#include "mir/text/print.h"
-
-#include <stdlib.h>
 
 typedef struct Program {
-    Machine machine;
+    Interpreter interpreter;
     const gisel_run_options *options;
     Function *entry;
-    Buffer results;
-    int64_t first_result;
+    Arguments arguments;
+    RunResults results;
 } Program;
 
 /* ---- Arguments ---- */
 
-static bool has_only_digits(Text text, int base)
+static bool takes(const Program *program, uint32_t count)
 {
-    for (size_t i = 0; i < text.length; i++)
-        if (hex_digit(text.data[i]) < 0 || hex_digit(text.data[i]) >= base)
-            return false;
-    return text.length > 0;
-}
-
-static bool read_float(Arena *arena, Text text, uint32_t bits, Wide *value)
-{
-    FloatFormat format;
-    char *end;
-    Text copy = text_copy(arena, text);
-    union {
-        double number;
-        uint64_t bits;
-    } read = {strtod(copy.data, &end)};
-    if (!text.length || *end || !float_format_of_size(bits, &format))
-        return false;
-    *value = wide_from_128_bits(arena, bits, float_convert(FLOAT_DOUBLE, format, read.bits));
-    return true;
-}
-
-/* An integer must fit as a signed or as an unsigned number. */
-static bool read_lane(Arena *arena, Text text, uint32_t bits, Wide *value)
-{
-    bool is_negative = text_starts_with(text, "-");
-    Text digits = text_drop(text, is_negative);
-    unsigned base = text_starts_with(digits, "0x") ? 16 : 10;
-    digits = text_drop(digits, base == 16 ? 2 : 0);
-    if (!has_only_digits(digits, (int)base))
-        return read_float(arena, text, bits, value);
-    Wide exact = wide_from_digits(arena, bits + 4 * (uint32_t)digits.length, digits, base);
-    *value = wide_extract(arena, exact, 0, bits, false);
-    if (is_negative)
-        *value = wide_subtract(arena, wide_zero(bits), *value);
-    return wide_active_bits(exact) <= bits &&
-           (!is_negative || wide_is_negative(*value) || wide_is_zero(*value));
-}
-
-static Wide read_argument(Program *program, size_t index, Type type)
-{
-    Arena *arena = &program->machine.arena;
-    Text rest = text_of(program->options->arguments[index]);
-    uint32_t bits = type_element_bits(type);
-    Wide whole = wide_zero(type_bits(type)), lane;
-    bool is_good = true;
-    for (uint64_t i = 0;
-         i < type_lanes(type) && (is_good = read_lane(arena, text_split(&rest, ','), bits, &lane)); i++)
-        whole = wide_or(arena, whole,
-                        wide_shift_left(arena, wide_extract(arena, lane, 0, whole.bits, false), i * bits));
-    if (!is_good || rest.length) {
-        Buffer name = buffer_make(arena->context);
-        print_type(&name, type);
-        fail(arena->context, NOWHERE, "argument %zu, '%s', is no value of type %s", index + 1,
-             program->options->arguments[index], buffer_string(&name));
-        buffer_release(&name);
-    }
-    return whole;
-}
-
-static bool has_argument_count(const Program *program, uint32_t count)
-{
-    return program->options->argument_count == count ||
-           fail(program->machine.context, NOWHERE, "@%.*s takes %u argument%s, not %zu",
-                TEXT_FORMAT(program->entry->symbol->spelling), count, count == 1 ? "" : "s",
-                program->options->argument_count);
-}
-
-static bool takes_strings(const Program *program, const Signature *signature)
-{
-    return text_is(program->entry->symbol->name, "main") && signature->parameter_count >= 2 &&
-           type_is_scalar(signature->parameters[0].type) && type_is_pointer(signature->parameters[1].type);
-}
-
-/* argc, argv, and an empty list for any parameter after them. */
-static uint64_t string_parameter(Program *program, uint32_t index)
-{
-    Machine *machine = &program->machine;
-    uint64_t count = index <= 1 ? program->options->argument_count + 1 : 0;
-    unsigned size = type_bytes(machine->convention->word);
-    if (!index)
-        return count;
-    uint64_t list = host_allocate(&machine->host, (count + 1) * size);
-    for (uint64_t i = 0; i <= count; i++) {
-        const char *string = i == count ? NULL : i ? program->options->arguments[i - 1] : "main";
-        uint64_t address = string ? host_allocate(&machine->host, strlen(string) + 1) : 0;
-        if (address)
-            memory_poke(&machine->memory, address, strlen(string) + 1, (const uint8_t *)string, NULL);
-        memory_poke_scalar(&machine->memory, list + i * size, size, (Scalar){.bits = address});
-    }
-    return list;
+    return has_argument_count(program->interpreter.context, program->entry->symbol->spelling,
+                              program->arguments.count, count);
 }
 
 static Register build_argument(Builder *builder, Type type, Wide value)
@@ -124,65 +33,56 @@ static Register build_argument(Builder *builder, Type type, Wide value)
 
 /* ---- Results ---- */
 
-static void add_result_value(Program *program, Datum value, Type type)
-{
-    Buffer *out = &program->results;
-    if (!out->length)
-        program->first_result = sign_extend(wide_word(value.bits, 0), MAX(value.bits.bits, 2));
-    put_string(out, out->length ? ", " : "");
-    print_type(out, type);
-    put_char(out, ' ');
-    put_datum(out, value, type);
-}
-
 /* The registers that the return uses, or else the last that was copied to. */
 static void add_results_in_registers(Program *program)
 {
-    Machine *machine = &program->machine;
-    const Instruction *last = machine->current;
+    Interpreter *interpreter = &program->interpreter;
+    const Instruction *last = interpreter->current;
     Datum value;
     for (uint32_t i = 0; last && i < last->operand_count; i++) {
         const Operand *operand = &last->operands[i];
         if (operand->kind != OPERAND_REGISTER || (operand->flags & IS_DEF))
             continue;
         if (is_virtual(operand->reg))
-            add_result_value(program, get(machine, operand->reg),
-                             scalar_type(machine->cells[operand->reg].bits));
-        else if (operand->reg && peek_physical(machine, operand->reg, &value))
-            add_result_value(program, value, scalar_type(value.bits.bits));
+            add_run_result(&program->results, get(interpreter, operand->reg),
+                           scalar_type(interpreter->cells[operand->reg].bits));
+        else if (operand->reg && peek_physical(interpreter, operand->reg, &value))
+            add_run_result(&program->results, value, scalar_type(value.bits.bits));
     }
-    if (!program->results.length && machine->last_written &&
-        peek_physical(machine, machine->last_written, &value))
-        add_result_value(program, value, scalar_type(value.bits.bits));
+    if (!program->results.text.length && interpreter->last_written &&
+        peek_physical(interpreter, interpreter->last_written, &value))
+        add_run_result(&program->results, value, scalar_type(value.bits.bits));
 }
 
 /* ---- Running ---- */
 
 static bool run_and_report(Program *program, Function *function)
 {
-    Machine *machine = &program->machine;
-    Ending ending = machine->context->failed ? CANNOT_RUN : machine_run(machine, function);
-    if (ending == RETURNED || ending == EXITED || machine->context->failed)
+    Interpreter *interpreter = &program->interpreter;
+    Ending ending = interpreter->context->failed ? CANNOT_RUN : interpreter_run(interpreter, function);
+    if (ending == RETURNED || ending == EXITED || interpreter->context->failed)
         return ending == RETURNED;
-    const char *reason = buffer_string(&machine->reason);
-    if (!machine->function->source)
+    const char *reason = buffer_string(&interpreter->reason);
+    if (!interpreter->function->source)
         return fail_at(program->entry, (Origin){0}, "%s", reason);
-    if (machine->current)
-        return fail_on(machine->function, machine->current, NULL, "%s", reason);
-    return fail_at(machine->function,
-                   machine->block && machine->block->last ? machine->block->last->origin : (Origin){0}, "%s",
-                   reason);
+    if (interpreter->current)
+        return fail_on(interpreter->function, interpreter->current, NULL, "%s", reason);
+    return fail_at(interpreter->function,
+                   interpreter->block && interpreter->block->last ? interpreter->block->last->origin
+                                                                  : (Origin){0},
+                   "%s", reason);
 }
 
 /* Without a signature, the arguments go to the live-in registers. */
 static void run_on_registers(Program *program)
 {
-    Inputs inputs = inputs_of(&program->machine.arena, program->entry);
-    if (!has_argument_count(program, inputs.count))
+    Inputs inputs = inputs_of(&program->interpreter.arena, program->entry);
+    if (!takes(program, inputs.count))
         return;
     for (uint32_t i = 0; i < inputs.count; i++)
-        write_physical(&program->machine, inputs.items[i].reg,
-                       defined_datum(read_argument(program, i, inputs.items[i].type)));
+        write_physical(&program->interpreter, inputs.items[i].reg,
+                       defined_datum(read_argument(&program->interpreter.arena, program->arguments, i,
+                                                   inputs.items[i].type)));
     if (run_and_report(program, program->entry))
         add_results_in_registers(program);
 }
@@ -190,11 +90,11 @@ static void run_on_registers(Program *program)
 /* A function made for the purpose calls the entry, so that the calling convention stands only once. */
 static void run_through_call(Program *program, Signature *signature)
 {
-    Machine *machine = &program->machine;
-    bool has_strings = takes_strings(program, signature);
+    Interpreter *interpreter = &program->interpreter;
+    bool has_strings = takes_strings(program->entry->symbol->name, signature);
     Symbol symbol = {.spelling = program->entry->symbol->spelling};
-    Function *caller = has_strings || has_argument_count(program, signature->parameter_count)
-                           ? function_create(machine->module, &symbol)
+    Function *caller = has_strings || takes(program, signature->parameter_count)
+                           ? function_create(interpreter->module, &symbol)
                            : NULL;
     if (!caller)
         return;
@@ -203,41 +103,44 @@ static void run_through_call(Program *program, Signature *signature)
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         Type type = signature->parameters[i].type;
         Wide value = has_strings
-                         ? wide_from_unsigned(&machine->arena, type_bits(type), string_parameter(program, i))
-                         : read_argument(program, i, type);
+                         ? wide_from_unsigned(&interpreter->arena, type_bits(type),
+                                              string_parameter(&interpreter->host, program->arguments, i))
+                         : read_argument(&program->interpreter.arena, program->arguments, i, type);
         signature->parameters[i].reg = build_argument(&builder, type, value);
     }
     lower_call(&builder, global_operand(program->entry->symbol), signature);
     bool has_returned = run_and_report(program, caller);
     for (uint32_t i = 0; has_returned && i < signature->result_count; i++)
-        add_result_value(program, get(machine, signature->results[i].reg), signature->results[i].type);
+        add_run_result(&program->results, get(interpreter, signature->results[i].reg),
+                       signature->results[i].type);
     function_destroy(caller);
 }
 
-static void define_host_variables(Machine *machine)
+static void define_host_variables(Interpreter *interpreter)
 {
-    for (uint32_t i = 0; machine->convention && i < machine->module->symbols.count; i++) {
-        const Symbol *symbol = machine->module->symbols.items[i];
+    for (uint32_t i = 0; interpreter->convention && i < interpreter->module->symbols.count; i++) {
+        const Symbol *symbol = interpreter->module->symbols.items[i];
         if (symbol->kind == SYMBOL_VARIABLE && !symbol->is_defined)
-            host_define_variable(&machine->host, symbol->name, image_symbol_address(machine->image, symbol));
+            host_define_variable(&interpreter->host, symbol->name,
+                                 image_symbol_address(interpreter->image, symbol));
     }
 }
 
 static void run_entry(Program *program)
 {
-    Machine *machine = &program->machine;
-    Module *module = machine->module;
+    Interpreter *interpreter = &program->interpreter;
+    Module *module = interpreter->module;
     const gisel_run_options *options = program->options;
-    machine->step_limit = options->step_limit ? options->step_limit : UINT64_MAX;
-    machine->faults_on_poison = true;
-    machine->trace = options->trace;
-    machine->host.output = options->output;
-    machine->user = machine->host.user = options->user;
-    define_host_variables(machine);
+    interpreter->step_limit = options->step_limit ? options->step_limit : UINT64_MAX;
+    interpreter->faults_on_poison = true;
+    interpreter->trace = options->trace;
+    interpreter->host.output = options->output;
+    interpreter->user = interpreter->host.user = options->user;
+    define_host_variables(interpreter);
     Signature signature = {0};
     /* The IR of hand-written MIR often declares each function as taking and giving nothing. */
-    if (machine->convention && module->signature_of &&
-        module->signature_of(module, program->entry->symbol, &machine->arena, &signature) &&
+    if (interpreter->convention && module->signature_of &&
+        module->signature_of(module, program->entry->symbol, &interpreter->arena, &signature) &&
         signature.parameter_count + signature.result_count)
         run_through_call(program, &signature);
     else
@@ -251,16 +154,18 @@ bool run_program(Module *module, const gisel_run_options *options, gisel_run_res
     if (!symbol || !symbol->function)
         return fail(module->context, NOWHERE, "the module defines no function @%s to start with", name);
     Image image = image_make(module);
-    Program program = {
-        .options = options, .entry = symbol->function, .results = buffer_make(module->context)};
-    machine_begin(&program.machine, &image, options->seed);
+    Program program = {.options = options,
+                       .entry = symbol->function,
+                       .arguments = {options->arguments, options->argument_count},
+                       .results = {buffer_make(module->context)}};
+    interpreter_begin(&program.interpreter, &image, options->seed);
     run_entry(&program);
-    result->has_exited = program.machine.ending == EXITED;
-    result->value = result->has_exited ? program.machine.exit_status : program.first_result;
-    result->steps = program.machine.steps;
-    result->text = text_copy(&module->arena, text_of(buffer_string(&program.results))).data;
-    buffer_release(&program.results);
-    machine_finish(&program.machine);
+    result->has_exited = program.interpreter.ending == EXITED;
+    result->value = result->has_exited ? program.interpreter.exit_status : program.results.first;
+    result->steps = program.interpreter.steps;
+    result->text = text_copy(&module->arena, text_of(buffer_string(&program.results.text))).data;
+    buffer_release(&program.results.text);
+    interpreter_finish(&program.interpreter);
     arena_clear(&image.arena);
     return !module->context->failed;
 }

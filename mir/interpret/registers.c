@@ -1,34 +1,34 @@
 /* Values, and the registers that hold them. */
-#include "mir/interpret/machine.h"
+#include "mir/interpret/interpreter.h"
 
-Datum undefined_datum(Machine *machine, uint32_t bits, Poison poison)
+Datum undefined_datum(Interpreter *interpreter, uint32_t bits, Poison poison)
 {
-    return (Datum){machine->domain.junk(&machine->domain, bits),
-                   wide_from_signed(&machine->scratch, bits, -1), poison};
+    return (Datum){interpreter->domain.junk(&interpreter->domain, bits),
+                   wide_from_signed(&interpreter->scratch, bits, -1), poison};
 }
 
-Datum part_of(Machine *machine, Datum whole, uint64_t offset, uint32_t bits)
+Datum part_of(Interpreter *interpreter, Datum whole, uint64_t offset, uint32_t bits)
 {
     if (!offset && bits == whole.bits.bits)
         return whole;
-    return (Datum){wide_extract(&machine->scratch, whole.bits, offset, bits, false),
-                   wide_extract(&machine->scratch, whole.undefined, offset, bits, false), whole.poison};
+    return (Datum){wide_extract(&interpreter->scratch, whole.bits, offset, bits, false),
+                   wide_extract(&interpreter->scratch, whole.undefined, offset, bits, false), whole.poison};
 }
 
-Datum fitted(Machine *machine, Datum value, uint32_t bits)
+Datum fitted(Interpreter *interpreter, Datum value, uint32_t bits)
 {
     uint32_t known = value.bits.bits;
     if (bits <= 64 && known <= 64) {
         uint64_t added = low_mask(bits) & ~low_mask(known),
-                 junk = added ? next_junk(&machine->memory) & added : 0;
+                 junk = added ? next_junk(&interpreter->memory) & added : 0;
         return (Datum){{.bits = bits, .word = (value.bits.word & low_mask(bits)) | junk},
                        {.bits = bits, .word = (value.undefined.word & low_mask(bits)) | added},
                        is_defined(value) ? NOT_POISON : value.poison};
     }
-    Datum result = part_of(machine, value, 0, bits);
+    Datum result = part_of(interpreter, value, 0, bits);
     if (bits > known) {
-        Arena *arena = &machine->scratch;
-        Datum added = undefined_datum(machine, bits, NOT_POISON);
+        Arena *arena = &interpreter->scratch;
+        Datum added = undefined_datum(interpreter, bits, NOT_POISON);
         result.bits = wide_or(arena, result.bits, wide_shift_left(arena, added.bits, known));
         result.undefined = wide_or(arena, result.undefined, wide_shift_left(arena, added.undefined, known));
         result.poison = is_defined(value) ? NOT_POISON : value.poison;
@@ -36,14 +36,14 @@ Datum fitted(Machine *machine, Datum value, uint32_t bits)
     return result;
 }
 
-bool depend_on(Machine *machine, Datum value, const char *use)
+bool depend_on(Interpreter *interpreter, Datum value, const char *use)
 {
     if (is_defined(value))
         return true;
-    machine->is_doubtful = true;
+    interpreter->is_doubtful = true;
     /* The legalizer may compute poison and mask it away, as a machine can. */
-    if (value.poison == POISON && machine->faults_on_poison && !machine->function->is_legalized)
-        return stop(machine, FAULTED, "%s is poison", use);
+    if (value.poison == POISON && interpreter->faults_on_poison && !interpreter->function->is_legalized)
+        return stop(interpreter, FAULTED, "%s is poison", use);
     return true;
 }
 
@@ -57,10 +57,10 @@ void store_wide_cell(uint64_t *words, uint32_t bits, Datum value)
     }
 }
 
-void clear_register(Machine *machine, Register reg)
+void clear_register(Interpreter *interpreter, Register reg)
 {
-    Cell cell = machine->cells[reg];
-    memset(machine->frame_words + cell.offset, 0, cell_size(cell.bits) * sizeof(uint64_t));
+    Cell cell = interpreter->cells[reg];
+    memset(interpreter->frame_words + cell.offset, 0, cell_size(cell.bits) * sizeof(uint64_t));
 }
 
 /* What would pass the end of `words` is dropped. */
@@ -75,10 +75,10 @@ static void deposit(uint64_t *words, uint32_t bits, uint64_t offset, Wide part)
     }
 }
 
-void put_part(Machine *machine, Register reg, uint64_t offset, Datum part)
+void put_part(Interpreter *interpreter, Register reg, uint64_t offset, Datum part)
 {
-    Cell cell = machine->cells[reg];
-    uint64_t *words = machine->frame_words + cell.offset;
+    Cell cell = interpreter->cells[reg];
+    uint64_t *words = interpreter->frame_words + cell.offset;
     deposit(words + 1, cell.bits, offset, part.bits);
     if (is_defined(part))
         return;
@@ -87,34 +87,35 @@ void put_part(Machine *machine, Register reg, uint64_t offset, Datum part)
 }
 
 /* All the PHIs of a block read their sources before any writes its result. */
-void copy_phis(Machine *machine, const Block *from, const Block *to)
+void copy_phis(Interpreter *interpreter, const Block *from, const Block *to)
 {
     const Instruction *phi;
     uint64_t used = 0;
     for (phi = to->first; phi && instruction_is_phi(phi); phi = phi->next) {
-        uint32_t bits = bits_at(machine, phi, 0), position = 1;
+        uint32_t bits = bits_at(interpreter, phi, 0), position = 1;
         while (position + 1 < phi->operand_count && phi->operands[position + 1].block != from)
             position += 2;
-        if (!ARRAY_RESERVE(&machine->arena, machine->staging, used + cell_size(bits)))
+        if (!ARRAY_RESERVE(&interpreter->arena, interpreter->staging, used + cell_size(bits)))
             return;
-        store_cell(machine->staging.items + used, bits,
-                   position + 1 < phi->operand_count ? get_at(machine, phi, position)
-                                                     : undefined_datum(machine, bits, NOT_POISON));
+        store_cell(interpreter->staging.items + used, bits,
+                   position + 1 < phi->operand_count ? get_at(interpreter, phi, position)
+                                                     : undefined_datum(interpreter, bits, NOT_POISON));
         used += cell_size(bits);
     }
     used = 0;
     for (phi = to->first; phi && instruction_is_phi(phi); phi = phi->next) {
-        set(machine, register_at(phi, 0), load_cell(machine->staging.items + used, bits_at(machine, phi, 0)));
-        used += cell_size(bits_at(machine, phi, 0));
+        set(interpreter, register_at(phi, 0),
+            load_cell(interpreter->staging.items + used, bits_at(interpreter, phi, 0)));
+        used += cell_size(bits_at(interpreter, phi, 0));
     }
 }
 
 /* ---- Physical registers ---- */
 
 /* A register that carries arguments or results shares its place with its low half. */
-static Physical *physical(Machine *machine, Register reg)
+static Physical *physical(Interpreter *interpreter, Register reg)
 {
-    const Convention *convention = machine->convention;
+    const Convention *convention = interpreter->convention;
     if (convention && convention->low_half) {
         for (uint32_t i = 0; i < convention->argument_registers.count; i++)
             if (convention->low_half(convention->argument_registers.items[i]) == reg)
@@ -123,57 +124,57 @@ static Physical *physical(Machine *machine, Register reg)
             if (convention->low_half(convention->result_registers.items[i]) == reg)
                 reg = convention->result_registers.items[i];
     }
-    while (machine->physicals.count <= physical_number(reg))
-        if (!ARRAY_PUSH(&machine->arena, machine->physicals, (Physical){0}))
+    while (interpreter->physicals.count <= physical_number(reg))
+        if (!ARRAY_PUSH(&interpreter->arena, interpreter->physicals, (Physical){0}))
             return NULL;
-    return &machine->physicals.items[physical_number(reg)];
+    return &interpreter->physicals.items[physical_number(reg)];
 }
 
-static bool is_stack_pointer(const Machine *machine, Register reg)
+static bool is_stack_pointer(const Interpreter *interpreter, Register reg)
 {
-    return machine->convention && reg == machine->convention->stack_pointer;
+    return interpreter->convention && reg == interpreter->convention->stack_pointer;
 }
 
-bool peek_physical(Machine *machine, Register reg, Datum *value)
+bool peek_physical(Interpreter *interpreter, Register reg, Datum *value)
 {
-    const Physical *place = physical(machine, reg);
+    const Physical *place = physical(interpreter, reg);
     if (place && place->is_written)
         *value = load_cell(place->words.items, place->bits);
     return place && place->is_written;
 }
 
-void forget_physical(Machine *machine, Register reg)
+void forget_physical(Interpreter *interpreter, Register reg)
 {
-    Physical *place = physical(machine, reg);
+    Physical *place = physical(interpreter, reg);
     if (place)
         place->is_written = false;
 }
 
-Datum read_physical(Machine *machine, Register reg, Type type)
+Datum read_physical(Interpreter *interpreter, Register reg, Type type)
 {
-    const Convention *convention = machine->convention;
+    const Convention *convention = interpreter->convention;
     uint32_t bits = type_bits(type);
     Datum value;
-    if (is_stack_pointer(machine, reg))
-        return number_datum(machine, bits, machine->stack_pointer);
+    if (is_stack_pointer(interpreter, reg))
+        return number_datum(interpreter, bits, interpreter->stack_pointer);
     if (convention && (reg == convention->zero_register || reg == convention->ones_register))
         return defined_datum(
-            wide_from_signed(&machine->scratch, bits, reg == convention->zero_register ? 0 : -1));
-    if (peek_physical(machine, reg, &value))
-        return fitted(machine, value, bits);
-    return machine->surroundings ? machine->surroundings->input(machine, reg, type)
-                                 : undefined_datum(machine, bits, NOT_POISON);
+            wide_from_signed(&interpreter->scratch, bits, reg == convention->zero_register ? 0 : -1));
+    if (peek_physical(interpreter, reg, &value))
+        return fitted(interpreter, value, bits);
+    return interpreter->surroundings ? interpreter->surroundings->input(interpreter, reg, type)
+                                     : undefined_datum(interpreter, bits, NOT_POISON);
 }
 
-void write_physical(Machine *machine, Register reg, Datum value)
+void write_physical(Interpreter *interpreter, Register reg, Datum value)
 {
-    if (is_stack_pointer(machine, reg)) {
-        if (depend_on(machine, value, "the stack pointer"))
-            move_stack_pointer(machine, wide_word(value.bits, 0));
+    if (is_stack_pointer(interpreter, reg)) {
+        if (depend_on(interpreter, value, "the stack pointer"))
+            move_stack_pointer(interpreter, wide_word(value.bits, 0));
         return;
     }
-    Physical *place = physical(machine, reg);
-    if (!place || !ARRAY_RESERVE(&machine->arena, place->words, cell_size(value.bits.bits)))
+    Physical *place = physical(interpreter, reg);
+    if (!place || !ARRAY_RESERVE(&interpreter->arena, place->words, cell_size(value.bits.bits)))
         return;
     place->is_written = true;
     place->bits = value.bits.bits;

@@ -3,8 +3,8 @@
  * Every value has concrete bits, and beside them a mask of those that MIR leaves undefined. Such bits hold
  * junk, so code that depends on them goes wrong as it would on a machine. The mask may be too large but never
  * too small. Poison is undefined in every bit of its lane, and stays so through any operation. */
-#ifndef MIR_INTERPRET_MACHINE_H
-#define MIR_INTERPRET_MACHINE_H
+#ifndef MIR_INTERPRET_INTERPRETER_H
+#define MIR_INTERPRET_INTERPRETER_H
 
 #include "mir/interpret/host.h"
 #include "mir/interpret/image.h"
@@ -17,16 +17,6 @@ typedef struct Datum {
     Wide bits, undefined;
     Poison poison;
 } Datum;
-
-typedef enum Ending {
-    STILL_RUNNING,
-    RETURNED,
-    EXITED,
-    TRAPPED,
-    FAULTED, /* Undefined behaviour. */
-    OUT_OF_STEPS,
-    CANNOT_RUN,
-} Ending;
 
 /* Where a virtual register is kept in its frame: a word for the poison, then the bits, then the mask. */
 typedef struct Cell {
@@ -56,20 +46,20 @@ typedef struct Physical {
     ARRAY(uint64_t) words; /* As in a cell. */
 } Physical;
 
-typedef struct Machine Machine;
+typedef struct Interpreter Interpreter;
 
 /* Stands for all that is outside a function which runs alone. */
 typedef struct Surroundings {
     /* The value of a physical register that nothing has written. */
-    Datum (*input)(Machine *machine, Register reg, Type type);
-    void (*output)(Machine *machine, Register reg, Datum value);
+    Datum (*input)(Interpreter *interpreter, Register reg, Type type);
+    void (*output)(Interpreter *interpreter, Register reg, Datum value);
     /* A call of a host routine has taken the copies to its argument registers. */
-    void (*consume)(Machine *machine, const Instruction *call);
+    void (*consume)(Interpreter *interpreter, const Instruction *call);
     /* Any other call, a return, or an instruction that the interpreter does not know. */
-    void (*effect)(Machine *machine, const Instruction *instruction);
+    void (*effect)(Interpreter *interpreter, const Instruction *instruction);
 } Surroundings;
 
-struct Machine {
+struct Interpreter {
     Context *context;
     Module *module;
     const Convention *convention; /* NULL for a target that gisel only reads. */
@@ -109,44 +99,45 @@ struct Machine {
     Buffer reason;
 };
 
-/* ---- machine.c ---- */
+/* ---- interpreter.c ---- */
 
-/* The machine must stay where it is until machine_finish. */
-void machine_begin(Machine *machine, Image *image, uint64_t seed);
-void machine_finish(Machine *machine);
+/* It must stay where it is until interpreter_finish. */
+void interpreter_begin(Interpreter *interpreter, Image *image, uint64_t seed);
+void interpreter_finish(Interpreter *interpreter);
 
 /* What counts against the step limit. Where a function runs alone, so do long copies and large frames. */
-static inline uint64_t machine_work(const Machine *machine)
+static inline uint64_t interpreter_work(const Interpreter *interpreter)
 {
     enum { BYTES_PER_STEP = 64 };
-    return machine->steps + (machine->surroundings ? machine->memory.traffic / BYTES_PER_STEP : 0);
+    return interpreter->steps +
+           (interpreter->surroundings ? interpreter->memory.traffic / BYTES_PER_STEP : 0);
 }
 
 /* Runs the function. When it returns its frame stays, and `current` is its last instruction. */
-Ending machine_run(Machine *machine, Function *function);
+Ending interpreter_run(Interpreter *interpreter, Function *function);
 /* Ends the run at the current instruction, unless it has ended. Returns false. */
-PRINTF_LIKE(3) bool stop(Machine *machine, Ending ending, const char *format, ...);
-bool stop_at_bad_access(Machine *machine);
-void jump_to(Machine *machine, const Block *destination);
+PRINTF_LIKE(3) bool stop(Interpreter *interpreter, Ending ending, const char *format, ...);
+bool stop_at_bad_access(Interpreter *interpreter);
+void jump_to(Interpreter *interpreter, const Block *destination);
 
 /* ---- registers.c ---- */
 
-Datum read_physical(Machine *machine, Register reg, Type type);
-void write_physical(Machine *machine, Register reg, Datum value);
+Datum read_physical(Interpreter *interpreter, Register reg, Type type);
+void write_physical(Interpreter *interpreter, Register reg, Datum value);
 /* What it holds, at the width at which it was written. False if it was not. */
-bool peek_physical(Machine *machine, Register reg, Datum *value);
-void forget_physical(Machine *machine, Register reg);
-void copy_phis(Machine *machine, const Block *from, const Block *to);
+bool peek_physical(Interpreter *interpreter, Register reg, Datum *value);
+void forget_physical(Interpreter *interpreter, Register reg);
+void copy_phis(Interpreter *interpreter, const Block *from, const Block *to);
 void store_wide_cell(uint64_t *words, uint32_t bits, Datum value);
 /* For building a value in place: clear the register, then put each part. */
-void clear_register(Machine *machine, Register reg);
-void put_part(Machine *machine, Register reg, uint64_t offset, Datum part);
-Datum part_of(Machine *machine, Datum whole, uint64_t offset, uint32_t bits);
+void clear_register(Interpreter *interpreter, Register reg);
+void put_part(Interpreter *interpreter, Register reg, uint64_t offset, Datum part);
+Datum part_of(Interpreter *interpreter, Datum whole, uint64_t offset, uint32_t bits);
 /* Cuts it, or extends it with junk. */
-Datum fitted(Machine *machine, Datum value, uint32_t bits);
-Datum undefined_datum(Machine *machine, uint32_t bits, Poison poison);
+Datum fitted(Interpreter *interpreter, Datum value, uint32_t bits);
+Datum undefined_datum(Interpreter *interpreter, uint32_t bits, Poison poison);
 /* Notes that the value decides what happens next. False if that ends the run. */
-bool depend_on(Machine *machine, Datum value, const char *use);
+bool depend_on(Interpreter *interpreter, Datum value, const char *use);
 /* Undefined bits show as a mask after the number. */
 void put_datum(Buffer *out, Datum value, Type type);
 
@@ -155,10 +146,10 @@ static inline Datum defined_datum(Wide bits)
     return (Datum){bits, wide_zero(bits.bits), NOT_POISON};
 }
 
-static inline Datum number_datum(Machine *machine, uint32_t bits, uint64_t value)
+static inline Datum number_datum(Interpreter *interpreter, uint32_t bits, uint64_t value)
 {
     return defined_datum(bits <= 64 ? (Wide){.bits = bits, .word = value & low_mask(bits)}
-                                    : wide_from_unsigned(&machine->scratch, bits, value));
+                                    : wide_from_unsigned(&interpreter->scratch, bits, value));
 }
 
 static inline bool is_defined(Datum value)
@@ -192,67 +183,69 @@ static inline void store_cell(uint64_t *words, uint32_t bits, Datum value)
 }
 
 /* These four are for virtual registers. */
-static inline Datum get(const Machine *machine, Register reg)
+static inline Datum get(const Interpreter *interpreter, Register reg)
 {
-    return load_cell(machine->frame_words + machine->cells[reg].offset, machine->cells[reg].bits);
+    return load_cell(interpreter->frame_words + interpreter->cells[reg].offset, interpreter->cells[reg].bits);
 }
 
-static inline void set(Machine *machine, Register reg, Datum value)
+static inline void set(Interpreter *interpreter, Register reg, Datum value)
 {
-    store_cell(machine->frame_words + machine->cells[reg].offset, machine->cells[reg].bits, value);
+    store_cell(interpreter->frame_words + interpreter->cells[reg].offset, interpreter->cells[reg].bits,
+               value);
 }
 
-static inline Datum get_at(const Machine *machine, const Instruction *instruction, uint32_t position)
+static inline Datum get_at(const Interpreter *interpreter, const Instruction *instruction, uint32_t position)
 {
-    return get(machine, register_at(instruction, position));
+    return get(interpreter, register_at(instruction, position));
 }
 
-static inline uint32_t bits_at(const Machine *machine, const Instruction *instruction, uint32_t position)
+static inline uint32_t bits_at(const Interpreter *interpreter, const Instruction *instruction,
+                               uint32_t position)
 {
-    return machine->cells[register_at(instruction, position)].bits;
+    return interpreter->cells[register_at(instruction, position)].bits;
 }
 
 /* An address, size or index that decides what happens. One beyond 64 bits reads as the largest. */
-static inline bool number_at(Machine *machine, const Instruction *instruction, uint32_t position,
+static inline bool number_at(Interpreter *interpreter, const Instruction *instruction, uint32_t position,
                              const char *use, uint64_t *number)
 {
-    Datum value = get_at(machine, instruction, position);
+    Datum value = get_at(interpreter, instruction, position);
     *number =
         value.bits.bits > 64 && wide_active_bits(value.bits) > 64 ? UINT64_MAX : wide_word(value.bits, 0);
-    return is_defined(value) || depend_on(machine, value, use);
+    return is_defined(value) || depend_on(interpreter, value, use);
 }
 
 /* ---- The instructions. Each run_ function is false for an opcode that is not its own. ---- */
 
-void run_lanewise(Machine *machine, const Instruction *instruction);
+void run_lanewise(Interpreter *interpreter, const Instruction *instruction);
 /* One step of a reduction or an atomicrmw. */
-Datum combine_lanes(Machine *machine, const Instruction *instruction, Datum old, Datum operand);
-bool run_on_parts(Machine *machine, const Instruction *instruction);
+Datum combine_lanes(Interpreter *interpreter, const Instruction *instruction, Datum old, Datum operand);
+bool run_on_parts(Interpreter *interpreter, const Instruction *instruction);
 /* The bits of a vector as one number in the target's byte order, and the way back. */
-Datum in_memory_order(Machine *machine, Datum value, Type type);
-bool run_on_memory(Machine *machine, const Instruction *instruction);
+Datum in_memory_order(Interpreter *interpreter, Datum value, Type type);
+bool run_on_memory(Interpreter *interpreter, const Instruction *instruction);
 
 /* ---- frames.c ---- */
 
-static inline Frame *top_frame(const Machine *machine)
+static inline Frame *top_frame(const Interpreter *interpreter)
 {
-    return &machine->frames.items[machine->frames.count - 1];
+    return &interpreter->frames.items[interpreter->frames.count - 1];
 }
 
-bool push_frame(Machine *machine, Function *function, const Instruction *call);
-void pop_frame(Machine *machine);
+bool push_frame(Interpreter *interpreter, Function *function, const Instruction *call);
+void pop_frame(Interpreter *interpreter);
 /* Of a stack object, global, jump table, constant or label. */
-uint64_t operand_address(Machine *machine, const Operand *operand);
+uint64_t operand_address(Interpreter *interpreter, const Operand *operand);
 /* What it passes on the way down becomes an object, and what it passes on the way up ceases to be one. */
-void move_stack_pointer(Machine *machine, uint64_t address);
-uint64_t allocate_on_stack(Machine *machine, uint64_t size, uint64_t alignment);
+void move_stack_pointer(Interpreter *interpreter, uint64_t address);
+uint64_t allocate_on_stack(Interpreter *interpreter, uint64_t size, uint64_t alignment);
 
 /* ---- calls.c ---- */
 
-void run_call(Machine *machine, const Instruction *call);
+void run_call(Interpreter *interpreter, const Instruction *call);
 /* `instruction` is NULL where control leaves the last block. */
-void run_return(Machine *machine, const Instruction *instruction);
-void run_target_instruction(Machine *machine, const Instruction *instruction);
-void run_inline_assembly(Machine *machine, const Instruction *instruction);
+void run_return(Interpreter *interpreter, const Instruction *instruction);
+void run_target_instruction(Interpreter *interpreter, const Instruction *instruction);
+void run_inline_assembly(Interpreter *interpreter, const Instruction *instruction);
 
 #endif

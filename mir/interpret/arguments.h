@@ -1,0 +1,34 @@
+/* The arguments and results of a run, as the text that gisel-run takes and prints. */
+#ifndef MIR_INTERPRET_ARGUMENTS_H
+#define MIR_INTERPRET_ARGUMENTS_H
+
+#include "mir/interpret/interpreter.h"
+
+typedef struct Arguments {
+    const char *const *items;
+    size_t count;
+} Arguments;
+
+typedef struct RunResults {
+    Buffer text;
+    int64_t first;
+} RunResults;
+
+/* Both fail the context if the caller has made a mistake. */
+bool has_argument_count(Context *context, Text function, size_t given, size_t wanted);
+Wide read_argument(Arena *arena, Arguments arguments, size_t index, Type type);
+
+/* Whether it is a main with argc and argv. */
+bool takes_strings(Text function, const Signature *signature);
+/* argc, argv, and an empty list for any parameter after them. */
+uint64_t string_parameter(Host *host, Arguments arguments, uint32_t index);
+
+void add_run_result(RunResults *results, Datum value, Type type);
+
+/* The low 64 bits, sign-extended; but true is 1. */
+static inline int64_t number_of(Wide value)
+{
+    return sign_extend(wide_word(value, 0), MAX(value.bits, 2));
+}
+
+#endif
