@@ -104,6 +104,7 @@ typedef struct Target {
     void (*define_rules)(struct gisel_rules *rules, const Module *module);
     const struct BankModel *bank_model;
     const struct Selector *selector;
+    const struct Backend *backend;
     /* Adjusts a module after its IR is read. May be NULL. */
     void (*prepare_module)(Module *module);
 } Target;

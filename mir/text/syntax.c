@@ -65,7 +65,7 @@ const Key frame_keys[] = {
     FLAG("hasVAStart",                    has_va_start),
     KEPT("hasMustTailInVarArgFunc",       "false"),
     KEPT("hasTailCall",                   "false"),
-    KEPT("isCalleeSavedInfoValid",        "false"),
+    FLAG("isCalleeSavedInfoValid",        has_frame),
     KEPT("localFrameSize",                "0"),
     KEPT("savePoint",                     ""),
     KEPT("restorePoint",                  ""),
