@@ -12,7 +12,7 @@ void check_format(Translator *t, const IrType *type, Opcode opcode)
 {
     if (has_format(type, FLOAT_X87) || has_format(type, FLOAT_DOUBLE_DOUBLE))
         REFUSE(t, "arithmetic on %s is not supported; use double or fp128", ir_type_name(t->types, type));
-    else if (has_format(type, FLOAT_BFLOAT) &&
+    else if (is_bfloat(type) &&
              (!opcode_is(opcode, LANEWISE) || opcode == G_INTRINSIC_FPTRUNC_ROUND))
         REFUSE(t, "%.*s on bfloat is not supported; convert to float first",
                TEXT_FORMAT(shared_opcodes[opcode].name));
@@ -71,14 +71,14 @@ static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrV
     bool only_sets_sign = recipe.opcode == G_FNEG || recipe.opcode == G_FABS || recipe.opcode == G_FCOPYSIGN;
     for (uint32_t i = 0; i < recipe.source_count; i++) {
         check_format(t, sources[i]->type, recipe.opcode);
-        if (has_format(sources[i]->type, FLOAT_BFLOAT) && !only_sets_sign)
+        if (is_bfloat(sources[i]->type) && !only_sets_sign)
             recipe.sources[i] = extend_bfloat(t, recipe.sources[i]);
     }
     Type types[2] = {0};
     for (uint32_t i = 0; i < type->leaf_count; i++) {
         const IrType *leaf = type->leaves[i].type;
         check_format(t, leaf, recipe.opcode);
-        bool is_widened = has_format(leaf, FLOAT_BFLOAT) && !only_sets_sign;
+        bool is_widened = is_bfloat(leaf) && !only_sets_sign;
         types[i] = is_widened ? type_with_element_bits(leaf->low, working_bits(t, &recipe)) : leaf->low;
     }
     if ((recipe.opcode == G_FPEXT || recipe.opcode == G_FPTRUNC) &&
@@ -102,4 +102,25 @@ void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *co
         Type types[] = {type->leaves[0].type->low, type->leaves[type->leaf_count - 1].type->low};
         build_results(t, recipe, types, type->leaf_count, results);
     }
+}
+
+Register combine_bfloats(Translator *t, Opcode opcode, Register x, Register y)
+{
+    static const struct {
+        Opcode step, update, reduction;
+    } steps[] = {
+        {G_FADD, G_ATOMICRMW_FADD, G_VECREDUCE_SEQ_FADD},
+        {G_FSUB, G_ATOMICRMW_FSUB},
+        {G_FMUL, .reduction = G_VECREDUCE_SEQ_FMUL},
+        {G_FMAXNUM, G_ATOMICRMW_FMAX, G_VECREDUCE_FMAX},
+        {G_FMINNUM, G_ATOMICRMW_FMIN, G_VECREDUCE_FMIN},
+        {G_FMAXIMUM, G_ATOMICRMW_FMAXIMUM, G_VECREDUCE_FMAXIMUM},
+        {G_FMINIMUM, G_ATOMICRMW_FMINIMUM, G_VECREDUCE_FMINIMUM},
+    };
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(steps) && steps[i].update != opcode && steps[i].reduction != opcode)
+        i++;
+    x = extend_bfloat(t, x);
+    y = extend_bfloat(t, y);
+    return round_to_bfloat(t, build_binary(&t->builder, steps[i].step, x, y, 0));
 }

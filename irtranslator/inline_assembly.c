@@ -319,6 +319,7 @@ static void branch_from_assembly(Assembly *assembly, Register *results)
         results[constraint->leaf] = constraint->words[0];
     }
     uint32_t next_label = first_label;
+    t->has_assembly_labels = true;
     for (Constraint *constraint = assembly->first; constraint != assembly->end; constraint++) {
         const IrBlock *target = constraint->kind == GROUP_IMMEDIATE ? label_of(assembly, constraint) : NULL;
         if (!target)
@@ -333,6 +334,24 @@ static void branch_from_assembly(Assembly *assembly, Register *results)
     }
     build_assembly(assembly);
     build_branch(&t->builder, enter_label(t, normal, false, t->builder.block));
+}
+
+/* MIR writes a label as the address of an IR block. One on an edge has none, so it borrows a name that no
+ * other address has. */
+void name_assembly_labels(Translator *t)
+{
+    FOR_EACH_BLOCK (block, t->function)
+        block->is_ir_address_taken |= block->is_inline_asm_target && block->ir_name.length;
+    uint32_t lender = 0;
+    FOR_EACH_BLOCK (block, t->function) {
+        for (; block->is_inline_asm_target && !block->ir_name.length && lender < t->ir->blocks.count; lender++) {
+            const Block *other = t->blocks[lender].block;
+            if (other && !other->is_ir_address_taken && other->ir_name.length) {
+                block->ir_name = other->ir_name;
+                block->is_ir_address_taken = true;
+            }
+        }
+    }
 }
 
 void translate_assembly(Translator *t, const IrValue *call, Register *results)

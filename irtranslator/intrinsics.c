@@ -106,16 +106,23 @@ static bool is_name_with_suffixes(Text name, Text stem)
     return name.length == stem.length;
 }
 
-static const Intrinsic *find_row(Text name)
+static const Intrinsic *row_named(Text name)
 {
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
         if (name.length && name.data[0] == intrinsics[i].name.data[0] &&
             is_name_with_suffixes(name, intrinsics[i].name))
             return &intrinsics[i];
-    return text_starts_with(name, constrained) &&
-                   !text_starts_with(text_drop(name, strlen(constrained)), "experimental")
-               ? find_row(text_drop(name, strlen(constrained)))
-               : &unknown_intrinsic;
+    return NULL;
+}
+
+/* Older releases of LLVM call some intrinsics experimental. */
+static const Intrinsic *find_row(Text name)
+{
+    const Intrinsic *row = row_named(name);
+    const char *prefix = text_starts_with(name, constrained) ? constrained : "experimental.";
+    if (!row && text_starts_with(name, prefix))
+        row = row_named(text_drop(name, strlen(prefix)));
+    return row ? row : &unknown_intrinsic;
 }
 
 /* ---- Signatures ---- */

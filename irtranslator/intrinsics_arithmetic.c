@@ -73,6 +73,22 @@ void intrinsic_compare_integers(const IntrinsicCall *c)
         refuse_intrinsic(c, "needs the number of an integer predicate");
 }
 
+/* A product without carries: the exclusive or of x << i for each bit i of y. */
+void intrinsic_multiply_bits(const IntrinsicCall *c)
+{
+    enum { WIDEST = 1024 };
+    Builder *b = &c->t->builder;
+    Register x = register_of(c->t, c->arguments[0]), y = register_of(c->t, c->arguments[1]);
+    Value product = like(b, x, 0);
+    if (result_bits(c) > WIDEST)
+        refuse_intrinsic(c, "takes at most 1024 bits");
+    for (uint32_t i = 0; i < result_bits(c) && !has_failed(c->t); i++) {
+        Value is_set = sign_of(b, shl_by(b, y, result_bits(c) - 1 - i));
+        product = emit(b, bxor(b, product, band(b, shl_by(b, x, i), is_set)));
+    }
+    *c->results = emit(b, product);
+}
+
 /* ---- Floating point ---- */
 
 /* Without hardware for it, fusing would only be slower. The result of the call holds the product meanwhile.
@@ -127,10 +143,22 @@ static uint32_t lanes_at(const IntrinsicCall *c, uint32_t index)
     return (uint32_t)c->arguments[index]->type->number;
 }
 
+/* Lane by lane, from `start` if there is one. */
+static void reduce_bfloats(const IntrinsicCall *c, Register start)
+{
+    const IrValue *vector = c->arguments[c->argument_count - 1];
+    const Register *lanes = build_unmerge(&c->t->builder, s16, register_of(c->t, vector));
+    for (uint32_t i = 0; lanes && i < vector->type->number; i++)
+        start = start ? combine_bfloats(c->t, c->detail, start, lanes[i]) : lanes[i];
+    *c->results = start;
+}
+
 void intrinsic_reduce(const IntrinsicCall *c)
 {
     if (lanes_at(c, 0) == 1)
         *c->results = register_of(c->t, c->arguments[0]);
+    else if (is_bfloat(c->call->type))
+        reduce_bfloats(c, NO_REGISTER);
     else
         intrinsic_generic(c);
 }
@@ -139,6 +167,10 @@ void intrinsic_reduce_in_order(const IntrinsicCall *c)
 {
     bool adds = c->detail == G_VECREDUCE_SEQ_FADD;
     Opcode step = adds ? G_FADD : G_FMUL;
+    if (is_bfloat(c->call->type)) {
+        reduce_bfloats(c, register_of(c->t, c->arguments[0]));
+        return;
+    }
     if (lanes_at(c, 1) == 1 || !(c->call->flags & FLAG_REASSOC)) {
         build_opcode(c, lanes_at(c, 1) == 1 ? step : c->detail, 0);
         return;
@@ -218,6 +250,37 @@ void intrinsic_deinterleave(const IntrinsicCall *c)
 {
     for (int32_t i = 0; i < 2 && is_half_of(c, c->call->type->fields[i], c->arguments[0]->type); i++)
         c->results[i] = permute(c, c->call->type->fields[i], i, 4, 2);
+}
+
+/* The detail says that the offset counts from the end, as a negative one does. */
+void intrinsic_splice(const IntrinsicCall *c)
+{
+    int64_t offset, count = lanes_at(c, 0);
+    if (!ir_is_integer(c->arguments[2], &offset) || offset < -count || offset > count) {
+        refuse_intrinsic(c, "needs a constant offset within the vector");
+        return;
+    }
+    IntrinsicCall pair = *c;
+    pair.argument_count = 2;
+    int64_t start = c->detail || offset < 0 ? count - MAX(offset, -offset) : offset;
+    *c->results = permute(&pair, c->call->type, (int32_t)start, 2, 1);
+}
+
+/* Lane i is base + i < limit, without wrapping. */
+void intrinsic_active_lanes(const IntrinsicCall *c)
+{
+    Builder *b = &c->t->builder;
+    const IrType *type = c->call->type;
+    Value *lanes = ARENA_ARRAY(c->t->scratch, Value, type->number);
+    if (!ir_is_boolean(type->element) || c->arguments[0]->type->kind != TYPE_INTEGER)
+        refuse_intrinsic(c, "is called with the wrong types");
+    if (has_failed(c->t))
+        return;
+    Register base = register_of(c->t, c->arguments[0]), limit = register_of(c->t, c->arguments[1]);
+    Value room = resize(b, G_ZEXT, scalar_type(MAX(bits_of(b, base), 32)), binary(b, G_USUBSAT, limit, base));
+    for (uint64_t i = 0; i < type->number; i++)
+        lanes[i] = compare_with(b, ICMP_UGT, room, (int64_t)i);
+    *c->results = build_merge(b, type->low, lanes, type->number);
 }
 
 void intrinsic_step_vector(const IntrinsicCall *c)

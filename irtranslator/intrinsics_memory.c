@@ -65,6 +65,21 @@ void intrinsic_prefetch(const IntrinsicCall *c)
     instruction_set_access(c->t->function, build_statement(c), access);
 }
 
+/* An entry of a table whose entries are 32-bit distances from its start. */
+void intrinsic_load_relative(const IntrinsicCall *c)
+{
+    Builder *b = &c->t->builder;
+    if (c->call->type->kind != TYPE_POINTER) {
+        refuse_intrinsic(c, "takes no vectors");
+        return;
+    }
+    Register table = register_of(c->t, c->arguments[0]);
+    Type offset = index_type(c->t, type_of(b, table));
+    Value position = resize(b, G_SEXT, offset, register_of(c->t, c->arguments[1]));
+    Register distance = build_load(b, G_LOAD, s32, binary(b, G_PTR_ADD, table, position), access_make(0, s32, 4));
+    *c->results = build_binary(b, G_PTR_ADD, table, resize(b, G_SEXT, offset, distance), 0);
+}
+
 void intrinsic_bulk_memory(const IntrinsicCall *c)
 {
     Translator *t = c->t;

@@ -134,6 +134,8 @@ static void finish_function(Translator *t)
         if (instruction_is_dead(t->function, def))
             instruction_erase_tree(t->function, def);
     }
+    if (t->has_assembly_labels)
+        name_assembly_labels(t);
     if (t->has_stray_lifetime)
         erase_lifetime_markers(t->function);
 }

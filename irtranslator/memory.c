@@ -129,9 +129,43 @@ void build_value_store(Translator *t, const IrValue *value, Register address, Ac
                     access_part(&access, leaf->type->low, leaf->offset));
 }
 
+/* MIR would take a bfloat for a half, so its loop of compare-and-swap is built here. The first guess is 0. */
+static Register update_bfloat(Translator *t, const IrValue *atomic)
+{
+    Builder *b = &t->builder;
+    Type type = atomic->type->low, bits = scalar_type(type_bits(type));
+    Register address = register_of(t, atomic->operands[0]), operand = register_of(t, atomic->operands[1]);
+    Register guess = build_constant(b, bits, 0);
+    Block *before = b->block, *loop = block_create(t->function, before), *after = block_create(t->function, loop);
+    build_branch(b, loop);
+    builder_move(b, loop, NULL);
+    Instruction *phi = build_phi(b, loop, bits, 2);
+    Register old = build_reinterpret(b, type, register_at(phi, 0));
+    Register updated = build_reinterpret(b, bits, combine_bfloats(t, atomic->operation, old, operand));
+    Instruction *exchange = build_instruction(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, 5);
+    Register seen = add_result(t->function, exchange, bits), is_done = add_result(t->function, exchange, s1);
+    add_use(t->function, exchange, address);
+    add_use(t->function, exchange, register_at(phi, 0));
+    add_use(t->function, exchange, updated);
+    Access access = access_of(t, atomic, atomic->operands[0], atomic->type);
+    access.type = bits;
+    access.flags |= ACCESS_LOAD | ACCESS_STORE;
+    access.failure_ordering = ORDERING_MONOTONIC;
+    instruction_set_access(t->function, exchange, access);
+    add_incoming(t->function, phi, guess, before);
+    add_incoming(t->function, phi, seen, loop);
+    build_branch_if(b, is_done, after, loop);
+    builder_move(b, after, NULL);
+    return old;
+}
+
 static void translate_atomic(Translator *t, const IrValue *atomic, Register *results)
 {
     Opcode opcode = atomic->opcode == IR_EXCHANGE ? G_ATOMIC_CMPXCHG_WITH_SUCCESS : atomic->operation;
+    if (opcode_is(opcode, FLOATING) && is_bfloat(atomic->type)) {
+        *results = update_bfloat(t, atomic);
+        return;
+    }
     if (opcode_is(opcode, FLOATING))
         check_format(t, atomic->type, opcode);
     Register sources[3];

@@ -6,6 +6,7 @@ sources += files(
   'inline_assembly.c',
   'intrinsics.c',
   'intrinsics_arithmetic.c',
+  'intrinsics_masked.c',
   'intrinsics_memory.c',
   'ir/check_function.c',
   'ir/check_value.c',

@@ -46,6 +46,7 @@ typedef struct Translator {
     Entry entry;
     ARRAY(Register) perhaps_unused; /* Conditions that were rebuilt elsewhere. */
     uint32_t label_count;
+    bool has_assembly_labels;
     bool has_stray_lifetime; /* A lifetime marker's object is unknown, so none can be trusted. */
 } Translator;
 
@@ -105,6 +106,14 @@ Register build_shuffle(Translator *t, const IrType *type, Register first, Regist
 void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources,
                    Register *results);
 
+static inline bool is_bfloat(const IrType *type)
+{
+    return ir_lane_type(type)->kind == TYPE_FLOAT && ir_lane_type(type)->number == FLOAT_BFLOAT;
+}
+
+/* One step of the reduction or atomic update `opcode`. */
+Register combine_bfloats(Translator *t, Opcode opcode, Register x, Register y);
+
 /* Refuses the floating-point operation if it cannot be done on this type. */
 void check_format(Translator *t, const IrType *type, Opcode opcode);
 
@@ -149,6 +158,7 @@ bool expand_memory_comparison(Translator *t, const IrValue *call, Register *resu
 void translate_intrinsic(Translator *t, const IrValue *call, Register *results);
 /* For a callbr the results are still words, as no code after the assembly runs on all of its edges. */
 void translate_assembly(Translator *t, const IrValue *call, Register *results);
+void name_assembly_labels(Translator *t);
 Register value_from_word(Translator *t, Type type, Register word);
 
 #endif

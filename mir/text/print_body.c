@@ -80,7 +80,8 @@ static bool has_inferable_successors(const Block *block, const Inference *infere
     if (count != block->successors.count)
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (inference->successors[i] != block->successors.items[i].block)
+        if (inference->successors[i] != block->successors.items[i].block ||
+            (inference->successors[i]->is_inline_asm_target && inference->successors[i]->is_ir_address_taken))
             return false;
     return is_uniform(block);
 }

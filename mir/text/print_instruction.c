@@ -207,6 +207,17 @@ static void put_address(const Printer *printer, const Operand *operand)
     put_offset(out, operand->offset);
 }
 
+/* When llc starts from MIR, its assembler finds a label only if that is written as a block address. */
+static void put_block_operand(const Printer *printer, Opcode opcode, const Block *block)
+{
+    if (opcode != INLINEASM_BR || !block->is_ir_address_taken || printer->function->target->foreign) {
+        put_block_reference(printer, block);
+        return;
+    }
+    Label label = {printer->function->symbol, block->ir_name};
+    put_address(printer, &(Operand){.kind = OPERAND_BLOCK_ADDRESS, .offset = 0, .label = &label});
+}
+
 static void put_immediate(const Printer *printer, Opcode opcode, const Operand *operand)
 {
     const Target *target = printer->function->target;
@@ -231,7 +242,7 @@ static void put_operand(const Printer *printer, Opcode opcode, const Operand *op
     case OPERAND_IMMEDIATE: put_immediate(printer, opcode, operand); break;
     case OPERAND_INTEGER: put_integer(out, operand->wide); break;
     case OPERAND_FLOAT: put_float(out, (FloatFormat)operand->modifier, operand->wide); break;
-    case OPERAND_BLOCK: put_block_reference(printer, operand->block); break;
+    case OPERAND_BLOCK: put_block_operand(printer, opcode, operand->block); break;
     case OPERAND_SHUFFLE_MASK: put_shuffle_mask(out, operand); break;
     case OPERAND_CONDITION:
         put_string(out, operand->immediate <= FCMP_TRUE ? "floatpred(" : "intpred(");

@@ -377,6 +377,21 @@ static bool parse_statement(Parser *parser, BlockReader *reader)
     return (reader->bundle && *parser->at == '}') || expect_line_end(parser);
 }
 
+/* In memory, a label of assembly that branches is a block, however the text names it. */
+static void resolve_assembly_labels(Function *function, Instruction *assembly)
+{
+    const Block *block = assembly->block;
+    for (uint32_t i = 0; i < assembly->operand_count; i++) {
+        const Operand *operand = &assembly->operands[i];
+        for (uint32_t j = 0; operand->kind == OPERAND_BLOCK_ADDRESS && j < block->successors.count; j++) {
+            Block *target = block->successors.items[j].block;
+            if (target->is_inline_asm_target && target->is_ir_address_taken && !operand->offset &&
+                operand->label->symbol == function->symbol && text_equal(operand->label->block, target->ir_name))
+                instruction_set_operand(function, assembly, i, block_operand(target));
+        }
+    }
+}
+
 bool read_instructions(Parser *parser)
 {
     Function *function = parser->function;
@@ -397,6 +412,9 @@ bool read_instructions(Parser *parser)
         if (reader.bundle)
             return parser_fail(parser, reader.bundle, "this bundle is not closed in its block");
         finish_successors(parser, &reader);
+        FOR_EACH_INSTRUCTION (instruction, block)
+            if (instruction->opcode == INLINEASM_BR && !function->target->foreign)
+                resolve_assembly_labels(function, instruction);
     }
     return !parser->context->failed;
 }
