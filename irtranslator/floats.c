@@ -12,8 +12,7 @@ void check_format(Translator *t, const IrType *type, Opcode opcode)
 {
     if (has_format(type, FLOAT_X87) || has_format(type, FLOAT_DOUBLE_DOUBLE))
         REFUSE(t, "arithmetic on %s is not supported; use double or fp128", ir_type_name(t->types, type));
-    else if (is_bfloat(type) &&
-             (!opcode_is(opcode, LANEWISE) || opcode == G_INTRINSIC_FPTRUNC_ROUND))
+    else if (is_bfloat(type) && (!opcode_is(opcode, LANEWISE) || opcode == G_INTRINSIC_FPTRUNC_ROUND))
         REFUSE(t, "%.*s on bfloat is not supported; convert to float first",
                TEXT_FORMAT(shared_opcodes[opcode].name));
 }

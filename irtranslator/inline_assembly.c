@@ -344,7 +344,8 @@ void name_assembly_labels(Translator *t)
         block->is_ir_address_taken |= block->is_inline_asm_target && block->ir_name.length;
     uint32_t lender = 0;
     FOR_EACH_BLOCK (block, t->function) {
-        for (; block->is_inline_asm_target && !block->ir_name.length && lender < t->ir->blocks.count; lender++) {
+        for (; block->is_inline_asm_target && !block->ir_name.length && lender < t->ir->blocks.count;
+             lender++) {
             const Block *other = t->blocks[lender].block;
             if (other && !other->is_ir_address_taken && other->ir_name.length) {
                 block->ir_name = other->ir_name;

@@ -1,6 +1,8 @@
 /* The intrinsics that compute on integers, floats and vectors. */
 #include "irtranslator/intrinsics.h"
 
+enum { WIDEST_CARRYLESS_PRODUCT = 1024 }; /* Its code grows with the square of this. */
+
 /* The first arguments are the sources of the opcode. */
 static void build_opcode(const IntrinsicCall *c, Opcode opcode, int64_t immediate)
 {
@@ -76,12 +78,11 @@ void intrinsic_compare_integers(const IntrinsicCall *c)
 /* A product without carries: the exclusive or of x << i for each bit i of y. */
 void intrinsic_multiply_bits(const IntrinsicCall *c)
 {
-    enum { WIDEST = 1024 };
     Builder *b = &c->t->builder;
     Register x = register_of(c->t, c->arguments[0]), y = register_of(c->t, c->arguments[1]);
     Value product = like(b, x, 0);
-    if (result_bits(c) > WIDEST)
-        refuse_intrinsic(c, "takes at most 1024 bits");
+    if (result_bits(c) > WIDEST_CARRYLESS_PRODUCT)
+        REFUSE(c->t, "this product is wider than the limit of %d bits", WIDEST_CARRYLESS_PRODUCT);
     for (uint32_t i = 0; i < result_bits(c) && !has_failed(c->t); i++) {
         Value is_set = sign_of(b, shl_by(b, y, result_bits(c) - 1 - i));
         product = emit(b, bxor(b, product, band(b, shl_by(b, x, i), is_set)));

@@ -68,22 +68,28 @@ static void translate_masked(const IntrinsicCall *c, bool is_store)
         refuse_intrinsic(c, "needs lanes of whole bytes");
         return;
     }
-    uint64_t alignment = last == 3 ? wide_word(stated->bits, 0) : c->call->interface->parameters[is_store].alignment;
+    uint64_t alignment =
+        last == 3 ? wide_word(stated->bits, 0) : c->call->interface->parameters[is_store].alignment;
     alignment = MAX(alignment, 1) | (is_scattered ? 0 : size);
     MaskedAccess m = {b, is_store, access_make(0, lane, alignment & (0 - alignment))};
     m.access.address_space = (uint32_t)ir_lane_type(address->type)->number;
 
-    const Register *is_on = lanes_of(t, mask), *values = lanes_of(t, vector), *addresses = lanes_of(t, address);
+    const Register *is_on = lanes_of(t, mask), *values = lanes_of(t, vector),
+                   *addresses = lanes_of(t, address);
     Register *results = ARENA_ARRAY(t->scratch, Register, type->number);
     if (!is_on || !values || !addresses || !results)
         return;
     Register next = addresses[0];
     Type offset = index_type(t, type_of(b, next));
     for (uint32_t i = 0; i < type->number; i++) {
-        Register at = is_scattered ? addresses[i] : c->detail == LANES_PACKED ? next : build_offset(b, next, (int64_t)(i * size));
+        Register at = is_scattered                ? addresses[i]
+                      : c->detail == LANES_PACKED ? next
+                                                  : build_offset(b, next, (int64_t)(i * size));
         results[i] = access_lane_if(&m, is_on[i], at, values[i]);
         if (c->detail == LANES_PACKED && i + 1 < type->number)
-            next = build_binary(b, G_PTR_ADD, next, choose(b, is_on[i], constant(b, offset, (int64_t)size), constant(b, offset, 0)), 0);
+            next = build_binary(
+                b, G_PTR_ADD, next,
+                choose(b, is_on[i], constant(b, offset, (int64_t)size), constant(b, offset, 0)), 0);
     }
     if (!is_store)
         *c->results = build_merge(b, type->low, results, type->number);

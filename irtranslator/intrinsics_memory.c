@@ -76,7 +76,8 @@ void intrinsic_load_relative(const IntrinsicCall *c)
     Register table = register_of(c->t, c->arguments[0]);
     Type offset = index_type(c->t, type_of(b, table));
     Value position = resize(b, G_SEXT, offset, register_of(c->t, c->arguments[1]));
-    Register distance = build_load(b, G_LOAD, s32, binary(b, G_PTR_ADD, table, position), access_make(0, s32, 4));
+    Register distance =
+        build_load(b, G_LOAD, s32, binary(b, G_PTR_ADD, table, position), access_make(0, s32, 4));
     *c->results = build_binary(b, G_PTR_ADD, table, resize(b, G_SEXT, offset, distance), 0);
 }
 

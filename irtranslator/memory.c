@@ -136,7 +136,8 @@ static Register update_bfloat(Translator *t, const IrValue *atomic)
     Type type = atomic->type->low, bits = scalar_type(type_bits(type));
     Register address = register_of(t, atomic->operands[0]), operand = register_of(t, atomic->operands[1]);
     Register guess = build_constant(b, bits, 0);
-    Block *before = b->block, *loop = block_create(t->function, before), *after = block_create(t->function, loop);
+    Block *before = b->block, *loop = block_create(t->function, before),
+          *after = block_create(t->function, loop);
     build_branch(b, loop);
     builder_move(b, loop, NULL);
     Instruction *phi = build_phi(b, loop, bits, 2);

@@ -19,7 +19,8 @@ uint64_t read_alignment(Reader *reader)
     return alignment;
 }
 
-/* An unknown word at the start of a line is more likely a misspelled instruction than an attribute. */
+/* Outside a list of parameters, an unknown word at the start of a line is more likely a misspelled
+ * instruction than an attribute. */
 static bool starts_line(const Reader *reader)
 {
     const char *at = token_of(reader)->start;
@@ -88,7 +89,7 @@ void read_attributes(Reader *reader, Attributes *attributes)
 {
     for (const Token *token = token_of(reader);;) {
         if (token->kind == TOKEN_WORD && keyword_of(reader)->role <= ROLE_ATTRIBUTE &&
-            (token->keyword || !starts_line(reader))) {
+            (token->keyword || attributes->parameter.type || !starts_line(reader))) {
             read_attribute_word(reader, attributes);
         } else if (token->kind == TOKEN_GROUP) {
             attributes->group = token->text;

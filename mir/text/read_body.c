@@ -386,7 +386,8 @@ static void resolve_assembly_labels(Function *function, Instruction *assembly)
         for (uint32_t j = 0; operand->kind == OPERAND_BLOCK_ADDRESS && j < block->successors.count; j++) {
             Block *target = block->successors.items[j].block;
             if (target->is_inline_asm_target && target->is_ir_address_taken && !operand->offset &&
-                operand->label->symbol == function->symbol && text_equal(operand->label->block, target->ir_name))
+                operand->label->symbol == function->symbol &&
+                text_equal(operand->label->block, target->ir_name))
                 instruction_set_operand(function, assembly, i, block_operand(target));
         }
     }
