@@ -67,6 +67,12 @@ bool absorb_into_load(Selection *selection, Instruction *extension)
     Function *function = selection->function;
     Register narrow = register_at(extension, 1), wide = register_at(extension, 0);
     Instruction *load = register_def(function, narrow);
+    if (extension->opcode == G_ZEXT && load->opcode == G_TRUNC) { /* The load has absorbed another like it. */
+        const Instruction *whole = def_at(function, load, 1);
+        return whole->opcode == G_ZEXTLOAD && type_at(function, whole, 0) == register_type(function, wide) &&
+               type_bits(whole->access->type) <= type_bits(register_type(function, narrow)) &&
+               select_as_copy(selection, extension, register_at(whole, 0));
+    }
     if (load->opcode != G_LOAD && load->opcode != G_ZEXTLOAD && load->opcode != G_SEXTLOAD)
         return false;
     bool is_signed = extension->opcode != G_ZEXT, is_shared = register_use_count(function, narrow) > 1;

@@ -2,4 +2,5 @@ sources += files(
   'idioms.c',
   'pattern.c',
   'select.c',
+  'stack_sharing.c',
 )

@@ -1,5 +1,6 @@
 #include "isel/select.h"
 
+#include "isel/stack_sharing.h"
 #include "mir/control_flow.h"
 #include "mir/error.h"
 #include "mir/formula.h"
@@ -181,6 +182,9 @@ static void assign_classes(const Selection *selection)
 bool select_instructions(Function *function)
 {
     Selection selection = {builder_make(function), function, function->target->selector, 0};
+    if (selection.selector->prepare)
+        selection.selector->prepare(function);
+    share_stack_objects(function);
     prepare_frame(&selection);
     BlockList blocks = blocks_in_post_order(function, NULL);
     for (uint32_t i = 0; i < blocks.count; i++)

@@ -28,6 +28,8 @@ typedef struct CustomSelection {
 typedef struct Selector {
     TABLE(Pattern) patterns; /* The first that matches wins. */
     TABLE(CustomSelection) custom;
+    /* Rewrites generic MIR first. What it builds must be legal, and has no bank. May be NULL. */
+    void (*prepare)(Function *function);
     /* The class of a register of this type in this bank; 0 if there is none. */
     unsigned (*class_for)(Type type, unsigned bank);
     /* The opcode of an unconditional jump, and whether one after a conditional jump must stay even if it

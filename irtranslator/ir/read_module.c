@@ -47,6 +47,7 @@ static void read_attachment(Reader *reader, MetadataReference *debug_info)
 
 static void read_variable(Reader *reader, Symbol *symbol, const Attributes *attributes)
 {
+    symbol->ir->keyword_offset = offset_of(reader, token_of(reader)->start);
     symbol->is_constant = accept_word(reader, KEYWORD_constant);
     if (!symbol->is_constant && !accept_word(reader, KEYWORD_global))
         fail_expecting(reader, "global, constant or alias");
@@ -57,6 +58,7 @@ static void read_variable(Reader *reader, Symbol *symbol, const Attributes *attr
                                                        attributes->linkage != LINKAGE_EXTERN_WEAK);
     if (symbol->is_defined)
         read_initializer(reader, symbol, type);
+    symbol->ir->end_offset = offset_of(reader, token_of(reader)->start);
 }
 
 static void read_global(Reader *reader)

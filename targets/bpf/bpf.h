@@ -29,6 +29,7 @@ enum {
 
 extern const struct Convention bpf_convention;
 extern const struct Selector bpf_selector;
+void bpf_prepare_module(Module *module);
 void bpf_define_rules(struct gisel_rules *rules, const Module *module);
 /* Atomics, bulk memory, the stack, traps and intrinsics. It comes after define_software_rules. */
 void bpf_define_runtime_rules(struct gisel_rules *rules, const Module *module);

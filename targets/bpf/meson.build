@@ -1,6 +1,8 @@
 sources += files(
   'calls.c',
   'patterns.c',
+  'prepare_module.c',
+  'prepare_selection.c',
   'rules.c',
   'runtime_rules.c',
   'select_branches.c',

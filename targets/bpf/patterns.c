@@ -241,6 +241,7 @@ static unsigned class_for(Type type, unsigned bank)
 const Selector bpf_selector = {
     .patterns = TABLE_OF(patterns),
     .custom = TABLE_OF(custom),
+    .prepare = bpf_prepare_selection,
     .class_for = class_for,
     .jump = BPF_JMP,
     .stack_alignment = 16,

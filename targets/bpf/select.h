@@ -5,6 +5,8 @@
 #include "isel/select.h"
 #include "targets/bpf/bpf.h"
 
+void bpf_prepare_selection(Function *function);
+
 /* Branches, and the values that only branches can make. */
 bool bpf_select_branch(Selection *selection, Instruction *instruction);
 bool bpf_select_choice(Selection *selection, Instruction *instruction);

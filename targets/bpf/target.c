@@ -75,18 +75,6 @@ static const TargetOpcode opcodes[] = {
 #undef INSTRUCTION
 };
 
-/* On v4, llc takes a private constant array of pointers or aggregates for a jump table, and deletes it. */
-static void prepare_module(Module *module)
-{
-    for (uint32_t i = 0; i < module->symbols.count && module_has(module, BPF_V4); i++) {
-        const Symbol *symbol = module->symbols.items[i];
-        if (symbol->linkage == LINKAGE_PRIVATE && symbol->is_constant && symbol->holds_aggregates &&
-            symbol->linkage_offset)
-            ARRAY_PUSH(&module->arena, module->ir_edits,
-                       (TextEdit){symbol->linkage_offset, sizeof "private" - 1, TEXT("internal")});
-    }
-}
-
 #define BPF_TARGET(target_name, byte_order)                                   \
     {                                                                         \
         .name = (target_name),                                                \
@@ -107,7 +95,7 @@ static void prepare_module(Module *module)
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \
         .selector = &bpf_selector,                                            \
-        .prepare_module = prepare_module,                                     \
+        .prepare_module = bpf_prepare_module,                                     \
     }
 
 const Target bpfel_target = BPF_TARGET("bpfel", "e");
