@@ -1,6 +1,6 @@
 /* The markers and the starts of blocks cut the code into stretches. An object is alive in each stretch that
- * one of its starts reaches without passing one of its ends. From the largest down, each object takes the first
- * slot that is free in all of those. */
+ * one of its starts reaches without passing one of its ends. From the largest down, each object takes the
+ * first slot that is free in all of those. */
 #include "isel/stack_sharing.h"
 
 #include <stdlib.h>
@@ -141,12 +141,14 @@ static void merge_objects(Function *function, uint32_t *hosts, uint32_t *indices
 static void forget_object(Function *function, Instruction *instruction)
 {
     Access access = *instruction->access;
-    if (access.base != BASE_IR_VALUE && access.base != BASE_STACK && !(access.notes && access.notes->metadata.length))
+    if (access.base != BASE_IR_VALUE && access.base != BASE_STACK &&
+        !(access.notes && access.notes->metadata.length))
         return;
     access.base = BASE_UNKNOWN;
     if (access.notes)
-        access.notes = arena_duplicate(&function->arena, &(AccessNotes){access.notes->target_flags, access.notes->scope},
-                                       sizeof(AccessNotes));
+        access.notes =
+            arena_duplicate(&function->arena, &(AccessNotes){access.notes->target_flags, access.notes->scope},
+                            sizeof(AccessNotes));
     instruction_set_access(function, instruction, access_part(&access, access.type, 0));
 }
 

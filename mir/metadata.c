@@ -29,8 +29,7 @@ static Text trim(Text text)
     return text;
 }
 
-/* What follows the node's opening bracket. */
-static Text items_of(Text node)
+Text metadata_items(Text node)
 {
     size_t i = 0;
     while (i < node.length && node.data[i] != '(' && node.data[i] != '{')
@@ -39,7 +38,7 @@ static Text items_of(Text node)
 }
 
 /* Takes the text up to the next comma outside brackets and strings. The closing bracket empties `rest`. */
-static Text next_item(Text *rest)
+Text metadata_next_item(Text *rest)
 {
     size_t end = 0, depth = 0;
     for (bool in_string = false; end < rest->length; end++) {
@@ -57,27 +56,49 @@ static Text next_item(Text *rest)
     return trim(item);
 }
 
+Text metadata_take_name(Text *item)
+{
+    Text name = trim(text_split(item, ':'));
+    *item = trim(*item);
+    return name;
+}
+
 Text metadata_field(Text node, const char *name)
 {
-    for (Text rest = items_of(node); rest.length;) {
-        Text value = next_item(&rest);
-        if (text_is(trim(text_split(&value, ':')), name))
-            return trim(value);
+    for (Text rest = metadata_items(node); rest.length;) {
+        Text value = metadata_next_item(&rest);
+        if (text_is(metadata_take_name(&value), name))
+            return value;
     }
     return TEXT("");
 }
 
 Text metadata_element(Text node, size_t index)
 {
-    Text rest = items_of(node);
+    Text rest = metadata_items(node);
     for (; index && rest.length; index--)
-        next_item(&rest);
-    return next_item(&rest);
+        metadata_next_item(&rest);
+    return metadata_next_item(&rest);
+}
+
+Text metadata_resolve(const Module *module, Text value)
+{
+    if (value.length < 2 || value.data[0] != '!' || value.data[1] == '"')
+        return TEXT("");
+    return is_digit(value.data[1]) ? metadata_node(module, metadata_reference(value)) : value;
+}
+
+Text metadata_string(Arena *arena, Text value)
+{
+    value = text_drop(value, text_starts_with(value, "!"));
+    if (value.length < 2 || value.data[0] != '"')
+        return TEXT("");
+    return text_unescape(arena, (Text){value.data + 1, value.length - 2});
 }
 
 static Text follow(const Module *module, Text node, const char *field)
 {
-    return metadata_node(module, metadata_reference(metadata_field(node, field)));
+    return metadata_resolve(module, metadata_field(node, field));
 }
 
 SourcePosition metadata_position(const Module *module, Text location)

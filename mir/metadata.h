@@ -17,6 +17,17 @@ Text metadata_field(Text node, const char *name);
 /* The text of an element of !{...}; empty past the end. */
 Text metadata_element(Text node, size_t index);
 
+/* To walk over all fields or elements: what follows the node's opening bracket, and then one item after the
+ * other until `rest` is empty. The only item of an empty node is empty. */
+Text metadata_items(Text node);
+Text metadata_next_item(Text *rest);
+/* Takes `name:` off the front of an item, and returns the name. */
+Text metadata_take_name(Text *item);
+/* The node that a value refers to, or is; empty for null and anything else. */
+Text metadata_resolve(const Module *module, Text value);
+/* The bytes of "text" or !"text"; empty for anything else. */
+Text metadata_string(Arena *arena, Text value);
+
 typedef struct SourcePosition {
     Text file; /* Still with its escapes. */
     uint64_t line, column;

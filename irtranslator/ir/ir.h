@@ -162,7 +162,8 @@ typedef struct IrGlobal {
     IrInterface interface;
     Text group; /* The digits of its attribute group, which the text defines later. */
     uint32_t body_offset, body_length;
-    uint32_t keyword_offset, end_offset; /* Of a variable's `global` or `constant`, and after its initializer. */
+    uint32_t keyword_offset,
+        end_offset;           /* Of a variable's `global` or `constant`, and after its initializer. */
     ARRAY(Text) taken_blocks; /* The blocks that a blockaddress names, each as it stands in the source. */
     uint8_t inlining;         /* The inliner's note. */
     const struct Intrinsic *intrinsic; /* The translator's note. */

@@ -1,4 +1,5 @@
-/* Adjusts the globals of a module. The printed IR changes with them, for an llc that finishes selected MIR. */
+/* Adjusts the globals of a module. The printed IR changes with them, for an llc that finishes selected MIR.
+ */
 #include "irtranslator/ir/ir.h"
 #include "targets/bpf/bpf.h"
 
@@ -28,7 +29,8 @@ void bpf_prepare_module(Module *module)
         Symbol *symbol = module->symbols.items[i];
         if (symbol->kind == SYMBOL_VARIABLE && symbol->ir && symbol->address_space && !symbol->section.length)
             place_in_arena(module, symbol);
-        /* On v4, llc takes a private constant array of pointers or aggregates for a jump table, and deletes it. */
+        /* On v4, llc takes a private constant array of pointers or aggregates for a jump table, and deletes
+         * it. */
         if (module_has(module, BPF_V4) && symbol->linkage == LINKAGE_PRIVATE && symbol->is_constant &&
             symbol->holds_aggregates && symbol->linkage_offset)
             edit_ir(module, symbol->linkage_offset, strlen("private"), TEXT("internal"));

@@ -12,18 +12,20 @@ enum { MOST_MEMBERS = 32, MOST_OPERANDS = 64 };
 static bool is_access(const Function *function, const Instruction *instruction)
 {
     return instruction->access && opcode_is(instruction->opcode, GENERIC) && instruction->operand_count > 1 &&
-           instruction->operands[1].kind == OPERAND_REGISTER && type_is_pointer(type_at(function, instruction, 1));
+           instruction->operands[1].kind == OPERAND_REGISTER &&
+           type_is_pointer(type_at(function, instruction, 1));
 }
 
-/* A pointer into an arena is a number to the verifier until it is cast to address space 0. The cast goes before
- * a constant offset, so that the fields of a struct share it. */
+/* A pointer into an arena is a number to the verifier until it is cast to address space 0. The cast goes
+ * before a constant offset, so that the fields of a struct share it. */
 static void cast_arena_pointer(Builder *builder, Instruction *access)
 {
     Function *function = builder->function;
     Register pointer = register_at(access, 1);
     const Instruction *def = register_def(function, pointer);
     int64_t offset;
-    if (def->opcode == G_PTR_ADD && is_constant(function, register_at(def, 2), &offset) && fits_signed(offset, 16))
+    if (def->opcode == G_PTR_ADD && is_constant(function, register_at(def, 2), &offset) &&
+        fits_signed(offset, 16))
         pointer = register_at(def, 1);
     else
         offset = 0;
@@ -110,8 +112,9 @@ static void widen_web(Builder *builder, Web *web)
             uint32_t place = place_in(web, def);
             move_after(builder, def);
             instruction_set_register(function, member, at,
-                                     place < web->count ? web->wide[place]
-                                                        : build_unary(builder, G_ZEXT, s64, register_at(member, at)));
+                                     place < web->count
+                                         ? web->wide[place]
+                                         : build_unary(builder, G_ZEXT, s64, register_at(member, at)));
         }
     }
     for (uint32_t i = 0; i < web->count; i++) {
@@ -146,9 +149,9 @@ static Text parameter_type(const Module *module, const Symbol *function, size_t 
     return metadata_element(metadata_resolve(module, metadata_field(type, "types")), 1 + index);
 }
 
-/* The optimizer passes poison for a parameter that the callee ignores. The verifier checks a global function on
- * its own, though, and takes nothing but the context for a parameter of the context's type. So where the types
- * agree, the caller hands on its own first parameter. */
+/* The optimizer passes poison for a parameter that the callee ignores. The verifier checks a global function
+ * on its own, though, and takes nothing but the context for a parameter of the context's type. So where the
+ * types agree, the caller hands on its own first parameter. */
 static void pass_context(Builder *builder, const Instruction *call)
 {
     Function *function = builder->function;
@@ -163,7 +166,8 @@ static void pass_context(Builder *builder, const Instruction *call)
             !type_is_pointer(type))
             continue;
         Text own = parameter_type(module, function->symbol, 0);
-        if (!metadata_reference(own) || !text_equal(own, parameter_type(module, callee->symbol, to - BPF_R(1))))
+        if (!metadata_reference(own) ||
+            !text_equal(own, parameter_type(module, callee->symbol, to - BPF_R(1))))
             continue;
         builder_move(builder, function->first, function->first->first);
         builder->origin = function->first->first->origin;
@@ -181,7 +185,8 @@ void bpf_prepare_selection(Function *function)
                 widen_pointer_source(&anywhere, instruction);
             else if (instruction->opcode == BPF_JAL)
                 pass_context(&anywhere, instruction);
-            else if (is_access(function, instruction) && type_address_space(type_at(function, instruction, 1)))
+            else if (is_access(function, instruction) &&
+                     type_address_space(type_at(function, instruction, 1)))
                 cast_arena_pointer(&in_order, instruction);
         }
     }

@@ -95,7 +95,7 @@ static const TargetOpcode opcodes[] = {
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \
         .selector = &bpf_selector,                                            \
-        .prepare_module = bpf_prepare_module,                                     \
+        .prepare_module = bpf_prepare_module,                                 \
     }
 
 const Target bpfel_target = BPF_TARGET("bpfel", "e");

@@ -1,0 +1,200 @@
+/* Gathers both sections and writes them. .BTF.ext has three tables of records, each grouped by the section of
+ * the code and ordered by the offset in it. */
+#include "targets/bpf/btf/btf.h"
+
+#include "targets/bpf/btf/declarations.h"
+#include "targets/bpf/btf/lines.h"
+#include "targets/bpf/core.h"
+
+enum { FUNCTION_RECORDS, LINE_RECORDS, CORE_RECORDS, RECORD_KINDS };
+
+/* Of struct bpf_func_info, bpf_line_info and bpf_core_relo. Each starts with its offset. */
+static const uint32_t record_words[RECORD_KINDS] = {2, 4, 4};
+
+enum { EXT_HEADER_BYTES = 8 + 8 * RECORD_KINDS };
+
+typedef struct CodeSection {
+    BtfWords records[RECORD_KINDS];
+} CodeSection;
+
+typedef struct Btf {
+    BtfTypes types;
+    BtfLines lines;
+    ARRAY(CodeSection) sections; /* By Section.index. */
+    CodeSection inert_section;
+} Btf;
+
+/* NULL without memory. */
+static Btf *btf_of(Object *object)
+{
+    if (object->target_state)
+        return object->target_state;
+    Btf *btf = object->target_state = ARENA_NEW(&object->arena, Btf);
+    if (btf) {
+        btf->types = (BtfTypes){{&object->arena, object->module->layout.is_big_endian}, object->module};
+        btf->lines = (BtfLines){&btf->types.table, object->module};
+    }
+    return btf;
+}
+
+static BtfWords *records_of(Btf *btf, const Section *section, unsigned kind)
+{
+    while (btf->sections.count <= section->index)
+        if (!ARRAY_PUSH(btf->types.table.arena, btf->sections, (CodeSection){0}))
+            return &btf->inert_section.records[kind];
+    return &btf->sections.items[section->index].records[kind];
+}
+
+/* ---- Records ---- */
+
+int64_t btf_core_value(Object *object, const Symbol *global)
+{
+    Btf *btf = btf_of(object);
+    CoreConstant constant;
+    Text node = metadata_node(object->module, global->debug_info);
+    BtfId type = btf ? btf_type(&btf->types, node) : 0;
+    if (!type || !bpf_core_constant(global, &constant))
+        return object_fail(object, "@%.*s is no CO-RE relocation with a type in !llvm.preserve.access.index",
+                           TEXT_FORMAT(global->spelling));
+    BtfTable *table = &btf->types.table;
+    BTF_APPEND(table, records_of(btf, object->section, CORE_RECORDS), (uint32_t)object->section->size, type,
+               btf_string(table, constant.access), constant.kind);
+    return constant.is_type_id ? type : constant.value;
+}
+
+/* The kernel refuses two records for one instruction, so the later wins. */
+static void add_line(Btf *btf, BtfWords *records, uint32_t offset, BtfLine line)
+{
+    uint32_t size = record_words[LINE_RECORDS];
+    if (records->count >= size && records->items[records->count - size] == offset)
+        records->count -= size;
+    BTF_APPEND(&btf->types.table, records, offset, line.file, line.text, line.line_and_column);
+}
+
+/* It also wants a line at the start of each function. Code without one counts with the line before it. */
+static void add_lines(Btf *btf, const Object *object, const ObjectFunction *function)
+{
+    const ObjectSymbol *symbol = function->symbol;
+    BtfWords *records = records_of(btf, symbol->section, LINE_RECORDS);
+    DebugNode subprogram = debug_node(metadata_node(object->module, function->source->debug_info));
+    BtfLine last = btf_line_in_file(&btf->lines, subprogram.file, debug_number(subprogram.line));
+    add_line(btf, records, (uint32_t)symbol->value, last);
+    for (uint32_t i = 0; i < function->location_count; i++) {
+        const CodeLocation *location = &object->locations.items[function->first_location + i];
+        DebugNode node = debug_node(object_location_node(object, location->debug_location));
+        if (!debug_number(node.line) || location->offset >= symbol->value + symbol->size)
+            continue;
+        BtfLine line = btf_line(&btf->lines, node.scope, debug_number(node.line), debug_number(node.column));
+        if (memcmp(&line, &last, sizeof line) != 0)
+            add_line(btf, records, location->offset, line);
+        last = line;
+    }
+}
+
+static void add_functions(Btf *btf, const Object *object)
+{
+    for (uint32_t i = 0; i < object->functions.count && !object->context->failed; i++) {
+        const ObjectFunction *function = &object->functions.items[i];
+        if (!function->symbol->size)
+            continue;
+        BtfId id = btf_define_function(&btf->types, function->source);
+        BTF_APPEND(&btf->types.table, records_of(btf, function->symbol->section, FUNCTION_RECORDS),
+                   (uint32_t)function->symbol->value, id);
+        add_lines(btf, object, function);
+    }
+}
+
+/* ---- Writing ---- */
+
+/* The size of a record, then for each section its name, its number of records, and those. Without any record
+ * the table is empty. */
+static BtfWords gather_records(Btf *btf, const Object *object, unsigned kind)
+{
+    BtfTable *table = &btf->types.table;
+    BtfWords words = {0};
+    for (uint32_t i = 0; i < btf->sections.count; i++) {
+        const BtfWords *records = &btf->sections.items[i].records[kind];
+        if (!records->count)
+            continue;
+        if (!words.count)
+            BTF_APPEND(table, &words, 4 * record_words[kind]);
+        BTF_APPEND(table, &words, btf_string(table, object->sections.items[i]->name),
+                   records->count / record_words[kind]);
+        btf_append(table, &words, records->items, records->count);
+    }
+    return words;
+}
+
+static void put_extension(Btf *btf, const Object *object, Buffer *out)
+{
+    const BtfTable *table = &btf->types.table;
+    BtfWords tables[RECORD_KINDS];
+    btf_put_magic(table, out);
+    btf_put_words(table, out, &(uint32_t){EXT_HEADER_BYTES}, 1);
+    for (uint32_t kind = 0, start = 0; kind < RECORD_KINDS; start += 4 * tables[kind++].count) {
+        tables[kind] = gather_records(btf, object, kind);
+        btf_put_words(table, out, (const uint32_t[]){start, 4 * tables[kind].count}, 2);
+    }
+    for (unsigned kind = 0; kind < RECORD_KINDS; kind++)
+        btf_put_words(table, out, tables[kind].items, tables[kind].count);
+}
+
+static void enter_section(Object *object, Text name)
+{
+    object->section = object_section(object, name, SHT_PROGBITS, 0);
+    if (object->section->size)
+        object_fail(object, "the section %.*s is made from the debug information, and can hold nothing else",
+                    TEXT_FORMAT(name));
+    object_align(object, 4);
+}
+
+/* The offset of each variable is left to a relocation, for the linker's sake. */
+static void put_types(Object *object, const BtfDeclarations *declarations, const Buffer *bytes)
+{
+    const uint32_t *starts = btf_word_offsets(&declarations->types->table);
+    size_t done = 0;
+    for (uint32_t i = 0; i < declarations->sections.count && !object->context->failed; i++) {
+        const DataSection *section = declarations->sections.items[i];
+        for (uint32_t item = 0; item < section->symbols.count; item++) {
+            size_t offset = starts[section->id] + 4 * (3 * (size_t)item + 1);
+            object_put(object, bytes->data + done, offset - done);
+            object_put_value(object, (Expression){section->symbols.items[item]}, 4);
+            done = offset + 4;
+        }
+    }
+    if (!object->context->failed)
+        object_put(object, bytes->data + done, bytes->length - done);
+}
+
+static bool has_debug_info(const Module *module)
+{
+    for (uint32_t i = 0; i < module->symbols.count; i++)
+        if (module->symbols.items[i]->debug_info)
+            return true;
+    return false;
+}
+
+void btf_finish(Object *object)
+{
+    Btf *btf = has_debug_info(object->module) ? btf_of(object) : NULL;
+    if (!btf)
+        return;
+    BtfDeclarations declarations = {&btf->types, object};
+    btf_declare_symbols(&declarations);
+    add_functions(btf, object);
+    btf_complete_types(&btf->types);
+    object->source_offset = 0;
+
+    /* The extension comes first, as it adds strings. */
+    Buffer types = buffer_make(object->context), extension = buffer_make(object->context);
+    put_extension(btf, object, &extension);
+    btf_put_table(&btf->types.table, &types);
+    enter_section(object, TEXT(".BTF"));
+    put_types(object, &declarations, &types);
+    if (extension.length > EXT_HEADER_BYTES) {
+        enter_section(object, TEXT(".BTF.ext"));
+        object_put(object, extension.data, extension.length);
+    }
+    buffer_release(&types);
+    buffer_release(&extension);
+}

@@ -1,0 +1,78 @@
+#include "targets/bpf/btf/debug_info.h"
+
+#define FIELD(name, member) {TEXT_INITIALIZER(name), offsetof(DebugNode, member)}
+
+/* The most frequent come first. */
+static const struct {
+    Text name;
+    size_t offset;
+} fields[] = {
+    FIELD("line", line),
+    FIELD("scope", scope),
+    FIELD("column", column),
+    FIELD("name", name),
+    FIELD("tag", tag),
+    FIELD("file", file),
+    FIELD("baseType", base_type),
+    FIELD("size", size),
+    FIELD("offset", offset),
+    FIELD("value", value),
+    FIELD("flags", flags),
+    FIELD("elements", elements),
+    FIELD("type", type),
+    FIELD("types", types),
+    FIELD("count", count),
+    FIELD("encoding", encoding),
+    FIELD("arg", argument),
+    FIELD("var", variable),
+    FIELD("retainedNodes", retained_nodes),
+    FIELD("spFlags", subprogram_flags),
+    FIELD("annotations", annotations),
+    FIELD("discriminator", discriminator),
+    FIELD("filename", filename),
+    FIELD("directory", directory),
+    FIELD("source", source),
+};
+
+DebugNode debug_node(Text node)
+{
+    DebugNode result = {0};
+    for (Text rest = metadata_items(node), value; debug_next(&rest, &value);) {
+        Text name = metadata_take_name(&value);
+        size_t i = 0;
+        while (i < COUNT_OF(fields) && !text_equal(name, fields[i].name))
+            i++;
+        if (i < COUNT_OF(fields))
+            memcpy((char *)&result + fields[i].offset, &value, sizeof value);
+    }
+    return result;
+}
+
+DebugNode debug_node_at(const Module *module, Text value)
+{
+    return debug_node(metadata_resolve(module, value));
+}
+
+uint64_t debug_number(Text value)
+{
+    bool is_negative = text_starts_with(value, "-");
+    uint64_t number;
+    if (!text_to_unsigned(text_drop(value, is_negative), &number))
+        return 0;
+    return is_negative ? 0 - number : number;
+}
+
+bool debug_has_flag(Text flags, const char *flag)
+{
+    while (flags.length)
+        for (Text words = text_split(&flags, '|'); words.length;)
+            if (text_is(text_split(&words, ' '), flag))
+                return true;
+    return false;
+}
+
+Text debug_list(const Module *module, Text value)
+{
+    Text node = metadata_resolve(module, value);
+    return text_starts_with(node, "!{") ? metadata_items(node) : TEXT("");
+}

@@ -1,0 +1,242 @@
+/* The instructions that can hold a CO-RE constant are those of bpf_core_patch_insn in libbpf's relo_core.c:
+ * a move, an arithmetic immediate, and the offset of a load or store. The last is more than a saving, as the
+ * verifier lets nothing be read through the context pointer once something was added to it. */
+#include "targets/bpf/core.h"
+
+#include "mir/calls.h"
+#include "mir/error.h"
+#include "targets/bpf/bpf.h"
+
+/* ---- Names ---- */
+
+/* Returns what follows the last separator, and leaves what precedes it. Type names may have any character. */
+static Text split_last(Text *text, char separator)
+{
+    size_t start = text->length;
+    while (start && text->data[start - 1] != separator)
+        start--;
+    Text last = start ? text_drop(*text, start) : TEXT("");
+    text->length = start ? start - 1 : 0;
+    return last;
+}
+
+bool bpf_core_constant(const Symbol *symbol, CoreConstant *constant)
+{
+    Text name = symbol->name;
+    if (symbol->kind != SYMBOL_VARIABLE || symbol->is_defined || !text_starts_with(name, "llvm."))
+        return false;
+    bool is_type_id = text_starts_with(name, "llvm.btf_type_id.");
+    Text access = is_type_id ? TEXT("0") : split_last(&name, '$');
+    Text value = is_type_id ? TEXT("0") : split_last(&name, ':');
+    bool is_negative = text_starts_with(value, "-");
+    uint64_t kind, magnitude;
+    if (!text_to_unsigned(split_last(&name, is_type_id ? '$' : ':'), &kind) || kind > UINT32_MAX ||
+        !text_to_unsigned(text_drop(value, is_negative), &magnitude))
+        return false;
+    *constant = (CoreConstant){(uint32_t)kind, is_type_id, (int64_t)(is_negative ? 0 - magnitude : magnitude),
+                               access};
+    return true;
+}
+
+/* Whether it is a move of the global's address (`flag` 0) or of its value (BPF_CORE_VALUE). */
+static bool moves(const Instruction *instruction, unsigned flag, CoreConstant *constant)
+{
+    if (instruction->opcode != BPF_LD_imm64 && instruction->opcode != BPF_MOV_ri &&
+        instruction->opcode != BPF_MOV_ri_32)
+        return false;
+    const Operand *source = &instruction->operands[1];
+    return source->kind == OPERAND_GLOBAL && source->modifier == flag &&
+           bpf_core_constant(source->symbol, constant);
+}
+
+/* ---- Accesses ---- */
+
+typedef struct PlainAccess {
+    Opcode opcode;
+    uint8_t bytes;
+    bool is_load, is_signed;
+} PlainAccess;
+
+/* Each has its base and offset as operands 1 and 2. */
+// clang-format off
+static const PlainAccess plain_accesses[] = {
+    {BPF_LDB, 1, true},         {BPF_LDH, 2, true},         {BPF_LDW, 4, true},         {BPF_LDD, 8, true},
+    {BPF_LDB32, 1, true},       {BPF_LDH32, 2, true},       {BPF_LDW32, 4, true},
+    {BPF_LDBSX, 1, true, true}, {BPF_LDHSX, 2, true, true}, {BPF_LDWSX, 4, true, true},
+    {BPF_STB, 1},               {BPF_STH, 2},               {BPF_STW, 4},               {BPF_STD, 8},
+    {BPF_STB32, 1},             {BPF_STH32, 2},             {BPF_STW32, 4},
+    {BPF_STB_imm, 1},           {BPF_STH_imm, 2},           {BPF_STW_imm, 4},           {BPF_STD_imm, 8},
+};
+// clang-format on
+
+/* NULL unless it is one, of a register and a number. */
+static const PlainAccess *plain_access(const Function *function, const Instruction *instruction)
+{
+    for (size_t i = 0; instruction_is(function, instruction, LOADS | STORES) && i < COUNT_OF(plain_accesses);
+         i++)
+        if (instruction->opcode == plain_accesses[i].opcode &&
+            instruction->operands[1].kind == OPERAND_REGISTER &&
+            instruction->operands[2].kind == OPERAND_IMMEDIATE)
+            return &plain_accesses[i];
+    return NULL;
+}
+
+static void erase_if_dead(Function *function, Instruction *instruction)
+{
+    if (instruction_is_dead(function, instruction))
+        instruction_erase_tree(function, instruction);
+}
+
+/* ---- From loads to constants ---- */
+
+static Register build(Builder *builder, Opcode opcode, unsigned class_id, Register source, Operand operand)
+{
+    Function *function = builder->function;
+    Instruction *instruction = build_instruction(builder, opcode, 3);
+    Register result = add_result(function, instruction, NO_TYPE);
+    if (result)
+        register_info(function, result)->class_id = (uint16_t)class_id;
+    if (source)
+        add_use(function, instruction, source);
+    add_operand(function, instruction, operand);
+    return result;
+}
+
+/* The load takes `bits` bits of the global from bit `lowest` on. An enumerator may have 64 bits and a type's
+ * number is not known yet; the others are small and not negative. */
+static Register build_value(Builder *builder, Operand global, const CoreConstant *constant, unsigned class_id,
+                            const PlainAccess *load, int64_t lowest)
+{
+    int64_t bits = 8 * (int64_t)load->bytes;
+    bool is_small = constant->kind != CORE_ENUM_VALUE && !constant->is_type_id && constant->value >= 0 &&
+                    constant->value <= INT32_MAX;
+    global.modifier = BPF_CORE_VALUE;
+    if (is_small && !lowest && bits >= 32)
+        return build(builder, class_id == BPF_GPR ? BPF_MOV_ri : BPF_MOV_ri_32, class_id, NO_REGISTER,
+                     global);
+    Register value = build(builder, BPF_LD_imm64, BPF_GPR, NO_REGISTER, global);
+    if (bits < 64) {
+        value = build(builder, BPF_SLL_ri, BPF_GPR, value, immediate_operand(64 - bits - lowest));
+        value = build(builder, load->is_signed ? BPF_SRA_ri : BPF_SRL_ri, BPF_GPR, value,
+                      immediate_operand(64 - bits));
+    }
+    if (class_id == BPF_GPR)
+        return value;
+    Operand half = register_operand(value, 0);
+    half.modifier = BPF_SUB_32;
+    /* A real move, since the users of a 32-bit load count on a clear upper half. */
+    return build(builder, BPF_MOV_rr_32, BPF_GPR32, NO_REGISTER,
+                 register_operand(build(builder, COPY, BPF_GPR32, NO_REGISTER, half), 0));
+}
+
+static void replace_load(Builder *builder, Instruction *load, const PlainAccess *access)
+{
+    Function *function = builder->function;
+    Instruction *address = def_at(function, load, 1);
+    CoreConstant constant;
+    if (!moves(address, 0, &constant) || !is_virtual(register_at(load, 0)))
+        return;
+    int64_t offset = load->operands[2].immediate;
+    int64_t last = (int64_t)MIN(address->operands[1].symbol->size, 8) - access->bytes;
+    if (offset < 0 || offset > last)
+        return;
+    Register result = register_at(load, 0);
+    builder_move(builder, load->block, load);
+    builder->origin = load->origin;
+    register_replace(function, result,
+                     build_value(builder, address->operands[1], &constant,
+                                 register_info(function, result)->class_id, access,
+                                 8 * (function->module->layout.is_big_endian ? last - offset : offset)));
+    instruction_erase(function, load);
+    erase_if_dead(function, address);
+}
+
+/* ---- From constants to operands ---- */
+
+/* The move that gives operand `position` a small constant of this kind, or NULL. */
+static Instruction *constant_at(const Function *function, const Instruction *instruction, uint32_t position,
+                                uint32_t kind, CoreConstant *constant)
+{
+    Instruction *move = def_at(function, instruction, position);
+    return move->opcode != BPF_LD_imm64 && moves(move, BPF_CORE_VALUE, constant) && constant->kind == kind
+               ? move
+               : NULL;
+}
+
+// clang-format off
+static const struct {
+    Opcode with_register, with_immediate;
+    uint32_t kind;
+} operations[] = {
+    {BPF_ADD_rr, BPF_ADD_ri, CORE_FIELD_OFFSET},
+    {BPF_SLL_rr, BPF_SLL_ri, CORE_LEFT_SHIFT},
+    {BPF_SRL_rr, BPF_SRL_ri, CORE_RIGHT_SHIFT},
+    {BPF_SRA_rr, BPF_SRA_ri, CORE_RIGHT_SHIFT},
+};
+// clang-format on
+
+static void fold_into_operation(Function *function, Instruction *instruction)
+{
+    CoreConstant constant;
+    for (size_t i = 0; i < COUNT_OF(operations); i++) {
+        Instruction *move = instruction->opcode == operations[i].with_register
+                                ? constant_at(function, instruction, 2, operations[i].kind, &constant)
+                                : NULL;
+        if (!move)
+            continue;
+        instruction_set_opcode(function, instruction, operations[i].with_immediate);
+        instruction_set_operand(function, instruction, 2, move->operands[1]);
+        erase_if_dead(function, move);
+    }
+}
+
+/* The loader replaces the whole offset, so there must be no other in it. */
+static void fold_into_access(Function *function, Instruction *access)
+{
+    Instruction *sum = def_at(function, access, 1);
+    CoreConstant constant;
+    if (access->operands[2].immediate || sum->opcode != BPF_ADD_ri || !is_virtual(register_at(sum, 1)) ||
+        sum->operands[2].kind != OPERAND_GLOBAL || !bpf_core_constant(sum->operands[2].symbol, &constant) ||
+        !fits_signed(constant.value, 16))
+        return;
+    instruction_set_register(function, access, 1, register_at(sum, 1));
+    instruction_set_operand(function, access, 2, sum->operands[2]);
+    erase_if_dead(function, sum);
+}
+
+/* ---- The pass ---- */
+
+static const Instruction *first_address(const Function *function)
+{
+    CoreConstant constant;
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTRUCTION (instruction, block)
+            if (moves(instruction, 0, &constant))
+                return instruction;
+    return NULL;
+}
+
+bool bpf_fold_relocations(Function *function)
+{
+    if (!first_address(function))
+        return true;
+    Builder builder = builder_make(function);
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            const PlainAccess *access = plain_access(function, instruction);
+            if (access && access->is_load)
+                replace_load(&builder, instruction, access);
+        }
+    }
+    const Instruction *left = first_address(function);
+    if (left)
+        return fail_on(function, left, NULL, "the global of a CO-RE relocation can only be loaded from");
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTRUCTION (instruction, block)
+            fold_into_operation(function, instruction);
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTRUCTION (instruction, block)
+            if (plain_access(function, instruction))
+                fold_into_access(function, instruction);
+    return !function->context->failed;
+}
