@@ -28,3 +28,4 @@ sources += files(
   'switches.c',
   'values.c',
 )
+subdir('builder')

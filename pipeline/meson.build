@@ -1,4 +1,5 @@
 sources += files(
+  'build.c',
   'change_mir.c',
   'input.c',
   'output.c',

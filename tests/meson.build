@@ -3,3 +3,7 @@ check = dependency('check', required: false)
 if check.found() and not meson.is_subproject()
   subdir('unit')
 endif
+
+if not meson.is_subproject()
+  executable('build-everything', 'builder/everything.c', dependencies: gisel_dep)
+endif

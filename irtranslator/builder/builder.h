@@ -42,9 +42,7 @@ typedef struct gisel_ir_block {
     Global *function;
     IrValue *last_of_head; /* The last phi, or in the entry block the last local variable. */
     bool is_entered;
-    /* While the text is written: a predecessor for each edge, and what one phi takes from this block. */
-    ARRAY(struct gisel_ir_block *) edges;
-    const IrValue *incoming;
+    uint32_t *edge_counts; /* While the text is written: how many come from each predecessor. */
 } BuiltBlock;
 
 /* A variable or a function. Its type is `details.type`, and a function's parameters are in
@@ -55,7 +53,10 @@ struct Global {
     IrGlobal details;
     const IrValue *initializer; /* Of a variable; for a function, its personality. */
     IrFunction body;
-    Table local_names;
+    ARRAY(BuiltBlock *) created_blocks;
+    Table local_names, cases;
+    uint32_t suffix; /* The last that made a name unique. */
+    bool has_places;
     /* For a function's !DISubprogram: a !DISubroutineType, and a list of !DILocalVariable. Both may be 0. */
     MetadataReference debug_type, debug_variables;
     Place last_place; /* What `last_location` stands for. */
@@ -79,6 +80,7 @@ struct gisel_ir {
     MetadataReference unit, untyped;        /* The !DICompileUnit, and the type of a function without one. */
     ARRAY(MetadataReference) debug_globals; /* The unit's !DIGlobalVariableExpression nodes. */
     Buffer text;
+    Buffer scratch; /* Empty between uses: fill it, then call ir_keep_text. */
 
     /* What a message is about, where it is known; and the message, once there is one. */
     const Global *suspect_function;
@@ -101,12 +103,19 @@ static inline gisel_ir_type *type_handle(const IrBuilder *ir, IrType *type)
     return ir->context.failed ? NULL : (gisel_ir_type *)(void *)type;
 }
 
+static inline bool is_terminated(const BuiltBlock *block)
+{
+    return block->block.last && ir_is_terminator(block->block.last);
+}
+
 /* ---- builder.c ---- */
 
 /* The builder has no target yet. NULL without memory. */
 IrBuilder *ir_builder_create(Context *host);
 /* Starts a public call. False if the builder is NULL or has failed. */
 bool ir_begin(IrBuilder *ir);
+/* Makes the builder's failure that of the user's context again, without telling the handler twice. */
+void ir_repeat_failure(IrBuilder *ir);
 /* Fails the builder. Returns NULL. */
 PRINTF_LIKE(2) void *ir_misuse(IrBuilder *ir, const char *format, ...);
 /* Each fails the builder unless the handle is one of its own. `call` names the public function. */
@@ -114,13 +123,16 @@ bool ir_accept_type(IrBuilder *ir, gisel_ir_type *type, const char *call);
 bool ir_accept_value(IrBuilder *ir, const Node *value, const char *call);
 bool ir_accept_block(IrBuilder *ir, const BuiltBlock *block, const char *call);
 bool ir_accept_list(IrBuilder *ir, const void *items, size_t count, const char *call);
+bool ir_accept_string(IrBuilder *ir, const char *string, const char *call);
 /* With room for `capacity` operands. NULL without memory. */
 Node *ir_new_node(IrBuilder *ir, IrOpcode opcode, IrType *type, size_t capacity);
 /* Moves the buffer's contents to the builder's arena. */
 Text ir_keep_text(IrBuilder *ir, Buffer *buffer);
 
-/* ---- constants.c ---- */
+/* ---- types.c and constants.c ---- */
 
+bool ir_accept_function_type(IrBuilder *ir, gisel_ir_type *type, const char *call);
+bool ir_accept_constant(IrBuilder *ir, const Node *value, const IrType *type, const char *call);
 /* Checks a constant whose operands are in place. */
 Node *ir_finish_constant(IrBuilder *ir, Node *node);
 
@@ -128,20 +140,20 @@ Node *ir_finish_constant(IrBuilder *ir, Node *node);
 
 /* NULL, and a failure, unless the value is a global of this kind; SYMBOL_UNDECLARED stands for either. */
 Global *ir_accept_global(IrBuilder *ir, Node *value, SymbolKind kind, const char *call);
-/* Gives the value an id and a name that its function has no other of. `wanted` may be NULL. */
+/* Gives the value, which has its id, a name that its function has no other of. `wanted` may be NULL. */
 void ir_name_local(IrBuilder *ir, Global *function, IrValue *value, const char *wanted);
 
 /* ---- instructions.c ---- */
 
-/* An instruction with these operands and room for `extra` more, in no block yet. NULL after a failure. */
-Node *ir_new_instruction(IrBuilder *ir, IrOpcode opcode, Node *const *operands, size_t count, size_t extra,
+/* In no block yet. NULL after a failure, which the others here take for `user` or `node` and pass on. */
+Node *ir_new_instruction(IrBuilder *ir, IrOpcode opcode, Node *const *operands, size_t count,
                          const char *call);
+Node *ir_with_type(IrBuilder *ir, Node *node, gisel_ir_type *type, const char *call);
 bool ir_add_operand(IrBuilder *ir, Node *user, Node *operand, const char *call);
+bool ir_add_operands(IrBuilder *ir, Node *user, Node *const *operands, size_t count, const char *call);
 bool ir_add_label(IrBuilder *ir, Node *user, BuiltBlock *block, const char *call);
-/* Checks the instruction, which may be NULL, and adds it to the current block. NULL after a failure. */
+/* Checks the instruction, and adds it to the current block. */
 Node *ir_append(IrBuilder *ir, Node *node);
-/* The word that starts the instruction; NULL if there is none for this pair. */
-const char *ir_mnemonic(IrOpcode opcode, Opcode operation);
 
 /* ---- debug.c ---- */
 
@@ -157,12 +169,14 @@ void ir_print_metadata(IrBuilder *ir, Buffer *out);
 
 /* ---- print_value.c and print_module.c ---- */
 
+/* The first of the reader's keywords that has this meaning, or NULL. A `detail` of 0 fits any. */
+const char *ir_word(Role role, uint32_t fact, uint32_t detail);
 /* In quotes, with LLVM's escapes. */
 void ir_print_string(Buffer *out, Text text);
 void ir_print_type(Buffer *out, const IrType *type);
 void ir_print_operand(Buffer *out, const IrValue *value);
 void ir_print_typed(Buffer *out, const IrValue *value);
-/* The attributes of a parameter or result, each followed by a space. */
+/* The attributes of a parameter or result, each after a space. */
 void ir_print_passing(Buffer *out, const IrParameter *parameter);
 void ir_print_instruction(Buffer *out, const IrValue *value);
 

@@ -212,13 +212,14 @@ static bool check_uses(const Flow *flow, const IrValue *user)
     return true;
 }
 
-static bool check_return(const Flow *flow, const IrValue *instruction)
+bool ir_check_return(IrTypes *types, IrFunction *function, const IrValue *instruction)
 {
+    const Flow *flow = &(Flow){.types = types, .function = function};
     const IrType *wanted = flow->function->symbol->ir->interface.result.type;
     const IrType *type =
         instruction->operand_count ? instruction->operands[0]->type : &flow->types->plain[TYPE_VOID];
     return type == wanted ||
-           fail(flow->arena->context, blame(flow, instruction), "the function returns %s, not %s",
+           fail(types->module->context, blame(flow, instruction), "the function returns %s, not %s",
                 ir_type_name(flow->types, wanted), ir_type_name(flow->types, type));
 }
 
@@ -236,7 +237,7 @@ static bool check_block(Flow *flow, const IrBlock *block)
     }
     if (block->index == 0 && (block->first->opcode == IR_PHI || block->is_landing_pad))
         return refuse(flow, block->first, "this instruction cannot stand in the entry block");
-    return block->last->opcode != IR_RETURN || check_return(flow, block->last);
+    return block->last->opcode != IR_RETURN || ir_check_return(flow->types, flow->function, block->last);
 }
 
 bool ir_check_function(IrTypes *types, IrFunction *function, Arena *arena)

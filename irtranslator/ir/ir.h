@@ -180,6 +180,11 @@ static inline bool ir_is_terminator(const IrValue *value)
     return value->opcode >= IR_INVOKE;
 }
 
+static inline bool ir_is_call(const IrValue *value)
+{
+    return value->opcode >= IR_CALL && value->opcode <= IR_CALL_BRANCH;
+}
+
 /* Both are reachable. A block dominates itself. */
 static inline bool ir_dominates(const IrBlock *above, const IrBlock *below)
 {
@@ -219,6 +224,7 @@ bool ir_is_integer(const IrValue *value, int64_t *result);
 uint32_t ir_flags_allowed_on(Opcode operation);
 /* Checks the operands of an instruction or constant expression, and sets its type where they decide it. */
 bool ir_check_value(IrTypes *types, IrValue *value, Location location);
+bool ir_check_return(IrTypes *types, IrFunction *function, const IrValue *instruction);
 /* Checks what involves several instructions: returns, PHIs, landing pads and dominance. Afterwards the pairs
  * of each PHI stand in the order of its block's predecessors. It may be called again after a change. */
 bool ir_check_function(IrTypes *types, IrFunction *function, Arena *arena);

@@ -1,6 +1,7 @@
 # Each test_NAME.c is a program of its own, and may use the library's internals.
 unit_tests = [
   'dominators',
+  'ir_builder',
   'meaning',
   'opcodes',
   'run',
