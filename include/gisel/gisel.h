@@ -10,6 +10,7 @@
 #include <gisel/module.h>
 #include <gisel/opcode.h>
 #include <gisel/pipeline.h>
+#include <gisel/prove.h>
 #include <gisel/rules.h>
 #include <gisel/run.h>
 #include <gisel/simulator.h>

@@ -1,3 +1,9 @@
 sources += files(
   'probe.c',
+  'prove.c',
+  'smt.c',
+  'subjects.c',
+  'symbolic.c',
+  'symbolic_memory.c',
+  'trials.c',
 )

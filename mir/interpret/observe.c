@@ -224,9 +224,12 @@ Observation observe_function(Arena *arena, Image *image, Function *function, con
     interpreter->step_limit = step_limit;
     interpreter->memory.fill = fill_page;
     interpreter->memory.user = &observer;
-    for (uint32_t i = 0; i < stimulus->inputs.count; i++)
-        write_physical(interpreter, stimulus->inputs.items[i].reg,
-                       defined_datum(stimulus->inputs.items[i].value));
+    for (uint32_t i = 0; i < stimulus->inputs.count; i++) {
+        const Input *given = &stimulus->inputs.items[i];
+        write_physical(interpreter, given->reg,
+                       given->is_poison ? undefined_datum(interpreter, given->value.bits, POISON)
+                                        : defined_datum(given->value));
+    }
     observer.seen.ending = interpreter_run(interpreter, function);
     record_changes(&observer);
     observer.seen.is_doubtful = interpreter->is_doubtful;

@@ -156,6 +156,9 @@ void stimulus_fill(const Stimulus *stimulus, const Module *module, uint64_t addr
         for (size_t i = 0; i < size && at + i < count; i++)
             bytes[at + i] = (uint8_t)(value >> 8 * (module->layout.is_big_endian ? size - 1 - i : i));
     }
+    for (size_t i = 0; i < stimulus->preset_bytes.length; i++)
+        if (stimulus->preset_address + i - address < count)
+            bytes[stimulus->preset_address + i - address] = (uint8_t)stimulus->preset_bytes.data[i];
 }
 
 /* Keeps a fair sample of any number of items: which place the next takes, or none if that is past the end. */

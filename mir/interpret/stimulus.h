@@ -9,6 +9,7 @@ typedef struct Input {
     Register reg; /* Physical. */
     Type type;
     Wide value;
+    bool is_poison;
 } Input;
 
 typedef struct Inputs {
@@ -24,6 +25,9 @@ typedef struct Stimulus {
     int64_t constants[16];
     uint32_t widths[8];
     uint32_t constant_count, width_count;
+    /* What memory holds at this address, whatever the seed. */
+    uint64_t preset_address;
+    Text preset_bytes;
 } Stimulus;
 
 /* The live-in registers, and others that the entry block reads before it calls; each with the value zero. */

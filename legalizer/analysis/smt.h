@@ -1,0 +1,38 @@
+/* The bit-vector primitives of mir/meaning.h on formulas instead of numbers, and those formulas as SMT-LIB.
+ *
+ * Equal formulas are one node. Little else is simplified, since a proof trusts all that is: constants fold,
+ * and so do the identities that let a loop with a constant trip count unroll. The rest is the solver's work.
+ */
+#ifndef LEGALIZER_ANALYSIS_SMT_H
+#define LEGALIZER_ANALYSIS_SMT_H
+
+#include "mir/meaning.h"
+
+typedef struct SmtNode SmtNode;
+
+/* The `word` of its Bits indexes `nodes`. */
+typedef struct Smt {
+    Domain domain; /* First, so that the primitives can find the rest. */
+    ARRAY(SmtNode) nodes;
+    Table nodes_by_key;
+    /* Junk is a new variable each time, unless it is fixed to all zeros or all ones. */
+    enum { JUNK_FREE, JUNK_ZEROS, JUNK_ONES } junk;
+} Smt;
+
+/* It must stay where it is. Everything lives in the arena. */
+void smt_begin(Smt *smt, Arena *arena);
+/* The script calls it `prefix` and then `number`, and asks for its value. The prefix must outlive it. */
+Bits smt_variable(Smt *smt, const char *prefix, uint32_t number, uint32_t bits);
+bool smt_is_number(const Smt *smt, Bits x, uint64_t number);
+
+/* A script that is satisfiable if the bit `goal` can be 1. */
+void smt_write_script(Smt *smt, Bits goal, Buffer *out);
+
+typedef enum SolverAnswer { SOLVER_UNSAT, SOLVER_SAT, SOLVER_GAVE_UP, SOLVER_FAILED } SolverAnswer;
+
+/* `reply` may be NULL. */
+SolverAnswer smt_read_answer(const char *reply);
+/* The value that a reply gives a variable or a literal; zero if it gives none. */
+Wide smt_read_value(const Smt *smt, const char *reply, Bits variable);
+
+#endif
