@@ -185,6 +185,12 @@ struct gisel_function {
 /* NULL without memory. */
 Function *function_create(Module *module, Symbol *symbol);
 void function_destroy(Function *function);
+/* False at -O0, and for a function that is marked optnone. */
+static inline bool function_is_optimized(const Function *function)
+{
+    return function->module->optimization_level > 0 && !function->symbol->is_optnone;
+}
+
 /* Returns the index of the new object. */
 uint32_t frame_add_object(Function *function, uint64_t size, uint64_t alignment);
 uint32_t frame_add_fixed_object(Function *function, int64_t offset, uint64_t size, uint64_t alignment);

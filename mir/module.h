@@ -55,6 +55,7 @@ struct Symbol {
     Linkage linkage;
     Visibility visibility;
     bool is_defined, is_constant, is_thread_local;
+    bool is_optnone;
     bool holds_aggregates;   /* An array of pointers, arrays or structs. */
     bool has_unknown_data;   /* Its initializer has an expression that no relocation can stand for. */
     uint32_t linkage_offset; /* Of the linkage keyword in the IR, or 0. */

@@ -4,6 +4,7 @@
 #include "irtranslator/irtranslator.h"
 #include "isel/select.h"
 #include "legalizer/legalizer.h"
+#include "mir/combine/combine.h"
 #include "mir/error.h"
 #include "regbank/regbank.h"
 
@@ -19,6 +20,28 @@ static bool run_translator(Function *function)
     if (function->first || !function->symbol->ir)
         return true;
     return can_compile(function, "translate IR") && translate_function(function);
+}
+
+static bool run_early_combiner(Function *function)
+{
+    return function->is_legalized || function->is_selected || !function_is_optimized(function) ||
+           combine_function(function, NULL);
+}
+
+/* With no rules to ask, only a constant is surely legal. */
+static bool is_allowed(void *rules, const Function *function, const Instruction *instruction)
+{
+    Query query = query_of(function, instruction);
+    return rules ? rules_answer(rules, &query).action == GISEL_LEGAL : instruction->opcode == G_CONSTANT;
+}
+
+static bool run_late_combiner(Function *function)
+{
+    if (function->has_banks || function->is_selected || !function_is_optimized(function))
+        return true;
+    Module *module = function->module;
+    Legality legality = {is_allowed, module->target->define_rules ? module_rules(module) : module->rules};
+    return !function->context->failed && combine_function(function, &legality);
 }
 
 static bool run_legalizer(Function *function)
@@ -43,7 +66,9 @@ static bool run_selection(Function *function)
 
 const Pass standard_passes[] = {
     {"irtranslator", run_translator, 0},
+    {"prelegalizer-combiner", run_early_combiner, NEEDS_BODY},
     {"legalizer", run_legalizer, NEEDS_BODY | MAKES_LEGAL},
+    {"postlegalizer-combiner", run_late_combiner, NEEDS_BODY | NEEDS_LEGAL},
     {"regbankselect", run_bank_selection, NEEDS_BODY | NEEDS_LEGAL},
     {"instruction-select", run_selection, NEEDS_BODY | NEEDS_LEGAL},
 };

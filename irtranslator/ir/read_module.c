@@ -263,6 +263,7 @@ static bool finish_symbol(Reader *reader, Symbol *symbol)
                            TEXT_FORMAT(symbol->spelling));
     case SYMBOL_FUNCTION:
         symbol->ir->interface.attributes |= properties_of_group(reader, symbol->ir->group);
+        symbol->is_optnone = symbol->ir->interface.attributes & IR_NO_OPTIMIZATION;
         symbol->alignment = MAX(symbol->alignment, reader->module->target->function_alignment);
         return true;
     default:

@@ -1,3 +1,9 @@
 sources += files(
+  'arithmetic.c',
+  'available.c',
+  'branches.c',
+  'combine.c',
+  'conditions.c',
+  'demanded.c',
   'fold.c',
 )

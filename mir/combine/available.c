@@ -1,0 +1,96 @@
+/* Common subexpressions. Each block has constants and addresses of its own, so these are compared by value. */
+#include "mir/combine/combiner.h"
+
+#include "support/hash.h"
+
+enum { MOST_SOURCES = 4 };
+
+typedef struct Expression {
+    Type type;
+    uint32_t opcode;
+    uint8_t kinds[MOST_SOURCES];
+    uint64_t sources[MOST_SOURCES];
+} Expression;
+
+static bool describe_leaf(const Instruction *def, uint64_t *value)
+{
+    const Operand *operand = &def->operands[1];
+    switch (def->opcode) {
+    case G_CONSTANT: *value = operand->wide.word; return operand->wide.bits <= 64;
+    case G_GLOBAL_VALUE: *value = (uint64_t)operand->offset << 32 | operand->symbol->index; return fits_signed(operand->offset, 32);
+    case G_FRAME_INDEX: *value = operand->index; return true;
+    default: return false;
+    }
+}
+
+static Expression expression_of(const Function *function, const Instruction *instruction)
+{
+    Expression expression = {.type = type_at(function, instruction, 0), .opcode = instruction->opcode};
+    for (uint32_t i = 0; i + 1 < instruction->operand_count && i < MOST_SOURCES; i++) {
+        const Operand *operand = &instruction->operands[i + 1];
+        const Instruction *def = operand->kind == OPERAND_REGISTER ? register_def(function, operand->reg) : NULL;
+        if (def && describe_leaf(def, &expression.sources[i]))
+            expression.kinds[i] = def->operands[1].kind;
+        else
+            expression.sources[i] = def ? operand->reg : (uint64_t)operand->immediate;
+    }
+    return expression;
+}
+
+/* Constants of different types can be equal, as in `icmp slt i8 200, x` and the same at i32. */
+static bool has_same_types(const Function *function, const Instruction *one, const Instruction *other)
+{
+    for (uint32_t i = 1; i < one->operand_count; i++)
+        if (one->operands[i].kind == OPERAND_REGISTER && type_at(function, one, i) != type_at(function, other, i))
+            return false;
+    return true;
+}
+
+/* An entry keeps the expression that it had when it was noted. */
+typedef struct Noted {
+    Expression expression;
+    Instruction *instruction;
+    uint32_t hash;
+} Noted;
+
+static Noted **slot_of(const Available *available, const Expression *expression, uint32_t hash)
+{
+    for (uint32_t position = hash;; position++) {
+        Noted **slot = &available->slots[position & (available->capacity - 1)];
+        if (!*slot || ((*slot)->hash == hash && memcmp(&(*slot)->expression, expression, sizeof *expression) == 0))
+            return slot;
+    }
+}
+
+static bool grow(Function *function, Available *available)
+{
+    Available grown = *available;
+    grown.capacity = (uint32_t)next_power_of_two(MAX(function->registers.count, 4 * available->count + 4));
+    if (!(grown.slots = ARENA_ARRAY(&function->arena, Noted *, grown.capacity)))
+        return false;
+    for (uint32_t i = 0; i < available->capacity; i++)
+        if (available->slots[i])
+            *slot_of(&grown, &available->slots[i]->expression, available->slots[i]->hash) = available->slots[i];
+    *available = grown;
+    return true;
+}
+
+Instruction *find_available(Function *function, Available *available, Instruction *instruction)
+{
+    if (2 * available->count >= available->capacity && !grow(function, available))
+        return NULL;
+    Noted noted = {expression_of(function, instruction), instruction, 0};
+    noted.hash = hash_bytes(&noted.expression, sizeof noted.expression);
+    Noted **slot = slot_of(available, &noted.expression, noted.hash);
+    if (!*slot) {
+        *slot = arena_duplicate(&function->arena, &noted, sizeof noted);
+        available->count++;
+        return NULL;
+    }
+    Instruction *earlier = (*slot)->instruction;
+    if (earlier->block && has_same_types(function, earlier, instruction) &&
+        (earlier->block == instruction->block || block_dominates(available->tree, earlier->block, instruction->block)))
+        return earlier;
+    (*slot)->instruction = instruction;
+    return NULL;
+}
