@@ -30,7 +30,8 @@ static bool is_negation(const Builder *b, Binary binary)
     return binary.opcode == G_SUB && is_constant_equal(b->function, binary.x, 0);
 }
 
-/* (x op c) op d is x op (c op d). With other users the inner result stays, and x would live longer for nothing. */
+/* (x op c) op d is x op (c op d). With other users the inner result stays, and x would live longer for
+ * nothing. */
 static Value join_constants(Builder *b, Binary outer)
 {
     Binary inner = outer.has_constant ? source(b, outer.x) : (Binary){0};
@@ -51,10 +52,11 @@ Value combine_add(Builder *b, const Instruction *instruction)
 
 Value combine_subtract(Builder *b, const Instruction *instruction)
 {
-    Binary difference = binary_of(b, instruction), left = source(b, difference.x), right = source(b, difference.y);
+    Binary difference = binary_of(b, instruction), left = source(b, difference.x),
+           right = source(b, difference.y);
     if (difference.x == difference.y)
         return like(b, difference.x, 0);
-    if (difference.has_constant)
+    if (difference.has_constant && difference.constant != INT32_MIN) /* Its negative fits no immediate. */
         return add(b, difference.x, negate(b, difference.y));
     if (is_negation(b, right))
         return add(b, difference.x, right.y);
@@ -106,7 +108,8 @@ Value combine_logic(Builder *b, const Instruction *instruction)
     Binary logic = binary_of(b, instruction);
     if (logic.opcode == G_XOR && logic.x == logic.y)
         return like(b, logic.x, 0);
-    if (logic.opcode == G_AND && logic.has_constant && !(possible_ones(function, logic.x) & (uint64_t)logic.constant))
+    if (logic.opcode == G_AND && logic.has_constant &&
+        !(possible_ones(function, logic.x) & (uint64_t)logic.constant))
         return like(b, logic.x, 0);
     const Instruction *def = register_def(function, logic.x);
     if (logic.opcode == G_XOR && unsigned_constant(b, logic) == 1 && def->opcode == G_ICMP &&
@@ -193,6 +196,7 @@ Value combine_address(Builder *b, const Instruction *instruction)
     if (in_offset)
         return pointer_add(b, pointer_add(b, address.x, offset.x), offset.y);
     if (in_index)
-        return pointer_add(b, pointer_add(b, address.x, shl(b, index.x, offset.y)), shl(b, index.y, offset.y));
+        return pointer_add(b, pointer_add(b, address.x, shl(b, index.x, offset.y)),
+                           shl(b, index.y, offset.y));
     return pointer_add(b, pointer_add(b, base.x, address.y), base.y);
 }

@@ -1,4 +1,5 @@
-/* Common subexpressions. Each block has constants and addresses of its own, so these are compared by value. */
+/* Common subexpressions. Each block has constants and addresses of its own, so these are compared by value.
+ */
 #include "mir/combine/combiner.h"
 
 #include "support/hash.h"
@@ -17,7 +18,9 @@ static bool describe_leaf(const Instruction *def, uint64_t *value)
     const Operand *operand = &def->operands[1];
     switch (def->opcode) {
     case G_CONSTANT: *value = operand->wide.word; return operand->wide.bits <= 64;
-    case G_GLOBAL_VALUE: *value = (uint64_t)operand->offset << 32 | operand->symbol->index; return fits_signed(operand->offset, 32);
+    case G_GLOBAL_VALUE:
+        *value = (uint64_t)operand->offset << 32 | operand->symbol->index;
+        return fits_signed(operand->offset, 32);
     case G_FRAME_INDEX: *value = operand->index; return true;
     default: return false;
     }
@@ -28,7 +31,8 @@ static Expression expression_of(const Function *function, const Instruction *ins
     Expression expression = {.type = type_at(function, instruction, 0), .opcode = instruction->opcode};
     for (uint32_t i = 0; i + 1 < instruction->operand_count && i < MOST_SOURCES; i++) {
         const Operand *operand = &instruction->operands[i + 1];
-        const Instruction *def = operand->kind == OPERAND_REGISTER ? register_def(function, operand->reg) : NULL;
+        const Instruction *def =
+            operand->kind == OPERAND_REGISTER ? register_def(function, operand->reg) : NULL;
         if (def && describe_leaf(def, &expression.sources[i]))
             expression.kinds[i] = def->operands[1].kind;
         else
@@ -41,7 +45,8 @@ static Expression expression_of(const Function *function, const Instruction *ins
 static bool has_same_types(const Function *function, const Instruction *one, const Instruction *other)
 {
     for (uint32_t i = 1; i < one->operand_count; i++)
-        if (one->operands[i].kind == OPERAND_REGISTER && type_at(function, one, i) != type_at(function, other, i))
+        if (one->operands[i].kind == OPERAND_REGISTER &&
+            type_at(function, one, i) != type_at(function, other, i))
             return false;
     return true;
 }
@@ -57,7 +62,8 @@ static Noted **slot_of(const Available *available, const Expression *expression,
 {
     for (uint32_t position = hash;; position++) {
         Noted **slot = &available->slots[position & (available->capacity - 1)];
-        if (!*slot || ((*slot)->hash == hash && memcmp(&(*slot)->expression, expression, sizeof *expression) == 0))
+        if (!*slot ||
+            ((*slot)->hash == hash && memcmp(&(*slot)->expression, expression, sizeof *expression) == 0))
             return slot;
     }
 }
@@ -70,7 +76,8 @@ static bool grow(Function *function, Available *available)
         return false;
     for (uint32_t i = 0; i < available->capacity; i++)
         if (available->slots[i])
-            *slot_of(&grown, &available->slots[i]->expression, available->slots[i]->hash) = available->slots[i];
+            *slot_of(&grown, &available->slots[i]->expression, available->slots[i]->hash) =
+                available->slots[i];
     *available = grown;
     return true;
 }
@@ -89,7 +96,8 @@ Instruction *find_available(Function *function, Available *available, Instructio
     }
     Instruction *earlier = (*slot)->instruction;
     if (earlier->block && has_same_types(function, earlier, instruction) &&
-        (earlier->block == instruction->block || block_dominates(available->tree, earlier->block, instruction->block)))
+        (earlier->block == instruction->block ||
+         block_dominates(available->tree, earlier->block, instruction->block)))
         return earlier;
     (*slot)->instruction = instruction;
     return NULL;

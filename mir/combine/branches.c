@@ -38,7 +38,9 @@ static Instruction *two_way_branch(const Block *block)
     Instruction *branch = block->last && block->last->opcode == G_BR ? block->last->previous : NULL;
     if (!branch || branch->opcode != G_BRCOND || branch != block_first_terminator(block))
         return NULL;
-    return block->successors.count == 1U + (branch->operands[1].block != block->last->operands[0].block) ? branch : NULL;
+    return block->successors.count == 1U + (branch->operands[1].block != block->last->operands[0].block)
+               ? branch
+               : NULL;
 }
 
 bool fold_branch(Block *block)
@@ -97,7 +99,8 @@ void erase_unreached_blocks(Function *function, BlockList post_order, uint32_t u
 static Block *only_successor(const Block *block)
 {
     const Instruction *jump = block->last;
-    bool is_plain = jump && jump->opcode == G_BR && block->successors.count == 1 && block_first_terminator(block) == jump;
+    bool is_plain =
+        jump && jump->opcode == G_BR && block->successors.count == 1 && block_first_terminator(block) == jump;
     return is_plain ? jump->operands[0].block : NULL;
 }
 
@@ -111,7 +114,8 @@ static bool skip_empty_block(Block *block, Instruction *branch, uint32_t positio
 {
     Block *empty = branch->operands[position].block;
     Block *destination = empty->first == empty->last ? only_successor(empty) : NULL;
-    if (!destination || destination == empty || is_pinned(empty) || is_pinned(destination) || has_phis(destination))
+    if (!destination || destination == empty || is_pinned(empty) || is_pinned(destination) ||
+        has_phis(destination))
         return false;
     instruction_set_operand(block->function, branch, position, block_operand(destination));
     Edge *edges = block->successors.items;
@@ -163,7 +167,8 @@ static void absorb(Block *block, Block *next)
 static bool has_plain_phis(const Block *block)
 {
     for (const Instruction *phi = block->first; phi && instruction_is_phi(phi); phi = phi->next)
-        if (!is_unconstrained(block->function, register_at(phi, 0)) || !is_unconstrained(block->function, register_at(phi, 1)))
+        if (!is_unconstrained(block->function, register_at(phi, 0)) ||
+            !is_unconstrained(block->function, register_at(phi, 1)))
             return false;
     return true;
 }
@@ -182,8 +187,8 @@ void join_blocks(Function *function, BlockList blocks)
             entries[function->jump_tables.items[i].blocks[j]->id]++;
     while (blocks.count--) {
         Block *block = blocks.items[blocks.count], *next;
-        while ((next = only_successor(block)) && entries[next->id] == 1 && !is_pinned(next) && !falls_through(next) &&
-               has_plain_phis(next))
+        while ((next = only_successor(block)) && entries[next->id] == 1 && !is_pinned(next) &&
+               !falls_through(next) && has_plain_phis(next))
             absorb(block, next);
     }
 }

@@ -1,4 +1,5 @@
-/* A walk takes the blocks in reverse post-order, so the sources of an instruction are combined before it is. */
+/* A walk takes the blocks in reverse post-order, so the sources of an instruction are combined before it is.
+ */
 #include "mir/combine/combiner.h"
 
 #include "mir/combine/fold.h"
@@ -131,7 +132,8 @@ static void combine_instruction(Rewriter *rewriter, Available *available, Instru
     }
 }
 
-/* Returns whether it decided a branch. Definitions that die stay for now, so the walk loses nothing ahead of it. */
+/* Returns whether it decided a branch. Definitions that die stay for now, so the walk loses nothing ahead of
+ * it. */
 static bool walk(Rewriter *rewriter, BlockList blocks)
 {
     Function *function = rewriter->function;

@@ -1,5 +1,5 @@
-/* The combiner: rewrites generic MIR into fewer or cheaper instructions. It runs before the legalizer, and again
- * after it to clear away what legalization left. */
+/* The combiner: rewrites generic MIR into fewer or cheaper instructions. It runs before the legalizer, and
+ * again after it to clear away what legalization left. */
 #ifndef MIR_COMBINE_COMBINE_H
 #define MIR_COMBINE_COMBINE_H
 

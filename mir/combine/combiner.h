@@ -21,12 +21,13 @@ static inline bool is_unconstrained(const Function *function, Register reg)
     return info->type && !info->bank && !info->class_id;
 }
 
-/* Puts `value` in the place of the instruction's result and erases the instruction. If the value needs an illegal
- * instruction it returns false, and what was built is dead. */
+/* Puts `value` in the place of the instruction's result and erases the instruction. If the value needs an
+ * illegal instruction it returns false, and what was built is dead. */
 bool rewrite(Rewriter *rewriter, Instruction *instruction, Value value);
 
-/* Peepholes. Each looks at an instruction with one result, before which the builder stands, and returns a formula
- * for that result or NO_REGISTER. Sources are scalars of at most 64 bits, and constants stand on the right. */
+/* Peepholes. Each looks at an instruction with one result, before which the builder stands, and returns a
+ * formula for that result or NO_REGISTER. Sources are scalars of at most 64 bits, and constants stand on the
+ * right. */
 typedef Value Peephole(Builder *b, const Instruction *instruction);
 Peephole combine_add, combine_subtract, combine_multiply, combine_divide, combine_logic, combine_shift,
     combine_sign_extension, combine_address, combine_compare, combine_choice;

@@ -41,8 +41,8 @@ static Value combine_zero_test(Builder *b, Condition condition, Type type, Regis
         def = def_at(function, def, 1);
     if (def->opcode == G_ICMP) {
         Condition inner = (Condition)def->operands[1].immediate;
-        return term(b, G_ICMP, type, condition == ICMP_NE ? inner : condition_inverse(inner), register_at(def, 2),
-                    register_at(def, 3), NO_REGISTER);
+        return term(b, G_ICMP, type, condition == ICMP_NE ? inner : condition_inverse(inner),
+                    register_at(def, 2), register_at(def, 3), NO_REGISTER);
     }
     if ((def->opcode == G_XOR || def->opcode == G_SUB) && register_use_count(function, x) == 1)
         return term(b, G_ICMP, type, condition, register_at(def, 1), register_at(def, 2), NO_REGISTER);
@@ -62,7 +62,8 @@ Value combine_compare(Builder *b, const Instruction *instruction)
     int64_t value;
     if (!is_constant(b->function, y, &value) || !type_is_scalar(type_of(b, x)))
         return NO_REGISTER;
-    Range left = range_of(b, x, condition_is_signed(condition)), right = range_of(b, y, condition_is_signed(condition));
+    Range left = range_of(b, x, condition_is_signed(condition)),
+          right = range_of(b, y, condition_is_signed(condition));
     if (always_holds(condition, left, right) || always_holds(condition_inverse(condition), left, right))
         return constant(b, type, always_holds(condition, left, right));
     if (!value && condition_is_equality(condition))
@@ -87,6 +88,7 @@ Value combine_choice(Builder *b, const Instruction *instruction)
         return NO_REGISTER;
     if (if_true == if_false)
         return register_at(instruction, 2);
-    bool is_truth = !if_false && (if_true == 1 || type_bits(type) == 1) && possible_ones(function, condition) == 1;
+    bool is_truth =
+        !if_false && (if_true == 1 || type_bits(type) == 1) && possible_ones(function, condition) == 1;
     return is_truth ? resize(b, G_ZEXT, type, condition) : NO_REGISTER;
 }

@@ -1,5 +1,5 @@
-/* Demanded bits. A walk from the bottom up learns which bits of each value are ever read. Widening leaves masks and
- * extensions that change only the others, and those go. */
+/* Demanded bits. A walk from the bottom up learns which bits of each value are ever read. Widening leaves
+ * masks and extensions that change only the others, and those go. */
 #include "mir/combine/combiner.h"
 
 typedef struct Demands {
@@ -30,7 +30,8 @@ static uint64_t before_sign_extension(uint64_t read, uint64_t kept)
 }
 
 /* What is needed of the first source, to get the bits `read` of a result of `width` bits. */
-static uint64_t needed_of_first(const Function *function, const Instruction *instruction, uint64_t read, uint32_t width)
+static uint64_t needed_of_first(const Function *function, const Instruction *instruction, uint64_t read,
+                                uint32_t width)
 {
     int64_t value = 0;
     bool is_known = instruction->operand_count == 3 && instruction->operands[2].kind == OPERAND_REGISTER &&
@@ -61,8 +62,9 @@ static uint64_t needed_of_others(Opcode opcode, uint64_t read)
 {
     if (opcode == G_ADD || opcode == G_SUB || opcode == G_MUL)
         return and_below(read);
-    return opcode == G_AND || opcode == G_OR || opcode == G_XOR || opcode == G_SELECT || opcode == G_PHI ? read
-                                                                                                         : UINT64_MAX;
+    return opcode == G_AND || opcode == G_OR || opcode == G_XOR || opcode == G_SELECT || opcode == G_PHI
+               ? read
+               : UINT64_MAX;
 }
 
 /* Something simpler that agrees with the result in the bits that are read. */
@@ -82,8 +84,10 @@ static Value good_enough(Builder *b, const Instruction *instruction, uint64_t re
         if (!(read & possible_ones(function, register_at(instruction, 2))))
             return x;
         return read & possible_ones(function, x) ? NO_REGISTER : register_at(instruction, 2);
-    case G_ADD: return and_below(read) & possible_ones(function, register_at(instruction, 2)) ? NO_REGISTER : x;
-    case G_SEXT_INREG: return read & ~low_mask((uint64_t)instruction->operands[2].immediate) ? NO_REGISTER : x;
+    case G_ADD:
+        return and_below(read) & possible_ones(function, register_at(instruction, 2)) ? NO_REGISTER : x;
+    case G_SEXT_INREG:
+        return read & ~low_mask((uint64_t)instruction->operands[2].immediate) ? NO_REGISTER : x;
     case G_ZEXT:
     case G_SEXT:
         return read & ~low_mask(bits_of(b, x)) ? NO_REGISTER
@@ -110,7 +114,8 @@ static void visit(Demands *demands, Instruction *instruction)
 {
     Function *function = demands->function;
     Opcode opcode = instruction->opcode;
-    bool is_typed = (opcode_is(opcode, LANEWISE) || opcode == G_PHI || opcode == G_STORE) && instruction->operand_count > 1;
+    bool is_typed = (opcode_is(opcode, LANEWISE) || opcode == G_PHI || opcode == G_STORE) &&
+                    instruction->operand_count > 1;
     Register result = is_typed ? register_at(instruction, 0) : NO_REGISTER;
     if (!is_small_scalar(register_type(function, result))) {
         demand_sources(demands, instruction, UINT64_MAX, UINT64_MAX);
@@ -126,7 +131,8 @@ static void visit(Demands *demands, Instruction *instruction)
     }
     uint32_t width = type_bits(register_type(function, result));
     demand(demands, result, 0);
-    uint64_t read = low_mask(width) & (result < demands->bits.count ? demands->bits.items[result] : UINT64_MAX);
+    uint64_t read =
+        low_mask(width) & (result < demands->bits.count ? demands->bits.items[result] : UINT64_MAX);
     if (read != low_mask(width) && is_unconstrained(function, result)) {
         Builder *b = &demands->rewriter->builder;
         builder_move(b, instruction->block, instruction);

@@ -218,10 +218,10 @@ define i32 @constants_i32(i32 %a) {
   ; V4: [[COPY:%[0-9]+]]:gpr32 = COPY $w1
   ; V4-NEXT: [[MUL_RI_32:%[0-9]+]]:gpr32 = MUL_ri_32 [[COPY]], 77
   ; V4-NEXT: [[XOR_RI_32:%[0-9]+]]:gpr32 = XOR_ri_32 [[MUL_RI_32]], 9
-  ; V4-NEXT: [[SUB_RI_32:%[0-9]+]]:gpr32 = SUB_ri_32 [[XOR_RI_32]], 9
-  ; V4-NEXT: [[SRA_RI_32:%[0-9]+]]:gpr32 = SRA_ri_32 [[SUB_RI_32]], 1
-  ; V4-NEXT: [[ADD_RI_32:%[0-9]+]]:gpr32 = ADD_ri_32 [[SRA_RI_32]], 5
-  ; V4-NEXT: [[OR_RI_32:%[0-9]+]]:gpr32 = OR_ri_32 [[ADD_RI_32]], 6
+  ; V4-NEXT: [[ADD_RI_32:%[0-9]+]]:gpr32 = ADD_ri_32 [[XOR_RI_32]], -9
+  ; V4-NEXT: [[SRA_RI_32:%[0-9]+]]:gpr32 = SRA_ri_32 [[ADD_RI_32]], 1
+  ; V4-NEXT: [[ADD_RI_32_1:%[0-9]+]]:gpr32 = ADD_ri_32 [[SRA_RI_32]], 5
+  ; V4-NEXT: [[OR_RI_32:%[0-9]+]]:gpr32 = OR_ri_32 [[ADD_RI_32_1]], 6
   ; V4-NEXT: [[SRL_RI_32:%[0-9]+]]:gpr32 = SRL_ri_32 [[OR_RI_32]], 2
   ; V4-NEXT: [[AND_RI_32:%[0-9]+]]:gpr32 = AND_ri_32 [[SRL_RI_32]], 4095
   ; V4-NEXT: [[SLL_RI_32:%[0-9]+]]:gpr32 = SLL_ri_32 [[AND_RI_32]], 3

@@ -128,8 +128,8 @@ define i32 @sub_high(i32 inreg %a) {
   ; CHECK: bb.0:
   ; CHECK: liveins: $r6
   ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
-  ; CHECK-NEXT: [[SUB_I_HI:%[0-9]+]]:gpr = SUB_I_HI [[COPY]], 5
-  ; CHECK-NEXT: $rv = COPY [[SUB_I_HI]]
+  ; CHECK-NEXT: [[ADD_I_HI:%[0-9]+]]:gpr = ADD_I_HI [[COPY]], 65531
+  ; CHECK-NEXT: $rv = COPY [[ADD_I_HI]]
   ; CHECK-NEXT: RET implicit $rca, implicit $rv
   %v0 = sub i32 %a, 327680
   ret i32 %v0

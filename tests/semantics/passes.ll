@@ -4,8 +4,8 @@
 ; RUN: gisel -mtriple=bpfeb -mcpu=v1 -verify-semantics -seed=7 -stop-after=instruction-select %s -o %t.mir 2>&1 | FileCheck %s
 
 ; CHECK-NOT: note
-; CHECK: note: -verify-semantics could not run @endless on any input before legalizer: the limit of 10000 steps is reached
-; CHECK-NEXT: note: -verify-semantics could not run @uninitialized on any input before legalizer: what it does depends on undefined bits
+; CHECK: note: -verify-semantics could not run @endless on any input before prelegalizer-combiner: the limit of 10000 steps is reached
+; CHECK-NEXT: note: -verify-semantics could not run @uninitialized on any input before prelegalizer-combiner: what it does depends on undefined bits
 ; CHECK-NOT: could not run
 ; CHECK: note: -verify-semantics does not run selected MIR
 

@@ -5,7 +5,7 @@ file=$1
 shift
 gisel "$@" -stop-after=instruction-select "$file" -o whole.mir
 cp "$file" chained.in
-for pass in irtranslator legalizer regbankselect instruction-select; do
+for pass in irtranslator prelegalizer-combiner legalizer postlegalizer-combiner regbankselect instruction-select; do
     gisel "$@" -stop-after=$pass "$file" -o stopped.mir
     gisel "$@" -start-after=$pass -stop-after=instruction-select stopped.mir -o resumed.mir
     diff -u whole.mir resumed.mir
