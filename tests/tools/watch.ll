@@ -16,7 +16,7 @@
 ; DIFF: {{^}} RET
 ; DIFF: # *** after legalizer: plain is unchanged ***
 
-; RUN: gisel -mtriple=lanai -stop-after=legalizer -dot-cfg=%t.dot -filter-print-funcs=plain %s -o /dev/null
+; RUN: gisel -mtriple=lanai -stop-after=irtranslator -dot-cfg=%t.dot -filter-print-funcs=plain %s -o /dev/null
 ; RUN: FileCheck %s --check-prefix=GRAPH --implicit-check-not=narrow < %t.dot
 ; GRAPH: digraph
 ; GRAPH-NEXT: label="@plain"
