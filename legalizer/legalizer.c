@@ -80,11 +80,11 @@ static bool fail_step(const Function *function, const Instruction *instruction, 
     if (!step.rule)
         put_format(&advice, "%s has no rule for it", function->target->name);
     else if (step.action == GISEL_UNSUPPORTED)
-        put_format(&advice, "%s does not support it (%s:%u)", function->target->name, step.rule->file,
-                   step.rule->line);
+        put_format(&advice, "%s does not support it (%s:%u)", function->target->name, step.rule->place.file,
+                   step.rule->place.line);
     else
-        put_format(&advice, "the %s rule at %s:%u %s", action_name(step.rule->action), step.rule->file,
-                   step.rule->line, why);
+        put_format(&advice, "the %s rule at %s:%u %s", action_name(step.rule->action), step.rule->place.file,
+                   step.rule->place.line, why);
     fail_on(function, instruction, buffer_string(&advice), "unable to legalize instruction");
     buffer_release(&advice);
     return false;
@@ -104,7 +104,7 @@ static bool fail_cycle(const Function *function, Work work)
             continue;
         listed[count++] = trail->rule;
         put_format(&advice, "%s %s at %s:%u", i ? "," : "", action_name(trail->rule->action),
-                   trail->rule->file, trail->rule->line);
+                   trail->rule->place.file, trail->rule->place.line);
     }
     fail_on(function, work.instruction, buffer_string(&advice), "legalization does not end");
     buffer_release(&advice);

@@ -2,9 +2,20 @@ sources += files(
   'artifacts.c',
   'legalizer.c',
   'methods.c',
+  'mutations.c',
+  'names.c',
+  'phrases.c',
   'predicates.c',
   'rules.c',
   'step.c',
+  'words.c',
+  'analysis/report.c',
+  'file/expand_template.c',
+  'file/print_file.c',
+  'file/read_file.c',
+  'file/read_phrase.c',
+  'file/read_template.c',
+  'file/type_text.c',
 )
 
 # The actions for what is no integer operation.

@@ -4,63 +4,196 @@
 #include "support/hash.h"
 #include "support/limits.h"
 
-Rules *rules_create(Arena *arena)
+Rules *rules_create(Module *module)
 {
-    Rules *rules = ARENA_NEW(arena, Rules);
-    if (rules)
-        rules->arena = arena;
-    return rules;
+    Rules *rules = ARENA_NEW(&module->arena, Rules);
+    if (!rules)
+        return NULL;
+    rules->arena = &module->arena;
+    rules->module = module;
+    rules->place.file = "<unknown>";
+    rules_begin_layer(rules, NULL);
+    return rules->top ? rules : NULL;
 }
 
-Rules *module_rules(Module *module)
+static Rules *create_own_rules(Module *module)
 {
-    if (module->rules)
-        return module->rules;
-    if (!module->target->define_rules) {
-        fail(module->context, NOWHERE, "gisel has no legalization rules for %.*s",
-             TEXT_FORMAT(module->triple));
-        return NULL;
-    }
-    Rules *rules = rules_create(&module->arena);
-    if (rules)
+    Rules *rules = rules_create(module);
+    if (rules && module->target->define_rules) {
         module->target->define_rules(rules, module);
+        rules->built_in = rules->top;
+    }
     module->rules = module->context->failed ? NULL : rules;
     return module->rules;
 }
 
-void rules_register_actions(Rules *rules, const CustomAction *actions, size_t count)
+Rules *module_rules(Module *module)
 {
+    if (module->rules && !module->rules->is_broken)
+        return module->rules;
+    if (module->rules)
+        fail(module->context, NOWHERE, "the module's rules cannot be used, as making them has failed");
+    else if (module->target->define_rules)
+        return create_own_rules(module);
+    else
+        fail(module->context, NOWHERE, "gisel has no legalization rules for %.*s; give it some with -rules=FILE",
+             TEXT_FORMAT(module->triple));
+    return NULL;
+}
+
+gisel_rules *gisel_module_rules(gisel_module *module)
+{
+    if (!module)
+        return NULL;
+    context_begin(module->context);
+    return module->rules ? module->rules : create_own_rules(module);
+}
+
+void rules_forget_answers(Rules *rules)
+{
+    if (rules->has_answered)
+        memset(rules->remembered, 0, sizeof rules->remembered);
+    rules->has_answered = false;
+}
+
+void rules_begin_layer(Rules *rules, Layer *below)
+{
+    Layer *layer = ARENA_NEW(rules->arena, Layer);
+    rules->is_broken |= !layer;
+    if (!layer)
+        return;
+    layer->below = below;
+    rules->top = layer;
+    rules_forget_answers(rules);
+}
+
+void gisel_rules_extend(gisel_rules *rules)
+{
+    if (rules)
+        rules_begin_layer(rules, rules->top);
+}
+
+void gisel_rules_clear(gisel_rules *rules)
+{
+    if (rules) {
+        rules->is_broken = false;
+        rules_begin_layer(rules, NULL);
+    }
+}
+
+/* ---- Sets ---- */
+
+unsigned opcode_access_count(Opcode opcode)
+{
+    if (opcode == G_MEMCPY || opcode == G_MEMMOVE || opcode == G_MEMCPY_INLINE)
+        return 2;
+    return opcode_is(opcode, LOADS | STORES);
+}
+
+static bool count_opcode(RuleSet *set, Opcode opcode)
+{
+    if (!opcode_is(opcode, GENERIC))
+        return rules_fail(set->rules, "only a generic opcode can have rules");
+    if (!opcode_has_rules(opcode))
+        return rules_fail(set->rules, "%s can have no rules: the legalizer never asks about it",
+                          shared_opcodes[opcode].name.data);
+    set->opcode = set->opcode_count++ ? set->opcode : opcode;
+    set->index_count = MAX(set->index_count, opcode_type_index_count(opcode));
+    set->access_count = MAX(set->access_count, opcode_access_count(opcode));
+    return true;
+}
+
+RuleSet *dropped_set(Rules *rules, const Opcode *opcodes, size_t count)
+{
+    RuleSet *set = ARENA_NEW(rules->arena, RuleSet);
+    rules->is_broken |= !set;
+    if (!set || (!count && !rules_fail(rules, "a set needs at least one opcode")))
+        return NULL;
+    *set = (RuleSet){.rules = rules, .place = rules->place, .is_dropped = true};
     for (size_t i = 0; i < count; i++)
-        ARRAY_PUSH(rules->arena, rules->custom_actions, &actions[i]);
+        if (!count_opcode(set, opcodes[i]))
+            return NULL;
+    return set;
+}
+
+static bool give_set(Rules *rules, Opcode opcode, RuleSet *set)
+{
+    const RuleSet *old = rules->top->sets[opcode];
+    const char *name = shared_opcodes[opcode].name.data;
+    if (old == set)
+        return rules_fail(rules, "%s is named twice", name);
+    if (old)
+        return rules_fail(rules, "%s has a set at %s:%u already, and opcodes that share a set can have no other",
+                          name, old->place.file, old->place.line);
+    rules->top->sets[opcode] = set;
+    rules_forget_answers(rules);
+    return true;
 }
 
 gisel_rule_set *gisel_rules_for_opcodes(gisel_rules *rules, const gisel_opcode *opcodes, size_t count)
 {
-    RuleSet *set = rules ? ARENA_NEW(rules->arena, RuleSet) : NULL;
+    RuleSet *set = rules ? dropped_set(rules, opcodes, count) : NULL;
     if (!set)
         return NULL;
-    set->rules = rules;
-    for (size_t i = 0; i < count; i++) {
-        if (!opcode_is(opcodes[i], GENERIC))
-            fail(rules->arena->context, NOWHERE, "opcode %u is not generic, so it can have no rules",
-                 opcodes[i]);
-        else if (rules->sets[opcodes[i]])
-            fail(rules->arena->context, NOWHERE, "%s has a rule set already",
-                 shared_opcodes[opcodes[i]].name.data);
-        else
-            rules->sets[opcodes[i]] = set;
-    }
+    RuleSet *old = rules->top->sets[opcodes[0]];
+    if (count == 1 && old && old->opcode_count == 1)
+        return old;
+    set->is_dropped = false;
+    for (size_t i = 0; i < count; i++)
+        if (!give_set(rules, opcodes[i], set))
+            return NULL;
     return set;
+}
+
+void(gisel_alias_action_definitions)(gisel_rules *rules, gisel_opcode opcode, gisel_opcode alias)
+{
+    if (!rules || !dropped_set(rules, &opcode, 1))
+        return;
+    RuleSet *set = rules->top->sets[opcode];
+    if (!set)
+        rules_fail(rules, "%s has no set to share yet", shared_opcodes[opcode].name.data);
+    else if (count_opcode(set, alias))
+        give_set(rules, alias, set);
+}
+
+gisel_rule_set *gisel_when(gisel_rule_set *set, bool condition)
+{
+    if (!set || condition || set->is_dropped)
+        return set;
+    RuleSet *twin = arena_duplicate(set->rules->arena, set, sizeof *set);
+    if (twin)
+        twin->is_dropped = true;
+    return twin;
+}
+
+/* A compiler that runs in a build directory names sources from there. */
+gisel_rules *gisel_rules_at(gisel_rules *rules, const char *file, unsigned line)
+{
+    if (!rules || !file)
+        return rules;
+    while (file[0] == '.' && file[1] == '.' && file[2] == '/')
+        file += 3;
+    rules->place = (RulePlace){file, line, NOWHERE};
+    return rules;
 }
 
 gisel_rule_set *gisel_rule_set_at(gisel_rule_set *set, const char *file, unsigned line)
 {
-    if (set) {
-        set->file = file;
-        set->line = line;
-    }
+    if (set)
+        gisel_rules_at(set->rules, file, line);
     return set;
 }
+
+bool next_rule(RuleCursor *cursor)
+{
+    cursor->rule = cursor->rule ? cursor->rule->next : NULL;
+    for (; !cursor->rule && cursor->layer; cursor->layer = cursor->layer->below)
+        if (cursor->layer->sets[cursor->opcode])
+            cursor->rule = cursor->layer->sets[cursor->opcode]->first;
+    return cursor->rule;
+}
+
+/* ---- Answers ---- */
 
 const char *action_name(gisel_action action)
 {
@@ -70,12 +203,21 @@ const char *action_name(gisel_action action)
     return names[action];
 }
 
+static uint32_t alignment_in_bits(const Access *access)
+{
+    return (uint32_t)MIN(access_alignment(access), LIMIT_VALUE_BITS) * 8;
+}
+
 void query_set_access(Query *query, const Access *access)
 {
     query->memory_type = access->type;
-    query->alignment_bits = (uint32_t)MIN(access_alignment(access), LIMIT_VALUE_BITS) * 8;
+    query->alignment_bits = alignment_in_bits(access);
     query->ordering = access->ordering;
     query->failure_ordering = access->failure_ordering;
+    if (access->next) {
+        query->source_bits = type_bits(access->next->type);
+        query->source_alignment_bits = alignment_in_bits(access->next);
+    }
 }
 
 Query query_of(const Function *function, const Instruction *instruction)
@@ -94,28 +236,27 @@ Query query_of(const Function *function, const Instruction *instruction)
 
 static Step find_step(const Rules *rules, const Query *query)
 {
-    const RuleSet *set = rules->sets[query->opcode];
-    if (!set) /* Without types there is nothing to be wrong about. */
-        return (Step){.action = opcode_type_index_count(query->opcode) ? GISEL_UNSUPPORTED : GISEL_LEGAL};
-    for (const Rule *rule = set->first; rule; rule = rule->next) {
-        if (!predicate_holds(rule->predicate, query))
-            continue;
-        Step step = {.rule = rule, .action = (uint8_t)rule->action};
-        if (rule->mutation) {
-            step.index = rule->mutation->index;
-            step.type = mutated_type(rule->mutation, query);
+    /* Without rules or types there is nothing to be wrong about. */
+    Step step = {.action = opcode_type_index_count(query->opcode) ? GISEL_UNSUPPORTED : GISEL_LEGAL};
+    FOR_EACH_RULE (at, rules, query->opcode) {
+        step.action = GISEL_UNSUPPORTED;
+        if (phrase_holds(at.rule->phrase, query)) {
+            step = (Step){.rule = at.rule, .action = (uint8_t)at.rule->action};
+            phrase_mutate(at.rule->phrase, query, &step);
+            break;
         }
-        return step;
     }
-    return (Step){.action = GISEL_UNSUPPORTED};
+    return step;
 }
 
 Step rules_answer(Rules *rules, const Query *query)
 {
     RememberedStep *entry =
         &rules->remembered[hash_bytes(query, sizeof *query) % COUNT_OF(rules->remembered)];
-    if (memcmp(&entry->query, query, sizeof *query) != 0)
+    if (memcmp(&entry->query, query, sizeof *query) != 0) {
         *entry = (RememberedStep){*query, find_step(rules, query)};
+        rules->has_answered = true;
+    }
     return entry->step;
 }
 

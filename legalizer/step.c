@@ -1,5 +1,6 @@
 /* One step on one instruction. */
 #include "legalizer/actions/actions.h"
+#include "legalizer/file/template.h"
 
 bool replace_results(Legalizer *legalizer, Instruction *instruction, const Value *values, size_t count)
 {
@@ -35,6 +36,13 @@ void move_after_phis(Legalizer *legalizer, Instruction *phi)
     builder_move(&legalizer->builder, phi->block, last->next);
 }
 
+static bool run_custom_action(Legalizer *legalizer, Instruction *instruction, const CustomAction *action)
+{
+    if (action->template)
+        return expand_template(legalizer, instruction, action->template);
+    return action->act ? action->act(action->user, instruction) : action->expand(legalizer, instruction);
+}
+
 bool apply_step(Legalizer *legalizer, Instruction *instruction, Step step)
 {
     builder_forget_terms(&legalizer->builder);
@@ -47,7 +55,7 @@ bool apply_step(Legalizer *legalizer, Instruction *instruction, Step step)
     case GISEL_BITCAST: return bitcast(legalizer, instruction, step.index, step.type);
     case GISEL_LOWER: return lower(legalizer, instruction);
     case GISEL_LIBCALL: return libcall(legalizer, instruction);
-    case GISEL_CUSTOM: return step.rule->custom->expand(legalizer, instruction);
+    case GISEL_CUSTOM: return run_custom_action(legalizer, instruction, step.rule->phrase->named);
     case GISEL_UNSUPPORTED: break;
     }
     return false;

@@ -78,7 +78,7 @@ struct gisel_module {
     Context *context;
     Arena arena;
     const Target *target;
-    Text triple;
+    Text triple, cpu, attributes; /* As the options give them. */
     uint32_t features;
     unsigned optimization_level;
     uint32_t stack_limit; /* Bytes in a frame, where the target has a limit; 0 for its default. */

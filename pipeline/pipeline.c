@@ -121,7 +121,7 @@ const char *gisel_pipeline_time(const gisel_pipeline *pipeline, size_t index, do
 
 static bool is_legal(Function *function)
 {
-    if (function->is_selected || !function->target->define_rules)
+    if (function->is_selected || (!function->target->define_rules && !function->module->rules))
         return true;
     Rules *rules = module_rules(function->module);
     return rules && check_legality(function, rules);

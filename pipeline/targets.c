@@ -1,6 +1,8 @@
 #include "pipeline/targets.h"
 
+#include "legalizer/file/rule_file.h"
 #include "mir/text/read.h"
+#include "support/attempt.h"
 #include "targets/bpf/bpf.h"
 #include "targets/lanai/lanai.h"
 
@@ -50,7 +52,7 @@ static bool choose_features(Module *module, Text cpu, Text attributes)
     return true;
 }
 
-bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
+static bool choose_machine(Module *module, Text triple, Text attributes, Text data_layout)
 {
     if (!triple.length)
         return fail(module->context, NOWHERE,
@@ -61,7 +63,7 @@ bool choose_target(Module *module, const gisel_module_options *options, Text tri
         if (text_is(architecture, built_in[i].architecture)) {
             module->target = built_in[i].target;
             data_layout_parse(&module->layout, text_of(module->target->data_layout));
-            return choose_features(module, text_of(options->cpu), text_of(options->attributes));
+            return choose_features(module, module->cpu, attributes);
         }
     }
     module->target = foreign_target_create(module, module->triple);
@@ -71,4 +73,38 @@ bool choose_target(Module *module, const gisel_module_options *options, Text tri
         data_layout = text_of(module->target->data_layout);
     return data_layout_parse(&module->layout, data_layout) ||
            fail(module->context, NOWHERE, "malformed data layout \"%.*s\"", TEXT_FORMAT(data_layout));
+}
+
+/* A triple that is wrong is reported where the file has it. */
+static bool choose_machine_of_file(Module *module, const RuleFile *file, Text attributes, Text data_layout)
+{
+    Location location;
+    Nearest nearest = {rule_file_triple(file, &location)};
+    Text error;
+    Attempt attempt = attempt_begin(module->context);
+    choose_machine(module, nearest.written, attributes, data_layout);
+    if (attempt_end(attempt, &module->arena, &error))
+        return true;
+    if (module->target)
+        return fail(module->context, NOWHERE, "%s", error.data);
+    for (size_t i = 0; i < COUNT_OF(built_in); i++)
+        nearest_offer(&nearest, text_of(built_in[i].architecture));
+    return fail(module->context, location, "no target is named '%.*s'; the nearest built-in one is '%s'",
+                TEXT_FORMAT(nearest.written), nearest.name.data);
+}
+
+bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
+{
+    Arena *arena = &module->arena;
+    module->cpu = text_copy(arena, text_of(options->cpu));
+    module->attributes = text_copy(arena, text_of(options->attributes));
+    if (!options->rules)
+        return choose_machine(module, triple, module->attributes, data_layout);
+    const RuleFile *file = rule_file_open(arena, source_from_file(arena, options->rules));
+    if (!file)
+        return false;
+    Text attributes = text_of(rule_file_other_attributes(arena, file, module->attributes));
+    return !module->context->failed && (triple.length ? choose_machine(module, triple, attributes, data_layout)
+                          : choose_machine_of_file(module, file, attributes, data_layout)) &&
+           rule_file_apply(file, gisel_module_rules(module));
 }

@@ -6,7 +6,7 @@
 
 #include <gisel/module.h>
 
-/* Gives the module its target, features and data layout. A built-in target has its own layout; for any other,
+/* Gives the module its target, features, data layout, and the rules of the file that the options name. A built-in target has its own layout; for any other,
  * `data_layout` counts if it is not empty. */
 bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout);
 

@@ -4,6 +4,7 @@
 #ifndef GISEL_GISEL_H
 #define GISEL_GISEL_H
 
+#include <gisel/analysis.h>
 #include <gisel/base.h>
 #include <gisel/ir.h>
 #include <gisel/mir.h>

@@ -26,6 +26,7 @@ typedef struct gisel_module_options {
     gisel_language language;
     unsigned stack_size;   /* The most bytes in a BPF frame; by default 512. */
     bool small_code_model; /* On Lanai, all addresses fit 21 bits. */
+    const char *rules;     /* The path of a rule file, to use in place of the target's rules. */
 } gisel_module_options;
 
 /* The caller destroys the module. The text is copied, and `name` is for messages. The path "-" is standard

@@ -4,6 +4,7 @@
 #include "mir/formula.h"
 #include "mir/interpret/floating.h"
 #include "mir/verify.h"
+#include "support/attempt.h"
 
 #define PROBE_NAME "gisel.probe"
 
@@ -334,37 +335,15 @@ static Instruction *build_subject(Probe *probe, Builder *b, const Subject *subje
 
 /* ---- Steps whose failure is an answer ---- */
 
-typedef void Handler(void *user, const gisel_diagnostic *diagnostic);
-
-static Handler *silence(Context *context)
+/* Moves the context's error to the probe. */
+static bool conclude(Probe *probe, Attempt attempt)
 {
-    Handler *handler = context->host.diagnose;
-    context->host.diagnose = NULL;
-    return handler;
-}
-
-/* Moves the context's error to the probe. Only running out of memory stays an error. */
-static bool conclude(Probe *probe, Handler *handler)
-{
-    Context *context = probe->function->context;
-    bool has_failed = context->failed;
-    if (has_failed && context->error) {
-        char *error = context->error;
-        context->error = NULL;
-        context->failed = false;
-        Text rest = text_of(error);
-        const char *name = strstr(error, PROBE_NAME ": ");
-        rest = text_drop(rest, name ? (size_t)(name - error) + strlen(PROBE_NAME ": ")
-                                    : text_starts_with(rest, "error: ") * strlen("error: "));
-        probe->error = text_copy(&probe->function->arena, text_split(&rest, '\n'));
-        context_release(context, error);
-    }
-    context->host.diagnose = handler;
-    if (context->failed) { /* The host has not heard of it. */
-        context->failed = false;
-        context_out_of_memory(context);
-    }
-    return !has_failed;
+    Text error;
+    if (attempt_end(attempt, &probe->function->arena, &error))
+        return true;
+    const char *name = strstr(error.data, PROBE_NAME ": ");
+    probe->error = name ? text_of(name + strlen(PROBE_NAME ": ")) : error;
+    return false;
 }
 
 static bool has_its_types(Context *context, const Query *query)
@@ -384,7 +363,7 @@ bool probe_build(Prober *prober, const Subject *subject, Probe *probe)
     Function *function = probe->function;
     if (!function)
         return false;
-    Handler *handler = silence(context);
+    Attempt attempt = attempt_begin(context);
     if (has_its_types(context, &subject->query)) {
         Builder builder = builder_make(function);
         builder_move(&builder, block_create(function, NULL), NULL);
@@ -393,7 +372,7 @@ bool probe_build(Prober *prober, const Subject *subject, Probe *probe)
             for (uint32_t i = 0; i < instruction_def_count(instruction) && !context->failed; i++)
                 send(probe, &builder, register_at(instruction, i));
     }
-    return conclude(probe, handler);
+    return conclude(probe, attempt);
 }
 
 bool probe_legalize(Probe *probe)
@@ -403,11 +382,11 @@ bool probe_legalize(Probe *probe)
         return false;
     Module *module = function->module;
     uint32_t missing_count = module->missing_routines.count;
-    Handler *handler = silence(function->context);
+    Attempt attempt = attempt_begin(function->context);
     if (legalize_function(function, probe->prober->rules))
         verify_function(function, "after legalization");
     module->missing_routines.count = missing_count;
-    return conclude(probe, handler);
+    return conclude(probe, attempt);
 }
 
 void probe_destroy(Probe *probe)

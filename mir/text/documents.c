@@ -91,7 +91,7 @@ static bool fail_to_parse(YamlReader *reader)
     if (parser->error == YAML_READER_ERROR)
         return fail(reader->context,
                     (Location){reader->file, (uint32_t)(parser->problem_offset + reader->hidden_bytes)},
-                    "MIR must be text in UTF-8: %s", parser->problem);
+                    "YAML must be text in UTF-8: %s", parser->problem);
     return fail(reader->context, (Location){reader->file, offset_of(reader, parser->problem_mark)},
                 "malformed YAML: %s%s%s", parser->problem, parser->context ? " " : "",
                 parser->context ? parser->context : "");
@@ -210,7 +210,7 @@ static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth)
         if (!field->text.length && depth <= 1)
             restore_bulk(reader, arena, field);
     } else if (event->type == YAML_ALIAS_EVENT) {
-        fail(reader->context, event_location(reader), "MIR has no YAML aliases; write the value out");
+        fail(reader->context, event_location(reader), "gisel reads no YAML aliases; write the value out");
     } else {
         field->kind = event->type == YAML_MAPPING_START_EVENT ? FIELD_MAP : FIELD_LIST;
         field->is_flow = field->kind == FIELD_MAP

@@ -60,6 +60,7 @@ static const struct {
     {"wasm64*",       "WebAssembly", LITTLE_64 "-p10:8:8-p20:8:8"},
     {"loongarch32*",  "LoongArch", LITTLE_32},
     {"loongarch64*",  "LoongArch", LITTLE_64},
+    {"generic",       "generic",   LITTLE_64}, /* For a rule file that names no machine. */
 };
 
 /* Opcodes after which control does not go on, as shell patterns. */

@@ -378,7 +378,7 @@ static const Opcode pointer_operations[] = {G_PTRTOINT, G_INTTOPTR, G_PTR_ADD, G
 /* Some expansions look at what else is legal, so that is left to chance too. */
 static Rules *some_rules(void)
 {
-    Rules *rules = rules_create(&module->arena);
+    Rules *rules = rules_create(module);
     for (Opcode opcode = G_IMPLICIT_DEF; opcode <= G_STORE; opcode++)
         if (roll(2))
             gisel_always_legal(gisel_rules_for(rules, opcode));
@@ -519,7 +519,7 @@ END_TEST
 /* It adds, shifts and compares bytes, and does nothing else. */
 static Rules *rules_of_a_byte_machine(void)
 {
-    Rules *rules = rules_create(&module->arena);
+    Rules *rules = rules_create(module);
     RuleSet *set = gisel_rules_for(rules, G_IMPLICIT_DEF, G_CONSTANT, G_PHI, G_FREEZE,
                                    G_CONSTANT_FOLD_BARRIER, G_ADD, G_SUB, G_AND, G_OR, G_XOR, G_BRCOND);
     gisel_legal_for(set, s8);

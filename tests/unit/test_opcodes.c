@@ -422,7 +422,7 @@ START_TEST(vectors_of_any_length_fit_a_vector_machine)
     Bench bench;
     bench_begin(&bench, machines[_i].triple, machines[_i].cpu);
     for (uint32_t native = 2; native <= 8; native *= 2) {
-        bench.module->rules = rules_create(&bench.module->arena);
+        bench.module->rules = rules_create(bench.module);
         define_vector_machine(bench.module->rules, vector_type(native, s32));
         for (uint32_t lanes = 2; lanes < 16; lanes++)
             for (size_t i = 0; i < COUNT_OF(opcodes); i++)
@@ -447,7 +447,7 @@ START_TEST(a_libcall_stays_where_calls_are_unknown)
     Buffer note = buffer_make(bench.context);
     bench.context->host.user = &note;
     bench.context->host.diagnose = keep_note;
-    Rules *rules = rules_create(&bench.module->arena);
+    Rules *rules = rules_create(bench.module);
     gisel_libcall(gisel_rules_for(rules, G_SDIV));
     gisel_always_legal(gisel_rules_for(rules, G_CONSTANT, G_LOAD, G_STORE));
     Instruction *division = build_example(&bench, &(Example){G_SDIV, {s64}});

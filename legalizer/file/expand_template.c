@@ -1,0 +1,265 @@
+/* Puts a template in the place of an instruction. Nothing is folded, so the lines come out as they are written. */
+#include "legalizer/file/template.h"
+#include "mir/text/print.h"
+#include "mir/verify.h"
+#include "support/attempt.h"
+
+typedef struct Expander {
+    Builder *builder;
+    Function *function;
+    const Template *template;
+    const Instruction *instruction;
+    Operand *variables; /* Until it is defined, a result holds the instruction's own register. */
+} Expander;
+
+PRINTF_LIKE(3) static bool refuse(const Expander *expander, Location location, const char *format, ...)
+{
+    Buffer message = buffer_make(expander->function->context);
+    put_format(&message, "%s cannot expand ", expander->template->name);
+    print_lone_instruction(&message, expander->function, expander->instruction);
+    put_string(&message, ": ");
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&message, format, arguments);
+    va_end(arguments);
+    report(message.context, GISEL_ERROR, location, buffer_string(&message));
+    buffer_release(&message);
+    return false;
+}
+
+/* ---- Numbers ---- */
+
+static Type variable_type(const Expander *expander, const Expression *variable)
+{
+    const Operand *operand = &expander->variables[variable->value];
+    if (operand->kind == OPERAND_REGISTER)
+        return register_type(expander->function, operand->reg);
+    refuse(expander, variable->location, "this operand is no register, so it has no type");
+    return NO_TYPE;
+}
+
+static Wide variable_number(const Expander *expander, const Expression *variable, uint32_t bits)
+{
+    Arena *arena = &expander->function->arena;
+    const Operand *operand = &expander->variables[variable->value];
+    if (operand->kind == OPERAND_INTEGER)
+        return wide_extract(arena, operand->wide, 0, bits, true);
+    if (operand->kind != OPERAND_IMMEDIATE)
+        refuse(expander, variable->location, "a number is needed here, and this operand is none");
+    return wide_from_signed(arena, bits, operand->immediate);
+}
+
+/* Doubles the copies until they fill the number. */
+static Wide repeated(Arena *arena, Wide pattern, uint64_t period)
+{
+    pattern = wide_and(arena, pattern, wide_low_mask(arena, pattern.bits, (uint32_t)MIN(period, pattern.bits)));
+    for (; period < pattern.bits; period *= 2)
+        pattern = wide_or(arena, pattern, wide_shift_left(arena, pattern, period));
+    return pattern;
+}
+
+/* In two's complement, with `bits` bits. */
+static Wide evaluate(const Expander *expander, const Expression *expression, uint32_t bits)
+{
+    Arena *arena = &expander->function->arena;
+    Wide zero = wide_zero(bits), remainder;
+    Wide left = expression->left ? evaluate(expander, expression->left, bits) : zero;
+    Wide right = expression->right ? evaluate(expander, expression->right, bits) : zero;
+    uint64_t amount = wide_active_bits(right) > 32 ? bits : MIN(wide_word(right, 0), bits);
+    bool is_positive = !wide_is_negative(right) && !wide_is_zero(right);
+    switch (expression->kind) {
+    case EXPRESSION_NUMBER: return wide_from_digits(arena, bits, expression->digits, expression->value);
+    case EXPRESSION_VARIABLE: return variable_number(expander, expression, bits);
+    case EXPRESSION_BITS: return wide_from_unsigned(arena, bits, type_element_bits(variable_type(expander, expression)));
+    case EXPRESSION_NEGATE: return wide_subtract(arena, zero, left);
+    case EXPRESSION_ADD: return wide_add(arena, left, right);
+    case EXPRESSION_SUBTRACT: return wide_subtract(arena, left, right);
+    case EXPRESSION_MULTIPLY: return wide_multiply(arena, left, right);
+    case EXPRESSION_LOG2:
+        if (!wide_is_negative(left) && !wide_is_zero(left))
+            return wide_from_unsigned(arena, bits, wide_active_bits(left) - 1);
+        break;
+    case EXPRESSION_REPEAT:
+        if (is_positive)
+            return repeated(arena, left, amount);
+        break;
+    case EXPRESSION_SHIFT:
+        if (!wide_is_negative(right))
+            return wide_shift_left(arena, left, amount);
+        break;
+    case EXPRESSION_DIVIDE:
+        if (is_positive && !wide_is_negative(left))
+            return wide_divide(arena, left, right, &remainder);
+        break;
+    case EXPRESSION_CONDITION: refuse(expander, expression->location, "no condition belongs here"); break;
+    }
+    refuse(expander, expression->location, "a number here is negative or zero, and must not be");
+    return zero;
+}
+
+/* With room to spare, so that (1 << bits(%x)) / 3 is exact; then cut to size. */
+static Wide number_for(const Expander *expander, const Expression *expression, uint32_t bits)
+{
+    return wide_extract(&expander->function->arena, evaluate(expander, expression, 2 * bits + 128), 0, bits, false);
+}
+
+/* ---- Types ---- */
+
+/* NO_TYPE if none is written. A computed size is that of each lane of the instruction's result. */
+static Type written_type(const Expander *expander, const Spot *spot)
+{
+    if (!spot->bits)
+        return spot->like ? variable_type(expander, spot->like) : spot->type;
+    uint64_t bits = number_for(expander, spot->bits, 64).word;
+    Type type = type_with_element_bits(type_at(expander->function, expander->instruction, 0), MIN(bits, LIMIT_VALUE_BITS + 1));
+    if (!type_is_valid(type))
+        refuse(expander, spot->bits->location, "no type has %lld bits", (long long)bits);
+    return type;
+}
+
+/* The register that an operand names, or that a result will replace. */
+static Register register_of(const Expander *expander, const Spot *spot)
+{
+    const Operand *operand = spot->value->kind == EXPRESSION_VARIABLE ? &expander->variables[spot->value->value] : NULL;
+    return operand && operand->kind == OPERAND_REGISTER ? operand->reg : NO_REGISTER;
+}
+
+static Type known_type(const Expander *expander, const Spot *spot)
+{
+    Type written = written_type(expander, spot), held = register_type(expander->function, register_of(expander, spot));
+    if (written && held && written != held)
+        refuse(expander, spot->value->location, "this operand has another type than the one written here");
+    return held ? held : written;
+}
+
+static bool is_resize(Opcode opcode)
+{
+    return opcode >= G_ANYEXT && opcode <= G_TRUNC;
+}
+
+/* What no operand tells follows from the other indices, or else is the type of the instruction's result. */
+static void complete_types(const Expander *expander, const Statement *statement, Type *types)
+{
+    Opcode opcode = statement->opcode;
+    ShapeName shape = shared_opcodes[opcode].shape;
+    Type own = type_at(expander->function, expander->instruction, 0), source = types[1] ? types[1] : own;
+    uint64_t parts = statement->operands.count - 1;
+    if (!types[0] && is_resize(opcode))
+        refuse(expander, statement->location, "the result of a cast needs a type");
+    if (!types[0] && opcode == G_MERGE_VALUES)
+        types[0] = scalar_type(MIN(type_bits(source) * parts, LIMIT_VALUE_BITS));
+    if (!types[0] && opcode == G_UNMERGE_VALUES)
+        types[0] = type_lanes(source) == parts ? type_element(source) : scalar_type(type_bits(source) / parts);
+    if (!types[0])
+        types[0] = shape == SHAPE_COMPARE ? type_of_condition(source) : shape == SHAPE_SELECT ? own : source;
+    if (!types[1] && (shape == SHAPE_OVERFLOW || shape == SHAPE_CARRY || shape == SHAPE_SELECT))
+        types[1] = type_of_condition(types[0]);
+    for (unsigned i = 1; i < MOST_TYPE_INDICES; i++)
+        if (!types[i])
+            types[i] = type_is_pointer(type_element(types[0])) ? layout_index_type(&expander->function->module->layout, types[0])
+                       : shape == SHAPE_COMPARE                ? own
+                                                               : types[0];
+}
+
+/* ---- Statements ---- */
+
+static Operand source_operand(const Expander *expander, const Spot *spot, Slot slot, const Type *types)
+{
+    const Expression *value = spot->value;
+    if (slot == SLOT_IMMEDIATE)
+        return immediate_operand((int64_t)number_for(expander, value, 64).word);
+    if (slot == SLOT_INTEGER)
+        return (Operand){.kind = OPERAND_INTEGER, .wide = number_for(expander, value, type_element_bits(types[0]))};
+    if (slot == SLOT_PREDICATE) {
+        if (value->kind == EXPRESSION_VARIABLE && expander->variables[value->value].kind == OPERAND_CONDITION)
+            return expander->variables[value->value];
+        if (value->kind != EXPRESSION_CONDITION)
+            refuse(expander, value->location, "expected a condition, such as intpred(eq)");
+        return condition_operand((Condition)value->value);
+    }
+    Register reg = register_of(expander, spot);
+    Type type = spot->type ? spot->type : types[slot];
+    return register_operand(reg ? reg : build_wide_constant(expander->builder, type, number_for(expander, value, type_element_bits(type))), 0);
+}
+
+static void check_built(const Expander *expander, const Statement *statement, const Instruction *built)
+{
+    Function *function = expander->function;
+    Text error;
+    Attempt attempt = attempt_begin(function->context);
+    verify_instruction(function, built);
+    if (attempt_end(attempt, &function->arena, &error))
+        return;
+    const char *after_function = strstr(error.data, ": ");
+    refuse(expander, statement->location, "%s", after_function ? after_function + 2 : error.data);
+}
+
+/* One width does not suit all, so a cast does what its types need: it extends, truncates or only renames. */
+static Opcode fitting_opcode(const Statement *statement, const Type *types)
+{
+    Opcode opcode = statement->opcode;
+    if (!is_resize(opcode))
+        return opcode;
+    if (types[0] == types[1])
+        return COPY;
+    return type_element_bits(types[0]) < type_element_bits(types[1]) ? G_TRUNC : opcode;
+}
+
+static void expand_statement(const Expander *expander, const Statement *statement)
+{
+    Function *function = expander->function;
+    const Spot *spots = statement->operands.items;
+    uint32_t count = statement->operands.count;
+    Type types[MOST_TYPE_INDICES] = {0};
+    Operand *operands = ARENA_ARRAY(&function->arena, Operand, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Slot slot = statement_slot(statement, i);
+        Type type = slot == SLOT_INTEGER ? spots[i].type : slot <= SLOT_T2 ? known_type(expander, &spots[i]) : NO_TYPE;
+        Type *wanted = &types[slot <= SLOT_T2 ? slot : 0];
+        if (type && *wanted && (slot == SLOT_INTEGER ? type_bits(type) != type_element_bits(*wanted) : type != *wanted))
+            refuse(expander, spots[i].value->location, "this operand must have the type of an earlier one of the line");
+        *wanted = *wanted ? *wanted : type;
+    }
+    complete_types(expander, statement, types);
+    for (uint32_t i = statement->result_count; i < count && !function->context->failed; i++)
+        operands[i] = source_operand(expander, &spots[i], statement_slot(statement, i), types);
+    if (function->context->failed)
+        return;
+
+    Opcode opcode = fitting_opcode(statement, types);
+    if (opcode == COPY || opcode == G_CONSTANT) {
+        Register same = opcode == COPY ? operands[1].reg : build_wide_constant(expander->builder, types[0], operands[1].wide);
+        expander->variables[spots[0].value->value] = register_operand(same, 0);
+        return;
+    }
+    Instruction *built = build_instruction(expander->builder, opcode, count);
+    built->flags = opcode == statement->opcode ? statement->flags : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i < statement->result_count)
+            expander->variables[spots[i].value->value] = register_operand(add_result(function, built, types[statement_slot(statement, i)]), 0);
+        else
+            add_operand(function, built, operands[i]);
+    }
+    if (!function->context->failed)
+        check_built(expander, statement, built);
+}
+
+bool expand_template(Legalizer *legalizer, Instruction *instruction, const Template *template)
+{
+    Function *function = legalizer->function;
+    Expander expander = {&legalizer->builder, function, template, instruction,
+                         ARENA_ARRAY(&function->arena, Operand, template->variables.count)};
+    Value *results = ARENA_ARRAY(&function->arena, Value, template->result_count);
+    if (!expander.variables || !results)
+        return false;
+    if (instruction->operand_count != template->operand_count || instruction_def_count(instruction) != template->result_count ||
+        instruction->access || instruction_is(function, instruction, EFFECTS | TERMINATES) || instruction_is_phi(instruction))
+        return refuse(&expander, template->statements.items[0].location, "it has %u operands, and defines %u",
+                      template->operand_count, template->result_count);
+    memcpy(expander.variables, instruction->operands, template->operand_count * sizeof(Operand));
+    for (uint32_t i = 0; i < template->statements.count && !function->context->failed; i++)
+        expand_statement(&expander, &template->statements.items[i]);
+    for (uint32_t i = 0; i < template->result_count; i++)
+        results[i] = expander.variables[i].reg;
+    return !function->context->failed && replace_results(legalizer, instruction, results, template->result_count);
+}

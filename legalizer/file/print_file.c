@@ -1,0 +1,181 @@
+/* Prints rules as a file that stands alone. Layers become one, and conditions on features have been decided. */
+#include "legalizer/file/rule_file.h"
+#include "legalizer/file/template.h"
+#include "mir/text/print.h"
+#include "mir/text/printer.h"
+
+enum { LINE_WIDTH = 110 };
+
+static void put_types(Buffer *out, const Type *types, size_t count, bool ends_in_number)
+{
+    put_char(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        put_string(out, i ? ", " : "");
+        if (ends_in_number && i + 1 == count)
+            put_unsigned(out, types[i]);
+        else
+            print_type(out, types[i]);
+    }
+    put_char(out, ']');
+}
+
+static void put_lists(Buffer *out, const Phrase *phrase, bool is_product)
+{
+    const gisel_type_list *lists = phrase->lists;
+    uint32_t width = phrase->width;
+    if (!is_product && width == 1) {
+        put_types(out, lists->types, lists->count, false);
+        return;
+    }
+    put_char(out, '[');
+    for (size_t i = 0; i < (is_product ? width : lists->count / width); i++) {
+        put_string(out, i ? ", " : "");
+        if (is_product)
+            put_types(out, lists[i].types, lists[i].count, false);
+        else
+            put_types(out, lists->types + i * width, width, width == ACCESS_ENTRY_WIDTH);
+    }
+    put_char(out, ']');
+}
+
+static void put_part(Buffer *out, const Phrase *part)
+{
+    put_char(out, '{');
+    print_phrase(out, part);
+    put_char(out, '}');
+}
+
+static void put_argument(Buffer *out, const Phrase *phrase, const Parameter *parameter)
+{
+    uint64_t value = parameter->kind < ARGUMENT_TUPLES ? phrase_value(phrase, parameter) : 0;
+    switch (parameter->kind) {
+    case ARGUMENT_TUPLES:
+    case ARGUMENT_LISTS: put_lists(out, phrase, parameter->kind == ARGUMENT_LISTS); break;
+    case ARGUMENT_PREDICATES:
+        put_char(out, '[');
+        for (uint32_t i = 0; i < phrase->predicate_count; i++) {
+            put_string(out, i ? ", " : "");
+            put_part(out, phrase->predicates[i]);
+        }
+        put_char(out, ']');
+        break;
+    case ARGUMENT_PREDICATE: put_part(out, phrase->predicate); break;
+    case ARGUMENT_MUTATION: put_part(out, phrase->mutation); break;
+    case ARGUMENT_NAME: put_string(out, phrase->name); break;
+    case ARGUMENT_ORDERING: put_string(out, ordering_word(value)); break;
+    default:
+        if (is_type_of_index(value))
+            put_format(out, "type(%u)", (unsigned)index_in(value));
+        else if (parameter->kind <= ARGUMENT_NUMBER_OR_INDEX)
+            put_unsigned(out, value);
+        else
+            print_type(out, value);
+    }
+}
+
+static bool is_default(const Phrase *phrase, const Parameter *parameter)
+{
+    if (parameter->kind == ARGUMENT_MUTATION)
+        return !phrase->mutation;
+    return parameter->fallback != NO_DEFAULT && phrase_value(phrase, parameter) == parameter->fallback;
+}
+
+void print_phrase(Buffer *out, const Phrase *phrase)
+{
+    unsigned count = 0, printed = 0;
+    FOR_EACH_PARAMETER (parameter, phrase->word)
+        count += !is_default(phrase, parameter);
+    put_string(out, phrase->word->name);
+    put_string(out, count > 1 ? ": {" : count ? ": " : "");
+    FOR_EACH_PARAMETER (parameter, phrase->word) {
+        if (is_default(phrase, parameter))
+            continue;
+        if (count > 1)
+            put_format(out, "%s%s: ", printed++ ? ", " : "", parameter->key);
+        put_argument(out, phrase, parameter);
+    }
+    put_string(out, count > 1 ? "}" : "");
+}
+
+static void put_template(Buffer *out, const Template *template)
+{
+    put_format(out, "  %s:\n    operands: [", template->name);
+    for (uint32_t i = 0; i < template->operand_count; i++)
+        put_format(out, "%s%.*s", i ? ", " : "", TEXT_FORMAT(template->variables.items[i]));
+    put_string(out, "]\n    body: |\n");
+    for (Text rest = template->body->text; rest.length;) {
+        Text line = text_split(&rest, '\n');
+        line = text_drop(line, strspn(line.data, " \t"));
+        if (line.length)
+            put_format(out, "      %.*s\n", TEXT_FORMAT(line));
+    }
+}
+
+/* Those that a rule uses, in the order of their first use. */
+static void put_templates(Buffer *out, const Rules *rules)
+{
+    Arena arena = arena_make(out->context);
+    Table printed = {0};
+    for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++) {
+        FOR_EACH_RULE (at, rules, opcode) {
+            const CustomAction *named = at.rule->phrase->named;
+            if (!named || !named->template || table_find(&printed, text_of(named->name)))
+                continue;
+            put_string(out, printed.count ? "" : "expansions:\n");
+            put_template(out, named->template);
+            TableEntry *entry = table_insert(&arena, &printed, text_of(named->name));
+            if (entry)
+                entry->value = (void *)named;
+        }
+    }
+    arena_clear(&arena);
+}
+
+static bool have_same_sets(const Rules *rules, Opcode a, Opcode b)
+{
+    for (const Layer *layer = rules->top; layer; layer = layer->below)
+        if (layer->sets[a] != layer->sets[b])
+            return false;
+    return true;
+}
+
+static void put_set(Buffer *out, const Rules *rules, Opcode first, bool *is_printed)
+{
+    size_t column = strlen("  - ops: [");
+    put_string(out, "  - ops: [");
+    for (Opcode opcode = first; opcode < SHARED_OPCODE_COUNT; opcode++) {
+        if (!have_same_sets(rules, first, opcode))
+            continue;
+        Text name = shared_opcodes[opcode].name;
+        bool wraps = column + name.length + 3 > LINE_WIDTH;
+        put_string(out, opcode == first ? "" : wraps ? ",\n          " : ", ");
+        put_text(out, name);
+        column = (wraps ? strlen("  - ops: [") : column + 2) + name.length;
+        is_printed[opcode] = true;
+    }
+    put_string(out, "]\n    rules:\n");
+    const Phrase *last = NULL;
+    FOR_EACH_RULE (at, rules, first) {
+        if (at.rule->written != last) {
+            put_string(out, "      - ");
+            print_phrase(out, last = at.rule->written);
+            put_char(out, '\n');
+        }
+        if (rule_always_holds(at.rule))
+            break;
+    }
+}
+
+void print_rule_file(Buffer *out, Rules *rules)
+{
+    const Module *module = rules->module;
+    bool is_printed[SHARED_OPCODE_COUNT] = {0};
+    put_format(out, "version: %d\ntarget: ", RULE_FILE_VERSION);
+    put_yaml_scalar(out, module->triple, false);
+    put_char(out, '\n');
+    put_templates(out, rules);
+    put_string(out, "sets:\n");
+    for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
+        if (!is_printed[opcode] && next_rule(&(RuleCursor){rules->top, opcode}))
+            put_set(out, rules, opcode, is_printed);
+}

@@ -1,0 +1,365 @@
+/* Reads the outline of a rule file: its version, what it extends, its features, expansions and sets. */
+#include "legalizer/file/rule_file.h"
+#include "legalizer/file/template.h"
+#include "mir/text/documents.h"
+#include "support/attempt.h"
+
+enum { MOST_EXTENDED_FILES = 16 };
+
+Rules *blame_value(const FileReader *reader, const Field *field)
+{
+    reader->rules->place = (RulePlace){reader->source->name, field->line + 1, {reader->source, field->offset}};
+    return reader->rules;
+}
+
+Rules *blame_key(const FileReader *reader, const Field *field)
+{
+    blame_value(reader, field)->place.location.offset = field->key_offset;
+    return reader->rules;
+}
+
+bool expect_field(const FileReader *reader, const Field *field, FieldKind kind, const char *what)
+{
+    /* Past a NUL, which an escape can make, C's strings would see another name. */
+    return (field->kind == kind && (kind != FIELD_SCALAR || strlen(field->text.data) == field->text.length)) ||
+           rules_fail(blame_value(reader, field), "expected %s", what);
+}
+
+bool check_keys(const FileReader *reader, const Field *map, const char *what, const char *const *keys)
+{
+    FOR_EACH_FIELD (field, map) {
+        Nearest nearest = {field->key};
+        const char *const *key = keys;
+        while (*key && !text_is(field->key, *key))
+            key++;
+        for (const char *const *other = keys; !*key && *other; other++)
+            nearest_offer(&nearest, text_of(*other));
+        if (!*key)
+            return rules_fail_unknown(blame_key(reader, field), what, &nearest);
+        if (field_find(map, field->key) != field)
+            return rules_fail(blame_key(reader, field), "'%s' is given twice", *key);
+    }
+    return true;
+}
+
+/* ---- Opening ---- */
+
+static const Field *read_document(Arena *arena, const Source *source)
+{
+    Context *context = arena->context;
+    YamlReader *yaml = yaml_reader_open(context, source);
+    FieldKind kind;
+    const Field *root = yaml && yaml_reader_peek(yaml, &kind) ? yaml_reader_take(yaml, arena) : NULL;
+    const Field *second = root && yaml_reader_peek(yaml, &kind) ? yaml_reader_take(yaml, arena) : NULL;
+    yaml_reader_close(yaml);
+    if (!root || root->kind != FIELD_MAP)
+        fail(context, (Location){source, root ? root->offset : 0}, "a rule file is a YAML map, with keys such as 'extends' and 'sets'");
+    else if (second)
+        fail(context, (Location){source, second->offset}, "a rule file has only one YAML document");
+    return context->failed ? NULL : root;
+}
+
+/* It comes first, as a newer file may differ in anything else. */
+static bool check_version(Context *context, const Source *source, const Field *version)
+{
+    uint64_t number = RULE_FILE_VERSION;
+    if (version && (!text_to_unsigned(version->text, &number) || !number))
+        return fail(context, (Location){source, version->offset}, "expected the number of a version, such as %d", RULE_FILE_VERSION);
+    return number <= RULE_FILE_VERSION ||
+           fail(context, (Location){source, version->offset},
+                "this file has version %llu of the format, and gisel %s reads up to version %d; use a newer gisel",
+                (unsigned long long)number, gisel_version(), RULE_FILE_VERSION);
+}
+
+/* A path counts from the folder of the file that has it. */
+static const Source *open_extended(Arena *arena, const Source *source, const Field *path)
+{
+    Buffer full = buffer_make(arena->context);
+    const char *slash = strrchr(source->name, '/');
+    if (slash && path->text.data[0] != '/')
+        put_text(&full, text_between(source->name, slash + 1));
+    put_text(&full, path->text);
+    Text error;
+    Attempt attempt = attempt_begin(arena->context);
+    const Source *extended = source_from_file(arena, buffer_string(&full));
+    if (!attempt_end(attempt, arena, &error))
+        fail(arena->context, (Location){source, path->offset}, "%s", error.data);
+    buffer_release(&full);
+    return extended;
+}
+
+const RuleFile *rule_file_open(Arena *arena, const Source *source)
+{
+    const RuleFile *first = NULL, **link = &first;
+    for (unsigned count = 0; source; count++) {
+        RuleFile *file = ARENA_NEW(arena, RuleFile);
+        const Field *root = read_document(arena, source), *extends = field_find(root, TEXT("extends"));
+        if (!file || !root || !check_version(arena->context, source, field_find(root, TEXT("version"))))
+            return NULL;
+        bool is_path = extends && extends->text.length && strpbrk(extends->text.data, "./");
+        *file = (RuleFile){source, root, NULL, is_path ? NULL : extends};
+        *link = file;
+        link = &file->base;
+        if (is_path && count == MOST_EXTENDED_FILES)
+            fail(arena->context, (Location){source, extends->offset},
+                 "more than %d files extend each other; does one extend itself?", MOST_EXTENDED_FILES);
+        source = is_path && !arena->context->failed ? open_extended(arena, source, extends) : NULL;
+    }
+    return arena->context->failed ? NULL : first;
+}
+
+Text rule_file_triple(const RuleFile *file, Location *location)
+{
+    *location = NOWHERE;
+    for (; file; file = file->base) {
+        const Field *target = field_find(file->root, TEXT("target"));
+        target = target ? target : file->extended_target;
+        if (target && target->text.length) {
+            *location = (Location){file->source, target->offset};
+            return target->text;
+        }
+    }
+    return TEXT("generic");
+}
+
+const char *rule_file_other_attributes(Arena *arena, const RuleFile *file, Text attributes)
+{
+    Buffer others = buffer_make(arena->context);
+    while (attributes.length) {
+        Text word = text_split(&attributes, ',');
+        Text name = text_drop(word, text_starts_with(word, "+") || text_starts_with(word, "-"));
+        const RuleFile *declaring = file;
+        while (declaring && !field_find(field_find(declaring->root, TEXT("features")), name))
+            declaring = declaring->base;
+        if (!declaring)
+            put_format(&others, "%s%.*s", others.length ? "," : "", TEXT_FORMAT(word));
+    }
+    const char *copy = text_copy(arena, text_of(buffer_string(&others))).data;
+    buffer_release(&others);
+    return copy;
+}
+
+/* ---- Applying ---- */
+
+/* An empty value is an empty list or map. */
+static bool expect_items(const FileReader *reader, const Field *field, FieldKind kind, const char *what)
+{
+    return !field || (field->kind == FIELD_SCALAR && !field->text.length) || expect_field(reader, field, kind, what);
+}
+
+/* A list, or a single word in its place. */
+static const Field *first_word(const Field *field)
+{
+    return field && field->kind == FIELD_LIST ? field->first : field;
+}
+
+static const Field *next_word(const Field *field, const Field *word)
+{
+    return word == field ? NULL : word->next;
+}
+
+static bool is_own_feature(const Target *target, Text name)
+{
+    for (uint32_t i = 0; i < target->cpus.count; i++)
+        if (text_is(name, target->cpus.items[i].name))
+            return true;
+    for (uint32_t i = 0; i < target->attributes.count; i++)
+        if (text_is(name, target->attributes.items[i].name))
+            return true;
+    return false;
+}
+
+/* A file may give another default to a feature of the file that it extends. */
+static bool read_features(const FileReader *reader, const Field *features)
+{
+    static const bool values[] = {false, true};
+    Table own = {0};
+    FOR_EACH_FIELD (feature, features) {
+        Rules *rules = blame_key(reader, feature);
+        TableEntry *seen = table_insert(rules->arena, &own, feature->key);
+        if (!is_plain_name(feature->key) || feature->key.data[0] == '-')
+            return rules_fail(rules, "expected the name of a feature");
+        if (is_own_feature(rules->module->target, feature->key) || (seen && seen->value))
+            return rules_fail(rules, "there is a feature named '%.*s' already", TEXT_FORMAT(feature->key));
+        if (!text_is(feature->text, "true") && !text_is(feature->text, "false"))
+            return rules_fail(blame_value(reader, feature), "expected true or false: whether the feature is on by default");
+        TableEntry *entry = table_insert(rules->arena, &rules->features, feature->key);
+        if (!seen || !entry)
+            return false;
+        seen->value = entry->value = (void *)&values[text_is(feature->text, "true")];
+    }
+    return true;
+}
+
+/* Whether all features in the `when` of a set or a rule are as it says. */
+static bool condition_holds(const FileReader *reader, const Field *owner)
+{
+    const Field *when = owner->kind == FIELD_MAP ? field_find(owner, TEXT("when")) : NULL;
+    bool holds = true;
+    for (const Field *word = first_word(when); word; word = next_word(when, word)) {
+        if (!expect_field(reader, word, FIELD_SCALAR, "a feature, as in +m or -m"))
+            return false;
+        bool is_off = text_starts_with(word->text, "-");
+        Text name = text_drop(word->text, is_off || text_starts_with(word->text, "+"));
+        holds &= rules_have_feature(blame_value(reader, word), name) != is_off;
+    }
+    return holds;
+}
+
+static bool read_expansion(const FileReader *reader, const Field *field)
+{
+    static const char *const keys[] = {"operands", "body", NULL};
+    Arena *arena = reader->rules->arena;
+    if (!expect_field(reader, field, FIELD_MAP, "'operands' and 'body'") || !check_keys(reader, field, "key of an expansion", keys))
+        return false;
+    const Field *operands = field_find(field, TEXT("operands")), *body = field_find(field, TEXT("body"));
+    if (!operands || !operands->first || !body)
+        return rules_fail(blame_key(reader, field), "an expansion needs a list of 'operands', results first, and a 'body'");
+    Template *template = ARENA_NEW(arena, Template);
+    CustomAction *action = ARENA_NEW(arena, CustomAction);
+    if (!template || !action || !expect_field(reader, operands, FIELD_LIST, "a list of names") ||
+        !expect_field(reader, body, FIELD_SCALAR, "lines of MIR, after a |"))
+        return false;
+    FOR_EACH_FIELD (operand, operands) {
+        size_t length = 0;
+        while (length < operand->text.length && is_variable_character(operand->text.data[length]))
+            length++;
+        if (!length || length < operand->text.length)
+            return rules_fail(blame_value(reader, operand), "expected a name of letters, digits and underscores, without its %%");
+        ARRAY_PUSH(arena, template->variables, operand->text);
+    }
+    template->name = field->key.data;
+    template->body = field_source(arena, reader->source, body);
+    *action = (CustomAction){template->name, .template = template};
+    return !arena->context->failed && read_template(blame_value(reader, operands), template) &&
+           rules_register(blame_key(reader, field), WORD_METHOD, action);
+}
+
+static Opcode read_opcode(const FileReader *reader, const Field *field)
+{
+    return expect_field(reader, field, FIELD_SCALAR, "an opcode") ? rules_find_opcode(blame_value(reader, field), field->text) : 0;
+}
+
+static bool read_rules(const FileReader *reader, const Field *list, RuleSet *set)
+{
+    if (!set || !expect_items(reader, list, FIELD_LIST, "a list of rules"))
+        return false;
+    FOR_EACH_FIELD (item, list) {
+        Phrase method;
+        if (!read_phrase(reader, item, WORD_METHOD, &method))
+            return false;
+        RuleSet *receiver = gisel_when(set, condition_holds(reader, item));
+        blame_value(reader, item);
+        rule_set_add(receiver, &method);
+    }
+    return true;
+}
+
+static bool read_set(const FileReader *reader, const Field *field)
+{
+    static const char *const keys[] = {"ops", "when", "rules", "alias_of", NULL};
+    Rules *rules = reader->rules;
+    if (!expect_field(reader, field, FIELD_MAP, "a set, with 'ops' and 'rules'") || !check_keys(reader, field, "key of a set", keys))
+        return false;
+    const Field *ops = field_find(field, TEXT("ops")), *list = field_find(field, TEXT("rules"));
+    const Field *alias_of = field_find(field, TEXT("alias_of"));
+    if (!ops || !list == !alias_of)
+        return rules_fail(blame_value(reader, field), "a set needs 'ops', and either 'rules' or 'alias_of'");
+    bool holds = condition_holds(reader, field);
+    Opcode original = alias_of ? read_opcode(reader, alias_of) : 0;
+    ARRAY(Opcode) opcodes = {0};
+    for (const Field *word = first_word(ops); word && !rules->is_broken; word = next_word(ops, word)) {
+        Opcode opcode = read_opcode(reader, word);
+        if (opcode && dropped_set(rules, &opcode, 1) && original && holds)
+            (gisel_alias_action_definitions)(rules, original, opcode);
+        ARRAY_PUSH(rules->arena, opcodes, opcode);
+    }
+    if (alias_of || rules->module->context->failed)
+        return !rules->module->context->failed;
+    return read_rules(reader, list, (holds ? gisel_rules_for_opcodes : dropped_set)(blame_value(reader, ops), opcodes.items, opcodes.count));
+}
+
+static bool check_extended_target(const FileReader *reader, const Field *field)
+{
+    const Module *module = reader->rules->module;
+    Text own = text_of(module->target->name);
+    if (!expect_field(reader, field, FIELD_SCALAR, "the name of a target, or the path of a rule file"))
+        return false;
+    /* A name may leave out the byte order that ends the target's. */
+    Text rest = text_drop(own, field->text.length);
+    if (reader->rules->built_in && text_starts_with(own, field->text.data) && (!rest.length || text_is(rest, "el") || text_is(rest, "eb")))
+        return true;
+    if (reader->rules->built_in)
+        return rules_fail(blame_value(reader, field), "the file extends '%s', but the target is '%s'", field->text.data, own.data);
+    return rules_fail(blame_value(reader, field), "the file extends '%s', but the target is %.*s, which has no built-in rules",
+                      field->text.data, TEXT_FORMAT(module->triple));
+}
+
+static bool apply_outline(const RuleFile *file, Rules *rules)
+{
+    static const char *const keys[] = {"version", "target", "extends", "features", "expansions", "sets", NULL};
+    const FileReader reader = {rules, file->source};
+    const Field *root = file->root, *target = field_find(root, TEXT("target")), *features = field_find(root, TEXT("features"));
+    return check_keys(&reader, root, "key of a rule file", keys) && (!file->base || apply_outline(file->base, rules)) &&
+           (!target || expect_field(&reader, target, FIELD_SCALAR, "a triple")) &&
+           (!file->extended_target || check_extended_target(&reader, file->extended_target)) &&
+           expect_items(&reader, features, FIELD_MAP, "features with their defaults, as in {m: true}") &&
+           read_features(&reader, features);
+}
+
+static bool apply_sets(const RuleFile *file, Rules *rules)
+{
+    const FileReader reader = {rules, file->source};
+    const Field *expansions = field_find(file->root, TEXT("expansions")), *sets = field_find(file->root, TEXT("sets"));
+    if ((file->base && !apply_sets(file->base, rules)) ||
+        !expect_items(&reader, expansions, FIELD_MAP, "expansions, each under its name") ||
+        !expect_items(&reader, sets, FIELD_LIST, "a list of sets"))
+        return false;
+    rules_begin_layer(rules, file->base ? rules->top : file->extended_target ? rules->built_in : NULL);
+    FOR_EACH_FIELD (expansion, expansions)
+        if (!read_expansion(&reader, expansion))
+            return false;
+    FOR_EACH_FIELD (set, sets)
+        if (!read_set(&reader, set))
+            return false;
+    return true;
+}
+
+static void forget_last_file(Rules *rules)
+{
+    const Table *actions = &rules->named[WORD_METHOD];
+    for (TableEntry *entry = actions->entries; entry && entry < actions->entries + actions->capacity; entry++)
+        if (entry->value && ((const CustomAction *)entry->value)->template)
+            entry->value = NULL;
+    rules->features = (Table){0};
+}
+
+bool rule_file_apply(const RuleFile *file, Rules *rules)
+{
+    if (!file || !rules)
+        return false;
+    forget_last_file(rules);
+    rules->is_broken = false;
+    if (apply_outline(file, rules))
+        apply_sets(file, rules);
+    rules->place = (RulePlace){"<unknown>"};
+    rules->is_broken = rules->module->context->failed;
+    return !rules->is_broken;
+}
+
+bool gisel_rules_read(gisel_rules *rules, const char *name, const char *text, size_t length)
+{
+    if (!rules)
+        return false;
+    context_begin(rules->module->context);
+    const Source *source = source_from_memory(rules->arena, name ? name : "<rules>", (Text){text, text ? length : 0});
+    return rule_file_apply(rule_file_open(rules->arena, source), rules);
+}
+
+bool gisel_rules_read_file(gisel_rules *rules, const char *path)
+{
+    if (!rules)
+        return false;
+    context_begin(rules->module->context);
+    return rule_file_apply(rule_file_open(rules->arena, source_from_file(rules->arena, path)), rules);
+}

@@ -1,0 +1,16 @@
+/* Finds the valid name that a misspelt one most likely stands for. */
+#ifndef SUPPORT_NEAREST_H
+#define SUPPORT_NEAREST_H
+
+#include "support/text.h"
+
+/* Start with just `written`. `name` stays empty until one is offered. */
+typedef struct Nearest {
+    Text written, name;
+    size_t distance;
+} Nearest;
+
+/* Case and underscores count for nothing, so that legalFor finds legal_for. */
+void nearest_offer(Nearest *nearest, Text name);
+
+#endif

@@ -1,0 +1,75 @@
+/* gisel-rules: shows what legalization rules do, and what is wrong with them. */
+#include "gisel_rules.h"
+#include "output_file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static Outcome dump(Request *request)
+{
+    return gisel_rules_dump(request->rules, &request->output) ? COMMAND_SUCCEEDED : COMMAND_FAILED;
+}
+
+typedef struct Command {
+    const char *name;
+    Outcome (*run)(Request *request);
+    bool takes_arguments;
+} Command;
+
+static const Command commands[] = {
+    {"dump", dump, false},
+};
+
+static const Command *read_request(Request *request, int argc, char **argv)
+{
+    const Option options[] = {
+        {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
+        {0},
+    };
+    CommandLine *line = &request->line;
+    *line = (CommandLine){"gisel-rules", "COMMAND [options] [arguments]",
+                          "Works on the legalization rules of a target (by default bpfel) or of a rule file.\n\n"
+                          "  dump                            write the rules as a rule file",
+                          options};
+    parse_command_line(line, argc, argv);
+    line->options = NULL;
+    if (!line->module.triple && !line->module.rules)
+        line->module.triple = "bpfel";
+    if (!line->argument_count)
+        die(line, "expected a command; see gisel-rules --help");
+    const char *name = *line->arguments++;
+    line->argument_count--;
+    for (const Command *command = commands; command < commands + sizeof commands / sizeof *commands; command++) {
+        if (strcmp(name, command->name) != 0)
+            continue;
+        if (line->argument_count && !command->takes_arguments)
+            die(line, "%s takes no arguments, but '%s' follows it; a rule file goes after -rules", name, line->arguments[0]);
+        return command;
+    }
+    die(line, "no command is named '%s'; see gisel-rules --help", name);
+}
+
+static Outcome run(const Command *command, Request *request)
+{
+    OutputFile file;
+    request->output = (gisel_output){.size = sizeof request->output, .write = output_file_write, .user = &file};
+    Outcome outcome = output_file_open(&file, request->output_path) ? command->run(request) : COMMAND_FAILED;
+    if (!output_file_close(&file, outcome != COMMAND_FAILED))
+        outcome = COMMAND_FAILED;
+    if (file.error)
+        (void)fprintf(stderr, "gisel-rules: error: cannot write %s: %s\n", request->output_path, strerror(file.error));
+    return outcome;
+}
+
+int main(int argc, char **argv)
+{
+    Request request = {.output_path = "-"};
+    const Command *command = read_request(&request, argc, argv);
+    gisel_context *context = create_context(&request.line);
+    request.module = gisel_module_read(context, "<rules>", "", 0, &request.line.module);
+    request.rules = gisel_module_rules(request.module);
+    Outcome outcome = request.rules ? run(command, &request) : COMMAND_FAILED;
+    gisel_module_destroy(request.module);
+    gisel_context_destroy(context);
+    return outcome == COMMAND_SUCCEEDED ? 0 : 1;
+}
