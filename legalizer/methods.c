@@ -1,5 +1,5 @@
-/* The builder's C functions: one for each word, which gathers its arguments into a phrase. A name in parentheses
- * is the function, not the macro that notes the caller's line. */
+/* The builder's C functions: one for each word, which gathers its arguments into a phrase. A name in
+ * parentheses is the function, not the macro that notes the caller's line. */
 #include "legalizer/rules.h"
 
 /* For each parameter, how it is declared and how it is kept. */

@@ -8,7 +8,8 @@ static Type with_lanes(Type type, uint64_t lanes)
 
 static Type with_element(Type type, Type element)
 {
-    return !element || (type_is_vector(type) && type_is_vector(element)) ? NO_TYPE : type_with_element(type, element);
+    return !element || (type_is_vector(type) && type_is_vector(element)) ? NO_TYPE
+                                                                         : type_with_element(type, element);
 }
 
 static Type new_type(const Phrase *phrase, const Query *query)
@@ -23,11 +24,14 @@ static Type new_type(const Phrase *phrase, const Query *query)
     case CHANGE_integers_like_other: return type_with_element_bits(other, type_element_bits(other));
     case CHANGE_change_element_to: return with_element(type, given);
     case CHANGE_change_element_size_to: return type_with_element_bits(type, type_element_bits(other));
-    case CHANGE_widen_scalar_or_elt_to_next_pow2: return type_with_element_bits(type, MAX(next_power_of_two(bits), number));
-    case CHANGE_widen_scalar_or_elt_to_next_multiple_of: return type_with_element_bits(type, round_up(bits, number));
+    case CHANGE_widen_scalar_or_elt_to_next_pow2:
+        return type_with_element_bits(type, MAX(next_power_of_two(bits), number));
+    case CHANGE_widen_scalar_or_elt_to_next_multiple_of:
+        return type_with_element_bits(type, round_up(bits, number));
     case CHANGE_fill_bits: return type_with_element_bits(type, number / lanes);
 
-    case CHANGE_change_element_count_to: return is_of_index ? with_element(given, type_element(type)) : with_lanes(type, given);
+    case CHANGE_change_element_count_to:
+        return is_of_index ? with_element(given, type_element(type)) : with_lanes(type, given);
     case CHANGE_more_elements_to_next_pow2: return with_lanes(type, MAX(next_power_of_two(lanes), number));
     case CHANGE_set_lanes: return with_lanes(type, number);
     case CHANGE_align_lanes: return with_lanes(type, round_up(lanes, number));

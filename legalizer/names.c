@@ -20,9 +20,10 @@ bool rules_fail(Rules *rules, const char *format, ...)
 bool rules_fail_unknown(Rules *rules, const char *what, const Nearest *nearest)
 {
     if (!nearest->name.length)
-        return rules_fail(rules, "no %s is named '%.*s'; there are none", what, TEXT_FORMAT(nearest->written));
-    return rules_fail(rules, "no %s is named '%.*s'; the nearest is '%.*s'", what, TEXT_FORMAT(nearest->written),
-                      TEXT_FORMAT(nearest->name));
+        return rules_fail(rules, "no %s is named '%.*s'; there are none", what,
+                          TEXT_FORMAT(nearest->written));
+    return rules_fail(rules, "no %s is named '%.*s'; the nearest is '%.*s'", what,
+                      TEXT_FORMAT(nearest->written), TEXT_FORMAT(nearest->name));
 }
 
 static void offer_keys(Nearest *nearest, const Table *table)
@@ -52,8 +53,8 @@ bool rules_register(Rules *rules, WordKind kind, const CustomAction *named)
 {
     Text name = text_of(named->name);
     if (!is_plain_name(name) || name.data[0] == '-' || name.data[0] == '.')
-        return rules_fail(rules, "'%.*s' cannot name a %s; use letters, digits and underscores", TEXT_FORMAT(name),
-                          named_kinds[kind]);
+        return rules_fail(rules, "'%.*s' cannot name a %s; use letters, digits and underscores",
+                          TEXT_FORMAT(name), named_kinds[kind]);
     TableEntry *entry = table_insert(rules->arena, &rules->named[kind], name);
     if (entry && entry->value)
         return rules_fail(rules, "there is a %s named '%s' already", named_kinds[kind], named->name);
@@ -97,19 +98,20 @@ static const void *callback(Rules *rules, WordName word, CustomAction named)
     return register_copy(rules, phrase.word->kind, named) ? phrase_create(rules, &phrase) : NULL;
 }
 
-void (gisel_rules_register_action)(gisel_rules *rules, const char *name, gisel_action_function *function, void *user)
+void(gisel_rules_register_action)(gisel_rules *rules, const char *name, gisel_action_function *function,
+                                  void *user)
 {
     register_copy(rules, WORD_METHOD, (CustomAction){name, .act = function, .user = user});
 }
 
-const gisel_predicate *(gisel_predicate_callback)(gisel_rules *rules, const char *name,
-                                                gisel_predicate_function *function, void *user)
+const gisel_predicate *(gisel_predicate_callback)(gisel_rules * rules, const char *name,
+                                                  gisel_predicate_function *function, void *user)
 {
     return callback(rules, PREDICATE_callback, (CustomAction){name, .test = function, .user = user});
 }
 
-const gisel_mutation *(gisel_mutation_callback)(gisel_rules *rules, const char *name,
-                                              gisel_mutation_function *function, void *user)
+const gisel_mutation *(gisel_mutation_callback)(gisel_rules * rules, const char *name,
+                                                gisel_mutation_function *function, void *user)
 {
     return callback(rules, MUTATION_callback, (CustomAction){name, .mutate = function, .user = user});
 }
@@ -137,9 +139,11 @@ bool rules_have_feature(Rules *rules, Text name)
     Nearest nearest = {name};
     for (uint32_t i = 0; i < target->cpus.count + target->attributes.count; i++) {
         bool is_cpu = i < target->cpus.count;
-        const FeatureName *known = is_cpu ? &target->cpus.items[i] : &target->attributes.items[i - target->cpus.count];
+        const FeatureName *known =
+            is_cpu ? &target->cpus.items[i] : &target->attributes.items[i - target->cpus.count];
         if (text_is(name, known->name))
-            return is_cpu || known->features ? module_has(module, known->features) : is_switched_on(module, name, false);
+            return is_cpu || known->features ? module_has(module, known->features)
+                                             : is_switched_on(module, name, false);
         nearest_offer(&nearest, text_of(known->name));
     }
     const bool *by_default = table_find(&rules->features, name);
@@ -149,7 +153,7 @@ bool rules_have_feature(Rules *rules, Text name)
     return rules_fail_unknown(rules, "feature", &nearest);
 }
 
-bool (gisel_rules_have_feature)(gisel_rules *rules, const char *name)
+bool(gisel_rules_have_feature)(gisel_rules *rules, const char *name)
 {
     if (!rules)
         return false;

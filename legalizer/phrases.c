@@ -21,17 +21,21 @@ static bool check_lists(Rules *rules, const Phrase *phrase, const Parameter *par
         return refuse(rules, phrase, parameter, "one, two or three lists of types");
     if (!is_product && (phrase->width < parameter->least || phrase->width > parameter->most ||
                         phrase->lists->count % phrase->width)) {
-        static const char *const entries[] = {
-            "a list of types, of pairs or of triples", "a list of types", "a list of pairs, as in [[s32, s8]]",
-            "a list of triples, as in [[s32, s8, s8]]",
-            "a list of entries with two types, the type in memory and an alignment in bits, as in [[s32, p0, s8, 8]]"};
-        return refuse(rules, phrase, parameter, entries[parameter->least == parameter->most ? parameter->least : 0]);
+        static const char *const entries[] = {"a list of types, of pairs or of triples", "a list of types",
+                                              "a list of pairs, as in [[s32, s8]]",
+                                              "a list of triples, as in [[s32, s8, s8]]",
+                                              "a list of entries with two types, the type in memory and an "
+                                              "alignment in bits, as in [[s32, p0, s8, 8]]"};
+        return refuse(rules, phrase, parameter,
+                      entries[parameter->least == parameter->most ? parameter->least : 0]);
     }
-    for (const gisel_type_list *list = phrase->lists; list < phrase->lists + (is_product ? phrase->width : 1); list++) {
+    for (const gisel_type_list *list = phrase->lists; list < phrase->lists + (is_product ? phrase->width : 1);
+         list++) {
         for (size_t i = 0; i < list->count; i++) {
             bool is_alignment = phrase->width == ACCESS_ENTRY_WIDTH && i % ACCESS_ENTRY_WIDTH == 3;
             if (!list->types || (is_alignment ? list->types[i] > UINT32_MAX : !type_is_valid(list->types[i])))
-                return refuse(rules, phrase, parameter, is_alignment ? "given alignments below 2^32" : "made of valid types");
+                return refuse(rules, phrase, parameter,
+                              is_alignment ? "given alignments below 2^32" : "made of valid types");
         }
     }
     return true;
@@ -42,18 +46,22 @@ static bool check_value(Rules *rules, const Phrase *phrase, const Parameter *par
     uint64_t value = phrase_value(phrase, parameter);
     ArgumentKind kind = parameter->kind;
     if ((kind == ARGUMENT_NUMBER_OR_INDEX || kind == ARGUMENT_TYPE_OR_INDEX) && is_type_of_index(value))
-        return index_in(value) < MOST_TYPE_INDICES || refuse(rules, phrase, parameter, "that of index 0, 1 or 2");
+        return index_in(value) < MOST_TYPE_INDICES ||
+               refuse(rules, phrase, parameter, "that of index 0, 1 or 2");
     if (kind <= ARGUMENT_NUMBER_OR_INDEX)
         return check_range(rules, phrase, parameter, value);
     if (kind == ARGUMENT_ORDERING)
-        return ordering_word(value) || refuse(rules, phrase, parameter, "an atomic ordering, such as acquire");
+        return ordering_word(value) ||
+               refuse(rules, phrase, parameter, "an atomic ordering, such as acquire");
     if (!type_is_valid(value))
         return refuse(rules, phrase, parameter, "a valid type");
     switch (kind) {
     case ARGUMENT_SCALAR: return type_is_scalar(value) || refuse(rules, phrase, parameter, "a scalar");
-    case ARGUMENT_ELEMENT: return !type_is_vector(value) || refuse(rules, phrase, parameter, "a scalar or a pointer");
+    case ARGUMENT_ELEMENT:
+        return !type_is_vector(value) || refuse(rules, phrase, parameter, "a scalar or a pointer");
     case ARGUMENT_VECTOR:
-        return (type_is_vector(value) && !type_is_scalable(value)) || refuse(rules, phrase, parameter, "a fixed vector");
+        return (type_is_vector(value) && !type_is_scalable(value)) ||
+               refuse(rules, phrase, parameter, "a fixed vector");
     default: return true;
     }
 }
@@ -74,9 +82,11 @@ bool check_argument(Rules *rules, const Phrase *phrase, const Parameter *paramet
                 return refuse(rules, phrase, parameter, "a list of predicates");
         return true;
     case ARGUMENT_PREDICATE:
-        return is_phrase_of(phrase->predicate, WORD_PREDICATE) || refuse(rules, phrase, parameter, "a predicate");
+        return is_phrase_of(phrase->predicate, WORD_PREDICATE) ||
+               refuse(rules, phrase, parameter, "a predicate");
     case ARGUMENT_MUTATION:
-        return (phrase->mutation ? is_phrase_of(phrase->mutation, WORD_MUTATION) : parameter->fallback != NO_DEFAULT) ||
+        return (phrase->mutation ? is_phrase_of(phrase->mutation, WORD_MUTATION)
+                                 : parameter->fallback != NO_DEFAULT) ||
                refuse(rules, phrase, parameter, "a mutation");
     case ARGUMENT_NAME: return rules_find_named(rules, phrase->word->kind, text_of(phrase->name));
     default: return check_value(rules, phrase, parameter);
@@ -102,7 +112,8 @@ static void keep_lists(Arena *arena, Phrase *phrase, bool is_product)
     phrase->lists = lists;
     /* A predicate's own parameters say which indices it tests. A product of one list is its square. */
     if (phrase->word->kind == WORD_METHOD)
-        phrase->indices_used |= (uint32_t)low_mask(phrase->width == ACCESS_ENTRY_WIDTH ? 2 : MAX(phrase->width, 1U + is_product));
+        phrase->indices_used |=
+            (uint32_t)low_mask(phrase->width == ACCESS_ENTRY_WIDTH ? 2 : MAX(phrase->width, 1U + is_product));
 }
 
 /* Copies what the argument points to, and notes what it names. */
@@ -120,8 +131,8 @@ static void keep_argument(Rules *rules, Phrase *phrase, const Parameter *paramet
         for (uint32_t i = 0; i < phrase->predicate_count; i++)
             absorb(phrase, phrase->predicates[i]);
         if (phrase->predicate_count)
-            phrase->predicates = (const Phrase *const *)arena_duplicate(rules->arena, (const void *)phrase->predicates,
-                                                 phrase->predicate_count * sizeof(Phrase *));
+            phrase->predicates = (const Phrase *const *)arena_duplicate(
+                rules->arena, (const void *)phrase->predicates, phrase->predicate_count * sizeof(Phrase *));
         break;
     case ARGUMENT_PREDICATE: absorb(phrase, phrase->predicate); break;
     case ARGUMENT_MUTATION: absorb(phrase, phrase->mutation); break;
@@ -170,12 +181,14 @@ const Phrase *phrase_create(Rules *rules, const Phrase *phrase)
 static bool suits_set(const RuleSet *set, const Phrase *method)
 {
     Rules *rules = set->rules;
-    const char *subject = set->opcode_count > 1 ? "the opcodes of this set have" : shared_opcodes[set->opcode].name.data;
+    const char *subject =
+        set->opcode_count > 1 ? "the opcodes of this set have" : shared_opcodes[set->opcode].name.data;
     const char *verb = set->opcode_count > 1 ? "" : " has";
     if (method->indices_used >> set->index_count)
         return rules_fail(rules, "%s%s no type index %u", subject, verb, floor_log2(method->indices_used));
     if (method->accesses_used >> set->access_count)
-        return rules_fail(rules, "%s%s no memory operand %u", subject, verb, floor_log2(method->accesses_used));
+        return rules_fail(rules, "%s%s no memory operand %u", subject, verb,
+                          floor_log2(method->accesses_used));
     const Template *template = method->named ? method->named->template : NULL;
     for (Opcode opcode = 0; template && !set->is_dropped && opcode < SHARED_OPCODE_COUNT; opcode++)
         if (rules->top->sets[opcode] == set && !template_suits(rules, template, opcode))
@@ -194,7 +207,8 @@ static void add_rule(RuleSet *set, const Phrase *phrase, const Phrase *written)
     }
 }
 
-/* The first of a pair takes `min` as its type, and the second `max`. A vector stands for an element and a count. */
+/* The first of a pair takes `min` as its type, and the second `max`. A vector stands for an element and a
+ * count. */
 static void add_part(RuleSet *set, const Phrase *pair, unsigned position)
 {
     Phrase *part = arena_duplicate(set->rules->arena, pair, sizeof *pair);

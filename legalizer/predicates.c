@@ -25,7 +25,8 @@ static Memory memory_of(const Phrase *phrase, const Query *query)
 
 static bool is_in_list(const Phrase *phrase, const Query *query)
 {
-    const Type wanted[] = {query->types[phrase->index], query->types[phrase->other], query->types[phrase->third]};
+    const Type wanted[] = {query->types[phrase->index], query->types[phrase->other],
+                           query->types[phrase->third]};
     bool has_memory = phrase->width == ACCESS_ENTRY_WIDTH;
     Memory memory = memory_of(phrase, query);
     for (size_t start = 0; start < phrase->lists->count; start += phrase->width) {
@@ -96,7 +97,8 @@ static bool test_holds(const Phrase *phrase, const Query *query)
     case TEST_in_product: return is_in_product(phrase, query);
     case TEST_is_scalar: return is_scalar;
     case TEST_is_vector: return type_is_vector(type);
-    case TEST_is_pointer: return type_is_pointer(type) && (number == GISEL_ANY_SPACE || type_address_space(type) == number);
+    case TEST_is_pointer:
+        return type_is_pointer(type) && (number == GISEL_ANY_SPACE || type_address_space(type) == number);
     case TEST_is_pointer_vector: return type_is_vector(type) && type_is_pointer(type_element(type));
     case TEST_element_type_is: return type_is_vector(type) && type_element(type) == phrase->type;
 

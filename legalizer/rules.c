@@ -36,7 +36,8 @@ Rules *module_rules(Module *module)
     else if (module->target->define_rules)
         return create_own_rules(module);
     else
-        fail(module->context, NOWHERE, "gisel has no legalization rules for %.*s; give it some with -rules=FILE",
+        fail(module->context, NOWHERE,
+             "gisel has no legalization rules for %.*s; give it some with -rules=FILE",
              TEXT_FORMAT(module->triple));
     return NULL;
 }
@@ -123,7 +124,8 @@ static bool give_set(Rules *rules, Opcode opcode, RuleSet *set)
     if (old == set)
         return rules_fail(rules, "%s is named twice", name);
     if (old)
-        return rules_fail(rules, "%s has a set at %s:%u already, and opcodes that share a set can have no other",
+        return rules_fail(rules,
+                          "%s has a set at %s:%u already, and opcodes that share a set can have no other",
                           name, old->place.file, old->place.line);
     rules->top->sets[opcode] = set;
     rules_forget_answers(rules);

@@ -83,9 +83,9 @@ struct gisel_rules {
     Module *module;
     Layer *top, *built_in;
     uint32_t rule_count;
-    RulePlace place;                  /* Of what is being added. */
+    RulePlace place;              /* Of what is being added. */
     Table named[WORD_KIND_COUNT]; /* The custom actions, and the callbacks of the other two kinds of word. */
-    Table features;               /* Those that rule files declare. The value points to the default, a bool. */
+    Table features; /* Those that rule files declare. The value points to the default, a bool. */
     /* What the target does with G_INTRINSIC and its kin, which rules do not see. NULL accepts them all. */
     Expansion *legalize_intrinsic;
     struct Tracer *tracer;
@@ -109,7 +109,8 @@ RuleSet *dropped_set(Rules *rules, const Opcode *opcodes, size_t count);
 /* Whether the legalizer asks the rules about it. */
 static inline bool opcode_has_rules(Opcode opcode)
 {
-    return opcode_is(opcode, GENERIC) && !opcode_is(opcode, HINT) && shared_opcodes[opcode].shape != SHAPE_FREE;
+    return opcode_is(opcode, GENERIC) && !opcode_is(opcode, HINT) &&
+           shared_opcodes[opcode].shape != SHAPE_FREE;
 }
 
 unsigned opcode_access_count(Opcode opcode);
@@ -121,7 +122,8 @@ typedef struct RuleCursor {
 } RuleCursor;
 
 bool next_rule(RuleCursor *cursor);
-#define FOR_EACH_RULE(cursor, rules, opcode) for (RuleCursor cursor = {(rules)->top, opcode}; next_rule(&cursor);)
+#define FOR_EACH_RULE(cursor, rules, opcode) \
+    for (RuleCursor cursor = {(rules)->top, opcode}; next_rule(&cursor);)
 
 Query query_of(const Function *function, const Instruction *instruction);
 void query_set_access(Query *query, const Access *access);

@@ -1,4 +1,5 @@
-/* The language of rules. A word is a method, a predicate or a mutation; a phrase is a word with its arguments. */
+/* The language of rules. A word is a method, a predicate or a mutation; a phrase is a word with its
+ * arguments. */
 #ifndef LEGALIZER_WORDS_H
 #define LEGALIZER_WORDS_H
 

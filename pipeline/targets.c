@@ -104,7 +104,8 @@ bool choose_target(Module *module, const gisel_module_options *options, Text tri
     if (!file)
         return false;
     Text attributes = text_of(rule_file_other_attributes(arena, file, module->attributes));
-    return !module->context->failed && (triple.length ? choose_machine(module, triple, attributes, data_layout)
+    return !module->context->failed &&
+           (triple.length ? choose_machine(module, triple, attributes, data_layout)
                           : choose_machine_of_file(module, file, attributes, data_layout)) &&
            rule_file_apply(file, gisel_module_rules(module));
 }

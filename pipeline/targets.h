@@ -6,8 +6,8 @@
 
 #include <gisel/module.h>
 
-/* Gives the module its target, features, data layout, and the rules of the file that the options name. A built-in target has its own layout; for any other,
- * `data_layout` counts if it is not empty. */
+/* Gives the module its target, features, data layout, and the rules of the file that the options name. A
+ * built-in target has its own layout; for any other, `data_layout` counts if it is not empty. */
 bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout);
 
 #endif

@@ -27,10 +27,11 @@ static const Command *read_request(Request *request, int argc, char **argv)
         {0},
     };
     CommandLine *line = &request->line;
-    *line = (CommandLine){"gisel-rules", "COMMAND [options] [arguments]",
-                          "Works on the legalization rules of a target (by default bpfel) or of a rule file.\n\n"
-                          "  dump                            write the rules as a rule file",
-                          options};
+    *line =
+        (CommandLine){"gisel-rules", "COMMAND [options] [arguments]",
+                      "Works on the legalization rules of a target (by default bpfel) or of a rule file.\n\n"
+                      "  dump                            write the rules as a rule file",
+                      options};
     parse_command_line(line, argc, argv);
     line->options = NULL;
     if (!line->module.triple && !line->module.rules)
@@ -39,11 +40,13 @@ static const Command *read_request(Request *request, int argc, char **argv)
         die(line, "expected a command; see gisel-rules --help");
     const char *name = *line->arguments++;
     line->argument_count--;
-    for (const Command *command = commands; command < commands + sizeof commands / sizeof *commands; command++) {
+    for (const Command *command = commands; command < commands + sizeof commands / sizeof *commands;
+         command++) {
         if (strcmp(name, command->name) != 0)
             continue;
         if (line->argument_count && !command->takes_arguments)
-            die(line, "%s takes no arguments, but '%s' follows it; a rule file goes after -rules", name, line->arguments[0]);
+            die(line, "%s takes no arguments, but '%s' follows it; a rule file goes after -rules", name,
+                line->arguments[0]);
         return command;
     }
     die(line, "no command is named '%s'; see gisel-rules --help", name);
@@ -52,12 +55,14 @@ static const Command *read_request(Request *request, int argc, char **argv)
 static Outcome run(const Command *command, Request *request)
 {
     OutputFile file;
-    request->output = (gisel_output){.size = sizeof request->output, .write = output_file_write, .user = &file};
+    request->output =
+        (gisel_output){.size = sizeof request->output, .write = output_file_write, .user = &file};
     Outcome outcome = output_file_open(&file, request->output_path) ? command->run(request) : COMMAND_FAILED;
     if (!output_file_close(&file, outcome != COMMAND_FAILED))
         outcome = COMMAND_FAILED;
     if (file.error)
-        (void)fprintf(stderr, "gisel-rules: error: cannot write %s: %s\n", request->output_path, strerror(file.error));
+        (void)fprintf(stderr, "gisel-rules: error: cannot write %s: %s\n", request->output_path,
+                      strerror(file.error));
     return outcome;
 }
 

@@ -8,7 +8,8 @@ typedef struct Request {
     CommandLine line; /* Its arguments are those after the command. */
     const char *output_path;
 
-    /* Ready when a command runs. The module is empty, and has the target and the rules that were asked for. */
+    /* Ready when a command runs. The module is empty, and has the target and the rules that were asked for.
+     */
     gisel_module *module;
     gisel_rules *rules;
     gisel_output output;

@@ -1,5 +1,5 @@
-/* Looking into a module's rules: what they do to an instruction, what that costs, and what is wrong with them.
- * The module may be empty. Each function writes text to `output`, whose `format` does not count. */
+/* Looking into a module's rules: what they do to an instruction, what that costs, and what is wrong with
+ * them. The module may be empty. Each function writes text to `output`, whose `format` does not count. */
 #ifndef GISEL_ANALYSIS_H
 #define GISEL_ANALYSIS_H
 

@@ -15,7 +15,8 @@ bool deliver_text(Buffer *text, const gisel_output *given)
 {
     gisel_output output = {0};
     copy_options(&output, sizeof output, given);
-    if (!text->context->failed && text->length && (!output.write || !output.write(output.user, text->data, text->length)))
+    if (!text->context->failed && text->length &&
+        (!output.write || !output.write(output.user, text->data, text->length)))
         fail(text->context, NOWHERE, "cannot write the output");
     buffer_release(text);
     return !text->context->failed;

@@ -1,4 +1,5 @@
-/* Puts a template in the place of an instruction. Nothing is folded, so the lines come out as they are written. */
+/* Puts a template in the place of an instruction. Nothing is folded, so the lines come out as they are
+ * written. */
 #include "legalizer/file/template.h"
 #include "mir/text/print.h"
 #include "mir/verify.h"
@@ -52,7 +53,8 @@ static Wide variable_number(const Expander *expander, const Expression *variable
 /* Doubles the copies until they fill the number. */
 static Wide repeated(Arena *arena, Wide pattern, uint64_t period)
 {
-    pattern = wide_and(arena, pattern, wide_low_mask(arena, pattern.bits, (uint32_t)MIN(period, pattern.bits)));
+    pattern =
+        wide_and(arena, pattern, wide_low_mask(arena, pattern.bits, (uint32_t)MIN(period, pattern.bits)));
     for (; period < pattern.bits; period *= 2)
         pattern = wide_or(arena, pattern, wide_shift_left(arena, pattern, period));
     return pattern;
@@ -70,7 +72,8 @@ static Wide evaluate(const Expander *expander, const Expression *expression, uin
     switch (expression->kind) {
     case EXPRESSION_NUMBER: return wide_from_digits(arena, bits, expression->digits, expression->value);
     case EXPRESSION_VARIABLE: return variable_number(expander, expression, bits);
-    case EXPRESSION_BITS: return wide_from_unsigned(arena, bits, type_element_bits(variable_type(expander, expression)));
+    case EXPRESSION_BITS:
+        return wide_from_unsigned(arena, bits, type_element_bits(variable_type(expander, expression)));
     case EXPRESSION_NEGATE: return wide_subtract(arena, zero, left);
     case EXPRESSION_ADD: return wide_add(arena, left, right);
     case EXPRESSION_SUBTRACT: return wide_subtract(arena, left, right);
@@ -100,7 +103,8 @@ static Wide evaluate(const Expander *expander, const Expression *expression, uin
 /* With room to spare, so that (1 << bits(%x)) / 3 is exact; then cut to size. */
 static Wide number_for(const Expander *expander, const Expression *expression, uint32_t bits)
 {
-    return wide_extract(&expander->function->arena, evaluate(expander, expression, 2 * bits + 128), 0, bits, false);
+    return wide_extract(&expander->function->arena, evaluate(expander, expression, 2 * bits + 128), 0, bits,
+                        false);
 }
 
 /* ---- Types ---- */
@@ -111,7 +115,8 @@ static Type written_type(const Expander *expander, const Spot *spot)
     if (!spot->bits)
         return spot->like ? variable_type(expander, spot->like) : spot->type;
     uint64_t bits = number_for(expander, spot->bits, 64).word;
-    Type type = type_with_element_bits(type_at(expander->function, expander->instruction, 0), MIN(bits, LIMIT_VALUE_BITS + 1));
+    Type type = type_with_element_bits(type_at(expander->function, expander->instruction, 0),
+                                       MIN(bits, LIMIT_VALUE_BITS + 1));
     if (!type_is_valid(type))
         refuse(expander, spot->bits->location, "no type has %lld bits", (long long)bits);
     return type;
@@ -120,13 +125,15 @@ static Type written_type(const Expander *expander, const Spot *spot)
 /* The register that an operand names, or that a result will replace. */
 static Register register_of(const Expander *expander, const Spot *spot)
 {
-    const Operand *operand = spot->value->kind == EXPRESSION_VARIABLE ? &expander->variables[spot->value->value] : NULL;
+    const Operand *operand =
+        spot->value->kind == EXPRESSION_VARIABLE ? &expander->variables[spot->value->value] : NULL;
     return operand && operand->kind == OPERAND_REGISTER ? operand->reg : NO_REGISTER;
 }
 
 static Type known_type(const Expander *expander, const Spot *spot)
 {
-    Type written = written_type(expander, spot), held = register_type(expander->function, register_of(expander, spot));
+    Type written = written_type(expander, spot),
+         held = register_type(expander->function, register_of(expander, spot));
     if (written && held && written != held)
         refuse(expander, spot->value->location, "this operand has another type than the one written here");
     return held ? held : written;
@@ -149,16 +156,18 @@ static void complete_types(const Expander *expander, const Statement *statement,
     if (!types[0] && opcode == G_MERGE_VALUES)
         types[0] = scalar_type(MIN(type_bits(source) * parts, LIMIT_VALUE_BITS));
     if (!types[0] && opcode == G_UNMERGE_VALUES)
-        types[0] = type_lanes(source) == parts ? type_element(source) : scalar_type(type_bits(source) / parts);
+        types[0] =
+            type_lanes(source) == parts ? type_element(source) : scalar_type(type_bits(source) / parts);
     if (!types[0])
         types[0] = shape == SHAPE_COMPARE ? type_of_condition(source) : shape == SHAPE_SELECT ? own : source;
     if (!types[1] && (shape == SHAPE_OVERFLOW || shape == SHAPE_CARRY || shape == SHAPE_SELECT))
         types[1] = type_of_condition(types[0]);
     for (unsigned i = 1; i < MOST_TYPE_INDICES; i++)
         if (!types[i])
-            types[i] = type_is_pointer(type_element(types[0])) ? layout_index_type(&expander->function->module->layout, types[0])
-                       : shape == SHAPE_COMPARE                ? own
-                                                               : types[0];
+            types[i] = type_is_pointer(type_element(types[0]))
+                           ? layout_index_type(&expander->function->module->layout, types[0])
+                       : shape == SHAPE_COMPARE ? own
+                                                : types[0];
 }
 
 /* ---- Statements ---- */
@@ -169,7 +178,8 @@ static Operand source_operand(const Expander *expander, const Spot *spot, Slot s
     if (slot == SLOT_IMMEDIATE)
         return immediate_operand((int64_t)number_for(expander, value, 64).word);
     if (slot == SLOT_INTEGER)
-        return (Operand){.kind = OPERAND_INTEGER, .wide = number_for(expander, value, type_element_bits(types[0]))};
+        return (Operand){.kind = OPERAND_INTEGER,
+                         .wide = number_for(expander, value, type_element_bits(types[0]))};
     if (slot == SLOT_PREDICATE) {
         if (value->kind == EXPRESSION_VARIABLE && expander->variables[value->value].kind == OPERAND_CONDITION)
             return expander->variables[value->value];
@@ -179,7 +189,10 @@ static Operand source_operand(const Expander *expander, const Spot *spot, Slot s
     }
     Register reg = register_of(expander, spot);
     Type type = spot->type ? spot->type : types[slot];
-    return register_operand(reg ? reg : build_wide_constant(expander->builder, type, number_for(expander, value, type_element_bits(type))), 0);
+    return register_operand(reg ? reg
+                                : build_wide_constant(expander->builder, type,
+                                                      number_for(expander, value, type_element_bits(type))),
+                            0);
 }
 
 static void check_built(const Expander *expander, const Statement *statement, const Instruction *built)
@@ -214,10 +227,14 @@ static void expand_statement(const Expander *expander, const Statement *statemen
     Operand *operands = ARENA_ARRAY(&function->arena, Operand, count);
     for (uint32_t i = 0; i < count; i++) {
         Slot slot = statement_slot(statement, i);
-        Type type = slot == SLOT_INTEGER ? spots[i].type : slot <= SLOT_T2 ? known_type(expander, &spots[i]) : NO_TYPE;
+        Type type = slot == SLOT_INTEGER ? spots[i].type
+                    : slot <= SLOT_T2    ? known_type(expander, &spots[i])
+                                         : NO_TYPE;
         Type *wanted = &types[slot <= SLOT_T2 ? slot : 0];
-        if (type && *wanted && (slot == SLOT_INTEGER ? type_bits(type) != type_element_bits(*wanted) : type != *wanted))
-            refuse(expander, spots[i].value->location, "this operand must have the type of an earlier one of the line");
+        if (type && *wanted &&
+            (slot == SLOT_INTEGER ? type_bits(type) != type_element_bits(*wanted) : type != *wanted))
+            refuse(expander, spots[i].value->location,
+                   "this operand must have the type of an earlier one of the line");
         *wanted = *wanted ? *wanted : type;
     }
     complete_types(expander, statement, types);
@@ -228,7 +245,8 @@ static void expand_statement(const Expander *expander, const Statement *statemen
 
     Opcode opcode = fitting_opcode(statement, types);
     if (opcode == COPY || opcode == G_CONSTANT) {
-        Register same = opcode == COPY ? operands[1].reg : build_wide_constant(expander->builder, types[0], operands[1].wide);
+        Register same = opcode == COPY ? operands[1].reg
+                                       : build_wide_constant(expander->builder, types[0], operands[1].wide);
         expander->variables[spots[0].value->value] = register_operand(same, 0);
         return;
     }
@@ -236,7 +254,8 @@ static void expand_statement(const Expander *expander, const Statement *statemen
     built->flags = opcode == statement->opcode ? statement->flags : 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i < statement->result_count)
-            expander->variables[spots[i].value->value] = register_operand(add_result(function, built, types[statement_slot(statement, i)]), 0);
+            expander->variables[spots[i].value->value] =
+                register_operand(add_result(function, built, types[statement_slot(statement, i)]), 0);
         else
             add_operand(function, built, operands[i]);
     }
@@ -252,8 +271,9 @@ bool expand_template(Legalizer *legalizer, Instruction *instruction, const Templ
     Value *results = ARENA_ARRAY(&function->arena, Value, template->result_count);
     if (!expander.variables || !results)
         return false;
-    if (instruction->operand_count != template->operand_count || instruction_def_count(instruction) != template->result_count ||
-        instruction->access || instruction_is(function, instruction, EFFECTS | TERMINATES) || instruction_is_phi(instruction))
+    if (instruction->operand_count != template->operand_count ||
+        instruction_def_count(instruction) != template->result_count || instruction->access ||
+        instruction_is(function, instruction, EFFECTS | TERMINATES) || instruction_is_phi(instruction))
         return refuse(&expander, template->statements.items[0].location, "it has %u operands, and defines %u",
                       template->operand_count, template->result_count);
     memcpy(expander.variables, instruction->operands, template->operand_count * sizeof(Operand));
@@ -261,5 +281,6 @@ bool expand_template(Legalizer *legalizer, Instruction *instruction, const Templ
         expand_statement(&expander, &template->statements.items[i]);
     for (uint32_t i = 0; i < template->result_count; i++)
         results[i] = expander.variables[i].reg;
-    return !function->context->failed && replace_results(legalizer, instruction, results, template->result_count);
+    return !function->context->failed &&
+           replace_results(legalizer, instruction, results, template->result_count);
 }

@@ -1,4 +1,5 @@
-/* Prints rules as a file that stands alone. Layers become one, and conditions on features have been decided. */
+/* Prints rules as a file that stands alone. Layers become one, and conditions on features have been decided.
+ */
 #include "legalizer/file/rule_file.h"
 #include "legalizer/file/template.h"
 #include "mir/text/print.h"

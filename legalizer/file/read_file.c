@@ -8,7 +8,8 @@ enum { MOST_EXTENDED_FILES = 16 };
 
 Rules *blame_value(const FileReader *reader, const Field *field)
 {
-    reader->rules->place = (RulePlace){reader->source->name, field->line + 1, {reader->source, field->offset}};
+    reader->rules->place =
+        (RulePlace){reader->source->name, field->line + 1, {reader->source, field->offset}};
     return reader->rules;
 }
 
@@ -21,7 +22,8 @@ Rules *blame_key(const FileReader *reader, const Field *field)
 bool expect_field(const FileReader *reader, const Field *field, FieldKind kind, const char *what)
 {
     /* Past a NUL, which an escape can make, C's strings would see another name. */
-    return (field->kind == kind && (kind != FIELD_SCALAR || strlen(field->text.data) == field->text.length)) ||
+    return (field->kind == kind &&
+            (kind != FIELD_SCALAR || strlen(field->text.data) == field->text.length)) ||
            rules_fail(blame_value(reader, field), "expected %s", what);
 }
 
@@ -53,7 +55,8 @@ static const Field *read_document(Arena *arena, const Source *source)
     const Field *second = root && yaml_reader_peek(yaml, &kind) ? yaml_reader_take(yaml, arena) : NULL;
     yaml_reader_close(yaml);
     if (!root || root->kind != FIELD_MAP)
-        fail(context, (Location){source, root ? root->offset : 0}, "a rule file is a YAML map, with keys such as 'extends' and 'sets'");
+        fail(context, (Location){source, root ? root->offset : 0},
+             "a rule file is a YAML map, with keys such as 'extends' and 'sets'");
     else if (second)
         fail(context, (Location){source, second->offset}, "a rule file has only one YAML document");
     return context->failed ? NULL : root;
@@ -64,10 +67,12 @@ static bool check_version(Context *context, const Source *source, const Field *v
 {
     uint64_t number = RULE_FILE_VERSION;
     if (version && (!text_to_unsigned(version->text, &number) || !number))
-        return fail(context, (Location){source, version->offset}, "expected the number of a version, such as %d", RULE_FILE_VERSION);
+        return fail(context, (Location){source, version->offset},
+                    "expected the number of a version, such as %d", RULE_FILE_VERSION);
     return number <= RULE_FILE_VERSION ||
            fail(context, (Location){source, version->offset},
-                "this file has version %llu of the format, and gisel %s reads up to version %d; use a newer gisel",
+                "this file has version %llu of the format, and gisel %s reads up to version %d; use a newer "
+                "gisel",
                 (unsigned long long)number, gisel_version(), RULE_FILE_VERSION);
 }
 
@@ -144,7 +149,8 @@ const char *rule_file_other_attributes(Arena *arena, const RuleFile *file, Text 
 /* An empty value is an empty list or map. */
 static bool expect_items(const FileReader *reader, const Field *field, FieldKind kind, const char *what)
 {
-    return !field || (field->kind == FIELD_SCALAR && !field->text.length) || expect_field(reader, field, kind, what);
+    return !field || (field->kind == FIELD_SCALAR && !field->text.length) ||
+           expect_field(reader, field, kind, what);
 }
 
 /* A list, or a single word in its place. */
@@ -182,7 +188,8 @@ static bool read_features(const FileReader *reader, const Field *features)
         if (is_own_feature(rules->module->target, feature->key) || (seen && seen->value))
             return rules_fail(rules, "there is a feature named '%.*s' already", TEXT_FORMAT(feature->key));
         if (!text_is(feature->text, "true") && !text_is(feature->text, "false"))
-            return rules_fail(blame_value(reader, feature), "expected true or false: whether the feature is on by default");
+            return rules_fail(blame_value(reader, feature),
+                              "expected true or false: whether the feature is on by default");
         TableEntry *entry = table_insert(rules->arena, &rules->features, feature->key);
         if (!seen || !entry)
             return false;
@@ -210,11 +217,13 @@ static bool read_expansion(const FileReader *reader, const Field *field)
 {
     static const char *const keys[] = {"operands", "body", NULL};
     Arena *arena = reader->rules->arena;
-    if (!expect_field(reader, field, FIELD_MAP, "'operands' and 'body'") || !check_keys(reader, field, "key of an expansion", keys))
+    if (!expect_field(reader, field, FIELD_MAP, "'operands' and 'body'") ||
+        !check_keys(reader, field, "key of an expansion", keys))
         return false;
     const Field *operands = field_find(field, TEXT("operands")), *body = field_find(field, TEXT("body"));
     if (!operands || !operands->first || !body)
-        return rules_fail(blame_key(reader, field), "an expansion needs a list of 'operands', results first, and a 'body'");
+        return rules_fail(blame_key(reader, field),
+                          "an expansion needs a list of 'operands', results first, and a 'body'");
     Template *template = ARENA_NEW(arena, Template);
     CustomAction *action = ARENA_NEW(arena, CustomAction);
     if (!template || !action || !expect_field(reader, operands, FIELD_LIST, "a list of names") ||
@@ -225,7 +234,8 @@ static bool read_expansion(const FileReader *reader, const Field *field)
         while (length < operand->text.length && is_variable_character(operand->text.data[length]))
             length++;
         if (!length || length < operand->text.length)
-            return rules_fail(blame_value(reader, operand), "expected a name of letters, digits and underscores, without its %%");
+            return rules_fail(blame_value(reader, operand),
+                              "expected a name of letters, digits and underscores, without its %%");
         ARRAY_PUSH(arena, template->variables, operand->text);
     }
     template->name = field->key.data;
@@ -237,7 +247,9 @@ static bool read_expansion(const FileReader *reader, const Field *field)
 
 static Opcode read_opcode(const FileReader *reader, const Field *field)
 {
-    return expect_field(reader, field, FIELD_SCALAR, "an opcode") ? rules_find_opcode(blame_value(reader, field), field->text) : 0;
+    return expect_field(reader, field, FIELD_SCALAR, "an opcode")
+               ? rules_find_opcode(blame_value(reader, field), field->text)
+               : 0;
 }
 
 static bool read_rules(const FileReader *reader, const Field *list, RuleSet *set)
@@ -259,7 +271,8 @@ static bool read_set(const FileReader *reader, const Field *field)
 {
     static const char *const keys[] = {"ops", "when", "rules", "alias_of", NULL};
     Rules *rules = reader->rules;
-    if (!expect_field(reader, field, FIELD_MAP, "a set, with 'ops' and 'rules'") || !check_keys(reader, field, "key of a set", keys))
+    if (!expect_field(reader, field, FIELD_MAP, "a set, with 'ops' and 'rules'") ||
+        !check_keys(reader, field, "key of a set", keys))
         return false;
     const Field *ops = field_find(field, TEXT("ops")), *list = field_find(field, TEXT("rules"));
     const Field *alias_of = field_find(field, TEXT("alias_of"));
@@ -276,7 +289,9 @@ static bool read_set(const FileReader *reader, const Field *field)
     }
     if (alias_of || rules->module->context->failed)
         return !rules->module->context->failed;
-    return read_rules(reader, list, (holds ? gisel_rules_for_opcodes : dropped_set)(blame_value(reader, ops), opcodes.items, opcodes.count));
+    return read_rules(reader, list,
+                      (holds ? gisel_rules_for_opcodes : dropped_set)(blame_value(reader, ops), opcodes.items,
+                                                                      opcodes.count));
 }
 
 static bool check_extended_target(const FileReader *reader, const Field *field)
@@ -287,20 +302,26 @@ static bool check_extended_target(const FileReader *reader, const Field *field)
         return false;
     /* A name may leave out the byte order that ends the target's. */
     Text rest = text_drop(own, field->text.length);
-    if (reader->rules->built_in && text_starts_with(own, field->text.data) && (!rest.length || text_is(rest, "el") || text_is(rest, "eb")))
+    if (reader->rules->built_in && text_starts_with(own, field->text.data) &&
+        (!rest.length || text_is(rest, "el") || text_is(rest, "eb")))
         return true;
     if (reader->rules->built_in)
-        return rules_fail(blame_value(reader, field), "the file extends '%s', but the target is '%s'", field->text.data, own.data);
-    return rules_fail(blame_value(reader, field), "the file extends '%s', but the target is %.*s, which has no built-in rules",
+        return rules_fail(blame_value(reader, field), "the file extends '%s', but the target is '%s'",
+                          field->text.data, own.data);
+    return rules_fail(blame_value(reader, field),
+                      "the file extends '%s', but the target is %.*s, which has no built-in rules",
                       field->text.data, TEXT_FORMAT(module->triple));
 }
 
 static bool apply_outline(const RuleFile *file, Rules *rules)
 {
-    static const char *const keys[] = {"version", "target", "extends", "features", "expansions", "sets", NULL};
+    static const char *const keys[] = {"version",    "target", "extends", "features",
+                                       "expansions", "sets",   NULL};
     const FileReader reader = {rules, file->source};
-    const Field *root = file->root, *target = field_find(root, TEXT("target")), *features = field_find(root, TEXT("features"));
-    return check_keys(&reader, root, "key of a rule file", keys) && (!file->base || apply_outline(file->base, rules)) &&
+    const Field *root = file->root, *target = field_find(root, TEXT("target")),
+                *features = field_find(root, TEXT("features"));
+    return check_keys(&reader, root, "key of a rule file", keys) &&
+           (!file->base || apply_outline(file->base, rules)) &&
            (!target || expect_field(&reader, target, FIELD_SCALAR, "a triple")) &&
            (!file->extended_target || check_extended_target(&reader, file->extended_target)) &&
            expect_items(&reader, features, FIELD_MAP, "features with their defaults, as in {m: true}") &&
@@ -310,7 +331,8 @@ static bool apply_outline(const RuleFile *file, Rules *rules)
 static bool apply_sets(const RuleFile *file, Rules *rules)
 {
     const FileReader reader = {rules, file->source};
-    const Field *expansions = field_find(file->root, TEXT("expansions")), *sets = field_find(file->root, TEXT("sets"));
+    const Field *expansions = field_find(file->root, TEXT("expansions")),
+                *sets = field_find(file->root, TEXT("sets"));
     if ((file->base && !apply_sets(file->base, rules)) ||
         !expect_items(&reader, expansions, FIELD_MAP, "expansions, each under its name") ||
         !expect_items(&reader, sets, FIELD_LIST, "a list of sets"))
@@ -352,7 +374,8 @@ bool gisel_rules_read(gisel_rules *rules, const char *name, const char *text, si
     if (!rules)
         return false;
     context_begin(rules->module->context);
-    const Source *source = source_from_memory(rules->arena, name ? name : "<rules>", (Text){text, text ? length : 0});
+    const Source *source =
+        source_from_memory(rules->arena, name ? name : "<rules>", (Text){text, text ? length : 0});
     return rule_file_apply(rule_file_open(rules->arena, source), rules);
 }
 

@@ -49,14 +49,16 @@ static bool read_ordering(const FileReader *reader, const Field *field, uint64_t
 static bool read_value(const FileReader *reader, const Field *field, ArgumentKind kind, uint64_t *value)
 {
     Text text = field->text;
-    if ((kind == ARGUMENT_NUMBER_OR_INDEX || kind == ARGUMENT_TYPE_OR_INDEX) && text.length == strlen("type(0)") &&
-        text_starts_with(text, "type(") && is_digit(text.data[5]) && text.data[6] == ')') {
+    if ((kind == ARGUMENT_NUMBER_OR_INDEX || kind == ARGUMENT_TYPE_OR_INDEX) &&
+        text.length == strlen("type(0)") && text_starts_with(text, "type(") && is_digit(text.data[5]) &&
+        text.data[6] == ')') {
         *value = GISEL_TYPE_OF(text.data[5] - '0');
         return true;
     }
     if (kind == ARGUMENT_ORDERING)
         return read_ordering(reader, field, value);
-    return kind <= ARGUMENT_NUMBER_OR_INDEX ? read_number(reader, field, value) : read_type(reader, field, value);
+    return kind <= ARGUMENT_NUMBER_OR_INDEX ? read_number(reader, field, value)
+                                            : read_type(reader, field, value);
 }
 
 /* ---- Lists ---- */
@@ -74,7 +76,8 @@ static bool read_types(const FileReader *reader, const Field *field, gisel_type_
 }
 
 /* A list of types, or of lists that are equally long. */
-static bool read_tuples(const FileReader *reader, const Field *field, const Parameter *parameter, Phrase *phrase)
+static bool read_tuples(const FileReader *reader, const Field *field, const Parameter *parameter,
+                        Phrase *phrase)
 {
     gisel_type_list *list = ARENA_NEW(reader->rules->arena, gisel_type_list);
     phrase->lists = list;
@@ -90,7 +93,8 @@ static bool read_tuples(const FileReader *reader, const Field *field, const Para
     list->types = types;
     FOR_EACH_FIELD (entry, field) {
         if (entry->kind != FIELD_LIST || item_count(entry) != phrase->width)
-            return rules_fail(blame_value(reader, entry), "expected a list of %u, like the first entry", phrase->width);
+            return rules_fail(blame_value(reader, entry), "expected a list of %u, like the first entry",
+                              phrase->width);
         FOR_EACH_FIELD (item, entry) {
             bool is_alignment = phrase->width == ACCESS_ENTRY_WIDTH && !item->next;
             if (!types || !(is_alignment ? read_number : read_type)(reader, item, &types[list->count++]))
@@ -136,7 +140,8 @@ static bool read_predicates(const FileReader *reader, const Field *field, Phrase
     return true;
 }
 
-static bool read_unchecked(const FileReader *reader, const Field *field, const Parameter *parameter, Phrase *phrase)
+static bool read_unchecked(const FileReader *reader, const Field *field, const Parameter *parameter,
+                           Phrase *phrase)
 {
     uint64_t value = 0;
     switch (parameter->kind) {
@@ -145,7 +150,9 @@ static bool read_unchecked(const FileReader *reader, const Field *field, const P
     case ARGUMENT_PREDICATES: return read_predicates(reader, field, phrase);
     case ARGUMENT_PREDICATE: return (phrase->predicate = read_part(reader, field, WORD_PREDICATE));
     case ARGUMENT_MUTATION: return (phrase->mutation = read_part(reader, field, WORD_MUTATION));
-    case ARGUMENT_NAME: phrase->name = field->text.data; return expect_field(reader, field, FIELD_SCALAR, "a name");
+    case ARGUMENT_NAME:
+        phrase->name = field->text.data;
+        return expect_field(reader, field, FIELD_SCALAR, "a name");
     default: break;
     }
     bool is_read = read_value(reader, field, parameter->kind, &value);
@@ -154,11 +161,12 @@ static bool read_unchecked(const FileReader *reader, const Field *field, const P
 }
 
 /* `owner` is where to report an argument that is missing. */
-static bool read_argument(const FileReader *reader, const Field *owner, const Field *field, const Parameter *parameter,
-                          Phrase *phrase)
+static bool read_argument(const FileReader *reader, const Field *owner, const Field *field,
+                          const Parameter *parameter, Phrase *phrase)
 {
     if (!is_absent(field))
-        return read_unchecked(reader, field, parameter, phrase) && check_argument(blame_value(reader, field), phrase, parameter);
+        return read_unchecked(reader, field, parameter, phrase) &&
+               check_argument(blame_value(reader, field), phrase, parameter);
     if (parameter->kind < ARGUMENT_TUPLES)
         phrase_set_value(phrase, parameter, parameter->fallback);
     return parameter->fallback != NO_DEFAULT ||
@@ -174,7 +182,8 @@ static Spelling spelling_of(const RuleWord *word, const Field *value)
     if (!value || value->kind == FIELD_SCALAR)
         return JUST_THE_FIRST;
     if (value->kind == FIELD_LIST)
-        return first && first->kind >= ARGUMENT_TUPLES && first->kind <= ARGUMENT_PREDICATES ? JUST_THE_FIRST : BY_POSITION;
+        return first && first->kind >= ARGUMENT_TUPLES && first->kind <= ARGUMENT_PREDICATES ? JUST_THE_FIRST
+                                                                                             : BY_POSITION;
     if (!first || first->kind != ARGUMENT_PREDICATE || item_count(value) != 1)
         return BY_KEY;
     FOR_EACH_PARAMETER (parameter, word)
@@ -194,7 +203,8 @@ static bool read_arguments(const FileReader *reader, const Field *owner, const F
     if (!count && !is_absent(value) && (value->first || value->kind == FIELD_SCALAR))
         return rules_fail(blame_value(reader, value), "%s takes no arguments", word->name);
     if (spelling == BY_POSITION && item_count(value) > count)
-        return rules_fail(blame_value(reader, value), "%s takes at most %u argument%s", word->name, count, count == 1 ? "" : "s");
+        return rules_fail(blame_value(reader, value), "%s takes at most %u argument%s", word->name, count,
+                          count == 1 ? "" : "s");
     if (spelling == BY_KEY && !check_keys(reader, value, "argument", keys))
         return false;
     const Field *next = spelling == BY_POSITION ? value->first : value;
@@ -222,7 +232,8 @@ static const RuleWord *find_word(Rules *rules, Text name, WordKind kind)
         if (word->kind == kind)
             nearest_offer(&nearest, text_of(word->name));
     if (misplaced)
-        rules_fail(rules, "%s is a %s, but a %s belongs here", misplaced->name, kind_names[misplaced->kind], kind_names[kind]);
+        rules_fail(rules, "%s is a %s, but a %s belongs here", misplaced->name, kind_names[misplaced->kind],
+                   kind_names[kind]);
     else
         rules_fail_unknown(rules, kind_names[kind], &nearest);
     return NULL;
@@ -236,15 +247,17 @@ bool read_phrase(const FileReader *reader, const Field *field, WordKind kind, Ph
             if (kind == WORD_METHOD && text_is(child->key, "when") && child == field_find(field, child->key))
                 continue;
             if (entry)
-                return rules_fail(blame_key(reader, child), "only one %s can stand here%s, but '%.*s' follows '%.*s'",
-                                  kind_names[kind], kind == WORD_METHOD ? ", and its 'when'" : "", TEXT_FORMAT(child->key), TEXT_FORMAT(entry->key));
+                return rules_fail(blame_key(reader, child),
+                                  "only one %s can stand here%s, but '%.*s' follows '%.*s'", kind_names[kind],
+                                  kind == WORD_METHOD ? ", and its 'when'" : "", TEXT_FORMAT(child->key),
+                                  TEXT_FORMAT(entry->key));
             entry = child;
         }
     }
     if (!entry && !field->text.length)
         return rules_fail(blame_value(reader, field), "expected a %s", kind_names[kind]);
     const RuleWord *word = entry ? find_word(blame_key(reader, entry), entry->key, kind)
-                             : find_word(blame_value(reader, field), field->text, kind);
+                                 : find_word(blame_value(reader, field), field->text, kind);
     *phrase = phrase_make(word);
     return word && read_arguments(reader, entry ? entry : field, entry, phrase);
 }

@@ -108,7 +108,8 @@ static const Expression *read_number(Reader *reader)
     for (size_t i = 0; i < number.digits.length; i++)
         is_valid &= (unsigned)hex_digit(number.digits.data[i]) < number.value;
     if (!is_valid)
-        rules_fail(blaming(reader, number.location), "expected a decimal number, or 0x and a hexadecimal one");
+        rules_fail(blaming(reader, number.location),
+                   "expected a decimal number, or 0x and a hexadecimal one");
     return make(reader, number);
 }
 
@@ -170,7 +171,8 @@ static const Expression *read_expression(Reader *reader, unsigned level)
         if (i == COUNT_OF(operators))
             break;
         const Expression *right = read_expression(reader, operators[i].level + 1);
-        left = make(reader, (Expression){EXPRESSION_SHIFT + i, .left = left, .right = right, .location = location});
+        left = make(reader,
+                    (Expression){EXPRESSION_SHIFT + i, .left = left, .right = right, .location = location});
     }
     return left;
 }
@@ -201,7 +203,9 @@ static const Expression *read_condition(Reader *reader, bool is_float)
     Nearest nearest = {take_name(reader)};
     Condition condition;
     if (condition_from_name(nearest.written, is_float, &condition))
-        return require(reader, ")") ? make(reader, (Expression){EXPRESSION_CONDITION, condition, .location = location}) : NULL;
+        return require(reader, ")")
+                   ? make(reader, (Expression){EXPRESSION_CONDITION, condition, .location = location})
+                   : NULL;
     for (unsigned i = is_float ? FCMP_FALSE : ICMP_EQ; i <= (is_float ? FCMP_TRUE : ICMP_SLE); i++)
         nearest_offer(&nearest, text_of(condition_name((Condition)i)));
     rules_fail_unknown(blaming(reader, location), "condition", &nearest);
@@ -218,11 +222,13 @@ static bool read_source(Reader *reader, Spot *spot)
         Location location = here(reader);
         uint64_t bits = 0;
         if (!text_to_unsigned(text_drop(take_name(reader), 1), &bits) || !bits || bits > LIMIT_VALUE_BITS)
-            return rules_fail(blaming(reader, location), "an integer has from 1 to %d bits", LIMIT_VALUE_BITS);
+            return rules_fail(blaming(reader, location), "an integer has from 1 to %d bits",
+                              LIMIT_VALUE_BITS);
         spot->type = scalar_type(bits);
     }
     spot->value = read_expression(reader, 0);
-    return spot->value && (spot->type || spot->value->kind != EXPRESSION_VARIABLE || read_spot_type(reader, spot));
+    return spot->value &&
+           (spot->type || spot->value->kind != EXPRESSION_VARIABLE || read_spot_type(reader, spot));
 }
 
 static Variable *declare(Reader *reader, Text name, uint32_t number)
@@ -241,7 +247,8 @@ static bool define_result(Reader *reader, Spot *spot)
     Expression result = *spot->value;
     Variable *variable = table_find(&reader->variables, result.digits);
     if (variable && (variable->is_defined || variable->is_read))
-        return rules_fail(blaming(reader, result.location), "%%%.*s has been %s already; each register is defined once, before its uses",
+        return rules_fail(blaming(reader, result.location),
+                          "%%%.*s has been %s already; each register is defined once, before its uses",
                           TEXT_FORMAT(result.digits), variable->is_defined ? "defined" : "read");
     if (!variable && ARRAY_PUSH(reader->rules->arena, template->variables, result.digits))
         variable = declare(reader, result.digits, template->variables.count - 1);
@@ -280,9 +287,12 @@ static bool read_opcode(Reader *reader, Statement *statement)
     }
     Rules *rules = blaming(reader, statement->location = here(reader));
     Text name = take_name(reader);
-    statement->opcode = name.length ? rules_find_opcode(rules, name) : rules_fail(rules, "expected an opcode");
+    statement->opcode =
+        name.length ? rules_find_opcode(rules, name) : rules_fail(rules, "expected an opcode");
     return statement->opcode == COPY || is_plain_computation(statement->opcode) ||
-           rules_fail(rules, "an expansion cannot use %.*s: it computes values from registers and integers, without memory or branches",
+           rules_fail(rules,
+                      "an expansion cannot use %.*s: it computes values from registers and integers, without "
+                      "memory or branches",
                       TEXT_FORMAT(name));
 }
 
@@ -293,9 +303,11 @@ static bool has_its_operands(Reader *reader, const Statement *statement)
     Rules *rules = blaming(reader, statement->location);
     const char *name = shared_opcodes[statement->opcode].name.data;
     if (statement->opcode == G_UNMERGE_VALUES)
-        return (results > 1 && sources == 1) || rules_fail(rules, "%s has several results and one source", name);
+        return (results > 1 && sources == 1) ||
+               rules_fail(rules, "%s has several results and one source", name);
     if (shape->is_variadic)
-        return (results == 1 && sources > 1) || rules_fail(rules, "%s has one result and several sources", name);
+        return (results == 1 && sources > 1) ||
+               rules_fail(rules, "%s has one result and several sources", name);
     return (results == shape->def_count && statement->operands.count == shape->slot_count) ||
            rules_fail(rules, "%s has %u operands, of which %u %s", name, shape->slot_count, shape->def_count,
                       shape->def_count == 1 ? "is a result" : "are results");
@@ -313,7 +325,8 @@ static bool read_statement(Reader *reader)
     do {
         Expression result = {EXPRESSION_VARIABLE, .location = here(reader)};
         if (!take(reader, "%") || !(result.digits = take_name(reader)).length)
-            return rules_fail(blaming(reader, result.location), "expected a result, as in %%sum = G_ADD %%a, %%b");
+            return rules_fail(blaming(reader, result.location),
+                              "expected a result, as in %%sum = G_ADD %%a, %%b");
         Spot spot = {make(reader, result)};
         reader->terms = 0;
         if (!spot.value || !read_spot_type(reader, &spot) || !ARRAY_PUSH(arena, statement.operands, spot))
@@ -343,7 +356,8 @@ bool read_template(Rules *rules, Template *template)
     template->operand_count = template->variables.count;
     for (uint32_t i = 0; i < template->operand_count; i++) {
         if (table_find(&reader.variables, template->variables.items[i]))
-            return rules_fail(rules, "two operands are named '%.*s'", TEXT_FORMAT(template->variables.items[i]));
+            return rules_fail(rules, "two operands are named '%.*s'",
+                              TEXT_FORMAT(template->variables.items[i]));
         if (!declare(&reader, template->variables.items[i], i))
             return false;
     }
@@ -354,7 +368,8 @@ bool read_template(Rules *rules, Template *template)
         Text name = template->variables.items[i];
         bool is_defined = ((const Variable *)table_find(&reader.variables, name))->is_defined;
         if (is_defined ? template->result_count++ != i : i == 0)
-            return rules_fail(blaming(&reader, location), "the body must define the results, which are the first operands; it %s %%%.*s",
+            return rules_fail(blaming(&reader, location),
+                              "the body must define the results, which are the first operands; it %s %%%.*s",
                               is_defined ? "defines" : "does not define", TEXT_FORMAT(name));
     }
     return true;
@@ -365,8 +380,14 @@ bool template_suits(Rules *rules, const Template *template, Opcode opcode)
     const Shape *shape = opcode_shape(opcode);
     const char *name = shared_opcodes[opcode].name.data;
     if (!is_plain_computation(opcode))
-        return rules_fail(rules, "an expansion cannot stand for %s, which does more than compute from registers and integers", name);
-    return shape->is_variadic || (template->operand_count == shape->slot_count && template->result_count == shape->def_count) ||
-           rules_fail(rules, "%s has %u operands, %u of them results, but the expansion %s has %u and defines %u", name,
-                      shape->slot_count, shape->def_count, template->name, template->operand_count, template->result_count);
+        return rules_fail(
+            rules,
+            "an expansion cannot stand for %s, which does more than compute from registers and integers",
+            name);
+    return shape->is_variadic ||
+           (template->operand_count == shape->slot_count && template->result_count == shape->def_count) ||
+           rules_fail(rules,
+                      "%s has %u operands, %u of them results, but the expansion %s has %u and defines %u",
+                      name, shape->slot_count, shape->def_count, template->name, template->operand_count,
+                      template->result_count);
 }

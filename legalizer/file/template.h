@@ -1,5 +1,5 @@
-/* Templates: the expansions that a rule file writes as lines of generic MIR. Types and numbers may depend on the
- * instruction that is expanded, so they are kept as expressions until then. */
+/* Templates: the expansions that a rule file writes as lines of generic MIR. Types and numbers may depend on
+ * the instruction that is expanded, so they are kept as expressions until then. */
 #ifndef LEGALIZER_FILE_TEMPLATE_H
 #define LEGALIZER_FILE_TEMPLATE_H
 
@@ -45,7 +45,8 @@ typedef struct Statement {
 typedef struct Template {
     const char *name;
     const Source *body;
-    ARRAY(Text) variables; /* The operands of the instruction, and then the registers that the body defines. */
+    ARRAY(Text)
+    variables; /* The operands of the instruction, and then the registers that the body defines. */
     uint32_t operand_count, result_count;
     ARRAY(Statement) statements;
 } Template;
@@ -58,13 +59,15 @@ bool expand_template(Legalizer *legalizer, Instruction *instruction, const Templ
 
 static inline bool is_variable_character(char character)
 {
-    return (unsigned)((character | 0x20) - 'a') < 26 || is_digit(character) || character == '_' || character == '.';
+    return (unsigned)((character | 0x20) - 'a') < 26 || is_digit(character) || character == '_' ||
+           character == '.';
 }
 
 /* Which type index or literal a statement has at a position. */
 static inline Slot statement_slot(const Statement *statement, uint32_t position)
 {
-    const Instruction outline = {.opcode = (uint16_t)statement->opcode, .operand_count = statement->operands.count};
+    const Instruction outline = {.opcode = (uint16_t)statement->opcode,
+                                 .operand_count = statement->operands.count};
     return statement->opcode == COPY ? SLOT_T0 : instruction_slot(&outline, position);
 }
 

@@ -23,7 +23,8 @@ static Type take_type(const DataLayout *layout, Text *rest)
 {
     uint64_t lanes = 0, number = 0;
     bool has_brackets = take_word(rest, "<");
-    bool is_scalable = has_brackets ? take_word(rest, "vscale") && take_word(rest, "x") : take_word(rest, "nx");
+    bool is_scalable =
+        has_brackets ? take_word(rest, "vscale") && take_word(rest, "x") : take_word(rest, "nx");
     if ((has_brackets || take_word(rest, "v")) &&
         (!take_number(rest, LIMIT_LANES, &lanes) || !lanes || (has_brackets && !take_word(rest, "x"))))
         return NO_TYPE;
@@ -45,7 +46,8 @@ Type read_type_text(Rules *rules, Text text)
         return type;
     if ((text_starts_with(text, "i") || text_starts_with(text, "f") || text_starts_with(text, "S")) &&
         text_to_unsigned(text_drop(text, 1), &bits))
-        rules_fail(rules, "no type is named '%.*s'; the nearest is 's%llu'", TEXT_FORMAT(text), (unsigned long long)bits);
+        rules_fail(rules, "no type is named '%.*s'; the nearest is 's%llu'", TEXT_FORMAT(text),
+                   (unsigned long long)bits);
     else
         rules_fail(rules, "'%.*s' is no type; write one such as s32, p0 or <4 x s8>, of up to %d bits",
                    TEXT_FORMAT(text), LIMIT_VALUE_BITS);

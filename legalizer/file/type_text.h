@@ -4,8 +4,8 @@
 
 #include "legalizer/rules.h"
 
-/* s32, p0, <4 x s8> or <vscale x 4 x s8>, and the last two also as v4s8 and nxv4s8. Anything else fails the rules
- * and gives NO_TYPE. */
+/* s32, p0, <4 x s8> or <vscale x 4 x s8>, and the last two also as v4s8 and nxv4s8. Anything else fails the
+ * rules and gives NO_TYPE. */
 Type read_type_text(Rules *rules, Text text);
 
 #endif

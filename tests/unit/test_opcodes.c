@@ -408,9 +408,7 @@ static void define_vector_machine(Rules *rules, Type native)
     RuleSet *set =
         gisel_rules_for(rules, G_ADD, G_UDIV, G_SDIVREM, G_OR, G_PHI, G_IMPLICIT_DEF, G_LOAD, G_STORE);
     gisel_legal_for(set, s32, native);
-    for (uint32_t lanes = 2; lanes < 16; lanes++)
-        gisel_rule_add(set, lanes < type_lanes(native) ? GISEL_MORE_ELEMENTS : GISEL_FEWER_ELEMENTS,
-                       gisel_type_is(rules, 0, vector_type(lanes, s32)), gisel_change_to(rules, 0, native));
+    gisel_clamp_num_elements(set, 0, native, native);
     gisel_legal_for_pairs(gisel_rules_for(rules, G_BUILD_VECTOR), native, s32);
     gisel_legal_for_pairs(gisel_rules_for(rules, G_UNMERGE_VALUES), s32, native);
     gisel_always_legal(gisel_rules_for(rules, G_CONSTANT, G_PTR_ADD));
