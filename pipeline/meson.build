@@ -1,4 +1,7 @@
 sources += files(
+  'bpf/describe.c',
+  'bpf/functions.c',
+  'bpf/maps.c',
   'build.c',
   'change_mir.c',
   'input.c',

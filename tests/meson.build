@@ -6,4 +6,5 @@ endif
 
 if not meson.is_subproject()
   executable('build-everything', 'builder/everything.c', dependencies: gisel_dep)
+  executable('build-bpf', 'bpf/api.c', dependencies: gisel_dep)
 endif

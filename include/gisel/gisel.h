@@ -6,6 +6,7 @@
 
 #include <gisel/analysis.h>
 #include <gisel/base.h>
+#include <gisel/bpf.h>
 #include <gisel/ir.h>
 #include <gisel/mir.h>
 #include <gisel/module.h>

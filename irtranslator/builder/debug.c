@@ -111,9 +111,9 @@ static void describe_function(IrBuilder *ir, const Global *function)
     Buffer *out = &ir->scratch;
     put_string(out, symbol->is_defined ? "distinct !DISubprogram(name: " : "!DISubprogram(name: ");
     ir_print_string(out, symbol->name);
-    put_format(out, ", scope: !%u, file: !%u, line: %u, type: !%u, flags: DIFlagPrototyped", file - 1,
-               file - 1, function->node.place.line,
-               (function->debug_type ? function->debug_type : ir->untyped) - 1);
+    put_format(out, ", scope: !%u, file: !%u, line: %u, type: !%u, flags: %s", file - 1, file - 1,
+               function->node.place.line, (function->debug_type ? function->debug_type : ir->untyped) - 1,
+               function->debug_type ? "DIFlagPrototyped" : "DIFlagArtificial");
     bool is_local = symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
     if (symbol->is_defined)
         put_format(out, ", spFlags: %sDISPFlagDefinition, unit: !%u",

@@ -1,5 +1,6 @@
 # Each test_NAME.c is a program of its own, and may use the library's internals.
 unit_tests = [
+  'bpf_builder',
   'dominators',
   'ir_builder',
   'meaning',

@@ -55,7 +55,9 @@ BtfId btf_define_function(BtfTypes *types, const Symbol *function)
     const Module *module = types->module;
     DebugNode subprogram = debug_node(metadata_node(module, function->debug_info));
     Text signature = debug_list(module, debug_node_at(module, subprogram.type).types);
-    if (!metadata_next_item(&signature).length)
+    if (!metadata_next_item(&signature).length ||
+        (!signature.length &&
+         text_is(subprogram.flags, "DIFlagArtificial"))) /* As the IR builder writes it. */
         return add_function(types, btf_string(&types->table, function->name), BTF_STATIC,
                             (BtfType){BTF_FUNC_PROTO, .size_or_type = btf_type(types, TEXT(plain_int))});
     bool is_local = debug_has_flag(subprogram.subprogram_flags, "DISPFlagLocalToUnit");
