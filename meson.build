@@ -44,12 +44,24 @@ install_subdir('include/gisel', install_dir: get_option('includedir'))
 
 gisel_dep = declare_dependency(link_with: libgisel.get_static_lib(), include_directories: public_headers)
 
+# Loading shared libraries takes a third of the time that gisel needs for a small file.
+links_statically = get_option('static_tool').require(
+  get_option('b_sanitize') == 'none' and get_option('optimization') in ['2', '3'] and
+  compiler.links('int main(void) { return 0; }', args: ['-static', '-lyaml', '-lm'], name: 'a static program'),
+  error_message: 'it needs an optimized build without sanitizers, and static libc and libyaml').allowed()
+static_link = {
+  'objects': libgisel.get_shared_lib().extract_all_objects(recursive: false),
+  'include_directories': public_headers,
+  'link_args': ['-static', '-lyaml', '-lm'],
+}
+
 # The tools are declared here so that they land in the top of the build directory.
 subdir('tools')
 tools = {}
 foreach name, tool_sources : sources_of_tools
   tools += {name: executable(name, tool_sources,
-    dependencies: gisel_dep, implicit_include_directories: false, install: true)}
+    kwargs: name == 'gisel' and links_statically ? static_link : {'dependencies': gisel_dep},
+    implicit_include_directories: false, install: true)}
 endforeach
 
 subdir('examples')

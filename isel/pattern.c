@@ -10,6 +10,7 @@ enum { MOST_OUTPUT_OPERANDS = 6 };
 typedef struct PatternIndex {
     uint16_t starts[SHARED_OPCODE_COUNT + 1];
     const Pattern **rows;
+    const CustomSelection *custom[SHARED_OPCODE_COUNT];
     bool *has_fired; /* By position in the target's table. */
 } PatternIndex;
 
@@ -22,8 +23,9 @@ static const PatternIndex *pattern_index(Module *module)
 {
     if (module->patterns)
         return module->patterns;
-    const Pattern *first = module->target->selector->patterns.items;
-    uint32_t count = module->target->selector->patterns.count;
+    const Selector *selector = module->target->selector;
+    const Pattern *first = selector->patterns.items;
+    uint32_t count = selector->patterns.count;
     PatternIndex *index = ARENA_NEW(&module->arena, PatternIndex);
     if (!index || !(index->rows = ARENA_ARRAY(&module->arena, const Pattern *, count)) ||
         !(index->has_fired = ARENA_ARRAY(&module->arena, bool, count)))
@@ -36,6 +38,8 @@ static const PatternIndex *pattern_index(Module *module)
     for (uint32_t i = count; i--;)
         if (module_has(module, first[i].features))
             index->rows[--index->starts[root_opcode(&first[i])]] = &first[i];
+    for (uint32_t i = 0; i < selector->custom.count; i++)
+        index->custom[selector->custom.items[i].opcode] = &selector->custom.items[i];
     return module->patterns = index;
 }
 
@@ -138,6 +142,9 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
     const PatternIndex *index = pattern_index(function->module);
     if (!index)
         return false;
+    const CustomSelection *custom = index->custom[instruction->opcode];
+    if (custom && custom->select(selection, instruction))
+        return true;
     bool has_register = instruction->operand_count && instruction->operands[0].kind == OPERAND_REGISTER;
     Type type = has_register ? type_at(function, instruction, 0) : NO_TYPE;
     if (type_is_pointer(type))

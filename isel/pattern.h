@@ -78,7 +78,7 @@ typedef struct Pattern {
 
 typedef struct Selection Selection;
 
-/* Emits the first pattern that matches before the instruction. False if none does. */
+/* Tries the opcode's custom selection, then emits the first pattern that matches. False if none does. */
 bool select_by_pattern(Selection *selection, Instruction *instruction);
 /* Whether this row of the target's table has selected anything in the module. */
 bool pattern_has_fired(const Module *module, size_t row);

@@ -96,18 +96,6 @@ static void prepare_frame(Selection *selection)
 
 /* ---- Instructions ---- */
 
-static bool select_generic(Selection *selection, Instruction *instruction)
-{
-    if (opcode_is(instruction->opcode, HINT))
-        return select_no_operation(selection, instruction);
-    const Selector *selector = selection->selector;
-    for (uint32_t i = 0; i < selector->custom.count; i++)
-        if (selector->custom.items[i].opcode == instruction->opcode &&
-            selector->custom.items[i].select(selection, instruction))
-            return true;
-    return select_by_pattern(selection, instruction);
-}
-
 /* Returns whether the instruction has been replaced, or is not needed. */
 static bool select_instruction(Selection *selection, Instruction *instruction)
 {
@@ -133,7 +121,9 @@ static bool select_instruction(Selection *selection, Instruction *instruction)
         return false;
     builder_move(&selection->builder, instruction->block, instruction);
     selection->builder.origin = instruction->origin;
-    return select_generic(selection, instruction) ||
+    if (opcode_is(instruction->opcode, HINT))
+        return select_no_operation(selection, instruction);
+    return select_by_pattern(selection, instruction) ||
            fail_on(function, instruction, "the rules must not leave it for the selector",
                    "%s has no instruction for this", function->target->name);
 }

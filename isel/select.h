@@ -26,8 +26,8 @@ typedef struct CustomSelection {
 } CustomSelection;
 
 typedef struct Selector {
-    TABLE(Pattern) patterns; /* The first that matches wins. */
-    TABLE(CustomSelection) custom;
+    TABLE(Pattern) patterns;       /* The first that matches wins. */
+    TABLE(CustomSelection) custom; /* One for an opcode at most. */
     /* Rewrites generic MIR first. What it builds must be legal, and has no bank. May be NULL. */
     void (*prepare)(Function *function);
     /* The class of a register of this type in this bank; 0 if there is none. */

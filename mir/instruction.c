@@ -113,6 +113,9 @@ void instruction_erase(Function *function, Instruction *instruction)
 
 bool instruction_is_dead(const Function *function, const Instruction *instruction)
 {
+    if (!instruction->block ||
+        instruction_is(function, instruction, STORES | EFFECTS | TERMINATES | CALLS | DEBUG))
+        return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         if ((operand->flags & IS_DEF) &&
@@ -120,9 +123,6 @@ bool instruction_is_dead(const Function *function, const Instruction *instructio
                                        : register_use_count(function, operand->reg)))
             return false;
     }
-    if (!instruction->block ||
-        instruction_is(function, instruction, STORES | EFFECTS | TERMINATES | CALLS | DEBUG))
-        return false;
     const Access *access = instruction->access;
     return !instruction_is(function, instruction, LOADS) ||
            (access && !(access->flags & ACCESS_VOLATILE) && access->ordering <= ORDERING_UNORDERED);

@@ -73,7 +73,7 @@ static Text next_omission(const char *from)
     bool is_last = !*next;
     if (*at == '\r' && !is_last)
         return text_between(at, next);
-    while (at > from && strchr(is_last ? BLANKS : " \t", at[-1]))
+    while (at > from && (at[-1] == ' ' || at[-1] == '\t' || (is_last && strchr(BLANKS, at[-1]))))
         at--;
     return text_between(at - (at > from && at[-1] == '\n'), is_last ? next : end);
 }
