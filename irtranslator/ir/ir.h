@@ -73,6 +73,7 @@ enum {
     IR_ALWAYS_INLINE = 1 << 5,
     IR_NO_INLINE = 1 << 6,
     IR_NO_OPTIMIZATION = 1 << 7,
+    IR_SET_BY_LOADER = 1 << 8, /* Of a variable. */
 };
 
 typedef struct IrParameter {

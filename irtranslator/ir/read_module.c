@@ -51,6 +51,7 @@ static void read_variable(Reader *reader, Symbol *symbol, const Attributes *attr
     symbol->is_constant = accept_word(reader, KEYWORD_constant);
     if (!symbol->is_constant && !accept_word(reader, KEYWORD_global))
         fail_expecting(reader, "global, constant or alias");
+    symbol->is_constant &= !(attributes->properties & IR_SET_BY_LOADER);
     IrType *type = symbol->ir->type = read_type(reader);
     symbol->holds_aggregates =
         type->kind == TYPE_ARRAY && (type->element->kind == TYPE_POINTER || ir_is_aggregate(type->element));

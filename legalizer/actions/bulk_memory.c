@@ -7,8 +7,9 @@
 
 enum {
     LONGEST_UNROLLED = 1024, /* Bytes. */
-    MOST_HELD = 16,          /* The pieces that a memmove loads before it stores any. */
-    STACK_ALIGNMENT = 8,     /* What a stack object can have without realigning the stack. */
+    LONGEST_KNOWN = 64,  /* Bytes of a constant that are stored as numbers even if loads would be as wide. */
+    MOST_HELD = 16,      /* The pieces that a memmove loads before it stores any. */
+    STACK_ALIGNMENT = 8, /* What a stack object can have without realigning the stack. */
 };
 
 typedef struct Side {
@@ -25,6 +26,8 @@ typedef struct Bulk {
     Register length;
     bool is_constant;
     uint64_t size;
+    const Symbol *known; /* If set, the source is this constant from `known_offset` on, and needs no loads. */
+    uint64_t known_offset;
 } Bulk;
 
 static uint64_t lowest_one(uint64_t value)
@@ -55,20 +58,39 @@ static Side side_of(const Function *function, const Instruction *instruction, ui
     return side;
 }
 
+/* A loader may write to a constant in a section of its own, and a linker to a weak one or a relocation. */
+static void find_known_source(const Function *function, Bulk *bulk)
+{
+    Placement placement = placement_of(function, bulk->from.address);
+    const Instruction *def = register_def(function, placement.base);
+    if (def->opcode != G_GLOBAL_VALUE || def->operands[1].kind != OPERAND_GLOBAL || bulk->from.flags)
+        return;
+    const Symbol *symbol = def->operands[1].symbol;
+    if (symbol->is_constant && symbol->is_defined && symbol->linkage <= LINKAGE_PRIVATE &&
+        !symbol->section.length && !symbol->relocations.count && !symbol->has_unknown_data &&
+        placement.offset <= symbol->size && bulk->size <= symbol->size - placement.offset) {
+        bulk->known = symbol;
+        bulk->known_offset = placement.offset;
+    }
+}
+
 static Bulk bulk_of(const Function *function, const Instruction *instruction)
 {
     Bulk bulk = {.to = side_of(function, instruction, 0),
                  .length = register_at(instruction, length_position(instruction))};
     bulk.width = MIN(bulk.to.alignment, lowest_one(type_bytes(module_pointer_type(function->module))));
-    if (opcode_is(instruction->opcode, LOADS)) {
-        bulk.from = side_of(function, instruction, 1);
-        bulk.width = MIN(bulk.width, bulk.from.alignment);
-    }
     Wide size;
     bulk.is_constant = is_wide_constant(function, bulk.length, &size) && wide_active_bits(size) < 64;
     if (bulk.is_constant) {
         bulk.size = wide_word(size, 0);
         bulk.width = MIN(bulk.width, (uint64_t)1 << floor_log2(bulk.size));
+    }
+    if (opcode_is(instruction->opcode, LOADS)) {
+        bulk.from = side_of(function, instruction, 1);
+        if (bulk.is_constant &&
+            bulk.size <= (bulk.from.alignment < bulk.width ? LONGEST_UNROLLED : LONGEST_KNOWN))
+            find_known_source(function, &bulk);
+        bulk.width = bulk.known ? bulk.width : MIN(bulk.width, bulk.from.alignment);
     }
     return bulk;
 }
@@ -90,6 +112,31 @@ static Type offset_type(const Builder *b, const Side *side)
 static Value address_in(Builder *b, const Side *side, Value offset)
 {
     return pointer_add(b, side->address, resize(b, G_ZEXT, offset_type(b, side), offset));
+}
+
+static uint8_t initial_byte(const Module *module, const Symbol *symbol, uint64_t offset)
+{
+    for (uint32_t low = 0, high = symbol->runs.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const DataRun *run = &symbol->runs.items[middle];
+        if (offset < run->offset)
+            high = middle;
+        else if (offset - run->offset >= run->size)
+            low = middle + 1;
+        else
+            return (uint8_t)module->data.data[run->start + (offset - run->offset)];
+    }
+    return 0;
+}
+
+static Register known_piece(Builder *b, const Bulk *bulk, uint64_t offset, uint64_t width)
+{
+    const Module *module = b->function->module;
+    uint64_t piece = 0;
+    for (uint64_t i = 0; i < width; i++)
+        piece |= (uint64_t)initial_byte(module, bulk->known, bulk->known_offset + offset + i)
+                 << 8 * (module->layout.is_big_endian ? width - 1 - i : i);
+    return build_constant(b, scalar_type(8 * width), (int64_t)piece);
 }
 
 static Register read_piece(Builder *b, const Bulk *bulk, Value offset, uint64_t width)
@@ -120,9 +167,10 @@ static void move_unrolled(Builder *b, const Bulk *bulk, uint64_t start, uint64_t
         for (; count < held && start < end; count++) {
             uint64_t width =
                 MIN(bulk->width, is_backward ? lowest_one(end) : (uint64_t)1 << floor_log2(end - start));
-            offsets[count] =
-                constant(b, offset_type(b, &bulk->to), (int64_t)(is_backward ? end - width : start));
-            pieces[count] = read_piece(b, bulk, offsets[count], width);
+            uint64_t offset = is_backward ? end - width : start;
+            offsets[count] = constant(b, offset_type(b, &bulk->to), (int64_t)offset);
+            pieces[count] = bulk->known ? known_piece(b, bulk, offset, width)
+                                        : read_piece(b, bulk, offsets[count], width);
             start += is_backward ? 0 : width;
             end -= is_backward ? width : 0;
         }
@@ -222,7 +270,7 @@ bool lower_bulk_memory(Legalizer *legalizer, Instruction *instruction)
     if (!bulk.from.address)
         bulk.fill = repeated_byte(b, opcode == G_BZERO ? constant(b, s8, 0) : register_at(instruction, 1),
                                   bulk.width);
-    if (opcode != G_MEMMOVE)
+    if (opcode != G_MEMMOVE || bulk.known)
         move_all(b, &bulk, false);
     else if (bulk_store_count(b->function, instruction) <= MOST_HELD)
         move_unrolled(b, &bulk, 0, bulk.size, false, MOST_HELD);
