@@ -17,23 +17,37 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
+    {"prove", prove, true},
     {"dump", dump, false},
 };
 
 static const Command *read_request(Request *request, int argc, char **argv)
 {
+    const char *effort = "10", *seed = "0";
     const Option options[] = {
         {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
+        {"z3", "PROGRAM", "prove: the solver (default: z3); with none, only test",
+         .string = &request->prove.solver},
+        {"effort", "NUMBER", "prove: z3's budget for one proof; 0 is no limit (default: 10)",
+         .string = &effort},
+        {"save-smt", "DIRECTORY", "prove: keep each SMT-LIB script there",
+         .string = &request->prove.directory},
+        {"seed", "NUMBER", "prove: test with other inputs", .string = &seed},
+        {"verbose", NULL, "prove: give the reason for all that is not proved",
+         .flag = &request->prove.is_verbose},
         {0},
     };
     CommandLine *line = &request->line;
     *line =
         (CommandLine){"gisel-rules", "COMMAND [options] [arguments]",
                       "Works on the legalization rules of a target (by default bpfel) or of a rule file.\n\n"
+                      "  prove [OPCODE...] [WIDTH...]    prove that legalizing integers keeps their meaning\n"
                       "  dump                            write the rules as a rule file",
                       options};
     parse_command_line(line, argc, argv);
     line->options = NULL;
+    request->prove.effort = (unsigned)parse_number(line, "effort", effort, MOST_EFFORT);
+    request->prove.seed = parse_number(line, "seed", seed, UINT64_MAX);
     if (!line->module.triple && !line->module.rules)
         line->module.triple = "bpfel";
     if (!line->argument_count)

@@ -217,8 +217,9 @@ static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
         prover->is_solver_stuck = true;
         break;
     case SOLVER_FAILED:
-        put_format(out, "the solver failed%s%.*s", reply && *reply ? ": " : "",
-                   reply ? (int)MIN(strcspn(reply, "\r\n"), 200) : 0, reply ? reply : "");
+        if (reply)
+            put_format(out, "the solver failed: %.*s", (int)strcspn(reply, "\r\n"), reply);
+        prover->is_solver_stuck = reply != NULL;
         break;
     }
     return GISEL_TESTED;

@@ -1,0 +1,253 @@
+/* gisel-rules prove. The library states the obligations. This runs z3 on them, and prints a line for each
+ * opcode as the results come. */
+#include "gisel_rules.h"
+#include "output_file.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+/* z3's `rlimit` counts its own steps, so a result does not depend on the machine or its load. The clock is
+ * only a last resort, for work that z3 does not count. */
+enum { STEPS_PER_EFFORT = 1000000, SECONDS_PER_EFFORT = 10, MOST_WORDS = 1024 };
+
+typedef struct Session {
+    const Request *request;
+    const char *solver; /* NULL if there is none. */
+    char *reply;
+    size_t reply_capacity;
+    bool has_failed;
+
+    size_t counts[GISEL_SKIPPED + 1];
+    gisel_opcode opcode;   /* Of the line that is being printed, if there is one. */
+    gisel_verdict verdict; /* The last on that line. */
+} Session;
+
+/* Returns false. Only the first error is told. */
+__attribute__((format(printf, 2, 3))) static bool complain(Session *session, const char *format, ...)
+{
+    if (session->has_failed)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fprintf(stderr, "%s%s: error: ", session->opcode ? "\n" : "", session->request->line.tool);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+    va_end(arguments);
+    session->has_failed = true;
+    return false;
+}
+
+/* ---- z3 ---- */
+
+/* Both return 0 or an errno. */
+static int spawn_solver(const Session *session, FILE *input, FILE *output)
+{
+    unsigned effort = session->request->prove.effort;
+    char steps[32], seconds[32];
+    (void)snprintf(steps, sizeof steps, "rlimit=%u", effort * STEPS_PER_EFFORT);
+    (void)snprintf(seconds, sizeof seconds, "-T:%u", effort * SECONDS_PER_EFFORT);
+    char *arguments[] = {(char *)session->solver, "-smt2", "-in", steps, effort ? seconds : NULL, NULL};
+    posix_spawn_file_actions_t actions;
+    pid_t child;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
+    error = posix_spawnp(&child, session->solver, &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error || waitpid(child, NULL, 0) >= 0 ? error : errno;
+}
+
+/* Files stand where pipes could fill up. */
+static int run_solver(Session *session, const char *script)
+{
+    FILE *input = tmpfile(), *output = tmpfile();
+    bool is_ready = input && output && fputs(script, input) >= 0 && fseek(input, 0, SEEK_SET) == 0;
+    int error = is_ready ? spawn_solver(session, input, output) : errno;
+    if (!is_ready || fseek(output, 0, SEEK_SET) != 0 ||
+        getdelim(&session->reply, &session->reply_capacity, '\0', output) < 0) {
+        free(session->reply);
+        session->reply = NULL;
+    }
+    if (input)
+        (void)fclose(input);
+    if (output)
+        (void)fclose(output);
+    return error;
+}
+
+static void save_script(Session *session, const char *name, const char *script)
+{
+    char path[4096];
+    OutputFile file;
+    if (snprintf(path, sizeof path, "%s/%s.smt2", session->request->prove.directory, name) >=
+        (int)sizeof path) {
+        complain(session, "the path of -save-smt is too long");
+        return;
+    }
+    bool is_written = output_file_open(&file, path) && output_file_write(&file, script, strlen(script));
+    if (!output_file_close(&file, is_written))
+        complain(session, "cannot write %s: %s", path, strerror(file.error));
+}
+
+static const char *solve(void *user, const char *name, const char *script)
+{
+    Session *session = user;
+    if (session->request->prove.directory)
+        save_script(session, name, script);
+    if (!session->solver || session->has_failed)
+        return NULL;
+    int error = run_solver(session, script);
+    if (error)
+        complain(session, "cannot run %s: %s", session->solver, strerror(error));
+    return session->reply ? session->reply : "it printed nothing";
+}
+
+/* A solver that is named must work. Without the default one, testing goes on. */
+static bool find_solver(Session *session)
+{
+    const char *named = session->request->prove.solver;
+    session->solver = !named ? "z3" : strcmp(named, "none") != 0 ? named : NULL;
+    if (!session->solver)
+        return true;
+    int error = run_solver(session, "(assert false)(check-sat)\n");
+    if (!error && session->reply && strcmp(session->reply, "unsat\n") == 0)
+        return true;
+    const char *reason = error ? strerror(error) : "it does not answer as z3 does";
+    if (named)
+        return complain(session, "cannot run %s: %s", named, reason);
+    (void)fprintf(stderr,
+                  "%s: warning: cannot run z3 (%s), so this only tests; to prove, install it with "
+                  "'apt install z3', 'dnf install z3' or 'brew install z3'\n",
+                  session->request->line.tool, reason);
+    session->solver = NULL;
+    return true;
+}
+
+/* ---- Results ---- */
+
+static void write_text(Session *session, const char *text, size_t length)
+{
+    const gisel_output *output = &session->request->output;
+    session->has_failed |= !output->write(output->user, text, length);
+}
+
+/* For a few words. */
+__attribute__((format(printf, 2, 3))) static void say(Session *session, const char *format, ...)
+{
+    char text[128];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    write_text(session, text, strlen(text));
+}
+
+static void end_line(Session *session)
+{
+    if (session->opcode)
+        say(session, "\n");
+    session->opcode = GISEL_NO_OPCODE;
+}
+
+static bool report(void *user, const gisel_proof *proof)
+{
+    static const char *const verdicts[] = {"proved", "tested", "refuted", "skipped"};
+    Session *session = user;
+    if (session->has_failed)
+        return false;
+    session->counts[proof->verdict]++;
+    if (proof->opcode != session->opcode) {
+        end_line(session);
+        say(session, "[%3zu%%] %-23s %s", 100 * (proof->number - 1) / proof->total, proof->opcode_name,
+            verdicts[proof->verdict]);
+    } else if (proof->verdict != session->verdict) {
+        say(session, ", %s", verdicts[proof->verdict]);
+    }
+    session->opcode = proof->opcode;
+    session->verdict = proof->verdict;
+    say(session, " s%u", proof->width);
+    if (proof->refused_count && proof->refused_count < proof->instruction_count)
+        say(session, " (%u of %u forms)", proof->instruction_count - proof->refused_count,
+            proof->instruction_count);
+    if (*proof->explanation && (proof->verdict == GISEL_REFUTED || session->request->prove.is_verbose)) {
+        end_line(session);
+        for (const char *line = proof->explanation; *line; line += strcspn(line, "\n") + 1) {
+            say(session, "    ");
+            write_text(session, line, strcspn(line, "\n") + 1);
+        }
+    }
+    return !session->has_failed;
+}
+
+static Outcome conclude(Session *session)
+{
+    const size_t *counts = session->counts;
+    end_line(session);
+    if (counts[GISEL_SKIPPED])
+        say(session, "%zu skipped%s\n", counts[GISEL_SKIPPED],
+            session->request->prove.is_verbose ? "" : "; -verbose says why");
+    say(session, "%zu proved, %zu tested, %zu refuted\n", counts[GISEL_PROVED], counts[GISEL_TESTED],
+        counts[GISEL_REFUTED]);
+    if (!counts[GISEL_PROVED] && !counts[GISEL_TESTED] && !counts[GISEL_REFUTED])
+        complain(session, counts[GISEL_SKIPPED] ? "nothing could be judged"
+                                                : "no instruction has that opcode and width");
+    return session->has_failed     ? COMMAND_FAILED
+           : counts[GISEL_REFUTED] ? COMMAND_FOUND_FAULTS
+                                   : COMMAND_SUCCEEDED;
+}
+
+/* ---- The command ---- */
+
+static gisel_opcode opcode_named(Session *session, const char *word)
+{
+    static const char *const names[] = {
+        "",
+#define GISEL_OPCODE(name, shape, widening, properties) #name,
+#include <gisel/opcodes.def>
+#undef GISEL_OPCODE
+    };
+    for (gisel_opcode opcode = 1; opcode < sizeof names / sizeof *names; opcode++)
+        if (strcmp(word, names[opcode]) == 0)
+            return opcode;
+    complain(session, "'%s' is neither an opcode, such as G_ADD, nor a width, such as s32", word);
+    return GISEL_NO_OPCODE;
+}
+
+Outcome prove(Request *request)
+{
+    gisel_opcode opcodes[MOST_WORDS];
+    unsigned widths[MOST_WORDS];
+    const char *directory = request->prove.directory;
+    Session session = {request};
+    gisel_prove_options options = {sizeof options,   .opcodes = opcodes,
+                                   .widths = widths, .seed = request->prove.seed,
+                                   .report = report, .user = &session};
+    if (request->line.argument_count > MOST_WORDS)
+        complain(&session, "prove takes at most %d opcodes and widths", MOST_WORDS);
+    for (int i = 0; i < request->line.argument_count && !session.has_failed; i++) {
+        const char *word = request->line.arguments[i], *digits = word + (word[0] == 's');
+        if (*digits && !digits[strspn(digits, "0123456789")])
+            widths[options.width_count++] = strlen(digits) < 10 ? (unsigned)strtoul(digits, NULL, 10) : 0;
+        else
+            opcodes[options.opcode_count++] = opcode_named(&session, word);
+    }
+    if (!session.has_failed && directory && mkdir(directory, 0777) != 0 && errno != EEXIST)
+        complain(&session, "cannot make %s: %s", directory, strerror(errno));
+    bool is_ready = !session.has_failed && find_solver(&session);
+    options.solve = session.solver || directory ? solve : NULL;
+    bool has_run = is_ready && gisel_module_prove(request->module, &options) && !session.has_failed;
+    free(session.reply);
+    return has_run ? conclude(&session) : COMMAND_FAILED;
+}
