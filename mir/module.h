@@ -56,6 +56,8 @@ struct Symbol {
     Visibility visibility;
     bool is_defined, is_constant, is_thread_local;
     bool is_optnone;
+    bool is_mergeable;      /* unnamed_addr: only its contents matter. */
+    uint8_t element_size;   /* Of an array of integers; otherwise 0. */
     bool holds_aggregates;   /* An array of pointers, arrays or structs. */
     bool has_unknown_data;   /* Its initializer has an expression that no relocation can stand for. */
     uint32_t linkage_offset; /* Of the linkage keyword in the IR, or 0. */
@@ -95,7 +97,8 @@ struct gisel_module {
     const Source *ir_text;    /* NULL for MIR without an IR document. */
     ARRAY(TextEdit) ir_edits; /* In any order; they do not overlap. */
     Table metadata;           /* From the digits of `!7` to where its node starts in `ir_text`. */
-    uint32_t assembly_offset; /* Of the first `module asm` in `ir_text`, or 0. */
+    ARRAY(Text) assembly;     /* The strings of `module asm`, in `ir_text` and with their escapes. */
+    Text source_name;
     struct IrModule *ir;
     /* Set by the IR reader: a function's parameters and results, in `arena`. False if the IR lacks it. */
     bool (*signature_of)(Module *module, const Symbol *symbol, Arena *arena, struct Signature *signature);

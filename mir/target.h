@@ -105,6 +105,7 @@ typedef struct Target {
     const struct BankModel *bank_model;
     const struct Selector *selector;
     const struct Backend *backend;
+    const struct Machine *machine;
     /* Adjusts a module after its IR is read. May be NULL. */
     void (*prepare_module)(Module *module);
 } Target;

@@ -51,6 +51,7 @@ static void read_valued_attribute(Reader *reader, Attributes *attributes, Keywor
     case KEYWORD_memory:
         attributes->properties |= strncmp(token_of(reader)->start, "(none)", 6) ? 0 : IR_NO_MEMORY;
         break;
+    case KEYWORD_unnamed_addr: attributes->has_unnamed_address = true; return;
     case KEYWORD_thread_local: attributes->is_thread_local = true; break;
     default: break;
     }

@@ -28,6 +28,7 @@ static void apply_attributes(Reader *reader, Symbol *symbol, const Attributes *a
     symbol->linkage = attributes->linkage;
     symbol->linkage_offset = attributes->linkage_word ? offset_of(reader, attributes->linkage_word) : 0;
     symbol->visibility = attributes->visibility;
+    symbol->is_mergeable = attributes->has_unnamed_address;
     symbol->is_thread_local = attributes->is_thread_local;
     symbol->address_space = attributes->address_space;
     symbol->alignment = attributes->parameter.alignment;
@@ -192,10 +193,10 @@ static void skip_summary_entry(Reader *reader)
         read_unsigned(reader);
 }
 
-static void skip_setting(Reader *reader)
+static Text read_setting(Reader *reader)
 {
     expect(reader, '=');
-    read_string(reader);
+    return read_string(reader);
 }
 
 static void read_entity(Reader *reader)
@@ -214,14 +215,13 @@ static void read_entity(Reader *reader)
         read_attribute_group(reader);
     } else if (accept_word(reader, KEYWORD_target)) {
         if (accept_word(reader, KEYWORD_datalayout) || expect_word(reader, KEYWORD_triple))
-            skip_setting(reader);
+            read_setting(reader);
     } else if (accept_word(reader, KEYWORD_source_filename)) {
-        skip_setting(reader);
+        reader->module->source_name = text_unescape(&reader->module->arena, read_setting(reader));
     } else if (accept_word(reader, KEYWORD_module)) {
         expect_word(reader, KEYWORD_asm);
         Text text = read_string(reader);
-        if (text.length && !reader->module->assembly_offset)
-            reader->module->assembly_offset = offset_of(reader, text.data);
+        ARRAY_PUSH(&reader->module->arena, reader->module->assembly, text);
     } else if (accept(reader, TOKEN_COMDAT)) {
         if (expect(reader, '=') && expect_word(reader, KEYWORD_comdat) && !accept(reader, TOKEN_WORD))
             fail_expecting(reader, "a kind of comdat, such as any");
@@ -249,6 +249,8 @@ static bool finish_variable(Reader *reader, Symbol *symbol)
         if (!ir_lay_out(reader->types, type, (Location){reader->source, symbol->source_offset}))
             return false;
         symbol->size = type->size;
+        if (type->kind == TYPE_ARRAY && type->element->kind == TYPE_INTEGER && type->element->size <= 8)
+            symbol->element_size = (uint8_t)type->element->size;
     }
     if (!symbol->alignment)
         symbol->alignment = MAX(type->has_layout ? type->alignment : 1,

@@ -46,7 +46,7 @@ typedef struct Attributes {
     const char *linkage_word;
     Linkage linkage;
     Visibility visibility;
-    bool is_thread_local;
+    bool is_thread_local, has_unnamed_address;
 } Attributes;
 
 /* ---- reader.c: tokens, errors and lists ---- */

@@ -20,14 +20,24 @@ enum {
 enum { BPF_GPR = 1, BPF_GPR32 };
 enum { BPF_SUB_32 = 1 };
 
+/* R_BPF_64_64, R_BPF_64_ABS64, R_BPF_64_ABS32, R_BPF_64_NODYLD32 and R_BPF_64_32. */
+enum {
+    BPF_RELOCATION_CONSTANT = 1,
+    BPF_RELOCATION_DATA64,
+    BPF_RELOCATION_DATA32,
+    BPF_RELOCATION_OFFSET32,
+    BPF_RELOCATION_CALL = 10,
+};
+
 enum {
     BPF_BEFORE_FIRST = FIRST_TARGET_OPCODE - 1,
-#define INSTRUCTION(name, form, properties) BPF_##name,
+#define INSTRUCTION(name, ...) BPF_##name,
 #include "targets/bpf/instructions.def"
 #undef INSTRUCTION
 };
 
 extern const struct Convention bpf_convention;
+extern const struct Machine bpfel_machine, bpfeb_machine;
 extern const struct Selector bpf_selector;
 void bpf_prepare_module(Module *module);
 void bpf_define_rules(struct gisel_rules *rules, const Module *module);

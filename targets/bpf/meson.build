@@ -1,5 +1,7 @@
 sources += files(
   'calls.c',
+  'assembly.c',
+  'encoding.c',
   'patterns.c',
   'prepare_module.c',
   'prepare_selection.c',

@@ -70,12 +70,12 @@ static const FeatureName attributes[] = {{"alu32", BPF_ALU32}, {"dwarfris", 0}, 
 // clang-format on
 
 static const TargetOpcode opcodes[] = {
-#define INSTRUCTION(name, form, properties) {TEXT_INITIALIZER(#name), properties, form},
+#define INSTRUCTION(name, form, properties, ...) {TEXT_INITIALIZER(#name), properties, form},
 #include "targets/bpf/instructions.def"
 #undef INSTRUCTION
 };
 
-#define BPF_TARGET(target_name, byte_order)                                   \
+#define BPF_TARGET(target_name, byte_order, code) \
     {                                                                         \
         .name = (target_name),                                                \
         .data_layout = byte_order "-m:e-p:64:64-i64:64-i128:128-n32:64-S128", \
@@ -95,8 +95,9 @@ static const TargetOpcode opcodes[] = {
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \
         .selector = &bpf_selector,                                            \
+        .machine = &(code), \
         .prepare_module = bpf_prepare_module,                                 \
     }
 
-const Target bpfel_target = BPF_TARGET("bpfel", "e");
-const Target bpfeb_target = BPF_TARGET("bpfeb", "E");
+const Target bpfel_target = BPF_TARGET("bpfel", "e", bpfel_machine);
+const Target bpfeb_target = BPF_TARGET("bpfeb", "E", bpfeb_machine);

@@ -22,6 +22,27 @@ extern const Target lanai_target;
 enum { LANAI_GPR = 1, LANAI_CCR };
 enum { LANAI_HIGH_HALF = 1, LANAI_LOW_HALF };
 
+/* The last operand of a decoded load or store. Only one with two registers has an operation. */
+#define LANAI_MODE_OPERATION(code) ((code) << 7) /* add, addc, sub, subb, and, or, xor */
+enum {
+    LANAI_MODE_UPDATES = 1 << 0, /* Q: the base becomes the sum. */
+    LANAI_MODE_ADDS = 1 << 1,    /* P: the address is the sum, not the base. */
+    LANAI_MODE_SHIFT = LANAI_MODE_OPERATION(7) | 0x10 << 2,
+    LANAI_MODE_ARITHMETIC_SHIFT = LANAI_MODE_OPERATION(7) | 0x18 << 2,
+};
+
+enum { LANAI_ELF_MACHINE = 244 };
+
+/* R_LANAI_21, R_LANAI_21_F, R_LANAI_25, R_LANAI_32, R_LANAI_HI16 and R_LANAI_LO16. */
+enum {
+    LANAI_RELOCATION_SPLIT = 1,
+    LANAI_RELOCATION_SPLIT_WORD,
+    LANAI_RELOCATION_BRANCH,
+    LANAI_RELOCATION_DATA,
+    LANAI_RELOCATION_HIGH,
+    LANAI_RELOCATION_LOW,
+};
+
 /* Subtraction adds the complement, so a set carry means no borrow. Flipping bit 0 gives the opposite. */
 typedef enum LanaiCondition {
     LANAI_ALWAYS,
@@ -44,12 +65,13 @@ typedef enum LanaiCondition {
 
 enum {
     LANAI_BEFORE_FIRST = FIRST_TARGET_OPCODE - 1,
-#define INSTRUCTION(name, form, properties) LANAI_##name,
+#define INSTRUCTION(name, ...) LANAI_##name,
 #include "targets/lanai/instructions.def"
 #undef INSTRUCTION
 };
 
 extern const struct Convention lanai_convention;
+extern const struct Machine lanai_machine;
 extern const struct Selector lanai_selector;
 void lanai_define_rules(struct gisel_rules *rules, const Module *module);
 /* Atomics, bulk memory, the stack, traps and intrinsics. It comes after define_software_rules. */

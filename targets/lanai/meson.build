@@ -1,5 +1,7 @@
 sources += files(
   'calls.c',
+  'assembly.c',
+  'encoding.c',
   'patterns.c',
   'rules.c',
   'runtime_rules.c',

@@ -58,7 +58,7 @@ static const Form bare                    = {0, 0, {0}};
 // clang-format on
 
 static const TargetOpcode opcodes[] = {
-#define INSTRUCTION(name, form, properties) {TEXT_INITIALIZER(#name), properties, form},
+#define INSTRUCTION(name, form, properties, ...) {TEXT_INITIALIZER(#name), properties, form},
 #include "targets/lanai/instructions.def"
 #undef INSTRUCTION
 };
@@ -81,4 +81,5 @@ const Target lanai_target = {
     .define_rules = lanai_define_rules,
     .bank_model = &single_bank_model,
     .selector = &lanai_selector,
+    .machine = &lanai_machine,
 };

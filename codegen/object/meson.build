@@ -1,0 +1,16 @@
+sources += files(
+  'assembler.c',
+  'directives.c',
+  'elf.c',
+  'emit_function.c',
+  'emit_module.c',
+  'encoding.c',
+  'expression.c',
+  'inline_assembly.c',
+  'listing.c',
+  'macros.c',
+  'object.c',
+  'resolve.c',
+  'scanner.c',
+  'syntax.c',
+)

@@ -1,0 +1,356 @@
+#include "codegen/object/object.h"
+
+#include "mir/error.h"
+#include "support/limits.h"
+
+enum { LONGEST_EXCERPT = 120 };
+
+Object *object_create(Module *module, Buffer *listing)
+{
+    Object *object = context_allocate(module->context, sizeof *object);
+    if (!object)
+        return NULL;
+    *object = (Object){.context = module->context,
+                       .arena = arena_make(module->context),
+                       .module = module,
+                       .machine = module->target->machine,
+                       .listing = listing};
+    object->inert_section = (Section){.type = SHT_NOBITS, .symbol = &object->inert_symbol};
+    object->section = object_section_by_convention(object, TEXT(".text"), 0);
+    object->section->alignment = module->target->function_alignment;
+    return object;
+}
+
+void object_destroy(Object *object)
+{
+    if (!object)
+        return;
+    for (uint32_t i = 0; i < object->sections.count; i++)
+        buffer_release(&object->sections.items[i]->bytes);
+    arena_clear(&object->arena);
+    context_release(object->context, object);
+}
+
+bool object_fail(const Object *object, const char *format, ...)
+{
+    if (object->is_measuring)
+        return false;
+    Buffer message = buffer_make(object->context);
+    if (object->statement.length)
+        put_format(&message, "cannot assemble '%.*s': ", (int)MIN(object->statement.length, LONGEST_EXCERPT),
+                   object->statement.data);
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&message, format, arguments);
+    va_end(arguments);
+    Location location = {object->source_offset ? object->module->ir_text : NULL, object->source_offset};
+    if (object->function)
+        fail_at(object->function, object->origin, "%s", buffer_string(&message));
+    else
+        fail(object->context, location, "%s", buffer_string(&message));
+    buffer_release(&message);
+    return false;
+}
+
+Text object_location_node(const Object *object, uint32_t debug_location)
+{
+    return debug_location & INLINE_LOCATION ? object->inline_locations.items[debug_location & ~INLINE_LOCATION]
+                                            : metadata_node(object->module, debug_location);
+}
+
+/* ---- Symbols ---- */
+
+static ObjectSymbol *new_symbol(Object *object)
+{
+    ObjectSymbol *symbol = ARENA_NEW(&object->arena, ObjectSymbol);
+    return symbol ? symbol : &object->inert_symbol;
+}
+
+static Text joined(Object *object, const char *prefix, Text name)
+{
+    size_t length = strlen(prefix);
+    char *text = arena_allocate_zeroed(&object->arena, length + name.length + 1, 1);
+    if (!text)
+        return TEXT("");
+    memcpy(text, prefix, length + 1);
+    if (name.length)
+        memcpy(text + length, name.data, name.length);
+    return (Text){text, length + name.length};
+}
+
+ObjectSymbol *object_symbol(Object *object, Text name)
+{
+    ObjectSymbol *symbol = table_find(&object->symbols_by_name, name);
+    if (symbol)
+        return symbol;
+    symbol = new_symbol(object);
+    symbol->name = text_copy(&object->arena, name);
+    symbol->is_temporary = text_starts_with(name, ".L");
+    TableEntry *entry = table_insert(&object->arena, &object->symbols_by_name, symbol->name);
+    if (entry && ARRAY_PUSH(&object->arena, object->symbols, symbol))
+        entry->value = symbol;
+    return symbol;
+}
+
+/* A name that starts with the byte 1 asks to be left as it is. */
+static Text linker_name(Object *object, const Symbol *symbol)
+{
+    bool is_numbered = symbol->spelling.length && is_digit(symbol->spelling.data[0]);
+    Text name = is_numbered ? joined(object, "__unnamed_", symbol->name) : symbol->name;
+    if (text_starts_with(name, "\1"))
+        return text_drop(name, 1);
+    return symbol->linkage == LINKAGE_PRIVATE ? joined(object, ".L", name) : name;
+}
+
+ObjectSymbol *object_symbol_for(Object *object, const Symbol *symbol)
+{
+    while (object->module_symbols.count <= symbol->index)
+        if (!ARRAY_PUSH(&object->arena, object->module_symbols, NULL))
+            return &object->inert_symbol;
+    ObjectSymbol **known = &object->module_symbols.items[symbol->index];
+    if (!*known)
+        *known = object_symbol(object, linker_name(object, symbol));
+    return *known;
+}
+
+ObjectSymbol *object_label_for(Object *object, Label label)
+{
+    ObjectSymbol *owner = object_symbol_for(object, label.symbol);
+    if (!label.block.length)
+        return owner;
+    Buffer key = buffer_make(object->context);
+    put_unsigned(&key, label.symbol->index);
+    put_char(&key, ' ');
+    put_text(&key, label.block);
+    TableEntry *entry = table_insert(&object->arena, &object->block_addresses,
+                                     text_copy(&object->arena, (Text){key.data, key.length}));
+    buffer_release(&key);
+    if (!entry)
+        return &object->inert_symbol;
+    if (!entry->value) {
+        entry->value = object_temporary(object, "tmp", object->block_addresses.count - 1);
+        ARRAY_PUSH(&object->arena, object->taken_blocks, (TakenBlock){entry->value, owner});
+    }
+    return entry->value;
+}
+
+/* A private symbol of the module gets .L before its name too. */
+static bool is_taken(const Object *object, Text name)
+{
+    return table_find(&object->symbols_by_name, name) || module_symbol_named(object->module, name) ||
+           module_symbol_named(object->module, text_drop(name, 2));
+}
+
+static char *append_decimal(char *end, uint32_t number)
+{
+    char digits[10];
+    size_t count = 0;
+    do
+        digits[count++] = (char)('0' + number % 10);
+    while (number /= 10);
+    while (count)
+        *end++ = digits[--count];
+    return end;
+}
+
+void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *stem, uint32_t number)
+{
+    char spelling[48] = ".L";
+    char *end = append_decimal(stpcpy(spelling + 2, stem), object->functions.count - !!object->functions.count);
+    *end++ = '_';
+    symbol->name = text_copy(&object->arena, text_between(spelling, append_decimal(end, number)));
+    while (is_taken(object, symbol->name) && !object->context->failed)
+        symbol->name = joined(object, ".L_", text_drop(symbol->name, 2));
+}
+
+ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number)
+{
+    ObjectSymbol *symbol = new_symbol(object);
+    symbol->is_temporary = true;
+    if (object->listing)
+        object_name_temporary(object, symbol, stem, number);
+    return symbol;
+}
+
+void object_publish(Object *object, ObjectSymbol *symbol)
+{
+    if (!symbol->name.length)
+        object_name_temporary(object, symbol, "label", object->symbols_by_name.count);
+    TableEntry *entry = table_insert(&object->arena, &object->symbols_by_name, symbol->name);
+    if (entry)
+        entry->value = symbol;
+}
+
+bool object_define(Object *object, ObjectSymbol *symbol)
+{
+    if (symbol->is_defined || symbol->is_common)
+        return object_fail(object, "the symbol '%.*s' is defined twice", TEXT_FORMAT(symbol->name));
+    symbol->is_defined = true;
+    symbol->section = object->section;
+    symbol->value = object->section->size;
+    return true;
+}
+
+/* ---- Sections ---- */
+
+Section *object_section(Object *object, Text name, uint32_t type, uint32_t flags)
+{
+    Section *section = table_find(&object->sections_by_name, name);
+    if (section)
+        return section;
+    if (object->sections.count == LIMIT_SECTIONS)
+        object_fail(object, "an object can have at most %d sections", LIMIT_SECTIONS);
+    name = text_copy(&object->arena, name);
+    TableEntry *entry = table_insert(&object->arena, &object->sections_by_name, name);
+    ObjectSymbol *start = object_temporary(object, "section", object->sections.count);
+    section = ARENA_NEW(&object->arena, Section);
+    if (!entry || !section || !ARRAY_PUSH(&object->arena, object->symbols, start) ||
+        !ARRAY_PUSH(&object->arena, object->sections, section))
+        return &object->inert_section;
+    *section = (Section){.name = name,
+                         .type = type,
+                         .flags = flags,
+                         .index = object->sections.count - 1,
+                         .alignment = 1,
+                         .bytes = buffer_make(object->context),
+                         .symbol = start};
+    *start = (ObjectSymbol){.name = start->name, .section = section, .type = STT_SECTION, .is_defined = true};
+    return entry->value = section;
+}
+
+Section *object_section_by_convention(Object *object, Text name, uint32_t flags)
+{
+    static const struct {
+        const char *name; /* It also stands for those that go on with a dot. */
+        uint32_t type, flags;
+    } conventions[] = {
+        {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
+        {".rodata", SHT_PROGBITS, SHF_ALLOC},
+        {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
+        {".bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
+        {".tdata", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE | SHF_TLS},
+        {".tbss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE | SHF_TLS},
+        {".init_array", SHT_INIT_ARRAY, SHF_ALLOC | SHF_WRITE},
+        {".fini_array", SHT_FINI_ARRAY, SHF_ALLOC | SHF_WRITE},
+        {".preinit_array", SHT_PREINIT_ARRAY, SHF_ALLOC | SHF_WRITE},
+        {".note", SHT_NOTE, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(conventions); i++) {
+        size_t length = strlen(conventions[i].name);
+        if (text_starts_with(name, conventions[i].name) && (name.length == length || name.data[length] == '.'))
+            return object_section(object, name, conventions[i].type, conventions[i].flags | flags);
+    }
+    return object_section(object, name, SHT_PROGBITS, flags);
+}
+
+/* ---- Contents ---- */
+
+/* Room for `count` more bytes; NULL if the section keeps none, or after an error. */
+static inline uint8_t *extend(Object *object, uint64_t count, bool is_zero)
+{
+    Section *section = object->section;
+    bool has_bytes = section->type != SHT_NOBITS && !object->is_measuring;
+    if (UNLIKELY(section->type == SHT_NOBITS && !is_zero)) {
+        object_fail(object, "the section %.*s can hold only zeros", TEXT_FORMAT(section->name));
+        return NULL;
+    }
+    uint64_t limit = has_bytes ? LIMIT_SECTION_BYTES : low_mask(8ULL * object_address_size(object)) / 2;
+    if (UNLIKELY(count > limit - section->size)) {
+        object_fail(object, "the section %.*s would be larger than %llu bytes", TEXT_FORMAT(section->name),
+                    (unsigned long long)limit);
+        return NULL;
+    }
+    if (has_bytes && !buffer_reserve(&section->bytes, count))
+        return NULL;
+    section->size += count;
+    if (!has_bytes)
+        return NULL;
+    section->bytes.length += count;
+    return (uint8_t *)section->bytes.data + section->size - count;
+}
+
+void object_put(Object *object, const void *bytes, size_t count)
+{
+    const uint8_t *given = bytes;
+    bool is_zero = object->section->type == SHT_NOBITS;
+    for (size_t i = 0; is_zero && i < count; i++)
+        is_zero = !given[i];
+    uint8_t *room = count ? extend(object, count, is_zero) : NULL;
+    if (room)
+        memcpy(room, bytes, count);
+}
+
+void object_fill(Object *object, uint8_t byte, uint64_t count)
+{
+    uint8_t *room = count ? extend(object, count, !byte) : NULL;
+    if (room)
+        memset(room, byte, count);
+}
+
+void store_number(const Object *object, void *bytes, uint64_t number, unsigned size)
+{
+    bool is_big_endian = object->module->layout.is_big_endian;
+    for (unsigned i = 0; i < size; i++)
+        ((uint8_t *)bytes)[is_big_endian ? size - 1 - i : i] = (uint8_t)(number >> 8 * i);
+}
+
+uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size)
+{
+    uint64_t number = 0;
+    for (unsigned i = 0; i < size; i++)
+        number = number << 8 | bytes[object->module->layout.is_big_endian ? i : size - 1 - i];
+    return number;
+}
+
+void object_put_number(Object *object, uint64_t number, unsigned size)
+{
+    uint8_t *room = extend(object, size, !number);
+    if (room)
+        store_number(object, room, number, size);
+}
+
+/* For the `size` bytes that were just added. */
+static void add_fixup(Object *object, Expression value, const BitField *field, unsigned size, uint8_t modifier)
+{
+    Section *section = object->section;
+    ARRAY_PUSH(&object->arena, section->fixups,
+               (Fixup){value, field, (uint32_t)(section->size - size), object->source_offset, (uint8_t)size,
+                       modifier});
+}
+
+void object_put_value(Object *object, Expression value, unsigned size)
+{
+    if (!value.plus && !value.minus) {
+        object_put_number(object, (uint64_t)value.addend, size);
+        return;
+    }
+    uint8_t *room = extend(object, size, false);
+    if (room) {
+        memset(room, 0, size);
+        add_fixup(object, value, NULL, size, 0);
+    }
+}
+
+void object_put_instruction(Object *object, const MachineInstruction *instruction)
+{
+    const Layout *layout = encoding_of(object->machine, instruction->opcode)->layout;
+    uint8_t *room = extend(object, layout->size, false);
+    if (!room)
+        return;
+    encode_instruction(object->machine, instruction, room);
+    if (instruction->plus || instruction->minus)
+        add_fixup(object,
+                  (Expression){instruction->plus, instruction->minus, instruction->operands[instruction->symbolic]},
+                  layout->fields[instruction->symbolic], layout->size, instruction->modifier);
+}
+
+void object_align(Object *object, uint64_t alignment)
+{
+    Section *section = object->section;
+    section->alignment = MAX(section->alignment, alignment);
+    uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size, unit = object->machine->unit;
+    uint64_t instructions = section->flags & SHF_EXECINSTR && padding <= LIMIT_SECTION_BYTES ? padding / unit : 0;
+    object_fill(object, 0, padding - instructions * unit);
+    for (; instructions && !object->context->failed; instructions--)
+        object_put_instruction(object, &(MachineInstruction){.opcode = object->machine->no_operation});
+}
