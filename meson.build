@@ -29,6 +29,7 @@ subdir('irtranslator')
 subdir('legalizer')
 subdir('regbank')
 subdir('isel')
+subdir('codegen')
 subdir('targets')
 subdir('pipeline')
 

@@ -143,6 +143,7 @@ struct gisel_function {
     const Source *source;
     uint32_t source_offset;
     uint32_t alignment;
+    uint64_t frame_size; /* In bytes, once it has a frame. */
 
     bool is_legalized, has_banks, is_selected, tracks_liveness;
     bool has_calls, has_va_start, is_frame_address_taken, is_return_address_taken;

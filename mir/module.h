@@ -56,8 +56,8 @@ struct Symbol {
     Visibility visibility;
     bool is_defined, is_constant, is_thread_local;
     bool is_optnone;
-    bool is_mergeable;      /* unnamed_addr: only its contents matter. */
-    uint8_t element_size;   /* Of an array of integers; otherwise 0. */
+    bool is_mergeable;       /* unnamed_addr: only its contents matter. */
+    uint8_t element_size;    /* Of an array of integers; otherwise 0. */
     bool holds_aggregates;   /* An array of pointers, arrays or structs. */
     bool has_unknown_data;   /* Its initializer has an expression that no relocation can stand for. */
     uint32_t linkage_offset; /* Of the linkage keyword in the IR, or 0. */

@@ -1,5 +1,6 @@
 #include "pipeline/output.h"
 
+#include "codegen/object/emit.h"
 #include "mir/text/print.h"
 #include "mir/verify.h"
 #include "pipeline/input.h"
@@ -19,19 +20,33 @@ void writer_begin(Writer *writer, Module *module, const gisel_output *output)
     *writer =
         (Writer){.module = module, .buffer = {.context = module->context, .drain = drain, .user = writer}};
     copy_options(&writer->output, sizeof writer->output, output);
-    if (buffer_reserve(&writer->buffer, BUFFER_SIZE))
+    gisel_format format = writer->output.format;
+    if (!buffer_reserve(&writer->buffer, BUFFER_SIZE))
+        return;
+    if (format == GISEL_FORMAT_MIR || format == GISEL_FORMAT_SIMPLE_MIR)
         print_ir_document(&writer->buffer, module);
+    else if ((unsigned)format <= GISEL_FORMAT_NOTHING)
+        writer->object = emit_begin(module, format == GISEL_FORMAT_ASSEMBLY ? &writer->buffer : NULL);
+    else
+        fail(module->context, NOWHERE, "there is no output format %d", (int)format);
 }
 
 void writer_add(Writer *writer, Function *function)
 {
     if (function->is_unverified && !verify_function(function, NULL))
         return;
-    print_function(&writer->buffer, function, writer->output.format == GISEL_FORMAT_SIMPLE_MIR);
+    if (writer->object)
+        emit_function(writer->object, function);
+    else
+        print_function(&writer->buffer, function, writer->output.format == GISEL_FORMAT_SIMPLE_MIR);
 }
 
 bool writer_finish(Writer *writer)
 {
+    if (writer->object && !writer->module->context->failed && emit_finish(writer->object) &&
+        writer->output.format == GISEL_FORMAT_ELF)
+        object_write_elf(writer->object, &writer->buffer);
+    object_destroy(writer->object);
     buffer_flush(&writer->buffer);
     buffer_release(&writer->buffer);
     return !writer->module->context->failed;

@@ -10,6 +10,7 @@ typedef struct Writer {
     Module *module;
     gisel_output output;
     Buffer buffer;
+    struct Object *object; /* NULL for MIR. */
 } Writer;
 
 /* The writer must stay where it is until writer_finish, which is needed after an error too. */

@@ -14,22 +14,39 @@ typedef struct Request {
     StringList passes;
     Watch watch;
     const char *input, *output;
-    bool simplifies;
+    gisel_format format;
 } Request;
+
+static gisel_format choose_format(const Request *request, const char *type, bool simplifies)
+{
+    static const struct {
+        const char *name;
+        gisel_format format;
+    } types[] = {{"asm", GISEL_FORMAT_ASSEMBLY}, {"obj", GISEL_FORMAT_ELF}, {"null", GISEL_FORMAT_NOTHING}};
+    const gisel_pipeline_options *pipeline = &request->pipeline;
+    size_t i = 0;
+    while (type && strcmp(type, types[i].name) != 0)
+        if (++i == sizeof types / sizeof *types)
+            die(&request->line, "-filetype must be asm, obj or null, not '%s'", type);
+    bool stops = pipeline->is_empty || pipeline->stop_before || pipeline->stop_after || !type;
+    return !stops ? types[i].format : simplifies ? GISEL_FORMAT_SIMPLE_MIR : GISEL_FORMAT_MIR;
+}
 
 static void read_request(Request *request, int argc, char **argv)
 {
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
-    const char *seed = "0";
+    const char *seed = "0", *file_type = NULL;
+    bool simplifies = false;
     const Option options[] = {
         {"o", "FILE", "the output, or - (default: named after the input)", .string = &request->output},
+        {"filetype", "TYPE", "asm (the default), obj for an ELF object, or null", .string = &file_type},
         {"stop-after", "PASS", "write MIR after this pass", .string = &pipeline->stop_after},
         {"stop-before", "PASS", "write MIR before this pass", .string = &pipeline->stop_before},
         {"start-after", "PASS", "resume after this pass", .string = &pipeline->start_after},
         {"start-before", "PASS", "resume with this pass", .string = &pipeline->start_before},
         {"run-pass", "LIST", "run just these passes, or none, and write MIR", .list = &request->passes},
-        {"simplify-mir", NULL, "leave out what a reader of the MIR can infer", .flag = &request->simplifies},
+        {"simplify-mir", NULL, "leave out what a reader of the MIR can infer", .flag = &simplifies},
         {"verify-machineinstrs", NULL, "verify the MIR after each pass", .flag = &pipeline->verify},
         {"verify-semantics", NULL, "run each function before and after each pass",
          .flag = &pipeline->verify_semantics},
@@ -72,9 +89,10 @@ static void read_request(Request *request, int argc, char **argv)
         (pipeline->start_before || pipeline->start_after || pipeline->stop_before || pipeline->stop_after))
         die(line,
             "-run-pass cannot be combined with -start-before, -start-after, -stop-before or -stop-after");
+    request->format = choose_format(request, file_type, simplifies);
 }
 
-/* As llc does: x.ll and x.mir give x.s. The caller frees the name. */
+/* As llc does: x.ll and x.mir give x.s or x.o. The caller frees the name. */
 static char *default_output(const Request *request)
 {
     const char *input = request->input, *dot = strrchr(input, '.');
@@ -84,7 +102,9 @@ static char *default_output(const Request *request)
     if (!name)
         die(&request->line, "out of memory");
     (void)snprintf(name, (size_t)stem + sizeof ".s", "%.*s%s", stem, input,
-                   strcmp(input, "-") == 0 ? "" : ".s");
+                   strcmp(input, "-") == 0               ? ""
+                   : request->format == GISEL_FORMAT_ELF ? ".o"
+                                                         : ".s");
     return name;
 }
 
@@ -120,11 +140,11 @@ static bool close_output(OutputFile *file, const char *path, bool is_complete)
 
 static bool write_result(Request *request, gisel_pipeline *pipeline, gisel_module *module)
 {
-    char *made_name = request->output ? NULL : default_output(request);
-    const char *path = made_name ? made_name : request->output;
+    char *made_name =
+        request->output || request->format == GISEL_FORMAT_NOTHING ? NULL : default_output(request);
+    const char *path = made_name ? made_name : request->output ? request->output : "-";
     OutputFile file;
-    gisel_output output = {sizeof output, request->simplifies ? GISEL_FORMAT_SIMPLE_MIR : GISEL_FORMAT_MIR,
-                           output_file_write, &file};
+    gisel_output output = {sizeof output, request->format, output_file_write, &file};
     Watch *watch = &request->watch;
     bool is_complete = output_file_open(&file, path);
     if (watch->graph_path)

@@ -32,7 +32,8 @@ static NumericLabel *find_numeric_label(Object *object, Text digits)
 {
     Table *labels = &object->assembler->numeric_labels;
     NumericLabel *label = table_find(labels, digits);
-    TableEntry *entry = label ? NULL : table_insert(&object->arena, labels, text_copy(&object->arena, digits));
+    TableEntry *entry =
+        label ? NULL : table_insert(&object->arena, labels, text_copy(&object->arena, digits));
     return entry ? (entry->value = ARENA_NEW(&object->arena, NumericLabel)) : label;
 }
 
@@ -93,10 +94,12 @@ static void assemble_instruction(Object *object, Scanner *scanner)
     else if (object->is_measuring) /* It may use a macro or a symbol that other assembly defines. */
         object_fill(object, 0, MOST_INSTRUCTION_BYTES);
     else
-        object_fail(object, "%s", scanner->complaint ? scanner->complaint : "the machine has no such instruction");
+        object_fail(object, "%s",
+                    scanner->complaint ? scanner->complaint : "the machine has no such instruction");
 }
 
-static void assemble_statement(Assembler *assembler, Scanner *scanner, Text *lines) // NOLINT(misc-no-recursion)
+static void assemble_statement(Assembler *assembler, Scanner *scanner,
+                               Text *lines) // NOLINT(misc-no-recursion)
 {
     Object *object = assembler->object;
     while (take_label(scanner))

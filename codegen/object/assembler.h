@@ -1,4 +1,5 @@
-/* The assembler behind inline and module-level assembly. It takes the syntax of the GNU assembler, in one pass. */
+/* The assembler behind inline and module-level assembly. It takes the syntax of the GNU assembler, in one
+ * pass. */
 #ifndef CODEGEN_OBJECT_ASSEMBLER_H
 #define CODEGEN_OBJECT_ASSEMBLER_H
 

@@ -8,13 +8,15 @@ static bool need_number(Scanner *scanner, int64_t least, int64_t most, int64_t *
     if (!scan_number(scanner, number))
         return fail_scanning(scanner, "a number that is known at this point");
     return (*number >= least && *number <= most) ||
-           object_fail(scanner->object, "%lld is not between %lld and %lld", (long long)*number, (long long)least, (long long)most);
+           object_fail(scanner->object, "%lld is not between %lld and %lld", (long long)*number,
+                       (long long)least, (long long)most);
 }
 
 /* After a comma, if there is one; `.p2align 3,,7` leaves one out. */
 static bool optional_number(Scanner *scanner, int64_t least, int64_t most, int64_t *number)
 {
-    return !scan_character(scanner, ',') || scan_peek(scanner) == ',' || need_number(scanner, least, most, number);
+    return !scan_character(scanner, ',') || scan_peek(scanner) == ',' ||
+           need_number(scanner, least, most, number);
 }
 
 static bool need_comma(Scanner *scanner)
@@ -39,8 +41,10 @@ static bool put_values(Scanner *scanner, unsigned size)
         Expression value;
         if (!scan_expression(scanner, &value))
             return fail_scanning(scanner, "an expression");
-        if (!value.plus && !value.minus && !fits_signed(value.addend, 8 * size) && (uint64_t)value.addend > low_mask(8ULL * size))
-            return object_fail(scanner->object, "%lld does not fit %u bits", (long long)value.addend, 8 * size);
+        if (!value.plus && !value.minus && !fits_signed(value.addend, 8 * size) &&
+            (uint64_t)value.addend > low_mask(8ULL * size))
+            return object_fail(scanner->object, "%lld does not fit %u bits", (long long)value.addend,
+                               8 * size);
         object_put_value(scanner->object, value, size);
     }
     return true;
@@ -90,7 +94,8 @@ static bool put_alignment(Scanner *scanner, unsigned is_logarithm)
     Object *object = scanner->object;
     int64_t number, byte = INT64_MAX, most = INT64_MAX;
     if (!need_number(scanner, 0, is_logarithm ? LARGEST_LOG2 : 1 << LARGEST_LOG2, &number) ||
-        !optional_number(scanner, INT8_MIN, UINT8_MAX, &byte) || !optional_number(scanner, 0, INT64_MAX, &most))
+        !optional_number(scanner, INT8_MIN, UINT8_MAX, &byte) ||
+        !optional_number(scanner, 0, INT64_MAX, &most))
         return false;
     uint64_t alignment = is_logarithm ? (uint64_t)1 << number : (uint64_t)MAX(number, 1);
     if (!is_power_of_two(alignment))
@@ -161,7 +166,8 @@ static bool enter_named_section(Scanner *scanner, unsigned pushes)
     if (!scan_section_kind(scanner, &flags, &type, &entry_size))
         return false;
     if (pushes)
-        ARRAY_PUSH(&object->arena, object->assembler->section_stack, (SectionPair){object->section, object->assembler->previous_section});
+        ARRAY_PUSH(&object->arena, object->assembler->section_stack,
+                   (SectionPair){object->section, object->assembler->previous_section});
     uint32_t known_sections = object->sections.count;
     switch_section(object, object_section_by_convention(object, name, flags));
     if (object->sections.count > known_sections) {
@@ -211,8 +217,9 @@ static bool mark_symbols(Scanner *scanner, unsigned mark)
 static bool set_type(Scanner *scanner, unsigned unused)
 {
     (void)unused;
-    static const SectionWord types[] = {{"function", STT_FUNC}, {"STT_FUNC", STT_FUNC}, {"object", STT_OBJECT},
-        {"STT_OBJECT", STT_OBJECT}, {"tls_object", STT_TLS}, {"notype", STT_NOTYPE}};
+    static const SectionWord types[] = {{"function", STT_FUNC},  {"STT_FUNC", STT_FUNC},
+                                        {"object", STT_OBJECT},  {"STT_OBJECT", STT_OBJECT},
+                                        {"tls_object", STT_TLS}, {"notype", STT_NOTYPE}};
     ObjectSymbol *symbol = need_symbol(scanner);
     scan_character(scanner, ',');
     if (!scan_character(scanner, '@'))
@@ -288,7 +295,8 @@ static bool raise_message(Scanner *scanner, unsigned is_error)
     if (is_error)
         return object_fail(object, "%.*s", TEXT_FORMAT(message));
     if (!object->is_measuring)
-        warn(object->context, (Location){object->module->ir_text, object->source_offset}, "%.*s", TEXT_FORMAT(message));
+        warn(object->context, (Location){object->module->ir_text, object->source_offset}, "%.*s",
+             TEXT_FORMAT(message));
     return true;
 }
 
@@ -297,23 +305,56 @@ static const struct {
     bool (*run)(Scanner *scanner, unsigned argument);
     unsigned argument;
 } directives[] = {
-    {".byte", put_values, 1}, {".2byte", put_values, 2}, {".short", put_values, 2}, {".value", put_values, 2},
-    {".4byte", put_values, 4}, {".long", put_values, 4}, {".int", put_values, 4},
-    {".8byte", put_values, 8}, {".quad", put_values, 8},
-    {".ascii", put_strings, 0}, {".asciz", put_strings, 1}, {".string", put_strings, 1},
-    {".zero", put_space}, {".space", put_space}, {".skip", put_space}, {".fill", put_fill},
-    {".align", put_alignment, false}, {".balign", put_alignment, false}, {".p2align", put_alignment, true},
-    {".section", enter_named_section, false}, {".pushsection", enter_named_section, true},
-    {".previous", return_to_section, false}, {".popsection", return_to_section, true},
-    {".text", enter_standard_section, 0}, {".data", enter_standard_section, 1}, {".bss", enter_standard_section, 2},
+    {".byte", put_values, 1},
+    {".2byte", put_values, 2},
+    {".short", put_values, 2},
+    {".value", put_values, 2},
+    {".4byte", put_values, 4},
+    {".long", put_values, 4},
+    {".int", put_values, 4},
+    {".8byte", put_values, 8},
+    {".quad", put_values, 8},
+    {".ascii", put_strings, 0},
+    {".asciz", put_strings, 1},
+    {".string", put_strings, 1},
+    {".zero", put_space},
+    {".space", put_space},
+    {".skip", put_space},
+    {".fill", put_fill},
+    {".align", put_alignment, false},
+    {".balign", put_alignment, false},
+    {".p2align", put_alignment, true},
+    {".section", enter_named_section, false},
+    {".pushsection", enter_named_section, true},
+    {".previous", return_to_section, false},
+    {".popsection", return_to_section, true},
+    {".text", enter_standard_section, 0},
+    {".data", enter_standard_section, 1},
+    {".bss", enter_standard_section, 2},
     {".rodata", enter_standard_section, 3},
-    {".globl", mark_symbols, STB_GLOBAL}, {".global", mark_symbols, STB_GLOBAL}, {".weak", mark_symbols, STB_WEAK},
-    {".local", mark_symbols, STB_LOCAL}, {".hidden", mark_symbols, IS_VISIBILITY | STV_HIDDEN},
-    {".protected", mark_symbols, IS_VISIBILITY | STV_PROTECTED}, {".internal", mark_symbols, IS_VISIBILITY | STV_INTERNAL},
-    {".type", set_type}, {".size", set_size}, {".set", set_value, false}, {".equ", set_value, false},
-    {".equiv", set_value, true}, {".comm", reserve_common, false}, {".lcomm", reserve_common, true},
-    {".error", raise_message, true}, {".err", raise_message, true}, {".warning", raise_message, false},
-    {".extern", ignore}, {".file", ignore}, {".ident", ignore}, {".loc", ignore}, {".addrsig", ignore}, {".addrsig_sym", ignore},
+    {".globl", mark_symbols, STB_GLOBAL},
+    {".global", mark_symbols, STB_GLOBAL},
+    {".weak", mark_symbols, STB_WEAK},
+    {".local", mark_symbols, STB_LOCAL},
+    {".hidden", mark_symbols, IS_VISIBILITY | STV_HIDDEN},
+    {".protected", mark_symbols, IS_VISIBILITY | STV_PROTECTED},
+    {".internal", mark_symbols, IS_VISIBILITY | STV_INTERNAL},
+    {".type", set_type},
+    {".size", set_size},
+    {".set", set_value, false},
+    {".equ", set_value, false},
+    {".equiv", set_value, true},
+    {".comm", reserve_common, false},
+    {".lcomm", reserve_common, true},
+    {".error", raise_message, true},
+    {".err", raise_message, true},
+    {".warning", raise_message, false},
+    {".extern", ignore},
+    {".file", ignore},
+    {".ident", ignore},
+    {".loc", ignore},
+    {".addrsig", ignore},
+    {".addrsig_sym", ignore},
 };
 
 bool try_directive(Assembler *assembler, Text word, Scanner *scanner)

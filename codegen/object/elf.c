@@ -70,7 +70,8 @@ static void describe_sections(ElfWriter *writer)
         const Section *section = object->sections.items[i];
         table_index += section->relocations.count > 0;
         add_header(writer, (Header){add_string(writer, "", section->name), section->type, section->flags,
-                                    .size = section->size, .alignment = section->alignment, .entry_size = section->entry_size});
+                                    .size = section->size, .alignment = section->alignment,
+                                    .entry_size = section->entry_size});
     }
     bool has_addends = object->machine->has_explicit_addends;
     uint64_t word = writer->word, size = word * (has_addends ? 3 : 2);
@@ -79,7 +80,8 @@ static void describe_sections(ElfWriter *writer)
         if (section->relocations.count)
             add_header(writer, (Header){add_string(writer, has_addends ? ".rela" : ".rel", section->name),
                                         has_addends ? SHT_RELA : SHT_REL, SHF_INFO_LINK, table_index, 1 + i,
-                                        .size = size * section->relocations.count, .alignment = word, .entry_size = size});
+                                        .size = size * section->relocations.count, .alignment = word,
+                                        .entry_size = size});
     }
     for (uint32_t i = 0; i < object->symbol_table.count; i++) {
         const ObjectSymbol *symbol = object->symbol_table.items[i];
@@ -87,8 +89,9 @@ static void describe_sections(ElfWriter *writer)
         first_global += symbol->binding == STB_LOCAL;
     }
     size = word == 8 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
-    add_header(writer, (Header){add_string(writer, "", TEXT(".symtab")), SHT_SYMTAB, 0, table_index + 1, first_global,
-                                .size = size * (1 + object->symbol_table.count), .alignment = word, .entry_size = size});
+    add_header(writer, (Header){add_string(writer, "", TEXT(".symtab")), SHT_SYMTAB, 0, table_index + 1,
+                                first_global, .size = size * (1 + object->symbol_table.count),
+                                .alignment = word, .entry_size = size});
     uint32_t name = add_string(writer, "", TEXT(".strtab"));
     add_header(writer, (Header){name, SHT_STRTAB, .size = writer->strings.length, .alignment = 1});
 }
@@ -133,7 +136,8 @@ static void put_relocations(ElfWriter *writer, const Section *section)
     for (uint32_t i = 0; i < section->relocations.count; i++) {
         const ObjectRelocation *relocation = &section->relocations.items[i];
         put(writer, relocation->offset, writer->word);
-        put(writer, (uint64_t)relocation->symbol->index << (writer->word == 8 ? 32 : 8) | relocation->type, writer->word);
+        put(writer, (uint64_t)relocation->symbol->index << (writer->word == 8 ? 32 : 8) | relocation->type,
+            writer->word);
         if (writer->object->machine->has_explicit_addends)
             put(writer, (uint64_t)relocation->addend, writer->word);
     }
@@ -148,7 +152,12 @@ static void put_symbol(ElfWriter *writer, const ObjectSymbol *symbol, uint32_t n
     }
     put(writer, (uint64_t)symbol->binding << 4 | symbol->type, 1);
     put(writer, symbol->visibility, 1);
-    put(writer, symbol->section ? 1 + symbol->section->index : symbol->is_common ? SHN_COMMON : symbol->is_defined ? SHN_ABS : SHN_UNDEF, 2);
+    put(writer,
+        symbol->section      ? 1 + symbol->section->index
+        : symbol->is_common  ? SHN_COMMON
+        : symbol->is_defined ? SHN_ABS
+                             : SHN_UNDEF,
+        2);
     if (writer->word == 8) {
         put(writer, symbol->value, 8);
         put(writer, symbol->size, 8);
@@ -207,7 +216,8 @@ static void write_file(ElfWriter *writer)
 void object_write_elf(const Object *object, Buffer *file)
 {
     Arena arena = arena_make(object->context);
-    ElfWriter writer = {object, file, .word = object_address_size(object), .strings = buffer_make(object->context)};
+    ElfWriter writer = {object, file, .word = object_address_size(object),
+                        .strings = buffer_make(object->context)};
     writer.headers = ARENA_ARRAY(&arena, Header, 3 + 2 * (size_t)object->sections.count);
     writer.symbol_names = ARENA_ARRAY(&arena, uint32_t, 1 + (size_t)object->symbol_table.count);
     if (writer.headers && writer.symbol_names)

@@ -36,7 +36,8 @@ static ObjectSymbol *local_label(Object *object, const Operand *operand)
     bool is_table = operand->kind == OPERAND_JUMP_TABLE;
     ObjectSymbol **label = &(is_table ? labels->tables : labels->constants)[operand->index];
     if (!*label)
-        *label = is_table ? table_label(object, operand->index) : object_temporary(object, "CPI", operand->index);
+        *label =
+            is_table ? table_label(object, operand->index) : object_temporary(object, "CPI", operand->index);
     return *label;
 }
 
@@ -58,7 +59,8 @@ bool emit_operand_value(Object *object, const Operand *operand, Expression *valu
     return true;
 }
 
-static bool lower_operand(Object *object, const Operand *operand, MachineInstruction *lowered, unsigned position)
+static bool lower_operand(Object *object, const Operand *operand, MachineInstruction *lowered,
+                          unsigned position)
 {
     if (operand->kind == OPERAND_REGISTER) {
         if (!is_physical(operand->reg) || operand->modifier)
@@ -111,7 +113,8 @@ static bool is_inline_assembly(const Instruction *instruction)
 
 static const Layout *layout_of(const Machine *machine, const Instruction *instruction)
 {
-    return instruction->opcode < FIRST_TARGET_OPCODE ? NULL : encoding_of(machine, instruction->opcode)->layout;
+    return instruction->opcode < FIRST_TARGET_OPCODE ? NULL
+                                                     : encoding_of(machine, instruction->opcode)->layout;
 }
 
 static bool can_take_address(const Machine *machine, const MachineInstruction *lowered)
@@ -124,7 +127,8 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
 {
     static const char unfinished[] = "only MIR that has been through all passes can be written as code";
     const Machine *machine = object->machine;
-    const Form *form = layout_of(machine, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
+    const Form *form =
+        layout_of(machine, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
     if (!form || instruction->operand_count < form->operand_count)
         return fail_on(function, instruction, unfinished, "the machine has no such instruction");
     MachineInstruction lowered = {.opcode = instruction->opcode};
@@ -132,10 +136,12 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
         if (!lower_operand(object, &instruction->operands[i], &lowered, i))
             return fail_on(function, instruction, unfinished, "operand %u cannot be encoded", i);
     if (form->tied && lowered.operands[0] != lowered.operands[form->tied])
-        return fail_on(function, instruction, unfinished, "operands 0 and %u must be one register", form->tied);
+        return fail_on(function, instruction, unfinished, "operands 0 and %u must be one register",
+                       form->tied);
     if (machine->lower)
         machine->lower(object, instruction, &lowered);
-    int misfit = lowered.plus && !can_take_address(machine, &lowered) ? lowered.symbolic : misfit_operand(machine, &lowered);
+    int misfit = lowered.plus && !can_take_address(machine, &lowered) ? lowered.symbolic
+                                                                      : misfit_operand(machine, &lowered);
     if (misfit >= 0)
         return fail_on(function, instruction, NULL, "operand %d does not fit the instruction", misfit);
     emit_instruction(object, &lowered);
@@ -172,7 +178,8 @@ static void note_location(Object *object, ObjectFunction *entry, uint32_t debug_
     if (last && last->offset == offset)
         last->debug_location = debug_location;
     else
-        entry->location_count += ARRAY_PUSH(&object->arena, object->locations, (CodeLocation){offset, debug_location});
+        entry->location_count +=
+            ARRAY_PUSH(&object->arena, object->locations, (CodeLocation){offset, debug_location});
 }
 
 static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
@@ -187,7 +194,8 @@ static void emit_block(Object *object, ObjectFunction *entry, const Block *block
         if (instruction->origin.debug_location != object->origin.debug_location)
             note_location(object, entry, instruction->origin.debug_location);
         object->origin = instruction->origin;
-        object->source_offset = is_in_ir && instruction->origin.offset ? instruction->origin.offset : entry->source->source_offset;
+        object->source_offset = is_in_ir && instruction->origin.offset ? instruction->origin.offset
+                                                                       : entry->source->source_offset;
         if (hooks && hooks->see_instruction)
             hooks->see_instruction(object, function, instruction);
         if (is_inline_assembly(instruction))
@@ -246,7 +254,9 @@ static void emit_jump_table(Object *object, const JumpTable *table, ObjectSymbol
     list_attributes(object, label);
     place_label(object, label, TEXT(""));
     for (uint32_t i = 0; i < table->count; i++)
-        object_put_value(object, (Expression){&object->labels->blocks[table->blocks[i]->id], name ? code->symbol : NULL}, size);
+        object_put_value(
+            object, (Expression){&object->labels->blocks[table->blocks[i]->id], name ? code->symbol : NULL},
+            size);
     label->size = (uint64_t)table->count * size;
     list_data(object, size);
     list_size(object, label);
@@ -269,10 +279,11 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
 {
     const Symbol *source = function->symbol;
     ObjectSymbol *symbol = entry->symbol;
-    Section *code = object_section_by_convention(object, source->section.length ? source->section : TEXT(".text"),
-                                                 SHF_ALLOC | SHF_EXECINSTR);
+    Section *code = object_section_by_convention(
+        object, source->section.length ? source->section : TEXT(".text"), SHF_ALLOC | SHF_EXECINSTR);
     enter_section(object, code);
-    align_section(object, MAX(MAX(function->alignment, source->alignment), function->target->function_alignment));
+    align_section(object,
+                  MAX(MAX(function->alignment, source->alignment), function->target->function_alignment));
     symbol->type = STT_FUNC;
     list_attributes(object, symbol);
     place_label(object, symbol, TEXT(""));

@@ -1,4 +1,5 @@
-/* All of an object but its functions: variables, aliases, constructors, and what is said of undefined symbols. */
+/* All of an object but its functions: variables, aliases, constructors, and what is said of undefined
+ * symbols. */
 #include "codegen/object/emit.h"
 #include "codegen/object/listing.h"
 #include "support/limits.h"
@@ -11,7 +12,8 @@ enum { DEFAULT_PRIORITY = 65535, LONGEST_SECTION_NAME = 48 };
 Object *emit_begin(Module *module, Buffer *listing)
 {
     if (!module->target->machine) {
-        fail(module->context, NOWHERE, "gisel cannot write code for %.*s, only MIR", TEXT_FORMAT(module->triple));
+        fail(module->context, NOWHERE, "gisel cannot write code for %.*s, only MIR",
+             TEXT_FORMAT(module->triple));
         return NULL;
     }
     Object *object = object_create(module, listing);
@@ -19,7 +21,8 @@ Object *emit_begin(Module *module, Buffer *listing)
         return NULL;
     ObjectSymbol *file = module->source_name.length ? ARENA_NEW(&object->arena, ObjectSymbol) : NULL;
     if (file && ARRAY_PUSH(&object->arena, object->symbols, file)) {
-        *file = (ObjectSymbol){text_copy(&object->arena, module->source_name), .type = STT_FILE, .is_defined = true};
+        *file = (ObjectSymbol){text_copy(&object->arena, module->source_name), .type = STT_FILE,
+                               .is_defined = true};
         object->symbols.items[object->symbols.count - 1] = object->symbols.items[0]; /* ELF wants it first. */
         object->symbols.items[0] = file;
         list_file(object, file->name);
@@ -39,7 +42,8 @@ ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
     ObjectSymbol *bound = object_symbol_for(object, symbol);
     if (symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_EXTERN_WEAK)
         bound->binding = STB_WEAK;
-    else if (symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_PRIVATE && bound->binding == STB_LOCAL)
+    else if (symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_PRIVATE &&
+             bound->binding == STB_LOCAL)
         bound->binding = STB_GLOBAL;
     if (symbol->visibility)
         bound->visibility = visibilities[symbol->visibility];
@@ -95,7 +99,8 @@ static bool is_all_zeros(const Module *module, const Symbol *symbol)
 
 static uint32_t flags_for(const Symbol *symbol)
 {
-    return SHF_ALLOC | (symbol->is_constant ? 0 : SHF_WRITE) | (symbol->is_thread_local ? SHF_TLS | SHF_WRITE : 0);
+    return SHF_ALLOC | (symbol->is_constant ? 0 : SHF_WRITE) |
+           (symbol->is_thread_local ? SHF_TLS | SHF_WRITE : 0);
 }
 
 static Section *section_for(Object *object, const Symbol *symbol)
@@ -112,7 +117,8 @@ static Section *section_for(Object *object, const Symbol *symbol)
         if (!is_string(module, symbol))
             return emit_constant_section(object, symbol->size, symbol->alignment);
         char name[LONGEST_SECTION_NAME];
-        (void)snprintf(name, sizeof name, ".rodata.str%u.%llu", symbol->element_size, (unsigned long long)symbol->alignment);
+        (void)snprintf(name, sizeof name, ".rodata.str%u.%llu", symbol->element_size,
+                       (unsigned long long)symbol->alignment);
         return mergeable_section(object, name, SHF_STRINGS, symbol->element_size);
     }
     return object_section_by_convention(object, text_of(plain), 0);
@@ -170,7 +176,8 @@ static void emit_variable(Object *object, const Symbol *source)
     ObjectSymbol *symbol = emit_binding(object, source);
     symbol->type = source->is_thread_local ? STT_TLS : STT_OBJECT;
     symbol->size = source->size;
-    if (source->linkage == LINKAGE_COMMON && !source->is_thread_local && !source->section.length && !symbol->is_defined) {
+    if (source->linkage == LINKAGE_COMMON && !source->is_thread_local && !source->section.length &&
+        !symbol->is_defined) {
         symbol->is_common = true;
         symbol->size = MAX(source->size, 1);
         symbol->value = source->alignment;
@@ -184,7 +191,8 @@ static void emit_variable(Object *object, const Symbol *source)
     object_define(object, symbol);
     list_label(object, symbol, TEXT(""));
     put_initializer(object, source);
-    list_data(object, source->element_size ? source->element_size : MIN(source->alignment, source->size & (0 - source->size)));
+    list_data(object, source->element_size ? source->element_size
+                                           : MIN(source->alignment, source->size & (0 - source->size)));
     list_size(object, symbol);
 }
 
@@ -192,7 +200,8 @@ static void emit_alias(Object *object, const Symbol *source)
 {
     const Relocation *target = &source->relocations.items[0];
     if (!target->plus.symbol || !target->plus.symbol->is_defined) {
-        object_fail(object, "the alias @%.*s must stand for something that this module defines", TEXT_FORMAT(source->spelling));
+        object_fail(object, "the alias @%.*s must stand for something that this module defines",
+                    TEXT_FORMAT(source->spelling));
         return;
     }
     ObjectSymbol *symbol = emit_binding(object, source);
@@ -216,7 +225,8 @@ static void read_bytes(const Module *module, const Symbol *symbol, uint8_t *byte
 /* Each element is a priority, a function, and perhaps data that it belongs to. */
 static void emit_constructors(Object *object, const Symbol *list, const char *stem)
 {
-    uint8_t *bytes = list->size <= LIMIT_SECTION_BYTES ? arena_allocate_zeroed(&object->arena, list->size, 1) : NULL;
+    uint8_t *bytes =
+        list->size <= LIMIT_SECTION_BYTES ? arena_allocate_zeroed(&object->arena, list->size, 1) : NULL;
     if (!bytes)
         return;
     read_bytes(object->module, list, bytes);
@@ -228,7 +238,8 @@ static void emit_constructors(Object *object, const Symbol *list, const char *st
         uint64_t priority = load_number(object, bytes + function->offset - size, 4);
         char name[LONGEST_SECTION_NAME];
         (void)snprintf(name, sizeof name, "%s.%u", stem, (unsigned)priority);
-        enter_section(object, object_section_by_convention(object, text_of(priority < DEFAULT_PRIORITY ? name : stem), 0));
+        enter_section(object, object_section_by_convention(
+                                  object, text_of(priority < DEFAULT_PRIORITY ? name : stem), 0));
         align_section(object, size);
         object_put_value(object, value_of(object, function), size);
         list_data(object, size);
@@ -238,8 +249,8 @@ static void emit_constructors(Object *object, const Symbol *list, const char *st
 /* Those named llvm.something, such as llvm.used, speak to the compiler. */
 static bool is_ordinary_variable(const Symbol *symbol)
 {
-    return symbol->kind == SYMBOL_VARIABLE && symbol->is_defined && !text_starts_with(symbol->name, "llvm.") &&
-           !text_is(symbol->section, "llvm.metadata");
+    return symbol->kind == SYMBOL_VARIABLE && symbol->is_defined &&
+           !text_starts_with(symbol->name, "llvm.") && !text_is(symbol->section, "llvm.metadata");
 }
 
 static int compare_positions(const void *a, const void *b)
@@ -263,7 +274,9 @@ static void emit_data(Object *object)
         qsort((void *)data.items, data.count, sizeof(const Symbol *), compare_positions);
     uint32_t earlier_sections = object->sections.count;
     for (uint32_t i = 0; i < data.count && !object->context->failed; i++) {
-        Section *section = is_ordinary_variable(data.items[i]) && data.items[i]->section.length ? section_for(object, data.items[i]) : NULL;
+        Section *section = is_ordinary_variable(data.items[i]) && data.items[i]->section.length
+                               ? section_for(object, data.items[i])
+                               : NULL;
         if (section && section->index >= earlier_sections)
             section->flags |= flags_for(data.items[i]);
     }

@@ -58,7 +58,8 @@ static bool compute(Operator operation, Expression *result, Expression right)
     cancel(&right.plus, &left.minus, &addend);
     if ((left.plus && right.plus) || (left.minus && right.minus))
         return false;
-    *result = (Expression){left.plus ? left.plus : right.plus, left.minus ? left.minus : right.minus, (int64_t)addend};
+    *result = (Expression){left.plus ? left.plus : right.plus, left.minus ? left.minus : right.minus,
+                           (int64_t)addend};
     return true;
 }
 
@@ -95,7 +96,8 @@ const char *expression_apply(Object *object, Operator operation, Expression *lef
     return NULL;
 }
 
-/* ---- At the end. The recursion follows symbols that were defined after their use, to a limited depth. ---- */
+/* ---- At the end. The recursion follows symbols that were defined after their use, to a limited depth. ----
+ */
 
 static bool settle_symbol(Object *object, ObjectSymbol *symbol, unsigned depth);
 

@@ -1,14 +1,29 @@
-/* Arithmetic on numbers and addresses. What cannot be computed yet, such as a distance to a later label divided
- * by 8, becomes the definition of a nameless symbol, and is computed when the object is resolved. */
+/* Arithmetic on numbers and addresses. What cannot be computed yet, such as a distance to a later label
+ * divided by 8, becomes the definition of a nameless symbol, and is computed when the object is resolved. */
 #ifndef CODEGEN_OBJECT_EXPRESSION_H
 #define CODEGEN_OBJECT_EXPRESSION_H
 
 #include "codegen/object/object.h"
 
 typedef enum Operator {
-    OPERATOR_PLUS, OPERATOR_MINUS, OPERATOR_TIMES, OPERATOR_QUOTIENT, OPERATOR_REMAINDER, OPERATOR_LEFT, OPERATOR_RIGHT,
-    OPERATOR_AND, OPERATOR_OR, OPERATOR_XOR, OPERATOR_BOTH, OPERATOR_EITHER, OPERATOR_EQUAL, OPERATOR_UNEQUAL,
-    OPERATOR_LESS, OPERATOR_AT_MOST, OPERATOR_GREATER, OPERATOR_AT_LEAST,
+    OPERATOR_PLUS,
+    OPERATOR_MINUS,
+    OPERATOR_TIMES,
+    OPERATOR_QUOTIENT,
+    OPERATOR_REMAINDER,
+    OPERATOR_LEFT,
+    OPERATOR_RIGHT,
+    OPERATOR_AND,
+    OPERATOR_OR,
+    OPERATOR_XOR,
+    OPERATOR_BOTH,
+    OPERATOR_EITHER,
+    OPERATOR_EQUAL,
+    OPERATOR_UNEQUAL,
+    OPERATOR_LESS,
+    OPERATOR_AT_MOST,
+    OPERATOR_GREATER,
+    OPERATOR_AT_LEAST,
 } Operator;
 
 /* That of an assigned symbol is `left` plus nothing. So is any other, once it is settled. */

@@ -17,7 +17,8 @@ static bool find_groups(Substitution *substitution, Arena *arena)
     const Instruction *instruction = substitution->instruction;
     for (uint32_t i = ASSEMBLY_FIRST_GROUP; i < instruction->operand_count;) {
         const Operand *word = &instruction->operands[i];
-        if (word->kind != OPERAND_IMMEDIATE || (i += 1 + flag_word_size(word->immediate)) > instruction->operand_count)
+        if (word->kind != OPERAND_IMMEDIATE ||
+            (i += 1 + flag_word_size(word->immediate)) > instruction->operand_count)
             break;
         ARRAY_PUSH(arena, substitution->groups, word);
     }
@@ -27,7 +28,8 @@ static bool find_groups(Substitution *substitution, Arena *arena)
 static Text register_name(const Object *object, const Operand *operand)
 {
     bool is_register = operand->kind == OPERAND_REGISTER && is_physical(operand->reg);
-    return is_register ? object->module->target->registers.items[physical_number(operand->reg)].name : TEXT("");
+    return is_register ? object->module->target->registers.items[physical_number(operand->reg)].name
+                       : TEXT("");
 }
 
 static bool put_memory(Substitution *substitution, const Operand *base, int64_t offset)
@@ -37,8 +39,8 @@ static bool put_memory(Substitution *substitution, const Operand *base, int64_t 
     return name.length;
 }
 
-/* The modifiers are LLVM's: c, a bare constant; n, its negation; l, a label; a, an address; H, the second of two
- * registers. */
+/* The modifiers are LLVM's: c, a bare constant; n, its negation; l, a label; a, an address; H, the second of
+ * two registers. */
 static bool put_operand(Substitution *substitution, const Operand *word, char modifier)
 {
     Object *object = substitution->object;
@@ -47,7 +49,9 @@ static bool put_operand(Substitution *substitution, const Operand *word, char mo
         return false;
     const Operand *operand = word + 1 + (modifier == 'H');
     if (flag_word_kind(word->immediate) == GROUP_MEMORY)
-        return !modifier && put_memory(substitution, operand, size > 1 && operand[1].kind == OPERAND_IMMEDIATE ? operand[1].immediate : 0);
+        return !modifier &&
+               put_memory(substitution, operand,
+                          size > 1 && operand[1].kind == OPERAND_IMMEDIATE ? operand[1].immediate : 0);
     if (operand->kind == OPERAND_REGISTER && modifier == 'a')
         return put_memory(substitution, operand, 0);
     if (operand->kind == OPERAND_REGISTER) {
@@ -56,7 +60,8 @@ static bool put_operand(Substitution *substitution, const Operand *word, char mo
         return is_physical(operand->reg) && (!modifier || modifier == 'H');
     }
     Expression value;
-    if (!emit_operand_value(object, operand, &value) || (modifier && !strchr(value.plus ? "cla" : "cna", modifier)))
+    if (!emit_operand_value(object, operand, &value) ||
+        (modifier && !strchr(value.plus ? "cla" : "cna", modifier)))
         return false;
     if (value.plus)
         object_publish(object, value.plus);
@@ -80,8 +85,10 @@ static bool put_reference(Substitution *substitution, Text reference)
         put_string(&substitution->text, ".L");
     else if (!text_to_unsigned(digits, &number) || number >= substitution->groups.count)
         return object_fail(object, "the inline assembly has no operand ${%.*s}", TEXT_FORMAT(reference));
-    else if (modifier.length > 1 || !put_operand(substitution, substitution->groups.items[number], (char)(modifier.length ? modifier.data[0] : 0)))
-        return object_fail(object, "the operand ${%.*s} of inline assembly cannot be written that way", TEXT_FORMAT(reference));
+    else if (modifier.length > 1 || !put_operand(substitution, substitution->groups.items[number],
+                                                 (char)(modifier.length ? modifier.data[0] : 0)))
+        return object_fail(object, "the operand ${%.*s} of inline assembly cannot be written that way",
+                           TEXT_FORMAT(reference));
     return true;
 }
 
@@ -103,7 +110,8 @@ static bool substitute_operands(Substitution *substitution, Text source)
             while (at < end && (next == '{' ? *at != '}' : is_digit(*at)))
                 at++;
             if (next == '{' ? at == end : !is_digit(next))
-                return object_fail(substitution->object, "a $ in inline assembly must start $$, $1 or ${...}");
+                return object_fail(substitution->object,
+                                   "a $ in inline assembly must start $$, $1 or ${...}");
             if (!is_skipping && !put_reference(substitution, text_between(start, at)))
                 return false;
             at += next == '{';

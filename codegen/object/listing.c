@@ -29,20 +29,20 @@ void skip_listing(Object *object)
 /* ---- Sections ---- */
 
 const SectionWord section_flags[SECTION_FLAG_COUNT] = {
-    {"a", SHF_ALLOC}, {"w", SHF_WRITE}, {"x", SHF_EXECINSTR}, {"M", SHF_MERGE}, {"S", SHF_STRINGS}, {"T", SHF_TLS},
-    {"R", SHF_GNU_RETAIN}, {"e", SHF_EXCLUDE},
+    {"a", SHF_ALLOC},   {"w", SHF_WRITE}, {"x", SHF_EXECINSTR},  {"M", SHF_MERGE},
+    {"S", SHF_STRINGS}, {"T", SHF_TLS},   {"R", SHF_GNU_RETAIN}, {"e", SHF_EXCLUDE},
 };
 
 const SectionWord section_types[SECTION_TYPE_COUNT] = {
-    {"progbits", SHT_PROGBITS}, {"nobits", SHT_NOBITS}, {"note", SHT_NOTE}, {"init_array", SHT_INIT_ARRAY},
-    {"fini_array", SHT_FINI_ARRAY}, {"preinit_array", SHT_PREINIT_ARRAY},
+    {"progbits", SHT_PROGBITS},     {"nobits", SHT_NOBITS},         {"note", SHT_NOTE},
+    {"init_array", SHT_INIT_ARRAY}, {"fini_array", SHT_FINI_ARRAY}, {"preinit_array", SHT_PREINIT_ARRAY},
 };
 
 static void list_section(const Object *object, const Section *section)
 {
     Buffer *text = object->listing;
     put_string(text, "\n\t.section ");
-    print_name(text, object->machine, section->name);
+    print_assembly_name(text, object->machine, section->name);
     put_string(text, ",\"");
     for (size_t i = 0; i < SECTION_FLAG_COUNT; i++)
         if (section->flags & section_flags[i].value)
@@ -109,7 +109,8 @@ void list_file(Object *object, Text name)
 
 /* ---- Symbols ---- */
 
-static void list_attribute(const Object *object, const char *directive, const ObjectSymbol *symbol, const char *rest)
+static void list_attribute(const Object *object, const char *directive, const ObjectSymbol *symbol,
+                           const char *rest)
 {
     begin_directive(object, directive, symbol);
     put_string(object->listing, rest);

@@ -36,7 +36,8 @@ static inline bool is_symbolic(const MachineInstruction *instruction, unsigned p
 
 /* How an operand is written. One that spans several operands, such as an address, handles them all. */
 typedef struct Notation {
-    void (*print)(Buffer *text, const Machine *machine, const MachineInstruction *instruction, unsigned position);
+    void (*print)(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+                  unsigned position);
     /* False if the text is no such operand. The caller then moves the scanner back. */
     bool (*scan)(Scanner *scanner, MachineInstruction *instruction, unsigned position);
 } Notation;
@@ -51,8 +52,9 @@ struct BitField {
         uint8_t shift, width;
     } pieces[2]; /* The low bits of the value, then the rest. */
     uint8_t range;
-    uint8_t relocations[MOST_MODIFIERS]; /* ELF's type for an address here, by modifier; 0 if there is none. */
-    uint8_t scale_log2;                  /* The value's low bits are zero, and left out. */
+    uint8_t
+        relocations[MOST_MODIFIERS]; /* ELF's type for an address here, by modifier; 0 if there is none. */
+    uint8_t scale_log2;              /* The value's low bits are zero, and left out. */
     bool is_relative;       /* An address stands here as a count of Machine.unit from the next instruction. */
     uint64_t symbolic_bits; /* Set in the instruction when the operand is an address. */
 };
@@ -84,7 +86,8 @@ typedef struct ObjectHooks {
     /* Before each instruction that makes code, inline assembly included. The code starts at the end of the
      * object's current section. */
     void (*see_instruction)(Object *object, const Function *function, const Instruction *instruction);
-    /* After all code and data. What it adds with object_put and object_put_value reaches assembly text too. */
+    /* After all code and data. What it adds with object_put and object_put_value reaches assembly text too.
+     */
     void (*finish)(Object *object);
 } ObjectHooks;
 
@@ -119,8 +122,8 @@ struct Machine {
     const char *jump_table_section, *jump_table_prefix;
     const char *weak_routine; /* One that the back end calls, and that a program need not define. */
 
-    /* Makes the operands of `lowered`, which are copies of MIR's, the machine's. It may emit instructions that
-     * go before it. May be NULL. */
+    /* Makes the operands of `lowered`, which are copies of MIR's, the machine's. It may emit instructions
+     * that go before it. May be NULL. */
     void (*lower)(Object *object, const Instruction *instruction, MachineInstruction *lowered);
     const ObjectHooks *hooks; /* May be NULL. */
 };

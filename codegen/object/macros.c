@@ -18,9 +18,10 @@ typedef enum Construct { CONDITION, REPETITION, DEFINITION } Construct;
 
 static bool opens(Construct construct, Text word)
 {
-    return construct == CONDITION    ? text_starts_with(word, ".if")
-           : construct == REPETITION ? text_is(word, ".rept") || text_is(word, ".rep") || text_is(word, ".irp")
-                                     : text_is(word, ".macro");
+    return construct == CONDITION ? text_starts_with(word, ".if")
+           : construct == REPETITION
+               ? text_is(word, ".rept") || text_is(word, ".rep") || text_is(word, ".irp")
+               : text_is(word, ".macro");
 }
 
 /* Takes the lines up to the one that ends the construct, or with `stops_early` that starts its next branch.
@@ -33,7 +34,8 @@ static Text take_body(Scanner *scanner, Construct construct, bool stops_early, T
         Text line = text_split(lines, '\n');
         *scanner = (Scanner){line.data, line.data + line.length, scanner->object};
         Text word = scan_word(scanner);
-        bool ends = text_is(word, endings[construct]) || (construct == DEFINITION && text_is(word, ".endmacro"));
+        bool ends =
+            text_is(word, endings[construct]) || (construct == DEFINITION && text_is(word, ".endmacro"));
         if (!depth && (ends || (stops_early && (text_is(word, ".else") || text_is(word, ".elseif"))))) {
             *body = text_between(body->data, line.data);
             return word;
@@ -76,8 +78,8 @@ static bool condition_holds(Scanner *scanner, Text word)
     static const struct {
         const char *name;
         bool holds[3]; /* For a value below, at and above zero. */
-    } signs[] = {{".if", {1, 0, 1}}, {".elseif", {1, 0, 1}}, {".ifne", {1, 0, 1}}, {".ifeq", {0, 1, 0}},
-                 {".iflt", {1, 0, 0}}, {".ifle", {1, 1, 0}}, {".ifgt", {0, 0, 1}}, {".ifge", {0, 1, 1}}};
+    } signs[] = {{".if", {1, 0, 1}},   {".elseif", {1, 0, 1}}, {".ifne", {1, 0, 1}}, {".ifeq", {0, 1, 0}},
+                 {".iflt", {1, 0, 0}}, {".ifle", {1, 1, 0}},   {".ifgt", {0, 0, 1}}, {".ifge", {0, 1, 1}}};
     Text name;
     int64_t number;
     if (text_is(word, ".ifdef") || text_is(word, ".ifndef")) {
@@ -137,13 +139,16 @@ static const Parameter *find_parameter(const Parameter *parameters, uint32_t cou
     return NULL;
 }
 
-static void substitute(Assembler *assembler, Text body, const Parameter *parameters, uint32_t count, Buffer *lines)
+static void substitute(Assembler *assembler, Text body, const Parameter *parameters, uint32_t count,
+                       Buffer *lines)
 {
-    for (const char *at = body.data, *end = at + body.length; at < end && lines->length <= LIMIT_ASSEMBLY_BYTES;) {
+    for (const char *at = body.data, *end = at + body.length;
+         at < end && lines->length <= LIMIT_ASSEMBLY_BYTES;) {
         const char *after = at + 1;
         while (*at == '\\' && after < end && is_name_character(*after))
             after++;
-        const Parameter *parameter = after > at + 1 ? find_parameter(parameters, count, text_between(at + 1, after)) : NULL;
+        const Parameter *parameter =
+            after > at + 1 ? find_parameter(parameters, count, text_between(at + 1, after)) : NULL;
         if (parameter) {
             put_text(lines, parameter->value);
         } else if (text_starts_with(text_between(at, end), "\\@")) {
@@ -168,7 +173,8 @@ static bool expand(Assembler *assembler, Text body, const Parameter *parameters,
         body = (Text){lines.data, lines.length};
     }
     assembler->expanded_bytes += body.length + 1;
-    bool is_within_limits = assembler->depth < LIMIT_ASSEMBLY_NESTING && assembler->expanded_bytes <= LIMIT_ASSEMBLY_BYTES;
+    bool is_within_limits =
+        assembler->depth < LIMIT_ASSEMBLY_NESTING && assembler->expanded_bytes <= LIMIT_ASSEMBLY_BYTES;
     if (is_within_limits) {
         Text statement = object->statement;
         assembler->depth++;
@@ -177,7 +183,8 @@ static bool expand(Assembler *assembler, Text body, const Parameter *parameters,
         object->statement = statement;
     } else {
         assembler->expanded_bytes = LIMIT_ASSEMBLY_BYTES;
-        object_fail(object, "macros and repetitions may nest %d deep and expand to %d bytes", LIMIT_ASSEMBLY_NESTING, LIMIT_ASSEMBLY_BYTES);
+        object_fail(object, "macros and repetitions may nest %d deep and expand to %d bytes",
+                    LIMIT_ASSEMBLY_NESTING, LIMIT_ASSEMBLY_BYTES);
     }
     buffer_release(&lines);
     return is_within_limits && !object->context->failed;
@@ -263,7 +270,9 @@ static void define_macro(Assembler *assembler, Scanner *scanner, Text *lines)
 
 static void forget_macro(Assembler *assembler, Text name)
 {
-    TableEntry *entry = table_find(&assembler->macros, name) ? table_insert(&assembler->object->arena, &assembler->macros, name) : NULL;
+    TableEntry *entry = table_find(&assembler->macros, name)
+                            ? table_insert(&assembler->object->arena, &assembler->macros, name)
+                            : NULL;
     if (entry)
         entry->value = NULL;
     else

@@ -54,8 +54,9 @@ bool object_fail(const Object *object, const char *format, ...)
 
 Text object_location_node(const Object *object, uint32_t debug_location)
 {
-    return debug_location & INLINE_LOCATION ? object->inline_locations.items[debug_location & ~INLINE_LOCATION]
-                                            : metadata_node(object->module, debug_location);
+    return debug_location & INLINE_LOCATION
+               ? object->inline_locations.items[debug_location & ~INLINE_LOCATION]
+               : metadata_node(object->module, debug_location);
 }
 
 /* ---- Symbols ---- */
@@ -156,7 +157,8 @@ static char *append_decimal(char *end, uint32_t number)
 void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *stem, uint32_t number)
 {
     char spelling[48] = ".L";
-    char *end = append_decimal(stpcpy(spelling + 2, stem), object->functions.count - !!object->functions.count);
+    char *end =
+        append_decimal(stpcpy(spelling + 2, stem), object->functions.count - !!object->functions.count);
     *end++ = '_';
     symbol->name = text_copy(&object->arena, text_between(spelling, append_decimal(end, number)));
     while (is_taken(object, symbol->name) && !object->context->failed)
@@ -237,7 +239,8 @@ Section *object_section_by_convention(Object *object, Text name, uint32_t flags)
     };
     for (size_t i = 0; i < COUNT_OF(conventions); i++) {
         size_t length = strlen(conventions[i].name);
-        if (text_starts_with(name, conventions[i].name) && (name.length == length || name.data[length] == '.'))
+        if (text_starts_with(name, conventions[i].name) &&
+            (name.length == length || name.data[length] == '.'))
             return object_section(object, name, conventions[i].type, conventions[i].flags | flags);
     }
     return object_section(object, name, SHT_PROGBITS, flags);
@@ -310,7 +313,8 @@ void object_put_number(Object *object, uint64_t number, unsigned size)
 }
 
 /* For the `size` bytes that were just added. */
-static void add_fixup(Object *object, Expression value, const BitField *field, unsigned size, uint8_t modifier)
+static void add_fixup(Object *object, Expression value, const BitField *field, unsigned size,
+                      uint8_t modifier)
 {
     Section *section = object->section;
     ARRAY_PUSH(&object->arena, section->fixups,
@@ -339,17 +343,20 @@ void object_put_instruction(Object *object, const MachineInstruction *instructio
         return;
     encode_instruction(object->machine, instruction, room);
     if (instruction->plus || instruction->minus)
-        add_fixup(object,
-                  (Expression){instruction->plus, instruction->minus, instruction->operands[instruction->symbolic]},
-                  layout->fields[instruction->symbolic], layout->size, instruction->modifier);
+        add_fixup(
+            object,
+            (Expression){instruction->plus, instruction->minus, instruction->operands[instruction->symbolic]},
+            layout->fields[instruction->symbolic], layout->size, instruction->modifier);
 }
 
 void object_align(Object *object, uint64_t alignment)
 {
     Section *section = object->section;
     section->alignment = MAX(section->alignment, alignment);
-    uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size, unit = object->machine->unit;
-    uint64_t instructions = section->flags & SHF_EXECINSTR && padding <= LIMIT_SECTION_BYTES ? padding / unit : 0;
+    uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size,
+             unit = object->machine->unit;
+    uint64_t instructions =
+        section->flags & SHF_EXECINSTR && padding <= LIMIT_SECTION_BYTES ? padding / unit : 0;
     object_fill(object, 0, padding - instructions * unit);
     for (; instructions && !object->context->failed; instructions--)
         object_put_instruction(object, &(MachineInstruction){.opcode = object->machine->no_operation});

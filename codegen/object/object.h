@@ -50,11 +50,11 @@ struct ObjectSymbol {
     uint64_t value;   /* Its offset in the section; the alignment of a common symbol. */
     uint64_t size;
     struct Definition *definition; /* Set if it is defined in terms of others. */
-    uint32_t index;     /* In the symbol table, from 1, after object_resolve; 0 if it is left out. */
+    uint32_t index; /* In the symbol table, from 1, after object_resolve; 0 if it is left out. */
     uint8_t binding, type, visibility; /* STB_, STT_ and STV_. */
     bool is_defined, is_common;
-    bool is_temporary; /* A label that stays out of the symbol table. */
-    bool is_needed;    /* A relocation names it, or a directive does. */
+    bool is_temporary;  /* A label that stays out of the symbol table. */
+    bool is_needed;     /* A relocation names it, or a directive does. */
     bool is_kept_local; /* By .local. */
 };
 

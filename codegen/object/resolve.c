@@ -15,7 +15,8 @@ PRINTF_LIKE(3) static bool fail_in(Object *object, const Fixup *fixup, const cha
     va_start(arguments, format);
     put_format_list(&message, format, arguments);
     va_end(arguments);
-    object_fail(object, "%s, at %.*s+%u", buffer_string(&message), TEXT_FORMAT(object->section->name), fixup->offset);
+    object_fail(object, "%s, at %.*s+%u", buffer_string(&message), TEXT_FORMAT(object->section->name),
+                fixup->offset);
     buffer_release(&message);
     return false;
 }
@@ -29,7 +30,8 @@ static bool patch(Object *object, const Fixup *fixup, int64_t value)
         return fail_in(object, fixup, "the %s %lld is out of range",
                        field && field->is_relative ? "distance" : "value", (long long)value);
     if (field)
-        patch_field(object->machine, field, value >> object->machine->modifier_shifts[fixup->modifier], bytes);
+        patch_field(object->machine, field, value >> object->machine->modifier_shifts[fixup->modifier],
+                    bytes);
     else
         store_number(object, bytes, (uint64_t)value, fixup->size);
     return true;
@@ -43,13 +45,15 @@ static bool patch_distance(Object *object, const Fixup *fixup, uint64_t from, ui
     return patch(object, fixup, bytes / unit);
 }
 
-/* A linker may move the pieces of a mergeable section apart, so an offset from one of them needs its symbol. */
+/* A linker may move the pieces of a mergeable section apart, so an offset from one of them needs its symbol.
+ */
 static bool can_use_section(const Object *object, Expression value)
 {
     const ObjectSymbol *symbol = value.plus;
     if (!symbol->section || symbol->binding != STB_LOCAL)
         return false;
-    if (symbol->name.length && ((symbol->section->flags & SHF_TLS) || ((symbol->section->flags & SHF_MERGE) && value.addend)))
+    if (symbol->name.length &&
+        ((symbol->section->flags & SHF_TLS) || ((symbol->section->flags & SHF_MERGE) && value.addend)))
         return false;
     return symbol->is_temporary || !object->machine->has_explicit_addends;
 }
@@ -57,9 +61,11 @@ static bool can_use_section(const Object *object, Expression value)
 static bool relocate(Object *object, const Fixup *fixup, Expression value, uint8_t type)
 {
     if (can_use_section(object, value))
-        value = (Expression){value.plus->section->symbol, NULL, (int64_t)((uint64_t)value.addend + value.plus->value)};
+        value = (Expression){value.plus->section->symbol, NULL,
+                             (int64_t)((uint64_t)value.addend + value.plus->value)};
     value.plus->is_needed = true;
-    ARRAY_PUSH(&object->arena, object->section->relocations, (ObjectRelocation){value.plus, value.addend, fixup->offset, type});
+    ARRAY_PUSH(&object->arena, object->section->relocations,
+               (ObjectRelocation){value.plus, value.addend, fixup->offset, type});
     if (object->machine->has_explicit_addends)
         return true;
     if (!fixup->field)
@@ -69,7 +75,8 @@ static bool relocate(Object *object, const Fixup *fixup, Expression value, uint8
     /* A loader reads the addend from the first piece of the field alone. */
     unsigned width = fixup->field->pieces[0].width;
     if (!fits_signed(value.addend, width))
-        return fail_in(object, fixup, "the offset %lld from a symbol is out of range", (long long)value.addend);
+        return fail_in(object, fixup, "the offset %lld from a symbol is out of range",
+                       (long long)value.addend);
     return patch(object, fixup, (int64_t)((uint64_t)value.addend & low_mask(width)));
 }
 
@@ -81,14 +88,17 @@ static bool resolve_fixup(Object *object, const Fixup *fixup)
     if ((value.minus || value.plus->definition) && !expression_settle(object, &value))
         return false;
     if (value.minus)
-        return fail_in(object, fixup, "no relocation can subtract the address of '%.*s'", TEXT_FORMAT(value.minus->name));
+        return fail_in(object, fixup, "no relocation can subtract the address of '%.*s'",
+                       TEXT_FORMAT(value.minus->name));
     const ObjectSymbol *symbol = value.plus;
     if (!symbol)
         return patch(object, fixup, value.addend);
     if (symbol->is_temporary && !symbol->is_defined)
         return fail_in(object, fixup, "the label '%.*s' is not defined", TEXT_FORMAT(symbol->name));
-    uint8_t type = field ? field->relocations[fixup->modifier] : object->machine->data_relocation(symbol, fixup->size);
-    if (field && field->is_relative && symbol->section == object->section && (!type || symbol->binding == STB_LOCAL))
+    uint8_t type =
+        field ? field->relocations[fixup->modifier] : object->machine->data_relocation(symbol, fixup->size);
+    if (field && field->is_relative && symbol->section == object->section &&
+        (!type || symbol->binding == STB_LOCAL))
         return patch_distance(object, fixup, fixup->offset, symbol->value + (uint64_t)value.addend);
     if (type)
         return relocate(object, fixup, value, type);

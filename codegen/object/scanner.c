@@ -7,7 +7,8 @@
 
 char scan_peek(Scanner *scanner)
 {
-    while (scanner->at < scanner->end && (*scanner->at == ' ' || *scanner->at == '\t' || *scanner->at == '\r'))
+    while (scanner->at < scanner->end &&
+           (*scanner->at == ' ' || *scanner->at == '\t' || *scanner->at == '\r'))
         scanner->at++;
     return (char)(scanner->at < scanner->end ? *scanner->at : 0);
 }
@@ -71,7 +72,8 @@ bool scan_string(Scanner *scanner, Text *string)
     }
     scanner->at = close + 1;
     *string = text_between(start, close);
-    char *decoded = memchr(start, '\\', string->length) ? arena_allocate(&scanner->object->arena, string->length) : NULL;
+    char *decoded =
+        memchr(start, '\\', string->length) ? arena_allocate(&scanner->object->arena, string->length) : NULL;
     if (!decoded)
         return true;
     *string = (Text){decoded, 0};
@@ -116,7 +118,8 @@ static bool read_digits(Scanner *scanner, Text word, Expression *value)
     uint64_t number = 0;
     char last = word.data[word.length - 1];
     if ((last == 'b' || last == 'f') && text_to_unsigned((Text){word.data, word.length - 1}, &number)) {
-        *value = (Expression){numeric_label(scanner->object, (Text){word.data, word.length - 1}, last == 'f')};
+        *value =
+            (Expression){numeric_label(scanner->object, (Text){word.data, word.length - 1}, last == 'f')};
         return value->plus || complain(scanner, "no label with that number comes before it");
     }
     while ((word.data[word.length - 1] | 0x20) == 'l' || (word.data[word.length - 1] | 0x20) == 'u')
@@ -140,7 +143,8 @@ static bool scan_character_constant(Scanner *scanner, Expression *value)
     if (scanner->end - scanner->at < 2)
         return false;
     char character = *scanner->at++;
-    *value = (Expression){.addend = (uint8_t)(character == '\\' ? scan_escape(&scanner->at, scanner->end) : character)};
+    *value = (Expression){
+        .addend = (uint8_t)(character == '\\' ? scan_escape(&scanner->at, scanner->end) : character)};
     return scan_character(scanner, '\'');
 }
 
@@ -173,7 +177,8 @@ static bool scan_unary(Scanner *scanner, Expression *value) // NOLINT(misc-no-re
         return complain(scanner, "an expression is nested too deeply");
     scanner->at++;
     scanner->depth++;
-    bool is_read = sign == '(' ? scan_binary(scanner, 0, value) && scan_character(scanner, ')') : scan_unary(scanner, value);
+    bool is_read = sign == '(' ? scan_binary(scanner, 0, value) && scan_character(scanner, ')')
+                               : scan_unary(scanner, value);
     scanner->depth--;
     if (!is_read || sign == '(' || sign == '+')
         return is_read;
@@ -193,11 +198,13 @@ static const struct {
     Operator operation;
     unsigned strength;
 } operators[] = {
-    {"||", OPERATOR_EITHER, 1}, {"&&", OPERATOR_BOTH, 2}, {"==", OPERATOR_EQUAL, 3}, {"!=", OPERATOR_UNEQUAL, 3},
-    {"<>", OPERATOR_UNEQUAL, 3}, {"<=", OPERATOR_AT_MOST, 3}, {">=", OPERATOR_AT_LEAST, 3}, {"<<", OPERATOR_LEFT, 6},
-    {">>", OPERATOR_RIGHT, 6}, {"<", OPERATOR_LESS, 3}, {">", OPERATOR_GREATER, 3}, {"+", OPERATOR_PLUS, 4},
-    {"-", OPERATOR_MINUS, 4}, {"|", OPERATOR_OR, 5}, {"^", OPERATOR_XOR, 5}, {"&", OPERATOR_AND, 5},
-    {"*", OPERATOR_TIMES, 6}, {"/", OPERATOR_QUOTIENT, 6}, {"%", OPERATOR_REMAINDER, 6},
+    {"||", OPERATOR_EITHER, 1},   {"&&", OPERATOR_BOTH, 2},    {"==", OPERATOR_EQUAL, 3},
+    {"!=", OPERATOR_UNEQUAL, 3},  {"<>", OPERATOR_UNEQUAL, 3}, {"<=", OPERATOR_AT_MOST, 3},
+    {">=", OPERATOR_AT_LEAST, 3}, {"<<", OPERATOR_LEFT, 6},    {">>", OPERATOR_RIGHT, 6},
+    {"<", OPERATOR_LESS, 3},      {">", OPERATOR_GREATER, 3},  {"+", OPERATOR_PLUS, 4},
+    {"-", OPERATOR_MINUS, 4},     {"|", OPERATOR_OR, 5},       {"^", OPERATOR_XOR, 5},
+    {"&", OPERATOR_AND, 5},       {"*", OPERATOR_TIMES, 6},    {"/", OPERATOR_QUOTIENT, 6},
+    {"%", OPERATOR_REMAINDER, 6},
 };
 
 static bool scan_binary(Scanner *scanner, unsigned weakest, Expression *value) // NOLINT(misc-no-recursion)
@@ -206,13 +213,15 @@ static bool scan_binary(Scanner *scanner, unsigned weakest, Expression *value) /
         return false;
     while (scan_peek(scanner)) {
         size_t i = 0;
-        while (i < COUNT_OF(operators) && !text_starts_with(text_between(scanner->at, scanner->end), operators[i].spelling))
+        while (i < COUNT_OF(operators) &&
+               !text_starts_with(text_between(scanner->at, scanner->end), operators[i].spelling))
             i++;
         if (i == COUNT_OF(operators) || operators[i].strength <= weakest)
             break;
         scanner->at += strlen(operators[i].spelling);
         Expression right;
-        if (!scan_binary(scanner, operators[i].strength, &right) || !operate(scanner, operators[i].operation, value, right))
+        if (!scan_binary(scanner, operators[i].strength, &right) ||
+            !operate(scanner, operators[i].operation, value, right))
             return false;
     }
     return true;

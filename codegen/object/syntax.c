@@ -34,7 +34,7 @@ void print_quoted(Buffer *text, Text string)
 }
 
 /* Unlike a string, a name has no escapes for arbitrary bytes, so those stand as they are. */
-void print_name(Buffer *text, const Machine *machine, Text name)
+void print_assembly_name(Buffer *text, const Machine *machine, Text name)
 {
     if (!needs_quotes(machine, name)) {
         put_text(text, name);
@@ -52,7 +52,7 @@ void print_name(Buffer *text, const Machine *machine, Text name)
 
 void print_symbol(Buffer *text, const Machine *machine, const ObjectSymbol *symbol)
 {
-    print_name(text, machine, symbol->name);
+    print_assembly_name(text, machine, symbol->name);
 }
 
 void print_expression(Buffer *text, const Machine *machine, Expression value)
@@ -75,7 +75,8 @@ static bool alias_applies(const Alias *alias, const MachineInstruction *instruct
     for (const char *at = alias->syntax; (at = strchr(at, '$')); at++)
         written |= 1U << (at[1] - '0');
     for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++)
-        if (!(written >> i & 1) && (instruction->operands[i] != alias->operands[i] || is_symbolic(instruction, i)))
+        if (!(written >> i & 1) &&
+            (instruction->operands[i] != alias->operands[i] || is_symbolic(instruction, i)))
             return false;
     return true;
 }
@@ -122,7 +123,8 @@ bool scan_operand(Scanner *scanner, MachineInstruction *instruction, unsigned po
 }
 
 /* An operand that the syntax has twice, as in `$0 = -$0`, must be the same both times. */
-static bool scan_placeholder(Scanner *scanner, MachineInstruction *instruction, unsigned position, unsigned *seen)
+static bool scan_placeholder(Scanner *scanner, MachineInstruction *instruction, unsigned position,
+                             unsigned *seen)
 {
     int64_t before = instruction->operands[position];
     bool is_repeated = *seen >> position & 1;
@@ -143,7 +145,8 @@ static bool scan_syntax(Scanner *scanner, const char *syntax, MachineInstruction
                 return false;
             is_in_word = false;
         } else if (*syntax == ' ') {
-            if (scanner->at < scanner->end && is_name_character(scanner->at[0]) && is_name_character(scanner->at[-1]))
+            if (scanner->at < scanner->end && is_name_character(scanner->at[0]) &&
+                is_name_character(scanner->at[-1]))
                 return false;
             is_in_word = false;
         } else {

@@ -8,7 +8,8 @@
 struct Scanner {
     const char *at, *end;
     Object *object;
-    const char *complaint; /* Why the text that was tried last is wrong, if more can be said than that it is. */
+    const char
+        *complaint; /* Why the text that was tried last is wrong, if more can be said than that it is. */
     unsigned depth;
 };
 
@@ -23,7 +24,7 @@ static inline bool is_name_character(char character)
 
 bool needs_quotes(const Machine *machine, Text name);
 void print_quoted(Buffer *text, Text string);
-void print_name(Buffer *text, const Machine *machine, Text name);
+void print_assembly_name(Buffer *text, const Machine *machine, Text name);
 void print_symbol(Buffer *text, const Machine *machine, const ObjectSymbol *symbol);
 void print_expression(Buffer *text, const Machine *machine, Expression value);
 

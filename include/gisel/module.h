@@ -37,7 +37,14 @@ GISEL_API gisel_module *gisel_module_read_file(gisel_context *context, const cha
                                                const gisel_module_options *options);
 GISEL_API void gisel_module_destroy(gisel_module *module);
 
-typedef enum gisel_format { GISEL_FORMAT_MIR, GISEL_FORMAT_SIMPLE_MIR } gisel_format;
+/* The last three need functions that have been through all the standard passes. */
+typedef enum gisel_format {
+    GISEL_FORMAT_MIR,
+    GISEL_FORMAT_SIMPLE_MIR, /* Without what a reader can infer. */
+    GISEL_FORMAT_ASSEMBLY,
+    GISEL_FORMAT_ELF,    /* A relocatable object. */
+    GISEL_FORMAT_NOTHING /* Encodes and checks everything, and writes nothing. */
+} gisel_format;
 
 typedef struct gisel_output {
     size_t size;

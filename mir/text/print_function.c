@@ -278,6 +278,12 @@ static void put_key(DocumentPrinter *document, const Key *key, const Field *kept
     case KEY_HAS_FAKE_USES: value = truth(document->printer.has_fake_uses); break;
     case KEY_ADJUSTS_STACK: value = truth(function->has_calls || is_true(kept)); break;
     case KEY_ALIGNMENT: put_number_line(out, key->name, MAX(function->alignment, 1), indent); break;
+    case KEY_FRAME_SIZE:
+        if (function->frame_size)
+            put_number_line(out, key->name, function->frame_size, indent);
+        else
+            value = key->fallback;
+        break;
     case KEY_LARGEST_ALIGNMENT:
         put_number_line(out, key->name, largest_alignment(function, kept), indent);
         break;

@@ -383,6 +383,7 @@ static void read_key(Parser *parser, const Key *key, Field *field)
     case KEY_ADJUSTS_STACK: read_bool(parser, field); break;
     case KEY_ALIGNMENT: function->alignment = (uint32_t)MIN(read_alignment(parser, field), 1U << 31); break;
     case KEY_LARGEST_ALIGNMENT: read_alignment(parser, field); break;
+    case KEY_FRAME_SIZE: function->frame_size = read_unsigned(parser, field, UINT64_MAX); break;
     case KEY_REGISTERS: read_registers(parser, field); break;
     case KEY_LIVE_INS: read_list(parser, field, read_live_in); break;
     case KEY_FIXED_STACK: read_list(parser, field, read_fixed_object); break;

@@ -52,7 +52,7 @@ const Key frame_keys[] = {
     FLAG("isReturnAddressTaken",          is_return_address_taken),
     KEPT("hasStackMap",                   "false"),
     KEPT("hasPatchPoint",                 "false"),
-    KEPT("stackSize",                     "0"),
+    KEY ("stackSize",                     "0",     KEY_FRAME_SIZE),
     KEPT("offsetAdjustment",              "0"),
     KEY ("maxAlignment",                  "0",     KEY_LARGEST_ALIGNMENT),
     KEY ("adjustsStack",                  "false", KEY_ADJUSTS_STACK),

@@ -24,6 +24,7 @@ typedef enum KeyRole {
     KEY_JUMP_TABLES,
     KEY_BODY,
     KEY_LARGEST_ALIGNMENT,
+    KEY_FRAME_SIZE,
     KEY_ADJUSTS_STACK,
 } KeyRole;
 

@@ -24,11 +24,37 @@ bool bpf_is_reserved_word(Text name)
 {
     static const Text words[] = {
 #define WORD(word) TEXT_INITIALIZER(#word)
-        WORD(u8), WORD(u16), WORD(u32), WORD(u64), WORD(s8), WORD(s16), WORD(s32), WORD(be16), WORD(be32),
-        WORD(be64), WORD(le16), WORD(le32), WORD(le64), WORD(bswap16), WORD(bswap32), WORD(bswap64), WORD(goto),
-        WORD(gotol), WORD(ll), WORD(skb), WORD(s), WORD(atomic_fetch_add), WORD(atomic_fetch_and),
-        WORD(atomic_fetch_or), WORD(atomic_fetch_xor), WORD(xchg_64), WORD(xchg32_32), WORD(cmpxchg_64),
-        WORD(cmpxchg32_32), WORD(addr_space_cast), WORD(load_acquire),
+        WORD(u8),
+        WORD(u16),
+        WORD(u32),
+        WORD(u64),
+        WORD(s8),
+        WORD(s16),
+        WORD(s32),
+        WORD(be16),
+        WORD(be32),
+        WORD(be64),
+        WORD(le16),
+        WORD(le32),
+        WORD(le64),
+        WORD(bswap16),
+        WORD(bswap32),
+        WORD(bswap64),
+        WORD(goto),
+        WORD(gotol),
+        WORD(ll),
+        WORD(skb),
+        WORD(s),
+        WORD(atomic_fetch_add),
+        WORD(atomic_fetch_and),
+        WORD(atomic_fetch_or),
+        WORD(atomic_fetch_xor),
+        WORD(xchg_64),
+        WORD(xchg32_32),
+        WORD(cmpxchg_64),
+        WORD(cmpxchg32_32),
+        WORD(addr_space_cast),
+        WORD(load_acquire),
 #undef WORD
     };
     for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -46,7 +72,8 @@ static void print_register(Buffer *text, const Machine *machine, const MachineIn
 
 static bool scan_register(Scanner *scanner, MachineInstruction *instruction, unsigned position)
 {
-    char letter = field_of(scanner->object->machine, instruction, position)->notation == &bpf_register ? 'r' : 'w';
+    char letter =
+        field_of(scanner->object->machine, instruction, position)->notation == &bpf_register ? 'r' : 'w';
     uint64_t number;
     if (scan_peek(scanner) != letter || !read_register(scan_word(scanner), letter, &number))
         return false;

@@ -121,26 +121,26 @@ static uint8_t data_relocation(const ObjectSymbol *symbol, unsigned size)
                                                                         : BPF_RELOCATION_DATA32;
 }
 
-#define BPF_MACHINE(order) \
-    { \
-        .encodings = encodings, \
-        .encoding_count = COUNT_OF(encodings), \
-        .aliases = TABLE_OF(aliases), \
-        .register_numbers = register_numbers, \
-        .unit = 8, \
-        .no_operation = BPF_NOP, \
-        .load_word = load_##order, \
-        .store_word = store_##order, \
-        .comment = '#', \
-        .register_prefix = "", \
+#define BPF_MACHINE(order)                        \
+    {                                             \
+        .encodings = encodings,                   \
+        .encoding_count = COUNT_OF(encodings),    \
+        .aliases = TABLE_OF(aliases),             \
+        .register_numbers = register_numbers,     \
+        .unit = 8,                                \
+        .no_operation = BPF_NOP,                  \
+        .load_word = load_##order,                \
+        .store_word = store_##order,              \
+        .comment = '#',                           \
+        .register_prefix = "",                    \
         .is_register_name = bpf_is_register_name, \
         .is_reserved_word = bpf_is_reserved_word, \
-        .print_address = bpf_print_address, \
-        .elf_machine = EM_BPF, \
-        .data_relocation = data_relocation, \
-        .jump_table_section = ".jumptables", \
-        .jump_table_prefix = "BPF.JT.", \
-        .weak_routine = "__bpf_trap", \
+        .print_address = bpf_print_address,       \
+        .elf_machine = EM_BPF,                    \
+        .data_relocation = data_relocation,       \
+        .jump_table_section = ".jumptables",      \
+        .jump_table_prefix = "BPF.JT.",           \
+        .weak_routine = "__bpf_trap",             \
     }
 
 const Machine bpfel_machine = BPF_MACHINE(little);

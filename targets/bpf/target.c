@@ -75,7 +75,7 @@ static const TargetOpcode opcodes[] = {
 #undef INSTRUCTION
 };
 
-#define BPF_TARGET(target_name, byte_order, code) \
+#define BPF_TARGET(target_name, byte_order, code)                             \
     {                                                                         \
         .name = (target_name),                                                \
         .data_layout = byte_order "-m:e-p:64:64-i64:64-i128:128-n32:64-S128", \
@@ -95,7 +95,7 @@ static const TargetOpcode opcodes[] = {
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \
         .selector = &bpf_selector,                                            \
-        .machine = &(code), \
+        .machine = &(code),                                                   \
         .prepare_module = bpf_prepare_module,                                 \
     }
 

@@ -7,8 +7,8 @@
 
 /* ---- Registers ---- */
 
-static const char *const register_names[32] = {
-    [2] = "pc", [4] = "sp", [5] = "fp", [8] = "rv", [10] = "rr1", [11] = "rr2", [15] = "rca"};
+static const char *const register_names[32] = {[2] = "pc",   [4] = "sp",   [5] = "fp",  [8] = "rv",
+                                               [10] = "rr1", [11] = "rr2", [15] = "rca"};
 
 static bool read_register(Text name, int64_t *number)
 {
@@ -35,8 +35,9 @@ bool lanai_is_register_name(Text name)
 /* The last two are registers to llvm-mc. */
 bool lanai_is_reserved_word(Text name)
 {
-    return name.length == 2 && (strncasecmp(name.data, "hi", 2) == 0 || strncasecmp(name.data, "lo", 2) == 0 ||
-                                text_is(name, "sw") || text_is(name, "sr"));
+    return name.length == 2 &&
+           (strncasecmp(name.data, "hi", 2) == 0 || strncasecmp(name.data, "lo", 2) == 0 ||
+            text_is(name, "sw") || text_is(name, "sr"));
 }
 
 static void put_register(Buffer *text, int64_t number)
@@ -81,8 +82,8 @@ static void put_signed_hex(Buffer *text, int64_t value)
     put_hex(text, magnitude, floor_log2(magnitude) / 4 + 1, false);
 }
 
-/* llvm-mc wants a plus sign after the symbol even where the addend is negative, and lets no operand start with
- * a quote. */
+/* llvm-mc wants a plus sign after the symbol even where the addend is negative, and lets no operand start
+ * with a quote. */
 static void print_address(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
                           unsigned position)
 {
@@ -151,7 +152,8 @@ static bool scan_half(Scanner *scanner, MachineInstruction *instruction, unsigne
 {
     Half half = half_at(scanner->object->machine, instruction, position);
     const char *start = scanner->at;
-    if (!half.rest && scan_part(scanner, instruction, position, half.shift ? LANAI_HIGH_HALF : LANAI_LOW_HALF))
+    if (!half.rest &&
+        scan_part(scanner, instruction, position, half.shift ? LANAI_HIGH_HALF : LANAI_LOW_HALF))
         return true;
     scanner->at = start;
     int64_t number;
@@ -251,7 +253,8 @@ static int64_t access_size(Opcode opcode)
 static void print_displaced(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
                             unsigned position)
 {
-    int64_t mode = instruction->operands[position + 2], offset = mode ? instruction->operands[position + 1] : 0;
+    int64_t mode = instruction->operands[position + 2],
+            offset = mode ? instruction->operands[position + 1] : 0;
     int64_t step = access_size(instruction->opcode);
     const char *update = "*";
     if (is_symbolic(instruction, position + 1))
@@ -313,9 +316,11 @@ static const struct {
     const char *name;
     int64_t mode;
 } operations[] = {
-    {"add", LANAI_MODE_OPERATION(0)}, {"addc", LANAI_MODE_OPERATION(1)}, {"sub", LANAI_MODE_OPERATION(2)},
-    {"subb", LANAI_MODE_OPERATION(3)}, {"and", LANAI_MODE_OPERATION(4)}, {"or", LANAI_MODE_OPERATION(5)},
-    {"xor", LANAI_MODE_OPERATION(6)}, {"sh", LANAI_MODE_SHIFT}, {"sha", LANAI_MODE_ARITHMETIC_SHIFT},
+    {"add", LANAI_MODE_OPERATION(0)},     {"addc", LANAI_MODE_OPERATION(1)},
+    {"sub", LANAI_MODE_OPERATION(2)},     {"subb", LANAI_MODE_OPERATION(3)},
+    {"and", LANAI_MODE_OPERATION(4)},     {"or", LANAI_MODE_OPERATION(5)},
+    {"xor", LANAI_MODE_OPERATION(6)},     {"sh", LANAI_MODE_SHIFT},
+    {"sha", LANAI_MODE_ARITHMETIC_SHIFT},
 };
 
 static void print_indexed(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
@@ -353,7 +358,8 @@ static bool scan_indexed(Scanner *scanner, MachineInstruction *instruction, unsi
             return false;
         mode = operations[i].mode;
     }
-    instruction->operands[position + 2] = mode | lanai_access_mode(*index || mode, updates_before, updates_after);
+    instruction->operands[position + 2] =
+        mode | lanai_access_mode(*index || mode, updates_before, updates_after);
     return scan_character(scanner, ']');
 }
 

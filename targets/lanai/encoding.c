@@ -94,8 +94,9 @@ static void store_word(uint8_t *bytes, uint64_t word)
 static void lower_call(Object *object, MachineInstruction *call)
 {
     emit_instruction(object, &(MachineInstruction){LANAI_ADD_I_LO, .operands = {RCA, PC, 16}});
-    emit_instruction(object, &(MachineInstruction){
-                                 LANAI_SW_RI, .operands = {RCA, SP, -4, LANAI_MODE_ADDS | LANAI_MODE_UPDATES}});
+    emit_instruction(
+        object,
+        &(MachineInstruction){LANAI_SW_RI, .operands = {RCA, SP, -4, LANAI_MODE_ADDS | LANAI_MODE_UPDATES}});
     if (call->opcode == LANAI_CALL)
         call->opcode = LANAI_BT;
     else
@@ -103,7 +104,13 @@ static void lower_call(Object *object, MachineInstruction *call)
 }
 
 /* In MIR an access ends in LLVM's code for an operation, with these bits for an update of the base. */
-enum { UPDATES_BEFORE = 0x40, UPDATES_AFTER = 0x80, SHIFT_LEFT = 0x17, SHIFT_RIGHT = 0x27, ARITHMETIC_SHIFT = 0x37 };
+enum {
+    UPDATES_BEFORE = 0x40,
+    UPDATES_AFTER = 0x80,
+    SHIFT_LEFT = 0x17,
+    SHIFT_RIGHT = 0x27,
+    ARITHMETIC_SHIFT = 0x37
+};
 
 static void lower_access(const Instruction *instruction, MachineInstruction *access, bool is_indexed)
 {
@@ -116,8 +123,9 @@ static void lower_access(const Instruction *instruction, MachineInstruction *acc
         joining = LANAI_MODE_OPERATION(operation);
     else if (operation)
         fail_on(instruction->block->function, instruction, NULL, "this access has no such operation");
-    access->operands[3] = joining | lanai_access_mode(access->operands[2] || joining || is_symbolic(access, 2),
-                                                      code & UPDATES_BEFORE, code & UPDATES_AFTER);
+    access->operands[3] =
+        joining | lanai_access_mode(access->operands[2] || joining || is_symbolic(access, 2),
+                                    code & UPDATES_BEFORE, code & UPDATES_AFTER);
 }
 
 /* Several instructions can share one text. This picks the one that an assembler makes of it. */
