@@ -293,7 +293,10 @@ static bool verify_class(const Verifier *verifier, uint32_t position, const Regi
 static bool verify_form_operand(const Verifier *verifier, uint32_t position, uint8_t wanted)
 {
     switch (wanted) {
-    case FORM_IMMEDIATE: return verify_kind(verifier, position, (Wanted)WANTS_IMMEDIATE);
+    case FORM_IMMEDIATE: /* A target flag makes a number of a global. */
+        return (verifier->instruction->operands[position].kind == OPERAND_GLOBAL &&
+                verifier->instruction->operands[position].modifier) ||
+               verify_kind(verifier, position, (Wanted)WANTS_IMMEDIATE);
     case FORM_BLOCK: return verify_kind(verifier, position, (Wanted)WANTS_BLOCK);
     case FORM_ANY:
         return verify_kind(verifier, position,

@@ -6,6 +6,7 @@
 #include "codegen/object/object.h"
 #include "targets/bpf/assembly.h"
 #include "targets/bpf/bpf.h"
+#include "targets/bpf/btf/btf.h"
 
 enum { DST = 8, SRC = 12, OFFSET = 16, IMM = 32, SECOND_WORD = 64 };
 
@@ -121,6 +122,8 @@ static uint8_t data_relocation(const ObjectSymbol *symbol, unsigned size)
                                                                         : BPF_RELOCATION_DATA32;
 }
 
+static const ObjectHooks hooks = {.finish = btf_finish};
+
 #define BPF_MACHINE(order)                        \
     {                                             \
         .encodings = encodings,                   \
@@ -140,6 +143,8 @@ static uint8_t data_relocation(const ObjectSymbol *symbol, unsigned size)
         .data_relocation = data_relocation,       \
         .jump_table_section = ".jumptables",      \
         .jump_table_prefix = "BPF.JT.",           \
+        .lower = btf_lower_constant,              \
+        .hooks = &hooks,                          \
         .weak_routine = "__bpf_trap",             \
     }
 

@@ -20,6 +20,7 @@ static const PhysicalRegister registers[] = {
 static const RegisterBank banks[] = {{{0}}, {TEXT_INITIALIZER("gprb")}};
 static const RegisterClass classes[] = {{{0}, 0, 0}, {TEXT_INITIALIZER("gpr"), 64, 1}, {TEXT_INITIALIZER("gpr32"), 32, 1}};
 static const Text subregisters[] = {{0}, TEXT_INITIALIZER("sub_32")};
+static const Text operand_flags[] = {{0}, TEXT_INITIALIZER("bpf-core")};
 
 static const Register r0[] = {BPF_R(0), 0}, w0[] = {BPF_W(0), 0}, r6[] = {BPF_R(6), 0}, r11[] = {BPF_R(11), 0};
 static const Register r0_to_r5[] = {BPF_R(0), BPF_R(1), BPF_R(2), BPF_R(3), BPF_R(4), BPF_R(5), 0};
@@ -86,6 +87,7 @@ static const TargetOpcode opcodes[] = {
         .classes = TABLE_OF(classes),                                         \
         .banks = TABLE_OF(banks),                                             \
         .subregisters = TABLE_OF(subregisters),                               \
+        .operand_flags = TABLE_OF(operand_flags),                             \
         .opcodes = TABLE_OF(opcodes),                                         \
         .jump_table_features = BPF_V4,                                        \
         .fewest_jump_table_cases = 13,                                        \

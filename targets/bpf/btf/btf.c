@@ -2,6 +2,7 @@
  * the code and ordered by the offset in it. */
 #include "targets/bpf/btf/btf.h"
 
+#include "targets/bpf/bpf.h"
 #include "targets/bpf/btf/declarations.h"
 #include "targets/bpf/btf/lines.h"
 #include "targets/bpf/core.h"
@@ -47,19 +48,25 @@ static BtfWords *records_of(Btf *btf, const Section *section, unsigned kind)
 
 /* ---- Records ---- */
 
-int64_t btf_core_value(Object *object, const Symbol *global)
+void btf_lower_constant(Object *object, const Instruction *instruction, MachineInstruction *lowered)
 {
-    Btf *btf = btf_of(object);
+    const Operand *operand = &instruction->operands[lowered->symbolic];
     CoreConstant constant;
-    Text node = metadata_node(object->module, global->debug_info);
-    BtfId type = btf ? btf_type(&btf->types, node) : 0;
-    if (!type || !bpf_core_constant(global, &constant))
-        return object_fail(object, "@%.*s is no CO-RE relocation with a type in !llvm.preserve.access.index",
-                           TEXT_FORMAT(global->spelling));
+    if (!lowered->plus || operand->kind != OPERAND_GLOBAL || !bpf_core_constant(operand->symbol, &constant))
+        return;
+    Btf *btf = btf_of(object);
+    BtfId type = btf ? btf_type(&btf->types, metadata_node(object->module, operand->symbol->debug_info)) : 0;
+    if (!type || operand->modifier != BPF_CORE_VALUE) {
+        object_fail(object, "the CO-RE relocation @%.*s %s", TEXT_FORMAT(operand->symbol->spelling),
+                    type ? "has no address; the pass peephole-opt turns its loads into constants"
+                         : "has no type in !llvm.preserve.access.index; compile with -g");
+        return;
+    }
     BtfTable *table = &btf->types.table;
     BTF_APPEND(table, records_of(btf, object->section, CORE_RECORDS), (uint32_t)object->section->size, type,
                btf_string(table, constant.access), constant.kind);
-    return constant.is_type_id ? type : constant.value;
+    lowered->operands[lowered->symbolic] = constant.is_type_id ? type : constant.value;
+    lowered->plus = NULL;
 }
 
 /* The kernel refuses two records for one instruction, so the later wins. */

@@ -7,9 +7,8 @@
 
 #include "codegen/object/object.h"
 
-/* The value for an operand with the flag BPF_CORE_VALUE. It records the relocation for the instruction that
- * is emitted next. */
-int64_t btf_core_value(Object *object, const Symbol *global);
+/* Turns an operand with the flag BPF_CORE_VALUE into its number, and records the relocation. */
+void btf_lower_constant(Object *object, const Instruction *instruction, MachineInstruction *lowered);
 /* Adds both sections, after all code and data. */
 void btf_finish(Object *object);
 

@@ -136,7 +136,7 @@ static void declare_variable(BtfDeclarations *declarations, const Symbol *symbol
 /* A kfunc is one in the section .ksyms. */
 static void declare_function(BtfDeclarations *declarations, const Symbol *symbol)
 {
-    ObjectSymbol *placed = object_find_symbol(declarations->object, symbol->name);
+    ObjectSymbol *placed = table_find(&declarations->object->symbols_by_name, symbol->name);
     if (symbol->is_defined || !symbol->debug_info || !placed)
         return;
     DebugNode subprogram = debug_node(metadata_node(declarations->types->module, symbol->debug_info));
@@ -149,7 +149,7 @@ static void declare_trap(BtfDeclarations *declarations)
 {
     BtfTypes *types = declarations->types;
     Text name = text_of(declarations->object->machine->weak_routine);
-    ObjectSymbol *placed = object_find_symbol(declarations->object, name);
+    ObjectSymbol *placed = table_find(&declarations->object->symbols_by_name, name);
     if (placed && !module_symbol_named(types->module, name))
         list_in_section(
             declarations, TEXT(".ksyms"), placed,
