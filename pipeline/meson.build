@@ -4,6 +4,7 @@ sources += files(
   'bpf/maps.c',
   'build.c',
   'change_mir.c',
+  'code.c',
   'input.c',
   'output.c',
   'passes.c',

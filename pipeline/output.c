@@ -41,15 +41,26 @@ void writer_add(Writer *writer, Function *function)
         print_function(&writer->buffer, function, writer->output.format == GISEL_FORMAT_SIMPLE_MIR);
 }
 
-bool writer_finish(Writer *writer)
+bool writer_complete(Writer *writer)
 {
     if (writer->object && !writer->module->context->failed && emit_finish(writer->object) &&
         writer->output.format == GISEL_FORMAT_ELF)
         object_write_elf(writer->object, &writer->buffer);
-    object_destroy(writer->object);
     buffer_flush(&writer->buffer);
-    buffer_release(&writer->buffer);
     return !writer->module->context->failed;
+}
+
+void writer_release(Writer *writer)
+{
+    object_destroy(writer->object);
+    buffer_release(&writer->buffer);
+}
+
+bool writer_finish(Writer *writer)
+{
+    bool has_succeeded = writer_complete(writer);
+    writer_release(writer);
+    return has_succeeded;
 }
 
 bool gisel_module_write(gisel_module *module, const gisel_output *output)

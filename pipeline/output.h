@@ -17,5 +17,8 @@ typedef struct Writer {
 void writer_begin(Writer *writer, Module *module, const gisel_output *output);
 void writer_add(Writer *writer, Function *function);
 bool writer_finish(Writer *writer);
+/* The two halves of writer_finish. Between them the object is complete. */
+bool writer_complete(Writer *writer);
+void writer_release(Writer *writer);
 
 #endif

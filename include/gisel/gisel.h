@@ -7,6 +7,7 @@
 #include <gisel/analysis.h>
 #include <gisel/base.h>
 #include <gisel/bpf.h>
+#include <gisel/code.h>
 #include <gisel/ir.h>
 #include <gisel/mir.h>
 #include <gisel/module.h>
