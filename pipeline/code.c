@@ -27,7 +27,8 @@ static bool keep_bytes(void *file, const void *bytes, size_t count)
 
 static CodeSymbol *copy_symbol(gisel_code *code, const ObjectSymbol *symbol)
 {
-    const gisel_code_section *section = symbol->section ? &code->sections.items[symbol->section->index] : NULL;
+    const gisel_code_section *section =
+        symbol->section ? &code->sections.items[symbol->section->index] : NULL;
     bool is_section = section && symbol->type == STT_SECTION;
     Text name = is_section ? text_of(section->name) : text_copy(&code->arena, symbol->name);
     CodeSymbol *copy = &code->symbols.items[code->symbols.count++];
@@ -43,18 +44,21 @@ static CodeSymbol *copy_symbol(gisel_code *code, const ObjectSymbol *symbol)
 static const char *file_name(gisel_code *code, Text escaped)
 {
     const char *name = table_find(&code->file_names, escaped);
-    TableEntry *entry = name ? NULL : table_insert(&code->arena, &code->file_names, text_copy(&code->arena, escaped));
+    TableEntry *entry =
+        name ? NULL : table_insert(&code->arena, &code->file_names, text_copy(&code->arena, escaped));
     if (entry)
         name = entry->value = (void *)text_copy(&code->arena, text_unescape(&code->arena, escaped)).data;
     return name;
 }
 
 /* The runs cover the function, and neighbours differ. */
-static void copy_lines(gisel_code *code, const Object *object, const ObjectFunction *function, CodeSymbol *copy)
+static void copy_lines(gisel_code *code, const Object *object, const ObjectFunction *function,
+                       CodeSymbol *copy)
 {
     gisel_code_line run = {.file = file_name(code, TEXT(""))};
     for (uint32_t i = 0; i <= function->location_count; i++) {
-        const CodeLocation *next = i < function->location_count ? &object->locations.items[function->first_location + i] : NULL;
+        const CodeLocation *next =
+            i < function->location_count ? &object->locations.items[function->first_location + i] : NULL;
         uint64_t end = next ? next->offset - function->symbol->value : function->symbol->size;
         run.size = end - run.offset;
         gisel_code_line *last = copy->lines.count ? &copy->lines.items[copy->lines.count - 1] : NULL;
@@ -63,9 +67,11 @@ static void copy_lines(gisel_code *code, const Object *object, const ObjectFunct
         else if (run.size)
             ARRAY_PUSH(&code->arena, copy->lines, run);
         if (next) {
-            SourcePosition position = metadata_position(object->module, object_location_node(object, next->debug_location));
+            SourcePosition position =
+                metadata_position(object->module, object_location_node(object, next->debug_location));
             position = position.line ? position : (SourcePosition){TEXT("")};
-            run = (gisel_code_line){end, 0, file_name(code, position.file), (unsigned)position.line, (unsigned)position.column};
+            run = (gisel_code_line){end, 0, file_name(code, position.file), (unsigned)position.line,
+                                    (unsigned)position.column};
         }
     }
 }
@@ -80,18 +86,24 @@ static void copy_object(gisel_code *code, const Object *object)
     for (uint32_t i = 0; i < object->sections.count; i++) {
         const Section *section = object->sections.items[i];
         const Buffer *bytes = &section->bytes;
-        code->sections.items[code->sections.count++] = (gisel_code_section){
-            text_copy(arena, section->name).data, bytes->length ? arena_duplicate(arena, bytes->data, bytes->length) : NULL,
-            section->size, section->alignment, section->flags & SHF_ALLOC, section->flags & SHF_WRITE, section->flags & SHF_EXECINSTR};
+        code->sections.items[code->sections.count++] =
+            (gisel_code_section){text_copy(arena, section->name).data,
+                                 bytes->length ? arena_duplicate(arena, bytes->data, bytes->length) : NULL,
+                                 section->size,
+                                 section->alignment,
+                                 section->flags & SHF_ALLOC,
+                                 section->flags & SHF_WRITE,
+                                 section->flags & SHF_EXECINSTR};
     }
     /* The name of the source file, if the table has it, is first. */
-    uint32_t first_index = 1 + (table_size && object->symbol_table.items[0]->type == STT_FILE);
+    uint32_t first_index = table_size && object->symbol_table.items[0]->type == STT_FILE ? 2 : 1;
     for (uint32_t index = first_index; index <= table_size; index++)
         copy_symbol(code, object->symbol_table.items[index - 1]);
     for (uint32_t i = 0; i < object->functions.count; i++) {
         const ObjectFunction *function = &object->functions.items[i];
         uint32_t index = function->symbol->index;
-        CodeSymbol *copy = index ? &code->symbols.items[index - first_index] : copy_symbol(code, function->symbol);
+        CodeSymbol *copy =
+            index ? &code->symbols.items[index - first_index] : copy_symbol(code, function->symbol);
         copy->shown.frame_size = function->frame_size;
         copy_lines(code, object, function, copy);
     }
@@ -99,9 +111,11 @@ static void copy_object(gisel_code *code, const Object *object)
         const Section *section = object->sections.items[i];
         for (uint32_t j = 0; j < section->relocations.count; j++) {
             const ObjectRelocation *relocation = &section->relocations.items[j];
-            ARRAY_PUSH(arena, code->relocations,
-                       (gisel_code_relocation){&code->sections.items[i], relocation->offset, relocation->type,
-                                               &code->symbols.items[relocation->symbol->index - first_index].shown, relocation->addend});
+            ARRAY_PUSH(
+                arena, code->relocations,
+                (gisel_code_relocation){&code->sections.items[i], relocation->offset, relocation->type,
+                                        &code->symbols.items[relocation->symbol->index - first_index].shown,
+                                        relocation->addend});
         }
     }
 }

@@ -1,4 +1,5 @@
-/* Compiled code in memory: as a file of any format, and as raw sections with their symbols and relocations. */
+/* Compiled code in memory: as a file of any format, and as raw sections with their symbols and relocations.
+ */
 #ifndef GISEL_CODE_H
 #define GISEL_CODE_H
 
@@ -14,7 +15,8 @@ GISEL_API void gisel_code_destroy(gisel_code *code);
 /* The file, with a NUL after it, so that text is a string. `size` may be NULL. */
 GISEL_API const char *gisel_code_file(const gisel_code *code, size_t *size);
 
-/* ---- Raw code, with any format but MIR. The code owns these structs, which may gain fields at the end. ---- */
+/* ---- Raw code, with any format but MIR. The code owns these structs, which may gain fields at the end. ----
+ */
 
 typedef struct gisel_code_section {
     const char *name;
@@ -25,15 +27,18 @@ typedef struct gisel_code_section {
 } gisel_code_section;
 
 typedef struct gisel_code_symbol {
-    const char *name;                  /* The start of a section has the section's name. */
-    const gisel_code_section *section; /* NULL if it is undefined or common, or if `offset` is all its value. */
+    const char *name; /* The start of a section has the section's name. */
+    const gisel_code_section
+        *section; /* NULL if it is undefined or common, or if `offset` is all its value. */
     uint64_t offset, size;
-    uint64_t frame_size; /* The bytes of stack that a function takes, without its calls and dynamic allocas. */
+    uint64_t
+        frame_size; /* The bytes of stack that a function takes, without its calls and dynamic allocas. */
     bool is_defined, is_function, is_global, is_weak;
     bool is_common; /* The loader makes room for it, aligned to `offset`. */
 } gisel_code_symbol;
 
-/* The place at `offset` wants the address of the symbol plus the addend. On BPF the place has the addend too. */
+/* The place at `offset` wants the address of the symbol plus the addend. On BPF the place has the addend too.
+ */
 typedef struct gisel_code_relocation {
     const gisel_code_section *section;
     uint64_t offset;
@@ -56,7 +61,8 @@ GISEL_API const gisel_code_relocation *gisel_code_relocation_at(const gisel_code
 
 /* NULL if there is no such symbol. A private function has .L before its name. */
 GISEL_API const gisel_code_symbol *gisel_code_find_symbol(const gisel_code *code, const char *name);
-/* The run that holds byte `offset` of the function; NULL past its end. The next is at its offset plus its size. */
+/* The run that holds byte `offset` of the function; NULL past its end. The next is at its offset plus its
+ * size. */
 GISEL_API const gisel_code_line *gisel_code_find_line(const gisel_code_symbol *function, uint64_t offset);
 
 #endif

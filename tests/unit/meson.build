@@ -2,6 +2,7 @@
 unit_tests = [
   'bpf_builder',
   'dominators',
+  'encodings',
   'ir_builder',
   'meaning',
   'opcodes',

@@ -1,5 +1,5 @@
-/* Every row of each instruction table, with random operands, through the encoder, the decoder, the printer and the
- * assembler. With GISEL_LISTING set, it also prints what it made, for tests/output/llvm-mc.test. */
+/* Every row of each instruction table, with random operands, through the encoder, the decoder, the printer
+ * and the assembler. With GISEL_LISTING set, it also prints what it made, for tests/output/llvm-mc.test. */
 #include "unit.h"
 
 #include "codegen/object/assembler.h"
@@ -72,10 +72,13 @@ static MachineInstruction random_instruction(Bench *bench, Opcode opcode)
         if (!field)
             continue;
         unsigned width = (unsigned)field->pieces[0].width + field->pieces[1].width;
-        uint64_t choices[] = {next_random(bench) % 5, UINT64_MAX, (uint64_t)1 << (width - 1), next_random(bench), next_random(bench)};
+        uint64_t choices[] = {next_random(bench) % 5, UINT64_MAX, (uint64_t)1 << (width - 1),
+                              next_random(bench), next_random(bench)};
         uint64_t bits = choices[next_random(bench) % COUNT_OF(choices)] & low_mask(width);
         bits = width == 4 && bench->machine->unit == 8 ? bits % 11 : bits; /* BPF has r0 to r10. */
-        instruction.operands[i] = (field->range == RANGE_UNSIGNED ? (int64_t)bits : sign_extend(bits, width)) * (1 << field->scale_log2);
+        instruction.operands[i] =
+            (field->range == RANGE_UNSIGNED ? (int64_t)bits : sign_extend(bits, width)) *
+            (1 << field->scale_log2);
         for (unsigned j = 0; j < i; j++)
             if (field_of(bench->machine, &instruction, j) == field)
                 instruction.operands[i] = instruction.operands[j];
@@ -93,9 +96,10 @@ static void show(const char *triple, const char *text, const uint8_t *bytes, uns
     printf("\t%s\n", text);
 }
 
-/* Several encodings can have one text, so a trip through text may change the bytes; a second one may not. Returns
- * whether it left them as they were. */
-static bool survives_text(Bench *bench, const MachineInstruction *instruction, const uint8_t *bytes, unsigned size)
+/* Several encodings can have one text, so a trip through text may change the bytes; a second one may not.
+ * Returns whether it left them as they were. */
+static bool survives_text(Bench *bench, const MachineInstruction *instruction, const uint8_t *bytes,
+                          unsigned size)
 {
     const char *text = text_for(bench, &bench->text, instruction);
     if (strchr(text, '?')) /* The mode of a Lanai access has values without a meaning. */
@@ -194,8 +198,8 @@ START_TEST(random_bytes_decode_exactly_or_not_at_all)
         MachineInstruction decoded;
         unsigned size = decode_instruction(bench.machine, (const uint8_t *)words, sizeof words, &decoded);
         decoded_count += size > 0;
-        if (size && (encode_instruction(bench.machine, &decoded, again) != size || memcmp(words, again, size) != 0 ||
-                     !*text_for(&bench, &bench.text, &decoded)))
+        if (size && (encode_instruction(bench.machine, &decoded, again) != size ||
+                     memcmp(words, again, size) != 0 || !*text_for(&bench, &bench.text, &decoded)))
             ck_abort_msg("trial %u decodes inexactly", trial);
     }
     ck_assert_uint_gt(decoded_count, 100);
