@@ -38,17 +38,16 @@ static Register round_to_bfloat(Translator *t, Register value)
     return build_merge(b, type_with_element(type, s16), lanes, type_lanes(type));
 }
 
-/* The format in which a bfloat result is made. A conversion must be exact in it, or it would round twice. */
-static uint32_t working_bits(Translator *t, const Recipe *recipe)
+/* Rounding twice must give what rounding once would. So the bits of an integer that a float cannot hold are
+ * replaced by one, just above them, that says whether any was set. */
+static Register round_to_odd(Builder *b, Register x, bool is_signed)
 {
-    uint32_t source = bits_of(&t->builder, recipe->sources[0]);
-    if (recipe->opcode == G_FPTRUNC)
-        return source;
-    if (recipe->opcode != G_SITOFP && recipe->opcode != G_UITOFP)
-        return 32;
-    if (source > 113)
-        REFUSE(t, "converting an integer of more than 113 bits to bfloat is not supported");
-    return source <= 24 ? 32 : source <= 53 ? 64 : 128;
+    enum { KEPT_BITS = 22 };
+    if (bits_of(b, x) <= KEPT_BITS)
+        return x;
+    Value magnitude = bor(b, is_signed ? bxor(b, x, sign_of(b, x)) : x, like(b, x, 1));
+    Value lost = lshr_by(b, lshr(b, like(b, x, -1), unary(b, G_CTLZ_ZERO_UNDEF, magnitude)), KEPT_BITS);
+    return emit(b, band(b, bor(b, x, add(b, band(b, x, lost), lost)), bnot(b, lost)));
 }
 
 static void build_results(Translator *t, Recipe recipe, const Type *types, uint32_t count, Register *results)
@@ -73,12 +72,15 @@ static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrV
         if (is_bfloat(sources[i]->type) && !only_sets_sign)
             recipe.sources[i] = extend_bfloat(t, recipe.sources[i]);
     }
+    if (is_bfloat(type) && (recipe.opcode == G_SITOFP || recipe.opcode == G_UITOFP))
+        recipe.sources[0] = round_to_odd(&t->builder, recipe.sources[0], recipe.opcode == G_SITOFP);
+    uint32_t working_bits = recipe.opcode == G_FPTRUNC ? bits_of(&t->builder, recipe.sources[0]) : 32;
     Type types[2] = {0};
     for (uint32_t i = 0; i < type->leaf_count; i++) {
         const IrType *leaf = type->leaves[i].type;
         check_format(t, leaf, recipe.opcode);
         bool is_widened = is_bfloat(leaf) && !only_sets_sign;
-        types[i] = is_widened ? type_with_element_bits(leaf->low, working_bits(t, &recipe)) : leaf->low;
+        types[i] = is_widened ? type_with_element_bits(leaf->low, working_bits) : leaf->low;
     }
     if ((recipe.opcode == G_FPEXT || recipe.opcode == G_FPTRUNC) &&
         types[0] == type_of(&t->builder, recipe.sources[0]))

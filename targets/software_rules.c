@@ -17,7 +17,26 @@ static bool refuse_format(Legalizer *legalizer, Instruction *instruction)
                    "%s has no routines for this floating-point format", legalizer->function->target->name);
 }
 
-static const CustomAction actions[] = {{"refuse", refuse}, {"refuse_format", refuse_format}};
+static bool refuse_atomic(Legalizer *legalizer, Instruction *instruction)
+{
+    return fail_on(legalizer->function, instruction, "guard the data with a lock",
+                   "%s has no atomic access of this size and alignment", legalizer->function->target->name);
+}
+
+void refuse_atomics_beyond(RuleSet *set, uint32_t bits)
+{
+    Rules *rules = set ? set->rules : NULL;
+    const Predicate *is_possible =
+        gisel_all(rules, gisel_mem_size_at_most(rules, 0, bits), gisel_mem_is_aligned(rules, 0),
+                  gisel_pred_not(rules, gisel_mem_size_not_byte_size_pow2(rules, 0)));
+    gisel_custom_if(set,
+                    gisel_all(rules, gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "unordered"),
+                              gisel_pred_not(rules, is_possible)),
+                    "refuse_atomic");
+}
+
+static const CustomAction actions[] = {
+    {"refuse_atomic", refuse_atomic}, {"refuse", refuse}, {"refuse_format", refuse_format}};
 
 /* A set for scalars, where type `index` is one of the four formats. */
 static RuleSet *float_set(RuleSet *set, unsigned index)

@@ -7,5 +7,7 @@
 /* Floating point, G_BITCAST, the opcodes that exist only for vectors, and hints that can be dropped. It also
  * registers the custom action "refuse", which says that an instruction has no meaning on the target. */
 void define_software_rules(Rules *rules, const Module *module);
+/* After the above: refuses an atomic access that is wider than this, of an odd size, or under-aligned. */
+void refuse_atomics_beyond(RuleSet *set, uint32_t bits);
 
 #endif

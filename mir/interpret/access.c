@@ -25,6 +25,9 @@ static bool is_aligned(Interpreter *interpreter, const Access *access, uint64_t 
 
 static bool may_access(Interpreter *interpreter, uint64_t address, uint64_t size, unsigned right)
 {
+    uint64_t last = low_mask(type_bits(module_pointer_type(interpreter->module)));
+    if (size && address <= last && size - 1 > last - address)
+        return stop(interpreter, FAULTED, "the access runs past the end of the address space");
     return memory_allows(&interpreter->memory, address, size, right) ||
            is_harmless_overhang(interpreter, interpreter->current, address, size, right) ||
            stop_at_bad_access(interpreter);
@@ -71,8 +74,9 @@ static void store_value(Interpreter *interpreter, uint64_t address, Type type, D
     if (interpreter->ending || !may_access(interpreter, address, size, MAY_WRITE))
         return;
     value = in_memory_order(interpreter, value, type);
-    if (value.poison && type_bits(type) % 8) /* It spoils the padding in its last byte too. */
-        value.undefined = fitted(interpreter, value, 8 * size).undefined;
+    if (value.poison &&
+        type_element_bits(type) % 8) /* It spoils the padding, and lanes that are packed with it. */
+        value.undefined = wide_from_signed(&interpreter->scratch, 8 * size, -1);
     for (uint64_t i = 0; 8 * i < size; i++)
         memory_poke_scalar(&interpreter->memory, address + offset_of_word(interpreter, size, i),
                            (unsigned)MIN(8, size - 8 * i),

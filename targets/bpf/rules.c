@@ -106,6 +106,7 @@ static void define_memory(Rules *rules, Type least, bool is_v4)
 
     RuleSet *set = gisel_rules_for(rules, G_LOAD, G_ZEXTLOAD, G_STORE);
     gisel_legal_if(set, is_native);
+    refuse_atomics_beyond(set, 64);
     FIT_TO_REGISTERS(set, 0, least, s64);
     gisel_lower(set);
 
@@ -125,8 +126,8 @@ void bpf_define_rules(Rules *rules, const Module *module)
     define_arithmetic(rules, least, is_v4);
     define_casts(rules, least);
     define_control(rules, least, module_has(module, BPF_JUMP32) ? least : s64, is_v4);
+    define_software_rules(rules, module);
     define_memory(rules, least, is_v4);
     define_derived_rules(rules, least, s64);
-    define_software_rules(rules, module);
     bpf_define_runtime_rules(rules, module);
 }

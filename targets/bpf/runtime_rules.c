@@ -4,12 +4,7 @@
 #include "legalizer/actions/runtime.h"
 #include "mir/error.h"
 #include "targets/bpf/bpf.h"
-
-static bool refuse_atomic(Legalizer *legalizer, Instruction *instruction)
-{
-    return fail_on(legalizer->function, instruction, "guard the data with a lock",
-                   "BPF's atomic operations take 1, 2, 4 or 8 bytes, aligned to their size");
-}
+#include "targets/software_rules.h"
 
 static bool refuse_alloca(Legalizer *legalizer, Instruction *instruction)
 {
@@ -68,18 +63,17 @@ static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
 }
 
 static const CustomAction actions[] = {
-    {"bpf_refuse_atomic", refuse_atomic}, {"bpf_refuse_alloca", refuse_alloca},
-    {"bpf_fence", expand_fence},          {"bpf_trap", expand_trap},
-    {"bpf_register", expand_register},    {"update_containing_word", update_containing_word},
+    {"bpf_refuse_alloca", refuse_alloca},
+    {"bpf_fence", expand_fence},
+    {"bpf_trap", expand_trap},
+    {"bpf_register", expand_register},
+    {"update_containing_word", update_containing_word},
 };
 
 /* A set for aligned updates of 4 or 8 bytes. */
 static RuleSet *atomic_set(Rules *rules, RuleSet *set)
 {
-    const Predicate *is_possible =
-        gisel_all(rules, gisel_mem_size_at_most(rules, 0, 64), gisel_mem_is_aligned(rules, 0),
-                  gisel_pred_not(rules, gisel_mem_size_not_byte_size_pow2(rules, 0)));
-    gisel_custom_if(set, gisel_pred_not(rules, is_possible), "bpf_refuse_atomic");
+    refuse_atomics_beyond(set, 64);
     gisel_custom_if(set, gisel_mem_size_at_most(rules, 0, 16), "update_containing_word");
     return set;
 }

@@ -97,6 +97,7 @@ static void define_control(Rules *rules)
 static void define_memory(Rules *rules)
 {
     RuleSet *set = gisel_rules_for(rules, G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE);
+    refuse_atomics_beyond(set, 128);
     gisel_libcall_if(set, gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "unordered"));
     gisel_legal_if(set, gisel_all(rules,
                                   gisel_any(rules, gisel_type_is(rules, 0, s32), gisel_is_pointer(rules, 0)),
@@ -113,8 +114,8 @@ void lanai_define_rules(Rules *rules, const Module *module)
     define_arithmetic(rules);
     define_casts(rules);
     define_control(rules);
+    define_software_rules(rules, module);
     define_memory(rules);
     define_derived_rules(rules, s32, s32);
-    define_software_rules(rules, module);
     lanai_define_runtime_rules(rules, module);
 }

@@ -4,6 +4,7 @@
 #include "mir/error.h"
 #include "support/limits.h"
 #include "targets/lanai/lanai.h"
+#include "targets/software_rules.h"
 
 enum {
     MOST_STORES_IN_LINE = 16,
@@ -82,9 +83,11 @@ void lanai_define_runtime_rules(Rules *rules, const Module *module)
 
     RuleSet *set = gisel_rules_for(rules, G_ATOMIC_CMPXCHG_WITH_SUCCESS, G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG,
                                    G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_NAND,
-                                   G_ATOMICRMW_OR, G_ATOMICRMW_XOR, G_FENCE);
+                                   G_ATOMICRMW_OR, G_ATOMICRMW_XOR);
+    refuse_atomics_beyond(set, 128);
     gisel_lower_if(set, gisel_is_vector(rules, 0));
     gisel_libcall(set);
+    gisel_libcall(gisel_rules_for(rules, G_FENCE));
     gisel_lower(gisel_rules_for(rules, G_ATOMICRMW_MAX, G_ATOMICRMW_MIN, G_ATOMICRMW_UMAX, G_ATOMICRMW_UMIN,
                                 G_ATOMICRMW_UINC_WRAP, G_ATOMICRMW_UDEC_WRAP, G_ATOMICRMW_USUB_COND,
                                 G_ATOMICRMW_USUB_SAT, G_ATOMICRMW_FADD, G_ATOMICRMW_FSUB, G_ATOMICRMW_FMAX,

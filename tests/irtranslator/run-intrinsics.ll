@@ -74,7 +74,20 @@ define i16 @brain_update(bfloat %x) {
   ret i16 %r
 }
 
+; Rounding to a float first would lose the last bit, and leave a tie.
+define i16 @brain_of(i160 %x) {
+  %rounded = sitofp i160 %x to bfloat
+  %r = bitcast bfloat %rounded to i16
+  ret i16 %r
+}
+
 define i32 @main() {
+  %got11 = call i16 @brain_of(i160 1272602360385370922596299702273)
+  %bad11 = icmp ne i16 %got11, 29057
+  %got12 = call i16 @brain_of(i160 -1272602360385370922596299702273)
+  %bad12 = icmp ne i16 %got12, -3711
+  %got13 = call i16 @brain_of(i160 1272602360385370922596299702272)
+  %bad13 = icmp ne i16 %got13, 29056
   %got1 = call <4 x i16> @load(<4 x i1> <i1 1, i1 0, i1 1, i1 0>)
   %lanes1 = icmp ne <4 x i16> %got1, <i16 10, i16 7, i16 30, i16 7>
   %bad1 = call i1 @llvm.vector.reduce.or(<4 x i1> %lanes1)
@@ -101,7 +114,10 @@ define i32 @main() {
   %bad9 = icmp ne i16 %got9, 17280
   %got10 = call i16 @brain_update(bfloat 2.0)
   %bad10 = icmp ne i16 %got10, 16552
-  %first10 = select i1 %bad10, i32 10, i32 0
+  %first13 = select i1 %bad13, i32 13, i32 0
+  %first12 = select i1 %bad12, i32 12, i32 %first13
+  %first11 = select i1 %bad11, i32 11, i32 %first12
+  %first10 = select i1 %bad10, i32 10, i32 %first11
   %first9 = select i1 %bad9, i32 9, i32 %first10
   %first8 = select i1 %bad8, i32 8, i32 %first9
   %first7 = select i1 %bad7, i32 7, i32 %first8
