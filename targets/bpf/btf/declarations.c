@@ -38,7 +38,8 @@ static BtfId describe_function(BtfTypes *types, const DebugNode *subprogram, uin
         uint64_t index = debug_number(variable.argument) - 1;
         if (index >= prototype.words.count / 2)
             continue;
-        prototype.words.items[2 * index] = btf_name(types, variable.name);
+        if (linkage != BTF_EXTERN)
+            prototype.words.items[2 * index] = btf_name(types, variable.name);
         btf_add_tags(types, variable.annotations, id, (uint32_t)index);
     }
     if (linkage != BTF_EXTERN)
@@ -112,18 +113,20 @@ static void declare_variable(BtfDeclarations *declarations, const Symbol *symbol
         return;
     ObjectSymbol *placed = object_symbol_for(declarations->object, symbol);
     Text section = placed->section ? placed->section->name : symbol->section;
-    /* libbpf before 1.0 makes a map of constants only if BTF knows their section. */
+    /* As in llc, this section has an entry even if no variable in it has one. */
     if (symbol->linkage == LINKAGE_PRIVATE && text_is(section, ".rodata"))
         section_named(declarations, section);
-    if (!symbol->debug_info || symbol->linkage == LINKAGE_PRIVATE || symbol->linkage == LINKAGE_COMMON)
+    if (!symbol->debug_info)
         return;
 
     DebugNode variable =
         debug_node_at(module, debug_node(metadata_node(module, symbol->debug_info)).variable);
     Text type = metadata_resolve(module, variable.type);
-    BtfType entry = {BTF_VAR, .name = btf_string(&types->table, symbol->name)};
-    entry.size_or_type =
-        text_starts_with(section, ".maps") ? btf_map_type(types, type) : btf_type(types, type);
+    BtfId type_id = text_starts_with(section, ".maps") ? btf_map_type(types, type) : btf_type(types, type);
+    if (symbol->linkage == LINKAGE_PRIVATE ||
+        symbol->linkage == LINKAGE_COMMON) /* No symbol, or no section. */
+        return;
+    BtfType entry = {BTF_VAR, .name = btf_string(&types->table, symbol->name), .size_or_type = type_id};
     BTF_APPEND(&types->table, &entry.words,
                symbol->linkage == LINKAGE_INTERNAL ? BTF_STATIC
                : symbol->is_defined                ? BTF_GLOBAL
