@@ -60,6 +60,7 @@ static const struct {
     {"wasm64*",       "WebAssembly", LITTLE_64 "-p10:8:8-p20:8:8"},
     {"loongarch32*",  "LoongArch", LITTLE_32},
     {"loongarch64*",  "LoongArch", LITTLE_64},
+    {"avr*",          "AVR",       "e-p:16:8-i16:8-i32:8-i64:8"},
     {"generic",       "generic",   LITTLE_64}, /* For a rule file that names no machine. */
 };
 

@@ -1,0 +1,24 @@
+# What any machine can do without: each of these opcodes has a formula in simpler ones. A machine's file extends
+# this one, so its own rules come first, and these catch what they leave.
+version: 1
+target: generic
+sets:
+  - ops: [G_ABS, G_ABDS, G_ABDU, G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_SCMP, G_UCMP,
+          G_SAVGFLOOR, G_SAVGCEIL, G_UAVGFLOOR, G_UAVGCEIL,
+          G_UADDO, G_SADDO, G_USUBO, G_SSUBO, G_UADDE, G_SADDE, G_USUBE, G_SSUBE, G_UMULO, G_SMULO,
+          G_UMULH, G_SMULH, G_UDIVREM, G_SDIVREM,
+          G_FSHL, G_FSHR, G_ROTL, G_ROTR, G_SBFX, G_UBFX, G_SEXT_INREG, G_BSWAP, G_BITREVERSE,
+          G_CTPOP, G_CTLZ, G_CTTZ, G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF,
+          G_UADDSAT, G_SADDSAT, G_USUBSAT, G_SSUBSAT, G_USHLSAT, G_SSHLSAT,
+          G_TRUNC_SSAT_S, G_TRUNC_SSAT_U, G_TRUNC_USAT_U,
+          G_UMULFIX, G_SMULFIX, G_UMULFIXSAT, G_SMULFIXSAT, G_UDIVFIX, G_SDIVFIX, G_UDIVFIXSAT, G_SDIVFIXSAT,
+          G_PTRMASK, G_FCONSTANT, G_FNEG, G_FABS, G_FCOPYSIGN]
+    rules:
+      - scalarize: 0
+      - lower
+
+  - ops: [G_MERGE_VALUES, G_UNMERGE_VALUES, G_EXTRACT, G_INSERT, G_BITCAST,
+          G_INSERT_VECTOR_ELT, G_EXTRACT_VECTOR_ELT, G_SHUFFLE_VECTOR, G_SPLAT_VECTOR, G_CONCAT_VECTORS,
+          G_VECREDUCE_ADD, G_VECREDUCE_MUL, G_VECREDUCE_AND, G_VECREDUCE_OR, G_VECREDUCE_XOR,
+          G_VECREDUCE_SMAX, G_VECREDUCE_SMIN, G_VECREDUCE_UMAX, G_VECREDUCE_UMIN]
+    rules: [lower]
