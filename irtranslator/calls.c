@@ -115,20 +115,11 @@ bool call_never_returns(const IrValue *call)
             (text_is(callee->symbol->name, "llvm.trap") || text_is(callee->symbol->name, "llvm.ubsantrap")));
 }
 
-static bool have_one_type(const IrInterface *a, const IrInterface *b)
-{
-    bool holds = a->result.type == b->result.type && a->is_variadic == b->is_variadic &&
-                 a->fixed_count == b->fixed_count;
-    for (uint32_t i = 0; holds && i < a->fixed_count; i++)
-        holds = a->parameters[i].type == b->parameters[i].type;
-    return holds;
-}
-
 /* As in LLVM, what the callee declares holds for a call that has its type, and for no other. */
 static void inherit_attributes(const IrValue *call)
 {
     const IrInterface *declared = declared_interface(call);
-    if (!declared || !have_one_type(call->interface, declared))
+    if (!declared || !ir_have_one_type(call->interface, declared))
         return;
     for (uint32_t i = 0; i < declared->fixed_count; i++) {
         IrParameter *argument = &call->interface->parameters[i];

@@ -2,6 +2,7 @@
 #include "irtranslator/irtranslator.h"
 
 #include "irtranslator/ir/read.h"
+#include "irtranslator/optimize/optimize.h"
 #include "irtranslator/translator.h"
 
 bool ir_read_module(Module *module, const Source *source)
@@ -171,8 +172,8 @@ bool translate_function(Function *function)
     function->tracks_liveness = true;
 
     Arena scratch = arena_make(function->context);
-    const IrFunction *ir = ir_read_function(function->module, symbol, &scratch);
-    if (ir)
+    IrFunction *ir = ir_read_function(function->module, symbol, &scratch);
+    if (ir && ir_optimize(function, ir, &scratch))
         translate_body(function, ir, &scratch);
     arena_clear(&scratch);
     return !function->context->failed;

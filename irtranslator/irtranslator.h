@@ -14,6 +14,8 @@ IrHeader ir_read_header(const Source *source);
 /* The module has its target and layout. Reads all but the bodies of functions: symbols, their data, types,
  * and where each metadata node starts. The defined functions go to `module->definitions`. */
 bool ir_read_module(Module *module, const Source *source);
+/* From -O1 up, takes the local functions that will be inlined at each use out of `module->definitions`. */
+bool ir_drop_inlined_functions(Module *module);
 /* Reads the body of the function's symbol, and fills the empty function with generic MIR. */
 bool translate_function(Function *function);
 

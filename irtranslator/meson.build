@@ -29,3 +29,4 @@ sources += files(
   'values.c',
 )
 subdir('builder')
+subdir('optimize')

@@ -25,6 +25,15 @@ bool ir_is_integer(const IrValue *value, int64_t *result)
     return true;
 }
 
+bool ir_have_one_type(const IrInterface *a, const IrInterface *b)
+{
+    bool holds = a->result.type == b->result.type && a->is_variadic == b->is_variadic &&
+                 a->fixed_count == b->fixed_count;
+    for (uint32_t i = 0; holds && i < a->fixed_count; i++)
+        holds = a->parameters[i].type == b->parameters[i].type;
+    return holds;
+}
+
 const IrValue *ir_next_variable_index(IrIndexWalk *walk, uint64_t *stride)
 {
     while (++walk->position < walk->value->operand_count) {

@@ -125,6 +125,7 @@ struct IrValue {
         Text text;
         const IrAssembly *assembly;
         IrMemory memory;
+        IrValue *replacement; /* Of an IR_PENDING in the optimizer. */
         struct {
             IrInterface *interface;
             Text source_location; /* The !srcloc of inline assembly. */
@@ -166,13 +167,13 @@ typedef struct IrGlobal {
     uint32_t keyword_offset,
         end_offset;           /* Of a variable's `global` or `constant`, and after its initializer. */
     ARRAY(Text) taken_blocks; /* The blocks that a blockaddress names, each as it stands in the source. */
-    uint8_t inlining;         /* The inliner's note. */
+    bool is_inlined;          /* Set by plan_inlining. */
     const struct Intrinsic *intrinsic; /* The translator's note. */
 } IrGlobal;
 
 typedef struct IrModule {
     IrTypes types;
-    bool has_inlining_plan;
+    bool has_inlining_plan, inlines;
     struct Vocabulary *vocabulary; /* The reader's tables. */
 } IrModule;
 
@@ -221,6 +222,8 @@ static inline Text ir_reference(const IrFunction *function, const IrValue *value
  */
 bool ir_is_integer(const IrValue *value, int64_t *result);
 
+/* Whether two functions or calls have the same type. */
+bool ir_have_one_type(const IrInterface *a, const IrInterface *b);
 /* The flags that an instruction which does this generic operation can have. */
 uint32_t ir_flags_allowed_on(Opcode operation);
 /* Checks the operands of an instruction or constant expression, and sets its type where they decide it. */

@@ -1,0 +1,9 @@
+sources += files(
+  'inline.c',
+  'inline_plan.c',
+  'optimize.c',
+  'promote.c',
+  'simplify.c',
+  'thread_jumps.c',
+  'variables.c',
+)
