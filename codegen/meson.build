@@ -1,1 +1,2 @@
 subdir('object')
+subdir('simulate')

@@ -4,6 +4,7 @@ sources += files(
   'calls.c',
   'concrete.c',
   'control_flow.c',
+  'copy.c',
   'data_layout.c',
   'dominators.c',
   'error.c',

@@ -11,6 +11,7 @@ sources += files(
   'pipeline.c',
   'run.c',
   'semantics.c',
+  'simulate.c',
   'targets.c',
   'walk_mir.c',
 )

@@ -1,22 +1,50 @@
-/* Brings a module to generic MIR and runs it. */
+/* Interprets a module, or simulates it if it is past what the interpreter knows. */
 #include "mir/interpret/program.h"
 #include "pipeline/input.h"
 #include "pipeline/passes.h"
+
+#include <gisel/simulator.h>
+
+static bool is_selected(const Module *module)
+{
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->is_selected)
+            return true;
+    return false;
+}
+
+static bool interpret_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
+{
+    const Pass *translator = find_pass(module->context, "irtranslator");
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (!translator->run(module->functions.items[i]) || module->context->failed)
+            return false;
+    return run_program(module, options, result);
+}
+
+static bool simulate_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
+{
+    gisel_simulator_options settings = {sizeof settings,           .step_limit = options->step_limit,
+                                        .seed = options->seed,     .user = options->user,
+                                        .output = options->output, .trace = options->trace};
+    gisel_simulator *simulator = gisel_simulator_create(module->context, &settings);
+    if (simulator && gisel_simulator_add_module(simulator, module) &&
+        gisel_simulator_run(simulator, options->entry, options->arguments, options->argument_count, result))
+        result->text = text_copy(&module->arena, text_of(result->text)).data;
+    gisel_simulator_destroy(simulator);
+    return !module->context->failed;
+}
 
 bool gisel_module_run(gisel_module *module, const gisel_run_options *given, gisel_run_result *wanted)
 {
     gisel_run_options options = {0};
     copy_options(&options, sizeof options, given);
     context_begin(module->context);
-    const Pass *translator = find_pass(module->context, "irtranslator");
-    if (!read_all_functions(module))
+    gisel_run_result result = {.size = sizeof result};
+    if (!read_all_functions(module) ||
+        !(is_selected(module) ? simulate_module : interpret_module)(module, &options, &result))
         return false;
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        if (!translator->run(module->functions.items[i]) || module->context->failed)
-            return false;
-    gisel_run_result result = {.size = wanted ? wanted->size : 0};
-    if (!run_program(module, &options, &result))
-        return false;
+    result.size = wanted ? wanted->size : 0;
     if (wanted)
         memcpy(wanted, &result, MIN(result.size, sizeof result));
     return true;

@@ -1,4 +1,4 @@
-/* Runs a module in the interpreter. */
+/* Runs a module as a program. <gisel/simulator.h> runs objects too, and keeps a program between calls. */
 #ifndef GISEL_RUN_H
 #define GISEL_RUN_H
 
@@ -31,9 +31,9 @@ typedef struct gisel_run_result {
     const char *text; /* All results, with their types. The module owns it. */
 } gisel_run_result;
 
-/* The module holds IR, which is translated first, or generic MIR at any stage. A fault of the program, such
- * as a trap or an access out of bounds, is an error that names the instruction. `options` and `result` may be
- * NULL. */
+/* IR, which is translated first, and generic MIR are interpreted. Selected MIR is compiled to the end and
+ * simulated. A fault of the program, such as a trap or an access out of bounds, is an error that names the
+ * instruction. `options` and `result` may be NULL. */
 GISEL_API bool gisel_module_run(gisel_module *module, const gisel_run_options *options,
                                 gisel_run_result *result);
 

@@ -1,7 +1,7 @@
 /* Calls and returns, as mir/calls.c lowers them, and the other instructions of a target. */
 #include "mir/interpret/interpreter.h"
 
-static const Routine *find_routine(Interpreter *interpreter, Text name, bool is_invented)
+const Routine *find_routine(Interpreter *interpreter, Text name, bool is_invented)
 {
     TableEntry *entry = table_insert(&interpreter->arena, &interpreter->routines[is_invented], name);
     if (entry && !entry->value) {
@@ -14,7 +14,7 @@ static const Routine *find_routine(Interpreter *interpreter, Text name, bool is_
     return routine && routine->row ? routine : NULL;
 }
 
-static Symbol *function_at(const Interpreter *interpreter, uint64_t address)
+Symbol *function_at(const Interpreter *interpreter, uint64_t address)
 {
     Symbol *symbol = image_symbol_near(interpreter->image, address);
     bool is_code = symbol && (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_UNDECLARED);
@@ -148,7 +148,7 @@ void run_call(Interpreter *interpreter, const Instruction *call)
     else if (interpreter->surroundings && is_invented)
         stop(interpreter, CANNOT_RUN, "the interpreter has no routine %.*s", TEXT_FORMAT(name));
     else if (interpreter->surroundings)
-        interpreter->surroundings->effect(interpreter, call);
+        interpreter->surroundings->effect(interpreter, call, address);
     else if (name.length)
         stop(interpreter, CANNOT_RUN, "%.*s is neither defined in the module nor a host routine",
              TEXT_FORMAT(name));
@@ -160,7 +160,7 @@ void run_return(Interpreter *interpreter, const Instruction *instruction)
 {
     if (interpreter->frames.count == 1) {
         if (interpreter->surroundings && instruction)
-            interpreter->surroundings->effect(interpreter, instruction);
+            interpreter->surroundings->effect(interpreter, instruction, 0);
         interpreter->ending = interpreter->ending ? interpreter->ending : RETURNED;
         return;
     }
@@ -215,7 +215,7 @@ void run_target_instruction(Interpreter *interpreter, const Instruction *instruc
         run_call_frame(interpreter, instruction);
     else if (interpreter->surroundings && instruction_is(function, instruction, OPAQUE) &&
              !names_block(instruction))
-        interpreter->surroundings->effect(interpreter, instruction);
+        interpreter->surroundings->effect(interpreter, instruction, 0);
     else
         stop(interpreter, CANNOT_RUN, "the interpreter runs only generic instructions, calls and returns");
 }
@@ -234,7 +234,7 @@ void run_inline_assembly(Interpreter *interpreter, const Instruction *instructio
     const Operand *operands = instruction->operands, *end = operands + instruction->operand_count;
     if (operands == end || operands->kind != OPERAND_EXTERNAL || operands->text.length) {
         if (interpreter->surroundings && instruction->opcode == INLINEASM)
-            interpreter->surroundings->effect(interpreter, instruction);
+            interpreter->surroundings->effect(interpreter, instruction, 0);
         else
             stop(interpreter, CANNOT_RUN, "the interpreter cannot run inline assembly");
         return;

@@ -3,7 +3,7 @@
 #include "mir/interpret/observe.h"
 
 /* A pass may turn one step into a loop over all the bits of a very wide value. */
-enum { STEPS_PER_TRIAL = 10000, STEPS_PER_BASELINE = 100000, STEPS_AFTER_A_PASS = 50000000 };
+enum { STEPS_PER_BASELINE = 100000, STEPS_AFTER_A_PASS = 50000000 };
 
 static bool allows(Datum before, Datum after)
 {
@@ -22,13 +22,13 @@ static void put_event(Buffer *out, const Observation *observation, uint32_t inde
         return;
     }
     const Event *event = &observation->events.items[index], *owner = event;
-    while (owner->kind > EVENT_INSTRUCTION)
+    while (owner->kind >= EVENT_OPERAND)
         owner--;
     if (event->kind == EVENT_COPY)
         put_string(out, "the copy to $");
     else if (event->kind == EVENT_OPERAND && event->name.length)
         put_format(out, "$%.*s at ", TEXT_FORMAT(event->name));
-    else if (event->kind != EVENT_INSTRUCTION)
+    else if (event->kind >= EVENT_OPERAND)
         put_string(out, event->kind == EVENT_OPERAND  ? "an operand of "
                         : event->kind == EVENT_OBJECT ? "a stack object passed to "
                                                       : "the stack arguments of ");
@@ -43,7 +43,7 @@ static bool events_agree(const Observation *after, const Observation *before, Bu
         bool is_alike = old && now && old->kind == now->kind && text_equal(old->name, now->name);
         if (is_alike && allows(old->value, now->value))
             continue;
-        put_string(difference, is_alike ? "" : "what was ");
+        put_string(difference, !is_alike ? "what was " : old->kind == EVENT_CALL ? "the callee of " : "");
         put_event(difference, before, i);
         if (is_alike) {
             put_string(difference, " was ");
@@ -133,27 +133,54 @@ static void put_inputs(Buffer *out, const Target *target, const Stimulus *stimul
     put_string(out, stimulus->inputs.count ? ", " : "");
 }
 
-Verdict baseline_check(const Baseline *baseline, Function *function, Buffer *message)
+static Verdict check_trials(const Baseline *baseline, Repeat *repeat, void *code, bool is_portable,
+                            Buffer *message)
 {
-    Verdict verdict = baseline->trials.count ? VERDICT_AGREES : VERDICT_UNKNOWN;
-    if (verdict == VERDICT_UNKNOWN)
-        put_text(message, baseline->excuse);
-    Arena arena = arena_make(function->context);
-    Buffer difference = buffer_make(function->context);
+    Context *context = baseline->arena.context;
+    Arena arena = arena_make(context);
+    Buffer difference = buffer_make(context);
+    Verdict verdict = VERDICT_AGREES;
+    bool has_run = false;
     for (uint32_t i = 0; i < baseline->trials.count && verdict == VERDICT_AGREES; i++) {
         const Trial *trial = &baseline->trials.items[i];
-        Observation after =
-            observe_function(&arena, baseline->image, function, &trial->stimulus, STEPS_AFTER_A_PASS);
-        if (after.ending == CANNOT_RUN || function->context->failed) {
+        const Observation *before = is_portable ? &trial->portable : &trial->observation;
+        if (!before->ending)
+            continue;
+        Observation after = repeat(code, &arena, trial, STEPS_AFTER_A_PASS);
+        has_run = true;
+        if (after.ending == CANNOT_RUN || context->failed) {
             verdict = VERDICT_UNKNOWN;
             put_text(message, after.reason);
-        } else if (!refines(&after, &trial->observation, &difference)) {
+        } else if (!refines(&after, before, &difference)) {
             verdict = VERDICT_DIFFERS;
-            put_inputs(message, function->target, &trial->stimulus);
+            put_inputs(message, baseline->image->module->target, &trial->stimulus);
             put_string(message, buffer_string(&difference));
         }
         arena_clear(&arena);
     }
     buffer_release(&difference);
-    return verdict;
+    if (!has_run)
+        put_text(message, baseline->excuse);
+    return has_run ? verdict : VERDICT_UNKNOWN;
+}
+
+typedef struct Interpreted {
+    Image *image;
+    Function *function;
+} Interpreted;
+
+static Observation interpret_again(void *code, Arena *arena, const Trial *trial, uint64_t step_limit)
+{
+    const Interpreted *interpreted = code;
+    return observe_function(arena, interpreted->image, interpreted->function, &trial->stimulus, step_limit);
+}
+
+Verdict baseline_check(const Baseline *baseline, Function *function, Buffer *message)
+{
+    return check_trials(baseline, interpret_again, &(Interpreted){baseline->image, function}, false, message);
+}
+
+Verdict baseline_check_code(const Baseline *baseline, Repeat *repeat, void *code, Buffer *message)
+{
+    return check_trials(baseline, repeat, code, true, message);
 }

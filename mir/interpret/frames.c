@@ -30,14 +30,16 @@ static bool plan_registers(Interpreter *interpreter, Plan *plan)
     return true;
 }
 
-static void plan_locals(Plan *plan)
+static void plan_locals(Plan *plan, bool is_moved)
 {
     const Function *function = plan->function;
     plan->locals_alignment = OBJECT_GAP;
-    for (uint32_t i = 0; i < function->stack.count; i++) {
+    for (uint32_t step = 0; step < function->stack.count; step++) {
+        uint32_t i = is_moved ? function->stack.count - 1 - step : step;
         const FrameObject *object = &function->stack.items[i];
-        uint64_t alignment = MIN(MAX(object->alignment, OBJECT_GAP), LOCALS_END);
-        plan->object_offsets[i] = round_up(plan->locals_size + OBJECT_GAP, alignment);
+        uint64_t skew = is_moved ? MIN(object->alignment, LOCALS_END) : 0;
+        uint64_t alignment = MIN(MAX(object->alignment + skew, OBJECT_GAP), LOCALS_END);
+        plan->object_offsets[i] = round_up(plan->locals_size + OBJECT_GAP, alignment) + skew;
         plan->locals_size = plan->object_offsets[i] + MIN(object->size, LOCALS_END);
         plan->locals_alignment = MAX(plan->locals_alignment, alignment);
     }
@@ -66,7 +68,7 @@ static const Plan *plan_for(Interpreter *interpreter, Function *function)
         ARENA_ARRAY(arena, uint64_t, (size_t)function->jump_tables.count + function->constant_pool.count);
     if (interpreter->context->failed || !plan_registers(interpreter, plan))
         return NULL;
-    plan_locals(plan);
+    plan_locals(plan, interpreter->moves_stack);
     return *known = plan;
 }
 

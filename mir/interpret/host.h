@@ -41,6 +41,7 @@ typedef struct RoutineRow {
     const char *signature;
     void (*run)(HostCall *call);
     unsigned variant; /* Mostly an opcode. */
+    bool is_variadic;
 } RoutineRow;
 
 typedef struct Routine {

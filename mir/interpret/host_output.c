@@ -209,10 +209,10 @@ static void flush(HostCall *call)
 
 // clang-format off
 static const RoutineRow rows[] = {
-    {"printf",    "ip",    print_formatted},
-    {"fprintf",   "ipp",   print_formatted, TO_FILE},
-    {"sprintf",   "ipp",   print_formatted, TO_STRING},
-    {"snprintf",  "iplp",  print_formatted, TO_STRING | BOUNDED},
+    {"printf",    "ip",    print_formatted, 0, true},
+    {"fprintf",   "ipp",   print_formatted, TO_FILE, true},
+    {"sprintf",   "ipp",   print_formatted, TO_STRING, true},
+    {"snprintf",  "iplp",  print_formatted, TO_STRING | BOUNDED, true},
     {"vprintf",   "ipp",   print_formatted, FROM_LIST},
     {"vfprintf",  "ippp",  print_formatted, FROM_LIST | TO_FILE},
     {"vsprintf",  "ippp",  print_formatted, FROM_LIST | TO_STRING},

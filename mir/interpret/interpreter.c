@@ -3,6 +3,8 @@
 
 #include "mir/text/print.h"
 
+enum { STACK_MOVE = 0x1357ac0 };
+
 static Bits junk(Domain *domain, uint32_t bits)
 {
     Interpreter *interpreter = (Interpreter *)(void *)((char *)domain - offsetof(Interpreter, domain));
@@ -191,6 +193,15 @@ static void set_undefined(Interpreter *interpreter, const Instruction *instructi
         write_physical(interpreter, reg, undefined_datum(interpreter, 1, NOT_POISON));
 }
 
+/* Outside its lifetime, another object may have had its place. */
+static void forget_object(Interpreter *interpreter, const Instruction *marker)
+{
+    const Operand *object = marker->operands;
+    if (marker->operand_count && object->kind == OPERAND_STACK)
+        memory_open(&interpreter->memory, operand_address(interpreter, object),
+                    interpreter->function->stack.items[object->index].size);
+}
+
 static void run_other(Interpreter *interpreter, const Instruction *instruction)
 {
     enum { ROUNDS_TO_NEAREST = 1 };
@@ -215,6 +226,8 @@ static void run_other(Interpreter *interpreter, const Instruction *instruction)
     case G_READCYCLECOUNTER:
     case G_READSTEADYCOUNTER:
     case IMPLICIT_DEF: set_undefined(interpreter, instruction); break;
+    case LIFETIME_START:
+    case LIFETIME_END: forget_object(interpreter, instruction); break;
     case INLINEASM:
     case INLINEASM_BR: run_inline_assembly(interpreter, instruction); break;
     case G_FENCE:
@@ -224,8 +237,7 @@ static void run_other(Interpreter *interpreter, const Instruction *instruction)
     case G_RESET_FPMODE:
     case MEMBARRIER:
     case KILL:
-    case LIFETIME_START:
-    case LIFETIME_END:
+
     case LOCAL_ESCAPE:
     case EH_LABEL:
     case CFI_INSTRUCTION:
@@ -276,8 +288,11 @@ static void run_instruction(Interpreter *interpreter, const Instruction *instruc
 Ending interpreter_run(Interpreter *interpreter, Function *function)
 {
     interpreter->function = function;
+    uint64_t moved = interpreter->moves_stack ? STACK_MOVE : 0;
+    interpreter->locals_top += moved;
     if (!interpreter->ending)
         push_frame(interpreter, function, NULL);
+    interpreter->stack_pointer -= moved;
     while (!interpreter->ending && !interpreter->context->failed) {
         const Instruction *instruction = interpreter->next;
         if (interpreter_work(interpreter) >= interpreter->step_limit) {

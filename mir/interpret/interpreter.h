@@ -56,7 +56,7 @@ typedef struct Surroundings {
     /* A call of a host routine has taken the copies to its argument registers. */
     void (*consume)(Interpreter *interpreter, const Instruction *call);
     /* Any other call, a return, or an instruction that the interpreter does not know. */
-    void (*effect)(Interpreter *interpreter, const Instruction *instruction);
+    void (*effect)(Interpreter *interpreter, const Instruction *instruction, uint64_t callee);
 } Surroundings;
 
 struct Interpreter {
@@ -72,6 +72,8 @@ struct Interpreter {
     /* Settings. */
     uint64_t step_limit;
     bool faults_on_poison; /* If control or an address depends on it, before the legalizer. */
+    bool moves_stack; /* Puts the stack elsewhere, and its objects in reverse order and no better aligned than
+                         they ask. */
     const Surroundings *surroundings;
     void (*trace)(void *user, const char *line);
     void *user;
@@ -242,6 +244,9 @@ uint64_t allocate_on_stack(Interpreter *interpreter, uint64_t size, uint64_t ali
 
 /* ---- calls.c ---- */
 
+/* Both are NULL if there is none. */
+const Routine *find_routine(Interpreter *interpreter, Text name, bool is_invented);
+Symbol *function_at(const Interpreter *interpreter, uint64_t address);
 void run_call(Interpreter *interpreter, const Instruction *call);
 /* `instruction` is NULL where control leaves the last block. */
 void run_return(Interpreter *interpreter, const Instruction *instruction);

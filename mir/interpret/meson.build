@@ -17,6 +17,7 @@ sources += files(
   'memory.c',
   'observe.c',
   'parts.c',
+  'portable.c',
   'program.c',
   'registers.c',
   'stimulus.c',

@@ -12,16 +12,8 @@ enum {
     OBJECT_BYTES_SEEN = 256
 };
 
-typedef struct Observer {
-    Interpreter interpreter; /* First, so that the hooks can find the rest. */
-    Arena *arena;
-    const Stimulus *stimulus;
-    Observation seen;
-    uint32_t epoch;
-} Observer;
-
 /* All memory outside the machine's own areas exists, with seeded contents. */
-static void fill_page(void *user, Page *page)
+void observer_fill_page(void *user, Page *page)
 {
     Observer *observer = user;
     Interpreter *interpreter = &observer->interpreter;
@@ -64,11 +56,20 @@ static void record_changes(Observer *observer)
         stop(&observer->interpreter, OUT_OF_STEPS, "it writes too much memory");
 }
 
-static void record(Observer *observer, EventKind kind, Text name, Register reg, Datum value)
+void observer_record(Observer *observer, Event event)
 {
-    value.bits = wide_extract(observer->arena, value.bits, 0, value.bits.bits, false);
-    value.undefined = wide_extract(observer->arena, value.undefined, 0, value.bits.bits, false);
-    ARRAY_PUSH(observer->arena, observer->seen.events, (Event){kind, name, reg, value});
+    Datum *value = &event.value;
+    value->bits = wide_extract(observer->arena, value->bits, 0, value->bits.bits, false);
+    value->undefined = wide_extract(observer->arena, value->undefined, 0, value->bits.bits, false);
+    ARRAY_PUSH(observer->arena, observer->seen.events, event);
+}
+
+void observer_record_effect(Observer *observer, EventKind kind, Text name, uint64_t callee)
+{
+    record_changes(observer);
+    observer->epoch++;
+    observer->objects_shared = 0;
+    observer_record(observer, (Event){kind, name, .value = number_datum(&observer->interpreter, 64, callee)});
 }
 
 static Text register_name(const Interpreter *interpreter, Register reg)
@@ -84,15 +85,18 @@ static bool is_stack_pointer(const Interpreter *interpreter, Register reg)
 
 static Datum input(Interpreter *interpreter, Register reg, Type type)
 {
-    const Observer *observer = (Observer *)interpreter;
-    return defined_datum(
-        stimulus_value(&interpreter->scratch, observer->stimulus, mix(observer->epoch, reg), type));
+    Observer *observer = (Observer *)interpreter;
+    Wide value = stimulus_value(&interpreter->scratch, observer->stimulus, mix(observer->epoch, reg), type);
+    if (is_physical(reg) && value.bits <= 64)
+        ARRAY_PUSH(observer->arena, observer->seen.supplied, (Supplied){observer->epoch, reg, value});
+    return defined_datum(value);
 }
 
 static void output(Interpreter *interpreter, Register reg, Datum value)
 {
     if (!is_stack_pointer(interpreter, reg))
-        record((Observer *)interpreter, EVENT_COPY, register_name(interpreter, reg), reg, value);
+        observer_record((Observer *)interpreter,
+                        (Event){EVENT_COPY, register_name(interpreter, reg), reg, value});
 }
 
 static bool is_register_use(const Operand *operand)
@@ -118,7 +122,7 @@ static void consume(Interpreter *interpreter, const Instruction *instruction)
     }
 }
 
-static void record_bytes(Observer *observer, EventKind kind, uint64_t address, uint64_t size)
+static void record_bytes(Observer *observer, Event event, uint64_t address, uint64_t size)
 {
     Interpreter *interpreter = &observer->interpreter;
     uint64_t count = divide_up(size, 8), *words = ARENA_ARRAY(&interpreter->scratch, uint64_t, 1 + 2 * count);
@@ -127,12 +131,29 @@ static void record_bytes(Observer *observer, EventKind kind, uint64_t address, u
         words[1 + i / 8] |= byte.bits << i % 8 * 8;
         words[1 + count + i / 8] |= byte.undefined << i % 8 * 8;
     }
-    if (words && size)
-        record(observer, kind, TEXT(""), NO_REGISTER, load_cell(words, (uint32_t)size * 8));
+    if (!words || !size)
+        return;
+    event.value = load_cell(words, (uint32_t)size * 8);
+    observer_record(observer, event);
+}
+
+void observer_record_stack_arguments(Observer *observer, uint64_t address, uint64_t size)
+{
+    record_bytes(observer, (Event){EVENT_STACK_ARGUMENTS}, address, size);
+}
+
+void observer_share_object(Observer *observer, uint64_t address, uint64_t size, uint32_t offset)
+{
+    Interpreter *interpreter = &observer->interpreter;
+    record_bytes(observer, (Event){EVENT_OBJECT, .offset = offset}, address, size);
+    uint8_t bytes[OBJECT_BYTES_SEEN];
+    stimulus_fill(observer->stimulus, interpreter->module, mix(observer->epoch, observer->objects_shared++),
+                  bytes, size);
+    memory_poke(&interpreter->memory, address, size, bytes, NULL);
 }
 
 /* A callee may read a stack object whose address it gets, and may write it. */
-static void share_object(Observer *observer, Scalar address)
+static void share_object(Observer *observer, Scalar address, uint32_t offset)
 {
     Interpreter *interpreter = &observer->interpreter;
     uint64_t size = is_stack_address(address.bits)
@@ -141,10 +162,7 @@ static void share_object(Observer *observer, Scalar address)
     if (!size)
         return;
     interpreter->is_doubtful |= address.undefined != 0;
-    record_bytes(observer, EVENT_OBJECT, address.bits, size);
-    uint8_t bytes[OBJECT_BYTES_SEEN];
-    stimulus_fill(observer->stimulus, interpreter->module, mix(observer->epoch, address.bits), bytes, size);
-    memory_poke(&interpreter->memory, address.bits, size, bytes, NULL);
+    observer_share_object(observer, address.bits, size, offset);
 }
 
 /* An object that the legalizer adds lies elsewhere than the others, but no callee gets its address. */
@@ -159,9 +177,10 @@ static void record_operands(Observer *observer, const Instruction *instruction, 
                                                : undefined_datum(interpreter, 1, NOT_POISON);
         if (is_physical(operand->reg))
             peek_physical(interpreter, operand->reg, &value);
-        record(observer, EVENT_OPERAND, register_name(interpreter, operand->reg), operand->reg, value);
+        observer_record(
+            observer, (Event){EVENT_OPERAND, register_name(interpreter, operand->reg), operand->reg, value});
         if (shares_objects && value.bits.bits == type_bits(module_pointer_type(interpreter->module)))
-            share_object(observer, (Scalar){wide_word(value.bits, 0), wide_word(value.undefined, 0)});
+            share_object(observer, (Scalar){wide_word(value.bits, 0), wide_word(value.undefined, 0)}, 0);
     }
 }
 
@@ -169,24 +188,26 @@ static void record_stack_arguments(Observer *observer)
 {
     Interpreter *interpreter = &observer->interpreter;
     unsigned size = type_bytes(interpreter->convention->word);
-    record_bytes(observer, EVENT_STACK_ARGUMENTS, interpreter->stack_pointer, interpreter->outgoing_bytes);
+    observer_record_stack_arguments(observer, interpreter->stack_pointer, interpreter->outgoing_bytes);
     for (uint64_t at = 0; at + size <= interpreter->outgoing_bytes; at += size)
         share_object(observer,
-                     memory_peek_scalar(&interpreter->memory, interpreter->stack_pointer + at, size));
+                     memory_peek_scalar(&interpreter->memory, interpreter->stack_pointer + at, size),
+                     (uint32_t)at);
 }
 
-static void effect(Interpreter *interpreter, const Instruction *instruction)
+static void effect(Interpreter *interpreter, const Instruction *instruction, uint64_t callee)
 {
     Observer *observer = (Observer *)interpreter;
     const Function *function = interpreter->function;
     bool names_symbol = instruction->operand_count && instruction->operands[0].kind == OPERAND_GLOBAL;
     consume(interpreter, instruction);
-    record_changes(observer);
-    observer->epoch++;
-    record(observer, EVENT_INSTRUCTION,
-           names_symbol ? instruction->operands[0].symbol->spelling
-                        : opcode_name(function->target, instruction->opcode),
-           NO_REGISTER, number_datum(interpreter, 1, 0));
+    observer_record_effect(observer,
+                           instruction_is(function, instruction, RETURNS) ? EVENT_RETURN
+                           : instruction_is(function, instruction, CALLS) ? EVENT_CALL
+                                                                          : EVENT_UNKNOWN,
+                           names_symbol ? instruction->operands[0].symbol->spelling
+                                        : opcode_name(function->target, instruction->opcode),
+                           callee);
     record_operands(observer, instruction, !instruction_is(function, instruction, RETURNS));
     if (interpreter->convention && instruction_is(function, instruction, CALLS))
         record_stack_arguments(observer);
@@ -210,32 +231,46 @@ static Text describe_ending(Observer *observer)
         put_string(&interpreter->reason, ": ");
         print_lone_instruction(&interpreter->reason, interpreter->function, interpreter->current);
     }
-    return text_copy(observer->arena, (Text){interpreter->reason.data, interpreter->reason.length});
+    return (Text){interpreter->reason.data, interpreter->reason.length};
 }
 
-Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                             uint64_t step_limit)
+void observer_begin(Observer *observer, Arena *arena, Image *image, const Stimulus *stimulus,
+                    uint64_t step_limit)
 {
     static const Surroundings surroundings = {input, output, consume, effect};
-    Observer observer = {.arena = arena, .stimulus = stimulus};
-    Interpreter *interpreter = &observer.interpreter;
+    *observer = (Observer){.arena = arena, .stimulus = stimulus};
+    Interpreter *interpreter = &observer->interpreter;
     interpreter_begin(interpreter, image, stimulus->seed);
     interpreter->surroundings = &surroundings;
     interpreter->step_limit = step_limit;
-    interpreter->memory.fill = fill_page;
-    interpreter->memory.user = &observer;
+    interpreter->memory.fill = observer_fill_page;
+    interpreter->memory.user = observer;
+}
+
+Observation observer_finish(Observer *observer, Ending ending, Text reason)
+{
+    observer->seen.ending = ending;
+    if (ending != RETURNED)
+        observer->seen.reason = text_copy(observer->arena, reason);
+    record_changes(observer);
+    observer->seen.is_doubtful = observer->interpreter.is_doubtful;
+    observer->seen.steps = interpreter_work(&observer->interpreter);
+    interpreter_finish(&observer->interpreter);
+    return observer->seen;
+}
+
+Observation observe_with_stack(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                               uint64_t step_limit, bool is_moved)
+{
+    Observer observer;
+    observer_begin(&observer, arena, image, stimulus, step_limit);
+    observer.interpreter.moves_stack = is_moved;
     for (uint32_t i = 0; i < stimulus->inputs.count; i++) {
         const Input *given = &stimulus->inputs.items[i];
-        write_physical(interpreter, given->reg,
-                       given->is_poison ? undefined_datum(interpreter, given->value.bits, POISON)
+        write_physical(&observer.interpreter, given->reg,
+                       given->is_poison ? undefined_datum(&observer.interpreter, given->value.bits, POISON)
                                         : defined_datum(given->value));
     }
-    observer.seen.ending = interpreter_run(interpreter, function);
-    record_changes(&observer);
-    observer.seen.is_doubtful = interpreter->is_doubtful;
-    observer.seen.steps = interpreter_work(interpreter);
-    if (observer.seen.ending != RETURNED)
-        observer.seen.reason = describe_ending(&observer);
-    interpreter_finish(interpreter);
-    return observer.seen;
+    Ending ending = interpreter_run(&observer.interpreter, function);
+    return observer_finish(&observer, ending, ending == RETURNED ? TEXT("") : describe_ending(&observer));
 }

@@ -12,6 +12,7 @@ sources += files(
   'patterns.c',
   'prepare_module.c',
   'prepare_selection.c',
+  'processor.c',
   'rules.c',
   'runtime_rules.c',
   'select_branches.c',

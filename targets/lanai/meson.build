@@ -3,6 +3,7 @@ sources += files(
   'assembly.c',
   'encoding.c',
   'patterns.c',
+  'processor.c',
   'rules.c',
   'runtime_rules.c',
   'select_flags.c',
