@@ -1,2 +1,12 @@
+sources += files(
+  'backend.c',
+  'branches.c',
+  'effects.c',
+  'flow.c',
+  'fold_branches.c',
+  'frame.c',
+  'place_blocks.c',
+)
 subdir('object')
 subdir('simulate')
+subdir('regalloc')

@@ -1,6 +1,8 @@
 /* Each pass leaves alone a function that is already past it, so MIR of any stage can enter at the top. */
 #include "pipeline/passes.h"
 
+#include "codegen/backend.h"
+#include "codegen/codegen.h"
 #include "irtranslator/irtranslator.h"
 #include "isel/select.h"
 #include "legalizer/legalizer.h"
@@ -64,6 +66,106 @@ static bool run_selection(Function *function)
            (can_compile(function, "select instructions") && select_instructions(function));
 }
 
+/* ---- After selection ---- */
+
+static bool has_backend(const Function *function)
+{
+    return function->target->backend ||
+           fail_at(function, (Origin){0},
+                   "gisel cannot make machine code for %.*s; use -stop-after=instruction-select",
+                   TEXT_FORMAT(function->module->triple));
+}
+
+static bool is_allocated(const Function *function)
+{
+    for (Register reg = 1; function->has_left_ssa && reg < function->registers.count; reg++)
+        if (register_info(function, reg)->def || register_info(function, reg)->first_use)
+            return false;
+    return function->has_left_ssa;
+}
+
+/* Only MIR that was read can have them before the last pass. */
+static bool has_delay_slots(const Function *function)
+{
+    for (const Block *block = function->kept ? function->first : NULL; block; block = block->next)
+        for (const Instruction *at = block->first; at; at = at->next)
+            if (at->is_bundled)
+                return true;
+    return false;
+}
+
+static bool run_on_selected(Function *function, bool (*run)(Function *function))
+{
+    if (!function->is_selected)
+        return fail_at(function, (Origin){0}, "this pass needs selected MIR; run instruction-select first");
+    if (function->has_left_ssa)
+        return is_allocated(function) ||
+               fail_at(function, (Origin){0},
+                       "registers are allocated from SSA form, and this function has left it");
+    if (has_delay_slots(function))
+        return fail_at(function, (Origin){0}, "registers cannot be allocated in a bundle");
+    return !run || run(function);
+}
+
+static bool run_on_allocated(Function *function, bool (*run)(Function *function))
+{
+    if (!function->is_selected || !is_allocated(function))
+        return fail_at(function, (Origin){0}, "this pass needs physical registers; run regalloc first");
+    return !run || has_delay_slots(function) || run(function);
+}
+
+static bool run_on_framed(Function *function, bool (*run)(Function *function))
+{
+    return function->has_frame
+               ? run_on_allocated(function, run)
+               : fail_at(function, (Origin){0}, "this pass needs a frame; run prologepilog first");
+}
+
+static bool run_peepholes(Function *function)
+{
+    return has_backend(function) && run_on_selected(function, function->target->backend->optimize_selected);
+}
+
+static bool run_allocator(Function *function)
+{
+    return has_backend(function) && run_on_selected(function, allocate_registers);
+}
+
+static bool run_frame_layout(Function *function)
+{
+    return has_backend(function) &&
+           run_on_allocated(function, function->has_frame ? NULL : function->target->backend->lay_out_frame);
+}
+
+static bool run_late_peepholes(Function *function)
+{
+    return has_backend(function) &&
+           run_on_framed(function, function_is_optimized(function)
+                                       ? function->target->backend->optimize_allocated
+                                       : NULL);
+}
+
+static bool run_branch_folder(Function *function)
+{
+    return has_backend(function) && run_on_allocated(function, fold_branches);
+}
+
+static bool run_block_placement(Function *function)
+{
+    return has_backend(function) &&
+           run_on_allocated(function, function_is_optimized(function) ? place_blocks : NULL);
+}
+
+static bool run_branch_relaxation(Function *function)
+{
+    return has_backend(function) && run_on_framed(function, function->target->backend->relax_branches);
+}
+
+static bool run_delay_slot_filler(Function *function)
+{
+    return has_backend(function) && run_on_framed(function, function->target->backend->fill_delay_slots);
+}
+
 const Pass standard_passes[] = {
     {"irtranslator", run_translator, 0},
     {"prelegalizer-combiner", run_early_combiner, NEEDS_BODY},
@@ -71,6 +173,14 @@ const Pass standard_passes[] = {
     {"postlegalizer-combiner", run_late_combiner, NEEDS_BODY | NEEDS_LEGAL},
     {"regbankselect", run_bank_selection, NEEDS_BODY | NEEDS_LEGAL},
     {"instruction-select", run_selection, NEEDS_BODY | NEEDS_LEGAL},
+    {"peephole-opt", run_peepholes, NEEDS_BODY},
+    {"regalloc", run_allocator, NEEDS_BODY},
+    {"prologepilog", run_frame_layout, NEEDS_BODY},
+    {"late-peephole-opt", run_late_peepholes, NEEDS_BODY},
+    {"branch-folder", run_branch_folder, NEEDS_BODY},
+    {"block-placement", run_block_placement, NEEDS_BODY},
+    {"branch-relaxation", run_branch_relaxation, NEEDS_BODY},
+    {"delay-slot-filler", run_delay_slot_filler, NEEDS_BODY},
 };
 
 const size_t standard_pass_count = COUNT_OF(standard_passes);

@@ -163,7 +163,8 @@ static bool run_passes(Pipeline *pipeline, Function *function)
         if ((pass->properties & NEEDS_BODY) && !function->first)
             return fail_at(function, (Origin){0}, "%s needs MIR, and this has none; run irtranslator first",
                            pass->name);
-        if ((pass->properties & NEEDS_BODY) && function->has_left_ssa)
+        if ((pass->properties & NEEDS_BODY) && function->has_left_ssa &&
+            !(pass->run && function->is_selected))
             return fail_at(function, (Origin){0}, "%s needs SSA form, and this function has left it",
                            pass->name);
         if ((pass->properties & NEEDS_LEGAL) && !is_known_legal && !is_legal(function))

@@ -41,6 +41,7 @@ enum {
 extern const struct Convention bpf_convention;
 extern const struct Machine bpfel_machine, bpfeb_machine;
 extern const struct Selector bpf_selector;
+extern const struct Backend bpf_backend;
 void bpf_prepare_module(Module *module);
 void bpf_define_rules(struct gisel_rules *rules, const Module *module);
 /* Atomics, bulk memory, the stack, traps and intrinsics. It comes after define_software_rules. */

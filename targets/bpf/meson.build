@@ -1,4 +1,8 @@
 sources += files(
+  'backend.c',
+  'calls.c',
+  'frame.c',
+  'relax.c',
   'assembly.c',
   'btf/btf.c',
   'btf/debug_info.c',

@@ -97,6 +97,7 @@ static const TargetOpcode opcodes[] = {
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \
         .selector = &bpf_selector,                                            \
+        .backend = &bpf_backend,                                              \
         .machine = &(code),                                                   \
         .prepare_module = bpf_prepare_module,                                 \
     }

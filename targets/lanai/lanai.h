@@ -73,6 +73,7 @@ enum {
 extern const struct Convention lanai_convention;
 extern const struct Machine lanai_machine;
 extern const struct Selector lanai_selector;
+extern const struct Backend lanai_backend;
 void lanai_define_rules(struct gisel_rules *rules, const Module *module);
 /* Atomics, bulk memory, the stack, traps and intrinsics. It comes after define_software_rules. */
 void lanai_define_runtime_rules(struct gisel_rules *rules, const Module *module);

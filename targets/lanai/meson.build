@@ -1,5 +1,10 @@
 sources += files(
+  'backend.c',
   'calls.c',
+  'delay_slots.c',
+  'fold_compares.c',
+  'fold_increments.c',
+  'frame.c',
   'assembly.c',
   'encoding.c',
   'patterns.c',

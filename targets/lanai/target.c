@@ -81,5 +81,6 @@ const Target lanai_target = {
     .define_rules = lanai_define_rules,
     .bank_model = &single_bank_model,
     .selector = &lanai_selector,
+    .backend = &lanai_backend,
     .machine = &lanai_machine,
 };

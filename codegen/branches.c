@@ -1,0 +1,169 @@
+#include "codegen/branches.h"
+
+Instruction *first_exit(const Block *block)
+{
+    Instruction *terminator = block_first_terminator(block);
+    Instruction *before = terminator ? terminator->previous : block->last;
+    return before && before->opcode == INLINEASM_BR ? before : terminator;
+}
+
+Operand *branch_target(const Function *function, Instruction *branch)
+{
+    for (uint32_t i = instruction_is(function, branch, TERMINATES) ? branch->operand_count : 0; i--;)
+        if (branch->operands[i].kind == OPERAND_BLOCK)
+            return &branch->operands[i];
+    return NULL;
+}
+
+bool ends_in_indirect_jump(const Block *block)
+{
+    const Function *function = block->function;
+    return block->last && instruction_is(function, block->last, BARRIER) &&
+           !instruction_is(function, block->last, RETURNS) && !branch_target(function, block->last);
+}
+
+Block *fall_through(const Block *block)
+{
+    if (block->last && instruction_is(block->function, block->last, BARRIER))
+        return NULL;
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        if (block->successors.items[i].block == block->next)
+            return block->next;
+    return NULL;
+}
+
+void add_jump(Block *block, Block *destination)
+{
+    Function *function = block->function;
+    insert_in_block(block, NULL, MAKE(function, function->target->backend->jump, block_operand(destination)));
+}
+
+void redirect_block(Block *block, Block *old, Block *replacement)
+{
+    for (Instruction *exit = first_exit(block); exit; exit = exit->next)
+        for (uint32_t i = 0; i < exit->operand_count; i++)
+            if (exit->operands[i].kind == OPERAND_BLOCK && exit->operands[i].block == old)
+                exit->operands[i].block = replacement;
+    uint32_t kept = 0;
+    bool is_listed = false;
+    for (uint32_t i = 0; i < block->successors.count; i++) {
+        Edge edge = block->successors.items[i];
+        if (edge.block == old)
+            edge.block = replacement;
+        if (edge.block != replacement || !is_listed)
+            block->successors.items[kept++] = edge;
+        is_listed |= edge.block == replacement;
+    }
+    for (uint32_t i = 0; kept < block->successors.count && i < kept; i++)
+        block->successors.items[i].probability = UNKNOWN_PROBABILITY;
+    block->successors.count = kept;
+}
+
+Block *split_edge(Block *from, Block *to)
+{
+    bool falls = fall_through(from) == to;
+    Block *middle = block_create(from->function, falls ? from : NULL);
+    if (middle == from->function->inert_block)
+        return middle;
+    redirect_block(from, to, middle);
+    block_append_successor(middle, to);
+    middle->is_inline_asm_target = to->is_inline_asm_target;
+    if (!falls)
+        add_jump(middle, to);
+    return middle;
+}
+
+Block *detach_jump(Block *block)
+{
+    Instruction *jump = block->last;
+    if (!jump || jump->opcode != block->function->target->backend->jump)
+        return fall_through(block);
+    instruction_erase(block->function, jump);
+    return jump->operands[0].block;
+}
+
+Instruction *final_branch(const Block *block)
+{
+    Instruction *last = block->last;
+    return last && !instruction_is(block->function, last, BARRIER) && branch_target(block->function, last)
+               ? last
+               : NULL;
+}
+
+void attach_jump(Block *block, Block *otherwise)
+{
+    Function *function = block->function;
+    if (!otherwise || otherwise == block->next)
+        return;
+    Instruction *branch = final_branch(block);
+    if (branch && branch_target(function, branch)->block == block->next &&
+        function->target->backend->invert_branch(function, branch, true))
+        branch_target(function, branch)->block = otherwise;
+    else
+        add_jump(block, otherwise);
+}
+
+void isolate_jumps(Function *function)
+{
+    FOR_EACH_BLOCK (block, function) {
+        Instruction *jump = block->last;
+        if (!jump || jump->opcode != function->target->backend->jump || !jump->previous ||
+            !branch_target(function, jump->previous))
+            continue;
+        Block *taken = branch_target(function, jump->previous)->block, *tail = block_split(block, jump);
+        tail->successors.count = 0;
+        block_append_successor(tail, jump->operands[0].block);
+        block_append_successor(block, taken);
+        block_append_successor(block, tail);
+    }
+}
+
+/* ---- Unreachable blocks ---- */
+
+static void mark_reached(Block *entry, bool *is_reached, Block **pending)
+{
+    uint32_t count = 1;
+    pending[0] = entry;
+    is_reached[entry->id] = true;
+    while (count) {
+        const Block *block = pending[--count];
+        for (uint32_t i = 0; i < block->successors.count; i++) {
+            Block *next = block->successors.items[i].block;
+            if (!is_reached[next->id])
+                pending[count++] = next;
+            is_reached[next->id] = true;
+        }
+    }
+}
+
+static void erase_block(Block *block)
+{
+    Function *function = block->function;
+    while (block->phi_uses)
+        instruction_remove_operands(function, operand_instruction(block->phi_uses),
+                                    block->phi_uses->position - 1, 2);
+    while (block->last)
+        instruction_erase(function, block->last);
+    block->successors.count = 0;
+    if (!block->is_ir_address_taken && !block->is_address_taken)
+        block_erase(block);
+}
+
+bool erase_unreachable_blocks(Function *function)
+{
+    bool *is_reached = ARENA_ARRAY(&function->arena, bool, function->block_count);
+    Block **pending = (Block **)arena_allocate(&function->arena, function->block_count * sizeof(Block *));
+    if (!is_reached || !pending)
+        return false;
+    mark_reached(function->first, is_reached, pending);
+    FOR_EACH_BLOCK (block, function)
+        if (!is_reached[block->id])
+            erase_block(block);
+    for (uint32_t i = 0; i < function->jump_tables.count; i++) {
+        JumpTable *table = &function->jump_tables.items[i];
+        for (uint32_t j = 0; j < table->count; j++)
+            if (!is_reached[table->blocks[j]->id] && !table->blocks[j]->is_ir_address_taken)
+                table->count = 0; /* The jump through it is gone too. */
+    }
+    return true;
+}

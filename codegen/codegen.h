@@ -1,0 +1,14 @@
+/* The passes from selected MIR to final MIR that all targets share. Each returns false after an error. */
+#ifndef CODEGEN_CODEGEN_H
+#define CODEGEN_CODEGEN_H
+
+#include "mir/function.h"
+
+/* From SSA form to physical registers and spill slots, with no PHI or COPY left. */
+bool allocate_registers(Function *function);
+/* Sends branches past empty blocks, and drops those that decide nothing and the blocks that none reaches. */
+bool fold_branches(Function *function);
+/* Orders the blocks so that few jumps are run. */
+bool place_blocks(Function *function);
+
+#endif

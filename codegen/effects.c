@@ -1,0 +1,79 @@
+#include "codegen/effects.h"
+
+#include "mir/control_flow.h"
+
+Effects effects_of(const Function *function, const Instruction *instruction)
+{
+    const Backend *backend = function->target->backend;
+    Effects effects = {0};
+    for (const Operand *at = instruction->operands; at < instruction->operands + instruction->operand_count;
+         at++) {
+        if (at->kind == OPERAND_REGISTER_MASK)
+            effects.writes |= backend->call_clobbers | FLAGS_RESOURCE;
+        else if (at->kind == OPERAND_REGISTER && at->reg)
+            *(at->flags & IS_DEF ? &effects.writes : &effects.reads) |= (Resources)1
+                                                                        << backend->unit_of(at->reg);
+    }
+    if (instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR)
+        effects.writes |= FLAGS_RESOURCE;
+    return effects;
+}
+
+static bool is_ordered(const Access *access)
+{
+    return !access || (access->flags & ACCESS_VOLATILE) || access->ordering;
+}
+
+/* The stack object plus 1, or 0 for any other memory. */
+static uint32_t spill_slot_of(const Function *function, const Access *access)
+{
+    return access && access->base == BASE_STACK && function->stack.items[access->base_index].is_spill_slot
+               ? access->base_index + 1
+               : 0;
+}
+
+bool accesses_conflict(const Function *function, const Instruction *a, const Instruction *b)
+{
+    if (!instruction_is(function, a, LOADS | STORES) || !instruction_is(function, b, LOADS | STORES) ||
+        spill_slot_of(function, a->access) != spill_slot_of(function, b->access))
+        return false;
+    return instruction_is(function, a, STORES) || instruction_is(function, b, STORES) ||
+           (is_ordered(a->access) && is_ordered(b->access));
+}
+
+/* A set only grows, so a block is taken up again at most once for each register. */
+Resources *find_live_ins(Function *function)
+{
+    uint32_t count = function->block_count, pending_count = 0;
+    Resources *live = ARENA_ARRAY(&function->arena, Resources, 2 * (size_t)count);
+    Resources *written = ARENA_ARRAY(&function->arena, Resources, count);
+    Block **pending = ARENA_ARRAY(&function->arena, Block *, count);
+    bool *is_pending = ARENA_ARRAY(&function->arena, bool, count);
+    const BlockList *predecessors = block_predecessors(function);
+    if (function->context->failed)
+        return NULL;
+    FOR_EACH_BLOCK (block, function) {
+        live[block->id] = (Units)~function->target->backend->allocatable;
+        for (const Instruction *at = block->first; at; at = at->next) {
+            Effects effects = effects_of(function, at);
+            live[block->id] |= effects.reads & ~written[block->id];
+            written[block->id] |= effects.writes;
+        }
+        pending[pending_count++] = block;
+        is_pending[block->id] = true;
+    }
+    while (pending_count) {
+        const Block *block = pending[--pending_count];
+        is_pending[block->id] = false;
+        for (uint32_t i = 0; i < predecessors[block->id].count; i++) {
+            Block *from = predecessors[block->id].items[i];
+            Resources added = live[block->id] & ~written[from->id] & ~live[from->id];
+            live[from->id] |= added;
+            if (added && !is_pending[from->id]) {
+                pending[pending_count++] = from;
+                is_pending[from->id] = true;
+            }
+        }
+    }
+    return live;
+}

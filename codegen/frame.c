@@ -1,0 +1,78 @@
+#include "codegen/frame.h"
+
+#include "mir/calls.h"
+#include "support/limits.h"
+
+static void survey(Function *function, Frame *frame, Instruction *instruction)
+{
+    const Convention *convention = function->target->convention;
+    if (instruction->opcode == convention->frame_setup || instruction->opcode == convention->frame_destroy) {
+        frame->argument_bytes = MAX(frame->argument_bytes, (uint32_t)instruction->operands[0].immediate);
+        instruction_erase(function, instruction);
+        return;
+    }
+    for (Operand *operand = instruction->operands;
+         operand < instruction->operands + instruction->operand_count; operand++) {
+        if (operand->kind == OPERAND_STACK)
+            frame->is_used[operand->index] = true;
+        if (operand->kind == OPERAND_STACK || operand->kind == OPERAND_FIXED_STACK)
+            ARRAY_PUSH(&function->arena, frame->references, operand);
+    }
+}
+
+/* The most aligned come first, which leaves the least padding. */
+static void place_group(Function *function, Frame *frame, uint64_t least, uint64_t most)
+{
+    uint64_t alignments = 0;
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        alignments |= function->stack.items[i].alignment;
+    while (alignments) {
+        uint64_t alignment = (uint64_t)1 << floor_log2(alignments);
+        alignments -= alignment;
+        for (uint32_t i = 0; i < function->stack.count; i++) {
+            FrameObject *object = &function->stack.items[i];
+            if (!frame->is_used[i] || object->alignment != alignment || object->size < least ||
+                object->size > most)
+                continue;
+            frame->bytes = MIN(round_up(frame->bytes + object->size, alignment), LIMIT_OBJECT_BYTES);
+            object->offset = -(int64_t)frame->bytes;
+        }
+    }
+}
+
+bool place_stack_objects(Function *function, Frame *frame, uint64_t reserved, uint64_t small)
+{
+    *frame =
+        (Frame){.is_used = ARENA_ARRAY(&function->arena, bool, function->stack.count), .bytes = reserved};
+    if (!frame->is_used)
+        return false;
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTRUCTION (instruction, block)
+            survey(function, frame, instruction);
+    place_group(function, frame, 0, small);
+    place_group(function, frame, small + 1, UINT64_MAX);
+    function->has_frame = true;
+    return !function->context->failed;
+}
+
+static Operand *offset_after(Operand *reference)
+{
+    bool has_next = reference->position + 1 < operand_instruction(reference)->operand_count;
+    return has_next && reference[1].kind == OPERAND_IMMEDIATE ? reference + 1 : NULL;
+}
+
+int64_t frame_offset(const Function *function, Operand *reference)
+{
+    const FrameObject *objects =
+        reference->kind == OPERAND_STACK ? function->stack.items : function->fixed_stack.items;
+    const Operand *added = offset_after(reference);
+    return (int64_t)((uint64_t)objects[reference->index].offset + (uint64_t)(added ? added->immediate : 0));
+}
+
+void set_address(Function *function, Operand *reference, Register base, int64_t offset)
+{
+    Operand *added = offset_after(reference);
+    if (added)
+        added->immediate = offset;
+    instruction_set_operand(function, operand_instruction(reference), reference->position, read_from(base));
+}

@@ -1,0 +1,16 @@
+sources += files(
+  'constants.c',
+  'constraints.c',
+  'edges.c',
+  'entry.c',
+  'liveness.c',
+  'look_ahead.c',
+  'moves.c',
+  'prepare.c',
+  'regalloc.c',
+  'sink.c',
+  'spills.c',
+  'steps.c',
+  'units.c',
+  'variables.c',
+)

@@ -1,0 +1,136 @@
+/* A Lanai frame, from high addresses to low:
+ *
+ *     fp ->  arguments on the stack
+ *            the return address, which the caller pushes
+ *            the caller's fp
+ *            small objects and spill slots, within reach of a short offset; then large objects
+ *            dynamic allocations
+ *     sp ->  arguments for calls
+ *
+ * The epilogue lies in the delay slots of RET, and is added with the other delay slots. A function that
+ * calls nothing and keeps nothing on the stack has no frame at all. */
+#include "codegen/frame.h"
+
+#include "codegen/effects.h"
+#include "mir/error.h"
+#include "targets/lanai/backend.h"
+
+enum { WORD = 4, LINKAGE = 2 * WORD, STACK_ALIGNMENT = 8, SMALL_OBJECT = 64 };
+
+/* to = from + offset, in two instructions if it needs both halves. */
+static void add_offset(Block *block, Instruction *before, Register to, Register from, int64_t offset,
+                       uint32_t flags)
+{
+    Function *function = block->function;
+    uint32_t size = offset < 0 ? 0 - (uint32_t)offset : (uint32_t)offset;
+    if (size >> 16) {
+        Opcode opcode = offset < 0 ? LANAI_SUB_I_HI : LANAI_ADD_I_HI;
+        insert_in_block(block, before,
+                        MAKE(function, opcode, written(to), read_from(from), immediate_operand(size >> 16)))
+            ->flags = flags;
+        from = to;
+    }
+    if ((size & 0xffff) || to != from) {
+        Opcode opcode = offset < 0 ? LANAI_SUB_I_LO : LANAI_ADD_I_LO;
+        insert_in_block(
+            block, before,
+            MAKE(function, opcode, written(to), read_from(from), immediate_operand(size & 0xffff)))
+            ->flags = flags;
+    }
+}
+
+/* An address that no offset reaches is built in rca, which holds nothing between calls. */
+static void resolve_reference(Function *function, Operand *reference, Register base, int64_t bias)
+{
+    Instruction *instruction = operand_instruction(reference);
+    bool is_assembly = instruction->opcode < FIRST_TARGET_OPCODE;
+    unsigned bits = lanai_offset_bits(is_assembly ? LANAI_STB_RI : instruction->opcode);
+    int64_t offset = frame_offset(function, reference) + bias;
+    if (instruction->opcode == LANAI_ADD_I_LO && instruction->operands[2].kind == OPERAND_IMMEDIATE) {
+        add_offset(instruction->block, instruction, register_at(instruction, 0), base, offset, 0);
+        instruction_erase(function, instruction);
+    } else if (!bits) {
+        fail_on(function, instruction, "take its address with ADD_I_LO",
+                "this cannot have a stack object as its operand");
+    } else if (fits_signed(offset, bits)) {
+        set_address(function, reference, base, offset);
+    } else {
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            if (instruction->operands[i].kind == OPERAND_REGISTER && register_at(instruction, i) == LANAI_RCA)
+                fail_on(function, instruction, NULL,
+                        "this needs rca for a distant address, and for something else");
+        add_offset(instruction->block, instruction, LANAI_RCA, base, offset, 0);
+        set_address(function, reference, LANAI_RCA, 0);
+    }
+}
+
+static void add_prologue(Function *function, uint64_t bytes)
+{
+    Block *entry = function->first;
+    Instruction *body = entry->first;
+    Instruction *push =
+        MAKE(function, LANAI_SW_RI, read_from(LANAI_FP), read_from(LANAI_SP), immediate_operand(-WORD),
+             immediate_operand(LANAI_BEFORE_ACCESS), register_operand(LANAI_SP, IS_DEF | IS_IMPLICIT));
+    insert_in_block(entry, body, push)->flags = FLAG_FRAME_SETUP;
+    add_offset(entry, body, LANAI_FP, LANAI_SP, LINKAGE, FLAG_FRAME_SETUP);
+    add_offset(entry, body, LANAI_SP, LANAI_SP, -(int64_t)(bytes - LINKAGE), FLAG_FRAME_SETUP);
+}
+
+/* A dynamic allocation lies above the room for arguments. */
+static void resolve_dynamic_areas(Function *function, uint64_t argument_bytes)
+{
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (at, block) {
+            if (at->opcode != LANAI_ADJDYNALLOC)
+                continue;
+            add_offset(block, at, register_at(at, 0), register_at(at, 1), (int64_t)argument_bytes, 0);
+            instruction_erase(function, at);
+        }
+    }
+}
+
+static bool needs_frame_pointer(const Function *function)
+{
+    Resources pointers = resource_of(function, LANAI_SP) | resource_of(function, LANAI_FP);
+    FOR_EACH_BLOCK (block, function) {
+        for (const Instruction *at = block->first; at; at = at->next) {
+            Effects effects = effects_of(function, at);
+            if (at->opcode == INLINEASM || at->opcode == INLINEASM_BR ||
+                instruction_is(function, at, CALLS) || ((effects.reads | effects.writes) & pointers))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* sp stays at the return address, which RET_POP takes with both delay slots to spare. */
+static void do_without_frame(Function *function, const Frame *frame)
+{
+    for (uint32_t i = 0; i < frame->references.count; i++)
+        resolve_reference(function, frame->references.items[i], LANAI_SP, WORD);
+    FOR_EACH_BLOCK (block, function)
+        if (block->last && block->last->opcode == LANAI_RET)
+            instruction_set_opcode(function, block->last, LANAI_RET_POP);
+}
+
+bool lanai_lay_out_frame(Function *function)
+{
+    Frame frame;
+    if (!place_stack_objects(function, &frame, LINKAGE, SMALL_OBJECT))
+        return false;
+    if (frame.bytes == LINKAGE && !function->has_calls && function_is_optimized(function) &&
+        !needs_frame_pointer(function)) {
+        do_without_frame(function, &frame);
+        return !function->context->failed;
+    }
+    uint64_t argument_bytes = round_up(frame.argument_bytes, STACK_ALIGNMENT);
+    function->frame_size = round_up(frame.bytes, STACK_ALIGNMENT) + argument_bytes;
+    if (function->frame_size > INT32_MAX)
+        return fail_at(function, (Origin){0}, "the stack frame takes %llu bytes, and the limit is %d",
+                       (unsigned long long)function->frame_size, INT32_MAX);
+    for (uint32_t i = 0; i < frame.references.count; i++)
+        resolve_reference(function, frame.references.items[i], LANAI_FP, 0);
+    resolve_dynamic_areas(function, argument_bytes);
+    add_prologue(function, function->frame_size);
+    return !function->context->failed;
+}
