@@ -254,7 +254,7 @@ static inline Variable *arriving(const Allocator *a, const Arc *arc, Variable *v
 /* ---- The stages, in order. Those that return a value return false after an error. ---- */
 
 bool prepare_edges(Function *function);
-bool find_variables(Allocator *a);
+bool collect_variables(Allocator *a);
 bool find_liveness(Allocator *a);
 void form_webs(Allocator *a);
 /* For each node: */

@@ -73,7 +73,7 @@ static void forget_virtual_registers(Function *function)
 
 static bool allocate(Allocator *a)
 {
-    if (!begin(a) || !find_variables(a) || !find_liveness(a))
+    if (!begin(a) || !collect_variables(a) || !find_liveness(a))
         return false;
     form_webs(a);
     if (!assign_units(a))

@@ -374,7 +374,7 @@ static Units steady_units(const Allocator *a)
     return steady;
 }
 
-bool find_variables(Allocator *a)
+bool collect_variables(Allocator *a)
 {
     Function *function = a->function;
     Site *first_constant_site = NULL;
