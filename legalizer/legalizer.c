@@ -7,22 +7,10 @@
 #include "legalizer/legalizer.h"
 
 #include "legalizer/artifacts.h"
+#include "legalizer/failures.h"
 #include "mir/control_flow.h"
 #include "mir/error.h"
 #include "support/limits.h"
-
-/* No sound set of rules takes this many steps, each on the result of the one before. */
-enum { MOST_NESTED_STEPS = 256 };
-
-/* The steps that led to an instruction, last first. */
-typedef struct Trail {
-    const Rule *rule;
-    const struct Trail *parent;
-    struct Trail *root;
-    uint32_t depth;
-    uint32_t made;         /* In the root: the instructions that have come of the original one. */
-    bool resized_artifact; /* Combining the results of this step would undo it. */
-} Trail;
 
 typedef struct Work {
     Instruction *instruction;
@@ -36,17 +24,6 @@ typedef struct Engine {
     ARRAY(Work) waiting; /* Artifacts, and the constants that will die with them. */
     bool has_new_screen;
 } Engine;
-
-static bool is_intrinsic(const Instruction *instruction)
-{
-    return opcode_shape(instruction->opcode) == &shapes[SHAPE_FREE];
-}
-
-static bool has_rules(const Instruction *instruction)
-{
-    return opcode_is(instruction->opcode, GENERIC) && !opcode_is(instruction->opcode, HINT) &&
-           !is_intrinsic(instruction);
-}
 
 static bool can_wait(Opcode opcode)
 {
@@ -74,61 +51,47 @@ static bool is_idle_copy(const Engine *engine, const Instruction *instruction)
            !result->class_id && !rules_allow(engine->legalizer.rules, G_IMPLICIT_DEF, result->type, NO_TYPE);
 }
 
-static bool fail_step(const Function *function, const Instruction *instruction, Step step, const char *why)
+static void *notify(const Engine *engine, Work work, Event event)
 {
-    Buffer advice = buffer_make(function->context);
-    if (!step.rule)
-        put_format(&advice, "%s has no rule for it", function->target->name);
-    else if (step.action == GISEL_UNSUPPORTED)
-        put_format(&advice, "%s does not support it (%s:%u)", function->target->name, step.rule->place.file,
-                   step.rule->place.line);
-    else
-        put_format(&advice, "the %s rule at %s:%u %s", action_name(step.rule->action), step.rule->place.file,
-                   step.rule->place.line, why);
-    fail_on(function, instruction, buffer_string(&advice), "unable to legalize instruction");
-    buffer_release(&advice);
-    return false;
+    Tracer *tracer = engine->legalizer.rules->tracer;
+    if (!tracer)
+        return NULL;
+    event.function = engine->function;
+    event.instruction = work.instruction;
+    event.cause = work.trail ? work.trail->token : NULL;
+    event.depth = work.trail ? work.trail->depth : 0;
+    return tracer->notice(tracer, &event);
 }
 
-static bool fail_cycle(const Function *function, Work work)
+static void notify_of_legal(const Engine *engine, Work work)
 {
-    Buffer advice = buffer_make(function->context);
-    put_string(&advice, "these rules undo each other:");
-    const Rule *listed[16];
-    size_t count = 0;
-    for (const Trail *trail = work.trail; trail->depth > MOST_NESTED_STEPS / 2; trail = trail->parent) {
-        size_t i = 0;
-        while (i < count && listed[i] != trail->rule)
-            i++;
-        if (i < count || !trail->rule || count == COUNT_OF(listed))
-            continue;
-        listed[count++] = trail->rule;
-        put_format(&advice, "%s %s at %s:%u", i ? "," : "", action_name(trail->rule->action),
-                   trail->rule->place.file, trail->rule->place.line);
-    }
-    fail_on(function, work.instruction, buffer_string(&advice), "legalization does not end");
-    buffer_release(&advice);
-    return false;
+    Query query = query_of(engine->function, work.instruction);
+    notify(engine, work, (Event){EVENT_LEGAL, .query = &query, .step = rules_answer(engine->legalizer.rules, &query)});
 }
 
 /* Moves what a step on `work` made or changed to the stack, so that it comes off in the order it was built.
- */
-static void take_changes(Engine *engine, Work work, const Rule *rule)
+ * `query` is NULL unless rules or the combiner took the step. */
+static void take_changes(Engine *engine, Work work, const Query *query, Step step)
 {
     Function *function = engine->function;
+    const Rule *rule = step.rule;
+    Event event = {rule ? EVENT_STEP : EVENT_COMBINED, .query = query, .step = step};
+    void *token = query ? notify(engine, work, event) : NULL;
     Trail *trail = function->changes.count ? arena_allocate(&function->arena, sizeof *trail) : NULL;
     if (!trail)
         return;
-    *trail = (Trail){rule, work.trail, work.trail ? work.trail->root : trail,
-                     work.trail ? work.trail->depth + 1 : 1, 0};
+    *trail = (Trail){rule, work.trail, work.trail ? work.trail->root : trail, token,
+                     work.trail ? work.trail->depth + 1 : 1, 0, query ? query->opcode : 0};
     trail->resized_artifact = rule && can_wait(work.instruction->opcode) &&
                               (rule->action == GISEL_WIDEN_SCALAR || rule->action == GISEL_NARROW_SCALAR);
     trail->root->made += function->changes.count;
-    if (trail->depth > MOST_NESTED_STEPS)
-        fail_cycle(function, (Work){work.instruction, trail});
-    else if (trail->root->made > LIMIT_EXPANSION)
-        fail_on(function, work.instruction, "use a narrower type",
-                "legalization passes the limit of %d instructions for one", LIMIT_EXPANSION);
+    if (trail->depth > MOST_NESTED_STEPS || trail->root->made > LIMIT_EXPANSION) {
+        event.kind = EVENT_FAILED;
+        event.failure = trail->depth > MOST_NESTED_STEPS ? FAILURE_CYCLE : FAILURE_TOO_LARGE;
+        if (query)
+            notify(engine, work, event);
+        fail_endless(function, work.instruction, trail);
+    }
     while (function->changes.count) {
         Instruction *changed = function->changes.items[--function->changes.count];
         changed->is_queued = false;
@@ -136,16 +99,28 @@ static void take_changes(Engine *engine, Work work, const Rule *rule)
     }
 }
 
+static Failure try_step(Engine *engine, Work work, const Query *query, Step step)
+{
+    if (step.action == GISEL_UNSUPPORTED)
+        return step.rule ? FAILURE_UNSUPPORTED : FAILURE_NO_RULE;
+    if (!step_is_valid(step, query))
+        return FAILURE_INVALID_MUTATION;
+    bool is_done = apply_step(&engine->legalizer, work.instruction, step);
+    return engine->function->context->failed ? FAILURE_REFUSED : is_done ? FAILURE_NONE : FAILURE_NOT_IMPLEMENTED;
+}
+
 /* With `must`, a step that cannot be taken is an error. */
 static bool take_step(Engine *engine, Work work, const Query *query, Step step, bool must)
 {
-    if (!step_is_valid(step, query))
-        return fail_step(engine->function, work.instruction, step,
-                         "gives a type that its action cannot take");
-    if (!apply_step(&engine->legalizer, work.instruction, step))
-        return must && fail_step(engine->function, work.instruction, step, "is not implemented for it");
-    take_changes(engine, work, step.rule);
-    return true;
+    notify(engine, work, (Event){EVENT_TRYING});
+    Failure failure = try_step(engine, work, query, step);
+    if (!failure) {
+        take_changes(engine, work, query, step);
+    } else if (must || failure == FAILURE_INVALID_MUTATION || failure == FAILURE_REFUSED) {
+        notify(engine, work, (Event){EVENT_FAILED, failure, .query = query, .step = step});
+        fail_step(engine->function, work.instruction, step, failure);
+    }
+    return !failure;
 }
 
 static void visit(Engine *engine, Work work)
@@ -157,11 +132,14 @@ static void visit(Engine *engine, Work work)
     if (opcode_is(opcode, ARTIFACT)) {
         engine->has_new_screen |= is_screen(function, instruction);
         ARRAY_PUSH(&function->arena, engine->waiting, work);
-    } else if (has_rules(instruction)) {
+    } else if (opcode_has_rules(instruction->opcode)) {
         Query query = query_of(function, instruction);
         Step step = rules_answer(rules, &query);
-        if (step.action == GISEL_LEGAL)
+        if (step.action == GISEL_LEGAL) {
+            if (rules->tracer)
+                notify_of_legal(engine, work);
             return;
+        }
         if (can_wait(opcode))
             ARRAY_PUSH(&function->arena, engine->waiting, work);
         else if (instruction_is_dead(function, instruction))
@@ -176,7 +154,7 @@ static void visit(Engine *engine, Work work)
         if (!rules->legalize_intrinsic(&engine->legalizer, instruction))
             fail_on(function, instruction, NULL, "%s does not support this intrinsic",
                     function->target->name);
-        take_changes(engine, work, NULL);
+        take_changes(engine, work, NULL, (Step){0});
     }
 }
 
@@ -245,8 +223,10 @@ static bool treat_waiting(Engine *engine, Work work, Sweep sweep, bool *is_illeg
     bool combines = sweep == COMBINE || sweep == COMBINE_SCREENS;
     bool is_settled = work.trail && work.trail->resized_artifact &&
                       rules_answer(legalizer->rules, &query).action == GISEL_LEGAL;
+    if (combines && !is_settled)
+        notify(engine, work, (Event){EVENT_TRYING});
     if (combines && !is_settled && combine_artifact(legalizer, instruction)) {
-        take_changes(engine, work, NULL);
+        take_changes(engine, work, &query, (Step){0});
         return true;
     }
     Step step = rules_answer(legalizer->rules, &query);
@@ -293,14 +273,19 @@ bool legalize_function(Function *function, Rules *rules)
 {
     Engine engine = {.legalizer = {builder_make(function), function, rules}, .function = function};
     function_erase_dead_code(function);
+    notify(&engine, (Work){0}, (Event){EVENT_BEGIN});
     function->records_changes = true;
     legalize_originals(&engine);
     legalize_artifacts(&engine);
     function->records_changes = false;
-    if (function->context->failed)
-        return false;
-    function_erase_dead_code(function);
-    function->is_legalized = true;
+    if (!function->context->failed) {
+        function_erase_dead_code(function);
+        function->is_legalized = true;
+    }
+    for (uint32_t i = 0; rules->tracer && !function->context->failed && i < engine.waiting.count; i++)
+        if (engine.waiting.items[i].instruction->block)
+            notify_of_legal(&engine, engine.waiting.items[i]);
+    notify(&engine, (Work){0}, (Event){EVENT_END});
     return !function->context->failed;
 }
 
@@ -308,7 +293,7 @@ bool check_legality(Function *function, Rules *rules)
 {
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
-            if (!has_rules(instruction))
+            if (!opcode_has_rules(instruction->opcode))
                 continue;
             Query query = query_of(function, instruction);
             Step step = rules_answer(rules, &query);

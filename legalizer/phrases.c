@@ -100,6 +100,7 @@ static void absorb(Phrase *whole, const Phrase *part)
     whole->depth = MAX(whole->depth, part->depth + 1);
     whole->indices_used |= part->indices_used;
     whole->accesses_used |= part->accesses_used;
+    whole->has_callback |= part->has_callback;
 }
 
 static void keep_lists(Arena *arena, Phrase *phrase, bool is_product)
@@ -139,6 +140,7 @@ static void keep_argument(Rules *rules, Phrase *phrase, const Parameter *paramet
     case ARGUMENT_NAME:
         phrase->named = table_find(&rules->named[phrase->word->kind], text_of(phrase->name));
         phrase->name = phrase->named->name;
+        phrase->has_callback |= phrase->word->kind == WORD_PREDICATE;
         break;
     default: break;
     }
@@ -199,7 +201,7 @@ static bool suits_set(const RuleSet *set, const Phrase *method)
 static void add_rule(RuleSet *set, const Phrase *phrase, const Phrase *written)
 {
     Rules *rules = set->rules;
-    Rule rule = {phrase->word->action, rules->rule_count++, rules->place, phrase, written};
+    Rule rule = {phrase->word->action, rules->rule_count++, rules->place, phrase, written, set->is_conditional};
     Rule *added = arena_duplicate(rules->arena, &rule, sizeof rule);
     if (added) {
         *(set->last ? &set->last->next : &set->first) = added;

@@ -124,6 +124,7 @@ typedef struct gisel_predicate {
     const struct gisel_predicate *const *predicates, *predicate, *mutation;
     uint32_t width, predicate_count, depth;
     uint32_t indices_used, accesses_used; /* A bit for each that it or a part of it names. */
+    bool has_callback;
     const char *name;
     const struct CustomAction *named;
 } Phrase;

@@ -9,5 +9,7 @@
 bool verify_function(Function *function, const char *when);
 /* Just the rules for its operands and their types. */
 bool verify_instruction(Function *function, const Instruction *instruction);
+/* Whether a generic opcode can have a type of this kind at an index, whatever its other types are. */
+bool type_suits_index(Opcode opcode, unsigned index, Type type);
 
 #endif

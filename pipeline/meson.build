@@ -5,6 +5,7 @@ sources += files(
   'build.c',
   'change_mir.c',
   'code.c',
+  'check_rules.c',
   'input.c',
   'output.c',
   'passes.c',

@@ -15,6 +15,7 @@ typedef struct Request {
     Watch watch;
     const char *input, *output;
     gisel_format format;
+    bool traces_rules, counts_rules;
 } Request;
 
 static gisel_format choose_format(const Request *request, const char *type, bool simplifies)
@@ -36,7 +37,7 @@ static void read_request(Request *request, int argc, char **argv)
 {
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
-    const char *seed = "0", *file_type = NULL;
+    const char *seed = "0", *file_type = NULL, *traced = NULL;
     bool simplifies = false;
     const Option options[] = {
         {"o", "FILE", "the output, or - (default: named after the input)", .string = &request->output},
@@ -61,6 +62,8 @@ static void read_request(Request *request, int argc, char **argv)
         {"filter-print-funcs", "LIST", "print and draw only these functions", .list = &watch->functions},
         {"dot-cfg", "FILE", "also write the control-flow graphs, for Graphviz", .string = &watch->graph_path},
         {"time-passes", NULL, "print the time of each pass", .flag = &pipeline->measure_time},
+        {"debug-only", "PASS", "legalizer: print each of its steps, with the rule", .string = &traced},
+        {"stats", NULL, "count the rules that fire and the instructions that they make", .flag = &request->counts_rules},
         {"bpf-expand-memcpy-in-order", NULL, "accepted: gisel always copies in order"},
         {"global-isel", NULL, "accepted: gisel has no other selector"},
         {"global-isel-abort", "MODE", "accepted: there is nothing to fall back to"},
@@ -79,6 +82,9 @@ static void read_request(Request *request, int argc, char **argv)
         die(line, "there can be only one input, but '%s' follows '%s'", line->arguments[1],
             line->arguments[0]);
     request->input = line->argument_count ? line->arguments[0] : "-";
+    request->traces_rules = traced;
+    if (traced && strcmp(traced, "legalizer") != 0)
+        die(line, "-debug-only takes legalizer, not '%s'; -print-changed shows what other passes do", traced);
     watch->in_color = line->in_color;
     pipeline->size = sizeof *pipeline;
     pipeline->observe = watch_is_wanted(watch) ? watch_observe : NULL;
@@ -175,6 +181,20 @@ static bool runs_all(const gisel_pipeline *pipeline, StringList names)
     return true;
 }
 
+static bool write_to_standard_error(void *user, const void *bytes, size_t count)
+{
+    (void)user;
+    return fwrite(bytes, 1, count, stderr) == count;
+}
+
+static const gisel_output standard_error = {.size = sizeof standard_error, .write = write_to_standard_error};
+
+static bool watch_rules(const Request *request, gisel_module *module)
+{
+    return (!request->traces_rules || gisel_rules_trace(gisel_module_rules(module), &standard_error)) &&
+           (!request->counts_rules || gisel_rules_start_counting(gisel_module_rules(module)));
+}
+
 static bool compile(Request *request, gisel_context *context, gisel_pipeline *pipeline)
 {
     for (size_t i = 0; i < request->passes.count; i++)
@@ -186,7 +206,9 @@ static bool compile(Request *request, gisel_context *context, gisel_pipeline *pi
     double start = now();
     gisel_module *module = gisel_module_read_file(context, request->input, &request->line.module);
     double opening = now() - start;
-    bool has_succeeded = module && write_result(request, pipeline, module);
+    bool has_succeeded = module && watch_rules(request, module) && write_result(request, pipeline, module);
+    if (has_succeeded && request->counts_rules)
+        has_succeeded = gisel_rules_write_counts(gisel_module_rules(module), &standard_error);
     if (has_succeeded && request->pipeline.measure_time)
         print_times(pipeline, opening);
     gisel_module_destroy(module);

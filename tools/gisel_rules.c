@@ -5,6 +5,32 @@
 #include <stdio.h>
 #include <string.h>
 
+static Outcome explain(Request *request)
+{
+    bool is_legalized;
+    if (!gisel_rules_explain(request->rules, (const char *const *)request->line.arguments,
+                             (size_t)request->line.argument_count, &request->output, &is_legalized))
+        return COMMAND_FAILED;
+    return is_legalized ? COMMAND_SUCCEEDED : COMMAND_FOUND_FAULTS;
+}
+
+static Outcome table(Request *request)
+{
+    const char *extension = strrchr(request->output_path, '.');
+    gisel_table_options options = {sizeof options, (const char *const *)request->line.arguments,
+                                   (size_t)request->line.argument_count,
+                                   request->as_html || (extension && strcmp(extension, ".html") == 0)};
+    return gisel_rules_table(request->rules, &options, &request->output) ? COMMAND_SUCCEEDED : COMMAND_FAILED;
+}
+
+static Outcome check(Request *request)
+{
+    size_t fault_count;
+    if (!gisel_rules_check(request->rules, &request->output, &fault_count))
+        return COMMAND_FAILED;
+    return fault_count ? COMMAND_FOUND_FAULTS : COMMAND_SUCCEEDED;
+}
+
 static Outcome dump(Request *request)
 {
     return gisel_rules_dump(request->rules, &request->output) ? COMMAND_SUCCEEDED : COMMAND_FAILED;
@@ -17,6 +43,9 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
+    {"explain", explain, true},
+    {"table", table, true},
+    {"check", check, false},
     {"prove", prove, true},
     {"dump", dump, false},
 };
@@ -26,6 +55,7 @@ static const Command *read_request(Request *request, int argc, char **argv)
     const char *effort = "10", *seed = "0";
     const Option options[] = {
         {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
+        {"html", NULL, "table: write a web page (default: if the output is named *.html)", .flag = &request->as_html},
         {"z3", "PROGRAM", "prove: the solver (default: z3); with none, only test",
          .string = &request->prove.solver},
         {"effort", "NUMBER", "prove: z3's budget for one proof; 0 is no limit (default: 10)",
@@ -41,6 +71,9 @@ static const Command *read_request(Request *request, int argc, char **argv)
     *line =
         (CommandLine){"gisel-rules", "COMMAND [options] [arguments]",
                       "Works on the legalization rules of a target (by default bpfel) or of a rule file.\n\n"
+                      "  explain OPCODE TYPE...          show the steps from one instruction to legal ones\n"
+                      "  table [OPCODE...] [TYPE...]     show the action and the cost for each opcode and type\n"
+                      "  check                           find holes, cycles and other faults\n"
                       "  prove [OPCODE...] [WIDTH...]    prove that legalizing integers keeps their meaning\n"
                       "  dump                            write the rules as a rule file",
                       options};

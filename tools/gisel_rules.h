@@ -16,6 +16,7 @@ typedef struct ProveSettings {
 typedef struct Request {
     CommandLine line; /* Its arguments are those after the command. */
     const char *output_path;
+    bool as_html;
     ProveSettings prove;
 
     /* Ready when a command runs. The module is empty, and has the target and the rules that were asked for.

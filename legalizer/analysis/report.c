@@ -1,6 +1,7 @@
 #include "legalizer/analysis/report.h"
 
 #include "legalizer/file/rule_file.h"
+#include "mir/text/print.h"
 
 bool begin_analysis(Rules *rules)
 {
@@ -20,6 +21,70 @@ bool deliver_text(Buffer *text, const gisel_output *given)
         fail(text->context, NOWHERE, "cannot write the output");
     buffer_release(text);
     return !text->context->failed;
+}
+
+/* What a probe would take anyway is left out. */
+static void put_access(Buffer *out, const Query *query)
+{
+    Opcode opcode = query->opcode;
+    bool is_bulk = opcode >= G_MEMCPY && opcode <= G_BZERO, is_update = opcode_is(opcode, LOADS) && opcode_is(opcode, STORES);
+    if (!is_bulk && query->memory_type != query->types[opcode == G_INDEXED_STORE]) {
+        put_string(out, " memory=");
+        print_type(out, query->memory_type);
+    }
+    if (query->alignment_bits / 8 != (is_bulk ? 1 : next_power_of_two(type_bytes(query->memory_type))))
+        put_format(out, " align=%u", query->alignment_bits / 8);
+    if (query->ordering && !(is_update && query->ordering == ORDERING_MONOTONIC))
+        put_format(out, " ordering=%s", ordering_word(query->ordering));
+}
+
+void put_query(Buffer *out, const Query *query)
+{
+    put_text(out, shared_opcodes[query->opcode].name);
+    for (unsigned i = 0; i < MOST_TYPE_INDICES && query->types[i]; i++) {
+        put_char(out, ' ');
+        print_type(out, query->types[i]);
+    }
+    if (query->memory_type)
+        put_access(out, query);
+}
+
+void put_action(Buffer *out, Step step)
+{
+    put_string(out, action_name(step.action));
+    if (step.action == GISEL_CUSTOM)
+        put_format(out, " %s", step.rule->phrase->name);
+    if (step.action == GISEL_LEGAL || step.action >= GISEL_LOWER)
+        return;
+    put_format(out, " type %u to ", step.index);
+    if (step.type)
+        print_type(out, step.type);
+    else
+        put_string(out, "nothing");
+}
+
+void put_rule(Buffer *out, const Rule *rule)
+{
+    put_format(out, "%s at %s:%u", rule->written->word->name, rule->place.file, rule->place.line);
+}
+
+void put_event(Buffer *out, const Event *event)
+{
+    static const char *const failures[] = {
+        [FAILURE_INVALID_MUTATION] = "an invalid mutation", [FAILURE_NOT_IMPLEMENTED] = "not implemented",
+        [FAILURE_REFUSED] = "refused", [FAILURE_CYCLE] = "a cycle", [FAILURE_TOO_LARGE] = "too large"};
+    put_query(out, event->query);
+    put_string(out, ": ");
+    if (event->step.rule) {
+        put_action(out, event->step);
+        put_string(out, " (");
+        put_rule(out, event->step.rule);
+        put_char(out, ')');
+    } else {
+        put_string(out, event->failure == FAILURE_NO_RULE ? "no rule matches" : event->kind == EVENT_LEGAL ? "legal" : "combined");
+    }
+    if (failures[event->failure])
+        put_format(out, ": %s", failures[event->failure]);
 }
 
 bool gisel_rules_dump(gisel_rules *rules, const gisel_output *output)

@@ -252,7 +252,7 @@ static Opcode read_opcode(const FileReader *reader, const Field *field)
                : 0;
 }
 
-static bool read_rules(const FileReader *reader, const Field *list, RuleSet *set)
+static bool read_rules(const FileReader *reader, const Field *list, RuleSet *set, bool has_condition)
 {
     if (!set || !expect_items(reader, list, FIELD_LIST, "a list of rules"))
         return false;
@@ -260,10 +260,12 @@ static bool read_rules(const FileReader *reader, const Field *list, RuleSet *set
         Phrase method;
         if (!read_phrase(reader, item, WORD_METHOD, &method))
             return false;
+        set->is_conditional = has_condition || field_find(item, TEXT("when"));
         RuleSet *receiver = gisel_when(set, condition_holds(reader, item));
         blame_value(reader, item);
         rule_set_add(receiver, &method);
     }
+    set->is_conditional = false;
     return true;
 }
 
@@ -289,9 +291,9 @@ static bool read_set(const FileReader *reader, const Field *field)
     }
     if (alias_of || rules->module->context->failed)
         return !rules->module->context->failed;
-    return read_rules(reader, list,
-                      (holds ? gisel_rules_for_opcodes : dropped_set)(blame_value(reader, ops), opcodes.items,
-                                                                      opcodes.count));
+    RuleSet *set = (holds ? gisel_rules_for_opcodes : dropped_set)(blame_value(reader, ops), opcodes.items,
+                                                                      opcodes.count);
+    return read_rules(reader, list, set, field_find(field, TEXT("when")));
 }
 
 static bool check_extended_target(const FileReader *reader, const Field *field)

@@ -443,10 +443,21 @@ static const TypeRule *rule_of(Opcode opcode)
     return by_opcode[opcode].kinds[0] || shape >= COUNT_OF(by_shape) ? &by_opcode[opcode] : &by_shape[shape];
 }
 
+static unsigned kind_of(Type type)
+{
+    return (type_is_pointer(type_element(type)) ? POINTER : SCALAR) *
+                    (type_is_vector(type) ? SCALAR_VECTOR : 1U);
+}
+
+bool type_suits_index(Opcode opcode, unsigned index, Type type)
+{
+    unsigned kinds = rule_of(opcode)->kinds[index];
+    return (kinds ? kinds : NUMBERS) & kind_of(type);
+}
+
 static bool verify_type(const Typed *typed, uint32_t position, Type type, unsigned kinds)
 {
-    unsigned kind = (type_is_pointer(type_element(type)) ? POINTER : SCALAR) *
-                    (type_is_vector(type) ? SCALAR_VECTOR : 1U);
+    unsigned kind = kind_of(type);
     if (!type_bits(type))
         return broken(typed->verifier, "operand %u needs at least one bit", position);
     if (!(kinds & kind))

@@ -1,0 +1,64 @@
+#include "legalizer/failures.h"
+
+#include "mir/error.h"
+
+enum { MOST_RULES_LISTED = 16 };
+
+void fail_step(const Function *function, const Instruction *instruction, Step step, Failure failure)
+{
+    Buffer advice = buffer_make(function->context);
+    const Rules *rules = function->module->rules;
+    bool is_targets = !rules || rules->top == rules->built_in;
+    const RulePlace *place = step.rule ? &step.rule->place : NULL;
+    if (!place && is_targets)
+        put_format(&advice, "%s has no rule for it", function->target->name);
+    else if (!place)
+        put_string(&advice, "no rule matches it");
+    else if (failure == FAILURE_UNSUPPORTED)
+        put_format(&advice, "%s does not support it (%s:%u)", function->target->name, place->file, place->line);
+    else
+        put_format(&advice, "the %s rule at %s:%u %s", action_name(step.action), place->file, place->line,
+                   failure == FAILURE_INVALID_MUTATION ? "gives a type that its action cannot take" : "is not implemented for it");
+    fail_on(function, instruction, buffer_string(&advice), "unable to legalize instruction");
+    buffer_release(&advice);
+}
+
+static bool is_written_before(const Trail *a, const Trail *b)
+{
+    return a->rule->number != b->rule->number ? a->rule->number < b->rule->number : a->opcode < b->opcode;
+}
+
+/* The steps that still come up in the later half of a trail are those of its cycle. They are listed in the order
+ * of the cycle, from the rule that is written first. */
+static void put_cycle(Buffer *out, const Trail *trail)
+{
+    const Trail *listed[MOST_RULES_LISTED];
+    size_t count = 0, first = 0;
+    for (; trail->depth > MOST_NESTED_STEPS / 2 && count < MOST_RULES_LISTED; trail = trail->parent) {
+        size_t i = 0;
+        while (i < count && (listed[i]->rule != trail->rule || listed[i]->opcode != trail->opcode))
+            i++;
+        if (i == count && trail->rule) {
+            listed[count++] = trail;
+            first = is_written_before(trail, listed[first]) ? i : first;
+        }
+    }
+    put_string(out, count == 1 ? "this rule makes what it matches:" : "these rules undo each other:");
+    for (size_t i = 0; i < count; i++) {
+        const Trail *step = listed[(first + count - i) % count];
+        put_format(out, "%s %s of %s at %s:%u", i ? "," : "", action_name(step->rule->action),
+                   shared_opcodes[step->opcode].name.data, step->rule->place.file, step->rule->place.line);
+    }
+}
+
+void fail_endless(const Function *function, const Instruction *instruction, const Trail *trail)
+{
+    if (trail->depth <= MOST_NESTED_STEPS) {
+        fail_on(function, instruction, "use a narrower type", "legalization passes the limit of %d instructions for one", LIMIT_EXPANSION);
+        return;
+    }
+    Buffer advice = buffer_make(function->context);
+    put_cycle(&advice, trail);
+    fail_on(function, instruction, buffer_string(&advice), "legalization does not end");
+    buffer_release(&advice);
+}
