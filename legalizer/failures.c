@@ -15,10 +15,12 @@ void fail_step(const Function *function, const Instruction *instruction, Step st
     else if (!place)
         put_string(&advice, "no rule matches it");
     else if (failure == FAILURE_UNSUPPORTED)
-        put_format(&advice, "%s does not support it (%s:%u)", function->target->name, place->file, place->line);
+        put_format(&advice, "%s does not support it (%s:%u)", function->target->name, place->file,
+                   place->line);
     else
         put_format(&advice, "the %s rule at %s:%u %s", action_name(step.action), place->file, place->line,
-                   failure == FAILURE_INVALID_MUTATION ? "gives a type that its action cannot take" : "is not implemented for it");
+                   failure == FAILURE_INVALID_MUTATION ? "gives a type that its action cannot take"
+                                                       : "is not implemented for it");
     fail_on(function, instruction, buffer_string(&advice), "unable to legalize instruction");
     buffer_release(&advice);
 }
@@ -28,8 +30,8 @@ static bool is_written_before(const Trail *a, const Trail *b)
     return a->rule->number != b->rule->number ? a->rule->number < b->rule->number : a->opcode < b->opcode;
 }
 
-/* The steps that still come up in the later half of a trail are those of its cycle. They are listed in the order
- * of the cycle, from the rule that is written first. */
+/* The steps that still come up in the later half of a trail are those of its cycle. They are listed in the
+ * order of the cycle, from the rule that is written first. */
 static void put_cycle(Buffer *out, const Trail *trail)
 {
     const Trail *listed[MOST_RULES_LISTED];
@@ -54,7 +56,8 @@ static void put_cycle(Buffer *out, const Trail *trail)
 void fail_endless(const Function *function, const Instruction *instruction, const Trail *trail)
 {
     if (trail->depth <= MOST_NESTED_STEPS) {
-        fail_on(function, instruction, "use a narrower type", "legalization passes the limit of %d instructions for one", LIMIT_EXPANSION);
+        fail_on(function, instruction, "use a narrower type",
+                "legalization passes the limit of %d instructions for one", LIMIT_EXPANSION);
         return;
     }
     Buffer advice = buffer_make(function->context);

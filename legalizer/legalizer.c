@@ -66,7 +66,8 @@ static void *notify(const Engine *engine, Work work, Event event)
 static void notify_of_legal(const Engine *engine, Work work)
 {
     Query query = query_of(engine->function, work.instruction);
-    notify(engine, work, (Event){EVENT_LEGAL, .query = &query, .step = rules_answer(engine->legalizer.rules, &query)});
+    notify(engine, work,
+           (Event){EVENT_LEGAL, .query = &query, .step = rules_answer(engine->legalizer.rules, &query)});
 }
 
 /* Moves what a step on `work` made or changed to the stack, so that it comes off in the order it was built.
@@ -80,8 +81,13 @@ static void take_changes(Engine *engine, Work work, const Query *query, Step ste
     Trail *trail = function->changes.count ? arena_allocate(&function->arena, sizeof *trail) : NULL;
     if (!trail)
         return;
-    *trail = (Trail){rule, work.trail, work.trail ? work.trail->root : trail, token,
-                     work.trail ? work.trail->depth + 1 : 1, 0, query ? query->opcode : 0};
+    *trail = (Trail){rule,
+                     work.trail,
+                     work.trail ? work.trail->root : trail,
+                     token,
+                     work.trail ? work.trail->depth + 1 : 1,
+                     0,
+                     query ? query->opcode : 0};
     trail->resized_artifact = rule && can_wait(work.instruction->opcode) &&
                               (rule->action == GISEL_WIDEN_SCALAR || rule->action == GISEL_NARROW_SCALAR);
     trail->root->made += function->changes.count;
@@ -106,7 +112,9 @@ static Failure try_step(Engine *engine, Work work, const Query *query, Step step
     if (!step_is_valid(step, query))
         return FAILURE_INVALID_MUTATION;
     bool is_done = apply_step(&engine->legalizer, work.instruction, step);
-    return engine->function->context->failed ? FAILURE_REFUSED : is_done ? FAILURE_NONE : FAILURE_NOT_IMPLEMENTED;
+    return engine->function->context->failed ? FAILURE_REFUSED
+           : is_done                         ? FAILURE_NONE
+                                             : FAILURE_NOT_IMPLEMENTED;
 }
 
 /* With `must`, a step that cannot be taken is an error. */

@@ -201,7 +201,8 @@ static bool suits_set(const RuleSet *set, const Phrase *method)
 static void add_rule(RuleSet *set, const Phrase *phrase, const Phrase *written)
 {
     Rules *rules = set->rules;
-    Rule rule = {phrase->word->action, rules->rule_count++, rules->place, phrase, written, set->is_conditional};
+    Rule rule = {phrase->word->action, rules->rule_count++, rules->place, phrase, written,
+                 set->is_conditional};
     Rule *added = arena_duplicate(rules->arena, &rule, sizeof rule);
     if (added) {
         *(set->last ? &set->last->next : &set->first) = added;

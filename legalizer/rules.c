@@ -163,6 +163,7 @@ gisel_rule_set *gisel_when(gisel_rule_set *set, bool condition)
     if (!set || condition || set->is_dropped)
         return set;
     RuleSet *twin = arena_duplicate(set->rules->arena, set, sizeof *set);
+    set->rules->is_broken |= !twin;
     if (twin)
         twin->is_dropped = true;
     return twin;

@@ -47,7 +47,7 @@ typedef struct Rule {
     RulePlace place;
     const Phrase *phrase;
     const Phrase *written; /* The same, unless the rule is one of a pair. */
-    bool is_conditional; /* With other features it would not be there. */
+    bool is_conditional;   /* With other features it would not be there. */
     struct Rule *next;
 } Rule;
 
@@ -58,7 +58,7 @@ struct gisel_rule_set {
     Opcode opcode; /* The first of them. */
     uint32_t opcode_count;
     uint32_t index_count, access_count; /* The most that one of its opcodes has. */
-    bool is_conditional; /* For the rules that come next. */
+    bool is_conditional;                /* For the rules that come next. */
     bool is_dropped;                    /* Its condition is false, so it only checks what it is given. */
 };
 
@@ -92,7 +92,7 @@ struct gisel_rules {
     Expansion *legalize_intrinsic;
     struct Tracer *tracer;
     struct RuleWatch *watch; /* The tracer that the API has asked for, if any. */
-    bool is_broken; /* A mistake has left them incomplete. */
+    bool is_broken;          /* A mistake has left them incomplete. */
     bool has_answered;
     RememberedStep remembered[256];
 };

@@ -11,6 +11,6 @@ void define_derived_rules(Rules *rules, Type smallest, Type largest);
 /* The last rules of most sets: a vector goes to its lanes, and a scalar to one of those sizes. */
 #define FIT_TO_REGISTERS(set, index, smallest, largest)                              \
     (gisel_scalarize(set, index), gisel_clamp_scalar(set, index, smallest, largest), \
-     gisel_widen_scalar_to_next_pow2(set, index, 0))
+     gisel_widen_scalar_to_next_pow2(gisel_when(set, (smallest) != (largest)), index, 0))
 
 #endif

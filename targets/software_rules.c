@@ -38,14 +38,19 @@ void refuse_atomics_beyond(RuleSet *set, uint32_t bits)
 static const CustomAction actions[] = {
     {"refuse_atomic", refuse_atomic}, {"refuse", refuse}, {"refuse_format", refuse_format}};
 
-/* A set for scalars, where type `index` is one of the four formats. */
-static RuleSet *float_set(RuleSet *set, unsigned index)
+static RuleSet *refuse_other_formats(RuleSet *set, unsigned index)
 {
     Rules *rules = set ? set->rules : NULL;
-    gisel_scalarize(set, 0);
     gisel_custom_if(set, gisel_pred_not(rules, gisel_type_in_set(rules, index, s16, s32, s64, s128)),
                     "refuse_format");
     return set;
+}
+
+/* A set for scalars, where type `index` is one of the four formats. */
+static RuleSet *float_set(RuleSet *set, unsigned index)
+{
+    gisel_scalarize(set, 0);
+    return refuse_other_formats(set, index);
 }
 
 static void define_arithmetic_rules(Rules *rules)
@@ -85,12 +90,12 @@ static void define_arithmetic_rules(Rules *rules)
 /* compiler-rt converts integers of up to two words. */
 static void define_conversion_rules(Rules *rules, unsigned widest)
 {
-    RuleSet *set = float_set(float_set(gisel_rules_for(rules, G_FPEXT), 0), 1);
+    RuleSet *set = refuse_other_formats(float_set(gisel_rules_for(rules, G_FPEXT), 0), 1);
     gisel_lower_if(set,
                    gisel_all(rules, gisel_type_is(rules, 1, s16), gisel_scalar_wider_than(rules, 0, 32)));
     gisel_libcall(set);
 
-    gisel_libcall(float_set(float_set(gisel_rules_for(rules, G_FPTRUNC), 0), 1));
+    gisel_libcall(refuse_other_formats(float_set(gisel_rules_for(rules, G_FPTRUNC), 0), 1));
 
     for (unsigned integer = 0; integer < 2; integer++) {
         set =

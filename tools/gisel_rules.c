@@ -43,11 +43,8 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-    {"explain", explain, true},
-    {"table", table, true},
-    {"check", check, false},
-    {"prove", prove, true},
-    {"dump", dump, false},
+    {"explain", explain, true}, {"table", table, true}, {"check", check, false},
+    {"prove", prove, true},     {"dump", dump, false},
 };
 
 static const Command *read_request(Request *request, int argc, char **argv)
@@ -55,7 +52,8 @@ static const Command *read_request(Request *request, int argc, char **argv)
     const char *effort = "10", *seed = "0";
     const Option options[] = {
         {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
-        {"html", NULL, "table: write a web page (default: if the output is named *.html)", .flag = &request->as_html},
+        {"html", NULL, "table: write a web page (default: if the output is named *.html)",
+         .flag = &request->as_html},
         {"z3", "PROGRAM", "prove: the solver (default: z3); with none, only test",
          .string = &request->prove.solver},
         {"effort", "NUMBER", "prove: z3's budget for one proof; 0 is no limit (default: 10)",
@@ -68,15 +66,15 @@ static const Command *read_request(Request *request, int argc, char **argv)
         {0},
     };
     CommandLine *line = &request->line;
-    *line =
-        (CommandLine){"gisel-rules", "COMMAND [options] [arguments]",
-                      "Works on the legalization rules of a target (by default bpfel) or of a rule file.\n\n"
-                      "  explain OPCODE TYPE...          show the steps from one instruction to legal ones\n"
-                      "  table [OPCODE...] [TYPE...]     show the action and the cost for each opcode and type\n"
-                      "  check                           find holes, cycles and other faults\n"
-                      "  prove [OPCODE...] [WIDTH...]    prove that legalizing integers keeps their meaning\n"
-                      "  dump                            write the rules as a rule file",
-                      options};
+    *line = (CommandLine){
+        "gisel-rules", "COMMAND [options] [arguments]",
+        "Works on the legalization rules of a target (by default bpfel) or of a rule file.\n\n"
+        "  explain OPCODE TYPE...          show the steps from one instruction to legal ones\n"
+        "  table [OPCODE...] [TYPE...]     show the action and the cost for each opcode and type\n"
+        "  check                           find holes, cycles and other faults\n"
+        "  prove [OPCODE...] [WIDTH...]    prove that legalizing integers keeps their meaning\n"
+        "  dump                            write the rules as a rule file",
+        options};
     parse_command_line(line, argc, argv);
     line->options = NULL;
     request->prove.effort = (unsigned)parse_number(line, "effort", effort, MOST_EFFORT);

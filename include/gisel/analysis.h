@@ -1,5 +1,5 @@
-/* Looking into a module's rules: what they do to an instruction, what that costs, and what is wrong with them.
- * The module may be empty. Each function writes text to an output, whose `format` does not count. */
+/* Looking into a module's rules: what they do to an instruction, what that costs, and what is wrong with
+ * them. The module may be empty. Each function writes text to an output, whose `format` does not count. */
 #ifndef GISEL_ANALYSIS_H
 #define GISEL_ANALYSIS_H
 
@@ -8,9 +8,9 @@
 /* As a rule file that stands alone and legalizes alike, for the module's cpu and attributes. */
 GISEL_API bool gisel_rules_dump(gisel_rules *rules, const gisel_output *output);
 
-/* The tree of steps from one instruction down to legal ones, and the MIR that results. The words are an opcode,
- * its types and details, as in {"G_LOAD", "s32", "p0", "align=1"}. An instruction that cannot be legalized is
- * explained too; `is_legalized`, which may be NULL, tells the two apart. */
+/* The tree of steps from one instruction down to legal ones, and the MIR that results. The words are an
+ * opcode, its types and details, as in {"G_LOAD", "s32", "p0", "align=1"}. An instruction that cannot be
+ * legalized is explained too; `is_legalized`, which may be NULL, tells the two apart. */
 GISEL_API bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t count,
                                    const gisel_output *output, bool *is_legalized);
 
@@ -24,9 +24,11 @@ typedef struct gisel_table_options {
 } gisel_table_options;
 
 /* Opcodes against types, with the first action and the size of the final expansion. */
-GISEL_API bool gisel_rules_table(gisel_rules *rules, const gisel_table_options *options, const gisel_output *output);
+GISEL_API bool gisel_rules_table(gisel_rules *rules, const gisel_table_options *options,
+                                 const gisel_output *output);
 
-/* Describes each fault of the rules. Finding some is no failure: `fault_count`, which may be NULL, has their number. */
+/* Describes each fault of the rules. Finding some is no failure: `fault_count`, which may be NULL, has their
+ * number. */
 GISEL_API bool gisel_rules_check(gisel_rules *rules, const gisel_output *output, size_t *fault_count);
 
 /* From now on the legalizer writes each of its steps to `output`, which is copied. NULL ends that. */

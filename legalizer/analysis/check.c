@@ -21,8 +21,14 @@ typedef enum FaultKind {
     FAULT_UNSELECTABLE,
 } FaultKind;
 
-static const char *const fault_names[] = {"hole", "unreachable rule", "unconstrained type index", "invalid mutation",
-                                          "not implemented", "invalid result", "cycle", "cannot be selected"};
+static const char *const fault_names[] = {"hole",
+                                          "unreachable rule",
+                                          "unconstrained type index",
+                                          "invalid mutation",
+                                          "not implemented",
+                                          "invalid result",
+                                          "cycle",
+                                          "cannot be selected"};
 
 /* One stands for all of its kind with the same culprit: a rule, a set, or an opcode without one. */
 typedef struct Fault {
@@ -58,7 +64,8 @@ static void add_fault(Checker *checker, FaultKind kind, const void *culprit, Rul
     const uint64_t key[] = {kind, (uintptr_t)culprit};
     TableEntry *entry = entry_for(checker, &checker->faults_by_culprit, key, sizeof key);
     if (entry && !entry->value) {
-        Fault fault = {kind, place, text_copy(&checker->arena, text_of(buffer_string(&checker->text))), checker->faults.count};
+        Fault fault = {kind, place, text_copy(&checker->arena, text_of(buffer_string(&checker->text))),
+                       checker->faults.count};
         entry->value = arena_duplicate(&checker->arena, &fault, sizeof fault);
         ARRAY_PUSH(&checker->arena, checker->faults, entry->value);
     }
@@ -99,7 +106,8 @@ static void report_hole(Checker *checker, const Story *story, const Query *query
 static const Rule *culprit_of_cycle(const StoryNode *node)
 {
     const Rule *culprit = NULL;
-    for (uint32_t least_depth = node->event.depth / 2; node && node->event.depth >= least_depth; node = node->parent)
+    for (uint32_t least_depth = node->event.depth / 2; node && node->event.depth >= least_depth;
+         node = node->parent)
         if (node->event.step.rule && (!culprit || node->event.step.rule->number < culprit->number))
             culprit = node->event.step.rule;
     return culprit;
@@ -111,7 +119,9 @@ static void report_failure(Checker *checker, const Story *story)
     Buffer *text = &checker->text;
     const StoryNode *node = story->failed;
     Failure failure = node ? node->event.failure : FAILURE_NONE;
-    const Rule *rule = failure == FAILURE_CYCLE ? culprit_of_cycle(node) : node ? node->event.step.rule : NULL;
+    const Rule *rule = failure == FAILURE_CYCLE ? culprit_of_cycle(node)
+                       : node                   ? node->event.step.rule
+                                                : NULL;
     bool is_template = rule && rule->phrase->named && rule->phrase->named->template;
     if (failure == FAILURE_NO_RULE) {
         report_hole(checker, story, &node->query);
@@ -121,14 +131,17 @@ static void report_failure(Checker *checker, const Story *story)
         put_string(text, " of ");
         put_query(text, &node->query);
         put_origin(checker, story, &node->query);
-        add_fault(checker, failure == FAILURE_NOT_IMPLEMENTED ? FAULT_NOT_IMPLEMENTED : FAULT_INVALID_MUTATION, rule, rule->place);
+        add_fault(checker,
+                  failure == FAILURE_NOT_IMPLEMENTED ? FAULT_NOT_IMPLEMENTED : FAULT_INVALID_MUTATION, rule,
+                  rule->place);
     } else if (!node || failure == FAILURE_CYCLE || (failure == FAILURE_REFUSED && is_template)) {
         const char *advice = failure == FAILURE_CYCLE ? strstr(story->probe.error.data, "; ") : NULL;
         const RuleSet *set = first_set(checker->rules, story->query.opcode);
         rule = rule ? rule : rules_answer(checker->rules, &story->query).rule;
         put_query(text, &story->query);
         put_format(text, ": %s", advice ? advice + 2 : story->probe.error.data);
-        add_fault(checker, advice ? FAULT_CYCLE : FAULT_INVALID_RESULT, rule ? (const void *)rule : set, rule ? rule->place : set->place);
+        add_fault(checker, advice ? FAULT_CYCLE : FAULT_INVALID_RESULT, rule ? (const void *)rule : set,
+                  rule ? rule->place : set->place);
     }
 }
 
@@ -177,10 +190,11 @@ static bool is_constrained(Checker *checker, const Query *query, const Rule *rul
         for (size_t i = 0; i < COUNT_OF(odd_sizes) && !(rule->phrase->indices_used >> index & 1); i++) {
             Query odd = *query;
             odd.types[index] = type_with_element_bits(odd.types[index], odd_sizes[i]);
-            if (!type_suits_index(odd.opcode, index, odd.types[index]) || rules_answer(checker->rules, &odd).rule != rule ||
-                !is_valid(checker, &odd))
+            if (!type_suits_index(odd.opcode, index, odd.types[index]) ||
+                rules_answer(checker->rules, &odd).rule != rule || !is_valid(checker, &odd))
                 continue;
-            put_format(&checker->text, "%s does not test type %u, and so accepts ", rule->written->word->name, index);
+            put_format(&checker->text, "%s does not test type %u, and so accepts ", rule->written->word->name,
+                       index);
             put_query(&checker->text, &odd);
             add_fault(checker, FAULT_UNCONSTRAINED, rule, rule->place);
             return false;
@@ -195,14 +209,16 @@ static bool run_probe(Checker *checker, const Query *query, Step step)
     bool is_legal = step.action == GISEL_LEGAL && step.rule, is_phi = query->opcode == G_PHI;
     if (is_legal && !is_valid(checker, query))
         return false;
-    if (is_legal && (!is_constrained(checker, query, step.rule) || (checker->select && !is_phi && !can_be_selected(checker, query, step.rule))))
+    if (is_legal && (!is_constrained(checker, query, step.rule) ||
+                     (checker->select && !is_phi && !can_be_selected(checker, query, step.rule))))
         return true;
     Story story;
     bool is_built = story_begin(&story, &checker->prober, &(Subject){*query});
     checker->probe_count += is_built;
     if (is_built && !story.is_legalized)
         report_failure(checker, &story);
-    else if (is_built && checker->select && step.rule && (step.action == GISEL_CUSTOM || (is_legal && is_phi)))
+    else if (is_built && checker->select && step.rule &&
+             (step.action == GISEL_CUSTOM || (is_legal && is_phi)))
         check_selection(checker, story.probe.function, query, step.rule);
     story_end(&story);
     return is_built;
@@ -217,8 +233,9 @@ static void consider(Checker *checker, const Query *query)
     uint64_t keys[MOST_TYPE_INDICES][6];
     bool is_new = step.action == GISEL_LEGAL;
     for (unsigned i = 0; i < MOST_TYPE_INDICES; i++) {
-        const uint64_t key[] = {(uintptr_t)step.rule, query->opcode * MOST_TYPE_INDICES + i, query->types[i],
-                                query->memory_type, query->alignment_bits, query->ordering};
+        const uint64_t key[] = {(uintptr_t)step.rule,  query->opcode * MOST_TYPE_INDICES + i,
+                                query->types[i],       query->memory_type,
+                                query->alignment_bits, query->ordering};
         memcpy(keys[i], key, sizeof key);
         is_new |= !table_find(&checker->tried, (Text){(const char *)key, sizeof key});
     }
@@ -254,7 +271,9 @@ static void consider_accesses(Checker *checker, const Query *query, const Sample
     if (!opcode_access_count(opcode)) {
         consider(checker, query);
     } else if (opcode >= G_MEMCPY && opcode <= G_BZERO) {
-        consider_access(checker, *query, s8, 1, ORDERING_NONE);
+        uint32_t length = type_bits(query->types[opcode_type_index_count(opcode) - 1]);
+        if (length == 32 || length == 64 || length == type_bits(value))
+            consider_access(checker, *query, s8, 1, ORDERING_NONE);
     } else if (opcode_is(opcode, LOADS) && opcode_is(opcode, STORES)) {
         consider_access(checker, *query, value, 0, ORDERING_MONOTONIC);
     } else if (query_makes_sense(query)) {
@@ -285,7 +304,8 @@ static void choose_types(const Checker *checker, Opcode opcode, const Samples *n
     sample_add(types, pointer);
     if (opcode == G_ADDRSPACE_CAST)
         sample_add(types, layout_pointer_type(&module->layout, 1));
-    const Type vectors[] = {vector_type(2, s32), vector_type(4, s32), vector_type(3, s8), vector_type(2, s64), vector_type(2, pointer)};
+    const Type vectors[] = {vector_type(2, s32), vector_type(4, s32), vector_type(3, s8), vector_type(2, s64),
+                            vector_type(2, pointer)};
     for (size_t i = 0; checker->has_vectors && i < COUNT_OF(vectors); i++)
         sample_add(types, vectors[i]);
     for (uint32_t i = 0; i < named->types.count; i++)
@@ -306,7 +326,8 @@ static void probe_opcode(Checker *checker, Opcode opcode)
         for (uint32_t i = 0; index < opcode_type_index_count(opcode) && i < all.count; i++) {
             Type type = all.items[i];
             if (type_suits_index(opcode, index, type) &&
-                (!is_flag_index(opcode, index) || type_element(type) == s1 || sample_is_in(&named.types, type)))
+                (!is_flag_index(opcode, index) || type_element(type) == s1 ||
+                 sample_is_in(&named.types, type)))
                 sample_add(&types[index], type);
         }
         if (index >= opcode_type_index_count(opcode))
@@ -315,7 +336,9 @@ static void probe_opcode(Checker *checker, Opcode opcode)
     for (uint32_t i = 0; i < types[0].count; i++)
         for (uint32_t j = 0; j < types[1].count; j++)
             for (uint32_t k = 0; k < types[2].count; k++)
-                consider_accesses(checker, &(Query){{types[0].items[i], types[1].items[j], types[2].items[k]}, .opcode = (uint16_t)opcode},
+                consider_accesses(checker,
+                                  &(Query){{types[0].items[i], types[1].items[j], types[2].items[k]},
+                                           .opcode = (uint16_t)opcode},
                                   &named.memory_bits);
     checker->opcode_count++;
 }
@@ -328,14 +351,16 @@ static bool speaks_of_vectors(const Rules *rules)
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++) {
         FOR_EACH_RULE (at, rules, opcode) {
             samples_of_phrase(&samples, rules->module, at.rule->phrase);
-            if (samples.lanes.count || at.rule->action == GISEL_FEWER_ELEMENTS || at.rule->action == GISEL_MORE_ELEMENTS)
+            if (samples.lanes.count || at.rule->action == GISEL_FEWER_ELEMENTS ||
+                at.rule->action == GISEL_MORE_ELEMENTS)
                 return true;
         }
     }
     return false;
 }
 
-/* A layer is meant to hide rules below it, so each is looked at alone. A pair is reached if either of its rules is. */
+/* A layer is meant to hide rules below it, so each is looked at alone. A pair is reached if either of its
+ * rules is. */
 static void find_unreachable_rules(Checker *checker, const Layer *layer, bool *reached)
 {
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
@@ -349,7 +374,8 @@ static void find_unreachable_rules(Checker *checker, const Layer *layer, bool *r
                 is_reached |= reached[(rule = rule->next)->number];
             if (is_reached)
                 continue;
-            put_format(&checker->text, "no instruction that comes as far as %s matches it", rule->written->word->name);
+            put_format(&checker->text, "no instruction that comes as far as %s matches it",
+                       rule->written->word->name);
             add_fault(checker, FAULT_UNREACHABLE, rule, rule->place);
         }
     }
@@ -371,25 +397,31 @@ static void put_faults(Checker *checker, Buffer *out)
         qsort((void *)checker->faults.items, count, sizeof(Fault *), compare_faults);
     for (uint32_t i = 0; i < count; i++) {
         const Fault *fault = checker->faults.items[i];
-        put_format(out, "%s:%u: %s: %.*s", fault->place.file, fault->place.line, fault_names[fault->kind], TEXT_FORMAT(fault->text));
+        put_format(out, "%s:%u: %s: %.*s", fault->place.file, fault->place.line, fault_names[fault->kind],
+                   TEXT_FORMAT(fault->text));
         if (fault->cases > 1)
             put_format(out, " (and %u more case%s)", fault->cases - 1, plural(fault->cases - 1));
         put_char(out, '\n');
     }
-    put_format(out, "%u fault%s in the rules of %u opcode%s, tried on %u instruction%s%s\n", count, plural(count),
-               checker->opcode_count, plural(checker->opcode_count), checker->probe_count, plural(checker->probe_count),
-               checker->has_vectors ? "" : " without vectors");
+    put_format(out, "%u fault%s in the rules of %u opcode%s, tried on %u instruction%s%s\n", count,
+               plural(count), checker->opcode_count, plural(checker->opcode_count), checker->probe_count,
+               plural(checker->probe_count), checker->has_vectors ? "" : " without vectors");
 }
 
 size_t check_rules(Rules *rules, SelectFunction *select, Buffer *out)
 {
     Context *context = out->context;
-    Checker checker = {rules, select, .holding_all = rules_create(rules->module), .arena = arena_make(context),
-                       .text = buffer_make(context), .has_vectors = speaks_of_vectors(rules)};
+    Checker checker = {rules,
+                       select,
+                       .holding_all = rules_create(rules->module),
+                       .arena = arena_make(context),
+                       .text = buffer_make(context),
+                       .has_vectors = speaks_of_vectors(rules)};
     gisel_always_legal(gisel_rules_for(checker.holding_all, G_IMPLICIT_DEF));
     bool *reached = ARENA_ARRAY(&checker.arena, bool, rules->rule_count + 1);
     if (prober_open(&checker.prober, rules->module, rules)) {
-        for (const Layer *layer = rules->top; layer && (layer != rules->built_in || layer == rules->top); layer = layer->below)
+        for (const Layer *layer = rules->top; layer && (layer != rules->built_in || layer == rules->top);
+             layer = layer->below)
             find_unreachable_rules(&checker, layer, reached);
         for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
             if (first_set(rules, opcode))

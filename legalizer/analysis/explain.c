@@ -61,7 +61,8 @@ static void condense(StoryNode *node)
     struct {
         Query query;
         uint64_t rule, kind, children;
-    } summary = {node->query, node->event.step.rule ? node->event.step.rule->number + 1 : 0, node->event.kind};
+    } summary = {node->query, node->event.step.rule ? node->event.step.rule->number + 1 : 0,
+                 node->event.kind};
     StoryNode *child = node->first;
     node->first = NULL;
     for (StoryNode *next; child; child = next) {
@@ -77,7 +78,8 @@ static void condense(StoryNode *node)
             *link = child;
     }
     for (child = node->first; child; child = child->next)
-        summary.children = XXH3_64bits_withSeed(&child->digest, sizeof child->digest, summary.children + child->occurrences);
+        summary.children =
+            XXH3_64bits_withSeed(&child->digest, sizeof child->digest, summary.children + child->occurrences);
     node->digest = XXH3_64bits(&summary, sizeof summary);
     node->occurrences = 1;
 }
@@ -140,7 +142,9 @@ static void put_calls_left(Buffer *out, Rules *rules, const Function *function)
             if (!opcode_has_rules(instruction->opcode))
                 continue;
             Query query = query_of(function, instruction);
-            const char *name = rules_answer(rules, &query).action == GISEL_LIBCALL ? libcall_name(function, instruction) : NULL;
+            const char *name = rules_answer(rules, &query).action == GISEL_LIBCALL
+                                   ? libcall_name(function, instruction)
+                                   : NULL;
             if (name && name != last) {
                 put_query(out, &query);
                 put_format(out, " stands for a call of %s\n", last = name);
@@ -152,7 +156,8 @@ static void put_calls_left(Buffer *out, Rules *rules, const Function *function)
 void put_story(Buffer *out, Story *story, uint32_t most_lines)
 {
     Probe *probe = &story->probe;
-    Teller teller = {out, buffer_make(out->context), story->failed && story->failed->event.failure == FAILURE_CYCLE};
+    Teller teller = {out, buffer_make(out->context),
+                     story->failed && story->failed->event.failure == FAILURE_CYCLE};
     size_t start = out->length;
     if (story->root) {
         condense(story->root);
@@ -182,7 +187,8 @@ static bool read_integer(Rules *rules, Text key, Text text, int64_t *value)
     bool is_negative = text_starts_with(text, "-");
     uint64_t magnitude = 0;
     if (!text_to_unsigned(text_drop(text, is_negative), &magnitude))
-        return rules_fail(rules, "%.*s takes a decimal number, not '%.*s'", TEXT_FORMAT(key), TEXT_FORMAT(text));
+        return rules_fail(rules, "%.*s takes a decimal number, not '%.*s'", TEXT_FORMAT(key),
+                          TEXT_FORMAT(text));
     *value = (int64_t)(is_negative ? 0 - magnitude : magnitude);
     return true;
 }
@@ -208,8 +214,9 @@ static bool read_detail(Rules *rules, Text value, Subject *subject)
     const Shape *shape = opcode_shape(opcode);
     if (key <= ORDERING    ? !opcode_access_count(opcode)
         : key == CONDITION ? !has_slot(opcode, SLOT_PREDICATE)
-        : key == IMMEDIATE ? !has_slot(opcode, SLOT_IMMEDIATE) && !has_slot(opcode, SLOT_INTEGER)
-                           : shape->slot_count <= shape->def_count || shape->slots[shape->slot_count - 1] > SLOT_T2)
+        : key == IMMEDIATE
+            ? !has_slot(opcode, SLOT_IMMEDIATE) && !has_slot(opcode, SLOT_INTEGER)
+            : shape->slot_count <= shape->def_count || shape->slots[shape->slot_count - 1] > SLOT_T2)
         return rules_fail(rules, "%s takes no %s=", shared_opcodes[opcode].name.data, keys[key]);
     int64_t number = 0;
     Condition condition = ICMP_EQ;
@@ -217,12 +224,15 @@ static bool read_detail(Rules *rules, Text value, Subject *subject)
     case MEMORY: return (query->memory_type = read_type_text(rules, value));
     case ORDERING:
         query->ordering = (uint8_t)ordering_named(value);
-        return ordering_word(query->ordering) || rules_fail(rules, "'%.*s' is no ordering, such as acquire or seq_cst", TEXT_FORMAT(value));
+        return ordering_word(query->ordering) ||
+               rules_fail(rules, "'%.*s' is no ordering, such as acquire or seq_cst", TEXT_FORMAT(value));
     case CONDITION:
         subject->has_immediate = condition_from_name(value, opcode == G_FCMP, &condition);
         subject->immediate = condition;
-        return subject->has_immediate || rules_fail(rules, "'%.*s' is no condition of %s", TEXT_FORMAT(value), shared_opcodes[opcode].name.data);
-    case IMMEDIATE: return subject->has_immediate = read_integer(rules, nearest.written, value, &subject->immediate);
+        return subject->has_immediate || rules_fail(rules, "'%.*s' is no condition of %s", TEXT_FORMAT(value),
+                                                    shared_opcodes[opcode].name.data);
+    case IMMEDIATE:
+        return subject->has_immediate = read_integer(rules, nearest.written, value, &subject->immediate);
     default: break;
     }
     if (!read_integer(rules, nearest.written, value, &number))
@@ -233,7 +243,8 @@ static bool read_detail(Rules *rules, Text value, Subject *subject)
     }
     query->alignment_bits = 8 * (uint32_t)number;
     return (number <= LIMIT_VALUE_BITS && number > 0 && is_power_of_two((uint64_t)number)) ||
-           rules_fail(rules, "align takes a number of bytes that is a power of two, up to %d", LIMIT_VALUE_BITS);
+           rules_fail(rules, "align takes a number of bytes that is a power of two, up to %d",
+                      LIMIT_VALUE_BITS);
 }
 
 static bool read_subject(Prober *prober, const char *const *words, size_t count, Subject *subject)
@@ -252,7 +263,8 @@ static bool read_subject(Prober *prober, const char *const *words, size_t count,
             if (!read_detail(rules, text_of(words[i]), subject))
                 return false;
         } else if (given == wanted) {
-            return rules_fail(rules, "%s has %u type%s, one for each type index", words[0], wanted, plural(wanted));
+            return rules_fail(rules, "%s has %u type%s, one for each type index", words[0], wanted,
+                              plural(wanted));
         } else if (!(query->types[given++] = read_type_text(rules, text_of(words[i])))) {
             return false;
         }
@@ -263,11 +275,12 @@ static bool read_subject(Prober *prober, const char *const *words, size_t count,
         query->types[principal_index(opcode, lone)] = lone;
     }
     return complete_subject(prober, subject) || given == wanted ||
-           rules_fail(rules, "%s has %u types, and no usual ones go with these; give them all", words[0], wanted);
+           rules_fail(rules, "%s has %u types, and no usual ones go with these; give them all", words[0],
+                      wanted);
 }
 
-bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t count, const gisel_output *output,
-                         bool *is_legalized)
+bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t count,
+                         const gisel_output *output, bool *is_legalized)
 {
     if (!begin_analysis(rules))
         return false;

@@ -22,8 +22,8 @@ typedef struct Story {
     bool is_legalized;
 } Story;
 
-/* Builds and legalizes a probe. False if the subject is no valid instruction; the probe's `error` says why. End the
- * story in either case. */
+/* Builds and legalizes a probe. False if the subject is no valid instruction; the probe's `error` says why.
+ * End the story in either case. */
 bool story_begin(Story *story, Prober *prober, const Subject *subject);
 void story_end(Story *story);
 /* The tree, and then the MIR or the error. Each of the two is cut after `most_lines`. */

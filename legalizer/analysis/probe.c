@@ -217,6 +217,7 @@ static Operand other_operand(Function *function, const Query *query, Block *next
         ARRAY_PUSH(arena, function->constant_pool, (PoolConstant){TEXT("i32 0"), zeros, sizeof zeros, 4});
         return index_operand(OPERAND_CONSTANT_POOL, 0);
     case G_BLOCK_ADDR:
+        function->first->ir_name = TEXT("0");
         return (Operand){.kind = OPERAND_BLOCK_ADDRESS,
                          .label =
                              arena_duplicate(arena, &(Label){function->symbol, TEXT("0")}, sizeof(Label))};
@@ -302,7 +303,7 @@ static Instruction *build_subject(Probe *probe, Builder *b, const Subject *subje
         last_source = instruction_slot(&outline, i) <= SLOT_T2 ? i : last_source;
 
     Block *next = opcode_is(query->opcode, TERMINATES) ? block_create(function, NULL) : NULL;
-    Instruction *instruction = instruction_create(function, query->opcode, count);
+    Instruction *instruction = instruction_create(function, query->opcode, count + 1);
     for (uint32_t i = 0; i < count && !function->context->failed; i++) {
         Slot slot = instruction_slot(&outline, i);
         if (slot == SLOT_PREDICATE)
@@ -325,6 +326,8 @@ static Instruction *build_subject(Probe *probe, Builder *b, const Subject *subje
         else
             add_use(function, instruction, receive(probe, b, query->types[slot]));
     }
+    if (query->opcode == G_VASTART) /* The address of the first variadic argument. */
+        add_register(function, instruction, receive(probe, b, query->types[0]), IS_IMPLICIT);
     instruction->flags = subject->flags;
     instruction_insert(instruction, b->block, NULL);
     attach_accesses(function, instruction, query);

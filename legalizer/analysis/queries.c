@@ -22,6 +22,12 @@ static bool is_whole_bytes(Type type)
     return type_bits(type) >= 8 && is_power_of_two(type_bits(type));
 }
 
+static bool extends_memory(Opcode opcode)
+{
+    return opcode == G_SEXTLOAD || opcode == G_ZEXTLOAD || opcode == G_INDEXED_SEXTLOAD ||
+           opcode == G_INDEXED_ZEXTLOAD;
+}
+
 static bool floats_make_sense(const Query *query)
 {
     Opcode opcode = query->opcode;
@@ -39,7 +45,8 @@ bool query_makes_sense(const Query *query)
     for (unsigned i = 0; i < opcode_type_index_count(opcode); i++) {
         Type type = query->types[i];
         bool has_other_lanes = type_with_element(type, NO_TYPE) != type_with_element(first, NO_TYPE);
-        if (!type_suits_index(opcode, i, type) || (opcode_is(opcode, LANEWISE) && has_other_lanes && type_is_vector(type)))
+        if (!type_suits_index(opcode, i, type) ||
+            (opcode_is(opcode, LANEWISE) && has_other_lanes && type_is_vector(type)))
             return false;
     }
     if ((opcode_is(opcode, FLOATING) || opcode == G_FCONSTANT) && !floats_make_sense(query))
@@ -48,11 +55,15 @@ bool query_makes_sense(const Query *query)
         return is_whole_bytes(first);
     if (opcode >= G_VECREDUCE_ADD && opcode <= G_VECREDUCE_FMINIMUM)
         return type_is_vector(second) && first == type_element(second);
+    Type memory = query->memory_type ? query->memory_type : first;
+    if (opcode >= G_INDEXED_LOAD && opcode <= G_INDEXED_STORE)
+        return type_is_scalar(query->types[2]) &&
+               (!extends_memory(opcode) || type_bits(memory) < type_bits(first));
     switch (opcode) {
     case G_BSWAP: return type_element_bits(first) % 16 == 0;
     case G_MEMSET: return second == s8;
     case G_SHUFFLE_VECTOR: return type_is_vector(first) && type_is_vector(second);
-    default: return !query->ordering || (is_whole_bytes(query->memory_type) && !type_is_vector(first));
+    default: return !query->ordering || (is_whole_bytes(memory) && !type_is_vector(first));
     }
 }
 
@@ -77,15 +88,30 @@ static Type candidate(const Module *module, Opcode opcode, unsigned index, Type 
     Type element = type_element(known), shape = opcode_is(opcode, LANEWISE) ? known : NO_TYPE;
     Type pointer = module_pointer_type(module), offset = layout_index_type(&module->layout, pointer);
     bool is_position = index == 2 || opcode == G_PTR_ADD || opcode == G_PTRMASK || type_is_pointer(element);
-    bool is_integer = opcode_is(opcode, FLOATING) && opcode_is(opcode, LANEWISE) && !(float_indices(opcode) >> index & 1);
+    bool is_integer =
+        opcode_is(opcode, FLOATING) && opcode_is(opcode, LANEWISE) && !(float_indices(opcode) >> index & 1);
     uint32_t bits = type_bits(known);
     if (is_flag_index(opcode, index))
-        return number ? NO_TYPE : opcode == G_VECTOR_COMPRESS ? type_of_condition(known) : type_with_element(shape, s1);
-    const Type elements[] = {is_position ? offset : is_integer ? s32 : element, pointer, s32, s8, s16, s64, s128, s1,
+        return number                        ? NO_TYPE
+               : opcode == G_VECTOR_COMPRESS ? type_of_condition(known)
+                                             : type_with_element(shape, s1);
+    const Type elements[] = {is_position  ? offset
+                             : is_integer ? s32
+                                          : element,
+                             pointer,
+                             s32,
+                             s8,
+                             s16,
+                             s64,
+                             s128,
+                             s1,
                              layout_pointer_type(&module->layout, 1)};
-    const Type wholes[] = {element, vector_type(type_lanes(known) / 2, element), vector_type(2 * MIN(type_lanes(known), 1024), element),
-                           type_is_vector(known) ? scalar_type(bits) : vector_type(2, scalar_type(bits / 2)), known};
-    return number < COUNT_OF(elements) ? type_with_element(shape, elements[number]) : wholes[number - COUNT_OF(elements)];
+    const Type wholes[] = {element, vector_type(type_lanes(known) / 2, element),
+                           vector_type(2 * MIN(type_lanes(known), 1024), element),
+                           type_is_vector(known) ? scalar_type(bits) : vector_type(2, scalar_type(bits / 2)),
+                           known};
+    return number < COUNT_OF(elements) ? type_with_element(shape, elements[number])
+                                       : wholes[number - COUNT_OF(elements)];
 }
 
 static bool can_be_built(Prober *prober, const Subject *subject)
@@ -116,8 +142,7 @@ bool complete_subject(Prober *prober, Subject *subject)
 {
     Query *query = &subject->query;
     Type known = query->types[0] ? query->types[0] : query->types[1] ? query->types[1] : query->types[2];
-    bool extends = query->opcode == G_SEXTLOAD || query->opcode == G_ZEXTLOAD;
-    if (extends && !query->memory_type)
+    if (extends_memory(query->opcode) && !query->memory_type)
         query->memory_type = type_with_element(known, s8);
     return complete_from(prober, subject, 0, known ? known : prober->word);
 }

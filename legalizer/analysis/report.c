@@ -27,7 +27,8 @@ bool deliver_text(Buffer *text, const gisel_output *given)
 static void put_access(Buffer *out, const Query *query)
 {
     Opcode opcode = query->opcode;
-    bool is_bulk = opcode >= G_MEMCPY && opcode <= G_BZERO, is_update = opcode_is(opcode, LOADS) && opcode_is(opcode, STORES);
+    bool is_bulk = opcode >= G_MEMCPY && opcode <= G_BZERO,
+         is_update = opcode_is(opcode, LOADS) && opcode_is(opcode, STORES);
     if (!is_bulk && query->memory_type != query->types[opcode == G_INDEXED_STORE]) {
         put_string(out, " memory=");
         print_type(out, query->memory_type);
@@ -70,9 +71,11 @@ void put_rule(Buffer *out, const Rule *rule)
 
 void put_event(Buffer *out, const Event *event)
 {
-    static const char *const failures[] = {
-        [FAILURE_INVALID_MUTATION] = "an invalid mutation", [FAILURE_NOT_IMPLEMENTED] = "not implemented",
-        [FAILURE_REFUSED] = "refused", [FAILURE_CYCLE] = "a cycle", [FAILURE_TOO_LARGE] = "too large"};
+    static const char *const failures[] = {[FAILURE_INVALID_MUTATION] = "an invalid mutation",
+                                           [FAILURE_NOT_IMPLEMENTED] = "not implemented",
+                                           [FAILURE_REFUSED] = "refused",
+                                           [FAILURE_CYCLE] = "a cycle",
+                                           [FAILURE_TOO_LARGE] = "too large"};
     put_query(out, event->query);
     put_string(out, ": ");
     if (event->step.rule) {
@@ -81,7 +84,9 @@ void put_event(Buffer *out, const Event *event)
         put_rule(out, event->step.rule);
         put_char(out, ')');
     } else {
-        put_string(out, event->failure == FAILURE_NO_RULE ? "no rule matches" : event->kind == EVENT_LEGAL ? "legal" : "combined");
+        put_string(out, event->failure == FAILURE_NO_RULE ? "no rule matches"
+                        : event->kind == EVENT_LEGAL      ? "legal"
+                                                          : "combined");
     }
     if (failures[event->failure])
         put_format(out, ": %s", failures[event->failure]);

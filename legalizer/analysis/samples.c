@@ -84,7 +84,8 @@ static void surround(SampleList *list, const uint64_t *usual, size_t usual_count
 {
     for (uint32_t i = 0, count = list->count; i < count; i++) {
         uint64_t value = list->items[i], above = next_power_of_two(value + 1);
-        const uint64_t near[] = {value - 1, value + 1, next_power_of_two(value) / 2, above, 2 * value, 3 * value};
+        const uint64_t near[] = {value - 1, value + 1, next_power_of_two(value) / 2,
+                                 above,     2 * value, 3 * value};
         for (size_t j = 0; j < COUNT_OF(near); j++)
             if (near[j] && near[j] <= LIMIT_VALUE_BITS)
                 sample_add(list, near[j]);
@@ -162,11 +163,18 @@ static Query nth_query(Opcode opcode, const SampleList *axes, uint64_t number)
         }
     }
     uint32_t bits = (uint32_t)values[MEMORY_AXIS], alignment = (uint32_t)values[ALIGNMENT_AXIS];
-    return (Query){{values[0], values[1], values[2]}, bits ? scalar_type(bits) : NO_TYPE, alignment,
-                   (uint8_t)values[ORDERING_AXIS], 0, (uint16_t)opcode, bits, alignment};
+    return (Query){{values[0], values[1], values[2]},
+                   bits ? scalar_type(bits) : NO_TYPE,
+                   alignment,
+                   (uint8_t)values[ORDERING_AXIS],
+                   0,
+                   (uint16_t)opcode,
+                   bits,
+                   alignment};
 }
 
-/* A callback may say anything, and a conditional rule may be absent, so neither keeps later rules from being reached. */
+/* A callback may say anything, and a conditional rule may be absent, so neither keeps later rules from being
+ * reached. */
 static uint32_t mark_first_match(const RuleSet *set, const Query *query, bool *reached)
 {
     uint32_t newly = 0;

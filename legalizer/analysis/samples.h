@@ -1,5 +1,5 @@
-/* There are too many types to try all. Rules change their answer only at the types and numbers that they name, so
- * those, their neighbours and a few usual ones stand for the rest. */
+/* There are too many types to try all. Rules change their answer only at the types and numbers that they
+ * name, so those, their neighbours and a few usual ones stand for the rest. */
 #ifndef LEGALIZER_ANALYSIS_SAMPLES_H
 #define LEGALIZER_ANALYSIS_SAMPLES_H
 
@@ -26,8 +26,8 @@ void sample_add_type(SampleList *list, Type type);
 /* Adds what a phrase and its parts name. */
 void samples_of_phrase(Samples *samples, const Module *module, const Phrase *phrase);
 
-/* Sets `reached[rule->number]` for each rule of the set that some instruction with this opcode comes to, if it is
- * tried from the set's first rule. In doubt a rule counts as reached. */
+/* Sets `reached[rule->number]` for each rule of the set that some instruction with this opcode comes to, if
+ * it is tried from the set's first rule. In doubt a rule counts as reached. */
 void mark_reached_rules(const Rules *rules, const RuleSet *set, Opcode opcode, bool *reached);
 
 #endif

@@ -22,22 +22,27 @@ static const char page_start[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<style>\n"
     ":root { color-scheme: light dark; font: 14px/1.4 system-ui, sans-serif }\n"
-    "body { margin: 0; height: 100vh; display: grid; grid-template: auto minmax(0, 1fr) / auto minmax(0, 1fr) }\n"
+    "body { margin: 0; height: 100vh; display: grid; grid-template: auto minmax(0, 1fr) / auto minmax(0, "
+    "1fr) }\n"
     "header { grid-column: 1 / 3; padding: .7em 1em; border-bottom: 1px solid #8886 }\n"
     "h1 { font-size: 1.25em; margin: 0 } header p { margin: .2em 0 0 }\n"
-    "main { overflow: auto; max-width: 62vw } aside { overflow: auto; padding: 0 1em; border-left: 1px solid #8886 }\n"
+    "main { overflow: auto; max-width: 62vw } aside { overflow: auto; padding: 0 1em; border-left: 1px solid "
+    "#8886 }\n"
     "table { border-spacing: 2px } th, pre, h2 { font-family: ui-monospace, monospace }\n"
     "th { font-weight: normal; font-size: .9em; text-align: left; padding: .2em .5em; white-space: nowrap }\n"
     "thead th { position: sticky; top: 0; background: Canvas; font-weight: bold; text-align: center }\n"
     "td { padding: 0; text-align: center; white-space: nowrap; font-size: .9em }\n"
-    "td a { display: block; padding: .2em .45em; color: inherit; text-decoration: none; border-radius: 3px }\n"
+    "td a { display: block; padding: .2em .45em; color: inherit; text-decoration: none; border-radius: 3px "
+    "}\n"
     "td a:hover, td a:focus { outline: 2px solid CanvasText }\n"
     ".legal { background: #2a55 } .widen { background: #39f4 } .narrow { background: #fb04 }\n"
-    ".more, .fewer, .bitcast { background: #1cc4 } .lower { background: #a6f4 } .libcall { background: #f705 }\n"
+    ".more, .fewer, .bitcast { background: #1cc4 } .lower { background: #a6f4 } .libcall { background: #f705 "
+    "}\n"
     ".custom { background: #f6b4 } .refused { background: #8883 } .fails { background: #f227 }\n"
     "h2 { font-size: 1.1em } pre { font-size: .85em }\n"
     "section:not(:target), :target ~ p { display: none }\n"
-    "@media (max-width: 60em) { body { grid-template: auto 1fr 1fr / minmax(0, 1fr) } header { grid-column: 1 }\n"
+    "@media (max-width: 60em) { body { grid-template: auto 1fr 1fr / minmax(0, 1fr) } header { grid-column: "
+    "1 }\n"
     "  main { max-width: none } aside { border-top: 1px solid #8886 } }\n"
     "</style>\n";
 
@@ -47,7 +52,10 @@ static void put_escaped(Buffer *out, Text text)
 {
     for (size_t i = 0; i < text.length; i++) {
         char character = text.data[i];
-        const char *entity = character == '<' ? "&lt;" : character == '>' ? "&gt;" : character == '&' ? "&amp;" : NULL;
+        const char *entity = character == '<'   ? "&lt;"
+                             : character == '>' ? "&gt;"
+                             : character == '&' ? "&amp;"
+                                                : NULL;
         if (entity)
             put_string(out, entity);
         else
@@ -78,11 +86,13 @@ static void end_row(Sheet *sheet)
 
 static const char *verdict_of(const Story *story)
 {
-    static const char *const actions[] = {"legal", "widen", "narrow", "more", "fewer", "bitcast", "lower", "libcall", "custom"};
+    static const char *const actions[] = {"legal",   "widen", "narrow",  "more",  "fewer",
+                                          "bitcast", "lower", "libcall", "custom"};
     Failure failure = story->failed ? story->failed->event.failure : FAILURE_NONE;
     if (!story->is_legalized)
         return failure == FAILURE_UNSUPPORTED || failure == FAILURE_REFUSED ? "refused" : "fails";
-    return story->root && story->root->event.kind != EVENT_COMBINED ? actions[story->root->event.step.action] : "combine";
+    return story->root && story->root->event.kind != EVENT_COMBINED ? actions[story->root->event.step.action]
+                                                                    : "combine";
 }
 
 static void put_cell(Sheet *sheet, Opcode opcode, uint32_t column)
@@ -93,7 +103,8 @@ static void put_cell(Sheet *sheet, Opcode opcode, uint32_t column)
     subject.query.types[principal_index(opcode, type)] = has_types ? type : NO_TYPE;
     Story story = {0};
     put_string(&sheet->grid, sheet->as_html ? "<td>" : "");
-    if ((has_types || !column) && complete_subject(&sheet->prober, &subject) && story_begin(&story, &sheet->prober, &subject)) {
+    if ((has_types || !column) && complete_subject(&sheet->prober, &subject) &&
+        story_begin(&story, &sheet->prober, &subject)) {
         const char *verdict = verdict_of(&story);
         if (sheet->as_html) {
             const char *name = shared_opcodes[opcode].name.data;
@@ -171,7 +182,8 @@ static bool choose_rows_and_columns(Sheet *sheet, const gisel_table_options *opt
     Rules *rules = sheet->prober.rules;
     for (size_t i = 0; options->words && i < options->count && !rules->is_broken; i++) {
         Text word = text_of(options->words[i]);
-        bool is_opcode = word.length > 1 && (word.data[0] == 'G' || word.data[1] == '_' || !strpbrk(word.data, "0123456789"));
+        bool is_opcode = word.length > 1 &&
+                         (word.data[0] == 'G' || word.data[1] == '_' || !strpbrk(word.data, "0123456789"));
         Opcode opcode = is_opcode ? rules_find_opcode(rules, word) : 0;
         if (opcode && dropped_set(rules, &opcode, 1))
             ARRAY_PUSH(&sheet->arena, sheet->opcodes, opcode);
@@ -179,7 +191,8 @@ static bool choose_rows_and_columns(Sheet *sheet, const gisel_table_options *opt
             ARRAY_PUSH(&sheet->arena, sheet->types, read_type_text(rules, word));
     }
     rules->is_broken = false; /* A mistake in the words is none in the rules. */
-    const Type usual[] = {s1, s8, s16, s32, s64, s128, module_pointer_type(rules->module), vector_type(4, s32)};
+    const Type usual[] = {
+        s1, s8, s16, s32, s64, s128, module_pointer_type(rules->module), vector_type(4, s32)};
     for (size_t i = 0, given = sheet->types.count; !given && i < COUNT_OF(usual); i++)
         ARRAY_PUSH(&sheet->arena, sheet->types, usual[i]);
     for (Opcode opcode = 0, given = sheet->opcodes.count; !given && opcode < SHARED_OPCODE_COUNT; opcode++)
@@ -195,7 +208,11 @@ bool gisel_rules_table(gisel_rules *rules, const gisel_table_options *given, con
     if (!begin_analysis(rules))
         return false;
     Buffer empty = buffer_make(rules->module->context);
-    Sheet sheet = {.arena = arena_make(empty.context), .grid = empty, .scratch = empty, .stories = empty, .as_html = options.as_html};
+    Sheet sheet = {.arena = arena_make(empty.context),
+                   .grid = empty,
+                   .scratch = empty,
+                   .stories = empty,
+                   .as_html = options.as_html};
     if (prober_open(&sheet.prober, rules->module, rules) && choose_rows_and_columns(&sheet, &options))
         put_sheet(&sheet);
     prober_close(&sheet.prober);

@@ -160,8 +160,8 @@ bool gisel_rules_write_counts(gisel_rules *rules, const gisel_output *output)
     put_count(&text, watch->after, "instructions after legalization");
     put_format(&text, "\n%9s %9s  rule\n", "fired", "made");
     for (const Tally *tally = tallies; tally->rule; tally++) {
-        put_format(&text, "%9llu %9llu  %s: ", (unsigned long long)tally->fired, (unsigned long long)tally->made,
-                   action_name(tally->rule->action));
+        put_format(&text, "%9llu %9llu  %s: ", (unsigned long long)tally->fired,
+                   (unsigned long long)tally->made, action_name(tally->rule->action));
         put_rule(&text, tally->rule);
         put_char(&text, '\n');
     }

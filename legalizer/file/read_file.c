@@ -292,7 +292,7 @@ static bool read_set(const FileReader *reader, const Field *field)
     if (alias_of || rules->module->context->failed)
         return !rules->module->context->failed;
     RuleSet *set = (holds ? gisel_rules_for_opcodes : dropped_set)(blame_value(reader, ops), opcodes.items,
-                                                                      opcodes.count);
+                                                                   opcodes.count);
     return read_rules(reader, list, set, field_find(field, TEXT("when")));
 }
 

@@ -377,8 +377,9 @@ bool read_template(Rules *rules, Template *template)
 
 bool template_suits(Rules *rules, const Template *template, Opcode opcode)
 {
-    const Shape *shape = opcode_shape(opcode);
-    const char *name = shared_opcodes[opcode].name.data;
+    const OpcodeInfo *info = &shared_opcodes[opcode];
+    const Shape *shape = &shapes[info->shape];
+    const char *name = info->name.data;
     if (!is_plain_computation(opcode))
         return rules_fail(
             rules,

@@ -446,7 +446,7 @@ static const TypeRule *rule_of(Opcode opcode)
 static unsigned kind_of(Type type)
 {
     return (type_is_pointer(type_element(type)) ? POINTER : SCALAR) *
-                    (type_is_vector(type) ? SCALAR_VECTOR : 1U);
+           (type_is_vector(type) ? SCALAR_VECTOR : 1U);
 }
 
 bool type_suits_index(Opcode opcode, unsigned index, Type type)
