@@ -125,6 +125,8 @@ static void make_symbol_table(Object *object)
             ObjectSymbol *symbol = object->symbols.items[i];
             if (!symbol->is_defined && symbol->binding == STB_LOCAL)
                 symbol->binding = STB_GLOBAL;
+            if (symbol->section && (symbol->section->flags & SHF_TLS) && symbol->type != STT_SECTION)
+                symbol->type = STT_TLS;
             if (is_in_table(symbol) && (symbol->binding == STB_LOCAL) == wants_local &&
                 ARRAY_PUSH(&object->arena, object->symbol_table, symbol))
                 symbol->index = object->symbol_table.count;
