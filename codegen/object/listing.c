@@ -201,7 +201,7 @@ static bool is_text(const uint8_t *bytes, size_t count)
 {
     size_t printable = 0;
     for (size_t i = 0; i < count; i++)
-        printable += bytes[i] >= ' ' && bytes[i] <= '~';
+        printable += (bytes[i] >= ' ' && bytes[i] <= '~') || bytes[i] == '\n';
     return printable > count / 2 || (printable && printable + 1 == count && !bytes[printable]);
 }
 

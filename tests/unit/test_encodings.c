@@ -1,5 +1,5 @@
 /* Every row of each instruction table, with random operands, through the encoder, the decoder, the printer
- * and the assembler. With GISEL_LISTING set, it also prints what it made, for tests/output/llvm-mc.test. */
+ * and the assembler. With GISEL_LISTING set, it also prints what it made, for tests/output/llvm-rows.test. */
 #include "unit.h"
 
 #include "codegen/object/assembler.h"

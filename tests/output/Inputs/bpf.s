@@ -1,11 +1,12 @@
 # Labels, near and far.
+	.p2align 3
 	.globl entry
 	.type entry,@function
 entry:	r0 = 0; if r1 s> -1 goto 1f /* to the first 1 */
 1:	goto 1f
 	goto 1b		// to the first
 1:	may_goto .Lout
-	gotol entry
+	gotol 1b
 	call helper
 	call local
 	call elsewhere
@@ -62,7 +63,8 @@ counter: .8byte entry, local + 8
 "two words": .asciz "a;#\"\n\101\x42"
 	.fill 2, 2, 0x0102
 	.zero 3
-	.byte end - counter
+	.byte 0
+	.long end - counter
 end:
 	.section .rodata.names,"a"
 	.long 0b101, 017

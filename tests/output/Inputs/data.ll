@@ -21,8 +21,8 @@ source_filename = "data.c"
 @local = thread_local global i32 0
 @absent = extern_weak global i32
 @unused = external global i32
-@alias = alias i32, getelementptr (i8, ptr @later, i32 4)
-@llvm.used = appending global [1 x ptr] [ptr @_license], section "llvm.metadata"
+@alias = alias i64, getelementptr (i8, ptr @later, i32 4)
+@llvm.compiler.used = appending global [1 x ptr] [ptr @_license], section "llvm.metadata"
 @llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [
   { i32, ptr, ptr } { i32 65535, ptr @start, ptr null }, { i32, ptr, ptr } { i32 101, ptr @start, ptr null }]
 @llvm.global_dtors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @start, ptr null }]
