@@ -167,26 +167,19 @@ static const RegisterLetter *register_letter(const Module *module, char letter)
     return NULL;
 }
 
-static Text take_digits(Text *text)
-{
-    Text digits = {text->data, 0};
-    while (digits.length < text->length && is_digit(text->data[digits.length]))
-        digits.length++;
-    *text = text_drop(*text, digits.length);
-    return digits;
-}
-
 static Options read_options(Translator *t, Constraints all, Constraint *constraint, Text codes)
 {
     Options options = {0};
     bool is_value = constraint->role == FOR_INPUT && !constraint->is_indirect;
     bool is_constant = is_value && as_immediate(t, constraint->argument, &constraint->immediate);
     while (codes.length) {
-        uint64_t index;
         if (accept_prefix(&codes, '{')) {
             options.physical = register_named(t->module->target, text_split(&codes, '}'));
         } else if (is_digit(codes.data[0])) {
-            if (text_to_unsigned(take_digits(&codes), &index) && index < constraint->group)
+            uint32_t index = 0;
+            for (; codes.length && is_digit(codes.data[0]); codes = text_drop(codes, 1))
+                index = MIN(10 * index + (uint32_t)(codes.data[0] - '0'), constraint->group);
+            if (index < constraint->group)
                 options.tied = &all.items[index];
         } else {
             char letter = codes.data[0];
@@ -256,7 +249,7 @@ static const Constraint *choose_alternative(Translator *t, Constraints all, uint
             constraint->kind = GROUP_IMMEDIATE;
         } else if (constraint->role == FOR_CLOBBER) { /* Such as memory and cc, which name no register. */
             constraint->physical = options.physical;
-            constraint->kind = options.physical ? GROUP_CLOBBER : (GroupKind)0;
+            constraint->kind = options.physical ? GROUP_CLOBBER : GROUP_NONE;
         } else if (!choose_operand(constraint, options)) {
             return constraint;
         }

@@ -19,7 +19,7 @@ typedef struct Constraint {
     uint32_t leaf; /* Of a result, among those of the call. */
 
     /* Set by choose_operands. A group of registers has a `letter` or is `physical`. */
-    GroupKind kind; /* 0 for a clobber that names no register. */
+    GroupKind kind; /* GROUP_NONE for a clobber that names no register. */
     const RegisterLetter *letter;
     Register physical;
     const struct Constraint *tied;

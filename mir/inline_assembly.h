@@ -17,7 +17,8 @@ enum {
 };
 
 typedef enum GroupKind {
-    GROUP_USE = 1,
+    GROUP_NONE,
+    GROUP_USE,
     GROUP_DEF,
     GROUP_EARLY_DEF, /* Written before the inputs are read. */
     GROUP_CLOBBER,

@@ -89,7 +89,7 @@ static Value offset_in_word(Builder *b, const Cell *cell)
         placement =
             (Placement){(uint64_t)1 << cell->access.base_alignment_log2, (uint64_t)cell->access.offset};
     if (placement.alignment >= WORD_BYTES)
-        return constant(b, integer, placement.offset % WORD_BYTES);
+        return constant(b, integer, (int64_t)(placement.offset % WORD_BYTES));
     return band(b, convert(b, G_PTRTOINT, integer, cell->address), constant(b, integer, WORD_BYTES - 1));
 }
 
