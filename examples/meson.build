@@ -4,3 +4,4 @@ if meson.is_subproject()
 endif
 
 executable('strength-reduce', 'pass/strength_reduce.c', dependencies: gisel_dep)
+executable('duo', 'target/duo.c', 'target/main.c', 'target/rules.c', dependencies: gisel_dep)

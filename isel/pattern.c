@@ -56,7 +56,7 @@ static bool constant_of(const Function *function, const Operand *operand, int64_
     if (operand->kind == OPERAND_INTEGER)
         return wide_to_signed(operand->wide, value);
     *value = operand->immediate;
-    return operand->kind == OPERAND_IMMEDIATE;
+    return operand->kind == OPERAND_IMMEDIATE || operand->kind == OPERAND_CONDITION;
 }
 
 static bool match_operation(Match *match, const Instruction *instruction);
@@ -72,7 +72,16 @@ static bool match_operand(Match *match, const Operand *operand)
     switch (node->kind) {
     case MATCH_IF:
         return is_register && node->predicate(function, operand->reg) && match_operand(match, operand);
-    case MATCH_REGISTER: match->bound[node->slot] = use_of(operand->reg); return is_register;
+    case MATCH_REGISTER:
+        match->bound[node->slot] = use_of(operand->reg);
+        return is_register && (!node->number || class_of(function, operand->reg) == node->number);
+    case MATCH_SIGNED:
+    case MATCH_UNSIGNED:
+        if (!constant_of(function, operand, &value))
+            return false;
+        match->bound[node->slot] = immediate_operand(value);
+        return node->kind == MATCH_SIGNED ? fits_signed(value, (unsigned)node->number)
+                                          : value >= 0 && (uint64_t)value <= low_mask((uint64_t)node->number);
     case MATCH_OPERAND: match->bound[node->slot] = *operand; return !is_register;
     case MATCH_VALUE: return constant_of(function, operand, &value) && value == node->number;
     case MATCH_CONSTANT:
@@ -120,7 +129,7 @@ static Register emit_operation(Selection *selection, Match *match, const Instruc
         operands[count] = node->kind == EMIT_IMMEDIATE  ? immediate_operand(node->number)
                           : node->kind == EMIT_PHYSICAL ? use_of((Register)node->number)
                                                         : match->bound[node->slot];
-        if (node->kind == EMIT_SLOT)
+        if (node->kind == EMIT_SLOT && node->number)
             operands[count].modifier = (uint8_t)node->number;
         else if (node->kind == EMIT_ENCODED)
             node->encoding(operands[count].immediate, &operands[count].immediate);
@@ -154,7 +163,10 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
     for (uint32_t i = index->starts[instruction->opcode]; i < index->starts[instruction->opcode + 1]; i++) {
         const Pattern *pattern = index->rows[i];
         match.node = pattern->match;
-        if ((pattern->type && pattern->type != type) || !match_operation(&match, instruction))
+        bool is_in_class =
+            !pattern->class_id ||
+            (has_register && class_of(function, register_at(instruction, 0)) == pattern->class_id);
+        if ((pattern->type && pattern->type != type) || !is_in_class || !match_operation(&match, instruction))
             continue;
         index->has_fired[pattern - selection->selector->patterns.items] = true;
         match.node = pattern->output;

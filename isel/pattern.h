@@ -10,7 +10,7 @@
 #include "mir/function.h"
 
 /* The names that a pattern can give to what it matches. */
-enum { BOUND_X, BOUND_Y, BOUND_P, BOUND_C, PATTERN_SLOTS };
+enum { BOUND_X, BOUND_Y, BOUND_P, BOUND_C, PATTERN_SLOTS = 8 };
 
 /* Whether a constant, sign-extended from its type, fits; and if so, the operand that stands for it. */
 typedef bool Encoding(int64_t value, int64_t *operand);
@@ -18,9 +18,11 @@ typedef bool Encoding(int64_t value, int64_t *operand);
 typedef enum NodeKind {
     MATCH_OPERATION, /* `number` is the opcode; its operands follow. */
     MATCH_ACCESS,    /* Before an operation: it accesses `number` bits of memory. */
-    MATCH_REGISTER,
-    MATCH_CONSTANT, /* A G_CONSTANT or an immediate that `encoding` accepts. */
-    MATCH_VALUE,    /* One that equals `number`. */
+    MATCH_REGISTER,  /* Of the class `number`, unless that is 0. */
+    MATCH_CONSTANT,  /* A G_CONSTANT or an immediate that `encoding` accepts. */
+    MATCH_VALUE,     /* One that equals `number`. */
+    MATCH_SIGNED,    /* One that fits `number` bits. */
+    MATCH_UNSIGNED,
     MATCH_OPERAND,  /* Any operand that is no register. */
     MATCH_ADDRESS,  /* See address_of; `number` is the bits of the offset, which goes to `second_slot`. */
     MATCH_IF,       /* Before a register or an operation: `predicate` holds for it. */
@@ -47,6 +49,7 @@ typedef struct Pattern {
     const char *file;
     unsigned line;
     uint32_t features; /* It needs all of these. */
+    uint16_t class_id; /* Of the root's first operand, where a type does not tell the bank; 0 matches any. */
 } Pattern;
 
 // clang-format off

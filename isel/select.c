@@ -28,16 +28,10 @@ Register selection_register(Selection *selection, unsigned class_id)
     return reg;
 }
 
-static unsigned class_of(const Selection *selection, Register reg)
-{
-    const VirtualRegister *info = register_info(selection->function, reg);
-    return info->class_id ? info->class_id : selection->selector->class_for(info->type, info->bank);
-}
-
 bool select_as_copy(Selection *selection, Instruction *instruction, Register source)
 {
     Register result = register_at(instruction, 0);
-    if (is_virtual(source) && class_of(selection, source) == class_of(selection, result))
+    if (is_virtual(source) && class_of(selection->function, source) == class_of(selection->function, result))
         register_replace(selection->function, result, source);
     else
         build_copy_to(&selection->builder, result, source);
@@ -158,7 +152,7 @@ static void assign_classes(const Selection *selection)
         VirtualRegister *info = &function->registers.items[reg];
         if (!info->def && !info->first_use)
             continue;
-        unsigned class_id = class_of(selection, reg);
+        unsigned class_id = class_of(selection->function, reg);
         if (class_id)
             *info = (VirtualRegister){NO_TYPE,         info->def, info->first_use,
                                       info->use_count, 0,         (uint16_t)class_id};

@@ -30,8 +30,6 @@ typedef struct Selector {
     TABLE(CustomSelection) custom; /* One for an opcode at most. */
     /* Rewrites generic MIR first. What it builds must be legal, and has no bank. May be NULL. */
     void (*prepare)(Function *function);
-    /* The class of a register of this type in this bank; 0 if there is none. */
-    unsigned (*class_for)(Type type, unsigned bank);
     /* The opcode of an unconditional jump, and whether one after a conditional jump must stay even if it
      * leads to the next block. */
     Opcode jump;
@@ -50,6 +48,13 @@ Instruction *emit_operands(Selection *selection, Opcode opcode, Register result,
 static inline Operand use_of(Register reg)
 {
     return register_operand(reg, 0);
+}
+
+/* The class that a register has, or will get. */
+static inline unsigned class_of(const Function *function, Register reg)
+{
+    const VirtualRegister *info = register_info(function, reg);
+    return info->class_id ? info->class_id : class_for_type(function->target, info->type, info->bank);
 }
 
 /* A new register of this class. */

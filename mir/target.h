@@ -110,4 +110,14 @@ typedef struct Target {
     void (*prepare_module)(Module *module);
 } Target;
 
+/* The first class of this size in the bank, or with 0 in any; 0 if there is none. */
+static inline unsigned class_for_type(const Target *target, Type type, unsigned bank)
+{
+    for (unsigned i = 1; i < target->classes.count; i++)
+        if (target->classes.items[i].bits == type_bits(type) &&
+            (!bank || target->classes.items[i].bank == bank))
+            return i;
+    return 0;
+}
+
 #endif

@@ -57,7 +57,7 @@ static bool run_legalizer(Function *function)
 static bool run_bank_selection(Function *function)
 {
     return function->is_selected || (can_compile(function, "select register banks") &&
-                                     select_banks(function, function->module->optimization_level > 0));
+                                     select_banks(function, function_is_optimized(function)));
 }
 
 static bool run_selection(Function *function)

@@ -4,6 +4,7 @@
 #include "mir/text/read.h"
 #include "support/attempt.h"
 #include "targets/bpf/bpf.h"
+#include "targets/described/described.h"
 #include "targets/lanai/lanai.h"
 
 static const struct {
@@ -93,11 +94,23 @@ static bool choose_machine_of_file(Module *module, const RuleFile *file, Text at
                 TEXT_FORMAT(nearest.written), nearest.name.data);
 }
 
+static bool choose_described(Module *module, const gisel_module_options *options)
+{
+    if (!(module->target = use_described_target(module->context, options->target)))
+        return false;
+    module->triple = text_of(module->target->name);
+    data_layout_parse(&module->layout, text_of(module->target->data_layout));
+    return choose_features(module, module->cpu, module->attributes) &&
+           (!options->rules || gisel_rules_read_file(gisel_module_rules(module), options->rules));
+}
+
 bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
 {
     Arena *arena = &module->arena;
     module->cpu = text_copy(arena, text_of(options->cpu));
     module->attributes = text_copy(arena, text_of(options->attributes));
+    if (options->target)
+        return choose_described(module, options);
     if (!options->rules)
         return choose_machine(module, triple, module->attributes, data_layout);
     const RuleFile *file = rule_file_open(arena, source_from_file(arena, options->rules));

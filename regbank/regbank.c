@@ -42,14 +42,35 @@ static unsigned wanted_bank(const Mapping *mapping, const Instruction *instructi
     return mapping->banks[instruction_is_phi(instruction) ? 0 : MIN(position, MAPPED_OPERANDS - 1)];
 }
 
-/* Where a value is headed, if its one user has a bank that no mapping will change: a copy to a register. */
+/* The bank in which a user needs a value whatever mapping it gets, or 0. */
+static unsigned bank_needed_by(const Function *function, Operand *use)
+{
+    const Instruction *user = operand_instruction(use);
+    if (!opcode_is(user->opcode, GENERIC))
+        return user->opcode == COPY ? bank_of(function, register_at(user, 0)) : 0;
+    const BankModel *model = function->target->bank_model;
+    Mapping mappings[MOST_MAPPINGS];
+    size_t count = model->mappings(model, function, user, mappings);
+    for (size_t i = 1; i < count; i++)
+        if (wanted_bank(&mappings[i], user, use->position) != wanted_bank(mappings, user, use->position))
+            return 0;
+    return count ? wanted_bank(mappings, user, use->position) : 0;
+}
+
+/* Where a value is headed, if all of its few users that have no choice agree. */
 static unsigned bank_of_destination(const Function *function, Register reg)
 {
-    const VirtualRegister *info = register_info(function, reg);
-    if (info->use_count != 1 || info->first_use->next_use)
+    enum { MOST_USERS = 8 };
+    unsigned agreed = 0;
+    if (register_use_count(function, reg) > MOST_USERS)
         return 0;
-    const Instruction *user = operand_instruction(info->first_use);
-    return user->opcode == COPY ? bank_of(function, register_at(user, 0)) : 0;
+    FOR_EACH_USE (use, function, reg) {
+        unsigned needed = bank_needed_by(function, use);
+        if (needed && agreed && needed != agreed)
+            return 0;
+        agreed = needed ? needed : agreed;
+    }
+    return agreed;
 }
 
 static uint64_t total_cost(const Function *function, const Instruction *instruction, const Mapping *mapping)

@@ -1,3 +1,4 @@
 sources += files('derived_rules.c', 'software_rules.c')
 subdir('bpf')
 subdir('lanai')
+subdir('described')

@@ -140,3 +140,21 @@ void define_software_rules(Rules *rules, const Module *module)
                                  G_PTRAUTH_GLOBAL_VALUE),
                  "refuse");
 }
+
+void define_library_rules(Rules *rules)
+{
+    RuleSet *set = gisel_rules_for(rules, G_ATOMIC_CMPXCHG_WITH_SUCCESS, G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG,
+                                   G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_NAND,
+                                   G_ATOMICRMW_OR, G_ATOMICRMW_XOR);
+    refuse_atomics_beyond(set, 128);
+    gisel_lower_if(set, gisel_is_vector(rules, 0));
+    gisel_libcall(set);
+    gisel_libcall(gisel_rules_for(rules, G_FENCE));
+    gisel_lower(gisel_rules_for(rules, G_ATOMICRMW_MAX, G_ATOMICRMW_MIN, G_ATOMICRMW_UMAX, G_ATOMICRMW_UMIN,
+                                G_ATOMICRMW_UINC_WRAP, G_ATOMICRMW_UDEC_WRAP, G_ATOMICRMW_USUB_COND,
+                                G_ATOMICRMW_USUB_SAT, G_ATOMICRMW_FADD, G_ATOMICRMW_FSUB, G_ATOMICRMW_FMAX,
+                                G_ATOMICRMW_FMIN, G_ATOMICRMW_FMAXIMUM, G_ATOMICRMW_FMINIMUM));
+
+    gisel_lower(gisel_rules_for(rules, G_MEMCPY_INLINE, G_VASTART, G_VAARG));
+    gisel_libcall(gisel_rules_for(rules, G_TRAP, G_DEBUGTRAP, G_UBSANTRAP));
+}

@@ -9,5 +9,7 @@
 void define_software_rules(Rules *rules, const Module *module);
 /* After the above: refuses an atomic access that is wider than this, of an odd size, or under-aligned. */
 void refuse_atomics_beyond(RuleSet *set, uint32_t bits);
+/* For a machine with a C library and a stack, but no atomic instruction: atomics, traps and variadics. */
+void define_library_rules(Rules *rules);
 
 #endif

@@ -17,6 +17,7 @@
 #include <gisel/rules.h>
 #include <gisel/run.h>
 #include <gisel/simulator.h>
+#include <gisel/target.h>
 #include <gisel/type.h>
 
 #endif

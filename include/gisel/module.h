@@ -5,6 +5,7 @@
 #include <gisel/base.h>
 
 typedef struct gisel_module gisel_module;
+typedef struct gisel_target gisel_target;
 
 typedef enum gisel_optimization {
     GISEL_OPTIMIZE_DEFAULT,
@@ -27,6 +28,7 @@ typedef struct gisel_module_options {
     unsigned stack_size;   /* The most bytes in a BPF frame; by default 512. */
     bool small_code_model; /* On Lanai, all addresses fit 21 bits. */
     const char *rules;     /* The path of a rule file, to use in place of the target's rules. */
+    gisel_target *target;  /* One of your own, in place of `triple`; see <gisel/target.h>. */
 } gisel_module_options;
 
 /* The caller destroys the module. The text is copied, and `name` is for messages. The path "-" is standard

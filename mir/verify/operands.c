@@ -300,7 +300,7 @@ static bool verify_form_operand(const Verifier *verifier, uint32_t position, uin
     case FORM_BLOCK: return verify_kind(verifier, position, (Wanted)WANTS_BLOCK);
     case FORM_ANY:
         return verify_kind(verifier, position,
-                           (Wanted){KIND(REGISTER) | KIND(IMMEDIATE) | KINDS_OF_ADDRESSES,
+                           (Wanted){KIND(REGISTER) | KIND(IMMEDIATE) | KIND(FLOAT) | KINDS_OF_ADDRESSES,
                                     "a register, an immediate or an address"});
     default: return verify_class(verifier, position, &verifier->function->target->classes.items[wanted]);
     }

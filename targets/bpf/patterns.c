@@ -232,17 +232,10 @@ static const CustomSelection custom[] = {
     {G_INTRINSIC_W_SIDE_EFFECTS, bpf_select_intrinsic},
 };
 
-static unsigned class_for(Type type, unsigned bank)
-{
-    (void)bank;
-    return type_is_vector(type) ? 0 : type_bits(type) == 64 ? BPF_GPR : type == s32 ? BPF_GPR32 : 0;
-}
-
 const Selector bpf_selector = {
     .patterns = TABLE_OF(patterns),
     .custom = TABLE_OF(custom),
     .prepare = bpf_prepare_selection,
-    .class_for = class_for,
     .jump = BPF_JMP,
     .stack_alignment = 16,
 };

@@ -224,17 +224,10 @@ static const CustomSelection custom[] = {
     {G_STACKRESTORE, select_stack_restore},
 };
 
-static unsigned class_for(Type type, unsigned bank)
-{
-    (void)bank;
-    return !type_is_vector(type) && type_bits(type) == 32 ? LANAI_GPR : 0;
-}
-
 /* llc takes BRCC for a barrier, and rejects a block that falls through after one. */
 const Selector lanai_selector = {
     .patterns = TABLE_OF(patterns),
     .custom = TABLE_OF(custom),
-    .class_for = class_for,
     .jump = LANAI_BT,
     .keeps_jump_after_condition = true,
     .stack_alignment = 8,

@@ -81,26 +81,13 @@ void lanai_define_runtime_rules(Rules *rules, const Module *module)
     rules_register_actions(rules, actions, COUNT_OF(actions));
     rules->legalize_intrinsic = legalize_intrinsic;
 
-    RuleSet *set = gisel_rules_for(rules, G_ATOMIC_CMPXCHG_WITH_SUCCESS, G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG,
-                                   G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_NAND,
-                                   G_ATOMICRMW_OR, G_ATOMICRMW_XOR);
-    refuse_atomics_beyond(set, 128);
-    gisel_lower_if(set, gisel_is_vector(rules, 0));
-    gisel_libcall(set);
-    gisel_libcall(gisel_rules_for(rules, G_FENCE));
-    gisel_lower(gisel_rules_for(rules, G_ATOMICRMW_MAX, G_ATOMICRMW_MIN, G_ATOMICRMW_UMAX, G_ATOMICRMW_UMIN,
-                                G_ATOMICRMW_UINC_WRAP, G_ATOMICRMW_UDEC_WRAP, G_ATOMICRMW_USUB_COND,
-                                G_ATOMICRMW_USUB_SAT, G_ATOMICRMW_FADD, G_ATOMICRMW_FSUB, G_ATOMICRMW_FMAX,
-                                G_ATOMICRMW_FMIN, G_ATOMICRMW_FMAXIMUM, G_ATOMICRMW_FMINIMUM));
-
+    define_library_rules(rules);
     gisel_custom(gisel_rules_for(rules, G_MEMCPY, G_MEMMOVE, G_MEMSET, G_BZERO), "lanai_bulk_memory");
-    gisel_lower(gisel_rules_for(rules, G_MEMCPY_INLINE, G_VASTART, G_VAARG));
 
-    set = gisel_rules_for(rules, G_DYN_STACKALLOC);
+    RuleSet *set = gisel_rules_for(rules, G_DYN_STACKALLOC);
     gisel_clamp_scalar(set, 1, s32, s32);
     gisel_custom(set, "lanai_align_allocation");
     gisel_legal_for(gisel_rules_for(rules, G_STACKSAVE, G_STACKRESTORE), module_pointer_type(module));
 
-    gisel_libcall(gisel_rules_for(rules, G_TRAP, G_DEBUGTRAP, G_UBSANTRAP));
     gisel_custom(gisel_rules_for(rules, G_READ_REGISTER, G_WRITE_REGISTER), "lanai_register");
 }

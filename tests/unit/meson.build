@@ -13,6 +13,7 @@ unit_tests = [
   'probe',
   'regbank',
   'support',
+  'target',
 ]
 
 unit_main = static_library('unit_main', 'main.c', dependencies: check)

@@ -1,0 +1,7 @@
+sources += files(
+  'banks.c',
+  'calls.c',
+  'patterns.c',
+  'rows.c',
+  'target.c',
+)
