@@ -22,6 +22,7 @@ gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_
     options->triple = keep_string(ir, options->triple);
     options->cpu = keep_string(ir, options->cpu);
     options->attributes = keep_string(ir, options->attributes);
+    options->rules = keep_string(ir, options->rules);
     ir->name = keep_string(ir, name ? name : "<built>");
     if (!options->triple)
         ir_misuse(ir, "%s needs options with a triple: bpfel, bpfeb or lanai", __func__);
