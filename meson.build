@@ -33,17 +33,45 @@ subdir('codegen')
 subdir('targets')
 subdir('pipeline')
 
-libgisel = both_libraries('gisel', sources,
+installs = not meson.is_subproject()
+libgisel = shared_library('gisel', sources,
   c_args: internal_arguments,
   include_directories: internal_headers,
   implicit_include_directories: false,
   dependencies: dependencies,
   gnu_symbol_visibility: 'hidden',
+  override_options: ['b_lto=false'],
   version: meson.project_version(),
-  install: true)
-install_subdir('include/gisel', install_dir: get_option('includedir'))
+  build_by_default: installs,
+  install: installs)
+objects = libgisel.extract_all_objects(recursive: false)
 
-gisel_dep = declare_dependency(link_with: libgisel.get_static_lib(), include_directories: public_headers)
+# An archive shows the linker even hidden names, and a user may have a function `fail` too. So the static library
+# holds one object, in which only gisel_* is global.
+joined = custom_target(input: objects, output: 'joined.o',
+  command: [compiler.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'])
+sealed = custom_target(input: joined, output: 'gisel.o',
+  command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'])
+gisel_dep = declare_dependency(
+  link_with: static_library('gisel', sealed, install: installs),
+  dependencies: dependencies,
+  include_directories: public_headers)
+meson.override_dependency('gisel', gisel_dep)
+
+# For the tools, which then hold only what they use, and for unit tests.
+internal_dep = declare_dependency(
+  link_with: static_library('gisel_internal', objects: objects, build_by_default: false),
+  dependencies: dependencies,
+  include_directories: public_headers)
+
+if installs
+  install_subdir('include/gisel', install_dir: get_option('includedir'))
+  # With the run path, a program finds the library in any prefix.
+  import('pkgconfig').generate(name: 'gisel',
+    description: 'Instruction selection and code generation for BPF and Lanai',
+    libraries: ['-L${libdir}', get_option('prefix') == '/usr' ? [] : '-Wl,-rpath,${libdir}', '-lgisel'],
+    libraries_private: ['-lyaml', '-lm'])
+endif
 
 # Loading shared libraries takes a third of the time that gisel needs for a small file.
 links_statically = get_option('static_tool').require(
@@ -51,7 +79,7 @@ links_statically = get_option('static_tool').require(
   compiler.links('int main(void) { return 0; }', args: ['-static', '-lyaml', '-lm'], name: 'a static program'),
   error_message: 'it needs an optimized build without sanitizers, and static libc and libyaml').allowed()
 static_link = {
-  'objects': libgisel.get_shared_lib().extract_all_objects(recursive: false),
+  'objects': objects,
   'include_directories': public_headers,
   'link_args': ['-static', '-lyaml', '-lm'],
 }
@@ -61,8 +89,9 @@ subdir('tools')
 tools = {}
 foreach name, tool_sources : sources_of_tools
   tools += {name: executable(name, tool_sources,
-    kwargs: name == 'gisel' and links_statically ? static_link : {'dependencies': gisel_dep},
-    implicit_include_directories: false, install: true)}
+    kwargs: name == 'gisel' and links_statically ? static_link : {'dependencies': internal_dep},
+    implicit_include_directories: false, build_by_default: installs, install: installs)}
+  meson.override_find_program(name, tools[name])
 endforeach
 
 subdir('examples')

@@ -5,15 +5,17 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-static const Type BOOL = {.bits = 1}, I32 = {.bits = 32, .is_signed = true}, I64 = {.bits = 64, .is_signed = true};
+static const Type BOOL = {.bits = 1}, I32 = {.bits = 32, .is_signed = true},
+                  I64 = {.bits = 64, .is_signed = true};
 
 /* ---- Types ---- */
 
 static const struct {
     const char *name, *array_name;
     unsigned bits;
-} types[] = {{"i8", "i8[]", 8},    {"u8", "u8[]", 8},    {"i16", "i16[]", 16}, {"u16", "u16[]", 16}, {"i32", "i32[]", 32},
-             {"u32", "u32[]", 32}, {"i64", "i64[]", 64}, {"u64", "u64[]", 64}, {"bool", "bool[]", 1}};
+} types[] = {{"i8", "i8[]", 8},    {"u8", "u8[]", 8},    {"i16", "i16[]", 16},
+             {"u16", "u16[]", 16}, {"i32", "i32[]", 32}, {"u32", "u32[]", 32},
+             {"i64", "i64[]", 64}, {"u64", "u64[]", 64}, {"bool", "bool[]", 1}};
 
 static const char *type_name(Type type)
 {
@@ -49,25 +51,29 @@ static bool fits(Value value, Type type)
     if (!is_integer(own) || !is_integer(type))
         return own.bits == type.bits && own.is_signed == type.is_signed && own.is_array == type.is_array;
     if (!value.is_literal)
-        return own.is_signed == type.is_signed ? own.bits <= type.bits : type.is_signed && own.bits < type.bits;
+        return own.is_signed == type.is_signed ? own.bits <= type.bits
+                                               : type.is_signed && own.bits < type.bits;
     uint64_t largest = UINT64_MAX >> (64 - type.bits + type.is_signed);
     return value.is_negative ? type.is_signed && value.magnitude <= largest + 1 : value.magnitude <= largest;
 }
 
 static gisel_ir_value *resize(Compiler *c, Value value, Type type)
 {
-    gisel_opcode opcode = type.bits < value.type.bits ? GISEL_G_TRUNC : value.type.is_signed ? GISEL_G_SEXT : GISEL_G_ZEXT;
+    gisel_opcode opcode = type.bits < value.type.bits ? GISEL_G_TRUNC
+                          : value.type.is_signed      ? GISEL_G_SEXT
+                                                      : GISEL_G_ZEXT;
     return gisel_ir_cast(c->ir, opcode, value.ir, lower_type(c, type));
 }
 
 gisel_ir_value *convert(Compiler *c, Value value, Type type)
 {
     if (!fits(value, type))
-        fail(c, value.token, "expected %s, but this %s %s", type_name(type), value.is_literal ? "needs" : "is",
-             type_name(value.type));
+        fail(c, value.token, "expected %s, but this %s %s", type_name(type),
+             value.is_literal ? "needs" : "is", type_name(value.type));
     if (!value.is_literal)
         return resize(c, value, type);
-    return gisel_ir_int(c->ir, lower_type(c, type), (int64_t)(value.is_negative ? 0 - value.magnitude : value.magnitude));
+    return gisel_ir_int(c->ir, lower_type(c, type),
+                        (int64_t)(value.is_negative ? 0 - value.magnitude : value.magnitude));
 }
 
 static Value literal(Compiler *c, Token token, uint64_t magnitude, bool is_negative)
@@ -122,7 +128,8 @@ Value parse_reference(Compiler *c, bool *is_place)
     Token name = advance(c);
     const Symbol *symbol = find_symbol(c, name.text);
     if (!symbol)
-        fail(c, name, name.kind == NAME ? "%s is not declared" : "unexpected '%s'", name.kind ? name.text : "end of file");
+        fail(c, name, name.kind == NAME ? "%s is not declared" : "unexpected '%s'",
+             name.kind ? name.text : "end of file");
     *is_place = !symbol->is_function && (!symbol->type.is_array || sees(c, "["));
     if (symbol->is_function)
         return computed(symbol->type, parse_call(c, symbol, name), name);
@@ -135,7 +142,8 @@ Value parse_reference(Compiler *c, bool *is_place)
     Type element = {.bits = symbol->type.bits, .is_signed = symbol->type.is_signed};
     Type word = {.bits = 8 * (unsigned)gisel_ir_size_of(c->ir, lower_type(c, symbol->type))};
     gisel_ir_value *offset = resize(c, index, word);
-    return computed(element, gisel_ir_getelementptr(c->ir, lower_type(c, element), symbol->ir, &offset, 1), name);
+    return computed(element, gisel_ir_getelementptr(c->ir, lower_type(c, element), symbol->ir, &offset, 1),
+                    name);
 }
 
 /* ---- Operators ---- */
@@ -181,7 +189,9 @@ static Value parse_unary(Compiler *c)
     gisel_ir_value *operand = sign.text[0] == '!' ? convert(c, value, BOOL) : require_integer(c, value).ir;
     gisel_ir_value *left = gisel_ir_int(c->ir, lower_type(c, value.type), sign.text[0] == '-' ? 0 : -1);
     locate(c, sign);
-    return computed(value.type, gisel_ir_binary(c->ir, sign.text[0] == '-' ? GISEL_G_SUB : GISEL_G_XOR, left, operand), sign);
+    return computed(value.type,
+                    gisel_ir_binary(c->ir, sign.text[0] == '-' ? GISEL_G_SUB : GISEL_G_XOR, left, operand),
+                    sign);
 }
 
 /* cast = unary ("as" type)* */
@@ -230,7 +240,8 @@ static Value parse_logic(Compiler *c, Value left, unsigned level)
     gisel_ir_block *right = new_block(c, "right"), *done = new_block(c, "done");
     gisel_ir_value *result = gisel_ir_alloca(c->ir, lower_type(c, BOOL), NULL);
     gisel_ir_store(c->ir, gisel_ir_int(c->ir, lower_type(c, BOOL), level == LOGICAL_OR), result);
-    gisel_ir_br_if(c->ir, convert(c, left, BOOL), level == LOGICAL_OR ? done : right, level == LOGICAL_OR ? right : done);
+    gisel_ir_br_if(c->ir, convert(c, left, BOOL), level == LOGICAL_OR ? done : right,
+                   level == LOGICAL_OR ? right : done);
     gisel_ir_enter(c->ir, right);
     gisel_ir_store(c->ir, convert(c, parse_level(c, level + 1), BOOL), result);
     gisel_ir_br(c->ir, done);
@@ -242,7 +253,8 @@ static Value apply(Compiler *c, const struct Operator *operation, Value left, Va
 {
     require_integer(c, left);
     require_integer(c, right);
-    bool left_adapts = fits(left, right.type) && (!fits(right, left.type) || (left.is_literal && !right.is_literal));
+    bool left_adapts =
+        fits(left, right.type) && (!fits(right, left.type) || (left.is_literal && !right.is_literal));
     Type type = left_adapts && operation->level != SHIFT ? right.type : left.type;
     unsigned code = type.is_signed ? operation->if_signed : operation->if_unsigned;
     gisel_ir_value *a = convert(c, left, type);

@@ -43,8 +43,8 @@ static bool is_one_of(const char *text, size_t length, const char *const *words)
 Token advance(Compiler *c)
 {
     static const char *const pairs[] = {"==", "!=", "<=", ">=", "<<", ">>", "&&", "||", NULL};
-    static const char *const keywords[] = {"fn",    "inline",   "var",    "if", "else", "while",
-                                           "break", "continue", "return", "as", "true", "false", NULL};
+    static const char *const keywords[] = {"fn",       "inline", "var", "if",   "else",  "while", "break",
+                                           "continue", "return", "as",  "true", "false", NULL};
     Token previous = c->token, *token = &c->token;
     skip_space(c);
     const char *start = c->cursor;
@@ -55,7 +55,9 @@ Token advance(Compiler *c)
     if (length > LONGEST_NAME)
         fail(c, *token, "a word has at most %d characters", LONGEST_NAME);
     if (length) {
-        token->kind = isdigit((unsigned char)*start) ? NUMBER : is_one_of(start, length, keywords) ? KEYWORD : NAME;
+        token->kind = isdigit((unsigned char)*start)       ? NUMBER
+                      : is_one_of(start, length, keywords) ? KEYWORD
+                                                           : NAME;
     } else if (*start) {
         token->kind = PUNCTUATION;
         length = is_one_of(start, 2, pairs) ? 2 : 1;

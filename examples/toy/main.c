@@ -63,8 +63,10 @@ int main(int argc, char **argv)
 {
     bool is_plain = argc > 3 && strcmp(argv[3], "-O0") == 0;
     const char *action = argc == 4 + is_plain ? argv[3 + is_plain] : NULL;
-    bool wants_ir = action && strcmp(action, "--ir") == 0, wants_object = action && strcmp(action, "--object") == 0;
-    if (argc < 3 || argc > 4 + is_plain || (action && !wants_ir && !wants_object && strcmp(action, "--assembly") != 0)) {
+    bool wants_ir = action && strcmp(action, "--ir") == 0,
+         wants_object = action && strcmp(action, "--object") == 0;
+    if (argc < 3 || argc > 4 + is_plain ||
+        (action && !wants_ir && !wants_object && strcmp(action, "--assembly") != 0)) {
         (void)fputs(USAGE, stderr);
         return 1;
     }
@@ -75,7 +77,8 @@ int main(int argc, char **argv)
     gisel_context *context = gisel_context_create(&handlers);
     if (!context)
         return 1;
-    gisel_module_options options = {.size = sizeof options, .triple = argv[1], .optimization = is_plain ? GISEL_O0 : GISEL_O2};
+    gisel_module_options options = {
+        .size = sizeof options, .triple = argv[1], .optimization = is_plain ? GISEL_O0 : GISEL_O2};
     gisel_ir *ir = gisel_ir_create(context, argv[2], &options);
     compile_program(ir, argv[2], strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3);
     gisel_module *module = gisel_ir_to_module(ir);

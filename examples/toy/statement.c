@@ -48,9 +48,10 @@ static gisel_ir_value *zeroed_array(Compiler *c, gisel_ir_type *type)
 {
     gisel_ir *ir = c->ir;
     gisel_ir_value *array = gisel_ir_alloca(ir, type, NULL);
-    gisel_ir_value *arguments[] = {array, gisel_ir_zero(ir, gisel_ir_int_type(ir, 8)),
-                                   gisel_ir_int(ir, gisel_ir_int_type(ir, 32), (int64_t)gisel_ir_size_of(ir, type)),
-                                   gisel_ir_zero(ir, gisel_ir_int_type(ir, 1))};
+    gisel_ir_value *arguments[] = {
+        array, gisel_ir_zero(ir, gisel_ir_int_type(ir, 8)),
+        gisel_ir_int(ir, gisel_ir_int_type(ir, 32), (int64_t)gisel_ir_size_of(ir, type)),
+        gisel_ir_zero(ir, gisel_ir_int_type(ir, 1))};
     gisel_ir_intrinsic(ir, "llvm.memset", gisel_ir_void_type(ir), arguments, 4);
     return array;
 }
@@ -97,7 +98,8 @@ static bool fall_into(const Compiler *c, gisel_ir_block *target)
 /* if = "if" expression block ("else" (if | block))? */
 static void parse_if(Compiler *c)
 {
-    gisel_ir_block *then = new_block(c, "then"), *otherwise = new_block(c, "else"), *end = new_block(c, "end");
+    gisel_ir_block *then = new_block(c, "then"), *otherwise = new_block(c, "else"),
+                   *end = new_block(c, "end");
     descend(c);
     gisel_ir_br_if(c->ir, convert(c, parse_expression(c), BOOL), then, otherwise);
     gisel_ir_enter(c->ir, then);
@@ -133,7 +135,8 @@ static void parse_simple_statement(Compiler *c)
 {
     Token first = c->token;
     if (accept(c, "return")) {
-        gisel_ir_ret(c->ir, c->function->type.bits ? convert(c, parse_expression(c), c->function->type) : NULL);
+        gisel_ir_ret(c->ir,
+                     c->function->type.bits ? convert(c, parse_expression(c), c->function->type) : NULL);
     } else if (accept(c, "break") || accept(c, "continue")) {
         if (!c->loop_test)
             fail(c, first, "%s needs a loop", first.text);
@@ -181,7 +184,8 @@ static Symbol *declare_function(Compiler *c, Symbol model)
     gisel_ir_type *parameters[MOST_PARAMETERS];
     for (unsigned i = 0; i < model.parameter_count; i++)
         parameters[i] = lower_type(c, model.parameters[i]);
-    gisel_ir_type *type = gisel_ir_function_type(c->ir, lower_type(c, model.type), parameters, model.parameter_count, false);
+    gisel_ir_type *type =
+        gisel_ir_function_type(c->ir, lower_type(c, model.type), parameters, model.parameter_count, false);
     Symbol *function = declare(c, model);
     function->ir = gisel_ir_function(c->ir, model.name.text, type);
     for (unsigned i = 0; i < model.parameter_count; i++) /* Lanai would pass them on the stack. */

@@ -54,7 +54,8 @@ typedef struct Compiler {
 } Compiler;
 
 /* lexer.c */
-__attribute__((format(printf, 3, 4))) _Noreturn void fail(const Compiler *c, Token at, const char *format, ...);
+__attribute__((format(printf, 3, 4))) _Noreturn void fail(const Compiler *c, Token at, const char *format,
+                                                          ...);
 /* Returns the token that it moves past. */
 Token advance(Compiler *c);
 bool sees(const Compiler *c, const char *text);

@@ -22,5 +22,5 @@ foreach name : unit_tests
     c_args: internal_arguments + ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())],
     include_directories: internal_headers,
     link_with: unit_main,
-    dependencies: [gisel_dep, check])
+    dependencies: [internal_dep, check])
 endforeach
