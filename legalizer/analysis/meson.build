@@ -1,4 +1,5 @@
 sources += files(
+  'obligation.c',
   'probe.c',
   'prove.c',
   'smt.c',

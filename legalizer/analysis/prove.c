@@ -1,12 +1,6 @@
-/* The proof obligation, and the way from it to a verdict.
- *
- * The legalized probe must refine the original. For all inputs on which the original is defined, and whatever
- * junk fills undefined bits, it is defined too; and each result or byte of memory that is not poison in the
- * original is not poison in it either, and has the same defined bits. The solver looks for a breach. */
+/* The way from an obligation to a verdict. */
+#include "legalizer/analysis/obligation.h"
 #include "legalizer/analysis/subjects.h"
-#include "legalizer/analysis/symbolic.h"
-#include "legalizer/analysis/trials.h"
-#include "mir/meaning_terms.h"
 #include "mir/text/print.h"
 
 #include <gisel/prove.h>
@@ -25,129 +19,6 @@ typedef struct Prover {
     Buffer proved_code; /* The last legalization without flags, if it is proved. */
     bool is_solver_stuck;
 } Prover;
-
-/* ---- The obligation ---- */
-
-typedef struct Obligation {
-    Smt smt;
-    Start start;
-    Bits is_breached;
-    const Instruction *obstacle;
-} Obligation;
-
-static Start make_start(Smt *smt, const Probe *probe)
-{
-    Domain *d = &smt->domain;
-    Symbolic *inputs = ARENA_ARRAY(d->arena, Symbolic, probe->input_count + 1);
-    for (uint32_t i = 0; inputs && i < probe->source_count; i++) {
-        const Crossing *source = &probe->sources[i];
-        Bits is_poison = smt_variable(smt, "poison", i, 1);
-        for (uint32_t port = source->first_port; port < source->first_port + source->piece_count; port++)
-            inputs[port] = (Symbolic){smt_variable(smt, "in", port, type_bits(source->piece)), is_poison};
-    }
-    Start start = {inputs};
-    uint32_t size = inputs && address_source(probe) ? type_bytes(probe->instruction->access->type) : 0;
-    Symbolic *bytes = size ? ARENA_ARRAY(d->arena, Symbolic, size) : NULL;
-    for (uint32_t i = 0; bytes && i < size; i++)
-        bytes[i] = (Symbolic){smt_variable(smt, "byte", i, 8), number(d, 1, 0)};
-    if (bytes)
-        start.memory = (Region){inputs[address_source(probe)->first_port].bits, size, bytes};
-    return start;
-}
-
-/* In one instruction an undefined bit goes straight to a result. So the defined bits are those that are the
- * same whether the junk is zeros or ones. */
-static Bits breaches(Domain *d, Symbolic with_zeros, Symbolic with_ones, Symbolic after, Bits is_derailed)
-{
-    if (after.bits.bits != with_zeros.bits.bits)
-        return number(d, 1, 1);
-    Bits defined = inverted(d, apply(d, BITS_XOR, with_zeros.bits, with_ones.bits));
-    Bits has_changed = differs(d, both(d, with_zeros.bits, defined), both(d, after.bits, defined));
-    Bits is_poison = either(d, after.is_poison, is_derailed);
-    Bits is_new_poison = is_poison.word == with_zeros.is_poison.word ? number(d, 1, 0) : is_poison;
-    return both(d, inverted(d, with_zeros.is_poison), either(d, is_new_poison, has_changed));
-}
-
-/* Without the junk above the value. */
-static Symbolic piece_of(const SymbolicRun *run, const Crossing *result, uint32_t piece)
-{
-    Symbolic value =
-        run->physicals[physical_number(output_port(run->probe->prober, result->first_port + piece))];
-    uint32_t bits = type_bits(result->piece);
-    if (value.bits.bits)
-        value.bits =
-            resized(&run->smt->domain, value.bits, MIN(bits, type_bits(result->type) - piece * bits), false);
-    return value;
-}
-
-static void state_obligation(Obligation *obligation, const Twins *twins, uint32_t width)
-{
-    Smt *smt = &obligation->smt;
-    Domain *d = &smt->domain;
-    smt_begin(smt, twins->arena);
-    const Start *start = &obligation->start;
-    obligation->start = make_start(smt, &twins->before);
-    smt->junk = JUNK_ZEROS;
-    SymbolicRun zeros = run_symbolically(smt, &twins->before, start, 1);
-    smt->junk = JUNK_ONES;
-    SymbolicRun ones = run_symbolically(smt, &twins->before, start, 1);
-    smt->junk = JUNK_FREE;
-    SymbolicRun after = run_symbolically(smt, &twins->after, start, width + 1);
-    obligation->obstacle = zeros.obstacle ? twins->before.instruction : after.obstacle;
-    if (obligation->obstacle || d->arena->context->failed)
-        return;
-
-    Bits is_new_fault =
-        after.is_undefined.word == zeros.is_undefined.word ? number(d, 1, 0) : after.is_undefined;
-    Bits is_wrong = either(d, is_new_fault, after.is_unfinished);
-    for (uint32_t i = 0; i < twins->before.result_count; i++) {
-        const Crossing *result = &twins->before.results[i];
-        for (uint32_t piece = 0; piece < result->piece_count; piece++) {
-            Symbolic old[] = {piece_of(&zeros, result, piece), piece_of(&ones, result, piece)};
-            is_wrong = either(
-                d, is_wrong, breaches(d, old[0], old[1], piece_of(&after, result, piece), after.is_derailed));
-        }
-    }
-    for (uint32_t i = 0; i < start->memory.size; i++)
-        is_wrong = either(d, is_wrong,
-                          breaches(d, zeros.regions.items[0].bytes[i], ones.regions.items[0].bytes[i],
-                                   after.regions.items[0].bytes[i], after.is_derailed));
-    Bits is_excused = either(d, zeros.is_undefined, zeros.is_derailed);
-    if (start->memory.size) { /* No object wraps around the end of memory. */
-        Bits address = start->memory.address,
-             end = plus(d, address, number(d, address.bits, start->memory.size));
-        is_excused = either(d, is_excused, less(d, end, address, false));
-    }
-    obligation->is_breached = both(d, both(d, inverted(d, is_excused), after.is_placed), is_wrong);
-}
-
-static Wide with_part(Arena *arena, Wide whole, Wide part, uint64_t offset)
-{
-    return wide_or(arena, whole,
-                   wide_shift_left(arena, wide_extract(arena, part, 0, whole.bits, false), offset));
-}
-
-static Example read_example(const Obligation *obligation, const Probe *probe, const char *reply)
-{
-    const Smt *smt = &obligation->smt;
-    Arena *arena = smt->domain.arena;
-    const Region *memory = &obligation->start.memory;
-    Example example = {.memory = wide_zero(8 * memory->size)};
-    for (uint32_t i = 0; i < probe->source_count; i++) {
-        const Crossing *source = &probe->sources[i];
-        const Symbolic *pieces = &obligation->start.inputs[source->first_port];
-        uint32_t bits = type_bits(source->piece);
-        example.sources[i] = wide_zero(source->piece_count * bits);
-        for (uint64_t piece = 0; piece < source->piece_count; piece++)
-            example.sources[i] = with_part(arena, example.sources[i],
-                                           smt_read_value(smt, reply, pieces[piece].bits), piece * bits);
-        example.poisoned |= smt_read_value(smt, reply, pieces->is_poison).word << i;
-    }
-    for (uint64_t i = 0; i < memory->size; i++)
-        example.memory =
-            with_part(arena, example.memory, smt_read_value(smt, reply, memory->bytes[i].bits), 8 * i);
-    return example;
-}
 
 /* ---- One instruction ---- */
 
@@ -190,7 +61,8 @@ static const char *ask_solver(Prover *prover, Obligation *obligation, Text subje
     return reply;
 }
 
-/* GISEL_TESTED stands for no answer, and `out` then gets the reason. So far `out` has the instruction. */
+/* GISEL_TESTED stands for no answer, and GISEL_SKIPPED for one that the interpreter contradicts; `out` then gets
+ * the reason. So far it has the instruction. */
 static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
 {
     Obligation obligation = {0};
@@ -205,23 +77,21 @@ static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
     if (smt_is_number(&obligation.smt, obligation.is_breached, 0))
         return GISEL_PROVED;
     const char *reply = ask_solver(prover, &obligation, (Text){out->data, out->length});
-    switch (smt_read_answer(reply)) {
-    case SOLVER_UNSAT: return GISEL_PROVED;
-    case SOLVER_SAT:
-        if (confirm_example(twins, read_example(&obligation, &twins->before, reply), out))
+    SolverAnswer answer = smt_read_answer(reply);
+    if (answer == SOLVER_UNSAT)
+        return GISEL_PROVED;
+    if (answer == SOLVER_SAT) {
+        if (confirm_example(twins, read_example(&obligation, &twins->before, reply), !obligation.is_unrolled_in_part, out))
             return GISEL_REFUTED;
-        put_string(out, "the solver has a counterexample that the interpreter does not confirm");
-        break;
-    case SOLVER_GAVE_UP:
-        put_string(out, "the solver gave up");
-        prover->is_solver_stuck = true;
-        break;
-    case SOLVER_FAILED:
-        if (reply)
-            put_format(out, "the solver failed: %.*s", (int)strcspn(reply, "\r\n"), reply);
-        prover->is_solver_stuck = reply != NULL;
-        break;
+        put_string(out, obligation.is_unrolled_in_part ? "a loop may take more rounds than were unrolled"
+                                                       : "the solver has a counterexample that the interpreter does not confirm");
+        return obligation.is_unrolled_in_part ? GISEL_TESTED : GISEL_SKIPPED;
     }
+    if (answer == SOLVER_GAVE_UP)
+        put_string(out, "the solver gave up");
+    else if (reply)
+        put_format(out, "the solver failed: %.*s", (int)strcspn(reply, "\r\n"), reply);
+    prover->is_solver_stuck = reply != NULL;
     return GISEL_TESTED;
 }
 
@@ -235,36 +105,49 @@ static bool is_proved_without_flags(Prover *prover, const Twins *twins, const Su
                       (Text){prover->proved_code.data, prover->proved_code.length});
 }
 
-/* A few runs come first, as they find most faults at once. Where the solver has given up on one instruction
- * of an opcode and width, it is spared the rest, which can no longer make that a proof. */
+/* `reason` says why there is no proof, and `first` is what the first examples gave. */
+static gisel_verdict test_instead(Prover *prover, Twins *twins, gisel_verdict verdict, TrialCount first, Text reason, Buffer *out)
+{
+    TrialCount rest = try_examples(twins, prover->options.seed, EXAMPLES_BEFORE_SOLVING, EXAMPLES_WITHOUT_PROOF, out);
+    if (rest.is_refuted)
+        return GISEL_REFUTED;
+    uint32_t agreeing = first.agreeing + rest.agreeing;
+    put_format(out, "%.*s%s", TEXT_FORMAT(reason), reason.length ? "; " : "");
+    if (!agreeing || first.has_unfinished_run || rest.has_unfinished_run) {
+        put_string(out, "the interpreter cannot run it to its end\n");
+        return GISEL_SKIPPED;
+    }
+    put_format(out, "%u runs agree\n", agreeing);
+    return verdict;
+}
+
+/* A few runs come first, whose counterexamples do not depend on the solver's version. It is asked all the same,
+ * as each is a check on the other. Where it has given up on one instruction of an opcode and width, it is spared
+ * the rest, which can no longer make that a proof. */
 static gisel_verdict judge(Prover *prover, Twins *twins, const Subject *subject, Buffer *out)
 {
-    uint64_t seed = prover->options.seed;
-    Buffer code = buffer_make(prover->context), reason = buffer_make(prover->context);
-    bool is_implied = is_proved_without_flags(prover, twins, subject, &code);
-    TrialCount first = try_examples(twins, seed, 0, EXAMPLES_BEFORE_SOLVING, out);
-    gisel_verdict verdict = first.is_refuted ? GISEL_REFUTED : is_implied ? GISEL_PROVED : GISEL_TESTED;
-    size_t length = out->length;
-    if (verdict == GISEL_TESTED && prover->options.solve && !prover->is_solver_stuck)
-        verdict = solve(prover, twins, out);
-    if (verdict == GISEL_PROVED && !subject->flags)
+    Buffer code = buffer_make(prover->context), answer = buffer_make(prover->context);
+    size_t start = out->length;
+    put_bytes(&answer, out->data, start);
+    TrialCount first = try_examples(twins, prover->options.seed, 0, EXAMPLES_BEFORE_SOLVING, out);
+    gisel_verdict verdict = GISEL_TESTED;
+    if (is_proved_without_flags(prover, twins, subject, &code))
+        verdict = GISEL_PROVED;
+    else if (prover->options.solve && !prover->is_solver_stuck)
+        verdict = solve(prover, twins, &answer);
+    Text said = text_drop((Text){answer.data, answer.length}, start);
+    if (first.is_refuted) {
+        put_string(out, verdict == GISEL_PROVED ? "the solver disagrees, which is a fault in gisel or in the solver\n" : "");
+        verdict = GISEL_REFUTED;
+    } else if (verdict == GISEL_REFUTED) {
+        put_text(out, said);
+    } else if (verdict != GISEL_PROVED) {
+        verdict = test_instead(prover, twins, verdict, first, said, out);
+    } else if (!subject->flags) {
         put_bytes(&prover->proved_code, code.data, code.length);
-    if (verdict == GISEL_TESTED && !prover->context->failed) {
-        put_bytes(&reason, out->data + length, out->length - length);
-        out->length = length;
-        TrialCount rest = try_examples(twins, seed, EXAMPLES_BEFORE_SOLVING, EXAMPLES_WITHOUT_PROOF, out);
-        uint32_t agreeing = first.agreeing + rest.agreeing;
-        bool is_compared = agreeing && !first.has_unfinished_run && !rest.has_unfinished_run;
-        verdict = rest.is_refuted ? GISEL_REFUTED : is_compared ? GISEL_TESTED : GISEL_SKIPPED;
-        if (verdict != GISEL_REFUTED)
-            put_format(out, "%s%s", buffer_string(&reason), reason.length ? "; " : "");
-        if (verdict == GISEL_TESTED)
-            put_format(out, "%u runs agree\n", agreeing);
-        else if (verdict == GISEL_SKIPPED)
-            put_string(out, "the interpreter cannot run it to its end\n");
     }
     buffer_release(&code);
-    buffer_release(&reason);
+    buffer_release(&answer);
     return verdict;
 }
 

@@ -72,11 +72,12 @@ static Datum result_of(Arena *arena, const Probe *probe, const Observation *run,
 }
 
 /* Equal bits are not enough, as poison may happen to have the right ones. */
-static bool result_differs(Arena *arena, Datum before, Datum after)
+static bool result_differs(Arena *arena, const Example *example, Datum before, Datum after)
 {
     Wide changed = wide_xor(arena, before.bits, after.bits);
-    return !before.poison && (after.poison == POISON ||
-                              !wide_equal(wide_or(arena, changed, before.undefined), before.undefined));
+    if (example->has_bad_junk)
+        changed = wide_or(arena, changed, after.undefined);
+    return !before.poison && (after.poison == POISON || !wide_equal(wide_or(arena, changed, before.undefined), before.undefined));
 }
 
 /* Clear the arena of the runs afterwards. */
@@ -96,7 +97,7 @@ static Comparison compare_runs(const Twins *twins, const Example *example, Runs 
         return UNFINISHED;
     bool agrees = refines(&runs->after, &runs->before, difference);
     for (uint32_t i = 0; i < probe->result_count && agrees; i++)
-        agrees = !result_differs(arena, result_of(arena, probe, &runs->before, i),
+        agrees = !result_differs(arena, example, result_of(arena, probe, &runs->before, i),
                                  result_of(arena, probe, &runs->after, i));
     return agrees ? AGREES : DIFFERS;
 }
@@ -194,23 +195,24 @@ static void put_inputs(Buffer *out, Arena *arena, const Probe *probe, const Exam
 }
 
 /* False if the fault lies in no result. */
-static bool put_wrong_results(Buffer *out, const Probe *probe, Runs *runs)
+static bool put_wrong_results(Buffer *out, const Probe *probe, const Example *example, Runs *runs)
 {
     size_t length = out->length;
     for (uint32_t i = 0; i < probe->result_count && runs->after.ending == RETURNED; i++) {
         Datum before = result_of(&runs->arena, probe, &runs->before, i);
         Datum after = result_of(&runs->arena, probe, &runs->after, i);
-        if (!result_differs(&runs->arena, before, after))
+        if (!result_differs(&runs->arena, example, before, after))
             continue;
         put_format(out, "%%%s must be ", name_at(probe, i));
         put_hexadecimal(out, before.bits);
         put_string(out, is_defined(before) ? "" : " in its defined bits");
-        put_string(out, after.poison == POISON ? ", but is poison"
-                        : after.poison         ? ", but may be poison"
-                                               : ", but is ");
-        if (!after.poison)
-            put_hexadecimal(out, after.bits);
-        put_string(out, after.poison || is_defined(after) ? "\n" : ", which depends on undefined bits\n");
+        if (after.poison || example->has_bad_junk) {
+            put_string(out, after.poison == POISON ? ", but is poison\n" : after.poison ? ", but may be poison\n" : ", but depends on undefined bits\n");
+            continue;
+        }
+        put_string(out, ", but is ");
+        put_hexadecimal(out, after.bits);
+        put_string(out, is_defined(after) ? "\n" : ", which depends on undefined bits\n");
     }
     return out->length > length;
 }
@@ -218,7 +220,8 @@ static bool put_wrong_results(Buffer *out, const Probe *probe, Runs *runs)
 static void explain(const Twins *twins, Example example, Buffer *out)
 {
     const Probe *probe = &twins->before;
-    simplify(twins, &example);
+    if (!example.has_bad_junk)
+        simplify(twins, &example);
     Runs runs;
     Buffer difference = buffer_make(out->context);
     compare_runs(twins, &example, &runs, &difference);
@@ -227,7 +230,7 @@ static void explain(const Twins *twins, Example example, Buffer *out)
         put_inputs(out, &runs.arena, probe, &example);
         put_char(out, '\n');
     }
-    if (!put_wrong_results(out, probe, &runs))
+    if (!put_wrong_results(out, probe, &example, &runs))
         put_format(out, "%s\n", buffer_string(&difference));
     buffer_release(&difference);
     arena_clear(&runs.arena);
@@ -310,12 +313,14 @@ TrialCount try_examples(Twins *twins, uint64_t seed, uint32_t first, uint32_t en
     return count;
 }
 
-bool confirm_example(Twins *twins, Example example, Buffer *explanation)
+bool confirm_example(Twins *twins, Example example, bool is_sure, Buffer *explanation)
 {
     uint64_t steps = 0;
     move_to_free_memory(&twins->before, &example);
-    for (example.seed = 0; example.seed < JUNK_TRIES && steps < STEPS_PER_RUN && can_run(twins);
-         example.seed++) {
+    for (example.seed = 0; example.seed <= JUNK_TRIES && can_run(twins); example.seed++) {
+        if (steps > STEPS_PER_RUN)
+            example.seed = JUNK_TRIES;
+        example.has_bad_junk = is_sure && example.seed == JUNK_TRIES;
         if (try_example(twins, &example, &steps) == DIFFERS) {
             explain(twins, example, explanation);
             return true;

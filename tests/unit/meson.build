@@ -11,6 +11,7 @@ unit_tests = [
   'integer_actions',
   'patterns',
   'probe',
+  'prove',
   'regbank',
   'support',
   'target',
