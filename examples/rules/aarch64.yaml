@@ -205,6 +205,7 @@ sets:
       - legal_for_types_with_mem_desc: [[v8s8, p0, s64, 8], [v4s16, p0, s64, 8], [v2s32, p0, s64, 8]]
       - legal_for_types_with_mem_desc:
           [[v16s8, p0, s128, 8], [v8s16, p0, s128, 8], [v4s32, p0, s128, 8], [v2s64, p0, s128, 8]]
+      - unsupported_if: {all: [{scalar_wider_than: [0, 64]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s32, s64]
       - widen_scalar_to_next_pow2: 0
@@ -220,6 +221,18 @@ sets:
       - scalarize: 0
       - min_scalar: [0, s32]
       - libcall_for: [s128]
+
+  - ops: [G_FPEXT]
+    rules:
+      - legal_for: [[s32, s16], [s64, s16], [s64, s32]]
+      - scalarize: 0
+      - libcall
+
+  - ops: [G_FPTRUNC]
+    rules:
+      - legal_for: [[s16, s32], [s16, s64], [s32, s64]]
+      - scalarize: 0
+      - libcall
 
   - ops: [G_BUILD_VECTOR]
     rules:

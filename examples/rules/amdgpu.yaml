@@ -150,6 +150,7 @@ sets:
             - is_pointer: 1
             - pred_not: {mem_size_not_byte_size_pow2: 0}
             - mem_is_aligned: 0
+      - unsupported_if: {all: [{scalar_wider_than: [0, 32]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s32, s32]
       - lower
@@ -164,3 +165,4 @@ sets:
       - legal_for: [v2s16]
         when: +packed
       - scalarize: 0
+      - unsupported

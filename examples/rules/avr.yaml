@@ -94,6 +94,7 @@ sets:
   - ops: [G_LOAD, G_STORE, G_ZEXTLOAD, G_SEXTLOAD]
     rules:
       - legal_for_types_with_mem_desc: [[s8, p0, s8, 8]]
+      - unsupported_if: {all: [{scalar_wider_than: [0, 8]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s8, s8]
       - lower

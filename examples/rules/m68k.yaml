@@ -99,6 +99,7 @@ sets:
       - legal_for_types_with_mem_desc: [[s16, p0, s8, 8], [s32, p0, s8, 8], [s32, p0, s16, 16]]
       - legal_for_types_with_mem_desc: [[s16, p0, s16, 8], [s32, p0, s16, 8], [s32, p0, s32, 8], [p0, p0, p0, 8]]
         when: +isa-68020
+      - unsupported_if: {all: [{scalar_wider_than: [0, 32]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s8, s32]
       - widen_scalar_to_next_pow2: 0

@@ -79,8 +79,10 @@ sets:
       - legal_for: [s32]
       - clamp_scalar: [0, s32, s32]
 
+  # An s16 is left only where a library call converts a half.
   - ops: [G_ANYEXT, G_ZEXT, G_SEXT, G_TRUNC]
     rules:
+      - legal_for: [[s32, s16], [s16, s32]]
       - scalarize: 0
       - max_scalar: [0, s32]
       - max_scalar: [1, s32]
@@ -104,6 +106,7 @@ sets:
       - legal_for_types_with_mem_desc:
           [[v16s8, p0, s128, 8], [v8s16, p0, s128, 8], [v4s32, p0, s128, 8], [v2s64, p0, s128, 8]]
         when: +msa
+      - unsupported_if: {all: [{scalar_wider_than: [0, 32]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s32, s32]
       - lower
@@ -125,6 +128,18 @@ sets:
       - scalarize: 0
       - min_scalar: [0, s32]
       - libcall_for: [s128]
+
+  - ops: [G_FPEXT]
+    rules:
+      - legal_for: [[s64, s32]]
+      - scalarize: 0
+      - libcall
+
+  - ops: [G_FPTRUNC]
+    rules:
+      - legal_for: [[s32, s64]]
+      - scalarize: 0
+      - libcall
 
   # A double, or a wide operand of a library call, travels in several registers.
   - ops: [G_MERGE_VALUES]

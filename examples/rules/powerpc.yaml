@@ -1,5 +1,5 @@
-# 64-bit PowerPC, as of POWER8. Integers are computed in whole registers; s32 is there for floats, and a
-# condition is one bit of the condition register.
+# 64-bit PowerPC, as of POWER8. Integers are computed in whole registers; narrower types are there for floats
+# and lanes, and a condition is one bit of the condition register.
 version: 1
 target: powerpc64le
 extends: common/formulas.yaml
@@ -101,13 +101,13 @@ sets:
 
   - ops: [G_ANYEXT, G_ZEXT, G_SEXT]
     rules:
-      - legal_for: [[s64, s1], [s64, s32]]
+      - legal_for_cartesian_product: [[s64], [s1, s8, s16, s32]]
       - scalarize: 0
       - max_scalar: [0, s64]
 
   - ops: [G_TRUNC]
     rules:
-      - legal_for: [[s1, s64], [s32, s64]]
+      - legal_for_cartesian_product: [[s1, s8, s16, s32], [s64]]
       - scalarize: 0
       - max_scalar: [1, s64]
 
@@ -129,6 +129,7 @@ sets:
       - legal_for_types_with_mem_desc: [[p0, p0, p0, 8]]
       - legal_for_types_with_mem_desc:
           [[v16s8, p0, s128, 8], [v8s16, p0, s128, 8], [v4s32, p0, s128, 8], [v2s64, p0, s128, 8]]
+      - unsupported_if: {all: [{scalar_wider_than: [0, 64]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s64, s64]
       - lower
@@ -152,11 +153,24 @@ sets:
       - min_scalar: [0, s32]
       - libcall_for: [s128]
 
+  - ops: [G_FPEXT]
+    rules:
+      - legal_for: [[s64, s32]]
+      - scalarize: 0
+      - libcall
+
+  - ops: [G_FPTRUNC]
+    rules:
+      - legal_for: [[s32, s64]]
+      - scalarize: 0
+      - libcall
+
   - ops: [G_FCMP]
     rules:
       - legal_for_cartesian_product: [[s1], [s32, s64]]
       - scalarize: 0
       - min_scalar: [1, s32]
+      - max_scalar: [0, s1]
       - libcall_for: [[s1, s128]]
 
   - ops: [G_FPTOSI, G_FPTOUI]
@@ -167,6 +181,7 @@ sets:
       - min_scalar: [1, s32]
       - widen_scalar_to_next_pow2: 0
       - libcall_for_cartesian_product: [[s64, s128], [s32, s64, s128]]
+      - lower
 
   - ops: [G_SITOFP, G_UITOFP]
     rules:
@@ -176,10 +191,11 @@ sets:
       - min_scalar: [0, s32]
       - widen_scalar_to_next_pow2: 1
       - libcall_for_cartesian_product: [[s32, s64, s128], [s64, s128]]
+      - lower
 
   - ops: [G_BUILD_VECTOR]
     rules:
-      - legal_for: [[v2s64, s64], [v4s32, s32]]
+      - legal_for: [[v16s8, s8], [v8s16, s16], [v4s32, s32], [v2s64, s64]]
 
   # An operation that stands for a library call takes and gives its wide values in several registers.
   - ops: [G_MERGE_VALUES]
@@ -189,4 +205,4 @@ sets:
   - ops: [G_UNMERGE_VALUES]
     rules:
       - legal_for: [[s64, s128]]
-      - legal_for: [[s64, v2s64], [s32, v4s32]]
+      - legal_for: [[s8, v16s8], [s16, v8s16], [s32, v4s32], [s64, v2s64]]

@@ -141,6 +141,7 @@ sets:
   - ops: [G_LOAD, G_STORE]
     rules:
       - legal_for_types_with_mem_desc: [[s32, p0, s8, 8], [s32, p0, s16, 16], [s32, p0, s32, 32], [p0, p0, p0, 32]]
+      - unsupported_if: {all: [{scalar_wider_than: [0, 32]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s32, s32]
       - lower
@@ -162,4 +163,7 @@ sets:
       - clamp_scalar: [1, s32, s32]
 
   - ops: [G_MEMCPY, G_MEMMOVE, G_MEMSET]
-    rules: [libcall]
+    rules:
+      - min_scalar: [1, s32]
+      - clamp_scalar: [2, s32, s32]
+      - libcall

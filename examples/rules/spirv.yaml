@@ -109,6 +109,7 @@ sets:
     rules:
       - legal_for: [s16, s32, s64, v2s32, v3s32, v4s32, v8s32, v16s32, v2s64, v3s64, v4s64]
       - scalarize: 0
+      - unsupported
 
   - ops: [G_PTRTOINT]
     rules:
@@ -139,6 +140,7 @@ sets:
             - any: [{type_in_set: [0, [s8, s16, s32, s64]]}, {is_pointer: 0}]
             - is_pointer: 1
             - pred_not: {mem_size_not_byte_size_pow2: 0}
+      - unsupported_if: {all: [{scalar_wider_than: [0, 64]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s8, s64]
       - widen_scalar_to_next_pow2: 0

@@ -1,8 +1,8 @@
 /* The proof obligation: the legalized probe must refine the original.
  *
  * For all inputs on which the original is defined, and whatever junk fills undefined bits, it is defined too;
- * and each result or byte of memory that is not poison in the original is not poison in it either, and has the
- * same defined bits. The solver looks for a breach. */
+ * and each result or byte of memory that is not poison in the original is not poison in it either, and has
+ * the same defined bits. The solver looks for a breach. */
 #ifndef LEGALIZER_ANALYSIS_OBLIGATION_H
 #define LEGALIZER_ANALYSIS_OBLIGATION_H
 

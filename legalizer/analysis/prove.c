@@ -61,8 +61,8 @@ static const char *ask_solver(Prover *prover, Obligation *obligation, Text subje
     return reply;
 }
 
-/* GISEL_TESTED stands for no answer, and GISEL_SKIPPED for one that the interpreter contradicts; `out` then gets
- * the reason. So far it has the instruction. */
+/* GISEL_TESTED stands for no answer, and GISEL_SKIPPED for one that the interpreter contradicts; `out` then
+ * gets the reason. So far it has the instruction. */
 static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
 {
     Obligation obligation = {0};
@@ -81,10 +81,12 @@ static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
     if (answer == SOLVER_UNSAT)
         return GISEL_PROVED;
     if (answer == SOLVER_SAT) {
-        if (confirm_example(twins, read_example(&obligation, &twins->before, reply), !obligation.is_unrolled_in_part, out))
+        if (confirm_example(twins, read_example(&obligation, &twins->before, reply),
+                            !obligation.is_unrolled_in_part, out))
             return GISEL_REFUTED;
-        put_string(out, obligation.is_unrolled_in_part ? "a loop may take more rounds than were unrolled"
-                                                       : "the solver has a counterexample that the interpreter does not confirm");
+        put_string(out, obligation.is_unrolled_in_part
+                            ? "a loop may take more rounds than were unrolled"
+                            : "the solver has a counterexample that the interpreter does not confirm");
         return obligation.is_unrolled_in_part ? GISEL_TESTED : GISEL_SKIPPED;
     }
     if (answer == SOLVER_GAVE_UP)
@@ -106,9 +108,11 @@ static bool is_proved_without_flags(Prover *prover, const Twins *twins, const Su
 }
 
 /* `reason` says why there is no proof, and `first` is what the first examples gave. */
-static gisel_verdict test_instead(Prover *prover, Twins *twins, gisel_verdict verdict, TrialCount first, Text reason, Buffer *out)
+static gisel_verdict test_instead(Prover *prover, Twins *twins, gisel_verdict verdict, TrialCount first,
+                                  Text reason, Buffer *out)
 {
-    TrialCount rest = try_examples(twins, prover->options.seed, EXAMPLES_BEFORE_SOLVING, EXAMPLES_WITHOUT_PROOF, out);
+    TrialCount rest =
+        try_examples(twins, prover->options.seed, EXAMPLES_BEFORE_SOLVING, EXAMPLES_WITHOUT_PROOF, out);
     if (rest.is_refuted)
         return GISEL_REFUTED;
     uint32_t agreeing = first.agreeing + rest.agreeing;
@@ -121,9 +125,9 @@ static gisel_verdict test_instead(Prover *prover, Twins *twins, gisel_verdict ve
     return verdict;
 }
 
-/* A few runs come first, whose counterexamples do not depend on the solver's version. It is asked all the same,
- * as each is a check on the other. Where it has given up on one instruction of an opcode and width, it is spared
- * the rest, which can no longer make that a proof. */
+/* A few runs come first, whose counterexamples do not depend on the solver's version. It is asked all the
+ * same, as each is a check on the other. Where it has given up on one instruction of an opcode and width, it
+ * is spared the rest, which can no longer make that a proof. */
 static gisel_verdict judge(Prover *prover, Twins *twins, const Subject *subject, Buffer *out)
 {
     Buffer code = buffer_make(prover->context), answer = buffer_make(prover->context);
@@ -137,7 +141,9 @@ static gisel_verdict judge(Prover *prover, Twins *twins, const Subject *subject,
         verdict = solve(prover, twins, &answer);
     Text said = text_drop((Text){answer.data, answer.length}, start);
     if (first.is_refuted) {
-        put_string(out, verdict == GISEL_PROVED ? "the solver disagrees, which is a fault in gisel or in the solver\n" : "");
+        put_string(out, verdict == GISEL_PROVED
+                            ? "the solver disagrees, which is a fault in gisel or in the solver\n"
+                            : "");
         verdict = GISEL_REFUTED;
     } else if (verdict == GISEL_REFUTED) {
         put_text(out, said);

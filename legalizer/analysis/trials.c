@@ -77,7 +77,8 @@ static bool result_differs(Arena *arena, const Example *example, Datum before, D
     Wide changed = wide_xor(arena, before.bits, after.bits);
     if (example->has_bad_junk)
         changed = wide_or(arena, changed, after.undefined);
-    return !before.poison && (after.poison == POISON || !wide_equal(wide_or(arena, changed, before.undefined), before.undefined));
+    return !before.poison && (after.poison == POISON ||
+                              !wide_equal(wide_or(arena, changed, before.undefined), before.undefined));
 }
 
 /* Clear the arena of the runs afterwards. */
@@ -85,9 +86,8 @@ static Comparison compare_runs(const Twins *twins, const Example *example, Runs 
 {
     const Probe *probe = &twins->before;
     Arena *arena = &runs->arena;
-    *arena = arena_make(probe->function->context);
+    *runs = (Runs){arena_make(probe->function->context)};
     Stimulus stimulus = stimulus_of(arena, probe, example);
-    runs->after.steps = 0;
     runs->before = observe_function(arena, twins->image, probe->function, &stimulus, STEPS_PER_RUN);
     if (!is_binding(&runs->before))
         return NOT_BINDING;
@@ -207,7 +207,9 @@ static bool put_wrong_results(Buffer *out, const Probe *probe, const Example *ex
         put_hexadecimal(out, before.bits);
         put_string(out, is_defined(before) ? "" : " in its defined bits");
         if (after.poison || example->has_bad_junk) {
-            put_string(out, after.poison == POISON ? ", but is poison\n" : after.poison ? ", but may be poison\n" : ", but depends on undefined bits\n");
+            put_string(out, after.poison == POISON ? ", but is poison\n"
+                            : after.poison         ? ", but may be poison\n"
+                                                   : ", but depends on undefined bits\n");
             continue;
         }
         put_string(out, ", but is ");

@@ -18,7 +18,7 @@ typedef struct Example {
     uint64_t poisoned;               /* A bit for each source. */
     Wide memory;                     /* What the instruction accesses, with the first byte lowest. */
     uint64_t seed;                   /* Of the junk in undefined bits. */
-    bool has_bad_junk; /* Some junk is known to make it go wrong, if not that of the seed. */
+    bool has_bad_junk;               /* Some junk is known to make it go wrong, if not that of the seed. */
 } Example;
 
 /* The source that is the address of an access; NULL if there is no access. */
@@ -32,8 +32,8 @@ typedef struct TrialCount {
 /* Tries examples `first` to `end` - 1 of those that the seed gives, fewer if the runs are long. After a
  * refutation `explanation` has the inputs, made as simple as they can be, and what goes wrong. */
 TrialCount try_examples(Twins *twins, uint64_t seed, uint32_t first, uint32_t end, Buffer *explanation);
-/* Likewise for a solver's counterexample, whose junk the interpreter can only look for. If the solver `is_sure`,
- * it is enough that a result depends on undefined bits. */
+/* Likewise for a solver's counterexample, whose junk the interpreter can only look for. If the solver
+ * `is_sure`, it is enough that a result depends on undefined bits. */
 bool confirm_example(Twins *twins, Example example, bool is_sure, Buffer *explanation);
 
 #endif

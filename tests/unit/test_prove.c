@@ -1,5 +1,6 @@
-/* The prover on expansions that a rule file cannot write: branches, loops, memory and calls. Each comes right,
- * and with a fault on so few inputs that only the solver can find it. Without z3 all are just tested. */
+/* The prover on expansions that a rule file cannot write: branches, loops, memory and calls. Each comes
+ * right, and with a fault on so few inputs that only the solver can find it. Without z3 all are just tested.
+ */
 #include "unit.h"
 
 #include "legalizer/actions/libcall.h"
@@ -39,7 +40,8 @@ static bool count_by_loop(Legalizer *legalizer, Instruction *instruction)
     Builder *b = &legalizer->builder;
     Block *end = split_at_builder(b), *top = b->block;
     Block *test = block_create(b->function, top), *body = block_create(b->function, test);
-    Register x = emit(b, bor(b, resize(b, G_ZEXT, s32, register_at(instruction, 1)), constant(b, s32, 1 << 16)));
+    Register x =
+        emit(b, bor(b, resize(b, G_ZEXT, s32, register_at(instruction, 1)), constant(b, s32, 1 << 16)));
     Instruction *rest = build_phi(b, test, s32, 2), *count = build_phi(b, test, s32, 2);
     add_incoming(b->function, rest, x, top);
     add_incoming(b->function, count, build_constant(b, s32, 0), top);
@@ -48,12 +50,14 @@ static bool count_by_loop(Legalizer *legalizer, Instruction *instruction)
     Value is_found = compare_with(b, ICMP_NE, band(b, register_at(rest, 0), constant(b, s32, 1)), 0);
     build_branch_if(b, is_found, end, body);
     builder_move(b, body, NULL);
-    Value step = choose(b, is_rare(b, bxor(b, register_at(rest, 0), constant(b, s32, 0x10001))), constant(b, s32, 2), constant(b, s32, 1));
+    Value step = choose(b, is_rare(b, bxor(b, register_at(rest, 0), constant(b, s32, 0x10001))),
+                        constant(b, s32, 2), constant(b, s32, 1));
     add_incoming(b->function, rest, emit(b, lshr_by(b, register_at(rest, 0), 1)), body);
     add_incoming(b->function, count, emit(b, add(b, register_at(count, 0), step)), body);
     build_branch(b, test);
     builder_move(b, end, instruction);
-    return replace_with(legalizer, instruction, resize(b, G_ZEXT, type_at(b->function, instruction, 0), register_at(count, 0)));
+    return replace_with(legalizer, instruction,
+                        resize(b, G_ZEXT, type_at(b->function, instruction, 0), register_at(count, 0)));
 }
 
 static Register load_byte(Builder *b, const Instruction *load, int64_t offset)
@@ -68,7 +72,8 @@ static bool load_by_bytes(Legalizer *legalizer, Instruction *instruction)
     bool is_big_endian = b->function->module->layout.is_big_endian;
     Register low = load_byte(b, instruction, is_big_endian), high = load_byte(b, instruction, !is_big_endian);
     Value right = bor(b, shl_by(b, high, 8), low), swapped = bor(b, shl_by(b, low, 8), high);
-    return replace_with(legalizer, instruction, resize(b, G_ANYEXT, s16, choose(b, is_rare(b, right), swapped, right)));
+    return replace_with(legalizer, instruction,
+                        resize(b, G_ANYEXT, s16, choose(b, is_rare(b, right), swapped, right)));
 }
 
 /* The fault puts the second byte after the object. */
@@ -85,7 +90,8 @@ static bool store_by_bytes(Legalizer *legalizer, Instruction *instruction)
 static bool swap_through_stack(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
-    Register x = emit(b, resize(b, G_ZEXT, s32, register_at(instruction, 1))), object = build_scratch(legalizer, 2, 2);
+    Register x = emit(b, resize(b, G_ZEXT, s32, register_at(instruction, 1))),
+             object = build_scratch(legalizer, 2, 2);
     build_store(b, x, object, access_make(0, s8, 1));
     Register second = build_offset(b, object, 1);
     build_store(b, choose(b, is_rare(b, x), x, lshr_by(b, x, 8)), second, access_make(0, s8, 1));
@@ -97,8 +103,10 @@ static bool count_by_call(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     Value x = register_at(instruction, 1);
-    Register count = build_runtime_call(b, (RuntimeCall){"__clzdi2", s32, {choose(b, is_rare(b, x), shl_by(b, x, 32), x)}});
-    return replace_with(legalizer, instruction, resize(b, G_ZEXT, type_at(b->function, instruction, 0), count));
+    Register count = build_runtime_call(
+        b, (RuntimeCall){"__clzdi2", s32, {choose(b, is_rare(b, x), shl_by(b, x, 32), x)}});
+    return replace_with(legalizer, instruction,
+                        resize(b, G_ZEXT, type_at(b->function, instruction, 0), count));
 }
 
 static const struct {
@@ -153,13 +161,14 @@ static bool prove_case(Context *context, int number, Solver *solver)
     Module *module = gisel_module_read(context, "empty.ll", "", 0, &target);
     Rules *rules = module ? gisel_module_rules(module) : NULL;
     const CustomAction action = {"expansion", cases[number].expand};
-    gisel_prove_options options = {sizeof options, &cases[number].opcode, 1, &cases[number].width, 1,
+    gisel_prove_options options = {sizeof options,  &cases[number].opcode, 1, &cases[number].width, 1,
                                    .solve = solver, .report = keep_result};
     if (rules) {
         rules_register_actions(rules, &action, 1);
         gisel_rules_extend(rules);
         gisel_custom_if(gisel_rules_for_opcodes(rules, &cases[number].opcode, 1),
-                        gisel_type_is(rules, cases[number].index, scalar_type(cases[number].width)), "expansion");
+                        gisel_type_is(rules, cases[number].index, scalar_type(cases[number].width)),
+                        "expansion");
     }
     bool has_run = rules && !context->failed && gisel_module_prove(module, &options);
     gisel_module_destroy(module);
@@ -174,8 +183,11 @@ START_TEST(the_solver_tells_right_from_wrong)
     ck_assert_msg(prove_case(context, _i / 2, has_z3 ? run_z3 : NULL), "%s", gisel_context_error(context));
     gisel_verdict expected = !has_z3 ? GISEL_TESTED : is_faulty ? GISEL_REFUTED : GISEL_PROVED;
     /* A test may hit on a constant of the expansion's own. */
-    ck_assert_msg(verdict == expected || (is_faulty && verdict == GISEL_REFUTED), "verdict %d: %s", verdict, explanation);
-    ck_assert_msg(verdict != GISEL_REFUTED || (strstr(explanation, cases[_i / 2].refutation) && !strstr(explanation, "disagrees")), "%s", explanation);
+    ck_assert_msg(verdict == expected || (is_faulty && verdict == GISEL_REFUTED), "verdict %d: %s", verdict,
+                  explanation);
+    ck_assert_msg(verdict != GISEL_REFUTED ||
+                      (strstr(explanation, cases[_i / 2].refutation) && !strstr(explanation, "disagrees")),
+                  "%s", explanation);
     gisel_context_destroy(context);
 }
 END_TEST
@@ -213,7 +225,8 @@ START_TEST(any_allocation_may_fail)
     bool has_run = false;
     for (long limit = 1; !has_run; limit++) {
         allowance = limit;
-        Context *context = gisel_context_create(&(gisel_context_options){sizeof(gisel_context_options), .allocate = allocate, .release = release});
+        Context *context = gisel_context_create(&(gisel_context_options){
+            sizeof(gisel_context_options), .allocate = allocate, .release = release});
         has_run = prove_case(context, 2, answer_sat);
         ck_assert(has_run || strstr(gisel_context_error(context), "out of memory"));
         gisel_context_destroy(context);
