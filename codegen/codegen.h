@@ -4,6 +4,8 @@
 
 #include "mir/function.h"
 
+/* Moves computations to where their values are needed. */
+bool sink_instructions(Function *function);
 /* From SSA form to physical registers and spill slots, with no PHI or COPY left. */
 bool allocate_registers(Function *function);
 /* Sends branches past empty blocks, and drops those that decide nothing and the blocks that none reaches. */

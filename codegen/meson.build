@@ -6,6 +6,7 @@ sources += files(
   'fold_branches.c',
   'frame.c',
   'place_blocks.c',
+  'sink.c',
 )
 subdir('object')
 subdir('simulate')

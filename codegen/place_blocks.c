@@ -1,7 +1,8 @@
 /* Block placement after Pettis and Hansen: the most valuable arcs, one by one, join blocks into chains.
  *
  * The value of an arc is the jumps that are not run if it falls through. A conditional branch costs the same
- * whether it is taken or not, so it needs just one of its two successors after it, and either will do. */
+ * whether it is taken or not, so it needs just one of its two successors after it, and either will do:
+ * each of its arcs is worth the rarer of them, less the chance that the other one falls through. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "codegen/flow.h"
@@ -40,7 +41,7 @@ static float value_of(const Arc *arc, const Link *link)
     if (!function->target->backend->invert_branch(function, branch, false))
         return arc->to->block == link->otherwise ? arc->frequency : -1;
     const Arc *arcs = arc->from->out;
-    return MIN(arcs[0].frequency, arcs[1].frequency);
+    return MIN(arcs[0].frequency, arcs[1].frequency) * 0.6F;
 }
 
 static void join_chains(const Arc *arc, Link *links)

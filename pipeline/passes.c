@@ -126,6 +126,12 @@ static bool run_peepholes(Function *function)
     return has_backend(function) && run_on_selected(function, function->target->backend->optimize_selected);
 }
 
+static bool run_sinking(Function *function)
+{
+    return has_backend(function) &&
+           run_on_selected(function, function_is_optimized(function) ? sink_instructions : NULL);
+}
+
 static bool run_allocator(Function *function)
 {
     return has_backend(function) && run_on_selected(function, allocate_registers);
@@ -174,6 +180,7 @@ const Pass standard_passes[] = {
     {"regbankselect", run_bank_selection, NEEDS_BODY | NEEDS_LEGAL},
     {"instruction-select", run_selection, NEEDS_BODY | NEEDS_LEGAL},
     {"peephole-opt", run_peepholes, NEEDS_BODY},
+    {"machine-sink", run_sinking, NEEDS_BODY},
     {"regalloc", run_allocator, NEEDS_BODY},
     {"prologepilog", run_frame_layout, NEEDS_BODY},
     {"late-peephole-opt", run_late_peepholes, NEEDS_BODY},

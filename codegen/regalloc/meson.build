@@ -8,7 +8,7 @@ sources += files(
   'moves.c',
   'prepare.c',
   'regalloc.c',
-  'sink.c',
+  'review.c',
   'spills.c',
   'steps.c',
   'units.c',
