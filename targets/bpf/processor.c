@@ -117,6 +117,16 @@ static bool take_operands(Prepared *prepared, const char *roles, const int64_t *
     return true;
 }
 
+/* The kernel refuses a constant that is no divisor, or no amount of a shift. */
+static bool has_valid_constant(const Prepared *prepared)
+{
+    if (prepared->source != ALWAYS_ZERO)
+        return true;
+    if (prepared->action >= SLL && prepared->action <= SRA)
+        return prepared->immediate < 64U - prepared->unused_bits;
+    return prepared->immediate || prepared->action < DIV || prepared->action > SMOD;
+}
+
 static bool prepare(Cpu *cpu, uint64_t address, Prepared *place)
 {
     enum { HELPER, RELATIVE };
@@ -128,7 +138,7 @@ static bool prepare(Cpu *cpu, uint64_t address, Prepared *place)
     const Row *row = &rows[index];
     Prepared prepared = {row->action, .source = ALWAYS_ZERO, .unused_bits = (uint8_t)(64 - row->bits),
                          .size = row->size};
-    if (!take_operands(&prepared, row->roles, instruction.operands))
+    if (!take_operands(&prepared, row->roles, instruction.operands) || !has_valid_constant(&prepared))
         return cpu_refuse_instruction(cpu, 0);
     if ((cpu->features & row->features) != row->features)
         return cpu_refuse_instruction(cpu, row->features);
