@@ -220,7 +220,7 @@ static void follow_call(Follower *follower)
             ? find_routine(&follower->observer.interpreter, symbol ? symbol->name : name, is_invented)
             : NULL;
     if (routine && routine->is_operation) {
-        HostCall call = cpu_begin_host_call(cpu, routine, cpu_has_stack_arguments(cpu));
+        HostCall call = cpu_begin_host_call(cpu, routine, NULL);
         host_call(&call);
         cpu_finish_host_call(cpu, &call);
     } else if (is_invented) {

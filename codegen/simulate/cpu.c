@@ -142,14 +142,26 @@ void put_instruction_at(Buffer *out, const Cpu *cpu, uint64_t address)
     }
 }
 
-HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, bool has_stack_arguments)
+/* A declaration says nothing of the calls that the compiler invents. */
+static bool takes_all_from_stack(const Cpu *cpu, const HostCall *call, const Signature *declared)
+{
+    if (!cpu->host->convention->needs_in_register)
+        return false;
+    if (call->routine.row->is_variadic)
+        return true;
+    if (declared && declared->parameter_count && !declared->is_variadic && !call->routine.is_operation)
+        return !declared->is_fast && !(declared->parameters->flags & PASS_IN_REGISTER);
+    return cpu_has_stack_arguments(cpu, host_argument_words(call));
+}
+
+HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, const Signature *declared)
 {
     const Convention *convention = cpu->host->convention;
     HostCall call = {.host = cpu->host, .routine = *routine};
     if (convention->stack_pointer)
         call.stack = *cpu_stack_pointer(cpu) + cpu->processor->pushed_bytes;
-    has_stack_arguments |= routine->row->is_variadic && convention->needs_in_register;
-    call.register_count = has_stack_arguments ? 0 : convention->argument_registers.count;
+    call.register_count =
+        takes_all_from_stack(cpu, &call, declared) ? 0 : convention->argument_registers.count;
     for (uint32_t i = 0; i < call.register_count; i++)
         call.registers[i].bits = *cpu_register(cpu, convention->argument_registers.items[i]);
     return call;

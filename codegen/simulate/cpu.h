@@ -51,8 +51,8 @@ typedef struct Processor {
     void (*call)(Cpu *cpu, uint64_t callee);
     /* What a callee does to return at once. It leaves junk in the registers that a callee may change. */
     void (*leave)(Cpu *cpu);
-    /* Whether the call just made has its first argument on the stack. NULL if no call has. */
-    bool (*has_stack_arguments)(const Cpu *cpu);
+    /* Whether the call just made has all its argument words on the stack. NULL if no call has. */
+    bool (*has_stack_arguments)(const Cpu *cpu, uint32_t words);
 } Processor;
 
 struct Cpu {
@@ -101,8 +101,8 @@ unsigned cpu_decode(const Cpu *cpu, uint64_t address, MachineInstruction *instru
 void put_instruction_at(Buffer *out, const Cpu *cpu, uint64_t address);
 
 void cpu_set_result(Cpu *cpu, uint32_t index, uint64_t word);
-/* Readies a call of a host routine from the state in which a callee starts. */
-HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, bool has_stack_arguments);
+/* Readies a call of a host routine from the state in which a callee starts. `declared` may be NULL. */
+HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, const Signature *declared);
 /* Returns from it with its result, or ends the run as it says. */
 void cpu_finish_host_call(Cpu *cpu, const HostCall *call);
 
@@ -126,9 +126,9 @@ static inline uint64_t *cpu_stack_pointer(Cpu *cpu)
     return &cpu->registers[cpu->processor->stack_register];
 }
 
-static inline bool cpu_has_stack_arguments(const Cpu *cpu)
+static inline bool cpu_has_stack_arguments(const Cpu *cpu, uint32_t words)
 {
-    return cpu->processor->has_stack_arguments && cpu->processor->has_stack_arguments(cpu);
+    return cpu->processor->has_stack_arguments && cpu->processor->has_stack_arguments(cpu, words);
 }
 
 /* ---- Frames ---- */

@@ -11,12 +11,7 @@ enum { MOST_NESTED_CALLS = 200 };
 static void call_routine_of_host(Simulator *simulator, const Service *service)
 {
     Cpu *cpu = &simulator->cpu;
-    const Signature *declared = service->routine.is_operation ? NULL : service->signature;
-    bool is_on_stack = declared && declared->parameter_count && cpu->host->convention->needs_in_register
-                           ? declared->is_variadic ||
-                                 !(declared->is_fast || (declared->parameters->flags & PASS_IN_REGISTER))
-                           : cpu_has_stack_arguments(cpu);
-    HostCall call = cpu_begin_host_call(cpu, &service->routine, is_on_stack);
+    HostCall call = cpu_begin_host_call(cpu, &service->routine, service->signature);
     for (host_call(&call); call.status == HOST_CALLS_BACK;) {
         Wide arguments[COUNT_OF(call.callee_arguments)], result;
         for (size_t i = 0; i < COUNT_OF(arguments); i++)
@@ -39,7 +34,8 @@ static void call_function_of_host(Simulator *simulator, const Service *service)
     bool is_typed = service->signature && !service->signature->is_variadic;
     signature = is_typed ? *service->signature : signature;
     int64_t arguments[MOST_HOST_PARAMETERS];
-    take_arguments(cpu, &signature, !is_typed && cpu_has_stack_arguments(cpu), arguments);
+    take_arguments(cpu, &signature, !is_typed && cpu_has_stack_arguments(cpu, function->parameter_count),
+                   arguments);
     if (!cpu_is_running(cpu))
         return;
     int64_t result = function->run(function->user, simulator, arguments);

@@ -68,7 +68,7 @@ static const Plan *plan_for(Interpreter *interpreter, Function *function)
         ARENA_ARRAY(arena, uint64_t, (size_t)function->jump_tables.count + function->constant_pool.count);
     if (interpreter->context->failed || !plan_registers(interpreter, plan))
         return NULL;
-    plan_locals(plan, interpreter->moves_stack);
+    plan_locals(plan, interpreter->is_moved);
     return *known = plan;
 }
 
@@ -169,6 +169,7 @@ static uint64_t address_of_table(Interpreter *interpreter, const JumpTable *tabl
     for (uint64_t i = 0; address && i < table->count; i++)
         memory_poke_scalar(&interpreter->memory, address + i * size, size,
                            (Scalar){.bits = BLOCKS_START + (uint64_t)table->blocks[i]->id * CODE_SPACING});
+    memory_set_rights(&interpreter->memory, address, address ? (uint64_t)table->count * size : 0, MAY_READ);
     return address;
 }
 
@@ -180,6 +181,7 @@ static uint64_t address_of_constant(Interpreter *interpreter, const PoolConstant
     uint64_t address = round_up(host_allocate(&interpreter->host, constant->size + alignment), alignment);
     if (address)
         memory_poke(&interpreter->memory, address, constant->size, constant->bytes, NULL);
+    memory_set_rights(&interpreter->memory, address, address ? constant->size : 0, MAY_READ);
     return address;
 }
 
@@ -193,7 +195,9 @@ uint64_t operand_address(Interpreter *interpreter, const Operand *operand)
     case OPERAND_FIXED_STACK:
         return frame->entry_stack_pointer + (uint64_t)function->fixed_stack.items[operand->index].offset;
     case OPERAND_GLOBAL: return image_symbol_address(interpreter->image, operand->symbol) + offset;
-    case OPERAND_BLOCK_ADDRESS: return image_label_address(interpreter->image, *operand->label) + offset;
+    case OPERAND_BLOCK_ADDRESS:
+        return image_label_address(interpreter->image, *operand->label) + offset +
+               (interpreter->is_moved ? ADDRESS_MOVE : 0);
     case OPERAND_JUMP_TABLE:
         if (!constants[operand->index])
             constants[operand->index] =

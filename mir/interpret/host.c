@@ -207,13 +207,19 @@ HostStatus host_resume(HostCall *call, int32_t callee_result)
     return call->status;
 }
 
+uint32_t host_argument_words(const HostCall *call)
+{
+    uint32_t words = returns_in_memory(call);
+    for (const char *code = call->routine.row->signature + 1; *code; code++)
+        words += words_for(call, bits_of_code(call, *code));
+    return words;
+}
+
 /* Without a stack, words that outnumber the registers are in a block to which the last one points. */
 static void find_argument_block(HostCall *call)
 {
     const Convention *convention = call->host->convention;
-    uint32_t words = returns_in_memory(call);
-    for (const char *code = call->routine.row->signature + 1; *code; code++)
-        words += words_for(call, bits_of_code(call, *code));
+    uint32_t words = host_argument_words(call);
     if (!convention->stack_pointer && words > convention->argument_registers.count && call->register_count)
         call->stack = call->registers[--call->register_count].bits;
 }

@@ -85,6 +85,8 @@ struct HostCall {
 
 /* C's long double is double on both targets, but a call that the compiler invents means fp128 by it. */
 bool host_find_routine(Text name, bool is_invented, Routine *routine);
+/* Of the fixed arguments, with the address of a result in memory. */
+uint32_t host_argument_words(const HostCall *call);
 HostStatus host_call(HostCall *call);
 HostStatus host_resume(HostCall *call, int32_t callee_result);
 /* The address of new junk, or 0 if the heap is full. */

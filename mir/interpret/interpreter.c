@@ -3,8 +3,6 @@
 
 #include "mir/text/print.h"
 
-enum { STACK_MOVE = 0x1357ac0 };
-
 static Bits junk(Domain *domain, uint32_t bits)
 {
     Interpreter *interpreter = (Interpreter *)(void *)((char *)domain - offsetof(Interpreter, domain));
@@ -108,6 +106,8 @@ void jump_to(Interpreter *interpreter, const Block *destination)
 static bool has_address(Interpreter *interpreter, const Block *block, uint64_t address)
 {
     const Label *label = image_label_at(interpreter->image, address);
+    if (!label && interpreter->is_moved)
+        label = image_label_at(interpreter->image, address - ADDRESS_MOVE);
     if (label)
         return label->symbol == interpreter->function->symbol && text_equal(label->block, block->ir_name);
     return address == BLOCKS_START + (uint64_t)block->id * CODE_SPACING;
@@ -288,8 +288,9 @@ static void run_instruction(Interpreter *interpreter, const Instruction *instruc
 Ending interpreter_run(Interpreter *interpreter, Function *function)
 {
     interpreter->function = function;
-    uint64_t moved = interpreter->moves_stack ? STACK_MOVE : 0;
+    uint64_t moved = interpreter->is_moved ? ADDRESS_MOVE : 0;
     interpreter->locals_top += moved;
+    interpreter->host.heap_used += moved;
     if (!interpreter->ending)
         push_frame(interpreter, function, NULL);
     interpreter->stack_pointer -= moved;

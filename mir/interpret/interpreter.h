@@ -46,6 +46,8 @@ typedef struct Physical {
     ARRAY(uint64_t) words; /* As in a cell. */
 } Physical;
 
+enum { ADDRESS_MOVE = 0x1357ac0 }; /* See `is_moved`. */
+
 typedef struct Interpreter Interpreter;
 
 /* Stands for all that is outside a function which runs alone. */
@@ -72,8 +74,9 @@ struct Interpreter {
     /* Settings. */
     uint64_t step_limit;
     bool faults_on_poison; /* If control or an address depends on it, before the legalizer. */
-    bool moves_stack; /* Puts the stack elsewhere, and its objects in reverse order and no better aligned than
-                         they ask. */
+    /* Gives other addresses to all that code generation places: labels, tables and the stack, whose objects
+     * then lie in reverse order and are no better aligned than they ask. */
+    bool is_moved;
     const Surroundings *surroundings;
     void (*trace)(void *user, const char *line);
     void *user;

@@ -259,12 +259,12 @@ Observation observer_finish(Observer *observer, Ending ending, Text reason)
     return observer->seen;
 }
 
-Observation observe_with_stack(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                               uint64_t step_limit, bool is_moved)
+Observation observe_placed(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                           uint64_t step_limit, bool is_moved)
 {
     Observer observer;
     observer_begin(&observer, arena, image, stimulus, step_limit);
-    observer.interpreter.moves_stack = is_moved;
+    observer.interpreter.is_moved = is_moved;
     for (uint32_t i = 0; i < stimulus->inputs.count; i++) {
         const Input *given = &stimulus->inputs.items[i];
         write_physical(&observer.interpreter, given->reg,

@@ -52,13 +52,13 @@ typedef struct Observation {
 } Observation;
 
 /* The observation lives in `arena`. The memory that a run may touch grows with `step_limit`. */
-Observation observe_with_stack(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                               uint64_t step_limit, bool is_moved);
+Observation observe_placed(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                           uint64_t step_limit, bool is_moved);
 
 static inline Observation observe_function(Arena *arena, Image *image, Function *function,
                                            const Stimulus *stimulus, uint64_t step_limit)
 {
-    return observe_with_stack(arena, image, function, stimulus, step_limit, false);
+    return observe_placed(arena, image, function, stimulus, step_limit, false);
 }
 
 /* ---- For recording the run of another machine, in the observer's memory ---- */

@@ -81,8 +81,8 @@ void baseline_make_portable(Baseline *baseline, Function *function)
     Arena arena = arena_make(function->context);
     for (uint32_t i = 0; i < baseline->trials.count && !function->context->failed; i++) {
         Trial *trial = &baseline->trials.items[i];
-        Observation moved = has_stack ? observe_with_stack(&arena, baseline->image, function,
-                                                           &trial->stimulus, STEPS_PER_TRIAL, true)
+        Observation moved = has_stack ? observe_placed(&arena, baseline->image, function, &trial->stimulus,
+                                                       STEPS_PER_TRIAL, true)
                                       : trial->observation;
         const char *excuse = make_portable(&baseline->arena, trial, &moved);
         if (excuse)

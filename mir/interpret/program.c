@@ -33,6 +33,12 @@ static Register build_argument(Builder *builder, Type type, Wide value)
 
 /* ---- Results ---- */
 
+static bool may_be_result(const Convention *convention, Register reg)
+{
+    Register first = convention ? convention->result_registers.items[0] : reg;
+    return reg && (reg == first || (convention->low_half && reg == convention->low_half(first)));
+}
+
 /* The registers that the return uses, or else the last that was copied to. */
 static void add_results_in_registers(Program *program)
 {
@@ -49,7 +55,7 @@ static void add_results_in_registers(Program *program)
         else if (operand->reg && peek_physical(interpreter, operand->reg, &value))
             add_run_result(&program->results, value, scalar_type(value.bits.bits));
     }
-    if (!program->results.text.length && interpreter->last_written &&
+    if (!program->results.text.length && may_be_result(interpreter->convention, interpreter->last_written) &&
         peek_physical(interpreter, interpreter->last_written, &value))
         add_run_result(&program->results, value, scalar_type(value.bits.bits));
 }

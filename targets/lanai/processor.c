@@ -4,7 +4,16 @@
 #include "targets/lanai/lanai.h"
 
 enum { WORD = 4, ONES = 1, PC = 2, SP = 4, FP = 5, FIRST_ARGUMENT = 6, REGISTER_COUNT = 32 };
-enum { DISCARDED = REGISTER_COUNT, FLAGS, SLOTS_LEFT, JUMP_TARGET, JUMP_ORIGIN, UNREAD, STACK_COPIES };
+enum {
+    DISCARDED = REGISTER_COUNT,
+    FLAGS,
+    SLOTS_LEFT,
+    JUMP_TARGET,
+    JUMP_ORIGIN,
+    STORED,
+    UNREAD,
+    STACK_COPIES
+};
 enum { PRESERVED = 1 << SP | 1 << FP | 1 << 10 | 1 << 11, FIXED = 1 | 1 << ONES | 1 << PC };
 enum { ZERO = 1, NEGATIVE = 2, OVERFLOW = 4, CARRY = 8 };
 
@@ -25,7 +34,7 @@ typedef struct Prepared {
     /* An access joins its operands with an ALU operation, and may use that as its address or its new base. */
     uint8_t size, joining, updated;
     bool uses_joined;
-    bool copies_stack_pointer, may_store_argument;
+    bool copies_stack_pointer, starts_over;
     uint32_t immediate;
     uint32_t reads, writes;
 } Prepared;
@@ -107,25 +116,50 @@ static bool take_operands(Prepared *prepared, const char *roles, const int64_t *
 }
 
 /* An object does not say whether a function that it calls takes its arguments in registers, as clang declares
- * them, or on the stack, as the optimizer and hand-written IR do. The caller's code tells: it has stored a
- * word at the stack pointer, and since then put nothing in r6 that it has not read itself. UNREAD has a bit
- * for each register with an unread value, and r0's stands for the store. A new frame and a return start it
+ * them, or on the stack, as the optimizer and hand-written IR do. The caller's code tells. It has stored the
+ * first and the last word through the stack pointer, and since then put nothing in r6 that it has not read
+ * itself.
+ *
+ * STORED has a bit for each word so stored, by its address modulo 64 words. UNREAD and STACK_COPIES have one
+ * for each register whose value is unread, or comes from the stack pointer. A new frame and a return start
  * over. */
 static void note_uses(Prepared *at)
 {
-    bool has_no_offset = !at->second && (at->size ? !at->uses_joined || !at->immediate : !at->immediate);
-    at->reads = (1U << at->first | 1U << at->second | (at->action == STORE ? 1U << at->result : 0)) & ~1U;
-    at->writes = at->action == STORE ? 0 : 1U << at->result & ~1U;
-    if (at->writes == 1U << FP || (at->writes == 1U << PC && at->size))
-        at->reads = UINT32_MAX;
-    at->copies_stack_pointer = at->first == SP && has_no_offset && (at->action == ADD || at->action == OR);
-    at->may_store_argument =
-        at->action == STORE && at->size == WORD && has_no_offset && at->updated == DISCARDED;
+    at->reads = 1U << at->first | 1U << at->second | (at->action == STORE ? 1U << at->result : 0);
+    at->writes = at->action == STORE ? 0 : 1U << at->result;
+    at->starts_over = at->writes == 1U << FP || (at->writes == 1U << PC && at->size);
+    at->copies_stack_pointer =
+        at->first == SP && !at->second && (at->action == ADD || at->action == OR) && !at->starts_over;
 }
 
-static bool has_stack_arguments(const Cpu *cpu)
+static inline uint64_t bit_of_word(uint64_t address)
 {
-    return (cpu->registers[UNREAD] & (1 | 1 << FIRST_ARGUMENT)) == 1;
+    return 1ULL << address / WORD % 64;
+}
+
+static inline void note_store(Cpu *cpu, const Prepared *at, uint64_t address)
+{
+    uint64_t *registers = cpu->registers;
+    if (at->size == WORD && at->updated == DISCARDED && address - registers[SP] < 64ULL * WORD &&
+        (registers[STACK_COPIES] | 1 << SP) >> at->first & 1) {
+        registers[STORED] |= bit_of_word(address);
+        registers[UNREAD] = 0;
+    }
+}
+
+static inline void note_registers(uint64_t *registers, const Prepared *at)
+{
+    registers[UNREAD] = (registers[UNREAD] & ~at->reads) | at->writes;
+    registers[STACK_COPIES] =
+        (registers[STACK_COPIES] & ~at->writes) | (at->copies_stack_pointer ? at->writes : 0);
+    registers[STORED] = at->starts_over ? 0 : registers[STORED];
+}
+
+static bool has_stack_arguments(const Cpu *cpu, uint32_t words)
+{
+    const uint64_t *registers = cpu->registers;
+    uint64_t wanted = bit_of_word(registers[SP] + WORD) | bit_of_word(registers[SP] + (uint64_t)words * WORD);
+    return (registers[STORED] & wanted) == wanted && !(registers[UNREAD] >> FIRST_ARGUMENT & 1);
 }
 
 static bool prepare(Cpu *cpu, uint64_t address, Prepared *place)
@@ -171,7 +205,7 @@ static void call(Cpu *cpu, uint64_t callee)
 {
     cpu->registers[SP] = (uint32_t)(cpu->registers[SP] - WORD);
     cpu_store(cpu, cpu->registers[SP], WORD, RETURN_ADDRESS);
-    cpu->registers[UNREAD] = 0;
+    cpu->registers[STORED] = 0;
     cpu->pc = callee;
 }
 
@@ -179,7 +213,7 @@ static void leave(Cpu *cpu)
 {
     cpu_load(cpu, cpu->registers[SP], WORD, &cpu->pc);
     cpu->registers[SP] = (uint32_t)(cpu->registers[SP] + WORD);
-    cpu->registers[UNREAD] = cpu->registers[STACK_COPIES] = 0;
+    cpu->registers[STORED] = cpu->registers[STACK_COPIES] = 0;
     cpu->registers[FLAGS] = next_junk(cpu->memory) % (2 * CARRY);
     cpu_scramble(cpu, ~(uint32_t)(PRESERVED | FIXED));
 }
@@ -246,7 +280,9 @@ static inline bool run_access(Cpu *cpu, const Prepared *at, uint32_t base, uint3
                             : !cpu_load(cpu, address, at->size, &value))
         return false;
     registers[at->updated] = joined;
-    if (at->action != STORE)
+    if (at->action == STORE)
+        note_store(cpu, at, address);
+    else
         registers[at->result] = at->action == LOAD ? value : (uint32_t)sign_extend(value, 8ULL * at->size);
     return true;
 }
@@ -284,7 +320,7 @@ static void run(Cpu *cpu, uint64_t budget)
     Prepared *code = cpu->prepared;
     uint64_t *registers = cpu->registers, start = cpu->code_start, size = cpu->code_size, pc = cpu->pc,
              steps = 0;
-    uint64_t unread = registers[UNREAD], copies = registers[STACK_COPIES];
+
     bool has_jumped = false;
     while (steps < budget && pc - start < size && pc % WORD == 0) {
         Prepared *at = &code[(pc - start) / WORD];
@@ -293,15 +329,11 @@ static void run(Cpu *cpu, uint64_t budget)
         has_jumped = false;
         if (!(at->action || prepare(cpu, pc, at)) || !run_instruction(cpu, at))
             break;
-        unread = (unread & ~at->reads) | at->writes;
-        if (at->may_store_argument && (copies | 1 << SP) >> at->first & 1)
-            unread = 1;
-        copies = (copies & ~at->writes) | (at->copies_stack_pointer ? at->writes : 0);
+        note_registers(registers, at);
         has_jumped = registers[SLOTS_LEFT] && !--registers[SLOTS_LEFT];
         pc = has_jumped ? registers[JUMP_TARGET] : pc + WORD;
     }
-    registers[UNREAD] = unread;
-    registers[STACK_COPIES] = copies;
+
     cpu->pc = pc;
     cpu->current = registers[has_jumped ? JUMP_ORIGIN : PC];
     cpu->steps += steps;

@@ -1,7 +1,7 @@
 ; The passes keep the meaning of these functions. The notes name just what was not checked.
-; RUN: gisel -mtriple=lanai -verify-semantics -stop-after=regbankselect %s -o %t.mir 2>&1 | FileCheck %s
-; RUN: gisel -mtriple=bpfel -verify-semantics -stop-after=regbankselect %s -o %t.mir 2>&1 | FileCheck %s
-; RUN: gisel -mtriple=bpfeb -mcpu=v1 -verify-semantics -seed=7 -stop-after=regbankselect %s -o %t.mir 2>&1 | FileCheck %s
+; RUN: gisel -mtriple=lanai -verify-semantics -stop-after=instruction-select %s -o %t.mir 2>&1 | FileCheck %s
+; RUN: gisel -mtriple=bpfel -verify-semantics -stop-after=instruction-select %s -o %t.mir 2>&1 | FileCheck %s
+; RUN: gisel -mtriple=bpfeb -mcpu=v1 -verify-semantics -seed=7 -stop-after=instruction-select %s -o %t.mir 2>&1 | FileCheck %s
 
 ; CHECK-NOT: note
 ; CHECK: note: -verify-semantics could not run @endless on any input before prelegalizer-combiner: the limit of 10000 steps is reached

@@ -54,7 +54,7 @@ define void @nothing() {
 }
 
 @letters = global [6 x i8] c"gisel\00"
-declare void @qsort(ptr, i32, i32, ptr)
+declare void @qsort(ptr, ptr, ptr, ptr) ; A size is as wide as a pointer.
 declare i32 @puts(ptr)
 declare void @exit(i32)
 
@@ -67,7 +67,7 @@ define i32 @compare(ptr %a, ptr %b) {
 
 ; CHECK-NEXT: egils
 define void @sorted() {
-  call void @qsort(ptr @letters, i32 zeroext 5, i32 zeroext 1, ptr @compare)
+  call void @qsort(ptr @letters, ptr inttoptr (i32 5 to ptr), ptr inttoptr (i32 1 to ptr), ptr @compare)
   call i32 @puts(ptr @letters)
   ret void
 }
