@@ -26,10 +26,10 @@ static gisel_format choose_format(const Request *request, const char *type, bool
     } types[] = {{"asm", GISEL_FORMAT_ASSEMBLY}, {"obj", GISEL_FORMAT_ELF}, {"null", GISEL_FORMAT_NOTHING}};
     const gisel_pipeline_options *pipeline = &request->pipeline;
     size_t i = 0;
-    while (type && strcmp(type, types[i].name) != 0)
+    while (strcmp(type, types[i].name) != 0)
         if (++i == sizeof types / sizeof *types)
             die(&request->line, "-filetype must be asm, obj or null, not '%s'", type);
-    bool stops = pipeline->is_empty || pipeline->stop_before || pipeline->stop_after || !type;
+    bool stops = pipeline->is_empty || pipeline->stop_before || pipeline->stop_after;
     return !stops ? types[i].format : simplifies ? GISEL_FORMAT_SIMPLE_MIR : GISEL_FORMAT_MIR;
 }
 
@@ -37,7 +37,7 @@ static void read_request(Request *request, int argc, char **argv)
 {
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
-    const char *seed = "0", *file_type = NULL, *traced = NULL;
+    const char *seed = "0", *file_type = "asm", *traced = NULL;
     bool simplifies = false;
     const Option options[] = {
         {"o", "FILE", "the output, or - (default: named after the input)", .string = &request->output},
@@ -74,8 +74,8 @@ static void read_request(Request *request, int argc, char **argv)
     CommandLine *line = &request->line;
     *line = (CommandLine){
         "gisel", "[options] [input.ll | input.mir]",
-        "Selects BPF or Lanai instructions. The passes are irtranslator, legalizer, regbankselect\n"
-        "and instruction-select. Without an input, it reads standard input.",
+        "Compiles LLVM IR or MIR for BPF or Lanai, to assembly, an ELF object, or MIR after any pass.\n"
+        "Without an input, it reads standard input.",
         options};
     parse_command_line(line, argc, argv);
     line->options = NULL;
