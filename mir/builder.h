@@ -40,6 +40,8 @@ typedef struct Builder {
     uint32_t step, first_step, settled_step;
     Reusable *reusable;
     uint32_t reusable_count, reusable_capacity;
+
+    ARRAY(uint32_t) call_objects; /* The stack objects that all calls share; see lower_call. */
 } Builder;
 
 static inline Builder builder_make(Function *function)

@@ -308,10 +308,24 @@ void lower_return(Builder *builder, const Signature *signature, Entry entry)
 
 /* ---- Calls ---- */
 
-static Register copy_by_value(Builder *builder, const Passed *passed)
+/* Memory that is needed during one call only. The n-th such piece of every call is the same stack object. */
+static Register borrow_memory(Builder *builder, uint32_t *borrowed, uint64_t size, uint64_t alignment)
 {
     Function *function = builder->function;
-    Register copy = build_temporary(builder, MAX(passed->size, 1), passed->alignment);
+    if (*borrowed == builder->call_objects.count)
+        ARRAY_PUSH(&function->arena, builder->call_objects, frame_add_object(function, 1, 1));
+    Type pointer = module_pointer_type(function->module);
+    if (function->context->failed)
+        return register_create(function, pointer);
+    uint32_t index = builder->call_objects.items[(*borrowed)++];
+    frame_grow_object(function, index, size, alignment);
+    return build_address(builder, pointer, index_operand(OPERAND_STACK, index));
+}
+
+static Register copy_by_value(Builder *builder, const Passed *passed, uint32_t *borrowed)
+{
+    Function *function = builder->function;
+    Register copy = borrow_memory(builder, borrowed, passed->size, passed->alignment);
     Register size = build_constant(builder, function->target->convention->word, (int64_t)passed->size);
     Access source = access_make(ACCESS_LOAD, s8, passed->alignment);
     Access destination = access_make(ACCESS_STORE, s8, passed->alignment);
@@ -403,14 +417,16 @@ void lower_call(Builder *builder, Operand callee, Signature *signature)
     Type pointer = module_pointer_type(function->module);
     Words arguments = words_make(builder), results = words_make(builder);
     const Convention *convention = arguments.convention;
+    uint32_t borrowed = 0;
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         if (signature->parameters[i].flags & PASS_BY_VALUE)
-            signature->parameters[i].reg = copy_by_value(builder, &signature->parameters[i]);
+            signature->parameters[i].reg = copy_by_value(builder, &signature->parameters[i], &borrowed);
     for (uint32_t i = 0; i < signature->result_count; i++)
         signature->results[i].reg = NO_REGISTER;
     Register result_address = NO_REGISTER;
     if (returns_in_memory(&arguments, signature))
-        result_address = build_temporary(builder, signature->result_size, signature->result_alignment);
+        result_address =
+            borrow_memory(builder, &borrowed, signature->result_size, signature->result_alignment);
     else
         split_results(&results, signature->results, signature->result_count);
 
@@ -420,7 +436,7 @@ void lower_call(Builder *builder, Operand callee, Signature *signature)
     else
         assign_arguments(&arguments, false);
     if (arguments.has_block) {
-        Register block = build_temporary(builder, MAX(arguments.memory_bytes, 1), STACK_ALIGNMENT);
+        Register block = borrow_memory(builder, &borrowed, arguments.memory_bytes, STACK_ALIGNMENT);
         store_arguments(&arguments, block);
         add_word(&arguments, (Word){.type = pointer, .reg = block, .location = block_register(convention)});
     }

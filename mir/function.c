@@ -42,6 +42,15 @@ uint32_t frame_add_object(Function *function, uint64_t size, uint64_t alignment)
     return index;
 }
 
+void frame_grow_object(Function *function, uint32_t index, uint64_t size, uint64_t alignment)
+{
+    if (function->context->failed)
+        return;
+    FrameObject *object = &function->stack.items[index];
+    object->size = MAX(object->size, size);
+    object->alignment = MAX(object->alignment, alignment);
+}
+
 uint32_t frame_add_fixed_object(Function *function, int64_t offset, uint64_t size, uint64_t alignment)
 {
     uint32_t index = function->fixed_stack.count;

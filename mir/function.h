@@ -195,6 +195,7 @@ static inline bool function_is_optimized(const Function *function)
 /* Returns the index of the new object. */
 uint32_t frame_add_object(Function *function, uint64_t size, uint64_t alignment);
 uint32_t frame_add_fixed_object(Function *function, int64_t offset, uint64_t size, uint64_t alignment);
+void frame_grow_object(Function *function, uint32_t index, uint64_t size, uint64_t alignment);
 /* The !DILocation that a debug location stands for; empty if there is none. */
 Text debug_location_node(const Function *function, uint32_t debug_location);
 

@@ -85,11 +85,7 @@ Register build_scratch(Legalizer *legalizer, uint64_t size, uint64_t alignment)
     Function *function = legalizer->function;
     if (!legalizer->scratch)
         legalizer->scratch = 1 + frame_add_object(function, size, alignment);
-    if (!function->context->failed) {
-        FrameObject *object = &function->stack.items[legalizer->scratch - 1];
-        object->size = MAX(object->size, size);
-        object->alignment = MAX(object->alignment, alignment);
-    }
+    frame_grow_object(function, legalizer->scratch - 1, size, alignment);
     return build_address(&legalizer->builder, module_pointer_type(function->module),
                          index_operand(OPERAND_STACK, legalizer->scratch - 1));
 }

@@ -14,7 +14,7 @@ static bool shifts_or_libcall(Legalizer *legalizer, Instruction *instruction)
     bool is_done = instruction->opcode == G_MUL
                        ? multiply_by_shifts(legalizer, instruction,
                                             is_word ? MOST_TERMS_OF_WORD : MOST_TERMS_OF_DOUBLE_WORD)
-                       : divide_by_shifts(legalizer, instruction);
+                       : divide_by_shifts_and_adds(legalizer, instruction);
     return is_done || libcall(legalizer, instruction);
 }
 

@@ -1,4 +1,4 @@
-/* Division and remainder: by powers of two, signed by unsigned, and a bit at a time. */
+/* Division and remainder: by constants, signed by unsigned, and a bit at a time. */
 #include "legalizer/actions/by_constant.h"
 #include "legalizer/actions/integer/loop.h"
 #include "mir/known_bits.h"
@@ -15,6 +15,13 @@ static Register dividend_of(const Instruction *instruction)
 static Register divisor_of(const Instruction *instruction)
 {
     return register_at(instruction, instruction->operand_count - 1);
+}
+
+/* Whether to trade room for time on it. */
+static bool has_constant_divisor(const Function *function, const Instruction *instruction, Wide *divisor)
+{
+    return function_is_optimized(function) && is_wide_constant(function, divisor_of(instruction), divisor) &&
+           !wide_is_zero(*divisor);
 }
 
 static bool is_remainder(const Instruction *instruction)
@@ -59,6 +66,46 @@ bool divide_by_shifts(Legalizer *legalizer, Instruction *instruction)
     return replace_division(legalizer, instruction, division);
 }
 
+/* Granlund and Montgomery, "Division by invariant integers using multiplication" (1994), figure 4.1: with
+ * l = ceil(log2 d), the reciprocal 2^(w + l) / d has w + 1 bits, and the top one is added by hand. */
+static Division divide_by_multiplying(Builder *b, Value x, Value y, Wide divisor)
+{
+    Arena *arena = &b->function->arena;
+    uint32_t w = divisor.bits, l = wide_active_bits(divisor);
+    Wide one = wide_from_unsigned(arena, 2 * w, 1), d = wide_extract(arena, divisor, 0, 2 * w, false), rest;
+    Wide excess = wide_subtract(arena, wide_shift_left(arena, one, l), d);
+    Wide reciprocal = wide_add(arena, wide_divide(arena, wide_shift_left(arena, excess, w), d, &rest), one);
+    Value factor = build_wide_constant(b, type_of(b, x), wide_extract(arena, reciprocal, 0, w, false));
+    Value high = binary(b, G_UMULH, x, factor);
+    Value quotient = lshr_by(b, add(b, high, lshr_by(b, sub(b, x, high), 1)), l - 1);
+    return (Division){quotient, sub(b, x, mul(b, quotient, y))};
+}
+
+/* With 2^l < d < 2^(l + 1), x / d is x * f >> l for the fraction f = 2^l / d. Horner's rule sums x times each
+ * binary digit of f. Dropping the far digits loses less than 1/2 of the quotient, and rounding down on the
+ * way less than 3 / 2^l; so the estimate is short by 1 at most, or by 2 if l < 3. */
+static Division divide_by_adding(Builder *b, Value x, Value y, uint64_t divisor)
+{
+    uint32_t l = floor_log2(divisor), dividend_bits = floor_log2(possible_ones(b->function, x)) + 1;
+    uint32_t digits = MAX(dividend_bits, l) - l + 1, last = 0;
+    uint64_t fraction = ((uint64_t)1 << (l + digits)) / divisor;
+    Value half = lshr_by(b, x, 1), sum = NO_REGISTER;
+    for (uint32_t i = 0; i < digits; i++) {
+        if (fraction >> i & 1) {
+            sum = sum ? add(b, lshr_by(b, sum, i - last), half) : half;
+            last = i;
+        }
+    }
+    Division division = {lshr_by(b, sum, l)};
+    division.remainder = sub(b, x, mul(b, division.quotient, y));
+    for (unsigned round = 0; round < (l < 3 ? 2 : 1); round++) {
+        Value is_short = compare(b, ICMP_UGE, division.remainder, y);
+        division = (Division){add(b, division.quotient, resize(b, G_ZEXT, type_of(b, x), is_short)),
+                              choose(b, is_short, sub(b, division.remainder, y), division.remainder)};
+    }
+    return division;
+}
+
 /* Long division. The dividend leaves the top of `quotient` for the bottom of `remainder` while the bits of
  * the result come in behind it. After i rounds the remainder is below 2^i, so doubling it loses nothing. */
 static Division divide_in_loop(Legalizer *legalizer, Instruction *instruction, Value x, Value y)
@@ -100,8 +147,32 @@ static bool divide_by_hand(Legalizer *legalizer, Instruction *instruction)
 {
     if (is_signed_operation(instruction))
         return divide_signed(legalizer, instruction);
-    Division division =
-        divide_in_loop(legalizer, instruction, dividend_of(instruction), divisor_of(instruction));
+    Register x = dividend_of(instruction), y = divisor_of(instruction);
+    Type type = register_type(legalizer->function, x);
+    Wide divisor;
+    /* divide_by_shifts has had the powers of two. A product grows with the square of the width. */
+    enum { WIDEST_RECIPROCAL = 256 };
+    if (has_constant_divisor(legalizer->function, instruction, &divisor) &&
+        divisor.bits <= WIDEST_RECIPROCAL &&
+        action_for(legalizer, G_UMULH, type, NO_TYPE) != GISEL_UNSUPPORTED &&
+        action_for(legalizer, G_MUL, type, NO_TYPE) != GISEL_UNSUPPORTED)
+        return replace_division(legalizer, instruction,
+                                divide_by_multiplying(&legalizer->builder, x, y, divisor));
+    return replace_division(legalizer, instruction, divide_in_loop(legalizer, instruction, x, y));
+}
+
+bool divide_by_shifts_and_adds(Legalizer *legalizer, Instruction *instruction)
+{
+    Wide divisor;
+    if (divide_by_shifts(legalizer, instruction))
+        return true;
+    if (!has_constant_divisor(legalizer->function, instruction, &divisor) || divisor.bits > 32 ||
+        divisor.bits < 4)
+        return false;
+    if (is_signed_operation(instruction))
+        return divide_signed(legalizer, instruction);
+    Division division = divide_by_adding(&legalizer->builder, dividend_of(instruction),
+                                         divisor_of(instruction), divisor.word);
     return replace_division(legalizer, instruction, division);
 }
 
