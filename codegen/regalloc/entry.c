@@ -160,7 +160,8 @@ static void seat_survivors(Allocator *a, const Candidate *candidates, uint32_t c
 static void seat_candidates(Allocator *a, const Candidate *candidates, uint32_t count)
 {
     const Node *node = a->node;
-    if (is_loop_header(node) && region_of(a, node->loop_end)->calls_before > region_of(a, node)->calls_before)
+    if (is_loop_header(node) &&
+        region_of(a, node->loop_end - 1)[1].calls_before > region_of(a, node)->calls_before)
         seat_survivors(a, candidates, count);
     for (int is_own = 0; is_own <= 1; is_own++)
         for (const Candidate *at = candidates; at < candidates + count; at++)
