@@ -39,7 +39,7 @@ static uint64_t needed_of_first(const Function *function, const Instruction *ins
     bool is_amount = is_known && value >= 0 && value < width;
     switch (instruction->opcode) {
     case G_AND: return is_known ? read & (uint64_t)value : read;
-    case G_OR: return read & ~(uint64_t)value;
+    case G_OR: return instruction->flags & FLAG_DISJOINT ? read : read & ~(uint64_t)value;
     case G_XOR:
     case G_TRUNC:
     case G_ANYEXT:

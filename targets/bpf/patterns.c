@@ -55,7 +55,7 @@ static bool rest_of_32(int64_t value, int64_t *operand)
 }
 
 /* Whether a real 32-bit instruction will define it, and so clear the upper half. A truncation is none. */
-static bool has_clear_upper_half(const Function *function, Register reg)
+bool bpf_has_clear_upper_half(const Function *function, Register reg)
 {
     Opcode opcode = register_def(function, reg)->opcode;
     return (opcode >= G_ADD && opcode <= G_UREM) || (opcode >= G_SHL && opcode <= G_ASHR) ||
@@ -112,7 +112,7 @@ static const Pattern patterns[] = {
     /* Extensions. */
     PATTERN(s32, OP(G_TRUNC, REG(X)),                        OUT(COPY, PART(X, BPF_SUB_32))),
     PATTERN(s64, OP(G_ANYEXT, REG(X)),                       OUT(SUBREG_TO_REG, K(0), USE(X), K(BPF_SUB_32))),
-    PATTERN(s64, OP(G_ZEXT, REG_IF(has_clear_upper_half, X)), OUT(SUBREG_TO_REG, K(0), USE(X), K(BPF_SUB_32))),
+    PATTERN(s64, OP(G_ZEXT, REG_IF(bpf_has_clear_upper_half, X)), OUT(SUBREG_TO_REG, K(0), USE(X), K(BPF_SUB_32))),
     PATTERN(s64, OP(G_ZEXT, REG(X)),                         OUT(BPF_MOV_32_64, USE(X))),
     PATTERN_WITH(BPF_V4, s64, OP(G_SEXT, REG(X)),            OUT(BPF_MOVSX_rr_32, OUT(SUBREG_TO_REG, K(0), USE(X), K(BPF_SUB_32)))),
     PATTERN(s64, OP(G_SEXT, REG(X)), OUT(BPF_SRA_ri, OUT(BPF_SLL_ri, OUT(SUBREG_TO_REG, K(0), USE(X), K(BPF_SUB_32)), K(32)), K(32))),

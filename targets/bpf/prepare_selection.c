@@ -2,9 +2,10 @@
  * the IR does, and wants to go on knowing it. */
 #include "targets/bpf/select.h"
 
+#include "mir/dominators.h"
 #include "mir/known_bits.h"
 
-enum { MOST_MEMBERS = 32, MOST_OPERANDS = 64 };
+enum { MOST_MEMBERS = 32, MOST_OPERANDS = 64, MOST_USES = 64 };
 
 /* ---- Arenas ---- */
 
@@ -100,6 +101,15 @@ static void move_after(Builder *builder, Instruction *def)
     builder->origin = def->origin;
 }
 
+static void replace_extensions(Function *function, Register narrow, Register wide)
+{
+    FOR_EACH_USE (use, function, narrow) {
+        const Instruction *user = operand_instruction(use);
+        if (user->opcode == G_ZEXT)
+            register_replace(function, register_at(user, 0), wide);
+    }
+}
+
 static void widen_web(Builder *builder, Web *web)
 {
     Function *function = builder->function;
@@ -124,11 +134,7 @@ static void widen_web(Builder *builder, Web *web)
         Instruction *truncation = build_instruction(builder, G_TRUNC, 2);
         add_def(function, truncation, narrow);
         add_use(function, truncation, web->wide[i]);
-        FOR_EACH_USE (use, function, narrow) {
-            const Instruction *user = operand_instruction(use);
-            if (user->opcode == G_ZEXT)
-                register_replace(function, register_at(user, 0), web->wide[i]);
-        }
+        replace_extensions(function, narrow, web->wide[i]);
     }
 }
 
@@ -139,6 +145,64 @@ static void widen_pointer_source(Builder *builder, const Instruction *conversion
     Web web = {0};
     if (extension->opcode == G_ZEXT && find_web(function, def_at(function, extension, 1), &web))
         widen_web(builder, &web);
+}
+
+/* ---- Bounds ---- */
+
+/* The tree is made when it is first needed. */
+static bool dominates(Function *function, const DominatorNode **tree, const Block *block, const Block *other)
+{
+    if (block == other)
+        return true;
+    const BlockList *predecessors = *tree ? NULL : block_predecessors(function);
+    if (predecessors)
+        *tree = dominator_tree(function, predecessors);
+    return *tree && block_is_reached(*tree, other) && block_dominates(*tree, block, other);
+}
+
+static bool is_compared_later(Function *function, const DominatorNode **tree, const Instruction *extension)
+{
+    Register narrow = register_at(extension, 1);
+    if (register_use_count(function, narrow) > MOST_USES)
+        return false;
+    FOR_EACH_USE (use, function, narrow) {
+        const Instruction *user = operand_instruction(use);
+        if (user->opcode == G_ICMP && dominates(function, tree, extension->block, user->block))
+            return true;
+    }
+    return false;
+}
+
+/* An extension is a copy, which learns nothing from a later compare of its source. So the value is extended
+ * where it is made, and all its users take the low half of that: one register, with one bound. */
+static void extend_at_source(Builder *builder, const DominatorNode **tree, Instruction *extension)
+{
+    Function *function = builder->function;
+    Register narrow = register_at(extension, 1);
+    Instruction *def = register_def(function, narrow);
+    if (!def->block || bpf_has_clear_upper_half(function, narrow) ||
+        (def->opcode == G_TRUNC && def_at(function, def, 1)->opcode == G_ZEXT) ||
+        !is_compared_later(function, tree, extension))
+        return;
+    move_after(builder, def);
+    /* The copies out of argument and result registers stay together. */
+    while (builder->before && builder->before->opcode == COPY && is_physical(register_at(builder->before, 1)))
+        builder->before = builder->before->next;
+    Instruction *early = build_instruction(builder, G_ZEXT, 2), *truncation = build_instruction(builder, G_TRUNC, 2);
+    Register whole = add_result(function, early, s64), half = add_result(function, truncation, s32);
+    add_use(function, truncation, whole);
+    replace_extensions(function, narrow, whole);
+    register_replace(function, narrow, half);
+    add_use(function, early, narrow);
+}
+
+/* The optimizer writes an offset into an aligned object as `or`, which no pointer survives. */
+static void add_to_address(Function *function, Instruction *operation)
+{
+    if ((operation->flags & FLAG_DISJOINT) && def_at(function, operation, 1)->opcode == G_PTRTOINT) {
+        instruction_set_opcode(function, operation, G_ADD);
+        operation->flags &= ~(uint32_t)FLAG_DISJOINT;
+    }
 }
 
 /* ---- Unused arguments ---- */
@@ -179,10 +243,15 @@ static void pass_context(Builder *builder, const Instruction *call)
 void bpf_prepare_selection(Function *function)
 {
     Builder in_order = builder_make(function), anywhere = builder_make(function);
+    const DominatorNode *tree = NULL;
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->opcode == G_INTTOPTR)
                 widen_pointer_source(&anywhere, instruction);
+            else if (instruction->opcode == G_OR)
+                add_to_address(function, instruction);
+            else if (instruction->opcode == G_ZEXT && register_use_count(function, register_at(instruction, 0)))
+                extend_at_source(&anywhere, &tree, instruction);
             else if (instruction->opcode == BPF_JAL)
                 pass_context(&anywhere, instruction);
             else if (is_access(function, instruction) &&

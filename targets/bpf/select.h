@@ -6,6 +6,7 @@
 #include "targets/bpf/bpf.h"
 
 void bpf_prepare_selection(Function *function);
+bool bpf_has_clear_upper_half(const Function *function, Register reg);
 
 /* Branches, and the values that only branches can make. */
 bool bpf_select_branch(Selection *selection, Instruction *instruction);

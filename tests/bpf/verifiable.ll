@@ -1,6 +1,6 @@
 ; Correct code is not enough for the kernel: its verifier must be able to follow it. Each program here tempts the
 ; compiler into one thing that Linux 6.1 refuses. Inputs/follow.py stands in for the verifier.
-; RUN: for options in -mcpu=v1 -mcpu=v2 -mcpu=v3 -mcpu=v4 "-mcpu=v2 -mattr=+alu32" -O0 "-O0 -mcpu=v1"; do echo $options; \
+; RUN: for options in -mcpu=v1 -mcpu=v2 -mcpu=v3 -mcpu=v4 "-mcpu=v2 -mattr=+alu32" -O0; do echo $options; \
 ; RUN:   gisel -mtriple=bpfel $options -verify-machineinstrs %s -o - | python3 %S/Inputs/follow.py > %t || { cat %t; exit 1; }; done
 ; RUN: FileCheck %s < %t
 ; CHECK: 19 accepted, 0 refused

@@ -32,6 +32,7 @@ class Value:
     least: int = 0
     most: int = ANY
     identity: int = 0
+    low_most: int = WORD  # The bound that a 32-bit compare gives when the upper half is unknown.
 
 
 def constant(number, kind="number"):
@@ -47,7 +48,9 @@ def read(state, operand):
 
 def narrowed(value, most):
     require(value.kind == "number", "a pointer does not survive 32 bits")
-    return Value("number", value.least, value.most) if 0 <= value.least <= value.most <= most else Value(most=most)
+    if 0 <= value.least <= value.most <= most:
+        return Value("number", value.least, value.most)
+    return Value(most=min(most, value.low_most))
 
 
 def operate(a, operator, b):
@@ -87,18 +90,22 @@ def access(state, bits, base, offset, stored=None):
 
 
 def learn(state, left, operator, right):
-    """Returns the state in which the condition holds."""
+    """Returns the state in which the condition holds, or None if it cannot."""
     state, a, b = dict(state), read(state, left), read(state, right)
     require(left[0] == "r" or a.kind == b.kind == "number", "a 32-bit compare says nothing of a pointer")
     if operator in MIRRORED and (a.kind == "end" or (a.kind == "number" and a.least == a.most and right[0] in "rw")):
         left, a, b, operator = right, b, a, MIRRORED[operator]
+    if b.most == b.least == 0 and (a.kind == "value" and operator == "==" or a.most == 0 and operator == "!="
+                                   and a.kind == "number"):
+        return None
     if (a.kind, b.kind) == ("packet", "end") and operator in ("<", "<="):
         state["checked"] = max(state["checked"], a.least)
         return state
     if a.kind == "value or null" and b.most == 0 and operator in ("==", "!="):
         known = constant(0, "value" if operator == "!=" else "number")
-    elif a.kind == b.kind == "number" and b.least >= 0 and operator in ("<", "<=") and (left[0] == "r" or a.most <= WORD):
-        known = replace(a, most=min(a.most, b.most - (operator == "<")))
+    elif a.kind == b.kind == "number" and b.least >= 0 and operator in ("<", "<="):
+        bound = b.most - (operator == "<")
+        known = replace(a, most=min(a.most, bound)) if left[0] == "r" or a.most <= WORD else replace(a, low_most=bound)
     else:
         return state
     state["r" + left[1:]] = known
@@ -147,15 +154,19 @@ def step(state, text):
 
 
 def follow(code, labels):
-    work, reached = [(0, {"r1": constant(0, "context"), "r10": constant(0, "stack"), "checked": 0})], set()
+    work = [(0, {"r1": constant(0, "context"), "r10": constant(0, "stack"), "checked": 0})]
     while work:
         index, state = work.pop()
         require(index < len(code), "the code runs off its end")
-        reached.add(index)
         try:
-            work += [(labels[label] if label else index + 1, next) for label, next in step(state, code[index])]
+            work += [(labels[label] if label else index + 1, next) for label, next in step(state, code[index]) if next]
         except Refused as refusal:
             raise Refused(f"{code[index]}: {refusal}")
+    reached = [0]
+    for index in reached:
+        words = code[index].split()
+        ways = {labels.get(words[-1]), None if words[0] in ("goto", "exit") else index + 1}
+        reached += ways - {None, *reached}
     require(len(reached) == len(code), "an instruction is unreachable")
 
 
