@@ -71,6 +71,14 @@ Symbol *module_symbol(Module *module, Text spelling)
     return symbol;
 }
 
+bool module_has_debug_info(const Module *module)
+{
+    for (uint32_t i = 0; i < module->symbols.count; i++)
+        if (module->symbols.items[i]->debug_info)
+            return true;
+    return false;
+}
+
 void module_need_routine(Module *module, const char *name)
 {
     if (!module->target->lacks_library)

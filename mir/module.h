@@ -119,6 +119,8 @@ Symbol *module_find_symbol(Module *module, Text spelling);
 Symbol *module_symbol(Module *module, Text spelling);
 /* By the linker's name. */
 Symbol *module_symbol_named(const Module *module, Text name);
+/* Whether any symbol has some. */
+bool module_has_debug_info(const Module *module);
 
 /* Notes a floating-point routine that a target without a library will miss. `name` must outlive the module.
  */

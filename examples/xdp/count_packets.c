@@ -58,8 +58,8 @@ static void build_program(gisel_ir *ir)
     gisel_ir_type *i16 = gisel_ir_int_type(ir, 16), *i32 = gisel_ir_int_type(ir, 32);
     gisel_ir_type *i64 = gisel_ir_int_type(ir, 64), *pointer = gisel_ir_pointer_type(ir, 0);
     gisel_bpf_set_license(ir, "Dual BSD/GPL");
-    gisel_bpf_map_options options = {
-        sizeof options, .type = BPF_MAP_TYPE_ARRAY, .max_entries = PROTOCOL_COUNT, .key = i32, .value = i64};
+    gisel_bpf_map_options options = {sizeof options, .type = BPF_MAP_TYPE_ARRAY,
+                                     .max_entries = PROTOCOL_COUNT, .key = i32, .value = i64};
     gisel_ir_value *counts = gisel_bpf_map(ir, "counts", &options);
 
     gisel_ir_value *function = gisel_bpf_function(ir, "int count_packets(struct xdp_md *context)", "xdp");
@@ -70,11 +70,12 @@ static void build_program(gisel_ir *ir)
     /* The verifier lets the program read only what it has compared with the end. */
     gisel_ir_value *packet = packet_pointer(ir, context, offsetof(struct xdp_md, data));
     gisel_ir_value *end = packet_pointer(ir, context, offsetof(struct xdp_md, data_end));
-    require(ir, function, gisel_ir_compare(ir, GISEL_ICMP_ULE, offset_by(ir, packet, sizeof(Headers)), end), pass);
+    require(ir, function, gisel_ir_compare(ir, GISEL_ICMP_ULE, offset_by(ir, packet, sizeof(Headers)), end),
+            pass);
 
     gisel_ir_value *kind = load_at(ir, 16, packet, offsetof(Headers, ethernet.h_proto));
-    require(ir, function, gisel_ir_compare(ir, GISEL_ICMP_EQ, kind, gisel_ir_int(ir, i16, __cpu_to_be16(ETH_P_IP))),
-            pass);
+    require(ir, function,
+            gisel_ir_compare(ir, GISEL_ICMP_EQ, kind, gisel_ir_int(ir, i16, __cpu_to_be16(ETH_P_IP))), pass);
 
     gisel_ir_value *protocol = load_at(ir, 8, packet, offsetof(Headers, ip.protocol));
     gisel_ir_value *key = gisel_ir_alloca(ir, i32, NULL);
@@ -102,7 +103,8 @@ static bool compile(FILE *file)
     gisel_context *context = gisel_context_create(NULL);
     if (!context)
         return false;
-    gisel_module_options options = {sizeof options, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "bpfeb" : "bpfel"};
+    gisel_module_options options = {sizeof options,
+                                    __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "bpfeb" : "bpfel"};
     gisel_ir *ir = gisel_ir_create(context, "count_packets", &options);
     build_program(ir);
     gisel_module *module = gisel_ir_to_module(ir);
@@ -132,13 +134,15 @@ static bool may_load(void)
     const struct bpf_insn nothing[] = {{.code = BPF_ALU64 | BPF_MOV | BPF_K}, {.code = BPF_JMP | BPF_EXIT}};
     int program = bpf_prog_load(BPF_PROG_TYPE_XDP, NULL, "GPL", nothing, 2, NULL);
     if (program < 0)
-        (void)fprintf(stderr, "this process may not load BPF programs (%s); that takes root\n", strerror(errno));
+        (void)fprintf(stderr, "this process may not load BPF programs (%s); that takes root\n",
+                      strerror(errno));
     return program >= 0 && close(program) == 0;
 }
 
 static bool run_on_packet(int program, uint16_t kind, uint8_t protocol, uint32_t size, int times)
 {
-    Headers packet = {.ethernet.h_proto = __cpu_to_be16(kind), .ip = {.version = 4, .ihl = 5, .protocol = protocol}};
+    Headers packet = {.ethernet.h_proto = __cpu_to_be16(kind),
+                      .ip = {.version = 4, .ihl = 5, .protocol = protocol}};
     struct bpf_test_run_opts run = {sizeof run, .data_in = &packet, .data_size_in = size, .repeat = times};
     return bpf_prog_test_run_opts(program, &run) == 0 && run.retval == XDP_PASS;
 }

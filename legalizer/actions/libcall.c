@@ -182,7 +182,10 @@ Register build_runtime_call(Builder *builder, RuntimeCall call)
                            .result_size = type_bytes(call.result),
                            .result_alignment = 8};
     if (!builder->function->context->failed)
-        lower_call(builder, text_operand(OPERAND_EXTERNAL, text_of(call.name)), &signature);
+        lower_call(builder,
+                   call.symbol ? global_operand(call.symbol)
+                               : text_operand(OPERAND_EXTERNAL, text_of(call.name)),
+                   &signature);
     return result.reg;
 }
 

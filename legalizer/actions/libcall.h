@@ -12,6 +12,7 @@ typedef struct RuntimeCall {
     Type result;        /* NO_TYPE if there is none. */
     Value arguments[5]; /* Up to the first NO_REGISTER. */
     bool is_plain_c;    /* Otherwise all arguments may take registers. */
+    Symbol *symbol;     /* Unless it is NULL, the call names this and not an external symbol. */
 } RuntimeCall;
 
 Register build_runtime_call(Builder *builder, RuntimeCall call);

@@ -17,6 +17,9 @@ enum {
 #define BPF_R(number) PHYSICAL(1 + (number))
 #define BPF_W(number) PHYSICAL(13 + (number))
 
+/* The kfunc that a trap calls. Kernels before 6.16 lack it, so it is weak. */
+#define BPF_TRAP "__bpf_trap"
+
 enum { BPF_GPR = 1, BPF_GPR32 };
 enum { BPF_SUB_32 = 1 };
 /* The target flag of a global that stands for a CO-RE constant; see core.h. */

@@ -145,7 +145,7 @@ static const ObjectHooks hooks = {.finish = btf_finish};
         .jump_table_prefix = "BPF.JT.",           \
         .lower = btf_lower_constant,              \
         .hooks = &hooks,                          \
-        .weak_routine = "__bpf_trap",             \
+        .weak_routine = BPF_TRAP,                 \
     }
 
 const Machine bpfel_machine = BPF_MACHINE(little);

@@ -23,8 +23,27 @@ static void place_in_arena(Module *module, Symbol *symbol)
     symbol->is_constant = false;
 }
 
+/* libbpf refuses a call of a kfunc that .BTF does not list, and llc lists only those that the IR declares. It
+ * drops this declaration again if nothing traps. */
+static void declare_trap(Module *module)
+{
+    Text text = module->ir_text->text;
+    Symbol *trap = module_symbol(module, TEXT(BPF_TRAP));
+    if (!trap)
+        return;
+    trap->kind = SYMBOL_FUNCTION;
+    trap->linkage = LINKAGE_EXTERN_WEAK;
+    trap->section = TEXT(".ksyms");
+    Text line =
+        TEXT("\ndeclare !dbg !DISubprogram(name: \"" BPF_TRAP "\", type: !DISubroutineType(types: !{null}), "
+             "spFlags: 0) extern_weak void @" BPF_TRAP "() section \".ksyms\"\n");
+    edit_ir(module, (uint32_t)text.length, 0, text_drop(line, text.data[text.length - 1] == '\n'));
+}
+
 void bpf_prepare_module(Module *module)
 {
+    if (module_has_debug_info(module) && !module_symbol_named(module, TEXT(BPF_TRAP)))
+        declare_trap(module);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         Symbol *symbol = module->symbols.items[i];
         if (symbol->kind == SYMBOL_VARIABLE && symbol->ir && symbol->address_space && !symbol->section.length)

@@ -188,7 +188,8 @@ static void extend_at_source(Builder *builder, const DominatorNode **tree, Instr
     /* The copies out of argument and result registers stay together. */
     while (builder->before && builder->before->opcode == COPY && is_physical(register_at(builder->before, 1)))
         builder->before = builder->before->next;
-    Instruction *early = build_instruction(builder, G_ZEXT, 2), *truncation = build_instruction(builder, G_TRUNC, 2);
+    Instruction *early = build_instruction(builder, G_ZEXT, 2),
+                *truncation = build_instruction(builder, G_TRUNC, 2);
     Register whole = add_result(function, early, s64), half = add_result(function, truncation, s32);
     add_use(function, truncation, whole);
     replace_extensions(function, narrow, whole);
@@ -250,7 +251,8 @@ void bpf_prepare_selection(Function *function)
                 widen_pointer_source(&anywhere, instruction);
             else if (instruction->opcode == G_OR)
                 add_to_address(function, instruction);
-            else if (instruction->opcode == G_ZEXT && register_use_count(function, register_at(instruction, 0)))
+            else if (instruction->opcode == G_ZEXT &&
+                     register_use_count(function, register_at(instruction, 0)))
                 extend_at_source(&anywhere, &tree, instruction);
             else if (instruction->opcode == BPF_JAL)
                 pass_context(&anywhere, instruction);

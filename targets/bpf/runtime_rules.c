@@ -33,7 +33,8 @@ static bool expand_fence(Legalizer *legalizer, Instruction *instruction)
 
 static bool expand_trap(Legalizer *legalizer, Instruction *instruction)
 {
-    build_runtime_call(&legalizer->builder, (RuntimeCall){.name = "__bpf_trap"});
+    Symbol *declared = module_symbol_named(legalizer->builder.function->module, TEXT(BPF_TRAP));
+    build_runtime_call(&legalizer->builder, (RuntimeCall){.name = BPF_TRAP, .symbol = declared});
     return replace_results(legalizer, instruction, NULL, 0);
 }
 

@@ -173,22 +173,15 @@ static void put_types(Object *object, const BtfDeclarations *declarations, const
         object_put(object, bytes->data + done, bytes->length - done);
 }
 
-static bool has_debug_info(const Module *module)
-{
-    for (uint32_t i = 0; i < module->symbols.count; i++)
-        if (module->symbols.items[i]->debug_info)
-            return true;
-    return false;
-}
-
 void btf_finish(Object *object)
 {
-    Btf *btf = has_debug_info(object->module) ? btf_of(object) : NULL;
+    Btf *btf = module_has_debug_info(object->module) ? btf_of(object) : NULL;
     if (!btf)
         return;
     BtfDeclarations declarations = {&btf->types, object};
-    btf_declare_symbols(&declarations);
     add_functions(btf, object);
+    btf_complete_types(&btf->types);
+    btf_declare_symbols(&declarations);
     btf_complete_types(&btf->types);
     object->source_offset = 0;
 

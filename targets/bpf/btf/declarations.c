@@ -1,5 +1,6 @@
 #include "targets/bpf/btf/declarations.h"
 
+#include "targets/bpf/bpf.h"
 #include "targets/bpf/core.h"
 
 static const char plain_int[] = "!DIBasicType(name: \"int\", size: 32, encoding: DW_ATE_signed)";
@@ -26,26 +27,20 @@ static void name_the_unnamed(BtfTable *table, BtfType *prototype)
     }
 }
 
-static BtfId describe_function(BtfTypes *types, const DebugNode *subprogram, uint32_t linkage)
+/* Adds the tags of the function and its parameters, and puts their names into the prototype's words if it is
+ * given any. */
+static void describe_parameters(BtfTypes *types, const DebugNode *subprogram, BtfId id, BtfWords words)
 {
-    DebugNode type = debug_node_at(types->module, subprogram->type);
-    BtfType prototype = btf_prototype(types, &type);
-    BtfId id = add_function(types, btf_name(types, subprogram->name), linkage, prototype);
-    /* The table's copy of the prototype shares these words. */
     for (Text list = debug_list(types->module, subprogram->retained_nodes), element;
          debug_next(&list, &element);) {
         DebugNode variable = debug_node_at(types->module, element);
         uint64_t index = debug_number(variable.argument) - 1;
-        if (index >= prototype.words.count / 2)
-            continue;
-        if (linkage != BTF_EXTERN)
-            prototype.words.items[2 * index] = btf_name(types, variable.name);
-        btf_add_tags(types, variable.annotations, id, (uint32_t)index);
+        if (index < words.count / 2)
+            words.items[2 * index] = btf_name(types, variable.name);
+        if (index < BTF_MOST_ITEMS)
+            btf_add_tags(types, variable.annotations, id, (uint32_t)index);
     }
-    if (linkage != BTF_EXTERN)
-        name_the_unnamed(&types->table, &prototype);
     btf_add_tags(types, subprogram->annotations, id, BTF_WHOLE);
-    return id;
 }
 
 /* libbpf wants an entry for each function of a program, or for none. One without a type becomes `static int
@@ -62,7 +57,13 @@ BtfId btf_define_function(BtfTypes *types, const Symbol *function)
         return add_function(types, btf_string(&types->table, function->name), BTF_STATIC,
                             (BtfType){BTF_FUNC_PROTO, .size_or_type = btf_type(types, TEXT(plain_int))});
     bool is_local = debug_has_flag(subprogram.subprogram_flags, "DISPFlagLocalToUnit");
-    return describe_function(types, &subprogram, is_local ? BTF_STATIC : BTF_GLOBAL);
+    DebugNode type = debug_node_at(module, subprogram.type);
+    BtfType prototype = btf_prototype(types, &type);
+    BtfId id =
+        add_function(types, btf_name(types, subprogram.name), is_local ? BTF_STATIC : BTF_GLOBAL, prototype);
+    describe_parameters(types, &subprogram, id, prototype.words); /* The table's copy shares the words. */
+    name_the_unnamed(&types->table, &prototype);
+    return id;
 }
 
 /* ---- Sections ---- */
@@ -142,18 +143,23 @@ static void declare_function(BtfDeclarations *declarations, const Symbol *symbol
     ObjectSymbol *placed = table_find(&declarations->object->symbols_by_name, symbol->name);
     if (symbol->is_defined || !symbol->debug_info || !placed)
         return;
-    DebugNode subprogram = debug_node(metadata_node(declarations->types->module, symbol->debug_info));
-    list_in_section(declarations, symbol->section, placed,
-                    describe_function(declarations->types, &subprogram, BTF_EXTERN), 0);
+    BtfTypes *types = declarations->types;
+    DebugNode subprogram = debug_node(metadata_node(types->module, symbol->debug_info));
+    BtfType entry = {BTF_FUNC, false, btf_name(types, subprogram.name), BTF_EXTERN};
+    entry.size_or_type = btf_extern_prototype(types, metadata_resolve(types->module, subprogram.type));
+    BtfId id = btf_add(&types->table, entry);
+    describe_parameters(types, &subprogram, id, (BtfWords){0});
+    list_in_section(declarations, symbol->section, placed, id, 0);
 }
 
-/* A trap calls a kfunc that the IR does not declare. */
+/* A trap calls a kfunc that has no debug information of the program's. */
 static void declare_trap(BtfDeclarations *declarations)
 {
     BtfTypes *types = declarations->types;
-    Text name = text_of(declarations->object->machine->weak_routine);
+    Text name = TEXT(BPF_TRAP);
+    const Symbol *declared = module_symbol_named(types->module, name);
     ObjectSymbol *placed = table_find(&declarations->object->symbols_by_name, name);
-    if (placed && !module_symbol_named(types->module, name))
+    if (placed && !placed->is_defined && !(declared && declared->debug_info))
         list_in_section(
             declarations, TEXT(".ksyms"), placed,
             add_function(types, btf_string(&types->table, name), BTF_EXTERN, (BtfType){BTF_FUNC_PROTO}), 0);

@@ -380,3 +380,14 @@ void btf_complete_types(BtfTypes *types)
         visit(types, types->visits.items[i].type, types->visits.items[i].reach);
     types->visits.count = 0;
 }
+
+BtfId btf_extern_prototype(BtfTypes *types, Text text)
+{
+    KnownType *type = meet(types, text);
+    if (type && type->kind == BTF_FUNC_PROTO && !type->is_described) {
+        visit(types, type, REACH_DIRECTLY);
+        return type->id;
+    }
+    DebugNode node = debug_node(text);
+    return btf_add(&types->table, btf_prototype(types, &node));
+}

@@ -26,6 +26,9 @@ void btf_complete_types(BtfTypes *types);
 /* A BTF_FUNC_PROTO with unnamed parameters, for a !DISubroutineType. Each has two words: name and type. */
 BtfType btf_prototype(BtfTypes *types, const DebugNode *node);
 
+/* Each function from elsewhere has a prototype of its own, which types that are met later share. */
+BtfId btf_extern_prototype(BtfTypes *types, Text node);
+
 /* Adds the btf_decl_tag attributes of a declaration, or of its member or parameter `component`. */
 #define BTF_WHOLE UINT32_MAX
 void btf_add_tags(BtfTypes *types, Text annotations, BtfId id, uint32_t component);

@@ -11,12 +11,24 @@ enum wide : unsigned long long { HUGE = 0xfedcba9876543210 };
 enum tiny : unsigned char { ONE = 1 };
 struct never_defined;
 union never_defined_either;
-struct only_pointed_to { int hidden; };
-struct pointed_to_once { int hidden; };
-struct pointed_to_twice { int shown; };
-struct tagged_pointee { int shown; };
-struct in_array { int shown; };
-struct in_prototype { int shown; };
+struct only_pointed_to {
+    int hidden;
+};
+struct pointed_to_once {
+    int hidden;
+};
+struct pointed_to_twice {
+    int shown;
+};
+struct tagged_pointee {
+    int shown;
+};
+struct in_array {
+    int shown;
+};
+struct in_prototype {
+    int shown;
+};
 
 struct TAG("struct") everything {
     _Bool truth;
@@ -34,7 +46,9 @@ struct TAG("struct") everything {
     enum tiny tiny;
     union {
         int either;
-        struct { short first, second; };
+        struct {
+            short first, second;
+        };
     };
     struct everything *restrict next;
     struct never_defined *unknown;
@@ -42,16 +56,30 @@ struct TAG("struct") everything {
     struct only_pointed_to *one, *other;
     const struct pointed_to_once *once;
     const struct pointed_to_twice *left, *right;
-    struct tagged_pointee POINTS_TO("inner") POINTS_TO("outer") *tagged;
+    struct tagged_pointee POINTS_TO("inner") POINTS_TO("outer") * tagged;
     struct in_array *table[2];
     long (*callback)(struct in_prototype *, ...);
     char rest[];
 } __attribute__((preserve_access_index));
 
-struct key { int id; };
-struct inner_value { u64 bytes; };
-struct inner { NUMBER(type, 2); NUMBER(max_entries, 1); int *key; struct inner_value *value; };
-struct { NUMBER(type, 13); NUMBER(max_entries, 4); struct key *key; struct inner *values[]; } outer SECTION(".maps");
+struct key {
+    int id;
+};
+struct inner_value {
+    u64 bytes;
+};
+struct inner {
+    NUMBER(type, 2);
+    NUMBER(max_entries, 1);
+    int *key;
+    struct inner_value *value;
+};
+struct {
+    NUMBER(type, 13);
+    NUMBER(max_entries, 4);
+    struct key *key;
+    struct inner *values[];
+} outer SECTION(".maps");
 
 int zeroed TAG("variable"), given = 4;
 const volatile u64 setting = 9;
