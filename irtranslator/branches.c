@@ -115,6 +115,7 @@ static void translate_unreachable(Translator *t, const IrValue *terminator)
     for (const IrValue *at = t->current->first; at != terminator; at = at->next)
         previous = at;
     if (t->module->target->traps_when_unreachable &&
+        !(t->function->symbol->ir->interface.attributes & IR_NAKED) &&
         !(previous && previous->opcode == IR_CALL && call_never_returns(previous)))
         build_instruction(&t->builder, G_TRAP, 0);
 }

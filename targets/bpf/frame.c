@@ -96,13 +96,15 @@ static bool resolve_reference(Function *function, Operand *reference)
     return true;
 }
 
-/* The verifier wants every way through a function to end in a jump or an exit, even after a trap. */
+/* The verifier wants every way through a function to end in a jump or an exit, even after a trap. Inline
+ * assembly from which no way leads on has its own, and a second would be unreachable. */
 static void close_dead_ends(Function *function)
 {
     FOR_EACH_BLOCK (block, function) {
         bool is_only_a_label = !block->first && (block->is_ir_address_taken || block->is_address_taken);
         if (!block->successors.count && !is_only_a_label &&
-            !(block->last && instruction_is(function, block->last, BARRIER)))
+            !(block->last &&
+              (instruction_is(function, block->last, BARRIER) || block->last->opcode == INLINEASM)))
             insert_in_block(block, NULL, make_instruction(function, BPF_RET, NULL, 0));
     }
 }
