@@ -4,6 +4,7 @@ sources += files(
   'optimize.c',
   'promote.c',
   'simplify.c',
+  'tail_recursion.c',
   'thread_jumps.c',
   'variables.c',
 )

@@ -83,16 +83,27 @@ static bool renumber_and_check(Optimizer *o)
     return ir_check_function(o->types, ir, o->arena);
 }
 
-static void drop_unreachable_inputs(IrValue *phi)
+void drop_null_inputs(IrBlock *block)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < phi->operand_count; i += 2) {
-        if (phi->operands[i + 1]->block->is_reachable) {
-            phi->operands[kept++] = phi->operands[i];
-            phi->operands[kept++] = phi->operands[i + 1];
+    for (IrValue *phi = block->first; phi->opcode == IR_PHI; phi = phi->next) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < phi->operand_count; i += 2) {
+            if (phi->operands[i]) {
+                phi->operands[kept++] = phi->operands[i];
+                phi->operands[kept++] = phi->operands[i + 1];
+            }
         }
+        phi->operand_count = kept;
     }
-    phi->operand_count = kept;
+}
+
+static void drop_unreachable_inputs(IrBlock *block)
+{
+    for (IrValue *phi = block->first; phi->opcode == IR_PHI; phi = phi->next)
+        for (uint32_t i = 0; i < phi->operand_count; i += 2)
+            if (!phi->operands[i + 1]->block->is_reachable)
+                phi->operands[i] = NULL;
+    drop_null_inputs(block);
 }
 
 /* A block whose address is taken stays, but empty. */
@@ -109,8 +120,7 @@ static bool drop_unreachable_blocks(Optimizer *o)
             if (!(block->first = optimizer_new_value(o, IR_UNREACHABLE, NULL, 0, block->last->origin)))
                 return false;
         }
-        for (IrValue *phi = block->first; phi->opcode == IR_PHI; phi = phi->next)
-            drop_unreachable_inputs(phi);
+        drop_unreachable_inputs(block);
         if (block->is_reachable || block->is_address_taken)
             ir->blocks.items[kept++] = block;
     }
@@ -151,6 +161,8 @@ bool ir_optimize(Function *function, IrFunction *ir, Arena *arena)
         simplify_function(o);
     }
     if (has_changed && !o->context->failed && thread_jumps(o))
+        simplify_function(o);
+    if (has_changed && !o->context->failed && eliminate_tail_recursion(o))
         simplify_function(o);
     return !o->context->failed;
 }

@@ -31,6 +31,9 @@ IrBlock **blocks_by_dominance(Optimizer *o);
 /* Among the predecessors of `block`. */
 uint32_t predecessor_position(const IrBlock *block, const IrBlock *predecessor);
 
+/* Takes out of the block's phis the pairs whose value has been set to NULL. */
+void drop_null_inputs(IrBlock *block);
+
 /* There are no use lists. A replaced instruction points to its replacement until the next simplify_function.
  */
 static inline void replace_value(IrValue *value, IrValue *replacement)
@@ -55,6 +58,13 @@ static inline IrValue *accessed_pointer(const IrValue *access)
 static inline IrType *accessed_type(const IrValue *access)
 {
     return access->opcode == IR_STORE ? access->operands[0]->type : access->type;
+}
+
+/* All of these are associative too. */
+static inline bool is_commutative(const IrValue *value)
+{
+    Opcode operation = value->opcode == IR_ARITHMETIC ? value->operation : 0;
+    return operation == G_ADD || operation == G_MUL || operation == G_AND || operation == G_OR || operation == G_XOR;
 }
 
 static inline bool calls_intrinsic(const IrValue *value, const char *prefix)
@@ -96,10 +106,11 @@ typedef struct Variables {
 bool find_variables(Optimizer *o, Variables *variables);
 bool promote_variables(Optimizer *o);
 
-/* ---- simplify.c and thread_jumps.c ---- */
+/* ---- simplify.c, thread_jumps.c and tail_recursion.c ---- */
 
 /* Shares equal values, forwards stores to loads and drops dead code. Leaves exact use counts. */
 void simplify_function(Optimizer *o);
 bool thread_jumps(Optimizer *o);
+bool eliminate_tail_recursion(Optimizer *o);
 
 #endif

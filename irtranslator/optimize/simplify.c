@@ -97,10 +97,18 @@ static bool is_extension(const IrValue *value)
     return value->opcode == IR_CAST && (value->operation == G_ZEXT || value->operation == G_SEXT);
 }
 
-/* Front ends keep truth in integers. These turn it back into the i1 that a branch can be threaded on. */
+/* Constants go to the right. Front ends keep truth in integers, and this turns it back into the i1 that a branch
+ * can be threaded on. */
 static IrValue *simplify_operation(IrValue *value)
 {
     IrValue *source = value->operands[0];
+    if (source->is_constant && (is_commutative(value) || value->opcode == IR_COMPARE) && !value->operands[1]->is_constant) {
+        value->operands[0] = value->operands[1];
+        value->operands[1] = source;
+        source = value->operands[0];
+        if (value->opcode == IR_COMPARE)
+            value->operation = (uint16_t)condition_swapped(value->operation);
+    }
     if (!is_extension(source) || source->operands[0]->type != value->type)
         return value;
     int64_t number;

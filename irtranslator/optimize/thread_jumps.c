@@ -110,18 +110,6 @@ static bool thread_fork(Optimizer *o, const Fork *fork, IrBlock **edges)
     return true;
 }
 
-static void close_gaps(IrValue *phi)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < phi->operand_count; i += 2) {
-        if (phi->operands[i]) {
-            phi->operands[kept++] = phi->operands[i];
-            phi->operands[kept++] = phi->operands[i + 1];
-        }
-    }
-    phi->operand_count = kept;
-}
-
 /* Later blocks go first: a predecessor that takes over a branch may thereby become a fork itself. */
 bool thread_jumps(Optimizer *o)
 {
@@ -138,8 +126,7 @@ bool thread_jumps(Optimizer *o)
     uint32_t count = ir->blocks.count;
     memset(&ir->blocks, 0, sizeof ir->blocks);
     for (uint32_t i = 0; i < count; i++) {
-        if (blocks[i]->first->opcode == IR_PHI)
-            close_gaps(blocks[i]->first);
+        drop_null_inputs(blocks[i]);
         ARRAY_PUSH(o->arena, ir->blocks, blocks[i]);
         for (uint32_t side = 2 * i; side < 2 * i + 2; side++)
             if (edges[side])

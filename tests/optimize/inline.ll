@@ -54,7 +54,8 @@ more:
 define internal i32 @odd(i32 %n) alwaysinline {
   %less = sub i32 %n, 2
   %answer = call i32 @even(i32 %less)
-  ret i32 %answer
+  %rest = sub i32 2, %answer
+  ret i32 %rest
 }
 
 ; CHECK-LABEL: name: caller
