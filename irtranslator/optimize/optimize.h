@@ -64,7 +64,8 @@ static inline IrType *accessed_type(const IrValue *access)
 static inline bool is_commutative(const IrValue *value)
 {
     Opcode operation = value->opcode == IR_ARITHMETIC ? value->operation : 0;
-    return operation == G_ADD || operation == G_MUL || operation == G_AND || operation == G_OR || operation == G_XOR;
+    return operation == G_ADD || operation == G_MUL || operation == G_AND || operation == G_OR ||
+           operation == G_XOR;
 }
 
 static inline bool calls_intrinsic(const IrValue *value, const char *prefix)

@@ -97,12 +97,13 @@ static bool is_extension(const IrValue *value)
     return value->opcode == IR_CAST && (value->operation == G_ZEXT || value->operation == G_SEXT);
 }
 
-/* Constants go to the right. Front ends keep truth in integers, and this turns it back into the i1 that a branch
- * can be threaded on. */
+/* Constants go to the right. Front ends keep truth in integers, and this turns it back into the i1 that a
+ * branch can be threaded on. */
 static IrValue *simplify_operation(IrValue *value)
 {
     IrValue *source = value->operands[0];
-    if (source->is_constant && (is_commutative(value) || value->opcode == IR_COMPARE) && !value->operands[1]->is_constant) {
+    if (source->is_constant && (is_commutative(value) || value->opcode == IR_COMPARE) &&
+        !value->operands[1]->is_constant) {
         value->operands[0] = value->operands[1];
         value->operands[1] = source;
         source = value->operands[0];

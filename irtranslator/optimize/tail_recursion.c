@@ -31,8 +31,8 @@ static bool needs_own_frame(const IrFunction *ir)
     return does;
 }
 
-/* Where the block's result stands: in its ret, or in the phi of a block that only returns that. For a function
- * without a result it is any other pointer. NULL if the block goes on. */
+/* Where the block's result stands: in its ret, or in the phi of a block that only returns that. For a
+ * function without a result it is any other pointer. NULL if the block goes on. */
 static IrValue **returned_by(IrBlock *block)
 {
     IrValue *last = block->last;
@@ -69,7 +69,8 @@ static void find_site(Recursion *r, IrBlock *block)
     if (call->type->kind != TYPE_VOID && *result != call) {
         combination = *result;
         if (call->use_count != 1 || call->type->kind != TYPE_INTEGER || !is_commutative(combination) ||
-            combination->use_count != 1 || (combination->operands[0] != call && combination->operands[1] != call) ||
+            combination->use_count != 1 ||
+            (combination->operands[0] != call && combination->operands[1] != call) ||
             (r->operation && r->operation != combination->operation))
             return;
         r->operation = combination->operation;
@@ -82,7 +83,8 @@ static void find_site(Recursion *r, IrBlock *block)
 static IrValue *add_phi(Recursion *r, IrValue *first, IrBlock *start)
 {
     IrBlock *head = r->o->ir->blocks.items[0];
-    IrValue *phi = optimizer_new_value(r->o, IR_PHI, first->type, 2 * (1 + r->sites.count), (Origin){head->first->origin.offset, 0});
+    IrValue *phi = optimizer_new_value(r->o, IR_PHI, first->type, 2 * (1 + r->sites.count),
+                                       (Origin){head->first->origin.offset, 0});
     if (!phi)
         return NULL;
     phi->operands[0] = first;
@@ -145,7 +147,8 @@ static void combine_result(Recursion *r, IrValue *ret, IrValue *accumulator)
 static void accumulate(Recursion *r, IrBlock *start)
 {
     const IrFunction *ir = r->o->ir;
-    IrValue neutral = {.opcode = IR_INTEGER, .is_constant = true, .type = ir->symbol->ir->interface.result.type};
+    IrValue neutral = {
+        .opcode = IR_INTEGER, .is_constant = true, .type = ir->symbol->ir->interface.result.type};
     neutral.bits = wide_from_signed(r->o->arena, (uint32_t)neutral.type->number,
                                     r->operation == G_AND ? -1 : r->operation == G_MUL);
     IrValue *first = arena_duplicate(r->o->arena, &neutral, sizeof neutral);
@@ -172,7 +175,8 @@ bool eliminate_tail_recursion(Optimizer *o)
     IrBlock *start = r.sites.count && !needs_own_frame(ir) ? optimizer_new_block(o) : NULL;
     if (!start || !ARRAY_RESERVE(o->arena, ir->blocks, ir->blocks.count + 1))
         return false;
-    start->first = optimizer_new_jump(o, ir->blocks.items[0], (Origin){ir->blocks.items[0]->first->origin.offset, 0});
+    start->first =
+        optimizer_new_jump(o, ir->blocks.items[0], (Origin){ir->blocks.items[0]->first->origin.offset, 0});
     for (uint32_t i = 0; i < r.sites.count; i++)
         leave_out_call(&r, &r.sites.items[i]);
     for (uint32_t i = 0; i < ir->order.count; i++)
@@ -180,7 +184,8 @@ bool eliminate_tail_recursion(Optimizer *o)
     rebind_parameters(&r, start);
     if (r.operation && !o->context->failed)
         accumulate(&r, start);
-    memmove((void *)(ir->blocks.items + 1), (const void *)ir->blocks.items, ir->blocks.count++ * sizeof(IrBlock *));
+    memmove((void *)(ir->blocks.items + 1), (const void *)ir->blocks.items,
+            ir->blocks.count++ * sizeof(IrBlock *));
     ir->blocks.items[0] = start;
     return optimizer_refresh(o);
 }

@@ -76,7 +76,7 @@ def shows(expected: str, output: str) -> bool:
 def run_sessions(path: Path, build: Path, scratch: Path) -> Result:
     """Each `$ ` line of a console block runs in a copy of the project's top folder. If the block shows no
     output for it, it only has to succeed."""
-    for name in ("dev", "examples", "include", "tests", "docs", "benchmark"):
+    for name in ("dev", "examples", "include", "tests", "docs", "benchmarks"):
         (scratch / name).symlink_to(ROOT / name)
     (scratch / "build").symlink_to(build)
     skipped: list[str] = []
