@@ -79,6 +79,8 @@ links_statically = get_option('static_tool').require(
   compiler.links('int main(void) { return 0; }', args: ['-static', '-lyaml', '-lm'], name: 'a static program'),
   error_message: 'it needs an optimized build without sanitizers, and static libc and libyaml').allowed()
 static_link = {
+  'sources': files('tools/heap.c'),
+  'c_args': '-DUSES_HUGE_PAGES',
   'objects': objects,
   'include_directories': public_headers,
   'link_args': ['-static', '-lyaml', '-lm'],

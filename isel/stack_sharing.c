@@ -156,7 +156,7 @@ void share_stack_objects(Function *function)
 {
     Arena *arena = &function->arena;
     uint32_t count = function->stack.count;
-    if (count < 2)
+    if (count < 2 || function->symbol->is_optnone)
         return;
     Sharing sharing = {.function = function,
                        .first_stretches = ARENA_ARRAY(arena, uint32_t, function->block_count),

@@ -223,18 +223,29 @@ void query_set_access(Query *query, const Access *access)
     }
 }
 
+static inline Type type_if_present(const Function *function, const Instruction *instruction,
+                                   uint32_t position)
+{
+    return position < instruction->operand_count ? type_at(function, instruction, position) : NO_TYPE;
+}
+
 Query query_of(const Function *function, const Instruction *instruction)
 {
-    Query query = {.opcode = instruction->opcode};
-    const Shape *shape = opcode_shape(instruction->opcode);
-    for (uint32_t i = MIN(shape->slot_count, instruction->operand_count); i--;)
-        if (shape->slots[i] <= SLOT_T2)
-            query.types[shape->slots[i]] = type_at(function, instruction, i);
-    if (instruction->opcode == G_UNMERGE_VALUES)
-        query.types[1] = type_at(function, instruction, instruction->operand_count - 1);
-    if (instruction->access)
-        query_set_access(&query, instruction->access);
-    return query;
+    static const Access none;
+    const Access *access = instruction->access, *first = access ? access : &none;
+    const uint8_t *positions = opcode_shape(instruction->opcode)->first_with_index;
+    bool is_unmerge = instruction->opcode == G_UNMERGE_VALUES;
+    return (Query){.types = {type_if_present(function, instruction, positions[0]),
+                             type_if_present(function, instruction,
+                                             is_unmerge ? instruction->operand_count - 1 : positions[1]),
+                             type_if_present(function, instruction, positions[2])},
+                   .memory_type = first->type,
+                   .alignment_bits = access ? alignment_in_bits(access) : 0,
+                   .ordering = first->ordering,
+                   .failure_ordering = first->failure_ordering,
+                   .opcode = instruction->opcode,
+                   .source_bits = first->next ? type_bits(first->next->type) : 0,
+                   .source_alignment_bits = first->next ? alignment_in_bits(first->next) : 0};
 }
 
 static Step find_step(const Rules *rules, const Query *query)
@@ -252,11 +263,23 @@ static Step find_step(const Rules *rules, const Query *query)
     return step;
 }
 
+/* Field by field: the query was just written that way, and a wider read would wait for those writes. */
+static inline bool is_same_query(const Query *a, const Query *b)
+{
+    return !((a->types[0] ^ b->types[0]) | (a->types[1] ^ b->types[1]) | (a->types[2] ^ b->types[2]) |
+             (a->memory_type ^ b->memory_type) | (a->alignment_bits ^ b->alignment_bits) |
+             (unsigned)((a->ordering ^ b->ordering) | (a->failure_ordering ^ b->failure_ordering) |
+                        (a->opcode ^ b->opcode)) |
+             (a->source_bits ^ b->source_bits) | (a->source_alignment_bits ^ b->source_alignment_bits));
+}
+
 Step rules_answer(Rules *rules, const Query *query)
 {
-    RememberedStep *entry =
-        &rules->remembered[hash_bytes(query, sizeof *query) % COUNT_OF(rules->remembered)];
-    if (memcmp(&entry->query, query, sizeof *query) != 0) {
+    const uint64_t key[] = {query->types[0] + 1021 * query->types[1],
+                            1021 * query->memory_type + ((uint64_t)query->alignment_bits << 44) +
+                                query->opcode};
+    RememberedStep *entry = &rules->remembered[hash_bytes(key, sizeof key) % COUNT_OF(rules->remembered)];
+    if (!is_same_query(&entry->query, query)) {
         *entry = (RememberedStep){*query, find_step(rules, query)};
         rules->has_answered = true;
     }

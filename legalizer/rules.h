@@ -94,7 +94,7 @@ struct gisel_rules {
     struct RuleWatch *watch; /* The tracer that the API has asked for, if any. */
     bool is_broken;          /* A mistake has left them incomplete. */
     bool has_answered;
-    RememberedStep remembered[256];
+    RememberedStep remembered[512];
 };
 
 /* ---- Sets and answers (rules.c) ---- */

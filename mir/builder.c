@@ -2,6 +2,7 @@
 #include "mir/builder.h"
 
 #include "mir/combine/fold.h"
+#include "mir/formula.h"
 #include "support/hash.h"
 
 void builder_move(Builder *builder, Block *block, Instruction *before)
@@ -42,9 +43,16 @@ Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
 typedef struct Key {
     Type type;
     uint64_t payload;
-    uint32_t opcode_and_kind;
-    Register sources[3];
+    uint64_t opcode_and_first, second_and_third; /* Whole words, which the hash reads without waiting. */
 } Key;
+
+/* A fixed stack object and another one may have the same index. */
+static inline Key key_make(Opcode opcode, bool is_fixed, Type type, uint64_t payload,
+                           const Register sources[3])
+{
+    return (Key){type, payload, (uint64_t)sources[0] << 32 | (uint32_t)is_fixed << 16 | opcode,
+                 (uint64_t)sources[2] << 32 | sources[1]};
+}
 
 static uint64_t payload_of(const Operand *operand)
 {
@@ -60,18 +68,20 @@ static uint64_t payload_of(const Operand *operand)
 /* Operands may have been replaced since the instruction was entered, so its key is made afresh. */
 static bool has_key(const Function *function, const Instruction *instruction, const Key *wanted)
 {
-    Key key = {.type = type_at(function, instruction, 0), .opcode_and_kind = instruction->opcode};
-    uint32_t sources = 0;
-    for (uint32_t i = 1; i < instruction->operand_count; i++) {
+    Register sources[3] = {0};
+    const Operand *other = NULL;
+    for (uint32_t i = 1, count = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (operand->kind == OPERAND_REGISTER && sources < COUNT_OF(key.sources)) {
-            key.sources[sources++] = operand->reg;
-        } else {
-            key.payload = payload_of(operand);
-            key.opcode_and_kind |= operand->kind == OPERAND_FIXED_STACK ? 1U << 16 : 0;
-        }
+        if (operand->kind == OPERAND_REGISTER && count < COUNT_OF(sources))
+            sources[count++] = operand->reg;
+        else
+            other = operand;
     }
-    return memcmp(&key, wanted, sizeof key) == 0;
+    Key key = key_make(instruction->opcode, other && other->kind == OPERAND_FIXED_STACK,
+                       type_at(function, instruction, 0), other ? payload_of(other) : 0, sources);
+    return key.type == wanted->type && key.payload == wanted->payload &&
+           key.opcode_and_first == wanted->opcode_and_first &&
+           key.second_and_third == wanted->second_and_third;
 }
 
 static bool grow_reusable(Builder *builder)
@@ -118,13 +128,14 @@ static Reusable *find_reusable(Builder *builder, const Key *key)
     }
 }
 
-static Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
-                           bool is_reusable)
+static inline Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
+                                  bool is_reusable)
 {
     Reusable *entry = NULL;
     if (is_reusable) {
-        uint32_t kind = operand->kind == OPERAND_FIXED_STACK ? 1U << 16 : 0;
-        entry = find_reusable(builder, &(Key){type, payload_of(operand), opcode | kind, {0}});
+        Key key = key_make(opcode, operand->kind == OPERAND_FIXED_STACK, type, payload_of(operand),
+                           (Register[3]){0});
+        entry = find_reusable(builder, &key);
         if (entry && entry->instruction)
             return register_at(entry->instruction, 0);
     }
@@ -151,9 +162,10 @@ Register build_recipe(Builder *builder, Recipe recipe)
 
     Reusable *entry = NULL;
     if (recipe.source_count <= 3 && !opcode_is(recipe.opcode, EFFECTS | LOADS | STORES)) {
-        Key key = {recipe.type, (uint64_t)recipe.immediate, recipe.opcode, {0}};
-        for (uint32_t i = 0; i < recipe.source_count; i++)
-            key.sources[i] = recipe.sources[i];
+        const Register sources[] = {recipe.source_count > 0 ? recipe.sources[0] : NO_REGISTER,
+                                    recipe.source_count > 1 ? recipe.sources[1] : NO_REGISTER,
+                                    recipe.source_count > 2 ? recipe.sources[2] : NO_REGISTER};
+        Key key = key_make(recipe.opcode, false, recipe.type, (uint64_t)recipe.immediate, sources);
         entry = find_reusable(builder, &key);
         if (entry && entry->instruction) {
             entry->instruction->flags &=
@@ -176,6 +188,15 @@ Register build_recipe(Builder *builder, Recipe recipe)
     if (entry)
         entry->instruction = instruction;
     return result;
+}
+
+Value term(Builder *b, Opcode opcode, Type type, int64_t immediate, Value x, Value y, Value z)
+{
+    uint16_t count = z ? 3 : y ? 2 : x ? 1 : 0;
+    return ARRAY_PUSH(&b->function->arena, b->terms,
+                      (Term){type, immediate, {x, y, z}, NO_REGISTER, (uint16_t)opcode, count})
+               ? TERM_BIT | (b->terms.count - 1)
+               : NO_REGISTER;
 }
 
 static Term *term_at(const Builder *builder, Value value)

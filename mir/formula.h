@@ -11,13 +11,7 @@
 #include "mir/builder.h"
 
 /* Unused sources are NO_REGISTER. */
-static inline Value term(Builder *b, Opcode opcode, Type type, int64_t immediate, Value x, Value y, Value z)
-{
-    uint16_t count = z ? 3 : y ? 2 : x ? 1 : 0;
-    Term recorded = {type, immediate, {x, y, z}, NO_REGISTER, (uint16_t)opcode, count};
-    return ARRAY_PUSH(&b->function->arena, b->terms, recorded) ? TERM_BIT | (b->terms.count - 1)
-                                                               : NO_REGISTER;
-}
+Value term(Builder *b, Opcode opcode, Type type, int64_t immediate, Value x, Value y, Value z);
 
 /* The value is sign-extended or truncated to the type. */
 static inline Value constant(Builder *b, Type type, int64_t value)

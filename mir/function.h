@@ -245,8 +245,17 @@ void instruction_move(Instruction *instruction, Block *block, Instruction *befor
 void instruction_erase(Function *function, Instruction *instruction);
 /* Also erases the definitions that only it kept alive, and theirs. */
 void instruction_erase_tree(Function *function, Instruction *instruction);
-/* Without effect, and nothing uses its results. */
-bool instruction_is_dead(const Function *function, const Instruction *instruction);
+bool instruction_has_no_effect(const Function *function, const Instruction *instruction);
+
+/* It has no effect, and nothing uses its results. A look at the first result settles most cases. */
+static inline bool instruction_is_dead(const Function *function, const Instruction *instruction)
+{
+    const Operand *first = instruction->operands;
+    return !(instruction->operand_count && (first->flags & IS_DEF) &&
+             register_use_count(function, first->reg)) &&
+           instruction_has_no_effect(function, instruction);
+}
+
 void function_erase_dead_code(Function *function);
 
 void instruction_set_opcode(Function *function, Instruction *instruction, Opcode opcode);
@@ -276,7 +285,20 @@ static inline void link_register(Function *function, Instruction *instruction, O
     info->use_count += !(operand->flags & IS_DEBUG_USE);
 }
 
-void add_operand(Function *function, Instruction *instruction, Operand operand);
+void link_operand(Function *function, Instruction *instruction, Operand *operand);
+
+static inline void add_operand(Function *function, Instruction *instruction, Operand operand)
+{
+    if (UNLIKELY(instruction->operand_count == instruction->capacity))
+        return;
+    Operand *added = &instruction->operands[instruction->operand_count];
+    *added = operand;
+    added->position = instruction->operand_count++;
+    if (operand.kind == OPERAND_REGISTER)
+        link_register(function, instruction, added);
+    else if (operand.kind == OPERAND_BLOCK)
+        link_operand(function, instruction, added);
+}
 
 static inline void add_register(Function *function, Instruction *instruction, Register reg, unsigned flags)
 {

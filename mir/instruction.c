@@ -7,7 +7,7 @@ static void record_change(Function *function, Instruction *instruction)
         instruction->is_queued = ARRAY_PUSH(&function->arena, function->changes, instruction);
 }
 
-static void link_operand(Function *function, Instruction *instruction, Operand *operand)
+void link_operand(Function *function, Instruction *instruction, Operand *operand)
 {
     if (operand->kind == OPERAND_REGISTER) {
         link_register(function, instruction, operand);
@@ -111,7 +111,7 @@ void instruction_erase(Function *function, Instruction *instruction)
     }
 }
 
-bool instruction_is_dead(const Function *function, const Instruction *instruction)
+bool instruction_has_no_effect(const Function *function, const Instruction *instruction)
 {
     if (!instruction->block ||
         instruction_is(function, instruction, STORES | EFFECTS | TERMINATES | CALLS | DEBUG))
@@ -153,25 +153,14 @@ void instruction_erase_tree(Function *function, Instruction *instruction)
     }
 }
 
-/* Erasing a tree can take any instruction, the next one too, so the roots are found first. */
+/* The table of registers is much quicker to walk than the code. */
 void function_erase_dead_code(Function *function)
 {
-    ARRAY(Instruction *) roots = {0};
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INSTRUCTION (instruction, block)
-            if (instruction_is_dead(function, instruction))
-                ARRAY_PUSH(&function->arena, roots, instruction);
-    for (uint32_t i = 0; i < roots.count; i++)
-        instruction_erase_tree(function, roots.items[i]);
-}
-
-void add_operand(Function *function, Instruction *instruction, Operand operand)
-{
-    if (UNLIKELY(instruction->operand_count == instruction->capacity))
-        return;
-    operand.position = instruction->operand_count++;
-    instruction->operands[operand.position] = operand;
-    link_operand(function, instruction, &instruction->operands[operand.position]);
+    for (Register reg = 1; reg < function->registers.count; reg++) {
+        const VirtualRegister *info = &function->registers.items[reg];
+        if (UNLIKELY((info->def != NULL) > info->use_count) && instruction_is_dead(function, info->def))
+            instruction_erase_tree(function, info->def);
+    }
 }
 
 void instruction_set_opcode(Function *function, Instruction *instruction, Opcode opcode)

@@ -10,9 +10,23 @@ const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT] = {
 };
 
 /* C has no empty initializer, so FREE and BARE list a slot that does not count. */
+#define FIRST_OF_FIVE(slot, a, b, c, d, e, ...) \
+    ((a) == (slot)   ? 0                        \
+     : (b) == (slot) ? 1                        \
+     : (c) == (slot) ? 2                        \
+     : (d) == (slot) ? 3                        \
+     : (e) == (slot) ? 4                        \
+                     : UINT8_MAX)
+#define FIRST(slot, ...) \
+    FIRST_OF_FIVE(slot, __VA_ARGS__, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER)
+
 const Shape shapes[] = {
-#define SHAPE(name, defs, variadic, ...) \
-    {defs, SHAPE_##name <= SHAPE_BARE ? 0 : sizeof((uint8_t[]){__VA_ARGS__}), variadic, {__VA_ARGS__}},
+#define SHAPE(name, defs, variadic, ...)                                \
+    {defs,                                                              \
+     SHAPE_##name <= SHAPE_BARE ? 0 : sizeof((uint8_t[]){__VA_ARGS__}), \
+     variadic,                                                          \
+     {__VA_ARGS__},                                                     \
+     {FIRST(SLOT_T0, __VA_ARGS__), FIRST(SLOT_T1, __VA_ARGS__), FIRST(SLOT_T2, __VA_ARGS__)}},
 #include "mir/shapes.def"
 #undef SHAPE
 };

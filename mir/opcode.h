@@ -63,6 +63,7 @@ typedef struct Shape {
     uint8_t def_count, slot_count;
     bool is_variadic;
     uint8_t slots[6];
+    uint8_t first_with_index[MOST_TYPE_INDICES]; /* The position of its first slot, or UINT8_MAX. */
 } Shape;
 
 typedef struct OpcodeInfo {

@@ -5,9 +5,6 @@
 #include "mir/verify.h"
 #include "pipeline/input.h"
 
-/* Large enough to make system calls rare, and small enough to stay in the cache. */
-enum { BUFFER_SIZE = 64 * 1024 };
-
 static void drain(Buffer *buffer)
 {
     const Writer *writer = buffer->user;
@@ -21,7 +18,7 @@ void writer_begin(Writer *writer, Module *module, const gisel_output *output)
         (Writer){.module = module, .buffer = {.context = module->context, .drain = drain, .user = writer}};
     copy_options(&writer->output, sizeof writer->output, output);
     gisel_format format = writer->output.format;
-    if (!buffer_reserve(&writer->buffer, BUFFER_SIZE))
+    if (!buffer_reserve(&writer->buffer, DRAIN_UNIT + DRAIN_UNIT / 8))
         return;
     if (format == GISEL_FORMAT_MIR || format == GISEL_FORMAT_SIMPLE_MIR)
         print_ir_document(&writer->buffer, module);

@@ -17,9 +17,13 @@ void buffer_flush(Buffer *buffer)
 
 bool buffer_grow(Buffer *buffer, size_t extra)
 {
-    if (buffer->drain) {
+    if (buffer->drain && buffer->length >= DRAIN_UNIT) {
+        size_t rest = buffer->length % DRAIN_UNIT, whole = buffer->length - rest;
+        buffer->length = whole;
         buffer_flush(buffer);
-        if (buffer->capacity > extra)
+        memcpy(buffer->data, buffer->data + whole, rest);
+        buffer->length = rest;
+        if (buffer->capacity - rest > extra)
             return true;
     }
     size_t capacity = extra > PTRDIFF_MAX ? extra : MAX(buffer->length + extra + 256, buffer->capacity * 2);

@@ -6,11 +6,16 @@
 
 #include <stdarg.h>
 
+/* Large enough to make system calls rare, and small enough to stay in the cache. A file system takes aligned
+ * pieces in about half the time of others. */
+enum { DRAIN_UNIT = 128 * 1024 };
+
 typedef struct Buffer {
     char *data;
     size_t length, capacity;
     Context *context;
-    /* If set, a full buffer hands its contents to this and starts over. It fails the context if it cannot. */
+    /* If set, a full buffer hands it whole DRAIN_UNITs, and keeps the rest. It fails the context if it
+     * cannot. */
     void (*drain)(struct Buffer *buffer);
     void *user;
 } Buffer;

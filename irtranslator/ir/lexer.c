@@ -23,37 +23,44 @@ static inline bool is_name_character(char character)
     return classes[(uint8_t)character] == 'a';
 }
 
-static inline uint32_t hash_step(uint32_t hash, char character)
+/* A word is known by its last eight bytes. Few keywords are longer, so few need to be compared. */
+static inline uint64_t extend_tail(uint64_t tail, char character)
 {
-    return hash * 33 + (uint8_t)character;
+    return tail << 8 | (uint8_t)character;
 }
 
-static inline uint32_t next_slot(const KeywordIndex *index, uint32_t slot)
+static inline uint32_t first_slot(uint64_t tail)
 {
-    return (slot + 1) % sizeof index->slots;
+    return (uint32_t)(tail * 0x9e3779b97f4a7c15U >> (64 - KEYWORD_SLOT_BITS));
+}
+
+static inline uint32_t next_slot(uint32_t slot)
+{
+    return (slot + 1) % (1U << KEYWORD_SLOT_BITS);
 }
 
 void keyword_index_fill(KeywordIndex *index)
 {
     memset(index, 0, sizeof *index);
     for (Keyword keyword = NO_KEYWORD + 1; keyword < KEYWORD_COUNT; keyword++) {
-        uint32_t slot = 0;
         for (const char *at = ir_keywords[keyword].spelling; *at; at++)
-            slot = hash_step(slot, *at);
-        do
-            slot = next_slot(index, slot);
-        while (index->slots[slot]);
+            index->tails[keyword] = extend_tail(index->tails[keyword], *at);
+        uint32_t slot = first_slot(index->tails[keyword]);
+        while (index->slots[slot])
+            slot = next_slot(slot);
         index->slots[slot] = (uint8_t)keyword;
     }
 }
 
-static inline Keyword find_keyword(const KeywordIndex *index, Text word, uint32_t slot)
+static inline Keyword find_keyword(const KeywordIndex *index, Text word, uint64_t tail)
 {
-    for (;;) {
-        slot = next_slot(index, slot);
-        const KeywordInfo *info = &ir_keywords[index->slots[slot]];
-        if (!info->length || text_equal(word, (Text){info->spelling, info->length}))
-            return (Keyword)index->slots[slot];
+    for (uint32_t slot = first_slot(tail);; slot = next_slot(slot)) {
+        Keyword keyword = (Keyword)index->slots[slot];
+        const KeywordInfo *info = &ir_keywords[keyword];
+        if (!keyword ||
+            (index->tails[keyword] == tail &&
+             (word.length < sizeof tail || text_equal(word, (Text){info->spelling, info->length}))))
+            return keyword;
     }
 }
 
@@ -61,6 +68,7 @@ static inline Keyword find_keyword(const KeywordIndex *index, Text word, uint32_
 
 static inline const char *skip_blanks(const char *at)
 {
+    at += *at == ' '; /* The usual case, without a branch to mispredict. */
     for (;;) {
         while (classes[(uint8_t)*at] == '_')
             at++;
@@ -175,15 +183,15 @@ static inline void scan_word(Lexer *lexer, const char *start)
             return;
         }
     }
-    uint32_t hash = 0;
+    uint64_t tail = 0;
     for (end = start; is_name_character(*end); end++)
-        hash = hash_step(hash, *end);
+        tail = extend_tail(tail, *end);
     if (*end == ':') {
         scan_label(lexer, start, end);
         return;
     }
     finish(lexer, TOKEN_WORD, start, end, 0);
-    token->keyword = find_keyword(lexer->index, token->text, hash);
+    token->keyword = find_keyword(lexer->index, token->text, tail);
     if (token->keyword)
         return;
     if (*start == '$')

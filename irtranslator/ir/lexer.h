@@ -58,8 +58,11 @@ typedef struct KeywordInfo {
 
 extern const KeywordInfo ir_keywords[KEYWORD_COUNT];
 
+enum { KEYWORD_SLOT_BITS = 11 };
+
 typedef struct KeywordIndex {
-    uint8_t slots[2048];
+    uint8_t slots[1 << KEYWORD_SLOT_BITS];
+    uint64_t tails[KEYWORD_COUNT];
 } KeywordIndex;
 
 #define NOT_NUMBERED UINT64_MAX

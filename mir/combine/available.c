@@ -8,8 +8,7 @@ enum { MOST_SOURCES = 4 };
 
 typedef struct Expression {
     Type type;
-    uint32_t opcode;
-    uint8_t kinds[MOST_SOURCES];
+    uint64_t opcode_and_kinds; /* A byte for the kind of each source. */
     uint64_t sources[MOST_SOURCES];
 } Expression;
 
@@ -26,19 +25,18 @@ static bool describe_leaf(const Instruction *def, uint64_t *value)
     }
 }
 
-static Expression expression_of(const Function *function, const Instruction *instruction)
+static void describe(const Function *function, const Instruction *instruction, Expression *expression)
 {
-    Expression expression = {.type = type_at(function, instruction, 0), .opcode = instruction->opcode};
+    *expression = (Expression){type_at(function, instruction, 0), (uint64_t)instruction->opcode << 32};
     for (uint32_t i = 0; i + 1 < instruction->operand_count && i < MOST_SOURCES; i++) {
         const Operand *operand = &instruction->operands[i + 1];
         const Instruction *def =
             operand->kind == OPERAND_REGISTER ? register_def(function, operand->reg) : NULL;
-        if (def && describe_leaf(def, &expression.sources[i]))
-            expression.kinds[i] = def->operands[1].kind;
+        if (def && describe_leaf(def, &expression->sources[i]))
+            expression->opcode_and_kinds |= (uint64_t)def->operands[1].kind << 8 * i;
         else
-            expression.sources[i] = def ? operand->reg : (uint64_t)operand->immediate;
+            expression->sources[i] = def ? operand->reg : (uint64_t)operand->immediate;
     }
-    return expression;
 }
 
 /* Constants of different types can be equal, as in `icmp slt i8 200, x` and the same at i32. */
@@ -86,11 +84,15 @@ Instruction *find_available(Function *function, Available *available, Instructio
 {
     if (2 * available->count >= available->capacity && !grow(function, available))
         return NULL;
-    Noted noted = {expression_of(function, instruction), instruction, 0};
-    noted.hash = hash_bytes(&noted.expression, sizeof noted.expression);
-    Noted **slot = slot_of(available, &noted.expression, noted.hash);
+    Noted *noted = arena_allocate(&function->arena, sizeof *noted);
+    if (!noted)
+        return NULL;
+    describe(function, instruction, &noted->expression);
+    noted->instruction = instruction;
+    noted->hash = hash_bytes(&noted->expression, sizeof noted->expression);
+    Noted **slot = slot_of(available, &noted->expression, noted->hash);
     if (!*slot) {
-        *slot = arena_duplicate(&function->arena, &noted, sizeof noted);
+        *slot = noted;
         available->count++;
         return NULL;
     }

@@ -74,11 +74,11 @@ static Value only_incoming(Builder *b, const Instruction *phi)
 
 static Value refold(Builder *b, const Instruction *instruction)
 {
-    Recipe before = recipe_of(b->function, instruction), after = before;
-    Register folded = fold(b, &after);
-    if (folded || (before.sources[0] == after.sources[0] && before.sources[1] == after.sources[1]))
+    Recipe recipe = recipe_of(b->function, instruction);
+    Register first = recipe.sources[0], second = recipe.sources[1], folded = fold(b, &recipe);
+    if (folded || (recipe.sources[0] == first && recipe.sources[1] == second))
         return folded;
-    return build_recipe(b, after);
+    return build_recipe(b, recipe);
 }
 
 static bool is_pure(const Instruction *instruction)

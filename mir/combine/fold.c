@@ -5,21 +5,6 @@
 #include "mir/known_bits.h"
 #include "mir/meaning.h"
 
-Recipe recipe_of(const Function *function, const Instruction *instruction)
-{
-    Recipe recipe = {.opcode = instruction->opcode,
-                     .flags = instruction->flags,
-                     .type = type_at(function, instruction, 0)};
-    for (uint32_t i = 1; i < instruction->operand_count; i++) {
-        const Operand *operand = &instruction->operands[i];
-        if (operand->kind != OPERAND_REGISTER)
-            recipe.immediate = operand->immediate;
-        else if (recipe.source_count < COUNT_OF(recipe.sources))
-            recipe.sources[recipe.source_count++] = operand->reg;
-    }
-    return recipe;
-}
-
 /* What is poison or undefined stays, so that a run of it can be reported. */
 static Register fold_constants(Builder *builder, const Recipe *recipe)
 {
