@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise. */
+#define _DEFAULT_SOURCE /* For madvise. */
 #include "heap.h"
 
 #include <stdalign.h>

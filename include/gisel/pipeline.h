@@ -1,5 +1,5 @@
-/* Pipelines: lists of passes to run on a module. The standard passes are, in order, "irtranslator",
- * "legalizer", "regbankselect" and "instruction-select". */
+/* Pipelines: lists of passes to run on a module. The standard passes include, in order, "irtranslator",
+ * "legalizer", "regbankselect", "instruction-select" and "regalloc"; docs/architecture.md has them all. */
 #ifndef GISEL_PIPELINE_H
 #define GISEL_PIPELINE_H
 
