@@ -8,6 +8,8 @@
 bool sink_instructions(Function *function);
 /* From SSA form to physical registers and spill slots, with no PHI or COPY left. */
 bool allocate_registers(Function *function);
+/* The same, and then a proof that each operand finds its value. */
+bool allocate_and_audit(Function *function);
 /* Sends branches past empty blocks, and drops those that decide nothing and the blocks that none reaches. */
 bool fold_branches(Function *function);
 /* Orders the blocks so that few jumps are run. */

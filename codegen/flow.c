@@ -102,8 +102,7 @@ static void place_nodes(Flow *flow, Vertex *entry)
 static void link_arcs(Flow *flow)
 {
     Arc *arc = flow->arcs + flow->arc_count;
-    FOR_EACH_NODE_BACKWARDS(node, flow)
-    {
+    FOR_EACH_NODE_BACKWARDS (node, flow) {
         node->out_count = node->block->successors.count;
         for (uint32_t i = node->out_count; i--;) {
             Node *to = flow->of_block[node->block->successors.items[i].block->id];
@@ -153,15 +152,14 @@ static void share_frequency(Node *node)
 {
     bool is_known = has_probabilities(node->block);
     float total = 0;
-    FOR_EACH_ARC_OUT(arc, node)
-    {
+    FOR_EACH_ARC_OUT (arc, node) {
         arc->frequency = node->out_count == 1 ? 1
                          : is_known ? (float)node->block->successors.items[arc - node->out].probability + 1
                                     : guess_weight(arc);
         total += arc->frequency;
     }
-    FOR_EACH_ARC_OUT(arc, node)
-    arc->frequency *= node->frequency / total;
+    FOR_EACH_ARC_OUT (arc, node)
+        arc->frequency *= node->frequency / total;
 }
 
 /* The arcs that have left a loop that is still open, and those of the loops around it. */
@@ -185,8 +183,7 @@ static void close_loop(const Node *header, Exits *exits)
 
 static void estimate_frequencies(Flow *flow, Exits *exits)
 {
-    FOR_EACH_NODE(node, flow)
-    {
+    FOR_EACH_NODE (node, flow) {
         float sum = node == flow->nodes ? 1 : 0;
         for (const Arc *arc = node->in; arc && !is_back_arc(arc); arc = arc->next_in)
             sum += arc->frequency;
@@ -196,9 +193,9 @@ static void estimate_frequencies(Flow *flow, Exits *exits)
         }
         node->frequency = MIN(MAX(sum, LEAST_FREQUENCY), MOST_FREQUENCY);
         share_frequency(node);
-        FOR_EACH_ARC_OUT(arc, node)
-        if (leaves_loop(arc))
-            exits->arcs[exits->count++] = arc;
+        FOR_EACH_ARC_OUT (arc, node)
+            if (leaves_loop(arc))
+                exits->arcs[exits->count++] = arc;
         for (const Node *loop = node->loop; loop && loop->loop_end == node + 1; loop = loop->outer)
             close_loop(loop, exits);
     }

@@ -62,8 +62,8 @@ static bool form_chains(const Flow *flow, Link *links, Arena *arena)
     size_t count = 0;
     if (!bids)
         return false;
-    FOR_EACH_NODE(node, flow)
-    links[node->index] = (Link){.otherwise = detach_jump(node->block), .other_end = node};
+    FOR_EACH_NODE (node, flow)
+        links[node->index] = (Link){.otherwise = detach_jump(node->block), .other_end = node};
     for (const Arc *arc = flow->arcs; arc < flow->arcs + flow->arc_count; arc++) {
         float value = value_of(arc, &links[arc->from->index]);
         if (value >= 0 && arc->to != flow->nodes)
@@ -95,16 +95,15 @@ static void finish_block(const Node *node, Block *otherwise)
 static void lay_out(const Flow *flow, Link *links)
 {
     Block *last = NULL;
-    FOR_EACH_NODE(node, flow)
-    {
+    FOR_EACH_NODE (node, flow) {
         for (const Node *at = links[node->index].previous ? NULL : node; at; at = links[at->index].next) {
             if (last)
                 block_move_after(at->block, last);
             last = at->block;
         }
     }
-    FOR_EACH_NODE(node, flow)
-    finish_block(node, links[node->index].otherwise);
+    FOR_EACH_NODE (node, flow)
+        finish_block(node, links[node->index].otherwise);
 }
 
 bool place_blocks(Function *function)

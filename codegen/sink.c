@@ -141,8 +141,8 @@ bool sink_instructions(Function *function)
     Arena arena = arena_make(function->context);
     Flow flow;
     if (analyze_flow(&flow, function, &arena))
-        FOR_EACH_NODE_BACKWARDS(node, &flow)
-    sink_from(function, &flow, node);
+        FOR_EACH_NODE_BACKWARDS (node, &flow)
+            sink_from(function, &flow, node);
     arena_clear(&arena);
     return !function->context->failed;
 }

@@ -137,6 +137,11 @@ static bool run_allocator(Function *function)
     return has_backend(function) && run_on_selected(function, allocate_registers);
 }
 
+static bool run_audited_allocator(Function *function)
+{
+    return has_backend(function) && run_on_selected(function, allocate_and_audit);
+}
+
 static bool run_frame_layout(Function *function)
 {
     return has_backend(function) &&
@@ -181,7 +186,7 @@ const Pass standard_passes[] = {
     {"instruction-select", run_selection, NEEDS_BODY | NEEDS_LEGAL},
     {"peephole-opt", run_peepholes, NEEDS_BODY},
     {"machine-sink", run_sinking, NEEDS_BODY},
-    {"regalloc", run_allocator, NEEDS_BODY},
+    {"regalloc", run_allocator, NEEDS_BODY, .run_verified = run_audited_allocator},
     {"prologepilog", run_frame_layout, NEEDS_BODY},
     {"late-peephole-opt", run_late_peepholes, NEEDS_BODY},
     {"branch-folder", run_branch_folder, NEEDS_BODY},

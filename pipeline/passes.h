@@ -16,6 +16,7 @@ typedef struct Pass {
     /* A registered pass has these in place of `run`. */
     gisel_pass *run_for_user;
     void *user;
+    bool (*run_verified)(Function *function); /* In place of `run`, for a pass that can check its own work. */
 } Pass;
 
 /* In the order in which they run. */

@@ -143,7 +143,8 @@ static void observe(const Pipeline *pipeline, Function *function, gisel_moment m
 static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *function)
 {
     observe(pipeline, function, GISEL_BEFORE_PASS, pass->name);
-    if (!(pass->run ? pass->run(function) : pass->run_for_user(pass->user, function)) ||
+    bool (*run)(Function *) = pipeline->options.verify && pass->run_verified ? pass->run_verified : pass->run;
+    if (!(run ? run(function) : pass->run_for_user(pass->user, function)) ||
         pipeline->context->failed)
         return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
     function->keeps_numbers = false;

@@ -238,9 +238,9 @@ static inline uint32_t arc_length(const Arc *arc)
 /* NO_UNIT if the state has it nowhere. */
 static inline Unit find_unit(const State *state, const Variable *variable)
 {
-    FOR_EACH_UNIT(unit, state->occupied)
-    if (state->holders[unit] == variable)
-        return unit;
+    FOR_EACH_UNIT (unit, state->occupied)
+        if (state->holders[unit] == variable)
+            return unit;
     return NO_UNIT;
 }
 
@@ -254,6 +254,8 @@ static inline Variable *arriving(const Allocator *a, const Arc *arc, Variable *v
 /* ---- The stages, in order. Those that return a value return false after an error. ---- */
 
 bool prepare_edges(Function *function);
+/* Runs all that follow. */
+bool assign_registers(Function *function);
 bool collect_variables(Allocator *a);
 bool find_liveness(Allocator *a);
 void form_webs(Allocator *a);

@@ -38,9 +38,9 @@ static Unit unit_for_input(const Allocator *a, const Plan *plan, const Mention *
 {
     const Variable *variable = source->variable;
     bool is_tied = source->tie != NO_TIE;
-    FOR_EACH_UNIT(unit, is_tied ? 0 : plan->read & ~plan->written)
-    if (plan->inputs[unit] == variable)
-        return unit;
+    FOR_EACH_UNIT (unit, is_tied ? 0 : plan->read & ~plan->written)
+        if (plan->inputs[unit] == variable)
+            return unit;
     Units allowed = a->backend->allocatable & ~plan->read & ~(is_tied ? plan->written : plan->early);
     return pick(allowed, ~a->state.occupied | unit_bit(variable->unit), variable->unit);
 }
@@ -48,21 +48,19 @@ static Unit unit_for_input(const Allocator *a, const Plan *plan, const Mention *
 static bool plan_operands(const Allocator *a, Plan *plan)
 {
     Step *step = a->step;
-    FOR_EACH_RESULT(result, step)
-    {
+    FOR_EACH_RESULT (result, step) {
         result->unit = result->fixed;
         if (result->is_early || step->instruction->opcode < FIRST_TARGET_OPCODE)
             plan->early |= unit_bit(result->fixed);
     }
-    FOR_EACH_SOURCE(source, step)
-    if (source->fixed != NO_UNIT && !plan_input(plan, step, source, source->fixed))
-        return false;
-    FOR_EACH_SOURCE(source, step)
-    if (source->fixed == NO_UNIT && !plan_input(plan, step, source, unit_for_input(a, plan, source)))
-        return false;
+    FOR_EACH_SOURCE (source, step)
+        if (source->fixed != NO_UNIT && !plan_input(plan, step, source, source->fixed))
+            return false;
+    FOR_EACH_SOURCE (source, step)
+        if (source->fixed == NO_UNIT && !plan_input(plan, step, source, unit_for_input(a, plan, source)))
+            return false;
     for (int is_early = 1; is_early >= 0; is_early--) {
-        FOR_EACH_RESULT(result, step)
-        {
+        FOR_EACH_RESULT (result, step) {
             if (result->unit != NO_UNIT || result->is_early != is_early)
                 continue;
             Units allowed = a->backend->allocatable & ~plan->written & ~(is_early ? plan->read : 0);
@@ -79,9 +77,9 @@ static bool plan_operands(const Allocator *a, Plan *plan)
 static Unit most_urgent(const Allocator *a, Units units)
 {
     Unit best = first_unit(units);
-    FOR_EACH_UNIT(unit, units)
-    if (a->holders[unit]->next_use < a->holders[best]->next_use)
-        best = unit;
+    FOR_EACH_UNIT (unit, units)
+        if (a->holders[unit]->next_use < a->holders[best]->next_use)
+            best = unit;
     return best;
 }
 
@@ -89,9 +87,10 @@ static Unit most_urgent(const Allocator *a, Units units)
 static Unit find_idler(const Allocator *a, const Plan *plan, const Variable *displaced)
 {
     bool is_near = displaced->next_use - a->position < BEYOND_LOOP;
-    FOR_EACH_UNIT(unit, plan->staying & ~plan->read)
-    if (a->holders[unit]->is_constant || (is_near && a->holders[unit]->next_use - a->position >= BEYOND_LOOP))
-        return unit;
+    FOR_EACH_UNIT (unit, plan->staying & ~plan->read)
+        if (a->holders[unit]->is_constant ||
+            (is_near && a->holders[unit]->next_use - a->position >= BEYOND_LOOP))
+            return unit;
     return NO_UNIT;
 }
 
@@ -100,9 +99,9 @@ static void plan_survivors(const Allocator *a, Plan *plan)
 {
     Units free = a->backend->allocatable & ~plan->written & ~plan->read;
     plan->staying = plan->surviving & free;
-    FOR_EACH_UNIT(unit, plan->surviving & plan->read & ~plan->written)
-    if (plan->inputs[unit] == a->holders[unit])
-        plan->staying |= unit_bit(unit);
+    FOR_EACH_UNIT (unit, plan->surviving & plan->read & ~plan->written)
+        if (plan->inputs[unit] == a->holders[unit])
+            plan->staying |= unit_bit(unit);
     free &= ~plan->staying;
     memset(plan->refuges, NO_UNIT, sizeof plan->refuges);
     bool has_room = a->backend->allocatable & ~plan->written;
@@ -121,8 +120,7 @@ static void plan_survivors(const Allocator *a, Plan *plan)
 static void follow_plan(Allocator *a, const Plan *plan)
 {
     Units kept = plan->staying, moving = 0;
-    FOR_EACH_UNIT(unit, plan->read)
-    {
+    FOR_EACH_UNIT (unit, plan->read) {
         Variable *variable = plan->inputs[unit];
         note_read(a, variable);
         if (variable->unit == unit)
@@ -130,8 +128,7 @@ static void follow_plan(Allocator *a, const Plan *plan)
         else
             add_move(a, unit, variable->unit, variable);
     }
-    FOR_EACH_UNIT(unit, a->state.occupied & ~plan->staying)
-    {
+    FOR_EACH_UNIT (unit, a->state.occupied & ~plan->staying) {
         if (!(plan->surviving & unit_bit(unit))) {
             vacate(a, unit);
         } else if (plan->refuges[unit] == NO_UNIT) {
@@ -143,8 +140,7 @@ static void follow_plan(Allocator *a, const Plan *plan)
     }
     emit_moves(a, kept);
     /* A refuge is neither read nor written, so what moves never stands in one. */
-    FOR_EACH_UNIT(unit, moving)
-    {
+    FOR_EACH_UNIT (unit, moving) {
         if (!a->holders[unit]->web)
             a->holders[unit]->home = plan->refuges[unit];
         relocate(a, unit, plan->refuges[unit]);
@@ -158,9 +154,9 @@ void assign_constrained_step(Allocator *a)
     plan.read = plan.early = plan.surviving = 0;
     plan.written = step->clobbers;
     pass_sources(step);
-    FOR_EACH_UNIT(unit, a->state.occupied)
-    if (a->holders[unit]->next_use != DEAD)
-        plan.surviving |= unit_bit(unit);
+    FOR_EACH_UNIT (unit, a->state.occupied)
+        if (a->holders[unit]->next_use != DEAD)
+            plan.surviving |= unit_bit(unit);
     if (!plan_operands(a, &plan)) {
         fail_on(a->function, step->instruction, "give it fewer operands or clobbers",
                 "%s has too few registers for this", a->function->target->name);
@@ -170,7 +166,7 @@ void assign_constrained_step(Allocator *a)
     follow_plan(a, &plan);
     finish_step(a);
     a->before = step->instruction->next;
-    FOR_EACH_RESULT(result, step)
-    if (result->next_use != DEAD && step->instruction->opcode != INLINEASM_BR)
-        shelter(a, result->unit);
+    FOR_EACH_RESULT (result, step)
+        if (result->next_use != DEAD && step->instruction->opcode != INLINEASM_BR)
+            shelter(a, result->unit);
 }

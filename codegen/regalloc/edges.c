@@ -15,17 +15,16 @@ static Units collect_moves(Allocator *a, const Arc *arc)
     const Region *next = region_of(a, arc->to);
     const State *exit = &region_of(a, arc->from)->exit;
     Units kept = 0;
-    FOR_EACH_UNIT(unit, next->entry.occupied)
-    {
+    FOR_EACH_UNIT (unit, next->entry.occupied) {
         Variable *variable = arriving(a, arc, next->entry.holders[unit]);
         if ((exit->occupied & unit_bit(unit)) && exit->holders[unit] == variable)
             kept |= unit_bit(unit);
         else if (variable != a->undefined || a->backend->clear)
             add_move(a, unit, place_of(exit, variable), variable);
     }
-    FOR_EACH_UNIT(unit, a->edge_stores[arc - a->flow.arcs] & exit->dirty)
-    if (!exit->holders[unit]->is_stored_at_def)
-        add_move(a, FIRST_SLOT + slot_owner(exit->holders[unit])->slot, unit, exit->holders[unit]);
+    FOR_EACH_UNIT (unit, a->edge_stores[arc - a->flow.arcs] & exit->dirty)
+        if (!exit->holders[unit]->is_stored_at_def)
+            add_move(a, FIRST_SLOT + slot_owner(exit->holders[unit])->slot, unit, exit->holders[unit]);
     for (uint32_t i = 0; i < next->phi_count; i++) {
         Variable *phi = next->live[i].variable, *argument = arguments_of(a, arc)[i];
         if (!is_born_in_slot(phi) || slot_owner(argument) == slot_owner(phi))

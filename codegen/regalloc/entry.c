@@ -30,9 +30,9 @@ static void admit(Allocator *a, Unit unit, Variable *variable, bool is_dirty)
 
 static void inherit(Allocator *a, const State *state)
 {
-    FOR_EACH_UNIT(unit, state->occupied)
-    if (is_needed(a, state->holders[unit]))
-        admit(a, unit, state->holders[unit], state->dirty & unit_bit(unit));
+    FOR_EACH_UNIT (unit, state->occupied)
+        if (is_needed(a, state->holders[unit]))
+            admit(a, unit, state->holders[unit], state->dirty & unit_bit(unit));
 }
 
 /* ---- Candidates ---- */
@@ -71,9 +71,9 @@ static float poll_predecessors(Allocator *a)
     for (const Arc *arc = a->node->in; arc && !is_back_arc(arc); arc = arc->next_in) {
         const State *exit = &region_of(a, arc->from)->exit;
         total += arc->frequency;
-        FOR_EACH_UNIT(unit, exit->occupied)
-        if (is_needed(a, exit->holders[unit]))
-            vote(a, exit->holders[unit], unit, exit->dirty & unit_bit(unit), arc->frequency);
+        FOR_EACH_UNIT (unit, exit->occupied)
+            if (is_needed(a, exit->holders[unit]))
+                vote(a, exit->holders[unit], unit, exit->dirty & unit_bit(unit), arc->frequency);
         for (uint32_t i = 0; i < region->phi_count; i++) {
             Variable *phi = region->live[i].variable, *argument = arguments_of(a, arc)[i];
             Unit unit = argument->is_constant ? NO_UNIT : find_unit(exit, argument);
@@ -189,16 +189,16 @@ static void merge(Allocator *a)
 /* Whatever is in a unit at the top of the loop should be there again at the bottom. */
 static void adopt_homes(const State *loop)
 {
-    FOR_EACH_UNIT(unit, loop->occupied)
-    web_root(loop->holders[unit])->home = (uint8_t)unit;
+    FOR_EACH_UNIT (unit, loop->occupied)
+        web_root(loop->holders[unit])->home = (uint8_t)unit;
 }
 
 static void save_state(const Allocator *a, State *saved)
 {
     saved->occupied = a->state.occupied;
     saved->dirty = a->state.dirty;
-    FOR_EACH_UNIT(unit, saved->occupied)
-    saved->holders[unit] = a->holders[unit];
+    FOR_EACH_UNIT (unit, saved->occupied)
+        saved->holders[unit] = a->holders[unit];
 }
 
 void enter_block(Allocator *a)
@@ -212,8 +212,8 @@ void enter_block(Allocator *a)
     memset((void *)a->touches, 0, a->unit_limit * sizeof(Instruction *));
     if (!node->index) {
         region->entry.dirty = region->entry.occupied;
-        FOR_EACH_UNIT(unit, region->entry.occupied)
-        region->entry.holders[unit]->def_unit = (uint8_t)unit;
+        FOR_EACH_UNIT (unit, region->entry.occupied)
+            region->entry.holders[unit]->def_unit = (uint8_t)unit;
         inherit(a, &region->entry);
     } else if (node->in_count == 1 && !region->phi_count) {
         inherit(a, &region_of(a, node->in->from)->exit);
@@ -223,8 +223,8 @@ void enter_block(Allocator *a)
     save_state(a, &region->entry);
     if (node->loop && (is_loop_header(node) || node->loop != node[-1].loop))
         adopt_homes(&region_of(a, node->loop)->entry);
-    FOR_EACH_UNIT(unit, node->index ? 0 : a->state.occupied)
-    shelter(a, unit);
+    FOR_EACH_UNIT (unit, node->index ? 0 : a->state.occupied)
+        shelter(a, unit);
 }
 
 void leave_block(Allocator *a)
@@ -232,8 +232,7 @@ void leave_block(Allocator *a)
     Region *region = region_of(a, a->node);
     save_state(a, &region->exit);
     region->used = a->used;
-    FOR_EACH_UNIT(unit, a->state.occupied)
-    {
+    FOR_EACH_UNIT (unit, a->state.occupied) {
         region->origins[unit] = a->holders[unit]->origin;
         vacate(a, unit);
     }

@@ -44,8 +44,7 @@ static void follow(Walker *w, Variable *variable)
             return;
         }
         w->budget -= MIN(node->in_count, w->budget);
-        FOR_EACH_ARC_IN(arc, node)
-        {
+        FOR_EACH_ARC_IN (arc, node) {
             variable->last = MAX(variable->last, region_of(w->a, arc->from)->end);
             visit(w, variable, arc->from, NULL);
         }
@@ -56,8 +55,7 @@ static bool make_live_sets(Allocator *a, const Walker *w)
 {
     for (uint32_t i = 0; i < w->visits.count; i++)
         region_of(a, w->visits.items[i].node)->live_count++;
-    FOR_EACH_NODE(node, &a->flow)
-    {
+    FOR_EACH_NODE (node, &a->flow) {
         Region *region = region_of(a, node);
         region->live =
             arena_allocate(&a->arena, (region->phi_count + region->live_count) * sizeof(LiveEntry));
@@ -92,8 +90,7 @@ static void pull_distances(Allocator *a, const Node *node)
     Region *region = region_of(a, node);
     for (uint32_t i = 0; i < region->live_count; i++)
         region->live[i].variable->next_use = i + 1;
-    FOR_EACH_ARC_OUT(arc, node)
-    {
+    FOR_EACH_ARC_OUT (arc, node) {
         const Region *next = region_of(a, arc->to);
         uint32_t length = region->end - region->start + arc_length(arc);
         for (uint32_t i = 0; i < next->live_count; i++) {
@@ -121,9 +118,9 @@ bool find_liveness(Allocator *a)
         return false;
     /* The second round carries the distances over the back arcs. */
     for (int round = 0; round <= a->flow.has_loops; round++)
-        FOR_EACH_NODE_BACKWARDS(node, &a->flow)
-    if (!round || node->loop)
-        pull_distances(a, node);
+        FOR_EACH_NODE_BACKWARDS (node, &a->flow)
+            if (!round || node->loop)
+                pull_distances(a, node);
     return true;
 }
 
@@ -173,9 +170,9 @@ static void join_phis(Allocator *a, const Node *node)
 
 void form_webs(Allocator *a)
 {
-    FOR_EACH_NODE(node, &a->flow)
-    if (region_of(a, node)->phi_count)
-        join_phis(a, node);
+    FOR_EACH_NODE (node, &a->flow)
+        if (region_of(a, node)->phi_count)
+            join_phis(a, node);
     for (Variable *variable = a->variables; variable; variable = variable->next)
         if (variable->web)
             variable->web = find_root(variable);

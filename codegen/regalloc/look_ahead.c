@@ -44,8 +44,7 @@ static void start_at_end(Lookout *lookout)
 {
     Allocator *a = lookout->a;
     uint32_t end = region_of(a, a->node)->end;
-    FOR_EACH_ARC_OUT(arc, a->node)
-    {
+    FOR_EACH_ARC_OUT (arc, a->node) {
         const Region *next = region_of(a, arc->to);
         uint32_t arrival = end + arc_length(arc);
         for (uint32_t i = 0; i < next->live_count; i++) {
@@ -95,13 +94,11 @@ static void pass_wishes_on(const Allocator *a, Step *step, Mention *tied)
 
 static void pass_step(Lookout *lookout, Step *step)
 {
-    FOR_EACH_RESULT(result, step)
-    {
+    FOR_EACH_RESULT (result, step) {
         describe(lookout, result);
         check_overlap(result->variable);
     }
-    FOR_EACH_RESULT(result, step)
-    {
+    FOR_EACH_RESULT (result, step) {
         Variable *variable = result->variable;
         if (counts_in_web(variable))
             variable->web->live_members--;
@@ -112,15 +109,13 @@ static void pass_step(Lookout *lookout, Step *step)
         lookout->calls++;
         lookout->wanted = 0;
     }
-    FOR_EACH_SOURCE(source, step)
-    {
+    FOR_EACH_SOURCE (source, step) {
         if (source->variable->is_constant && source->variable->next_use == DEAD)
             bring_to_life(lookout, source->variable);
         describe(lookout, source);
     }
     Mention *tied = NULL;
-    FOR_EACH_SOURCE(source, step)
-    {
+    FOR_EACH_SOURCE (source, step) {
         Variable *variable = source->variable;
         if (variable->next_use == DEAD && !variable->is_constant)
             bring_to_life(lookout, variable);
@@ -154,12 +149,12 @@ void look_ahead(Allocator *a)
         pass_step(&lookout, step);
     for (uint32_t i = 0; i < region->phi_count; i++)
         check_overlap(region->live[i].variable);
-    FOR_EACH_UNIT(unit, region->entry.occupied) /* The parameters. */
-    check_overlap(region->entry.holders[unit]);
+    FOR_EACH_UNIT (unit, region->entry.occupied) /* The parameters. */
+        check_overlap(region->entry.holders[unit]);
     for (uint32_t i = 0; i < region->live_count; i++)
         arrive_at_start(&lookout, region->live[i].variable);
-    FOR_EACH_UNIT(unit, region->entry.occupied)
-    arrive_at_start(&lookout, region->entry.holders[unit]);
+    FOR_EACH_UNIT (unit, region->entry.occupied)
+        arrive_at_start(&lookout, region->entry.holders[unit]);
     for (uint32_t i = 0; i < a->live_outs.count; i++)
         if (a->live_outs.items[i]->is_constant)
             arrive_at_start(&lookout, a->live_outs.items[i]);

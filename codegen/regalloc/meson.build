@@ -1,8 +1,10 @@
 sources += files(
+  'audit.c',
   'constants.c',
   'constraints.c',
   'edges.c',
   'entry.c',
+  'ledger.c',
   'liveness.c',
   'look_ahead.c',
   'moves.c',

@@ -74,9 +74,9 @@ static uint32_t spare_slot(Allocator *a, unsigned purpose)
 
 static Unit spare_unit(const Shuffle *shuffle)
 {
-    FOR_EACH_UNIT(unit, shuffle->a->backend->allocatable & ~shuffle->precious)
-    if (!shuffle->a->traffic.items[unit].readers)
-        return unit;
+    FOR_EACH_UNIT (unit, shuffle->a->backend->allocatable & ~shuffle->precious)
+        if (!shuffle->a->traffic.items[unit].readers)
+            return unit;
     return NO_UNIT;
 }
 

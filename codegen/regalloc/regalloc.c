@@ -3,6 +3,7 @@
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "codegen/regalloc/allocator.h"
+#include "codegen/regalloc/ledger.h"
 #include "mir/error.h"
 
 static bool has_node_for_each_block(const Allocator *a)
@@ -86,12 +87,28 @@ static bool allocate(Allocator *a)
     return !a->function->context->failed;
 }
 
-bool allocate_registers(Function *function)
+bool assign_registers(Function *function)
 {
     Allocator a = {
         .function = function, .backend = function->target->backend, .arena = arena_make(function->context)};
     a.state.holders = a.holders;
-    bool has_succeeded = prepare_edges(function) && allocate(&a);
+    bool has_succeeded = allocate(&a);
     arena_clear(&a.arena);
+    return has_succeeded;
+}
+
+bool allocate_registers(Function *function)
+{
+    return prepare_edges(function) && assign_registers(function);
+}
+
+bool allocate_and_audit(Function *function)
+{
+    if (!prepare_edges(function))
+        return false;
+    Ledger ledger;
+    bool has_succeeded =
+        write_ledger(&ledger, function) && assign_registers(function) && audit_allocation(&ledger);
+    arena_clear(&ledger.arena);
     return has_succeeded;
 }

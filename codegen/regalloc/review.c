@@ -18,15 +18,13 @@ static void estimate_needs(const Allocator *a, const Node *node, bool knows_loop
 {
     Region *region = region_of(a, node);
     float needs[UNIT_COUNT];
-    FOR_EACH_UNIT(unit, region->entry.occupied)
-    needs[unit] = region->used & unit_bit(unit) ? 1 : 0;
-    FOR_EACH_ARC_OUT(arc, node)
-    {
+    FOR_EACH_UNIT (unit, region->entry.occupied)
+        needs[unit] = region->used & unit_bit(unit) ? 1 : 0;
+    FOR_EACH_ARC_OUT (arc, node) {
         const Region *next = region_of(a, arc->to);
         Units known = knows_loops || !is_back_arc(arc) ? next->entry.occupied : next->used;
         float chance = arc->frequency / node->frequency;
-        FOR_EACH_UNIT(unit, region->entry.occupied & ~region->used ? known : 0)
-        {
+        FOR_EACH_UNIT (unit, region->entry.occupied & ~region->used ? known : 0) {
             Unit before = unit_before(a, arc, unit),
                  origin = before == NO_UNIT ? NO_UNIT : region->origins[before];
             if (origin == NO_UNIT || (region->used & unit_bit(origin)))
@@ -35,8 +33,8 @@ static void estimate_needs(const Allocator *a, const Node *node, bool knows_loop
             needs[origin] += share;
         }
     }
-    FOR_EACH_UNIT(unit, region->entry.occupied)
-    region->needs[unit] = needs[unit];
+    FOR_EACH_UNIT (unit, region->entry.occupied)
+        region->needs[unit] = needs[unit];
 }
 
 /* A PHI that leaves its unit costs stores in place of moves, so it does so only if nothing would read it. */
@@ -51,13 +49,11 @@ static void review_entry(const Allocator *a, const Node *node)
 {
     Region *region = region_of(a, node);
     State *entry = &region->entry, *exit = &region->exit;
-    FOR_EACH_UNIT(unit, entry->occupied)
-    {
+    FOR_EACH_UNIT (unit, entry->occupied) {
         Variable *variable = entry->holders[unit];
         float loads = 0;
         bool is_dirty = variable->node == node;
-        FOR_EACH_ARC_IN(arc, node)
-        {
+        FOR_EACH_ARC_IN (arc, node) {
             Unit before = unit_before(a, arc, unit);
             if (before != NO_UNIT)
                 is_dirty |= !is_back_arc(arc) && (region_of(a, arc->from)->exit.dirty & unit_bit(before));
@@ -75,8 +71,7 @@ static void review_entry(const Allocator *a, const Node *node)
             entry->dirty &= ~unit_bit(unit);
     }
     entry->dirty &= entry->occupied;
-    FOR_EACH_UNIT(unit, exit->occupied)
-    {
+    FOR_EACH_UNIT (unit, exit->occupied) {
         Units origin = unit_bit(region->origins[unit]);
         if (origin & ~entry->occupied)
             exit->occupied &= ~unit_bit(unit);
@@ -90,9 +85,9 @@ void sink_reloads(Allocator *a)
     if (!a->may_have_idle_units)
         return;
     for (int round = 0; round <= a->flow.has_loops; round++)
-        FOR_EACH_NODE_BACKWARDS(node, &a->flow)
-    if (!round || node->loop)
-        estimate_needs(a, node, round);
+        FOR_EACH_NODE_BACKWARDS (node, &a->flow)
+            if (!round || node->loop)
+                estimate_needs(a, node, round);
     for (const Node *node = a->flow.nodes + 1; node < a->flow.end; node++)
         review_entry(a, node);
 }

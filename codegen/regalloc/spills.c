@@ -31,8 +31,7 @@ static Units find_edge_stores(const Allocator *a, const Arc *arc)
     const Region *next = region_of(a, arc->to);
     const State *exit = &region_of(a, arc->from)->exit, *entry = &next->entry;
     Units stores = 0;
-    FOR_EACH_UNIT(unit, exit->dirty)
-    {
+    FOR_EACH_UNIT (unit, exit->dirty) {
         const Variable *variable = exit->holders[unit];
         bool stays = (entry->dirty & unit_bit(unit)) && entry->holders[unit] == variable;
         if (variable->mark == a->last_mark && !stays &&
@@ -56,17 +55,15 @@ static void count_stores(Allocator *a)
         if (is_still_needed(a, at))
             count_store(at->variable, at->node->frequency);
     a->last_mark = MAX(a->last_mark, a->position_count); /* Above the counts that look_ahead left. */
-    FOR_EACH_NODE(node, &a->flow)
-    {
+    FOR_EACH_NODE (node, &a->flow) {
         const Region *region = region_of(a, node);
         a->last_mark++;
         for (uint32_t i = region->phi_count; i < region->live_count; i++)
             region->live[i].variable->mark = a->last_mark;
-        FOR_EACH_ARC_IN(arc, node)
-        {
+        FOR_EACH_ARC_IN (arc, node) {
             Units stores = a->edge_stores[arc - a->flow.arcs] = find_edge_stores(a, arc);
-            FOR_EACH_UNIT(unit, stores)
-            count_store(region_of(a, arc->from)->exit.holders[unit], arc->frequency);
+            FOR_EACH_UNIT (unit, stores)
+                count_store(region_of(a, arc->from)->exit.holders[unit], arc->frequency);
         }
     }
 }

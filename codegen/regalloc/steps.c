@@ -28,8 +28,7 @@ void finish_step(Allocator *a)
         a->touches[mention->unit] = step->instruction;
         named |= unit_bit(mention->unit);
     }
-    FOR_EACH_RESULT(result, step)
-    {
+    FOR_EACH_RESULT (result, step) {
         result->variable->def_unit = result->unit;
         if (result->next_use == DEAD)
             continue;
@@ -113,8 +112,7 @@ void assign_step(Allocator *a)
     }
     Mention *tied = NULL, *result = step->def_count ? step->mentions : NULL;
     Units locked = 0, others = 0;
-    FOR_EACH_SOURCE(source, step)
-    {
+    FOR_EACH_SOURCE (source, step) {
         locked |= unit_bit(source->variable->unit);
         note_read(a, source->variable);
         if (source->tie != NO_TIE)
@@ -122,8 +120,7 @@ void assign_step(Allocator *a)
     }
     if (tied)
         consider_commuting(a, tied);
-    FOR_EACH_SOURCE(source, step)
-    {
+    FOR_EACH_SOURCE (source, step) {
         Variable *variable = source->variable;
         if (source == tied)
             continue;
@@ -139,9 +136,9 @@ void assign_step(Allocator *a)
     pass_sources(step);
     if (tied)
         result->unit = tied->unit = (uint8_t)prepare_overwriting(a, tied, result, others);
-    FOR_EACH_SOURCE(source, step)
-    if (source->next_use == DEAD && source->variable->unit != NO_UNIT)
-        vacate(a, source->variable->unit);
+    FOR_EACH_SOURCE (source, step)
+        if (source->next_use == DEAD && source->variable->unit != NO_UNIT)
+            vacate(a, source->variable->unit);
     if (result && !tied)
         result->unit = (uint8_t)take_unit(a, result, a->backend->allocatable);
     finish_step(a);

@@ -82,8 +82,7 @@ static Unit choose_victim(const Allocator *a, Units allowed)
 {
     Unit victim = NO_UNIT;
     uint64_t most = 0;
-    FOR_EACH_UNIT(unit, allowed)
-    {
+    FOR_EACH_UNIT (unit, allowed) {
         uint64_t score = dispensability(a->holders[unit], is_costly_to_store(a, unit), a->position);
         if (score > most) {
             most = score;

@@ -256,8 +256,7 @@ static void add_step(Finder *f, Instruction *instruction, const Form *form)
     if (form && instruction_is(a->function, instruction, CALLS))
         step->clobbers = a->backend->call_clobbers;
     f->holding &= ~step->clobbers;
-    FOR_EACH_RESULT(result, step)
-    {
+    FOR_EACH_RESULT (result, step) {
         if (is_virtual(result->operand->reg))
             f->of_register[result->operand->reg] = result->variable;
         else
@@ -318,9 +317,9 @@ static void hold_live_ins(Finder *f)
     }
     Step *last = node->in_count == 1 ? region_of(f->a, node->in->from)->last_step : NULL;
     if (last && last->instruction->opcode == INLINEASM_BR)
-        FOR_EACH_RESULT(result, last)
-    if (result->fixed != NO_UNIT)
-        hold(f, result->fixed, result->variable);
+        FOR_EACH_RESULT (result, last)
+            if (result->fixed != NO_UNIT)
+                hold(f, result->fixed, result->variable);
 }
 
 static void take_block(Finder *f)
@@ -348,9 +347,9 @@ static void take_phis(Finder *f, const Node *node, Variable ***by_source)
 {
     Allocator *a = f->a;
     uint32_t count = region_of(a, node)->phi_count;
-    FOR_EACH_ARC_IN(arc, node)
-    by_source[arc->from->index] = a->arguments[arc - a->flow.arcs] =
-        ARENA_ARRAY(&a->arena, Variable *, count);
+    FOR_EACH_ARC_IN (arc, node)
+        by_source[arc->from->index] = a->arguments[arc - a->flow.arcs] =
+            ARENA_ARRAY(&a->arena, Variable *, count);
     for (uint32_t index = 0; index < count && !a->function->context->failed; index++) {
         Instruction *phi = node->block->first;
         for (uint32_t i = 1; i < phi->operand_count; i += 2) {
@@ -387,16 +386,15 @@ bool collect_variables(Allocator *a)
         f.region = region_of(a, f.node);
         take_block(&f);
     }
-    FOR_EACH_NODE_BACKWARDS(node, &a->flow)
-    {
+    FOR_EACH_NODE_BACKWARDS (node, &a->flow) {
         Region *region = region_of(a, node);
         if (!region->constants)
             region->constants = region[1].constants;
     }
     for (Site *site = first_constant_site; site; site = site->next_constant)
         site->variable->last_site = NULL;
-    FOR_EACH_NODE(node, &a->flow)
-    if (region_of(a, node)->phi_count && !function->context->failed)
-        take_phis(&f, node, by_source);
+    FOR_EACH_NODE (node, &a->flow)
+        if (region_of(a, node)->phi_count && !function->context->failed)
+            take_phis(&f, node, by_source);
     return !function->context->failed;
 }
