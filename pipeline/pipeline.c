@@ -144,8 +144,7 @@ static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *funct
 {
     observe(pipeline, function, GISEL_BEFORE_PASS, pass->name);
     bool (*run)(Function *) = pipeline->options.verify && pass->run_verified ? pass->run_verified : pass->run;
-    if (!(run ? run(function) : pass->run_for_user(pass->user, function)) ||
-        pipeline->context->failed)
+    if (!(run ? run(function) : pass->run_for_user(pass->user, function)) || pipeline->context->failed)
         return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
     function->keeps_numbers = false;
     observe(pipeline, function, GISEL_AFTER_PASS, pass->name);

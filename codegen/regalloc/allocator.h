@@ -80,6 +80,7 @@ typedef struct Step {
     struct Step *previous, *next;
     Instruction *instruction;
     uint32_t position;
+    uint32_t next_call; /* The position of the first in the block from here on, or UINT32_MAX. */
     uint16_t def_count, count;
     Units clobbers;
     bool is_constrained; /* It has fixed units, clobbers, early results or several ties. */

@@ -9,7 +9,8 @@
 typedef struct Lookout {
     Allocator *a;
     uint32_t calls; /* Passed so far. A variable's `mark` has the number at its death. */
-    Units wanted;   /* By the variables that are live. */
+    uint32_t next_call;
+    Units wanted; /* By the variables that are live. */
 } Lookout;
 
 static bool counts_in_web(const Variable *variable)
@@ -108,7 +109,10 @@ static void pass_step(Lookout *lookout, Step *step)
     if (step->clobbers) {
         lookout->calls++;
         lookout->wanted = 0;
+        if (step->instruction->opcode >= FIRST_TARGET_OPCODE)
+            lookout->next_call = step->position;
     }
+    step->next_call = lookout->next_call;
     FOR_EACH_SOURCE (source, step) {
         if (source->variable->is_constant && source->variable->next_use == DEAD)
             bring_to_life(lookout, source->variable);
@@ -142,7 +146,7 @@ static void arrive_at_start(const Lookout *lookout, Variable *variable)
 
 void look_ahead(Allocator *a)
 {
-    Lookout lookout = {.a = a};
+    Lookout lookout = {.a = a, .next_call = UINT32_MAX};
     const Region *region = region_of(a, a->node);
     start_at_end(&lookout);
     for (Step *step = region->last_step; step; step = step->previous)

@@ -108,6 +108,13 @@ static bool holds_idle_constant(const Allocator *a, Unit unit)
            !(loop && (loop->occupied & unit_bit(unit)) && loop->holders[unit] == a->holders[unit]);
 }
 
+/* The next call will send its holder to the stack, and nothing reads it before. */
+static bool is_doomed(const Allocator *a, Unit unit)
+{
+    return a->step && a->holders[unit]->next_use > a->step->next_call && !(a->preserved & unit_bit(unit)) &&
+           !(a->preserved & ~a->state.occupied);
+}
+
 static Units narrowed(Units units, Units preferred)
 {
     return units & preferred ? units & preferred : units;
@@ -139,7 +146,8 @@ Unit choose_unit(const Allocator *a, const Mention *mention, Units allowed)
     }
     Unit wish = wished_unit(mention);
     if ((free & unit_bit(wish)) ||
-        ((allowed & unit_bit(wish)) && !mention->variable->is_constant && holds_idle_constant(a, wish)))
+        ((allowed & unit_bit(wish)) && !mention->variable->is_constant && holds_idle_constant(a, wish)) ||
+        ((allowed & unit_bit(wish)) && is_doomed(a, wish)))
         return wish;
     if (free & unit_bit(mention->hint))
         return mention->hint;

@@ -206,6 +206,8 @@ bool combine_function(Function *function, const Legality *legality)
         drop_undemanded(&rewriter, blocks);
         function->records_changes = false;
     }
+    if (!legality && !function->context->failed)
+        reduce_strength(&rewriter.builder);
     erase_idle_loops(function);
     function_erase_dead_code(function);
     if (skip_empty_blocks(blocks)) {

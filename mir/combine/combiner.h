@@ -45,6 +45,9 @@ Instruction *find_available(Function *function, Available *available, Instructio
 /* Drops the operations that change only bits which nothing reads. `blocks` are all reached, in post-order. */
 void drop_undemanded(Rewriter *rewriter, BlockList blocks);
 
+/* Gives addresses that a loop computes from its counter PHIs of their own. What they were is left dead. */
+void reduce_strength(Builder *b);
+
 /* Decides the block's branch if its condition is a constant. True if so. */
 bool fold_branch(Block *block);
 /* Erases the blocks that nothing reaches. */

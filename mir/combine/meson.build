@@ -6,4 +6,5 @@ sources += files(
   'conditions.c',
   'demanded.c',
   'fold.c',
+  'induction.c',
 )

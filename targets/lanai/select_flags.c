@@ -121,6 +121,20 @@ static bool is_absorbable(const Function *function, const Instruction *def, cons
     return def->block == user->block && register_use_count(function, register_at(def, 0)) == 1;
 }
 
+/* Only operations on two registers take a condition. Making a constant costs what that saves, unless no
+ * instruction could hold it anyway, or the result can overwrite the other source in place. */
+static bool gains_by_condition(const Function *function, const Instruction *operation, Register otherwise)
+{
+    int64_t value, half;
+    if (!is_constant(function, register_at(operation, 2), &value))
+        return true;
+    int64_t held = operation->opcode == G_AND ? ~value : value;
+    bool is_immediate = lanai_low_half(held, &half) || lanai_high_half(held, &half) ||
+                        (operation->opcode == G_ADD && lanai_low_half(-held, &half));
+    return !is_immediate ||
+           (otherwise == register_at(operation, 1) && register_use_count(function, otherwise) == 2);
+}
+
 bool lanai_select_choice(Selection *selection, Instruction *instruction)
 {
     const Function *function = selection->function;
@@ -129,7 +143,7 @@ bool lanai_select_choice(Selection *selection, Instruction *instruction)
         const Instruction *def = def_at(function, instruction, arm);
         const Conditional *form = conditional_form(def->opcode);
         if (form && is_absorbable(function, def, instruction) &&
-            def_at(function, def, 2)->opcode != G_CONSTANT) {
+            gains_by_condition(function, def, register_at(instruction, 5 - arm))) {
             Register sources[] = {register_at(def, 1), register_at(def, 2),
                                   register_at(instruction, 5 - arm)};
             return emit_conditional(selection, form->opcode, result,

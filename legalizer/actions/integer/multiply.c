@@ -32,6 +32,39 @@ static int next_digit(Wide factor, uint32_t position, bool *carry)
     return *carry ? -1 : 1;
 }
 
+/* The digits that are 1, and those that are -1. */
+typedef struct Digits {
+    uint64_t plus, minus;
+} Digits;
+
+/* The lower ends of pairs of digits that are `distance` apart, equal or opposite, and share no digit. */
+static uint64_t find_pairs(Digits digits, uint32_t distance, bool are_opposite)
+{
+    Digits upper = are_opposite ? (Digits){digits.minus, digits.plus} : digits;
+    uint64_t pairs = (digits.plus & upper.plus >> distance) | (digits.minus & upper.minus >> distance);
+    return pairs & ~(pairs << distance);
+}
+
+/* A pair of digits that recurs, as 101 does in 101000101, is computed once. Returns x times the pair, and the
+ * digits that it stands for. */
+static Value share_pair(Builder *b, Value x, Digits digits, uint64_t *lower_ends, uint64_t *taken)
+{
+    Value pair = NO_REGISTER;
+    int most = 1;
+    for (uint32_t distance = 2; distance < 64 && (digits.plus | digits.minus) >> distance; distance++) {
+        for (int are_opposite = 0; are_opposite <= 1; are_opposite++) {
+            uint64_t pairs = find_pairs(digits, distance, are_opposite);
+            if (!(pairs & (pairs - 1)) || __builtin_popcountll(pairs) <= most)
+                continue;
+            most = __builtin_popcountll(pairs);
+            pair = binary(b, are_opposite ? G_SUB : G_ADD, x, shl_by(b, x, distance));
+            *lower_ends = pairs;
+            *taken = pairs | pairs << distance;
+        }
+    }
+    return pair;
+}
+
 /* x * sum(d[i] 2^i) = sum(d[i] (x << i)) */
 bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t most_terms)
 {
@@ -42,15 +75,26 @@ bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t
         x = register_at(instruction, 2);
     else if (!is_wide_constant(b->function, register_at(instruction, 2), &factor))
         return false;
-    Value added = like(b, x, 0), subtracted = added;
+    Digits low = {0};
     bool carry = false;
-    for (uint32_t i = 0, terms = 0; i < factor.bits; i++) {
+    uint32_t terms = 0;
+    for (uint32_t i = 0; i < factor.bits; i++) {
         int digit = next_digit(factor, i, &carry);
         if (digit && ++terms > most_terms)
             return false;
+        if (digit && i < 64)
+            *(digit > 0 ? &low.plus : &low.minus) |= (uint64_t)1 << i;
+    }
+    uint64_t lower_ends = 0, taken = 0;
+    Value pair = terms >= 4 ? share_pair(b, x, low, &lower_ends, &taken) : NO_REGISTER;
+    Value added = like(b, x, 0), subtracted = added;
+    carry = false;
+    for (uint32_t i = 0; i < factor.bits; i++) {
+        int digit = next_digit(factor, i, &carry);
+        uint64_t bit = i < 64 ? (uint64_t)1 << i : 0;
         Value *sum = digit > 0 ? &added : &subtracted;
-        if (digit)
-            *sum = add(b, shl_by(b, x, i), *sum);
+        if (digit && !(bit & taken & ~lower_ends))
+            *sum = add(b, shl_by(b, bit & lower_ends ? pair : x, i), *sum);
     }
     return replace_with(legalizer, instruction, sub(b, added, subtracted));
 }
