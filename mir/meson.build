@@ -3,6 +3,7 @@ sources += files(
   'builder.c',
   'calls.c',
   'concrete.c',
+  'constructors.c',
   'control_flow.c',
   'copy.c',
   'data_layout.c',

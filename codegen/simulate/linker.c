@@ -1,5 +1,7 @@
 #include "codegen/simulate/linker.h"
 
+#include "mir/constructors.h"
+
 #include <elf.h>
 #include <stdlib.h>
 
@@ -233,6 +235,43 @@ bool link_objects(Linked *linked)
     if (linked->symbols.count)
         qsort(linked->symbols.items, linked->symbols.count, sizeof(Placed), by_placed_address);
     return !has_failed(linked);
+}
+
+/* ---- Constructors ---- */
+
+/* .init_array.100 has the priority 100. */
+static uint64_t priority_of(Text name)
+{
+    size_t start = name.length;
+    while (start && name.data[start - 1] != '.')
+        start--;
+    uint64_t priority;
+    return text_to_unsigned(text_drop(name, start), &priority) ? priority : DEFAULT_PRIORITY;
+}
+
+static int by_section_priority(const void *first, const void *second)
+{
+    const Placed *a = first, *b = second;
+    uint64_t left = priority_of(a->name), right = priority_of(b->name);
+    return left != right ? (left > right ? 1 : -1) : by_placed_address(a, b);
+}
+
+Addresses linked_constructors(const Linked *linked, Arena *arena, uint32_t type)
+{
+    ARRAY(Placed) lists = {0};
+    for (uint32_t i = 0; i < linked->sections.count; i++)
+        if (linked->sections.items[i].section->type == type)
+            ARRAY_PUSH(arena, lists, linked->sections.items[i]);
+    if (lists.count)
+        qsort(lists.items, lists.count, sizeof(Placed), by_section_priority);
+    Addresses functions = {0};
+    for (uint32_t i = 0; i < lists.count; i++) {
+        const Placed *list = &lists.items[i];
+        unsigned size = list->object->is_64_bit ? 8 : 4;
+        for (uint64_t at = 0; at + size <= list->size; at += size)
+            ARRAY_PUSH(arena, functions, get_ordered(list->section->bytes + at, size, list->object->is_big_endian));
+    }
+    return functions;
 }
 
 /* ---- Looking up addresses ---- */

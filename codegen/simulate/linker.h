@@ -42,6 +42,9 @@ bool link_objects(Linked *linked);
 
 /* A global symbol, or else the first local one of that name. 0 if no object defines it. */
 uint64_t linked_address(const Linked *linked, Text name);
+typedef ARRAY(uint64_t) Addresses;
+/* The functions that the sections of one type, such as SHT_INIT_ARRAY, list; by rising priority. */
+Addresses linked_constructors(const Linked *linked, Arena *arena, uint32_t type);
 /* Loads the sections that overlap a new page. */
 void linked_fill_page(const Linked *linked, Page *page);
 /* The section that holds the address, or that it lies just behind. NULL if there is none. */

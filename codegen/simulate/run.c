@@ -1,6 +1,7 @@
 /* Calls from the host into the program, and from the program to the host. */
 #include "codegen/simulate/simulator.h"
 
+#include <elf.h>
 #include <stdio.h>
 
 /* Calls into the program nest on the host's stack, when a host function makes one. */
@@ -20,7 +21,8 @@ static void call_routine_of_host(Simulator *simulator, const Service *service)
             return;
         host_resume(&call, (int32_t)result.word);
     }
-    simulator->exit_status = (int32_t)call.result;
+    if (call.status == HOST_EXITED)
+        simulator->exit_status = (int32_t)call.result;
     cpu_finish_host_call(cpu, &call);
 }
 
@@ -152,6 +154,34 @@ bool simulator_invoke(Simulator *simulator, uint64_t callee, const Signature *de
     return !simulator->context->failed;
 }
 
+/* False if one of them does not return. */
+static bool run_constructors(Simulator *simulator, uint32_t type)
+{
+    Addresses functions = linked_constructors(&simulator->linked, &simulator->scratch, type);
+    Wide unused;
+    for (uint32_t i = 0; i < functions.count; i++)
+        if (!simulator_invoke(simulator, functions.items[type == SHT_FINI_ARRAY ? functions.count - 1 - i : i], NULL, NULL, 0, &unused))
+            return false;
+    return !simulator->context->failed;
+}
+
+static bool start_program(Simulator *simulator)
+{
+    if (simulator->has_started)
+        return true;
+    simulator->has_started = true;
+    return run_constructors(simulator, SHT_PREINIT_ARRAY) && run_constructors(simulator, SHT_INIT_ARRAY);
+}
+
+static bool finish_program(Simulator *simulator)
+{
+    if (simulator->has_finished || simulator->depth)
+        return true;
+    simulator->has_finished = true;
+    cpu_reset(&simulator->cpu);
+    return run_constructors(simulator, SHT_FINI_ARRAY);
+}
+
 typedef struct Callee {
     Text name;
     uint64_t address;
@@ -211,7 +241,7 @@ bool gisel_simulator_call(gisel_simulator *simulator, const char *name, const in
     Wide *values = ARENA_ARRAY(&arena, Wide, argument_count), returned = wide_zero(64);
     for (size_t i = 0; values && i < argument_count; i++)
         values[i] = wide_from_signed(&arena, type_bits(parameter_type(simulator, &callee, i)), arguments[i]);
-    bool has_returned = values && simulator_invoke(simulator, callee.address, callee.signature, values,
+    bool has_returned = values && start_program(simulator) && simulator_invoke(simulator, callee.address, callee.signature, values,
                                                    argument_count, &returned);
     arena_clear(&arena);
     if (has_returned && result)
@@ -237,7 +267,7 @@ static bool run_with_text(Simulator *simulator, const Callee *callee, Arguments 
                                                      string_parameter(&simulator->host, given, i))
                                 : read_argument(arena, given, i, type);
     }
-    if (simulator->context->failed ||
+    if (simulator->context->failed || !start_program(simulator) ||
         !simulator_invoke(simulator, callee->address, signature, values, count, values + count))
         return false;
     simulator->results.text.length = 0;
@@ -250,6 +280,11 @@ static bool run_with_text(Simulator *simulator, const Callee *callee, Arguments 
     return true;
 }
 
+static bool has_exited(const Simulator *simulator)
+{
+    return simulator->cpu.ending == EXITED && !simulator->depth;
+}
+
 bool gisel_simulator_run(gisel_simulator *simulator, const char *entry, const char *const *arguments,
                          size_t argument_count, gisel_run_result *wanted)
 {
@@ -258,14 +293,18 @@ bool gisel_simulator_run(gisel_simulator *simulator, const char *entry, const ch
         return false;
     uint64_t steps = simulator->cpu.steps;
     gisel_run_result result = {.size = wanted ? wanted->size : 0, .text = ""};
-    if (run_with_text(simulator, &callee, (Arguments){arguments, argument_count})) {
-        result.value = simulator->results.text.length ? simulator->results.first : 0;
-        result.text = buffer_string(&simulator->results.text);
-    } else if (simulator->cpu.ending == EXITED && !simulator->depth) {
-        result.has_exited = true;
+    bool has_returned = run_with_text(simulator, &callee, (Arguments){arguments, argument_count});
+    result.has_exited = !has_returned && has_exited(simulator);
+    if (!has_returned && !result.has_exited)
+        return simulator_report(simulator);
+    if ((result.has_exited || text_is(callee.name, "main")) && !finish_program(simulator) &&
+        !(result.has_exited = has_exited(simulator)))
+        return simulator_report(simulator);
+    if (result.has_exited) {
         result.value = simulator->exit_status;
     } else {
-        return simulator_report(simulator);
+        result.value = simulator->results.text.length ? simulator->results.first : 0;
+        result.text = buffer_string(&simulator->results.text);
     }
     result.steps = simulator->cpu.steps - steps;
     if (wanted && !simulator->context->failed)

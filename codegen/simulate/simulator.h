@@ -30,6 +30,7 @@ typedef struct gisel_simulator {
     Table signatures, host_functions; /* By name. */
     bool has_module;
     bool is_linked, can_run;
+    bool has_started, has_finished; /* The constructors have had their turn; the destructors have. */
 
     Linked linked;
     Service *services; /* For `linked.outside`. */

@@ -1,5 +1,5 @@
 /* Runs machine code for BPF and Lanai. A simulator takes modules, objects and host functions, links them at
- * the first call, and keeps its memory from one call to the next.
+ * the first call, and keeps its memory from one call to the next. Constructors run before the first call.
  *
  * Where a module declares a function, its type there says how arguments and the result travel, and narrow
  * ones come out sign-extended. An object has no types, so each of its arguments and results is one register
@@ -51,7 +51,8 @@ GISEL_API bool gisel_simulator_define(gisel_simulator *simulator, const char *na
 GISEL_API bool gisel_simulator_call(gisel_simulator *simulator, const char *name, const int64_t *arguments,
                                     size_t argument_count, int64_t *result);
 /* As gisel_module_run: arguments of any type are given as text, a NULL `entry` is main, and an exit is no
- * error. The simulator owns the text of the result until its next call. */
+ * error. Destructors run after the first exit or return from main. The simulator owns the text of the
+ * result until its next call. */
 GISEL_API bool gisel_simulator_run(gisel_simulator *simulator, const char *entry,
                                    const char *const *arguments, size_t argument_count,
                                    gisel_run_result *result);

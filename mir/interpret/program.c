@@ -1,5 +1,6 @@
 #include "mir/interpret/program.h"
 
+#include "mir/constructors.h"
 #include "mir/error.h"
 #include "mir/interpret/arguments.h"
 #include "mir/interpret/stimulus.h"
@@ -122,6 +123,39 @@ static void run_through_call(Program *program, Signature *signature)
     function_destroy(caller);
 }
 
+/* Abandons the calls in progress. Memory stays as it is. */
+static void start_over(Interpreter *interpreter)
+{
+    interpreter->frames.count = interpreter->words.count = interpreter->waiting.count = 0;
+    interpreter->ending = STILL_RUNNING;
+}
+
+/* False if one of them does not return. */
+static bool run_constructors(Program *program, const char *list, bool is_reversed)
+{
+    Interpreter *interpreter = &program->interpreter;
+    Module *module = interpreter->module;
+    Constructors constructors = constructors_in(&interpreter->arena, module, module_symbol_named(module, text_of(list)));
+    if (!constructors.count || !interpreter->convention)
+        return !module->context->failed;
+    Symbol symbol = {.spelling = text_of(list)};
+    Function *caller = function_create(module, &symbol);
+    if (!caller)
+        return false;
+    Builder builder = builder_make(caller);
+    builder_move(&builder, block_create(caller, NULL), NULL);
+    for (uint32_t i = 0; i < constructors.count; i++) {
+        const Constructor *next = &constructors.items[is_reversed ? constructors.count - 1 - i : i];
+        lower_call(&builder, global_operand(next->function->plus.symbol), &(Signature){0});
+    }
+    start_over(interpreter);
+    bool has_returned = run_and_report(program, caller);
+    function_destroy(caller);
+    if (has_returned)
+        start_over(interpreter);
+    return has_returned;
+}
+
 static void define_host_variables(Interpreter *interpreter)
 {
     for (uint32_t i = 0; interpreter->convention && i < interpreter->module->symbols.count; i++) {
@@ -143,6 +177,8 @@ static void run_entry(Program *program)
     interpreter->host.output = options->output;
     interpreter->user = interpreter->host.user = options->user;
     define_host_variables(interpreter);
+    if (!run_constructors(program, "llvm.global_ctors", false))
+        return;
     Signature signature = {0};
     /* The IR of hand-written MIR often declares each function as taking and giving nothing. */
     if (interpreter->convention && module->signature_of &&
@@ -167,6 +203,9 @@ bool run_program(Module *module, const gisel_run_options *options, gisel_run_res
     interpreter_begin(&program.interpreter, &image, options->seed);
     run_entry(&program);
     result->has_exited = program.interpreter.ending == EXITED;
+    if (!module->context->failed && (result->has_exited || text_is(symbol->name, "main")))
+        run_constructors(&program, "llvm.global_dtors", true);
+    result->has_exited |= program.interpreter.ending == EXITED;
     result->value = result->has_exited ? program.interpreter.exit_status : program.results.first;
     result->steps = program.interpreter.steps;
     result->text = text_copy(&module->arena, text_of(buffer_string(&program.results.text))).data;

@@ -1,0 +1,20 @@
+/* The functions that a module wants called before and after its program. */
+#ifndef MIR_CONSTRUCTORS_H
+#define MIR_CONSTRUCTORS_H
+
+#include "mir/module.h"
+
+enum { DEFAULT_PRIORITY = 65535 };
+
+typedef struct Constructor {
+    uint32_t priority;
+    const Relocation *function;
+} Constructor;
+
+typedef ARRAY(Constructor) Constructors;
+
+/* `list` is llvm.global_ctors, llvm.global_dtors or NULL. The result is ordered by rising priority, and then
+ * as the list is. Constructors run from its start, and destructors from its end. */
+Constructors constructors_in(Arena *arena, const Module *module, const Symbol *list);
+
+#endif
