@@ -1,6 +1,7 @@
 # Each test_NAME.c is a program of its own, and may use the library's internals.
 unit_tests = [
   'bpf_builder',
+  'code',
   'dominators',
   'encodings',
   'ir_builder',
@@ -8,6 +9,7 @@ unit_tests = [
   'opcodes',
   'run',
   'semantics',
+  'simulator',
   'integer_actions',
   'patterns',
   'probe',

@@ -1,12 +1,16 @@
-/* -verify-semantics against a pass that miscompiles. The pass replaces a function's body by one given here.
- */
+/* -verify-semantics against a pass that miscompiles. */
 #include "unit.h"
 
 #include "mir/function.h"
 #include "pipeline/input.h"
+#include "pipeline/passes.h"
 #include "pipeline/semantics.h"
+#include "targets/bpf/bpf.h"
+#include "targets/lanai/lanai.h"
 
 #include <gisel/gisel.h>
+
+/* ---- Before selection: the pass replaces a function's body by one given here ---- */
 
 /* Bodies have the inputs %x, %y and %p, and their result is %r. `;` ends a line. */
 typedef struct Rewrite {
@@ -137,7 +141,83 @@ START_TEST(a_rewrite_is_judged)
     gisel_context_destroy(context);
 }
 
+/* ---- After selection: the pass spoils one instruction, between two of the standard passes ---- */
+
+static const char PROGRAM[] = "@g = global [2 x i32] zeroinitializer\n"
+                              "declare i32 @outside(i32)\n"
+                              "define i32 @f(i32 %x, i32 %y) {\n"
+                              "  %a = sub i32 %x, %y\n"
+                              "  store i32 %a, ptr @g\n"
+                              "  %b = or i32 %x, %y\n"
+                              "  %c = call i32 @outside(i32 %b)\n"
+                              "  %d = xor i32 %c, %y\n"
+                              "  ret i32 %d\n"
+                              "}\n";
+
+typedef struct Fault {
+    const char *triple, *after;
+    Opcode right, wrong;
+    const char *complaint; /* NULL if the change is harmless. */
+} Fault;
+
+static const Fault faults[] = {
+    {"bpfel", "instruction-select", BPF_SUB_rr_32, BPF_SUB_rr_32, NULL},
+    {"bpfel", "instruction-select", BPF_SUB_rr_32, BPF_ADD_rr_32, "the byte at 0x"},
+    {"bpfeb", "instruction-select", BPF_STW32, BPF_STH32, "the byte at 0x"},
+    {"bpfeb", "regalloc", BPF_OR_rr_32, BPF_AND_rr_32, "$w1 at outside was"},
+    {"bpfel", "delay-slot-filler", BPF_XOR_rr_32, BPF_OR_rr_32, "$w0 at RET was"},
+    {"lanai", "instruction-select", LANAI_XOR_R, LANAI_OR_R, "$rv at RET was"},
+    {"lanai", "regalloc", LANAI_OR_R, LANAI_XOR_R, "outside"},
+    {"lanai", "prologepilog", LANAI_SUB_I_LO, LANAI_ADD_I_LO, "the byte at 0x7"},
+    {"lanai", "delay-slot-filler", LANAI_SUB_R, LANAI_SUB_R, NULL},
+    {"lanai", "delay-slot-filler", LANAI_SUB_R, LANAI_ADD_R, "the byte at 0x"},
+};
+
+static void plant_fault(Function *function, const Fault *fault)
+{
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (instruction->opcode == fault->right) {
+                instruction_set_opcode(function, instruction, fault->wrong);
+                return;
+            }
+        }
+    }
+    ck_abort_msg("there is no instruction to spoil");
+}
+
+START_TEST(a_fault_in_machine_code_is_found)
+{
+    const Fault *fault = &faults[_i];
+    unsigned notes = 0;
+    Context *context =
+        gisel_context_create(&(gisel_context_options){sizeof(gisel_context_options), &notes, count_note});
+    Module *module = gisel_module_read(context, "program.ll", PROGRAM, strlen(PROGRAM),
+                                       &(gisel_module_options){sizeof(gisel_module_options), fault->triple});
+    ck_assert(module && read_all_functions(module));
+    Function *function = module->functions.items[0];
+    Semantics *semantics = semantics_begin(module, 0);
+    semantics_begin_function(semantics);
+    for (const Pass *pass = standard_passes, *last = find_pass(context, fault->after); pass <= last; pass++) {
+        semantics_before_pass(semantics, function);
+        ck_assert(pass->run(function) && semantics_after_pass(semantics, function, pass->name));
+    }
+    plant_fault(function, fault);
+    bool agrees = semantics_after_pass(semantics, function, "the-fault");
+    const char *error = agrees ? "no complaint" : gisel_context_error(context);
+    ck_assert_uint_eq(notes, 0);
+    ck_assert_msg(agrees == !fault->complaint, "%s", error);
+    if (fault->complaint) {
+        ck_assert_msg(strstr(error, "the-fault, or a step from there to machine code, changed"), "%s", error);
+        ck_assert_msg(strstr(error, fault->complaint), "%s", error);
+    }
+    semantics_finish(semantics);
+    gisel_module_destroy(module);
+    gisel_context_destroy(context);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_rewrite_is_judged, 0, COUNT_OF(rewrites));
+    tcase_add_loop_test(tests, a_fault_in_machine_code_is_found, 0, COUNT_OF(faults));
 }
