@@ -59,7 +59,7 @@ struct Symbol {
     bool is_mergeable;       /* unnamed_addr: only its contents matter. */
     uint8_t element_size;    /* Of an array of integers; otherwise 0. */
     bool holds_aggregates;   /* An array of pointers, arrays or structs. */
-    bool has_unknown_data;   /* Its initializer has an expression that no relocation can stand for. */
+    bool has_unknown_data;   /* An initializer that no relocation can stand for; a function's prefix data. */
     uint32_t linkage_offset; /* Of the linkage keyword in the IR, or 0. */
     uint32_t address_space;
     uint32_t debug_info; /* A metadata reference. */

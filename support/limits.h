@@ -16,10 +16,10 @@ enum {
     LIMIT_AGGREGATE_PARTS = 65536, /* Scalars in a struct or array that is used as a value. */
     LIMIT_EXPANSION = 1 << 20,     /* Instructions that the legalization of one instruction may make. */
     LIMIT_SECTIONS = 32000,        /* Of an object. With their relocations they fit ELF's 16 bits. */
-    LIMIT_SECTION_BYTES = 1 << 30, /* Of one that is not all zeros. */
+    LIMIT_CONTENT_BYTES = 1 << 30, /* Of all its sections, but those such as .bss. */
     LIMIT_ASSEMBLY_NESTING = 100,  /* Of expressions, macros, and symbols defined by later ones. */
     LIMIT_MACRO_PARAMETERS = 32,
-    LIMIT_ASSEMBLY_BYTES = 1 << 26,     /* That the macros and repetitions of a module expand to. */
+    LIMIT_ASSEMBLY_BYTES = 1 << 24,     /* That the macros and repetitions of a module expand to. */
     LIMIT_RUN_OBJECT_BYTES = 1 << 28,   /* Of one object in a program that is run. */
     LIMIT_RUN_REGISTER_BYTES = 1 << 29, /* Of the virtual registers of all calls in progress. */
 };

@@ -78,11 +78,15 @@ static bool put_fill(Scanner *scanner, unsigned unused)
     (void)unused;
     Object *object = scanner->object;
     int64_t count, size = 1, value = 0;
-    if (!need_number(scanner, 0, LIMIT_ASSEMBLY_BYTES, &count) || !optional_number(scanner, 0, 8, &size) ||
+    if (!need_number(scanner, 0, LIMIT_CONTENT_BYTES, &count) || !optional_number(scanner, 0, 8, &size) ||
         !optional_number(scanner, INT64_MIN, INT64_MAX, &value))
         return false;
     uint8_t element[8] = {0};
     store_number(object, element, (uint64_t)value, (unsigned)MIN(size, 4));
+    if (!size || !load_number(object, element, (unsigned)size) || object->is_measuring) {
+        object_fill(object, 0, (uint64_t)(count * size));
+        return true;
+    }
     for (; count && !object->context->failed; count--)
         object_put(object, element, (size_t)size);
     return true;
@@ -237,7 +241,8 @@ static bool set_size(Scanner *scanner, unsigned unused)
     (void)unused;
     ObjectSymbol *symbol = need_symbol(scanner);
     int64_t size;
-    if (!symbol || !need_comma(scanner) || !need_number(scanner, 0, INT64_MAX, &size))
+    if (!symbol || !need_comma(scanner) ||
+        !need_number(scanner, 0, (int64_t)object_largest_size(scanner->object), &size))
         return false;
     symbol->size = (uint64_t)size;
     return true;
@@ -256,7 +261,8 @@ static bool reserve_common(Scanner *scanner, unsigned is_local)
     Object *object = scanner->object;
     ObjectSymbol *symbol = need_symbol(scanner);
     int64_t size, alignment = 1;
-    if (!symbol || !need_comma(scanner) || !need_number(scanner, 0, INT64_MAX, &size) ||
+    if (!symbol || !need_comma(scanner) ||
+        !need_number(scanner, 0, (int64_t)object_largest_size(scanner->object), &size) ||
         !optional_number(scanner, 1, INT32_MAX, &alignment))
         return false;
     if (symbol->is_defined || !is_power_of_two((uint64_t)alignment))

@@ -62,6 +62,9 @@ bool emit_operand_value(Object *object, const Operand *operand, Expression *valu
 static bool lower_operand(Object *object, const Operand *operand, MachineInstruction *lowered,
                           unsigned position)
 {
+    const BitField *field = field_of(object->machine, lowered, position);
+    if (field && (operand->kind == OPERAND_REGISTER) != (field->notation && field->notation->is_register))
+        return false;
     if (operand->kind == OPERAND_REGISTER) {
         if (!is_physical(operand->reg) || operand->modifier)
             return false;
@@ -305,6 +308,11 @@ bool emit_function(Object *object, const Function *function)
 {
     if (!function->first)
         return fail_at(function, (Origin){0}, "there is no MIR to write as code; run the passes first");
+    if (function->symbol->has_unknown_data)
+        return fail_at(function, (Origin){0},
+                       "gisel cannot write prefix or prologue data; use inline assembly");
+    object->function = function;
+    object->origin = (Origin){0};
     ObjectFunction entry = {function->symbol, emit_binding(object, function->symbol), function->frame_size,
                             object->locations.count};
     FunctionLabels labels;
@@ -312,8 +320,6 @@ bool emit_function(Object *object, const Function *function)
         return false;
     if (object->listing && object->functions.count > 1)
         put_char(object->listing, '\n');
-    object->function = function;
-    object->origin = (Origin){0};
     object->labels = &labels;
     emit_body(object, function, &object->functions.items[object->functions.count - 1]);
     object->function = NULL;

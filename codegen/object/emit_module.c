@@ -2,12 +2,12 @@
  * symbols. */
 #include "codegen/object/emit.h"
 #include "codegen/object/listing.h"
-#include "support/limits.h"
+#include "mir/constructors.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_PRIORITY = 65535, LONGEST_SECTION_NAME = 48 };
+enum { LONGEST_SECTION_NAME = 48 };
 
 Object *emit_begin(Module *module, Buffer *listing)
 {
@@ -56,7 +56,8 @@ ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
 static Section *mergeable_section(Object *object, const char *name, uint32_t flags, uint64_t entry_size)
 {
     Section *section = object_section(object, text_of(name), SHT_PROGBITS, SHF_ALLOC | SHF_MERGE | flags);
-    section->entry_size = (uint32_t)entry_size;
+    if (section->flags & SHF_MERGE) /* A variable may have made one of that name, which merges nothing. */
+        section->entry_size = (uint32_t)entry_size;
     return section;
 }
 
@@ -173,6 +174,11 @@ static void emit_variable(Object *object, const Symbol *source)
                     TEXT_FORMAT(source->spelling));
         return;
     }
+    if (source->size > object_largest_size(object) || source->alignment > object_largest_size(object)) {
+        object_fail(object, "the size or alignment of @%.*s is larger than the limit of %llu bytes",
+                    TEXT_FORMAT(source->spelling), (unsigned long long)object_largest_size(object));
+        return;
+    }
     ObjectSymbol *symbol = emit_binding(object, source);
     symbol->type = source->is_thread_local ? STT_TLS : STT_OBJECT;
     symbol->size = source->size;
@@ -214,34 +220,18 @@ static void emit_alias(Object *object, const Symbol *source)
         list_size(object, symbol);
 }
 
-static void read_bytes(const Module *module, const Symbol *symbol, uint8_t *bytes)
-{
-    for (uint32_t i = 0; i < symbol->runs.count; i++) {
-        const DataRun *run = &symbol->runs.items[i];
-        memcpy(bytes + run->offset, module->data.data + run->start, run->size);
-    }
-}
-
-/* Each element is a priority, a function, and perhaps data that it belongs to. */
 static void emit_constructors(Object *object, const Symbol *list, const char *stem)
 {
-    uint8_t *bytes =
-        list->size <= LIMIT_SECTION_BYTES ? arena_allocate_zeroed(&object->arena, list->size, 1) : NULL;
-    if (!bytes)
-        return;
-    read_bytes(object->module, list, bytes);
+    Constructors constructors = constructors_in(&object->arena, object->module, list);
     unsigned size = object_address_size(object);
-    for (uint32_t i = 0; i < list->relocations.count; i++) {
-        const Relocation *function = &list->relocations.items[i];
-        if (function->offset % (3ULL * size) != size)
-            continue;
-        uint64_t priority = load_number(object, bytes + function->offset - size, 4);
+    for (uint32_t i = 0; i < constructors.count; i++) {
+        uint32_t priority = constructors.items[i].priority;
         char name[LONGEST_SECTION_NAME];
-        (void)snprintf(name, sizeof name, "%s.%u", stem, (unsigned)priority);
+        (void)snprintf(name, sizeof name, "%s.%u", stem, priority);
         enter_section(object, object_section_by_convention(
                                   object, text_of(priority < DEFAULT_PRIORITY ? name : stem), 0));
         align_section(object, size);
-        object_put_value(object, value_of(object, function), size);
+        object_put_value(object, value_of(object, constructors.items[i].function), size);
         list_data(object, size);
     }
 }
@@ -274,6 +264,8 @@ static void emit_data(Object *object)
         qsort((void *)data.items, data.count, sizeof(const Symbol *), compare_positions);
     uint32_t earlier_sections = object->sections.count;
     for (uint32_t i = 0; i < data.count && !object->context->failed; i++) {
+        object->variable = data.items[i];
+        object->source_offset = data.items[i]->source_offset;
         Section *section = is_ordinary_variable(data.items[i]) && data.items[i]->section.length
                                ? section_for(object, data.items[i])
                                : NULL;
@@ -281,7 +273,7 @@ static void emit_data(Object *object)
             section->flags |= flags_for(data.items[i]);
     }
     for (uint32_t i = 0; i < data.count && !object->context->failed; i++) {
-        const Symbol *symbol = data.items[i];
+        const Symbol *symbol = object->variable = data.items[i];
         object->source_offset = symbol->source_offset;
         if (is_ordinary_variable(symbol))
             emit_variable(object, symbol);
@@ -292,6 +284,7 @@ static void emit_data(Object *object)
         else if (text_is(symbol->name, "llvm.global_dtors"))
             emit_constructors(object, symbol, ".fini_array");
     }
+    object->variable = NULL;
     object->source_offset = 0;
 }
 

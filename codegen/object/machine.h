@@ -40,6 +40,7 @@ typedef struct Notation {
                   unsigned position);
     /* False if the text is no such operand. The caller then moves the scanner back. */
     bool (*scan)(Scanner *scanner, MachineInstruction *instruction, unsigned position);
+    bool is_register;
 } Notation;
 
 /* RANGE_EITHER takes what fits as signed or as unsigned, and reads back as signed. */

@@ -1,5 +1,6 @@
 #include "codegen/object/object.h"
 
+#include "codegen/object/syntax.h"
 #include "mir/error.h"
 #include "support/limits.h"
 
@@ -43,7 +44,8 @@ bool object_fail(const Object *object, const char *format, ...)
     va_start(arguments, format);
     put_format_list(&message, format, arguments);
     va_end(arguments);
-    Location location = {object->source_offset ? object->module->ir_text : NULL, object->source_offset};
+    Location location = {object->source_offset || object->variable ? object->module->ir_text : NULL,
+                         object->source_offset};
     if (object->function)
         fail_at(object->function, object->origin, "%s", buffer_string(&message));
     else
@@ -57,6 +59,25 @@ Text object_location_node(const Object *object, uint32_t debug_location)
     return debug_location & INLINE_LOCATION
                ? object->inline_locations.items[debug_location & ~INLINE_LOCATION]
                : metadata_node(object->module, debug_location);
+}
+
+/* Some names would silently turn into others. An assembler keeps the escapes in the name of a section, and
+ * takes two of those names for its own tables. */
+static void check_name(const Object *object, Text name, bool is_section)
+{
+    bool fits_elf = name.length && !text_has(name, '\0');
+    bool fits_text =
+        !object->listing ||
+        !(text_has(name, '\n') ||
+          (is_section && (needs_escapes(name) || text_is(name, ".symtab") || text_is(name, ".strtab"))));
+    if (fits_elf && fits_text)
+        return;
+    Buffer quoted = buffer_make(object->context);
+    print_quoted(&quoted, name);
+    object_fail(object, "%s cannot have a %s named %s%s", fits_elf ? "assembly text" : "an object",
+                is_section ? "section" : "symbol", buffer_string(&quoted),
+                fits_elf ? "; use -filetype=obj" : "");
+    buffer_release(&quoted);
 }
 
 /* ---- Symbols ---- */
@@ -84,6 +105,7 @@ ObjectSymbol *object_symbol(Object *object, Text name)
     ObjectSymbol *symbol = table_find(&object->symbols_by_name, name);
     if (symbol)
         return symbol;
+    check_name(object, name, false);
     symbol = new_symbol(object);
     symbol->name = text_copy(&object->arena, name);
     symbol->is_temporary = text_starts_with(name, ".L");
@@ -200,6 +222,7 @@ Section *object_section(Object *object, Text name, uint32_t type, uint32_t flags
     Section *section = table_find(&object->sections_by_name, name);
     if (section)
         return section;
+    check_name(object, name, true);
     if (object->sections.count == LIMIT_SECTIONS)
         object_fail(object, "an object can have at most %d sections", LIMIT_SECTIONS);
     name = text_copy(&object->arena, name);
@@ -248,27 +271,36 @@ Section *object_section_by_convention(Object *object, Text name, uint32_t flags)
 
 /* ---- Contents ---- */
 
+/* For a section that keeps no bytes. */
+static void extend_size(Object *object, uint64_t count, bool is_zero)
+{
+    Section *section = object->section;
+    uint64_t limit = object_largest_size(object);
+    if (section->type == SHT_NOBITS && !is_zero)
+        object_fail(object, "the section %.*s can hold only zeros", TEXT_FORMAT(section->name));
+    else if (count > limit - section->size)
+        object_fail(object, "the section %.*s would be larger than the limit of %llu bytes",
+                    TEXT_FORMAT(section->name), (unsigned long long)limit);
+    else
+        section->size += count;
+}
+
 /* Room for `count` more bytes; NULL if the section keeps none, or after an error. */
 static inline uint8_t *extend(Object *object, uint64_t count, bool is_zero)
 {
     Section *section = object->section;
-    bool has_bytes = section->type != SHT_NOBITS && !object->is_measuring;
-    if (UNLIKELY(section->type == SHT_NOBITS && !is_zero)) {
-        object_fail(object, "the section %.*s can hold only zeros", TEXT_FORMAT(section->name));
+    if (UNLIKELY(section->type == SHT_NOBITS || object->is_measuring)) {
+        extend_size(object, count, is_zero);
         return NULL;
     }
-    uint64_t limit = has_bytes ? LIMIT_SECTION_BYTES : low_mask(8ULL * object_address_size(object)) / 2;
-    if (UNLIKELY(count > limit - section->size)) {
-        object_fail(object, "the section %.*s would be larger than %llu bytes", TEXT_FORMAT(section->name),
-                    (unsigned long long)limit);
+    if (UNLIKELY(count > LIMIT_CONTENT_BYTES - object->content_size)) {
+        object_fail(object, "the object would be larger than the limit of %d bytes", LIMIT_CONTENT_BYTES);
         return NULL;
     }
-    if (has_bytes && !buffer_reserve(&section->bytes, count))
+    if (!buffer_reserve(&section->bytes, count))
         return NULL;
-    section->size += count;
-    if (!has_bytes)
-        return NULL;
-    section->bytes.length += count;
+    object->content_size += count;
+    section->bytes.length = section->size += count;
     return (uint8_t *)section->bytes.data + section->size - count;
 }
 
@@ -352,11 +384,13 @@ void object_put_instruction(Object *object, const MachineInstruction *instructio
 void object_align(Object *object, uint64_t alignment)
 {
     Section *section = object->section;
+    if (alignment > low_mask(8ULL * object_address_size(object)))
+        object_fail(object, "the alignment %llu does not fit an address", (unsigned long long)alignment);
     section->alignment = MAX(section->alignment, alignment);
     uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size,
              unit = object->machine->unit;
     uint64_t instructions =
-        section->flags & SHF_EXECINSTR && padding <= LIMIT_SECTION_BYTES ? padding / unit : 0;
+        section->flags & SHF_EXECINSTR && padding <= LIMIT_CONTENT_BYTES ? padding / unit : 0;
     object_fill(object, 0, padding - instructions * unit);
     for (; instructions && !object->context->failed; instructions--)
         object_put_instruction(object, &(MachineInstruction){.opcode = object->machine->no_operation});

@@ -83,6 +83,7 @@ struct Object {
     Buffer *listing; /* NULL unless assembly text is wanted. */
 
     ARRAY(Section *) sections;
+    uint64_t content_size;         /* Of all their bytes. */
     ARRAY(ObjectSymbol *) symbols; /* Those that have a name, and those of sections. */
     ARRAY(ObjectFunction) functions;
     ARRAY(CodeLocation) locations;
@@ -92,6 +93,7 @@ struct Object {
     Section *section; /* The current one. */
     /* What is being emitted, for messages. */
     const Function *function;
+    const Symbol *variable;
     Origin origin;
     uint32_t source_offset; /* In the module's IR, or 0. */
     Text statement;         /* Of inline assembly. */
@@ -148,6 +150,12 @@ void object_align(Object *object, uint64_t alignment);
 static inline unsigned object_address_size(const Object *object)
 {
     return object->module->layout.rules[0].bits / 8;
+}
+
+/* Of a section or a symbol: half of the address space. */
+static inline uint64_t object_largest_size(const Object *object)
+{
+    return low_mask(8ULL * object_address_size(object)) / 2;
 }
 
 /* Writes the low `size` bytes of a number in the target's byte order. */

@@ -14,6 +14,11 @@ bool needs_quotes(const Machine *machine, Text name)
            machine->is_register_name(name) || machine->is_reserved_word(name);
 }
 
+bool needs_escapes(Text name)
+{
+    return text_has(name, '"') || text_has(name, '\\');
+}
+
 void print_quoted(Buffer *text, Text string)
 {
     put_char(text, '"');
@@ -42,10 +47,9 @@ void print_assembly_name(Buffer *text, const Machine *machine, Text name)
     }
     put_char(text, '"');
     for (size_t i = 0; i < name.length; i++) {
-        char character = name.data[i];
-        if (character == '"' || character == '\\' || character == '\n')
+        if (name.data[i] == '"' || name.data[i] == '\\')
             put_char(text, '\\');
-        put_char(text, (char)(character == '\n' ? 'n' : character));
+        put_char(text, name.data[i]);
     }
     put_char(text, '"');
 }

@@ -20,9 +20,15 @@ static inline bool is_name_character(char character)
            character == '$';
 }
 
+static inline bool text_has(Text text, char character)
+{
+    return text.length && memchr(text.data, character, text.length);
+}
+
 /* ---- Printing ---- */
 
 bool needs_quotes(const Machine *machine, Text name);
+bool needs_escapes(Text name);
 void print_quoted(Buffer *text, Text string);
 void print_assembly_name(Buffer *text, const Machine *machine, Text name);
 void print_symbol(Buffer *text, const Machine *machine, const ObjectSymbol *symbol);

@@ -269,7 +269,8 @@ Addresses linked_constructors(const Linked *linked, Arena *arena, uint32_t type)
         const Placed *list = &lists.items[i];
         unsigned size = list->object->is_64_bit ? 8 : 4;
         for (uint64_t at = 0; at + size <= list->size; at += size)
-            ARRAY_PUSH(arena, functions, get_ordered(list->section->bytes + at, size, list->object->is_big_endian));
+            ARRAY_PUSH(arena, functions,
+                       get_ordered(list->section->bytes + at, size, list->object->is_big_endian));
     }
     return functions;
 }

@@ -160,7 +160,9 @@ static bool run_constructors(Simulator *simulator, uint32_t type)
     Addresses functions = linked_constructors(&simulator->linked, &simulator->scratch, type);
     Wide unused;
     for (uint32_t i = 0; i < functions.count; i++)
-        if (!simulator_invoke(simulator, functions.items[type == SHT_FINI_ARRAY ? functions.count - 1 - i : i], NULL, NULL, 0, &unused))
+        if (!simulator_invoke(simulator,
+                              functions.items[type == SHT_FINI_ARRAY ? functions.count - 1 - i : i], NULL,
+                              NULL, 0, &unused))
             return false;
     return !simulator->context->failed;
 }
@@ -241,8 +243,9 @@ bool gisel_simulator_call(gisel_simulator *simulator, const char *name, const in
     Wide *values = ARENA_ARRAY(&arena, Wide, argument_count), returned = wide_zero(64);
     for (size_t i = 0; values && i < argument_count; i++)
         values[i] = wide_from_signed(&arena, type_bits(parameter_type(simulator, &callee, i)), arguments[i]);
-    bool has_returned = values && start_program(simulator) && simulator_invoke(simulator, callee.address, callee.signature, values,
-                                                   argument_count, &returned);
+    bool has_returned =
+        values && start_program(simulator) &&
+        simulator_invoke(simulator, callee.address, callee.signature, values, argument_count, &returned);
     arena_clear(&arena);
     if (has_returned && result)
         *result = number_of(returned);

@@ -148,8 +148,11 @@ static void read_function(Reader *reader, bool has_body)
     read_parameters(reader, interface);
     attributes.parameter.alignment = 0;
     read_attributes(reader, &attributes);
-    while (accept_word(reader, KEYWORD_prefix) || accept_word(reader, KEYWORD_prologue) ||
-           accept_word(reader, KEYWORD_personality))
+    while (accept_word(reader, KEYWORD_prefix) || accept_word(reader, KEYWORD_prologue)) {
+        symbol->has_unknown_data = true;
+        read_typed_value(reader);
+    }
+    if (accept_word(reader, KEYWORD_personality))
         read_typed_value(reader);
     interface->attributes = attributes.properties;
     symbol->ir->group = attributes.group;

@@ -135,7 +135,8 @@ static bool run_constructors(Program *program, const char *list, bool is_reverse
 {
     Interpreter *interpreter = &program->interpreter;
     Module *module = interpreter->module;
-    Constructors constructors = constructors_in(&interpreter->arena, module, module_symbol_named(module, text_of(list)));
+    Constructors constructors =
+        constructors_in(&interpreter->arena, module, module_symbol_named(module, text_of(list)));
     if (!constructors.count || !interpreter->convention)
         return !module->context->failed;
     Symbol symbol = {.spelling = text_of(list)};

@@ -1,5 +1,6 @@
 #include "targets/lanai/assembly.h"
 
+#include "codegen/object/listing.h"
 #include "codegen/object/syntax.h"
 #include "targets/lanai/lanai.h"
 
@@ -82,15 +83,33 @@ static void put_signed_hex(Buffer *text, int64_t value)
     put_hex(text, magnitude, floor_log2(magnitude) / 4 + 1, false);
 }
 
-/* llvm-mc wants a plus sign after the symbol even where the addend is negative, and lets no operand start
- * with a quote. */
+/* llvm-mc lets no operand start with a quote, ignores the escapes of the first name in hi() and lo(), and
+ * takes a sum for an address only if it starts with a name. This one is free: no private symbol has an empty
+ * name. */
+#define ZERO ".L"
+
+static bool starts_with_zero(const Machine *machine, const MachineInstruction *instruction)
+{
+    if (!instruction->plus)
+        return false;
+    Text name = instruction->plus->name;
+    return instruction->modifier ? needs_escapes(name) : needs_quotes(machine, name);
+}
+
+void lanai_prepare_listing(Object *object, const MachineInstruction *instruction)
+{
+    if (object->listing && starts_with_zero(object->machine, instruction))
+        list_source(object, TEXT(".set " ZERO ", 0"));
+}
+
+/* llvm-mc wants a plus sign after the symbol even where the addend is negative. */
 static void print_address(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
                           unsigned position)
 {
     static const char *const openings[] = {"", "hi(", "lo("};
     put_string(text, openings[instruction->modifier]);
-    if (!instruction->modifier && needs_quotes(machine, instruction->plus->name))
-        put_string(text, "0+");
+    if (starts_with_zero(machine, instruction))
+        put_string(text, ZERO "+");
     print_symbol(text, machine, instruction->plus);
     if (instruction->operands[position]) {
         put_char(text, '+');
@@ -371,11 +390,11 @@ void lanai_print_address(Buffer *text, Text base, int64_t offset)
     put_char(text, ']');
 }
 
-const Notation lanai_register = {print_register, scan_register};
+const Notation lanai_register = {print_register, scan_register, .is_register = true};
 const Notation lanai_number = {print_number, scan_operand};
 const Notation lanai_low = {print_half, scan_half}, lanai_high = {print_half, scan_half};
 const Notation lanai_low_mask = {print_half, scan_half}, lanai_high_mask = {print_half, scan_half};
 const Notation lanai_condition = {print_condition, scan_condition};
 const Notation lanai_condition_suffix = {print_suffix, scan_suffix};
-const Notation lanai_displaced = {print_displaced, scan_displaced};
-const Notation lanai_indexed = {print_indexed, scan_indexed};
+const Notation lanai_displaced = {print_displaced, scan_displaced, .is_register = true};
+const Notation lanai_indexed = {print_indexed, scan_indexed, .is_register = true};

@@ -65,10 +65,10 @@ static const uint8_t register_numbers[] = {
 
 static const Alias aliases[] = {
     {LANAI_ADD_R,    true,  "mov $1, $0"},
+    {LANAI_AND_I_HI, false, "mov $2, $0", {0, 1}}, /* As in LLVM, this is how 0xffff is made. */
     {LANAI_ADD_I_LO, true,  "mov $2, $0"},
     {LANAI_ADD_I_HI, true,  "mov $2, $0"},
     {LANAI_AND_I_LO, false, "mov $2, $0", {0, 1}},
-    {LANAI_AND_I_HI, false, "mov $2, $0", {0, 1}},
     {LANAI_LDW_RI,   false, "uld $1, $0"},
 };
 // clang-format on
@@ -140,20 +140,23 @@ static void choose_canonical_form(MachineInstruction *lowered, const Layout *lay
         lowered->opcode++;
     } else if (layout == &high_constant && !operands[1]) {
         lowered->opcode = LANAI_ADD_I_LO;
+    } else if (lowered->opcode == LANAI_ADD_I_LO && !operands[1] && operands[2] == 0xffff) {
+        *lowered = (MachineInstruction){LANAI_AND_I_HI, .operands = {operands[0], 1, 0}};
     } else if (layout == &long_constant && field_fits(&split, operands[1])) {
         int64_t upper = operands[1] >> 16, lower = operands[1] & 0xffff;
-        if (!upper)
+        if (lower == 0xffff)
+            *lowered = (MachineInstruction){LANAI_AND_I_HI, .operands = {operands[0], 1, upper}};
+        else if (!upper)
             *lowered = (MachineInstruction){LANAI_ADD_I_LO, .operands = {operands[0], 0, lower}};
         else if (!lower)
             *lowered = (MachineInstruction){LANAI_ADD_I_HI, .operands = {operands[0], 0, upper}};
-        else if (lower == 0xffff)
-            *lowered = (MachineInstruction){LANAI_AND_I_HI, .operands = {operands[0], 1, upper}};
     }
 }
 
 static void lower(Object *object, const Instruction *instruction, MachineInstruction *lowered)
 {
     const Layout *layout = encoding_of(object->machine, lowered->opcode)->layout;
+    lanai_prepare_listing(object, lowered);
     if (layout == &three_words)
         lower_call(object, lowered);
     else if (layout == &rm || layout == &spls || layout == &rrm)

@@ -27,7 +27,8 @@ static inline void counted_release(void *user, void *memory)
 
 static inline gisel_context *counted_context(Account *account)
 {
-    return gisel_context_create(&(gisel_context_options){sizeof(gisel_context_options), account, NULL, counted_allocate, counted_release});
+    return gisel_context_create(&(gisel_context_options){sizeof(gisel_context_options), account, NULL,
+                                                         counted_allocate, counted_release});
 }
 
 #endif

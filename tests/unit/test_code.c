@@ -54,8 +54,10 @@ START_TEST(raw_code_has_sections_symbols_and_relocations)
     ck_assert_msg(code, "%s", gisel_context_error(context));
     ck_assert_str_eq(gisel_code_file(code, NULL), "");
 
-    const gisel_code_symbol *f = gisel_code_find_symbol(code, "f"), *counter = gisel_code_find_symbol(code, "counter");
-    ck_assert(f->is_function && f->is_global && f->section == gisel_code_section_at(code, 0) && f->section->is_executable);
+    const gisel_code_symbol *f = gisel_code_find_symbol(code, "f"),
+                            *counter = gisel_code_find_symbol(code, "counter");
+    ck_assert(f->is_function && f->is_global && f->section == gisel_code_section_at(code, 0) &&
+              f->section->is_executable);
     ck_assert_uint_eq(f->frame_size, 24);
     ck_assert_uint_eq(f->section->bytes[f->offset + f->size - 8], 0x95); /* exit */
     ck_assert_uint_eq(counter->section->bytes[counter->offset], 5);
@@ -98,7 +100,10 @@ START_TEST(one_module_gives_each_format)
     static const struct {
         gisel_format format;
         const char *start;
-    } files[] = {{GISEL_FORMAT_ELF, "\177ELF"}, {GISEL_FORMAT_ASSEMBLY, "\t.section .text"}, {GISEL_FORMAT_MIR, "--- |"}, {GISEL_FORMAT_ELF, "\177ELF"}};
+    } files[] = {{GISEL_FORMAT_ELF, "\177ELF"},
+                 {GISEL_FORMAT_ASSEMBLY, "\t.section .text"},
+                 {GISEL_FORMAT_MIR, "--- |"},
+                 {GISEL_FORMAT_ELF, "\177ELF"}};
     gisel_context *context = gisel_context_create(NULL);
     gisel_module_options options = {.size = sizeof options, .triple = "bpfel"};
     gisel_module *module = gisel_module_read(context, "program.ll", PROGRAM, strlen(PROGRAM), &options);

@@ -10,35 +10,35 @@
 static const char *const TRIPLES[] = {"bpfel", "bpfeb", "lanai"};
 enum { TRIPLE_COUNT = sizeof TRIPLES / sizeof *TRIPLES };
 
-static const char PROGRAM[] =
-    "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 5, ptr @start, ptr null}]\n"
-    "@total = global i32 0\n"
-    "@shared = common global i32 0\n"
-    "@text = constant [3 x i8] c\"ab\\00\"\n"
-    "@pointer = global ptr @text\n"
-    "declare i64 @ask(i8, i64)\n"
-    "define internal void @start() {\n"
-    "  store i32 100, ptr @total\n"
-    "  ret void\n"
-    "}\n"
-    "define i32 @add(ptr %byte) {\n"
-    "  %narrow = load i8, ptr %byte\n"
-    "  %wide = zext i8 %narrow to i32\n"
-    "  %old = load i32, ptr @total\n"
-    "  %new = add i32 %old, %wide\n"
-    "  store i32 %new, ptr @total\n"
-    "  ret i32 %new\n"
-    "}\n"
-    "define i64 @relay(i64 %x) {\n"
-    "  %answer = call i64 @ask(i8 -3, i64 %x)\n"
-    "  ret i64 %answer\n"
-    "}\n"
-    "define i32 @main() {\n"
-    "  %text = load ptr, ptr @pointer\n"
-    "  %sum = call i32 @add(ptr %text)\n"
-    "  store i32 %sum, ptr @shared\n"
-    "  ret i32 %sum\n"
-    "}\n";
+static const char PROGRAM[] = "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} "
+                              "{i32 5, ptr @start, ptr null}]\n"
+                              "@total = global i32 0\n"
+                              "@shared = common global i32 0\n"
+                              "@text = constant [3 x i8] c\"ab\\00\"\n"
+                              "@pointer = global ptr @text\n"
+                              "declare i64 @ask(i8, i64)\n"
+                              "define internal void @start() {\n"
+                              "  store i32 100, ptr @total\n"
+                              "  ret void\n"
+                              "}\n"
+                              "define i32 @add(ptr %byte) {\n"
+                              "  %narrow = load i8, ptr %byte\n"
+                              "  %wide = zext i8 %narrow to i32\n"
+                              "  %old = load i32, ptr @total\n"
+                              "  %new = add i32 %old, %wide\n"
+                              "  store i32 %new, ptr @total\n"
+                              "  ret i32 %new\n"
+                              "}\n"
+                              "define i64 @relay(i64 %x) {\n"
+                              "  %answer = call i64 @ask(i8 -3, i64 %x)\n"
+                              "  ret i64 %answer\n"
+                              "}\n"
+                              "define i32 @main() {\n"
+                              "  %text = load ptr, ptr @pointer\n"
+                              "  %sum = call i32 @add(ptr %text)\n"
+                              "  store i32 %sum, ptr @shared\n"
+                              "  ret i32 %sum\n"
+                              "}\n";
 
 static gisel_module *read_program(gisel_context *context, const char *triple)
 {
@@ -91,7 +91,9 @@ START_TEST(memory_lasts_from_call_to_call)
     ck_assert(gisel_simulator_read(simulator, gisel_simulator_address(simulator, "total"), total, 4));
     ck_assert_uint_eq(total[_i ? 3 : 0], 114);
     expect_error(context, gisel_simulator_read(simulator, (uint64_t)byte, total, 2), "out of bounds");
-    expect_error(context, gisel_simulator_write(simulator, gisel_simulator_address(simulator, "text"), "x", 1), "read-only");
+    expect_error(context,
+                 gisel_simulator_write(simulator, gisel_simulator_address(simulator, "text"), "x", 1),
+                 "read-only");
     expect_error(context, gisel_simulator_address(simulator, "absent"), "does not define absent");
     expect_error(context, gisel_simulator_call(simulator, "total", NULL, 0, NULL), "no function @total");
     expect_error(context, gisel_simulator_call(simulator, "add", NULL, 0, NULL), "argument");
@@ -106,8 +108,10 @@ START_TEST(the_host_and_the_program_call_each_other)
     gisel_context *context = gisel_context_create(NULL);
     gisel_simulator *simulator = load_program(context, TRIPLES[_i]);
     int64_t zero = 0, large = 5LL << 40, result;
-    expect_error(context, gisel_simulator_call(simulator, "relay", &zero, 1, NULL), "calling ask: the host declines");
-    ck_assert_msg(gisel_simulator_call(simulator, "relay", &large, 1, &result), "%s", gisel_context_error(context));
+    expect_error(context, gisel_simulator_call(simulator, "relay", &zero, 1, NULL),
+                 "calling ask: the host declines");
+    ck_assert_msg(gisel_simulator_call(simulator, "relay", &large, 1, &result), "%s",
+                  gisel_context_error(context));
     ck_assert_int_eq(result, -3 + large + 100 + 'a');
     gisel_simulator_destroy(simulator);
     gisel_context_destroy(context);
