@@ -46,7 +46,7 @@ def processor_seconds(command: Command) -> float:
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def peak_mebibytes(command: Command) -> float:
@@ -61,16 +61,16 @@ def race(setting: Setting, commands: list[Command], files: list[Path]) -> list[f
     return [1000 * statistics.median(times) for times in zip(*rounds)]
 
 
-def print_table(*rows: list[object]) -> None:
+def print_table(*rows: list[str]) -> None:
     for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
-        print("| " + " | ".join(map(str, row)) + " |")
+        print("| " + " | ".join(row) + " |")
     print(flush=True)
 
 
 def measure_speed(setting: Setting) -> None:
     jobs = {"select": ("-stop-after=instruction-select", "-stop-after=finalize-isel"),
             "object": ("-filetype=obj", "-filetype=obj"), "MIR in and out": ("-run-pass=none", "-run-pass=none")}
-    rows: list[list[object]] = []
+    rows: list[list[str]] = []
     for job, (ours, theirs) in jobs.items():
         for name, machine in MACHINES.items():
             for level in ("-O2", "-O0"):
@@ -112,7 +112,7 @@ def judge_code(setting: Setting, compiler: Command, file: Path) -> tuple[str, in
 
 
 def measure_code(setting: Setting) -> None:
-    rows: list[list[object]] = []
+    rows: list[list[str]] = []
     for name, machine in MACHINES.items():
         files = setting.workload.ir(name, "-O2")
         peers = [judge_code(setting, [*LLC, *machine, "-O2"], file) for file in files]

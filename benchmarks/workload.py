@@ -75,6 +75,8 @@ class Workload:
         if not ir.exists():
             run([*CLANG, *CLANG_TARGETS[machine], level, "-nostdlibinc", "-I", self.folder, "-S", "-emit-llvm", source,
                  "-o", ir])
+            # llc cannot relocate against private constants on BPF.
+            ir.write_text(ir.read_text().replace(" = private ", " = internal "))
         return ir
 
     def ir(self, machine: str, level: str) -> list[Path]:
