@@ -156,7 +156,7 @@ void intrinsic_lifetime(const IntrinsicCall *c)
     if (!ir_is_static_alloca(object))
         c->t->has_stray_lifetime |=
             object->opcode != IR_ALLOCA && object->opcode != IR_ARGUMENT && !object->is_constant;
-    else if (c->t->module->optimization_level > 0)
+    else if (c->t->module->optimization_level > 0 || c->t->module->target->has_small_stack)
         build_with_operands(c, c->detail, (Operand[]){stack_operand(c->t, object)}, 1);
 }
 

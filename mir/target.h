@@ -94,7 +94,8 @@ typedef struct Target {
     uint32_t jump_table_features;
     uint32_t fewest_jump_table_cases;
     bool traps_when_unreachable;
-    bool lacks_library; /* A program has only the routines that its author links in. */
+    bool has_small_stack; /* So small that objects share their places even at -O0. */
+    bool lacks_library;   /* A program has only the routines that its author links in. */
 
     /* Set if gisel has no description of the machine. The tables then grow as the reader meets names. */
     struct ForeignTarget *foreign;

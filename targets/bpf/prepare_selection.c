@@ -197,6 +197,8 @@ static void extend_at_source(Builder *builder, const DominatorNode **tree, Instr
     add_use(function, early, narrow);
 }
 
+/* ---- Arithmetic on pointers ---- */
+
 /* The optimizer writes an offset into an aligned object as `or`, which no pointer survives. */
 static void add_to_address(Function *function, Instruction *operation)
 {
@@ -204,6 +206,48 @@ static void add_to_address(Function *function, Instruction *operation)
         instruction_set_opcode(function, operation, G_ADD);
         operation->flags &= ~(uint32_t)FLAG_DISJOINT;
     }
+}
+
+/* Whether operand `position` is `*source op *constant`, made for this instruction alone. */
+static bool has_constant_step(const Function *function, const Instruction *instruction, uint32_t position,
+                              Opcode opcode, Register *source, int64_t *constant)
+{
+    const Instruction *def = def_at(function, instruction, position);
+    if (def->opcode != opcode || register_use_count(function, register_at(def, 0)) != 1 ||
+        !is_constant(function, register_at(def, 2), constant) || !fits_signed(*constant, 31))
+        return false;
+    *source = register_at(def, 1);
+    return true;
+}
+
+/* The optimizer spreads the constant of `end - data - 14` over the pointers. Nothing can be added to the end
+ * of a packet, though, and in 32 bits to no pointer. So the difference comes first again:
+ *
+ *     (x + c) - y = (x - y) + c        x - (y + c) = (x - y) + -c        ~y + x = (x - y) + -1 */
+static void subtract_first(Builder *builder, Instruction *outer)
+{
+    Function *function = builder->function;
+    Register x = register_at(outer, 1), y = register_at(outer, 2);
+    int64_t constant;
+    if (def_at(function, outer, 1)->opcode == G_CONSTANT || def_at(function, outer, 2)->opcode == G_CONSTANT)
+        return;
+    if (outer->opcode == G_ADD) {
+        uint32_t inverted = def_at(function, outer, 1)->opcode == G_XOR ? 1 : 2;
+        if (!has_constant_step(function, outer, inverted, G_XOR, &y, &constant) || constant != -1)
+            return;
+        x = register_at(outer, 3 - inverted);
+    } else if (has_constant_step(function, outer, 2, G_ADD, &y, &constant)) {
+        constant = -constant;
+    } else if (!has_constant_step(function, outer, 1, G_ADD, &x, &constant)) {
+        return;
+    }
+    builder_advance(builder, outer);
+    Register difference = build_binary(builder, G_SUB, x, y, 0);
+    Register step = build_constant(builder, type_at(function, outer, 0), constant);
+    instruction_set_opcode(function, outer, G_ADD);
+    instruction_set_register(function, outer, 1, difference);
+    instruction_set_register(function, outer, 2, step);
+    outer->flags &= ~(uint32_t)(FLAG_NUW | FLAG_NSW);
 }
 
 /* ---- Unused arguments ---- */
@@ -249,6 +293,8 @@ void bpf_prepare_selection(Function *function)
         FOR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->opcode == G_INTTOPTR)
                 widen_pointer_source(&anywhere, instruction);
+            else if (instruction->opcode == G_ADD || instruction->opcode == G_SUB)
+                subtract_first(&in_order, instruction);
             else if (instruction->opcode == G_OR)
                 add_to_address(function, instruction);
             else if (instruction->opcode == G_ZEXT &&

@@ -92,6 +92,7 @@ static const TargetOpcode opcodes[] = {
         .jump_table_features = BPF_V4,                                        \
         .fewest_jump_table_cases = 13,                                        \
         .traps_when_unreachable = true,                                       \
+        .has_small_stack = true,                                              \
         .lacks_library = true,                                                \
         .convention = &bpf_convention,                                        \
         .define_rules = bpf_define_rules,                                     \

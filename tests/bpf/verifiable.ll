@@ -3,7 +3,7 @@
 ; RUN: for options in -mcpu=v1 -mcpu=v2 -mcpu=v3 -mcpu=v4 "-mcpu=v2 -mattr=+alu32" -O0; do echo $options; \
 ; RUN:   gisel -mtriple=bpfel $options -verify-machineinstrs %s -o - | python3 %S/Inputs/follow.py > %t || { cat %t; exit 1; }; done
 ; RUN: FileCheck %s < %t
-; CHECK: 19 accepted, 0 refused
+; CHECK: 21 accepted, 0 refused
 
 ; ---- The context's 32-bit fields `data` and `data_end` are pointers ----
 
@@ -76,6 +76,22 @@ read:
   ret i32 %word
 drop:
   ret i32 1
+}
+
+; These are what LLVM's optimizer makes of `end - data - 14`, `end - (data + 14)` and `end - data - 1`.
+define i32 @packet_lengths(ptr %context) {
+  %data = load i32, ptr %context
+  %end.field = getelementptr i8, ptr %context, i64 4
+  %end = load i32, ptr %end.field
+  %early_end = add i32 %end, -14
+  %first = sub i32 %early_end, %data
+  %late_start = add i32 %data, 14
+  %second = sub i32 %end, %late_start
+  %inverse = xor i32 %data, -1
+  %third = add i32 %end, %inverse
+  %product = mul i32 %first, %second
+  %result = mul i32 %product, %third
+  ret i32 %result
 }
 
 ; More pointers live across the call than there are registers, and one is checked only after it.
@@ -205,6 +221,19 @@ define i32 @misaligned_accesses(ptr %context) {
   store volatile i64 1, ptr %inside, align 1
   %word = load volatile i32, ptr %inside, align 1
   ret i32 %word
+}
+
+; Together these would not fit the frame.
+define i32 @objects_share_the_frame(ptr %context) {
+  %first = alloca [400 x i8], align 8
+  %second = alloca [400 x i8], align 8
+  call void @llvm.lifetime.start.p0(ptr %first)
+  store volatile i32 1, ptr %first
+  call void @llvm.lifetime.end.p0(ptr %first)
+  call void @llvm.lifetime.start.p0(ptr %second)
+  store volatile i32 2, ptr %second
+  call void @llvm.lifetime.end.p0(ptr %second)
+  ret i32 2
 }
 
 ; There is no library for any of these calls.
@@ -343,3 +372,5 @@ declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare i32 @memcmp(ptr, ptr, i64)
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)
