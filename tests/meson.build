@@ -5,6 +5,7 @@ if check.found() and not meson.is_subproject()
 endif
 
 if not meson.is_subproject()
+  subdir('fuzz')
   executable('build-everything', 'builder/everything.c', dependencies: gisel_dep)
   executable('build-bpf', 'bpf/api.c', dependencies: gisel_dep)
 endif
