@@ -7,6 +7,8 @@
 #include "pipeline/output.h"
 #include "pipeline/passes.h"
 #include "pipeline/semantics.h"
+#include "support/allowance.h"
+#include "support/limits.h"
 
 #include <gisel/pipeline.h>
 
@@ -151,7 +153,7 @@ static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *funct
     return true;
 }
 
-static bool run_passes(Pipeline *pipeline, Function *function)
+static bool run_stages(Pipeline *pipeline, Function *function)
 {
     bool is_known_legal = pipeline->options.skip_legality_check;
     if (function->is_unverified && !verify_function(function, NULL))
@@ -186,6 +188,22 @@ static bool run_passes(Pipeline *pipeline, Function *function)
     }
     observe(pipeline, function, GISEL_AFTER_PIPELINE, NULL);
     return !pipeline->context->failed;
+}
+
+static bool run_passes(Pipeline *pipeline, Function *function)
+{
+    Location location = function->source
+                            ? (Location){function->source, function->source_offset}
+                            : (Location){function->module->ir_text, function->symbol->source_offset};
+    int64_t text_bytes = location.source ? (int64_t)location.source->text.length : 0;
+    Allowance allowance = {.limit = LIMIT_FUNCTION_MEMORY + LIMIT_MEMORY_PER_BYTE * text_bytes,
+                           .location = location,
+                           .function = function->symbol->spelling};
+    Allowance *outer = pipeline->context->allowance;
+    pipeline->context->allowance = &allowance;
+    bool has_succeeded = run_stages(pipeline, function);
+    pipeline->context->allowance = outer;
+    return has_succeeded;
 }
 
 static bool begin_run(Pipeline *pipeline, Module *module)

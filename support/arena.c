@@ -1,6 +1,15 @@
 #include "support/arena.h"
 
-enum { CHUNK_SIZE = 32 * 1024, LARGEST_SHARED = CHUNK_SIZE / 4 };
+#include "support/allowance.h"
+
+#if ARENA_HAS_GAPS
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+#endif
+
+enum { CHUNK_SIZE = 32 * 1024, LARGEST_SHARED = CHUNK_SIZE / 4, GAP = ARENA_HAS_GAPS ? 32 : 0 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
@@ -11,6 +20,8 @@ typedef struct ArenaChunk {
 static ArenaChunk *add_chunk(Arena *arena, size_t size)
 {
     Context *context = arena->context;
+    if (size <= PTRDIFF_MAX && !allowance_take(context, size))
+        return NULL;
     ArenaChunk *chunk = size == CHUNK_SIZE ? context->spare_chunks : NULL;
     if (chunk)
         context->spare_chunks = chunk->next;
@@ -25,15 +36,24 @@ static ArenaChunk *add_chunk(Arena *arena, size_t size)
 
 void *arena_allocate_slowly(Arena *arena, size_t size)
 {
-    ArenaChunk *chunk = add_chunk(arena, size > LARGEST_SHARED ? size : CHUNK_SIZE);
-    if (!chunk)
-        return NULL;
-    if (size <= LARGEST_SHARED) {
-        size = round_up(size, 8);
-        arena->next = chunk->memory + size;
-        arena->room = CHUNK_SIZE - size;
+    if (size > LARGEST_SHARED) {
+        ArenaChunk *own = add_chunk(arena, size);
+        return own ? own->memory : NULL;
     }
-    return chunk->memory;
+    size_t taken = round_up(size, 8) + GAP;
+    if (taken >= arena->room) {
+        ArenaChunk *chunk = add_chunk(arena, CHUNK_SIZE);
+        if (!chunk)
+            return NULL;
+        ASAN_POISON_MEMORY_REGION(chunk->memory, CHUNK_SIZE);
+        arena->next = chunk->memory;
+        arena->room = CHUNK_SIZE;
+    }
+    void *memory = arena->next;
+    arena->next += taken;
+    arena->room -= taken;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
 }
 
 void *arena_duplicate(Arena *arena, const void *memory, size_t size)
@@ -49,10 +69,12 @@ void arena_clear(Arena *arena)
     *arena = arena_make(context);
     for (ArenaChunk *next; chunk; chunk = next) {
         next = chunk->next;
-        if (chunk->size == CHUNK_SIZE) {
+        allowance_give_back(context, chunk->size);
+        if (chunk->size == CHUNK_SIZE && !ARENA_HAS_GAPS) {
             chunk->next = context->spare_chunks;
             context->spare_chunks = chunk;
         } else {
+            ASAN_UNPOISON_MEMORY_REGION(chunk->memory, chunk->size); /* The host may use it again. */
             context_release(context, chunk);
         }
     }

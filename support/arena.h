@@ -17,12 +17,22 @@ static inline Arena arena_make(Context *context)
     return (Arena){.context = context};
 }
 
+/* To ASan a chunk is one object. So under it, allocations have gaps between them, and all else is poisoned.
+ */
+#ifdef __has_feature
+#define ARENA_HAS_GAPS __has_feature(address_sanitizer)
+#elif defined(__SANITIZE_ADDRESS__)
+#define ARENA_HAS_GAPS 1
+#else
+#define ARENA_HAS_GAPS 0
+#endif
+
 void *arena_allocate_slowly(Arena *arena, size_t size);
 
 /* Uninitialized and 8-aligned. Returns NULL, and fails the context, without memory. */
 static inline void *arena_allocate(Arena *arena, size_t size)
 {
-    if (UNLIKELY(size >= arena->room))
+    if (ARENA_HAS_GAPS || UNLIKELY(size >= arena->room))
         return arena_allocate_slowly(arena, size);
     size = (size + 7) & ~(size_t)7;
     void *memory = arena->next;

@@ -16,6 +16,7 @@ struct gisel_context {
     char *error; /* NULL after a failure means that memory ran out. */
     gisel_context_options host;
     struct ArenaChunk *spare_chunks;
+    struct Allowance *allowance; /* Of the arenas; NULL if they may grow freely. */
 };
 
 /* Returns NULL, and fails the context, without memory. */

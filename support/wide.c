@@ -166,23 +166,26 @@ Wide wide_multiply(Arena *arena, Wide a, Wide b)
     return finish(&result);
 }
 
-/* One step of long division: shifts `bit` into `rest`, and takes the divisor off if it fits. */
-static bool divide_step(Draft *rest, bool bit, Wide divisor)
+/* One digit of long division in base 2^64. `rest` has a word more than the divisor, whose top bit is set; so
+ * a guess from the top words is at most 2 too large (Knuth, 4.3.1). */
+static uint64_t divide_step(uint64_t *rest, Wide divisor)
 {
-    uint64_t carry = bit;
-    for (uint32_t i = 0; i < rest->count; i++) {
-        uint64_t word = rest->words[i];
-        rest->words[i] = word << 1 | carry;
-        carry = word >> 63;
+    uint32_t count = divisor.bits / 64;
+    DoubleWord guess = ((DoubleWord)rest[count] << 64 | rest[count - 1]) / wide_word(divisor, count - 1);
+    uint64_t digit = (uint64_t)MIN(guess, UINT64_MAX), borrow = 0;
+    for (uint32_t i = 0; digit && i <= count; i++) {
+        DoubleWord product = (DoubleWord)digit * (i < count ? wide_word(divisor, i) : 0) + borrow;
+        borrow = (uint64_t)(product >> 64) + (rest[i] < (uint64_t)product);
+        rest[i] -= (uint64_t)product;
     }
-    if (!carry && wide_less((Wide){.bits = rest->bits, .words = rest->words}, divisor))
-        return false;
-    DoubleWord sum = 1;
-    for (uint32_t i = 0; i < rest->count; i++, sum >>= 64) {
-        sum += (DoubleWord)rest->words[i] + ~wide_word(divisor, i);
-        rest->words[i] = (uint64_t)sum;
+    for (; rest[count]; digit--) { /* It is negative. */
+        DoubleWord sum = 0;
+        for (uint32_t i = 0; i <= count; i++, sum >>= 64) {
+            sum += (DoubleWord)rest[i] + (i < count ? wide_word(divisor, i) : 0);
+            rest[i] = (uint64_t)sum;
+        }
     }
-    return true;
+    return digit;
 }
 
 Wide wide_divide(Arena *arena, Wide a, Wide b, Wide *remainder)
@@ -195,13 +198,18 @@ Wide wide_divide(Arena *arena, Wide a, Wide b, Wide *remainder)
         *remainder = (Wide){.bits = a.bits, .word = a.word % b.word};
         return (Wide){.bits = a.bits, .word = a.word / b.word};
     }
+    uint32_t active = wide_active_bits(b), count = (active + 63) / 64, shift = 64 * count - active;
+    Wide divisor = wide_shift_left(arena, wide_extract(arena, b, 0, 64 * count, false), shift);
     Draft quotient, rest;
     begin(&quotient, arena, a.bits);
-    begin(&rest, arena, a.bits);
-    for (uint32_t bit = quotient.count ? wide_active_bits(a) : 0; bit--;)
-        if (divide_step(&rest, wide_bit(a, bit), b))
-            quotient.words[bit / 64] |= (uint64_t)1 << bit % 64;
-    *remainder = finish(&rest);
+    begin(&rest, arena, 64 * (quotient.count + 1));
+    Wide dividend = wide_shift_left(arena, wide_extract(arena, a, 0, rest.bits, false), shift);
+    for (uint32_t i = 0; i < rest.count; i++)
+        rest.words[i] = wide_word(dividend, i);
+    bool has_memory = quotient.count && rest.count && !wide_is_zero(divisor);
+    for (uint32_t i = has_memory ? rest.count - count : 0; i--;)
+        quotient.words[i] = divide_step(rest.words + i, divisor);
+    *remainder = wide_extract(arena, finish(&rest), shift, a.bits, false);
     return finish(&quotient);
 }
 

@@ -252,7 +252,11 @@ static void define_macro(Assembler *assembler, Scanner *scanner, Text *lines)
     if (entry->value || !entry->length)
         object_fail(object, "a macro needs a name of its own");
     scan_character(scanner, ',');
-    for (Text name; (name = scan_word(scanner)).length && macro->parameters.count < LIMIT_MACRO_PARAMETERS;) {
+    for (Text name; (name = scan_word(scanner)).length;) {
+        if (macro->parameters.count == LIMIT_MACRO_PARAMETERS) {
+            object_fail(object, "a macro has more than the limit of %d parameters", LIMIT_MACRO_PARAMETERS);
+            return;
+        }
         Parameter parameter = {text_copy(arena, name)};
         parameter.takes_rest = scan_character(scanner, ':') && text_is(scan_word(scanner), "vararg");
         if (scan_character(scanner, '='))

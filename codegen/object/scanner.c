@@ -173,8 +173,9 @@ static bool scan_unary(Scanner *scanner, Expression *value) // NOLINT(misc-no-re
     char sign = scan_peek(scanner);
     if (!sign || !strchr("(+-~!", sign))
         return scan_atom(scanner, value);
+    _Static_assert(LIMIT_ASSEMBLY_NESTING == 100, "the message names it");
     if (scanner->depth == LIMIT_ASSEMBLY_NESTING)
-        return complain(scanner, "an expression is nested too deeply");
+        return complain(scanner, "an expression is nested deeper than the limit of 100");
     scanner->at++;
     scanner->depth++;
     bool is_read = sign == '(' ? scan_binary(scanner, 0, value) && scan_character(scanner, ')')

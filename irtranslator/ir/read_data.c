@@ -18,6 +18,11 @@ static uint8_t *extend_data(Module *module, Symbol *symbol, uint64_t offset, siz
         run = &symbol->runs.items[symbol->runs.count - 1];
     }
     size_t gap = (size_t)(offset - (run->offset + run->size));
+    if (data->length + gap + size > LIMIT_INITIALIZER_BYTES) {
+        fail(module->context, (Location){module->ir_text, symbol->source_offset},
+             "the initializers have more than the limit of %d bytes", LIMIT_INITIALIZER_BYTES);
+        return NULL;
+    }
     if (!buffer_reserve(data, gap + size))
         return NULL;
     uint8_t *bytes = memset(data->data + data->length, 0, gap + size);

@@ -91,7 +91,7 @@ static bool parse_metadata(Parser *parser, AccessNotes *notes)
     Text item, before = notes->metadata;
     if (!parse_item(parser, &item))
         return false;
-    if (before.length > LIMIT_ACCESS_METADATA)
+    if (before.length + item.length > LIMIT_ACCESS_METADATA)
         return parser_fail(parser, item.data,
                            "the metadata of a memory operand is above the limit of %d bytes",
                            LIMIT_ACCESS_METADATA);

@@ -1,5 +1,5 @@
-/* Inline assembly, for both targets. The first line of an input has the constraints, and the rest is the text.
- * The harness makes a call with operands that suit them, or module assembly if that line is empty. */
+/* Inline assembly, for both targets. The first line of an input has the constraints, and the rest is the
+ * text. The harness makes a call with operands that suit them, or module assembly if that line is empty. */
 #include "fuzz.h"
 
 #include <stdio.h>
@@ -35,7 +35,8 @@ static void append_item(Bytes *list, const char *item)
 static void add_operand(Call *call, const char *constraint, size_t length, size_t choice)
 {
     static const char *const types[] = {"i32", "i32", "i64", "ptr", "i32", "i8", "<2 x i16>"};
-    static const char *const values[] = {"i32 %a", "i32 7", "i64 %b", "ptr @g", "i32 %a", "i8 -5", "<2 x i16> poison"};
+    static const char *const values[] = {"i32 %a", "i32 7", "i64 %b",          "ptr @g",
+                                         "i32 %a", "i8 -5", "<2 x i16> poison"};
     if (memchr(constraint, '*', length)) {
         append_item(&call->arguments, "ptr elementtype(i32) %p");
     } else if (*constraint == '=') {

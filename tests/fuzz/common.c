@@ -55,8 +55,8 @@ static void diagnose(void *user, const gisel_diagnostic *diagnostic)
 gisel_context *open_context(void)
 {
     has_run_out = false;
-    gisel_context *context =
-        gisel_context_create(&(gisel_context_options){sizeof(gisel_context_options), NULL, diagnose, allocate, release});
+    gisel_context *context = gisel_context_create(
+        &(gisel_context_options){sizeof(gisel_context_options), NULL, diagnose, allocate, release});
     if (!context)
         found("no context", NULL);
     return context;
@@ -134,7 +134,8 @@ static void note_moment(void *last, gisel_function *function, gisel_moment momen
     *(gisel_moment *)last = moment;
 }
 
-bool run_passes(gisel_context *context, gisel_module *module, gisel_pipeline_options stages, gisel_output output)
+bool run_passes(gisel_context *context, gisel_module *module, gisel_pipeline_options stages,
+                gisel_output output)
 {
     gisel_moment last = GISEL_BEFORE_PASS;
     stages.size = sizeof stages;

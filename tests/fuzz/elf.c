@@ -1,4 +1,5 @@
-/* ELF objects: loaded, linked, and run from main for a few steps, of which the first are also disassembled. */
+/* ELF objects: loaded, linked, and run from main for a few steps, of which the first are also disassembled.
+ */
 #include "fuzz.h"
 
 #include <string.h>

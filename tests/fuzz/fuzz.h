@@ -37,7 +37,8 @@ gisel_module_options lanai_options(size_t length);
 gisel_module_options bpf_options(size_t length);
 
 /* Runs the passes that `stages` names. It is a fault if one leaves MIR that the verifier refuses. */
-bool run_passes(gisel_context *context, gisel_module *module, gisel_pipeline_options stages, gisel_output output);
+bool run_passes(gisel_context *context, gisel_module *module, gisel_pipeline_options stages,
+                gisel_output output);
 /* Takes LLVM IR through all passes, with the verifier after each. */
 bool compile_ir(const char *text, size_t length, gisel_module_options options, gisel_format format);
 

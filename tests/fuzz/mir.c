@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* With `must_succeed`, only a lack of memory excuses a failure. */
-static bool process(const char *text, size_t length, gisel_module_options options, gisel_pipeline_options stages,
-                    gisel_output output, bool must_succeed)
+static bool process(const char *text, size_t length, gisel_module_options options,
+                    gisel_pipeline_options stages, gisel_output output, bool must_succeed)
 {
     options.language = GISEL_LANGUAGE_MIR;
     gisel_context *context = open_context();

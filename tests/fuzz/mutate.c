@@ -95,7 +95,10 @@ static size_t setting_of(const Input *input, Span word)
     const size_t places[] = {word.start - 2, word.start - 1, word.start, word.end - 1, word.end};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         int character = places[i] < input->size ? (unsigned char)input->text[places[i]] : '\n';
-        hash = hash * 131 + (size_t)(islower(character) ? 'a' : isupper(character) ? 'A' : isdigit(character) ? '0' : character);
+        hash = hash * 131 + (size_t)(islower(character)   ? 'a'
+                                     : isupper(character) ? 'A'
+                                     : isdigit(character) ? '0'
+                                                          : character);
     }
     return hash % SETTINGS;
 }

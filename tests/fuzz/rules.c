@@ -1,5 +1,5 @@
-/* Rule files. What is accepted legalizes some of the opcodes that the file names, and must dump to a file that
- * is accepted too. */
+/* Rule files. What is accepted legalizes some of the opcodes that the file names, and must dump to a file
+ * that is accepted too. */
 #include "fuzz.h"
 
 #include <stdio.h>

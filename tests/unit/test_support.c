@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "support/diagnostic.h"
+#include "support/wide.h"
 
 static Context *context;
 static Arena arena;
@@ -82,6 +83,35 @@ START_TEST(the_first_error_points_into_a_file_saved_on_windows)
 }
 END_TEST
 
+/* Words at their extremes are what makes the guess of a digit too large. */
+static Wide extreme_number(uint64_t *random, uint32_t bits)
+{
+    uint64_t words[5] = {0};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        *random = *random * 6364136223846793005U + 1442695040888963407U;
+        const uint64_t choices[] = {0,          1,       INT64_MAX,    1ULL << 63, UINT64_MAX - 1,
+                                    UINT64_MAX, *random, *random >> 20};
+        words[i] = choices[*random >> 61];
+    }
+    return wide_from_words(&arena, bits, words, 1 + (*random >> 40) % COUNT_OF(words));
+}
+
+START_TEST(wide_division_undoes_multiplication)
+{
+    uint64_t random = 1;
+    unsigned wrong = 0;
+    for (uint32_t i = 0; i < 20000; i++, arena_clear(&arena)) {
+        uint32_t bits = i % 2 ? 320 : 65 + i % 255;
+        Wide a = extreme_number(&random, bits), b = extreme_number(&random, bits), rest;
+        Wide quotient = wide_extract(&arena, wide_divide(&arena, a, b, &rest), 0, 2 * bits, false);
+        Wide product = wide_multiply(&arena, quotient, wide_extract(&arena, b, 0, 2 * bits, false));
+        Wide expected = wide_extract(&arena, wide_subtract(&arena, a, rest), 0, 2 * bits, false);
+        wrong += !wide_equal(product, expected) || !(wide_less(rest, b) || wide_is_zero(b));
+    }
+    ck_assert_uint_eq(wrong, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -89,6 +119,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_impossible_size_fails_the_context);
     tcase_add_test(tests, a_table_finds_what_it_was_given);
     tcase_add_test(tests, numbers_print_and_parse_at_their_extremes);
+    tcase_add_test(tests, wide_division_undoes_multiplication);
     tcase_add_test(tests, escapes_decode_up_to_the_end);
     tcase_add_test(tests, the_first_error_points_into_a_file_saved_on_windows);
 }

@@ -1,0 +1,34 @@
+/* Bounds what the arenas of a context may grow by during one piece of work. A few lines of input can ask for
+ * gigabytes, in many ways; this one check refuses them all, before the host runs out of memory. */
+#ifndef SUPPORT_ALLOWANCE_H
+#define SUPPORT_ALLOWANCE_H
+
+#include "support/diagnostic.h"
+
+/* It holds while the context points to it. */
+typedef struct Allowance {
+    int64_t limit, used; /* Bytes. Freeing older memory can make `used` negative. */
+    Location location;
+    Text function; /* Its name, for the message. */
+} Allowance;
+
+static inline bool allowance_take(Context *context, size_t size)
+{
+    Allowance *allowance = context->allowance;
+    if (!allowance)
+        return true;
+    if ((int64_t)size > allowance->limit - allowance->used)
+        return fail(context, allowance->location,
+                    "compiling @%.*s takes more than the limit of %lld MiB; use smaller types, or split it",
+                    TEXT_FORMAT(allowance->function), (long long)(allowance->limit >> 20));
+    allowance->used += (int64_t)size;
+    return true;
+}
+
+static inline void allowance_give_back(Context *context, size_t size)
+{
+    if (context->allowance)
+        context->allowance->used -= (int64_t)size;
+}
+
+#endif
