@@ -227,6 +227,9 @@ static void follow_call(Follower *follower)
         cpu_stop(cpu, CANNOT_RUN, "the simulator has no routine %.*s", TEXT_FORMAT(name));
     } else {
         follow_effect(follower, EVENT_CALL, callee);
+        if (follower->leader->ends_in_call && follower->next_event == follower->leader->events.count &&
+            !cpu->ending)
+            cpu->ending = RETURNED;
         cpu->processor->leave(cpu);
         supply_epoch(follower);
     }

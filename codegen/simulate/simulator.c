@@ -235,9 +235,9 @@ static void put_missed_symbol(Buffer *out, const Simulator *simulator)
     Text outside = outside_name(simulator, address);
     const Placed *symbol = linked_symbol_near(linked, address);
     if (symbol)
-        put_format(out, ", at offset %llu of %.*s, which has %llu bytes",
+        put_format(out, ", at offset %llu of %.*s, which has %llu byte%s",
                    (unsigned long long)(address - symbol->address), TEXT_FORMAT(symbol->name),
-                   (unsigned long long)symbol->size);
+                   (unsigned long long)symbol->size, symbol->size == 1 ? "" : "s");
     else if (outside.length)
         put_format(out, ", in %.*s, which no object defines", TEXT_FORMAT(outside));
 }

@@ -25,9 +25,6 @@ static bool is_aligned(Interpreter *interpreter, const Access *access, uint64_t 
 
 static bool may_access(Interpreter *interpreter, uint64_t address, uint64_t size, unsigned right)
 {
-    uint64_t last = low_mask(type_bits(module_pointer_type(interpreter->module)));
-    if (size && address <= last && size - 1 > last - address)
-        return stop(interpreter, FAULTED, "the access runs past the end of the address space");
     return memory_allows(&interpreter->memory, address, size, right) ||
            is_harmless_overhang(interpreter, interpreter->current, address, size, right) ||
            stop_at_bad_access(interpreter);

@@ -12,12 +12,14 @@ enum {
     OBJECT_BYTES_SEEN = 256
 };
 
-/* All memory outside the machine's own areas exists, with seeded contents. */
+/* All memory outside the machine's own areas exists, with seeded contents. It ends where pointers do, so an
+ * access that would wrap around is a fault. */
 void observer_fill_page(void *user, Page *page)
 {
     Observer *observer = user;
     Interpreter *interpreter = &observer->interpreter;
-    if (is_stack_address(page->address) || (page->address >= HEAP_START && page->address < HEAP_END))
+    if (is_stack_address(page->address) || (page->address >= HEAP_START && page->address < HEAP_END) ||
+        page->address > low_mask(type_bits(module_pointer_type(interpreter->module))))
         return;
     if (interpreter->memory.page_count >
         MIN(FEWEST_PAGES + interpreter->step_limit / STEPS_PER_PAGE, MOST_PAGES)) {

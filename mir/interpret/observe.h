@@ -45,6 +45,7 @@ typedef struct Observation {
     Ending ending;
     Text reason; /* Of an ending other than RETURNED, with the instruction. */
     bool is_doubtful;
+    bool ends_in_call; /* Machine code need not go on after the last event. */
     uint64_t steps;
     ARRAY(Event) events;
     ARRAY(Change) changes; /* By epoch, then by address. */

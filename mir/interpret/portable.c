@@ -54,6 +54,7 @@ static const char *make_portable(Arena *arena, Trial *trial, const Observation *
         return DEPENDS;
     Observation portable = {first->ending, .changes = first->changes, .supplied = first->supplied};
     bool returns = false;
+    uint32_t calls = 0;
     for (uint32_t i = 0; i < first->events.count; i++) {
         Event event = first->events.items[i];
         const Event *other = &moved->events.items[i];
@@ -63,14 +64,20 @@ static const char *make_portable(Arena *arena, Trial *trial, const Observation *
             (event.kind == EVENT_CALL && event.value.bits.word != other->value.bits.word))
             return DEPENDS;
         returns |= event.kind == EVENT_RETURN;
+        calls += event.kind == EVENT_CALL;
         event.value = other == &first->events.items[i]
                           ? event.value
                           : without_differences(arena, event.value, other->value);
         if (event.kind != EVENT_COPY && (event.kind != EVENT_OPERAND || is_physical(event.reg)))
             ARRAY_PUSH(arena, portable.events, event);
     }
-    if (first->ending == RETURNED && !returns)
+    /* Such an end is `unreachable`, so the last call does not return, and nothing after it counts. */
+    portable.ends_in_call = first->ending == RETURNED && !returns;
+    if (portable.ends_in_call && !calls)
         return "control reaches the end of a block that has no return";
+    while (portable.ends_in_call && portable.changes.count &&
+           portable.changes.items[portable.changes.count - 1].epoch >= calls)
+        portable.changes.count--;
     trial->portable = portable;
     return NULL;
 }

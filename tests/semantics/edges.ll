@@ -7,6 +7,13 @@ define void @misaligned(ptr %p, i32 %x) {
   ret void
 }
 
+@source = global [14 x i8] c"abcdefghijklmn"
+
+define void @copy(ptr %p) {
+  call void @llvm.memcpy.p0.p0.i32(ptr %p, ptr @source, i32 14, i1 false)
+  ret void
+}
+
 define void @packed(ptr %p, ptr %q) {
   %a = load <5 x i13>, ptr %p
   %b = load <5 x i13>, ptr %q

@@ -152,12 +152,19 @@ static const char PROGRAM[] = "@g = global [2 x i32] zeroinitializer\n"
                               "  %c = call i32 @outside(i32 %b)\n"
                               "  %d = xor i32 %c, %y\n"
                               "  ret i32 %d\n"
+                              "}\n"
+                              "define void @never_returns(i32 %x, i32 %y) {\n"
+                              "  %a = sub i32 %x, %y\n"
+                              "  call i32 @outside(i32 %a)\n"
+                              "  store i32 %y, ptr @g\n"
+                              "  unreachable\n"
                               "}\n";
 
 typedef struct Fault {
     const char *triple, *after;
     Opcode right, wrong;
     const char *complaint; /* NULL if the change is harmless. */
+    unsigned function;
 } Fault;
 
 static const Fault faults[] = {
@@ -169,6 +176,8 @@ static const Fault faults[] = {
     {"lanai", "instruction-select", LANAI_XOR_R, LANAI_OR_R, "$rv at RET was"},
     {"lanai", "regalloc", LANAI_OR_R, LANAI_XOR_R, "outside"},
     {"lanai", "prologepilog", LANAI_SUB_I_LO, LANAI_ADD_I_LO, "the byte at 0x7"},
+    {"lanai", "regalloc", LANAI_SUB_R, LANAI_SUB_R, NULL, 1},
+    {"lanai", "regalloc", LANAI_SUB_R, LANAI_ADD_R, "outside", 1},
     {"lanai", "delay-slot-filler", LANAI_SUB_R, LANAI_SUB_R, NULL},
     {"lanai", "delay-slot-filler", LANAI_SUB_R, LANAI_ADD_R, "the byte at 0x"},
 };
@@ -195,7 +204,7 @@ START_TEST(a_fault_in_machine_code_is_found)
     Module *module = gisel_module_read(context, "program.ll", PROGRAM, strlen(PROGRAM),
                                        &(gisel_module_options){sizeof(gisel_module_options), fault->triple});
     ck_assert(module && read_all_functions(module));
-    Function *function = module->functions.items[0];
+    Function *function = module->functions.items[fault->function];
     Semantics *semantics = semantics_begin(module, 0);
     semantics_begin_function(semantics);
     for (const Pass *pass = standard_passes, *last = find_pass(context, fault->after); pass <= last; pass++) {
