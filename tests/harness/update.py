@@ -46,7 +46,7 @@ def checks_of(prefix: str, name: str, body: str) -> list[str]:
 
 def insert_checks(lines: list[str], checks: dict[str, list[str]]) -> list[str]:
     """The checks of a function go after its `define` line, or in MIR after its `body:` line."""
-    is_mir = any(line.startswith("body:") for line in lines)
+    is_mir = any(re.match(r"body: +\|", line) for line in lines)
     result, name = [], ""
     for line in lines:
         result.append(line)

@@ -1,5 +1,6 @@
 # Each test_NAME.c is a program of its own, and may use the library's internals.
 unit_tests = [
+  'audit',
   'bpf_builder',
   'code',
   'dominators',
