@@ -108,7 +108,7 @@ RuleSet *dropped_set(Rules *rules, const Opcode *opcodes, size_t count)
 {
     RuleSet *set = ARENA_NEW(rules->arena, RuleSet);
     rules->is_broken |= !set;
-    if (!set || (!count && !rules_fail(rules, "a set needs at least one opcode")))
+    if (!set || ((!count || !opcodes) && !rules_fail(rules, "a set needs at least one opcode")))
         return NULL;
     *set = (RuleSet){.rules = rules, .place = rules->place, .is_dropped = true};
     for (size_t i = 0; i < count; i++)

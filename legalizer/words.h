@@ -7,6 +7,19 @@
 
 #include <gisel/rules.h>
 
+typedef enum gisel_action {
+    GISEL_LEGAL,
+    GISEL_WIDEN_SCALAR,
+    GISEL_NARROW_SCALAR,
+    GISEL_MORE_ELEMENTS,
+    GISEL_FEWER_ELEMENTS,
+    GISEL_BITCAST,
+    GISEL_LOWER,
+    GISEL_LIBCALL,
+    GISEL_CUSTOM,
+    GISEL_UNSUPPORTED,
+} gisel_action;
+
 /* What a rule can ask: the predicates, and what only methods ask. */
 typedef enum RuleTest {
     TEST_always,

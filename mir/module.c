@@ -14,9 +14,56 @@ void module_destroy(Module *module)
 {
     for (uint32_t i = 0; i < module->functions.count; i++)
         function_destroy(module->functions.items[i]);
+    if (module->context->at_risk == &module->damage)
+        module->context->at_risk = NULL;
+    context_release(module->context, module->damage.error);
     buffer_release(&module->data);
     arena_clear(&module->arena);
     context_release(module->context, module);
+}
+
+void module_put_at_risk(Module *module)
+{
+    module->context->at_risk = &module->damage;
+}
+
+bool module_begin_within(Module *module)
+{
+    if (!module)
+        return false;
+    Context *context = module->context;
+    /* The first error says most, so it stands while the caller goes on with this module. */
+    if (context->failed && (module->is_in_pipeline || context->at_risk == &module->damage))
+        return false;
+    context_begin(context);
+    if (module->damage.is_done) {
+        Text error = text_of(error_text(module->damage.error));
+        Text first_line = text_split(&error, '\n');
+        module_put_at_risk(module);
+        return fail(context, NOWHERE, "the module can only be destroyed, after \"%.*s\"",
+                    TEXT_FORMAT(first_line));
+    }
+    return !module->is_streamed || module->is_in_pipeline ||
+           fail(context, NOWHERE,
+                "the module can only be destroyed, as gisel_pipeline_stream has used it up");
+}
+
+bool module_begin(Module *module)
+{
+    return module_begin_within(module) &&
+           (!module->is_in_pipeline ||
+            fail(module->context, NOWHERE, "this cannot be done to a module while a pipeline runs on it"));
+}
+
+bool module_begin_for(Context *context, Module *module)
+{
+    if (!module)
+        return fail(context, NOWHERE,
+                    "got NULL for the module; see why the call that should have made it failed");
+    if (module->context == context)
+        return module_begin(module);
+    context_begin(context);
+    return fail(context, NOWHERE, "the module belongs to another context");
 }
 
 bool is_plain_name(Text name)

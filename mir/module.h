@@ -104,6 +104,8 @@ struct gisel_module {
     bool (*signature_of)(Module *module, const Symbol *symbol, Arena *arena, struct Signature *signature);
 
     /* Kept by the layers above. */
+    Damage damage;
+    bool is_in_pipeline, is_streamed;
     struct gisel_rules *rules;
     ARRAY(const char *) missing_routines; /* Called for floating point, on a target without a library. */
     struct PatternIndex *patterns;
@@ -112,6 +114,14 @@ struct gisel_module {
 
 Module *module_create(Context *context);
 void module_destroy(Module *module);
+/* Starts a public call. False if the module is NULL, or has been damaged or streamed. */
+bool module_begin(Module *module);
+/* The same for a call on another object, of `context`. A NULL module leaves the error that caused it. */
+bool module_begin_for(Context *context, Module *module);
+/* The same for a call that a pass may make. */
+bool module_begin_within(Module *module);
+/* If the current call fails, now or later, the module is not to be used again. */
+void module_put_at_risk(Module *module);
 
 /* `spelling` is what follows the @: a name, a quoted name or a number. It must outlive the module. */
 Symbol *module_find_symbol(Module *module, Text spelling);

@@ -1,5 +1,6 @@
 /* The two ends of an IR builder's life that need the targets and the reader. */
 #include "irtranslator/builder/builder.h"
+#include "pipeline/input.h"
 #include "pipeline/targets.h"
 
 static const char *keep_string(IrBuilder *ir, const char *string)
@@ -9,22 +10,27 @@ static const char *keep_string(IrBuilder *ir, const char *string)
 
 gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_module_options *given)
 {
-    if (!context)
+    gisel_module_options taken;
+    if (!context_begin(context) || !take_module_options(context, &taken, given))
         return NULL;
-    context_begin(context);
+    /* The target belongs to the user's context, so it is checked there and not in the builder's. */
+    const Target *own = own_target(context, &taken);
+    if (context->failed)
+        return NULL;
     IrBuilder *ir = ir_builder_create(context);
     if (!ir)
         return NULL;
     gisel_module_options *options = &ir->options;
-    copy_options(options, sizeof *options, given);
-    options->size = sizeof *options;
+    *options = taken;
     options->language = GISEL_LANGUAGE_IR;
     options->triple = keep_string(ir, options->triple);
     options->cpu = keep_string(ir, options->cpu);
     options->attributes = keep_string(ir, options->attributes);
     options->rules = keep_string(ir, options->rules);
     ir->name = keep_string(ir, name ? name : "<built>");
-    if (!options->triple)
+    if (own)
+        adopt_target(ir->module, own);
+    else if (!options->triple)
         ir_misuse(ir, "%s needs options with a triple: bpfel, bpfeb or lanai", __func__);
     else if (choose_target(ir->module, options, text_of(options->triple), TEXT("")) &&
              !ir->module->target->convention)

@@ -2,14 +2,16 @@
 #include "mir/calls.h"
 #include "mir/error.h"
 #include "mir/verify.h"
+#include "support/caller.h"
 
 #include <gisel/mir.h>
 
 /* The function, if it may be changed. A NULL handle is what an earlier failure returned. */
 static Function *begin_change(Function *function)
 {
-    if (!function || function->context->failed)
+    if (!function || !module_begin_within(function->module))
         return NULL;
+    module_put_at_risk(function->module);
     function->is_unverified = true;
     function->keeps_numbers = false;
     return function;
@@ -94,7 +96,8 @@ void gisel_register_constrain(gisel_function *function, gisel_register reg, cons
     for (uint32_t i = 1; i < target->classes.count; i++)
         class_id = text_is(target->classes.items[i].name, name) ? (uint16_t)i : class_id;
     if (!bank && !class_id)
-        fail_at(function, (Origin){0}, "%s has no register bank or class '%s'", target->name, name);
+        fail_at(function, (Origin){0}, "%s has no register bank or class '%s'", target->name,
+                name ? name : "");
     register_info(function, reg)->class_id = class_id;
     register_info(function, reg)->bank = class_id ? 0 : bank;
 }
@@ -169,7 +172,7 @@ static bool import_operand(Function *function, const Instruction *instruction, u
 static void import_access(Function *function, Instruction *instruction, const gisel_access *given)
 {
     gisel_access view = {0};
-    copy_options(&view, sizeof view, given);
+    TAKE_OPTIONS(function->context, &view, given);
     if (!type_is_valid(view.type) || !is_power_of_two(view.alignment))
         misuse(function, "a memory operand needs a type, and an alignment that is a power of two");
     unsigned flags = (instruction_is(function, instruction, LOADS) ? ACCESS_LOAD : 0U) |
@@ -210,7 +213,9 @@ gisel_instruction *gisel_instruction_insert(gisel_block *block, gisel_instructio
                                             gisel_opcode opcode, const gisel_operand *operands, size_t count,
                                             const gisel_access *access)
 {
-    Instruction *instruction = begin_instruction(block, before, opcode, count);
+    bool has_operands =
+        begin_block_change(block) && is_list_given(block->function->context, operands, count, "the operands");
+    Instruction *instruction = has_operands ? begin_instruction(block, before, opcode, count) : NULL;
     if (!instruction)
         return NULL;
     Function *function = block->function;
@@ -229,7 +234,9 @@ gisel_register gisel_instruction_compute(gisel_instruction *before, gisel_opcode
 {
     Function *function = begin_instruction_change(before);
     Register result = gisel_register_create(function, type);
-    Instruction *instruction = result ? begin_instruction(before->block, before, opcode, count + 1) : NULL;
+    Instruction *instruction = result && is_list_given(function->context, sources, count, "the sources")
+                                   ? begin_instruction(before->block, before, opcode, count + 1)
+                                   : NULL;
     if (!instruction)
         return NO_REGISTER;
     add_def(function, instruction, result);
@@ -274,8 +281,8 @@ void gisel_instruction_erase(gisel_instruction *instruction)
 
 bool gisel_instruction_fail(gisel_instruction *instruction, const char *message)
 {
-    return instruction && instruction->block &&
-           fail_on(instruction->block->function, instruction, NULL, "%s", message);
+    Function *function = begin_instruction_change(instruction);
+    return function && fail_on(function, instruction, NULL, "%s", message ? message : "it is refused");
 }
 
 /* It follows definitions, so the function must be well formed. */

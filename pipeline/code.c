@@ -122,6 +122,8 @@ static void copy_object(gisel_code *code, const Object *object)
 
 gisel_code *gisel_module_compile(gisel_module *module, gisel_format format)
 {
+    if (!module_begin(module))
+        return NULL;
     Context *context = module->context;
     gisel_pipeline *pipeline = gisel_pipeline_create(context, NULL);
     bool has_run = pipeline && gisel_pipeline_run(pipeline, module);
@@ -156,28 +158,28 @@ void gisel_code_destroy(gisel_code *code)
 const char *gisel_code_file(const gisel_code *code, size_t *size)
 {
     if (size)
-        *size = code->file.length - 1;
-    return code->file.data;
+        *size = code ? code->file.length - 1 : 0;
+    return code ? code->file.data : NULL;
 }
 
 const gisel_code_section *gisel_code_section_at(const gisel_code *code, size_t index)
 {
-    return index < code->sections.count ? &code->sections.items[index] : NULL;
+    return code && index < code->sections.count ? &code->sections.items[index] : NULL;
 }
 
 const gisel_code_symbol *gisel_code_symbol_at(const gisel_code *code, size_t index)
 {
-    return index < code->symbols.count ? &code->symbols.items[index].shown : NULL;
+    return code && index < code->symbols.count ? &code->symbols.items[index].shown : NULL;
 }
 
 const gisel_code_relocation *gisel_code_relocation_at(const gisel_code *code, size_t index)
 {
-    return index < code->relocations.count ? &code->relocations.items[index] : NULL;
+    return code && index < code->relocations.count ? &code->relocations.items[index] : NULL;
 }
 
 const gisel_code_symbol *gisel_code_find_symbol(const gisel_code *code, const char *name)
 {
-    return table_find(&code->symbols_by_name, text_of(name));
+    return code ? table_find(&code->symbols_by_name, text_of(name)) : NULL;
 }
 
 const gisel_code_line *gisel_code_find_line(const gisel_code_symbol *function, uint64_t offset)

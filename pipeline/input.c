@@ -4,6 +4,7 @@
 #include "mir/text/read.h"
 #include "mir/verify.h"
 #include "pipeline/targets.h"
+#include "support/caller.h"
 
 typedef struct ModuleInput {
     MirReader *mir; /* NULL for IR. */
@@ -56,13 +57,22 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     return !module->context->failed;
 }
 
+bool take_module_options(Context *context, gisel_module_options *options, const gisel_module_options *given)
+{
+    *options = (gisel_module_options){.size = sizeof *options};
+    if (!TAKE_OPTIONS(context, options, given))
+        return false;
+    if ((unsigned)options->optimization > GISEL_O3)
+        return fail(context, NOWHERE, "%d is no gisel_optimization", (int)options->optimization);
+    return (unsigned)options->language <= GISEL_LANGUAGE_MIR ||
+           fail(context, NOWHERE, "%d is no gisel_language", (int)options->language);
+}
+
 /* Reads the file `name` if `text` has no data. */
 static Module *read_module(Context *context, const char *name, Text text, const gisel_module_options *given)
 {
-    gisel_module_options options = {0};
-    copy_options(&options, sizeof options, given);
-    context_begin(context);
-    Module *module = module_create(context);
+    gisel_module_options options;
+    Module *module = take_module_options(context, &options, given) ? module_create(context) : NULL;
     if (!module)
         return NULL;
     module->optimization_level = options.optimization ? (unsigned)options.optimization - GISEL_O0 : 2;
@@ -80,12 +90,16 @@ static Module *read_module(Context *context, const char *name, Text text, const 
 gisel_module *gisel_module_read(gisel_context *context, const char *name, const char *text, size_t length,
                                 const gisel_module_options *options)
 {
+    if (!context_begin(context) || !is_list_given(context, text, length, "the text of a module"))
+        return NULL;
     return read_module(context, name ? name : "<text>", text ? (Text){text, length} : TEXT(""), options);
 }
 
 gisel_module *gisel_module_read_file(gisel_context *context, const char *path,
                                      const gisel_module_options *options)
 {
+    if (!context_begin(context) || !is_given(context, path, "the path of a module"))
+        return NULL;
     return read_module(context, path, (Text){0}, options);
 }
 
@@ -121,5 +135,7 @@ bool read_all_functions(Module *module)
     for (Function *function; (function = read_next_function(module));)
         if (!ARRAY_PUSH(&module->arena, module->functions, function))
             function_destroy(function);
+    if (module->context->failed)
+        module_put_at_risk(module);
     return !module->context->failed;
 }

@@ -4,6 +4,7 @@
 #include "mir/text/print.h"
 #include "mir/verify.h"
 #include "pipeline/input.h"
+#include "support/caller.h"
 
 static void drain(Buffer *buffer)
 {
@@ -16,10 +17,11 @@ void writer_begin(Writer *writer, Module *module, const gisel_output *output)
 {
     *writer =
         (Writer){.module = module, .buffer = {.context = module->context, .drain = drain, .user = writer}};
-    copy_options(&writer->output, sizeof writer->output, output);
-    gisel_format format = writer->output.format;
-    if (!buffer_reserve(&writer->buffer, DRAIN_UNIT + DRAIN_UNIT / 8))
+    if (!is_given(module->context, output, "the output") ||
+        !TAKE_OPTIONS(module->context, &writer->output, output) ||
+        !buffer_reserve(&writer->buffer, DRAIN_UNIT + DRAIN_UNIT / 8))
         return;
+    gisel_format format = writer->output.format;
     if (format == GISEL_FORMAT_MIR || format == GISEL_FORMAT_SIMPLE_MIR)
         print_ir_document(&writer->buffer, module);
     else if ((unsigned)format <= GISEL_FORMAT_NOTHING)
@@ -62,8 +64,7 @@ bool writer_finish(Writer *writer)
 
 bool gisel_module_write(gisel_module *module, const gisel_output *output)
 {
-    context_begin(module->context);
-    if (!read_all_functions(module))
+    if (!module_begin(module) || !read_all_functions(module))
         return false;
     Writer writer;
     writer_begin(&writer, module, output);

@@ -14,7 +14,7 @@ typedef struct Pass {
     bool (*run)(Function *function);
     unsigned properties;
     /* A registered pass has these in place of `run`. */
-    gisel_pass *run_for_user;
+    gisel_pass_function *run_for_user;
     void *user;
     bool (*run_verified)(Function *function); /* In place of `run`, for a pass that can check its own work. */
 } Pass;

@@ -8,6 +8,7 @@
 #include "pipeline/passes.h"
 #include "pipeline/semantics.h"
 #include "support/allowance.h"
+#include "support/caller.h"
 #include "support/limits.h"
 
 #include <gisel/pipeline.h>
@@ -26,6 +27,7 @@ typedef struct gisel_pipeline {
     gisel_pipeline_options options;
     ARRAY(Stage) stages;
     Table registered;
+    bool is_running;
     Semantics *semantics; /* During a run, if the options ask for it. */
     double reading, verifying, writing;
     double clock;
@@ -49,12 +51,11 @@ static size_t boundary(Context *context, const char *verb, const char *before, c
 
 gisel_pipeline *gisel_pipeline_create(gisel_context *context, const gisel_pipeline_options *given)
 {
-    context_begin(context);
-    Pipeline *pipeline = context_allocate(context, sizeof *pipeline);
+    Pipeline *pipeline = context_begin(context) ? context_allocate(context, sizeof *pipeline) : NULL;
     if (!pipeline)
         return NULL;
     *pipeline = (Pipeline){.context = context, .arena = arena_make(context)};
-    copy_options(&pipeline->options, sizeof pipeline->options, given);
+    TAKE_OPTIONS(context, &pipeline->options, given);
     const gisel_pipeline_options *options = &pipeline->options;
     size_t start = boundary(context, "start", options->start_before, options->start_after, 0);
     size_t stop = boundary(context, "stop", options->stop_before, options->stop_after, standard_pass_count);
@@ -76,16 +77,27 @@ void gisel_pipeline_destroy(gisel_pipeline *pipeline)
     }
 }
 
+static bool is_idle(const Pipeline *pipeline)
+{
+    if (!pipeline)
+        return false;
+    if (pipeline->is_running)
+        return fail(pipeline->context, NOWHERE, "a pass cannot use the pipeline that runs it");
+    return context_begin(pipeline->context);
+}
+
 bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass)
 {
-    context_begin(pipeline->context);
+    if (!is_idle(pipeline) || !is_given(pipeline->context, pass, "the name of a pass"))
+        return false;
     const Pass *registered = table_find(&pipeline->registered, text_of(pass));
     return add_stage(pipeline, registered ? registered : find_pass(pipeline->context, pass));
 }
 
-bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass *run, void *user)
+bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass_function *run, void *user)
 {
-    context_begin(pipeline->context);
+    if (!is_idle(pipeline))
+        return false;
     if (!name || !run)
         return fail(pipeline->context, NOWHERE, "a pass needs a name and a function");
     Text copy = text_copy(&pipeline->arena, text_of(name));
@@ -110,9 +122,11 @@ static void charge(Pipeline *pipeline, double *seconds)
 
 const char *gisel_pipeline_time(const gisel_pipeline *pipeline, size_t index, double *seconds)
 {
-    size_t count = pipeline->stages.count;
-    if (index > count + 2)
+    if (!pipeline || index > pipeline->stages.count + 2)
         return NULL;
+    size_t count = pipeline->stages.count;
+    double unwanted;
+    seconds = seconds ? seconds : &unwanted;
     if (index >= 1 && index <= count) {
         *seconds = pipeline->stages.items[index - 1].seconds;
         return pipeline->stages.items[index - 1].pass->name;
@@ -139,7 +153,7 @@ static bool verify_after(Function *function, const Pass *pass)
 static void observe(const Pipeline *pipeline, Function *function, gisel_moment moment, const char *pass)
 {
     if (pipeline->options.observe)
-        pipeline->options.observe(pipeline->options.observer, function, moment, pass);
+        pipeline->options.observe(pipeline->options.user, function, moment, pass);
 }
 
 static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *function)
@@ -148,6 +162,9 @@ static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *funct
     bool (*run)(Function *) = pipeline->options.verify && pass->run_verified ? pass->run_verified : pass->run;
     if (!(run ? run(function) : pass->run_for_user(pass->user, function)) || pipeline->context->failed)
         return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
+    /* A later call of the pass may have taken the error of a refused change off the context. */
+    if (function->module->damage.is_done)
+        return module_begin_within(function->module);
     function->keeps_numbers = false;
     observe(pipeline, function, GISEL_AFTER_PASS, pass->name);
     return true;
@@ -208,13 +225,12 @@ static bool run_passes(Pipeline *pipeline, Function *function)
 
 static bool begin_run(Pipeline *pipeline, Module *module)
 {
-    context_begin(pipeline->context);
+    if (!pipeline || !module_begin_for(pipeline->context, module) || !is_idle(pipeline))
+        return false;
     charge(pipeline, NULL);
-    if (module->context != pipeline->context)
-        return fail(pipeline->context, NOWHERE, "the module belongs to another context");
     if (pipeline->options.verify_semantics)
         pipeline->semantics = semantics_begin(module, pipeline->options.seed);
-    return !pipeline->context->failed;
+    return pipeline->is_running = module->is_in_pipeline = !pipeline->context->failed;
 }
 
 static bool end_run(Pipeline *pipeline, Module *module)
@@ -222,6 +238,8 @@ static bool end_run(Pipeline *pipeline, Module *module)
     warn_of_missing_routines(module);
     semantics_finish(pipeline->semantics);
     pipeline->semantics = NULL;
+    pipeline->is_running = module->is_in_pipeline = false;
+    pipeline->context->at_risk = pipeline->context->failed ? &module->damage : NULL;
     return !pipeline->context->failed;
 }
 
@@ -249,6 +267,7 @@ bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module, const
 {
     if (!begin_run(pipeline, module))
         return false;
+    module->is_streamed = true;
     Writer writer;
     writer_begin(&writer, module, output);
     charge(pipeline, &pipeline->writing);

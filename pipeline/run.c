@@ -1,7 +1,9 @@
 /* Interprets a module, or simulates it if it is past what the interpreter knows. */
 #include "mir/interpret/program.h"
+#include "mir/verify.h"
 #include "pipeline/input.h"
 #include "pipeline/passes.h"
+#include "support/caller.h"
 
 #include <gisel/simulator.h>
 
@@ -16,9 +18,14 @@ static bool is_selected(const Module *module)
 static bool interpret_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
 {
     const Pass *translator = find_pass(module->context, "irtranslator");
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        if (!translator->run(module->functions.items[i]) || module->context->failed)
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        Function *function = module->functions.items[i];
+        if ((function->is_unverified && !verify_function(function, NULL)) || !translator->run(function) ||
+            module->context->failed) {
+            module_put_at_risk(module);
             return false;
+        }
+    }
     return run_program(module, options, result);
 }
 
@@ -38,14 +45,14 @@ static bool simulate_module(Module *module, const gisel_run_options *options, gi
 bool gisel_module_run(gisel_module *module, const gisel_run_options *given, gisel_run_result *wanted)
 {
     gisel_run_options options = {0};
-    copy_options(&options, sizeof options, given);
-    context_begin(module->context);
+    if (!module_begin(module) || !TAKE_OPTIONS(module->context, &options, given) ||
+        !has_result_size(module->context, wanted) ||
+        !are_strings_given(module->context, options.arguments, options.argument_count, "the arguments"))
+        return false;
     gisel_run_result result = {.size = sizeof result};
     if (!read_all_functions(module) ||
         !(is_selected(module) ? simulate_module : interpret_module)(module, &options, &result))
         return false;
-    result.size = wanted ? wanted->size : 0;
-    if (wanted)
-        memcpy(wanted, &result, MIN(result.size, sizeof result));
+    give_result(wanted, &result, sizeof result);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "pipeline/simulate.h"
 
 #include "codegen/simulate/simulator.h"
+#include "support/caller.h"
 #include "targets/bpf/bpf.h"
 #include "targets/bpf/processor.h"
 #include "targets/lanai/lanai.h"
@@ -34,7 +35,8 @@ static bool is_for(const ElfFile *object, const Target *target)
 
 bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, const void *bytes, size_t size)
 {
-    ElfFile *object = simulator_is_open(simulator)
+    ElfFile *object = simulator_is_open(simulator) &&
+                              is_list_given(simulator->context, bytes, size, "the bytes of an object")
                           ? elf_file_read(&simulator->arena, name ? name : "<object>", bytes, size)
                           : NULL;
     if (!object)
@@ -62,7 +64,7 @@ static bool keep_bytes(void *file, const void *bytes, size_t count)
 
 bool gisel_simulator_add_module(gisel_simulator *simulator, gisel_module *module)
 {
-    if (!simulator_is_open(simulator))
+    if (!simulator || !module_begin_for(simulator->context, module) || !simulator_is_open(simulator))
         return false;
     Buffer file = buffer_make(simulator->context);
     gisel_output output = {sizeof output, GISEL_FORMAT_ELF, keep_bytes, &file};

@@ -94,12 +94,24 @@ static bool choose_machine_of_file(Module *module, const RuleFile *file, Text at
                 TEXT_FORMAT(nearest.written), nearest.name.data);
 }
 
+const Target *own_target(Context *context, const gisel_module_options *options)
+{
+    return options->target ? use_described_target(context, options->target) : NULL;
+}
+
+void adopt_target(Module *module, const Target *target)
+{
+    module->target = target;
+    module->triple = text_of(target->name);
+    data_layout_parse(&module->layout, text_of(target->data_layout));
+}
+
 static bool choose_described(Module *module, const gisel_module_options *options)
 {
-    if (!(module->target = use_described_target(module->context, options->target)))
+    const Target *target = own_target(module->context, options);
+    if (!target)
         return false;
-    module->triple = text_of(module->target->name);
-    data_layout_parse(&module->layout, text_of(module->target->data_layout));
+    adopt_target(module, target);
     return choose_features(module, module->cpu, module->attributes) &&
            (!options->rules || gisel_rules_read_file(gisel_module_rules(module), options->rules));
 }

@@ -3,11 +3,16 @@
 #include "mir/text/graph.h"
 #include "mir/text/print.h"
 #include "pipeline/input.h"
+#include "support/caller.h"
 
 #include <gisel/mir.h>
 
 gisel_function *gisel_module_function(gisel_module *module, size_t index)
 {
+    if (!module_begin_within(module) ||
+        (module->is_streamed &&
+         !fail(module->context, NOWHERE, "a stream has only one function in memory at a time")))
+        return NULL;
     return read_all_functions(module) && index < module->functions.count ? module->functions.items[index]
                                                                          : NULL;
 }
@@ -19,54 +24,58 @@ static const char *string_of(Function *function, Text text)
 
 const char *gisel_function_name(gisel_function *function)
 {
-    return string_of(function, function->symbol->name);
+    return function ? string_of(function, function->symbol->name) : NULL;
 }
 
 const char *gisel_function_text(gisel_function *function, gisel_view view)
 {
+    if (!function || !module_begin_within(function->module))
+        return NULL;
     Buffer text = buffer_make(function->context);
     if (view == GISEL_VIEW_DOT)
         print_graph(&text, function);
-    else
+    else if (view == GISEL_VIEW_BODY)
         print_listing(&text, function);
+    else
+        fail(function->context, NOWHERE, "%d is no gisel_view", (int)view);
     const char *copy = string_of(function, (Text){text.data, text.length});
     buffer_release(&text);
-    return copy;
+    return function->context->failed ? NULL : copy;
 }
 
 gisel_block *gisel_function_first_block(gisel_function *function)
 {
-    return function->first;
+    return function ? function->first : NULL;
 }
 
 gisel_block *gisel_block_next(gisel_block *block)
 {
-    return block->next;
+    return block ? block->next : NULL;
 }
 
 gisel_function *gisel_block_function(gisel_block *block)
 {
-    return block->function;
+    return block ? block->function : NULL;
 }
 
 gisel_block *gisel_block_successor(gisel_block *block, size_t index)
 {
-    return index < block->successors.count ? block->successors.items[index].block : NULL;
+    return block && index < block->successors.count ? block->successors.items[index].block : NULL;
 }
 
 gisel_instruction *gisel_block_first_instruction(gisel_block *block)
 {
-    return block->first;
+    return block ? block->first : NULL;
 }
 
 gisel_instruction *gisel_block_last_instruction(gisel_block *block)
 {
-    return block->last;
+    return block ? block->last : NULL;
 }
 
 gisel_register gisel_register_named(gisel_function *function, const char *name)
 {
-    for (uint32_t number = 1; number < function->target->registers.count; number++)
+    for (uint32_t number = 1; function && number < function->target->registers.count; number++)
         if (text_is(function->target->registers.items[number].name, name))
             return PHYSICAL(number);
     return NO_REGISTER;
@@ -80,26 +89,29 @@ static Register checked(const Function *function, Register reg)
 
 gisel_type gisel_register_type(gisel_function *function, gisel_register reg)
 {
-    return register_type(function, checked(function, reg));
+    return function ? register_type(function, checked(function, reg)) : NO_TYPE;
 }
 
 gisel_instruction *gisel_register_def(gisel_function *function, gisel_register reg)
 {
-    return register_info(function, checked(function, reg))->def;
+    return function ? register_info(function, checked(function, reg))->def : NULL;
 }
 
 size_t gisel_register_use_count(gisel_function *function, gisel_register reg)
 {
-    return register_use_count(function, checked(function, reg));
+    return function ? register_use_count(function, checked(function, reg)) : 0;
 }
 
 bool gisel_register_constant(gisel_function *function, gisel_register reg, int64_t *value)
 {
-    return is_constant(function, checked(function, reg), value);
+    int64_t unwanted;
+    return function && is_constant(function, checked(function, reg), value ? value : &unwanted);
 }
 
 const char *gisel_opcode_name(gisel_function *function, gisel_opcode opcode)
 {
+    if (!function)
+        return NULL;
     bool exists = opcode < FIRST_TARGET_OPCODE
                       ? opcode && opcode < SHARED_OPCODE_COUNT
                       : opcode - FIRST_TARGET_OPCODE < function->target->opcodes.count;
@@ -108,7 +120,7 @@ const char *gisel_opcode_name(gisel_function *function, gisel_opcode opcode)
 
 gisel_opcode gisel_opcode_named(gisel_function *function, const char *name)
 {
-    Opcode end = FIRST_TARGET_OPCODE + function->target->opcodes.count;
+    Opcode end = function ? FIRST_TARGET_OPCODE + function->target->opcodes.count : 0;
     for (Opcode opcode = 1; opcode < end;
          opcode = opcode + 1 == SHARED_OPCODE_COUNT ? FIRST_TARGET_OPCODE : opcode + 1)
         if (text_is(opcode_name(function->target, opcode), name))
@@ -118,33 +130,33 @@ gisel_opcode gisel_opcode_named(gisel_function *function, const char *name)
 
 gisel_instruction *gisel_instruction_next(gisel_instruction *instruction)
 {
-    return instruction->next;
+    return instruction ? instruction->next : NULL;
 }
 
 gisel_instruction *gisel_instruction_previous(gisel_instruction *instruction)
 {
-    return instruction->previous;
+    return instruction ? instruction->previous : NULL;
 }
 
 gisel_block *gisel_instruction_block(gisel_instruction *instruction)
 {
-    return instruction->block;
+    return instruction ? instruction->block : NULL;
 }
 
 gisel_opcode gisel_instruction_opcode(gisel_instruction *instruction)
 {
-    return instruction->opcode;
+    return instruction ? instruction->opcode : GISEL_NO_OPCODE;
 }
 
 size_t gisel_instruction_operand_count(gisel_instruction *instruction)
 {
-    return instruction->operand_count;
+    return instruction ? instruction->operand_count : 0;
 }
 
 gisel_operand gisel_instruction_operand(gisel_instruction *instruction, size_t position)
 {
     gisel_operand view = {GISEL_OPERAND_OTHER};
-    if (position >= instruction->operand_count || !instruction->block)
+    if (!instruction || position >= instruction->operand_count || !instruction->block)
         return view;
     Function *function = instruction->block->function;
     const Operand *operand = &instruction->operands[position];
@@ -173,11 +185,11 @@ gisel_operand gisel_instruction_operand(gisel_instruction *instruction, size_t p
 
 bool gisel_instruction_access(gisel_instruction *instruction, gisel_access *view)
 {
-    const Access *access = instruction->access;
-    if (!access)
+    const Access *access = instruction && instruction->block ? instruction->access : NULL;
+    if (!access || !has_result_size(instruction->block->function->context, view))
         return false;
-    gisel_access full = {view->size, access->type, access_alignment(access), access->flags & ACCESS_VOLATILE,
+    gisel_access full = {sizeof full, access->type, access_alignment(access), access->flags & ACCESS_VOLATILE,
                          access->ordering};
-    memcpy(view, &full, MIN(view->size, sizeof full));
+    give_result(view, &full, sizeof full);
     return true;
 }

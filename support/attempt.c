@@ -2,7 +2,7 @@
 
 Attempt attempt_begin(Context *context)
 {
-    Attempt attempt = {context, context->host.diagnose, context->failed};
+    Attempt attempt = {context, context->host.diagnose, context->failed, context->at_risk};
     context->host.diagnose = NULL;
     return attempt;
 }
@@ -12,6 +12,7 @@ bool attempt_end(Attempt attempt, Arena *arena, Text *error)
     Context *context = attempt.context;
     bool has_failed = context->failed;
     context->host.diagnose = attempt.diagnose;
+    context->at_risk = attempt.at_risk;
     *error = TEXT("");
     if (!has_failed || attempt.had_failed)
         return !has_failed;

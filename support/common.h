@@ -65,11 +65,4 @@ static inline int hex_digit(char character)
     return is_digit(character) ? character - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
-/* Copies a caller's option struct, whose first field is its size, over the defaults in `full`. */
-static inline void copy_options(void *full, size_t full_size, const void *given)
-{
-    if (given)
-        memcpy(full, given, MIN(full_size, *(const size_t *)given));
-}
-
 #endif

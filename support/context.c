@@ -1,6 +1,7 @@
 #include "support/context.h"
 
 #include "support/arena.h"
+#include "support/caller.h"
 
 #include <stdlib.h>
 
@@ -26,8 +27,13 @@ const char *gisel_version(void)
 gisel_context *gisel_context_create(const gisel_context_options *options)
 {
     gisel_context_options host = {0};
-    copy_options(&host, sizeof host, options);
-    if (!host.allocate || !host.release) {
+    if (options && !has_sound_size(options, sizeof host))
+        return NULL;
+    if (options)
+        memcpy(&host, options, MIN(options->size, sizeof host));
+    if (!host.allocate != !host.release)
+        return NULL;
+    if (!host.allocate) {
         host.allocate = default_allocate;
         host.release = default_release;
     }
@@ -46,18 +52,31 @@ void gisel_context_destroy(gisel_context *context)
     context_release(context, context);
 }
 
-const char *gisel_context_error(const gisel_context *context)
+const char *error_text(const char *error)
 {
-    if (!context->failed)
-        return NULL;
-    return context->error ? context->error : OUT_OF_MEMORY;
+    return error ? error : OUT_OF_MEMORY;
 }
 
-void context_begin(Context *context)
+const char *gisel_context_error(const gisel_context *context)
 {
-    context_release(context, context->error);
+    if (!context)
+        return "error: there is no context: memory ran out, or its options lack their size or half of an "
+               "allocator\n";
+    return context->failed ? error_text(context->error) : NULL;
+}
+
+bool context_begin(Context *context)
+{
+    if (!context)
+        return false;
+    if (context->failed && context->at_risk && !context->at_risk->is_done)
+        *context->at_risk = (Damage){true, context->error};
+    else
+        context_release(context, context->error);
+    context->at_risk = NULL;
     context->error = NULL;
     context->failed = false;
+    return true;
 }
 
 void context_out_of_memory(Context *context)

@@ -11,9 +11,16 @@
 
 typedef struct gisel_context Context;
 
+/* Of an object that an error can leave half changed. It must stay unusable after the context has moved on. */
+typedef struct Damage {
+    bool is_done;
+    char *error; /* As in the context. The object releases it. */
+} Damage;
+
 struct gisel_context {
     bool failed;
-    char *error; /* NULL after a failure means that memory ran out. */
+    char *error;     /* NULL after a failure means that memory ran out. */
+    Damage *at_risk; /* Of the object that the current call changes, if any. */
     gisel_context_options host;
     struct ArenaChunk *spare_chunks;
     struct Allowance *allowance; /* Of the arenas; NULL if they may grow freely. */
@@ -22,8 +29,11 @@ struct gisel_context {
 /* Returns NULL, and fails the context, without memory. */
 void *context_allocate(Context *context, size_t size);
 void context_release(Context *context, void *memory);
-/* Forgets the last error. Each public function that can fail starts with it. */
-void context_begin(Context *context);
+/* Forgets the last error, or leaves it with the object at risk. Each public function that can fail starts
+ * with it. False if `context` is NULL. */
+bool context_begin(Context *context);
+/* Of a context that has failed, or of damage that is done. */
+const char *error_text(const char *error);
 void context_out_of_memory(Context *context);
 
 #endif

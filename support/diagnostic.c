@@ -20,37 +20,56 @@ static void put_excerpt(Buffer *out, const Source *source, const char *line, con
     put_string(out, "^\n");
 }
 
-void report(Context *context, gisel_severity severity, Location location, const char *message)
+static Buffer begin_text(Context *context, const gisel_diagnostic *diagnostic)
 {
     static const char *const labels[] = {"error", "warning", "note"};
+    Buffer out = buffer_make(context);
+    if (diagnostic->file)
+        put_format(&out, "%s:%u:%u: ", diagnostic->file, diagnostic->line, diagnostic->column);
+    put_format(&out, "%s: %s\n", labels[diagnostic->severity], diagnostic->message);
+    return out;
+}
+
+static void deliver(Context *context, gisel_diagnostic *diagnostic, Buffer *text)
+{
+    diagnostic->text = buffer_string(text);
+    if (!context->failed && context->host.diagnose)
+        context->host.diagnose(context->host.user, diagnostic);
+    if (!context->failed && diagnostic->severity == GISEL_ERROR) {
+        context->failed = true;
+        context->error = text->data;
+    } else {
+        buffer_release(text);
+    }
+}
+
+void report_error_in(Context *context, const char *file, unsigned line, unsigned column, const char *message)
+{
+    gisel_diagnostic diagnostic = {sizeof diagnostic, GISEL_ERROR, file, line, column, message};
+    Buffer text = begin_text(context, &diagnostic);
+    deliver(context, &diagnostic, &text);
+}
+
+void report(Context *context, gisel_severity severity, Location location, const char *message)
+{
     if (context->failed)
         return;
     gisel_diagnostic diagnostic = {.size = sizeof diagnostic, .severity = severity, .message = message};
-    Buffer out = buffer_make(context);
     const Source *source = location.source;
+    const char *line = NULL, *caret = NULL;
     if (source) {
-        const char *line = source->text.data;
-        const char *caret = line + MIN(location.offset, source->text.length);
+        line = source->text.data;
+        caret = line + MIN(location.offset, source->text.length);
         diagnostic.line = source->lines_before + 1;
         for (const char *end; (end = memchr(line, '\n', (size_t)(caret - line))); line = end + 1)
             diagnostic.line++;
         diagnostic.file = source->name;
         diagnostic.column = source->indent + (unsigned)(caret - line) + 1;
-        put_format(&out, "%s:%u:%u: %s: %s\n", source->name, diagnostic.line, diagnostic.column,
-                   labels[severity], message);
-        put_excerpt(&out, source, line, caret);
-    } else {
-        put_format(&out, "%s: %s\n", labels[severity], message);
     }
-    diagnostic.text = buffer_string(&out);
-    if (!context->failed && context->host.diagnose)
-        context->host.diagnose(context->host.user, &diagnostic);
-    if (!context->failed && severity == GISEL_ERROR) {
-        context->failed = true;
-        context->error = out.data;
-    } else {
-        buffer_release(&out);
-    }
+    Buffer text = begin_text(context, &diagnostic);
+    if (source)
+        put_excerpt(&text, source, line, caret);
+    deliver(context, &diagnostic, &text);
 }
 
 __attribute__((format(printf, 4, 0))) static void report_list(Context *context, gisel_severity severity,

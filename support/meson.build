@@ -2,6 +2,7 @@ sources += files(
   'arena.c',
   'attempt.c',
   'buffer.c',
+  'caller.c',
   'context.c',
   'diagnostic.c',
   'nearest.c',

@@ -89,7 +89,7 @@ static void read_request(Request *request, int argc, char **argv)
     watch->in_color = line->in_color;
     pipeline->size = sizeof *pipeline;
     pipeline->observe = watch_is_wanted(watch) ? watch_observe : NULL;
-    pipeline->observer = watch;
+    pipeline->user = watch;
     pipeline->seed = parse_number(line, "seed", seed, UINT64_MAX);
     pipeline->is_empty = request->passes.count > 0;
     if (pipeline->is_empty &&

@@ -1,6 +1,8 @@
 /* Calls from the host into the program, and from the program to the host. */
 #include "codegen/simulate/simulator.h"
 
+#include "support/caller.h"
+
 #include <elf.h>
 #include <stdio.h>
 
@@ -232,6 +234,7 @@ bool gisel_simulator_call(gisel_simulator *simulator, const char *name, const in
 {
     Callee callee;
     if (!begin_call(simulator, name, argument_count, &callee) ||
+        !is_list_given(simulator->context, arguments, argument_count, "the arguments") ||
         !takes_count(simulator, &callee, argument_count))
         return false;
     if (callee.signature && !has_simple_types(callee.signature))
@@ -292,10 +295,12 @@ bool gisel_simulator_run(gisel_simulator *simulator, const char *entry, const ch
                          size_t argument_count, gisel_run_result *wanted)
 {
     Callee callee;
-    if (!begin_call(simulator, entry ? entry : "main", argument_count, &callee))
+    if (!begin_call(simulator, entry ? entry : "main", argument_count, &callee) ||
+        !has_result_size(simulator->context, wanted) ||
+        !are_strings_given(simulator->context, arguments, argument_count, "the arguments"))
         return false;
     uint64_t steps = simulator->cpu.steps;
-    gisel_run_result result = {.size = wanted ? wanted->size : 0, .text = ""};
+    gisel_run_result result = {.text = ""};
     bool has_returned = run_with_text(simulator, &callee, (Arguments){arguments, argument_count});
     result.has_exited = !has_returned && has_exited(simulator);
     if (!has_returned && !result.has_exited)
@@ -310,7 +315,7 @@ bool gisel_simulator_run(gisel_simulator *simulator, const char *entry, const ch
         result.text = buffer_string(&simulator->results.text);
     }
     result.steps = simulator->cpu.steps - steps;
-    if (wanted && !simulator->context->failed)
-        memcpy(wanted, &result, MIN(result.size, sizeof result));
+    if (!simulator->context->failed)
+        give_result(wanted, &result, sizeof result);
     return !simulator->context->failed;
 }

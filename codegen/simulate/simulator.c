@@ -1,6 +1,8 @@
 /* A simulator's life, what it loads, and the host's view of its memory. */
 #include "codegen/simulate/simulator.h"
 
+#include "support/caller.h"
+
 /* Frames are made as they are touched, so room for large ones costs nothing. They lie far above 32 bits,
  * where a pointer that loses its upper half finds nothing. */
 enum { DEFAULT_FRAME_BYTES = 1 << 20, MOST_FRAMES = 1 << 16 };
@@ -8,13 +10,12 @@ enum { DEFAULT_FRAME_BYTES = 1 << 20, MOST_FRAMES = 1 << 16 };
 
 gisel_simulator *gisel_simulator_create(gisel_context *context, const gisel_simulator_options *options)
 {
-    context_begin(context);
-    Simulator *simulator = context_allocate(context, sizeof *simulator);
+    Simulator *simulator = context_begin(context) ? context_allocate(context, sizeof *simulator) : NULL;
     if (!simulator)
         return NULL;
     *simulator =
         (Simulator){context, arena_make(context), arena_make(context), .results = {buffer_make(context)}};
-    copy_options(&simulator->options, sizeof simulator->options, options);
+    TAKE_OPTIONS(context, &simulator->options, options);
     simulator->options.cpu = text_copy(&simulator->arena, text_of(simulator->options.cpu)).data;
     simulator->memory = memory_make(context, false, simulator->options.seed);
     simulator->cpu.reason = buffer_make(context);
@@ -38,6 +39,8 @@ void gisel_simulator_destroy(gisel_simulator *simulator)
 
 bool simulator_begin(Simulator *simulator)
 {
+    if (!simulator)
+        return false;
     if (!simulator->depth)
         context_begin(simulator->context);
     return !simulator->context->failed;
@@ -181,10 +184,10 @@ static bool start_processor(Simulator *simulator)
 
 bool simulator_link(Simulator *simulator)
 {
-    Linked *linked = &simulator->linked;
-    const Target *target = simulator->cpu.target;
     if (!simulator_begin(simulator))
         return false;
+    Linked *linked = &simulator->linked;
+    const Target *target = simulator->cpu.target;
     if (simulator->is_linked)
         return simulator->can_run || fail(simulator->context, NOWHERE, "the program has failed to link");
     if (!target)
@@ -282,7 +285,7 @@ void gisel_simulator_fail(gisel_simulator *simulator, const char *message)
 
 uint64_t gisel_simulator_steps(const gisel_simulator *simulator)
 {
-    return simulator->cpu.steps;
+    return simulator ? simulator->cpu.steps : 0;
 }
 
 uint64_t gisel_simulator_address(gisel_simulator *simulator, const char *symbol)
@@ -297,15 +300,18 @@ uint64_t gisel_simulator_address(gisel_simulator *simulator, const char *symbol)
 
 uint64_t gisel_simulator_allocate(gisel_simulator *simulator, size_t size)
 {
-    uint64_t address = simulator_link(simulator) ? host_allocate(&simulator->host, size) : 0;
+    if (!simulator_link(simulator))
+        return 0;
+    uint64_t address = host_allocate(&simulator->host, size);
     if (!address)
         fail(simulator->context, NOWHERE, "the program's heap has no room for %zu bytes", size);
     return simulator->context->failed ? 0 : address;
 }
 
-static bool may_access(Simulator *simulator, uint64_t address, size_t count, unsigned right)
+static bool may_access(Simulator *simulator, uint64_t address, const void *bytes, size_t count,
+                       unsigned right)
 {
-    if (!simulator_link(simulator))
+    if (!simulator_link(simulator) || !is_list_given(simulator->context, bytes, count, "the bytes"))
         return false;
     if (!simulator->depth)
         cpu_reset(&simulator->cpu);
@@ -314,7 +320,7 @@ static bool may_access(Simulator *simulator, uint64_t address, size_t count, uns
 
 bool gisel_simulator_read(gisel_simulator *simulator, uint64_t address, void *bytes, size_t count)
 {
-    if (!may_access(simulator, address, count, MAY_READ))
+    if (!may_access(simulator, address, bytes, count, MAY_READ))
         return false;
     memory_peek(&simulator->memory, address, count, bytes, NULL);
     return true;
@@ -322,7 +328,7 @@ bool gisel_simulator_read(gisel_simulator *simulator, uint64_t address, void *by
 
 bool gisel_simulator_write(gisel_simulator *simulator, uint64_t address, const void *bytes, size_t count)
 {
-    if (!may_access(simulator, address, count, MAY_WRITE))
+    if (!may_access(simulator, address, bytes, count, MAY_WRITE))
         return false;
     memory_poke(&simulator->memory, address, count, bytes, NULL);
     return true;

@@ -12,11 +12,10 @@ typedef struct gisel_code gisel_code;
 GISEL_API gisel_code *gisel_module_compile(gisel_module *module, gisel_format format);
 GISEL_API void gisel_code_destroy(gisel_code *code);
 
-/* The file, with a NUL after it, so that text is a string. `size` may be NULL. */
+/* The file, which the code owns, with a NUL after it, so that text is a string. `size` may be NULL. */
 GISEL_API const char *gisel_code_file(const gisel_code *code, size_t *size);
 
-/* ---- Raw code, with any format but MIR. The code owns these structs, which may gain fields at the end. ----
- */
+/* ---- Raw code, with any format but MIR. The code owns these structs, which may grow. ---- */
 
 typedef struct gisel_code_section {
     const char *name;
@@ -28,11 +27,11 @@ typedef struct gisel_code_section {
 
 typedef struct gisel_code_symbol {
     const char *name; /* The start of a section has the section's name. */
-    const gisel_code_section
-        *section; /* NULL if it is undefined or common, or if `offset` is all its value. */
+    /* NULL if it is undefined or common, or if `offset` is all its value. */
+    const gisel_code_section *section;
     uint64_t offset, size;
-    uint64_t
-        frame_size; /* The bytes of stack that a function takes, without its calls and dynamic allocas. */
+    /* The bytes of stack that a function takes, without its calls and dynamic allocas. */
+    uint64_t frame_size;
     bool is_defined, is_function, is_global, is_weak;
     bool is_common; /* The loader makes room for it, aligned to `offset`. */
 } gisel_code_symbol;

@@ -1,6 +1,8 @@
 /* gisel: instruction selection for BPF and Lanai. This is the one header that a program needs.
  *
- * A function that can fail returns false or NULL; gisel_context_error then says why. */
+ * A function that can fail returns false or NULL; gisel_context_error then says why. Given NULL for its first
+ * handle, any function does nothing and returns false, NULL or 0. Strings and lists are copied, unless a
+ * function says otherwise. docs/embedding.md has the rest. */
 #ifndef GISEL_GISEL_H
 #define GISEL_GISEL_H
 

@@ -15,7 +15,7 @@ typedef struct gisel_ir_type gisel_ir_type;
 typedef struct gisel_ir_value gisel_ir_value;
 typedef struct gisel_ir_block gisel_ir_block;
 
-/* The caller destroys the builder. `name` is for messages, and `options` must give a triple. */
+/* The caller destroys the builder. `name` is for messages, and `options` must give a triple or a target. */
 GISEL_API gisel_ir *gisel_ir_create(gisel_context *context, const char *name,
                                     const gisel_module_options *options);
 GISEL_API void gisel_ir_destroy(gisel_ir *ir);

@@ -1,8 +1,9 @@
 /* Walking and changing MIR, as a pass of one's own does.
  *
  * The module owns its functions, and a function its blocks, instructions and the strings returned here. A
- * change that would make an instruction malformed is refused, and fails the context; further changes are then
- * ignored, so a pass need not check each. The verifier sees a changed function before any other pass does. */
+ * change that would make an instruction malformed is refused with an error, after which the module can only
+ * be destroyed; so a pass need not check each. The verifier sees a changed function before any other pass
+ * does. */
 #ifndef GISEL_MIR_H
 #define GISEL_MIR_H
 
@@ -74,6 +75,7 @@ typedef enum gisel_operand_kind {
     GISEL_OPERAND_EXTERNAL,  /* `name` */
 } gisel_operand_kind;
 
+/* It is passed by value, and will never grow. */
 typedef struct gisel_operand {
     gisel_operand_kind kind;
     gisel_register reg;

@@ -8,7 +8,7 @@ typedef struct gisel_module gisel_module;
 typedef struct gisel_target gisel_target;
 
 typedef enum gisel_optimization {
-    GISEL_OPTIMIZE_DEFAULT,
+    GISEL_OPTIMIZATION_DEFAULT,
     GISEL_O0,
     GISEL_O1,
     GISEL_O2,
@@ -56,6 +56,7 @@ typedef struct gisel_output {
     void *user;
 } gisel_output;
 
+/* Runs no pass: it writes the functions as they are. */
 GISEL_API bool gisel_module_write(gisel_module *module, const gisel_output *output);
 
 #endif

@@ -18,8 +18,8 @@ typedef struct gisel_pipeline_options {
     bool skip_legality_check; /* Let the passes after the legalizer take MIR that the rules call illegal. */
     bool measure_time;
     /* Called as each function goes through. It must change nothing. After the pipeline, `pass` is NULL. */
-    void (*observe)(void *observer, gisel_function *function, gisel_moment moment, const char *pass);
-    void *observer;
+    void (*observe)(void *user, gisel_function *function, gisel_moment moment, const char *pass);
+    void *user; /* Passed to `observe`. */
     /* Interpret each function before and after each pass, and fail if it behaves otherwise. */
     bool verify_semantics;
     uint64_t seed; /* Of the inputs for that. */
@@ -33,9 +33,9 @@ GISEL_API void gisel_pipeline_destroy(gisel_pipeline *pipeline);
 GISEL_API bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass);
 
 /* A pass of one's own. It returns false to fail, after gisel_instruction_fail if it can say where. */
-typedef bool gisel_pass(void *user, gisel_function *function);
+typedef bool gisel_pass_function(void *user, gisel_function *function);
 /* Gives a pass a name, which is copied, for gisel_pipeline_add. */
-GISEL_API bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass *run,
+GISEL_API bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass_function *run,
                                        void *user);
 
 /* Runs the passes on each function. After a failure the module can only be destroyed. */
@@ -46,7 +46,7 @@ GISEL_API bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *mod
                                      const gisel_output *output);
 
 /* With `measure_time`: the name of phase `index` and the seconds spent in it so far. The phases are reading,
- * each pass, verifying and writing. NULL past the last. */
+ * each pass, verifying and writing. NULL past the last. The pipeline owns the name. */
 GISEL_API const char *gisel_pipeline_time(const gisel_pipeline *pipeline, size_t index, double *seconds);
 
 #endif

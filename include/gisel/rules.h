@@ -21,19 +21,6 @@ typedef struct gisel_rule_set gisel_rule_set;
 typedef struct gisel_predicate gisel_predicate;
 typedef struct gisel_mutation gisel_mutation;
 
-typedef enum gisel_action {
-    GISEL_LEGAL,
-    GISEL_WIDEN_SCALAR,
-    GISEL_NARROW_SCALAR,
-    GISEL_MORE_ELEMENTS,
-    GISEL_FEWER_ELEMENTS,
-    GISEL_BITCAST,
-    GISEL_LOWER,
-    GISEL_LIBCALL,
-    GISEL_CUSTOM,
-    GISEL_UNSUPPORTED,
-} gisel_action;
-
 /* ---- A module's rules ---- */
 
 /* At first those of the file that the module's options name, or else its target's, or else none. */

@@ -17,17 +17,22 @@ static void release_to_host(void *user, void *memory)
     context_release(((IrBuilder *)user)->host, memory);
 }
 
-static void put_whereabouts(Buffer *out, const IrBuilder *ir)
+static void report_failure(IrBuilder *ir)
+{
+    Place place = ir->failure_place;
+    report_error_in(ir->host, place.file ? place.file->name.data : NULL, place.line, place.column,
+                    buffer_string(&ir->failure));
+}
+
+static void put_whereabouts(Buffer *out, IrBuilder *ir)
 {
     const IrValue *suspect = ir->suspect_function ? ir->suspect_function->body.culprit : ir->suspect;
     const Global *function = ir->suspect_function ? ir->suspect_function
                              : ir->block          ? ir->block->function
                                                   : NULL;
-    Place place = suspect                ? ((const Node *)suspect)->place
-                  : ir->suspect_function ? ir->suspect_function->node.place
-                                         : ir->place;
-    if (place.file)
-        put_format(out, "%.*s:%u:%u: ", TEXT_FORMAT(place.file->name), place.line, place.column);
+    ir->failure_place = suspect                ? ((const Node *)suspect)->place
+                        : ir->suspect_function ? ir->suspect_function->node.place
+                                               : ir->place;
     if (function)
         put_format(out, "in function @%.*s: ", TEXT_FORMAT(function->symbol.spelling));
 }
@@ -54,7 +59,7 @@ static void pass_on(void *user, const gisel_diagnostic *diagnostic)
             put_string(out, "...");
         }
     }
-    report(ir->host, GISEL_ERROR, NOWHERE, buffer_string(out));
+    report_failure(ir);
 }
 
 IrBuilder *ir_builder_create(Context *host)
@@ -104,7 +109,7 @@ void ir_repeat_failure(IrBuilder *ir)
     host->host.diagnose = NULL;
     context_begin(host);
     if (ir->failure.length && ir->context.error)
-        report(host, GISEL_ERROR, NOWHERE, buffer_string(&ir->failure));
+        report_failure(ir);
     else
         context_out_of_memory(host);
     host->host = handlers;

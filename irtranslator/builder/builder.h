@@ -86,6 +86,7 @@ struct gisel_ir {
     const Global *suspect_function;
     const IrValue *suspect;
     Buffer failure;
+    Place failure_place;
 };
 
 static inline Arena *arena_of(IrBuilder *ir)

@@ -5,6 +5,7 @@
 #include "legalizer/analysis/report.h"
 #include "legalizer/file/type_text.h"
 #include "mir/text/print.h"
+#include "support/caller.h"
 #include "support/hash.h"
 
 /* ---- Recording ---- */
@@ -282,7 +283,7 @@ static bool read_subject(Prober *prober, const char *const *words, size_t count,
 bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t count,
                          const gisel_output *output, bool *is_legalized)
 {
-    if (!begin_analysis(rules))
+    if (!begin_analysis(rules) || !are_strings_given(rules->module->context, words, count, "the words"))
         return false;
     Buffer text = buffer_make(rules->module->context);
     Prober prober;

@@ -2,6 +2,7 @@
 #include "legalizer/analysis/obligation.h"
 #include "legalizer/analysis/subjects.h"
 #include "mir/text/print.h"
+#include "support/caller.h"
 
 #include <gisel/prove.h>
 
@@ -239,6 +240,9 @@ static size_t visit_pairs(Prover *prover, bool proves, size_t total)
 
 static bool are_options_valid(Context *context, const gisel_prove_options *options)
 {
+    if (!is_list_given(context, options->opcodes, options->opcode_count, "the opcodes") ||
+        !is_list_given(context, options->widths, options->width_count, "the widths"))
+        return false;
     for (size_t i = 0; i < options->opcode_count; i++)
         if (!is_provable(options->opcodes[i]))
             return fail(
@@ -254,12 +258,15 @@ static bool are_options_valid(Context *context, const gisel_prove_options *optio
 bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options)
 {
     static const unsigned usual_widths[] = {1, 8, 13, 16, 32, 33, 64, 128};
+    if (!module_begin(module))
+        return false;
     Context *context = module->context;
-    context_begin(context);
     Prover prover = {
         .context = context, .explanation = buffer_make(context), .proved_code = buffer_make(context)};
-    copy_options(&prover.options, sizeof prover.options, options);
-    Rules *rules = are_options_valid(context, &prover.options) ? module_rules(module) : NULL;
+    Rules *rules =
+        TAKE_OPTIONS(context, &prover.options, options) && are_options_valid(context, &prover.options)
+            ? module_rules(module)
+            : NULL;
     if (!rules)
         return false;
     Opcode all[SHARED_OPCODE_COUNT];

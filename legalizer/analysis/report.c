@@ -2,12 +2,12 @@
 
 #include "legalizer/file/rule_file.h"
 #include "mir/text/print.h"
+#include "support/caller.h"
 
 bool begin_analysis(Rules *rules)
 {
-    if (!rules)
+    if (!rules || !context_begin(rules->module->context))
         return false;
-    context_begin(rules->module->context);
     rules->place = (RulePlace){"<unknown>"};
     return module_rules(rules->module);
 }
@@ -15,7 +15,7 @@ bool begin_analysis(Rules *rules)
 bool deliver_text(Buffer *text, const gisel_output *given)
 {
     gisel_output output = {0};
-    copy_options(&output, sizeof output, given);
+    TAKE_OPTIONS(text->context, &output, given);
     if (!text->context->failed && text->length &&
         (!output.write || !output.write(output.user, text->data, text->length)))
         fail(text->context, NOWHERE, "cannot write the output");

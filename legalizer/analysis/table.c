@@ -4,6 +4,7 @@
 #include "legalizer/analysis/report.h"
 #include "legalizer/file/type_text.h"
 #include "mir/text/print.h"
+#include "support/caller.h"
 
 /* Of a tree or a listing on the page. */
 enum { MOST_LINES_ON_PAGE = 120 };
@@ -204,8 +205,8 @@ static bool choose_rows_and_columns(Sheet *sheet, const gisel_table_options *opt
 bool gisel_rules_table(gisel_rules *rules, const gisel_table_options *given, const gisel_output *output)
 {
     gisel_table_options options = {0};
-    copy_options(&options, sizeof options, given);
-    if (!begin_analysis(rules))
+    if (!begin_analysis(rules) || !TAKE_OPTIONS(rules->module->context, &options, given) ||
+        !are_strings_given(rules->module->context, options.words, options.count, "the words"))
         return false;
     Buffer empty = buffer_make(rules->module->context);
     Sheet sheet = {.arena = arena_make(empty.context),

@@ -1,6 +1,7 @@
 /* Watches the legalizer on real input: the trace of its steps, and the counts of what they cost. */
 #include "legalizer/analysis/report.h"
 #include "mir/text/print.h"
+#include "support/caller.h"
 
 #include <stdlib.h>
 
@@ -107,11 +108,10 @@ static RuleWatch *watch_of(Rules *rules)
 bool gisel_rules_trace(gisel_rules *rules, const gisel_output *output)
 {
     RuleWatch *watch = watch_of(rules);
-    if (watch) {
-        watch->output = (gisel_output){0};
-        copy_options(&watch->output, sizeof watch->output, output);
-    }
-    return watch;
+    if (!watch)
+        return false;
+    watch->output = (gisel_output){0};
+    return TAKE_OPTIONS(rules->module->context, &watch->output, output);
 }
 
 bool gisel_rules_start_counting(gisel_rules *rules)

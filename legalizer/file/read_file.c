@@ -3,6 +3,7 @@
 #include "legalizer/file/template.h"
 #include "mir/text/documents.h"
 #include "support/attempt.h"
+#include "support/caller.h"
 
 enum { MOST_EXTENDED_FILES = 16 };
 
@@ -376,6 +377,8 @@ bool gisel_rules_read(gisel_rules *rules, const char *name, const char *text, si
     if (!rules)
         return false;
     context_begin(rules->module->context);
+    if (!is_list_given(rules->module->context, text, length, "the text of the rules"))
+        return false;
     const Source *source =
         source_from_memory(rules->arena, name ? name : "<rules>", (Text){text, text ? length : 0});
     return rule_file_apply(rule_file_open(rules->arena, source), rules);
@@ -386,5 +389,6 @@ bool gisel_rules_read_file(gisel_rules *rules, const char *path)
     if (!rules)
         return false;
     context_begin(rules->module->context);
-    return rule_file_apply(rule_file_open(rules->arena, source_from_file(rules->arena, path)), rules);
+    return is_given(rules->module->context, path, "the path of the rules") &&
+           rule_file_apply(rule_file_open(rules->arena, source_from_file(rules->arena, path)), rules);
 }

@@ -5,6 +5,8 @@
  */
 #include "pipeline/bpf/describe.h"
 
+#include "support/caller.h"
+
 enum { POINTER_BYTES = 8, MOST_ARGUMENTS = 5 };
 
 void gisel_bpf_set_license(gisel_ir *ir, const char *license)
@@ -93,7 +95,7 @@ static void add_type(MapType *map, const char *name, gisel_ir_type *handle)
 static const gisel_bpf_map_options *add_options(MapType *map, const gisel_bpf_map_options *given)
 {
     gisel_bpf_map_options options = {0};
-    copy_options(&options, sizeof options, given);
+    TAKE_OPTIONS(&map->ir->context, &options, given);
     if (!options.type)
         ir_misuse(map->ir, "a map needs options with their size and a type, such as BPF_MAP_TYPE_ARRAY");
     else if (options.value && options.inner_map)

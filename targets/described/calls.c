@@ -1,6 +1,8 @@
 /* The calling convention of a described target. */
 #include "targets/described/described.h"
 
+#include "support/caller.h"
+
 static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
 {
     Function *function = builder->function;
@@ -66,7 +68,8 @@ bool gisel_target_set_convention(gisel_target *target, const gisel_convention *g
     if (!begin_description(target))
         return false;
     gisel_convention options = {0};
-    copy_options(&options, sizeof options, given);
+    if (!TAKE_OPTIONS(target->context, &options, given))
+        return false;
     Row row = row_of(target, options.stack_pointer);
     uint32_t count;
     const Register *stack_pointer = row_registers(&row, &count);

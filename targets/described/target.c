@@ -25,7 +25,8 @@ static void distrust(Function *function)
 
 gisel_target *gisel_target_create(gisel_context *context, const char *name, const char *data_layout)
 {
-    context_begin(context);
+    if (!context_begin(context))
+        return NULL;
     DataLayout layout;
     if (!name || !is_plain_name(text_of(name)))
         fail(context, NOWHERE, "a target needs a name of letters and digits");

@@ -140,7 +140,7 @@ bool run_passes(gisel_context *context, gisel_module *module, gisel_pipeline_opt
     gisel_moment last = GISEL_BEFORE_PASS;
     stages.size = sizeof stages;
     stages.observe = note_moment;
-    stages.observer = &last;
+    stages.user = &last;
     gisel_pipeline *pipeline = gisel_pipeline_create(context, &stages);
     bool has_succeeded = checked(context, pipeline && gisel_pipeline_stream(pipeline, module, &output));
     if (stages.verify && last == GISEL_AFTER_PASS && !has_run_out)

@@ -54,7 +54,7 @@ static void expect(const char *message)
 START_TEST(types_must_fit)
 {
     REFUSES((gisel_ir_set_location(ir, "a.src", 3, 7), gisel_ir_binary(ir, GISEL_G_ADD, x, y)),
-            "error: a.src:3:7: in function @f: expected i32, but an operand has type i64: add i32 %x, %y\n");
+            "a.src:3:7: error: in function @f: expected i32, but an operand has type i64: add i32 %x, %y\n");
     REFUSES(gisel_ir_ret(ir, y), "the function returns i32, not i64: ret i64 %y");
     REFUSES(gisel_ir_ret(ir, NULL), "the function returns i32, not void");
     REFUSES(gisel_ir_br_if(ir, x, other, other), "expected i1, but an operand has type i32");
@@ -153,8 +153,9 @@ START_TEST(functions_must_be_whole)
     REFUSES(use_in_another_function(), "%x belongs to @f, and @g cannot use it");
     REFUSES(use_another_builder(), "gisel_ir_zero got a type of another builder");
     REFUSES(repeat_a_case(), "two cases for -1");
-    REFUSES(build_triangle(false),
-            "a.src:9:2: in function @f: the definition of %sum does not dominate this use: ret i32 %sum");
+    REFUSES(
+        build_triangle(false),
+        "a.src:9:2: error: in function @f: the definition of %sum does not dominate this use: ret i32 %sum");
     REFUSES(build_triangle(true), "lacks a value for a block that branches here, %entry");
 }
 END_TEST
