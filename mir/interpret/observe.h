@@ -76,7 +76,8 @@ typedef struct Observer {
 void observer_begin(Observer *observer, Arena *arena, Image *image, const Stimulus *stimulus,
                     uint64_t step_limit);
 Observation observer_finish(Observer *observer, Ending ending, Text reason);
-void observer_fill_page(void *observer, Page *page);
+/* `user` is the observer. */
+void observer_fill_page(void *user, Page *page);
 /* Starts an epoch with a call, a return or an unknown instruction. */
 void observer_record_effect(Observer *observer, EventKind kind, Text name, uint64_t callee);
 void observer_record(Observer *observer, Event event);

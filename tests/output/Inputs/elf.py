@@ -25,13 +25,14 @@ def describe(data):
     headers = rows("IIWWWWIIWW", table_offset, entry_size * count)
     section_names = [string(names, header[0]) for header in headers]
     _, _, _, _, offset, size, strings, *_ = next(header for header in headers if header[1] == SYMTAB)
-    symbols = rows("IBBHQQ", offset, size) if wide else [(n, i, o, s, v, z) for n, v, z, i, o, s in rows("IIIBBH", offset, size)]
+    symbols = rows("IBBHQQ", offset, size) if wide else [
+        (n, i, o, s, v, z) for n, v, z, i, o, s in rows("IIIBBH", offset, size)]
     lines = []
     for name, info, other, section, value, size in symbols[1:]:
         name = string(strings, name)
         if info & 15 not in (SECTION, FILE) and not (info >> 4 == 0 and name.startswith(".L")):
-            lines.append(f"symbol {name!r} {['local', 'global', 'weak'][info >> 4]} type={info & 15} visibility={other} "
-                         f"{SPECIAL.get(section) or section_names[section]}+{value} size={size}")
+            lines.append(f"symbol {name!r} {['local', 'global', 'weak'][info >> 4]} type={info & 15} "
+                         f"visibility={other} {SPECIAL.get(section) or section_names[section]}+{value} size={size}")
     for name, (_, kind, flags, _, offset, size, _, target, alignment, entry_size) in zip(section_names, headers):
         if kind in (REL, RELA):
             for place, info, *addend in rows("WW" + word.lower() * (kind == RELA), offset, size):
@@ -41,7 +42,8 @@ def describe(data):
                     what, addend = section_names[section], [sum(addend) + value]
                 lines.append(f"relocation {section_names[target]}+{place:05} type={info & 255} {what}{sum(addend):+}")
         elif size and kind not in (SYMTAB, STRTAB):
-            lines.append(f"section {name} type={kind} flags={flags:#x} size={size} align={alignment} entry={entry_size}")
+            lines.append(f"section {name} type={kind} flags={flags:#x} size={size} align={alignment} "
+                         f"entry={entry_size}")
             contents = data[offset:offset + size] if kind != NOBITS else b""
             lines += [f"bytes {name}+{at:05} {contents[at:at + 8].hex()}" for at in range(0, len(contents), 8)]
     return sorted(lines)

@@ -58,7 +58,8 @@ def bpf_cases(order):
     reread = "r1 = *(u64 *)(r10 - 8)"
 
     def replaced(offset, size, part):
-        return int.from_bytes(stored[:offset] + (part % 256**size).to_bytes(size, order) + stored[offset + size:], order)
+        middle = (part % 256**size).to_bytes(size, order)
+        return int.from_bytes(stored[:offset] + middle + stored[offset + size:], order)
 
     for size in (2, 4, 8):
         low = (value % 256**size).to_bytes(size, order)
