@@ -57,9 +57,12 @@ static bool rest_of_32(int64_t value, int64_t *operand)
 /* Whether a real 32-bit instruction will define it, and so clear the upper half. A truncation is none. */
 bool bpf_has_clear_upper_half(const Function *function, Register reg)
 {
-    Opcode opcode = register_def(function, reg)->opcode;
+    const Instruction *def = register_def(function, reg);
+    Opcode opcode = def->opcode;
+    if (opcode == G_SEXT_INREG) /* On v4 its load may take it over, and that fills all 64 bits. */
+        return !module_has(function->module, BPF_V4) || !def_at(function, def, 1)->access;
     return (opcode >= G_ADD && opcode <= G_UREM) || (opcode >= G_SHL && opcode <= G_ASHR) ||
-           opcode == G_SEXT_INREG || opcode == G_CONSTANT || opcode == G_LOAD || opcode == G_ZEXTLOAD;
+           opcode == G_CONSTANT || opcode == G_LOAD || opcode == G_ZEXTLOAD;
 }
 
 static bool is_big_endian(const Function *function, Register reg)

@@ -325,3 +325,41 @@ define i64 @sign_of_low_i16(i64 %a) {
   %r = sext i16 %t to i64
   ret i64 %r
 }
+
+; v4's signed load sets the upper half, which must then be cleared.
+define i64 @zext_of_signed_load(ptr %p) {
+  ; V1-LABEL: name: zext_of_signed_load{{$}}
+  ; V1: bb.0:
+  ; V1: liveins: $r1
+  ; V1: [[COPY:%[0-9]+]]:gpr = COPY $r1
+  ; V1-NEXT: [[LDB:%[0-9]+]]:gpr = LDB [[COPY]], 0 :: (load (s8) from %ir.p)
+  ; V1-NEXT: [[SLL_RI:%[0-9]+]]:gpr = SLL_ri [[LDB]], 56
+  ; V1-NEXT: [[SRA_RI:%[0-9]+]]:gpr = SRA_ri [[SLL_RI]], 56
+  ; V1-NEXT: [[SLL_RI_1:%[0-9]+]]:gpr = SLL_ri [[SRA_RI]], 32
+  ; V1-NEXT: [[SRL_RI:%[0-9]+]]:gpr = SRL_ri [[SLL_RI_1]], 32
+  ; V1-NEXT: $r0 = COPY [[SRL_RI]]
+  ; V1-NEXT: RET implicit $r0
+  ; V3-LABEL: name: zext_of_signed_load{{$}}
+  ; V3: bb.0:
+  ; V3: liveins: $r1
+  ; V3: [[COPY:%[0-9]+]]:gpr = COPY $r1
+  ; V3-NEXT: [[LDB32:%[0-9]+]]:gpr32 = LDB32 [[COPY]], 0 :: (load (s8) from %ir.p)
+  ; V3-NEXT: [[SLL_RI_32:%[0-9]+]]:gpr32 = SLL_ri_32 [[LDB32]], 24
+  ; V3-NEXT: [[SRA_RI_32:%[0-9]+]]:gpr32 = SRA_ri_32 [[SLL_RI_32]], 24
+  ; V3-NEXT: [[SUBREG_TO_REG:%[0-9]+]]:gpr = SUBREG_TO_REG 0, [[SRA_RI_32]], %subreg.sub_32
+  ; V3-NEXT: $r0 = COPY [[SUBREG_TO_REG]]
+  ; V3-NEXT: RET implicit $r0
+  ; V4-LABEL: name: zext_of_signed_load{{$}}
+  ; V4: bb.0:
+  ; V4: liveins: $r1
+  ; V4: [[COPY:%[0-9]+]]:gpr = COPY $r1
+  ; V4-NEXT: [[LDBSX:%[0-9]+]]:gpr = LDBSX [[COPY]], 0 :: (load (s8) from %ir.p)
+  ; V4-NEXT: [[COPY_1:%[0-9]+]]:gpr32 = COPY [[LDBSX]].sub_32
+  ; V4-NEXT: [[MOV_32_64:%[0-9]+]]:gpr = MOV_32_64 [[COPY_1]]
+  ; V4-NEXT: $r0 = COPY [[MOV_32_64]]
+  ; V4-NEXT: RET implicit $r0
+  %byte = load i8, ptr %p
+  %word = sext i8 %byte to i32
+  %wide = zext i32 %word to i64
+  ret i64 %wide
+}
