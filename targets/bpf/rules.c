@@ -104,7 +104,20 @@ static void define_memory(Rules *rules, Type least, bool is_v4)
         rules, gisel_any(rules, gisel_type_in_set(rules, 0, least, s64), gisel_is_pointer(rules, 0)),
         gisel_pred_not(rules, gisel_mem_size_not_byte_size_pow2(rules, 0)), gisel_mem_is_aligned(rules, 0));
 
-    RuleSet *set = gisel_rules_for(rules, G_LOAD, G_ZEXTLOAD, G_STORE);
+    const Predicate *acquires = gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "acquire");
+    const Predicate *releases = gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "release");
+    const Predicate *is_sequential = gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "seq_cst");
+
+    RuleSet *set = gisel_rules_for(rules, G_LOAD, G_ZEXTLOAD);
+    if (!is_v4)
+        gisel_custom_if(set, gisel_all(rules, acquires, is_native), "bpf_order_by_fences");
+    gisel_legal_if(set, is_native);
+    refuse_atomics_beyond(set, 64);
+    FIT_TO_REGISTERS(set, 0, least, s64);
+    gisel_lower(set);
+
+    set = gisel_rules_for(rules, G_STORE);
+    gisel_custom_if(set, gisel_all(rules, is_v4 ? is_sequential : releases, is_native), "bpf_order_by_fences");
     gisel_legal_if(set, is_native);
     refuse_atomics_beyond(set, 64);
     FIT_TO_REGISTERS(set, 0, least, s64);
@@ -127,7 +140,7 @@ void bpf_define_rules(Rules *rules, const Module *module)
     define_casts(rules, least);
     define_control(rules, least, module_has(module, BPF_JUMP32) ? least : s64, is_v4);
     define_software_rules(rules, module);
+    bpf_define_runtime_rules(rules, module);
     define_memory(rules, least, is_v4);
     define_derived_rules(rules, least, s64);
-    bpf_define_runtime_rules(rules, module);
 }

@@ -15,19 +15,47 @@ static bool refuse_alloca(Legalizer *legalizer, Instruction *instruction)
 }
 
 /* BPF has no fence instruction, so an atomic update of a stack slot stands in for one. */
-static bool expand_fence(Legalizer *legalizer, Instruction *instruction)
+static void build_fence(Legalizer *legalizer)
 {
     Builder *b = &legalizer->builder;
-    if (!is_single_thread_fence(instruction)) {
-        Access access = access_make(0, s64, 8);
-        Register slot = build_scratch(legalizer, 8, 8);
-        Register zero = build_constant(b, s64, 0);
-        build_store(b, zero, slot,
-                    access); /* The verifier lets nothing read a slot that was never written. */
-        access.ordering = ORDERING_SEQUENTIAL;
-        build_atomic_update(b, G_ATOMICRMW_ADD, slot, zero, access);
-    }
+    Access access = access_make(0, s64, 8);
+    Register slot = build_scratch(legalizer, 8, 8);
+    Register zero = build_constant(b, s64, 0);
+    build_store(b, zero, slot, access); /* The verifier lets nothing read a slot that was never written. */
+    access.ordering = ORDERING_SEQUENTIAL;
+    build_atomic_update(b, G_ATOMICRMW_ADD, slot, zero, access);
     build_instruction(b, MEMBARRIER, 0);
+}
+
+static bool expand_fence(Legalizer *legalizer, Instruction *instruction)
+{
+    if (is_single_thread_fence(instruction))
+        build_instruction(&legalizer->builder, MEMBARRIER, 0);
+    else
+        build_fence(legalizer);
+    return replace_results(legalizer, instruction, NULL, 0);
+}
+
+/* Only v4 can acquire and release. Before it, a fence follows the load or precedes the store. On all levels
+ * one follows a seq_cst store, which a later load must not overtake. */
+static bool order_by_fences(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    bool is_v4 = module_has(b->function->module, BPF_V4);
+    Register address = register_at(instruction, 1);
+    Access access = *instruction->access;
+    access.ordering = is_v4 ? ORDERING_RELEASE : ORDERING_MONOTONIC;
+    if (instruction->opcode != G_STORE) {
+        Type type = type_at(b->function, instruction, 0);
+        Register loaded = build_load(b, instruction->opcode, type, address, access);
+        build_fence(legalizer);
+        return replace_with(legalizer, instruction, loaded);
+    }
+    if (!is_v4)
+        build_fence(legalizer);
+    build_store(b, register_at(instruction, 0), address, access);
+    if (instruction->access->ordering == ORDERING_SEQUENTIAL)
+        build_fence(legalizer);
     return replace_results(legalizer, instruction, NULL, 0);
 }
 
@@ -66,6 +94,7 @@ static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
 static const CustomAction actions[] = {
     {"bpf_refuse_alloca", refuse_alloca},
     {"bpf_fence", expand_fence},
+    {"bpf_order_by_fences", order_by_fences},
     {"bpf_trap", expand_trap},
     {"bpf_register", expand_register},
     {"update_containing_word", update_containing_word},

@@ -36,7 +36,7 @@ static bool finish_result(Selection *selection, const Instruction *instruction, 
     return true;
 }
 
-/* Before v4 there are only plain loads and stores. */
+/* Before v4 there are only plain loads and stores, and the legalizer has put fences around them. */
 bool bpf_select_ordered_access(Selection *selection, Instruction *instruction)
 {
     static const Opcode loads[] = {BPF_LDBACQ32, BPF_LDHACQ32, BPF_LDWACQ32, BPF_LDDACQ};
