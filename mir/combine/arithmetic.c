@@ -183,7 +183,7 @@ static bool is_small_step(Binary step, Opcode opcode)
 Value combine_address(Builder *b, const Instruction *instruction)
 {
     Binary address = binary_of(b, instruction);
-    if (address.has_constant)
+    if (address.has_constant || bits_of(b, address.y) < bits_of(b, address.x)) /* A short offset wraps. */
         return NO_REGISTER;
     Binary base = source(b, address.x), offset = source(b, address.y), index = {0};
     if (offset.opcode == G_SHL && offset.has_constant && offset.constant >= 0 && offset.constant <= 4)

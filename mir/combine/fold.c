@@ -70,7 +70,7 @@ static Register fold_cast(Builder *builder, const Recipe *recipe, const Instruct
                                                                                         : NO_REGISTER;
 }
 
-/* (p + a) + b is p + (a + b). */
+/* (p + a) + b is p + (a + b), unless the sum wraps in a type that is narrower than the pointer. */
 static Register fold_offsets(Builder *builder, Recipe *recipe, const Instruction *def, int64_t offset)
 {
     int64_t inner;
@@ -80,6 +80,8 @@ static Register fold_offsets(Builder *builder, Recipe *recipe, const Instruction
     if (type != type_at(builder->function, def, 2) || type_bits(type) > 64)
         return NO_REGISTER;
     int64_t sum = sign_extend((uint64_t)inner + (uint64_t)offset, type_bits(type));
+    if (type_bits(type) < type_bits(recipe->type) && (uint64_t)sum != (uint64_t)inner + (uint64_t)offset)
+        return NO_REGISTER;
     if (!sum)
         return register_at(def, 1);
     recipe->sources[0] = register_at(def, 1);
