@@ -5,11 +5,27 @@
 #include "irtranslator/optimize/optimize.h"
 #include "irtranslator/translator.h"
 
+static void warn_of_protectors(const Module *module)
+{
+    for (uint32_t i = 0; i < module->definitions.count; i++) {
+        const Symbol *symbol = module->definitions.items[i];
+        if (symbol->ir->interface.attributes & IR_PROTECTED) {
+            warn(module->context, (Location){module->ir_text, symbol->source_offset},
+                 "gisel inserts no stack protectors; compile with -fno-stack-protector");
+            return;
+        }
+    }
+}
+
 bool ir_read_module(Module *module, const Source *source)
 {
     module->ir_text = source;
     module->signature_of = signature_of_symbol;
-    return ir_read_globals(module);
+    if (!ir_read_globals(module))
+        return false;
+    if (module->target->selector)
+        warn_of_protectors(module);
+    return true;
 }
 
 /* The layout is that of the IR. */

@@ -44,7 +44,11 @@ Register build_value(Translator *t, const IrValue *value)
         return build_float_constant(b, (FloatFormat)value->type->number, keep_bits(t, value->bits));
     case IR_ZERO: return build_constant(b, type, 0);
     case IR_UNDEFINED: return build_undefined(b, type);
-    case IR_GLOBAL: return build_address(b, type, global_operand(value->symbol));
+    case IR_GLOBAL:
+        if (value->symbol->is_thread_local)
+            REFUSE(t, "@%.*s is thread-local, and %s has no thread pointer; make it a plain global",
+                   TEXT_FORMAT(value->symbol->spelling), t->module->target->name);
+        return build_address(b, type, global_operand(value->symbol));
     case IR_BLOCK_ADDRESS: return build_block_address(t, value);
     case IR_MEMBERS:
     case IR_SPLAT: return build_vector_constant(t, value);

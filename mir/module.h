@@ -56,6 +56,7 @@ struct Symbol {
     Visibility visibility;
     bool is_defined, is_constant, is_thread_local;
     bool is_optnone;
+    bool is_naked;           /* Its inline assembly makes its own frame. */
     bool is_mergeable;       /* unnamed_addr: only its contents matter. */
     uint8_t element_size;    /* Of an array of integers; otherwise 0. */
     bool holds_aggregates;   /* An array of pointers, arrays or structs. */

@@ -75,6 +75,7 @@ enum {
     IR_NO_OPTIMIZATION = 1 << 7,
     IR_SET_BY_LOADER = 1 << 8, /* Of a variable. */
     IR_NAKED = 1 << 9,         /* Its body is inline assembly, which returns by itself. */
+    IR_PROTECTED = 1 << 10,    /* It asks for a stack protector. */
 };
 
 typedef struct IrParameter {

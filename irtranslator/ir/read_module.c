@@ -270,6 +270,7 @@ static bool finish_symbol(Reader *reader, Symbol *symbol)
     case SYMBOL_FUNCTION:
         symbol->ir->interface.attributes |= properties_of_group(reader, symbol->ir->group);
         symbol->is_optnone = symbol->ir->interface.attributes & IR_NO_OPTIMIZATION;
+        symbol->is_naked = symbol->ir->interface.attributes & IR_NAKED;
         symbol->alignment = MAX(symbol->alignment, reader->module->target->function_alignment);
         return true;
     default:

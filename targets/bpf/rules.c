@@ -117,7 +117,8 @@ static void define_memory(Rules *rules, Type least, bool is_v4)
     gisel_lower(set);
 
     set = gisel_rules_for(rules, G_STORE);
-    gisel_custom_if(set, gisel_all(rules, is_v4 ? is_sequential : releases, is_native), "bpf_order_by_fences");
+    gisel_custom_if(set, gisel_all(rules, is_v4 ? is_sequential : releases, is_native),
+                    "bpf_order_by_fences");
     gisel_legal_if(set, is_native);
     refuse_atomics_beyond(set, 64);
     FIT_TO_REGISTERS(set, 0, least, s64);

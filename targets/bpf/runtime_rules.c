@@ -92,12 +92,9 @@ static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
 }
 
 static const CustomAction actions[] = {
-    {"bpf_refuse_alloca", refuse_alloca},
-    {"bpf_fence", expand_fence},
-    {"bpf_order_by_fences", order_by_fences},
-    {"bpf_trap", expand_trap},
-    {"bpf_register", expand_register},
-    {"update_containing_word", update_containing_word},
+    {"bpf_refuse_alloca", refuse_alloca},     {"bpf_fence", expand_fence},
+    {"bpf_order_by_fences", order_by_fences}, {"bpf_trap", expand_trap},
+    {"bpf_register", expand_register},        {"update_containing_word", update_containing_word},
 };
 
 /* A set for aligned updates of 4 or 8 bytes. */

@@ -118,6 +118,9 @@ bool lanai_lay_out_frame(Function *function)
     Frame frame;
     if (!place_stack_objects(function, &frame, LINKAGE, SMALL_OBJECT))
         return false;
+    if (function->symbol->is_naked)
+        return (frame.bytes == LINKAGE && !frame.references.count && !function->has_calls) ||
+               fail_at(function, (Origin){0}, "a naked function has no frame; write all of it in assembly");
     if (frame.bytes == LINKAGE && !function->has_calls && function_is_optimized(function) &&
         !needs_frame_pointer(function)) {
         do_without_frame(function, &frame);

@@ -62,9 +62,13 @@ static bool is_variable(const Function *function, Register reg)
     return register_def(function, reg)->opcode != G_CONSTANT;
 }
 
+/* The casts become no instructions, so they pin no value down. */
 static bool is_undefined(const Function *function, Register reg)
 {
-    return register_def(function, reg)->opcode == G_IMPLICIT_DEF;
+    const Instruction *def = register_def(function, reg);
+    while (def->opcode == G_PTRTOINT || def->opcode == G_INTTOPTR || def->opcode == G_ADDRSPACE_CAST)
+        def = def_at(function, def, 1);
+    return def->opcode == G_IMPLICIT_DEF;
 }
 
 static bool is_small_global(const Function *function, Register reg)

@@ -402,3 +402,20 @@ define i32 @freeze(i32 inreg %a) {
   %r = sub i32 %f, %u
   ret i32 %r
 }
+
+; Both stores must see one value.
+define void @freeze_through_cast(ptr inreg %p) {
+  ; CHECK-LABEL: name: freeze_through_cast{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6
+  ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
+  ; CHECK-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r0
+  ; CHECK-NEXT: SW_RI [[COPY_1]], [[COPY]], 0, 0 :: (volatile store (p0) into %ir.p)
+  ; CHECK-NEXT: SW_RI [[COPY_1]], [[COPY]], 0, 0 :: (volatile store (p0) into %ir.p)
+  ; CHECK-NEXT: RET implicit $rca
+  %any = inttoptr i32 undef to ptr
+  %fixed = freeze ptr %any
+  store volatile ptr %fixed, ptr %p
+  store volatile ptr %fixed, ptr %p
+  ret void
+}
