@@ -19,11 +19,12 @@ static void *record(Tracer *tracer, const Event *event)
     StoryNode *parent = event->cause;
     *node = (StoryNode){*event, *event->query, parent};
     node->event.query = &node->query;
-    if (parent) {
+    if (!parent && event->instruction == story->probe.instruction && !story->root) {
+        story->root = node;
+    } else {
+        parent = parent ? parent : &story->around;
         *(parent->last ? &parent->last->next : &parent->first) = node;
         parent->last = node;
-    } else if (event->instruction == story->probe.instruction && !story->root) {
-        story->root = node;
     }
     if (event->kind == EVENT_FAILED)
         story->failed = node;
@@ -99,6 +100,8 @@ typedef struct Teller {
     bool has_cycle;
 } Teller;
 
+static void put_children(Teller *teller, const StoryNode *node);
+
 static void put_tree(Teller *teller, const StoryNode *node)
 {
     Buffer *out = teller->out;
@@ -111,6 +114,12 @@ static void put_tree(Teller *teller, const StoryNode *node)
     }
     put_event(out, &node->event);
     put_char(out, '\n');
+    put_children(teller, node);
+}
+
+static void put_children(Teller *teller, const StoryNode *node)
+{
+    Buffer *out = teller->out;
     size_t width = teller->margin.length;
     for (const StoryNode *child = node->first; child; child = child->next) {
         put_bytes(out, teller->margin.data, width);
@@ -160,13 +169,21 @@ void put_story(Buffer *out, Story *story, uint32_t most_lines)
     Teller teller = {out, buffer_make(out->context),
                      story->failed && story->failed->event.failure == FAILURE_CYCLE};
     size_t start = out->length;
+    Event asked = {EVENT_STEP, .query = &story->query, .step = rules_answer(probe->prober->rules, &story->query)};
+    if (asked.step.rule && (!story->root || story->root->event.kind == EVENT_COMBINED)) {
+        put_event(out, &asked);
+        put_string(out, story->is_legalized ? ", but it folds into its neighbours first\n" : "\n");
+    } else if (!story->root) {
+        put_query(out, &story->query);
+        put_string(out, story->is_legalized ? ": combined\n" : ": no rule matches\n");
+    }
     if (story->root) {
         condense(story->root);
         put_tree(&teller, story->root);
-    } else {
-        put_query(out, &story->query);
-        put_string(out, story->is_legalized ? ": combined\n" : ": not reached\n");
     }
+    condense(&story->around);
+    put_string(out, story->around.first ? "and for its sources and results:\n" : "");
+    put_children(&teller, &story->around);
     buffer_release(&teller.margin);
     cut_lines(out, start, most_lines);
     if (!story->is_legalized) {

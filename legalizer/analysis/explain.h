@@ -18,6 +18,7 @@ typedef struct Story {
     Probe probe;
     Query query;
     StoryNode *root;         /* NULL if the instruction vanished without a step. */
+    StoryNode around;        /* Its children are the steps on the rest of the probe. */
     const StoryNode *failed; /* Where legalization failed, if it was at a step. It may be outside the tree. */
     bool is_legalized;
 } Story;

@@ -72,8 +72,10 @@ unsigned principal_index(Opcode opcode, Type type)
     unsigned count = opcode_type_index_count(opcode), shape = shared_opcodes[opcode].shape;
     bool is_of_sources = shape == SHAPE_THREE_WAY || shape == SHAPE_REDUCE || shape == SHAPE_INDEXED_STORE ||
                          opcode == G_UNMERGE_VALUES || opcode == G_EXTRACT_VECTOR_ELT || opcode == G_EXTRACT;
-    if (is_of_sources || opcode == G_MEMSET)
-        return opcode == G_MEMSET ? 2 : 1;
+    if (is_of_sources)
+        return 1;
+    if (opcode_access_count(opcode))
+        return opcode >= G_MEMCPY && opcode <= G_BZERO ? count - 1 : 0;
     for (unsigned i = 0; i < count; i++)
         if (!is_flag_index(opcode, i) && type_suits_index(opcode, i, type))
             return i;

@@ -92,8 +92,8 @@ static const char *verdict_of(const Story *story)
     Failure failure = story->failed ? story->failed->event.failure : FAILURE_NONE;
     if (!story->is_legalized)
         return failure == FAILURE_UNSUPPORTED || failure == FAILURE_REFUSED ? "refused" : "fails";
-    return story->root && story->root->event.kind != EVENT_COMBINED ? actions[story->root->event.step.action]
-                                                                    : "combine";
+    Step step = rules_answer(story->probe.prober->rules, &story->query);
+    return step.action == GISEL_UNSUPPORTED ? "combine" : actions[step.action];
 }
 
 static void put_cell(Sheet *sheet, Opcode opcode, uint32_t column)
