@@ -77,13 +77,13 @@ static bool choose_machine(Module *module, Text triple, Text attributes, Text da
 }
 
 /* A triple that is wrong is reported where the file has it. */
-static bool choose_machine_of_file(Module *module, const RuleFile *file, Text attributes, Text data_layout)
+static bool choose_machine_of_file(Module *module, const RuleFile *file, Text data_layout)
 {
     Location location;
     Nearest nearest = {rule_file_triple(file, &location)};
     Text error;
     Attempt attempt = attempt_begin(module->context);
-    choose_machine(module, nearest.written, attributes, data_layout);
+    choose_machine(module, nearest.written, TEXT(""), data_layout);
     if (attempt_end(attempt, &module->arena, &error))
         return true;
     if (module->target)
@@ -106,14 +106,34 @@ void adopt_target(Module *module, const Target *target)
     data_layout_parse(&module->layout, text_of(target->data_layout));
 }
 
-static bool choose_described(Module *module, const gisel_module_options *options)
+/* The words of -mattr that are no features of the file are the target's. gisel does not know those of a
+ * foreign one, where a misspelt feature would otherwise go unnoticed. */
+static bool choose_features_with_file(Module *module, const RuleFile *file)
+{
+    Context *context = module->context;
+    Text others = text_of(rule_file_other_attributes(&module->arena, file, module->attributes)), error;
+    Buffer features = buffer_make(context);
+    rule_file_put_features(&features, file);
+    const char *known = features.length ? buffer_string(&features) : "none";
+    if (module->target->foreign && others.length) {
+        warn(context, NOWHERE, "-mattr=%s names no feature of the rule file; it has %s", others.data, known);
+    } else if (others.length) {
+        Attempt attempt = attempt_begin(context);
+        choose_features(module, module->cpu, others);
+        if (!attempt_end(attempt, &module->arena, &error))
+            fail(context, NOWHERE, "%s, and the rule file has %s", error.data, known);
+    }
+    buffer_release(&features);
+    return !context->failed;
+}
+
+static bool choose_described(Module *module, const gisel_module_options *options, Text attributes)
 {
     const Target *target = own_target(module->context, options);
     if (!target)
         return false;
     adopt_target(module, target);
-    return choose_features(module, module->cpu, module->attributes) &&
-           (!options->rules || gisel_rules_read_file(gisel_module_rules(module), options->rules));
+    return choose_features(module, module->cpu, attributes);
 }
 
 bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
@@ -121,16 +141,13 @@ bool choose_target(Module *module, const gisel_module_options *options, Text tri
     Arena *arena = &module->arena;
     module->cpu = text_copy(arena, text_of(options->cpu));
     module->attributes = text_copy(arena, text_of(options->attributes));
-    if (options->target)
-        return choose_described(module, options);
     if (!options->rules)
-        return choose_machine(module, triple, module->attributes, data_layout);
+        return options->target ? choose_described(module, options, module->attributes)
+                               : choose_machine(module, triple, module->attributes, data_layout);
     const RuleFile *file = rule_file_open(arena, source_from_file(arena, options->rules));
-    if (!file)
-        return false;
-    Text attributes = text_of(rule_file_other_attributes(arena, file, module->attributes));
-    return !module->context->failed &&
-           (triple.length ? choose_machine(module, triple, attributes, data_layout)
-                          : choose_machine_of_file(module, file, attributes, data_layout)) &&
-           rule_file_apply(file, gisel_module_rules(module));
+    return file &&
+           (options->target ? choose_described(module, options, TEXT(""))
+            : triple.length ? choose_machine(module, triple, TEXT(""), data_layout)
+                            : choose_machine_of_file(module, file, data_layout)) &&
+           choose_features_with_file(module, file) && rule_file_apply(file, gisel_module_rules(module));
 }

@@ -188,13 +188,14 @@ static bool report(void *user, const gisel_proof *proof)
             write_text(session, line, strcspn(line, "\n") + 1);
         }
     }
+    if (proof->number == proof->total) /* Warnings may follow. */
+        end_line(session);
     return !session->has_failed;
 }
 
 static Outcome conclude(Session *session)
 {
     const size_t *counts = session->counts;
-    end_line(session);
     if (counts[GISEL_SKIPPED])
         say(session, "%zu skipped%s\n", counts[GISEL_SKIPPED],
             session->request->prove.is_verbose ? "" : "; -verbose says why");
@@ -209,21 +210,6 @@ static Outcome conclude(Session *session)
 }
 
 /* ---- The command ---- */
-
-static gisel_opcode opcode_named(Session *session, const char *word)
-{
-    static const char *const names[] = {
-        "",
-#define GISEL_OPCODE(name, shape, widening, properties) #name,
-#include <gisel/opcodes.def>
-#undef GISEL_OPCODE
-    };
-    for (gisel_opcode opcode = 1; opcode < sizeof names / sizeof *names; opcode++)
-        if (strcmp(word, names[opcode]) == 0)
-            return opcode;
-    complain(session, "'%s' is neither an opcode, such as G_ADD, nor a width, such as s32", word);
-    return GISEL_NO_OPCODE;
-}
 
 Outcome prove(Request *request)
 {
@@ -240,8 +226,8 @@ Outcome prove(Request *request)
         const char *word = request->line.arguments[i], *digits = word + (word[0] == 's');
         if (*digits && !digits[strspn(digits, "0123456789")])
             widths[options.width_count++] = strlen(digits) < 10 ? (unsigned)strtoul(digits, NULL, 10) : 0;
-        else
-            opcodes[options.opcode_count++] = opcode_named(&session, word);
+        else if (!(opcodes[options.opcode_count++] = gisel_rules_opcode_named(request->rules, word)))
+            session.has_failed = true;
     }
     if (!session.has_failed && directory && mkdir(directory, 0777) != 0 && errno != EEXIST)
         complain(&session, "cannot make %s: %s", directory, strerror(errno));

@@ -33,7 +33,8 @@ typedef struct gisel_prove_options {
     size_t size;
     const gisel_opcode *opcodes; /* By default all that can be proved. */
     size_t opcode_count;
-    const unsigned *widths; /* By default 1, 8, 13, 16, 32, 33, 64 and 128. */
+    /* By default 1, 8, 13, 16, 32, 33, 64 and 128, and those that a rule with an action of one's own names. */
+    const unsigned *widths;
     size_t width_count;
     uint64_t seed; /* Of the inputs for the interpreter. */
     /* Runs a solver on an SMT-LIB script, whose `name` can serve for a file, and returns all that it printed,
@@ -45,7 +46,8 @@ typedef struct gisel_prove_options {
     void *user;
 } gisel_prove_options;
 
-/* Judges the rules with which the module would be legalized. A refutation is a result, and no error. */
+/* Judges the rules with which the module would be legalized. A refutation is a result, and no error. An
+ * expansion or action of one's own that no judged instruction has used gets a warning. */
 GISEL_API bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options);
 
 #endif

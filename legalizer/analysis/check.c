@@ -10,6 +10,10 @@
 
 #include <stdlib.h>
 
+/* What bounds the time, whatever the rules: the registers of all probes together, and the types that the
+ * queries of one opcode are compared with. The built-in rules stay far below both. */
+enum { MOST_REGISTERS = 1 << 22, MOST_COMPARISONS = 1 << 25, SPREADING_PRIME = 1000003 };
+
 typedef enum FaultKind {
     FAULT_HOLE,
     FAULT_UNREACHABLE,
@@ -18,6 +22,7 @@ typedef enum FaultKind {
     FAULT_NOT_IMPLEMENTED,
     FAULT_INVALID_RESULT,
     FAULT_CYCLE,
+    FAULT_TOO_LARGE,
     FAULT_UNSELECTABLE,
 } FaultKind;
 
@@ -28,6 +33,7 @@ static const char *const fault_names[] = {"hole",
                                           "not implemented",
                                           "invalid result",
                                           "cycle",
+"too large",
                                           "cannot be selected"};
 
 /* One stands for all of its kind with the same culprit: a rule, a set, or an opcode without one. */
@@ -47,8 +53,11 @@ typedef struct Checker {
     Buffer text; /* Of the fault that is being described. */
     ARRAY(Fault *) faults;
     Table faults_by_culprit, tried;
-    bool has_vectors;
+    bool has_vectors, has_sampled;
     uint32_t probe_count, opcode_count;
+    uint64_t register_count;
+    uint32_t largest_size;
+    Query largest;
 } Checker;
 
 /* NULL without memory. */
@@ -113,6 +122,15 @@ static const Rule *culprit_of_cycle(const StoryNode *node)
     return culprit;
 }
 
+static void report_size(Checker *checker, const Query *query, const char *consequence)
+{
+    const Rule *rule = rules_answer(checker->rules, query).rule;
+    const RuleSet *set = first_set(checker->rules, query->opcode);
+    put_query(&checker->text, query);
+    put_format(&checker->text, " %s", consequence);
+    add_fault(checker, FAULT_TOO_LARGE, consequence, rule ? rule->place : set->place);
+}
+
 /* A rule that says `unsupported`, and an action that refuses with a message of its own, mean what they do. */
 static void report_failure(Checker *checker, const Story *story)
 {
@@ -125,6 +143,8 @@ static void report_failure(Checker *checker, const Story *story)
     bool is_template = rule && rule->phrase->named && rule->phrase->named->template;
     if (failure == FAILURE_NO_RULE) {
         report_hole(checker, story, &node->query);
+    } else if (failure == FAILURE_TOO_LARGE) {
+        report_size(checker, &story->query, "passes the limit of instructions for one");
     } else if (failure == FAILURE_INVALID_MUTATION || failure == FAILURE_NOT_IMPLEMENTED) {
         put_format(text, "%s asks for ", rule->written->word->name);
         put_action(text, node->event.step);
@@ -203,6 +223,20 @@ static bool is_constrained(Checker *checker, const Query *query, const Rule *rul
     return true;
 }
 
+static void count_probe(Checker *checker, const Story *story)
+{
+    uint32_t size = story->probe.function->registers.count;
+    checker->probe_count++;
+    checker->register_count += size;
+    if (size > checker->largest_size) {
+        checker->largest_size = size;
+        checker->largest = story->query;
+    }
+    if (checker->register_count > MOST_REGISTERS)
+        report_size(checker, &checker->largest,
+                    "is the largest of expansions that grow so far that the check has stopped");
+}
+
 /* False if the query is no valid instruction. */
 static bool run_probe(Checker *checker, const Query *query, Step step)
 {
@@ -214,7 +248,8 @@ static bool run_probe(Checker *checker, const Query *query, Step step)
         return true;
     Story story;
     bool is_built = story_begin(&story, &checker->prober, &(Subject){*query});
-    checker->probe_count += is_built;
+    if (is_built)
+        count_probe(checker, &story);
     if (is_built && !story.is_legalized)
         report_failure(checker, &story);
     else if (is_built && checker->select && step.rule &&
@@ -227,7 +262,8 @@ static bool run_probe(Checker *checker, const Query *query, Step step)
 /* Of the queries that one rule answers, enough are tried that each type has stood at each index. */
 static void consider(Checker *checker, const Query *query)
 {
-    if (!query_makes_sense(query) || checker->rules->module->context->failed)
+    if (!query_makes_sense(query) || checker->rules->module->context->failed ||
+        checker->register_count > MOST_REGISTERS)
         return;
     Step step = rules_answer(checker->rules, query);
     uint64_t keys[MOST_TYPE_INDICES][6];
@@ -304,7 +340,7 @@ static void choose_types(const Checker *checker, Opcode opcode, const Samples *n
     sample_add(types, pointer);
     if (opcode == G_ADDRSPACE_CAST)
         sample_add(types, layout_pointer_type(&module->layout, 1));
-    const Type vectors[] = {vector_type(2, s32), vector_type(4, s32), vector_type(3, s8), vector_type(2, s64),
+    const Type vectors[] = {vector_type(2, s32), vector_type(4, s32), vector_type(3, s8), vector_type(4, s8), vector_type(2, s64),
                             vector_type(2, pointer)};
     for (size_t i = 0; checker->has_vectors && i < COUNT_OF(vectors); i++)
         sample_add(types, vectors[i]);
@@ -333,13 +369,16 @@ static void probe_opcode(Checker *checker, Opcode opcode)
         if (index >= opcode_type_index_count(opcode))
             sample_add(&types[index], NO_TYPE);
     }
-    for (uint32_t i = 0; i < types[0].count; i++)
-        for (uint32_t j = 0; j < types[1].count; j++)
-            for (uint32_t k = 0; k < types[2].count; k++)
-                consider_accesses(checker,
-                                  &(Query){{types[0].items[i], types[1].items[j], types[2].items[k]},
-                                           .opcode = (uint16_t)opcode},
-                                  &named.memory_bits);
+    uint64_t count = (uint64_t)types[0].count * types[1].count * types[2].count;
+    uint64_t tried = MIN(count, 1 + MOST_COMPARISONS / (comparisons_per_query(checker->rules, opcode) + 32));
+    checker->has_sampled |= tried < count;
+    for (uint64_t i = 0; i < tried; i++) {
+        Query query = {.opcode = (uint16_t)opcode};
+        uint64_t number = tried < count ? i * SPREADING_PRIME % count : i;
+        for (unsigned index = MOST_TYPE_INDICES; index--; number /= types[index].count)
+            query.types[index] = types[index].items[number % types[index].count];
+        consider_accesses(checker, &query, &named.memory_bits);
+    }
     checker->opcode_count++;
 }
 
@@ -403,9 +442,10 @@ static void put_faults(Checker *checker, Buffer *out)
             put_format(out, " (and %u more case%s)", fault->cases - 1, plural(fault->cases - 1));
         put_char(out, '\n');
     }
-    put_format(out, "%u fault%s in the rules of %u opcode%s, tried on %u instruction%s%s\n", count,
+    put_format(out, "%u fault%s in the rules of %u opcode%s, tried on %u instruction%s%s%s\n", count,
                plural(count), checker->opcode_count, plural(checker->opcode_count), checker->probe_count,
-               plural(checker->probe_count), checker->has_vectors ? "" : " without vectors");
+               plural(checker->probe_count), checker->has_vectors ? "" : " without vectors",
+               checker->has_sampled ? "; the rules name too many types to try all that go together" : "");
 }
 
 size_t check_rules(Rules *rules, SelectFunction *select, Buffer *out)
@@ -424,10 +464,13 @@ size_t check_rules(Rules *rules, SelectFunction *select, Buffer *out)
              layer = layer->below)
             find_unreachable_rules(&checker, layer, reached);
         for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
-            if (first_set(rules, opcode))
+            if (first_set(rules, opcode) && checker.register_count <= MOST_REGISTERS)
                 probe_opcode(&checker, opcode);
     }
     prober_close(&checker.prober);
+    if (!checker.opcode_count)
+        fail(context, NOWHERE, "there are no rules to check for %.*s; give it some with -rules=FILE",
+             TEXT_FORMAT(rules->module->triple));
     if (!context->failed)
         put_faults(&checker, out);
     arena_clear(&checker.arena);

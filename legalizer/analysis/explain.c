@@ -310,7 +310,7 @@ bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t co
         if (story_begin(&story, &prober, &subject))
             put_story(&text, &story, UINT32_MAX);
         else
-            fail(text.context, NOWHERE, "there is no such instruction: %.*s", TEXT_FORMAT(story.probe.error));
+            fail(text.context, NOWHERE, "cannot build that instruction: %.*s", TEXT_FORMAT(story.probe.error));
     }
     if (is_legalized)
         *is_legalized = story.is_legalized;

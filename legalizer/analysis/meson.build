@@ -1,5 +1,6 @@
 sources += files(
   'obligation.c',
+  'own_actions.c',
   'probe.c',
   'prove.c',
   'smt.c',

@@ -1,5 +1,6 @@
 /* The way from an obligation to a verdict. */
 #include "legalizer/analysis/obligation.h"
+#include "legalizer/analysis/own_actions.h"
 #include "legalizer/analysis/subjects.h"
 #include "mir/text/print.h"
 #include "support/caller.h"
@@ -13,6 +14,7 @@ typedef struct Prover {
     Context *context;
     Prober prober;
     Image image;
+    OwnActions own_actions;
 
     /* Of the opcode and width at hand. */
     gisel_proof proof;
@@ -166,8 +168,10 @@ static gisel_verdict prove_subject(Prover *prover, const Subject *subject, Buffe
     if (probe_build(&prover->prober, subject, &twins.before) &&
         probe_build(&prover->prober, subject, &twins.after)) {
         put_subject(out, &twins.before, subject);
-        if (probe_legalize(&twins.after)) {
+        if (own_actions_legalize(&prover->own_actions, &twins.after)) {
             verdict = judge(prover, &twins, subject, out);
+            if (verdict != GISEL_SKIPPED)
+                own_actions_mark_judged(&prover->own_actions);
         } else {
             put_format(out, "%.*s\n", TEXT_FORMAT(twins.after.error));
             prover->proof.refused_count++;
@@ -212,28 +216,41 @@ static void prove_pair(Prover *prover, SubjectList subjects)
     buffer_release(&out);
 }
 
-/* Without `proves` it only counts the pairs that have instructions. */
-static size_t visit_pairs(Prover *prover, bool proves, size_t total)
+static void choose_widths(const Prover *prover, Opcode opcode, SampleList *widths)
+{
+    static const unsigned usual[] = {1, 8, 13, 16, 32, 33, 64, 128};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        sample_add(widths, usual[i]);
+    own_actions_add_widths(&prover->own_actions, opcode, MOST_PROVED_BITS, widths);
+}
+
+/* Without a `total` it only counts the pairs that have instructions. It stops where `report` says so. */
+static size_t visit_pairs(Prover *prover, size_t total)
 {
     const gisel_prove_options *options = &prover->options;
     Arena arena = arena_make(prover->context);
     size_t count = 0;
     bool goes_on = true;
-    for (size_t i = 0;
-         i < options->opcode_count * options->width_count && goes_on && !prover->context->failed; i++) {
-        Opcode opcode = options->opcodes[i / options->width_count];
-        unsigned width = options->widths[i % options->width_count];
-        SubjectList subjects = subjects_for(&arena, &prover->prober, opcode, width);
-        count += subjects.count > 0;
-        if (subjects.count && proves) {
-            prover->proof =
-                (gisel_proof){sizeof(gisel_proof), opcode,        shared_opcodes[opcode].name.data, width,
-                              .number = count,     .total = total};
-            prove_pair(prover, subjects);
-            goes_on =
-                prover->context->failed || !options->report || options->report(options->user, &prover->proof);
+    for (size_t i = 0; i < options->opcode_count; i++) {
+        Opcode opcode = options->opcodes[i];
+        SampleList chosen = {0};
+        if (!options->width_count)
+            choose_widths(prover, opcode, &chosen);
+        for (size_t j = 0; j < options->width_count + chosen.count && goes_on && !prover->context->failed;
+             j++) {
+            unsigned width = chosen.count ? (unsigned)chosen.items[j] : options->widths[j];
+            SubjectList subjects = subjects_for(&arena, &prover->prober, opcode, width);
+            count += subjects.count > 0;
+            if (subjects.count && total) {
+                prover->proof =
+                    (gisel_proof){sizeof(gisel_proof), opcode,        shared_opcodes[opcode].name.data, width,
+                                  .number = count,     .total = total};
+                prove_pair(prover, subjects);
+                goes_on = prover->context->failed || !options->report ||
+                          options->report(options->user, &prover->proof);
+            }
+            arena_clear(&arena);
         }
-        arena_clear(&arena);
     }
     return count;
 }
@@ -257,7 +274,6 @@ static bool are_options_valid(Context *context, const gisel_prove_options *optio
 
 bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options)
 {
-    static const unsigned usual_widths[] = {1, 8, 13, 16, 32, 33, 64, 128};
     if (!module_begin(module))
         return false;
     Context *context = module->context;
@@ -269,6 +285,7 @@ bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options
             : NULL;
     if (!rules)
         return false;
+    own_actions_find(&prover.own_actions, rules, prover.options.opcodes, prover.options.opcode_count);
     Opcode all[SHARED_OPCODE_COUNT];
     if (!prover.options.opcode_count) {
         prover.options.opcodes = all;
@@ -276,16 +293,15 @@ bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options
             if (is_provable(opcode))
                 all[prover.options.opcode_count++] = opcode;
     }
-    if (!prover.options.width_count) {
-        prover.options.widths = usual_widths;
-        prover.options.width_count = COUNT_OF(usual_widths);
-    }
     if (prober_open(&prover.prober, module, rules)) {
         prover.image = image_make(module);
-        visit_pairs(&prover, true, visit_pairs(&prover, false, 0));
+        size_t total = visit_pairs(&prover, 0);
+        if (visit_pairs(&prover, total) == total && !context->failed)
+            own_actions_warn_of_unjudged(&prover.own_actions);
         arena_clear(&prover.image.arena);
     }
     prober_close(&prover.prober);
+    arena_clear(&prover.own_actions.arena);
     buffer_release(&prover.explanation);
     buffer_release(&prover.proved_code);
     return !context->failed;

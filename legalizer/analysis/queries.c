@@ -55,6 +55,9 @@ bool query_makes_sense(const Query *query)
         return is_whole_bytes(first);
     if (opcode >= G_VECREDUCE_ADD && opcode <= G_VECREDUCE_FMINIMUM)
         return type_is_vector(second) && first == type_element(second);
+    /* The verifier lets these two pass, but no translator makes them. */
+    if ((extends_memory(opcode) || opcode == G_BITCAST) && type_is_pointer(type_element(first)))
+        return false;
     Type memory = query->memory_type ? query->memory_type : first;
     if (opcode >= G_INDEXED_LOAD && opcode <= G_INDEXED_STORE)
         return type_is_scalar(query->types[2]) &&

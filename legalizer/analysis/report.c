@@ -92,6 +92,15 @@ void put_event(Buffer *out, const Event *event)
         put_format(out, ": %s", failures[event->failure]);
 }
 
+gisel_opcode gisel_rules_opcode_named(gisel_rules *rules, const char *name)
+{
+    if (!begin_analysis(rules))
+        return GISEL_NO_OPCODE;
+    Opcode opcode = rules_find_opcode(rules, text_of(name));
+    rules->is_broken = false; /* A mistake in the name is none in the rules. */
+    return opcode;
+}
+
 bool gisel_rules_dump(gisel_rules *rules, const gisel_output *output)
 {
     if (!begin_analysis(rules))

@@ -75,9 +75,29 @@ void samples_of_phrase(Samples *samples, const Module *module, const Phrase *phr
         samples_of_phrase(samples, module, phrase->predicates[i]);
 }
 
+static uint64_t comparisons_of(const Phrase *phrase)
+{
+    if (!phrase)
+        return 0;
+    uint64_t count = 1 + comparisons_of(phrase->predicate);
+    for (uint32_t i = 0; phrase->lists && i < (phrase->word->test == TEST_in_product ? phrase->width : 1); i++)
+        count += phrase->lists[i].count / phrase->width;
+    for (uint32_t i = 0; i < phrase->predicate_count; i++)
+        count += comparisons_of(phrase->predicates[i]);
+    return count;
+}
+
+uint64_t comparisons_per_query(const Rules *rules, Opcode opcode)
+{
+    uint64_t count = 0;
+    FOR_EACH_RULE (at, rules, opcode)
+        count += comparisons_of(at.rule->phrase);
+    return count;
+}
+
 /* ---- Which rules can be reached. This only asks the predicates, so it can afford many types. ---- */
 
-enum { MOST_QUERIES = 1 << 22 };
+enum { MOST_QUERIES = 1 << 22, MOST_COMPARISONS = 1 << 28 };
 
 /* With the numbers next to each, and the powers of two on both sides. */
 static void surround(SampleList *list, const uint64_t *usual, size_t usual_count)
@@ -198,11 +218,11 @@ void mark_reached_rules(const Rules *rules, const RuleSet *set, Opcode opcode, b
         return;
     SampleList axes[AXIS_COUNT] = {0};
     choose_axes(rules, set, opcode, axes);
-    uint64_t count = 1;
+    uint64_t count = 1, most = MIN(MOST_QUERIES, MOST_COMPARISONS / (1 + comparisons_per_query(rules, opcode)));
     bool is_in_doubt = false;
     for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
         count *= MAX(axes[axis].count, 1);
-        is_in_doubt |= axes[axis].is_cut || count > MOST_QUERIES;
+        is_in_doubt |= axes[axis].is_cut || count > most;
     }
     for (uint64_t number = 0; !is_in_doubt && unreached && number < count; number++) {
         Query query = nth_query(opcode, axes, number);

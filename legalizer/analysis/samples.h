@@ -25,6 +25,8 @@ bool sample_is_in(const SampleList *list, uint64_t value);
 void sample_add_type(SampleList *list, Type type);
 /* Adds what a phrase and its parts name. */
 void samples_of_phrase(Samples *samples, const Module *module, const Phrase *phrase);
+/* About the most work that the rules of an opcode can take to answer. */
+uint64_t comparisons_per_query(const Rules *rules, Opcode opcode);
 
 /* Sets `reached[rule->number]` for each rule of the set that some instruction with this opcode comes to, if
  * it is tried from the set's first rule. In doubt a rule counts as reached. */

@@ -5,6 +5,9 @@
 #include "mir/verify.h"
 #include "support/attempt.h"
 
+/* Products and quotients take quadratic time, so they are only for types up to this size. */
+enum { MOST_MULTIPLIED_BITS = 1 << 14, SPARE_BITS = 128 };
+
 typedef struct Expander {
     Builder *builder;
     Function *function;
@@ -69,6 +72,10 @@ static Wide evaluate(const Expander *expander, const Expression *expression, uin
     Wide right = expression->right ? evaluate(expander, expression->right, bits) : zero;
     uint64_t amount = wide_active_bits(right) > 32 ? bits : MIN(wide_word(right, 0), bits);
     bool is_positive = !wide_is_negative(right) && !wide_is_zero(right);
+    if (expression->kind >= EXPRESSION_MULTIPLY && bits > 2 * MOST_MULTIPLIED_BITS + SPARE_BITS) {
+        refuse(expander, expression->location, "* and / have a limit of %d bits", MOST_MULTIPLIED_BITS);
+        return zero;
+    }
     switch (expression->kind) {
     case EXPRESSION_NUMBER: return wide_from_digits(arena, bits, expression->digits, expression->value);
     case EXPRESSION_VARIABLE: return variable_number(expander, expression, bits);
@@ -103,7 +110,7 @@ static Wide evaluate(const Expander *expander, const Expression *expression, uin
 /* With room to spare, so that (1 << bits(%x)) / 3 is exact; then cut to size. */
 static Wide number_for(const Expander *expander, const Expression *expression, uint32_t bits)
 {
-    return wide_extract(&expander->function->arena, evaluate(expander, expression, 2 * bits + 128), 0, bits,
+    return wide_extract(&expander->function->arena, evaluate(expander, expression, 2 * bits + SPARE_BITS), 0, bits,
                         false);
 }
 

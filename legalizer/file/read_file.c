@@ -145,6 +145,15 @@ const char *rule_file_other_attributes(Arena *arena, const RuleFile *file, Text 
     return copy;
 }
 
+void rule_file_put_features(Buffer *out, const RuleFile *file)
+{
+    for (size_t start = out->length; file; file = file->base) {
+        const Field *features = field_find(file->root, TEXT("features"));
+        FOR_EACH_FIELD (feature, features)
+            put_format(out, "%s%.*s", out->length > start ? ", " : "", TEXT_FORMAT(feature->key));
+    }
+}
+
 /* ---- Applying ---- */
 
 /* An empty value is an empty list or map. */

@@ -21,6 +21,8 @@ const RuleFile *rule_file_open(Arena *arena, const Source *source);
 Text rule_file_triple(const RuleFile *file, Location *location);
 /* The words of -mattr that are about no feature of the file. */
 const char *rule_file_other_attributes(Arena *arena, const RuleFile *file, Text attributes);
+/* Their names, with commas. */
+void rule_file_put_features(Buffer *out, const RuleFile *file);
 bool rule_file_apply(const RuleFile *file, Rules *rules);
 
 void print_rule_file(Buffer *out, Rules *rules);

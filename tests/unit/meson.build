@@ -16,6 +16,8 @@ unit_tests = [
   'probe',
   'prove',
   'regbank',
+  'rule_api',
+  'rule_words',
   'support',
   'target',
 ]

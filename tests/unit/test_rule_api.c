@@ -240,14 +240,17 @@ static bool use_everything(Bench *bench, const char *file, size_t length)
            gisel_rules_table(bench->rules, &table, &bench->output) && gisel_rules_write_counts(bench->rules, &bench->output);
 }
 
+/* A failure may go unnoticed only where it changes nothing, as within a probe that has failed anyway. */
 START_TEST(each_allocation_may_fail)
 {
-    for (long allocations = 0, left = -1; left < 0; allocations++) {
+    size_t whole_length = 0;
+    for (long allocations = -1, left = -1; left < 0 || !allocations; allocations++) {
         Bench bench;
         bench_begin(&bench, allocations);
         bool has_succeeded = use_everything(&bench, small_file, strlen(small_file)) && gisel_rules_check(bench.rules, &bench.output, NULL);
         left = bench.allocations_left;
-        ck_assert_msg(has_succeeded == (left >= 0), "with %ld allocations", allocations);
+        whole_length = allocations < 0 ? bench.length : whole_length;
+        ck_assert(has_succeeded ? bench.length == whole_length : left < 0 && allocations >= 0);
         if (!has_succeeded && bench.context)
             assert_contains(gisel_context_error(bench.context), "out of memory");
         bench_finish(&bench);
