@@ -173,7 +173,7 @@ sets:
       - legal_for_cartesian_product: [[s32, s64], [s8, s16, s32]]
       - legal_for: [[v8s16, v8s8], [v4s32, v4s16], [v2s64, v2s32]]
       - scalarize: 0
-      - max_scalar: [0, s64]
+      - clamp_scalar: [0, s32, s64]
 
   - ops: [G_TRUNC]
     rules:

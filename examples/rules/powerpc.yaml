@@ -103,7 +103,7 @@ sets:
     rules:
       - legal_for_cartesian_product: [[s64], [s1, s8, s16, s32]]
       - scalarize: 0
-      - max_scalar: [0, s64]
+      - clamp_scalar: [0, s64, s64]
 
   - ops: [G_TRUNC]
     rules:

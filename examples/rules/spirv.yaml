@@ -140,6 +140,13 @@ sets:
             - any: [{type_in_set: [0, [s8, s16, s32, s64]]}, {is_pointer: 0}]
             - is_pointer: 1
             - pred_not: {mem_size_not_byte_size_pow2: 0}
+      - legal_if:
+          all:
+            - any: [{element_type_is: [0, s8]}, {element_type_is: [0, s16]},
+                    {element_type_is: [0, s32]}, {element_type_is: [0, s64]}]
+            - vector_element_count_is_less_than_or_equal_to: [0, 16]
+            - pred_not: {num_elements_not_pow2: 0}
+            - is_pointer: 1
       - unsupported_if: {all: [{scalar_wider_than: [0, 64]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
       - scalarize: 0
       - clamp_scalar: [0, s8, s64]
