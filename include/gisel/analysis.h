@@ -5,7 +5,8 @@
 
 #include <gisel/rules.h>
 
-/* For a name that a user has typed. One that is unknown fails, with the nearest, and gives GISEL_NO_OPCODE. */
+/* For a name that a user has typed. One that is unknown fails, with the nearest, and gives GISEL_NO_OPCODE.
+ */
 GISEL_API gisel_opcode gisel_rules_opcode_named(gisel_rules *rules, const char *name);
 
 /* As a rule file that stands alone and legalizes alike, for the module's cpu and attributes. */

@@ -33,7 +33,8 @@ typedef struct gisel_prove_options {
     size_t size;
     const gisel_opcode *opcodes; /* By default all that can be proved. */
     size_t opcode_count;
-    /* By default 1, 8, 13, 16, 32, 33, 64 and 128, and those that a rule with an action of one's own names. */
+    /* By default 1, 8, 13, 16, 32, 33, 64 and 128, and those that a rule with an action of one's own names.
+     */
     const unsigned *widths;
     size_t width_count;
     uint64_t seed; /* Of the inputs for the interpreter. */

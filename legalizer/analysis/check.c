@@ -33,7 +33,7 @@ static const char *const fault_names[] = {"hole",
                                           "not implemented",
                                           "invalid result",
                                           "cycle",
-"too large",
+                                          "too large",
                                           "cannot be selected"};
 
 /* One stands for all of its kind with the same culprit: a rule, a set, or an opcode without one. */
@@ -340,8 +340,8 @@ static void choose_types(const Checker *checker, Opcode opcode, const Samples *n
     sample_add(types, pointer);
     if (opcode == G_ADDRSPACE_CAST)
         sample_add(types, layout_pointer_type(&module->layout, 1));
-    const Type vectors[] = {vector_type(2, s32), vector_type(4, s32), vector_type(3, s8), vector_type(4, s8), vector_type(2, s64),
-                            vector_type(2, pointer)};
+    const Type vectors[] = {vector_type(2, s32), vector_type(4, s32), vector_type(3, s8),
+                            vector_type(4, s8),  vector_type(2, s64), vector_type(2, pointer)};
     for (size_t i = 0; checker->has_vectors && i < COUNT_OF(vectors); i++)
         sample_add(types, vectors[i]);
     for (uint32_t i = 0; i < named->types.count; i++)

@@ -169,7 +169,8 @@ void put_story(Buffer *out, Story *story, uint32_t most_lines)
     Teller teller = {out, buffer_make(out->context),
                      story->failed && story->failed->event.failure == FAILURE_CYCLE};
     size_t start = out->length;
-    Event asked = {EVENT_STEP, .query = &story->query, .step = rules_answer(probe->prober->rules, &story->query)};
+    Event asked = {EVENT_STEP, .query = &story->query,
+                   .step = rules_answer(probe->prober->rules, &story->query)};
     if (asked.step.rule && (!story->root || story->root->event.kind == EVENT_COMBINED)) {
         put_event(out, &asked);
         put_string(out, story->is_legalized ? ", but it folds into its neighbours first\n" : "\n");
@@ -310,7 +311,8 @@ bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t co
         if (story_begin(&story, &prober, &subject))
             put_story(&text, &story, UINT32_MAX);
         else
-            fail(text.context, NOWHERE, "cannot build that instruction: %.*s", TEXT_FORMAT(story.probe.error));
+            fail(text.context, NOWHERE, "cannot build that instruction: %.*s",
+                 TEXT_FORMAT(story.probe.error));
     }
     if (is_legalized)
         *is_legalized = story.is_legalized;

@@ -80,7 +80,8 @@ static uint64_t comparisons_of(const Phrase *phrase)
     if (!phrase)
         return 0;
     uint64_t count = 1 + comparisons_of(phrase->predicate);
-    for (uint32_t i = 0; phrase->lists && i < (phrase->word->test == TEST_in_product ? phrase->width : 1); i++)
+    for (uint32_t i = 0; phrase->lists && i < (phrase->word->test == TEST_in_product ? phrase->width : 1);
+         i++)
         count += phrase->lists[i].count / phrase->width;
     for (uint32_t i = 0; i < phrase->predicate_count; i++)
         count += comparisons_of(phrase->predicates[i]);
@@ -218,7 +219,8 @@ void mark_reached_rules(const Rules *rules, const RuleSet *set, Opcode opcode, b
         return;
     SampleList axes[AXIS_COUNT] = {0};
     choose_axes(rules, set, opcode, axes);
-    uint64_t count = 1, most = MIN(MOST_QUERIES, MOST_COMPARISONS / (1 + comparisons_per_query(rules, opcode)));
+    uint64_t count = 1,
+             most = MIN(MOST_QUERIES, MOST_COMPARISONS / (1 + comparisons_per_query(rules, opcode)));
     bool is_in_doubt = false;
     for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
         count *= MAX(axes[axis].count, 1);

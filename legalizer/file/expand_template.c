@@ -110,8 +110,8 @@ static Wide evaluate(const Expander *expander, const Expression *expression, uin
 /* With room to spare, so that (1 << bits(%x)) / 3 is exact; then cut to size. */
 static Wide number_for(const Expander *expander, const Expression *expression, uint32_t bits)
 {
-    return wide_extract(&expander->function->arena, evaluate(expander, expression, 2 * bits + SPARE_BITS), 0, bits,
-                        false);
+    return wide_extract(&expander->function->arena, evaluate(expander, expression, 2 * bits + SPARE_BITS), 0,
+                        bits, false);
 }
 
 /* ---- Types ---- */

@@ -45,8 +45,10 @@ static const char program[] = "define i32 @f(i32 %a, i32 %b) {\n  %c = sub i32 %
 /* Only one allocation fails, the one after `allocations`; with -1, none. */
 static void bench_begin(Bench *bench, long allocations)
 {
-    *bench = (Bench){.output = {.size = sizeof(gisel_output), .write = collect, .user = bench}, .allocations_left = allocations};
-    bench->context = gisel_context_create(&(gisel_context_options){sizeof(gisel_context_options), bench, NULL, allocate, release});
+    *bench = (Bench){.output = {.size = sizeof(gisel_output), .write = collect, .user = bench},
+                     .allocations_left = allocations};
+    bench->context = gisel_context_create(
+        &(gisel_context_options){sizeof(gisel_context_options), bench, NULL, allocate, release});
     if (bench->context)
         bench->module = gisel_module_read(bench->context, "f.ll", program, strlen(program),
                                           &(gisel_module_options){sizeof(gisel_module_options), "lanai"});
@@ -63,13 +65,15 @@ static void bench_finish(Bench *bench)
 static const char *explain(Bench *bench, const char *opcode, const char *type)
 {
     bench->length = 0;
-    ck_assert_msg(gisel_rules_explain(bench->rules, (const char *[]){opcode, type}, 2, &bench->output, NULL), "%s", gisel_context_error(bench->context));
+    ck_assert_msg(gisel_rules_explain(bench->rules, (const char *[]){opcode, type}, 2, &bench->output, NULL),
+                  "%s", gisel_context_error(bench->context));
     return bench->text;
 }
 
 static bool legalize(Bench *bench)
 {
-    gisel_pipeline_options options = {.size = sizeof options, .stop_after = "legalizer", .verify = true, .verify_semantics = true};
+    gisel_pipeline_options options = {
+        .size = sizeof options, .stop_after = "legalizer", .verify = true, .verify_semantics = true};
     gisel_pipeline *pipeline = gisel_pipeline_create(bench->context, &options);
     bench->length = 0;
     bool has_succeeded = pipeline && gisel_pipeline_stream(pipeline, bench->module, &bench->output);
@@ -126,9 +130,11 @@ static gisel_type doubled(void *user, const gisel_query *query, unsigned *index)
 static bool subtract_by_adding(void *count, gisel_instruction *instruction)
 {
     gisel_function *function = gisel_block_function(gisel_instruction_block(instruction));
-    gisel_register ones = gisel_instruction_constant(instruction, s32, -1), value = gisel_instruction_operand(instruction, 1).reg;
+    gisel_register ones = gisel_instruction_constant(instruction, s32, -1),
+                   value = gisel_instruction_operand(instruction, 1).reg;
     value = gisel_instruction_compute(instruction, G_XOR, s32, (gisel_register[]){value, ones}, 2);
-    value = gisel_instruction_compute(instruction, G_ADD, s32, (gisel_register[]){value, gisel_instruction_operand(instruction, 2).reg}, 2);
+    value = gisel_instruction_compute(
+        instruction, G_ADD, s32, (gisel_register[]){value, gisel_instruction_operand(instruction, 2).reg}, 2);
     value = gisel_instruction_compute(instruction, G_XOR, s32, (gisel_register[]){value, ones}, 2);
     gisel_register_replace(function, gisel_instruction_operand(instruction, 0).reg, value);
     gisel_instruction_erase(instruction);
@@ -171,7 +177,8 @@ START_TEST(a_callback_may_answer_nonsense)
     Bench bench;
     bench_begin(&bench, -1);
     gisel_rules_extend(bench.rules);
-    gisel_narrow_scalar(gisel_rules_for(bench.rules, G_SUB), 0, gisel_mutation_callback(bench.rules, "wrong", doubled, &bench));
+    gisel_narrow_scalar(gisel_rules_for(bench.rules, G_SUB), 0,
+                        gisel_mutation_callback(bench.rules, "wrong", doubled, &bench));
     assert_contains(explain(&bench, "G_SUB", "s8"), "an invalid mutation");
     bench_finish(&bench);
 }
@@ -192,7 +199,9 @@ static const char *make_mistake(gisel_rules *rules, gisel_rule_set *set, int num
     case 8: gisel_rules_for(rules, COPY); return "only a generic opcode";
     case 9: gisel_rules_for(rules, 5000); return "only a generic opcode";
     case 10: gisel_alias_action_definitions(rules, G_MUL, G_AND); return "G_MUL has no set to share";
-    case 11: gisel_rules_register_action(rules, "a: b", subtract_by_adding, NULL); return "cannot name a custom action";
+    case 11:
+        gisel_rules_register_action(rules, "a: b", subtract_by_adding, NULL);
+        return "cannot name a custom action";
     case 12: gisel_rules_have_feature(rules, "v12"); return "the nearest is 'v11'";
     case 13: gisel_min_scalar(gisel_when(set, false), 2, s32); return "G_SUB has no type index 2";
     case 14: gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, NULL); return "an atomic ordering";
@@ -218,26 +227,29 @@ START_TEST(a_mistake_is_located_and_spoils_the_rules)
 }
 END_TEST
 
-static const char small_file[] = "features: {fast: true}\n"
-                                 "expansions:\n  twice:\n    operands: [r, a, b]\n    body: |\n"
-                                 "      %w:_(s(2 * bits(%a))) = G_ZEXT %a ; comment\n"
-                                 "      %low, %high = G_UNMERGE_VALUES %w\n"
-                                 "      %c = G_ICMP intpred(eq), %high, repeat(0x55, log2(256)) / (1 << 2)\n"
-                                 "      %r = G_SELECT %c, %low, %b\n"
-                                 "sets:\n"
-                                 "  - ops: [G_SUB, G_ADD]\n    when: [+fast]\n    rules:\n"
-                                 "      - custom_for: {types: [s32, <2 x s8>], action: twice}\n"
-                                 "      - widen_scalar_if: [{any: [{size_is: [0, 8]}]}, {change_to: [0, s32]}]\n"
-                                 "      - clamp_scalar: {index: 0, min: s32, max: s32}\n"
-                                 "  - {ops: G_OR, alias_of: G_SUB}\n";
+static const char small_file[] =
+    "features: {fast: true}\n"
+    "expansions:\n  twice:\n    operands: [r, a, b]\n    body: |\n"
+    "      %w:_(s(2 * bits(%a))) = G_ZEXT %a ; comment\n"
+    "      %low, %high = G_UNMERGE_VALUES %w\n"
+    "      %c = G_ICMP intpred(eq), %high, repeat(0x55, log2(256)) / (1 << 2)\n"
+    "      %r = G_SELECT %c, %low, %b\n"
+    "sets:\n"
+    "  - ops: [G_SUB, G_ADD]\n    when: [+fast]\n    rules:\n"
+    "      - custom_for: {types: [s32, <2 x s8>], action: twice}\n"
+    "      - widen_scalar_if: [{any: [{size_is: [0, 8]}]}, {change_to: [0, s32]}]\n"
+    "      - clamp_scalar: {index: 0, min: s32, max: s32}\n"
+    "  - {ops: G_OR, alias_of: G_SUB}\n";
 
 static bool use_everything(Bench *bench, const char *file, size_t length)
 {
     gisel_table_options table = {sizeof table, (const char *[]){"G_SUB", "s8", "s32"}, 3, true};
-    return bench->rules && gisel_rules_read(bench->rules, "file", file, length) && gisel_rules_dump(bench->rules, &bench->output) &&
+    return bench->rules && gisel_rules_read(bench->rules, "file", file, length) &&
+           gisel_rules_dump(bench->rules, &bench->output) &&
            gisel_rules_trace(bench->rules, &bench->output) && gisel_rules_start_counting(bench->rules) &&
            gisel_rules_explain(bench->rules, table.words, 2, &bench->output, NULL) &&
-           gisel_rules_table(bench->rules, &table, &bench->output) && gisel_rules_write_counts(bench->rules, &bench->output);
+           gisel_rules_table(bench->rules, &table, &bench->output) &&
+           gisel_rules_write_counts(bench->rules, &bench->output);
 }
 
 /* A failure may go unnoticed only where it changes nothing, as within a probe that has failed anyway. */
@@ -247,7 +259,8 @@ START_TEST(each_allocation_may_fail)
     for (long allocations = -1, left = -1; left < 0 || !allocations; allocations++) {
         Bench bench;
         bench_begin(&bench, allocations);
-        bool has_succeeded = use_everything(&bench, small_file, strlen(small_file)) && gisel_rules_check(bench.rules, &bench.output, NULL);
+        bool has_succeeded = use_everything(&bench, small_file, strlen(small_file)) &&
+                             gisel_rules_check(bench.rules, &bench.output, NULL);
         left = bench.allocations_left;
         whole_length = allocations < 0 ? bench.length : whole_length;
         ck_assert(has_succeeded ? bench.length == whole_length : left < 0 && allocations >= 0);

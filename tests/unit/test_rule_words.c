@@ -19,7 +19,8 @@ typedef struct Bench {
 static Bench bench_begin(void)
 {
     Bench bench = {gisel_context_create(NULL)};
-    bench.module = gisel_module_read(bench.context, "empty", "", 0, &(gisel_module_options){sizeof(gisel_module_options), "bpfel"});
+    bench.module = gisel_module_read(bench.context, "empty", "", 0,
+                                     &(gisel_module_options){sizeof(gisel_module_options), "bpfel"});
     bench.rules = gisel_module_rules(bench.module);
     bench.text = buffer_make(bench.context);
     gisel_rules_clear(bench.rules);
@@ -35,8 +36,9 @@ static void bench_finish(Bench *bench)
 
 /* ---- Meaning ---- */
 
-/* `cases` has queries and their answers. A query is its types, then maybe a slash, the type in memory, the alignment
- * in bits and the ordering. An answer is the index and the new type, `yes` if there are none, or `no`. */
+/* `cases` has queries and their answers. A query is its types, then maybe a slash, the type in memory, the
+ * alignment in bits and the ordering. An answer is the index and the new type, `yes` if there are none, or
+ * `no`. */
 typedef struct Example {
     const char *text, *cases;
 } Example;
@@ -192,15 +194,24 @@ static void check_cases(Rules *rules, const Example *example)
                       : text_is(answer, "yes") ? step.rule && !step.type
                                                : step.rule && step.index == answer.data[0] - '0' &&
                                                      step.type == read_type_text(rules, text_drop(answer, 2));
-        ck_assert_msg(agrees, "%s on %.*s does not give %.*s", example->text, TEXT_FORMAT(asked), TEXT_FORMAT(answer));
+        ck_assert_msg(agrees, "%s on %.*s does not give %.*s", example->text, TEXT_FORMAT(asked),
+                      TEXT_FORMAT(answer));
     }
 }
 
 /* A method's name tells its action. */
 static bool has_its_action(const Rule *rule)
 {
-    static const char *const marks[] = {"legal", "widen min_scalar", "narrow max_scalar", "more_ _min_num align_", "fewer_ scalarize _max_num",
-                                        "bitcast", "lower", "libcall", "custom", "unsupported"};
+    static const char *const marks[] = {"legal",
+                                        "widen min_scalar",
+                                        "narrow max_scalar",
+                                        "more_ _min_num align_",
+                                        "fewer_ scalarize _max_num",
+                                        "bitcast",
+                                        "lower",
+                                        "libcall",
+                                        "custom",
+                                        "unsupported"};
     char mark[32];
     for (Text rest = text_of(marks[rule->action]); rest.length;) {
         Text word = text_split(&rest, ' ');
@@ -224,19 +235,26 @@ START_TEST(each_word_has_its_meaning)
     Bench bench = bench_begin();
     bool is_tried[WORD_COUNT] = {0};
     unsigned word_count = 0;
-    for (const Example *example = kinds[_i].examples; example < kinds[_i].examples + kinds[_i].count; example++) {
+    for (const Example *example = kinds[_i].examples; example < kinds[_i].examples + kinds[_i].count;
+         example++) {
         bench.text.length = 0;
-        put_format(&bench.text, "sets:\n- ops: G_INDEXED_LOAD\n  rules:\n  - %s%s%s", kinds[_i].before, example->text, kinds[_i].after);
+        put_format(&bench.text, "sets:\n- ops: G_INDEXED_LOAD\n  rules:\n  - %s%s%s", kinds[_i].before,
+                   example->text, kinds[_i].after);
         for (unsigned pass = 0; pass < 2; pass++) { /* The second reads what the first has printed. */
-            ck_assert_msg(gisel_rules_read(bench.rules, "test", bench.text.data, bench.text.length), "%s", gisel_context_error(bench.context));
+            ck_assert_msg(gisel_rules_read(bench.rules, "test", bench.text.data, bench.text.length), "%s",
+                          gisel_context_error(bench.context));
             check_cases(bench.rules, example);
             bench.text.length = 0;
             print_rule_file(&bench.text, bench.rules);
         }
         FOR_EACH_RULE (at, bench.rules, G_INDEXED_LOAD) {
             const Phrase *method = at.rule->written;
-            const RuleWord *word = (_i == WORD_METHOD ? method : _i == WORD_PREDICATE ? method->predicate : method->mutation)->word;
-            ck_assert_msg(has_its_action(at.rule), "%s has the action %s", example->text, action_name(at.rule->action));
+            const RuleWord *word = (_i == WORD_METHOD      ? method
+                                    : _i == WORD_PREDICATE ? method->predicate
+                                                           : method->mutation)
+                                       ->word;
+            ck_assert_msg(has_its_action(at.rule), "%s has the action %s", example->text,
+                          action_name(at.rule->action));
             word_count += !is_tried[word - rule_words];
             is_tried[word - rule_words] = true;
         }
@@ -282,11 +300,16 @@ static void build_in_c(Rules *rules, RuleSet *set)
     gisel_widen_scalar_or_elt_to_next_pow2(set, 1, 8);
     gisel_more_elements_to_next_pow2(set, 2);
     gisel_scalarize(set, 1);
-    gisel_widen_scalar_if(set, gisel_type_in_set(rules, 1, s1, s8), gisel_widen_scalar_or_elt_to_next_pow2(rules, 1, 4));
-    gisel_more_elements_if(set, gisel_type_pair_in_set(rules, 2, 1, s1, s8), gisel_more_elements_to_next_pow2(rules, 2, 0));
-    gisel_fewer_elements_if(set, gisel_type_tuple_in_set(rules, 2, 0, 1, s1, s8, s16), gisel_scalarize(rules, 1));
-    gisel_bitcast_if(set, gisel_type_pair_and_mem_desc_in_set(rules, 1, 0, 0, s8, p0, s8, 8), gisel_change_element_count_to(rules, 0, GISEL_TYPE_OF(2)));
-    gisel_legal_if(set, gisel_all(rules, gisel_is_pointer(rules, 1), gisel_any(rules, scalar, gisel_type_is(rules, 2, p0))));
+    gisel_widen_scalar_if(set, gisel_type_in_set(rules, 1, s1, s8),
+                          gisel_widen_scalar_or_elt_to_next_pow2(rules, 1, 4));
+    gisel_more_elements_if(set, gisel_type_pair_in_set(rules, 2, 1, s1, s8),
+                           gisel_more_elements_to_next_pow2(rules, 2, 0));
+    gisel_fewer_elements_if(set, gisel_type_tuple_in_set(rules, 2, 0, 1, s1, s8, s16),
+                            gisel_scalarize(rules, 1));
+    gisel_bitcast_if(set, gisel_type_pair_and_mem_desc_in_set(rules, 1, 0, 0, s8, p0, s8, 8),
+                     gisel_change_element_count_to(rules, 0, GISEL_TYPE_OF(2)));
+    gisel_legal_if(set, gisel_all(rules, gisel_is_pointer(rules, 1),
+                                  gisel_any(rules, scalar, gisel_type_is(rules, 2, p0))));
     gisel_unsupported_if(set, gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "release"));
     gisel_legal_for(gisel_when(set, gisel_rules_have_feature(rules, "v4")), s64);
     gisel_custom(gisel_when(set, gisel_rules_have_feature(rules, "alu32")), "refuse");
@@ -324,7 +347,8 @@ static const char built_in_c[] =
     "mutation: {widen_scalar_or_elt_to_next_pow2: {index: 1, min: 4}}}\n"
     "      - more_elements_if: {predicate: {type_pair_in_set: {index: 2, other: 1, types: [[s1, s8]]}}, "
     "mutation: {more_elements_to_next_pow2: 2}}\n"
-    "      - fewer_elements_if: {predicate: {type_tuple_in_set: {index: 2, other: 0, third: 1, types: [[s1, s8, s16]]}}, "
+    "      - fewer_elements_if: {predicate: {type_tuple_in_set: {index: 2, other: 0, third: 1, types: [[s1, "
+    "s8, s16]]}}, "
     "mutation: {scalarize: 1}}\n"
     "      - bitcast_if: {predicate: {type_pair_and_mem_desc_in_set: {index: 1, other: 0, access: 0, "
     "types: [[s8, p0, s8, 8]]}}, mutation: {change_element_count_to: {index: 0, count: type(2)}}}\n"
@@ -352,7 +376,8 @@ START_TEST(the_second_memory_operand_is_the_source)
     Bench bench = bench_begin();
     gisel_legal_if(gisel_rules_for(bench.rules, G_MEMCPY), gisel_mem_is_aligned(bench.rules, 1));
     for (unsigned aligned = 0; aligned < 2; aligned++) {
-        Access source = access_make(ACCESS_LOAD, s32, aligned ? 4 : 2), destination = access_make(ACCESS_STORE, s32, aligned ? 2 : 4);
+        Access source = access_make(ACCESS_LOAD, s32, aligned ? 4 : 2),
+               destination = access_make(ACCESS_STORE, s32, aligned ? 2 : 4);
         Query query = {.opcode = G_MEMCPY};
         destination.next = &source;
         query_set_access(&query, &destination);
