@@ -129,8 +129,7 @@ static const Pattern patterns[] = {
     PATTERN(s64, OP(G_SEXT_INREG, REG(X), IMM(C, rest_of_64)), OUT(BPF_SRA_ri, OUT(BPF_SLL_ri, USE(X), USE(C)), USE(C))),
     PATTERN(s32, OP(G_SEXT_INREG, REG(X), IMM(C, rest_of_32)), OUT(BPF_SRA_ri_32, OUT(BPF_SLL_ri_32, USE(X), USE(C)), USE(C))),
 
-    /* Arithmetic. */
-    PATTERN(s64, OP(G_SUB, VALUE(0), REG(X)), OUT(BPF_NEG_64, USE(X))),
+    /* Arithmetic. Linux 6.1 knows nothing of a negated register, so what may become an offset is taken from zero. */
     PATTERN(s32, OP(G_SUB, VALUE(0), REG(X)), OUT(BPF_NEG_32, USE(X))),
     PATTERN(s64, OP(G_SUB, REG(X), IMM(C, negated_simm32)), OUT(BPF_ADD_ri, USE(X), USE(C))),
     ALU(G_ADD,  ADD,  simm32,   simm32),

@@ -13,6 +13,27 @@ static bool has_jump(const Function *function, Condition condition)
     return (plain != ICMP_ULT && plain != ICMP_ULE) || module_has(function->module, BPF_JUMP_LESS);
 }
 
+/* A PHI that starts from a constant, perhaps after a step and an extension. */
+static bool is_counter(const Function *function, Register reg)
+{
+    const Instruction *def = register_def(function, reg);
+    for (unsigned step = 0; step < 3 && (def->opcode == G_ZEXT || def->opcode == G_SEXT || def->opcode == G_TRUNC ||
+                                         ((def->opcode == G_ADD || def->opcode == G_AND) && def_at(function, def, 2)->opcode == G_CONSTANT)); step++)
+        def = def_at(function, def, 1);
+    if (!instruction_is_phi(def) || def->operand_count != 5)
+        return false;
+    return def_at(function, def, 1)->opcode == G_CONSTANT || def_at(function, def, 3)->opcode == G_CONSTANT;
+}
+
+/* The verifier walks a loop with the counter as a known number. Linux 6.1 decides a jump only if that
+ * stands on the right, and otherwise goes on past any bound. */
+static Test with_counter_on_the_right(const Function *function, Test test)
+{
+    bool exchanges = test.right && register_def(function, test.right)->opcode != G_CONSTANT &&
+                     is_counter(function, test.left) && !is_counter(function, test.right);
+    return exchanges ? (Test){condition_swapped(test.condition), test.right, test.left} : test;
+}
+
 static void emit_jump(Selection *selection, Test test, Block *destination)
 {
     Function *function = selection->function;
@@ -21,6 +42,7 @@ static void emit_jump(Selection *selection, Test test, Block *destination)
         test.left = build_unary(builder, G_ZEXT, s64,
                                 test.left); /* A truth value: the rules widen all comparisons. */
     Type type = type_of(builder, test.left);
+    test = with_counter_on_the_right(function, test);
     if (!has_jump(function, test.condition))
         test = (Test){condition_swapped(test.condition),
                       test.right ? test.right : build_constant(builder, type, 0), test.left};

@@ -119,8 +119,9 @@ define i64 @negate_i64(i64 %a) {
   ; V4: bb.0:
   ; V4: liveins: $r1
   ; V4: [[COPY:%[0-9]+]]:gpr = COPY $r1
-  ; V4-NEXT: [[NEG_64:%[0-9]+]]:gpr = NEG_64 [[COPY]]
-  ; V4-NEXT: $r0 = COPY [[NEG_64]]
+  ; V4-NEXT: [[MOV_RI:%[0-9]+]]:gpr = MOV_ri 0
+  ; V4-NEXT: [[SUB_RR:%[0-9]+]]:gpr = SUB_rr [[MOV_RI]], [[COPY]]
+  ; V4-NEXT: $r0 = COPY [[SUB_RR]]
   ; V4-NEXT: RET implicit $r0
   %r = sub i64 0, %a
   ret i64 %r
