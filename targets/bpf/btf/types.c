@@ -80,8 +80,8 @@ static BtfKind kind_of(Text text, const DebugNode *node)
 {
     if (text_starts_with(text, "!DISubroutineType"))
         return BTF_FUNC_PROTO;
-    if (node->encoding.length && encoding_of(node) < COUNT_OF(encodings))
-        return encodings[encoding_of(node)].kind;
+    if (node->encoding.length)
+        return encoding_of(node) < COUNT_OF(encodings) ? encodings[encoding_of(node)].kind : BTF_ARRAY;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (text_is(node->tag, kinds[i].tag))
             return kinds[i].kind;
@@ -221,6 +221,13 @@ static BtfType array_of(BtfTypes *types, BtfId element, uint32_t count)
     return array;
 }
 
+/* A number that BTF has no kind for, such as a complex one. As void it would make the kernel refuse all of .BTF. */
+static BtfType describe_bytes(BtfTypes *types, const DebugNode *node)
+{
+    static const char byte[] = "!DIBasicType(name: \"unsigned char\", size: 8, encoding: DW_ATE_unsigned_char)";
+    return array_of(types, btf_type(types, TEXT(byte)), bytes_in(node));
+}
+
 /* An array of several dimensions is an array of arrays. One of unknown length has none. */
 static BtfType describe_array(BtfTypes *types, const DebugNode *node)
 {
@@ -318,7 +325,7 @@ static void describe(BtfTypes *types, KnownType *type)
     switch (type->kind) {
     case BTF_INT:
     case BTF_FLOAT: result = describe_number(types, type, &node); break;
-    case BTF_ARRAY: result = describe_array(types, &node); break;
+    case BTF_ARRAY: result = (node.encoding.length ? describe_bytes : describe_array)(types, &node); break;
     case BTF_ENUM: result = describe_enum(types, &node); break;
     case BTF_STRUCT:
     case BTF_UNION: result = describe_record(types, type, &node); break;
