@@ -6,6 +6,7 @@
 #include "targets/bpf/bpf.h"
 
 bool bpf_lay_out_frame(Function *function);
+void bpf_close_loops(Function *function);
 bool bpf_relax_branches(Function *function);
 
 #endif

@@ -2,6 +2,7 @@ sources += files(
   'backend.c',
   'calls.c',
   'frame.c',
+  'loops.c',
   'relax.c',
   'assembly.c',
   'btf/btf.c',

@@ -141,6 +141,7 @@ static void add_islands(Function *function)
 
 bool bpf_relax_branches(Function *function)
 {
+    bpf_close_loops(function);
     uint64_t bytes = 0;
     for (const Block *block = function->first->next ? function->first : NULL; block; block = block->next)
         for (const Instruction *at = block->first; at; at = at->next)

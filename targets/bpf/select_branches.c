@@ -17,8 +17,11 @@ static bool has_jump(const Function *function, Condition condition)
 static bool is_counter(const Function *function, Register reg)
 {
     const Instruction *def = register_def(function, reg);
-    for (unsigned step = 0; step < 3 && (def->opcode == G_ZEXT || def->opcode == G_SEXT || def->opcode == G_TRUNC ||
-                                         ((def->opcode == G_ADD || def->opcode == G_AND) && def_at(function, def, 2)->opcode == G_CONSTANT)); step++)
+    for (unsigned step = 0;
+         step < 3 &&
+         (def->opcode == G_ZEXT || def->opcode == G_SEXT || def->opcode == G_TRUNC ||
+          ((def->opcode == G_ADD || def->opcode == G_AND) && def_at(function, def, 2)->opcode == G_CONSTANT));
+         step++)
         def = def_at(function, def, 1);
     if (!instruction_is_phi(def) || def->operand_count != 5)
         return false;

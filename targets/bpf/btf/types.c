@@ -221,10 +221,12 @@ static BtfType array_of(BtfTypes *types, BtfId element, uint32_t count)
     return array;
 }
 
-/* A number that BTF has no kind for, such as a complex one. As void it would make the kernel refuse all of .BTF. */
+/* A number that BTF has no kind for, such as a complex one. As void it would make the kernel refuse all of
+ * .BTF. */
 static BtfType describe_bytes(BtfTypes *types, const DebugNode *node)
 {
-    static const char byte[] = "!DIBasicType(name: \"unsigned char\", size: 8, encoding: DW_ATE_unsigned_char)";
+    static const char byte[] =
+        "!DIBasicType(name: \"unsigned char\", size: 8, encoding: DW_ATE_unsigned_char)";
     return array_of(types, btf_type(types, TEXT(byte)), bytes_in(node));
 }
 
