@@ -30,15 +30,14 @@ static inline Unit first_unit(Units units)
 
 typedef struct Backend {
     /* ---- Registers ---- */
-    Unit (*unit_of)(Register physical); /* NO_UNIT for flags and the like. */
-    Register (*register_of)(Unit unit, unsigned class_id);
+    const uint8_t *units; /* By the number of a physical register. NO_UNIT for flags and the like. */
+    const Register *word_registers, *part_registers; /* By unit. */
     Units allocatable, call_clobbers;
     Units steady;                    /* Reserved, and unchanged in a function that does not assign to them. */
     uint16_t word_class, part_class; /* Of a whole register, and of an operand with a subregister index. */
     uint32_t word_bytes;
 
-    /* ---- Instructions. Those that are made are in no block yet, move whole words and keep the flags. ----
-     */
+    /* ---- Instructions. Those that are made are in no block, move whole words and keep the flags. ---- */
     Instruction *(*copy)(Function *function, Register to, Register from);
     Instruction *(*spill)(Function *function, Register from, uint32_t object);
     Instruction *(*reload)(Function *function, Register to, uint32_t object);
@@ -60,6 +59,16 @@ typedef struct Backend {
     bool (*relax_branches)(Function *function);
     bool (*fill_delay_slots)(Function *function);
 } Backend;
+
+static inline Unit unit_of(const Backend *backend, Register physical)
+{
+    return backend->units[physical & ~PHYSICAL(0)];
+}
+
+static inline Register register_of(const Backend *backend, Unit unit, unsigned class_id)
+{
+    return (class_id == backend->part_class ? backend->part_registers : backend->word_registers)[unit];
+}
 
 /* A target instruction in no block, with these explicit operands and the implicit ones of its form. */
 Instruction *make_instruction(Function *function, Opcode opcode, const Operand *operands, size_t count);

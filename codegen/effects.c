@@ -8,11 +8,13 @@ Effects effects_of(const Function *function, const Instruction *instruction)
     Effects effects = {0};
     for (const Operand *at = instruction->operands; at < instruction->operands + instruction->operand_count;
          at++) {
+        Resources named = at->kind == OPERAND_REGISTER ? resource_of(function, at->reg) : 0;
         if (at->kind == OPERAND_REGISTER_MASK)
             effects.writes |= backend->call_clobbers | FLAGS_RESOURCE;
-        else if (at->kind == OPERAND_REGISTER && at->reg)
-            *(at->flags & IS_DEF ? &effects.writes : &effects.reads) |= (Resources)1
-                                                                        << backend->unit_of(at->reg);
+        else if (at->flags & IS_DEF)
+            effects.writes |= named;
+        else
+            effects.reads |= named;
     }
     if (instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR)
         effects.writes |= FLAGS_RESOURCE;
@@ -50,11 +52,14 @@ Resources *find_live_ins(Function *function)
     Block **pending = ARENA_ARRAY(&function->arena, Block *, count);
     bool *is_pending = ARENA_ARRAY(&function->arena, bool, count);
     const BlockList *predecessors = block_predecessors(function);
+    const Resources everything = ALL_UNITS | FLAGS_RESOURCE;
     if (function->context->failed)
         return NULL;
     FOR_EACH_BLOCK (block, function) {
         live[block->id] = (Units)~function->target->backend->allocatable;
-        for (const Instruction *at = block->first; at; at = at->next) {
+        /* Once each register has been read or written, the rest of the block says nothing new. */
+        for (const Instruction *at = block->first; at && (live[block->id] | written[block->id]) != everything;
+             at = at->next) {
             Effects effects = effects_of(function, at);
             live[block->id] |= effects.reads & ~written[block->id];
             written[block->id] |= effects.writes;

@@ -15,7 +15,7 @@ typedef struct Effects {
 
 static inline Resources resource_of(const Function *function, Register physical)
 {
-    return physical ? (Resources)1 << function->target->backend->unit_of(physical) : 0;
+    return is_physical(physical) ? (Resources)1 << unit_of(function->target->backend, physical) : 0;
 }
 
 Effects effects_of(const Function *function, const Instruction *instruction);

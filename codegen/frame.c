@@ -13,10 +13,11 @@ static void survey(Function *function, Frame *frame, Instruction *instruction)
     }
     for (Operand *operand = instruction->operands;
          operand < instruction->operands + instruction->operand_count; operand++) {
+        if (operand->kind != OPERAND_STACK && operand->kind != OPERAND_FIXED_STACK)
+            continue;
         if (operand->kind == OPERAND_STACK)
             frame->is_used[operand->index] = true;
-        if (operand->kind == OPERAND_STACK || operand->kind == OPERAND_FIXED_STACK)
-            ARRAY_PUSH(&function->arena, frame->references, operand);
+        ARRAY_PUSH(&function->arena, frame->references, operand);
     }
 }
 

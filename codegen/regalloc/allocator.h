@@ -210,7 +210,7 @@ static inline Variable **arguments_of(const Allocator *a, const Arc *arc)
 
 static inline Register word_register(const Allocator *a, Unit unit)
 {
-    return a->backend->register_of(unit, a->backend->word_class);
+    return register_of(a->backend, unit, a->backend->word_class);
 }
 
 /* The variable itself if it is in no web. */

@@ -58,7 +58,7 @@ static void put(Auditor *a, const Block *block, uint64_t place, Content content)
 static Unit unit_at(const Auditor *a, const Instruction *instruction, uint32_t position)
 {
     const Operand *operand = &instruction->operands[position];
-    return operand->kind == OPERAND_REGISTER && is_physical(operand->reg) ? a->backend->unit_of(operand->reg)
+    return operand->kind == OPERAND_REGISTER && is_physical(operand->reg) ? unit_of(a->backend, operand->reg)
                                                                           : NO_UNIT;
 }
 
@@ -117,7 +117,7 @@ static const char *judge_operand(const Auditor *a, const Instruction *instructio
                            : target_opcode(a->function->target, instruction->opcode)->form;
     Unit unit = unit_at(a, instruction, position);
     bool is_def = operand->flags & IS_DEF;
-    if (is_physical(claim->reg) && unit != a->backend->unit_of(claim->reg))
+    if (is_physical(claim->reg) && unit != unit_of(a->backend, claim->reg))
         return "has left its fixed register";
     if (is_virtual(claim->reg) && !is_allocatable(a, unit) &&
         (is_def || !(a->ledger->steady & unit_bit(unit))))
@@ -172,7 +172,7 @@ static bool is_posted(const Auditor *a, const Instruction *instruction, const Po
         return false;
     uint32_t reserved = posting->instruction->opcode == COPY && !posting->claims[0].token ? 0 : 1;
     return posting->instruction->opcode < FIRST_TARGET_OPCODE && is_physical(posting->claims[reserved].reg) &&
-           unit_at(a, instruction, reserved) == a->backend->unit_of(posting->claims[reserved].reg);
+           unit_at(a, instruction, reserved) == unit_of(a->backend, posting->claims[reserved].reg);
 }
 
 static bool run_block(Auditor *a, const Block *block)
@@ -206,7 +206,7 @@ static bool may_be(Auditor *a, const Block *block, Content content, const Token 
     if (content.token || token == &a->ledger->undefined)
         return content.token == token || token == &a->ledger->undefined;
     if (block == a->function->first)
-        return token->parameter && a->backend->unit_of(token->parameter) == content.entry_place;
+        return token->parameter && unit_of(a->backend, token->parameter) == content.entry_place;
     if (token->block == block && !token->is_phi)
         return false;
     Key key = {block, token, content.entry_place};

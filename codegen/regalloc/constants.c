@@ -53,7 +53,7 @@ static bool is_recipe(const Allocator *a, const Instruction *instruction, Variab
             continue;
         if (!is_virtual(operand->reg)) {
             if (i == opcode->form->tied || !operand->reg ||
-                !(a->steady & unit_bit(a->backend->unit_of(operand->reg))))
+                !(a->steady & unit_bit(unit_of(a->backend, operand->reg))))
                 return false;
             continue;
         }
@@ -102,6 +102,8 @@ Variable *steady_constant(Allocator *a, Unit unit)
 uint32_t next_use_of_constant(Allocator *a, Variable *constant)
 {
     const Node *node = a->node, *loop = node->loop;
+    if (!function_is_optimized(a->function))
+        return DEAD;
     while (constant->sites && constant->sites->node <= node) {
         constant->last_site = constant->sites;
         constant->sites = constant->sites->next;
@@ -133,7 +135,7 @@ static void follow_recipe(Allocator *a, const Variable *constant, Unit unit)
         if (operand.kind == OPERAND_REGISTER && is_virtual(operand.reg)) {
             unsigned class_id =
                 operand.modifier ? backend->part_class : register_info(a->function, operand.reg)->class_id;
-            operand = register_operand(backend->register_of(unit, class_id), operand.flags & IS_DEF);
+            operand = register_operand(register_of(backend, unit, class_id), operand.flags & IS_DEF);
         }
         add_operand(a->function, made, operand);
     }

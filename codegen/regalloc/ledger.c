@@ -112,7 +112,7 @@ static const Token **account_of(Clerk *clerk, Register reg)
     const Backend *backend = clerk->ledger->function->target->backend;
     if (is_virtual(reg))
         return &clerk->of_register[reg];
-    Unit unit = reg ? backend->unit_of(reg) : NO_UNIT;
+    Unit unit = reg ? unit_of(backend, reg) : NO_UNIT;
     return backend->allocatable & unit_bit(unit) ? &clerk->of_unit[unit] : NULL;
 }
 
@@ -123,7 +123,7 @@ static const Token *token_of(Clerk *clerk, Register reg)
     const Token **account = account_of(clerk, reg);
     if (account)
         return *account ? *account : &ledger->undefined;
-    Unit unit = reg ? ledger->function->target->backend->unit_of(reg) : NO_UNIT;
+    Unit unit = reg ? unit_of(ledger->function->target->backend, reg) : NO_UNIT;
     return ledger->steady & unit_bit(unit) ? &ledger->steady_tokens[unit] : NULL;
 }
 
@@ -243,7 +243,7 @@ bool write_ledger(Ledger *ledger, Function *function)
     FOR_EACH_BLOCK (block, function)
         for (const Instruction *at = block->first; at; at = at->next)
             if (at->opcode == COPY && is_physical(register_at(at, 0)))
-                ledger->steady &= ~unit_bit(backend->unit_of(register_at(at, 0)));
+                ledger->steady &= ~unit_bit(unit_of(backend, register_at(at, 0)));
     FOR_EACH_NODE (node, &flow) {
         open_block(&clerk, node);
         for (const Instruction *at = node->block->first; at; at = at->next)

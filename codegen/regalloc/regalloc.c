@@ -79,7 +79,8 @@ static bool allocate(Allocator *a)
     form_webs(a);
     if (!assign_units(a))
         return false;
-    sink_reloads(a);
+    if (function_is_optimized(a->function))
+        sink_reloads(a);
     if (!place_spills(a))
         return false;
     resolve_edges(a);

@@ -5,8 +5,14 @@
  * block's states. The loads then fall on the arcs further down, where the same question is asked again. */
 #include "codegen/regalloc/allocator.h"
 
+/* A block with one predecessor and no PHI has taken over its units as they were. */
+static bool inherits(const Allocator *a, const Node *node)
+{
+    return node->in_count == 1 && !region_of(a, node)->phi_count;
+}
+
 /* The unit of the exit state that the arc takes to `unit` of its destination, or NO_UNIT. */
-static Unit unit_before(const Allocator *a, const Arc *arc, Unit unit)
+static inline Unit unit_before(const Allocator *a, const Arc *arc, Unit unit)
 {
     const State *exit = &region_of(a, arc->from)->exit;
     const Variable *variable = arriving(a, arc, region_of(a, arc->to)->entry.holders[unit]);
@@ -14,27 +20,25 @@ static Unit unit_before(const Allocator *a, const Arc *arc, Unit unit)
                                                                                 : find_unit(exit, variable);
 }
 
+/* Only for the units that the block does not read. */
 static void estimate_needs(const Allocator *a, const Node *node, bool knows_loops)
 {
     Region *region = region_of(a, node);
-    float needs[UNIT_COUNT];
-    FOR_EACH_UNIT (unit, region->entry.occupied)
-        needs[unit] = region->used & unit_bit(unit) ? 1 : 0;
-    FOR_EACH_ARC_OUT (arc, node) {
+    Units unread = region->entry.occupied & ~region->used;
+    float needs[UNIT_COUNT] = {0};
+    for (const Arc *arc = node->out; unread && arc < node->out + node->out_count; arc++) {
         const Region *next = region_of(a, arc->to);
-        Units known = knows_loops || !is_back_arc(arc) ? next->entry.occupied : next->used;
         float chance = arc->frequency / node->frequency;
-        FOR_EACH_UNIT (unit, region->entry.occupied & ~region->used ? known : 0) {
-            Unit before = unit_before(a, arc, unit),
-                 origin = before == NO_UNIT ? NO_UNIT : region->origins[before];
-            if (origin == NO_UNIT || (region->used & unit_bit(origin)))
+        bool is_inherited = inherits(a, arc->to);
+        FOR_EACH_UNIT (unit, knows_loops || !is_back_arc(arc) ? next->entry.occupied : next->used) {
+            Unit before = is_inherited ? unit : unit_before(a, arc, unit);
+            if (before == NO_UNIT || !(unread & unit_bit(region->origins[before])))
                 continue;
             float share = next->used & unit_bit(unit) ? chance : chance * next->needs[unit];
-            needs[origin] += share;
+            needs[region->origins[before]] += share;
         }
     }
-    FOR_EACH_UNIT (unit, region->entry.occupied)
-        region->needs[unit] = needs[unit];
+    memcpy(region->needs, needs, a->unit_limit * sizeof(float));
 }
 
 /* A PHI that leaves its unit costs stores in place of moves, so it does so only if nothing would read it. */
@@ -49,7 +53,13 @@ static void review_entry(const Allocator *a, const Node *node)
 {
     Region *region = region_of(a, node);
     State *entry = &region->entry, *exit = &region->exit;
-    FOR_EACH_UNIT (unit, entry->occupied) {
+    Units occupied = entry->occupied, dirty = entry->dirty, doubtful = occupied;
+    if (inherits(a, node)) {
+        const State *before = &region_of(a, node->in->from)->exit;
+        doubtful &= ~before->occupied;
+        entry->dirty &= before->dirty;
+    }
+    FOR_EACH_UNIT (unit, doubtful) {
         Variable *variable = entry->holders[unit];
         float loads = 0;
         bool is_dirty = variable->node == node;
@@ -71,7 +81,7 @@ static void review_entry(const Allocator *a, const Node *node)
             entry->dirty &= ~unit_bit(unit);
     }
     entry->dirty &= entry->occupied;
-    FOR_EACH_UNIT (unit, exit->occupied) {
+    FOR_EACH_UNIT (unit, entry->occupied == occupied && entry->dirty == dirty ? 0 : exit->occupied) {
         Units origin = unit_bit(region->origins[unit]);
         if (origin & ~entry->occupied)
             exit->occupied &= ~unit_bit(unit);

@@ -22,7 +22,7 @@ void finish_step(Allocator *a)
     for (Mention *mention = step->mentions; mention < step->mentions + step->count; mention++) {
         Operand *operand = mention->operand;
         if (mention->class_id)
-            operand->reg = a->backend->register_of(mention->unit, mention->class_id);
+            operand->reg = register_of(a->backend, mention->unit, mention->class_id);
         operand->modifier = 0;
         operand->flags &= (uint16_t)~(IS_KILLED | IS_UNDEF | IS_RENAMABLE);
         a->touches[mention->unit] = step->instruction;

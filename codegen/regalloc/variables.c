@@ -52,7 +52,7 @@ static void hold(Finder *f, Unit unit, Variable *variable)
 
 static Unit allocatable_unit(const Allocator *a, Register physical)
 {
-    Unit unit = a->backend->unit_of(physical);
+    Unit unit = unit_of(a->backend, physical);
     return a->backend->allocatable & unit_bit(unit) ? unit : NO_UNIT;
 }
 
@@ -101,7 +101,30 @@ static void note_use(Finder *f, Variable *variable, const Node *node, uint32_t p
     }
 }
 
+static uint32_t tied_result(const Form *form, const Operand *use)
+{
+    return use->flags & IS_TIED                                ? use->tied_to
+           : form && form->tied && form->tied == use->position ? 0
+                                                               : NO_TIE;
+}
+
 /* ---- Copies ---- */
+
+/* The machine's instructions read a steady register itself in place of its copy, unless they overwrite it. */
+static void bypass_copy(const Allocator *a, Register copy, Unit steady)
+{
+    Function *function = a->function;
+    FOR_EACH_USE (use, function, copy) {
+        Instruction *user = operand_instruction(use);
+        if (user->opcode < FIRST_TARGET_OPCODE ||
+            tied_result(target_opcode(function->target, user->opcode)->form, use) != NO_TIE)
+            continue;
+        unsigned class_id = use->modifier ? a->backend->part_class : register_info(function, copy)->class_id;
+        instruction_set_operand(
+            function, user, use->position,
+            register_operand(register_of(a->backend, steady, class_id), use->flags & IS_IMPLICIT));
+    }
+}
 
 /* Returns what is left of it: NULL, or a real move where a reserved register takes part. */
 static Instruction *absorb_copy(Finder *f, Instruction *copy, Operand *source)
@@ -110,10 +133,12 @@ static Instruction *absorb_copy(Finder *f, Instruction *copy, Operand *source)
     const Backend *backend = a->backend;
     Register to = register_at(copy, 0);
     Variable *variable = variable_read_by(f, source);
-    if (!variable && (a->steady & unit_bit(backend->unit_of(source->reg))))
-        variable = steady_constant(a, backend->unit_of(source->reg));
+    if (!variable && (a->steady & unit_bit(unit_of(backend, source->reg))))
+        variable = steady_constant(a, unit_of(backend, source->reg));
     if (variable && is_virtual(to)) {
         f->of_register[to] = variable;
+        if (variable->source != NO_UNIT)
+            bypass_copy(a, to, variable->source);
     } else if (variable && allocatable_unit(a, to) != NO_UNIT) {
         hold(f, allocatable_unit(a, to), variable);
     } else {
@@ -121,11 +146,11 @@ static Instruction *absorb_copy(Finder *f, Instruction *copy, Operand *source)
         for (size_t i = 0; i < COUNT_OF(ends); i++) {
             if (is_virtual(ends[i]))
                 continue;
-            if (!ends[i] || backend->unit_of(ends[i]) == NO_UNIT) {
+            if (!ends[i] || unit_of(backend, ends[i]) == NO_UNIT) {
                 fail_on(a->function, copy, NULL, "%s cannot copy this register", a->function->target->name);
                 return NULL;
             }
-            ends[i] = word_register(a, backend->unit_of(ends[i]));
+            ends[i] = word_register(a, unit_of(backend, ends[i]));
         }
         return replace_instruction(copy, backend->copy(a->function, ends[0], ends[1]));
     }
@@ -169,32 +194,6 @@ static Instruction *absorb(Finder *f, Instruction *instruction)
 
 /* ---- Steps ---- */
 
-static uint32_t tied_result(const Form *form, const Operand *use)
-{
-    return use->flags & IS_TIED                                ? use->tied_to
-           : form && form->tied && form->tied == use->position ? 0
-                                                               : NO_TIE;
-}
-
-/* A steady register serves as it is, and so do the constants that it holds. */
-static void use_steady_registers(Finder *f, Instruction *instruction, const Form *form)
-{
-    Function *function = f->a->function;
-    for (Operand *use = instruction->operands; use < instruction->operands + instruction->operand_count;
-         use++) {
-        if (use->kind != OPERAND_REGISTER || (use->flags & IS_DEF) || !is_virtual(use->reg))
-            continue;
-        const Variable *variable = f->of_register[use->reg];
-        if (variable && variable->source != NO_UNIT && tied_result(form, use) == NO_TIE) {
-            unsigned class_id =
-                use->modifier ? f->a->backend->part_class : register_info(function, use->reg)->class_id;
-            instruction_set_operand(function, instruction, use->position,
-                                    register_operand(f->a->backend->register_of(variable->source, class_id),
-                                                     use->flags & IS_IMPLICIT));
-        }
-    }
-}
-
 static Mention *add_mention(const Finder *f, Step *step, Operand *operand, Variable *variable)
 {
     const Allocator *a = f->a;
@@ -202,7 +201,7 @@ static Mention *add_mention(const Finder *f, Step *step, Operand *operand, Varia
     *mention = (Mention){variable, operand, .tie = NO_TIE, .fixed = NO_UNIT,
                          .is_early = operand->flags & IS_EARLY_CLOBBER};
     if (is_physical(operand->reg))
-        mention->fixed = (uint8_t)a->backend->unit_of(operand->reg);
+        mention->fixed = (uint8_t)unit_of(a->backend, operand->reg);
     else
         mention->class_id = (uint8_t)(operand->modifier ? a->backend->part_class
                                                         : register_info(a->function, operand->reg)->class_id);
@@ -245,7 +244,7 @@ static void add_step(Finder *f, Instruction *instruction, const Form *form)
     *(step->previous ? &step->previous->next : &f->region->first_step) = step;
     f->region->last_step = step;
     for (Operand *def = instruction->operands; def < end; def++)
-        if (def->kind == OPERAND_REGISTER && (def->flags & IS_DEF) && def->reg &&
+        if ((def->flags & IS_DEF) && def->reg &&
             (is_virtual(def->reg) || allocatable_unit(a, def->reg) != NO_UNIT))
             add_mention(f, step, def, define(f, instruction, step->position));
     step->def_count = step->count;
@@ -289,7 +288,6 @@ static void take_instruction(Finder *f, Instruction *instruction)
         instruction_erase(function, instruction);
         return;
     }
-    use_steady_registers(f, instruction, form);
     Variable *constant = find_constant(f->a, instruction, f->of_register);
     if (constant) {
         f->of_register[register_at(instruction, 0)] = constant;
@@ -369,7 +367,7 @@ static Units steady_units(const Allocator *a)
     FOR_EACH_BLOCK (block, a->function)
         for (const Instruction *at = block->first; at; at = at->next)
             if (at->opcode == COPY && is_physical(register_at(at, 0)))
-                steady &= ~unit_bit(a->backend->unit_of(register_at(at, 0)));
+                steady &= ~unit_bit(unit_of(a->backend, register_at(at, 0)));
     return steady;
 }
 

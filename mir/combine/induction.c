@@ -160,7 +160,7 @@ void reduce_strength(Builder *b)
 {
     const BlockList *predecessors = NULL;
     FOR_EACH_BLOCK (block, b->function) {
-        Progression counter;
+        Progression counter = {0};
         const Instruction *phi = block->first;
         while (phi && phi->opcode == G_PHI && !is_counter(b->function, phi, &counter))
             phi = phi->next;

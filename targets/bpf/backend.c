@@ -3,18 +3,14 @@
 
 #include "targets/bpf/core.h"
 
-enum { REGISTER_COUNT = 11, FRAME_POINTER = 10, FORMS_OF_JUMP = 4, WITH_IMMEDIATE = 1 };
+enum { FRAME_POINTER = 10, FORMS_OF_JUMP = 4, WITH_IMMEDIATE = 1 };
 
-static Unit unit_of(Register physical)
-{
-    Unit unit = physical - (physical >= BPF_W(0) ? BPF_W(0) : BPF_R(0));
-    return unit < REGISTER_COUNT ? unit : NO_UNIT;
-}
+#define EACH_UNIT(NAME) \
+    NAME(0), NAME(1), NAME(2), NAME(3), NAME(4), NAME(5), NAME(6), NAME(7), NAME(8), NAME(9), NAME(10)
 
-static Register register_of(Unit unit, unsigned class_id)
-{
-    return class_id == BPF_GPR32 ? BPF_W(unit) : BPF_R(unit);
-}
+/* r11 and w11 exist only in MIR. */
+static const uint8_t units[] = {NO_UNIT, EACH_UNIT((Unit)), NO_UNIT, EACH_UNIT((Unit)), NO_UNIT};
+static const Register word_registers[] = {EACH_UNIT(BPF_R)}, part_registers[] = {EACH_UNIT(BPF_W)};
 
 /* Whatever its class, a value moves as 64 bits. The kernel's verifier may see a pointer in it, and follows
  * what it knows of a number only through whole copies and spills. */
@@ -81,8 +77,9 @@ static bool invert_branch(Function *function, Instruction *branch, bool applies)
 }
 
 const Backend bpf_backend = {
-    .unit_of = unit_of,
-    .register_of = register_of,
+    .units = units,
+    .word_registers = word_registers,
+    .part_registers = part_registers,
     .allocatable = 0x3ff,  /* r0 to r9 */
     .call_clobbers = 0x3f, /* r0 to r5 */
     .steady = 1 << FRAME_POINTER,

@@ -1,22 +1,21 @@
 /* Lanai's registers, moves and branches, for the passes after selection. */
 #include "targets/lanai/backend.h"
 
-enum { RESULT_UNIT = 8 };
+// clang-format off
+static const uint8_t units[] = {
+    NO_UNIT,
+    0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+    2,  4,  5,  8,  10, 11, 15, NO_UNIT, /* From pc to sr. */
+};
 
-static Unit unit_of(Register physical)
-{
-    static const uint8_t named[] = {2, 4, 5, RESULT_UNIT, 10, 11, 15, NO_UNIT}; /* From pc to sr. */
-    return physical >= LANAI_PC ? named[physical - LANAI_PC] : physical - LANAI_R(0);
-}
-
-static Register register_of(Unit unit, unsigned class_id)
-{
-    static const Register named[UNIT_COUNT] = {[2] = LANAI_PC,           [4] = LANAI_SP,   [5] = LANAI_FP,
-                                               [RESULT_UNIT] = LANAI_RV, [10] = LANAI_RR1, [11] = LANAI_RR2,
-                                               [15] = LANAI_RCA};
-    (void)class_id;
-    return named[unit] ? named[unit] : LANAI_R(unit);
-}
+static const Register registers[UNIT_COUNT] = {
+    LANAI_R(0),  LANAI_R(1),  LANAI_PC,    LANAI_R(3),  LANAI_SP,    LANAI_FP,    LANAI_R(6),  LANAI_R(7),
+    LANAI_RV,    LANAI_R(9),  LANAI_RR1,   LANAI_RR2,   LANAI_R(12), LANAI_R(13), LANAI_R(14), LANAI_RCA,
+    LANAI_R(16), LANAI_R(17), LANAI_R(18), LANAI_R(19), LANAI_R(20), LANAI_R(21), LANAI_R(22), LANAI_R(23),
+    LANAI_R(24), LANAI_R(25), LANAI_R(26), LANAI_R(27), LANAI_R(28), LANAI_R(29), LANAI_R(30), LANAI_R(31),
+};
+// clang-format on
 
 static Instruction *copy(Function *function, Register to, Register from)
 {
@@ -62,8 +61,9 @@ unsigned lanai_offset_bits(Opcode opcode)
 #define ALLOCATABLE 0xffff73c8U
 
 const Backend lanai_backend = {
-    .unit_of = unit_of,
-    .register_of = register_of,
+    .units = units,
+    .word_registers = registers,
+    .part_registers = registers,
     .allocatable = ALLOCATABLE,
     .call_clobbers = ALLOCATABLE,
     .steady = 0x33, /* r0, r1, sp and fp */

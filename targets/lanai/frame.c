@@ -39,7 +39,8 @@ static void add_offset(Block *block, Instruction *before, Register to, Register 
     }
 }
 
-/* An address that no offset reaches is built in rca, which holds nothing between calls. */
+/* An address that no offset reaches is built in rca, which holds nothing between calls. The offset
+ * still takes the low half if it can. */
 static void resolve_reference(Function *function, Operand *reference, Register base, int64_t bias)
 {
     Instruction *instruction = operand_instruction(reference);
@@ -59,8 +60,9 @@ static void resolve_reference(Function *function, Operand *reference, Register b
             if (instruction->operands[i].kind == OPERAND_REGISTER && register_at(instruction, i) == LANAI_RCA)
                 fail_on(function, instruction, NULL,
                         "this needs rca for a distant address, and for something else");
-        add_offset(instruction->block, instruction, LANAI_RCA, base, offset, 0);
-        set_address(function, reference, LANAI_RCA, 0);
+        int64_t low = sign_extend((uint64_t)offset & 0xffff, 16), rest = fits_signed(low, bits) ? low : 0;
+        add_offset(instruction->block, instruction, LANAI_RCA, base, offset - rest, 0);
+        set_address(function, reference, LANAI_RCA, rest);
     }
 }
 

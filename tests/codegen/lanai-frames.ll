@@ -56,6 +56,26 @@ define i32 @large(i8 inreg %x) noinline {
   ret i32 %result
 }
 
+define i32 @distant_word(i32 inreg %x) noinline {
+  ; CHECK-LABEL: name: distant_word{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6
+  ; CHECK: frame-setup SW_RI $fp, $sp, -4, 64, implicit-def $sp
+  ; CHECK-NEXT: $fp = frame-setup ADD_I_LO $sp, 8
+  ; CHECK-NEXT: $sp = frame-setup SUB_I_HI $sp, 1
+  ; CHECK-NEXT: $sp = frame-setup SUB_I_LO $sp, 34464
+  ; CHECK-NEXT: $r3 = SUB_I_HI $fp, 1
+  ; CHECK-NEXT: $r3 = SUB_I_LO $r3, 34472
+  ; CHECK-NEXT: SW_RI $r6, $r3, 0, 0 :: (volatile store (s32) into %ir.words)
+  ; CHECK-NEXT: $rca = SUB_I_HI $fp, 2
+  ; CHECK-NEXT: $rv = LDW_RI $rca, 31064, 0 :: (volatile load (s32) from %ir.words)
+  ; CHECK-NEXT: RET implicit $rca, implicit $rv
+  %words = alloca [25000 x i32]
+  store volatile i32 %x, ptr %words
+  %far = load volatile i32, ptr %words
+  ret i32 %far
+}
+
 define i32 @over_aligned() noinline {
   ; CHECK-LABEL: name: over_aligned{{$}}
   ; CHECK: bb.0:
