@@ -204,8 +204,12 @@ static bool put_wrong_results(Buffer *out, const Probe *probe, const Example *ex
         if (!result_differs(&runs->arena, example, before, after))
             continue;
         put_format(out, "%%%s must be ", name_at(probe, i));
-        put_hexadecimal(out, before.bits);
-        put_string(out, is_defined(before) ? "" : " in its defined bits");
+        if (wide_equal(before.undefined, wide_low_mask(&runs->arena, before.bits.bits, before.bits.bits))) {
+            put_string(out, "some number");
+        } else {
+            put_hexadecimal(out, before.bits);
+            put_string(out, is_defined(before) ? "" : " in its defined bits");
+        }
         if (after.poison || example->has_bad_junk) {
             put_string(out, after.poison == POISON ? ", but is poison\n"
                             : after.poison         ? ", but may be poison\n"

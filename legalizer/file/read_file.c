@@ -312,6 +312,9 @@ static bool check_extended_target(const FileReader *reader, const Field *field)
     Text own = text_of(module->target->name);
     if (!expect_field(reader, field, FIELD_SCALAR, "the name of a target, or the path of a rule file"))
         return false;
+    if (!field->text.length)
+        return rules_fail(blame_value(reader, field),
+                          "expected the name of a target, or the path of a rule file");
     /* A name may leave out the byte order that ends the target's. */
     Text rest = text_drop(own, field->text.length);
     if (reader->rules->built_in && text_starts_with(own, field->text.data) &&

@@ -92,9 +92,11 @@ static bool fail_to_parse(YamlReader *reader)
         return fail(reader->context,
                     (Location){reader->file, (uint32_t)(parser->problem_offset + reader->hidden_bytes)},
                     "YAML must be text in UTF-8: %s", parser->problem);
-    return fail(reader->context, (Location){reader->file, offset_of(reader, parser->problem_mark)},
-                "malformed YAML: %s%s%s", parser->problem, parser->context ? " " : "",
-                parser->context ? parser->context : "");
+    Location location = {reader->file, offset_of(reader, parser->problem_mark)};
+    if (text_starts_with(text_drop(reader->file->text, location.offset), "\t"))
+        return fail(reader->context, location, "malformed YAML: indent with spaces, not with a tab");
+    return fail(reader->context, location, "malformed YAML: %s%s%s", parser->problem,
+                parser->context ? " " : "", parser->context ? parser->context : "");
 }
 
 static bool advance(YamlReader *reader)
