@@ -84,8 +84,16 @@ static bool has_key(const Function *function, const Instruction *instruction, co
            key.second_and_third == wanted->second_and_third;
 }
 
+/* In a huge block the table starts afresh when it is full. One that outgrew the processor's cache would cost
+ * more than the few instructions that are now built twice. */
 static bool grow_reusable(Builder *builder)
 {
+    enum { LARGEST_CAPACITY = 1 << 14 };
+    if (builder->reusable_capacity == LARGEST_CAPACITY) {
+        memset(builder->reusable, 0, LARGEST_CAPACITY * sizeof(Reusable));
+        builder->reusable_count = 0;
+        return true;
+    }
     uint32_t capacity = MAX(64, builder->reusable_capacity * 2);
     Reusable *grown = ARENA_ARRAY(&builder->function->arena, Reusable, capacity);
     if (!grown)

@@ -5,6 +5,8 @@
 #include "support/hash.h"
 
 enum { MOST_SOURCES = 4 };
+/* In a huge function the table starts afresh after this many, and so stays in the processor's cache. */
+enum { MOST_NOTED = 1 << 13 };
 
 typedef struct Expression {
     Type type;
@@ -69,7 +71,7 @@ static Noted **slot_of(const Available *available, const Expression *expression,
 static bool grow(Function *function, Available *available)
 {
     Available grown = *available;
-    grown.capacity = (uint32_t)next_power_of_two(MAX(function->registers.count, 4 * available->count + 4));
+    grown.capacity = (uint32_t)next_power_of_two(MIN(MAX(function->registers.count, 4 * available->count + 4), 2 * MOST_NOTED));
     if (!(grown.slots = ARENA_ARRAY(&function->arena, Noted *, grown.capacity)))
         return false;
     for (uint32_t i = 0; i < available->capacity; i++)
@@ -82,6 +84,10 @@ static bool grow(Function *function, Available *available)
 
 Instruction *find_available(Function *function, Available *available, Instruction *instruction)
 {
+    if (available->count == MOST_NOTED) {
+        memset((void *)available->slots, 0, available->capacity * sizeof(Noted *));
+        available->count = 0;
+    }
     if (2 * available->count >= available->capacity && !grow(function, available))
         return NULL;
     Noted *noted = arena_allocate(&function->arena, sizeof *noted);
