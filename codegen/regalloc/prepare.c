@@ -12,16 +12,40 @@ typedef struct Arrivals {
     Block *landing;
 } Arrivals;
 
+static bool names_block(const Instruction *instruction, const Block *block)
+{
+    for (const Operand *at = instruction->operands; at < instruction->operands + instruction->operand_count;
+         at++)
+        if ((at->kind == OPERAND_BLOCK && at->block == block) ||
+            (at->kind == OPERAND_BLOCK_ADDRESS && at->label->symbol == block->function->symbol &&
+             text_equal(at->label->block, block->ir_name)))
+            return true;
+    return false;
+}
+
+/* The target of one `asm goto` may be where another goes on. `next` is what `tail` falls through to. */
+static bool is_only_for_assembly(const Block *successor, const Block *tail, const Block *next)
+{
+    for (const Instruction *exit = block_first_terminator(tail); exit; exit = exit->next)
+        if (names_block(exit, successor))
+            return false;
+    return successor->is_inline_asm_target && successor != next;
+}
+
 /* What an `asm goto` reads and writes is settled at the end of a block, like any branch. */
 static void end_block_after(Instruction *assembly)
 {
     Block *head = assembly->block, *tail = block_split(head, assembly->next);
+    const Block *next_block = fall_through(tail);
     uint32_t kept = 0;
     block_append_successor(head, tail);
     for (uint32_t i = 0; i < tail->successors.count; i++) {
         Edge edge = tail->successors.items[i];
-        if (edge.block->is_inline_asm_target)
+        if (is_only_for_assembly(edge.block, tail, next_block))
             block_append_successor(head, edge.block);
+        else if (edge.block->is_inline_asm_target && names_block(assembly, edge.block))
+            fail_on(head->function, assembly, "give its label a block of its own",
+                    "the assembly jumps to where its block goes anyway");
         else
             tail->successors.items[kept++] = edge;
     }
@@ -29,7 +53,7 @@ static void end_block_after(Instruction *assembly)
     for (Operand *use = tail->phi_uses, *next; use; use = next) {
         next = use->next_use;
         Instruction *phi = operand_instruction(use);
-        if (phi->block->is_inline_asm_target)
+        if (is_only_for_assembly(phi->block, tail, next_block))
             instruction_set_operand(head->function, phi, use->position, block_operand(head));
     }
 }

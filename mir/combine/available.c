@@ -71,7 +71,8 @@ static Noted **slot_of(const Available *available, const Expression *expression,
 static bool grow(Function *function, Available *available)
 {
     Available grown = *available;
-    grown.capacity = (uint32_t)next_power_of_two(MIN(MAX(function->registers.count, 4 * available->count + 4), 2 * MOST_NOTED));
+    grown.capacity = (uint32_t)next_power_of_two(
+        MIN(MAX(function->registers.count, 4 * available->count + 4), 2 * MOST_NOTED));
     if (!(grown.slots = ARENA_ARRAY(&function->arena, Noted *, grown.capacity)))
         return false;
     for (uint32_t i = 0; i < available->capacity; i++)
