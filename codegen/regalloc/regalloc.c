@@ -98,13 +98,43 @@ bool assign_registers(Function *function)
     return has_succeeded;
 }
 
+/* MIR that is written by hand may leave out `liveins`. What the entry reads before it writes comes from the
+ * caller. */
+static void complete_live_ins(Function *function)
+{
+    if (!function->first || function->source == function->module->ir_text)
+        return;
+    const Backend *backend = function->target->backend;
+    Block *entry = function->first;
+    Units unset = backend->allocatable;
+    for (uint32_t i = 0; i < entry->live_ins.count; i++)
+        unset &= ~unit_bit(backend->unit_of(entry->live_ins.items[i]));
+    for (const Instruction *at = entry->first; at; at = at->next) {
+        Units written = 0;
+        for (const Operand *operand = at->operands; operand < at->operands + at->operand_count; operand++) {
+            if (operand->kind != OPERAND_REGISTER || !is_physical(operand->reg))
+                continue;
+            Units unit = unit_bit(backend->unit_of(operand->reg));
+            if (operand->flags & IS_DEF) {
+                written |= unit;
+            } else if ((unset & unit) && !(operand->flags & (IS_UNDEF | IS_DEBUG_USE))) {
+                block_add_live_in(entry, operand->reg);
+                unset &= ~unit;
+            }
+        }
+        unset &= ~written;
+    }
+}
+
 bool allocate_registers(Function *function)
 {
+    complete_live_ins(function);
     return prepare_edges(function) && assign_registers(function);
 }
 
 bool allocate_and_audit(Function *function)
 {
+    complete_live_ins(function);
     if (!prepare_edges(function))
         return false;
     Ledger ledger;
