@@ -38,6 +38,14 @@ static bool lower_modf(Legalizer *legalizer, Instruction *instruction, Value x)
     return replace_results(legalizer, instruction, (Value[]){binary(b, G_FCOPYSIGN, fraction, x), whole}, 2);
 }
 
+/* As a float a large exponent is always even, so the sign comes from the integer. */
+static Value integer_power(Builder *b, Value x, Value exponent)
+{
+    Value power = binary(b, G_FPOW, x, convert(b, G_SITOFP, type_of(b, x), exponent));
+    Value is_odd = resize(b, G_ZEXT, type_of_condition(type_of(b, x)), exponent);
+    return binary(b, G_FCOPYSIGN, power, choose(b, is_odd, x, like(b, x, 0)));
+}
+
 /* The same in other floating-point opcodes, or else in integer ones. NO_REGISTER if there is neither. */
 static Value rewritten(Builder *b, const Instruction *instruction, const Operands *operands)
 {
@@ -47,7 +55,7 @@ static Value rewritten(Builder *b, const Instruction *instruction, const Operand
     switch (opcode) {
     case G_FSUB: return binary(b, G_FADD, x, unary(b, G_FNEG, y));
     case G_FMAD: return binary(b, G_FADD, binary(b, G_FMUL, x, y), operands->sources[2]);
-    case G_FPOWI: return binary(b, G_FPOW, x, convert(b, G_SITOFP, type, spread(b, type, y)));
+    case G_FPOWI: return integer_power(b, x, spread(b, type, y));
     case G_FRINT:
     case G_FNEARBYINT: return unary(b, G_INTRINSIC_ROUNDEVEN, x);
     case G_INTRINSIC_LRINT:

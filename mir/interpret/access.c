@@ -157,9 +157,12 @@ static void run_indexed(Interpreter *interpreter, const Instruction *instruction
     if (!number_at(interpreter, instruction, 2, "the address", &base) ||
         !number_at(interpreter, instruction, 3, "the offset", &offset))
         return;
-    offset = (uint64_t)sign_extend(offset, bits_at(interpreter, instruction, 3));
+    Wide whole = get_at(interpreter, instruction, 3).bits; /* Its high bits may be more than the pointer's. */
+    offset = (uint64_t)sign_extend(wide_word(whole, 0), MIN(whole.bits, 64));
     Datum moved = number_datum(interpreter, bits_at(interpreter, instruction, 2), base + offset);
     uint64_t address = instruction->operands[4].immediate ? wide_word(moved.bits, 0) : base;
+    if (!is_aligned(interpreter, instruction->access, address))
+        return;
     if (stores)
         store_source(interpreter, instruction, 1, address);
     else

@@ -114,10 +114,11 @@ static int64_t exponent_operand(const Work *work)
     return MAX(INT32_MIN, MIN(value, INT32_MAX));
 }
 
-/* By repeated squaring, as the run-time routine does. */
+/* By repeated squaring, as the run-time routine does. An exponent that is cut to an int keeps its parity. */
 static bool integer_power(Work *work)
 {
     int64_t exponent = exponent_operand(work);
+    exponent = (exponent & ~(int64_t)1) | wide_bit(work->operation->sources[1], 0);
     Bits128 one = float_pack(work->format, (Unpacked){.kind = KIND_FINITE, .significand = 1});
     Bits128 power = one, square = work->x;
     bool is_known = true;

@@ -21,7 +21,7 @@ typedef struct Bench {
     Symbol *symbol;
     Image image;
     uint64_t state;
-    unsigned compared, faults;
+    unsigned changed, compared, faults;
 } Bench;
 
 static void bench_begin(Bench *bench, const char *triple, const char *cpu)
@@ -53,11 +53,12 @@ typedef struct Example {
     Opcode opcode;
     Type types[MOST_TYPE_INDICES];
     uint64_t seed;
+    Query query; /* Set by find_example. */
 } Example;
 
 static Type random_element(Bench *bench)
 {
-    static const uint32_t widths[] = {1, 3, 8, 12, 16, 16, 32, 32, 32, 64, 64, 128, 0, 0};
+    static const uint32_t widths[] = {1, 3, 8, 12, 16, 16, 32, 32, 32, 33, 64, 64, 65, 128, 0, 0};
     uint32_t bits = widths[below(bench, COUNT_OF(widths))];
     return bits ? scalar_type(bits) : module_pointer_type(bench->module);
 }
@@ -93,10 +94,20 @@ static Register slot_address(Builder *b, uint32_t slot)
 
 static bool is_address(const Example *example, Type type, uint32_t position)
 {
-    bool is_value = example->opcode == G_STORE          ? position == 0
+    bool is_value = example->opcode == G_STORE           ? position == 0
+                    : example->opcode == G_INDEXED_STORE ? position == 1
                     : is_atomic_update(example->opcode) ? position != opcode_shape(example->opcode)->def_count
                                                         : false;
     return type_is_pointer(type) && opcode_is(example->opcode, LOADS | STORES) && !is_value;
+}
+
+/* An inexact function may be computed in another way, and a sum in any order. On the numbers from -2 to 1
+ * that makes no difference. */
+static bool is_inexact(Opcode opcode)
+{
+    return opcode == G_VECREDUCE_FADD || opcode == G_VECREDUCE_FMUL || opcode == G_FPOW ||
+           opcode == G_FPOWI || opcode == G_FATAN2 || opcode == G_FSINCOS ||
+           (opcode >= G_FEXP && opcode <= G_FTANH);
 }
 
 /* Addresses, lengths and lane numbers are small, or nearly every run would be undefined. */
@@ -108,11 +119,18 @@ static Register build_source(Bench *bench, Builder *b, const Example *example, S
         return build_offset(b, slot_address(b, 100 + (opcode == G_MEMMOVE ? 0 : position)),
                             16 * below(bench, 3));
     Register value = build_load(b, G_LOAD, type, slot_address(b, position), access_make(0, type, 16));
+    if (is_inexact(opcode) && (opcode != G_FPOWI || slot == SLOT_T0) && fraction_bits(type) &&
+        type_is_scalar(type_element(type)))
+        return emit(b,
+                    convert(b, G_SITOFP, type, convert(b, G_TRUNC, type_with_element_bits(type, 2), value)));
     bool is_length = is_bulk_memory(opcode) && slot + 1 == opcode_type_index_count(opcode);
     bool is_lane = slot == SLOT_T2 && (opcode == G_EXTRACT_VECTOR_ELT || opcode == G_INSERT_VECTOR_ELT);
-    if (!type_is_scalar(type) || !(is_length || is_lane))
+    bool is_offset = slot == SLOT_T2 && opcode >= G_INDEXED_LOAD && opcode <= G_INDEXED_STORE;
+    if (is_offset && type_is_scalar(type))
+        return emit(b, band(b, value, like(b, value, -16)));
+    if (!type_is_scalar(type) || !(is_length || is_lane || opcode_is(opcode, TERMINATES)))
         return value;
-    int64_t mask = is_length ? 127 : 3;
+    int64_t mask = is_length ? 127 : is_lane ? 3 : opcode == G_BRJT ? 1 : 0x101;
     return emit(b, below(bench, 2) ? band(b, value, like(b, value, mask))
                                    : like(b, value, below(bench, (size_t)mask + 1)));
 }
@@ -135,9 +153,12 @@ static Operand other_operand(Bench *bench, Function *function, const Example *ex
     }
     switch (example->opcode) {
     case G_SHUFFLE_VECTOR: break;
-    case G_BRJT:
-        ARRAY_PUSH(&function->arena, function->jump_tables, (JumpTable){&function->last, 1});
+    case G_BRJT: {
+        Block *targets[] = {function->last, function->last->previous};
+        JumpTable table = {arena_duplicate(&function->arena, (const void *)targets, sizeof targets), 2};
+        ARRAY_PUSH(&function->arena, function->jump_tables, table);
         return index_operand(OPERAND_JUMP_TABLE, 0);
+    }
     case G_READ_REGISTER:
     case G_WRITE_REGISTER: return text_operand(OPERAND_METADATA, TEXT("!0"));
     default: return global_operand(function->symbol);
@@ -179,7 +200,8 @@ static uint32_t part_count(const Example *example)
     return MAX(MIN(count, 16), 2);
 }
 
-/* The first block loads the sources, and the second starts with the instruction. */
+/* The first block loads the sources, and the second starts with the instruction. A branch goes to the last
+ * block, or through one before it that leaves a mark. */
 static Instruction *build_example(Bench *bench, const Example *example)
 {
     Bench local = *bench;
@@ -187,6 +209,14 @@ static Instruction *build_example(Bench *bench, const Example *example)
     Function *function = function_create(bench->module, bench->symbol);
     Builder builder = builder_make(function), *b = &builder;
     Block *entry = block_create(function, NULL), *body = block_create(function, entry);
+    Block *detour = opcode_is(example->opcode, TERMINATES) ? block_create(function, body) : NULL;
+    if (detour) {
+        builder_move(b, detour, NULL);
+        build_store(b, constant(b, s8, 1), slot_address(b, 32), access_make(0, s8, 1));
+        build_branch(b, block_create(function, detour));
+        block_add_successor(body, detour);
+        block_add_successor(body, function->last);
+    }
     const Shape *shape = opcode_shape(example->opcode);
     bool has_parts = shape->is_variadic && example->opcode != G_PHI;
     uint32_t count = has_parts                      ? 1 + part_count(example)
@@ -211,14 +241,12 @@ static Instruction *build_example(Bench *bench, const Example *example)
     add_accesses(&local, function, instruction, example);
     build_branch(b, body);
     instruction_insert(instruction, body, NULL);
-    if (opcode_is(example->opcode, TERMINATES))
-        block_add_successor(body, body);
     builder_move(b, body, NULL);
     for (uint32_t i = 0; i < result_count; i++)
         build_store(b, register_at(instruction, i), slot_address(b, 32 + i),
                     access_make(0, type_at(function, instruction, i), 16));
     if (example->opcode == G_BRCOND)
-        build_branch(b, body);
+        build_branch(b, detour);
     return instruction;
 }
 
@@ -248,6 +276,7 @@ static bool find_example(Bench *bench, Opcode opcode, Example *example)
         Instruction *instruction = build_example(bench, example);
         Function *function = instruction->block->function;
         bool is_valid = makes_sense(instruction, example) && verify_function(function, NULL);
+        example->query = query_of(function, instruction);
         function_destroy(function);
         context_begin(bench->context);
         if (is_valid)
@@ -257,9 +286,8 @@ static bool find_example(Bench *bench, Opcode opcode, Example *example)
 }
 
 /* False if the guess is no valid step. */
-static bool guess_step(Bench *bench, const Instruction *instruction, gisel_action action, Step *step)
+static bool guess_step(Bench *bench, Query query, gisel_action action, Step *step)
 {
-    Query query = query_of(instruction->block->function, instruction);
     *step = (Step){.action = (uint8_t)action,
                    .index = (uint8_t)below(bench, MAX(opcode_type_index_count(query.opcode), 1))};
     Type old = query.types[step->index];
@@ -282,6 +310,16 @@ static bool take_step(Instruction *instruction, Step step)
     return apply_step(&legalizer, instruction, step);
 }
 
+static bool applies(Bench *bench, const Example *example, Step step)
+{
+    Instruction *instruction = build_example(bench, example);
+    Function *function = instruction->block->function;
+    bool is_taken = take_step(instruction, step) || bench->context->failed;
+    context_begin(bench->context);
+    function_destroy(function);
+    return is_taken;
+}
+
 static bool has_rules(Opcode opcode)
 {
     return opcode_is(opcode, GENERIC) && !opcode_is(opcode, HINT) &&
@@ -289,15 +327,6 @@ static bool has_rules(Opcode opcode)
 }
 
 /* ---- Meaning ---- */
-
-/* An inexact function may be computed in another way, and a sum in any order. */
-static bool is_exact(Opcode opcode, const Step *step)
-{
-    bool is_rewritten = !step || step->action <= GISEL_NARROW_SCALAR || step->action == GISEL_LOWER;
-    return opcode != G_VECREDUCE_FADD && opcode != G_VECREDUCE_FMUL &&
-           !(is_rewritten && (opcode == G_FPOW || opcode == G_FPOWI || opcode == G_FATAN2 ||
-                              opcode == G_FSINCOS || (opcode >= G_FEXP && opcode <= G_FTANH)));
-}
 
 /* Takes the step, or without one legalizes all the way. */
 static void check_meaning(Bench *bench, const Example *example, const Step *step)
@@ -316,15 +345,15 @@ static void check_meaning(Bench *bench, const Example *example, const Step *step
     bool has_changed =
         step ? take_step(instruction, *step) : legalize_function(function, module_rules(bench->module));
     bool is_valid = !bench->context->failed && verify_function(function, NULL);
-    Verdict verdict = is_valid && has_changed && is_exact(example->opcode, step)
-                          ? baseline_check(&baseline, function, &message)
-                          : VERDICT_UNKNOWN;
+    Verdict verdict =
+        is_valid && has_changed ? baseline_check(&baseline, function, &message) : VERDICT_UNKNOWN;
     if (!is_valid || verdict == VERDICT_DIFFERS) {
         (void)fprintf(stderr, "%s%s\n", buffer_string(&message),
                       is_valid ? "" : gisel_context_error(bench->context));
         context_begin(bench->context);
         bench->faults++;
     }
+    bench->changed += has_changed;
     bench->compared += verdict == VERDICT_AGREES;
     arena_clear(&baseline.arena);
     buffer_release(&message);
@@ -351,22 +380,67 @@ static const struct {
     const char *triple, *cpu;
 } machines[] = {{"bpfel", "v4"}, {"lanai", NULL}, {"bpfeb", "v1"}};
 
+/* The interpreter has no floating-point environment, and no stack pointer that a register could show. */
+static bool is_runnable(Opcode opcode)
+{
+    switch (opcode) {
+    case G_GET_FPENV:
+    case G_SET_FPENV:
+    case G_RESET_FPENV:
+    case G_GET_FPMODE:
+    case G_SET_FPMODE:
+    case G_RESET_FPMODE:
+    case G_SET_ROUNDING:
+    case G_INTRINSIC_FPTRUNC_ROUND:
+    case G_STACKSAVE:
+    case G_STACKRESTORE:
+    case G_DYN_STACKALLOC: return false;
+    default: return has_rules(opcode);
+    }
+}
+
+/* sinf need not be sin rounded, so only halves are widened. */
+static bool depends_on_libm(const Example *example, gisel_action action)
+{
+    return action == GISEL_WIDEN_SCALAR && is_inexact(example->opcode) && !is_reduction(example->opcode) &&
+           type_element_bits(example->types[0]) > 16;
+}
+
+/* Goes on until a few steps on each type index have been compared. An action that is taken but never
+ * compared is a fault too. */
+static void check_action(Bench *bench, const Example *examples, size_t count, gisel_action action)
+{
+    unsigned tried[MOST_TYPE_INDICES] = {0}, compared[MOST_TYPE_INDICES] = {0};
+    Bench first = *bench;
+    for (size_t i = 0; i < (action >= GISEL_LOWER ? 1 : 4) * count; i++) {
+        const Example *example = &examples[i % count];
+        Step step;
+        if (!guess_step(bench, example->query, action, &step) || depends_on_libm(example, action))
+            continue;
+        unsigned index = action >= GISEL_LOWER ? 0 : step.index, before = bench->compared;
+        if (compared[index] < 3 * effort() && tried[index]++ < count && applies(bench, example, step)) {
+            check_meaning(bench, example, &step);
+            compared[index] += bench->compared - before;
+        }
+    }
+    if (bench->changed > first.changed && bench->compared == first.compared)
+        bench->faults += fprintf(stderr, "%s: %s was never compared\n",
+                                 shared_opcodes[examples->opcode].name.data, action_name(action)) > 0;
+}
+
 START_TEST(each_action_keeps_the_meaning)
 {
     Bench bench;
     bench_begin(&bench, machines[_i].triple, machines[_i].cpu);
+    size_t most = 16 * (size_t)effort();
+    Example *examples = ARENA_ARRAY(&bench.module->arena, Example, most);
     for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT; opcode++) {
-        Example example;
+        size_t count = 0;
         bench.state = 2 * opcode + (unsigned)_i;
-        for (unsigned i = 0;
-             is_computation(opcode) && i < 8 * effort() && find_example(&bench, opcode, &example); i++) {
-            Instruction *model = build_example(&bench, &example);
-            Step step;
-            for (gisel_action action = GISEL_WIDEN_SCALAR; action <= GISEL_LIBCALL; action++)
-                if (guess_step(&bench, model, action, &step))
-                    check_meaning(&bench, &example, &step);
-            function_destroy(model->block->function);
-        }
+        while (is_runnable(opcode) && count < most && find_example(&bench, opcode, &examples[count]))
+            count++;
+        for (gisel_action action = GISEL_WIDEN_SCALAR; action <= GISEL_LIBCALL; action++)
+            check_action(&bench, examples, count, action);
     }
     ck_assert_uint_eq(bench.faults, 0);
     ck_assert_uint_gt(bench.compared, 3000);
@@ -476,11 +550,9 @@ static bool has_action(Bench *bench, const Example *examples, size_t count, gise
 {
     bool is_found = false;
     for (size_t i = 0; !is_found && i < (action >= GISEL_LOWER ? 1 : 4) * count; i++) {
-        Instruction *instruction = build_example(bench, &examples[i % count]);
-        Function *function = instruction->block->function;
+        const Example *example = &examples[i % count];
         Step step;
-        is_found = guess_step(bench, instruction, action, &step) && take_step(instruction, step);
-        function_destroy(function);
+        is_found = guess_step(bench, example->query, action, &step) && applies(bench, example, step);
     }
     return is_found;
 }
