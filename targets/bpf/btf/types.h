@@ -27,7 +27,7 @@ void btf_complete_types(BtfTypes *types);
 BtfType btf_prototype(BtfTypes *types, const DebugNode *node);
 
 /* Each function from elsewhere has a prototype of its own, which types that are met later share. */
-BtfId btf_extern_prototype(BtfTypes *types, Text node);
+BtfId btf_extern_prototype(BtfTypes *types, Text text);
 
 /* Adds the btf_decl_tag attributes of a declaration, or of its member or parameter `component`. */
 #define BTF_WHOLE UINT32_MAX
