@@ -108,13 +108,13 @@ static void complete_live_ins(Function *function)
     Block *entry = function->first;
     Units unset = backend->allocatable;
     for (uint32_t i = 0; i < entry->live_ins.count; i++)
-        unset &= ~unit_bit(backend->unit_of(entry->live_ins.items[i]));
+        unset &= ~unit_bit(unit_of(backend, entry->live_ins.items[i]));
     for (const Instruction *at = entry->first; at; at = at->next) {
         Units written = 0;
         for (const Operand *operand = at->operands; operand < at->operands + at->operand_count; operand++) {
             if (operand->kind != OPERAND_REGISTER || !is_physical(operand->reg))
                 continue;
-            Units unit = unit_bit(backend->unit_of(operand->reg));
+            Units unit = unit_bit(unit_of(backend, operand->reg));
             if (operand->flags & IS_DEF) {
                 written |= unit;
             } else if ((unset & unit) && !(operand->flags & (IS_UNDEF | IS_DEBUG_USE))) {
