@@ -220,7 +220,7 @@ static bool choose_operand(Constraint *constraint, Options options)
     } else if (options.has_immediate) {
         constraint->kind = GROUP_IMMEDIATE;
     } else if ((options.letter || options.physical) && fits_registers(constraint) &&
-               !(options.has_memory && constraint->is_indirect)) {
+               !(options.has_memory && constraint->is_indirect && !constraint->is_named)) {
         constraint->kind = is_input ? GROUP_USE : constraint->is_early ? GROUP_EARLY_DEF : GROUP_DEF;
         constraint->physical = options.physical;
         constraint->letter = options.physical ? NULL : options.letter;
@@ -242,6 +242,12 @@ static Text alternative_of(Text codes, uint32_t alternative)
 /* Returns the first constraint that this alternative cannot meet, if any. */
 static const Constraint *choose_alternative(Translator *t, Constraints all, uint32_t alternative)
 {
+    for (Constraint *constraint = all.items; constraint < all.items + all.count; constraint++) {
+        Constraint *output = read_options(t, all, constraint, alternative_of(constraint->codes, alternative)).tied;
+        constraint->is_named = false;
+        if (output)
+            output->is_named = true;
+    }
     for (Constraint *constraint = all.items; constraint < all.items + all.count; constraint++) {
         Options options = read_options(t, all, constraint, alternative_of(constraint->codes, alternative));
         constraint->is_tied_to = false;
