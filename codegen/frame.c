@@ -21,6 +21,17 @@ static void survey(Function *function, Frame *frame, Instruction *instruction)
     }
 }
 
+/* An object is aligned as far as its size allows, up to a word. That costs no padding, and C programs often
+ * access an array of bytes in larger pieces. */
+static void raise_alignments(Function *function)
+{
+    for (uint32_t i = 0; i < function->stack.count; i++) {
+        FrameObject *object = &function->stack.items[i];
+        uint64_t sizes = object->size | function->target->backend->word_bytes;
+        object->alignment = MAX(object->alignment, sizes & (0 - sizes));
+    }
+}
+
 /* The most aligned come first, which leaves the least padding. */
 static void place_group(Function *function, Frame *frame, uint64_t least, uint64_t most)
 {
@@ -50,6 +61,7 @@ bool place_stack_objects(Function *function, Frame *frame, uint64_t reserved, ui
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
             survey(function, frame, instruction);
+    raise_alignments(function);
     place_group(function, frame, 0, small);
     place_group(function, frame, small + 1, UINT64_MAX);
     function->has_frame = true;

@@ -243,7 +243,8 @@ static Text alternative_of(Text codes, uint32_t alternative)
 static const Constraint *choose_alternative(Translator *t, Constraints all, uint32_t alternative)
 {
     for (Constraint *constraint = all.items; constraint < all.items + all.count; constraint++) {
-        Constraint *output = read_options(t, all, constraint, alternative_of(constraint->codes, alternative)).tied;
+        Constraint *output =
+            read_options(t, all, constraint, alternative_of(constraint->codes, alternative)).tied;
         constraint->is_named = false;
         if (output)
             output->is_named = true;

@@ -13,7 +13,7 @@ typedef struct Constraint {
     ConstraintRole role;
     bool is_early, is_indirect; /* & and *; the latter's argument is the address of the operand. */
     bool is_tied_to;
-    bool is_named; /* By a digit in another constraint, so it prefers a register to memory. */
+    bool is_named;           /* By a digit in another constraint, so it prefers a register to memory. */
     const IrValue *argument; /* NULL for a result or a clobber. */
     const IrType *type;      /* NULL for a clobber, a label, or an address without an elementtype. */
     uint32_t group;

@@ -38,13 +38,13 @@ define i32 @large(i8 inreg %x) noinline {
   ; CHECK-NEXT: $sp = frame-setup SUB_I_HI $sp, 1
   ; CHECK-NEXT: $sp = frame-setup SUB_I_LO $sp, 34472
   ; CHECK-NEXT: $r3 = SUB_I_HI $fp, 1
-  ; CHECK-NEXT: $r3 = SUB_I_LO $r3, 34473
+  ; CHECK-NEXT: $r3 = SUB_I_LO $r3, 34476
   ; CHECK-NEXT: STB_RI $r6, $r3, 0, 0 :: (volatile store (s8) into %ir.bytes)
   ; CHECK-NEXT: $r3 = SLI 1
   ; CHECK-NEXT: $r6 = SUB_I_LO $fp, 9
   ; CHECK-NEXT: STB_RI $r3, $r6, 0, 0 :: (volatile store (s8) into %ir.byte)
   ; CHECK-NEXT: $rca = SUB_I_HI $fp, 1
-  ; CHECK-NEXT: $rca = SUB_I_LO $rca, 34473
+  ; CHECK-NEXT: $rca = SUB_I_LO $rca, 34476
   ; CHECK-NEXT: $rv = LDBz_RI $rca, 0, 0 :: (volatile load (s8) from %ir.bytes)
   ; CHECK-NEXT: RET implicit $rca, implicit $rv
   %bytes = alloca [100000 x i8]
@@ -74,6 +74,23 @@ define i32 @distant_word(i32 inreg %x) noinline {
   store volatile i32 %x, ptr %words
   %far = load volatile i32, ptr %words
   ret i32 %far
+}
+
+; The array asks for no alignment, and gets that of a word for nothing.
+define void @whole_words() {
+  ; CHECK-LABEL: name: whole_words{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: frame-setup SW_RI $fp, $sp, -4, 64, implicit-def $sp
+  ; CHECK-NEXT: $fp = frame-setup ADD_I_LO $sp, 8
+  ; CHECK-NEXT: $sp = frame-setup SUB_I_LO $sp, 16
+  ; CHECK-NEXT: STB_RI $r0, $fp, -19, 0 :: (volatile store (s8) into %ir.odd)
+  ; CHECK-NEXT: STB_RI $r0, $fp, -16, 0 :: (volatile store (s8) into %ir.bytes)
+  ; CHECK-NEXT: RET implicit $rca
+  %odd = alloca [3 x i8]
+  %bytes = alloca [8 x i8]
+  store volatile i8 0, ptr %odd
+  store volatile i8 0, ptr %bytes
+  ret void
 }
 
 define i32 @over_aligned() noinline {
