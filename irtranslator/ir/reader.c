@@ -98,6 +98,20 @@ void skip_brackets(Reader *reader)
         reader_fail(reader, token_of(reader)->start, "this '%c' is never closed", token_of(reader)->kind);
 }
 
+/* Whoever asks for a field of a node skips the nodes within it, so deep nesting would take quadratic time. */
+static void check_metadata_depth(Reader *reader, Text text)
+{
+    int depth = 0;
+    bool is_in_string = false;
+    for (const char *at = text.data; at < text.data + text.length && !reader->context->failed; at++) {
+        is_in_string ^= *at == '"';
+        if (!is_in_string)
+            depth += (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
+        if (depth > LIMIT_NESTING)
+            reader_fail(reader, at, "metadata is nested deeper than the limit of %d", LIMIT_NESTING);
+    }
+}
+
 Text read_metadata(Reader *reader)
 {
     const char *start = token_of(reader)->start;
@@ -113,6 +127,8 @@ Text read_metadata(Reader *reader)
             reader_fail(reader, start, "this metadata is incomplete");
     }
     Text text = text_between(start, reader->lexer.cursor);
+    if (text.length > LIMIT_NESTING)
+        check_metadata_depth(reader, text);
     advance(reader);
     return text;
 }

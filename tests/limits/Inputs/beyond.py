@@ -24,6 +24,7 @@ CASES = [
     ("ll", "@g = global i8 " + "add (i8 " * 2001 + "1" + ", i8 1)" * 2001, "nested deeper than the limit of 2000"),
     ("ll", "".join(f"%t{i} = type {{%t{i + 1}}}\n" for i in range(2001)) + "%t2001 = type {}\n"
      + function("alloca %t0"), "nested deeper than the limit of 2000"),
+    ("ll", "!0 = " + "!{" * 2001 + "}" * 2001, "nested deeper than the limit of 2000"),
     ("ll", "@g = external global i8388609", "the limit of 8388608"),
     ("ll", function("load i1048577, ptr %p"), "wider than the limit of 1048576 bits"),
     ("ll", "@g = global i8388608 " + "9" * 349526, "the limit of 349525 digits"),

@@ -14,7 +14,7 @@ MODULES = {
     "sum": f"@g = global i32 {SUM}\ndefine i32 @f() {{\nret i32 {SUM}\n}}",
     "address": f"@g = global ptr {ADDRESS}\ndefine ptr @f() {{\nret ptr {ADDRESS}\n}}",
     "value": f"{NAMES}@g = global {VALUE}\ndefine void @f() {{\nstore {VALUE}, ptr @g\nret void\n}}",
-    "metadata": "!0 = " + "!{" * 100000 + "}" * 100000,
+    "metadata": "!0 = " + "!{" * DEPTH + "}" * DEPTH,
     "pointers": "@g = global i8" + "()*" * 100000 + " null",
     "conditions": 'module asm "' + ".if 1;" * 30000 + ".endif;" * 30000 + '"',
 }
