@@ -148,6 +148,7 @@ struct gisel_function {
     bool is_legalized, has_banks, is_selected, tracks_liveness;
     bool has_calls, has_va_start, is_frame_address_taken, is_return_address_taken;
     bool has_frame;     /* It is laid out: stack objects have their offsets, and no operand names one. */
+    bool is_finished;   /* It has been through the last pass, and must not go through the late ones again. */
     bool is_unverified; /* It has been changed through the API. */
     bool has_left_ssa;  /* A register may have several definitions, of which `def` is just one. */
     bool keeps_numbers; /* No pass has run since it was read, so registers print with the numbers they had. */

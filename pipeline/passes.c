@@ -111,7 +111,7 @@ static bool run_on_allocated(Function *function, bool (*run)(Function *function)
 {
     if (!function->is_selected || !is_allocated(function))
         return fail_at(function, (Origin){0}, "this pass needs physical registers; run regalloc first");
-    return !run || has_delay_slots(function) || run(function);
+    return !run || function->is_finished || has_delay_slots(function) || run(function);
 }
 
 static bool run_on_framed(Function *function, bool (*run)(Function *function))
@@ -174,7 +174,8 @@ static bool run_branch_relaxation(Function *function)
 
 static bool run_delay_slot_filler(Function *function)
 {
-    return has_backend(function) && run_on_framed(function, function->target->backend->fill_delay_slots);
+    return function->is_finished =
+               has_backend(function) && run_on_framed(function, function->target->backend->fill_delay_slots);
 }
 
 const Pass standard_passes[] = {

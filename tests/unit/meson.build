@@ -7,6 +7,7 @@ unit_tests = [
   'encodings',
   'ir_builder',
   'meaning',
+  'misuse',
   'opcodes',
   'run',
   'semantics',
