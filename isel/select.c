@@ -163,8 +163,20 @@ static void assign_classes(const Selection *selection)
         fail_on(function, unfit, NULL, "%s has no register class for a type here", function->target->name);
 }
 
+/* Patterns go by types, so a class that the user has chosen may not suit them. The verifier will tell. */
+static void distrust_given_classes(Function *function)
+{
+    for (Register reg = 1; reg < function->registers.count; reg++) {
+        const VirtualRegister *info = &function->registers.items[reg];
+        if (info->class_id && info->type != NO_TYPE &&
+            info->class_id != class_for_type(function->target, info->type, info->bank))
+            function->is_unverified = true;
+    }
+}
+
 bool select_instructions(Function *function)
 {
+    distrust_given_classes(function);
     Selection selection = {builder_make(function), function, function->target->selector, 0};
     if (selection.selector->prepare)
         selection.selector->prepare(function);

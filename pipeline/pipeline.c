@@ -259,7 +259,6 @@ static void stream_function(Pipeline *pipeline, Writer *writer, Function *functi
     charge(pipeline, &pipeline->reading);
     if (!pipeline->context->failed && run_passes(pipeline, function))
         writer_add(writer, function);
-    function_destroy(function);
     charge(pipeline, &pipeline->writing);
 }
 
@@ -273,8 +272,8 @@ bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module, const
     charge(pipeline, &pipeline->writing);
     for (uint32_t i = 0; i < module->functions.count; i++)
         stream_function(pipeline, &writer, module->functions.items[i]);
-    module->functions.count = 0;
-    for (Function *function; (function = read_next_function(module));)
+    /* Those stay, as the caller may have handles into them. */
+    for (Function *function; (function = read_next_function(module)); function_destroy(function))
         stream_function(pipeline, &writer, function);
     end_run(pipeline, module);
     bool has_succeeded = writer_finish(&writer);

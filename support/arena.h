@@ -71,7 +71,7 @@ void arena_release_spares(Context *context);
      array_grow(arena, &(array).items, &(array).capacity, wanted, sizeof *(array).items))
 #define ARRAY_PUSH(arena, array, ...)                              \
     array_pushed(ARRAY_RESERVE(arena, array, (array).count + 1) && \
-                 ((array).items[(array).count++] = (__VA_ARGS__), true))
+                 ((array).items[(array).count] = (__VA_ARGS__), ++(array).count))
 
 bool array_grow(Arena *arena, void *items_field, uint32_t *capacity, size_t wanted, size_t item_size);
 

@@ -105,7 +105,7 @@ bool bpf_select_choice(Selection *selection, Instruction *instruction)
     block_append_successor(head, tail);
     block_append_successor(head, other);
     block_append_successor(other, tail);
-    for (Instruction *choice = first, *next; choice; choice = next) {
+    for (Instruction *choice = first, *next; choice && !function->context->failed; choice = next) {
         next = choice->next;
         Register result = register_at(choice, 0), values[2];
         for (uint32_t i = 0; i < 2; i++)
