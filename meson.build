@@ -23,6 +23,7 @@ dependencies = [
 ]
 
 sources = []
+compact_sources = [] # Little of a compilation's time is spent in these.
 subdir('support')
 subdir('mir')
 subdir('irtranslator')
@@ -33,18 +34,31 @@ subdir('codegen')
 subdir('targets')
 subdir('pipeline')
 
+# Three things keep the shared library under 1.5 MB: -Os for some sources, no unwind tables but those of the debug
+# information, and packed relocations where libc knows them.
+saves_space = get_option('optimization') in ['1', '2', '3', 's'] and get_option('b_sanitize') == 'none'
+library_settings = {
+  'c_args': internal_arguments + (saves_space ? ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables'] : []),
+  'include_directories': internal_headers,
+  'implicit_include_directories': false,
+  'dependencies': dependencies,
+  'gnu_symbol_visibility': 'hidden',
+}
+packed_relocations = (compiler.has_header_symbol('elf.h', 'DT_RELR') ?
+  compiler.get_supported_link_arguments('-Wl,-z,pack-relative-relocs') : [])
+compact = static_library('gisel_compact', compact_sources, kwargs: library_settings, pic: true,
+  override_options: ['b_lto=false'] + (saves_space ? ['optimization=s'] : []), build_by_default: false)
+compact_objects = compact.extract_all_objects(recursive: false)
+
 installs = not meson.is_subproject()
-libgisel = shared_library('gisel', sources,
-  c_args: internal_arguments,
-  include_directories: internal_headers,
-  implicit_include_directories: false,
-  dependencies: dependencies,
-  gnu_symbol_visibility: 'hidden',
+libgisel = shared_library('gisel', sources, kwargs: library_settings,
+  objects: compact_objects,
+  link_args: packed_relocations,
   override_options: ['b_lto=false'],
   version: meson.project_version(),
   build_by_default: installs,
   install: installs)
-objects = libgisel.extract_all_objects(recursive: false)
+objects = [libgisel.extract_all_objects(recursive: false), compact_objects]
 
 # An archive shows the linker even hidden names, and a user may have a function `fail` too. So the static library
 # holds one object, in which only gisel_* is global.
@@ -66,6 +80,7 @@ internal_dep = declare_dependency(
 
 if installs
   install_subdir('include/gisel', install_dir: get_option('includedir'))
+  install_man('docs/man/gisel.1', 'docs/man/gisel-rules.1', 'docs/man/gisel-run.1')
   # With the run path, a program finds the library in any prefix.
   import('pkgconfig').generate(name: 'gisel',
     description: 'Instruction selection and code generation for BPF and Lanai',
@@ -96,5 +111,8 @@ foreach name, tool_sources : sources_of_tools
   meson.override_find_program(name, tools[name])
 endforeach
 
-subdir('examples')
-subdir('tests')
+if get_option('tests') and not meson.is_subproject()
+  subdir('examples')
+  subdir('tests')
+  subdir('benchmarks')
+endif

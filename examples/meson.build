@@ -1,8 +1,4 @@
 # The examples use only the public headers.
-if meson.is_subproject()
-  subdir_done()
-endif
-
 executable('strength-reduce', 'pass/strength_reduce.c', dependencies: gisel_dep)
 executable('duo', 'target/duo.c', 'target/main.c', 'target/rules.c', dependencies: gisel_dep)
 executable('toy', 'toy/expression.c', 'toy/lexer.c', 'toy/main.c', 'toy/statement.c', dependencies: gisel_dep)

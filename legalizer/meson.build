@@ -10,6 +10,9 @@ sources += files(
   'rules.c',
   'step.c',
   'words.c',
+)
+
+compact_sources += files(
   'analysis/check.c',
   'analysis/explain.c',
   'analysis/queries.c',
@@ -26,7 +29,7 @@ sources += files(
 )
 
 # The actions for what is no integer operation.
-sources += files(
+compact_sources += files(
   'actions/atomic_calls.c',
   'actions/atomics.c',
   'actions/bitcast.c',

@@ -1,4 +1,4 @@
-sources += files(
+compact_sources += files(
   'bpf/describe.c',
   'bpf/functions.c',
   'bpf/maps.c',

@@ -9,6 +9,11 @@
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #endif
 
+/* A test sets this, so that each allocation reaches the host's allocator and can be refused. */
+#ifndef ARENA_SHARES_NOTHING
+#define ARENA_SHARES_NOTHING 0
+#endif
+
 enum { CHUNK_SIZE = 32 * 1024, LARGEST_SHARED = CHUNK_SIZE / 4, GAP = ARENA_HAS_GAPS ? 32 : 0 };
 
 typedef struct ArenaChunk {
@@ -36,7 +41,7 @@ static ArenaChunk *add_chunk(Arena *arena, size_t size)
 
 void *arena_allocate_slowly(Arena *arena, size_t size)
 {
-    if (size > LARGEST_SHARED) {
+    if (ARENA_SHARES_NOTHING || size > LARGEST_SHARED) {
         ArenaChunk *own = add_chunk(arena, size);
         return own ? own->memory : NULL;
     }

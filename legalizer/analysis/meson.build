@@ -1,4 +1,4 @@
-sources += files(
+compact_sources += files(
   'obligation.c',
   'own_actions.c',
   'probe.c',

@@ -1,4 +1,4 @@
-sources += files(
+compact_sources += files(
   'access.c',
   'arguments.c',
   'calls.c',

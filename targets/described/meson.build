@@ -1,4 +1,4 @@
-sources += files(
+compact_sources += files(
   'banks.c',
   'calls.c',
   'patterns.c',

@@ -1,4 +1,4 @@
-sources += files(
+compact_sources += files(
   'add.c',
   'bits.c',
   'casts.c',

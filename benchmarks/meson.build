@@ -1,0 +1,1 @@
+executable('latency', 'latency.c', dependencies: gisel_dep)
