@@ -140,7 +140,7 @@ const char *action_name(gisel_action action);
 /* ---- Names and mistakes (names.c) ---- */
 
 /* Fails the context at `rules->place`, and returns false. */
-PRINTF_LIKE(2) bool rules_fail(Rules *rules, const char *format, ...);
+REPORTS_LIKE_PRINTF(2) bool rules_fail(Rules *rules, const char *format, ...);
 /* Says that no `what` has the name that was written, and which comes nearest. */
 bool rules_fail_unknown(Rules *rules, const char *what, const Nearest *nearest);
 /* The table must outlive the rules. */

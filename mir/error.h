@@ -5,9 +5,9 @@
 
 #include "mir/function.h"
 
-PRINTF_LIKE(3) bool fail_at(const Function *function, Origin origin, const char *format, ...);
+REPORTS_LIKE_PRINTF(3) bool fail_at(const Function *function, Origin origin, const char *format, ...);
 /* Shows the instruction too, and what to do about it unless `advice` is NULL. */
-PRINTF_LIKE(4)
+REPORTS_LIKE_PRINTF(4)
 bool fail_on(const Function *function, const Instruction *instruction, const char *advice, const char *format,
              ...);
 

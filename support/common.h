@@ -12,6 +12,8 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+/* The compiler moves the paths that call such a function out of the way. */
+#define REPORTS_LIKE_PRINTF(position) __attribute__((cold)) PRINTF_LIKE(position)
 
 static inline bool is_power_of_two(uint64_t value)
 {

@@ -33,9 +33,9 @@ void report(Context *context, gisel_severity severity, Location location, const 
 /* For a place in a file whose text is unknown. `file` may be NULL. */
 void report_error_in(Context *context, const char *file, unsigned line, unsigned column, const char *message);
 /* Fails the context. Returns false, for `return fail(...)`. */
-PRINTF_LIKE(3) bool fail(Context *context, Location location, const char *format, ...);
+REPORTS_LIKE_PRINTF(3) bool fail(Context *context, Location location, const char *format, ...);
 __attribute__((format(printf, 3, 0))) bool fail_list(Context *context, Location location, const char *format,
                                                      va_list arguments);
-PRINTF_LIKE(3) void warn(Context *context, Location location, const char *format, ...);
+REPORTS_LIKE_PRINTF(3) void warn(Context *context, Location location, const char *format, ...);
 
 #endif

@@ -115,7 +115,7 @@ struct Object {
 Object *object_create(Module *module, Buffer *listing);
 void object_destroy(Object *object);
 /* Reports at what is being emitted. Returns false. */
-PRINTF_LIKE(2) bool object_fail(const Object *object, const char *format, ...);
+REPORTS_LIKE_PRINTF(2) bool object_fail(const Object *object, const char *format, ...);
 
 /* The section of that name, which gets this type and these flags if it is new. The name is copied. */
 Section *object_section(Object *object, Text name, uint32_t type, uint32_t flags);

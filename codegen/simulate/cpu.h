@@ -86,7 +86,7 @@ void cpu_give_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count);
 /* Abandons all calls in progress. */
 void cpu_reset(Cpu *cpu);
 /* Ends the run, unless it has ended. All three return false. */
-PRINTF_LIKE(3) bool cpu_stop(Cpu *cpu, Ending ending, const char *format, ...);
+REPORTS_LIKE_PRINTF(3) bool cpu_stop(Cpu *cpu, Ending ending, const char *format, ...);
 bool cpu_refuse_access(Cpu *cpu, uint64_t address, unsigned size, unsigned right);
 /* `features` are those that it needs, or 0 if no processor has it. */
 bool cpu_refuse_instruction(Cpu *cpu, uint32_t features);

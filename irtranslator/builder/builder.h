@@ -118,7 +118,7 @@ bool ir_begin(IrBuilder *ir);
 /* Makes the builder's failure that of the user's context again, without telling the handler twice. */
 void ir_repeat_failure(IrBuilder *ir);
 /* Fails the builder. Returns NULL. */
-PRINTF_LIKE(2) void *ir_misuse(IrBuilder *ir, const char *format, ...);
+REPORTS_LIKE_PRINTF(2) void *ir_misuse(IrBuilder *ir, const char *format, ...);
 /* Each fails the builder unless the handle is one of its own. `call` names the public function. */
 bool ir_accept_type(IrBuilder *ir, gisel_ir_type *type, const char *call);
 bool ir_accept_value(IrBuilder *ir, const Node *value, const char *call);

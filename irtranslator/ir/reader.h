@@ -54,7 +54,7 @@ typedef struct Attributes {
 void reader_begin(Reader *reader, Module *module, Arena *arena, uint32_t offset);
 /* Frees the values that were read so far. No list may be open. */
 void reader_forget_values(Reader *reader);
-PRINTF_LIKE(3) bool reader_fail(Reader *reader, const char *position, const char *format, ...);
+REPORTS_LIKE_PRINTF(3) bool reader_fail(Reader *reader, const char *position, const char *format, ...);
 bool fail_expecting(Reader *reader, const char *wanted);
 bool fail_expecting_character(Reader *reader, int character);
 /* Each level of recursion enters, and if that succeeds lowers `depth` when it is done. */

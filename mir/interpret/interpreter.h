@@ -121,7 +121,7 @@ static inline uint64_t interpreter_work(const Interpreter *interpreter)
 /* Runs the function. When it returns its frame stays, and `current` is its last instruction. */
 Ending interpreter_run(Interpreter *interpreter, Function *function);
 /* Ends the run at the current instruction, unless it has ended. Returns false. */
-PRINTF_LIKE(3) bool stop(Interpreter *interpreter, Ending ending, const char *format, ...);
+REPORTS_LIKE_PRINTF(3) bool stop(Interpreter *interpreter, Ending ending, const char *format, ...);
 bool stop_at_bad_access(Interpreter *interpreter);
 void jump_to(Interpreter *interpreter, const Block *destination);
 

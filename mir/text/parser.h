@@ -37,7 +37,7 @@ typedef struct Parser {
 
 /* ---- Characters and words (parser.c) ---- */
 
-PRINTF_LIKE(3) bool parser_fail(Parser *parser, const char *position, const char *format, ...);
+REPORTS_LIKE_PRINTF(3) bool parser_fail(Parser *parser, const char *position, const char *format, ...);
 /* Fails at the cursor with "expected `what`". */
 bool parser_expected(Parser *parser, const char *what);
 void skip_comments(Parser *parser);

@@ -13,7 +13,7 @@ typedef struct Verifier {
 } Verifier;
 
 /* Reports that the current instruction breaks a rule. Returns false. */
-PRINTF_LIKE(2) bool broken(const Verifier *verifier, const char *format, ...);
+REPORTS_LIKE_PRINTF(2) bool broken(const Verifier *verifier, const char *format, ...);
 
 /* The number and kinds of the current instruction's operands, and what the stage asks of its registers. */
 bool verify_operands(const Verifier *verifier);

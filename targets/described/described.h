@@ -74,7 +74,7 @@ bool begin_description(Described *target);
 bool end_description(Described *target);
 
 Row row_of(Described *target, const char *text);
-PRINTF_LIKE(2) bool row_fail(const Row *row, const char *format, ...);
+REPORTS_LIKE_PRINTF(2) bool row_fail(const Row *row, const char *format, ...);
 /* True after an error too. */
 bool row_has_ended(Row *row);
 bool row_accept(Row *row, const char *punctuation);

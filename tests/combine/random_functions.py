@@ -33,7 +33,8 @@ class Writer:
         return self.constant(width) if self.random.random() < 0.55 else self.value(width)
 
     def compare(self, width: int) -> str:
-        return self.define(1, f"icmp {self.random.choice(CONDITIONS)} i{width} {self.value(width)}, {self.operand(width)}")
+        condition = self.random.choice(CONDITIONS)
+        return self.define(1, f"icmp {condition} i{width} {self.value(width)}, {self.operand(width)}")
 
     def step(self) -> None:
         pick = self.random.choice

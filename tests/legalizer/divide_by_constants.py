@@ -22,7 +22,8 @@ def main() -> None:
     for width, count in CASES.items():
         top, kind = 1 << width, f"i{width}"
         for number in range(count):
-            d = (3, 7, 10, top - 3, 5, 6, 9)[number] if number < 7 else generator.getrandbits(generator.randrange(width)) + 2
+            fixed = (3, 7, 10, top - 3, 5, 6, 9)
+            d = fixed[number] if number < len(fixed) else generator.getrandbits(generator.randrange(width)) + 2
             last = (top - 1) // d * d  # The estimate is worst at the largest multiples.
             for operation in ("udiv", "urem", "sdiv", "srem"):
                 name = f"@{operation}{width}_{number}"
