@@ -103,7 +103,10 @@ bool lower_fixed_point(Legalizer *legalizer, Instruction *instruction)
     uint32_t w = type_element_bits(type),
              scale = (uint32_t)MIN((uint64_t)instruction->operands[3].immediate, w);
     Type wide = type_with_element_bits(type, divides ? w + scale + is_signed : saturates ? 2 * w : w + scale);
-    Value x = resize(b, extension_for(instruction), wide, register_at(instruction, 1));
+    Value x = register_at(instruction, 1);
+    if (divides && is_signed) /* Poison could be the least wide number, which G_SDIV must not divide by -1. */
+        x = unary(b, G_FREEZE, x);
+    x = resize(b, extension_for(instruction), wide, x);
     Value y = resize(b, extension_for(instruction), wide, register_at(instruction, 2));
     Value exact = !divides    ? shift_down(b, mul(b, x, y), scale, is_signed)
                   : is_signed ? divide_rounding_down(b, shl_by(b, x, scale), y)
