@@ -214,3 +214,23 @@ Bits meaning_of_combining(Domain *d, Opcode opcode, Bits old, Bits operand)
     Outcome outcome;
     return meaning_of(d, &step, &outcome) ? outcome.results[0] : old;
 }
+
+uint32_t poison_flags_of(Opcode opcode)
+{
+    switch (opcode) {
+    case G_ADD:
+    case G_SUB:
+    case G_MUL:
+    case G_SHL:
+    case G_TRUNC: return FLAG_NUW | FLAG_NSW;
+    case G_UDIV:
+    case G_SDIV:
+    case G_LSHR:
+    case G_ASHR: return FLAG_EXACT;
+    case G_OR: return FLAG_DISJOINT;
+    case G_ZEXT: return FLAG_NNEG;
+    case G_ICMP: return FLAG_SAMESIGN;
+    case G_PTR_ADD: return FLAG_NUW | FLAG_NUSW;
+    default: return 0;
+    }
+}

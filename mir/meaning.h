@@ -63,6 +63,8 @@ typedef struct Outcome {
 /* False if the opcode is no integer operation on lanes. A condition or carry of any width is true when it is
  * not zero, and one that is a result is 0 or 1. */
 bool meaning_of(Domain *domain, const Operation *operation, Outcome *outcome);
+/* The flags with which the opcode can give poison where it otherwise would not. */
+uint32_t poison_flags_of(Opcode opcode);
 
 /* The binary opcode with which a reduction joins two lanes, or an atomicrmw the old value and its operand. 0
  * if there is none. */

@@ -1,5 +1,6 @@
 /* Operands: constants, constant expressions and the operations that they share with instructions. */
 #include "irtranslator/ir/reader.h"
+#include "mir/meaning.h"
 
 static IrValue *new_constant(Reader *reader, IrOpcode opcode, IrType *type)
 {
@@ -156,24 +157,12 @@ static IrValue *read_block_address(Reader *reader, IrType *type)
 uint32_t ir_flags_allowed_on(Opcode operation)
 {
     switch (operation) {
-    case G_ADD:
-    case G_SUB:
-    case G_MUL:
-    case G_SHL:
-    case G_TRUNC: return FLAG_NUW | FLAG_NSW;
-    case G_UDIV:
-    case G_SDIV:
-    case G_LSHR:
-    case G_ASHR: return FLAG_EXACT;
-    case G_OR: return FLAG_DISJOINT;
-    case G_ZEXT:
     case G_UITOFP: return FLAG_NNEG;
-    case G_ICMP: return FLAG_SAMESIGN;
-    case G_PTR_ADD: return FLAG_INBOUNDS | FLAG_NUSW | FLAG_NUW;
+    case G_PTR_ADD: return FLAG_INBOUNDS | poison_flags_of(operation);
     case G_SELECT:
     case G_PHI:
     case G_INTRINSIC: return FLAGS_FAST_MATH;
-    default: return opcode_is(operation, FLOATING) ? FLAGS_FAST_MATH : 0;
+    default: return opcode_is(operation, FLOATING) ? FLAGS_FAST_MATH : poison_flags_of(operation);
     }
 }
 

@@ -3,6 +3,8 @@
  * be. */
 #include "legalizer/analysis/subjects.h"
 
+#include "mir/meaning.h"
+
 typedef struct Maker {
     Arena *arena;
     Prober *prober;
@@ -17,26 +19,6 @@ bool is_provable(Opcode opcode)
     return (opcode >= G_IMPLICIT_DEF && opcode <= G_CONSTANT) ||
            (opcode >= G_PTR_ADD && opcode <= G_MERGE_VALUES) ||
            (opcode >= G_UNMERGE_VALUES && opcode <= G_STORE);
-}
-
-static uint32_t flags_of(Opcode opcode)
-{
-    switch (opcode) {
-    case G_ADD:
-    case G_SUB:
-    case G_MUL:
-    case G_SHL:
-    case G_TRUNC: return FLAG_NUW | FLAG_NSW;
-    case G_UDIV:
-    case G_SDIV:
-    case G_LSHR:
-    case G_ASHR: return FLAG_EXACT;
-    case G_OR: return FLAG_DISJOINT;
-    case G_ZEXT: return FLAG_NNEG;
-    case G_ICMP: return FLAG_SAMESIGN;
-    case G_PTR_ADD: return FLAG_NUW | FLAG_NUSW;
-    default: return 0;
-    }
 }
 
 static bool is_listed(const Maker *maker, const Subject *subject)
@@ -59,7 +41,7 @@ static void add_subject(Maker *maker, Subject subject)
     if (!is_new)
         return;
     ARRAY_PUSH(maker->arena, maker->list, subject);
-    for (uint32_t flags = flags_of(subject.query.opcode); flags; flags &= flags - 1) {
+    for (uint32_t flags = poison_flags_of(subject.query.opcode); flags; flags &= flags - 1) {
         subject.flags = flags & (0 - flags);
         ARRAY_PUSH(maker->arena, maker->list, subject);
     }
