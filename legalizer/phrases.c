@@ -24,8 +24,8 @@ static bool check_lists(Rules *rules, const Phrase *phrase, const Parameter *par
         static const char *const entries[] = {"a list of types, of pairs or of triples", "a list of types",
                                               "a list of pairs, as in [[s32, s8]]",
                                               "a list of triples, as in [[s32, s8, s8]]",
-                                              "a list of entries with two types, the type in memory and an "
-                                              "alignment in bits, as in [[s32, p0, s8, 8]]"};
+                                              ("a list of entries with two types, the type in memory and an "
+                                               "alignment in bits, as in [[s32, p0, s8, 8]]")};
         return refuse(rules, phrase, parameter,
                       entries[parameter->least == parameter->most ? parameter->least : 0]);
     }

@@ -62,7 +62,7 @@ static inline void builder_forget_terms(Builder *builder)
     builder->terms.count = 0;
 }
 
-Register emit_term(Builder *builder, Value term);
+Register emit_term(Builder *builder, Value root);
 
 /* A term is emitted once, where it is first needed. Emit it before moving to a block that needs it too. */
 static inline Register emit(Builder *builder, Value value)

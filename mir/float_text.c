@@ -157,7 +157,7 @@ static void put_double(Buffer *out, uint64_t bits)
     double value;
     char text[32];
     memcpy(&value, &bits, sizeof value);
-    snprintf(text, sizeof text, "%.5e", value);
+    (void)snprintf(text, sizeof text, "%.5e", value);
     if (!isfinite(value) || strtod(text, NULL) != value) {
         put_string(out, "0x");
         put_hex(out, bits, floor_log2(bits) / 4 + 1, true);

@@ -18,6 +18,6 @@ typedef struct Watch {
 /* Whether any option asks for it. */
 bool watch_is_wanted(const Watch *watch);
 /* Has the form of gisel_pipeline_options' `observe`. */
-void watch_observe(void *watch, gisel_function *function, gisel_moment moment, const char *pass);
+void watch_observe(void *user, gisel_function *function, gisel_moment moment, const char *pass);
 
 #endif

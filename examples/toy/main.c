@@ -21,7 +21,8 @@ static char *read_file(const char *path)
     FILE *file = fopen(path, "rb");
     char *text = NULL;
     for (size_t length = 0; !text || !feof(file); text[length] = 0) {
-        if (file && (text = realloc(text, length + BUFSIZ + 1)))
+        char *grown = file ? realloc(text, length + BUFSIZ + 1) : NULL;
+        if ((text = grown))
             length += fread(text + length, 1, BUFSIZ, file);
         if (!text || ferror(file)) {
             perror(path);

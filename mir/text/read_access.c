@@ -100,7 +100,8 @@ static bool parse_metadata(Parser *parser, AccessNotes *notes)
         return false;
     if (before.length)
         memcpy(joined, before.data, before.length);
-    memcpy(joined + before.length, ", ", 2);
+    joined[before.length] = ',';
+    joined[before.length + 1] = ' ';
     memcpy(joined + before.length + 2, item.data, item.length);
     notes->metadata = (Text){joined, before.length + 2 + item.length};
     return true;

@@ -390,7 +390,7 @@ static void check_steps(const Subject *subject)
     static const uint32_t sizes[] = {1, 2, 5, 8, 16, 32, 64, 128};
     Rules *rules = some_rules();
     check(subject, rules, NO_TYPE, &(Step){.action = GISEL_LOWER});
-    for (uint8_t index = 0; index < opcode_type_index_count(subject->opcode); index++) {
+    for (uint8_t index = 0; index < (uint8_t)opcode_type_index_count(subject->opcode); index++) {
         Type old = subject->types[index];
         uint32_t bits = type_element_bits(old);
         uint32_t tried[] = {bits + 1, 2 * bits, bits / 2, sizes[roll(4)], sizes[4 + roll(4)]};

@@ -35,7 +35,7 @@ START_TEST(every_opcode_has_a_valid_probe)
                           GISEL_VECTOR(4, s32),
                           GISEL_VECTOR(2, s16)};
     const size_t count = COUNT_OF(types);
-    for (uint16_t opcode = G_IMPLICIT_DEF; opcode < SHARED_OPCODE_COUNT; opcode++) {
+    for (uint16_t opcode = G_IMPLICIT_DEF; opcode < (uint16_t)SHARED_OPCODE_COUNT; opcode++) {
         bool is_valid = opcode_shape(opcode) == &shapes[SHAPE_FREE];
         for (size_t i = 0; i < count * count * count && !is_valid; i++) {
             Subject subject = {{{types[i % count], types[i / count % count], types[i / count / count]},

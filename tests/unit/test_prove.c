@@ -139,7 +139,7 @@ static const char *run_z3(void *user, const char *name, const char *script)
     (void)name;
     FILE *file = fopen("script.smt2", "w");
     ck_assert(file && fputs(script, file) >= 0 && fclose(file) == 0);
-    FILE *pipe = popen("z3 script.smt2 2> /dev/null", "r"); // NOLINT(cert-env33-c): the command is constant.
+    FILE *pipe = popen("z3 script.smt2 2> /dev/null", "r"); // NOLINT(bugprone-command-processor)
     ck_assert_ptr_nonnull(pipe);
     reply[fread(reply, 1, sizeof reply - 1, pipe)] = '\0';
     pclose(pipe);
