@@ -36,8 +36,8 @@ static void declare_trap(Module *module)
     trap->section = TEXT(".ksyms");
     Text line =
         TEXT("\ndeclare !dbg !DISubprogram(name: \"" BPF_TRAP "\", type: !DISubroutineType(types: !{null}), "
-             "spFlags: 0) extern_weak void @" BPF_TRAP "() section \".ksyms\"\n");
-    edit_ir(module, (uint32_t)text.length, 0, text_drop(line, text.data[text.length - 1] == '\n'));
+             "spFlags: 0) extern_weak void @" BPF_TRAP "() section \".ksyms\"");
+    edit_ir(module, (uint32_t)text.length, 0, line);
 }
 
 void bpf_prepare_module(Module *module)
