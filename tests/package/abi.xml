@@ -220,6 +220,7 @@
     <elf-symbol name='gisel_rules_extend' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_for_opcodes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_have_feature' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_rules_opcode_named' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_read_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_register_action' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -2085,6 +2086,11 @@
     </function-decl>
     <function-decl name='gisel_opcode_named' mangled-name='gisel_opcode_named' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_opcode_named'>
       <parameter type-id='a9282782'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='0ea8220f'/>
+    </function-decl>
+    <function-decl name='gisel_rules_opcode_named' mangled-name='gisel_rules_opcode_named' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_opcode_named'>
+      <parameter type-id='9b6efb83'/>
       <parameter type-id='80f4b756'/>
       <return type-id='0ea8220f'/>
     </function-decl>
