@@ -45,6 +45,12 @@ typedef struct Backend {
     Instruction *(*clear)(Function *function, Register to);
     /* Whether operands 1 and 2 of a two-address instruction may be exchanged. */
     bool (*commutes)(Opcode opcode);
+    /* Of an access or a call: the registers that must hold the same kind of value each time it runs, because
+     * a loader rewrites it to suit them. May be NULL. */
+    Units (*typed_units)(const Function *function, const Instruction *instruction);
+    /* Whether it may do that to any instruction of this function. May be NULL. */
+    bool (*types_arithmetic)(const Function *function);
+    Opcode move; /* What `copy` makes. Only needed with typed_units. */
 
     /* ---- Branches ---- */
     Opcode jump;

@@ -12,7 +12,11 @@ bool allocate_registers(Function *function);
 bool allocate_and_audit(Function *function);
 /* Sends branches past empty blocks, and drops those that decide nothing and the blocks that none reaches. */
 bool fold_branches(Function *function);
-/* Orders the blocks so that few jumps are run. */
+/* The same, and keeps one of each set of equal blocks. */
+bool fold_branches_and_twins(Function *function);
+/* Orders the blocks so that few jumps are run, and then merges tails. */
 bool place_blocks(Function *function);
+/* Lets blocks share their last instructions, where that adds no jump. */
+bool merge_tails(Function *function);
 
 #endif

@@ -26,8 +26,7 @@ static bool is_ordered(const Access *access)
     return !access || (access->flags & ACCESS_VOLATILE) || access->ordering;
 }
 
-/* The stack object plus 1, or 0 for any other memory. */
-static uint32_t spill_slot_of(const Function *function, const Access *access)
+uint32_t spill_slot_of(const Function *function, const Access *access)
 {
     return access && access->base == BASE_STACK && function->stack.items[access->base_index].is_spill_slot
                ? access->base_index + 1

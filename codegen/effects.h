@@ -28,6 +28,8 @@ static inline bool effects_conflict(Effects a, Effects b)
 
 /* Likewise for memory. */
 bool accesses_conflict(const Function *function, const Instruction *a, const Instruction *b);
+/* The stack object plus 1, or 0 for any other memory. */
+uint32_t spill_slot_of(const Function *function, const Access *access);
 
 /* By block id, with room for as many new blocks again. The reserved registers are always live. NULL without
  * memory. */

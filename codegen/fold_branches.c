@@ -1,47 +1,49 @@
 /* Tidies the branches that selection and allocation leave. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
+#include "codegen/twins.h"
 
-typedef struct Ending {
-    Block *otherwise;   /* Where control goes if no branch is taken. The jump is off while the pass runs. */
-    Block *destination; /* Where control first does something, if it enters this block. */
-} Ending;
+/* By block id. */
+typedef struct Endings {
+    Block **otherwise;   /* Where control goes if no branch is taken. The jump is off while the pass runs. */
+    Block **destination; /* Where control first does something, if it enters this block. */
+} Endings;
 
-static bool only_passes_on(const Block *block, const Ending *endings)
+static bool only_passes_on(const Block *block, const Endings *endings)
 {
-    return !block->first && endings[block->id].otherwise && !block->is_inline_asm_target &&
+    return !block->first && endings->otherwise[block->id] && !block->is_inline_asm_target &&
            !block->is_ir_address_taken && !block->is_address_taken;
 }
 
 /* An empty loop ends at the first block that the walk meets again. */
-static void find_destination(Block *start, Ending *endings)
+static void find_destination(Block *start, const Endings *endings)
 {
     Block *end = start;
-    for (; !endings[end->id].destination; end = endings[end->id].otherwise) {
-        endings[end->id].destination = end;
+    for (; !endings->destination[end->id]; end = endings->otherwise[end->id]) {
+        endings->destination[end->id] = end;
         if (!only_passes_on(end, endings))
             break;
     }
-    for (Block *at = start; at != end; at = endings[at->id].otherwise)
-        endings[at->id].destination = endings[end->id].destination;
+    for (Block *at = start; at != end; at = endings->otherwise[at->id])
+        endings->destination[at->id] = endings->destination[end->id];
 }
 
-static void forward_edges(Block *block, Ending *endings, const Block **listers)
+static void forward_edges(Block *block, const Endings *endings, const Block **listers)
 {
     Function *function = block->function;
-    Ending *ending = &endings[block->id];
+    Block **otherwise = &endings->otherwise[block->id];
     Instruction *branch = final_branch(block);
     Operand *target = branch ? branch_target(function, branch) : NULL;
-    if (ending->otherwise)
-        ending->otherwise = endings[ending->otherwise->id].destination;
+    if (*otherwise)
+        *otherwise = endings->destination[(*otherwise)->id];
     if (target)
-        target->block = endings[target->block->id].destination;
-    if (target && target->block == ending->otherwise && !instruction_is(function, branch, EFFECTS))
+        target->block = endings->destination[target->block->id];
+    if (target && target->block == *otherwise && !instruction_is(function, branch, EFFECTS))
         instruction_erase(function, branch);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < block->successors.count; i++) {
         Edge edge = block->successors.items[i];
-        edge.block = endings[edge.block->id].destination;
+        edge.block = endings->destination[edge.block->id];
         if (listers[edge.block->id] != block)
             block->successors.items[kept++] = edge;
         listers[edge.block->id] = block;
@@ -51,27 +53,65 @@ static void forward_edges(Block *block, Ending *endings, const Block **listers)
     block->successors.count = kept;
 }
 
-bool fold_branches(Function *function)
+static bool skip_empty_blocks(Function *function, Block **otherwise)
 {
-    Ending *endings = ARENA_ARRAY(&function->arena, Ending, function->block_count);
+    Endings endings = {otherwise, ARENA_ARRAY(&function->arena, Block *, function->block_count)};
     const Block **listers = ARENA_ARRAY(&function->arena, const Block *, function->block_count);
-    if (!endings || !listers)
+    if (!endings.destination || !listers)
         return false;
     FOR_EACH_BLOCK (block, function)
-        endings[block->id].otherwise = detach_jump(block);
+        find_destination(block, &endings);
     FOR_EACH_BLOCK (block, function)
-        find_destination(block, endings);
-    FOR_EACH_BLOCK (block, function)
-        forward_edges(block, endings, listers);
+        forward_edges(block, &endings, listers);
     for (uint32_t i = 0; i < function->jump_tables.count; i++) {
         const JumpTable *table = &function->jump_tables.items[i];
         for (Block **entry = table->blocks; entry < table->blocks + table->count; entry++)
-            *entry = endings[(*entry)->id].destination;
+            *entry = endings.destination[(*entry)->id];
     }
-    if (!erase_unreachable_blocks(function))
+    return erase_unreachable_blocks(function);
+}
+
+/* Each block that has a twin becomes an empty one that leads there. Returns whether there was any. */
+static bool empty_twins(Function *function, Block **otherwise)
+{
+    Block **twins = find_twins(function, otherwise);
+    for (Block *block = twins ? function->first : NULL; block; block = block->next) {
+        Block *twin = twins[block->id];
+        if (!twin)
+            continue;
+        for (Instruction *kept = twin->first; kept; kept = kept->next) {
+            absorb_instruction(function, kept, block->first);
+            instruction_erase(function, block->first);
+        }
+        block->successors.count = 0;
+        block_append_successor(block, twin);
+        otherwise[block->id] = twin;
+    }
+    return twins;
+}
+
+static bool fold(Function *function, bool merges_twins)
+{
+    Block **otherwise = ARENA_ARRAY(&function->arena, Block *, function->block_count);
+    if (!otherwise)
+        return false;
+    FOR_EACH_BLOCK (block, function)
+        otherwise[block->id] = detach_jump(block);
+    if (!skip_empty_blocks(function, otherwise) ||
+        (merges_twins && empty_twins(function, otherwise) && !skip_empty_blocks(function, otherwise)))
         return false;
     FOR_EACH_BLOCK (block, function)
         if (block->successors.count)
-            attach_jump(block, endings[block->id].otherwise);
+            attach_jump(block, otherwise[block->id]);
     return !function->context->failed;
+}
+
+bool fold_branches(Function *function)
+{
+    return fold(function, false);
+}
+
+bool fold_branches_and_twins(Function *function)
+{
+    return fold(function, function->first->next);
 }

@@ -5,8 +5,11 @@ sources += files(
   'flow.c',
   'fold_branches.c',
   'frame.c',
+  'kinds.c',
+  'merge_tails.c',
   'place_blocks.c',
   'sink.c',
+  'twins.c',
 )
 subdir('object')
 subdir('simulate')

@@ -2,9 +2,15 @@
  *
  * The value of an arc is the jumps that are not run if it falls through. A conditional branch costs the same
  * whether it is taken or not, so it needs just one of its two successors after it, and either will do:
- * each of its arcs is worth the rarer of them, less the chance that the other one falls through. */
+ * each of its arcs is worth the rarer of them, less the chance that the other one falls through.
+ *
+ * Between equals, the way that does some work falls through, and the one that skips it is the branch. BPF's
+ * verifier goes straight on first, and cuts a later path short only if it knows at least as much there as on
+ * an earlier one. The skipping path knows most. Taken first in a loop, it makes each round's state a new one,
+ * and all that follows is verified once for each. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
+#include "codegen/effects.h"
 #include "codegen/flow.h"
 
 #include <stdlib.h>
@@ -18,7 +24,29 @@ typedef struct Link {
 typedef struct Bid {
     const Arc *arc;
     float value;
+    bool skips;
 } Bid;
+
+/* A constant, a copy, a spill or a reload. */
+static bool only_moves(const Function *function, const Instruction *instruction)
+{
+    if (instruction_is(function, instruction, LOADS | STORES))
+        return spill_slot_of(function, instruction->access);
+    Effects effects = effects_of(function, instruction);
+    return !instruction_is(function, instruction, CALLS) && !(effects.reads & effects.writes);
+}
+
+/* It leads to a join, with nothing computed on the way. */
+static bool skips_work(const Arc *arc)
+{
+    const Block *block = arc->to->block;
+    if (arc->to->in_count > 1)
+        return true;
+    const Instruction *at = block->first;
+    while (arc->to->out_count == 1 && at && only_moves(block->function, at))
+        at = at->next;
+    return !at;
+}
 
 static int compare_bids(const void *left, const void *right)
 {
@@ -27,6 +55,8 @@ static int compare_bids(const void *left, const void *right)
         return a->value > b->value ? -1 : 1;
     if (a->arc->frequency != b->arc->frequency)
         return a->arc->frequency > b->arc->frequency ? -1 : 1;
+    if (a->skips != b->skips)
+        return a->skips ? 1 : -1;
     return a->arc < b->arc ? -1 : 1;
 }
 
@@ -67,7 +97,7 @@ static bool form_chains(const Flow *flow, Link *links, Arena *arena)
     for (const Arc *arc = flow->arcs; arc < flow->arcs + flow->arc_count; arc++) {
         float value = value_of(arc, &links[arc->from->index]);
         if (value >= 0 && arc->to != flow->nodes)
-            bids[count++] = (Bid){arc, value};
+            bids[count++] = (Bid){arc, value, arc->from->out_count == 2 && skips_work(arc)};
     }
     qsort(bids, count, sizeof *bids, compare_bids);
     for (size_t i = 0; i < count; i++)
@@ -76,14 +106,21 @@ static bool form_chains(const Flow *flow, Link *links, Arena *arena)
 }
 
 /* A branch with neither successor after it is followed by a jump, which should be the rarer way. */
+static const Arc *better_branch(const Node *node)
+{
+    const Arc *arcs = node->out;
+    if (arcs[0].frequency != arcs[1].frequency)
+        return &arcs[arcs[1].frequency > arcs[0].frequency];
+    return &arcs[skips_work(&arcs[1]) && !skips_work(&arcs[0])];
+}
+
 static void finish_block(const Node *node, Block *otherwise)
 {
     Block *block = node->block;
     Function *function = block->function;
     Instruction *branch = node->out_count == 2 && otherwise != block->next ? final_branch(block) : NULL;
     Block *taken = branch ? branch_target(function, branch)->block : NULL;
-    const Arc *arcs = node->out;
-    if (branch && taken != block->next && arcs[arcs[1].frequency > arcs[0].frequency].to->block != taken &&
+    if (branch && taken != block->next && better_branch(node)->to->block != taken &&
         function->target->backend->invert_branch(function, branch, true)) {
         branch_target(function, branch)->block = otherwise;
         otherwise = taken;
@@ -117,5 +154,5 @@ bool place_blocks(Function *function)
     if (links && form_chains(&flow, links, &arena))
         lay_out(&flow, links);
     arena_clear(&arena);
-    return !function->context->failed;
+    return !function->context->failed && merge_tails(function);
 }

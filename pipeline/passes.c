@@ -158,7 +158,9 @@ static bool run_late_peepholes(Function *function)
 
 static bool run_branch_folder(Function *function)
 {
-    return has_backend(function) && run_on_allocated(function, fold_branches);
+    return has_backend(function) &&
+           run_on_allocated(function,
+                            function_is_optimized(function) ? fold_branches_and_twins : fold_branches);
 }
 
 static bool run_block_placement(Function *function)

@@ -135,15 +135,26 @@ static void seat(Allocator *a, const Candidate *candidate, Unit unit)
         admit(a, unit, candidate->variable, candidate->is_dirty);
 }
 
+/* What the loop carries round would cost a store as well as a load, and in a slot BPF's verifier loses track
+ * of how fast it grows. A constant costs neither. */
+typedef enum Claim { CLAIM_CARRIED, CLAIM_INVARIANT, CLAIM_CONSTANT } Claim;
+
+static Claim claim_of(const Allocator *a, const Variable *variable)
+{
+    return variable->is_constant       ? CLAIM_CONSTANT
+           : variable->node == a->node ? CLAIM_CARRIED
+                                       : CLAIM_INVARIANT;
+}
+
 /* In a loop with calls, the preserved units go to the variables that need them most. */
 static void seat_survivors(Allocator *a, const Candidate *candidates, uint32_t count)
 {
     const Candidate *chosen[UNIT_COUNT];
     uint32_t chosen_count = 0, seats = (uint32_t)__builtin_popcount(a->preserved);
-    for (int is_constant = 0; is_constant <= 1; is_constant++)
+    for (Claim claim = CLAIM_CARRIED; claim <= CLAIM_CONSTANT; claim++)
         for (const Candidate *at = candidates; at < candidates + count && chosen_count < seats; at++)
-            if (at->variable->is_constant == is_constant && is_needed_in_loop(a, at->variable) &&
-                (is_constant || at->variable->meets_call))
+            if (claim_of(a, at->variable) == claim && is_needed_in_loop(a, at->variable) &&
+                (claim == CLAIM_CONSTANT || at->variable->meets_call))
                 chosen[chosen_count++] = at;
     for (uint32_t i = 0; i < chosen_count; i++)
         if (a->preserved & unit_bit(chosen[i]->wish))

@@ -1,7 +1,11 @@
 /* Places the stores, and gives out the slots.
  *
  * A variable never changes, so one store where it is defined would do. So would a store wherever it leaves a
- * unit while dirty. Each variable takes whichever runs less often. */
+ * unit while dirty. Each variable takes whichever runs less often.
+ *
+ * Within one block the store comes as early as it can. BPF's verifier takes a load from the stack at a
+ * variable offset to read every slot, and the stale contents of those not yet written keep a loop's states
+ * apart. Across blocks it comes late, so that the slot gets what the verifier learnt from the branches. */
 #include "codegen/regalloc/allocator.h"
 
 uint32_t add_spill_slot(Function *function)
@@ -51,9 +55,12 @@ static Units find_edge_stores(const Allocator *a, const Arc *arc)
 
 static void count_stores(Allocator *a)
 {
-    for (const Eviction *at = a->evictions.items; at < a->evictions.items + a->evictions.count; at++)
-        if (is_still_needed(a, at))
-            count_store(at->variable, at->node->frequency);
+    for (const Eviction *at = a->evictions.items; at < a->evictions.items + a->evictions.count; at++) {
+        if (!is_still_needed(a, at))
+            continue;
+        count_store(at->variable, at->node->frequency);
+        at->variable->is_stored_at_def |= at->node == at->variable->node;
+    }
     a->last_mark = MAX(a->last_mark, a->position_count); /* Above the counts that look_ahead left. */
     FOR_EACH_NODE (node, &a->flow) {
         const Region *region = region_of(a, node);
@@ -112,8 +119,9 @@ bool place_spills(Allocator *a)
         name_slot(a, at->instruction, slot_owner(at->variable)->slot);
     for (Variable *variable = first; variable; variable = variable->next) {
         float at_def = variable->node->frequency * 1.03F;
-        variable->is_stored_at_def = (variable->is_homebound || variable->store_cost > at_def) &&
-                                     !(variable->def && variable->def->opcode == INLINEASM_BR);
+        variable->is_stored_at_def =
+            (variable->is_stored_at_def || variable->is_homebound || variable->store_cost > at_def) &&
+            !(variable->def && variable->def->opcode == INLINEASM_BR);
         if (variable->is_stored_at_def && variable->def_unit != NO_UNIT)
             store_after(a, variable, variable->node, variable->def, variable->def_unit);
     }

@@ -1,6 +1,7 @@
 /* BPF's registers, moves and branches, for the passes after selection. */
 #include "targets/bpf/backend.h"
 
+#include "codegen/effects.h"
 #include "targets/bpf/core.h"
 
 enum { FRAME_POINTER = 10, FORMS_OF_JUMP = 4, WITH_IMMEDIATE = 1 };
@@ -52,6 +53,29 @@ static bool commutes(Opcode opcode)
     }
 }
 
+/* The base of an access, which is the register before its offset; or else all that it reads. */
+static Units typed_units(const Function *function, const Instruction *instruction)
+{
+    const Operand *operands = instruction->operands;
+    bool has_base = instruction_is(function, instruction, LOADS | STORES) &&
+                    !instruction_is(function, instruction, CALLS);
+    for (uint32_t i = 1; has_base && i < instruction->operand_count; i++)
+        if (operands[i].kind != OPERAND_REGISTER && operands[i - 1].kind == OPERAND_REGISTER)
+            return (Units)resource_of(function, operands[i - 1].reg);
+    return instruction_is(function, instruction, TERMINATES) ? 0
+                                                             : (Units)effects_of(function, instruction).reads;
+}
+
+/* The kernel narrows to 32 bits any arithmetic that it once sees on a pointer into an arena. */
+static bool types_arithmetic(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        for (const Instruction *at = block->first; at; at = at->next)
+            if (at->opcode == BPF_ADDR_SPACE_CAST)
+                return true;
+    return false;
+}
+
 /* v1 has no "less", and can only exchange two registers instead. */
 static bool invert_branch(Function *function, Instruction *branch, bool applies)
 {
@@ -91,6 +115,9 @@ const Backend bpf_backend = {
     .reload = reload,
     .clear = clear,
     .commutes = commutes,
+    .typed_units = typed_units,
+    .types_arithmetic = types_arithmetic,
+    .move = BPF_MOV_rr,
     .jump = BPF_JMP,
     .jump_cost = 1,
     .invert_branch = invert_branch,

@@ -131,10 +131,10 @@ define i32 @dynamic(i8 inreg %count) noinline {
   ; CHECK-NEXT: $r3 = AND_I_LO $r3, 65528
   ; CHECK-NEXT: $r3 = SUB_R $sp, $r3, 0
   ; CHECK-NEXT: $r6 = ADD_I_LO $r3, 8
+  ; CHECK-NEXT: SW_RI $r6, $fp, -12, 0 :: (store (s32) into %stack.1)
   ; CHECK-NEXT: $sp = OR_I_LO $r3, 0
   ; CHECK-NEXT: $r3 = SLI 7
   ; CHECK-NEXT: SW_RI $r3, $r6, 0, 0 :: (volatile store (s32) into %ir.words)
-  ; CHECK-NEXT: SW_RI $r6, $fp, -12, 0 :: (store (s32) into %stack.1)
   ; CHECK-NEXT: $r3 = OR_I_LO $sp, 0
   ; CHECK-NEXT: $r7 = SLI 5
   ; CHECK-NEXT: SW_RI $r7, $r3, 0, 0 :: (store (s32))
