@@ -166,6 +166,8 @@ static void translate_resume(Translator *t, const IrValue *resume)
 
 void translate_terminator(Translator *t, const IrValue *terminator, Register *results)
 {
+    Block *first = t->builder.block;
+    uint32_t first_new = t->function->block_count;
     switch (terminator->opcode) {
     case IR_BRANCH: translate_branch(t, terminator); break;
     case IR_RETURN: translate_return(t, terminator); break;
@@ -176,4 +178,6 @@ void translate_terminator(Translator *t, const IrValue *terminator, Register *re
     case IR_RESUME: translate_resume(t, terminator); break;
     default: translate_unreachable(t, terminator); break;
     }
+    if (ir_takes_weights(terminator) && terminator->text.length && function_is_optimized(t->function))
+        weigh_edges(t, terminator, first, first_new);
 }

@@ -27,6 +27,7 @@ sources += files(
   'operations.c',
   'switches.c',
   'values.c',
+  'weights.c',
 )
 subdir('builder')
 subdir('optimize')

@@ -32,6 +32,8 @@ typedef struct BlockState {
     uint32_t position; /* Among the predecessors of the block whose PHIs are being completed. */
 } BlockState;
 
+typedef struct Inflow Inflow;
+
 typedef struct Translator {
     Builder builder;
     Function *function;
@@ -41,6 +43,7 @@ typedef struct Translator {
     Arena *scratch; /* Gone after the translation, so MIR must not point into it. */
     Binding *bindings;
     BlockState *blocks;
+    Inflow *inflows; /* Made for the first terminator that has weights. */
     const IrBlock *current;
     Signature signature;
     Entry entry;
@@ -160,5 +163,10 @@ void translate_intrinsic(Translator *t, const IrValue *call, Register *results);
 void translate_assembly(Translator *t, const IrValue *call, Register *results);
 void name_assembly_labels(Translator *t);
 Register value_from_word(Translator *t, Type type, Register word);
+
+/* ---- weights.c ---- */
+
+/* The terminator was translated into `first`, and the blocks just after it whose ids start at `first_new`. */
+void weigh_edges(Translator *t, const IrValue *terminator, Block *first, uint32_t first_new);
 
 #endif

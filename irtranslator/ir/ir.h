@@ -135,6 +135,12 @@ struct IrValue {
     };
 };
 
+/* Then `text` has its !prof node, or is empty. */
+static inline bool ir_takes_weights(const IrValue *value)
+{
+    return value->opcode == IR_SWITCH || (value->opcode == IR_BRANCH && value->operand_count == 3);
+}
+
 struct IrBlock {
     IrValue label;
     IrValue *first, *last;

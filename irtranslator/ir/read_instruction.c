@@ -316,6 +316,8 @@ static void read_attachments(Reader *reader, IrValue *value)
         else if ((value->opcode == IR_CALL || value->opcode == IR_CALL_BRANCH) && text_is(kind, "srcloc") &&
                  metadata_reference(node))
             value->source_location = node;
+        else if (text_is(kind, "prof") && ir_takes_weights(value))
+            value->text = node;
     }
 }
 
