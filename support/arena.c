@@ -34,6 +34,7 @@ static ArenaChunk *add_chunk(Arena *arena, size_t size)
         chunk = context_allocate(context, size > PTRDIFF_MAX ? size : sizeof *chunk + size);
     if (!chunk)
         return NULL;
+    ASAN_UNPOISON_MEMORY_REGION(chunk->memory, size);
     *chunk = (ArenaChunk){arena->chunks, size};
     arena->chunks = chunk;
     return chunk;
@@ -75,11 +76,11 @@ void arena_clear(Arena *arena)
     for (ArenaChunk *next; chunk; chunk = next) {
         next = chunk->next;
         allowance_give_back(context, chunk->size);
-        if (chunk->size == CHUNK_SIZE && !ARENA_HAS_GAPS) {
+        if (chunk->size == CHUNK_SIZE) {
+            ASAN_POISON_MEMORY_REGION(chunk->memory, CHUNK_SIZE);
             chunk->next = context->spare_chunks;
             context->spare_chunks = chunk;
         } else {
-            ASAN_UNPOISON_MEMORY_REGION(chunk->memory, chunk->size); /* The host may use it again. */
             context_release(context, chunk);
         }
     }
@@ -90,6 +91,7 @@ void arena_release_spares(Context *context)
     while (context->spare_chunks) {
         ArenaChunk *chunk = context->spare_chunks;
         context->spare_chunks = chunk->next;
+        ASAN_UNPOISON_MEMORY_REGION(chunk->memory, CHUNK_SIZE); /* The host may use it again. */
         context_release(context, chunk);
     }
 }

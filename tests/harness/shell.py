@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -40,13 +41,14 @@ def has_program(name: str, build: Path) -> bool:
 
 def run(command: str, build: Path, folder: Path) -> tuple[int, str]:
     """The exit status, and standard output and error together."""
-    try:
-        done = subprocess.run(["bash", "-c", PRELUDE + command], cwd=folder, env=environment(build), check=False,
-                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              timeout=TIMEOUT_SECONDS)
-    except subprocess.TimeoutExpired:
-        return 124, f"still running after {TIMEOUT_SECONDS} s"
-    return done.returncode, done.stdout.decode(errors="replace")
+    with subprocess.Popen(["bash", "-c", PRELUDE + command], cwd=folder, env=environment(build), start_new_session=True,
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as shell:
+        try:
+            output = shell.communicate(timeout=TIMEOUT_SECONDS)[0]
+        except subprocess.TimeoutExpired:
+            os.killpg(shell.pid, signal.SIGKILL)
+            return 124, f"still running after {TIMEOUT_SECONDS} s"
+    return shell.returncode, output.decode(errors="replace")
 
 
 def run_lines(path: Path, scratch: Path) -> list[str]:
