@@ -8,7 +8,7 @@
  *     sp ->  arguments for calls
  *
  * The epilogue lies in the delay slots of RET, and is added with the other delay slots. A function that
- * calls nothing and keeps nothing on the stack has no frame at all. */
+ * returns, calls nothing and keeps nothing on the stack has no frame at all. */
 #include "codegen/frame.h"
 
 #include "codegen/effects.h"
@@ -105,6 +105,15 @@ static bool needs_frame_pointer(const Function *function)
     return false;
 }
 
+/* A function that never returns may have no code. Its prologue then gives it an address of its own. */
+static bool returns(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        if (block->last && block->last->opcode == LANAI_RET)
+            return true;
+    return false;
+}
+
 /* sp stays at the return address, which RET_POP takes with both delay slots to spare. */
 static void do_without_frame(Function *function, const Frame *frame)
 {
@@ -124,7 +133,7 @@ bool lanai_lay_out_frame(Function *function)
         return (frame.bytes == LINKAGE && !frame.references.count && !function->has_calls) ||
                fail_at(function, (Origin){0}, "a naked function has no frame; write all of it in assembly");
     if (frame.bytes == LINKAGE && !function->has_calls && function_is_optimized(function) &&
-        !needs_frame_pointer(function)) {
+        returns(function) && !needs_frame_pointer(function)) {
         do_without_frame(function, &frame);
         return !function->context->failed;
     }
