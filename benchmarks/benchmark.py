@@ -67,6 +67,14 @@ def print_table(*rows: list[str]) -> None:
     print(flush=True)
 
 
+def selected_by_llc(machine: Command, files: list[Path]) -> list[Path]:
+    """llc's MIR for each file, unless it is malformed and llc cannot read it back."""
+    for file in files:
+        run([*LLC, *machine, "-O0", "-stop-after=finalize-isel", file, "-o", file.with_suffix(".mir")])
+    return [mir for mir in (file.with_suffix(".mir") for file in files)
+            if not subprocess.run([*LLC, *machine, "-run-pass=none", mir, "-o", "-"], capture_output=True).returncode]
+
+
 def measure_speed(setting: Setting) -> None:
     jobs = {"select": ("-stop-after=instruction-select", "-stop-after=finalize-isel"),
             "object": ("-filetype=obj", "-filetype=obj"), "MIR in and out": ("-run-pass=none", "-run-pass=none")}
@@ -76,9 +84,7 @@ def measure_speed(setting: Setting) -> None:
             for level in ("-O2", "-O0"):
                 files = setting.workload.ir(name, level)
                 if job == "MIR in and out":
-                    for file in files:
-                        run([*LLC, *machine, "-O0", jobs["select"][1], file, "-o", file.with_suffix(".mir")])
-                    files = [file.with_suffix(".mir") for file in files]
+                    files = selected_by_llc(machine, files)
                 commands = [[*setting.gisel, *machine, ours], [*LLC, *machine, "-O0", theirs]]
                 gisel, llc = race(setting, commands, files)
                 largest = max(files, key=lambda file: file.stat().st_size)
