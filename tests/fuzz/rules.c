@@ -29,7 +29,8 @@ static void try_rules(const char *text, size_t length, gisel_module_options opti
     gisel_rules *rules = gisel_module_rules(module);
     /* The name is in a folder that cannot exist, so a path after `extends` leads nowhere. */
     if (checked(context, gisel_rules_read(rules, "/dev/null/rules.yaml", text, length))) {
-        legalize_some(context, rules, text, length);
+        const char *sets = strstr(text, "sets:");
+        legalize_some(context, rules, sets ? sets : text, length);
         Bytes dump = {0};
         gisel_output output = output_to(&dump, GISEL_FORMAT_NOTHING);
         if (!strstr(text, "extends") && checked(context, gisel_rules_dump(rules, &output)) &&
