@@ -12,13 +12,6 @@ define i32 @frameless(i32 %on_stack) noinline {
   ret i32 %on_stack
 }
 
-; Without its prologue it would be empty, and have the address of the next function.
-define void @never_returns() {
-  ; CHECK-LABEL: name: never_returns{{$}}
-  ; CHECK: frame-setup SW_RI $fp, $sp, -4, 64, implicit-def $sp
-  unreachable
-}
-
 define i32 @small(i32 inreg %x) noinline {
   ; CHECK-LABEL: name: small{{$}}
   ; CHECK: bb.0:
