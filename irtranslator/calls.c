@@ -64,8 +64,8 @@ static bool make_signature(const SignatureMaker *maker, const IrInterface *inter
 bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, Signature *signature)
 {
     SignatureMaker maker = {&module->ir->types, arena, {module->ir_text, symbol->source_offset}};
-    return symbol->ir && symbol->ir->interface.result.type &&
-           make_signature(&maker, &symbol->ir->interface, signature);
+    return symbol->ir && symbol->ir->interface->result.type &&
+           make_signature(&maker, symbol->ir->interface, signature);
 }
 
 void translate_parameters(Translator *t)
@@ -75,7 +75,7 @@ void translate_parameters(Translator *t)
         return;
     t->entry = lower_parameters(&t->builder, &t->signature);
     const Passed *next = t->signature.parameters;
-    for (uint32_t i = 0; i < symbol->ir->interface.parameter_count; i++) {
+    for (uint32_t i = 0; i < symbol->ir->interface->parameter_count; i++) {
         const IrValue *argument = t->ir->arguments[i];
         Register *leaves = bind_value(t, argument);
         for (uint32_t leaf = 0; leaves && leaf < argument->type->leaf_count; leaf++)
@@ -97,8 +97,8 @@ void translate_return(Translator *t, const IrValue *terminator)
 static const IrInterface *declared_interface(const IrValue *call)
 {
     const IrValue *callee = call->operands[0];
-    bool is_function = callee->opcode == IR_GLOBAL && callee->symbol->ir->interface.result.type;
-    return is_function ? &callee->symbol->ir->interface : NULL;
+    bool is_function = callee->opcode == IR_GLOBAL && callee->symbol->ir->interface->result.type;
+    return is_function ? callee->symbol->ir->interface : NULL;
 }
 
 uint32_t attributes_of_call(const IrValue *call)

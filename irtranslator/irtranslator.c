@@ -9,7 +9,7 @@ static void warn_of_protectors(const Module *module)
 {
     for (uint32_t i = 0; i < module->definitions.count; i++) {
         const Symbol *symbol = module->definitions.items[i];
-        if (symbol->ir->interface.attributes & IR_PROTECTED) {
+        if (symbol->ir->interface->attributes & IR_PROTECTED) {
             warn(module->context, (Location){module->ir_text, symbol->source_offset},
                  "gisel inserts no stack protectors; compile with -fno-stack-protector");
             return;

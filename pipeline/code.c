@@ -109,13 +109,13 @@ static void copy_object(gisel_code *code, const Object *object)
     }
     for (uint32_t i = 0; i < object->sections.count; i++) {
         const Section *section = object->sections.items[i];
-        for (uint32_t j = 0; j < section->relocations.count; j++) {
-            const ObjectRelocation *relocation = &section->relocations.items[j];
+        for (uint32_t j = 0; j < fixup_count(section); j++) {
+            const Fixup *fixup = fixup_at(section, j);
             ARRAY_PUSH(
                 arena, code->relocations,
-                (gisel_code_relocation){&code->sections.items[i], relocation->offset, relocation->type,
-                                        &code->symbols.items[relocation->symbol->index - first_index].shown,
-                                        relocation->addend});
+                (gisel_code_relocation){&code->sections.items[i], fixup->offset, fixup->relocation,
+                                        &code->symbols.items[fixup->value.plus->index - first_index].shown,
+                                        fixup->value.addend});
         }
     }
 }

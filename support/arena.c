@@ -68,6 +68,15 @@ void *arena_duplicate(Arena *arena, const void *memory, size_t size)
     return copy && size ? memcpy(copy, memory, size) : copy;
 }
 
+void arena_give_back(Arena *arena, void *memory, size_t size)
+{
+    ASAN_POISON_MEMORY_REGION(memory, size);
+    if (size > arena->room && !ARENA_SHARES_NOTHING && !ARENA_HAS_GAPS) {
+        arena->next = memory;
+        arena->room = size & ~(size_t)7;
+    }
+}
+
 void arena_clear(Arena *arena)
 {
     Context *context = arena->context;
@@ -81,6 +90,7 @@ void arena_clear(Arena *arena)
             chunk->next = context->spare_chunks;
             context->spare_chunks = chunk;
         } else {
+            ASAN_UNPOISON_MEMORY_REGION(chunk->memory, chunk->size); /* The host may use it again. */
             context_release(context, chunk);
         }
     }
@@ -98,7 +108,8 @@ void arena_release_spares(Context *context)
 
 bool array_grow(Arena *arena, void *items_field, uint32_t *capacity, size_t wanted, size_t item_size)
 {
-    size_t grown = MAX(wanted, MAX(4, (size_t)*capacity * 2));
+    /* Many arrays never get a second item, so only small ones start with room to spare. */
+    size_t grown = MAX(wanted, MAX(item_size <= 16 ? 4 : 1, (size_t)*capacity * 2));
     void *items = arena_allocate(arena, grown <= INT32_MAX ? grown * item_size : SIZE_MAX);
     if (!items)
         return false;

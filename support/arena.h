@@ -54,6 +54,8 @@ static inline void *arena_allocate_zeroed(Arena *arena, size_t count, size_t siz
 #define ARENA_ARRAY(arena, Element, count) ((Element *)arena_allocate_zeroed(arena, count, sizeof(Element)))
 
 void *arena_duplicate(Arena *arena, const void *memory, size_t size);
+/* Later allocations may reuse this one. Under ASan it stays poisoned instead. */
+void arena_give_back(Arena *arena, void *memory, size_t size);
 /* Frees everything in the arena, which stays usable. */
 void arena_clear(Arena *arena);
 void arena_release_spares(Context *context);

@@ -80,6 +80,7 @@ static bool grow(Arena *arena, Table *table)
         if (entry->key)
             *probe(&grown, (Text){entry->key, entry->length}, entry->hash) = *entry;
     }
+    arena_give_back(arena, table->entries, table->capacity * sizeof(TableEntry));
     *table = grown;
     return true;
 }

@@ -68,7 +68,8 @@ typedef struct Table {
 } Table;
 
 void *table_find(const Table *table, Text key);
-/* The entry of `key`, added with a NULL value if it is new. NULL if memory runs out. */
+/* The entry of `key`, added with a NULL value if it is new. NULL if memory runs out.
+ * It is valid until the next call on this table. */
 TableEntry *table_insert(Arena *arena, Table *table, Text key);
 
 #endif

@@ -35,7 +35,9 @@ static void put(ElfWriter *writer, uint64_t number, unsigned size)
 
 static void put_contents(ElfWriter *writer, const Buffer *contents)
 {
-    put_bytes(writer->file, contents->data, contents->length);
+    /* In pieces, or the file's buffer would grow to hold a second copy. */
+    for (size_t at = 0; at < contents->length; at += DRAIN_UNIT)
+        put_bytes(writer->file, contents->data + at, MIN(contents->length - at, DRAIN_UNIT));
     writer->position += contents->length;
 }
 
@@ -68,7 +70,7 @@ static void describe_sections(ElfWriter *writer)
     uint32_t table_index = 1 + object->sections.count, first_global = 1;
     for (uint32_t i = 0; i < object->sections.count; i++) {
         const Section *section = object->sections.items[i];
-        table_index += section->relocations.count > 0;
+        table_index += fixup_count(section) > 0;
         add_header(writer, (Header){add_string(writer, "", section->name), section->type, section->flags,
                                     .size = section->size, .alignment = section->alignment,
                                     .entry_size = section->entry_size});
@@ -77,11 +79,11 @@ static void describe_sections(ElfWriter *writer)
     uint64_t word = writer->word, size = word * (has_addends ? 3 : 2);
     for (uint32_t i = 0; i < object->sections.count; i++) {
         const Section *section = object->sections.items[i];
-        if (section->relocations.count)
-            add_header(writer, (Header){add_string(writer, has_addends ? ".rela" : ".rel", section->name),
-                                        has_addends ? SHT_RELA : SHT_REL, SHF_INFO_LINK, table_index, 1 + i,
-                                        .size = size * section->relocations.count, .alignment = word,
-                                        .entry_size = size});
+        if (fixup_count(section))
+            add_header(writer,
+                       (Header){add_string(writer, has_addends ? ".rela" : ".rel", section->name),
+                                has_addends ? SHT_RELA : SHT_REL, SHF_INFO_LINK, table_index, 1 + i,
+                                .size = size * fixup_count(section), .alignment = word, .entry_size = size});
     }
     for (uint32_t i = 0; i < object->symbol_table.count; i++) {
         const ObjectSymbol *symbol = object->symbol_table.items[i];
@@ -133,13 +135,13 @@ static void put_file_header(ElfWriter *writer, uint64_t size, uint64_t headers_o
 
 static void put_relocations(ElfWriter *writer, const Section *section)
 {
-    for (uint32_t i = 0; i < section->relocations.count; i++) {
-        const ObjectRelocation *relocation = &section->relocations.items[i];
-        put(writer, relocation->offset, writer->word);
-        put(writer, (uint64_t)relocation->symbol->index << (writer->word == 8 ? 32 : 8) | relocation->type,
+    for (uint32_t i = 0; i < fixup_count(section); i++) {
+        const Fixup *fixup = fixup_at(section, i);
+        put(writer, fixup->offset, writer->word);
+        put(writer, (uint64_t)fixup->value.plus->index << (writer->word == 8 ? 32 : 8) | fixup->relocation,
             writer->word);
         if (writer->object->machine->has_explicit_addends)
-            put(writer, (uint64_t)relocation->addend, writer->word);
+            put(writer, (uint64_t)fixup->value.addend, writer->word);
     }
 }
 

@@ -8,6 +8,7 @@
 typedef struct FunctionLabels {
     ObjectSymbol *blocks; /* By id. */
     ObjectSymbol **tables, **constants;
+    Arena arena;
 } FunctionLabels;
 
 /* ---- Operands ---- */
@@ -210,10 +211,21 @@ static void emit_block(Object *object, ObjectFunction *entry, const Block *block
 
 /* ---- Blocks and tables ---- */
 
+/* Without tables and assembly, only the function's own jumps name its blocks. */
+static bool are_labels_transient(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        for (const Instruction *instruction = block->first; instruction; instruction = instruction->next)
+            if (is_inline_assembly(instruction))
+                return false;
+    return !function->jump_tables.count;
+}
+
 static bool make_labels(Object *object, const Function *function, FunctionLabels *labels)
 {
-    Arena *arena = &object->arena;
-    labels->blocks = ARENA_ARRAY(arena, ObjectSymbol, function->block_count);
+    Arena *arena = &labels->arena;
+    bool are_transient = are_labels_transient(function);
+    labels->blocks = ARENA_ARRAY(are_transient ? arena : &object->arena, ObjectSymbol, function->block_count);
     labels->tables = ARENA_ARRAY(arena, ObjectSymbol *, function->jump_tables.count);
     labels->constants = ARENA_ARRAY(arena, ObjectSymbol *, function->constant_pool.count);
     if (object->context->failed)
@@ -221,6 +233,7 @@ static bool make_labels(Object *object, const Function *function, FunctionLabels
     uint32_t number = 0;
     FOR_EACH_BLOCK (block, function) {
         labels->blocks[block->id].is_temporary = true;
+        labels->blocks[block->id].is_transient = are_transient;
         if (object->listing)
             object_name_temporary(object, &labels->blocks[block->id], "BB", number++);
     }
@@ -315,14 +328,17 @@ bool emit_function(Object *object, const Function *function)
     object->origin = (Origin){0};
     ObjectFunction entry = {function->symbol, emit_binding(object, function->symbol), function->frame_size,
                             object->locations.count};
-    FunctionLabels labels;
-    if (!ARRAY_PUSH(&object->arena, object->functions, entry) || !make_labels(object, function, &labels))
-        return false;
-    if (object->listing && object->functions.count > 1)
-        put_char(object->listing, '\n');
-    object->labels = &labels;
-    emit_body(object, function, &object->functions.items[object->functions.count - 1]);
+    FunctionLabels labels = {.arena = arena_make(object->context)};
+    if (ARRAY_PUSH(&object->arena, object->functions, entry) && make_labels(object, function, &labels)) {
+        if (object->listing && object->functions.count > 1)
+            put_char(object->listing, '\n');
+        object->labels = &labels;
+        emit_body(object, function, &object->functions.items[object->functions.count - 1]);
+    }
     object->function = NULL;
     object->labels = NULL;
+    if (!object->context->failed)
+        object_settle_jumps(object, entry.symbol);
+    arena_clear(&labels.arena);
     return !object->context->failed;
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_SECTION_NAME = 48 };
+enum { LONGEST_SECTION_NAME = 48, USUAL_OTHER_SYMBOLS = 64 };
 
 Object *emit_begin(Module *module, Buffer *listing)
 {
@@ -19,6 +19,11 @@ Object *emit_begin(Module *module, Buffer *listing)
     Object *object = object_create(module, listing);
     if (!object)
         return NULL;
+    /* An arena keeps what an array outgrows. */
+    uint32_t expected = module->symbols.count + USUAL_OTHER_SYMBOLS;
+    (void)(ARRAY_RESERVE(&object->arena, object->module_symbols, expected) &&
+           ARRAY_RESERVE(&object->arena, object->symbols, expected) &&
+           ARRAY_RESERVE(&object->arena, object->functions, module->definitions.count));
     ObjectSymbol *file = module->source_name.length ? ARENA_NEW(&object->arena, ObjectSymbol) : NULL;
     if (file && ARRAY_PUSH(&object->arena, object->symbols, file)) {
         *file = (ObjectSymbol){text_copy(&object->arena, module->source_name), .type = STT_FILE,
@@ -257,6 +262,8 @@ static void emit_data(Object *object)
 {
     const Module *module = object->module;
     ARRAY(const Symbol *) data = {0};
+    if (!ARRAY_RESERVE(&object->arena, data, module->symbols.count))
+        return;
     for (uint32_t i = 0; i < module->symbols.count; i++)
         if (module->symbols.items[i]->is_defined && module->symbols.items[i]->kind != SYMBOL_FUNCTION)
             ARRAY_PUSH(&object->arena, data, module->symbols.items[i]);

@@ -23,7 +23,7 @@ static void end_with_number(const Object *object, const char *separator, uint64_
 void skip_listing(Object *object)
 {
     object->section->listed_size = object->section->size;
-    object->section->listed_fixups = object->section->fixups.count;
+    object->section->listed_fixups = fixup_count(object->section);
 }
 
 /* ---- Sections ---- */
@@ -250,7 +250,7 @@ void list_data(Object *object, uint64_t element_size)
     if (section->type == SHT_NOBITS && at < section->size)
         end_with_number(object, "\t.zero ", section->size - at);
     for (uint32_t i = section->listed_fixups; section->type != SHT_NOBITS && at < section->size; i++) {
-        const Fixup *fixup = i < section->fixups.count ? &section->fixups.items[i] : NULL;
+        const Fixup *fixup = i < fixup_count(section) ? fixup_at(section, i) : NULL;
         for (uint64_t end = fixup ? fixup->offset : section->size; at < end;)
             at += list_line(object, (const uint8_t *)section->bytes.data + at, end - at, size);
         if (fixup) {

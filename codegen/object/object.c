@@ -26,8 +26,10 @@ void object_destroy(Object *object)
 {
     if (!object)
         return;
-    for (uint32_t i = 0; i < object->sections.count; i++)
+    for (uint32_t i = 0; i < object->sections.count; i++) {
         buffer_release(&object->sections.items[i]->bytes);
+        buffer_release(&object->sections.items[i]->fixups);
+    }
     arena_clear(&object->arena);
     context_release(object->context, object);
 }
@@ -100,19 +102,25 @@ static Text joined(Object *object, const char *prefix, Text name)
     return (Text){text, length + name.length};
 }
 
-ObjectSymbol *object_symbol(Object *object, Text name)
+/* The name must live as long as the object. */
+static ObjectSymbol *intern_symbol(Object *object, Text name)
 {
-    ObjectSymbol *symbol = table_find(&object->symbols_by_name, name);
-    if (symbol)
-        return symbol;
+    TableEntry *entry = table_insert(&object->arena, &object->symbols_by_name, name);
+    if (entry && entry->value)
+        return entry->value;
     check_name(object, name, false);
-    symbol = new_symbol(object);
-    symbol->name = text_copy(&object->arena, name);
+    ObjectSymbol *symbol = new_symbol(object);
+    symbol->name = name;
     symbol->is_temporary = text_starts_with(name, ".L");
-    TableEntry *entry = table_insert(&object->arena, &object->symbols_by_name, symbol->name);
     if (entry && ARRAY_PUSH(&object->arena, object->symbols, symbol))
         entry->value = symbol;
     return symbol;
+}
+
+ObjectSymbol *object_symbol(Object *object, Text name)
+{
+    ObjectSymbol *symbol = table_find(&object->symbols_by_name, name);
+    return symbol ? symbol : intern_symbol(object, text_copy(&object->arena, name));
 }
 
 /* A name that starts with the byte 1 asks to be left as it is. */
@@ -132,7 +140,7 @@ ObjectSymbol *object_symbol_for(Object *object, const Symbol *symbol)
             return &object->inert_symbol;
     ObjectSymbol **known = &object->module_symbols.items[symbol->index];
     if (!*known)
-        *known = object_symbol(object, linker_name(object, symbol));
+        *known = intern_symbol(object, linker_name(object, symbol));
     return *known;
 }
 
@@ -238,7 +246,8 @@ Section *object_section(Object *object, Text name, uint32_t type, uint32_t flags
                          .index = object->sections.count - 1,
                          .alignment = 1,
                          .bytes = buffer_make(object->context),
-                         .symbol = start};
+                         .symbol = start,
+                         .fixups = buffer_make(object->context)};
     *start = (ObjectSymbol){.name = start->name, .section = section, .type = STT_SECTION, .is_defined = true};
     return entry->value = section;
 }
@@ -344,14 +353,13 @@ void object_put_number(Object *object, uint64_t number, unsigned size)
         store_number(object, room, number, size);
 }
 
-/* For the `size` bytes that were just added. */
-static void add_fixup(Object *object, Expression value, const BitField *field, unsigned size,
-                      uint8_t modifier)
+/* For the `fixup.size` bytes that were just added. */
+static void add_fixup(Object *object, Fixup fixup)
 {
     Section *section = object->section;
-    ARRAY_PUSH(&object->arena, section->fixups,
-               (Fixup){value, field, (uint32_t)(section->size - size), object->source_offset, (uint8_t)size,
-                       modifier});
+    fixup.offset = (uint32_t)(section->size - fixup.size);
+    fixup.source_offset = object->source_offset;
+    put_bytes(&section->fixups, &fixup, sizeof fixup);
 }
 
 void object_put_value(Object *object, Expression value, unsigned size)
@@ -363,7 +371,7 @@ void object_put_value(Object *object, Expression value, unsigned size)
     uint8_t *room = extend(object, size, false);
     if (room) {
         memset(room, 0, size);
-        add_fixup(object, value, NULL, size, 0);
+        add_fixup(object, (Fixup){value, .size = (uint8_t)size});
     }
 }
 
@@ -375,10 +383,12 @@ void object_put_instruction(Object *object, const MachineInstruction *instructio
         return;
     encode_instruction(object->machine, instruction, room);
     if (instruction->plus || instruction->minus)
-        add_fixup(
-            object,
-            (Expression){instruction->plus, instruction->minus, instruction->operands[instruction->symbolic]},
-            layout->fields[instruction->symbolic], layout->size, instruction->modifier);
+        add_fixup(object, (Fixup){{instruction->plus, instruction->minus,
+                                   instruction->operands[instruction->symbolic]},
+                                  .opcode = (uint16_t)instruction->opcode,
+                                  .operand = instruction->symbolic,
+                                  .size = layout->size,
+                                  .modifier = instruction->modifier});
 }
 
 void object_align(Object *object, uint64_t alignment)

@@ -2,7 +2,7 @@
  *
  * Every kind of output builds one. Assembly text is a listing that is written on the side, so it meets the
  * same checks as an object file and cannot drift from it. No instruction changes its size once it is emitted:
- * a label has its final offset at once, and only fixups wait for the end.
+ * a label has its final offset at once, and only fixups wait.
  *
  * Without memory the functions here return inert sections and symbols, never NULL. */
 #ifndef CODEGEN_OBJECT_OBJECT_H
@@ -12,21 +12,16 @@
 
 #include <elf.h>
 
-/* A place that waits for the value of an expression. */
+/* A place that waits for the value of an expression. One that object_resolve leaves is a relocation, for
+ * `plus` and `addend`. With REL, the addend is in the section's bytes as well. */
 typedef struct Fixup {
     Expression value;
-    const BitField *field; /* In the instruction at `offset`; NULL for `size` bytes of data. */
     uint32_t offset;
     uint32_t source_offset; /* In the module's IR, for messages; or 0. */
-    uint8_t size, modifier;
+    uint16_t opcode;        /* Of the instruction at `offset`; 0 for `size` bytes of data. */
+    uint8_t operand, size, modifier;
+    uint8_t relocation; /* Its type, once it is one. */
 } Fixup;
-
-/* What becomes of a fixup that needs the linker. With REL, the addend is in the section's bytes as well. */
-typedef struct ObjectRelocation {
-    ObjectSymbol *symbol;
-    int64_t addend;
-    uint32_t offset, type;
-} ObjectRelocation;
 
 typedef struct Section {
     Text name;
@@ -36,13 +31,22 @@ typedef struct Section {
     uint64_t alignment, size;
     Buffer bytes;         /* Empty for SHT_NOBITS. */
     ObjectSymbol *symbol; /* Stands for its start. */
-    ARRAY(Fixup) fixups;  /* In the order of their offsets. */
-    ARRAY(ObjectRelocation) relocations;
+    Buffer fixups;        /* By offset. They outweigh the code, and an ARRAY would keep what it outgrows. */
     /* How much of it the listing has. */
     bool is_listed;
     uint32_t listed_fixups;
     uint64_t listed_size;
 } Section;
+
+static inline uint32_t fixup_count(const Section *section)
+{
+    return (uint32_t)(section->fixups.length / sizeof(Fixup));
+}
+
+static inline Fixup *fixup_at(const Section *section, uint32_t index)
+{
+    return (Fixup *)(void *)section->fixups.data + index;
+}
 
 struct ObjectSymbol {
     Text name;
@@ -56,6 +60,7 @@ struct ObjectSymbol {
     bool is_temporary;  /* A label that stays out of the symbol table. */
     bool is_needed;     /* A relocation names it, or a directive does. */
     bool is_kept_local; /* By .local. */
+    bool is_transient;  /* A label that is gone after object_settle_jumps. */
 };
 
 /* The address of a block that the IR takes. Optimization may have removed the block. */
@@ -164,6 +169,8 @@ uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size);
 /* The !DILocation that a CodeLocation's `debug_location` stands for; empty if there is none. */
 Text object_location_node(const Object *object, uint32_t debug_location);
 
+/* Resolves the fixups of transient labels in the function that has just been emitted. */
+void object_settle_jumps(Object *object, const ObjectSymbol *function);
 /* Settles each fixup or makes it a relocation, and makes the symbol table. */
 bool object_resolve(Object *object);
 /* A relocatable ELF file of a resolved object. */

@@ -1,4 +1,4 @@
-/* The end of an object: each fixup gets its value, or becomes a relocation. */
+/* Each fixup gets its value, or becomes a relocation. */
 #include "codegen/object/expression.h"
 
 /* Says where the fixup is, as its own place in the input may be unknown. */
@@ -21,10 +21,16 @@ PRINTF_LIKE(3) static bool fail_in(Object *object, const Fixup *fixup, const cha
     return false;
 }
 
+/* NULL for data. */
+static const BitField *field_for(const Object *object, const Fixup *fixup)
+{
+    return fixup->opcode ? encoding_of(object->machine, fixup->opcode)->layout->fields[fixup->operand] : NULL;
+}
+
 static bool patch(Object *object, const Fixup *fixup, int64_t value)
 {
     uint8_t *bytes = (uint8_t *)object->section->bytes.data + fixup->offset;
-    const BitField *field = fixup->field;
+    const BitField *field = field_for(object, fixup);
     if (field ? !fixup->modifier && !field_fits(field, value)
               : !fits_signed(value, 8U * fixup->size) && (uint64_t)value > low_mask(8ULL * fixup->size))
         return fail_in(object, fixup, "the %s %lld is out of range",
@@ -52,38 +58,41 @@ static bool can_use_section(const Object *object, Expression value)
     const ObjectSymbol *symbol = value.plus;
     if (!symbol->section || symbol->binding != STB_LOCAL)
         return false;
+    if (symbol->is_transient)
+        return true;
     if (symbol->name.length &&
         ((symbol->section->flags & SHF_TLS) || ((symbol->section->flags & SHF_MERGE) && value.addend)))
         return false;
     return symbol->is_temporary || !object->machine->has_explicit_addends;
 }
 
-static bool relocate(Object *object, const Fixup *fixup, Expression value, uint8_t type)
+static bool relocate(Object *object, Fixup *fixup, Expression value, uint8_t type)
 {
     if (can_use_section(object, value))
         value = (Expression){value.plus->section->symbol, NULL,
                              (int64_t)((uint64_t)value.addend + value.plus->value)};
     value.plus->is_needed = true;
-    ARRAY_PUSH(&object->arena, object->section->relocations,
-               (ObjectRelocation){value.plus, value.addend, fixup->offset, type});
+    fixup->value = value;
+    fixup->relocation = type;
     if (object->machine->has_explicit_addends)
         return true;
-    if (!fixup->field)
+    const BitField *field = field_for(object, fixup);
+    if (!field)
         return patch(object, fixup, value.addend);
-    if (fixup->field->is_relative)
+    if (field->is_relative)
         return patch_distance(object, fixup, 0, (uint64_t)value.addend);
     /* A loader reads the addend from the first piece of the field alone. */
-    unsigned width = fixup->field->pieces[0].width;
+    unsigned width = field->pieces[0].width;
     if (!fits_signed(value.addend, width))
         return fail_in(object, fixup, "the offset %lld from a symbol is out of range",
                        (long long)value.addend);
     return patch(object, fixup, (int64_t)((uint64_t)value.addend & low_mask(width)));
 }
 
-static bool resolve_fixup(Object *object, const Fixup *fixup)
+static bool resolve_fixup(Object *object, Fixup *fixup)
 {
     Expression value = fixup->value;
-    const BitField *field = fixup->field;
+    const BitField *field = field_for(object, fixup);
     object->source_offset = fixup->source_offset;
     if ((value.minus || value.plus->definition) && !expression_settle(object, &value))
         return false;
@@ -111,6 +120,34 @@ static bool resolve_fixup(Object *object, const Fixup *fixup)
                    TEXT_FORMAT(symbol->name));
 }
 
+/* Of the fixups from `first` on, resolves all or those of transient labels, and drops the settled ones. */
+static bool resolve_fixups(Object *object, uint32_t first, bool takes_all)
+{
+    Section *section = object->section;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < fixup_count(section); i++) {
+        Fixup fixup = *fixup_at(section, i);
+        bool is_due = takes_all ? !fixup.relocation : fixup.value.plus && fixup.value.plus->is_transient;
+        if (is_due && !resolve_fixup(object, &fixup))
+            return false;
+        if (!is_due || fixup.relocation)
+            *fixup_at(section, kept++) = fixup;
+    }
+    section->fixups.length = kept * sizeof(Fixup);
+    section->listed_fixups = MIN(section->listed_fixups, kept);
+    return true;
+}
+
+void object_settle_jumps(Object *object, const ObjectSymbol *function)
+{
+    Section *current = object->section, *code = object->section = function->section;
+    uint32_t first = fixup_count(code);
+    while (first && fixup_at(code, first - 1)->offset >= function->value)
+        first--;
+    resolve_fixups(object, first, false);
+    object->section = current;
+}
+
 static bool is_in_table(const ObjectSymbol *symbol)
 {
     if (symbol->is_temporary || symbol->type == STT_SECTION)
@@ -120,6 +157,8 @@ static bool is_in_table(const ObjectSymbol *symbol)
 
 static void make_symbol_table(Object *object)
 {
+    if (!ARRAY_RESERVE(&object->arena, object->symbol_table, object->symbols.count))
+        return;
     for (int wants_local = 1; wants_local >= 0; wants_local--) {
         for (uint32_t i = 0; i < object->symbols.count; i++) {
             ObjectSymbol *symbol = object->symbols.items[i];
@@ -127,9 +166,10 @@ static void make_symbol_table(Object *object)
                 symbol->binding = STB_GLOBAL;
             if (symbol->section && (symbol->section->flags & SHF_TLS) && symbol->type != STT_SECTION)
                 symbol->type = STT_TLS;
-            if (is_in_table(symbol) && (symbol->binding == STB_LOCAL) == wants_local &&
-                ARRAY_PUSH(&object->arena, object->symbol_table, symbol))
+            if (is_in_table(symbol) && (symbol->binding == STB_LOCAL) == wants_local) {
+                object->symbol_table.items[object->symbol_table.count++] = symbol;
                 symbol->index = object->symbol_table.count;
+            }
         }
     }
 }
@@ -139,10 +179,9 @@ bool object_resolve(Object *object)
     if (!settle_definitions(object))
         return false;
     for (uint32_t i = 0; i < object->sections.count; i++) {
-        const Section *section = object->section = object->sections.items[i];
-        for (uint32_t j = 0; j < section->fixups.count; j++)
-            if (!resolve_fixup(object, &section->fixups.items[j]))
-                return false;
+        object->section = object->sections.items[i];
+        if (!resolve_fixups(object, 0, true))
+            return false;
     }
     make_symbol_table(object);
     return !object->context->failed;

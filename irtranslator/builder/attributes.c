@@ -25,8 +25,8 @@ static bool is_function(const IrValue *value)
 static IrParameter *parameter_of(const Node *node)
 {
     if (node->value.opcode == IR_ARGUMENT)
-        return &node->function->details.interface.parameters[node->value.id];
-    return is_function(&node->value) ? &node->value.symbol->ir->interface.result : NULL;
+        return &node->function->details.interface->parameters[node->value.id];
+    return is_function(&node->value) ? &node->value.symbol->ir->interface->result : NULL;
 }
 
 static bool set_passing(IrParameter *parameter, uint32_t flag)
@@ -68,7 +68,7 @@ static bool set_word(Node *node, Keyword keyword)
     Symbol *symbol = value->opcode == IR_GLOBAL ? value->symbol : NULL;
     switch (word->role) {
     case ROLE_PASSING: return set_passing(parameter_of(node), word->fact);
-    case ROLE_PROPERTY: return is_function(value) && set_property(&value->symbol->ir->interface, word->fact);
+    case ROLE_PROPERTY: return is_function(value) && set_property(value->symbol->ir->interface, word->fact);
     case ROLE_LINKAGE: return symbol && (symbol->linkage = (Linkage)word->fact, true);
     case ROLE_VISIBILITY: return symbol && (symbol->visibility = (Visibility)word->fact, true);
     case ROLE_FLAG:

@@ -46,11 +46,12 @@ typedef struct gisel_ir_block {
 } BuiltBlock;
 
 /* A variable or a function. Its type is `details.type`, and a function's parameters are in
- * `details.interface`. */
+ * `interface`. */
 struct Global {
     Node node;
     Symbol symbol; /* `debug_info` is printed as its !dbg. */
     IrGlobal details;
+    IrInterface interface;
     const IrValue *initializer; /* Of a variable; for a function, its personality. */
     IrFunction body;
     ARRAY(BuiltBlock *) created_blocks;

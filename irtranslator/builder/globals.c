@@ -70,7 +70,7 @@ static Global *new_global(IrBuilder *ir, const char *wanted, SymbolKind kind, Ir
                               .kind = kind,
                               .linkage = wanted ? LINKAGE_EXTERNAL : LINKAGE_PRIVATE,
                               .ir = &global->details};
-    global->details.type = type;
+    global->details = (IrGlobal){.type = type, .interface = &global->interface};
     return ir->context.failed ? NULL : global;
 }
 
@@ -119,7 +119,7 @@ static void add_parameter(IrBuilder *ir, Global *function, IrType *type)
     node->function = function;
     ir_name_local(ir, function, &node->value, NULL);
     function->body.arguments[id] = &node->value;
-    function->details.interface.parameters[id].type = type;
+    function->details.interface->parameters[id].type = type;
 }
 
 gisel_ir_value *gisel_ir_function(gisel_ir *ir, const char *name, gisel_ir_type *type)
@@ -133,11 +133,11 @@ gisel_ir_value *gisel_ir_function(gisel_ir *ir, const char *name, gisel_ir_type 
         return NULL;
     function->body.symbol = &function->symbol;
     function->body.arguments = ARENA_ARRAY(arena_of(ir), IrValue *, count);
-    function->details.interface = (IrInterface){.result.type = signature->element,
-                                                .parameters = ARENA_ARRAY(arena_of(ir), IrParameter, count),
-                                                .parameter_count = count,
-                                                .fixed_count = count,
-                                                .is_variadic = signature->is_variadic};
+    function->interface = (IrInterface){.result.type = signature->element,
+                                        .parameters = ARENA_ARRAY(arena_of(ir), IrParameter, count),
+                                        .parameter_count = count,
+                                        .fixed_count = count,
+                                        .is_variadic = signature->is_variadic};
     for (uint32_t i = 0; i < count; i++)
         add_parameter(ir, function, signature->fields[i]);
     return ir->context.failed ? NULL : &function->node;
@@ -148,7 +148,7 @@ gisel_ir_value *gisel_ir_parameter(gisel_ir *ir, gisel_ir_value *function, size_
     Global *global = ir_begin(ir) ? ir_accept_global(ir, function, SYMBOL_FUNCTION, __func__) : NULL;
     if (!global)
         return NULL;
-    uint32_t count = global->details.interface.parameter_count;
+    uint32_t count = global->details.interface->parameter_count;
     if (index >= count)
         return ir_misuse(ir, "@%.*s has no parameter %zu; it has %u, counted from 0",
                          TEXT_FORMAT(global->symbol.spelling), index, count);

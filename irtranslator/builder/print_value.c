@@ -262,7 +262,7 @@ static void put_call(Buffer *out, const IrValue *call)
 {
     const IrValue *callee = call->operands[0];
     const IrGlobal *declared = callee->opcode == IR_GLOBAL ? callee->symbol->ir : NULL;
-    const IrInterface *interface = declared && declared->type == call->pointee ? &declared->interface : NULL;
+    const IrInterface *interface = declared && declared->type == call->pointee ? declared->interface : NULL;
     if (interface)
         ir_print_passing(out, &interface->result);
     put_char(out, ' ');

@@ -215,7 +215,7 @@ static bool check_uses(const Flow *flow, const IrValue *user)
 bool ir_check_return(IrTypes *types, IrFunction *function, const IrValue *instruction)
 {
     const Flow *flow = &(Flow){.types = types, .function = function};
-    const IrType *wanted = flow->function->symbol->ir->interface.result.type;
+    const IrType *wanted = flow->function->symbol->ir->interface->result.type;
     const IrType *type =
         instruction->operand_count ? instruction->operands[0]->type : &flow->types->plain[TYPE_VOID];
     return type == wanted ||

@@ -168,9 +168,9 @@ typedef struct IrFunction {
 } IrFunction;
 
 typedef struct IrGlobal {
-    IrType *type; /* Of a variable's contents. */
-    IrInterface interface;
-    Text group; /* The digits of its attribute group, which the text defines later. */
+    IrType *type;           /* Of a variable's contents. */
+    IrInterface *interface; /* Variables and aliases share an empty one. */
+    Text group;             /* The digits of its attribute group, which the text defines later. */
     uint32_t body_offset, body_length;
     uint32_t keyword_offset,
         end_offset;           /* Of a variable's `global` or `constant`, and after its initializer. */
@@ -181,6 +181,7 @@ typedef struct IrGlobal {
 
 typedef struct IrModule {
     IrTypes types;
+    IrInterface no_interface;
     bool has_inlining_plan, inlines;
     struct Vocabulary *vocabulary; /* The reader's tables. */
 } IrModule;

@@ -208,7 +208,7 @@ void skip_use_list_order(Reader *reader)
 static void define_arguments(Reader *reader)
 {
     IrFunction *function = reader->function;
-    const IrInterface *interface = &function->symbol->ir->interface;
+    const IrInterface *interface = function->symbol->ir->interface;
     function->arguments = ARENA_ARRAY(reader->arena, IrValue *, interface->parameter_count);
     for (uint32_t i = 0; i < interface->parameter_count && !reader->context->failed; i++) {
         const IrParameter *parameter = &interface->parameters[i];

@@ -16,9 +16,8 @@ static Symbol *declare(Reader *reader, SymbolKind kind)
     Symbol *symbol = read_symbol(reader);
     if (symbol && symbol->kind != SYMBOL_UNDECLARED)
         reader_fail(reader, start, "@%.*s is declared twice", TEXT_FORMAT(symbol->spelling));
-    if (reader->context->failed || !symbol || !(symbol->ir = ARENA_NEW(&reader->module->arena, IrGlobal)))
+    if (reader->context->failed || !symbol || !declare_symbol(reader, symbol, kind))
         return NULL;
-    symbol->kind = kind;
     symbol->source_offset = offset_of(reader, start);
     return symbol;
 }
@@ -78,7 +77,9 @@ static void read_global(Reader *reader)
         read_alias_target(reader, symbol);
         attributes.address_space = symbol->address_space;
         /* The loader decides what an ifunc stands for, so to the code it is a function from elsewhere. */
-        symbol->kind = is_alias ? SYMBOL_ALIAS : SYMBOL_FUNCTION;
+        symbol->kind = SYMBOL_ALIAS;
+        if (!is_alias && !declare_symbol(reader, symbol, SYMBOL_FUNCTION))
+            return;
         symbol->is_defined = is_alias;
         symbol->relocations.count *= is_alias;
     } else {
@@ -143,7 +144,7 @@ static void read_function(Reader *reader, bool has_body)
     if (!symbol)
         return;
     symbol->debug_info = debug_info;
-    IrInterface *interface = &symbol->ir->interface;
+    IrInterface *interface = symbol->ir->interface;
     interface->result = result;
     read_parameters(reader, interface);
     attributes.parameter.alignment = 0;
@@ -268,9 +269,9 @@ static bool finish_symbol(Reader *reader, Symbol *symbol)
         return reader_fail(reader, position_of(reader, symbol), "@%.*s is not declared",
                            TEXT_FORMAT(symbol->spelling));
     case SYMBOL_FUNCTION:
-        symbol->ir->interface.attributes |= properties_of_group(reader, symbol->ir->group);
-        symbol->is_optnone = symbol->ir->interface.attributes & IR_NO_OPTIMIZATION;
-        symbol->is_naked = symbol->ir->interface.attributes & IR_NAKED;
+        symbol->ir->interface->attributes |= properties_of_group(reader, symbol->ir->group);
+        symbol->is_optnone = symbol->ir->interface->attributes & IR_NO_OPTIMIZATION;
+        symbol->is_naked = symbol->ir->interface->attributes & IR_NAKED;
         symbol->alignment = MAX(symbol->alignment, reader->module->target->function_alignment);
         return true;
     default:

@@ -103,6 +103,20 @@ static IrValue *read_splat(Reader *reader, IrType *type)
 
 /* ---- Globals ---- */
 
+bool declare_symbol(Reader *reader, Symbol *symbol, SymbolKind kind)
+{
+    Module *module = reader->module;
+    IrInterface *interface =
+        kind == SYMBOL_FUNCTION ? ARENA_NEW(&module->arena, IrInterface) : &module->ir->no_interface;
+    IrGlobal *global = symbol->ir ? symbol->ir : ARENA_NEW(&module->arena, IrGlobal);
+    if (!interface || !global)
+        return false;
+    global->interface = interface;
+    symbol->ir = global;
+    symbol->kind = kind;
+    return true;
+}
+
 Symbol *read_symbol(Reader *reader)
 {
     const Token *token = token_of(reader);
@@ -116,8 +130,7 @@ Symbol *read_symbol(Reader *reader)
             symbol->source_offset ? symbol->source_offset : offset_of(reader, token->start);
         if (reader->function &&
             text_starts_with(symbol->name, "llvm.")) { /* An intrinsic needs no declaration. */
-            symbol->kind = SYMBOL_FUNCTION;
-            symbol->ir = ARENA_NEW(&reader->module->arena, IrGlobal);
+            declare_symbol(reader, symbol, SYMBOL_FUNCTION);
         } else if (reader->function) {
             reader_fail(reader, token->start, "@%.*s is not declared", TEXT_FORMAT(token->text));
         }

@@ -155,6 +155,8 @@ Wide read_float(Reader *reader, const IrType *type);
 
 IrValue *read_value(Reader *reader, IrType *type);
 IrValue *read_typed_value(Reader *reader);
+/* Gives the symbol its kind and its IrGlobal. False without memory. */
+bool declare_symbol(Reader *reader, Symbol *symbol, SymbolKind kind);
 /* The symbol that the token names. */
 Symbol *read_symbol(Reader *reader);
 /* The flags after an opcode, which must be among those that `operation` can have. */

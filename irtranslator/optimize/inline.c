@@ -164,8 +164,8 @@ static void inline_call(Inliner *in, IrBlock *block, IrValue **link)
             TEXT_FORMAT(callee->spelling), LIMIT_EXPANSION);
         return;
     }
-    for (uint32_t i = 0; i < callee->ir->interface.parameter_count; i++) {
-        const IrParameter *parameter = &callee->ir->interface.parameters[i];
+    for (uint32_t i = 0; i < callee->ir->interface->parameter_count; i++) {
+        const IrParameter *parameter = &callee->ir->interface->parameters[i];
         if ((parameter->passing & PASS_BY_VALUE) && parameter->pointee->size)
             link = copy_by_value(in, link, &call->operands[1 + i], parameter, call->origin);
     }

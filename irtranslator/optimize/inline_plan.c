@@ -26,18 +26,18 @@ Symbol *inlined_callee(const IrValue *value)
         return NULL;
     Symbol *callee = value->operands[0]->symbol;
     bool fits = is_inlined(callee) && !(value->interface->attributes & IR_NO_INLINE) &&
-                ir_have_one_type(value->interface, &callee->ir->interface);
+                ir_have_one_type(value->interface, callee->ir->interface);
     return fits ? callee : NULL;
 }
 
 static bool wants_inlining(Module *module, const Symbol *symbol)
 {
     const IrGlobal *global = symbol->ir;
-    if (!global || !global->body_offset || !(global->interface.attributes & IR_ALWAYS_INLINE) ||
-        global->interface.is_variadic || global->taken_blocks.count)
+    if (!global || !global->body_offset || !(global->interface->attributes & IR_ALWAYS_INLINE) ||
+        global->interface->is_variadic || global->taken_blocks.count)
         return false;
-    for (uint32_t i = 0; i < global->interface.parameter_count; i++) {
-        const IrParameter *parameter = &global->interface.parameters[i];
+    for (uint32_t i = 0; i < global->interface->parameter_count; i++) {
+        const IrParameter *parameter = &global->interface->parameters[i];
         if ((parameter->passing & PASS_BY_VALUE) &&
             (!ir_lay_out(&module->ir->types, parameter->pointee,
                          (Location){module->ir_text, symbol->source_offset}) ||

@@ -70,7 +70,7 @@ uint32_t predecessor_position(const IrBlock *block, const IrBlock *predecessor)
 static bool renumber_and_check(Optimizer *o)
 {
     IrFunction *ir = o->ir;
-    ir->value_count = ir->symbol->ir->interface.parameter_count;
+    ir->value_count = ir->symbol->ir->interface->parameter_count;
     for (uint32_t i = 0; i < ir->blocks.count; i++) {
         IrBlock *block = ir->blocks.items[i];
         block->index = i;

@@ -172,7 +172,7 @@ static void count_uses(Optimizer *o, IrValue **live)
 {
     const IrFunction *ir = o->ir;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < ir->symbol->ir->interface.parameter_count; i++)
+    for (uint32_t i = 0; i < ir->symbol->ir->interface->parameter_count; i++)
         ir->arguments[i]->use_count = 0;
     for (uint32_t i = 0; i < ir->order.count; i++) {
         for (IrValue *value = ir->order.items[i]->first; value; value = value->next) {

@@ -20,7 +20,7 @@ typedef struct Recursion {
 /* Each turn of the loop would share what each call has of its own. */
 static bool needs_own_frame(const IrFunction *ir)
 {
-    const IrInterface *interface = &ir->symbol->ir->interface;
+    const IrInterface *interface = ir->symbol->ir->interface;
     bool does = interface->is_variadic || ir->symbol->linkage == LINKAGE_WEAK;
     for (uint32_t i = 0; i < interface->parameter_count; i++)
         does |= !!(interface->parameters[i].passing & PASS_BY_VALUE);
@@ -64,7 +64,7 @@ static void find_site(Recursion *r, IrBlock *block)
         link = can_precede_call(*at) ? link : at;
     IrValue *call = link ? *link : NULL, *combination = NULL;
     if (!call || call->opcode != IR_CALL || call->operands[0]->opcode != IR_GLOBAL ||
-        call->operands[0]->symbol != self || !ir_have_one_type(call->interface, &self->ir->interface))
+        call->operands[0]->symbol != self || !ir_have_one_type(call->interface, self->ir->interface))
         return;
     if (call->type->kind != TYPE_VOID && *result != call) {
         combination = *result;
@@ -110,7 +110,7 @@ static void rebind_parameters(Recursion *r, IrBlock *start)
 {
     const IrFunction *ir = r->o->ir;
     IrValue *body = ir->blocks.items[0]->first;
-    uint32_t count = ir->symbol->ir->interface.parameter_count;
+    uint32_t count = ir->symbol->ir->interface->parameter_count;
     IrValue **phis = ARENA_ARRAY(r->o->arena, IrValue *, count);
     for (uint32_t i = count; phis && i--;)
         phis[i] = add_phi(r, ir->arguments[i], start);
@@ -148,7 +148,7 @@ static void accumulate(Recursion *r, IrBlock *start)
 {
     const IrFunction *ir = r->o->ir;
     IrValue neutral = {
-        .opcode = IR_INTEGER, .is_constant = true, .type = ir->symbol->ir->interface.result.type};
+        .opcode = IR_INTEGER, .is_constant = true, .type = ir->symbol->ir->interface->result.type};
     neutral.bits = wide_from_signed(r->o->arena, (uint32_t)neutral.type->number,
                                     r->operation == G_AND ? -1 : r->operation == G_MUL);
     IrValue *first = arena_duplicate(r->o->arena, &neutral, sizeof neutral);
