@@ -134,13 +134,27 @@ static void select_block(Selection *selection, Block *block)
     }
 }
 
+/* Copies and PHIs do not count, as they may come to nothing. */
+static bool is_only_code_in_block(const Instruction *jump)
+{
+    for (const Instruction *other = jump->previous; other; other = other->previous)
+        if (other->opcode >= FIRST_TARGET_OPCODE)
+            return false;
+    return true;
+}
+
 static void drop_jump_to_next_block(const Selection *selection, Block *block)
 {
     Instruction *jump = block->last;
     if (!jump || jump->opcode != selection->selector->jump || jump->operands[0].block != block->next)
         return;
-    if (!selection->selector->keeps_jump_after_condition || block_first_terminator(block) == jump)
-        instruction_erase(selection->function, jump);
+    const Selector *selector = selection->selector;
+    if (selector->keeps_jump_after_condition && block_first_terminator(block) != jump)
+        return;
+    if (selector->keeps_lone_jump && !function_is_optimized(selection->function) &&
+        is_only_code_in_block(jump))
+        return;
+    instruction_erase(selection->function, jump);
 }
 
 /* From here on a register has a class, and no type. */

@@ -34,6 +34,7 @@ typedef struct Selector {
      * leads to the next block. */
     Opcode jump;
     bool keeps_jump_after_condition;
+    bool keeps_lone_jump; /* Likewise where it is all of a block that no later pass will remove. */
     /* What frames are aligned to. An object that wants more gets slack, and its address is rounded. */
     uint32_t stack_alignment;
 } Selector;

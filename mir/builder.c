@@ -88,7 +88,7 @@ static bool has_key(const Function *function, const Instruction *instruction, co
  * more than the few instructions that are now built twice. */
 static bool grow_reusable(Builder *builder)
 {
-    enum { LARGEST_CAPACITY = 1 << 14 };
+    enum { LARGEST_CAPACITY = 1 << 17 };
     if (builder->reusable_capacity == LARGEST_CAPACITY) {
         memset(builder->reusable, 0, LARGEST_CAPACITY * sizeof(Reusable));
         builder->reusable_count = 0;

@@ -228,11 +228,13 @@ static const CustomSelection custom[] = {
     {G_STACKRESTORE, select_stack_restore},
 };
 
-/* llc takes BRCC for a barrier, and rejects a block that falls through after one. */
+/* llc takes BRCC for a barrier, and rejects a block that falls through after one. Its assembly printer
+ * crashes or hangs on an empty block that falls through. */
 const Selector lanai_selector = {
     .patterns = TABLE_OF(patterns),
     .custom = TABLE_OF(custom),
     .jump = LANAI_BT,
     .keeps_jump_after_condition = true,
+    .keeps_lone_jump = true,
     .stack_alignment = 8,
 };
