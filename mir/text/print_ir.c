@@ -42,7 +42,7 @@ static void put_lines(Buffer *out, Text text)
 {
     while (text.length && (text = put_plain_lines(out, text)).length)
         if (text.data[0] != '\n')
-            text = put_character(out, text, "\\");
+            text = put_character(out, text);
 }
 
 /* Just after the last of the comments that start at `at`, with only blanks between them. */

@@ -3,35 +3,47 @@
 
 enum { KEY_WIDTH = 16 };
 
-/* The length of the UTF-8 sequence that starts `text`, if it is a character that YAML takes as part of a
- * line; else 0. */
-static size_t printable_length(Text text)
+typedef struct Character {
+    uint32_t code;
+    size_t length; /* 0 if the bytes are not UTF-8. */
+} Character;
+
+static Character first_character(Text text)
 {
-    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     const uint8_t *bytes = (const uint8_t *)text.data;
     if (bytes[0] < 0x80)
-        return (bytes[0] >= ' ' && bytes[0] != 0x7f) || bytes[0] == '\t';
+        return (Character){bytes[0], 1};
     size_t length = bytes[0] < 0xc0 || bytes[0] >= 0xf8 ? 0 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
     if (!length || length > text.length)
-        return 0;
+        return (Character){0};
     uint32_t code = bytes[0] & (0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
+            return (Character){0};
         code = code << 6 | (bytes[i] & 0x3fU);
     }
-    bool is_excluded = code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ||
-                       code == 0x2028 || code == 0x2029 || code == 0xfeff || code == 0xfffe || code == 0xffff;
-    return is_excluded ? 0 : length;
+    bool is_valid = code >= least[length] && code <= 0x10ffff && (code < 0xd800 || code >= 0xe000);
+    return is_valid ? (Character){code, length} : (Character){0};
 }
 
-Text put_character(Buffer *out, Text text, const char *escape)
+/* The length of the character that starts `text`, if YAML takes it as part of a line; else 0. */
+static size_t printable_length(Text text)
+{
+    Character character = first_character(text);
+    uint32_t code = character.code;
+    bool is_excluded = (code < ' ' && code != '\t') || (code >= 0x7f && code < 0xa0) || code == 0x2028 ||
+                       code == 0x2029 || code == 0xfeff || code == 0xfffe || code == 0xffff;
+    return is_excluded ? 0 : character.length;
+}
+
+Text put_character(Buffer *out, Text text)
 {
     size_t length = printable_length(text);
     if (length) {
         put_bytes(out, text.data, length);
     } else {
-        put_string(out, escape);
+        put_char(out, '\\');
         put_hex(out, (uint8_t)text.data[0], 2, true);
     }
     return text_drop(text, MAX(length, 1));
@@ -43,7 +55,7 @@ void put_spelling(Buffer *out, Text spelling)
         put_text(out, spelling);
     else
         while (spelling.length)
-            spelling = put_character(out, spelling, "\\");
+            spelling = put_character(out, spelling);
 }
 
 static bool needs_quotes(Text text)
@@ -62,6 +74,33 @@ static bool is_printable(Text text)
     return true;
 }
 
+static bool is_utf8(Text text)
+{
+    for (size_t length; text.length; text = text_drop(text, length))
+        if (!(length = first_character(text).length))
+            return false;
+    return true;
+}
+
+/* YAML's escapes stand for characters, not bytes. Text that is not UTF-8 gets a character for each byte. */
+static void put_with_escapes(Buffer *out, Text text)
+{
+    bool is_bytes = !is_utf8(text);
+    while (text.length) {
+        Character character = is_bytes ? (Character){(uint8_t)text.data[0], 1} : first_character(text);
+        Text piece = {text.data, character.length};
+        if (character.code == '"' || character.code == '\\')
+            put_char(out, '\\');
+        if (printable_length(piece)) {
+            put_text(out, piece);
+        } else {
+            put_string(out, character.code > 0xff ? "\\u" : "\\x");
+            put_hex(out, character.code, character.code > 0xff ? 4 : 2, true);
+        }
+        text = text_drop(text, character.length);
+    }
+}
+
 void put_yaml_scalar(Buffer *out, Text text, bool quoted)
 {
     if (!quoted && !needs_quotes(text)) {
@@ -70,11 +109,11 @@ void put_yaml_scalar(Buffer *out, Text text, bool quoted)
     }
     char quote = is_printable(text) ? '\'' : '"';
     put_char(out, quote);
-    while (text.length) {
-        if (text.data[0] == quote || (quote == '"' && text.data[0] == '\\'))
-            put_char(out, quote == '"' ? '\\' : '\'');
-        text = put_character(out, text, "\\x");
-    }
+    if (quote == '"')
+        put_with_escapes(out, text);
+    else
+        for (size_t i = 0; i < text.length; i++)
+            put_repeated(out, text.data[i], text.data[i] == quote ? 2 : 1);
     put_char(out, quote);
 }
 

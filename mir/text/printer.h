@@ -81,9 +81,9 @@ void put_block_reference(const Printer *printer, const Block *block);
 void put_instruction(const Printer *printer, const Instruction *instruction);
 void put_body(const Printer *printer, Arena *arena);
 
-/* Prints the first character, or if YAML cannot hold that, `escape` and its first byte in hexadecimal.
+/* Prints the first character, or if YAML cannot hold that, its first byte as IR escapes it.
  * Returns the rest. */
-Text put_character(Buffer *out, Text text, const char *escape);
+Text put_character(Buffer *out, Text text);
 /* A name or constant as IR spells it. Bytes that YAML cannot hold become \XX. */
 void put_spelling(Buffer *out, Text spelling);
 /* On one line, in quotes if `quoted` or if YAML needs them. */
