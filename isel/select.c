@@ -154,7 +154,9 @@ static void drop_jump_to_next_block(const Selection *selection, Block *block)
     if (selector->keeps_lone_jump && !function_is_optimized(selection->function) &&
         is_only_code_in_block(jump))
         return;
-    instruction_erase(selection->function, jump);
+    /* llc gives no label to a block that is only fallen into, even if a table holds its address. */
+    if (!block->next->is_ir_address_taken)
+        instruction_erase(selection->function, jump);
 }
 
 /* From here on a register has a class, and no type. */
