@@ -71,7 +71,9 @@ void *arena_duplicate(Arena *arena, const void *memory, size_t size)
 void arena_give_back(Arena *arena, void *memory, size_t size)
 {
     ASAN_POISON_MEMORY_REGION(memory, size);
-    if (size > arena->room && !ARENA_SHARES_NOTHING && !ARENA_HAS_GAPS) {
+    if (ARENA_SHARES_NOTHING)
+        return;
+    if (!ARENA_HAS_GAPS && size > arena->room) {
         arena->next = memory;
         arena->room = size & ~(size_t)7;
     }

@@ -230,13 +230,11 @@ static bool make_labels(Object *object, const Function *function, FunctionLabels
     labels->constants = ARENA_ARRAY(arena, ObjectSymbol *, function->constant_pool.count);
     if (object->context->failed)
         return false;
+    for (uint32_t id = 0; id < function->block_count; id++)
+        labels->blocks[id] = (ObjectSymbol){.is_temporary = true, .is_transient = are_transient};
     uint32_t number = 0;
-    FOR_EACH_BLOCK (block, function) {
-        labels->blocks[block->id].is_temporary = true;
-        labels->blocks[block->id].is_transient = are_transient;
-        if (object->listing)
-            object_name_temporary(object, &labels->blocks[block->id], "BB", number++);
-    }
+    for (const Block *block = object->listing ? function->first : NULL; block; block = block->next)
+        object_name_temporary(object, &labels->blocks[block->id], "BB", number++);
     return true;
 }
 

@@ -110,7 +110,7 @@ static bool verify_edges(Verifier *verifier, const Block *block, EdgeMarks *mark
 /* ---- Instructions ---- */
 
 /* An opaque instruction only looks like a terminator, or only lacks the look of one. */
-static bool verify_position(const Verifier *verifier, bool *has_terminated)
+static bool verify_position(const Verifier *verifier, const Instruction **terminator)
 {
     const Function *function = verifier->function;
     const Instruction *instruction = verifier->instruction;
@@ -122,9 +122,11 @@ static bool verify_position(const Verifier *verifier, bool *has_terminated)
                broken(verifier, "a generic instruction cannot be in a bundle");
     if (instruction_is(function, instruction, OPAQUE | DEBUG))
         return true;
-    if (*has_terminated && !instruction_is(function, instruction, TERMINATES))
+    if (*terminator && !instruction_is(function, instruction, TERMINATES))
         return broken(verifier, "only terminators may follow a terminator");
-    *has_terminated = instruction_is(function, instruction, TERMINATES);
+    if (*terminator && instruction_is(function, *terminator, BARRIER))
+        return broken(verifier, "nothing may follow a return or an unconditional branch");
+    *terminator = instruction_is(function, instruction, TERMINATES) ? instruction : NULL;
     return true;
 }
 
@@ -146,10 +148,10 @@ static bool verify_blocks(Verifier *verifier)
     if (!marks)
         return false;
     FOR_EACH_BLOCK (block, function) {
-        bool has_terminated = false;
+        const Instruction *terminator = NULL;
         for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
             verifier->instruction = instruction;
-            if (!verify_position(verifier, &has_terminated) || !verify_alone(verifier))
+            if (!verify_position(verifier, &terminator) || !verify_alone(verifier))
                 return false;
         }
         if (!verify_edges(verifier, block, marks))
