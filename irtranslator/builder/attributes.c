@@ -25,7 +25,7 @@ static bool is_function(const IrValue *value)
 static IrParameter *parameter_of(const Node *node)
 {
     if (node->value.opcode == IR_ARGUMENT)
-        return &node->function->details.interface->parameters[node->value.id];
+        return &node->function->interface.parameters[node->value.id];
     return is_function(&node->value) ? &node->value.symbol->ir->interface->result : NULL;
 }
 

@@ -45,8 +45,7 @@ typedef struct gisel_ir_block {
     uint32_t *edge_counts; /* While the text is written: how many come from each predecessor. */
 } BuiltBlock;
 
-/* A variable or a function. Its type is `details.type`, and a function's parameters are in
- * `interface`. */
+/* A variable or a function. Its type is `details.type`, and a function's parameters are in `interface`. */
 struct Global {
     Node node;
     Symbol symbol; /* `debug_info` is printed as its !dbg. */

@@ -119,7 +119,7 @@ static void add_parameter(IrBuilder *ir, Global *function, IrType *type)
     node->function = function;
     ir_name_local(ir, function, &node->value, NULL);
     function->body.arguments[id] = &node->value;
-    function->details.interface->parameters[id].type = type;
+    function->interface.parameters[id].type = type;
 }
 
 gisel_ir_value *gisel_ir_function(gisel_ir *ir, const char *name, gisel_ir_type *type)
@@ -148,7 +148,7 @@ gisel_ir_value *gisel_ir_parameter(gisel_ir *ir, gisel_ir_value *function, size_
     Global *global = ir_begin(ir) ? ir_accept_global(ir, function, SYMBOL_FUNCTION, __func__) : NULL;
     if (!global)
         return NULL;
-    uint32_t count = global->details.interface->parameter_count;
+    uint32_t count = global->interface.parameter_count;
     if (index >= count)
         return ir_misuse(ir, "@%.*s has no parameter %zu; it has %u, counted from 0",
                          TEXT_FORMAT(global->symbol.spelling), index, count);

@@ -84,7 +84,7 @@ static void put_variable(Buffer *out, const Global *variable)
 
 static void put_header(Buffer *out, const Global *function)
 {
-    const IrInterface *interface = function->details.interface;
+    const IrInterface *interface = &function->interface;
     put_linkage(out, &function->symbol);
     ir_print_passing(out, &interface->result);
     put_char(out, ' ');

@@ -77,8 +77,7 @@ static void read_global(Reader *reader)
         read_alias_target(reader, symbol);
         attributes.address_space = symbol->address_space;
         /* The loader decides what an ifunc stands for, so to the code it is a function from elsewhere. */
-        symbol->kind = SYMBOL_ALIAS;
-        if (!is_alias && !declare_symbol(reader, symbol, SYMBOL_FUNCTION))
+        if (!declare_symbol(reader, symbol, is_alias ? SYMBOL_ALIAS : SYMBOL_FUNCTION))
             return;
         symbol->is_defined = is_alias;
         symbol->relocations.count *= is_alias;
