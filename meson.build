@@ -23,7 +23,6 @@ dependencies = [
 ]
 
 sources = []
-compact_sources = [] # Little of a compilation's time is spent in these.
 subdir('support')
 subdir('mir')
 subdir('irtranslator')
@@ -34,31 +33,18 @@ subdir('codegen')
 subdir('targets')
 subdir('pipeline')
 
-# Three things keep the shared library under 1.5 MB: -Os for some sources, no unwind tables but those of the debug
-# information, and packed relocations where libc knows them.
-saves_space = get_option('optimization') in ['1', '2', '3', 's'] and get_option('b_sanitize') == 'none'
-library_settings = {
-  'c_args': internal_arguments + (saves_space ? ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables'] : []),
-  'include_directories': internal_headers,
-  'implicit_include_directories': false,
-  'dependencies': dependencies,
-  'gnu_symbol_visibility': 'hidden',
-}
-packed_relocations = (compiler.has_header_symbol('elf.h', 'DT_RELR') ?
-  compiler.get_supported_link_arguments('-Wl,-z,pack-relative-relocs') : [])
-compact = static_library('gisel_compact', compact_sources, kwargs: library_settings, pic: true,
-  override_options: ['b_lto=false'] + (saves_space ? ['optimization=s'] : []), build_by_default: false)
-compact_objects = compact.extract_all_objects(recursive: false)
-
 installs = not meson.is_subproject()
-libgisel = shared_library('gisel', sources, kwargs: library_settings,
-  objects: compact_objects,
-  link_args: packed_relocations,
+libgisel = shared_library('gisel', sources,
+  c_args: internal_arguments + '-funwind-tables', # A C++ exception from a host's callback passes through the library.
+  include_directories: internal_headers,
+  implicit_include_directories: false,
+  dependencies: dependencies,
+  gnu_symbol_visibility: 'hidden',
   override_options: ['b_lto=false'],
   version: meson.project_version(),
   build_by_default: installs,
   install: installs)
-objects = [libgisel.extract_all_objects(recursive: false), compact_objects]
+objects = libgisel.extract_all_objects(recursive: false)
 
 # An archive shows the linker even hidden names, and a user may have a function `fail` too. So the static library
 # holds one object, in which only gisel_* is global.
@@ -88,25 +74,11 @@ if installs
     libraries_private: ['-lyaml', '-lm'])
 endif
 
-# Loading shared libraries takes a third of the time that gisel needs for a small file.
-links_statically = get_option('static_tool').require(
-  get_option('b_sanitize') == 'none' and get_option('optimization') in ['2', '3'] and
-  compiler.links('int main(void) { return 0; }', args: ['-static', '-lyaml', '-lm'], name: 'a static program'),
-  error_message: 'it needs an optimized build without sanitizers, and static libc and libyaml').allowed()
-static_link = {
-  'sources': files('tools/heap.c'),
-  'c_args': '-DUSES_HUGE_PAGES',
-  'objects': objects,
-  'include_directories': public_headers,
-  'link_args': ['-static', '-lyaml', '-lm'],
-}
-
 # The tools are declared here so that they land in the top of the build directory.
 subdir('tools')
 tools = {}
 foreach name, tool_sources : sources_of_tools
-  tools += {name: executable(name, tool_sources,
-    kwargs: name == 'gisel' and links_statically ? static_link : {'dependencies': internal_dep},
+  tools += {name: executable(name, tool_sources, dependencies: internal_dep,
     implicit_include_directories: false, build_by_default: installs, install: installs)}
   meson.override_find_program(name, tools[name])
 endforeach

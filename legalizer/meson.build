@@ -10,9 +10,6 @@ sources += files(
   'rules.c',
   'step.c',
   'words.c',
-)
-
-compact_sources += files(
   'analysis/check.c',
   'analysis/explain.c',
   'analysis/queries.c',
@@ -29,7 +26,7 @@ compact_sources += files(
 )
 
 # The actions for what is no integer operation.
-compact_sources += files(
+sources += files(
   'actions/atomic_calls.c',
   'actions/atomics.c',
   'actions/bitcast.c',

@@ -1,4 +1,4 @@
-compact_sources += files(
+sources += files(
   'bpf/describe.c',
   'bpf/functions.c',
   'bpf/maps.c',

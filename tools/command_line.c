@@ -1,7 +1,5 @@
 #include "command_line.h"
 
-#include "heap.h"
-
 #include <errno.h>
 #include <getopt.h>
 #include <stdarg.h>
@@ -178,9 +176,6 @@ gisel_context *create_context(const CommandLine *line)
 {
     gisel_context_options options = {
         .size = sizeof options, .user = (void *)line, .diagnose = print_diagnostic};
-#ifdef USES_HUGE_PAGES
-    use_huge_pages(&options);
-#endif
     gisel_context *context = gisel_context_create(&options);
     if (!context)
         die(line, "out of memory");

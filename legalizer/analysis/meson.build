@@ -1,4 +1,4 @@
-compact_sources += files(
+sources += files(
   'obligation.c',
   'own_actions.c',
   'probe.c',

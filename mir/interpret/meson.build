@@ -1,4 +1,4 @@
-compact_sources += files(
+sources += files(
   'access.c',
   'arguments.c',
   'calls.c',

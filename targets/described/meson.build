@@ -1,4 +1,4 @@
-compact_sources += files(
+sources += files(
   'banks.c',
   'calls.c',
   'patterns.c',

@@ -1,4 +1,4 @@
-compact_sources += files(
+sources += files(
   'add.c',
   'bits.c',
   'casts.c',
