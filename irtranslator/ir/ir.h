@@ -76,7 +76,18 @@ enum {
     IR_SET_BY_LOADER = 1 << 8, /* Of a variable. */
     IR_NAKED = 1 << 9,         /* Its body is inline assembly, which returns by itself. */
     IR_PROTECTED = 1 << 10,    /* It asks for a stack protector. */
+    IR_RETURNS_TWICE = 1 << 11,
+    IR_MUST_TAIL = 1 << 12, /* Of a call, which then has IR_TAIL_CALL too. */
 };
+
+/* A list of the attributes that a bit cannot hold, such as "data-section"="name". */
+typedef struct IrAttribute {
+    struct IrAttribute *next;
+    Text key, value; /* Without escapes. */
+} IrAttribute;
+
+/* The value of the string attribute `key`; empty if the list lacks that attribute. */
+Text ir_attribute_value(const IrAttribute *list, const char *key);
 
 typedef struct IrParameter {
     IrType *type;
@@ -92,6 +103,7 @@ typedef struct IrInterface {
     uint32_t parameter_count, fixed_count;
     uint32_t attributes;
     bool is_variadic;
+    IrAttribute *attribute_list; /* Of a call. A function's is in its IrGlobal. */
 } IrInterface;
 
 typedef struct IrAssembly {
@@ -168,9 +180,10 @@ typedef struct IrFunction {
 } IrFunction;
 
 typedef struct IrGlobal {
-    IrType *type;           /* Of a variable's contents. */
-    IrInterface *interface; /* Variables and aliases share an empty one. */
-    Text group;             /* The digits of its attribute group, which the text defines later. */
+    IrType *type;                /* Of a variable's contents. */
+    IrInterface *interface;      /* Variables and aliases share an empty one. */
+    Text group;                  /* The digits of its attribute group, which the text defines later. */
+    IrAttribute *attribute_list; /* Complete after finish_attributes. */
     uint32_t body_offset, body_length;
     uint32_t keyword_offset,
         end_offset;           /* Of a variable's `global` or `constant`, and after its initializer. */
@@ -182,6 +195,7 @@ typedef struct IrGlobal {
 typedef struct IrModule {
     IrTypes types;
     IrInterface no_interface;
+    Text flags; /* The node of !llvm.module.flags; or empty. */
     bool has_inlining_plan, inlines;
     struct Vocabulary *vocabulary; /* The reader's tables. */
 } IrModule;

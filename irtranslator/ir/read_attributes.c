@@ -6,6 +6,11 @@
 
 enum { FAST_CALLING_CONVENTION = 8, LARGEST_ALIGNMENT_LOG2 = 32 };
 
+typedef struct AttributeGroup {
+    uint32_t properties;
+    IrAttribute *list;
+} AttributeGroup;
+
 uint64_t read_alignment(Reader *reader)
 {
     bool has_parentheses = accept(reader, '(');
@@ -86,6 +91,15 @@ static void read_attribute_word(Reader *reader, Attributes *attributes)
     }
 }
 
+static void read_string_attribute(Reader *reader)
+{
+    Arena *arena = reader->function ? reader->arena : &reader->module->arena;
+    IrAttribute attribute = {reader->attribute_list, text_unescape(arena, read_string(reader)), TEXT("")};
+    if (accept(reader, '='))
+        attribute.value = text_unescape(arena, read_string(reader));
+    reader->attribute_list = arena_duplicate(arena, &attribute, sizeof attribute);
+}
+
 void read_attributes(Reader *reader, Attributes *attributes)
 {
     for (const Token *token = token_of(reader);;) {
@@ -95,8 +109,8 @@ void read_attributes(Reader *reader, Attributes *attributes)
         } else if (token->kind == TOKEN_GROUP) {
             attributes->group = token->text;
             advance(reader);
-        } else if (accept(reader, TOKEN_STRING)) {
-            skip_arguments(reader);
+        } else if (token->kind == TOKEN_STRING) {
+            read_string_attribute(reader);
         } else {
             return;
         }
@@ -115,12 +129,50 @@ void read_attribute_group(Reader *reader)
         read_attribute_word(reader, &attributes);
     Arena *arena = &reader->module->arena;
     TableEntry *entry = expect(reader, '}') ? table_insert(arena, &reader->vocabulary->groups, group) : NULL;
+    AttributeGroup contents = {attributes.properties, take_attribute_list(reader)};
     if (entry)
-        entry->value = arena_duplicate(arena, &attributes.properties, sizeof attributes.properties);
+        entry->value = arena_duplicate(arena, &contents, sizeof contents);
 }
 
-uint32_t properties_of_group(const Reader *reader, Text group)
+IrAttribute *take_attribute_list(Reader *reader)
 {
-    const uint32_t *properties = group.length ? table_find(&reader->vocabulary->groups, group) : NULL;
-    return properties ? *properties : 0;
+    IrAttribute *list = reader->attribute_list;
+    reader->attribute_list = NULL;
+    return list;
+}
+
+void apply_group(const Reader *reader, Text group, uint32_t *properties, IrAttribute **list)
+{
+    const AttributeGroup *contents = group.length ? table_find(&reader->vocabulary->groups, group) : NULL;
+    if (!contents)
+        return;
+    *properties |= contents->properties;
+    while (*list)
+        list = &(*list)->next;
+    *list = contents->list;
+}
+
+void finish_attributes(Reader *reader, Symbol *symbol)
+{
+    IrGlobal *global = symbol->ir;
+    uint32_t properties = 0;
+    apply_group(reader, global->group, &properties, &global->attribute_list);
+    if (symbol->kind == SYMBOL_FUNCTION)
+        global->interface->attributes |= properties;
+}
+
+Text read_attachment_kind(Reader *reader)
+{
+    Text kind = token_of(reader)->text;
+    if (!accept(reader, TOKEN_METADATA))
+        fail_expecting(reader, "metadata such as !dbg");
+    return kind;
+}
+
+Text ir_attribute_value(const IrAttribute *list, const char *key)
+{
+    for (; list; list = list->next)
+        if (text_equal(list->key, text_of(key)))
+            return list->value;
+    return TEXT("");
 }

@@ -213,6 +213,7 @@ static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
         advance(reader);
         skip_brackets(reader);
         read_attributes(reader, &attributes);
+        take_attribute_list(reader);
         return false;
     }
     IrInterface *interface = value->interface = ARENA_NEW(reader->arena, IrInterface);
@@ -228,8 +229,10 @@ static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
         read_bundles(reader);
     if (type->kind == TYPE_FUNCTION)
         apply_function_type(reader, interface, type, position);
-    interface->attributes = attributes.properties | properties_of_group(reader, attributes.group) |
-                            (first_word == KEYWORD_tail || first_word == KEYWORD_musttail ? IR_TAIL_CALL : 0);
+    interface->attributes = attributes.properties | (first_word == KEYWORD_tail ? IR_TAIL_CALL : 0) |
+                            (first_word == KEYWORD_musttail ? IR_TAIL_CALL | IR_MUST_TAIL : 0);
+    interface->attribute_list = take_attribute_list(reader);
+    apply_group(reader, attributes.group, &interface->attributes, &interface->attribute_list);
     value->type = interface->result.type;
 
     if (value->opcode != IR_CALL && expect_word(reader, KEYWORD_to))
@@ -302,9 +305,7 @@ static void read_landing_pad(Reader *reader, IrValue *value)
 static void read_attachments(Reader *reader, IrValue *value)
 {
     while (accept(reader, ',')) {
-        Text kind = token_of(reader)->text;
-        if (!accept(reader, TOKEN_METADATA))
-            fail_expecting(reader, "metadata such as !dbg");
+        Text kind = read_attachment_kind(reader);
         Text node = read_metadata(reader);
         bool is_access = value->opcode == IR_LOAD || value->opcode == IR_STORE;
         if (text_is(kind, "dbg"))

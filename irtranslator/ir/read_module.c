@@ -27,6 +27,8 @@ static void apply_attributes(Reader *reader, Symbol *symbol, const Attributes *a
     symbol->linkage = attributes->linkage;
     symbol->linkage_offset = attributes->linkage_word ? offset_of(reader, attributes->linkage_word) : 0;
     symbol->visibility = attributes->visibility;
+    symbol->ir->group = attributes->group;
+    symbol->ir->attribute_list = take_attribute_list(reader);
     symbol->is_mergeable = attributes->has_unnamed_address;
     symbol->is_thread_local = attributes->is_thread_local;
     symbol->address_space = attributes->address_space;
@@ -38,8 +40,7 @@ static void apply_attributes(Reader *reader, Symbol *symbol, const Attributes *a
 /* The global that stands for a CO-RE relocation has its type in place of other debug information. */
 static void read_attachment(Reader *reader, MetadataReference *debug_info)
 {
-    Text kind = token_of(reader)->text;
-    advance(reader);
+    Text kind = read_attachment_kind(reader);
     Text node = read_metadata(reader);
     if (!*debug_info && (text_is(kind, "dbg") || text_is(kind, "llvm.preserve.access.index")))
         *debug_info = metadata_reference(node);
@@ -155,7 +156,6 @@ static void read_function(Reader *reader, bool has_body)
     if (accept_word(reader, KEYWORD_personality))
         read_typed_value(reader);
     interface->attributes = attributes.properties;
-    symbol->ir->group = attributes.group;
     if (has_body)
         note_body(reader, symbol);
     apply_attributes(reader, symbol, &attributes);
@@ -174,6 +174,8 @@ static void note_metadata(Reader *reader)
     expect(reader, '=');
     accept_word(reader, KEYWORD_distinct);
     Text node = read_metadata(reader);
+    if (text_is(name.text, "llvm.module.flags"))
+        reader->module->ir->flags = node;
     if (name.number == NOT_NUMBERED || reader->context->failed)
         return;
     TableEntry *entry = table_insert(&reader->module->arena, &reader->module->metadata, name.text);
@@ -263,12 +265,12 @@ static bool finish_variable(Reader *reader, Symbol *symbol)
 
 static bool finish_symbol(Reader *reader, Symbol *symbol)
 {
-    switch (symbol->kind) {
-    case SYMBOL_UNDECLARED:
+    if (symbol->kind == SYMBOL_UNDECLARED)
         return reader_fail(reader, position_of(reader, symbol), "@%.*s is not declared",
                            TEXT_FORMAT(symbol->spelling));
+    finish_attributes(reader, symbol);
+    switch (symbol->kind) {
     case SYMBOL_FUNCTION:
-        symbol->ir->interface->attributes |= properties_of_group(reader, symbol->ir->group);
         symbol->is_optnone = symbol->ir->interface->attributes & IR_NO_OPTIMIZATION;
         symbol->is_naked = symbol->ir->interface->attributes & IR_NAKED;
         symbol->alignment = MAX(symbol->alignment, reader->module->target->function_alignment);

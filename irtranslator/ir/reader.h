@@ -12,7 +12,7 @@
 typedef struct Vocabulary {
     KeywordIndex keywords;
     Table named_types, numbered_types;
-    Table groups; /* From the digits of #7 to its IrInterface attributes. */
+    Table groups; /* From the digits of #7 to its AttributeGroup. */
 } Vocabulary;
 
 typedef struct Reader {
@@ -29,6 +29,7 @@ typedef struct Reader {
     ARRAY(IrValue *) operands;
     ARRAY(IrType *) fields;
     ARRAY(IrParameter) parameters;
+    IrAttribute *attribute_list; /* Of the global, call or group that is being read. */
 
     /* Within a body. */
     IrFunction *function;
@@ -144,7 +145,14 @@ bool check_types_are_defined(Reader *reader);
 void read_attributes(Reader *reader, Attributes *attributes);
 uint64_t read_alignment(Reader *reader);
 void read_attribute_group(Reader *reader);
-uint32_t properties_of_group(const Reader *reader, Text group);
+/* Returns the reader's `attribute_list`, and starts an empty one. */
+IrAttribute *take_attribute_list(Reader *reader);
+/* Adds the contents of the attribute group to the properties and the list of a global or call. */
+void apply_group(const Reader *reader, Text group, uint32_t *properties, IrAttribute **list);
+/* Completes the attributes of a global, once the whole module has been read. */
+void finish_attributes(Reader *reader, Symbol *symbol);
+/* Reads the `!kind` of a metadata attachment. */
+Text read_attachment_kind(Reader *reader);
 
 /* ---- read_number.c ---- */
 

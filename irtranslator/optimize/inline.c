@@ -49,7 +49,7 @@ static void take_body(Inliner *in, IrFunction *body)
             if (value->opcode != IR_CALL)
                 continue;
             value->interface->attributes &=
-                ~(uint32_t)(IR_ALWAYS_INLINE | (body == in->o->ir ? 0 : IR_TAIL_CALL));
+                ~(uint32_t)(IR_ALWAYS_INLINE | (body == in->o->ir ? 0 : IR_TAIL_CALL | IR_MUST_TAIL));
             value->interface->attributes |= inlined_callee(value) ? IR_ALWAYS_INLINE : 0;
         }
     }
