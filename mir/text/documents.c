@@ -1,80 +1,107 @@
 #include "mir/text/documents.h"
 
-#include "mir/text/bulk.h"
 #include "support/limits.h"
 
 #include <yaml.h>
+
+/* A place in the file, both as libyaml counts and as messages do. libyaml's columns are characters, and its
+ * lines also end at CR, U+0085, U+2028 and U+2029. */
+typedef struct Cursor {
+    size_t yaml_line, yaml_column;
+    uint32_t offset, line;
+} Cursor;
 
 struct YamlReader {
     Context *context;
     const Source *file;
     yaml_parser_t parser;
     yaml_event_t event;
-    bool is_at_document;      /* The event is the first of a document's content. */
-    size_t line, line_offset; /* The last line that a mark was on. */
-    /* libyaml has been given the file up to `fed`, but for `hidden_bytes`. Of `hidden`, the next lines that
-     * it is not to see, it gets only the ends. */
-    const char *fed;
-    Text hidden;
-    size_t hidden_bytes;
+    bool is_at_document;  /* The event is the first of a document's content. */
+    Cursor start, cursor; /* Where libyaml's input starts, and the last mark. */
 };
 
 /* ---- Input ---- */
 
-/* llc's tests often end a document before they have begun one, which libyaml refuses. */
-static Text stray_document_ends(const char *start)
+/* llc's tests often end a document before they have begun one, which libyaml refuses. Its input therefore
+ * starts after such lines. */
+static Cursor after_stray_document_ends(const char *text)
 {
-    const char *end = start;
-    for (const char *at = start; *at; at += *at == '\n') {
+    Cursor start = {0};
+    uint32_t line = 0;
+    for (const char *at = text; *at; at += *at == '\n') {
         bool is_end = strncmp(at, "...", 3) == 0;
         at += is_end ? 3 : 0;
         at += strspn(at, " \t");
         if (*at && *at != '#' && *at != '\n')
             break;
         at += strcspn(at, "\n");
-        end = is_end && *at ? at + 1 : end;
+        line++;
+        if (is_end && *at)
+            start = (Cursor){.offset = (uint32_t)(at + 1 - text), .line = line};
     }
-    return text_between(start, end);
+    return start;
 }
 
-/* Never crosses an edge of the hidden part, so that `hidden_bytes` is right for whatever libyaml objects to.
- */
-static int feed(void *user, unsigned char *buffer, size_t room, size_t *count)
+/* ---- Positions ---- */
+
+/* The line breaks of YAML 1.1 other than LF. A pair comes before its first half. */
+static const struct {
+    Text bytes;
+    const char *name;
+} other_breaks[] = {
+    {TEXT_INITIALIZER("\r\n"), "a carriage return"}, {TEXT_INITIALIZER("\r"), "a carriage return"},
+    {TEXT_INITIALIZER("\xc2\x85"), "U+0085"},        {TEXT_INITIALIZER("\xe2\x80\xa8"), "U+2028"},
+    {TEXT_INITIALIZER("\xe2\x80\xa9"), "U+2029"},
+};
+
+/* In bytes; 0 if `text` starts with no line break. */
+static uint32_t line_break_length(Text text)
 {
-    YamlReader *reader = user;
-    const char *end = reader->file->text.data + reader->file->text.length;
-    for (*count = 0; !*count && reader->fed < end;) {
-        const char *hidden_end = reader->hidden.data + reader->hidden.length;
-        if (reader->fed < reader->hidden.data) {
-            *count = MIN(room, (size_t)(reader->hidden.data - reader->fed));
-            memcpy(buffer, reader->fed, *count);
-            reader->fed += *count;
-        } else if (reader->fed < hidden_end) {
-            const char *start = reader->fed;
-            for (; reader->fed < hidden_end && *count < room; buffer[(*count)++] = '\n')
-                reader->fed += strcspn(reader->fed, "\n") + 1;
-            reader->hidden_bytes += (size_t)(reader->fed - start) - *count;
-        } else {
-            reader->hidden = next_bulk(reader->fed);
-        }
-    }
-    return 1;
+    if (text.data[0] == '\n')
+        return 1;
+    for (size_t i = 0; i < COUNT_OF(other_breaks); i++)
+        if (text_starts_with(text, other_breaks[i].bytes.data))
+            return (uint32_t)other_breaks[i].bytes.length;
+    return 0;
 }
 
-/* ---- Events ---- */
-
-/* libyaml counts characters, not bytes, so offsets come from its lines. Marks mostly move forward. */
+/* Marks mostly move forward, so the cursor goes over the file about once. */
 static uint32_t offset_of(YamlReader *reader, yaml_mark_t mark)
 {
     Text text = reader->file->text;
-    if (mark.line < reader->line)
-        reader->line = reader->line_offset = 0;
-    for (; reader->line < mark.line; reader->line++) {
-        const char *end = memchr(text.data + reader->line_offset, '\n', text.length - reader->line_offset);
-        reader->line_offset = end ? (size_t)(end + 1 - text.data) : text.length;
+    Cursor at = reader->cursor;
+    if (mark.line < at.yaml_line || (mark.line == at.yaml_line && mark.column < at.yaml_column))
+        at = reader->start;
+    while (at.offset < text.length && (at.yaml_line < mark.line || at.yaml_column < mark.column)) {
+        bool is_ascii_text = (signed char)text.data[at.offset] >= ' ';
+        uint32_t length = is_ascii_text ? 0 : line_break_length(text_drop(text, at.offset));
+        if (!length) {
+            at.yaml_column++;
+            for (at.offset++; (text.data[at.offset] & 0xc0) == 0x80;) /* UTF-8's continuation bytes. */
+                at.offset++;
+        } else if (at.yaml_line < mark.line) {
+            at.offset += length;
+            at = (Cursor){at.yaml_line + 1, 0, at.offset, at.line + (text.data[at.offset - 1] == '\n')};
+        } else {
+            break;
+        }
     }
-    return (uint32_t)MIN(reader->line_offset + mark.column, text.length);
+    reader->cursor = at;
+    return at.offset;
 }
+
+/* The name of a line break that lies before `offset` in what an editor shows as one line; NULL if none does.
+ */
+static const char *hidden_break_before(Text text, uint32_t offset)
+{
+    for (; offset && text.data[offset - 1] != '\n'; offset--)
+        for (size_t i = 0; i < COUNT_OF(other_breaks); i++)
+            if (text_starts_with(text_drop(text, offset - 1), other_breaks[i].bytes.data))
+                return other_breaks[i].name;
+    return NULL;
+}
+
+/* ---- Events ---- */
 
 static Location event_location(YamlReader *reader)
 {
@@ -90,9 +117,16 @@ static bool fail_to_parse(YamlReader *reader)
     }
     if (parser->error == YAML_READER_ERROR)
         return fail(reader->context,
-                    (Location){reader->file, (uint32_t)(parser->problem_offset + reader->hidden_bytes)},
+                    (Location){reader->file, (uint32_t)(parser->problem_offset + reader->start.offset)},
                     "YAML must be text in UTF-8: %s", parser->problem);
     Location location = {reader->file, offset_of(reader, parser->problem_mark)};
+    Location construct = {reader->file, offset_of(reader, parser->context_mark)};
+    const char *hidden = hidden_break_before(reader->file->text, construct.offset);
+    if (hidden)
+        location = construct;
+    if (hidden || (hidden = hidden_break_before(reader->file->text, location.offset)))
+        return fail(reader->context, location, "malformed YAML: %s ends the line before here; remove it",
+                    hidden);
     if (text_starts_with(text_drop(reader->file->text, location.offset), "\t"))
         return fail(reader->context, location, "malformed YAML: indent with spaces, not with a tab");
     return fail(reader->context, location, "malformed YAML: %s%s%s", parser->problem,
@@ -117,9 +151,9 @@ YamlReader *yaml_reader_open(Context *context, const Source *file)
         context_release(context, reader);
         return NULL;
     }
-    reader->fed = file->text.data;
-    reader->hidden = stray_document_ends(file->text.data);
-    yaml_parser_set_input(&reader->parser, feed, reader);
+    reader->start = reader->cursor = after_stray_document_ends(file->text.data);
+    Text input = text_drop(file->text, reader->start.offset);
+    yaml_parser_set_input_string(&reader->parser, (const unsigned char *)input.data, input.length);
     return reader;
 }
 
@@ -153,20 +187,6 @@ static Text scalar_text(const YamlReader *reader, Arena *arena)
 {
     return text_copy(arena,
                      (Text){(const char *)reader->event.data.scalar.value, reader->event.data.scalar.length});
-}
-
-/* Gives an empty value what was hidden from libyaml after its line, if anything was. */
-static void restore_bulk(const YamlReader *reader, Arena *arena, Field *field)
-{
-    const char *file = reader->file->text.data;
-    Bulk bulk = bulk_after(file + reader->line_offset);
-    if (bulk.lines.length && bulk.is_block) {
-        field->text = bulk_block_text(arena, bulk.lines);
-    } else if (bulk.lines.length) {
-        field->kind = FIELD_REGISTER_ROWS;
-        field->text = bulk.lines;
-        field->offset = (uint32_t)(bulk.lines.data - file);
-    }
 }
 
 static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth);
@@ -204,13 +224,11 @@ static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth)
     if (!field)
         return NULL;
     field->offset = field->key_offset = event_location(reader).offset;
-    field->line = (uint32_t)event->start_mark.line;
+    field->line = reader->cursor.line;
     if (event->type == YAML_SCALAR_EVENT) {
         field->text = scalar_text(reader, arena);
         field->is_literal = event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE;
         field->is_quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-        if (!field->text.length && depth <= 1)
-            restore_bulk(reader, arena, field);
     } else if (event->type == YAML_ALIAS_EVENT) {
         fail(reader->context, event_location(reader), "gisel reads no YAML aliases; write the value out");
     } else {

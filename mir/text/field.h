@@ -8,7 +8,6 @@ typedef enum FieldKind {
     FIELD_SCALAR,
     FIELD_LIST,
     FIELD_MAP,
-    FIELD_REGISTER_ROWS, /* A list as llc prints it, left in `text` for scan_register_row. */
 } FieldKind;
 
 struct Field {

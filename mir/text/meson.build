@@ -1,5 +1,4 @@
 sources += files(
-  'bulk.c',
   'documents.c',
   'foreign.c',
   'graph.c',

@@ -31,17 +31,22 @@ bool expect(Parser *parser, const char *punctuation)
     return accept(parser, punctuation) || parser_fail(parser, parser->at, "expected '%s'", punctuation);
 }
 
-/* A comment in slashes ends on its line. One that does not is left for the grammar to refuse. */
+/* Just after the comment in slashes that starts at `at`; NULL if none does. Such a comment ends on its line.
+ * One that does not is left for the grammar to refuse. */
+static const char *comment_end(const char *at)
+{
+    if (!starts_with(at, "/*"))
+        return NULL;
+    for (at += 2; *at && *at != '\n'; at++)
+        if (starts_with(at, "*/"))
+            return at + 2;
+    return NULL;
+}
+
 void skip_comments(Parser *parser)
 {
-    while (starts_with(parser->at, "/*")) {
-        const char *end = parser->at + 2;
-        while (*end && *end != '\n' && !starts_with(end, "*/"))
-            end++;
-        if (*end != '*')
-            return;
-        parser->at = end + 2 + strspn(end + 2, " \t");
-    }
+    for (const char *end; (end = comment_end(parser->at));)
+        parser->at = end + strspn(end, " \t");
     if (*parser->at == ';')
         parser->at += strcspn(parser->at, "\n");
 }
@@ -142,7 +147,14 @@ bool parse_item(Parser *parser, Text *item)
 {
     const char *start = parser->at, *end = start;
     size_t depth = 0;
+    bool is_number = is_digit(start[*start == '-']); /* llc's comment on an immediate is part of the item. */
     for (const char *at = start; *at && *at != '\n' && *at != ';';) {
+        const char *after_comment = comment_end(at);
+        if (after_comment) {
+            at = after_comment;
+            end = is_number ? at : end;
+            continue;
+        }
         char character = *at;
         bool opens =
             strchr("([<", character) || (character == '{' && (depth || (at > start && at[-1] == '!')));

@@ -1,7 +1,6 @@
 /* Reads the keys of a function's document. What gisel does not use stays in the tree, for the printer. */
 #include "mir/text/parser.h"
 
-#include "mir/text/bulk.h"
 #include "support/limits.h"
 
 #include <strings.h>
@@ -287,27 +286,6 @@ static void read_list(Parser *parser, const Field *list, void (*read_entry)(Pars
             read_entry(parser, entry);
 }
 
-static void read_registers(Parser *parser, const Field *list)
-{
-    if (list->kind != FIELD_REGISTER_ROWS) {
-        read_list(parser, list, read_register_entry);
-        return;
-    }
-    const char *at = list->text.data;
-    parser->scalar = list;
-    for (Text id, class_name; !parser->context->failed && scan_register_row(&at, &id, &class_name);) {
-        uint64_t number = 0;
-        parser->at = id.data;
-        if (!parse_unsigned(parser, INT32_MAX, &number) || !expect(parser, ","))
-            return;
-        if (number_map_find(&parser->registers, (uint32_t)number))
-            parser_fail(parser, id.data, "the id %u stands twice", (unsigned)number);
-        Register reg = numbered_register(parser, (uint32_t)number);
-        if (reg)
-            constrain_register(parser, reg, class_name);
-    }
-}
-
 static void read_jump_tables(Parser *parser, const Field *map)
 {
     enum { KIND, ENTRIES, COUNT };
@@ -384,7 +362,7 @@ static void read_key(Parser *parser, const Key *key, Field *field)
     case KEY_ALIGNMENT: function->alignment = (uint32_t)MIN(read_alignment(parser, field), 1U << 31); break;
     case KEY_LARGEST_ALIGNMENT: read_alignment(parser, field); break;
     case KEY_FRAME_SIZE: function->frame_size = read_unsigned(parser, field, UINT64_MAX); break;
-    case KEY_REGISTERS: read_registers(parser, field); break;
+    case KEY_REGISTERS: read_list(parser, field, read_register_entry); break;
     case KEY_LIVE_INS: read_list(parser, field, read_live_in); break;
     case KEY_FIXED_STACK: read_list(parser, field, read_fixed_object); break;
     case KEY_STACK: read_list(parser, field, read_stack_object); break;
