@@ -24,11 +24,13 @@ typedef struct Session {
     const char *solver; /* NULL if there is none. */
     char *reply;
     size_t reply_capacity;
+    int solver_status; /* Of its last run, from waitpid. */
     bool has_failed;
 
     size_t counts[GISEL_SKIPPED + 1];
-    gisel_opcode opcode;   /* Of the line that is being printed, if there is one. */
-    gisel_verdict verdict; /* The last on that line. */
+    size_t undecided_count; /* Of the skipped results, those that the rules did legalize. */
+    gisel_opcode opcode;    /* Of the line that is being printed, if there is one. */
+    gisel_verdict verdict;  /* The last on that line. */
 } Session;
 
 /* Returns false. Only the first error is told. */
@@ -49,7 +51,7 @@ __attribute__((format(printf, 2, 3))) static bool complain(Session *session, con
 /* ---- z3 ---- */
 
 /* Both return 0 or an errno. */
-static int spawn_solver(const Session *session, FILE *input, FILE *output)
+static int spawn_solver(Session *session, FILE *input, FILE *output)
 {
     unsigned effort = session->request->prove.effort;
     char steps[32], seconds[32];
@@ -66,7 +68,7 @@ static int spawn_solver(const Session *session, FILE *input, FILE *output)
     posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
     error = posix_spawnp(&child, session->solver, &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
-    return error || waitpid(child, NULL, 0) >= 0 ? error : errno;
+    return error || waitpid(child, &session->solver_status, 0) >= 0 ? error : errno;
 }
 
 /* Files stand where pipes could fill up. */
@@ -111,10 +113,14 @@ static const char *solve(void *user, const char *name, const char *script)
     int error = run_solver(session, script);
     if (error)
         complain(session, "cannot run %s: %s", session->solver, strerror(error));
-    return session->reply ? session->reply : "it printed nothing";
+    else if (WIFSIGNALED(session->solver_status))
+        complain(session, "%s failed on %s: %s", session->solver, name,
+                 strsignal(WTERMSIG(session->solver_status)));
+    /* The exit status says nothing: z3 ends with 1 when it is asked for the model after unsat. */
+    return session->has_failed ? NULL : session->reply ? session->reply : "";
 }
 
-/* A solver that is named must work. Without the default one, testing goes on. */
+/* Only -z3=none lets the run go on without a solver. */
 static bool find_solver(Session *session)
 {
     const char *named = session->request->prove.solver;
@@ -127,12 +133,11 @@ static bool find_solver(Session *session)
     const char *reason = error ? strerror(error) : "it does not answer as z3 does";
     if (named)
         return complain(session, "cannot run %s: %s", named, reason);
-    (void)fprintf(stderr,
-                  "%s: warning: cannot run z3 (%s), so this only tests; to prove, install it with "
-                  "'apt install z3', 'dnf install z3' or 'brew install z3'\n",
-                  session->request->line.tool, reason);
-    session->solver = NULL;
-    return true;
+    return complain(
+        session,
+        "cannot run z3 (%s); install it with 'apt install z3', 'dnf install z3' or 'brew install z3', "
+        "or give -z3=none to test without proving",
+        reason);
 }
 
 /* ---- Results ---- */
@@ -168,6 +173,8 @@ static bool report(void *user, const gisel_proof *proof)
     if (session->has_failed)
         return false;
     session->counts[proof->verdict]++;
+    bool is_undecided = proof->verdict == GISEL_SKIPPED && proof->refused_count < proof->instruction_count;
+    session->undecided_count += is_undecided;
     if (proof->opcode != session->opcode) {
         end_line(session);
         say(session, "[%3zu%%] %-23s %s", 100 * (proof->number - 1) / proof->total, proof->opcode_name,
@@ -181,7 +188,8 @@ static bool report(void *user, const gisel_proof *proof)
     if (proof->refused_count && proof->refused_count < proof->instruction_count)
         say(session, " (%u of %u forms)", proof->instruction_count - proof->refused_count,
             proof->instruction_count);
-    if (*proof->explanation && (proof->verdict == GISEL_REFUTED || session->request->prove.is_verbose)) {
+    if (*proof->explanation &&
+        (proof->verdict == GISEL_REFUTED || is_undecided || session->request->prove.is_verbose)) {
         end_line(session);
         for (const char *line = proof->explanation; *line; line += strcspn(line, "\n") + 1) {
             say(session, "    ");
@@ -204,9 +212,13 @@ static Outcome conclude(Session *session)
     if (!counts[GISEL_PROVED] && !counts[GISEL_TESTED] && !counts[GISEL_REFUTED])
         complain(session, counts[GISEL_SKIPPED] ? "nothing could be judged"
                                                 : "no instruction has that opcode and width");
-    return session->has_failed     ? COMMAND_FAILED
-           : counts[GISEL_REFUTED] ? COMMAND_FOUND_FAULTS
-                                   : COMMAND_SUCCEEDED;
+    else if (session->undecided_count)
+        (void)fprintf(stderr,
+                      "%s: error: %zu of the skipped results may be wrong, as they could not be judged\n",
+                      session->request->line.tool, session->undecided_count);
+    return session->has_failed                                 ? COMMAND_FAILED
+           : counts[GISEL_REFUTED] || session->undecided_count ? COMMAND_FOUND_FAULTS
+                                                               : COMMAND_SUCCEEDED;
 }
 
 /* ---- The command ---- */

@@ -39,8 +39,8 @@ typedef struct gisel_prove_options {
     size_t width_count;
     uint64_t seed; /* Of the inputs for the interpreter. */
     /* Runs a solver on an SMT-LIB script, whose `name` can serve for a file, and returns all that it printed,
-     * or NULL if it did not run. The text must last until the next call. Without `solve` nothing is proved.
-     */
+     * or NULL if it did not run. The text must last until the next call. A text that does not start with sat,
+     * unsat, unknown or timeout fails the call. Without `solve` nothing is proved. */
     const char *(*solve)(void *user, const char *name, const char *script);
     /* Gets each result as it is found. Returning false ends the run early, which is no error. */
     bool (*report)(void *user, const gisel_proof *proof);

@@ -64,6 +64,12 @@ static const char *ask_solver(Prover *prover, Obligation *obligation, Text subje
     return reply;
 }
 
+static Text first_line(const char *reply)
+{
+    Text line = {reply, strcspn(reply, "\r\n")};
+    return line.length ? line : TEXT("it printed no answer");
+}
+
 /* GISEL_TESTED stands for no answer, and GISEL_SKIPPED for one that the interpreter contradicts; `out` then
  * gets the reason. So far it has the instruction. */
 static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
@@ -95,7 +101,8 @@ static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
     if (answer == SOLVER_GAVE_UP)
         put_string(out, "the solver gave up");
     else if (reply)
-        put_format(out, "the solver failed: %.*s", (int)strcspn(reply, "\r\n"), reply);
+        fail(prover->context, NOWHERE, "the solver failed on %s s%u: %.*s", prover->proof.opcode_name,
+             prover->proof.width, TEXT_FORMAT(first_line(reply)));
     prover->is_solver_stuck = reply != NULL;
     return GISEL_TESTED;
 }

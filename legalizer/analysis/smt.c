@@ -23,6 +23,9 @@ struct SmtNode {
     SmtKey key;
     Wide value;         /* Of a literal. */
     const char *prefix; /* Of a variable's name; NULL for junk. */
+    bool is_undef;      /* The node is an undef variable, or depends on one. */
+    /* Of an undef node: its copy, which is valid during the substitution numbered `substitution`. */
+    uint32_t copy, substitution;
 };
 
 /* ---- Nodes ---- */
@@ -40,6 +43,8 @@ static Bits handle_of(const Smt *smt, uint32_t index)
 
 static Bits add_node(Smt *smt, SmtNode node)
 {
+    for (size_t i = 0; i < COUNT_OF(node.key.operands); i++)
+        node.is_undef |= node_of(smt, (Bits){.word = node.key.operands[i]})->is_undef;
     bool is_added = smt->nodes.count && ARRAY_PUSH(smt->domain.arena, smt->nodes, node);
     return (Bits){.bits = node.key.bits, .word = is_added ? smt->nodes.count - 1 : 0};
 }
@@ -155,6 +160,70 @@ void smt_begin(Smt *smt, Arena *arena)
 {
     *smt = (Smt){{arena, literal, junk, apply, extract, choose, false}};
     ARRAY_PUSH(arena, smt->nodes, (SmtNode){{NODE_VARIABLE}});
+}
+
+/* ---- Undef ---- */
+
+Bits smt_undef(Smt *smt, uint32_t bits)
+{
+    return smt->junk == JUNK_FREE ? add_node(smt, (SmtNode){{NODE_VARIABLE, bits}, .is_undef = true})
+                                  : junk(&smt->domain, bits);
+}
+
+static bool needs_copy(const Smt *smt, uint32_t index)
+{
+    const SmtNode *node = node_of(smt, (Bits){.word = index});
+    return node->is_undef && node->substitution != smt->substitution_count;
+}
+
+static uint32_t copy_of(const Smt *smt, uint32_t index)
+{
+    const SmtNode *node = node_of(smt, (Bits){.word = index});
+    return node->is_undef ? node->copy : index;
+}
+
+/* Copies `x` in post-order, with a new variable from `make_variable` for each undef variable. */
+static Bits substitute_undef(Smt *smt, Bits x, Bits (*make_variable)(Smt *smt, uint32_t bits))
+{
+    if (!node_of(smt, x)->is_undef)
+        return x;
+    Arena *arena = smt->domain.arena;
+    ARRAY(uint32_t) path = {0};
+    ARRAY_PUSH(arena, path, (uint32_t)x.word);
+    smt->substitution_count++;
+    while (path.count && !arena->context->failed) {
+        uint32_t index = path.items[path.count - 1], pending = 0;
+        SmtKey key = smt->nodes.items[index].key;
+        for (size_t i = 0; i < COUNT_OF(key.operands); i++) {
+            pending = needs_copy(smt, key.operands[i]) ? key.operands[i] : pending;
+            key.operands[i] = copy_of(smt, key.operands[i]);
+        }
+        if (pending) {
+            ARRAY_PUSH(arena, path, pending);
+            continue;
+        }
+        Bits copy =
+            key.kind == NODE_VARIABLE ? make_variable(smt, key.bits) : shared_node(smt, (SmtNode){key});
+        smt->nodes.items[index].copy = (uint32_t)copy.word;
+        smt->nodes.items[index].substitution = smt->substitution_count;
+        path.count--;
+    }
+    return (Bits){.bits = x.bits, .word = copy_of(smt, (uint32_t)x.word)};
+}
+
+static Bits fixed_variable(Smt *smt, uint32_t bits)
+{
+    return junk(&smt->domain, bits);
+}
+
+Bits smt_read_anew(Smt *smt, Bits x)
+{
+    return substitute_undef(smt, x, smt_undef);
+}
+
+Bits smt_freeze(Smt *smt, Bits x)
+{
+    return substitute_undef(smt, x, fixed_variable);
 }
 
 /* ---- Scripts ---- */

@@ -17,6 +17,7 @@ typedef struct Smt {
     Table nodes_by_key;
     /* Junk is a new variable each time, unless it is fixed to all zeros or all ones. */
     enum { JUNK_FREE, JUNK_ZEROS, JUNK_ONES } junk;
+    uint32_t substitution_count;
 } Smt;
 
 /* It must stay where it is. Everything lives in the arena. */
@@ -24,6 +25,13 @@ void smt_begin(Smt *smt, Arena *arena);
 /* The script calls it `prefix` and then `number`, and asks for its value. The prefix must outlive it. */
 Bits smt_variable(Smt *smt, const char *prefix, uint32_t number, uint32_t bits);
 bool smt_is_number(const Smt *smt, Bits x, uint64_t number);
+
+/* Junk is one arbitrary value. An undef, and all that is computed from one, may have another value at each
+ * use. As in Alive2 (Lopes et al., PLDI 2021), each use is a copy of the formula with new undef variables. */
+Bits smt_undef(Smt *smt, uint32_t bits);
+Bits smt_read_anew(Smt *smt, Bits x);
+/* `x` with junk for its undef variables, and so the same at all its uses. */
+Bits smt_freeze(Smt *smt, Bits x);
 
 /* A script that is satisfiable if the bit `goal` can be 1. */
 void smt_write_script(Smt *smt, Bits goal, Buffer *out);

@@ -58,7 +58,20 @@ static Symbolic *cell_of(SymbolicRun *run, Register reg)
 
 static Symbolic read_register(SymbolicRun *run, Register reg, uint32_t bits)
 {
-    return fitted(run, *cell_of(run, reg), bits);
+    Symbolic value = *cell_of(run, reg);
+    /* No register holds the upper bits of a G_ANYEXT for certain: a copy or a spill may move only the source.
+     */
+    const Instruction *def = is_virtual(reg) ? register_def(run->probe->function, reg) : NULL;
+    if (def && def->opcode == G_ANYEXT)
+        value = fitted(run, value, type_bits(type_at(run->probe->function, def, 1)));
+    value = (Symbolic){smt_read_anew(run->smt, value.bits), smt_read_anew(run->smt, value.is_poison)};
+    return fitted(run, value, bits);
+}
+
+/* For a condition or an address, which goes into many later formulas and must be the same in all. */
+static Symbolic frozen(SymbolicRun *run, Symbolic value)
+{
+    return (Symbolic){smt_freeze(run->smt, value.bits), smt_freeze(run->smt, value.is_poison)};
 }
 
 static void write_register(SymbolicRun *run, Register reg, Symbolic value)
@@ -110,7 +123,8 @@ static bool compute(SymbolicRun *run, Operation *operation, const Symbolic *sour
         Bits of_arm = choose(d, is_zero(d, sources[0].bits), sources[2].is_poison, sources[1].is_poison);
         is_poison = either(d, sources[0].is_poison, of_arm);
     } else if (operation->opcode == G_FREEZE) {
-        outcome.results[0] = choose(d, is_poison, d->junk(d, sources[0].bits.bits), outcome.results[0]);
+        outcome.results[0] =
+            smt_freeze(run->smt, choose(d, is_poison, d->junk(d, sources[0].bits.bits), outcome.results[0]));
         is_poison = number(d, 1, 0);
     }
     undefined_if(run, either(d, outcome.is_undefined, divides_poison(d, operation->opcode, sources)));
@@ -254,6 +268,7 @@ static bool run_instruction(SymbolicRun *run, const Instruction *instruction)
             return false;
         break;
     case G_CONSTANT: value = plain(run, d->literal(d, second->wide)); break;
+    case G_IMPLICIT_DEF: value = plain(run, smt_undef(run->smt, bits_at(run, instruction, 0))); break;
     case G_FRAME_INDEX:
         if (second->kind != OPERAND_STACK)
             return false;
@@ -278,7 +293,7 @@ static bool run_instruction(SymbolicRun *run, const Instruction *instruction)
     case G_ZEXTLOAD: value = loaded(run, instruction); break;
     case G_STORE:
         value = source_at(run, instruction, 0);
-        store_symbolically(run, source_at(run, instruction, 1), instruction->access, value);
+        store_symbolically(run, frozen(run, source_at(run, instruction, 1)), instruction->access, value);
         return true;
     default: return run_operation(run, instruction);
     }
@@ -326,7 +341,7 @@ static void run_block(Walk *walk, const Block *block)
             return;
         }
         if (at->opcode == G_BRCOND) {
-            Symbolic condition = source_at(run, at, 0);
+            Symbolic condition = frozen(run, source_at(run, at, 0));
             run->is_derailed = either(d, run->is_derailed, both(d, run->guard, condition.is_poison));
             take_edge(walk, block, at->operands[1].block, both(d, run->guard, is_set(d, condition.bits)));
             run->guard = both(d, run->guard, is_zero(d, condition.bits));

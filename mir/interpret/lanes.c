@@ -181,6 +181,13 @@ static void compute(Interpreter *interpreter, Lane *lane)
     }
 }
 
+/* The register allocator keeps no register for a G_IMPLICIT_DEF, so each use of one gets new junk. */
+static bool is_undef(const Function *function, Register reg)
+{
+    const Instruction *def = function->has_left_ssa ? NULL : register_def(function, reg);
+    return def && def->opcode == G_IMPLICIT_DEF;
+}
+
 /* A scalar among vectors, such as the condition of a select, counts for every lane. */
 static void gather(Interpreter *interpreter, const Instruction *instruction, uint32_t index, Lane *lane)
 {
@@ -196,6 +203,8 @@ static void gather(Interpreter *interpreter, const Instruction *instruction, uin
         Type type = register_type(interpreter->function, operand->reg);
         uint32_t bits = type_element_bits(type);
         Datum source = get(interpreter, operand->reg);
+        if (!is_defined(source) && is_undef(interpreter->function, operand->reg))
+            source = undefined_datum(interpreter, source.bits.bits, NOT_POISON);
         add_source(lane, type_is_vector(type) ? part_of(interpreter, source, (uint64_t)index * bits, bits)
                                               : source);
     }
