@@ -67,10 +67,11 @@ internal_dep = declare_dependency(
 if installs
   install_subdir('include/gisel', install_dir: get_option('includedir'))
   install_man('docs/man/gisel.1', 'docs/man/gisel-rules.1', 'docs/man/gisel-run.1')
-  # With the run path, a program finds the library in any prefix.
-  import('pkgconfig').generate(name: 'gisel',
+  # With the run path, a program finds the library in any prefix. Naming the target also makes the
+  # gisel-uninstalled.pc of the build folder right.
+  import('pkgconfig').generate(libgisel, name: 'gisel',
     description: 'Instruction selection and code generation for BPF and Lanai',
-    libraries: ['-L${libdir}', get_option('prefix') == '/usr' ? [] : '-Wl,-rpath,${libdir}', '-lgisel'],
+    libraries: get_option('prefix') == '/usr' ? [] : '-Wl,-rpath,${libdir}',
     libraries_private: ['-lyaml', '-lm'])
 endif
 
