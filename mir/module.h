@@ -86,6 +86,8 @@ struct gisel_module {
     unsigned optimization_level;
     uint32_t stack_limit; /* Bytes in a frame, where the target has a limit; 0 for its default. */
     bool has_small_code_model;
+    bool reads_source_files; /* The host allows opening the files that debug information names. */
+    bool has_rule_file;
     bool has_variadic_definition;
     DataLayout layout;
 

@@ -78,6 +78,8 @@ static Module *read_module(Context *context, const char *name, Text text, const 
     module->optimization_level = options.optimization ? (unsigned)options.optimization - GISEL_O0 : 2;
     module->stack_limit = options.stack_size;
     module->has_small_code_model = options.small_code_model;
+    module->reads_source_files = options.read_source_files;
+    module->has_rule_file = options.rules != NULL;
     module->input = ARENA_NEW(&module->arena, ModuleInput);
     const Source *source =
         text.data ? source_from_memory(&module->arena, name, text) : source_from_file(&module->arena, name);

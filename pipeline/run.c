@@ -15,6 +15,17 @@ static bool is_selected(const Module *module)
     return false;
 }
 
+/* A rule file has no effect unless the legalizer runs. */
+static bool legalize_module(Module *module)
+{
+    gisel_pipeline_options options = {.size = sizeof options, .is_empty = true};
+    gisel_pipeline *pipeline = gisel_pipeline_create(module->context, &options);
+    bool is_legal =
+        pipeline && gisel_pipeline_add(pipeline, "legalizer") && gisel_pipeline_run(pipeline, module);
+    gisel_pipeline_destroy(pipeline);
+    return is_legal;
+}
+
 static bool interpret_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
 {
     const Pass *translator = find_pass(module->context, "irtranslator");
@@ -26,14 +37,19 @@ static bool interpret_module(Module *module, const gisel_run_options *options, g
             return false;
         }
     }
-    return run_program(module, options, result);
+    return (!module->has_rule_file || legalize_module(module)) && run_program(module, options, result);
 }
 
 static bool simulate_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
 {
-    gisel_simulator_options settings = {sizeof settings,           .step_limit = options->step_limit,
-                                        .seed = options->seed,     .user = options->user,
-                                        .output = options->output, .trace = options->trace};
+    gisel_simulator_options settings = {sizeof settings,
+                                        .cpu = module->cpu.length ? module->cpu.data : NULL,
+                                        .stack_size = module->stack_limit,
+                                        .step_limit = options->step_limit,
+                                        .seed = options->seed,
+                                        .user = options->user,
+                                        .output = options->output,
+                                        .trace = options->trace};
     gisel_simulator *simulator = gisel_simulator_create(module->context, &settings);
     if (simulator && gisel_simulator_add_module(simulator, module) &&
         gisel_simulator_run(simulator, options->entry, options->arguments, options->argument_count, result))

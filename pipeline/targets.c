@@ -39,7 +39,8 @@ static bool choose_features(Module *module, Text cpu, Text attributes)
                                    : target->cpus.items;
     if (!found)
         return false;
-    uint32_t of_cpu = found->features, added = 0;
+    const FeatureName *chosen_cpu = found;
+    uint32_t added = 0;
     while (attributes.length) {
         Text name = text_split(&attributes, ',');
         bool removes = text_starts_with(name, "-");
@@ -47,9 +48,13 @@ static bool choose_features(Module *module, Text cpu, Text attributes)
         found = find_name(module, target->attributes.items, target->attributes.count, name, "attribute");
         if (!found)
             return false;
+        if (removes && found->features & chosen_cpu->features)
+            return fail(module->context, NOWHERE,
+                        "the cpu %s always has '%s'; choose one without it by -mcpu", chosen_cpu->name,
+                        found->name);
         added = removes ? added & ~found->features : added | found->features;
     }
-    module->features = of_cpu | added; /* As in llc, what the cpu has cannot be taken away. */
+    module->features = chosen_cpu->features | added;
     return true;
 }
 
@@ -136,7 +141,8 @@ static bool choose_described(Module *module, const gisel_module_options *options
     return choose_features(module, module->cpu, attributes);
 }
 
-bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
+static bool choose_target_and_rules(Module *module, const gisel_module_options *options, Text triple,
+                                    Text data_layout)
 {
     Arena *arena = &module->arena;
     module->cpu = text_copy(arena, text_of(options->cpu));
@@ -150,4 +156,19 @@ bool choose_target(Module *module, const gisel_module_options *options, Text tri
             : triple.length ? choose_machine(module, triple, TEXT(""), data_layout)
                             : choose_machine_of_file(module, file, data_layout)) &&
            choose_features_with_file(module, file) && rule_file_apply(file, gisel_module_rules(module));
+}
+
+/* A BPF program has no address of its own, and gisel makes no code for a foreign target. */
+static bool has_position_independent_code(const Target *target)
+{
+    return target == &bpfel_target || target == &bpfeb_target || target->foreign;
+}
+
+bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
+{
+    if (!choose_target_and_rules(module, options, triple, data_layout))
+        return false;
+    return !options->position_independent || has_position_independent_code(module->target) ||
+           fail(module->context, NOWHERE, "%s has no position-independent code; use -relocation-model=static",
+                module->target->name);
 }

@@ -70,27 +70,36 @@ static void print_help(const CommandLine *line, const Option *options, size_t co
     printf("\nOptions take one dash or two, and = or a space before a value.\n");
 }
 
-/* Options of one letter are also short ones, so that -O2 works. */
+/* getopt also takes a prefix of a name, and would read llc's -debug as -debug-only. */
+static bool is_spelled_out(const char *word, const char *name)
+{
+    word += strspn(word, "-");
+    return strcspn(word, "=") == strlen(name);
+}
+
+/* -O alone is also a short option, so that -O2 works. Were -o one, any unknown -option would name the output.
+ */
 static void read_options(CommandLine *line, const Option *options, size_t count, int argc, char **argv)
 {
     struct option table[MOST_OPTIONS + 1] = {{0}};
-    char letters[2 * MOST_OPTIONS + 2] = ":";
+    const Option *level = NULL;
     for (size_t i = 0; i < count; i++) {
-        const char *name = options[i].name;
-        table[i] = (struct option){name, options[i].value_name ? required_argument : optional_argument, NULL,
-                                   FIRST_CODE + (int)i};
-        if (!name[1] && options[i].value_name)
-            memcpy(letters + strlen(letters), (char[]){name[0], ':'}, 2);
+        table[i] =
+            (struct option){options[i].name, options[i].value_name ? required_argument : optional_argument,
+                            NULL, FIRST_CODE + (int)i};
+        if (strcmp(options[i].name, "O") == 0)
+            level = &options[i];
     }
-    for (int code; (code = getopt_long_only(argc, argv, letters, table, NULL)) != -1;) {
+    for (int code; (code = getopt_long_only(argc, argv, ":O:", table, NULL)) != -1;) {
+        const char *word = argv[optind - 1];
         if (code == ':')
-            die(line, "%s needs a value", argv[optind - 1]);
-        if (code == '?')
-            die(line, "unknown option %s; see %s --help", argv[optind - 1], line->tool);
-        size_t index = code >= FIRST_CODE ? (size_t)(code - FIRST_CODE) : 0;
-        while (code < FIRST_CODE && (options[index].name[0] != code || options[index].name[1]))
-            index++;
-        set_option(line, &options[index], optarg);
+            die(line, "%s needs a value", word);
+        const Option *option = code == 'O' ? level : code == '?' ? NULL : &options[code - FIRST_CODE];
+        if (option && optarg == word) /* The value is a word of its own. */
+            word = argv[optind - 2];
+        if (!option || (code != 'O' && !is_spelled_out(word, option->name)))
+            die(line, "unknown option %s; see %s --help", word, line->tool);
+        set_option(line, option, optarg);
     }
     line->arguments = argv + optind;
     line->argument_count = argc - optind;

@@ -9,8 +9,7 @@ typedef struct StringList {
     size_t count;
 } StringList;
 
-/* One of the three pointers is set. A row without any is accepted and has no effect. A row without `help` is
- * left out of --help. */
+/* One of the three pointers is set. A row without `help` is left out of --help. */
 typedef struct Option {
     const char *name;
     const char *value_name; /* NULL for a switch, which also takes =true and =false. */

@@ -38,7 +38,8 @@ static void read_request(Request *request, int argc, char **argv)
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
     const char *seed = "0", *file_type = "asm", *traced = NULL;
-    bool simplifies = false;
+    const char *abort_mode = "1", *relocation_model = "static";
+    bool simplifies = false, reads_sources = true, uses_global_isel = true, copies_in_order = true;
     const Option options[] = {
         {"o", "FILE", "the output, or - (default: named after the input)", .string = &request->output},
         {"filetype", "TYPE", "asm (the default), obj for an ELF object, or null", .string = &file_type},
@@ -65,10 +66,15 @@ static void read_request(Request *request, int argc, char **argv)
         {"debug-only", "PASS", "legalizer: print each of its steps, with the rule", .string = &traced},
         {"stats", NULL, "count the rules that fire and the instructions that they make",
          .flag = &request->counts_rules},
-        {"bpf-expand-memcpy-in-order", NULL, "accepted: gisel always copies in order"},
-        {"global-isel", NULL, "accepted: gisel has no other selector"},
-        {"global-isel-abort", "MODE", "accepted: there is nothing to fall back to"},
-        {"relocation-model", "MODEL", "accepted: code is always static"},
+        {"read-source-files", NULL, "copy lines of the files that the IR names into BTF (default: true)",
+         .flag = &reads_sources},
+        {"relocation-model", "MODEL", "static (the default) or dynamic-no-pic; on BPF also pic",
+         .string = &relocation_model},
+        {"bpf-expand-memcpy-in-order", NULL, "accepted: gisel always copies in order",
+         .flag = &copies_in_order},
+        {"global-isel", NULL, "accepted: gisel has no other selector", .flag = &uses_global_isel},
+        {"global-isel-abort", "MODE", "accepted: what cannot be selected is an error in every mode",
+         .string = &abort_mode},
         {0},
     };
     CommandLine *line = &request->line;
@@ -83,6 +89,14 @@ static void read_request(Request *request, int argc, char **argv)
         die(line, "there can be only one input, but '%s' follows '%s'", line->arguments[1],
             line->arguments[0]);
     request->input = line->argument_count ? line->arguments[0] : "-";
+    line->module.read_source_files = reads_sources;
+    line->module.position_independent = strcmp(relocation_model, "pic") == 0;
+    if (!line->module.position_independent && strcmp(relocation_model, "static") != 0 &&
+        strcmp(relocation_model, "dynamic-no-pic") != 0)
+        die(line, "-relocation-model takes static, dynamic-no-pic or pic, not '%s'", relocation_model);
+    if (!uses_global_isel)
+        die(line, "-global-isel cannot be turned off, as gisel has no other selector");
+    parse_number(line, "global-isel-abort", abort_mode, 2);
     request->traces_rules = traced;
     if (traced && strcmp(traced, "legalizer") != 0)
         die(line, "-debug-only takes legalizer, not '%s'; -print-changed shows what other passes do", traced);

@@ -107,9 +107,14 @@ static int run_linked(gisel_context *context, const CommandLine *line, const gis
     gisel_simulator *simulator = gisel_simulator_create(context, &options);
     if (!simulator)
         die(line, "out of memory");
-    bool is_loaded = add_input(simulator, context, line, first);
-    for (int i = 1; is_loaded && i < input_count; i++)
-        is_loaded = add_input(simulator, context, line, read_input(line, line->arguments[i]));
+    bool is_loaded = true, has_text = false;
+    for (int i = 0; is_loaded && (i == 0 || i < input_count); i++) {
+        Input input = i ? read_input(line, line->arguments[i]) : first;
+        has_text |= !is_object(&input);
+        is_loaded = add_input(simulator, context, line, input);
+    }
+    if (is_loaded && line->module.rules && !has_text)
+        die(line, "-rules applies to IR and MIR, but the inputs are objects; give it to gisel instead");
     gisel_run_result result = {.size = sizeof result};
     int status =
         is_loaded && gisel_simulator_run(simulator, run->entry, run->arguments, run->argument_count, &result)

@@ -29,6 +29,11 @@ typedef struct gisel_module_options {
     bool small_code_model; /* On Lanai, all addresses fit 21 bits. */
     const char *rules;     /* The path of a rule file, to use in place of the target's rules. */
     gisel_target *target;  /* One of your own, in place of `triple`; see <gisel/target.h>. */
+    /* Lets gisel open the source files that the debug information names, and copy their lines into BTF. IR
+     * can name any path, so set this only for input that you trust. */
+    bool read_source_files;
+    /* Asks for position-independent code. BPF programs always are, and other targets refuse. */
+    bool position_independent;
 } gisel_module_options;
 
 /* The caller destroys the module. The text is copied, and `name` is for messages. The path "-" is standard

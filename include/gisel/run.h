@@ -31,7 +31,8 @@ typedef struct gisel_run_result {
     const char *text; /* All results, with their types. The module owns it. */
 } gisel_run_result;
 
-/* IR, which is translated first, and generic MIR are interpreted. Selected MIR is compiled to the end and
+/* IR, which is translated first, and generic MIR are interpreted, after legalization if the
+ * module's options name a rule file. Selected MIR is compiled to the end and
  * simulated. A fault of the program, such as a trap or an access out of bounds, is an error that names the
  * instruction. `options` and `result` may be NULL. */
 GISEL_API bool gisel_module_run(gisel_module *module, const gisel_run_options *options,

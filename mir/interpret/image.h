@@ -19,7 +19,8 @@ typedef struct Image {
 
 /* Clear its arena to free it. */
 Image image_make(Module *module);
-/* Places the symbols that are new since the last call. False if they do not fit, or memory runs out. */
+/* Places the symbols that are new since the last call. False if one does not fit, or memory runs out;
+ * `starts.count` is then its index. */
 bool image_place_symbols(Image *image);
 
 /* Follows aliases. An undefined weak symbol is at 0. */

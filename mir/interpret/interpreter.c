@@ -2,6 +2,7 @@
 #include "mir/interpret/interpreter.h"
 
 #include "mir/text/print.h"
+#include "support/limits.h"
 
 static Bits junk(Domain *domain, uint32_t bits)
 {
@@ -17,6 +18,17 @@ static Bits junk(Domain *domain, uint32_t bits)
 static void fill_page(void *image, Page *page)
 {
     image_fill_page(image, page);
+}
+
+static void stop_at_unplaced_symbol(Interpreter *interpreter, const Symbol *symbol)
+{
+    if (symbol->size > LIMIT_RUN_OBJECT_BYTES)
+        stop(interpreter, CANNOT_RUN,
+             "@%.*s has %llu bytes, above the limit of %d bytes for one object in a run",
+             TEXT_FORMAT(symbol->spelling), (unsigned long long)symbol->size, LIMIT_RUN_OBJECT_BYTES);
+    else
+        stop(interpreter, CANNOT_RUN, "with @%.*s, the variables pass the limit of %d bytes in all",
+             TEXT_FORMAT(symbol->spelling), HEAP_START - GLOBALS_START);
 }
 
 void interpreter_begin(Interpreter *interpreter, Image *image, uint64_t seed)
@@ -41,8 +53,7 @@ void interpreter_begin(Interpreter *interpreter, Image *image, uint64_t seed)
     interpreter->memory.fill = fill_page;
     interpreter->memory.user = image;
     if (!image_place_symbols(image))
-        stop(interpreter, CANNOT_RUN, "the variables of the module do not fit in %d bytes",
-             HEAP_START - GLOBALS_START);
+        stop_at_unplaced_symbol(interpreter, image->module->symbols.items[image->starts.count]);
 }
 
 void interpreter_finish(Interpreter *interpreter)

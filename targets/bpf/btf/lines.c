@@ -61,9 +61,10 @@ static SourceFile *file_at(BtfLines *lines, Text value)
     SourceFile *file = entry->value = ARENA_NEW(arena, SourceFile);
     if (file) {
         file->name = btf_string(lines->table, path);
-        split_lines(arena, file,
-                    node.source.length ? metadata_string(arena, node.source)
-                                       : read_if_possible(arena, path.data));
+        if (node.source.length)
+            split_lines(arena, file, metadata_string(arena, node.source));
+        else if (lines->module->reads_source_files)
+            split_lines(arena, file, read_if_possible(arena, path.data));
     }
     return file;
 }
