@@ -138,6 +138,9 @@ static void sink_from(Function *function, const Flow *flow, const Node *node)
 
 bool sink_instructions(Function *function)
 {
+    /* Below a setjmp, an instruction would run again, on sources that may have changed since. */
+    if (function->exposes_returns_twice)
+        return true;
     Arena arena = arena_make(function->context);
     Flow flow;
     if (analyze_flow(&flow, function, &arena))

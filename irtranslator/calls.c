@@ -64,8 +64,17 @@ static bool make_signature(const SignatureMaker *maker, const IrInterface *inter
 bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, Signature *signature)
 {
     SignatureMaker maker = {&module->ir->types, arena, {module->ir_text, symbol->source_offset}};
-    return symbol->ir && symbol->ir->interface->result.type &&
-           make_signature(&maker, symbol->ir->interface, signature);
+    if (!symbol->ir || !symbol->ir->interface->result.type ||
+        !make_signature(&maker, symbol->ir->interface, signature))
+        return false;
+    signature->has_variadic_block = symbol->ir->block_entry == symbol;
+    return true;
+}
+
+bool signature_of_call(Module *module, const IrValue *call, Arena *arena, Signature *signature)
+{
+    SignatureMaker maker = {&module->ir->types, arena, ir_location(module->ir_text, call)};
+    return make_signature(&maker, call->interface, signature);
 }
 
 void translate_parameters(Translator *t)
@@ -93,19 +102,6 @@ void translate_return(Translator *t, const IrValue *terminator)
 }
 
 /* ---- Calls ---- */
-
-static const IrInterface *declared_interface(const IrValue *call)
-{
-    const IrValue *callee = call->operands[0];
-    bool is_function = callee->opcode == IR_GLOBAL && callee->symbol->ir->interface->result.type;
-    return is_function ? callee->symbol->ir->interface : NULL;
-}
-
-uint32_t attributes_of_call(const IrValue *call)
-{
-    const IrInterface *declared = declared_interface(call);
-    return call->interface->attributes | (declared ? declared->attributes : 0);
-}
 
 bool call_never_returns(const IrValue *call)
 {
@@ -142,11 +138,31 @@ static Operand callee_operand(Translator *t, const IrValue *callee)
     return register_operand(register_of(t, callee), 0);
 }
 
+/* LangRef allows only a bitcast of the result between a musttail call and its `ret`. */
+static bool is_in_tail_position(const IrValue *call)
+{
+    const IrValue *last = call;
+    if (call->next && call->next->opcode == IR_CAST && call->next->operation == G_BITCAST &&
+        call->next->operands[0] == call)
+        last = call->next;
+    const IrValue *exit = last->next;
+    return exit && exit->opcode == IR_RETURN &&
+           (!exit->operand_count || exit->operands[0] == last || exit->operands[0]->opcode == IR_UNDEFINED);
+}
+
+static void translate_tail_call(Translator *t, const IrValue *call, Operand callee, Signature *signature)
+{
+    if (!is_in_tail_position(call))
+        REFUSE(t, "a musttail call must be followed by a ret of its result");
+    else
+        lower_tail_call(&t->builder, callee, signature, &t->signature, t->entry);
+    t->tail_call = call;
+}
+
 static void call_function(Translator *t, const IrValue *call, Register *results)
 {
-    SignatureMaker maker = {t->types, t->scratch, ir_location(t->ir->source, call)};
     Signature signature;
-    if (!make_signature(&maker, call->interface, &signature))
+    if (!signature_of_call(t->module, call, t->scratch, &signature))
         return;
     Passed *next = signature.parameters;
     for (uint32_t i = 0; i < call->interface->parameter_count; i++) {
@@ -157,6 +173,12 @@ static void call_function(Translator *t, const IrValue *call, Register *results)
     Operand callee = callee_operand(t, call->operands[0]);
     if (has_failed(t))
         return;
+    if (signature.is_variadic && declared_interface(call))
+        callee.symbol = choose_variadic_entry(t->module, callee.symbol, &signature);
+    if (call->interface->attributes & IR_MUST_TAIL) {
+        translate_tail_call(t, call, callee, &signature);
+        return;
+    }
     lower_call(&t->builder, callee, &signature);
     for (uint32_t i = 0; i < signature.result_count; i++)
         results[i] = signature.results[i].reg;
@@ -166,6 +188,7 @@ void translate_call(Translator *t, const IrValue *call, Register *results)
 {
     const IrValue *callee = call->operands[0];
     inherit_attributes(call);
+    t->function->exposes_returns_twice |= (attributes_of_call(call) & IR_RETURNS_TWICE) != 0;
     if (callee->opcode == IR_ASSEMBLY)
         translate_assembly(t, call, results);
     else if (callee->opcode == IR_GLOBAL && text_starts_with(callee->symbol->name, "llvm."))

@@ -80,8 +80,11 @@ static void translate_block(Translator *t, const IrBlock *block)
     if (block->index == 0)
         translate_parameters(t);
     for (const IrValue *instruction = block->first; instruction && !has_failed(t);
-         instruction = instruction->next)
+         instruction = instruction->next) {
         translate_instruction(t, instruction);
+        if (t->tail_call == instruction)
+            break;
+    }
 }
 
 /* ---- PHIs: so far each is only its result registers ---- */
@@ -189,8 +192,11 @@ bool translate_function(Function *function)
 
     Arena scratch = arena_make(function->context);
     IrFunction *ir = ir_read_function(function->module, symbol, &scratch);
-    if (ir && ir_optimize(function, ir, &scratch))
+    if (ir && ir_optimize(function, ir, &scratch)) {
+        if (is_variadic_clone(symbol))
+            detach_from_ir_names(ir);
         translate_body(function, ir, &scratch);
+    }
     arena_clear(&scratch);
     return !function->context->failed;
 }

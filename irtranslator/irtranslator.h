@@ -16,6 +16,9 @@ IrHeader ir_read_header(const Source *source);
 bool ir_read_module(Module *module, const Source *source);
 /* From -O1 up, takes the local functions that will be inlined at each use out of `module->definitions`. */
 bool ir_drop_inlined_functions(Module *module);
+/* On a target without a stack pointer, settles how each variadic definition takes its arguments. With
+ * `may_add_functions` this can add to `module->definitions`. */
+bool ir_plan_variadics(Module *module, bool may_add_functions);
 /* Reads the body of the function's symbol, and fills the empty function with generic MIR. */
 bool translate_function(Function *function);
 

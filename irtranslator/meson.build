@@ -27,6 +27,7 @@ sources += files(
   'operations.c',
   'switches.c',
   'values.c',
+  'variadics.c',
   'weights.c',
 )
 subdir('builder')

@@ -47,6 +47,7 @@ typedef struct Translator {
     const IrBlock *current;
     Signature signature;
     Entry entry;
+    const IrValue *tail_call;       /* The last one. It stands for the rest of its block. */
     ARRAY(Register) perhaps_unused; /* Conditions that were rebuilt elsewhere. */
     uint32_t label_count;
     bool has_assembly_labels;
@@ -151,7 +152,7 @@ void translate_return(Translator *t, const IrValue *terminator);
 /* The call within a call, an invoke or a callbr. */
 void translate_call(Translator *t, const IrValue *call, Register *results);
 /* Its own and those of its callee. */
-uint32_t attributes_of_call(const IrValue *call);
+bool signature_of_call(Module *module, const IrValue *call, Arena *arena, Signature *signature);
 bool call_never_returns(const IrValue *call);
 /* A call of the run-time library. `result` may be NO_TYPE. */
 Register build_library_call(Translator *t, const char *name, Type result, Register argument);
@@ -168,5 +169,13 @@ Register value_from_word(Translator *t, Type type, Register word);
 
 /* The terminator was translated into `first`, and the blocks just after it whose ids start at `first_new`. */
 void weigh_edges(Translator *t, const IrValue *terminator, Block *first, uint32_t first_new);
+
+/* ---- variadics.c ---- */
+
+/* The function that a variadic call of `callee` must enter. Adapts the call's signature to that function. */
+Symbol *choose_variadic_entry(const Module *module, Symbol *callee, Signature *signature);
+bool is_variadic_clone(const Symbol *symbol);
+/* The printed IR has only a stub for a clone, so its MIR can refer to no IR value, block or scope. */
+void detach_from_ir_names(IrFunction *ir);
 
 #endif

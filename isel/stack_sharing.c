@@ -156,7 +156,8 @@ void share_stack_objects(Function *function)
 {
     Arena *arena = &function->arena;
     uint32_t count = function->stack.count;
-    if (count < 2 || function->symbol->is_optnone)
+    /* Lifetimes follow the CFG, which lacks the edge from a longjmp back to its setjmp. */
+    if (count < 2 || function->symbol->is_optnone || function->exposes_returns_twice)
         return;
     Sharing sharing = {.function = function,
                        .first_stretches = ARENA_ARRAY(arena, uint32_t, function->block_count),

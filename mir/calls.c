@@ -55,9 +55,9 @@ static Words words_make(Builder *builder)
     return (Words){.builder = builder, .convention = builder->function->target->convention};
 }
 
-static uint32_t words_per_lane(const Words *words, Type type)
+static uint32_t words_per_lane(const Convention *convention, Type type)
 {
-    return (uint32_t)divide_up(type_element_bits(type), type_bits(words->convention->word));
+    return (uint32_t)divide_up(type_element_bits(type), type_bits(convention->word));
 }
 
 static Type word_type(const Words *words, Type type)
@@ -94,7 +94,7 @@ static Opcode extension_of(const Passed *passed)
 static void split_into_words(Words *words, const Passed *passed, Word model)
 {
     Builder *builder = words->builder;
-    uint32_t count = words_per_lane(words, passed->type);
+    uint32_t count = words_per_lane(words->convention, passed->type);
     model.type = word_type(words, passed->type);
     const Register *lanes = &passed->reg;
     if (passed->reg && type_is_vector(passed->type))
@@ -118,7 +118,7 @@ static void split_into_words(Words *words, const Passed *passed, Word model)
 static Register join_words(Words *words, Type type)
 {
     Builder *builder = words->builder;
-    uint32_t count = words_per_lane(words, type), lane_count = type_lanes(type);
+    uint32_t count = words_per_lane(words->convention, type), lane_count = type_lanes(type);
     Register *lanes = ARENA_ARRAY(&builder->function->arena, Register, (size_t)lane_count + count);
     if (!lanes || builder->function->context->failed)
         return register_create(builder->function, type);
@@ -141,20 +141,30 @@ static void place_in_register(const Words *words, Word *word, Register reg)
 
 /* ---- Arguments ---- */
 
-static bool returns_in_memory(const Words *words, const Signature *signature)
+static uint64_t count_words(const Convention *convention, const Passed *values, uint32_t count)
 {
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < signature->result_count; i++)
-        count += (uint64_t)type_lanes(signature->results[i].type) *
-                 words_per_lane(words, signature->results[i].type);
-    return count > words->convention->result_registers.count;
+    uint64_t words = 0;
+    for (uint32_t i = 0; i < count; i++)
+        words += (uint64_t)type_lanes(values[i].type) * words_per_lane(convention, values[i].type);
+    return words;
+}
+
+bool returns_in_memory(const Convention *convention, const Signature *signature)
+{
+    return count_words(convention, signature->results, signature->result_count) >
+           convention->result_registers.count;
+}
+
+uint64_t count_argument_words(const Convention *convention, const Signature *signature, uint32_t count)
+{
+    return returns_in_memory(convention, signature) + count_words(convention, signature->parameters, count);
 }
 
 static void split_arguments(Words *words, const Signature *signature, Register result_address)
 {
     bool always = !words->convention->needs_in_register;
     bool if_plain = always || (signature->is_fast && !signature->is_variadic);
-    if (returns_in_memory(words, signature)) {
+    if (returns_in_memory(words->convention, signature)) {
         Type pointer = module_pointer_type(words->builder->function->module);
         add_word(words, (Word){.type = pointer, .reg = result_address, .may_take_register = if_plain});
     }
@@ -166,16 +176,18 @@ static void split_arguments(Words *words, const Signature *signature, Register r
     }
 }
 
-/* With `has_variadic_block` the variadic words are all in the block, so that va_arg can walk over them. */
-static void assign_arguments(Words *words, bool has_variadic_block)
+/* va_arg walks over memory, so variadic words take registers only where the callee will save them. */
+static void assign_arguments(Words *words, const Signature *signature)
 {
     const Convention *convention = words->convention;
+    bool has_variadic_block = signature->has_variadic_block;
+    bool are_variadics_in_memory = convention->stack_pointer || has_variadic_block;
     uint32_t available = convention->argument_registers.count, used = 0;
     words->has_block = !convention->stack_pointer && (has_variadic_block || words->list.count > available);
     available -= words->has_block;
     for (uint32_t i = 0; i < words->list.count; i++) {
         Word *word = &words->list.items[i];
-        if (word->may_take_register && used < available && !(has_variadic_block && word->is_variadic)) {
+        if (word->may_take_register && used < available && !(are_variadics_in_memory && word->is_variadic)) {
             place_in_register(words, word, convention->argument_registers.items[used++]);
         } else {
             word->offset = words->memory_bytes;
@@ -221,13 +233,46 @@ static Register load_parameter(Words *words, const Word *word, Register block)
                         build_load(builder, G_LOAD, access.type, address, access));
 }
 
+/* Stores the argument registers that the fixed parameters left over, and returns the address of the first. */
+static Register save_variadic_registers(const Words *words)
+{
+    Builder *builder = words->builder;
+    const Convention *convention = words->convention;
+    uint32_t first = words->list.count, count = convention->argument_registers.count - first;
+    uint64_t size = type_bytes(convention->word);
+    uint32_t object = frame_add_object(builder->function, MAX(count, 1) * size, size);
+    Register *values = ARENA_ARRAY(&builder->function->arena, Register, count);
+    for (uint32_t i = 0; values && i < count; i++)
+        values[i] = copy_live_in(builder, convention->word, convention->argument_registers.items[first + i]);
+    Register area = build_address(builder, module_pointer_type(builder->function->module),
+                                  index_operand(OPERAND_STACK, object));
+    for (uint32_t i = 0; values && i < count; i++)
+        build_store(builder, values[i], build_offset(builder, area, (int64_t)(i * size)),
+                    access_make(0, convention->word, size));
+    return area;
+}
+
+/* The address of the first variadic argument. */
+static Register find_variadic_area(const Words *words, Register block)
+{
+    Builder *builder = words->builder;
+    if (words->has_block)
+        return build_offset(builder, block, words->memory_bytes);
+    if (!words->convention->stack_pointer)
+        return save_variadic_registers(words);
+    uint32_t size = type_bytes(words->convention->word);
+    uint32_t index = frame_add_fixed_object(builder->function, words->memory_bytes, size, size);
+    return build_address(builder, module_pointer_type(builder->function->module),
+                         index_operand(OPERAND_FIXED_STACK, index));
+}
+
 Entry lower_parameters(Builder *builder, Signature *signature)
 {
     Function *function = builder->function;
     Type pointer = module_pointer_type(function->module);
     Words words = words_make(builder);
     split_arguments(&words, signature, NO_REGISTER);
-    assign_arguments(&words, signature->is_variadic);
+    assign_arguments(&words, signature);
     for (Word *word = words.list.items; word < words.list.items + words.list.count; word++)
         if (word->location)
             word->reg = copy_live_in(builder, word->type, word->location);
@@ -238,14 +283,9 @@ Entry lower_parameters(Builder *builder, Signature *signature)
             word->reg = load_parameter(&words, word, block);
 
     Entry entry = {0};
-    if (signature->is_variadic && block) {
-        entry.variadic_area = build_offset(builder, block, words.memory_bytes);
-    } else if (signature->is_variadic) {
-        uint32_t size = type_bytes(words.convention->word);
-        uint32_t index = frame_add_fixed_object(function, words.memory_bytes, size, size);
-        entry.variadic_area = build_address(builder, pointer, index_operand(OPERAND_FIXED_STACK, index));
-    }
-    if (returns_in_memory(&words, signature))
+    if (signature->is_variadic)
+        entry.variadic_area = find_variadic_area(&words, block);
+    if (returns_in_memory(words.convention, signature))
         entry.result_address = join_words(&words, pointer);
     for (Passed *passed = signature->parameters; passed < signature->parameters + signature->parameter_count;
          passed++) {
@@ -322,20 +362,25 @@ static Register borrow_memory(Builder *builder, uint32_t *borrowed, uint64_t siz
     return build_address(builder, pointer, index_operand(OPERAND_STACK, index));
 }
 
-static Register copy_by_value(Builder *builder, const Passed *passed, uint32_t *borrowed)
+static void copy_pointee(Builder *builder, const Passed *passed, Register to)
 {
     Function *function = builder->function;
-    Register copy = borrow_memory(builder, borrowed, passed->size, passed->alignment);
     Register size = build_constant(builder, function->target->convention->word, (int64_t)passed->size);
     Access source = access_make(ACCESS_LOAD, s8, passed->alignment);
     Access destination = access_make(ACCESS_STORE, s8, passed->alignment);
     destination.next = arena_duplicate(&function->arena, &source, sizeof source);
     Instruction *instruction = build_instruction(builder, G_MEMCPY, 4);
-    add_use(function, instruction, copy);
+    add_use(function, instruction, to);
     add_use(function, instruction, passed->reg);
     add_use(function, instruction, size);
     add_operand(function, instruction, immediate_operand(0));
     instruction_set_access(function, instruction, destination);
+}
+
+static Register copy_by_value(Builder *builder, const Passed *passed, uint32_t *borrowed)
+{
+    Register copy = borrow_memory(builder, borrowed, passed->size, passed->alignment);
+    copy_pointee(builder, passed, copy);
     return copy;
 }
 
@@ -360,28 +405,40 @@ static void store_arguments(const Words *words, Register base)
     }
 }
 
-/* Without a stack, llc passes variadic arguments in registers, and no callee that it compiles can read them.
- * So a function of this module gets the block, and any other what llc would pass. A pointer may lead to
- * either: while the registers suffice, the call passes both. */
-static void assign_variadic_block(Words *words, Operand callee)
+/* Without a stack pointer, a call that outgrows the registers needs a callee that expects the block. */
+static void check_callee_takes_block(const Words *words, Operand callee, const Signature *signature)
 {
-    const Module *module = words->builder->function->module;
-    uint32_t registers = words->convention->argument_registers.count, count = words->list.count;
-    bool is_local = callee.kind == OPERAND_GLOBAL
-                        ? callee.symbol->is_defined
-                        : callee.kind == OPERAND_REGISTER && module->has_variadic_definition;
-    assign_arguments(words, is_local);
-    if (!is_local && count > registers)
-        fail_at(words->builder->function, words->builder->origin,
-                "a variadic function outside this module takes at most %u argument registers on %s, and this "
-                "call needs %u",
-                registers, module->target->name, count);
-    for (uint32_t i = 0; is_local && callee.kind == OPERAND_REGISTER && count < registers && i < count; i++) {
-        Word twin = words->list.items[i];
-        place_in_register(words, &twin, words->convention->argument_registers.items[i]);
-        if (twin.is_variadic)
-            add_word(words, twin);
-    }
+    const Convention *convention = words->convention;
+    Function *function = words->builder->function;
+    uint32_t registers = convention->argument_registers.count, count = words->list.count;
+    bool is_register_only = convention->is_register_only && convention->is_register_only(callee);
+    if (is_register_only && returns_in_memory(convention, signature))
+        fail_at(function, words->builder->origin,
+                "a helper or kfunc returns one register; declare it with a result of at most 64 bits");
+    else if (is_register_only && count > registers)
+        fail_at(function, words->builder->origin,
+                "a helper or kfunc takes at most %u argument registers, and this call needs %u; check its "
+                "declaration",
+                registers, count);
+    else if (count > registers && !signature->has_variadic_block &&
+             count_argument_words(convention, signature, signature->fixed_count) <= registers)
+        fail_at(function, words->builder->origin,
+                "a variadic call takes at most %u argument registers on %s, and this one needs %u; for more, "
+                "call by "
+                "name a function that this module defines and that is not weak, or pass a va_list",
+                registers, function->target->name, count);
+}
+
+/* A variadic callee saves all argument registers, and BPF's verifier refuses to read an unwritten one. */
+static void clear_spare_registers(Words *words, Operand callee)
+{
+    const Convention *convention = words->convention;
+    if (convention->is_register_only && convention->is_register_only(callee))
+        return;
+    for (uint32_t i = words->list.count; i < convention->argument_registers.count; i++)
+        add_word(words, (Word){.type = convention->word,
+                               .reg = build_constant(words->builder, convention->word, 0),
+                               .location = convention->argument_registers.items[i]});
 }
 
 static void receive_results(Words *results, Signature *signature, Register address)
@@ -424,17 +481,18 @@ void lower_call(Builder *builder, Operand callee, Signature *signature)
     for (uint32_t i = 0; i < signature->result_count; i++)
         signature->results[i].reg = NO_REGISTER;
     Register result_address = NO_REGISTER;
-    if (returns_in_memory(&arguments, signature))
+    if (returns_in_memory(convention, signature))
         result_address =
             borrow_memory(builder, &borrowed, signature->result_size, signature->result_alignment);
     else
         split_results(&results, signature->results, signature->result_count);
 
     split_arguments(&arguments, signature, result_address);
-    if (signature->is_variadic && !convention->stack_pointer)
-        assign_variadic_block(&arguments, callee);
-    else
-        assign_arguments(&arguments, false);
+    assign_arguments(&arguments, signature);
+    if (!convention->stack_pointer)
+        check_callee_takes_block(&arguments, callee, signature);
+    if (signature->is_variadic && !convention->stack_pointer && !arguments.has_block)
+        clear_spare_registers(&arguments, callee);
     if (arguments.has_block) {
         Register block = borrow_memory(builder, &borrowed, arguments.memory_bytes, STACK_ALIGNMENT);
         store_arguments(&arguments, block);
@@ -453,4 +511,95 @@ void lower_call(Builder *builder, Operand callee, Signature *signature)
     mark_call_frame(&arguments, convention->frame_destroy);
     receive_results(&results, signature, result_address);
     function->has_calls = true;
+}
+
+/* ---- Tail calls ---- */
+
+static bool are_passed_alike(const Passed *a, const Passed *b, uint32_t count)
+{
+    const uint32_t placing = PASS_IN_REGISTER | PASS_BY_VALUE | PASS_STRUCT_RETURN;
+    for (uint32_t i = 0; i < count; i++)
+        if (a[i].type != b[i].type || ((a[i].flags ^ b[i].flags) & placing) || a[i].size != b[i].size ||
+            a[i].alignment != b[i].alignment)
+            return false;
+    return true;
+}
+
+static bool signatures_match(const Signature *a, const Signature *b)
+{
+    return a->parameter_count == b->parameter_count && a->result_count == b->result_count &&
+           a->is_variadic == b->is_variadic && a->is_fast == b->is_fast &&
+           are_passed_alike(a->parameters, b->parameters, a->parameter_count) &&
+           are_passed_alike(a->results, b->results, a->result_count);
+}
+
+/* The caller's frame ends at the jump, so each byval argument replaces the copy that the caller itself got.
+ * One of those copies may be the source of another, so all go through temporaries first. */
+static void reuse_by_value_copies(Builder *builder, Signature *signature, const Signature *own)
+{
+    uint32_t borrowed = 0;
+    for (uint32_t i = 0; i < own->parameter_count; i++) {
+        Passed *passed = &signature->parameters[i];
+        if ((passed->flags & PASS_BY_VALUE) && passed->reg != own->parameters[i].reg)
+            passed->reg = copy_by_value(builder, passed, &borrowed);
+    }
+    for (uint32_t i = 0; i < own->parameter_count; i++) {
+        Passed *passed = &signature->parameters[i];
+        if ((passed->flags & PASS_BY_VALUE) && passed->reg != own->parameters[i].reg) {
+            copy_pointee(builder, passed, own->parameters[i].reg);
+            passed->reg = own->parameters[i].reg;
+        }
+    }
+}
+
+/* lower_parameters has made one fixed object for each word in memory, in order, and has loaded them all in
+ * the entry block. So no store here can overwrite a parameter that is still to be read. */
+static void overwrite_stack_arguments(const Words *words)
+{
+    Builder *builder = words->builder;
+    Function *function = builder->function;
+    uint32_t index = 0;
+    for (uint32_t i = 0; i < words->list.count && !function->context->failed; i++) {
+        const Word *word = &words->list.items[i];
+        if (word->location)
+            continue;
+        Access access = slot_access(words, word);
+        access.base = BASE_FIXED_STACK;
+        access.base_index = index;
+        function->fixed_stack.items[index].is_immutable = false;
+        Register value = build_resize(builder, G_ANYEXT, access.type, word->reg);
+        Operand slot = index_operand(OPERAND_FIXED_STACK, index++);
+        build_store(builder, value, build_address(builder, module_pointer_type(function->module), slot),
+                    access);
+    }
+}
+
+void lower_tail_call(Builder *builder, Operand callee, Signature *signature, const Signature *own,
+                     Entry entry)
+{
+    Function *function = builder->function;
+    Words arguments = words_make(builder);
+    const Convention *convention = arguments.convention;
+    if (!convention->build_tail_call) {
+        fail_at(function, builder->origin,
+                "%s cannot jump to a function, as musttail demands; use a loop or a plain call",
+                function->target->name);
+        return;
+    }
+    if (!signatures_match(signature, own)) {
+        fail_at(function, builder->origin,
+                "a musttail call must have the prototype, calling convention and parameter attributes of its "
+                "caller");
+        return;
+    }
+    reuse_by_value_copies(builder, signature, own);
+    split_arguments(&arguments, signature, entry.result_address);
+    assign_arguments(&arguments, signature);
+    if (callee.kind == OPERAND_REGISTER)
+        callee.reg = copy_into_class(builder, convention, callee.reg);
+    overwrite_stack_arguments(&arguments);
+    copy_to_locations(&arguments);
+    add_locations(&arguments, convention->build_tail_call(builder, callee, arguments.list.count),
+                  IS_IMPLICIT);
+    function->has_tail_call = true;
 }

@@ -2,8 +2,8 @@
  * translator uses it for the calls of the IR, and the legalizer for library calls.
  *
  * Each value is cut into words, lane by lane and then in memory order. Words take the argument registers
- * while they may and those last; the rest go to memory. A result that outgrows the result registers is
- * stored through a hidden first argument. */
+ * while they may and those last; the rest go to memory, as variadic words do wherever there is a stack
+ * pointer. A result that outgrows the result registers is stored through a hidden first argument. */
 #ifndef MIR_CALLS_H
 #define MIR_CALLS_H
 
@@ -31,6 +31,8 @@ typedef struct Signature {
     uint32_t parameter_count, result_count;
     uint32_t fixed_count; /* The parameters before the `...`; all of them if there is none. */
     bool is_variadic;
+    /* Without a stack pointer: the variadic words are all in the block, and none is in a register. */
+    bool has_variadic_block;
     bool is_fast; /* fastcc, and the calls that the compiler invents: as if all parameters were inreg. */
     uint64_t result_size, result_alignment;
 } Signature;
@@ -56,8 +58,13 @@ typedef struct Convention {
 
     const struct ConstraintLetters *letters; /* For inline assembly. */
 
-    /* Both build the bare instruction, with room for `extra` more operands. */
+    /* Whether the callee is part of the platform, as BPF's helpers are, and so knows nothing of arguments and
+     * results in memory. May be NULL. */
+    bool (*is_register_only)(Operand callee);
+
+    /* These build the bare instruction, with room for `extra` more operands. */
     Instruction *(*build_call)(Builder *builder, Operand callee, size_t extra);
+    Instruction *(*build_tail_call)(Builder *builder, Operand callee, size_t extra); /* May be NULL. */
     Instruction *(*build_return)(Builder *builder, size_t extra);
 } Convention;
 
@@ -76,6 +83,14 @@ void lower_return(Builder *builder, const Signature *signature, Entry entry);
 /* The registers of the parameters hold the arguments; this sets those of the results. The callee is a
  * register, a global, an external name or a number. */
 void lower_call(Builder *builder, Operand callee, Signature *signature);
+/* Ends the block with a jump to the callee, which takes over the stack slots of the caller's arguments. `own`
+ * and `entry` are the caller's, from lower_parameters. Fails unless both signatures pass values alike. */
+void lower_tail_call(Builder *builder, Operand callee, Signature *signature, const Signature *own,
+                     Entry entry);
+
+/* The words of the first `count` parameters, and the hidden address of a result in memory. */
+uint64_t count_argument_words(const Convention *convention, const Signature *signature, uint32_t count);
+bool returns_in_memory(const Convention *convention, const Signature *signature);
 
 /* A target instruction, with room for its form's operands and `extra` more. Add the explicit ones, then call
  * add_implicit_operands. */

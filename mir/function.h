@@ -147,6 +147,9 @@ struct gisel_function {
 
     bool is_legalized, has_banks, is_selected, tracks_liveness;
     bool has_calls, has_va_start, is_frame_address_taken, is_return_address_taken;
+    /* It calls a function such as setjmp, so control may come back by an edge that the CFG lacks. */
+    bool exposes_returns_twice;
+    bool has_tail_call;
     bool has_frame;     /* It is laid out: stack objects have their offsets, and no operand names one. */
     bool is_finished;   /* It has been through the last pass, and must not go through the late ones again. */
     bool is_unverified; /* It has been changed through the API. */
@@ -370,6 +373,12 @@ static inline bool instruction_is(const Function *function, const Instruction *i
     Opcode opcode = instruction->opcode;
     return properties & (opcode < FIRST_TARGET_OPCODE ? shared_opcodes[opcode].properties
                                                       : target_opcode(function->target, opcode)->properties);
+}
+
+/* A tail call both calls and returns: the callee returns in place of the caller. */
+static inline bool instruction_is_tail_call(const Function *function, const Instruction *instruction)
+{
+    return instruction_is(function, instruction, CALLS) && instruction_is(function, instruction, RETURNS);
 }
 
 static inline bool instruction_is_phi(const Instruction *instruction)

@@ -88,7 +88,6 @@ struct gisel_module {
     bool has_small_code_model;
     bool reads_source_files; /* The host allows opening the files that debug information names. */
     bool has_rule_file;
-    bool has_variadic_definition;
     DataLayout layout;
 
     ARRAY(Symbol *) symbols;

@@ -213,6 +213,13 @@ static inline Register word_register(const Allocator *a, Unit unit)
     return register_of(a->backend, unit, a->backend->word_class);
 }
 
+/* After the second return of setjmp, a variable is read that liveness took for dead in between. longjmp
+ * restores the preserved units, but no slot, so each variable of such a function keeps a slot to itself. */
+static inline bool may_share_slots(const Allocator *a)
+{
+    return !a->function->exposes_returns_twice;
+}
+
 /* The variable itself if it is in no web. */
 static inline Variable *web_root(Variable *variable)
 {

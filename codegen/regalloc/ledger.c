@@ -8,6 +8,7 @@ typedef struct Clerk {
     const Token **of_register;
     const Token *of_unit[UNIT_COUNT]; /* In the block in progress. */
     const Block *block;
+    bool is_join; /* The block has several predecessors. */
     Posting **last;
 } Clerk;
 
@@ -181,7 +182,10 @@ static void post_instruction(Clerk *clerk, const Instruction *instruction)
     const Convention *convention = clerk->ledger->function->target->convention;
     Opcode opcode = instruction->opcode;
     bool is_marker = opcode == convention->frame_setup || opcode == convention->frame_destroy;
-    if (opcode == PHI)
+    /* With one predecessor a PHI is a copy, and the allocator puts its move into the PHI's own block. */
+    if (opcode == PHI && !clerk->is_join)
+        assign(clerk, register_at(instruction, 0), token_of(clerk, register_at(instruction, 1)));
+    else if (opcode == PHI)
         assign(clerk, register_at(instruction, 0), new_token(clerk, (Token){.is_phi = true}));
     else if (opcode == COPY || opcode == EXTRACT_SUBREG)
         post_copy(clerk, instruction, 1);
@@ -202,6 +206,7 @@ static void open_block(Clerk *clerk, const Node *node)
 {
     const Ledger *ledger = clerk->ledger;
     clerk->block = node->block;
+    clerk->is_join = node->in_count != 1;
     clerk->last = &ledger->postings[node->block->id];
     memset((void *)clerk->of_unit, 0, sizeof clerk->of_unit);
     for (uint32_t i = 0; !node->index && i < node->block->live_ins.count; i++) {
@@ -250,6 +255,7 @@ bool write_ledger(Ledger *ledger, Function *function)
             post_instruction(&clerk, at);
     }
     FOR_EACH_NODE (node, &flow)
-        post_arguments(&clerk, node->block);
+        if (node->in_count != 1)
+            post_arguments(&clerk, node->block);
     return !function->context->failed;
 }

@@ -76,7 +76,8 @@ static bool allocate(Allocator *a)
 {
     if (!begin(a) || !collect_variables(a) || !find_liveness(a))
         return false;
-    form_webs(a);
+    if (may_share_slots(a))
+        form_webs(a);
     if (!assign_units(a))
         return false;
     if (function_is_optimized(a->function))

@@ -83,7 +83,7 @@ static bool assign_slots(Allocator *a, Variable *first)
     for (Variable *variable = first; variable && dying; variable = variable->next) {
         if (!variable->needs_slot)
             continue;
-        for (; position < variable->first; position++) {
+        for (; may_share_slots(a) && position < variable->first; position++) {
             for (Variable *at = dying[position], *next; at; at = next) {
                 next = at->guide;
                 at->guide = dead;

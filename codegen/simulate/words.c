@@ -22,24 +22,9 @@ static uint32_t lane_words(const Cpu *cpu, Type type)
     return (uint32_t)divide_up(type_element_bits(type), word_bits(cpu));
 }
 
-static uint64_t count_words(const Cpu *cpu, const Passed *values, uint32_t count)
-{
-    uint64_t words = 0;
-    for (uint32_t i = 0; i < count; i++)
-        words += (uint64_t)type_lanes(values[i].type) * lane_words(cpu, values[i].type);
-    return words;
-}
-
-static bool has_result_in_memory(const Cpu *cpu, const Signature *signature)
-{
-    return count_words(cpu, signature->results, signature->result_count) >
-           cpu->host->convention->result_registers.count;
-}
-
 static uint64_t argument_words(const Cpu *cpu, const Signature *signature)
 {
-    return has_result_in_memory(cpu, signature) +
-           count_words(cpu, signature->parameters, signature->parameter_count);
+    return count_argument_words(cpu->host->convention, signature, signature->parameter_count);
 }
 
 /* The offset within its lane of the word at `position`. */
@@ -52,8 +37,8 @@ static Cursor cursor_make(Cpu *cpu, const Signature *signature)
 {
     const Convention *convention = cpu->host->convention;
     uint32_t count = convention->argument_registers.count;
-    bool has_block =
-        !convention->stack_pointer && (signature->is_variadic || argument_words(cpu, signature) > count);
+    bool has_block = !convention->stack_pointer &&
+                     (signature->has_variadic_block || argument_words(cpu, signature) > count);
     return (Cursor){cpu, signature, .register_count = count - has_block, .has_block = has_block};
 }
 
@@ -128,7 +113,7 @@ uint64_t pass_arguments(Cpu *cpu, Arena *arena, const Signature *signature, cons
 {
     Cursor cursor = cursor_make(cpu, signature);
     uint64_t words = argument_words(cpu, signature), result_address = 0, size = word_bits(cpu) / 8;
-    if (has_result_in_memory(cpu, signature))
+    if (returns_in_memory(cpu->host->convention, signature))
         result_address = take_stack(cpu, signature->result_size, signature->result_alignment);
     cursor.address = take_stack(cpu, words * size, 0);
     if (cursor.has_block)

@@ -189,6 +189,7 @@ typedef struct IrGlobal {
         end_offset;           /* Of a variable's `global` or `constant`, and after its initializer. */
     ARRAY(Text) taken_blocks; /* The blocks that a blockaddress names, each as it stands in the source. */
     bool is_inlined;          /* Set by plan_inlining. */
+    Symbol *block_entry;      /* Takes the variadic arguments in memory; see irtranslator/variadics.c. */
     const struct Intrinsic *intrinsic; /* The translator's note. */
 } IrGlobal;
 
@@ -239,6 +240,21 @@ static inline Text ir_reference(const IrFunction *function, const IrValue *value
     bool is_lost = value->name.length > longest_kept_by_llvm ||
                    (function->has_gaps && value->name.length && is_digit(value->name.data[0]));
     return is_lost ? TEXT("") : value->name;
+}
+
+/* NULL unless the call names a function. */
+static inline const IrInterface *declared_interface(const IrValue *call)
+{
+    const IrValue *callee = call->operands[0];
+    bool is_function = callee->opcode == IR_GLOBAL && callee->symbol->ir->interface->result.type;
+    return is_function ? callee->symbol->ir->interface : NULL;
+}
+
+/* Those of the call itself, and those that its callee is declared with. */
+static inline uint32_t attributes_of_call(const IrValue *call)
+{
+    const IrInterface *declared = declared_interface(call);
+    return call->interface->attributes | (declared ? declared->attributes : 0);
 }
 
 /* Whether the value is an integer constant, or a vector of equal ones. Gives its low 64 bits, sign-extended.

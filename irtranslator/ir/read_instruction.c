@@ -144,15 +144,17 @@ static IrValue *read_metadata_argument(Reader *reader, IrType *type)
     return value;
 }
 
-static void read_arguments(Reader *reader, IrInterface *interface)
+static void read_arguments(Reader *reader, IrInterface *interface, bool is_musttail)
 {
     reader->parameters.count = 0;
     expect(reader, '(');
     if (!sees(reader, ')')) {
         do {
+            if (is_musttail && accept(reader, TOKEN_ELLIPSIS))
+                break;
             if (sees(reader, TOKEN_ELLIPSIS))
                 reader_fail(reader, token_of(reader)->start,
-                            "passing on variadic arguments is not supported");
+                            "only a musttail call can pass on variadic arguments");
             Attributes attributes = {.parameter.type = read_type(reader)};
             IrType *type = attributes.parameter.type;
             read_attributes(reader, &attributes);
@@ -223,7 +225,7 @@ static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
     IrType *pointer = ir_pointer_type(reader->types, attributes.address_space);
     push_operand(reader, sees_word(reader, KEYWORD_asm) ? read_assembly(reader, pointer)
                                                         : read_value(reader, pointer));
-    read_arguments(reader, interface);
+    read_arguments(reader, interface, first_word == KEYWORD_musttail);
     read_attributes(reader, &attributes);
     if (accept(reader, '['))
         read_bundles(reader);

@@ -159,10 +159,8 @@ static void read_function(Reader *reader, bool has_body)
     if (has_body)
         note_body(reader, symbol);
     apply_attributes(reader, symbol, &attributes);
-    if (symbol->is_defined) {
+    if (symbol->is_defined)
         ARRAY_PUSH(&module->arena, module->definitions, symbol);
-        module->has_variadic_definition |= interface->is_variadic;
-    }
 }
 
 /* ---- The top level ---- */

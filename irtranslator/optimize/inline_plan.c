@@ -25,7 +25,7 @@ Symbol *inlined_callee(const IrValue *value)
     if (value->opcode != IR_CALL || value->operands[0]->opcode != IR_GLOBAL)
         return NULL;
     Symbol *callee = value->operands[0]->symbol;
-    bool fits = is_inlined(callee) && !(value->interface->attributes & IR_NO_INLINE) &&
+    bool fits = is_inlined(callee) && !(value->interface->attributes & (IR_NO_INLINE | IR_RETURNS_TWICE)) &&
                 ir_have_one_type(value->interface, callee->ir->interface);
     return fits ? callee : NULL;
 }
@@ -34,7 +34,8 @@ static bool wants_inlining(Module *module, const Symbol *symbol)
 {
     const IrGlobal *global = symbol->ir;
     if (!global || !global->body_offset || !(global->interface->attributes & IR_ALWAYS_INLINE) ||
-        global->interface->is_variadic || global->taken_blocks.count)
+        (global->interface->attributes & IR_RETURNS_TWICE) || global->interface->is_variadic ||
+        global->taken_blocks.count)
         return false;
     for (uint32_t i = 0; i < global->interface->parameter_count; i++) {
         const IrParameter *parameter = &global->interface->parameters[i];
@@ -50,6 +51,9 @@ static bool wants_inlining(Module *module, const Symbol *symbol)
 /* These belong to the frame or the personality of the function that has them. */
 static bool can_move(const IrValue *value)
 {
+    if (calls_returns_twice(value) ||
+        (value->opcode == IR_CALL && (value->interface->attributes & IR_MUST_TAIL)))
+        return false;
     return value->opcode == IR_ALLOCA ? ir_is_static_alloca(value)
                                       : value->opcode != IR_LANDING_PAD && value->opcode != IR_RESUME &&
                                             !calls_intrinsic(value, "llvm.localescape");

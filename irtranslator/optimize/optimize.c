@@ -143,6 +143,17 @@ static bool has_allocas(const IrFunction *ir)
     return false;
 }
 
+/* The second return of setjmp is an edge that the CFG lacks. Promotion would lose the stores that reach a
+ * load over that edge, and a loop in place of recursion would reuse the frame that longjmp returns to. */
+static bool exposes_returns_twice(const IrFunction *ir)
+{
+    for (uint32_t i = 0; i < ir->order.count; i++)
+        for (const IrValue *value = ir->order.items[i]->first; value; value = value->next)
+            if (calls_returns_twice(value))
+                return true;
+    return false;
+}
+
 bool ir_optimize(Function *function, IrFunction *ir, Arena *arena)
 {
     Module *module = function->module;
@@ -150,7 +161,8 @@ bool ir_optimize(Function *function, IrFunction *ir, Arena *arena)
     if (!module->optimization_level)
         return true;
     bool has_changed = plan_inlining(module) && module->ir->inlines && inline_calls(o);
-    if (o->context->failed || !function_is_optimized(function))
+    if (o->context->failed || !function_is_optimized(function) ||
+        ((has_changed || has_allocas(ir)) && exposes_returns_twice(ir)))
         return !o->context->failed;
     if (has_changed)
         simplify_function(o);

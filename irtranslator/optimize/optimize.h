@@ -74,6 +74,12 @@ static inline bool calls_intrinsic(const IrValue *value, const char *prefix)
            text_starts_with(value->operands[0]->symbol->name, prefix);
 }
 
+static inline bool calls_returns_twice(const IrValue *value)
+{
+    return (value->opcode == IR_CALL || value->opcode == IR_INVOKE) &&
+           (attributes_of_call(value) & IR_RETURNS_TWICE);
+}
+
 /* ---- inline_plan.c and inline.c ---- */
 
 /* Decides once which functions of the module can be inlined. False after an error. */

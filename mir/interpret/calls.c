@@ -60,6 +60,8 @@ static void conclude(Interpreter *interpreter, const HostCall *call, const Instr
         for (uint32_t i = 0; i < call->result_word_count; i++)
             write_word(interpreter, interpreter->convention->result_registers.items[i],
                        call->result_words[i]);
+        if (instruction_is_tail_call(interpreter->function, instruction))
+            run_return(interpreter, NULL);
         break;
     case HOST_CALLS_BACK: call_back(interpreter, call, instruction); break;
     case HOST_EXITED:
@@ -127,6 +129,20 @@ static bool find_callee(Interpreter *interpreter, const Instruction *call, uint6
     }
 }
 
+/* The arguments of a tail call lie where the function found its own. */
+static void expose_incoming_arguments(Interpreter *interpreter)
+{
+    const Function *function = interpreter->function;
+    move_stack_pointer(interpreter, top_frame(interpreter)->entry_stack_pointer);
+    interpreter->outgoing_bytes = 0;
+    for (uint32_t i = 0; i < function->fixed_stack.count; i++) {
+        const FrameObject *slot = &function->fixed_stack.items[i];
+        uint64_t end = (uint64_t)slot->offset + slot->size;
+        if (end <= STACK_START - STACK_END)
+            interpreter->outgoing_bytes = MAX(interpreter->outgoing_bytes, end);
+    }
+}
+
 /* A function that runs alone really calls only the routines that a pass may invent. */
 void run_call(Interpreter *interpreter, const Instruction *call)
 {
@@ -135,10 +151,16 @@ void run_call(Interpreter *interpreter, const Instruction *call)
         return;
     const Symbol *symbol = function_at(interpreter, address);
     bool is_invented = call->operands[0].kind == OPERAND_EXTERNAL;
+    bool is_tail = instruction_is_tail_call(interpreter->function, call);
     if (symbol && symbol->function && !interpreter->surroundings) {
-        push_frame(interpreter, symbol->function, call);
+        if (is_tail)
+            replace_frame(interpreter, symbol->function);
+        else
+            push_frame(interpreter, symbol->function, call);
         return;
     }
+    if (is_tail)
+        expose_incoming_arguments(interpreter);
     Text name = is_invented ? call->operands[0].text : symbol ? symbol->name : TEXT("");
     const Routine *routine = name.length && (is_invented || !symbol->is_defined)
                                  ? find_routine(interpreter, name, is_invented)
@@ -154,6 +176,8 @@ void run_call(Interpreter *interpreter, const Instruction *call)
              TEXT_FORMAT(name));
     else
         stop(interpreter, FAULTED, "there is no function at 0x%llx", (unsigned long long)address);
+    if (is_tail && interpreter->surroundings)
+        run_return(interpreter, NULL);
 }
 
 void run_return(Interpreter *interpreter, const Instruction *instruction)

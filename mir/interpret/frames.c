@@ -94,16 +94,21 @@ static bool reserve_words(Interpreter *interpreter, uint64_t count)
     return true;
 }
 
-bool push_frame(Interpreter *interpreter, Function *function, const Instruction *call)
+static const Plan *prepare_call(Interpreter *interpreter, Function *function)
 {
-    if (!function->first)
-        return stop(interpreter, CANNOT_RUN, "@%.*s has no blocks", TEXT_FORMAT(function->symbol->spelling));
+    if (!function->first) {
+        stop(interpreter, CANNOT_RUN, "@%.*s has no blocks", TEXT_FORMAT(function->symbol->spelling));
+        return NULL;
+    }
     if (interpreter->frames.count && !interpreter->plans &&
         !(interpreter->plans = ARENA_ARRAY(&interpreter->arena, Plan *, interpreter->module->symbols.count)))
-        return false;
-    const Plan *plan = plan_for(interpreter, function);
-    if (!plan)
-        return false;
+        return NULL;
+    return plan_for(interpreter, function);
+}
+
+static bool open_frame(Interpreter *interpreter, const Plan *plan, const Instruction *call)
+{
+    const Function *function = plan->function;
     Frame frame = {plan,
                    call,
                    .first_word = interpreter->words.count,
@@ -125,13 +130,39 @@ bool push_frame(Interpreter *interpreter, Function *function, const Instruction 
     return true;
 }
 
-void pop_frame(Interpreter *interpreter)
+bool push_frame(Interpreter *interpreter, Function *function, const Instruction *call)
+{
+    const Plan *plan = prepare_call(interpreter, function);
+    return plan && open_frame(interpreter, plan, call);
+}
+
+static Frame close_frame(Interpreter *interpreter)
 {
     Frame frame = interpreter->frames.items[--interpreter->frames.count];
     memory_set_rights(&interpreter->memory, frame.locals, frame.plan->locals_size, 0);
     move_stack_pointer(interpreter, frame.entry_stack_pointer);
     interpreter->locals_top = frame.locals_before;
     interpreter->words.count = (uint32_t)frame.first_word;
+    return frame;
+}
+
+bool replace_frame(Interpreter *interpreter, Function *function)
+{
+    const Plan *plan = prepare_call(interpreter, function);
+    if (!plan)
+        return false;
+    Frame old = close_frame(interpreter);
+    if (!open_frame(interpreter, plan, old.call)) {
+        interpreter->frames.count++; /* The report of the fault names the frame that made the call. */
+        return false;
+    }
+    top_frame(interpreter)->is_callback = old.is_callback;
+    return true;
+}
+
+void pop_frame(Interpreter *interpreter)
+{
+    Frame frame = close_frame(interpreter);
     enter_top_frame(interpreter);
     interpreter->block = frame.call->block;
     interpreter->current = frame.call;

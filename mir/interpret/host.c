@@ -171,7 +171,7 @@ static uint32_t bits_of_code(const HostCall *call, char code)
     }
 }
 
-static bool returns_in_memory(const HostCall *call)
+static bool routine_returns_in_memory(const HostCall *call)
 {
     uint32_t bits = bits_of_code(call, call->routine.row->signature[0]);
     return words_for(call, bits) > call->host->convention->result_registers.count;
@@ -183,7 +183,7 @@ static void give_result(HostCall *call)
     uint32_t bits = bits_of_code(call, call->routine.row->signature[0]),
              word_bits = host_word_bits(call->host);
     Bits128 undefined = call->saw_undefined ? ~(Bits128)0 : call->unspecified;
-    if (returns_in_memory(call)) {
+    if (routine_returns_in_memory(call)) {
         store_partly_defined(call, call->result_address, bits, call->result, undefined);
         return;
     }
@@ -209,7 +209,7 @@ HostStatus host_resume(HostCall *call, int32_t callee_result)
 
 uint32_t host_argument_words(const HostCall *call)
 {
-    uint32_t words = returns_in_memory(call);
+    uint32_t words = routine_returns_in_memory(call);
     for (const char *code = call->routine.row->signature + 1; *code; code++)
         words += words_for(call, bits_of_code(call, *code));
     return words;
@@ -227,7 +227,7 @@ static void find_argument_block(HostCall *call)
 HostStatus host_call(HostCall *call)
 {
     find_argument_block(call);
-    if (returns_in_memory(call))
+    if (routine_returns_in_memory(call))
         call->result_address = (uint64_t)host_take(call, host_word_bits(call->host));
     const char *parameters = call->routine.row->signature + 1;
     for (size_t i = 0; parameters[i]; i++)

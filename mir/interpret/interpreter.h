@@ -239,6 +239,8 @@ static inline Frame *top_frame(const Interpreter *interpreter)
 
 bool push_frame(Interpreter *interpreter, Function *function, const Instruction *call);
 void pop_frame(Interpreter *interpreter);
+/* For a tail call: the function takes the place of the last frame, and returns to the same caller. */
+bool replace_frame(Interpreter *interpreter, Function *function);
 /* Of a stack object, global, jump table, constant or label. */
 uint64_t operand_address(Interpreter *interpreter, const Operand *operand);
 /* What it passes on the way down becomes an object, and what it passes on the way up ceases to be one. */

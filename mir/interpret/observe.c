@@ -204,9 +204,9 @@ static void effect(Interpreter *interpreter, const Instruction *instruction, uin
     bool names_symbol = instruction->operand_count && instruction->operands[0].kind == OPERAND_GLOBAL;
     consume(interpreter, instruction);
     observer_record_effect(observer,
-                           instruction_is(function, instruction, RETURNS) ? EVENT_RETURN
-                           : instruction_is(function, instruction, CALLS) ? EVENT_CALL
-                                                                          : EVENT_UNKNOWN,
+                           instruction_is(function, instruction, CALLS)     ? EVENT_CALL
+                           : instruction_is(function, instruction, RETURNS) ? EVENT_RETURN
+                                                                            : EVENT_UNKNOWN,
                            names_symbol ? instruction->operands[0].symbol->spelling
                                         : opcode_name(function->target, instruction->opcode),
                            callee);

@@ -349,7 +349,8 @@ static bool parse_instruction(Parser *parser, const BlockReader *reader)
     *instruction = head;
     add_operands(parser, instruction);
     instruction_insert(instruction, reader->block, NULL);
-    function->has_calls |= instruction_is(function, instruction, CALLS);
+    function->has_calls |=
+        instruction_is(function, instruction, CALLS) && !instruction_is_tail_call(function, instruction);
     return true;
 }
 

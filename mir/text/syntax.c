@@ -9,7 +9,7 @@
 const Key function_keys[] = {
     KEY ("name",                    "",      KEY_NAME),
     KEY ("alignment",               "1",     KEY_ALIGNMENT),
-    KEPT("exposesReturnsTwice",     "false"),
+    FLAG("exposesReturnsTwice",     exposes_returns_twice),
     FLAG("legalized",               is_legalized),
     FLAG("regBankSelected",         has_banks),
     FLAG("selected",                is_selected),
@@ -64,7 +64,7 @@ const Key frame_keys[] = {
     KEPT("hasOpaqueSPAdjustment",         "false"),
     FLAG("hasVAStart",                    has_va_start),
     KEPT("hasMustTailInVarArgFunc",       "false"),
-    KEPT("hasTailCall",                   "false"),
+    FLAG("hasTailCall",                   has_tail_call),
     FLAG("isCalleeSavedInfoValid",        has_frame),
     KEPT("localFrameSize",                "0"),
     KEPT("savePoint",                     ""),

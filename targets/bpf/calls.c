@@ -14,6 +14,13 @@ static Register low_half(Register reg)
     return reg - BPF_R(0) + BPF_W(0);
 }
 
+/* Helpers are called by number, and kfuncs are declared in .ksyms. */
+static bool is_in_kernel(Operand callee)
+{
+    return callee.kind == OPERAND_IMMEDIATE || (callee.kind == OPERAND_GLOBAL && !callee.symbol->is_defined &&
+                                                text_is(callee.symbol->section, ".ksyms"));
+}
+
 static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
 {
     Function *function = builder->function;
@@ -41,6 +48,7 @@ const Convention bpf_convention = {
     .half_word_features = BPF_ALU32,
     .low_half = low_half,
     .letters = &letters,
+    .is_register_only = is_in_kernel,
     .build_call = build_call,
     .build_return = build_return,
 };

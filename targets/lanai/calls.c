@@ -20,16 +20,29 @@ static const NumberLetter number_letters[] = {
 static const ConstraintLetters letters = {TABLE_OF(register_letters), TABLE_OF(number_letters),
                                           .offset_bits = 10};
 
-/* CALL takes only a symbol, so a number goes through a register. */
-static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
+/* CALL and TAIL_CALL take only a symbol, so a number goes through a register. */
+static Instruction *build_transfer(Builder *builder, Opcode direct, Opcode indirect, Operand callee,
+                                   size_t extra)
 {
     Function *function = builder->function;
     if (callee.kind == OPERAND_IMMEDIATE)
         callee = register_operand(
             build_constant(builder, module_pointer_type(function->module), callee.immediate), 0);
-    Instruction *call = build_target_instruction(
-        builder, callee.kind == OPERAND_REGISTER ? LANAI_CALLR : LANAI_CALL, extra + 2);
+    Instruction *call =
+        build_target_instruction(builder, callee.kind == OPERAND_REGISTER ? indirect : direct, extra);
     add_operand(function, call, callee);
+    return call;
+}
+
+static Instruction *build_tail_call(Builder *builder, Operand callee, size_t extra)
+{
+    return build_transfer(builder, LANAI_TAIL_CALL, LANAI_TAIL_CALLR, callee, extra);
+}
+
+static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
+{
+    Function *function = builder->function;
+    Instruction *call = build_transfer(builder, LANAI_CALL, LANAI_CALLR, callee, extra + 2);
     add_operand(function, call, text_operand(OPERAND_REGISTER_MASK, TEXT("csr")));
     add_implicit_operands(function, call);
     add_register(function, call, LANAI_SP, IS_IMPLICIT | IS_DEF);
@@ -56,5 +69,6 @@ const Convention lanai_convention = {
     .ones_register = LANAI_ONES,
     .letters = &letters,
     .build_call = build_call,
+    .build_tail_call = build_tail_call,
     .build_return = build_return,
 };

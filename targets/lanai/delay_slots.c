@@ -25,7 +25,7 @@ static unsigned slot_count(const Function *function, const Instruction *instruct
     if (instruction->opcode < FIRST_TARGET_OPCODE ||
         !instruction_is(function, instruction, TERMINATES | CALLS))
         return 0;
-    return instruction_is(function, instruction, RETURNS) ? 2 : 1;
+    return instruction->opcode == LANAI_RET || instruction->opcode == LANAI_RET_POP ? 2 : 1;
 }
 
 static void put_in_slot(Instruction *branch, Instruction *instruction)
@@ -71,7 +71,7 @@ static Effects effects_before_slot(const Function *function, const Instruction *
 {
     if (!instruction_is(function, branch, CALLS | RETURNS))
         return effects_of(function, branch);
-    bool is_indirect = branch->opcode == LANAI_CALLR;
+    bool is_indirect = branch->opcode == LANAI_CALLR || branch->opcode == LANAI_TAIL_CALLR;
     return (Effects){is_indirect ? resource_of(function, register_at(branch, 0)) : 0,
                      resource_of(function, LANAI_SP) | resource_of(function, LANAI_RCA)};
 }
@@ -87,7 +87,7 @@ static bool passes_accesses(const Function *function, const Instruction *moved, 
 static bool fill_from_before(const Function *function, Instruction *branch)
 {
     Effects own = effects_before_slot(function, branch), passed = {0};
-    bool is_call = instruction_is(function, branch, CALLS);
+    bool is_call = branch->opcode == LANAI_CALL || branch->opcode == LANAI_CALLR;
     Instruction *at = branch->previous;
     for (unsigned distance = 0; at && distance < REACH && !is_obstacle(function, at);
          distance++, at = at->previous) {

@@ -7,8 +7,9 @@
  *            dynamic allocations
  *     sp ->  arguments for calls
  *
- * The epilogue lies in the delay slots of RET, and is added with the other delay slots. A function that
- * returns, calls nothing and keeps nothing on the stack has no frame at all. */
+ * The epilogue lies in the delay slots of RET, and is added with the other delay slots. That of a tail
+ * call stands before the jump. A function that returns, calls nothing and keeps nothing on the stack has no
+ * frame at all. */
 #include "codegen/frame.h"
 
 #include "codegen/effects.h"
@@ -78,6 +79,20 @@ static void add_prologue(Function *function, uint64_t bytes)
     add_offset(entry, body, LANAI_SP, LANAI_SP, -(int64_t)(bytes - LINKAGE), FLAG_FRAME_SETUP);
 }
 
+/* The callee must find what this function found: sp at the return address, and the caller's fp. */
+static void add_tail_call_epilogues(Function *function)
+{
+    FOR_EACH_BLOCK (block, function) {
+        Instruction *call = block->last;
+        if (!call || !instruction_is_tail_call(function, call))
+            continue;
+        add_offset(block, call, LANAI_SP, LANAI_FP, -WORD, FLAG_FRAME_DESTROY);
+        insert_before(call, MAKE(function, LANAI_LDW_RI, written(LANAI_FP), read_from(LANAI_FP),
+                                 immediate_operand(-LINKAGE), immediate_operand(0)))
+            ->flags = FLAG_FRAME_DESTROY;
+    }
+}
+
 /* A dynamic allocation lies above the room for arguments. */
 static void resolve_dynamic_areas(Function *function, uint64_t argument_bytes)
 {
@@ -97,8 +112,8 @@ static bool needs_frame_pointer(const Function *function)
     FOR_EACH_BLOCK (block, function) {
         for (const Instruction *at = block->first; at; at = at->next) {
             Effects effects = effects_of(function, at);
-            if (at->opcode == INLINEASM || at->opcode == INLINEASM_BR ||
-                instruction_is(function, at, CALLS) || ((effects.reads | effects.writes) & pointers))
+            if (at->opcode == INLINEASM || at->opcode == INLINEASM_BR || at->opcode == LANAI_CALL ||
+                at->opcode == LANAI_CALLR || ((effects.reads | effects.writes) & pointers))
                 return true;
         }
     }
@@ -109,7 +124,7 @@ static bool needs_frame_pointer(const Function *function)
 static bool returns(const Function *function)
 {
     FOR_EACH_BLOCK (block, function)
-        if (block->last && block->last->opcode == LANAI_RET)
+        if (block->last && instruction_is(function, block->last, RETURNS))
             return true;
     return false;
 }
@@ -146,5 +161,6 @@ bool lanai_lay_out_frame(Function *function)
         resolve_reference(function, frame.references.items[i], LANAI_FP, 0);
     resolve_dynamic_areas(function, argument_bytes);
     add_prologue(function, function->frame_size);
+    add_tail_call_epilogues(function);
     return !function->context->failed;
 }

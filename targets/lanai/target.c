@@ -51,6 +51,7 @@ static const Form branch_if               = {0, 2, {FORM_BLOCK, IMM},    0, NULL
 static const Form branch_indirect         = {0, 1, {GPR}};
 static const Form call                    = {0, 1, {ANY},                0, rca, sp};
 static const Form call_indirect           = {0, 1, {GPR},                0, rca, sp};
+static const Form tail_call               = {0, 1, {ANY}};
 static const Form leave                   = {0, 0, {0},                  0, NULL, rca};
 static const Form call_frame              = {0, 2, {IMM, IMM},           0, sp, sp};
 static const Form dynamic_area            = {1, 2, {GPR, GPR},           0, sp, sp};
