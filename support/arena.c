@@ -2,6 +2,8 @@
 
 #include "support/allowance.h"
 
+#include <stdalign.h>
+
 #if ARENA_HAS_GAPS
 #include <sanitizer/asan_interface.h>
 #else
@@ -19,8 +21,20 @@ enum { CHUNK_SIZE = 32 * 1024, LARGEST_SHARED = CHUNK_SIZE / 4, GAP = ARENA_HAS_
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
     size_t size;
-    char memory[];
+    bool is_in_slab;
+    alignas(8) char memory[];
 } ArenaChunk;
+
+static ArenaChunk *allocate_chunk(Context *context, size_t size)
+{
+    ArenaChunk *chunk = size == CHUNK_SIZE ? slabs_allocate(&context->slabs, sizeof *chunk + size) : NULL;
+    bool is_in_slab = chunk != NULL;
+    if (!is_in_slab)
+        chunk = context_allocate(context, size > PTRDIFF_MAX ? size : sizeof *chunk + size);
+    if (chunk)
+        *chunk = (ArenaChunk){.size = size, .is_in_slab = is_in_slab};
+    return chunk;
+}
 
 static ArenaChunk *add_chunk(Arena *arena, size_t size)
 {
@@ -31,11 +45,11 @@ static ArenaChunk *add_chunk(Arena *arena, size_t size)
     if (chunk)
         context->spare_chunks = chunk->next;
     else
-        chunk = context_allocate(context, size > PTRDIFF_MAX ? size : sizeof *chunk + size);
+        chunk = allocate_chunk(context, size);
     if (!chunk)
         return NULL;
     ASAN_UNPOISON_MEMORY_REGION(chunk->memory, size);
-    *chunk = (ArenaChunk){arena->chunks, size};
+    chunk->next = arena->chunks;
     arena->chunks = chunk;
     return chunk;
 }
@@ -104,7 +118,8 @@ void arena_release_spares(Context *context)
         ArenaChunk *chunk = context->spare_chunks;
         context->spare_chunks = chunk->next;
         ASAN_UNPOISON_MEMORY_REGION(chunk->memory, CHUNK_SIZE); /* The host may use it again. */
-        context_release(context, chunk);
+        if (!chunk->is_in_slab)
+            context_release(context, chunk);
     }
 }
 

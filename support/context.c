@@ -33,13 +33,15 @@ gisel_context *gisel_context_create(const gisel_context_options *options)
         memcpy(&host, options, MIN(options->size, sizeof host));
     if (!host.allocate != !host.release)
         return NULL;
+    /* AddressSanitizer finds a leaked arena only if each chunk is an allocation of its own. */
+    Slabs slabs = {.are_allowed = !host.allocate && !ARENA_HAS_GAPS};
     if (!host.allocate) {
         host.allocate = default_allocate;
         host.release = default_release;
     }
     Context *context = host.allocate(host.user, sizeof *context);
     if (context)
-        *context = (Context){.host = host};
+        *context = (Context){.host = host, .slabs = slabs};
     return context;
 }
 
@@ -48,6 +50,7 @@ void gisel_context_destroy(gisel_context *context)
     if (!context)
         return;
     arena_release_spares(context);
+    slabs_release(&context->slabs);
     context_release(context, context->error);
     context_release(context, context);
 }

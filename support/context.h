@@ -6,6 +6,7 @@
 #define SUPPORT_CONTEXT_H
 
 #include "support/common.h"
+#include "support/slabs.h"
 
 #include <gisel/base.h>
 
@@ -24,6 +25,7 @@ struct gisel_context {
     gisel_context_options host;
     struct ArenaChunk *spare_chunks;
     struct Allowance *allowance; /* Of the arenas; NULL if they may grow freely. */
+    Slabs slabs;
 };
 
 /* Returns NULL, and fails the context, without memory. */

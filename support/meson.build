@@ -6,6 +6,7 @@ sources += files(
   'context.c',
   'diagnostic.c',
   'nearest.c',
+  'slabs.c',
   'source.c',
   'text.c',
   'wide.c',
