@@ -1,8 +1,8 @@
 /* Huge pages for a context that uses the default allocator.
  *
  * A compilation touches each page of its arenas for the first time, and the page faults cost up to a fifth of
- * its time. Once a context has outgrown the size of a small compilation, its arena chunks are therefore cut from
- * slabs of one huge page, each of which costs a single fault. */
+ * its time. Once a context has outgrown the size of a small compilation, its arena chunks are therefore cut
+ * from slabs of one huge page, each of which costs a single fault. */
 #ifndef SUPPORT_SLABS_H
 #define SUPPORT_SLABS_H
 

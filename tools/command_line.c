@@ -113,6 +113,8 @@ static void interpret_target_options(CommandLine *line, const char *level, const
         module->optimization = (gisel_optimization)(GISEL_O0 + parse_number(line, "O", level, 3));
     if (stack_size)
         module->stack_size = (unsigned)parse_number(line, "bpf-stack-size", stack_size, INT32_MAX);
+    if (stack_size && !module->stack_size) /* The library would take 0 for its default. */
+        die(line, "-bpf-stack-size must be at least 1");
     module->small_code_model = code_model && strcmp(code_model, "small") == 0;
     if (code_model && !module->small_code_model && strcmp(code_model, "medium") != 0 &&
         strcmp(code_model, "large") != 0)
@@ -126,12 +128,13 @@ static void interpret_target_options(CommandLine *line, const char *level, const
 void parse_command_line(CommandLine *line, int argc, char **argv)
 {
     const char *level = NULL, *stack_size = NULL, *code_model = NULL, *language = NULL;
+    const char *architecture = NULL;
     bool wants_help = false, wants_version = false;
     gisel_module_options *module = &line->module;
     *module = (gisel_module_options){.size = sizeof *module};
     const Option shared[] = {
         {"mtriple", "TRIPLE", "bpfel, bpfeb or lanai (default: the input's)", .string = &module->triple},
-        {"march", "TRIPLE", NULL, .string = &module->triple},
+        {"march", "TRIPLE", NULL, .string = &architecture},
         {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},
         {"mattr", "LIST", "on BPF: +alu32; or features of the rule file", .string = &module->attributes},
         {"rules", "FILE", "legalize by this rule file", .string = &module->rules},
@@ -159,6 +162,10 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         printf("%s %s\n", line->tool, gisel_version());
     if (wants_help || wants_version)
         exit(0);
+    if (!module->triple)
+        module->triple = architecture;
+    else if (architecture && strncmp(module->triple, architecture, strlen(architecture)) != 0)
+        die(line, "-march=%s contradicts -mtriple=%s; give only one", architecture, module->triple);
     interpret_target_options(line, level, stack_size, code_model, language);
 }
 

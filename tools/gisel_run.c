@@ -143,7 +143,7 @@ int main(int argc, char **argv)
     const Option options[] = {
         {"entry", "NAME", "call this function and print its result (default: main)", .string = &run.entry},
         {"simulate", NULL, "compile IR and generic MIR, and run the machine code", .flag = &simulates},
-        {"max-steps", "COUNT", "fail after this many instructions (default: no limit)",
+        {"max-steps", "COUNT", "fail after this many instructions (default: 0, no limit)",
          .string = &step_limit},
         {"seed", "NUMBER", "choose other junk for undefined bits", .string = &seed},
         {"trace", NULL, "print each instruction and its results", .flag = &traces},
