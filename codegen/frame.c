@@ -32,6 +32,12 @@ static void raise_alignments(Function *function)
     }
 }
 
+static void place_object(Frame *frame, FrameObject *object, uint64_t alignment)
+{
+    frame->bytes = MIN(round_up(frame->bytes + object->size, alignment), LIMIT_OBJECT_BYTES);
+    object->offset = -(int64_t)frame->bytes;
+}
+
 /* The most aligned come first, which leaves the least padding. */
 static void place_group(Function *function, Frame *frame, uint64_t least, uint64_t most)
 {
@@ -46,9 +52,24 @@ static void place_group(Function *function, Frame *frame, uint64_t least, uint64
             if (!frame->is_used[i] || object->alignment != alignment || object->size < least ||
                 object->size > most)
                 continue;
-            frame->bytes = MIN(round_up(frame->bytes + object->size, alignment), LIMIT_OBJECT_BYTES);
-            object->offset = -(int64_t)frame->bytes;
+            place_object(frame, object, alignment);
         }
+    }
+}
+
+/* An overrun goes upwards, and must meet the guard before anything but another buffer. The translator has
+ * numbered the objects by falling risk, and spill slots come after them. The guard takes the largest
+ * alignment, so that no padding lies between it and the first buffer. */
+static void place_below_protector(Function *function, Frame *frame, FrameObject *protector)
+{
+    uint64_t alignment = 1;
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        alignment = MAX(alignment, function->stack.items[i].alignment);
+    place_object(frame, protector, alignment);
+    for (uint32_t i = 0; i < function->stack.count; i++) {
+        FrameObject *object = &function->stack.items[i];
+        if (frame->is_used[i] && object != protector)
+            place_object(frame, object, object->alignment);
     }
 }
 
@@ -62,8 +83,13 @@ bool place_stack_objects(Function *function, Frame *frame, uint64_t reserved, ui
         FOR_EACH_INSTRUCTION (instruction, block)
             survey(function, frame, instruction);
     raise_alignments(function);
-    place_group(function, frame, 0, small);
-    place_group(function, frame, small + 1, UINT64_MAX);
+    FrameObject *protector = frame_protector(function);
+    if (protector) {
+        place_below_protector(function, frame, protector);
+    } else {
+        place_group(function, frame, 0, small);
+        place_group(function, frame, small + 1, UINT64_MAX);
+    }
     function->has_frame = true;
     return !function->context->failed;
 }

@@ -193,7 +193,7 @@ void translate_call(Translator *t, const IrValue *call, Register *results)
         translate_assembly(t, call, results);
     else if (callee->opcode == IR_GLOBAL && text_starts_with(callee->symbol->name, "llvm."))
         translate_intrinsic(t, call, results);
-    else if (!expand_memory_comparison(t, call, results))
+    else if ((call->interface->attributes & IR_NO_BUILTIN) || !expand_memory_comparison(t, call, results))
         call_function(t, call, results);
 }
 

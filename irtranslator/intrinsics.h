@@ -25,7 +25,8 @@ IntrinsicHandler intrinsic_generic, intrinsic_three_way, intrinsic_byte_swap, in
 /* intrinsics_memory.c */
 IntrinsicHandler intrinsic_statement, intrinsic_bulk_memory, intrinsic_prefetch, intrinsic_lifetime,
     intrinsic_start_arguments, intrinsic_copy_arguments, intrinsic_protect_stack, intrinsic_escape_locals,
-    intrinsic_walk_frames, intrinsic_access_element, intrinsic_load_relative;
+    intrinsic_walk_frames, intrinsic_access_element, intrinsic_load_relative, intrinsic_set_inline,
+    intrinsic_trap;
 
 /* intrinsics_masked.c. The detail says where the lanes are: side by side, at an address each, or side by side
  * without those that are off. */

@@ -1,8 +1,10 @@
 /* The intrinsics that touch memory, the stack or the state of the machine. */
 #include "irtranslator/intrinsics.h"
+#include "mir/known_bits.h"
 
 /* Casts between the pointer and its alloca that a lifetime marker is traced through. */
 enum { LONGEST_TRAIL = 8 };
+enum { MOST_UNROLLED_STORES = 32 };
 
 static Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands,
                                         uint32_t count)
@@ -42,6 +44,23 @@ static Instruction *build_statement(const IntrinsicCall *c)
 
 void intrinsic_statement(const IntrinsicCall *c)
 {
+    build_statement(c);
+}
+
+/* The function that "trap-func-name" names takes the argument of llvm.ubsantrap. */
+void intrinsic_trap(const IntrinsicCall *c)
+{
+    const IrAttribute *lists[] = {c->call->interface->attribute_list,
+                                  c->call->operands[0]->symbol->ir->attribute_list,
+                                  c->t->function->symbol->ir->attribute_list};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        Text name = ir_attribute_value(lists[i], "trap-func-name");
+        if (name.length) {
+            Register check = c->argument_count ? register_of(c->t, c->arguments[0]) : NO_REGISTER;
+            build_hook_call(c->t, name, &check, c->argument_count);
+            return;
+        }
+    }
     build_statement(c);
 }
 
@@ -99,6 +118,62 @@ void intrinsic_bulk_memory(const IntrinsicCall *c)
     }
     instruction_set_access(
         t->function, build_with_operands(c, c->detail, operands, opcode_shape(c->detail)->slot_count), store);
+}
+
+/* Stores `fill` at each multiple of its size from `start` up to `end`. */
+static void fill_in_loop(Builder *b, Register address, Register start, Register end, Register fill,
+                         unsigned flags)
+{
+    Type type = type_of(b, fill);
+    Block *head = b->block, *loop = block_create(b->function, head), *done = block_create(b->function, loop);
+    build_branch_if(b, compare(b, ICMP_ULT, start, end), loop, done);
+    builder_move(b, loop, NULL);
+    Instruction *phi = build_phi(b, loop, type_of(b, start), 2);
+    Register offset = register_at(phi, 0);
+    build_store(b, fill, pointer_add(b, address, offset), access_make(flags, type, type_bytes(type)));
+    Register next = emit(b, add(b, offset, like(b, offset, (int64_t)type_bytes(type))));
+    add_incoming(b->function, phi, start, head);
+    add_incoming(b->function, phi, next, loop);
+    build_branch_if(b, compare(b, ICMP_ULT, next, end), loop, done);
+    builder_move(b, done, NULL);
+}
+
+/* MIR has no G_MEMSET that must not become a call, so the stores are built here: whole words as far as the
+ * alignment allows, then bytes. A target without a library expands every G_MEMSET anyway. */
+void intrinsic_set_inline(const IntrinsicCall *c)
+{
+    Translator *t = c->t;
+    Builder *b = &t->builder;
+    if (t->module->target->lacks_library) {
+        intrinsic_bulk_memory(c);
+        return;
+    }
+    Register address = register_of(t, c->arguments[0]), byte = register_of(t, c->arguments[1]);
+    Type offsets = index_type(t, type_of(b, address));
+    Register length = build_resize(b, G_ZEXT, offsets, register_of(t, c->arguments[2]));
+    unsigned flags = constant_argument(c, 3) ? ACCESS_VOLATILE : 0;
+    uint64_t width = MIN(MAX(c->call->interface->parameters[0].alignment, 1),
+                         (uint64_t)1 << floor_log2(type_bytes(offsets)));
+    Value repeated = resize(b, G_ZEXT, scalar_type(8 * width), byte);
+    for (uint64_t done = 1; done < width; done *= 2)
+        repeated = bor(b, repeated, shl_by(b, repeated, 8 * done));
+    Register word = emit(b, repeated);
+
+    int64_t size;
+    if (is_constant(t->function, length, &size) && (uint64_t)size / width <= MOST_UNROLLED_STORES) {
+        for (uint64_t offset = 0; offset < (uint64_t)size; offset += width) {
+            while (offset + width > (uint64_t)size)
+                width /= 2;
+            Register piece = build_resize(b, G_ANYEXT, scalar_type(8 * width), word);
+            build_store(b, piece, build_offset(b, address, (int64_t)offset),
+                        access_make(flags, type_of(b, piece), width));
+        }
+        return;
+    }
+    Register middle = emit(b, band(b, length, like(b, length, -(int64_t)width)));
+    fill_in_loop(b, address, build_constant(b, offsets, 0), middle, word, flags);
+    if (width > 1)
+        fill_in_loop(b, address, middle, length, byte, flags);
 }
 
 /* After the base come: volatile, ordering, scope, the logarithm of the alignment, inbounds, and the indices.

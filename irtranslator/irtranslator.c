@@ -5,27 +5,19 @@
 #include "irtranslator/optimize/optimize.h"
 #include "irtranslator/translator.h"
 
-static void warn_of_protectors(const Module *module)
-{
-    for (uint32_t i = 0; i < module->definitions.count; i++) {
-        const Symbol *symbol = module->definitions.items[i];
-        if (symbol->ir->interface->attributes & IR_PROTECTED) {
-            warn(module->context, (Location){module->ir_text, symbol->source_offset},
-                 "gisel inserts no stack protectors; compile with -fno-stack-protector");
-            return;
-        }
-    }
-}
-
 bool ir_read_module(Module *module, const Source *source)
 {
     module->ir_text = source;
     module->signature_of = signature_of_symbol;
-    if (!ir_read_globals(module))
+    return ir_read_globals(module);
+}
+
+bool ir_prepare_translation(Module *module)
+{
+    if (!check_module_attributes(module) || !ir_drop_inlined_functions(module))
         return false;
-    if (module->target->selector)
-        warn_of_protectors(module);
-    return true;
+    declare_stack_guard(module);
+    return !module->context->failed;
 }
 
 /* The layout is that of the IR. */
@@ -50,8 +42,44 @@ static void translate_landing_pad(Translator *t, const IrValue *pad, Register *r
         results[i] = build_undefined(&t->builder, pad->type->leaves[i].type->low);
 }
 
+static void enter_function(Translator *t)
+{
+    translate_parameters(t);
+    set_stack_guard(t);
+    call_instrumentation_hook(t, "instrument-function-entry-inlined");
+    call_instrumentation_hook(t, "instrument-function-entry");
+}
+
+/* Precedes a return, or the musttail call that stands for one. */
+static void leave_function(Translator *t, const IrValue *exit)
+{
+    t->builder.origin = exit->origin;
+    call_instrumentation_hook(t, "instrument-function-exit");
+    call_instrumentation_hook(t, "instrument-function-exit-inlined");
+    if (t->protector.guard)
+        check_stack_guard(t);
+}
+
+static bool leaves_function(const IrValue *instruction)
+{
+    return instruction->opcode == IR_RETURN ||
+           (instruction->opcode == IR_CALL && (instruction->interface->attributes & IR_MUST_TAIL));
+}
+
+/* The flag keeps the passes after selection from merging the call with an equal call. */
+static void forbid_merging(Translator *t, const Instruction *before_call)
+{
+    for (Instruction *at = t->builder.block->last; at && at != before_call; at = at->previous)
+        if (instruction_is(t->function, at, CALLS))
+            at->flags |= FLAG_NOMERGE;
+}
+
 static void translate_instruction(Translator *t, const IrValue *instruction)
 {
+    if (t->protector.guard && ir_is_static_alloca(instruction)) /* set_stack_guard has placed it. */
+        return;
+    if (ir_is_call(instruction))
+        check_call_attributes(t, instruction);
     Register *results = bind_value(t, instruction);
     if (!results)
         return;
@@ -67,7 +95,10 @@ static void translate_instruction(Translator *t, const IrValue *instruction)
     } else if (instruction->opcode == IR_LANDING_PAD) {
         translate_landing_pad(t, instruction, results);
     } else if (instruction->opcode == IR_CALL) {
+        const Instruction *before_call = t->builder.block->last;
         translate_call(t, instruction, results);
+        if (attributes_of_call(instruction) & IR_NO_MERGE)
+            forbid_merging(t, before_call);
     } else {
         translate_terminator(t, instruction, results);
     }
@@ -78,9 +109,14 @@ static void translate_block(Translator *t, const IrBlock *block)
     t->current = block;
     builder_move(&t->builder, t->blocks[block->index].block, NULL);
     if (block->index == 0)
-        translate_parameters(t);
+        enter_function(t);
+    bool has_exit_code = t->ir->attributes & (IR_PROTECTED | IR_INSTRUMENTED | IR_INSTRUMENTED_LATE);
     for (const IrValue *instruction = block->first; instruction && !has_failed(t);
          instruction = instruction->next) {
+        if (has_exit_code && leaves_function(instruction)) {
+            leave_function(t, instruction);
+            has_exit_code = false;
+        }
         translate_instruction(t, instruction);
         if (t->tail_call == instruction)
             break;
@@ -156,8 +192,10 @@ static void finish_function(Translator *t)
     }
     if (t->has_assembly_labels)
         name_assembly_labels(t);
-    if (t->has_stray_lifetime)
+    /* A buffer that shared its place with another object could lose its place next to the guard. */
+    if (t->has_stray_lifetime || t->protector.guard)
         erase_lifetime_markers(t->function);
+    check_function_attributes(t);
 }
 
 static void translate_body(Function *function, const IrFunction *ir, Arena *scratch)

@@ -34,6 +34,12 @@ typedef struct BlockState {
 
 typedef struct Inflow Inflow;
 
+typedef struct Protector {
+    Symbol *guard;  /* NULL if the function has no stack protector. */
+    Operand copy;   /* The stack object. */
+    Block *failure; /* Shared by all checks. */
+} Protector;
+
 typedef struct Translator {
     Builder builder;
     Function *function;
@@ -47,6 +53,7 @@ typedef struct Translator {
     const IrBlock *current;
     Signature signature;
     Entry entry;
+    Protector protector;
     const IrValue *tail_call;       /* The last one. It stands for the rest of its block. */
     ARRAY(Register) perhaps_unused; /* Conditions that were rebuilt elsewhere. */
     uint32_t label_count;
@@ -164,6 +171,30 @@ void translate_intrinsic(Translator *t, const IrValue *call, Register *results);
 void translate_assembly(Translator *t, const IrValue *call, Register *results);
 void name_assembly_labels(Translator *t);
 Register value_from_word(Translator *t, Type type, Register word);
+
+/* ---- refusals.c ---- */
+
+/* For the defined variables and the module itself. False after an error. */
+bool check_module_attributes(Module *module);
+/* After the translation, when the stack objects are known. */
+void check_function_attributes(Translator *t);
+void check_call_attributes(Translator *t, const IrValue *call);
+
+/* ---- hooks.c ---- */
+
+/* Calls a routine without a result, with at most two arguments. */
+void build_hook_call(Translator *t, Text name, const Register *arguments, uint32_t count);
+/* Calls the hook that this string attribute of the function names, if any. */
+void call_instrumentation_hook(Translator *t, const char *attribute);
+
+/* ---- stack_protector.c ---- */
+
+/* Precedes all translation, since the module's IR may be printed before the first function is translated. */
+void declare_stack_guard(Module *module);
+/* At the entry. If the function needs a protector, sets `t->protector` and translates the static allocas. */
+void set_stack_guard(Translator *t);
+/* Ends the builder's block with the check, and goes on in the block for an intact guard. */
+void check_stack_guard(Translator *t);
 
 /* ---- weights.c ---- */
 

@@ -90,6 +90,19 @@ static void prepare_frame(Selection *selection)
 
 /* ---- Instructions ---- */
 
+/* "dontcall-error" and "dontcall-warn" concern only the calls that no combiner has removed. */
+static void report_forbidden_call(const Function *function, const Instruction *call)
+{
+    const Operand *callee = call->operand_count ? &call->operands[0] : NULL;
+    const DontCall *ban = callee && callee->kind == OPERAND_GLOBAL ? callee->symbol->dont_call : NULL;
+    if (ban && ban->is_error)
+        fail_at(function, call->origin, "this calls @%.*s, which is marked \"dontcall-error\": %.*s",
+                TEXT_FORMAT(callee->symbol->spelling), TEXT_FORMAT(ban->note));
+    else if (ban)
+        warn_at(function, call->origin, "this calls @%.*s, which is marked \"dontcall-warn\": %.*s",
+                TEXT_FORMAT(callee->symbol->spelling), TEXT_FORMAT(ban->note));
+}
+
 /* Returns whether the instruction has been replaced, or is not needed. */
 static bool select_instruction(Selection *selection, Instruction *instruction)
 {
@@ -111,6 +124,8 @@ static bool select_instruction(Selection *selection, Instruction *instruction)
         return fail_on(function, instruction, NULL, "this has no meaning on %s", function->target->name);
     default: break;
     }
+    if (instruction_is(function, instruction, CALLS))
+        report_forbidden_call(function, instruction);
     if (!opcode_is(instruction->opcode, GENERIC))
         return false;
     builder_move(&selection->builder, instruction->block, instruction);

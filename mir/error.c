@@ -18,10 +18,10 @@ static Buffer begin_message(const Function *function, Origin origin)
     return message;
 }
 
-static bool finish_message(const Function *function, Origin origin, Buffer *message)
+static bool finish_message(const Function *function, Origin origin, gisel_severity severity, Buffer *message)
 {
     Location location = {function->source, origin.offset ? origin.offset : function->source_offset};
-    report(function->context, GISEL_ERROR, location, buffer_string(message));
+    report(function->context, severity, location, buffer_string(message));
     buffer_release(message);
     return false;
 }
@@ -35,7 +35,17 @@ bool fail_at(const Function *function, Origin origin, const char *format, ...)
     va_start(arguments, format);
     put_format_list(&message, format, arguments);
     va_end(arguments);
-    return finish_message(function, origin, &message);
+    return finish_message(function, origin, GISEL_ERROR, &message);
+}
+
+void warn_at(const Function *function, Origin origin, const char *format, ...)
+{
+    Buffer message = begin_message(function, origin);
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&message, format, arguments);
+    va_end(arguments);
+    finish_message(function, origin, GISEL_WARNING, &message);
 }
 
 bool fail_on(const Function *function, const Instruction *instruction, const char *advice, const char *format,
@@ -57,5 +67,5 @@ bool fail_on(const Function *function, const Instruction *instruction, const cha
     }
     if (advice)
         put_format(&message, "; %s", advice);
-    return finish_message(function, instruction->origin, &message);
+    return finish_message(function, instruction->origin, GISEL_ERROR, &message);
 }

@@ -51,6 +51,14 @@ void frame_grow_object(Function *function, uint32_t index, uint64_t size, uint64
     object->alignment = MAX(object->alignment, alignment);
 }
 
+FrameObject *frame_protector(const Function *function)
+{
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        if (function->stack.items[i].is_protector)
+            return &function->stack.items[i];
+    return NULL;
+}
+
 uint32_t frame_add_fixed_object(Function *function, int64_t offset, uint64_t size, uint64_t alignment)
 {
     uint32_t index = function->fixed_stack.count;

@@ -115,6 +115,7 @@ typedef struct FrameObject {
     uint64_t size, alignment;
     int64_t offset;
     bool is_variable_sized, is_spill_slot, is_immutable, is_aliased;
+    bool is_protector; /* It holds the stack protector's copy of the guard. */
     const Field *kept;
 } FrameObject;
 
@@ -200,6 +201,8 @@ static inline bool function_is_optimized(const Function *function)
 uint32_t frame_add_object(Function *function, uint64_t size, uint64_t alignment);
 uint32_t frame_add_fixed_object(Function *function, int64_t offset, uint64_t size, uint64_t alignment);
 void frame_grow_object(Function *function, uint32_t index, uint64_t size, uint64_t alignment);
+/* The stack object with the stack protector's copy of the guard; NULL if there is none. */
+FrameObject *frame_protector(const Function *function);
 /* The !DILocation that a debug location stands for; empty if there is none. */
 Text debug_location_node(const Function *function, uint32_t debug_location);
 

@@ -45,6 +45,12 @@ typedef struct DataRun {
     size_t start;
 } DataRun;
 
+/* The attribute "dontcall-error" or "dontcall-warn" of a function. */
+typedef struct DontCall {
+    Text note;
+    bool is_error;
+} DontCall;
+
 struct Symbol {
     Text name;     /* As the linker sees it. A numbered global has its digits. */
     Text spelling; /* As IR and MIR write it after the @. */
@@ -68,6 +74,7 @@ struct Symbol {
     ARRAY(DataRun) runs;
     ARRAY(Relocation) relocations; /* An alias has one, for its target. */
     Function *function;            /* Its MIR, while that is in memory. */
+    const DontCall *dont_call;     /* Or NULL. */
     struct IrGlobal *ir;
 };
 

@@ -46,7 +46,7 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     if (!ir)
         return true;
     module->ir_text = ir;
-    if (!ir_read_module(module, ir) || (ir == source && !ir_drop_inlined_functions(module)) ||
+    if (!ir_read_module(module, ir) || (ir == source && !ir_prepare_translation(module)) ||
         !ir_plan_variadics(module, ir == source))
         return false;
     if (module->target->convention) {

@@ -6,6 +6,7 @@
 #ifndef IRTRANSLATOR_IR_IR_H
 #define IRTRANSLATOR_IR_IR_H
 
+#include "irtranslator/ir/attributes.h"
 #include "irtranslator/ir/type.h"
 #include "mir/function.h"
 
@@ -73,21 +74,25 @@ enum {
     IR_ALWAYS_INLINE = 1 << 5,
     IR_NO_INLINE = 1 << 6,
     IR_NO_OPTIMIZATION = 1 << 7,
-    IR_SET_BY_LOADER = 1 << 8, /* Of a variable. */
-    IR_NAKED = 1 << 9,         /* Its body is inline assembly, which returns by itself. */
-    IR_PROTECTED = 1 << 10,    /* It asks for a stack protector. */
+    IR_SET_BY_LOADER = 1 << 8,   /* Of a variable. */
+    IR_NAKED = 1 << 9,           /* Its body is inline assembly, which returns by itself. */
+    IR_ONE_DEFINITION = 1 << 10, /* weak_odr or linkonce_odr: any other definition is equivalent. */
     IR_RETURNS_TWICE = 1 << 11,
-    IR_MUST_TAIL = 1 << 12, /* Of a call, which then has IR_TAIL_CALL too. */
+    IR_MUST_TAIL = 1 << 12,    /* Of a call, which then has IR_TAIL_CALL too. */
+    IR_NO_TAIL_CALL = 1 << 13, /* A notail call, or a function with "disable-tail-calls". */
+    IR_NO_BUILTIN = 1 << 14,   /* On a call, the reader has taken in what the caller and the callee say. */
+    IR_BUILTIN = 1 << 15,
+    IR_NO_BUILTINS = 1 << 16, /* Of a caller. */
+    IR_NO_JUMP_TABLES = 1 << 17,
+    IR_NO_MERGE = 1 << 18,
+    IR_INSTRUMENTED = 1 << 19,
+    IR_INSTRUMENTED_LATE = 1 << 20, /* After inlining. */
+    IR_PROBES_STACK = 1 << 21,
+    IR_PROTECT_BUFFERS = 1 << 22, /* ssp */
+    IR_PROTECT_STRONGLY = 1 << 23,
+    IR_PROTECT_ALWAYS = 1 << 24,
+    IR_PROTECTED = IR_PROTECT_BUFFERS | IR_PROTECT_STRONGLY | IR_PROTECT_ALWAYS,
 };
-
-/* A list of the attributes that a bit cannot hold, such as "data-section"="name". */
-typedef struct IrAttribute {
-    struct IrAttribute *next;
-    Text key, value; /* Without escapes. */
-} IrAttribute;
-
-/* The value of the string attribute `key`; empty if the list lacks that attribute. */
-Text ir_attribute_value(const IrAttribute *list, const char *key);
 
 typedef struct IrParameter {
     IrType *type;
@@ -114,7 +119,8 @@ typedef struct IrAssembly {
 typedef struct IrMemory {
     uint64_t alignment; /* 0 stands for the natural one. */
     uint8_t flags, ordering, failure_ordering;
-    Text scope; /* With its quotes; empty for the whole system. */
+    bool needs_no_protector; /* Of an alloca. */
+    Text scope;              /* With its quotes; empty for the whole system. */
 } IrMemory;
 
 struct IrValue {
@@ -174,6 +180,8 @@ typedef struct IrFunction {
     IrValue **arguments;
     ARRAY(IrBlock *) blocks;
     uint32_t value_count;
+    uint32_t attributes;                 /* Its own, and those that inlining carries over from callees. */
+    const IrAttribute *refused_metadata; /* Of one of its instructions; or NULL. */
     bool has_gaps;          /* LLVM would give its unnamed values other numbers than the text does. */
     ARRAY(IrBlock *) order; /* Set by ir_check_function: the reachable blocks, in reverse post-order. */
     const IrValue *culprit; /* The instruction that ir_check_function refused. */
@@ -182,7 +190,7 @@ typedef struct IrFunction {
 typedef struct IrGlobal {
     IrType *type;                /* Of a variable's contents. */
     IrInterface *interface;      /* Variables and aliases share an empty one. */
-    Text group;                  /* The digits of its attribute group, which the text defines later. */
+    Text group;                  /* Its attribute groups, as in `0 #1`, which the text defines later. */
     IrAttribute *attribute_list; /* Complete after finish_attributes. */
     uint32_t body_offset, body_length;
     uint32_t keyword_offset,
@@ -196,8 +204,10 @@ typedef struct IrGlobal {
 typedef struct IrModule {
     IrTypes types;
     IrInterface no_interface;
-    Text flags; /* The node of !llvm.module.flags; or empty. */
-    bool has_inlining_plan, inlines;
+    Text flags;                  /* The node of !llvm.module.flags; or empty. */
+    IrAttribute *attribute_list; /* The module flags that are no hints, and refused named metadata. */
+    Table arrays;                /* From an IrType pointer to what stack_protector.c knows of it. */
+    bool has_inlining_plan, inlines, has_warned_of_attribute;
     struct Vocabulary *vocabulary; /* The reader's tables. */
 } IrModule;
 

@@ -5,12 +5,15 @@
 
 const KeywordInfo ir_keywords[KEYWORD_COUNT] = {
     {"", 0, ROLE_UNKNOWN, 0, 0},
+#define WORD(section, name, treatment, role, fact, text) {#name, sizeof #name - 1, ROLE_##role, 0, fact},
+#define NAME(section, name, treatment, property, text)
+#include "irtranslator/ir/attributes.def"
+#undef WORD
+#undef NAME
 #define KEYWORD(name, role, fact, detail) {#name, sizeof #name - 1, ROLE_##role, detail, fact},
 #include "irtranslator/ir/keywords.def"
 #undef KEYWORD
 };
-
-_Static_assert(KEYWORD_COUNT <= 256, "a slot of the keyword index is one byte");
 
 /* 'a' may stand in a name, and '_' is blank. */
 static const char classes[256] = ".........__.._.................."
@@ -48,7 +51,7 @@ void keyword_index_fill(KeywordIndex *index)
         uint32_t slot = first_slot(index->tails[keyword]);
         while (index->slots[slot])
             slot = next_slot(slot);
-        index->slots[slot] = (uint8_t)keyword;
+        index->slots[slot] = (uint16_t)keyword;
     }
 }
 

@@ -27,10 +27,16 @@ enum {
 
 typedef enum Keyword {
     NO_KEYWORD,
+#define WORD(section, name, treatment, role, fact, text) KEYWORD_##name,
+#define NAME(section, name, treatment, property, text)
+#include "irtranslator/ir/attributes.def"
+#undef WORD
+#undef NAME
 #define KEYWORD(name, role, fact, detail) KEYWORD_##name,
 #include "irtranslator/ir/keywords.def"
 #undef KEYWORD
-    KEYWORD_COUNT
+    KEYWORD_COUNT,
+    LAST_ATTRIBUTE_KEYWORD = KEYWORD_void - 1, /* keywords.def starts with void. */
 } Keyword;
 
 /* The roles up to ROLE_ATTRIBUTE are attributes. */
@@ -39,6 +45,7 @@ typedef enum Role {
     ROLE_PASSING,    /* The fact is a PASS_ flag. */
     ROLE_PROPERTY,   /* An attribute of an IrInterface. */
     ROLE_LINKAGE,    /* A Linkage. */
+    ROLE_ODR,        /* A Linkage under the one-definition rule. */
     ROLE_VISIBILITY, /* A Visibility. */
     ROLE_ATTRIBUTE,
     ROLE_TYPE,        /* An IrTypeKind; the detail is a FloatFormat. */
@@ -50,7 +57,7 @@ typedef enum Role {
 } Role;
 
 typedef struct KeywordInfo {
-    char spelling[24];
+    const char *spelling;
     uint8_t length, role;
     uint16_t detail;
     uint32_t fact;
@@ -61,7 +68,7 @@ extern const KeywordInfo ir_keywords[KEYWORD_COUNT];
 enum { KEYWORD_SLOT_BITS = 11 };
 
 typedef struct KeywordIndex {
-    uint8_t slots[1 << KEYWORD_SLOT_BITS];
+    uint16_t slots[1 << KEYWORD_SLOT_BITS];
     uint64_t tails[KEYWORD_COUNT];
 } KeywordIndex;
 

@@ -265,6 +265,7 @@ IrFunction *ir_read_function(Module *module, Symbol *symbol, Arena *arena)
         return NULL;
     function->symbol = symbol;
     function->source = reader.source;
+    function->attributes = symbol->ir->interface->attributes;
     define_arguments(&reader);
     if (sees(&reader, '}'))
         reader_fail(&reader, token_of(&reader)->start, "a function needs at least one block");

@@ -1,6 +1,8 @@
 /* The syntax of each instruction. Each reader pushes the operands in the order that ir.h gives. */
 #include "irtranslator/ir/reader.h"
 
+#include "mir/metadata.h"
+
 #include <strings.h>
 
 static void push_typed_value(Reader *reader)
@@ -170,11 +172,17 @@ static void read_arguments(Reader *reader, IrInterface *interface, bool is_mustt
     interface->parameter_count = interface->fixed_count = interface->parameters ? count : 0;
 }
 
-/* Of all operand bundles only the convergence token reaches MIR. */
-static void read_bundles(Reader *reader)
+/* Of all operand bundles only the convergence token reaches MIR. Those of llvm.assume merely state facts. */
+static void read_bundles(Reader *reader, const IrValue *callee)
 {
+    bool are_hints = callee->opcode == IR_GLOBAL && text_is(callee->symbol->name, "llvm.assume");
     do {
-        bool is_convergence = text_is(read_string(reader), "convergencectrl");
+        const char *start = token_of(reader)->start;
+        Text name = read_string(reader);
+        const AttributeRow *row = find_attribute_row(OF_BUNDLE, name);
+        bool is_convergence = row->treatment != TREATMENT_REFUSED;
+        if (!is_convergence && !are_hints)
+            note_attribute(reader, row, name, start);
         if (!is_convergence && sees(reader, '(')) {
             skip_brackets(reader);
         } else if (expect(reader, '(')) {
@@ -200,6 +208,39 @@ static void apply_function_type(Reader *reader, IrInterface *interface, const Ir
     interface->is_variadic = type->is_variadic;
 }
 
+static uint32_t tail_call_kind(Keyword first_word)
+{
+    switch (first_word) {
+    case KEYWORD_tail: return IR_TAIL_CALL;
+    case KEYWORD_musttail: return IR_TAIL_CALL | IR_MUST_TAIL;
+    case KEYWORD_notail: return IR_NO_TAIL_CALL;
+    default: return 0;
+    }
+}
+
+static bool has_no_builtin_for(const IrAttribute *list, Text routine)
+{
+    static const char prefix[] = "no-builtin-";
+    for (; list; list = list->next)
+        if (text_starts_with(list->key, prefix) &&
+            text_equal(text_drop(list->key, sizeof prefix - 1), routine))
+            return true;
+    return false;
+}
+
+/* Leaves IR_NO_BUILTIN on the call itself, where it survives inlining into a caller with other attributes. */
+static void settle_builtin(const Reader *reader, IrInterface *call, const Symbol *callee)
+{
+    const IrGlobal *caller = reader->function->symbol->ir;
+    if (((caller->interface->attributes | call->attributes) & IR_NO_BUILTINS) ||
+        (callee->ir->interface->attributes & IR_NO_BUILTIN) ||
+        has_no_builtin_for(caller->attribute_list, callee->name) ||
+        has_no_builtin_for(call->attribute_list, callee->name))
+        call->attributes |= IR_NO_BUILTIN;
+    if (call->attributes & IR_BUILTIN)
+        call->attributes &= ~(uint32_t)IR_NO_BUILTIN;
+}
+
 /* False for a call that only carries debug information. */
 static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
 {
@@ -223,18 +264,20 @@ static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
         return false;
     interface->result = (IrParameter){.type = type, .passing = attributes.parameter.passing};
     IrType *pointer = ir_pointer_type(reader->types, attributes.address_space);
-    push_operand(reader, sees_word(reader, KEYWORD_asm) ? read_assembly(reader, pointer)
-                                                        : read_value(reader, pointer));
+    IrValue *callee =
+        sees_word(reader, KEYWORD_asm) ? read_assembly(reader, pointer) : read_value(reader, pointer);
+    push_operand(reader, callee);
     read_arguments(reader, interface, first_word == KEYWORD_musttail);
     read_attributes(reader, &attributes);
     if (accept(reader, '['))
-        read_bundles(reader);
+        read_bundles(reader, callee);
     if (type->kind == TYPE_FUNCTION)
         apply_function_type(reader, interface, type, position);
-    interface->attributes = attributes.properties | (first_word == KEYWORD_tail ? IR_TAIL_CALL : 0) |
-                            (first_word == KEYWORD_musttail ? IR_TAIL_CALL | IR_MUST_TAIL : 0);
+    interface->attributes = attributes.properties | tail_call_kind(first_word);
     interface->attribute_list = take_attribute_list(reader);
-    apply_group(reader, attributes.group, &interface->attributes, &interface->attribute_list);
+    apply_groups(reader, attributes.group, &interface->attributes, &interface->attribute_list);
+    if (!reader->context->failed && callee->opcode == IR_GLOBAL)
+        settle_builtin(reader, interface, callee->symbol);
     value->type = interface->result.type;
 
     if (value->opcode != IR_CALL && expect_word(reader, KEYWORD_to))
@@ -321,7 +364,12 @@ static void read_attachments(Reader *reader, IrValue *value)
             value->source_location = node;
         else if (text_is(kind, "prof") && ir_takes_weights(value))
             value->text = node;
+        else if (value->opcode == IR_ALLOCA && text_is(kind, "stack-protector"))
+            value->memory.needs_no_protector =
+                text_is(metadata_element(metadata_resolve(reader->module, node), 0), "i32 0");
     }
+    if (UNLIKELY(reader->attribute_list))
+        reader->function->refused_metadata = take_attribute_list(reader);
 }
 
 static bool read_operands(Reader *reader, IrValue *value, IrOpcode opcode, Keyword first_word)

@@ -172,8 +172,8 @@ static void note_metadata(Reader *reader)
     expect(reader, '=');
     accept_word(reader, KEYWORD_distinct);
     Text node = read_metadata(reader);
-    if (text_is(name.text, "llvm.module.flags"))
-        reader->module->ir->flags = node;
+    if (name.number == NOT_NUMBERED)
+        note_named_metadata(reader, name.text, node);
     if (name.number == NOT_NUMBERED || reader->context->failed)
         return;
     TableEntry *entry = table_insert(&reader->module->arena, &reader->module->metadata, name.text);
@@ -326,6 +326,7 @@ static void finish_module(Reader *reader)
     for (uint32_t i = 0; i < module->symbols.count; i++)
         if (!finish_symbol(reader, module->symbols.items[i]))
             return;
+    read_module_flags(reader);
     if (check_aliases(reader))
         find_block_addresses(reader);
 }

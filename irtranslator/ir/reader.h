@@ -141,18 +141,23 @@ bool check_types_are_defined(Reader *reader);
 
 /* ---- read_attributes.c ---- */
 
-/* Adds what it finds. Attributes that have no bearing on code are skipped, whether they are known or not. */
+/* Adds what it finds. What a bit cannot hold goes to the reader's `attribute_list`. */
 void read_attributes(Reader *reader, Attributes *attributes);
 uint64_t read_alignment(Reader *reader);
 void read_attribute_group(Reader *reader);
 /* Returns the reader's `attribute_list`, and starts an empty one. */
 IrAttribute *take_attribute_list(Reader *reader);
-/* Adds the contents of the attribute group to the properties and the list of a global or call. */
-void apply_group(const Reader *reader, Text group, uint32_t *properties, IrAttribute **list);
+/* Adds the contents of the attribute groups to the properties and the list of a global or call. */
+void apply_groups(Reader *reader, Text groups, uint32_t *properties, IrAttribute **list);
 /* Completes the attributes of a global, once the whole module has been read. */
 void finish_attributes(Reader *reader, Symbol *symbol);
 /* Reads the `!kind` of a metadata attachment. */
 Text read_attachment_kind(Reader *reader);
+/* Adds an attribute without a value to the reader's `attribute_list`. */
+void note_attribute(Reader *reader, const AttributeRow *row, Text key, const char *position);
+void note_named_metadata(Reader *reader, Text name, Text node);
+/* Needs all metadata nodes. */
+void read_module_flags(Reader *reader);
 
 /* ---- read_number.c ---- */
 

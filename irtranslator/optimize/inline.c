@@ -148,6 +148,15 @@ static void merge_returns(Inliner *in, const IrFunction *body, IrValue *call, Ir
     rest->first = call->type->kind == TYPE_VOID ? call->next : call;
 }
 
+/* As LangRef says, a callee's stack protector strengthens that of the caller, but gives it none. */
+static void merge_attributes(IrFunction *caller, const IrFunction *callee)
+{
+    uint32_t carried = IR_NO_JUMP_TABLES | (caller->attributes & IR_PROTECTED ? IR_PROTECTED : 0);
+    caller->attributes |= callee->attributes & carried;
+    if (callee->refused_metadata)
+        caller->refused_metadata = callee->refused_metadata;
+}
+
 static void inline_call(Inliner *in, IrBlock *block, IrValue **link)
 {
     Optimizer *o = in->o;
@@ -170,6 +179,7 @@ static void inline_call(Inliner *in, IrBlock *block, IrValue **link)
             link = copy_by_value(in, link, &call->operands[1 + i], parameter, call->origin);
     }
     *link = optimizer_new_jump(o, body->blocks.items[0], call->origin);
+    merge_attributes(o->ir, body);
     adopt(in, body, call);
     add_piece(in, rest, block);
     take_body(in, body);

@@ -26,16 +26,25 @@ Symbol *inlined_callee(const IrValue *value)
         return NULL;
     Symbol *callee = value->operands[0]->symbol;
     bool fits = is_inlined(callee) && !(value->interface->attributes & (IR_NO_INLINE | IR_RETURNS_TWICE)) &&
+                !ir_find_refusal(value->interface->attribute_list) &&
                 ir_have_one_type(value->interface, callee->ir->interface);
     return fits ? callee : NULL;
+}
+
+/* The linker may replace a weak body. The other attributes ask for code around the body, or for a refusal. */
+static bool must_be_called(const Symbol *symbol)
+{
+    uint32_t attributes = symbol->ir->interface->attributes;
+    return (symbol->linkage == LINKAGE_WEAK && !(attributes & IR_ONE_DEFINITION)) ||
+           (attributes & (IR_NO_INLINE | IR_RETURNS_TWICE | IR_NAKED | IR_INSTRUMENTED | IR_PROBES_STACK)) ||
+           ir_find_refusal(symbol->ir->attribute_list);
 }
 
 static bool wants_inlining(Module *module, const Symbol *symbol)
 {
     const IrGlobal *global = symbol->ir;
     if (!global || !global->body_offset || !(global->interface->attributes & IR_ALWAYS_INLINE) ||
-        (global->interface->attributes & IR_RETURNS_TWICE) || global->interface->is_variadic ||
-        global->taken_blocks.count)
+        global->interface->is_variadic || global->taken_blocks.count || must_be_called(symbol))
         return false;
     for (uint32_t i = 0; i < global->interface->parameter_count; i++) {
         const IrParameter *parameter = &global->interface->parameters[i];

@@ -21,7 +21,10 @@ typedef struct Recursion {
 static bool needs_own_frame(const IrFunction *ir)
 {
     const IrInterface *interface = ir->symbol->ir->interface;
-    bool does = interface->is_variadic || ir->symbol->linkage == LINKAGE_WEAK;
+    bool does = interface->is_variadic ||
+                (ir->symbol->linkage == LINKAGE_WEAK && !(ir->attributes & IR_ONE_DEFINITION)) ||
+                (ir->attributes & (IR_NO_TAIL_CALL | IR_INSTRUMENTED | IR_INSTRUMENTED_LATE)) ||
+                ir->symbol->dont_call;
     for (uint32_t i = 0; i < interface->parameter_count; i++)
         does |= !!(interface->parameters[i].passing & PASS_BY_VALUE);
     for (uint32_t i = 0; i < ir->order.count; i++)
@@ -64,7 +67,9 @@ static void find_site(Recursion *r, IrBlock *block)
         link = can_precede_call(*at) ? link : at;
     IrValue *call = link ? *link : NULL, *combination = NULL;
     if (!call || call->opcode != IR_CALL || call->operands[0]->opcode != IR_GLOBAL ||
-        call->operands[0]->symbol != self || !ir_have_one_type(call->interface, self->ir->interface))
+        call->operands[0]->symbol != self || (call->interface->attributes & IR_NO_TAIL_CALL) ||
+        ir_find_refusal(call->interface->attribute_list) ||
+        !ir_have_one_type(call->interface, self->ir->interface))
         return;
     if (call->type->kind != TYPE_VOID && *result != call) {
         combination = *result;

@@ -252,6 +252,20 @@ static bool claims(const Function *function, const Field *kept, bool holds)
     return holds && (function->keeps_numbers ? !kept || is_true(kept) : function->has_left_ssa);
 }
 
+/* False if the function has none. */
+static bool put_stack_protector(const Printer *printer, const Key *key, unsigned indent)
+{
+    const FrameObject *objects = printer->function->stack.items,
+                      *protector = frame_protector(printer->function);
+    if (!protector)
+        return false;
+    Text name = is_plain_name(protector->name) ? protector->name : TEXT("");
+    put_yaml_key(printer->out, key->name, indent);
+    put_format(printer->out, "'%%stack.%u%s%.*s'\n", (unsigned)(protector - objects), name.length ? "." : "",
+               TEXT_FORMAT(name));
+    return true;
+}
+
 static void put_keys(DocumentPrinter *document, const Key *keys, const Field *map, unsigned indent);
 
 static void put_key(DocumentPrinter *document, const Key *key, const Field *kept, unsigned indent)
@@ -260,10 +274,13 @@ static void put_key(DocumentPrinter *document, const Key *key, const Field *kept
     const Function *function = printer->function;
     Buffer *out = printer->out;
     Text value = {0};
+    if (key->role == KEY_STACK_PROTECTOR && put_stack_protector(printer, key, indent))
+        return;
     switch (key->role) {
     case KEY_KEPT:
+    case KEY_STACK_PROTECTOR:
     case KEY_POSITION:
-        if (kept && !has_value(kept, key->fallback) && (key->role == KEY_KEPT || function->keeps_numbers))
+        if (kept && !has_value(kept, key->fallback) && (key->role != KEY_POSITION || function->keeps_numbers))
             put_yaml_field(out, kept, indent);
         else
             value = key->fallback;

@@ -319,6 +319,16 @@ static void renumber_references(Parser *parser, Field *field)
     }
 }
 
+static void read_stack_protector(Parser *parser, Field *field)
+{
+    Operand object;
+    if (text_starts_with(field->text, "%stack.") && enter(parser, field) &&
+        parse_operand(parser, GISEL_NO_OPCODE, &object) && object.kind == OPERAND_STACK)
+        parser->function->stack.items[object.index].is_protector = true;
+    else
+        renumber_references(parser, field);
+}
+
 /* LLVM up to 21 had one block where 22 has a list of `point` entries. */
 static void update_point(Parser *parser, Field *field)
 {
@@ -361,6 +371,7 @@ static void read_key(Parser *parser, const Key *key, Field *field)
     case KEY_ADJUSTS_STACK: read_bool(parser, field); break;
     case KEY_ALIGNMENT: function->alignment = (uint32_t)MIN(read_alignment(parser, field), 1U << 31); break;
     case KEY_LARGEST_ALIGNMENT: read_alignment(parser, field); break;
+    case KEY_STACK_PROTECTOR: read_stack_protector(parser, field); break;
     case KEY_FRAME_SIZE: function->frame_size = read_unsigned(parser, field, UINT64_MAX); break;
     case KEY_REGISTERS: read_list(parser, field, read_register_entry); break;
     case KEY_LIVE_INS: read_list(parser, field, read_live_in); break;

@@ -57,7 +57,7 @@ const Key frame_keys[] = {
     KEY ("maxAlignment",                  "0",     KEY_LARGEST_ALIGNMENT),
     KEY ("adjustsStack",                  "false", KEY_ADJUSTS_STACK),
     FLAG("hasCalls",                      has_calls),
-    KEPT("stackProtector",                "''"),
+    KEY ("stackProtector",                "''",    KEY_STACK_PROTECTOR),
     KEPT("functionContext",               "''"),
     KEPT("maxCallFrameSize",              "4294967295"),
     KEPT("cvBytesOfCalleeSavedRegisters", "0"),

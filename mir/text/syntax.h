@@ -26,6 +26,7 @@ typedef enum KeyRole {
     KEY_LARGEST_ALIGNMENT,
     KEY_FRAME_SIZE,
     KEY_ADJUSTS_STACK,
+    KEY_STACK_PROTECTOR,
 } KeyRole;
 
 typedef struct Key {
