@@ -468,12 +468,29 @@ static Register copy_into_class(Builder *builder, const Convention *convention, 
     return copy;
 }
 
+/* A call that the compiler invents assumes the convention of the usual library. A module that defines the
+ * routine itself may have marked other parameters inreg. */
+static void follow_definition(Function *function, Text routine, Signature *signature)
+{
+    Module *module = function->module;
+    const Symbol *symbol = module_symbol_named(module, routine);
+    Signature defined;
+    if (!symbol || !symbol->is_defined || !module->signature_of ||
+        !module->signature_of(module, symbol, &function->arena, &defined))
+        return;
+    signature->is_fast = defined.is_fast;
+    for (uint32_t i = 0; i < MIN(signature->parameter_count, defined.parameter_count); i++)
+        signature->parameters[i].flags |= defined.parameters[i].flags & PASS_IN_REGISTER;
+}
+
 void lower_call(Builder *builder, Operand callee, Signature *signature)
 {
     Function *function = builder->function;
     Type pointer = module_pointer_type(function->module);
     Words arguments = words_make(builder), results = words_make(builder);
     const Convention *convention = arguments.convention;
+    if (callee.kind == OPERAND_EXTERNAL && convention->needs_in_register)
+        follow_definition(function, callee.text, signature);
     uint32_t borrowed = 0;
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         if (signature->parameters[i].flags & PASS_BY_VALUE)
