@@ -21,7 +21,10 @@ static Passed *pass_leaves(const SignatureMaker *maker, const IrParameter *param
         passed.alignment = parameter->alignment ? parameter->alignment : parameter->pointee->alignment;
     }
     for (uint32_t i = 0; i < type->leaf_count; i++) {
-        passed.type = type->leaves[i].type->low;
+        const IrType *leaf = type->leaves[i].type, *lane = leaf->kind == TYPE_VECTOR ? leaf->element : leaf;
+        passed.type = leaf->low;
+        passed.is_float = lane->kind == TYPE_FLOAT;
+        passed.format = passed.is_float ? (FloatFormat)lane->number : FLOAT_HALF;
         passed.offset = type->leaves[i].offset;
         *next++ = passed;
     }

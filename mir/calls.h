@@ -22,6 +22,8 @@ typedef struct Passed {
     Register reg;
     uint32_t flags;
     Type type;
+    bool is_float; /* In the IR it is a floating-point number, or a vector of them, in `format`. */
+    FloatFormat format;
     /* For a result, its place in the aggregate. For PASS_BY_VALUE, the size and alignment of the copy. */
     uint64_t offset, size, alignment;
 } Passed;

@@ -269,9 +269,10 @@ static bool run_with_text(Simulator *simulator, const Callee *callee, Arguments 
     Wide *values = ARENA_ARRAY(arena, Wide, count + result_count);
     for (uint32_t i = 0; values && i < count; i++) {
         Type type = parameter_type(simulator, callee, i);
-        values[i] = has_strings ? wide_from_unsigned(arena, type_bits(type),
-                                                     string_parameter(&simulator->host, given, i))
-                                : read_argument(arena, given, i, type);
+        values[i] =
+            has_strings
+                ? wide_from_unsigned(arena, type_bits(type), string_parameter(&simulator->host, given, i))
+                : read_argument(arena, given, i, type, signature ? &signature->parameters[i] : NULL);
     }
     if (simulator->context->failed || !start_program(simulator) ||
         !simulator_invoke(simulator, callee->address, signature, values, count, values + count))

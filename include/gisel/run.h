@@ -9,9 +9,9 @@ typedef enum gisel_stream { GISEL_STDOUT = 1, GISEL_STDERR = 2 } gisel_stream;
 typedef struct gisel_run_options {
     size_t size;
     const char *entry; /* The function to call; the default is main. */
-    /* One for each parameter: an integer of any width, in decimal or after 0x, or a number with a point. A
-     * vector has commas between its lanes. If main takes argc and argv, these are its strings after the
-     * first. */
+    /* One for each parameter: an integer of any width, in decimal or after 0x, or a number with a point. For
+     * a floating-point parameter of the IR, only an integer after 0x stands for the bits. A vector has commas
+     * between its lanes. If main takes argc and argv, these are its strings after the first. */
     const char *const *arguments;
     size_t argument_count;
     uint64_t step_limit; /* Instructions; the default is no limit. */

@@ -12,7 +12,7 @@ static bool has_only_digits(Text text, int base)
     return text.length > 0;
 }
 
-static bool read_float(Arena *arena, Text text, uint32_t bits, Wide *value)
+static bool read_float(Arena *arena, Text text, uint32_t bits, const Passed *declared, Wide *value)
 {
     FloatFormat format;
     char *end;
@@ -23,19 +23,24 @@ static bool read_float(Arena *arena, Text text, uint32_t bits, Wide *value)
     } read = {strtod(copy.data, &end)};
     if (!text.length || *end || !float_format_of_size(bits, &format))
         return false;
+    if (declared && declared->format == FLOAT_BFLOAT)
+        format = FLOAT_BFLOAT;
+    else if (declared && (!declared->is_float || declared->format != format))
+        return false;
     *value = wide_from_128_bits(arena, bits, float_convert(FLOAT_DOUBLE, format, read.bits));
     return true;
 }
 
-/* An integer must fit as a signed or as an unsigned number. */
-static bool read_lane(Arena *arena, Text text, uint32_t bits, Wide *value)
+/* An integer must fit as a signed or as an unsigned number. For a floating-point parameter, a
+ * hexadecimal integer gives the bits, and a decimal one the value. */
+static bool read_lane(Arena *arena, Text text, uint32_t bits, const Passed *declared, Wide *value)
 {
     bool is_negative = text_starts_with(text, "-");
     Text digits = text_drop(text, is_negative);
     unsigned base = text_starts_with(digits, "0x") ? 16 : 10;
     digits = text_drop(digits, base == 16 ? 2 : 0);
-    if (!has_only_digits(digits, (int)base))
-        return read_float(arena, text, bits, value);
+    if (!has_only_digits(digits, (int)base) || (base == 10 && declared && declared->is_float))
+        return read_float(arena, text, bits, declared, value);
     Wide exact = wide_from_digits(arena, bits + 4 * (uint32_t)digits.length, digits, base);
     *value = wide_extract(arena, exact, 0, bits, false);
     if (is_negative)
@@ -44,14 +49,15 @@ static bool read_lane(Arena *arena, Text text, uint32_t bits, Wide *value)
            (!is_negative || wide_is_negative(*value) || wide_is_zero(*value));
 }
 
-Wide read_argument(Arena *arena, Arguments arguments, size_t index, Type type)
+Wide read_argument(Arena *arena, Arguments arguments, size_t index, Type type, const Passed *declared)
 {
     Text rest = text_of(arguments.items[index]);
     uint32_t bits = type_element_bits(type);
     Wide whole = wide_zero(type_bits(type)), lane;
     bool is_good = true;
     for (uint64_t i = 0;
-         i < type_lanes(type) && (is_good = read_lane(arena, text_split(&rest, ','), bits, &lane)); i++)
+         i < type_lanes(type) && (is_good = read_lane(arena, text_split(&rest, ','), bits, declared, &lane));
+         i++)
         whole = wide_or(arena, whole,
                         wide_shift_left(arena, wide_extract(arena, lane, 0, whole.bits, false), i * bits));
     if (!is_good || rest.length) {

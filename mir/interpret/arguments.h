@@ -14,9 +14,10 @@ typedef struct RunResults {
     int64_t first;
 } RunResults;
 
-/* Both fail the context if the caller has made a mistake. */
+/* Both fail the context if the caller has made a mistake. `declared` is the parameter in the IR; without one,
+ * the spelling alone tells an integer from a floating-point number. */
 bool has_argument_count(Context *context, Text function, size_t given, size_t wanted);
-Wide read_argument(Arena *arena, Arguments arguments, size_t index, Type type);
+Wide read_argument(Arena *arena, Arguments arguments, size_t index, Type type, const Passed *declared);
 
 /* Whether it is a main with argc and argv. */
 bool takes_strings(Text function, const Signature *signature);

@@ -89,7 +89,7 @@ static void run_on_registers(Program *program)
     for (uint32_t i = 0; i < inputs.count; i++)
         write_physical(&program->interpreter, inputs.items[i].reg,
                        defined_datum(read_argument(&program->interpreter.arena, program->arguments, i,
-                                                   inputs.items[i].type)));
+                                                   inputs.items[i].type, NULL)));
     if (run_and_report(program, program->entry))
         add_results_in_registers(program);
 }
@@ -112,7 +112,8 @@ static void run_through_call(Program *program, Signature *signature)
         Wide value = has_strings
                          ? wide_from_unsigned(&interpreter->arena, type_bits(type),
                                               string_parameter(&interpreter->host, program->arguments, i))
-                         : read_argument(&program->interpreter.arena, program->arguments, i, type);
+                         : read_argument(&program->interpreter.arena, program->arguments, i, type,
+                                         &signature->parameters[i]);
         signature->parameters[i].reg = build_argument(&builder, type, value);
     }
     lower_call(&builder, global_operand(program->entry->symbol), signature);
