@@ -7,6 +7,7 @@
 
 typedef struct gisel_module Module;
 struct gisel_rules;
+struct Symbol;
 
 /* 0 is no register. A virtual register indexes its function's table, a physical one the target's. */
 typedef uint32_t Register;
@@ -109,6 +110,9 @@ typedef struct Target {
     const struct Machine *machine;
     /* Adjusts a module after its IR is read. May be NULL. */
     void (*prepare_module)(Module *module);
+    /* Whether a load of this global stands for a field offset that the loader relocates together with the
+     * access. Such an offset must stay the last term of its address. May be NULL. */
+    bool (*is_relocated_offset)(const struct Symbol *global);
 } Target;
 
 /* The first class of this size in the bank, or with 0 in any; 0 if there is none. */

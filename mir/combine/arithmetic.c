@@ -40,6 +40,80 @@ static Value join_constants(Builder *b, Binary outer)
     return binary(b, outer.opcode, inner.x, binary(b, outer.opcode, inner.y, outer.y));
 }
 
+/* An integer or an address as base + index + constant, in its low bits. `index` may be NO_REGISTER. */
+typedef struct Sum {
+    Register base, index;
+    uint64_t constant;
+} Sum;
+
+static bool is_integer_cast(Opcode opcode)
+{
+    return opcode == G_PTRTOINT || opcode == G_INTTOPTR || opcode == G_TRUNC || opcode == G_ZEXT ||
+           opcode == G_SEXT;
+}
+
+/* Looks through additions and casts that keep all the bits of `reg`. With `takes_index` one of the terms that
+ * it passes may be a variable. */
+static Sum sum_of(const Builder *b, Register reg, bool takes_index)
+{
+    enum { LONGEST_CHAIN = 8 };
+    Sum sum = {reg};
+    for (unsigned step = 0; step < LONGEST_CHAIN; step++) {
+        const Instruction *def = register_def(b->function, sum.base);
+        bool is_addition = def->opcode == G_ADD || def->opcode == G_PTR_ADD;
+        if (!is_addition && !is_integer_cast(def->opcode))
+            break;
+        uint32_t source_bits = bits_of(b, register_at(def, def->operand_count - 1));
+        if (source_bits < bits_of(b, reg) || source_bits > 64)
+            break;
+        int64_t constant = 0;
+        if (is_addition && !is_constant(b->function, register_at(def, 2), &constant)) {
+            if (!takes_index || sum.index)
+                break;
+            sum.index = register_at(def, 2);
+        }
+        sum.constant += (uint64_t)constant;
+        sum.base = register_at(def, 1);
+    }
+    return sum;
+}
+
+/* x - y + addend, if x and y have a common base: (p + i + c) - (p + j + d) is i - j + (c - d). Either index
+ * may be absent. */
+static Value cancel_base(Builder *b, Register x, Register y, int64_t addend)
+{
+    Type type = type_of(b, x);
+    for (unsigned indexed = 0; indexed < 4; indexed++) {
+        Sum left = sum_of(b, x, indexed & 1), right = sum_of(b, y, indexed & 2);
+        if (left.base != right.base)
+            continue;
+        Value rest =
+            like(b, x, sign_extend(left.constant - right.constant + (uint64_t)addend, type_bits(type)));
+        Value j = right.index ? resize(b, G_ANYEXT, type, right.index) : NO_REGISTER;
+        if (!left.index)
+            return j ? sub(b, rest, j) : rest;
+        Value i = resize(b, G_ANYEXT, type, left.index);
+        return add(b, j ? sub(b, i, j) : i, rest);
+    }
+    return NO_REGISTER;
+}
+
+/* x + y, if one of them is the negation or the complement of a value that has a common base with the other.
+ */
+static Value cancel_in_sum(Builder *b, Register x, Register y)
+{
+    Value sum = NO_REGISTER;
+    for (unsigned is_swapped = 0; is_swapped < 2 && !sum; is_swapped++) {
+        Register added = is_swapped ? y : x;
+        Binary other = source(b, is_swapped ? x : y);
+        if (is_negation(b, other))
+            sum = cancel_base(b, added, other.y, 0);
+        else if (other.opcode == G_XOR && other.has_constant && other.constant == -1) /* ~z is -z - 1. */
+            sum = cancel_base(b, added, other.x, -1);
+    }
+    return sum;
+}
+
 Value combine_add(Builder *b, const Instruction *instruction)
 {
     Binary sum = binary_of(b, instruction), left = source(b, sum.x), right = source(b, sum.y);
@@ -47,7 +121,8 @@ Value combine_add(Builder *b, const Instruction *instruction)
         return sub(b, sum.x, right.y);
     if (is_negation(b, left) && left.is_private)
         return sub(b, sum.y, left.y);
-    return join_constants(b, sum);
+    Value difference = cancel_in_sum(b, sum.x, sum.y);
+    return difference ? difference : join_constants(b, sum);
 }
 
 Value combine_subtract(Builder *b, const Instruction *instruction)
@@ -62,7 +137,7 @@ Value combine_subtract(Builder *b, const Instruction *instruction)
         return add(b, difference.x, right.y);
     if (left.opcode == G_ADD && (left.x == difference.y || left.y == difference.y))
         return left.x == difference.y ? left.y : left.x;
-    return NO_REGISTER;
+    return cancel_base(b, difference.x, difference.y, 0);
 }
 
 static uint64_t unsigned_constant(const Builder *b, Binary binary)
@@ -179,13 +254,31 @@ static bool is_small_step(Binary step, Opcode opcode)
     return step.opcode == opcode && step.has_constant && fits_signed(step.constant, 9);
 }
 
+static bool is_relocated_offset(const Function *function, Register offset)
+{
+    const Instruction *load = register_def(function, offset);
+    if (!function->target->is_relocated_offset || load->opcode != G_LOAD)
+        return false;
+    const Instruction *address = def_at(function, load, 1);
+    return address->opcode == G_GLOBAL_VALUE && address->operands[1].kind == OPERAND_GLOBAL &&
+           function->target->is_relocated_offset(address->operands[1].symbol);
+}
+
 /* Moves a constant to the outside of an address, where loads and stores add it for nothing. */
 Value combine_address(Builder *b, const Instruction *instruction)
 {
     Binary address = binary_of(b, instruction);
     if (address.has_constant || bits_of(b, address.y) < bits_of(b, address.x)) /* A short offset wraps. */
         return NO_REGISTER;
+    if (is_relocated_offset(b->function, address.y))
+        return NO_REGISTER;
     Binary base = source(b, address.x), offset = source(b, address.y), index = {0};
+    /* The optimizer spreads the terms of p[end - start - 1] over two additions. */
+    if (base.opcode == G_PTR_ADD && type_of(b, base.y) == type_of(b, address.y)) {
+        Value difference = cancel_in_sum(b, base.y, address.y);
+        if (difference)
+            return pointer_add(b, base.x, difference);
+    }
     if (offset.opcode == G_SHL && offset.has_constant && offset.constant >= 0 && offset.constant <= 4)
         index = source(b, offset.x);
     bool in_offset = offset.is_private && is_small_step(offset, G_ADD);

@@ -46,6 +46,8 @@ extern const struct Machine bpfel_machine, bpfeb_machine;
 extern const struct Selector bpf_selector;
 extern const struct Backend bpf_backend;
 void bpf_prepare_module(Module *module);
+/* Whether the global stands for the CO-RE offset of a field. */
+bool bpf_is_field_offset(const struct Symbol *global);
 void bpf_define_rules(struct gisel_rules *rules, const Module *module);
 /* Atomics, bulk memory, the stack, traps and intrinsics. It comes after define_software_rules. */
 void bpf_define_runtime_rules(struct gisel_rules *rules, const Module *module);

@@ -38,6 +38,12 @@ bool bpf_core_constant(const Symbol *symbol, CoreConstant *constant)
     return true;
 }
 
+bool bpf_is_field_offset(const Symbol *global)
+{
+    CoreConstant constant;
+    return bpf_core_constant(global, &constant) && constant.kind == CORE_FIELD_OFFSET;
+}
+
 /* Whether it is a move of the global's address (`flag` 0) or of its value (BPF_CORE_VALUE). */
 static bool moves(const Instruction *instruction, unsigned flag, CoreConstant *constant)
 {

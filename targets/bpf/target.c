@@ -100,6 +100,7 @@ static const TargetOpcode opcodes[] = {
         .selector = &bpf_selector,                                            \
         .backend = &bpf_backend,                                              \
         .machine = &(code),                                                   \
+        .is_relocated_offset = bpf_is_field_offset,                           \
         .prepare_module = bpf_prepare_module,                                 \
     }
 
