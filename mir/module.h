@@ -95,6 +95,7 @@ struct gisel_module {
     bool has_small_code_model;
     bool reads_source_files; /* The host allows opening the files that debug information names. */
     bool has_rule_file;
+    bool is_for_kernel; /* BPF: its sections show that libbpf will load it. */
     DataLayout layout;
 
     ARRAY(Symbol *) symbols;

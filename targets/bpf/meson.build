@@ -15,6 +15,7 @@ sources += files(
   'core.c',
   'encoding.c',
   'patterns.c',
+  'prepare_addresses.c',
   'prepare_module.c',
   'prepare_selection.c',
   'processor.c',
@@ -22,5 +23,6 @@ sources += files(
   'runtime_rules.c',
   'select_branches.c',
   'select_memory.c',
+  'stack_alignment.c',
   'target.c',
 )

@@ -40,12 +40,23 @@ static void declare_trap(Module *module)
     edit_ir(module, (uint32_t)text.length, 0, line);
 }
 
+/* A program, or one of the sections that only libbpf gives a meaning. */
+static bool is_kernel_symbol(const Symbol *symbol)
+{
+    Text section = symbol->section;
+    if (symbol->kind == SYMBOL_FUNCTION && symbol->is_defined)
+        return section.length && !text_starts_with(section, ".text");
+    return text_is(section, "license") || text_is(section, ".maps") || text_is(section, ".kconfig") ||
+           (text_is(section, ".ksyms") && !text_is(symbol->name, BPF_TRAP));
+}
+
 void bpf_prepare_module(Module *module)
 {
     if (module_has_debug_info(module) && !module_symbol_named(module, TEXT(BPF_TRAP)))
         declare_trap(module);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         Symbol *symbol = module->symbols.items[i];
+        module->is_for_kernel |= is_kernel_symbol(symbol);
         if (symbol->kind == SYMBOL_VARIABLE && symbol->ir && symbol->address_space && !symbol->section.length)
             place_in_arena(module, symbol);
         /* On v4, llc takes a private constant array of pointers or aggregates for a jump table, and deletes

@@ -7,34 +7,6 @@
 
 enum { MOST_MEMBERS = 32, MOST_OPERANDS = 64, MOST_USES = 64 };
 
-/* ---- Arenas ---- */
-
-/* All that BPF selects have their address as operand 1. */
-static bool is_access(const Function *function, const Instruction *instruction)
-{
-    return instruction->access && opcode_is(instruction->opcode, GENERIC) && instruction->operand_count > 1 &&
-           instruction->operands[1].kind == OPERAND_REGISTER &&
-           type_is_pointer(type_at(function, instruction, 1));
-}
-
-/* A pointer into an arena is a number to the verifier until it is cast to address space 0. The cast goes
- * before a constant offset, so that the fields of a struct share it. */
-static void cast_arena_pointer(Builder *builder, Instruction *access)
-{
-    Function *function = builder->function;
-    Register pointer = register_at(access, 1);
-    const Instruction *def = register_def(function, pointer);
-    int64_t offset;
-    if (def->opcode == G_PTR_ADD && is_constant(function, register_at(def, 2), &offset) &&
-        fits_signed(offset, 16))
-        pointer = register_at(def, 1);
-    else
-        offset = 0;
-    builder_advance(builder, access);
-    Register cast = build_unary(builder, G_ADDRSPACE_CAST, module_pointer_type(function->module), pointer);
-    instruction_set_register(function, access, 1, build_offset(builder, cast, offset));
-}
-
 /* ---- Packet pointers ----
  * ctx->data is an i32 in the IR and a pointer to the verifier, which any 32-bit move turns into a number. The
  * selector makes an extended load one 64-bit value; this does so for a choice among such loads. */
@@ -173,6 +145,22 @@ static bool is_compared_later(Function *function, const DominatorNode **tree, co
     return false;
 }
 
+typedef struct Extended {
+    Instruction *extension; /* It still lacks its source. */
+    Register whole, low_half;
+} Extended;
+
+/* Builds trunc(zext), which the builder's folds would undo. */
+static Extended build_extension(Builder *builder)
+{
+    Function *function = builder->function;
+    Instruction *extension = build_instruction(builder, G_ZEXT, 2);
+    Instruction *truncation = build_instruction(builder, G_TRUNC, 2);
+    Register whole = add_result(function, extension, s64), low_half = add_result(function, truncation, s32);
+    add_use(function, truncation, whole);
+    return (Extended){extension, whole, low_half};
+}
+
 /* An extension is a copy, which learns nothing from a later compare of its source. So the value is extended
  * where it is made, and all its users take the low half of that: one register, with one bound. */
 static void extend_at_source(Builder *builder, const DominatorNode **tree, Instruction *extension)
@@ -188,66 +176,10 @@ static void extend_at_source(Builder *builder, const DominatorNode **tree, Instr
     /* The copies out of argument and result registers stay together. */
     while (builder->before && builder->before->opcode == COPY && is_physical(register_at(builder->before, 1)))
         builder->before = builder->before->next;
-    Instruction *early = build_instruction(builder, G_ZEXT, 2),
-                *truncation = build_instruction(builder, G_TRUNC, 2);
-    Register whole = add_result(function, early, s64), half = add_result(function, truncation, s32);
-    add_use(function, truncation, whole);
-    replace_extensions(function, narrow, whole);
-    register_replace(function, narrow, half);
-    add_use(function, early, narrow);
-}
-
-/* ---- Arithmetic on pointers ---- */
-
-/* The optimizer writes an offset into an aligned object as `or`, which no pointer survives. */
-static void add_to_address(Function *function, Instruction *operation)
-{
-    if ((operation->flags & FLAG_DISJOINT) && def_at(function, operation, 1)->opcode == G_PTRTOINT) {
-        instruction_set_opcode(function, operation, G_ADD);
-        operation->flags &= ~(uint32_t)FLAG_DISJOINT;
-    }
-}
-
-/* Whether operand `position` is `*source op *constant`, made for this instruction alone. */
-static bool has_constant_step(const Function *function, const Instruction *instruction, uint32_t position,
-                              Opcode opcode, Register *source, int64_t *constant)
-{
-    const Instruction *def = def_at(function, instruction, position);
-    if (def->opcode != opcode || register_use_count(function, register_at(def, 0)) != 1 ||
-        !is_constant(function, register_at(def, 2), constant) || !fits_signed(*constant, 31))
-        return false;
-    *source = register_at(def, 1);
-    return true;
-}
-
-/* The optimizer spreads the constant of `end - data - 14` over the pointers. Nothing can be added to the end
- * of a packet, though, and in 32 bits to no pointer. So the difference comes first again:
- *
- *     (x + c) - y = (x - y) + c        x - (y + c) = (x - y) + -c        ~y + x = (x - y) + -1 */
-static void subtract_first(Builder *builder, Instruction *outer)
-{
-    Function *function = builder->function;
-    Register x = register_at(outer, 1), y = register_at(outer, 2);
-    int64_t constant;
-    if (def_at(function, outer, 1)->opcode == G_CONSTANT || def_at(function, outer, 2)->opcode == G_CONSTANT)
-        return;
-    if (outer->opcode == G_ADD) {
-        uint32_t inverted = def_at(function, outer, 1)->opcode == G_XOR ? 1 : 2;
-        if (!has_constant_step(function, outer, inverted, G_XOR, &y, &constant) || constant != -1)
-            return;
-        x = register_at(outer, 3 - inverted);
-    } else if (has_constant_step(function, outer, 2, G_ADD, &y, &constant)) {
-        constant = -constant;
-    } else if (!has_constant_step(function, outer, 1, G_ADD, &x, &constant)) {
-        return;
-    }
-    builder_advance(builder, outer);
-    Register difference = build_binary(builder, G_SUB, x, y, 0);
-    Register step = build_constant(builder, type_at(function, outer, 0), constant);
-    instruction_set_opcode(function, outer, G_ADD);
-    instruction_set_register(function, outer, 1, difference);
-    instruction_set_register(function, outer, 2, step);
-    outer->flags &= ~(uint32_t)(FLAG_NUW | FLAG_NSW);
+    Extended early = build_extension(builder);
+    replace_extensions(function, narrow, early.whole);
+    register_replace(function, narrow, early.low_half);
+    add_use(function, early.extension, narrow);
 }
 
 /* ---- Unused arguments ---- */
@@ -285,26 +217,104 @@ static void pass_context(Builder *builder, const Instruction *call)
     }
 }
 
+/* ---- Arguments and results of 32 bits ---- */
+
+/* The verifier follows a call into a static function, which extends its own result. */
+static bool is_result_of_static_function(const Instruction *copy)
+{
+    const Instruction *call = copy->previous;
+    if (call && call->opcode == BPF_ADJCALLSTACKUP)
+        call = call->previous;
+    if (register_at(copy, 1) != BPF_W(0) || !call || call->opcode != BPF_JAL ||
+        call->operands[0].kind != OPERAND_GLOBAL)
+        return false;
+    const Symbol *callee = call->operands[0].symbol;
+    return callee->linkage == LINKAGE_INTERNAL && !callee->is_naked;
+}
+
+static bool defines_zero_extended(const Function *function, const Instruction *def)
+{
+    if (def->opcode == G_TRUNC) {
+        const Instruction *whole = def_at(function, def, 1);
+        return (whole->opcode == G_ZEXT || whole->opcode == G_ZEXTLOAD || whole->opcode == G_AND) &&
+               possible_ones(function, register_at(def, 1)) <= UINT32_MAX;
+    }
+    if (def->opcode == COPY)
+        return is_result_of_static_function(def);
+    bool is_atomic = def->access && instruction_is(function, def, STORES);
+    return is_atomic || def->opcode == G_ICMP || def->opcode == G_IMPLICIT_DEF ||
+           (def->block && bpf_has_clear_upper_half(function, register_at(def, 0)));
+}
+
+/* Whether the verifier will know that the upper half of the value's 64-bit register is zero. */
+static bool is_known_zero_extended(const Function *function, Register value)
+{
+    Web web = {.members = {register_def(function, value)}, .count = 1};
+    for (uint32_t i = 0; i < web.count; i++) {
+        const Instruction *def = web.members[i];
+        if (def->opcode != G_PHI && def->opcode != G_SELECT) {
+            if (!defines_zero_extended(function, def))
+                return false;
+            continue;
+        }
+        if (def->operand_count > MOST_OPERANDS)
+            return false;
+        for (uint32_t at = first_choice(def); at < def->operand_count; at += choice_step(def)) {
+            Instruction *choice = def_at(function, def, at);
+            if (defines_zero_extended(function, choice) || place_in(&web, choice) < web.count)
+                continue;
+            if (web.count == MOST_MEMBERS)
+                return false;
+            web.members[web.count++] = choice;
+        }
+    }
+    return true;
+}
+
+/* A 32-bit compare bounds only the low half of a register, and the verifier checks all 64 bits of a size, an
+ * index or a return code. So each 32-bit value is zero-extended as it is passed or returned: after any
+ * compare, since an earlier copy would not learn the bound. */
+static void extend_outgoing_values(Builder *builder, Instruction *transfer)
+{
+    Function *function = builder->function;
+    Instruction *first = transfer;
+    while (first->previous && first->previous->opcode == COPY && is_physical(register_at(first->previous, 0)))
+        first = first->previous;
+    builder_move(builder, first->block, first);
+    builder->origin = transfer->origin;
+    for (Instruction *copy = first; copy != transfer; copy = copy->next) {
+        Register value = register_at(copy, 1);
+        if (!is_virtual(value) || register_type(function, value) != s32 ||
+            is_known_zero_extended(function, value))
+            continue;
+        Extended extended = build_extension(builder);
+        add_use(function, extended.extension, value);
+        instruction_set_register(function, copy, 1, extended.low_half);
+    }
+}
+
+/* ---- The walk ---- */
+
 void bpf_prepare_selection(Function *function)
 {
-    Builder in_order = builder_make(function), anywhere = builder_make(function);
+    Builder builder = builder_make(function);
     const DominatorNode *tree = NULL;
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->opcode == G_INTTOPTR)
-                widen_pointer_source(&anywhere, instruction);
-            else if (instruction->opcode == G_ADD || instruction->opcode == G_SUB)
-                subtract_first(&in_order, instruction);
-            else if (instruction->opcode == G_OR)
-                add_to_address(function, instruction);
+                widen_pointer_source(&builder, instruction);
             else if (instruction->opcode == G_ZEXT &&
                      register_use_count(function, register_at(instruction, 0)))
-                extend_at_source(&anywhere, &tree, instruction);
+                extend_at_source(&builder, &tree, instruction);
             else if (instruction->opcode == BPF_JAL)
-                pass_context(&anywhere, instruction);
-            else if (is_access(function, instruction) &&
-                     type_address_space(type_at(function, instruction, 1)))
-                cast_arena_pointer(&in_order, instruction);
+                pass_context(&builder, instruction);
         }
     }
+    for (Block *block = module_has(function->module, BPF_ALU32) ? function->first : NULL; block;
+         block = block->next)
+        FOR_EACH_INSTRUCTION (instruction, block)
+            if (instruction->opcode == BPF_JAL || instruction->opcode == BPF_RET)
+                extend_outgoing_values(&builder, instruction);
+    bpf_prepare_addresses(function);
+    bpf_relax_stack_alignment(function);
 }

@@ -5,7 +5,11 @@
 #include "isel/select.h"
 #include "targets/bpf/bpf.h"
 
+/* Rewrites of generic MIR for the kernel's verifier. The first calls the other two. */
 void bpf_prepare_selection(Function *function);
+void bpf_prepare_addresses(Function *function);
+void bpf_relax_stack_alignment(Function *function);
+
 bool bpf_has_clear_upper_half(const Function *function, Register reg);
 
 /* Branches, and the values that only branches can make. */

@@ -18,7 +18,9 @@ define i16 @swap_i16(i16 %a) {
   ; BIG-NEXT: [[SUBREG_TO_REG:%[0-9]+]]:gpr = SUBREG_TO_REG 0, [[COPY]], %subreg.sub_32
   ; BIG-NEXT: [[LE16:%[0-9]+]]:gpr = LE16 [[SUBREG_TO_REG]]
   ; BIG-NEXT: [[COPY_1:%[0-9]+]]:gpr32 = COPY [[LE16]].sub_32
-  ; BIG-NEXT: $w0 = COPY [[COPY_1]]
+  ; BIG-NEXT: [[MOV_32_64:%[0-9]+]]:gpr = MOV_32_64 [[COPY_1]]
+  ; BIG-NEXT: [[COPY_2:%[0-9]+]]:gpr32 = COPY [[MOV_32_64]].sub_32
+  ; BIG-NEXT: $w0 = COPY [[COPY_2]]
   ; BIG-NEXT: RET implicit $w0
   ; V4-LABEL: name: swap_i16{{$}}
   ; V4: bb.0:
@@ -27,7 +29,9 @@ define i16 @swap_i16(i16 %a) {
   ; V4-NEXT: [[SUBREG_TO_REG:%[0-9]+]]:gpr = SUBREG_TO_REG 0, [[COPY]], %subreg.sub_32
   ; V4-NEXT: [[BSWAP16:%[0-9]+]]:gpr = BSWAP16 [[SUBREG_TO_REG]]
   ; V4-NEXT: [[COPY_1:%[0-9]+]]:gpr32 = COPY [[BSWAP16]].sub_32
-  ; V4-NEXT: $w0 = COPY [[COPY_1]]
+  ; V4-NEXT: [[MOV_32_64:%[0-9]+]]:gpr = MOV_32_64 [[COPY_1]]
+  ; V4-NEXT: [[COPY_2:%[0-9]+]]:gpr32 = COPY [[MOV_32_64]].sub_32
+  ; V4-NEXT: $w0 = COPY [[COPY_2]]
   ; V4-NEXT: RET implicit $w0
   %r = call i16 @llvm.bswap.i16(i16 %a)
   ret i16 %r
@@ -48,7 +52,9 @@ define i32 @swap_i32(i32 %a) {
   ; BIG-NEXT: [[SUBREG_TO_REG:%[0-9]+]]:gpr = SUBREG_TO_REG 0, [[COPY]], %subreg.sub_32
   ; BIG-NEXT: [[LE32:%[0-9]+]]:gpr = LE32 [[SUBREG_TO_REG]]
   ; BIG-NEXT: [[COPY_1:%[0-9]+]]:gpr32 = COPY [[LE32]].sub_32
-  ; BIG-NEXT: $w0 = COPY [[COPY_1]]
+  ; BIG-NEXT: [[MOV_32_64:%[0-9]+]]:gpr = MOV_32_64 [[COPY_1]]
+  ; BIG-NEXT: [[COPY_2:%[0-9]+]]:gpr32 = COPY [[MOV_32_64]].sub_32
+  ; BIG-NEXT: $w0 = COPY [[COPY_2]]
   ; BIG-NEXT: RET implicit $w0
   ; V4-LABEL: name: swap_i32{{$}}
   ; V4: bb.0:
@@ -57,7 +63,9 @@ define i32 @swap_i32(i32 %a) {
   ; V4-NEXT: [[SUBREG_TO_REG:%[0-9]+]]:gpr = SUBREG_TO_REG 0, [[COPY]], %subreg.sub_32
   ; V4-NEXT: [[BSWAP32:%[0-9]+]]:gpr = BSWAP32 [[SUBREG_TO_REG]]
   ; V4-NEXT: [[COPY_1:%[0-9]+]]:gpr32 = COPY [[BSWAP32]].sub_32
-  ; V4-NEXT: $w0 = COPY [[COPY_1]]
+  ; V4-NEXT: [[MOV_32_64:%[0-9]+]]:gpr = MOV_32_64 [[COPY_1]]
+  ; V4-NEXT: [[COPY_2:%[0-9]+]]:gpr32 = COPY [[MOV_32_64]].sub_32
+  ; V4-NEXT: $w0 = COPY [[COPY_2]]
   ; V4-NEXT: RET implicit $w0
   %r = call i32 @llvm.bswap.i32(i32 %a)
   ret i32 %r

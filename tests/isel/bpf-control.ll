@@ -95,17 +95,19 @@ define i64 @calls(ptr %f) {
   ; V4-NEXT: ADJCALLSTACKUP 0, 0, implicit-def $r11, implicit $r11
   ; V4-NEXT: [[COPY_1:%[0-9]+]]:gpr32 = COPY $w0
   ; V4-NEXT: ADJCALLSTACKDOWN 0, 0, implicit-def $r11, implicit $r11
-  ; V4-NEXT: $w1 = COPY [[COPY_1]]
+  ; V4-NEXT: [[MOV_32_64:%[0-9]+]]:gpr = MOV_32_64 [[COPY_1]]
+  ; V4-NEXT: [[COPY_2:%[0-9]+]]:gpr32 = COPY [[MOV_32_64]].sub_32
+  ; V4-NEXT: $w1 = COPY [[COPY_2]]
   ; V4-NEXT: JAL 5, csr, implicit $r11, implicit-def $r11, implicit $w1, implicit-def $r0
   ; V4-NEXT: ADJCALLSTACKUP 0, 0, implicit-def $r11, implicit $r11
-  ; V4-NEXT: [[COPY_2:%[0-9]+]]:gpr = COPY $r0
-  ; V4-NEXT: [[COPY_3:%[0-9]+]]:gpr = COPY [[COPY]]
+  ; V4-NEXT: [[COPY_3:%[0-9]+]]:gpr = COPY $r0
+  ; V4-NEXT: [[COPY_4:%[0-9]+]]:gpr = COPY [[COPY]]
   ; V4-NEXT: ADJCALLSTACKDOWN 0, 0, implicit-def $r11, implicit $r11
-  ; V4-NEXT: $r1 = COPY [[COPY_2]]
-  ; V4-NEXT: JALX [[COPY_3]], csr, implicit $r11, implicit-def $r11, implicit $r1, implicit-def $r0
+  ; V4-NEXT: $r1 = COPY [[COPY_3]]
+  ; V4-NEXT: JALX [[COPY_4]], csr, implicit $r11, implicit-def $r11, implicit $r1, implicit-def $r0
   ; V4-NEXT: ADJCALLSTACKUP 0, 0, implicit-def $r11, implicit $r11
-  ; V4-NEXT: [[COPY_4:%[0-9]+]]:gpr = COPY $r0
-  ; V4-NEXT: $r0 = COPY [[COPY_4]]
+  ; V4-NEXT: [[COPY_5:%[0-9]+]]:gpr = COPY $r0
+  ; V4-NEXT: $r0 = COPY [[COPY_5]]
   ; V4-NEXT: RET implicit $r0
   %a = call i32 @callee(i32 1, ptr %f)
   %b = call i64 inttoptr (i64 5 to ptr)(i32 %a)

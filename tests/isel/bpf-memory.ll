@@ -345,7 +345,9 @@ define i32 @load_sext_i8_i32(ptr %p) {
   ; V4: [[COPY:%[0-9]+]]:gpr = COPY $r1
   ; V4-NEXT: [[LDBSX:%[0-9]+]]:gpr = LDBSX [[COPY]], 0 :: (load (s8) from %ir.p)
   ; V4-NEXT: [[COPY_1:%[0-9]+]]:gpr32 = COPY [[LDBSX]].sub_32
-  ; V4-NEXT: $w0 = COPY [[COPY_1]]
+  ; V4-NEXT: [[MOV_32_64:%[0-9]+]]:gpr = MOV_32_64 [[COPY_1]]
+  ; V4-NEXT: [[COPY_2:%[0-9]+]]:gpr32 = COPY [[MOV_32_64]].sub_32
+  ; V4-NEXT: $w0 = COPY [[COPY_2]]
   ; V4-NEXT: RET implicit $w0
   %v = load i8, ptr %p
   %r = sext i8 %v to i32

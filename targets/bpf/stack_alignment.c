@@ -1,0 +1,135 @@
+/* Decides whether the locals that ask for more alignment than a frame has really get it.
+ *
+ * The selector aligns such an object by masking its address, and the kernel's verifier refuses `&=` on a
+ * pointer. No BPF instruction needs more than 8 bytes of alignment, though, so the mask matters only to code
+ * that looks at the bits of the address. An escape analysis follows the addresses, and where nothing can
+ * look, the objects get the frame's alignment. */
+#include "targets/bpf/select.h"
+
+typedef struct Escape {
+    Function *function;
+    /* The verifier forbids looking at the bits of a pointer, so in code for the kernel an address that leaves
+     * the function is taken to stay unobserved. */
+    bool is_for_kernel;
+    bool *is_derived; /* By register: it holds one of the addresses, or an offset from one. */
+    ARRAY(Register) pending;
+} Escape;
+
+static bool is_overaligned(const FrameObject *object)
+{
+    return object->alignment > bpf_selector.stack_alignment;
+}
+
+static void derive(Escape *escape, Register reg)
+{
+    if (escape->is_derived[reg])
+        return;
+    escape->is_derived[reg] = true;
+    ARRAY_PUSH(&escape->function->arena, escape->pending, reg);
+}
+
+static bool is_helper_call(const Instruction *instruction)
+{
+    return instruction->opcode == BPF_JAL && instruction->operands[0].kind == OPERAND_IMMEDIATE;
+}
+
+static void find_addresses(Escape *escape)
+{
+    const Function *function = escape->function;
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            escape->is_for_kernel |= is_helper_call(instruction);
+            if (instruction->opcode == G_FRAME_INDEX && instruction->operands[1].kind == OPERAND_STACK &&
+                is_overaligned(&function->stack.items[instruction->operands[1].index]))
+                derive(escape, register_at(instruction, 0));
+        }
+    }
+}
+
+static bool is_converted_pointer(const Function *function, const Instruction *def)
+{
+    return (def->opcode == G_TRUNC ? def_at(function, def, 1) : def)->opcode == G_PTRTOINT;
+}
+
+/* Any result of inline assembly may be the address that went in, as with libbpf's barrier_var. */
+static void derive_results(Escape *escape, const Instruction *assembly)
+{
+    for (uint32_t i = 0; i < assembly->operand_count; i++) {
+        const Operand *operand = &assembly->operands[i];
+        if (operand->kind == OPERAND_REGISTER && (operand->flags & IS_DEF) && is_virtual(operand->reg))
+            derive(escape, operand->reg);
+    }
+}
+
+/* Whether this use of an address may depend on its low bits. A result that is again an address is queued. */
+static bool may_observe(Escape *escape, Operand *use)
+{
+    const Instruction *user = operand_instruction(use);
+    switch (user->opcode) {
+    case G_AND:
+    case G_OR:
+    case G_XOR:
+    case G_SHL:
+    case G_LSHR:
+    case G_ASHR:
+    case G_MUL:
+    case G_UDIV:
+    case G_SDIV:
+    case G_UREM:
+    case G_SREM: return true;
+    case G_SUB:
+        if (use->position == 2) /* A distance, or the negation from which padding is computed. */
+            return !escape->is_for_kernel || def_at(escape->function, user, 1)->opcode == G_CONSTANT;
+        if (is_converted_pointer(escape->function, def_at(escape->function, user, 2)))
+            return !escape->is_for_kernel;
+        break;
+    case COPY:
+        if (is_physical(register_at(user, 0)))
+            return !escape->is_for_kernel;
+        break;
+    case G_PTR_ADD:
+    case G_ADD:
+    case G_PTRTOINT:
+    case G_INTTOPTR:
+    case G_TRUNC:
+    case G_ZEXT:
+    case G_SEXT:
+    case G_ANYEXT:
+    case G_FREEZE:
+    case G_PHI:
+    case G_SELECT: break;
+    case G_ICMP: return false;
+    case INLINEASM: derive_results(escape, user); return !escape->is_for_kernel;
+    default: return !escape->is_for_kernel && !(user->access && use->position == 1);
+    }
+    derive(escape, register_at(user, 0));
+    return false;
+}
+
+static bool is_alignment_observable(Function *function)
+{
+    Escape escape = {function, function->module->is_for_kernel,
+                     ARENA_ARRAY(&function->arena, bool, function->registers.count)};
+    if (!escape.is_derived)
+        return true;
+    find_addresses(&escape);
+    while (escape.pending.count) {
+        Register address = escape.pending.items[--escape.pending.count];
+        FOR_EACH_USE (use, function, address)
+            if (!(use->flags & IS_DEBUG_USE) && may_observe(&escape, use))
+                return true;
+    }
+    return false;
+}
+
+void bpf_relax_stack_alignment(Function *function)
+{
+    FrameObject *objects = function->stack.items;
+    bool has_overaligned = false;
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        has_overaligned |= is_overaligned(&objects[i]);
+    if (!has_overaligned || is_alignment_observable(function))
+        return;
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        objects[i].alignment = MIN(objects[i].alignment, bpf_selector.stack_alignment);
+}
