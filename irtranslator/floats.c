@@ -50,6 +50,20 @@ static Register round_to_odd(Builder *b, Register x, bool is_signed)
     return emit(b, band(b, bor(b, x, add(b, band(b, x, lost), lost)), bnot(b, lost)));
 }
 
+/* a * b + c in double, such that rounding the result to bfloat is the only rounding that counts. The product has
+ * 16 bits, and is exact. An addend far below the product can only break a tie, but the sum would lose it, so it is
+ * raised to 2^-30 of the product, where the sum is exact. */
+static Register fuse_bfloats(Builder *b, const Register floats[3])
+{
+    enum { FRACTION_BITS = 52, LOWEST_ADDEND = 30 };
+    Type type = type_with_element_bits(type_of(b, floats[0]), 64);
+    Value product = binary(b, G_FMUL, convert(b, G_FPEXT, type, floats[0]), convert(b, G_FPEXT, type, floats[1]));
+    Value addend = convert(b, G_FPEXT, type, floats[2]), magnitude = unary(b, G_FABS, addend);
+    Value least = sub(b, unary(b, G_FABS, product), like(b, product, (int64_t)LOWEST_ADDEND << FRACTION_BITS));
+    Value raised = binary(b, G_FCOPYSIGN, binary(b, G_SMAX, magnitude, least), addend);
+    return emit(b, binary(b, G_FADD, product, choose(b, compare_with(b, ICMP_EQ, magnitude, 0), addend, raised)));
+}
+
 static void build_results(Translator *t, Recipe recipe, const Type *types, uint32_t count, Register *results)
 {
     if (count == 1) {
@@ -85,6 +99,8 @@ static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrV
     if ((recipe.opcode == G_FPEXT || recipe.opcode == G_FPTRUNC) &&
         types[0] == type_of(&t->builder, recipe.sources[0]))
         results[0] = recipe.sources[0];
+    else if (is_bfloat(type) && (recipe.opcode == G_FMA || recipe.opcode == G_STRICT_FMA))
+        results[0] = fuse_bfloats(&t->builder, recipe.sources);
     else
         build_results(t, recipe, types, type->leaf_count, results);
     for (uint32_t i = 0; i < type->leaf_count && !has_failed(t); i++)

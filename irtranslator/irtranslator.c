@@ -80,11 +80,15 @@ static void translate_instruction(Translator *t, const IrValue *instruction)
         return;
     if (ir_is_call(instruction))
         check_call_attributes(t, instruction);
+    t->builder.origin = instruction->origin;
+    builder_forget_terms(&t->builder);
+    if (is_deferred_insertion(instruction)) {
+        defer_insertion(t, instruction);
+        return;
+    }
     Register *results = bind_value(t, instruction);
     if (!results)
         return;
-    t->builder.origin = instruction->origin;
-    builder_forget_terms(&t->builder);
     if (instruction->opcode <= IR_FREEZE) {
         translate_operation(t, instruction, results);
     } else if (instruction->opcode == IR_PHI) {

@@ -27,6 +27,7 @@ sources += files(
   'memory.c',
   'memory_comparison.c',
   'operations.c',
+  'parts.c',
   'refusals.c',
   'stack_protector.c',
   'switches.c',

@@ -75,9 +75,13 @@ static Register translate_lane(Translator *t, const IrValue *value)
     const IrValue *vector = value->operands[0], *index = value->operands[value->operand_count - 1];
     if (vector->type->number == 1)
         return register_of(t, value->operands[inserts]);
-    if (index->opcode == IR_INTEGER &&
-        (wide_active_bits(index->bits) > 32 || wide_word(index->bits, 0) >= vector->type->number))
+    if (index->opcode == IR_INTEGER && !is_constant_lane(index, vector->type))
         return build_undefined(b, value->type->low);
+    if (index->opcode == IR_INTEGER && !inserts && has_many_parts(vector->type)) {
+        Register lane = NO_REGISTER;
+        extract_parts(t, vector, (uint32_t)wide_word(index->bits, 0), 1, &lane);
+        return lane;
+    }
     Register whole = register_of(t, vector);
     Register lane = inserts ? register_of(t, value->operands[1]) : NO_REGISTER;
     Value position = resize(b, G_ZEXT, index_type(t, module_pointer_type(t->module)), register_of(t, index));
@@ -121,6 +125,20 @@ Register build_shuffle(Translator *t, const IrType *type, Register first, Regist
     return result;
 }
 
+/* A few lanes of long vectors. */
+static Register pick_lanes(Translator *t, const IrValue *shuffle, const int32_t *mask)
+{
+    Register lanes[MOST_PARTS_COPIED] = {0};
+    uint32_t given = (uint32_t)shuffle->operands[0]->type->number;
+    for (uint64_t i = 0; i < shuffle->type->number; i++) {
+        if (mask[i] < 0)
+            lanes[i] = build_undefined(&t->builder, shuffle->type->element->low);
+        else
+            extract_parts(t, shuffle->operands[(uint32_t)mask[i] >= given], (uint32_t)mask[i] % given, 1, &lanes[i]);
+    }
+    return has_failed(t) ? NO_REGISTER : build_merge(&t->builder, shuffle->type->low, lanes, shuffle->type->number);
+}
+
 static Register translate_shuffle(Translator *t, const IrValue *shuffle)
 {
     const IrValue *lanes = shuffle->operands[2];
@@ -132,6 +150,8 @@ static Register translate_shuffle(Translator *t, const IrValue *shuffle)
             lanes->operand_count ? lanes->operands[lanes->opcode == IR_SPLAT ? 0 : i] : lanes;
         mask[i] = lane->opcode == IR_UNDEFINED ? -1 : lane->opcode == IR_ZERO ? 0 : (int32_t)lane->bits.word;
     }
+    if (has_many_parts(shuffle->operands[0]->type) && !has_many_parts(shuffle->type))
+        return pick_lanes(t, shuffle, mask);
     Register first = register_of(t, shuffle->operands[0]);
     Register second = register_of(t, shuffle->operands[1]);
     return build_shuffle(t, shuffle->type, first, second, mask);
@@ -139,15 +159,25 @@ static Register translate_shuffle(Translator *t, const IrValue *shuffle)
 
 /* ---- Aggregates: these only rearrange registers ---- */
 
-static void translate_member(Translator *t, const IrValue *value, Register *results)
+uint32_t first_leaf_of_member(const IrValue *value)
 {
-    bool inserts = value->opcode == IR_INSERT_MEMBER;
     const IrType *type = value->operands[0]->type;
     uint64_t first = 0;
-    for (uint32_t i = inserts ? 2 : 1; i < value->operand_count; i++) {
+    for (uint32_t i = value->opcode == IR_INSERT_MEMBER ? 2 : 1; i < value->operand_count; i++) {
         uint64_t index = wide_word(value->operands[i]->bits, 0);
         first += type->kind == TYPE_STRUCT ? type->first_leaves[index] : index * type->element->leaf_count;
         type = ir_member_type(type, index);
+    }
+    return (uint32_t)first;
+}
+
+static void translate_member(Translator *t, const IrValue *value, Register *results)
+{
+    bool inserts = value->opcode == IR_INSERT_MEMBER;
+    uint32_t first = first_leaf_of_member(value);
+    if (!inserts && has_many_parts(value->operands[0]->type)) {
+        extract_parts(t, value->operands[0], first, value->type->leaf_count, results);
+        return;
     }
     const Register *whole = leaves_of(t, value->operands[0]);
     const Register *member = inserts ? leaves_of(t, value->operands[1]) : whole;
@@ -155,7 +185,7 @@ static void translate_member(Translator *t, const IrValue *value, Register *resu
         return;
     memcpy(results, whole + (inserts ? 0 : first), value->type->leaf_count * sizeof *results);
     if (inserts)
-        memcpy(results + first, member, type->leaf_count * sizeof *results);
+        memcpy(results + first, member, value->operands[1]->type->leaf_count * sizeof *results);
 }
 
 static void translate_freeze(Translator *t, const IrValue *freeze, Register *results)

@@ -33,6 +33,7 @@ typedef struct BlockState {
 } BlockState;
 
 typedef struct Inflow Inflow;
+typedef struct Parts Parts;
 
 typedef struct Protector {
     Symbol *guard;  /* NULL if the function has no stack protector. */
@@ -48,6 +49,7 @@ typedef struct Translator {
     const IrFunction *ir;
     Arena *scratch; /* Gone after the translation, so MIR must not point into it. */
     Binding *bindings;
+    Parts *parts; /* By value id. Made for the first access to a part. */
     BlockState *blocks;
     Inflow *inflows; /* Made for the first terminator that has weights. */
     const IrBlock *current;
@@ -76,6 +78,34 @@ static inline Type index_type(const Translator *t, Type pointer)
 
 /* In all that follows, `results` has a place for each leaf of the value. */
 
+/* ---- parts.c ---- */
+
+/* With more lanes or leaves than this, a value is accessed part by part. */
+enum { MOST_PARTS_COPIED = 64 };
+
+static inline bool has_many_parts(const IrType *type)
+{
+    return (type->kind == TYPE_VECTOR ? type->number : type->leaf_count) > MOST_PARTS_COPIED &&
+           !type_is_scalable(type->low);
+}
+
+static inline bool is_constant_lane(const IrValue *index, const IrType *vector)
+{
+    return index->opcode == IR_INTEGER && wide_active_bits(index->bits) <= 32 &&
+           wide_word(index->bits, 0) < vector->number;
+}
+
+static inline bool is_deferred_insertion(const IrValue *value)
+{
+    return (value->opcode == IR_INSERT_MEMBER ||
+            (value->opcode == IR_INSERT_LANE && is_constant_lane(value->operands[2], value->type))) &&
+           !value->is_constant && has_many_parts(value->type);
+}
+
+void defer_insertion(Translator *t, const IrValue *insertion);
+/* `count` lanes of a vector, or leaves of an aggregate. */
+void extract_parts(Translator *t, const IrValue *value, uint32_t first, uint32_t count, Register *results);
+
 /* ---- values.c ---- */
 
 Register build_value(Translator *t, const IrValue *value);
@@ -83,7 +113,8 @@ Register build_value(Translator *t, const IrValue *value);
 /* Whether its binding holds its registers. Any other value is built where it is used. */
 static inline bool is_bound(const IrValue *value)
 {
-    return !value->is_constant && value->opcode != IR_ALLOCA && value->opcode != IR_CALL_BRANCH;
+    return !value->is_constant && value->opcode != IR_ALLOCA && value->opcode != IR_CALL_BRANCH &&
+           !is_deferred_insertion(value);
 }
 
 /* The value must not be an aggregate. */
@@ -103,6 +134,8 @@ Wide keep_bits(Translator *t, Wide bits);
 
 /* Whatever can also be a constant expression. */
 void translate_operation(Translator *t, const IrValue *value, Register *results);
+/* The position, in the whole aggregate, of the member that an insertvalue or extractvalue names. */
+uint32_t first_leaf_of_member(const IrValue *value);
 Register translate_compare(Translator *t, const IrValue *compare);
 /* Like register_of, but it repeats a compare from another block, so that the selector can fold it. */
 Register condition_of(Translator *t, const IrValue *value);

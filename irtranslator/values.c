@@ -27,6 +27,15 @@ static Register build_vector_constant(Translator *t, const IrValue *value)
     return build_merge(&t->builder, value->type->low, lanes, count);
 }
 
+static Register build_deferred_vector(Translator *t, const IrValue *insertion)
+{
+    uint32_t count = (uint32_t)insertion->type->number;
+    Register *lanes = ARENA_ARRAY(t->scratch, Register, count);
+    if (lanes)
+        extract_parts(t, insertion, 0, count, lanes);
+    return has_failed(t) ? NO_REGISTER : build_merge(&t->builder, insertion->type->low, lanes, count);
+}
+
 static Register build_block_address(Translator *t, const IrValue *value)
 {
     const Label *label = arena_duplicate(&t->function->arena, &value->label, sizeof value->label);
@@ -38,6 +47,8 @@ Register build_value(Translator *t, const IrValue *value)
 {
     Builder *b = &t->builder;
     Type type = value->type->low;
+    if (is_deferred_insertion(value))
+        return build_deferred_vector(t, value);
     switch (value->opcode) {
     case IR_INTEGER: return build_wide_constant(b, type, keep_bits(t, value->bits));
     case IR_FLOAT:
@@ -80,6 +91,8 @@ static void build_leaves(Translator *t, const IrValue *value, Register *leaves)
 {
     if (!ir_is_aggregate(value->type)) {
         leaves[0] = register_of(t, value);
+    } else if (is_deferred_insertion(value)) {
+        extract_parts(t, value, 0, value->type->leaf_count, leaves);
     } else if (value->opcode == IR_MEMBERS) {
         for (uint32_t i = 0; i < value->operand_count; leaves += value->operands[i++]->type->leaf_count)
             build_leaves(t, value->operands[i], leaves);

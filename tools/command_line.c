@@ -136,7 +136,7 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         {"mtriple", "TRIPLE", "bpfel, bpfeb or lanai (default: the input's)", .string = &module->triple},
         {"march", "TRIPLE", NULL, .string = &architecture},
         {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},
-        {"mattr", "LIST", "on BPF: +alu32; or features of the rule file", .string = &module->attributes},
+        {"mattr", "LIST", "on BPF: +alu32, +allows-misaligned-mem-access; or features of the rule file", .string = &module->attributes},
         {"rules", "FILE", "legalize by this rule file", .string = &module->rules},
         {"O", "LEVEL", "0 to 3 (default: 2)", .string = &level},
         {"bpf-stack-size", "BYTES", "the largest BPF frame (default: 512)", .string = &stack_size},

@@ -9,9 +9,13 @@
 /* A byval argument is copied as one integer. */
 enum { LARGEST_COPY = 4096 };
 
+/* Each function of a chain holds a copy of all below it, so without a bound the work is quadratic. */
+enum { DEEPEST_INLINING = 64 };
+
 typedef struct Candidate {
     ARRAY(Symbol *) callees;
     bool is_visited, is_open;
+    uint32_t depth; /* Of the calls that are inlined into this function. */
     Symbol *caller; /* While it is open in the search for cycles. */
 } Candidate;
 
@@ -83,8 +87,8 @@ static void examine(Module *module, Symbol *symbol, Candidate *candidate, Arena 
     arena_clear(&scratch);
 }
 
-/* Each cycle has an edge back to a function that is still open in a depth-first search. That one is called.
- */
+/* Each cycle has an edge back to a function that is still open in a depth-first search. That function stays a
+ * call, and so does one whose inlined calls nest too deeply. */
 static void break_cycles(Candidate *candidates, Symbol *root)
 {
     for (Symbol *current = root; current;) {
@@ -95,13 +99,18 @@ static void break_cycles(Candidate *candidates, Symbol *root)
             current = candidate->caller;
             continue;
         }
-        Symbol *callee = candidate->callees.items[--candidate->callees.count];
-        if (candidates[callee->index].is_open) {
-            callee->ir->is_inlined = false;
-        } else if (!candidates[callee->index].is_visited) {
-            candidates[callee->index].caller = current;
+        Symbol *callee = candidate->callees.items[candidate->callees.count - 1];
+        Candidate *called = &candidates[callee->index];
+        if (!called->is_visited) {
+            called->caller = current;
             current = callee;
+            continue;
         }
+        candidate->callees.count--;
+        if (called->is_open || called->depth >= DEEPEST_INLINING)
+            callee->ir->is_inlined = false;
+        else if (is_inlined(callee))
+            candidate->depth = MAX(candidate->depth, called->depth + 1);
     }
 }
 

@@ -134,7 +134,9 @@ bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index,
     case G_FMINNUM_IEEE:
     case G_FMAXNUM_IEEE:
     case G_FMAD: return lower_float(legalizer, instruction);
-    case G_FMA: /* The exact product alone has twice the bits. */
+    case G_FMA: /* Only half has so few exponents that a wider sum keeps an addend that breaks a tie. */
+        if (type_element_bits(result) > 16)
+            return false;
         type = scalar_type(MAX(type_element_bits(type), 64));
         break;
     case G_SITOFP:

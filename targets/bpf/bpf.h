@@ -12,6 +12,7 @@ enum {
     BPF_ALU32 = 1 << 2,     /* v3, or +alu32: 32-bit values live in the w registers */
     BPF_V4 =
         1 << 3, /* Signed division, sign extension, bswap, stores of constants, gotox, acquire and release. */
+    BPF_MISALIGNED = 1 << 4, /* +allows-misaligned-mem-access: a plain load or store needs no alignment */
 };
 
 #define BPF_R(number) PHYSICAL(1 + (number))

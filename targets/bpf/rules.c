@@ -98,11 +98,15 @@ static void define_control(Rules *rules, Type least, Type least_compared, bool i
     }
 }
 
-static void define_memory(Rules *rules, Type least, bool is_v4)
+static void define_memory(Rules *rules, Type least, bool is_v4, bool allows_misaligned)
 {
+    const Predicate *is_atomic = gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "unordered");
+    const Predicate *is_aligned = gisel_mem_is_aligned(rules, 0);
+    if (allows_misaligned)
+        is_aligned = gisel_any(rules, is_aligned, gisel_pred_not(rules, is_atomic));
     const Predicate *is_native = gisel_all(
         rules, gisel_any(rules, gisel_type_in_set(rules, 0, least, s64), gisel_is_pointer(rules, 0)),
-        gisel_pred_not(rules, gisel_mem_size_not_byte_size_pow2(rules, 0)), gisel_mem_is_aligned(rules, 0));
+        gisel_pred_not(rules, gisel_mem_size_not_byte_size_pow2(rules, 0)), is_aligned);
 
     const Predicate *acquires = gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "acquire");
     const Predicate *releases = gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "release");
@@ -125,7 +129,6 @@ static void define_memory(Rules *rules, Type least, bool is_v4)
     gisel_lower(set);
 
     set = gisel_rules_for(rules, G_SEXTLOAD);
-    const Predicate *is_atomic = gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "unordered");
     if (is_v4)
         gisel_legal_if(set, gisel_all(rules, is_native, gisel_pred_not(rules, is_atomic)));
     FIT_TO_REGISTERS(set, 0, least, s64);
@@ -142,6 +145,6 @@ void bpf_define_rules(Rules *rules, const Module *module)
     define_control(rules, least, module_has(module, BPF_JUMP32) ? least : s64, is_v4);
     define_software_rules(rules, module);
     bpf_define_runtime_rules(rules, module);
-    define_memory(rules, least, is_v4);
+    define_memory(rules, least, is_v4, module_has(module, BPF_MISALIGNED));
     define_derived_rules(rules, least, s64);
 }

@@ -14,10 +14,16 @@ static bool refuse_alloca(Legalizer *legalizer, Instruction *instruction)
         "loop, or keep it in a per-CPU array map");
 }
 
-/* BPF has no fence instruction, so an atomic update of a stack slot stands in for one. */
+/* BPF has no fence instruction, so an atomic fetch-and-add on a stack slot stands in for one. The `lock +=` of v1 and
+ * v2 orders nothing. */
 static void build_fence(Legalizer *legalizer)
 {
     Builder *b = &legalizer->builder;
+    if (!module_has(b->function->module, BPF_JUMP32)) {
+        fail_at(b->function, b->origin,
+                "BPF before v3 cannot order memory for a fence, an acquiring load or a releasing store; use -mcpu=v3 or later");
+        return;
+    }
     Access access = access_make(0, s64, 8);
     Register slot = build_scratch(legalizer, 8, 8);
     Register zero = build_constant(b, s64, 0);

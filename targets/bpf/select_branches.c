@@ -124,14 +124,24 @@ bool bpf_select_choice(Selection *selection, Instruction *instruction)
     return true;
 }
 
+static Block *find_taken_block(Selection *selection, Text name)
+{
+    Function *function = selection->function;
+    Table *blocks = &selection->taken_blocks;
+    for (Block *block = blocks->count ? NULL : function->first; block; block = block->next) {
+        TableEntry *entry = block->ir_name.length ? table_insert(&function->arena, blocks, block->ir_name) : NULL;
+        if (entry && !entry->value)
+            entry->value = block;
+    }
+    return table_find(blocks, name);
+}
+
 /* The only relocation for the address of a block is an entry of a jump table. */
 bool bpf_select_block_address(Selection *selection, Instruction *instruction)
 {
     Function *function = selection->function;
     const Label *label = instruction->operands[1].label;
-    Block *block = label->symbol == function->symbol ? function->first : NULL;
-    while (block && !text_equal(block->ir_name, label->block))
-        block = block->next;
+    Block *block = label->symbol == function->symbol ? find_taken_block(selection, label->block) : NULL;
     if (!block)
         return fail_on(function, instruction, NULL,
                        "BPF code can take the address of a block only in its own function");

@@ -66,8 +66,8 @@ static const Form bare             = {0, 0, {0}};
 static const FeatureName cpus[] = {
     {"v3", V3}, {"generic", 0}, {"v1", 0}, {"v2", BPF_JUMP_LESS}, {"v4", V3 | BPF_V4},
 };
-/* The last two change nothing that gisel does. */
-static const FeatureName attributes[] = {{"alu32", BPF_ALU32}, {"dwarfris", 0}, {"allows-misaligned-mem-access", 0}};
+/* dwarfris asks for DWARF without relocations between sections, and gisel writes no DWARF. */
+static const FeatureName attributes[] = {{"alu32", BPF_ALU32}, {"dwarfris", 0}, {"allows-misaligned-mem-access", BPF_MISALIGNED}};
 // clang-format on
 
 static const TargetOpcode opcodes[] = {

@@ -434,9 +434,9 @@ class Function:
             self.define(type, f"extractvalue {{{type}, i1}} %{pair}, 0", old)
             self.define(Type(1), f"extractvalue {{{type}, i1}} %{pair}, 1", [[a == b] for a, b in zip(old, y.calls)])
             new = [xs if olds == ys else olds for olds, xs, ys in zip(old, x.calls, y.calls)]
-        elif name == "access":
-            self.define(type, f"load atomic {type}, {pointer} {ordering}, align {type.bits // 8}", old)
-            self.emit(f"store atomic {x}, {pointer} {ordering}, align {type.bits // 8}")
+        elif name == "access":  # Monotonic, since BPF v1 refuses a stronger load or store.
+            self.define(type, f"load atomic {type}, {pointer} monotonic, align {type.bits // 8}", old)
+            self.emit(f"store atomic {x}, {pointer} monotonic, align {type.bits // 8}")
             new = x.calls
         else:
             self.define(type, f"atomicrmw {name} {pointer}, {x} {ordering}", old)

@@ -110,33 +110,6 @@ define i32 @exchange_i32(ptr %p, i32 %a, i32 %b) {
   ret i32 %r
 }
 
-define void @ordered_i32(ptr %p) {
-  ; V1-LABEL: name: ordered_i32{{$}}
-  ; V1: bb.0:
-  ; V1: liveins: $r1
-  ; V1: [[COPY:%[0-9]+]]:gpr = COPY $r1
-  ; V1-NEXT: [[LDW:%[0-9]+]]:gpr = LDW [[COPY]], 0 :: (load monotonic (s32) from %ir.p, align 8)
-  ; V1-NEXT: [[MOV_RI:%[0-9]+]]:gpr = MOV_ri 0
-  ; V1-NEXT: STD [[MOV_RI]], %stack.0, 0 :: (store (s64))
-  ; V1-NEXT: [[XADDD:%[0-9]+]]:gpr = XADDD %stack.0, 0, [[MOV_RI]] :: (load store seq_cst (s64))
-  ; V1-NEXT: MEMBARRIER
-  ; V1-NEXT: STD [[MOV_RI]], %stack.0, 0 :: (store (s64))
-  ; V1-NEXT: [[XADDD_1:%[0-9]+]]:gpr = XADDD %stack.0, 0, [[MOV_RI]] :: (load store seq_cst (s64))
-  ; V1-NEXT: MEMBARRIER
-  ; V1-NEXT: STW [[LDW]], [[COPY]], 0 :: (store monotonic (s32) into %ir.p, align 8)
-  ; V1-NEXT: RET
-  ; V4-LABEL: name: ordered_i32{{$}}
-  ; V4: bb.0:
-  ; V4: liveins: $r1
-  ; V4: [[COPY:%[0-9]+]]:gpr = COPY $r1
-  ; V4-NEXT: [[LDWACQ32:%[0-9]+]]:gpr32 = LDWACQ32 [[COPY]], 0 :: (load acquire (s32) from %ir.p, align 8)
-  ; V4-NEXT: STWREL32 [[LDWACQ32]], [[COPY]], 0 :: (store release (s32) into %ir.p, align 8)
-  ; V4-NEXT: RET
-  %v = load atomic i32, ptr %p acquire, align 8
-  store atomic i32 %v, ptr %p release, align 8
-  ret void
-}
-
 define void @blind_i64(ptr %p, i64 %v) {
   ; V1-LABEL: name: blind_i64{{$}}
   ; V1: bb.0:
@@ -229,70 +202,4 @@ define i64 @exchange_i64(ptr %p, i64 %a, i64 %b) {
   ret i64 %r
 }
 
-define void @ordered_i64(ptr %p) {
-  ; V1-LABEL: name: ordered_i64{{$}}
-  ; V1: bb.0:
-  ; V1: liveins: $r1
-  ; V1: [[COPY:%[0-9]+]]:gpr = COPY $r1
-  ; V1-NEXT: [[LDD:%[0-9]+]]:gpr = LDD [[COPY]], 0 :: (load monotonic (s64) from %ir.p)
-  ; V1-NEXT: [[MOV_RI:%[0-9]+]]:gpr = MOV_ri 0
-  ; V1-NEXT: STD [[MOV_RI]], %stack.0, 0 :: (store (s64))
-  ; V1-NEXT: [[XADDD:%[0-9]+]]:gpr = XADDD %stack.0, 0, [[MOV_RI]] :: (load store seq_cst (s64))
-  ; V1-NEXT: MEMBARRIER
-  ; V1-NEXT: STD [[MOV_RI]], %stack.0, 0 :: (store (s64))
-  ; V1-NEXT: [[XADDD_1:%[0-9]+]]:gpr = XADDD %stack.0, 0, [[MOV_RI]] :: (load store seq_cst (s64))
-  ; V1-NEXT: MEMBARRIER
-  ; V1-NEXT: STD [[LDD]], [[COPY]], 0 :: (store monotonic (s64) into %ir.p)
-  ; V1-NEXT: RET
-  ; V4-LABEL: name: ordered_i64{{$}}
-  ; V4: bb.0:
-  ; V4: liveins: $r1
-  ; V4: [[COPY:%[0-9]+]]:gpr = COPY $r1
-  ; V4-NEXT: [[LDDACQ:%[0-9]+]]:gpr = LDDACQ [[COPY]], 0 :: (load acquire (s64) from %ir.p)
-  ; V4-NEXT: STDREL [[LDDACQ]], [[COPY]], 0 :: (store release (s64) into %ir.p)
-  ; V4-NEXT: RET
-  %v = load atomic i64, ptr %p acquire, align 8
-  store atomic i64 %v, ptr %p release, align 8
-  ret void
-}
-
 ; The load must not overtake the store.
-define i64 @sequential(ptr %p, ptr %q) {
-  ; V1-LABEL: name: sequential{{$}}
-  ; V1: bb.0:
-  ; V1: liveins: $r1, $r2
-  ; V1: [[COPY:%[0-9]+]]:gpr = COPY $r1
-  ; V1-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r2
-  ; V1-NEXT: [[MOV_RI:%[0-9]+]]:gpr = MOV_ri 1
-  ; V1-NEXT: [[MOV_RI_1:%[0-9]+]]:gpr = MOV_ri 0
-  ; V1-NEXT: STD [[MOV_RI_1]], %stack.0, 0 :: (store (s64))
-  ; V1-NEXT: [[XADDD:%[0-9]+]]:gpr = XADDD %stack.0, 0, [[MOV_RI_1]] :: (load store seq_cst (s64))
-  ; V1-NEXT: MEMBARRIER
-  ; V1-NEXT: STD [[MOV_RI]], [[COPY]], 0 :: (store monotonic (s64) into %ir.p)
-  ; V1-NEXT: STD [[MOV_RI_1]], %stack.0, 0 :: (store (s64))
-  ; V1-NEXT: [[XADDD_1:%[0-9]+]]:gpr = XADDD %stack.0, 0, [[MOV_RI_1]] :: (load store seq_cst (s64))
-  ; V1-NEXT: MEMBARRIER
-  ; V1-NEXT: [[LDD:%[0-9]+]]:gpr = LDD [[COPY_1]], 0 :: (load monotonic (s64) from %ir.q)
-  ; V1-NEXT: STD [[MOV_RI_1]], %stack.0, 0 :: (store (s64))
-  ; V1-NEXT: [[XADDD_2:%[0-9]+]]:gpr = XADDD %stack.0, 0, [[MOV_RI_1]] :: (load store seq_cst (s64))
-  ; V1-NEXT: MEMBARRIER
-  ; V1-NEXT: $r0 = COPY [[LDD]]
-  ; V1-NEXT: RET implicit $r0
-  ; V4-LABEL: name: sequential{{$}}
-  ; V4: bb.0:
-  ; V4: liveins: $r1, $r2
-  ; V4: [[COPY:%[0-9]+]]:gpr = COPY $r1
-  ; V4-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r2
-  ; V4-NEXT: [[MOV_RI:%[0-9]+]]:gpr = MOV_ri 1
-  ; V4-NEXT: STDREL [[MOV_RI]], [[COPY]], 0 :: (store release (s64) into %ir.p)
-  ; V4-NEXT: [[MOV_RI_1:%[0-9]+]]:gpr = MOV_ri 0
-  ; V4-NEXT: STD_imm 0, %stack.0, 0 :: (store (s64))
-  ; V4-NEXT: [[XFADDD:%[0-9]+]]:gpr = XFADDD %stack.0, 0, [[MOV_RI_1]] :: (load store seq_cst (s64))
-  ; V4-NEXT: MEMBARRIER
-  ; V4-NEXT: [[LDDACQ:%[0-9]+]]:gpr = LDDACQ [[COPY_1]], 0 :: (load seq_cst (s64) from %ir.q)
-  ; V4-NEXT: $r0 = COPY [[LDDACQ]]
-  ; V4-NEXT: RET implicit $r0
-  store atomic i64 1, ptr %p seq_cst, align 8
-  %v = load atomic i64, ptr %q seq_cst, align 8
-  ret i64 %v
-}

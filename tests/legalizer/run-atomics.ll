@@ -87,7 +87,7 @@ define i32 @udec_wrap_i32(i32 %old, i32 %x) {
 
 define i1 @exchange_byte(ptr %p, i8 %expected) {
   %pair = cmpxchg ptr %p, i8 %expected, i8 9 seq_cst seq_cst
-  fence seq_cst
+  fence syncscope("singlethread") seq_cst
   %r = extractvalue { i8, i1 } %pair, 1
   ret i1 %r
 }
