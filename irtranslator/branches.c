@@ -114,7 +114,8 @@ static void translate_unreachable(Translator *t, const IrValue *terminator)
     const IrValue *previous = NULL;
     for (const IrValue *at = t->current->first; at != terminator; at = at->next)
         previous = at;
-    if (t->module->target->traps_when_unreachable && !t->function->symbol->is_naked &&
+    if (t->module->target->traps_when_unreachable && !t->module->omits_unreachable_traps &&
+        !t->function->symbol->is_naked &&
         !(previous && previous->opcode == IR_CALL && call_never_returns(previous)))
         build_instruction(&t->builder, G_TRAP, 0);
 }

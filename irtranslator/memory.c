@@ -63,7 +63,8 @@ static void translate_alloca(Translator *t, const IrValue *alloca, Register *res
 {
     Builder *b = &t->builder;
     uint64_t size = alloca->pointee->size;
-    uint64_t alignment = alloca->memory.alignment ? alloca->memory.alignment : alloca->pointee->alignment;
+    uint64_t alignment =
+        alloca->memory.alignment ? alloca->memory.alignment : alloca->pointee->preferred_alignment;
     if (ir_is_static_alloca(alloca)) {
         Wide count = alloca->operand_count ? alloca->operands[0]->bits : (Wide){.bits = 1, .word = 1};
         if (wide_active_bits(count) > 64 || __builtin_mul_overflow(size, wide_word(count, 0), &size) ||

@@ -19,6 +19,7 @@ sources += files(
   'ir/read_instruction.c',
   'ir/read_module.c',
   'ir/read_number.c',
+  'ir/read_placement.c',
   'ir/read_type.c',
   'ir/read_value.c',
   'ir/reader.c',

@@ -43,7 +43,10 @@ Constructors constructors_in(Arena *arena, const Module *module, const Symbol *l
         for (unsigned j = 0; j < PRIORITY_BYTES; j++)
             priority |= (uint32_t)byte_at(module, list, &next_run, address->offset - word + j)
                         << 8 * (module->layout.is_big_endian ? PRIORITY_BYTES - 1 - j : j);
-        ARRAY_PUSH(arena, found, (Constructor){MIN(priority, DEFAULT_PRIORITY), address});
+        bool has_key = i + 1 < list->relocations.count && address[1].offset == address->offset + word;
+        const Symbol *key = has_key ? address[1].plus.symbol : NULL;
+        if (!key || key->is_defined)
+            ARRAY_PUSH(arena, found, (Constructor){MIN(priority, DEFAULT_PRIORITY), address, key});
     }
     if (found.count)
         qsort(found.items, found.count, sizeof *found.items, by_priority);

@@ -3,8 +3,8 @@
 #include "support/limits.h"
 
 static const LayoutRule defaults[] = {
-    {'p', 0, 64, 64, 8}, {'i', 8, 0, 0, 1},  {'i', 16, 0, 0, 2},
-    {'i', 32, 0, 0, 4},  {'i', 64, 0, 0, 4}, {'a', 0, 0, 0, 1},
+    {'p', 0, 64, 64, 8, 8}, {'i', 8, 0, 0, 1, 1},  {'i', 16, 0, 0, 2, 2},
+    {'i', 32, 0, 0, 4, 4},  {'i', 64, 0, 0, 4, 8}, {'a', 0, 0, 0, 1, 8},
 };
 
 static uint32_t find(const DataLayout *layout, char kind, uint32_t key)
@@ -24,13 +24,16 @@ static bool parse_rule(DataLayout *layout, char kind, Text fields)
         if ((field.length && !text_to_unsigned(field, &numbers[i])) || numbers[i] >= 2 * LIMIT_TYPE_BITS)
             return false;
     }
-    LayoutRule rule = {kind, (uint32_t)numbers[0], 0, 0, (uint32_t)MAX(numbers[kind == 'p' ? 2 : 1] / 8, 1)};
+    const uint64_t *alignments = &numbers[kind == 'p' ? 2 : 1];
+    LayoutRule rule = {kind, (uint32_t)numbers[0], .alignment = (uint32_t)MAX(alignments[0] / 8, 1)};
+    rule.preferred_alignment = MAX(rule.alignment, (uint32_t)alignments[1] / 8);
     if (kind == 'p') {
         rule.bits = (uint32_t)numbers[1];
         rule.index_bits = numbers[4] ? (uint32_t)numbers[4] : rule.bits;
     }
     uint32_t position = find(layout, kind, rule.key);
     if (position == COUNT_OF(layout->rules) || !is_power_of_two(rule.alignment) ||
+        !is_power_of_two(rule.preferred_alignment) ||
         (kind == 'p' && (!rule.bits || rule.bits > LIMIT_VALUE_BITS || rule.index_bits > rule.bits)))
         return false;
     layout->rules[position] = rule;
@@ -75,23 +78,46 @@ Type layout_index_type(const DataLayout *layout, Type pointer)
 }
 
 /* An integer without a rule aligns as the next wider one that has a rule, or else as the widest. */
-static uint32_t integer_alignment(const DataLayout *layout, uint32_t bits)
+static const LayoutRule *integer_rule(const DataLayout *layout, uint32_t bits)
 {
     const LayoutRule *best = &layout->rules[1];
     for (const LayoutRule *rule = best; rule < layout->rules + layout->rule_count; rule++)
         if (rule->kind == 'i' &&
             (best->key < bits ? rule->key > best->key : rule->key >= bits && rule->key < best->key))
             best = rule;
-    return best->alignment;
+    return best;
 }
 
-uint32_t layout_alignment(const DataLayout *layout, char kind, uint32_t key)
+LayoutRule layout_rule(const DataLayout *layout, char kind, uint32_t key)
 {
     if (kind == 'i')
-        return integer_alignment(layout, key);
+        return *integer_rule(layout, key);
     if (kind == 'p')
-        return pointer_rule(layout, key)->alignment;
+        return *pointer_rule(layout, key);
     uint32_t position = find(layout, kind, key);
-    return position < layout->rule_count ? layout->rules[position].alignment
-                                         : (uint32_t)next_power_of_two(divide_up(key, 8));
+    if (position < layout->rule_count)
+        return layout->rules[position];
+    uint32_t natural = (uint32_t)next_power_of_two(divide_up(key, 8));
+    return (LayoutRule){kind, key, .alignment = natural, .preferred_alignment = natural};
+}
+
+bool layout_take_alignments(DataLayout *layout, const DataLayout *other)
+{
+    DataLayout merged = *other;
+    merged.is_big_endian = layout->is_big_endian;
+    for (const LayoutRule *own = layout->rules; own < layout->rules + layout->rule_count; own++) {
+        if (own->kind != 'p' || find(&merged, 'p', own->key) < merged.rule_count)
+            continue;
+        if (merged.rule_count == COUNT_OF(merged.rules))
+            return false;
+        merged.rules[merged.rule_count++] = *own;
+    }
+    for (LayoutRule *rule = merged.rules; rule < merged.rules + merged.rule_count; rule++) {
+        const LayoutRule *own = rule->kind == 'p' ? pointer_rule(layout, rule->key) : NULL;
+        if (own && (own->bits != rule->bits || own->index_bits != rule->index_bits))
+            *rule = (LayoutRule){
+                'p', rule->key, own->bits, own->index_bits, own->alignment, own->preferred_alignment};
+    }
+    *layout = merged;
+    return true;
 }

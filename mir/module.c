@@ -118,6 +118,15 @@ Symbol *module_symbol(Module *module, Text spelling)
     return symbol;
 }
 
+bool is_all_zeros(const Module *module, const Symbol *symbol)
+{
+    for (uint32_t i = 0; i < symbol->runs.count; i++)
+        for (uint64_t at = 0; at < symbol->runs.items[i].size; at++)
+            if (module->data.data[symbol->runs.items[i].start + at])
+                return false;
+    return !symbol->relocations.count;
+}
+
 bool module_has_debug_info(const Module *module)
 {
     for (uint32_t i = 0; i < module->symbols.count; i++)

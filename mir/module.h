@@ -51,6 +51,19 @@ typedef struct DontCall {
     bool is_error;
 } DontCall;
 
+typedef enum ComdatSelection {
+    COMDAT_UNDEFINED,
+    COMDAT_ANY,
+    COMDAT_NO_DEDUPLICATION,
+    COMDAT_BY_CONTENTS /* exactmatch, largest and samesize, which ELF cannot express. */
+} ComdatSelection;
+
+/* A set of globals that the linker keeps or drops together. */
+typedef struct Comdat {
+    Text name;
+    ComdatSelection selection;
+} Comdat;
+
 struct Symbol {
     Text name;     /* As the linker sees it. A numbered global has its digits. */
     Text spelling; /* As IR and MIR write it after the @. */
@@ -62,15 +75,21 @@ struct Symbol {
     Visibility visibility;
     bool is_defined, is_constant, is_thread_local;
     bool is_optnone;
-    bool is_naked;           /* Its inline assembly makes its own frame. */
-    bool is_mergeable;       /* unnamed_addr: only its contents matter. */
-    uint8_t element_size;    /* Of an array of integers; otherwise 0. */
-    bool holds_aggregates;   /* An array of pointers, arrays or structs. */
-    bool has_unknown_data;   /* An initializer that no relocation can stand for; a function's prefix data. */
+    bool is_naked;         /* Its inline assembly makes its own frame. */
+    bool is_mergeable;     /* unnamed_addr: only its contents matter. */
+    uint8_t element_size;  /* Of an array of integers; otherwise 0. */
+    bool holds_aggregates; /* An array of pointers, arrays or structs. */
+    bool has_unknown_data; /* An initializer that no relocation can stand for; a function's prefix data. */
+    bool is_ifunc;
+    bool has_bss_section;    /* `section` comes from the attribute "bss-section", so it stores no bytes. */
+    bool is_label_table;     /* A mergeable constant array of the labels of one function. */
     uint32_t linkage_offset; /* Of the linkage keyword in the IR, or 0. */
     uint32_t address_space;
     uint32_t debug_info; /* A metadata reference. */
-    uint64_t size, alignment;
+    uint64_t size;
+    uint64_t alignment;           /* What code may assume. */
+    uint64_t preferred_alignment; /* Of a definition that states no alignment; otherwise 0. */
+    const Comdat *comdat;         /* Or NULL. */
     ARRAY(DataRun) runs;
     ARRAY(Relocation) relocations; /* An alias has one, for its target. */
     Function *function;            /* Its MIR, while that is in memory. */
@@ -93,10 +112,15 @@ struct gisel_module {
     unsigned optimization_level;
     uint32_t stack_limit; /* Bytes in a frame, where the target has a limit; 0 for its default. */
     bool has_small_code_model;
+    bool has_function_sections, has_data_sections;
+    bool omits_unreachable_traps;
     bool reads_source_files; /* The host allows opening the files that debug information names. */
     bool has_rule_file;
     bool is_for_kernel; /* BPF: its sections show that libbpf will load it. */
     DataLayout layout;
+    /* The data layout that the IR states, if the target has its own; `layout` has taken its alignments. */
+    const DataLayout *written_layout;
+    uint32_t written_layout_offset; /* In `ir_text`. */
 
     ARRAY(Symbol *) symbols;
     Table symbols_by_name, symbols_by_number;
@@ -139,12 +163,24 @@ Symbol *module_find_symbol(Module *module, Text spelling);
 Symbol *module_symbol(Module *module, Text spelling);
 /* By the linker's name. */
 Symbol *module_symbol_named(const Module *module, Text name);
-/* Whether any symbol has some. */
+bool is_all_zeros(const Module *module, const Symbol *symbol);
 bool module_has_debug_info(const Module *module);
 
 /* Notes a floating-point routine that a target without a library will miss. `name` must outlive the module.
  */
 void module_need_routine(Module *module, const char *name);
+
+/* The alignment that the symbol gets in an object. */
+static inline uint64_t placed_alignment(const Symbol *symbol)
+{
+    return MAX(symbol->alignment, symbol->preferred_alignment);
+}
+
+/* Whether the linker keeps only one of the objects' definitions, because of the symbol's comdat. */
+static inline bool is_deduplicated(const Symbol *symbol)
+{
+    return symbol->comdat && symbol->comdat->selection == COMDAT_ANY;
+}
 
 static inline bool module_has(const Module *module, uint32_t features)
 {

@@ -34,6 +34,21 @@ static void correct_header(Module *module, const char *key, Text written, Text a
     buffer_release(&line);
 }
 
+/* IR has the offsets of its own data layout built in, so types must be aligned by that layout. MIR of any
+ * layout has to open, so only IR is held to the byte order and the pointers that it states. */
+static bool adopt_written_layout(Module *module, Text text, bool is_ir)
+{
+    if (module->target->foreign || !text.length || text_is(text, module->target->data_layout))
+        return true;
+    Location location = location_at(module->ir_text, text.data);
+    DataLayout written;
+    if (!data_layout_parse(&written, text) || !layout_take_alignments(&module->layout, &written))
+        return !is_ir || fail(module->context, location, "malformed data layout \"%.*s\"", TEXT_FORMAT(text));
+    module->written_layout = is_ir ? arena_duplicate(&module->arena, &written, sizeof written) : NULL;
+    module->written_layout_offset = location.offset;
+    return true;
+}
+
 static bool read_source(Module *module, const Source *source, const gisel_module_options *options)
 {
     const Source *ir = source;
@@ -46,11 +61,10 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     if (!ir)
         return true;
     module->ir_text = ir;
-    if (!ir_read_module(module, ir) || (ir == source && !ir_prepare_translation(module)) ||
-        !ir_plan_variadics(module, ir == source))
+    if (!adopt_written_layout(module, header.data_layout, ir == source) || !ir_read_module(module, ir) ||
+        (ir == source && !ir_prepare_translation(module)) || !ir_plan_variadics(module, ir == source))
         return false;
     if (module->target->convention) {
-        correct_header(module, "datalayout", header.data_layout, text_of(module->target->data_layout), false);
         correct_header(module, "triple", header.triple, module->triple, ir == source);
     }
     if (module->target->prepare_module)
@@ -79,6 +93,9 @@ static Module *read_module(Context *context, const char *name, Text text, const 
     module->optimization_level = options.optimization ? (unsigned)options.optimization - GISEL_O0 : 2;
     module->stack_limit = options.stack_size;
     module->has_small_code_model = options.small_code_model;
+    module->has_function_sections = options.function_sections;
+    module->has_data_sections = options.data_sections;
+    module->omits_unreachable_traps = options.omit_unreachable_traps;
     module->reads_source_files = options.read_source_files;
     module->has_rule_file = options.rules != NULL;
     module->input = ARENA_NEW(&module->arena, ModuleInput);

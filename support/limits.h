@@ -18,7 +18,7 @@ enum {
     LIMIT_FUNCTION_MEMORY = 1 << 30,   /* Bytes that the passes may take for one function, */
     LIMIT_MEMORY_PER_BYTE = 64,        /* and so many more for each byte of the input. */
     LIMIT_INITIALIZER_BYTES = 1 << 28, /* Of all variables together, but for runs of zeros. */
-    LIMIT_SECTIONS = 32000,            /* Of an object. With their relocations they fit ELF's 16 bits. */
+    LIMIT_SECTIONS = 250000,           /* Of an object, without those of groups and relocations. */
     LIMIT_CONTENT_BYTES = 1 << 30,     /* Of all its sections, but those such as .bss. */
     LIMIT_ASSEMBLY_NESTING = 100,      /* Of expressions, macros, and symbols defined by later ones. */
     LIMIT_MACRO_PARAMETERS = 32,

@@ -40,6 +40,7 @@ static void read_request(Request *request, int argc, char **argv)
     const char *seed = "0", *file_type = "asm", *traced = NULL;
     const char *abort_mode = "1", *relocation_model = "static";
     bool simplifies = false, reads_sources = true, uses_global_isel = true, copies_in_order = true;
+    bool function_sections = false, data_sections = false, omits_traps = false;
     const Option options[] = {
         {"o", "FILE", "the output, or - (default: named after the input)", .string = &request->output},
         {"filetype", "TYPE", "asm (the default), obj for an ELF object, or null", .string = &file_type},
@@ -70,6 +71,10 @@ static void read_request(Request *request, int argc, char **argv)
          .flag = &reads_sources},
         {"relocation-model", "MODEL", "static (the default) or dynamic-no-pic; on BPF also pic",
          .string = &relocation_model},
+        {"function-sections", NULL, "give each function a section of its own", .flag = &function_sections},
+        {"data-sections", NULL, "give each variable a section of its own", .flag = &data_sections},
+        {"bpf-disable-trap-unreachable", NULL, "make no call of __bpf_trap for `unreachable`",
+         .flag = &omits_traps},
         {"bpf-expand-memcpy-in-order", NULL, "accepted: gisel always copies in order",
          .flag = &copies_in_order},
         {"global-isel", NULL, "accepted: gisel has no other selector", .flag = &uses_global_isel},
@@ -90,6 +95,9 @@ static void read_request(Request *request, int argc, char **argv)
             line->arguments[0]);
     request->input = line->argument_count ? line->arguments[0] : "-";
     line->module.read_source_files = reads_sources;
+    line->module.function_sections = function_sections;
+    line->module.data_sections = data_sections;
+    line->module.omit_unreachable_traps = omits_traps;
     line->module.position_independent = strcmp(relocation_model, "pic") == 0;
     if (!line->module.position_independent && strcmp(relocation_model, "static") != 0 &&
         strcmp(relocation_model, "dynamic-no-pic") != 0)

@@ -134,24 +134,54 @@ static bool find_word(const SectionWord *words, size_t count, Text word, uint32_
     return false;
 }
 
-/* , "flags", @type, entry size */
-static bool scan_section_kind(Scanner *scanner, uint32_t *flags, uint32_t *type, int64_t *entry_size)
+typedef struct SectionKind {
+    uint32_t flags, type;
+    int64_t entry_size;
+    SectionGroup *group;
+} SectionKind;
+
+/* , signature, comdat */
+static bool scan_group(Scanner *scanner, SectionKind *kind)
+{
+    Text signature, linkage;
+    if (!scanner->object->machine->has_section_groups)
+        return object_fail(scanner->object, "objects for %s have no section groups; use weak symbols",
+                           scanner->object->module->target->name);
+    if (!scan_character(scanner, ',') || !scan_name(scanner, &signature))
+        return fail_scanning(scanner, "the signature of the section's group");
+    bool is_comdat = scan_character(scanner, ',');
+    if (is_comdat && (!scan_name(scanner, &linkage) || !text_is(linkage, "comdat")))
+        return fail_scanning(scanner, "comdat");
+    kind->group = object_group(scanner->object, signature, is_comdat);
+    return kind->group;
+}
+
+/* , "flags", @type, entry size, group. The flag ? asks for the group of the current section. */
+static bool scan_section_kind(Scanner *scanner, SectionKind *kind)
 {
     Text word;
     if (!scan_character(scanner, ','))
         return true;
     if (!scan_string(scanner, &word))
         return fail_scanning(scanner, "the section's flags, in quotes");
-    for (size_t i = 0; i < word.length; i++)
-        if (!find_word(section_flags, SECTION_FLAG_COUNT, (Text){word.data + i, 1}, flags))
+    for (size_t i = 0; i < word.length; i++) {
+        if (word.data[i] == '?')
+            kind->group = scanner->object->section->group;
+        else if (!find_word(section_flags, SECTION_FLAG_COUNT, (Text){word.data + i, 1}, &kind->flags))
             return object_fail(scanner->object, "gisel does not know the section flag '%c'", word.data[i]);
-    if (!scan_character(scanner, ','))
+    }
+    bool names_group = kind->flags & SHF_GROUP, has_type = scan_character(scanner, ',');
+    if (!has_type && !names_group)
         return true;
     if (!scan_character(scanner, '@'))
         scan_character(scanner, '%');
-    if (!scan_name(scanner, &word) || !find_word(section_types, SECTION_TYPE_COUNT, word, type))
+    if (!has_type || !scan_name(scanner, &word) ||
+        !find_word(section_types, SECTION_TYPE_COUNT, word, &kind->type))
         return fail_scanning(scanner, "a type of section, such as @progbits");
-    return optional_number(scanner, 0, UINT32_MAX, entry_size);
+    if ((!names_group || (kind->flags & SHF_MERGE)) &&
+        !optional_number(scanner, 0, UINT32_MAX, &kind->entry_size))
+        return false;
+    return !names_group || scan_group(scanner, kind);
 }
 
 static bool enter_named_section(Scanner *scanner, unsigned pushes)
@@ -163,20 +193,19 @@ static bool enter_named_section(Scanner *scanner, unsigned pushes)
         for (; scanner->at < scanner->end && !strchr(", \t", *scanner->at); scanner->at++)
             name.length++;
     }
-    uint32_t flags = 0, type = 0;
-    int64_t entry_size = 0;
+    SectionKind kind = {0};
     if (!name.length)
         return fail_scanning(scanner, "the name of a section");
-    if (!scan_section_kind(scanner, &flags, &type, &entry_size))
+    if (!scan_section_kind(scanner, &kind))
         return false;
     if (pushes)
         ARRAY_PUSH(&object->arena, object->assembler->section_stack,
                    (SectionPair){object->section, object->assembler->previous_section});
     uint32_t known_sections = object->sections.count;
-    switch_section(object, object_section_by_convention(object, name, flags));
+    switch_section(object, object_section_by_convention(object, kind.group, name, kind.flags));
     if (object->sections.count > known_sections) {
-        object->section->type = type ? type : object->section->type;
-        object->section->entry_size = (uint32_t)entry_size;
+        object->section->type = kind.type ? kind.type : object->section->type;
+        object->section->entry_size = (uint32_t)kind.entry_size;
     }
     return true;
 }
@@ -184,7 +213,7 @@ static bool enter_named_section(Scanner *scanner, unsigned pushes)
 static bool enter_standard_section(Scanner *scanner, unsigned which)
 {
     static const char *const names[] = {".text", ".data", ".bss", ".rodata"};
-    switch_section(scanner->object, object_section_by_convention(scanner->object, text_of(names[which]), 0));
+    switch_section(scanner->object, object_standard_section(scanner->object, names[which]));
     return true;
 }
 
@@ -275,7 +304,7 @@ static bool reserve_common(Scanner *scanner, unsigned is_local)
         return true;
     }
     Section *current = object->section;
-    object->section = object_section_by_convention(object, TEXT(".bss"), 0);
+    object->section = object_standard_section(object, ".bss");
     object_align(object, (uint64_t)alignment);
     object_define(object, symbol);
     object_fill(object, 0, symbol->size);

@@ -26,8 +26,6 @@ bool emit_finish(Object *object);
 bool emit_operand_value(Object *object, const Operand *operand, Expression *value);
 /* Gives the object's symbol the linkage and visibility of the module's. */
 ObjectSymbol *emit_binding(Object *object, const Symbol *symbol);
-/* The section for constants of this size that the linker may merge; plain .rodata if there is none. */
-Section *emit_constant_section(Object *object, uint64_t size, uint64_t alignment);
 /* Assembles and lists an INLINEASM or INLINEASM_BR. */
 void emit_inline_assembly(Object *object, const Instruction *instruction);
 void emit_module_assembly(Object *object);

@@ -1,6 +1,7 @@
 /* A function's code, jump tables and constants. */
 #include "codegen/object/emit.h"
 #include "codegen/object/listing.h"
+#include "codegen/object/placement.h"
 #include "codegen/object/size.h"
 #include "mir/error.h"
 
@@ -8,6 +9,7 @@
 typedef struct FunctionLabels {
     ObjectSymbol *blocks; /* By id. */
     ObjectSymbol **tables, **constants;
+    ARRAY(const Symbol *) label_tables; /* The module's constants that get a copy among the jump tables. */
     Arena arena;
 } FunctionLabels;
 
@@ -42,6 +44,26 @@ static ObjectSymbol *local_label(Object *object, const Operand *operand)
     return *label;
 }
 
+/* The kernel's verifier follows a computed goto only through the section of jump tables. A function therefore
+ * uses a copy there of each constant that holds nothing but its labels, and whose address is insignificant.
+ * libbpf drops the addend of a reference to a jump table, so only references without one are redirected. */
+static ObjectSymbol *global_label(Object *object, const Operand *operand)
+{
+    const Symbol *source = operand->symbol;
+    ObjectSymbol *symbol = object_symbol_for(object, source);
+    FunctionLabels *labels = object->labels;
+    if (!source->is_label_table || !labels || !object->machine->jump_table_section || operand->offset ||
+        source->relocations.items[0].plus.symbol != object->function->symbol)
+        return symbol;
+    if (!symbol->jump_table) {
+        symbol->jump_table =
+            table_label(object, object->function->jump_tables.count + labels->label_tables.count);
+        ARRAY_PUSH(&labels->arena, labels->label_tables, source);
+        object->has_label_tables = true;
+    }
+    return symbol->jump_table;
+}
+
 bool emit_operand_value(Object *object, const Operand *operand, Expression *value)
 {
     *value = (Expression){0};
@@ -51,7 +73,7 @@ bool emit_operand_value(Object *object, const Operand *operand, Expression *valu
     case OPERAND_BLOCK: value->plus = local_label(object, operand); return true;
     case OPERAND_JUMP_TABLE:
     case OPERAND_CONSTANT_POOL: value->plus = local_label(object, operand); break;
-    case OPERAND_GLOBAL: value->plus = object_symbol_for(object, operand->symbol); break;
+    case OPERAND_GLOBAL: value->plus = global_label(object, operand); break;
     case OPERAND_EXTERNAL: value->plus = object_symbol(object, operand->text); break;
     case OPERAND_BLOCK_ADDRESS: value->plus = object_label_for(object, *operand->label); break;
     default: return false;
@@ -259,21 +281,42 @@ static void emit_blocks(Object *object, const Function *function, ObjectFunction
     }
 }
 
-static void emit_jump_table(Object *object, const JumpTable *table, ObjectSymbol *label, const Section *code)
+static void begin_table(Object *object, ObjectSymbol *label)
 {
-    const char *name = object->machine->jump_table_section;
-    unsigned size = object_address_size(object);
-    enter_section(object, object_section_by_convention(object, text_of(name ? name : ".rodata"), 0));
-    align_section(object, size);
+    enter_section(object, section_for_jump_tables(object, object->function->symbol));
+    align_section(object, object_address_size(object));
     list_attributes(object, label);
     place_label(object, label, TEXT(""));
-    for (uint32_t i = 0; i < table->count; i++)
-        object_put_value(
-            object, (Expression){&object->labels->blocks[table->blocks[i]->id], name ? code->symbol : NULL},
-            size);
-    label->size = (uint64_t)table->count * size;
-    list_data(object, size);
+}
+
+static void put_table_entry(Object *object, ObjectSymbol *block, const Section *code)
+{
+    ObjectSymbol *base = object->machine->jump_table_section ? code->symbol : NULL;
+    object_put_value(object, (Expression){block, base}, object_address_size(object));
+}
+
+static void end_table(Object *object, ObjectSymbol *label)
+{
+    label->size = object->section->size - label->value;
+    list_data(object, object_address_size(object));
     list_size(object, label);
+}
+
+static void emit_jump_table(Object *object, const JumpTable *table, ObjectSymbol *label, const Section *code)
+{
+    begin_table(object, label);
+    for (uint32_t i = 0; i < table->count; i++)
+        put_table_entry(object, &object->labels->blocks[table->blocks[i]->id], code);
+    end_table(object, label);
+}
+
+static void emit_label_table(Object *object, const Symbol *table, const Section *code)
+{
+    ObjectSymbol *label = object_symbol_for(object, table)->jump_table;
+    begin_table(object, label);
+    for (uint32_t i = 0; i < table->relocations.count; i++)
+        put_table_entry(object, object_label_for(object, table->relocations.items[i].plus), code);
+    end_table(object, label);
 }
 
 static void emit_constant(Object *object, const PoolConstant *constant, ObjectSymbol *label)
@@ -282,7 +325,7 @@ static void emit_constant(Object *object, const PoolConstant *constant, ObjectSy
         object_fail(object, "the constant %.*s has no known bytes", TEXT_FORMAT(constant->text));
         return;
     }
-    enter_section(object, emit_constant_section(object, constant->size, constant->alignment));
+    enter_section(object, section_for_constant(object, constant->size, constant->alignment));
     align_section(object, constant->alignment);
     place_label(object, label, TEXT(""));
     object_put(object, constant->bytes, constant->size);
@@ -293,8 +336,7 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
 {
     const Symbol *source = function->symbol;
     ObjectSymbol *symbol = entry->symbol;
-    Section *code = object_section_by_convention(
-        object, source->section.length ? source->section : TEXT(".text"), SHF_ALLOC | SHF_EXECINSTR);
+    Section *code = section_for_function(object, source);
     enter_section(object, code);
     align_section(object,
                   MAX(MAX(function->alignment, source->alignment), function->target->function_alignment));
@@ -310,6 +352,8 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
     for (uint32_t i = 0; i < function->jump_tables.count; i++)
         if (object->labels->tables[i])
             emit_jump_table(object, &function->jump_tables.items[i], object->labels->tables[i], code);
+    for (uint32_t i = 0; i < object->labels->label_tables.count; i++)
+        emit_label_table(object, object->labels->label_tables.items[i], code);
     for (uint32_t i = 0; i < function->constant_pool.count; i++)
         if (object->labels->constants[i])
             emit_constant(object, &function->constant_pool.items[i], object->labels->constants[i]);

@@ -2,12 +2,12 @@
  * symbols. */
 #include "codegen/object/emit.h"
 #include "codegen/object/listing.h"
+#include "codegen/object/placement.h"
 #include "mir/constructors.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_SECTION_NAME = 48, USUAL_OTHER_SYMBOLS = 64 };
+enum { USUAL_OTHER_SYMBOLS = 64 };
 
 Object *emit_begin(Module *module, Buffer *listing)
 {
@@ -40,94 +40,27 @@ Object *emit_begin(Module *module, Buffer *listing)
     return NULL;
 }
 
-/* Module assembly may have bound the symbol already. */
+static bool is_local(const Symbol *symbol)
+{
+    return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
+}
+
+/* Module assembly may have bound the symbol already. Where there are no groups, weak symbols let a linker
+ * choose the first object's members of a comdat. */
 ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
 {
     static const uint8_t visibilities[] = {STV_DEFAULT, STV_HIDDEN, STV_PROTECTED};
     ObjectSymbol *bound = object_symbol_for(object, symbol);
-    if (symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_EXTERN_WEAK)
+    bool stands_for_group = is_deduplicated(symbol) && !object->machine->has_section_groups;
+    if (symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_EXTERN_WEAK ||
+        (stands_for_group && !is_local(symbol)))
         bound->binding = STB_WEAK;
-    else if (symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_PRIVATE &&
-             bound->binding == STB_LOCAL)
+    else if (!is_local(symbol) && bound->binding == STB_LOCAL)
         bound->binding = STB_GLOBAL;
     if (symbol->visibility)
         bound->visibility = visibilities[symbol->visibility];
     bound->is_temporary &= bound->binding == STB_LOCAL;
     return bound;
-}
-
-/* ---- Choosing a section, as LLVM does ---- */
-
-static Section *mergeable_section(Object *object, const char *name, uint32_t flags, uint64_t entry_size)
-{
-    Section *section = object_section(object, text_of(name), SHT_PROGBITS, SHF_ALLOC | SHF_MERGE | flags);
-    if (section->flags & SHF_MERGE) /* A variable may have made one of that name, which merges nothing. */
-        section->entry_size = (uint32_t)entry_size;
-    return section;
-}
-
-Section *emit_constant_section(Object *object, uint64_t size, uint64_t alignment)
-{
-    if (!is_power_of_two(size) || size < 4 || size > 32 || alignment > size)
-        return object_section_by_convention(object, TEXT(".rodata"), 0);
-    char name[LONGEST_SECTION_NAME];
-    (void)snprintf(name, sizeof name, ".rodata.cst%u", (unsigned)size);
-    return mergeable_section(object, name, 0, size);
-}
-
-/* Whether the last element is zero, and no other. */
-static bool is_string(const Module *module, const Symbol *symbol)
-{
-    uint64_t size = symbol->element_size, nonzero = 0, last = UINT64_MAX;
-    if (size != 1 && size != 2 && size != 4)
-        return false;
-    for (uint32_t i = 0; i < symbol->runs.count; i++) {
-        const DataRun *run = &symbol->runs.items[i];
-        for (uint64_t at = 0; at < run->size; at++) {
-            uint64_t element = (run->offset + at) >> size / 2;
-            if (module->data.data[run->start + at] && element != last) {
-                last = element;
-                nonzero++;
-            }
-        }
-    }
-    return nonzero == last + 1 && (nonzero + 1) * size == symbol->size;
-}
-
-static bool is_all_zeros(const Module *module, const Symbol *symbol)
-{
-    for (uint32_t i = 0; i < symbol->runs.count; i++)
-        for (uint64_t at = 0; at < symbol->runs.items[i].size; at++)
-            if (module->data.data[symbol->runs.items[i].start + at])
-                return false;
-    return !symbol->relocations.count;
-}
-
-static uint32_t flags_for(const Symbol *symbol)
-{
-    return SHF_ALLOC | (symbol->is_constant ? 0 : SHF_WRITE) |
-           (symbol->is_thread_local ? SHF_TLS | SHF_WRITE : 0);
-}
-
-static Section *section_for(Object *object, const Symbol *symbol)
-{
-    const Module *module = object->module;
-    if (symbol->section.length)
-        return object_section_by_convention(object, symbol->section, flags_for(symbol));
-    const char *plain = ".rodata";
-    if (symbol->is_thread_local) {
-        plain = is_all_zeros(module, symbol) ? ".tbss" : ".tdata";
-    } else if (!symbol->is_constant) {
-        plain = is_all_zeros(module, symbol) ? ".bss" : ".data";
-    } else if (symbol->is_mergeable && !symbol->relocations.count) {
-        if (!is_string(module, symbol))
-            return emit_constant_section(object, symbol->size, symbol->alignment);
-        char name[LONGEST_SECTION_NAME];
-        (void)snprintf(name, sizeof name, ".rodata.str%u.%llu", symbol->element_size,
-                       (unsigned long long)symbol->alignment);
-        return mergeable_section(object, name, SHF_STRINGS, symbol->element_size);
-    }
-    return object_section_by_convention(object, text_of(plain), 0);
 }
 
 /* ---- Variables ---- */
@@ -179,7 +112,10 @@ static void emit_variable(Object *object, const Symbol *source)
                     TEXT_FORMAT(source->spelling));
         return;
     }
-    if (source->size > object_largest_size(object) || source->alignment > object_largest_size(object)) {
+    if (is_local(source) && object_symbol_for(object, source)->jump_table)
+        return;
+    uint64_t alignment = placed_alignment(source);
+    if (source->size > object_largest_size(object) || alignment > object_largest_size(object)) {
         object_fail(object, "the size or alignment of @%.*s is larger than the limit of %llu bytes",
                     TEXT_FORMAT(source->spelling), (unsigned long long)object_largest_size(object));
         return;
@@ -191,13 +127,13 @@ static void emit_variable(Object *object, const Symbol *source)
         !symbol->is_defined) {
         symbol->is_common = true;
         symbol->size = MAX(source->size, 1);
-        symbol->value = source->alignment;
+        symbol->value = alignment;
         list_attributes(object, symbol);
         list_common(object, symbol);
         return;
     }
-    enter_section(object, section_for(object, source));
-    align_section(object, source->alignment);
+    enter_section(object, section_for_variable(object, source));
+    align_section(object, alignment);
     list_attributes(object, symbol);
     object_define(object, symbol);
     list_label(object, symbol, TEXT(""));
@@ -230,22 +166,12 @@ static void emit_constructors(Object *object, const Symbol *list, const char *st
     Constructors constructors = constructors_in(&object->arena, object->module, list);
     unsigned size = object_address_size(object);
     for (uint32_t i = 0; i < constructors.count; i++) {
-        uint32_t priority = constructors.items[i].priority;
-        char name[LONGEST_SECTION_NAME];
-        (void)snprintf(name, sizeof name, "%s.%u", stem, priority);
-        enter_section(object, object_section_by_convention(
-                                  object, text_of(priority < DEFAULT_PRIORITY ? name : stem), 0));
+        const Constructor *constructor = &constructors.items[i];
+        enter_section(object, section_for_constructor(object, stem, constructor->priority, constructor->key));
         align_section(object, size);
-        object_put_value(object, value_of(object, constructors.items[i].function), size);
+        object_put_value(object, value_of(object, constructor->function), size);
         list_data(object, size);
     }
-}
-
-/* Those named llvm.something, such as llvm.used, speak to the compiler. */
-static bool is_ordinary_variable(const Symbol *symbol)
-{
-    return symbol->kind == SYMBOL_VARIABLE && symbol->is_defined &&
-           !text_starts_with(symbol->name, "llvm.") && !text_is(symbol->section, "llvm.metadata");
 }
 
 static int compare_positions(const void *a, const void *b)
@@ -256,8 +182,30 @@ static int compare_positions(const void *a, const void *b)
     return first->index < second->index ? -1 : 1;
 }
 
+static void keep_tables_in(Expression value)
+{
+    if (value.plus)
+        value.plus->jump_table = NULL;
+    if (value.minus)
+        value.minus->jump_table = NULL;
+}
+
+/* A local table of labels is left out if its function has a copy, and nothing else refers to the table. */
+static void keep_used_label_tables(Object *object)
+{
+    const Module *module = object->module;
+    if (!object->has_label_tables)
+        return;
+    for (uint32_t i = 0; i < object->sections.count; i++)
+        for (uint32_t j = 0; j < fixup_count(object->sections.items[i]); j++)
+            keep_tables_in(fixup_at(object->sections.items[i], j)->value);
+    for (uint32_t i = 0; i < module->symbols.count; i++)
+        for (uint32_t j = 0; j < module->symbols.items[i]->relocations.count; j++)
+            keep_tables_in(value_of(object, &module->symbols.items[i]->relocations.items[j]));
+}
+
 /* The module has its symbols in the order of their first use, but variables are laid out in that of their
- * definitions. A section that holds constants and variables is writable from the start. */
+ * definitions. */
 static void emit_data(Object *object)
 {
     const Module *module = object->module;
@@ -269,16 +217,8 @@ static void emit_data(Object *object)
             ARRAY_PUSH(&object->arena, data, module->symbols.items[i]);
     if (data.count)
         qsort((void *)data.items, data.count, sizeof(const Symbol *), compare_positions);
-    uint32_t earlier_sections = object->sections.count;
-    for (uint32_t i = 0; i < data.count && !object->context->failed; i++) {
-        object->variable = data.items[i];
-        object->source_offset = data.items[i]->source_offset;
-        Section *section = is_ordinary_variable(data.items[i]) && data.items[i]->section.length
-                               ? section_for(object, data.items[i])
-                               : NULL;
-        if (section && section->index >= earlier_sections)
-            section->flags |= flags_for(data.items[i]);
-    }
+    make_named_sections(object, data.items, data.count);
+    keep_used_label_tables(object);
     for (uint32_t i = 0; i < data.count && !object->context->failed; i++) {
         const Symbol *symbol = object->variable = data.items[i];
         object->source_offset = symbol->source_offset;
@@ -324,7 +264,7 @@ static void add_target_sections(Object *object)
         }
     }
     if (object->machine->has_stack_note)
-        enter_section(object, object_section(object, TEXT(".note.GNU-stack"), SHT_PROGBITS, 0));
+        enter_section(object, object_section(object, NULL, TEXT(".note.GNU-stack"), SHT_PROGBITS, 0));
 }
 
 /* Only now is it known which of them the object names. */
@@ -346,8 +286,20 @@ static void bind_undefined_symbols(Object *object)
     }
 }
 
+static void refuse_ifuncs(const Module *module)
+{
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const Symbol *symbol = module->symbols.items[i];
+        if (symbol->is_ifunc)
+            fail(module->context, (Location){module->ir_text, symbol->source_offset},
+                 "%s has no loader that resolves the ifunc @%.*s; call through a function pointer instead",
+                 module->target->name, TEXT_FORMAT(symbol->spelling));
+    }
+}
+
 bool emit_finish(Object *object)
 {
+    refuse_ifuncs(object->module);
     emit_data(object);
     define_lost_blocks(object);
     if (!object->context->failed)

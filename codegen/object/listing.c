@@ -29,8 +29,8 @@ void skip_listing(Object *object)
 /* ---- Sections ---- */
 
 const SectionWord section_flags[SECTION_FLAG_COUNT] = {
-    {"a", SHF_ALLOC},   {"w", SHF_WRITE}, {"x", SHF_EXECINSTR},  {"M", SHF_MERGE},
-    {"S", SHF_STRINGS}, {"T", SHF_TLS},   {"R", SHF_GNU_RETAIN}, {"e", SHF_EXCLUDE},
+    {"a", SHF_ALLOC}, {"w", SHF_WRITE},      {"x", SHF_EXECINSTR}, {"M", SHF_MERGE}, {"S", SHF_STRINGS},
+    {"T", SHF_TLS},   {"R", SHF_GNU_RETAIN}, {"e", SHF_EXCLUDE},   {"G", SHF_GROUP},
 };
 
 const SectionWord section_types[SECTION_TYPE_COUNT] = {
@@ -52,9 +52,13 @@ static void list_section(const Object *object, const Section *section)
         if (section->type == section_types[i].value)
             put_string(text, section_types[i].word);
     if (section->flags & SHF_MERGE)
-        end_with_number(object, ",", section->entry_size);
-    else
-        put_char(text, '\n');
+        put_format(text, ",%u", section->entry_size);
+    if (section->group) {
+        put_char(text, ',');
+        print_assembly_name(text, object->machine, section->group->signature->name);
+        put_string(text, section->group->is_comdat ? ",comdat" : "");
+    }
+    put_char(text, '\n');
 }
 
 void enter_section(Object *object, Section *section)

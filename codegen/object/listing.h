@@ -10,7 +10,7 @@ typedef struct SectionWord {
     uint32_t value;
 } SectionWord;
 
-enum { SECTION_FLAG_COUNT = 8, SECTION_TYPE_COUNT = 6 };
+enum { SECTION_FLAG_COUNT = 9, SECTION_TYPE_COUNT = 6 };
 extern const SectionWord section_flags[SECTION_FLAG_COUNT], section_types[SECTION_TYPE_COUNT];
 
 /* Makes the section the current one, of the object too. */

@@ -116,6 +116,7 @@ struct Machine {
     uint16_t elf_machine;
     bool has_explicit_addends; /* RELA, not REL. */
     bool has_stack_note;
+    bool has_section_groups; /* Otherwise the members of a comdat are weak symbols in ordinary sections. */
     /* The type of the relocation for `size` bytes of data; 0 if there is none. */
     uint8_t (*data_relocation)(const ObjectSymbol *symbol, unsigned size);
     /* If set, jump tables stand in this section as global symbols with this prefix, and hold offsets into

@@ -10,6 +10,7 @@ sources += files(
   'listing.c',
   'macros.c',
   'object.c',
+  'placement.c',
   'resolve.c',
   'scanner.c',
   'syntax.c',

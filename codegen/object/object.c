@@ -17,7 +17,7 @@ Object *object_create(Module *module, Buffer *listing)
                        .machine = module->target->machine,
                        .listing = listing};
     object->inert_section = (Section){.type = SHT_NOBITS, .symbol = &object->inert_symbol};
-    object->section = object_section_by_convention(object, TEXT(".text"), 0);
+    object->section = object_standard_section(object, ".text");
     object->section->alignment = module->target->function_alignment;
     return object;
 }
@@ -225,24 +225,49 @@ bool object_define(Object *object, ObjectSymbol *symbol)
 
 /* ---- Sections ---- */
 
-Section *object_section(Object *object, Text name, uint32_t type, uint32_t flags)
+SectionGroup *object_group(Object *object, Text signature, bool is_comdat)
 {
-    Section *section = table_find(&object->sections_by_name, name);
+    ObjectSymbol *symbol = object_symbol(object, signature);
+    if (symbol->signed_group)
+        return symbol->signed_group;
+    SectionGroup fresh = {symbol, is_comdat, object->groups.count};
+    SectionGroup *group = arena_duplicate(&object->arena, &fresh, sizeof fresh);
+    return symbol->signed_group = group && ARRAY_PUSH(&object->arena, object->groups, group) ? group : NULL;
+}
+
+/* No name of a section has a NUL, so the key cannot be that of a section outside groups. */
+static Text key_in_group(Object *object, const SectionGroup *group, Text name)
+{
+    Buffer key = buffer_make(object->context);
+    put_text(&key, name);
+    put_char(&key, '\0');
+    put_unsigned(&key, group->index);
+    Text copy = text_copy(&object->arena, (Text){key.data, key.length});
+    buffer_release(&key);
+    return copy;
+}
+
+Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags)
+{
+    Text key = group ? key_in_group(object, group, name) : name;
+    Section *section = table_find(&object->sections_by_name, key);
     if (section)
         return section;
     check_name(object, name, true);
     if (object->sections.count == LIMIT_SECTIONS)
         object_fail(object, "an object can have at most %d sections", LIMIT_SECTIONS);
     name = text_copy(&object->arena, name);
-    TableEntry *entry = table_insert(&object->arena, &object->sections_by_name, name);
+    TableEntry *entry = table_insert(&object->arena, &object->sections_by_name, group ? key : name);
     ObjectSymbol *start = object_temporary(object, "section", object->sections.count);
     section = ARENA_NEW(&object->arena, Section);
     if (!entry || !section || !ARRAY_PUSH(&object->arena, object->symbols, start) ||
+        (group && !ARRAY_PUSH(&object->arena, group->members, section)) ||
         !ARRAY_PUSH(&object->arena, object->sections, section))
         return &object->inert_section;
     *section = (Section){.name = name,
+                         .group = group,
                          .type = type,
-                         .flags = flags,
+                         .flags = flags | (group ? SHF_GROUP : 0),
                          .index = object->sections.count - 1,
                          .alignment = 1,
                          .bytes = buffer_make(object->context),
@@ -252,7 +277,7 @@ Section *object_section(Object *object, Text name, uint32_t type, uint32_t flags
     return entry->value = section;
 }
 
-Section *object_section_by_convention(Object *object, Text name, uint32_t flags)
+Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags)
 {
     static const struct {
         const char *name; /* It also stands for those that go on with a dot. */
@@ -273,9 +298,14 @@ Section *object_section_by_convention(Object *object, Text name, uint32_t flags)
         size_t length = strlen(conventions[i].name);
         if (text_starts_with(name, conventions[i].name) &&
             (name.length == length || name.data[length] == '.'))
-            return object_section(object, name, conventions[i].type, conventions[i].flags | flags);
+            return object_section(object, group, name, conventions[i].type, conventions[i].flags | flags);
     }
-    return object_section(object, name, SHT_PROGBITS, flags);
+    return object_section(object, group, name, SHT_PROGBITS, flags);
+}
+
+Section *object_standard_section(Object *object, const char *name)
+{
+    return object_section_by_convention(object, NULL, text_of(name), 0);
 }
 
 /* ---- Contents ---- */

@@ -23,8 +23,17 @@ typedef struct Fixup {
     uint8_t relocation; /* Its type, once it is one. */
 } Fixup;
 
+/* Sections that a linker keeps or drops together. */
+typedef struct SectionGroup {
+    ObjectSymbol *signature;
+    bool is_comdat; /* A linker keeps only the first group with this signature. */
+    uint32_t index; /* In the object's `groups`. */
+    ARRAY(struct Section *) members;
+} SectionGroup;
+
 typedef struct Section {
     Text name;
+    SectionGroup *group;  /* NULL if it is in none. Each group can have its own section of a name. */
     uint32_t type, flags; /* SHT_ and SHF_. */
     uint32_t entry_size;
     uint32_t index; /* In the object's `sections`. */
@@ -54,6 +63,8 @@ struct ObjectSymbol {
     uint64_t value;   /* Its offset in the section; the alignment of a common symbol. */
     uint64_t size;
     struct Definition *definition; /* Set if it is defined in terms of others. */
+    SectionGroup *signed_group;    /* Set if it is the signature of a group. */
+    ObjectSymbol *jump_table;      /* Of a table of labels: the copy that its function uses. */
     uint32_t index; /* In the symbol table, from 1, after object_resolve; 0 if it is left out. */
     uint8_t binding, type, visibility; /* STB_, STT_ and STV_. */
     bool is_defined, is_common;
@@ -88,6 +99,7 @@ struct Object {
     Buffer *listing; /* NULL unless assembly text is wanted. */
 
     ARRAY(Section *) sections;
+    ARRAY(SectionGroup *) groups;
     uint64_t content_size;         /* Of all their bytes. */
     ARRAY(ObjectSymbol *) symbols; /* Those that have a name, and those of sections. */
     ARRAY(ObjectFunction) functions;
@@ -103,7 +115,8 @@ struct Object {
     uint32_t source_offset; /* In the module's IR, or 0. */
     Text statement;         /* Of inline assembly. */
 
-    bool is_measuring; /* It keeps only sizes, and drops errors. */
+    bool has_label_tables; /* Some symbol has a `jump_table`. */
+    bool is_measuring;     /* It keeps only sizes, and drops errors. */
     const Section *listed_section;
     struct FunctionLabels *labels; /* Of `function`. */
     ARRAY(TakenBlock) taken_blocks;
@@ -122,10 +135,15 @@ void object_destroy(Object *object);
 /* Reports at what is being emitted. Returns false. */
 REPORTS_LIKE_PRINTF(2) bool object_fail(const Object *object, const char *format, ...);
 
-/* The section of that name, which gets this type and these flags if it is new. The name is copied. */
-Section *object_section(Object *object, Text name, uint32_t type, uint32_t flags);
+/* The group with that signature, which is copied. NULL without memory. */
+SectionGroup *object_group(Object *object, Text signature, bool is_comdat);
+/* The section of that name in the group, which may be NULL. A new section gets this type and these flags. The
+ * name is copied. */
+Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags);
 /* Likewise, but a name such as .bss.x or .init_array decides the type and adds flags. */
-Section *object_section_by_convention(Object *object, Text name, uint32_t flags);
+Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags);
+/* The same, in no group and with no flags of the caller's. */
+Section *object_standard_section(Object *object, const char *name);
 /* The symbol of that name, undefined if it is new. The name is copied. */
 ObjectSymbol *object_symbol(Object *object, Text name);
 /* What stands for a symbol of the module. Once that is emitted, it has its section and offset. */
@@ -155,6 +173,12 @@ void object_align(Object *object, uint64_t alignment);
 static inline unsigned object_address_size(const Object *object)
 {
     return object->module->layout.rules[0].bits / 8;
+}
+
+/* A signature that the object neither defines nor refers to is a local symbol in its group's own section. */
+static inline bool is_only_a_signature(const ObjectSymbol *symbol)
+{
+    return symbol->signed_group && !symbol->is_defined && !symbol->is_needed && !symbol->is_common;
 }
 
 /* Of a section or a symbol: half of the address space. */

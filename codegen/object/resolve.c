@@ -150,6 +150,8 @@ void object_settle_jumps(Object *object, const ObjectSymbol *function)
 
 static bool is_in_table(const ObjectSymbol *symbol)
 {
+    if (symbol->signed_group)
+        return true;
     if (symbol->is_temporary || symbol->type == STT_SECTION)
         return symbol->is_needed && symbol->section;
     return symbol->is_needed || symbol->is_defined || symbol->is_common;
@@ -162,7 +164,9 @@ static void make_symbol_table(Object *object)
     for (int wants_local = 1; wants_local >= 0; wants_local--) {
         for (uint32_t i = 0; i < object->symbols.count; i++) {
             ObjectSymbol *symbol = object->symbols.items[i];
-            if (!symbol->is_defined && symbol->binding == STB_LOCAL)
+            if (is_only_a_signature(symbol))
+                symbol->binding = STB_LOCAL;
+            else if (!symbol->is_defined && symbol->binding == STB_LOCAL)
                 symbol->binding = STB_GLOBAL;
             if (symbol->section && (symbol->section->flags & SHF_TLS) && symbol->type != STT_SECTION)
                 symbol->type = STT_TLS;

@@ -161,6 +161,10 @@ static bool read_symbols(ElfReader *reader)
                                          .is_local = ELF32_ST_BIND(info) == STB_LOCAL,
                                          .is_weak = ELF32_ST_BIND(info) == STB_WEAK,
                                          .is_section = ELF32_ST_TYPE(info) == STT_SECTION};
+        if (ELF32_ST_TYPE(info) == STT_GNU_IFUNC)
+            return fail(reader->arena->context, NOWHERE,
+                        "%s has the ifunc %.*s, which gisel cannot resolve; use a function pointer",
+                        object->name, TEXT_FORMAT(object->symbols[i].name));
         if (!place_symbol(reader, &object->symbols[i], FIELD(reader, at, Sym, st_shndx), large_indices))
             return false;
     }
@@ -195,6 +199,25 @@ static bool read_relocations(ElfReader *reader, uint32_t index)
     return true;
 }
 
+/* A group is a word of flags, and then the index of each member. */
+static bool read_group(ElfReader *reader, uint32_t index)
+{
+    ElfFile *object = reader->object;
+    const ElfSection *group = &object->sections[index];
+    const unsigned word = sizeof(Elf32_Word);
+    uint64_t signature = FIELD(reader, header_of(reader, index), Shdr, sh_info);
+    if (signature >= object->symbol_count || group->size < word)
+        return damaged(reader, "a section group lacks its signature or its flags");
+    bool is_comdat = get_ordered(group->bytes, word, object->is_big_endian) & GRP_COMDAT;
+    for (uint64_t at = word; is_comdat && at + word <= group->size; at += word) {
+        uint64_t member = get_ordered(group->bytes + at, word, object->is_big_endian);
+        if (member >= object->section_count)
+            return damaged(reader, "a section group names a section that does not exist");
+        object->sections[member].comdat = &object->symbols[signature];
+    }
+    return true;
+}
+
 ElfFile *elf_file_read(Arena *arena, const char *name, const void *bytes, size_t size)
 {
     ElfReader reader = {arena, ARENA_NEW(arena, ElfFile), bytes, size, NULL};
@@ -206,6 +229,8 @@ ElfFile *elf_file_read(Arena *arena, const char *name, const void *bytes, size_t
     for (uint32_t i = 1; i < reader.object->section_count; i++) {
         uint32_t type = reader.object->sections[i].type;
         if ((type == SHT_REL || type == SHT_RELA) && !read_relocations(&reader, i))
+            return NULL;
+        if (type == SHT_GROUP && !read_group(&reader, i))
             return NULL;
     }
     return reader.object;

@@ -16,7 +16,10 @@ typedef struct ElfSection {
     uint64_t flags, size, alignment;
     uint8_t *bytes; /* NULL if it is all zeros. The linker patches them. */
     ARRAY(ElfRelocation) relocations;
-    uint64_t address; /* Set by the linker; 0 if it is not loaded. */
+    const struct ElfSymbol *comdat; /* The signature of its COMDAT group; NULL if it is in none. */
+    /* Set by the linker. */
+    bool is_discarded; /* An earlier object has a group of the same signature. */
+    uint64_t address;  /* 0 if it is not loaded. */
 } ElfSection;
 
 typedef enum ElfDefinition {

@@ -40,6 +40,23 @@ static bool holds_offset_tables(const Linked *linked, const ElfSection *section)
     return name && section && section->bytes && text_is(section->name, name);
 }
 
+/* ---- Section groups ---- */
+
+/* Of the COMDAT groups with one signature, the first is kept. What the others define becomes a reference. */
+static void discard_duplicate_groups(Linked *linked, ElfFile *object)
+{
+    FOR_EACH_SECTION (section, object) {
+        TableEntry *entry =
+            section->comdat ? table_insert(linked->arena, &linked->comdats, section->comdat->name) : NULL;
+        if (entry && !entry->value)
+            entry->value = object;
+        section->is_discarded = entry && entry->value != object;
+    }
+    FOR_EACH_SYMBOL (symbol, object)
+        if (symbol->section && symbol->section->is_discarded)
+            symbol->definition = NOT_DEFINED;
+}
+
 /* ---- Symbols by name ---- */
 
 static int strength(const ElfSymbol *symbol)
@@ -86,6 +103,8 @@ uint64_t linked_address(const Linked *linked, Text name)
 
 static void place_section(Linked *linked, const ElfFile *object, ElfSection *section)
 {
+    if (section->is_discarded)
+        return;
     uint64_t start = round_up(linked->end + OBJECT_GAP, MAX(section->alignment, OBJECT_GAP));
     uint64_t limit = is_code(section) ? MOST_CODE_BYTES : linked->data_start + HEAP_START;
     if (section->alignment > limit || start > limit || section->size > limit - start) {
@@ -199,7 +218,9 @@ static void relocate_section(const Linked *linked, const ElfFile *object, const 
         Patch patch = {relocation->type, section->bytes + relocation->offset,
                        section->size - relocation->offset, section->address + relocation->offset,
                        bound_address(linked, symbol) + (uint64_t)relocation->addend};
-        const char *problem = linked->processor->relocate(linked->machine, &patch);
+        const char *problem = symbol->is_local && symbol->section && symbol->section->is_discarded
+                                  ? "leads into a section group that an earlier object replaces"
+                                  : linked->processor->relocate(linked->machine, &patch);
         if (problem)
             fail(linked->arena->context, NOWHERE,
                  "%s: the relocation of type %u at %.*s+0x%llx, for %.*s, %s", object->name, patch.type,
@@ -217,8 +238,10 @@ static int by_placed_address(const void *first, const void *second)
 
 bool link_objects(Linked *linked)
 {
-    FOR_EACH_OBJECT (object, linked)
+    FOR_EACH_OBJECT (object, linked) {
+        discard_duplicate_groups(linked, object);
         collect_definitions(linked, object);
+    }
     place_everything(linked);
     FOR_EACH_OBJECT (object, linked)
         locate_definitions(linked, object);

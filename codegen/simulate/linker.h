@@ -36,6 +36,7 @@ typedef struct Linked {
     uint64_t end;
     ARRAY(Placed) sections, symbols; /* By address. */
     Table definitions, locals, outside_addresses;
+    Table comdats; /* From a signature to the object whose group is kept. */
 } Linked;
 
 bool link_objects(Linked *linked);

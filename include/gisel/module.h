@@ -34,6 +34,8 @@ typedef struct gisel_module_options {
     bool read_source_files;
     /* Asks for position-independent code. BPF programs always are, and other targets refuse. */
     bool position_independent;
+    bool function_sections, data_sections; /* Gives each function or variable a section of its own. */
+    bool omit_unreachable_traps;           /* On BPF, `unreachable` makes no call of __bpf_trap. */
 } gisel_module_options;
 
 /* The caller destroys the module. The text is copied, and `name` is for messages. The path "-" is standard

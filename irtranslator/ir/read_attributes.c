@@ -109,6 +109,17 @@ static void note_unknown_word(Reader *reader, Attributes *attributes, Text word)
         apply_numbered_convention(reader, attributes, number, word);
 }
 
+static void read_comdat_use(Reader *reader, Attributes *attributes)
+{
+    attributes->has_comdat = true;
+    if (!accept(reader, '('))
+        return;
+    attributes->comdat = token_of(reader)->text;
+    if (!accept(reader, TOKEN_COMDAT))
+        fail_expecting(reader, "a comdat such as $name");
+    expect(reader, ')');
+}
+
 static void read_valued_attribute(Reader *reader, Attributes *attributes, Keyword keyword, Text word)
 {
     switch (keyword) {
@@ -123,6 +134,7 @@ static void read_valued_attribute(Reader *reader, Attributes *attributes, Keywor
         apply_numbered_convention(reader, attributes, read_unsigned(reader), word);
         return;
     case KEYWORD_section: attributes->section = read_string(reader); return;
+    case KEYWORD_comdat: read_comdat_use(reader, attributes); return;
     case KEYWORD_memory:
         attributes->properties |= strncmp(token_of(reader)->start, "(none)", 6) ? 0 : IR_NO_MEMORY;
         break;

@@ -4,9 +4,6 @@
 #include "irtranslator/ir/reader.h"
 #include "irtranslator/irtranslator.h"
 
-/* LLVM aligns a definition that is larger than this, and says nothing of its alignment, to this. */
-enum { LARGE_VARIABLE = 16 };
-
 /* ---- Symbols ---- */
 
 /* Reads the name that is being declared or defined. NULL after an error. */
@@ -35,6 +32,8 @@ static void apply_attributes(Reader *reader, Symbol *symbol, const Attributes *a
     symbol->alignment = attributes->parameter.alignment;
     symbol->section = text_unescape(&reader->module->arena, attributes->section);
     symbol->is_defined &= symbol->linkage != LINKAGE_AVAILABLE_EXTERNALLY;
+    if (attributes->has_comdat)
+        set_comdat(reader, symbol, attributes->comdat);
 }
 
 /* The global that stands for a CO-RE relocation has its type in place of other debug information. */
@@ -81,6 +80,7 @@ static void read_global(Reader *reader)
         if (!declare_symbol(reader, symbol, is_alias ? SYMBOL_ALIAS : SYMBOL_FUNCTION))
             return;
         symbol->is_defined = is_alias;
+        symbol->is_ifunc = !is_alias;
         symbol->relocations.count *= is_alias;
     } else {
         read_variable(reader, symbol, &attributes);
@@ -225,9 +225,8 @@ static void read_entity(Reader *reader)
         expect_word(reader, KEYWORD_asm);
         Text text = read_string(reader);
         ARRAY_PUSH(&reader->module->arena, reader->module->assembly, text);
-    } else if (accept(reader, TOKEN_COMDAT)) {
-        if (expect(reader, '=') && expect_word(reader, KEYWORD_comdat) && !accept(reader, TOKEN_WORD))
-            fail_expecting(reader, "a kind of comdat, such as any");
+    } else if (sees(reader, TOKEN_COMDAT)) {
+        read_comdat_definition(reader);
     } else if (accept(reader, '^')) {
         skip_summary_entry(reader);
     } else if (sees_word(reader, KEYWORD_uselistorder) || sees_word(reader, KEYWORD_uselistorder_bb)) {
@@ -244,40 +243,17 @@ static const char *position_of(const Reader *reader, const Symbol *symbol)
     return reader->source->text.data + symbol->source_offset;
 }
 
-/* A declaration may have a type without a size, as `extern struct unknown x;` has. */
-static bool finish_variable(Reader *reader, Symbol *symbol)
-{
-    IrType *type = symbol->ir->type;
-    if (symbol->is_defined || ir_is_sized(type)) {
-        if (!ir_lay_out(reader->types, type, (Location){reader->source, symbol->source_offset}))
-            return false;
-        symbol->size = type->size;
-        if (type->kind == TYPE_ARRAY && type->element->kind == TYPE_INTEGER && type->element->size <= 8)
-            symbol->element_size = (uint8_t)type->element->size;
-    }
-    if (!symbol->alignment)
-        symbol->alignment = MAX(type->has_layout ? type->alignment : 1,
-                                symbol->is_defined && symbol->size > LARGE_VARIABLE ? LARGE_VARIABLE : 1);
-    return true;
-}
-
 static bool finish_symbol(Reader *reader, Symbol *symbol)
 {
     if (symbol->kind == SYMBOL_UNDECLARED)
         return reader_fail(reader, position_of(reader, symbol), "@%.*s is not declared",
                            TEXT_FORMAT(symbol->spelling));
     finish_attributes(reader, symbol);
-    switch (symbol->kind) {
-    case SYMBOL_FUNCTION:
+    if (symbol->kind == SYMBOL_FUNCTION) {
         symbol->is_optnone = symbol->ir->interface->attributes & IR_NO_OPTIMIZATION;
         symbol->is_naked = symbol->ir->interface->attributes & IR_NAKED;
-        symbol->alignment = MAX(symbol->alignment, reader->module->target->function_alignment);
-        return true;
-    default:
-        return symbol->kind == SYMBOL_ALIAS && !ir_is_sized(symbol->ir->type)
-                   ? true
-                   : finish_variable(reader, symbol);
     }
+    return finish_placement(reader, symbol);
 }
 
 /* Each walk along aliases leaves its own mark, and stops at the mark of an earlier one. */

@@ -13,6 +13,7 @@ typedef struct Vocabulary {
     KeywordIndex keywords;
     Table named_types, numbered_types;
     Table groups; /* From the digits of #7 to its AttributeGroup. */
+    Table comdats;
 } Vocabulary;
 
 typedef struct Reader {
@@ -44,10 +45,11 @@ typedef struct Attributes {
     IrParameter parameter;
     uint32_t properties, address_space;
     Text group, section;
+    Text comdat; /* The name after `comdat(`, or empty for the global's own name. */
     const char *linkage_word;
     Linkage linkage;
     Visibility visibility;
-    bool is_thread_local, has_unnamed_address;
+    bool is_thread_local, has_unnamed_address, has_comdat;
 } Attributes;
 
 /* ---- reader.c: tokens, errors and lists ---- */
@@ -158,6 +160,14 @@ void note_attribute(Reader *reader, const AttributeRow *row, Text key, const cha
 void note_named_metadata(Reader *reader, Text name, Text node);
 /* Needs all metadata nodes. */
 void read_module_flags(Reader *reader);
+
+/* ---- read_placement.c ---- */
+
+/* An empty `spelling` names the comdat after the symbol. */
+void set_comdat(Reader *reader, Symbol *symbol, Text spelling);
+void read_comdat_definition(Reader *reader);
+/* Completes the section, size and alignment of a global, once the whole module has been read. */
+bool finish_placement(Reader *reader, Symbol *symbol);
 
 /* ---- read_number.c ---- */
 

@@ -108,15 +108,41 @@ static bool fail_too_deep(IrTypes *types, Location location)
                 LIMIT_NESTING);
 }
 
+/* A front end builds the sizes of pointers into offsets and lengths, and an optimizer builds the byte order
+ * into the accesses that it merges or splits. Neither can be undone. */
+bool ir_require_native_memory(const IrTypes *types, uint32_t address_space)
+{
+    const Module *module = types->module;
+    const DataLayout *own = &module->layout, *written = module->written_layout;
+    if (!written)
+        return true;
+    LayoutRule own_rule = layout_rule(own, 'p', address_space),
+               rule = layout_rule(written, 'p', address_space);
+    if (own->is_big_endian == written->is_big_endian && own_rule.bits == rule.bits)
+        return true;
+    return fail(
+        module->context, (Location){module->ir_text, module->written_layout_offset},
+        "the IR is for a %s-endian machine with %u-bit pointers%s, and %s is %s-endian with %u-bit ones; "
+        "make the IR with clang -target %s, or delete this line if the IR depends on neither",
+        written->is_big_endian ? "big" : "little", rule.bits,
+        address_space ? " in an address space that it uses" : "", module->target->name,
+        own->is_big_endian ? "big" : "little", own_rule.bits, module->target->name);
+}
+
 static bool lay_out_leaf(IrTypes *types, IrType *type, Location location)
 {
     uint64_t bits = ir_type_bits(types, type);
     if (bits > LIMIT_TYPE_BITS)
         return fail(types->module->context, location, "%s is wider than the limit of %d bits",
                     ir_type_name(types, type), LIMIT_TYPE_BITS);
-    char rule = "ifpv"[type->kind - TYPE_INTEGER];
-    type->alignment =
-        layout_alignment(&types->module->layout, rule, (uint32_t)(rule == 'p' ? type->number : bits));
+    bool is_pointer = type->kind == TYPE_POINTER;
+    if ((is_pointer || type->kind == TYPE_VECTOR) &&
+        !ir_require_native_memory(types, is_pointer ? (uint32_t)type->number : 0))
+        return false;
+    LayoutRule rule = layout_rule(&types->module->layout, "ifpv"[type->kind - TYPE_INTEGER],
+                                  (uint32_t)(is_pointer ? type->number : bits));
+    type->alignment = rule.alignment;
+    type->preferred_alignment = rule.preferred_alignment;
     type->size = round_up(divide_up(bits, 8), type->alignment);
     type->leaf_count = 1;
     type->widest_leaf = bits;
@@ -157,7 +183,9 @@ static bool lay_out_struct(IrTypes *types, IrType *type, Location location, uint
         if (!append_members(types, type, field, 1, location))
             return false;
     }
-    type->alignment = type->is_packed ? 1 : MAX(strictest, layout_alignment(&types->module->layout, 'a', 0));
+    LayoutRule aggregates = layout_rule(&types->module->layout, 'a', 0);
+    type->alignment = type->is_packed ? 1 : MAX(strictest, aggregates.alignment);
+    type->preferred_alignment = MAX(strictest, aggregates.preferred_alignment);
     type->size = round_up(type->size, type->alignment);
     return true;
 }
@@ -183,6 +211,7 @@ static bool lay_out(IrTypes *types, IrType *type, Location location, uint32_t de
         type->has_layout = lay_out_struct(types, type, location, depth);
     } else if (!type->element || lay_out(types, type->element, location, depth + 1)) {
         type->alignment = type->element ? type->element->alignment : 1;
+        type->preferred_alignment = type->element ? type->element->preferred_alignment : 1;
         type->has_layout = type->kind == TYPE_ARRAY
                                ? append_members(types, type, type->element, type->number, location)
                                : lay_out_leaf(types, type, location);

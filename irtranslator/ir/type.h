@@ -40,7 +40,8 @@ struct IrType {
     /* Set by ir_lay_out. */
     bool has_layout, is_being_laid_out, is_known_sized;
     uint32_t depth;
-    uint64_t size, alignment; /* The size is the distance between neighbours in an array. */
+    uint64_t size, alignment;     /* The size is the distance between neighbours in an array. */
+    uint64_t preferred_alignment; /* For a variable or an alloca that states none. */
     uint64_t *offsets;
     uint32_t *first_leaves; /* For each field, the number of leaves before it. */
     uint32_t leaf_count;    /* Stops growing once it is past the limit. */
@@ -69,6 +70,9 @@ IrType *ir_pointer_type(IrTypes *types, uint64_t address_space);
 /* `element`, in as many lanes as `shape` has. */
 IrType *ir_type_with_element(IrTypes *types, const IrType *shape, IrType *element);
 
+/* For what has a meaning only in memory: fails the context if the IR was written for a machine with another
+ * byte order, or with other pointers in this address space. */
+bool ir_require_native_memory(const IrTypes *types, uint32_t address_space);
 /* False if the type is or holds something without a size, such as a struct without a body. */
 bool ir_is_sized(IrType *type);
 /* Both fail the context, at `location`, if the type has no size or cannot be held in registers. */

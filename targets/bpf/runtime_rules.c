@@ -14,14 +14,21 @@ static bool refuse_alloca(Legalizer *legalizer, Instruction *instruction)
         "loop, or keep it in a per-CPU array map");
 }
 
-/* BPF has no fence instruction, so an atomic fetch-and-add on a stack slot stands in for one. The `lock +=` of v1 and
- * v2 orders nothing. */
+static bool refuse_indirect_branch(Legalizer *legalizer, Instruction *instruction)
+{
+    return fail_at(legalizer->function, instruction->origin,
+                   "an indirect branch, such as a computed goto, needs -mcpu=v4");
+}
+
+/* BPF has no fence instruction, so an atomic fetch-and-add on a stack slot stands in for one. The `lock +=`
+ * of v1 and v2 orders nothing. */
 static void build_fence(Legalizer *legalizer)
 {
     Builder *b = &legalizer->builder;
     if (!module_has(b->function->module, BPF_JUMP32)) {
         fail_at(b->function, b->origin,
-                "BPF before v3 cannot order memory for a fence, an acquiring load or a releasing store; use -mcpu=v3 or later");
+                "BPF before v3 cannot order memory for a fence, an acquiring load or a releasing store; use "
+                "-mcpu=v3 or later");
         return;
     }
     Access access = access_make(0, s64, 8);
@@ -98,9 +105,13 @@ static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
 }
 
 static const CustomAction actions[] = {
-    {"bpf_refuse_alloca", refuse_alloca},     {"bpf_fence", expand_fence},
-    {"bpf_order_by_fences", order_by_fences}, {"bpf_trap", expand_trap},
-    {"bpf_register", expand_register},        {"update_containing_word", update_containing_word},
+    {"bpf_refuse_indirect_branch", refuse_indirect_branch},
+    {"bpf_refuse_alloca", refuse_alloca},
+    {"bpf_fence", expand_fence},
+    {"bpf_order_by_fences", order_by_fences},
+    {"bpf_trap", expand_trap},
+    {"bpf_register", expand_register},
+    {"update_containing_word", update_containing_word},
 };
 
 /* A set for aligned updates of 4 or 8 bytes. */
@@ -135,6 +146,8 @@ void bpf_define_runtime_rules(Rules *rules, const Module *module)
     gisel_lower(gisel_rules_for(rules, G_MEMCPY, G_MEMCPY_INLINE, G_MEMMOVE, G_MEMSET, G_BZERO));
     gisel_lower(gisel_rules_for(rules, G_VASTART, G_VAARG, G_STACKSAVE, G_STACKRESTORE));
     gisel_custom(gisel_rules_for(rules, G_DYN_STACKALLOC), "bpf_refuse_alloca");
+    if (!module_has(module, BPF_V4))
+        gisel_custom(gisel_rules_for(rules, G_BRINDIRECT, G_BRJT), "bpf_refuse_indirect_branch");
     gisel_custom(gisel_rules_for(rules, G_TRAP, G_DEBUGTRAP, G_UBSANTRAP), "bpf_trap");
     gisel_custom(gisel_rules_for(rules, G_READ_REGISTER, G_WRITE_REGISTER), "bpf_register");
 }

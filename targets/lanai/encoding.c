@@ -189,6 +189,7 @@ const Machine lanai_machine = {
     .elf_machine = LANAI_ELF_MACHINE,
     .has_explicit_addends = true,
     .has_stack_note = true,
+    .has_section_groups = true,
     .data_relocation = data_relocation,
     .lower = lower,
 };

@@ -612,7 +612,7 @@
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gisel_module_options' size-in-bits='512' is-struct='yes' visibility='default' id='06a2f299'>
+    <class-decl name='gisel_module_options' size-in-bits='576' is-struct='yes' visibility='default' id='06a2f299'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -642,6 +642,21 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='target' type-id='4f7084f5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='read_source_files' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='520'>
+        <var-decl name='position_independent' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='528'>
+        <var-decl name='function_sections' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='536'>
+        <var-decl name='data_sections' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='544'>
+        <var-decl name='omit_unreachable_traps' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gisel_operand' size-in-bits='320' is-struct='yes' visibility='default' id='fa1ca8a1'>

@@ -148,7 +148,7 @@ static void put_extension(Btf *btf, const Object *object, Buffer *out)
 
 static void enter_section(Object *object, Text name)
 {
-    object->section = object_section(object, name, SHT_PROGBITS, 0);
+    object->section = object_section(object, NULL, name, SHT_PROGBITS, 0);
     if (object->section->size)
         object_fail(object, "the section %.*s is made from the debug information, and can hold nothing else",
                     TEXT_FORMAT(name));

@@ -1,5 +1,7 @@
 #include "targets/bpf/btf/debug_info.h"
 
+#include "support/limits.h"
+
 #define FIELD(name, member) {TEXT_INITIALIZER(name), offsetof(DebugNode, member)}
 
 /* The most frequent come first. */
@@ -60,6 +62,19 @@ uint64_t debug_number(Text value)
     if (!text_to_unsigned(text_drop(value, is_negative), &number))
         return 0;
     return is_negative ? 0 - number : number;
+}
+
+uint64_t debug_type_bits(const Module *module, Text value)
+{
+    DebugNode node = debug_node_at(module, value);
+    for (unsigned depth = 0; depth < LIMIT_NESTING; depth++) {
+        bool is_alias =
+            !node.size.length && !node.elements.length && !text_is(node.tag, "DW_TAG_pointer_type");
+        if (!is_alias || !node.base_type.length)
+            break;
+        node = debug_node_at(module, node.base_type);
+    }
+    return debug_number(node.size);
 }
 
 bool debug_has_flag(Text flags, const char *flag)

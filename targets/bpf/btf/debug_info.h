@@ -18,6 +18,8 @@ DebugNode debug_node_at(const Module *module, Text value);
 
 /* In two's complement; 0 if it is no number. */
 uint64_t debug_number(Text value);
+/* The bits in the type that a field refers to, through typedefs and qualifiers; 0 if they are unknown. */
+uint64_t debug_type_bits(const Module *module, Text value);
 /* Whether `A | B | C` has this flag. */
 bool debug_has_flag(Text flags, const char *flag);
 

@@ -54,7 +54,7 @@ BtfId btf_define_function(BtfTypes *types, const Symbol *function)
     if (!metadata_next_item(&signature).length ||
         (!signature.length &&
          text_is(subprogram.flags, "DIFlagArtificial"))) /* As the IR builder writes it. */
-        return add_function(types, btf_string(&types->table, function->name), BTF_STATIC,
+        return add_function(types, btf_identifier(&types->table, function->name), BTF_STATIC,
                             (BtfType){BTF_FUNC_PROTO, .size_or_type = btf_type(types, TEXT(plain_int))});
     bool is_local = debug_has_flag(subprogram.subprogram_flags, "DISPFlagLocalToUnit");
     DebugNode type = debug_node_at(module, subprogram.type);
@@ -104,6 +104,16 @@ static void list_in_section(BtfDeclarations *declarations, Text name, ObjectSymb
 
 /* ---- Variables and externs ---- */
 
+/* An entry needs a symbol in a section. The kernel refuses a variable that is empty, or smaller than its type
+ * as after LLVM has split or shrunk it. libbpf finds a global variable by its name, which therefore cannot be
+ * changed into an identifier. */
+static bool can_list(const Module *module, const Symbol *symbol, const ObjectSymbol *placed, Text type)
+{
+    return placed->section && symbol->linkage != LINKAGE_PRIVATE && symbol->size &&
+           symbol->size >= debug_type_bits(module, type) / 8 &&
+           (symbol->linkage == LINKAGE_INTERNAL || btf_is_identifier(symbol->name));
+}
+
 static void declare_variable(BtfDeclarations *declarations, const Symbol *symbol)
 {
     BtfTypes *types = declarations->types;
@@ -124,10 +134,9 @@ static void declare_variable(BtfDeclarations *declarations, const Symbol *symbol
         debug_node_at(module, debug_node(metadata_node(module, symbol->debug_info)).variable);
     Text type = metadata_resolve(module, variable.type);
     BtfId type_id = text_starts_with(section, ".maps") ? btf_map_type(types, type) : btf_type(types, type);
-    if (symbol->linkage == LINKAGE_PRIVATE ||
-        symbol->linkage == LINKAGE_COMMON) /* No symbol, or no section. */
+    if (symbol->is_defined && !can_list(module, symbol, placed, variable.type))
         return;
-    BtfType entry = {BTF_VAR, .name = btf_string(&types->table, symbol->name), .size_or_type = type_id};
+    BtfType entry = {BTF_VAR, .name = btf_identifier(&types->table, symbol->name), .size_or_type = type_id};
     BTF_APPEND(&types->table, &entry.words,
                symbol->linkage == LINKAGE_INTERNAL ? BTF_STATIC
                : symbol->is_defined                ? BTF_GLOBAL

@@ -1,6 +1,7 @@
 #include "targets/bpf/btf/table.h"
 
 enum { MAGIC = 0xeb9f, VERSION = 1, HEADER_BYTES = 24, TYPE_BYTES = 12 };
+enum { LONGEST_IDENTIFIER = 511 }; /* The kernel's KSYM_NAME_LEN, without the terminator. */
 
 uint32_t btf_string(BtfTable *table, Text text)
 {
@@ -10,6 +11,37 @@ uint32_t btf_string(BtfTable *table, Text text)
         table->string_bytes += (uint32_t)text.length + 1;
     }
     return entry && entry->value ? *(const uint32_t *)entry->value : 0;
+}
+
+static bool fits_identifier(char character, size_t position)
+{
+    char lower = (char)(character | ('a' - 'A'));
+    return (lower >= 'a' && lower <= 'z') || character == '_' || character == '.' ||
+           (position && is_digit(character));
+}
+
+bool btf_is_identifier(Text name)
+{
+    size_t length = 0;
+    while (length < name.length && fits_identifier(name.data[length], length))
+        length++;
+    return length == name.length && length <= LONGEST_IDENTIFIER;
+}
+
+uint32_t btf_identifier(BtfTable *table, Text name)
+{
+    if (btf_is_identifier(name))
+        return btf_string(table, name);
+    Buffer escaped = buffer_make(table->arena->context);
+    for (size_t i = 0; i < MIN(name.length, LONGEST_IDENTIFIER); i++) {
+        if (fits_identifier(name.data[i], i))
+            put_char(&escaped, name.data[i]);
+        else
+            put_format(&escaped, "_%02X_", (unsigned char)name.data[i]);
+    }
+    name = text_copy(table->arena, (Text){escaped.data, MIN(escaped.length, LONGEST_IDENTIFIER)});
+    buffer_release(&escaped);
+    return btf_string(table, name);
 }
 
 BtfId btf_add(BtfTable *table, BtfType type)

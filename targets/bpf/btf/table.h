@@ -56,6 +56,12 @@ typedef struct BtfTable {
 
 /* The offset of the string, which must outlive the table. */
 uint32_t btf_string(BtfTable *table, Text text);
+/* The kernel refuses all of .BTF if a type, member, function or variable has a name that is no C identifier,
+ * as Rust's `Option<u32>` is. Dots are allowed. */
+bool btf_is_identifier(Text name);
+/* As btf_string, but each character that the kernel would refuse is written in hexadecimal, which gives
+ * `Option_3C_u32_3E_`, and an overlong name is cut. */
+uint32_t btf_identifier(BtfTable *table, Text name);
 /* 0 without memory, which btf_replace takes too. */
 BtfId btf_add(BtfTable *table, BtfType type);
 void btf_replace(BtfTable *table, BtfId id, BtfType type);

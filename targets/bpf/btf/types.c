@@ -2,6 +2,8 @@
 
 #include "support/limits.h"
 
+#include <stdlib.h>
+
 /* How a type was come upon, which decides whether a struct at the end of it is spelled out. */
 typedef enum Reach {
     REACH_DIRECTLY,
@@ -19,6 +21,7 @@ typedef struct KnownType {
     BtfKind kind;
     uint8_t reaches; /* A bit for each that it has been visited with. */
     bool is_described;
+    bool is_opaque;         /* BTF has no kind for it, so it is an array of bytes. */
     bool is_nameable;       /* A forward declaration can stand for it. */
     bool is_plain_pointer;  /* It has no type tag. The kernel wants to see what a tagged one points to. */
     struct KnownType *base; /* Of a pointer, a typedef or a qualifier. */
@@ -59,7 +62,7 @@ static const struct {
 
 uint32_t btf_name(BtfTypes *types, Text value)
 {
-    return btf_string(&types->table, metadata_string(types->table.arena, value));
+    return btf_identifier(&types->table, metadata_string(types->table.arena, value));
 }
 
 static uint32_t bytes_in(const DebugNode *node)
@@ -75,17 +78,30 @@ static size_t encoding_of(const DebugNode *node)
     return row;
 }
 
-/* 0 if BTF has nothing for it. */
-static BtfKind kind_of(Text text, const DebugNode *node)
+static BtfKind kind_by_tag(const DebugNode *node)
 {
-    if (text_starts_with(text, "!DISubroutineType"))
-        return BTF_FUNC_PROTO;
-    if (node->encoding.length)
-        return encoding_of(node) < COUNT_OF(encodings) ? encodings[encoding_of(node)].kind : BTF_ARRAY;
+    if (node->encoding.length && encoding_of(node) < COUNT_OF(encodings))
+        return encodings[encoding_of(node)].kind;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (text_is(node->tag, kinds[i].tag))
             return kinds[i].kind;
     return 0;
+}
+
+/* 0 if BTF has nothing for the type. The kernel takes integers of 1 to 16 bytes and enums of 1 to 8, so
+ * Rust's
+ * `()` and its enums of one variant, which take no room, become empty structs. */
+static BtfKind kind_of(const Module *module, Text text, const DebugNode *node)
+{
+    if (text_starts_with(text, "!DISubroutineType"))
+        return BTF_FUNC_PROTO;
+    BtfKind kind = kind_by_tag(node);
+    uint32_t size = bytes_in(node);
+    if (kind != BTF_INT && kind != BTF_ENUM)
+        return kind;
+    if (!size)
+        return kind == BTF_INT || debug_list(module, node->elements).length ? BTF_STRUCT : BTF_ENUM;
+    return is_power_of_two(size) && size <= (kind == BTF_INT ? 16 : 8) ? kind : 0;
 }
 
 static bool is_derived(BtfKind kind)
@@ -114,13 +130,17 @@ static KnownType *meet(BtfTypes *types, Text text)
         if (type)
             return type;
         DebugNode node = debug_node(text);
-        BtfKind kind = kind_of(text, &node);
-        if (!kind) {
+        BtfKind kind = kind_of(types->module, text, &node);
+        bool is_opaque = !kind && bytes_in(&node) && !text_is(node.tag, "DW_TAG_atomic_type");
+        if (is_opaque) {
+            kind = BTF_ARRAY;
+        } else if (!kind) {
             text = text_is(node.tag, "DW_TAG_atomic_type") ? metadata_resolve(types->module, node.base_type)
                                                            : TEXT("");
             continue;
         }
-        type = arena_duplicate(arena, &(KnownType){.node = text, .kind = kind}, sizeof *type);
+        type = arena_duplicate(arena, &(KnownType){.node = text, .kind = kind, .is_opaque = is_opaque},
+                               sizeof *type);
         TableEntry *entry = type ? table_insert(arena, &types->known, address_key(&type->node.data)) : NULL;
         if (!entry)
             break;
@@ -162,7 +182,7 @@ static bool next_tag(BtfTypes *types, Text *list, const char *kind, uint32_t *na
     for (Text element; debug_next(list, &element);) {
         Text pair = debug_list(types->module, element);
         if (text_is(metadata_string(types->table.arena, metadata_next_item(&pair)), kind)) {
-            *name = btf_name(types, metadata_next_item(&pair));
+            *name = btf_string(&types->table, metadata_string(types->table.arena, metadata_next_item(&pair)));
             return true;
         }
     }
@@ -183,7 +203,8 @@ void btf_add_tags(BtfTypes *types, Text annotations, BtfId id, uint32_t componen
 
 static BtfType describe_number(BtfTypes *types, const KnownType *type, const DebugNode *node)
 {
-    BtfType number = {type->kind, .name = btf_name(types, node->name), .size_or_type = bytes_in(node)};
+    uint32_t name = btf_string(&types->table, metadata_string(types->table.arena, node->name));
+    BtfType number = {type->kind, .name = name, .size_or_type = bytes_in(node)};
     if (type->kind == BTF_INT)
         BTF_APPEND(&types->table, &number.words,
                    encodings[encoding_of(node)].bits << 24 | (uint8_t)debug_number(node->size));
@@ -221,8 +242,8 @@ static BtfType array_of(BtfTypes *types, BtfId element, uint32_t count)
     return array;
 }
 
-/* A number that BTF has no kind for, such as a complex one. As void it would make the kernel refuse all of
- * .BTF. */
+/* A type that BTF has no kind for, such as a complex number or a pointer to a member. As void it would make
+ * the kernel refuse all of .BTF. */
 static BtfType describe_bytes(BtfTypes *types, const DebugNode *node)
 {
     static const char byte[] =
@@ -277,32 +298,80 @@ static Text type_of_member(Text element, const DebugNode *member)
     return is_data && !debug_has_flag(member->flags, "DIFlagStaticMember") ? member->base_type : TEXT("");
 }
 
-/* Returns its offset in bits. A bit-field has its width in the top byte of that word. */
-static uint64_t add_member(BtfTypes *types, BtfId id, BtfType *record, Text element)
+typedef struct Member {
+    uint32_t name;
+    BtfId type;
+    uint64_t offset; /* In bits. */
+    uint32_t width;  /* Of a bit-field; otherwise 0. */
+    uint32_t position;
+    Text annotations;
+} Member;
+
+/* The kernel wants each member of a union at offset 0, and a Rust enum may have its discriminator anywhere.
+ * An unnamed struct holds such a member at its offset. */
+static void wrap_in_struct(BtfTypes *types, Member *member, uint32_t size)
 {
-    DebugNode member = debug_node_at(types->module, element);
-    Text type = type_of_member(element, &member);
-    if (!type.length)
-        return 0;
-    uint64_t offset = debug_number(member.offset);
-    uint32_t width = debug_has_flag(member.flags, "DIFlagBitField") ? (uint32_t)debug_number(member.size) : 0;
-    uint32_t name = btf_name(types, member.name);
-    BTF_APPEND(&types->table, &record->words, name, type_in(types, type, REACH_AS_MEMBER),
-               width << 24 | (uint32_t)offset);
-    btf_add_tags(types, member.annotations, id, record->item_count++);
-    record->flag |= width > 0;
-    return offset;
+    BtfType wrapper = {BTF_STRUCT, member->width > 0, .item_count = 1, .size_or_type = size};
+    BTF_APPEND(&types->table, &wrapper.words, member->name, member->type,
+               member->width << 24 | (uint32_t)member->offset);
+    *member = (Member){.type = btf_add(&types->table, wrapper), .position = member->position};
 }
 
+/* Leaves out a member that the kernel would refuse: one whose type BTF lacks, and the unsized tail of a Rust
+ * struct, which has the type of one element but no room for it. */
+static void add_member(BtfTypes *types, BtfKind kind, const DebugNode *record, Text element)
+{
+    DebugNode node = debug_node_at(types->module, element);
+    Text type = type_of_member(element, &node);
+    if (!type.length)
+        return;
+    uint64_t offset = debug_number(node.offset), bits = debug_number(node.size);
+    if (!bits && offset + debug_type_bits(types->module, type) > debug_number(record->size))
+        return;
+    Member member = {.name = btf_name(types, node.name),
+                     .type = type_in(types, type, REACH_AS_MEMBER),
+                     .offset = offset,
+                     .width = debug_has_flag(node.flags, "DIFlagBitField") ? (uint32_t)bits : 0,
+                     .position = types->members.count,
+                     .annotations = node.annotations};
+    if (!member.type)
+        return;
+    if (kind == BTF_UNION && offset)
+        wrap_in_struct(types, &member, bytes_in(record));
+    ARRAY_PUSH(types->table.arena, types->members, member);
+}
+
+static int by_offset(const void *first, const void *second)
+{
+    const Member *a = first, *b = second;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return a->position < b->position ? -1 : 1;
+}
+
+/* The kernel wants members by rising offset, while rustc lists them as they were declared. A bit-field has
+ * its width in the top byte of the word that holds its offset. */
 static BtfType describe_record(BtfTypes *types, const KnownType *type, const DebugNode *node)
 {
     if (debug_has_flag(node->flags, "DIFlagFwdDecl"))
         return forward_declaration(types, node, type->kind);
     BtfType record = {type->kind, .name = btf_name(types, node->name), .size_or_type = bytes_in(node)};
     btf_add_tags(types, node->annotations, type->id, BTF_WHOLE);
-    uint64_t offsets = add_member(types, type->id, &record, node->discriminator);
+    types->members.count = 0;
+    add_member(types, type->kind, node, node->discriminator);
     for (Text list = debug_list(types->module, node->elements), element; debug_next(&list, &element);)
-        offsets |= add_member(types, type->id, &record, element);
+        add_member(types, type->kind, node, element);
+    if (types->members.count)
+        qsort(types->members.items, types->members.count, sizeof(Member), by_offset);
+    uint64_t offsets = 0;
+    for (; record.item_count < types->members.count; record.item_count++) {
+        const Member *member = &types->members.items[record.item_count];
+        BTF_APPEND(&types->table, &record.words, member->name, member->type,
+                   member->width << 24 | (uint32_t)member->offset);
+        btf_add_tags(types, member->annotations, type->id, record.item_count);
+        record.flag |= member->width > 0;
+        offsets |= member->offset;
+    }
     if (offsets >> (record.flag ? 24 : 32) || debug_number(node->size) / 8 > UINT32_MAX)
         record.item_count = UINT32_MAX;
     return record;
@@ -327,7 +396,7 @@ static void describe(BtfTypes *types, KnownType *type)
     switch (type->kind) {
     case BTF_INT:
     case BTF_FLOAT: result = describe_number(types, type, &node); break;
-    case BTF_ARRAY: result = (node.encoding.length ? describe_bytes : describe_array)(types, &node); break;
+    case BTF_ARRAY: result = (type->is_opaque ? describe_bytes : describe_array)(types, &node); break;
     case BTF_ENUM: result = describe_enum(types, &node); break;
     case BTF_STRUCT:
     case BTF_UNION: result = describe_record(types, type, &node); break;

@@ -14,6 +14,7 @@ typedef struct BtfTypes {
     const Module *module;
     Table known; /* By the address of the node's text. */
     ARRAY(struct TypeVisit) visits;
+    ARRAY(struct Member) members; /* Of the struct or union that is being described. */
     BtfId index_type;
 } BtfTypes;
 
@@ -33,7 +34,7 @@ BtfId btf_extern_prototype(BtfTypes *types, Text text);
 #define BTF_WHOLE UINT32_MAX
 void btf_add_tags(BtfTypes *types, Text annotations, BtfId id, uint32_t component);
 
-/* The offset of the string in a field. */
+/* The same as btf_identifier, for the string in a field. */
 uint32_t btf_name(BtfTypes *types, Text value);
 
 #endif

@@ -38,7 +38,7 @@ CASES = [
     ("ll", function('call void asm "", "' + ",".join(["~{memory}"] * 16384) + '"()'), "the limit of 16383"),
     ("ll", function("call i1025 @llvm.clmul.i1025(i1025 1, i1025 1)"), "the limit of 1024 bits"),
     ("ll", assembly(".byte 1; .data; .zero 1 << 30"), "the limit of 1073741824 bytes"),
-    ("ll", assembly(";".join(f".section s{i}" for i in range(32001))), "at most 32000 sections"),
+    ("ll", assembly(";".join(f".section s{i}" for i in range(250001))), "at most 250000 sections"),
     ("ll", assembly(".long " + "(" * 101 + "1" + ")" * 101), "nested deeper than the limit of 100"),
     ("ll", assembly(".macro m; m; .endm; m"), "may nest 100 deep"),
     ("ll", assembly(";".join(f"a{i} = a{i + 1}" for i in range(102))), "more than 100 others"),
@@ -60,7 +60,7 @@ LARGE_CASES = [
     ("ll", function(f"%x = load {WIDEST}, ptr %p", f"%y = mul {WIDEST} %x, %x", f"store {WIDEST} %y, ptr %p"),
      "the limit of 1048576 instructions"),
     ("ll", function("%v0 = load [65536 x i8], ptr %p",
-                    *(f"%v{i + 1} = insertvalue [65536 x i8] %v{i}, i8 1, {i}" for i in range(5000))),
+                    *(f"%v{i + 1} = freeze [65536 x i8] %v{i}" for i in range(5000))),
      "compiling @f takes more than the limit of 10"),
     ("ll", "".join(f"@g{i} = global i8388608 -1\n" for i in range(257)), "the limit of 268435456 bytes"),
 ]

@@ -5,7 +5,7 @@ import struct
 import sys
 from pathlib import Path
 
-SYMTAB, STRTAB, RELA, NOBITS, REL = 2, 3, 4, 8, 9
+SYMTAB, STRTAB, RELA, NOBITS, REL, GROUP = 2, 3, 4, 8, 9, 17
 SECTION, FILE = 3, 4
 SPECIAL = {0: "undefined", 0xFFF1: "absolute", 0xFFF2: "common"}
 
@@ -41,6 +41,10 @@ def describe(data):
                 if binding >> 4 == 0:
                     what, addend = section_names[section], [sum(addend) + value]
                 lines.append(f"relocation {section_names[target]}+{place:05} type={info & 255} {what}{sum(addend):+}")
+        elif kind == GROUP:
+            (group_flags,), *members = rows("I", offset, size)
+            lines.append(f"group {string(strings, symbols[target][0])!r} flags={group_flags} "
+                         + " ".join(sorted(section_names[member] for member, in members)))
         elif size and kind not in (SYMTAB, STRTAB):
             lines.append(f"section {name} type={kind} flags={flags:#x} size={size} align={alignment} "
                          f"entry={entry_size}")
