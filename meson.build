@@ -25,11 +25,15 @@ dependencies = [
 sources = []
 subdir('support')
 subdir('mir')
+subdir('ir')
 subdir('irtranslator')
+subdir('combiner')
 subdir('legalizer')
 subdir('regbank')
 subdir('isel')
 subdir('codegen')
+subdir('exec')
+subdir('rulecheck')
 subdir('targets')
 subdir('pipeline')
 

@@ -35,7 +35,7 @@ Block *fall_through(const Block *block)
 void add_jump(Block *block, Block *destination)
 {
     Function *function = block->function;
-    insert_in_block(block, NULL, MAKE(function, function->target->backend->jump, block_operand(destination)));
+    insert_in_block(block, NULL, MAKE(function, function->target->codegen->jump, block_operand(destination)));
 }
 
 void redirect_block(Block *block, Block *old, Block *replacement)
@@ -76,7 +76,7 @@ Block *split_edge(Block *from, Block *to)
 Block *detach_jump(Block *block)
 {
     Instruction *jump = block->last;
-    if (!jump || jump->opcode != block->function->target->backend->jump)
+    if (!jump || jump->opcode != block->function->target->codegen->jump)
         return fall_through(block);
     instruction_erase(block->function, jump);
     return jump->operands[0].block;
@@ -97,7 +97,7 @@ void attach_jump(Block *block, Block *otherwise)
         return;
     Instruction *branch = final_branch(block);
     if (branch && branch_target(function, branch)->block == block->next &&
-        function->target->backend->invert_branch(function, branch, true))
+        function->target->codegen->invert_branch(function, branch, true))
         branch_target(function, branch)->block = otherwise;
     else
         add_jump(block, otherwise);
@@ -107,7 +107,7 @@ void isolate_jumps(Function *function)
 {
     FOR_EACH_BLOCK (block, function) {
         Instruction *jump = block->last;
-        if (!jump || jump->opcode != function->target->backend->jump || !jump->previous ||
+        if (!jump || jump->opcode != function->target->codegen->jump || !jump->previous ||
             !branch_target(function, jump->previous))
             continue;
         Block *taken = branch_target(function, jump->previous)->block, *tail = block_split(block, jump);

@@ -2,7 +2,7 @@
 #ifndef CODEGEN_BRANCHES_H
 #define CODEGEN_BRANCHES_H
 
-#include "codegen/backend.h"
+#include "codegen/target_codegen.h"
 
 /* The first instruction that may leave the block: a terminator, or an `asm goto` just before them. NULL if
  * there is none. */

@@ -1,16 +1,16 @@
 #include "codegen/effects.h"
 
-#include "mir/control_flow.h"
+#include "mir/analysis/control_flow.h"
 
 Effects effects_of(const Function *function, const Instruction *instruction)
 {
-    const Backend *backend = function->target->backend;
+    const TargetCodegen *codegen = function->target->codegen;
     Effects effects = {0};
     for (const Operand *at = instruction->operands; at < instruction->operands + instruction->operand_count;
          at++) {
         Resources named = at->kind == OPERAND_REGISTER ? resource_of(function, at->reg) : 0;
         if (at->kind == OPERAND_REGISTER_MASK)
-            effects.writes |= backend->call_clobbers | FLAGS_RESOURCE;
+            effects.writes |= codegen->call_clobbers | FLAGS_RESOURCE;
         else if (at->flags & IS_DEF)
             effects.writes |= named;
         else
@@ -21,12 +21,12 @@ Effects effects_of(const Function *function, const Instruction *instruction)
     return effects;
 }
 
-static bool is_ordered(const Access *access)
+static bool is_ordered(const MemOperand *access)
 {
     return !access || (access->flags & ACCESS_VOLATILE) || access->ordering;
 }
 
-uint32_t spill_slot_of(const Function *function, const Access *access)
+uint32_t spill_slot_of(const Function *function, const MemOperand *access)
 {
     return access && access->base == BASE_STACK && function->stack.items[access->base_index].is_spill_slot
                ? access->base_index + 1
@@ -55,7 +55,7 @@ Resources *find_live_ins(Function *function)
     if (function->context->failed)
         return NULL;
     FOR_EACH_BLOCK (block, function) {
-        live[block->id] = (Units)~function->target->backend->allocatable;
+        live[block->id] = (RegSet)~function->target->codegen->allocatable;
         /* Once each register has been read or written, the rest of the block says nothing new. */
         for (const Instruction *at = block->first; at && (live[block->id] | written[block->id]) != everything;
              at = at->next) {

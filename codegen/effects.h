@@ -2,7 +2,7 @@
 #ifndef CODEGEN_EFFECTS_H
 #define CODEGEN_EFFECTS_H
 
-#include "codegen/backend.h"
+#include "codegen/target_codegen.h"
 
 /* A set of units, and one more bit for the flags. */
 typedef uint64_t Resources;
@@ -15,7 +15,7 @@ typedef struct Effects {
 
 static inline Resources resource_of(const Function *function, Register physical)
 {
-    return is_physical(physical) ? (Resources)1 << unit_of(function->target->backend, physical) : 0;
+    return is_physical(physical) ? (Resources)1 << unit_of(function->target->codegen, physical) : 0;
 }
 
 Effects effects_of(const Function *function, const Instruction *instruction);
@@ -29,7 +29,7 @@ static inline bool effects_conflict(Effects a, Effects b)
 /* Likewise for memory. */
 bool accesses_conflict(const Function *function, const Instruction *a, const Instruction *b);
 /* The stack object plus 1, or 0 for any other memory. */
-uint32_t spill_slot_of(const Function *function, const Access *access);
+uint32_t spill_slot_of(const Function *function, const MemOperand *access);
 
 /* By block id, with room for as many new blocks again. The reserved registers are always live. NULL without
  * memory. */

@@ -1,7 +1,7 @@
 /* Tidies the branches that selection and allocation leave. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
-#include "codegen/twins.h"
+#include "codegen/merge_blocks.h"
 
 /* By block id. */
 typedef struct Endings {

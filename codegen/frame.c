@@ -1,6 +1,6 @@
 #include "codegen/frame.h"
 
-#include "mir/calls.h"
+#include "mir/builder/calls.h"
 #include "support/limits.h"
 
 static void survey(Function *function, Frame *frame, Instruction *instruction)
@@ -27,7 +27,7 @@ static void raise_alignments(Function *function)
 {
     for (uint32_t i = 0; i < function->stack.count; i++) {
         FrameObject *object = &function->stack.items[i];
-        uint64_t sizes = object->size | function->target->backend->word_bytes;
+        uint64_t sizes = object->size | function->target->codegen->word_bytes;
         object->alignment = MAX(object->alignment, sizes & (0 - sizes));
     }
 }

@@ -2,7 +2,7 @@
 #ifndef CODEGEN_FRAME_H
 #define CODEGEN_FRAME_H
 
-#include "codegen/backend.h"
+#include "codegen/target_codegen.h"
 
 typedef struct Frame {
     ARRAY(Operand *) references; /* The operands that name stack objects. An offset follows each. */

@@ -3,8 +3,8 @@
  * the digest of how a value was computed from arguments, constants and calls: values that were computed alike
  * are of one kind. A value that depends on the path, or comes back from the stack, has none. */
 #include "codegen/effects.h"
-#include "codegen/flow.h"
-#include "codegen/twins.h"
+#include "codegen/merge_blocks.h"
+#include "mir/analysis/loops.h"
 
 enum { UNKNOWN = 0 };
 
@@ -14,7 +14,7 @@ typedef struct Kinds {
 
 static uint64_t kind_of_result(const Function *function, const Instruction *instruction, const Kinds *kinds)
 {
-    const Backend *backend = function->target->backend;
+    const TargetCodegen *codegen = function->target->codegen;
     if (instruction->opcode < FIRST_TARGET_OPCODE)
         return UNKNOWN;
     if (instruction_is(function, instruction, CALLS))
@@ -27,11 +27,11 @@ static uint64_t kind_of_result(const Function *function, const Instruction *inst
         } else if (operand->kind != OPERAND_REGISTER) {
             return UNKNOWN;
         } else if (!(operand->flags & IS_DEF)) {
-            Unit unit = unit_of(backend, operand->reg);
+            RegUnit unit = unit_of(codegen, operand->reg);
             if (!kinds->of_unit[unit] ||
-                ((backend->steady & unit_bit(unit)) && instruction_is(function, instruction, LOADS)))
+                ((codegen->steady & unit_bit(unit)) && instruction_is(function, instruction, LOADS)))
                 return UNKNOWN;
-            if (instruction->opcode == backend->move)
+            if (instruction->opcode == codegen->move)
                 return kinds->of_unit[unit];
             kind = mix(kind, kinds->of_unit[unit]);
         }
@@ -40,10 +40,10 @@ static uint64_t kind_of_result(const Function *function, const Instruction *inst
 }
 
 /* The walk has not been round a loop when it comes to its header, where only the steady units are known. */
-static void enter(const Node *node, Units steady, Kinds *all)
+static void enter(const Node *node, RegSet steady, Kinds *all)
 {
     Kinds *kinds = &all[node->index];
-    for (Unit unit = 0; unit < UNIT_COUNT; unit++)
+    for (RegUnit unit = 0; unit < UNIT_COUNT; unit++)
         kinds->of_unit[unit] = !node->in || (steady & unit_bit(unit))
                                    ? mix(1, ~(uint64_t)unit)
                                    : all[node->in->from->index].of_unit[unit];
@@ -60,7 +60,7 @@ static uint64_t walk(const Block *block, Kinds *kinds)
     for (const Instruction *at = block->first; at; at = at->next) {
         FOR_EACH_UNIT (unit, typed_units_of(function, at))
             digest = digest && kinds->of_unit[unit] ? mix(digest, kinds->of_unit[unit]) : UNKNOWN;
-        Units written = (Units)effects_of(function, at).writes;
+        RegSet written = (RegSet)effects_of(function, at).writes;
         uint64_t kind = written ? kind_of_result(function, at, kinds) : UNKNOWN;
         FOR_EACH_UNIT (unit, written)
             kinds->of_unit[unit] = kind;
@@ -76,7 +76,7 @@ uint64_t *digest_kinds(Function *function)
     Kinds *all =
         digests && analyze_flow(&flow, function, &arena) ? ARENA_ARRAY(&arena, Kinds, flow.count) : NULL;
     for (const Node *node = all ? flow.nodes : NULL; node && node < flow.end; node++) {
-        enter(node, function->target->backend->steady, all);
+        enter(node, function->target->codegen->steady, all);
         digests[node->block->id] = walk(node->block, &all[node->index]);
     }
     arena_clear(&arena);

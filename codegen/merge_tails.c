@@ -2,7 +2,7 @@
  * earlier and into that block. Every path runs the same instructions as before. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
-#include "codegen/twins.h"
+#include "codegen/merge_blocks.h"
 
 static bool can_share(const Function *function, const Instruction *kept, const Instruction *dropped)
 {
@@ -37,15 +37,15 @@ static bool share_tail(Block *block, Instruction *jump)
 
 bool merge_tails(Function *function)
 {
-    const Backend *backend = function->target->backend;
-    if (backend->fill_delay_slots) /* The tail is what would fill the jump's slot. */
+    const TargetCodegen *codegen = function->target->codegen;
+    if (codegen->fill_delay_slots) /* The tail is what would fill the jump's slot. */
         return true;
     if (!allows_merging(function))
         return true;
     bool has_emptied = false;
     FOR_EACH_BLOCK (block, function) {
         Instruction *jump = block->last;
-        while (jump && jump->opcode == backend->jump && block->successors.count == 1 &&
+        while (jump && jump->opcode == codegen->jump && block->successors.count == 1 &&
                share_tail(block, jump))
             has_emptied |= !jump->previous;
     }

@@ -1,16 +1,15 @@
 sources += files(
-  'backend.c',
   'branches.c',
   'effects.c',
-  'flow.c',
   'fold_branches.c',
   'frame.c',
   'kinds.c',
+  'merge_blocks.c',
   'merge_tails.c',
   'place_blocks.c',
   'sink.c',
-  'twins.c',
+  'stack_coloring.c',
+  'target_codegen.c',
 )
-subdir('object')
-subdir('simulate')
+subdir('mc')
 subdir('regalloc')

@@ -11,7 +11,7 @@
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "codegen/effects.h"
-#include "codegen/flow.h"
+#include "mir/analysis/loops.h"
 
 #include <stdlib.h>
 
@@ -68,7 +68,7 @@ static float value_of(const Arc *arc, const Link *link)
     Instruction *branch = arc->from->out_count == 2 ? final_branch(block) : NULL;
     if (!branch)
         return arc->to->block == link->otherwise ? arc->frequency : -1;
-    if (!function->target->backend->invert_branch(function, branch, false))
+    if (!function->target->codegen->invert_branch(function, branch, false))
         return arc->to->block == link->otherwise ? arc->frequency : -1;
     const Arc *arcs = arc->from->out;
     return MIN(arcs[0].frequency, arcs[1].frequency) * 0.6F;
@@ -121,7 +121,7 @@ static void finish_block(const Node *node, Block *otherwise)
     Instruction *branch = node->out_count == 2 && otherwise != block->next ? final_branch(block) : NULL;
     Block *taken = branch ? branch_target(function, branch)->block : NULL;
     if (branch && taken != block->next && better_branch(node)->to->block != taken &&
-        function->target->backend->invert_branch(function, branch, true)) {
+        function->target->codegen->invert_branch(function, branch, true)) {
         branch_target(function, branch)->block = otherwise;
         otherwise = taken;
     }

@@ -2,7 +2,7 @@
  * or below the last use of the register that they would like to overwrite. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
-#include "codegen/flow.h"
+#include "mir/analysis/loops.h"
 
 enum { REACH = 12 };
 
@@ -79,7 +79,7 @@ static void turn_choice(Function *function, const Node *node)
             gain +=
                 is_computed_for(function, phi, i, head) ? (phi->operands[i + 1].block == head ? 1 : -1) : 0;
     }
-    if (gain <= 0 || !function->target->backend->invert_branch(function, branch, true))
+    if (gain <= 0 || !function->target->codegen->invert_branch(function, branch, true))
         return;
     for (Instruction *phi = tail->first; phi && phi->opcode == PHI; phi = phi->next) {
         Register first = register_at(phi, 1);
@@ -105,7 +105,7 @@ static void delay_overwriting(const Function *function, Instruction *instruction
     if (instruction->opcode < FIRST_TARGET_OPCODE || !is_virtual_use(&instruction->operands[1]))
         return;
     Register result = register_at(instruction, 0), source = register_at(instruction, 1);
-    const Form *form = target_opcode(function->target, instruction->opcode)->form;
+    const TargetSignature *form = target_opcode(function->target, instruction->opcode)->form;
     if (register_use_count(function, source) < 2 || !form ||
         (form->tied != 1 && register_def(function, source)->opcode != PHI))
         return;

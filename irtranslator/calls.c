@@ -1,4 +1,4 @@
-/* Parameters, returns and calls: from IR types and attributes to the signatures of mir/calls.h. */
+/* Parameters, returns and calls: from IR types and attributes to the signatures of mir/builder/calls.h. */
 #include "irtranslator/translator.h"
 
 #include "support/limits.h"
@@ -9,10 +9,10 @@ typedef struct SignatureMaker {
     Location location;
 } SignatureMaker;
 
-static Passed *pass_leaves(const SignatureMaker *maker, const IrParameter *parameter, Passed *next)
+static ArgInfo *pass_leaves(const SignatureMaker *maker, const IrParameter *parameter, ArgInfo *next)
 {
     const IrType *type = parameter->type;
-    Passed passed = {.flags = parameter->passing};
+    ArgInfo passed = {.flags = parameter->passing};
     if (passed.flags & PASS_BY_VALUE) {
         if (type->kind != TYPE_POINTER)
             fail(maker->arena->context, maker->location, "only a pointer can be byval");
@@ -31,11 +31,12 @@ static Passed *pass_leaves(const SignatureMaker *maker, const IrParameter *param
     return next;
 }
 
-static bool make_signature(const SignatureMaker *maker, const IrInterface *interface, Signature *signature)
+static bool make_signature(const SignatureMaker *maker, const IrInterface *interface,
+                           CallSignature *signature)
 {
     IrType *result = interface->result.type;
-    *signature =
-        (Signature){.is_variadic = interface->is_variadic, .is_fast = interface->attributes & IR_FAST_CALL};
+    *signature = (CallSignature){.is_variadic = interface->is_variadic,
+                                 .is_fast = interface->attributes & IR_FAST_CALL};
     if (result->kind != TYPE_VOID && !ir_require_value(maker->types, result, maker->location))
         return false;
     for (uint32_t i = 0; i < interface->parameter_count; i++) {
@@ -48,8 +49,8 @@ static bool make_signature(const SignatureMaker *maker, const IrInterface *inter
         if (i < interface->fixed_count)
             signature->fixed_count = signature->parameter_count;
     }
-    Passed *next = arena_allocate(maker->arena,
-                                  ((size_t)signature->parameter_count + result->leaf_count) * sizeof *next);
+    ArgInfo *next = arena_allocate(maker->arena,
+                                   ((size_t)signature->parameter_count + result->leaf_count) * sizeof *next);
     if (!next)
         return false;
     signature->parameters = next;
@@ -64,7 +65,7 @@ static bool make_signature(const SignatureMaker *maker, const IrInterface *inter
     return !maker->arena->context->failed;
 }
 
-bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, Signature *signature)
+bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, CallSignature *signature)
 {
     SignatureMaker maker = {&module->ir->types, arena, {module->ir_text, symbol->source_offset}};
     if (!symbol->ir || !symbol->ir->interface->result.type ||
@@ -74,7 +75,7 @@ bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, Sig
     return true;
 }
 
-bool signature_of_call(Module *module, const IrValue *call, Arena *arena, Signature *signature)
+bool signature_of_call(Module *module, const IrValue *call, Arena *arena, CallSignature *signature)
 {
     SignatureMaker maker = {&module->ir->types, arena, ir_location(module->ir_text, call)};
     return make_signature(&maker, call->interface, signature);
@@ -86,7 +87,7 @@ void translate_parameters(Translator *t)
     if (!signature_of_symbol(t->module, symbol, t->scratch, &t->signature))
         return;
     t->entry = lower_parameters(&t->builder, &t->signature);
-    const Passed *next = t->signature.parameters;
+    const ArgInfo *next = t->signature.parameters;
     for (uint32_t i = 0; i < symbol->ir->interface->parameter_count; i++) {
         const IrValue *argument = t->ir->arguments[i];
         Register *leaves = bind_value(t, argument);
@@ -153,7 +154,7 @@ static bool is_in_tail_position(const IrValue *call)
            (!exit->operand_count || exit->operands[0] == last || exit->operands[0]->opcode == IR_UNDEFINED);
 }
 
-static void translate_tail_call(Translator *t, const IrValue *call, Operand callee, Signature *signature)
+static void translate_tail_call(Translator *t, const IrValue *call, Operand callee, CallSignature *signature)
 {
     if (!is_in_tail_position(call))
         REFUSE(t, "a musttail call must be followed by a ret of its result");
@@ -164,10 +165,10 @@ static void translate_tail_call(Translator *t, const IrValue *call, Operand call
 
 static void call_function(Translator *t, const IrValue *call, Register *results)
 {
-    Signature signature;
+    CallSignature signature;
     if (!signature_of_call(t->module, call, t->scratch, &signature))
         return;
-    Passed *next = signature.parameters;
+    ArgInfo *next = signature.parameters;
     for (uint32_t i = 0; i < call->interface->parameter_count; i++) {
         const Register *leaves = leaves_of(t, ir_argument(call, i));
         for (uint32_t leaf = 0; leaves && leaf < ir_argument(call, i)->type->leaf_count; leaf++)
@@ -202,8 +203,9 @@ void translate_call(Translator *t, const IrValue *call, Register *results)
 
 Register build_library_call(Translator *t, const char *name, Type result, Register argument)
 {
-    Passed parameter = {.reg = argument, .type = type_of(&t->builder, argument)}, returned = {.type = result};
-    Signature signature = {&parameter, &returned, 1, result != NO_TYPE, 1, .is_fast = true};
+    ArgInfo parameter = {.reg = argument, .type = type_of(&t->builder, argument)},
+            returned = {.type = result};
+    CallSignature signature = {&parameter, &returned, 1, result != NO_TYPE, 1, .is_fast = true};
     if (!has_failed(t))
         lower_call(&t->builder, text_operand(OPERAND_EXTERNAL, text_of(name)), &signature);
     return returned.reg;

@@ -1,7 +1,7 @@
 /* Matches the constraints of inline assembly with the call's operands, and picks one of each one's codes. */
 #include "irtranslator/constraints.h"
 
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 #include <strings.h>
 

@@ -50,74 +50,78 @@ static Register round_to_odd(Builder *b, Register x, bool is_signed)
     return emit(b, band(b, bor(b, x, add(b, band(b, x, lost), lost)), bnot(b, lost)));
 }
 
-/* a * b + c in double, such that rounding the result to bfloat is the only rounding that counts. The product has
- * 16 bits, and is exact. An addend far below the product can only break a tie, but the sum would lose it, so it is
- * raised to 2^-30 of the product, where the sum is exact. */
+/* a * b + c in double, such that rounding the result to bfloat is the only rounding that counts. The product
+ * has 16 bits, and is exact. An addend far below the product can only break a tie, but the sum would lose it,
+ * so it is raised to 2^-30 of the product, where the sum is exact. */
 static Register fuse_bfloats(Builder *b, const Register floats[3])
 {
     enum { FRACTION_BITS = 52, LOWEST_ADDEND = 30 };
     Type type = type_with_element_bits(type_of(b, floats[0]), 64);
-    Value product = binary(b, G_FMUL, convert(b, G_FPEXT, type, floats[0]), convert(b, G_FPEXT, type, floats[1]));
+    Value product =
+        binary(b, G_FMUL, convert(b, G_FPEXT, type, floats[0]), convert(b, G_FPEXT, type, floats[1]));
     Value addend = convert(b, G_FPEXT, type, floats[2]), magnitude = unary(b, G_FABS, addend);
-    Value least = sub(b, unary(b, G_FABS, product), like(b, product, (int64_t)LOWEST_ADDEND << FRACTION_BITS));
+    Value least =
+        sub(b, unary(b, G_FABS, product), like(b, product, (int64_t)LOWEST_ADDEND << FRACTION_BITS));
     Value raised = binary(b, G_FCOPYSIGN, binary(b, G_SMAX, magnitude, least), addend);
-    return emit(b, binary(b, G_FADD, product, choose(b, compare_with(b, ICMP_EQ, magnitude, 0), addend, raised)));
+    return emit(
+        b, binary(b, G_FADD, product, choose(b, compare_with(b, ICMP_EQ, magnitude, 0), addend, raised)));
 }
 
-static void build_results(Translator *t, Recipe recipe, const Type *types, uint32_t count, Register *results)
+static void build_results(Translator *t, InstrDesc desc, const Type *types, uint32_t count,
+                          Register *results)
 {
     if (count == 1) {
-        recipe.type = types[0];
-        results[0] = build_recipe(&t->builder, recipe);
+        desc.type = types[0];
+        results[0] = build_from_desc(&t->builder, desc);
         return;
     }
-    Pair pair = build_pair(&t->builder, recipe.opcode, types[0], types[1], recipe.sources[0],
-                           recipe.sources[1], NO_REGISTER);
+    Pair pair = build_pair(&t->builder, desc.opcode, types[0], types[1], desc.sources[0], desc.sources[1],
+                           NO_REGISTER);
     results[0] = pair.first;
     results[1] = pair.second;
 }
 
-static void build_floating(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources,
+static void build_floating(Translator *t, InstrDesc desc, const IrType *type, IrValue *const *sources,
                            Register *results)
 {
-    bool only_sets_sign = recipe.opcode == G_FNEG || recipe.opcode == G_FABS || recipe.opcode == G_FCOPYSIGN;
-    for (uint32_t i = 0; i < recipe.source_count; i++) {
-        check_format(t, sources[i]->type, recipe.opcode);
+    bool only_sets_sign = desc.opcode == G_FNEG || desc.opcode == G_FABS || desc.opcode == G_FCOPYSIGN;
+    for (uint32_t i = 0; i < desc.source_count; i++) {
+        check_format(t, sources[i]->type, desc.opcode);
         if (is_bfloat(sources[i]->type) && !only_sets_sign)
-            recipe.sources[i] = extend_bfloat(t, recipe.sources[i]);
+            desc.sources[i] = extend_bfloat(t, desc.sources[i]);
     }
-    if (is_bfloat(type) && (recipe.opcode == G_SITOFP || recipe.opcode == G_UITOFP))
-        recipe.sources[0] = round_to_odd(&t->builder, recipe.sources[0], recipe.opcode == G_SITOFP);
-    uint32_t working_bits = recipe.opcode == G_FPTRUNC ? bits_of(&t->builder, recipe.sources[0]) : 32;
+    if (is_bfloat(type) && (desc.opcode == G_SITOFP || desc.opcode == G_UITOFP))
+        desc.sources[0] = round_to_odd(&t->builder, desc.sources[0], desc.opcode == G_SITOFP);
+    uint32_t working_bits = desc.opcode == G_FPTRUNC ? bits_of(&t->builder, desc.sources[0]) : 32;
     Type types[2] = {0};
     for (uint32_t i = 0; i < type->leaf_count; i++) {
         const IrType *leaf = type->leaves[i].type;
-        check_format(t, leaf, recipe.opcode);
+        check_format(t, leaf, desc.opcode);
         bool is_widened = is_bfloat(leaf) && !only_sets_sign;
         types[i] = is_widened ? type_with_element_bits(leaf->low, working_bits) : leaf->low;
     }
-    if ((recipe.opcode == G_FPEXT || recipe.opcode == G_FPTRUNC) &&
-        types[0] == type_of(&t->builder, recipe.sources[0]))
-        results[0] = recipe.sources[0];
-    else if (is_bfloat(type) && (recipe.opcode == G_FMA || recipe.opcode == G_STRICT_FMA))
-        results[0] = fuse_bfloats(&t->builder, recipe.sources);
+    if ((desc.opcode == G_FPEXT || desc.opcode == G_FPTRUNC) &&
+        types[0] == type_of(&t->builder, desc.sources[0]))
+        results[0] = desc.sources[0];
+    else if (is_bfloat(type) && (desc.opcode == G_FMA || desc.opcode == G_STRICT_FMA))
+        results[0] = fuse_bfloats(&t->builder, desc.sources);
     else
-        build_results(t, recipe, types, type->leaf_count, results);
+        build_results(t, desc, types, type->leaf_count, results);
     for (uint32_t i = 0; i < type->leaf_count && !has_failed(t); i++)
         if (types[i] != type->leaves[i].type->low)
             results[i] = round_to_bfloat(t, results[i]);
 }
 
-void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources,
+void build_generic(Translator *t, InstrDesc desc, const IrType *type, IrValue *const *sources,
                    Register *results)
 {
-    for (uint32_t i = 0; i < recipe.source_count; i++)
-        recipe.sources[i] = register_of(t, sources[i]);
-    if (opcode_is(recipe.opcode, FLOATING)) {
-        build_floating(t, recipe, type, sources, results);
+    for (uint32_t i = 0; i < desc.source_count; i++)
+        desc.sources[i] = register_of(t, sources[i]);
+    if (opcode_is(desc.opcode, FLOATING)) {
+        build_floating(t, desc, type, sources, results);
     } else {
         Type types[] = {type->leaves[0].type->low, type->leaves[type->leaf_count - 1].type->low};
-        build_results(t, recipe, types, type->leaf_count, results);
+        build_results(t, desc, types, type->leaf_count, results);
     }
 }
 

@@ -12,16 +12,16 @@ void build_hook_call(Translator *t, Text name, const Register *arguments, uint32
     const IrInterface *declared = symbol && symbol->ir ? symbol->ir->interface : NULL;
     if (declared && declared->parameter_count != count)
         declared = NULL;
-    Passed parameters[MOST_HOOK_ARGUMENTS];
+    ArgInfo parameters[MOST_HOOK_ARGUMENTS];
     for (uint32_t i = 0; i < count; i++) {
-        parameters[i] = (Passed){.reg = arguments[i], .type = type_of(&t->builder, arguments[i])};
+        parameters[i] = (ArgInfo){.reg = arguments[i], .type = type_of(&t->builder, arguments[i])};
         parameters[i].flags =
             PASS_ZERO_EXTENDED | (declared ? declared->parameters[i].passing & PASS_IN_REGISTER : 0);
     }
-    Signature signature = {.parameters = parameters,
-                           .parameter_count = count,
-                           .fixed_count = count,
-                           .is_fast = !declared || (declared->attributes & IR_FAST_CALL)};
+    CallSignature signature = {.parameters = parameters,
+                               .parameter_count = count,
+                               .fixed_count = count,
+                               .is_fast = !declared || (declared->attributes & IR_FAST_CALL)};
     Operand callee = symbol && symbol->ir
                          ? global_operand(symbol)
                          : text_operand(OPERAND_EXTERNAL, text_copy(&t->function->arena, name));

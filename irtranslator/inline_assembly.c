@@ -2,7 +2,7 @@
  *
  * The instruction sees only whole registers with a class, so no later pass has to change it. */
 #include "irtranslator/constraints.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 enum { MEMORY_GROUP_SIZE = 3 };
 
@@ -76,7 +76,7 @@ static Opcode extension_for(const Translator *t, Register value)
     return is_half || register_def(t->function, value)->opcode == G_CONSTANT ? G_ZEXT : G_ANYEXT;
 }
 
-static Access access_of(Translator *t, const Constraint *constraint)
+static MemOperand access_of(Translator *t, const Constraint *constraint)
 {
     return access_through(t, constraint->argument, 0, constraint->type->low, constraint->type->alignment);
 }
@@ -141,7 +141,7 @@ static void prepare_address(Translator *t, Constraint *constraint)
                            : build_temporary(b, constraint->type->size, constraint->type->alignment);
     if (!constraint->is_indirect && constraint->argument)
         build_value_store(t, constraint->argument, address,
-                          access_make(0, NO_TYPE, constraint->type->alignment));
+                          mem_operand_make(0, NO_TYPE, constraint->type->alignment));
     const Instruction *def = register_def(t->function, address);
     int64_t offset;
     if (def->opcode == G_PTR_ADD && is_constant(t->function, register_at(def, 2), &offset) &&
@@ -276,7 +276,7 @@ static void take_outputs(Assembly *assembly, Register *results)
         } else if (constraint->role == FOR_OUTPUT && !constraint->is_indirect) {
             Type type = constraint->type->low;
             results[constraint->leaf] = build_load(&t->builder, G_LOAD, type, constraint->source,
-                                                   access_make(0, type, constraint->type->alignment));
+                                                   mem_operand_make(0, type, constraint->type->alignment));
         }
     }
 }

@@ -6,20 +6,20 @@ enum { WIDEST_CARRYLESS_PRODUCT = 1024 }; /* Its code grows with the square of t
 /* The first arguments are the sources of the opcode. */
 static void build_opcode(const IntrinsicCall *c, Opcode opcode, int64_t immediate)
 {
-    const Shape *shape = opcode_shape(opcode);
-    Recipe recipe = {.opcode = opcode, .flags = c->call->flags, .immediate = immediate};
-    for (uint32_t i = shape->def_count; i < shape->slot_count; i++)
-        recipe.source_count += shape->slots[i] <= SLOT_T2;
+    const GenericSignature *signature = generic_signature(opcode);
+    InstrDesc desc = {.opcode = opcode, .flags = c->call->flags, .immediate = immediate};
+    for (uint32_t i = signature->def_count; i < signature->slot_count; i++)
+        desc.source_count += signature->slots[i] <= SLOT_T2;
     if (opcode_is(opcode, EFFECTS) &&
         text_is(c->arguments[c->argument_count - 1]->text, "!\"fpexcept.ignore\""))
-        recipe.flags |= FLAG_NOFPEXCEPT;
-    build_generic(c->t, recipe, c->call->type, c->arguments, c->results);
+        desc.flags |= FLAG_NOFPEXCEPT;
+    build_generic(c->t, desc, c->call->type, c->arguments, c->results);
 }
 
 void intrinsic_generic(const IntrinsicCall *c)
 {
-    const Shape *shape = opcode_shape(c->detail);
-    bool has_immediate = shape->slots[shape->slot_count - 1] == SLOT_IMMEDIATE;
+    const GenericSignature *signature = generic_signature(c->detail);
+    bool has_immediate = signature->slots[signature->slot_count - 1] == SLOT_IMMEDIATE;
     build_opcode(c, c->detail, has_immediate ? (int64_t)constant_argument(c, c->argument_count - 1) : 0);
 }
 
@@ -68,9 +68,9 @@ void intrinsic_count_zeros(const IntrinsicCall *c)
 void intrinsic_compare_integers(const IntrinsicCall *c)
 {
     uint64_t condition = constant_argument(c, 0);
-    Recipe recipe = {.opcode = G_ICMP, .immediate = (int64_t)condition, .source_count = 2};
+    InstrDesc desc = {.opcode = G_ICMP, .immediate = (int64_t)condition, .source_count = 2};
     if (condition >= ICMP_EQ && condition <= ICMP_SLE)
-        build_generic(c->t, recipe, c->call->type, c->arguments + 1, c->results);
+        build_generic(c->t, desc, c->call->type, c->arguments + 1, c->results);
     else
         refuse_intrinsic(c, "needs the number of an integer predicate");
 }
@@ -99,7 +99,7 @@ void intrinsic_multiply_add(const IntrinsicCall *c)
     IrValue product = *c->call;
     product.opcode = IR_ARITHMETIC;
     build_opcode(c, G_FMUL, 0);
-    Recipe sum = {.opcode = G_FADD, .flags = c->call->flags, .source_count = 2};
+    InstrDesc sum = {.opcode = G_FADD, .flags = c->call->flags, .source_count = 2};
     build_generic(c->t, sum, c->call->type, (IrValue *const[]){&product, c->arguments[2]}, c->results);
 }
 
@@ -176,7 +176,7 @@ void intrinsic_reduce_in_order(const IntrinsicCall *c)
         build_opcode(c, lanes_at(c, 1) == 1 ? step : c->detail, 0);
         return;
     }
-    Recipe reduction = {
+    InstrDesc reduction = {
         .opcode = adds ? G_VECREDUCE_FADD : G_VECREDUCE_FMUL, .flags = c->call->flags, .source_count = 1};
     build_generic(c->t, reduction, c->call->type, c->arguments + 1, c->results);
     *c->results =
@@ -187,7 +187,7 @@ void intrinsic_compress(const IntrinsicCall *c)
 {
     IrValue *const choice[] = {c->arguments[1], c->arguments[0], c->arguments[2]};
     if (lanes_at(c, 0) == 1)
-        build_generic(c->t, (Recipe){.opcode = G_SELECT, .source_count = 3}, c->call->type, choice,
+        build_generic(c->t, (InstrDesc){.opcode = G_SELECT, .source_count = 3}, c->call->type, choice,
                       c->results);
     else
         intrinsic_generic(c);

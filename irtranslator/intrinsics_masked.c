@@ -1,12 +1,12 @@
 /* Masked loads and stores: a branch around the access of each lane, since a lane that is off must not touch
  * memory. */
 #include "irtranslator/intrinsics.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 typedef struct MaskedAccess {
     Builder *builder;
     bool is_store;
-    Access access; /* Of one lane. */
+    MemOperand access; /* Of one lane. */
 } MaskedAccess;
 
 static Register access_lane(const MaskedAccess *m, Register address, Register value)
@@ -71,7 +71,7 @@ static void translate_masked(const IntrinsicCall *c, bool is_store)
     uint64_t alignment =
         last == 3 ? wide_word(stated->bits, 0) : c->call->interface->parameters[is_store].alignment;
     alignment = MAX(alignment, 1) | (is_scattered ? 0 : size);
-    MaskedAccess m = {b, is_store, access_make(0, lane, alignment & (0 - alignment))};
+    MaskedAccess m = {b, is_store, mem_operand_make(0, lane, alignment & (0 - alignment))};
     m.access.address_space = (uint32_t)ir_lane_type(address->type)->number;
 
     const Register *is_on = lanes_of(t, mask), *values = lanes_of(t, vector),

@@ -1,6 +1,6 @@
 /* The intrinsics that touch memory, the stack or the state of the machine. */
 #include "irtranslator/intrinsics.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 /* Casts between the pointer and its alloca that a lifetime marker is traced through. */
 enum { LONGEST_TRAIL = 8 };
@@ -22,7 +22,7 @@ static Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, c
 /* Each argument is an operand, and so is a convergence token. */
 static Instruction *build_statement(const IntrinsicCall *c)
 {
-    const Shape *shape = opcode_shape(c->detail);
+    const GenericSignature *signature = generic_signature(c->detail);
     Operand operands[4];
     uint32_t count = c->argument_count;
     if (c->detail == CONVERGENCECTRL_LOOP && c->call->operand_count > 1 &&
@@ -34,7 +34,7 @@ static Instruction *build_statement(const IntrinsicCall *c)
             refuse_intrinsic(c, "needs a numbered metadata node, such as !0");
         if (argument->opcode == IR_METADATA)
             operands[i] = text_operand(OPERAND_METADATA, argument->text);
-        else if (shape->slots[shape->def_count + i] == SLOT_IMMEDIATE)
+        else if (signature->slots[signature->def_count + i] == SLOT_IMMEDIATE)
             operands[i] = immediate_operand((int64_t)constant_argument(c, i));
         else
             operands[i] = register_operand(register_of(c->t, argument), 0);
@@ -66,13 +66,13 @@ void intrinsic_trap(const IntrinsicCall *c)
 
 /* ---- Memory ---- */
 
-static Access argument_access(const IntrinsicCall *c, uint32_t index, unsigned flags, Type type)
+static MemOperand argument_access(const IntrinsicCall *c, uint32_t index, unsigned flags, Type type)
 {
     uint64_t alignment = c->call->interface->parameters[index].alignment;
     return access_through(c->t, c->arguments[index], flags, type, MAX(alignment, 1));
 }
 
-static Access pointer_access(const IntrinsicCall *c, uint32_t index, unsigned flags)
+static MemOperand pointer_access(const IntrinsicCall *c, uint32_t index, unsigned flags)
 {
     Type pointer = module_pointer_type(c->t->module);
     return access_through(c->t, c->arguments[index], flags, pointer, type_bytes(pointer));
@@ -80,8 +80,8 @@ static Access pointer_access(const IntrinsicCall *c, uint32_t index, unsigned fl
 
 void intrinsic_prefetch(const IntrinsicCall *c)
 {
-    Access access = argument_access(c, 0, constant_argument(c, 1) ? ACCESS_STORE : ACCESS_LOAD, NO_TYPE);
-    instruction_set_access(c->t->function, build_statement(c), access);
+    MemOperand access = argument_access(c, 0, constant_argument(c, 1) ? ACCESS_STORE : ACCESS_LOAD, NO_TYPE);
+    instruction_set_mem_operand(c->t->function, build_statement(c), access);
 }
 
 /* An entry of a table whose entries are 32-bit distances from its start. */
@@ -96,7 +96,7 @@ void intrinsic_load_relative(const IntrinsicCall *c)
     Type offset = index_type(c->t, type_of(b, table));
     Value position = resize(b, G_SEXT, offset, register_of(c->t, c->arguments[1]));
     Register distance =
-        build_load(b, G_LOAD, s32, binary(b, G_PTR_ADD, table, position), access_make(0, s32, 4));
+        build_load(b, G_LOAD, s32, binary(b, G_PTR_ADD, table, position), mem_operand_make(0, s32, 4));
     *c->results = build_binary(b, G_PTR_ADD, table, resize(b, G_SEXT, offset, distance), 0);
 }
 
@@ -111,13 +111,14 @@ void intrinsic_bulk_memory(const IntrinsicCall *c)
     operands[3] = immediate_operand(!!(c->call->interface->attributes & IR_TAIL_CALL));
 
     unsigned flags = constant_argument(c, 3) ? ACCESS_VOLATILE : 0;
-    Access store = argument_access(c, 0, flags | ACCESS_STORE, s8);
+    MemOperand store = argument_access(c, 0, flags | ACCESS_STORE, s8);
     if (c->detail != G_MEMSET) {
-        Access load = argument_access(c, 1, flags | ACCESS_LOAD, s8);
+        MemOperand load = argument_access(c, 1, flags | ACCESS_LOAD, s8);
         store.next = arena_duplicate(&t->function->arena, &load, sizeof load);
     }
-    instruction_set_access(
-        t->function, build_with_operands(c, c->detail, operands, opcode_shape(c->detail)->slot_count), store);
+    instruction_set_mem_operand(
+        t->function, build_with_operands(c, c->detail, operands, generic_signature(c->detail)->slot_count),
+        store);
 }
 
 /* Stores `fill` at each multiple of its size from `start` up to `end`. */
@@ -130,7 +131,7 @@ static void fill_in_loop(Builder *b, Register address, Register start, Register 
     builder_move(b, loop, NULL);
     Instruction *phi = build_phi(b, loop, type_of(b, start), 2);
     Register offset = register_at(phi, 0);
-    build_store(b, fill, pointer_add(b, address, offset), access_make(flags, type, type_bytes(type)));
+    build_store(b, fill, pointer_add(b, address, offset), mem_operand_make(flags, type, type_bytes(type)));
     Register next = emit(b, add(b, offset, like(b, offset, (int64_t)type_bytes(type))));
     add_incoming(b->function, phi, start, head);
     add_incoming(b->function, phi, next, loop);
@@ -166,7 +167,7 @@ void intrinsic_set_inline(const IntrinsicCall *c)
                 width /= 2;
             Register piece = build_resize(b, G_ANYEXT, scalar_type(8 * width), word);
             build_store(b, piece, build_offset(b, address, (int64_t)offset),
-                        access_make(flags, type_of(b, piece), width));
+                        mem_operand_make(flags, type_of(b, piece), width));
         }
         return;
     }
@@ -199,8 +200,8 @@ void intrinsic_access_element(const IntrinsicCall *c)
         return;
     }
     Register address = translate_element_pointer(t, &element);
-    Access access = access_make(constant_argument(c, base + 1) ? ACCESS_VOLATILE : 0, NO_TYPE,
-                                (uint64_t)1 << alignment_log2);
+    MemOperand access = mem_operand_make(constant_argument(c, base + 1) ? ACCESS_VOLATILE : 0, NO_TYPE,
+                                         (uint64_t)1 << alignment_log2);
     access.ordering = (uint8_t)ordering;
     if (c->detail == G_STORE)
         build_value_store(t, c->arguments[0], address, access);
@@ -244,8 +245,8 @@ void intrinsic_start_arguments(const IntrinsicCall *c)
     }
     Operand operands[] = {register_operand(register_of(t, c->arguments[0]), 0),
                           register_operand(t->entry.variadic_area, IS_IMPLICIT)};
-    instruction_set_access(t->function, build_with_operands(c, G_VASTART, operands, 2),
-                           pointer_access(c, 0, ACCESS_STORE));
+    instruction_set_mem_operand(t->function, build_with_operands(c, G_VASTART, operands, 2),
+                                pointer_access(c, 0, ACCESS_STORE));
     t->function->has_va_start = true;
 }
 
@@ -253,7 +254,7 @@ void intrinsic_start_arguments(const IntrinsicCall *c)
 void intrinsic_copy_arguments(const IntrinsicCall *c)
 {
     Builder *b = &c->t->builder;
-    Access source = pointer_access(c, 1, 0);
+    MemOperand source = pointer_access(c, 1, 0);
     Register list = build_load(b, G_LOAD, source.type, register_of(c->t, c->arguments[1]), source);
     build_store(b, list, register_of(c->t, c->arguments[0]), pointer_access(c, 0, 0));
 }

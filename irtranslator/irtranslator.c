@@ -1,8 +1,8 @@
 /* The translation of one function: its blocks, the walk over their instructions, and the PHIs. */
 #include "irtranslator/irtranslator.h"
 
-#include "irtranslator/ir/read.h"
-#include "irtranslator/optimize/optimize.h"
+#include "ir/optimizer/optimize.h"
+#include "ir/reader/read.h"
 #include "irtranslator/translator.h"
 
 bool ir_read_module(Module *module, const Source *source)

@@ -7,15 +7,15 @@ enum { STACK_ALIGNMENT = 8 };
 
 /* ---- getelementptr ---- */
 
-static Register in_each_lane(Translator *t, Type shape, Register value)
+static Register in_each_lane(Translator *t, Type signature, Register value)
 {
     Type type = type_of(&t->builder, value);
-    if (!type_is_vector(shape) || type_is_vector(type))
+    if (!type_is_vector(signature) || type_is_vector(type))
         return value;
-    Register *lanes = ARENA_ARRAY(t->scratch, Register, type_lanes(shape));
-    for (uint32_t i = 0; lanes && i < type_lanes(shape); i++)
+    Register *lanes = ARENA_ARRAY(t->scratch, Register, type_lanes(signature));
+    for (uint32_t i = 0; lanes && i < type_lanes(signature); i++)
         lanes[i] = value;
-    return lanes ? build_merge(&t->builder, type_with_element(shape, type), lanes, type_lanes(shape))
+    return lanes ? build_merge(&t->builder, type_with_element(signature, type), lanes, type_lanes(signature))
                  : NO_REGISTER;
 }
 
@@ -86,9 +86,10 @@ static void translate_alloca(Translator *t, const IrValue *alloca, Register *res
 
 /* ---- Accesses ---- */
 
-Access access_through(Translator *t, const IrValue *pointer, unsigned flags, Type type, uint64_t alignment)
+MemOperand access_through(Translator *t, const IrValue *pointer, unsigned flags, Type type,
+                          uint64_t alignment)
 {
-    Access access = access_make(flags, type, alignment);
+    MemOperand access = mem_operand_make(flags, type, alignment);
     if (!pointer)
         return access;
     access.address_space = (uint32_t)pointer->type->number;
@@ -99,35 +100,37 @@ Access access_through(Translator *t, const IrValue *pointer, unsigned flags, Typ
     return access;
 }
 
-static Access access_of(Translator *t, const IrValue *instruction, const IrValue *pointer, const IrType *type)
+static MemOperand access_of(Translator *t, const IrValue *instruction, const IrValue *pointer,
+                            const IrType *type)
 {
     const IrMemory *memory = &instruction->memory;
     uint64_t natural = memory->ordering ? type_bytes(type->low) : type->alignment;
-    Access access =
+    MemOperand access =
         access_through(t, pointer, memory->flags, type->low, memory->alignment ? memory->alignment : natural);
     access.ordering = memory->ordering;
     access.failure_ordering = memory->failure_ordering;
     if (memory->scope.length)
-        access.notes =
-            arena_duplicate(&t->function->arena, &(AccessNotes){.scope = memory->scope}, sizeof(AccessNotes));
+        access.notes = arena_duplicate(&t->function->arena, &(MemOperandNotes){.scope = memory->scope},
+                                       sizeof(MemOperandNotes));
     return access;
 }
 
-void build_value_load(Translator *t, const IrType *type, Register address, Access access, Register *results)
+void build_value_load(Translator *t, const IrType *type, Register address, MemOperand access,
+                      Register *results)
 {
     for (const IrLeaf *leaf = type->leaves; leaf < type->leaves + type->leaf_count; leaf++)
         *results++ = build_load(&t->builder, G_LOAD, leaf->type->low,
                                 build_offset(&t->builder, address, (int64_t)leaf->offset),
-                                access_part(&access, leaf->type->low, leaf->offset));
+                                mem_operand_part(&access, leaf->type->low, leaf->offset));
 }
 
-void build_value_store(Translator *t, const IrValue *value, Register address, Access access)
+void build_value_store(Translator *t, const IrValue *value, Register address, MemOperand access)
 {
     const IrType *type = value->type;
     const Register *sources = leaves_of(t, value);
     for (const IrLeaf *leaf = type->leaves; sources && leaf < type->leaves + type->leaf_count; leaf++)
         build_store(&t->builder, *sources++, build_offset(&t->builder, address, (int64_t)leaf->offset),
-                    access_part(&access, leaf->type->low, leaf->offset));
+                    mem_operand_part(&access, leaf->type->low, leaf->offset));
 }
 
 /* MIR would take a bfloat for a half, so its loop of compare-and-swap is built here. The first guess is 0. */
@@ -149,11 +152,11 @@ static Register update_bfloat(Translator *t, const IrValue *atomic)
     add_use(t->function, exchange, address);
     add_use(t->function, exchange, register_at(phi, 0));
     add_use(t->function, exchange, updated);
-    Access access = access_of(t, atomic, atomic->operands[0], atomic->type);
+    MemOperand access = access_of(t, atomic, atomic->operands[0], atomic->type);
     access.type = bits;
     access.flags |= ACCESS_LOAD | ACCESS_STORE;
     access.failure_ordering = ORDERING_MONOTONIC;
-    instruction_set_access(t->function, exchange, access);
+    instruction_set_mem_operand(t->function, exchange, access);
     add_incoming(t->function, phi, guess, before);
     add_incoming(t->function, phi, seen, loop);
     build_branch_if(b, is_done, after, loop);
@@ -173,14 +176,14 @@ static void translate_atomic(Translator *t, const IrValue *atomic, Register *res
     Register sources[3];
     for (uint32_t i = 0; i < atomic->operand_count; i++)
         sources[i] = register_of(t, atomic->operands[i]);
-    Instruction *instruction = build_instruction(&t->builder, opcode, opcode_shape(opcode)->slot_count);
+    Instruction *instruction = build_instruction(&t->builder, opcode, generic_signature(opcode)->slot_count);
     for (uint32_t i = 0; i < atomic->type->leaf_count; i++)
         results[i] = add_result(t->function, instruction, atomic->type->leaves[i].type->low);
     for (uint32_t i = 0; i < atomic->operand_count; i++)
         add_use(t->function, instruction, sources[i]);
-    Access access = access_of(t, atomic, atomic->operands[0], atomic->operands[1]->type);
+    MemOperand access = access_of(t, atomic, atomic->operands[0], atomic->operands[1]->type);
     access.flags |= ACCESS_LOAD | ACCESS_STORE;
-    instruction_set_access(t->function, instruction, access);
+    instruction_set_mem_operand(t->function, instruction, access);
 }
 
 /* LLVM numbers the scope of one thread 0, and that of the system 1. The latter serves for any other. */
@@ -200,7 +203,7 @@ static void translate_va_arg(Translator *t, const IrValue *value, Register *resu
     }
     Register list = register_of(t, value->operands[0]);
     *results =
-        build_recipe(&t->builder, (Recipe){G_VAARG, 0, type->low, (int64_t)type->alignment, 1, {list}});
+        build_from_desc(&t->builder, (InstrDesc){G_VAARG, 0, type->low, (int64_t)type->alignment, 1, {list}});
 }
 
 void translate_memory(Translator *t, const IrValue *instruction, Register *results)

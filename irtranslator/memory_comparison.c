@@ -1,5 +1,6 @@
-/* memcmp and bcmp in line, for a target without a library. Only bytes are loaded, since BPF's verifier forbids a
- * misaligned load. With a constant length no branch depends on the data, since each adds a path to verify. */
+/* memcmp and bcmp in line, for a target without a library. Only bytes are loaded, since BPF's verifier
+ * forbids a misaligned load. With a constant length no branch depends on the data, since each adds a path to
+ * verify. */
 #include "irtranslator/translator.h"
 
 /* A run of bytes is a number that fits 64 bits with its sign. There are fewer runs than an int has bits. */
@@ -13,7 +14,8 @@ static bool is_comparison(const Translator *t, const IrValue *call)
         return false;
     return call->type->kind == TYPE_INTEGER && call->type->low == s32 &&
            call->interface->parameter_count == 3 && ir_argument(call, 0)->type->kind == TYPE_POINTER &&
-           ir_argument(call, 1)->type->kind == TYPE_POINTER && ir_argument(call, 2)->type->kind == TYPE_INTEGER;
+           ir_argument(call, 1)->type->kind == TYPE_POINTER &&
+           ir_argument(call, 2)->type->kind == TYPE_INTEGER;
 }
 
 typedef struct Comparison {
@@ -34,7 +36,8 @@ static Value byte_difference(Comparison c, int64_t offset)
     Register bytes[2];
     for (size_t i = 0; i < COUNT_OF(bytes); i++) {
         Register address = build_offset(b, c.addresses[i], offset);
-        bytes[i] = build_unary(b, G_ZEXT, s64, build_load(b, G_LOAD, s8, address, access_make(0, s8, 1)));
+        bytes[i] =
+            build_unary(b, G_ZEXT, s64, build_load(b, G_LOAD, s8, address, mem_operand_make(0, s8, 1)));
     }
     return sub(b, bytes[0], bytes[1]);
 }
@@ -44,7 +47,8 @@ static Value signum(Builder *b, Value x)
     return bor(b, sign_of(b, x), lshr_by(b, negate(b, x), 63));
 }
 
-/* Each run gives -1, 0 or 1, and weighs more than all that follow it. `result` is that of the earlier bytes. */
+/* Each run gives -1, 0 or 1, and weighs more than all that follow it. `result` is that of the earlier bytes.
+ */
 static Value compare_unrolled(Comparison c, Value result, int64_t start, int64_t end)
 {
     Builder *b = c.builder;
@@ -68,7 +72,8 @@ static Value compare_runs_in_loop(Comparison c, int64_t length)
     build_branch(b, loop);
     Instruction *index = build_phi(b, loop, s64, 2), *earlier = build_phi(b, loop, s64, 2);
     builder_move(b, loop, NULL);
-    Value weighted = compare_unrolled(advanced_by(c, register_at(index, 0)), register_at(earlier, 0), 0, RUN_BYTES);
+    Value weighted =
+        compare_unrolled(advanced_by(c, register_at(index, 0)), register_at(earlier, 0), 0, RUN_BYTES);
     Register result = emit(b, signum(b, weighted));
     Register next = emit(b, add(b, register_at(index, 0), constant(b, s64, RUN_BYTES)));
     add_incoming(b->function, index, zero, head);
@@ -118,7 +123,8 @@ bool expand_memory_comparison(Translator *t, const IrValue *call, Register *resu
         result = looped ? compare_runs_in_loop(c, looped) : constant(b, s64, 0);
         result = compare_unrolled(c, result, looped, length);
     } else {
-        result = compare_variable_length(c, build_resize(b, G_ZEXT, s64, register_of(t, ir_argument(call, 2))));
+        result =
+            compare_variable_length(c, build_resize(b, G_ZEXT, s64, register_of(t, ir_argument(call, 2))));
     }
     results[0] = build_unary(b, G_TRUNC, s32, result);
     return true;

@@ -9,21 +9,6 @@ sources += files(
   'intrinsics_arithmetic.c',
   'intrinsics_masked.c',
   'intrinsics_memory.c',
-  'ir/attributes.c',
-  'ir/check_function.c',
-  'ir/check_value.c',
-  'ir/lexer.c',
-  'ir/read_attributes.c',
-  'ir/read_data.c',
-  'ir/read_function.c',
-  'ir/read_instruction.c',
-  'ir/read_module.c',
-  'ir/read_number.c',
-  'ir/read_placement.c',
-  'ir/read_type.c',
-  'ir/read_value.c',
-  'ir/reader.c',
-  'ir/type.c',
   'irtranslator.c',
   'memory.c',
   'memory_comparison.c',
@@ -36,5 +21,3 @@ sources += files(
   'variadics.c',
   'weights.c',
 )
-subdir('builder')
-subdir('optimize')

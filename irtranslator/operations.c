@@ -5,11 +5,11 @@
 static Register build_plain(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
 {
     Register result = NO_REGISTER;
-    Recipe recipe = {.opcode = opcode,
-                     .flags = value->flags,
-                     .immediate = immediate,
-                     .source_count = value->operand_count};
-    build_generic(t, recipe, value->type, value->operands, &result);
+    InstrDesc desc = {.opcode = opcode,
+                      .flags = value->flags,
+                      .immediate = immediate,
+                      .source_count = value->operand_count};
+    build_generic(t, desc, value->type, value->operands, &result);
     return result;
 }
 
@@ -61,8 +61,9 @@ static void translate_select(Translator *t, const IrValue *select, Register *res
     Register condition = condition_of(t, select->operands[0]);
     for (uint32_t i = 0; if_true && if_false && i < select->type->leaf_count; i++) {
         Type type = select->type->leaves[i].type->low;
-        results[i] = build_recipe(
-            &t->builder, (Recipe){G_SELECT, select->flags, type, 0, 3, {condition, if_true[i], if_false[i]}});
+        results[i] = build_from_desc(
+            &t->builder,
+            (InstrDesc){G_SELECT, select->flags, type, 0, 3, {condition, if_true[i], if_false[i]}});
     }
 }
 
@@ -134,9 +135,11 @@ static Register pick_lanes(Translator *t, const IrValue *shuffle, const int32_t 
         if (mask[i] < 0)
             lanes[i] = build_undefined(&t->builder, shuffle->type->element->low);
         else
-            extract_parts(t, shuffle->operands[(uint32_t)mask[i] >= given], (uint32_t)mask[i] % given, 1, &lanes[i]);
+            extract_parts(t, shuffle->operands[(uint32_t)mask[i] >= given], (uint32_t)mask[i] % given, 1,
+                          &lanes[i]);
     }
-    return has_failed(t) ? NO_REGISTER : build_merge(&t->builder, shuffle->type->low, lanes, shuffle->type->number);
+    return has_failed(t) ? NO_REGISTER
+                         : build_merge(&t->builder, shuffle->type->low, lanes, shuffle->type->number);
 }
 
 static Register translate_shuffle(Translator *t, const IrValue *shuffle)

@@ -4,8 +4,8 @@
  *
  * MIR records only which stack object is the copy. The order of the others is that of their indices, so the
  * translator creates them by falling risk, and codegen/frame.c keeps that order. */
-#include "irtranslator/builder/builder.h"
-#include "irtranslator/optimize/optimize.h"
+#include "ir/builder/builder.h"
+#include "ir/optimizer/optimize.h"
 #include "irtranslator/translator.h"
 
 enum { DEFAULT_BUFFER_SIZE = 8 };
@@ -218,15 +218,15 @@ void declare_stack_guard(Module *module)
 }
 
 /* The accesses are volatile, so that no pass keeps the guard in a register or spill slot across the body. */
-static Access guard_access(const Translator *t)
+static MemOperand guard_access(const Translator *t)
 {
     Type pointer = module_pointer_type(t->module);
-    return access_make(ACCESS_VOLATILE, pointer, type_bytes(pointer));
+    return mem_operand_make(ACCESS_VOLATILE, pointer, type_bytes(pointer));
 }
 
 static Register load_from(Translator *t, Operand place)
 {
-    Access access = guard_access(t);
+    MemOperand access = guard_access(t);
     return build_load(&t->builder, G_LOAD, access.type, build_address(&t->builder, access.type, place),
                       access);
 }
@@ -254,7 +254,7 @@ void set_stack_guard(Translator *t)
     const uint8_t *risks = find_risks(t);
     if (!risks || !can_protect(t) || !(t->protector.guard = guard_variable(t->module)))
         return;
-    Access access = guard_access(t);
+    MemOperand access = guard_access(t);
     uint32_t index = frame_add_object(t->function, type_bytes(access.type), type_bytes(access.type));
     if (has_failed(t))
         return;

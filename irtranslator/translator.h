@@ -7,10 +7,10 @@
 #ifndef IRTRANSLATOR_TRANSLATOR_H
 #define IRTRANSLATOR_TRANSLATOR_H
 
-#include "irtranslator/ir/ir.h"
-#include "mir/calls.h"
-#include "mir/error.h"
-#include "mir/formula.h"
+#include "ir/ir.h"
+#include "mir/builder/calls.h"
+#include "mir/builder/formula.h"
+#include "mir/text/error.h"
 
 /* What an argument or instruction became. */
 typedef union Binding {
@@ -53,8 +53,8 @@ typedef struct Translator {
     BlockState *blocks;
     Inflow *inflows; /* Made for the first terminator that has weights. */
     const IrBlock *current;
-    Signature signature;
-    Entry entry;
+    CallSignature signature;
+    FunctionEntry entry;
     Protector protector;
     const IrValue *tail_call;       /* The last one. It stands for the rest of its block. */
     ARRAY(Register) perhaps_unused; /* Conditions that were rebuilt elsewhere. */
@@ -147,7 +147,7 @@ Register build_shuffle(Translator *t, const IrType *type, Register first, Regist
 
 /* A generic instruction on the registers of `sources`, with the results that `type` lists. The recipe's own
  * type and sources are ignored. */
-void build_generic(Translator *t, Recipe recipe, const IrType *type, IrValue *const *sources,
+void build_generic(Translator *t, InstrDesc desc, const IrType *type, IrValue *const *sources,
                    Register *results);
 
 static inline bool is_bfloat(const IrType *type)
@@ -167,10 +167,12 @@ Register translate_element_pointer(Translator *t, const IrValue *value);
 /* Allocas, loads, stores, atomics and va_arg. */
 void translate_memory(Translator *t, const IrValue *instruction, Register *results);
 /* `pointer` may be NULL where no IR value stands for the address. */
-Access access_through(Translator *t, const IrValue *pointer, unsigned flags, Type type, uint64_t alignment);
+MemOperand access_through(Translator *t, const IrValue *pointer, unsigned flags, Type type,
+                          uint64_t alignment);
 /* Both go leaf by leaf. */
-void build_value_load(Translator *t, const IrType *type, Register address, Access access, Register *results);
-void build_value_store(Translator *t, const IrValue *value, Register address, Access access);
+void build_value_load(Translator *t, const IrType *type, Register address, MemOperand access,
+                      Register *results);
+void build_value_store(Translator *t, const IrValue *value, Register address, MemOperand access);
 
 /* ---- branches.c and switches.c ---- */
 
@@ -186,13 +188,13 @@ void translate_switch(Translator *t, const IrValue *terminator);
 
 /* ---- calls.c, intrinsics.c and inline_assembly.c ---- */
 
-bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, Signature *signature);
+bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, CallSignature *signature);
 void translate_parameters(Translator *t);
 void translate_return(Translator *t, const IrValue *terminator);
 /* The call within a call, an invoke or a callbr. */
 void translate_call(Translator *t, const IrValue *call, Register *results);
 /* Its own and those of its callee. */
-bool signature_of_call(Module *module, const IrValue *call, Arena *arena, Signature *signature);
+bool signature_of_call(Module *module, const IrValue *call, Arena *arena, CallSignature *signature);
 bool call_never_returns(const IrValue *call);
 /* A call of the run-time library. `result` may be NO_TYPE. */
 Register build_library_call(Translator *t, const char *name, Type result, Register argument);
@@ -237,7 +239,7 @@ void weigh_edges(Translator *t, const IrValue *terminator, Block *first, uint32_
 /* ---- variadics.c ---- */
 
 /* The function that a variadic call of `callee` must enter. Adapts the call's signature to that function. */
-Symbol *choose_variadic_entry(const Module *module, Symbol *callee, Signature *signature);
+Symbol *choose_variadic_entry(const Module *module, Symbol *callee, CallSignature *signature);
 bool is_variadic_clone(const Symbol *symbol);
 /* The printed IR has only a stub for a clone, so its MIR can refer to no IR value, block or scope. */
 void detach_from_ir_names(IrFunction *ir);

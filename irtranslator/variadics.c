@@ -6,7 +6,7 @@
  *
  *     a local function that is only called by name    is its own block entry
  *     any other that has a long call in this module   gets a local clone as its block entry */
-#include "irtranslator/ir/read.h"
+#include "ir/reader/read.h"
 #include "irtranslator/irtranslator.h"
 #include "irtranslator/translator.h"
 
@@ -34,7 +34,7 @@ static bool is_variadic_definition(const Symbol *symbol)
            symbol->ir->interface->is_variadic;
 }
 
-static bool outgrows_registers(const Module *module, const Signature *signature)
+static bool outgrows_registers(const Module *module, const CallSignature *signature)
 {
     const Convention *convention = module->target->convention;
     return count_argument_words(convention, signature, signature->parameter_count) >
@@ -66,7 +66,7 @@ static void note_instruction(const Survey *survey, const IrValue *value, Arena *
     bool is_variadic_call = (value->opcode == IR_CALL || value->opcode == IR_INVOKE) &&
                             value->interface->is_variadic && value->operands[0]->opcode == IR_GLOBAL &&
                             is_variadic_definition(value->operands[0]->symbol);
-    Signature signature;
+    CallSignature signature;
     if (is_variadic_call && signature_of_call(survey->module, value, scratch, &signature))
         survey->uses[value->operands[0]->symbol->index].has_long_call |=
             outgrows_registers(survey->module, &signature);
@@ -186,7 +186,7 @@ bool ir_plan_variadics(Module *module, bool may_add_functions)
     return !module->context->failed;
 }
 
-Symbol *choose_variadic_entry(const Module *module, Symbol *callee, Signature *signature)
+Symbol *choose_variadic_entry(const Module *module, Symbol *callee, CallSignature *signature)
 {
     Symbol *entry = callee->ir->block_entry;
     /* Old C calls a function without a prototype as if it were variadic. */

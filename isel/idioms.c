@@ -2,14 +2,14 @@
  * that a load can do. */
 #include "isel/select.h"
 
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 /* How many instructions to look through. */
 enum { REACH = 6 };
 
 static bool is_truth_value(const Function *function, Register reg)
 {
-    return possible_ones(function, reg) <= 1;
+    return nonzero_bits(function, reg) <= 1;
 }
 
 Test test_of(const Function *function, Register condition)

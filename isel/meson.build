@@ -2,5 +2,4 @@ sources += files(
   'idioms.c',
   'pattern.c',
   'select.c',
-  'stack_sharing.c',
 )

@@ -2,7 +2,7 @@
 #include "isel/pattern.h"
 
 #include "isel/select.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 enum { MOST_OUTPUT_OPERANDS = 6 };
 
@@ -103,8 +103,8 @@ static bool match_operation(Match *match, const Instruction *instruction)
         return false;
     if (instruction->opcode != match->node++->number)
         return false;
-    const Shape *shape = opcode_shape(instruction->opcode);
-    for (uint32_t i = shape->def_count; i < shape->slot_count; i++)
+    const GenericSignature *signature = generic_signature(instruction->opcode);
+    for (uint32_t i = signature->def_count; i < signature->slot_count; i++)
         if (!match_operand(match, &instruction->operands[i]))
             return false;
     return true;
@@ -116,7 +116,8 @@ static Register emit_operation(Selection *selection, Match *match, const Instruc
 {
     Function *function = selection->function;
     Opcode opcode = (Opcode)match->node++->number;
-    const Form *form = opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, opcode)->form : NULL;
+    const TargetSignature *form =
+        opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, opcode)->form : NULL;
     Operand operands[MOST_OUTPUT_OPERANDS];
     size_t count = 0;
     for (const Node *node; (node = match->node)->kind != EMIT_END; count++) {
@@ -136,9 +137,9 @@ static Register emit_operation(Selection *selection, Match *match, const Instruc
     }
     match->node++;
     if (!root) /* An operand that may also be an address takes the first class. */
-        result = selection_register(selection, form                            ? form->operands[0]
-                                               : wanted_class < FORM_IMMEDIATE ? wanted_class
-                                                                               : 1);
+        result = selection_register(selection, form                                    ? form->operands[0]
+                                               : wanted_class < OPERAND_TYPE_IMMEDIATE ? wanted_class
+                                                                                       : 1);
     Instruction *emitted = emit_operands(selection, opcode, result, operands, count);
     if (root)
         emitted->access = root->access;
@@ -170,7 +171,7 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
             continue;
         index->has_fired[pattern - selection->selector->patterns.items] = true;
         match.node = pattern->output;
-        bool has_result = opcode_shape(instruction->opcode)->def_count;
+        bool has_result = generic_signature(instruction->opcode)->def_count;
         emit_operation(selection, &match, instruction, has_result ? register_at(instruction, 0) : NO_REGISTER,
                        0);
         return true;

@@ -1,9 +1,9 @@
 #include "isel/select.h"
 
-#include "isel/stack_sharing.h"
-#include "mir/control_flow.h"
-#include "mir/error.h"
-#include "mir/formula.h"
+#include "codegen/stack_coloring.h"
+#include "mir/analysis/control_flow.h"
+#include "mir/builder/formula.h"
+#include "mir/text/error.h"
 
 Instruction *emit_operands(Selection *selection, Opcode opcode, Register result, const Operand *operands,
                            size_t count)
@@ -211,7 +211,7 @@ bool select_instructions(Function *function)
     Selection selection = {builder_make(function), function, function->target->selector, 0};
     if (selection.selector->prepare)
         selection.selector->prepare(function);
-    share_stack_objects(function);
+    color_stack_objects(function);
     prepare_frame(&selection);
     BlockList blocks = blocks_in_post_order(function, NULL);
     for (uint32_t i = 0; i < blocks.count; i++)

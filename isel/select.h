@@ -6,7 +6,7 @@
 #define ISEL_SELECT_H
 
 #include "isel/pattern.h"
-#include "mir/calls.h"
+#include "mir/builder/calls.h"
 
 bool select_instructions(Function *function);
 
@@ -16,7 +16,7 @@ typedef struct Selection {
     Function *function;
     const struct Selector *selector;
     uint64_t frame_size; /* Enough for all stack objects, with the worst padding. */
-    Table taken_blocks; /* Blocks by their IR name. Filled when the first block address is selected. */
+    Table taken_blocks;  /* Blocks by their IR name. Filled when the first block address is selected. */
 } Selection;
 
 /* For what no pattern can say. It builds the replacement, which defines the same registers, and returns true;

@@ -5,8 +5,8 @@
  * that is wanted, and the artifacts in between die. In a vector, lane 0 counts as the low bits. */
 #include "legalizer/artifacts.h"
 
-#include "mir/combine/fold.h"
-#include "mir/formula.h"
+#include "mir/builder/fold.h"
+#include "mir/builder/formula.h"
 
 /* Beyond this many artifacts in a row a register counts as a leaf. It bounds the recursion. */
 enum { DEEPEST = 24 };
@@ -297,8 +297,8 @@ bool combine_artifact(Legalizer *legalizer, Instruction *instruction)
     Register result = register_at(instruction, 0), simpler = NO_REGISTER;
     Type type = register_type(function, result);
     if (is_cast(opcode)) {
-        Recipe recipe = recipe_of(function, instruction);
-        simpler = fold(&legalizer->builder, &recipe);
+        InstrDesc desc = desc_of(function, instruction);
+        simpler = fold(&legalizer->builder, &desc);
     } else if (is_merge(opcode)) {
         simpler = remerged(function, instruction);
     }

@@ -1,6 +1,6 @@
 #include "legalizer/failures.h"
 
-#include "mir/error.h"
+#include "mir/text/error.h"
 
 enum { MOST_RULES_LISTED = 16 };
 

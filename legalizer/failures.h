@@ -2,7 +2,7 @@
 #ifndef LEGALIZER_FAILURES_H
 #define LEGALIZER_FAILURES_H
 
-#include "legalizer/tracer.h"
+#include "legalizer/rules/tracer.h"
 
 /* No sound set of rules takes this many steps, each on the result of the one before. */
 enum { MOST_NESTED_STEPS = 256 };

@@ -8,8 +8,8 @@
 
 #include "legalizer/artifacts.h"
 #include "legalizer/failures.h"
-#include "mir/control_flow.h"
-#include "mir/error.h"
+#include "mir/analysis/control_flow.h"
+#include "mir/text/error.h"
 #include "support/limits.h"
 
 typedef struct Work {

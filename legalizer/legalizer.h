@@ -2,8 +2,8 @@
 #ifndef LEGALIZER_LEGALIZER_H
 #define LEGALIZER_LEGALIZER_H
 
-#include "legalizer/rules.h"
-#include "mir/builder.h"
+#include "legalizer/rules/rules.h"
+#include "mir/builder/builder.h"
 
 bool legalize_function(Function *function, Rules *rules);
 /* Fails the context at the first instruction that the rules would change. */

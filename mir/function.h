@@ -54,7 +54,7 @@ typedef struct Origin {
 struct gisel_instruction {
     Instruction *previous, *next;
     Block *block; /* NULL once it is erased. */
-    const Access *access;
+    const MemOperand *access;
     const Text *notes; /* What MIR wrote after the operands, such as `pcsections !3`; or NULL. */
     Origin origin;
     uint16_t opcode;
@@ -266,7 +266,7 @@ static inline bool instruction_is_dead(const Function *function, const Instructi
 void function_erase_dead_code(Function *function);
 
 void instruction_set_opcode(Function *function, Instruction *instruction, Opcode opcode);
-void instruction_set_access(Function *function, Instruction *instruction, Access access);
+void instruction_set_mem_operand(Function *function, Instruction *instruction, MemOperand access);
 void instruction_set_operand(Function *function, Instruction *instruction, uint32_t position,
                              Operand operand);
 void instruction_set_register(Function *function, Instruction *instruction, uint32_t position, Register reg);
@@ -402,13 +402,13 @@ static inline uint32_t instruction_def_count(const Instruction *instruction)
 /* What a generic instruction's opcode wants at a position. */
 static inline Slot instruction_slot(const Instruction *instruction, uint32_t position)
 {
-    const Shape *shape = opcode_shape(instruction->opcode);
-    if (!shape->is_variadic)
-        return position < shape->slot_count ? (Slot)shape->slots[position] : SLOT_OTHER;
-    switch (shape - shapes) {
-    case SHAPE_PHI: return position && position % 2 == 0 ? SLOT_BLOCK : SLOT_T0;
-    case SHAPE_MERGE: return position ? SLOT_T1 : SLOT_T0;
-    case SHAPE_UNMERGE: return position + 1 == instruction->operand_count ? SLOT_T1 : SLOT_T0;
+    const GenericSignature *signature = generic_signature(instruction->opcode);
+    if (!signature->is_variadic)
+        return position < signature->slot_count ? (Slot)signature->slots[position] : SLOT_OTHER;
+    switch (signature - generic_signatures) {
+    case SIGNATURE_PHI: return position && position % 2 == 0 ? SLOT_BLOCK : SLOT_T0;
+    case SIGNATURE_MERGE: return position ? SLOT_T1 : SLOT_T0;
+    case SIGNATURE_UNMERGE: return position + 1 == instruction->operand_count ? SLOT_T1 : SLOT_T0;
     default: return SLOT_OTHER;
     }
 }

@@ -123,7 +123,7 @@ bool instruction_has_no_effect(const Function *function, const Instruction *inst
                                        : register_use_count(function, operand->reg)))
             return false;
     }
-    const Access *access = instruction->access;
+    const MemOperand *access = instruction->access;
     return !instruction_is(function, instruction, LOADS) ||
            (access && !(access->flags & ACCESS_VOLATILE) && access->ordering <= ORDERING_UNORDERED);
 }
@@ -171,9 +171,9 @@ void instruction_set_opcode(Function *function, Instruction *instruction, Opcode
     record_change(function, instruction);
 }
 
-void instruction_set_access(Function *function, Instruction *instruction, Access access)
+void instruction_set_mem_operand(Function *function, Instruction *instruction, MemOperand access)
 {
-    const Access *copy = arena_duplicate(&function->arena, &access, sizeof access);
+    const MemOperand *copy = arena_duplicate(&function->arena, &access, sizeof access);
     if (copy)
         instruction->access = copy;
     record_change(function, instruction);

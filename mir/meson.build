@@ -1,26 +1,16 @@
 sources += files(
-  'build_statements.c',
-  'builder.c',
-  'calls.c',
-  'concrete.c',
   'constructors.c',
-  'control_flow.c',
   'copy.c',
   'data_layout.c',
-  'dominators.c',
-  'error.c',
   'float_text.c',
   'function.c',
   'instruction.c',
-  'known_bits.c',
-  'meaning.c',
-  'meaning_bits.c',
-  'meaning_range.c',
   'metadata.c',
   'module.c',
   'opcode.c',
 )
-subdir('combine')
-subdir('interpret')
+subdir('analysis')
+subdir('builder')
+subdir('semantics')
 subdir('text')
 subdir('verify')

@@ -14,9 +14,9 @@ void module_destroy(Module *module)
 {
     for (uint32_t i = 0; i < module->functions.count; i++)
         function_destroy(module->functions.items[i]);
-    if (module->context->at_risk == &module->damage)
+    if (module->context->at_risk == &module->sticky_error)
         module->context->at_risk = NULL;
-    context_release(module->context, module->damage.error);
+    context_release(module->context, module->sticky_error.error);
     buffer_release(&module->data);
     arena_clear(&module->arena);
     context_release(module->context, module);
@@ -24,7 +24,7 @@ void module_destroy(Module *module)
 
 void module_put_at_risk(Module *module)
 {
-    module->context->at_risk = &module->damage;
+    module->context->at_risk = &module->sticky_error;
 }
 
 bool module_begin_within(Module *module)
@@ -33,11 +33,11 @@ bool module_begin_within(Module *module)
         return false;
     Context *context = module->context;
     /* The first error says most, so it stands while the caller goes on with this module. */
-    if (context->failed && (module->is_in_pipeline || context->at_risk == &module->damage))
+    if (context->failed && (module->is_in_pipeline || context->at_risk == &module->sticky_error))
         return false;
     context_begin(context);
-    if (module->damage.is_done) {
-        Text error = text_of(error_text(module->damage.error));
+    if (module->sticky_error.is_done) {
+        Text error = text_of(error_text(module->sticky_error.error));
         Text first_line = text_split(&error, '\n');
         module_put_at_risk(module);
         return fail(context, NOWHERE, "the module can only be destroyed, after \"%.*s\"",

@@ -8,7 +8,7 @@
 
 typedef struct gisel_function Function;
 typedef struct Symbol Symbol;
-struct Signature;
+struct CallSignature;
 
 typedef enum SymbolKind { SYMBOL_UNDECLARED, SYMBOL_FUNCTION, SYMBOL_VARIABLE, SYMBOL_ALIAS } SymbolKind;
 
@@ -135,10 +135,10 @@ struct gisel_module {
     Text source_name;
     struct IrModule *ir;
     /* Set by the IR reader: a function's parameters and results, in `arena`. False if the IR lacks it. */
-    bool (*signature_of)(Module *module, const Symbol *symbol, Arena *arena, struct Signature *signature);
+    bool (*signature_of)(Module *module, const Symbol *symbol, Arena *arena, struct CallSignature *signature);
 
     /* Kept by the layers above. */
-    Damage damage;
+    StickyError sticky_error;
     bool is_in_pipeline, is_streamed;
     struct gisel_rules *rules;
     ARRAY(const char *) missing_routines; /* Called for floating point, on a target without a library. */

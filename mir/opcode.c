@@ -1,10 +1,10 @@
 #include "mir/opcode.h"
 
 const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT] = {
-    {TEXT_INITIALIZER("<none>"), 0, SHAPE_FREE, WIDENING_NONE},
-#define GISEL_OPCODE(name, shape, widening, properties)                                                \
+    {TEXT_INITIALIZER("<none>"), 0, SIGNATURE_FREE, WIDENING_NONE},
+#define GISEL_OPCODE(name, signature, widening, properties)                                            \
     {TEXT_INITIALIZER(#name), (properties) | ((int)GISEL_##name >= GISEL_G_ASSERT_SEXT ? GENERIC : 0), \
-     SHAPE_##shape, WIDENING_##widening},
+     SIGNATURE_##signature, WIDENING_##widening},
 #include <gisel/opcodes.def>
 #undef GISEL_OPCODE
 };
@@ -20,24 +20,24 @@ const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT] = {
 #define FIRST(slot, ...) \
     FIRST_OF_FIVE(slot, __VA_ARGS__, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER)
 
-const Shape shapes[] = {
-#define SHAPE(name, defs, variadic, ...)                                \
-    {defs,                                                              \
-     SHAPE_##name <= SHAPE_BARE ? 0 : sizeof((uint8_t[]){__VA_ARGS__}), \
-     variadic,                                                          \
-     {__VA_ARGS__},                                                     \
+const GenericSignature generic_signatures[] = {
+#define SIGNATURE(name, defs, variadic, ...)                                    \
+    {defs,                                                                      \
+     SIGNATURE_##name <= SIGNATURE_BARE ? 0 : sizeof((uint8_t[]){__VA_ARGS__}), \
+     variadic,                                                                  \
+     {__VA_ARGS__},                                                             \
      {FIRST(SLOT_T0, __VA_ARGS__), FIRST(SLOT_T1, __VA_ARGS__), FIRST(SLOT_T2, __VA_ARGS__)}},
-#include "mir/shapes.def"
-#undef SHAPE
+#include "mir/signatures.def"
+#undef SIGNATURE
 };
 
 unsigned opcode_type_index_count(Opcode opcode)
 {
-    const Shape *shape = opcode_shape(opcode);
+    const GenericSignature *signature = generic_signature(opcode);
     unsigned count = 0;
-    for (unsigned i = 0; i < shape->slot_count; i++)
-        if (shape->slots[i] <= SLOT_T2)
-            count = MAX(count, shape->slots[i] + 1U);
+    for (unsigned i = 0; i < signature->slot_count; i++)
+        if (signature->slots[i] <= SLOT_T2)
+            count = MAX(count, signature->slots[i] + 1U);
     return count;
 }
 

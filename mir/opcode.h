@@ -12,7 +12,7 @@ enum { FIRST_TARGET_OPCODE = GISEL_FIRST_TARGET_OPCODE, MOST_TYPE_INDICES = 3 };
 
 enum {
     OPCODE_BEFORE_FIRST,
-#define GISEL_OPCODE(name, shape, widening, properties) OPCODE_COUNTING_##name,
+#define GISEL_OPCODE(name, signature, widening, properties) OPCODE_COUNTING_##name,
 #include <gisel/opcodes.def>
 #undef GISEL_OPCODE
     SHARED_OPCODE_COUNT
@@ -53,31 +53,32 @@ typedef enum Slot {
     SLOT_OTHER,
 } Slot;
 
-typedef enum ShapeName {
-#define SHAPE(name, defs, variadic, ...) SHAPE_##name,
-#include "mir/shapes.def"
-#undef SHAPE
-} ShapeName;
+typedef enum GenericSignatureName {
+#define SIGNATURE(name, defs, variadic, ...) SIGNATURE_##name,
+#include "mir/signatures.def"
+#undef SIGNATURE
+} GenericSignatureName;
 
-typedef struct Shape {
+typedef struct GenericSignature {
     uint8_t def_count, slot_count;
     bool is_variadic;
     uint8_t slots[6];
     uint8_t first_with_index[MOST_TYPE_INDICES]; /* The position of its first slot, or UINT8_MAX. */
-} Shape;
+} GenericSignature;
 
 typedef struct OpcodeInfo {
     Text name;
     uint16_t properties;
-    uint8_t shape, widening;
+    uint8_t signature, widening;
 } OpcodeInfo;
 
 extern const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT];
-extern const Shape shapes[];
+extern const GenericSignature generic_signatures[];
 
-static inline const Shape *opcode_shape(Opcode opcode)
+static inline const GenericSignature *generic_signature(Opcode opcode)
 {
-    return &shapes[opcode < SHARED_OPCODE_COUNT ? shared_opcodes[opcode].shape : SHAPE_FREE];
+    return &generic_signatures[opcode < SHARED_OPCODE_COUNT ? shared_opcodes[opcode].signature
+                                                            : SIGNATURE_FREE];
 }
 
 /* False for every target opcode; see instruction_is for those. */

@@ -138,56 +138,56 @@ enum {
 };
 
 /* What an access is known to point into. */
-typedef enum Base {
+typedef enum MemBase {
     BASE_UNKNOWN,
     BASE_IR_VALUE,    /* %ir.name, with the spelling in `base_text` */
     BASE_GLOBAL,      /* @name, likewise */
     BASE_STACK,       /* With `base_index`. */
     BASE_FIXED_STACK, /* Likewise. */
     BASE_OPAQUE,      /* jump-table, stack, a quoted constant...: `base_text`, printed as it is */
-} Base;
+} MemBase;
 
 /* The parts of a memory operand that few have. All are printed as they are. */
-typedef struct AccessNotes {
+typedef struct MemOperandNotes {
     Text target_flags; /* Quoted strings, before the verb. */
     Text scope;        /* The quoted string in syncscope(...). */
     Text metadata;     /* Such as `, !tbaa !5`. */
-} AccessNotes;
+} MemOperandNotes;
 
 /* A memory operand. Instructions share these, so one is never changed once it is attached. */
-typedef struct Access {
+typedef struct MemOperand {
     Type type; /* NO_TYPE if the size is unknown. */
     int64_t offset;
     uint8_t flags, ordering, failure_ordering, base;
     uint8_t base_alignment_log2; /* Of the address without `offset`. */
     uint32_t address_space, base_index;
     Text base_text;
-    const AccessNotes *notes;
-    const struct Access *next;
-} Access;
+    const MemOperandNotes *notes;
+    const struct MemOperand *next;
+} MemOperand;
 
 /* In bytes, of the address itself. */
-static inline uint64_t access_alignment(const Access *access)
+static inline uint64_t mem_operand_alignment(const MemOperand *access)
 {
     uint64_t bits = (uint64_t)access->offset | (uint64_t)1 << access->base_alignment_log2;
     return bits & (0 - bits);
 }
 
-static inline Access access_make(unsigned flags, Type type, uint64_t alignment)
+static inline MemOperand mem_operand_make(unsigned flags, Type type, uint64_t alignment)
 {
-    return (Access){
+    return (MemOperand){
         .type = type, .flags = (uint8_t)flags, .base_alignment_log2 = (uint8_t)floor_log2(alignment)};
 }
 
 /* The piece of `whole` that has this type, `offset` bytes in. */
-static inline Access access_part(const Access *whole, Type type, uint64_t offset)
+static inline MemOperand mem_operand_part(const MemOperand *whole, Type type, uint64_t offset)
 {
-    Access part = *whole;
+    MemOperand part = *whole;
     part.type = type;
     part.offset = (int64_t)((uint64_t)part.offset + offset);
     part.next = NULL;
     if (part.base == BASE_UNKNOWN) { /* MIR has no offset without a base. */
-        part.base_alignment_log2 = (uint8_t)floor_log2(access_alignment(&part));
+        part.base_alignment_log2 = (uint8_t)floor_log2(mem_operand_alignment(&part));
         part.offset = 0;
     }
     return part;

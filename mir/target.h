@@ -46,20 +46,20 @@ typedef struct PhysicalRegister {
 } PhysicalRegister;
 
 /* What a target instruction wants in one position: a register class, or one of these. */
-enum { FORM_IMMEDIATE = 0xf0, FORM_BLOCK, FORM_ANY };
+enum { OPERAND_TYPE_IMMEDIATE = 0xf0, OPERAND_TYPE_BLOCK, OPERAND_TYPE_ANY };
 
 /* The operands that several target instructions have in common. */
-typedef struct Form {
+typedef struct TargetSignature {
     uint8_t def_count, operand_count;
     uint8_t operands[6];
     uint8_t tied; /* The source that must share the result's register, or 0. */
     const Register *implicit_defs, *implicit_uses; /* NULL, or ended by NO_REGISTER. */
-} Form;
+} TargetSignature;
 
 typedef struct TargetOpcode {
     Text name;
     uint16_t properties;
-    const Form *form; /* NULL if it is opaque. */
+    const TargetSignature *form; /* NULL if it is opaque. */
 } TargetOpcode;
 
 /* A name for -mcpu or -mattr, and the feature bits that it stands for. */
@@ -106,8 +106,8 @@ typedef struct Target {
     void (*define_rules)(struct gisel_rules *rules, const Module *module);
     const struct BankModel *bank_model;
     const struct Selector *selector;
-    const struct Backend *backend;
-    const struct Machine *machine;
+    const struct TargetCodegen *codegen;
+    const struct TargetMC *machine;
     /* Adjusts a module after its IR is read. May be NULL. */
     void (*prepare_module)(Module *module);
     /* Whether a load of this global stands for a field offset that the loader relocates together with the

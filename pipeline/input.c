@@ -2,7 +2,7 @@
 
 #include "irtranslator/irtranslator.h"
 #include "mir/text/read.h"
-#include "mir/verify.h"
+#include "mir/verify/verify.h"
 #include "pipeline/targets.h"
 #include "support/caller.h"
 

@@ -1,18 +1,8 @@
 sources += files(
-  'bpf/describe.c',
-  'bpf/functions.c',
-  'bpf/maps.c',
-  'build.c',
-  'change_mir.c',
-  'code.c',
-  'check_rules.c',
   'input.c',
   'output.c',
   'passes.c',
   'pipeline.c',
-  'run.c',
-  'semantics.c',
-  'simulate.c',
   'targets.c',
-  'walk_mir.c',
 )
+subdir('api')

@@ -1,8 +1,8 @@
 #include "pipeline/output.h"
 
-#include "codegen/object/emit.h"
+#include "codegen/mc/emit.h"
 #include "mir/text/print.h"
-#include "mir/verify.h"
+#include "mir/verify/verify.h"
 #include "pipeline/input.h"
 #include "support/caller.h"
 

@@ -1,13 +1,13 @@
 /* Each pass leaves alone a function that is already past it, so MIR of any stage can enter at the top. */
 #include "pipeline/passes.h"
 
-#include "codegen/backend.h"
 #include "codegen/codegen.h"
+#include "codegen/target_codegen.h"
+#include "combiner/combiner.h"
 #include "irtranslator/irtranslator.h"
 #include "isel/select.h"
 #include "legalizer/legalizer.h"
-#include "mir/combine/combine.h"
-#include "mir/error.h"
+#include "mir/text/error.h"
 #include "regbank/regbank.h"
 
 static bool can_compile(const Function *function, const char *verb)
@@ -70,7 +70,7 @@ static bool run_selection(Function *function)
 
 static bool has_backend(const Function *function)
 {
-    return function->target->backend ||
+    return function->target->codegen ||
            fail_at(function, (Origin){0},
                    "gisel cannot make machine code for %.*s; use -stop-after=instruction-select",
                    TEXT_FORMAT(function->module->triple));
@@ -123,7 +123,7 @@ static bool run_on_framed(Function *function, bool (*run)(Function *function))
 
 static bool run_peepholes(Function *function)
 {
-    return has_backend(function) && run_on_selected(function, function->target->backend->optimize_selected);
+    return has_backend(function) && run_on_selected(function, function->target->codegen->optimize_selected);
 }
 
 static bool run_sinking(Function *function)
@@ -145,14 +145,14 @@ static bool run_audited_allocator(Function *function)
 static bool run_frame_layout(Function *function)
 {
     return has_backend(function) &&
-           run_on_allocated(function, function->has_frame ? NULL : function->target->backend->lay_out_frame);
+           run_on_allocated(function, function->has_frame ? NULL : function->target->codegen->lay_out_frame);
 }
 
 static bool run_late_peepholes(Function *function)
 {
     return has_backend(function) &&
            run_on_framed(function, function_is_optimized(function)
-                                       ? function->target->backend->optimize_allocated
+                                       ? function->target->codegen->optimize_allocated
                                        : NULL);
 }
 
@@ -171,13 +171,13 @@ static bool run_block_placement(Function *function)
 
 static bool run_branch_relaxation(Function *function)
 {
-    return has_backend(function) && run_on_framed(function, function->target->backend->relax_branches);
+    return has_backend(function) && run_on_framed(function, function->target->codegen->relax_branches);
 }
 
 static bool run_delay_slot_filler(Function *function)
 {
     return function->is_finished =
-               has_backend(function) && run_on_framed(function, function->target->backend->fill_delay_slots);
+               has_backend(function) && run_on_framed(function, function->target->codegen->fill_delay_slots);
 }
 
 const Pass standard_passes[] = {

@@ -1,12 +1,12 @@
 /* Runs a list of passes over the functions of a module. */
+#include "exec/validation/verify_semantics.h"
 #include "legalizer/actions/libcall.h"
 #include "legalizer/legalizer.h"
-#include "mir/error.h"
-#include "mir/verify.h"
+#include "mir/text/error.h"
+#include "mir/verify/verify.h"
 #include "pipeline/input.h"
 #include "pipeline/output.h"
 #include "pipeline/passes.h"
-#include "pipeline/semantics.h"
 #include "support/allowance.h"
 #include "support/caller.h"
 #include "support/limits.h"
@@ -163,7 +163,7 @@ static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *funct
     if (!(run ? run(function) : pass->run_for_user(pass->user, function)) || pipeline->context->failed)
         return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
     /* A later call of the pass may have taken the error of a refused change off the context. */
-    if (function->module->damage.is_done)
+    if (function->module->sticky_error.is_done)
         return module_begin_within(function->module);
     function->keeps_numbers = false;
     observe(pipeline, function, GISEL_AFTER_PASS, pass->name);
@@ -239,7 +239,7 @@ static bool end_run(Pipeline *pipeline, Module *module)
     semantics_finish(pipeline->semantics);
     pipeline->semantics = NULL;
     pipeline->is_running = module->is_in_pipeline = false;
-    pipeline->context->at_risk = pipeline->context->failed ? &module->damage : NULL;
+    pipeline->context->at_risk = pipeline->context->failed ? &module->sticky_error : NULL;
     return !pipeline->context->failed;
 }
 

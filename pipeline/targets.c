@@ -4,7 +4,7 @@
 #include "mir/text/read.h"
 #include "support/attempt.h"
 #include "targets/bpf/bpf.h"
-#include "targets/described/described.h"
+#include "targets/description/described.h"
 #include "targets/lanai/lanai.h"
 
 static const struct {

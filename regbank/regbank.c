@@ -2,9 +2,9 @@
  * source in the wrong bank is repaired with a copy before the instruction, and a result with one after it. */
 #include "regbank/regbank.h"
 
-#include "mir/builder.h"
-#include "mir/control_flow.h"
-#include "mir/error.h"
+#include "mir/analysis/control_flow.h"
+#include "mir/builder/builder.h"
+#include "mir/text/error.h"
 
 static size_t single_mapping(const BankModel *model, const Function *function, const Instruction *instruction,
                              Mapping mappings[MOST_MAPPINGS])
@@ -166,7 +166,7 @@ static void map_other(Builder *builder, Instruction *instruction)
 {
     Function *function = builder->function;
     const Target *target = function->target;
-    const Form *form =
+    const TargetSignature *form =
         instruction->opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, instruction->opcode)->form : NULL;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];

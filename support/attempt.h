@@ -8,7 +8,7 @@ typedef struct Attempt {
     Context *context;
     void (*diagnose)(void *user, const gisel_diagnostic *diagnostic);
     bool had_failed;
-    Damage *at_risk;
+    StickyError *at_risk;
 } Attempt;
 
 Attempt attempt_begin(Context *context);

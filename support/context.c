@@ -73,7 +73,7 @@ bool context_begin(Context *context)
     if (!context)
         return false;
     if (context->failed && context->at_risk && !context->at_risk->is_done)
-        *context->at_risk = (Damage){true, context->error};
+        *context->at_risk = (StickyError){true, context->error};
     else
         context_release(context, context->error);
     context->at_risk = NULL;

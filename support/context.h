@@ -13,15 +13,15 @@
 typedef struct gisel_context Context;
 
 /* Of an object that an error can leave half changed. It must stay unusable after the context has moved on. */
-typedef struct Damage {
+typedef struct StickyError {
     bool is_done;
     char *error; /* As in the context. The object releases it. */
-} Damage;
+} StickyError;
 
 struct gisel_context {
     bool failed;
-    char *error;     /* NULL after a failure means that memory ran out. */
-    Damage *at_risk; /* Of the object that the current call changes, if any. */
+    char *error;          /* NULL after a failure means that memory ran out. */
+    StickyError *at_risk; /* Of the object that the current call changes, if any. */
     gisel_context_options host;
     struct ArenaChunk *spare_chunks;
     struct Allowance *allowance; /* Of the arenas; NULL if they may grow freely. */

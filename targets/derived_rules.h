@@ -2,7 +2,7 @@
 #ifndef TARGETS_DERIVED_RULES_H
 #define TARGETS_DERIVED_RULES_H
 
-#include "legalizer/rules.h"
+#include "legalizer/rules/rules.h"
 
 /* The machine computes in the powers of two from `smallest` to `largest`, and has conditions in `smallest`.
  */

@@ -1,4 +1,7 @@
-sources += files('derived_rules.c', 'software_rules.c')
+sources += files(
+  'derived_rules.c',
+  'software_rules.c',
+)
 subdir('bpf')
+subdir('description')
 subdir('lanai')
-subdir('described')

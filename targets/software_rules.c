@@ -3,7 +3,7 @@
 #include "targets/software_rules.h"
 
 #include "legalizer/legalizer.h"
-#include "mir/error.h"
+#include "mir/text/error.h"
 
 static bool refuse(Legalizer *legalizer, Instruction *instruction)
 {

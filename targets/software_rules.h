@@ -2,7 +2,7 @@
 #ifndef TARGETS_SOFTWARE_RULES_H
 #define TARGETS_SOFTWARE_RULES_H
 
-#include "legalizer/rules.h"
+#include "legalizer/rules/rules.h"
 
 /* Floating point, G_BITCAST, the opcodes that exist only for vectors, and hints that can be dropped. It also
  * registers the custom action "refuse", which says that an instruction has no meaning on the target. */

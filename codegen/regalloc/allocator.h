@@ -5,8 +5,8 @@
 #ifndef CODEGEN_REGALLOC_ALLOCATOR_H
 #define CODEGEN_REGALLOC_ALLOCATOR_H
 
-#include "codegen/backend.h"
-#include "codegen/flow.h"
+#include "codegen/target_codegen.h"
+#include "mir/analysis/loops.h"
 
 typedef struct Variable Variable;
 
@@ -42,7 +42,7 @@ struct Variable {
 
     /* These change as the allocator walks through a block. */
     uint32_t next_use;
-    Units contested; /* Wanted by other variables before this one dies. */
+    RegSet contested; /* Wanted by other variables before this one dies. */
     uint8_t unit, hint;
     uint8_t origin; /* The unit in which it entered the block, if it has been in one ever since. */
     bool meets_call;
@@ -65,7 +65,7 @@ typedef struct Mention {
     Variable *variable;
     Operand *operand;
     uint32_t next_use; /* After this instruction. */
-    Units contested;
+    RegSet contested;
     uint16_t tie;  /* For a use, the index of the result that shares its unit; or NO_TIE. */
     uint8_t fixed; /* The only unit that will do, or NO_UNIT. */
     uint8_t unit, hint, class_id;
@@ -82,7 +82,7 @@ typedef struct Step {
     uint32_t position;
     uint32_t next_call; /* The position of the first in the block from here on, or UINT32_MAX. */
     uint16_t def_count, count;
-    Units clobbers;
+    RegSet clobbers;
     bool is_constrained; /* It has fixed units, clobbers, early results or several ties. */
     Mention mentions[];
 } Step;
@@ -101,7 +101,7 @@ typedef struct LiveEntry {
 
 /* What the units hold at some point. A dirty one has a value that its slot may lack. */
 typedef struct State {
-    Units occupied, dirty;
+    RegSet occupied, dirty;
     Variable **holders; /* Valid for the occupied units. */
 } State;
 
@@ -116,10 +116,10 @@ typedef struct Region {
     bool is_rigid;   /* No code can go on the edges into it, so it is entered with nothing in a unit. */
 
     State entry, exit;
-    Units used;         /* Those of `entry` that the block reads. */
-    uint8_t *origins;   /* For each unit of `exit`, that of its variable. */
-    Units branch_units; /* Those that its branches name. */
-    float *needs;       /* For each unit of `entry`, the chance that it is read before it is given up. */
+    RegSet used;         /* Those of `entry` that the block reads. */
+    uint8_t *origins;    /* For each unit of `exit`, that of its variable. */
+    RegSet branch_units; /* Those that its branches name. */
+    float *needs;        /* For each unit of `entry`, the chance that it is read before it is given up. */
 } Region;
 
 /* A store that is needed unless its variable is stored where it is defined. */
@@ -156,24 +156,24 @@ typedef struct Candidate {
     uint64_t dispensability;
     float presence;      /* How often it arrives in a unit, or a constant is used in the loop. */
     float wish_presence; /* How often it arrives in `wish`. */
-    Unit wish;
+    RegUnit wish;
     bool is_dirty;
 } Candidate;
 
 typedef struct Allocator {
     Function *function;
-    const Backend *backend;
+    const TargetCodegen *codegen;
     Arena arena;
     Flow flow;
     Region *regions;       /* By node, and one more. */
     Variable ***arguments; /* By arc: what each PHI gets. */
-    Units *edge_stores;    /* By arc: the units that go to their slots on it. */
+    RegSet *edge_stores;   /* By arc: the units that go to their slots on it. */
     Variable *variables;
     Variable **constants; /* A hash table. */
     uint32_t constant_mask, position_count, last_mark;
     Variable *undefined, *steady_constants[UNIT_COUNT];
-    Units steady, preserved; /* The latter are allocatable, and survive a call. */
-    uint32_t unit_limit;     /* Above all allocatable units. */
+    RegSet steady, preserved; /* The latter are allocatable, and survive a call. */
+    uint32_t unit_limit;      /* Above all allocatable units. */
     bool may_have_idle_units;
 
     /* The block in progress. */
@@ -183,7 +183,7 @@ typedef struct Allocator {
     State state;
     Variable *holders[UNIT_COUNT];
     Instruction *touches[UNIT_COUNT]; /* The last instruction of the block that named the unit. */
-    Units used;
+    RegSet used;
     ARRAY(Variable *) live_outs; /* And the constants whose next use is set. */
     ARRAY(Candidate) candidates;
 
@@ -208,9 +208,9 @@ static inline Variable **arguments_of(const Allocator *a, const Arc *arc)
     return a->arguments[arc - a->flow.arcs];
 }
 
-static inline Register word_register(const Allocator *a, Unit unit)
+static inline Register word_register(const Allocator *a, RegUnit unit)
 {
-    return register_of(a->backend, unit, a->backend->word_class);
+    return register_of(a->codegen, unit, a->codegen->word_class);
 }
 
 /* After the second return of setjmp, a variable is read that liveness took for dead in between. longjmp
@@ -244,7 +244,7 @@ static inline uint32_t arc_length(const Arc *arc)
 }
 
 /* NO_UNIT if the state has it nowhere. */
-static inline Unit find_unit(const State *state, const Variable *variable)
+static inline RegUnit find_unit(const State *state, const Variable *variable)
 {
     FOR_EACH_UNIT (unit, state->occupied)
         if (state->holders[unit] == variable)
@@ -282,26 +282,26 @@ void resolve_edges(Allocator *a);
 Variable *variable_create(Allocator *a);
 /* The constant that the instruction makes, or NULL. `of_register` gives the variables of its operands. */
 Variable *find_constant(Allocator *a, Instruction *instruction, Variable *const *of_register);
-Variable *steady_constant(Allocator *a, Unit unit);
+Variable *steady_constant(Allocator *a, RegUnit unit);
 /* From the end of the block in progress on. */
 uint32_t next_use_of_constant(Allocator *a, Variable *constant);
-void make_constant(Allocator *a, const Variable *constant, Unit unit);
+void make_constant(Allocator *a, const Variable *constant, RegUnit unit);
 
 /* ---- units.c ---- */
 
-void occupy(Allocator *a, Unit unit, Variable *variable, bool is_dirty);
-void vacate(Allocator *a, Unit unit);
+void occupy(Allocator *a, RegUnit unit, Variable *variable, bool is_dirty);
+void vacate(Allocator *a, RegUnit unit);
 /* Vacates a unit whose variable is still live. */
-void evict(Allocator *a, Unit unit);
+void evict(Allocator *a, RegUnit unit);
 /* The higher, the less is lost if the variable has no unit at `position`. */
 uint64_t dispensability(const Variable *variable, bool is_dirty, uint32_t position);
 /* The best of the `allowed` units for what the mention names, which is empty or must be evicted. */
-Unit choose_unit(const Allocator *a, const Mention *mention, Units allowed);
-Unit wished_unit(const Mention *mention);
-void relocate(Allocator *a, Unit from, Unit to);
+RegUnit choose_unit(const Allocator *a, const Mention *mention, RegSet allowed);
+RegUnit wished_unit(const Mention *mention);
+void relocate(Allocator *a, RegUnit from, RegUnit to);
 void note_read(Allocator *a, const Variable *variable);
 /* Moves what lives across a call into a unit that calls preserve, if one is free. */
-void shelter(Allocator *a, Unit unit);
+void shelter(Allocator *a, RegUnit unit);
 
 /* ---- steps.c and constraints.c ---- */
 
@@ -311,15 +311,15 @@ void assign_constrained_step(Allocator *a);
 
 /* ---- moves.c ---- */
 
-void emit_touching(Allocator *a, Instruction *instruction, Unit unit);
-void emit_copy(Allocator *a, Unit to, Unit from);
+void emit_touching(Allocator *a, Instruction *instruction, RegUnit unit);
+void emit_copy(Allocator *a, RegUnit to, RegUnit from);
 /* From its slot or its recipe. */
-void emit_load(Allocator *a, Unit to, Variable *variable);
-void emit_store(Allocator *a, uint32_t object, Unit from);
+void emit_load(Allocator *a, RegUnit to, Variable *variable);
+void emit_store(Allocator *a, uint32_t object, RegUnit from);
 void name_slot(Allocator *a, Instruction *instruction, uint32_t object);
 void add_move(Allocator *a, uint32_t to, uint32_t from, Variable *variable);
 /* Emits the moves that were added, as if all happened at once, and changes none of the `kept` units. */
-void emit_moves(Allocator *a, Units kept);
+void emit_moves(Allocator *a, RegSet kept);
 uint32_t add_spill_slot(Function *function);
 
 #endif

@@ -2,25 +2,25 @@
  *
  * The state that such an instruction needs is planned as a whole, and reached by one parallel move. */
 #include "codegen/regalloc/allocator.h"
-#include "mir/error.h"
+#include "mir/text/error.h"
 
 typedef struct Plan {
     Variable *inputs[UNIT_COUNT];
-    Units read, written;         /* By the instruction. */
-    Units early;                 /* Written before all is read. */
-    Units surviving;             /* Their holders are needed afterwards. */
-    Units staying;               /* And can remain where they are. */
+    RegSet read, written;        /* By the instruction. */
+    RegSet early;                /* Written before all is read. */
+    RegSet surviving;            /* Their holders are needed afterwards. */
+    RegSet staying;              /* And can remain where they are. */
     uint8_t refuges[UNIT_COUNT]; /* Where each of the others goes, or NO_UNIT. */
 } Plan;
 
-static Unit pick(Units allowed, Units preferred, Unit wish)
+static RegUnit pick(RegSet allowed, RegSet preferred, RegUnit wish)
 {
     if (allowed & preferred)
         allowed &= preferred;
     return allowed & unit_bit(wish) ? wish : first_unit(allowed);
 }
 
-static bool plan_input(Plan *plan, Step *step, Mention *source, Unit unit)
+static bool plan_input(Plan *plan, Step *step, Mention *source, RegUnit unit)
 {
     if (unit == NO_UNIT || ((plan->read & unit_bit(unit)) && plan->inputs[unit] != source->variable))
         return false;
@@ -34,14 +34,14 @@ static bool plan_input(Plan *plan, Step *step, Mention *source, Unit unit)
     return true;
 }
 
-static Unit unit_for_input(const Allocator *a, const Plan *plan, const Mention *source)
+static RegUnit unit_for_input(const Allocator *a, const Plan *plan, const Mention *source)
 {
     const Variable *variable = source->variable;
     bool is_tied = source->tie != NO_TIE;
     FOR_EACH_UNIT (unit, is_tied ? 0 : plan->read & ~plan->written)
         if (plan->inputs[unit] == variable)
             return unit;
-    Units allowed = a->backend->allocatable & ~plan->read & ~(is_tied ? plan->written : plan->early);
+    RegSet allowed = a->codegen->allocatable & ~plan->read & ~(is_tied ? plan->written : plan->early);
     return pick(allowed, ~a->state.occupied | unit_bit(variable->unit), variable->unit);
 }
 
@@ -63,7 +63,7 @@ static bool plan_operands(const Allocator *a, Plan *plan)
         FOR_EACH_RESULT (result, step) {
             if (result->unit != NO_UNIT || result->is_early != is_early)
                 continue;
-            Units allowed = a->backend->allocatable & ~plan->written & ~(is_early ? plan->read : 0);
+            RegSet allowed = a->codegen->allocatable & ~plan->written & ~(is_early ? plan->read : 0);
             if (!allowed)
                 return false;
             result->unit = (uint8_t)pick(allowed, ~plan->surviving, wished_unit(result));
@@ -74,9 +74,9 @@ static bool plan_operands(const Allocator *a, Plan *plan)
 }
 
 /* The one that is needed first. */
-static Unit most_urgent(const Allocator *a, Units units)
+static RegUnit most_urgent(const Allocator *a, RegSet units)
 {
-    Unit best = first_unit(units);
+    RegUnit best = first_unit(units);
     FOR_EACH_UNIT (unit, units)
         if (a->holders[unit]->next_use < a->holders[best]->next_use)
             best = unit;
@@ -84,7 +84,7 @@ static Unit most_urgent(const Allocator *a, Units units)
 }
 
 /* One that stays although it is a constant, or is not needed again in this loop. */
-static Unit find_idler(const Allocator *a, const Plan *plan, const Variable *displaced)
+static RegUnit find_idler(const Allocator *a, const Plan *plan, const Variable *displaced)
 {
     bool is_near = displaced->next_use - a->position < BEYOND_LOOP;
     FOR_EACH_UNIT (unit, plan->staying & ~plan->read)
@@ -97,19 +97,19 @@ static Unit find_idler(const Allocator *a, const Plan *plan, const Variable *dis
 /* A move now saves a store and a load. For a clean variable it would only replace the load. */
 static void plan_survivors(const Allocator *a, Plan *plan)
 {
-    Units free = a->backend->allocatable & ~plan->written & ~plan->read;
+    RegSet free = a->codegen->allocatable & ~plan->written & ~plan->read;
     plan->staying = plan->surviving & free;
     FOR_EACH_UNIT (unit, plan->surviving & plan->read & ~plan->written)
         if (plan->inputs[unit] == a->holders[unit])
             plan->staying |= unit_bit(unit);
     free &= ~plan->staying;
     memset(plan->refuges, NO_UNIT, sizeof plan->refuges);
-    bool has_room = a->backend->allocatable & ~plan->written;
-    for (Units displaced = has_room ? a->state.dirty & plan->surviving & ~plan->staying : 0; displaced;) {
-        Unit unit = most_urgent(a, displaced);
+    bool has_room = a->codegen->allocatable & ~plan->written;
+    for (RegSet displaced = has_room ? a->state.dirty & plan->surviving & ~plan->staying : 0; displaced;) {
+        RegUnit unit = most_urgent(a, displaced);
         Variable *variable = a->holders[unit];
         displaced &= ~unit_bit(unit);
-        Unit refuge =
+        RegUnit refuge =
             free ? pick(free, a->preserved, web_root(variable)->home) : find_idler(a, plan, variable);
         plan->refuges[unit] = (uint8_t)refuge;
         plan->staying &= ~unit_bit(refuge);
@@ -119,7 +119,7 @@ static void plan_survivors(const Allocator *a, Plan *plan)
 
 static void follow_plan(Allocator *a, const Plan *plan)
 {
-    Units kept = plan->staying, moving = 0;
+    RegSet kept = plan->staying, moving = 0;
     FOR_EACH_UNIT (unit, plan->read) {
         Variable *variable = plan->inputs[unit];
         note_read(a, variable);

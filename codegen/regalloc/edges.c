@@ -5,21 +5,21 @@
 
 static uint32_t place_of(const State *state, Variable *variable)
 {
-    Unit unit = find_unit(state, variable);
+    RegUnit unit = find_unit(state, variable);
     return unit != NO_UNIT || variable->is_constant ? unit : FIRST_SLOT + slot_owner(variable)->slot;
 }
 
 /* Returns the units that have what they should. */
-static Units collect_moves(Allocator *a, const Arc *arc)
+static RegSet collect_moves(Allocator *a, const Arc *arc)
 {
     const Region *next = region_of(a, arc->to);
     const State *exit = &region_of(a, arc->from)->exit;
-    Units kept = 0;
+    RegSet kept = 0;
     FOR_EACH_UNIT (unit, next->entry.occupied) {
         Variable *variable = arriving(a, arc, next->entry.holders[unit]);
         if ((exit->occupied & unit_bit(unit)) && exit->holders[unit] == variable)
             kept |= unit_bit(unit);
-        else if (variable != a->undefined || a->backend->clear)
+        else if (variable != a->undefined || a->codegen->clear)
             add_move(a, unit, place_of(exit, variable), variable);
     }
     FOR_EACH_UNIT (unit, a->edge_stores[arc - a->flow.arcs] & exit->dirty)
@@ -45,7 +45,7 @@ static bool can_precede_branch(const Allocator *a, const Arc *arc)
         first_exit(arc->from->block) == NULL || first_exit(arc->from->block)->opcode == INLINEASM_BR)
         return false;
     float wasted = (arc->from->frequency - arc->frequency) * (float)a->moves.count;
-    float saved = arc->frequency * (float)a->backend->jump_cost;
+    float saved = arc->frequency * (float)a->codegen->jump_cost;
     for (const Move *move = a->moves.items; move < a->moves.items + a->moves.count; move++) {
         bool is_harmless = move->to < FIRST_SLOT
                                ? !((region->exit.occupied | region->branch_units) & unit_bit(move->to))
@@ -59,7 +59,7 @@ static bool can_precede_branch(const Allocator *a, const Arc *arc)
 
 static void resolve_edge(Allocator *a, const Arc *arc)
 {
-    Units kept = collect_moves(a, arc);
+    RegSet kept = collect_moves(a, arc);
     if (!a->moves.count)
         return;
     Region *region = region_of(a, arc->from);
@@ -74,7 +74,7 @@ static void resolve_edge(Allocator *a, const Arc *arc)
     } else if (can_precede_branch(a, arc)) {
         for (uint32_t i = 0; i < a->moves.count; i++)
             region->branch_units |= a->moves.items[i].to < FIRST_SLOT ? unit_bit(a->moves.items[i].to) : 0;
-    } else if (arc->from->out_count > 1 || (a->before && a->before->opcode != a->backend->jump)) {
+    } else if (arc->from->out_count > 1 || (a->before && a->before->opcode != a->codegen->jump)) {
         a->block = split_edge(from, to);
         a->before = a->block->first;
     }

@@ -20,7 +20,7 @@ static bool is_needed(Allocator *a, Variable *variable)
     return variable->next_use != DEAD;
 }
 
-static void admit(Allocator *a, Unit unit, Variable *variable, bool is_dirty)
+static void admit(Allocator *a, RegUnit unit, Variable *variable, bool is_dirty)
 {
     occupy(a, unit, variable, is_dirty);
     variable->origin = (uint8_t)unit;
@@ -48,7 +48,7 @@ static Candidate *nominate(Allocator *a, Variable *variable)
     return &a->candidates.items[variable->candidate - 1];
 }
 
-static void vote(Allocator *a, Variable *variable, Unit unit, bool is_dirty, float frequency)
+static void vote(Allocator *a, Variable *variable, RegUnit unit, bool is_dirty, float frequency)
 {
     Candidate *candidate = nominate(a, variable);
     if (!candidate)
@@ -76,7 +76,7 @@ static float poll_predecessors(Allocator *a)
                 vote(a, exit->holders[unit], unit, exit->dirty & unit_bit(unit), arc->frequency);
         for (uint32_t i = 0; i < region->phi_count; i++) {
             Variable *phi = region->live[i].variable, *argument = arguments_of(a, arc)[i];
-            Unit unit = argument->is_constant ? NO_UNIT : find_unit(exit, argument);
+            RegUnit unit = argument->is_constant ? NO_UNIT : find_unit(exit, argument);
             bool is_in_own_slot = unit == NO_UNIT && slot_owner(argument) == slot_owner(phi);
             if (phi->next_use != DEAD && !is_in_own_slot)
                 vote(a, phi, unit, true, arc->frequency);
@@ -108,7 +108,7 @@ static void poll_loop(Allocator *a, float total)
 static uint32_t elect(Allocator *a, float quorum)
 {
     Candidate *candidates = a->candidates.items;
-    uint32_t count = 0, seats = (uint32_t)__builtin_popcount(a->backend->allocatable);
+    uint32_t count = 0, seats = (uint32_t)__builtin_popcount(a->codegen->allocatable);
     for (uint32_t i = 0; i < a->candidates.count; i++) {
         Candidate candidate = candidates[i];
         candidate.variable->candidate = 0;
@@ -129,7 +129,7 @@ static uint32_t elect(Allocator *a, float quorum)
 
 /* ---- Seats ---- */
 
-static void seat(Allocator *a, const Candidate *candidate, Unit unit)
+static void seat(Allocator *a, const Candidate *candidate, RegUnit unit)
 {
     if (candidate->variable->unit == NO_UNIT && unit != NO_UNIT && !(a->state.occupied & unit_bit(unit)))
         admit(a, unit, candidate->variable, candidate->is_dirty);
@@ -159,11 +159,11 @@ static void seat_survivors(Allocator *a, const Candidate *candidates, uint32_t c
     for (uint32_t i = 0; i < chosen_count; i++)
         if (a->preserved & unit_bit(chosen[i]->wish))
             seat(a, chosen[i], chosen[i]->wish);
-    Units wished = 0;
+    RegSet wished = 0;
     for (uint32_t i = 0; i < count; i++)
         wished |= unit_bit(candidates[i].wish);
     for (uint32_t i = 0; i < chosen_count; i++) {
-        Units free = a->preserved & ~a->state.occupied;
+        RegSet free = a->preserved & ~a->state.occupied;
         seat(a, chosen[i], first_unit(free & ~wished ? free & ~wished : free));
     }
 }
@@ -184,7 +184,7 @@ static void seat_candidates(Allocator *a, const Candidate *candidates, uint32_t 
             continue;
         Mention mention = {variable, .next_use = variable->next_use, .contested = variable->contested,
                            .hint = variable->hint, .meets_call = variable->meets_call};
-        seat(a, at, choose_unit(a, &mention, a->backend->allocatable & ~a->state.occupied));
+        seat(a, at, choose_unit(a, &mention, a->codegen->allocatable & ~a->state.occupied));
     }
 }
 

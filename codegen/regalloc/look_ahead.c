@@ -10,7 +10,7 @@ typedef struct Lookout {
     Allocator *a;
     uint32_t calls; /* Passed so far. A variable's `mark` has the number at its death. */
     uint32_t next_call;
-    Units wanted; /* By the variables that are live. */
+    RegSet wanted; /* By the variables that are live. */
 } Lookout;
 
 static bool counts_in_web(const Variable *variable)
@@ -80,8 +80,8 @@ static void pass_wishes_on(const Allocator *a, Step *step, Mention *tied)
 {
     const Mention *result = &step->mentions[tied->tie];
     Mention *other = tied + 1;
-    if (tied->next_use != DEAD && other < step->mentions + step->count && a->backend->commutes &&
-        a->backend->commutes(step->instruction->opcode))
+    if (tied->next_use != DEAD && other < step->mentions + step->count && a->codegen->commutes &&
+        a->codegen->commutes(step->instruction->opcode))
         tied = other;
     Variable *source = tied->variable;
     if (tied->next_use != DEAD || source->is_constant)

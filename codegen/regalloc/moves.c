@@ -7,14 +7,14 @@
 
 enum { FOR_CYCLE, FOR_BORROWING };
 
-void emit_touching(Allocator *a, Instruction *instruction, Unit unit)
+void emit_touching(Allocator *a, Instruction *instruction, RegUnit unit)
 {
     a->touches[unit] = insert_in_block(a->block, a->before, instruction);
 }
 
-void emit_copy(Allocator *a, Unit to, Unit from)
+void emit_copy(Allocator *a, RegUnit to, RegUnit from)
 {
-    emit_touching(a, a->backend->copy(a->function, word_register(a, to), word_register(a, from)), to);
+    emit_touching(a, a->codegen->copy(a->function, word_register(a, to), word_register(a, from)), to);
 }
 
 void name_slot(Allocator *a, Instruction *instruction, uint32_t object)
@@ -22,33 +22,34 @@ void name_slot(Allocator *a, Instruction *instruction, uint32_t object)
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (instruction->operands[i].kind == OPERAND_STACK)
             instruction->operands[i].index = object;
-    uint32_t bytes = a->backend->word_bytes;
-    Access access = access_make(instruction_is(a->function, instruction, LOADS) ? ACCESS_LOAD : ACCESS_STORE,
-                                scalar_type(8 * (uint64_t)bytes), bytes);
+    uint32_t bytes = a->codegen->word_bytes;
+    MemOperand access =
+        mem_operand_make(instruction_is(a->function, instruction, LOADS) ? ACCESS_LOAD : ACCESS_STORE,
+                         scalar_type(8 * (uint64_t)bytes), bytes);
     access.base = BASE_STACK;
     access.base_index = object;
-    instruction_set_access(a->function, instruction, access);
+    instruction_set_mem_operand(a->function, instruction, access);
 }
 
-static void emit_reload(Allocator *a, Unit to, uint32_t object)
+static void emit_reload(Allocator *a, RegUnit to, uint32_t object)
 {
-    emit_touching(a, a->backend->reload(a->function, word_register(a, to), object), to);
+    emit_touching(a, a->codegen->reload(a->function, word_register(a, to), object), to);
     name_slot(a, a->touches[to], object);
 }
 
-void emit_store(Allocator *a, uint32_t object, Unit from)
+void emit_store(Allocator *a, uint32_t object, RegUnit from)
 {
-    Instruction *store = a->backend->spill(a->function, word_register(a, from), object);
+    Instruction *store = a->codegen->spill(a->function, word_register(a, from), object);
     name_slot(a, insert_in_block(a->block, a->before, store), object);
 }
 
-void emit_load(Allocator *a, Unit to, Variable *variable)
+void emit_load(Allocator *a, RegUnit to, Variable *variable)
 {
     if (variable->is_constant) {
         make_constant(a, variable, to);
         return;
     }
-    emit_touching(a, a->backend->reload(a->function, word_register(a, to), 0), to);
+    emit_touching(a, a->codegen->reload(a->function, word_register(a, to), 0), to);
     ARRAY_PUSH(&a->arena, a->reloads, (Reload){a->touches[to], variable});
 }
 
@@ -61,8 +62,8 @@ void add_move(Allocator *a, uint32_t to, uint32_t from, Variable *variable)
 
 typedef struct Shuffle {
     Allocator *a;
-    Units precious; /* Kept, or written already. */
-    uint32_t ready; /* A list of moves, each by its index plus 1. */
+    RegSet precious; /* Kept, or written already. */
+    uint32_t ready;  /* A list of moves, each by its index plus 1. */
 } Shuffle;
 
 static uint32_t spare_slot(Allocator *a, unsigned purpose)
@@ -72,15 +73,15 @@ static uint32_t spare_slot(Allocator *a, unsigned purpose)
     return a->spare_slots[purpose] - 1;
 }
 
-static Unit spare_unit(const Shuffle *shuffle)
+static RegUnit spare_unit(const Shuffle *shuffle)
 {
-    FOR_EACH_UNIT (unit, shuffle->a->backend->allocatable & ~shuffle->precious)
+    FOR_EACH_UNIT (unit, shuffle->a->codegen->allocatable & ~shuffle->precious)
         if (!shuffle->a->traffic.items[unit].readers)
             return unit;
     return NO_UNIT;
 }
 
-static void move_to_unit(Allocator *a, Unit to, uint32_t from, Variable *variable)
+static void move_to_unit(Allocator *a, RegUnit to, uint32_t from, Variable *variable)
 {
     if (from < NO_UNIT)
         emit_copy(a, to, from);
@@ -97,10 +98,10 @@ static void move_to_slot(const Shuffle *shuffle, uint32_t object, uint32_t from,
         emit_store(a, object, from < NO_UNIT ? from : variable->source);
         return;
     }
-    Unit through = spare_unit(shuffle);
+    RegUnit through = spare_unit(shuffle);
     bool is_borrowed = through == NO_UNIT;
     if (is_borrowed) {
-        through = first_unit(a->backend->allocatable);
+        through = first_unit(a->codegen->allocatable);
         emit_store(a, spare_slot(a, FOR_BORROWING), through);
     }
     move_to_unit(a, through, from, variable);
@@ -174,7 +175,7 @@ static bool reserve_traffic(Allocator *a)
     return !a->function->context->failed;
 }
 
-void emit_moves(Allocator *a, Units kept)
+void emit_moves(Allocator *a, RegSet kept)
 {
     Shuffle shuffle = {a, kept, 0};
     uint32_t count = a->moves.count;

@@ -5,7 +5,7 @@
  * share a landing, they pass the values of the PHIs through the stack. */
 #include "codegen/branches.h"
 #include "codegen/regalloc/allocator.h"
-#include "mir/error.h"
+#include "mir/text/error.h"
 
 typedef struct Arrivals {
     uint32_t count, indirect_count;
@@ -88,15 +88,15 @@ static Block *create_landing(Block *target)
 static void send_phi_through(Instruction *phi, const Arrivals *arrivals)
 {
     Function *function = phi->block->function;
-    const Backend *backend = function->target->backend;
+    const TargetCodegen *codegen = function->target->codegen;
     Register carried = NO_REGISTER;
     uint32_t object = 0;
     if (arrivals->indirect_count > 1) {
         object = add_spill_slot(function);
         carried = register_create(function, NO_TYPE);
-        register_info(function, carried)->class_id = backend->word_class;
+        register_info(function, carried)->class_id = codegen->word_class;
         insert_in_block(arrivals->landing, arrivals->landing->first,
-                        backend->reload(function, carried, object));
+                        codegen->reload(function, carried, object));
     }
     for (uint32_t i = 1; i < phi->operand_count; i += 2) {
         Block *from = phi->operands[i + 1].block;
@@ -104,12 +104,12 @@ static void send_phi_through(Instruction *phi, const Arrivals *arrivals)
             continue;
         if (carried) {
             Register word = register_create(function, NO_TYPE);
-            register_info(function, word)->class_id = backend->word_class;
+            register_info(function, word)->class_id = codegen->word_class;
             Instruction *copy = instruction_create(function, COPY, 2);
             add_def(function, copy, word);
             add_use(function, copy, register_at(phi, i));
             insert_before(first_exit(from), copy);
-            insert_before(first_exit(from), backend->spill(function, word, object));
+            insert_before(first_exit(from), codegen->spill(function, word, object));
             instruction_set_register(function, phi, i, carried);
         }
         instruction_set_operand(function, phi, i + 1, block_operand(arrivals->landing));
@@ -145,7 +145,7 @@ static bool has_plain_exits(Block *block)
 {
     const Instruction *first = block_first_terminator(block);
     for (const Instruction *at = first ? first->next : NULL; at; at = at->next)
-        if (at->opcode != block->function->target->backend->jump && !opcode_is(at->opcode, DEBUG))
+        if (at->opcode != block->function->target->codegen->jump && !opcode_is(at->opcode, DEBUG))
             return fail_on(block->function, at, "give it a block of its own",
                            "only a plain jump may follow another terminator");
     return true;

@@ -3,8 +3,8 @@
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "codegen/regalloc/allocator.h"
-#include "codegen/regalloc/ledger.h"
-#include "mir/error.h"
+#include "codegen/regalloc/value_numbers.h"
+#include "mir/text/error.h"
 
 static bool has_node_for_each_block(const Allocator *a)
 {
@@ -23,13 +23,13 @@ static bool begin(Allocator *a)
         return false;
     if (a->flow.nodes->in)
         return fail_at(function, (Origin){0}, "nothing may branch to the first block");
-    size_t count = a->flow.count, limit = a->unit_limit = floor_log2(a->backend->allocatable) + 1;
-    a->preserved = a->backend->allocatable & ~a->backend->call_clobbers;
+    size_t count = a->flow.count, limit = a->unit_limit = floor_log2(a->codegen->allocatable) + 1;
+    a->preserved = a->codegen->allocatable & ~a->codegen->call_clobbers;
     a->constant_mask = (uint32_t)next_power_of_two(function->registers.count / 8) - 1;
     a->constants = ARENA_ARRAY(arena, Variable *, a->constant_mask + 1);
     a->regions = ARENA_ARRAY(arena, Region, count + 1);
     a->arguments = ARENA_ARRAY(arena, Variable **, a->flow.arc_count);
-    a->edge_stores = ARENA_ARRAY(arena, Units, a->flow.arc_count);
+    a->edge_stores = ARENA_ARRAY(arena, RegSet, a->flow.arc_count);
     a->undefined = variable_create(a);
     for (size_t i = 0; i < count && !function->context->failed; i++) {
         Region *region = &a->regions[i];
@@ -92,7 +92,7 @@ static bool allocate(Allocator *a)
 bool assign_registers(Function *function)
 {
     Allocator a = {
-        .function = function, .backend = function->target->backend, .arena = arena_make(function->context)};
+        .function = function, .codegen = function->target->codegen, .arena = arena_make(function->context)};
     a.state.holders = a.holders;
     bool has_succeeded = allocate(&a);
     arena_clear(&a.arena);
@@ -105,17 +105,17 @@ static void complete_live_ins(Function *function)
 {
     if (!function->first || function->source == function->module->ir_text)
         return;
-    const Backend *backend = function->target->backend;
+    const TargetCodegen *codegen = function->target->codegen;
     Block *entry = function->first;
-    Units unset = backend->allocatable;
+    RegSet unset = codegen->allocatable;
     for (uint32_t i = 0; i < entry->live_ins.count; i++)
-        unset &= ~unit_bit(unit_of(backend, entry->live_ins.items[i]));
+        unset &= ~unit_bit(unit_of(codegen, entry->live_ins.items[i]));
     for (const Instruction *at = entry->first; at; at = at->next) {
-        Units written = 0;
+        RegSet written = 0;
         for (const Operand *operand = at->operands; operand < at->operands + at->operand_count; operand++) {
             if (operand->kind != OPERAND_REGISTER || !is_physical(operand->reg))
                 continue;
-            Units unit = unit_bit(unit_of(backend, operand->reg));
+            RegSet unit = unit_bit(unit_of(codegen, operand->reg));
             if (operand->flags & IS_DEF) {
                 written |= unit;
             } else if ((unset & unit) && !(operand->flags & (IS_UNDEF | IS_DEBUG_USE))) {

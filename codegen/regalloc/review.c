@@ -12,7 +12,7 @@ static bool inherits(const Allocator *a, const Node *node)
 }
 
 /* The unit of the exit state that the arc takes to `unit` of its destination, or NO_UNIT. */
-static inline Unit unit_before(const Allocator *a, const Arc *arc, Unit unit)
+static inline RegUnit unit_before(const Allocator *a, const Arc *arc, RegUnit unit)
 {
     const State *exit = &region_of(a, arc->from)->exit;
     const Variable *variable = arriving(a, arc, region_of(a, arc->to)->entry.holders[unit]);
@@ -24,14 +24,14 @@ static inline Unit unit_before(const Allocator *a, const Arc *arc, Unit unit)
 static void estimate_needs(const Allocator *a, const Node *node, bool knows_loops)
 {
     Region *region = region_of(a, node);
-    Units unread = region->entry.occupied & ~region->used;
+    RegSet unread = region->entry.occupied & ~region->used;
     float needs[UNIT_COUNT] = {0};
     for (const Arc *arc = node->out; unread && arc < node->out + node->out_count; arc++) {
         const Region *next = region_of(a, arc->to);
         float chance = arc->frequency / node->frequency;
         bool is_inherited = inherits(a, arc->to);
         FOR_EACH_UNIT (unit, knows_loops || !is_back_arc(arc) ? next->entry.occupied : next->used) {
-            Unit before = is_inherited ? unit : unit_before(a, arc, unit);
+            RegUnit before = is_inherited ? unit : unit_before(a, arc, unit);
             if (before == NO_UNIT || !(unread & unit_bit(region->origins[before])))
                 continue;
             float share = next->used & unit_bit(unit) ? chance : chance * next->needs[unit];
@@ -53,7 +53,7 @@ static void review_entry(const Allocator *a, const Node *node)
 {
     Region *region = region_of(a, node);
     State *entry = &region->entry, *exit = &region->exit;
-    Units occupied = entry->occupied, dirty = entry->dirty, doubtful = occupied;
+    RegSet occupied = entry->occupied, dirty = entry->dirty, doubtful = occupied;
     if (inherits(a, node)) {
         const State *before = &region_of(a, node->in->from)->exit;
         doubtful &= ~before->occupied;
@@ -64,7 +64,7 @@ static void review_entry(const Allocator *a, const Node *node)
         float loads = 0;
         bool is_dirty = variable->node == node;
         FOR_EACH_ARC_IN (arc, node) {
-            Unit before = unit_before(a, arc, unit);
+            RegUnit before = unit_before(a, arc, unit);
             if (before != NO_UNIT)
                 is_dirty |= !is_back_arc(arc) && (region_of(a, arc->from)->exit.dirty & unit_bit(before));
             else if (variable->node != node || !arriving(a, arc, variable)->is_constant)
@@ -82,7 +82,7 @@ static void review_entry(const Allocator *a, const Node *node)
     }
     entry->dirty &= entry->occupied;
     FOR_EACH_UNIT (unit, entry->occupied == occupied && entry->dirty == dirty ? 0 : exit->occupied) {
-        Units origin = unit_bit(region->origins[unit]);
+        RegSet origin = unit_bit(region->origins[unit]);
         if (origin & ~entry->occupied)
             exit->occupied &= ~unit_bit(unit);
         if (origin & ~entry->dirty)

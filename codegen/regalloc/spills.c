@@ -10,7 +10,7 @@
 
 uint32_t add_spill_slot(Function *function)
 {
-    uint32_t bytes = function->target->backend->word_bytes, object = frame_add_object(function, bytes, bytes);
+    uint32_t bytes = function->target->codegen->word_bytes, object = frame_add_object(function, bytes, bytes);
     if (object < function->stack.count)
         function->stack.items[object].is_spill_slot = true;
     return object;
@@ -30,11 +30,11 @@ static bool is_still_needed(const Allocator *a, const Eviction *eviction)
 }
 
 /* The dirty units whose variables the destination expects in their slots. Its live ones are marked. */
-static Units find_edge_stores(const Allocator *a, const Arc *arc)
+static RegSet find_edge_stores(const Allocator *a, const Arc *arc)
 {
     const Region *next = region_of(a, arc->to);
     const State *exit = &region_of(a, arc->from)->exit, *entry = &next->entry;
-    Units stores = 0;
+    RegSet stores = 0;
     FOR_EACH_UNIT (unit, exit->dirty) {
         const Variable *variable = exit->holders[unit];
         bool stays = (entry->dirty & unit_bit(unit)) && entry->holders[unit] == variable;
@@ -68,7 +68,7 @@ static void count_stores(Allocator *a)
         for (uint32_t i = region->phi_count; i < region->live_count; i++)
             region->live[i].variable->mark = a->last_mark;
         FOR_EACH_ARC_IN (arc, node) {
-            Units stores = a->edge_stores[arc - a->flow.arcs] = find_edge_stores(a, arc);
+            RegSet stores = a->edge_stores[arc - a->flow.arcs] = find_edge_stores(a, arc);
             FOR_EACH_UNIT (unit, stores)
                 count_store(region_of(a, arc->from)->exit.holders[unit], arc->frequency);
         }
@@ -98,7 +98,7 @@ static bool assign_slots(Allocator *a, Variable *first)
     return !a->function->context->failed;
 }
 
-static void store_after(Allocator *a, Variable *variable, const Node *node, Instruction *after, Unit unit)
+static void store_after(Allocator *a, Variable *variable, const Node *node, Instruction *after, RegUnit unit)
 {
     a->block = node->block;
     a->before = after ? after->next : node->block->first;

@@ -18,11 +18,11 @@ void pass_sources(const Step *step)
 void finish_step(Allocator *a)
 {
     Step *step = a->step;
-    Units named = 0;
+    RegSet named = 0;
     for (Mention *mention = step->mentions; mention < step->mentions + step->count; mention++) {
         Operand *operand = mention->operand;
         if (mention->class_id)
-            operand->reg = register_of(a->backend, mention->unit, mention->class_id);
+            operand->reg = register_of(a->codegen, mention->unit, mention->class_id);
         operand->modifier = 0;
         operand->flags &= (uint16_t)~(IS_KILLED | IS_UNDEF | IS_RENAMABLE);
         a->touches[mention->unit] = step->instruction;
@@ -40,9 +40,9 @@ void finish_step(Allocator *a)
         region_of(a, a->node)->branch_units |= named | step->clobbers;
 }
 
-static Unit take_unit(Allocator *a, const Mention *mention, Units allowed)
+static RegUnit take_unit(Allocator *a, const Mention *mention, RegSet allowed)
 {
-    Unit unit = choose_unit(a, mention, allowed);
+    RegUnit unit = choose_unit(a, mention, allowed);
     evict(a, unit);
     return unit;
 }
@@ -50,7 +50,7 @@ static Unit take_unit(Allocator *a, const Mention *mention, Units allowed)
 /* How well a source would serve as the one that the result overwrites. */
 static unsigned fitness(const Allocator *a, const Mention *source, const Mention *result)
 {
-    Unit unit = source->variable->unit;
+    RegUnit unit = source->variable->unit;
     if (source->next_use != DEAD)
         return unit == NO_UNIT;
     if (unit == NO_UNIT)
@@ -64,8 +64,8 @@ static void consider_commuting(const Allocator *a, Mention *tied)
     Step *step = a->step;
     Mention *other = tied + 1;
     if (other == step->mentions + step->count ||
-        fitness(a, other, step->mentions) <= fitness(a, tied, step->mentions) || !a->backend->commutes ||
-        !a->backend->commutes(step->instruction->opcode))
+        fitness(a, other, step->mentions) <= fitness(a, tied, step->mentions) || !a->codegen->commutes ||
+        !a->codegen->commutes(step->instruction->opcode))
         return;
     Mention first = *tied;
     *tied = *other;
@@ -77,13 +77,13 @@ static void consider_commuting(const Allocator *a, Mention *tied)
 }
 
 /* Returns a unit that has the source and no holder. `others` have the other sources. */
-static Unit prepare_overwriting(Allocator *a, const Mention *source, const Mention *result, Units others)
+static RegUnit prepare_overwriting(Allocator *a, const Mention *source, const Mention *result, RegSet others)
 {
     Variable *variable = source->variable;
-    Unit from = variable->unit;
-    Units allowed = (a->backend->allocatable & ~others) | unit_bit(from);
+    RegUnit from = variable->unit;
+    RegSet allowed = (a->codegen->allocatable & ~others) | unit_bit(from);
     if (from == NO_UNIT) {
-        Unit unit = take_unit(a, result, allowed);
+        RegUnit unit = take_unit(a, result, allowed);
         emit_load(a, unit, variable);
         return unit;
     }
@@ -93,7 +93,7 @@ static Unit prepare_overwriting(Allocator *a, const Mention *source, const Menti
     }
     bool source_gives_way = wished_unit(result) == from && !variable->is_constant &&
                             !(source->meets_call && !result->meets_call && (a->preserved & unit_bit(from)));
-    Unit unit = take_unit(a, source_gives_way ? source : result, allowed);
+    RegUnit unit = take_unit(a, source_gives_way ? source : result, allowed);
     if (unit == from)
         return unit;
     emit_copy(a, unit, from);
@@ -111,7 +111,7 @@ void assign_step(Allocator *a)
         return;
     }
     Mention *tied = NULL, *result = step->def_count ? step->mentions : NULL;
-    Units locked = 0, others = 0;
+    RegSet locked = 0, others = 0;
     FOR_EACH_SOURCE (source, step) {
         locked |= unit_bit(source->variable->unit);
         note_read(a, source->variable);
@@ -125,7 +125,7 @@ void assign_step(Allocator *a)
         if (source == tied)
             continue;
         if (variable->unit == NO_UNIT) {
-            Unit unit = take_unit(a, source, a->backend->allocatable & ~locked);
+            RegUnit unit = take_unit(a, source, a->codegen->allocatable & ~locked);
             emit_load(a, unit, variable);
             occupy(a, unit, variable, false);
             locked |= unit_bit(unit);
@@ -140,6 +140,6 @@ void assign_step(Allocator *a)
         if (source->next_use == DEAD && source->variable->unit != NO_UNIT)
             vacate(a, source->variable->unit);
     if (result && !tied)
-        result->unit = (uint8_t)take_unit(a, result, a->backend->allocatable);
+        result->unit = (uint8_t)take_unit(a, result, a->codegen->allocatable);
     finish_step(a);
 }

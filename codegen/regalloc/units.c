@@ -3,7 +3,7 @@
  * What goes is what is needed last, as by Belady, weighted by what it costs to get it back. */
 #include "codegen/regalloc/allocator.h"
 
-void occupy(Allocator *a, Unit unit, Variable *variable, bool is_dirty)
+void occupy(Allocator *a, RegUnit unit, Variable *variable, bool is_dirty)
 {
     a->holders[unit] = variable;
     a->state.occupied |= unit_bit(unit);
@@ -15,14 +15,14 @@ void occupy(Allocator *a, Unit unit, Variable *variable, bool is_dirty)
     root->has_settled = true;
 }
 
-void vacate(Allocator *a, Unit unit)
+void vacate(Allocator *a, RegUnit unit)
 {
     a->holders[unit]->unit = a->holders[unit]->origin = NO_UNIT;
     a->state.occupied &= ~unit_bit(unit);
     a->state.dirty &= ~unit_bit(unit);
 }
 
-void evict(Allocator *a, Unit unit)
+void evict(Allocator *a, RegUnit unit)
 {
     if (!(a->state.occupied & unit_bit(unit)))
         return;
@@ -38,7 +38,7 @@ void note_read(Allocator *a, const Variable *variable)
     a->used |= unit_bit(variable->origin);
 }
 
-void relocate(Allocator *a, Unit from, Unit to)
+void relocate(Allocator *a, RegUnit from, RegUnit to)
 {
     Variable *variable = a->holders[from];
     bool is_dirty = a->state.dirty & unit_bit(from);
@@ -49,13 +49,13 @@ void relocate(Allocator *a, Unit from, Unit to)
     variable->origin = origin;
 }
 
-void shelter(Allocator *a, Unit unit)
+void shelter(Allocator *a, RegUnit unit)
 {
     Variable *variable = a->holders[unit], *root = web_root(variable->guide ? variable->guide : variable);
-    Units free = a->preserved & ~a->state.occupied;
+    RegSet free = a->preserved & ~a->state.occupied;
     if (!variable->meets_call || !free || (a->preserved & unit_bit(unit)))
         return;
-    Unit safe = free & unit_bit(root->home) ? root->home : first_unit(free);
+    RegUnit safe = free & unit_bit(root->home) ? root->home : first_unit(free);
     emit_copy(a, safe, unit);
     relocate(a, unit, safe);
     if (root->node == variable->node)
@@ -72,15 +72,15 @@ uint64_t dispensability(const Variable *variable, bool is_dirty, uint32_t positi
 }
 
 /* One that was defined outside of the loop will be stored out there. */
-static bool is_costly_to_store(const Allocator *a, Unit unit)
+static bool is_costly_to_store(const Allocator *a, RegUnit unit)
 {
     return (a->state.dirty & unit_bit(unit)) &&
            a->holders[unit]->node >= (a->node->loop ? a->node->loop : a->flow.nodes);
 }
 
-static Unit choose_victim(const Allocator *a, Units allowed)
+static RegUnit choose_victim(const Allocator *a, RegSet allowed)
 {
-    Unit victim = NO_UNIT;
+    RegUnit victim = NO_UNIT;
     uint64_t most = 0;
     FOR_EACH_UNIT (unit, allowed) {
         uint64_t score = dispensability(a->holders[unit], is_costly_to_store(a, unit), a->position);
@@ -92,7 +92,7 @@ static Unit choose_victim(const Allocator *a, Units allowed)
     return victim;
 }
 
-Unit wished_unit(const Mention *mention)
+RegUnit wished_unit(const Mention *mention)
 {
     Variable *variable = mention->variable, *leader = variable->guide ? variable->guide : variable;
     const Variable *root = web_root(leader);
@@ -101,7 +101,7 @@ Unit wished_unit(const Mention *mention)
 }
 
 /* A constant that no loop counts on is only a guess at what will be needed. */
-static bool holds_idle_constant(const Allocator *a, Unit unit)
+static bool holds_idle_constant(const Allocator *a, RegUnit unit)
 {
     const State *loop = a->node->loop ? &region_of(a, a->node->loop)->entry : NULL;
     return a->holders[unit]->is_constant &&
@@ -109,21 +109,21 @@ static bool holds_idle_constant(const Allocator *a, Unit unit)
 }
 
 /* The next call will send its holder to the stack, and nothing reads it before. */
-static bool is_doomed(const Allocator *a, Unit unit)
+static bool is_doomed(const Allocator *a, RegUnit unit)
 {
     return a->step && a->holders[unit]->next_use > a->step->next_call && !(a->preserved & unit_bit(unit)) &&
            !(a->preserved & ~a->state.occupied);
 }
 
-static Units narrowed(Units units, Units preferred)
+static RegSet narrowed(RegSet units, RegSet preferred)
 {
     return units & preferred ? units & preferred : units;
 }
 
 /* A preserved unit whose holder deserves it less than a variable that is needed within the loop. */
-static Unit find_shelter(const Allocator *a, const Mention *mention, Units allowed)
+static RegUnit find_shelter(const Allocator *a, const Mention *mention, RegSet allowed)
 {
-    Unit victim = choose_victim(a, allowed & a->preserved);
+    RegUnit victim = choose_victim(a, allowed & a->preserved);
     if (victim == NO_UNIT || mention->variable->is_constant)
         return NO_UNIT;
     bool is_far = a->holders[victim]->next_use - a->position >= BEYOND_LOOP;
@@ -132,11 +132,11 @@ static Unit find_shelter(const Allocator *a, const Mention *mention, Units allow
                : NO_UNIT;
 }
 
-Unit choose_unit(const Allocator *a, const Mention *mention, Units allowed)
+RegUnit choose_unit(const Allocator *a, const Mention *mention, RegSet allowed)
 {
-    Units free = allowed & ~a->state.occupied;
+    RegSet free = allowed & ~a->state.occupied;
     if (mention->meets_call && a->preserved) {
-        Unit shelter = free & a->preserved ? NO_UNIT : find_shelter(a, mention, allowed);
+        RegUnit shelter = free & a->preserved ? NO_UNIT : find_shelter(a, mention, allowed);
         if (shelter != NO_UNIT)
             return shelter;
         if (free & a->preserved) {
@@ -144,7 +144,7 @@ Unit choose_unit(const Allocator *a, const Mention *mention, Units allowed)
             allowed &= a->preserved;
         }
     }
-    Unit wish = wished_unit(mention);
+    RegUnit wish = wished_unit(mention);
     if ((free & unit_bit(wish)) ||
         ((allowed & unit_bit(wish)) && !mention->variable->is_constant && holds_idle_constant(a, wish)) ||
         ((allowed & unit_bit(wish)) && is_doomed(a, wish)))

@@ -5,8 +5,8 @@
  * are made again where they are needed. */
 #include "codegen/branches.h"
 #include "codegen/regalloc/allocator.h"
-#include "mir/calls.h"
-#include "mir/error.h"
+#include "mir/builder/calls.h"
+#include "mir/text/error.h"
 
 typedef struct Finder {
     Allocator *a;
@@ -16,7 +16,7 @@ typedef struct Finder {
     const Node *node;
     Region *region;
     Variable *held[UNIT_COUNT]; /* What the input has put into each physical register of `holding`. */
-    Units holding;
+    RegSet holding;
 } Finder;
 
 Variable *variable_create(Allocator *a)
@@ -44,16 +44,16 @@ static Variable *define(Finder *f, Instruction *def, uint32_t position)
     return variable;
 }
 
-static void hold(Finder *f, Unit unit, Variable *variable)
+static void hold(Finder *f, RegUnit unit, Variable *variable)
 {
     f->held[unit] = variable;
     f->holding |= unit_bit(unit);
 }
 
-static Unit allocatable_unit(const Allocator *a, Register physical)
+static RegUnit allocatable_unit(const Allocator *a, Register physical)
 {
-    Unit unit = unit_of(a->backend, physical);
-    return a->backend->allocatable & unit_bit(unit) ? unit : NO_UNIT;
+    RegUnit unit = unit_of(a->codegen, physical);
+    return a->codegen->allocatable & unit_bit(unit) ? unit : NO_UNIT;
 }
 
 /* NULL for a reserved register. */
@@ -62,7 +62,7 @@ static Variable *variable_read_by(Finder *f, Operand *operand)
     Allocator *a = f->a;
     if (is_virtual(operand->reg))
         return f->of_register[operand->reg] ? f->of_register[operand->reg] : a->undefined;
-    Unit unit = operand->reg ? allocatable_unit(a, operand->reg) : NO_UNIT;
+    RegUnit unit = operand->reg ? allocatable_unit(a, operand->reg) : NO_UNIT;
     if (unit == NO_UNIT)
         return NULL;
     if (f->holding & unit_bit(unit))
@@ -101,7 +101,7 @@ static void note_use(Finder *f, Variable *variable, const Node *node, uint32_t p
     }
 }
 
-static uint32_t tied_result(const Form *form, const Operand *use)
+static uint32_t tied_result(const TargetSignature *form, const Operand *use)
 {
     return use->flags & IS_TIED                                ? use->tied_to
            : form && form->tied && form->tied == use->position ? 0
@@ -111,7 +111,7 @@ static uint32_t tied_result(const Form *form, const Operand *use)
 /* ---- Copies ---- */
 
 /* The machine's instructions read a steady register itself in place of its copy, unless they overwrite it. */
-static void bypass_copy(const Allocator *a, Register copy, Unit steady)
+static void bypass_copy(const Allocator *a, Register copy, RegUnit steady)
 {
     Function *function = a->function;
     FOR_EACH_USE (use, function, copy) {
@@ -119,10 +119,10 @@ static void bypass_copy(const Allocator *a, Register copy, Unit steady)
         if (user->opcode < FIRST_TARGET_OPCODE ||
             tied_result(target_opcode(function->target, user->opcode)->form, use) != NO_TIE)
             continue;
-        unsigned class_id = use->modifier ? a->backend->part_class : register_info(function, copy)->class_id;
+        unsigned class_id = use->modifier ? a->codegen->part_class : register_info(function, copy)->class_id;
         instruction_set_operand(
             function, user, use->position,
-            register_operand(register_of(a->backend, steady, class_id), use->flags & IS_IMPLICIT));
+            register_operand(register_of(a->codegen, steady, class_id), use->flags & IS_IMPLICIT));
     }
 }
 
@@ -130,11 +130,11 @@ static void bypass_copy(const Allocator *a, Register copy, Unit steady)
 static Instruction *absorb_copy(Finder *f, Instruction *copy, Operand *source)
 {
     Allocator *a = f->a;
-    const Backend *backend = a->backend;
+    const TargetCodegen *codegen = a->codegen;
     Register to = register_at(copy, 0);
     Variable *variable = variable_read_by(f, source);
-    if (!variable && (a->steady & unit_bit(unit_of(backend, source->reg))))
-        variable = steady_constant(a, unit_of(backend, source->reg));
+    if (!variable && (a->steady & unit_bit(unit_of(codegen, source->reg))))
+        variable = steady_constant(a, unit_of(codegen, source->reg));
     if (variable && is_virtual(to)) {
         f->of_register[to] = variable;
         if (variable->source != NO_UNIT)
@@ -146,13 +146,13 @@ static Instruction *absorb_copy(Finder *f, Instruction *copy, Operand *source)
         for (size_t i = 0; i < COUNT_OF(ends); i++) {
             if (is_virtual(ends[i]))
                 continue;
-            if (!ends[i] || unit_of(backend, ends[i]) == NO_UNIT) {
+            if (!ends[i] || unit_of(codegen, ends[i]) == NO_UNIT) {
                 fail_on(a->function, copy, NULL, "%s cannot copy this register", a->function->target->name);
                 return NULL;
             }
-            ends[i] = word_register(a, unit_of(backend, ends[i]));
+            ends[i] = word_register(a, unit_of(codegen, ends[i]));
         }
-        return replace_instruction(copy, backend->copy(a->function, ends[0], ends[1]));
+        return replace_instruction(copy, codegen->copy(a->function, ends[0], ends[1]));
     }
     instruction_erase(a->function, copy);
     return NULL;
@@ -201,9 +201,9 @@ static Mention *add_mention(const Finder *f, Step *step, Operand *operand, Varia
     *mention = (Mention){variable, operand, .tie = NO_TIE, .fixed = NO_UNIT,
                          .is_early = operand->flags & IS_EARLY_CLOBBER};
     if (is_physical(operand->reg))
-        mention->fixed = (uint8_t)unit_of(a->backend, operand->reg);
+        mention->fixed = (uint8_t)unit_of(a->codegen, operand->reg);
     else
-        mention->class_id = (uint8_t)(operand->modifier ? a->backend->part_class
+        mention->class_id = (uint8_t)(operand->modifier ? a->codegen->part_class
                                                         : register_info(a->function, operand->reg)->class_id);
     step->is_constrained |= mention->is_early || mention->fixed != NO_UNIT;
     return mention;
@@ -230,7 +230,7 @@ static void add_source(Finder *f, Step *step, Operand *operand, uint32_t tied_to
         note_use(f, variable, f->node, step->position);
 }
 
-static void add_step(Finder *f, Instruction *instruction, const Form *form)
+static void add_step(Finder *f, Instruction *instruction, const TargetSignature *form)
 {
     Allocator *a = f->a;
     Operand *const end = instruction->operands + instruction->operand_count;
@@ -253,7 +253,7 @@ static void add_step(Finder *f, Instruction *instruction, const Form *form)
             add_source(f, step, use, tied_result(form, use));
 
     if (form && instruction_is(a->function, instruction, CALLS))
-        step->clobbers = a->backend->call_clobbers;
+        step->clobbers = a->codegen->call_clobbers;
     f->holding &= ~step->clobbers;
     FOR_EACH_RESULT (result, step) {
         if (is_virtual(result->operand->reg))
@@ -276,7 +276,7 @@ static void take_instruction(Finder *f, Instruction *instruction)
         add_step(f, instruction, NULL);
         return;
     }
-    const Form *form = target_opcode(function->target, instruction->opcode)->form;
+    const TargetSignature *form = target_opcode(function->target, instruction->opcode)->form;
     if (!form) {
         fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
         return;
@@ -306,7 +306,7 @@ static void hold_live_ins(Finder *f)
     Region *region = f->region;
     f->holding = 0;
     for (uint32_t i = 0; !node->index && i < node->block->live_ins.count; i++) {
-        Unit unit = allocatable_unit(f->a, node->block->live_ins.items[i]);
+        RegUnit unit = allocatable_unit(f->a, node->block->live_ins.items[i]);
         if (unit == NO_UNIT)
             continue;
         hold(f, unit, define(f, NULL, region->start));
@@ -361,13 +361,13 @@ static void take_phis(Finder *f, const Node *node, Variable ***by_source)
 }
 
 /* A reserved register stops being steady if the function assigns to it. */
-static Units steady_units(const Allocator *a)
+static RegSet steady_units(const Allocator *a)
 {
-    Units steady = a->backend->steady;
+    RegSet steady = a->codegen->steady;
     FOR_EACH_BLOCK (block, a->function)
         for (const Instruction *at = block->first; at; at = at->next)
             if (at->opcode == COPY && is_physical(register_at(at, 0)))
-                steady &= ~unit_bit(unit_of(a->backend, register_at(at, 0)));
+                steady &= ~unit_bit(unit_of(a->codegen, register_at(at, 0)));
     return steady;
 }
 

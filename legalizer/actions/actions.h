@@ -5,7 +5,7 @@
 #define LEGALIZER_ACTIONS_ACTIONS_H
 
 #include "legalizer/legalizer.h"
-#include "mir/formula.h"
+#include "mir/builder/formula.h"
 
 bool widen_scalar(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
 bool narrow_scalar(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);

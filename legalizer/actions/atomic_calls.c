@@ -68,10 +68,10 @@ static Register loaded_result(Builder *b, const Instruction *instruction, Regist
 static bool call_compare_exchange(Legalizer *legalizer, Instruction *instruction, const char *name)
 {
     Builder *b = &legalizer->builder;
-    const Access *access = instruction->access;
+    const MemOperand *access = instruction->access;
     uint32_t count = instruction_def_count(instruction), size = type_bytes(access->type);
-    Access slot = access_make(0, scalar_type(type_bits(access->type)), MIN(size, 8));
-    Register expected = build_scratch(legalizer, size, access_alignment(&slot));
+    MemOperand slot = mem_operand_make(0, scalar_type(type_bits(access->type)), MIN(size, 8));
+    Register expected = build_scratch(legalizer, size, mem_operand_alignment(&slot));
     build_store(b, stored_operand(b, instruction, count + 1), expected, slot);
     Register desired = stored_operand(b, instruction, count + 2);
     RuntimeCall call = {name,

@@ -1,7 +1,7 @@
 /* Atomic updates in terms of other atomic updates. The memory operand gives the width of an update; a wider
  * register has junk above it. */
 #include "legalizer/actions/runtime.h"
-#include "mir/meaning.h"
+#include "mir/semantics/semantics.h"
 
 enum { WORD_BYTES = 4 };
 
@@ -10,7 +10,7 @@ bool is_single_thread_fence(const Instruction *fence)
     return fence->operands[1].immediate == 0;
 }
 
-Register build_atomic_update(Builder *b, Opcode opcode, Value address, Value operand, Access access)
+Register build_atomic_update(Builder *b, Opcode opcode, Value address, Value operand, MemOperand access)
 {
     Register pointer = emit(b, address);
     Register value = emit(b, operand);
@@ -19,13 +19,13 @@ Register build_atomic_update(Builder *b, Opcode opcode, Value address, Value ope
     add_use(b->function, update, pointer);
     add_use(b->function, update, value);
     access.flags |= ACCESS_LOAD | ACCESS_STORE;
-    instruction_set_access(b->function, update, access);
+    instruction_set_mem_operand(b->function, update, access);
     return old;
 }
 
 /* What was found, and with G_ATOMIC_CMPXCHG_WITH_SUCCESS whether that was `expected`. */
 static Pair build_exchange(Builder *b, Opcode opcode, Register address, Value expected, Value desired,
-                           Access access)
+                           MemOperand access)
 {
     Register old = emit(b, expected);
     Register new = emit(b, desired);
@@ -38,7 +38,7 @@ static Pair build_exchange(Builder *b, Opcode opcode, Register address, Value ex
     add_use(b->function, exchange, new);
     if (access.failure_ordering == ORDERING_NONE) /* A failed attempt of a loop is not seen. */
         access.failure_ordering = ORDERING_MONOTONIC;
-    instruction_set_access(b->function, exchange, access);
+    instruction_set_mem_operand(b->function, exchange, access);
     return results;
 }
 
@@ -62,7 +62,7 @@ static Value updated(Builder *b, Opcode opcode, Value old, Value operand)
 /* The memory that is updated at once, and where in it the value lies. */
 typedef struct Cell {
     Register address;
-    Access access;
+    MemOperand access;
     Type value_type;
     Register shift; /* NO_REGISTER if the value fills the cell. */
 } Cell;
@@ -71,7 +71,8 @@ static Cell own_cell(const Function *function, const Instruction *instruction)
 {
     uint32_t results = instruction_def_count(instruction), bits = type_bits(instruction->access->type);
     Type type = type_at(function, instruction, 0);
-    return (Cell){register_at(instruction, results), access_part(instruction->access, scalar_type(bits), 0),
+    return (Cell){register_at(instruction, results),
+                  mem_operand_part(instruction->access, scalar_type(bits), 0),
                   type_bits(type) == bits ? type : scalar_type(bits), NO_REGISTER};
 }
 
@@ -157,7 +158,7 @@ typedef struct Retry {
 /* The first guess at the contents needs no atomic load: a wrong one just costs a round. */
 static Retry begin_retry(Builder *b, const Cell *cell)
 {
-    Access plain = cell->access;
+    MemOperand plain = cell->access;
     plain.ordering = plain.failure_ordering = ORDERING_NONE;
     plain.notes = NULL;
     Register first = build_load(b, G_LOAD, plain.type, cell->address, plain);

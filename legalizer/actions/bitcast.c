@@ -197,7 +197,7 @@ bool bitcast(Legalizer *legalizer, Instruction *instruction, unsigned index, Typ
         if (index || (instruction->opcode == G_ATOMIC_CMPXCHG && type_is_vector(type)) ||
             type_bits(instruction->access->type) != type_bits(type))
             return false;
-        instruction_set_access(function, instruction, access_part(instruction->access, type, 0));
+        instruction_set_mem_operand(function, instruction, mem_operand_part(instruction->access, type, 0));
         return convert_operands(legalizer, instruction, cast);
     case G_EXTRACT_VECTOR_ELT: return index == 1 && bitcast_lane_access(legalizer, instruction, type);
     case G_INSERT_VECTOR_ELT: return index == 0 && bitcast_lane_access(legalizer, instruction, type);

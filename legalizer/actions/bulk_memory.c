@@ -3,7 +3,7 @@
  * wants constant offsets into the stack, so constant lengths are unrolled a long way, and it can bound a loop
  * that counts an index but not one that compares pointers. */
 #include "legalizer/actions/runtime.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 enum {
     LONGEST_UNROLLED = 1024, /* Bytes. */
@@ -43,10 +43,10 @@ static uint32_t length_position(const Instruction *instruction)
 static Side side_of(const Function *function, const Instruction *instruction, uint32_t position)
 {
     Side side = {register_at(instruction, position), 1, 0, NULL};
-    for (const Access *access = instruction->access; access; access = access->next) {
+    for (const MemOperand *access = instruction->access; access; access = access->next) {
         side.flags |= access->flags & ACCESS_VOLATILE;
         if (access->flags & (position ? ACCESS_LOAD : ACCESS_STORE))
-            side.alignment = access_alignment(access);
+            side.alignment = mem_operand_alignment(access);
     }
     Placement placement = placement_of(function, side.address);
     uint64_t possible =
@@ -145,14 +145,14 @@ static Register read_piece(Builder *b, const Bulk *bulk, Value offset, uint64_t 
     if (!bulk->from.address)
         return build_resize(b, G_ANYEXT, type, bulk->fill);
     return build_load(b, G_LOAD, type, address_in(b, &bulk->from, offset),
-                      access_make(bulk->from.flags, type, width));
+                      mem_operand_make(bulk->from.flags, type, width));
 }
 
 static void write_piece(Builder *b, const Bulk *bulk, Value offset, Register piece)
 {
     Type type = type_of(b, piece);
     build_store(b, piece, address_in(b, &bulk->to, offset),
-                access_make(bulk->to.flags, type, type_bytes(type)));
+                mem_operand_make(bulk->to.flags, type, type_bytes(type)));
 }
 
 /* The bytes from `start`, which is aligned, to `end`. Up to `held` pieces are read before they are written.

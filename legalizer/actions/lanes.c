@@ -1,7 +1,7 @@
 /* The opcodes that only move lanes about. Each is lowered by taking its vectors apart, picking from the
  * lanes, and building a vector of those; the artifact combiner then removes the vectors. */
 #include "legalizer/actions/vectors.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 #include "support/limits.h"
 
 static bool replace_with_lanes(Legalizer *legalizer, Instruction *instruction, const Value *lanes)
@@ -164,13 +164,13 @@ static bool lower_compress(Legalizer *legalizer, Instruction *instruction)
     Type slot =
         type_is_pointer(element) ? element : scalar_type(MAX(8, next_power_of_two(type_bits(element))));
     int64_t size = type_bytes(slot), total = type_lanes(type);
-    Access access = access_make(0, slot, MIN(type_bytes(slot), 8));
+    MemOperand access = mem_operand_make(0, slot, MIN(type_bytes(slot), 8));
     const Register *given = lanes_of(b, register_at(instruction, 1));
     const Register *mask = lanes_of(b, unary(b, G_FREEZE, register_at(instruction, 2)));
     Value *lanes = lanes_of(b, register_at(instruction, 3));
     if (!given || !mask || !lanes)
         return false;
-    Register array = build_scratch(legalizer, (uint64_t)((total + 1) * size), access_alignment(&access));
+    Register array = build_scratch(legalizer, (uint64_t)((total + 1) * size), mem_operand_alignment(&access));
     for (int64_t i = 0; i < total; i++)
         build_store(b, resize(b, G_ANYEXT, slot, lanes[i]), build_offset(b, array, i * size), access);
     Value next = constant(b, layout_index_type(&b->function->module->layout, type_of(b, array)), 0);

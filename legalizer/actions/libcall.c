@@ -3,7 +3,7 @@
 
 #include "legalizer/actions/floats.h"
 #include "legalizer/actions/runtime.h"
-#include "mir/calls.h"
+#include "mir/builder/calls.h"
 
 typedef enum Passing {
     PLAIN,      /* The sources are the arguments, and the result is the result. */
@@ -166,21 +166,21 @@ void warn_of_missing_routines(Module *module)
 
 Register build_runtime_call(Builder *builder, RuntimeCall call)
 {
-    Passed parameters[COUNT_OF(call.arguments)], result = {.type = call.result};
+    ArgInfo parameters[COUNT_OF(call.arguments)], result = {.type = call.result};
     uint32_t count = 0;
     for (; count < COUNT_OF(call.arguments) && call.arguments[count]; count++) {
         Register reg = emit(builder, call.arguments[count]);
         Type type = type_of(builder, reg);
-        parameters[count] = (Passed){reg, type_bits(type) < 32 ? PASS_ZERO_EXTENDED : 0, type};
+        parameters[count] = (ArgInfo){reg, type_bits(type) < 32 ? PASS_ZERO_EXTENDED : 0, type};
     }
-    Signature signature = {.parameters = parameters,
-                           .parameter_count = count,
-                           .fixed_count = count,
-                           .results = &result,
-                           .result_count = call.result != NO_TYPE,
-                           .is_fast = !call.is_plain_c,
-                           .result_size = type_bytes(call.result),
-                           .result_alignment = 8};
+    CallSignature signature = {.parameters = parameters,
+                               .parameter_count = count,
+                               .fixed_count = count,
+                               .results = &result,
+                               .result_count = call.result != NO_TYPE,
+                               .is_fast = !call.is_plain_c,
+                               .result_size = type_bytes(call.result),
+                               .result_alignment = 8};
     if (!builder->function->context->failed)
         lower_call(builder,
                    call.symbol ? global_operand(call.symbol)
@@ -287,8 +287,8 @@ static bool call_with_stored_results(Legalizer *legalizer, Instruction *instruct
     Type second = type_at(b->function, instruction, 1), stored = passing == INT_STORED ? s32 : second;
     uint32_t size = type_bytes(stored), count = passing == BOTH_STORED ? 2 : 1,
              given = call.arguments[1] ? 2 : 1;
-    Access access = access_make(0, stored, MIN(size, 8));
-    Register scratch = build_scratch(legalizer, (uint64_t)count * size, access_alignment(&access));
+    MemOperand access = mem_operand_make(0, stored, MIN(size, 8));
+    Register scratch = build_scratch(legalizer, (uint64_t)count * size, mem_operand_alignment(&access));
     for (uint32_t i = 0; i < count; i++)
         call.arguments[given + i] = build_offset(b, scratch, (int64_t)i * size);
     call.result = count == 2 ? NO_TYPE : call.result;
@@ -305,7 +305,7 @@ static bool call_with_environment(Legalizer *legalizer, Instruction *instruction
     Builder *b = &legalizer->builder;
     Register given = call.arguments[0];
     Type type = given ? type_of(b, given) : call.result, pointer = module_pointer_type(b->function->module);
-    Access access = access_make(0, type, 8);
+    MemOperand access = mem_operand_make(0, type, 8);
     Register address = type ? build_scratch(legalizer, type_bytes(type), 8) : build_constant(b, pointer, -1);
     if (given)
         build_store(b, given, address, access);

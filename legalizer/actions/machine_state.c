@@ -1,12 +1,12 @@
 /* Variadic arguments, the stack pointer and named registers. */
 #include "legalizer/actions/runtime.h"
-#include "mir/calls.h"
-#include "mir/error.h"
+#include "mir/builder/calls.h"
+#include "mir/text/error.h"
 
-static Access list_access(const Function *function)
+static MemOperand list_access(const Function *function)
 {
     Type pointer = module_pointer_type(function->module);
-    return access_make(0, pointer, type_bytes(pointer));
+    return mem_operand_make(0, pointer, type_bytes(pointer));
 }
 
 /* A va_list is the address of the next argument. That of the first is the implicit operand. */
@@ -19,11 +19,12 @@ static bool lower_va_start(Legalizer *legalizer, Instruction *instruction)
     return replace_results(legalizer, instruction, NULL, 0);
 }
 
-/* As mir/calls.c passes it: each lane is the low bits of an integer of whole words, and nothing is padded. */
+/* As mir/builder/calls.c passes it: each lane is the low bits of an integer of whole words, and nothing is
+ * padded. */
 static bool lower_va_arg(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
-    Access list = list_access(b->function);
+    MemOperand list = list_access(b->function);
     Type type = type_at(b->function, instruction, 0), element = type_element(type);
     Type slot = type_is_pointer(element) && type_bits(element) == type_bits(list.type)
                     ? element
@@ -33,7 +34,7 @@ static bool lower_va_arg(Legalizer *legalizer, Instruction *instruction)
         return false;
     Register next = build_load(b, G_LOAD, list.type, register_at(instruction, 1), list);
     for (uint32_t i = 0; i < type_lanes(type); i++) {
-        Register words = build_load(b, G_LOAD, slot, next, access_make(0, slot, type_bytes(list.type)));
+        Register words = build_load(b, G_LOAD, slot, next, mem_operand_make(0, slot, type_bytes(list.type)));
         lanes[i] = build_reinterpret(b, element, resize(b, G_ANYEXT, scalar_type(type_bits(element)), words));
         next = build_offset(b, next, type_bytes(slot));
     }

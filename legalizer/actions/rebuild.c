@@ -1,13 +1,13 @@
 #include "legalizer/actions/rebuild.h"
 
-#include "mir/combine/fold.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
+#include "mir/builder/fold.h"
 
 enum { MOST_OFFSETS_FOLLOWED = 8 };
 
 Operands operands_of(const Function *function, const Instruction *instruction)
 {
-    Operands operands = {.result_count = opcode_shape(instruction->opcode)->def_count};
+    Operands operands = {.result_count = generic_signature(instruction->opcode)->def_count};
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         if (i < operands.result_count)
             operands.results[i] = type_at(function, instruction, i);
@@ -23,10 +23,10 @@ Pair build_like(Builder *builder, const Instruction *model, const Operands *oper
     if (operands->result_count == 2)
         return build_pair(builder, model->opcode, operands->results[0], operands->results[1], sources[0],
                           sources[1], sources[2]);
-    Recipe recipe = recipe_of(builder->function, model);
-    recipe.type = operands->results[0];
-    memcpy(recipe.sources, sources, sizeof operands->sources);
-    return (Pair){build_recipe(builder, recipe), NO_REGISTER};
+    InstrDesc desc = desc_of(builder->function, model);
+    desc.type = operands->results[0];
+    memcpy(desc.sources, sources, sizeof operands->sources);
+    return (Pair){build_from_desc(builder, desc), NO_REGISTER};
 }
 
 static Register build_conversion(Builder *builder, Opcode opcode, Type type, Register value)

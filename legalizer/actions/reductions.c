@@ -2,11 +2,11 @@
  * in any order, and their result may be wider than a lane, with junk in the extra bits. */
 #include "legalizer/actions/floats.h"
 #include "legalizer/actions/vectors.h"
-#include "mir/meaning.h"
+#include "mir/semantics/semantics.h"
 
 static bool is_sequential(const Instruction *instruction)
 {
-    return opcode_shape(instruction->opcode) != &shapes[SHAPE_REDUCE];
+    return generic_signature(instruction->opcode) != &generic_signatures[SIGNATURE_REDUCE];
 }
 
 static uint32_t vector_position(const Instruction *instruction)

@@ -17,7 +17,7 @@ bool widen_atomic(Legalizer *legalizer, Instruction *instruction, unsigned index
 /* Does an update of one or two bytes on the aligned 32-bit word that holds them. */
 bool update_containing_word(Legalizer *legalizer, Instruction *instruction);
 /* A G_ATOMICRMW_* opcode. Returns the old value. */
-Register build_atomic_update(Builder *b, Opcode opcode, Value address, Value operand, Access access);
+Register build_atomic_update(Builder *b, Opcode opcode, Value address, Value operand, MemOperand access);
 /* Whether a G_FENCE orders only what one thread does, so that it binds the compiler alone. */
 bool is_single_thread_fence(const Instruction *fence);
 

@@ -23,7 +23,7 @@ bool bitcast_access(Legalizer *legalizer, Instruction *instruction, Type type)
          stored = stored_type(legalizer->function, instruction);
     if (!stored || type_bits(stored) != type_bits(type))
         return false;
-    Access access = access_part(instruction->access, type, 0);
+    MemOperand access = mem_operand_part(instruction->access, type, 0);
     Register address = register_at(instruction, 1);
     if (instruction->opcode == G_STORE) {
         Register lanes = build_resize(b, G_ANYEXT, stored, register_at(instruction, 0));
@@ -56,7 +56,8 @@ bool split_vector_access(Legalizer *legalizer, Instruction *instruction, uint32_
     for (uint32_t i = 0; i < count; i++) {
         uint32_t length = MIN(lanes, total - i * lanes),
                  offset = i * lanes * type_bytes(type_element(stored));
-        Access access = access_part(instruction->access, vector_type(length, type_element(stored)), offset);
+        MemOperand access =
+            mem_operand_part(instruction->access, vector_type(length, type_element(stored)), offset);
         Register address = build_offset(b, register_at(instruction, 1), offset);
         if (is_store)
             build_store(b, pieces[i], address, access);

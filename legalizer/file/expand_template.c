@@ -2,7 +2,7 @@
  * written. */
 #include "legalizer/file/template.h"
 #include "mir/text/print.h"
-#include "mir/verify.h"
+#include "mir/verify/verify.h"
 #include "support/attempt.h"
 
 /* Products and quotients take quadratic time, so they are only for types up to this size. */
@@ -155,7 +155,7 @@ static bool is_resize(Opcode opcode)
 static void complete_types(const Expander *expander, const Statement *statement, Type *types)
 {
     Opcode opcode = statement->opcode;
-    ShapeName shape = shared_opcodes[opcode].shape;
+    GenericSignatureName signature = shared_opcodes[opcode].signature;
     Type own = type_at(expander->function, expander->instruction, 0), source = types[1] ? types[1] : own;
     uint64_t parts = statement->operands.count - 1;
     if (!types[0] && is_resize(opcode))
@@ -166,15 +166,18 @@ static void complete_types(const Expander *expander, const Statement *statement,
         types[0] =
             type_lanes(source) == parts ? type_element(source) : scalar_type(type_bits(source) / parts);
     if (!types[0])
-        types[0] = shape == SHAPE_COMPARE ? type_of_condition(source) : shape == SHAPE_SELECT ? own : source;
-    if (!types[1] && (shape == SHAPE_OVERFLOW || shape == SHAPE_CARRY || shape == SHAPE_SELECT))
+        types[0] = signature == SIGNATURE_COMPARE  ? type_of_condition(source)
+                   : signature == SIGNATURE_SELECT ? own
+                                                   : source;
+    if (!types[1] &&
+        (signature == SIGNATURE_OVERFLOW || signature == SIGNATURE_CARRY || signature == SIGNATURE_SELECT))
         types[1] = type_of_condition(types[0]);
     for (unsigned i = 1; i < MOST_TYPE_INDICES; i++)
         if (!types[i])
             types[i] = type_is_pointer(type_element(types[0]))
                            ? layout_index_type(&expander->function->module->layout, types[0])
-                       : shape == SHAPE_COMPARE ? own
-                                                : types[0];
+                       : signature == SIGNATURE_COMPARE ? own
+                                                        : types[0];
 }
 
 /* ---- Statements ---- */

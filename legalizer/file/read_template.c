@@ -263,9 +263,9 @@ static bool define_result(Reader *reader, Spot *spot)
 
 static bool has_plain_slots(Opcode opcode)
 {
-    const Shape *shape = opcode_shape(opcode);
-    for (uint32_t i = 0; i < shape->slot_count; i++)
-        if (shape->slots[i] == SLOT_FLOAT || shape->slots[i] >= SLOT_BLOCK)
+    const GenericSignature *signature = generic_signature(opcode);
+    for (uint32_t i = 0; i < signature->slot_count; i++)
+        if (signature->slots[i] == SLOT_FLOAT || signature->slots[i] >= SLOT_BLOCK)
             return false;
     return true;
 }
@@ -298,19 +298,20 @@ static bool read_opcode(Reader *reader, Statement *statement)
 
 static bool has_its_operands(Reader *reader, const Statement *statement)
 {
-    const Shape *shape = statement->opcode == COPY ? &shapes[SHAPE_UNARY] : opcode_shape(statement->opcode);
+    const GenericSignature *signature = statement->opcode == COPY ? &generic_signatures[SIGNATURE_UNARY]
+                                                                  : generic_signature(statement->opcode);
     uint32_t results = statement->result_count, sources = statement->operands.count - results;
     Rules *rules = blaming(reader, statement->location);
     const char *name = shared_opcodes[statement->opcode].name.data;
     if (statement->opcode == G_UNMERGE_VALUES)
         return (results > 1 && sources == 1) ||
                rules_fail(rules, "%s has several results and one source", name);
-    if (shape->is_variadic)
+    if (signature->is_variadic)
         return (results == 1 && sources > 1) ||
                rules_fail(rules, "%s has one result and several sources", name);
-    return (results == shape->def_count && statement->operands.count == shape->slot_count) ||
-           rules_fail(rules, "%s has %u operands, of which %u %s", name, shape->slot_count, shape->def_count,
-                      shape->def_count == 1 ? "is a result" : "are results");
+    return (results == signature->def_count && statement->operands.count == signature->slot_count) ||
+           rules_fail(rules, "%s has %u operands, of which %u %s", name, signature->slot_count,
+                      signature->def_count, signature->def_count == 1 ? "is a result" : "are results");
 }
 
 static bool at_line_end(const Reader *reader)
@@ -378,17 +379,18 @@ bool read_template(Rules *rules, Template *template)
 bool template_suits(Rules *rules, const Template *template, Opcode opcode)
 {
     const OpcodeInfo *info = &shared_opcodes[opcode];
-    const Shape *shape = &shapes[info->shape];
+    const GenericSignature *signature = &generic_signatures[info->signature];
     const char *name = info->name.data;
     if (!is_plain_computation(opcode))
         return rules_fail(
             rules,
             "an expansion cannot stand for %s, which does more than compute from registers and integers",
             name);
-    return shape->is_variadic ||
-           (template->operand_count == shape->slot_count && template->result_count == shape->def_count) ||
+    return signature->is_variadic ||
+           (template->operand_count == signature->slot_count &&
+            template->result_count == signature->def_count) ||
            rules_fail(rules,
                       "%s has %u operands, %u of them results, but the expansion %s has %u and defines %u",
-                      name, shape->slot_count, shape->def_count, template->name, template->operand_count,
-                      template->result_count);
+                      name, signature->slot_count, signature->def_count, template->name,
+                      template->operand_count, template->result_count);
 }

@@ -2,7 +2,7 @@
 #ifndef LEGALIZER_FILE_RULE_FILE_H
 #define LEGALIZER_FILE_RULE_FILE_H
 
-#include "legalizer/rules.h"
+#include "legalizer/rules/rules.h"
 #include "mir/text/field.h"
 
 enum { RULE_FILE_VERSION = 1 };

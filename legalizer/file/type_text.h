@@ -2,7 +2,7 @@
 #ifndef LEGALIZER_FILE_TYPE_TEXT_H
 #define LEGALIZER_FILE_TYPE_TEXT_H
 
-#include "legalizer/rules.h"
+#include "legalizer/rules/rules.h"
 
 /* s32, p0, <4 x s8> or <vscale x 4 x s8>, and the last two also as v4s8 and nxv4s8. Anything else fails the
  * rules and gives NO_TYPE. */

@@ -1,5 +1,6 @@
 sources += files(
   'documents.c',
+  'error.c',
   'foreign.c',
   'graph.c',
   'names.c',

@@ -131,7 +131,7 @@ bool parse_block_reference(Parser *parser, Block **block);
 bool starts_typed_number(const char *at);
 bool parse_typed_number(Parser *parser, Operand *operand);
 /* The memory operands after `::`. */
-const Access *parse_accesses(Parser *parser);
+const MemOperand *parse_accesses(Parser *parser);
 /* The first makes the blocks, so that the keys and the second can refer to them. */
 bool read_labels(Parser *parser);
 bool read_instructions(Parser *parser);

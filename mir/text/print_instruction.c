@@ -316,7 +316,7 @@ static uint32_t put_assembly_comment(const Printer *printer, const Instruction *
 
 /* ---- Memory operands ---- */
 
-static void put_access_base(const Printer *printer, const Access *access)
+static void put_access_base(const Printer *printer, const MemOperand *access)
 {
     Buffer *out = printer->out;
     if (access->base == BASE_UNKNOWN && !access->offset)
@@ -338,9 +338,9 @@ static void put_access_base(const Printer *printer, const Access *access)
     put_offset(out, access->offset);
 }
 
-static void put_access_verb(Buffer *out, const Access *access)
+static void put_access_verb(Buffer *out, const MemOperand *access)
 {
-    const AccessNotes *notes = access->notes;
+    const MemOperandNotes *notes = access->notes;
     put_flags(out, access_flag_names, access->flags & ~(unsigned)(ACCESS_LOAD | ACCESS_STORE));
     if (notes && notes->target_flags.length) {
         put_text(out, notes->target_flags);
@@ -362,7 +362,7 @@ static void put_access_verb(Buffer *out, const Access *access)
     }
 }
 
-static void put_access(const Printer *printer, const Access *access)
+static void put_access(const Printer *printer, const MemOperand *access)
 {
     Buffer *out = printer->out;
     put_char(out, '(');
@@ -373,7 +373,7 @@ static void put_access(const Printer *printer, const Access *access)
                              ? WRITE_LITERAL(at, "unknown-size")
                              : WRITE_LITERAL(write_type(WRITE_LITERAL(at, "("), access->type), ")"));
     put_access_base(printer, access);
-    uint64_t alignment = access_alignment(access),
+    uint64_t alignment = mem_operand_alignment(access),
              base_alignment = (uint64_t)1 << access->base_alignment_log2;
     if (alignment != type_bytes(access->type)) {
         put_string(out, ", align ");
@@ -408,18 +408,18 @@ static void put_annotations(const Printer *printer, const Instruction *instructi
         else
             put_indexed(out, "!", location - 1);
     }
-    for (const Access *access = instruction->access; access; access = access->next) {
+    for (const MemOperand *access = instruction->access; access; access = access->next) {
         put_text(out, access == instruction->access ? TEXT(" :: ") : TEXT(", "));
         put_access(printer, access);
     }
 }
 
 /* Of the operands that share a type index, only the first shows the type. `shown` has a bit for each. */
-static inline bool shows_type(const Shape *shape, uint32_t position, unsigned *shown)
+static inline bool shows_type(const GenericSignature *signature, uint32_t position, unsigned *shown)
 {
-    if (shape->is_variadic || position >= shape->slot_count)
+    if (signature->is_variadic || position >= signature->slot_count)
         return true;
-    unsigned bit = 1U << shape->slots[position], before = *shown;
+    unsigned bit = 1U << signature->slots[position], before = *shown;
     *shown |= bit;
     return !(before & bit);
 }
@@ -428,12 +428,13 @@ void put_instruction(const Printer *printer, const Instruction *instruction)
 {
     Buffer *out = printer->out;
     Opcode opcode = instruction->opcode;
-    const Shape *shape = printer->digits ? opcode_shape(opcode) : &shapes[SHAPE_FREE];
+    const GenericSignature *signature =
+        printer->digits ? generic_signature(opcode) : &generic_signatures[SIGNATURE_FREE];
     uint32_t results = instruction_def_count(instruction);
     uint32_t next_word = opcode == INLINEASM || opcode == INLINEASM_BR ? 1 : UINT32_MAX;
     unsigned shown = 0;
     for (uint32_t i = 0; i < results; i++) {
-        put_register_operand(printer, &instruction->operands[i], true, shows_type(shape, i, &shown));
+        put_register_operand(printer, &instruction->operands[i], true, shows_type(signature, i, &shown));
         if (i + 1 < results)
             put_string(out, ", ");
         else
@@ -448,7 +449,7 @@ void put_instruction(const Printer *printer, const Instruction *instruction)
         else
             put_string(out, ", ");
         if (operand->kind == OPERAND_REGISTER)
-            put_register_operand(printer, operand, false, shows_type(shape, i, &shown));
+            put_register_operand(printer, operand, false, shows_type(signature, i, &shown));
         else
             put_operand(printer, opcode, operand);
         if (i == next_word && operand->kind == OPERAND_IMMEDIATE)

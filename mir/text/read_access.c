@@ -17,7 +17,7 @@ static void extend(Text *span, Text part)
     *span = text_between(span->length ? span->data : part.data, part.data + part.length);
 }
 
-static bool parse_verb(Parser *parser, Access *access, AccessNotes *notes)
+static bool parse_verb(Parser *parser, MemOperand *access, MemOperandNotes *notes)
 {
     unsigned flags = take_flags(parser, access_flag_names);
     for (Text flag; *parser->at == '"'; extend(&notes->target_flags, flag))
@@ -53,7 +53,7 @@ static bool parse_size(Parser *parser, Type *type)
 }
 
 /* A word such as `jump-table`, which may have a name after it, or a constant in backquotes. */
-static bool parse_opaque_base(Parser *parser, Access *access)
+static bool parse_opaque_base(Parser *parser, MemOperand *access)
 {
     Text part = {0};
     if (!parse_spelling(parser, &access->base_text))
@@ -67,7 +67,7 @@ static bool parse_opaque_base(Parser *parser, Access *access)
     return true;
 }
 
-static bool parse_base(Parser *parser, Access *access)
+static bool parse_base(Parser *parser, MemOperand *access)
 {
     if (accept_word(parser, "unknown-address"))
         return true;
@@ -86,7 +86,7 @@ static bool parse_base(Parser *parser, Access *access)
     return true;
 }
 
-static bool parse_metadata(Parser *parser, AccessNotes *notes)
+static bool parse_metadata(Parser *parser, MemOperandNotes *notes)
 {
     Text item, before = notes->metadata;
     if (!parse_item(parser, &item))
@@ -107,7 +107,7 @@ static bool parse_metadata(Parser *parser, AccessNotes *notes)
     return true;
 }
 
-static bool parse_attribute(Parser *parser, Access *access, AccessNotes *notes)
+static bool parse_attribute(Parser *parser, MemOperand *access, MemOperandNotes *notes)
 {
     uint64_t number = 0;
     if (*parser->at == '!')
@@ -124,9 +124,9 @@ static bool parse_attribute(Parser *parser, Access *access, AccessNotes *notes)
     return !parser->context->failed;
 }
 
-static bool parse_access(Parser *parser, Access *access)
+static bool parse_access(Parser *parser, MemOperand *access)
 {
-    AccessNotes notes = {0};
+    MemOperandNotes notes = {0};
     if (!expect(parser, "(") || !parse_verb(parser, access, &notes) || !parse_size(parser, &access->type))
         return false;
     access->base_alignment_log2 = (uint8_t)floor_log2(next_power_of_two(type_bytes(access->type)));
@@ -141,11 +141,11 @@ static bool parse_access(Parser *parser, Access *access)
     return expect(parser, ")");
 }
 
-const Access *parse_accesses(Parser *parser)
+const MemOperand *parse_accesses(Parser *parser)
 {
-    const Access *first = NULL, **link = &first;
+    const MemOperand *first = NULL, **link = &first;
     do {
-        Access *access = ARENA_NEW(&parser->function->arena, Access);
+        MemOperand *access = ARENA_NEW(&parser->function->arena, MemOperand);
         if (!access || !parse_access(parser, access))
             return NULL;
         *link = access;

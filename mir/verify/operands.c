@@ -125,15 +125,15 @@ static bool verify_generic_register(const Verifier *verifier, uint32_t position)
 }
 
 /* The rest of gisel takes all operands of these for values, so none may be implicit. */
-static bool verify_variadic_counts(const Verifier *verifier, ShapeName shape)
+static bool verify_variadic_counts(const Verifier *verifier, GenericSignatureName signature)
 {
     uint32_t count = verifier->instruction->operand_count;
-    if (shape == SHAPE_PHI)
+    if (signature == SIGNATURE_PHI)
         return count % 2 ? verify_counts(verifier, 1, count)
                          : broken(verifier, "a PHI has a result, and pairs of a value and a block");
     if (count < 3)
         return broken(verifier, "this opcode needs at least two parts");
-    return verify_counts(verifier, shape == SHAPE_MERGE ? 1 : count - 1, count);
+    return verify_counts(verifier, signature == SIGNATURE_MERGE ? 1 : count - 1, count);
 }
 
 static bool verify_intrinsic(const Verifier *verifier)
@@ -154,15 +154,17 @@ static bool verify_intrinsic(const Verifier *verifier)
 static bool verify_generic(const Verifier *verifier)
 {
     const Instruction *instruction = verifier->instruction;
-    const Shape *shape = opcode_shape(instruction->opcode);
+    const GenericSignature *signature = generic_signature(instruction->opcode);
     if (verifier->function->is_selected)
         return broken(verifier, "no generic instruction may remain after instruction selection");
-    if (shape == &shapes[SHAPE_FREE])
+    if (signature == &generic_signatures[SIGNATURE_FREE])
         return verify_intrinsic(verifier);
-    if (!(shape->is_variadic ? verify_variadic_counts(verifier, (ShapeName)(shape - shapes))
-                             : verify_counts(verifier, shape->def_count, shape->slot_count)))
+    if (!(signature->is_variadic
+              ? verify_variadic_counts(verifier, (GenericSignatureName)(signature - generic_signatures))
+              : verify_counts(verifier, signature->def_count, signature->slot_count)))
         return false;
-    for (uint32_t i = 0; i < (shape->is_variadic ? instruction->operand_count : shape->slot_count); i++) {
+    for (uint32_t i = 0; i < (signature->is_variadic ? instruction->operand_count : signature->slot_count);
+         i++) {
         Slot slot = instruction_slot(instruction, i);
         if (!(slot <= SLOT_T2 ? verify_generic_register(verifier, i)
                               : verify_kind(verifier, i, wanted_in_slot(instruction->opcode, slot))))
@@ -243,7 +245,7 @@ static bool verify_assembly_groups(const Verifier *verifier)
 
 static bool verify_selected_phi(const Verifier *verifier)
 {
-    if (!verify_variadic_counts(verifier, SHAPE_PHI))
+    if (!verify_variadic_counts(verifier, SIGNATURE_PHI))
         return false;
     for (uint32_t i = 0; i < verifier->instruction->operand_count; i++) {
         const Operand *operand = &verifier->instruction->operands[i];
@@ -293,12 +295,12 @@ static bool verify_class(const Verifier *verifier, uint32_t position, const Regi
 static bool verify_form_operand(const Verifier *verifier, uint32_t position, uint8_t wanted)
 {
     switch (wanted) {
-    case FORM_IMMEDIATE: /* A target flag makes a number of a global. */
+    case OPERAND_TYPE_IMMEDIATE: /* A target flag makes a number of a global. */
         return (verifier->instruction->operands[position].kind == OPERAND_GLOBAL &&
                 verifier->instruction->operands[position].modifier) ||
                verify_kind(verifier, position, (Wanted)WANTS_IMMEDIATE);
-    case FORM_BLOCK: return verify_kind(verifier, position, (Wanted)WANTS_BLOCK);
-    case FORM_ANY:
+    case OPERAND_TYPE_BLOCK: return verify_kind(verifier, position, (Wanted)WANTS_BLOCK);
+    case OPERAND_TYPE_ANY:
         return verify_kind(verifier, position,
                            (Wanted){KIND(REGISTER) | KIND(IMMEDIATE) | KIND(FLOAT) | KINDS_OF_ADDRESSES,
                                     "a register, an immediate or an address"});
@@ -325,7 +327,7 @@ static bool verify_implicit(const Verifier *verifier, const Register *registers,
 }
 
 /* As in llc, a call may say for itself which registers it touches. */
-static bool verify_form(const Verifier *verifier, const Form *form)
+static bool verify_form(const Verifier *verifier, const TargetSignature *form)
 {
     const Instruction *instruction = verifier->instruction;
     if (!verify_counts(verifier, form->def_count, form->operand_count))
@@ -353,6 +355,6 @@ bool verify_operands(const Verifier *verifier)
             return false;
     if (instruction->opcode < FIRST_TARGET_OPCODE)
         return opcode_is(instruction->opcode, GENERIC) || verify_shared(verifier);
-    const Form *form = target_opcode(verifier->function->target, instruction->opcode)->form;
+    const TargetSignature *form = target_opcode(verifier->function->target, instruction->opcode)->form;
     return !form || verify_form(verifier, form);
 }

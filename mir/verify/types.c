@@ -265,7 +265,7 @@ static bool has_accesses(const Typed *typed, unsigned first, unsigned second)
                                         [ACCESS_STORE] = "this opcode needs one memory operand, a store",
                                         [ACCESS_LOAD | ACCESS_STORE] =
                                             "this opcode needs one memory operand, a 'load store'"};
-    const Access *access = typed->instruction->access, *next = access ? access->next : NULL;
+    const MemOperand *access = typed->instruction->access, *next = access ? access->next : NULL;
     bool has_first = access && (access->flags & first) == first;
     if (!second)
         return require(typed, has_first && !next, rules[first]);
@@ -277,7 +277,7 @@ static bool accesses_value(const Typed *typed, unsigned direction, Type value)
 {
     if (!has_accesses(typed, direction, 0))
         return false;
-    const Access *access = typed->instruction->access;
+    const MemOperand *access = typed->instruction->access;
     Ordering forbidden = direction == ACCESS_LOAD ? ORDERING_RELEASE : ORDERING_ACQUIRE;
     return require(typed, type_bits(access->type), "the memory operand needs a size") &&
            require(typed, type_bytes(access->type) <= type_bytes(value),
@@ -345,21 +345,21 @@ typedef struct TypeRule {
 /* An opcode without a row has that of its shape. Without either, it works on numbers. */
 // clang-format off
 static const TypeRule by_shape[] = {
-    [SHAPE_ADDRESS]          = {{POINTER}},
-    [SHAPE_SIGNED_ADDRESS]   = {{POINTER, ELEMENT}},
-    [SHAPE_NULLARY]          = {{ANY}},
-    [SHAPE_PHI]              = {{ANY}},
-    [SHAPE_FIXED_POINT]      = {{NUMBERS},                   takes_scale},
-    [SHAPE_BIT_FIELD]        = {{NUMBERS, NUMBERS | ANY_LANES}},
-    [SHAPE_THREE_WAY]        = {{NUMBERS, NUMBERS},          compares_three_ways},
-    [SHAPE_REDUCE]           = {{SCALAR, NUMBERS}},
-    [SHAPE_INDEXED_LOAD]     = {{ANY, POINTER, SCALAR},      loads},
-    [SHAPE_INDEXED_STORE]    = {{POINTER, ANY, SCALAR},      stores},
-    [SHAPE_MODIFY]           = {{NUMBERS, POINTER},          modifies},
-    [SHAPE_EXCHANGE]         = {{ELEMENT, POINTER},          modifies},
-    [SHAPE_EXCHANGE_SUCCESS] = {{ELEMENT, SCALAR, POINTER},  modifies},
-    [SHAPE_READ_REGISTER]    = {{ANY}},
-    [SHAPE_WRITE_REGISTER]   = {{ANY}},
+    [SIGNATURE_ADDRESS]          = {{POINTER}},
+    [SIGNATURE_SIGNED_ADDRESS]   = {{POINTER, ELEMENT}},
+    [SIGNATURE_NULLARY]          = {{ANY}},
+    [SIGNATURE_PHI]              = {{ANY}},
+    [SIGNATURE_FIXED_POINT]      = {{NUMBERS},                   takes_scale},
+    [SIGNATURE_BIT_FIELD]        = {{NUMBERS, NUMBERS | ANY_LANES}},
+    [SIGNATURE_THREE_WAY]        = {{NUMBERS, NUMBERS},          compares_three_ways},
+    [SIGNATURE_REDUCE]           = {{SCALAR, NUMBERS}},
+    [SIGNATURE_INDEXED_LOAD]     = {{ANY, POINTER, SCALAR},      loads},
+    [SIGNATURE_INDEXED_STORE]    = {{POINTER, ANY, SCALAR},      stores},
+    [SIGNATURE_MODIFY]           = {{NUMBERS, POINTER},          modifies},
+    [SIGNATURE_EXCHANGE]         = {{ELEMENT, POINTER},          modifies},
+    [SIGNATURE_EXCHANGE_SUCCESS] = {{ELEMENT, SCALAR, POINTER},  modifies},
+    [SIGNATURE_READ_REGISTER]    = {{ANY}},
+    [SIGNATURE_WRITE_REGISTER]   = {{ANY}},
 };
 
 static const TypeRule by_opcode[SHARED_OPCODE_COUNT] = {
@@ -443,8 +443,9 @@ static const TypeRule by_opcode[SHARED_OPCODE_COUNT] = {
 
 static const TypeRule *rule_of(Opcode opcode)
 {
-    uint8_t shape = shared_opcodes[opcode].shape;
-    return by_opcode[opcode].kinds[0] || shape >= COUNT_OF(by_shape) ? &by_opcode[opcode] : &by_shape[shape];
+    uint8_t signature = shared_opcodes[opcode].signature;
+    return by_opcode[opcode].kinds[0] || signature >= COUNT_OF(by_shape) ? &by_opcode[opcode]
+                                                                         : &by_shape[signature];
 }
 
 static unsigned kind_of(Type type)

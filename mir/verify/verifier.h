@@ -2,8 +2,8 @@
 #ifndef MIR_VERIFY_VERIFIER_H
 #define MIR_VERIFY_VERIFIER_H
 
-#include "mir/dominators.h"
-#include "mir/verify.h"
+#include "mir/analysis/dominators.h"
+#include "mir/verify/verify.h"
 
 typedef struct Verifier {
     Function *function;

@@ -1,6 +1,6 @@
 /* The verifier's walk over a function, and the rules for blocks: their order of instructions, and their
  * edges. */
-#include "mir/error.h"
+#include "mir/text/error.h"
 #include "mir/verify/verifier.h"
 
 bool broken(const Verifier *verifier, const char *format, ...)

@@ -1,6 +1,6 @@
 #include "targets/bpf/assembly.h"
 
-#include "codegen/object/syntax.h"
+#include "codegen/mc/syntax.h"
 
 #include <strings.h>
 
@@ -63,14 +63,14 @@ bool bpf_is_reserved_word(Text name)
     return false;
 }
 
-static void print_register(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_register(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                            unsigned position)
 {
     put_char(text, field_of(machine, instruction, position)->notation == &bpf_register ? 'r' : 'w');
     put_signed(text, instruction->operands[position]);
 }
 
-static bool scan_register(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_register(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     char letter =
         field_of(scanner->object->machine, instruction, position)->notation == &bpf_register ? 'r' : 'w';
@@ -81,7 +81,7 @@ static bool scan_register(Scanner *scanner, MachineInstruction *instruction, uns
     return true;
 }
 
-static void print_number(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_number(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                          unsigned position)
 {
     print_expression(text, machine, operand_expression(instruction, position));
@@ -93,7 +93,7 @@ static void put_displacement(Buffer *text, int64_t offset)
     put_unsigned(text, offset < 0 ? 0 - (uint64_t)offset : (uint64_t)offset);
 }
 
-static void print_displacement(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_displacement(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                                unsigned position)
 {
     if (is_symbolic(instruction, position)) {
@@ -104,13 +104,13 @@ static void print_displacement(Buffer *text, const Machine *machine, const Machi
     }
 }
 
-static bool scan_displacement(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_displacement(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     char sign = scan_peek(scanner);
     return (sign != '+' && sign != '-') || scan_operand(scanner, instruction, position);
 }
 
-static void print_distance(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_distance(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                            unsigned position)
 {
     if (!is_symbolic(instruction, position) && instruction->operands[position] >= 0)

@@ -2,7 +2,7 @@
 #ifndef TARGETS_BPF_ASSEMBLY_H
 #define TARGETS_BPF_ASSEMBLY_H
 
-#include "codegen/object/machine.h"
+#include "codegen/mc/target_mc.h"
 
 /* r1, w1, -5, the `- 8` of an address, and the `+3` or the label of a jump. */
 extern const Notation bpf_register, bpf_register32, bpf_number, bpf_displacement, bpf_distance;

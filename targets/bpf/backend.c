@@ -10,7 +10,7 @@ enum { FRAME_POINTER = 10, FORMS_OF_JUMP = 4, WITH_IMMEDIATE = 1 };
     NAME(0), NAME(1), NAME(2), NAME(3), NAME(4), NAME(5), NAME(6), NAME(7), NAME(8), NAME(9), NAME(10)
 
 /* r11 and w11 exist only in MIR. */
-static const uint8_t units[] = {NO_UNIT, EACH_UNIT((Unit)), NO_UNIT, EACH_UNIT((Unit)), NO_UNIT};
+static const uint8_t units[] = {NO_UNIT, EACH_UNIT((RegUnit)), NO_UNIT, EACH_UNIT((RegUnit)), NO_UNIT};
 static const Register word_registers[] = {EACH_UNIT(BPF_R)}, part_registers[] = {EACH_UNIT(BPF_W)};
 
 /* Whatever its class, a value moves as 64 bits. The kernel's verifier may see a pointer in it, and follows
@@ -54,16 +54,17 @@ static bool commutes(Opcode opcode)
 }
 
 /* The base of an access, which is the register before its offset; or else all that it reads. */
-static Units typed_units(const Function *function, const Instruction *instruction)
+static RegSet typed_units(const Function *function, const Instruction *instruction)
 {
     const Operand *operands = instruction->operands;
     bool has_base = instruction_is(function, instruction, LOADS | STORES) &&
                     !instruction_is(function, instruction, CALLS);
     for (uint32_t i = 1; has_base && i < instruction->operand_count; i++)
         if (operands[i].kind != OPERAND_REGISTER && operands[i - 1].kind == OPERAND_REGISTER)
-            return (Units)resource_of(function, operands[i - 1].reg);
-    return instruction_is(function, instruction, TERMINATES) ? 0
-                                                             : (Units)effects_of(function, instruction).reads;
+            return (RegSet)resource_of(function, operands[i - 1].reg);
+    return instruction_is(function, instruction, TERMINATES)
+               ? 0
+               : (RegSet)effects_of(function, instruction).reads;
 }
 
 /* The kernel narrows to 32 bits any arithmetic that it once sees on a pointer into an arena. */
@@ -100,7 +101,7 @@ static bool invert_branch(Function *function, Instruction *branch, bool applies)
     return true;
 }
 
-const Backend bpf_backend = {
+const TargetCodegen bpf_codegen = {
     .units = units,
     .word_registers = word_registers,
     .part_registers = part_registers,

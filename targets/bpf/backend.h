@@ -2,7 +2,7 @@
 #ifndef TARGETS_BPF_BACKEND_H
 #define TARGETS_BPF_BACKEND_H
 
-#include "codegen/backend.h"
+#include "codegen/target_codegen.h"
 #include "targets/bpf/bpf.h"
 
 bool bpf_lay_out_frame(Function *function);

@@ -43,9 +43,9 @@ enum {
 };
 
 extern const struct Convention bpf_convention;
-extern const struct Machine bpfel_machine, bpfeb_machine;
+extern const struct TargetMC bpfel_mc, bpfeb_mc;
 extern const struct Selector bpf_selector;
-extern const struct Backend bpf_backend;
+extern const struct TargetCodegen bpf_codegen;
 void bpf_prepare_module(Module *module);
 /* Whether the global stands for the CO-RE offset of a field. */
 bool bpf_is_field_offset(const struct Symbol *global);

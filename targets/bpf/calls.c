@@ -1,5 +1,5 @@
 /* BPF passes arguments in r1 to r5 and the result in r0. */
-#include "mir/calls.h"
+#include "mir/builder/calls.h"
 #include "mir/inline_assembly.h"
 #include "targets/bpf/bpf.h"
 

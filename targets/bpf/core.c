@@ -3,8 +3,8 @@
  * verifier lets nothing be read through the context pointer once something was added to it. */
 #include "targets/bpf/core.h"
 
-#include "mir/calls.h"
-#include "mir/error.h"
+#include "mir/builder/calls.h"
+#include "mir/text/error.h"
 #include "targets/bpf/bpf.h"
 
 /* ---- Names ---- */

@@ -3,7 +3,7 @@
  *     imm:32 offset:16 src:4 dst:4 opcode:8
  *
  * and a second such word holds the upper half of a 64-bit constant in its imm. */
-#include "codegen/object/object.h"
+#include "codegen/mc/object.h"
 #include "targets/bpf/assembly.h"
 #include "targets/bpf/bpf.h"
 #include "targets/bpf/btf/btf.h"
@@ -148,5 +148,5 @@ static const ObjectHooks hooks = {.finish = btf_finish};
         .weak_routine = BPF_TRAP,                 \
     }
 
-const Machine bpfel_machine = BPF_MACHINE(little);
-const Machine bpfeb_machine = BPF_MACHINE(big);
+const TargetMC bpfel_mc = BPF_MACHINE(little);
+const TargetMC bpfeb_mc = BPF_MACHINE(big);

@@ -1,7 +1,7 @@
 /* A BPF frame is the bytes below r10. The machine makes one for each call, so there is no prologue. */
 #include "codegen/frame.h"
 
-#include "mir/error.h"
+#include "mir/text/error.h"
 #include "targets/bpf/backend.h"
 
 enum { KERNEL_LIMIT = 512, OFFSET_BITS = 16, MOST_NAMED = 8 };

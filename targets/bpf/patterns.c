@@ -1,7 +1,7 @@
 /* What BPF selects, as patterns. Every immediate is 32 bits, and the machine extends its sign. */
 #include "targets/bpf/select.h"
 
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 static bool any_value(int64_t value, int64_t *operand)
 {

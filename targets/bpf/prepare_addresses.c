@@ -2,7 +2,7 @@
  * pointer. The IR may compute an address as an integer, but to the verifier the register stays a pointer. */
 #include "targets/bpf/select.h"
 
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 /* How many instructions a search looks through. The second bounds a search that branches. */
 enum { LONGEST_CHAIN = 16, SEARCH_DEPTH = 5, MOST_PHI_OPERANDS = 5 };
@@ -156,7 +156,7 @@ static void add_instead_of_or(Function *function, Instruction *operation)
     for (uint32_t i = 1; i <= 2 && !is_addition; i++)
         is_addition = def_at(function, operation, i)->opcode == G_PTRTOINT &&
                       is_below_alignment(function, register_at(operation, i),
-                                         possible_ones(function, register_at(operation, 3 - i)));
+                                         nonzero_bits(function, register_at(operation, 3 - i)));
     if (is_addition) {
         instruction_set_opcode(function, operation, G_ADD);
         operation->flags &= ~(uint32_t)FLAG_DISJOINT;
@@ -176,7 +176,7 @@ static bool add_negated_offset(Builder *builder, Instruction *difference)
         return false;
     /* An integer may hold a second address, which cannot be negated. */
     if (!becomes_pointer(function, register_at(difference, 0)) &&
-        (minuend != FROM_STACK || possible_ones(function, offset) == UINT64_MAX))
+        (minuend != FROM_STACK || nonzero_bits(function, offset) == UINT64_MAX))
         return false;
     builder_advance(builder, difference);
     Register zero = build_constant(builder, s64, 0);

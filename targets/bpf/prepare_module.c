@@ -1,6 +1,6 @@
 /* Adjusts the globals of a module. The printed IR changes with them, for an llc that finishes selected MIR.
  */
-#include "irtranslator/ir/ir.h"
+#include "ir/ir.h"
 #include "targets/bpf/bpf.h"
 
 static void edit_ir(Module *module, uint32_t offset, size_t length, Text replacement)

@@ -2,8 +2,8 @@
  * the IR does, and wants to go on knowing it. */
 #include "targets/bpf/select.h"
 
-#include "mir/dominators.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/dominators.h"
+#include "mir/analysis/known_bits.h"
 
 enum { MOST_MEMBERS = 32, MOST_OPERANDS = 64, MOST_USES = 64 };
 
@@ -237,7 +237,7 @@ static bool defines_zero_extended(const Function *function, const Instruction *d
     if (def->opcode == G_TRUNC) {
         const Instruction *whole = def_at(function, def, 1);
         return (whole->opcode == G_ZEXT || whole->opcode == G_ZEXTLOAD || whole->opcode == G_AND) &&
-               possible_ones(function, register_at(def, 1)) <= UINT32_MAX;
+               nonzero_bits(function, register_at(def, 1)) <= UINT32_MAX;
     }
     if (def->opcode == COPY)
         return is_result_of_static_function(def);

@@ -1,8 +1,8 @@
 /* A BPF jump reaches 32767 slots. v4 has one that reaches further, if without a condition. Before v4 a far
  * jump hops: the code is cut into stretches, and between two of them lies an island of jumps that pass on. */
 #include "codegen/branches.h"
-#include "codegen/object/size.h"
-#include "mir/error.h"
+#include "codegen/mc/size.h"
+#include "mir/text/error.h"
 #include "targets/bpf/backend.h"
 
 /* A hop passes one stretch and at most two islands. */

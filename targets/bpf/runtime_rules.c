@@ -2,7 +2,7 @@
  * is done in line. */
 #include "legalizer/actions/libcall.h"
 #include "legalizer/actions/runtime.h"
-#include "mir/error.h"
+#include "mir/text/error.h"
 #include "targets/bpf/bpf.h"
 #include "targets/software_rules.h"
 
@@ -31,7 +31,7 @@ static void build_fence(Legalizer *legalizer)
                 "-mcpu=v3 or later");
         return;
     }
-    Access access = access_make(0, s64, 8);
+    MemOperand access = mem_operand_make(0, s64, 8);
     Register slot = build_scratch(legalizer, 8, 8);
     Register zero = build_constant(b, s64, 0);
     build_store(b, zero, slot, access); /* The verifier lets nothing read a slot that was never written. */
@@ -56,7 +56,7 @@ static bool order_by_fences(Legalizer *legalizer, Instruction *instruction)
     Builder *b = &legalizer->builder;
     bool is_v4 = module_has(b->function->module, BPF_V4);
     Register address = register_at(instruction, 1);
-    Access access = *instruction->access;
+    MemOperand access = *instruction->access;
     access.ordering = is_v4 ? ORDERING_RELEASE : ORDERING_MONOTONIC;
     if (instruction->opcode != G_STORE) {
         Type type = type_at(b->function, instruction, 0);

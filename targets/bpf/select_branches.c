@@ -1,8 +1,8 @@
 /* BPF has no flags and no conditional move: it compares only as it jumps. */
 #include "targets/bpf/select.h"
 
-#include "mir/error.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
+#include "mir/text/error.h"
 
 /* The forms of one jump follow each other in this order. */
 enum { WITH_IMMEDIATE = 1, WITH_32_BITS = 2, FORMS_OF_JUMP = 4 };
@@ -129,7 +129,8 @@ static Block *find_taken_block(Selection *selection, Text name)
     Function *function = selection->function;
     Table *blocks = &selection->taken_blocks;
     for (Block *block = blocks->count ? NULL : function->first; block; block = block->next) {
-        TableEntry *entry = block->ir_name.length ? table_insert(&function->arena, blocks, block->ir_name) : NULL;
+        TableEntry *entry =
+            block->ir_name.length ? table_insert(&function->arena, blocks, block->ir_name) : NULL;
         if (entry && !entry->value)
             entry->value = block;
     }

@@ -1,7 +1,7 @@
 /* BPF's atomic instructions, and its loads from a socket buffer. */
 #include "targets/bpf/select.h"
 
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 /* Atomics on less than 64 bits exist only for the w registers, whatever the type of the value is. */
 static bool needs_low_half(const Selection *selection, const Instruction *instruction)
@@ -41,7 +41,7 @@ bool bpf_select_ordered_access(Selection *selection, Instruction *instruction)
 {
     static const Opcode loads[] = {BPF_LDBACQ32, BPF_LDHACQ32, BPF_LDWACQ32, BPF_LDDACQ};
     static const Opcode stores[] = {BPF_STBREL32, BPF_STHREL32, BPF_STWREL32, BPF_STDREL};
-    const Access *access = instruction->access;
+    const MemOperand *access = instruction->access;
     unsigned size = floor_log2(type_bytes(access->type));
     if (access->ordering <= ORDERING_MONOTONIC || !module_has(selection->function->module, BPF_V4) ||
         size >= COUNT_OF(loads))
@@ -76,7 +76,7 @@ static const struct {
 bool bpf_select_atomic(Selection *selection, Instruction *instruction)
 {
     const Function *function = selection->function;
-    const Access *access = instruction->access;
+    const MemOperand *access = instruction->access;
     size_t row = 0;
     while (atomics[row].generic != instruction->opcode)
         row++;

@@ -6,7 +6,7 @@
 
 #define R(number) {TEXT_INITIALIZER("r" #number), BPF_GPR}
 #define W(number) {TEXT_INITIALIZER("w" #number), BPF_GPR32}
-#define IMM FORM_IMMEDIATE
+#define IMM OPERAND_TYPE_IMMEDIATE
 #define GPR BPF_GPR
 #define GPR32 BPF_GPR32
 
@@ -26,41 +26,41 @@ static const Register r0[] = {BPF_R(0), 0}, w0[] = {BPF_W(0), 0}, r6[] = {BPF_R(
 static const Register r0_to_r5[] = {BPF_R(0), BPF_R(1), BPF_R(2), BPF_R(3), BPF_R(4), BPF_R(5), 0};
 
 /*                                 results, all  operands              tied  implicit defs, uses */
-static const Form alu_registers    = {1, 3, {GPR, GPR, GPR},             1};
-static const Form alu_immediate    = {1, 3, {GPR, GPR, IMM},             1};
-static const Form alu32_registers  = {1, 3, {GPR32, GPR32, GPR32},       1};
-static const Form alu32_immediate  = {1, 3, {GPR32, GPR32, IMM},         1};
-static const Form in_place         = {1, 2, {GPR, GPR},                  1};
-static const Form in_place32       = {1, 2, {GPR32, GPR32},              1};
-static const Form move             = {1, 2, {GPR, FORM_ANY}};
-static const Form move32           = {1, 2, {GPR32, GPR32}};
-static const Form widen            = {1, 2, {GPR, GPR32}};
-static const Form constant         = {1, 2, {GPR, FORM_ANY}};
-static const Form constant32       = {1, 2, {GPR32, IMM}};
-static const Form pseudo_constant  = {1, 3, {GPR, IMM, IMM}};
-static const Form cast             = {1, 4, {GPR, GPR, IMM, IMM}};
-static const Form load             = {1, 3, {GPR, FORM_ANY, IMM}};
-static const Form load32           = {1, 3, {GPR32, FORM_ANY, IMM}};
-static const Form store            = {0, 3, {GPR, FORM_ANY, IMM}};
-static const Form store32          = {0, 3, {GPR32, FORM_ANY, IMM}};
-static const Form store_immediate  = {0, 3, {IMM, FORM_ANY, IMM}};
-static const Form packet_absolute  = {0, 1, {IMM},                       0, r0_to_r5, r6};
-static const Form packet_indirect  = {0, 1, {GPR},                       0, r0_to_r5, r6};
-static const Form atomic           = {1, 4, {GPR, FORM_ANY, IMM, GPR},     3};
-static const Form atomic32         = {1, 4, {GPR32, FORM_ANY, IMM, GPR32}, 3};
-static const Form exchange         = {0, 3, {FORM_ANY, IMM, GPR},        0, r0, r0};
-static const Form exchange32       = {0, 3, {FORM_ANY, IMM, GPR32},      0, w0, w0};
-static const Form jump_registers   = {0, 3, {GPR, GPR, FORM_BLOCK}};
-static const Form jump_immediate   = {0, 3, {GPR, IMM, FORM_BLOCK}};
-static const Form jump32_registers = {0, 3, {GPR32, GPR32, FORM_BLOCK}};
-static const Form jump32_immediate = {0, 3, {GPR32, IMM, FORM_BLOCK}};
-static const Form jump             = {0, 1, {FORM_BLOCK}};
-static const Form jump_indirect    = {0, 1, {GPR}};
-static const Form call             = {0, 1, {FORM_ANY},                  0, NULL, r11};
-static const Form call_indirect    = {0, 1, {GPR},                       0, NULL, r11};
-static const Form call_frame       = {0, 2, {IMM, IMM},                  0, r11, r11};
-static const Form no_operation     = {0, 1, {IMM}};
-static const Form bare             = {0, 0, {0}};
+static const TargetSignature alu_registers    = {1, 3, {GPR, GPR, GPR},             1};
+static const TargetSignature alu_immediate    = {1, 3, {GPR, GPR, IMM},             1};
+static const TargetSignature alu32_registers  = {1, 3, {GPR32, GPR32, GPR32},       1};
+static const TargetSignature alu32_immediate  = {1, 3, {GPR32, GPR32, IMM},         1};
+static const TargetSignature in_place         = {1, 2, {GPR, GPR},                  1};
+static const TargetSignature in_place32       = {1, 2, {GPR32, GPR32},              1};
+static const TargetSignature move             = {1, 2, {GPR, OPERAND_TYPE_ANY}};
+static const TargetSignature move32           = {1, 2, {GPR32, GPR32}};
+static const TargetSignature widen            = {1, 2, {GPR, GPR32}};
+static const TargetSignature constant         = {1, 2, {GPR, OPERAND_TYPE_ANY}};
+static const TargetSignature constant32       = {1, 2, {GPR32, IMM}};
+static const TargetSignature pseudo_constant  = {1, 3, {GPR, IMM, IMM}};
+static const TargetSignature cast             = {1, 4, {GPR, GPR, IMM, IMM}};
+static const TargetSignature load             = {1, 3, {GPR, OPERAND_TYPE_ANY, IMM}};
+static const TargetSignature load32           = {1, 3, {GPR32, OPERAND_TYPE_ANY, IMM}};
+static const TargetSignature store            = {0, 3, {GPR, OPERAND_TYPE_ANY, IMM}};
+static const TargetSignature store32          = {0, 3, {GPR32, OPERAND_TYPE_ANY, IMM}};
+static const TargetSignature store_immediate  = {0, 3, {IMM, OPERAND_TYPE_ANY, IMM}};
+static const TargetSignature packet_absolute  = {0, 1, {IMM},                       0, r0_to_r5, r6};
+static const TargetSignature packet_indirect  = {0, 1, {GPR},                       0, r0_to_r5, r6};
+static const TargetSignature atomic           = {1, 4, {GPR, OPERAND_TYPE_ANY, IMM, GPR},     3};
+static const TargetSignature atomic32         = {1, 4, {GPR32, OPERAND_TYPE_ANY, IMM, GPR32}, 3};
+static const TargetSignature exchange         = {0, 3, {OPERAND_TYPE_ANY, IMM, GPR},        0, r0, r0};
+static const TargetSignature exchange32       = {0, 3, {OPERAND_TYPE_ANY, IMM, GPR32},      0, w0, w0};
+static const TargetSignature jump_registers   = {0, 3, {GPR, GPR, OPERAND_TYPE_BLOCK}};
+static const TargetSignature jump_immediate   = {0, 3, {GPR, IMM, OPERAND_TYPE_BLOCK}};
+static const TargetSignature jump32_registers = {0, 3, {GPR32, GPR32, OPERAND_TYPE_BLOCK}};
+static const TargetSignature jump32_immediate = {0, 3, {GPR32, IMM, OPERAND_TYPE_BLOCK}};
+static const TargetSignature jump             = {0, 1, {OPERAND_TYPE_BLOCK}};
+static const TargetSignature jump_indirect    = {0, 1, {GPR}};
+static const TargetSignature call             = {0, 1, {OPERAND_TYPE_ANY},                  0, NULL, r11};
+static const TargetSignature call_indirect    = {0, 1, {GPR},                       0, NULL, r11};
+static const TargetSignature call_frame       = {0, 2, {IMM, IMM},                  0, r11, r11};
+static const TargetSignature no_operation     = {0, 1, {IMM}};
+static const TargetSignature bare             = {0, 0, {0}};
 
 #define V3 (BPF_JUMP_LESS | BPF_JUMP32 | BPF_ALU32)
 static const FeatureName cpus[] = {
@@ -98,11 +98,11 @@ static const TargetOpcode opcodes[] = {
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \
         .selector = &bpf_selector,                                            \
-        .backend = &bpf_backend,                                              \
+        .codegen = &bpf_codegen,                                              \
         .machine = &(code),                                                   \
         .is_relocated_offset = bpf_is_field_offset,                           \
         .prepare_module = bpf_prepare_module,                                 \
     }
 
-const Target bpfel_target = BPF_TARGET("bpfel", "e", bpfel_machine);
-const Target bpfeb_target = BPF_TARGET("bpfeb", "E", bpfeb_machine);
+const Target bpfel_target = BPF_TARGET("bpfel", "e", bpfel_mc);
+const Target bpfeb_target = BPF_TARGET("bpfeb", "E", bpfeb_mc);

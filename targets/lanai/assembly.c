@@ -1,7 +1,7 @@
 #include "targets/lanai/assembly.h"
 
-#include "codegen/object/listing.h"
-#include "codegen/object/syntax.h"
+#include "codegen/mc/listing.h"
+#include "codegen/mc/syntax.h"
 #include "targets/lanai/lanai.h"
 
 #include <strings.h>
@@ -62,14 +62,14 @@ static bool take_register(Scanner *scanner, int64_t *number)
     return false;
 }
 
-static void print_register(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_register(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                            unsigned position)
 {
     (void)machine;
     put_register(text, instruction->operands[position]);
 }
 
-static bool scan_register(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_register(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     return take_register(scanner, &instruction->operands[position]);
 }
@@ -88,7 +88,7 @@ static void put_signed_hex(Buffer *text, int64_t value)
  * name. */
 #define ZERO ".L"
 
-static bool starts_with_zero(const Machine *machine, const MachineInstruction *instruction)
+static bool starts_with_zero(const TargetMC *machine, const MCInstruction *instruction)
 {
     if (!instruction->plus)
         return false;
@@ -96,14 +96,14 @@ static bool starts_with_zero(const Machine *machine, const MachineInstruction *i
     return instruction->modifier ? needs_escapes(name) : needs_quotes(machine, name);
 }
 
-void lanai_prepare_listing(Object *object, const MachineInstruction *instruction)
+void lanai_prepare_listing(Object *object, const MCInstruction *instruction)
 {
     if (object->listing && starts_with_zero(object->machine, instruction))
         list_source(object, TEXT(".set " ZERO ", 0"));
 }
 
 /* llvm-mc wants a plus sign after the symbol even where the addend is negative. */
-static void print_address(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_address(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                           unsigned position)
 {
     static const char *const openings[] = {"", "hi(", "lo("};
@@ -119,7 +119,7 @@ static void print_address(Buffer *text, const Machine *machine, const MachineIns
         put_char(text, ')');
 }
 
-static void print_number(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_number(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                          unsigned position)
 {
     if (is_symbolic(instruction, position))
@@ -129,7 +129,7 @@ static void print_number(Buffer *text, const Machine *machine, const MachineInst
 }
 
 /* hi(...) or lo(...). */
-static bool scan_part(Scanner *scanner, MachineInstruction *instruction, unsigned position, uint8_t half)
+static bool scan_part(Scanner *scanner, MCInstruction *instruction, unsigned position, uint8_t half)
 {
     Expression value;
     if (!scan_keyword(scanner, half == LANAI_HIGH_HALF ? "hi" : "lo") || !scan_character(scanner, '(') ||
@@ -147,7 +147,7 @@ typedef struct Half {
     uint32_t rest; /* What the other half holds. */
 } Half;
 
-static Half half_at(const Machine *machine, const MachineInstruction *instruction, unsigned position)
+static Half half_at(const TargetMC *machine, const MCInstruction *instruction, unsigned position)
 {
     const Notation *notation = field_of(machine, instruction, position)->notation;
     return notation == &lanai_low        ? (Half){0, 0}
@@ -156,7 +156,7 @@ static Half half_at(const Machine *machine, const MachineInstruction *instructio
                                          : (Half){16, 0xffff};
 }
 
-static void print_half(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_half(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                        unsigned position)
 {
     Half half = half_at(machine, instruction, position);
@@ -167,7 +167,7 @@ static void print_half(Buffer *text, const Machine *machine, const MachineInstru
 }
 
 /* Zero and all ones can be had from either half. As in LLVM, zero is low and all ones high. */
-static bool scan_half(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_half(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     Half half = half_at(scanner->object->machine, instruction, position);
     const char *start = scanner->at;
@@ -196,14 +196,14 @@ static const char *const condition_names[][2] = {
     {"vc"}, {"vs"},         {"pl"},        {"mi"},        {"ge"},        {"lt"},        {"gt"}, {"le"},
 };
 
-static void print_condition(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_condition(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                             unsigned position)
 {
     (void)machine;
     put_string(text, condition_names[instruction->operands[position]][0]);
 }
 
-static bool scan_condition(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_condition(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     const char *start = scanner->at;
     while (scanner->at < scanner->end && *scanner->at >= 'a' && *scanner->at <= 'z')
@@ -219,7 +219,7 @@ static bool scan_condition(Scanner *scanner, MachineInstruction *instruction, un
 }
 
 /* After an operation, `.f` means that it sets the flags. */
-static void print_suffix(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_suffix(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                          unsigned position)
 {
     (void)machine;
@@ -230,7 +230,7 @@ static void print_suffix(Buffer *text, const Machine *machine, const MachineInst
     }
 }
 
-static bool scan_suffix(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_suffix(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     if (scanner->at == scanner->end || *scanner->at != '.')
         return true;
@@ -269,7 +269,7 @@ static int64_t access_size(Opcode opcode)
     }
 }
 
-static void print_displaced(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_displaced(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                             unsigned position)
 {
     int64_t mode = instruction->operands[position + 2],
@@ -298,7 +298,7 @@ static bool scan_update(Scanner *scanner, int64_t step, int64_t *offset)
 }
 
 /* `[0x7fff]` is an offset from r0, unless the word at that address has an instruction of its own. */
-static bool scan_absolute(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_absolute(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     int64_t address;
     if (!scan_number(scanner, &address) || address > UINT32_MAX ||
@@ -309,7 +309,7 @@ static bool scan_absolute(Scanner *scanner, MachineInstruction *instruction, uns
     return scan_character(scanner, ']');
 }
 
-static bool scan_displaced(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_displaced(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     int64_t *offset = &instruction->operands[position + 1];
     bool has_offset = scan_peek(scanner) != '[';
@@ -342,7 +342,7 @@ static const struct {
     {"sha", LANAI_MODE_ARITHMETIC_SHIFT},
 };
 
-static void print_indexed(Buffer *text, const Machine *machine, const MachineInstruction *instruction,
+static void print_indexed(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
                           unsigned position)
 {
     (void)machine;
@@ -359,7 +359,7 @@ static void print_indexed(Buffer *text, const Machine *machine, const MachineIns
 }
 
 /* `%r9[%r3]` is `[%r3 add %r9]`. */
-static bool scan_indexed(Scanner *scanner, MachineInstruction *instruction, unsigned position)
+static bool scan_indexed(Scanner *scanner, MCInstruction *instruction, unsigned position)
 {
     int64_t *index = &instruction->operands[position + 1], mode = 0;
     bool is_index_first = take_register(scanner, index);

@@ -2,7 +2,7 @@
 #ifndef TARGETS_LANAI_ASSEMBLY_H
 #define TARGETS_LANAI_ASSEMBLY_H
 
-#include "codegen/object/machine.h"
+#include "codegen/mc/target_mc.h"
 
 extern const Notation lanai_register;
 /* A number or an address, all of it. */
@@ -17,7 +17,7 @@ extern const Notation lanai_displaced, lanai_indexed;
 bool lanai_is_register_name(Text name);
 bool lanai_is_reserved_word(Text name);
 /* Lists what the text of the instruction relies on. */
-void lanai_prepare_listing(Object *object, const MachineInstruction *instruction);
+void lanai_prepare_listing(Object *object, const MCInstruction *instruction);
 void lanai_print_address(Buffer *text, Text base, int64_t offset);
 
 /* An access without an offset has neither bit of the mode set, as LLVM encodes it. */

@@ -60,7 +60,7 @@ unsigned lanai_offset_bits(Opcode opcode)
 /* All but r0, r1, pc, sp, fp, r10, r11 and rca. A call preserves none of them. */
 #define ALLOCATABLE 0xffff73c8U
 
-const Backend lanai_backend = {
+const TargetCodegen lanai_codegen = {
     .units = units,
     .word_registers = registers,
     .part_registers = registers,

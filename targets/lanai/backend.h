@@ -2,7 +2,7 @@
 #ifndef TARGETS_LANAI_BACKEND_H
 #define TARGETS_LANAI_BACKEND_H
 
-#include "codegen/backend.h"
+#include "codegen/target_codegen.h"
 #include "targets/lanai/lanai.h"
 
 /* The last operand of a load or store may have one of these: the base then takes the sum. */

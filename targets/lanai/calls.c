@@ -1,6 +1,6 @@
 /* Lanai passes inreg and fastcc arguments in four registers, all others on the stack, and results in rv and
  * r9. */
-#include "mir/calls.h"
+#include "mir/builder/calls.h"
 #include "mir/inline_assembly.h"
 #include "targets/lanai/lanai.h"
 

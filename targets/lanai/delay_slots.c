@@ -122,7 +122,7 @@ static bool is_harmless(const Filler *filler, const Instruction *instruction, co
 static Instruction *make_conditional(Function *function, const Instruction *model, int64_t condition)
 {
     const Operand *operands = model->operands;
-    const Form *form = target_opcode(function->target, model->opcode)->form;
+    const TargetSignature *form = target_opcode(function->target, model->opcode)->form;
     bool is_move =
         model->opcode == LANAI_OR_I_LO && operands[2].kind == OPERAND_IMMEDIATE && !operands[2].immediate;
     bool is_operation = model->operand_count == 4 && form->operand_count == 4 &&

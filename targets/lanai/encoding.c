@@ -1,6 +1,6 @@
 /* Where Lanai's operands lie, how its pseudo-instructions expand, and what its objects look like. */
-#include "codegen/object/emit.h"
-#include "mir/error.h"
+#include "codegen/mc/emit.h"
+#include "mir/text/error.h"
 #include "targets/lanai/assembly.h"
 #include "targets/lanai/lanai.h"
 
@@ -91,16 +91,16 @@ static void store_word(uint8_t *bytes, uint64_t word)
 }
 
 /* The caller pushes the return address, which is past these two, the branch and its delay slot. */
-static void lower_call(Object *object, MachineInstruction *call)
+static void lower_call(Object *object, MCInstruction *call)
 {
-    emit_instruction(object, &(MachineInstruction){LANAI_ADD_I_LO, .operands = {RCA, PC, 16}});
+    emit_instruction(object, &(MCInstruction){LANAI_ADD_I_LO, .operands = {RCA, PC, 16}});
     emit_instruction(
         object,
-        &(MachineInstruction){LANAI_SW_RI, .operands = {RCA, SP, -4, LANAI_MODE_ADDS | LANAI_MODE_UPDATES}});
+        &(MCInstruction){LANAI_SW_RI, .operands = {RCA, SP, -4, LANAI_MODE_ADDS | LANAI_MODE_UPDATES}});
     if (call->opcode == LANAI_CALL)
         call->opcode = LANAI_BT;
     else
-        *call = (MachineInstruction){LANAI_ADD_R, .operands = {PC, call->operands[0]}};
+        *call = (MCInstruction){LANAI_ADD_R, .operands = {PC, call->operands[0]}};
 }
 
 /* In MIR an access ends in LLVM's code for an operation, with these bits for an update of the base. */
@@ -112,7 +112,7 @@ enum {
     ARITHMETIC_SHIFT = 0x37
 };
 
-static void lower_access(const Instruction *instruction, MachineInstruction *access, bool is_indexed)
+static void lower_access(const Instruction *instruction, MCInstruction *access, bool is_indexed)
 {
     int64_t code = access->operands[3], operation = code & ~(UPDATES_BEFORE | UPDATES_AFTER), joining = 0;
     if (is_indexed && (operation == SHIFT_LEFT || operation == SHIFT_RIGHT))
@@ -129,7 +129,7 @@ static void lower_access(const Instruction *instruction, MachineInstruction *acc
 }
 
 /* Several instructions can share one text. This picks the one that an assembler makes of it. */
-static void choose_canonical_form(MachineInstruction *lowered, const Layout *layout)
+static void choose_canonical_form(MCInstruction *lowered, const Layout *layout)
 {
     int64_t *operands = lowered->operands;
     if (lowered->plus)
@@ -141,19 +141,19 @@ static void choose_canonical_form(MachineInstruction *lowered, const Layout *lay
     } else if (layout == &high_constant && !operands[1]) {
         lowered->opcode = LANAI_ADD_I_LO;
     } else if (lowered->opcode == LANAI_ADD_I_LO && !operands[1] && operands[2] == 0xffff) {
-        *lowered = (MachineInstruction){LANAI_AND_I_HI, .operands = {operands[0], 1, 0}};
+        *lowered = (MCInstruction){LANAI_AND_I_HI, .operands = {operands[0], 1, 0}};
     } else if (layout == &long_constant && field_fits(&split, operands[1])) {
         int64_t upper = operands[1] >> 16, lower = operands[1] & 0xffff;
         if (lower == 0xffff)
-            *lowered = (MachineInstruction){LANAI_AND_I_HI, .operands = {operands[0], 1, upper}};
+            *lowered = (MCInstruction){LANAI_AND_I_HI, .operands = {operands[0], 1, upper}};
         else if (!upper)
-            *lowered = (MachineInstruction){LANAI_ADD_I_LO, .operands = {operands[0], 0, lower}};
+            *lowered = (MCInstruction){LANAI_ADD_I_LO, .operands = {operands[0], 0, lower}};
         else if (!lower)
-            *lowered = (MachineInstruction){LANAI_ADD_I_HI, .operands = {operands[0], 0, upper}};
+            *lowered = (MCInstruction){LANAI_ADD_I_HI, .operands = {operands[0], 0, upper}};
     }
 }
 
-static void lower(Object *object, const Instruction *instruction, MachineInstruction *lowered)
+static void lower(Object *object, const Instruction *instruction, MCInstruction *lowered)
 {
     const Layout *layout = encoding_of(object->machine, lowered->opcode)->layout;
     lanai_prepare_listing(object, lowered);
@@ -171,7 +171,7 @@ static uint8_t data_relocation(const ObjectSymbol *symbol, unsigned size)
     return size == 4 ? LANAI_RELOCATION_DATA : 0;
 }
 
-const Machine lanai_machine = {
+const TargetMC lanai_mc = {
     .encodings = encodings,
     .encoding_count = COUNT_OF(encodings),
     .aliases = TABLE_OF(aliases),

@@ -63,7 +63,7 @@ static Opcode flagged_form(const Instruction *operation)
 /* The condition of something that reads the flags, or NULL if it takes the carry. */
 static Operand *condition_of(const Function *function, Instruction *reader)
 {
-    const Form *form =
+    const TargetSignature *form =
         reader->opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, reader->opcode)->form : NULL;
     bool is_chosen =
         reader->opcode == LANAI_BRCC || reader->opcode == LANAI_SCC || reader->opcode == LANAI_SELECT;

@@ -52,7 +52,7 @@ static bool fold_increment(Function *function, Instruction *addition)
 {
     int64_t step = increment_of(addition);
     Register base = step ? register_at(addition, 0) : NO_REGISTER;
-    Resources resource = resource_of(function, base) & function->target->backend->allocatable;
+    Resources resource = resource_of(function, base) & function->target->codegen->allocatable;
     return resource &&
            (fold_into(function, find_neighbour(function, addition, resource, false), base, step, 0) ||
             fold_into(function, find_neighbour(function, addition, resource, true), base, step, step));

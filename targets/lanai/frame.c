@@ -13,7 +13,7 @@
 #include "codegen/frame.h"
 
 #include "codegen/effects.h"
-#include "mir/error.h"
+#include "mir/text/error.h"
 #include "targets/lanai/backend.h"
 
 enum { WORD = 4, LINKAGE = 2 * WORD, STACK_ALIGNMENT = 8, SMALL_OBJECT = 64 };

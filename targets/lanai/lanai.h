@@ -71,9 +71,9 @@ enum {
 };
 
 extern const struct Convention lanai_convention;
-extern const struct Machine lanai_machine;
+extern const struct TargetMC lanai_mc;
 extern const struct Selector lanai_selector;
-extern const struct Backend lanai_backend;
+extern const struct TargetCodegen lanai_codegen;
 void lanai_define_rules(struct gisel_rules *rules, const Module *module);
 /* Atomics, bulk memory, the stack, traps and intrinsics. It comes after define_software_rules. */
 void lanai_define_runtime_rules(struct gisel_rules *rules, const Module *module);

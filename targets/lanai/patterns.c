@@ -1,7 +1,7 @@
 /* What Lanai selects, as patterns. */
 #include "targets/lanai/select.h"
 
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 bool lanai_low_half(int64_t value, int64_t *operand)
 {

@@ -1,7 +1,7 @@
 /* Lanai's rules for atomics, bulk memory, the stack and intrinsics. It has no atomic instruction, but it has
  * a C library. */
 #include "legalizer/actions/runtime.h"
-#include "mir/error.h"
+#include "mir/text/error.h"
 #include "support/limits.h"
 #include "targets/lanai/lanai.h"
 #include "targets/software_rules.h"
@@ -48,7 +48,7 @@ static bool expand_register(Legalizer *legalizer, Instruction *instruction)
 static Register load_from_frame(Builder *b, Register frame, int64_t offset)
 {
     Type pointer = type_of(b, frame);
-    return build_load(b, G_LOAD, pointer, build_offset(b, frame, offset), access_make(0, pointer, 4));
+    return build_load(b, G_LOAD, pointer, build_offset(b, frame, offset), mem_operand_make(0, pointer, 4));
 }
 
 static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)

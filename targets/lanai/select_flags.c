@@ -1,6 +1,6 @@
 #include "targets/lanai/select.h"
 
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 /* The forms of one ALU operation follow each other in this order. */
 enum { WITH_LOW_HALF = 1, WITH_HIGH_HALF = 2, SETTING_FLAGS = 3 };

@@ -5,8 +5,8 @@
 
 #define NAMED(name) {TEXT_INITIALIZER(name), LANAI_GPR}
 #define R(number) NAMED("r" #number)
-#define IMM FORM_IMMEDIATE
-#define ANY FORM_ANY
+#define IMM OPERAND_TYPE_IMMEDIATE
+#define ANY OPERAND_TYPE_ANY
 #define GPR LANAI_GPR
 
 // clang-format off
@@ -27,35 +27,35 @@ static const Text operand_flags[] = {{0}, TEXT_INITIALIZER("lanai-hi"), TEXT_INI
 static const Register sr[] = {LANAI_SR, 0}, sp[] = {LANAI_SP, 0}, rca[] = {LANAI_RCA, 0};
 
 /*                                        results, all  operands    tied  implicit defs, uses */
-static const Form alu_registers           = {1, 4, {GPR, GPR, GPR, IMM}};
-static const Form alu_immediate           = {1, 3, {GPR, ANY, ANY}};
-static const Form alu_flagged_registers   = {1, 4, {GPR, GPR, GPR, IMM}, 0, sr};
-static const Form alu_flagged_immediate   = {1, 3, {GPR, GPR, IMM},      0, sr};
-static const Form carry_registers         = {1, 4, {GPR, GPR, GPR, IMM}, 0, NULL, sr};
-static const Form carry_immediate         = {1, 3, {GPR, GPR, IMM},      0, NULL, sr};
-static const Form carry_flagged_registers = {1, 4, {GPR, GPR, GPR, IMM}, 0, sr, sr};
-static const Form carry_flagged_immediate = {1, 3, {GPR, GPR, IMM},      0, sr, sr};
-static const Form constant                = {1, 2, {GPR, ANY}};
-static const Form unary                   = {1, 2, {GPR, GPR}};
-static const Form compare_registers       = {0, 2, {GPR, GPR},           0, sr};
-static const Form compare_immediate       = {0, 2, {GPR, IMM},           0, sr};
-static const Form set                     = {1, 2, {GPR, IMM},           0, NULL, sr};
-static const Form selection               = {1, 4, {GPR, GPR, GPR, IMM}, 0, NULL, sr};
-static const Form load_immediate          = {1, 4, {GPR, ANY, ANY, IMM}};
-static const Form load_registers          = {1, 4, {GPR, GPR, GPR, IMM}};
-static const Form store_immediate         = {0, 4, {GPR, ANY, ANY, IMM}};
-static const Form store_registers         = {0, 4, {GPR, GPR, GPR, IMM}};
-static const Form store_absolute          = {0, 2, {GPR, ANY}};
-static const Form branch                  = {0, 1, {FORM_BLOCK}};
-static const Form branch_if               = {0, 2, {FORM_BLOCK, IMM},    0, NULL, sr};
-static const Form branch_indirect         = {0, 1, {GPR}};
-static const Form call                    = {0, 1, {ANY},                0, rca, sp};
-static const Form call_indirect           = {0, 1, {GPR},                0, rca, sp};
-static const Form tail_call               = {0, 1, {ANY}};
-static const Form leave                   = {0, 0, {0},                  0, NULL, rca};
-static const Form call_frame              = {0, 2, {IMM, IMM},           0, sp, sp};
-static const Form dynamic_area            = {1, 2, {GPR, GPR},           0, sp, sp};
-static const Form bare                    = {0, 0, {0}};
+static const TargetSignature alu_registers           = {1, 4, {GPR, GPR, GPR, IMM}};
+static const TargetSignature alu_immediate           = {1, 3, {GPR, ANY, ANY}};
+static const TargetSignature alu_flagged_registers   = {1, 4, {GPR, GPR, GPR, IMM}, 0, sr};
+static const TargetSignature alu_flagged_immediate   = {1, 3, {GPR, GPR, IMM},      0, sr};
+static const TargetSignature carry_registers         = {1, 4, {GPR, GPR, GPR, IMM}, 0, NULL, sr};
+static const TargetSignature carry_immediate         = {1, 3, {GPR, GPR, IMM},      0, NULL, sr};
+static const TargetSignature carry_flagged_registers = {1, 4, {GPR, GPR, GPR, IMM}, 0, sr, sr};
+static const TargetSignature carry_flagged_immediate = {1, 3, {GPR, GPR, IMM},      0, sr, sr};
+static const TargetSignature constant                = {1, 2, {GPR, ANY}};
+static const TargetSignature unary                   = {1, 2, {GPR, GPR}};
+static const TargetSignature compare_registers       = {0, 2, {GPR, GPR},           0, sr};
+static const TargetSignature compare_immediate       = {0, 2, {GPR, IMM},           0, sr};
+static const TargetSignature set                     = {1, 2, {GPR, IMM},           0, NULL, sr};
+static const TargetSignature selection               = {1, 4, {GPR, GPR, GPR, IMM}, 0, NULL, sr};
+static const TargetSignature load_immediate          = {1, 4, {GPR, ANY, ANY, IMM}};
+static const TargetSignature load_registers          = {1, 4, {GPR, GPR, GPR, IMM}};
+static const TargetSignature store_immediate         = {0, 4, {GPR, ANY, ANY, IMM}};
+static const TargetSignature store_registers         = {0, 4, {GPR, GPR, GPR, IMM}};
+static const TargetSignature store_absolute          = {0, 2, {GPR, ANY}};
+static const TargetSignature branch                  = {0, 1, {OPERAND_TYPE_BLOCK}};
+static const TargetSignature branch_if               = {0, 2, {OPERAND_TYPE_BLOCK, IMM},    0, NULL, sr};
+static const TargetSignature branch_indirect         = {0, 1, {GPR}};
+static const TargetSignature call                    = {0, 1, {ANY},                0, rca, sp};
+static const TargetSignature call_indirect           = {0, 1, {GPR},                0, rca, sp};
+static const TargetSignature tail_call               = {0, 1, {ANY}};
+static const TargetSignature leave                   = {0, 0, {0},                  0, NULL, rca};
+static const TargetSignature call_frame              = {0, 2, {IMM, IMM},           0, sp, sp};
+static const TargetSignature dynamic_area            = {1, 2, {GPR, GPR},           0, sp, sp};
+static const TargetSignature bare                    = {0, 0, {0}};
 // clang-format on
 
 static const TargetOpcode opcodes[] = {
@@ -82,6 +82,6 @@ const Target lanai_target = {
     .define_rules = lanai_define_rules,
     .bank_model = &single_bank_model,
     .selector = &lanai_selector,
-    .backend = &lanai_backend,
-    .machine = &lanai_machine,
+    .codegen = &lanai_codegen,
+    .machine = &lanai_mc,
 };

@@ -3,7 +3,7 @@
  * crash or leak, each failure needs a message, and no pass may make MIR that the verifier refuses.
  *
  * usage: careless FIRST-SEED ROUNDS [-v] */
-#include "../unit/account.h"
+#include "../harness/account.h"
 
 #include <stdio.h>
 #include <string.h>

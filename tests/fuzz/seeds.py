@@ -14,11 +14,11 @@ STAGES = ("irtranslator", "legalizer", "regbankselect", "instruction-select", "r
 FUNCTION = re.compile(r"(?ms)^define [^\n]*?(@[-\w.$]+|@\"[^\"]*\")\((?:[^\n]*\}$|.*?^\})")
 DEFINITION = re.compile(r"(?m)^(?:declare [^@]*|attributes )?([@%!#][-\w.$]+).*")
 PARSERS = {
-    "ir": ("irtranslator/ir/*.[ch]", "irtranslator/intrinsics*.c", "mir/metadata.c", "targets/bpf/btf/*.c"),
+    "ir": ("ir/reader/*.[ch]", "irtranslator/intrinsics*.c", "mir/metadata.c", "targets/bpf/btf/*.c"),
     "mir": ("mir/text/*.c", "mir/opcode.c", "include/gisel/opcodes.def"),
     "rules": ("legalizer/file/*.c", "legalizer/*.[ch]"),
-    "assembly": ("codegen/object/*.c", "irtranslator/constraints.c", "targets/*/assembly.c", "targets/*/encoding.c"),
-    "elf": ("codegen/simulate/*.c", "mir/interpret/host*.c"),
+    "assembly": ("codegen/mc/*.c", "irtranslator/constraints.c", "targets/*/assembly.c", "targets/*/encoding.c"),
+    "elf": ("exec/simulator/*.c", "mir/interpret/host*.c"),
 }
 
 

@@ -30,7 +30,7 @@ def is_test(path: Path) -> bool:
         return False
     if path.suffix == ".md":
         return SESSION.search(path.read_text()) is not None
-    return path.suffix in SCRIPT_SUFFIXES or (path.parent.name == "unit" and path.match("test_*.c"))
+    return path.suffix in SCRIPT_SUFFIXES or path.match("test_*.c")
 
 
 def find_tests(paths: list[Path]) -> list[Path]:

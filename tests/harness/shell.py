@@ -26,7 +26,7 @@ not() {{ "$@"; local status=$?; [ $status -ge 1 ] && [ $status -lt 126 ]; }}
 
 
 def environment(build: Path) -> dict[str, str]:
-    folders = [build / name for name in ("", "examples", "benchmarks", "tests", "tests/api", "tests/unit")]
+    folders = [build / name for name in ("", "examples", "benchmarks", "tests", "tests/api")]
     path = os.pathsep.join([*map(str, folders), f"/usr/lib/llvm-{LLVM_VERSION}/bin", os.environ["PATH"]])
     sanitizers = {f"{name}_OPTIONS": "exitcode=200:halt_on_error=1" for name in ("ASAN", "UBSAN", "TSAN")}
     return {**os.environ, **sanitizers, "PATH": path, "GISEL_BUILD": str(build), "GISEL_SOURCE": str(ROOT),

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints docs/attributes.md with its tables generated anew from irtranslator/ir/attributes.def."""
+"""Prints docs/attributes.md with its tables generated anew from ir/attributes.def."""
 
 import re
 from pathlib import Path
@@ -27,7 +27,7 @@ ROW = re.compile(r'(?:WORD|NAME)\((\w+), *"?([^",]+)"?, *(\w+),[^"]* (?:SAME|"(.
 def main() -> None:
     tables: dict[str, dict[tuple[str, str], list[str]]] = {section: {} for section in SECTIONS}
     text = ""
-    for line in (ROOT / "irtranslator/ir/attributes.def").read_text().splitlines():
+    for line in (ROOT / "ir/attributes.def").read_text().splitlines():
         if line.startswith(("WORD", "NAME")):
             row = ROW.fullmatch(line)
             assert row, line

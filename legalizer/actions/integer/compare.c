@@ -1,6 +1,6 @@
 /* Comparisons, and choices made by them. */
 #include "legalizer/actions/integer/parts.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 static Condition condition_of(const Instruction *comparison)
 {
@@ -18,7 +18,7 @@ static bool is_sign_extended(const Function *function, Register x)
     uint32_t bits = type_bits(register_type(function, x));
     Register wide = register_at(def, 1);
     return known_sign_bits(function, wide) > type_bits(register_type(function, wide)) - bits &&
-           possible_ones(function, wide) > low_mask(bits);
+           nonzero_bits(function, wide) > low_mask(bits);
 }
 
 /* Both extensions keep equality and the unsigned order, so those take the one that costs nothing. */

@@ -1,7 +1,7 @@
 /* Division and remainder: by constants, signed by unsigned, and a bit at a time. */
 #include "legalizer/actions/by_constant.h"
 #include "legalizer/actions/integer/loop.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 typedef struct Division {
     Value quotient, remainder;
@@ -86,7 +86,7 @@ static Division divide_by_multiplying(Builder *b, Value x, Value y, Wide divisor
  * way less than 3 / 2^l; so the estimate is short by 1 at most, or by 2 if l < 3. */
 static Division divide_by_adding(Builder *b, Value x, Value y, uint64_t divisor)
 {
-    uint32_t l = floor_log2(divisor), dividend_bits = floor_log2(possible_ones(b->function, x)) + 1;
+    uint32_t l = floor_log2(divisor), dividend_bits = floor_log2(nonzero_bits(b->function, x)) + 1;
     uint32_t digits = MAX(dividend_bits, l) - l + 1, last = 0;
     uint64_t fraction = ((uint64_t)1 << (l + digits)) / divisor;
     Value half = lshr_by(b, x, 1), sum = NO_REGISTER;

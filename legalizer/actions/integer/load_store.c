@@ -27,7 +27,7 @@ static bool allows_access(Legalizer *legalizer, Query query, Opcode opcode, Type
 /* Some whole bytes of what an instruction loads or stores. */
 typedef struct Piece {
     Register address;
-    Access access;
+    MemOperand access;
 } Piece;
 
 /* Bits [low, low + bits) of the integer in memory. On a big-endian machine the high bits come first. */
@@ -36,7 +36,7 @@ static Piece piece_of(Builder *b, const Instruction *instruction, uint32_t low, 
     uint32_t whole = (uint32_t)round_up(memory_bits(instruction), 8);
     uint32_t offset = (b->function->module->layout.is_big_endian ? whole - low - bits : low) / 8;
     Piece piece = {build_offset(b, register_at(instruction, 1), offset),
-                   access_part(instruction->access, scalar_type(bits), offset)};
+                   mem_operand_part(instruction->access, scalar_type(bits), offset)};
     return piece;
 }
 
@@ -51,20 +51,21 @@ static uint32_t low_piece_bits(const Builder *b, uint32_t bits)
 static bool is_natural(const Instruction *instruction)
 {
     uint32_t bits = memory_bits(instruction);
-    return is_power_of_two(bits) && access_alignment(instruction->access) >= bits / 8;
+    return is_power_of_two(bits) && mem_operand_alignment(instruction->access) >= bits / 8;
 }
 
 /* ---- Loads ---- */
 
 /* Bits that may be anything are made zeros if that is free, as known zeros save masks later. */
-static Register load(Legalizer *legalizer, Opcode opcode, Type type, Register address, const Access *access)
+static Register load(Legalizer *legalizer, Opcode opcode, Type type, Register address,
+                     const MemOperand *access)
 {
     Builder *b = &legalizer->builder;
     if (type_bits(type) == type_bits(access->type)) {
         opcode = G_LOAD;
     } else if (opcode == G_LOAD) {
         Query query = {.types = {type, type_of(b, address)}};
-        query_set_access(&query, access);
+        query_set_mem_operand(&query, access);
         opcode = allows_access(legalizer, query, G_ZEXTLOAD, type) ? G_ZEXTLOAD : G_LOAD;
     }
     return build_load(b, opcode, type, address, *access);
@@ -111,7 +112,7 @@ static bool load_as_integer(Legalizer *legalizer, Instruction *instruction)
     Type stored = type_bits(type) == type_bits(integer) ? type : instruction->access->type;
     if (type_is_scalable(type) || type_lanes(stored) != type_lanes(type))
         return false;
-    Access access = access_part(instruction->access, integer, 0);
+    MemOperand access = mem_operand_part(instruction->access, integer, 0);
     Register bits = build_load(b, G_LOAD, integer, register_at(instruction, 1), access);
     return replace_load(legalizer, instruction, build_reinterpret(b, stored, bits));
 }
@@ -208,7 +209,7 @@ static bool store_as_integer(Legalizer *legalizer, Instruction *instruction)
     if (type_is_scalable(type) || type_lanes(stored) != type_lanes(type))
         return false;
     Register bits = build_reinterpret(b, integer, resize(b, G_ANYEXT, stored, register_at(instruction, 0)));
-    build_store(b, bits, register_at(instruction, 1), access_part(instruction->access, integer, 0));
+    build_store(b, bits, register_at(instruction, 1), mem_operand_part(instruction->access, integer, 0));
     return erase(legalizer, instruction);
 }
 

@@ -2,7 +2,7 @@
 #include "legalizer/actions/by_constant.h"
 #include "legalizer/actions/integer/loop.h"
 #include "legalizer/actions/integer/parts.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 /* The square of this bounds the code of a product without a loop. */
 enum { MOST_UNROLLED_PARTS = 8 };

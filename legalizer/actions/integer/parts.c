@@ -1,6 +1,6 @@
 #include "legalizer/actions/integer/parts.h"
 
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 Parts parts_make(Builder *b, uint32_t count)
 {

@@ -29,9 +29,9 @@ bool widen_saturating(Legalizer *legalizer, Instruction *instruction, unsigned i
     Type narrow = type_of(b, x);
     uint32_t d = type_element_bits(type) - type_element_bits(narrow);
     int64_t scale = 0;
-    if (shared_opcodes[instruction->opcode].shape == SHAPE_BINARY) {
+    if (shared_opcodes[instruction->opcode].signature == SIGNATURE_BINARY) {
         y = shl_by(b, resize(b, G_ANYEXT, type, y), d);
-    } else if (shared_opcodes[instruction->opcode].shape == SHAPE_FIXED_POINT) {
+    } else if (shared_opcodes[instruction->opcode].signature == SIGNATURE_FIXED_POINT) {
         y = resize(b, extension_for(instruction), type, y);
         scale = instruction->operands[3].immediate;
     }

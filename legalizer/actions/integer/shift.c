@@ -120,7 +120,7 @@ static void move_parts_through_stack(Legalizer *legalizer, Row *row, Value dista
     Builder *b = row->b;
     uint32_t count = row->parts.count, bytes = row->size / 8;
     Type part = scalar_type(row->size);
-    Access access = access_make(0, part, bytes);
+    MemOperand access = mem_operand_make(0, part, bytes);
     Type offset = layout_index_type(&b->function->module->layout, module_pointer_type(b->function->module));
     distance = unary(b, G_FREEZE, resize(b, G_ZEXT, offset, distance));
     distance = choose(b, compare_with(b, ICMP_ULT, distance, count), distance, like(b, distance, 0));

@@ -1,6 +1,6 @@
 /* What all families share, and the opcodes that treat each bit alike: constants, PHIs and logic. */
 #include "legalizer/actions/integer/parts.h"
-#include "mir/known_bits.h"
+#include "mir/analysis/known_bits.h"
 
 gisel_action action_for(Legalizer *legalizer, Opcode opcode, Type type0, Type type1)
 {
@@ -55,7 +55,7 @@ static bool rebuild(Legalizer *legalizer, Instruction *old, unsigned index, Type
     Builder *b = &legalizer->builder;
     Instruction *new = build_instruction(b, old->opcode, old->operand_count);
     Value results[2];
-    uint32_t result_count = opcode_shape(old->opcode)->def_count;
+    uint32_t result_count = generic_signature(old->opcode)->def_count;
     for (uint32_t i = 0; i < result_count; i++) {
         Type wanted = type_at(b->function, old, i);
         Register result = add_result(b->function, new, instruction_slot(old, i) == index ? type : wanted);
@@ -87,21 +87,21 @@ static Register build_source(Builder *b, Opcode extension, Type type, Register s
 bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension)
 {
     Builder *b = &legalizer->builder;
-    const Shape *shape = opcode_shape(instruction->opcode);
-    Recipe recipe = {.opcode = instruction->opcode, .flags = instruction->flags & FLAG_EXACT};
-    for (uint32_t i = shape->def_count; i < shape->slot_count; i++) {
+    const GenericSignature *signature = generic_signature(instruction->opcode);
+    InstrDesc desc = {.opcode = instruction->opcode, .flags = instruction->flags & FLAG_EXACT};
+    for (uint32_t i = signature->def_count; i < signature->slot_count; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (shape->slots[i] > SLOT_T2)
-            recipe.immediate = operand->immediate;
+        if (signature->slots[i] > SLOT_T2)
+            desc.immediate = operand->immediate;
         else
-            recipe.sources[recipe.source_count++] =
-                shape->slots[i] == index ? build_source(b, extension, type, operand->reg) : operand->reg;
+            desc.sources[desc.source_count++] =
+                signature->slots[i] == index ? build_source(b, extension, type, operand->reg) : operand->reg;
     }
-    if (shape->def_count != 1)
-        return rebuild(legalizer, instruction, index, type, extension, recipe.sources);
+    if (signature->def_count != 1)
+        return rebuild(legalizer, instruction, index, type, extension, desc.sources);
     Type wanted = type_at(b->function, instruction, 0);
-    recipe.type = index == 0 ? type : wanted;
-    return replace_with(legalizer, instruction, build_resize(b, extension, wanted, build_recipe(b, recipe)));
+    desc.type = index == 0 ? type : wanted;
+    return replace_with(legalizer, instruction, build_resize(b, extension, wanted, build_from_desc(b, desc)));
 }
 
 /* op(x, y) = trunc(op(ext x, ext y)), with the extension that the table of opcodes gives. */
@@ -130,7 +130,7 @@ bool resize_by_lowering(Legalizer *legalizer, Instruction *instruction, unsigned
 
 Value truth_of(Builder *b, Register condition)
 {
-    if (bits_of(b, condition) == 1 || possible_ones(b->function, condition) <= 1)
+    if (bits_of(b, condition) == 1 || nonzero_bits(b->function, condition) <= 1)
         return resize(b, G_ZEXT, type_of_condition(type_of(b, condition)), condition);
     return compare_with(b, ICMP_NE, condition, 0);
 }
@@ -139,7 +139,8 @@ Value truth_of(Builder *b, Register condition)
 bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
-    for (uint32_t i = opcode_shape(instruction->opcode)->def_count; i < instruction->operand_count; i++) {
+    for (uint32_t i = generic_signature(instruction->opcode)->def_count; i < instruction->operand_count;
+         i++) {
         if (instruction_slot(instruction, i) != index)
             continue;
         Register condition = register_at(instruction, i);

@@ -48,7 +48,7 @@ static BtfWords *records_of(Btf *btf, const Section *section, unsigned kind)
 
 /* ---- Records ---- */
 
-void btf_lower_constant(Object *object, const Instruction *instruction, MachineInstruction *lowered)
+void btf_lower_constant(Object *object, const Instruction *instruction, MCInstruction *lowered)
 {
     const Operand *operand = &instruction->operands[lowered->symbolic];
     CoreConstant constant;

@@ -5,10 +5,10 @@
 #ifndef TARGETS_BPF_BTF_BTF_H
 #define TARGETS_BPF_BTF_BTF_H
 
-#include "codegen/object/object.h"
+#include "codegen/mc/object.h"
 
 /* Turns an operand with the flag BPF_CORE_VALUE into its number, and records the relocation. */
-void btf_lower_constant(Object *object, const Instruction *instruction, MachineInstruction *lowered);
+void btf_lower_constant(Object *object, const Instruction *instruction, MCInstruction *lowered);
 /* Adds both sections, after all code and data. */
 void btf_finish(Object *object);
 

@@ -2,7 +2,7 @@
 #ifndef TARGETS_BPF_BTF_DECLARATIONS_H
 #define TARGETS_BPF_BTF_DECLARATIONS_H
 
-#include "codegen/object/object.h"
+#include "codegen/mc/object.h"
 #include "targets/bpf/btf/types.h"
 
 /* A BTF_DATASEC. Each symbol has three words in it: its entry, its offset and its size. */

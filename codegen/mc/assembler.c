@@ -1,0 +1,198 @@
+/* Statements and labels. */
+#include "codegen/mc/assembler.h"
+
+#include "codegen/mc/listing.h"
+
+Assembler *assembler_of(Object *object)
+{
+    if (!object->assembler && (object->assembler = ARENA_NEW(&object->arena, Assembler)))
+        object->assembler->object = object;
+    return object->assembler;
+}
+
+bool fail_scanning(const Scanner *scanner, const char *wanted)
+{
+    return scanner->complaint ? object_fail(scanner->object, "%s", scanner->complaint)
+                              : object_fail(scanner->object, "expected %s", wanted);
+}
+
+bool expect_end(Scanner *scanner)
+{
+    scan_peek(scanner);
+    return scanner->at == scanner->end || fail_scanning(scanner, "the end of the statement");
+}
+
+/* ---- Labels ---- */
+
+typedef struct NumericLabel {
+    ObjectSymbol *last, *next;
+} NumericLabel;
+
+static NumericLabel *find_numeric_label(Object *object, Text digits)
+{
+    Table *labels = &object->assembler->numeric_labels;
+    NumericLabel *label = table_find(labels, digits);
+    TableEntry *entry =
+        label ? NULL : table_insert(&object->arena, labels, text_copy(&object->arena, digits));
+    return entry ? (entry->value = ARENA_NEW(&object->arena, NumericLabel)) : label;
+}
+
+ObjectSymbol *numeric_label(Object *object, Text digits, bool is_forward)
+{
+    NumericLabel *label = find_numeric_label(object, digits);
+    if (!label || !is_forward)
+        return label ? label->last : NULL;
+    if (!label->next) {
+        label->next = object_temporary(object, "", 0);
+        label->next->name = text_copy(&object->arena, digits);
+    }
+    return label->next;
+}
+
+static bool take_label(Scanner *scanner)
+{
+    Object *object = scanner->object;
+    Scanner start = *scanner;
+    uint64_t number;
+    Text name = scan_word(scanner);
+    bool is_numeric = text_to_unsigned(name, &number);
+    if ((!name.length && !scan_string(scanner, &name)) || !scan_character(scanner, ':')) {
+        *scanner = start;
+        return false;
+    }
+    ObjectSymbol *symbol = is_numeric ? numeric_label(object, name, true) : object_symbol(object, name);
+    NumericLabel *label = is_numeric ? find_numeric_label(object, name) : NULL;
+    if (label)
+        *label = (NumericLabel){.last = symbol};
+    return symbol && object_define(object, symbol);
+}
+
+/* ---- Statements ---- */
+
+bool assemble_assignment(Scanner *scanner, Text name)
+{
+    Expression value;
+    if (!scan_expression(scanner, &value))
+        return fail_scanning(scanner, "an expression");
+    object_assign(scanner->object, object_symbol(scanner->object, name), value);
+    return expect_end(scanner);
+}
+
+/* `r12 = 1` is a mistake, not the definition of a symbol. */
+static bool looks_like_register(const TargetMC *machine, Text name)
+{
+    uint64_t number;
+    return machine->is_register_name(name) ||
+           (text_to_unsigned(text_drop(name, 2), &number) && machine->is_register_name((Text){name.data, 2}));
+}
+
+static void assemble_instruction(Object *object, Scanner *scanner)
+{
+    MCInstruction instruction;
+    if (scan_instruction(scanner, &instruction))
+        object_put_instruction(object, &instruction);
+    else if (object->is_measuring) /* It may use a macro or a symbol that other assembly defines. */
+        object_fill(object, 0, MOST_INSTRUCTION_BYTES);
+    else
+        object_fail(object, "%s",
+                    scanner->complaint ? scanner->complaint : "the machine has no such instruction");
+}
+
+static void assemble_statement(Assembler *assembler, Scanner *scanner,
+                               Text *lines) // NOLINT(misc-no-recursion)
+{
+    Object *object = assembler->object;
+    while (take_label(scanner))
+        continue;
+    if (!scan_peek(scanner) && scanner->at == scanner->end)
+        return;
+    Scanner start = *scanner;
+    Text word = scan_word(scanner);
+    if (word.length && !looks_like_register(object->machine, word) && scan_character(scanner, '='))
+        assemble_assignment(scanner, word);
+    else if (try_macro_directive(assembler, word, scanner, lines) || try_directive(assembler, word, scanner))
+        return;
+    else if (text_starts_with(word, "."))
+        object_fail(object, "gisel does not know this directive");
+    else
+        assemble_instruction(object, &start);
+}
+
+/* Macros and repetitions recur here, to a depth of LIMIT_ASSEMBLY_NESTING. */
+bool assemble_lines(Assembler *assembler, Text lines) // NOLINT(misc-no-recursion)
+{
+    Object *object = assembler->object;
+    while (lines.length && !object->context->failed) {
+        Text line = text_split(&lines, '\n');
+        Scanner scanner = {line.data, line.data + line.length, object};
+        scan_peek(&scanner);
+        while (scanner.end > scanner.at && (scanner.end[-1] == ' ' || scanner.end[-1] == '\t'))
+            scanner.end--;
+        object->statement = text_between(scanner.at, scanner.end);
+        assemble_statement(assembler, &scanner, &lines);
+        skip_listing(object);
+    }
+    return !object->context->failed;
+}
+
+/* ---- Comments and separators ---- */
+
+static const char *find_or_end(const char *at, const char *end, const char *wanted)
+{
+    while (at < end && !text_starts_with(text_between(at, end), wanted))
+        at++;
+    return at;
+}
+
+/* Past a string or a character constant, or else past one character. */
+static const char *skip_token(const char *at, const char *end)
+{
+    if (*at == '\'' && end - at >= 3) {
+        ptrdiff_t close = at[1] == '\\' ? 3 : 2;
+        return close < end - at && at[close] == '\'' ? at + close + 1 : at + 1;
+    }
+    if (*at++ != '"')
+        return at;
+    while (at < end && *at != '"' && *at != '\n')
+        at += *at == '\\' && at + 1 < end ? 2 : 1;
+    return at + (at < end && *at == '"');
+}
+
+/* Drops comments, and gives each statement a line. */
+static void split_statements(const Object *object, Text source, Buffer *lines)
+{
+    bool is_at_start = true;
+    for (const char *at = source.data, *end = at + source.length; at < end;) {
+        Text rest = text_between(at, end);
+        if (*at == object->machine->comment || (*at == '#' && is_at_start) || text_starts_with(rest, "//")) {
+            at = find_or_end(at, end, "\n");
+        } else if (text_starts_with(rest, "/*")) {
+            at = find_or_end(at + 2, end, "*/");
+            if (at == end)
+                object_fail(object, "a comment in assembly has no end");
+            at += at < end ? 2 : 0;
+            put_char(lines, ' ');
+        } else if (*at == ';' || *at == '\n' || *at == '\r') {
+            put_char(lines, '\n');
+            is_at_start = true;
+            at++;
+        } else {
+            is_at_start &= *at == ' ' || *at == '\t';
+            at = skip_token(at, end);
+            put_text(lines, text_between(rest.data, at));
+        }
+    }
+}
+
+bool assemble(Assembler *assembler, Text source)
+{
+    Object *object = assembler->object;
+    Buffer lines = buffer_make(object->context);
+    split_statements(object, source, &lines);
+    assemble_lines(assembler, (Text){lines.data, lines.length});
+    object->statement = TEXT("");
+    buffer_release(&lines);
+    if (assembler->open_conditions)
+        object_fail(object, "an .if in assembly has no .endif");
+    return !object->context->failed;
+}

@@ -1,0 +1,407 @@
+/* The assembler's directives for data, sections and symbols. */
+#include "codegen/mc/assembler.h"
+#include "codegen/mc/listing.h"
+#include "support/limits.h"
+
+static bool need_number(Scanner *scanner, int64_t least, int64_t most, int64_t *number)
+{
+    if (!scan_number(scanner, number))
+        return fail_scanning(scanner, "a number that is known at this point");
+    return (*number >= least && *number <= most) ||
+           object_fail(scanner->object, "%lld is not between %lld and %lld", (long long)*number,
+                       (long long)least, (long long)most);
+}
+
+/* After a comma, if there is one; `.p2align 3,,7` leaves one out. */
+static bool optional_number(Scanner *scanner, int64_t least, int64_t most, int64_t *number)
+{
+    return !scan_character(scanner, ',') || scan_peek(scanner) == ',' ||
+           need_number(scanner, least, most, number);
+}
+
+static bool need_comma(Scanner *scanner)
+{
+    return scan_character(scanner, ',') || fail_scanning(scanner, "a comma");
+}
+
+static ObjectSymbol *need_symbol(Scanner *scanner)
+{
+    Text name;
+    if (scan_name(scanner, &name))
+        return object_symbol(scanner->object, name);
+    fail_scanning(scanner, "a symbol");
+    return NULL;
+}
+
+/* ---- Data ---- */
+
+static bool put_values(Scanner *scanner, unsigned size)
+{
+    for (bool has_more = scan_peek(scanner); has_more; has_more = scan_character(scanner, ',')) {
+        Expression value;
+        if (!scan_expression(scanner, &value))
+            return fail_scanning(scanner, "an expression");
+        if (!value.plus && !value.minus && !fits_signed(value.addend, 8 * size) &&
+            (uint64_t)value.addend > low_mask(8ULL * size))
+            return object_fail(scanner->object, "%lld does not fit %u bits", (long long)value.addend,
+                               8 * size);
+        object_put_value(scanner->object, value, size);
+    }
+    return true;
+}
+
+static bool put_strings(Scanner *scanner, unsigned terminator_size)
+{
+    do {
+        Text string;
+        if (!scan_string(scanner, &string))
+            return fail_scanning(scanner, "a string");
+        object_put(scanner->object, string.data, string.length);
+        object_fill(scanner->object, 0, terminator_size);
+    } while (scan_character(scanner, ',') || scan_peek(scanner) == '"');
+    return true;
+}
+
+static bool put_space(Scanner *scanner, unsigned unused)
+{
+    (void)unused;
+    int64_t count, byte = 0;
+    if (!need_number(scanner, 0, INT64_MAX, &count) || !optional_number(scanner, INT8_MIN, UINT8_MAX, &byte))
+        return false;
+    object_fill(scanner->object, (uint8_t)byte, (uint64_t)count);
+    return true;
+}
+
+/* As in the GNU assembler, only the first four bytes of an element take the value. */
+static bool put_fill(Scanner *scanner, unsigned unused)
+{
+    (void)unused;
+    Object *object = scanner->object;
+    int64_t count, size = 1, value = 0;
+    if (!need_number(scanner, 0, LIMIT_CONTENT_BYTES, &count) || !optional_number(scanner, 0, 8, &size) ||
+        !optional_number(scanner, INT64_MIN, INT64_MAX, &value))
+        return false;
+    uint8_t element[8] = {0};
+    store_number(object, element, (uint64_t)value, (unsigned)MIN(size, 4));
+    if (!size || !load_number(object, element, (unsigned)size) || object->is_measuring) {
+        object_fill(object, 0, (uint64_t)(count * size));
+        return true;
+    }
+    for (; count && !object->context->failed; count--)
+        object_put(object, element, (size_t)size);
+    return true;
+}
+
+static bool put_alignment(Scanner *scanner, unsigned is_logarithm)
+{
+    enum { LARGEST_LOG2 = 30 };
+    Object *object = scanner->object;
+    int64_t number, byte = INT64_MAX, most = INT64_MAX;
+    if (!need_number(scanner, 0, is_logarithm ? LARGEST_LOG2 : 1 << LARGEST_LOG2, &number) ||
+        !optional_number(scanner, INT8_MIN, UINT8_MAX, &byte) ||
+        !optional_number(scanner, 0, INT64_MAX, &most))
+        return false;
+    uint64_t alignment = is_logarithm ? (uint64_t)1 << number : (uint64_t)MAX(number, 1);
+    if (!is_power_of_two(alignment))
+        return object_fail(object, "an alignment must be a power of two");
+    uint64_t padding = round_up(object->section->size, alignment) - object->section->size;
+    if (object->is_measuring) { /* Where the code will start is not known. */
+        object_fill(object, 0, MAX(padding, alignment - MIN(alignment, object->machine->unit)));
+    } else if (padding <= (uint64_t)most) {
+        object_fill(object, (uint8_t)byte, byte == INT64_MAX ? 0 : padding);
+        object_align(object, alignment);
+    }
+    return true;
+}
+
+/* ---- Sections ---- */
+
+static void switch_section(Object *object, Section *section)
+{
+    object->assembler->previous_section = object->section;
+    object->section = section;
+    object->listed_section = NULL;
+}
+
+static bool find_word(const SectionWord *words, size_t count, Text word, uint32_t *value)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (text_is(word, words[i].word)) {
+            *value |= words[i].value;
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct SectionKind {
+    uint32_t flags, type;
+    int64_t entry_size;
+    SectionGroup *group;
+} SectionKind;
+
+/* , signature, comdat */
+static bool scan_group(Scanner *scanner, SectionKind *kind)
+{
+    Text signature, linkage;
+    if (!scanner->object->machine->has_section_groups)
+        return object_fail(scanner->object, "objects for %s have no section groups; use weak symbols",
+                           scanner->object->module->target->name);
+    if (!scan_character(scanner, ',') || !scan_name(scanner, &signature))
+        return fail_scanning(scanner, "the signature of the section's group");
+    bool is_comdat = scan_character(scanner, ',');
+    if (is_comdat && (!scan_name(scanner, &linkage) || !text_is(linkage, "comdat")))
+        return fail_scanning(scanner, "comdat");
+    kind->group = object_group(scanner->object, signature, is_comdat);
+    return kind->group;
+}
+
+/* , "flags", @type, entry size, group. The flag ? asks for the group of the current section. */
+static bool scan_section_kind(Scanner *scanner, SectionKind *kind)
+{
+    Text word;
+    if (!scan_character(scanner, ','))
+        return true;
+    if (!scan_string(scanner, &word))
+        return fail_scanning(scanner, "the section's flags, in quotes");
+    for (size_t i = 0; i < word.length; i++) {
+        if (word.data[i] == '?')
+            kind->group = scanner->object->section->group;
+        else if (!find_word(section_flags, SECTION_FLAG_COUNT, (Text){word.data + i, 1}, &kind->flags))
+            return object_fail(scanner->object, "gisel does not know the section flag '%c'", word.data[i]);
+    }
+    bool names_group = kind->flags & SHF_GROUP, has_type = scan_character(scanner, ',');
+    if (!has_type && !names_group)
+        return true;
+    if (!scan_character(scanner, '@'))
+        scan_character(scanner, '%');
+    if (!has_type || !scan_name(scanner, &word) ||
+        !find_word(section_types, SECTION_TYPE_COUNT, word, &kind->type))
+        return fail_scanning(scanner, "a type of section, such as @progbits");
+    if ((!names_group || (kind->flags & SHF_MERGE)) &&
+        !optional_number(scanner, 0, UINT32_MAX, &kind->entry_size))
+        return false;
+    return !names_group || scan_group(scanner, kind);
+}
+
+static bool enter_named_section(Scanner *scanner, unsigned pushes)
+{
+    Object *object = scanner->object;
+    Text name;
+    if (!scan_string(scanner, &name)) {
+        name = (Text){scanner->at, 0};
+        for (; scanner->at < scanner->end && !strchr(", \t", *scanner->at); scanner->at++)
+            name.length++;
+    }
+    SectionKind kind = {0};
+    if (!name.length)
+        return fail_scanning(scanner, "the name of a section");
+    if (!scan_section_kind(scanner, &kind))
+        return false;
+    if (pushes)
+        ARRAY_PUSH(&object->arena, object->assembler->section_stack,
+                   (SectionPair){object->section, object->assembler->previous_section});
+    uint32_t known_sections = object->sections.count;
+    switch_section(object, object_section_by_convention(object, kind.group, name, kind.flags));
+    if (object->sections.count > known_sections) {
+        object->section->type = kind.type ? kind.type : object->section->type;
+        object->section->entry_size = (uint32_t)kind.entry_size;
+    }
+    return true;
+}
+
+static bool enter_standard_section(Scanner *scanner, unsigned which)
+{
+    static const char *const names[] = {".text", ".data", ".bss", ".rodata"};
+    switch_section(scanner->object, object_standard_section(scanner->object, names[which]));
+    return true;
+}
+
+static bool return_to_section(Scanner *scanner, unsigned pops)
+{
+    Assembler *assembler = scanner->object->assembler;
+    if (pops ? !assembler->section_stack.count : !assembler->previous_section)
+        return object_fail(scanner->object, "there is no section to return to");
+    SectionPair pair = pops ? assembler->section_stack.items[--assembler->section_stack.count]
+                            : (SectionPair){assembler->previous_section, scanner->object->section};
+    switch_section(scanner->object, pair.current);
+    assembler->previous_section = pair.previous;
+    return true;
+}
+
+/* ---- Symbols ---- */
+
+enum { IS_VISIBILITY = 0x10 };
+
+static bool mark_symbols(Scanner *scanner, unsigned mark)
+{
+    do {
+        ObjectSymbol *symbol = need_symbol(scanner);
+        if (!symbol)
+            return false;
+        *(mark & IS_VISIBILITY ? &symbol->visibility : &symbol->binding) = (uint8_t)(mark % IS_VISIBILITY);
+        symbol->is_needed |= mark != STB_LOCAL;
+        symbol->is_kept_local |= mark == STB_LOCAL;
+        symbol->is_temporary &= symbol->binding == STB_LOCAL;
+    } while (scan_character(scanner, ','));
+    return true;
+}
+
+static bool set_type(Scanner *scanner, unsigned unused)
+{
+    (void)unused;
+    static const SectionWord types[] = {{"function", STT_FUNC},  {"STT_FUNC", STT_FUNC},
+                                        {"object", STT_OBJECT},  {"STT_OBJECT", STT_OBJECT},
+                                        {"tls_object", STT_TLS}, {"notype", STT_NOTYPE}};
+    ObjectSymbol *symbol = need_symbol(scanner);
+    scan_character(scanner, ',');
+    if (!scan_character(scanner, '@'))
+        scan_character(scanner, '%');
+    Text word;
+    uint32_t type = 0;
+    if (!symbol || !scan_name(scanner, &word) || !find_word(types, COUNT_OF(types), word, &type))
+        return fail_scanning(scanner, "@function or @object");
+    symbol->type = (uint8_t)type;
+    return true;
+}
+
+static bool set_size(Scanner *scanner, unsigned unused)
+{
+    (void)unused;
+    ObjectSymbol *symbol = need_symbol(scanner);
+    int64_t size;
+    if (!symbol || !need_comma(scanner) ||
+        !need_number(scanner, 0, (int64_t)object_largest_size(scanner->object), &size))
+        return false;
+    symbol->size = (uint64_t)size;
+    return true;
+}
+
+static bool set_value(Scanner *scanner, unsigned must_be_new)
+{
+    const ObjectSymbol *symbol = need_symbol(scanner);
+    if (symbol && symbol->is_defined && must_be_new)
+        return object_fail(scanner->object, "the symbol is defined already");
+    return symbol && need_comma(scanner) && assemble_assignment(scanner, symbol->name);
+}
+
+static bool reserve_common(Scanner *scanner, unsigned is_local)
+{
+    Object *object = scanner->object;
+    ObjectSymbol *symbol = need_symbol(scanner);
+    int64_t size, alignment = 1;
+    if (!symbol || !need_comma(scanner) ||
+        !need_number(scanner, 0, (int64_t)object_largest_size(scanner->object), &size) ||
+        !optional_number(scanner, 1, INT32_MAX, &alignment))
+        return false;
+    if (symbol->is_defined || !is_power_of_two((uint64_t)alignment))
+        return object_fail(object, "the symbol must be new, and its alignment a power of two");
+    symbol->type = STT_OBJECT;
+    symbol->size = (uint64_t)size;
+    if (!is_local && !symbol->is_kept_local) {
+        symbol->is_common = true;
+        symbol->value = (uint64_t)alignment;
+        return true;
+    }
+    Section *current = object->section;
+    object->section = object_standard_section(object, ".bss");
+    object_align(object, (uint64_t)alignment);
+    object_define(object, symbol);
+    object_fill(object, 0, symbol->size);
+    skip_listing(object);
+    object->section = current;
+    return true;
+}
+
+/* ---- The rest ---- */
+
+static bool ignore(Scanner *scanner, unsigned unused)
+{
+    (void)unused;
+    scanner->at = scanner->end;
+    return true;
+}
+
+static bool raise_message(Scanner *scanner, unsigned is_error)
+{
+    const Object *object = scanner->object;
+    Text message = TEXT("the assembly asks for this message");
+    scan_string(scanner, &message);
+    if (is_error)
+        return object_fail(object, "%.*s", TEXT_FORMAT(message));
+    if (!object->is_measuring)
+        warn(object->context, (Location){object->module->ir_text, object->source_offset}, "%.*s",
+             TEXT_FORMAT(message));
+    return true;
+}
+
+static const struct {
+    const char *name;
+    bool (*run)(Scanner *scanner, unsigned argument);
+    unsigned argument;
+} directives[] = {
+    {".byte", put_values, 1},
+    {".2byte", put_values, 2},
+    {".short", put_values, 2},
+    {".value", put_values, 2},
+    {".4byte", put_values, 4},
+    {".long", put_values, 4},
+    {".int", put_values, 4},
+    {".8byte", put_values, 8},
+    {".quad", put_values, 8},
+    {".ascii", put_strings, 0},
+    {".asciz", put_strings, 1},
+    {".string", put_strings, 1},
+    {".zero", put_space},
+    {".space", put_space},
+    {".skip", put_space},
+    {".fill", put_fill},
+    {".align", put_alignment, false},
+    {".balign", put_alignment, false},
+    {".p2align", put_alignment, true},
+    {".section", enter_named_section, false},
+    {".pushsection", enter_named_section, true},
+    {".previous", return_to_section, false},
+    {".popsection", return_to_section, true},
+    {".text", enter_standard_section, 0},
+    {".data", enter_standard_section, 1},
+    {".bss", enter_standard_section, 2},
+    {".rodata", enter_standard_section, 3},
+    {".globl", mark_symbols, STB_GLOBAL},
+    {".global", mark_symbols, STB_GLOBAL},
+    {".weak", mark_symbols, STB_WEAK},
+    {".local", mark_symbols, STB_LOCAL},
+    {".hidden", mark_symbols, IS_VISIBILITY | STV_HIDDEN},
+    {".protected", mark_symbols, IS_VISIBILITY | STV_PROTECTED},
+    {".internal", mark_symbols, IS_VISIBILITY | STV_INTERNAL},
+    {".type", set_type},
+    {".size", set_size},
+    {".set", set_value, false},
+    {".equ", set_value, false},
+    {".equiv", set_value, true},
+    {".comm", reserve_common, false},
+    {".lcomm", reserve_common, true},
+    {".error", raise_message, true},
+    {".err", raise_message, true},
+    {".warning", raise_message, false},
+    {".extern", ignore},
+    {".file", ignore},
+    {".ident", ignore},
+    {".loc", ignore},
+    {".addrsig", ignore},
+    {".addrsig_sym", ignore},
+};
+
+bool try_directive(Assembler *assembler, Text word, Scanner *scanner)
+{
+    for (size_t i = 0; text_starts_with(word, ".") && i < COUNT_OF(directives); i++) {
+        if (text_is(word, directives[i].name)) {
+            if (directives[i].run(scanner, directives[i].argument))
+                expect_end(scanner);
+            else if (assembler->object->is_measuring)
+                object_fill(assembler->object, 0, MOST_INSTRUCTION_BYTES);
+            return true;
+        }
+    }
+    return text_starts_with(word, ".cfi_"); /* gisel writes no unwinding tables. */
+}

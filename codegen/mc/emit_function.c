@@ -1,0 +1,385 @@
+/* A function's code, jump tables and constants. */
+#include "codegen/mc/emit.h"
+#include "codegen/mc/listing.h"
+#include "codegen/mc/placement.h"
+#include "codegen/mc/size.h"
+#include "mir/text/error.h"
+
+/* A table or a constant gets its label when the code names it, and is emitted only then. */
+typedef struct FunctionLabels {
+    ObjectSymbol *blocks; /* By id. */
+    ObjectSymbol **tables, **constants;
+    ARRAY(const Symbol *) label_tables; /* The module's constants that get a copy among the jump tables. */
+    Arena arena;
+} FunctionLabels;
+
+/* ---- Operands ---- */
+
+static ObjectSymbol *table_label(Object *object, uint32_t index)
+{
+    const char *prefix = object->machine->jump_table_prefix;
+    if (!prefix)
+        return object_temporary(object, "JTI", index);
+    Buffer name = buffer_make(object->context);
+    put_format(&name, "%s%u.%u", prefix, object->functions.count - 1, index);
+    ObjectSymbol *symbol = object_symbol(object, (Text){name.data, name.length});
+    buffer_release(&name);
+    symbol->binding = STB_GLOBAL;
+    symbol->type = STT_OBJECT;
+    return symbol;
+}
+
+static ObjectSymbol *local_label(Object *object, const Operand *operand)
+{
+    FunctionLabels *labels = object->labels;
+    if (!labels) /* Only the size is wanted. */
+        return object_temporary(object, "", 0);
+    if (operand->kind == OPERAND_BLOCK)
+        return &labels->blocks[operand->block->id];
+    bool is_table = operand->kind == OPERAND_JUMP_TABLE;
+    ObjectSymbol **label = &(is_table ? labels->tables : labels->constants)[operand->index];
+    if (!*label)
+        *label =
+            is_table ? table_label(object, operand->index) : object_temporary(object, "CPI", operand->index);
+    return *label;
+}
+
+/* The kernel's verifier follows a computed goto only through the section of jump tables. A function therefore
+ * uses a copy there of each constant that holds nothing but its labels, and whose address is insignificant.
+ * libbpf drops the addend of a reference to a jump table, so only references without one are redirected. */
+static ObjectSymbol *global_label(Object *object, const Operand *operand)
+{
+    const Symbol *source = operand->symbol;
+    ObjectSymbol *symbol = object_symbol_for(object, source);
+    FunctionLabels *labels = object->labels;
+    if (!source->is_label_table || !labels || !object->machine->jump_table_section || operand->offset ||
+        source->relocations.items[0].plus.symbol != object->function->symbol)
+        return symbol;
+    if (!symbol->jump_table) {
+        symbol->jump_table =
+            table_label(object, object->function->jump_tables.count + labels->label_tables.count);
+        ARRAY_PUSH(&labels->arena, labels->label_tables, source);
+        object->has_label_tables = true;
+    }
+    return symbol->jump_table;
+}
+
+bool emit_operand_value(Object *object, const Operand *operand, Expression *value)
+{
+    *value = (Expression){0};
+    switch ((OperandKind)operand->kind) {
+    case OPERAND_IMMEDIATE: value->addend = operand->immediate; return true;
+    case OPERAND_INTEGER: return wide_to_signed(operand->wide, &value->addend);
+    case OPERAND_BLOCK: value->plus = local_label(object, operand); return true;
+    case OPERAND_JUMP_TABLE:
+    case OPERAND_CONSTANT_POOL: value->plus = local_label(object, operand); break;
+    case OPERAND_GLOBAL: value->plus = global_label(object, operand); break;
+    case OPERAND_EXTERNAL: value->plus = object_symbol(object, operand->text); break;
+    case OPERAND_BLOCK_ADDRESS: value->plus = object_label_for(object, *operand->label); break;
+    default: return false;
+    }
+    value->addend = operand->offset;
+    return true;
+}
+
+static bool lower_operand(Object *object, const Operand *operand, MCInstruction *lowered, unsigned position)
+{
+    const BitField *field = field_of(object->machine, lowered, position);
+    if (field && (operand->kind == OPERAND_REGISTER) != (field->notation && field->notation->is_register))
+        return false;
+    if (operand->kind == OPERAND_REGISTER) {
+        if (!is_physical(operand->reg) || operand->modifier)
+            return false;
+        lowered->operands[position] = object->machine->register_numbers[physical_number(operand->reg)];
+        return true;
+    }
+    Expression value;
+    if (!emit_operand_value(object, operand, &value) || (value.plus && lowered->plus))
+        return false;
+    lowered->operands[position] = value.addend;
+    if (value.plus) {
+        lowered->plus = value.plus;
+        lowered->symbolic = (uint8_t)position;
+        lowered->modifier = operand->modifier;
+    }
+    return true;
+}
+
+/* ---- Instructions ---- */
+
+void emit_instruction(Object *object, const MCInstruction *instruction)
+{
+    object_put_instruction(object, instruction);
+    if (object->listing)
+        list_instruction(object, instruction);
+}
+
+static bool makes_no_code(Opcode opcode)
+{
+    switch (opcode) {
+    case IMPLICIT_DEF:
+    case INIT_UNDEF:
+    case KILL:
+    case BUNDLE:
+    case MEMBARRIER:
+    case LIFETIME_START:
+    case LIFETIME_END:
+    case EH_LABEL:
+    case CFI_INSTRUCTION:
+    case FAKE_USE: return true;
+    default: return opcode_is(opcode, DEBUG);
+    }
+}
+
+static bool is_inline_assembly(const Instruction *instruction)
+{
+    return instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR;
+}
+
+static const Layout *layout_of(const TargetMC *machine, const Instruction *instruction)
+{
+    return instruction->opcode < FIRST_TARGET_OPCODE ? NULL
+                                                     : encoding_of(machine, instruction->opcode)->layout;
+}
+
+static bool can_take_address(const TargetMC *machine, const MCInstruction *lowered)
+{
+    const BitField *field = field_of(machine, lowered, lowered->symbolic);
+    return field && (field->relocations[lowered->modifier] || (field->is_relative && !lowered->modifier));
+}
+
+static bool emit_machine_instruction(Object *object, const Function *function, const Instruction *instruction)
+{
+    static const char unfinished[] = "only MIR that has been through all passes can be written as code";
+    const TargetMC *machine = object->machine;
+    const TargetSignature *form =
+        layout_of(machine, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
+    if (!form || instruction->operand_count < form->operand_count)
+        return fail_on(function, instruction, unfinished, "the machine has no such instruction");
+    MCInstruction lowered = {.opcode = instruction->opcode};
+    for (unsigned i = 0; i < form->operand_count; i++)
+        if (!lower_operand(object, &instruction->operands[i], &lowered, i))
+            return fail_on(function, instruction, unfinished, "operand %u cannot be encoded", i);
+    if (form->tied && lowered.operands[0] != lowered.operands[form->tied])
+        return fail_on(function, instruction, unfinished, "operands 0 and %u must be one register",
+                       form->tied);
+    if (machine->lower)
+        machine->lower(object, instruction, &lowered);
+    int misfit = lowered.plus && !can_take_address(machine, &lowered) ? lowered.symbolic
+                                                                      : misfit_operand(machine, &lowered);
+    if (misfit >= 0)
+        return fail_on(function, instruction, NULL, "operand %d does not fit the instruction", misfit);
+    emit_instruction(object, &lowered);
+    return true;
+}
+
+uint64_t instruction_size(const Function *function, const Instruction *instruction)
+{
+    if (!is_inline_assembly(instruction)) {
+        const Layout *layout = layout_of(function->target->machine, instruction);
+        return layout ? layout->size : 0;
+    }
+    Object *scratch = object_create(function->module, NULL);
+    if (!scratch)
+        return 0;
+    scratch->is_measuring = true;
+    emit_inline_assembly(scratch, instruction);
+    uint64_t size = scratch->section->size;
+    object_destroy(scratch);
+    return size;
+}
+
+/* Of several locations for one offset, the last stays. */
+static void note_location(Object *object, ObjectFunction *entry, uint32_t debug_location)
+{
+    uint32_t offset = (uint32_t)object->section->size;
+    if (debug_location & INLINE_LOCATION) {
+        Text node = text_copy(&object->arena, debug_location_node(object->function, debug_location));
+        debug_location = INLINE_LOCATION | object->inline_locations.count;
+        if (!ARRAY_PUSH(&object->arena, object->inline_locations, node))
+            return;
+    }
+    CodeLocation *last = entry->location_count ? &object->locations.items[object->locations.count - 1] : NULL;
+    if (last && last->offset == offset)
+        last->debug_location = debug_location;
+    else
+        entry->location_count +=
+            ARRAY_PUSH(&object->arena, object->locations, (CodeLocation){offset, debug_location});
+}
+
+static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
+{
+    const Function *function = block->function;
+    const ObjectHooks *hooks = object->machine->hooks;
+    bool is_in_ir = function->source == object->module->ir_text;
+    for (const Instruction *instruction = block->first; instruction && !object->context->failed;
+         instruction = instruction->next) {
+        if (instruction->opcode < FIRST_TARGET_OPCODE && makes_no_code(instruction->opcode))
+            continue;
+        if (instruction->origin.debug_location != object->origin.debug_location)
+            note_location(object, entry, instruction->origin.debug_location);
+        object->origin = instruction->origin;
+        object->source_offset = is_in_ir && instruction->origin.offset ? instruction->origin.offset
+                                                                       : entry->source->source_offset;
+        if (hooks && hooks->see_instruction)
+            hooks->see_instruction(object, function, instruction);
+        if (is_inline_assembly(instruction))
+            emit_inline_assembly(object, instruction);
+        else
+            emit_machine_instruction(object, function, instruction);
+    }
+}
+
+/* ---- Blocks and tables ---- */
+
+/* Without tables and assembly, only the function's own jumps name its blocks. */
+static bool are_labels_transient(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        for (const Instruction *instruction = block->first; instruction; instruction = instruction->next)
+            if (is_inline_assembly(instruction))
+                return false;
+    return !function->jump_tables.count;
+}
+
+static bool make_labels(Object *object, const Function *function, FunctionLabels *labels)
+{
+    Arena *arena = &labels->arena;
+    bool are_transient = are_labels_transient(function);
+    labels->blocks = ARENA_ARRAY(are_transient ? arena : &object->arena, ObjectSymbol, function->block_count);
+    labels->tables = ARENA_ARRAY(arena, ObjectSymbol *, function->jump_tables.count);
+    labels->constants = ARENA_ARRAY(arena, ObjectSymbol *, function->constant_pool.count);
+    if (object->context->failed)
+        return false;
+    for (uint32_t id = 0; id < function->block_count; id++)
+        labels->blocks[id] = (ObjectSymbol){.is_temporary = true, .is_transient = are_transient};
+    uint32_t number = 0;
+    for (const Block *block = object->listing ? function->first : NULL; block; block = block->next)
+        object_name_temporary(object, &labels->blocks[block->id], "BB", number++);
+    return true;
+}
+
+static void place_label(Object *object, ObjectSymbol *label, Text remark)
+{
+    object_define(object, label);
+    list_label(object, label, remark);
+}
+
+static void emit_blocks(Object *object, const Function *function, ObjectFunction *entry)
+{
+    FOR_EACH_BLOCK (block, function) {
+        if (block->alignment > object->machine->unit)
+            align_section(object, block->alignment);
+        ObjectSymbol *taken = block->is_ir_address_taken && block->ir_name.length
+                                  ? object_label_for(object, (Label){function->symbol, block->ir_name})
+                                  : NULL;
+        if (taken && !taken->is_defined)
+            place_label(object, taken, TEXT(""));
+        place_label(object, &object->labels->blocks[block->id], block->ir_name);
+        emit_block(object, entry, block);
+    }
+}
+
+static void begin_table(Object *object, ObjectSymbol *label)
+{
+    enter_section(object, section_for_jump_tables(object, object->function->symbol));
+    align_section(object, object_address_size(object));
+    list_attributes(object, label);
+    place_label(object, label, TEXT(""));
+}
+
+static void put_table_entry(Object *object, ObjectSymbol *block, const Section *code)
+{
+    ObjectSymbol *base = object->machine->jump_table_section ? code->symbol : NULL;
+    object_put_value(object, (Expression){block, base}, object_address_size(object));
+}
+
+static void end_table(Object *object, ObjectSymbol *label)
+{
+    label->size = object->section->size - label->value;
+    list_data(object, object_address_size(object));
+    list_size(object, label);
+}
+
+static void emit_jump_table(Object *object, const JumpTable *table, ObjectSymbol *label, const Section *code)
+{
+    begin_table(object, label);
+    for (uint32_t i = 0; i < table->count; i++)
+        put_table_entry(object, &object->labels->blocks[table->blocks[i]->id], code);
+    end_table(object, label);
+}
+
+static void emit_label_table(Object *object, const Symbol *table, const Section *code)
+{
+    ObjectSymbol *label = object_symbol_for(object, table)->jump_table;
+    begin_table(object, label);
+    for (uint32_t i = 0; i < table->relocations.count; i++)
+        put_table_entry(object, object_label_for(object, table->relocations.items[i].plus), code);
+    end_table(object, label);
+}
+
+static void emit_constant(Object *object, const PoolConstant *constant, ObjectSymbol *label)
+{
+    if (!constant->bytes) {
+        object_fail(object, "the constant %.*s has no known bytes", TEXT_FORMAT(constant->text));
+        return;
+    }
+    enter_section(object, section_for_constant(object, constant->size, constant->alignment));
+    align_section(object, constant->alignment);
+    place_label(object, label, TEXT(""));
+    object_put(object, constant->bytes, constant->size);
+    list_data(object, constant->size);
+}
+
+static void emit_body(Object *object, const Function *function, ObjectFunction *entry)
+{
+    const Symbol *source = function->symbol;
+    ObjectSymbol *symbol = entry->symbol;
+    Section *code = section_for_function(object, source);
+    enter_section(object, code);
+    align_section(object,
+                  MAX(MAX(function->alignment, source->alignment), function->target->function_alignment));
+    symbol->type = STT_FUNC;
+    list_attributes(object, symbol);
+    place_label(object, symbol, TEXT(""));
+    const ObjectHooks *hooks = object->machine->hooks;
+    if (hooks && hooks->begin_function && !object->context->failed)
+        hooks->begin_function(object, function);
+    emit_blocks(object, function, entry);
+    symbol->size = code->size - symbol->value;
+    list_size(object, symbol);
+    for (uint32_t i = 0; i < function->jump_tables.count; i++)
+        if (object->labels->tables[i])
+            emit_jump_table(object, &function->jump_tables.items[i], object->labels->tables[i], code);
+    for (uint32_t i = 0; i < object->labels->label_tables.count; i++)
+        emit_label_table(object, object->labels->label_tables.items[i], code);
+    for (uint32_t i = 0; i < function->constant_pool.count; i++)
+        if (object->labels->constants[i])
+            emit_constant(object, &function->constant_pool.items[i], object->labels->constants[i]);
+}
+
+bool emit_function(Object *object, const Function *function)
+{
+    if (!function->first)
+        return fail_at(function, (Origin){0}, "there is no MIR to write as code; run the passes first");
+    if (function->symbol->has_unknown_data)
+        return fail_at(function, (Origin){0},
+                       "gisel cannot write prefix or prologue data; use inline assembly");
+    object->function = function;
+    object->origin = (Origin){0};
+    ObjectFunction entry = {function->symbol, emit_binding(object, function->symbol), function->frame_size,
+                            object->locations.count};
+    FunctionLabels labels = {.arena = arena_make(object->context)};
+    if (ARRAY_PUSH(&object->arena, object->functions, entry) && make_labels(object, function, &labels)) {
+        if (object->listing && object->functions.count > 1)
+            put_char(object->listing, '\n');
+        object->labels = &labels;
+        emit_body(object, function, &object->functions.items[object->functions.count - 1]);
+    }
+    object->function = NULL;
+    object->labels = NULL;
+    if (!object->context->failed)
+        object_settle_jumps(object, entry.symbol);
+    arena_clear(&labels.arena);
+    return !object->context->failed;
+}

@@ -1,0 +1,437 @@
+#include "codegen/mc/object.h"
+
+#include "codegen/mc/syntax.h"
+#include "mir/text/error.h"
+#include "support/limits.h"
+
+enum { LONGEST_EXCERPT = 120 };
+
+Object *object_create(Module *module, Buffer *listing)
+{
+    Object *object = context_allocate(module->context, sizeof *object);
+    if (!object)
+        return NULL;
+    *object = (Object){.context = module->context,
+                       .arena = arena_make(module->context),
+                       .module = module,
+                       .machine = module->target->machine,
+                       .listing = listing};
+    object->inert_section = (Section){.type = SHT_NOBITS, .symbol = &object->inert_symbol};
+    object->section = object_standard_section(object, ".text");
+    object->section->alignment = module->target->function_alignment;
+    return object;
+}
+
+void object_destroy(Object *object)
+{
+    if (!object)
+        return;
+    for (uint32_t i = 0; i < object->sections.count; i++) {
+        buffer_release(&object->sections.items[i]->bytes);
+        buffer_release(&object->sections.items[i]->fixups);
+    }
+    arena_clear(&object->arena);
+    context_release(object->context, object);
+}
+
+bool object_fail(const Object *object, const char *format, ...)
+{
+    if (object->is_measuring)
+        return false;
+    Buffer message = buffer_make(object->context);
+    if (object->statement.length)
+        put_format(&message, "cannot assemble '%.*s': ", (int)MIN(object->statement.length, LONGEST_EXCERPT),
+                   object->statement.data);
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&message, format, arguments);
+    va_end(arguments);
+    Location location = {object->source_offset || object->variable ? object->module->ir_text : NULL,
+                         object->source_offset};
+    if (object->function)
+        fail_at(object->function, object->origin, "%s", buffer_string(&message));
+    else
+        fail(object->context, location, "%s", buffer_string(&message));
+    buffer_release(&message);
+    return false;
+}
+
+Text object_location_node(const Object *object, uint32_t debug_location)
+{
+    return debug_location & INLINE_LOCATION
+               ? object->inline_locations.items[debug_location & ~INLINE_LOCATION]
+               : metadata_node(object->module, debug_location);
+}
+
+/* Some names would silently turn into others. An assembler keeps the escapes in the name of a section, and
+ * takes two of those names for its own tables. */
+static void check_name(const Object *object, Text name, bool is_section)
+{
+    bool fits_elf = name.length && !text_has(name, '\0');
+    bool fits_text =
+        !object->listing ||
+        !(text_has(name, '\n') ||
+          (is_section && (needs_escapes(name) || text_is(name, ".symtab") || text_is(name, ".strtab"))));
+    if (fits_elf && fits_text)
+        return;
+    Buffer quoted = buffer_make(object->context);
+    print_quoted(&quoted, name);
+    object_fail(object, "%s cannot have a %s named %s%s", fits_elf ? "assembly text" : "an object",
+                is_section ? "section" : "symbol", buffer_string(&quoted),
+                fits_elf ? "; use -filetype=obj" : "");
+    buffer_release(&quoted);
+}
+
+/* ---- Symbols ---- */
+
+static ObjectSymbol *new_symbol(Object *object)
+{
+    ObjectSymbol *symbol = ARENA_NEW(&object->arena, ObjectSymbol);
+    return symbol ? symbol : &object->inert_symbol;
+}
+
+static Text joined(Object *object, const char *prefix, Text name)
+{
+    size_t length = strlen(prefix);
+    char *text = arena_allocate_zeroed(&object->arena, length + name.length + 1, 1);
+    if (!text)
+        return TEXT("");
+    memcpy(text, prefix, length + 1);
+    if (name.length)
+        memcpy(text + length, name.data, name.length);
+    return (Text){text, length + name.length};
+}
+
+/* The name must live as long as the object. */
+static ObjectSymbol *intern_symbol(Object *object, Text name)
+{
+    TableEntry *entry = table_insert(&object->arena, &object->symbols_by_name, name);
+    if (entry && entry->value)
+        return entry->value;
+    check_name(object, name, false);
+    ObjectSymbol *symbol = new_symbol(object);
+    symbol->name = name;
+    symbol->is_temporary = text_starts_with(name, ".L");
+    if (entry && ARRAY_PUSH(&object->arena, object->symbols, symbol))
+        entry->value = symbol;
+    return symbol;
+}
+
+ObjectSymbol *object_symbol(Object *object, Text name)
+{
+    ObjectSymbol *symbol = table_find(&object->symbols_by_name, name);
+    return symbol ? symbol : intern_symbol(object, text_copy(&object->arena, name));
+}
+
+/* A name that starts with the byte 1 asks to be left as it is. */
+static Text linker_name(Object *object, const Symbol *symbol)
+{
+    bool is_numbered = symbol->spelling.length && is_digit(symbol->spelling.data[0]);
+    Text name = is_numbered ? joined(object, "__unnamed_", symbol->name) : symbol->name;
+    if (text_starts_with(name, "\1"))
+        return text_drop(name, 1);
+    return symbol->linkage == LINKAGE_PRIVATE ? joined(object, ".L", name) : name;
+}
+
+ObjectSymbol *object_symbol_for(Object *object, const Symbol *symbol)
+{
+    while (object->module_symbols.count <= symbol->index)
+        if (!ARRAY_PUSH(&object->arena, object->module_symbols, NULL))
+            return &object->inert_symbol;
+    ObjectSymbol **known = &object->module_symbols.items[symbol->index];
+    if (!*known)
+        *known = intern_symbol(object, linker_name(object, symbol));
+    return *known;
+}
+
+ObjectSymbol *object_label_for(Object *object, Label label)
+{
+    ObjectSymbol *owner = object_symbol_for(object, label.symbol);
+    if (!label.block.length)
+        return owner;
+    Buffer key = buffer_make(object->context);
+    put_unsigned(&key, label.symbol->index);
+    put_char(&key, ' ');
+    put_text(&key, label.block);
+    TableEntry *entry = table_insert(&object->arena, &object->block_addresses,
+                                     text_copy(&object->arena, (Text){key.data, key.length}));
+    buffer_release(&key);
+    if (!entry)
+        return &object->inert_symbol;
+    if (!entry->value) {
+        entry->value = object_temporary(object, "tmp", object->block_addresses.count - 1);
+        ARRAY_PUSH(&object->arena, object->taken_blocks, (TakenBlock){entry->value, owner});
+    }
+    return entry->value;
+}
+
+/* A private symbol of the module gets .L before its name too. */
+static bool is_taken(const Object *object, Text name)
+{
+    return table_find(&object->symbols_by_name, name) || module_symbol_named(object->module, name) ||
+           module_symbol_named(object->module, text_drop(name, 2));
+}
+
+static char *append_decimal(char *end, uint32_t number)
+{
+    char digits[10];
+    size_t count = 0;
+    do
+        digits[count++] = (char)('0' + number % 10);
+    while (number /= 10);
+    while (count)
+        *end++ = digits[--count];
+    return end;
+}
+
+void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *stem, uint32_t number)
+{
+    char spelling[48] = ".L";
+    char *end =
+        append_decimal(stpcpy(spelling + 2, stem), object->functions.count - !!object->functions.count);
+    *end++ = '_';
+    symbol->name = text_copy(&object->arena, text_between(spelling, append_decimal(end, number)));
+    while (is_taken(object, symbol->name) && !object->context->failed)
+        symbol->name = joined(object, ".L_", text_drop(symbol->name, 2));
+}
+
+ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number)
+{
+    ObjectSymbol *symbol = new_symbol(object);
+    symbol->is_temporary = true;
+    if (object->listing)
+        object_name_temporary(object, symbol, stem, number);
+    return symbol;
+}
+
+void object_publish(Object *object, ObjectSymbol *symbol)
+{
+    if (!symbol->name.length)
+        object_name_temporary(object, symbol, "label", object->symbols_by_name.count);
+    TableEntry *entry = table_insert(&object->arena, &object->symbols_by_name, symbol->name);
+    if (entry)
+        entry->value = symbol;
+}
+
+bool object_define(Object *object, ObjectSymbol *symbol)
+{
+    if (symbol->is_defined || symbol->is_common)
+        return object_fail(object, "the symbol '%.*s' is defined twice", TEXT_FORMAT(symbol->name));
+    symbol->is_defined = true;
+    symbol->section = object->section;
+    symbol->value = object->section->size;
+    return true;
+}
+
+/* ---- Sections ---- */
+
+SectionGroup *object_group(Object *object, Text signature, bool is_comdat)
+{
+    ObjectSymbol *symbol = object_symbol(object, signature);
+    if (symbol->signed_group)
+        return symbol->signed_group;
+    SectionGroup fresh = {symbol, is_comdat, object->groups.count};
+    SectionGroup *group = arena_duplicate(&object->arena, &fresh, sizeof fresh);
+    return symbol->signed_group = group && ARRAY_PUSH(&object->arena, object->groups, group) ? group : NULL;
+}
+
+/* No name of a section has a NUL, so the key cannot be that of a section outside groups. */
+static Text key_in_group(Object *object, const SectionGroup *group, Text name)
+{
+    Buffer key = buffer_make(object->context);
+    put_text(&key, name);
+    put_char(&key, '\0');
+    put_unsigned(&key, group->index);
+    Text copy = text_copy(&object->arena, (Text){key.data, key.length});
+    buffer_release(&key);
+    return copy;
+}
+
+Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags)
+{
+    Text key = group ? key_in_group(object, group, name) : name;
+    Section *section = table_find(&object->sections_by_name, key);
+    if (section)
+        return section;
+    check_name(object, name, true);
+    if (object->sections.count == LIMIT_SECTIONS)
+        object_fail(object, "an object can have at most %d sections", LIMIT_SECTIONS);
+    name = text_copy(&object->arena, name);
+    TableEntry *entry = table_insert(&object->arena, &object->sections_by_name, group ? key : name);
+    ObjectSymbol *start = object_temporary(object, "section", object->sections.count);
+    section = ARENA_NEW(&object->arena, Section);
+    if (!entry || !section || !ARRAY_PUSH(&object->arena, object->symbols, start) ||
+        (group && !ARRAY_PUSH(&object->arena, group->members, section)) ||
+        !ARRAY_PUSH(&object->arena, object->sections, section))
+        return &object->inert_section;
+    *section = (Section){.name = name,
+                         .group = group,
+                         .type = type,
+                         .flags = flags | (group ? SHF_GROUP : 0),
+                         .index = object->sections.count - 1,
+                         .alignment = 1,
+                         .bytes = buffer_make(object->context),
+                         .symbol = start,
+                         .fixups = buffer_make(object->context)};
+    *start = (ObjectSymbol){.name = start->name, .section = section, .type = STT_SECTION, .is_defined = true};
+    return entry->value = section;
+}
+
+Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags)
+{
+    static const struct {
+        const char *name; /* It also stands for those that go on with a dot. */
+        uint32_t type, flags;
+    } conventions[] = {
+        {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
+        {".rodata", SHT_PROGBITS, SHF_ALLOC},
+        {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
+        {".bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
+        {".tdata", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE | SHF_TLS},
+        {".tbss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE | SHF_TLS},
+        {".init_array", SHT_INIT_ARRAY, SHF_ALLOC | SHF_WRITE},
+        {".fini_array", SHT_FINI_ARRAY, SHF_ALLOC | SHF_WRITE},
+        {".preinit_array", SHT_PREINIT_ARRAY, SHF_ALLOC | SHF_WRITE},
+        {".note", SHT_NOTE, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(conventions); i++) {
+        size_t length = strlen(conventions[i].name);
+        if (text_starts_with(name, conventions[i].name) &&
+            (name.length == length || name.data[length] == '.'))
+            return object_section(object, group, name, conventions[i].type, conventions[i].flags | flags);
+    }
+    return object_section(object, group, name, SHT_PROGBITS, flags);
+}
+
+Section *object_standard_section(Object *object, const char *name)
+{
+    return object_section_by_convention(object, NULL, text_of(name), 0);
+}
+
+/* ---- Contents ---- */
+
+/* For a section that keeps no bytes. */
+static void extend_size(Object *object, uint64_t count, bool is_zero)
+{
+    Section *section = object->section;
+    uint64_t limit = object_largest_size(object);
+    if (section->type == SHT_NOBITS && !is_zero)
+        object_fail(object, "the section %.*s can hold only zeros", TEXT_FORMAT(section->name));
+    else if (count > limit - section->size)
+        object_fail(object, "the section %.*s would be larger than the limit of %llu bytes",
+                    TEXT_FORMAT(section->name), (unsigned long long)limit);
+    else
+        section->size += count;
+}
+
+/* Room for `count` more bytes; NULL if the section keeps none, or after an error. */
+static inline uint8_t *extend(Object *object, uint64_t count, bool is_zero)
+{
+    Section *section = object->section;
+    if (UNLIKELY(section->type == SHT_NOBITS || object->is_measuring)) {
+        extend_size(object, count, is_zero);
+        return NULL;
+    }
+    if (UNLIKELY(count > LIMIT_CONTENT_BYTES - object->content_size)) {
+        object_fail(object, "the object would be larger than the limit of %d bytes", LIMIT_CONTENT_BYTES);
+        return NULL;
+    }
+    if (!buffer_reserve(&section->bytes, count))
+        return NULL;
+    object->content_size += count;
+    section->bytes.length = section->size += count;
+    return (uint8_t *)section->bytes.data + section->size - count;
+}
+
+void object_put(Object *object, const void *bytes, size_t count)
+{
+    const uint8_t *given = bytes;
+    bool is_zero = object->section->type == SHT_NOBITS;
+    for (size_t i = 0; is_zero && i < count; i++)
+        is_zero = !given[i];
+    uint8_t *room = count ? extend(object, count, is_zero) : NULL;
+    if (room)
+        memcpy(room, bytes, count);
+}
+
+void object_fill(Object *object, uint8_t byte, uint64_t count)
+{
+    uint8_t *room = count ? extend(object, count, !byte) : NULL;
+    if (room)
+        memset(room, byte, count);
+}
+
+void store_number(const Object *object, void *bytes, uint64_t number, unsigned size)
+{
+    bool is_big_endian = object->module->layout.is_big_endian;
+    for (unsigned i = 0; i < size; i++)
+        ((uint8_t *)bytes)[is_big_endian ? size - 1 - i : i] = (uint8_t)(number >> 8 * i);
+}
+
+uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size)
+{
+    uint64_t number = 0;
+    for (unsigned i = 0; i < size; i++)
+        number = number << 8 | bytes[object->module->layout.is_big_endian ? i : size - 1 - i];
+    return number;
+}
+
+void object_put_number(Object *object, uint64_t number, unsigned size)
+{
+    uint8_t *room = extend(object, size, !number);
+    if (room)
+        store_number(object, room, number, size);
+}
+
+/* For the `fixup.size` bytes that were just added. */
+static void add_fixup(Object *object, Fixup fixup)
+{
+    Section *section = object->section;
+    fixup.offset = (uint32_t)(section->size - fixup.size);
+    fixup.source_offset = object->source_offset;
+    put_bytes(&section->fixups, &fixup, sizeof fixup);
+}
+
+void object_put_value(Object *object, Expression value, unsigned size)
+{
+    if (!value.plus && !value.minus) {
+        object_put_number(object, (uint64_t)value.addend, size);
+        return;
+    }
+    uint8_t *room = extend(object, size, false);
+    if (room) {
+        memset(room, 0, size);
+        add_fixup(object, (Fixup){value, .size = (uint8_t)size});
+    }
+}
+
+void object_put_instruction(Object *object, const MCInstruction *instruction)
+{
+    const Layout *layout = encoding_of(object->machine, instruction->opcode)->layout;
+    uint8_t *room = extend(object, layout->size, false);
+    if (!room)
+        return;
+    encode_instruction(object->machine, instruction, room);
+    if (instruction->plus || instruction->minus)
+        add_fixup(object, (Fixup){{instruction->plus, instruction->minus,
+                                   instruction->operands[instruction->symbolic]},
+                                  .opcode = (uint16_t)instruction->opcode,
+                                  .operand = instruction->symbolic,
+                                  .size = layout->size,
+                                  .modifier = instruction->modifier});
+}
+
+void object_align(Object *object, uint64_t alignment)
+{
+    Section *section = object->section;
+    if (alignment > low_mask(8ULL * object_address_size(object)))
+        object_fail(object, "the alignment %llu does not fit an address", (unsigned long long)alignment);
+    section->alignment = MAX(section->alignment, alignment);
+    uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size,
+             unit = object->machine->unit;
+    uint64_t instructions =
+        section->flags & SHF_EXECINSTR && padding <= LIMIT_CONTENT_BYTES ? padding / unit : 0;
+    object_fill(object, 0, padding - instructions * unit);
+    for (; instructions && !object->context->failed; instructions--)
+        object_put_instruction(object, &(MCInstruction){.opcode = object->machine->no_operation});
+}

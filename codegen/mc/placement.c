@@ -1,0 +1,205 @@
+#include "codegen/mc/placement.h"
+
+#include "codegen/mc/syntax.h"
+#include "mir/constructors.h"
+
+#include <stdio.h>
+
+enum { LONGEST_STEM = 48 };
+
+/* ---- Groups ---- */
+
+/* NULL if the symbol has no comdat, or if the machine has no groups. */
+static SectionGroup *group_of(Object *object, const Symbol *symbol)
+{
+    const Comdat *comdat = symbol->comdat;
+    if (comdat && comdat->selection == COMDAT_BY_CONTENTS)
+        object_fail(object,
+                    "@%.*s has a comdat of a kind that ELF lacks; use `comdat any` or `comdat nodeduplicate`",
+                    TEXT_FORMAT(symbol->spelling));
+    if (!comdat || !object->machine->has_section_groups)
+        return NULL;
+    return object_group(object, comdat->name, comdat->selection == COMDAT_ANY);
+}
+
+/* Without groups, a linker keeps the entry of every object that has the comdat. */
+static void refuse_repeated_constructor(const Object *object, const Symbol *owner)
+{
+    object_fail(
+        object,
+        "objects for %s have no section groups, so the constructor or destructor that is tied to @%.*s "
+        "would run once for each object that has it; give @%.*s one definition that is neither inline "
+        "nor a template",
+        object->module->target->name, TEXT_FORMAT(owner->spelling), TEXT_FORMAT(owner->spelling));
+}
+
+Section *section_for_constructor(Object *object, const char *stem, uint32_t priority, const Symbol *key)
+{
+    SectionGroup *group = key ? group_of(object, key) : NULL;
+    if (key && !group && (is_deduplicated(key) || key->linkage == LINKAGE_WEAK)) {
+        if (object->machine->has_section_groups)
+            group = object_group(object, object_symbol_for(object, key)->name, true);
+        else
+            refuse_repeated_constructor(object, key);
+    }
+    char name[LONGEST_STEM];
+    (void)snprintf(name, sizeof name, "%s.%u", stem, priority);
+    return object_section_by_convention(object, group, text_of(priority < DEFAULT_PRIORITY ? name : stem), 0);
+}
+
+/* ---- Sections that are named after a symbol ---- */
+
+/* `stem`, followed by a dot and the symbol's name if the symbol is in a group or `is_separate` holds.
+ * Assembly text cannot spell every name of a section, and a symbol with such a name gets the stem alone. */
+static Section *section_with_stem(Object *object, const Symbol *symbol, const char *stem, bool is_separate,
+                                  uint32_t flags)
+{
+    SectionGroup *group = group_of(object, symbol);
+    Text name = object_symbol_for(object, symbol)->name;
+    if ((!group && !is_separate) || needs_escapes(name))
+        return object_section_by_convention(object, group, text_of(stem), flags);
+    Buffer full = buffer_make(object->context);
+    put_format(&full, "%s.%.*s", stem, TEXT_FORMAT(name));
+    Section *section = object_section_by_convention(object, group, text_of(buffer_string(&full)), flags);
+    buffer_release(&full);
+    /* A constant that is named cst4 must not land among those that the linker merges. */
+    return section->flags & SHF_MERGE & ~flags
+               ? object_section_by_convention(object, group, text_of(stem), flags)
+               : section;
+}
+
+Section *section_for_function(Object *object, const Symbol *function)
+{
+    if (function->section.length)
+        return object_section_by_convention(object, group_of(object, function), function->section,
+                                            SHF_ALLOC | SHF_EXECINSTR);
+    return section_with_stem(object, function, ".text", object->module->has_function_sections, 0);
+}
+
+/* A table refers to local labels, so it has to be dropped with its function. */
+Section *section_for_jump_tables(Object *object, const Symbol *function)
+{
+    if (object->machine->jump_table_section)
+        return object_standard_section(object, object->machine->jump_table_section);
+    return section_with_stem(object, function, ".rodata", object->module->has_function_sections, 0);
+}
+
+/* ---- Constants that a linker may merge ---- */
+
+static Section *with_entry_size(Section *section, uint64_t entry_size)
+{
+    if (section->flags & SHF_MERGE) /* A variable may have made one of that name, which merges nothing. */
+        section->entry_size = (uint32_t)entry_size;
+    return section;
+}
+
+static bool name_constant_section(char name[LONGEST_STEM], uint64_t size, uint64_t alignment)
+{
+    (void)snprintf(name, LONGEST_STEM, ".rodata.cst%u", (unsigned)size);
+    return is_power_of_two(size) && size >= 4 && size <= 32 && alignment <= size;
+}
+
+Section *section_for_constant(Object *object, uint64_t size, uint64_t alignment)
+{
+    char name[LONGEST_STEM];
+    if (!name_constant_section(name, size, alignment))
+        return object_standard_section(object, ".rodata");
+    return with_entry_size(object_section_by_convention(object, NULL, text_of(name), SHF_MERGE), size);
+}
+
+/* Whether the last element is zero, and no other. */
+static bool is_string(const Module *module, const Symbol *symbol)
+{
+    uint64_t size = symbol->element_size, nonzero = 0, last = UINT64_MAX;
+    if (size != 1 && size != 2 && size != 4)
+        return false;
+    for (uint32_t i = 0; i < symbol->runs.count; i++) {
+        const DataRun *run = &symbol->runs.items[i];
+        for (uint64_t at = 0; at < run->size; at++) {
+            uint64_t element = (run->offset + at) >> size / 2;
+            if (module->data.data[run->start + at] && element != last) {
+                last = element;
+                nonzero++;
+            }
+        }
+    }
+    return nonzero == last + 1 && (nonzero + 1) * size == symbol->size;
+}
+
+/* NULL if no such section fits the constant. */
+static Section *mergeable_section(Object *object, const Symbol *symbol)
+{
+    char stem[LONGEST_STEM];
+    if (is_string(object->module, symbol)) {
+        (void)snprintf(stem, sizeof stem, ".rodata.str%u.%llu", symbol->element_size,
+                       (unsigned long long)placed_alignment(symbol));
+        return with_entry_size(section_with_stem(object, symbol, stem, false, SHF_MERGE | SHF_STRINGS),
+                               symbol->element_size);
+    }
+    if (!name_constant_section(stem, symbol->size, placed_alignment(symbol)))
+        return NULL;
+    return with_entry_size(section_with_stem(object, symbol, stem, false, SHF_MERGE), symbol->size);
+}
+
+/* ---- Variables ---- */
+
+static uint32_t flags_for(const Symbol *symbol)
+{
+    return SHF_ALLOC | (symbol->is_constant ? 0 : SHF_WRITE) |
+           (symbol->is_thread_local ? SHF_TLS | SHF_WRITE : 0);
+}
+
+static Section *named_section(Object *object, const Symbol *symbol)
+{
+    SectionGroup *group = group_of(object, symbol);
+    if (symbol->has_bss_section)
+        return object_section(object, group, symbol->section, SHT_NOBITS, flags_for(symbol));
+    Section *section = object_section_by_convention(object, group, symbol->section, flags_for(symbol));
+    bool lists_constructors = section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
+                              section->type == SHT_PREINIT_ARRAY;
+    if (lists_constructors && !group && is_deduplicated(symbol))
+        refuse_repeated_constructor(object, symbol);
+    return section;
+}
+
+/* A section that holds constants and variables is writable from the start. Variables of a "bss-section" come
+ * last, as their section stores no bytes only if no other variable names it. */
+void make_named_sections(Object *object, const Symbol *const *variables, uint32_t count)
+{
+    uint32_t earlier_sections = object->sections.count;
+    for (int takes_bss = 0; takes_bss <= 1; takes_bss++) {
+        for (uint32_t i = 0; i < count && !object->context->failed; i++) {
+            const Symbol *symbol = object->variable = variables[i];
+            if (!is_ordinary_variable(symbol) || !symbol->section.length ||
+                symbol->has_bss_section != takes_bss)
+                continue;
+            object->source_offset = symbol->source_offset;
+            Section *section = named_section(object, symbol);
+            if (section->index >= earlier_sections)
+                section->flags |= flags_for(symbol);
+            else if (flags_for(symbol) & ~section->flags & (SHF_WRITE | SHF_TLS))
+                object_fail(
+                    object, "@%.*s is %s, and the section %.*s is not; give the variable another section",
+                    TEXT_FORMAT(symbol->spelling), symbol->is_thread_local ? "thread-local" : "writable",
+                    TEXT_FORMAT(section->name));
+        }
+    }
+}
+
+Section *section_for_variable(Object *object, const Symbol *variable)
+{
+    const Module *module = object->module;
+    if (variable->section.length)
+        return named_section(object, variable);
+    const char *stem = ".rodata";
+    if (variable->is_thread_local) {
+        stem = is_all_zeros(module, variable) ? ".tbss" : ".tdata";
+    } else if (!variable->is_constant) {
+        stem = is_all_zeros(module, variable) ? ".bss" : ".data";
+    } else if (variable->is_mergeable && !variable->relocations.count) {
+        Section *section = mergeable_section(object, variable);
+        if (section)
+            return section;
+    }
+    return section_with_stem(object, variable, stem, module->has_data_sections, 0);
+}

@@ -1,0 +1,192 @@
+/* Each fixup gets its value, or becomes a relocation. */
+#include "codegen/mc/expression.h"
+
+/* Says where the fixup is, as its own place in the input may be unknown. */
+PRINTF_LIKE(3) static bool fail_in(Object *object, const Fixup *fixup, const char *format, ...)
+{
+    Buffer message = buffer_make(object->context);
+    for (uint32_t i = 0; i < object->functions.count; i++) {
+        const ObjectFunction *function = &object->functions.items[i];
+        if (function->symbol->section == object->section &&
+            fixup->offset - function->symbol->value < function->symbol->size)
+            put_format(&message, "in function @%.*s: ", TEXT_FORMAT(function->source->spelling));
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&message, format, arguments);
+    va_end(arguments);
+    object_fail(object, "%s, at %.*s+%u", buffer_string(&message), TEXT_FORMAT(object->section->name),
+                fixup->offset);
+    buffer_release(&message);
+    return false;
+}
+
+/* NULL for data. */
+static const BitField *field_for(const Object *object, const Fixup *fixup)
+{
+    return fixup->opcode ? encoding_of(object->machine, fixup->opcode)->layout->fields[fixup->operand] : NULL;
+}
+
+static bool patch(Object *object, const Fixup *fixup, int64_t value)
+{
+    uint8_t *bytes = (uint8_t *)object->section->bytes.data + fixup->offset;
+    const BitField *field = field_for(object, fixup);
+    if (field ? !fixup->modifier && !field_fits(field, value)
+              : !fits_signed(value, 8U * fixup->size) && (uint64_t)value > low_mask(8ULL * fixup->size))
+        return fail_in(object, fixup, "the %s %lld is out of range",
+                       field && field->is_relative ? "distance" : "value", (long long)value);
+    if (field)
+        patch_field(object->machine, field, value >> object->machine->modifier_shifts[fixup->modifier],
+                    bytes);
+    else
+        store_number(object, bytes, (uint64_t)value, fixup->size);
+    return true;
+}
+
+static bool patch_distance(Object *object, const Fixup *fixup, uint64_t from, uint64_t to)
+{
+    int64_t bytes = (int64_t)(to - from - fixup->size), unit = object->machine->unit;
+    if (bytes % unit)
+        return fail_in(object, fixup, "a jump leads into the middle of an instruction");
+    return patch(object, fixup, bytes / unit);
+}
+
+/* A linker may move the pieces of a mergeable section apart, so an offset from one of them needs its symbol.
+ */
+static bool can_use_section(const Object *object, Expression value)
+{
+    const ObjectSymbol *symbol = value.plus;
+    if (!symbol->section || symbol->binding != STB_LOCAL)
+        return false;
+    if (symbol->is_transient)
+        return true;
+    if (symbol->name.length &&
+        ((symbol->section->flags & SHF_TLS) || ((symbol->section->flags & SHF_MERGE) && value.addend)))
+        return false;
+    return symbol->is_temporary || !object->machine->has_explicit_addends;
+}
+
+static bool relocate(Object *object, Fixup *fixup, Expression value, uint8_t type)
+{
+    if (can_use_section(object, value))
+        value = (Expression){value.plus->section->symbol, NULL,
+                             (int64_t)((uint64_t)value.addend + value.plus->value)};
+    value.plus->is_needed = true;
+    fixup->value = value;
+    fixup->relocation = type;
+    if (object->machine->has_explicit_addends)
+        return true;
+    const BitField *field = field_for(object, fixup);
+    if (!field)
+        return patch(object, fixup, value.addend);
+    if (field->is_relative)
+        return patch_distance(object, fixup, 0, (uint64_t)value.addend);
+    /* A loader reads the addend from the first piece of the field alone. */
+    unsigned width = field->pieces[0].width;
+    if (!fits_signed(value.addend, width))
+        return fail_in(object, fixup, "the offset %lld from a symbol is out of range",
+                       (long long)value.addend);
+    return patch(object, fixup, (int64_t)((uint64_t)value.addend & low_mask(width)));
+}
+
+static bool resolve_fixup(Object *object, Fixup *fixup)
+{
+    Expression value = fixup->value;
+    const BitField *field = field_for(object, fixup);
+    object->source_offset = fixup->source_offset;
+    if ((value.minus || value.plus->definition) && !expression_settle(object, &value))
+        return false;
+    if (value.minus)
+        return fail_in(object, fixup, "no relocation can subtract the address of '%.*s'",
+                       TEXT_FORMAT(value.minus->name));
+    const ObjectSymbol *symbol = value.plus;
+    if (!symbol)
+        return patch(object, fixup, value.addend);
+    if (symbol->is_temporary && !symbol->is_defined)
+        return fail_in(object, fixup, "the label '%.*s' is not defined", TEXT_FORMAT(symbol->name));
+    uint8_t type =
+        field ? field->relocations[fixup->modifier] : object->machine->data_relocation(symbol, fixup->size);
+    if (field && field->is_relative && symbol->section == object->section &&
+        (!type || symbol->binding == STB_LOCAL))
+        return patch_distance(object, fixup, fixup->offset, symbol->value + (uint64_t)value.addend);
+    if (type)
+        return relocate(object, fixup, value, type);
+    if (!field)
+        return fail_in(object, fixup, "no relocation can put the address of '%.*s' into %u bytes",
+                       TEXT_FORMAT(symbol->name), fixup->size);
+    return fail_in(object, fixup,
+                   field->is_relative ? "a jump cannot reach '%.*s', which is not in its section"
+                                      : "no relocation can put the address of '%.*s' into this operand",
+                   TEXT_FORMAT(symbol->name));
+}
+
+/* Of the fixups from `first` on, resolves all or those of transient labels, and drops the settled ones. */
+static bool resolve_fixups(Object *object, uint32_t first, bool takes_all)
+{
+    Section *section = object->section;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < fixup_count(section); i++) {
+        Fixup fixup = *fixup_at(section, i);
+        bool is_due = takes_all ? !fixup.relocation : fixup.value.plus && fixup.value.plus->is_transient;
+        if (is_due && !resolve_fixup(object, &fixup))
+            return false;
+        if (!is_due || fixup.relocation)
+            *fixup_at(section, kept++) = fixup;
+    }
+    section->fixups.length = kept * sizeof(Fixup);
+    section->listed_fixups = MIN(section->listed_fixups, kept);
+    return true;
+}
+
+void object_settle_jumps(Object *object, const ObjectSymbol *function)
+{
+    Section *current = object->section, *code = object->section = function->section;
+    uint32_t first = fixup_count(code);
+    while (first && fixup_at(code, first - 1)->offset >= function->value)
+        first--;
+    resolve_fixups(object, first, false);
+    object->section = current;
+}
+
+static bool is_in_table(const ObjectSymbol *symbol)
+{
+    if (symbol->signed_group)
+        return true;
+    if (symbol->is_temporary || symbol->type == STT_SECTION)
+        return symbol->is_needed && symbol->section;
+    return symbol->is_needed || symbol->is_defined || symbol->is_common;
+}
+
+static void make_symbol_table(Object *object)
+{
+    if (!ARRAY_RESERVE(&object->arena, object->symbol_table, object->symbols.count))
+        return;
+    for (int wants_local = 1; wants_local >= 0; wants_local--) {
+        for (uint32_t i = 0; i < object->symbols.count; i++) {
+            ObjectSymbol *symbol = object->symbols.items[i];
+            if (is_only_a_signature(symbol))
+                symbol->binding = STB_LOCAL;
+            else if (!symbol->is_defined && symbol->binding == STB_LOCAL)
+                symbol->binding = STB_GLOBAL;
+            if (symbol->section && (symbol->section->flags & SHF_TLS) && symbol->type != STT_SECTION)
+                symbol->type = STT_TLS;
+            if (is_in_table(symbol) && (symbol->binding == STB_LOCAL) == wants_local) {
+                object->symbol_table.items[object->symbol_table.count++] = symbol;
+                symbol->index = object->symbol_table.count;
+            }
+        }
+    }
+}
+
+bool object_resolve(Object *object)
+{
+    if (!settle_definitions(object))
+        return false;
+    for (uint32_t i = 0; i < object->sections.count; i++) {
+        object->section = object->sections.items[i];
+        if (!resolve_fixups(object, 0, true))
+            return false;
+    }
+    make_symbol_table(object);
+    return !object->context->failed;
+}

@@ -1,9 +1,0 @@
-sources += files(
-  'alone.c',
-  'cpu.c',
-  'elf_file.c',
-  'linker.c',
-  'run.c',
-  'simulator.c',
-  'words.c',
-)

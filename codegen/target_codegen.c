@@ -1,0 +1,72 @@
+#include "codegen/target_codegen.h"
+
+#include "mir/builder/calls.h"
+
+Instruction *make_instruction(Function *function, Opcode opcode, const Operand *operands, size_t count)
+{
+    enum { MOST_IMPLICIT = 2 }; /* The flags, read and written. */
+    const TargetSignature *form = target_opcode(function->target, opcode)->form;
+    bool has_implicit = form->implicit_defs || form->implicit_uses;
+    Instruction *instruction =
+        instruction_create(function, opcode, count + (has_implicit ? MOST_IMPLICIT : 0));
+    for (size_t i = 0; i < count; i++)
+        add_operand(function, instruction, operands[i]);
+    if (has_implicit)
+        add_implicit_operands(function, instruction);
+    return instruction;
+}
+
+Instruction *insert_in_block(Block *block, Instruction *before, Instruction *added)
+{
+    const Instruction *neighbour = before ? before : block->last;
+    added->origin = neighbour ? neighbour->origin : (Origin){0};
+    instruction_insert(added, block, before);
+    return added;
+}
+
+Instruction *insert_before(Instruction *place, Instruction *added)
+{
+    return place->block ? insert_in_block(place->block, place, added) : added;
+}
+
+Instruction *replace_instruction(Instruction *old, Instruction *added)
+{
+    insert_before(old, added)->access = old->access;
+    if (old->block)
+        instruction_erase(old->block->function, old);
+    return added;
+}
+
+Instruction *clone_instruction(Function *function, const Instruction *model)
+{
+    Instruction *clone = instruction_create(function, model->opcode, model->operand_count);
+    for (uint32_t i = 0; i < model->operand_count; i++)
+        add_operand(function, clone, model->operands[i]);
+    clone->access = model->access;
+    clone->notes = model->notes;
+    clone->origin = model->origin;
+    clone->flags = model->flags;
+    return clone;
+}
+
+bool operands_equal(const Operand *a, const Operand *b)
+{
+    if (a->kind != b->kind || a->modifier != b->modifier)
+        return false;
+    switch (a->kind) {
+    case OPERAND_REGISTER: return a->reg == b->reg && !((a->flags ^ b->flags) & IS_DEF);
+    case OPERAND_IMMEDIATE: return a->immediate == b->immediate;
+    case OPERAND_BLOCK: return a->block == b->block;
+    case OPERAND_STACK:
+    case OPERAND_FIXED_STACK:
+    case OPERAND_JUMP_TABLE:
+    case OPERAND_CONSTANT_POOL: return a->index == b->index && a->offset == b->offset;
+    case OPERAND_GLOBAL: return a->symbol == b->symbol && a->offset == b->offset;
+    case OPERAND_EXTERNAL:
+    case OPERAND_REGISTER_MASK: return text_equal(a->text, b->text) && a->offset == b->offset;
+    case OPERAND_BLOCK_ADDRESS:
+        return a->label->symbol == b->label->symbol && text_equal(a->label->block, b->label->block) &&
+               a->offset == b->offset;
+    default: return false;
+    }
+}

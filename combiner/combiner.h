@@ -1,0 +1,17 @@
+/* The combiner: rewrites generic MIR into fewer or cheaper instructions. It runs before the legalizer, and
+ * again after it to clear away what legalization left. */
+#ifndef COMBINER_COMBINER_H
+#define COMBINER_COMBINER_H
+
+#include "mir/function.h"
+
+/* For a legalized function: a rewrite is kept only if this allows every instruction that it makes. */
+typedef struct Legality {
+    bool (*allows)(void *rules, const Function *function, const Instruction *instruction);
+    void *rules;
+} Legality;
+
+/* `legality` is NULL before the legalizer. */
+bool combine_function(Function *function, const Legality *legality);
+
+#endif

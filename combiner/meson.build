@@ -1,0 +1,9 @@
+sources += files(
+  'arithmetic.c',
+  'combiner.c',
+  'conditions.c',
+  'cse.c',
+  'demanded_bits.c',
+  'simplify_cfg.c',
+  'strength_reduction.c',
+)

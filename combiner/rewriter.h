@@ -1,0 +1,59 @@
+/* What the combiner's files share. */
+#ifndef COMBINER_REWRITER_H
+#define COMBINER_REWRITER_H
+
+#include "combiner/combiner.h"
+#include "mir/analysis/control_flow.h"
+#include "mir/analysis/dominators.h"
+#include "mir/analysis/known_bits.h"
+#include "mir/builder/formula.h"
+
+typedef struct Rewriter {
+    Builder builder;
+    Function *function;
+    const Legality *legality;
+} Rewriter;
+
+/* Whether another register of the same type can stand for it. */
+static inline bool is_unconstrained(const Function *function, Register reg)
+{
+    const VirtualRegister *info = register_info(function, reg);
+    return info->type && !info->bank && !info->class_id;
+}
+
+/* Puts `value` in the place of the instruction's result and erases the instruction. If the value needs an
+ * illegal instruction it returns false, and what was built is dead. */
+bool rewrite(Rewriter *rewriter, Instruction *instruction, Value value);
+
+/* Peepholes. Each looks at an instruction with one result, before which the builder stands, and returns a
+ * formula for that result or NO_REGISTER. Sources are scalars of at most 64 bits, and constants stand on the
+ * right. */
+typedef Value Peephole(Builder *b, const Instruction *instruction);
+Peephole combine_add, combine_subtract, combine_multiply, combine_divide, combine_logic, combine_shift,
+    combine_sign_extension, combine_address, combine_compare, combine_choice;
+
+/* The pure instructions seen so far in a walk that takes each block after its dominators. */
+typedef struct Available {
+    const DominatorNode *tree;
+    struct Noted **slots;
+    uint32_t count, capacity;
+} Available;
+
+/* An equal instruction that dominates this one. Without one, it notes this one and returns NULL. */
+Instruction *find_available(Function *function, Available *available, Instruction *instruction);
+
+/* Drops the operations that change only bits which nothing reads. `blocks` are all reached, in post-order. */
+void drop_undemanded(Rewriter *rewriter, BlockList blocks);
+
+/* Gives addresses that a loop computes from its counter PHIs of their own. What they were is left dead. */
+void reduce_strength(Builder *b);
+
+/* Decides the block's branch if its condition is a constant. True if so. */
+bool fold_branch(Block *block);
+/* Erases the blocks that nothing reaches. */
+void erase_unreached_blocks(Function *function, BlockList post_order, uint32_t unreached);
+/* Both take the reached blocks in post-order. The first leaves blocks unreached if it returns true. */
+bool skip_empty_blocks(BlockList blocks);
+void join_blocks(Function *function, BlockList blocks);
+
+#endif

@@ -1,0 +1,139 @@
+/* The memory of a running program. Each byte has its value, a mask of its undefined bits, and the rights to
+ * read and write it. Objects lie apart, with bytes between them that give no right, so an access that leaves
+ * one is caught. Pages are made when they are first touched. */
+#ifndef EXEC_HOST_MEMORY_H
+#define EXEC_HOST_MEMORY_H
+
+#include "support/buffer.h"
+
+/* The address map, which fits 32 bits. Nothing is stored at the addresses of code. */
+enum {
+    NULL_AREA_END = 0x00010000,
+    LABELS_START = 0x00100000, /* Blocks whose address the IR takes. */
+    BLOCKS_START = 0x01000000, /* Entries of jump tables. */
+    GLOBALS_START = 0x08000000,
+    HEAP_START = 0x40000000,
+    HEAP_END = 0x50000000,
+    LOCALS_START = 0x60000000, /* Stack objects of fixed size, growing up. */
+    LOCALS_END = 0x64000000,
+    STACK_END = 0x6c000000,
+    STACK_START = 0x70000000, /* Arguments and dynamic objects, growing down. */
+    OBJECT_GAP = 16,
+    PAGE_BYTES = 1024,
+    RECENT_PAGES = 64,
+};
+
+enum { MAY_READ = 1, MAY_WRITE = 2 };
+
+typedef struct PageContents {
+    uint8_t bytes[PAGE_BYTES], undefined[PAGE_BYTES];
+} PageContents;
+
+typedef struct Page {
+    uint64_t address;
+    struct Page *next;
+    PageContents *saved; /* What it held before the first write since it was last taken off `changed`. */
+    bool is_watched, is_changed;
+    PageContents now;
+    uint8_t rights[PAGE_BYTES];
+} Page;
+
+typedef struct Memory {
+    Arena arena;
+    bool is_big_endian;
+    uint64_t junk_state;
+    uint64_t traffic; /* The bytes that have been accessed or opened. */
+    /* Gives a new page its contents. It starts as zeros without rights. */
+    void (*fill)(void *user, Page *page);
+    void *user;
+
+    Page **buckets, *recent[RECENT_PAGES];
+    uint32_t bucket_count, page_count;
+    ARRAY(Page *) changed; /* Of those that are watched. */
+
+    struct {
+        uint64_t address, size, first_refused;
+        unsigned right;
+    } fault; /* The last access that was refused. */
+} Memory;
+
+/* Up to eight bytes as a number. */
+typedef struct Scalar {
+    uint64_t bits, undefined;
+} Scalar;
+
+/* A well-mixed function of both, for everything that is seeded. */
+static inline uint64_t mix(uint64_t a, uint64_t b)
+{
+    uint64_t x = (a ^ a >> 29) * 0x9e3779b97f4a7c15 + b + 1;
+    x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
+    x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
+    return x ^ x >> 32;
+}
+
+static inline uint64_t next_junk(Memory *memory)
+{
+    return mix(0, memory->junk_state++);
+}
+
+static inline bool is_stack_address(uint64_t address)
+{
+    return address >= LOCALS_START && address < STACK_START;
+}
+
+/* What a page and a range have in common. */
+typedef struct Overlap {
+    size_t in_page, size;
+    uint64_t in_range;
+} Overlap;
+
+static inline Overlap overlap(const Page *page, uint64_t address, uint64_t size)
+{
+    uint64_t start = MAX(address, page->address), end = MIN(address + size, page->address + PAGE_BYTES);
+    return start < end ? (Overlap){start - page->address, end - start, start - address} : (Overlap){0};
+}
+
+/* Clear its arena to free it. */
+Memory memory_make(Context *context, bool is_big_endian, uint64_t seed);
+
+Page *memory_find_page(Memory *memory, uint64_t address);
+
+/* The page that holds the address. NULL without memory. */
+static inline Page *memory_page(Memory *memory, uint64_t address)
+{
+    Page *page = memory->recent[address / PAGE_BYTES % RECENT_PAGES];
+    address -= address % PAGE_BYTES;
+    return page && page->address == address ? page : memory_find_page(memory, address);
+}
+
+/* Comes before each write to a page. */
+void memory_note_change(Memory *memory, Page *page);
+void memory_fill_with_junk(Memory *memory, uint8_t *bytes, size_t count);
+
+/* Makes a writable object that holds junk. */
+void memory_open(Memory *memory, uint64_t address, uint64_t size);
+void memory_set_rights(Memory *memory, uint64_t address, uint64_t size, unsigned rights);
+/* How many bytes from `address` on give the right, up to `most`. */
+uint64_t memory_extent(Memory *memory, uint64_t address, uint64_t most, unsigned right);
+/* Sets `fault` if the answer is no. */
+bool memory_allows(Memory *memory, uint64_t address, uint64_t size, unsigned right);
+
+/* These four do not look at rights. `undefined` may be NULL. */
+void memory_peek(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, uint8_t *undefined);
+void memory_poke(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes,
+                 const uint8_t *undefined);
+Scalar memory_peek_scalar(Memory *memory, uint64_t address, unsigned size);
+void memory_poke_scalar(Memory *memory, uint64_t address, unsigned size, Scalar value);
+
+/* These are false, and change nothing, if a right is missing. */
+bool memory_load(Memory *memory, uint64_t address, unsigned size, Scalar *value);
+bool memory_store(Memory *memory, uint64_t address, unsigned size, Scalar value);
+bool memory_move(Memory *memory, uint64_t destination, uint64_t source, uint64_t size);
+bool memory_set(Memory *memory, uint64_t destination, Scalar byte, uint64_t size);
+
+/* Says what the last refused access was. */
+void put_refused_access(Buffer *out, Memory *memory);
+/* Goes on to say which part of the address map it missed, if any. */
+void put_missed_area(Buffer *out, uint64_t address);
+
+#endif

@@ -1,0 +1,10 @@
+sources += files(
+  'float_format.c',
+  'float_host.c',
+  'float_semantics.c',
+  'host.c',
+  'libc.c',
+  'memory.c',
+  'operations.c',
+  'output.c',
+)

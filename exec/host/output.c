@@ -1,0 +1,230 @@
+/* printf and the other routines that write text. A FILE pointer is the number of its stream. */
+#include "exec/host/host.h"
+
+enum { WIDEST_FIELD = 1 << 20 };
+enum { TO_FILE = 1, TO_STRING = 2, BOUNDED = 4, FROM_LIST = 8, ENDS_LINE = 16 };
+
+bool host_define_variable(Host *host, Text name, uint64_t address)
+{
+    if (!text_is(name, "stdout") && !text_is(name, "stderr"))
+        return false;
+    unsigned size = host_word_bits(host) / 8;
+    memory_set_rights(host->memory, address, size, MAY_READ);
+    memory_poke_scalar(host->memory, address, size,
+                       (Scalar){.bits = text_is(name, "stdout") ? GISEL_STDOUT : GISEL_STDERR});
+    return true;
+}
+
+static Buffer buffer_for(const HostCall *call)
+{
+    return buffer_make(call->host->memory->arena.context);
+}
+
+static void put_program_bytes(HostCall *call, Buffer *out, uint64_t address, uint64_t size)
+{
+    for (uint64_t i = 0; i < size && host_is_running(call); i++)
+        put_char(out, (char)host_load(call, address + i, 8));
+}
+
+static void send(HostCall *call, uint64_t stream, Buffer *text)
+{
+    if (stream != GISEL_STDOUT && stream != GISEL_STDERR)
+        host_complain(call, "the stream is neither stdout nor stderr");
+    if (host_is_running(call) && call->host->output && text->length)
+        call->host->output(call->host->user, (gisel_stream)stream, text->data, text->length);
+    buffer_release(text);
+}
+
+typedef struct Conversion {
+    char flags[6];
+    int width, precision; /* A negative width pads on the right, and a negative precision is none. */
+    uint32_t bits;
+    char letter;
+} Conversion;
+
+static char peek(HostCall *call, uint64_t at)
+{
+    return (char)host_load(call, at, 8);
+}
+
+static int read_count(HostCall *call, uint64_t *at)
+{
+    int64_t count = 0;
+    if (peek(call, *at) == '*') {
+        ++*at;
+        count = (int32_t)host_take(call, 32);
+    }
+    for (; is_digit(peek(call, *at)) && count >= 0 && count <= WIDEST_FIELD; ++*at)
+        count = count * 10 + peek(call, *at) - '0';
+    if (count >= -WIDEST_FIELD && count <= WIDEST_FIELD)
+        return (int)count;
+    host_complain(call, "a field is wider than 1048576 characters");
+    return 0;
+}
+
+static bool is_one_of(char character, const char *set)
+{
+    return character && strchr(set, character);
+}
+
+static Conversion read_conversion(HostCall *call, uint64_t *at)
+{
+    Conversion conversion = {.precision = -1, .bits = 32};
+    for (char flag; is_one_of(flag = peek(call, *at), "-+ #0"); ++*at)
+        if (!strchr(conversion.flags, flag))
+            conversion.flags[strlen(conversion.flags)] = flag;
+    conversion.width = read_count(call, at);
+    if (peek(call, *at) == '.') {
+        ++*at;
+        conversion.precision = read_count(call, at);
+    }
+    for (char size, last = 0; is_one_of(size = peek(call, *at), "hlztjqL"); ++*at, last = size)
+        conversion.bits = size == 'h'                             ? (last == 'h' ? 8 : 16)
+                          : last == 'l' || is_one_of(size, "jqL") ? 64
+                                                                  : host_word_bits(call->host);
+    conversion.letter = peek(call, (*at)++);
+    return conversion;
+}
+
+/* The host's printf does the number, with a format made only of the characters checked above. */
+static void put_number(Buffer *out, const Conversion *conversion, const char *size, ...)
+{
+    Buffer format = buffer_make(out->context);
+    put_format(&format, "%%%s*.*%s%c", conversion->flags, size, conversion->letter);
+    va_list arguments;
+    va_start(arguments, size);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+    put_format_list(out, buffer_string(&format), arguments);
+#pragma GCC diagnostic pop
+    va_end(arguments);
+    buffer_release(&format);
+}
+
+static void put_padded(HostCall *call, Buffer *out, const Conversion *conversion)
+{
+    bool is_string = conversion->letter == 's',
+         pads_right = conversion->width < 0 || strchr(conversion->flags, '-');
+    uint64_t value = (uint64_t)host_take(call, is_string ? host_word_bits(call->host) : 8);
+    uint64_t most = conversion->precision < 0 ? UINT64_MAX : (uint64_t)conversion->precision;
+    uint64_t length = is_string ? host_string_length(call, value, most) : 1;
+    uint64_t width = (uint64_t)MAX(conversion->width, -conversion->width),
+             padding = width - MIN(width, length);
+    put_repeated(out, ' ', pads_right ? 0 : padding);
+    if (is_string)
+        put_program_bytes(call, out, value, length);
+    else
+        put_char(out, (char)value);
+    put_repeated(out, ' ', pads_right ? padding : 0);
+}
+
+static void put_conversion(HostCall *call, Buffer *out, Conversion conversion)
+{
+    int width = conversion.width, precision = conversion.precision;
+    if (conversion.letter == 'p')
+        conversion = (Conversion){"#", .bits = host_word_bits(call->host), .letter = 'x'};
+    if (conversion.letter == '%') {
+        put_char(out, '%');
+    } else if (is_one_of(conversion.letter, "cs")) {
+        put_padded(call, out, &conversion);
+    } else if (is_one_of(conversion.letter, "di")) {
+        long long value = sign_extend((uint64_t)host_take(call, conversion.bits), conversion.bits);
+        put_number(out, &conversion, "ll", width, precision, value);
+    } else if (is_one_of(conversion.letter, "ouxX")) {
+        put_number(out, &conversion, "ll", width, precision,
+                   (unsigned long long)host_take(call, conversion.bits));
+    } else if (is_one_of(conversion.letter, "aAeEfFgG")) {
+        union {
+            uint64_t bits;
+            double number;
+        } value = {(uint64_t)host_take(call, 64)};
+        put_number(out, &conversion, "", width, precision, value.number);
+    } else {
+        host_complain(call, "its format has a conversion that is not supported");
+    }
+}
+
+static void write_string(HostCall *call, Buffer *text, uint64_t room)
+{
+    uint64_t length = MIN(text->length, room - 1);
+    for (uint64_t i = 0; room && i <= length; i++)
+        host_store(call, argument(call, 0) + i, 8, i < length ? (uint8_t)text->data[i] : 0);
+    buffer_release(text);
+}
+
+static void print_formatted(HostCall *call)
+{
+    unsigned variant = call->routine.row->variant, last = (unsigned)strlen(call->routine.row->signature) - 2;
+    if (variant & FROM_LIST) {
+        call->register_count = 0;
+        call->stack = argument(call, last--);
+    }
+    Buffer text = buffer_for(call);
+    uint64_t at = argument(call, last);
+    for (char character; (character = peek(call, at++));) {
+        if (character == '%')
+            put_conversion(call, &text, read_conversion(call, &at));
+        else
+            put_char(&text, character);
+    }
+    call->result = text.length;
+    if (variant & TO_STRING)
+        write_string(call, &text, variant & BOUNDED ? argument(call, 1) : UINT64_MAX);
+    else
+        send(call, variant & TO_FILE ? argument(call, 0) : GISEL_STDOUT, &text);
+}
+
+static void print_character(HostCall *call)
+{
+    Buffer text = buffer_for(call);
+    put_char(&text, (char)argument(call, 0));
+    call->result = call->arguments[0];
+    send(call, call->routine.row->variant & TO_FILE ? argument(call, 1) : GISEL_STDOUT, &text);
+}
+
+static void print_string(HostCall *call)
+{
+    Buffer text = buffer_for(call);
+    put_program_bytes(call, &text, argument(call, 0),
+                      host_string_length(call, argument(call, 0), UINT64_MAX));
+    if (call->routine.row->variant & ENDS_LINE)
+        put_char(&text, '\n');
+    call->result = text.length;
+    send(call, call->routine.row->variant & TO_FILE ? argument(call, 1) : GISEL_STDOUT, &text);
+}
+
+static void print_items(HostCall *call)
+{
+    Buffer text = buffer_for(call);
+    put_program_bytes(call, &text, argument(call, 0), argument(call, 1) * argument(call, 2));
+    call->result = text.length ? argument(call, 2) : 0;
+    send(call, argument(call, 3), &text);
+}
+
+/* Nothing is held back, so there is nothing to flush. */
+static void flush(HostCall *call)
+{
+    call->result = 0;
+}
+
+// clang-format off
+static const RoutineRow rows[] = {
+    {"printf",    "ip",    print_formatted, 0, true},
+    {"fprintf",   "ipp",   print_formatted, TO_FILE, true},
+    {"sprintf",   "ipp",   print_formatted, TO_STRING, true},
+    {"snprintf",  "iplp",  print_formatted, TO_STRING | BOUNDED, true},
+    {"vprintf",   "ipp",   print_formatted, FROM_LIST},
+    {"vfprintf",  "ippp",  print_formatted, FROM_LIST | TO_FILE},
+    {"vsprintf",  "ippp",  print_formatted, FROM_LIST | TO_STRING},
+    {"vsnprintf", "iplpp", print_formatted, FROM_LIST | TO_STRING | BOUNDED},
+    {"putchar",   "ib",    print_character},
+    {"putc",      "ibp",   print_character, TO_FILE},
+    {"fputc",     "ibp",   print_character, TO_FILE},
+    {"puts",      "ip",    print_string, ENDS_LINE},
+    {"fputs",     "ipp",   print_string, TO_FILE},
+    {"fwrite",    "lpllp", print_items},
+    {"fflush",    "ip",    flush},
+};
+// clang-format on
+
+const RoutineTable output_routines = TABLE_OF(rows);

@@ -1,0 +1,4 @@
+subdir('host')
+subdir('interpreter')
+subdir('simulator')
+subdir('validation')

@@ -1,0 +1,191 @@
+#include "exec/simulator/cpu.h"
+
+#include "exec/simulator/linker.h"
+
+enum { MOST_STACK_PAGES = (STACK_START - STACK_END) / PAGE_BYTES };
+
+void cpu_begin(Cpu *cpu, const Linked *linked, const Target *target, Host *host, void *prepared)
+{
+    *cpu = (Cpu){linked->processor,
+                 target,
+                 host,
+                 host->memory,
+                 UINT32_MAX,
+                 linked->code,
+                 linked->code_start,
+                 linked->code_size,
+                 prepared,
+                 .reason = buffer_make(host->memory->arena.context)};
+}
+
+void cpu_give_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count)
+{
+    if (cpu->host->convention->stack_pointer)
+        return;
+    cpu->frame_bytes = bytes;
+    cpu->frames_start = start;
+    cpu->frames_end = start + count * cpu_frame_spacing(cpu);
+}
+
+void cpu_scramble(Cpu *cpu, uint32_t registers)
+{
+    uint64_t junk = next_junk(cpu->memory) | 1, mask = low_mask(host_word_bits(cpu->host));
+    cpu->untraced |= registers;
+    for (; registers; registers &= registers - 1, junk *= 0x9e3779b97f4a7c15)
+        cpu->registers[__builtin_ctz(registers)] = junk & mask;
+}
+
+void cpu_reset(Cpu *cpu)
+{
+    memset(cpu->registers, 0, sizeof cpu->registers);
+    cpu_scramble(cpu, (uint32_t)low_mask(cpu->processor->register_count));
+    *cpu_stack_pointer(cpu) = STACK_START;
+    cpu->saved.count = 0;
+    cpu->reason.length = 0;
+    cpu->ending = STILL_RUNNING;
+    cpu->current = 0;
+    cpu->memory->fault.size = 0;
+    cpu->processor->reset(cpu);
+}
+
+bool cpu_stop(Cpu *cpu, Ending ending, const char *format, ...)
+{
+    if (cpu->ending)
+        return false;
+    cpu->ending = ending;
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&cpu->reason, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool is_in_frames(const Cpu *cpu, uint64_t address)
+{
+    return address >= cpu->frames_start && address < cpu->frames_end;
+}
+
+static bool stop_at_refused_access(Cpu *cpu)
+{
+    uint64_t address = cpu->memory->fault.address;
+    if (cpu->ending)
+        return false;
+    if (is_in_frames(cpu, address) ? cpu->stack_pages > MOST_STACK_PAGES
+                                   : is_stack_address(address) && *cpu_stack_pointer(cpu) < STACK_END)
+        return cpu_stop(cpu, FAULTED, "the stack overflows its %d bytes", STACK_START - STACK_END);
+    cpu->ending = FAULTED;
+    put_refused_access(&cpu->reason, cpu->memory);
+    if (is_in_frames(cpu, address))
+        put_format(&cpu->reason, ", outside the frames of %llu bytes", (unsigned long long)cpu->frame_bytes);
+    else
+        put_missed_area(&cpu->reason, address);
+    return false;
+}
+
+bool cpu_refuse_access(Cpu *cpu, uint64_t address, unsigned size, unsigned right)
+{
+    if (address % size)
+        return cpu_stop(cpu, FAULTED, "%s of %u bytes at 0x%llx is not aligned",
+                        right == MAY_READ ? "read" : "write", size, (unsigned long long)address);
+    cpu_allows(cpu, address, size, right);
+    return false;
+}
+
+bool cpu_allows(Cpu *cpu, uint64_t address, uint64_t size, unsigned right)
+{
+    return memory_allows(cpu->memory, address, size, right) || stop_at_refused_access(cpu);
+}
+
+bool cpu_refuse_instruction(Cpu *cpu, uint32_t features)
+{
+    const Target *target = cpu->target;
+    const FeatureName *oldest = NULL;
+    for (const FeatureName *at = target->cpus.items; at < target->cpus.items + target->cpus.count; at++)
+        if ((at->features & features) == features && (!oldest || at->features < oldest->features))
+            oldest = at;
+    return features && oldest ? cpu_stop(cpu, FAULTED, "the instruction needs -mcpu=%s", oldest->name)
+                              : cpu_stop(cpu, FAULTED, "this is no valid instruction");
+}
+
+bool cpu_fill_stack_page(Cpu *cpu, Page *page)
+{
+    Overlap open = overlap(page, STACK_END, STACK_START - STACK_END);
+    if (!open.size && !is_in_frames(cpu, page->address))
+        return false;
+    if (!open.size) {
+        uint64_t top =
+            cpu->frames_start + round_up(page->address - cpu->frames_start + 1, cpu_frame_spacing(cpu));
+        open = overlap(page, top - cpu->frame_bytes, cpu->frame_bytes);
+    }
+    memory_fill_with_junk(cpu->memory, page->now.bytes + open.in_page, open.size);
+    if (++cpu->stack_pages <= MOST_STACK_PAGES)
+        memset(page->rights + open.in_page, MAY_READ | MAY_WRITE, open.size);
+    return true;
+}
+
+unsigned cpu_decode(const Cpu *cpu, uint64_t address, MCInstruction *instruction)
+{
+    uint64_t offset = address - cpu->code_start;
+    return decode_instruction(cpu->target->machine, cpu->code + offset, cpu->code_size - offset, instruction);
+}
+
+void put_instruction_at(Buffer *out, const Cpu *cpu, uint64_t address)
+{
+    MCInstruction instruction;
+    if (cpu_decode(cpu, address, &instruction)) {
+        print_machine_instruction(out, cpu->target->machine, &instruction);
+        return;
+    }
+    for (unsigned i = 0; i < cpu->target->machine->unit; i++) {
+        put_string(out, i ? " " : "");
+        put_hex(out, cpu->code[address - cpu->code_start + i], 2, false);
+    }
+}
+
+/* A declaration says nothing of the calls that the compiler invents. */
+static bool takes_all_from_stack(const Cpu *cpu, const HostCall *call, const CallSignature *declared)
+{
+    if (!cpu->host->convention->needs_in_register)
+        return false;
+    if (call->routine.row->is_variadic)
+        return true;
+    if (declared && declared->parameter_count && !declared->is_variadic && !call->routine.is_operation)
+        return !declared->is_fast && !(declared->parameters->flags & PASS_IN_REGISTER);
+    return cpu_has_stack_arguments(cpu, host_argument_words(call));
+}
+
+HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, const CallSignature *declared)
+{
+    const Convention *convention = cpu->host->convention;
+    HostCall call = {.host = cpu->host, .routine = *routine};
+    if (convention->stack_pointer)
+        call.stack = *cpu_stack_pointer(cpu) + cpu->processor->pushed_bytes;
+    call.register_count =
+        takes_all_from_stack(cpu, &call, declared) ? 0 : convention->argument_registers.count;
+    for (uint32_t i = 0; i < call.register_count; i++)
+        call.registers[i].bits = *cpu_register(cpu, convention->argument_registers.items[i]);
+    return call;
+}
+
+void cpu_set_result(Cpu *cpu, uint32_t index, uint64_t word)
+{
+    uint64_t *reg = cpu_register(cpu, cpu->host->convention->result_registers.items[index]);
+    *reg = word & low_mask(host_word_bits(cpu->host));
+    cpu->untraced &= ~(1U << (reg - cpu->registers));
+}
+
+void cpu_finish_host_call(Cpu *cpu, const HostCall *call)
+{
+    switch (call->status) {
+    case HOST_RETURNED:
+        cpu->processor->leave(cpu);
+        for (uint32_t i = 0; i < call->result_word_count; i++)
+            cpu_set_result(cpu, i, call->result_words[i].bits);
+        break;
+    case HOST_CALLS_BACK: break;
+    case HOST_EXITED: cpu_stop(cpu, EXITED, "the program exits with status %d", (int32_t)call->result); break;
+    case HOST_TRAPPED: cpu_stop(cpu, TRAPPED, "the program calls %s", call->routine.row->name); break;
+    case HOST_BAD_ACCESS: stop_at_refused_access(cpu); break;
+    case HOST_MISUSED: cpu_stop(cpu, FAULTED, "%s", call->complaint); break;
+    }
+}

@@ -1,0 +1,69 @@
+/* A relocatable ELF file, taken apart. Every index and range in it has been checked. */
+#ifndef EXEC_SIMULATOR_ELF_FILE_H
+#define EXEC_SIMULATOR_ELF_FILE_H
+
+#include "support/text.h"
+
+typedef struct ElfRelocation {
+    uint64_t offset; /* Within the section. */
+    int64_t addend;  /* 0 if the file keeps it in place. */
+    uint32_t symbol, type;
+} ElfRelocation;
+
+typedef struct ElfSection {
+    Text name;
+    uint32_t type;
+    uint64_t flags, size, alignment;
+    uint8_t *bytes; /* NULL if it is all zeros. The linker patches them. */
+    ARRAY(ElfRelocation) relocations;
+    const struct ElfSymbol *comdat; /* The signature of its COMDAT group; NULL if it is in none. */
+    /* Set by the linker. */
+    bool is_discarded; /* An earlier object has a group of the same signature. */
+    uint64_t address;  /* 0 if it is not loaded. */
+} ElfSection;
+
+typedef enum ElfDefinition {
+    NOT_DEFINED,
+    DEFINED_IN_SECTION,
+    DEFINED_ABSOLUTE,
+    DEFINED_COMMON
+} ElfDefinition;
+
+typedef struct ElfSymbol {
+    Text name;
+    ElfDefinition definition;
+    ElfSection *section;
+    uint64_t value, size; /* The value of a common symbol is its alignment. */
+    bool is_local, is_weak, is_section;
+    /* Set by the linker. */
+    bool is_rebased;
+    uint64_t address;
+} ElfSymbol;
+
+typedef struct ElfFile {
+    const char *name;
+    uint16_t machine;
+    bool is_64_bit, is_big_endian;
+    ElfSection *sections;
+    ElfSymbol *symbols;
+    uint32_t section_count, symbol_count;
+} ElfFile;
+
+/* The object, with copies of the sections, lives in `arena`. NULL after an error. */
+ElfFile *elf_file_read(Arena *arena, const char *name, const void *bytes, size_t size);
+
+static inline uint64_t get_ordered(const uint8_t *bytes, unsigned size, bool is_big_endian)
+{
+    uint64_t value = 0;
+    for (unsigned i = 0; i < size; i++)
+        value = value << 8 | bytes[is_big_endian ? i : size - 1 - i];
+    return value;
+}
+
+static inline void set_ordered(uint8_t *bytes, unsigned size, bool is_big_endian, uint64_t value)
+{
+    for (unsigned i = 0; i < size; i++, value >>= 8)
+        bytes[is_big_endian ? size - 1 - i : i] = (uint8_t)value;
+}
+
+#endif

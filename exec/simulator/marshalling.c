@@ -1,0 +1,218 @@
+/* Calls across the border between the host and the program. mir/builder/calls.h describes the convention. */
+#include "exec/simulator/simulator.h"
+
+enum { CALL_ALIGNMENT = 16 };
+
+/* Goes through the places of a call's argument words. */
+typedef struct Cursor {
+    Cpu *cpu;
+    const CallSignature *signature;
+    uint32_t registers_taken, register_count;
+    bool has_block;
+    uint64_t address; /* Of the next word in memory. */
+} Cursor;
+
+static uint32_t word_bits(const Cpu *cpu)
+{
+    return host_word_bits(cpu->host);
+}
+
+static uint32_t lane_words(const Cpu *cpu, Type type)
+{
+    return (uint32_t)divide_up(type_element_bits(type), word_bits(cpu));
+}
+
+static uint64_t argument_words(const Cpu *cpu, const CallSignature *signature)
+{
+    return count_argument_words(cpu->host->convention, signature, signature->parameter_count);
+}
+
+/* The offset within its lane of the word at `position`. */
+static uint32_t shift_of_word(const Cpu *cpu, uint32_t position, uint32_t count)
+{
+    return word_bits(cpu) * (cpu->memory->is_big_endian ? count - 1 - position : position);
+}
+
+static Cursor cursor_make(Cpu *cpu, const CallSignature *signature)
+{
+    const Convention *convention = cpu->host->convention;
+    uint32_t count = convention->argument_registers.count;
+    bool has_block = !convention->stack_pointer &&
+                     (signature->has_variadic_block || argument_words(cpu, signature) > count);
+    return (Cursor){cpu, signature, .register_count = count - has_block, .has_block = has_block};
+}
+
+static uint64_t *argument_register(const Cursor *cursor, uint32_t index)
+{
+    return cpu_register(cursor->cpu, cursor->cpu->host->convention->argument_registers.items[index]);
+}
+
+/* The register of the next word. NULL if it is in memory, and then `address` is just past it. */
+static uint64_t *next_place(Cursor *cursor, uint32_t flags)
+{
+    const CallSignature *signature = cursor->signature;
+    bool may_take_register = !cursor->cpu->host->convention->needs_in_register ||
+                             (!signature->is_variadic && (signature->is_fast || (flags & PASS_IN_REGISTER)));
+    if (may_take_register && cursor->registers_taken < cursor->register_count)
+        return argument_register(cursor, cursor->registers_taken++);
+    cursor->address += word_bits(cursor->cpu) / 8;
+    return NULL;
+}
+
+static void pass_word(Cursor *cursor, uint32_t flags, uint64_t word)
+{
+    unsigned size = word_bits(cursor->cpu) / 8;
+    uint64_t *place = next_place(cursor, flags);
+    if (place)
+        *place = word;
+    else
+        cpu_store(cursor->cpu, cursor->address - size, size, word);
+}
+
+static uint64_t take_argument_word(Cursor *cursor, uint32_t flags)
+{
+    unsigned size = word_bits(cursor->cpu) / 8;
+    const uint64_t *place = next_place(cursor, flags);
+    uint64_t word = place ? *place : 0;
+    if (!place)
+        cpu_load(cursor->cpu, cursor->address - size, size, &word);
+    return word;
+}
+
+CallSignature untyped_signature(ArgInfo *values, const Convention *convention, uint32_t parameter_count)
+{
+    for (uint32_t i = 0; i <= parameter_count; i++)
+        values[i] = (ArgInfo){.flags = PASS_IN_REGISTER, .type = convention->word};
+    return (CallSignature){values + 1, values, parameter_count, 1, parameter_count};
+}
+
+static uint64_t take_stack(Cpu *cpu, uint64_t size, uint64_t alignment)
+{
+    uint64_t *pointer = cpu_stack_pointer(cpu);
+    *pointer -= MIN(size, *pointer);
+    *pointer -= *pointer % MAX(alignment, CALL_ALIGNMENT);
+    return *pointer;
+}
+
+static void pass_value(Cursor *cursor, Arena *arena, const ArgInfo *passed, Wide value)
+{
+    const Cpu *cpu = cursor->cpu;
+    uint32_t bits = type_element_bits(passed->type), count = lane_words(cpu, passed->type);
+    for (uint64_t i = 0; i < type_lanes(passed->type); i++) {
+        Wide lane = wide_extract(arena, value, i * bits, bits, false);
+        for (uint32_t j = 0; j < count; j++)
+            pass_word(cursor, passed->flags,
+                      wide_extract(arena, lane, shift_of_word(cpu, j, count), word_bits(cpu),
+                                   passed->flags & PASS_SIGN_EXTENDED)
+                          .word);
+    }
+}
+
+uint64_t pass_arguments(Cpu *cpu, Arena *arena, const CallSignature *signature, const Wide *arguments,
+                        bool is_untyped)
+{
+    Cursor cursor = cursor_make(cpu, signature);
+    uint64_t words = argument_words(cpu, signature), result_address = 0, size = word_bits(cpu) / 8;
+    if (returns_in_memory(cpu->host->convention, signature))
+        result_address = take_stack(cpu, signature->result_size, signature->result_alignment);
+    cursor.address = take_stack(cpu, words * size, 0);
+    if (cursor.has_block)
+        *argument_register(&cursor, cursor.register_count) = cursor.address;
+    if (result_address)
+        pass_word(&cursor, 0, result_address);
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        pass_value(&cursor, arena, &signature->parameters[i], arguments[i]);
+    for (uint32_t i = 0; is_untyped && words <= cursor.register_count && i < words; i++)
+        cpu_store(cpu, cursor.address + i * size, (unsigned)size, *argument_register(&cursor, i));
+    return result_address;
+}
+
+static Wide with_part(Arena *arena, Wide whole, Wide part, uint64_t offset)
+{
+    return wide_or(arena, whole,
+                   wide_shift_left(arena, wide_extract(arena, part, 0, whole.bits, false), offset));
+}
+
+static Wide result_in_registers(Cpu *cpu, Arena *arena, Type type, uint32_t *taken)
+{
+    uint32_t bits = type_element_bits(type), count = lane_words(cpu, type);
+    Wide whole = wide_zero(type_bits(type));
+    for (uint64_t i = 0; i < type_lanes(type); i++) {
+        Wide lane = wide_zero(bits);
+        for (uint32_t j = 0; j < count; j++) {
+            uint64_t word = *cpu_register(cpu, cpu->host->convention->result_registers.items[(*taken)++]);
+            lane = with_part(arena, lane, wide_from_unsigned(arena, 64, word), shift_of_word(cpu, j, count));
+        }
+        whole = with_part(arena, whole, lane, i * bits);
+    }
+    return whole;
+}
+
+/* In big-endian memory, the first lane is the high end of the number. */
+static Wide result_in_memory(Cpu *cpu, Arena *arena, Type type, uint64_t address)
+{
+    bool is_big_endian = cpu->memory->is_big_endian;
+    uint64_t size = type_bytes(type), count = divide_up(size, 8), lanes = type_lanes(type);
+    uint64_t *words = ARENA_ARRAY(arena, uint64_t, count);
+    for (uint64_t i = 0; words && i < size; i++)
+        words[i / 8] |= memory_peek_scalar(cpu->memory, address + (is_big_endian ? size - 1 - i : i), 1).bits
+                        << i % 8 * 8;
+    Wide number = wide_from_words(arena, type_bits(type), words, words ? count : 0),
+         whole = wide_zero(number.bits);
+    uint32_t bits = type_element_bits(type);
+    for (uint64_t i = 0; is_big_endian && i < lanes; i++)
+        whole = with_part(arena, whole, wide_extract(arena, number, (lanes - 1 - i) * bits, bits, false),
+                          i * bits);
+    return is_big_endian ? whole : number;
+}
+
+void take_results(Cpu *cpu, Arena *arena, const CallSignature *signature, uint64_t address, Wide *results)
+{
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < signature->result_count; i++) {
+        const ArgInfo *result = &signature->results[i];
+        results[i] = address ? result_in_memory(cpu, arena, result->type, address + result->offset)
+                             : result_in_registers(cpu, arena, result->type, &taken);
+    }
+}
+
+static bool is_simple(Type type)
+{
+    return !type_is_vector(type) && type_bits(type) <= 64;
+}
+
+bool has_simple_types(const CallSignature *signature)
+{
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (!is_simple(signature->parameters[i].type))
+            return false;
+    return !signature->result_count || (signature->result_count == 1 && is_simple(signature->results->type));
+}
+
+void take_arguments(Cpu *cpu, const CallSignature *signature, bool is_all_on_stack, int64_t *arguments)
+{
+    Cursor cursor = cursor_make(cpu, signature);
+    cursor.address = cursor.has_block ? *argument_register(&cursor, cursor.register_count)
+                                      : *cpu_stack_pointer(cpu) + cpu->processor->pushed_bytes;
+    cursor.register_count = is_all_on_stack ? 0 : cursor.register_count;
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        const ArgInfo *passed = &signature->parameters[i];
+        uint32_t bits = type_bits(passed->type), count = lane_words(cpu, passed->type);
+        uint64_t value = 0;
+        for (uint32_t j = 0; j < count; j++)
+            value |= take_argument_word(&cursor, passed->flags) << shift_of_word(cpu, j, count);
+        arguments[i] = number_of((Wide){.bits = bits, .word = value & low_mask(bits)});
+    }
+}
+
+void pass_result(Cpu *cpu, const CallSignature *signature, int64_t result)
+{
+    if (!signature->result_count)
+        return;
+    const ArgInfo *passed = signature->results;
+    uint32_t bits = type_bits(passed->type), count = lane_words(cpu, passed->type);
+    uint64_t value = passed->flags & PASS_SIGN_EXTENDED ? (uint64_t)sign_extend((uint64_t)result, bits)
+                                                        : (uint64_t)result & low_mask(bits);
+    for (uint32_t j = 0; j < count; j++)
+        cpu_set_result(cpu, j, value >> shift_of_word(cpu, j, count));
+}

@@ -1,0 +1,335 @@
+/* A simulator's life, what it loads, and the host's view of its memory. */
+#include "exec/simulator/simulator.h"
+
+#include "support/caller.h"
+
+/* Frames are made as they are touched, so room for large ones costs nothing. They lie far above 32 bits,
+ * where a pointer that loses its upper half finds nothing. */
+enum { DEFAULT_FRAME_BYTES = 1 << 20, MOST_FRAMES = 1 << 16 };
+#define FRAMES_START 0x7f0000000000ULL
+
+gisel_simulator *gisel_simulator_create(gisel_context *context, const gisel_simulator_options *options)
+{
+    Simulator *simulator = context_begin(context) ? context_allocate(context, sizeof *simulator) : NULL;
+    if (!simulator)
+        return NULL;
+    *simulator =
+        (Simulator){context, arena_make(context), arena_make(context), .results = {buffer_make(context)}};
+    TAKE_OPTIONS(context, &simulator->options, options);
+    simulator->options.cpu = text_copy(&simulator->arena, text_of(simulator->options.cpu)).data;
+    simulator->memory = memory_make(context, false, simulator->options.seed);
+    simulator->cpu.reason = buffer_make(context);
+    if (!context->failed)
+        return simulator;
+    gisel_simulator_destroy(simulator);
+    return NULL;
+}
+
+void gisel_simulator_destroy(gisel_simulator *simulator)
+{
+    if (!simulator)
+        return;
+    buffer_release(&simulator->results.text);
+    buffer_release(&simulator->cpu.reason);
+    arena_clear(&simulator->memory.arena);
+    arena_clear(&simulator->scratch);
+    arena_clear(&simulator->arena);
+    context_release(simulator->context, simulator);
+}
+
+bool simulator_begin(Simulator *simulator)
+{
+    if (!simulator)
+        return false;
+    if (!simulator->depth)
+        context_begin(simulator->context);
+    return !simulator->context->failed;
+}
+
+/* ---- Loading ---- */
+
+bool simulator_is_open(Simulator *simulator)
+{
+    return simulator_begin(simulator) &&
+           (!simulator->is_linked ||
+            fail(simulator->context, NOWHERE,
+                 "the program is linked already; add all its parts before using it"));
+}
+
+bool simulator_load(Simulator *simulator, ElfFile *object, const Target *target, const TargetSim *processor)
+{
+    Cpu *cpu = &simulator->cpu;
+    if (cpu->target && cpu->target != target)
+        return fail(simulator->context, NOWHERE, "%s is for %s, but %s is for %s", object->name, target->name,
+                    simulator->linked.objects.items[0]->name, cpu->target->name);
+    if (!ARRAY_PUSH(&simulator->arena, simulator->linked.objects, object))
+        return false;
+    cpu->target = target;
+    cpu->processor = processor;
+    simulator->memory.is_big_endian = object->is_big_endian;
+    return true;
+}
+
+static bool is_local_symbol(const Symbol *symbol)
+{
+    return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
+}
+
+bool simulator_declare(Simulator *simulator, Module *module)
+{
+    Arena *arena = &simulator->arena;
+    simulator->has_module = true;
+    for (uint32_t i = 0; module->signature_of && i < module->symbols.count && !module->context->failed; i++) {
+        const Symbol *symbol = module->symbols.items[i];
+        CallSignature signature = {0};
+        bool is_wanted = !table_find(&simulator->signatures, symbol->name) ||
+                         (symbol->is_defined && !is_local_symbol(symbol));
+        if (symbol->kind != SYMBOL_FUNCTION || text_starts_with(symbol->name, "llvm.") || !is_wanted ||
+            !module->signature_of(module, symbol, arena, &signature))
+            continue;
+        TableEntry *entry = table_insert(arena, &simulator->signatures, text_copy(arena, symbol->name));
+        if (entry)
+            entry->value = arena_duplicate(arena, &signature, sizeof signature);
+    }
+    return !module->context->failed;
+}
+
+bool gisel_simulator_define(gisel_simulator *simulator, const char *name, size_t parameter_count,
+                            gisel_host_function *function, void *user)
+{
+    if (!simulator_is_open(simulator))
+        return false;
+    if (!name || !function)
+        return fail(simulator->context, NOWHERE, "a host function needs a name and a function");
+    if (parameter_count > MOST_HOST_PARAMETERS)
+        return fail(simulator->context, NOWHERE, "the host function %s has more than %d parameters", name,
+                    MOST_HOST_PARAMETERS);
+    Arena *arena = &simulator->arena;
+    TableEntry *entry = table_insert(arena, &simulator->host_functions, text_copy(arena, text_of(name)));
+    if (entry)
+        entry->value = arena_duplicate(arena, &(HostFunction){function, user, (uint32_t)parameter_count},
+                                       sizeof(HostFunction));
+    return !simulator->context->failed;
+}
+
+/* ---- Linking ---- */
+
+static Service find_service(const Simulator *simulator, Text name)
+{
+    Service service = {name, table_find(&simulator->host_functions, name),
+                       table_find(&simulator->signatures, name)};
+    bool is_invented = simulator->has_module && !service.signature;
+    if (service.function || !host_find_routine(name, is_invented, &service.routine))
+        service.routine.row = NULL;
+    return service;
+}
+
+static bool is_served(void *simulator, Text name)
+{
+    Service service = find_service(simulator, name);
+    return service.function || service.routine.row;
+}
+
+static void check_host_function(const Simulator *simulator, const Service *service)
+{
+    const CallSignature *signature = service->signature;
+    if (!service->function || !signature || signature->is_variadic)
+        return;
+    if (!has_simple_types(signature))
+        fail(simulator->context, NOWHERE,
+             "@%.*s cannot be a host function: it takes or returns a vector, an aggregate or over 64 bits",
+             TEXT_FORMAT(service->name));
+    else if (signature->parameter_count != service->function->parameter_count)
+        fail(simulator->context, NOWHERE,
+             "@%.*s is declared with %u parameter%s, but its host function has %u",
+             TEXT_FORMAT(service->name), signature->parameter_count,
+             signature->parameter_count == 1 ? "" : "s", service->function->parameter_count);
+}
+
+static void fill_program_page(void *user, Page *page)
+{
+    Simulator *simulator = user;
+    if (!cpu_fill_stack_page(&simulator->cpu, page))
+        linked_fill_page(&simulator->linked, page);
+}
+
+static bool choose_cpu(Simulator *simulator)
+{
+    const Target *target = simulator->cpu.target;
+    const char *name = simulator->options.cpu;
+
+    for (uint32_t i = 0; i < target->cpus.count; i++)
+        if (strcmp(name, target->cpus.items[i].name) == 0) {
+            simulator->cpu.features = target->cpus.items[i].features;
+            return true;
+        }
+    return !*name || fail(simulator->context, NOWHERE, "%s has no cpu '%s'", target->name, name);
+}
+
+static bool start_processor(Simulator *simulator)
+{
+    const Linked *linked = &simulator->linked;
+    const gisel_simulator_options *options = &simulator->options;
+    const Target *target = simulator->cpu.target;
+    simulator->memory.fill = fill_program_page;
+    simulator->memory.user = simulator;
+    simulator->host = (Host){&simulator->memory, target->convention, options->output, options->user};
+    cpu_begin(&simulator->cpu, linked, target, &simulator->host,
+              arena_allocate_zeroed(&simulator->arena, linked->code_size / linked->machine->unit,
+                                    linked->processor->prepared_bytes));
+    cpu_give_frames(&simulator->cpu, FRAMES_START,
+                    options->stack_size ? options->stack_size : DEFAULT_FRAME_BYTES, MOST_FRAMES);
+    return choose_cpu(simulator);
+}
+
+bool simulator_link(Simulator *simulator)
+{
+    if (!simulator_begin(simulator))
+        return false;
+    Linked *linked = &simulator->linked;
+    const Target *target = simulator->cpu.target;
+    if (simulator->is_linked)
+        return simulator->can_run || fail(simulator->context, NOWHERE, "the program has failed to link");
+    if (!target)
+        return fail(simulator->context, NOWHERE, "the simulator has no program; add a module or an object");
+    simulator->is_linked = true;
+    *linked =
+        (Linked){&simulator->arena, target->machine, simulator->cpu.processor, linked->objects, is_served,
+                 simulator,         NULL_AREA_END};
+    if (!link_objects(linked) || !start_processor(simulator))
+        return false;
+    simulator->services = ARENA_ARRAY(&simulator->arena, Service, linked->outside.count);
+    for (uint32_t i = 0; i < linked->outside.count && !simulator->context->failed; i++) {
+        simulator->services[i] = find_service(simulator, linked->outside.items[i]);
+        check_host_function(simulator, &simulator->services[i]);
+        host_define_variable(&simulator->host, linked->outside.items[i],
+                             linked->outside_start + (uint64_t)i * OUTSIDE_SPACING);
+    }
+    return simulator->can_run = !simulator->context->failed;
+}
+
+/* ---- Messages ---- */
+
+static Text outside_name(const Simulator *simulator, uint64_t address)
+{
+    uint64_t index = linked_outside_index(&simulator->linked, address);
+    return index < simulator->linked.outside.count ? simulator->linked.outside.items[index] : TEXT("");
+}
+
+void put_code_address(Buffer *out, const Simulator *simulator, uint64_t address)
+{
+    const Placed *symbol = linked_symbol_near(&simulator->linked, address);
+    Text outside = outside_name(simulator, address);
+    if (outside.length)
+        put_text(out, outside);
+    else if (is_numbered_callee(address))
+        put_format(out, "helper %u", (uint32_t)address);
+    else if (symbol)
+        put_format(out, "%.*s+0x%llx", TEXT_FORMAT(symbol->name),
+                   (unsigned long long)(address - symbol->address));
+    else
+        put_format(out, "0x%llx", (unsigned long long)address);
+}
+
+static void put_missed_symbol(Buffer *out, const Simulator *simulator)
+{
+    const Linked *linked = &simulator->linked;
+    uint64_t address = simulator->memory.fault.address;
+    Text outside = outside_name(simulator, address);
+    const Placed *symbol = linked_symbol_near(linked, address);
+    if (symbol)
+        put_format(out, ", at offset %llu of %.*s, which has %llu byte%s",
+                   (unsigned long long)(address - symbol->address), TEXT_FORMAT(symbol->name),
+                   (unsigned long long)symbol->size, symbol->size == 1 ? "" : "s");
+    else if (outside.length)
+        put_format(out, ", in %.*s, which no object defines", TEXT_FORMAT(outside));
+}
+
+bool simulator_report(Simulator *simulator)
+{
+    Cpu *cpu = &simulator->cpu;
+    Buffer message = buffer_make(simulator->context);
+    const Placed *section =
+        cpu_is_in_code(cpu, cpu->current) ? linked_section_near(&simulator->linked, cpu->current) : NULL;
+    if (section) {
+        put_format(&message, "%s, at ", section->object->name);
+        put_code_address(&message, simulator, cpu->current);
+        Text callee = cpu->ending == FAULTED ? outside_name(simulator, cpu->pc) : TEXT("");
+        put_format(&message, "%s%.*s: ", callee.length ? ", calling " : "", TEXT_FORMAT(callee));
+    }
+    put_string(&message, buffer_string(&cpu->reason));
+    if (simulator->memory.fault.size)
+        put_missed_symbol(&message, simulator);
+    if (section) {
+        put_string(&message, ": ");
+        put_instruction_at(&message, cpu, cpu->current);
+    }
+    fail(simulator->context, NOWHERE, "%s", buffer_string(&message));
+    buffer_release(&message);
+    return false;
+}
+
+void gisel_simulator_fail(gisel_simulator *simulator, const char *message)
+{
+    if (!simulator_begin(simulator))
+        return;
+    if (!simulator->depth) {
+        fail(simulator->context, NOWHERE, "%s", message ? message : "");
+        return;
+    }
+    cpu_stop(&simulator->cpu, FAULTED, "%s", message ? message : "");
+    simulator_report(simulator);
+}
+
+/* ---- Memory ---- */
+
+uint64_t gisel_simulator_steps(const gisel_simulator *simulator)
+{
+    return simulator ? simulator->cpu.steps : 0;
+}
+
+uint64_t gisel_simulator_address(gisel_simulator *simulator, const char *symbol)
+{
+    if (!simulator_link(simulator))
+        return 0;
+    uint64_t address = linked_address(&simulator->linked, text_of(symbol));
+    if (!address)
+        fail(simulator->context, NOWHERE, "the program does not define %s", symbol ? symbol : "");
+    return address;
+}
+
+uint64_t gisel_simulator_allocate(gisel_simulator *simulator, size_t size)
+{
+    if (!simulator_link(simulator))
+        return 0;
+    uint64_t address = host_allocate(&simulator->host, size);
+    if (!address)
+        fail(simulator->context, NOWHERE, "the program's heap has no room for %zu bytes", size);
+    return simulator->context->failed ? 0 : address;
+}
+
+static bool may_access(Simulator *simulator, uint64_t address, const void *bytes, size_t count,
+                       unsigned right)
+{
+    if (!simulator_link(simulator) || !is_list_given(simulator->context, bytes, count, "the bytes"))
+        return false;
+    if (!simulator->depth)
+        cpu_reset(&simulator->cpu);
+    return cpu_allows(&simulator->cpu, address, count, right) || simulator_report(simulator);
+}
+
+bool gisel_simulator_read(gisel_simulator *simulator, uint64_t address, void *bytes, size_t count)
+{
+    if (!may_access(simulator, address, bytes, count, MAY_READ))
+        return false;
+    memory_peek(&simulator->memory, address, count, bytes, NULL);
+    return true;
+}
+
+bool gisel_simulator_write(gisel_simulator *simulator, uint64_t address, const void *bytes, size_t count)
+{
+    if (!may_access(simulator, address, bytes, count, MAY_WRITE))
+        return false;
+    memory_poke(&simulator->memory, address, count, bytes, NULL);
+    return true;
+}

@@ -1,0 +1,215 @@
+/* Tidies up after promotion and inlining. A walk down the dominator tree replaces each value by an equal one
+ * that dominates it; then whatever no effect depends on is dropped.
+ *
+ * Memory has a version, which each write and each join renews. A load is equal to a load or store that has
+ * its pointer, type and version. */
+#include "ir/optimizer/optimize.h"
+
+typedef struct Known {
+    IrValue *value;
+    uint32_t hash, version;
+} Known;
+
+typedef struct Simplifier {
+    Optimizer *o;
+    Known *table; /* Open addressing. It has room for twice the values. */
+    uint32_t mask;
+    uint32_t version, version_count;
+} Simplifier;
+
+/* ---- Equal values ---- */
+
+/* A constant has an object for each use. */
+static uint64_t identity(const IrValue *value)
+{
+    if (value->opcode == IR_INTEGER && value->bits.bits <= 64)
+        return value->bits.word;
+    return value->opcode == IR_ZERO     ? 0
+           : value->opcode == IR_GLOBAL ? (uintptr_t)value->symbol
+                                        : (uintptr_t)value;
+}
+
+static bool is_same(const IrValue *a, const IrValue *b)
+{
+    return a->opcode == b->opcode && a->type == b->type && identity(a) == identity(b);
+}
+
+static uint32_t hash_of(const IrValue *value, uint32_t version)
+{
+    const uint64_t golden = 0x9e3779b97f4a7c15;
+    if (version)
+        return (uint32_t)((identity(accessed_pointer(value)) * golden + version +
+                           (uintptr_t)accessed_type(value)) *
+                              golden >>
+                          32);
+    uint64_t hash = ((uint64_t)value->opcode << 16 | value->operation) ^ (uintptr_t)value->type << 8 ^
+                    (uintptr_t)value->pointee << 16;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        hash = (hash ^ hash >> 29) * golden + identity(value->operands[i]);
+    return (uint32_t)(hash * golden >> 32);
+}
+
+static bool is_equal(const IrValue *a, const IrValue *b, uint32_t version)
+{
+    if (version)
+        return accessed_type(a) == accessed_type(b) && is_same(accessed_pointer(a), accessed_pointer(b));
+    bool holds = a->opcode == b->opcode && a->operation == b->operation && a->type == b->type &&
+                 a->pointee == b->pointee && a->operand_count == b->operand_count;
+    for (uint32_t i = 0; holds && i < a->operand_count; i++)
+        holds = is_same(a->operands[i], b->operands[i]);
+    return holds;
+}
+
+/* `version` is 0 for an operation. An entry that does not dominate this value dominates no later one either.
+ */
+static IrValue *number_value(Simplifier *s, IrValue *value, uint32_t version)
+{
+    uint32_t hash = hash_of(value, version), slot = hash & s->mask;
+    Known *known = &s->table[slot];
+    while (known->value &&
+           (known->hash != hash || known->version != version || !is_equal(known->value, value, version)))
+        known = &s->table[++slot & s->mask];
+    if (!known->value || !ir_dominates(known->value->block, value->block)) {
+        *known = (Known){value, hash, version};
+        return value;
+    }
+    known->value->flags &= value->flags;
+    return known->value->opcode == IR_STORE ? known->value->operands[0] : known->value;
+}
+
+/* ---- Identities ---- */
+
+static IrValue *simplify_phi(IrValue *phi)
+{
+    IrValue *only = NULL;
+    for (uint32_t i = 0; i < phi->operand_count; i += 2) {
+        if (phi->operands[i] == phi)
+            continue;
+        if (only && !is_same(only, phi->operands[i]))
+            return phi;
+        only = phi->operands[i];
+    }
+    return only ? only : phi;
+}
+
+static bool is_extension(const IrValue *value)
+{
+    return value->opcode == IR_CAST && (value->operation == G_ZEXT || value->operation == G_SEXT);
+}
+
+/* Constants go to the right. Front ends keep truth in integers, and this turns it back into the i1 that a
+ * branch can be threaded on. */
+static IrValue *simplify_operation(IrValue *value)
+{
+    IrValue *source = value->operands[0];
+    if (source->is_constant && (is_commutative(value) || value->opcode == IR_COMPARE) &&
+        !value->operands[1]->is_constant) {
+        value->operands[0] = value->operands[1];
+        value->operands[1] = source;
+        source = value->operands[0];
+        if (value->opcode == IR_COMPARE)
+            value->operation = (uint16_t)condition_swapped(value->operation);
+    }
+    if (!is_extension(source) || source->operands[0]->type != value->type)
+        return value;
+    int64_t number;
+    bool undoes = value->opcode == IR_CAST ? value->operation == G_TRUNC
+                                           : value->opcode == IR_COMPARE && value->operation == ICMP_NE &&
+                                                 ir_lane_type(source->type)->number <= 64 &&
+                                                 ir_is_integer(value->operands[1], &number) && !number;
+    return undoes ? source->operands[0] : value;
+}
+
+static IrValue *simplify_value(Simplifier *s, IrValue *value)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        value->operands[i] = resolve_value(value->operands[i]);
+    if (value->opcode == IR_PHI)
+        return simplify_phi(value);
+    if (value->opcode < IR_FREEZE) {
+        IrValue *simpler = simplify_operation(value);
+        return simpler != value ? simpler : number_value(s, value, 0);
+    }
+    if (value->opcode == IR_LOAD && is_plain_access(value))
+        return number_value(s, value, s->version);
+    if (value->opcode >= IR_LOAD && value->opcode < IR_RETURN)
+        s->version = ++s->version_count;
+    if (is_plain_access(value))
+        number_value(s, value, s->version);
+    return value;
+}
+
+static void share_values(Optimizer *o)
+{
+    uint64_t capacity = next_power_of_two(2 * (uint64_t)o->ir->value_count);
+    Simplifier s = {o, ARENA_ARRAY(o->arena, Known, capacity), (uint32_t)(capacity - 1)};
+    uint32_t *last_versions = ARENA_ARRAY(o->arena, uint32_t, o->ir->blocks.count);
+    IrBlock **blocks = blocks_by_dominance(o);
+    for (uint32_t i = 0; i < o->ir->order.count && !o->context->failed; i++) {
+        IrBlock *block = blocks[i];
+        s.version =
+            block->predecessors.count == 1 ? last_versions[block->dominator->index] : ++s.version_count;
+        for (IrValue *value = block->first; value; value = value->next) {
+            IrValue *equal = simplify_value(&s, value);
+            if (equal != value)
+                replace_value(value, equal);
+        }
+        last_versions[block->index] = s.version;
+    }
+}
+
+/* ---- Dead code ---- */
+
+static bool has_effect(const IrValue *value)
+{
+    if (value->opcode == IR_LOAD)
+        return !is_plain_access(value);
+    return value->opcode > IR_PHI && !ir_is_static_alloca(value);
+}
+
+/* Counts the uses that an effect depends on, which leaves out cycles of phis that only feed each other. */
+static void count_uses(Optimizer *o, IrValue **live)
+{
+    const IrFunction *ir = o->ir;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < ir->symbol->ir->interface->parameter_count; i++)
+        ir->arguments[i]->use_count = 0;
+    for (uint32_t i = 0; i < ir->order.count; i++) {
+        for (IrValue *value = ir->order.items[i]->first; value; value = value->next) {
+            value->use_count = 0;
+            if (has_effect(value))
+                live[count++] = value;
+        }
+    }
+    while (count) {
+        IrValue *user = live[--count];
+        for (uint32_t i = 0; i < user->operand_count; i++) {
+            IrValue *operand = user->operands[i] = resolve_value(user->operands[i]);
+            if (!operand->use_count++ && operand->block && operand->opcode != IR_LABEL &&
+                !has_effect(operand))
+                live[count++] = operand;
+        }
+    }
+}
+
+static void drop_dead_code(Optimizer *o)
+{
+    IrValue **live = ARENA_ARRAY(o->arena, IrValue *, o->ir->value_count);
+    if (o->context->failed)
+        return;
+    count_uses(o, live);
+    for (uint32_t i = 0; i < o->ir->order.count; i++) {
+        for (IrValue **link = &o->ir->order.items[i]->first, *value; (value = *link);) {
+            if (value->use_count || has_effect(value))
+                link = &value->next;
+            else
+                *link = value->next;
+        }
+    }
+}
+
+void simplify_function(Optimizer *o)
+{
+    share_values(o);
+    drop_dead_code(o);
+}

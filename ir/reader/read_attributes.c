@@ -1,0 +1,334 @@
+/* Attributes, and the other words that qualify parameters, calls, globals and the module. The rows of
+ * attributes.def say what becomes of each. */
+#include "ir/reader/reader.h"
+
+#include "mir/builder/calls.h"
+#include "mir/metadata.h"
+
+enum { C_CONVENTION = 0, FAST_CONVENTION = 8, COLD_CONVENTION = 9 };
+enum { LARGEST_ALIGNMENT_LOG2 = 32 };
+/* What every target guarantees, in bytes. */
+enum { STACK_ALIGNMENT = 8, STACK_ARGUMENT_ALIGNMENT = 4 };
+
+typedef struct AttributeGroup {
+    uint32_t properties;
+    IrAttribute *list;
+} AttributeGroup;
+
+/* ---- The reader's list ---- */
+
+/* Keeping one node for each row bounds the length of the list. */
+static void add_to_list(Reader *reader, IrAttribute attribute)
+{
+    for (const IrAttribute *other = reader->attribute_list; other; other = other->next)
+        if (other->row == attribute.row)
+            return;
+    attribute.next = reader->attribute_list;
+    Arena *arena = reader->function ? reader->arena : &reader->module->arena;
+    reader->attribute_list = arena_duplicate(arena, &attribute, sizeof attribute);
+}
+
+/* For a row that is refused only for some values. The spelling lies in the source. */
+static void note_refusal(Reader *reader, Keyword keyword, Text spelling, const char *advice)
+{
+    IrAttribute attribute =
+        ir_attribute_make(&attribute_rows[keyword], spelling, offset_of(reader, spelling.data));
+    attribute.advice = advice;
+    add_to_list(reader, attribute);
+}
+
+void note_attribute(Reader *reader, const AttributeRow *row, Text key, const char *position)
+{
+    add_to_list(reader, ir_attribute_make(row, key, offset_of(reader, position)));
+}
+
+IrAttribute *take_attribute_list(Reader *reader)
+{
+    IrAttribute *list = reader->attribute_list;
+    reader->attribute_list = NULL;
+    return list;
+}
+
+/* ---- Keywords ---- */
+
+uint64_t read_alignment(Reader *reader)
+{
+    bool has_parentheses = accept(reader, '(');
+    const char *start = token_of(reader)->start;
+    uint64_t alignment = read_unsigned(reader);
+    if (!is_power_of_two(alignment) || floor_log2(alignment) > LARGEST_ALIGNMENT_LOG2)
+        return reader_fail(reader, start, "an alignment must be a power of two, up to 2^%d",
+                           LARGEST_ALIGNMENT_LOG2);
+    if (has_parentheses)
+        expect(reader, ')');
+    return alignment;
+}
+
+/* Outside a list of parameters, an unknown word at the start of a line is more likely a misspelled
+ * instruction than an attribute. */
+static bool starts_line(const Reader *reader)
+{
+    const char *at = token_of(reader)->start;
+    while (at > reader->source->text.data && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at == reader->source->text.data || at[-1] == '\n';
+}
+
+static void skip_arguments(Reader *reader)
+{
+    if (sees(reader, '('))
+        skip_brackets(reader);
+    else if (accept(reader, '=') && !accept(reader, TOKEN_STRING))
+        read_unsigned(reader);
+}
+
+static void apply_numbered_convention(Reader *reader, Attributes *attributes, uint64_t number, Text spelling)
+{
+    if (number == FAST_CONVENTION)
+        attributes->properties |= IR_FAST_CALL;
+    else if (number != C_CONVENTION && number != COLD_CONVENTION)
+        note_refusal(reader, KEYWORD_cc, spelling, "use ccc or fastcc");
+}
+
+static void read_stack_alignment(Reader *reader, const Attributes *attributes, Text word)
+{
+    accept(reader, '=');
+    if (read_alignment(reader) > (attributes->parameter.type ? STACK_ARGUMENT_ALIGNMENT : STACK_ALIGNMENT))
+        note_refusal(reader, KEYWORD_alignstack, word,
+                     "the stack is not realigned, so align the allocas that need it");
+}
+
+/* LLVM prints the numbered convention `cc 11` as cc11. */
+static void note_unknown_word(Reader *reader, Attributes *attributes, Text word)
+{
+    uint64_t number;
+    const AttributeRow *convention = find_attribute_row(OF_CONVENTION, word);
+    if (!text_starts_with(word, "cc") || !text_to_unsigned(text_drop(word, 2), &number))
+        note_attribute(reader, convention ? convention : find_attribute_row(OF_OTHER, word), word, word.data);
+    else
+        apply_numbered_convention(reader, attributes, number, word);
+}
+
+static void read_comdat_use(Reader *reader, Attributes *attributes)
+{
+    attributes->has_comdat = true;
+    if (!accept(reader, '('))
+        return;
+    attributes->comdat = token_of(reader)->text;
+    if (!accept(reader, TOKEN_COMDAT))
+        fail_expecting(reader, "a comdat such as $name");
+    expect(reader, ')');
+}
+
+static void read_valued_attribute(Reader *reader, Attributes *attributes, Keyword keyword, Text word)
+{
+    switch (keyword) {
+    case NO_KEYWORD: note_unknown_word(reader, attributes, word); break;
+    case KEYWORD_align:
+        accept(reader, '=');
+        attributes->parameter.alignment = read_alignment(reader);
+        return;
+    case KEYWORD_alignstack: read_stack_alignment(reader, attributes, word); return;
+    case KEYWORD_cc:
+        word = text_between(word.data, reader->lexer.cursor);
+        apply_numbered_convention(reader, attributes, read_unsigned(reader), word);
+        return;
+    case KEYWORD_section: attributes->section = read_string(reader); return;
+    case KEYWORD_comdat: read_comdat_use(reader, attributes); return;
+    case KEYWORD_memory:
+        attributes->properties |= strncmp(token_of(reader)->start, "(none)", 6) ? 0 : IR_NO_MEMORY;
+        break;
+    case KEYWORD_unnamed_addr: attributes->has_unnamed_address = true; return;
+    case KEYWORD_thread_local: attributes->is_thread_local = true; break;
+    default:
+        if (attribute_rows[keyword].treatment == TREATMENT_REFUSED)
+            note_attribute(reader, &attribute_rows[keyword], word, word.data);
+        break;
+    }
+    skip_arguments(reader);
+}
+
+static void read_attribute_word(Reader *reader, Attributes *attributes)
+{
+    const KeywordInfo *info = keyword_of(reader);
+    Keyword keyword = token_of(reader)->keyword;
+    Text word = token_of(reader)->text;
+    if (keyword == KEYWORD_addrspace) {
+        attributes->address_space = read_address_space(reader);
+        return;
+    }
+    advance(reader);
+    switch (info->role) {
+    case ROLE_PASSING:
+        attributes->parameter.passing |= info->fact;
+        if (info->fact == PASS_BY_VALUE ? expect(reader, '(') : accept(reader, '(')) {
+            attributes->parameter.pointee = read_type(reader);
+            expect(reader, ')');
+        }
+        break;
+    case ROLE_PROPERTY: attributes->properties |= info->fact; break;
+    case ROLE_LINKAGE:
+    case ROLE_ODR:
+        attributes->linkage = (Linkage)info->fact;
+        attributes->linkage_word = word.data;
+        attributes->properties |= info->role == ROLE_ODR ? IR_ONE_DEFINITION : 0;
+        break;
+    case ROLE_VISIBILITY: attributes->visibility = (Visibility)info->fact; break;
+    default:
+        read_valued_attribute(reader, attributes, keyword <= LAST_ATTRIBUTE_KEYWORD ? keyword : NO_KEYWORD,
+                              word);
+        break;
+    }
+}
+
+/* ---- String attributes and groups ---- */
+
+static bool asks_for_nothing(Text value)
+{
+    return text_is(value, "false") || text_is(value, "0") || text_is(value, "none") || text_is(value, "skip");
+}
+
+static void read_string_attribute(Reader *reader, Attributes *attributes)
+{
+    Arena *arena = reader->function ? reader->arena : &reader->module->arena;
+    uint32_t offset = offset_of(reader, token_of(reader)->start);
+    Text key = text_unescape(arena, read_string(reader));
+    IrAttribute attribute = ir_attribute_make(find_attribute_row(OF_STRING, key), key, offset);
+    if (accept(reader, '='))
+        attribute.value = text_unescape(arena, read_string(reader));
+    bool is_switch = attribute.advice || attribute.row->property;
+    if (attribute.row->treatment == TREATMENT_HINT || (is_switch && asks_for_nothing(attribute.value)))
+        return;
+    attributes->properties |= attribute.row->property;
+    add_to_list(reader, attribute);
+}
+
+void read_attributes(Reader *reader, Attributes *attributes)
+{
+    for (const Token *token = token_of(reader);;) {
+        if (token->kind == TOKEN_WORD && keyword_of(reader)->role <= ROLE_ATTRIBUTE &&
+            (token->keyword || attributes->parameter.type || !starts_line(reader))) {
+            read_attribute_word(reader, attributes);
+        } else if (token->kind == TOKEN_GROUP) {
+            attributes->group = attributes->group.length ? attributes->group : token->text;
+            attributes->group.length = (size_t)(reader->lexer.cursor - attributes->group.data);
+            advance(reader);
+        } else if (token->kind == TOKEN_STRING) {
+            read_string_attribute(reader, attributes);
+        } else {
+            return;
+        }
+    }
+}
+
+void read_attribute_group(Reader *reader)
+{
+    Attributes attributes = {0};
+    Text group = token_of(reader)->text;
+    if (!accept(reader, TOKEN_GROUP))
+        fail_expecting(reader, "an attribute group such as #0");
+    expect(reader, '=');
+    expect(reader, '{');
+    for (read_attributes(reader, &attributes); sees(reader, TOKEN_WORD); read_attributes(reader, &attributes))
+        read_attribute_word(reader, &attributes);
+    Arena *arena = &reader->module->arena;
+    TableEntry *entry = expect(reader, '}') ? table_insert(arena, &reader->vocabulary->groups, group) : NULL;
+    AttributeGroup contents = {attributes.properties, take_attribute_list(reader)};
+    if (entry)
+        entry->value = arena_duplicate(arena, &contents, sizeof contents);
+}
+
+/* Lists share the nodes of their last group, and copy those of any earlier group. */
+void apply_groups(Reader *reader, Text groups, uint32_t *properties, IrAttribute **list)
+{
+    IrAttribute *shared = NULL;
+    reader->attribute_list = *list;
+    while (groups.length) {
+        Text digits = text_split(&groups, '#');
+        digits.length = strspn(digits.data, "0123456789");
+        const AttributeGroup *group = table_find(&reader->vocabulary->groups, digits);
+        if (!group)
+            continue;
+        for (; shared; shared = shared->next)
+            add_to_list(reader, *shared);
+        *properties |= group->properties;
+        shared = group->list;
+    }
+    *list = take_attribute_list(reader);
+    while (*list)
+        list = &(*list)->next;
+    *list = shared;
+}
+
+void finish_attributes(Reader *reader, Symbol *symbol)
+{
+    IrGlobal *global = symbol->ir;
+    uint32_t properties = 0;
+    apply_groups(reader, global->group, &properties, &global->attribute_list);
+    if (symbol->kind != SYMBOL_FUNCTION)
+        return;
+    global->interface->attributes |= properties;
+    const IrAttribute *error = ir_find_attribute(global->attribute_list, TEXT("dontcall-error"));
+    const IrAttribute *note =
+        error ? error : ir_find_attribute(global->attribute_list, TEXT("dontcall-warn"));
+    if (note)
+        symbol->dont_call = arena_duplicate(&reader->module->arena, &(DontCall){note->value, error != NULL},
+                                            sizeof(DontCall));
+}
+
+/* ---- Metadata ---- */
+
+Text read_attachment_kind(Reader *reader)
+{
+    Token kind = *token_of(reader);
+    if (!accept(reader, TOKEN_METADATA))
+        fail_expecting(reader, "metadata such as !dbg");
+    const AttributeRow *row = find_attribute_row(OF_METADATA, kind.text);
+    if (row->treatment == TREATMENT_REFUSED)
+        note_attribute(reader, row, kind.text, kind.start);
+    return kind.text;
+}
+
+void note_named_metadata(Reader *reader, Text name, Text node)
+{
+    IrModule *ir = reader->module->ir;
+    const AttributeRow *row = find_attribute_row(OF_LIST, name);
+    if (text_is(name, "llvm.module.flags")) {
+        ir->flags = node;
+    } else if (row->treatment == TREATMENT_REFUSED && metadata_element(node, 0).length) {
+        IrAttribute refusal = ir_attribute_make(row, name, offset_of(reader, name.data - 1));
+        refusal.next = ir->attribute_list;
+        ir->attribute_list = arena_duplicate(&reader->module->arena, &refusal, sizeof refusal);
+    }
+}
+
+/* A flag is !{i32 behaviour, !"name", value}, and its value is a string or a typed number. */
+static void read_module_flag(Reader *reader, Text node)
+{
+    Arena *arena = &reader->module->arena;
+    Text name = metadata_string(arena, metadata_element(node, 1)), value = metadata_element(node, 2);
+    const AttributeRow *row = find_attribute_row(OF_FLAG, name);
+    if (row->treatment == TREATMENT_HINT)
+        return;
+    IrAttribute flag = ir_attribute_make(row, name, offset_of(reader, node.data));
+    if (text_starts_with(value, "!"))
+        value = metadata_string(arena, value);
+    else
+        text_split(&value, ' ');
+    flag.value = value;
+    uint64_t alignment;
+    if (text_is(name, "override-stack-alignment") && text_to_unsigned(value, &alignment) &&
+        alignment > STACK_ALIGNMENT)
+        flag.advice = "compile without -mstack-alignment";
+    if (!flag.advice || !asks_for_nothing(value))
+        add_to_list(reader, flag);
+}
+
+void read_module_flags(Reader *reader)
+{
+    IrModule *ir = reader->module->ir;
+    reader->attribute_list = ir->attribute_list;
+    for (Text rest = metadata_items(ir->flags); rest.length;)
+        read_module_flag(reader, metadata_resolve(reader->module, metadata_next_item(&rest)));
+    ir->attribute_list = take_attribute_list(reader);
+}

@@ -1,0 +1,19 @@
+sources += files(
+  'atomic_calls.c',
+  'atomics.c',
+  'bitcast.c',
+  'bulk_memory.c',
+  'elements.c',
+  'float_bits.c',
+  'float_conversions.c',
+  'floats.c',
+  'lanes.c',
+  'libcall.c',
+  'machine_state.c',
+  'others.c',
+  'rebuild.c',
+  'reductions.c',
+  'reshape.c',
+  'vector_memory.c',
+)
+subdir('integer')

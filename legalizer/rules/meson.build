@@ -1,0 +1,9 @@
+sources += files(
+  'expressions.c',
+  'methods.c',
+  'mutations.c',
+  'names.c',
+  'operators.c',
+  'predicates.c',
+  'rules.c',
+)

@@ -1,0 +1,66 @@
+/* What each mutation means, and the change of each method. A type that cannot exist comes out as NO_TYPE. */
+#include "legalizer/rules/rules.h"
+
+static Type with_lanes(Type type, uint64_t lanes)
+{
+    return type && lanes <= LIMIT_LANES ? vector_type(lanes, type_element(type)) : NO_TYPE;
+}
+
+static Type with_element(Type type, Type element)
+{
+    return !element || (type_is_vector(type) && type_is_vector(element)) ? NO_TYPE
+                                                                         : type_with_element(type, element);
+}
+
+static Type new_type(const Phrase *phrase, const Query *query)
+{
+    Type type = query->types[phrase->index], other = query->types[phrase->other];
+    bool is_of_index = is_type_of_index(phrase->type);
+    Type given = is_of_index ? query->types[index_in(phrase->type)] : phrase->type;
+    uint64_t bits = type_element_bits(type), lanes = type_lanes(type), number = phrase->number;
+    switch ((RuleChange)phrase->word->change) {
+    case CHANGE_change_to: return given;
+    case CHANGE_type_of_other: return other;
+    case CHANGE_integers_like_other: return type_with_element_bits(other, type_element_bits(other));
+    case CHANGE_change_element_to: return with_element(type, given);
+    case CHANGE_change_element_size_to: return type_with_element_bits(type, type_element_bits(other));
+    case CHANGE_widen_scalar_or_elt_to_next_pow2:
+        return type_with_element_bits(type, MAX(next_power_of_two(bits), number));
+    case CHANGE_widen_scalar_or_elt_to_next_multiple_of:
+        return type_with_element_bits(type, round_up(bits, number));
+    case CHANGE_fill_bits: return type_with_element_bits(type, number / lanes);
+
+    case CHANGE_change_element_count_to:
+        return is_of_index ? with_element(given, type_element(type)) : with_lanes(type, given);
+    case CHANGE_more_elements_to_next_pow2: return with_lanes(type, MAX(next_power_of_two(lanes), number));
+    case CHANGE_set_lanes: return with_lanes(type, number);
+    case CHANGE_align_lanes: return with_lanes(type, round_up(lanes, number));
+    case CHANGE_scalarize: return type_element(type);
+    case CHANGE_given:
+    case CHANGE_callback: break;
+    }
+    return NO_TYPE;
+}
+
+static void ask_callback(const CustomAction *callback, const Query *query, Step *step)
+{
+    gisel_query shown = public_query(query);
+    unsigned index = 0;
+    Type type = callback->mutate(callback->user, &shown, &index);
+    if (index < MOST_TYPE_INDICES && type_is_valid(type)) {
+        step->index = (uint8_t)index;
+        step->type = type;
+    }
+}
+
+void phrase_mutate(const Phrase *phrase, const Query *query, Step *step)
+{
+    if (phrase->word->change == CHANGE_given && !(phrase = phrase->mutation))
+        return;
+    if (phrase->word->change == CHANGE_callback) {
+        ask_callback(phrase->named, query, step);
+    } else {
+        step->index = (uint8_t)phrase->index;
+        step->type = new_type(phrase, query);
+    }
+}

@@ -1,0 +1,163 @@
+/* What rules know by name: opcodes, features, custom actions and callbacks. */
+#include "legalizer/rules/rules.h"
+
+bool rules_fail(Rules *rules, const char *format, ...)
+{
+    Context *context = rules->module->context;
+    Buffer message = buffer_make(context);
+    if (!rules->place.location.source && rules->place.line)
+        put_format(&message, "%s:%u: ", rules->place.file, rules->place.line);
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&message, format, arguments);
+    va_end(arguments);
+    report(context, GISEL_ERROR, rules->place.location, buffer_string(&message));
+    buffer_release(&message);
+    rules->is_broken = true;
+    return false;
+}
+
+bool rules_fail_unknown(Rules *rules, const char *what, const Nearest *nearest)
+{
+    if (!nearest->name.length)
+        return rules_fail(rules, "no %s is named '%.*s'; there are none", what,
+                          TEXT_FORMAT(nearest->written));
+    return rules_fail(rules, "no %s is named '%.*s'; the nearest is '%.*s'", what,
+                      TEXT_FORMAT(nearest->written), TEXT_FORMAT(nearest->name));
+}
+
+static void offer_keys(Nearest *nearest, const Table *table)
+{
+    for (uint32_t i = 0; i < table->capacity; i++)
+        if (table->entries[i].value)
+            nearest_offer(nearest, (Text){table->entries[i].key, table->entries[i].length});
+}
+
+Opcode rules_find_opcode(Rules *rules, Text name)
+{
+    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT; opcode++)
+        if (text_equal(name, shared_opcodes[opcode].name))
+            return opcode;
+    Nearest nearest = {name};
+    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT; opcode++)
+        if (opcode_has_rules(opcode))
+            nearest_offer(&nearest, shared_opcodes[opcode].name);
+    return rules_fail_unknown(rules, "opcode", &nearest);
+}
+
+/* ---- Custom actions and callbacks ---- */
+
+static const char *const named_kinds[] = {"custom action", "predicate callback", "mutation callback"};
+
+bool rules_register(Rules *rules, WordKind kind, const CustomAction *named)
+{
+    Text name = text_of(named->name);
+    if (!is_plain_name(name) || name.data[0] == '-' || name.data[0] == '.')
+        return rules_fail(rules, "'%.*s' cannot name a %s; use letters, digits and underscores",
+                          TEXT_FORMAT(name), named_kinds[kind]);
+    TableEntry *entry = table_insert(rules->arena, &rules->named[kind], name);
+    if (entry && entry->value)
+        return rules_fail(rules, "there is a %s named '%s' already", named_kinds[kind], named->name);
+    if (entry)
+        entry->value = (void *)named;
+    return entry;
+}
+
+void rules_register_actions(Rules *rules, const CustomAction *actions, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        rules_register(rules, WORD_METHOD, &actions[i]);
+}
+
+const CustomAction *rules_find_named(Rules *rules, WordKind kind, Text name)
+{
+    const CustomAction *named = table_find(&rules->named[kind], name);
+    if (!named) {
+        Nearest nearest = {name};
+        offer_keys(&nearest, &rules->named[kind]);
+        rules_fail_unknown(rules, named_kinds[kind], &nearest);
+    }
+    return named;
+}
+
+static bool register_copy(Rules *rules, WordKind kind, CustomAction named)
+{
+    if (!rules)
+        return false;
+    if (!named.act && !named.test && !named.mutate)
+        return rules_fail(rules, "a %s needs a function", named_kinds[kind]);
+    named.name = text_copy(rules->arena, text_of(named.name)).data;
+    const CustomAction *copy = arena_duplicate(rules->arena, &named, sizeof named);
+    return copy && rules_register(rules, kind, copy);
+}
+
+static const void *callback(Rules *rules, WordName word, CustomAction named)
+{
+    Phrase phrase = phrase_make(&rule_words[word]);
+    phrase.name = named.name;
+    return register_copy(rules, phrase.word->kind, named) ? phrase_create(rules, &phrase) : NULL;
+}
+
+void(gisel_rules_register_action)(gisel_rules *rules, const char *name, gisel_action_function *function,
+                                  void *user)
+{
+    register_copy(rules, WORD_METHOD, (CustomAction){name, .act = function, .user = user});
+}
+
+const gisel_predicate *(gisel_predicate_callback)(gisel_rules * rules, const char *name,
+                                                  gisel_predicate_function *function, void *user)
+{
+    return callback(rules, PREDICATE_callback, (CustomAction){name, .test = function, .user = user});
+}
+
+const gisel_mutation *(gisel_mutation_callback)(gisel_rules * rules, const char *name,
+                                                gisel_mutation_function *function, void *user)
+{
+    return callback(rules, MUTATION_callback, (CustomAction){name, .mutate = function, .user = user});
+}
+
+/* ---- Features ---- */
+
+/* The last word of -mattr about it decides. */
+static bool is_switched_on(const Module *module, Text name, bool is_on)
+{
+    is_on |= text_equal(name, module->cpu);
+    for (Text rest = module->attributes; rest.length;) {
+        Text word = text_split(&rest, ',');
+        bool removes = text_starts_with(word, "-");
+        if (text_equal(text_drop(word, removes || text_starts_with(word, "+")), name))
+            is_on = !removes;
+    }
+    return is_on;
+}
+
+/* A cpu stands for all that it has, so v4 has the feature v3. */
+bool rules_have_feature(Rules *rules, Text name)
+{
+    const Module *module = rules->module;
+    const Target *target = module->target;
+    Nearest nearest = {name};
+    for (uint32_t i = 0; i < target->cpus.count + target->attributes.count; i++) {
+        bool is_cpu = i < target->cpus.count;
+        const FeatureName *known =
+            is_cpu ? &target->cpus.items[i] : &target->attributes.items[i - target->cpus.count];
+        if (text_is(name, known->name))
+            return is_cpu || known->features ? module_has(module, known->features)
+                                             : is_switched_on(module, name, false);
+        nearest_offer(&nearest, text_of(known->name));
+    }
+    const bool *by_default = table_find(&rules->features, name);
+    if (by_default)
+        return is_switched_on(module, name, *by_default);
+    offer_keys(&nearest, &rules->features);
+    return rules_fail_unknown(rules, "feature", &nearest);
+}
+
+bool(gisel_rules_have_feature)(gisel_rules *rules, const char *name)
+{
+    if (!rules)
+        return false;
+    if (rules->module->target->foreign && !table_find(&rules->features, text_of(name)))
+        return name && is_switched_on(rules->module, text_of(name), false);
+    return rules_have_feature(rules, text_of(name));
+}

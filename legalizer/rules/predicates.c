@@ -1,0 +1,149 @@
+/* What each predicate means, and the test of each method. */
+#include "legalizer/rules/rules.h"
+
+gisel_query public_query(const Query *query)
+{
+    return (gisel_query){sizeof(gisel_query),
+                         query->opcode,
+                         {query->types[0], query->types[1], query->types[2]},
+                         query->memory_type,
+                         query->alignment_bits,
+                         query->ordering ? ordering_word(query->ordering) : NULL,
+                         query->failure_ordering ? ordering_word(query->failure_ordering) : NULL};
+}
+
+/* The memory operand that a phrase is about. */
+typedef struct Memory {
+    uint32_t bits, alignment_bits, ordering;
+} Memory;
+
+static Memory memory_of(const Phrase *phrase, const Query *query)
+{
+    return phrase->access ? (Memory){query->source_bits, query->source_alignment_bits, ORDERING_NONE}
+                          : (Memory){type_bits(query->memory_type), query->alignment_bits, query->ordering};
+}
+
+static bool is_in_list(const Phrase *phrase, const Query *query)
+{
+    const Type wanted[] = {query->types[phrase->index], query->types[phrase->other],
+                           query->types[phrase->third]};
+    bool has_memory = phrase->width == ACCESS_ENTRY_WIDTH;
+    Memory memory = memory_of(phrase, query);
+    for (size_t start = 0; start < phrase->lists->count; start += phrase->width) {
+        const Type *entry = phrase->lists->types + start;
+        if (memcmp(entry, wanted, (has_memory ? 2 : phrase->width) * sizeof(Type)) == 0 &&
+            (!has_memory || (type_bits(entry[2]) == memory.bits && memory.alignment_bits >= entry[3])))
+            return true;
+    }
+    return false;
+}
+
+static bool is_in_product(const Phrase *phrase, const Query *query)
+{
+    for (uint32_t index = 0; index < MAX(phrase->width, 2); index++) {
+        const gisel_type_list *list = &phrase->lists[phrase->width == 1 ? 0 : index];
+        size_t i = 0;
+        while (i < list->count && list->types[i] != query->types[index])
+            i++;
+        if (i == list->count)
+            return false;
+    }
+    return true;
+}
+
+/* Whether one of its predicates gives the answer `wanted`. */
+static bool some_part_is(bool wanted, const Phrase *phrase, const Query *query)
+{
+    for (uint32_t i = 0; i < phrase->predicate_count; i++)
+        if (phrase_holds(phrase->predicates[i], query) == wanted)
+            return true;
+    return false;
+}
+
+static bool callback_holds(const CustomAction *callback, const Query *query)
+{
+    gisel_query shown = public_query(query);
+    return callback->test(callback->user, &shown);
+}
+
+/* Release does not include acquire. */
+static bool includes_ordering(uint64_t ordering, uint64_t weaker)
+{
+    return ordering >= weaker && !(ordering == ORDERING_RELEASE && weaker == ORDERING_ACQUIRE);
+}
+
+static bool test_holds(const Phrase *phrase, const Query *query)
+{
+    Type type = query->types[phrase->index], other = query->types[phrase->other];
+    uint32_t bits = type_bits(type), element_bits = type_element_bits(type), lanes = type_lanes(type);
+    uint64_t number = phrase->number;
+    uint64_t bound = number ? number : type_bits(phrase->type); /* Methods give it as a type. */
+    bool is_scalar = type_is_scalar(type), is_fixed = type_is_vector(type) && !type_is_scalable(type);
+    bool has_element = is_fixed && type_element(type) == phrase->type;
+    Memory memory = memory_of(phrase, query);
+    switch ((RuleTest)phrase->word->test) {
+    case TEST_always: return true;
+    case TEST_all: return !some_part_is(false, phrase, query);
+    case TEST_any: return some_part_is(true, phrase, query);
+    case TEST_pred_not: return !phrase_holds(phrase->predicate, query);
+    case TEST_callback: return callback_holds(phrase->named, query);
+
+    case TEST_type_is: return type == phrase->type;
+    case TEST_type_is_not: return type != phrase->type;
+    case TEST_type_in_set:
+    case TEST_type_pair_in_set:
+    case TEST_type_tuple_in_set:
+    case TEST_type_pair_and_mem_desc_in_set: return is_in_list(phrase, query);
+    case TEST_in_product: return is_in_product(phrase, query);
+    case TEST_is_scalar: return is_scalar;
+    case TEST_is_vector: return type_is_vector(type);
+    case TEST_is_pointer:
+        return type_is_pointer(type) && (number == GISEL_ANY_SPACE || type_address_space(type) == number);
+    case TEST_is_pointer_vector: return type_is_vector(type) && type_is_pointer(type_element(type));
+    case TEST_element_type_is: return type_is_vector(type) && type_element(type) == phrase->type;
+
+    case TEST_scalar_narrower_than: return is_scalar && bits < bound;
+    case TEST_scalar_wider_than: return is_scalar && bits > bound;
+    case TEST_scalar_or_elt_narrower_than: return type && element_bits < bound;
+    case TEST_scalar_or_elt_wider_than: return element_bits > bound;
+    case TEST_scalar_or_elt_size_not_pow2: return type && !is_power_of_two(element_bits);
+    case TEST_element_odd_or_narrow: return type && (!is_power_of_two(element_bits) || element_bits < number);
+    case TEST_size_not_pow2: return is_scalar && !is_power_of_two(bits);
+    case TEST_size_not_multiple_of: return is_scalar && bits % number;
+    case TEST_size_is: return bits == number;
+
+    case TEST_same_size: return bits == type_bits(other);
+    case TEST_larger_than: return bits > type_bits(other);
+    case TEST_smaller_than: return bits < type_bits(other);
+    case TEST_smaller_than_element_of: return bits < type_element_bits(other);
+    case TEST_larger_than_element_of: return bits > type_element_bits(other);
+    case TEST_has_narrower_element: return element_bits < type_element_bits(other);
+    case TEST_has_wider_element: return element_bits > type_element_bits(other);
+
+    case TEST_num_elements_not_pow2: return is_fixed && !is_power_of_two(lanes);
+    case TEST_vector_element_count_is_greater_than: return is_fixed && lanes > number;
+    case TEST_vector_element_count_is_less_than_or_equal_to: return is_fixed && lanes <= number;
+    case TEST_vector_smaller_than: return is_fixed && bits < number;
+    case TEST_has_fewer_lanes: return has_element && lanes < number;
+    case TEST_has_more_lanes: return has_element && lanes > number;
+    case TEST_has_unaligned_lanes: return has_element && lanes % number;
+
+    case TEST_mem_size_in_bytes_not_pow2: return !is_power_of_two(divide_up(memory.bits, 8));
+    case TEST_mem_size_not_byte_size_pow2: return memory.bits < 8 || !is_power_of_two(memory.bits);
+    case TEST_atomic_ordering_at_least_or_stronger_than: return includes_ordering(memory.ordering, number);
+    case TEST_mem_size_at_most: return memory.bits <= number;
+    case TEST_mem_is_aligned: return memory.alignment_bits >= memory.bits;
+    }
+    return false;
+}
+
+bool phrase_holds(const Phrase *phrase, const Query *query)
+{
+    bool is_guarded = phrase->word->kind == WORD_METHOD && phrase->predicate;
+    return test_holds(phrase, query) && (!is_guarded || test_holds(phrase->predicate, query));
+}
+
+bool rule_always_holds(const Rule *rule)
+{
+    return rule->phrase->word->test == TEST_always && !rule->phrase->predicate;
+}

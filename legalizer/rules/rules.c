@@ -1,0 +1,314 @@
+/* Rule sets, and how they answer a query. */
+#include "legalizer/rules/rules.h"
+
+#include "support/hash.h"
+#include "support/limits.h"
+
+Rules *rules_create(Module *module)
+{
+    Rules *rules = ARENA_NEW(&module->arena, Rules);
+    if (!rules)
+        return NULL;
+    rules->arena = &module->arena;
+    rules->module = module;
+    rules->place.file = "<unknown>";
+    rules_begin_layer(rules, NULL);
+    return rules->top ? rules : NULL;
+}
+
+static Rules *create_own_rules(Module *module)
+{
+    Rules *rules = rules_create(module);
+    if (rules && module->target->define_rules) {
+        module->target->define_rules(rules, module);
+        rules->built_in = rules->top;
+    }
+    module->rules = module->context->failed ? NULL : rules;
+    return module->rules;
+}
+
+Rules *module_rules(Module *module)
+{
+    if (module->rules && !module->rules->is_broken)
+        return module->rules;
+    if (module->rules)
+        fail(module->context, NOWHERE, "the module's rules cannot be used, as making them has failed");
+    else if (module->target->define_rules)
+        return create_own_rules(module);
+    else
+        fail(module->context, NOWHERE,
+             "gisel has no legalization rules for %.*s; give it some with -rules=FILE",
+             TEXT_FORMAT(module->triple));
+    return NULL;
+}
+
+gisel_rules *gisel_module_rules(gisel_module *module)
+{
+    if (!module)
+        return NULL;
+    context_begin(module->context);
+    return module->rules ? module->rules : create_own_rules(module);
+}
+
+void rules_forget_answers(Rules *rules)
+{
+    if (rules->has_answered)
+        memset(rules->remembered, 0, sizeof rules->remembered);
+    rules->has_answered = false;
+}
+
+void rules_begin_layer(Rules *rules, Layer *below)
+{
+    Layer *layer = ARENA_NEW(rules->arena, Layer);
+    rules->is_broken |= !layer;
+    if (!layer)
+        return;
+    layer->below = below;
+    rules->top = layer;
+    rules_forget_answers(rules);
+}
+
+void gisel_rules_extend(gisel_rules *rules)
+{
+    if (rules)
+        rules_begin_layer(rules, rules->top);
+}
+
+void gisel_rules_clear(gisel_rules *rules)
+{
+    if (rules) {
+        rules->is_broken = false;
+        rules_begin_layer(rules, NULL);
+    }
+}
+
+/* ---- Sets ---- */
+
+unsigned opcode_mem_operand_count(Opcode opcode)
+{
+    if (opcode == G_MEMCPY || opcode == G_MEMMOVE || opcode == G_MEMCPY_INLINE)
+        return 2;
+    return opcode_is(opcode, LOADS | STORES);
+}
+
+static bool count_opcode(RuleSet *set, Opcode opcode)
+{
+    if (!opcode_is(opcode, GENERIC))
+        return rules_fail(set->rules, "only a generic opcode can have rules");
+    if (!opcode_has_rules(opcode))
+        return rules_fail(set->rules, "%s can have no rules: the legalizer never asks about it",
+                          shared_opcodes[opcode].name.data);
+    set->opcode = set->opcode_count++ ? set->opcode : opcode;
+    set->index_count = MAX(set->index_count, opcode_type_index_count(opcode));
+    set->access_count = MAX(set->access_count, opcode_mem_operand_count(opcode));
+    return true;
+}
+
+RuleSet *dropped_set(Rules *rules, const Opcode *opcodes, size_t count)
+{
+    RuleSet *set = ARENA_NEW(rules->arena, RuleSet);
+    rules->is_broken |= !set;
+    if (!set || ((!count || !opcodes) && !rules_fail(rules, "a set needs at least one opcode")))
+        return NULL;
+    *set = (RuleSet){.rules = rules, .place = rules->place, .is_dropped = true};
+    for (size_t i = 0; i < count; i++)
+        if (!count_opcode(set, opcodes[i]))
+            return NULL;
+    return set;
+}
+
+static bool give_set(Rules *rules, Opcode opcode, RuleSet *set)
+{
+    const RuleSet *old = rules->top->sets[opcode];
+    const char *name = shared_opcodes[opcode].name.data;
+    if (old == set)
+        return rules_fail(rules, "%s is named twice", name);
+    if (old)
+        return rules_fail(rules,
+                          "%s has a set at %s:%u already, and opcodes that share a set can have no other",
+                          name, old->place.file, old->place.line);
+    rules->top->sets[opcode] = set;
+    rules_forget_answers(rules);
+    return true;
+}
+
+gisel_rule_set *gisel_rules_for_opcodes(gisel_rules *rules, const gisel_opcode *opcodes, size_t count)
+{
+    RuleSet *set = rules ? dropped_set(rules, opcodes, count) : NULL;
+    if (!set)
+        return NULL;
+    RuleSet *old = rules->top->sets[opcodes[0]];
+    if (count == 1 && old && old->opcode_count == 1)
+        return old;
+    set->is_dropped = false;
+    for (size_t i = 0; i < count; i++)
+        if (!give_set(rules, opcodes[i], set))
+            return NULL;
+    return set;
+}
+
+void(gisel_alias_action_definitions)(gisel_rules *rules, gisel_opcode opcode, gisel_opcode alias)
+{
+    if (!rules || !dropped_set(rules, &opcode, 1))
+        return;
+    RuleSet *set = rules->top->sets[opcode];
+    if (!set)
+        rules_fail(rules, "%s has no set to share yet", shared_opcodes[opcode].name.data);
+    else if (count_opcode(set, alias))
+        give_set(rules, alias, set);
+}
+
+gisel_rule_set *gisel_when(gisel_rule_set *set, bool condition)
+{
+    if (!set || condition || set->is_dropped)
+        return set;
+    RuleSet *twin = arena_duplicate(set->rules->arena, set, sizeof *set);
+    set->rules->is_broken |= !twin;
+    if (twin)
+        twin->is_dropped = true;
+    return twin;
+}
+
+/* A compiler that runs in a build directory names sources from there. */
+gisel_rules *gisel_rules_at(gisel_rules *rules, const char *file, unsigned line)
+{
+    if (!rules || !file)
+        return rules;
+    while (file[0] == '.' && file[1] == '.' && file[2] == '/')
+        file += 3;
+    rules->place = (RulePlace){file, line, NOWHERE};
+    return rules;
+}
+
+gisel_rule_set *gisel_rule_set_at(gisel_rule_set *set, const char *file, unsigned line)
+{
+    if (set)
+        gisel_rules_at(set->rules, file, line);
+    return set;
+}
+
+bool next_rule(RuleCursor *cursor)
+{
+    cursor->rule = cursor->rule ? cursor->rule->next : NULL;
+    for (; !cursor->rule && cursor->layer; cursor->layer = cursor->layer->below)
+        if (cursor->layer->sets[cursor->opcode])
+            cursor->rule = cursor->layer->sets[cursor->opcode]->first;
+    return cursor->rule;
+}
+
+/* ---- Answers ---- */
+
+const char *action_name(gisel_action action)
+{
+    static const char *const names[] = {"legal",          "widen_scalar", "narrow_scalar", "more_elements",
+                                        "fewer_elements", "bitcast",      "lower",         "libcall",
+                                        "custom",         "unsupported"};
+    return names[action];
+}
+
+static uint32_t alignment_in_bits(const MemOperand *access)
+{
+    return (uint32_t)MIN(mem_operand_alignment(access), LIMIT_VALUE_BITS) * 8;
+}
+
+void query_set_mem_operand(Query *query, const MemOperand *access)
+{
+    query->memory_type = access->type;
+    query->alignment_bits = alignment_in_bits(access);
+    query->ordering = access->ordering;
+    query->failure_ordering = access->failure_ordering;
+    if (access->next) {
+        query->source_bits = type_bits(access->next->type);
+        query->source_alignment_bits = alignment_in_bits(access->next);
+    }
+}
+
+static inline Type type_if_present(const Function *function, const Instruction *instruction,
+                                   uint32_t position)
+{
+    return position < instruction->operand_count ? type_at(function, instruction, position) : NO_TYPE;
+}
+
+Query query_of(const Function *function, const Instruction *instruction)
+{
+    static const MemOperand none;
+    const MemOperand *access = instruction->access, *first = access ? access : &none;
+    const uint8_t *positions = generic_signature(instruction->opcode)->first_with_index;
+    bool is_unmerge = instruction->opcode == G_UNMERGE_VALUES;
+    return (Query){.types = {type_if_present(function, instruction, positions[0]),
+                             type_if_present(function, instruction,
+                                             is_unmerge ? instruction->operand_count - 1 : positions[1]),
+                             type_if_present(function, instruction, positions[2])},
+                   .memory_type = first->type,
+                   .alignment_bits = access ? alignment_in_bits(access) : 0,
+                   .ordering = first->ordering,
+                   .failure_ordering = first->failure_ordering,
+                   .opcode = instruction->opcode,
+                   .source_bits = first->next ? type_bits(first->next->type) : 0,
+                   .source_alignment_bits = first->next ? alignment_in_bits(first->next) : 0};
+}
+
+static Step find_step(const Rules *rules, const Query *query)
+{
+    /* Without rules or types there is nothing to be wrong about. */
+    Step step = {.action = opcode_type_index_count(query->opcode) ? GISEL_UNSUPPORTED : GISEL_LEGAL};
+    FOR_EACH_RULE (at, rules, query->opcode) {
+        step.action = GISEL_UNSUPPORTED;
+        if (phrase_holds(at.rule->phrase, query)) {
+            step = (Step){.rule = at.rule, .action = (uint8_t)at.rule->action};
+            phrase_mutate(at.rule->phrase, query, &step);
+            break;
+        }
+    }
+    return step;
+}
+
+/* Field by field: the query was just written that way, and a wider read would wait for those writes. */
+static inline bool is_same_query(const Query *a, const Query *b)
+{
+    return !((a->types[0] ^ b->types[0]) | (a->types[1] ^ b->types[1]) | (a->types[2] ^ b->types[2]) |
+             (a->memory_type ^ b->memory_type) | (a->alignment_bits ^ b->alignment_bits) |
+             (unsigned)((a->ordering ^ b->ordering) | (a->failure_ordering ^ b->failure_ordering) |
+                        (a->opcode ^ b->opcode)) |
+             (a->source_bits ^ b->source_bits) | (a->source_alignment_bits ^ b->source_alignment_bits));
+}
+
+Step rules_answer(Rules *rules, const Query *query)
+{
+    const uint64_t key[] = {query->types[0] + 1021 * query->types[1],
+                            1021 * query->memory_type + ((uint64_t)query->alignment_bits << 44) +
+                                query->opcode};
+    RememberedStep *entry = &rules->remembered[hash_bytes(key, sizeof key) % COUNT_OF(rules->remembered)];
+    if (!is_same_query(&entry->query, query)) {
+        *entry = (RememberedStep){*query, find_step(rules, query)};
+        rules->has_answered = true;
+    }
+    return entry->step;
+}
+
+bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1)
+{
+    return rules_answer(rules, &(Query){.types = {type0, type1}, .opcode = (uint16_t)opcode}).action ==
+           GISEL_LEGAL;
+}
+
+bool step_is_valid(Step step, const Query *query)
+{
+    Type old = query->types[step.index], new = step.type;
+    if (step.action == GISEL_LEGAL || step.action >= GISEL_LOWER)
+        return true;
+    if (!old || !type_element_bits(new) ||
+        (uint64_t)type_element_bits(new) * type_lanes(new) > 2 * LIMIT_VALUE_BITS)
+        return false;
+    bool resizes =
+        type_with_element_bits(old, type_element_bits(new)) == new && type_is_scalar(type_element(old));
+    switch (step.action) {
+    case GISEL_WIDEN_SCALAR: return resizes && type_element_bits(new) > type_element_bits(old);
+    case GISEL_NARROW_SCALAR: return resizes && type_element_bits(new) < type_element_bits(old);
+    case GISEL_MORE_ELEMENTS:
+        return type_element(new) == type_element(old) && type_lanes(new) > type_lanes(old);
+    case GISEL_FEWER_ELEMENTS:
+        return type_element(new) == type_element(old) && type_lanes(new) < type_lanes(old);
+    default: return new != old && type_bits(new) == type_bits(old);
+    }
+}

@@ -1,0 +1,308 @@
+/* The builder's position, and pure instructions: terms, folding and reuse. */
+#include "mir/builder/builder.h"
+
+#include "mir/builder/fold.h"
+#include "mir/builder/formula.h"
+#include "support/hash.h"
+
+void builder_move(Builder *builder, Block *block, Instruction *before)
+{
+    builder->block = block;
+    builder->before = before;
+    builder->first_step = builder->settled_step = ++builder->step;
+    builder->reusable_count = 0;
+}
+
+void builder_advance(Builder *builder, Instruction *before)
+{
+    builder_step_back(builder, before);
+    builder->settled_step = builder->step;
+}
+
+void builder_step_back(Builder *builder, Instruction *before)
+{
+    builder->block = before->block;
+    builder->before = before;
+    builder->origin = before->origin;
+    builder->step++;
+}
+
+Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
+{
+    Instruction *instruction = instruction_create(builder->function, opcode, capacity);
+    instruction->origin = builder->origin;
+    instruction_insert(instruction, builder->block, builder->before);
+    return instruction;
+}
+
+/* ---- Reuse ----
+ * The table is exact, never lossy: what a lossy one kept would depend on the numbers of registers. Entries
+ * older than `first_step` count as free, so moving empties it in no time. */
+
+/* A recipe, or an instruction whose only source is a constant or an address. */
+typedef struct Key {
+    Type type;
+    uint64_t payload;
+    uint64_t opcode_and_first, second_and_third; /* Whole words, which the hash reads without waiting. */
+} Key;
+
+/* A fixed stack object and another one may have the same index. */
+static inline Key key_make(Opcode opcode, bool is_fixed, Type type, uint64_t payload,
+                           const Register sources[3])
+{
+    return (Key){type, payload, (uint64_t)sources[0] << 32 | (uint32_t)is_fixed << 16 | opcode,
+                 (uint64_t)sources[2] << 32 | sources[1]};
+}
+
+static uint64_t payload_of(const Operand *operand)
+{
+    switch (operand->kind) {
+    case OPERAND_IMMEDIATE:
+    case OPERAND_CONDITION: return (uint64_t)operand->immediate;
+    case OPERAND_INTEGER: return operand->wide.word;
+    case OPERAND_GLOBAL: return operand->symbol->index;
+    default: return operand->index;
+    }
+}
+
+/* Operands may have been replaced since the instruction was entered, so its key is made afresh. */
+static bool has_key(const Function *function, const Instruction *instruction, const Key *wanted)
+{
+    Register sources[3] = {0};
+    const Operand *other = NULL;
+    for (uint32_t i = 1, count = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->kind == OPERAND_REGISTER && count < COUNT_OF(sources))
+            sources[count++] = operand->reg;
+        else
+            other = operand;
+    }
+    Key key = key_make(instruction->opcode, other && other->kind == OPERAND_FIXED_STACK,
+                       type_at(function, instruction, 0), other ? payload_of(other) : 0, sources);
+    return key.type == wanted->type && key.payload == wanted->payload &&
+           key.opcode_and_first == wanted->opcode_and_first &&
+           key.second_and_third == wanted->second_and_third;
+}
+
+/* In a huge block the table starts afresh when it is full. One that outgrew the processor's cache would cost
+ * more than the few instructions that are now built twice. */
+static bool grow_reusable(Builder *builder)
+{
+    enum { LARGEST_CAPACITY = 1 << 17 };
+    if (builder->reusable_capacity == LARGEST_CAPACITY) {
+        memset(builder->reusable, 0, LARGEST_CAPACITY * sizeof(Reusable));
+        builder->reusable_count = 0;
+        return true;
+    }
+    uint32_t capacity = MAX(64, builder->reusable_capacity * 2);
+    Reusable *grown = ARENA_ARRAY(&builder->function->arena, Reusable, capacity);
+    if (!grown)
+        return false;
+    for (uint32_t i = 0; i < builder->reusable_capacity; i++) {
+        const Reusable *entry = &builder->reusable[i];
+        if (entry->step < builder->first_step)
+            continue;
+        uint32_t slot = entry->hash;
+        while (grown[slot & (capacity - 1)].step)
+            slot++;
+        grown[slot & (capacity - 1)] = *entry;
+    }
+    builder->reusable = grown;
+    builder->reusable_capacity = capacity;
+    return true;
+}
+
+/* The entry for a key. Its instruction is NULL if the caller has to build one, and to store it there. */
+static Reusable *find_reusable(Builder *builder, const Key *key)
+{
+    if (builder->reusable_count * 2 >= builder->reusable_capacity && !grow_reusable(builder))
+        return NULL;
+    uint32_t hash = hash_bytes(key, sizeof *key);
+    for (uint32_t slot = hash;; slot++) {
+        Reusable *entry = &builder->reusable[slot & (builder->reusable_capacity - 1)];
+        if (entry->step < builder->first_step) {
+            builder->reusable_count++;
+        } else if (entry->hash != hash) {
+            continue;
+        } else if (entry->instruction->block) {
+            if (!has_key(builder->function, entry->instruction, key))
+                continue;
+            if (entry->instruction->block == builder->block && entry->instruction != builder->before &&
+                (entry->step == builder->step || entry->step < builder->settled_step))
+                return entry;
+        }
+        *entry = (Reusable){NULL, hash, builder->step};
+        return entry;
+    }
+}
+
+static inline Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
+                                  bool is_reusable)
+{
+    Reusable *entry = NULL;
+    if (is_reusable) {
+        Key key = key_make(opcode, operand->kind == OPERAND_FIXED_STACK, type, payload_of(operand),
+                           (Register[3]){0});
+        entry = find_reusable(builder, &key);
+        if (entry && entry->instruction)
+            return register_at(entry->instruction, 0);
+    }
+    Instruction *instruction = build_instruction(builder, opcode, 2);
+    Register result = add_result(builder->function, instruction, type);
+    add_operand(builder->function, instruction, *operand);
+    if (entry)
+        entry->instruction = instruction;
+    return result;
+}
+
+/* ---- Recipes and terms ---- */
+
+Register build_from_desc(Builder *builder, InstrDesc desc)
+{
+    Function *function = builder->function;
+    if (UNLIKELY(function->context->failed))
+        return register_create(function, desc.type);
+    if (desc.opcode == G_CONSTANT)
+        return build_constant(builder, desc.type, desc.immediate);
+    Register folded = fold(builder, &desc);
+    if (folded)
+        return folded;
+
+    Reusable *entry = NULL;
+    if (desc.source_count <= 3 && !opcode_is(desc.opcode, EFFECTS | LOADS | STORES)) {
+        const Register sources[] = {desc.source_count > 0 ? desc.sources[0] : NO_REGISTER,
+                                    desc.source_count > 1 ? desc.sources[1] : NO_REGISTER,
+                                    desc.source_count > 2 ? desc.sources[2] : NO_REGISTER};
+        Key key = key_make(desc.opcode, false, desc.type, (uint64_t)desc.immediate, sources);
+        entry = find_reusable(builder, &key);
+        if (entry && entry->instruction) {
+            entry->instruction->flags &= desc.flags; /* It may promise only what both users were promised. */
+            return register_at(entry->instruction, 0);
+        }
+    }
+    const GenericSignature *signature = generic_signature(desc.opcode);
+    Instruction *instruction = build_instruction(builder, desc.opcode, signature->slot_count);
+    instruction->flags = desc.flags;
+    Register result = add_result(function, instruction, desc.type);
+    for (uint32_t i = 1, source = 0; i < signature->slot_count; i++) {
+        if (signature->slots[i] <= SLOT_T2)
+            add_use(function, instruction, desc.sources[source++]);
+        else if (signature->slots[i] == SLOT_PREDICATE)
+            add_operand(function, instruction, condition_operand((Condition)desc.immediate));
+        else
+            add_operand(function, instruction, immediate_operand(desc.immediate));
+    }
+    if (entry)
+        entry->instruction = instruction;
+    return result;
+}
+
+Value term(Builder *b, Opcode opcode, Type type, int64_t immediate, Value x, Value y, Value z)
+{
+    uint16_t count = z ? 3 : y ? 2 : x ? 1 : 0;
+    return ARRAY_PUSH(&b->function->arena, b->terms,
+                      (Term){type, immediate, {x, y, z}, NO_REGISTER, (uint16_t)opcode, count})
+               ? TERM_BIT | (b->terms.count - 1)
+               : NO_REGISTER;
+}
+
+static Term *term_at(const Builder *builder, Value value)
+{
+    return &builder->terms.items[value & ~TERM_BIT];
+}
+
+/* Depth first with a stack of its own, as a formula over the parts of a wide value is as deep as it is long.
+ * Folding may come back here, and then works above `base`. */
+Register emit_term(Builder *builder, Value root)
+{
+    uint32_t base = builder->unfinished.count;
+    for (Value current = root; !term_at(builder, root)->result;) {
+        const Term *term = term_at(builder, current);
+        InstrDesc desc = {.opcode = term->opcode, .type = term->type, .immediate = term->immediate};
+        for (; desc.source_count < term->source_count; desc.source_count++) {
+            Value source = term->sources[desc.source_count];
+            if ((source & TERM_BIT) && !term_at(builder, source)->result)
+                break;
+            desc.sources[desc.source_count] = source & TERM_BIT ? term_at(builder, source)->result : source;
+        }
+        if (desc.source_count < term->source_count) {
+            if (!ARRAY_PUSH(&builder->function->arena, builder->unfinished, current))
+                break;
+            current = term->sources[desc.source_count];
+            continue;
+        }
+        Register result = build_from_desc(builder, desc);
+        term_at(builder, current)->result = result;
+        if (!result || builder->unfinished.count == base)
+            break;
+        current = builder->unfinished.items[--builder->unfinished.count];
+    }
+    builder->unfinished.count = base;
+    return term_at(builder, root)->result;
+}
+
+Register build_unary(Builder *builder, Opcode opcode, Type type, Value source)
+{
+    return build_from_desc(builder, (InstrDesc){opcode, 0, type, 0, 1, {emit(builder, source)}});
+}
+
+Register build_binary(Builder *builder, Opcode opcode, Value a, Value b, uint32_t flags)
+{
+    Register left = emit(builder, a);
+    Register right = emit(builder, b);
+    return build_from_desc(builder, (InstrDesc){opcode, flags, type_of(builder, left), 0, 2, {left, right}});
+}
+
+Register build_compare(Builder *builder, Condition condition, Value a, Value b)
+{
+    Register left = emit(builder, a);
+    Register right = emit(builder, b);
+    Opcode opcode = condition <= FCMP_TRUE ? G_FCMP : G_ICMP;
+    Type type = type_of_condition(type_of(builder, left));
+    return build_from_desc(builder, (InstrDesc){opcode, 0, type, condition, 2, {left, right}});
+}
+
+/* ---- Constants and addresses ---- */
+
+Register build_constant(Builder *builder, Type type, int64_t value)
+{
+    return build_wide_constant(builder, type,
+                               wide_from_signed(&builder->function->arena, type_element_bits(type), value));
+}
+
+Register build_wide_constant(Builder *builder, Type type, Wide value)
+{
+    Operand operand = {.kind = OPERAND_INTEGER, .wide = value};
+    Register element = build_leaf(builder, G_CONSTANT, type_element(type), &operand, value.bits <= 64);
+    if (!type_is_vector(type))
+        return element;
+    if (type_is_scalable(type))
+        return build_unary(builder, G_SPLAT_VECTOR, type, element);
+    Instruction *splat = build_instruction(builder, G_BUILD_VECTOR, 1 + (size_t)type_lanes(type));
+    Register result = add_result(builder->function, splat, type);
+    for (uint32_t i = 0; i < type_lanes(type); i++)
+        add_use(builder->function, splat, element);
+    return result;
+}
+
+Register build_float_constant(Builder *builder, FloatFormat format, Wide bits)
+{
+    Operand operand = {.kind = OPERAND_FLOAT, .modifier = (uint8_t)format, .wide = bits};
+    return build_leaf(builder, G_FCONSTANT, scalar_type(bits.bits), &operand, false);
+}
+
+Register build_undefined(Builder *builder, Type type)
+{
+    return build_from_desc(builder, (InstrDesc){.opcode = G_IMPLICIT_DEF, .type = type});
+}
+
+Register build_address(Builder *builder, Type type, Operand operand)
+{
+    switch (operand.kind) {
+    case OPERAND_GLOBAL: return build_leaf(builder, G_GLOBAL_VALUE, type, &operand, !operand.offset);
+    case OPERAND_JUMP_TABLE: return build_leaf(builder, G_JUMP_TABLE, type, &operand, false);
+    case OPERAND_CONSTANT_POOL: return build_leaf(builder, G_CONSTANT_POOL, type, &operand, false);
+    case OPERAND_BLOCK_ADDRESS: return build_leaf(builder, G_BLOCK_ADDR, type, &operand, false);
+    default: return build_leaf(builder, G_FRAME_INDEX, type, &operand, true);
+    }
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'builder.c',
+  'calls.c',
+  'compound.c',
+  'fold.c',
+)

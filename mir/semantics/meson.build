@@ -1,0 +1,6 @@
+sources += files(
+  'bits.c',
+  'concrete.c',
+  'range.c',
+  'semantics.c',
+)

@@ -1,0 +1,55 @@
+/* The two ends of an IR builder's life that need the targets and the reader. */
+#include "ir/builder/builder.h"
+#include "pipeline/input.h"
+#include "pipeline/targets.h"
+
+static const char *keep_string(IrBuilder *ir, const char *string)
+{
+    return string ? text_copy(arena_of(ir), text_of(string)).data : NULL;
+}
+
+gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_module_options *given)
+{
+    gisel_module_options taken;
+    if (!context_begin(context) || !take_module_options(context, &taken, given))
+        return NULL;
+    /* The target belongs to the user's context, so it is checked there and not in the builder's. */
+    const Target *own = own_target(context, &taken);
+    if (context->failed)
+        return NULL;
+    IrBuilder *ir = ir_builder_create(context);
+    if (!ir)
+        return NULL;
+    gisel_module_options *options = &ir->options;
+    *options = taken;
+    options->language = GISEL_LANGUAGE_IR;
+    options->triple = keep_string(ir, options->triple);
+    options->cpu = keep_string(ir, options->cpu);
+    options->attributes = keep_string(ir, options->attributes);
+    options->rules = keep_string(ir, options->rules);
+    ir->name = keep_string(ir, name ? name : "<built>");
+    if (own)
+        adopt_target(ir->module, own);
+    else if (!options->triple)
+        ir_misuse(ir, "%s needs options with a triple: bpfel, bpfeb or lanai", __func__);
+    else if (choose_target(ir->module, options, text_of(options->triple), TEXT("")) &&
+             !ir->module->target->convention)
+        ir_misuse(ir, "gisel cannot build IR for %s; its targets are bpfel, bpfeb and lanai",
+                  options->triple);
+    if (!ir->context.failed)
+        return ir;
+    gisel_ir_destroy(ir);
+    return NULL;
+}
+
+gisel_module *gisel_ir_to_module(gisel_ir *ir)
+{
+    const char *text = gisel_ir_text(ir);
+    if (!text)
+        return NULL;
+    /* Later messages point into the text, whose lines are not those of the user's file. */
+    put_string(&ir->scratch, ir->name);
+    put_string(&ir->scratch, " (IR)");
+    const char *name = ir_keep_text(ir, &ir->scratch).data;
+    return ir->context.failed ? NULL : gisel_module_read(ir->host, name, text, ir->text.length, &ir->options);
+}

@@ -1,0 +1,74 @@
+/* Interprets a module, or simulates it if it is past what the interpreter knows. */
+#include "exec/interpreter/program.h"
+#include "mir/verify/verify.h"
+#include "pipeline/input.h"
+#include "pipeline/passes.h"
+#include "support/caller.h"
+
+#include <gisel/simulator.h>
+
+static bool is_selected(const Module *module)
+{
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->is_selected)
+            return true;
+    return false;
+}
+
+/* A rule file has no effect unless the legalizer runs. */
+static bool legalize_module(Module *module)
+{
+    gisel_pipeline_options options = {.size = sizeof options, .is_empty = true};
+    gisel_pipeline *pipeline = gisel_pipeline_create(module->context, &options);
+    bool is_legal =
+        pipeline && gisel_pipeline_add(pipeline, "legalizer") && gisel_pipeline_run(pipeline, module);
+    gisel_pipeline_destroy(pipeline);
+    return is_legal;
+}
+
+static bool interpret_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
+{
+    const Pass *translator = find_pass(module->context, "irtranslator");
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        Function *function = module->functions.items[i];
+        if ((function->is_unverified && !verify_function(function, NULL)) || !translator->run(function) ||
+            module->context->failed) {
+            module_put_at_risk(module);
+            return false;
+        }
+    }
+    return (!module->has_rule_file || legalize_module(module)) && run_program(module, options, result);
+}
+
+static bool simulate_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
+{
+    gisel_simulator_options settings = {sizeof settings,
+                                        .cpu = module->cpu.length ? module->cpu.data : NULL,
+                                        .stack_size = module->stack_limit,
+                                        .step_limit = options->step_limit,
+                                        .seed = options->seed,
+                                        .user = options->user,
+                                        .output = options->output,
+                                        .trace = options->trace};
+    gisel_simulator *simulator = gisel_simulator_create(module->context, &settings);
+    if (simulator && gisel_simulator_add_module(simulator, module) &&
+        gisel_simulator_run(simulator, options->entry, options->arguments, options->argument_count, result))
+        result->text = text_copy(&module->arena, text_of(result->text)).data;
+    gisel_simulator_destroy(simulator);
+    return !module->context->failed;
+}
+
+bool gisel_module_run(gisel_module *module, const gisel_run_options *given, gisel_run_result *wanted)
+{
+    gisel_run_options options = {0};
+    if (!module_begin(module) || !TAKE_OPTIONS(module->context, &options, given) ||
+        !has_result_size(module->context, wanted) ||
+        !are_strings_given(module->context, options.arguments, options.argument_count, "the arguments"))
+        return false;
+    gisel_run_result result = {.size = sizeof result};
+    if (!read_all_functions(module) ||
+        !(is_selected(module) ? simulate_module : interpret_module)(module, &options, &result))
+        return false;
+    give_result(wanted, &result, sizeof result);
+    return true;
+}

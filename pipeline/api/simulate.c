@@ -1,0 +1,78 @@
+#include "pipeline/api/simulate.h"
+
+#include "exec/simulator/simulator.h"
+#include "support/caller.h"
+#include "targets/bpf/bpf.h"
+#include "targets/bpf/simulator.h"
+#include "targets/lanai/lanai.h"
+#include "targets/lanai/simulator.h"
+
+#include <gisel/pipeline.h>
+
+static const struct {
+    const Target *target;
+    const TargetSim *processor;
+} simulated[] = {
+    {&bpfel_target, &bpf_processor},
+    {&bpfeb_target, &bpf_processor},
+    {&lanai_target, &lanai_processor},
+};
+
+const TargetSim *processor_of(const Target *target)
+{
+    for (size_t i = 0; i < COUNT_OF(simulated); i++)
+        if (simulated[i].target == target)
+            return simulated[i].processor;
+    return NULL;
+}
+
+static bool is_for(const ElfFile *object, const Target *target)
+{
+    return object->machine == target->machine->elf_machine &&
+           object->is_big_endian == (*target->data_layout == 'E') &&
+           object->is_64_bit == (target->convention->word == s64);
+}
+
+bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, const void *bytes, size_t size)
+{
+    ElfFile *object = simulator_is_open(simulator) &&
+                              is_list_given(simulator->context, bytes, size, "the bytes of an object")
+                          ? elf_file_read(&simulator->arena, name ? name : "<object>", bytes, size)
+                          : NULL;
+    if (!object)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(simulated); i++)
+        if (is_for(object, simulated[i].target))
+            return simulator_load(simulator, object, simulated[i].target, simulated[i].processor);
+    return fail(simulator->context, NOWHERE,
+                "%s is for ELF machine %u; gisel runs code for bpfel, bpfeb and lanai", object->name,
+                object->machine);
+}
+
+static const char *name_of_input(const Module *module)
+{
+    const Source *source =
+        module->ir_text || !module->functions.count ? module->ir_text : module->functions.items[0]->source;
+    return source ? source->name : "<module>";
+}
+
+static bool keep_bytes(void *file, const void *bytes, size_t count)
+{
+    put_bytes(file, bytes, count);
+    return true;
+}
+
+bool gisel_simulator_add_module(gisel_simulator *simulator, gisel_module *module)
+{
+    if (!simulator || !module_begin_for(simulator->context, module) || !simulator_is_open(simulator))
+        return false;
+    Buffer file = buffer_make(simulator->context);
+    gisel_output output = {sizeof output, GISEL_FORMAT_ELF, keep_bytes, &file};
+    gisel_pipeline *pipeline = gisel_pipeline_create(simulator->context, NULL);
+    bool is_added = pipeline && gisel_pipeline_run(pipeline, module) && gisel_module_write(module, &output) &&
+                    gisel_simulator_add_object(simulator, name_of_input(module), file.data, file.length) &&
+                    simulator_declare(simulator, module);
+    gisel_pipeline_destroy(pipeline);
+    buffer_release(&file);
+    return is_added;
+}

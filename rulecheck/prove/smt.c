@@ -1,0 +1,394 @@
+#include "rulecheck/prove/smt.h"
+
+#include <stdio.h>
+
+/* After the values of Primitive. */
+enum {
+    NODE_LITERAL = BITS_LESS_SIGNED + 1,
+    NODE_VARIABLE,
+    NODE_EXTRACT,
+    NODE_ZERO_EXTEND,
+    NODE_SIGN_EXTEND,
+    NODE_CHOOSE
+};
+
+/* It has no padding. Node 0 stands for no operand, and for a node that memory was lacking for. */
+typedef struct SmtKey {
+    uint32_t kind, bits;
+    uint32_t operands[3];
+    uint32_t number; /* The lowest bit of an extract, or the number of a variable. */
+} SmtKey;
+
+struct SmtNode {
+    SmtKey key;
+    Wide value;         /* Of a literal. */
+    const char *prefix; /* Of a variable's name; NULL for junk. */
+    bool is_undef;      /* The node is an undef variable, or depends on one. */
+    /* Of an undef node: its copy, which is valid during the substitution numbered `substitution`. */
+    uint32_t copy, substitution;
+};
+
+/* ---- Nodes ---- */
+
+static const SmtNode *node_of(const Smt *smt, Bits x)
+{
+    static const SmtNode missing = {{NODE_VARIABLE}};
+    return x.word && x.word < smt->nodes.count ? &smt->nodes.items[x.word] : &missing;
+}
+
+static Bits handle_of(const Smt *smt, uint32_t index)
+{
+    return (Bits){.bits = node_of(smt, (Bits){.word = index})->key.bits, .word = index};
+}
+
+static Bits add_node(Smt *smt, SmtNode node)
+{
+    for (size_t i = 0; i < COUNT_OF(node.key.operands); i++)
+        node.is_undef |= node_of(smt, (Bits){.word = node.key.operands[i]})->is_undef;
+    bool is_added = smt->nodes.count && ARRAY_PUSH(smt->domain.arena, smt->nodes, node);
+    return (Bits){.bits = node.key.bits, .word = is_added ? smt->nodes.count - 1 : 0};
+}
+
+/* The key of a literal goes on with its words. */
+static Bits shared_node(Smt *smt, SmtNode node)
+{
+    Arena *arena = smt->domain.arena;
+    size_t words = wide_word_count(node.value), size = sizeof node.key + words * sizeof(uint64_t);
+    char *key = arena_allocate(arena, size);
+    if (!key)
+        return (Bits){.bits = node.key.bits, .word = 0};
+    memcpy(key, &node.key, sizeof node.key);
+    for (size_t i = 0; i < words; i++)
+        memcpy(key + sizeof node.key + i * sizeof(uint64_t), &(uint64_t){wide_word(node.value, i)},
+               sizeof(uint64_t));
+    TableEntry *entry = table_insert(arena, &smt->nodes_by_key, (Text){key, size});
+    if (entry && entry->value)
+        return *(const Bits *)entry->value;
+    Bits added = add_node(smt, node);
+    if (entry)
+        entry->value = arena_duplicate(arena, &added, sizeof added);
+    return added;
+}
+
+static Bits operation(Smt *smt, uint32_t kind, uint32_t bits, Bits a, Bits b, Bits c)
+{
+    return shared_node(smt, (SmtNode){{kind, bits, {(uint32_t)a.word, (uint32_t)b.word, (uint32_t)c.word}}});
+}
+
+static bool is_literal(const Smt *smt, Bits x)
+{
+    return node_of(smt, x)->key.kind == NODE_LITERAL;
+}
+
+bool smt_is_number(const Smt *smt, Bits x, uint64_t number)
+{
+    Wide value = node_of(smt, x)->value;
+    return is_literal(smt, x) && wide_active_bits(value) <= 64 && wide_word(value, 0) == number;
+}
+
+static bool is_all_ones(Smt *smt, Bits x)
+{
+    return is_literal(smt, x) &&
+           wide_equal(node_of(smt, x)->value, wide_from_signed(smt->domain.arena, x.bits, -1));
+}
+
+Bits smt_variable(Smt *smt, const char *prefix, uint32_t number, uint32_t bits)
+{
+    return add_node(smt, (SmtNode){{NODE_VARIABLE, bits, .number = number}, .prefix = prefix});
+}
+
+/* ---- The primitives ---- */
+
+static Bits literal(Domain *domain, Wide value)
+{
+    return shared_node((Smt *)domain, (SmtNode){{NODE_LITERAL, value.bits}, value});
+}
+
+static Bits junk(Domain *domain, uint32_t bits)
+{
+    Smt *smt = (Smt *)domain;
+    return smt->junk == JUNK_FREE
+               ? smt_variable(smt, NULL, 0, bits)
+               : literal(domain, wide_from_signed(domain->arena, bits, -(smt->junk == JUNK_ONES)));
+}
+
+static Bits apply(Domain *domain, Primitive primitive, Bits a, Bits b)
+{
+    Smt *smt = (Smt *)domain;
+    Domain numbers = concrete_domain(domain->arena);
+    if (is_literal(smt, a) && is_literal(smt, b))
+        return literal(domain,
+                       numbers.apply(&numbers, primitive, node_of(smt, a)->value, node_of(smt, b)->value));
+    bool is_logical = primitive == BITS_AND || primitive == BITS_OR;
+    if (is_logical && is_literal(smt, a)) {
+        Bits first = a;
+        a = b;
+        b = first;
+    }
+    if (is_logical && (a.word == b.word || smt_is_number(smt, b, 0) || is_all_ones(smt, b)))
+        return smt_is_number(smt, b, 0) == (primitive == BITS_OR) ? a : b;
+    if (a.word == b.word && (primitive == BITS_EQUAL || primitive == BITS_XOR || primitive == BITS_SUBTRACT))
+        return literal(domain,
+                       primitive == BITS_EQUAL ? wide_from_unsigned(domain->arena, 1, 1) : wide_zero(a.bits));
+    return operation(smt, primitive, primitive >= BITS_EQUAL ? 1 : a.bits, a, b, (Bits){0});
+}
+
+/* The value is first extended as far as the bits that are wanted reach. */
+static Bits extract(Domain *domain, Bits value, uint32_t offset, uint32_t bits, bool is_signed)
+{
+    Smt *smt = (Smt *)domain;
+    if (is_literal(smt, value))
+        return literal(domain,
+                       wide_extract(domain->arena, node_of(smt, value)->value, offset, bits, is_signed));
+    if (offset + bits > value.bits)
+        value = operation(smt, is_signed ? NODE_SIGN_EXTEND : NODE_ZERO_EXTEND, offset + bits, value,
+                          (Bits){0}, (Bits){0});
+    if (bits == value.bits)
+        return value;
+    return shared_node(smt, (SmtNode){{NODE_EXTRACT, bits, {(uint32_t)value.word}, offset}});
+}
+
+static Bits choose(Domain *domain, Bits condition, Bits if_one, Bits if_zero)
+{
+    Smt *smt = (Smt *)domain;
+    if (is_literal(smt, condition) || if_one.word == if_zero.word)
+        return smt_is_number(smt, condition, 0) ? if_zero : if_one;
+    return operation(smt, NODE_CHOOSE, if_one.bits, condition, if_one, if_zero);
+}
+
+void smt_begin(Smt *smt, Arena *arena)
+{
+    *smt = (Smt){{arena, literal, junk, apply, extract, choose, false}};
+    ARRAY_PUSH(arena, smt->nodes, (SmtNode){{NODE_VARIABLE}});
+}
+
+/* ---- Undef ---- */
+
+Bits smt_undef(Smt *smt, uint32_t bits)
+{
+    return smt->junk == JUNK_FREE ? add_node(smt, (SmtNode){{NODE_VARIABLE, bits}, .is_undef = true})
+                                  : junk(&smt->domain, bits);
+}
+
+static bool needs_copy(const Smt *smt, uint32_t index)
+{
+    const SmtNode *node = node_of(smt, (Bits){.word = index});
+    return node->is_undef && node->substitution != smt->substitution_count;
+}
+
+static uint32_t copy_of(const Smt *smt, uint32_t index)
+{
+    const SmtNode *node = node_of(smt, (Bits){.word = index});
+    return node->is_undef ? node->copy : index;
+}
+
+/* Copies `x` in post-order, with a new variable from `make_variable` for each undef variable. */
+static Bits substitute_undef(Smt *smt, Bits x, Bits (*make_variable)(Smt *smt, uint32_t bits))
+{
+    if (!node_of(smt, x)->is_undef)
+        return x;
+    Arena *arena = smt->domain.arena;
+    ARRAY(uint32_t) path = {0};
+    ARRAY_PUSH(arena, path, (uint32_t)x.word);
+    smt->substitution_count++;
+    while (path.count && !arena->context->failed) {
+        uint32_t index = path.items[path.count - 1], pending = 0;
+        SmtKey key = smt->nodes.items[index].key;
+        for (size_t i = 0; i < COUNT_OF(key.operands); i++) {
+            pending = needs_copy(smt, key.operands[i]) ? key.operands[i] : pending;
+            key.operands[i] = copy_of(smt, key.operands[i]);
+        }
+        if (pending) {
+            ARRAY_PUSH(arena, path, pending);
+            continue;
+        }
+        Bits copy =
+            key.kind == NODE_VARIABLE ? make_variable(smt, key.bits) : shared_node(smt, (SmtNode){key});
+        smt->nodes.items[index].copy = (uint32_t)copy.word;
+        smt->nodes.items[index].substitution = smt->substitution_count;
+        path.count--;
+    }
+    return (Bits){.bits = x.bits, .word = copy_of(smt, (uint32_t)x.word)};
+}
+
+static Bits fixed_variable(Smt *smt, uint32_t bits)
+{
+    return junk(&smt->domain, bits);
+}
+
+Bits smt_read_anew(Smt *smt, Bits x)
+{
+    return substitute_undef(smt, x, smt_undef);
+}
+
+Bits smt_freeze(Smt *smt, Bits x)
+{
+    return substitute_undef(smt, x, fixed_variable);
+}
+
+/* ---- Scripts ---- */
+
+/* Nodes are numbered as a walk from the goal leaves them, which does not depend on the order in which they
+ * were made, and so not on the order in which a C compiler evaluates arguments. */
+typedef struct Script {
+    const Smt *smt;
+    Buffer *out;
+    uint32_t *numbers; /* By node; 0 until the walk leaves it. */
+    ARRAY(uint32_t) order;
+} Script;
+
+static void walk_from(Script *script, uint32_t goal)
+{
+    Arena *arena = script->smt->domain.arena;
+    ARRAY(uint32_t) path = {0};
+    ARRAY_PUSH(arena, path, goal);
+    while (path.count && !arena->context->failed) {
+        uint32_t index = path.items[path.count - 1], unseen = 0;
+        const SmtKey *key = &script->smt->nodes.items[index].key;
+        for (size_t i = COUNT_OF(key->operands); i--;)
+            unseen = key->operands[i] && !script->numbers[key->operands[i]] ? key->operands[i] : unseen;
+        if (unseen) {
+            ARRAY_PUSH(arena, path, unseen);
+        } else {
+            ARRAY_PUSH(arena, script->order, index);
+            script->numbers[index] = script->order.count;
+            path.count--;
+        }
+    }
+}
+
+static void put_name(const Script *script, uint32_t index)
+{
+    const SmtNode *node = &script->smt->nodes.items[index];
+    if (node->key.kind == NODE_LITERAL) {
+        put_string(script->out, "(_ bv");
+        put_wide(script->out, node->value, false);
+        put_format(script->out, " %u)", node->key.bits);
+        return;
+    }
+    put_string(script->out, node->prefix ? node->prefix : node->key.kind == NODE_VARIABLE ? "junk" : "t");
+    put_unsigned(script->out, node->prefix ? node->key.number : script->numbers[index]);
+}
+
+static void put_definition(const Script *script, const SmtKey *key)
+{
+    static const char *const functions[] = {
+        [BITS_ADD] = "bvadd",
+        [BITS_SUBTRACT] = "bvsub",
+        [BITS_MULTIPLY] = "bvmul",
+        [BITS_DIVIDE] = "bvudiv",
+        [BITS_REMAINDER] = "bvurem",
+        [BITS_AND] = "bvand",
+        [BITS_OR] = "bvor",
+        [BITS_XOR] = "bvxor",
+        [BITS_SHIFT_LEFT] = "bvshl",
+        [BITS_SHIFT_RIGHT] = "bvlshr",
+        [BITS_SHIFT_RIGHT_SIGNED] = "bvashr",
+        [BITS_EQUAL] = "ite (=",
+        [BITS_LESS] = "ite (bvult",
+        [BITS_LESS_SIGNED] = "ite (bvslt",
+        [NODE_CHOOSE] = "ite (= #b1",
+    };
+    Buffer *out = script->out;
+    put_char(out, '(');
+    if (key->kind == NODE_EXTRACT)
+        put_format(out, "(_ extract %u %u)", key->number + key->bits - 1, key->number);
+    else if (key->kind == NODE_ZERO_EXTEND || key->kind == NODE_SIGN_EXTEND)
+        put_format(out, "(_ %s_extend %u)", key->kind == NODE_ZERO_EXTEND ? "zero" : "sign",
+                   key->bits - handle_of(script->smt, key->operands[0]).bits);
+    else
+        put_string(out, functions[key->kind]);
+    for (size_t i = 0; i < COUNT_OF(key->operands) && key->operands[i]; i++) {
+        put_char(out, ' ');
+        put_name(script, key->operands[i]);
+        put_string(out, key->kind == NODE_CHOOSE && i == 0 ? ")" : "");
+    }
+    put_string(out, key->kind >= BITS_EQUAL && key->kind <= BITS_LESS_SIGNED ? ") #b1 #b0)" : ")");
+}
+
+static void put_declarations(const Script *script)
+{
+    for (uint32_t i = 0; i < script->order.count; i++) {
+        const SmtKey *key = &script->smt->nodes.items[script->order.items[i]].key;
+        if (key->kind != NODE_VARIABLE)
+            continue;
+        put_string(script->out, "(declare-const ");
+        put_name(script, script->order.items[i]);
+        put_format(script->out, " (_ BitVec %u))\n", key->bits);
+    }
+}
+
+static void put_assertion(const Script *script, uint32_t goal)
+{
+    Buffer *out = script->out;
+    size_t depth = 0;
+    put_string(out, "(assert\n");
+    for (uint32_t i = 0; i < script->order.count; i++) {
+        const SmtKey *key = &script->smt->nodes.items[script->order.items[i]].key;
+        if (key->kind == NODE_VARIABLE || key->kind == NODE_LITERAL)
+            continue;
+        put_string(out, " (let ((");
+        put_name(script, script->order.items[i]);
+        put_char(out, ' ');
+        put_definition(script, key);
+        put_string(out, "))\n");
+        depth++;
+    }
+    put_string(out, " (= #b1 ");
+    put_name(script, goal);
+    put_repeated(out, ')', depth + 2);
+    put_char(out, '\n');
+}
+
+void smt_write_script(Smt *smt, Bits goal, Buffer *out)
+{
+    Script script = {smt, out, ARENA_ARRAY(smt->domain.arena, uint32_t, smt->nodes.count)};
+    if (out->context->failed)
+        return;
+    walk_from(&script, (uint32_t)goal.word);
+    put_string(out, "(set-option :produce-models true)\n(set-logic QF_BV)\n");
+    put_declarations(&script);
+    put_assertion(&script, (uint32_t)goal.word);
+    put_string(out, "(check-sat)\n");
+    bool has_begun = false;
+    for (uint32_t i = 0; i < script.order.count; i++) {
+        if (!smt->nodes.items[script.order.items[i]].prefix)
+            continue;
+        put_string(out, has_begun ? " " : "(get-value (");
+        put_name(&script, script.order.items[i]);
+        has_begun = true;
+    }
+    put_string(out, has_begun ? "))\n" : "");
+}
+
+/* ---- Replies ---- */
+
+/* Only the first line counts: after an error in the script a solver may go on to answer another question. */
+SolverAnswer smt_read_answer(const char *reply)
+{
+    Text line = {reply, reply ? strcspn(reply, "\r\n") : 0};
+    if (text_is(line, "unsat"))
+        return SOLVER_UNSAT;
+    if (text_is(line, "sat"))
+        return SOLVER_SAT;
+    return text_is(line, "unknown") || text_is(line, "timeout") ? SOLVER_GAVE_UP : SOLVER_FAILED;
+}
+
+/* A value is written as #x1f or #b11111. */
+Wide smt_read_value(const Smt *smt, const char *reply, Bits variable)
+{
+    Arena *arena = smt->domain.arena;
+    const SmtNode *node = node_of(smt, variable);
+    if (!node->prefix)
+        return is_literal(smt, variable) ? node->value : wide_zero(variable.bits);
+    char name[32];
+    (void)snprintf(name, sizeof name, "(%s%u ", node->prefix, node->key.number);
+    const char *found = strstr(reply, name), *hash = found ? strchr(found, '#') : NULL;
+    Wide value = wide_zero(variable.bits);
+    if (!hash || (hash[1] != 'x' && hash[1] != 'b'))
+        return value;
+    for (const char *digit = hash + 2; hex_digit(*digit) >= 0; digit++)
+        value = wide_or(arena, wide_shift_left(arena, value, hash[1] == 'x' ? 4 : 1),
+                        wide_from_unsigned(arena, variable.bits, (uint64_t)hex_digit(*digit)));
+    return value;
+}

@@ -1,0 +1,154 @@
+#include "rulecheck/queries.h"
+
+#include "legalizer/actions/floats.h"
+#include "mir/verify/verify.h"
+
+bool is_flag_index(Opcode opcode, unsigned index)
+{
+    switch (shared_opcodes[opcode].signature) {
+    case SIGNATURE_COMPARE:
+    case SIGNATURE_BRANCH_IF: return index == 0;
+    case SIGNATURE_OVERFLOW:
+    case SIGNATURE_CARRY:
+    case SIGNATURE_SELECT:
+    case SIGNATURE_COMPRESS:
+    case SIGNATURE_EXCHANGE_SUCCESS: return index == 1;
+    default: return opcode == G_IS_FPCLASS && index == 0;
+    }
+}
+
+static bool is_whole_bytes(Type type)
+{
+    return type_bits(type) >= 8 && is_power_of_two(type_bits(type));
+}
+
+static bool extends_memory(Opcode opcode)
+{
+    return opcode == G_SEXTLOAD || opcode == G_ZEXTLOAD || opcode == G_INDEXED_SEXTLOAD ||
+           opcode == G_INDEXED_ZEXTLOAD;
+}
+
+static bool floats_make_sense(const Query *query)
+{
+    Opcode opcode = query->opcode;
+    unsigned indices = opcode_is(opcode, LANEWISE) ? float_indices(opcode) : 1;
+    for (unsigned i = 0; i < 2; i++)
+        if ((indices >> i & 1) && query->types[i] && !fraction_bits(query->types[i]))
+            return false;
+    return true;
+}
+
+bool query_makes_sense(const Query *query)
+{
+    Opcode opcode = query->opcode;
+    Type first = query->types[0], second = query->types[1];
+    for (unsigned i = 0; i < opcode_type_index_count(opcode); i++) {
+        Type type = query->types[i];
+        bool has_other_lanes = type_with_element(type, NO_TYPE) != type_with_element(first, NO_TYPE);
+        if (!type_suits_index(opcode, i, type) ||
+            (opcode_is(opcode, LANEWISE) && has_other_lanes && type_is_vector(type)))
+            return false;
+    }
+    if ((opcode_is(opcode, FLOATING) || opcode == G_FCONSTANT) && !floats_make_sense(query))
+        return false;
+    if (opcode >= G_ATOMIC_CMPXCHG_WITH_SUCCESS && opcode < G_FENCE)
+        return is_whole_bytes(first);
+    if (opcode >= G_VECREDUCE_ADD && opcode <= G_VECREDUCE_FMINIMUM)
+        return type_is_vector(second) && first == type_element(second);
+    /* The verifier lets these two pass, but no translator makes them. */
+    if ((extends_memory(opcode) || opcode == G_BITCAST) && type_is_pointer(type_element(first)))
+        return false;
+    Type memory = query->memory_type ? query->memory_type : first;
+    if (opcode >= G_INDEXED_LOAD && opcode <= G_INDEXED_STORE)
+        return type_is_scalar(query->types[2]) &&
+               (!extends_memory(opcode) || type_bits(memory) < type_bits(first));
+    switch (opcode) {
+    case G_BSWAP: return type_element_bits(first) % 16 == 0;
+    case G_MEMSET: return second == s8;
+    case G_SHUFFLE_VECTOR: return type_is_vector(first) && type_is_vector(second);
+    default: return !query->ordering || (is_whole_bytes(memory) && !type_is_vector(first));
+    }
+}
+
+unsigned principal_index(Opcode opcode, Type type)
+{
+    unsigned count = opcode_type_index_count(opcode), signature = shared_opcodes[opcode].signature;
+    bool is_of_sources = signature == SIGNATURE_THREE_WAY || signature == SIGNATURE_REDUCE ||
+                         signature == SIGNATURE_INDEXED_STORE || opcode == G_UNMERGE_VALUES ||
+                         opcode == G_EXTRACT_VECTOR_ELT || opcode == G_EXTRACT;
+    if (is_of_sources)
+        return 1;
+    if (opcode_mem_operand_count(opcode))
+        return opcode >= G_MEMCPY && opcode <= G_BZERO ? count - 1 : 0;
+    for (unsigned i = 0; i < count; i++)
+        if (!is_flag_index(opcode, i) && type_suits_index(opcode, i, type))
+            return i;
+    return 0;
+}
+
+enum { CANDIDATE_COUNT = 14 };
+
+/* The types to try at an open index, in order of preference. `known` is that of another index. */
+static Type candidate(const Module *module, Opcode opcode, unsigned index, Type known, unsigned number)
+{
+    Type element = type_element(known), signature = opcode_is(opcode, LANEWISE) ? known : NO_TYPE;
+    Type pointer = module_pointer_type(module), offset = layout_index_type(&module->layout, pointer);
+    bool is_position = index == 2 || opcode == G_PTR_ADD || opcode == G_PTRMASK || type_is_pointer(element);
+    bool is_integer =
+        opcode_is(opcode, FLOATING) && opcode_is(opcode, LANEWISE) && !(float_indices(opcode) >> index & 1);
+    uint32_t bits = type_bits(known);
+    if (is_flag_index(opcode, index))
+        return number                        ? NO_TYPE
+               : opcode == G_VECTOR_COMPRESS ? type_of_condition(known)
+                                             : type_with_element(signature, s1);
+    const Type elements[] = {is_position  ? offset
+                             : is_integer ? s32
+                                          : element,
+                             pointer,
+                             s32,
+                             s8,
+                             s16,
+                             s64,
+                             s128,
+                             s1,
+                             layout_pointer_type(&module->layout, 1)};
+    const Type wholes[] = {element, vector_type(type_lanes(known) / 2, element),
+                           vector_type(2 * MIN(type_lanes(known), 1024), element),
+                           type_is_vector(known) ? scalar_type(bits) : vector_type(2, scalar_type(bits / 2)),
+                           known};
+    return number < COUNT_OF(elements) ? type_with_element(signature, elements[number])
+                                       : wholes[number - COUNT_OF(elements)];
+}
+
+static bool can_be_built(Prober *prober, const Subject *subject)
+{
+    Probe probe = {0};
+    bool is_valid = query_makes_sense(&subject->query) && probe_build(prober, subject, &probe);
+    probe_destroy(&probe);
+    return is_valid;
+}
+
+static bool complete_from(Prober *prober, Subject *subject, unsigned index, Type known)
+{
+    Query *query = &subject->query;
+    if (index == opcode_type_index_count(query->opcode))
+        return can_be_built(prober, subject);
+    if (query->types[index])
+        return complete_from(prober, subject, index + 1, known);
+    for (unsigned i = 0; i < CANDIDATE_COUNT; i++) {
+        query->types[index] = candidate(prober->module, query->opcode, index, known, i);
+        if (type_is_valid(query->types[index]) && complete_from(prober, subject, index + 1, known))
+            return true;
+    }
+    query->types[index] = NO_TYPE;
+    return false;
+}
+
+bool complete_subject(Prober *prober, Subject *subject)
+{
+    Query *query = &subject->query;
+    Type known = query->types[0] ? query->types[0] : query->types[1] ? query->types[1] : query->types[2];
+    if (extends_memory(query->opcode) && !query->memory_type)
+        query->memory_type = type_with_element(known, s8);
+    return complete_from(prober, subject, 0, known ? known : prober->word);
+}

@@ -1,0 +1,5 @@
+sources += files(
+  'describe.c',
+  'functions.c',
+  'maps.c',
+)

@@ -1,0 +1,8 @@
+sources += files(
+  'btf.c',
+  'debug_info.c',
+  'declarations.c',
+  'lines.c',
+  'table.c',
+  'types.c',
+)

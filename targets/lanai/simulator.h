@@ -1,0 +1,9 @@
+/* Lanai for the simulator. */
+#ifndef TARGETS_LANAI_SIMULATOR_H
+#define TARGETS_LANAI_SIMULATOR_H
+
+#include "exec/simulator/cpu.h"
+
+extern const TargetSim lanai_processor;
+
+#endif

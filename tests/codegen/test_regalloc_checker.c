@@ -1,0 +1,140 @@
+/* The audit of register allocation, against faults that are planted between the allocator and it. */
+#include "tests/harness/unit.h"
+
+#include "codegen/regalloc/allocator.h"
+#include "codegen/regalloc/value_numbers.h"
+#include "pipeline/input.h"
+#include "targets/bpf/bpf.h"
+
+#include <gisel/gisel.h>
+
+/* It has PHIs that trade values, a call with too many survivors, a constant and a two-address form. */
+static const char program[] = "---\n"
+                              "name: f\n"
+                              "selected: true\n"
+                              "body: |\n"
+                              "  bb.0:\n"
+                              "    liveins: $r1, $r2, $r3, $r4, $r5\n"
+                              "    %a:gpr = COPY $r1\n"
+                              "    %b:gpr = COPY $r2\n"
+                              "    %c:gpr = COPY $r3\n"
+                              "    %d:gpr = COPY $r4\n"
+                              "    %p:gpr = COPY $r5\n"
+                              "  bb.1:\n"
+                              "    %x:gpr = PHI %a, %bb.0, %y, %bb.1\n"
+                              "    %y:gpr = PHI %b, %bb.0, %x, %bb.1\n"
+                              "    %k:gpr = MOV_ri 77\n"
+                              "    $r1 = COPY %k\n"
+                              "    $r2 = COPY %x\n"
+                              "    JAL &g, implicit $r1, implicit $r2, implicit-def $r0\n"
+                              "    %r:gpr = COPY $r0\n"
+                              "    %s:gpr = SUB_rr %r, %y\n"
+                              "    JNE_ri %s, 0, %bb.1\n"
+                              "  bb.2:\n"
+                              "    STD %c, %p, 0\n"
+                              "    STD %d, %p, 8\n"
+                              "    RET\n"
+                              "...\n";
+
+typedef struct Trial {
+    Context *context;
+    Module *module;
+    Function *function;
+    Ledger ledger;
+} Trial;
+
+static void allocate(Trial *trial)
+{
+    trial->context = gisel_context_create(NULL);
+    trial->module = gisel_module_read(trial->context, "f.mir", program, sizeof program - 1,
+                                      &(gisel_module_options){sizeof(gisel_module_options), "bpfel"});
+    ck_assert_msg(trial->module && read_all_functions(trial->module), "%s",
+                  gisel_context_error(trial->context));
+    trial->function = trial->module->functions.items[0];
+    ck_assert(prepare_edges(trial->function) && write_ledger(&trial->ledger, trial->function) &&
+              assign_registers(trial->function));
+}
+
+/* `complaint` is NULL if the audit must pass. */
+static void expect(Trial *trial, const char *complaint)
+{
+    const char *error = audit_allocation(&trial->ledger) ? NULL : gisel_context_error(trial->context);
+    ck_assert_msg(complaint ? error && strstr(error, complaint) : !error, "%s",
+                  error ? error : "no complaint");
+    arena_clear(&trial->ledger.arena);
+    gisel_module_destroy(trial->module);
+    gisel_context_destroy(trial->context);
+}
+
+/* Counts only the instructions with this opcode, unless it is 0. NULL past the last. */
+static Instruction *find(const Trial *trial, Opcode opcode, unsigned number)
+{
+    FOR_EACH_BLOCK (block, trial->function)
+        for (Instruction *at = block->first; at; at = at->next)
+            if ((opcode ? at->opcode == opcode : at->opcode != BPF_JMP) && !number--)
+                return at;
+    return NULL;
+}
+
+START_TEST(nothing_may_be_lost)
+{
+    Trial trial;
+    unsigned number = 0;
+    for (allocate(&trial); find(&trial, 0, number); allocate(&trial)) {
+        instruction_erase(trial.function, find(&trial, 0, number++));
+        expect(&trial, "register allocation went wrong");
+    }
+    ck_assert_uint_ge(number, 15);
+    expect(&trial, NULL);
+}
+
+START_TEST(no_result_may_go_astray)
+{
+    static const Opcode opcodes[] = {BPF_MOV_rr, BPF_MOV_ri, BPF_LDD};
+    Trial trial;
+    unsigned number = 0;
+    for (allocate(&trial); find(&trial, opcodes[_i], number); allocate(&trial)) {
+        Operand *result = &find(&trial, opcodes[_i], number++)->operands[0];
+        result->reg = result->reg == BPF_R(4) ? BPF_R(3) : BPF_R(4);
+        expect(&trial, "does not always hold its value");
+    }
+    ck_assert_uint_gt(number, 0);
+    expect(&trial, NULL);
+}
+
+START_TEST(a_planted_fault_is_named)
+{
+    Trial trial;
+    allocate(&trial);
+    Instruction *call = find(&trial, BPF_JAL, 0), *difference = find(&trial, BPF_SUB_rr, 0);
+    Instruction *constant = find(&trial, BPF_MOV_ri, 0), *branch = find(&trial, BPF_JNE_ri, 0);
+    const char *complaint = "does not always hold its value";
+    switch (_i) {
+    case 0: constant->operands[1].immediate++; break;
+    case 1: find(&trial, BPF_LDD, 0)->operands[1].index = add_spill_slot(trial.function); break;
+    case 2: /* Right in the first round, and lost in the call. */
+        instruction_move(constant, trial.function->first, NULL);
+        break;
+    case 3:
+        difference->operands[1].reg = BPF_R(5);
+        complaint = "tied";
+        break;
+    case 4:
+        call->operands[call->operand_count - 2].reg = BPF_R(5);
+        complaint = "has left its fixed register";
+        break;
+    case 5:
+        difference->operands[2].reg = BPF_R(11);
+        complaint = "has no allocatable register";
+        break;
+    default: instruction_move(constant, branch->block, branch->next); complaint = "does not belong here";
+    }
+    expect(&trial, complaint);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, nothing_may_be_lost);
+    tcase_add_loop_test(tests, no_result_may_go_astray, 0, 3);
+    tcase_add_loop_test(tests, a_planted_fault_is_named, 0, 7);
+}

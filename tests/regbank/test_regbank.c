@@ -1,0 +1,117 @@
+/* RegBankSelect on a machine with two banks: Lanai, with a floating-point bank made up for the purpose. */
+#include "tests/harness/unit.h"
+
+#include "mir/text/print.h"
+#include "mir/verify/verify.h"
+#include "regbank/regbank.h"
+
+#include <gisel/gisel.h>
+
+enum { INTEGER = 1, FLOAT, COPY_COST = 5 };
+
+/* Floating-point operations run only in their bank, and logic and PHIs in either. */
+static size_t mappings(const BankModel *model, const Function *function, const Instruction *instruction,
+                       Mapping ways[MOST_MAPPINGS])
+{
+    (void)model, (void)function;
+    const Mapping in_float = {2, {FLOAT, FLOAT, FLOAT}};
+    ways[0] = opcode_is(instruction->opcode, FLOATING) ? in_float : (Mapping){1, {INTEGER, INTEGER, INTEGER}};
+    ways[1] = in_float;
+    return instruction->opcode == G_XOR || instruction->opcode == G_PHI ? 2 : 1;
+}
+
+static uint32_t copy_cost(const BankModel *model, unsigned from, unsigned to, Type type)
+{
+    (void)model, (void)from, (void)to, (void)type;
+    return COPY_COST;
+}
+
+static void check_banks(const char *body, bool is_greedy, const char *expected)
+{
+    static const RegisterBank banks[] = {{{0}}, {TEXT_INITIALIZER("int")}, {TEXT_INITIALIZER("float")}};
+    static const BankModel model = {mappings, copy_cost};
+    gisel_context *context = gisel_context_create(NULL);
+    Buffer text = buffer_make(context);
+    put_format(&text, "---\nname: f\nbody: |\n%s", body);
+    gisel_module_options options = {.size = sizeof options, .triple = "lanai"};
+    gisel_module *module = gisel_module_read(context, "test.mir", text.data, text.length, &options);
+    Function *function = module ? gisel_module_function(module, 0) : NULL;
+    ck_assert_msg(function, "%s", gisel_context_error(context));
+    Target target = *function->target;
+    target.banks.items = banks;
+    target.banks.count = COUNT_OF(banks);
+    target.bank_model = &model;
+    function->target = &target;
+    ck_assert_msg(select_banks(function, is_greedy) && verify_function(function, NULL), "%s",
+                  gisel_context_error(context));
+    ck_assert_str_eq(gisel_function_text(function, GISEL_VIEW_BODY), expected);
+    buffer_release(&text);
+    gisel_module_destroy(module);
+    gisel_context_destroy(context);
+}
+
+static const char LOGIC_ON_FLOATS[] = "  bb.0:\n"
+                                      "    %0:_(s32) = G_FCONSTANT float 1.0\n"
+                                      "    %1:_(s32) = G_FNEG %0\n"
+                                      "    %2:_(s32) = G_XOR %1, %1\n"
+                                      "    %3:_(s32) = G_FABS %2\n";
+
+START_TEST(the_fast_mode_repairs_around_the_usual_mapping)
+{
+    check_banks(LOGIC_ON_FLOATS, false,
+                "  bb.0:\n"
+                "    %0:int(s32) = G_FCONSTANT float 1.000000e+00\n"
+                "    %4:float(s32) = COPY %0(s32)\n"
+                "    %1:float(s32) = G_FNEG %4\n"
+                "    %5:int(s32) = COPY %1(s32)\n"
+                "    %2:int(s32) = G_XOR %5, %5\n"
+                "    %6:float(s32) = COPY %2(s32)\n"
+                "    %3:float(s32) = G_FABS %6\n");
+}
+END_TEST
+
+START_TEST(the_greedy_mode_stays_in_a_bank_to_save_copies)
+{
+    check_banks(LOGIC_ON_FLOATS, true,
+                "  bb.0:\n"
+                "    %0:int(s32) = G_FCONSTANT float 1.000000e+00\n"
+                "    %4:float(s32) = COPY %0(s32)\n"
+                "    %1:float(s32) = G_FNEG %4\n"
+                "    %2:float(s32) = G_XOR %1, %1\n"
+                "    %3:float(s32) = G_FABS %2\n");
+}
+END_TEST
+
+/* The PHI puts its input from the loop in its own bank, so that one's definition is repaired after it. */
+START_TEST(a_result_is_repaired_after_it_and_an_input_of_a_phi_in_its_block)
+{
+    check_banks("  bb.0:\n"
+                "    %0:_(s32) = COPY $r6\n"
+                "    %1:_(s32) = G_FNEG %0\n"
+                "    G_BR %bb.1\n"
+                "  bb.1:\n"
+                "    %2:_(s32) = G_PHI %1, %bb.0, %3, %bb.1\n"
+                "    %3:_(s32) = G_FABS %1\n"
+                "    G_BR %bb.1\n",
+                false,
+                "  bb.0:\n"
+                "    %0:int(s32) = COPY $r6\n"
+                "    %4:float(s32) = COPY %0(s32)\n"
+                "    %1:float(s32) = G_FNEG %4\n"
+                "    %5:int(s32) = COPY %1(s32)\n"
+                "    G_BR %bb.1\n"
+                "  \n"
+                "  bb.1:\n"
+                "    %2:int(s32) = G_PHI %5(s32), %bb.0, %3(s32), %bb.1\n"
+                "    %6:float(s32) = G_FABS %1\n"
+                "    %3:int(s32) = COPY %6(s32)\n"
+                "    G_BR %bb.1\n");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_fast_mode_repairs_around_the_usual_mapping);
+    tcase_add_test(tests, the_greedy_mode_stays_in_a_bank_to_save_copies);
+    tcase_add_test(tests, a_result_is_repaired_after_it_and_an_input_of_a_phi_in_its_block);
+}
