@@ -14,7 +14,7 @@ bool allocate_and_audit(Function *function);
 bool fold_branches(Function *function);
 /* The same, and keeps one of each set of equal blocks. */
 bool fold_branches_and_twins(Function *function);
-/* Orders the blocks so that few jumps are run, and then merges tails. */
+/* Orders the blocks so that few jumps are run. */
 bool place_blocks(Function *function);
 /* Lets blocks share their last instructions, where that adds no jump. */
 bool merge_tails(Function *function);

@@ -9,6 +9,7 @@ sources += files(
   'place_blocks.c',
   'sink.c',
   'stack_coloring.c',
+  'stack_realignment.c',
   'target_codegen.c',
 )
 subdir('mc')

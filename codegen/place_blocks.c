@@ -154,5 +154,5 @@ bool place_blocks(Function *function)
     if (links && form_chains(&flow, links, &arena))
         lay_out(&flow, links);
     arena_clear(&arena);
-    return !function->context->failed && merge_tails(function);
+    return !function->context->failed;
 }

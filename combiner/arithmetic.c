@@ -197,7 +197,7 @@ Value combine_logic(Builder *b, const Instruction *instruction)
 
 static bool is_proper_shift(const Builder *b, Binary shift)
 {
-    return shift.opcode >= G_SHL && shift.opcode <= G_ASHR && shift.has_constant && shift.constant >= 0 &&
+    return opcode_is(shift.opcode, SHIFTS) && shift.has_constant && shift.constant >= 0 &&
            shift.constant < bits_of(b, shift.x);
 }
 

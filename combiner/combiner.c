@@ -81,14 +81,6 @@ static Value refold(Builder *b, const Instruction *instruction)
     return build_from_desc(b, desc);
 }
 
-static bool is_pure(const Instruction *instruction)
-{
-    Opcode opcode = instruction->opcode;
-    return opcode_is(opcode, LANEWISE) && !opcode_is(opcode, EFFECTS | FLOATING) &&
-           generic_signature(opcode)->def_count == 1 && instruction->operand_count > 1 &&
-           opcode != G_CONSTANT_FOLD_BARRIER;
-}
-
 static Value simpler_form(Builder *b, const Instruction *instruction)
 {
     const Function *function = b->function;
@@ -158,62 +150,11 @@ static bool walk(Rewriter *rewriter, BlockList blocks)
     return has_decided;
 }
 
-/* Whether all that uses the PHI is a chain of computations that leads back to it. */
-static bool is_idle(const Function *function, const Instruction *phi)
-{
-    enum { LONGEST_CHAIN = 8 };
-    const Instruction *link = phi;
-    for (unsigned length = 0; length < LONGEST_CHAIN && (link->opcode == G_PHI || is_pure(link)); length++) {
-        const VirtualRegister *result = register_info(function, register_at(link, 0));
-        if (result->use_count != 1)
-            return false;
-        Operand *use = result->first_use;
-        while (use->flags & IS_DEBUG_USE)
-            use = use->next_use;
-        if ((link = operand_instruction(use)) == phi)
-            return true;
-    }
-    return false;
-}
-
-/* Without its operands such a PHI keeps nothing alive, and the rest of the chain is dead code. */
-static void erase_idle_loops(Function *function)
-{
-    FOR_EACH_BLOCK (block, function)
-        for (Instruction *phi = block->first; phi && phi->opcode == G_PHI; phi = phi->next)
-            if (is_idle(function, phi))
-                instruction_remove_operands(function, phi, 1, phi->operand_count - 1);
-}
-
-static BlockList reached_blocks(Function *function)
-{
-    uint32_t unreached;
-    BlockList blocks = blocks_in_post_order(function, &unreached);
-    if (!unreached)
-        return blocks;
-    erase_unreached_blocks(function, blocks, unreached);
-    return (BlockList){blocks.items + unreached, blocks.count - unreached};
-}
-
 bool combine_function(Function *function, const Legality *legality)
 {
     Rewriter rewriter = {builder_make(function), function, legality};
     BlockList blocks = reached_blocks(function);
     for (unsigned walks = 0; walks < MOST_WALKS && walk(&rewriter, blocks); walks++)
         blocks = reached_blocks(function);
-    if (legality && !function->context->failed) {
-        function->records_changes = true;
-        drop_undemanded(&rewriter, blocks);
-        function->records_changes = false;
-    }
-    if (!legality && !function->context->failed)
-        reduce_strength(&rewriter.builder);
-    erase_idle_loops(function);
-    function_erase_dead_code(function);
-    if (skip_empty_blocks(blocks)) {
-        blocks = reached_blocks(function);
-        function_erase_dead_code(function);
-    }
-    join_blocks(function, blocks);
     return !function->context->failed;
 }

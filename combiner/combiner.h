@@ -13,5 +13,12 @@ typedef struct Legality {
 
 /* `legality` is NULL before the legalizer. */
 bool combine_function(Function *function, const Legality *legality);
+/* The pass loop-reduce: gives addresses that a loop computes from its counter PHIs of their own. */
+bool reduce_strength(Function *function);
+/* The pass demanded-bits: drops the operations that change only bits which nothing reads. */
+bool simplify_demanded_bits(Function *function, const Legality *legality);
+/* The pass simplifycfg: erases the dead code that the other passes leave, skips empty blocks and joins
+ * blocks. */
+bool simplify_cfg(Function *function);
 
 #endif

@@ -151,7 +151,8 @@ static void visit(Demands *demands, Instruction *instruction)
     demand_sources(demands, instruction, first, needed_of_others(opcode, read));
 }
 
-void drop_undemanded(Rewriter *rewriter, BlockList blocks)
+/* `blocks` are in post-order. */
+static void drop_undemanded(Rewriter *rewriter, BlockList blocks)
 {
     Function *function = rewriter->function;
     Demands demands = {rewriter, function};
@@ -175,4 +176,14 @@ void drop_undemanded(Rewriter *rewriter, BlockList blocks)
             instruction = below ? below->previous : blocks.items[i]->last;
         }
     }
+}
+
+bool simplify_demanded_bits(Function *function, const Legality *legality)
+{
+    Rewriter rewriter = {builder_make(function), function, legality};
+    BlockList blocks = reached_blocks(function);
+    function->records_changes = true;
+    drop_undemanded(&rewriter, blocks);
+    function->records_changes = false;
+    return !function->context->failed;
 }

@@ -21,6 +21,14 @@ static inline bool is_unconstrained(const Function *function, Register reg)
     return info->type && !info->bank && !info->class_id;
 }
 
+static inline bool is_pure(const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    return opcode_is(opcode, LANEWISE) && !opcode_is(opcode, EFFECTS | FLOATING) &&
+           generic_signature(opcode)->def_count == 1 && instruction->operand_count > 1 &&
+           opcode != G_CONSTANT_FOLD_BARRIER;
+}
+
 /* Puts `value` in the place of the instruction's result and erases the instruction. If the value needs an
  * illegal instruction it returns false, and what was built is dead. */
 bool rewrite(Rewriter *rewriter, Instruction *instruction, Value value);
@@ -42,18 +50,9 @@ typedef struct Available {
 /* An equal instruction that dominates this one. Without one, it notes this one and returns NULL. */
 Instruction *find_available(Function *function, Available *available, Instruction *instruction);
 
-/* Drops the operations that change only bits which nothing reads. `blocks` are all reached, in post-order. */
-void drop_undemanded(Rewriter *rewriter, BlockList blocks);
-
-/* Gives addresses that a loop computes from its counter PHIs of their own. What they were is left dead. */
-void reduce_strength(Builder *b);
-
 /* Decides the block's branch if its condition is a constant. True if so. */
 bool fold_branch(Block *block);
-/* Erases the blocks that nothing reaches. */
-void erase_unreached_blocks(Function *function, BlockList post_order, uint32_t unreached);
-/* Both take the reached blocks in post-order. The first leaves blocks unreached if it returns true. */
-bool skip_empty_blocks(BlockList blocks);
-void join_blocks(Function *function, BlockList blocks);
+/* Erases the blocks that nothing reaches, and returns the others in post-order. */
+BlockList reached_blocks(Function *function);
 
 #endif

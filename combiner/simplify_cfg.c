@@ -73,7 +73,7 @@ static void forget_jump_tables(Function *function, const bool *is_gone)
 }
 
 /* A block whose address is taken stays, without its code. */
-void erase_unreached_blocks(Function *function, BlockList post_order, uint32_t unreached)
+static void erase_unreached_blocks(Function *function, BlockList post_order, uint32_t unreached)
 {
     bool *is_gone = ARENA_ARRAY(&function->arena, bool, function->block_count);
     if (!is_gone)
@@ -128,7 +128,7 @@ static bool skip_empty_block(Block *block, Instruction *branch, uint32_t positio
 }
 
 /* Later blocks come first, so a chain of empty ones is skipped in one step. */
-bool skip_empty_blocks(BlockList blocks)
+static bool skip_empty_blocks(BlockList blocks)
 {
     bool has_skipped = false;
     for (uint32_t i = 0; i < blocks.count; i++) {
@@ -174,7 +174,7 @@ static bool has_plain_phis(const Block *block)
 }
 
 /* Earlier blocks come first, so each instruction moves once. */
-void join_blocks(Function *function, BlockList blocks)
+static void join_blocks(Function *function, BlockList blocks)
 {
     uint32_t *entries = ARENA_ARRAY(&function->arena, uint32_t, function->block_count);
     if (!entries)
@@ -191,4 +191,54 @@ void join_blocks(Function *function, BlockList blocks)
                !falls_through(next) && has_plain_phis(next))
             absorb(block, next);
     }
+}
+
+/* Whether all that uses the PHI is a chain of computations that leads back to it. */
+static bool is_idle(const Function *function, const Instruction *phi)
+{
+    enum { LONGEST_CHAIN = 8 };
+    const Instruction *link = phi;
+    for (unsigned length = 0; length < LONGEST_CHAIN && (link->opcode == G_PHI || is_pure(link)); length++) {
+        const VirtualRegister *result = register_info(function, register_at(link, 0));
+        if (result->use_count != 1)
+            return false;
+        Operand *use = result->first_use;
+        while (use->flags & IS_DEBUG_USE)
+            use = use->next_use;
+        if ((link = operand_instruction(use)) == phi)
+            return true;
+    }
+    return false;
+}
+
+/* Without its operands such a PHI keeps nothing alive, and the rest of the chain is dead code. */
+static void erase_idle_loops(Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        for (Instruction *phi = block->first; phi && phi->opcode == G_PHI; phi = phi->next)
+            if (is_idle(function, phi))
+                instruction_remove_operands(function, phi, 1, phi->operand_count - 1);
+}
+
+BlockList reached_blocks(Function *function)
+{
+    uint32_t unreached;
+    BlockList blocks = blocks_in_post_order(function, &unreached);
+    if (!unreached)
+        return blocks;
+    erase_unreached_blocks(function, blocks, unreached);
+    return (BlockList){blocks.items + unreached, blocks.count - unreached};
+}
+
+bool simplify_cfg(Function *function)
+{
+    BlockList blocks = reached_blocks(function);
+    erase_idle_loops(function);
+    function_erase_dead_code(function);
+    if (skip_empty_blocks(blocks)) {
+        blocks = reached_blocks(function);
+        function_erase_dead_code(function);
+    }
+    join_blocks(function, blocks);
+    return !function->context->failed;
 }

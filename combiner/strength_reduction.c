@@ -156,15 +156,17 @@ static void reduce_loop(Builder *b, Loop loop, const BlockList **predecessors)
     }
 }
 
-void reduce_strength(Builder *b)
+bool reduce_strength(Function *function)
 {
+    Builder builder = builder_make(function);
     const BlockList *predecessors = NULL;
-    FOR_EACH_BLOCK (block, b->function) {
+    FOR_EACH_BLOCK (block, function) {
         Progression counter = {0};
         const Instruction *phi = block->first;
-        while (phi && phi->opcode == G_PHI && !is_counter(b->function, phi, &counter))
+        while (phi && phi->opcode == G_PHI && !is_counter(function, phi, &counter))
             phi = phi->next;
         if (phi && phi->opcode == G_PHI)
-            reduce_loop(b, (Loop){block, counter.entrance, counter.latch}, &predecessors);
+            reduce_loop(&builder, (Loop){block, counter.entrance, counter.latch}, &predecessors);
     }
+    return !function->context->failed;
 }

@@ -1,8 +1,6 @@
 #include "isel/select.h"
 
-#include "codegen/stack_coloring.h"
 #include "mir/analysis/control_flow.h"
-#include "mir/builder/formula.h"
 #include "mir/text/error.h"
 
 Instruction *emit_operands(Selection *selection, Opcode opcode, Register result, const Operand *operands,
@@ -41,51 +39,6 @@ bool select_as_copy(Selection *selection, Instruction *instruction, Register sou
 bool select_no_operation(Selection *selection, Instruction *instruction)
 {
     return select_as_copy(selection, instruction, register_at(instruction, 1));
-}
-
-/* ---- Frames ---- */
-
-/* The object's real address is (start + slack) & -alignment, where slack = alignment - stack alignment. */
-static void round_frame_address(Selection *selection, Instruction *address, uint64_t alignment)
-{
-    Function *function = selection->function;
-    Builder *b = &selection->builder;
-    Register rounded = register_at(address, 0);
-    Type pointer = register_type(function, rounded), integer = scalar_type(type_bits(pointer));
-    Register start = register_create(function, pointer);
-    instruction_set_register(function, address, 0, start);
-    builder_move(b, address->block, address->next);
-    b->origin = address->origin;
-    Value end = add(b, convert(b, G_PTRTOINT, integer, start),
-                    constant(b, integer, (int64_t)(alignment - selection->selector->stack_alignment)));
-    register_replace(
-        function, rounded,
-        emit(b, convert(b, G_INTTOPTR, pointer, band(b, end, constant(b, integer, -(int64_t)alignment)))));
-}
-
-static void prepare_frame(Selection *selection)
-{
-    Function *function = selection->function;
-    uint64_t natural = selection->selector->stack_alignment;
-    bool has_overaligned = false;
-    for (uint32_t i = 0; i < function->stack.count; i++)
-        has_overaligned |= function->stack.items[i].alignment > natural;
-    for (Block *block = has_overaligned ? function->first : NULL; block; block = block->next) {
-        FOR_EACH_INSTRUCTION (instruction, block) {
-            const Operand *object = &instruction->operands[1];
-            if (instruction->opcode == G_FRAME_INDEX && object->kind == OPERAND_STACK &&
-                function->stack.items[object->index].alignment > natural)
-                round_frame_address(selection, instruction, function->stack.items[object->index].alignment);
-        }
-    }
-    for (FrameObject *object = function->stack.items; object < function->stack.items + function->stack.count;
-         object++) {
-        if (object->alignment > natural) {
-            object->size += object->is_variable_sized ? 0 : object->alignment - natural;
-            object->alignment = natural;
-        }
-        selection->frame_size += MIN(object->size + object->alignment, UINT32_MAX);
-    }
 }
 
 /* ---- Instructions ---- */
@@ -208,11 +161,11 @@ static void distrust_given_classes(Function *function)
 bool select_instructions(Function *function)
 {
     distrust_given_classes(function);
+    function->is_unverified |= function->target->selector->is_untrusted;
     Selection selection = {builder_make(function), function, function->target->selector, 0};
-    if (selection.selector->prepare)
-        selection.selector->prepare(function);
-    color_stack_objects(function);
-    prepare_frame(&selection);
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        selection.frame_size +=
+            MIN(function->stack.items[i].size + function->stack.items[i].alignment, UINT32_MAX);
     BlockList blocks = blocks_in_post_order(function, NULL);
     for (uint32_t i = 0; i < blocks.count; i++)
         select_block(&selection, blocks.items[i]);

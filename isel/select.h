@@ -29,15 +29,14 @@ typedef struct CustomSelection {
 typedef struct Selector {
     TABLE(Pattern) patterns;       /* The first that matches wins. */
     TABLE(CustomSelection) custom; /* One for an opcode at most. */
-    /* Rewrites generic MIR first. What it builds must be legal, and has no bank. May be NULL. */
+    /* The pass isel-prepare, which rewrites generic MIR. What it builds must be legal. May be NULL. */
     void (*prepare)(Function *function);
     /* The opcode of an unconditional jump, and whether one after a conditional jump must stay even if it
      * leads to the next block. */
     Opcode jump;
     bool keeps_jump_after_condition;
     bool keeps_lone_jump; /* Likewise where it is all of a block that no later pass will remove. */
-    /* What frames are aligned to. An object that wants more gets slack, and its address is rounded. */
-    uint32_t stack_alignment;
+    bool is_untrusted; /* It has a user's patterns or hooks, so the verifier checks the selected code. */
 } Selector;
 
 /* Builds an instruction that defines `result`, unless that is NO_REGISTER, with its implicit operands. */

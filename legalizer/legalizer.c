@@ -37,7 +37,7 @@ static bool is_screen(const Function *function, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
     return opcode == G_INSERT ||
-           (opcode >= G_ANYEXT && opcode <= G_TRUNC && type_is_vector(type_at(function, instruction, 0)));
+           (opcode_is(opcode, RESIZES) && type_is_vector(type_at(function, instruction, 0)));
 }
 
 /* A copy of a type that no register holds only stands between artifacts. */

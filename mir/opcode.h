@@ -36,6 +36,18 @@ enum {
     GENERIC = 1 << 13, /* Its name starts with G_. */
     OPAQUE = 1 << 14,  /* Of a target that gisel does not know. */
     SIGNED = 1 << 15,  /* It reads its integer sources as signed. */
+
+    /* Families of generic opcodes. */
+    SHIFTS = 1 << 16,        /* G_SHL, G_LSHR and G_ASHR. */
+    DIVIDES = 1 << 17,       /* Integer or fixed-point division, so a zero divisor is undefined behaviour. */
+    RESIZES = 1 << 18,       /* The three extensions and G_TRUNC. */
+    COUNTS_BITS = 1 << 19,   /* G_CTTZ, G_CTLZ and G_CTPOP. */
+    ATOMIC = 1 << 20,        /* Compare-and-exchange, and read-modify-write. */
+    BULK_MEMORY = 1 << 21,   /* G_MEMCPY, G_MEMSET and their variants. */
+    INDEXED = 1 << 22,       /* A load or store that also updates its address. */
+    REDUCES = 1 << 23,       /* G_VECREDUCE_*. */
+    REARRANGES = 1 << 24,    /* Puts a value together from parts or lanes, or takes a value apart. */
+    FLOAT_MIN_MAX = 1 << 25, /* G_FMINNUM, G_FMAXIMUM and their variants. */
 };
 
 typedef enum Widening { WIDENING_NONE, WIDENING_ANY, WIDENING_ZERO, WIDENING_SIGN, WIDENING_FLOAT } Widening;
@@ -68,7 +80,7 @@ typedef struct GenericSignature {
 
 typedef struct OpcodeInfo {
     Text name;
-    uint16_t properties;
+    uint32_t properties;
     uint8_t signature, widening;
 } OpcodeInfo;
 
@@ -79,6 +91,11 @@ static inline const GenericSignature *generic_signature(Opcode opcode)
 {
     return &generic_signatures[opcode < SHARED_OPCODE_COUNT ? shared_opcodes[opcode].signature
                                                             : SIGNATURE_FREE];
+}
+
+static inline bool opcode_has_signature(Opcode opcode, GenericSignatureName name)
+{
+    return generic_signature(opcode) == &generic_signatures[name];
 }
 
 /* False for every target opcode; see instruction_is for those. */

@@ -79,7 +79,8 @@ typedef struct Target {
     const char *name;
     const char *data_layout;
     uint32_t function_alignment;
-    TABLE(FeatureName) cpus; /* The first is the default. */
+    uint32_t stack_alignment; /* Of a frame, in bytes. */
+    TABLE(FeatureName) cpus;  /* The first is the default. */
     TABLE(FeatureName) attributes;
 
     /* Entry 0 of each of these is unused. */
@@ -107,7 +108,8 @@ typedef struct Target {
     const struct BankModel *bank_model;
     const struct Selector *selector;
     const struct TargetCodegen *codegen;
-    const struct TargetMC *machine;
+    const struct TargetMC *mc;
+    const struct TargetSim *simulator;
     /* Adjusts a module after its IR is read. May be NULL. */
     void (*prepare_module)(Module *module);
     /* Whether a load of this global stands for a field offset that the loader relocates together with the

@@ -18,6 +18,11 @@
 
 typedef struct Stage {
     const Pass *pass;
+    size_t next_pass; /* The position of the following standard pass; 0 for a registered pass. */
+    /* To an observer a parent lasts as long as its subpasses, so its first stage opens it and its last closes
+     * it. */
+    const char *opened_parent, *closed_parent;
+    bool is_parent;
     double seconds;
 } Stage;
 
@@ -33,9 +38,22 @@ typedef struct gisel_pipeline {
     double clock;
 } Pipeline;
 
-static bool add_stage(Pipeline *pipeline, const Pass *pass)
+static void add_standard_passes(Pipeline *pipeline, PassRange range)
 {
-    return pass && ARRAY_PUSH(&pipeline->arena, pipeline->stages, (Stage){pass, 0});
+    uint32_t first = pipeline->stages.count;
+    for (size_t i = range.start; i < range.end; i++)
+        if (!ARRAY_PUSH(&pipeline->arena, pipeline->stages, (Stage){&standard_passes[i], i + 1}))
+            return;
+    for (size_t i = range.start; i < range.end; i++) {
+        const char *name = standard_passes[i].name;
+        PassRange family = find_pass(pipeline->context, name);
+        if (family.end - family.start == 1)
+            continue;
+        Stage *added = &pipeline->stages.items[first];
+        added[i - range.start].is_parent = true;
+        added[MAX(family.start, range.start) - range.start].opened_parent = name;
+        added[MIN(family.end, range.end) - 1 - range.start].closed_parent = name;
+    }
 }
 
 /* The position among the standard passes that a pair of options such as start_before and start_after names.
@@ -45,8 +63,7 @@ static size_t boundary(Context *context, const char *verb, const char *before, c
 {
     if (before && after)
         fail(context, NOWHERE, "-%s-before and -%s-after cannot both be given", verb, verb);
-    const Pass *pass = before || after ? find_pass(context, before ? before : after) : NULL;
-    return pass ? (size_t)(pass - standard_passes) + !before : otherwise;
+    return before ? find_pass(context, before).start : after ? find_pass(context, after).end : otherwise;
 }
 
 gisel_pipeline *gisel_pipeline_create(gisel_context *context, const gisel_pipeline_options *given)
@@ -61,8 +78,8 @@ gisel_pipeline *gisel_pipeline_create(gisel_context *context, const gisel_pipeli
     size_t stop = boundary(context, "stop", options->stop_before, options->stop_after, standard_pass_count);
     if (start > stop)
         fail(context, NOWHERE, "the pipeline would stop before it starts");
-    for (size_t i = start; i < stop && !options->is_empty; i++)
-        add_stage(pipeline, &standard_passes[i]);
+    if (!options->is_empty && !context->failed)
+        add_standard_passes(pipeline, (PassRange){start, stop});
     if (!context->failed)
         return pipeline;
     gisel_pipeline_destroy(pipeline);
@@ -91,7 +108,10 @@ bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass)
     if (!is_idle(pipeline) || !is_given(pipeline->context, pass, "the name of a pass"))
         return false;
     const Pass *registered = table_find(&pipeline->registered, text_of(pass));
-    return add_stage(pipeline, registered ? registered : find_pass(pipeline->context, pass));
+    if (registered)
+        return ARRAY_PUSH(&pipeline->arena, pipeline->stages, (Stage){registered});
+    add_standard_passes(pipeline, find_pass(pipeline->context, pass));
+    return !pipeline->context->failed;
 }
 
 bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass_function *run, void *user)
@@ -101,7 +121,7 @@ bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_p
     if (!name || !run)
         return fail(pipeline->context, NOWHERE, "a pass needs a name and a function");
     Text copy = text_copy(&pipeline->arena, text_of(name));
-    Pass pass = {copy.data, NULL, NEEDS_BODY, run, user};
+    Pass pass = {copy.data, .properties = NEEDS_BODY, .run_for_user = run, .user = user};
     TableEntry *entry = table_insert(&pipeline->arena, &pipeline->registered, copy);
     if (entry)
         entry->value = arena_duplicate(&pipeline->arena, &pass, sizeof pass);
@@ -156,9 +176,13 @@ static void observe(const Pipeline *pipeline, Function *function, gisel_moment m
         pipeline->options.observe(pipeline->options.user, function, moment, pass);
 }
 
-static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *function)
+static bool run_pass(const Pipeline *pipeline, const Stage *stage, Function *function)
 {
-    observe(pipeline, function, GISEL_BEFORE_PASS, pass->name);
+    const Pass *pass = stage->pass;
+    if (stage->opened_parent)
+        observe(pipeline, function, GISEL_BEFORE_PASS, stage->opened_parent);
+    if (!stage->is_parent)
+        observe(pipeline, function, GISEL_BEFORE_PASS, pass->name);
     bool (*run)(Function *) = pipeline->options.verify && pass->run_verified ? pass->run_verified : pass->run;
     if (!(run ? run(function) : pass->run_for_user(pass->user, function)) || pipeline->context->failed)
         return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
@@ -166,7 +190,10 @@ static bool run_pass(const Pipeline *pipeline, const Pass *pass, Function *funct
     if (function->module->sticky_error.is_done)
         return module_begin_within(function->module);
     function->keeps_numbers = false;
-    observe(pipeline, function, GISEL_AFTER_PASS, pass->name);
+    if (!stage->is_parent)
+        observe(pipeline, function, GISEL_AFTER_PASS, pass->name);
+    if (stage->closed_parent)
+        observe(pipeline, function, GISEL_AFTER_PASS, stage->closed_parent);
     return true;
 }
 
@@ -181,11 +208,11 @@ static bool run_stages(Pipeline *pipeline, Function *function)
         const Pass *pass = stage->pass;
         if ((pass->properties & NEEDS_BODY) && !function->first)
             return fail_at(function, (Origin){0}, "%s needs MIR, and this has none; run irtranslator first",
-                           pass->name);
+                           stage->opened_parent ? stage->opened_parent : pass->name);
         if ((pass->properties & NEEDS_BODY) && function->has_left_ssa &&
             !(pass->run && function->is_selected))
             return fail_at(function, (Origin){0}, "%s needs SSA form, and this function has left it",
-                           pass->name);
+                           stage->opened_parent ? stage->opened_parent : pass->name);
         if ((pass->properties & NEEDS_LEGAL) && !is_known_legal && !is_legal(function))
             return false;
         is_known_legal =
@@ -194,12 +221,12 @@ static bool run_stages(Pipeline *pipeline, Function *function)
             semantics_before_pass(pipeline->semantics, function);
             charge(pipeline, &pipeline->verifying);
         }
-        if (pipeline->context->failed || !run_pass(pipeline, pass, function))
+        if (pipeline->context->failed || !run_pass(pipeline, stage, function))
             return false;
         charge(pipeline, &stage->seconds);
         if ((pipeline->options.verify || function->is_unverified) && !verify_after(function, pass))
             return false;
-        if (!semantics_after_pass(pipeline->semantics, function, pass->name))
+        if (!semantics_after_pass(pipeline->semantics, function, pass->name, stage->next_pass))
             return false;
         charge(pipeline, &pipeline->verifying);
     }
@@ -229,7 +256,7 @@ static bool begin_run(Pipeline *pipeline, Module *module)
         return false;
     charge(pipeline, NULL);
     if (pipeline->options.verify_semantics)
-        pipeline->semantics = semantics_begin(module, pipeline->options.seed);
+        pipeline->semantics = semantics_begin(module, pipeline->options.seed, run_remaining_passes);
     return pipeline->is_running = module->is_in_pipeline = !pipeline->context->failed;
 }
 

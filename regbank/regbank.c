@@ -201,3 +201,13 @@ bool select_banks(Function *function, bool is_greedy)
     function->has_banks = true;
     return !function->context->failed;
 }
+
+void assign_default_banks(Function *function, Register first)
+{
+    const Target *target = function->target;
+    for (Register reg = first; reg < function->registers.count; reg++) {
+        VirtualRegister *info = &function->registers.items[reg];
+        if (!info->bank && !info->class_id)
+            info->bank = MAX(target->classes.items[class_for_type(target, info->type, 0)].bank, 1);
+    }
+}

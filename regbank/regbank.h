@@ -25,5 +25,7 @@ extern const BankModel single_bank_model;
 /* The fast mode takes each instruction's usual mapping. The greedy one takes the cheapest, copies included.
  */
 bool select_banks(Function *function, bool is_greedy);
+/* Gives each register from `first` on, if it has no bank, the bank of the first class of its size. */
+void assign_default_banks(Function *function, Register first);
 
 #endif

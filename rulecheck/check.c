@@ -306,14 +306,14 @@ static void consider_accesses(Checker *checker, const Query *query, const Sample
     Type value = query->types[opcode == G_INDEXED_STORE];
     if (!opcode_mem_operand_count(opcode)) {
         consider(checker, query);
-    } else if (opcode >= G_MEMCPY && opcode <= G_BZERO) {
+    } else if (opcode_is(opcode, BULK_MEMORY)) {
         uint32_t length = type_bits(query->types[opcode_type_index_count(opcode) - 1]);
         if (length == 32 || length == 64 || length == type_bits(value))
             consider_access(checker, *query, s8, 1, ORDERING_NONE);
     } else if (opcode_is(opcode, LOADS) && opcode_is(opcode, STORES)) {
         consider_access(checker, *query, value, 0, ORDERING_MONOTONIC);
     } else if (query_makes_sense(query)) {
-        bool is_plain = opcode <= G_STORE;
+        bool is_plain = !opcode_is(opcode, INDEXED) && opcode != G_VASTART;
         for (uint32_t i = 0; i <= (is_plain && type_is_scalar(value) ? sizes->count : 1); i++) {
             Type memory = i ? scalar_type(sizes->items[i - 1]) : value;
             if (i && (!type_is_scalar(value) || type_bits(memory) >= type_bits(value)))

@@ -248,7 +248,7 @@ static Operand literal_operand(Function *function, const Subject *subject, Slot 
 static void attach_accesses(Function *function, Instruction *instruction, const Query *query)
 {
     Opcode opcode = query->opcode;
-    bool is_bulk = opcode >= G_MEMCPY && opcode <= G_BZERO, has_two = is_bulk && opcode_is(opcode, LOADS);
+    bool is_bulk = opcode_is(opcode, BULK_MEMORY), has_two = is_bulk && opcode_is(opcode, LOADS);
     if (!opcode_is(opcode, LOADS | STORES))
         return;
     Type type = query->memory_type ? query->memory_type

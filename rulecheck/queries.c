@@ -51,15 +51,15 @@ bool query_makes_sense(const Query *query)
     }
     if ((opcode_is(opcode, FLOATING) || opcode == G_FCONSTANT) && !floats_make_sense(query))
         return false;
-    if (opcode >= G_ATOMIC_CMPXCHG_WITH_SUCCESS && opcode < G_FENCE)
+    if (opcode_is(opcode, ATOMIC))
         return is_whole_bytes(first);
-    if (opcode >= G_VECREDUCE_ADD && opcode <= G_VECREDUCE_FMINIMUM)
+    if (opcode_has_signature(opcode, SIGNATURE_REDUCE))
         return type_is_vector(second) && first == type_element(second);
     /* The verifier lets these two pass, but no translator makes them. */
     if ((extends_memory(opcode) || opcode == G_BITCAST) && type_is_pointer(type_element(first)))
         return false;
     Type memory = query->memory_type ? query->memory_type : first;
-    if (opcode >= G_INDEXED_LOAD && opcode <= G_INDEXED_STORE)
+    if (opcode_is(opcode, INDEXED))
         return type_is_scalar(query->types[2]) &&
                (!extends_memory(opcode) || type_bits(memory) < type_bits(first));
     switch (opcode) {
@@ -79,7 +79,7 @@ unsigned principal_index(Opcode opcode, Type type)
     if (is_of_sources)
         return 1;
     if (opcode_mem_operand_count(opcode))
-        return opcode >= G_MEMCPY && opcode <= G_BZERO ? count - 1 : 0;
+        return opcode_is(opcode, BULK_MEMORY) ? count - 1 : 0;
     for (unsigned i = 0; i < count; i++)
         if (!is_flag_index(opcode, i) && type_suits_index(opcode, i, type))
             return i;

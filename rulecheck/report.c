@@ -27,7 +27,7 @@ bool deliver_text(Buffer *text, const gisel_output *given)
 static void put_access(Buffer *out, const Query *query)
 {
     Opcode opcode = query->opcode;
-    bool is_bulk = opcode >= G_MEMCPY && opcode <= G_BZERO,
+    bool is_bulk = opcode_is(opcode, BULK_MEMORY),
          is_update = opcode_is(opcode, LOADS) && opcode_is(opcode, STORES);
     if (!is_bulk && query->memory_type != query->types[opcode == G_INDEXED_STORE]) {
         put_string(out, " memory=");

@@ -34,9 +34,10 @@ static void print_body(const Watch *watch, const char *when, const char *pass, g
 static void print_change(Watch *watch, const char *pass, gisel_function *function)
 {
     const char *text = gisel_function_text(function, GISEL_VIEW_BODY);
-    bool is_same = strcmp(text, watch->previous) == 0;
+    const char *previous = watch->previous[--watch->depth];
+    bool is_same = strcmp(text, previous) == 0;
     print_heading(watch, "after", pass, function, is_same ? " is unchanged" : "");
-    if (!is_same && !print_difference(stderr, watch->previous, text, watch->in_color))
+    if (!is_same && !print_difference(stderr, previous, text, watch->in_color))
         watch->has_failed = true;
 }
 
@@ -49,7 +50,7 @@ void watch_observe(void *user, gisel_function *function, gisel_moment moment, co
         if (watch->before_all || contains(watch->before, pass))
             print_body(watch, "before", pass, function);
         if (watch->changes)
-            watch->previous = gisel_function_text(function, GISEL_VIEW_BODY);
+            watch->previous[watch->depth++] = gisel_function_text(function, GISEL_VIEW_BODY);
     } else if (moment == GISEL_AFTER_PASS) {
         if (watch->after_all || contains(watch->after, pass))
             print_body(watch, "after", pass, function);

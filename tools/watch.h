@@ -11,7 +11,9 @@ typedef struct Watch {
     const char *graph_path;
 
     OutputFile graphs;
-    const char *previous; /* The current function before the current pass. */
+    const char
+        *previous[2]; /* The current function before the current pass, and before its current subpass. */
+    unsigned depth;
     bool has_failed;
 } Watch;
 

@@ -176,7 +176,7 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
 uint64_t instruction_size(const Function *function, const Instruction *instruction)
 {
     if (!is_inline_assembly(instruction)) {
-        const Layout *layout = layout_of(function->target->machine, instruction);
+        const Layout *layout = layout_of(function->target->mc, instruction);
         return layout ? layout->size : 0;
     }
     Object *scratch = object_create(function->module, NULL);

@@ -11,7 +11,7 @@ enum { USUAL_OTHER_SYMBOLS = 64 };
 
 Object *emit_begin(Module *module, Buffer *listing)
 {
-    if (!module->target->machine) {
+    if (!module->target->mc) {
         fail(module->context, NOWHERE, "gisel cannot write code for %.*s, only MIR",
              TEXT_FORMAT(module->triple));
         return NULL;

@@ -14,7 +14,7 @@ Object *object_create(Module *module, Buffer *listing)
     *object = (Object){.context = module->context,
                        .arena = arena_make(module->context),
                        .module = module,
-                       .machine = module->target->machine,
+                       .machine = module->target->mc,
                        .listing = listing};
     object->inert_section = (Section){.type = SHT_NOBITS, .symbol = &object->inert_symbol};
     object->section = object_standard_section(object, ".text");

@@ -102,11 +102,6 @@ static bool could_be_poison(const Lane *lane)
     }
 }
 
-static bool divides(Opcode opcode)
-{
-    return (opcode >= G_SDIV && opcode <= G_UDIVREM) || (opcode >= G_SDIVFIX && opcode <= G_UDIVFIXSAT);
-}
-
 static void spread_undefined(Interpreter *interpreter, Lane *lane)
 {
     Poison poison = could_be_poison(lane) ? MAYBE_POISON : NOT_POISON;
@@ -117,7 +112,7 @@ static void spread_undefined(Interpreter *interpreter, Lane *lane)
         lane->results[i].undefined = poison || i ? all : spread_mask(interpreter, lane, all);
         lane->results[i].poison = poison;
     }
-    if (divides(lane->operation.opcode))
+    if (opcode_is(lane->operation.opcode, DIVIDES))
         depend_on(interpreter, source_of(lane, 1), "the divisor");
 }
 

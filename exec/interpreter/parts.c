@@ -153,8 +153,7 @@ static void fill_lanes(const Parts *parts)
 
 static bool moves_parts(Opcode opcode)
 {
-    return opcode == G_BITCAST || (opcode >= G_MERGE_VALUES && opcode <= G_INSERT) ||
-           (opcode >= G_INSERT_VECTOR_ELT && opcode <= G_VECREDUCE_SEQ_FMUL && opcode != G_VSCALE);
+    return opcode_is(opcode, REARRANGES | REDUCES);
 }
 
 bool run_on_parts(Interpreter *interpreter, const Instruction *instruction)

@@ -126,17 +126,17 @@ bool cpu_fill_stack_page(Cpu *cpu, Page *page)
 unsigned cpu_decode(const Cpu *cpu, uint64_t address, MCInstruction *instruction)
 {
     uint64_t offset = address - cpu->code_start;
-    return decode_instruction(cpu->target->machine, cpu->code + offset, cpu->code_size - offset, instruction);
+    return decode_instruction(cpu->target->mc, cpu->code + offset, cpu->code_size - offset, instruction);
 }
 
 void put_instruction_at(Buffer *out, const Cpu *cpu, uint64_t address)
 {
     MCInstruction instruction;
     if (cpu_decode(cpu, address, &instruction)) {
-        print_machine_instruction(out, cpu->target->machine, &instruction);
+        print_machine_instruction(out, cpu->target->mc, &instruction);
         return;
     }
-    for (unsigned i = 0; i < cpu->target->machine->unit; i++) {
+    for (unsigned i = 0; i < cpu->target->mc->unit; i++) {
         put_string(out, i ? " " : "");
         put_hex(out, cpu->code[address - cpu->code_start + i], 2, false);
     }

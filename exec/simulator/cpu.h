@@ -113,12 +113,12 @@ static inline bool cpu_is_running(const Cpu *cpu)
 
 static inline bool cpu_is_in_code(const Cpu *cpu, uint64_t address)
 {
-    return address - cpu->code_start < cpu->code_size && !(address & (cpu->target->machine->unit - 1U));
+    return address - cpu->code_start < cpu->code_size && !(address & (cpu->target->mc->unit - 1U));
 }
 
 static inline uint64_t *cpu_register(Cpu *cpu, Register reg)
 {
-    return &cpu->registers[cpu->target->machine->register_numbers[physical_number(reg)]];
+    return &cpu->registers[cpu->target->mc->register_numbers[physical_number(reg)]];
 }
 
 static inline uint64_t *cpu_stack_pointer(Cpu *cpu)

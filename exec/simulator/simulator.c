@@ -193,9 +193,8 @@ bool simulator_link(Simulator *simulator)
     if (!target)
         return fail(simulator->context, NOWHERE, "the simulator has no program; add a module or an object");
     simulator->is_linked = true;
-    *linked =
-        (Linked){&simulator->arena, target->machine, simulator->cpu.processor, linked->objects, is_served,
-                 simulator,         NULL_AREA_END};
+    *linked = (Linked){&simulator->arena, target->mc,   simulator->cpu.processor, linked->objects, is_served,
+                       simulator,         NULL_AREA_END};
     if (!link_objects(linked) || !start_processor(simulator))
         return false;
     simulator->services = ARENA_ARRAY(&simulator->arena, Service, linked->outside.count);

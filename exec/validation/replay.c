@@ -86,7 +86,7 @@ static bool make_code(Code *code, Function *function, const TargetSim *processor
     ElfFile *object =
         function->context->failed ? NULL : elf_file_read(&code->arena, "its object", file.data, file.length);
     buffer_release(&file);
-    const TargetMC *machine = function->target->machine;
+    const TargetMC *machine = function->target->mc;
     code->linked = (Linked){&code->arena,
                             machine,
                             processor,
@@ -247,7 +247,7 @@ static void follow(Follower *follower, uint64_t step_limit)
                      (unsigned long long)step_limit);
         else if (cpu_is_in_code(cpu, cpu->pc))
             cpu->processor->run(cpu, step_limit - cpu->steps);
-        else if (cpu->pc == cpu->current + cpu->target->machine->unit)
+        else if (cpu->pc == cpu->current + cpu->target->mc->unit)
             cpu_stop(cpu, FAULTED, "control runs off the end of its code");
         else if (!enter_block(follower))
             follow_call(follower);

@@ -5,8 +5,6 @@
 #include "mir/copy.h"
 #include "mir/text/error.h"
 #include "mir/verify/verify.h"
-#include "pipeline/api/simulate.h"
-#include "pipeline/passes.h"
 
 enum { TRIALS = 64 };
 
@@ -14,6 +12,7 @@ struct Semantics {
     Context *context;
     Image image;
     uint64_t seed;
+    FinishCompiling *finish_compiling;
     /* Every pass is held to the first version, since the fewest of its bits are taken for undefined. */
     Baseline baseline;
     bool has_baseline, has_given_up;
@@ -24,13 +23,13 @@ struct Semantics {
     bool has_met_selected;
 };
 
-Semantics *semantics_begin(Module *module, uint64_t seed)
+Semantics *semantics_begin(Module *module, uint64_t seed, FinishCompiling *finish_compiling)
 {
     Context *context = module->context;
     Semantics *semantics = context_allocate(context, sizeof *semantics);
     if (semantics)
-        *semantics =
-            (Semantics){context, image_make(module), seed, .baseline = {.arena = arena_make(context)}};
+        *semantics = (Semantics){context, image_make(module), seed, finish_compiling,
+                                 .baseline = {.arena = arena_make(context)}};
     return semantics;
 }
 
@@ -64,7 +63,7 @@ void semantics_before_pass(Semantics *semantics, Function *function)
     if (function->is_selected || !verify_function(function, NULL))
         return;
     semantics->baseline = baseline_record(&semantics->image, function, semantics->seed, TRIALS);
-    if (processor_of(function->target))
+    if (function->target->simulator)
         baseline_make_portable(&semantics->baseline, function);
     semantics->has_baseline = true;
 }
@@ -85,7 +84,7 @@ static void note_unchecked(Semantics *semantics, const Function *function, const
 static Verdict check_finished_copy(Semantics *semantics, const Function *function, Buffer *message)
 {
     Context *context = semantics->context;
-    const TargetSim *processor = processor_of(function->target);
+    const TargetSim *processor = function->target->simulator;
     if (!processor) {
         put_string(message, "the target has no simulator");
         return VERDICT_UNKNOWN;
@@ -93,8 +92,8 @@ static Verdict check_finished_copy(Semantics *semantics, const Function *functio
     gisel_context_options host = context->host;
     context->host.diagnose = NULL;
     Function *copy = function_copy(function);
-    for (size_t i = semantics->next_pass; i < standard_pass_count && !context->failed; i++)
-        standard_passes[i].run(copy);
+    if (copy)
+        semantics->finish_compiling(copy, semantics->next_pass);
     Verdict verdict = context->failed ? VERDICT_UNKNOWN
                                       : check_machine_code(&semantics->baseline, copy, processor, message);
     if (copy)
@@ -116,21 +115,19 @@ static Verdict check_finished_copy(Semantics *semantics, const Function *functio
 }
 
 /* False if the pass has only done what was done to the copy that was checked. */
-static bool has_news(Semantics *semantics, const Function *function, const char *pass)
+static bool has_news(Semantics *semantics, const Function *function, size_t next_pass)
 {
     size_t expected = semantics->next_pass;
-    for (size_t i = 0; i < standard_pass_count; i++)
-        if (pass == standard_passes[i].name)
-            semantics->next_pass = MAX(expected, i + 1);
+    semantics->next_pass = MAX(expected, next_pass);
     bool was_foreseen = semantics->is_code_checked && semantics->next_pass == expected + 1;
     semantics->is_code_checked = function->is_selected;
     return !was_foreseen;
 }
 
-bool semantics_after_pass(Semantics *semantics, Function *function, const char *pass)
+bool semantics_after_pass(Semantics *semantics, Function *function, const char *pass, size_t next_pass)
 {
     if (!semantics || !semantics->has_baseline || semantics->has_given_up ||
-        !has_news(semantics, function, pass))
+        !has_news(semantics, function, next_pass))
         return true;
     Buffer message = buffer_make(semantics->context);
     put_format(&message, "after %s", pass);

@@ -17,7 +17,8 @@ typedef struct gisel_pipeline_options {
     bool verify;              /* Run the verifier after each pass. */
     bool skip_legality_check; /* Let the passes after the legalizer take MIR that the rules call illegal. */
     bool measure_time;
-    /* Called as each function goes through. It must change nothing. After the pipeline, `pass` is NULL. */
+    /* Called as each function goes through. It must change nothing. After the pipeline, `pass` is NULL. The
+     * calls for a subpass come between those for its parent. */
     void (*observe)(void *user, gisel_function *function, gisel_moment moment, const char *pass);
     void *user; /* Passed to `observe`. */
     /* Interpret each function before and after each pass, and fail if it behaves otherwise. */

@@ -266,7 +266,7 @@ gisel_ir_value *gisel_ir_atomicrmw(gisel_ir *ir, gisel_opcode opcode, gisel_ir_v
                                    gisel_ir_value *value)
 {
     Node *node = ir_new_instruction(ir, IR_MODIFY, (Node *[]){pointer, value}, 2, __func__);
-    bool is_atomic = opcode >= G_ATOMICRMW_XCHG && opcode <= G_ATOMICRMW_FMINIMUM;
+    bool is_atomic = opcode_has_signature(opcode, SIGNATURE_MODIFY);
     return append_atomic(ir, with_operation(ir, node, opcode, is_atomic, __func__));
 }
 

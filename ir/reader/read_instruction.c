@@ -66,8 +66,9 @@ static uint16_t read_modification(Reader *reader)
 {
     static const char prefix[] = "G_ATOMICRMW_";
     Text word = token_of(reader)->text;
-    for (Opcode opcode = G_ATOMICRMW_XCHG; opcode <= G_ATOMICRMW_FMINIMUM && sees(reader, TOKEN_WORD);
-         opcode++) {
+    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT && sees(reader, TOKEN_WORD); opcode++) {
+        if (!opcode_has_signature(opcode, SIGNATURE_MODIFY))
+            continue;
         Text name = text_drop(shared_opcodes[opcode].name, sizeof prefix - 1);
         if (name.length == word.length && strncasecmp(name.data, word.data, word.length) == 0) {
             advance(reader);

@@ -86,7 +86,7 @@ bool fewer_elements(Legalizer *legalizer, Instruction *instruction, unsigned ind
         return reshape_lanes(legalizer, instruction, index, lanes);
     if (is_plain_access(opcode))
         return index == 0 && split_vector_access(legalizer, instruction, lanes);
-    if (is_reduction(opcode))
+    if (opcode_is(opcode, REDUCES))
         return split_reduction(legalizer, instruction, lanes);
     switch (opcode) {
     case G_BUILD_VECTOR:
@@ -181,7 +181,7 @@ bool more_elements(Legalizer *legalizer, Instruction *instruction, unsigned inde
         return index == 0 && total > 1 &&
                split_vector_access(legalizer, instruction, 1U << floor_log2(total - 1));
     }
-    if (is_reduction(opcode))
+    if (opcode_is(opcode, REDUCES))
         return index + 1 == opcode_type_index_count(opcode) &&
                pad_reduction(legalizer, instruction, type_lanes(type));
     switch (opcode) {

@@ -145,7 +145,7 @@ Value float_operation_in_bits(Builder *b, const Instruction *instruction)
     Value x = operands.sources[0], y = operands.sources[1];
     Type type = operands.results[0];
     Opcode opcode = instruction->opcode;
-    if (opcode >= G_FMINNUM && opcode <= G_FMAXIMUMNUM)
+    if (opcode_is(opcode, FLOAT_MIN_MAX))
         return extremum(b, opcode, x, y);
     switch (opcode) {
     case G_FNEG: return bxor(b, x, float_sign_bit(b, type));

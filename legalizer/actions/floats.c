@@ -24,8 +24,17 @@ bool has_float_formats(const Function *function, const Instruction *instruction)
 
 Opcode relaxed_opcode(Opcode opcode)
 {
-    static const Opcode relaxed[] = {G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FMA, G_FSQRT, G_FLDEXP};
-    return opcode >= G_STRICT_FADD && opcode <= G_STRICT_FLDEXP ? relaxed[opcode - G_STRICT_FADD] : opcode;
+    switch (opcode) {
+    case G_STRICT_FADD: return G_FADD;
+    case G_STRICT_FSUB: return G_FSUB;
+    case G_STRICT_FMUL: return G_FMUL;
+    case G_STRICT_FDIV: return G_FDIV;
+    case G_STRICT_FREM: return G_FREM;
+    case G_STRICT_FMA: return G_FMA;
+    case G_STRICT_FSQRT: return G_FSQRT;
+    case G_STRICT_FLDEXP: return G_FLDEXP;
+    default: return opcode;
+    }
 }
 
 /* modf(x) is x - trunc(x) with the sign of x, and zero for an infinity. */

@@ -17,11 +17,11 @@ bool lower_other(Legalizer *legalizer, Instruction *instruction)
     Opcode opcode = instruction->opcode;
     if (has_scalable_type(legalizer->function, instruction))
         return false;
-    if (is_atomic_update(opcode))
+    if (opcode_is(opcode, ATOMIC))
         return lower_atomic(legalizer, instruction);
-    if (is_bulk_memory(opcode))
+    if (opcode_is(opcode, BULK_MEMORY))
         return lower_bulk_memory(legalizer, instruction);
-    if (is_reduction(opcode))
+    if (opcode_is(opcode, REDUCES))
         return lower_reduction(legalizer, instruction);
     if (opcode_is(opcode, FLOATING))
         return lower_float(legalizer, instruction);
@@ -43,11 +43,11 @@ bool widen_other(Legalizer *legalizer, Instruction *instruction, unsigned index,
     Opcode opcode = instruction->opcode;
     if (has_scalable_type(legalizer->function, instruction))
         return false;
-    if (is_atomic_update(opcode))
+    if (opcode_is(opcode, ATOMIC))
         return widen_atomic(legalizer, instruction, index, type);
-    if (is_bulk_memory(opcode))
+    if (opcode_is(opcode, BULK_MEMORY))
         return resize_bulk_operand(legalizer, instruction, index, type);
-    if (is_reduction(opcode))
+    if (opcode_is(opcode, REDUCES))
         return widen_reduction(legalizer, instruction, index, type);
     if (opcode_is(opcode, FLOATING))
         return widen_float(legalizer, instruction, index, type);
@@ -60,11 +60,11 @@ bool widen_other(Legalizer *legalizer, Instruction *instruction, unsigned index,
 bool narrow_other(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Opcode opcode = instruction->opcode;
-    if (has_scalable_type(legalizer->function, instruction) || is_atomic_update(opcode))
+    if (has_scalable_type(legalizer->function, instruction) || opcode_is(opcode, ATOMIC))
         return false;
-    if (is_bulk_memory(opcode))
+    if (opcode_is(opcode, BULK_MEMORY))
         return resize_bulk_operand(legalizer, instruction, index, type);
-    if (is_reduction(opcode) || is_resized_by_lowering(opcode))
+    if (opcode_is(opcode, REDUCES) || is_resized_by_lowering(opcode))
         return lower_other(legalizer, instruction);
     if (opcode_is(opcode, FLOATING))
         return narrow_float(legalizer, instruction, index, type);

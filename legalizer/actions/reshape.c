@@ -144,8 +144,7 @@ static bool reshape_operation(Legalizer *legalizer, Instruction *instruction, un
 
 static bool minds_junk(Opcode opcode)
 {
-    return (opcode >= G_SDIV && opcode <= G_UDIVREM) || (opcode >= G_SDIVFIX && opcode <= G_UDIVFIXSAT) ||
-           opcode_is(opcode, EFFECTS);
+    return opcode_is(opcode, DIVIDES | EFFECTS);
 }
 
 bool reshape_lanes(Legalizer *legalizer, Instruction *instruction, unsigned index, uint32_t lanes)

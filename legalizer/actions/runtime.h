@@ -7,11 +7,6 @@
 
 /* ---- atomics.c ---- */
 
-static inline bool is_atomic_update(Opcode opcode)
-{
-    return opcode >= G_ATOMIC_CMPXCHG_WITH_SUCCESS && opcode <= G_ATOMICRMW_FMINIMUM;
-}
-
 bool lower_atomic(Legalizer *legalizer, Instruction *instruction);
 bool widen_atomic(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
 /* Does an update of one or two bytes on the aligned 32-bit word that holds them. */
@@ -27,11 +22,6 @@ const char *atomic_routine(const Function *function, const Instruction *instruct
 bool call_atomic_routine(Legalizer *legalizer, Instruction *instruction, const char *name);
 
 /* ---- bulk_memory.c ---- */
-
-static inline bool is_bulk_memory(Opcode opcode)
-{
-    return opcode >= G_MEMCPY && opcode <= G_BZERO;
-}
 
 /* In line, whatever the length. */
 bool lower_bulk_memory(Legalizer *legalizer, Instruction *instruction);

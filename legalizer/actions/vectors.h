@@ -16,11 +16,6 @@ static inline bool has_scalable_type(const Function *function, const Instruction
     return type_is_scalable(query.types[0] | query.types[1] | query.types[2]);
 }
 
-static inline bool is_reduction(Opcode opcode)
-{
-    return opcode >= G_VECREDUCE_ADD && opcode <= G_VECREDUCE_SEQ_FMUL;
-}
-
 /* ---- reshape.c ---- */
 
 /* Pieces of `lanes` lanes each; the last has what is left. NULL without memory. */

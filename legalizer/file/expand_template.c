@@ -146,11 +146,6 @@ static Type known_type(const Expander *expander, const Spot *spot)
     return held ? held : written;
 }
 
-static bool is_resize(Opcode opcode)
-{
-    return opcode >= G_ANYEXT && opcode <= G_TRUNC;
-}
-
 /* What no operand tells follows from the other indices, or else is the type of the instruction's result. */
 static void complete_types(const Expander *expander, const Statement *statement, Type *types)
 {
@@ -158,7 +153,7 @@ static void complete_types(const Expander *expander, const Statement *statement,
     GenericSignatureName signature = shared_opcodes[opcode].signature;
     Type own = type_at(expander->function, expander->instruction, 0), source = types[1] ? types[1] : own;
     uint64_t parts = statement->operands.count - 1;
-    if (!types[0] && is_resize(opcode))
+    if (!types[0] && opcode_is(opcode, RESIZES))
         refuse(expander, statement->location, "the result of a cast needs a type");
     if (!types[0] && opcode == G_MERGE_VALUES)
         types[0] = scalar_type(MIN(type_bits(source) * parts, LIMIT_VALUE_BITS));
@@ -221,7 +216,7 @@ static void check_built(const Expander *expander, const Statement *statement, co
 static Opcode fitting_opcode(const Statement *statement, const Type *types)
 {
     Opcode opcode = statement->opcode;
-    if (!is_resize(opcode))
+    if (!opcode_is(opcode, RESIZES))
         return opcode;
     if (types[0] == types[1])
         return COPY;

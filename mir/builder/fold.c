@@ -127,7 +127,7 @@ static Register fold_binary(Builder *builder, InstrDesc *desc)
             desc->sources[0] = y;
             desc->sources[1] = x;
             desc->immediate = is_compare ? condition_swapped((Condition)desc->immediate) : desc->immediate;
-        } else if (desc->opcode >= G_SHL && desc->opcode <= G_ASHR && is_constant_equal(function, x, 0)) {
+        } else if (opcode_is(desc->opcode, SHIFTS) && is_constant_equal(function, x, 0)) {
             return x;
         }
     }

@@ -28,11 +28,11 @@ static bool legalize_module(Module *module)
 
 static bool interpret_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
 {
-    const Pass *translator = find_pass(module->context, "irtranslator");
+    PassRange translator = find_pass(module->context, "irtranslator");
     for (uint32_t i = 0; i < module->functions.count; i++) {
         Function *function = module->functions.items[i];
-        if ((function->is_unverified && !verify_function(function, NULL)) || !translator->run(function) ||
-            module->context->failed) {
+        if ((function->is_unverified && !verify_function(function, NULL)) ||
+            !run_standard_passes(function, translator)) {
             module_put_at_risk(module);
             return false;
         }

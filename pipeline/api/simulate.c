@@ -1,34 +1,17 @@
-#include "pipeline/api/simulate.h"
-
+/* Adding objects and modules to a simulator: the part of <gisel/simulator.h> that needs the list of targets.
+ */
 #include "exec/simulator/simulator.h"
 #include "support/caller.h"
 #include "targets/bpf/bpf.h"
-#include "targets/bpf/simulator.h"
 #include "targets/lanai/lanai.h"
-#include "targets/lanai/simulator.h"
 
 #include <gisel/pipeline.h>
 
-static const struct {
-    const Target *target;
-    const TargetSim *processor;
-} simulated[] = {
-    {&bpfel_target, &bpf_processor},
-    {&bpfeb_target, &bpf_processor},
-    {&lanai_target, &lanai_processor},
-};
-
-const TargetSim *processor_of(const Target *target)
-{
-    for (size_t i = 0; i < COUNT_OF(simulated); i++)
-        if (simulated[i].target == target)
-            return simulated[i].processor;
-    return NULL;
-}
+static const Target *const simulated[] = {&bpfel_target, &bpfeb_target, &lanai_target};
 
 static bool is_for(const ElfFile *object, const Target *target)
 {
-    return object->machine == target->machine->elf_machine &&
+    return object->machine == target->mc->elf_machine &&
            object->is_big_endian == (*target->data_layout == 'E') &&
            object->is_64_bit == (target->convention->word == s64);
 }
@@ -42,8 +25,8 @@ bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, co
     if (!object)
         return false;
     for (size_t i = 0; i < COUNT_OF(simulated); i++)
-        if (is_for(object, simulated[i].target))
-            return simulator_load(simulator, object, simulated[i].target, simulated[i].processor);
+        if (is_for(object, simulated[i]))
+            return simulator_load(simulator, object, simulated[i], simulated[i]->simulator);
     return fail(simulator->context, NOWHERE,
                 "%s is for ELF machine %u; gisel runs code for bpfel, bpfeb and lanai", object->name,
                 object->machine);

@@ -14,11 +14,20 @@ typedef struct Maker {
 
 bool is_provable(Opcode opcode)
 {
-    if (opcode >= G_FREEZE && opcode <= G_INTTOPTR)
-        return opcode != G_FCMP;
-    return (opcode >= G_IMPLICIT_DEF && opcode <= G_CONSTANT) ||
-           (opcode >= G_PTR_ADD && opcode <= G_MERGE_VALUES) ||
-           (opcode >= G_UNMERGE_VALUES && opcode <= G_STORE);
+    switch (opcode) {
+    case G_PHI:
+    case G_CONSTANT:
+    case G_MERGE_VALUES:
+    case G_UNMERGE_VALUES:
+    case G_EXTRACT:
+    case G_INSERT:
+    case G_LOAD:
+    case G_SEXTLOAD:
+    case G_ZEXTLOAD:
+    case G_STORE: return true;
+    case G_ADDRSPACE_CAST: return false;
+    default: return opcode_is(opcode, LANEWISE) && !opcode_is(opcode, FLOATING);
+    }
 }
 
 static bool is_listed(const Maker *maker, const Subject *subject)
@@ -96,7 +105,7 @@ static void add_conversions(Maker *maker, Subject subject)
     if (opcode == G_PTRTOINT || opcode == G_INTTOPTR) {
         add_with_types(maker, subject, opcode == G_PTRTOINT ? type : pointer,
                        opcode == G_PTRTOINT ? pointer : type);
-    } else if (opcode >= G_CTTZ && opcode <= G_CTPOP) {
+    } else if (opcode_is(opcode, COUNTS_BITS)) {
         add_with_types(maker, subject, type, type);
         add_with_types(maker, subject, s32, type);
     } else if (opcode == G_LOAD) {
@@ -141,7 +150,8 @@ SubjectList subjects_for(Arena *arena, Prober *prober, Opcode opcode, uint32_t w
     switch (shared_opcodes[opcode].signature) {
     case SIGNATURE_BINARY:
     case SIGNATURE_BINARY_PAIR:
-        if (opcode == G_MUL || (opcode >= G_SDIV && opcode <= G_UDIVREM))
+        if (opcode == G_MUL ||
+            (opcode_is(opcode, DIVIDES) && !opcode_has_signature(opcode, SIGNATURE_FIXED_POINT)))
             ADD_WITH(constants, &maker, subject, 1, -1, 16, -16, 7, 10);
         add_subject(&maker, subject);
         break;

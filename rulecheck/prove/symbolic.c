@@ -97,10 +97,9 @@ static Symbolic source_at(SymbolicRun *run, const Instruction *instruction, uint
 /* Poison may stand for any number, and so for one that makes a division undefined. */
 static Bits divides_poison(Domain *d, Opcode opcode, const Symbolic *sources)
 {
-    bool is_whole = opcode >= G_SDIV && opcode <= G_UDIVREM;
-    if (!is_whole && !(opcode >= G_SDIVFIX && opcode <= G_UDIVFIXSAT))
+    if (!opcode_is(opcode, DIVIDES))
         return number(d, 1, 0);
-    if (!is_whole || !opcode_is(opcode, SIGNED))
+    if (opcode_has_signature(opcode, SIGNATURE_FIXED_POINT) || !opcode_is(opcode, SIGNED))
         return sources[1].is_poison;
     return either(d, sources[1].is_poison,
                   both(d, sources[0].is_poison, is_zero(d, inverted(d, sources[1].bits))));

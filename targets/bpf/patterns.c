@@ -61,8 +61,18 @@ bool bpf_has_clear_upper_half(const Function *function, Register reg)
     Opcode opcode = def->opcode;
     if (opcode == G_SEXT_INREG) /* On v4 its load may take it over, and that fills all 64 bits. */
         return !module_has(function->module, BPF_V4) || !def_at(function, def, 1)->access;
-    return (opcode >= G_ADD && opcode <= G_UREM) || (opcode >= G_SHL && opcode <= G_ASHR) ||
-           opcode == G_CONSTANT || opcode == G_LOAD || opcode == G_ZEXTLOAD;
+    switch (opcode) {
+    case G_ADD:
+    case G_SUB:
+    case G_MUL:
+    case G_AND:
+    case G_OR:
+    case G_XOR:
+    case G_CONSTANT:
+    case G_LOAD:
+    case G_ZEXTLOAD: return true;
+    default: return opcode_is(opcode, SHIFTS | DIVIDES);
+    }
 }
 
 static bool is_big_endian(const Function *function, Register reg)
@@ -239,5 +249,4 @@ const Selector bpf_selector = {
     .custom = TABLE_OF(custom),
     .prepare = bpf_prepare_selection,
     .jump = BPF_JMP,
-    .stack_alignment = 16,
 };

@@ -374,7 +374,7 @@ static const char *relocate(const TargetMC *machine, const Patch *patch)
     }
 }
 
-const TargetSim bpf_processor = {
+const TargetSim bpf_simulator = {
     .relocate = relocate,
     .prepared_bytes = sizeof(Prepared),
     .register_count = FRAME_POINTER + 1,

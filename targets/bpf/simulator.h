@@ -4,6 +4,6 @@
 
 #include "exec/simulator/cpu.h"
 
-extern const TargetSim bpf_processor;
+extern const TargetSim bpf_simulator;
 
 #endif

@@ -15,9 +15,9 @@ typedef struct Escape {
     ARRAY(Register) pending;
 } Escape;
 
-static bool is_overaligned(const FrameObject *object)
+static bool is_overaligned(const Function *function, const FrameObject *object)
 {
-    return object->alignment > bpf_selector.stack_alignment;
+    return object->alignment > function->target->stack_alignment;
 }
 
 static void derive(Escape *escape, Register reg)
@@ -40,7 +40,7 @@ static void find_addresses(Escape *escape)
         FOR_EACH_INSTRUCTION (instruction, block) {
             escape->is_for_kernel |= is_helper_call(instruction);
             if (instruction->opcode == G_FRAME_INDEX && instruction->operands[1].kind == OPERAND_STACK &&
-                is_overaligned(&function->stack.items[instruction->operands[1].index]))
+                is_overaligned(function, &function->stack.items[instruction->operands[1].index]))
                 derive(escape, register_at(instruction, 0));
         }
     }
@@ -127,9 +127,9 @@ void bpf_relax_stack_alignment(Function *function)
     FrameObject *objects = function->stack.items;
     bool has_overaligned = false;
     for (uint32_t i = 0; i < function->stack.count; i++)
-        has_overaligned |= is_overaligned(&objects[i]);
+        has_overaligned |= is_overaligned(function, &objects[i]);
     if (!has_overaligned || is_alignment_observable(function))
         return;
     for (uint32_t i = 0; i < function->stack.count; i++)
-        objects[i].alignment = MIN(objects[i].alignment, bpf_selector.stack_alignment);
+        objects[i].alignment = MIN(objects[i].alignment, function->target->stack_alignment);
 }

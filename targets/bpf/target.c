@@ -3,6 +3,7 @@
 
 #include "mir/module.h"
 #include "regbank/regbank.h"
+#include "targets/bpf/simulator.h"
 
 #define R(number) {TEXT_INITIALIZER("r" #number), BPF_GPR}
 #define W(number) {TEXT_INITIALIZER("w" #number), BPF_GPR32}
@@ -81,6 +82,7 @@ static const TargetOpcode opcodes[] = {
         .name = (target_name),                                                \
         .data_layout = byte_order "-m:e-p:64:64-i64:64-i128:128-n32:64-S128", \
         .function_alignment = 8,                                              \
+        .stack_alignment = 16,                                                \
         .cpus = TABLE_OF(cpus),                                               \
         .attributes = TABLE_OF(attributes),                                   \
         .registers = TABLE_OF(registers),                                     \
@@ -99,7 +101,8 @@ static const TargetOpcode opcodes[] = {
         .bank_model = &single_bank_model,                                     \
         .selector = &bpf_selector,                                            \
         .codegen = &bpf_codegen,                                              \
-        .machine = &(code),                                                   \
+        .mc = &(code),                                                        \
+        .simulator = &bpf_simulator,                                          \
         .is_relocated_offset = bpf_is_field_offset,                           \
         .prepare_module = bpf_prepare_module,                                 \
     }

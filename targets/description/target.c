@@ -17,12 +17,6 @@ static void define_rules(Rules *rules, const Module *module)
         target->define_rules(target->rules_user, rules);
 }
 
-/* A pattern may give an instruction operands of the wrong kind, so the verifier sees all that is selected. */
-static void distrust(Function *function)
-{
-    function->is_unverified = true;
-}
-
 gisel_target *gisel_target_create(gisel_context *context, const char *name, const char *data_layout)
 {
     if (!context_begin(context))
@@ -223,8 +217,7 @@ const Target *use_described_target(Context *context, Described *target)
     PUBLISH(target->target.opcodes, target->opcodes);
     PUBLISH(target->selector.patterns, target->patterns);
     PUBLISH(target->selector.custom, target->custom);
-    target->selector.prepare = distrust;
-    target->selector.stack_alignment =
-        UINT32_MAX; /* Whoever lays out the frame sees what each object wants. */
+    target->selector.is_untrusted = true;
+    target->target.stack_alignment = UINT32_MAX; /* Whoever lays out the frame sees what each object wants. */
     return &target->target;
 }

@@ -236,5 +236,4 @@ const Selector lanai_selector = {
     .jump = LANAI_BT,
     .keeps_jump_after_condition = true,
     .keeps_lone_jump = true,
-    .stack_alignment = 8,
 };

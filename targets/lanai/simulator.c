@@ -366,7 +366,7 @@ static const char *relocate(const TargetMC *machine, const Patch *patch)
     return NULL;
 }
 
-const TargetSim lanai_processor = {
+const TargetSim lanai_simulator = {
     .relocate = relocate,
     .prepared_bytes = sizeof(Prepared),
     .register_count = REGISTER_COUNT,

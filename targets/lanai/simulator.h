@@ -4,6 +4,6 @@
 
 #include "exec/simulator/cpu.h"
 
-extern const TargetSim lanai_processor;
+extern const TargetSim lanai_simulator;
 
 #endif

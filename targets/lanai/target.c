@@ -2,6 +2,7 @@
 #include "targets/lanai/lanai.h"
 
 #include "regbank/regbank.h"
+#include "targets/lanai/simulator.h"
 
 #define NAMED(name) {TEXT_INITIALIZER(name), LANAI_GPR}
 #define R(number) NAMED("r" #number)
@@ -70,6 +71,7 @@ const Target lanai_target = {
     .name = "lanai",
     .data_layout = "E-m:e-p:32:32-i64:64-a:0:32-n32-S64",
     .function_alignment = 4,
+    .stack_alignment = 8,
     .cpus = TABLE_OF(cpus),
     .registers = TABLE_OF(registers),
     .classes = TABLE_OF(classes),
@@ -83,5 +85,6 @@ const Target lanai_target = {
     .bank_model = &single_bank_model,
     .selector = &lanai_selector,
     .codegen = &lanai_codegen,
-    .machine = &lanai_mc,
+    .mc = &lanai_mc,
+    .simulator = &lanai_simulator,
 };

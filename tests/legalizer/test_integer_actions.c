@@ -344,7 +344,7 @@ static Subject some_subject(Opcode opcode, uint32_t width, uint32_t lanes)
     if (opcode == G_EXTRACT || opcode == G_INSERT)
         subject.immediate = (int64_t)roll(MAX(width, other) - MIN(width, other) + 1);
     bool is_second = opcode == G_ICMP || opcode == G_SCMP || opcode == G_UCMP || opcode == G_MERGE_VALUES ||
-                     (opcode >= G_CTTZ && opcode <= G_CTPOP);
+                     (opcode_is(opcode, COUNTS_BITS));
     subject.types[is_second] = vector_type(lanes, scalar_type(width));
     subject.types[!is_second] = vector_type(lanes, scalar_type(other));
     return subject;

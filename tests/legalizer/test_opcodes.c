@@ -96,7 +96,7 @@ static bool is_address(const Example *example, Type type, uint32_t position)
 {
     bool is_value = example->opcode == G_STORE           ? position == 0
                     : example->opcode == G_INDEXED_STORE ? position == 1
-                    : is_atomic_update(example->opcode)
+                    : opcode_is(example->opcode, ATOMIC)
                         ? position != generic_signature(example->opcode)->def_count
                         : false;
     return type_is_pointer(type) && opcode_is(example->opcode, LOADS | STORES) && !is_value;
@@ -124,9 +124,9 @@ static Register build_source(Bench *bench, Builder *b, const Example *example, S
         type_is_scalar(type_element(type)))
         return emit(b,
                     convert(b, G_SITOFP, type, convert(b, G_TRUNC, type_with_element_bits(type, 2), value)));
-    bool is_length = is_bulk_memory(opcode) && slot + 1 == opcode_type_index_count(opcode);
+    bool is_length = opcode_is(opcode, BULK_MEMORY) && slot + 1 == opcode_type_index_count(opcode);
     bool is_lane = slot == SLOT_T2 && (opcode == G_EXTRACT_VECTOR_ELT || opcode == G_INSERT_VECTOR_ELT);
-    bool is_offset = slot == SLOT_T2 && opcode >= G_INDEXED_LOAD && opcode <= G_INDEXED_STORE;
+    bool is_offset = slot == SLOT_T2 && opcode_is(opcode, INDEXED);
     if (is_offset && type_is_scalar(type))
         return emit(b, band(b, value, like(b, value, -16)));
     if (!type_is_scalar(type) || !(is_length || is_lane || opcode_is(opcode, TERMINATES)))
@@ -174,18 +174,18 @@ static void add_accesses(Bench *bench, Function *function, Instruction *instruct
 {
     Opcode opcode = example->opcode;
     Type type = example->types[opcode == G_INDEXED_STORE];
-    if (type_element_bits(type) > 8 && type_is_scalar(type_element(type)) && !is_atomic_update(opcode) &&
+    if (type_element_bits(type) > 8 && type_is_scalar(type_element(type)) && !opcode_is(opcode, ATOMIC) &&
         !below(bench, 3))
         type = type_with_element(type, s8);
     unsigned flags =
         (opcode_is(opcode, LOADS) ? ACCESS_LOAD : 0) | (opcode_is(opcode, STORES) ? ACCESS_STORE : 0);
-    MemOperand access = mem_operand_make(flags, type, is_atomic_update(opcode) ? 16 : 1U << below(bench, 5));
-    if (is_atomic_update(opcode) ||
+    MemOperand access = mem_operand_make(flags, type, opcode_is(opcode, ATOMIC) ? 16 : 1U << below(bench, 5));
+    if (opcode_is(opcode, ATOMIC) ||
         (mem_operand_alignment(&access) == 16 && type == s32 && opcode <= G_STORE))
         access.ordering = ORDERING_SEQUENTIAL;
     if (opcode == G_ATOMIC_CMPXCHG || opcode == G_ATOMIC_CMPXCHG_WITH_SUCCESS)
         access.failure_ordering = ORDERING_SEQUENTIAL;
-    if (is_bulk_memory(opcode)) {
+    if (opcode_is(opcode, BULK_MEMORY)) {
         MemOperand source = mem_operand_make(ACCESS_LOAD, s8, mem_operand_alignment(&access));
         access = mem_operand_make(ACCESS_STORE, s8, mem_operand_alignment(&access));
         access.next = flags & ACCESS_LOAD ? arena_duplicate(&function->arena, &source, sizeof source) : NULL;
@@ -259,10 +259,10 @@ static bool makes_sense(const Instruction *instruction, const Example *example)
     Opcode opcode = example->opcode;
     Type first = example->types[0], lane = type_element(example->types[1]);
     if (!opcode_is(opcode, FLOATING))
-        return !is_reduction(opcode) || type_bits(first) >= type_bits(lane);
+        return !opcode_is(opcode, REDUCES) || type_bits(first) >= type_bits(lane);
     if (opcode_is(opcode, LANEWISE))
         return has_float_formats(instruction->block->function, instruction);
-    return fraction_bits(first) && (!is_reduction(opcode) || first == lane);
+    return fraction_bits(first) && (!opcode_is(opcode, REDUCES) || first == lane);
 }
 
 /* Guesses until the verifier agrees. */
@@ -364,9 +364,9 @@ static void check_meaning(Bench *bench, const Example *example, const Step *step
 
 static bool is_computation(Opcode opcode)
 {
-    return opcode_is(opcode, LANEWISE | ARTIFACT | FLOATING) || is_atomic_update(opcode) ||
-           is_bulk_memory(opcode) || (opcode >= G_LOAD && opcode <= G_STORE) ||
-           (opcode >= G_INSERT_VECTOR_ELT && opcode <= G_SPLAT_VECTOR) || is_reduction(opcode) ||
+    return opcode_is(opcode, LANEWISE | ARTIFACT | FLOATING) || opcode_is(opcode, ATOMIC) ||
+           opcode_is(opcode, BULK_MEMORY) || (opcode >= G_LOAD && opcode <= G_STORE) ||
+           (opcode >= G_INSERT_VECTOR_ELT && opcode <= G_SPLAT_VECTOR) || opcode_is(opcode, REDUCES) ||
            opcode == G_VECTOR_COMPRESS || opcode == G_PHI || opcode == G_BITCAST ||
            opcode == G_BUILD_VECTOR_TRUNC;
 }
@@ -404,8 +404,8 @@ static bool is_runnable(Opcode opcode)
 /* sinf need not be sin rounded, so only halves are widened. */
 static bool depends_on_libm(const Example *example, gisel_action action)
 {
-    return action == GISEL_WIDEN_SCALAR && is_inexact(example->opcode) && !is_reduction(example->opcode) &&
-           type_element_bits(example->types[0]) > 16;
+    return action == GISEL_WIDEN_SCALAR && is_inexact(example->opcode) &&
+           !opcode_is(example->opcode, REDUCES) && type_element_bits(example->types[0]) > 16;
 }
 
 /* Goes on until a few steps on each type index have been compared. An action that is taken but never
@@ -454,7 +454,7 @@ END_TEST
 static bool is_supported(const Example *example)
 {
     uint32_t bits = type_bits(example->types[0]);
-    if (is_atomic_update(example->opcode))
+    if (opcode_is(example->opcode, ATOMIC))
         return bits >= 8 && bits <= 64 && is_power_of_two(bits);
     return example->opcode != G_INTRINSIC_FPTRUNC_ROUND &&
            (example->opcode != G_FPOWI || type_element_bits(example->types[1]) <= 32);

@@ -28,7 +28,7 @@ static Bench open_bench(const char *triple)
     gisel_module_options options = {.size = sizeof options, .triple = triple};
     Module *module = gisel_module_read(context, "empty.ll", "", 0, &options);
     ck_assert_ptr_nonnull(module);
-    return (Bench){context, module, module->target->machine, buffer_make(context), buffer_make(context), 1};
+    return (Bench){context, module, module->target->mc, buffer_make(context), buffer_make(context), 1};
 }
 
 static void close_bench(Bench *bench)

@@ -124,10 +124,10 @@ START_TEST(a_rewrite_is_judged)
                                        &(gisel_module_options){sizeof(gisel_module_options), "lanai"});
     ck_assert_msg(module && read_all_functions(module), "%s", gisel_context_error(context));
 
-    Semantics *semantics = semantics_begin(module, 0);
+    Semantics *semantics = semantics_begin(module, 0, run_remaining_passes);
     semantics_begin_function(semantics);
     semantics_before_pass(semantics, module->functions.items[0]);
-    bool agrees = semantics_after_pass(semantics, module->functions.items[1], "the-rewrite");
+    bool agrees = semantics_after_pass(semantics, module->functions.items[1], "the-rewrite", 0);
     const char *error = agrees ? "no complaint" : gisel_context_error(context);
     ck_assert_uint_eq(notes, 0);
     ck_assert_msg(agrees == !rewrite->complaint, "%s", error);
@@ -205,14 +205,15 @@ START_TEST(a_fault_in_machine_code_is_found)
                                        &(gisel_module_options){sizeof(gisel_module_options), fault->triple});
     ck_assert(module && read_all_functions(module));
     Function *function = module->functions.items[fault->function];
-    Semantics *semantics = semantics_begin(module, 0);
+    Semantics *semantics = semantics_begin(module, 0, run_remaining_passes);
     semantics_begin_function(semantics);
-    for (const Pass *pass = standard_passes, *last = find_pass(context, fault->after); pass <= last; pass++) {
+    for (size_t i = 0, end = find_pass(context, fault->after).end; i < end; i++) {
+        const Pass *pass = &standard_passes[i];
         semantics_before_pass(semantics, function);
-        ck_assert(pass->run(function) && semantics_after_pass(semantics, function, pass->name));
+        ck_assert(pass->run(function) && semantics_after_pass(semantics, function, pass->name, i + 1));
     }
     plant_fault(function, fault);
-    bool agrees = semantics_after_pass(semantics, function, "the-fault");
+    bool agrees = semantics_after_pass(semantics, function, "the-fault", 0);
     const char *error = agrees ? "no complaint" : gisel_context_error(context);
     ck_assert_uint_eq(notes, 0);
     ck_assert_msg(agrees == !fault->complaint, "%s", error);
