@@ -213,10 +213,10 @@ static Value regroup(Combiner *combiner, Field field, Type type)
     Type part = type_at(function, register_def(function, field.reg), 1);
     if (field.offset % type_bits(part) || field.width % type_bits(part))
         part = type_element(type);
-    Query query = {{type, part}, .opcode = type_is_vector(part) ? G_CONCAT_VECTORS : G_BUILD_VECTOR};
+    LegalityQuery query = {{type, part}, .opcode = type_is_vector(part) ? G_CONCAT_VECTORS : G_BUILD_VECTOR};
     uint32_t bits = type_bits(part), count = field.width / bits;
     Value *parts = ARENA_ARRAY(&function->arena, Value, count);
-    if (!parts || rules_answer(combiner->rules, &query).action == GISEL_MORE_ELEMENTS)
+    if (!parts || rules_get_action(combiner->rules, &query).action == GISEL_MORE_ELEMENTS)
         return NO_REGISTER;
     for (uint32_t i = 0; i < count; i++)
         if (!(parts[i] = find_whole(combiner, within(field, field.reg, field.offset + i * bits, bits), part)))

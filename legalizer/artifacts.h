@@ -2,7 +2,7 @@
 #ifndef LEGALIZER_ARTIFACTS_H
 #define LEGALIZER_ARTIFACTS_H
 
-#include "legalizer/legalizer.h"
+#include "legalizer/actions/state.h"
 
 /* Whether the combiner can tell where each bit of the instruction's results comes from. */
 bool is_transparent(const Function *function, const Instruction *instruction);

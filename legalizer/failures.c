@@ -4,7 +4,8 @@
 
 enum { MOST_RULES_LISTED = 16 };
 
-void fail_step(const Function *function, const Instruction *instruction, Step step, Failure failure)
+void fail_step(const Function *function, const Instruction *instruction, LegalizeStep step,
+               LegalizeFailure failure)
 {
     Buffer advice = buffer_make(function->context);
     const Rules *rules = function->module->rules;
@@ -25,16 +26,16 @@ void fail_step(const Function *function, const Instruction *instruction, Step st
     buffer_release(&advice);
 }
 
-static bool is_written_before(const Trail *a, const Trail *b)
+static bool is_written_before(const StepHistory *a, const StepHistory *b)
 {
     return a->rule->number != b->rule->number ? a->rule->number < b->rule->number : a->opcode < b->opcode;
 }
 
 /* The steps that still come up in the later half of a trail are those of its cycle. They are listed in the
  * order of the cycle, from the rule that is written first. */
-static void put_cycle(Buffer *out, const Trail *trail)
+static void put_cycle(Buffer *out, const StepHistory *trail)
 {
-    const Trail *listed[MOST_RULES_LISTED];
+    const StepHistory *listed[MOST_RULES_LISTED];
     size_t count = 0, first = 0;
     for (; trail->depth > MOST_NESTED_STEPS / 2 && count < MOST_RULES_LISTED; trail = trail->parent) {
         size_t i = 0;
@@ -47,13 +48,13 @@ static void put_cycle(Buffer *out, const Trail *trail)
     }
     put_string(out, count == 1 ? "this rule makes what it matches:" : "these rules undo each other:");
     for (size_t i = 0; i < count; i++) {
-        const Trail *step = listed[(first + count - i) % count];
+        const StepHistory *step = listed[(first + count - i) % count];
         put_format(out, "%s %s of %s at %s:%u", i ? "," : "", action_name(step->rule->action),
                    shared_opcodes[step->opcode].name.data, step->rule->place.file, step->rule->place.line);
     }
 }
 
-void fail_endless(const Function *function, const Instruction *instruction, const Trail *trail)
+void fail_endless(const Function *function, const Instruction *instruction, const StepHistory *trail)
 {
     if (trail->depth <= MOST_NESTED_STEPS) {
         fail_on(function, instruction, "use a narrower type",

@@ -8,19 +8,20 @@
 enum { MOST_NESTED_STEPS = 256 };
 
 /* The steps that led to an instruction, last first. */
-typedef struct Trail {
+typedef struct StepHistory {
     const Rule *rule; /* NULL for a step of the combiner. */
-    const struct Trail *parent;
-    struct Trail *root;
+    const struct StepHistory *parent;
+    struct StepHistory *root;
     void *token; /* The tracer's. */
     uint32_t depth;
     uint32_t made; /* In the root: the instructions that have come of the original one. */
     uint16_t opcode;
     bool resized_artifact; /* Combining the results of this step would undo it. */
-} Trail;
+} StepHistory;
 
-void fail_step(const Function *function, const Instruction *instruction, Step step, Failure failure);
+void fail_step(const Function *function, const Instruction *instruction, LegalizeStep step,
+               LegalizeFailure failure);
 /* The trail is too deep, or has made too much. */
-void fail_endless(const Function *function, const Instruction *instruction, const Trail *trail);
+void fail_endless(const Function *function, const Instruction *instruction, const StepHistory *trail);
 
 #endif

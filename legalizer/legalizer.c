@@ -14,7 +14,7 @@
 
 typedef struct Work {
     Instruction *instruction;
-    Trail *trail;
+    StepHistory *trail;
 } Work;
 
 typedef struct Engine {
@@ -51,9 +51,9 @@ static bool is_idle_copy(const Engine *engine, const Instruction *instruction)
            !result->class_id && !rules_allow(engine->legalizer.rules, G_IMPLICIT_DEF, result->type, NO_TYPE);
 }
 
-static void *notify(const Engine *engine, Work work, Event event)
+static void *notify(const Engine *engine, Work work, LegalizerEvent event)
 {
-    Tracer *tracer = engine->legalizer.rules->tracer;
+    LegalizerTracer *tracer = engine->legalizer.rules->tracer;
     if (!tracer)
         return NULL;
     event.function = engine->function;
@@ -65,29 +65,30 @@ static void *notify(const Engine *engine, Work work, Event event)
 
 static void notify_of_legal(const Engine *engine, Work work)
 {
-    Query query = query_of(engine->function, work.instruction);
+    LegalityQuery query = query_of(engine->function, work.instruction);
     notify(engine, work,
-           (Event){EVENT_LEGAL, .query = &query, .step = rules_answer(engine->legalizer.rules, &query)});
+           (LegalizerEvent){EVENT_LEGAL, .query = &query,
+                            .step = rules_get_action(engine->legalizer.rules, &query)});
 }
 
 /* Moves what a step on `work` made or changed to the stack, so that it comes off in the order it was built.
  * `query` is NULL unless rules or the combiner took the step. */
-static void take_changes(Engine *engine, Work work, const Query *query, Step step)
+static void take_changes(Engine *engine, Work work, const LegalityQuery *query, LegalizeStep step)
 {
     Function *function = engine->function;
     const Rule *rule = step.rule;
-    Event event = {rule ? EVENT_STEP : EVENT_COMBINED, .query = query, .step = step};
+    LegalizerEvent event = {rule ? EVENT_STEP : EVENT_COMBINED, .query = query, .step = step};
     void *token = query ? notify(engine, work, event) : NULL;
-    Trail *trail = function->changes.count ? arena_allocate(&function->arena, sizeof *trail) : NULL;
+    StepHistory *trail = function->changes.count ? arena_allocate(&function->arena, sizeof *trail) : NULL;
     if (!trail)
         return;
-    *trail = (Trail){rule,
-                     work.trail,
-                     work.trail ? work.trail->root : trail,
-                     token,
-                     work.trail ? work.trail->depth + 1 : 1,
-                     0,
-                     query ? query->opcode : 0};
+    *trail = (StepHistory){rule,
+                           work.trail,
+                           work.trail ? work.trail->root : trail,
+                           token,
+                           work.trail ? work.trail->depth + 1 : 1,
+                           0,
+                           query ? query->opcode : 0};
     trail->resized_artifact = rule && can_wait(work.instruction->opcode) &&
                               (rule->action == GISEL_WIDEN_SCALAR || rule->action == GISEL_NARROW_SCALAR);
     trail->root->made += function->changes.count;
@@ -105,7 +106,7 @@ static void take_changes(Engine *engine, Work work, const Query *query, Step ste
     }
 }
 
-static Failure try_step(Engine *engine, Work work, const Query *query, Step step)
+static LegalizeFailure try_step(Engine *engine, Work work, const LegalityQuery *query, LegalizeStep step)
 {
     if (step.action == GISEL_UNSUPPORTED)
         return step.rule ? FAILURE_UNSUPPORTED : FAILURE_NO_RULE;
@@ -118,14 +119,14 @@ static Failure try_step(Engine *engine, Work work, const Query *query, Step step
 }
 
 /* With `must`, a step that cannot be taken is an error. */
-static bool take_step(Engine *engine, Work work, const Query *query, Step step, bool must)
+static bool take_step(Engine *engine, Work work, const LegalityQuery *query, LegalizeStep step, bool must)
 {
-    notify(engine, work, (Event){EVENT_TRYING});
-    Failure failure = try_step(engine, work, query, step);
+    notify(engine, work, (LegalizerEvent){EVENT_TRYING});
+    LegalizeFailure failure = try_step(engine, work, query, step);
     if (!failure) {
         take_changes(engine, work, query, step);
     } else if (must || failure == FAILURE_INVALID_MUTATION || failure == FAILURE_REFUSED) {
-        notify(engine, work, (Event){EVENT_FAILED, failure, .query = query, .step = step});
+        notify(engine, work, (LegalizerEvent){EVENT_FAILED, failure, .query = query, .step = step});
         fail_step(engine->function, work.instruction, step, failure);
     }
     return !failure;
@@ -141,8 +142,8 @@ static void visit(Engine *engine, Work work)
         engine->has_new_screen |= is_screen(function, instruction);
         ARRAY_PUSH(&function->arena, engine->waiting, work);
     } else if (opcode_has_rules(instruction->opcode)) {
-        Query query = query_of(function, instruction);
-        Step step = rules_answer(rules, &query);
+        LegalityQuery query = query_of(function, instruction);
+        LegalizeStep step = rules_get_action(rules, &query);
         if (step.action == GISEL_LEGAL) {
             if (rules->tracer)
                 notify_of_legal(engine, work);
@@ -162,7 +163,7 @@ static void visit(Engine *engine, Work work)
         if (!rules->legalize_intrinsic(&engine->legalizer, instruction))
             fail_on(function, instruction, NULL, "%s does not support this intrinsic",
                     function->target->name);
-        take_changes(engine, work, NULL, (Step){0});
+        take_changes(engine, work, NULL, (LegalizeStep){0});
     }
 }
 
@@ -227,17 +228,17 @@ static bool treat_waiting(Engine *engine, Work work, Sweep sweep, bool *is_illeg
     builder_move(&legalizer->builder, instruction->block, instruction);
     legalizer->builder.origin = instruction->origin;
     builder_forget_terms(&legalizer->builder);
-    Query query = query_of(engine->function, instruction);
+    LegalityQuery query = query_of(engine->function, instruction);
     bool combines = sweep == COMBINE || sweep == COMBINE_SCREENS;
     bool is_settled = work.trail && work.trail->resized_artifact &&
-                      rules_answer(legalizer->rules, &query).action == GISEL_LEGAL;
+                      rules_get_action(legalizer->rules, &query).action == GISEL_LEGAL;
     if (combines && !is_settled)
-        notify(engine, work, (Event){EVENT_TRYING});
+        notify(engine, work, (LegalizerEvent){EVENT_TRYING});
     if (combines && !is_settled && combine_artifact(legalizer, instruction)) {
-        take_changes(engine, work, &query, (Step){0});
+        take_changes(engine, work, &query, (LegalizeStep){0});
         return true;
     }
-    Step step = rules_answer(legalizer->rules, &query);
+    LegalizeStep step = rules_get_action(legalizer->rules, &query);
     if (step.action == GISEL_LEGAL)
         return false;
     *is_illegal = true;
@@ -281,7 +282,7 @@ bool legalize_function(Function *function, Rules *rules)
 {
     Engine engine = {.legalizer = {builder_make(function), function, rules}, .function = function};
     function_erase_dead_code(function);
-    notify(&engine, (Work){0}, (Event){EVENT_BEGIN});
+    notify(&engine, (Work){0}, (LegalizerEvent){EVENT_BEGIN});
     function->records_changes = true;
     legalize_originals(&engine);
     legalize_artifacts(&engine);
@@ -293,7 +294,7 @@ bool legalize_function(Function *function, Rules *rules)
     for (uint32_t i = 0; rules->tracer && !function->context->failed && i < engine.waiting.count; i++)
         if (engine.waiting.items[i].instruction->block)
             notify_of_legal(&engine, engine.waiting.items[i]);
-    notify(&engine, (Work){0}, (Event){EVENT_END});
+    notify(&engine, (Work){0}, (LegalizerEvent){EVENT_END});
     return !function->context->failed;
 }
 
@@ -303,8 +304,8 @@ bool check_legality(Function *function, Rules *rules)
         FOR_EACH_INSTRUCTION (instruction, block) {
             if (!opcode_has_rules(instruction->opcode))
                 continue;
-            Query query = query_of(function, instruction);
-            Step step = rules_answer(rules, &query);
+            LegalityQuery query = query_of(function, instruction);
+            LegalizeStep step = rules_get_action(rules, &query);
             bool stands_for_call = step.action == GISEL_LIBCALL && !function->target->convention;
             if (step.action != GISEL_LEGAL && step.action != GISEL_CUSTOM && !stands_for_call)
                 return fail_on(function, instruction, "run the legalizer first", "instruction is not legal");

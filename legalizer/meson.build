@@ -1,5 +1,6 @@
 sources += files(
   'artifacts.c',
+  'dispatch.c',
   'failures.c',
   'legalizer.c',
   'step.c',

@@ -49,8 +49,8 @@ static bool run_early_cfg_simplification(Function *function)
 /* With no rules to ask, only a constant is surely legal. */
 static bool is_allowed(void *rules, const Function *function, const Instruction *instruction)
 {
-    Query query = query_of(function, instruction);
-    return rules ? rules_answer(rules, &query).action == GISEL_LEGAL : instruction->opcode == G_CONSTANT;
+    LegalityQuery query = query_of(function, instruction);
+    return rules ? rules_get_action(rules, &query).action == GISEL_LEGAL : instruction->opcode == G_CONSTANT;
 }
 
 static bool combines_after_legalizer(const Function *function)

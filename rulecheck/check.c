@@ -57,7 +57,7 @@ typedef struct Checker {
     uint32_t probe_count, opcode_count;
     uint64_t register_count;
     uint32_t largest_size;
-    Query largest;
+    LegalityQuery largest;
 } Checker;
 
 /* NULL without memory. */
@@ -85,7 +85,7 @@ static void add_fault(Checker *checker, FaultKind kind, const void *culprit, Rul
 
 static const RuleSet *first_set(const Rules *rules, Opcode opcode)
 {
-    const Layer *layer = rules->top;
+    const RuleLayer *layer = rules->top;
     while (layer && !layer->sets[opcode])
         layer = layer->below;
     return layer ? layer->sets[opcode] : NULL;
@@ -93,7 +93,7 @@ static const RuleSet *first_set(const Rules *rules, Opcode opcode)
 
 /* ---- One probe ---- */
 
-static void put_origin(Checker *checker, const Story *story, const Query *failed)
+static void put_origin(Checker *checker, const Story *story, const LegalityQuery *failed)
 {
     if (memcmp(failed, &story->query, sizeof *failed) == 0)
         return;
@@ -101,7 +101,7 @@ static void put_origin(Checker *checker, const Story *story, const Query *failed
     put_query(&checker->text, &story->query);
 }
 
-static void report_hole(Checker *checker, const Story *story, const Query *query)
+static void report_hole(Checker *checker, const Story *story, const LegalityQuery *query)
 {
     const RuleSet *set = first_set(checker->rules, query->opcode);
     put_string(&checker->text, "no rule matches ");
@@ -122,9 +122,9 @@ static const Rule *culprit_of_cycle(const StoryNode *node)
     return culprit;
 }
 
-static void report_size(Checker *checker, const Query *query, const char *consequence)
+static void report_size(Checker *checker, const LegalityQuery *query, const char *consequence)
 {
-    const Rule *rule = rules_answer(checker->rules, query).rule;
+    const Rule *rule = rules_get_action(checker->rules, query).rule;
     const RuleSet *set = first_set(checker->rules, query->opcode);
     put_query(&checker->text, query);
     put_format(&checker->text, " %s", consequence);
@@ -136,17 +136,17 @@ static void report_failure(Checker *checker, const Story *story)
 {
     Buffer *text = &checker->text;
     const StoryNode *node = story->failed;
-    Failure failure = node ? node->event.failure : FAILURE_NONE;
+    LegalizeFailure failure = node ? node->event.failure : FAILURE_NONE;
     const Rule *rule = failure == FAILURE_CYCLE ? culprit_of_cycle(node)
                        : node                   ? node->event.step.rule
                                                 : NULL;
-    bool is_template = rule && rule->phrase->named && rule->phrase->named->template;
+    bool is_template = rule && rule->expr->named && rule->expr->named->template;
     if (failure == FAILURE_NO_RULE) {
         report_hole(checker, story, &node->query);
     } else if (failure == FAILURE_TOO_LARGE) {
         report_size(checker, &story->query, "passes the limit of instructions for one");
     } else if (failure == FAILURE_INVALID_MUTATION || failure == FAILURE_NOT_IMPLEMENTED) {
-        put_format(text, "%s asks for ", rule->written->word->name);
+        put_format(text, "%s asks for ", rule->written->op->name);
         put_action(text, node->event.step);
         put_string(text, " of ");
         put_query(text, &node->query);
@@ -157,7 +157,7 @@ static void report_failure(Checker *checker, const Story *story)
     } else if (!node || failure == FAILURE_CYCLE || (failure == FAILURE_REFUSED && is_template)) {
         const char *advice = failure == FAILURE_CYCLE ? strstr(story->probe.error.data, "; ") : NULL;
         const RuleSet *set = first_set(checker->rules, story->query.opcode);
-        rule = rule ? rule : rules_answer(checker->rules, &story->query).rule;
+        rule = rule ? rule : rules_get_action(checker->rules, &story->query).rule;
         put_query(text, &story->query);
         put_format(text, ": %s", advice ? advice + 2 : story->probe.error.data);
         add_fault(checker, advice ? FAULT_CYCLE : FAULT_INVALID_RESULT, rule ? (const void *)rule : set,
@@ -165,7 +165,8 @@ static void report_failure(Checker *checker, const Story *story)
     }
 }
 
-static bool check_selection(Checker *checker, Function *function, const Query *query, const Rule *rule)
+static bool check_selection(Checker *checker, Function *function, const LegalityQuery *query,
+                            const Rule *rule)
 {
     Text error;
     function->is_legalized = true;
@@ -173,7 +174,7 @@ static bool check_selection(Checker *checker, Function *function, const Query *q
     checker->select(function);
     if (attempt_end(attempt, &function->arena, &error))
         return true;
-    put_format(&checker->text, "%s leaves ", rule->written->word->name);
+    put_format(&checker->text, "%s leaves ", rule->written->op->name);
     put_query(&checker->text, query);
     put_format(&checker->text, ", and %s has no instruction for it", function->target->name);
     add_fault(checker, FAULT_UNSELECTABLE, rule, rule->place);
@@ -181,7 +182,7 @@ static bool check_selection(Checker *checker, Function *function, const Query *q
 }
 
 /* The instruction alone, since the casts around it might fail first. */
-static bool can_be_selected(Checker *checker, const Query *query, const Rule *rule)
+static bool can_be_selected(Checker *checker, const LegalityQuery *query, const Rule *rule)
 {
     Probe probe;
     checker->prober.rules = checker->holding_all;
@@ -192,7 +193,7 @@ static bool can_be_selected(Checker *checker, const Query *query, const Rule *ru
     return can;
 }
 
-static bool is_valid(Checker *checker, const Query *query)
+static bool is_valid(Checker *checker, const LegalityQuery *query)
 {
     Probe probe;
     bool is_built = probe_build(&checker->prober, &(Subject){*query}, &probe);
@@ -201,19 +202,19 @@ static bool is_valid(Checker *checker, const Query *query)
 }
 
 /* A legal rule that says nothing of an index lets any type through, unless earlier rules have seen to it. */
-static bool is_constrained(Checker *checker, const Query *query, const Rule *rule)
+static bool is_constrained(Checker *checker, const LegalityQuery *query, const Rule *rule)
 {
     static const uint32_t odd_sizes[] = {3, 77, 200};
-    if (rule_always_holds(rule) || rule->phrase->has_callback)
+    if (rule_always_holds(rule) || rule->expr->has_callback)
         return true;
     for (unsigned index = 0; index < opcode_type_index_count(query->opcode); index++) {
-        for (size_t i = 0; i < COUNT_OF(odd_sizes) && !(rule->phrase->indices_used >> index & 1); i++) {
-            Query odd = *query;
+        for (size_t i = 0; i < COUNT_OF(odd_sizes) && !(rule->expr->indices_used >> index & 1); i++) {
+            LegalityQuery odd = *query;
             odd.types[index] = type_with_element_bits(odd.types[index], odd_sizes[i]);
             if (!type_suits_index(odd.opcode, index, odd.types[index]) ||
-                rules_answer(checker->rules, &odd).rule != rule || !is_valid(checker, &odd))
+                rules_get_action(checker->rules, &odd).rule != rule || !is_valid(checker, &odd))
                 continue;
-            put_format(&checker->text, "%s does not test type %u, and so accepts ", rule->written->word->name,
+            put_format(&checker->text, "%s does not test type %u, and so accepts ", rule->written->op->name,
                        index);
             put_query(&checker->text, &odd);
             add_fault(checker, FAULT_UNCONSTRAINED, rule, rule->place);
@@ -238,7 +239,7 @@ static void count_probe(Checker *checker, const Story *story)
 }
 
 /* False if the query is no valid instruction. */
-static bool run_probe(Checker *checker, const Query *query, Step step)
+static bool run_probe(Checker *checker, const LegalityQuery *query, LegalizeStep step)
 {
     bool is_legal = step.action == GISEL_LEGAL && step.rule, is_phi = query->opcode == G_PHI;
     if (is_legal && !is_valid(checker, query))
@@ -260,12 +261,12 @@ static bool run_probe(Checker *checker, const Query *query, Step step)
 }
 
 /* Of the queries that one rule answers, enough are tried that each type has stood at each index. */
-static void consider(Checker *checker, const Query *query)
+static void consider(Checker *checker, const LegalityQuery *query)
 {
     if (!query_makes_sense(query) || checker->rules->module->context->failed ||
         checker->register_count > MOST_REGISTERS)
         return;
-    Step step = rules_answer(checker->rules, query);
+    LegalizeStep step = rules_get_action(checker->rules, query);
     uint64_t keys[MOST_TYPE_INDICES][6];
     bool is_new = step.action == GISEL_LEGAL;
     for (unsigned i = 0; i < MOST_TYPE_INDICES; i++) {
@@ -286,7 +287,8 @@ static void consider(Checker *checker, const Query *query)
 
 /* ---- The probes of an opcode ---- */
 
-static void consider_access(Checker *checker, Query query, Type memory, uint64_t alignment, Ordering ordering)
+static void consider_access(Checker *checker, LegalityQuery query, Type memory, uint64_t alignment,
+                            Ordering ordering)
 {
     query.memory_type = memory;
     query.alignment_bits = (uint32_t)(8 * (alignment ? alignment : next_power_of_two(type_bytes(memory))));
@@ -300,7 +302,7 @@ static void consider_access(Checker *checker, Query query, Type memory, uint64_t
     consider(checker, &query);
 }
 
-static void consider_accesses(Checker *checker, const Query *query, const SampleList *sizes)
+static void consider_accesses(Checker *checker, const LegalityQuery *query, const SampleList *sizes)
 {
     Opcode opcode = query->opcode;
     Type value = query->types[opcode == G_INDEXED_STORE];
@@ -356,7 +358,7 @@ static void probe_opcode(Checker *checker, Opcode opcode)
     Samples named = {.memory_bits = {{8, 16, 24, 32}, 4}};
     SampleList all = {0}, types[MOST_TYPE_INDICES] = {0};
     FOR_EACH_RULE (at, checker->rules, opcode)
-        samples_of_phrase(&named, checker->rules->module, at.rule->phrase);
+        samples_of_expr(&named, checker->rules->module, at.rule->expr);
     choose_types(checker, opcode, &named, &all);
     for (unsigned index = 0; index < MOST_TYPE_INDICES; index++) {
         for (uint32_t i = 0; index < opcode_type_index_count(opcode) && i < all.count; i++) {
@@ -373,7 +375,7 @@ static void probe_opcode(Checker *checker, Opcode opcode)
     uint64_t tried = MIN(count, 1 + MOST_COMPARISONS / (comparisons_per_query(checker->rules, opcode) + 32));
     checker->has_sampled |= tried < count;
     for (uint64_t i = 0; i < tried; i++) {
-        Query query = {.opcode = (uint16_t)opcode};
+        LegalityQuery query = {.opcode = (uint16_t)opcode};
         uint64_t number = tried < count ? i * SPREADING_PRIME % count : i;
         for (unsigned index = MOST_TYPE_INDICES; index--; number /= types[index].count)
             query.types[index] = types[index].items[number % types[index].count];
@@ -389,7 +391,7 @@ static bool speaks_of_vectors(const Rules *rules)
     Samples samples = {0};
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++) {
         FOR_EACH_RULE (at, rules, opcode) {
-            samples_of_phrase(&samples, rules->module, at.rule->phrase);
+            samples_of_expr(&samples, rules->module, at.rule->expr);
             if (samples.lanes.count || at.rule->action == GISEL_FEWER_ELEMENTS ||
                 at.rule->action == GISEL_MORE_ELEMENTS)
                 return true;
@@ -400,7 +402,7 @@ static bool speaks_of_vectors(const Rules *rules)
 
 /* A layer is meant to hide rules below it, so each is looked at alone. A pair is reached if either of its
  * rules is. */
-static void find_unreachable_rules(Checker *checker, const Layer *layer, bool *reached)
+static void find_unreachable_rules(Checker *checker, const RuleLayer *layer, bool *reached)
 {
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
         if (layer->sets[opcode])
@@ -409,12 +411,12 @@ static void find_unreachable_rules(Checker *checker, const Layer *layer, bool *r
         const RuleSet *set = layer->sets[opcode];
         for (const Rule *rule = set && set->opcode == opcode ? set->first : NULL; rule; rule = rule->next) {
             bool is_reached = reached[rule->number];
-            if (rule->written != rule->phrase && rule->next)
+            if (rule->written != rule->expr && rule->next)
                 is_reached |= reached[(rule = rule->next)->number];
             if (is_reached)
                 continue;
             put_format(&checker->text, "no instruction that comes as far as %s matches it",
-                       rule->written->word->name);
+                       rule->written->op->name);
             add_fault(checker, FAULT_UNREACHABLE, rule, rule->place);
         }
     }
@@ -460,7 +462,7 @@ size_t check_rules(Rules *rules, SelectFunction *select, Buffer *out)
     gisel_always_legal(gisel_rules_for(checker.holding_all, G_IMPLICIT_DEF));
     bool *reached = ARENA_ARRAY(&checker.arena, bool, rules->rule_count + 1);
     if (prober_open(&checker.prober, rules->module, rules)) {
-        for (const Layer *layer = rules->top; layer && (layer != rules->built_in || layer == rules->top);
+        for (const RuleLayer *layer = rules->top; layer && (layer != rules->built_in || layer == rules->top);
              layer = layer->below)
             find_unreachable_rules(&checker, layer, reached);
         for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)

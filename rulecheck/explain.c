@@ -10,7 +10,7 @@
 
 /* ---- Recording ---- */
 
-static void *record(Tracer *tracer, const Event *event)
+static void *record(LegalizerTracer *tracer, const LegalizerEvent *event)
 {
     Story *story = (Story *)tracer;
     StoryNode *node = event->query ? ARENA_NEW(&story->probe.function->arena, StoryNode) : NULL;
@@ -37,7 +37,7 @@ bool story_begin(Story *story, Prober *prober, const Subject *subject)
     if (!probe_build(prober, subject, &story->probe))
         return false;
     story->query = query_of(story->probe.function, story->probe.instruction);
-    Tracer *other = prober->rules->tracer;
+    LegalizerTracer *other = prober->rules->tracer;
     prober->rules->tracer = &story->tracer;
     story->is_legalized = probe_legalize(&story->probe);
     prober->rules->tracer = other;
@@ -61,7 +61,7 @@ static bool is_shown(const StoryNode *node)
 static void condense(StoryNode *node)
 {
     struct {
-        Query query;
+        LegalityQuery query;
         uint64_t rule, kind, children;
     } summary = {node->query, node->event.step.rule ? node->event.step.rule->number + 1 : 0,
                  node->event.kind};
@@ -151,8 +151,8 @@ static void put_calls_left(Buffer *out, Rules *rules, const Function *function)
         FOR_EACH_INSTRUCTION (instruction, block) {
             if (!opcode_has_rules(instruction->opcode))
                 continue;
-            Query query = query_of(function, instruction);
-            const char *name = rules_answer(rules, &query).action == GISEL_LIBCALL
+            LegalityQuery query = query_of(function, instruction);
+            const char *name = rules_get_action(rules, &query).action == GISEL_LIBCALL
                                    ? libcall_name(function, instruction)
                                    : NULL;
             if (name && name != last) {
@@ -169,8 +169,8 @@ void put_story(Buffer *out, Story *story, uint32_t most_lines)
     Teller teller = {out, buffer_make(out->context),
                      story->failed && story->failed->event.failure == FAILURE_CYCLE};
     size_t start = out->length;
-    Event asked = {EVENT_STEP, .query = &story->query,
-                   .step = rules_answer(probe->prober->rules, &story->query)};
+    LegalizerEvent asked = {EVENT_STEP, .query = &story->query,
+                            .step = rules_get_action(probe->prober->rules, &story->query)};
     if (asked.step.rule && (!story->root || story->root->event.kind == EVENT_COMBINED)) {
         put_event(out, &asked);
         put_string(out, story->is_legalized ? ", but it folds into its neighbours first\n" : "\n");
@@ -222,7 +222,7 @@ static bool read_detail(Rules *rules, Text value, Subject *subject)
 {
     enum { MEMORY, ALIGN, ORDERING, CONDITION, IMMEDIATE, CONSTANT, KEY_COUNT };
     static const char *const keys[] = {"memory", "align", "ordering", "condition", "immediate", "constant"};
-    Query *query = &subject->query;
+    LegalityQuery *query = &subject->query;
     Opcode opcode = query->opcode;
     Nearest nearest = {text_split(&value, '=')};
     unsigned key = 0;
@@ -242,8 +242,8 @@ static bool read_detail(Rules *rules, Text value, Subject *subject)
     switch (key) {
     case MEMORY: return (query->memory_type = read_type_text(rules, value));
     case ORDERING:
-        query->ordering = (uint8_t)ordering_named(value);
-        return ordering_word(query->ordering) ||
+        query->ordering = (uint8_t)rule_ordering_from_name(value);
+        return rule_ordering_name(query->ordering) ||
                rules_fail(rules, "'%.*s' is no ordering, such as acquire or seq_cst", TEXT_FORMAT(value));
     case CONDITION:
         subject->has_immediate = condition_from_name(value, opcode == G_FCMP, &condition);
@@ -269,7 +269,7 @@ static bool read_detail(Rules *rules, Text value, Subject *subject)
 static bool read_subject(Prober *prober, const char *const *words, size_t count, Subject *subject)
 {
     Rules *rules = prober->rules;
-    Query *query = &subject->query;
+    LegalityQuery *query = &subject->query;
     if (!count || !words)
         return rules_fail(rules, "expected an opcode and its types, as in G_CTLZ s32 s65");
     Opcode opcode = rules_find_opcode(rules, text_of(words[0]));

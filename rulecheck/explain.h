@@ -6,17 +6,17 @@
 #include "rulecheck/harness.h"
 
 typedef struct StoryNode {
-    Event event;
-    Query query;
+    LegalizerEvent event;
+    LegalityQuery query;
     struct StoryNode *parent, *first, *last, *next;
     uint64_t digest;      /* Of it and all below it. */
     uint32_t occurrences; /* Of equal trees among its siblings; 0 for all but the first of them. */
 } StoryNode;
 
 typedef struct Story {
-    Tracer tracer;
+    LegalizerTracer tracer;
     Probe probe;
-    Query query;
+    LegalityQuery query;
     StoryNode *root;         /* NULL if the instruction vanished without a step. */
     StoryNode around;        /* Its children are the steps on the rest of the probe. */
     const StoryNode *failed; /* Where legalization failed, if it was at a step. It may be outside the tree. */

@@ -159,7 +159,7 @@ static void send(Probe *probe, Builder *b, Register value)
 
 /* ---- The instruction ---- */
 
-static uint32_t operand_count_of(const Query *query)
+static uint32_t operand_count_of(const LegalityQuery *query)
 {
     Type whole = query->types[0], part = query->types[1];
     if (query->opcode == G_UNMERGE_VALUES)
@@ -198,7 +198,7 @@ static int64_t immediate_of(const Subject *subject)
 }
 
 /* The lanes of the two sources in turn, from the last. */
-static Operand shuffle_mask(Function *function, const Query *query)
+static Operand shuffle_mask(Function *function, const LegalityQuery *query)
 {
     uint32_t count = type_lanes(query->types[0]), lanes = type_lanes(query->types[1]);
     int32_t *mask = ARENA_ARRAY(&function->arena, int32_t, count);
@@ -207,7 +207,7 @@ static Operand shuffle_mask(Function *function, const Query *query)
     return (Operand){.kind = OPERAND_SHUFFLE_MASK, .offset = mask ? count : 0, .mask = mask};
 }
 
-static Operand other_operand(Function *function, const Query *query, Block *next)
+static Operand other_operand(Function *function, const LegalityQuery *query, Block *next)
 {
     Arena *arena = &function->arena;
     static const uint8_t zeros[4];
@@ -245,7 +245,7 @@ static Operand literal_operand(Function *function, const Subject *subject, Slot 
                      .wide = wide_from_signed(&function->arena, bits, immediate_of(subject))};
 }
 
-static void attach_accesses(Function *function, Instruction *instruction, const Query *query)
+static void attach_accesses(Function *function, Instruction *instruction, const LegalityQuery *query)
 {
     Opcode opcode = query->opcode;
     bool is_bulk = opcode_is(opcode, BULK_MEMORY), has_two = is_bulk && opcode_is(opcode, LOADS);
@@ -292,7 +292,7 @@ static Instruction *build_joining_phi(Probe *probe, Builder *b, Type type)
 static Instruction *build_subject(Probe *probe, Builder *b, const Subject *subject)
 {
     Function *function = b->function;
-    const Query *query = &subject->query;
+    const LegalityQuery *query = &subject->query;
     if (query->opcode == G_PHI)
         return build_joining_phi(probe, b, query->types[0]);
     uint32_t count = MIN(operand_count_of(query), MOST_PROBE_VALUES + 2), last_source = 0;
@@ -349,7 +349,7 @@ static bool conclude(Probe *probe, Attempt attempt)
     return false;
 }
 
-static bool has_its_types(Context *context, const Query *query)
+static bool has_its_types(Context *context, const LegalityQuery *query)
 {
     if (!opcode_is(query->opcode, GENERIC) ||
         generic_signature(query->opcode) == &generic_signatures[SIGNATURE_FREE])

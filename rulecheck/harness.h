@@ -22,7 +22,7 @@ typedef struct Prober {
 
 /* The instruction to probe. What the query leaves open may stay zero, and then gets a usual value. */
 typedef struct Subject {
-    Query query;
+    LegalityQuery query;
     uint32_t flags;
     bool has_immediate;
     int64_t immediate; /* The condition, the immediate operand or the value of a G_CONSTANT. */

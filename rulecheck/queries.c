@@ -28,17 +28,17 @@ static bool extends_memory(Opcode opcode)
            opcode == G_INDEXED_ZEXTLOAD;
 }
 
-static bool floats_make_sense(const Query *query)
+static bool floats_make_sense(const LegalityQuery *query)
 {
     Opcode opcode = query->opcode;
-    unsigned indices = opcode_is(opcode, LANEWISE) ? float_indices(opcode) : 1;
+    unsigned indices = opcode_is(opcode, LANEWISE) ? float_type_indices(opcode) : 1;
     for (unsigned i = 0; i < 2; i++)
         if ((indices >> i & 1) && query->types[i] && !fraction_bits(query->types[i]))
             return false;
     return true;
 }
 
-bool query_makes_sense(const Query *query)
+bool query_makes_sense(const LegalityQuery *query)
 {
     Opcode opcode = query->opcode;
     Type first = query->types[0], second = query->types[1];
@@ -94,8 +94,8 @@ static Type candidate(const Module *module, Opcode opcode, unsigned index, Type 
     Type element = type_element(known), signature = opcode_is(opcode, LANEWISE) ? known : NO_TYPE;
     Type pointer = module_pointer_type(module), offset = layout_index_type(&module->layout, pointer);
     bool is_position = index == 2 || opcode == G_PTR_ADD || opcode == G_PTRMASK || type_is_pointer(element);
-    bool is_integer =
-        opcode_is(opcode, FLOATING) && opcode_is(opcode, LANEWISE) && !(float_indices(opcode) >> index & 1);
+    bool is_integer = opcode_is(opcode, FLOATING) && opcode_is(opcode, LANEWISE) &&
+                      !(float_type_indices(opcode) >> index & 1);
     uint32_t bits = type_bits(known);
     if (is_flag_index(opcode, index))
         return number                        ? NO_TYPE
@@ -130,7 +130,7 @@ static bool can_be_built(Prober *prober, const Subject *subject)
 
 static bool complete_from(Prober *prober, Subject *subject, unsigned index, Type known)
 {
-    Query *query = &subject->query;
+    LegalityQuery *query = &subject->query;
     if (index == opcode_type_index_count(query->opcode))
         return can_be_built(prober, subject);
     if (query->types[index])
@@ -146,7 +146,7 @@ static bool complete_from(Prober *prober, Subject *subject, unsigned index, Type
 
 bool complete_subject(Prober *prober, Subject *subject)
 {
-    Query *query = &subject->query;
+    LegalityQuery *query = &subject->query;
     Type known = query->types[0] ? query->types[0] : query->types[1] ? query->types[1] : query->types[2];
     if (extends_memory(query->opcode) && !query->memory_type)
         query->memory_type = type_with_element(known, s8);

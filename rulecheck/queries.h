@@ -8,7 +8,7 @@
 bool is_flag_index(Opcode opcode, unsigned index);
 /* A quick test, which the verifier refines. It also rules out what the verifier allows but no program has,
  * such as floats of 13 bits. */
-bool query_makes_sense(const Query *query);
+bool query_makes_sense(const LegalityQuery *query);
 
 /* Fills in the types that a subject lacks with the most usual ones that give a valid instruction. False if
  * none do. */

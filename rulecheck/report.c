@@ -24,7 +24,7 @@ bool deliver_text(Buffer *text, const gisel_output *given)
 }
 
 /* What a probe would take anyway is left out. */
-static void put_access(Buffer *out, const Query *query)
+static void put_access(Buffer *out, const LegalityQuery *query)
 {
     Opcode opcode = query->opcode;
     bool is_bulk = opcode_is(opcode, BULK_MEMORY),
@@ -36,10 +36,10 @@ static void put_access(Buffer *out, const Query *query)
     if (query->alignment_bits / 8 != (is_bulk ? 1 : next_power_of_two(type_bytes(query->memory_type))))
         put_format(out, " align=%u", query->alignment_bits / 8);
     if (query->ordering && !(is_update && query->ordering == ORDERING_MONOTONIC))
-        put_format(out, " ordering=%s", ordering_word(query->ordering));
+        put_format(out, " ordering=%s", rule_ordering_name(query->ordering));
 }
 
-void put_query(Buffer *out, const Query *query)
+void put_query(Buffer *out, const LegalityQuery *query)
 {
     put_text(out, shared_opcodes[query->opcode].name);
     for (unsigned i = 0; i < MOST_TYPE_INDICES && query->types[i]; i++) {
@@ -50,11 +50,11 @@ void put_query(Buffer *out, const Query *query)
         put_access(out, query);
 }
 
-void put_action(Buffer *out, Step step)
+void put_action(Buffer *out, LegalizeStep step)
 {
     put_string(out, action_name(step.action));
     if (step.action == GISEL_CUSTOM)
-        put_format(out, " %s", step.rule->phrase->name);
+        put_format(out, " %s", step.rule->expr->name);
     if (step.action == GISEL_LEGAL || step.action >= GISEL_LOWER)
         return;
     put_format(out, " type %u to ", step.index);
@@ -66,10 +66,10 @@ void put_action(Buffer *out, Step step)
 
 void put_rule(Buffer *out, const Rule *rule)
 {
-    put_format(out, "%s at %s:%u", rule->written->word->name, rule->place.file, rule->place.line);
+    put_format(out, "%s at %s:%u", rule->written->op->name, rule->place.file, rule->place.line);
 }
 
-void put_event(Buffer *out, const Event *event)
+void put_event(Buffer *out, const LegalizerEvent *event)
 {
     static const char *const failures[] = {[FAILURE_INVALID_MUTATION] = "an invalid mutation",
                                            [FAILURE_NOT_IMPLEMENTED] = "not implemented",

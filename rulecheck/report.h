@@ -12,13 +12,13 @@ bool begin_analysis(Rules *rules);
 bool deliver_text(Buffer *text, const gisel_output *output);
 
 /* G_LOAD s32 p0 memory=s8: the words that gisel_rules_explain takes for it. */
-void put_query(Buffer *out, const Query *query);
+void put_query(Buffer *out, const LegalityQuery *query);
 /* narrow_scalar type 1 to s32 */
-void put_action(Buffer *out, Step step);
+void put_action(Buffer *out, LegalizeStep step);
 /* clamp_scalar at lanai.yaml:12 */
 void put_rule(Buffer *out, const Rule *rule);
 /* All three, and what went wrong. */
-void put_event(Buffer *out, const Event *event);
+void put_event(Buffer *out, const LegalizerEvent *event);
 
 static inline const char *plural(uint64_t count)
 {

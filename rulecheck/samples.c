@@ -37,15 +37,15 @@ static void note_type(Samples *samples, Type type)
         sample_add(&samples->lanes, type_lanes(type));
 }
 
-static void note_lists(Samples *samples, const Phrase *phrase)
+static void note_lists(Samples *samples, const RuleExpr *expr)
 {
-    bool is_product = phrase->word->test == TEST_in_product;
-    for (uint32_t list = 0; list < (is_product ? phrase->width : 1); list++) {
-        for (size_t i = 0; i < phrase->lists[list].count; i++) {
-            Type type = phrase->lists[list].types[i];
-            if (phrase->width != ACCESS_ENTRY_WIDTH || i % ACCESS_ENTRY_WIDTH < 2)
+    bool is_product = expr->op->test == TEST_in_product;
+    for (uint32_t list = 0; list < (is_product ? expr->width : 1); list++) {
+        for (size_t i = 0; i < expr->lists[list].count; i++) {
+            Type type = expr->lists[list].types[i];
+            if (expr->width != MEM_DESC_WIDTH || i % MEM_DESC_WIDTH < 2)
                 note_type(samples, type);
-            else if (i % ACCESS_ENTRY_WIDTH == 2)
+            else if (i % MEM_DESC_WIDTH == 2)
                 sample_add(&samples->memory_bits, type_bits(type));
             else
                 sample_add(&samples->alignments, next_power_of_two(MAX(type, 8)));
@@ -53,38 +53,37 @@ static void note_lists(Samples *samples, const Phrase *phrase)
     }
 }
 
-void samples_of_phrase(Samples *samples, const Module *module, const Phrase *phrase)
+void samples_of_expr(Samples *samples, const Module *module, const RuleExpr *expr)
 {
-    if (!phrase)
+    if (!expr)
         return;
-    note_type(samples, phrase->type);
-    if (phrase->lists)
-        note_lists(samples, phrase);
-    FOR_EACH_PARAMETER (parameter, phrase->word) {
-        ParameterName name = (ParameterName)(parameter - rule_parameters);
+    note_type(samples, expr->type);
+    if (expr->lists)
+        note_lists(samples, expr);
+    FOR_EACH_PARAMETER (parameter, expr->op) {
+        RuleParameterId name = (RuleParameterId)(parameter - rule_parameters);
         if (name == PARAMETER_count)
-            sample_add(&samples->lanes, phrase->number);
-        else if (name == PARAMETER_bits || (name == PARAMETER_least && phrase->number))
-            sample_add(phrase->accesses_used ? &samples->memory_bits : &samples->bits, phrase->number);
-        else if (name == PARAMETER_space && phrase->number != GISEL_ANY_SPACE)
-            note_type(samples, layout_pointer_type(&module->layout, (uint32_t)phrase->number));
+            sample_add(&samples->lanes, expr->number);
+        else if (name == PARAMETER_bits || (name == PARAMETER_least && expr->number))
+            sample_add(expr->mem_operands_used ? &samples->memory_bits : &samples->bits, expr->number);
+        else if (name == PARAMETER_space && expr->number != GISEL_ANY_SPACE)
+            note_type(samples, layout_pointer_type(&module->layout, (uint32_t)expr->number));
     }
-    samples_of_phrase(samples, module, phrase->predicate);
-    samples_of_phrase(samples, module, phrase->mutation);
-    for (uint32_t i = 0; i < phrase->predicate_count; i++)
-        samples_of_phrase(samples, module, phrase->predicates[i]);
+    samples_of_expr(samples, module, expr->predicate);
+    samples_of_expr(samples, module, expr->mutation);
+    for (uint32_t i = 0; i < expr->predicate_count; i++)
+        samples_of_expr(samples, module, expr->predicates[i]);
 }
 
-static uint64_t comparisons_of(const Phrase *phrase)
+static uint64_t comparisons_of(const RuleExpr *expr)
 {
-    if (!phrase)
+    if (!expr)
         return 0;
-    uint64_t count = 1 + comparisons_of(phrase->predicate);
-    for (uint32_t i = 0; phrase->lists && i < (phrase->word->test == TEST_in_product ? phrase->width : 1);
-         i++)
-        count += phrase->lists[i].count / phrase->width;
-    for (uint32_t i = 0; i < phrase->predicate_count; i++)
-        count += comparisons_of(phrase->predicates[i]);
+    uint64_t count = 1 + comparisons_of(expr->predicate);
+    for (uint32_t i = 0; expr->lists && i < (expr->op->test == TEST_in_product ? expr->width : 1); i++)
+        count += expr->lists[i].count / expr->width;
+    for (uint32_t i = 0; i < expr->predicate_count; i++)
+        count += comparisons_of(expr->predicates[i]);
     return count;
 }
 
@@ -92,7 +91,7 @@ uint64_t comparisons_per_query(const Rules *rules, Opcode opcode)
 {
     uint64_t count = 0;
     FOR_EACH_RULE (at, rules, opcode)
-        count += comparisons_of(at.rule->phrase);
+        count += comparisons_of(at.rule->expr);
     return count;
 }
 
@@ -151,9 +150,9 @@ static void choose_axes(const Rules *rules, const RuleSet *set, Opcode opcode, S
     Samples samples = {0};
     uint32_t indices = 0, accesses = 0;
     for (const Rule *rule = set->first; rule; rule = rule->next) {
-        samples_of_phrase(&samples, rules->module, rule->phrase);
-        indices |= rule->phrase->indices_used;
-        accesses |= rule->phrase->accesses_used;
+        samples_of_expr(&samples, rules->module, rule->expr);
+        indices |= rule->expr->indices_used;
+        accesses |= rule->expr->mem_operands_used;
     }
     spread_types(&samples, rules->module);
     for (unsigned index = 0; index < opcode_type_index_count(opcode); index++) {
@@ -170,11 +169,11 @@ static void choose_axes(const Rules *rules, const RuleSet *set, Opcode opcode, S
     for (size_t i = 0; i < COUNT_OF(alignments); i++)
         sample_add(&axes[ALIGNMENT_AXIS], alignments[i]);
     for (uint64_t ordering = 0; ordering <= ORDERING_SEQUENTIAL; ordering++)
-        if (ordering_word(ordering))
+        if (rule_ordering_name(ordering))
             sample_add(&axes[ORDERING_AXIS], ordering);
 }
 
-static Query nth_query(Opcode opcode, const SampleList *axes, uint64_t number)
+static LegalityQuery nth_query(Opcode opcode, const SampleList *axes, uint64_t number)
 {
     uint64_t values[AXIS_COUNT] = {0};
     for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
@@ -184,27 +183,27 @@ static Query nth_query(Opcode opcode, const SampleList *axes, uint64_t number)
         }
     }
     uint32_t bits = (uint32_t)values[MEMORY_AXIS], alignment = (uint32_t)values[ALIGNMENT_AXIS];
-    return (Query){{values[0], values[1], values[2]},
-                   bits ? scalar_type(bits) : NO_TYPE,
-                   alignment,
-                   (uint8_t)values[ORDERING_AXIS],
-                   0,
-                   (uint16_t)opcode,
-                   bits,
-                   alignment};
+    return (LegalityQuery){{values[0], values[1], values[2]},
+                           bits ? scalar_type(bits) : NO_TYPE,
+                           alignment,
+                           (uint8_t)values[ORDERING_AXIS],
+                           0,
+                           (uint16_t)opcode,
+                           bits,
+                           alignment};
 }
 
 /* A callback may say anything, and a conditional rule may be absent, so neither keeps later rules from being
  * reached. */
-static uint32_t mark_first_match(const RuleSet *set, const Query *query, bool *reached)
+static uint32_t mark_first_match(const RuleSet *set, const LegalityQuery *query, bool *reached)
 {
     uint32_t newly = 0;
     for (const Rule *rule = set->first; rule; rule = rule->next) {
-        if (!rule->phrase->has_callback && !phrase_holds(rule->phrase, query))
+        if (!rule->expr->has_callback && !rule_expr_holds(rule->expr, query))
             continue;
         newly += !reached[rule->number];
         reached[rule->number] = true;
-        if (!rule->phrase->has_callback && !rule->is_conditional)
+        if (!rule->expr->has_callback && !rule->is_conditional)
             break;
     }
     return newly;
@@ -227,7 +226,7 @@ void mark_reached_rules(const Rules *rules, const RuleSet *set, Opcode opcode, b
         is_in_doubt |= axes[axis].is_cut || count > most;
     }
     for (uint64_t number = 0; !is_in_doubt && unreached && number < count; number++) {
-        Query query = nth_query(opcode, axes, number);
+        LegalityQuery query = nth_query(opcode, axes, number);
         unreached -= mark_first_match(set, &query, reached);
     }
     for (const Rule *rule = set->first; is_in_doubt && rule; rule = rule->next) {

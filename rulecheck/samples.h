@@ -24,7 +24,7 @@ bool sample_is_in(const SampleList *list, uint64_t value);
 /* Adds it if it is a valid type. */
 void sample_add_type(SampleList *list, Type type);
 /* Adds what a phrase and its parts name. */
-void samples_of_phrase(Samples *samples, const Module *module, const Phrase *phrase);
+void samples_of_expr(Samples *samples, const Module *module, const RuleExpr *expr);
 /* About the most work that the rules of an opcode can take to answer. */
 uint64_t comparisons_per_query(const Rules *rules, Opcode opcode);
 

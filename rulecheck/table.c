@@ -86,10 +86,10 @@ static const char *verdict_of(const Story *story)
 {
     static const char *const actions[] = {"legal",   "widen", "narrow",  "more",  "fewer",
                                           "bitcast", "lower", "libcall", "custom"};
-    Failure failure = story->failed ? story->failed->event.failure : FAILURE_NONE;
+    LegalizeFailure failure = story->failed ? story->failed->event.failure : FAILURE_NONE;
     if (!story->is_legalized)
         return failure == FAILURE_UNSUPPORTED || failure == FAILURE_REFUSED ? "refused" : "fails";
-    Step step = rules_answer(story->probe.prober->rules, &story->query);
+    LegalizeStep step = rules_get_action(story->probe.prober->rules, &story->query);
     return step.action == GISEL_UNSUPPORTED ? "combine" : actions[step.action];
 }
 

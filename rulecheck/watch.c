@@ -14,7 +14,7 @@ typedef struct Tally {
 } Tally;
 
 typedef struct RuleWatch {
-    Tracer tracer;
+    LegalizerTracer tracer;
     Rules *rules;
     gisel_output output; /* Without `write`, there is no trace. */
     Buffer instruction;  /* As it was before the step that is being tried. */
@@ -25,7 +25,7 @@ typedef struct RuleWatch {
     uint64_t left[SHARED_OPCODE_COUNT];
 } RuleWatch;
 
-static void trace(RuleWatch *watch, const Event *event)
+static void trace(RuleWatch *watch, const LegalizerEvent *event)
 {
     Buffer *text = &watch->instruction, line = buffer_make(text->context);
     if (event->kind == EVENT_TRYING || event->kind == EVENT_LEGAL) {
@@ -66,7 +66,7 @@ static uint64_t count_instructions(const Function *function, uint64_t *by_opcode
     return count;
 }
 
-static void count(RuleWatch *watch, const Event *event)
+static void count(RuleWatch *watch, const LegalizerEvent *event)
 {
     const Rule *rule = event->step.rule;
     if (event->kind == EVENT_BEGIN)
@@ -84,7 +84,7 @@ static void count(RuleWatch *watch, const Event *event)
     tally->made += event->kind == EVENT_LEGAL ? 0 : event->function->changes.count;
 }
 
-static void *notice(Tracer *tracer, const Event *event)
+static void *notice(LegalizerTracer *tracer, const LegalizerEvent *event)
 {
     RuleWatch *watch = (RuleWatch *)tracer;
     if (watch->output.write)

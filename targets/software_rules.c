@@ -2,7 +2,7 @@
  * library call, and the rest is done on their bits. Vectors are taken apart until only lanes are left. */
 #include "targets/software_rules.h"
 
-#include "legalizer/legalizer.h"
+#include "legalizer/actions/state.h"
 #include "mir/text/error.h"
 
 static bool refuse(Legalizer *legalizer, Instruction *instruction)

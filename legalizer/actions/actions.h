@@ -4,7 +4,7 @@
 #ifndef LEGALIZER_ACTIONS_ACTIONS_H
 #define LEGALIZER_ACTIONS_ACTIONS_H
 
-#include "legalizer/legalizer.h"
+#include "legalizer/actions/state.h"
 #include "mir/builder/formula.h"
 
 bool widen_scalar(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);

@@ -29,7 +29,7 @@ const char *atomic_routine(const Function *function, const Instruction *instruct
 {
     if (instruction->opcode == G_FENCE)
         return "__sync_synchronize";
-    Query query = query_of(function, instruction);
+    LegalityQuery query = query_of(function, instruction);
     uint32_t bits = type_bits(query.memory_type);
     if (!is_power_of_two(bits) || bits < 8 || bits > 128 || query.alignment_bits < bits)
         return NULL;

@@ -3,7 +3,7 @@
 #ifndef LEGALIZER_ACTIONS_BY_CONSTANT_H
 #define LEGALIZER_ACTIONS_BY_CONSTANT_H
 
-#include "legalizer/legalizer.h"
+#include "legalizer/actions/state.h"
 
 /* G_MUL as a sum or difference of at most `most_terms` shifts. */
 bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t most_terms);

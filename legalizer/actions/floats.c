@@ -1,7 +1,7 @@
 /* Lowering, widening and narrowing of floating-point opcodes. */
 #include "legalizer/actions/floats.h"
 
-unsigned float_indices(Opcode opcode)
+unsigned float_type_indices(Opcode opcode)
 {
     switch (opcode) {
     case G_FCOPYSIGN:
@@ -16,13 +16,13 @@ unsigned float_indices(Opcode opcode)
 
 bool has_float_formats(const Function *function, const Instruction *instruction)
 {
-    Query query = query_of(function, instruction);
-    unsigned indices = float_indices(instruction->opcode);
+    LegalityQuery query = query_of(function, instruction);
+    unsigned indices = float_type_indices(instruction->opcode);
     return (!(indices & 1) || fraction_bits(query.types[0])) &&
            (!(indices & 2) || fraction_bits(query.types[1]));
 }
 
-Opcode relaxed_opcode(Opcode opcode)
+Opcode non_strict_opcode(Opcode opcode)
 {
     switch (opcode) {
     case G_STRICT_FADD: return G_FADD;
@@ -92,8 +92,8 @@ bool lower_float(Legalizer *legalizer, Instruction *instruction)
     if (opcode != G_FNEG && opcode != G_FABS && opcode != G_FCOPYSIGN &&
         !has_float_formats(b->function, instruction))
         return false;
-    if (relaxed_opcode(opcode) != opcode) {
-        instruction_set_opcode(b->function, instruction, relaxed_opcode(opcode));
+    if (non_strict_opcode(opcode) != opcode) {
+        instruction_set_opcode(b->function, instruction, non_strict_opcode(opcode));
         return true;
     }
     Operands operands = operands_of(b->function, instruction);
@@ -128,14 +128,14 @@ static bool widen_integer_operand(Legalizer *legalizer, Instruction *instruction
 bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
-    if (!(float_indices(instruction->opcode) >> index & 1))
+    if (!(float_type_indices(instruction->opcode) >> index & 1))
         return widen_integer_operand(legalizer, instruction, index, type);
     if (!fraction_bits(type) || !has_float_formats(b->function, instruction))
         return false;
     Operands operands = operands_of(b->function, instruction);
     Value x = operands.sources[0];
     Type result = operands.results[0];
-    switch (relaxed_opcode(instruction->opcode)) {
+    switch (non_strict_opcode(instruction->opcode)) {
     case G_FNEG: /* A conversion would change the bits of a NaN, or the class of a subnormal. */
     case G_FABS:
     case G_FCOPYSIGN:
@@ -169,7 +169,7 @@ bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index,
 
 bool narrow_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    Opcode opcode = relaxed_opcode(instruction->opcode);
+    Opcode opcode = non_strict_opcode(instruction->opcode);
     Type format = type_at(legalizer->function, instruction, 1);
     uint32_t bits = type_element_bits(type);
     if (opcode == G_FLDEXP && index == 1) /* Four times the bias takes any number to zero or to infinity. */

@@ -74,11 +74,11 @@ static inline Value float_exponent(Builder *b, Value x)
 }
 
 /* A bit for each type index of the opcode that holds floats. */
-unsigned float_indices(Opcode opcode);
+unsigned float_type_indices(Opcode opcode);
 /* Whether all of those have a format. */
 bool has_float_formats(const Function *function, const Instruction *instruction);
 /* The opcode that does the same without regard to the environment; most are their own. */
-Opcode relaxed_opcode(Opcode opcode);
+Opcode non_strict_opcode(Opcode opcode);
 
 bool lower_float(Legalizer *legalizer, Instruction *instruction);
 bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);

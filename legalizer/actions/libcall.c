@@ -206,9 +206,9 @@ static const char *name_for(const char *const names[4], Type type)
                : NULL;
 }
 
-static const Routine *find_routine(const Query *query)
+static const Routine *find_routine(const LegalityQuery *query)
 {
-    Opcode opcode = relaxed_opcode(query->opcode);
+    Opcode opcode = non_strict_opcode(query->opcode);
     for (const Routine *routine = routines; routine < routines + COUNT_OF(routines); routine++)
         if (routine->opcode == opcode &&
             (!routine->source_bits || query->types[1] == scalar_type(routine->source_bits)))
@@ -227,7 +227,7 @@ static Type c_result_type(const Function *function, Passing passing)
     }
 }
 
-static const char *routine_name(const Function *function, const Routine *routine, const Query *query)
+static const char *routine_name(const Function *function, const Routine *routine, const LegalityQuery *query)
 {
     if (routine->passing >= BULK)
         return routine->names[0];
@@ -249,7 +249,7 @@ static Condition ordered_condition(const Instruction *instruction)
 
 const char *libcall_name(const Function *function, const Instruction *instruction)
 {
-    Query query = query_of(function, instruction);
+    LegalityQuery query = query_of(function, instruction);
     if (instruction->opcode == G_FCMP)
         return name_for(comparisons[ordered_condition(instruction)].names, query.types[1]);
     const Routine *routine = find_routine(&query);
@@ -374,7 +374,7 @@ bool libcall(Legalizer *legalizer, Instruction *instruction)
         return leave_with_note(function, instruction, name);
     if (instruction->opcode == G_FCMP)
         return compare_by_calls(legalizer, instruction);
-    Query query = query_of(function, instruction);
+    LegalityQuery query = query_of(function, instruction);
     const Routine *routine = find_routine(&query);
     return routine ? call_routine(legalizer, instruction, routine, name)
                    : call_atomic_routine(legalizer, instruction, name);

@@ -14,6 +14,7 @@ sources += files(
   'rebuild.c',
   'reductions.c',
   'reshape.c',
+  'state.c',
   'vector_memory.c',
 )
 subdir('integer')

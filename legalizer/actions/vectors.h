@@ -12,7 +12,7 @@ static inline Register *lanes_of(Builder *b, Value vector)
 
 static inline bool has_scalable_type(const Function *function, const Instruction *instruction)
 {
-    Query query = query_of(function, instruction);
+    LegalityQuery query = query_of(function, instruction);
     return type_is_scalable(query.types[0] | query.types[1] | query.types[2]);
 }
 

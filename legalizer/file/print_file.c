@@ -20,10 +20,10 @@ static void put_types(Buffer *out, const Type *types, size_t count, bool ends_in
     put_char(out, ']');
 }
 
-static void put_lists(Buffer *out, const Phrase *phrase, bool is_product)
+static void put_lists(Buffer *out, const RuleExpr *expr, bool is_product)
 {
-    const gisel_type_list *lists = phrase->lists;
-    uint32_t width = phrase->width;
+    const gisel_type_list *lists = expr->lists;
+    uint32_t width = expr->width;
     if (!is_product && width == 1) {
         put_types(out, lists->types, lists->count, false);
         return;
@@ -34,36 +34,36 @@ static void put_lists(Buffer *out, const Phrase *phrase, bool is_product)
         if (is_product)
             put_types(out, lists[i].types, lists[i].count, false);
         else
-            put_types(out, lists->types + i * width, width, width == ACCESS_ENTRY_WIDTH);
+            put_types(out, lists->types + i * width, width, width == MEM_DESC_WIDTH);
     }
     put_char(out, ']');
 }
 
-static void put_part(Buffer *out, const Phrase *part)
+static void put_part(Buffer *out, const RuleExpr *part)
 {
     put_char(out, '{');
-    print_phrase(out, part);
+    print_rule_expr(out, part);
     put_char(out, '}');
 }
 
-static void put_argument(Buffer *out, const Phrase *phrase, const Parameter *parameter)
+static void put_argument(Buffer *out, const RuleExpr *expr, const RuleParameter *parameter)
 {
-    uint64_t value = parameter->kind < ARGUMENT_TUPLES ? phrase_value(phrase, parameter) : 0;
+    uint64_t value = parameter->kind < ARGUMENT_TUPLES ? rule_expr_value(expr, parameter) : 0;
     switch (parameter->kind) {
     case ARGUMENT_TUPLES:
-    case ARGUMENT_LISTS: put_lists(out, phrase, parameter->kind == ARGUMENT_LISTS); break;
+    case ARGUMENT_LISTS: put_lists(out, expr, parameter->kind == ARGUMENT_LISTS); break;
     case ARGUMENT_PREDICATES:
         put_char(out, '[');
-        for (uint32_t i = 0; i < phrase->predicate_count; i++) {
+        for (uint32_t i = 0; i < expr->predicate_count; i++) {
             put_string(out, i ? ", " : "");
-            put_part(out, phrase->predicates[i]);
+            put_part(out, expr->predicates[i]);
         }
         put_char(out, ']');
         break;
-    case ARGUMENT_PREDICATE: put_part(out, phrase->predicate); break;
-    case ARGUMENT_MUTATION: put_part(out, phrase->mutation); break;
-    case ARGUMENT_NAME: put_string(out, phrase->name); break;
-    case ARGUMENT_ORDERING: put_string(out, ordering_word(value)); break;
+    case ARGUMENT_PREDICATE: put_part(out, expr->predicate); break;
+    case ARGUMENT_MUTATION: put_part(out, expr->mutation); break;
+    case ARGUMENT_NAME: put_string(out, expr->name); break;
+    case ARGUMENT_ORDERING: put_string(out, rule_ordering_name(value)); break;
     default:
         if (is_type_of_index(value))
             put_format(out, "type(%u)", (unsigned)index_in(value));
@@ -74,26 +74,26 @@ static void put_argument(Buffer *out, const Phrase *phrase, const Parameter *par
     }
 }
 
-static bool is_default(const Phrase *phrase, const Parameter *parameter)
+static bool is_default(const RuleExpr *expr, const RuleParameter *parameter)
 {
     if (parameter->kind == ARGUMENT_MUTATION)
-        return !phrase->mutation;
-    return parameter->fallback != NO_DEFAULT && phrase_value(phrase, parameter) == parameter->fallback;
+        return !expr->mutation;
+    return parameter->fallback != NO_DEFAULT && rule_expr_value(expr, parameter) == parameter->fallback;
 }
 
-void print_phrase(Buffer *out, const Phrase *phrase)
+void print_rule_expr(Buffer *out, const RuleExpr *expr)
 {
     unsigned count = 0, printed = 0;
-    FOR_EACH_PARAMETER (parameter, phrase->word)
-        count += !is_default(phrase, parameter);
-    put_string(out, phrase->word->name);
+    FOR_EACH_PARAMETER (parameter, expr->op)
+        count += !is_default(expr, parameter);
+    put_string(out, expr->op->name);
     put_string(out, count > 1 ? ": {" : count ? ": " : "");
-    FOR_EACH_PARAMETER (parameter, phrase->word) {
-        if (is_default(phrase, parameter))
+    FOR_EACH_PARAMETER (parameter, expr->op) {
+        if (is_default(expr, parameter))
             continue;
         if (count > 1)
             put_format(out, "%s%s: ", printed++ ? ", " : "", parameter->key);
-        put_argument(out, phrase, parameter);
+        put_argument(out, expr, parameter);
     }
     put_string(out, count > 1 ? "}" : "");
 }
@@ -119,7 +119,7 @@ static void put_templates(Buffer *out, const Rules *rules)
     Table printed = {0};
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++) {
         FOR_EACH_RULE (at, rules, opcode) {
-            const CustomAction *named = at.rule->phrase->named;
+            const CustomAction *named = at.rule->expr->named;
             if (!named || !named->template || table_find(&printed, text_of(named->name)))
                 continue;
             put_string(out, printed.count ? "" : "expansions:\n");
@@ -134,7 +134,7 @@ static void put_templates(Buffer *out, const Rules *rules)
 
 static bool have_same_sets(const Rules *rules, Opcode a, Opcode b)
 {
-    for (const Layer *layer = rules->top; layer; layer = layer->below)
+    for (const RuleLayer *layer = rules->top; layer; layer = layer->below)
         if (layer->sets[a] != layer->sets[b])
             return false;
     return true;
@@ -155,11 +155,11 @@ static void put_set(Buffer *out, const Rules *rules, Opcode first, bool *is_prin
         is_printed[opcode] = true;
     }
     put_string(out, "]\n    rules:\n");
-    const Phrase *last = NULL;
+    const RuleExpr *last = NULL;
     FOR_EACH_RULE (at, rules, first) {
         if (at.rule->written != last) {
             put_string(out, "      - ");
-            print_phrase(out, last = at.rule->written);
+            print_rule_expr(out, last = at.rule->written);
             put_char(out, '\n');
         }
         if (rule_always_holds(at.rule))

@@ -250,9 +250,9 @@ static bool read_expansion(const FileReader *reader, const Field *field)
     }
     template->name = field->key.data;
     template->body = field_source(arena, reader->source, body);
-    *action = (CustomAction){template->name, .template = template};
+    *action = (CustomAction){template->name, .template = template, .check_template = template_suits};
     return !arena->context->failed && read_template(blame_value(reader, operands), template) &&
-           rules_register(blame_key(reader, field), WORD_METHOD, action);
+           rules_register(blame_key(reader, field), OPERATOR_METHOD, action);
 }
 
 static Opcode read_opcode(const FileReader *reader, const Field *field)
@@ -267,8 +267,8 @@ static bool read_rules(const FileReader *reader, const Field *list, RuleSet *set
     if (!set || !expect_items(reader, list, FIELD_LIST, "a list of rules"))
         return false;
     FOR_EACH_FIELD (item, list) {
-        Phrase method;
-        if (!read_phrase(reader, item, WORD_METHOD, &method))
+        RuleExpr method;
+        if (!read_rule_expr(reader, item, OPERATOR_METHOD, &method))
             return false;
         set->is_conditional = has_condition || field_find(item, TEXT("when"));
         RuleSet *receiver = gisel_when(set, condition_holds(reader, item));
@@ -364,7 +364,7 @@ static bool apply_sets(const RuleFile *file, Rules *rules)
 
 static void forget_last_file(Rules *rules)
 {
-    const Table *actions = &rules->named[WORD_METHOD];
+    const Table *actions = &rules->named[OPERATOR_METHOD];
     for (TableEntry *entry = actions->entries; entry && entry < actions->entries + actions->capacity; entry++)
         if (entry->value && ((const CustomAction *)entry->value)->template)
             entry->value = NULL;

@@ -27,7 +27,7 @@ bool rule_file_apply(const RuleFile *file, Rules *rules);
 
 void print_rule_file(Buffer *out, Rules *rules);
 /* As a rule file has it, on one line. */
-void print_phrase(Buffer *out, const Phrase *phrase);
+void print_rule_expr(Buffer *out, const RuleExpr *expr);
 
 /* ---- Between the parts of the reader ---- */
 
@@ -44,6 +44,6 @@ bool expect_field(const FileReader *reader, const Field *field, FieldKind kind, 
 /* Fails at a key of the map that is not among these, or that stands twice. `keys` ends with NULL. */
 bool check_keys(const FileReader *reader, const Field *map, const char *what, const char *const *keys);
 /* Reads a word and its arguments. A method's `when` is left to the caller. */
-bool read_phrase(const FileReader *reader, const Field *field, WordKind kind, Phrase *phrase);
+bool read_rule_expr(const FileReader *reader, const Field *field, OperatorKind kind, RuleExpr *expr);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef LEGALIZER_FILE_TEMPLATE_H
 #define LEGALIZER_FILE_TEMPLATE_H
 
-#include "legalizer/legalizer.h"
+#include "legalizer/actions/state.h"
 
 typedef enum ExpressionKind {
     EXPRESSION_NUMBER,    /* `digits` in the base `value` */

@@ -12,13 +12,13 @@ static Type with_element(Type type, Type element)
                                                                          : type_with_element(type, element);
 }
 
-static Type new_type(const Phrase *phrase, const Query *query)
+static Type new_type(const RuleExpr *expr, const LegalityQuery *query)
 {
-    Type type = query->types[phrase->index], other = query->types[phrase->other];
-    bool is_of_index = is_type_of_index(phrase->type);
-    Type given = is_of_index ? query->types[index_in(phrase->type)] : phrase->type;
-    uint64_t bits = type_element_bits(type), lanes = type_lanes(type), number = phrase->number;
-    switch ((RuleChange)phrase->word->change) {
+    Type type = query->types[expr->index], other = query->types[expr->other];
+    bool is_of_index = is_type_of_index(expr->type);
+    Type given = is_of_index ? query->types[index_in(expr->type)] : expr->type;
+    uint64_t bits = type_element_bits(type), lanes = type_lanes(type), number = expr->number;
+    switch ((RuleMutation)expr->op->change) {
     case CHANGE_change_to: return given;
     case CHANGE_type_of_other: return other;
     case CHANGE_integers_like_other: return type_with_element_bits(other, type_element_bits(other));
@@ -42,7 +42,7 @@ static Type new_type(const Phrase *phrase, const Query *query)
     return NO_TYPE;
 }
 
-static void ask_callback(const CustomAction *callback, const Query *query, Step *step)
+static void ask_callback(const CustomAction *callback, const LegalityQuery *query, LegalizeStep *step)
 {
     gisel_query shown = public_query(query);
     unsigned index = 0;
@@ -53,14 +53,14 @@ static void ask_callback(const CustomAction *callback, const Query *query, Step 
     }
 }
 
-void phrase_mutate(const Phrase *phrase, const Query *query, Step *step)
+void rule_expr_mutate(const RuleExpr *expr, const LegalityQuery *query, LegalizeStep *step)
 {
-    if (phrase->word->change == CHANGE_given && !(phrase = phrase->mutation))
+    if (expr->op->change == CHANGE_given && !(expr = expr->mutation))
         return;
-    if (phrase->word->change == CHANGE_callback) {
-        ask_callback(phrase->named, query, step);
+    if (expr->op->change == CHANGE_callback) {
+        ask_callback(expr->named, query, step);
     } else {
-        step->index = (uint8_t)phrase->index;
-        step->type = new_type(phrase, query);
+        step->index = (uint8_t)expr->index;
+        step->type = new_type(expr, query);
     }
 }

@@ -49,7 +49,7 @@ Opcode rules_find_opcode(Rules *rules, Text name)
 
 static const char *const named_kinds[] = {"custom action", "predicate callback", "mutation callback"};
 
-bool rules_register(Rules *rules, WordKind kind, const CustomAction *named)
+bool rules_register(Rules *rules, OperatorKind kind, const CustomAction *named)
 {
     Text name = text_of(named->name);
     if (!is_plain_name(name) || name.data[0] == '-' || name.data[0] == '.')
@@ -66,10 +66,10 @@ bool rules_register(Rules *rules, WordKind kind, const CustomAction *named)
 void rules_register_actions(Rules *rules, const CustomAction *actions, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        rules_register(rules, WORD_METHOD, &actions[i]);
+        rules_register(rules, OPERATOR_METHOD, &actions[i]);
 }
 
-const CustomAction *rules_find_named(Rules *rules, WordKind kind, Text name)
+const CustomAction *rules_find_named(Rules *rules, OperatorKind kind, Text name)
 {
     const CustomAction *named = table_find(&rules->named[kind], name);
     if (!named) {
@@ -80,7 +80,7 @@ const CustomAction *rules_find_named(Rules *rules, WordKind kind, Text name)
     return named;
 }
 
-static bool register_copy(Rules *rules, WordKind kind, CustomAction named)
+static bool register_copy(Rules *rules, OperatorKind kind, CustomAction named)
 {
     if (!rules)
         return false;
@@ -91,17 +91,17 @@ static bool register_copy(Rules *rules, WordKind kind, CustomAction named)
     return copy && rules_register(rules, kind, copy);
 }
 
-static const void *callback(Rules *rules, WordName word, CustomAction named)
+static const void *callback(Rules *rules, OperatorId op, CustomAction named)
 {
-    Phrase phrase = phrase_make(&rule_words[word]);
-    phrase.name = named.name;
-    return register_copy(rules, phrase.word->kind, named) ? phrase_create(rules, &phrase) : NULL;
+    RuleExpr expr = rule_expr_make(&rule_operators[op]);
+    expr.name = named.name;
+    return register_copy(rules, expr.op->kind, named) ? rule_expr_create(rules, &expr) : NULL;
 }
 
 void(gisel_rules_register_action)(gisel_rules *rules, const char *name, gisel_action_function *function,
                                   void *user)
 {
-    register_copy(rules, WORD_METHOD, (CustomAction){name, .act = function, .user = user});
+    register_copy(rules, OPERATOR_METHOD, (CustomAction){name, .act = function, .user = user});
 }
 
 const gisel_predicate *(gisel_predicate_callback)(gisel_rules * rules, const char *name,

@@ -42,7 +42,7 @@ typedef enum RuleTest {
 } RuleTest;
 
 /* Likewise for the new type. */
-typedef enum RuleChange {
+typedef enum RuleMutation {
     CHANGE_given, /* By the method's `mutation`, if it has one. */
 #define METHOD(...)
 #define PAIR(...)
@@ -55,9 +55,9 @@ typedef enum RuleChange {
     CHANGE_fill_bits,
     CHANGE_set_lanes,
     CHANGE_align_lanes,
-} RuleChange;
+} RuleMutation;
 
-typedef enum WordName {
+typedef enum OperatorId {
 #define METHOD(name, ...) METHOD_##name,
 #define PAIR(name, ...) METHOD_##name,
 #define PREDICATE(name, ...) PREDICATE_##name,
@@ -65,14 +65,14 @@ typedef enum WordName {
 #include "legalizer/rules/operators.def"
     PREDICATE_callback,
     MUTATION_callback,
-    WORD_COUNT
-} WordName;
+    OPERATOR_COUNT
+} OperatorId;
 
-typedef enum ParameterName {
+typedef enum RuleParameterId {
     PARAMETER_none,
 #define PARAMETER(name, ...) PARAMETER_##name,
 #include "legalizer/rules/parameters.def"
-} ParameterName;
+} RuleParameterId;
 
 typedef enum ArgumentKind {
     ARGUMENT_INDEX,
@@ -95,68 +95,73 @@ typedef enum ArgumentKind {
 
 #define NO_DEFAULT UINT64_MAX
 
-typedef struct Parameter {
+typedef struct RuleParameter {
     const char *key;
     ArgumentKind kind;
     uint32_t offset, least, most;
     uint64_t fallback;
-} Parameter;
+} RuleParameter;
 
-typedef enum WordKind { WORD_METHOD, WORD_PREDICATE, WORD_MUTATION, WORD_KIND_COUNT } WordKind;
+typedef enum OperatorKind {
+    OPERATOR_METHOD,
+    OPERATOR_PREDICATE,
+    OPERATOR_MUTATION,
+    OPERATOR_KIND_COUNT
+} OperatorKind;
 
 enum {
     MOST_PARAMETERS = 4,
     MOST_PREDICATE_DEPTH = 12, /* So that any predicate fits a rule file. */
-    ACCESS_ENTRY_WIDTH = 4,    /* Two types, the type in memory and an alignment. */
+    MEM_DESC_WIDTH = 4,        /* Two types, the type in memory and an alignment. */
 };
 
-typedef struct RuleWord {
+typedef struct RuleOperator {
     const char *name;
     uint8_t kind;
     uint8_t parameters[MOST_PARAMETERS + 1]; /* Ended by PARAMETER_none. */
     uint8_t action, test, change;
     bool is_pair;
     uint8_t parts[2];
-} RuleWord;
+} RuleOperator;
 
-extern const RuleWord rule_words[WORD_COUNT];
-extern const Parameter rule_parameters[];
+extern const RuleOperator rule_operators[OPERATOR_COUNT];
+extern const RuleParameter rule_parameters[];
 
-#define FOR_EACH_PARAMETER(parameter, word) \
-    for (const Parameter *parameter = NULL; (parameter = next_parameter(word, parameter));)
+#define FOR_EACH_PARAMETER(parameter, op) \
+    for (const RuleParameter *parameter = NULL; (parameter = next_parameter(op, parameter));)
 
 /* The first if `previous` is NULL; NULL after the last. */
-const Parameter *next_parameter(const RuleWord *word, const Parameter *previous);
+const RuleParameter *next_parameter(const RuleOperator *op, const RuleParameter *previous);
 
 /* The public names for predicates and mutations both stand for this. */
 typedef struct gisel_predicate {
-    const RuleWord *word;
+    const RuleOperator *op;
     uint64_t index, other, third, access, number;
     Type type, max;
     const gisel_type_list *lists; /* One list of entries, each `width` long; or `width` lists. */
     const struct gisel_predicate *const *predicates, *predicate, *mutation;
     uint32_t width, predicate_count, depth;
-    uint32_t indices_used, accesses_used; /* A bit for each that it or a part of it names. */
+    uint32_t indices_used, mem_operands_used; /* A bit for each that it or a part of it names. */
     bool has_callback;
     const char *name;
     const struct CustomAction *named;
-} Phrase;
+} RuleExpr;
 
 /* With no arguments yet. A word without parameters for its type indices works on 0, 1 and 2. */
-static inline Phrase phrase_make(const RuleWord *word)
+static inline RuleExpr rule_expr_make(const RuleOperator *op)
 {
-    return (Phrase){.word = word, .other = 1, .third = 2};
+    return (RuleExpr){.op = op, .other = 1, .third = 2};
 }
 
 /* For the kinds before ARGUMENT_TUPLES. */
-static inline uint64_t phrase_value(const Phrase *phrase, const Parameter *parameter)
+static inline uint64_t rule_expr_value(const RuleExpr *expr, const RuleParameter *parameter)
 {
-    return *(const uint64_t *)(const void *)((const char *)phrase + parameter->offset);
+    return *(const uint64_t *)(const void *)((const char *)expr + parameter->offset);
 }
 
-static inline void phrase_set_value(Phrase *phrase, const Parameter *parameter, uint64_t value)
+static inline void rule_expr_set_value(RuleExpr *expr, const RuleParameter *parameter, uint64_t value)
 {
-    memcpy((char *)phrase + parameter->offset, &value, sizeof value);
+    memcpy((char *)expr + parameter->offset, &value, sizeof value);
 }
 
 static inline bool is_type_of_index(uint64_t value)
@@ -170,8 +175,8 @@ static inline uint64_t index_in(uint64_t type_of_index)
 }
 
 /* By a word of MIR, or "not_atomic". A value past all orderings if there is none. */
-uint64_t ordering_named(Text name);
+uint64_t rule_ordering_from_name(Text name);
 /* NULL for a number that stands for no ordering. */
-const char *ordering_word(uint64_t ordering);
+const char *rule_ordering_name(uint64_t ordering);
 
 #endif

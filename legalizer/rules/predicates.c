@@ -1,15 +1,15 @@
 /* What each predicate means, and the test of each method. */
 #include "legalizer/rules/rules.h"
 
-gisel_query public_query(const Query *query)
+gisel_query public_query(const LegalityQuery *query)
 {
     return (gisel_query){sizeof(gisel_query),
                          query->opcode,
                          {query->types[0], query->types[1], query->types[2]},
                          query->memory_type,
                          query->alignment_bits,
-                         query->ordering ? ordering_word(query->ordering) : NULL,
-                         query->failure_ordering ? ordering_word(query->failure_ordering) : NULL};
+                         query->ordering ? rule_ordering_name(query->ordering) : NULL,
+                         query->failure_ordering ? rule_ordering_name(query->failure_ordering) : NULL};
 }
 
 /* The memory operand that a phrase is about. */
@@ -17,31 +17,30 @@ typedef struct Memory {
     uint32_t bits, alignment_bits, ordering;
 } Memory;
 
-static Memory memory_of(const Phrase *phrase, const Query *query)
+static Memory memory_of(const RuleExpr *expr, const LegalityQuery *query)
 {
-    return phrase->access ? (Memory){query->source_bits, query->source_alignment_bits, ORDERING_NONE}
-                          : (Memory){type_bits(query->memory_type), query->alignment_bits, query->ordering};
+    return expr->access ? (Memory){query->source_bits, query->source_alignment_bits, ORDERING_NONE}
+                        : (Memory){type_bits(query->memory_type), query->alignment_bits, query->ordering};
 }
 
-static bool is_in_list(const Phrase *phrase, const Query *query)
+static bool is_in_list(const RuleExpr *expr, const LegalityQuery *query)
 {
-    const Type wanted[] = {query->types[phrase->index], query->types[phrase->other],
-                           query->types[phrase->third]};
-    bool has_memory = phrase->width == ACCESS_ENTRY_WIDTH;
-    Memory memory = memory_of(phrase, query);
-    for (size_t start = 0; start < phrase->lists->count; start += phrase->width) {
-        const Type *entry = phrase->lists->types + start;
-        if (memcmp(entry, wanted, (has_memory ? 2 : phrase->width) * sizeof(Type)) == 0 &&
+    const Type wanted[] = {query->types[expr->index], query->types[expr->other], query->types[expr->third]};
+    bool has_memory = expr->width == MEM_DESC_WIDTH;
+    Memory memory = memory_of(expr, query);
+    for (size_t start = 0; start < expr->lists->count; start += expr->width) {
+        const Type *entry = expr->lists->types + start;
+        if (memcmp(entry, wanted, (has_memory ? 2 : expr->width) * sizeof(Type)) == 0 &&
             (!has_memory || (type_bits(entry[2]) == memory.bits && memory.alignment_bits >= entry[3])))
             return true;
     }
     return false;
 }
 
-static bool is_in_product(const Phrase *phrase, const Query *query)
+static bool is_in_product(const RuleExpr *expr, const LegalityQuery *query)
 {
-    for (uint32_t index = 0; index < MAX(phrase->width, 2); index++) {
-        const gisel_type_list *list = &phrase->lists[phrase->width == 1 ? 0 : index];
+    for (uint32_t index = 0; index < MAX(expr->width, 2); index++) {
+        const gisel_type_list *list = &expr->lists[expr->width == 1 ? 0 : index];
         size_t i = 0;
         while (i < list->count && list->types[i] != query->types[index])
             i++;
@@ -52,15 +51,15 @@ static bool is_in_product(const Phrase *phrase, const Query *query)
 }
 
 /* Whether one of its predicates gives the answer `wanted`. */
-static bool some_part_is(bool wanted, const Phrase *phrase, const Query *query)
+static bool some_part_is(bool wanted, const RuleExpr *expr, const LegalityQuery *query)
 {
-    for (uint32_t i = 0; i < phrase->predicate_count; i++)
-        if (phrase_holds(phrase->predicates[i], query) == wanted)
+    for (uint32_t i = 0; i < expr->predicate_count; i++)
+        if (rule_expr_holds(expr->predicates[i], query) == wanted)
             return true;
     return false;
 }
 
-static bool callback_holds(const CustomAction *callback, const Query *query)
+static bool callback_holds(const CustomAction *callback, const LegalityQuery *query)
 {
     gisel_query shown = public_query(query);
     return callback->test(callback->user, &shown);
@@ -72,35 +71,35 @@ static bool includes_ordering(uint64_t ordering, uint64_t weaker)
     return ordering >= weaker && !(ordering == ORDERING_RELEASE && weaker == ORDERING_ACQUIRE);
 }
 
-static bool test_holds(const Phrase *phrase, const Query *query)
+static bool test_holds(const RuleExpr *expr, const LegalityQuery *query)
 {
-    Type type = query->types[phrase->index], other = query->types[phrase->other];
+    Type type = query->types[expr->index], other = query->types[expr->other];
     uint32_t bits = type_bits(type), element_bits = type_element_bits(type), lanes = type_lanes(type);
-    uint64_t number = phrase->number;
-    uint64_t bound = number ? number : type_bits(phrase->type); /* Methods give it as a type. */
+    uint64_t number = expr->number;
+    uint64_t bound = number ? number : type_bits(expr->type); /* Methods give it as a type. */
     bool is_scalar = type_is_scalar(type), is_fixed = type_is_vector(type) && !type_is_scalable(type);
-    bool has_element = is_fixed && type_element(type) == phrase->type;
-    Memory memory = memory_of(phrase, query);
-    switch ((RuleTest)phrase->word->test) {
+    bool has_element = is_fixed && type_element(type) == expr->type;
+    Memory memory = memory_of(expr, query);
+    switch ((RuleTest)expr->op->test) {
     case TEST_always: return true;
-    case TEST_all: return !some_part_is(false, phrase, query);
-    case TEST_any: return some_part_is(true, phrase, query);
-    case TEST_pred_not: return !phrase_holds(phrase->predicate, query);
-    case TEST_callback: return callback_holds(phrase->named, query);
+    case TEST_all: return !some_part_is(false, expr, query);
+    case TEST_any: return some_part_is(true, expr, query);
+    case TEST_pred_not: return !rule_expr_holds(expr->predicate, query);
+    case TEST_callback: return callback_holds(expr->named, query);
 
-    case TEST_type_is: return type == phrase->type;
-    case TEST_type_is_not: return type != phrase->type;
+    case TEST_type_is: return type == expr->type;
+    case TEST_type_is_not: return type != expr->type;
     case TEST_type_in_set:
     case TEST_type_pair_in_set:
     case TEST_type_tuple_in_set:
-    case TEST_type_pair_and_mem_desc_in_set: return is_in_list(phrase, query);
-    case TEST_in_product: return is_in_product(phrase, query);
+    case TEST_type_pair_and_mem_desc_in_set: return is_in_list(expr, query);
+    case TEST_in_product: return is_in_product(expr, query);
     case TEST_is_scalar: return is_scalar;
     case TEST_is_vector: return type_is_vector(type);
     case TEST_is_pointer:
         return type_is_pointer(type) && (number == GISEL_ANY_SPACE || type_address_space(type) == number);
     case TEST_is_pointer_vector: return type_is_vector(type) && type_is_pointer(type_element(type));
-    case TEST_element_type_is: return type_is_vector(type) && type_element(type) == phrase->type;
+    case TEST_element_type_is: return type_is_vector(type) && type_element(type) == expr->type;
 
     case TEST_scalar_narrower_than: return is_scalar && bits < bound;
     case TEST_scalar_wider_than: return is_scalar && bits > bound;
@@ -137,13 +136,13 @@ static bool test_holds(const Phrase *phrase, const Query *query)
     return false;
 }
 
-bool phrase_holds(const Phrase *phrase, const Query *query)
+bool rule_expr_holds(const RuleExpr *expr, const LegalityQuery *query)
 {
-    bool is_guarded = phrase->word->kind == WORD_METHOD && phrase->predicate;
-    return test_holds(phrase, query) && (!is_guarded || test_holds(phrase->predicate, query));
+    bool is_guarded = expr->op->kind == OPERATOR_METHOD && expr->predicate;
+    return test_holds(expr, query) && (!is_guarded || test_holds(expr->predicate, query));
 }
 
 bool rule_always_holds(const Rule *rule)
 {
-    return rule->phrase->word->test == TEST_always && !rule->phrase->predicate;
+    return rule->expr->op->test == TEST_always && !rule->expr->predicate;
 }

@@ -50,22 +50,22 @@ gisel_rules *gisel_module_rules(gisel_module *module)
     return module->rules ? module->rules : create_own_rules(module);
 }
 
-void rules_forget_answers(Rules *rules)
+void rules_clear_cache(Rules *rules)
 {
     if (rules->has_answered)
         memset(rules->remembered, 0, sizeof rules->remembered);
     rules->has_answered = false;
 }
 
-void rules_begin_layer(Rules *rules, Layer *below)
+void rules_begin_layer(Rules *rules, RuleLayer *below)
 {
-    Layer *layer = ARENA_NEW(rules->arena, Layer);
+    RuleLayer *layer = ARENA_NEW(rules->arena, RuleLayer);
     rules->is_broken |= !layer;
     if (!layer)
         return;
     layer->below = below;
     rules->top = layer;
-    rules_forget_answers(rules);
+    rules_clear_cache(rules);
 }
 
 void gisel_rules_extend(gisel_rules *rules)
@@ -128,7 +128,7 @@ static bool give_set(Rules *rules, Opcode opcode, RuleSet *set)
                           "%s has a set at %s:%u already, and opcodes that share a set can have no other",
                           name, old->place.file, old->place.line);
     rules->top->sets[opcode] = set;
-    rules_forget_answers(rules);
+    rules_clear_cache(rules);
     return true;
 }
 
@@ -211,7 +211,7 @@ static uint32_t alignment_in_bits(const MemOperand *access)
     return (uint32_t)MIN(mem_operand_alignment(access), LIMIT_VALUE_BITS) * 8;
 }
 
-void query_set_mem_operand(Query *query, const MemOperand *access)
+void query_set_mem_operand(LegalityQuery *query, const MemOperand *access)
 {
     query->memory_type = access->type;
     query->alignment_bits = alignment_in_bits(access);
@@ -229,34 +229,35 @@ static inline Type type_if_present(const Function *function, const Instruction *
     return position < instruction->operand_count ? type_at(function, instruction, position) : NO_TYPE;
 }
 
-Query query_of(const Function *function, const Instruction *instruction)
+LegalityQuery query_of(const Function *function, const Instruction *instruction)
 {
     static const MemOperand none;
     const MemOperand *access = instruction->access, *first = access ? access : &none;
     const uint8_t *positions = generic_signature(instruction->opcode)->first_with_index;
     bool is_unmerge = instruction->opcode == G_UNMERGE_VALUES;
-    return (Query){.types = {type_if_present(function, instruction, positions[0]),
-                             type_if_present(function, instruction,
-                                             is_unmerge ? instruction->operand_count - 1 : positions[1]),
-                             type_if_present(function, instruction, positions[2])},
-                   .memory_type = first->type,
-                   .alignment_bits = access ? alignment_in_bits(access) : 0,
-                   .ordering = first->ordering,
-                   .failure_ordering = first->failure_ordering,
-                   .opcode = instruction->opcode,
-                   .source_bits = first->next ? type_bits(first->next->type) : 0,
-                   .source_alignment_bits = first->next ? alignment_in_bits(first->next) : 0};
+    return (LegalityQuery){
+        .types = {type_if_present(function, instruction, positions[0]),
+                  type_if_present(function, instruction,
+                                  is_unmerge ? instruction->operand_count - 1 : positions[1]),
+                  type_if_present(function, instruction, positions[2])},
+        .memory_type = first->type,
+        .alignment_bits = access ? alignment_in_bits(access) : 0,
+        .ordering = first->ordering,
+        .failure_ordering = first->failure_ordering,
+        .opcode = instruction->opcode,
+        .source_bits = first->next ? type_bits(first->next->type) : 0,
+        .source_alignment_bits = first->next ? alignment_in_bits(first->next) : 0};
 }
 
-static Step find_step(const Rules *rules, const Query *query)
+static LegalizeStep find_step(const Rules *rules, const LegalityQuery *query)
 {
     /* Without rules or types there is nothing to be wrong about. */
-    Step step = {.action = opcode_type_index_count(query->opcode) ? GISEL_UNSUPPORTED : GISEL_LEGAL};
+    LegalizeStep step = {.action = opcode_type_index_count(query->opcode) ? GISEL_UNSUPPORTED : GISEL_LEGAL};
     FOR_EACH_RULE (at, rules, query->opcode) {
         step.action = GISEL_UNSUPPORTED;
-        if (phrase_holds(at.rule->phrase, query)) {
-            step = (Step){.rule = at.rule, .action = (uint8_t)at.rule->action};
-            phrase_mutate(at.rule->phrase, query, &step);
+        if (rule_expr_holds(at.rule->expr, query)) {
+            step = (LegalizeStep){.rule = at.rule, .action = (uint8_t)at.rule->action};
+            rule_expr_mutate(at.rule->expr, query, &step);
             break;
         }
     }
@@ -264,7 +265,7 @@ static Step find_step(const Rules *rules, const Query *query)
 }
 
 /* Field by field: the query was just written that way, and a wider read would wait for those writes. */
-static inline bool is_same_query(const Query *a, const Query *b)
+static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
 {
     return !((a->types[0] ^ b->types[0]) | (a->types[1] ^ b->types[1]) | (a->types[2] ^ b->types[2]) |
              (a->memory_type ^ b->memory_type) | (a->alignment_bits ^ b->alignment_bits) |
@@ -273,14 +274,14 @@ static inline bool is_same_query(const Query *a, const Query *b)
              (a->source_bits ^ b->source_bits) | (a->source_alignment_bits ^ b->source_alignment_bits));
 }
 
-Step rules_answer(Rules *rules, const Query *query)
+LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query)
 {
     const uint64_t key[] = {query->types[0] + 1021 * query->types[1],
                             1021 * query->memory_type + ((uint64_t)query->alignment_bits << 44) +
                                 query->opcode};
-    RememberedStep *entry = &rules->remembered[hash_bytes(key, sizeof key) % COUNT_OF(rules->remembered)];
+    CachedStep *entry = &rules->remembered[hash_bytes(key, sizeof key) % COUNT_OF(rules->remembered)];
     if (!is_same_query(&entry->query, query)) {
-        *entry = (RememberedStep){*query, find_step(rules, query)};
+        *entry = (CachedStep){*query, find_step(rules, query)};
         rules->has_answered = true;
     }
     return entry->step;
@@ -288,11 +289,11 @@ Step rules_answer(Rules *rules, const Query *query)
 
 bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1)
 {
-    return rules_answer(rules, &(Query){.types = {type0, type1}, .opcode = (uint16_t)opcode}).action ==
-           GISEL_LEGAL;
+    return rules_get_action(rules, &(LegalityQuery){.types = {type0, type1}, .opcode = (uint16_t)opcode})
+               .action == GISEL_LEGAL;
 }
 
-bool step_is_valid(Step step, const Query *query)
+bool step_is_valid(LegalizeStep step, const LegalityQuery *query)
 {
     Type old = query->types[step.index], new = step.type;
     if (step.action == GISEL_LEGAL || step.action >= GISEL_LOWER)

@@ -4,7 +4,7 @@
 
 #include "legalizer/rules/rules.h"
 
-typedef enum EventKind {
+typedef enum LegalizerEventKind {
     EVENT_BEGIN, /* This and the next are about the function, and have no instruction. */
     EVENT_END,
     EVENT_TRYING, /* The instruction is as yet unchanged. What follows may be any event. */
@@ -12,9 +12,9 @@ typedef enum EventKind {
     EVENT_STEP, /* After this and the next, the function's `changes` hold what has been made. */
     EVENT_COMBINED,
     EVENT_FAILED,
-} EventKind;
+} LegalizerEventKind;
 
-typedef enum Failure {
+typedef enum LegalizeFailure {
     FAILURE_NONE,
     FAILURE_NO_RULE,
     FAILURE_UNSUPPORTED,
@@ -23,21 +23,21 @@ typedef enum Failure {
     FAILURE_REFUSED, /* The action has given an error of its own. */
     FAILURE_CYCLE,
     FAILURE_TOO_LARGE,
-} Failure;
+} LegalizeFailure;
 
-typedef struct Event {
-    EventKind kind;
-    Failure failure;
+typedef struct LegalizerEvent {
+    LegalizerEventKind kind;
+    LegalizeFailure failure;
     const Function *function;
     const Instruction *instruction;
-    const Query *query;
-    Step step;
+    const LegalityQuery *query;
+    LegalizeStep step;
     void *cause;    /* What the tracer returned for the event that made the instruction, or NULL. */
     uint32_t depth; /* The number of such events, back to an original instruction. */
-} Event;
+} LegalizerEvent;
 
-typedef struct Tracer {
-    void *(*notice)(struct Tracer *tracer, const Event *event);
-} Tracer;
+typedef struct LegalizerTracer {
+    void *(*notice)(struct LegalizerTracer *tracer, const LegalizerEvent *event);
+} LegalizerTracer;
 
 #endif

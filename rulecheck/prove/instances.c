@@ -33,7 +33,7 @@ bool is_provable(Opcode opcode)
 static bool is_listed(const Maker *maker, const Subject *subject)
 {
     for (const Subject *other = maker->list.items; other != maker->list.items + maker->list.count; other++)
-        if (memcmp(&other->query, &subject->query, sizeof(Query)) == 0 &&
+        if (memcmp(&other->query, &subject->query, sizeof(LegalityQuery)) == 0 &&
             other->immediate == subject->immediate && other->constant.bits == subject->constant.bits &&
             wide_equal(other->constant, subject->constant))
             return true;
@@ -171,7 +171,7 @@ SubjectList subjects_for(Arena *arena, Prober *prober, Opcode opcode, uint32_t w
         add_with_types(&maker, subject, s32, type);
         break;
     case SIGNATURE_COMPARE:
-        subject.query = (Query){{s1, type}, .opcode = G_ICMP};
+        subject.query = (LegalityQuery){{s1, type}, .opcode = G_ICMP};
         for (subject.immediate = ICMP_EQ; subject.immediate <= ICMP_SLE; subject.immediate++)
             ADD_WITH(constants, &maker, subject, 0, -1);
         break;

@@ -1,6 +1,6 @@
 #include "rulecheck/prove/own_actions.h"
 
-static void *notice(Tracer *tracer, const Event *event)
+static void *notice(LegalizerTracer *tracer, const LegalizerEvent *event)
 {
     const OwnActions *actions = (const OwnActions *)tracer;
     if (event->kind != EVENT_STEP || event->step.action != GISEL_CUSTOM)
@@ -21,7 +21,7 @@ void own_actions_find(OwnActions *actions, Rules *rules, const Opcode *opcodes, 
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++) {
         FOR_EACH_RULE (at, rules, opcode) {
             if ((!count || is_chosen[opcode]) && at.rule->action == GISEL_CUSTOM &&
-                !at.rule->phrase->named->expand)
+                !at.rule->expr->named->expand)
                 ARRAY_PUSH(&actions->arena, actions->list, (OwnAction){at.rule, opcode});
         }
     }
@@ -32,7 +32,7 @@ void own_actions_add_widths(const OwnActions *actions, Opcode opcode, uint32_t m
     Samples named = {0};
     for (uint32_t i = 0; i < actions->list.count; i++)
         if (actions->list.items[i].opcode == opcode)
-            samples_of_phrase(&named, actions->rules->module, actions->list.items[i].rule->phrase);
+            samples_of_expr(&named, actions->rules->module, actions->list.items[i].rule->expr);
     for (uint32_t i = 0; i < named.bits.count; i++)
         if (named.bits.items[i] <= most)
             sample_add(widths, named.bits.items[i]);
@@ -42,7 +42,7 @@ bool own_actions_legalize(OwnActions *actions, Probe *probe)
 {
     for (uint32_t i = 0; i < actions->list.count; i++)
         actions->list.items[i].has_fired = false;
-    Tracer *other = actions->rules->tracer;
+    LegalizerTracer *other = actions->rules->tracer;
     actions->rules->tracer = &actions->tracer;
     bool is_legalized = probe_legalize(probe);
     actions->rules->tracer = other;
@@ -62,6 +62,6 @@ void own_actions_warn_of_unjudged(const OwnActions *actions)
         if (!action->is_judged)
             warn(actions->arena.context, action->rule->place.location,
                  "%s is neither proved nor tested for %s: no instruction that was judged came to this rule",
-                 action->rule->phrase->name, shared_opcodes[action->opcode].name.data);
+                 action->rule->expr->name, shared_opcodes[action->opcode].name.data);
     }
 }

@@ -15,7 +15,7 @@ typedef struct OwnAction {
 } OwnAction;
 
 typedef struct OwnActions {
-    Tracer tracer;
+    LegalizerTracer tracer;
     Rules *rules;
     Arena arena; /* Clear it in the end. */
     ARRAY(OwnAction) list;

@@ -267,11 +267,11 @@ static bool keeps_meaning(Baseline *baseline, Function *function, Buffer *messag
 static uint32_t steps_taken, runs_compared;
 
 /* With a step that one is taken, and else the legalizer runs. A subject that is not valid MIR is skipped. */
-static void check(const Subject *subject, Rules *rules, Type word, const Step *step)
+static void check(const Subject *subject, Rules *rules, Type word, const LegalizeStep *step)
 {
     Bench bench = build_bench(subject, word);
     Function *function = bench.builder.function;
-    Query query = query_of(function, bench.instruction);
+    LegalityQuery query = query_of(function, bench.instruction);
     if ((step && !step_is_valid(*step, &query)) || !verify_function(function, NULL)) {
         context_begin(context);
         function_destroy(function);
@@ -389,14 +389,14 @@ static void check_steps(const Subject *subject)
 {
     static const uint32_t sizes[] = {1, 2, 5, 8, 16, 32, 64, 128};
     Rules *rules = some_rules();
-    check(subject, rules, NO_TYPE, &(Step){.action = GISEL_LOWER});
+    check(subject, rules, NO_TYPE, &(LegalizeStep){.action = GISEL_LOWER});
     for (uint8_t index = 0; index < (uint8_t)opcode_type_index_count(subject->opcode); index++) {
         Type old = subject->types[index];
         uint32_t bits = type_element_bits(old);
         uint32_t tried[] = {bits + 1, 2 * bits, bits / 2, sizes[roll(4)], sizes[4 + roll(4)]};
         FOR_EACH_ITEM (uint32_t, size, tried) {
-            Step step = {NULL, type_with_element_bits(old, *size),
-                         *size > bits ? GISEL_WIDEN_SCALAR : GISEL_NARROW_SCALAR, index};
+            LegalizeStep step = {NULL, type_with_element_bits(old, *size),
+                                 *size > bits ? GISEL_WIDEN_SCALAR : GISEL_NARROW_SCALAR, index};
             if (*size * 40 >= bits)
                 check(subject, rules, NO_TYPE, &step);
         }

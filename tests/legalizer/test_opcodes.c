@@ -6,6 +6,7 @@
 #include "legalizer/actions/floats.h"
 #include "legalizer/actions/runtime.h"
 #include "legalizer/actions/vectors.h"
+#include "legalizer/legalizer.h"
 #include "mir/text/print.h"
 #include "mir/verify/verify.h"
 #include "pipeline/targets.h"
@@ -53,7 +54,7 @@ typedef struct Example {
     Opcode opcode;
     Type types[MOST_TYPE_INDICES];
     uint64_t seed;
-    Query query; /* Set by find_example. */
+    LegalityQuery query; /* Set by find_example. */
 } Example;
 
 static Type random_element(Bench *bench)
@@ -288,10 +289,10 @@ static bool find_example(Bench *bench, Opcode opcode, Example *example)
 }
 
 /* False if the guess is no valid step. */
-static bool guess_step(Bench *bench, Query query, gisel_action action, Step *step)
+static bool guess_step(Bench *bench, LegalityQuery query, gisel_action action, LegalizeStep *step)
 {
-    *step = (Step){.action = (uint8_t)action,
-                   .index = (uint8_t)below(bench, MAX(opcode_type_index_count(query.opcode), 1))};
+    *step = (LegalizeStep){.action = (uint8_t)action,
+                           .index = (uint8_t)below(bench, MAX(opcode_type_index_count(query.opcode), 1))};
     Type old = query.types[step->index];
     if (action >= GISEL_LOWER || !old)
         return action >= GISEL_LOWER;
@@ -304,7 +305,7 @@ static bool guess_step(Bench *bench, Query query, gisel_action action, Step *ste
     return step_is_valid(*step, &query);
 }
 
-static bool take_step(Instruction *instruction, Step step)
+static bool take_step(Instruction *instruction, LegalizeStep step)
 {
     Function *function = instruction->block->function;
     Legalizer legalizer = {builder_make(function), function, module_rules(function->module)};
@@ -312,7 +313,7 @@ static bool take_step(Instruction *instruction, Step step)
     return apply_step(&legalizer, instruction, step);
 }
 
-static bool applies(Bench *bench, const Example *example, Step step)
+static bool applies(Bench *bench, const Example *example, LegalizeStep step)
 {
     Instruction *instruction = build_example(bench, example);
     Function *function = instruction->block->function;
@@ -331,7 +332,7 @@ static bool has_rules(Opcode opcode)
 /* ---- Meaning ---- */
 
 /* Takes the step, or without one legalizes all the way. */
-static void check_meaning(Bench *bench, const Example *example, const Step *step)
+static void check_meaning(Bench *bench, const Example *example, const LegalizeStep *step)
 {
     Instruction *instruction = build_example(bench, example);
     Function *function = instruction->block->function;
@@ -416,7 +417,7 @@ static void check_action(Bench *bench, const Example *examples, size_t count, gi
     Bench first = *bench;
     for (size_t i = 0; i < (action >= GISEL_LOWER ? 1 : 4) * count; i++) {
         const Example *example = &examples[i % count];
-        Step step;
+        LegalizeStep step;
         if (!guess_step(bench, example->query, action, &step) || depends_on_libm(example, action))
             continue;
         unsigned index = action >= GISEL_LOWER ? 0 : step.index, before = bench->compared;
@@ -558,7 +559,7 @@ static bool has_action(Bench *bench, const Example *examples, size_t count, gise
     bool is_found = false;
     for (size_t i = 0; !is_found && i < (action >= GISEL_LOWER ? 1 : 4) * count; i++) {
         const Example *example = &examples[i % count];
-        Step step;
+        LegalizeStep step;
         is_found = guess_step(bench, example->query, action, &step) && applies(bench, example, step);
     }
     return is_found;

@@ -6,41 +6,41 @@
 #include "legalizer/actions/actions.h"
 
 /* widen_scalar or narrow_scalar for some opcodes. Narrowing sees no vectors. */
-typedef bool Resizing(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
+typedef bool ResizeAction(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
 
 /* values.c */
-Resizing widen_plainly, resize_constant, resize_phi, resize_unsigned, narrow_bitwise, resize_by_lowering;
-Expansion lower_undefined, lower_barrier;
+ResizeAction widen_plainly, resize_constant, resize_phi, resize_unsigned, narrow_bitwise, resize_by_lowering;
+LowerAction lower_undefined, lower_barrier;
 /* add.c */
-Resizing narrow_add, widen_overflow, narrow_overflow;
-Expansion lower_subtract, lower_overflow, lower_abs, lower_difference, lower_average;
+ResizeAction narrow_add, widen_overflow, narrow_overflow;
+LowerAction lower_subtract, lower_overflow, lower_abs, lower_difference, lower_average;
 /* multiply.c */
-Resizing narrow_multiply, widen_high_product, widen_checked_product, narrow_checked_product;
-Expansion lower_multiply, lower_high_product, lower_checked_product;
+ResizeAction narrow_multiply, widen_high_product, widen_checked_product, narrow_checked_product;
+LowerAction lower_multiply, lower_high_product, lower_checked_product;
 /* divide.c */
-Resizing narrow_divide;
-Expansion lower_divide, lower_divide_pair;
+ResizeAction narrow_divide;
+LowerAction lower_divide, lower_divide_pair;
 /* shift.c */
-Resizing widen_shift, narrow_shift, widen_funnel, narrow_funnel, narrow_field;
-Expansion lower_arithmetic_shift, lower_funnel, lower_field;
+ResizeAction widen_shift, narrow_shift, widen_funnel, narrow_funnel, narrow_field;
+LowerAction lower_arithmetic_shift, lower_funnel, lower_field;
 /* bits.c */
-Resizing widen_count, narrow_count, widen_reversal, narrow_reversal;
-Expansion lower_count_ones, lower_count_zeros, lower_reversal;
+ResizeAction widen_count, narrow_count, widen_reversal, narrow_reversal;
+LowerAction lower_count_ones, lower_count_zeros, lower_reversal;
 /* saturate.c */
-Resizing widen_saturating, widen_saturating_truncation;
-Expansion lower_saturating_add, lower_saturating_shift, lower_saturating_truncation, lower_fixed_point;
+ResizeAction widen_saturating, widen_saturating_truncation;
+LowerAction lower_saturating_add, lower_saturating_shift, lower_saturating_truncation, lower_fixed_point;
 /* compare.c */
-Resizing widen_compare, narrow_compare, widen_three_way, narrow_three_way, widen_select, narrow_select;
-Expansion lower_compare, lower_three_way, lower_min_max, lower_select;
+ResizeAction widen_compare, narrow_compare, widen_three_way, narrow_three_way, widen_select, narrow_select;
+LowerAction lower_compare, lower_three_way, lower_min_max, lower_select;
 /* casts.c */
-Resizing widen_cast, narrow_cast, narrow_sign_extend_in_place, resize_address_integer;
-Expansion lower_cast, lower_sign_extend_in_place, lower_pointer_cast, lower_pointer_arithmetic;
+ResizeAction widen_cast, narrow_cast, narrow_sign_extend_in_place, resize_address_integer;
+LowerAction lower_cast, lower_sign_extend_in_place, lower_pointer_cast, lower_pointer_arithmetic;
 /* pieces.c */
-Resizing widen_merge, narrow_merge, widen_unmerge, narrow_unmerge, widen_container;
-Expansion lower_merge, lower_unmerge, lower_extract, lower_insert;
+ResizeAction widen_merge, narrow_merge, widen_unmerge, narrow_unmerge, widen_container;
+LowerAction lower_merge, lower_unmerge, lower_extract, lower_insert;
 /* load_store.c */
-Resizing widen_load, narrow_load, narrow_store;
-Expansion lower_load, lower_store, lower_indexed;
+ResizeAction widen_load, narrow_load, narrow_store;
+LowerAction lower_load, lower_store, lower_indexed;
 
 /* The same operation, with `type` for type index `index`. Sources and results are truncated to fit, or
  * extended with `extension`. */

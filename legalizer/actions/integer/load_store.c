@@ -17,11 +17,11 @@ static Opcode extension_of_load(Opcode opcode)
     return opcode == G_SEXTLOAD ? G_SEXT : opcode == G_ZEXTLOAD ? G_ZEXT : G_ANYEXT;
 }
 
-static bool allows_access(Legalizer *legalizer, Query query, Opcode opcode, Type type)
+static bool allows_access(Legalizer *legalizer, LegalityQuery query, Opcode opcode, Type type)
 {
     query.opcode = (uint16_t)opcode;
     query.types[0] = type;
-    return rules_answer(legalizer->rules, &query).action == GISEL_LEGAL;
+    return rules_get_action(legalizer->rules, &query).action == GISEL_LEGAL;
 }
 
 /* Some whole bytes of what an instruction loads or stores. */
@@ -64,7 +64,7 @@ static Register load(Legalizer *legalizer, Opcode opcode, Type type, Register ad
     if (type_bits(type) == type_bits(access->type)) {
         opcode = G_LOAD;
     } else if (opcode == G_LOAD) {
-        Query query = {.types = {type, type_of(b, address)}};
+        LegalityQuery query = {.types = {type, type_of(b, address)}};
         query_set_mem_operand(&query, access);
         opcode = allows_access(legalizer, query, G_ZEXTLOAD, type) ? G_ZEXTLOAD : G_LOAD;
     }

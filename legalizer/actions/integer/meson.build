@@ -3,7 +3,6 @@ sources += files(
   'bits.c',
   'casts.c',
   'compare.c',
-  'dispatch.c',
   'divide.c',
   'load_store.c',
   'loop.c',

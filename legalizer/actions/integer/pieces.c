@@ -4,7 +4,7 @@
 
 static bool has_vector(const Function *function, const Instruction *instruction)
 {
-    Query query = query_of(function, instruction);
+    LegalityQuery query = query_of(function, instruction);
     return type_is_vector(query.types[0]) || type_is_vector(query.types[1]);
 }
 

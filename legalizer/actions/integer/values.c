@@ -4,8 +4,8 @@
 
 gisel_action action_for(Legalizer *legalizer, Opcode opcode, Type type0, Type type1)
 {
-    Query query = {.types = {type0, type1}, .opcode = (uint16_t)opcode};
-    return (gisel_action)rules_answer(legalizer->rules, &query).action;
+    LegalityQuery query = {.types = {type0, type1}, .opcode = (uint16_t)opcode};
+    return (gisel_action)rules_get_action(legalizer->rules, &query).action;
 }
 
 Type counter_type(Legalizer *legalizer, uint32_t most)

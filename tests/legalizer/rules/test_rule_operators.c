@@ -168,9 +168,9 @@ static const Example mutations[] = {
 };
 // clang-format on
 
-static Query read_query(Rules *rules, Text text)
+static LegalityQuery read_query(Rules *rules, Text text)
 {
-    Query query = {.opcode = G_INDEXED_LOAD};
+    LegalityQuery query = {.opcode = G_INDEXED_LOAD};
     Text types = text_split(&text, '/');
     for (unsigned i = 0; types.length; i++)
         query.types[i] = read_type_text(rules, text_split(&types, ','));
@@ -178,7 +178,7 @@ static Query read_query(Rules *rules, Text text)
     if (text.length) {
         query.memory_type = read_type_text(rules, text_split(&text, ','));
         ck_assert(text_to_unsigned(text_split(&text, ','), &alignment));
-        query.ordering = text.length ? (uint8_t)ordering_named(text) : 0;
+        query.ordering = text.length ? (uint8_t)rule_ordering_from_name(text) : 0;
     }
     query.alignment_bits = (uint32_t)alignment;
     return query;
@@ -188,8 +188,8 @@ static void check_cases(Rules *rules, const Example *example)
 {
     for (Text rest = text_of(example->cases); rest.length;) {
         Text answer = text_split(&rest, ' '), asked = text_split(&answer, '=');
-        Query query = read_query(rules, asked);
-        Step step = rules_answer(rules, &query);
+        LegalityQuery query = read_query(rules, asked);
+        LegalizeStep step = rules_get_action(rules, &query);
         bool agrees = text_is(answer, "no")    ? !step.rule
                       : text_is(answer, "yes") ? step.rule && !step.type
                                                : step.rule && step.index == answer.data[0] - '0' &&
@@ -216,7 +216,7 @@ static bool has_its_action(const Rule *rule)
     for (Text rest = text_of(marks[rule->action]); rest.length;) {
         Text word = text_split(&rest, ' ');
         (void)snprintf(mark, sizeof mark, "%.*s", TEXT_FORMAT(word));
-        if (strstr(rule->phrase->word->name, mark))
+        if (strstr(rule->expr->op->name, mark))
             return true;
     }
     return false;
@@ -233,7 +233,7 @@ START_TEST(each_word_has_its_meaning)
                  {predicates, COUNT_OF(predicates), "legal_if: {", "}", 31 + 2},
                  {mutations, COUNT_OF(mutations), "bitcast_if: [{all: []}, {", "}]", 8}};
     Bench bench = bench_begin();
-    bool is_tried[WORD_COUNT] = {0};
+    bool is_tried[OPERATOR_COUNT] = {0};
     unsigned word_count = 0;
     for (const Example *example = kinds[_i].examples; example < kinds[_i].examples + kinds[_i].count;
          example++) {
@@ -248,15 +248,15 @@ START_TEST(each_word_has_its_meaning)
             print_rule_file(&bench.text, bench.rules);
         }
         FOR_EACH_RULE (at, bench.rules, G_INDEXED_LOAD) {
-            const Phrase *method = at.rule->written;
-            const RuleWord *word = (_i == WORD_METHOD      ? method
-                                    : _i == WORD_PREDICATE ? method->predicate
-                                                           : method->mutation)
-                                       ->word;
+            const RuleExpr *method = at.rule->written;
+            const RuleOperator *word = (_i == OPERATOR_METHOD      ? method
+                                        : _i == OPERATOR_PREDICATE ? method->predicate
+                                                                   : method->mutation)
+                                           ->op;
             ck_assert_msg(has_its_action(at.rule), "%s has the action %s", example->text,
                           action_name(at.rule->action));
-            word_count += !is_tried[word - rule_words];
-            is_tried[word - rule_words] = true;
+            word_count += !is_tried[word - rule_operators];
+            is_tried[word - rule_operators] = true;
         }
     }
     ck_assert_uint_eq(word_count, kinds[_i].word_count);
@@ -378,10 +378,11 @@ START_TEST(the_second_memory_operand_is_the_source)
     for (unsigned aligned = 0; aligned < 2; aligned++) {
         MemOperand source = mem_operand_make(ACCESS_LOAD, s32, aligned ? 4 : 2),
                    destination = mem_operand_make(ACCESS_STORE, s32, aligned ? 2 : 4);
-        Query query = {.opcode = G_MEMCPY};
+        LegalityQuery query = {.opcode = G_MEMCPY};
         destination.next = &source;
         query_set_mem_operand(&query, &destination);
-        ck_assert_int_eq(rules_answer(bench.rules, &query).action, aligned ? GISEL_LEGAL : GISEL_UNSUPPORTED);
+        ck_assert_int_eq(rules_get_action(bench.rules, &query).action,
+                         aligned ? GISEL_LEGAL : GISEL_UNSUPPORTED);
     }
     bench_finish(&bench);
 }
@@ -389,7 +390,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, each_word_has_its_meaning, 0, WORD_KIND_COUNT);
+    tcase_add_loop_test(tests, each_word_has_its_meaning, 0, OPERATOR_KIND_COUNT);
     tcase_add_test(tests, c_builds_what_a_file_says);
     tcase_add_test(tests, the_second_memory_operand_is_the_source);
 }

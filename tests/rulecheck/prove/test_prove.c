@@ -113,7 +113,7 @@ static const struct {
     const char *triple;
     Opcode opcode;
     unsigned index, width;
-    Expansion *expand;
+    LowerAction *expand;
     const char *refutation;
 } cases[] = {
     {"lanai", G_ABS, 0, 32, abs_by_branch, "with %x = 0x5eed\n"},

@@ -36,13 +36,13 @@ static bool read_ordering(const FileReader *reader, const Field *field, uint64_t
 {
     if (!expect_field(reader, field, FIELD_SCALAR, "an atomic ordering"))
         return false;
-    *ordering = ordering_named(field->text);
-    if (ordering_word(*ordering))
+    *ordering = rule_ordering_from_name(field->text);
+    if (rule_ordering_name(*ordering))
         return true;
     Nearest nearest = {field->text};
     for (uint64_t i = 0; i <= ORDERING_SEQUENTIAL; i++)
-        if (ordering_word(i))
-            nearest_offer(&nearest, text_of(ordering_word(i)));
+        if (rule_ordering_name(i))
+            nearest_offer(&nearest, text_of(rule_ordering_name(i)));
     return rules_fail_unknown(blame_value(reader, field), "ordering", &nearest);
 }
 
@@ -76,27 +76,27 @@ static bool read_types(const FileReader *reader, const Field *field, gisel_type_
 }
 
 /* A list of types, or of lists that are equally long. */
-static bool read_tuples(const FileReader *reader, const Field *field, const Parameter *parameter,
-                        Phrase *phrase)
+static bool read_tuples(const FileReader *reader, const Field *field, const RuleParameter *parameter,
+                        RuleExpr *expr)
 {
     gisel_type_list *list = ARENA_NEW(reader->rules->arena, gisel_type_list);
-    phrase->lists = list;
-    phrase->width = field->first ? 1 : parameter->least;
+    expr->lists = list;
+    expr->width = field->first ? 1 : parameter->least;
     if (!list || !field->first || field->first->kind != FIELD_LIST)
         return list && read_types(reader, field, list);
     if (!expect_field(reader, field, FIELD_LIST, "a list of types"))
         return false;
-    phrase->width = item_count(field->first);
-    if (phrase->width < parameter->least || phrase->width > parameter->most)
+    expr->width = item_count(field->first);
+    if (expr->width < parameter->least || expr->width > parameter->most)
         return true; /* The check of the argument knows how to say it. */
-    Type *types = ARENA_ARRAY(reader->rules->arena, Type, (size_t)item_count(field) * phrase->width);
+    Type *types = ARENA_ARRAY(reader->rules->arena, Type, (size_t)item_count(field) * expr->width);
     list->types = types;
     FOR_EACH_FIELD (entry, field) {
-        if (entry->kind != FIELD_LIST || item_count(entry) != phrase->width)
+        if (entry->kind != FIELD_LIST || item_count(entry) != expr->width)
             return rules_fail(blame_value(reader, entry), "expected a list of %u, like the first entry",
-                              phrase->width);
+                              expr->width);
         FOR_EACH_FIELD (item, entry) {
-            bool is_alignment = phrase->width == ACCESS_ENTRY_WIDTH && !item->next;
+            bool is_alignment = expr->width == MEM_DESC_WIDTH && !item->next;
             if (!types || !(is_alignment ? read_number : read_type)(reader, item, &types[list->count++]))
                 return false;
         }
@@ -104,14 +104,14 @@ static bool read_tuples(const FileReader *reader, const Field *field, const Para
     return true;
 }
 
-static bool read_product(const FileReader *reader, const Field *field, Phrase *phrase)
+static bool read_product(const FileReader *reader, const Field *field, RuleExpr *expr)
 {
     if (!expect_field(reader, field, FIELD_LIST, "lists of types"))
         return false;
     bool is_one_list = !field->first || field->first->kind != FIELD_LIST;
-    phrase->width = is_one_list ? 1 : item_count(field);
-    gisel_type_list *lists = ARENA_ARRAY(reader->rules->arena, gisel_type_list, phrase->width);
-    phrase->lists = lists;
+    expr->width = is_one_list ? 1 : item_count(field);
+    gisel_type_list *lists = ARENA_ARRAY(reader->rules->arena, gisel_type_list, expr->width);
+    expr->lists = lists;
     if (!lists || is_one_list)
         return lists && read_types(reader, field, lists);
     FOR_EACH_FIELD (item, field)
@@ -122,63 +122,64 @@ static bool read_product(const FileReader *reader, const Field *field, Phrase *p
 
 /* ---- Phrases. Their recursion is as deep as the YAML, which has a limit. ---- */
 
-static const Phrase *read_part(const FileReader *reader, const Field *field, WordKind kind)
+static const RuleExpr *read_part(const FileReader *reader, const Field *field, OperatorKind kind)
 {
-    Phrase part;
-    return read_phrase(reader, field, kind, &part) ? phrase_create(blame_value(reader, field), &part) : NULL;
+    RuleExpr part;
+    return read_rule_expr(reader, field, kind, &part) ? rule_expr_create(blame_value(reader, field), &part)
+                                                      : NULL;
 }
 
-static bool read_predicates(const FileReader *reader, const Field *field, Phrase *phrase)
+static bool read_predicates(const FileReader *reader, const Field *field, RuleExpr *expr)
 {
     if (!expect_field(reader, field, FIELD_LIST, "a list of predicates"))
         return false;
-    const Phrase **parts = ARENA_ARRAY(reader->rules->arena, const Phrase *, item_count(field) + 1);
-    phrase->predicates = parts;
+    const RuleExpr **parts = ARENA_ARRAY(reader->rules->arena, const RuleExpr *, item_count(field) + 1);
+    expr->predicates = parts;
     FOR_EACH_FIELD (item, field)
-        if (!parts || !(parts[phrase->predicate_count++] = read_part(reader, item, WORD_PREDICATE)))
+        if (!parts || !(parts[expr->predicate_count++] = read_part(reader, item, OPERATOR_PREDICATE)))
             return false;
     return true;
 }
 
-static bool read_unchecked(const FileReader *reader, const Field *field, const Parameter *parameter,
-                           Phrase *phrase)
+static bool read_unchecked(const FileReader *reader, const Field *field, const RuleParameter *parameter,
+                           RuleExpr *expr)
 {
     uint64_t value = 0;
     switch (parameter->kind) {
-    case ARGUMENT_TUPLES: return read_tuples(reader, field, parameter, phrase);
-    case ARGUMENT_LISTS: return read_product(reader, field, phrase);
-    case ARGUMENT_PREDICATES: return read_predicates(reader, field, phrase);
-    case ARGUMENT_PREDICATE: return (phrase->predicate = read_part(reader, field, WORD_PREDICATE));
-    case ARGUMENT_MUTATION: return (phrase->mutation = read_part(reader, field, WORD_MUTATION));
+    case ARGUMENT_TUPLES: return read_tuples(reader, field, parameter, expr);
+    case ARGUMENT_LISTS: return read_product(reader, field, expr);
+    case ARGUMENT_PREDICATES: return read_predicates(reader, field, expr);
+    case ARGUMENT_PREDICATE: return (expr->predicate = read_part(reader, field, OPERATOR_PREDICATE));
+    case ARGUMENT_MUTATION: return (expr->mutation = read_part(reader, field, OPERATOR_MUTATION));
     case ARGUMENT_NAME:
-        phrase->name = field->text.data;
+        expr->name = field->text.data;
         return expect_field(reader, field, FIELD_SCALAR, "a name");
     default: break;
     }
     bool is_read = read_value(reader, field, parameter->kind, &value);
-    phrase_set_value(phrase, parameter, value);
+    rule_expr_set_value(expr, parameter, value);
     return is_read;
 }
 
 /* `owner` is where to report an argument that is missing. */
 static bool read_argument(const FileReader *reader, const Field *owner, const Field *field,
-                          const Parameter *parameter, Phrase *phrase)
+                          const RuleParameter *parameter, RuleExpr *expr)
 {
     if (!is_absent(field))
-        return read_unchecked(reader, field, parameter, phrase) &&
-               check_argument(blame_value(reader, field), phrase, parameter);
+        return read_unchecked(reader, field, parameter, expr) &&
+               check_argument(blame_value(reader, field), expr, parameter);
     if (parameter->kind < ARGUMENT_TUPLES)
-        phrase_set_value(phrase, parameter, parameter->fallback);
+        rule_expr_set_value(expr, parameter, parameter->fallback);
     return parameter->fallback != NO_DEFAULT ||
-           rules_fail(blame_key(reader, owner), "%s needs '%s'", phrase->word->name, parameter->key);
+           rules_fail(blame_key(reader, owner), "%s needs '%s'", expr->op->name, parameter->key);
 }
 
 typedef enum Spelling { JUST_THE_FIRST, BY_POSITION, BY_KEY } Spelling;
 
 /* A list or a map is the first argument itself, if that parameter takes one and no key says otherwise. */
-static Spelling spelling_of(const RuleWord *word, const Field *value)
+static Spelling spelling_of(const RuleOperator *op, const Field *value)
 {
-    const Parameter *first = next_parameter(word, NULL);
+    const RuleParameter *first = next_parameter(op, NULL);
     if (!value || value->kind == FIELD_SCALAR)
         return JUST_THE_FIRST;
     if (value->kind == FIELD_LIST)
@@ -186,51 +187,51 @@ static Spelling spelling_of(const RuleWord *word, const Field *value)
                                                                                              : BY_POSITION;
     if (!first || first->kind != ARGUMENT_PREDICATE || item_count(value) != 1)
         return BY_KEY;
-    FOR_EACH_PARAMETER (parameter, word)
+    FOR_EACH_PARAMETER (parameter, op)
         if (text_is(value->first->key, parameter->key))
             return BY_KEY;
     return JUST_THE_FIRST;
 }
 
-static bool read_arguments(const FileReader *reader, const Field *owner, const Field *value, Phrase *phrase)
+static bool read_arguments(const FileReader *reader, const Field *owner, const Field *value, RuleExpr *expr)
 {
-    const RuleWord *word = phrase->word;
+    const RuleOperator *op = expr->op;
     const char *keys[MOST_PARAMETERS + 1] = {0};
     uint32_t count = 0;
-    FOR_EACH_PARAMETER (parameter, word)
+    FOR_EACH_PARAMETER (parameter, op)
         keys[count++] = parameter->key;
-    Spelling spelling = spelling_of(word, value);
+    Spelling spelling = spelling_of(op, value);
     if (!count && !is_absent(value) && (value->first || value->kind == FIELD_SCALAR))
-        return rules_fail(blame_value(reader, value), "%s takes no arguments", word->name);
+        return rules_fail(blame_value(reader, value), "%s takes no arguments", op->name);
     if (spelling == BY_POSITION && item_count(value) > count)
-        return rules_fail(blame_value(reader, value), "%s takes at most %u argument%s", word->name, count,
+        return rules_fail(blame_value(reader, value), "%s takes at most %u argument%s", op->name, count,
                           count == 1 ? "" : "s");
     if (spelling == BY_KEY && !check_keys(reader, value, "argument", keys))
         return false;
     const Field *next = spelling == BY_POSITION ? value->first : value;
-    FOR_EACH_PARAMETER (parameter, word) {
+    FOR_EACH_PARAMETER (parameter, op) {
         const Field *field = spelling == BY_KEY ? field_find(value, text_of(parameter->key)) : next;
         next = spelling == BY_POSITION && next ? next->next : NULL;
-        if (!read_argument(reader, owner, field, parameter, phrase))
+        if (!read_argument(reader, owner, field, parameter, expr))
             return false;
     }
     return true;
 }
 
-static const RuleWord *find_word(Rules *rules, Text name, WordKind kind)
+static const RuleOperator *find_word(Rules *rules, Text name, OperatorKind kind)
 {
-    const RuleWord *misplaced = NULL;
-    for (const RuleWord *word = rule_words; word < rule_words + WORD_COUNT; word++) {
-        if (!text_is(name, word->name))
+    const RuleOperator *misplaced = NULL;
+    for (const RuleOperator *op = rule_operators; op < rule_operators + OPERATOR_COUNT; op++) {
+        if (!text_is(name, op->name))
             continue;
-        if (word->kind == kind)
-            return word;
-        misplaced = word;
+        if (op->kind == kind)
+            return op;
+        misplaced = op;
     }
     Nearest nearest = {name};
-    for (const RuleWord *word = rule_words; word < rule_words + WORD_COUNT; word++)
-        if (word->kind == kind)
-            nearest_offer(&nearest, text_of(word->name));
+    for (const RuleOperator *op = rule_operators; op < rule_operators + OPERATOR_COUNT; op++)
+        if (op->kind == kind)
+            nearest_offer(&nearest, text_of(op->name));
     if (misplaced)
         rules_fail(rules, "%s is a %s, but a %s belongs here", misplaced->name, kind_names[misplaced->kind],
                    kind_names[kind]);
@@ -239,25 +240,26 @@ static const RuleWord *find_word(Rules *rules, Text name, WordKind kind)
     return NULL;
 }
 
-bool read_phrase(const FileReader *reader, const Field *field, WordKind kind, Phrase *phrase)
+bool read_rule_expr(const FileReader *reader, const Field *field, OperatorKind kind, RuleExpr *expr)
 {
     const Field *entry = NULL;
     if (field->kind == FIELD_MAP) {
         FOR_EACH_FIELD (child, field) {
-            if (kind == WORD_METHOD && text_is(child->key, "when") && child == field_find(field, child->key))
+            if (kind == OPERATOR_METHOD && text_is(child->key, "when") &&
+                child == field_find(field, child->key))
                 continue;
             if (entry)
                 return rules_fail(blame_key(reader, child),
                                   "only one %s can stand here%s, but '%.*s' follows '%.*s'", kind_names[kind],
-                                  kind == WORD_METHOD ? ", and its 'when'" : "", TEXT_FORMAT(child->key),
+                                  kind == OPERATOR_METHOD ? ", and its 'when'" : "", TEXT_FORMAT(child->key),
                                   TEXT_FORMAT(entry->key));
             entry = child;
         }
     }
     if (!entry && !field->text.length)
         return rules_fail(blame_value(reader, field), "expected a %s", kind_names[kind]);
-    const RuleWord *word = entry ? find_word(blame_key(reader, entry), entry->key, kind)
-                                 : find_word(blame_value(reader, field), field->text, kind);
-    *phrase = phrase_make(word);
-    return word && read_arguments(reader, entry ? entry : field, entry, phrase);
+    const RuleOperator *op = entry ? find_word(blame_key(reader, entry), entry->key, kind)
+                                   : find_word(blame_value(reader, field), field->text, kind);
+    *expr = rule_expr_make(op);
+    return op && read_arguments(reader, entry ? entry : field, entry, expr);
 }

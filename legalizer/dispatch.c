@@ -3,8 +3,8 @@
 #include "legalizer/actions/others.h"
 
 typedef struct Actions {
-    Resizing *widen, *narrow;
-    Expansion *lower;
+    ResizeAction *widen, *narrow;
+    LowerAction *lower;
 } Actions;
 
 // clang-format off
@@ -122,13 +122,13 @@ static const Actions actions[SHARED_OPCODE_COUNT] = {
 
 bool widen_scalar(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    Resizing *widen = actions[instruction->opcode].widen;
+    ResizeAction *widen = actions[instruction->opcode].widen;
     return (widen ? widen : widen_other)(legalizer, instruction, index, type);
 }
 
 bool narrow_scalar(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    Resizing *narrow = actions[instruction->opcode].narrow;
+    ResizeAction *narrow = actions[instruction->opcode].narrow;
     if (!narrow)
         return narrow_other(legalizer, instruction, index, type);
     return !type_is_vector(type) && narrow(legalizer, instruction, index, type);
@@ -136,6 +136,6 @@ bool narrow_scalar(Legalizer *legalizer, Instruction *instruction, unsigned inde
 
 bool lower(Legalizer *legalizer, Instruction *instruction)
 {
-    Expansion *expand = actions[instruction->opcode].lower;
+    LowerAction *expand = actions[instruction->opcode].lower;
     return (expand ? expand : lower_other)(legalizer, instruction);
 }

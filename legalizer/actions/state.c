@@ -1,0 +1,35 @@
+#include "legalizer/actions/state.h"
+
+bool replace_results(Legalizer *legalizer, Instruction *instruction, const Value *values, size_t count)
+{
+    Function *function = legalizer->function;
+    for (uint32_t i = 0; i < count; i++) {
+        Register old = register_at(instruction, i);
+        if (!register_info(function, old)->first_use)
+            continue;
+        Register value = emit(&legalizer->builder, values[i]);
+        const VirtualRegister *info = register_info(function, old);
+        if (info->bank || info->class_id) /* Its users may need that bank or class. */
+            build_copy_to(&legalizer->builder, old, value);
+        else
+            register_replace(function, old, value);
+    }
+    instruction_erase(function, instruction);
+    return true;
+}
+
+bool replace_with(Legalizer *legalizer, Instruction *instruction, Value value)
+{
+    return replace_results(legalizer, instruction, &value, 1);
+}
+
+/* The search goes on from the one before, or a block of many PHIs would take quadratic time. */
+void move_after_phis(Legalizer *legalizer, Instruction *phi)
+{
+    Instruction *last =
+        legalizer->last_phi && legalizer->last_phi->block == phi->block ? legalizer->last_phi : phi;
+    while (last->next && instruction_is_phi(last->next))
+        last = last->next;
+    legalizer->last_phi = last;
+    builder_move(&legalizer->builder, phi->block, last->next);
+}
