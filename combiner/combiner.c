@@ -98,7 +98,7 @@ static Value simpler_form(Builder *b, const Instruction *instruction)
     return !type_is_vector(type) && type_bits(type) <= 64 ? peephole(b, instruction) : NO_REGISTER;
 }
 
-static void combine_instruction(Rewriter *rewriter, Available *available, Instruction *instruction)
+static void combine_instruction(Rewriter *rewriter, CseTable *available, Instruction *instruction)
 {
     Function *function = rewriter->function;
     Builder *b = &rewriter->builder;
@@ -129,12 +129,9 @@ static void combine_instruction(Rewriter *rewriter, Available *available, Instru
 static bool walk(Rewriter *rewriter, BlockList blocks)
 {
     Function *function = rewriter->function;
-    Available available = {0};
-    if (blocks.count > 1) {
-        const BlockList *predecessors = block_predecessors(function);
-        if (!predecessors || !(available.tree = dominator_tree(function, predecessors)))
-            return false;
-    }
+    CseTable available = {.expressions = hash_set_make(&function->arena)};
+    if (blocks.count > 1 && !(available.tree = dominator_tree(function)))
+        return false;
     bool has_decided = false;
     function->records_changes = rewriter->legality;
     while (blocks.count-- && !function->context->failed) {

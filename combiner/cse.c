@@ -1,20 +1,30 @@
-/* Common subexpressions. Each block has constants and addresses of its own, so these are compared by value.
- */
+/* Common subexpression elimination, for the combiner's walk over the blocks in reverse post-order: a pure
+ * instruction can be replaced by an equal one that dominates it. Each block has its own copies of constants
+ * and addresses, so such sources are compared by value, and all others by register. */
 #include "combiner/rewriter.h"
 
-#include "support/hash.h"
+enum {
+    MAX_SOURCES = 4, /* No pure instruction has more. */
+    /* In a huge function the table starts afresh at this size, and so stays in the processor's cache. */
+    MAX_EXPRESSIONS = 1 << 13,
+};
 
-enum { MOST_SOURCES = 4 };
-/* In a huge function the table starts afresh after this many, and so stays in the processor's cache. */
-enum { MOST_NOTED = 1 << 13 };
-
-typedef struct Expression {
+/* What an instruction computes. The key has no padding, so it can be compared as bytes. */
+typedef struct CseKey {
     Type type;
-    uint64_t opcode_and_kinds; /* A byte for the kind of each source. */
-    uint64_t sources[MOST_SOURCES];
-} Expression;
+    uint64_t
+        opcode_and_kinds; /* The low half has a byte for each source: its OperandKind if taken by value. */
+    uint64_t sources[MAX_SOURCES];
+} CseKey;
 
-static bool describe_leaf(const Instruction *def, uint64_t *value)
+/* The key is stored, since the instruction's operands may be replaced later. */
+typedef struct CseEntry {
+    CseKey key;
+    Instruction *instruction;
+} CseEntry;
+
+/* Returns whether `def` is a constant or an address that one word can identify, and gives that word. */
+static bool leaf_value(const Instruction *def, uint64_t *value)
 {
     const Operand *operand = &def->operands[1];
     switch (def->opcode) {
@@ -27,21 +37,30 @@ static bool describe_leaf(const Instruction *def, uint64_t *value)
     }
 }
 
-static void describe(const Function *function, const Instruction *instruction, Expression *expression)
+/* Fills in the instruction's key, and returns the key's hash. */
+static uint64_t make_key(const Function *function, const Instruction *instruction, CseKey *key)
 {
-    *expression = (Expression){type_at(function, instruction, 0), (uint64_t)instruction->opcode << 32};
-    for (uint32_t i = 0; i + 1 < instruction->operand_count && i < MOST_SOURCES; i++) {
+    *key = (CseKey){type_at(function, instruction, 0), (uint64_t)instruction->opcode << 32};
+    uint64_t hash = hash_mix(0, key->type);
+    for (uint32_t i = 0; i + 1 < instruction->operand_count && i < MAX_SOURCES; i++) {
         const Operand *operand = &instruction->operands[i + 1];
         const Instruction *def =
             operand->kind == OPERAND_REGISTER ? register_def(function, operand->reg) : NULL;
-        if (def && describe_leaf(def, &expression->sources[i]))
-            expression->opcode_and_kinds |= (uint64_t)def->operands[1].kind << 8 * i;
+        if (def && leaf_value(def, &key->sources[i]))
+            key->opcode_and_kinds |= (uint64_t)def->operands[1].kind << 8 * i;
         else
-            expression->sources[i] = def ? operand->reg : (uint64_t)operand->immediate;
+            key->sources[i] = def ? operand->reg : (uint64_t)operand->immediate;
+        hash = hash_mix(hash, key->sources[i]);
     }
+    return hash_mix(hash, key->opcode_and_kinds);
 }
 
-/* Constants of different types can be equal, as in `icmp slt i8 200, x` and the same at i32. */
+static bool has_key(const void *entry, const void *key)
+{
+    return memcmp(&((const CseEntry *)entry)->key, key, sizeof(CseKey)) == 0;
+}
+
+/* Keys leave out the types of sources, so `icmp slt i8 200, 1` and the same at i32 have equal keys. */
 static bool has_same_types(const Function *function, const Instruction *one, const Instruction *other)
 {
     for (uint32_t i = 1; i < one->operand_count; i++)
@@ -51,63 +70,26 @@ static bool has_same_types(const Function *function, const Instruction *one, con
     return true;
 }
 
-/* An entry keeps the expression that it had when it was noted. */
-typedef struct Noted {
-    Expression expression;
-    Instruction *instruction;
-    uint32_t hash;
-} Noted;
-
-static Noted **slot_of(const Available *available, const Expression *expression, uint32_t hash)
+Instruction *find_available(Function *function, CseTable *table, Instruction *instruction)
 {
-    for (uint32_t position = hash;; position++) {
-        Noted **slot = &available->slots[position & (available->capacity - 1)];
-        if (!*slot ||
-            ((*slot)->hash == hash && memcmp(&(*slot)->expression, expression, sizeof *expression) == 0))
-            return slot;
-    }
-}
-
-static bool grow(Function *function, Available *available)
-{
-    Available grown = *available;
-    grown.capacity = (uint32_t)next_power_of_two(
-        MIN(MAX(function->registers.count, 4 * available->count + 4), 2 * MOST_NOTED));
-    if (!(grown.slots = ARENA_ARRAY(&function->arena, Noted *, grown.capacity)))
-        return false;
-    for (uint32_t i = 0; i < available->capacity; i++)
-        if (available->slots[i])
-            *slot_of(&grown, &available->slots[i]->expression, available->slots[i]->hash) =
-                available->slots[i];
-    *available = grown;
-    return true;
-}
-
-Instruction *find_available(Function *function, Available *available, Instruction *instruction)
-{
-    if (available->count == MOST_NOTED) {
-        memset((void *)available->slots, 0, available->capacity * sizeof(Noted *));
-        available->count = 0;
-    }
-    if (2 * available->count >= available->capacity && !grow(function, available))
+    HashSet *set = &table->expressions;
+    if (!set->capacity) /* Roughly half of the registers are results of pure instructions. */
+        hash_set_reserve(set, MIN(function->registers.count / 2, MAX_EXPRESSIONS));
+    if (set->count == MAX_EXPRESSIONS)
+        hash_set_clear(set);
+    CseEntry *added = arena_allocate(&function->arena, sizeof *added);
+    if (!added)
         return NULL;
-    Noted *noted = arena_allocate(&function->arena, sizeof *noted);
-    if (!noted)
+    added->instruction = instruction;
+    HashEntry *entry =
+        hash_set_insert(set, make_key(function, instruction, &added->key), has_key, &added->key);
+    if (!entry)
         return NULL;
-    describe(function, instruction, &noted->expression);
-    noted->instruction = instruction;
-    noted->hash = hash_bytes(&noted->expression, sizeof noted->expression);
-    Noted **slot = slot_of(available, &noted->expression, noted->hash);
-    if (!*slot) {
-        *slot = noted;
-        available->count++;
-        return NULL;
-    }
-    Instruction *earlier = (*slot)->instruction;
-    if (earlier->block && has_same_types(function, earlier, instruction) &&
+    Instruction *earlier = entry->item ? ((CseEntry *)entry->item)->instruction : NULL;
+    if (earlier && earlier->block && has_same_types(function, earlier, instruction) &&
         (earlier->block == instruction->block ||
-         block_dominates(available->tree, earlier->block, instruction->block)))
+         block_dominates(table->tree, earlier->block, instruction->block)))
         return earlier;
-    (*slot)->instruction = instruction;
+    entry->item = added;
     return NULL;
 }

@@ -4,7 +4,6 @@
 
 #include "combiner/combiner.h"
 #include "mir/analysis/control_flow.h"
-#include "mir/analysis/dominators.h"
 #include "mir/analysis/known_bits.h"
 #include "mir/builder/formula.h"
 
@@ -41,14 +40,14 @@ Peephole combine_add, combine_subtract, combine_multiply, combine_divide, combin
     combine_sign_extension, combine_address, combine_compare, combine_choice;
 
 /* The pure instructions seen so far in a walk that takes each block after its dominators. */
-typedef struct Available {
-    const DominatorNode *tree;
-    struct Noted **slots;
-    uint32_t count, capacity;
-} Available;
+typedef struct CseTable {
+    const DominatorNode *tree; /* May be NULL in a function of one block. */
+    HashSet expressions;
+} CseTable;
 
-/* An equal instruction that dominates this one. Without one, it notes this one and returns NULL. */
-Instruction *find_available(Function *function, Available *available, Instruction *instruction);
+/* Returns an equal instruction that dominates `instruction`. If there is none, adds `instruction` to the
+ * table and returns NULL. */
+Instruction *find_available(Function *function, CseTable *table, Instruction *instruction);
 
 /* Decides the block's branch if its condition is a constant. True if so. */
 bool fold_branch(Block *block);

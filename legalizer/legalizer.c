@@ -199,9 +199,9 @@ static void legalize_originals(Engine *engine)
         Instruction *instruction = originals.items[i];
         if (!instruction->block)
             continue;
-        if (builder->first_step != run || builder->block != instruction->block) {
+        if (builder->reusable.first_epoch != run || builder->block != instruction->block) {
             builder_move(builder, instruction->block, instruction);
-            run = builder->first_step;
+            run = builder->reusable.first_epoch;
         }
         builder_advance(builder, instruction);
         visit(engine, (Work){instruction, NULL});

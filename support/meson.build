@@ -5,6 +5,8 @@ sources += files(
   'caller.c',
   'context.c',
   'diagnostic.c',
+  'graph.c',
+  'hash_set.c',
   'nearest.c',
   'slabs.c',
   'source.c',

@@ -4,16 +4,13 @@
  * Memory has a version, which each write and each join renews. A load is equal to a load or store that has
  * its pointer, type and version. */
 #include "ir/optimizer/optimize.h"
-
-typedef struct Known {
-    IrValue *value;
-    uint32_t hash, version;
-} Known;
+#include "support/hash_set.h"
 
 typedef struct Simplifier {
     Optimizer *o;
-    Known *table; /* Open addressing. It has room for twice the values. */
-    uint32_t mask;
+    HashSet values;
+    uint32_t
+        *versions; /* By value id: the version of memory that an access saw or made; 0 for an operation. */
     uint32_t version, version_count;
 } Simplifier;
 
@@ -34,24 +31,31 @@ static bool is_same(const IrValue *a, const IrValue *b)
     return a->opcode == b->opcode && a->type == b->type && identity(a) == identity(b);
 }
 
-static uint32_t hash_of(const IrValue *value, uint32_t version)
+typedef struct ValueKey {
+    const IrValue *value;
+    uint32_t version;
+    const uint32_t *versions; /* The simplifier's. */
+} ValueKey;
+
+static uint64_t hash_of(const IrValue *value, uint32_t version)
 {
-    const uint64_t golden = 0x9e3779b97f4a7c15;
     if (version)
-        return (uint32_t)((identity(accessed_pointer(value)) * golden + version +
-                           (uintptr_t)accessed_type(value)) *
-                              golden >>
-                          32);
-    uint64_t hash = ((uint64_t)value->opcode << 16 | value->operation) ^ (uintptr_t)value->type << 8 ^
-                    (uintptr_t)value->pointee << 16;
+        return hash_mix(hash_mix((uintptr_t)accessed_type(value), version),
+                        identity(accessed_pointer(value)));
+    uint64_t hash = hash_mix((uintptr_t)value->type, (uint64_t)value->opcode << 16 | value->operation);
+    hash = hash_mix(hash, (uintptr_t)value->pointee);
     for (uint32_t i = 0; i < value->operand_count; i++)
-        hash = (hash ^ hash >> 29) * golden + identity(value->operands[i]);
-    return (uint32_t)(hash * golden >> 32);
+        hash = hash_mix(hash, identity(value->operands[i]));
+    return hash;
 }
 
-static bool is_equal(const IrValue *a, const IrValue *b, uint32_t version)
+static bool matches_value(const void *item, const void *wanted)
 {
-    if (version)
+    const ValueKey *key = wanted;
+    const IrValue *a = item, *b = key->value;
+    if (key->versions[a->id] != key->version)
+        return false;
+    if (key->version)
         return accessed_type(a) == accessed_type(b) && is_same(accessed_pointer(a), accessed_pointer(b));
     bool holds = a->opcode == b->opcode && a->operation == b->operation && a->type == b->type &&
                  a->pointee == b->pointee && a->operand_count == b->operand_count;
@@ -60,21 +64,22 @@ static bool is_equal(const IrValue *a, const IrValue *b, uint32_t version)
     return holds;
 }
 
-/* `version` is 0 for an operation. An entry that does not dominate this value dominates no later one either.
- */
+/* Returns an equal value that dominates `value`, or else `value`. `version` is 0 for an operation. An entry
+ * that does not dominate this value dominates no later one either, so it is overwritten. */
 static IrValue *number_value(Simplifier *s, IrValue *value, uint32_t version)
 {
-    uint32_t hash = hash_of(value, version), slot = hash & s->mask;
-    Known *known = &s->table[slot];
-    while (known->value &&
-           (known->hash != hash || known->version != version || !is_equal(known->value, value, version)))
-        known = &s->table[++slot & s->mask];
-    if (!known->value || !ir_dominates(known->value->block, value->block)) {
-        *known = (Known){value, hash, version};
+    ValueKey key = {value, version, s->versions};
+    HashEntry *entry = hash_set_insert(&s->values, hash_of(value, version), matches_value, &key);
+    if (!entry)
+        return value;
+    IrValue *known = entry->item;
+    if (!known || !ir_dominates(known->block, value->block)) {
+        entry->item = value;
+        s->versions[value->id] = version;
         return value;
     }
-    known->value->flags &= value->flags;
-    return known->value->opcode == IR_STORE ? known->value->operands[0] : known->value;
+    known->flags &= value->flags;
+    return known->opcode == IR_STORE ? known->operands[0] : known;
 }
 
 /* ---- Identities ---- */
@@ -141,8 +146,8 @@ static IrValue *simplify_value(Simplifier *s, IrValue *value)
 
 static void share_values(Optimizer *o)
 {
-    uint64_t capacity = next_power_of_two(2 * (uint64_t)o->ir->value_count);
-    Simplifier s = {o, ARENA_ARRAY(o->arena, Known, capacity), (uint32_t)(capacity - 1)};
+    Simplifier s = {o, hash_set_make(o->arena), ARENA_ARRAY(o->arena, uint32_t, o->ir->value_count)};
+    hash_set_reserve(&s.values, o->ir->value_count / 2); /* Roughly the share of operations and accesses. */
     uint32_t *last_versions = ARENA_ARRAY(o->arena, uint32_t, o->ir->blocks.count);
     IrBlock **blocks = blocks_by_dominance(o);
     for (uint32_t i = 0; i < o->ir->order.count && !o->context->failed; i++) {

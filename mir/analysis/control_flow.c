@@ -1,38 +1,40 @@
+/* Orders, predecessors and dominators of a function's blocks, on top of support/graph.h. */
 #include "mir/analysis/control_flow.h"
+
+bool search_blocks(Graph *graph, const Function *function, SearchOrder order, Arena *arena)
+{
+    if (!graph_create(graph, arena, function->block_count))
+        return false;
+    FOR_EACH_BLOCK (block, function) {
+        graph->nodes[block->id].item = block;
+        for (uint32_t i = 0, count = block->successors.count; i < count; i++) {
+            uint32_t position = order == LAST_SUCCESSOR_FIRST ? i : count - 1 - i;
+            graph_add_edge(graph, block->id, block->successors.items[position].block->id);
+        }
+    }
+    if (function->first)
+        graph_search(graph, function->first->id);
+    return !arena->context->failed;
+}
 
 BlockList blocks_in_post_order(Function *function, uint32_t *unreachable)
 {
-    uint32_t count = function->block_count, depth = 0, reached = 0;
-    Block **order = ARENA_ARRAY(&function->arena, Block *, count);
-    Block **stack = ARENA_ARRAY(&function->arena, Block *, count);
-    /* 0 until a block is entered, then 1 more than the number of successors tried. */
-    uint32_t *progress = ARENA_ARRAY(&function->arena, uint32_t, count);
-    if (unreachable)
-        *unreachable = 0;
-    if (!order || !stack || !progress || !function->first)
-        return (BlockList){0};
-    stack[depth++] = function->first;
-    progress[function->first->id] = 1;
-    while (depth) {
-        Block *block = stack[depth - 1];
-        if (progress[block->id] > block->successors.count) {
-            order[reached++] = stack[--depth];
-            continue;
-        }
-        Block *next = block->successors.items[progress[block->id]++ - 1].block;
-        if (!progress[next->id]) {
-            progress[next->id] = 1;
-            stack[depth++] = next;
-        }
+    Arena scratch = arena_make(function->context);
+    BlockList list = {(Block **)arena_allocate(&function->arena, function->block_count * sizeof(Block *))};
+    Graph graph;
+    uint32_t unreached = 0;
+    if (list.items && search_blocks(&graph, function, FIRST_SUCCESSOR_FIRST, &scratch)) {
+        for (Block *block = function->last; block; block = block->previous)
+            if (!graph.nodes[block->id].number)
+                list.items[unreached++] = block;
+        for (uint32_t i = 0; i < graph.reached_count; i++)
+            list.items[unreached + i] = graph.nodes[graph.postorder[i]].item;
+        list.count = unreached + graph.reached_count;
     }
-    uint32_t others = 0;
-    for (Block *block = function->last; block; block = block->previous)
-        if (!progress[block->id])
-            stack[others++] = block;
-    memcpy((void *)(stack + others), (const void *)order, reached * sizeof(Block *));
     if (unreachable)
-        *unreachable = others;
-    return (BlockList){stack, others + reached};
+        *unreachable = unreached;
+    arena_clear(&scratch);
+    return list;
 }
 
 BlockList *block_predecessors(Function *function)
@@ -61,4 +63,15 @@ BlockList *block_predecessors(Function *function)
         }
     }
     return lists;
+}
+
+const DominatorNode *dominator_tree(Function *function)
+{
+    Arena scratch = arena_make(function->context);
+    Graph graph;
+    const DominatorNode *tree = NULL;
+    if (search_blocks(&graph, function, LAST_SUCCESSOR_FIRST, &scratch))
+        tree = graph_dominators(&graph, &function->arena);
+    arena_clear(&scratch);
+    return tree;
 }

@@ -3,20 +3,18 @@
 
 #include "mir/builder/fold.h"
 #include "mir/builder/formula.h"
-#include "support/hash.h"
 
 void builder_move(Builder *builder, Block *block, Instruction *before)
 {
     builder->block = block;
     builder->before = before;
-    builder->first_step = builder->settled_step = ++builder->step;
-    builder->reusable_count = 0;
+    hash_set_clear(&builder->reusable);
 }
 
 void builder_advance(Builder *builder, Instruction *before)
 {
     builder_step_back(builder, before);
-    builder->settled_step = builder->step;
+    builder->settled_epoch = builder->reusable.epoch;
 }
 
 void builder_step_back(Builder *builder, Instruction *before)
@@ -24,7 +22,7 @@ void builder_step_back(Builder *builder, Instruction *before)
     builder->block = before->block;
     builder->before = before;
     builder->origin = before->origin;
-    builder->step++;
+    builder->reusable.epoch++;
 }
 
 Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
@@ -36,14 +34,13 @@ Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
 }
 
 /* ---- Reuse ----
- * The table is exact, never lossy: what a lossy one kept would depend on the numbers of registers. Entries
- * older than `first_step` count as free, so moving empties it in no time. */
+ * The table is exact, never lossy: what a lossy one kept would depend on the numbers of registers. */
 
 /* A recipe, or an instruction whose only source is a constant or an address. */
 typedef struct Key {
     Type type;
     uint64_t payload;
-    uint64_t opcode_and_first, second_and_third; /* Whole words, which the hash reads without waiting. */
+    uint64_t opcode_and_first, second_and_third;
 } Key;
 
 /* A fixed stack object and another one may have the same index. */
@@ -65,9 +62,15 @@ static uint64_t payload_of(const Operand *operand)
     }
 }
 
-/* Operands may have been replaced since the instruction was entered, so its key is made afresh. */
-static bool has_key(const Function *function, const Instruction *instruction, const Key *wanted)
+/* Operands may have been replaced since the instruction was entered, so its key is made afresh. An erased
+ * instruction matches any key, which lets its entry be used again. */
+static bool has_key(const void *item, const void *wanted_key)
 {
+    const Instruction *instruction = item;
+    const Key *wanted = wanted_key;
+    if (!instruction->block)
+        return true;
+    const Function *function = instruction->block->function;
     Register sources[3] = {0};
     const Operand *other = NULL;
     for (uint32_t i = 1, count = 0; i < instruction->operand_count; i++) {
@@ -84,74 +87,42 @@ static bool has_key(const Function *function, const Instruction *instruction, co
            key.second_and_third == wanted->second_and_third;
 }
 
-/* In a huge block the table starts afresh when it is full. One that outgrew the processor's cache would cost
- * more than the few instructions that are now built twice. */
-static bool grow_reusable(Builder *builder)
+/* The entry for a key. Its item is NULL if the caller has to build an instruction, and to store it there. */
+static HashEntry *find_reusable(Builder *builder, const Key *key)
 {
-    enum { LARGEST_CAPACITY = 1 << 17 };
-    if (builder->reusable_capacity == LARGEST_CAPACITY) {
-        memset(builder->reusable, 0, LARGEST_CAPACITY * sizeof(Reusable));
-        builder->reusable_count = 0;
-        return true;
-    }
-    uint32_t capacity = MAX(64, builder->reusable_capacity * 2);
-    Reusable *grown = ARENA_ARRAY(&builder->function->arena, Reusable, capacity);
-    if (!grown)
-        return false;
-    for (uint32_t i = 0; i < builder->reusable_capacity; i++) {
-        const Reusable *entry = &builder->reusable[i];
-        if (entry->step < builder->first_step)
-            continue;
-        uint32_t slot = entry->hash;
-        while (grown[slot & (capacity - 1)].step)
-            slot++;
-        grown[slot & (capacity - 1)] = *entry;
-    }
-    builder->reusable = grown;
-    builder->reusable_capacity = capacity;
-    return true;
-}
-
-/* The entry for a key. Its instruction is NULL if the caller has to build one, and to store it there. */
-static Reusable *find_reusable(Builder *builder, const Key *key)
-{
-    if (builder->reusable_count * 2 >= builder->reusable_capacity && !grow_reusable(builder))
-        return NULL;
-    uint32_t hash = hash_bytes(key, sizeof *key);
-    for (uint32_t slot = hash;; slot++) {
-        Reusable *entry = &builder->reusable[slot & (builder->reusable_capacity - 1)];
-        if (entry->step < builder->first_step) {
-            builder->reusable_count++;
-        } else if (entry->hash != hash) {
-            continue;
-        } else if (entry->instruction->block) {
-            if (!has_key(builder->function, entry->instruction, key))
-                continue;
-            if (entry->instruction->block == builder->block && entry->instruction != builder->before &&
-                (entry->step == builder->step || entry->step < builder->settled_step))
-                return entry;
-        }
-        *entry = (Reusable){NULL, hash, builder->step};
+    /* In a huge block the set starts afresh at this size. A set that outgrew the processor's cache would cost
+     * more than the few instructions that are now built twice. */
+    enum { MAX_REUSABLE = 1 << 16 };
+    HashSet *set = &builder->reusable;
+    if (set->count == MAX_REUSABLE)
+        hash_set_clear(set);
+    uint64_t hash = hash_mix(hash_mix(key->type, key->payload), key->opcode_and_first);
+    HashEntry *entry = hash_set_insert(set, hash_mix(hash, key->second_and_third), has_key, key);
+    if (!entry || !entry->item)
         return entry;
-    }
+    const Instruction *found = entry->item;
+    bool precedes = entry->epoch == set->epoch || entry->epoch < builder->settled_epoch;
+    if (!precedes || found->block != builder->block || found == builder->before)
+        *entry = (HashEntry){NULL, entry->hash, set->epoch};
+    return entry;
 }
 
 static inline Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
                                   bool is_reusable)
 {
-    Reusable *entry = NULL;
+    HashEntry *entry = NULL;
     if (is_reusable) {
         Key key = key_make(opcode, operand->kind == OPERAND_FIXED_STACK, type, payload_of(operand),
                            (Register[3]){0});
         entry = find_reusable(builder, &key);
-        if (entry && entry->instruction)
-            return register_at(entry->instruction, 0);
+        if (entry && entry->item)
+            return register_at(entry->item, 0);
     }
     Instruction *instruction = build_instruction(builder, opcode, 2);
     Register result = add_result(builder->function, instruction, type);
     add_operand(builder->function, instruction, *operand);
     if (entry)
-        entry->instruction = instruction;
+        entry->item = instruction;
     return result;
 }
 
@@ -168,16 +139,17 @@ Register build_from_desc(Builder *builder, InstrDesc desc)
     if (folded)
         return folded;
 
-    Reusable *entry = NULL;
+    HashEntry *entry = NULL;
     if (desc.source_count <= 3 && !opcode_is(desc.opcode, EFFECTS | LOADS | STORES)) {
         const Register sources[] = {desc.source_count > 0 ? desc.sources[0] : NO_REGISTER,
                                     desc.source_count > 1 ? desc.sources[1] : NO_REGISTER,
                                     desc.source_count > 2 ? desc.sources[2] : NO_REGISTER};
         Key key = key_make(desc.opcode, false, desc.type, (uint64_t)desc.immediate, sources);
         entry = find_reusable(builder, &key);
-        if (entry && entry->instruction) {
-            entry->instruction->flags &= desc.flags; /* It may promise only what both users were promised. */
-            return register_at(entry->instruction, 0);
+        if (entry && entry->item) {
+            Instruction *reused = entry->item;
+            reused->flags &= desc.flags; /* Only the flags that hold for both users remain. */
+            return register_at(reused, 0);
         }
     }
     const GenericSignature *signature = generic_signature(desc.opcode);
@@ -193,7 +165,7 @@ Register build_from_desc(Builder *builder, InstrDesc desc)
             add_operand(function, instruction, immediate_operand(desc.immediate));
     }
     if (entry)
-        entry->instruction = instruction;
+        entry->item = instruction;
     return result;
 }
 

@@ -7,6 +7,7 @@
 #define MIR_BUILDER_BUILDER_H
 
 #include "mir/function.h"
+#include "support/hash_set.h"
 
 /* A register, or a term that is not emitted yet. Whatever takes a Value emits it first. */
 typedef uint32_t Value;
@@ -21,11 +22,6 @@ typedef struct Term {
     uint16_t opcode, source_count;
 } Term;
 
-typedef struct Reusable {
-    Instruction *instruction;
-    uint32_t hash, step;
-} Reusable;
-
 typedef struct Builder {
     Function *function;
     Block *block;
@@ -35,18 +31,18 @@ typedef struct Builder {
     ARRAY(Term) terms;
     ARRAY(Value) unfinished;
 
-    /* Each position is a step. What was built in this step, or in one in [first_step, settled_step), is
-     * known to precede the position. */
-    uint32_t step, first_step, settled_step;
-    Reusable *reusable;
-    uint32_t reusable_count, reusable_capacity;
+    /* The pure instructions built since the last builder_move. Each new position starts an epoch of the set.
+     * Entries of the current epoch, and those from before `settled_epoch`, are known to precede the position.
+     */
+    HashSet reusable;
+    uint32_t settled_epoch;
 
     ARRAY(uint32_t) call_objects; /* The stack objects that all calls share; see lower_call. */
 } Builder;
 
 static inline Builder builder_make(Function *function)
 {
-    return (Builder){.function = function, .step = 1, .first_step = 1};
+    return (Builder){.function = function, .reusable = hash_set_make(&function->arena)};
 }
 
 /* Moves anywhere, and forgets what could be reused. */

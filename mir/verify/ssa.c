@@ -168,7 +168,7 @@ bool verify_ssa(Verifier *verifier)
 {
     Function *function = verifier->function;
     SsaVerifier ssa = {.verifier = verifier, .predecessors = block_predecessors(function)};
-    ssa.tree = dominator_tree(function, ssa.predecessors);
+    ssa.tree = dominator_tree(function);
     ssa.incoming = ARENA_ARRAY(&verifier->arena, IncomingMarks, function->block_count);
     ssa.is_defined = ARENA_ARRAY(&verifier->arena, bool, function->registers.count);
     if (!ssa.tree || !ssa.incoming || !ssa.is_defined ||

@@ -2,7 +2,7 @@
 #ifndef MIR_VERIFY_VERIFIER_H
 #define MIR_VERIFY_VERIFIER_H
 
-#include "mir/analysis/dominators.h"
+#include "mir/analysis/control_flow.h"
 #include "mir/verify/verify.h"
 
 typedef struct Verifier {

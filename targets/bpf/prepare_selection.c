@@ -2,7 +2,7 @@
  * the IR does, and wants to go on knowing it. */
 #include "targets/bpf/select.h"
 
-#include "mir/analysis/dominators.h"
+#include "mir/analysis/control_flow.h"
 #include "mir/analysis/known_bits.h"
 
 enum { MOST_MEMBERS = 32, MOST_OPERANDS = 64, MOST_USES = 64 };
@@ -126,9 +126,8 @@ static bool dominates(Function *function, const DominatorNode **tree, const Bloc
 {
     if (block == other)
         return true;
-    const BlockList *predecessors = *tree ? NULL : block_predecessors(function);
-    if (predecessors)
-        *tree = dominator_tree(function, predecessors);
+    if (!*tree)
+        *tree = dominator_tree(function);
     return *tree && block_is_reached(*tree, other) && block_dominates(*tree, block, other);
 }
 

@@ -1,7 +1,7 @@
 /* The dominator tree against its definition, on random graphs. */
 #include "tests/harness/unit.h"
 
-#include "mir/analysis/dominators.h"
+#include "mir/analysis/control_flow.h"
 
 enum { GRAPHS = 400, MOST_BLOCKS = 14, CHAIN = 200000 };
 
@@ -24,7 +24,7 @@ static uint32_t reach(const Block *block, const Block *avoided, uint32_t seen)
 
 static void check_tree(Function *function)
 {
-    const DominatorNode *tree = dominator_tree(function, block_predecessors(function));
+    const DominatorNode *tree = dominator_tree(function);
     uint32_t reached = reach(function->first, NULL, 0);
     FOR_EACH_BLOCK (block, function) {
         ck_assert(block_is_reached(tree, block) == (reached >> block->id & 1));
@@ -70,8 +70,8 @@ static void long_loop(Function *function, uint64_t length)
         block_append_successor(block->previous, block);
         block_append_successor(block, function->first->next);
     }
-    const DominatorNode *tree = dominator_tree(function, block_predecessors(function));
-    ck_assert_ptr_eq(tree[function->last->id].parent, function->last->previous);
+    const DominatorNode *tree = dominator_tree(function);
+    ck_assert_uint_eq(tree[function->last->id].parent, function->last->previous->id);
 }
 
 START_TEST(matches_the_definition)
