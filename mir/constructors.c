@@ -1,10 +1,11 @@
+/* Decodes the initializer of llvm.global_ctors or llvm.global_dtors from its data runs and relocations. */
 #include "mir/constructors.h"
 
 #include <stdlib.h>
 
 enum { PRIORITY_BYTES = 4 };
 
-/* Runs before `*next_run` end before `offset`. */
+/* Reads a byte of an initializer. `*next_run` is a cursor, so successive offsets must not decrease. */
 static uint8_t byte_at(const Module *module, const Symbol *symbol, uint32_t *next_run, uint64_t offset)
 {
     for (; *next_run < symbol->runs.count; ++*next_run) {
@@ -23,13 +24,15 @@ static int by_priority(const void *first, const void *second)
     return (a->function > b->function) - (a->function < b->function);
 }
 
-/* Each element takes three words: a priority, a function, and perhaps data that it belongs to. */
+/* Each element { i32, ptr, ptr } takes three pointer-sized words: the priority, the function and the key. */
 Constructors constructors_in(Arena *arena, const Module *module, const Symbol *list)
 {
+    if (!list)
+        return (Constructors){0};
     Constructors found = {0};
     uint64_t word = module->layout.rules[0].bits / 8;
     uint32_t next_run = 0;
-    for (uint32_t i = 0; list && i < list->relocations.count; i++) {
+    for (uint32_t i = 0; i < list->relocations.count; i++) {
         const Relocation *address = &list->relocations.items[i];
         uint64_t place = address->offset % (3 * word);
         if (list->size % (3 * word) || (place != word && place != 2 * word) || !address->plus.symbol) {

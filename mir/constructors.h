@@ -1,4 +1,4 @@
-/* The functions that a module wants called before and after its program. */
+/* Global constructors and destructors: the contents of llvm.global_ctors and llvm.global_dtors. */
 #ifndef MIR_CONSTRUCTORS_H
 #define MIR_CONSTRUCTORS_H
 
@@ -9,14 +9,13 @@ enum { DEFAULT_PRIORITY = 65535 };
 typedef struct Constructor {
     uint32_t priority;
     const Relocation *function;
-    const Symbol *key; /* The global that it initializes, or NULL. It runs only if the linker keeps that. */
+    const Symbol *key; /* If not NULL, the function runs only if the linker keeps this global. */
 } Constructor;
 
 typedef ARRAY(Constructor) Constructors;
 
-/* `list` is llvm.global_ctors, llvm.global_dtors or NULL. The result is ordered by rising priority, and then
- * as the list is. Constructors run from its start, and destructors from its end. An entry whose key
- * another module defines is left to that module. */
+/* Decodes `list`, which may be NULL. The result is stably sorted by rising priority: constructors run from
+ * its start, and destructors from its end. An entry whose key is defined in another module is omitted. */
 Constructors constructors_in(Arena *arena, const Module *module, const Symbol *list);
 
 #endif

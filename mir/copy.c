@@ -1,5 +1,7 @@
+/* Clones a function. Registers keep their numbers; `blocks` maps the id of an original block to its clone. */
 #include "mir/copy.h"
 
+/* Gives an ARRAY that was copied by assignment its own storage. */
 #define COPY_ARRAY(arena, array)                                                                   \
     ((array).items = arena_duplicate(arena, (array).items, (array).count * sizeof *(array).items), \
      (array).capacity = (array).count)
@@ -38,6 +40,8 @@ static void copy_instruction(const Instruction *original, Block *block, Block *c
     instruction_insert(copy, block, NULL);
 }
 
+/* The clone takes all attributes of the original, but keeps its own place in the function and its own lists.
+ */
 static void copy_block(const Block *original, Block *const *blocks)
 {
     Block *block = blocks[original->id], links = *block;
@@ -62,6 +66,7 @@ static void copy_body(const Function *original, Function *copy)
     Block **blocks = ARENA_ARRAY(&copy->arena, Block *, original->block_count);
     if (copy->context->failed)
         return;
+    /* Drop the original's definitions and use lists. Copying the instructions rebuilds them. */
     for (Register reg = 0; reg < copy->registers.count; reg++) {
         VirtualRegister *info = register_info(copy, reg);
         *info = (VirtualRegister){info->type, .bank = info->bank, .class_id = info->class_id};

@@ -1,11 +1,11 @@
-/* A copy of a function, on which passes can be tried. */
+/* Cloning a function, so that passes can run on the clone and leave the original unchanged. */
 #ifndef MIR_COPY_H
 #define MIR_COPY_H
 
 #include "mir/function.h"
 
-/* The copy shares the symbol, and what no pass changes, with the original, which must outlive it. NULL
- * without memory. */
+/* The original must outlive the copy, which shares its symbol and immutable data, such as memory operands.
+ * The symbol goes on pointing to the original. Returns NULL when memory runs out. */
 Function *function_copy(const Function *original);
 void function_destroy_copy(Function *copy);
 

@@ -1,12 +1,13 @@
+/* Parses data layout strings and answers queries, by the rules of LLVM's Language Reference. */
 #include "mir/data_layout.h"
 
-#include "support/limits.h"
-
+/* Floats and vectors need no default rules, because layout_rule aligns them naturally. */
 static const LayoutRule defaults[] = {
     {'p', 0, 64, 64, 8, 8}, {'i', 8, 0, 0, 1, 1},  {'i', 16, 0, 0, 2, 2},
     {'i', 32, 0, 0, 4, 4},  {'i', 64, 0, 0, 4, 8}, {'a', 0, 0, 0, 1, 8},
 };
 
+/* Returns the position of a rule, or `rule_count` if the layout has none for this kind and key. */
 static uint32_t find(const DataLayout *layout, char kind, uint32_t key)
 {
     uint32_t i = 0;
@@ -51,11 +52,14 @@ bool data_layout_parse(DataLayout *layout, Text string)
         if (!part.length)
             return false;
         char kind = part.data[0];
-        if (kind == 'e' || kind == 'E')
+        if (kind == 'e' || kind == 'E') {
             layout->is_big_endian = kind == 'E';
-        else if (strchr("ifvpa", kind) ? !parse_rule(layout, kind, text_drop(part, 1))
-                                       : !strchr("mnSFPAGs", kind))
+        } else if (strchr("ifvpa", kind)) {
+            if (!parse_rule(layout, kind, text_drop(part, 1)))
+                return false;
+        } else if (!strchr("mnSFPAGs", kind)) { /* Valid specifications that gisel has no use for. */
             return false;
+        }
     }
     return true;
 }
@@ -81,10 +85,12 @@ Type layout_index_type(const DataLayout *layout, Type pointer)
 static const LayoutRule *integer_rule(const DataLayout *layout, uint32_t bits)
 {
     const LayoutRule *best = &layout->rules[1];
-    for (const LayoutRule *rule = best; rule < layout->rules + layout->rule_count; rule++)
-        if (rule->kind == 'i' &&
-            (best->key < bits ? rule->key > best->key : rule->key >= bits && rule->key < best->key))
+    for (const LayoutRule *rule = best; rule < layout->rules + layout->rule_count; rule++) {
+        bool is_wider = best->key < bits && rule->key > best->key;
+        bool is_tighter = rule->key >= bits && rule->key < best->key;
+        if (rule->kind == 'i' && (is_wider || is_tighter))
             best = rule;
+    }
     return best;
 }
 
@@ -105,6 +111,7 @@ bool layout_take_alignments(DataLayout *layout, const DataLayout *other)
 {
     DataLayout merged = *other;
     merged.is_big_endian = layout->is_big_endian;
+    /* Add the pointer rules that only `layout` has. */
     for (const LayoutRule *own = layout->rules; own < layout->rules + layout->rule_count; own++) {
         if (own->kind != 'p' || find(&merged, 'p', own->key) < merged.rule_count)
             continue;
@@ -112,6 +119,7 @@ bool layout_take_alignments(DataLayout *layout, const DataLayout *other)
             return false;
         merged.rules[merged.rule_count++] = *own;
     }
+    /* Where the layouts disagree on the size of a pointer, `layout` wins. */
     for (LayoutRule *rule = merged.rules; rule < merged.rules + merged.rule_count; rule++) {
         const LayoutRule *own = rule->kind == 'p' ? pointer_rule(layout, rule->key) : NULL;
         if (own && (own->bits != rule->bits || own->index_bits != rule->index_bits))

@@ -1,3 +1,4 @@
+/* Reads and prints floating-point constants, independently of the host's locale. */
 #include "mir/float_text.h"
 
 #include <math.h>
@@ -7,8 +8,8 @@
 typedef struct FloatSyntax {
     Text name;
     uint8_t bits;
-    uint8_t fraction_bits; /* 0 if it cannot be written as a double. */
-    char letter;           /* After the 0x. */
+    uint8_t fraction_bits; /* 0 if constants of the format cannot be written as doubles. */
+    char letter;           /* The letter after 0x that announces the format's own bits, or 0. */
 } FloatSyntax;
 
 // clang-format off
@@ -31,8 +32,6 @@ bool float_format_from_name(Text name, FloatFormat *format)
     return false;
 }
 
-/* ---- Reading ---- */
-
 static Text take_digits(Text *text)
 {
     Text digits = {text->data, 0};
@@ -44,12 +43,13 @@ static Text take_digits(Text *text)
 
 static bool take_character(Text *text, const char *choices)
 {
-    bool is_there = text->length && strchr(choices, text->data[0]);
-    *text = text_drop(*text, is_there);
-    return is_there;
+    if (!text->length || !strchr(choices, text->data[0]))
+        return false;
+    *text = text_drop(*text, 1);
+    return true;
 }
 
-/* Takes a sign, if there is one. */
+/* Consumes an optional sign, and returns whether it was a minus. */
 static bool take_minus(Text *text)
 {
     return !take_character(text, "+") && take_character(text, "-");
@@ -58,14 +58,14 @@ static bool take_minus(Text *text)
 /* strtod wants the decimal point of the host's locale, so it is given none: 1.25e3 becomes 125e1. */
 static bool read_decimal(Context *context, Text text, uint64_t *bits)
 {
-    bool is_negative = take_minus(&text), is_small = false;
+    bool is_negative = take_minus(&text), is_exponent_negative = false;
     uint64_t exponent = 0;
     Text whole = take_digits(&text);
     if (!whole.length || !take_character(&text, "."))
         return false;
     Text fraction = take_digits(&text);
     if (take_character(&text, "eE")) {
-        is_small = take_minus(&text);
+        is_exponent_negative = take_minus(&text);
         if (!text_to_unsigned(take_digits(&text), &exponent))
             return false;
     }
@@ -73,7 +73,8 @@ static bool read_decimal(Context *context, Text text, uint64_t *bits)
     put_text(&plain, whole);
     put_text(&plain, fraction);
     put_char(&plain, 'e');
-    put_signed(&plain, (is_small ? -1 : 1) * (int64_t)MIN(exponent, UINT32_MAX) - (int64_t)fraction.length);
+    int64_t magnitude = (int64_t)MIN(exponent, UINT32_MAX);
+    put_signed(&plain, (is_exponent_negative ? -magnitude : magnitude) - (int64_t)fraction.length);
     double value = strtod(buffer_string(&plain), NULL);
     buffer_release(&plain);
     memcpy(bits, &value, sizeof value);
@@ -81,7 +82,7 @@ static bool read_decimal(Context *context, Text text, uint64_t *bits)
     return !text.length;
 }
 
-/* From 1 to `most` digits, which are all of the text. */
+/* Reads 1 to `most` hexadecimal digits into a 128-bit number, whose low word is words[0]. */
 static bool read_hexadecimal(Text digits, size_t most, uint64_t words[2])
 {
     for (size_t i = 0; i < digits.length; i++) {
@@ -93,8 +94,8 @@ static bool read_hexadecimal(Text digits, size_t most, uint64_t words[2])
     return digits.length && digits.length <= most;
 }
 
-/* Turns a double into a format of `width` bits, `fraction_bits` of them after the point. False if that would
- * round. */
+/* Converts an IEEE double (11 exponent bits with a bias of 1023, and 52 fraction bits) to a narrower IEEE
+ * format. Returns false if that would round. `top` is the narrow format's exponent of infinity and NaN. */
 static bool narrow_exactly(uint64_t *bits, unsigned width, unsigned fraction_bits)
 {
     int64_t top = (int64_t)low_mask(width - 1 - fraction_bits), exponent = (int64_t)(*bits >> 52 & 0x7ff);
@@ -105,7 +106,7 @@ static bool narrow_exactly(uint64_t *bits, unsigned width, unsigned fraction_bit
         exponent += top / 2 - 1023;
         if (exponent >= top || exponent < -(int64_t)fraction_bits)
             return false;
-        if (exponent <= 0) { /* Subnormal: the leading one comes into view. */
+        if (exponent <= 0) { /* The result is subnormal, so the leading 1 becomes explicit. */
             fraction |= (uint64_t)1 << 52;
             shift += (uint64_t)(1 - exponent);
             exponent = 0;
@@ -137,9 +138,7 @@ bool float_from_text(Arena *arena, FloatFormat format, Text text, Wide *bits)
     return is_valid;
 }
 
-/* ---- Printing ---- */
-
-/* A float is written as the double of the same value. The hardware would change a signalling NaN. */
+/* Returns the bits of the equal double. NaNs are widened by hand, as a cast would quiet a signalling NaN. */
 static uint64_t widen_single(uint32_t bits)
 {
     float single;
@@ -152,6 +151,7 @@ static uint64_t widen_single(uint32_t bits)
     return wide;
 }
 
+/* LLVM's decimal form has six significant digits and a trailing zero: 1.500000e+00. */
 static void put_double(Buffer *out, uint64_t bits)
 {
     double value;
@@ -165,7 +165,7 @@ static void put_double(Buffer *out, uint64_t bits)
     }
     const char *exponent = strrchr(text, 'e');
     put_bytes(out, text, text[0] == '-' ? 2 : 1);
-    put_char(out, '.'); /* Whatever the host's locale has. */
+    put_char(out, '.'); /* snprintf has used the decimal point of the host's locale. */
     put_bytes(out, exponent - 5, 5);
     put_char(out, '0');
     put_string(out, exponent);

@@ -1,7 +1,8 @@
-/* Functions, their frames and their blocks. */
+/* Creating and changing functions, their stack objects and their blocks. */
 #include "mir/function.h"
 
-/* Enough operands for code that reads those of any fixed shape without looking at the count. */
+/* The inert instruction has more zeroed operands than any fixed signature, so that a matcher may read
+ * operands without testing their count. FIRST_REGISTERS spares small functions from growing the table. */
 enum { INERT_OPERANDS = 8, FIRST_REGISTERS = 128 };
 
 Function *function_create(Module *module, Symbol *symbol)
@@ -30,7 +31,7 @@ Function *function_create(Module *module, Symbol *symbol)
 
 void function_destroy(Function *function)
 {
-    Arena arena = function->arena;
+    Arena arena = function->arena; /* A copy, because the function lives in its own arena. */
     function->symbol->function = NULL;
     arena_clear(&arena);
 }
@@ -153,6 +154,7 @@ Block *block_split(Block *block, Instruction *first)
     }
     for (Instruction *instruction = first; instruction; instruction = instruction->next)
         instruction->block = tail;
+    /* The outgoing edges now leave the tail, so the successors' PHIs must name the tail too. */
     tail->successors = block->successors;
     memset(&block->successors, 0, sizeof block->successors);
     tail->phi_uses = block->phi_uses;

@@ -1,8 +1,10 @@
 /* A machine function: blocks of linked instructions, over a dense table of virtual registers.
  *
- * All of it lives in the function's arena. Instructions never move and their memory is not reused, so a
- * worklist may hold one that has been erased. Every change goes through the functions here, which keep the
- * use lists right and record what changed. Without memory they return inert objects that absorb changes.
+ * Everything lives in the function's arena. Instructions never move and their memory is not reused, so a
+ * worklist may hold an erased instruction. Every change goes through the functions here, which maintain the
+ * use lists and record the changed instructions. When memory runs out they fail the context and return the
+ * function's "inert" block or instruction: a dummy that ignores changes, so that a pass need not test every
+ * call. The "notes" structures hold what a MIR file said and only the printer and diagnostics need.
  *
  * No pass may depend on the numbers of registers or blocks, nor on the order of a use list: none of these
  * survives a trip through text, and stopping after a pass must not change the result. */
@@ -13,10 +15,10 @@
 #include "mir/operand.h"
 
 typedef struct gisel_instruction Instruction;
-/* YAML that was read with a function, for the keys that only the printer looks at. */
+/* The YAML that an object was read from, so that the printer can repeat the keys that gisel ignores. */
 typedef struct Field Field;
 
-/* In the order in which MIR prints them. */
+/* Instruction flags (LLVM's MIFlag), in the order in which MIR prints them. */
 enum {
     FLAG_FRAME_SETUP = 1 << 0,
     FLAG_FRAME_DESTROY = 1 << 1,
@@ -42,24 +44,23 @@ enum {
     FLAGS_FAST_MATH = FLAG_NNAN | FLAG_NINF | FLAG_NSZ | FLAG_ARCP | FLAG_CONTRACT | FLAG_AFN | FLAG_REASSOC,
 };
 
-/* Where an instruction came from. What replaces it inherits this. */
+/* Where an instruction came from. The instructions that replace it inherit its origin. */
 typedef struct Origin {
-    uint32_t offset; /* In the function's `source`. */
-    uint32_t
-        debug_location; /* A metadata reference, or INLINE_LOCATION and an index into `inline_locations`. */
+    uint32_t offset;         /* The position in the function's `source`. */
+    uint32_t debug_location; /* A MetadataReference, or INLINE_LOCATION | an index into `inline_locations`. */
 } Origin;
 
 #define INLINE_LOCATION 0x80000000U
 
 struct gisel_instruction {
     Instruction *previous, *next;
-    Block *block; /* NULL once it is erased. */
-    const MemOperand *access;
-    const Text *notes; /* What MIR wrote after the operands, such as `pcsections !3`; or NULL. */
+    Block *block;             /* NULL before the instruction is inserted, and after it is erased. */
+    const MemOperand *access; /* The first memory operand, or NULL. */
+    const Text *notes;        /* The MIR text after the operands, such as `pcsections !3`; or NULL. */
     Origin origin;
     uint16_t opcode;
-    bool is_queued;  /* It is on the function's list of changes. */
-    bool is_bundled; /* With the instruction before it. */
+    bool is_queued;  /* The instruction is in the function's `changes`. */
+    bool is_bundled; /* The instruction is in a bundle with its predecessor. */
     uint32_t flags;
     uint32_t operand_count, capacity;
     Operand operands[]; /* Results first. */
@@ -72,28 +73,27 @@ typedef struct Edge {
 
 #define UNKNOWN_PROBABILITY UINT32_MAX
 
-/* What MIR wrote about a block, that only the printer and messages look at. */
 typedef struct BlockNotes {
-    uint32_t number;
-    uint32_t offset;             /* Of its label, in the function's `source`. */
-    bool has_guessed_successors; /* The text listed none, and an opaque instruction may or may not fall
-                                    through. */
-    ARRAY(Text) attributes;      /* Such as `call-frame-size 8`. */
-    ARRAY(Text) lane_masks;      /* Of the first live-ins. */
+    uint32_t number; /* The N of `bb.N`. */
+    uint32_t offset; /* The position of the label in the function's `source`. */
+    /* The text listed no successors, and the block's opaque last instruction may or may not fall through. */
+    bool has_guessed_successors;
+    ARRAY(Text) attributes; /* Such as `call-frame-size 8`. */
+    ARRAY(Text) lane_masks; /* Entry i belongs to live-in i; later live-ins have no mask. */
 } BlockNotes;
 
 struct gisel_block {
     Block *previous, *next;
     Instruction *first, *last;
     Function *function;
-    uint32_t id;  /* Below the function's `block_count`, for side tables. */
-    Text ir_name; /* The IR block that it stands for, as spelled after the %; or empty. */
+    uint32_t id;  /* An index for side tables, below the function's `block_count`. */
+    Text ir_name; /* The name of the corresponding IR block, as spelled after the %; or empty. */
     bool is_ir_address_taken, is_address_taken, is_landing_pad, is_inline_asm_target;
     uint32_t alignment;
-    ARRAY(Edge) successors; /* No block stands twice. */
+    ARRAY(Edge) successors; /* Without duplicates. */
     ARRAY(Register) live_ins;
-    Operand *phi_uses;
-    BlockNotes *notes; /* NULL unless it was read. */
+    Operand *phi_uses; /* The list of PHI operands that name this block as a predecessor. */
+    BlockNotes *notes; /* NULL unless the block was read from MIR. */
 };
 
 typedef struct VirtualRegister {
@@ -104,19 +104,18 @@ typedef struct VirtualRegister {
     uint16_t bank, class_id;
 } VirtualRegister;
 
-/* How MIR wrote a virtual register. */
 typedef struct RegisterNotes {
-    uint32_t number;
-    const Field *kept;
+    uint32_t number; /* The N of `%N`. */
+    const Field *yaml;
 } RegisterNotes;
 
 typedef struct FrameObject {
-    Text name; /* Of its alloca, if that has a plain one. */
+    Text name; /* The name of the alloca, if it needs no quotes. */
     uint64_t size, alignment;
     int64_t offset;
     bool is_variable_sized, is_spill_slot, is_immutable, is_aliased;
-    bool is_protector; /* It holds the stack protector's copy of the guard. */
-    const Field *kept;
+    bool is_protector; /* The object holds the stack protector's copy of the guard. */
+    const Field *yaml;
 } FrameObject;
 
 typedef struct JumpTable {
@@ -132,7 +131,7 @@ typedef struct PoolConstant {
 } PoolConstant;
 
 typedef struct LiveIn {
-    Register physical, copy;
+    Register physical, copy; /* `copy` is the virtual register that receives the value, or NO_REGISTER. */
 } LiveIn;
 
 struct gisel_function {
@@ -141,35 +140,35 @@ struct gisel_function {
     const Target *target;
     Arena arena;
     Symbol *symbol;
-    const Source *source;
+    const Source *source; /* The IR or MIR file that diagnostics point into. */
     uint32_t source_offset;
     uint32_t alignment;
-    uint64_t frame_size; /* In bytes, once it has a frame. */
+    uint64_t frame_size; /* In bytes; valid once `has_frame` is set. */
 
     bool is_legalized, has_banks, is_selected, tracks_liveness;
     bool has_calls, has_va_start, is_frame_address_taken, is_return_address_taken;
-    /* It calls a function such as setjmp, so control may come back by an edge that the CFG lacks. */
+    /* The function calls setjmp or the like, so control may come back by an edge that the CFG lacks. */
     bool exposes_returns_twice;
     bool has_tail_call;
-    bool has_frame;     /* It is laid out: stack objects have their offsets, and no operand names one. */
-    bool is_finished;   /* It has been through the last pass, and must not go through the late ones again. */
-    bool is_unverified; /* It has been changed through the API. */
+    bool has_frame;     /* The frame is laid out: stack objects have offsets, and no operand names them. */
+    bool is_finished;   /* The last pass has run, so the passes after allocation must not run again. */
+    bool is_unverified; /* The API or a user's target has changed the function since it was last verified. */
     bool has_left_ssa;  /* A register may have several definitions, of which `def` is just one. */
-    bool keeps_numbers; /* No pass has run since it was read, so registers print with the numbers they had. */
+    bool keeps_numbers; /* No pass has run since reading, so registers print with their original numbers. */
 
     Block *first, *last;
     uint32_t block_count;
-    ARRAY(VirtualRegister) registers;    /* Entry 0 is inert. */
-    ARRAY(Text) register_names;          /* As many as `registers`, or fewer; most have none. */
-    ARRAY(RegisterNotes) register_notes; /* For those that were read. */
+    ARRAY(VirtualRegister) registers;    /* Entry 0 is a dummy: no type, no definition and no uses. */
+    ARRAY(Text) register_names;          /* Indexed like `registers`, but possibly shorter. */
+    ARRAY(RegisterNotes) register_notes; /* Likewise; only registers that were read from MIR have notes. */
     ARRAY(LiveIn) live_ins;
-    ARRAY(FrameObject) stack, fixed_stack;
+    ARRAY(FrameObject) stack, fixed_stack; /* A fixed object is at a given offset, as a stack argument is. */
     ARRAY(JumpTable) jump_tables;
     ARRAY(PoolConstant) constant_pool;
-    ARRAY(Text) inline_locations;
-    const Field *kept;
+    ARRAY(Text) inline_locations; /* !DILocation nodes that have no number in the module's metadata. */
+    const Field *yaml;
 
-    /* While this is set, each inserted or changed instruction joins `changes`, once until it is dequeued. */
+    /* While `records_changes` is set, each inserted or changed instruction joins the worklist `changes`. */
     bool records_changes;
     ARRAY(Instruction *) changes;
 
@@ -186,27 +185,24 @@ struct gisel_function {
     for (Operand *use = register_info(function, reg)->first_use, *use##_next; \
          use && (use##_next = use->next_use, true); use = use##_next)
 
-/* ---- Functions ---- */
-
-/* NULL without memory. */
+/* Returns NULL when memory runs out. */
 Function *function_create(Module *module, Symbol *symbol);
 void function_destroy(Function *function);
-/* False at -O0, and for a function that is marked optnone. */
+/* Returns false at -O0, and for a function that is marked optnone. */
 static inline bool function_is_optimized(const Function *function)
 {
     return function->module->optimization_level > 0 && !function->symbol->is_optnone;
 }
 
-/* Returns the index of the new object. */
+/* Both return the index of the new object. */
 uint32_t frame_add_object(Function *function, uint64_t size, uint64_t alignment);
 uint32_t frame_add_fixed_object(Function *function, int64_t offset, uint64_t size, uint64_t alignment);
+/* Raises the size and alignment of a stack object to at least these values. */
 void frame_grow_object(Function *function, uint32_t index, uint64_t size, uint64_t alignment);
-/* The stack object with the stack protector's copy of the guard; NULL if there is none. */
+/* Returns the stack object that holds the stack protector's copy of the guard, or NULL. */
 FrameObject *frame_protector(const Function *function);
-/* The !DILocation that a debug location stands for; empty if there is none. */
+/* Returns the text of the !DILocation for an Origin's `debug_location`; empty if there is none. */
 Text debug_location_node(const Function *function, uint32_t debug_location);
-
-/* ---- Registers ---- */
 
 static inline Register register_create(Function *function, Type type)
 {
@@ -215,7 +211,7 @@ static inline Register register_create(Function *function, Type type)
     return function->registers.count - 1;
 }
 
-/* Physical registers share the inert entry. Making a register moves the entries. */
+/* All physical registers map to the dummy entry 0. Creating a register invalidates the returned pointer. */
 static inline VirtualRegister *register_info(const Function *function, Register reg)
 {
     return &function->registers.items[is_physical(reg) ? 0 : reg];
@@ -226,7 +222,7 @@ static inline Type register_type(const Function *function, Register reg)
     return register_info(function, reg)->type;
 }
 
-/* Never NULL: a register without a definition has the inert instruction, whose opcode matches nothing. */
+/* Never returns NULL: an undefined register yields the inert instruction, whose opcode matches nothing. */
 static inline Instruction *register_def(const Function *function, Register reg)
 {
     Instruction *def = register_info(function, reg)->def;
@@ -238,29 +234,28 @@ static inline uint32_t register_use_count(const Function *function, Register reg
     return register_info(function, reg)->use_count;
 }
 
-/* Makes every use of `old` a use of `replacement`, which also takes its name if it has none. */
+/* Replaces every use of `old`. An unnamed replacement also inherits the name of `old`. */
 void register_replace(Function *function, Register old, Register replacement);
 
-/* ---- Instructions ---- */
-
-/* In no block yet, and with room for `capacity` operands. */
+/* Creates an instruction that is in no block yet and has room for `capacity` operands. */
 Instruction *instruction_create(Function *function, Opcode opcode, size_t capacity);
-/* Before `before`, or at the end if that is NULL. */
+/* Both place the instruction before `before`, or at the end of the block if `before` is NULL. */
 void instruction_insert(Instruction *instruction, Block *block, Instruction *before);
 void instruction_move(Instruction *instruction, Block *block, Instruction *before);
-/* Its operands stay readable. */
+/* Unlinks the instruction from its block and from the use lists. Its operands stay readable. */
 void instruction_erase(Function *function, Instruction *instruction);
-/* Also erases the definitions that only it kept alive, and theirs. */
+/* Erases the instruction and, transitively, the definitions of its sources that become dead. */
 void instruction_erase_tree(Function *function, Instruction *instruction);
 bool instruction_has_no_effect(const Function *function, const Instruction *instruction);
 
-/* It has no effect, and nothing uses its results. A look at the first result settles most cases. */
+/* Tests whether the instruction has no side effects and no used results. This is instruction_has_no_effect
+ * with an inline test of the first result, which settles most cases. */
 static inline bool instruction_is_dead(const Function *function, const Instruction *instruction)
 {
     const Operand *first = instruction->operands;
-    return !(instruction->operand_count && (first->flags & IS_DEF) &&
-             register_use_count(function, first->reg)) &&
-           instruction_has_no_effect(function, instruction);
+    if (instruction->operand_count && (first->flags & IS_DEF) && register_use_count(function, first->reg))
+        return false;
+    return instruction_has_no_effect(function, instruction);
 }
 
 void function_erase_dead_code(Function *function);
@@ -270,7 +265,7 @@ void instruction_set_mem_operand(Function *function, Instruction *instruction, M
 void instruction_set_operand(Function *function, Instruction *instruction, uint32_t position,
                              Operand operand);
 void instruction_set_register(Function *function, Instruction *instruction, uint32_t position, Register reg);
-/* Moves the last `count` operands over those at `position`. */
+/* Removes `count` operands at `position`, and fills the gap with the last operands. */
 void instruction_remove_operands(Function *function, Instruction *instruction, uint32_t position,
                                  uint32_t count);
 
@@ -292,8 +287,10 @@ static inline void link_register(Function *function, Instruction *instruction, O
     info->use_count += !(operand->flags & IS_DEBUG_USE);
 }
 
+/* Like link_register for any kind of operand; a PHI's block operand joins the block's `phi_uses`. */
 void link_operand(Function *function, Instruction *instruction, Operand *operand);
 
+/* The add_* functions append an operand. They do nothing to a full instruction, such as the inert one. */
 static inline void add_operand(Function *function, Instruction *instruction, Operand operand)
 {
     if (UNLIKELY(instruction->operand_count == instruction->capacity))
@@ -331,7 +328,7 @@ static inline void add_use(Function *function, Instruction *instruction, Registe
     add_register(function, instruction, reg, 0);
 }
 
-/* Adds a new register as a result, and returns it. */
+/* Creates a virtual register, appends it as a result, and returns it. */
 static inline Register add_result(Function *function, Instruction *instruction, Type type)
 {
     Register reg = register_create(function, type);
@@ -339,6 +336,7 @@ static inline Register add_result(Function *function, Instruction *instruction, 
     return reg;
 }
 
+/* Returns the instruction that contains the operand. */
 static inline Instruction *operand_instruction(Operand *operand)
 {
     return (Instruction *)(void *)((char *)(operand - operand->position) - offsetof(Instruction, operands));
@@ -369,7 +367,7 @@ static inline Text opcode_name(const Target *target, Opcode opcode)
     return opcode < FIRST_TARGET_OPCODE ? shared_opcodes[opcode].name : target_opcode(target, opcode)->name;
 }
 
-/* Whether it has any of these properties. */
+/* Tests whether the opcode, shared or the target's, has any of the properties of mir/opcode.h. */
 static inline bool instruction_is(const Function *function, const Instruction *instruction,
                                   unsigned properties)
 {
@@ -389,7 +387,7 @@ static inline bool instruction_is_phi(const Instruction *instruction)
     return instruction->opcode == G_PHI || instruction->opcode == PHI;
 }
 
-/* The number of explicit results. */
+/* Counts the explicit results. */
 static inline uint32_t instruction_def_count(const Instruction *instruction)
 {
     uint32_t count = 0;
@@ -399,7 +397,7 @@ static inline uint32_t instruction_def_count(const Instruction *instruction)
     return count;
 }
 
-/* What a generic instruction's opcode wants at a position. */
+/* Returns the kind of operand that the signature of a generic instruction expects at a position. */
 static inline Slot instruction_slot(const Instruction *instruction, uint32_t position)
 {
     const GenericSignature *signature = generic_signature(instruction->opcode);
@@ -413,26 +411,24 @@ static inline Slot instruction_slot(const Instruction *instruction, uint32_t pos
     }
 }
 
-/* ---- Blocks ---- */
-
-/* For messages: the number that the input gave it, if any. */
+/* Returns the number for diagnostics: the block's number in the MIR file, if it came from one. */
 static inline uint32_t block_own_number(const Block *block)
 {
     return block->notes ? block->notes->number : block->id;
 }
 
-/* After `previous`, or at the end if that is NULL. */
+/* Creates a block after `previous`, or at the end of the function if `previous` is NULL. */
 Block *block_create(Function *function, Block *previous);
 void block_move_after(Block *block, Block *previous);
-/* Erases its instructions too. Nothing may branch to it, and no PHI may name it. */
+/* Erases the block and its instructions. No branch or PHI may still name the block. */
 void block_erase(Block *block);
-/* The caller knows that the edge is new; block_add_successor checks, in time linear in their number. */
+/* block_append_successor requires a new edge; block_add_successor searches the successors for a duplicate. */
 void block_append_successor(Block *block, Block *successor);
 void block_add_successor(Block *block, Block *successor);
 void block_add_live_in(Block *block, Register physical);
 /* Moves the instructions from `first` on (none if NULL) and the successors to a new block just after. */
 Block *block_split(Block *block, Instruction *first);
-/* Both are NULL where the position that they name is the end of the block. */
+/* Both return NULL if the block has no such instruction, which as an insertion point means its end. */
 Instruction *block_first_terminator(const Block *block);
 Instruction *block_first_after_phis(const Block *block);
 

@@ -1,11 +1,13 @@
-/* The operands of INLINEASM and INLINEASM_BR, as LLVM lays them out: the text, a word of properties, groups
- * of operands that each start with a flag word, and perhaps the !srcloc. `$n` in the text is group n. */
+/* The operands of INLINEASM and INLINEASM_BR, as LLVM lays them out: the assembly text, an immediate of
+ * ASSEMBLY_* flags, groups of operands, and an optional !srcloc. `$n` in the text refers to group n. A group
+ * starts with a flag word (InlineAsm::Flag): the kind in bits 0-2, the number of operands in bits 3-15, a
+ * detail in bits 16-29, and GROUP_IS_TIED. */
 #ifndef MIR_INLINE_ASSEMBLY_H
 #define MIR_INLINE_ASSEMBLY_H
 
 #include "mir/target.h"
 
-enum { ASSEMBLY_TEXT, ASSEMBLY_PROPERTIES, ASSEMBLY_FIRST_GROUP };
+enum { ASSEMBLY_TEXT, ASSEMBLY_PROPERTIES, ASSEMBLY_FIRST_GROUP }; /* Operand positions. */
 
 enum {
     ASSEMBLY_HAS_SIDE_EFFECTS = 1 << 0,
@@ -20,18 +22,18 @@ typedef enum GroupKind {
     GROUP_NONE,
     GROUP_USE,
     GROUP_DEF,
-    GROUP_EARLY_DEF, /* Written before the inputs are read. */
+    GROUP_EARLY_DEF, /* An early-clobber result: written before the inputs are read. */
     GROUP_CLOBBER,
     GROUP_IMMEDIATE, /* A number, a symbol or a block. */
-    GROUP_MEMORY,    /* A base, an offset, and the target's code for adding them. */
+    GROUP_MEMORY,    /* A base, an offset, and the immediate ConstraintLetters.addition. */
 } GroupKind;
 
 enum { LARGEST_GROUP = 0x1fff, LARGEST_GROUP_DETAIL = 0x3fff, MEMORY_CONSTRAINT_M = 4 };
 
 #define GROUP_IS_TIED 0x80000000U
 
-/* `detail` is LLVM's number for a register class or a memory constraint, or 0. With GROUP_IS_TIED it is the
- * group whose registers this one shares. */
+/* `detail` is LLVM's number for a register class or a memory constraint, or 0. If GROUP_IS_TIED is added to
+ * the word, `detail` is instead the number of the group that has the same registers. */
 static inline uint32_t flag_word(GroupKind kind, uint32_t size, uint32_t detail)
 {
     return (uint32_t)kind | size << 3 | detail << 16;
@@ -42,7 +44,7 @@ static inline GroupKind flag_word_kind(int64_t word)
     return (GroupKind)(word & 7);
 }
 
-/* The number of operands that follow the word. */
+/* Returns the number of operands that follow the flag word. */
 static inline uint32_t flag_word_size(int64_t word)
 {
     return (uint32_t)word >> 3 & LARGEST_GROUP;
@@ -57,22 +59,22 @@ static inline uint32_t flag_word_detail(int64_t word)
 typedef struct RegisterLetter {
     char letter;
     uint8_t class_id;
-    uint8_t detail; /* For the flag word. */
-    uint32_t features;
+    uint8_t detail;    /* LLVM's number for the class, as flag_word takes it. */
+    uint32_t features; /* The features that the letter requires. */
 } RegisterLetter;
 
-/* One that stands for the numbers in a range, whose `zero_bits` are 0. */
+/* A constraint letter that stands for the numbers from `least` to `most` in which `zero_bits` are clear. */
 typedef struct NumberLetter {
     char letter;
     int64_t least, most, zero_bits;
 } NumberLetter;
 
-/* What a target adds to the letters i, n, s, X, m, o and p. */
+/* The constraints that a target adds to the common letters i, n, s, X, m, o and p. */
 typedef struct ConstraintLetters {
-    TABLE(RegisterLetter) registers; /* The first is `r`. */
+    TABLE(RegisterLetter) registers; /* The first entry is `r`. */
     TABLE(NumberLetter) numbers;
     uint32_t offset_bits; /* Every load and store can add a signed offset of this size. */
-    int64_t addition;     /* The last operand of a memory group. */
+    int64_t addition;     /* The target's code for "base plus offset", which ends a memory group. */
 } ConstraintLetters;
 
 #endif

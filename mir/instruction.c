@@ -1,4 +1,4 @@
-/* Making, changing and erasing instructions, with the use lists kept right. */
+/* Creating, changing and erasing instructions, while maintaining the use lists and the list of changes. */
 #include "mir/function.h"
 
 static void record_change(Function *function, Instruction *instruction)
@@ -105,7 +105,8 @@ void instruction_erase(Function *function, Instruction *instruction)
         unlink_operand(function, instruction, operand);
         if (operand->flags & IS_DEF) {
             const VirtualRegister *info = register_info(function, operand->reg);
-            if (UNLIKELY(info->first_use && !info->use_count && !info->def))
+            bool has_only_debug_uses = info->first_use && !info->use_count;
+            if (UNLIKELY(has_only_debug_uses && !info->def))
                 forget_debug_uses(function, operand->reg);
         }
     }
@@ -118,9 +119,10 @@ bool instruction_has_no_effect(const Function *function, const Instruction *inst
         return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
-        if ((operand->flags & IS_DEF) &&
-            (is_physical(operand->reg) ? !(operand->flags & IS_DEAD)
-                                       : register_use_count(function, operand->reg)))
+        if (!(operand->flags & IS_DEF))
+            continue;
+        if (is_physical(operand->reg) ? !(operand->flags & IS_DEAD)
+                                      : register_use_count(function, operand->reg))
             return false;
     }
     const MemOperand *access = instruction->access;
@@ -128,7 +130,7 @@ bool instruction_has_no_effect(const Function *function, const Instruction *inst
            (access && !(access->flags & ACCESS_VOLATILE) && access->ordering <= ORDERING_UNORDERED);
 }
 
-/* Erased instructions wait for their turn in a chain through `previous`, which they no longer need. */
+/* The worklist of erased instructions is linked through `previous`, which they no longer need. */
 void instruction_erase_tree(Function *function, Instruction *instruction)
 {
     if (!instruction->block)
@@ -153,12 +155,12 @@ void instruction_erase_tree(Function *function, Instruction *instruction)
     }
 }
 
-/* The table of registers is much quicker to walk than the code. */
+/* Scans the register table for unused definitions, which is much faster than walking the instructions. */
 void function_erase_dead_code(Function *function)
 {
     for (Register reg = 1; reg < function->registers.count; reg++) {
         const VirtualRegister *info = &function->registers.items[reg];
-        if (UNLIKELY((info->def != NULL) > info->use_count) && instruction_is_dead(function, info->def))
+        if (UNLIKELY(!info->use_count && info->def) && instruction_is_dead(function, info->def))
             instruction_erase_tree(function, info->def);
     }
 }
@@ -209,7 +211,7 @@ void instruction_remove_operands(Function *function, Instruction *instruction, u
         unlink_operand(function, instruction, &instruction->operands[--instruction->operand_count]);
 }
 
-static void pass_name_on(Function *function, Register old, Register replacement)
+static void transfer_name(Function *function, Register old, Register replacement)
 {
     if (old >= function->register_names.count || !function->register_names.items[old].length ||
         !is_virtual(replacement))
@@ -224,7 +226,7 @@ static void pass_name_on(Function *function, Register old, Register replacement)
     }
 }
 
-/* The users keep their types, so none of them counts as changed. */
+/* The users' types do not change, so they are not recorded as changed. */
 void register_replace(Function *function, Register old, Register replacement)
 {
     if (old == replacement || !is_virtual(old))
@@ -239,5 +241,5 @@ void register_replace(Function *function, Register old, Register replacement)
         use->flags &= (uint16_t)~IS_KILLED;
         link_register(function, NULL, use);
     }
-    pass_name_on(function, old, replacement);
+    transfer_name(function, old, replacement);
 }

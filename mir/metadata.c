@@ -1,3 +1,4 @@
+/* Scans the text of metadata nodes; see mir/metadata.h. */
 #include "mir/metadata.h"
 
 MetadataReference metadata_reference(Text text)
@@ -12,11 +13,10 @@ Text metadata_node(const Module *module, MetadataReference reference)
 {
     if (!reference)
         return TEXT("");
-    char digits[10];
-    char *start = digits + sizeof digits;
-    for (uint32_t number = reference - 1; number || start == digits + sizeof digits; number /= 10)
+    char digits[10], *end = digits + sizeof digits, *start = end;
+    for (uint32_t number = reference - 1; number || start == end; number /= 10)
         *--start = (char)('0' + number % 10);
-    const char *node = table_find(&module->metadata, text_between(start, digits + sizeof digits));
+    const char *node = table_find(&module->metadata, text_between(start, end));
     return node ? text_between(node, module->ir_text->text.data + module->ir_text->text.length) : TEXT("");
 }
 
@@ -43,13 +43,17 @@ Text metadata_next_item(Text *rest)
     size_t end = 0, depth = 0;
     for (bool in_string = false; end < rest->length; end++) {
         char character = rest->data[end];
-        if (in_string || character == '"')
-            in_string ^= character == '"';
+        bool is_closing = character == ')' || character == '}' || character == ']';
+        if (character == '"')
+            in_string = !in_string;
+        else if (in_string)
+            continue;
+        else if (!depth && (is_closing || character == ','))
+            break;
+        else if (is_closing)
+            depth--;
         else if (character == '(' || character == '{' || character == '[')
             depth++;
-        else if ((character == ')' || character == '}' || character == ']') ? depth-- == 0
-                                                                            : character == ',' && !depth)
-            break;
     }
     Text item = {rest->data, end};
     *rest = end < rest->length && rest->data[end] == ',' ? text_drop(*rest, end + 1) : TEXT("");

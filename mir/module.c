@@ -1,3 +1,4 @@
+/* A module's lifetime, the checks that start each public call on it, and its symbol table. */
 #include "mir/module.h"
 
 #include "mir/function.h"
@@ -32,7 +33,7 @@ bool module_begin_within(Module *module)
     if (!module)
         return false;
     Context *context = module->context;
-    /* The first error says most, so it stands while the caller goes on with this module. */
+    /* Keep the first error, which is the informative one, while the caller goes on using this module. */
     if (context->failed && (module->is_in_pipeline || context->at_risk == &module->sticky_error))
         return false;
     context_begin(context);
@@ -71,11 +72,11 @@ bool is_plain_name(Text name)
     for (size_t i = 0; i < name.length; i++) {
         char character = name.data[i];
         bool is_letter = (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
-        if (!is_letter && character != '_' && character != '.' && character != '-' && character != '$' &&
-            !(i && is_digit(character)))
+        bool is_mark = character == '_' || character == '.' || character == '-' || character == '$';
+        if (!is_letter && !is_mark && !is_digit(character))
             return false;
     }
-    return name.length > 0;
+    return name.length && !is_digit(name.data[0]);
 }
 
 Text name_of_spelling(Arena *arena, Text spelling)

@@ -28,10 +28,10 @@ typedef enum Visibility { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROT
 /* The address of a symbol, or of a block within a function. */
 typedef struct Label {
     Symbol *symbol;
-    Text block; /* As the IR spells it after the %. Empty for the symbol itself. */
+    Text block; /* The IR block's name as spelled after the %, or empty for the symbol itself. */
 } Label;
 
-/* The `size` bytes at `offset` hold plus - minus + addend. `minus` is mostly absent. */
+/* The `size` bytes at `offset` of an initializer hold plus - minus + addend. `minus` is usually absent. */
 typedef struct Relocation {
     uint64_t offset;
     uint32_t size;
@@ -39,7 +39,8 @@ typedef struct Relocation {
     int64_t addend;
 } Relocation;
 
-/* Initialized bytes, in the target's order, at `start` in the module's `data`. All between runs is zero. */
+/* The `size` bytes at `offset` of an initializer are at `start` in the module's `data`, in the target's byte
+ * order. The bytes between runs are zero. */
 typedef struct DataRun {
     uint64_t offset, size;
     size_t start;
@@ -64,40 +65,41 @@ typedef struct Comdat {
     ComdatSelection selection;
 } Comdat;
 
+/* A global of the IR: a function, a variable or an alias. */
 struct Symbol {
-    Text name;     /* As the linker sees it. A numbered global has its digits. */
-    Text spelling; /* As IR and MIR write it after the @. */
+    Text name;     /* The linker's name. For a numbered global such as @5, the digits. */
+    Text spelling; /* The text after the @ in IR and MIR, with quotes and escapes. */
     Text section;
-    uint32_t index;         /* In the module's `symbols`. */
-    uint32_t source_offset; /* Of its definition in the IR, or of its first use until then. */
+    uint32_t index;         /* The position in the module's `symbols`. */
+    uint32_t source_offset; /* The position in the IR of the definition, or else of the first use. */
     SymbolKind kind;
     Linkage linkage;
     Visibility visibility;
     bool is_defined, is_constant, is_thread_local;
     bool is_optnone;
-    bool is_naked;         /* Its inline assembly makes its own frame. */
-    bool is_mergeable;     /* unnamed_addr: only its contents matter. */
-    uint8_t element_size;  /* Of an array of integers; otherwise 0. */
-    bool holds_aggregates; /* An array of pointers, arrays or structs. */
-    bool has_unknown_data; /* An initializer that no relocation can stand for; a function's prefix data. */
+    bool is_naked;         /* The function has no prologue or epilogue besides its inline assembly. */
+    bool is_mergeable;     /* unnamed_addr: only the contents matter, not the address. */
+    uint8_t element_size;  /* For an array of integers, the bytes in an element; otherwise 0. */
+    bool holds_aggregates; /* The variable is an array of pointers, arrays or structs. */
+    bool has_unknown_data; /* There is prefix data, or an initializer that no relocation can express. */
     bool is_ifunc;
     bool has_bss_section;    /* `section` comes from the attribute "bss-section", so it stores no bytes. */
-    bool is_label_table;     /* A mergeable constant array of the labels of one function. */
-    uint32_t linkage_offset; /* Of the linkage keyword in the IR, or 0. */
+    bool is_label_table;     /* The variable is a mergeable constant array of one function's labels. */
+    uint32_t linkage_offset; /* The position in the IR of the linkage keyword, or 0. */
     uint32_t address_space;
-    uint32_t debug_info; /* A metadata reference. */
+    uint32_t debug_info; /* A MetadataReference. */
     uint64_t size;
-    uint64_t alignment;           /* What code may assume. */
-    uint64_t preferred_alignment; /* Of a definition that states no alignment; otherwise 0. */
-    const Comdat *comdat;         /* Or NULL. */
+    uint64_t alignment;           /* The alignment that code may assume. */
+    uint64_t preferred_alignment; /* The data layout's choice if the definition states none; otherwise 0. */
+    const Comdat *comdat;         /* May be NULL. */
     ARRAY(DataRun) runs;
-    ARRAY(Relocation) relocations; /* An alias has one, for its target. */
-    Function *function;            /* Its MIR, while that is in memory. */
-    const DontCall *dont_call;     /* Or NULL. */
+    ARRAY(Relocation) relocations; /* An alias has one, for its aliasee. */
+    Function *function;            /* The function's MIR, while that is in memory. */
+    const DontCall *dont_call;     /* May be NULL. */
     struct IrGlobal *ir;
 };
 
-/* The printed IR has `replacement` in place of these bytes. */
+/* When the IR is printed, `replacement` takes the place of `length` bytes at `offset`. */
 typedef struct TextEdit {
     uint32_t offset, length;
     Text replacement;
@@ -107,76 +109,79 @@ struct gisel_module {
     Context *context;
     Arena arena;
     const Target *target;
-    Text triple, cpu, attributes; /* As the options give them. */
-    uint32_t features;
-    unsigned optimization_level;
-    uint32_t stack_limit; /* Bytes in a frame, where the target has a limit; 0 for its default. */
-    bool has_small_code_model;
-    bool has_function_sections, has_data_sections;
-    bool omits_unreachable_traps;
-    bool reads_source_files; /* The host allows opening the files that debug information names. */
-    bool has_rule_file;
-    bool is_for_kernel; /* BPF: its sections show that libbpf will load it. */
     DataLayout layout;
-    /* The data layout that the IR states, if the target has its own; `layout` has taken its alignments. */
-    const DataLayout *written_layout;
-    uint32_t written_layout_offset; /* In `ir_text`. */
+    uint32_t features;
+    uint32_t target_flags; /* Facts that the target's prepare_module records for the target's later hooks. */
+
+    /* From gisel_module_options. */
+    Text triple, cpu, attributes;
+    unsigned optimization_level;
+    uint32_t stack_limit; /* The most bytes in a frame, if the target limits that; 0 for its default. */
+    bool has_small_code_model, has_function_sections, has_data_sections;
+    bool omits_unreachable_traps, has_rule_file;
+    bool reads_source_files; /* The host allows opening the files that debug information names. */
 
     ARRAY(Symbol *) symbols;
     Table symbols_by_name, symbols_by_number;
-    Buffer data;
+    Buffer data;                 /* The bytes of all initializers; see DataRun. */
     ARRAY(Symbol *) definitions; /* The functions that need code, in the order of the IR. */
-    ARRAY(Function *) functions; /* Those in memory, in order. */
+    ARRAY(Function *) functions; /* The functions that are in memory, in order. */
 
     const Source *ir_text;    /* NULL for MIR without an IR document. */
-    ARRAY(TextEdit) ir_edits; /* In any order; they do not overlap. */
-    Table metadata;           /* From the digits of `!7` to where its node starts in `ir_text`. */
+    ARRAY(TextEdit) ir_edits; /* In any order, and without overlaps. */
+    Table metadata;           /* Maps the digits of `!7` to the start of that node in `ir_text`. */
     ARRAY(Text) assembly;     /* The strings of `module asm`, in `ir_text` and with their escapes. */
     Text source_name;
-    struct IrModule *ir;
-    /* Set by the IR reader: a function's parameters and results, in `arena`. False if the IR lacks it. */
+    /* The data layout that the IR states, if it differs from the target's. `layout` adopts its alignments. */
+    const DataLayout *written_layout;
+    uint32_t written_layout_offset; /* The position in `ir_text`. */
+    /* Fills in a function's parameters and results, in `arena`. Returns false if the IR lacks the function.
+     * The IR translator sets this hook; it is NULL without IR. */
     bool (*signature_of)(Module *module, const Symbol *symbol, Arena *arena, struct CallSignature *signature);
 
-    /* Kept by the layers above. */
-    StickyError sticky_error;
-    bool is_in_pipeline, is_streamed;
+    StickyError sticky_error; /* The failure, if any, that left the module unusable. */
+    bool is_in_pipeline;      /* A pipeline is running on the module. */
+    bool is_streamed;         /* gisel_pipeline_stream has consumed, or is consuming, the functions. */
+    ARRAY(const char *) missing_routines; /* See module_need_routine. */
+
+    /* State that belongs to higher layers, and is opaque to mir/. */
+    struct IrModule *ir;
     struct gisel_rules *rules;
-    ARRAY(const char *) missing_routines; /* Called for floating point, on a target without a library. */
     struct PatternIndex *patterns;
     struct ModuleInput *input;
 };
 
 Module *module_create(Context *context);
 void module_destroy(Module *module);
-/* Starts a public call. False if the module is NULL, or has been damaged or streamed. */
+/* Starts a public API call. Returns false if the module is NULL, unusable, streamed or in a pipeline. */
 bool module_begin(Module *module);
-/* The same for a call on another object, of `context`. A NULL module leaves the error that caused it. */
+/* Like module_begin, for a module that is an argument of a call on another object of `context`. */
 bool module_begin_for(Context *context, Module *module);
-/* The same for a call that a pass may make. */
+/* Like module_begin, for a call that a user's pass may make while a pipeline runs. */
 bool module_begin_within(Module *module);
-/* If the current call fails, now or later, the module is not to be used again. */
+/* Declares that the current call changes the module, so a failure of the call makes the module unusable. */
 void module_put_at_risk(Module *module);
 
-/* `spelling` is what follows the @: a name, a quoted name or a number. It must outlive the module. */
+/* Finds a symbol by the text after the @: a name, a quoted name or a number. Returns NULL if it is absent. */
 Symbol *module_find_symbol(Module *module, Text spelling);
-/* As above, but adds an undeclared symbol if there is none. NULL without memory. */
+/* Finds a symbol or adds it as undeclared. `spelling` must outlive the module. NULL means out of memory. */
 Symbol *module_symbol(Module *module, Text spelling);
-/* By the linker's name. */
+/* Finds a symbol by the linker's name. */
 Symbol *module_symbol_named(const Module *module, Text name);
 bool is_all_zeros(const Module *module, const Symbol *symbol);
 bool module_has_debug_info(const Module *module);
 
-/* Notes a floating-point routine that a target without a library will miss. `name` must outlive the module.
- */
+/* Records a call of a floating-point routine, so that the pipeline can warn once if the target has no
+ * run-time library. `name` must outlive the module. */
 void module_need_routine(Module *module, const char *name);
 
-/* The alignment that the symbol gets in an object. */
+/* Returns the alignment that the symbol gets in an object file. */
 static inline uint64_t placed_alignment(const Symbol *symbol)
 {
     return MAX(symbol->alignment, symbol->preferred_alignment);
 }
 
-/* Whether the linker keeps only one of the objects' definitions, because of the symbol's comdat. */
+/* Tests whether the symbol's comdat makes the linker keep only one of several objects' definitions. */
 static inline bool is_deduplicated(const Symbol *symbol)
 {
     return symbol->comdat && symbol->comdat->selection == COMDAT_ANY;
@@ -192,9 +197,9 @@ static inline Type module_pointer_type(const Module *module)
     return GISEL_POINTER(0, module->layout.rules[0].bits);
 }
 
-/* Whether IR and MIR can write the name without quotes. */
+/* Tests whether IR and MIR can write the name without quotes. */
 bool is_plain_name(Text name);
-/* The name that a spelling stands for, without quotes and escapes. */
+/* Returns the name that a spelling stands for, without quotes and escapes. */
 Text name_of_spelling(Arena *arena, Text spelling);
 
 #endif

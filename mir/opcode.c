@@ -1,7 +1,9 @@
+/* The tables of shared opcodes and their signatures, expanded from the .def files, and of conditions. */
 #include "mir/opcode.h"
 
 const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT] = {
     {TEXT_INITIALIZER("<none>"), 0, SIGNATURE_FREE, WIDENING_NONE},
+/* Every row from G_ASSERT_SEXT on is generic. */
 #define GISEL_OPCODE(name, signature, widening, properties)                                            \
     {TEXT_INITIALIZER(#name), (properties) | ((int)GISEL_##name >= GISEL_G_ASSERT_SEXT ? GENERIC : 0), \
      SIGNATURE_##signature, WIDENING_##widening},
@@ -9,7 +11,7 @@ const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT] = {
 #undef GISEL_OPCODE
 };
 
-/* C has no empty initializer, so FREE and BARE list a slot that does not count. */
+/* FIRST(slot, slots...) is the position of `slot` in a signature, or UINT8_MAX, as a constant expression. */
 #define FIRST_OF_FIVE(slot, a, b, c, d, e, ...) \
     ((a) == (slot)   ? 0                        \
      : (b) == (slot) ? 1                        \
@@ -20,6 +22,7 @@ const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT] = {
 #define FIRST(slot, ...) \
     FIRST_OF_FIVE(slot, __VA_ARGS__, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER, SLOT_OTHER)
 
+/* C has no empty initializer, so FREE and BARE list a slot that their slot_count leaves out. */
 const GenericSignature generic_signatures[] = {
 #define SIGNATURE(name, defs, variadic, ...)                                    \
     {defs,                                                                      \
@@ -81,5 +84,6 @@ Condition condition_swapped(Condition condition)
 {
     if (condition > FCMP_TRUE)
         return integer_conditions[condition - ICMP_EQ].swapped;
+    /* Exchange the bits for "greater" and "less"; keep those for "equal" and "unordered". */
     return (Condition)((condition & FCMP_UEQ) | (condition & FCMP_OGT) << 1 | (condition & FCMP_OLT) >> 1);
 }

@@ -1,4 +1,5 @@
-/* What is known about each shared opcode. The rows are in <gisel/opcodes.def>. */
+/* The shared opcodes (those that belong to no target): their properties and operand signatures, and the
+ * conditions of comparisons. The table of opcodes itself is <gisel/opcodes.def>. */
 #ifndef MIR_OPCODE_H
 #define MIR_OPCODE_H
 
@@ -10,6 +11,7 @@ typedef gisel_opcode Opcode;
 
 enum { FIRST_TARGET_OPCODE = GISEL_FIRST_TARGET_OPCODE, MOST_TYPE_INDICES = 3 };
 
+/* This enum only counts the rows of the table. */
 enum {
     OPCODE_BEFORE_FIRST,
 #define GISEL_OPCODE(name, signature, widening, properties) OPCODE_COUNTING_##name,
@@ -18,24 +20,24 @@ enum {
     SHARED_OPCODE_COUNT
 };
 
-/* Properties, of shared and of target opcodes alike. */
+/* Opcode properties. Target opcodes use the low 16 bits too. */
 enum {
     LOADS = 1 << 0,
     STORES = 1 << 1,
-    EFFECTS = 1 << 2,    /* Does something that its operands do not show. */
-    TERMINATES = 1 << 3, /* Stands among the last instructions of a block. */
-    BARRIER = 1 << 4,    /* Control never falls through it. */
+    EFFECTS = 1 << 2,    /* Has side effects that the operands do not show. */
+    TERMINATES = 1 << 3, /* Is a terminator. */
+    BARRIER = 1 << 4,    /* Never falls through. */
     CALLS = 1 << 5,
     RETURNS = 1 << 6,
-    COMMUTES = 1 << 7, /* Its first two sources can be swapped. */
-    ARTIFACT = 1 << 8, /* Only moves bits; the legalizer combines these away. */
-    LANEWISE = 1 << 9, /* On vectors it is the scalar operation in each lane. */
+    COMMUTES = 1 << 7, /* The first two sources can be swapped. */
+    ARTIFACT = 1 << 8, /* Only moves bits; the legalizer's artifact combiner removes it. */
+    LANEWISE = 1 << 9, /* On vectors, applies the scalar operation to each lane. */
     FLOATING = 1 << 10,
-    HINT = 1 << 11,
+    HINT = 1 << 11, /* An optimization hint such as G_ASSERT_ZEXT, which is never legalized. */
     DEBUG = 1 << 12,
-    GENERIC = 1 << 13, /* Its name starts with G_. */
-    OPAQUE = 1 << 14,  /* Of a target that gisel does not know. */
-    SIGNED = 1 << 15,  /* It reads its integer sources as signed. */
+    GENERIC = 1 << 13, /* The name starts with G_. */
+    OPAQUE = 1 << 14,  /* Belongs to a foreign target, so gisel knows only the name. */
+    SIGNED = 1 << 15,  /* Reads its integer sources as signed. */
 
     /* Families of generic opcodes. */
     SHIFTS = 1 << 16,        /* G_SHL, G_LSHR and G_ASHR. */
@@ -50,9 +52,10 @@ enum {
     FLOAT_MIN_MAX = 1 << 25, /* G_FMINNUM, G_FMAXIMUM and their variants. */
 };
 
+/* How to extend the sources so that the operation at a wider type gives the same low bits. */
 typedef enum Widening { WIDENING_NONE, WIDENING_ANY, WIDENING_ZERO, WIDENING_SIGN, WIDENING_FLOAT } Widening;
 
-/* What a generic opcode wants in one position. T0 to T2 are registers with that type index. */
+/* The kind of operand that a signature expects in one position. Tn is a register with type index n. */
 typedef enum Slot {
     SLOT_T0,
     SLOT_T1,
@@ -75,7 +78,7 @@ typedef struct GenericSignature {
     uint8_t def_count, slot_count;
     bool is_variadic;
     uint8_t slots[6];
-    uint8_t first_with_index[MOST_TYPE_INDICES]; /* The position of its first slot, or UINT8_MAX. */
+    uint8_t first_with_index[MOST_TYPE_INDICES]; /* The first position of each type index, or UINT8_MAX. */
 } GenericSignature;
 
 typedef struct OpcodeInfo {
@@ -98,7 +101,7 @@ static inline bool opcode_has_signature(Opcode opcode, GenericSignatureName name
     return generic_signature(opcode) == &generic_signatures[name];
 }
 
-/* False for every target opcode; see instruction_is for those. */
+/* Tests for any of the properties. Returns false for every target opcode; instruction_is handles those. */
 static inline bool opcode_is(Opcode opcode, unsigned properties)
 {
     return opcode < SHARED_OPCODE_COUNT && (shared_opcodes[opcode].properties & properties);
@@ -106,7 +109,8 @@ static inline bool opcode_is(Opcode opcode, unsigned properties)
 
 unsigned opcode_type_index_count(Opcode opcode);
 
-/* The conditions of G_FCMP and G_ICMP, with LLVM's numbers. Those of G_FCMP are sets of four outcomes. */
+/* The predicates of G_FCMP and G_ICMP, with LLVM's numbers. An FCMP number is a set of the outcomes for which
+ * the predicate holds: bit 0 is equal, bit 1 greater, bit 2 less and bit 3 unordered. */
 typedef enum Condition {
     FCMP_FALSE,
     FCMP_OEQ,
@@ -153,9 +157,9 @@ static inline Condition condition_unsigned(Condition condition)
 
 const char *condition_name(Condition condition);
 bool condition_from_name(Text name, bool is_float, Condition *condition);
-/* Holds when `condition` does not. */
+/* Returns the condition that holds exactly when `condition` does not. */
 Condition condition_inverse(Condition condition);
-/* Holds for (b, a) when `condition` holds for (a, b). */
+/* Returns the condition that holds for (b, a) exactly when `condition` holds for (a, b). */
 Condition condition_swapped(Condition condition);
 
 #endif

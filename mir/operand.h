@@ -7,22 +7,23 @@
 
 typedef struct gisel_block Block;
 
+/* The comment on each kind shows its MIR syntax, and the fields of Operand that hold its value. */
 typedef enum OperandKind {
     OPERAND_REGISTER,
-    OPERAND_IMMEDIATE,     /* 5 */
-    OPERAND_INTEGER,       /* i32 5 */
+    OPERAND_IMMEDIATE,     /* 5, in `immediate` */
+    OPERAND_INTEGER,       /* i32 5, in `wide` */
     OPERAND_FLOAT,         /* double 1.5: its bits in `wide`, a FloatFormat in `modifier` */
     OPERAND_CONDITION,     /* intpred(eq), in `immediate` */
-    OPERAND_BLOCK,         /* %bb.1 */
-    OPERAND_STACK,         /* %stack.0; this and the next three have `index` */
+    OPERAND_BLOCK,         /* %bb.1, in `block` */
+    OPERAND_STACK,         /* %stack.0, in `index`; likewise the next three kinds */
     OPERAND_FIXED_STACK,   /* %fixed-stack.0 */
     OPERAND_JUMP_TABLE,    /* %jump-table.0 */
     OPERAND_CONSTANT_POOL, /* %const.0 */
-    OPERAND_GLOBAL,        /* @name */
+    OPERAND_GLOBAL,        /* @name + 4, in `symbol` and `offset` */
     OPERAND_EXTERNAL,      /* &name: `text` has the bytes, without quotes or escapes */
     OPERAND_BLOCK_ADDRESS, /* blockaddress(@f, %ir-block.name), in `label` */
     OPERAND_INTRINSIC,     /* intrinsic(@llvm.name): `text` lacks the @ */
-    OPERAND_SHUFFLE_MASK,  /* shufflemask(0, undef): `mask` has -1 for undef, and `offset` entries */
+    OPERAND_SHUFFLE_MASK,  /* shufflemask(0, undef): `mask` has `offset` entries, with -1 for undef */
     OPERAND_REGISTER_MASK, /* csr, in `text` */
     OPERAND_METADATA,      /* !7, in `text` */
     OPERAND_OPAQUE,        /* Anything else, in `text`, printed as it was read. */
@@ -38,6 +39,7 @@ typedef enum FloatFormat {
     FLOAT_DOUBLE_DOUBLE,
 } FloatFormat;
 
+/* The flags of a register operand, as in LLVM's RegState. */
 enum {
     IS_DEF = 1 << 0,
     IS_IMPLICIT = 1 << 1,
@@ -45,17 +47,17 @@ enum {
     IS_KILLED = 1 << 3,
     IS_UNDEF = 1 << 4,
     IS_EARLY_CLOBBER = 1 << 5,
-    IS_DEBUG_USE = 1 << 6, /* On the use list, but it keeps nothing alive. */
+    IS_DEBUG_USE = 1 << 6, /* The operand is on the use list, but does not keep the definition alive. */
     IS_RENAMABLE = 1 << 7,
     IS_INTERNAL = 1 << 8,
-    IS_TIED = 1 << 9, /* A use that shares the register of operand `tied_to`, where no form says so. */
+    IS_TIED = 1 << 9, /* The use shares the register of operand `tied_to`, though no signature says so. */
 };
 
 typedef struct Operand {
     uint8_t kind;
     uint8_t modifier; /* A register's subregister index, or an address's target flag. */
     uint16_t flags;
-    uint32_t position; /* Within its instruction, which it finds that way. */
+    uint32_t position; /* The index in the instruction's `operands`; see operand_instruction. */
     union {
         struct {
             union {
@@ -137,36 +139,36 @@ enum {
     ACCESS_INVARIANT = 1 << 5,
 };
 
-/* What an access is known to point into. */
+/* The object that a memory operand is known to point into (LLVM's MachinePointerInfo). */
 typedef enum MemBase {
     BASE_UNKNOWN,
     BASE_IR_VALUE,    /* %ir.name, with the spelling in `base_text` */
     BASE_GLOBAL,      /* @name, likewise */
-    BASE_STACK,       /* With `base_index`. */
-    BASE_FIXED_STACK, /* Likewise. */
-    BASE_OPAQUE,      /* jump-table, stack, a quoted constant...: `base_text`, printed as it is */
+    BASE_STACK,       /* %stack.N, with N in `base_index` */
+    BASE_FIXED_STACK, /* %fixed-stack.N, likewise */
+    BASE_OPAQUE,      /* Anything else, such as jump-table: `base_text` is printed verbatim. */
 } MemBase;
 
-/* The parts of a memory operand that few have. All are printed as they are. */
+/* The rare parts of a memory operand, which gisel only reads and prints. */
 typedef struct MemOperandNotes {
-    Text target_flags; /* Quoted strings, before the verb. */
+    Text target_flags; /* The quoted strings before `load` or `store`. */
     Text scope;        /* The quoted string in syncscope(...). */
     Text metadata;     /* Such as `, !tbaa !5`. */
 } MemOperandNotes;
 
-/* A memory operand. Instructions share these, so one is never changed once it is attached. */
+/* LLVM's MachineMemOperand. Instructions share memory operands, so an attached one is never changed. */
 typedef struct MemOperand {
-    Type type; /* NO_TYPE if the size is unknown. */
-    int64_t offset;
-    uint8_t flags, ordering, failure_ordering, base;
-    uint8_t base_alignment_log2; /* Of the address without `offset`. */
+    Type type;                                       /* NO_TYPE if the size is unknown. */
+    int64_t offset;                                  /* In bytes from the base. */
+    uint8_t flags, ordering, failure_ordering, base; /* ACCESS_* flags, two Orderings and a MemBase. */
+    uint8_t base_alignment_log2;
     uint32_t address_space, base_index;
     Text base_text;
     const MemOperandNotes *notes;
-    const struct MemOperand *next;
+    const struct MemOperand *next; /* The instruction's next memory operand, or NULL. */
 } MemOperand;
 
-/* In bytes, of the address itself. */
+/* Returns the alignment of base + offset in bytes: the lowest bit set in the offset or the base alignment. */
 static inline uint64_t mem_operand_alignment(const MemOperand *access)
 {
     uint64_t bits = (uint64_t)access->offset | (uint64_t)1 << access->base_alignment_log2;
@@ -179,7 +181,7 @@ static inline MemOperand mem_operand_make(unsigned flags, Type type, uint64_t al
         .type = type, .flags = (uint8_t)flags, .base_alignment_log2 = (uint8_t)floor_log2(alignment)};
 }
 
-/* The piece of `whole` that has this type, `offset` bytes in. */
+/* Describes an access of `type` at `offset` bytes into `whole`. */
 static inline MemOperand mem_operand_part(const MemOperand *whole, Type type, uint64_t offset)
 {
     MemOperand part = *whole;

@@ -1,4 +1,4 @@
-/* The description of a machine: constant tables, and the hooks through which each pass reaches it. */
+/* The description of a target: constant tables, and the hooks through which each pass reaches the target. */
 #ifndef MIR_TARGET_H
 #define MIR_TARGET_H
 
@@ -22,7 +22,7 @@ static inline bool is_physical(Register reg)
 
 static inline bool is_virtual(Register reg)
 {
-    return reg - 1 < PHYSICAL(0) - 1;
+    return reg - 1 < PHYSICAL(0) - 1; /* NO_REGISTER wraps around, and fails the test. */
 }
 
 static inline uint32_t physical_number(Register reg)
@@ -45,21 +45,21 @@ typedef struct PhysicalRegister {
     uint16_t class_id;
 } PhysicalRegister;
 
-/* What a target instruction wants in one position: a register class, or one of these. */
+/* An entry of TargetSignature.operands is a register class, or one of these. */
 enum { OPERAND_TYPE_IMMEDIATE = 0xf0, OPERAND_TYPE_BLOCK, OPERAND_TYPE_ANY };
 
-/* The operands that several target instructions have in common. */
+/* The operand list of a target opcode. Opcodes with equal lists share a signature. */
 typedef struct TargetSignature {
     uint8_t def_count, operand_count;
     uint8_t operands[6];
-    uint8_t tied; /* The source that must share the result's register, or 0. */
+    uint8_t tied; /* The position of the source that must share the result's register, or 0. */
     const Register *implicit_defs, *implicit_uses; /* NULL, or ended by NO_REGISTER. */
 } TargetSignature;
 
 typedef struct TargetOpcode {
     Text name;
     uint16_t properties;
-    const TargetSignature *form; /* NULL if it is opaque. */
+    const TargetSignature *form; /* NULL for an OPAQUE opcode. */
 } TargetOpcode;
 
 /* A name for -mcpu or -mattr, and the feature bits that it stands for. */
@@ -79,11 +79,11 @@ typedef struct Target {
     const char *name;
     const char *data_layout;
     uint32_t function_alignment;
-    uint32_t stack_alignment; /* Of a frame, in bytes. */
-    TABLE(FeatureName) cpus;  /* The first is the default. */
+    uint32_t stack_alignment; /* The alignment of a frame, in bytes. */
+    TABLE(FeatureName) cpus;  /* The first entry is the default. */
     TABLE(FeatureName) attributes;
 
-    /* Entry 0 of each of these is unused. */
+    /* Entry 0 of each of these five tables is unused. */
     TABLE(PhysicalRegister) registers;
     TABLE(RegisterClass) classes;
     TABLE(RegisterBank) banks;
@@ -92,17 +92,18 @@ typedef struct Target {
     /* Entry i is opcode FIRST_TARGET_OPCODE + i. */
     TABLE(TargetOpcode) opcodes;
 
-    /* The features with which a switch may become a jump table; 0 is always. */
+    /* The features that a jump table requires; 0 if it needs none. */
     uint32_t jump_table_features;
     uint32_t fewest_jump_table_cases;
     bool traps_when_unreachable;
-    bool has_small_stack; /* So small that objects share their places even at -O0. */
-    bool lacks_library;   /* A program has only the routines that its author links in. */
+    bool has_small_stack; /* The stack is so small that stack objects must share slots even at -O0. */
+    bool lacks_library;   /* There is no run-time library: only the program's own routines are linked. */
 
-    /* Set if gisel has no description of the machine. The tables then grow as the reader meets names. */
+    /* Set for a target that gisel has no description of. The tables then grow as the MIR reader meets names.
+     */
     struct ForeignTarget *foreign;
 
-    /* All NULL for a target that gisel only reads and prints. */
+    /* These hooks are all NULL for a foreign target. */
     const struct Convention *convention;
     void (*define_rules)(struct gisel_rules *rules, const Module *module);
     const struct BankModel *bank_model;
@@ -112,12 +113,12 @@ typedef struct Target {
     const struct TargetSim *simulator;
     /* Adjusts a module after its IR is read. May be NULL. */
     void (*prepare_module)(Module *module);
-    /* Whether a load of this global stands for a field offset that the loader relocates together with the
-     * access. Such an offset must stay the last term of its address. May be NULL. */
+    /* Tests whether a load of this global yields a field offset that the loader relocates together with the
+     * memory access. Such an offset must stay the last term of its address. May be NULL. */
     bool (*is_relocated_offset)(const struct Symbol *global);
 } Target;
 
-/* The first class of this size in the bank, or with 0 in any; 0 if there is none. */
+/* Returns the first register class of the type's size in `bank` (0 for any bank), or 0 if there is none. */
 static inline unsigned class_for_type(const Target *target, Type type, unsigned bank)
 {
     for (unsigned i = 1; i < target->classes.count; i++)

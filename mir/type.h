@@ -1,4 +1,5 @@
-/* Questions about low-level types. A scalar or pointer answers as a vector of one lane would. */
+/* Low-level types (LLVM's LLT): scalars, pointers and vectors of either, packed into an integer as
+ * <gisel/type.h> describes. The queries about lanes treat a scalar or pointer as a vector of one lane. */
 #ifndef MIR_TYPE_H
 #define MIR_TYPE_H
 
@@ -56,7 +57,7 @@ static inline uint32_t type_element_bits(Type type)
     return type & 0xffffff;
 }
 
-/* The readers keep this within LIMIT_VALUE_BITS. */
+/* The product cannot overflow, because the readers refuse types of more than LIMIT_VALUE_BITS. */
 static inline uint32_t type_bits(Type type)
 {
     return type_element_bits(type) * type_lanes(type);
@@ -67,18 +68,21 @@ static inline uint32_t type_bytes(Type type)
     return (type_bits(type) + 7) / 8;
 }
 
-/* For a type that comes through the API. */
+/* Checks a type that a caller of the public API has encoded. */
 static inline bool type_is_valid(Type type)
 {
     Type element = type_element(type);
     uint32_t bits = type_element_bits(type);
-    bool has_lanes =
-        type_is_scalable(type) ? type_is_vector(type) : !type_is_vector(type) || type_lanes(type) > 1;
-    return (element == GISEL_SCALAR(bits) || element == GISEL_POINTER(type_address_space(type), bits)) &&
-           bits && has_lanes && (uint64_t)bits * type_lanes(type) <= LIMIT_VALUE_BITS;
+    uint32_t lanes = type_lanes(type);
+    if (element != GISEL_SCALAR(bits) && element != GISEL_POINTER(type_address_space(type), bits))
+        return false;
+    /* A scalable type must be a vector, and a fixed vector must have at least two lanes. */
+    if (type_is_scalable(type) ? !type_is_vector(type) : type_is_vector(type) && lanes == 1)
+        return false;
+    return bits && (uint64_t)bits * lanes <= LIMIT_VALUE_BITS;
 }
 
-/* One lane gives the element itself. */
+/* There is no fixed vector of one lane, so `lanes` == 1 returns the element type. */
 static inline Type vector_type(uint64_t lanes, Type element)
 {
     return lanes == 1 ? element : GISEL_VECTOR(lanes, element);
@@ -94,7 +98,7 @@ static inline Type type_with_element_bits(Type type, uint64_t bits)
     return type_with_element(type, scalar_type(bits));
 }
 
-/* The type of a comparison's result. */
+/* Returns the type that results from comparing values of `type`. */
 static inline Type type_of_condition(Type type)
 {
     return type_with_element_bits(type, 1);

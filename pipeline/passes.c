@@ -156,7 +156,7 @@ static bool is_allocated(const Function *function)
 /* Only MIR that was read can have them before the last pass. */
 static bool has_delay_slots(const Function *function)
 {
-    for (const Block *block = function->kept ? function->first : NULL; block; block = block->next)
+    for (const Block *block = function->yaml ? function->first : NULL; block; block = block->next)
         for (const Instruction *at = block->first; at; at = at->next)
             if (at->is_bundled)
                 return true;

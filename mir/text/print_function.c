@@ -133,8 +133,8 @@ static void put_registers(DocumentPrinter *document)
     for (uint32_t i = 0; i < document->printer.numbered_count; i++) {
         Register reg = document->printer.numbered[i];
         Text class_name = register_constraint_name(function->target, &function->registers.items[reg]);
-        if (reg < function->register_notes.count && function->register_notes.items[reg].kept) {
-            put_register_with_notes(document, reg, class_name, function->register_notes.items[reg].kept);
+        if (reg < function->register_notes.count && function->register_notes.items[reg].yaml) {
+            put_register_with_notes(document, reg, class_name, function->register_notes.items[reg].yaml);
             continue;
         }
         char *at = begin_writing(out, sizeof "  - { id: , class: " + sizeof(Digits) + class_name.length +
@@ -180,13 +180,13 @@ static void put_frame_object(DocumentPrinter *document, const FrameObject *objec
     if (!object->is_variable_sized && entry_key(document, TEXT("size"), is_fixed && !object->size))
         put_unsigned(entry, object->size);
     put_unsigned(entry_key(document, TEXT("alignment"), false), MAX(object->alignment, 1));
-    entry_kept(document, object->kept, TEXT("stack-id"), TEXT("default"));
+    entry_kept(document, object->yaml, TEXT("stack-id"), TEXT("default"));
     if (is_fixed && !object->is_spill_slot) {
         entry_text(document, TEXT("isImmutable"), truth(object->is_immutable), !object->is_immutable);
         entry_text(document, TEXT("isAliased"), truth(object->is_aliased), !object->is_aliased);
     }
     for (const Key *key = object_keys; key->name.length; key++)
-        entry_kept(document, object->kept, key->name, key->fallback);
+        entry_kept(document, object->yaml, key->name, key->fallback);
     end_entry(document, " }\n");
 }
 
@@ -360,7 +360,7 @@ void print_function(Buffer *out, Function *function, bool simplify)
                                 .entry = buffer_make(function->context)};
     if (number_function(&document.printer, &document.arena)) {
         put_string(out, "---\n");
-        put_keys(&document, function_keys, function->kept, 0);
+        put_keys(&document, function_keys, function->yaml, 0);
         put_string(out, "...\n");
     }
     buffer_release(&document.entry);

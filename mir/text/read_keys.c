@@ -148,7 +148,7 @@ static void read_register_entry(Parser *parser, const Field *entry)
     if (reg && enter(parser, fields[CLASS]) && constrain_register(parser, reg, take_word(parser)))
         leave(parser);
     if (reg && (!is_null(fields[PREFERRED]) || (fields[FLAGS] && fields[FLAGS]->first)))
-        parser->function->register_notes.items[reg].kept = entry;
+        parser->function->register_notes.items[reg].yaml = entry;
 }
 
 static void read_live_in(Parser *parser, const Field *entry)
@@ -172,7 +172,7 @@ static FrameObject read_frame_object(Parser *parser, const Field *entry, NumberM
         KEY("id"),        KEY("name"),     KEY("type"),        KEY("offset"),    KEY("size"),
         KEY("alignment"), KEY("stack-id"), KEY("isImmutable"), KEY("isAliased"), {{0}}};
     Field *fields[COUNT] = {0};
-    FrameObject object = {.kept = entry};
+    FrameObject object = {.yaml = entry};
     if (!sort_fields(parser, entry, keys, object_keys, fields) || !add_id(parser, entry, fields[ID], ids))
         return object;
     if (enter(parser, fields[NAME]))
@@ -415,7 +415,7 @@ static void guess_foreign_banks(Parser *parser)
 bool read_document(Parser *parser, Field *document)
 {
     Function *function = parser->function;
-    function->kept = document;
+    function->yaml = document;
     function->keeps_numbers = true;
     if (!read_labels(parser))
         return false;

@@ -25,6 +25,8 @@ enum { BPF_GPR = 1, BPF_GPR32 };
 enum { BPF_SUB_32 = 1 };
 /* The target flag of a global that stands for a CO-RE constant; see core.h. */
 enum { BPF_CORE_VALUE = 1 };
+/* In a module's `target_flags`: the names of its sections show that libbpf will load the module. */
+enum { BPF_MODULE_FOR_KERNEL = 1 };
 
 /* R_BPF_64_64, R_BPF_64_ABS64, R_BPF_64_ABS32, R_BPF_64_NODYLD32 and R_BPF_64_32. */
 enum {

@@ -56,7 +56,8 @@ void bpf_prepare_module(Module *module)
         declare_trap(module);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         Symbol *symbol = module->symbols.items[i];
-        module->is_for_kernel |= is_kernel_symbol(symbol);
+        if (is_kernel_symbol(symbol))
+            module->target_flags |= BPF_MODULE_FOR_KERNEL;
         if (symbol->kind == SYMBOL_VARIABLE && symbol->ir && symbol->address_space && !symbol->section.length)
             place_in_arena(module, symbol);
         /* On v4, llc takes a private constant array of pointers or aggregates for a jump table, and deletes

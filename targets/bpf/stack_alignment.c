@@ -108,7 +108,7 @@ static bool may_observe(Escape *escape, Operand *use)
 
 static bool is_alignment_observable(Function *function)
 {
-    Escape escape = {function, function->module->is_for_kernel,
+    Escape escape = {function, function->module->target_flags & BPF_MODULE_FOR_KERNEL,
                      ARENA_ARRAY(&function->arena, bool, function->registers.count)};
     if (!escape.is_derived)
         return true;
