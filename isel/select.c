@@ -102,25 +102,12 @@ static void select_block(Selection *selection, Block *block)
     }
 }
 
-/* Copies and PHIs do not count, as they may come to nothing. */
-static bool is_only_code_in_block(const Instruction *jump)
-{
-    for (const Instruction *other = jump->previous; other; other = other->previous)
-        if (other->opcode >= FIRST_TARGET_OPCODE)
-            return false;
-    return true;
-}
-
 static void drop_jump_to_next_block(const Selection *selection, Block *block)
 {
     Instruction *jump = block->last;
     if (!jump || jump->opcode != selection->selector->jump || jump->operands[0].block != block->next)
         return;
-    const Selector *selector = selection->selector;
-    if (selector->keeps_jump_after_condition && block_first_terminator(block) != jump)
-        return;
-    if (selector->keeps_lone_jump && !function_is_optimized(selection->function) &&
-        is_only_code_in_block(jump))
+    if (selection->selector->keeps_jump && selection->selector->keeps_jump(jump))
         return;
     /* llc gives no label to a block that is only fallen into, even if a table holds its address. */
     if (!block->next->is_ir_address_taken)

@@ -31,11 +31,9 @@ typedef struct Selector {
     TABLE(CustomSelection) custom; /* One for an opcode at most. */
     /* The pass isel-prepare, which rewrites generic MIR. What it builds must be legal. May be NULL. */
     void (*prepare)(Function *function);
-    /* The opcode of an unconditional jump, and whether one after a conditional jump must stay even if it
-     * leads to the next block. */
-    Opcode jump;
-    bool keeps_jump_after_condition;
-    bool keeps_lone_jump; /* Likewise where it is all of a block that no later pass will remove. */
+    Opcode jump; /* The unconditional one. */
+    /* Whether a jump to the next block must stay, instead of becoming a fall-through. May be NULL. */
+    bool (*keeps_jump)(const Instruction *jump);
     bool is_untrusted; /* It has a user's patterns or hooks, so the verifier checks the selected code. */
 } Selector;
 

@@ -92,6 +92,18 @@ void put_format(Buffer *buffer, const char *format, ...)
     va_end(arguments);
 }
 
+Text arena_format(Arena *arena, const char *format, ...)
+{
+    Buffer buffer = buffer_make(arena->context);
+    va_list arguments;
+    va_start(arguments, format);
+    put_format_list(&buffer, format, arguments);
+    va_end(arguments);
+    Text text = text_copy(arena, (Text){buffer.data, buffer.length});
+    buffer_release(&buffer);
+    return text;
+}
+
 const char *buffer_string(Buffer *buffer)
 {
     if (!buffer_reserve(buffer, 0))

@@ -10,13 +10,13 @@ Assembler *assembler_of(Object *object)
     return object->assembler;
 }
 
-bool fail_scanning(const Scanner *scanner, const char *wanted)
+bool fail_scanning(const AsmScanner *scanner, const char *wanted)
 {
     return scanner->complaint ? object_fail(scanner->object, "%s", scanner->complaint)
                               : object_fail(scanner->object, "expected %s", wanted);
 }
 
-bool expect_end(Scanner *scanner)
+bool expect_end(AsmScanner *scanner)
 {
     scan_peek(scanner);
     return scanner->at == scanner->end || fail_scanning(scanner, "the end of the statement");
@@ -49,10 +49,10 @@ ObjectSymbol *numeric_label(Object *object, Text digits, bool is_forward)
     return label->next;
 }
 
-static bool take_label(Scanner *scanner)
+static bool take_label(AsmScanner *scanner)
 {
     Object *object = scanner->object;
-    Scanner start = *scanner;
+    AsmScanner start = *scanner;
     uint64_t number;
     Text name = scan_word(scanner);
     bool is_numeric = text_to_unsigned(name, &number);
@@ -69,9 +69,9 @@ static bool take_label(Scanner *scanner)
 
 /* ---- Statements ---- */
 
-bool assemble_assignment(Scanner *scanner, Text name)
+bool assemble_assignment(AsmScanner *scanner, Text name)
 {
-    Expression value;
+    MCValue value;
     if (!scan_expression(scanner, &value))
         return fail_scanning(scanner, "an expression");
     object_assign(scanner->object, object_symbol(scanner->object, name), value);
@@ -86,7 +86,7 @@ static bool looks_like_register(const TargetMC *machine, Text name)
            (text_to_unsigned(text_drop(name, 2), &number) && machine->is_register_name((Text){name.data, 2}));
 }
 
-static void assemble_instruction(Object *object, Scanner *scanner)
+static void assemble_instruction(Object *object, AsmScanner *scanner)
 {
     MCInstruction instruction;
     if (scan_instruction(scanner, &instruction))
@@ -98,7 +98,7 @@ static void assemble_instruction(Object *object, Scanner *scanner)
                     scanner->complaint ? scanner->complaint : "the machine has no such instruction");
 }
 
-static void assemble_statement(Assembler *assembler, Scanner *scanner,
+static void assemble_statement(Assembler *assembler, AsmScanner *scanner,
                                Text *lines) // NOLINT(misc-no-recursion)
 {
     Object *object = assembler->object;
@@ -106,9 +106,9 @@ static void assemble_statement(Assembler *assembler, Scanner *scanner,
         continue;
     if (!scan_peek(scanner) && scanner->at == scanner->end)
         return;
-    Scanner start = *scanner;
+    AsmScanner start = *scanner;
     Text word = scan_word(scanner);
-    if (word.length && !looks_like_register(object->machine, word) && scan_character(scanner, '='))
+    if (word.length && !looks_like_register(object->mc, word) && scan_character(scanner, '='))
         assemble_assignment(scanner, word);
     else if (try_macro_directive(assembler, word, scanner, lines) || try_directive(assembler, word, scanner))
         return;
@@ -124,7 +124,7 @@ bool assemble_lines(Assembler *assembler, Text lines) // NOLINT(misc-no-recursio
     Object *object = assembler->object;
     while (lines.length && !object->context->failed) {
         Text line = text_split(&lines, '\n');
-        Scanner scanner = {line.data, line.data + line.length, object};
+        AsmScanner scanner = {line.data, line.data + line.length, object};
         scan_peek(&scanner);
         while (scanner.end > scanner.at && (scanner.end[-1] == ' ' || scanner.end[-1] == '\t'))
             scanner.end--;
@@ -164,7 +164,7 @@ static void split_statements(const Object *object, Text source, Buffer *lines)
     bool is_at_start = true;
     for (const char *at = source.data, *end = at + source.length; at < end;) {
         Text rest = text_between(at, end);
-        if (*at == object->machine->comment || (*at == '#' && is_at_start) || text_starts_with(rest, "//")) {
+        if (*at == object->mc->comment || (*at == '#' && is_at_start) || text_starts_with(rest, "//")) {
             at = find_or_end(at, end, "\n");
         } else if (text_starts_with(rest, "/*")) {
             at = find_or_end(at + 2, end, "*/");

@@ -29,12 +29,12 @@ bool assemble(Assembler *assembler, Text source);
 
 bool assemble_lines(Assembler *assembler, Text lines);
 /* Reports the scanner's complaint, or else that `wanted` is missing. */
-bool fail_scanning(const Scanner *scanner, const char *wanted);
-bool expect_end(Scanner *scanner);
+bool fail_scanning(const AsmScanner *scanner, const char *wanted);
+bool expect_end(AsmScanner *scanner);
 /* Both are false if they do not know the word, whatever becomes of the statement otherwise. */
-bool try_directive(Assembler *assembler, Text word, Scanner *scanner);
-bool try_macro_directive(Assembler *assembler, Text word, Scanner *scanner, Text *lines);
+bool try_directive(Assembler *assembler, Text word, AsmScanner *scanner);
+bool try_macro_directive(Assembler *assembler, Text word, AsmScanner *scanner, Text *lines);
 /* The rest of `name = value` or of `.set name, value`. */
-bool assemble_assignment(Scanner *scanner, Text name);
+bool assemble_assignment(AsmScanner *scanner, Text name);
 
 #endif

@@ -3,7 +3,7 @@
 #include "codegen/mc/listing.h"
 #include "support/limits.h"
 
-static bool need_number(Scanner *scanner, int64_t least, int64_t most, int64_t *number)
+static bool need_number(AsmScanner *scanner, int64_t least, int64_t most, int64_t *number)
 {
     if (!scan_number(scanner, number))
         return fail_scanning(scanner, "a number that is known at this point");
@@ -13,18 +13,18 @@ static bool need_number(Scanner *scanner, int64_t least, int64_t most, int64_t *
 }
 
 /* After a comma, if there is one; `.p2align 3,,7` leaves one out. */
-static bool optional_number(Scanner *scanner, int64_t least, int64_t most, int64_t *number)
+static bool optional_number(AsmScanner *scanner, int64_t least, int64_t most, int64_t *number)
 {
     return !scan_character(scanner, ',') || scan_peek(scanner) == ',' ||
            need_number(scanner, least, most, number);
 }
 
-static bool need_comma(Scanner *scanner)
+static bool need_comma(AsmScanner *scanner)
 {
     return scan_character(scanner, ',') || fail_scanning(scanner, "a comma");
 }
 
-static ObjectSymbol *need_symbol(Scanner *scanner)
+static ObjectSymbol *need_symbol(AsmScanner *scanner)
 {
     Text name;
     if (scan_name(scanner, &name))
@@ -35,10 +35,10 @@ static ObjectSymbol *need_symbol(Scanner *scanner)
 
 /* ---- Data ---- */
 
-static bool put_values(Scanner *scanner, unsigned size)
+static bool put_values(AsmScanner *scanner, unsigned size)
 {
     for (bool has_more = scan_peek(scanner); has_more; has_more = scan_character(scanner, ',')) {
-        Expression value;
+        MCValue value;
         if (!scan_expression(scanner, &value))
             return fail_scanning(scanner, "an expression");
         if (!value.plus && !value.minus && !fits_signed(value.addend, 8 * size) &&
@@ -50,7 +50,7 @@ static bool put_values(Scanner *scanner, unsigned size)
     return true;
 }
 
-static bool put_strings(Scanner *scanner, unsigned terminator_size)
+static bool put_strings(AsmScanner *scanner, unsigned terminator_size)
 {
     do {
         Text string;
@@ -62,7 +62,7 @@ static bool put_strings(Scanner *scanner, unsigned terminator_size)
     return true;
 }
 
-static bool put_space(Scanner *scanner, unsigned unused)
+static bool put_space(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
     int64_t count, byte = 0;
@@ -73,7 +73,7 @@ static bool put_space(Scanner *scanner, unsigned unused)
 }
 
 /* As in the GNU assembler, only the first four bytes of an element take the value. */
-static bool put_fill(Scanner *scanner, unsigned unused)
+static bool put_fill(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
     Object *object = scanner->object;
@@ -92,7 +92,7 @@ static bool put_fill(Scanner *scanner, unsigned unused)
     return true;
 }
 
-static bool put_alignment(Scanner *scanner, unsigned is_logarithm)
+static bool put_alignment(AsmScanner *scanner, unsigned is_logarithm)
 {
     enum { LARGEST_LOG2 = 30 };
     Object *object = scanner->object;
@@ -106,7 +106,7 @@ static bool put_alignment(Scanner *scanner, unsigned is_logarithm)
         return object_fail(object, "an alignment must be a power of two");
     uint64_t padding = round_up(object->section->size, alignment) - object->section->size;
     if (object->is_measuring) { /* Where the code will start is not known. */
-        object_fill(object, 0, MAX(padding, alignment - MIN(alignment, object->machine->unit)));
+        object_fill(object, 0, MAX(padding, alignment - MIN(alignment, object->mc->unit)));
     } else if (padding <= (uint64_t)most) {
         object_fill(object, (uint8_t)byte, byte == INT64_MAX ? 0 : padding);
         object_align(object, alignment);
@@ -141,10 +141,10 @@ typedef struct SectionKind {
 } SectionKind;
 
 /* , signature, comdat */
-static bool scan_group(Scanner *scanner, SectionKind *kind)
+static bool scan_group(AsmScanner *scanner, SectionKind *kind)
 {
     Text signature, linkage;
-    if (!scanner->object->machine->has_section_groups)
+    if (!scanner->object->mc->has_section_groups)
         return object_fail(scanner->object, "objects for %s have no section groups; use weak symbols",
                            scanner->object->module->target->name);
     if (!scan_character(scanner, ',') || !scan_name(scanner, &signature))
@@ -157,7 +157,7 @@ static bool scan_group(Scanner *scanner, SectionKind *kind)
 }
 
 /* , "flags", @type, entry size, group. The flag ? asks for the group of the current section. */
-static bool scan_section_kind(Scanner *scanner, SectionKind *kind)
+static bool scan_section_kind(AsmScanner *scanner, SectionKind *kind)
 {
     Text word;
     if (!scan_character(scanner, ','))
@@ -184,7 +184,7 @@ static bool scan_section_kind(Scanner *scanner, SectionKind *kind)
     return !names_group || scan_group(scanner, kind);
 }
 
-static bool enter_named_section(Scanner *scanner, unsigned pushes)
+static bool enter_named_section(AsmScanner *scanner, unsigned pushes)
 {
     Object *object = scanner->object;
     Text name;
@@ -210,14 +210,14 @@ static bool enter_named_section(Scanner *scanner, unsigned pushes)
     return true;
 }
 
-static bool enter_standard_section(Scanner *scanner, unsigned which)
+static bool enter_standard_section(AsmScanner *scanner, unsigned which)
 {
     static const char *const names[] = {".text", ".data", ".bss", ".rodata"};
     switch_section(scanner->object, object_standard_section(scanner->object, names[which]));
     return true;
 }
 
-static bool return_to_section(Scanner *scanner, unsigned pops)
+static bool return_to_section(AsmScanner *scanner, unsigned pops)
 {
     Assembler *assembler = scanner->object->assembler;
     if (pops ? !assembler->section_stack.count : !assembler->previous_section)
@@ -233,7 +233,7 @@ static bool return_to_section(Scanner *scanner, unsigned pops)
 
 enum { IS_VISIBILITY = 0x10 };
 
-static bool mark_symbols(Scanner *scanner, unsigned mark)
+static bool mark_symbols(AsmScanner *scanner, unsigned mark)
 {
     do {
         ObjectSymbol *symbol = need_symbol(scanner);
@@ -247,7 +247,7 @@ static bool mark_symbols(Scanner *scanner, unsigned mark)
     return true;
 }
 
-static bool set_type(Scanner *scanner, unsigned unused)
+static bool set_type(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
     static const SectionWord types[] = {{"function", STT_FUNC},  {"STT_FUNC", STT_FUNC},
@@ -265,7 +265,7 @@ static bool set_type(Scanner *scanner, unsigned unused)
     return true;
 }
 
-static bool set_size(Scanner *scanner, unsigned unused)
+static bool set_size(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
     ObjectSymbol *symbol = need_symbol(scanner);
@@ -277,7 +277,7 @@ static bool set_size(Scanner *scanner, unsigned unused)
     return true;
 }
 
-static bool set_value(Scanner *scanner, unsigned must_be_new)
+static bool set_value(AsmScanner *scanner, unsigned must_be_new)
 {
     const ObjectSymbol *symbol = need_symbol(scanner);
     if (symbol && symbol->is_defined && must_be_new)
@@ -285,7 +285,7 @@ static bool set_value(Scanner *scanner, unsigned must_be_new)
     return symbol && need_comma(scanner) && assemble_assignment(scanner, symbol->name);
 }
 
-static bool reserve_common(Scanner *scanner, unsigned is_local)
+static bool reserve_common(AsmScanner *scanner, unsigned is_local)
 {
     Object *object = scanner->object;
     ObjectSymbol *symbol = need_symbol(scanner);
@@ -315,14 +315,14 @@ static bool reserve_common(Scanner *scanner, unsigned is_local)
 
 /* ---- The rest ---- */
 
-static bool ignore(Scanner *scanner, unsigned unused)
+static bool ignore(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
     scanner->at = scanner->end;
     return true;
 }
 
-static bool raise_message(Scanner *scanner, unsigned is_error)
+static bool raise_message(AsmScanner *scanner, unsigned is_error)
 {
     const Object *object = scanner->object;
     Text message = TEXT("the assembly asks for this message");
@@ -337,7 +337,7 @@ static bool raise_message(Scanner *scanner, unsigned is_error)
 
 static const struct {
     const char *name;
-    bool (*run)(Scanner *scanner, unsigned argument);
+    bool (*run)(AsmScanner *scanner, unsigned argument);
     unsigned argument;
 } directives[] = {
     {".byte", put_values, 1},
@@ -392,7 +392,7 @@ static const struct {
     {".addrsig_sym", ignore},
 };
 
-bool try_directive(Assembler *assembler, Text word, Scanner *scanner)
+bool try_directive(Assembler *assembler, Text word, AsmScanner *scanner)
 {
     for (size_t i = 0; text_starts_with(word, ".") && i < COUNT_OF(directives); i++) {
         if (text_is(word, directives[i].name)) {

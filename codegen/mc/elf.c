@@ -82,7 +82,7 @@ static void describe_group(ElfWriter *writer, const SectionGroup *group, uint32_
 
 static void describe_relocations(ElfWriter *writer, const Section *section, uint32_t table_index)
 {
-    bool has_addends = writer->object->machine->has_explicit_addends;
+    bool has_addends = writer->object->mc->has_explicit_addends;
     uint64_t word = writer->word, size = word * (has_addends ? 3 : 2);
     writer->relocation_headers[section->index] = writer->header_count;
     add_header(writer,
@@ -161,7 +161,7 @@ static void put_file_header(ElfWriter *writer, uint64_t size, uint64_t headers_o
     put(writer, EV_CURRENT, 1);
     pad_to(writer, EI_NIDENT);
     put(writer, ET_REL, 2);
-    put(writer, writer->object->machine->elf_machine, 2);
+    put(writer, writer->object->mc->elf_machine, 2);
     put(writer, EV_CURRENT, 4);
     put(writer, 0, writer->word); /* No entry point, */
     put(writer, 0, writer->word); /* no program headers, */
@@ -182,7 +182,7 @@ static void put_relocations(ElfWriter *writer, const Section *section)
         put(writer, fixup->offset, writer->word);
         put(writer, (uint64_t)fixup->value.plus->index << (writer->word == 8 ? 32 : 8) | fixup->relocation,
             writer->word);
-        if (writer->object->machine->has_explicit_addends)
+        if (writer->object->mc->has_explicit_addends)
             put(writer, (uint64_t)fixup->value.addend, writer->word);
     }
 }

@@ -23,7 +23,7 @@ bool emit_finish(Object *object);
 
 /* What an operand of the function being emitted stands for: a number, or the address of a symbol, a block, a
  * jump table or a constant. False for any other. */
-bool emit_operand_value(Object *object, const Operand *operand, Expression *value);
+bool emit_operand_value(Object *object, const Operand *operand, MCValue *value);
 /* Gives the object's symbol the linkage and visibility of the module's. */
 ObjectSymbol *emit_binding(Object *object, const Symbol *symbol);
 /* Assembles and lists an INLINEASM or INLINEASM_BR. */

@@ -17,7 +17,7 @@ typedef struct FunctionLabels {
 
 static ObjectSymbol *table_label(Object *object, uint32_t index)
 {
-    const char *prefix = object->machine->jump_table_prefix;
+    const char *prefix = object->mc->jump_table_prefix;
     if (!prefix)
         return object_temporary(object, "JTI", index);
     Buffer name = buffer_make(object->context);
@@ -52,7 +52,7 @@ static ObjectSymbol *global_label(Object *object, const Operand *operand)
     const Symbol *source = operand->symbol;
     ObjectSymbol *symbol = object_symbol_for(object, source);
     FunctionLabels *labels = object->labels;
-    if (!source->is_label_table || !labels || !object->machine->jump_table_section || operand->offset ||
+    if (!source->is_label_table || !labels || !object->mc->jump_table_section || operand->offset ||
         source->relocations.items[0].plus.symbol != object->function->symbol)
         return symbol;
     if (!symbol->jump_table) {
@@ -64,9 +64,9 @@ static ObjectSymbol *global_label(Object *object, const Operand *operand)
     return symbol->jump_table;
 }
 
-bool emit_operand_value(Object *object, const Operand *operand, Expression *value)
+bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
 {
-    *value = (Expression){0};
+    *value = (MCValue){0};
     switch ((OperandKind)operand->kind) {
     case OPERAND_IMMEDIATE: value->addend = operand->immediate; return true;
     case OPERAND_INTEGER: return wide_to_signed(operand->wide, &value->addend);
@@ -84,16 +84,16 @@ bool emit_operand_value(Object *object, const Operand *operand, Expression *valu
 
 static bool lower_operand(Object *object, const Operand *operand, MCInstruction *lowered, unsigned position)
 {
-    const BitField *field = field_of(object->machine, lowered, position);
+    const BitField *field = field_of(object->mc, lowered, position);
     if (field && (operand->kind == OPERAND_REGISTER) != (field->notation && field->notation->is_register))
         return false;
     if (operand->kind == OPERAND_REGISTER) {
         if (!is_physical(operand->reg) || operand->modifier)
             return false;
-        lowered->operands[position] = object->machine->register_numbers[physical_number(operand->reg)];
+        lowered->operands[position] = object->mc->register_numbers[physical_number(operand->reg)];
         return true;
     }
-    Expression value;
+    MCValue value;
     if (!emit_operand_value(object, operand, &value) || (value.plus && lowered->plus))
         return false;
     lowered->operands[position] = value.addend;
@@ -151,7 +151,7 @@ static bool can_take_address(const TargetMC *machine, const MCInstruction *lower
 static bool emit_machine_instruction(Object *object, const Function *function, const Instruction *instruction)
 {
     static const char unfinished[] = "only MIR that has been through all passes can be written as code";
-    const TargetMC *machine = object->machine;
+    const TargetMC *machine = object->mc;
     const TargetSignature *form =
         layout_of(machine, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
     if (!form || instruction->operand_count < form->operand_count)
@@ -210,7 +210,7 @@ static void note_location(Object *object, ObjectFunction *entry, uint32_t debug_
 static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
 {
     const Function *function = block->function;
-    const ObjectHooks *hooks = object->machine->hooks;
+    const ObjectHooks *hooks = object->mc->hooks;
     bool is_in_ir = function->source == object->module->ir_text;
     for (const Instruction *instruction = block->first; instruction && !object->context->failed;
          instruction = instruction->next) {
@@ -268,7 +268,7 @@ static void place_label(Object *object, ObjectSymbol *label, Text remark)
 static void emit_blocks(Object *object, const Function *function, ObjectFunction *entry)
 {
     FOR_EACH_BLOCK (block, function) {
-        if (block->alignment > object->machine->unit)
+        if (block->alignment > object->mc->unit)
             align_section(object, block->alignment);
         ObjectSymbol *taken = block->is_ir_address_taken && block->ir_name.length
                                   ? object_label_for(object, (Label){function->symbol, block->ir_name})
@@ -290,8 +290,8 @@ static void begin_table(Object *object, ObjectSymbol *label)
 
 static void put_table_entry(Object *object, ObjectSymbol *block, const Section *code)
 {
-    ObjectSymbol *base = object->machine->jump_table_section ? code->symbol : NULL;
-    object_put_value(object, (Expression){block, base}, object_address_size(object));
+    ObjectSymbol *base = object->mc->jump_table_section ? code->symbol : NULL;
+    object_put_value(object, (MCValue){block, base}, object_address_size(object));
 }
 
 static void end_table(Object *object, ObjectSymbol *label)
@@ -342,7 +342,7 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
     symbol->type = STT_FUNC;
     list_attributes(object, symbol);
     place_label(object, symbol, TEXT(""));
-    const ObjectHooks *hooks = object->machine->hooks;
+    const ObjectHooks *hooks = object->mc->hooks;
     if (hooks && hooks->begin_function && !object->context->failed)
         hooks->begin_function(object, function);
     emit_blocks(object, function, entry);

@@ -51,7 +51,7 @@ ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
 {
     static const uint8_t visibilities[] = {STV_DEFAULT, STV_HIDDEN, STV_PROTECTED};
     ObjectSymbol *bound = object_symbol_for(object, symbol);
-    bool stands_for_group = is_deduplicated(symbol) && !object->machine->has_section_groups;
+    bool stands_for_group = is_deduplicated(symbol) && !object->mc->has_section_groups;
     if (symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_EXTERN_WEAK ||
         (stands_for_group && !is_local(symbol)))
         bound->binding = STB_WEAK;
@@ -65,11 +65,11 @@ ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
 
 /* ---- Variables ---- */
 
-static Expression value_of(Object *object, const Relocation *relocation)
+static MCValue value_of(Object *object, const Relocation *relocation)
 {
     ObjectSymbol *plus = relocation->plus.symbol ? object_label_for(object, relocation->plus) : NULL;
     ObjectSymbol *minus = relocation->minus.symbol ? object_label_for(object, relocation->minus) : NULL;
-    return (Expression){plus, minus, relocation->addend};
+    return (MCValue){plus, minus, relocation->addend};
 }
 
 /* The bytes from `at` to `end`. Runs before `*next_run` end before them. */
@@ -152,7 +152,7 @@ static void emit_alias(Object *object, const Symbol *source)
         return;
     }
     ObjectSymbol *symbol = emit_binding(object, source);
-    Expression value = value_of(object, target);
+    MCValue value = value_of(object, target);
     object_assign(object, symbol, value);
     list_attributes(object, symbol);
     list_assignment(object, symbol, value);
@@ -182,7 +182,7 @@ static int compare_positions(const void *a, const void *b)
     return first->index < second->index ? -1 : 1;
 }
 
-static void keep_tables_in(Expression value)
+static void keep_tables_in(MCValue value)
 {
     if (value.plus)
         value.plus->jump_table = NULL;
@@ -243,15 +243,15 @@ static void define_lost_blocks(Object *object)
     for (uint32_t i = 0; i < object->taken_blocks.count; i++) {
         const TakenBlock *taken = &object->taken_blocks.items[i];
         if (!taken->label->is_defined) {
-            object_assign(object, taken->label, (Expression){taken->function});
-            list_assignment(object, taken->label, (Expression){taken->function});
+            object_assign(object, taken->label, (MCValue){taken->function});
+            list_assignment(object, taken->label, (MCValue){taken->function});
         }
     }
 }
 
 static void add_target_sections(Object *object)
 {
-    const ObjectHooks *hooks = object->machine->hooks;
+    const ObjectHooks *hooks = object->mc->hooks;
     if (hooks && hooks->finish)
         hooks->finish(object);
     for (uint32_t i = 0; object->listing && i < object->sections.count; i++) {
@@ -263,7 +263,7 @@ static void add_target_sections(Object *object)
             list_data(object, 4);
         }
     }
-    if (object->machine->has_stack_note)
+    if (object->mc->has_stack_note)
         enter_section(object, object_section(object, NULL, TEXT(".note.GNU-stack"), SHT_PROGBITS, 0));
 }
 
@@ -279,7 +279,7 @@ static void bind_undefined_symbols(Object *object)
         if (symbol->is_needed && !symbol->is_defined)
             list_attributes(object, symbol);
     }
-    ObjectSymbol *routine = table_find(&object->symbols_by_name, text_of(object->machine->weak_routine));
+    ObjectSymbol *routine = table_find(&object->symbols_by_name, text_of(object->mc->weak_routine));
     if (routine && routine->is_needed && !routine->is_defined && routine->binding != STB_WEAK) {
         routine->binding = STB_WEAK;
         list_attributes(object, routine);

@@ -26,7 +26,7 @@ static uint64_t calculate(Operator operation, int64_t left, int64_t right)
     }
 }
 
-static bool is_number(Expression value)
+static bool is_number(MCValue value)
 {
     return !value.plus && !value.minus;
 }
@@ -40,12 +40,12 @@ static void cancel(ObjectSymbol **plus, ObjectSymbol **minus, uint64_t *addend)
     }
 }
 
-/* False, with nothing changed, if the result cannot be written as an Expression. */
-static bool compute(Operator operation, Expression *result, Expression right)
+/* False, with nothing changed, if the result cannot be written as an MCValue. */
+static bool compute(Operator operation, MCValue *result, MCValue right)
 {
-    Expression left = *result;
+    MCValue left = *result;
     if (operation == OPERATOR_MINUS) {
-        right = (Expression){right.minus, right.plus, (int64_t)(0 - (uint64_t)right.addend)};
+        right = (MCValue){right.minus, right.plus, (int64_t)(0 - (uint64_t)right.addend)};
     } else if (operation != OPERATOR_PLUS) {
         bool divides = operation == OPERATOR_QUOTIENT || operation == OPERATOR_REMAINDER;
         if (!is_number(left) || !is_number(right) || (divides && !right.addend))
@@ -58,8 +58,8 @@ static bool compute(Operator operation, Expression *result, Expression right)
     cancel(&right.plus, &left.minus, &addend);
     if ((left.plus && right.plus) || (left.minus && right.minus))
         return false;
-    *result = (Expression){left.plus ? left.plus : right.plus, left.minus ? left.minus : right.minus,
-                           (int64_t)addend};
+    *result =
+        (MCValue){left.plus ? left.plus : right.plus, left.minus ? left.minus : right.minus, (int64_t)addend};
     return true;
 }
 
@@ -73,7 +73,7 @@ static void define(Object *object, ObjectSymbol *symbol, Definition definition)
     symbol->is_defined = true;
 }
 
-void object_assign(Object *object, ObjectSymbol *symbol, Expression value)
+void object_assign(Object *object, ObjectSymbol *symbol, MCValue value)
 {
     if ((symbol->is_defined && !symbol->definition) || symbol->is_common)
         object_fail(object, "the symbol '%.*s' is defined twice", TEXT_FORMAT(symbol->name));
@@ -81,7 +81,7 @@ void object_assign(Object *object, ObjectSymbol *symbol, Expression value)
         define(object, symbol, (Definition){.left = value});
 }
 
-const char *expression_apply(Object *object, Operator operation, Expression *left, Expression right)
+const char *expression_apply(Object *object, Operator operation, MCValue *left, MCValue right)
 {
     if (compute(operation, left, right))
         return NULL;
@@ -92,7 +92,7 @@ const char *expression_apply(Object *object, Operator operation, Expression *lef
         result->is_temporary = true;
         define(object, result, (Definition){operation, *left, right});
     }
-    *left = (Expression){.plus = result};
+    *left = (MCValue){.plus = result};
     return NULL;
 }
 
@@ -106,16 +106,16 @@ static bool fail_to_compute(const Object *object)
     return object_fail(object, "an expression divides by zero, or needs the value of an address");
 }
 
-static bool settle(Object *object, Expression *value, unsigned depth) // NOLINT(misc-no-recursion)
+static bool settle(Object *object, MCValue *value, unsigned depth) // NOLINT(misc-no-recursion)
 {
     ObjectSymbol *const terms[] = {value->plus, value->minus};
-    *value = (Expression){.addend = value->addend};
+    *value = (MCValue){.addend = value->addend};
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         ObjectSymbol *symbol = terms[i];
         if (symbol && symbol->definition && !settle_symbol(object, symbol, depth + 1))
             return false;
-        Expression term = symbol && symbol->definition && !symbol->section ? symbol->definition->left
-                                                                           : (Expression){.plus = symbol};
+        MCValue term = symbol && symbol->definition && !symbol->section ? symbol->definition->left
+                                                                        : (MCValue){.plus = symbol};
         if (!compute(i ? OPERATOR_MINUS : OPERATOR_PLUS, value, term))
             return fail_to_compute(object);
     }
@@ -130,7 +130,7 @@ static bool settle_symbol(Object *object, ObjectSymbol *symbol, unsigned depth) 
     if (depth > LIMIT_ASSEMBLY_NESTING)
         return object_fail(object, "the symbol '%.*s' is defined by itself, or through more than %d others",
                            TEXT_FORMAT(symbol->name), LIMIT_ASSEMBLY_NESTING);
-    Expression value = definition->left, right = definition->right;
+    MCValue value = definition->left, right = definition->right;
     if (!settle(object, &value, depth) || !settle(object, &right, depth))
         return false;
     if (!compute(definition->operation, &value, right))
@@ -158,7 +158,7 @@ bool settle_definitions(Object *object)
     return !object->context->failed;
 }
 
-bool expression_settle(Object *object, Expression *value)
+bool expression_settle(Object *object, MCValue *value)
 {
     return settle(object, value, 0);
 }

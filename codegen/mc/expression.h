@@ -29,16 +29,16 @@ typedef enum Operator {
 /* That of an assigned symbol is `left` plus nothing. So is any other, once it is settled. */
 typedef struct Definition {
     Operator operation;
-    Expression left, right;
+    MCValue left, right;
     uint32_t source_offset;
     bool is_settled;
 } Definition;
 
 /* Leaves the result in `left`. Returns NULL, or what is wrong. */
-const char *expression_apply(Object *object, Operator operation, Expression *left, Expression right);
+const char *expression_apply(Object *object, Operator operation, MCValue *left, MCValue right);
 /* Computes all definitions. A symbol that turns out to be a place gets its section and offset. */
 bool settle_definitions(Object *object);
 /* After that: the value in terms of places and undefined symbols only. False after an error. */
-bool expression_settle(Object *object, Expression *value);
+bool expression_settle(Object *object, MCValue *value);
 
 #endif

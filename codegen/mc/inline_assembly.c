@@ -35,7 +35,7 @@ static Text register_name(const Object *object, const Operand *operand)
 static bool put_memory(Substitution *substitution, const Operand *base, int64_t offset)
 {
     Text name = register_name(substitution->object, base);
-    substitution->object->machine->print_address(&substitution->text, name, offset);
+    substitution->object->mc->print_address(&substitution->text, name, offset);
     return name.length;
 }
 
@@ -55,11 +55,11 @@ static bool put_operand(Substitution *substitution, const Operand *word, char mo
     if (operand->kind == OPERAND_REGISTER && modifier == 'a')
         return put_memory(substitution, operand, 0);
     if (operand->kind == OPERAND_REGISTER) {
-        put_string(&substitution->text, object->machine->register_prefix);
+        put_string(&substitution->text, object->mc->register_prefix);
         put_text(&substitution->text, register_name(object, operand));
         return is_physical(operand->reg) && (!modifier || modifier == 'H');
     }
-    Expression value;
+    MCValue value;
     if (!emit_operand_value(object, operand, &value) ||
         (modifier && !strchr(value.plus ? "cla" : "cna", modifier)))
         return false;
@@ -67,7 +67,7 @@ static bool put_operand(Substitution *substitution, const Operand *word, char mo
         object_publish(object, value.plus);
     if (modifier == 'n')
         value.addend = (int64_t)(0 - (uint64_t)value.addend);
-    print_expression(&substitution->text, object->machine, value);
+    print_expression(&substitution->text, object->mc, value);
     return true;
 }
 
@@ -80,7 +80,7 @@ static bool put_reference(Substitution *substitution, Text reference)
     if (text_is(reference, ":uid"))
         put_unsigned(&substitution->text, object->assembler->piece_count);
     else if (text_is(reference, ":comment"))
-        put_char(&substitution->text, object->machine->comment);
+        put_char(&substitution->text, object->mc->comment);
     else if (text_is(reference, ":private"))
         put_string(&substitution->text, ".L");
     else if (!text_to_unsigned(digits, &number) || number >= substitution->groups.count)

@@ -10,7 +10,7 @@ static void begin_directive(const Object *object, const char *directive, const O
     put_string(object->listing, directive);
     put_char(object->listing, ' ');
     if (symbol)
-        print_symbol(object->listing, object->machine, symbol);
+        print_symbol(object->listing, object->mc, symbol);
 }
 
 static void end_with_number(const Object *object, const char *separator, uint64_t number)
@@ -42,7 +42,7 @@ static void list_section(const Object *object, const Section *section)
 {
     Buffer *text = object->listing;
     put_string(text, "\n\t.section ");
-    print_assembly_name(text, object->machine, section->name);
+    print_assembly_name(text, object->mc, section->name);
     put_string(text, ",\"");
     for (size_t i = 0; i < SECTION_FLAG_COUNT; i++)
         if (section->flags & section_flags[i].value)
@@ -55,7 +55,7 @@ static void list_section(const Object *object, const Section *section)
         put_format(text, ",%u", section->entry_size);
     if (section->group) {
         put_char(text, ',');
-        print_assembly_name(text, object->machine, section->group->signature->name);
+        print_assembly_name(text, object->mc, section->group->signature->name);
         put_string(text, section->group->is_comdat ? ",comdat" : "");
     }
     put_char(text, '\n');
@@ -89,7 +89,7 @@ void list_alignment(Object *object, uint64_t alignment)
 void align_section(Object *object, uint64_t alignment)
 {
     const Section *section = object->section;
-    uint64_t start = section->size, unit = object->machine->unit;
+    uint64_t start = section->size, unit = object->mc->unit;
     object_align(object, alignment);
     if (!object->listing || alignment <= 1)
         return;
@@ -97,7 +97,7 @@ void align_section(Object *object, uint64_t alignment)
     if (padding % unit)
         end_with_number(object, "\t.zero ", padding % unit);
     for (; padding >= unit; padding -= unit)
-        list_instruction(object, &(MCInstruction){.opcode = object->machine->no_operation});
+        list_instruction(object, &(MCInstruction){.opcode = object->mc->no_operation});
     list_alignment(object, alignment);
     skip_listing(object);
 }
@@ -137,11 +137,11 @@ void list_label(Object *object, const ObjectSymbol *symbol, Text remark)
     Buffer *text = object->listing;
     if (!text)
         return;
-    print_symbol(text, object->machine, symbol);
+    print_symbol(text, object->mc, symbol);
     put_char(text, ':');
     if (remark.length && is_plain_name(remark)) {
         put_char(text, ' ');
-        put_char(text, object->machine->comment);
+        put_char(text, object->mc->comment);
         put_char(text, ' ');
         put_text(text, remark);
     }
@@ -166,12 +166,12 @@ void list_common(Object *object, const ObjectSymbol *symbol)
     end_with_number(object, ", ", symbol->value);
 }
 
-void list_assignment(Object *object, const ObjectSymbol *symbol, Expression value)
+void list_assignment(Object *object, const ObjectSymbol *symbol, MCValue value)
 {
     if (!object->listing)
         return;
     list_attribute(object, ".set", symbol, ", ");
-    print_expression(object->listing, object->machine, value);
+    print_expression(object->listing, object->mc, value);
     put_char(object->listing, '\n');
 }
 
@@ -182,7 +182,7 @@ void list_instruction(Object *object, const MCInstruction *instruction)
     if (!object->listing)
         return;
     put_char(object->listing, '\t');
-    print_machine_instruction(object->listing, object->machine, instruction);
+    print_machine_instruction(object->listing, object->mc, instruction);
     put_char(object->listing, '\n');
     skip_listing(object);
 }
@@ -259,7 +259,7 @@ void list_data(Object *object, uint64_t element_size)
             at += list_line(object, (const uint8_t *)section->bytes.data + at, end - at, size);
         if (fixup) {
             put_string(object->listing, number_directive(fixup->size));
-            print_expression(object->listing, object->machine, fixup->value);
+            print_expression(object->listing, object->mc, fixup->value);
             put_char(object->listing, '\n');
             at += fixup->size;
         }

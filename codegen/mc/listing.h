@@ -25,7 +25,7 @@ void list_attributes(Object *object, const ObjectSymbol *symbol);
 void list_label(Object *object, const ObjectSymbol *symbol, Text remark);
 void list_size(Object *object, const ObjectSymbol *symbol);
 void list_common(Object *object, const ObjectSymbol *symbol);
-void list_assignment(Object *object, const ObjectSymbol *symbol, Expression value);
+void list_assignment(Object *object, const ObjectSymbol *symbol, MCValue value);
 void list_instruction(Object *object, const MCInstruction *instruction);
 /* As data, whatever the current section has gained since it was last listed. Numbers have `element_size`
  * bytes, if that is a power of two. */

@@ -26,13 +26,13 @@ static bool opens(Construct construct, Text word)
 
 /* Takes the lines up to the one that ends the construct, or with `stops_early` that starts its next branch.
  * Leaves the scanner after the first word of that line, which it returns; that is empty after an error. */
-static Text take_body(Scanner *scanner, Construct construct, bool stops_early, Text *lines, Text *body)
+static Text take_body(AsmScanner *scanner, Construct construct, bool stops_early, Text *lines, Text *body)
 {
     static const char *const endings[] = {".endif", ".endr", ".endm"};
     *body = *lines;
     for (uint32_t depth = 0; lines->length;) {
         Text line = text_split(lines, '\n');
-        *scanner = (Scanner){line.data, line.data + line.length, scanner->object};
+        *scanner = (AsmScanner){line.data, line.data + line.length, scanner->object};
         Text word = scan_word(scanner);
         bool ends =
             text_is(word, endings[construct]) || (construct == DEFINITION && text_is(word, ".endmacro"));
@@ -59,7 +59,7 @@ static Text trimmed(const char *start, const char *end)
 }
 
 /* Up to a comma outside parentheses and quotes, which it takes too. */
-static Text take_argument(Scanner *scanner)
+static Text take_argument(AsmScanner *scanner)
 {
     const char *start = scanner->at;
     Text string;
@@ -73,7 +73,7 @@ static Text take_argument(Scanner *scanner)
     return argument;
 }
 
-static bool condition_holds(Scanner *scanner, Text word)
+static bool condition_holds(AsmScanner *scanner, Text word)
 {
     static const struct {
         const char *name;
@@ -104,7 +104,7 @@ static bool condition_holds(Scanner *scanner, Text word)
 }
 
 /* Skips to the branch that is taken, and lets the assembler go on there. */
-static void begin_condition(Assembler *assembler, Text word, Scanner *scanner, Text *lines)
+static void begin_condition(Assembler *assembler, Text word, AsmScanner *scanner, Text *lines)
 {
     Text skipped;
     while (word.length && !text_is(word, ".endif")) {
@@ -116,7 +116,7 @@ static void begin_condition(Assembler *assembler, Text word, Scanner *scanner, T
     }
 }
 
-static void end_branch(Assembler *assembler, Text word, Scanner *scanner, Text *lines)
+static void end_branch(Assembler *assembler, Text word, AsmScanner *scanner, Text *lines)
 {
     Text skipped;
     if (!assembler->open_conditions) {
@@ -190,7 +190,7 @@ static bool expand(Assembler *assembler, Text body, const Parameter *parameters,
     return is_within_limits && !object->context->failed;
 }
 
-static void repeat(Assembler *assembler, Scanner *scanner, Text *lines)
+static void repeat(Assembler *assembler, AsmScanner *scanner, Text *lines)
 {
     int64_t count;
     Text body;
@@ -201,11 +201,11 @@ static void repeat(Assembler *assembler, Scanner *scanner, Text *lines)
             continue;
 }
 
-static void iterate(Assembler *assembler, Scanner *scanner, Text *lines)
+static void iterate(Assembler *assembler, AsmScanner *scanner, Text *lines)
 {
     Parameter parameter = {scan_word(scanner)};
     scan_character(scanner, ',');
-    Scanner values = *scanner;
+    AsmScanner values = *scanner;
     Text body;
     if (!take_body(scanner, REPETITION, false, lines, &body).length)
         return;
@@ -214,14 +214,14 @@ static void iterate(Assembler *assembler, Scanner *scanner, Text *lines)
     while (expand(assembler, body, &parameter, 1) && scan_peek(&values));
 }
 
-static void call_macro(Assembler *assembler, const Macro *macro, Scanner *scanner)
+static void call_macro(Assembler *assembler, const Macro *macro, AsmScanner *scanner)
 {
     uint32_t count = macro->parameters.count;
     Parameter arguments[LIMIT_MACRO_PARAMETERS];
     for (uint32_t i = 0; i < count; i++)
         arguments[i] = macro->parameters.items[i];
     for (uint32_t i = 0; scan_peek(scanner); i++) {
-        Scanner named = *scanner;
+        AsmScanner named = *scanner;
         const Parameter *parameter = find_parameter(arguments, count, scan_word(&named));
         if (parameter && scan_character(&named, '=') && scan_peek(&named) != '=') {
             *scanner = named;
@@ -241,7 +241,7 @@ static void call_macro(Assembler *assembler, const Macro *macro, Scanner *scanne
     assembler->macro_count++;
 }
 
-static void define_macro(Assembler *assembler, Scanner *scanner, Text *lines)
+static void define_macro(Assembler *assembler, AsmScanner *scanner, Text *lines)
 {
     Object *object = assembler->object;
     Arena *arena = &object->arena;
@@ -283,7 +283,7 @@ static void forget_macro(Assembler *assembler, Text name)
         object_fail(assembler->object, "there is no such macro");
 }
 
-bool try_macro_directive(Assembler *assembler, Text word, Scanner *scanner, Text *lines)
+bool try_macro_directive(Assembler *assembler, Text word, AsmScanner *scanner, Text *lines)
 {
     const Macro *macro = table_find(&assembler->macros, word);
     if (macro)

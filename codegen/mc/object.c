@@ -14,7 +14,7 @@ Object *object_create(Module *module, Buffer *listing)
     *object = (Object){.context = module->context,
                        .arena = arena_make(module->context),
                        .module = module,
-                       .machine = module->target->mc,
+                       .mc = module->target->mc,
                        .listing = listing};
     object->inert_section = (Section){.type = SHT_NOBITS, .symbol = &object->inert_symbol};
     object->section = object_standard_section(object, ".text");
@@ -392,7 +392,7 @@ static void add_fixup(Object *object, Fixup fixup)
     put_bytes(&section->fixups, &fixup, sizeof fixup);
 }
 
-void object_put_value(Object *object, Expression value, unsigned size)
+void object_put_value(Object *object, MCValue value, unsigned size)
 {
     if (!value.plus && !value.minus) {
         object_put_number(object, (uint64_t)value.addend, size);
@@ -407,11 +407,11 @@ void object_put_value(Object *object, Expression value, unsigned size)
 
 void object_put_instruction(Object *object, const MCInstruction *instruction)
 {
-    const Layout *layout = encoding_of(object->machine, instruction->opcode)->layout;
+    const Layout *layout = encoding_of(object->mc, instruction->opcode)->layout;
     uint8_t *room = extend(object, layout->size, false);
     if (!room)
         return;
-    encode_instruction(object->machine, instruction, room);
+    encode_instruction(object->mc, instruction, room);
     if (instruction->plus || instruction->minus)
         add_fixup(object, (Fixup){{instruction->plus, instruction->minus,
                                    instruction->operands[instruction->symbolic]},
@@ -427,11 +427,10 @@ void object_align(Object *object, uint64_t alignment)
     if (alignment > low_mask(8ULL * object_address_size(object)))
         object_fail(object, "the alignment %llu does not fit an address", (unsigned long long)alignment);
     section->alignment = MAX(section->alignment, alignment);
-    uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size,
-             unit = object->machine->unit;
+    uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size, unit = object->mc->unit;
     uint64_t instructions =
         section->flags & SHF_EXECINSTR && padding <= LIMIT_CONTENT_BYTES ? padding / unit : 0;
     object_fill(object, 0, padding - instructions * unit);
     for (; instructions && !object->context->failed; instructions--)
-        object_put_instruction(object, &(MCInstruction){.opcode = object->machine->no_operation});
+        object_put_instruction(object, &(MCInstruction){.opcode = object->mc->no_operation});
 }

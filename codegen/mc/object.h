@@ -15,7 +15,7 @@
 /* A place that waits for the value of an expression. One that object_resolve leaves is a relocation, for
  * `plus` and `addend`. With REL, the addend is in the section's bytes as well. */
 typedef struct Fixup {
-    Expression value;
+    MCValue value;
     uint32_t offset;
     uint32_t source_offset; /* In the module's IR, for messages; or 0. */
     uint16_t opcode;        /* Of the instruction at `offset`; 0 for `size` bytes of data. */
@@ -95,7 +95,7 @@ struct Object {
     Context *context;
     Arena arena;
     Module *module;
-    const TargetMC *machine;
+    const TargetMC *mc;
     Buffer *listing; /* NULL unless assembly text is wanted. */
 
     ARRAY(Section *) sections;
@@ -156,7 +156,7 @@ void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *ste
 /* Lets assembly text name a temporary symbol. */
 void object_publish(Object *object, ObjectSymbol *symbol);
 /* Defines the symbol as `value`, which may depend on symbols that are still to come. */
-void object_assign(Object *object, ObjectSymbol *symbol, Expression value);
+void object_assign(Object *object, ObjectSymbol *symbol, MCValue value);
 
 /* These add to the end of the current section. */
 bool object_define(Object *object, ObjectSymbol *symbol);
@@ -164,7 +164,7 @@ void object_put(Object *object, const void *bytes, size_t count);
 void object_fill(Object *object, uint8_t byte, uint64_t count);
 /* In the target's byte order. `size` is 1, 2, 4 or 8. */
 void object_put_number(Object *object, uint64_t number, unsigned size);
-void object_put_value(Object *object, Expression value, unsigned size);
+void object_put_value(Object *object, MCValue value, unsigned size);
 /* Its operands must fit; see misfit_operand. */
 void object_put_instruction(Object *object, const MCInstruction *instruction);
 /* Pads code with instructions that do nothing, and data with zeros. */

@@ -17,7 +17,7 @@ static SectionGroup *group_of(Object *object, const Symbol *symbol)
         object_fail(object,
                     "@%.*s has a comdat of a kind that ELF lacks; use `comdat any` or `comdat nodeduplicate`",
                     TEXT_FORMAT(symbol->spelling));
-    if (!comdat || !object->machine->has_section_groups)
+    if (!comdat || !object->mc->has_section_groups)
         return NULL;
     return object_group(object, comdat->name, comdat->selection == COMDAT_ANY);
 }
@@ -37,7 +37,7 @@ Section *section_for_constructor(Object *object, const char *stem, uint32_t prio
 {
     SectionGroup *group = key ? group_of(object, key) : NULL;
     if (key && !group && (is_deduplicated(key) || key->linkage == LINKAGE_WEAK)) {
-        if (object->machine->has_section_groups)
+        if (object->mc->has_section_groups)
             group = object_group(object, object_symbol_for(object, key)->name, true);
         else
             refuse_repeated_constructor(object, key);
@@ -79,8 +79,8 @@ Section *section_for_function(Object *object, const Symbol *function)
 /* A table refers to local labels, so it has to be dropped with its function. */
 Section *section_for_jump_tables(Object *object, const Symbol *function)
 {
-    if (object->machine->jump_table_section)
-        return object_standard_section(object, object->machine->jump_table_section);
+    if (object->mc->jump_table_section)
+        return object_standard_section(object, object->mc->jump_table_section);
     return section_with_stem(object, function, ".rodata", object->module->has_function_sections, 0);
 }
 

@@ -24,7 +24,7 @@ PRINTF_LIKE(3) static bool fail_in(Object *object, const Fixup *fixup, const cha
 /* NULL for data. */
 static const BitField *field_for(const Object *object, const Fixup *fixup)
 {
-    return fixup->opcode ? encoding_of(object->machine, fixup->opcode)->layout->fields[fixup->operand] : NULL;
+    return fixup->opcode ? encoding_of(object->mc, fixup->opcode)->layout->fields[fixup->operand] : NULL;
 }
 
 static bool patch(Object *object, const Fixup *fixup, int64_t value)
@@ -36,8 +36,7 @@ static bool patch(Object *object, const Fixup *fixup, int64_t value)
         return fail_in(object, fixup, "the %s %lld is out of range",
                        field && field->is_relative ? "distance" : "value", (long long)value);
     if (field)
-        patch_field(object->machine, field, value >> object->machine->modifier_shifts[fixup->modifier],
-                    bytes);
+        patch_field(object->mc, field, value >> object->mc->modifier_shifts[fixup->modifier], bytes);
     else
         store_number(object, bytes, (uint64_t)value, fixup->size);
     return true;
@@ -45,7 +44,7 @@ static bool patch(Object *object, const Fixup *fixup, int64_t value)
 
 static bool patch_distance(Object *object, const Fixup *fixup, uint64_t from, uint64_t to)
 {
-    int64_t bytes = (int64_t)(to - from - fixup->size), unit = object->machine->unit;
+    int64_t bytes = (int64_t)(to - from - fixup->size), unit = object->mc->unit;
     if (bytes % unit)
         return fail_in(object, fixup, "a jump leads into the middle of an instruction");
     return patch(object, fixup, bytes / unit);
@@ -53,7 +52,7 @@ static bool patch_distance(Object *object, const Fixup *fixup, uint64_t from, ui
 
 /* A linker may move the pieces of a mergeable section apart, so an offset from one of them needs its symbol.
  */
-static bool can_use_section(const Object *object, Expression value)
+static bool can_use_section(const Object *object, MCValue value)
 {
     const ObjectSymbol *symbol = value.plus;
     if (!symbol->section || symbol->binding != STB_LOCAL)
@@ -63,18 +62,18 @@ static bool can_use_section(const Object *object, Expression value)
     if (symbol->name.length &&
         ((symbol->section->flags & SHF_TLS) || ((symbol->section->flags & SHF_MERGE) && value.addend)))
         return false;
-    return symbol->is_temporary || !object->machine->has_explicit_addends;
+    return symbol->is_temporary || !object->mc->has_explicit_addends;
 }
 
-static bool relocate(Object *object, Fixup *fixup, Expression value, uint8_t type)
+static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
 {
     if (can_use_section(object, value))
-        value = (Expression){value.plus->section->symbol, NULL,
-                             (int64_t)((uint64_t)value.addend + value.plus->value)};
+        value = (MCValue){value.plus->section->symbol, NULL,
+                          (int64_t)((uint64_t)value.addend + value.plus->value)};
     value.plus->is_needed = true;
     fixup->value = value;
     fixup->relocation = type;
-    if (object->machine->has_explicit_addends)
+    if (object->mc->has_explicit_addends)
         return true;
     const BitField *field = field_for(object, fixup);
     if (!field)
@@ -91,7 +90,7 @@ static bool relocate(Object *object, Fixup *fixup, Expression value, uint8_t typ
 
 static bool resolve_fixup(Object *object, Fixup *fixup)
 {
-    Expression value = fixup->value;
+    MCValue value = fixup->value;
     const BitField *field = field_for(object, fixup);
     object->source_offset = fixup->source_offset;
     if ((value.minus || value.plus->definition) && !expression_settle(object, &value))
@@ -105,7 +104,7 @@ static bool resolve_fixup(Object *object, Fixup *fixup)
     if (symbol->is_temporary && !symbol->is_defined)
         return fail_in(object, fixup, "the label '%.*s' is not defined", TEXT_FORMAT(symbol->name));
     uint8_t type =
-        field ? field->relocations[fixup->modifier] : object->machine->data_relocation(symbol, fixup->size);
+        field ? field->relocations[fixup->modifier] : object->mc->data_relocation(symbol, fixup->size);
     if (field && field->is_relative && symbol->section == object->section &&
         (!type || symbol->binding == STB_LOCAL))
         return patch_distance(object, fixup, fixup->offset, symbol->value + (uint64_t)value.addend);

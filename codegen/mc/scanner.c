@@ -5,7 +5,7 @@
 
 /* ---- Words ---- */
 
-char scan_peek(Scanner *scanner)
+char scan_peek(AsmScanner *scanner)
 {
     while (scanner->at < scanner->end &&
            (*scanner->at == ' ' || *scanner->at == '\t' || *scanner->at == '\r'))
@@ -13,7 +13,7 @@ char scan_peek(Scanner *scanner)
     return (char)(scanner->at < scanner->end ? *scanner->at : 0);
 }
 
-bool scan_character(Scanner *scanner, char character)
+bool scan_character(AsmScanner *scanner, char character)
 {
     if (scan_peek(scanner) != character)
         return false;
@@ -21,7 +21,7 @@ bool scan_character(Scanner *scanner, char character)
     return true;
 }
 
-Text scan_word(Scanner *scanner)
+Text scan_word(AsmScanner *scanner)
 {
     scan_peek(scanner);
     const char *start = scanner->at;
@@ -30,7 +30,7 @@ Text scan_word(Scanner *scanner)
     return text_between(start, scanner->at);
 }
 
-bool scan_keyword(Scanner *scanner, const char *keyword)
+bool scan_keyword(AsmScanner *scanner, const char *keyword)
 {
     Text word = scan_word(scanner);
     if (text_is(word, keyword))
@@ -59,7 +59,7 @@ static char scan_escape(const char **cursor, const char *end)
     return (char)value;
 }
 
-bool scan_string(Scanner *scanner, Text *string)
+bool scan_string(AsmScanner *scanner, Text *string)
 {
     if (scan_peek(scanner) != '"')
         return false;
@@ -84,7 +84,7 @@ bool scan_string(Scanner *scanner, Text *string)
     return true;
 }
 
-bool scan_name(Scanner *scanner, Text *name)
+bool scan_name(AsmScanner *scanner, Text *name)
 {
     if (is_digit(scan_peek(scanner)))
         return false;
@@ -94,32 +94,31 @@ bool scan_name(Scanner *scanner, Text *name)
 
 /* ---- Values ---- */
 
-static bool complain(Scanner *scanner, const char *complaint)
+static bool complain(AsmScanner *scanner, const char *complaint)
 {
     scanner->complaint = complaint;
     return false;
 }
 
 /* An assigned symbol stands for the value that it has now, as it may be assigned again. */
-static Expression value_of(ObjectSymbol *symbol)
+static MCValue value_of(ObjectSymbol *symbol)
 {
-    return symbol->definition ? symbol->definition->left : (Expression){.plus = symbol};
+    return symbol->definition ? symbol->definition->left : (MCValue){.plus = symbol};
 }
 
-static bool operate(Scanner *scanner, Operator operation, Expression *left, Expression right)
+static bool operate(AsmScanner *scanner, Operator operation, MCValue *left, MCValue right)
 {
     const char *complaint = expression_apply(scanner->object, operation, left, right);
     return !complaint || complain(scanner, complaint);
 }
 
 /* A number in any base, or a numeric label. */
-static bool read_digits(Scanner *scanner, Text word, Expression *value)
+static bool read_digits(AsmScanner *scanner, Text word, MCValue *value)
 {
     uint64_t number = 0;
     char last = word.data[word.length - 1];
     if ((last == 'b' || last == 'f') && text_to_unsigned((Text){word.data, word.length - 1}, &number)) {
-        *value =
-            (Expression){numeric_label(scanner->object, (Text){word.data, word.length - 1}, last == 'f')};
+        *value = (MCValue){numeric_label(scanner->object, (Text){word.data, word.length - 1}, last == 'f')};
         return value->plus || complain(scanner, "no label with that number comes before it");
     }
     while ((word.data[word.length - 1] | 0x20) == 'l' || (word.data[word.length - 1] | 0x20) == 'u')
@@ -134,23 +133,23 @@ static bool read_digits(Scanner *scanner, Text word, Expression *value)
         if (__builtin_mul_overflow(number, base, &number) || __builtin_add_overflow(number, digit, &number))
             return complain(scanner, "a number has more than 64 bits");
     }
-    *value = (Expression){.addend = (int64_t)number};
+    *value = (MCValue){.addend = (int64_t)number};
     return true;
 }
 
-static bool scan_character_constant(Scanner *scanner, Expression *value)
+static bool scan_character_constant(AsmScanner *scanner, MCValue *value)
 {
     if (scanner->end - scanner->at < 2)
         return false;
     char character = *scanner->at++;
-    *value = (Expression){
+    *value = (MCValue){
         .addend = (uint8_t)(character == '\\' ? scan_escape(&scanner->at, scanner->end) : character)};
     return scan_character(scanner, '\'');
 }
 
-static bool scan_binary(Scanner *scanner, unsigned weakest, Expression *value);
+static bool scan_binary(AsmScanner *scanner, unsigned weakest, MCValue *value);
 
-static bool scan_atom(Scanner *scanner, Expression *value)
+static bool scan_atom(AsmScanner *scanner, MCValue *value)
 {
     Object *object = scanner->object;
     if (scan_character(scanner, '\''))
@@ -159,8 +158,8 @@ static bool scan_atom(Scanner *scanner, Expression *value)
     if (name.length && is_digit(name.data[0]))
         return read_digits(scanner, name, value);
     if (text_is(name, "."))
-        *value = (Expression){object->section->symbol, NULL, (int64_t)object->section->size};
-    else if (name.length ? !object->machine->is_register_name(name) : scan_string(scanner, &name))
+        *value = (MCValue){object->section->symbol, NULL, (int64_t)object->section->size};
+    else if (name.length ? !object->mc->is_register_name(name) : scan_string(scanner, &name))
         *value = value_of(object_symbol(object, name));
     else
         return false;
@@ -168,7 +167,7 @@ static bool scan_atom(Scanner *scanner, Expression *value)
 }
 
 /* The recursion is bounded by LIMIT_ASSEMBLY_NESTING. */
-static bool scan_unary(Scanner *scanner, Expression *value) // NOLINT(misc-no-recursion)
+static bool scan_unary(AsmScanner *scanner, MCValue *value) // NOLINT(misc-no-recursion)
 {
     char sign = scan_peek(scanner);
     if (!sign || !strchr("(+-~!", sign))
@@ -183,12 +182,12 @@ static bool scan_unary(Scanner *scanner, Expression *value) // NOLINT(misc-no-re
     scanner->depth--;
     if (!is_read || sign == '(' || sign == '+')
         return is_read;
-    Expression operand = *value;
-    *value = (Expression){.addend = sign == '~' ? -1 : 0};
+    MCValue operand = *value;
+    *value = (MCValue){.addend = sign == '~' ? -1 : 0};
     if (sign != '!')
         return operate(scanner, sign == '-' ? OPERATOR_MINUS : OPERATOR_XOR, value, operand);
     return operate(scanner, OPERATOR_EQUAL, value, operand) &&
-           operate(scanner, OPERATOR_AND, value, (Expression){.addend = 1});
+           operate(scanner, OPERATOR_AND, value, (MCValue){.addend = 1});
 }
 
 /* ---- Operators ---- */
@@ -208,7 +207,7 @@ static const struct {
     {"%", OPERATOR_REMAINDER, 6},
 };
 
-static bool scan_binary(Scanner *scanner, unsigned weakest, Expression *value) // NOLINT(misc-no-recursion)
+static bool scan_binary(AsmScanner *scanner, unsigned weakest, MCValue *value) // NOLINT(misc-no-recursion)
 {
     if (!scan_unary(scanner, value))
         return false;
@@ -220,7 +219,7 @@ static bool scan_binary(Scanner *scanner, unsigned weakest, Expression *value) /
         if (i == COUNT_OF(operators) || operators[i].strength <= weakest)
             break;
         scanner->at += strlen(operators[i].spelling);
-        Expression right;
+        MCValue right;
         if (!scan_binary(scanner, operators[i].strength, &right) ||
             !operate(scanner, operators[i].operation, value, right))
             return false;
@@ -228,7 +227,7 @@ static bool scan_binary(Scanner *scanner, unsigned weakest, Expression *value) /
     return true;
 }
 
-bool scan_expression(Scanner *scanner, Expression *value)
+bool scan_expression(AsmScanner *scanner, MCValue *value)
 {
     const char *start = scanner->at;
     if (scan_binary(scanner, 0, value))
@@ -237,10 +236,10 @@ bool scan_expression(Scanner *scanner, Expression *value)
     return false;
 }
 
-bool scan_number(Scanner *scanner, int64_t *number)
+bool scan_number(AsmScanner *scanner, int64_t *number)
 {
     const char *start = scanner->at;
-    Expression value;
+    MCValue value;
     if (scan_expression(scanner, &value) && !value.plus && !value.minus) {
         *number = value.addend;
         return true;

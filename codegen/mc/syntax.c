@@ -59,7 +59,7 @@ void print_symbol(Buffer *text, const TargetMC *machine, const ObjectSymbol *sym
     print_assembly_name(text, machine, symbol->name);
 }
 
-void print_expression(Buffer *text, const TargetMC *machine, Expression value)
+void print_expression(Buffer *text, const TargetMC *machine, MCValue value)
 {
     if (value.plus)
         print_symbol(text, machine, value.plus);
@@ -105,7 +105,7 @@ void print_machine_instruction(Buffer *text, const TargetMC *machine, const MCIn
 
 /* ---- Scanning ---- */
 
-bool set_operand(Scanner *scanner, MCInstruction *instruction, unsigned position, Expression value)
+bool set_operand(AsmScanner *scanner, MCInstruction *instruction, unsigned position, MCValue value)
 {
     instruction->operands[position] = value.addend;
     if (!value.plus && !value.minus)
@@ -120,25 +120,26 @@ bool set_operand(Scanner *scanner, MCInstruction *instruction, unsigned position
     return true;
 }
 
-bool scan_operand(Scanner *scanner, MCInstruction *instruction, unsigned position)
+bool scan_operand(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
-    Expression value;
+    MCValue value;
     return scan_expression(scanner, &value) && set_operand(scanner, instruction, position, value);
 }
 
 /* An operand that the syntax has twice, as in `$0 = -$0`, must be the same both times. */
-static bool scan_placeholder(Scanner *scanner, MCInstruction *instruction, unsigned position, unsigned *seen)
+static bool scan_placeholder(AsmScanner *scanner, MCInstruction *instruction, unsigned position,
+                             unsigned *seen)
 {
     int64_t before = instruction->operands[position];
     bool is_repeated = *seen >> position & 1;
     *seen |= 1U << position;
-    const BitField *field = field_of(scanner->object->machine, instruction, position);
+    const BitField *field = field_of(scanner->object->mc, instruction, position);
     return field->notation->scan(scanner, instruction, position) &&
            (!is_repeated || instruction->operands[position] == before);
 }
 
 /* Blanks are free, but for two things: they cannot split a word, and they must part two words. */
-static bool scan_syntax(Scanner *scanner, const char *syntax, MCInstruction *instruction)
+static bool scan_syntax(AsmScanner *scanner, const char *syntax, MCInstruction *instruction)
 {
     unsigned seen = 0;
     bool is_in_word = false;
@@ -165,15 +166,15 @@ static bool scan_syntax(Scanner *scanner, const char *syntax, MCInstruction *ins
 }
 
 /* A row whose text matches says more about what is wrong than one whose text does not. */
-static bool try_syntax(Scanner *scanner, const char *syntax, MCInstruction *instruction)
+static bool try_syntax(AsmScanner *scanner, const char *syntax, MCInstruction *instruction)
 {
-    Scanner attempt = *scanner;
+    AsmScanner attempt = *scanner;
     attempt.complaint = NULL;
     if (!syntax || !scan_syntax(&attempt, syntax, instruction)) {
         scanner->complaint = scanner->complaint ? scanner->complaint : attempt.complaint;
         return false;
     }
-    if (misfit_operand(scanner->object->machine, instruction) >= 0) {
+    if (misfit_operand(scanner->object->mc, instruction) >= 0) {
         scanner->complaint = "an operand is out of range";
         return false;
     }
@@ -181,9 +182,9 @@ static bool try_syntax(Scanner *scanner, const char *syntax, MCInstruction *inst
     return true;
 }
 
-bool scan_instruction(Scanner *scanner, MCInstruction *instruction)
+bool scan_instruction(AsmScanner *scanner, MCInstruction *instruction)
 {
-    const TargetMC *machine = scanner->object->machine;
+    const TargetMC *machine = scanner->object->mc;
     for (uint32_t i = 0; i < machine->aliases.count; i++) {
         const Alias *alias = &machine->aliases.items[i];
         *instruction = (MCInstruction){.opcode = alias->opcode};

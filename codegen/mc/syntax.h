@@ -5,7 +5,7 @@
 #include "codegen/mc/object.h"
 
 /* One statement, without its comment. */
-struct Scanner {
+struct AsmScanner {
     const char *at, *end;
     Object *object;
     const char
@@ -32,36 +32,36 @@ bool needs_escapes(Text name);
 void print_quoted(Buffer *text, Text string);
 void print_assembly_name(Buffer *text, const TargetMC *machine, Text name);
 void print_symbol(Buffer *text, const TargetMC *machine, const ObjectSymbol *symbol);
-void print_expression(Buffer *text, const TargetMC *machine, Expression value);
+void print_expression(Buffer *text, const TargetMC *machine, MCValue value);
 
-static inline Expression operand_expression(const MCInstruction *instruction, unsigned position)
+static inline MCValue operand_expression(const MCInstruction *instruction, unsigned position)
 {
     bool is_address = is_symbolic(instruction, position);
-    return (Expression){is_address ? instruction->plus : NULL, is_address ? instruction->minus : NULL,
-                        instruction->operands[position]};
+    return (MCValue){is_address ? instruction->plus : NULL, is_address ? instruction->minus : NULL,
+                     instruction->operands[position]};
 }
 
 /* ---- Scanning. Each of these skips blanks first, and takes nothing more if it returns false. ---- */
 
 /* Returns the next character without taking it; 0 at the end. */
-char scan_peek(Scanner *scanner);
-bool scan_character(Scanner *scanner, char character);
+char scan_peek(AsmScanner *scanner);
+bool scan_character(AsmScanner *scanner, char character);
 /* A run of name characters; empty if there is none. */
-Text scan_word(Scanner *scanner);
-bool scan_keyword(Scanner *scanner, const char *keyword);
+Text scan_word(AsmScanner *scanner);
+bool scan_keyword(AsmScanner *scanner, const char *keyword);
 /* A string in quotes, with its escapes decoded. */
-bool scan_string(Scanner *scanner, Text *string);
+bool scan_string(AsmScanner *scanner, Text *string);
 /* A word or a string. */
-bool scan_name(Scanner *scanner, Text *name);
-bool scan_expression(Scanner *scanner, Expression *value);
+bool scan_name(AsmScanner *scanner, Text *name);
+bool scan_expression(AsmScanner *scanner, MCValue *value);
 /* An expression whose value is known by now. */
-bool scan_number(Scanner *scanner, int64_t *number);
+bool scan_number(AsmScanner *scanner, int64_t *number);
 /* False if the value is an address and the instruction has one already. */
-bool set_operand(Scanner *scanner, MCInstruction *instruction, unsigned position, Expression value);
+bool set_operand(AsmScanner *scanner, MCInstruction *instruction, unsigned position, MCValue value);
 /* The Notation.scan of an operand that is any expression. */
-bool scan_operand(Scanner *scanner, MCInstruction *instruction, unsigned position);
+bool scan_operand(AsmScanner *scanner, MCInstruction *instruction, unsigned position);
 /* All the rest of the statement, by the machine's tables. */
-bool scan_instruction(Scanner *scanner, MCInstruction *instruction);
+bool scan_instruction(AsmScanner *scanner, MCInstruction *instruction);
 
 /* In assembler.c: what `1b` or `1f` stands for. NULL if there is no such label yet to look back at. */
 ObjectSymbol *numeric_label(Object *object, Text digits, bool is_forward);

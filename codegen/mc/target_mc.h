@@ -9,15 +9,15 @@ typedef struct BitField BitField;
 typedef struct TargetMC TargetMC;
 typedef struct Object Object;
 typedef struct ObjectSymbol ObjectSymbol;
-typedef struct Scanner Scanner;
+typedef struct AsmScanner AsmScanner;
 
 enum { MOST_MACHINE_OPERANDS = 4, MOST_INSTRUCTION_BYTES = 16, MOST_MODIFIERS = 3 };
 
 /* plus - minus + addend. Either symbol may be absent. */
-typedef struct Expression {
+typedef struct MCValue {
     ObjectSymbol *plus, *minus;
     int64_t addend;
-} Expression;
+} MCValue;
 
 /* The operands stand where MIR has them, and a register is its number in the machine. At most one operand is
  * an address: operand `symbolic` is then the addend of `plus` and `minus`. */
@@ -38,7 +38,7 @@ static inline bool is_symbolic(const MCInstruction *instruction, unsigned positi
 typedef struct Notation {
     void (*print)(Buffer *text, const TargetMC *machine, const MCInstruction *instruction, unsigned position);
     /* False if the text is no such operand. The caller then moves the scanner back. */
-    bool (*scan)(Scanner *scanner, MCInstruction *instruction, unsigned position);
+    bool (*scan)(AsmScanner *scanner, MCInstruction *instruction, unsigned position);
     bool is_register;
 } Notation;
 

@@ -70,10 +70,9 @@ static void print_register(Buffer *text, const TargetMC *machine, const MCInstru
     put_signed(text, instruction->operands[position]);
 }
 
-static bool scan_register(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_register(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
-    char letter =
-        field_of(scanner->object->machine, instruction, position)->notation == &bpf_register ? 'r' : 'w';
+    char letter = field_of(scanner->object->mc, instruction, position)->notation == &bpf_register ? 'r' : 'w';
     uint64_t number;
     if (scan_peek(scanner) != letter || !read_register(scan_word(scanner), letter, &number))
         return false;
@@ -104,7 +103,7 @@ static void print_displacement(Buffer *text, const TargetMC *machine, const MCIn
     }
 }
 
-static bool scan_displacement(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_displacement(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     char sign = scan_peek(scanner);
     return (sign != '+' && sign != '-') || scan_operand(scanner, instruction, position);

@@ -6,8 +6,18 @@
 #include "mir/builder/calls.h"
 #include "mir/text/error.h"
 #include "targets/bpf/bpf.h"
+#include "targets/bpf/btf/btf.h"
 
-/* ---- Names ---- */
+/* Values of enum bpf_core_relo_kind in Linux's include/uapi/linux/bpf.h. The other kinds need no special
+ * care. */
+enum { CORE_FIELD_OFFSET = 0, CORE_LEFT_SHIFT = 4, CORE_RIGHT_SHIFT = 5, CORE_ENUM_VALUE = 11 };
+
+typedef struct CoreConstant {
+    uint32_t kind;
+    bool is_type_id;
+    int64_t value; /* What the constant is by the program's own types. */
+    Text access;   /* The path from the type to the field, such as 0:1. */
+} CoreConstant;
 
 /* Returns what follows the last separator, and leaves what precedes it. Type names may have any character. */
 static Text split_last(Text *text, char separator)
@@ -20,7 +30,8 @@ static Text split_last(Text *text, char separator)
     return last;
 }
 
-bool bpf_core_constant(const Symbol *symbol, CoreConstant *constant)
+/* Parses the name of a global. Returns false if the global stands for no CO-RE constant. */
+static bool parse_core_global(const Symbol *symbol, CoreConstant *constant)
 {
     Text name = symbol->name;
     if (symbol->kind != SYMBOL_VARIABLE || symbol->is_defined || !text_starts_with(name, "llvm."))
@@ -41,7 +52,7 @@ bool bpf_core_constant(const Symbol *symbol, CoreConstant *constant)
 bool bpf_is_field_offset(const Symbol *global)
 {
     CoreConstant constant;
-    return bpf_core_constant(global, &constant) && constant.kind == CORE_FIELD_OFFSET;
+    return parse_core_global(global, &constant) && constant.kind == CORE_FIELD_OFFSET;
 }
 
 /* Whether it is a move of the global's address (`flag` 0) or of its value (BPF_CORE_VALUE). */
@@ -52,7 +63,7 @@ static bool moves(const Instruction *instruction, unsigned flag, CoreConstant *c
         return false;
     const Operand *source = &instruction->operands[1];
     return source->kind == OPERAND_GLOBAL && source->modifier == flag &&
-           bpf_core_constant(source->symbol, constant);
+           parse_core_global(source->symbol, constant);
 }
 
 /* ---- Accesses ---- */
@@ -202,7 +213,7 @@ static void fold_into_access(Function *function, Instruction *access)
     Instruction *sum = def_at(function, access, 1);
     CoreConstant constant;
     if (access->operands[2].immediate || sum->opcode != BPF_ADD_ri || !is_virtual(register_at(sum, 1)) ||
-        sum->operands[2].kind != OPERAND_GLOBAL || !bpf_core_constant(sum->operands[2].symbol, &constant) ||
+        sum->operands[2].kind != OPERAND_GLOBAL || !parse_core_global(sum->operands[2].symbol, &constant) ||
         !fits_signed(constant.value, 16))
         return;
     instruction_set_register(function, access, 1, register_at(sum, 1));
@@ -245,4 +256,22 @@ bool bpf_fold_relocations(Function *function)
             if (plain_access(function, instruction))
                 fold_into_access(function, instruction);
     return !function->context->failed;
+}
+
+void bpf_lower_core_constant(Object *object, const Instruction *instruction, MCInstruction *lowered)
+{
+    const Operand *operand = &instruction->operands[lowered->symbolic];
+    CoreConstant constant;
+    if (!lowered->plus || operand->kind != OPERAND_GLOBAL || !parse_core_global(operand->symbol, &constant))
+        return;
+    uint32_t type_id =
+        btf_add_core_relocation(object, operand->symbol->debug_info, constant.access, constant.kind);
+    if (!type_id || operand->modifier != BPF_CORE_VALUE) {
+        object_fail(object, "the CO-RE relocation @%.*s %s", TEXT_FORMAT(operand->symbol->spelling),
+                    type_id ? "has no address; the pass peephole-opt turns its loads into constants"
+                            : "has no type in !llvm.preserve.access.index; compile with -g");
+        return;
+    }
+    lowered->operands[lowered->symbolic] = constant.is_type_id ? type_id : constant.value;
+    lowered->plus = NULL;
 }

@@ -1,38 +1,22 @@
-/* CO-RE: constants that the loader corrects for the running kernel, such as the offset of a field.
+/* CO-RE (compile once, run everywhere): constants that libbpf corrects for the running kernel when it loads a
+ * program, such as the offset of a field.
  *
- * clang writes each as a load from a global that does not exist, and whose name says all but the type:
+ * clang writes each as a load from an undefined global. The global's debug information is the type that the
+ * constant is about, and its name holds the rest:
  *
  *     @"llvm.task_struct:0:8$0:1"      llvm.TYPE:KIND:VALUE$ACCESS
  *     @"llvm.btf_type_id.3$6"          llvm.btf_type_id.NUMBER$KIND; the value is the type's number in .BTF
  *
- * Selection treats them as any other load, which is also how llc wants to find them in selected MIR. */
+ * Selection treats these loads as any other, which is also how llc expects them in selected MIR. */
 #ifndef TARGETS_BPF_CORE_H
 #define TARGETS_BPF_CORE_H
 
-#include "mir/function.h"
+#include "codegen/mc/object.h"
 
-/* Of enum bpf_core_relo_kind in Linux's include/uapi/linux/bpf.h, those that need more than their number. */
-enum {
-    CORE_FIELD_OFFSET = 0,
-    CORE_LEFT_SHIFT = 4,
-    CORE_RIGHT_SHIFT = 5,
-    CORE_LOCAL_TYPE_ID = 6,
-    CORE_KERNEL_TYPE_ID = 7,
-    CORE_ENUM_VALUE = 11,
-};
-
-typedef struct CoreConstant {
-    uint32_t kind;
-    bool is_type_id;
-    int64_t value; /* By the program's own types. */
-    Text access;   /* The path from the type to the field, such as 0:1. */
-} CoreConstant;
-
-/* False if the symbol stands for none. Its `debug_info` is the type. */
-bool bpf_core_constant(const Symbol *symbol, CoreConstant *constant);
-
-/* A pass over selected MIR in SSA form. It turns each such load into an immediate operand: the global, with
- * the flag BPF_CORE_VALUE. */
+/* BPF's pass peephole-opt, over selected MIR in SSA form. It replaces each such load by an immediate operand:
+ * the global, with the target flag BPF_CORE_VALUE. */
 bool bpf_fold_relocations(Function *function);
+/* BPF's TargetMC.lower. It turns such an operand into its number, and records the relocation in .BTF.ext. */
+void bpf_lower_core_constant(Object *object, const Instruction *instruction, MCInstruction *lowered);
 
 #endif

@@ -7,6 +7,7 @@
 #include "targets/bpf/assembly.h"
 #include "targets/bpf/bpf.h"
 #include "targets/bpf/btf/btf.h"
+#include "targets/bpf/core.h"
 
 enum { DST = 8, SRC = 12, OFFSET = 16, IMM = 32, SECOND_WORD = 64 };
 
@@ -143,7 +144,7 @@ static const ObjectHooks hooks = {.finish = btf_finish};
         .data_relocation = data_relocation,       \
         .jump_table_section = ".jumptables",      \
         .jump_table_prefix = "BPF.JT.",           \
-        .lower = btf_lower_constant,              \
+        .lower = bpf_lower_core_constant,         \
         .hooks = &hooks,                          \
         .weak_routine = BPF_TRAP,                 \
     }

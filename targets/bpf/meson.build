@@ -5,6 +5,7 @@ sources += files(
   'core.c',
   'encoding.c',
   'frame.c',
+  'llc_compatibility.c',
   'loops.c',
   'patterns.c',
   'prepare_addresses.c',

@@ -176,20 +176,6 @@ static const Pattern patterns[] = {
 };
 // clang-format on
 
-/* llc loses an offset on the operand of LD_imm64. */
-static bool select_global_with_offset(Selection *selection, Instruction *instruction)
-{
-    Operand global = instruction->operands[1];
-    int64_t offset = global.offset;
-    if (!offset)
-        return false;
-    global.offset = 0;
-    Builder *builder = &selection->builder;
-    Register address = build_offset(
-        builder, build_address(builder, type_at(selection->function, instruction, 0), global), offset);
-    return select_as_copy(selection, instruction, address);
-}
-
 static bool select_space_cast(Selection *selection, Instruction *instruction)
 {
     uint32_t to = type_address_space(type_at(selection->function, instruction, 0));
@@ -227,7 +213,7 @@ static const CustomSelection custom[] = {
     {G_ZEXT, absorb_into_load},
     {G_SEXT, select_signed_extension},
     {G_SEXT_INREG, select_signed_extension},
-    {G_GLOBAL_VALUE, select_global_with_offset},
+    {G_GLOBAL_VALUE, bpf_select_global_with_offset},
     {G_BLOCK_ADDR, bpf_select_block_address},
     {G_PTRTOINT, select_no_operation},
     {G_INTTOPTR, select_no_operation},

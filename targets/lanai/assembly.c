@@ -52,7 +52,7 @@ static void put_register(Buffer *text, int64_t number)
     }
 }
 
-static bool take_register(Scanner *scanner, int64_t *number)
+static bool take_register(AsmScanner *scanner, int64_t *number)
 {
     const char *start = scanner->at;
     scan_character(scanner, '%');
@@ -69,7 +69,7 @@ static void print_register(Buffer *text, const TargetMC *machine, const MCInstru
     put_register(text, instruction->operands[position]);
 }
 
-static bool scan_register(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_register(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     return take_register(scanner, &instruction->operands[position]);
 }
@@ -98,7 +98,7 @@ static bool starts_with_zero(const TargetMC *machine, const MCInstruction *instr
 
 void lanai_prepare_listing(Object *object, const MCInstruction *instruction)
 {
-    if (object->listing && starts_with_zero(object->machine, instruction))
+    if (object->listing && starts_with_zero(object->mc, instruction))
         list_source(object, TEXT(".set " ZERO ", 0"));
 }
 
@@ -129,9 +129,9 @@ static void print_number(Buffer *text, const TargetMC *machine, const MCInstruct
 }
 
 /* hi(...) or lo(...). */
-static bool scan_part(Scanner *scanner, MCInstruction *instruction, unsigned position, uint8_t half)
+static bool scan_part(AsmScanner *scanner, MCInstruction *instruction, unsigned position, uint8_t half)
 {
-    Expression value;
+    MCValue value;
     if (!scan_keyword(scanner, half == LANAI_HIGH_HALF ? "hi" : "lo") || !scan_character(scanner, '(') ||
         !scan_expression(scanner, &value) || !scan_character(scanner, ')'))
         return false;
@@ -167,9 +167,9 @@ static void print_half(Buffer *text, const TargetMC *machine, const MCInstructio
 }
 
 /* Zero and all ones can be had from either half. As in LLVM, zero is low and all ones high. */
-static bool scan_half(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_half(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
-    Half half = half_at(scanner->object->machine, instruction, position);
+    Half half = half_at(scanner->object->mc, instruction, position);
     const char *start = scanner->at;
     if (!half.rest &&
         scan_part(scanner, instruction, position, half.shift ? LANAI_HIGH_HALF : LANAI_LOW_HALF))
@@ -203,7 +203,7 @@ static void print_condition(Buffer *text, const TargetMC *machine, const MCInstr
     put_string(text, condition_names[instruction->operands[position]][0]);
 }
 
-static bool scan_condition(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_condition(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     const char *start = scanner->at;
     while (scanner->at < scanner->end && *scanner->at >= 'a' && *scanner->at <= 'z')
@@ -230,7 +230,7 @@ static void print_suffix(Buffer *text, const TargetMC *machine, const MCInstruct
     }
 }
 
-static bool scan_suffix(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_suffix(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     if (scanner->at == scanner->end || *scanner->at != '.')
         return true;
@@ -287,7 +287,7 @@ static void print_displaced(Buffer *text, const TargetMC *machine, const MCInstr
 }
 
 /* `*`, or where there is a `step`, `++` or `--`, which also give the offset. */
-static bool scan_update(Scanner *scanner, int64_t step, int64_t *offset)
+static bool scan_update(AsmScanner *scanner, int64_t step, int64_t *offset)
 {
     char sign = scan_peek(scanner);
     if (!step || (sign != '+' && sign != '-') || scanner->end - scanner->at < 2 || scanner->at[1] != sign)
@@ -298,7 +298,7 @@ static bool scan_update(Scanner *scanner, int64_t step, int64_t *offset)
 }
 
 /* `[0x7fff]` is an offset from r0, unless the word at that address has an instruction of its own. */
-static bool scan_absolute(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_absolute(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     int64_t address;
     if (!scan_number(scanner, &address) || address > UINT32_MAX ||
@@ -309,7 +309,7 @@ static bool scan_absolute(Scanner *scanner, MCInstruction *instruction, unsigned
     return scan_character(scanner, ']');
 }
 
-static bool scan_displaced(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_displaced(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     int64_t *offset = &instruction->operands[position + 1];
     bool has_offset = scan_peek(scanner) != '[';
@@ -359,7 +359,7 @@ static void print_indexed(Buffer *text, const TargetMC *machine, const MCInstruc
 }
 
 /* `%r9[%r3]` is `[%r3 add %r9]`. */
-static bool scan_indexed(Scanner *scanner, MCInstruction *instruction, unsigned position)
+static bool scan_indexed(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     int64_t *index = &instruction->operands[position + 1], mode = 0;
     bool is_index_first = take_register(scanner, index);

@@ -155,7 +155,7 @@ static void choose_canonical_form(MCInstruction *lowered, const Layout *layout)
 
 static void lower(Object *object, const Instruction *instruction, MCInstruction *lowered)
 {
-    const Layout *layout = encoding_of(object->machine, lowered->opcode)->layout;
+    const Layout *layout = encoding_of(object->mc, lowered->opcode)->layout;
     lanai_prepare_listing(object, lowered);
     if (layout == &three_words)
         lower_call(object, lowered);

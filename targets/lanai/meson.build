@@ -7,6 +7,7 @@ sources += files(
   'fold_compares.c',
   'fold_increments.c',
   'frame.c',
+  'llc_compatibility.c',
   'patterns.c',
   'rules.c',
   'runtime_rules.c',

@@ -165,26 +165,6 @@ static bool select_small_address(Selection *selection, Instruction *instruction)
     return true;
 }
 
-/* When the offset of a stack object turns out not to fit, llc may build it in the very register that is being
- * stored. So in a frame where that could happen, the object's address gets a register first. */
-static bool select_distant_store(Selection *selection, Instruction *instruction)
-{
-    enum { LINKAGE_BYTES = 16 };
-    static const Opcode stores[] = {LANAI_STB_RI, LANAI_STH_RI, LANAI_SW_RI};
-    unsigned size = floor_log2(type_bytes(instruction->access->type)), offset_bits = size == 2 ? 16 : 10;
-    Address address = address_of(selection->function, register_at(instruction, 1), offset_bits);
-    uint64_t reach = selection->frame_size + LINKAGE_BYTES + (uint64_t)MAX(-address.offset, 0);
-    if (address.base.kind != OPERAND_STACK || size >= COUNT_OF(stores) ||
-        fits_signed((int64_t)reach, offset_bits))
-        return false;
-    Register base = selection_register(selection, LANAI_GPR);
-    EMIT(selection, LANAI_ADD_I_LO, base, address.base, immediate_operand(0));
-    EMIT(selection, stores[size], NO_REGISTER, use_of(register_at(instruction, 0)), use_of(base),
-         immediate_operand(address.offset), immediate_operand(0))
-        ->access = instruction->access;
-    return true;
-}
-
 /* The new area lies above the space for outgoing arguments, whose size ADJDYNALLOC will add. */
 static bool select_dynamic_allocation(Selection *selection, Instruction *instruction)
 {
@@ -203,7 +183,7 @@ static bool select_stack_restore(Selection *selection, Instruction *instruction)
 }
 
 static const CustomSelection custom[] = {
-    {G_STORE, select_distant_store},
+    {G_STORE, lanai_select_distant_store},
     {G_BRCOND, lanai_select_branch},
     {G_ICMP, lanai_select_compare},
     {G_SELECT, lanai_select_choice},
@@ -228,12 +208,9 @@ static const CustomSelection custom[] = {
     {G_STACKRESTORE, select_stack_restore},
 };
 
-/* llc takes BRCC for a barrier, and rejects a block that falls through after one. Its assembly printer
- * crashes or hangs on an empty block that falls through. */
 const Selector lanai_selector = {
     .patterns = TABLE_OF(patterns),
     .custom = TABLE_OF(custom),
     .jump = LANAI_BT,
-    .keeps_jump_after_condition = true,
-    .keeps_lone_jump = true,
+    .keeps_jump = lanai_keeps_jump,
 };

@@ -2,10 +2,8 @@
  * the code and ordered by the offset in it. */
 #include "targets/bpf/btf/btf.h"
 
-#include "targets/bpf/bpf.h"
 #include "targets/bpf/btf/declarations.h"
 #include "targets/bpf/btf/lines.h"
-#include "targets/bpf/core.h"
 
 enum { FUNCTION_RECORDS, LINE_RECORDS, CORE_RECORDS, RECORD_KINDS };
 
@@ -48,25 +46,16 @@ static BtfWords *records_of(Btf *btf, const Section *section, unsigned kind)
 
 /* ---- Records ---- */
 
-void btf_lower_constant(Object *object, const Instruction *instruction, MCInstruction *lowered)
+uint32_t btf_add_core_relocation(Object *object, MetadataReference type, Text access, uint32_t kind)
 {
-    const Operand *operand = &instruction->operands[lowered->symbolic];
-    CoreConstant constant;
-    if (!lowered->plus || operand->kind != OPERAND_GLOBAL || !bpf_core_constant(operand->symbol, &constant))
-        return;
     Btf *btf = btf_of(object);
-    BtfId type = btf ? btf_type(&btf->types, metadata_node(object->module, operand->symbol->debug_info)) : 0;
-    if (!type || operand->modifier != BPF_CORE_VALUE) {
-        object_fail(object, "the CO-RE relocation @%.*s %s", TEXT_FORMAT(operand->symbol->spelling),
-                    type ? "has no address; the pass peephole-opt turns its loads into constants"
-                         : "has no type in !llvm.preserve.access.index; compile with -g");
-        return;
-    }
+    if (!btf)
+        return 0;
     BtfTable *table = &btf->types.table;
-    BTF_APPEND(table, records_of(btf, object->section, CORE_RECORDS), (uint32_t)object->section->size, type,
-               btf_string(table, constant.access), constant.kind);
-    lowered->operands[lowered->symbolic] = constant.is_type_id ? type : constant.value;
-    lowered->plus = NULL;
+    BtfId id = btf_type(&btf->types, metadata_node(object->module, type));
+    BTF_APPEND(table, records_of(btf, object->section, CORE_RECORDS), (uint32_t)object->section->size, id,
+               btf_string(table, access), kind);
+    return id;
 }
 
 /* The kernel refuses two records for one instruction, so the later wins. */
@@ -165,7 +154,7 @@ static void put_types(Object *object, const BtfDeclarations *declarations, const
         for (uint32_t item = 0; item < section->symbols.count; item++) {
             size_t offset = starts[section->id] + 4 * (3 * (size_t)item + 1);
             object_put(object, bytes->data + done, offset - done);
-            object_put_value(object, (Expression){section->symbols.items[item]}, 4);
+            object_put_value(object, (MCValue){section->symbols.items[item]}, 4);
             done = offset + 4;
         }
     }

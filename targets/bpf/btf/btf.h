@@ -7,8 +7,9 @@
 
 #include "codegen/mc/object.h"
 
-/* Turns an operand with the flag BPF_CORE_VALUE into its number, and records the relocation. */
-void btf_lower_constant(Object *object, const Instruction *instruction, MCInstruction *lowered);
+/* Records a CO-RE relocation for the next instruction of the current section. Returns the BTF id of `type`,
+ * which is 0 if the debug information has no such type. */
+uint32_t btf_add_core_relocation(Object *object, MetadataReference type, Text access, uint32_t kind);
 /* Adds both sections, after all code and data. */
 void btf_finish(Object *object);
 

@@ -1,8 +1,5 @@
 #include "targets/bpf/btf/declarations.h"
 
-#include "targets/bpf/bpf.h"
-#include "targets/bpf/core.h"
-
 static const char plain_int[] = "!DIBasicType(name: \"int\", size: 32, encoding: DW_ATE_signed)";
 
 /* ---- Functions ---- */
@@ -118,8 +115,8 @@ static void declare_variable(BtfDeclarations *declarations, const Symbol *symbol
 {
     BtfTypes *types = declarations->types;
     const Module *module = types->module;
-    CoreConstant constant;
-    if (bpf_core_constant(symbol, &constant) || symbol->linkage == LINKAGE_APPENDING ||
+    bool is_core_global = !symbol->is_defined && text_starts_with(symbol->name, "llvm.");
+    if (is_core_global || symbol->linkage == LINKAGE_APPENDING ||
         symbol->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
         return;
     ObjectSymbol *placed = object_symbol_for(declarations->object, symbol);
@@ -165,7 +162,7 @@ static void declare_function(BtfDeclarations *declarations, const Symbol *symbol
 static void declare_trap(BtfDeclarations *declarations)
 {
     BtfTypes *types = declarations->types;
-    Text name = TEXT(BPF_TRAP);
+    Text name = text_of(declarations->object->mc->weak_routine);
     const Symbol *declared = module_symbol_named(types->module, name);
     ObjectSymbol *placed = table_find(&declarations->object->symbols_by_name, name);
     if (placed && !placed->is_defined && !(declared && declared->debug_info))
