@@ -1,5 +1,5 @@
 /* Runs a list of passes over the functions of a module. */
-#include "exec/validation/verify_semantics.h"
+#include "exec/validation/validator.h"
 #include "legalizer/actions/libcall.h"
 #include "legalizer/legalizer.h"
 #include "mir/text/error.h"
@@ -33,7 +33,7 @@ typedef struct gisel_pipeline {
     ARRAY(Stage) stages;
     Table registered;
     bool is_running;
-    Semantics *semantics; /* During a run, if the options ask for it. */
+    TranslationValidator *validator; /* During a run, if the options ask for it. */
     double reading, verifying, writing;
     double clock;
 } Pipeline;
@@ -202,7 +202,7 @@ static bool run_stages(Pipeline *pipeline, Function *function)
     bool is_known_legal = pipeline->options.skip_legality_check;
     if (function->is_unverified && !verify_function(function, NULL))
         return false;
-    semantics_begin_function(pipeline->semantics);
+    validator_begin_function(pipeline->validator);
     for (uint32_t i = 0; i < pipeline->stages.count; i++) {
         Stage *stage = &pipeline->stages.items[i];
         const Pass *pass = stage->pass;
@@ -217,8 +217,8 @@ static bool run_stages(Pipeline *pipeline, Function *function)
             return false;
         is_known_legal =
             pipeline->options.skip_legality_check || (pass->properties & (NEEDS_LEGAL | MAKES_LEGAL));
-        if (pipeline->semantics) {
-            semantics_before_pass(pipeline->semantics, function);
+        if (pipeline->validator) {
+            validator_before_pass(pipeline->validator, function);
             charge(pipeline, &pipeline->verifying);
         }
         if (pipeline->context->failed || !run_pass(pipeline, stage, function))
@@ -226,7 +226,7 @@ static bool run_stages(Pipeline *pipeline, Function *function)
         charge(pipeline, &stage->seconds);
         if ((pipeline->options.verify || function->is_unverified) && !verify_after(function, pass))
             return false;
-        if (!semantics_after_pass(pipeline->semantics, function, pass->name, stage->next_pass))
+        if (!validator_after_pass(pipeline->validator, function, pass->name, stage->next_pass))
             return false;
         charge(pipeline, &pipeline->verifying);
     }
@@ -256,15 +256,15 @@ static bool begin_run(Pipeline *pipeline, Module *module)
         return false;
     charge(pipeline, NULL);
     if (pipeline->options.verify_semantics)
-        pipeline->semantics = semantics_begin(module, pipeline->options.seed, run_remaining_passes);
+        pipeline->validator = validator_create(module, pipeline->options.seed, run_remaining_passes);
     return pipeline->is_running = module->is_in_pipeline = !pipeline->context->failed;
 }
 
 static bool end_run(Pipeline *pipeline, Module *module)
 {
     warn_of_missing_routines(module);
-    semantics_finish(pipeline->semantics);
-    pipeline->semantics = NULL;
+    validator_finish(pipeline->validator);
+    pipeline->validator = NULL;
     pipeline->is_running = module->is_in_pipeline = false;
     pipeline->context->at_risk = pipeline->context->failed ? &module->sticky_error : NULL;
     return !pipeline->context->failed;

@@ -1,3 +1,4 @@
+/* Parses the arguments that gisel-run passes to a function, and prints the function's results. */
 #include "exec/interpreter/arguments.h"
 
 #include "mir/text/print.h"
@@ -12,6 +13,7 @@ static bool has_only_digits(Text text, int base)
     return text.length > 0;
 }
 
+/* Reads the text as a double, and converts that to the parameter's format. */
 static bool read_float(Arena *arena, Text text, uint32_t bits, const ArgInfo *declared, Wide *value)
 {
     FloatFormat format;
@@ -49,17 +51,17 @@ static bool read_lane(Arena *arena, Text text, uint32_t bits, const ArgInfo *dec
            (!is_negative || wide_is_negative(*value) || wide_is_zero(*value));
 }
 
-Wide read_argument(Arena *arena, Arguments arguments, size_t index, Type type, const ArgInfo *declared)
+Wide read_argument(Arena *arena, TextArguments arguments, size_t index, Type type, const ArgInfo *declared)
 {
     Text rest = text_of(arguments.items[index]);
     uint32_t bits = type_element_bits(type);
     Wide whole = wide_zero(type_bits(type)), lane;
     bool is_good = true;
-    for (uint64_t i = 0;
-         i < type_lanes(type) && (is_good = read_lane(arena, text_split(&rest, ','), bits, declared, &lane));
-         i++)
-        whole = wide_or(arena, whole,
-                        wide_shift_left(arena, wide_extract(arena, lane, 0, whole.bits, false), i * bits));
+    for (uint64_t i = 0; is_good && i < type_lanes(type); i++) {
+        is_good = read_lane(arena, text_split(&rest, ','), bits, declared, &lane);
+        if (is_good)
+            whole = with_part(arena, whole, lane, i * bits);
+    }
     if (!is_good || rest.length) {
         Buffer name = buffer_make(arena->context);
         print_type(&name, type);
@@ -82,20 +84,22 @@ bool takes_strings(Text function, const CallSignature *signature)
            type_is_scalar(signature->parameters[0].type) && type_is_pointer(signature->parameters[1].type);
 }
 
-uint64_t string_parameter(Host *host, Arguments arguments, uint32_t index)
+uint64_t string_parameter(Host *host, TextArguments arguments, uint32_t index)
 {
-    uint64_t count = index <= 1 ? arguments.count + 1 : 0;
+    enum { ARGC, ARGV };
+    if (index == ARGC)
+        return arguments.count + 1;
+    uint64_t count = index == ARGV ? arguments.count + 1 : 0;
     unsigned size = host_word_bits(host) / 8;
-    if (!index)
-        return count;
     uint64_t list = host_allocate(host, (count + 1) * size);
-    for (uint64_t i = 0; i <= count; i++) {
-        const char *string = i == count ? NULL : i ? arguments.items[i - 1] : "main";
-        uint64_t address = string ? host_allocate(host, strlen(string) + 1) : 0;
+    for (uint64_t i = 0; i < count; i++) {
+        const char *string = i ? arguments.items[i - 1] : "main";
+        uint64_t address = host_allocate(host, strlen(string) + 1);
         if (address)
             memory_poke(host->memory, address, strlen(string) + 1, (const uint8_t *)string, NULL);
         memory_poke_scalar(host->memory, list + i * size, size, (Scalar){.bits = address});
     }
+    memory_poke_scalar(host->memory, list + count * size, size, (Scalar){0});
     return list;
 }
 

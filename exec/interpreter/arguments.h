@@ -4,29 +4,32 @@
 
 #include "exec/interpreter/interpreter.h"
 
-typedef struct Arguments {
+typedef struct TextArguments {
     const char *const *items;
     size_t count;
-} Arguments;
+} TextArguments;
 
 typedef struct RunResults {
     Buffer text;
-    int64_t first;
+    int64_t first; /* The first result, as number_of gives it. */
 } RunResults;
 
-/* Both fail the context if the caller has made a mistake. `declared` is the parameter in the IR; without one,
- * the spelling alone tells an integer from a floating-point number. */
+/* Fails the context unless `given` equals `wanted`. */
 bool has_argument_count(Context *context, Text function, size_t given, size_t wanted);
-Wide read_argument(Arena *arena, Arguments arguments, size_t index, Type type, const ArgInfo *declared);
+/* Parses argument `index` as a `type`, or fails the context. `declared` is the IR's parameter. If it is NULL,
+ * only the spelling tells an integer from a floating-point number. */
+Wide read_argument(Arena *arena, TextArguments arguments, size_t index, Type type, const ArgInfo *declared);
 
-/* Whether it is a main with argc and argv. */
+/* Whether the function is a main(argc, argv). */
 bool takes_strings(Text function, const CallSignature *signature);
-/* argc, argv, and an empty list for any parameter after them. */
-uint64_t string_parameter(Host *host, Arguments arguments, uint32_t index);
+/* The value of main's parameter `index`: argc, argv, or an empty list (envp). Lists go on the program's
+ * heap. */
+uint64_t string_parameter(Host *host, TextArguments arguments, uint32_t index);
 
+/* Appends the type and value to the text, as in "s32 7". */
 void add_run_result(RunResults *results, Datum value, Type type);
 
-/* The low 64 bits, sign-extended; but true is 1. */
+/* The low 64 bits of the value, sign-extended, except that an s1 gives 0 or 1. */
 static inline int64_t number_of(Wide value)
 {
     return sign_extend(wide_word(value, 0), MAX(value.bits, 2));

@@ -1,82 +1,82 @@
-/* Calls and returns, as mir/builder/calls.c lowers them, and the other instructions of a target. */
+/* Interprets the target instructions that occur in generic MIR: calls, returns and call frame setup, as
+ * mir/builder/calls.c emits them. A callee is a function of the module or a host routine (exec/host/). */
 #include "exec/interpreter/interpreter.h"
 
-const Routine *find_routine(Interpreter *interpreter, Text name, bool is_invented)
+const Routine *find_routine(Interpreter *interp, Text name, bool is_libcall)
 {
-    TableEntry *entry = table_insert(&interpreter->arena, &interpreter->routines[is_invented], name);
+    TableEntry *entry = table_insert(&interp->arena, &interp->routines[is_libcall], name);
     if (entry && !entry->value) {
         Routine found;
-        if (!host_find_routine(name, is_invented, &found))
+        if (!host_find_routine(name, is_libcall, &found))
             found.row = NULL;
-        entry->value = arena_duplicate(&interpreter->arena, &found, sizeof found);
+        entry->value = arena_duplicate(&interp->arena, &found, sizeof found);
     }
     const Routine *routine = entry ? entry->value : NULL;
     return routine && routine->row ? routine : NULL;
 }
 
-Symbol *function_at(const Interpreter *interpreter, uint64_t address)
+Symbol *function_at(const Interpreter *interp, uint64_t address)
 {
-    Symbol *symbol = image_symbol_near(interpreter->image, address);
+    Symbol *symbol = image_symbol_near(interp->image, address);
     bool is_code = symbol && (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_UNDECLARED);
-    return is_code && image_symbol_address(interpreter->image, symbol) == address ? symbol : NULL;
+    return is_code && image_symbol_address(interp->image, symbol) == address ? symbol : NULL;
 }
 
-static void write_word(Interpreter *interpreter, Register reg, Scalar word)
+static void write_word(Interpreter *interp, Register reg, Scalar word)
 {
-    uint32_t bits = type_bits(interpreter->convention->word);
+    uint32_t bits = type_bits(interp->convention->word);
     write_physical(
-        interpreter, reg,
+        interp, reg,
         (Datum){{.bits = bits, .word = word.bits}, {.bits = bits, .word = word.undefined}, NOT_POISON});
 }
 
-/* The callee may want its arguments in registers or on the stack, so it gets both. */
-static void call_back(Interpreter *interpreter, const HostCall *call, const Instruction *instruction)
+/* Suspends a host routine, such as qsort, to call a function of the program. That function may expect its
+ * arguments in registers or on the stack, so it gets them in both. */
+static void call_back(Interpreter *interp, const HostCall *call, const Instruction *instruction)
 {
-    const Symbol *callee = function_at(interpreter, call->callee);
+    const Symbol *callee = function_at(interp, call->callee);
     if (!callee || !callee->function) {
-        stop(interpreter, FAULTED, "%s was given no function of this module to call",
-             call->routine.row->name);
+        stop(interp, FAULTED, "%s was given no function of this module to call", call->routine.row->name);
         return;
     }
-    unsigned size = type_bytes(interpreter->convention->word);
-    uint64_t stack = allocate_on_stack(interpreter, COUNT_OF(call->callee_arguments) * size, size);
+    unsigned size = type_bytes(interp->convention->word);
+    uint64_t stack = allocate_on_stack(interp, COUNT_OF(call->callee_arguments) * size, size);
     for (uint64_t i = 0; i < COUNT_OF(call->callee_arguments); i++) {
-        write_word(interpreter, interpreter->convention->argument_registers.items[i],
+        write_word(interp, interp->convention->argument_registers.items[i],
                    (Scalar){.bits = call->callee_arguments[i]});
-        memory_poke_scalar(&interpreter->memory, stack + i * size, size,
+        memory_poke_scalar(&interp->memory, stack + i * size, size,
                            (Scalar){.bits = call->callee_arguments[i]});
     }
-    if (ARRAY_PUSH(&interpreter->arena, interpreter->waiting, *call) &&
-        push_frame(interpreter, callee->function, instruction))
-        top_frame(interpreter)->is_callback = true;
+    if (ARRAY_PUSH(&interp->arena, interp->suspended_routines, *call) &&
+        push_frame(interp, callee->function, instruction))
+        top_frame(interp)->is_callback = true;
 }
 
-static void conclude(Interpreter *interpreter, const HostCall *call, const Instruction *instruction)
+/* Acts on the status with which a host routine has stopped. */
+static void finish_routine(Interpreter *interp, const HostCall *call, const Instruction *instruction)
 {
     const RoutineRow *row = call->routine.row;
-    interpreter->is_doubtful |= call->saw_undefined && strchr(row->signature, 'p');
+    /* A routine that takes a pointer may have branched on the undefined bits that it read. */
+    interp->is_nondeterministic |= call->saw_undefined && strchr(row->signature, 'p');
     switch (call->status) {
     case HOST_RETURNED:
         for (uint32_t i = 0; i < call->result_word_count; i++)
-            write_word(interpreter, interpreter->convention->result_registers.items[i],
-                       call->result_words[i]);
-        if (instruction_is_tail_call(interpreter->function, instruction))
-            run_return(interpreter, NULL);
+            write_word(interp, interp->convention->result_registers.items[i], call->result_words[i]);
+        if (instruction_is_tail_call(interp->function, instruction))
+            run_return(interp, NULL);
         break;
-    case HOST_CALLS_BACK: call_back(interpreter, call, instruction); break;
+    case HOST_CALLS_BACK: call_back(interp, call, instruction); break;
     case HOST_EXITED:
-        interpreter->exit_status = sign_extend((uint64_t)call->result, 32);
-        stop(interpreter, EXITED, "the program exits");
+        interp->exit_status = sign_extend((uint64_t)call->result, 32);
+        stop(interp, EXITED, "the program exits");
         break;
-    case HOST_TRAPPED: stop(interpreter, TRAPPED, "the program calls %s", row->name); break;
-    case HOST_BAD_ACCESS: stop_at_bad_access(interpreter); break;
-    case HOST_MISUSED:
-        stop(interpreter, FAULTED, "in the routine that is called, %s", call->complaint);
-        break;
+    case HOST_TRAPPED: stop(interp, TRAPPED, "the program calls %s", row->name); break;
+    case HOST_BAD_ACCESS: stop_at_bad_access(interp); break;
+    case HOST_MISUSED: stop(interp, FAULTED, "in the routine that is called, %s", call->complaint); break;
     }
 }
 
-static bool uses_register(const Instruction *instruction, Register reg)
+static bool has_implicit_use(const Instruction *instruction, Register reg)
 {
     for (const Operand *operand = instruction->operands;
          operand < instruction->operands + instruction->operand_count; operand++)
@@ -87,135 +87,135 @@ static bool uses_register(const Instruction *instruction, Register reg)
 }
 
 /* The call's own operands say which registers carry arguments, whatever the callee was declared as. */
-static void call_routine(Interpreter *interpreter, const Instruction *instruction, const Routine *routine)
+static void call_routine(Interpreter *interp, const Instruction *instruction, const Routine *routine)
 {
-    const Convention *convention = interpreter->convention;
-    HostCall call = {.host = &interpreter->host,
+    const Convention *convention = interp->convention;
+    HostCall call = {.host = &interp->host,
                      .routine = *routine,
-                     .stack = convention->stack_pointer ? interpreter->stack_pointer : 0};
+                     .stack = convention->stack_pointer ? interp->stack_pointer : 0};
     for (uint32_t i = 0; i < MIN(convention->argument_registers.count, MOST_HOST_ARGUMENTS); i++) {
         Register reg = convention->argument_registers.items[i];
-        if (!uses_register(instruction, reg) &&
-            !(convention->low_half && uses_register(instruction, convention->low_half(reg))))
+        if (!has_implicit_use(instruction, reg) &&
+            !(convention->low_half && has_implicit_use(instruction, convention->low_half(reg))))
             break;
-        Datum word = read_physical(interpreter, reg, convention->word);
+        Datum word = read_physical(interp, reg, convention->word);
         call.registers[call.register_count++] = (Scalar){word.bits.word, word.undefined.word};
-        interpreter->is_doubtful |= word.poison && !is_defined(word);
+        interp->is_nondeterministic |= word.poison && !is_defined(word);
     }
-    if (interpreter->surroundings)
-        interpreter->surroundings->consume(interpreter, instruction);
+    if (interp->isolation)
+        interp->isolation->consume_arguments(interp, instruction);
     host_call(&call);
-    conclude(interpreter, &call, instruction);
+    finish_routine(interp, &call, instruction);
 }
 
-static bool find_callee(Interpreter *interpreter, const Instruction *call, uint64_t *address)
+static bool find_callee(Interpreter *interp, const Instruction *call, uint64_t *address)
 {
     const Operand *callee = &call->operands[0];
     Datum value;
     *address = 0;
     switch (callee->kind) {
     case OPERAND_EXTERNAL:
-        *address =
-            image_symbol_address(interpreter->image, module_symbol_named(interpreter->module, callee->text));
+        *address = image_symbol_address(interp->image, module_symbol_named(interp->module, callee->text));
         return true;
     case OPERAND_IMMEDIATE: *address = (uint64_t)callee->immediate; return true;
     case OPERAND_REGISTER:
-        value = is_virtual(callee->reg)
-                    ? get(interpreter, callee->reg)
-                    : read_physical(interpreter, callee->reg, interpreter->convention->word);
+        value = is_virtual(callee->reg) ? read_virtual(interp, callee->reg)
+                                        : read_physical(interp, callee->reg, interp->convention->word);
         *address = wide_word(value.bits, 0);
-        return depend_on(interpreter, value, "the callee");
-    default: *address = operand_address(interpreter, callee); return !interpreter->ending;
+        return depend_on(interp, value, "the callee");
+    default: *address = operand_address(interp, callee); return !interp->ending;
     }
 }
 
-/* The arguments of a tail call lie where the function found its own. */
-static void expose_incoming_arguments(Interpreter *interpreter)
+/* Makes the function's own stack arguments the outgoing ones, since a tail call passes its arguments
+ * there. */
+static void expose_incoming_arguments(Interpreter *interp)
 {
-    const Function *function = interpreter->function;
-    move_stack_pointer(interpreter, top_frame(interpreter)->entry_stack_pointer);
-    interpreter->outgoing_bytes = 0;
+    const Function *function = interp->function;
+    move_stack_pointer(interp, top_frame(interp)->entry_stack_pointer);
+    interp->outgoing_bytes = 0;
     for (uint32_t i = 0; i < function->fixed_stack.count; i++) {
         const FrameObject *slot = &function->fixed_stack.items[i];
         uint64_t end = (uint64_t)slot->offset + slot->size;
         if (end <= STACK_START - STACK_END)
-            interpreter->outgoing_bytes = MAX(interpreter->outgoing_bytes, end);
+            interp->outgoing_bytes = MAX(interp->outgoing_bytes, end);
     }
 }
 
-/* A function that runs alone really calls only the routines that a pass may invent. */
-void run_call(Interpreter *interpreter, const Instruction *call)
+/* In isolation, only the routines that stand for a generic opcode run. The hooks get all other calls. */
+static void run_call(Interpreter *interp, const Instruction *call)
 {
     uint64_t address;
-    if (!find_callee(interpreter, call, &address))
+    if (!find_callee(interp, call, &address))
         return;
-    const Symbol *symbol = function_at(interpreter, address);
-    bool is_invented = call->operands[0].kind == OPERAND_EXTERNAL;
-    bool is_tail = instruction_is_tail_call(interpreter->function, call);
-    if (symbol && symbol->function && !interpreter->surroundings) {
+    const Symbol *symbol = function_at(interp, address);
+    bool is_libcall = call->operands[0].kind == OPERAND_EXTERNAL;
+    bool is_tail = instruction_is_tail_call(interp->function, call);
+    if (symbol && symbol->function && !interp->isolation) {
         if (is_tail)
-            replace_frame(interpreter, symbol->function);
+            replace_frame(interp, symbol->function);
         else
-            push_frame(interpreter, symbol->function, call);
+            push_frame(interp, symbol->function, call);
         return;
     }
     if (is_tail)
-        expose_incoming_arguments(interpreter);
-    Text name = is_invented ? call->operands[0].text : symbol ? symbol->name : TEXT("");
-    const Routine *routine = name.length && (is_invented || !symbol->is_defined)
-                                 ? find_routine(interpreter, name, is_invented)
-                                 : NULL;
-    if (routine && (routine->is_operation || !interpreter->surroundings))
-        call_routine(interpreter, call, routine);
-    else if (interpreter->surroundings && is_invented)
-        stop(interpreter, CANNOT_RUN, "the interpreter has no routine %.*s", TEXT_FORMAT(name));
-    else if (interpreter->surroundings)
-        interpreter->surroundings->effect(interpreter, call, address);
+        expose_incoming_arguments(interp);
+    Text name = symbol ? symbol->name : TEXT("");
+    if (is_libcall)
+        name = call->operands[0].text;
+    bool is_external = name.length && (is_libcall || !symbol->is_defined);
+    const Routine *routine = is_external ? find_routine(interp, name, is_libcall) : NULL;
+    if (routine && (routine->is_operation || !interp->isolation))
+        call_routine(interp, call, routine);
+    else if (interp->isolation && is_libcall)
+        stop(interp, CANNOT_RUN, "the interpreter has no routine %.*s", TEXT_FORMAT(name));
+    else if (interp->isolation)
+        interp->isolation->side_effect(interp, call, address);
     else if (name.length)
-        stop(interpreter, CANNOT_RUN, "%.*s is neither defined in the module nor a host routine",
+        stop(interp, CANNOT_RUN, "%.*s is neither defined in the module nor a host routine",
              TEXT_FORMAT(name));
     else
-        stop(interpreter, FAULTED, "there is no function at 0x%llx", (unsigned long long)address);
-    if (is_tail && interpreter->surroundings)
-        run_return(interpreter, NULL);
+        stop(interp, FAULTED, "there is no function at 0x%llx", (unsigned long long)address);
+    if (is_tail && interp->isolation)
+        run_return(interp, NULL);
 }
 
-void run_return(Interpreter *interpreter, const Instruction *instruction)
+void run_return(Interpreter *interp, const Instruction *instruction)
 {
-    if (interpreter->frames.count == 1) {
-        if (interpreter->surroundings && instruction)
-            interpreter->surroundings->effect(interpreter, instruction, 0);
-        interpreter->ending = interpreter->ending ? interpreter->ending : RETURNED;
+    if (interp->frames.count == 1) {
+        if (interp->isolation && instruction)
+            interp->isolation->side_effect(interp, instruction, 0);
+        interp->ending = interp->ending ? interp->ending : RETURNED;
         return;
     }
-    Frame frame = *top_frame(interpreter);
-    pop_frame(interpreter);
+    Activation frame = *top_frame(interp);
+    pop_frame(interp);
     if (!frame.is_callback)
         return;
-    HostCall call = interpreter->waiting.items[--interpreter->waiting.count];
-    Datum result = read_physical(interpreter, interpreter->convention->result_registers.items[0], s32);
-    move_stack_pointer(interpreter, frame.entry_stack_pointer + 2 * OBJECT_GAP);
+    HostCall call = interp->suspended_routines.items[--interp->suspended_routines.count];
+    Datum result = read_physical(interp, interp->convention->result_registers.items[0], s32);
+    move_stack_pointer(interp, frame.entry_stack_pointer + 2 * OBJECT_GAP); /* Frees call_back's arguments. */
     host_resume(&call, (int32_t)result.bits.word);
-    conclude(interpreter, &call, frame.call);
+    finish_routine(interp, &call, frame.call);
 }
 
-/* The area of the arguments has a gap above it, and keeps the stack aligned. */
-static void run_call_frame(Interpreter *interpreter, const Instruction *instruction)
+/* ADJCALLSTACKDOWN and ADJCALLSTACKUP. An inaccessible gap above the arguments catches overruns, and keeps
+ * the stack aligned. */
+static void run_call_frame(Interpreter *interp, const Instruction *instruction)
 {
     uint64_t size =
         instruction->operands[0].kind == OPERAND_IMMEDIATE ? (uint64_t)instruction->operands[0].immediate : 0;
-    bool begins = instruction->opcode == interpreter->convention->frame_setup;
+    bool is_setup = instruction->opcode == interp->convention->frame_setup;
     uint64_t taken = round_up(MIN(size, STACK_END), OBJECT_GAP) + OBJECT_GAP;
-    interpreter->outgoing_bytes = begins ? size : 0;
+    interp->outgoing_bytes = is_setup ? size : 0;
     if (!size)
         return;
-    move_stack_pointer(interpreter,
-                       begins ? interpreter->stack_pointer - taken : interpreter->stack_pointer + taken);
-    if (begins && !interpreter->ending)
-        memory_set_rights(&interpreter->memory, interpreter->stack_pointer + size, taken - size, 0);
+    move_stack_pointer(interp, is_setup ? interp->stack_pointer - taken : interp->stack_pointer + taken);
+    if (is_setup && !interp->ending)
+        memory_set_rights(&interp->memory, interp->stack_pointer + size, taken - size, 0);
 }
 
-static bool names_block(const Instruction *instruction)
+static bool has_block_operand(const Instruction *instruction)
 {
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (instruction->operands[i].kind == OPERAND_BLOCK)
@@ -223,53 +223,54 @@ static bool names_block(const Instruction *instruction)
     return false;
 }
 
-void run_target_instruction(Interpreter *interpreter, const Instruction *instruction)
+void run_target_instruction(Interpreter *interp, const Instruction *instruction)
 {
-    const Convention *convention = interpreter->convention;
-    const Function *function = interpreter->function;
-    /* Of an unknown target, a return is known only by its place. */
+    const Convention *convention = interp->convention;
+    const Function *function = interp->function;
+    /* On an unknown target, a last instruction without successors or results is taken for a return. */
     bool ends_function = instruction_is(function, instruction, OPAQUE) && !instruction->next &&
                          !instruction->block->successors.count && !instruction_def_count(instruction);
     if (convention && instruction_is(function, instruction, CALLS))
-        run_call(interpreter, instruction);
+        run_call(interp, instruction);
     else if (ends_function || instruction_is(function, instruction, RETURNS))
-        run_return(interpreter, instruction);
+        run_return(interp, instruction);
     else if (convention && (instruction->opcode == convention->frame_setup ||
                             instruction->opcode == convention->frame_destroy))
-        run_call_frame(interpreter, instruction);
-    else if (interpreter->surroundings && instruction_is(function, instruction, OPAQUE) &&
-             !names_block(instruction))
-        interpreter->surroundings->effect(interpreter, instruction, 0);
+        run_call_frame(interp, instruction);
+    else if (interp->isolation && instruction_is(function, instruction, OPAQUE) &&
+             !has_block_operand(instruction))
+        interp->isolation->side_effect(interp, instruction, 0);
     else
-        stop(interpreter, CANNOT_RUN, "the interpreter runs only generic instructions, calls and returns");
+        stop(interp, CANNOT_RUN, "the interpreter runs only generic instructions, calls and returns");
 }
 
-static void write_operand(Interpreter *interpreter, const Operand *operand, Datum value)
+static void write_operand(Interpreter *interp, const Operand *operand, Datum value)
 {
     if (is_virtual(operand->reg))
-        set(interpreter, operand->reg, fitted(interpreter, value, interpreter->cells[operand->reg].bits));
+        write_virtual(interp, operand->reg, anyext_or_trunc(interp, value, interp->slots[operand->reg].bits));
     else if (operand->reg)
-        write_physical(interpreter, operand->reg, value);
+        write_physical(interp, operand->reg, value);
 }
 
-/* Only empty assembly can run: it passes each tied input to its output. */
-void run_inline_assembly(Interpreter *interpreter, const Instruction *instruction)
+/* Only empty assembly can run: it copies each tied input to its output, and leaves other outputs
+ * undefined. */
+void run_inline_assembly(Interpreter *interp, const Instruction *instruction)
 {
     const Operand *operands = instruction->operands, *end = operands + instruction->operand_count;
     if (operands == end || operands->kind != OPERAND_EXTERNAL || operands->text.length) {
-        if (interpreter->surroundings && instruction->opcode == INLINEASM)
-            interpreter->surroundings->effect(interpreter, instruction, 0);
+        if (interp->isolation && instruction->opcode == INLINEASM)
+            interp->isolation->side_effect(interp, instruction, 0);
         else
-            stop(interpreter, CANNOT_RUN, "the interpreter cannot run inline assembly");
+            stop(interp, CANNOT_RUN, "the interpreter cannot run inline assembly");
         return;
     }
     for (const Operand *operand = operands; operand < end; operand++) {
         if (operand->kind != OPERAND_REGISTER || !is_virtual(operand->reg))
             continue;
         if (operand->flags & IS_DEF)
-            write_operand(interpreter, operand, undefined_datum(interpreter, 1, NOT_POISON));
+            write_operand(interp, operand, undefined_datum(interp, 1, NOT_POISON));
         else if ((operand->flags & IS_TIED) && operand->tied_to < operand->position &&
                  operands[operand->tied_to].kind == OPERAND_REGISTER)
-            write_operand(interpreter, &operands[operand->tied_to], get(interpreter, operand->reg));
+            write_operand(interp, &operands[operand->tied_to], read_virtual(interp, operand->reg));
     }
 }

@@ -1,9 +1,12 @@
-/* Frames and addresses. A stack object's address does not depend on those after it, nor does a dynamic one's
- * on any of fixed size, so a pass that adds temporaries leaves every address as it was. */
+/* The interpreter's call frames, and the addresses of what an operand can name.
+ *
+ * Stack objects of fixed size ("locals") grow upwards in an area of their own. Outgoing arguments and dynamic
+ * allocations grow downwards from the stack pointer. So a pass that appends stack objects changes no existing
+ * address, and runs before and after the pass can be compared. */
 #include "exec/interpreter/interpreter.h"
 #include "support/limits.h"
 
-/* A register with a class and no type has the width of the class, or else of what is copied to it. */
+/* A register without a type has the width of its class, or else of the register that is copied to it. */
 static uint32_t register_bits(const Function *function, Register reg)
 {
     const VirtualRegister *info = register_info(function, reg);
@@ -15,231 +18,235 @@ static uint32_t register_bits(const Function *function, Register reg)
     return bits ? bits : 64;
 }
 
-static bool plan_registers(Interpreter *interpreter, Plan *plan)
+static bool lay_out_registers(Interpreter *interp, ActivationLayout *layout)
 {
-    const Function *function = plan->function;
+    const Function *function = layout->function;
     for (Register reg = 0; reg < function->registers.count; reg++) {
         if (type_is_scalable(register_type(function, reg)) && register_info(function, reg)->def)
-            return stop(interpreter, CANNOT_RUN, "the interpreter has no scalable vectors");
-        /* Those that a pass has left behind share the first cell. */
+            return stop(interp, CANNOT_RUN, "the interpreter has no scalable vectors");
+        /* Registers that no longer occur in the function all share the slot of register 0. */
         bool is_live = !reg || register_info(function, reg)->def || register_info(function, reg)->first_use;
-        plan->cells[reg] =
-            is_live ? (Cell){(uint32_t)plan->cell_words, register_bits(function, reg)} : plan->cells[0];
-        plan->cell_words += is_live ? cell_size(plan->cells[reg].bits) : 0;
+        layout->slots[reg] = is_live
+                                 ? (RegisterSlot){(uint32_t)layout->slot_words, register_bits(function, reg)}
+                                 : layout->slots[0];
+        layout->slot_words += is_live ? slot_size(layout->slots[reg].bits) : 0;
     }
     return true;
 }
 
-static void plan_locals(Plan *plan, bool is_moved)
+static void lay_out_locals(ActivationLayout *layout, bool shifts_addresses)
 {
-    const Function *function = plan->function;
-    plan->locals_alignment = OBJECT_GAP;
+    const Function *function = layout->function;
+    layout->locals_alignment = OBJECT_GAP;
     for (uint32_t step = 0; step < function->stack.count; step++) {
-        uint32_t i = is_moved ? function->stack.count - 1 - step : step;
+        uint32_t i = shifts_addresses ? function->stack.count - 1 - step : step;
         const FrameObject *object = &function->stack.items[i];
-        uint64_t skew = is_moved ? MIN(object->alignment, LOCALS_END) : 0;
+        /* A shifted object lies at an odd multiple of its alignment, so it is aligned no better than it
+         * asks. */
+        uint64_t skew = shifts_addresses ? MIN(object->alignment, LOCALS_END) : 0;
         uint64_t alignment = MIN(MAX(object->alignment + skew, OBJECT_GAP), LOCALS_END);
-        plan->object_offsets[i] = round_up(plan->locals_size + OBJECT_GAP, alignment) + skew;
-        plan->locals_size = plan->object_offsets[i] + MIN(object->size, LOCALS_END);
-        plan->locals_alignment = MAX(plan->locals_alignment, alignment);
+        layout->object_offsets[i] = round_up(layout->locals_size + OBJECT_GAP, alignment) + skew;
+        layout->locals_size = layout->object_offsets[i] + MIN(object->size, LOCALS_END);
+        layout->locals_alignment = MAX(layout->locals_alignment, alignment);
     }
 }
 
-static const Plan *plan_for(Interpreter *interpreter, Function *function)
+static const ActivationLayout *layout_for(Interpreter *interp, Function *function)
 {
-    Arena *arena = &interpreter->arena;
-    /* The first function may be none of the module's, and one that runs alone calls no other. */
-    Plan *first = NULL,
-         **known = interpreter->frames.count ? &interpreter->plans[function->symbol->index] : &first;
-    if (*known)
-        return *known;
+    Arena *arena = &interp->arena;
+    /* The outermost function is not cached: it may be a synthetic caller that has no symbol index. */
+    ActivationLayout *first = NULL,
+                     **cached = interp->frames.count ? &interp->layouts[function->symbol->index] : &first;
+    if (*cached)
+        return *cached;
     if (function->is_selected) {
-        stop(interpreter, CANNOT_RUN, "@%.*s is selected, and the interpreter runs only generic MIR",
+        stop(interp, CANNOT_RUN, "@%.*s is selected, and the interpreter runs only generic MIR",
              TEXT_FORMAT(function->symbol->spelling));
         return NULL;
     }
-    Plan *plan = ARENA_NEW(arena, Plan);
-    if (!plan)
+    ActivationLayout *layout = ARENA_NEW(arena, ActivationLayout);
+    if (!layout)
         return NULL;
-    plan->function = function;
-    plan->cells = ARENA_ARRAY(arena, Cell, function->registers.count);
-    plan->object_offsets = ARENA_ARRAY(arena, uint64_t, function->stack.count);
-    plan->constants =
+    layout->function = function;
+    layout->slots = ARENA_ARRAY(arena, RegisterSlot, function->registers.count);
+    layout->object_offsets = ARENA_ARRAY(arena, uint64_t, function->stack.count);
+    layout->constants =
         ARENA_ARRAY(arena, uint64_t, (size_t)function->jump_tables.count + function->constant_pool.count);
-    if (interpreter->context->failed || !plan_registers(interpreter, plan))
+    if (interp->context->failed || !lay_out_registers(interp, layout))
         return NULL;
-    plan_locals(plan, interpreter->is_moved);
-    return *known = plan;
+    lay_out_locals(layout, interp->shifts_addresses);
+    return *cached = layout;
 }
 
-static void enter_top_frame(Interpreter *interpreter)
+static void enter_top_frame(Interpreter *interp)
 {
-    const Frame *frame = top_frame(interpreter);
-    interpreter->function = frame->plan->function;
-    interpreter->cells = frame->plan->cells;
-    interpreter->frame_words = interpreter->words.items + frame->first_word;
+    const Activation *frame = top_frame(interp);
+    interp->function = frame->layout->function;
+    interp->slots = frame->layout->slots;
+    interp->frame_words = interp->words.items + frame->first_word;
 }
 
-static bool reserve_words(Interpreter *interpreter, uint64_t count)
+/* Grows the stack of register slots to `count` words. */
+static bool reserve_words(Interpreter *interp, uint64_t count)
 {
-    uint32_t had = interpreter->words.capacity;
+    uint32_t old_capacity = interp->words.capacity;
     if (count > LIMIT_RUN_REGISTER_BYTES / sizeof(uint64_t))
-        return stop(interpreter, FAULTED,
+        return stop(interp, FAULTED,
                     "the stack overflows: the calls in progress have more than %d bytes of registers",
                     LIMIT_RUN_REGISTER_BYTES);
-    if (!ARRAY_RESERVE(&interpreter->arena, interpreter->words, count))
+    if (!ARRAY_RESERVE(&interp->arena, interp->words, count))
         return false;
-    memset(interpreter->words.items + had, 0, (interpreter->words.capacity - had) * sizeof(uint64_t));
-    interpreter->words.count = (uint32_t)count;
+    memset(interp->words.items + old_capacity, 0, (interp->words.capacity - old_capacity) * sizeof(uint64_t));
+    interp->words.count = (uint32_t)count;
     return true;
 }
 
-static const Plan *prepare_call(Interpreter *interpreter, Function *function)
+/* Returns the function's layout, or NULL if the function cannot run. */
+static const ActivationLayout *prepare_call(Interpreter *interp, Function *function)
 {
     if (!function->first) {
-        stop(interpreter, CANNOT_RUN, "@%.*s has no blocks", TEXT_FORMAT(function->symbol->spelling));
+        stop(interp, CANNOT_RUN, "@%.*s has no blocks", TEXT_FORMAT(function->symbol->spelling));
         return NULL;
     }
-    if (interpreter->frames.count && !interpreter->plans &&
-        !(interpreter->plans = ARENA_ARRAY(&interpreter->arena, Plan *, interpreter->module->symbols.count)))
+    if (interp->frames.count && !interp->layouts &&
+        !(interp->layouts = ARENA_ARRAY(&interp->arena, ActivationLayout *, interp->module->symbols.count)))
         return NULL;
-    return plan_for(interpreter, function);
+    return layout_for(interp, function);
 }
 
-static bool open_frame(Interpreter *interpreter, const Plan *plan, const Instruction *call)
+static bool open_frame(Interpreter *interp, const ActivationLayout *layout, const Instruction *call)
 {
-    const Function *function = plan->function;
-    Frame frame = {plan,
-                   call,
-                   .first_word = interpreter->words.count,
-                   .locals_before = interpreter->locals_top,
-                   .locals = round_up(interpreter->locals_top + OBJECT_GAP, plan->locals_alignment),
-                   .entry_stack_pointer = interpreter->stack_pointer};
-    if (frame.locals + plan->locals_size > LOCALS_END)
-        return stop(interpreter, FAULTED, "the stack overflows its %d bytes", LOCALS_END - LOCALS_START);
-    if (!reserve_words(interpreter, frame.first_word + plan->cell_words) ||
-        !ARRAY_PUSH(&interpreter->arena, interpreter->frames, frame))
+    const Function *function = layout->function;
+    Activation frame = {layout,
+                        call,
+                        .first_word = interp->words.count,
+                        .locals_before = interp->locals_top,
+                        .locals = round_up(interp->locals_top + OBJECT_GAP, layout->locals_alignment),
+                        .entry_stack_pointer = interp->stack_pointer};
+    if (frame.locals + layout->locals_size > LOCALS_END)
+        return stop(interp, FAULTED, "the stack overflows its %d bytes", LOCALS_END - LOCALS_START);
+    if (!reserve_words(interp, frame.first_word + layout->slot_words) ||
+        !ARRAY_PUSH(&interp->arena, interp->frames, frame))
         return false;
-    interpreter->locals_top = frame.locals + plan->locals_size;
+    interp->locals_top = frame.locals + layout->locals_size;
     for (uint32_t i = 0; i < function->stack.count; i++)
-        memory_open(&interpreter->memory, frame.locals + plan->object_offsets[i],
-                    function->stack.items[i].size);
-    enter_top_frame(interpreter);
-    interpreter->block = function->first;
-    interpreter->next = function->first->first;
+        memory_open(&interp->memory, frame.locals + layout->object_offsets[i], function->stack.items[i].size);
+    enter_top_frame(interp);
+    interp->block = function->first;
+    interp->next = function->first->first;
     return true;
 }
 
-bool push_frame(Interpreter *interpreter, Function *function, const Instruction *call)
+bool push_frame(Interpreter *interp, Function *function, const Instruction *call)
 {
-    const Plan *plan = prepare_call(interpreter, function);
-    return plan && open_frame(interpreter, plan, call);
+    const ActivationLayout *layout = prepare_call(interp, function);
+    return layout && open_frame(interp, layout, call);
 }
 
-static Frame close_frame(Interpreter *interpreter)
+static Activation close_frame(Interpreter *interp)
 {
-    Frame frame = interpreter->frames.items[--interpreter->frames.count];
-    memory_set_rights(&interpreter->memory, frame.locals, frame.plan->locals_size, 0);
-    move_stack_pointer(interpreter, frame.entry_stack_pointer);
-    interpreter->locals_top = frame.locals_before;
-    interpreter->words.count = (uint32_t)frame.first_word;
+    Activation frame = interp->frames.items[--interp->frames.count];
+    memory_set_rights(&interp->memory, frame.locals, frame.layout->locals_size, 0);
+    move_stack_pointer(interp, frame.entry_stack_pointer);
+    interp->locals_top = frame.locals_before;
+    interp->words.count = (uint32_t)frame.first_word;
     return frame;
 }
 
-bool replace_frame(Interpreter *interpreter, Function *function)
+bool replace_frame(Interpreter *interp, Function *function)
 {
-    const Plan *plan = prepare_call(interpreter, function);
-    if (!plan)
+    const ActivationLayout *layout = prepare_call(interp, function);
+    if (!layout)
         return false;
-    Frame old = close_frame(interpreter);
-    if (!open_frame(interpreter, plan, old.call)) {
-        interpreter->frames.count++; /* The report of the fault names the frame that made the call. */
+    Activation old = close_frame(interp);
+    if (!open_frame(interp, layout, old.call)) {
+        interp->frames.count++; /* The report of the fault names the frame that made the call. */
         return false;
     }
-    top_frame(interpreter)->is_callback = old.is_callback;
+    top_frame(interp)->is_callback = old.is_callback;
     return true;
 }
 
-void pop_frame(Interpreter *interpreter)
+void pop_frame(Interpreter *interp)
 {
-    Frame frame = close_frame(interpreter);
-    enter_top_frame(interpreter);
-    interpreter->block = frame.call->block;
-    interpreter->current = frame.call;
-    interpreter->next = frame.call->next;
+    Activation frame = close_frame(interp);
+    enter_top_frame(interp);
+    interp->block = frame.call->block;
+    interp->current = frame.call;
+    interp->next = frame.call->next;
 }
 
-void move_stack_pointer(Interpreter *interpreter, uint64_t address)
+void move_stack_pointer(Interpreter *interp, uint64_t address)
 {
     if (address < STACK_END || address > STACK_START) {
-        stop(interpreter, FAULTED, "the stack overflows its %d bytes", STACK_START - STACK_END);
+        stop(interp, FAULTED, "the stack overflows its %d bytes", STACK_START - STACK_END);
         return;
     }
-    if (address < interpreter->stack_pointer)
-        memory_open(&interpreter->memory, address, interpreter->stack_pointer - address);
+    if (address < interp->stack_pointer)
+        memory_open(&interp->memory, address, interp->stack_pointer - address);
     else
-        memory_set_rights(&interpreter->memory, interpreter->stack_pointer,
-                          address - interpreter->stack_pointer, 0);
-    interpreter->stack_pointer = address;
+        memory_set_rights(&interp->memory, interp->stack_pointer, address - interp->stack_pointer, 0);
+    interp->stack_pointer = address;
 }
 
-uint64_t allocate_on_stack(Interpreter *interpreter, uint64_t size, uint64_t alignment)
+uint64_t allocate_on_stack(Interpreter *interp, uint64_t size, uint64_t alignment)
 {
-    uint64_t top = interpreter->stack_pointer, address = top - MIN(size, STACK_END) - OBJECT_GAP;
+    uint64_t top = interp->stack_pointer, address = top - MIN(size, STACK_END) - OBJECT_GAP;
     address -= address % MAX(alignment, OBJECT_GAP);
-    move_stack_pointer(interpreter, address);
-    if (!interpreter->ending)
-        memory_set_rights(&interpreter->memory, address + size, top - address - size, 0);
+    move_stack_pointer(interp, address);
+    if (!interp->ending)
+        memory_set_rights(&interp->memory, address + size, top - address - size, 0);
     return address;
 }
 
-static uint64_t address_of_table(Interpreter *interpreter, const JumpTable *table)
+/* Materializes a jump table on the heap, read-only. The next function does so for a pool constant. */
+static uint64_t address_of_table(Interpreter *interp, const JumpTable *table)
 {
-    unsigned size = MIN(type_bytes(module_pointer_type(interpreter->module)), 8);
-    uint64_t address = host_allocate(&interpreter->host, (uint64_t)table->count * size);
+    unsigned size = MIN(type_bytes(module_pointer_type(interp->module)), 8);
+    uint64_t address = host_allocate(&interp->host, (uint64_t)table->count * size);
     for (uint64_t i = 0; address && i < table->count; i++)
-        memory_poke_scalar(&interpreter->memory, address + i * size, size,
+        memory_poke_scalar(&interp->memory, address + i * size, size,
                            (Scalar){.bits = BLOCKS_START + (uint64_t)table->blocks[i]->id * CODE_SPACING});
-    memory_set_rights(&interpreter->memory, address, address ? (uint64_t)table->count * size : 0, MAY_READ);
+    memory_set_rights(&interp->memory, address, address ? (uint64_t)table->count * size : 0, MAY_READ);
     return address;
 }
 
-static uint64_t address_of_constant(Interpreter *interpreter, const PoolConstant *constant)
+static uint64_t address_of_constant(Interpreter *interp, const PoolConstant *constant)
 {
     if (!constant->bytes)
-        return stop(interpreter, CANNOT_RUN, "the value of this constant is not known");
+        return stop(interp, CANNOT_RUN, "the value of this constant is not known");
     uint64_t alignment = MAX(constant->alignment, 1);
-    uint64_t address = round_up(host_allocate(&interpreter->host, constant->size + alignment), alignment);
+    uint64_t address = round_up(host_allocate(&interp->host, constant->size + alignment), alignment);
     if (address)
-        memory_poke(&interpreter->memory, address, constant->size, constant->bytes, NULL);
-    memory_set_rights(&interpreter->memory, address, address ? constant->size : 0, MAY_READ);
+        memory_poke(&interp->memory, address, constant->size, constant->bytes, NULL);
+    memory_set_rights(&interp->memory, address, address ? constant->size : 0, MAY_READ);
     return address;
 }
 
-uint64_t operand_address(Interpreter *interpreter, const Operand *operand)
+uint64_t operand_address(Interpreter *interp, const Operand *operand)
 {
-    const Frame *frame = top_frame(interpreter);
-    const Function *function = interpreter->function;
-    uint64_t *constants = frame->plan->constants, offset = (uint64_t)operand->offset;
+    const Activation *frame = top_frame(interp);
+    const Function *function = interp->function;
+    uint64_t *constants = frame->layout->constants, offset = (uint64_t)operand->offset;
     switch (operand->kind) {
-    case OPERAND_STACK: return frame->locals + frame->plan->object_offsets[operand->index];
+    case OPERAND_STACK: return frame->locals + frame->layout->object_offsets[operand->index];
     case OPERAND_FIXED_STACK:
         return frame->entry_stack_pointer + (uint64_t)function->fixed_stack.items[operand->index].offset;
-    case OPERAND_GLOBAL: return image_symbol_address(interpreter->image, operand->symbol) + offset;
+    case OPERAND_GLOBAL: return image_symbol_address(interp->image, operand->symbol) + offset;
     case OPERAND_BLOCK_ADDRESS:
-        return image_label_address(interpreter->image, *operand->label) + offset +
-               (interpreter->is_moved ? ADDRESS_MOVE : 0);
+        return image_label_address(interp->image, *operand->label) + offset +
+               (interp->shifts_addresses ? ADDRESS_SHIFT : 0);
     case OPERAND_JUMP_TABLE:
         if (!constants[operand->index])
             constants[operand->index] =
-                address_of_table(interpreter, &function->jump_tables.items[operand->index]);
+                address_of_table(interp, &function->jump_tables.items[operand->index]);
         return constants[operand->index];
     case OPERAND_CONSTANT_POOL:
         constants += function->jump_tables.count;
         if (!constants[operand->index])
             constants[operand->index] =
-                address_of_constant(interpreter, &function->constant_pool.items[operand->index]);
+                address_of_constant(interp, &function->constant_pool.items[operand->index]);
         return constants[operand->index] + offset;
-    default: return stop(interpreter, CANNOT_RUN, "the interpreter has no address for this operand");
+    default: return stop(interp, CANNOT_RUN, "the interpreter has no address for this operand");
     }
 }

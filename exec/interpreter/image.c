@@ -1,3 +1,4 @@
+/* Places a module's symbols and labels in the interpreter's address space, and loads its variables. */
 #include "exec/interpreter/image.h"
 
 #include "support/limits.h"
@@ -12,21 +13,17 @@ Image image_make(Module *module)
     return (Image){.arena = arena_make(module->context), .module = module, .end = GLOBALS_START};
 }
 
-static uint64_t size_of(const Symbol *symbol)
-{
-    return symbol->kind == SYMBOL_VARIABLE ? symbol->size : 0;
-}
-
 bool image_place_symbols(Image *image)
 {
     const Module *module = image->module;
     while (image->starts.count < module->symbols.count) {
         const Symbol *symbol = module->symbols.items[image->starts.count];
         uint64_t start = round_up(image->end + OBJECT_GAP, MAX(symbol->alignment, OBJECT_GAP));
-        if (size_of(symbol) > LIMIT_RUN_OBJECT_BYTES || start + size_of(symbol) > HEAP_START ||
+        uint64_t size = symbol->kind == SYMBOL_VARIABLE ? symbol->size : 0;
+        if (size > LIMIT_RUN_OBJECT_BYTES || start + size > HEAP_START ||
             !ARRAY_PUSH(&image->arena, image->starts, start))
             return false;
-        image->end = start + size_of(symbol);
+        image->end = start + size;
     }
     return true;
 }
@@ -70,7 +67,8 @@ const Label *image_label_at(const Image *image, uint64_t address)
     return address % CODE_SPACING == 0 && index < image->labels.count ? image->labels.items[index] : NULL;
 }
 
-static uint32_t count_starting_by(const Image *image, uint64_t address)
+/* The number of symbols that start at or before the address. */
+static uint32_t count_symbols_up_to(const Image *image, uint64_t address)
 {
     uint32_t low = 0, high = image->starts.count;
     while (low < high) {
@@ -85,10 +83,11 @@ static uint32_t count_starting_by(const Image *image, uint64_t address)
 
 Symbol *image_symbol_near(const Image *image, uint64_t address)
 {
-    uint32_t count = address < image->end + OBJECT_GAP ? count_starting_by(image, address) : 0;
+    uint32_t count = address < image->end + OBJECT_GAP ? count_symbols_up_to(image, address) : 0;
     return count ? image->module->symbols.items[count - 1] : NULL;
 }
 
+/* Writes the bytes of `plus - minus + addend` that fall in the page. `start` is the variable's address. */
 static void load_relocation(Image *image, Page *page, uint64_t start, const Relocation *relocation)
 {
     Overlap part = overlap(page, start + relocation->offset, relocation->size);
@@ -122,7 +121,7 @@ static void load_variable(Image *image, Page *page, const Symbol *symbol)
 
 void image_fill_page(Image *image, Page *page)
 {
-    uint32_t first = MAX(count_starting_by(image, page->address), 1) - 1;
+    uint32_t first = MAX(count_symbols_up_to(image, page->address), 1) - 1;
     for (uint32_t i = first; i < image->starts.count && image->starts.items[i] < page->address + PAGE_BYTES;
          i++) {
         const Symbol *symbol = image->module->symbols.items[i];
@@ -132,8 +131,15 @@ void image_fill_page(Image *image, Page *page)
     }
 }
 
-static void put_place_in_symbol(Buffer *out, const Image *image, const Symbol *symbol, uint64_t address)
+void put_memory_fault(Buffer *out, const Image *image, Memory *memory)
 {
+    uint64_t address = memory->fault.address;
+    put_refused_access(out, memory);
+    const Symbol *symbol = image_symbol_near(image, address);
+    if (!symbol) {
+        put_missed_area(out, address);
+        return;
+    }
     put_format(out, ", at offset %llu of @%.*s, which ",
                (unsigned long long)(address - image->starts.items[symbol->index]),
                TEXT_FORMAT(symbol->spelling));
@@ -145,14 +151,4 @@ static void put_place_in_symbol(Buffer *out, const Image *image, const Symbol *s
         put_string(out, "has an initializer that cannot be computed");
     else
         put_format(out, "has %llu bytes", (unsigned long long)symbol->size);
-}
-
-void put_memory_fault(Buffer *out, const Image *image, Memory *memory)
-{
-    put_refused_access(out, memory);
-    const Symbol *symbol = image_symbol_near(image, memory->fault.address);
-    if (symbol)
-        put_place_in_symbol(out, image, symbol, memory->fault.address);
-    else
-        put_missed_area(out, memory->fault.address);
 }

@@ -1,22 +1,24 @@
-/* Operations that work lane by lane. Their values come from the meaning of the opcode; this file adds which
- * bits of the results are undefined. */
+/* Interprets the opcodes that work lane by lane; a scalar has one lane. mir/semantics/ computes the bits of a
+ * result, and this file computes which of them are undefined or poison. */
 #include "exec/interpreter/interpreter.h"
 
-typedef struct Lane {
+/* One lane of an instruction: its sources, split into bits (in `operation`), masks and poison, and its
+ * results. */
+typedef struct LaneOperation {
     Operation operation;
     Wide undefined[4];
     Poison poisons[4];
     uint32_t source_count, result_count;
     bool has_undefined;
     Datum results[2];
-} Lane;
+} LaneOperation;
 
 enum {
     FLAGS_THAT_POISON = FLAG_NUW | FLAG_NSW | FLAG_NUSW | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG |
                         FLAG_SAMESIGN | FLAG_NNAN | FLAG_NINF
 };
 
-static inline void add_source(Lane *lane, Datum source)
+static inline void add_source(LaneOperation *lane, Datum source)
 {
     bool is_undefined = !is_defined(source);
     lane->operation.sources[lane->source_count] = source.bits;
@@ -25,25 +27,27 @@ static inline void add_source(Lane *lane, Datum source)
     lane->has_undefined |= is_undefined;
 }
 
-static Datum source_of(const Lane *lane, unsigned index)
+static Datum source_of(const LaneOperation *lane, unsigned index)
 {
     return (Datum){lane->operation.sources[index], lane->undefined[index], lane->poisons[index]};
 }
 
-/* The mask goes the way that the first `count` sources go. */
-static Wide moved_mask(Interpreter *interpreter, const Lane *lane, unsigned count)
+/* For an opcode that only moves or replicates the bits of its first `count` sources: the mask of the result
+ * is the same operation applied to the masks of those sources. */
+static Wide permuted_mask(Interpreter *interp, const LaneOperation *lane, unsigned count)
 {
     Operation operation = lane->operation;
     operation.flags = 0;
     for (unsigned i = 0; i < count; i++)
         operation.sources[i] = lane->undefined[i];
     Outcome outcome;
-    semantics_of(&interpreter->domain, &operation, &outcome);
+    semantics_of(&interp->domain, &operation, &outcome);
     return outcome.results[0];
 }
 
-/* For AND, an undefined bit counts unless the other is a defined zero. OR is the same with ones. */
-static Wide logical_mask(Arena *arena, const Lane *lane, Wide flip)
+/* A bit of x & y is undefined if it is so in x or y, unless the other has a defined 0 there. With `flip` all
+ * ones, the rule is that of x | y, where a defined 1 decides. */
+static Wide logical_mask(Arena *arena, const LaneOperation *lane, Wide flip)
 {
     Wide x_passes = wide_or(arena, wide_xor(arena, lane->operation.sources[0], flip), lane->undefined[0]);
     Wide y_passes = wide_or(arena, wide_xor(arena, lane->operation.sources[1], flip), lane->undefined[1]);
@@ -51,10 +55,10 @@ static Wide logical_mask(Arena *arena, const Lane *lane, Wide flip)
                     wide_and(arena, x_passes, y_passes));
 }
 
-/* The undefined bits of the first result, given that some source has some. */
-static Wide spread_mask(Interpreter *interpreter, const Lane *lane, Wide all)
+/* The undefined bits of the first result, when a source has undefined bits. `all` is the mask of all bits. */
+static Wide propagated_mask(Interpreter *interp, const LaneOperation *lane, Wide all)
 {
-    Arena *arena = &interpreter->scratch;
+    Arena *arena = &interp->scratch;
     const Wide *undefined = lane->undefined;
     Wide any;
     switch (lane->operation.opcode) {
@@ -63,7 +67,7 @@ static Wide spread_mask(Interpreter *interpreter, const Lane *lane, Wide all)
     case G_XOR: return wide_or(arena, undefined[0], undefined[1]);
     case G_ADD:
     case G_SUB:
-    case G_MUL: /* From the lowest undefined bit up. */
+    case G_MUL: /* Carries reach all bits from the lowest undefined one upwards: any | -any. */
         any = wide_or(arena, undefined[0], undefined[1]);
         return wide_or(arena, any, wide_subtract(arena, wide_zero(all.bits), any));
     case G_TRUNC:
@@ -74,20 +78,20 @@ static Wide spread_mask(Interpreter *interpreter, const Lane *lane, Wide all)
     case G_INTTOPTR:
     case G_BSWAP:
     case G_BITREVERSE:
-    case G_CONSTANT_FOLD_BARRIER: return moved_mask(interpreter, lane, 1);
+    case G_CONSTANT_FOLD_BARRIER: return permuted_mask(interp, lane, 1);
     case G_SHL:
     case G_LSHR:
     case G_ASHR:
     case G_ROTL:
-    case G_ROTR: return wide_is_zero(undefined[1]) ? moved_mask(interpreter, lane, 1) : all;
+    case G_ROTR: return wide_is_zero(undefined[1]) ? permuted_mask(interp, lane, 1) : all;
     case G_FSHL:
-    case G_FSHR: return wide_is_zero(undefined[2]) ? moved_mask(interpreter, lane, 2) : all;
+    case G_FSHR: return wide_is_zero(undefined[2]) ? permuted_mask(interp, lane, 2) : all;
     default: return all;
     }
 }
 
 /* Whether other junk in the sources could have made the result poison. */
-static bool could_be_poison(const Lane *lane)
+static bool could_be_poison(const LaneOperation *lane)
 {
     Opcode opcode = lane->operation.opcode;
     if (lane->operation.flags & FLAGS_THAT_POISON)
@@ -102,34 +106,35 @@ static bool could_be_poison(const Lane *lane)
     }
 }
 
-static void spread_undefined(Interpreter *interpreter, Lane *lane)
+/* Sets the masks and the poison of the results, when a source has undefined bits. */
+static void propagate_undefined(Interpreter *interp, LaneOperation *lane)
 {
     Poison poison = could_be_poison(lane) ? MAYBE_POISON : NOT_POISON;
     for (uint32_t i = 0; i < lane->source_count; i++)
         poison = MAX(poison, lane->poisons[i]);
     for (uint32_t i = 0; i < lane->result_count; i++) {
-        Wide all = wide_from_signed(&interpreter->scratch, lane->operation.result_bits[i], -1);
-        lane->results[i].undefined = poison || i ? all : spread_mask(interpreter, lane, all);
+        Wide all = full_mask(interp, lane->operation.result_bits[i]);
+        lane->results[i].undefined = poison || i > 0 ? all : propagated_mask(interp, lane, all);
         lane->results[i].poison = poison;
     }
     if (opcode_is(lane->operation.opcode, DIVIDES))
-        depend_on(interpreter, source_of(lane, 1), "the divisor");
+        depend_on(interp, source_of(lane, 1), "the divisor");
 }
 
-/* The few opcodes through which poison does not simply pass. */
-static bool choose_or_extend(Interpreter *interpreter, Lane *lane)
+/* Computes the opcodes that create undefined bits or stop poison. Returns false for any other opcode. */
+static bool compute_special(Interpreter *interp, LaneOperation *lane)
 {
     Datum *result = &lane->results[0];
     uint32_t bits = lane->operation.result_bits[0];
     switch (lane->operation.opcode) {
-    case G_IMPLICIT_DEF: *result = undefined_datum(interpreter, bits, NOT_POISON); return true;
-    case G_ANYEXT: *result = fitted(interpreter, source_of(lane, 0), bits); return true;
+    case G_IMPLICIT_DEF: *result = undefined_datum(interp, bits, NOT_POISON); return true;
+    case G_ANYEXT: *result = anyext_or_trunc(interp, source_of(lane, 0), bits); return true;
     case G_FREEZE: *result = (Datum){lane->operation.sources[0], lane->undefined[0], NOT_POISON}; return true;
     case G_SELECT:
         *result = source_of(lane, wide_is_zero(lane->operation.sources[0]) ? 2 : 1);
         if (!is_defined(source_of(lane, 0))) {
             Poison of_arms = lane->poisons[1] || lane->poisons[2] ? MAYBE_POISON : NOT_POISON;
-            result->undefined = wide_from_signed(&interpreter->scratch, bits, -1);
+            result->undefined = full_mask(interp, bits);
             result->poison = MAX(lane->poisons[0], of_arms);
         }
         return true;
@@ -137,42 +142,44 @@ static bool choose_or_extend(Interpreter *interpreter, Lane *lane)
     }
 }
 
-static bool compute_floating(Interpreter *interpreter, Lane *lane)
+/* Like compute_integer, sets the bits of the results and returns whether the operation itself makes
+ * poison. */
+static bool compute_floating(Interpreter *interp, LaneOperation *lane)
 {
     FloatOutcome outcome;
-    if (!float_semantics_of(&interpreter->scratch, &lane->operation, &outcome))
-        return stop(interpreter, CANNOT_RUN, "the interpreter has no arithmetic for this opcode and format");
+    if (!float_semantics_of(&interp->scratch, &lane->operation, &outcome))
+        return stop(interp, CANNOT_RUN, "the interpreter has no arithmetic for this opcode and format");
     for (uint32_t i = 0; i < lane->result_count; i++)
         lane->results[i] = (Datum){outcome.results[i], outcome.unspecified[i], NOT_POISON};
     return outcome.is_poison;
 }
 
-static bool compute_integer(Interpreter *interpreter, Lane *lane)
+static bool compute_integer(Interpreter *interp, LaneOperation *lane)
 {
     Outcome outcome;
-    if (!semantics_of(&interpreter->domain, &lane->operation, &outcome))
-        return stop(interpreter, CANNOT_RUN, "the interpreter does not know this opcode");
+    if (!semantics_of(&interp->domain, &lane->operation, &outcome))
+        return stop(interp, CANNOT_RUN, "the interpreter does not know this opcode");
     if (outcome.is_undefined.word)
-        return stop(interpreter, FAULTED,
+        return stop(interp, FAULTED,
                     wide_is_zero(lane->operation.sources[1]) ? "division by zero" : "the quotient overflows");
     for (uint32_t i = 0; i < lane->result_count; i++)
         lane->results[i] = defined_datum(outcome.results[i]);
     return outcome.is_poison.word;
 }
 
-static void compute(Interpreter *interpreter, Lane *lane)
+static void compute(Interpreter *interp, LaneOperation *lane)
 {
-    if (choose_or_extend(interpreter, lane))
+    if (compute_special(interp, lane))
         return;
-    bool is_poison = opcode_is(lane->operation.opcode, FLOATING) ? compute_floating(interpreter, lane)
-                                                                 : compute_integer(interpreter, lane);
-    if (interpreter->ending)
+    bool is_poison = opcode_is(lane->operation.opcode, FLOATING) ? compute_floating(interp, lane)
+                                                                 : compute_integer(interp, lane);
+    if (interp->ending)
         return;
     if (lane->has_undefined)
-        spread_undefined(interpreter, lane);
+        propagate_undefined(interp, lane);
     for (uint32_t i = 0; is_poison && i < lane->result_count; i++) {
         Poison poison = lane->has_undefined ? MAX(lane->results[i].poison, MAYBE_POISON) : POISON;
-        lane->results[i] = undefined_datum(interpreter, lane->operation.result_bits[i], poison);
+        lane->results[i] = undefined_datum(interp, lane->operation.result_bits[i], poison);
     }
 }
 
@@ -183,8 +190,10 @@ static bool is_undef(const Function *function, Register reg)
     return def && def->opcode == G_IMPLICIT_DEF;
 }
 
-/* A scalar among vectors, such as the condition of a select, counts for every lane. */
-static void gather(Interpreter *interpreter, const Instruction *instruction, uint32_t index, Lane *lane)
+/* Reads lane `index` of each source. A scalar among vectors, such as a select's condition, serves every
+ * lane. */
+static void read_sources(Interpreter *interp, const Instruction *instruction, uint32_t index,
+                         LaneOperation *lane)
 {
     uint32_t count = generic_signature(instruction->opcode)->slot_count;
     lane->source_count = 0;
@@ -195,59 +204,59 @@ static void gather(Interpreter *interpreter, const Instruction *instruction, uin
             lane->operation.immediate = operand->immediate;
             continue;
         }
-        Type type = register_type(interpreter->function, operand->reg);
+        Type type = register_type(interp->function, operand->reg);
         uint32_t bits = type_element_bits(type);
-        Datum source = get(interpreter, operand->reg);
-        if (!is_defined(source) && is_undef(interpreter->function, operand->reg))
-            source = undefined_datum(interpreter, source.bits.bits, NOT_POISON);
-        add_source(lane, type_is_vector(type) ? part_of(interpreter, source, (uint64_t)index * bits, bits)
-                                              : source);
+        Datum source = read_virtual(interp, operand->reg);
+        if (!is_defined(source) && is_undef(interp->function, operand->reg))
+            source = undefined_datum(interp, width_of(source), NOT_POISON);
+        add_source(lane,
+                   type_is_vector(type) ? part_of(interp, source, (uint64_t)index * bits, bits) : source);
     }
 }
 
-void run_lanewise(Interpreter *interpreter, const Instruction *instruction)
+void run_lanewise(Interpreter *interp, const Instruction *instruction)
 {
-    Lane lane;
+    LaneOperation lane;
     lane.operation = (Operation){.opcode = instruction->opcode, .flags = instruction->flags};
     lane.result_count = generic_signature(instruction->opcode)->def_count;
-    Type type = type_at(interpreter->function, instruction, 0);
+    Type type = type_at(interp->function, instruction, 0);
     for (uint32_t i = 0; i < lane.result_count; i++) {
-        lane.operation.result_bits[i] = type_element_bits(type_at(interpreter->function, instruction, i));
+        lane.operation.result_bits[i] = type_element_bits(type_at(interp->function, instruction, i));
         if (type_is_vector(type))
-            clear_register(interpreter, register_at(instruction, i));
+            clear_register(interp, register_at(instruction, i));
     }
     for (uint32_t index = 0; index < type_lanes(type); index++) {
-        gather(interpreter, instruction, index, &lane);
-        compute(interpreter, &lane);
-        if (interpreter->ending)
+        read_sources(interp, instruction, index, &lane);
+        compute(interp, &lane);
+        if (interp->ending)
             return;
         for (uint32_t i = 0; i < lane.result_count; i++) {
             if (type_is_vector(type))
-                put_part(interpreter, register_at(instruction, i),
-                         (uint64_t)index * lane.operation.result_bits[i], lane.results[i]);
+                write_part(interp, register_at(instruction, i),
+                           (uint64_t)index * lane.operation.result_bits[i], lane.results[i]);
             else
-                set(interpreter, register_at(instruction, i), lane.results[i]);
+                write_virtual(interp, register_at(instruction, i), lane.results[i]);
         }
     }
 }
 
-Datum combine_lanes(Interpreter *interpreter, const Instruction *instruction, Datum old, Datum operand)
+Datum combine_lanes(Interpreter *interp, const Instruction *instruction, Datum old, Datum operand)
 {
     if (instruction->opcode == G_ATOMICRMW_XCHG)
         return operand;
-    uint32_t bits = old.bits.bits;
-    Lane lane = {.operation = {combining_opcode(instruction->opcode), instruction->flags, {bits}},
-                 .result_count = 1,
-                 .results = {old}};
+    uint32_t bits = width_of(old);
+    LaneOperation lane = {.operation = {combining_opcode(instruction->opcode), instruction->flags, {bits}},
+                          .result_count = 1,
+                          .results = {old}};
     add_source(&lane, old);
     add_source(&lane, operand);
     if (lane.operation.opcode) {
-        compute(interpreter, &lane);
+        compute(interp, &lane);
     } else {
         lane.results[0] = defined_datum(
-            semantics_of_combining(&interpreter->domain, instruction->opcode, old.bits, operand.bits));
+            semantics_of_combining(&interp->domain, instruction->opcode, old.bits, operand.bits));
         if (lane.has_undefined)
-            spread_undefined(interpreter, &lane);
+            propagate_undefined(interp, &lane);
     }
     return lane.results[0];
 }

@@ -1,11 +1,11 @@
 sources += files(
-  'access.c',
   'arguments.c',
   'calls.c',
   'frames.c',
   'image.c',
   'interpreter.c',
   'lanes.c',
+  'memory_ops.c',
   'parts.c',
   'program.c',
   'registers.c',

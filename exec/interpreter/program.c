@@ -1,3 +1,4 @@
+/* Runs a whole program on the interpreter: its constructors, the entry function, and its destructors. */
 #include "exec/interpreter/program.h"
 
 #include "exec/interpreter/arguments.h"
@@ -5,19 +6,17 @@
 #include "mir/constructors.h"
 #include "mir/text/error.h"
 
-typedef struct Program {
-    Interpreter interpreter;
+typedef struct ProgramRun {
+    Interpreter interp;
     const gisel_run_options *options;
     Function *entry;
-    Arguments arguments;
+    TextArguments arguments;
     RunResults results;
-} Program;
+} ProgramRun;
 
-/* ---- Arguments ---- */
-
-static bool takes(const Program *program, uint32_t count)
+static bool check_argument_count(const ProgramRun *program, uint32_t count)
 {
-    return has_argument_count(program->interpreter.context, program->entry->symbol->spelling,
+    return has_argument_count(program->interp.context, program->entry->symbol->spelling,
                               program->arguments.count, count);
 }
 
@@ -32,113 +31,105 @@ static Register build_argument(Builder *builder, Type type, Wide value)
     return lanes ? build_merge(builder, type, lanes, type_lanes(type)) : NO_REGISTER;
 }
 
-/* ---- Results ---- */
-
-static bool may_be_result(const Convention *convention, Register reg)
+/* For an entry without a signature: the results are the registers that the return uses, or else the result
+ * register if the last COPY wrote it. */
+static void add_results_in_registers(ProgramRun *program)
 {
-    Register first = convention ? convention->result_registers.items[0] : reg;
-    return reg && (reg == first || (convention->low_half && reg == convention->low_half(first)));
-}
-
-/* The registers that the return uses, or else the last that was copied to. */
-static void add_results_in_registers(Program *program)
-{
-    Interpreter *interpreter = &program->interpreter;
-    const Instruction *last = interpreter->current;
+    Interpreter *interp = &program->interp;
+    const Instruction *last = interp->current;
     Datum value;
     for (uint32_t i = 0; last && i < last->operand_count; i++) {
         const Operand *operand = &last->operands[i];
         if (operand->kind != OPERAND_REGISTER || (operand->flags & IS_DEF))
             continue;
         if (is_virtual(operand->reg))
-            add_run_result(&program->results, get(interpreter, operand->reg),
-                           scalar_type(interpreter->cells[operand->reg].bits));
-        else if (operand->reg && peek_physical(interpreter, operand->reg, &value))
-            add_run_result(&program->results, value, scalar_type(value.bits.bits));
+            add_run_result(&program->results, read_virtual(interp, operand->reg),
+                           scalar_type(interp->slots[operand->reg].bits));
+        else if (operand->reg && peek_physical(interp, operand->reg, &value))
+            add_run_result(&program->results, value, scalar_type(width_of(value)));
     }
-    if (!program->results.text.length && may_be_result(interpreter->convention, interpreter->last_written) &&
-        peek_physical(interpreter, interpreter->last_written, &value))
-        add_run_result(&program->results, value, scalar_type(value.bits.bits));
+    const Convention *convention = interp->convention;
+    Register reg = interp->last_written;
+    bool may_be_result =
+        !convention || super_register(convention, reg) == convention->result_registers.items[0];
+    if (!program->results.text.length && reg && may_be_result && peek_physical(interp, reg, &value))
+        add_run_result(&program->results, value, scalar_type(width_of(value)));
 }
 
-/* ---- Running ---- */
-
-static bool run_and_report(Program *program, Function *function)
+/* Runs the function, and turns a fault into a located error. Returns whether the function returned. */
+static bool run_and_report(ProgramRun *program, Function *function)
 {
-    Interpreter *interpreter = &program->interpreter;
-    Ending ending = interpreter->context->failed ? CANNOT_RUN : interpreter_run(interpreter, function);
-    if (ending == RETURNED || ending == EXITED || interpreter->context->failed)
+    Interpreter *interp = &program->interp;
+    Ending ending = interp->context->failed ? CANNOT_RUN : interpreter_run(interp, function);
+    if (ending == RETURNED || ending == EXITED || interp->context->failed)
         return ending == RETURNED;
-    const char *reason = buffer_string(&interpreter->reason);
-    if (!interpreter->function->source)
+    const char *reason = buffer_string(&interp->reason);
+    if (!interp->function->source)
         return fail_at(program->entry, (Origin){0}, "%s", reason);
-    if (interpreter->current)
-        return fail_on(interpreter->function, interpreter->current, NULL, "%s", reason);
-    return fail_at(interpreter->function,
-                   interpreter->block && interpreter->block->last ? interpreter->block->last->origin
-                                                                  : (Origin){0},
-                   "%s", reason);
+    if (interp->current)
+        return fail_on(interp->function, interp->current, NULL, "%s", reason);
+    const Instruction *last = interp->block ? interp->block->last : NULL;
+    return fail_at(interp->function, last ? last->origin : (Origin){0}, "%s", reason);
 }
 
 /* Without a signature, the arguments go to the live-in registers. */
-static void run_on_registers(Program *program)
+static void run_on_registers(ProgramRun *program)
 {
-    Inputs inputs = inputs_of(&program->interpreter.arena, program->entry);
-    if (!takes(program, inputs.count))
+    StimulusInputs inputs = inputs_of(&program->interp.arena, program->entry);
+    if (!check_argument_count(program, inputs.count))
         return;
     for (uint32_t i = 0; i < inputs.count; i++)
-        write_physical(&program->interpreter, inputs.items[i].reg,
-                       defined_datum(read_argument(&program->interpreter.arena, program->arguments, i,
+        write_physical(&program->interp, inputs.items[i].reg,
+                       defined_datum(read_argument(&program->interp.arena, program->arguments, i,
                                                    inputs.items[i].type, NULL)));
     if (run_and_report(program, program->entry))
         add_results_in_registers(program);
 }
 
-/* A function made for the purpose calls the entry, so that the calling convention stands only once. */
-static void run_through_call(Program *program, CallSignature *signature)
+/* Builds a function that calls the entry, so that call lowering applies the calling convention. */
+static void run_through_call(ProgramRun *program, CallSignature *signature)
 {
-    Interpreter *interpreter = &program->interpreter;
+    Interpreter *interp = &program->interp;
     bool has_strings = takes_strings(program->entry->symbol->name, signature);
     Symbol symbol = {.spelling = program->entry->symbol->spelling};
-    Function *caller = has_strings || takes(program, signature->parameter_count)
-                           ? function_create(interpreter->module, &symbol)
-                           : NULL;
+    if (!has_strings && !check_argument_count(program, signature->parameter_count))
+        return;
+    Function *caller = function_create(interp->module, &symbol);
     if (!caller)
         return;
     Builder builder = builder_make(caller);
     builder_move(&builder, block_create(caller, NULL), NULL);
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         Type type = signature->parameters[i].type;
-        Wide value = has_strings
-                         ? wide_from_unsigned(&interpreter->arena, type_bits(type),
-                                              string_parameter(&interpreter->host, program->arguments, i))
-                         : read_argument(&program->interpreter.arena, program->arguments, i, type,
-                                         &signature->parameters[i]);
+        Wide value = has_strings ? wide_from_unsigned(&interp->arena, type_bits(type),
+                                                      string_parameter(&interp->host, program->arguments, i))
+                                 : read_argument(&program->interp.arena, program->arguments, i, type,
+                                                 &signature->parameters[i]);
         signature->parameters[i].reg = build_argument(&builder, type, value);
     }
     lower_call(&builder, global_operand(program->entry->symbol), signature);
     bool has_returned = run_and_report(program, caller);
     for (uint32_t i = 0; has_returned && i < signature->result_count; i++)
-        add_run_result(&program->results, get(interpreter, signature->results[i].reg),
+        add_run_result(&program->results, read_virtual(interp, signature->results[i].reg),
                        signature->results[i].type);
     function_destroy(caller);
 }
 
-/* Abandons the calls in progress. Memory stays as it is. */
-static void start_over(Interpreter *interpreter)
+/* Prepares for another run in the same memory. */
+static void abandon_calls(Interpreter *interp)
 {
-    interpreter->frames.count = interpreter->words.count = interpreter->waiting.count = 0;
-    interpreter->ending = STILL_RUNNING;
+    interp->frames.count = interp->words.count = interp->suspended_routines.count = 0;
+    interp->ending = STILL_RUNNING;
 }
 
-/* False if one of them does not return. */
-static bool run_constructors(Program *program, const char *list, bool is_reversed)
+/* Calls the functions of llvm.global_ctors or llvm.global_dtors. Returns false if any does not return. */
+static bool run_constructors(ProgramRun *program, const char *list, bool is_reversed)
 {
-    Interpreter *interpreter = &program->interpreter;
-    Module *module = interpreter->module;
+    Interpreter *interp = &program->interp;
+    Module *module = interp->module;
     Constructors constructors =
-        constructors_in(&interpreter->arena, module, module_symbol_named(module, text_of(list)));
-    if (!constructors.count || !interpreter->convention)
+        constructors_in(&interp->arena, module, module_symbol_named(module, text_of(list)));
+    if (!constructors.count || !interp->convention)
         return !module->context->failed;
     Symbol symbol = {.spelling = text_of(list)};
     Function *caller = function_create(module, &symbol);
@@ -150,41 +141,41 @@ static bool run_constructors(Program *program, const char *list, bool is_reverse
         const Constructor *next = &constructors.items[is_reversed ? constructors.count - 1 - i : i];
         lower_call(&builder, global_operand(next->function->plus.symbol), &(CallSignature){0});
     }
-    start_over(interpreter);
+    abandon_calls(interp);
     bool has_returned = run_and_report(program, caller);
     function_destroy(caller);
     if (has_returned)
-        start_over(interpreter);
+        abandon_calls(interp);
     return has_returned;
 }
 
-static void define_host_variables(Interpreter *interpreter)
+static void define_host_variables(Interpreter *interp)
 {
-    for (uint32_t i = 0; interpreter->convention && i < interpreter->module->symbols.count; i++) {
-        const Symbol *symbol = interpreter->module->symbols.items[i];
+    for (uint32_t i = 0; interp->convention && i < interp->module->symbols.count; i++) {
+        const Symbol *symbol = interp->module->symbols.items[i];
         if (symbol->kind == SYMBOL_VARIABLE && !symbol->is_defined)
-            host_define_variable(&interpreter->host, symbol->name,
-                                 image_symbol_address(interpreter->image, symbol));
+            host_define_variable(&interp->host, symbol->name, image_symbol_address(interp->image, symbol));
     }
 }
 
-static void run_entry(Program *program)
+static void run_entry(ProgramRun *program)
 {
-    Interpreter *interpreter = &program->interpreter;
-    Module *module = interpreter->module;
+    Interpreter *interp = &program->interp;
+    Module *module = interp->module;
     const gisel_run_options *options = program->options;
-    interpreter->step_limit = options->step_limit ? options->step_limit : UINT64_MAX;
-    interpreter->faults_on_poison = true;
-    interpreter->trace = options->trace;
-    interpreter->host.output = options->output;
-    interpreter->user = interpreter->host.user = options->user;
-    define_host_variables(interpreter);
+    interp->step_limit = options->step_limit ? options->step_limit : UINT64_MAX;
+    interp->faults_on_poison = true;
+    interp->trace = options->trace;
+    interp->host.output = options->output;
+    interp->user = interp->host.user = options->user;
+    define_host_variables(interp);
     if (!run_constructors(program, "llvm.global_ctors", false))
         return;
     CallSignature signature = {0};
-    /* The IR of hand-written MIR often declares each function as taking and giving nothing. */
-    if (interpreter->convention && module->signature_of &&
-        module->signature_of(module, program->entry->symbol, &interpreter->arena, &signature) &&
+    /* A signature without parameters or results is ignored: hand-written MIR often has only such stubs as
+     * IR. */
+    if (interp->convention && module->signature_of &&
+        module->signature_of(module, program->entry->symbol, &interp->arena, &signature) &&
         signature.parameter_count + signature.result_count)
         run_through_call(program, &signature);
     else
@@ -198,21 +189,21 @@ bool run_program(Module *module, const gisel_run_options *options, gisel_run_res
     if (!symbol || !symbol->function)
         return fail(module->context, NOWHERE, "the module defines no function @%s to start with", name);
     Image image = image_make(module);
-    Program program = {.options = options,
-                       .entry = symbol->function,
-                       .arguments = {options->arguments, options->argument_count},
-                       .results = {buffer_make(module->context)}};
-    interpreter_begin(&program.interpreter, &image, options->seed);
+    ProgramRun program = {.options = options,
+                          .entry = symbol->function,
+                          .arguments = {options->arguments, options->argument_count},
+                          .results = {buffer_make(module->context)}};
+    interpreter_begin(&program.interp, &image, options->seed);
     run_entry(&program);
-    result->has_exited = program.interpreter.ending == EXITED;
+    result->has_exited = program.interp.ending == EXITED;
     if (!module->context->failed && (result->has_exited || text_is(symbol->name, "main")))
         run_constructors(&program, "llvm.global_dtors", true);
-    result->has_exited |= program.interpreter.ending == EXITED;
-    result->value = result->has_exited ? program.interpreter.exit_status : program.results.first;
-    result->steps = program.interpreter.steps;
+    result->has_exited |= program.interp.ending == EXITED;
+    result->value = result->has_exited ? program.interp.exit_status : program.results.first;
+    result->steps = program.interp.steps;
     result->text = text_copy(&module->arena, text_of(buffer_string(&program.results.text))).data;
     buffer_release(&program.results.text);
-    interpreter_finish(&program.interpreter);
+    interpreter_finish(&program.interp);
     arena_clear(&image.arena);
     return !module->context->failed;
 }

@@ -1,4 +1,4 @@
-/* Runs a whole program, from an entry that gets its arguments as text. */
+/* Runs a whole program on the interpreter, from an entry function whose arguments are given as text. */
 #ifndef EXEC_INTERPRETER_PROGRAM_H
 #define EXEC_INTERPRETER_PROGRAM_H
 
@@ -6,7 +6,7 @@
 
 #include <gisel/run.h>
 
-/* All the module's functions are in memory, as generic MIR. A fault of the program fails the context. */
+/* Every function of the module must be in memory as generic MIR. A fault of the program fails the context. */
 bool run_program(Module *module, const gisel_run_options *options, gisel_run_result *result);
 
 #endif

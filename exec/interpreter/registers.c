@@ -1,53 +1,53 @@
-/* Values, and the registers that hold them. */
+/* The interpreter's values: how they are resized, kept in virtual and physical registers, and printed. */
 #include "exec/interpreter/interpreter.h"
 
-Datum undefined_datum(Interpreter *interpreter, uint32_t bits, Poison poison)
+Datum undefined_datum(Interpreter *interp, uint32_t bits, Poison poison)
 {
-    return (Datum){interpreter->domain.junk(&interpreter->domain, bits),
-                   wide_from_signed(&interpreter->scratch, bits, -1), poison};
+    return (Datum){interp->domain.junk(&interp->domain, bits), full_mask(interp, bits), poison};
 }
 
-Datum part_of(Interpreter *interpreter, Datum whole, uint64_t offset, uint32_t bits)
+Datum part_of(Interpreter *interp, Datum whole, uint64_t offset, uint32_t bits)
 {
-    if (!offset && bits == whole.bits.bits)
+    if (!offset && bits == width_of(whole))
         return whole;
-    return (Datum){wide_extract(&interpreter->scratch, whole.bits, offset, bits, false),
-                   wide_extract(&interpreter->scratch, whole.undefined, offset, bits, false), whole.poison};
+    return (Datum){wide_extract(&interp->scratch, whole.bits, offset, bits, false),
+                   wide_extract(&interp->scratch, whole.undefined, offset, bits, false), whole.poison};
 }
 
-Datum fitted(Interpreter *interpreter, Datum value, uint32_t bits)
+Datum anyext_or_trunc(Interpreter *interp, Datum value, uint32_t bits)
 {
-    uint32_t known = value.bits.bits;
-    if (bits <= 64 && known <= 64) {
-        uint64_t added = low_mask(bits) & ~low_mask(known),
-                 junk = added ? next_junk(&interpreter->memory) & added : 0;
+    uint32_t old_bits = width_of(value);
+    if (bits <= 64 && old_bits <= 64) {
+        uint64_t added = low_mask(bits) & ~low_mask(old_bits),
+                 junk = added ? next_junk(&interp->memory) & added : 0;
         return (Datum){{.bits = bits, .word = (value.bits.word & low_mask(bits)) | junk},
                        {.bits = bits, .word = (value.undefined.word & low_mask(bits)) | added},
                        is_defined(value) ? NOT_POISON : value.poison};
     }
-    Datum result = part_of(interpreter, value, 0, bits);
-    if (bits > known) {
-        Arena *arena = &interpreter->scratch;
-        Datum added = undefined_datum(interpreter, bits, NOT_POISON);
-        result.bits = wide_or(arena, result.bits, wide_shift_left(arena, added.bits, known));
-        result.undefined = wide_or(arena, result.undefined, wide_shift_left(arena, added.undefined, known));
+    Datum result = part_of(interp, value, 0, bits);
+    if (bits > old_bits) {
+        Arena *arena = &interp->scratch;
+        Datum added = undefined_datum(interp, bits, NOT_POISON);
+        result.bits = wide_or(arena, result.bits, wide_shift_left(arena, added.bits, old_bits));
+        result.undefined =
+            wide_or(arena, result.undefined, wide_shift_left(arena, added.undefined, old_bits));
         result.poison = is_defined(value) ? NOT_POISON : value.poison;
     }
     return result;
 }
 
-bool depend_on(Interpreter *interpreter, Datum value, const char *use)
+bool depend_on(Interpreter *interp, Datum value, const char *use)
 {
     if (is_defined(value))
         return true;
-    interpreter->is_doubtful = true;
-    /* The legalizer may compute poison and mask it away, as a machine can. */
-    if (value.poison == POISON && interpreter->faults_on_poison && !interpreter->function->is_legalized)
-        return stop(interpreter, FAULTED, "%s is poison", use);
+    interp->is_nondeterministic = true;
+    /* Legalized code may compute poison and then mask it away, as machine code does. */
+    if (value.poison == POISON && interp->faults_on_poison && !interp->function->is_legalized)
+        return stop(interp, FAULTED, "%s is poison", use);
     return true;
 }
 
-void store_wide_cell(uint64_t *words, uint32_t bits, Datum value)
+void store_wide_slot(uint64_t *words, uint32_t bits, Datum value)
 {
     uint64_t count = divide_up(bits, 64);
     words[0] = value.poison;
@@ -57,13 +57,13 @@ void store_wide_cell(uint64_t *words, uint32_t bits, Datum value)
     }
 }
 
-void clear_register(Interpreter *interpreter, Register reg)
+void clear_register(Interpreter *interp, Register reg)
 {
-    Cell cell = interpreter->cells[reg];
-    memset(interpreter->frame_words + cell.offset, 0, cell_size(cell.bits) * sizeof(uint64_t));
+    RegisterSlot slot = interp->slots[reg];
+    memset(interp->frame_words + slot.offset, 0, slot_size(slot.bits) * sizeof(uint64_t));
 }
 
-/* What would pass the end of `words` is dropped. */
+/* ORs `part` into an integer of `bits` bits at bit `offset`, and drops what does not fit. */
 static void deposit(uint64_t *words, uint32_t bits, uint64_t offset, Wide part)
 {
     uint64_t end = MIN(offset + part.bits, bits);
@@ -75,113 +75,108 @@ static void deposit(uint64_t *words, uint32_t bits, uint64_t offset, Wide part)
     }
 }
 
-void put_part(Interpreter *interpreter, Register reg, uint64_t offset, Datum part)
+void write_part(Interpreter *interp, Register reg, uint64_t offset, Datum part)
 {
-    Cell cell = interpreter->cells[reg];
-    uint64_t *words = interpreter->frame_words + cell.offset;
-    deposit(words + 1, cell.bits, offset, part.bits);
+    RegisterSlot slot = interp->slots[reg];
+    uint64_t *words = interp->frame_words + slot.offset;
+    deposit(words + 1, slot.bits, offset, part.bits);
     if (is_defined(part))
         return;
     words[0] = MAX(words[0], (uint64_t)part.poison);
-    deposit(words + 1 + divide_up(cell.bits, 64), cell.bits, offset, part.undefined);
+    deposit(words + 1 + divide_up(slot.bits, 64), slot.bits, offset, part.undefined);
 }
 
 /* All the PHIs of a block read their sources before any writes its result. */
-void copy_phis(Interpreter *interpreter, const Block *from, const Block *to)
+void copy_phis(Interpreter *interp, const Block *from, const Block *to)
 {
     const Instruction *phi;
     uint64_t used = 0;
     for (phi = to->first; phi && instruction_is_phi(phi); phi = phi->next) {
-        uint32_t bits = bits_at(interpreter, phi, 0), position = 1;
+        uint32_t bits = bits_at(interp, phi, 0), position = 1;
         while (position + 1 < phi->operand_count && phi->operands[position + 1].block != from)
             position += 2;
-        if (!ARRAY_RESERVE(&interpreter->arena, interpreter->staging, used + cell_size(bits)))
+        if (!ARRAY_RESERVE(&interp->arena, interp->phi_values, used + slot_size(bits)))
             return;
-        store_cell(interpreter->staging.items + used, bits,
-                   position + 1 < phi->operand_count ? get_at(interpreter, phi, position)
-                                                     : undefined_datum(interpreter, bits, NOT_POISON));
-        used += cell_size(bits);
+        store_slot(interp->phi_values.items + used, bits,
+                   position + 1 < phi->operand_count ? value_at(interp, phi, position)
+                                                     : undefined_datum(interp, bits, NOT_POISON));
+        used += slot_size(bits);
     }
     used = 0;
     for (phi = to->first; phi && instruction_is_phi(phi); phi = phi->next) {
-        set(interpreter, register_at(phi, 0),
-            load_cell(interpreter->staging.items + used, bits_at(interpreter, phi, 0)));
-        used += cell_size(bits_at(interpreter, phi, 0));
+        write_virtual(interp, register_at(phi, 0),
+                      load_slot(interp->phi_values.items + used, bits_at(interp, phi, 0)));
+        used += slot_size(bits_at(interp, phi, 0));
     }
 }
 
-/* ---- Physical registers ---- */
-
-/* A register that carries arguments or results shares its place with its low half. */
-static Physical *physical(Interpreter *interpreter, Register reg)
+Register super_register(const Convention *convention, Register reg)
 {
-    const Convention *convention = interpreter->convention;
-    if (convention && convention->low_half) {
-        for (uint32_t i = 0; i < convention->argument_registers.count; i++)
-            if (convention->low_half(convention->argument_registers.items[i]) == reg)
-                reg = convention->argument_registers.items[i];
-        for (uint32_t i = 0; i < convention->result_registers.count; i++)
-            if (convention->low_half(convention->result_registers.items[i]) == reg)
-                reg = convention->result_registers.items[i];
-    }
-    while (interpreter->physicals.count <= physical_number(reg))
-        if (!ARRAY_PUSH(&interpreter->arena, interpreter->physicals, (Physical){0}))
+    if (!convention || !convention->low_half)
+        return reg;
+    for (uint32_t i = 0; i < convention->argument_registers.count; i++)
+        if (convention->low_half(convention->argument_registers.items[i]) == reg)
+            return convention->argument_registers.items[i];
+    for (uint32_t i = 0; i < convention->result_registers.count; i++)
+        if (convention->low_half(convention->result_registers.items[i]) == reg)
+            return convention->result_registers.items[i];
+    return reg;
+}
+
+static PhysicalSlot *physical_slot(Interpreter *interp, Register reg)
+{
+    uint32_t number = physical_number(super_register(interp->convention, reg));
+    while (interp->physicals.count <= number)
+        if (!ARRAY_PUSH(&interp->arena, interp->physicals, (PhysicalSlot){0}))
             return NULL;
-    return &interpreter->physicals.items[physical_number(reg)];
+    return &interp->physicals.items[number];
 }
 
-static bool is_stack_pointer(const Interpreter *interpreter, Register reg)
+bool peek_physical(Interpreter *interp, Register reg, Datum *value)
 {
-    return interpreter->convention && reg == interpreter->convention->stack_pointer;
+    const PhysicalSlot *slot = physical_slot(interp, reg);
+    if (slot && slot->is_written)
+        *value = load_slot(slot->words.items, slot->bits);
+    return slot && slot->is_written;
 }
 
-bool peek_physical(Interpreter *interpreter, Register reg, Datum *value)
+void forget_physical(Interpreter *interp, Register reg)
 {
-    const Physical *place = physical(interpreter, reg);
-    if (place && place->is_written)
-        *value = load_cell(place->words.items, place->bits);
-    return place && place->is_written;
+    PhysicalSlot *slot = physical_slot(interp, reg);
+    if (slot)
+        slot->is_written = false;
 }
 
-void forget_physical(Interpreter *interpreter, Register reg)
+Datum read_physical(Interpreter *interp, Register reg, Type type)
 {
-    Physical *place = physical(interpreter, reg);
-    if (place)
-        place->is_written = false;
-}
-
-Datum read_physical(Interpreter *interpreter, Register reg, Type type)
-{
-    const Convention *convention = interpreter->convention;
+    const Convention *convention = interp->convention;
     uint32_t bits = type_bits(type);
     Datum value;
-    if (is_stack_pointer(interpreter, reg))
-        return number_datum(interpreter, bits, interpreter->stack_pointer);
+    if (is_stack_pointer(interp, reg))
+        return number_datum(interp, bits, interp->stack_pointer);
     if (convention && (reg == convention->zero_register || reg == convention->ones_register))
         return defined_datum(
-            wide_from_signed(&interpreter->scratch, bits, reg == convention->zero_register ? 0 : -1));
-    if (peek_physical(interpreter, reg, &value))
-        return fitted(interpreter, value, bits);
-    return interpreter->surroundings ? interpreter->surroundings->input(interpreter, reg, type)
-                                     : undefined_datum(interpreter, bits, NOT_POISON);
+            wide_from_signed(&interp->scratch, bits, reg == convention->zero_register ? 0 : -1));
+    if (peek_physical(interp, reg, &value))
+        return anyext_or_trunc(interp, value, bits);
+    return interp->isolation ? interp->isolation->read_input(interp, reg, type)
+                             : undefined_datum(interp, bits, NOT_POISON);
 }
 
-void write_physical(Interpreter *interpreter, Register reg, Datum value)
+void write_physical(Interpreter *interp, Register reg, Datum value)
 {
-    if (is_stack_pointer(interpreter, reg)) {
-        if (depend_on(interpreter, value, "the stack pointer"))
-            move_stack_pointer(interpreter, wide_word(value.bits, 0));
+    if (is_stack_pointer(interp, reg)) {
+        if (depend_on(interp, value, "the stack pointer"))
+            move_stack_pointer(interp, wide_word(value.bits, 0));
         return;
     }
-    Physical *place = physical(interpreter, reg);
-    if (!place || !ARRAY_RESERVE(&interpreter->arena, place->words, cell_size(value.bits.bits)))
+    PhysicalSlot *slot = physical_slot(interp, reg);
+    if (!slot || !ARRAY_RESERVE(&interp->arena, slot->words, slot_size(width_of(value))))
         return;
-    place->is_written = true;
-    place->bits = value.bits.bits;
-    store_cell(place->words.items, place->bits, value);
+    slot->is_written = true;
+    slot->bits = width_of(value);
+    store_slot(slot->words.items, slot->bits, value);
 }
-
-/* ---- Text ---- */
 
 static void put_hex_number(Buffer *out, Wide value)
 {
@@ -210,8 +205,8 @@ static void put_lane(Buffer *out, Wide bits, Wide undefined, Poison poison, bool
 
 void put_datum(Buffer *out, Datum value, Type type)
 {
-    if (type_bits(type) != value.bits.bits)
-        type = scalar_type(value.bits.bits);
+    if (type_bits(type) != width_of(value))
+        type = scalar_type(width_of(value));
     Arena arena = arena_make(out->context);
     uint32_t bits = type_element_bits(type);
     put_string(out, type_is_vector(type) ? "<" : "");

@@ -1,51 +1,55 @@
+/* The target-independent part of a simulated processor: its stack, its faults, and its calls of host
+ * routines. */
 #include "exec/simulator/cpu.h"
 
 #include "exec/simulator/linker.h"
 
 enum { MOST_STACK_PAGES = (STACK_START - STACK_END) / PAGE_BYTES };
 
-void cpu_begin(Cpu *cpu, const Linked *linked, const Target *target, Host *host, void *prepared)
+void cpu_begin(Cpu *cpu, const LinkedProgram *program, Host *host)
 {
-    *cpu = (Cpu){linked->processor,
-                 target,
-                 host,
-                 host->memory,
-                 UINT32_MAX,
-                 linked->code,
-                 linked->code_start,
-                 linked->code_size,
-                 prepared,
+    *cpu = (Cpu){.sim = program->target->simulator,
+                 .target = program->target,
+                 .host = host,
+                 .memory = host->memory,
+                 .features = UINT32_MAX,
+                 .code = program->code,
+                 .code_start = program->code_start,
+                 .code_size = program->code_size,
+                 .decoded = program->decoded,
                  .reason = buffer_make(host->memory->arena.context)};
 }
 
-void cpu_give_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count)
+void cpu_place_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count)
 {
-    if (cpu->host->convention->stack_pointer)
+    if (!cpu->sim->allocates_frames)
         return;
     cpu->frame_bytes = bytes;
     cpu->frames_start = start;
     cpu->frames_end = start + count * cpu_frame_spacing(cpu);
 }
 
-void cpu_scramble(Cpu *cpu, uint32_t registers)
+void cpu_clobber(Cpu *cpu, uint32_t registers)
 {
     uint64_t junk = next_junk(cpu->memory) | 1, mask = low_mask(host_word_bits(cpu->host));
     cpu->untraced |= registers;
-    for (; registers; registers &= registers - 1, junk *= 0x9e3779b97f4a7c15)
+    for (; registers; registers &= registers - 1) {
         cpu->registers[__builtin_ctz(registers)] = junk & mask;
+        junk *= 0x9e3779b97f4a7c15; /* Cheaper than a new draw; odd, so the junk never becomes zero. */
+    }
 }
 
 void cpu_reset(Cpu *cpu)
 {
     memset(cpu->registers, 0, sizeof cpu->registers);
-    cpu_scramble(cpu, (uint32_t)low_mask(cpu->processor->register_count));
+    cpu_clobber(cpu, (uint32_t)low_mask(cpu->sim->register_count));
     *cpu_stack_pointer(cpu) = STACK_START;
-    cpu->saved.count = 0;
+    cpu->call_stack.count = 0;
     cpu->reason.length = 0;
     cpu->ending = STILL_RUNNING;
     cpu->current = 0;
     cpu->memory->fault.size = 0;
-    cpu->processor->reset(cpu);
+    cpu->sim->reset(cpu);
 }
 
 bool cpu_stop(Cpu *cpu, Ending ending, const char *format, ...)
@@ -70,8 +74,10 @@ static bool stop_at_refused_access(Cpu *cpu)
     uint64_t address = cpu->memory->fault.address;
     if (cpu->ending)
         return false;
-    if (is_in_frames(cpu, address) ? cpu->stack_pages > MOST_STACK_PAGES
-                                   : is_stack_address(address) && *cpu_stack_pointer(cpu) < STACK_END)
+    bool overflows = is_in_frames(cpu, address)
+                         ? cpu->stack_pages > MOST_STACK_PAGES
+                         : is_stack_address(address) && *cpu_stack_pointer(cpu) < STACK_END;
+    if (overflows)
         return cpu_stop(cpu, FAULTED, "the stack overflows its %d bytes", STACK_START - STACK_END);
     cpu->ending = FAULTED;
     put_refused_access(&cpu->reason, cpu->memory);
@@ -96,30 +102,31 @@ bool cpu_allows(Cpu *cpu, uint64_t address, uint64_t size, unsigned right)
     return memory_allows(cpu->memory, address, size, right) || stop_at_refused_access(cpu);
 }
 
-bool cpu_refuse_instruction(Cpu *cpu, uint32_t features)
+bool cpu_refuse_instruction(Cpu *cpu, uint32_t needed_features)
 {
-    const Target *target = cpu->target;
     const FeatureName *oldest = NULL;
-    for (const FeatureName *at = target->cpus.items; at < target->cpus.items + target->cpus.count; at++)
-        if ((at->features & features) == features && (!oldest || at->features < oldest->features))
-            oldest = at;
-    return features && oldest ? cpu_stop(cpu, FAULTED, "the instruction needs -mcpu=%s", oldest->name)
-                              : cpu_stop(cpu, FAULTED, "this is no valid instruction");
+    for (uint32_t i = 0; needed_features && i < cpu->target->cpus.count; i++) {
+        const FeatureName *model = &cpu->target->cpus.items[i];
+        if (!(needed_features & ~model->features) && (!oldest || model->features < oldest->features))
+            oldest = model;
+    }
+    return oldest ? cpu_stop(cpu, FAULTED, "the instruction needs -mcpu=%s", oldest->name)
+                  : cpu_stop(cpu, FAULTED, "this is no valid instruction");
 }
 
 bool cpu_fill_stack_page(Cpu *cpu, Page *page)
 {
-    Overlap open = overlap(page, STACK_END, STACK_START - STACK_END);
-    if (!open.size && !is_in_frames(cpu, page->address))
+    Overlap usable = overlap(page, STACK_END, STACK_START - STACK_END);
+    if (!usable.size && !is_in_frames(cpu, page->address))
         return false;
-    if (!open.size) {
+    if (!usable.size) {
         uint64_t top =
             cpu->frames_start + round_up(page->address - cpu->frames_start + 1, cpu_frame_spacing(cpu));
-        open = overlap(page, top - cpu->frame_bytes, cpu->frame_bytes);
+        usable = overlap(page, top - cpu->frame_bytes, cpu->frame_bytes);
     }
-    memory_fill_with_junk(cpu->memory, page->now.bytes + open.in_page, open.size);
+    memory_fill_with_junk(cpu->memory, page->now.bytes + usable.in_page, usable.size);
     if (++cpu->stack_pages <= MOST_STACK_PAGES)
-        memset(page->rights + open.in_page, MAY_READ | MAY_WRITE, open.size);
+        memset(page->rights + usable.in_page, MAY_READ | MAY_WRITE, usable.size);
     return true;
 }
 
@@ -142,7 +149,8 @@ void put_instruction_at(Buffer *out, const Cpu *cpu, uint64_t address)
     }
 }
 
-/* A declaration says nothing of the calls that the compiler invents. */
+/* Whether a host routine's arguments are all on the stack. The declaration tells, except for a routine that
+ * may also be a libcall, which ignores declarations. The target then infers it from the caller's code. */
 static bool takes_all_from_stack(const Cpu *cpu, const HostCall *call, const CallSignature *declared)
 {
     if (!cpu->host->convention->needs_in_register)
@@ -159,7 +167,7 @@ HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, const CallSignatu
     const Convention *convention = cpu->host->convention;
     HostCall call = {.host = cpu->host, .routine = *routine};
     if (convention->stack_pointer)
-        call.stack = *cpu_stack_pointer(cpu) + cpu->processor->pushed_bytes;
+        call.stack = *cpu_stack_pointer(cpu) + cpu->sim->pushed_bytes;
     call.register_count =
         takes_all_from_stack(cpu, &call, declared) ? 0 : convention->argument_registers.count;
     for (uint32_t i = 0; i < call.register_count; i++)
@@ -178,7 +186,7 @@ void cpu_finish_host_call(Cpu *cpu, const HostCall *call)
 {
     switch (call->status) {
     case HOST_RETURNED:
-        cpu->processor->leave(cpu);
+        cpu->sim->return_to_caller(cpu);
         for (uint32_t i = 0; i < call->result_word_count; i++)
             cpu_set_result(cpu, i, call->result_words[i].bits);
         break;

@@ -1,8 +1,8 @@
-/* A simulated processor: its state, and what a target supplies to make it run.
+/* A simulated processor: its state, and the hooks (TargetSim) with which a target executes its instructions.
  *
- * A target turns each instruction into a form of its own when control first reaches it, and runs those for as
- * long as control stays in the code. Anything else, such as a host routine, has an address outside the code,
- * so a call of it simply ends the run, and whoever started the run serves the call and goes on. */
+ * A target decodes each instruction when control first reaches it, caches the result, and runs for as long as
+ * control stays in the program's code. Everything else, such as a host routine, has an address outside the
+ * code. A call of it therefore ends TargetSim.run, whose caller serves the call and resumes. */
 #ifndef EXEC_SIMULATOR_CPU_H
 #define EXEC_SIMULATOR_CPU_H
 
@@ -10,11 +10,11 @@
 #include "exec/host/host.h"
 
 enum {
-    CPU_REGISTERS = 40,
-    RETURN_ADDRESS = 0xe7d0, /* Of a call that the host makes. */
+    CPU_REGISTERS = 40,      /* Room for 32 architectural registers and a target's private state. */
+    RETURN_ADDRESS = 0xe7d0, /* Where a call from the host returns to: aligned, and in the null area. */
 };
 
-/* A function that the code calls by number has this bit in its address. */
+/* The code may call a function by number, as with BPF's helpers. Its address is the number plus this bit. */
 #define NUMBERED_CALLEE (1ULL << 63)
 
 static inline bool is_numbered_callee(uint64_t address)
@@ -23,87 +23,85 @@ static inline bool is_numbered_callee(uint64_t address)
 }
 
 typedef struct Cpu Cpu;
-struct Linked;
+struct LinkedProgram;
 
 /* One relocation, for a target to apply. */
-typedef struct Patch {
+typedef struct RelocationSite {
     uint32_t type;
     uint8_t *bytes;
-    uint64_t room;    /* How many there are before the end of the section. */
-    uint64_t address; /* Of `bytes`. */
-    uint64_t value;   /* The symbol's address, plus the addend unless that is in `bytes`. */
-} Patch;
+    uint64_t room;    /* The number of bytes from `bytes` to the end of the section. */
+    uint64_t address; /* The address of `bytes` in the program. */
+    uint64_t value;   /* The symbol's address, plus the addend unless `bytes` holds the addend. */
+} RelocationSite;
 
 typedef struct TargetSim {
-    /* Why the relocation cannot be applied, or NULL. */
-    const char *(*relocate)(const TargetMC *machine, const Patch *patch);
+    /* Applies a relocation. Returns NULL, or why it cannot be applied. */
+    const char *(*relocate)(const TargetMC *mc, const RelocationSite *site);
 
-    uint8_t prepared_bytes; /* Of its own form of an instruction. Zeros are one that is yet to be prepared. */
-    uint8_t register_count; /* Those after these are for its own use. */
-    uint32_t preserved;     /* The registers that a function itself must restore. */
-    uint8_t stack_register; /* Its own, if the machine has none. */
-    uint8_t pushed_bytes;   /* Between the stack pointer and the arguments, when a callee starts. */
+    uint8_t decoded_bytes;  /* The size of an entry of Cpu.decoded. */
+    uint8_t register_count; /* The architectural registers; the rest of Cpu.registers is the target's. */
+    uint32_t callee_saved;  /* A mask of the registers that a function's own code must restore. */
+    uint8_t stack_register; /* The stack pointer; without one, a private register for stack arguments. */
+    uint8_t pushed_bytes;   /* The distance from the stack pointer to the stack arguments, on entry. */
+    bool allocates_frames;  /* The processor itself gives each call a frame of a fixed size. */
 
     void (*reset)(Cpu *cpu);
     /* Runs at most `budget` instructions, until a fault or until control leaves the code. */
     void (*run)(Cpu *cpu, uint64_t budget);
-    /* What a caller does once the arguments are in place, with RETURN_ADDRESS to come back to. */
+    /* Acts as a call instruction that returns to RETURN_ADDRESS. The arguments are already in place. */
     void (*call)(Cpu *cpu, uint64_t callee);
-    /* What a callee does to return at once. It leaves junk in the registers that a callee may change. */
-    void (*leave)(Cpu *cpu);
-    /* Whether the call just made has all its argument words on the stack. NULL if no call has. */
+    /* Acts as a callee that returns at once, and leaves junk in the caller-saved registers. */
+    void (*return_to_caller)(Cpu *cpu);
+    /* Whether the call just made passes all its `words` on the stack. NULL if the target's calls never do. */
     bool (*has_stack_arguments)(const Cpu *cpu, uint32_t words);
 } TargetSim;
 
 struct Cpu {
-
-    const TargetSim *processor;
+    const TargetSim *sim;
     const Target *target;
     Host *host;
     Memory *memory;
-    uint32_t features;
+    uint32_t features; /* An instruction that needs other features is a fault. */
     const uint8_t *code;
     uint64_t code_start, code_size;
-    void *prepared; /* One for each Machine.unit of the code. */
-    /* Where the machine gives each call a frame: the first lies above `frames_start`, and the others follow.
-     */
-    uint64_t frames_start, frames_end, frame_bytes;
-    Buffer reason; /* Of the ending. */
+    void *decoded; /* An entry for each TargetMC.unit bytes of code; all zeros until it is decoded. */
+    uint64_t frames_start, frames_end, frame_bytes; /* See cpu_place_frames. */
+    Buffer reason;                                  /* Why the run ended. */
 
     uint64_t registers[CPU_REGISTERS];
-    uint64_t pc, current; /* The next instruction, and the last that began. */
+    uint64_t pc, current; /* The addresses of the next instruction, and of the last that began. */
     uint64_t steps;
-    ARRAY(uint64_t) saved; /* What the machine itself keeps for the calls in progress. */
-    uint64_t stack_pages;
-    uint32_t untraced; /* The registers that have got junk, or that the machine moves by itself. */
+    ARRAY(uint64_t) call_stack; /* What the processor saves for each call, out of the program's reach. */
+    uint64_t stack_pages;       /* The number of pages of stack or frames that have been touched. */
+    uint32_t untraced;          /* A mask of the registers that a trace omits: junk, or implicitly updated. */
     Ending ending;
 };
 
-/* `prepared` has zeros, or what an earlier run of the program left. The caller releases `reason`. */
-void cpu_begin(Cpu *cpu, const struct Linked *linked, const Target *target, Host *host, void *prepared);
-/* Does nothing on a machine that has a stack. */
-void cpu_give_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count);
-/* Abandons all calls in progress. */
+/* The caller must release `reason` afterwards. */
+void cpu_begin(Cpu *cpu, const struct LinkedProgram *program, Host *host);
+/* If TargetSim.allocates_frames, reserves addresses for `count` frames. Deeper calls get higher addresses. */
+void cpu_place_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count);
+/* Abandons all calls in progress, and fills the registers with junk. */
 void cpu_reset(Cpu *cpu);
-/* Ends the run, unless it has ended. All three return false. */
+/* These three end the run, unless it has already ended, and return false. */
 REPORTS_LIKE_PRINTF(3) bool cpu_stop(Cpu *cpu, Ending ending, const char *format, ...);
 bool cpu_refuse_access(Cpu *cpu, uint64_t address, unsigned size, unsigned right);
-/* `features` are those that it needs, or 0 if no processor has it. */
-bool cpu_refuse_instruction(Cpu *cpu, uint32_t features);
-/* Ends the run unless all the bytes give the right. */
+bool cpu_refuse_instruction(Cpu *cpu, uint32_t needed_features); /* 0 if the instruction is never valid. */
+/* Returns whether all the bytes may be accessed with `right`, and ends the run if not. */
 bool cpu_allows(Cpu *cpu, uint64_t address, uint64_t size, unsigned right);
-/* Gives junk to the registers in the mask. */
-void cpu_scramble(Cpu *cpu, uint32_t registers);
-/* Gives a new page of the stack or of a frame its junk. False for any other page. */
+/* Fills the registers in the mask with junk. */
+void cpu_clobber(Cpu *cpu, uint32_t registers);
+/* Initializes a new page of the stack or of a frame with junk. Returns false for any other page. */
 bool cpu_fill_stack_page(Cpu *cpu, Page *page);
-/* Its size, or 0 if there is none. */
+/* Returns the size of the instruction at `address`, or 0 if the bytes there are no instruction. */
 unsigned cpu_decode(const Cpu *cpu, uint64_t address, MCInstruction *instruction);
 void put_instruction_at(Buffer *out, const Cpu *cpu, uint64_t address);
 
+/* Writes the calling convention's result register number `index`. */
 void cpu_set_result(Cpu *cpu, uint32_t index, uint64_t word);
-/* Readies a call of a host routine from the state in which a callee starts. `declared` may be NULL. */
+/* Collects the arguments of a host routine that the program has just called. `declared` may be NULL. */
 HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, const CallSignature *declared);
-/* Returns from it with its result, or ends the run as it says. */
+/* Returns to the program with the routine's result, or ends the run if the routine faulted or exited. */
 void cpu_finish_host_call(Cpu *cpu, const HostCall *call);
 
 static inline bool cpu_is_running(const Cpu *cpu)
@@ -123,34 +121,30 @@ static inline uint64_t *cpu_register(Cpu *cpu, Register reg)
 
 static inline uint64_t *cpu_stack_pointer(Cpu *cpu)
 {
-    return &cpu->registers[cpu->processor->stack_register];
+    return &cpu->registers[cpu->sim->stack_register];
 }
 
 static inline bool cpu_has_stack_arguments(const Cpu *cpu, uint32_t words)
 {
-    return cpu->processor->has_stack_arguments && cpu->processor->has_stack_arguments(cpu, words);
+    return cpu->sim->has_stack_arguments && cpu->sim->has_stack_arguments(cpu, words);
 }
 
-/* ---- Frames ---- */
-
-/* From the top of one frame to that of the next. No page between them belongs to either. */
+/* The distance between the tops of two frames, which includes a guard page. */
 static inline uint64_t cpu_frame_spacing(const Cpu *cpu)
 {
     return round_up(cpu->frame_bytes, PAGE_BYTES) + PAGE_BYTES;
 }
 
-/* ---- Loads and stores ----
- *
- * An access is aligned, so it lies within one aligned 64-bit word. That word, and the rights of its bytes,
- * are handled whole, which needs no case for each size. */
-
+/* The bytes of a load or store. An access is aligned, so it lies within one aligned 64-bit word. Masking that
+ * word, and the word of its bytes' rights, needs no separate case for each size. */
 typedef struct Subword {
     Page *page;
-    size_t word; /* Its offset in the page. */
+    size_t word; /* The word's byte offset in the page. */
     unsigned shift;
     uint64_t mask;
 } Subword;
 
+/* Converts between the host's byte order and the target's. */
 static inline uint64_t ordered_word(const Cpu *cpu, uint64_t word)
 {
     bool is_host_order = cpu->memory->is_big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
@@ -164,21 +158,21 @@ static inline uint64_t word_in(const Cpu *cpu, const uint8_t *bytes)
     return ordered_word(cpu, word);
 }
 
-/* With `may_overhang`, one byte that gives the right is enough: code may widen an access to an aligned word.
- */
-static inline bool find_subword(Cpu *cpu, uint64_t address, unsigned size, unsigned right, bool may_overhang,
-                                Subword *subword)
+/* Locates an access and checks its rights. With `may_be_widened`, one accessible byte is enough, since the
+ * compiler may widen a load or an atomic operation to the aligned word that holds its object. */
+static inline bool find_subword(Cpu *cpu, uint64_t address, unsigned size, unsigned right,
+                                bool may_be_widened, Subword *subword)
 {
     unsigned offset = address % 8;
     subword->page = address & (size - 1) ? NULL : memory_page(cpu->memory, address);
     if (UNLIKELY(!subword->page))
-        return cpu_refuse_access(cpu, address, size, right), false;
+        return cpu_refuse_access(cpu, address, size, right), false; /* The compiler must see `false`. */
     subword->word = address % PAGE_BYTES - offset;
     subword->shift = 8 * (cpu->memory->is_big_endian ? 8 - size - offset : offset);
-    subword->mask = UINT64_MAX >> (64 - 8 * size) << subword->shift;
-    uint64_t wanted = subword->mask & 0x0101010101010101 * right;
+    subword->mask = (UINT64_MAX >> (64 - 8 * size)) << subword->shift;
+    uint64_t wanted = subword->mask & (0x0101010101010101 * right); /* `right` in each byte accessed. */
     uint64_t given = word_in(cpu, subword->page->rights + subword->word) & wanted;
-    return (may_overhang ? given != 0 : given == wanted) || cpu_refuse_access(cpu, address, size, right);
+    return (may_be_widened ? given != 0 : given == wanted) || cpu_refuse_access(cpu, address, size, right);
 }
 
 static inline uint64_t subword_value(const Cpu *cpu, const Subword *subword)
@@ -191,12 +185,12 @@ static inline void set_subword(Cpu *cpu, const Subword *subword, uint64_t value)
     uint8_t *bytes = subword->page->now.bytes + subword->word;
     if (UNLIKELY(subword->page->is_watched))
         memory_note_change(cpu->memory, subword->page);
-    uint64_t word =
-        ordered_word(cpu, (word_in(cpu, bytes) & ~subword->mask) | (value << subword->shift & subword->mask));
+    uint64_t kept = word_in(cpu, bytes) & ~subword->mask;
+    uint64_t word = ordered_word(cpu, kept | ((value << subword->shift) & subword->mask));
     memcpy(bytes, &word, sizeof word);
 }
 
-/* Both are false after a fault. */
+/* cpu_load and cpu_store return false after a fault. */
 static inline bool cpu_load(Cpu *cpu, uint64_t address, unsigned size, uint64_t *value)
 {
     Subword subword;

@@ -1,3 +1,5 @@
+/* Reads a relocatable ELF file of either class and byte order, as the System V ABI defines it. The file is
+ * untrusted, so each offset and index is checked before use. */
 #include "exec/simulator/elf_file.h"
 
 #include "support/diagnostic.h"
@@ -9,7 +11,7 @@ typedef struct ElfReader {
     ElfFile *object;
     const uint8_t *bytes;
     uint64_t size;
-    const uint8_t *headers; /* Of the sections. */
+    const uint8_t *headers; /* The section header table. */
 } ElfReader;
 
 /* The size and the fields of a record whose layout depends on the class of the file. */
@@ -36,6 +38,7 @@ static const uint8_t *header_of(const ElfReader *reader, uint32_t section)
     return reader->headers + section * SIZE_OF(reader, Shdr);
 }
 
+/* The string at `offset` in the string table that is section number `table`. */
 static Text string_in(const ElfReader *reader, uint64_t table, uint64_t offset)
 {
     const ElfFile *object = reader->object;
@@ -69,13 +72,15 @@ static bool read_header(ElfReader *reader)
                     object->name);
     object->machine = (uint16_t)FIELD(reader, at, Ehdr, e_machine);
     uint64_t offset = FIELD(reader, at, Ehdr, e_shoff), count = FIELD(reader, at, Ehdr, e_shnum);
-    uint64_t each = SIZE_OF(reader, Shdr);
-    if (FIELD(reader, at, Ehdr, e_shentsize) != each || !offset || !is_within(reader, offset, each))
+    uint64_t entry_size = SIZE_OF(reader, Shdr);
+    if (FIELD(reader, at, Ehdr, e_shentsize) != entry_size || !offset ||
+        !is_within(reader, offset, entry_size))
         return damaged(reader, "its section headers lie outside it");
     reader->headers = at + offset;
-    /* Numbers that outgrow their fields stand in the first section header. */
+    /* A section count, or an index of the name table, that outgrows its field is in the first section
+     * header. */
     count = count ? count : FIELD(reader, reader->headers, Shdr, sh_size);
-    if (count > (reader->size - offset) / each)
+    if (count > (reader->size - offset) / entry_size)
         return damaged(reader, "its section headers lie outside it");
     object->section_count = (uint32_t)count;
     return true;
@@ -111,7 +116,7 @@ static bool read_sections(ElfReader *reader)
     return object->sections && !reader->arena->context->failed;
 }
 
-/* 0 if there is none. */
+/* The index of the first section of that type, or 0. */
 static uint32_t section_of_type(const ElfFile *object, uint32_t type)
 {
     for (uint32_t i = 1; i < object->section_count; i++)
@@ -120,19 +125,21 @@ static uint32_t section_of_type(const ElfFile *object, uint32_t type)
     return 0;
 }
 
+/* Interprets a symbol's st_shndx. `large_indices` is the SHT_SYMTAB_SHNDX section, or the empty section 0. */
 static bool place_symbol(const ElfReader *reader, ElfSymbol *symbol, uint64_t section,
                          const ElfSection *large_indices)
 {
     const ElfFile *object = reader->object;
     uint64_t offset = (uint64_t)(symbol - object->symbols) * sizeof(Elf32_Word);
-    symbol->definition = section == SHN_UNDEF    ? NOT_DEFINED
-                         : section == SHN_ABS    ? DEFINED_ABSOLUTE
-                         : section == SHN_COMMON ? DEFINED_COMMON
-                                                 : DEFINED_IN_SECTION;
-    if (symbol->definition == DEFINED_COMMON && !is_power_of_two(symbol->value))
-        return damaged(reader, "the alignment of a common symbol is no power of two");
-    if (symbol->definition != DEFINED_IN_SECTION)
-        return true;
+    switch (section) {
+    case SHN_UNDEF: symbol->definition = NOT_DEFINED; return true;
+    case SHN_ABS: symbol->definition = DEFINED_ABSOLUTE; return true;
+    case SHN_COMMON:
+        symbol->definition = DEFINED_COMMON;
+        return is_power_of_two(symbol->value) ||
+               damaged(reader, "the alignment of a common symbol is no power of two");
+    default: symbol->definition = DEFINED_IN_SECTION;
+    }
     if (section == SHN_XINDEX && offset + sizeof(Elf32_Word) <= large_indices->size)
         section = get_ordered(large_indices->bytes + offset, sizeof(Elf32_Word), object->is_big_endian);
     if (section >= object->section_count)
@@ -176,11 +183,11 @@ static bool read_relocations(ElfReader *reader, uint32_t index)
     ElfFile *object = reader->object;
     const ElfSection *table = &object->sections[index];
     uint64_t target = FIELD(reader, header_of(reader, index), Shdr, sh_info);
-    uint64_t each = table->type == SHT_RELA ? SIZE_OF(reader, Rela) : SIZE_OF(reader, Rel);
+    uint64_t entry_size = table->type == SHT_RELA ? SIZE_OF(reader, Rela) : SIZE_OF(reader, Rel);
     if (target >= object->section_count)
         return damaged(reader, "relocations are for a section that does not exist");
     ElfSection *section = &object->sections[target];
-    for (uint64_t offset = 0; offset + each <= table->size; offset += each) {
+    for (uint64_t offset = 0; offset + entry_size <= table->size; offset += entry_size) {
         const uint8_t *at = table->bytes + offset;
         uint64_t info = FIELD(reader, at, Rel, r_info);
         ElfRelocation relocation = {

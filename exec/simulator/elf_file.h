@@ -1,4 +1,4 @@
-/* A relocatable ELF file, taken apart. Every index and range in it has been checked. */
+/* A parsed relocatable ELF file. The reader has checked every index and range in it. */
 #ifndef EXEC_SIMULATOR_ELF_FILE_H
 #define EXEC_SIMULATOR_ELF_FILE_H
 
@@ -6,7 +6,7 @@
 
 typedef struct ElfRelocation {
     uint64_t offset; /* Within the section. */
-    int64_t addend;  /* 0 if the file keeps it in place. */
+    int64_t addend;  /* 0 in SHT_REL, where the section's bytes hold the addend. */
     uint32_t symbol, type;
 } ElfRelocation;
 
@@ -14,12 +14,12 @@ typedef struct ElfSection {
     Text name;
     uint32_t type;
     uint64_t flags, size, alignment;
-    uint8_t *bytes; /* NULL if it is all zeros. The linker patches them. */
+    uint8_t *bytes; /* A copy, which the linker patches; NULL for SHT_NOBITS. */
     ARRAY(ElfRelocation) relocations;
-    const struct ElfSymbol *comdat; /* The signature of its COMDAT group; NULL if it is in none. */
+    const struct ElfSymbol *comdat; /* The signature of the section's COMDAT group, or NULL. */
     /* Set by the linker. */
     bool is_discarded; /* An earlier object has a group of the same signature. */
-    uint64_t address;  /* 0 if it is not loaded. */
+    uint64_t address;  /* 0 if the section is not loaded. */
 } ElfSection;
 
 typedef enum ElfDefinition {
@@ -36,7 +36,7 @@ typedef struct ElfSymbol {
     uint64_t value, size; /* The value of a common symbol is its alignment. */
     bool is_local, is_weak, is_section;
     /* Set by the linker. */
-    bool is_rebased;
+    bool is_rebased; /* The symbol is a jump table whose offsets have been turned into addresses. */
     uint64_t address;
 } ElfSymbol;
 
@@ -49,9 +49,10 @@ typedef struct ElfFile {
     uint32_t section_count, symbol_count;
 } ElfFile;
 
-/* The object, with copies of the sections, lives in `arena`. NULL after an error. */
+/* Parses the bytes into `arena`, and keeps no pointer to them. Returns NULL after an error. */
 ElfFile *elf_file_read(Arena *arena, const char *name, const void *bytes, size_t size);
 
+/* Read and write an integer of `size` bytes in the given byte order. */
 static inline uint64_t get_ordered(const uint8_t *bytes, unsigned size, bool is_big_endian)
 {
     uint64_t value = 0;

@@ -1,3 +1,5 @@
+/* Links ELF objects in memory; link_objects has the order of the steps. Symbols resolve by the usual rules: a
+ * strong definition overrides a common one, which overrides a weak one. */
 #include "exec/simulator/linker.h"
 
 #include "mir/constructors.h"
@@ -5,12 +7,13 @@
 #include <elf.h>
 #include <stdlib.h>
 
-enum { MOST_CODE_BYTES = 1 << 26, TABLE_ENTRY_BYTES = 8 };
+enum { MOST_CODE_BYTES = 1 << 26 }; /* Bounds the cache of decoded instructions, which is allocated whole. */
+enum { TABLE_ENTRY_BYTES = 8 };
 enum { NO_INSTRUCTION = 0xff }; /* Fills the gaps between sections of code. */
 
-#define FOR_EACH_OBJECT(object, linked)                                                               \
-    for (ElfFile **object##_at = (linked)->objects.items, *object;                                    \
-         object##_at != (linked)->objects.items + (linked)->objects.count && (object = *object##_at); \
+#define FOR_EACH_OBJECT(object, program)                                                                \
+    for (ElfFile **object##_at = (program)->objects.items, *object;                                     \
+         object##_at != (program)->objects.items + (program)->objects.count && (object = *object##_at); \
          object##_at++)
 #define FOR_EACH_SECTION(section, object)                                                                   \
     for (ElfSection *section = (object)->sections; section != (object)->sections + (object)->section_count; \
@@ -19,14 +22,14 @@ enum { NO_INSTRUCTION = 0xff }; /* Fills the gaps between sections of code. */
     for (ElfSymbol *symbol = (object)->symbols; symbol != (object)->symbols + (object)->symbol_count; \
          symbol++)
 
-typedef struct Owned {
+typedef struct SymbolDefinition {
     const ElfFile *object;
     ElfSymbol *symbol;
-} Owned;
+} SymbolDefinition;
 
-static bool has_failed(const Linked *linked)
+static bool has_failed(const LinkedProgram *program)
 {
-    return linked->arena->context->failed;
+    return program->arena->context->failed;
 }
 
 static bool is_code(const ElfSection *section)
@@ -34,20 +37,20 @@ static bool is_code(const ElfSection *section)
     return (section->flags & SHF_ALLOC) && (section->flags & SHF_EXECINSTR) && section->bytes;
 }
 
-static bool holds_offset_tables(const Linked *linked, const ElfSection *section)
+/* Whether the section holds jump tables whose entries have no relocations, but are offsets into the section
+ * of the code that uses them. */
+static bool holds_offset_tables(const LinkedProgram *program, const ElfSection *section)
 {
-    const char *name = linked->machine->jump_table_section;
+    const char *name = program->target->mc->jump_table_section;
     return name && section && section->bytes && text_is(section->name, name);
 }
 
-/* ---- Section groups ---- */
-
-/* Of the COMDAT groups with one signature, the first is kept. What the others define becomes a reference. */
-static void discard_duplicate_groups(Linked *linked, ElfFile *object)
+/* Of the COMDAT groups with one signature, the first is kept. The symbols of the others become undefined. */
+static void discard_duplicate_groups(LinkedProgram *program, ElfFile *object)
 {
     FOR_EACH_SECTION (section, object) {
         TableEntry *entry =
-            section->comdat ? table_insert(linked->arena, &linked->comdats, section->comdat->name) : NULL;
+            section->comdat ? table_insert(program->arena, &program->comdats, section->comdat->name) : NULL;
         if (entry && !entry->value)
             entry->value = object;
         section->is_discarded = entry && entry->value != object;
@@ -57,119 +60,122 @@ static void discard_duplicate_groups(Linked *linked, ElfFile *object)
             symbol->definition = NOT_DEFINED;
 }
 
-/* ---- Symbols by name ---- */
+typedef enum SymbolStrength { WEAK, COMMON, STRONG } SymbolStrength;
 
-static int strength(const ElfSymbol *symbol)
+static SymbolStrength strength(const ElfSymbol *symbol)
 {
-    return symbol->is_weak ? 0 : symbol->definition == DEFINED_COMMON ? 1 : 2;
+    if (symbol->is_weak)
+        return WEAK;
+    return symbol->definition == DEFINED_COMMON ? COMMON : STRONG;
 }
 
-static void add_definition(Linked *linked, const ElfFile *object, ElfSymbol *symbol)
+static void add_definition(LinkedProgram *program, const ElfFile *object, ElfSymbol *symbol)
 {
     TableEntry *entry =
-        table_insert(linked->arena, symbol->is_local ? &linked->locals : &linked->definitions, symbol->name);
-    const Owned *old = entry ? entry->value : NULL;
+        table_insert(program->arena, symbol->is_local ? &program->locals : &program->globals, symbol->name);
+    const SymbolDefinition *old = entry ? entry->value : NULL;
     if (!entry || (old && symbol->is_local))
         return;
-    if (old && strength(symbol) == 2 && strength(old->symbol) == 2) {
-        fail(linked->arena->context, NOWHERE, "%.*s is defined in both %s and %s", TEXT_FORMAT(symbol->name),
+    if (old && strength(symbol) == STRONG && strength(old->symbol) == STRONG) {
+        fail(program->arena->context, NOWHERE, "%.*s is defined in both %s and %s", TEXT_FORMAT(symbol->name),
              old->object->name, object->name);
-    } else if (old && strength(symbol) == 1 && strength(old->symbol) == 1) {
+    } else if (old && strength(symbol) == COMMON && strength(old->symbol) == COMMON) {
         old->symbol->size = MAX(old->symbol->size, symbol->size);
         old->symbol->value = MAX(old->symbol->value, symbol->value);
     } else if (!old || strength(symbol) > strength(old->symbol)) {
-        entry->value = arena_duplicate(linked->arena, &(Owned){object, symbol}, sizeof(Owned));
+        entry->value =
+            arena_duplicate(program->arena, &(SymbolDefinition){object, symbol}, sizeof(SymbolDefinition));
     }
 }
 
-static void collect_definitions(Linked *linked, const ElfFile *object)
+static void collect_definitions(LinkedProgram *program, const ElfFile *object)
 {
     FOR_EACH_SYMBOL (symbol, object) {
-        /* llc makes its tables global, though every object numbers them from 0. */
-        symbol->is_local |= holds_offset_tables(linked, symbol->section);
-        if (symbol->definition && !symbol->is_section && !has_failed(linked))
-            add_definition(linked, object, symbol);
+        /* llc makes the symbols of jump tables global, although every object uses the same names for them. */
+        symbol->is_local |= holds_offset_tables(program, symbol->section);
+        if (symbol->definition && !symbol->is_section && !has_failed(program))
+            add_definition(program, object, symbol);
     }
 }
 
-uint64_t linked_address(const Linked *linked, Text name)
+uint64_t linked_address(const LinkedProgram *program, Text name)
 {
-    const Owned *found = table_find(&linked->definitions, name);
-    found = found ? found : table_find(&linked->locals, name);
+    const SymbolDefinition *found = table_find(&program->globals, name);
+    found = found ? found : table_find(&program->locals, name);
     return found ? found->symbol->address : 0;
 }
 
-/* ---- Addresses ---- */
-
-static void place_section(Linked *linked, const ElfFile *object, ElfSection *section)
+static void place_section(LinkedProgram *program, const ElfFile *object, ElfSection *section)
 {
     if (section->is_discarded)
         return;
-    uint64_t start = round_up(linked->end + OBJECT_GAP, MAX(section->alignment, OBJECT_GAP));
-    uint64_t limit = is_code(section) ? MOST_CODE_BYTES : linked->data_start + HEAP_START;
+    uint64_t start = round_up(program->end + OBJECT_GAP, MAX(section->alignment, OBJECT_GAP));
+    uint64_t limit = is_code(section) ? MOST_CODE_BYTES : program->data_start + HEAP_START;
     if (section->alignment > limit || start > limit || section->size > limit - start) {
-        fail(linked->arena->context, NOWHERE, "%s: %.*s does not fit; the %s may take %llu bytes",
+        fail(program->arena->context, NOWHERE, "%s: %.*s does not fit; the %s may take %llu bytes",
              object->name, TEXT_FORMAT(section->name), is_code(section) ? "code" : "code and data",
              (unsigned long long)limit);
         return;
     }
     section->address = start;
-    linked->end = start + section->size;
-    ARRAY_PUSH(linked->arena, linked->sections,
-               (Placed){start, section->size, section->name, object, section});
+    program->end = start + section->size;
+    ARRAY_PUSH(program->arena, program->sections,
+               (Placement){start, section->size, section->name, object, section});
 }
 
-static void place_outside_symbols(Linked *linked, const ElfFile *object)
+static void place_imports(LinkedProgram *program, const ElfFile *object)
 {
     FOR_EACH_SYMBOL (symbol, object) {
-        if (symbol->definition || symbol->is_local || table_find(&linked->definitions, symbol->name) ||
-            (symbol->is_weak && !linked->is_served(linked->user, symbol->name)))
+        if (symbol->definition || symbol->is_local || table_find(&program->globals, symbol->name))
             continue;
-        TableEntry *entry = table_insert(linked->arena, &linked->outside_addresses, symbol->name);
-        if (!entry || entry->value || !ARRAY_PUSH(linked->arena, linked->outside, symbol->name))
+        if (symbol->is_weak && program->can_import && !program->can_import(program->user, symbol->name))
+            continue;
+        TableEntry *entry = table_insert(program->arena, &program->import_symbols, symbol->name);
+        if (!entry || entry->value || !ARRAY_PUSH(program->arena, program->imports, symbol->name))
             continue;
         entry->value = symbol;
-        symbol->address = linked->end;
-        linked->end += OUTSIDE_SPACING;
+        symbol->address = program->end;
+        program->end += IMPORT_SPACING;
     }
 }
 
-/* Each common symbol that is the definition of its name gets a section of its own. */
-static void place_common_symbols(Linked *linked, const ElfFile *object)
+/* Each common symbol that no other definition overrides gets a section of its own. */
+static void place_common_symbols(LinkedProgram *program, const ElfFile *object)
 {
     FOR_EACH_SYMBOL (symbol, object) {
-        const Owned *chosen =
-            symbol->definition == DEFINED_COMMON ? table_find(&linked->definitions, symbol->name) : NULL;
-        if (!chosen || chosen->symbol != symbol || !(symbol->section = ARENA_NEW(linked->arena, ElfSection)))
+        const SymbolDefinition *chosen =
+            symbol->definition == DEFINED_COMMON ? table_find(&program->globals, symbol->name) : NULL;
+        if (!chosen || chosen->symbol != symbol || !(symbol->section = ARENA_NEW(program->arena, ElfSection)))
             continue;
         *symbol->section =
             (ElfSection){symbol->name, SHT_NOBITS, SHF_ALLOC | SHF_WRITE, symbol->size, symbol->value};
         symbol->value = 0;
-        place_section(linked, object, symbol->section);
+        place_section(program, object, symbol->section);
     }
 }
 
-static void place_everything(Linked *linked)
+static void place_everything(LinkedProgram *program)
 {
-    linked->end = linked->code_start;
-    FOR_EACH_OBJECT (object, linked)
+    program->end = program->code_start;
+    FOR_EACH_OBJECT (object, program)
         FOR_EACH_SECTION (section, object)
             if (is_code(section))
-                place_section(linked, object, section);
-    linked->code_size = round_up(linked->end, OBJECT_GAP) - linked->code_start;
-    linked->outside_start = linked->end = linked->code_start + linked->code_size + OUTSIDE_SPACING;
-    FOR_EACH_OBJECT (object, linked)
-        place_outside_symbols(linked, object);
-    linked->end = MAX(linked->end, linked->data_start);
-    FOR_EACH_OBJECT (object, linked) {
+                place_section(program, object, section);
+    program->code_size = round_up(program->end, OBJECT_GAP) - program->code_start;
+    program->imports_start = program->end = program->code_start + program->code_size + IMPORT_SPACING;
+    FOR_EACH_OBJECT (object, program)
+        place_imports(program, object);
+    program->end = MAX(program->end, program->data_start);
+    FOR_EACH_OBJECT (object, program) {
         FOR_EACH_SECTION (section, object)
-            if (!is_code(section) && ((section->flags & SHF_ALLOC) || holds_offset_tables(linked, section)))
-                place_section(linked, object, section);
-        place_common_symbols(linked, object);
+            if (!is_code(section) && ((section->flags & SHF_ALLOC) || holds_offset_tables(program, section)))
+                place_section(program, object, section);
+        place_common_symbols(program, object);
     }
 }
 
-static void locate_definitions(Linked *linked, const ElfFile *object)
+/* Computes the address of each defined symbol, and lists those that can name an address in a message. */
+static void locate_definitions(LinkedProgram *program, const ElfFile *object)
 {
     FOR_EACH_SYMBOL (symbol, object) {
         const ElfSection *section = symbol->section;
@@ -180,23 +186,23 @@ static void locate_definitions(Linked *linked, const ElfFile *object)
         symbol->address = section->address + symbol->value;
         /* A label within a function has no size, and would hide the function's name. */
         if (!symbol->is_section && symbol->name.length && (symbol->size || !symbol->is_local))
-            ARRAY_PUSH(linked->arena, linked->symbols,
-                       (Placed){symbol->address, symbol->size, symbol->name, object, section,
-                                linked->symbols.count});
+            ARRAY_PUSH(program->arena, program->symbols,
+                       (Placement){symbol->address, symbol->size, symbol->name, object, section,
+                                   program->symbols.count});
     }
 }
 
-static uint64_t bound_address(const Linked *linked, const ElfSymbol *symbol)
+static uint64_t resolved_address(const LinkedProgram *program, const ElfSymbol *symbol)
 {
     if (symbol->is_local)
         return symbol->address;
-    const Owned *defined = table_find(&linked->definitions, symbol->name);
-    const ElfSymbol *bound = defined ? defined->symbol : table_find(&linked->outside_addresses, symbol->name);
-    return bound ? bound->address : 0;
+    const SymbolDefinition *defined = table_find(&program->globals, symbol->name);
+    const ElfSymbol *resolved =
+        defined ? defined->symbol : table_find(&program->import_symbols, symbol->name);
+    return resolved ? resolved->address : 0;
 }
 
-/* ---- Relocations ---- */
-
+/* Turns the entries of a jump table from offsets into addresses, the first time that code refers to it. */
 static void rebase_offset_table(const ElfFile *object, ElfSymbol *table, uint64_t code_address)
 {
     const ElfSection *section = table->section;
@@ -208,22 +214,22 @@ static void rebase_offset_table(const ElfFile *object, ElfSymbol *table, uint64_
     table->is_rebased = true;
 }
 
-static void relocate_section(const Linked *linked, const ElfFile *object, const ElfSection *section)
+static void relocate_section(const LinkedProgram *program, const ElfFile *object, const ElfSection *section)
 {
-    for (uint32_t i = 0; i < section->relocations.count && !has_failed(linked); i++) {
+    for (uint32_t i = 0; i < section->relocations.count && !has_failed(program); i++) {
         const ElfRelocation *relocation = &section->relocations.items[i];
         ElfSymbol *symbol = &object->symbols[relocation->symbol];
-        if (is_code(section) && holds_offset_tables(linked, symbol->section))
+        if (is_code(section) && holds_offset_tables(program, symbol->section))
             rebase_offset_table(object, symbol, section->address);
-        Patch patch = {relocation->type, section->bytes + relocation->offset,
-                       section->size - relocation->offset, section->address + relocation->offset,
-                       bound_address(linked, symbol) + (uint64_t)relocation->addend};
-        const char *problem = symbol->is_local && symbol->section && symbol->section->is_discarded
-                                  ? "leads into a section group that an earlier object replaces"
-                                  : linked->processor->relocate(linked->machine, &patch);
+        RelocationSite site = {relocation->type, section->bytes + relocation->offset,
+                               section->size - relocation->offset, section->address + relocation->offset,
+                               resolved_address(program, symbol) + (uint64_t)relocation->addend};
+        const char *problem = "leads into a section group that an earlier object replaces";
+        if (!symbol->is_local || !symbol->section || !symbol->section->is_discarded)
+            problem = program->target->simulator->relocate(program->target->mc, &site);
         if (problem)
-            fail(linked->arena->context, NOWHERE,
-                 "%s: the relocation of type %u at %.*s+0x%llx, for %.*s, %s", object->name, patch.type,
+            fail(program->arena->context, NOWHERE,
+                 "%s: the relocation of type %u at %.*s+0x%llx, for %.*s, %s", object->name, site.type,
                  TEXT_FORMAT(section->name), (unsigned long long)relocation->offset,
                  TEXT_FORMAT(symbol->name), problem);
     }
@@ -231,36 +237,40 @@ static void relocate_section(const Linked *linked, const ElfFile *object, const 
 
 static int by_placed_address(const void *first, const void *second)
 {
-    const Placed *a = first, *b = second;
-    return a->address != b->address ? (a->address > b->address ? 1 : -1)
-                                    : (a->order < b->order) - (a->order > b->order);
+    const Placement *a = first, *b = second;
+    if (a->address != b->address)
+        return a->address > b->address ? 1 : -1;
+    return (a->order < b->order) - (a->order > b->order); /* Descending: a lookup finds the last. */
 }
 
-bool link_objects(Linked *linked)
+bool link_objects(LinkedProgram *program)
 {
-    FOR_EACH_OBJECT (object, linked) {
-        discard_duplicate_groups(linked, object);
-        collect_definitions(linked, object);
+    FOR_EACH_OBJECT (object, program) {
+        discard_duplicate_groups(program, object);
+        collect_definitions(program, object);
     }
-    place_everything(linked);
-    FOR_EACH_OBJECT (object, linked)
-        locate_definitions(linked, object);
-    if (has_failed(linked) || !(linked->code = arena_allocate(linked->arena, linked->code_size)))
+    place_everything(program);
+    FOR_EACH_OBJECT (object, program)
+        locate_definitions(program, object);
+    if (has_failed(program))
         return false;
-    memset(linked->code, NO_INSTRUCTION, linked->code_size);
-    for (uint32_t i = 0; i < linked->sections.count; i++) {
-        const Placed *placed = &linked->sections.items[i];
-        relocate_section(linked, placed->object, placed->section);
+    program->code = arena_allocate(program->arena, program->code_size);
+    program->decoded = arena_allocate_zeroed(program->arena, program->code_size / program->target->mc->unit,
+                                             program->target->simulator->decoded_bytes);
+    if (has_failed(program))
+        return false;
+    memset(program->code, NO_INSTRUCTION, program->code_size);
+    for (uint32_t i = 0; i < program->sections.count; i++) {
+        const Placement *placed = &program->sections.items[i];
+        relocate_section(program, placed->object, placed->section);
         if (is_code(placed->section))
-            memcpy(linked->code + (placed->address - linked->code_start), placed->section->bytes,
+            memcpy(program->code + (placed->address - program->code_start), placed->section->bytes,
                    placed->size);
     }
-    if (linked->symbols.count)
-        qsort(linked->symbols.items, linked->symbols.count, sizeof(Placed), by_placed_address);
-    return !has_failed(linked);
+    if (program->symbols.count)
+        qsort(program->symbols.items, program->symbols.count, sizeof(Placement), by_placed_address);
+    return !has_failed(program);
 }
-
-/* ---- Constructors ---- */
 
 /* .init_array.100 has the priority 100. */
 static uint64_t priority_of(Text name)
@@ -274,22 +284,22 @@ static uint64_t priority_of(Text name)
 
 static int by_section_priority(const void *first, const void *second)
 {
-    const Placed *a = first, *b = second;
+    const Placement *a = first, *b = second;
     uint64_t left = priority_of(a->name), right = priority_of(b->name);
     return left != right ? (left > right ? 1 : -1) : by_placed_address(a, b);
 }
 
-Addresses linked_constructors(const Linked *linked, Arena *arena, uint32_t type)
+Addresses linked_constructors(const LinkedProgram *program, Arena *arena, uint32_t type)
 {
-    ARRAY(Placed) lists = {0};
-    for (uint32_t i = 0; i < linked->sections.count; i++)
-        if (linked->sections.items[i].section->type == type)
-            ARRAY_PUSH(arena, lists, linked->sections.items[i]);
+    ARRAY(Placement) lists = {0};
+    for (uint32_t i = 0; i < program->sections.count; i++)
+        if (program->sections.items[i].section->type == type)
+            ARRAY_PUSH(arena, lists, program->sections.items[i]);
     if (lists.count)
-        qsort(lists.items, lists.count, sizeof(Placed), by_section_priority);
+        qsort(lists.items, lists.count, sizeof(Placement), by_section_priority);
     Addresses functions = {0};
     for (uint32_t i = 0; i < lists.count; i++) {
-        const Placed *list = &lists.items[i];
+        const Placement *list = &lists.items[i];
         unsigned size = list->object->is_64_bit ? 8 : 4;
         for (uint64_t at = 0; at + size <= list->size; at += size)
             ARRAY_PUSH(arena, functions,
@@ -298,9 +308,8 @@ Addresses linked_constructors(const Linked *linked, Arena *arena, uint32_t type)
     return functions;
 }
 
-/* ---- Looking up addresses ---- */
-
-static uint32_t count_placed_by(const Placed *items, uint32_t count, uint64_t address)
+/* The number of placements that start at or before the address. */
+static uint32_t count_placed_up_to(const Placement *items, uint32_t count, uint64_t address)
 {
     uint32_t low = 0;
     for (uint32_t high = count; low < high;) {
@@ -313,26 +322,33 @@ static uint32_t count_placed_by(const Placed *items, uint32_t count, uint64_t ad
     return low;
 }
 
-const Placed *linked_section_near(const Linked *linked, uint64_t address)
+const Placement *linked_section_near(const LinkedProgram *program, uint64_t address)
 {
-    uint32_t count = count_placed_by(linked->sections.items, linked->sections.count, address);
-    const Placed *placed = count ? &linked->sections.items[count - 1] : NULL;
+    uint32_t count = count_placed_up_to(program->sections.items, program->sections.count, address);
+    const Placement *placed = count ? &program->sections.items[count - 1] : NULL;
     return placed && address - placed->address < placed->size + OBJECT_GAP ? placed : NULL;
 }
 
-const Placed *linked_symbol_near(const Linked *linked, uint64_t address)
+const Placement *linked_symbol_near(const LinkedProgram *program, uint64_t address)
 {
-    const Placed *section = linked_section_near(linked, address);
-    uint32_t count = count_placed_by(linked->symbols.items, linked->symbols.count, address);
-    const Placed *symbol = count ? &linked->symbols.items[count - 1] : NULL;
+    const Placement *section = linked_section_near(program, address);
+    uint32_t count = count_placed_up_to(program->symbols.items, program->symbols.count, address);
+    const Placement *symbol = count ? &program->symbols.items[count - 1] : NULL;
     return section && symbol && symbol->section == section->section ? symbol : section;
 }
 
-void linked_fill_page(const Linked *linked, Page *page)
+Text linked_import_name(const LinkedProgram *program, uint64_t address)
 {
-    const Placed *items = linked->sections.items;
-    for (uint32_t i = MAX(count_placed_by(items, linked->sections.count, page->address), 1) - 1;
-         i < linked->sections.count && items[i].address < page->address + PAGE_BYTES; i++) {
+    uint64_t index = (address - program->imports_start) / IMPORT_SPACING;
+    return index < program->imports.count ? program->imports.items[index] : TEXT("");
+}
+
+void linked_fill_page(const LinkedProgram *program, Page *page)
+{
+    const Placement *items = program->sections.items;
+    uint32_t count = program->sections.count,
+             first = MAX(count_placed_up_to(items, count, page->address), 1) - 1;
+    for (uint32_t i = first; i < count && items[i].address < page->address + PAGE_BYTES; i++) {
         const ElfSection *section = items[i].section;
         Overlap part = overlap(page, section->address, section->size);
         bool is_writable = (section->flags & SHF_WRITE) && !is_code(section);

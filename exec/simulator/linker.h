@@ -1,61 +1,58 @@
-/* Joins objects into one program: gives their sections addresses, binds their symbols and applies their
- * relocations. From low addresses to high there are the code, an address for each symbol that no object
- * defines, and the data, so that a small program fits the short address fields of any machine. */
+/* A static linker: gives the sections of several objects addresses, resolves their symbols and applies their
+ * relocations. From low addresses to high come the code, a stub address for each import (a symbol that no
+ * object defines), and the data. The layout is compact so that a small program fits short address fields. */
 #ifndef EXEC_SIMULATOR_LINKER_H
 #define EXEC_SIMULATOR_LINKER_H
 
 #include "exec/simulator/cpu.h"
 #include "exec/simulator/elf_file.h"
 
-enum { OUTSIDE_SPACING = 16 };
+enum { IMPORT_SPACING = 16 }; /* An import may be a variable, such as stdout, so each has some room. */
 
-/* What has an address: a section, or a symbol with a name. */
-typedef struct Placed {
+/* The address range of a section or of a named symbol. */
+typedef struct Placement {
     uint64_t address, size;
     Text name;
     const ElfFile *object;
     const ElfSection *section;
-    uint32_t order; /* Breaks ties. */
-} Placed;
+    uint32_t order; /* Of several symbols at one address, the one with the lowest `order` names it. */
+} Placement;
 
-typedef struct Linked {
-    /* Set these. */
+typedef struct LinkedProgram {
+    /* The inputs of link_objects. */
     Arena *arena;
-    const TargetMC *machine;
-    const TargetSim *processor;
+    const Target *target;
     ARRAY(ElfFile *) objects;
-    /* Whether a weak symbol that no object defines still has an address. */
-    bool (*is_served)(void *user, Text name);
+    /* Whether an undefined weak symbol becomes an import; if not, its address is 0. NULL accepts all. */
+    bool (*can_import)(void *user, Text name);
     void *user;
-    uint64_t code_start, data_start; /* The lowest addresses that they may have. */
+    uint64_t code_start, data_start; /* The lowest addresses that code and data may have. */
 
     uint8_t *code;
-    uint64_t code_size;
-    uint64_t outside_start;
-    ARRAY(Text) outside; /* The symbols that no object defines, OUTSIDE_SPACING apart. */
-    uint64_t end;
-    ARRAY(Placed) sections, symbols; /* By address. */
-    Table definitions, locals, outside_addresses;
-    Table comdats; /* From a signature to the object whose group is kept. */
-} Linked;
+    void *decoded; /* The storage of Cpu.decoded, which all runs of the program share. */
+    uint64_t code_size, imports_start, end;
+    ARRAY(Text) imports;                /* Their addresses are IMPORT_SPACING apart. */
+    ARRAY(Placement) sections, symbols; /* Sorted by address. */
+    Table globals, locals;              /* From a name to its SymbolDefinition. */
+    Table import_symbols;               /* From a name to the ElfSymbol that has the import's address. */
+    Table comdats;                      /* From a signature to the object whose group is kept. */
+} LinkedProgram;
 
-bool link_objects(Linked *linked);
+bool link_objects(LinkedProgram *program);
 
-/* A global symbol, or else the first local one of that name. 0 if no object defines it. */
-uint64_t linked_address(const Linked *linked, Text name);
+/* The address of the global symbol of that name, or else of the first local one; 0 if no object has
+ * either. */
+uint64_t linked_address(const LinkedProgram *program, Text name);
 typedef ARRAY(uint64_t) Addresses;
-/* The functions that the sections of one type, such as SHT_INIT_ARRAY, list; by rising priority. */
-Addresses linked_constructors(const Linked *linked, Arena *arena, uint32_t type);
-/* Loads the sections that overlap a new page. */
-void linked_fill_page(const Linked *linked, Page *page);
-/* The section that holds the address, or that it lies just behind. NULL if there is none. */
-const Placed *linked_section_near(const Linked *linked, uint64_t address);
-/* The last symbol of that section which starts at or before the address, or else the section. */
-const Placed *linked_symbol_near(const Linked *linked, uint64_t address);
-/* Its index in `outside`, which is past the end if the address is that of no such symbol. */
-static inline uint64_t linked_outside_index(const Linked *linked, uint64_t address)
-{
-    return (address - linked->outside_start) / OUTSIDE_SPACING;
-}
+/* The functions listed in the sections of one type, such as SHT_INIT_ARRAY, by rising priority. */
+Addresses linked_constructors(const LinkedProgram *program, Arena *arena, uint32_t type);
+/* Initializes the parts of a new page that sections occupy. */
+void linked_fill_page(const LinkedProgram *program, Page *page);
+/* The section that holds the address, or ends just before it. NULL if there is none. */
+const Placement *linked_section_near(const LinkedProgram *program, uint64_t address);
+/* The last symbol of that section which starts at or before the address, or else the section itself. */
+const Placement *linked_symbol_near(const LinkedProgram *program, uint64_t address);
+/* The name of the import that the address lies in, or an empty text. */
+Text linked_import_name(const LinkedProgram *program, uint64_t address);
 
 #endif

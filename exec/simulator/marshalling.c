@@ -1,16 +1,17 @@
-/* Calls across the border between the host and the program. mir/builder/calls.h describes the convention. */
+/* Marshals the arguments and results of calls between the host and the simulated program, by the convention
+ * that mir/builder/calls.h describes: each lane of a value is split into register-sized words. */
 #include "exec/simulator/simulator.h"
 
 enum { CALL_ALIGNMENT = 16 };
 
-/* Goes through the places of a call's argument words. */
-typedef struct Cursor {
+/* Iterates over the locations of a call's argument words: the argument registers, then memory. */
+typedef struct ArgumentCursor {
     Cpu *cpu;
     const CallSignature *signature;
     uint32_t registers_taken, register_count;
-    bool has_block;
-    uint64_t address; /* Of the next word in memory. */
-} Cursor;
+    bool has_block;   /* Words in memory form a block that the last argument register points to. */
+    uint64_t address; /* The address of the next word in memory. */
+} ArgumentCursor;
 
 static uint32_t word_bits(const Cpu *cpu)
 {
@@ -27,28 +28,30 @@ static uint64_t argument_words(const Cpu *cpu, const CallSignature *signature)
     return count_argument_words(cpu->host->convention, signature, signature->parameter_count);
 }
 
-/* The offset within its lane of the word at `position`. */
+/* The bit offset, within a lane of `count` words, of the word that is passed at `position`. */
 static uint32_t shift_of_word(const Cpu *cpu, uint32_t position, uint32_t count)
 {
     return word_bits(cpu) * (cpu->memory->is_big_endian ? count - 1 - position : position);
 }
 
-static Cursor cursor_make(Cpu *cpu, const CallSignature *signature)
+static ArgumentCursor cursor_make(Cpu *cpu, const CallSignature *signature)
 {
     const Convention *convention = cpu->host->convention;
     uint32_t count = convention->argument_registers.count;
     bool has_block = !convention->stack_pointer &&
                      (signature->has_variadic_block || argument_words(cpu, signature) > count);
-    return (Cursor){cpu, signature, .register_count = count - has_block, .has_block = has_block};
+    return (ArgumentCursor){cpu, signature, .register_count = has_block ? count - 1 : count,
+                            .has_block = has_block};
 }
 
-static uint64_t *argument_register(const Cursor *cursor, uint32_t index)
+static uint64_t *argument_register(const ArgumentCursor *cursor, uint32_t index)
 {
     return cpu_register(cursor->cpu, cursor->cpu->host->convention->argument_registers.items[index]);
 }
 
-/* The register of the next word. NULL if it is in memory, and then `address` is just past it. */
-static uint64_t *next_place(Cursor *cursor, uint32_t flags)
+/* Advances the cursor and returns the next word's register. For a word in memory, returns NULL and leaves
+ * `address` just past the word. */
+static uint64_t *next_location(ArgumentCursor *cursor, uint32_t flags)
 {
     const CallSignature *signature = cursor->signature;
     bool may_take_register = !cursor->cpu->host->convention->needs_in_register ||
@@ -59,22 +62,22 @@ static uint64_t *next_place(Cursor *cursor, uint32_t flags)
     return NULL;
 }
 
-static void pass_word(Cursor *cursor, uint32_t flags, uint64_t word)
+static void pass_word(ArgumentCursor *cursor, uint32_t flags, uint64_t word)
 {
     unsigned size = word_bits(cursor->cpu) / 8;
-    uint64_t *place = next_place(cursor, flags);
-    if (place)
-        *place = word;
+    uint64_t *reg = next_location(cursor, flags);
+    if (reg)
+        *reg = word;
     else
         cpu_store(cursor->cpu, cursor->address - size, size, word);
 }
 
-static uint64_t take_argument_word(Cursor *cursor, uint32_t flags)
+static uint64_t take_argument_word(ArgumentCursor *cursor, uint32_t flags)
 {
     unsigned size = word_bits(cursor->cpu) / 8;
-    const uint64_t *place = next_place(cursor, flags);
-    uint64_t word = place ? *place : 0;
-    if (!place)
+    const uint64_t *reg = next_location(cursor, flags);
+    uint64_t word = reg ? *reg : 0;
+    if (!reg)
         cpu_load(cursor->cpu, cursor->address - size, size, &word);
     return word;
 }
@@ -86,7 +89,7 @@ CallSignature untyped_signature(ArgInfo *values, const Convention *convention, u
     return (CallSignature){values + 1, values, parameter_count, 1, parameter_count};
 }
 
-static uint64_t take_stack(Cpu *cpu, uint64_t size, uint64_t alignment)
+static uint64_t allocate_stack(Cpu *cpu, uint64_t size, uint64_t alignment)
 {
     uint64_t *pointer = cpu_stack_pointer(cpu);
     *pointer -= MIN(size, *pointer);
@@ -94,7 +97,7 @@ static uint64_t take_stack(Cpu *cpu, uint64_t size, uint64_t alignment)
     return *pointer;
 }
 
-static void pass_value(Cursor *cursor, Arena *arena, const ArgInfo *passed, Wide value)
+static void pass_value(ArgumentCursor *cursor, Arena *arena, const ArgInfo *passed, Wide value)
 {
     const Cpu *cpu = cursor->cpu;
     uint32_t bits = type_element_bits(passed->type), count = lane_words(cpu, passed->type);
@@ -111,11 +114,11 @@ static void pass_value(Cursor *cursor, Arena *arena, const ArgInfo *passed, Wide
 uint64_t pass_arguments(Cpu *cpu, Arena *arena, const CallSignature *signature, const Wide *arguments,
                         bool is_untyped)
 {
-    Cursor cursor = cursor_make(cpu, signature);
+    ArgumentCursor cursor = cursor_make(cpu, signature);
     uint64_t words = argument_words(cpu, signature), result_address = 0, size = word_bits(cpu) / 8;
     if (returns_in_memory(cpu->host->convention, signature))
-        result_address = take_stack(cpu, signature->result_size, signature->result_alignment);
-    cursor.address = take_stack(cpu, words * size, 0);
+        result_address = allocate_stack(cpu, signature->result_size, signature->result_alignment);
+    cursor.address = allocate_stack(cpu, words * size, 0);
     if (cursor.has_block)
         *argument_register(&cursor, cursor.register_count) = cursor.address;
     if (result_address)
@@ -125,12 +128,6 @@ uint64_t pass_arguments(Cpu *cpu, Arena *arena, const CallSignature *signature, 
     for (uint32_t i = 0; is_untyped && words <= cursor.register_count && i < words; i++)
         cpu_store(cpu, cursor.address + i * size, (unsigned)size, *argument_register(&cursor, i));
     return result_address;
-}
-
-static Wide with_part(Arena *arena, Wide whole, Wide part, uint64_t offset)
-{
-    return wide_or(arena, whole,
-                   wide_shift_left(arena, wide_extract(arena, part, 0, whole.bits, false), offset));
 }
 
 static Wide result_in_registers(Cpu *cpu, Arena *arena, Type type, uint32_t *taken)
@@ -148,22 +145,16 @@ static Wide result_in_registers(Cpu *cpu, Arena *arena, Type type, uint32_t *tak
     return whole;
 }
 
-/* In big-endian memory, the first lane is the high end of the number. */
 static Wide result_in_memory(Cpu *cpu, Arena *arena, Type type, uint64_t address)
 {
     bool is_big_endian = cpu->memory->is_big_endian;
-    uint64_t size = type_bytes(type), count = divide_up(size, 8), lanes = type_lanes(type);
+    uint64_t size = type_bytes(type), count = divide_up(size, 8);
     uint64_t *words = ARENA_ARRAY(arena, uint64_t, count);
     for (uint64_t i = 0; words && i < size; i++)
         words[i / 8] |= memory_peek_scalar(cpu->memory, address + (is_big_endian ? size - 1 - i : i), 1).bits
                         << i % 8 * 8;
-    Wide number = wide_from_words(arena, type_bits(type), words, words ? count : 0),
-         whole = wide_zero(number.bits);
-    uint32_t bits = type_element_bits(type);
-    for (uint64_t i = 0; is_big_endian && i < lanes; i++)
-        whole = with_part(arena, whole, wide_extract(arena, number, (lanes - 1 - i) * bits, bits, false),
-                          i * bits);
-    return is_big_endian ? whole : number;
+    Wide number = wide_from_words(arena, type_bits(type), words, words ? count : 0);
+    return is_big_endian ? reverse_lanes(arena, number, type) : number;
 }
 
 void take_results(Cpu *cpu, Arena *arena, const CallSignature *signature, uint64_t address, Wide *results)
@@ -191,9 +182,9 @@ bool has_simple_types(const CallSignature *signature)
 
 void take_arguments(Cpu *cpu, const CallSignature *signature, bool is_all_on_stack, int64_t *arguments)
 {
-    Cursor cursor = cursor_make(cpu, signature);
+    ArgumentCursor cursor = cursor_make(cpu, signature);
     cursor.address = cursor.has_block ? *argument_register(&cursor, cursor.register_count)
-                                      : *cpu_stack_pointer(cpu) + cpu->processor->pushed_bytes;
+                                      : *cpu_stack_pointer(cpu) + cpu->sim->pushed_bytes;
     cursor.register_count = is_all_on_stack ? 0 : cursor.register_count;
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         const ArgInfo *passed = &signature->parameters[i];

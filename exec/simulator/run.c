@@ -1,4 +1,4 @@
-/* Calls from the host into the program, and from the program to the host. */
+/* Runs a linked program: calls from the host into the program, and the program's calls of its imports. */
 #include "exec/simulator/simulator.h"
 
 #include "support/caller.h"
@@ -6,20 +6,23 @@
 #include <elf.h>
 #include <stdio.h>
 
-/* Calls into the program nest on the host's stack, when a host function makes one. */
+/* A host function may call back into the program. Such calls nest on the host's stack, so they are
+ * limited. */
 enum { MOST_NESTED_CALLS = 200 };
 
-/* ---- From the program to the host ---- */
+static bool invoke(Simulator *simulator, uint64_t callee, const CallSignature *declared,
+                   const Wide *arguments, size_t count, Wide *results);
 
-static void call_routine_of_host(Simulator *simulator, const Service *service)
+static void call_host_routine(Simulator *simulator, const ImportBinding *binding)
 {
     Cpu *cpu = &simulator->cpu;
-    HostCall call = cpu_begin_host_call(cpu, &service->routine, service->signature);
-    for (host_call(&call); call.status == HOST_CALLS_BACK;) {
+    HostCall call = cpu_begin_host_call(cpu, &binding->routine, binding->signature);
+    host_call(&call);
+    while (call.status == HOST_CALLS_BACK) {
         Wide arguments[COUNT_OF(call.callee_arguments)], result;
         for (size_t i = 0; i < COUNT_OF(arguments); i++)
             arguments[i] = (Wide){.bits = host_word_bits(cpu->host), .word = call.callee_arguments[i]};
-        if (!simulator_invoke(simulator, call.callee, NULL, arguments, COUNT_OF(arguments), &result))
+        if (!invoke(simulator, call.callee, NULL, arguments, COUNT_OF(arguments), &result))
             return;
         host_resume(&call, (int32_t)result.word);
     }
@@ -28,15 +31,16 @@ static void call_routine_of_host(Simulator *simulator, const Service *service)
     cpu_finish_host_call(cpu, &call);
 }
 
-/* The further arguments of a variadic function have no declared types, and are taken for words. */
-static void call_function_of_host(Simulator *simulator, const Service *service)
+/* Calls a function of the embedder. If it is undeclared or variadic, each of its arguments is taken as a
+ * word. */
+static void call_host_function(Simulator *simulator, const ImportBinding *binding)
 {
     Cpu *cpu = &simulator->cpu;
-    const HostFunction *function = service->function;
+    const HostFunction *function = binding->function;
     ArgInfo values[1 + MOST_HOST_PARAMETERS];
     CallSignature signature = untyped_signature(values, cpu->host->convention, function->parameter_count);
-    bool is_typed = service->signature && !service->signature->is_variadic;
-    signature = is_typed ? *service->signature : signature;
+    bool is_typed = binding->signature && !binding->signature->is_variadic;
+    signature = is_typed ? *binding->signature : signature;
     int64_t arguments[MOST_HOST_PARAMETERS];
     take_arguments(cpu, &signature, !is_typed && cpu_has_stack_arguments(cpu, function->parameter_count),
                    arguments);
@@ -45,7 +49,7 @@ static void call_function_of_host(Simulator *simulator, const Service *service)
     int64_t result = function->run(function->user, simulator, arguments);
     if (!cpu_is_running(cpu))
         return;
-    cpu->processor->leave(cpu);
+    cpu->sim->return_to_caller(cpu);
     pass_result(cpu, &signature, result);
 }
 
@@ -53,37 +57,35 @@ static void call_by_number(Simulator *simulator, uint32_t number)
 {
     char digits[sizeof "4294967295"];
     Text name = {digits, (size_t)snprintf(digits, sizeof digits, "%u", number)};
-    Service service = {name, table_find(&simulator->host_functions, name)};
-    if (service.function)
-        call_function_of_host(simulator, &service);
+    ImportBinding binding = {name, table_find(&simulator->host_functions, name)};
+    if (binding.function)
+        call_host_function(simulator, &binding);
     else
         cpu_stop(&simulator->cpu, CANNOT_RUN, "the simulator has no helper %u", number);
 }
 
-static void serve(Simulator *simulator)
+/* Control has left the code: performs the call of the import or numbered function that `pc` points to. */
+static void call_import(Simulator *simulator)
 {
     Cpu *cpu = &simulator->cpu;
-    uint64_t index = linked_outside_index(&simulator->linked, cpu->pc);
-    const Service *service = index < simulator->linked.outside.count && cpu->pc % OUTSIDE_SPACING == 0
-                                 ? &simulator->services[index]
-                                 : NULL;
+    uint64_t index = (cpu->pc - simulator->program.imports_start) / IMPORT_SPACING;
+    bool is_import = index < simulator->program.imports.count && cpu->pc % IMPORT_SPACING == 0;
+    const ImportBinding *binding = is_import ? &simulator->bindings[index] : NULL;
     if (is_numbered_callee(cpu->pc))
         call_by_number(simulator, (uint32_t)cpu->pc);
-    else if (!service)
+    else if (!binding)
         cpu_stop(cpu, FAULTED, "control goes to 0x%llx, where there is no instruction",
                  (unsigned long long)cpu->pc);
-    else if (service->function)
-        call_function_of_host(simulator, service);
-    else if (service->routine.row)
-        call_routine_of_host(simulator, service);
+    else if (binding->function)
+        call_host_function(simulator, binding);
+    else if (binding->routine.row)
+        call_host_routine(simulator, binding);
     else
         cpu_stop(cpu, CANNOT_RUN, "%.*s is neither defined in the program nor a host routine",
-                 TEXT_FORMAT(service->name));
+                 TEXT_FORMAT(binding->name));
 }
 
-/* ---- From the host to the program ---- */
-
-/* One instruction, or one call of the host. */
+/* Runs one instruction or one call of an import, and prints it with the registers that it changed. */
 static void run_traced(Simulator *simulator)
 {
     Cpu *cpu = &simulator->cpu;
@@ -95,13 +97,13 @@ static void run_traced(Simulator *simulator)
     cpu->untraced = 0;
     if (cpu_is_in_code(cpu, address)) {
         put_instruction_at(&line, cpu, address);
-        cpu->processor->run(cpu, 1);
+        cpu->sim->run(cpu, 1);
     } else {
         put_string(&line, "in the host");
-        serve(simulator);
+        call_import(simulator);
     }
     size_t length = line.length;
-    for (unsigned i = 0; i < cpu->processor->register_count && cpu_is_running(cpu); i++)
+    for (unsigned i = 0; i < cpu->sim->register_count && cpu_is_running(cpu); i++)
         if (before[i] != cpu->registers[i] && !(cpu->untraced >> i & 1))
             put_format(&line, "%sr%u = 0x%llx", line.length == length ? "  ; " : ", ", i,
                        (unsigned long long)cpu->registers[i]);
@@ -121,15 +123,17 @@ static void run_until_return(Simulator *simulator)
         } else if (simulator->options.trace) {
             run_traced(simulator);
         } else if (is_in_code) {
-            cpu->processor->run(cpu, simulator->last_step - cpu->steps);
+            cpu->sim->run(cpu, simulator->last_step - cpu->steps);
         } else {
-            serve(simulator);
+            call_import(simulator);
         }
     }
 }
 
-bool simulator_invoke(Simulator *simulator, uint64_t callee, const CallSignature *declared,
-                      const Wide *arguments, size_t count, Wide *results)
+/* Calls the function with a value for each parameter, and sets one for each result. Returns false if the
+ * function does not return; otherwise restores the registers, so that a suspended caller can resume. */
+static bool invoke(Simulator *simulator, uint64_t callee, const CallSignature *declared,
+                   const Wide *arguments, size_t count, Wide *results)
 {
     Cpu *cpu = &simulator->cpu;
     if (simulator->depth == MOST_NESTED_CALLS)
@@ -139,10 +143,10 @@ bool simulator_invoke(Simulator *simulator, uint64_t callee, const CallSignature
     CallSignature signature =
         declared ? *declared : untyped_signature(values, cpu->host->convention, (uint32_t)count);
     uint64_t registers[CPU_REGISTERS], pc = cpu->pc, current = cpu->current;
-    uint32_t saved = cpu->saved.count;
+    uint32_t saved = cpu->call_stack.count;
     memcpy(registers, cpu->registers, sizeof registers);
     uint64_t result_address = pass_arguments(cpu, &simulator->scratch, &signature, arguments, !declared);
-    cpu->processor->call(cpu, callee);
+    cpu->sim->call(cpu, callee);
     simulator->depth++;
     run_until_return(simulator);
     simulator->depth--;
@@ -150,22 +154,22 @@ bool simulator_invoke(Simulator *simulator, uint64_t callee, const CallSignature
         return false;
     take_results(cpu, &simulator->scratch, &signature, result_address, results);
     memcpy(cpu->registers, registers, sizeof registers);
-    cpu->saved.count = saved;
+    cpu->call_stack.count = saved;
     cpu->pc = pc;
     cpu->current = current;
     return !simulator->context->failed;
 }
 
-/* False if one of them does not return. */
+/* Calls the functions that the sections of this ELF type list. Returns false if any does not return. */
 static bool run_constructors(Simulator *simulator, uint32_t type)
 {
-    Addresses functions = linked_constructors(&simulator->linked, &simulator->scratch, type);
+    Addresses functions = linked_constructors(&simulator->program, &simulator->scratch, type);
     Wide unused;
-    for (uint32_t i = 0; i < functions.count; i++)
-        if (!simulator_invoke(simulator,
-                              functions.items[type == SHT_FINI_ARRAY ? functions.count - 1 - i : i], NULL,
-                              NULL, 0, &unused))
+    for (uint32_t i = 0; i < functions.count; i++) {
+        uint64_t function = functions.items[type == SHT_FINI_ARRAY ? functions.count - 1 - i : i];
+        if (!invoke(simulator, function, NULL, NULL, 0, &unused))
             return false;
+    }
     return !simulator->context->failed;
 }
 
@@ -186,22 +190,24 @@ static bool finish_program(Simulator *simulator)
     return run_constructors(simulator, SHT_FINI_ARRAY);
 }
 
-typedef struct Callee {
+typedef struct EntryFunction {
     Text name;
     uint64_t address;
-    const CallSignature *signature; /* NULL if it is not known. */
-} Callee;
+    const CallSignature *signature; /* NULL unless a module declares the function. */
+} EntryFunction;
 
-static bool begin_call(Simulator *simulator, const char *name, size_t argument_count, Callee *callee)
+/* Links the program and finds the function. An outermost call also resets the processor and the step
+ * limit. */
+static bool begin_call(Simulator *simulator, const char *name, size_t argument_count, EntryFunction *callee)
 {
     if (!simulator_link(simulator))
         return false;
-    *callee = (Callee){text_of(name), linked_address(&simulator->linked, text_of(name)),
-                       table_find(&simulator->signatures, text_of(name))};
+    *callee = (EntryFunction){text_of(name), linked_address(&simulator->program, text_of(name)),
+                              table_find(&simulator->signatures, text_of(name))};
     if (!cpu_is_in_code(&simulator->cpu, callee->address))
         return fail(simulator->context, NOWHERE, "the program defines no function @%.*s",
                     TEXT_FORMAT(callee->name));
-    /* The IR of hand-written MIR often declares each function as taking and giving nothing. */
+    /* Hand-written MIR often has only stubs as IR, which declare neither parameters nor results. */
     if (callee->signature && !(callee->signature->parameter_count + callee->signature->result_count) &&
         argument_count)
         callee->signature = NULL;
@@ -214,7 +220,7 @@ static bool begin_call(Simulator *simulator, const char *name, size_t argument_c
     return true;
 }
 
-static bool takes_count(const Simulator *simulator, const Callee *callee, size_t count)
+static bool check_argument_count(const Simulator *simulator, const EntryFunction *callee, size_t count)
 {
     if (callee->signature)
         return has_argument_count(simulator->context, callee->name, count,
@@ -224,7 +230,7 @@ static bool takes_count(const Simulator *simulator, const Callee *callee, size_t
                 MOST_HOST_PARAMETERS);
 }
 
-static Type parameter_type(const Simulator *simulator, const Callee *callee, size_t index)
+static Type parameter_type(const Simulator *simulator, const EntryFunction *callee, size_t index)
 {
     return callee->signature ? callee->signature->parameters[index].type : simulator->host.convention->word;
 }
@@ -232,10 +238,10 @@ static Type parameter_type(const Simulator *simulator, const Callee *callee, siz
 bool gisel_simulator_call(gisel_simulator *simulator, const char *name, const int64_t *arguments,
                           size_t argument_count, int64_t *result)
 {
-    Callee callee;
+    EntryFunction callee;
     if (!begin_call(simulator, name, argument_count, &callee) ||
         !is_list_given(simulator->context, arguments, argument_count, "the arguments") ||
-        !takes_count(simulator, &callee, argument_count))
+        !check_argument_count(simulator, &callee, argument_count))
         return false;
     if (callee.signature && !has_simple_types(callee.signature))
         return fail(
@@ -248,24 +254,28 @@ bool gisel_simulator_call(gisel_simulator *simulator, const char *name, const in
         values[i] = wide_from_signed(&arena, type_bits(parameter_type(simulator, &callee, i)), arguments[i]);
     bool has_returned =
         values && start_program(simulator) &&
-        simulator_invoke(simulator, callee.address, callee.signature, values, argument_count, &returned);
+        invoke(simulator, callee.address, callee.signature, values, argument_count, &returned);
     arena_clear(&arena);
     if (has_returned && result)
         *result = number_of(returned);
     return has_returned || simulator_report(simulator);
 }
 
-/* The main of an object is taken for C's, with argc, argv and envp. */
-static bool run_with_text(Simulator *simulator, const Callee *callee, Arguments given)
+/* Parses the arguments, calls the function and prints its results. An undeclared main is taken for int
+ * main(argc, argv, envp). */
+static bool run_with_text(Simulator *simulator, const EntryFunction *callee, TextArguments given)
 {
     Arena *arena = &simulator->scratch;
     const CallSignature *signature = callee->signature;
     bool is_main = text_is(callee->name, "main");
     bool has_strings = signature ? takes_strings(callee->name, signature) : is_main;
-    if (!has_strings && !takes_count(simulator, callee, given.count))
+    if (!has_strings && !check_argument_count(simulator, callee, given.count))
         return false;
-    size_t count = signature ? signature->parameter_count : has_strings ? 3 : given.count;
-    uint32_t result_count = signature ? signature->result_count : 1;
+    size_t count = has_strings ? 3 : given.count, result_count = 1;
+    if (signature) {
+        count = signature->parameter_count;
+        result_count = signature->result_count;
+    }
     Wide *values = ARENA_ARRAY(arena, Wide, count + result_count);
     for (uint32_t i = 0; values && i < count; i++) {
         Type type = parameter_type(simulator, callee, i);
@@ -275,14 +285,15 @@ static bool run_with_text(Simulator *simulator, const Callee *callee, Arguments 
                 : read_argument(arena, given, i, type, signature ? &signature->parameters[i] : NULL);
     }
     if (simulator->context->failed || !start_program(simulator) ||
-        !simulator_invoke(simulator, callee->address, signature, values, count, values + count))
+        !invoke(simulator, callee->address, signature, values, count, values + count))
         return false;
     simulator->results.text.length = 0;
     for (uint32_t i = 0; i < result_count; i++) {
-        Type type = signature ? signature->results[i].type : is_main ? s32 : simulator->host.convention->word;
-        add_run_result(&simulator->results,
-                       defined_datum(wide_extract(arena, values[count + i], 0, type_bits(type), false)),
-                       type);
+        Type type = is_main ? s32 : simulator->host.convention->word;
+        if (signature)
+            type = signature->results[i].type;
+        Wide result = wide_extract(arena, values[count + i], 0, type_bits(type), false);
+        add_run_result(&simulator->results, defined_datum(result), type);
     }
     return true;
 }
@@ -295,20 +306,22 @@ static bool has_exited(const Simulator *simulator)
 bool gisel_simulator_run(gisel_simulator *simulator, const char *entry, const char *const *arguments,
                          size_t argument_count, gisel_run_result *wanted)
 {
-    Callee callee;
+    EntryFunction callee;
     if (!begin_call(simulator, entry ? entry : "main", argument_count, &callee) ||
         !has_result_size(simulator->context, wanted) ||
         !are_strings_given(simulator->context, arguments, argument_count, "the arguments"))
         return false;
     uint64_t steps = simulator->cpu.steps;
     gisel_run_result result = {.text = ""};
-    bool has_returned = run_with_text(simulator, &callee, (Arguments){arguments, argument_count});
+    bool has_returned = run_with_text(simulator, &callee, (TextArguments){arguments, argument_count});
     result.has_exited = !has_returned && has_exited(simulator);
     if (!has_returned && !result.has_exited)
         return simulator_report(simulator);
-    if ((result.has_exited || text_is(callee.name, "main")) && !finish_program(simulator) &&
-        !(result.has_exited = has_exited(simulator)))
-        return simulator_report(simulator);
+    if ((result.has_exited || text_is(callee.name, "main")) && !finish_program(simulator)) {
+        result.has_exited = has_exited(simulator); /* A destructor may call exit. */
+        if (!result.has_exited)
+            return simulator_report(simulator);
+    }
     if (result.has_exited) {
         result.value = simulator->exit_status;
     } else {

@@ -1,10 +1,11 @@
-/* A simulator's life, what it loads, and the host's view of its memory. */
+/* The parts of <gisel/simulator.h> that run no code: creating a simulator, loading and linking its program,
+ * describing faults, and accessing the program's memory. */
 #include "exec/simulator/simulator.h"
 
 #include "support/caller.h"
 
-/* Frames are made as they are touched, so room for large ones costs nothing. They lie far above 32 bits,
- * where a pointer that loses its upper half finds nothing. */
+/* For a processor that allocates frames. Pages are created when touched, so large frames cost nothing. They
+ * lie far above 2^32, so that a pointer that has lost its upper half faults. */
 enum { DEFAULT_FRAME_BYTES = 1 << 20, MOST_FRAMES = 1 << 16 };
 #define FRAMES_START 0x7f0000000000ULL
 
@@ -46,8 +47,6 @@ bool simulator_begin(Simulator *simulator)
     return !simulator->context->failed;
 }
 
-/* ---- Loading ---- */
-
 bool simulator_is_open(Simulator *simulator)
 {
     return simulator_begin(simulator) &&
@@ -56,23 +55,17 @@ bool simulator_is_open(Simulator *simulator)
                  "the program is linked already; add all its parts before using it"));
 }
 
-bool simulator_load(Simulator *simulator, ElfFile *object, const Target *target, const TargetSim *processor)
+bool simulator_load(Simulator *simulator, ElfFile *object, const Target *target)
 {
     Cpu *cpu = &simulator->cpu;
     if (cpu->target && cpu->target != target)
         return fail(simulator->context, NOWHERE, "%s is for %s, but %s is for %s", object->name, target->name,
-                    simulator->linked.objects.items[0]->name, cpu->target->name);
-    if (!ARRAY_PUSH(&simulator->arena, simulator->linked.objects, object))
+                    simulator->program.objects.items[0]->name, cpu->target->name);
+    if (!ARRAY_PUSH(&simulator->arena, simulator->program.objects, object))
         return false;
     cpu->target = target;
-    cpu->processor = processor;
     simulator->memory.is_big_endian = object->is_big_endian;
     return true;
-}
-
-static bool is_local_symbol(const Symbol *symbol)
-{
-    return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
 }
 
 bool simulator_declare(Simulator *simulator, Module *module)
@@ -82,8 +75,10 @@ bool simulator_declare(Simulator *simulator, Module *module)
     for (uint32_t i = 0; module->signature_of && i < module->symbols.count && !module->context->failed; i++) {
         const Symbol *symbol = module->symbols.items[i];
         CallSignature signature = {0};
-        bool is_wanted = !table_find(&simulator->signatures, symbol->name) ||
-                         (symbol->is_defined && !is_local_symbol(symbol));
+        /* A global definition overrides the signature that an earlier module gave the name. */
+        bool is_local = symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
+        bool is_wanted =
+            !table_find(&simulator->signatures, symbol->name) || (symbol->is_defined && !is_local);
         if (symbol->kind != SYMBOL_FUNCTION || text_starts_with(symbol->name, "llvm.") || !is_wanted ||
             !module->signature_of(module, symbol, arena, &signature))
             continue;
@@ -112,52 +107,49 @@ bool gisel_simulator_define(gisel_simulator *simulator, const char *name, size_t
     return !simulator->context->failed;
 }
 
-/* ---- Linking ---- */
-
-static Service find_service(const Simulator *simulator, Text name)
+static ImportBinding bind_import(const Simulator *simulator, Text name)
 {
-    Service service = {name, table_find(&simulator->host_functions, name),
-                       table_find(&simulator->signatures, name)};
-    bool is_invented = simulator->has_module && !service.signature;
-    if (service.function || !host_find_routine(name, is_invented, &service.routine))
-        service.routine.row = NULL;
-    return service;
+    ImportBinding binding = {name, table_find(&simulator->host_functions, name),
+                             table_find(&simulator->signatures, name)};
+    bool is_libcall = simulator->has_module && !binding.signature; /* No module declares the name. */
+    if (binding.function || !host_find_routine(name, is_libcall, &binding.routine))
+        binding.routine.row = NULL;
+    return binding;
 }
 
-static bool is_served(void *simulator, Text name)
+static bool can_import(void *simulator, Text name)
 {
-    Service service = find_service(simulator, name);
-    return service.function || service.routine.row;
+    ImportBinding binding = bind_import(simulator, name);
+    return binding.function || binding.routine.row;
 }
 
-static void check_host_function(const Simulator *simulator, const Service *service)
+static void check_host_function(const Simulator *simulator, const ImportBinding *binding)
 {
-    const CallSignature *signature = service->signature;
-    if (!service->function || !signature || signature->is_variadic)
+    const CallSignature *signature = binding->signature;
+    if (!binding->function || !signature || signature->is_variadic)
         return;
     if (!has_simple_types(signature))
         fail(simulator->context, NOWHERE,
              "@%.*s cannot be a host function: it takes or returns a vector, an aggregate or over 64 bits",
-             TEXT_FORMAT(service->name));
-    else if (signature->parameter_count != service->function->parameter_count)
+             TEXT_FORMAT(binding->name));
+    else if (signature->parameter_count != binding->function->parameter_count)
         fail(simulator->context, NOWHERE,
              "@%.*s is declared with %u parameter%s, but its host function has %u",
-             TEXT_FORMAT(service->name), signature->parameter_count,
-             signature->parameter_count == 1 ? "" : "s", service->function->parameter_count);
+             TEXT_FORMAT(binding->name), signature->parameter_count,
+             signature->parameter_count == 1 ? "" : "s", binding->function->parameter_count);
 }
 
 static void fill_program_page(void *user, Page *page)
 {
     Simulator *simulator = user;
     if (!cpu_fill_stack_page(&simulator->cpu, page))
-        linked_fill_page(&simulator->linked, page);
+        linked_fill_page(&simulator->program, page);
 }
 
 static bool choose_cpu(Simulator *simulator)
 {
     const Target *target = simulator->cpu.target;
     const char *name = simulator->options.cpu;
-
     for (uint32_t i = 0; i < target->cpus.count; i++)
         if (strcmp(name, target->cpus.items[i].name) == 0) {
             simulator->cpu.features = target->cpus.items[i].features;
@@ -168,17 +160,14 @@ static bool choose_cpu(Simulator *simulator)
 
 static bool start_processor(Simulator *simulator)
 {
-    const Linked *linked = &simulator->linked;
     const gisel_simulator_options *options = &simulator->options;
     const Target *target = simulator->cpu.target;
     simulator->memory.fill = fill_program_page;
     simulator->memory.user = simulator;
     simulator->host = (Host){&simulator->memory, target->convention, options->output, options->user};
-    cpu_begin(&simulator->cpu, linked, target, &simulator->host,
-              arena_allocate_zeroed(&simulator->arena, linked->code_size / linked->machine->unit,
-                                    linked->processor->prepared_bytes));
-    cpu_give_frames(&simulator->cpu, FRAMES_START,
-                    options->stack_size ? options->stack_size : DEFAULT_FRAME_BYTES, MOST_FRAMES);
+    cpu_begin(&simulator->cpu, &simulator->program, &simulator->host);
+    cpu_place_frames(&simulator->cpu, FRAMES_START,
+                     options->stack_size ? options->stack_size : DEFAULT_FRAME_BYTES, MOST_FRAMES);
     return choose_cpu(simulator);
 }
 
@@ -186,41 +175,34 @@ bool simulator_link(Simulator *simulator)
 {
     if (!simulator_begin(simulator))
         return false;
-    Linked *linked = &simulator->linked;
+    LinkedProgram *program = &simulator->program;
     const Target *target = simulator->cpu.target;
     if (simulator->is_linked)
         return simulator->can_run || fail(simulator->context, NOWHERE, "the program has failed to link");
     if (!target)
         return fail(simulator->context, NOWHERE, "the simulator has no program; add a module or an object");
     simulator->is_linked = true;
-    *linked = (Linked){&simulator->arena, target->mc,   simulator->cpu.processor, linked->objects, is_served,
-                       simulator,         NULL_AREA_END};
-    if (!link_objects(linked) || !start_processor(simulator))
+    *program =
+        (LinkedProgram){&simulator->arena, target, program->objects, can_import, simulator, NULL_AREA_END};
+    if (!link_objects(program) || !start_processor(simulator))
         return false;
-    simulator->services = ARENA_ARRAY(&simulator->arena, Service, linked->outside.count);
-    for (uint32_t i = 0; i < linked->outside.count && !simulator->context->failed; i++) {
-        simulator->services[i] = find_service(simulator, linked->outside.items[i]);
-        check_host_function(simulator, &simulator->services[i]);
-        host_define_variable(&simulator->host, linked->outside.items[i],
-                             linked->outside_start + (uint64_t)i * OUTSIDE_SPACING);
+    simulator->bindings = ARENA_ARRAY(&simulator->arena, ImportBinding, program->imports.count);
+    for (uint32_t i = 0; i < program->imports.count && !simulator->context->failed; i++) {
+        simulator->bindings[i] = bind_import(simulator, program->imports.items[i]);
+        check_host_function(simulator, &simulator->bindings[i]);
+        host_define_variable(&simulator->host, program->imports.items[i],
+                             program->imports_start + (uint64_t)i * IMPORT_SPACING);
     }
-    return simulator->can_run = !simulator->context->failed;
-}
-
-/* ---- Messages ---- */
-
-static Text outside_name(const Simulator *simulator, uint64_t address)
-{
-    uint64_t index = linked_outside_index(&simulator->linked, address);
-    return index < simulator->linked.outside.count ? simulator->linked.outside.items[index] : TEXT("");
+    simulator->can_run = !simulator->context->failed;
+    return simulator->can_run;
 }
 
 void put_code_address(Buffer *out, const Simulator *simulator, uint64_t address)
 {
-    const Placed *symbol = linked_symbol_near(&simulator->linked, address);
-    Text outside = outside_name(simulator, address);
-    if (outside.length)
-        put_text(out, outside);
+    const Placement *symbol = linked_symbol_near(&simulator->program, address);
+    Text import = linked_import_name(&simulator->program, address);
+    if (import.length)
+        put_text(out, import);
     else if (is_numbered_callee(address))
         put_format(out, "helper %u", (uint32_t)address);
     else if (symbol)
@@ -230,30 +212,31 @@ void put_code_address(Buffer *out, const Simulator *simulator, uint64_t address)
         put_format(out, "0x%llx", (unsigned long long)address);
 }
 
+/* Names the symbol nearest to the last refused access. */
 static void put_missed_symbol(Buffer *out, const Simulator *simulator)
 {
-    const Linked *linked = &simulator->linked;
+    const LinkedProgram *program = &simulator->program;
     uint64_t address = simulator->memory.fault.address;
-    Text outside = outside_name(simulator, address);
-    const Placed *symbol = linked_symbol_near(linked, address);
+    Text import = linked_import_name(&simulator->program, address);
+    const Placement *symbol = linked_symbol_near(program, address);
     if (symbol)
         put_format(out, ", at offset %llu of %.*s, which has %llu byte%s",
                    (unsigned long long)(address - symbol->address), TEXT_FORMAT(symbol->name),
                    (unsigned long long)symbol->size, symbol->size == 1 ? "" : "s");
-    else if (outside.length)
-        put_format(out, ", in %.*s, which no object defines", TEXT_FORMAT(outside));
+    else if (import.length)
+        put_format(out, ", in %.*s, which no object defines", TEXT_FORMAT(import));
 }
 
 bool simulator_report(Simulator *simulator)
 {
     Cpu *cpu = &simulator->cpu;
     Buffer message = buffer_make(simulator->context);
-    const Placed *section =
-        cpu_is_in_code(cpu, cpu->current) ? linked_section_near(&simulator->linked, cpu->current) : NULL;
+    const Placement *section =
+        cpu_is_in_code(cpu, cpu->current) ? linked_section_near(&simulator->program, cpu->current) : NULL;
     if (section) {
         put_format(&message, "%s, at ", section->object->name);
         put_code_address(&message, simulator, cpu->current);
-        Text callee = cpu->ending == FAULTED ? outside_name(simulator, cpu->pc) : TEXT("");
+        Text callee = cpu->ending == FAULTED ? linked_import_name(&simulator->program, cpu->pc) : TEXT("");
         put_format(&message, "%s%.*s: ", callee.length ? ", calling " : "", TEXT_FORMAT(callee));
     }
     put_string(&message, buffer_string(&cpu->reason));
@@ -280,8 +263,6 @@ void gisel_simulator_fail(gisel_simulator *simulator, const char *message)
     simulator_report(simulator);
 }
 
-/* ---- Memory ---- */
-
 uint64_t gisel_simulator_steps(const gisel_simulator *simulator)
 {
     return simulator ? simulator->cpu.steps : 0;
@@ -291,7 +272,7 @@ uint64_t gisel_simulator_address(gisel_simulator *simulator, const char *symbol)
 {
     if (!simulator_link(simulator))
         return 0;
-    uint64_t address = linked_address(&simulator->linked, text_of(symbol));
+    uint64_t address = linked_address(&simulator->program, text_of(symbol));
     if (!address)
         fail(simulator->context, NOWHERE, "the program does not define %s", symbol ? symbol : "");
     return address;

@@ -1,4 +1,4 @@
-/* A simulator: a linked program, its memory, and the processor that runs it. */
+/* The state behind <gisel/simulator.h>: a linked program, its memory, and the processor that runs it. */
 #ifndef EXEC_SIMULATOR_SIMULATOR_H
 #define EXEC_SIMULATOR_SIMULATOR_H
 
@@ -9,19 +9,20 @@
 
 enum { MOST_HOST_PARAMETERS = 64 };
 
+/* A function that the embedder has defined with gisel_simulator_define. */
 typedef struct HostFunction {
     gisel_host_function *run;
     void *user;
     uint32_t parameter_count;
 } HostFunction;
 
-/* What serves a symbol that no object defines. With neither a function nor a routine, a call of it faults. */
-typedef struct Service {
+/* What an import is bound to: the embedder's function or else a host routine. With neither, a call faults. */
+typedef struct ImportBinding {
     Text name;
     const HostFunction *function;
-    const CallSignature *signature;
+    const CallSignature *signature; /* NULL unless a module declares the function. */
     Routine routine;
-} Service;
+} ImportBinding;
 
 typedef struct gisel_simulator {
     Context *context;
@@ -30,57 +31,50 @@ typedef struct gisel_simulator {
     Table signatures, host_functions; /* By name. */
     bool has_module;
     bool is_linked, can_run;
-    bool has_started, has_finished; /* The constructors have had their turn; the destructors have. */
+    bool has_started, has_finished; /* The constructors have been run; the destructors have been run. */
 
-    Linked linked;
-    Service *services; /* For `linked.outside`. */
+    LinkedProgram program;
+    ImportBinding *bindings; /* One for each of `program.imports`. */
     Memory memory;
     Host host;
-    Cpu cpu; /* It has a target once something is loaded. */
+    Cpu cpu; /* Its `target` is set by the first object that is loaded. */
 
-    unsigned depth;     /* Of the calls that the host has in progress. */
-    uint64_t last_step; /* That the outermost of them may take. */
+    unsigned depth;     /* The number of calls from the host that are in progress. */
+    uint64_t last_step; /* The value of `cpu.steps` at which the outermost call reaches its limit. */
     int32_t exit_status;
     RunResults results;
 } Simulator;
 
 /* ---- simulator.c ---- */
 
-/* Starts a public function. Within a call, an error stays. */
+/* Starts a public function: clears the last error, unless a call is in progress. Returns whether to go on. */
 bool simulator_begin(Simulator *simulator);
-/* Fails unless more may be added. */
+/* As simulator_begin, but also fails if the program has already been linked. */
 bool simulator_is_open(Simulator *simulator);
-bool simulator_load(Simulator *simulator, ElfFile *object, const Target *target, const TargetSim *processor);
-/* Keeps the types of the module's functions. */
+bool simulator_load(Simulator *simulator, ElfFile *object, const Target *target);
+/* Records the signatures of the module's functions, which an object lacks. */
 bool simulator_declare(Simulator *simulator, Module *module);
-/* Links the program, unless that is done. */
+/* As simulator_begin, and links the program if that has not been done. */
 bool simulator_link(Simulator *simulator);
-/* Fails the context with the reason why the processor has stopped, and where. */
+/* Fails the context with why and where the processor has stopped. Returns false. */
 bool simulator_report(Simulator *simulator);
-/* `main+0x10`. */
+/* Prints an address in the form `main+0x10`. */
 void put_code_address(Buffer *out, const Simulator *simulator, uint64_t address);
 
-/* ---- run.c ---- */
+/* ---- marshalling.c ---- */
 
-/* Calls the function with a value for each parameter, and sets one for each result. Without a signature, all
- * are words and there is one result. False if it does not return. */
-bool simulator_invoke(Simulator *simulator, uint64_t callee, const CallSignature *signature,
-                      const Wide *arguments, size_t count, Wide *results);
-
-/* ---- words.c: values in registers and memory, as mir/builder/calls.c passes them ---- */
-
-/* A function of which only the number of its parameters is known: all are words, and so is the result.
- * `values` has room for them all. */
+/* The signature assumed for an undeclared function: each parameter and the result is one word. `values` is
+ * its storage, with room for `parameter_count` + 1 items. */
 CallSignature untyped_signature(ArgInfo *values, const Convention *convention, uint32_t parameter_count);
-/* As a caller. It takes room from the stack, and returns the address of a result in memory. With `is_untyped`
- * the arguments are on the stack as well as in registers, if the callee can then take them from either. */
+/* The host as the caller. pass_arguments lowers the stack pointer, and returns the address of a result in
+ * memory, or 0. With `is_untyped`, arguments that all fit in registers are also copied to the stack. */
 uint64_t pass_arguments(Cpu *cpu, Arena *arena, const CallSignature *signature, const Wide *arguments,
                         bool is_untyped);
 void take_results(Cpu *cpu, Arena *arena, const CallSignature *signature, uint64_t address, Wide *results);
-/* As a callee whose parameters and result have at most 64 bits. */
+/* The host as the callee. The signature must satisfy has_simple_types. */
 void take_arguments(Cpu *cpu, const CallSignature *signature, bool is_all_on_stack, int64_t *arguments);
 void pass_result(Cpu *cpu, const CallSignature *signature, int64_t result);
-/* Whether the two above can serve it. */
+/* Whether the parameters and the result, if any, are scalars or pointers of at most 64 bits. */
 bool has_simple_types(const CallSignature *signature);
 
 #endif

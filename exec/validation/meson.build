@@ -1,7 +1,7 @@
 sources += files(
-  'compare.c',
+  'frame_independence.c',
   'observe.c',
-  'portable.c',
+  'refinement.c',
   'replay.c',
-  'verify_semantics.c',
+  'validator.c',
 )

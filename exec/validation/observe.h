@@ -1,128 +1,97 @@
-/* Runs one function alone and records all that the outside could see of it, so that two versions of it can be
- * compared. Callees are not run: a call is recorded, and returns seeded values. Only the routines that stand
- * for generic instructions run, which makes a library call equal to the operation that it replaces. */
+/* Runs one function in isolation and records its observable behaviour, so that two versions of it can be
+ * compared. Callees do not run: a call is recorded, and returns seeded values. Only the host routines that
+ * stand for generic opcodes do run, which makes a libcall equal to the instruction that it replaces.
+ *
+ * Each recorded call, return or unknown instruction is a side effect. The number of side effects so far is
+ * the epoch, which orders changes of memory relative to calls. */
 #ifndef EXEC_VALIDATION_OBSERVE_H
 #define EXEC_VALIDATION_OBSERVE_H
 
 #include "exec/interpreter/interpreter.h"
 #include "exec/interpreter/stimulus.h"
 
-typedef enum EventKind {
-    EVENT_COPY, /* To the physical register `name`. */
-    /* The last three kinds belong to the one of these that precedes them. A call's value is the callee's
-       address. */
-    EVENT_CALL,
+typedef enum ObservedKind {
+    EVENT_COPY, /* A COPY to a physical register that no side effect uses. */
+    EVENT_CALL, /* The value is the callee's address. */
     EVENT_RETURN,
-    EVENT_UNKNOWN,
+    EVENT_UNKNOWN, /* Inline assembly, or an instruction of an unknown target. */
+    /* The remaining kinds are the inputs of the side effect that precedes them. */
     EVENT_OPERAND,
     EVENT_STACK_ARGUMENTS,
-    EVENT_OBJECT, /* The bytes of a stack object whose address it is given. */
-} EventKind;
+    EVENT_OBJECT, /* The bytes of a stack object whose address is passed. */
+} ObservedKind;
 
-typedef struct Event {
-    EventKind kind;
-    Text name;
+typedef struct ObservedEvent {
+    ObservedKind kind;
+    Text name; /* Of the register, callee or opcode. */
     Register reg;
     Datum value;
-    uint32_t offset; /* Of an object's address among the stack arguments, if it is no operand. */
-} Event;
+    uint32_t offset; /* For an object whose address is a stack argument: the offset of that argument. */
+} ObservedEvent;
 
-/* What a physical register held that the function had not written. */
-typedef struct Supplied {
+/* The seeded value that the function read from a physical register which it had not written. */
+typedef struct SuppliedRegister {
     uint32_t epoch;
     Register reg;
     Wide value;
-} Supplied;
+} SuppliedRegister;
 
-/* A byte outside the stack that differs from what it was at the last recorded instruction. */
-typedef struct Change {
+/* A byte outside the stack that changed during an epoch: its value and undefined mask, before and after. */
+typedef struct MemoryChange {
     uint64_t address;
-    uint32_t epoch; /* How many such instructions precede it. */
+    uint32_t epoch;
     uint8_t old, old_undefined, now, undefined;
-} Change;
+} MemoryChange;
 
 typedef struct Observation {
     Ending ending;
-    Text reason; /* Of an ending other than RETURNED, with the instruction. */
-    bool is_doubtful;
-    bool ends_in_call; /* Machine code need not go on after the last event. */
+    Text reason; /* Explains an ending other than RETURNED, and quotes the instruction. */
+    bool is_nondeterministic;
+    bool ends_in_call; /* The last call does not return, so machine code may have anything after it. */
     uint64_t steps;
-    ARRAY(Event) events;
-    ARRAY(Change) changes; /* By epoch, then by address. */
-    ARRAY(Supplied) supplied;
+    ARRAY(ObservedEvent) events;
+    ARRAY(MemoryChange) changes; /* Sorted by epoch, then by address. */
+    ARRAY(SuppliedRegister) supplied;
 } Observation;
 
-/* The observation lives in `arena`. The memory that a run may touch grows with `step_limit`. */
-Observation observe_placed(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                           uint64_t step_limit, bool is_moved);
+/* Interprets the function, and returns an observation that lives in `arena`. The amount of memory that the
+ * run may touch grows with `step_limit`. See Interpreter for `shifts_addresses`. */
+Observation observe_in_layout(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                              uint64_t step_limit, bool shifts_addresses);
 
 static inline Observation observe_function(Arena *arena, Image *image, Function *function,
                                            const Stimulus *stimulus, uint64_t step_limit)
 {
-    return observe_placed(arena, image, function, stimulus, step_limit, false);
+    return observe_in_layout(arena, image, function, stimulus, step_limit, false);
 }
 
-/* ---- For recording the run of another machine, in the observer's memory ---- */
+/* Whether the run constrains other versions of the function. One with undefined behaviour allows anything. */
+static inline bool is_well_defined(const Observation *run)
+{
+    return (run->ending == RETURNED || run->ending == TRAPPED) && !run->is_nondeterministic;
+}
 
+/* The recorder behind observe_function. replay.c uses it to record a simulated run in the same form. */
 typedef struct Observer {
-    Interpreter interpreter; /* First, so that the hooks can find the rest. */
+    Interpreter interp; /* Comes first, so that the hooks can cast it to the Observer. */
     Arena *arena;
     const Stimulus *stimulus;
     Observation seen;
-    uint32_t epoch, objects_shared;
+    uint32_t epoch, objects_shared; /* The second counts observer_share_object within the epoch. */
 } Observer;
 
-/* It must stay where it is until observer_finish. */
+/* The observer must not be moved until observer_finish. */
 void observer_begin(Observer *observer, Arena *arena, Image *image, const Stimulus *stimulus,
                     uint64_t step_limit);
 Observation observer_finish(Observer *observer, Ending ending, Text reason);
-/* `user` is the observer. */
+/* The observer's Memory.fill; `user` is the observer. */
 void observer_fill_page(void *user, Page *page);
-/* Starts an epoch with a call, a return or an unknown instruction. */
-void observer_record_effect(Observer *observer, EventKind kind, Text name, uint64_t callee);
-void observer_record(Observer *observer, Event event);
-void observer_record_stack_arguments(Observer *observer, uint64_t address, uint64_t size);
-/* Records the bytes, and then overwrites them as a callee might. */
+/* Records the changes of memory so far and then a side effect, which starts a new epoch. */
+void observer_record_effect(Observer *observer, ObservedKind kind, Text name, uint64_t callee);
+void observer_record(Observer *observer, ObservedEvent event);
+/* Records an event whose value is the given range of memory. */
+void observer_record_bytes(Observer *observer, ObservedEvent event, uint64_t address, uint64_t size);
+/* Records a stack object that is passed to a callee, and then overwrites it as the callee might. */
 void observer_share_object(Observer *observer, uint64_t address, uint64_t size, uint32_t offset);
-
-/* Whether the run binds a later version at all. One with undefined behaviour allows anything. */
-static inline bool is_binding(const Observation *observation)
-{
-    return (observation->ending == RETURNED || observation->ending == TRAPPED) && !observation->is_doubtful;
-}
-
-/* Whether `after` is among the behaviours that `before` allows: it may put anything in the bits that were
- * undefined. If not, says how they differ. */
-bool refines(const Observation *after, const Observation *before, Buffer *difference);
-
-/* ---- Many runs ---- */
-
-enum { STEPS_PER_TRIAL = 10000 };
-
-typedef struct Trial {
-    Stimulus stimulus;
-    Observation observation;
-    Observation portable; /* For machine code; STILL_RUNNING if there is none. */
-} Trial;
-
-/* The binding runs of a function, kept while passes change it. */
-typedef struct Baseline {
-    Arena arena;
-    Image *image;
-    ARRAY(Trial) trials;
-    Text excuse; /* If there are none, why. */
-} Baseline;
-
-typedef enum Verdict { VERDICT_AGREES, VERDICT_DIFFERS, VERDICT_UNKNOWN } Verdict;
-
-/* Tries up to `count` stimuli, fewer if the runs are long. Clear the arena to free it. */
-Baseline baseline_record(Image *image, Function *function, uint64_t seed, unsigned count);
-/* Lets the trials judge machine code too. The function is as it was when they were recorded. */
-void baseline_make_portable(Baseline *baseline, Function *function);
-/* Repeats a trial on other code. CANNOT_RUN gives up on that code. */
-typedef Observation Repeat(void *code, Arena *arena, const Trial *trial, uint64_t step_limit);
-Verdict baseline_check_code(const Baseline *baseline, Repeat *repeat, void *code, Buffer *message);
-/* Unless the function agrees, `message` gets the inputs and the difference, or why it could not be run. */
-Verdict baseline_check(const Baseline *baseline, Function *function, Buffer *message);
 
 #endif

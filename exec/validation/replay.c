@@ -1,34 +1,36 @@
-#include "exec/validation/replay.h"
+/* Simulates the machine code of one function in isolation, and records it as observe.c records generic MIR.
+ *
+ * Machine code does not say which registers a call reads, or how large a stack object is. So the simulation
+ * replays the recording of a source run: it supplies the same inputs, and at each call and at the return it
+ * records the same registers and objects. */
+#include "exec/validation/refinement.h"
 
 #include "codegen/mc/emit.h"
 #include "exec/simulator/linker.h"
 
-/* Where no seeded pointer or callee is likely to lead. The function's tables lie in the heap, which it has no
- * other use for. */
+/* The code lies where no seeded pointer is likely to lead, yet within reach of a short call. Its jump tables
+ * go in the heap area, which is unused in isolation. A frame is larger than any that a run can fill. */
 enum { CODE_START = 0x013a7000, FRAME_BYTES = 1 << 24 };
 
-/* In the object, a name after one of these is an address of the interpreter's: of a callee, or of anything
- * else. */
+/* Both runs must agree on addresses. So in the object, each symbol is named by one of these prefixes and its
+ * address in the interpreter's image. A CALLEE stays an import, and an ADDRESS becomes absolute. */
 enum { CALLEE = '@', ADDRESS = '=' };
 
-typedef struct Entrance {
+/* A block whose address is taken: its address in the image, and its offset in the machine code. */
+typedef struct LabelOffset {
     uint64_t label, offset;
-} Entrance;
+} LabelOffset;
 
-typedef struct Code {
+typedef struct ReplayedCode {
     Arena arena;
     Image *image;
-    Symbol symbol; /* Stands in for the function's own, so that a recursive call leaves the code like any
-                      other. */
-    ARRAY(Entrance) entrances; /* The blocks whose address is taken. */
-    Linked linked;
+    Symbol symbol; /* Replaces the function's own, so that a recursive call is an import like any other. */
+    ARRAY(LabelOffset) labels;
+    LinkedProgram program;
     uint64_t entry;
-    void *prepared;
-} Code;
+} ReplayedCode;
 
-/* ---- Making the code ---- */
-
-static void name_addresses(Code *code, Function *function, Instruction *instruction)
+static void name_symbols_by_address(ReplayedCode *code, Function *function, Instruction *instruction)
 {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         Operand *operand = &instruction->operands[i];
@@ -50,13 +52,13 @@ static bool read_address(Text name, char kind, uint64_t *address)
     return name.length && *name.data == kind && text_to_unsigned(text_drop(name, 1), address);
 }
 
-static void write_object(Code *code, Function *function, Buffer *file)
+static void write_object(ReplayedCode *code, Function *function, Buffer *file)
 {
     Symbol *own = function->symbol;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
-            name_addresses(code, function, instruction);
-    code->symbol = (Symbol){TEXT("alone"), own->spelling, .kind = SYMBOL_FUNCTION, .is_defined = true};
+            name_symbols_by_address(code, function, instruction);
+    code->symbol = (Symbol){TEXT("replayed"), own->spelling, .kind = SYMBOL_FUNCTION, .is_defined = true};
     function->symbol = &code->symbol;
     Object *object = object_create(function->module, NULL);
     if (object && emit_function(object, function) && object_resolve(object)) {
@@ -64,65 +66,49 @@ static void write_object(Code *code, Function *function, Buffer *file)
         FOR_EACH_BLOCK (block, function)
             if (block->is_ir_address_taken && block->ir_name.length)
                 ARRAY_PUSH(
-                    &code->arena, code->entrances,
-                    (Entrance){image_label_address(code->image, (Label){own, block->ir_name}),
-                               object_label_for(object, (Label){&code->symbol, block->ir_name})->value});
+                    &code->arena, code->labels,
+                    (LabelOffset){image_label_address(code->image, (Label){own, block->ir_name}),
+                                  object_label_for(object, (Label){&code->symbol, block->ir_name})->value});
     }
     object_destroy(object);
     function->symbol = own;
 }
 
-static bool is_always_served(void *user, Text name)
-{
-    (void)user;
-    (void)name;
-    return true;
-}
-
-static bool make_code(Code *code, Function *function, const TargetSim *processor)
+static bool link_function(ReplayedCode *code, Function *function)
 {
     Buffer file = buffer_make(function->context);
     write_object(code, function, &file);
     ElfFile *object =
         function->context->failed ? NULL : elf_file_read(&code->arena, "its object", file.data, file.length);
     buffer_release(&file);
-    const TargetMC *machine = function->target->mc;
-    code->linked = (Linked){&code->arena,
-                            machine,
-                            processor,
-                            .is_served = is_always_served,
-                            .code_start = CODE_START,
-                            .data_start = HEAP_START};
-    if (!object || !ARRAY_PUSH(&code->arena, code->linked.objects, object))
+    code->program =
+        (LinkedProgram){&code->arena, function->target, .code_start = CODE_START, .data_start = HEAP_START};
+    if (!object || !ARRAY_PUSH(&code->arena, code->program.objects, object))
         return false;
     for (ElfSymbol *symbol = object->symbols; symbol < object->symbols + object->symbol_count; symbol++)
         if (read_address(symbol->name, ADDRESS, &symbol->value))
             symbol->definition = DEFINED_ABSOLUTE;
-    if (!link_objects(&code->linked))
+    if (!link_objects(&code->program))
         return false;
-    code->entry = linked_address(&code->linked, code->symbol.name);
-    code->prepared = arena_allocate_zeroed(&code->arena, code->linked.code_size / machine->unit,
-                                           processor->prepared_bytes);
-    return code->prepared;
+    code->entry = linked_address(&code->program, code->symbol.name);
+    return true;
 }
 
-/* ---- Following a run ---- */
-
-typedef struct Follower {
+typedef struct Replay {
     Observer observer;
     Cpu cpu;
-    const Code *code;
-    const Observation *leader;
-    uint32_t next_event, next_supplied;
-} Follower;
+    const ReplayedCode *code;
+    const Observation *recording;
+    uint32_t next_event, next_supplied; /* Positions in the recording. */
+} Replay;
 
-static void fill_follower_page(void *user, Page *page)
+static void fill_replay_page(void *user, Page *page)
 {
-    Follower *follower = user;
+    Replay *replay = user;
     if (page->address >= HEAP_START && page->address < HEAP_END)
-        linked_fill_page(&follower->code->linked, page);
-    else if (!cpu_fill_stack_page(&follower->cpu, page))
-        observer_fill_page(&follower->observer, page);
+        linked_fill_page(&replay->code->program, page);
+    else if (!cpu_fill_stack_page(&replay->cpu, page))
+        observer_fill_page(&replay->observer, page);
 }
 
 static bool is_among(Cpu *cpu, Register reg, const Register *list, uint32_t count)
@@ -133,7 +119,7 @@ static bool is_among(Cpu *cpu, Register reg, const Register *list, uint32_t coun
     return false;
 }
 
-/* The bits above the value keep their junk. */
+/* Puts an input in the low bits of a register, whose other bits keep their junk. */
 static void supply(Cpu *cpu, Register reg, Wide value)
 {
     const Convention *convention = cpu->host->convention;
@@ -146,44 +132,46 @@ static void supply(Cpu *cpu, Register reg, Wide value)
                  TEXT_FORMAT(cpu->target->registers.items[physical_number(reg)].name));
 }
 
-static void supply_epoch(Follower *follower)
+/* Supplies the registers that the source run read in the current epoch: its arguments, or a call's
+ * results. */
+static void supply_epoch(Replay *replay)
 {
-    const Observation *leader = follower->leader;
-    for (; follower->next_supplied < leader->supplied.count; follower->next_supplied++) {
-        const Supplied *supplied = &leader->supplied.items[follower->next_supplied];
-        if (supplied->epoch > follower->observer.epoch)
+    const Observation *recording = replay->recording;
+    for (; replay->next_supplied < recording->supplied.count; replay->next_supplied++) {
+        const SuppliedRegister *supplied = &recording->supplied.items[replay->next_supplied];
+        if (supplied->epoch > replay->observer.epoch)
             break;
-        supply(&follower->cpu, supplied->reg, supplied->value);
+        supply(&replay->cpu, supplied->reg, supplied->value);
     }
 }
 
-/* Records a call or the return, and then the same operands and objects as the leader did. */
-static void follow_effect(Follower *follower, EventKind kind, uint64_t callee)
+/* Records a call or the return, and then the same operands and objects as the recording has there. */
+static void replay_effect(Replay *replay, ObservedKind kind, uint64_t callee)
 {
-    Observer *observer = &follower->observer;
-    Cpu *cpu = &follower->cpu;
-    const Event *events = follower->leader->events.items;
-    uint32_t count = follower->leader->events.count, at = follower->next_event;
+    Observer *observer = &replay->observer;
+    Cpu *cpu = &replay->cpu;
+    const ObservedEvent *events = replay->recording->events.items;
+    uint32_t count = replay->recording->events.count, at = replay->next_event;
     if (at == count || events[at].kind != kind) {
         observer_record_effect(observer, kind, kind == EVENT_CALL ? TEXT("a call") : TEXT("the return"),
                                callee);
-        cpu->ending = follower->leader->ending; /* The events tell the difference. */
+        cpu->ending = replay->recording->ending; /* Stops here; comparing the events finds the difference. */
         return;
     }
     bool is_numbered = callee != events[at].value.bits.word && is_numbered_callee(callee);
     observer_record_effect(observer, kind, events[at].name, is_numbered ? (uint32_t)callee : callee);
     unsigned word_size = host_word_bits(cpu->host) / 8;
-    uint64_t operand = 0, arguments = 0;
+    uint64_t operand = 0, arguments = 0; /* The last operand's value; the address of the stack arguments. */
     for (at++; at < count && events[at].kind >= EVENT_OPERAND; at++) {
-        Event event = events[at];
+        ObservedEvent event = events[at];
         uint32_t bits = event.value.bits.bits;
         if (event.kind == EVENT_OPERAND) {
             operand = *cpu_register(cpu, event.reg);
-            event.value = number_datum(&observer->interpreter, bits, operand);
+            event.value = number_datum(&observer->interp, bits, operand);
             observer_record(observer, event);
         } else if (event.kind == EVENT_STACK_ARGUMENTS) {
-            arguments = *cpu_stack_pointer(cpu) + cpu->processor->pushed_bytes;
-            observer_record_stack_arguments(observer, arguments, bits / 8);
+            arguments = *cpu_stack_pointer(cpu) + cpu->sim->pushed_bytes;
+            observer_record_bytes(observer, (ObservedEvent){EVENT_STACK_ARGUMENTS}, arguments, bits / 8);
         } else {
             uint64_t address = arguments
                                    ? memory_peek_scalar(cpu->memory, arguments + event.offset, word_size).bits
@@ -192,107 +180,106 @@ static void follow_effect(Follower *follower, EventKind kind, uint64_t callee)
                 observer_share_object(observer, address, bits / 8, event.offset);
         }
     }
-    follower->next_event = at;
+    replay->next_event = at;
 }
 
-static bool enter_block(Follower *follower)
+/* If an indirect branch has gone to the image's address of a block, continues in that block's code. */
+static bool enter_block(Replay *replay)
 {
-    const Code *code = follower->code;
-    for (uint32_t i = 0; i < code->entrances.count; i++)
-        if (code->entrances.items[i].label == follower->cpu.pc) {
-            follower->cpu.pc = code->entry + code->entrances.items[i].offset;
+    const ReplayedCode *code = replay->code;
+    for (uint32_t i = 0; i < code->labels.count; i++)
+        if (code->labels.items[i].label == replay->cpu.pc) {
+            replay->cpu.pc = code->entry + code->labels.items[i].offset;
             return true;
         }
     return false;
 }
 
-/* As in the interpreter, only the routines that stand for an instruction really run. */
-static void follow_call(Follower *follower)
+/* Control has left the code. As in the interpreter, only the routines that stand for an opcode really run. */
+static void replay_call(Replay *replay)
 {
-    Cpu *cpu = &follower->cpu;
-    const Linked *linked = &follower->code->linked;
-    uint64_t index = linked_outside_index(linked, cpu->pc), callee = cpu->pc;
-    Text name = index < linked->outside.count ? linked->outside.items[index] : TEXT("");
-    bool is_invented = name.length && !read_address(name, CALLEE, &callee);
-    const Symbol *symbol = is_invented ? NULL : function_at(&follower->observer.interpreter, callee);
-    const Routine *routine =
-        is_invented || (symbol && !symbol->is_defined)
-            ? find_routine(&follower->observer.interpreter, symbol ? symbol->name : name, is_invented)
-            : NULL;
+    Cpu *cpu = &replay->cpu;
+    Interpreter *interp = &replay->observer.interp;
+    uint64_t callee = cpu->pc;
+    Text name = linked_import_name(&replay->code->program, cpu->pc);
+    bool is_libcall = name.length && !read_address(name, CALLEE, &callee);
+    const Symbol *symbol = is_libcall ? NULL : function_at(interp, callee);
+    const Routine *routine = NULL;
+    if (is_libcall || (symbol && !symbol->is_defined))
+        routine = find_routine(interp, symbol ? symbol->name : name, is_libcall);
     if (routine && routine->is_operation) {
         HostCall call = cpu_begin_host_call(cpu, routine, NULL);
         host_call(&call);
         cpu_finish_host_call(cpu, &call);
-    } else if (is_invented) {
+    } else if (is_libcall) {
         cpu_stop(cpu, CANNOT_RUN, "the simulator has no routine %.*s", TEXT_FORMAT(name));
     } else {
-        follow_effect(follower, EVENT_CALL, callee);
-        if (follower->leader->ends_in_call && follower->next_event == follower->leader->events.count &&
+        replay_effect(replay, EVENT_CALL, callee);
+        if (replay->recording->ends_in_call && replay->next_event == replay->recording->events.count &&
             !cpu->ending)
             cpu->ending = RETURNED;
-        cpu->processor->leave(cpu);
-        supply_epoch(follower);
+        cpu->sim->return_to_caller(cpu);
+        supply_epoch(replay);
     }
 }
 
-static void follow(Follower *follower, uint64_t step_limit)
+static void simulate(Replay *replay, uint64_t step_limit)
 {
-    Cpu *cpu = &follower->cpu;
+    Cpu *cpu = &replay->cpu;
     uint64_t before[CPU_REGISTERS];
     memcpy(before, cpu->registers, sizeof before);
-    cpu->processor->call(cpu, follower->code->entry);
+    cpu->sim->call(cpu, replay->code->entry);
     while (cpu_is_running(cpu) && cpu->pc != RETURN_ADDRESS) {
         if (cpu->steps >= step_limit)
             cpu_stop(cpu, OUT_OF_STEPS, "it is still running after %llu instructions",
                      (unsigned long long)step_limit);
         else if (cpu_is_in_code(cpu, cpu->pc))
-            cpu->processor->run(cpu, step_limit - cpu->steps);
+            cpu->sim->run(cpu, step_limit - cpu->steps);
         else if (cpu->pc == cpu->current + cpu->target->mc->unit)
             cpu_stop(cpu, FAULTED, "control runs off the end of its code");
-        else if (!enter_block(follower))
-            follow_call(follower);
+        else if (!enter_block(replay))
+            replay_call(replay);
     }
-    for (unsigned i = 0; i < cpu->processor->register_count; i++)
-        if (cpu->processor->preserved >> i & 1 && before[i] != cpu->registers[i])
+    for (unsigned i = 0; i < cpu->sim->register_count; i++)
+        if ((cpu->sim->callee_saved >> i & 1) && before[i] != cpu->registers[i])
             cpu_stop(cpu, FAULTED, "it does not restore r%u", i);
     if (cpu_is_running(cpu))
-        follow_effect(follower, EVENT_RETURN, 0);
+        replay_effect(replay, EVENT_RETURN, 0);
 }
 
-static Observation repeat_trial(void *user, Arena *arena, const Trial *trial, uint64_t step_limit)
+static Observation replay_run(void *user, Arena *arena, const SourceRun *run, uint64_t step_limit)
 {
-    const Code *code = user;
+    const ReplayedCode *code = user;
     Module *module = code->image->module;
-    Follower follower = {.code = code, .leader = &trial->portable};
-    Interpreter *interpreter = &follower.observer.interpreter;
-    observer_begin(&follower.observer, arena, code->image, &trial->stimulus, step_limit);
-    interpreter->memory.fill = fill_follower_page;
-    interpreter->memory.user = &follower;
-    Cpu *cpu = &follower.cpu;
-    cpu_begin(cpu, &code->linked, module->target, &interpreter->host, code->prepared);
+    Replay replay = {.code = code, .recording = &run->for_machine_code};
+    Interpreter *interp = &replay.observer.interp;
+    observer_begin(&replay.observer, arena, code->image, &run->stimulus, step_limit);
+    interp->memory.fill = fill_replay_page;
+    interp->memory.user = &replay;
+    Cpu *cpu = &replay.cpu;
+    cpu_begin(cpu, &code->program, &interp->host);
     cpu->features = module->features;
-    cpu_give_frames(cpu, LOCALS_START, FRAME_BYTES, 2);
+    cpu_place_frames(cpu, LOCALS_START, FRAME_BYTES, 2); /* One for the function, and one for a callee. */
     cpu_reset(cpu);
-    for (uint32_t i = 0; i < trial->stimulus.inputs.count; i++)
-        supply(cpu, trial->stimulus.inputs.items[i].reg, trial->stimulus.inputs.items[i].value);
-    supply_epoch(&follower);
-    follow(&follower, step_limit);
+    for (uint32_t i = 0; i < run->stimulus.inputs.count; i++)
+        supply(cpu, run->stimulus.inputs.items[i].reg, run->stimulus.inputs.items[i].value);
+    supply_epoch(&replay);
+    simulate(&replay, step_limit);
     if (cpu->ending == FAULTED && cpu_is_in_code(cpu, cpu->current)) {
         put_string(&cpu->reason, ": ");
         put_instruction_at(&cpu->reason, cpu, cpu->current);
     }
-    Observation seen = observer_finish(&follower.observer, cpu->ending ? cpu->ending : RETURNED,
+    Observation seen = observer_finish(&replay.observer, cpu->ending ? cpu->ending : RETURNED,
                                        (Text){cpu->reason.data, cpu->reason.length});
     buffer_release(&cpu->reason);
     return seen;
 }
 
-Verdict check_machine_code(const Baseline *baseline, Function *function, const TargetSim *processor,
-                           Buffer *message)
+Verdict check_machine_code(const SourceRuns *source, Function *function, Buffer *message)
 {
-    Code code = {arena_make(function->context), baseline->image};
-    Verdict verdict = image_place_symbols(code.image) && make_code(&code, function, processor)
-                          ? baseline_check_code(baseline, repeat_trial, &code, message)
+    ReplayedCode code = {arena_make(function->context), source->image};
+    Verdict verdict = image_place_symbols(code.image) && link_function(&code, function)
+                          ? check_each_run(source, replay_run, &code, true, message)
                           : VERDICT_UNKNOWN;
     arena_clear(&code.arena);
     return verdict;

@@ -26,7 +26,7 @@ bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, co
         return false;
     for (size_t i = 0; i < COUNT_OF(simulated); i++)
         if (is_for(object, simulated[i]))
-            return simulator_load(simulator, object, simulated[i], simulated[i]->simulator);
+            return simulator_load(simulator, object, simulated[i]);
     return fail(simulator->context, NOWHERE,
                 "%s is for ELF machine %u; gisel runs code for bpfel, bpfeb and lanai", object->name,
                 object->machine);

@@ -1,6 +1,6 @@
 #include "rulecheck/prove/trials.h"
 
-#include "exec/validation/observe.h"
+#include "exec/validation/refinement.h"
 
 enum {
     STEPS_PER_RUN = 2000000,
@@ -35,10 +35,11 @@ static Stimulus stimulus_of(Arena *arena, const Probe *probe, const Example *exa
         const Crossing *source = &probe->sources[i];
         uint32_t bits = type_bits(source->piece);
         for (uint32_t piece = 0; piece < source->piece_count; piece++)
-            ARRAY_PUSH(arena, stimulus.inputs,
-                       (Input){input_port(probe->prober, source->first_port + piece), source->piece,
-                               wide_extract(arena, example->sources[i], (uint64_t)piece * bits, bits, false),
-                               example->poisoned >> i & 1});
+            ARRAY_PUSH(
+                arena, stimulus.inputs,
+                (StimulusInput){input_port(probe->prober, source->first_port + piece), source->piece,
+                                wide_extract(arena, example->sources[i], (uint64_t)piece * bits, bits, false),
+                                example->poisoned >> i & 1});
     }
     uint32_t size = example->memory.bits / 8;
     char *bytes = size ? arena_allocate(arena, size) : NULL;
@@ -57,7 +58,8 @@ static Datum result_of(Arena *arena, const Probe *probe, const Observation *run,
     const Crossing *result = &probe->results[index];
     uint32_t bits = type_bits(result->type);
     Datum value = defined_datum(wide_zero(bits));
-    for (const Event *event = run->events.items; event != run->events.items + run->events.count; event++) {
+    for (const ObservedEvent *event = run->events.items; event != run->events.items + run->events.count;
+         event++) {
         uint64_t piece = event->reg - output_port(probe->prober, result->first_port);
         if (event->kind != EVENT_COPY || piece >= result->piece_count)
             continue;
@@ -89,7 +91,7 @@ static Comparison compare_runs(const Twins *twins, const Example *example, Runs 
     *runs = (Runs){arena_make(probe->function->context)};
     Stimulus stimulus = stimulus_of(arena, probe, example);
     runs->before = observe_function(arena, twins->image, probe->function, &stimulus, STEPS_PER_RUN);
-    if (!is_binding(&runs->before))
+    if (!is_well_defined(&runs->before))
         return NOT_BINDING;
     runs->after = observe_function(arena, twins->image, twins->after.function, &stimulus, STEPS_PER_RUN);
     /* A run that is cut short might still have come out right. */

@@ -1,4 +1,4 @@
-/* BPF for the simulator. */
+/* The hooks with which exec/simulator/ executes BPF code. */
 #ifndef TARGETS_BPF_SIMULATOR_H
 #define TARGETS_BPF_SIMULATOR_H
 

@@ -1,4 +1,4 @@
-/* Lanai for the simulator. */
+/* The hooks with which exec/simulator/ executes Lanai code, and the state that they keep. */
 #ifndef TARGETS_LANAI_SIMULATOR_H
 #define TARGETS_LANAI_SIMULATOR_H
 

@@ -3,7 +3,7 @@
  * more with seeded edge cases. */
 #include "tests/harness/unit.h"
 
-#include "exec/validation/observe.h"
+#include "exec/validation/refinement.h"
 #include "legalizer/legalizer.h"
 #include "mir/builder/formula.h"
 #include "mir/text/print.h"
@@ -208,7 +208,7 @@ static Wide some_source(Arena *arena, const Bench *bench, const Stimulus *stimul
 static Stimulus make_stimulus(Arena *arena, const Bench *bench, uint64_t trial)
 {
     Stimulus stimulus = stimulus_make(arena, bench->builder.function, roll(UINT64_MAX));
-    Input *input = stimulus.inputs.items;
+    StimulusInput *input = stimulus.inputs.items;
     for (uint32_t i = 0; i < bench->source_count; i++) {
         uint32_t bits = type_bits(bench->sources[i]);
         Wide value = some_source(arena, bench, &stimulus, i);
@@ -227,28 +227,27 @@ static Stimulus make_stimulus(Arena *arena, const Bench *bench, uint64_t trial)
     return stimulus;
 }
 
-static Baseline record(const Bench *bench)
+static SourceRuns record(const Bench *bench)
 {
-    Baseline baseline = {.arena = arena_make(context), .image = &image};
+    SourceRuns source = {.arena = arena_make(context), .image = &image};
     uint64_t count = bench->source_bits <= EXHAUSTIVE_BITS ? 1U << bench->source_bits : TRIALS;
     for (uint64_t i = 0; i < count; i++) {
-        Trial trial = {.stimulus = make_stimulus(&baseline.arena, bench, i)};
+        SourceRun trial = {.stimulus = make_stimulus(&source.arena, bench, i)};
         trial.observation =
-            observe_function(&baseline.arena, &image, bench->builder.function, &trial.stimulus, MOST_STEPS);
-        if (is_binding(&trial.observation))
-            ARRAY_PUSH(&baseline.arena, baseline.trials, trial);
+            observe_function(&source.arena, &image, bench->builder.function, &trial.stimulus, MOST_STEPS);
+        if (is_well_defined(&trial.observation))
+            ARRAY_PUSH(&source.arena, source.runs, trial);
     }
-    return baseline;
+    return source;
 }
 
 /* Equal bits are not enough, as poison may happen to have the right ones. */
-static bool keeps_meaning(Baseline *baseline, Function *function, Buffer *message)
+static bool keeps_meaning(SourceRuns *source, Function *function, Buffer *message)
 {
     bool keeps = true;
-    for (uint32_t i = 0; i < baseline->trials.count && keeps; i++) {
-        const Trial *trial = &baseline->trials.items[i];
-        Observation after =
-            observe_function(&baseline->arena, &image, function, &trial->stimulus, MOST_STEPS);
+    for (uint32_t i = 0; i < source->runs.count && keeps; i++) {
+        const SourceRun *trial = &source->runs.items[i];
+        Observation after = observe_function(&source->arena, &image, function, &trial->stimulus, MOST_STEPS);
         keeps = refines(&after, &trial->observation, message);
         for (uint32_t j = 0; j < after.events.count && keeps; j++) {
             keeps = after.events.items[j].value.poison != POISON ||
@@ -281,17 +280,17 @@ static void check(const Subject *subject, Rules *rules, Type word, const Legaliz
     print_lone_instruction(&message, function, bench.instruction);
     put_format(&message, ", %s of type %u to %u bits: ", step ? action_name(step->action) : "legalization",
                step ? step->index : 0, step ? type_element_bits(step->type) : type_bits(word));
-    Baseline baseline = record(&bench);
+    SourceRuns source = record(&bench);
     Legalizer legalizer = {builder_make(function), function, rules};
     builder_move(&legalizer.builder, bench.instruction->block, bench.instruction);
     steps_taken +=
         step ? apply_step(&legalizer, bench.instruction, *step) : legalize_function(function, rules);
     if (context->failed || !verify_function(function, NULL) || (!step && !check_legality(function, rules)))
         ck_abort_msg("%s%s", buffer_string(&message), gisel_context_error(context));
-    if (!keeps_meaning(&baseline, function, &message))
+    if (!keeps_meaning(&source, function, &message))
         ck_abort_msg("%s", buffer_string(&message));
-    runs_compared += baseline.trials.count;
-    arena_clear(&baseline.arena);
+    runs_compared += source.runs.count;
+    arena_clear(&source.arena);
     buffer_release(&message);
     function_destroy(function);
 }

@@ -2,7 +2,7 @@
  * meaning, and that docs/opcodes.md tells the truth about each. */
 #include "tests/harness/unit.h"
 
-#include "exec/validation/observe.h"
+#include "exec/validation/refinement.h"
 #include "legalizer/actions/floats.h"
 #include "legalizer/actions/runtime.h"
 #include "legalizer/actions/vectors.h"
@@ -344,12 +344,12 @@ static void check_meaning(Bench *bench, const Example *example, const LegalizeSt
         print_type(&message, step->type);
     }
     put_string(&message, ": ");
-    Baseline baseline = baseline_record(&bench->image, function, example->seed, TRIALS);
+    SourceRuns source = record_source_runs(&bench->image, function, example->seed, TRIALS);
     bool has_changed =
         step ? take_step(instruction, *step) : legalize_function(function, module_rules(bench->module));
     bool is_valid = !bench->context->failed && verify_function(function, NULL);
     Verdict verdict =
-        is_valid && has_changed ? baseline_check(&baseline, function, &message) : VERDICT_UNKNOWN;
+        is_valid && has_changed ? check_refinement(&source, function, &message) : VERDICT_UNKNOWN;
     if (!is_valid || verdict == VERDICT_DIFFERS) {
         (void)fprintf(stderr, "%s%s\n", buffer_string(&message),
                       is_valid ? "" : gisel_context_error(bench->context));
@@ -358,7 +358,7 @@ static void check_meaning(Bench *bench, const Example *example, const LegalizeSt
     }
     bench->changed += has_changed;
     bench->compared += verdict == VERDICT_AGREES;
-    arena_clear(&baseline.arena);
+    arena_clear(&source.arena);
     buffer_release(&message);
     function_destroy(function);
 }

@@ -1,7 +1,7 @@
 /* -verify-semantics against a pass that miscompiles. */
 #include "tests/harness/unit.h"
 
-#include "exec/validation/verify_semantics.h"
+#include "exec/validation/validator.h"
 #include "mir/function.h"
 #include "pipeline/input.h"
 #include "pipeline/passes.h"
@@ -124,10 +124,10 @@ START_TEST(a_rewrite_is_judged)
                                        &(gisel_module_options){sizeof(gisel_module_options), "lanai"});
     ck_assert_msg(module && read_all_functions(module), "%s", gisel_context_error(context));
 
-    Semantics *semantics = semantics_begin(module, 0, run_remaining_passes);
-    semantics_begin_function(semantics);
-    semantics_before_pass(semantics, module->functions.items[0]);
-    bool agrees = semantics_after_pass(semantics, module->functions.items[1], "the-rewrite", 0);
+    TranslationValidator *validator = validator_create(module, 0, run_remaining_passes);
+    validator_begin_function(validator);
+    validator_before_pass(validator, module->functions.items[0]);
+    bool agrees = validator_after_pass(validator, module->functions.items[1], "the-rewrite", 0);
     const char *error = agrees ? "no complaint" : gisel_context_error(context);
     ck_assert_uint_eq(notes, 0);
     ck_assert_msg(agrees == !rewrite->complaint, "%s", error);
@@ -135,7 +135,7 @@ START_TEST(a_rewrite_is_judged)
         ck_assert_msg(strstr(error, "the-rewrite changed what the function does: with $r6 = "), "%s", error);
         ck_assert_msg(strstr(error, rewrite->complaint), "%s", error);
     }
-    semantics_finish(semantics);
+    validator_finish(validator);
     gisel_module_destroy(module);
     buffer_release(&text);
     gisel_context_destroy(context);
@@ -205,15 +205,15 @@ START_TEST(a_fault_in_machine_code_is_found)
                                        &(gisel_module_options){sizeof(gisel_module_options), fault->triple});
     ck_assert(module && read_all_functions(module));
     Function *function = module->functions.items[fault->function];
-    Semantics *semantics = semantics_begin(module, 0, run_remaining_passes);
-    semantics_begin_function(semantics);
+    TranslationValidator *validator = validator_create(module, 0, run_remaining_passes);
+    validator_begin_function(validator);
     for (size_t i = 0, end = find_pass(context, fault->after).end; i < end; i++) {
         const Pass *pass = &standard_passes[i];
-        semantics_before_pass(semantics, function);
-        ck_assert(pass->run(function) && semantics_after_pass(semantics, function, pass->name, i + 1));
+        validator_before_pass(validator, function);
+        ck_assert(pass->run(function) && validator_after_pass(validator, function, pass->name, i + 1));
     }
     plant_fault(function, fault);
-    bool agrees = semantics_after_pass(semantics, function, "the-fault", 0);
+    bool agrees = validator_after_pass(validator, function, "the-fault", 0);
     const char *error = agrees ? "no complaint" : gisel_context_error(context);
     ck_assert_uint_eq(notes, 0);
     ck_assert_msg(agrees == !fault->complaint, "%s", error);
@@ -221,7 +221,7 @@ START_TEST(a_fault_in_machine_code_is_found)
         ck_assert_msg(strstr(error, "the-fault, or a step from there to machine code, changed"), "%s", error);
         ck_assert_msg(strstr(error, fault->complaint), "%s", error);
     }
-    semantics_finish(semantics);
+    validator_finish(validator);
     gisel_module_destroy(module);
     gisel_context_destroy(context);
 }
