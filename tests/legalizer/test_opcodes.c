@@ -574,37 +574,55 @@ static void put_actions(Buffer *out, Bench *bench, Opcode opcode)
     bench->state = opcode;
     while (has_rules(opcode) && count < COUNT_OF(examples) && find_example(bench, opcode, &examples[count]))
         count++;
-    for (gisel_action action = GISEL_WIDEN_SCALAR; action <= GISEL_LIBCALL; action++)
+    for (gisel_action action = GISEL_WIDEN_SCALAR; action <= GISEL_LIBCALL; action++) {
         if (has_action(bench, examples, count, action))
             put_format(out, "%s%s", out->length > start ? ", " : "", names[action]);
+        if (strcmp(buffer_string(out) + start, "widen, narrow, more, fewer") == 0) {
+            out->length = start;
+            put_string(out, "resize");
+        }
+    }
 }
 
+/* 0 if there is none. */
+static Opcode opcode_named(Text name)
+{
+    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT; opcode++)
+        if (text_equal(name, shared_opcodes[opcode].name))
+            return opcode;
+    return 0;
+}
+
+/* A row names one or more opcodes that have the same operands and actions. */
 START_TEST(the_manual_lists_each_opcode)
 {
     Bench bench;
     bench_begin(&bench, "lanai", NULL);
     const Source *page = source_from_file(&bench.module->arena, SOURCE_ROOT "/docs/opcodes.md");
     ck_assert_ptr_nonnull(page);
-    Buffer row = buffer_make(bench.context);
-    unsigned wrong = 0, unmatched = 0;
-    for (const char *line = page->text.data; (line = strstr(line + 1, "\n| `G_"));)
-        unmatched++;
-    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT; opcode++) {
-        if (!opcode_is(opcode, GENERIC))
-            continue;
-        row.length = 0;
-        put_format(&row, "\n| `%s` | ", shared_opcodes[opcode].name.data);
-        put_operands(&row, opcode);
-        put_string(&row, " | ");
-        put_actions(&row, &bench, opcode);
-        put_string(&row, " | ");
-        unmatched--;
-        if (!strstr(page->text.data, buffer_string(&row)))
-            wrong += fprintf(stderr, "docs/opcodes.md lacks: %s\n", buffer_string(&row) + 1) > 0;
+    Buffer cells = buffer_make(bench.context);
+    bool is_listed[SHARED_OPCODE_COUNT] = {false};
+    for (const char *row = page->text.data; (row = strstr(row + 1, "\n| `G_"));) {
+        const char *rest = strstr(row, " | ");
+        for (const char *name = row; (name = strstr(name, "`G_")) && name++ < rest;) {
+            Opcode opcode = opcode_named((Text){name, strcspn(name, "`")});
+            ck_assert_msg(opcode && !is_listed[opcode], "unknown or repeated: %.40s", name);
+            is_listed[opcode] = true;
+            cells.length = 0;
+            put_string(&cells, " | ");
+            put_operands(&cells, opcode);
+            put_string(&cells, " | ");
+            put_actions(&cells, &bench, opcode);
+            put_string(&cells, " | ");
+            ck_assert_msg(strncmp(rest, buffer_string(&cells), cells.length) == 0,
+                          "the row of %s must have%s", shared_opcodes[opcode].name.data,
+                          buffer_string(&cells));
+        }
     }
-    ck_assert_uint_eq(wrong, 0);
-    ck_assert_uint_eq(unmatched, 0);
-    buffer_release(&row);
+    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT; opcode++)
+        ck_assert_msg(is_listed[opcode] == opcode_is(opcode, GENERIC), "docs/opcodes.md lacks %s",
+                      shared_opcodes[opcode].name.data);
+    buffer_release(&cells);
     bench_finish(&bench);
 }
 END_TEST
