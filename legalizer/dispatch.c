@@ -1,23 +1,37 @@
-/* widen_scalar, narrow_scalar and lower: what each does with each integer opcode. */
+/* Finds the function that carries out a legalization step. The table has a row for each opcode or family of
+ * opcodes, and a column for each action; NULL means that the action is not implemented. The libcall action
+ * has its own table, mir/libcalls.def. The functions, under actions/, correspond to LLVM's
+ * LegalizerHelper. */
+#include "legalizer/actions/floats.h"
 #include "legalizer/actions/integer/integer.h"
-#include "legalizer/actions/others.h"
+#include "legalizer/actions/runtime.h"
+#include "legalizer/actions/vector/vector.h"
+#include "legalizer/file/template.h"
+#include "legalizer/legalizer.h"
 
-typedef struct Actions {
-    ResizeAction *widen, *narrow;
+typedef struct OpcodeActions {
+    TypeAction *widen_scalar, *narrow_scalar;
     LowerAction *lower;
-} Actions;
+    TypeAction *fewer_elements, *more_elements; /* For a LANEWISE opcode both are resize_lanewise. */
+    TypeAction *bitcast;
+} OpcodeActions;
+
+enum { ATOMIC_ROW = SHARED_OPCODE_COUNT, BULK_MEMORY_ROW, REDUCTION_ROW, FLOATING_ROW, ROW_COUNT };
 
 // clang-format off
-static const Actions actions[SHARED_OPCODE_COUNT] = {
-    [G_IMPLICIT_DEF]          = {resize_constant,             resize_constant,             lower_undefined},
+static const OpcodeActions actions[ROW_COUNT] = {
+    /*                           widen_scalar                 narrow_scalar                lower
+     *                           fewer_elements               more_elements                bitcast */
+    [G_IMPLICIT_DEF]          = {resize_constant,             resize_constant,             lower_undefined, .bitcast = bitcast_operands},
     [G_CONSTANT]              = {resize_constant,             resize_constant,             NULL},
-    [G_PHI]                   = {resize_phi,                  resize_phi,                  NULL},
-    [G_FREEZE]                = {widen_plainly,               narrow_bitwise,              NULL},
-    [G_CONSTANT_FOLD_BARRIER] = {widen_plainly,               narrow_bitwise,              lower_barrier},
+    [G_PHI]                   = {resize_phi,                  resize_phi,                  NULL,
+                                 resize_lanewise,             resize_lanewise,             bitcast_phi},
+    [G_FREEZE]                = {widen_plainly,               narrow_bitwise,              NULL, .bitcast = bitcast_operands},
+    [G_CONSTANT_FOLD_BARRIER] = {widen_plainly,               narrow_bitwise,              lower_barrier, .bitcast = bitcast_operands},
 
-    [G_AND]                   = {widen_plainly,               narrow_bitwise,              NULL},
-    [G_OR]                    = {widen_plainly,               narrow_bitwise,              NULL},
-    [G_XOR]                   = {widen_plainly,               narrow_bitwise,              NULL},
+    [G_AND]                   = {widen_plainly,               narrow_bitwise,              NULL, .bitcast = bitcast_logic},
+    [G_OR]                    = {widen_plainly,               narrow_bitwise,              NULL, .bitcast = bitcast_logic},
+    [G_XOR]                   = {widen_plainly,               narrow_bitwise,              NULL, .bitcast = bitcast_logic},
     [G_ADD]                   = {widen_plainly,               narrow_add,                  NULL},
     [G_SUB]                   = {widen_plainly,               narrow_add,                  lower_subtract},
     [G_UADDO]                 = {widen_overflow,              narrow_overflow,             lower_overflow},
@@ -90,7 +104,7 @@ static const Actions actions[SHARED_OPCODE_COUNT] = {
     [G_SMAX]                  = {widen_plainly,               resize_by_lowering,          lower_min_max},
     [G_UMIN]                  = {widen_plainly,               resize_by_lowering,          lower_min_max},
     [G_UMAX]                  = {widen_plainly,               resize_by_lowering,          lower_min_max},
-    [G_SELECT]                = {widen_select,                narrow_select,               lower_select},
+    [G_SELECT]                = {widen_select,                narrow_select,               lower_select, .bitcast = bitcast_select},
     [G_BRCOND]                = {resize_condition,            resize_condition,            NULL},
     [G_BRJT]                  = {resize_unsigned,             resize_unsigned,             NULL},
 
@@ -105,37 +119,141 @@ static const Actions actions[SHARED_OPCODE_COUNT] = {
     [G_PTR_ADD]               = {resize_address_integer,      resize_address_integer,      lower_pointer_arithmetic},
     [G_PTRMASK]               = {resize_address_integer,      resize_address_integer,      lower_pointer_arithmetic},
     [G_MERGE_VALUES]          = {widen_merge,                 narrow_merge,                lower_merge},
-    [G_UNMERGE_VALUES]        = {widen_unmerge,               narrow_unmerge,              lower_unmerge},
-    [G_EXTRACT]               = {widen_container,             resize_by_lowering,          lower_extract},
-    [G_INSERT]                = {widen_container,             resize_by_lowering,          lower_insert},
+    [G_UNMERGE_VALUES]        = {widen_unmerge,               narrow_unmerge,              lower_unmerge,
+                                 split_unmerge,               resize_by_lowering,          NULL},
+    [G_EXTRACT]               = {widen_container,             resize_by_lowering,          lower_extract,
+                                 resize_by_lowering,          resize_by_lowering,          NULL},
+    [G_INSERT]                = {widen_container,             resize_by_lowering,          lower_insert,
+                                 resize_by_lowering,          resize_by_lowering,          NULL},
 
-    [G_LOAD]                  = {widen_load,                  narrow_load,                 lower_load},
-    [G_SEXTLOAD]              = {widen_load,                  narrow_load,                 lower_load},
-    [G_ZEXTLOAD]              = {widen_load,                  narrow_load,                 lower_load},
-    [G_STORE]                 = {widen_plainly,               narrow_store,                lower_store},
+    [G_LOAD]                  = {widen_load,                  narrow_load,                 lower_load,
+                                 split_load_store,            pad_load_store,              bitcast_load_store},
+    [G_SEXTLOAD]              = {widen_load,                  narrow_load,                 lower_load,
+                                 split_load_store,            pad_load_store,              NULL},
+    [G_ZEXTLOAD]              = {widen_load,                  narrow_load,                 lower_load,
+                                 split_load_store,            pad_load_store,              NULL},
+    [G_STORE]                 = {widen_plainly,               narrow_store,                lower_store,
+                                 split_load_store,            pad_load_store,              bitcast_load_store},
     [G_INDEXED_LOAD]          = {resize_by_lowering,          resize_by_lowering,          lower_indexed},
     [G_INDEXED_SEXTLOAD]      = {resize_by_lowering,          resize_by_lowering,          lower_indexed},
     [G_INDEXED_ZEXTLOAD]      = {resize_by_lowering,          resize_by_lowering,          lower_indexed},
     [G_INDEXED_STORE]         = {resize_by_lowering,          resize_by_lowering,          lower_indexed},
+[ATOMIC_ROW]              = {widen_atomic,                NULL,                        lower_atomic, .bitcast = bitcast_atomic},
+    [BULK_MEMORY_ROW]         = {resize_bulk_operand,         resize_bulk_operand,         lower_bulk_memory},
+
+    [FLOATING_ROW]            = {widen_float,                 narrow_float,                lower_float},
+    [G_FCONSTANT]             = {resize_by_lowering,          resize_by_lowering,          lower_float_constant},
+
+    [G_BITCAST]               = {resize_by_lowering,          resize_by_lowering,          lower_bitcast,
+                                 split_bitcast,               pad_bitcast,                 NULL},
+    [G_EXTRACT_VECTOR_ELT]    = {widen_lane_access,           narrow_lane_access,          lower_extract_lane,
+                                 resize_by_lowering,          pad_lane_access,             bitcast_lane_access},
+    [G_INSERT_VECTOR_ELT]     = {widen_lane_access,           narrow_lane_access,          lower_insert_lane,
+                                 resize_by_lowering,          pad_lane_access,             bitcast_lane_access},
+    [G_EXTRACT_SUBVECTOR]     = {widen_all_lanes,             resize_by_lowering,          lower_subvector,
+                                 resize_by_lowering,          resize_by_lowering,          resize_by_lowering},
+    [G_INSERT_SUBVECTOR]      = {widen_all_lanes,             resize_by_lowering,          lower_subvector,
+                                 resize_by_lowering,          resize_by_lowering,          resize_by_lowering},
+    [G_SHUFFLE_VECTOR]        = {widen_all_lanes,             resize_by_lowering,          lower_shuffle,
+                                 resize_by_lowering,          pad_shuffle,                 resize_by_lowering},
+    [G_BUILD_VECTOR]          = {widen_build_vector,          resize_by_lowering,          lower_build_vector,
+                                 split_merge,                 pad_merge,                   NULL},
+    [G_BUILD_VECTOR_TRUNC]    = {widen_build_vector,          resize_by_lowering,          lower_to_build_vector,
+                                 resize_by_lowering,          resize_by_lowering,          NULL},
+    [G_SPLAT_VECTOR]          = {widen_build_vector,          resize_by_lowering,          lower_to_build_vector,
+                                 resize_by_lowering,          pad_lane_access,             NULL},
+    [G_CONCAT_VECTORS]        = {widen_all_lanes,             resize_by_lowering,          lower_to_build_vector,
+                                 split_merge,                 pad_merge,                   bitcast_concatenation},
+    [G_VECTOR_COMPRESS]       = {widen_compress,              resize_by_lowering,          lower_compress,
+                                 resize_by_lowering,          resize_by_lowering,          NULL},
+    [REDUCTION_ROW]           = {widen_reduction,             resize_by_lowering,          lower_reduction,
+                                 split_reduction,             pad_reduction,               NULL},
+
+    [G_VASTART]               = {NULL,                        NULL,                        lower_va_start},
+    [G_VAARG]                 = {resize_by_lowering,          resize_by_lowering,          lower_va_arg},
+    [G_DYN_STACKALLOC]        = {widen_state_operand,         narrow_allocation_size,      NULL},
+    [G_STACKSAVE]             = {NULL,                        NULL,                        lower_stack_pointer},
+    [G_STACKRESTORE]          = {NULL,                        NULL,                        lower_stack_pointer},
+    [G_GET_ROUNDING]          = {widen_state_operand,         NULL,                        lower_get_rounding},
+    [G_SET_ROUNDING]          = {widen_state_operand,         NULL,                        NULL},
+    [G_PREFETCH]              = {NULL,                        NULL,                        erase_replaced},
+    [G_INVOKE_REGION_START]   = {NULL,                        NULL,                        erase_replaced},
 };
 // clang-format on
 
-bool widen_scalar(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+/* FLOATING is tested last, since some atomics and reductions have that property too. */
+static const OpcodeActions *actions_of(Opcode opcode)
 {
-    ResizeAction *widen = actions[instruction->opcode].widen;
-    return (widen ? widen : widen_other)(legalizer, instruction, index, type);
+    if (opcode_is(opcode, ATOMIC))
+        return &actions[ATOMIC_ROW];
+    if (opcode_is(opcode, BULK_MEMORY))
+        return &actions[BULK_MEMORY_ROW];
+    if (opcode_is(opcode, REDUCES))
+        return &actions[REDUCTION_ROW];
+    return &actions[opcode_is(opcode, FLOATING) ? FLOATING_ROW : opcode];
 }
 
-bool narrow_scalar(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+/* Tests whether the opcode's actions may take a vector apart. They can then narrow the elements of a vector,
+ * which the integer actions cannot, but they must know the number of lanes. */
+static bool splits_vectors(Opcode opcode)
 {
-    ResizeAction *narrow = actions[instruction->opcode].narrow;
-    if (!narrow)
-        return narrow_other(legalizer, instruction, index, type);
-    return !type_is_vector(type) && narrow(legalizer, instruction, index, type);
+    return opcode_is(opcode, FLOATING | ATOMIC | REDUCES | REARRANGES) || opcode == G_VAARG;
+}
+
+static bool has_scalable_type(const Function *function, const Instruction *instruction)
+{
+    LegalityQuery query = query_of(function, instruction);
+    return type_is_scalable(query.types[0] | query.types[1] | query.types[2]);
 }
 
 bool lower(Legalizer *legalizer, Instruction *instruction)
 {
-    LowerAction *expand = actions[instruction->opcode].lower;
-    return (expand ? expand : lower_other)(legalizer, instruction);
+    LowerAction *action = actions_of(instruction->opcode)->lower;
+    if (splits_vectors(instruction->opcode) && has_scalable_type(legalizer->function, instruction))
+        return false;
+    return action && action(legalizer, instruction);
+}
+
+static TypeAction *find_type_action(Opcode opcode, LegalizeStep step)
+{
+    const OpcodeActions *row = actions_of(opcode);
+    switch (step.action) {
+    case GISEL_WIDEN_SCALAR: return row->widen_scalar;
+    case GISEL_NARROW_SCALAR:
+        return type_is_vector(step.type) && !splits_vectors(opcode) ? NULL : row->narrow_scalar;
+    case GISEL_FEWER_ELEMENTS: return opcode_is(opcode, LANEWISE) ? resize_lanewise : row->fewer_elements;
+    case GISEL_MORE_ELEMENTS: return opcode_is(opcode, LANEWISE) ? resize_lanewise : row->more_elements;
+    default: return row->bitcast;
+    }
+}
+
+static bool change_type(Legalizer *legalizer, Instruction *instruction, LegalizeStep step)
+{
+    TypeAction *action = find_type_action(instruction->opcode, step);
+    bool keeps_lane_count = step.action == GISEL_WIDEN_SCALAR || step.action == GISEL_NARROW_SCALAR;
+    bool needs_fixed_length = !keeps_lane_count || splits_vectors(instruction->opcode);
+    if (needs_fixed_length &&
+        (type_is_scalable(step.type) || has_scalable_type(legalizer->function, instruction)))
+        return false;
+    return action && action(legalizer, instruction, step.index, step.type);
+}
+
+static bool run_custom_action(Legalizer *legalizer, Instruction *instruction, const CustomAction *action)
+{
+    if (action->template)
+        return expand_template(legalizer, instruction, action->template);
+    return action->act ? action->act(action->user, instruction) : action->expand(legalizer, instruction);
+}
+
+bool apply_step(Legalizer *legalizer, Instruction *instruction, LegalizeStep step)
+{
+    builder_forget_terms(&legalizer->builder);
+    switch (step.action) {
+    case GISEL_LEGAL: return true;
+    case GISEL_LOWER: return lower(legalizer, instruction);
+    case GISEL_LIBCALL: return libcall(legalizer, instruction);
+    case GISEL_CUSTOM: return run_custom_action(legalizer, instruction, step.rule->expr->named);
+    case GISEL_UNSUPPORTED: return false;
+    default: return change_type(legalizer, instruction, step);
+    }
 }

@@ -3,7 +3,6 @@ sources += files(
   'dispatch.c',
   'failures.c',
   'legalizer.c',
-  'step.c',
 )
 subdir('actions')
 subdir('file')

@@ -5,6 +5,7 @@ sources += files(
   'float_text.c',
   'function.c',
   'instruction.c',
+  'libcalls.c',
   'metadata.c',
   'module.c',
   'opcode.c',

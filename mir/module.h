@@ -143,6 +143,7 @@ struct gisel_module {
     bool is_in_pipeline;      /* A pipeline is running on the module. */
     bool is_streamed;         /* gisel_pipeline_stream has consumed, or is consuming, the functions. */
     ARRAY(const char *) missing_routines; /* See module_need_routine. */
+    Table libcall_names;                  /* The names that libcall_spell has made. */
 
     /* State that belongs to higher layers, and is opaque to mir/. */
     struct IrModule *ir;

@@ -96,8 +96,10 @@ typedef struct Target {
     uint32_t jump_table_features;
     uint32_t fewest_jump_table_cases;
     bool traps_when_unreachable;
-    bool has_small_stack; /* The stack is so small that stack objects must share slots even at -O0. */
-    bool lacks_library;   /* There is no run-time library: only the program's own routines are linked. */
+    bool has_small_stack;      /* The stack is so small that stack objects must share slots even at -O0. */
+    bool lacks_library;        /* There is no run-time library: only the program's own routines are linked. */
+    bool has_quad_long_double; /* C's long double is fp128. Otherwise it is double. */
+    const char *trap_routine;  /* The routine that a trap calls in place of abort, or NULL. */
 
     /* Set for a target that gisel has no description of. The tables then grow as the MIR reader meets names.
      */

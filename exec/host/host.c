@@ -1,53 +1,23 @@
-/* Finds a host routine by name, and carries its arguments and result between words and numbers. */
+/* Finds a host routine by name, and converts its arguments and result between numbers and the words of the
+ * target's calling convention. */
 #include "exec/host/host.h"
 
-// clang-format off
-static const struct {
-    char letter;
-    const char *spelling;
-    uint8_t bits, format;
-} modes[] = {
-    {'i', "si", 32, 0}, {'i', "di", 64, 0}, {'i', "ti", 128, 0},
-    {'n', "1", 8, 0}, {'n', "2", 16, 0}, {'n', "4", 32, 0}, {'n', "8", 64, 0}, {'n', "16", 128, 0},
-    {'f', "hf", 16, FLOAT_HALF}, {'f', "bf", 16, FLOAT_BFLOAT}, {'f', "sf", 32, FLOAT_SINGLE},
-    {'f', "df", 64, FLOAT_DOUBLE}, {'f', "tf", 128, FLOAT_QUAD},
-    {'m', "f16", 16, FLOAT_HALF}, {'m', "f", 32, FLOAT_SINGLE}, {'m', "", 64, FLOAT_DOUBLE},
-    {'m', "f128", 128, FLOAT_QUAD}, {'m', "l", 0, FLOAT_QUAD},
-};
-// clang-format on
+#include "mir/libcalls.h"
 
-/* It recurses once for each % of the pattern. */
-static bool matches(const char *pattern, Text name, Routine *routine, unsigned bound)
-{
-    for (; *pattern && *pattern != '%'; pattern++, name = text_drop(name, 1))
-        if (!name.length || name.data[0] != *pattern)
-            return false;
-    if (!*pattern)
-        return !name.length;
-    for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        if (modes[i].letter != pattern[1] || !text_starts_with(name, modes[i].spelling) ||
-            !matches(pattern + 2, text_drop(name, strlen(modes[i].spelling)), routine, bound + 1))
-            continue;
-        routine->bits[bound] = modes[i].bits;
-        routine->formats[bound] = (FloatFormat)modes[i].format;
-        return true;
-    }
-    return false;
-}
-
-bool host_find_routine(Text name, bool is_invented, Routine *routine)
+bool host_find_routine(const Target *target, Text name, bool is_libcall, Routine *routine)
 {
     const RoutineTable *tables[] = {&operation_routines, &libc_routines, &output_routines};
+    bool is_trap = target->trap_routine && text_is(name, target->trap_routine);
+    FloatFormat long_double = is_libcall || target->has_quad_long_double ? FLOAT_QUAD : FLOAT_DOUBLE;
+    *routine = (Routine){.has_quad_long_double = target->has_quad_long_double};
     for (size_t t = 0; t < COUNT_OF(tables); t++)
-        for (uint32_t i = 0; i < tables[t]->count; i++) {
-            *routine =
-                (Routine){.row = &tables[t]->items[i], .is_operation = tables[t] == &operation_routines};
-            if (!matches(routine->row->name, name, routine, 0))
+        for (const RoutineRow *row = tables[t]->items; row < tables[t]->items + tables[t]->count; row++) {
+            if (!libcall_match(row->name, is_trap ? TEXT("abort") : name, long_double, routine->bits,
+                               routine->formats))
                 continue;
-            if (!routine->bits[0]) {
-                routine->formats[0] = is_invented ? FLOAT_QUAD : FLOAT_DOUBLE;
-                routine->bits[0] = float_size(routine->formats[0]);
-            }
+            routine->row = row;
+            routine->name = is_trap ? target->trap_routine : row->name;
+            routine->is_operation = tables[t] == &operation_routines;
             return true;
         }
     return false;
@@ -61,15 +31,17 @@ void host_complain(HostCall *call, const char *complaint)
     call->complaint = complaint;
 }
 
-static bool allows(HostCall *call, uint64_t address, uint64_t size, unsigned right)
+/* Tests whether the access has the right, and ends the call with HOST_BAD_ACCESS if not. */
+static bool check_access(HostCall *call, uint64_t address, uint64_t size, unsigned right)
 {
     if (host_is_running(call) && !memory_allows(call->host->memory, address, size, right))
         call->status = HOST_BAD_ACCESS;
     return host_is_running(call);
 }
 
-/* Which part, counted from the low end, stands at `position` in memory or among words. */
-static uint32_t part_at(const HostCall *call, uint32_t position, uint32_t count)
+/* Returns which of a value's `count` parts, counted from the low end, comes at `position` in memory or among
+ * the argument words. */
+static uint32_t part_index(const HostCall *call, uint32_t position, uint32_t count)
 {
     return call->host->memory->is_big_endian ? count - 1 - position : position;
 }
@@ -78,10 +50,10 @@ Bits128 host_load(HostCall *call, uint64_t address, uint32_t bits)
 {
     Bits128 value = 0;
     uint32_t count = bits > 64 ? 2 : 1;
-    for (uint32_t i = 0; i < count && allows(call, address, bits / 8, MAY_READ); i++) {
+    for (uint32_t i = 0; i < count && check_access(call, address, bits / 8, MAY_READ); i++) {
         Scalar part = memory_peek_scalar(call->host->memory, address + 8ULL * i, bits / 8 / count);
         call->saw_undefined |= part.undefined != 0;
-        value |= (Bits128)part.bits << 64 * part_at(call, i, count);
+        value |= (Bits128)part.bits << 64 * part_index(call, i, count);
     }
     return value;
 }
@@ -90,8 +62,8 @@ static void store_partly_defined(HostCall *call, uint64_t address, uint32_t bits
                                  Bits128 undefined)
 {
     uint32_t count = bits > 64 ? 2 : 1;
-    for (uint32_t i = 0; i < count && allows(call, address, bits / 8, MAY_WRITE); i++) {
-        uint32_t shift = 64 * part_at(call, i, count);
+    for (uint32_t i = 0; i < count && check_access(call, address, bits / 8, MAY_WRITE); i++) {
+        uint32_t shift = 64 * part_index(call, i, count);
         memory_poke_scalar(call->host->memory, address + 8ULL * i, bits / 8 / count,
                            (Scalar){(uint64_t)(value >> shift), (uint64_t)(undefined >> shift)});
     }
@@ -140,7 +112,7 @@ static Scalar take_word(HostCall *call)
     if (!call->stack)
         host_complain(call, "it needs more arguments than it was given");
     call->stack += size;
-    if (!allows(call, call->stack - size, size, MAY_READ))
+    if (!check_access(call, call->stack - size, size, MAY_READ))
         return (Scalar){0};
     return memory_peek_scalar(call->host->memory, call->stack - size, size);
 }
@@ -153,44 +125,48 @@ Bits128 host_take(HostCall *call, uint32_t bits)
     for (uint32_t i = 0; i < count; i++) {
         Scalar word = take_word(call);
         call->saw_undefined |= (word.undefined & mask) != 0;
-        value |= (Bits128)(word.bits & mask) << word_bits * part_at(call, i, count);
+        value |= (Bits128)(word.bits & mask) << word_bits * part_index(call, i, count);
     }
     return value;
 }
 
-static uint32_t bits_of_code(const HostCall *call, char code)
+uint32_t host_operand_bits(const Routine *routine, const Convention *convention, size_t position)
 {
-    switch (code) {
+    switch (routine->row->signature[position]) {
     case 'v': return 0;
     case 'b': return 8;
     case 'i': return 32;
     case 'q': return 64;
-    case 'A': return call->routine.bits[0];
-    case 'B': return call->routine.bits[1];
-    default: return host_word_bits(call->host);
+    case 'A': return routine->bits[0];
+    case 'B': return routine->bits[1];
+    default: return type_bits(convention->word);
     }
 }
 
-static bool routine_returns_in_memory(const HostCall *call)
+static uint32_t operand_bits(const HostCall *call, size_t position)
 {
-    uint32_t bits = bits_of_code(call, call->routine.row->signature[0]);
-    return words_for(call, bits) > call->host->convention->result_registers.count;
+    return host_operand_bits(&call->routine, call->host->convention, position);
 }
 
-/* A result narrower than an int is extended to one, and the rest of its word is junk. */
-static void give_result(HostCall *call)
+static bool has_result_in_memory(const HostCall *call)
 {
-    uint32_t bits = bits_of_code(call, call->routine.row->signature[0]),
-             word_bits = host_word_bits(call->host);
+    return words_for(call, operand_bits(call, 0)) > call->host->convention->result_registers.count;
+}
+
+/* Puts the result in `result_words` or in memory. A result narrower than an int is extended to an int. The
+ * rest of its word is undefined, and holds junk. */
+static void return_result(HostCall *call)
+{
+    uint32_t bits = operand_bits(call, 0), word_bits = host_word_bits(call->host);
     Bits128 undefined = call->saw_undefined ? ~(Bits128)0 : call->unspecified;
-    if (routine_returns_in_memory(call)) {
+    if (has_result_in_memory(call)) {
         store_partly_defined(call, call->result_address, bits, call->result, undefined);
         return;
     }
     uint64_t used = low_mask(MIN(bits, word_bits)), spare = low_mask(word_bits) & ~low_mask(MAX(bits, 32));
     call->result_word_count = words_for(call, bits);
     for (uint32_t i = 0; i < call->result_word_count; i++) {
-        uint32_t shift = word_bits * part_at(call, i, call->result_word_count);
+        uint32_t shift = word_bits * part_index(call, i, call->result_word_count);
         uint64_t junk = next_junk(call->host->memory) & spare;
         call->result_words[i] = (Scalar){((uint64_t)(call->result >> shift) & used) | junk,
                                          ((uint64_t)(undefined >> shift) & used) | spare};
@@ -203,19 +179,20 @@ HostStatus host_resume(HostCall *call, int32_t callee_result)
     call->status = HOST_RETURNED;
     call->routine.row->run(call);
     if (host_is_running(call))
-        give_result(call);
+        return_result(call);
     return call->status;
 }
 
 uint32_t host_argument_words(const HostCall *call)
 {
-    uint32_t words = routine_returns_in_memory(call);
-    for (const char *code = call->routine.row->signature + 1; *code; code++)
-        words += words_for(call, bits_of_code(call, *code));
+    uint32_t words = has_result_in_memory(call) ? 1 : 0;
+    for (size_t position = 1; call->routine.row->signature[position]; position++)
+        words += words_for(call, operand_bits(call, position));
     return words;
 }
 
-/* Without a stack, words that outnumber the registers are in a block to which the last one points. */
+/* On a target without a stack pointer, the words that do not fit the registers lie in a block of memory, and
+ * the last argument register points to that block. */
 static void find_argument_block(HostCall *call)
 {
     const Convention *convention = call->host->convention;
@@ -227,10 +204,9 @@ static void find_argument_block(HostCall *call)
 HostStatus host_call(HostCall *call)
 {
     find_argument_block(call);
-    if (routine_returns_in_memory(call))
+    if (has_result_in_memory(call))
         call->result_address = (uint64_t)host_take(call, host_word_bits(call->host));
-    const char *parameters = call->routine.row->signature + 1;
-    for (size_t i = 0; parameters[i]; i++)
-        call->arguments[i] = host_take(call, bits_of_code(call, parameters[i]));
+    for (size_t position = 1; call->routine.row->signature[position]; position++)
+        call->arguments[position - 1] = host_take(call, operand_bits(call, position));
     return host_is_running(call) ? host_resume(call, 0) : call->status;
 }

@@ -1,5 +1,6 @@
-/* The routines that a running program may call without defining them: parts of libc and libm, and the
- * compiler's run-time library. They see only argument words and memory, so any machine can serve them. */
+/* The host routines: the parts of libc, libm and the compiler's run-time library that a running program may
+ * call without defining them. They see only argument words and memory, so the MIR interpreter and the
+ * simulators of all targets share them. "The machine" below is whichever of those runs the program. */
 #ifndef EXEC_HOST_HOST_H
 #define EXEC_HOST_HOST_H
 
@@ -11,90 +12,98 @@
 
 enum { HEAP_CLASSES = 32, MOST_HOST_ARGUMENTS = 8 };
 
-/* Set the first four fields, and leave the rest zero. */
+/* The state of the library during one run. The machine sets the first four fields, and leaves the rest zero.
+ */
 typedef struct Host {
     Memory *memory;
     const Convention *convention;
     void (*output)(void *user, gisel_stream stream, const char *bytes, size_t count); /* May be NULL. */
     void *user;
-    uint64_t heap_used, free_blocks[HEAP_CLASSES];
+    uint64_t heap_used, free_blocks[HEAP_CLASSES]; /* The head of a free list for each power of two. */
 } Host;
 
-/* Of a run, on any machine. */
+/* How a run has ended. */
 typedef enum Ending {
     STILL_RUNNING,
     RETURNED,
     EXITED,
     TRAPPED,
-    FAULTED, /* Undefined behaviour. */
+    FAULTED, /* The program has undefined behaviour. */
     OUT_OF_STEPS,
     CANNOT_RUN,
 } Ending;
 
 typedef struct HostCall HostCall;
 
+/* A routine, or a family of routines that differ in their types. */
 typedef struct RoutineRow {
-    /* In a name, %i is si, di or ti; %f is hf, bf, sf, df or tf; %m is a suffix of libm; and %n is a size in
-     * bytes. The first of them gives the width A, and the second B. */
-    const char *name;
-    /* The result, then the parameters: v is void, b 8 bits, i 32, q 64, l a word, p a pointer, or A or B. */
-    const char *signature;
+    const char *name, *signature; /* In the notation of mir/libcalls.def. */
     void (*run)(HostCall *call);
-    unsigned variant; /* Mostly an opcode. */
+    unsigned variant; /* Tells apart the rows that share `run`: an opcode, a condition or flags. */
     bool is_variadic;
 } RoutineRow;
 
+/* A row, with the types A and B that a particular name gives it. */
 typedef struct Routine {
     const RoutineRow *row;
+    const char *name; /* For messages: the row's name, or that of the target's trap routine. */
     uint32_t bits[2];
     FloatFormat formats[2];
-    bool is_operation; /* It does what a generic instruction can, so a pass may turn one into the other. */
+    bool has_quad_long_double; /* As in Target. */
+    bool is_operation; /* A generic instruction can do the same, so a pass may turn one into the other. */
 } Routine;
 
 typedef enum HostStatus {
     HOST_RETURNED,
-    HOST_CALLS_BACK, /* Call `callee` with `callee_arguments`, then host_resume. */
-    HOST_EXITED,     /* With the status in `result`. */
+    HOST_CALLS_BACK, /* The machine must call `callee` with `callee_arguments`, and then host_resume. */
+    HOST_EXITED,     /* The exit status is in `result`. */
     HOST_TRAPPED,
-    HOST_BAD_ACCESS, /* The memory has the fault. */
-    HOST_MISUSED,    /* `complaint` says how. */
+    HOST_BAD_ACCESS, /* Memory.fault describes the access. */
+    HOST_MISUSED,    /* `complaint` says how the program misused the routine. */
 } HostStatus;
 
 struct HostCall {
-    /* The machine sets these. Words come from the registers while they last, and then from `stack`. */
+    /* Inputs, which the machine sets. Argument words come from `registers`, and then from the address
+     * `stack`. */
     Host *host;
     Routine routine;
     Scalar registers[MOST_HOST_ARGUMENTS];
     uint32_t register_count;
     uint64_t stack;
 
-    /* What came of it. */
+    /* Outputs, which the machine reads. */
     HostStatus status;
     Scalar result_words[2];
     uint32_t result_word_count;
     uint64_t callee, callee_arguments[2];
     const char *complaint;
-    bool saw_undefined; /* It read an undefined bit. */
+    bool saw_undefined; /* The routine has read an undefined bit, so all that it produces is undefined. */
 
-    /* For the routine. */
-    Bits128 arguments[MOST_HOST_ARGUMENTS], result, unspecified;
+    /* The routine's own state. */
+    Bits128 arguments[MOST_HOST_ARGUMENTS], result;
+    Bits128 unspecified; /* The bits of `result` that another correct library might set differently. */
     uint32_t registers_taken;
-    uint64_t result_address, progress[3];
+    uint64_t result_address; /* Where to store a result that does not fit the result registers. */
+    uint64_t progress[3];    /* Kept across callbacks. */
     int32_t callee_result;
 };
 
-/* C's long double is double on both targets, but a call that the compiler invents means fp128 by it. */
-bool host_find_routine(Text name, bool is_invented, Routine *routine);
-/* Of the fixed arguments, with the address of a result in memory. */
+/* Looks a routine up by name. `is_libcall` says that the compiler made the call, not the program: llc calls
+ * sinl and the like for fp128 even where long double is double. */
+bool host_find_routine(const Target *target, Text name, bool is_libcall, Routine *routine);
+/* Returns the size in bits of the routine's result (position 0) or of a parameter (from 1). */
+uint32_t host_operand_bits(const Routine *routine, const Convention *convention, size_t position);
+/* Returns how many words the fixed arguments take, including the address of a result in memory. */
 uint32_t host_argument_words(const HostCall *call);
 HostStatus host_call(HostCall *call);
+/* Continues a routine after HOST_CALLS_BACK. */
 HostStatus host_resume(HostCall *call, int32_t callee_result);
-/* The address of new junk, or 0 if the heap is full. */
+/* Returns the address of a new, uninitialized heap object, or 0 if the heap is full. */
 uint64_t host_allocate(Host *host, uint64_t size);
-/* Gives stdout or stderr its value. False for another variable. */
+/* Initializes the variable stdout or stderr at `address`. Returns false for any other name. */
 bool host_define_variable(Host *host, Text name, uint64_t address);
 
-/* ---- For the routines. After a fault these do nothing and give zero. ---- */
+/* The rest is for the routines themselves. After a fault the functions do nothing, and return zero. */
 
 typedef TABLE(RoutineRow) RoutineTable;
 extern const RoutineTable libc_routines, output_routines, operation_routines;
@@ -114,14 +123,16 @@ static inline bool host_is_running(const HostCall *call)
     return call->status == HOST_RETURNED && !call->host->memory->arena.context->failed;
 }
 
-/* The next argument, for a variadic routine. */
+/* Takes the next argument, as va_arg does. */
 Bits128 host_take(HostCall *call, uint32_t bits);
+/* These access the program's memory, and check its rights. */
 Bits128 host_load(HostCall *call, uint64_t address, uint32_t bits);
 void host_store(HostCall *call, uint64_t address, uint32_t bits, Bits128 value);
 void host_move(HostCall *call, uint64_t destination, uint64_t source, uint64_t size);
 uint64_t host_string_length(HostCall *call, uint64_t address, uint64_t most);
-/* The sign of the first difference. With `is_string` a NUL ends the comparison. */
+/* Compares like memcmp or, with `is_string`, like strncmp. Returns -1, 0 or 1. */
 int host_compare(HostCall *call, uint64_t a, uint64_t b, uint64_t size, bool is_string);
+/* Ends the call with HOST_MISUSED. */
 void host_complain(HostCall *call, const char *complaint);
 
 #endif

@@ -39,6 +39,7 @@ typedef struct Conversion {
     char flags[6];
     int width, precision; /* A negative width pads on the right, and a negative precision is none. */
     uint32_t bits;
+    bool is_quad; /* The modifier is L, and long double is fp128, which cannot be printed. */
     char letter;
 } Conversion;
 
@@ -78,10 +79,15 @@ static Conversion read_conversion(HostCall *call, uint64_t *at)
         ++*at;
         conversion.precision = read_count(call, at);
     }
-    for (char size, last = 0; is_one_of(size = peek(call, *at), "hlztjqL"); ++*at, last = size)
-        conversion.bits = size == 'h'                             ? (last == 'h' ? 8 : 16)
-                          : last == 'l' || is_one_of(size, "jqL") ? 64
-                                                                  : host_word_bits(call->host);
+    for (char last = 0; is_one_of(peek(call, *at), "hlztjqL"); ++*at) {
+        char modifier = peek(call, *at);
+        if (modifier == 'h')
+            conversion.bits = last == 'h' ? 8 : 16;
+        else
+            conversion.bits = last == 'l' || is_one_of(modifier, "jqL") ? 64 : host_word_bits(call->host);
+        conversion.is_quad = modifier == 'L' && call->routine.has_quad_long_double;
+        last = modifier;
+    }
     conversion.letter = peek(call, (*at)++);
     return conversion;
 }
@@ -133,7 +139,7 @@ static void put_conversion(HostCall *call, Buffer *out, Conversion conversion)
     } else if (is_one_of(conversion.letter, "ouxX")) {
         put_number(out, &conversion, "ll", width, precision,
                    (unsigned long long)host_take(call, conversion.bits));
-    } else if (is_one_of(conversion.letter, "aAeEfFgG")) {
+    } else if (is_one_of(conversion.letter, "aAeEfFgG") && !conversion.is_quad) {
         union {
             uint64_t bits;
             double number;

@@ -7,7 +7,7 @@ const Routine *find_routine(Interpreter *interp, Text name, bool is_libcall)
     TableEntry *entry = table_insert(&interp->arena, &interp->routines[is_libcall], name);
     if (entry && !entry->value) {
         Routine found;
-        if (!host_find_routine(name, is_libcall, &found))
+        if (!host_find_routine(interp->module->target, name, is_libcall, &found))
             found.row = NULL;
         entry->value = arena_duplicate(&interp->arena, &found, sizeof found);
     }
@@ -70,7 +70,7 @@ static void finish_routine(Interpreter *interp, const HostCall *call, const Inst
         interp->exit_status = sign_extend((uint64_t)call->result, 32);
         stop(interp, EXITED, "the program exits");
         break;
-    case HOST_TRAPPED: stop(interp, TRAPPED, "the program calls %s", row->name); break;
+    case HOST_TRAPPED: stop(interp, TRAPPED, "the program calls %s", call->routine.name); break;
     case HOST_BAD_ACCESS: stop_at_bad_access(interp); break;
     case HOST_MISUSED: stop(interp, FAULTED, "in the routine that is called, %s", call->complaint); break;
     }

@@ -192,7 +192,7 @@ void cpu_finish_host_call(Cpu *cpu, const HostCall *call)
         break;
     case HOST_CALLS_BACK: break;
     case HOST_EXITED: cpu_stop(cpu, EXITED, "the program exits with status %d", (int32_t)call->result); break;
-    case HOST_TRAPPED: cpu_stop(cpu, TRAPPED, "the program calls %s", call->routine.row->name); break;
+    case HOST_TRAPPED: cpu_stop(cpu, TRAPPED, "the program calls %s", call->routine.name); break;
     case HOST_BAD_ACCESS: stop_at_refused_access(cpu); break;
     case HOST_MISUSED: cpu_stop(cpu, FAULTED, "%s", call->complaint); break;
     }

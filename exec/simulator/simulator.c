@@ -112,7 +112,7 @@ static ImportBinding bind_import(const Simulator *simulator, Text name)
     ImportBinding binding = {name, table_find(&simulator->host_functions, name),
                              table_find(&simulator->signatures, name)};
     bool is_libcall = simulator->has_module && !binding.signature; /* No module declares the name. */
-    if (binding.function || !host_find_routine(name, is_libcall, &binding.routine))
+    if (binding.function || !host_find_routine(simulator->cpu.target, name, is_libcall, &binding.routine))
         binding.routine.row = NULL;
     return binding;
 }

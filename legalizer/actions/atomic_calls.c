@@ -1,53 +1,16 @@
-/* Atomic accesses as calls of libatomic. Its routines are plain C functions, one for each size. */
+/* The libcall action for atomic accesses and fences. libatomic has a plain C function for each operation and
+ * size. */
 #include "legalizer/actions/libcall.h"
 #include "legalizer/actions/runtime.h"
 
-#define SIZES(name) {name "_1", name "_2", name "_4", name "_8", name "_16"}
-
-// clang-format off
-static const struct {
-    Opcode opcode;
-    const char *names[5];
-} routines[] = {
-    {G_LOAD,                        SIZES("__atomic_load")},
-    {G_SEXTLOAD,                    SIZES("__atomic_load")},
-    {G_ZEXTLOAD,                    SIZES("__atomic_load")},
-    {G_STORE,                       SIZES("__atomic_store")},
-    {G_ATOMIC_CMPXCHG_WITH_SUCCESS, SIZES("__atomic_compare_exchange")},
-    {G_ATOMIC_CMPXCHG,              SIZES("__atomic_compare_exchange")},
-    {G_ATOMICRMW_XCHG,              SIZES("__atomic_exchange")},
-    {G_ATOMICRMW_ADD,               SIZES("__atomic_fetch_add")},
-    {G_ATOMICRMW_SUB,               SIZES("__atomic_fetch_sub")},
-    {G_ATOMICRMW_AND,               SIZES("__atomic_fetch_and")},
-    {G_ATOMICRMW_NAND,              SIZES("__atomic_fetch_nand")},
-    {G_ATOMICRMW_OR,                SIZES("__atomic_fetch_or")},
-    {G_ATOMICRMW_XOR,               SIZES("__atomic_fetch_xor")},
-};
-// clang-format on
-
-const char *atomic_routine(const Function *function, const Instruction *instruction)
-{
-    if (instruction->opcode == G_FENCE)
-        return "__sync_synchronize";
-    LegalityQuery query = query_of(function, instruction);
-    uint32_t bits = type_bits(query.memory_type);
-    if (!is_power_of_two(bits) || bits < 8 || bits > 128 || query.alignment_bits < bits)
-        return NULL;
-    bool carries = query.opcode == G_ATOMICRMW_ADD || query.opcode == G_ATOMICRMW_SUB;
-    if (type_is_vector(query.types[0]) && (carries || type_bits(query.types[0]) != bits))
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(routines); i++)
-        if (routines[i].opcode == instruction->opcode)
-            return routines[i].names[floor_log2(bits / 8)];
-    return NULL;
-}
-
-/* As C's memory_order. */
+/* Returns the ordering as C's memory_order: relaxed is 0, and acquire, release, acq_rel and seq_cst are 2 to
+ * 5. */
 static Value order_argument(Builder *b, Ordering ordering)
 {
     return constant(b, s32, ordering < ORDERING_ACQUIRE ? 0 : ordering - ORDERING_ACQUIRE + 2);
 }
 
+/* Returns a source operand as an integer of the size of the access. */
 static Register stored_operand(Builder *b, const Instruction *instruction, uint32_t position)
 {
     Register value = register_at(instruction, position);
@@ -55,35 +18,34 @@ static Register stored_operand(Builder *b, const Instruction *instruction, uint3
     return build_resize(b, G_ANYEXT, scalar_type(type_bits(instruction->access->type)), value);
 }
 
+/* Converts the integer that a routine returns to the type of the instruction's first result. */
 static Register loaded_result(Builder *b, const Instruction *instruction, Register value)
 {
     Type type = type_at(b->function, instruction, 0);
-    Opcode extension = instruction->opcode == G_SEXTLOAD   ? G_SEXT
-                       : instruction->opcode == G_ZEXTLOAD ? G_ZEXT
-                                                           : G_ANYEXT;
+    Opcode extension = extension_of_load(instruction->opcode);
     return build_reinterpret(b, type, build_resize(b, extension, scalar_type(type_bits(type)), value));
 }
 
-/* The routine takes the expected value in memory, and leaves there what it found. */
+/* The routine reads the expected value from memory, and overwrites it there with the value that it found. */
 static bool call_compare_exchange(Legalizer *legalizer, Instruction *instruction, const char *name)
 {
     Builder *b = &legalizer->builder;
     const MemOperand *access = instruction->access;
-    uint32_t count = instruction_def_count(instruction), size = type_bytes(access->type);
+    uint32_t result_count = instruction_def_count(instruction), size = type_bytes(access->type);
     MemOperand slot = mem_operand_make(0, scalar_type(type_bits(access->type)), MIN(size, 8));
     Register expected = build_scratch(legalizer, size, mem_operand_alignment(&slot));
-    build_store(b, stored_operand(b, instruction, count + 1), expected, slot);
-    Register desired = stored_operand(b, instruction, count + 2);
+    build_store(b, stored_operand(b, instruction, result_count + 1), expected, slot);
+    Register desired = stored_operand(b, instruction, result_count + 2);
     RuntimeCall call = {name,
                         s8,
-                        {register_at(instruction, count), expected, desired,
+                        {register_at(instruction, result_count), expected, desired,
                          order_argument(b, access->ordering), order_argument(b, access->failure_ordering)},
                         true};
     Register success = build_runtime_call(b, call);
     Value results[2] = {loaded_result(b, instruction, build_load(b, G_LOAD, slot.type, expected, slot))};
-    if (count == 2)
+    if (result_count == 2)
         results[1] = resize(b, G_ZEXT, type_at(b->function, instruction, 1), success);
-    return replace_results(legalizer, instruction, results, count);
+    return replace_results(legalizer, instruction, results, result_count);
 }
 
 bool call_atomic_routine(Legalizer *legalizer, Instruction *instruction, const char *name)
@@ -98,7 +60,7 @@ bool call_atomic_routine(Legalizer *legalizer, Instruction *instruction, const c
             build_instruction(b, MEMBARRIER, 0);
         else
             build_runtime_call(b, call);
-        return replace_results(legalizer, instruction, NULL, 0);
+        return erase_replaced(legalizer, instruction);
     }
     Value *argument = call.arguments;
     *argument++ = register_at(instruction, 1);
@@ -108,6 +70,6 @@ bool call_atomic_routine(Legalizer *legalizer, Instruction *instruction, const c
     call.result = opcode == G_STORE ? NO_TYPE : scalar_type(type_bits(instruction->access->type));
     Register old = build_runtime_call(b, call);
     if (opcode == G_STORE)
-        return replace_results(legalizer, instruction, NULL, 0);
+        return erase_replaced(legalizer, instruction);
     return replace_with(legalizer, instruction, loaded_result(b, instruction, old));
 }

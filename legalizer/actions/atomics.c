@@ -1,5 +1,7 @@
-/* Atomic updates in terms of other atomic updates. The memory operand gives the width of an update; a wider
- * register has junk above it. */
+/* Lowers atomic read-modify-write and compare-and-exchange instructions to other atomics, as LLVM's
+ * AtomicExpand pass does: to a compare-and-exchange loop, or to an operation on the aligned word that holds a
+ * narrow value. The memory operand gives the width of an access; in a wider register the bits above it are
+ * undefined. */
 #include "legalizer/actions/runtime.h"
 #include "mir/semantics/semantics.h"
 
@@ -23,9 +25,9 @@ Register build_atomic_update(Builder *b, Opcode opcode, Value address, Value ope
     return old;
 }
 
-/* What was found, and with G_ATOMIC_CMPXCHG_WITH_SUCCESS whether that was `expected`. */
-static Pair build_exchange(Builder *b, Opcode opcode, Register address, Value expected, Value desired,
-                           MemOperand access)
+/* Returns the value that was found and, for G_ATOMIC_CMPXCHG_WITH_SUCCESS, whether it equalled `expected`. */
+static Pair build_cmpxchg(Builder *b, Opcode opcode, Register address, Value expected, Value desired,
+                          MemOperand access)
 {
     Register old = emit(b, expected);
     Register new = emit(b, desired);
@@ -36,13 +38,14 @@ static Pair build_exchange(Builder *b, Opcode opcode, Register address, Value ex
     add_use(b->function, exchange, address);
     add_use(b->function, exchange, old);
     add_use(b->function, exchange, new);
-    if (access.failure_ordering == ORDERING_NONE) /* A failed attempt of a loop is not seen. */
+    if (access.failure_ordering == ORDERING_NONE) /* A loop's failed attempt has no visible effect. */
         access.failure_ordering = ORDERING_MONOTONIC;
     instruction_set_mem_operand(b->function, exchange, access);
     return results;
 }
 
-static Value updated(Builder *b, Opcode opcode, Value old, Value operand)
+/* Returns the value that a G_ATOMICRMW_* opcode stores. */
+static Value updated_value(Builder *b, Opcode opcode, Value old, Value operand)
 {
     Value one = like(b, old, 1);
     switch (opcode) {
@@ -57,165 +60,168 @@ static Value updated(Builder *b, Opcode opcode, Value old, Value operand)
     }
 }
 
-/* ---- Cells ---- */
-
-/* The memory that is updated at once, and where in it the value lies. */
-typedef struct Cell {
+/* The memory that one atomic instruction updates, and the position of the program's value within it. */
+typedef struct AtomicLocation {
     Register address;
     MemOperand access;
     Type value_type;
-    Register shift; /* NO_REGISTER if the value fills the cell. */
-} Cell;
+    Register shift; /* The value's bit offset, or NO_REGISTER if the value fills the location. */
+} AtomicLocation;
 
-static Cell own_cell(const Function *function, const Instruction *instruction)
+/* Returns the location that the instruction itself names. */
+static AtomicLocation own_location(const Function *function, const Instruction *instruction)
 {
     uint32_t results = instruction_def_count(instruction), bits = type_bits(instruction->access->type);
     Type type = type_at(function, instruction, 0);
-    return (Cell){register_at(instruction, results),
-                  mem_operand_part(instruction->access, scalar_type(bits), 0),
-                  type_bits(type) == bits ? type : scalar_type(bits), NO_REGISTER};
+    return (AtomicLocation){register_at(instruction, results),
+                            mem_operand_part(instruction->access, scalar_type(bits), 0),
+                            type_bits(type) == bits ? type : scalar_type(bits), NO_REGISTER};
 }
 
-/* The distance from the start of the word is a constant where that can be known, since BPF's verifier does
- * not let a program look at the bits of an address. */
-static Value offset_in_word(Builder *b, const Cell *cell)
+/* Returns the location's byte offset from the start of its word. The offset is a constant where the alignment
+ * is known or can be raised. That is shorter code, and some targets (BPF) forbid masking an address. */
+static Value offset_in_word(Builder *b, const AtomicLocation *location)
 {
-    Type integer = layout_index_type(&b->function->module->layout, type_of(b, cell->address));
-    Placement placement = placement_of(b->function, cell->address);
-    if (placement.object) {
-        placement.object->alignment = placement.alignment = MAX(placement.alignment, WORD_BYTES);
-        placement.object->size = round_up(placement.object->size, WORD_BYTES);
+    Type integer = layout_index_type(&b->function->module->layout, type_of(b, location->address));
+    BaseOffset known = base_offset_of(b->function, location->address);
+    if (known.object) {
+        known.object->alignment = known.alignment = MAX(known.alignment, WORD_BYTES);
+        known.object->size = round_up(known.object->size, WORD_BYTES);
     }
-    if (placement.alignment < WORD_BYTES)
-        placement =
-            (Placement){(uint64_t)1 << cell->access.base_alignment_log2, (uint64_t)cell->access.offset};
-    if (placement.alignment >= WORD_BYTES)
-        return constant(b, integer, (int64_t)(placement.offset % WORD_BYTES));
-    return band(b, convert(b, G_PTRTOINT, integer, cell->address), constant(b, integer, WORD_BYTES - 1));
+    if (known.alignment < WORD_BYTES)
+        known = (BaseOffset){(uint64_t)1 << location->access.base_alignment_log2,
+                             (uint64_t)location->access.offset};
+    if (known.alignment >= WORD_BYTES)
+        return constant(b, integer, (int64_t)(known.offset % WORD_BYTES));
+    return band(b, convert(b, G_PTRTOINT, integer, location->address), constant(b, integer, WORD_BYTES - 1));
 }
 
-static Cell containing_word(Builder *b, Cell cell)
+/* Returns the aligned word that holds a location of one or two bytes. */
+static AtomicLocation containing_word(Builder *b, AtomicLocation location)
 {
-    Value offset = offset_in_word(b, &cell), position = resize(b, G_ZEXT, s32, offset);
-    if (b->function->module->layout.is_big_endian)
-        position = bxor(b, position, constant(b, s32, WORD_BYTES - type_bytes(cell.value_type)));
-    cell.address = emit(b, pointer_add(b, cell.address, negate(b, offset)));
-    cell.shift = emit(b, shl_by(b, position, 3));
-    cell.access.type = s32;
-    cell.access.base = BASE_UNKNOWN;
-    cell.access.offset = 0;
-    cell.access.base_alignment_log2 = (uint8_t)floor_log2(WORD_BYTES);
-    return cell;
+    Value offset = offset_in_word(b, &location), position = resize(b, G_ZEXT, s32, offset);
+    if (is_big_endian(b))
+        position = bxor(b, position, constant(b, s32, WORD_BYTES - type_bytes(location.value_type)));
+    location.address = emit(b, pointer_add(b, location.address, negate(b, offset)));
+    location.shift = emit(b, shl_by(b, position, 3));
+    location.access.type = s32;
+    location.access.base = BASE_UNKNOWN;
+    location.access.offset = 0;
+    location.access.base_alignment_log2 = (uint8_t)floor_log2(WORD_BYTES);
+    return location;
 }
 
-static Value value_in(Builder *b, const Cell *cell, Value contents)
+static Value extract_value(Builder *b, const AtomicLocation *location, Value contents)
 {
-    if (cell->shift)
-        contents =
-            convert(b, G_TRUNC, scalar_type(type_bits(cell->value_type)), lshr(b, contents, cell->shift));
-    return build_reinterpret(b, cell->value_type, contents);
+    if (location->shift)
+        contents = convert(b, G_TRUNC, scalar_type(type_bits(location->value_type)),
+                           lshr(b, contents, location->shift));
+    return build_reinterpret(b, location->value_type, contents);
 }
 
-/* In its place, with zeros around it. */
-static Value placed(Builder *b, const Cell *cell, Value value)
+/* Shifts the value to its position in the location, with zeros around it. */
+static Value position_value(Builder *b, const AtomicLocation *location, Value value)
 {
-    value = build_reinterpret(b, scalar_type(type_bits(cell->value_type)), value);
-    return cell->shift ? shl(b, convert(b, G_ZEXT, s32, value), cell->shift) : value;
+    value = build_reinterpret(b, scalar_type(type_bits(location->value_type)), value);
+    return location->shift ? shl(b, convert(b, G_ZEXT, s32, value), location->shift) : value;
 }
 
-static Value neighbours_mask(Builder *b, const Cell *cell)
+static Value other_bytes_mask(Builder *b, const AtomicLocation *location)
 {
-    return bnot(b, shl(b, low_ones(b, s32, type_bits(cell->value_type)), cell->shift));
+    return bnot(b, shl(b, low_ones(b, s32, type_bits(location->value_type)), location->shift));
 }
 
-static Value with_value(Builder *b, const Cell *cell, Value contents, Value value)
+static Value insert_value(Builder *b, const AtomicLocation *location, Value contents, Value value)
 {
-    value = placed(b, cell, value);
-    return cell->shift ? bor(b, band(b, contents, neighbours_mask(b, cell)), value) : value;
+    value = position_value(b, location, value);
+    return location->shift ? bor(b, band(b, contents, other_bytes_mask(b, location)), value) : value;
 }
 
-static Value operand_of(Builder *b, const Cell *cell, const Instruction *instruction, uint32_t position)
+static Value operand_of(Builder *b, const AtomicLocation *location, const Instruction *instruction,
+                        uint32_t position)
 {
-    return build_resize(b, G_ANYEXT, cell->value_type, register_at(instruction, position));
+    return build_resize(b, G_ANYEXT, location->value_type, register_at(instruction, position));
 }
 
-static bool replace_with_old(Legalizer *legalizer, Instruction *instruction, const Cell *cell, Value contents)
+static bool replace_with_old(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *location,
+                             Value contents)
 {
     Builder *b = &legalizer->builder;
-    Value old = value_in(b, cell, contents);
+    Value old = extract_value(b, location, contents);
     return replace_with(legalizer, instruction,
                         resize(b, G_ANYEXT, type_at(b->function, instruction, 0), old));
 }
 
-/* ---- Loops ---- */
-
-typedef struct Retry {
-    Block *loop, *done;
+typedef struct CmpXchgLoop {
+    Block *body, *done;
     Instruction *phi;
-    Register guess;
-} Retry;
+    Register guess; /* The contents that the location is expected to have. */
+} CmpXchgLoop;
 
-/* The first guess at the contents needs no atomic load: a wrong one just costs a round. */
-static Retry begin_retry(Builder *b, const Cell *cell)
+/* Starts the loop, and leaves the builder in its body. The first guess needs no atomic load, since a wrong
+ * guess only costs an iteration. */
+static CmpXchgLoop begin_cmpxchg_loop(Builder *b, const AtomicLocation *location)
 {
-    MemOperand plain = cell->access;
+    MemOperand plain = location->access;
     plain.ordering = plain.failure_ordering = ORDERING_NONE;
     plain.notes = NULL;
-    Register first = build_load(b, G_LOAD, plain.type, cell->address, plain);
-    Retry retry = {.done = split_at_builder(b)};
-    retry.loop = block_create(b->function, b->block);
-    retry.phi = build_phi(b, retry.loop, plain.type, 2);
-    retry.guess = register_at(retry.phi, 0);
-    add_incoming(b->function, retry.phi, first, b->block);
-    build_branch(b, retry.loop);
-    builder_move(b, retry.loop, NULL);
-    return retry;
+    Register first = build_load(b, G_LOAD, plain.type, location->address, plain);
+    CmpXchgLoop loop = {.done = split_at_builder(b)};
+    loop.body = block_create(b->function, b->block);
+    loop.phi = build_phi(b, loop.body, plain.type, 2);
+    loop.guess = register_at(loop.phi, 0);
+    add_incoming(b->function, loop.phi, first, b->block);
+    build_branch(b, loop.body);
+    builder_move(b, loop.body, NULL);
+    return loop;
 }
 
-static void end_retry(Builder *b, const Retry *retry, Register found, Value is_done)
+static void end_cmpxchg_loop(Builder *b, const CmpXchgLoop *loop, Register found, Value is_done)
 {
-    add_incoming(b->function, retry->phi, found, retry->loop);
-    build_branch_if(b, is_done, retry->done, retry->loop);
-    builder_move(b, retry->done, retry->done->first);
+    add_incoming(b->function, loop->phi, found, loop->body);
+    build_branch_if(b, is_done, loop->done, loop->body);
+    builder_move(b, loop->done, loop->done->first);
 }
 
-static bool update_in_loop(Legalizer *legalizer, Instruction *instruction, const Cell *cell)
-{
-    Builder *b = &legalizer->builder;
-    Value operand = operand_of(b, cell, instruction, 2);
-    Retry retry = begin_retry(b, cell);
-    Value new = updated(b, instruction->opcode, value_in(b, cell, retry.guess), operand);
-    Pair found = build_exchange(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, cell->address, retry.guess,
-                                with_value(b, cell, retry.guess, new), cell->access);
-    end_retry(b, &retry, found.first, found.second);
-    return replace_with_old(legalizer, instruction, cell, found.first);
-}
-
-/* An attempt that failed only because the neighbours changed is made again. */
-static bool exchange_in_word(Legalizer *legalizer, Instruction *instruction, const Cell *cell)
+static bool update_in_loop(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *location)
 {
     Builder *b = &legalizer->builder;
-    Value expected = operand_of(b, cell, instruction, 2);
-    Value desired = operand_of(b, cell, instruction, 3);
-    Retry retry = begin_retry(b, cell);
-    Value old = with_value(b, cell, retry.guess, expected);
-    Value new = with_value(b, cell, retry.guess, desired);
-    Pair found = build_exchange(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, cell->address, old, new, cell->access);
-    end_retry(b, &retry, found.first,
-              bor(b, found.second, compare(b, ICMP_NE, value_in(b, cell, found.first), expected)));
-    return replace_with_old(legalizer, instruction, cell, found.first);
+    Value operand = operand_of(b, location, instruction, 2);
+    CmpXchgLoop loop = begin_cmpxchg_loop(b, location);
+    Value new = updated_value(b, instruction->opcode, extract_value(b, location, loop.guess), operand);
+    Pair found = build_cmpxchg(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, location->address, loop.guess,
+                               insert_value(b, location, loop.guess, new), location->access);
+    end_cmpxchg_loop(b, &loop, found.first, found.second);
+    return replace_with_old(legalizer, instruction, location, found.first);
 }
 
-/* ---- Actions ---- */
-
-static bool lower_success(Legalizer *legalizer, Instruction *instruction)
+/* A compare-and-exchange of part of a word. An attempt that fails only because the word's other bytes have
+ * changed is repeated. */
+static bool cmpxchg_in_word(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *location)
 {
     Builder *b = &legalizer->builder;
-    Cell cell = own_cell(b->function, instruction);
-    Value expected = operand_of(b, &cell, instruction, 3);
-    Value desired = operand_of(b, &cell, instruction, 4);
+    Value expected = operand_of(b, location, instruction, 2);
+    Value desired = operand_of(b, location, instruction, 3);
+    CmpXchgLoop loop = begin_cmpxchg_loop(b, location);
+    Value old = insert_value(b, location, loop.guess, expected);
+    Value new = insert_value(b, location, loop.guess, desired);
+    Pair found =
+        build_cmpxchg(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, location->address, old, new, location->access);
+    end_cmpxchg_loop(
+        b, &loop, found.first,
+        bor(b, found.second, compare(b, ICMP_NE, extract_value(b, location, found.first), expected)));
+    return replace_with_old(legalizer, instruction, location, found.first);
+}
+
+/* success = (old == expected) */
+static bool lower_cmpxchg_with_success(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    AtomicLocation location = own_location(b->function, instruction);
+    Value expected = operand_of(b, &location, instruction, 3);
+    Value desired = operand_of(b, &location, instruction, 4);
     Value old =
-        build_exchange(b, G_ATOMIC_CMPXCHG, cell.address, expected, desired, *instruction->access).first;
+        build_cmpxchg(b, G_ATOMIC_CMPXCHG, location.address, expected, desired, *instruction->access).first;
     Value results[] = {
         resize(b, G_ANYEXT, type_at(b->function, instruction, 0), old),
         resize(b, G_ZEXT, type_at(b->function, instruction, 1), compare(b, ICMP_EQ, old, expected))};
@@ -228,14 +234,14 @@ bool lower_atomic(Legalizer *legalizer, Instruction *instruction)
     if (!instruction->access || instruction->opcode == G_ATOMIC_CMPXCHG)
         return false;
     if (instruction->opcode == G_ATOMIC_CMPXCHG_WITH_SUCCESS)
-        return lower_success(legalizer, instruction);
+        return lower_cmpxchg_with_success(legalizer, instruction);
     if (instruction->opcode == G_ATOMICRMW_SUB)
         return replace_with(legalizer, instruction,
                             build_atomic_update(b, G_ATOMICRMW_ADD, register_at(instruction, 1),
                                                 negate(b, register_at(instruction, 2)),
                                                 *instruction->access));
-    Cell cell = own_cell(b->function, instruction);
-    return update_in_loop(legalizer, instruction, &cell);
+    AtomicLocation location = own_location(b->function, instruction);
+    return update_in_loop(legalizer, instruction, &location);
 }
 
 bool update_containing_word(Legalizer *legalizer, Instruction *instruction)
@@ -246,22 +252,36 @@ bool update_containing_word(Legalizer *legalizer, Instruction *instruction)
     if (bits != 8 && bits != 16)
         return false;
     if (opcode == G_ATOMIC_CMPXCHG_WITH_SUCCESS)
-        return lower_success(legalizer, instruction);
-    Cell cell = containing_word(b, own_cell(b->function, instruction));
+        return lower_cmpxchg_with_success(legalizer, instruction);
+    AtomicLocation location = containing_word(b, own_location(b->function, instruction));
     if (opcode == G_ATOMIC_CMPXCHG)
-        return exchange_in_word(legalizer, instruction, &cell);
+        return cmpxchg_in_word(legalizer, instruction, &location);
+    /* A bitwise operation needs no loop: its operand is padded with the identity, which keeps the other
+     * bytes. */
     if (opcode != G_ATOMICRMW_AND && opcode != G_ATOMICRMW_OR && opcode != G_ATOMICRMW_XOR)
-        return update_in_loop(legalizer, instruction, &cell);
-    Value operand = placed(b, &cell, operand_of(b, &cell, instruction, 2));
+        return update_in_loop(legalizer, instruction, &location);
+    Value operand = position_value(b, &location, operand_of(b, &location, instruction, 2));
     if (opcode == G_ATOMICRMW_AND)
-        operand = bor(b, operand, neighbours_mask(b, &cell));
-    return replace_with_old(legalizer, instruction, &cell,
-                            build_atomic_update(b, opcode, cell.address, operand, cell.access));
+        operand = bor(b, operand, other_bytes_mask(b, &location));
+    return replace_with_old(legalizer, instruction, &location,
+                            build_atomic_update(b, opcode, location.address, operand, location.access));
 }
 
 bool widen_atomic(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     if (opcode_is(instruction->opcode, FLOATING) || type_is_vector(type))
         return lower_atomic(legalizer, instruction);
-    return convert_operands(legalizer, instruction, (Conversion){1U << index, type, G_ANYEXT, G_TRUNC});
+    return convert_operands(legalizer, instruction, 1U << index, type, G_ANYEXT, G_TRUNC);
+}
+
+/* An exchange only moves bits, so any type of the same size will do. G_ATOMIC_CMPXCHG takes no vector. */
+bool bitcast_atomic(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    bool can_cast = instruction->opcode == G_ATOMICRMW_XCHG ||
+                    (instruction->opcode == G_ATOMIC_CMPXCHG && !type_is_vector(type));
+    if (!can_cast || index != 0 || type_bits(instruction->access->type) != type_bits(type))
+        return false;
+    instruction_set_mem_operand(legalizer->function, instruction,
+                                mem_operand_part(instruction->access, type, 0));
+    return convert_operands(legalizer, instruction, TYPE_0, type, G_BITCAST, G_BITCAST);
 }

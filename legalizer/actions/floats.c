@@ -7,10 +7,10 @@ unsigned float_type_indices(Opcode opcode)
     case G_FCOPYSIGN:
     case G_FPEXT:
     case G_FPTRUNC:
-    case G_INTRINSIC_FPTRUNC_ROUND: return 3;
+    case G_INTRINSIC_FPTRUNC_ROUND: return TYPE_0 | TYPE_1;
     case G_SITOFP:
-    case G_UITOFP: return 1;
-    default: return shared_opcodes[opcode].widening == WIDENING_FLOAT ? 1 : 2;
+    case G_UITOFP: return TYPE_0;
+    default: return shared_opcodes[opcode].widening == WIDENING_FLOAT ? TYPE_0 : TYPE_1;
     }
 }
 
@@ -18,8 +18,8 @@ bool has_float_formats(const Function *function, const Instruction *instruction)
 {
     LegalityQuery query = query_of(function, instruction);
     unsigned indices = float_type_indices(instruction->opcode);
-    return (!(indices & 1) || fraction_bits(query.types[0])) &&
-           (!(indices & 2) || fraction_bits(query.types[1]));
+    return (!(indices & TYPE_0) || fraction_bits(query.types[0])) &&
+           (!(indices & TYPE_1) || fraction_bits(query.types[1]));
 }
 
 Opcode non_strict_opcode(Opcode opcode)
@@ -47,7 +47,8 @@ static bool lower_modf(Legalizer *legalizer, Instruction *instruction, Value x)
     return replace_results(legalizer, instruction, (Value[]){binary(b, G_FCOPYSIGN, fraction, x), whole}, 2);
 }
 
-/* As a float a large exponent is always even, so the sign comes from the integer. */
+/* powi(x, n) = pow(x, (float)n), except for the sign: a large n rounds to an even float, so the parity must
+ * come from the integer. */
 static Value integer_power(Builder *b, Value x, Value exponent)
 {
     Value power = binary(b, G_FPOW, x, convert(b, G_SITOFP, type_of(b, x), exponent));
@@ -55,8 +56,9 @@ static Value integer_power(Builder *b, Value x, Value exponent)
     return binary(b, G_FCOPYSIGN, power, choose(b, is_odd, x, like(b, x, 0)));
 }
 
-/* The same in other floating-point opcodes, or else in integer ones. NO_REGISTER if there is neither. */
-static Value rewritten(Builder *b, const Instruction *instruction, const Operands *operands)
+/* Returns the instruction's result in terms of other floating-point opcodes, or else of integer opcodes.
+ * Returns NO_REGISTER if neither is possible. */
+static Value lowered_value(Builder *b, const Instruction *instruction, const Operands *operands)
 {
     Value x = operands->sources[0], y = operands->sources[1];
     Type type = operands->results[0];
@@ -71,7 +73,7 @@ static Value rewritten(Builder *b, const Instruction *instruction, const Operand
     case G_INTRINSIC_LLRINT: return convert(b, G_FPTOSI, type, unary(b, G_FRINT, x));
     case G_LROUND:
     case G_LLROUND: return convert(b, G_FPTOSI, type, unary(b, G_INTRINSIC_ROUND, x));
-    case G_FPEXT:
+    case G_FPEXT: /* From half to double or quad, by way of single. */
         return bits_of(b, x) < 32 && type_element_bits(type) > 32
                    ? convert(b, G_FPEXT, type, convert(b, G_FPEXT, type_with_element(type, s32), x))
                    : NO_REGISTER;
@@ -85,12 +87,19 @@ static Value rewritten(Builder *b, const Instruction *instruction, const Operand
     }
 }
 
+bool lower_float_constant(Legalizer *legalizer, Instruction *instruction)
+{
+    Type type = type_at(legalizer->function, instruction, 0);
+    return replace_with(legalizer, instruction,
+                        build_wide_constant(&legalizer->builder, type, instruction->operands[1].wide));
+}
+
 bool lower_float(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     Opcode opcode = instruction->opcode;
-    if (opcode != G_FNEG && opcode != G_FABS && opcode != G_FCOPYSIGN &&
-        !has_float_formats(b->function, instruction))
+    bool needs_only_sign_bit = opcode == G_FNEG || opcode == G_FABS || opcode == G_FCOPYSIGN;
+    if (!needs_only_sign_bit && !has_float_formats(b->function, instruction))
         return false;
     if (non_strict_opcode(opcode) != opcode) {
         instruction_set_opcode(b->function, instruction, non_strict_opcode(opcode));
@@ -103,28 +112,25 @@ bool lower_float(Legalizer *legalizer, Instruction *instruction)
     if (opcode == G_FSINCOS)
         return replace_results(legalizer, instruction, (Value[]){unary(b, G_FSIN, x), unary(b, G_FCOS, x)},
                                2);
-    Value result = rewritten(b, instruction, &operands);
+    Value result = lowered_value(b, instruction, &operands);
     return result && replace_with(legalizer, instruction, result);
 }
 
-/* Saturates in the wider type, and again on the way back. */
-static bool widen_saturating(Legalizer *legalizer, Instruction *instruction, Type type)
-{
-    Opcode back = instruction->opcode == G_FPTOSI_SAT ? G_TRUNC_SSAT_S : G_TRUNC_USAT_U;
-    return convert_operands(legalizer, instruction, (Conversion){1, type, 0, back});
-}
-
+/* Widens the integer of a conversion, or an exponent. A saturating conversion saturates to the wide type, and
+ * again when it is truncated. */
 static bool widen_integer_operand(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    Opcode opcode = instruction->opcode;
-    if (opcode == G_FPTOSI_SAT || opcode == G_FPTOUI_SAT)
-        return widen_saturating(legalizer, instruction, type);
-    return convert_operands(legalizer, instruction,
-                            (Conversion){1U << index, type, opcode == G_UITOFP ? G_ZEXT : G_SEXT, G_TRUNC});
+    switch (instruction->opcode) {
+    case G_FPTOSI_SAT: return convert_operands(legalizer, instruction, TYPE_0, type, 0, G_TRUNC_SSAT_S);
+    case G_FPTOUI_SAT: return convert_operands(legalizer, instruction, TYPE_0, type, 0, G_TRUNC_USAT_U);
+    case G_UITOFP: return convert_operands(legalizer, instruction, TYPE_1, type, G_ZEXT, 0);
+    default: return convert_operands(legalizer, instruction, 1U << index, type, G_SEXT, G_TRUNC);
+    }
 }
 
-/* Rounding twice gives what rounding once does when the wide significand has over twice the bits of the
- * narrow one, for + - * / and the square root. Each format has that over the one before. */
+/* Computes in a wider format, and rounds the result. For + - * / and the square root this double rounding is
+ * harmless if the wide significand has at least 2p + 2 bits, where p is the narrow precision (Figueroa, "When
+ * is double rounding innocuous?", 1995). Each format has that many over the next narrower one. */
 bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
@@ -143,13 +149,14 @@ bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index,
     case G_FMINNUM_IEEE:
     case G_FMAXNUM_IEEE:
     case G_FMAD: return lower_float(legalizer, instruction);
-    case G_FMA: /* Only half has so few exponents that a wider sum keeps an addend that breaks a tie. */
+    case G_FMA: /* Double rounding is harmless only for half: its range is so small that a sum in double keeps
+                   any addend that could break a tie. */
         if (type_element_bits(result) > 16)
             return false;
         type = scalar_type(MAX(type_element_bits(type), 64));
         break;
     case G_SITOFP:
-    case G_UITOFP: /* What is inexact in the wide format must be infinite in the narrow one. */
+    case G_UITOFP: /* An integer that rounds in the wide format must overflow the narrow one. */
         if (bits_of(b, x) > fraction_bits(type) + 1 && exponent_bias(result) > fraction_bits(type))
             return lower_float(legalizer, instruction);
         break;
@@ -164,20 +171,23 @@ bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index,
         break;
     default: break;
     }
-    return convert_operands(legalizer, instruction, (Conversion){1U << index, type, G_FPEXT, G_FPTRUNC});
+    return convert_operands(legalizer, instruction, 1U << index, type, G_FPEXT, G_FPTRUNC);
 }
 
+/* Only integer operands can be narrowed, and only where no result changes. Anything else is lowered. */
 bool narrow_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Opcode opcode = non_strict_opcode(instruction->opcode);
     Type format = type_at(legalizer->function, instruction, 1);
     uint32_t bits = type_element_bits(type);
-    if (opcode == G_FLDEXP && index == 1) /* Four times the bias takes any number to zero or to infinity. */
+    if (opcode == G_FLDEXP &&
+        index == 1) /* An exponent of four times the bias takes any number to zero or infinity. */
         return fraction_bits(format) && (uint64_t)exponent_bias(format) * 4 <= low_mask(bits - 1) &&
-               convert_operands(legalizer, instruction, (Conversion){2, type, G_TRUNC_SSAT_S, 0});
+               convert_operands(legalizer, instruction, TYPE_1, type, G_TRUNC_SSAT_S, 0);
+    /* Every finite number of the format must fit the narrow integer. */
     if ((opcode == G_FPTOSI || opcode == G_FPTOUI) && index == 0 && fraction_bits(format) &&
         exponent_bias(format) + 1 < bits)
-        return convert_operands(legalizer, instruction,
-                                (Conversion){1, type, 0, opcode == G_FPTOSI ? G_SEXT : G_ZEXT});
+        return convert_operands(legalizer, instruction, TYPE_0, type, 0,
+                                opcode == G_FPTOSI ? G_SEXT : G_ZEXT);
     return lower_float(legalizer, instruction);
 }

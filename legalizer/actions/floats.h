@@ -1,11 +1,12 @@
-/* Floating point. A type does not say whether it holds a float, so the size gives the format: IEEE 754's
- * half, single, double or quad. Each has a sign bit, then a biased exponent, then the fraction. */
+/* The actions on floating point, and the layout of its formats. A low-level type does not say whether it
+ * holds a float, so the size gives the format: IEEE 754's half, single, double or quad. Each has a sign bit,
+ * then a biased exponent, then the fraction. */
 #ifndef LEGALIZER_ACTIONS_FLOATS_H
 #define LEGALIZER_ACTIONS_FLOATS_H
 
-#include "legalizer/actions/rebuild.h"
+#include "legalizer/actions/helpers.h"
 
-/* 0 if no format has the size of the type's element. */
+/* Returns the width of the fraction, or 0 if no format has the size of the type's element. */
 static inline uint32_t fraction_bits(Type type)
 {
     switch (type_element_bits(type)) {
@@ -17,7 +18,7 @@ static inline uint32_t fraction_bits(Type type)
     }
 }
 
-/* That of infinities and NaNs. */
+/* Returns the biased exponent of infinities and NaNs. */
 static inline int64_t largest_exponent(Type type)
 {
     return (int64_t)low_mask(type_element_bits(type) - 1 - fraction_bits(type));
@@ -33,7 +34,7 @@ static inline Value float_sign_bit(Builder *b, Type type)
     return shl_by(b, constant(b, type, 1), type_element_bits(type) - 1);
 }
 
-/* The positive number with this biased exponent and no fraction. */
+/* Returns the power of two that has this biased exponent. */
 static inline Value float_power(Builder *b, Type type, int64_t exponent)
 {
     return shl_by(b, constant(b, type, exponent), fraction_bits(type));
@@ -49,7 +50,7 @@ static inline Value float_infinity(Builder *b, Type type)
     return float_power(b, type, largest_exponent(type));
 }
 
-/* Magnitudes are ordered as unsigned integers are, with the NaNs above infinity. */
+/* Returns |x|. Magnitudes are ordered like unsigned integers, with the NaNs above infinity. */
 static inline Value float_magnitude(Builder *b, Value x)
 {
     return zero_extend_in_place(b, x, bits_of(b, x) - 1);
@@ -65,7 +66,7 @@ static inline Value float_is_negative(Builder *b, Value x)
     return compare_with(b, ICMP_SLT, x, 0);
 }
 
-/* Biased, in 32 bits. */
+/* Returns the biased exponent as a 32-bit integer. */
 static inline Value float_exponent(Builder *b, Value x)
 {
     Type type = type_of(b, x);
@@ -73,23 +74,20 @@ static inline Value float_exponent(Builder *b, Value x)
                   lshr_by(b, float_magnitude(b, x), fraction_bits(type)));
 }
 
-/* A bit for each type index of the opcode that holds floats. */
+/* Returns the set of the opcode's type indices that hold floats, with bit i for index i. */
 unsigned float_type_indices(Opcode opcode);
-/* Whether all of those have a format. */
+/* Tests whether each of those types has the size of a format. */
 bool has_float_formats(const Function *function, const Instruction *instruction);
-/* The opcode that does the same without regard to the environment; most are their own. */
+/* Returns G_FADD for G_STRICT_FADD, and so on. Any other opcode is returned unchanged. */
 Opcode non_strict_opcode(Opcode opcode);
 
-bool lower_float(Legalizer *legalizer, Instruction *instruction);
-bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
-bool narrow_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
+TypeAction widen_float, narrow_float;
+LowerAction lower_float, lower_float_constant;
 
-/* ---- float_bits.c: operations done with integer instructions alone. NO_REGISTER for any other. ---- */
-
+/* Computes the instruction's result with integer operations alone. Returns NO_REGISTER for an opcode that
+ * needs floating-point arithmetic. */
 Value float_operation_in_bits(Builder *b, const Instruction *instruction);
-
-/* ---- float_conversions.c, likewise ---- */
-
+/* These convert between floats and integers, also with integer operations alone. */
 Value integer_from_float_bits(Builder *b, Type type, Value x, bool is_signed, bool saturates);
 Value float_bits_from_integer(Builder *b, Type type, Value x, bool is_signed);
 

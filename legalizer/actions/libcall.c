@@ -1,154 +1,31 @@
-/* The libcall action: the table of routines, and how each takes its operands. */
+/* The libcall action: finds an opcode's routine in mir/libcalls.def, and passes the operands as the routine's
+ * signature says. */
 #include "legalizer/actions/libcall.h"
 
 #include "legalizer/actions/floats.h"
-#include "legalizer/actions/runtime.h"
 #include "mir/builder/calls.h"
+#include "mir/libcalls.h"
 
-typedef enum Passing {
-    PLAIN,      /* The sources are the arguments, and the result is the result. */
-    TAKES_INT,  /* The second source is passed as an int. */
-    GIVES_INT,  /* Type 1 picks the name, and the result comes as an int. */
-    GIVES_LONG, /* Likewise, as a long. */
-    GIVES_LONG_LONG,
-    SECOND_STORED, /* The second result comes through a pointer. */
-    INT_STORED,    /* Likewise, as an int. */
-    BOTH_STORED,
-    BULK, /* These three have one name for all types. */
-    ENVIRONMENT,
-    NOTHING,
-} Passing;
-
-typedef struct Routine {
-    Opcode opcode;
-    Passing passing;
-    const char *names[4]; /* For a type 0 of 16, 32, 64 and 128 bits. */
-    uint32_t source_bits; /* For a conversion, of type 1. */
-} Routine;
-
-/* long double is double on both machines, so fp128 has the names of _Float128. */
-#define INTEGER(stem, count) {NULL, "__" stem "si" #count, "__" stem "di" #count, "__" stem "ti" #count}
-#define SOFT(stem, count) {NULL, "__" stem "sf" #count, "__" stem "df" #count, "__" stem "tf" #count}
-#define TO_FLOAT(stem) {NULL, "__" stem "sf", "__" stem "df", "__" stem "tf"}
-#define TO_INTEGER(stem) {NULL, "__" stem "si", "__" stem "di", "__" stem "ti"}
-#define MATH(name) {NULL, name "f", name, name "f128"}
-
-// clang-format off
-static const Routine routines[] = {
-    {G_MUL,                 PLAIN,           INTEGER("mul", 3)},
-    {G_SDIV,                PLAIN,           INTEGER("div", 3)},
-    {G_UDIV,                PLAIN,           INTEGER("udiv", 3)},
-    {G_SREM,                PLAIN,           INTEGER("mod", 3)},
-    {G_UREM,                PLAIN,           INTEGER("umod", 3)},
-    {G_SDIVREM,             SECOND_STORED,   INTEGER("divmod", 4)},
-    {G_UDIVREM,             SECOND_STORED,   INTEGER("udivmod", 4)},
-    {G_SMULO,               INT_STORED,      INTEGER("mulo", 4)},
-    {G_SHL,                 TAKES_INT,       INTEGER("ashl", 3)},
-    {G_LSHR,                TAKES_INT,       INTEGER("lshr", 3)},
-    {G_ASHR,                TAKES_INT,       INTEGER("ashr", 3)},
-    {G_CTLZ_ZERO_UNDEF,     GIVES_INT,       INTEGER("clz", 2)},
-    {G_CTTZ_ZERO_UNDEF,     GIVES_INT,       INTEGER("ctz", 2)},
-    {G_CTPOP,               GIVES_INT,       INTEGER("popcount", 2)},
-    {G_BSWAP,               PLAIN,           {NULL, "__bswapsi2", "__bswapdi2"}},
-
-    {G_FADD,                PLAIN,           SOFT("add", 3)},
-    {G_FSUB,                PLAIN,           SOFT("sub", 3)},
-    {G_FMUL,                PLAIN,           SOFT("mul", 3)},
-    {G_FDIV,                PLAIN,           SOFT("div", 3)},
-    {G_FPOWI,               TAKES_INT,       SOFT("powi", 2)},
-    {G_FPEXT,               PLAIN,           {NULL, "__extendhfsf2", "__extendhfdf2", "__extendhftf2"}, 16},
-    {G_FPEXT,               PLAIN,           {NULL, NULL, "__extendsfdf2", "__extendsftf2"}, 32},
-    {G_FPEXT,               PLAIN,           {NULL, NULL, NULL, "__extenddftf2"}, 64},
-    {G_FPTRUNC,             PLAIN,           {"__truncsfhf2"}, 32},
-    {G_FPTRUNC,             PLAIN,           {"__truncdfhf2", "__truncdfsf2"}, 64},
-    {G_FPTRUNC,             PLAIN,           {"__trunctfhf2", "__trunctfsf2", "__trunctfdf2"}, 128},
-    {G_FPTOSI,              PLAIN,           TO_INTEGER("fixsf"), 32},
-    {G_FPTOSI,              PLAIN,           TO_INTEGER("fixdf"), 64},
-    {G_FPTOSI,              PLAIN,           TO_INTEGER("fixtf"), 128},
-    {G_FPTOUI,              PLAIN,           TO_INTEGER("fixunssf"), 32},
-    {G_FPTOUI,              PLAIN,           TO_INTEGER("fixunsdf"), 64},
-    {G_FPTOUI,              PLAIN,           TO_INTEGER("fixunstf"), 128},
-    {G_SITOFP,              PLAIN,           TO_FLOAT("floatsi"), 32},
-    {G_SITOFP,              PLAIN,           TO_FLOAT("floatdi"), 64},
-    {G_SITOFP,              PLAIN,           TO_FLOAT("floatti"), 128},
-    {G_UITOFP,              PLAIN,           TO_FLOAT("floatunsi"), 32},
-    {G_UITOFP,              PLAIN,           TO_FLOAT("floatundi"), 64},
-    {G_UITOFP,              PLAIN,           TO_FLOAT("floatunti"), 128},
-
-    {G_FREM,                PLAIN,           MATH("fmod")},
-    {G_FMA,                 PLAIN,           MATH("fma")},
-    {G_FMINNUM,             PLAIN,           MATH("fmin")},
-    {G_FMAXNUM,             PLAIN,           MATH("fmax")},
-    {G_FMINIMUM,            PLAIN,           MATH("fminimum")},
-    {G_FMAXIMUM,            PLAIN,           MATH("fmaximum")},
-    {G_FMINIMUMNUM,         PLAIN,           MATH("fminimum_num")},
-    {G_FMAXIMUMNUM,         PLAIN,           MATH("fmaximum_num")},
-    {G_FPOW,                PLAIN,           MATH("pow")},
-    {G_FSQRT,               PLAIN,           MATH("sqrt")},
-    {G_FEXP,                PLAIN,           MATH("exp")},
-    {G_FEXP2,               PLAIN,           MATH("exp2")},
-    {G_FEXP10,              PLAIN,           MATH("exp10")},
-    {G_FLOG,                PLAIN,           MATH("log")},
-    {G_FLOG2,               PLAIN,           MATH("log2")},
-    {G_FLOG10,              PLAIN,           MATH("log10")},
-    {G_FCOS,                PLAIN,           MATH("cos")},
-    {G_FSIN,                PLAIN,           MATH("sin")},
-    {G_FTAN,                PLAIN,           MATH("tan")},
-    {G_FACOS,               PLAIN,           MATH("acos")},
-    {G_FASIN,               PLAIN,           MATH("asin")},
-    {G_FATAN,               PLAIN,           MATH("atan")},
-    {G_FATAN2,              PLAIN,           MATH("atan2")},
-    {G_FCOSH,               PLAIN,           MATH("cosh")},
-    {G_FSINH,               PLAIN,           MATH("sinh")},
-    {G_FTANH,               PLAIN,           MATH("tanh")},
-    {G_FLDEXP,              TAKES_INT,       MATH("ldexp")},
-    {G_FFREXP,              INT_STORED,      MATH("frexp")},
-    {G_FMODF,               SECOND_STORED,   MATH("modf")},
-    {G_FSINCOS,             BOTH_STORED,     MATH("sincos")},
-    {G_INTRINSIC_TRUNC,     PLAIN,           MATH("trunc")},
-    {G_INTRINSIC_ROUND,     PLAIN,           MATH("round")},
-    {G_INTRINSIC_ROUNDEVEN, PLAIN,           MATH("roundeven")},
-    {G_FCEIL,               PLAIN,           MATH("ceil")},
-    {G_FFLOOR,              PLAIN,           MATH("floor")},
-    {G_FRINT,               PLAIN,           MATH("rint")},
-    {G_FNEARBYINT,          PLAIN,           MATH("nearbyint")},
-    {G_INTRINSIC_LRINT,     GIVES_LONG,      MATH("lrint")},
-    {G_INTRINSIC_LLRINT,    GIVES_LONG_LONG, MATH("llrint")},
-    {G_LROUND,              GIVES_LONG,      MATH("lround")},
-    {G_LLROUND,             GIVES_LONG_LONG, MATH("llround")},
-
-    {G_MEMCPY,              BULK,            {"memcpy"}},
-    {G_MEMMOVE,             BULK,            {"memmove"}},
-    {G_MEMSET,              BULK,            {"memset"}},
-    {G_BZERO,               BULK,            {"bzero"}},
-    {G_GET_FPENV,           ENVIRONMENT,     {"fegetenv"}},
-    {G_SET_FPENV,           ENVIRONMENT,     {"fesetenv"}},
-    {G_RESET_FPENV,         ENVIRONMENT,     {"fesetenv"}},
-    {G_GET_FPMODE,          ENVIRONMENT,     {"fegetmode"}},
-    {G_SET_FPMODE,          ENVIRONMENT,     {"fesetmode"}},
-    {G_RESET_FPMODE,        ENVIRONMENT,     {"fesetmode"}},
-    {G_TRAP,                NOTHING,         {"abort"}},
-    {G_DEBUGTRAP,           NOTHING,         {"abort"}},
-    {G_UBSANTRAP,           NOTHING,         {"abort"}},
-};
-
-/* A comparison routine gives an int that relates to 0 as its first argument does to its second. For a NaN it
- * gives what makes its own relation false, so each unordered condition is the inverse of an ordered one. */
+/* mir/libcalls.def explains the name patterns and the letters of a signature. */
 static const struct {
-    const char *names[4];
-    Condition test;
-} comparisons[] = {
-    [FCMP_OEQ] = {SOFT("eq", 2),    ICMP_EQ},
-    [FCMP_OGT] = {SOFT("gt", 2),    ICMP_SGT},
-    [FCMP_OGE] = {SOFT("ge", 2),    ICMP_SGE},
-    [FCMP_OLT] = {SOFT("lt", 2),    ICMP_SLT},
-    [FCMP_OLE] = {SOFT("le", 2),    ICMP_SLE},
-    [FCMP_ONE] = {SOFT("ne", 2),    ICMP_NE}, /* This one is true for a NaN, and needs FCMP_ORD as well. */
-    [FCMP_ORD] = {SOFT("unord", 2), ICMP_EQ},
+    const char *pattern;
+    const char *signature; /* NULL for the routines of <fenv.h>. */
+} routines[SHARED_OPCODE_COUNT] = {
+#define LIBCALL(opcode, pattern, signature) [opcode] = {pattern, signature},
+#define FENV_LIBCALL(opcode, name) [opcode] = {name},
+#define COMPARISON_LIBCALL(...)
+#include "mir/libcalls.def"
 };
-// clang-format on
 
-/* ---- Calls ---- */
+static const struct {
+    const char *pattern;
+    Condition test; /* How to compare the routine's result with 0. */
+} comparisons[] = {
+#define LIBCALL(...)
+#define FENV_LIBCALL(...)
+#define COMPARISON_LIBCALL(condition, pattern, test) [condition] = {pattern, test},
+#include "mir/libcalls.def"
+};
 
 void warn_of_missing_routines(Module *module)
 {
@@ -189,6 +66,7 @@ Register build_runtime_call(Builder *builder, RuntimeCall call)
     return result.reg;
 }
 
+/* Builds a call for the instruction, and records a floating-point routine for warn_of_missing_routines. */
 static Register call_for(Builder *b, const Instruction *instruction, RuntimeCall call)
 {
     if (opcode_is(instruction->opcode, FLOATING))
@@ -196,75 +74,101 @@ static Register call_for(Builder *b, const Instruction *instruction, RuntimeCall
     return build_runtime_call(b, call);
 }
 
-/* ---- Names ---- */
-
-static const char *name_for(const char *const names[4], Type type)
+/* Returns the opcode whose row in libcalls.def serves `opcode`. */
+static Opcode routine_opcode(Opcode opcode)
 {
-    uint32_t bits = type_bits(type);
-    return type_is_scalar(type) && is_power_of_two(bits) && bits >= 16 && bits <= 128
-               ? names[floor_log2(bits) - 4]
-               : NULL;
+    switch (opcode) {
+    case G_SEXTLOAD:
+    case G_ZEXTLOAD: return G_LOAD;
+    case G_ATOMIC_CMPXCHG_WITH_SUCCESS: return G_ATOMIC_CMPXCHG;
+    case G_DEBUGTRAP:
+    case G_UBSANTRAP: return G_TRAP;
+    default: return non_strict_opcode(opcode);
+    }
 }
 
-static const Routine *find_routine(const LegalityQuery *query)
+static bool uses_libatomic(Opcode opcode)
 {
-    Opcode opcode = non_strict_opcode(query->opcode);
-    for (const Routine *routine = routines; routine < routines + COUNT_OF(routines); routine++)
-        if (routine->opcode == opcode &&
-            (!routine->source_bits || query->types[1] == scalar_type(routine->source_bits)))
-            return routine;
-    return NULL;
+    return opcode == G_FENCE || (opcode_is(opcode, LOADS | STORES) && !opcode_is(opcode, BULK_MEMORY));
 }
 
-/* NO_TYPE unless the routine's result has a type of its own. */
-static Type c_result_type(const Function *function, Passing passing)
+/* Returns the type of a signature's letter for int, long or long long, and NO_TYPE for any other letter. */
+static Type c_integer_type(const Module *module, char letter)
 {
-    switch (passing) {
-    case GIVES_INT: return s32;
-    case GIVES_LONG: return scalar_type(type_bits(module_pointer_type(function->module)));
-    case GIVES_LONG_LONG: return s64;
+    switch (letter) {
+    case 'i': return s32;
+    case 'l': return scalar_type(type_bits(module_pointer_type(module)));
+    case 'q': return s64;
     default: return NO_TYPE;
     }
 }
 
-static const char *routine_name(const Function *function, const Routine *routine, const LegalityQuery *query)
+/* libatomic's routines take an aligned integer. A vector can pass as one if it fills the access, and if no
+ * carry can cross its lanes. */
+static const char *atomic_routine_name(Module *module, const char *pattern, const LegalityQuery *query)
 {
-    if (routine->passing >= BULK)
-        return routine->names[0];
-    Type result = c_result_type(function, routine->passing);
-    bool is_float = opcode_is(routine->opcode, FLOATING);
-    if (is_float &&
-        (routine->passing == TAKES_INT ? type_bits(query->types[1]) > 32
-                                       : result && type_bits(query->types[0]) > type_bits(result)))
+    uint32_t bits = type_bits(query->memory_type);
+    bool carries = query->opcode == G_ATOMICRMW_ADD || query->opcode == G_ATOMICRMW_SUB;
+    bool is_unfit_vector = type_is_vector(query->types[0]) && (carries || type_bits(query->types[0]) != bits);
+    if (query->alignment_bits < bits || is_unfit_vector)
         return NULL;
-    return name_for(routine->names, query->types[result != NO_TYPE]);
+    return libcall_spell(module, pattern, scalar_type(bits), NO_TYPE);
 }
 
-/* Without a NaN, the condition that is this one or its inverse. */
+static const char *arithmetic_routine_name(Module *module, Opcode opcode, const LegalityQuery *query)
+{
+    const char *signature = routines[opcode].signature;
+    bool result_is_a = signature[0] == 'A' || signature[0] == 'v';
+    Type a = query->types[result_is_a ? 0 : 1], b = query->types[0];
+    if (opcode_is(opcode, FLOATING)) {
+        Type c_result = c_integer_type(module, signature[0]);
+        bool loses_exponent = strchr(signature, 'i') && type_bits(query->types[1]) > 32;
+        bool loses_result = c_result && type_bits(b) > type_bits(c_result);
+        /* The only routines for half are the conversions to and from other formats. */
+        bool needs_half =
+            (a == s16 || (signature[0] == 'B' && b == s16)) && opcode != G_FPEXT && opcode != G_FPTRUNC;
+        if (loses_exponent || loses_result || needs_half)
+            return NULL;
+    }
+    if (opcode == G_BSWAP && a == s128) /* compiler-rt has no __bswapti2. */
+        return NULL;
+    return libcall_spell(module, routines[opcode].pattern, a, b);
+}
+
+/* Returns the condition of a G_FCMP if that is ordered. An unordered condition is the inverse of an ordered
+ * one, which is returned instead. */
 static Condition ordered_condition(const Instruction *instruction)
 {
     Condition condition = (Condition)instruction->operands[1].immediate;
     return condition & FCMP_UNO ? condition_inverse(condition) : condition;
 }
 
+static const char *comparison_name(Module *module, Condition condition, Type type)
+{
+    const char *pattern = comparisons[condition].pattern;
+    return pattern && type != s16 ? libcall_spell(module, pattern, type, NO_TYPE) : NULL;
+}
+
 const char *libcall_name(const Function *function, const Instruction *instruction)
 {
     LegalityQuery query = query_of(function, instruction);
-    if (instruction->opcode == G_FCMP)
-        return name_for(comparisons[ordered_condition(instruction)].names, query.types[1]);
-    const Routine *routine = find_routine(&query);
-    return routine ? routine_name(function, routine, &query) : atomic_routine(function, instruction);
+    Opcode opcode = routine_opcode(instruction->opcode);
+    const char *pattern = routines[opcode].pattern;
+    if (opcode == G_FCMP)
+        return comparison_name(function->module, ordered_condition(instruction), query.types[1]);
+    if (!pattern || !strchr(pattern, '%'))
+        return pattern;
+    return uses_libatomic(opcode) ? atomic_routine_name(function->module, pattern, &query)
+                                  : arithmetic_routine_name(function->module, opcode, &query);
 }
-
-/* ---- Operands ---- */
 
 static Value call_comparison(Builder *b, const Instruction *instruction, Condition condition, bool is_inverse)
 {
     Register x = register_at(instruction, 2), y = register_at(instruction, 3);
-    RuntimeCall call = {name_for(comparisons[condition].names, type_of(b, x)), s32, {x, y}};
-    Condition test = comparisons[condition].test;
-    return emit(
-        b, compare_with(b, is_inverse ? condition_inverse(test) : test, call_for(b, instruction, call), 0));
+    RuntimeCall call = {comparison_name(b->function->module, condition, type_of(b, x)), s32, {x, y}};
+    Condition test =
+        is_inverse ? condition_inverse(comparisons[condition].test) : comparisons[condition].test;
+    return emit(b, compare_with(b, test, call_for(b, instruction, call), 0));
 }
 
 static bool compare_by_calls(Legalizer *legalizer, Instruction *instruction)
@@ -273,33 +177,38 @@ static bool compare_by_calls(Legalizer *legalizer, Instruction *instruction)
     Condition condition = ordered_condition(instruction);
     bool is_inverse = condition != instruction->operands[1].immediate;
     Value result = call_comparison(b, instruction, condition, is_inverse);
-    if (condition == FCMP_ONE)
+    if (condition == FCMP_ONE) /* __ne is true for a NaN, so a second call must rule NaNs out. */
         result = binary(b, is_inverse ? G_OR : G_AND, result,
                         call_comparison(b, instruction, FCMP_ORD, is_inverse));
     return replace_with(legalizer, instruction,
                         resize(b, G_ZEXT, type_at(b->function, instruction, 0), result));
 }
 
+/* Calls a routine for an opcode with two results. The routine stores the last `stored_count` of them through
+ * pointers. A second result with a type index of its own, an overflow flag or an exponent, is stored as an
+ * int. */
 static bool call_with_stored_results(Legalizer *legalizer, Instruction *instruction, RuntimeCall call,
-                                     Passing passing)
+                                     uint32_t stored_count)
 {
     Builder *b = &legalizer->builder;
-    Type second = type_at(b->function, instruction, 1), stored = passing == INT_STORED ? s32 : second;
-    uint32_t size = type_bytes(stored), count = passing == BOTH_STORED ? 2 : 1,
-             given = call.arguments[1] ? 2 : 1;
+    Type second = type_at(b->function, instruction, 1);
+    Type stored = instruction_slot(instruction, 1) == SLOT_T1 ? s32 : second;
+    uint32_t size = type_bytes(stored);
+    Value *pointers = &call.arguments[call.arguments[1] ? 2 : 1];
     MemOperand access = mem_operand_make(0, stored, MIN(size, 8));
-    Register scratch = build_scratch(legalizer, (uint64_t)count * size, mem_operand_alignment(&access));
-    for (uint32_t i = 0; i < count; i++)
-        call.arguments[given + i] = build_offset(b, scratch, (int64_t)i * size);
-    call.result = count == 2 ? NO_TYPE : call.result;
+    Register scratch =
+        build_scratch(legalizer, (uint64_t)stored_count * size, mem_operand_alignment(&access));
+    for (uint32_t i = 0; i < stored_count; i++)
+        pointers[i] = build_offset(b, scratch, (int64_t)i * size);
+    call.result = stored_count == 2 ? NO_TYPE : call.result;
     Value results[2] = {call_for(b, instruction, call)};
-    for (uint32_t i = 0; i < count; i++)
-        results[2 - count + i] = build_load(b, G_LOAD, stored, call.arguments[given + i], access);
+    for (uint32_t i = 0; i < stored_count; i++)
+        results[2 - stored_count + i] = build_load(b, G_LOAD, stored, pointers[i], access);
     results[1] = resize(b, G_SEXT, second, results[1]);
     return replace_results(legalizer, instruction, results, 2);
 }
 
-/* The state passes through memory. The address -1 stands for the default one. */
+/* The floating-point state passes through memory. The address -1 is FE_DFL_ENV, the default state. */
 static bool call_with_environment(Legalizer *legalizer, Instruction *instruction, RuntimeCall call)
 {
     Builder *b = &legalizer->builder;
@@ -311,43 +220,40 @@ static bool call_with_environment(Legalizer *legalizer, Instruction *instruction
         build_store(b, given, address, access);
     build_runtime_call(b, (RuntimeCall){call.name, NO_TYPE, {address}});
     if (!call.result)
-        return replace_results(legalizer, instruction, NULL, 0);
+        return erase_replaced(legalizer, instruction);
     return replace_with(legalizer, instruction, build_load(b, G_LOAD, type, address, access));
 }
 
-static bool call_routine(Legalizer *legalizer, Instruction *instruction, const Routine *routine,
-                         const char *name)
+static bool call_routine(Legalizer *legalizer, Instruction *instruction, const char *name)
 {
     Builder *b = &legalizer->builder;
+    const Module *module = b->function->module;
+    Opcode opcode = routine_opcode(instruction->opcode);
+    const char *signature = routines[opcode].signature;
     Operands operands = operands_of(b->function, instruction);
     RuntimeCall call = {
         name, operands.results[0], {operands.sources[0], operands.sources[1], operands.sources[2]}};
-    Value *second = &call.arguments[1], *last = &call.arguments[MAX(operands.source_count, 1) - 1];
-    switch (routine->passing) {
-    case TAKES_INT:
-        *second = resize(b, opcode_is(routine->opcode, FLOATING) ? G_SEXT : G_ZEXT, s32, *second);
-        break;
-    case GIVES_INT:
-    case GIVES_LONG:
-    case GIVES_LONG_LONG: call.result = c_result_type(b->function, routine->passing); break;
-    case SECOND_STORED:
-    case INT_STORED:
-    case BOTH_STORED: return call_with_stored_results(legalizer, instruction, call, routine->passing);
-    case ENVIRONMENT: return call_with_environment(legalizer, instruction, call);
-    case BULK:
-        if (routine->opcode == G_MEMSET) /* Only its low byte counts. */
-            *second = resize(b, bits_of(b, *second) < 8 ? G_ZEXT : G_ANYEXT, s32, *second);
-        *last = resize(b, G_ZEXT, c_result_type(b->function, GIVES_LONG), *last);
-        break;
-    default: break;
+    if (!signature)
+        return call_with_environment(legalizer, instruction, call);
+    if (operands.result_count == 2)
+        return call_with_stored_results(legalizer, instruction, call, signature[0] == 'v' ? 2 : 1);
+    for (uint32_t i = 0; i < operands.source_count; i++) {
+        Value *argument = &call.arguments[i];
+        Type integer = c_integer_type(module, signature[1 + i]);
+        if (integer) /* An exponent is signed; a shift amount and a length are not. */
+            *argument = resize(b, opcode_is(opcode, FLOATING) ? G_SEXT : G_ZEXT, integer, *argument);
+        else if (signature[1 + i] == 'b') /* memset takes an int, of which only the low byte counts. */
+            *argument = resize(b, bits_of(b, *argument) < 8 ? G_ZEXT : G_ANYEXT, s32, *argument);
     }
+    if (c_integer_type(module, signature[0]))
+        call.result = c_integer_type(module, signature[0]);
     Value result = call_for(b, instruction, call);
     if (!call.result)
-        return replace_results(legalizer, instruction, NULL, 0);
+        return erase_replaced(legalizer, instruction);
     return replace_with(legalizer, instruction, resize(b, G_SEXT, operands.results[0], result));
 }
 
-/* gisel does not know how this machine calls. */
+/* On a target without a calling convention the instruction stays, and a note names its routine. */
 static bool leave_with_note(const Function *function, const Instruction *instruction, const char *name)
 {
     Buffer message = buffer_make(function->context);
@@ -374,8 +280,6 @@ bool libcall(Legalizer *legalizer, Instruction *instruction)
         return leave_with_note(function, instruction, name);
     if (instruction->opcode == G_FCMP)
         return compare_by_calls(legalizer, instruction);
-    LegalityQuery query = query_of(function, instruction);
-    const Routine *routine = find_routine(&query);
-    return routine ? call_routine(legalizer, instruction, routine, name)
-                   : call_atomic_routine(legalizer, instruction, name);
+    return uses_libatomic(instruction->opcode) ? call_atomic_routine(legalizer, instruction, name)
+                                               : call_routine(legalizer, instruction, name);
 }

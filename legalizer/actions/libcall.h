@@ -2,22 +2,27 @@
 #ifndef LEGALIZER_ACTIONS_LIBCALL_H
 #define LEGALIZER_ACTIONS_LIBCALL_H
 
-#include "legalizer/actions/rebuild.h"
+#include "legalizer/actions/helpers.h"
 
-/* The routine that the libcall action calls, or the first of two. NULL if there is none for these types. */
+/* Returns the name of the routine that the libcall action calls, or of the first if it calls two. Returns
+ * NULL if there is no routine for the instruction's types. */
 const char *libcall_name(const Function *function, const Instruction *instruction);
 
 typedef struct RuntimeCall {
-    const char *name;   /* It must outlive the module. */
-    Type result;        /* NO_TYPE if there is none. */
-    Value arguments[5]; /* Up to the first NO_REGISTER. */
-    bool is_plain_c;    /* Otherwise all arguments may take registers. */
-    Symbol *symbol;     /* Unless it is NULL, the call names this and not an external symbol. */
+    const char *name;   /* The string must outlive the module. */
+    Type result;        /* NO_TYPE for a routine without a result. */
+    Value arguments[5]; /* The list ends at the first NO_REGISTER. */
+    bool is_plain_c; /* Use the C convention. Otherwise all arguments may take registers, as with fastcc. */
+    Symbol *symbol;  /* If set, the callee is this global instead of the external symbol `name`. */
 } RuntimeCall;
 
+/* Builds the call, and returns its result or NO_REGISTER. */
 Register build_runtime_call(Builder *builder, RuntimeCall call);
+/* Replaces an atomic access or a fence with a call of the libatomic routine `name`. */
+bool call_atomic_routine(Legalizer *legalizer, Instruction *instruction, const char *name);
 
-/* Where there is no library, says once which routines the module's functions have come to need. */
+/* For a target without a run-time library, gives one warning that lists the routines which the module calls.
+ */
 void warn_of_missing_routines(Module *module);
 
 #endif

@@ -1,16 +1,19 @@
-/* Variadic arguments, the stack pointer and named registers. */
+/* The actions on machine state: variadic arguments, the stack pointer, the rounding mode and named
+ * registers. */
 #include "legalizer/actions/runtime.h"
 #include "mir/builder/calls.h"
 #include "mir/text/error.h"
 
+/* Returns the memory operand for a load or store of a va_list. */
 static MemOperand list_access(const Function *function)
 {
     Type pointer = module_pointer_type(function->module);
     return mem_operand_make(0, pointer, type_bytes(pointer));
 }
 
-/* A va_list is the address of the next argument. That of the first is the implicit operand. */
-static bool lower_va_start(Legalizer *legalizer, Instruction *instruction)
+/* A va_list holds the address of the next argument. The address of the first is G_VASTART's implicit
+ * operand. */
+bool lower_va_start(Legalizer *legalizer, Instruction *instruction)
 {
     if (instruction->operand_count < 2)
         return false;
@@ -19,9 +22,9 @@ static bool lower_va_start(Legalizer *legalizer, Instruction *instruction)
     return replace_results(legalizer, instruction, NULL, 0);
 }
 
-/* As mir/builder/calls.c passes it: each lane is the low bits of an integer of whole words, and nothing is
- * padded. */
-static bool lower_va_arg(Legalizer *legalizer, Instruction *instruction)
+/* Reads an argument as mir/builder/calls.c passes it: each lane is the low bits of an integer of whole words,
+ * and there is no padding for alignment. */
+bool lower_va_arg(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     MemOperand list = list_access(b->function);
@@ -42,8 +45,8 @@ static bool lower_va_arg(Legalizer *legalizer, Instruction *instruction)
     return replace_with(legalizer, instruction, build_merge(b, type, lanes, type_lanes(type)));
 }
 
-/* Where there is no stack pointer, nothing can move it. */
-static bool lower_stack_pointer(Legalizer *legalizer, Instruction *instruction)
+/* On a target without a stack pointer the stack never grows, so there is nothing to save or restore. */
+bool lower_stack_pointer(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     const Convention *convention = b->function->target->convention;
@@ -59,25 +62,26 @@ static bool lower_stack_pointer(Legalizer *legalizer, Instruction *instruction)
     return replace_results(legalizer, instruction, NULL, 0);
 }
 
-bool lower_machine_state(Legalizer *legalizer, Instruction *instruction)
+/* Software floating point always rounds to nearest, for which FLT_ROUNDS is 1. */
+bool lower_get_rounding(Legalizer *legalizer, Instruction *instruction)
 {
-    switch (instruction->opcode) {
-    case G_VASTART: return lower_va_start(legalizer, instruction);
-    case G_VAARG: return lower_va_arg(legalizer, instruction);
-    case G_STACKSAVE:
-    case G_STACKRESTORE: return lower_stack_pointer(legalizer, instruction);
-    case G_GET_ROUNDING: /* Software floating point always rounds to the nearest. */
-        return replace_with(legalizer, instruction,
-                            constant(&legalizer->builder, type_at(legalizer->function, instruction, 0), 1));
-    case G_PREFETCH:
-    case G_INVOKE_REGION_START: return replace_results(legalizer, instruction, NULL, 0);
-    default: return false;
-    }
+    return replace_with(legalizer, instruction, like(&legalizer->builder, register_at(instruction, 0), 1));
 }
 
-/* ---- Named registers ---- */
+/* Widens a rounding mode or the size of a G_DYN_STACKALLOC. Both are unsigned. */
+bool widen_state_operand(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    return convert_operands(legalizer, instruction, 1U << index, type, G_ZEXT, G_TRUNC);
+}
 
-/* The operand is a node !{!"name"}, or a reference to one. */
+/* The size of a G_DYN_STACKALLOC may lose only the bits that a pointer lacks. */
+bool narrow_allocation_size(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    return type_bits(type) >= type_bits(type_at(legalizer->function, instruction, 0)) &&
+           convert_operands(legalizer, instruction, 1U << index, type, G_TRUNC, 0);
+}
+
+/* The operand is a metadata node !{!"name"}, or a reference to such a node. */
 static Text register_name(const Module *module, const Operand *operand)
 {
     if (operand->kind != OPERAND_METADATA)
@@ -106,13 +110,15 @@ bool copy_named_register(Legalizer *legalizer, Instruction *instruction, const N
 {
     Builder *b = &legalizer->builder;
     bool is_write = instruction->opcode == G_WRITE_REGISTER;
-    Text name = register_name(b->function->module, &instruction->operands[!is_write]);
+    uint32_t name_position = is_write ? 0 : 1, value_position = is_write ? 1 : 0;
+    Text name = register_name(b->function->module, &instruction->operands[name_position]);
     const NamedRegister *found = table;
     while (found < table + count && !text_is(name, found->name))
         found++;
     if (found == table + count || (is_write && !found->is_writable))
         return fail_register(b->function, instruction, name, table, count);
-    Type word = b->function->target->convention->word, type = type_at(b->function, instruction, is_write);
+    Type word = b->function->target->convention->word,
+         type = type_at(b->function, instruction, value_position);
     Type integer = scalar_type(type_bits(type));
     if (!is_write) {
         Register value = build_resize(b, G_ZEXT, integer, build_copy_from(b, word, found->reg));
@@ -122,8 +128,6 @@ bool copy_named_register(Legalizer *legalizer, Instruction *instruction, const N
                   resize(b, G_ZEXT, word, build_reinterpret(b, integer, register_at(instruction, 1))));
     return replace_results(legalizer, instruction, NULL, 0);
 }
-
-/* ---- Intrinsics ---- */
 
 Text intrinsic_name(const Instruction *instruction)
 {

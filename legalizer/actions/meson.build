@@ -1,20 +1,14 @@
 sources += files(
   'atomic_calls.c',
   'atomics.c',
-  'bitcast.c',
   'bulk_memory.c',
-  'elements.c',
   'float_bits.c',
   'float_conversions.c',
   'floats.c',
-  'lanes.c',
+  'helpers.c',
   'libcall.c',
   'machine_state.c',
-  'others.c',
-  'rebuild.c',
-  'reductions.c',
-  'reshape.c',
   'state.c',
-  'vector_memory.c',
 )
 subdir('integer')
+subdir('vector')

@@ -1,50 +1,44 @@
-/* Atomics, bulk memory and the state of the machine. Targets build their custom actions from some of these.
- */
+/* The actions on atomics, bulk memory and machine state, and the helpers from which targets build their
+ * custom actions for those opcodes. */
 #ifndef LEGALIZER_ACTIONS_RUNTIME_H
 #define LEGALIZER_ACTIONS_RUNTIME_H
 
-#include "legalizer/actions/rebuild.h"
+#include "legalizer/actions/helpers.h"
 
-/* ---- atomics.c ---- */
-
-bool lower_atomic(Legalizer *legalizer, Instruction *instruction);
-bool widen_atomic(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
-/* Does an update of one or two bytes on the aligned 32-bit word that holds them. */
-bool update_containing_word(Legalizer *legalizer, Instruction *instruction);
-/* A G_ATOMICRMW_* opcode. Returns the old value. */
+/* atomics.c */
+TypeAction widen_atomic, bitcast_atomic;
+LowerAction lower_atomic;
+/* Performs an atomic update of one or two bytes on the aligned 32-bit word that holds them. */
+LowerAction update_containing_word;
+/* Builds a G_ATOMICRMW_* instruction, and returns the old value. */
 Register build_atomic_update(Builder *b, Opcode opcode, Value address, Value operand, MemOperand access);
-/* Whether a G_FENCE orders only what one thread does, so that it binds the compiler alone. */
+/* Tests whether a G_FENCE has the scope `singlethread`, so that it restricts only the compiler. */
 bool is_single_thread_fence(const Instruction *fence);
 
-/* ---- atomic_calls.c ---- */
-
-const char *atomic_routine(const Function *function, const Instruction *instruction);
-bool call_atomic_routine(Legalizer *legalizer, Instruction *instruction, const char *name);
-
-/* ---- bulk_memory.c ---- */
-
-/* In line, whatever the length. */
-bool lower_bulk_memory(Legalizer *legalizer, Instruction *instruction);
-/* The stores that this would take; UINT64_MAX if the length is not constant. */
+/* bulk_memory.c */
+TypeAction resize_bulk_operand;
+LowerAction lower_bulk_memory;
+/* Returns how many stores lower_bulk_memory would execute, or UINT64_MAX if the length is not constant. */
 uint64_t bulk_store_count(const Function *function, const Instruction *instruction);
-bool resize_bulk_operand(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
 
-/* ---- machine_state.c ---- */
+/* machine_state.c */
+TypeAction widen_state_operand, narrow_allocation_size;
+LowerAction lower_va_start, lower_va_arg, lower_stack_pointer, lower_get_rounding;
 
-bool lower_machine_state(Legalizer *legalizer, Instruction *instruction);
-
+/* A physical register that llvm.read_register, and perhaps llvm.write_register, may name. */
 typedef struct NamedRegister {
     const char *name;
     Register reg;
     bool is_writable;
 } NamedRegister;
 
-/* G_READ_REGISTER or G_WRITE_REGISTER as a copy. It fails the context for a name that is not in the table. */
+/* Replaces a G_READ_REGISTER or G_WRITE_REGISTER with a copy. A name that the table lacks is an error. */
 bool copy_named_register(Legalizer *legalizer, Instruction *instruction, const NamedRegister *table,
                          size_t count);
-/* Of a G_INTRINSIC or its kin. */
+/* Returns the name of the intrinsic that a G_INTRINSIC, or a variant of that opcode, calls. */
 Text intrinsic_name(const Instruction *instruction);
-/* The argument of llvm.frameaddress or llvm.returnaddress. False if the instruction is not that intrinsic. */
+/* Tests whether the instruction calls the intrinsic `name`, llvm.frameaddress or llvm.returnaddress, and sets
+ * `depth` to its argument. */
 bool is_frame_intrinsic(const Function *function, const Instruction *instruction, const char *name,
                         uint64_t *depth);
 

@@ -188,12 +188,6 @@ static Symbolic loaded(SymbolicRun *run, const Instruction *load)
 
 /* ---- Calls of the run-time library, by the opcode that the routine stands for ---- */
 
-static uint32_t routine_bits(const Routine *routine, const Convention *convention, unsigned position)
-{
-    char code = routine->row->signature[position];
-    return code == 'A' ? routine->bits[0] : code == 'i' ? 32 : code == 'q' ? 64 : type_bits(convention->word);
-}
-
 /* Only if all arguments and the result travel in registers, the words of each in the order of memory. */
 static bool run_call(SymbolicRun *run, const Instruction *call)
 {
@@ -201,17 +195,18 @@ static bool run_call(SymbolicRun *run, const Instruction *call)
     bool is_big_endian = run->probe->function->module->layout.is_big_endian;
     Routine routine;
     if (call->operands[0].kind != OPERAND_EXTERNAL ||
-        !host_find_routine(call->operands[0].text, true, &routine) || !routine.is_operation ||
-        !opcode_is(routine.row->variant, LANEWISE) || opcode_is(routine.row->variant, FLOATING))
+        !host_find_routine(run->probe->function->target, call->operands[0].text, true, &routine) ||
+        !routine.is_operation || !opcode_is(routine.row->variant, LANEWISE) ||
+        opcode_is(routine.row->variant, FLOATING))
         return false;
     const char *signature = routine.row->signature;
-    uint32_t word = type_bits(convention->word), bits = routine_bits(&routine, convention, 0), taken = 0,
+    uint32_t word = type_bits(convention->word), bits = host_operand_bits(&routine, convention, 0), taken = 0,
              count = 0;
     Operation operation = {routine.row->variant,
                            .result_bits = {bits, routine.row->variant == G_SMULO ? 32 : bits}};
     Symbolic sources[COUNT_OF(operation.sources)] = {0}, results[2];
     for (; signature[count + 1]; count++) {
-        uint32_t wanted = routine_bits(&routine, convention, count + 1);
+        uint32_t wanted = host_operand_bits(&routine, convention, count + 1);
         while (sources[count].bits.bits < wanted) {
             if (taken == convention->argument_registers.count)
                 return false;

@@ -46,7 +46,7 @@ static bool expand_fence(Legalizer *legalizer, Instruction *instruction)
         build_instruction(&legalizer->builder, MEMBARRIER, 0);
     else
         build_fence(legalizer);
-    return replace_results(legalizer, instruction, NULL, 0);
+    return erase_replaced(legalizer, instruction);
 }
 
 /* Only v4 can acquire and release. Before it, a fence follows the load or precedes the store. On all levels
@@ -69,14 +69,14 @@ static bool order_by_fences(Legalizer *legalizer, Instruction *instruction)
     build_store(b, register_at(instruction, 0), address, access);
     if (instruction->access->ordering == ORDERING_SEQUENTIAL)
         build_fence(legalizer);
-    return replace_results(legalizer, instruction, NULL, 0);
+    return erase_replaced(legalizer, instruction);
 }
 
 static bool expand_trap(Legalizer *legalizer, Instruction *instruction)
 {
     Symbol *declared = module_symbol_named(legalizer->builder.function->module, TEXT(BPF_TRAP));
     build_runtime_call(&legalizer->builder, (RuntimeCall){.name = BPF_TRAP, .symbol = declared});
-    return replace_results(legalizer, instruction, NULL, 0);
+    return erase_replaced(legalizer, instruction);
 }
 
 static bool expand_register(Legalizer *legalizer, Instruction *instruction)

@@ -96,6 +96,7 @@ static const TargetOpcode opcodes[] = {
         .traps_when_unreachable = true,                                       \
         .has_small_stack = true,                                              \
         .lacks_library = true,                                                \
+        .trap_routine = BPF_TRAP,                                             \
         .convention = &bpf_convention,                                        \
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \

@@ -1,6 +1,5 @@
 /* What Lanai can do with integers and pointers: 32 bits at a time, and no multiplication or division. */
-#include "legalizer/actions/actions.h"
-#include "legalizer/actions/by_constant.h"
+#include "legalizer/actions/integer/integer.h"
 #include "targets/derived_rules.h"
 #include "targets/lanai/lanai.h"
 #include "targets/software_rules.h"

@@ -5,7 +5,7 @@
 #include "exec/validation/refinement.h"
 #include "legalizer/actions/floats.h"
 #include "legalizer/actions/runtime.h"
-#include "legalizer/actions/vectors.h"
+#include "legalizer/actions/vector/vector.h"
 #include "legalizer/legalizer.h"
 #include "mir/text/print.h"
 #include "mir/verify/verify.h"

@@ -1,5 +1,5 @@
-# What any machine can do without: each of these opcodes has a formula in simpler ones. A machine's file extends
-# this one, so its own rules come first, and these catch what they leave.
+# The default lowerings: each of these opcodes has a formula in simpler ones, so no machine needs an instruction
+# for it. A machine's file extends this file. Its own rules are tried first, and these catch the rest.
 version: 1
 target: generic
 sets:
@@ -20,5 +20,6 @@ sets:
   - ops: [G_MERGE_VALUES, G_UNMERGE_VALUES, G_EXTRACT, G_INSERT, G_BITCAST,
           G_INSERT_VECTOR_ELT, G_EXTRACT_VECTOR_ELT, G_SHUFFLE_VECTOR, G_SPLAT_VECTOR, G_CONCAT_VECTORS,
           G_VECREDUCE_ADD, G_VECREDUCE_MUL, G_VECREDUCE_AND, G_VECREDUCE_OR, G_VECREDUCE_XOR,
-          G_VECREDUCE_SMAX, G_VECREDUCE_SMIN, G_VECREDUCE_UMAX, G_VECREDUCE_UMIN]
+          G_VECREDUCE_SMAX, G_VECREDUCE_SMIN, G_VECREDUCE_UMAX, G_VECREDUCE_UMIN,
+          G_INDEXED_LOAD, G_INDEXED_SEXTLOAD, G_INDEXED_ZEXTLOAD, G_INDEXED_STORE]
     rules: [lower]

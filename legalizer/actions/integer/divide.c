@@ -1,5 +1,4 @@
 /* Division and remainder: by constants, signed by unsigned, and a bit at a time. */
-#include "legalizer/actions/by_constant.h"
 #include "legalizer/actions/integer/loop.h"
 #include "mir/analysis/known_bits.h"
 

@@ -3,44 +3,51 @@
 #ifndef LEGALIZER_ACTIONS_INTEGER_INTEGER_H
 #define LEGALIZER_ACTIONS_INTEGER_INTEGER_H
 
-#include "legalizer/actions/actions.h"
-
-/* widen_scalar or narrow_scalar for some opcodes. Narrowing sees no vectors. */
-typedef bool ResizeAction(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
+#include "legalizer/actions/helpers.h"
 
 /* values.c */
-ResizeAction widen_plainly, resize_constant, resize_phi, resize_unsigned, narrow_bitwise, resize_by_lowering;
+TypeAction widen_plainly, resize_constant, resize_phi, resize_unsigned, narrow_bitwise;
 LowerAction lower_undefined, lower_barrier;
 /* add.c */
-ResizeAction narrow_add, widen_overflow, narrow_overflow;
+TypeAction narrow_add, widen_overflow, narrow_overflow;
 LowerAction lower_subtract, lower_overflow, lower_abs, lower_difference, lower_average;
 /* multiply.c */
-ResizeAction narrow_multiply, widen_high_product, widen_checked_product, narrow_checked_product;
+TypeAction narrow_multiply, widen_high_product, widen_checked_product, narrow_checked_product;
 LowerAction lower_multiply, lower_high_product, lower_checked_product;
 /* divide.c */
-ResizeAction narrow_divide;
+TypeAction narrow_divide;
 LowerAction lower_divide, lower_divide_pair;
 /* shift.c */
-ResizeAction widen_shift, narrow_shift, widen_funnel, narrow_funnel, narrow_field;
+TypeAction widen_shift, narrow_shift, widen_funnel, narrow_funnel, narrow_field;
 LowerAction lower_arithmetic_shift, lower_funnel, lower_field;
 /* bits.c */
-ResizeAction widen_count, narrow_count, widen_reversal, narrow_reversal;
+TypeAction widen_count, narrow_count, widen_reversal, narrow_reversal;
 LowerAction lower_count_ones, lower_count_zeros, lower_reversal;
 /* saturate.c */
-ResizeAction widen_saturating, widen_saturating_truncation;
+TypeAction widen_saturating, widen_saturating_truncation;
 LowerAction lower_saturating_add, lower_saturating_shift, lower_saturating_truncation, lower_fixed_point;
 /* compare.c */
-ResizeAction widen_compare, narrow_compare, widen_three_way, narrow_three_way, widen_select, narrow_select;
+TypeAction widen_compare, narrow_compare, widen_three_way, narrow_three_way, widen_select, narrow_select;
 LowerAction lower_compare, lower_three_way, lower_min_max, lower_select;
 /* casts.c */
-ResizeAction widen_cast, narrow_cast, narrow_sign_extend_in_place, resize_address_integer;
+TypeAction widen_cast, narrow_cast, narrow_sign_extend_in_place, resize_address_integer;
 LowerAction lower_cast, lower_sign_extend_in_place, lower_pointer_cast, lower_pointer_arithmetic;
 /* pieces.c */
-ResizeAction widen_merge, narrow_merge, widen_unmerge, narrow_unmerge, widen_container;
+TypeAction widen_merge, narrow_merge, widen_unmerge, narrow_unmerge, widen_container;
 LowerAction lower_merge, lower_unmerge, lower_extract, lower_insert;
 /* load_store.c */
-ResizeAction widen_load, narrow_load, narrow_store;
+TypeAction widen_load, narrow_load, narrow_store;
 LowerAction lower_load, lower_store, lower_indexed;
+
+/* These three are for the custom actions of a target without a multiplier or divider. Each returns false, and
+ * builds nothing, unless the operand is a suitable constant. */
+
+/* Expands G_MUL to a sum or difference of at most `most_terms` shifts. */
+bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t most_terms);
+/* Expands a division or remainder by a power of two or, if signed, by its negative. */
+bool divide_by_shifts(Legalizer *legalizer, Instruction *instruction);
+/* From -O1 up, also expands a division by any other constant of at most 32 bits, to about 40 instructions. */
+bool divide_by_shifts_and_adds(Legalizer *legalizer, Instruction *instruction);
 
 /* The same operation, with `type` for type index `index`. Sources and results are truncated to fit, or
  * extended with `extension`. */

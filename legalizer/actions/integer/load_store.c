@@ -12,11 +12,6 @@ static bool is_atomic(const Instruction *instruction)
     return instruction->access->ordering != ORDERING_NONE;
 }
 
-static Opcode extension_of_load(Opcode opcode)
-{
-    return opcode == G_SEXTLOAD ? G_SEXT : opcode == G_ZEXTLOAD ? G_ZEXT : G_ANYEXT;
-}
-
 static bool allows_access(Legalizer *legalizer, LegalityQuery query, Opcode opcode, Type type)
 {
     query.opcode = (uint16_t)opcode;
@@ -34,7 +29,7 @@ typedef struct Piece {
 static Piece piece_of(Builder *b, const Instruction *instruction, uint32_t low, uint32_t bits)
 {
     uint32_t whole = (uint32_t)round_up(memory_bits(instruction), 8);
-    uint32_t offset = (b->function->module->layout.is_big_endian ? whole - low - bits : low) / 8;
+    uint32_t offset = (is_big_endian(b) ? whole - low - bits : low) / 8;
     Piece piece = {build_offset(b, register_at(instruction, 1), offset),
                    mem_operand_part(instruction->access, scalar_type(bits), offset)};
     return piece;
@@ -44,7 +39,7 @@ static Piece piece_of(Builder *b, const Instruction *instruction, uint32_t low, 
 static uint32_t low_piece_bits(const Builder *b, uint32_t bits)
 {
     uint32_t first = (uint32_t)next_power_of_two(bits) / 2;
-    return b->function->module->layout.is_big_endian ? bits - first : first;
+    return is_big_endian(b) ? bits - first : first;
 }
 
 /* Whether it has a size and alignment that no machine objects to. */
@@ -165,7 +160,7 @@ static uint32_t piece_bits(const Instruction *instruction, Type narrow)
  * are left over are then taken from the low end instead, in a step of their own. */
 static uint32_t low_leftover(const Builder *b, uint32_t bits, uint32_t size)
 {
-    return b->function->module->layout.is_big_endian && bits > size ? bits % size : 0;
+    return is_big_endian(b) && bits > size ? bits % size : 0;
 }
 
 bool narrow_load(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
@@ -181,7 +176,7 @@ bool narrow_load(Legalizer *legalizer, Instruction *instruction, unsigned index,
         return load_in_two(legalizer, instruction, low_leftover(b, bits, size));
     Parts parts = parts_make(b, (uint32_t)divide_up(bits, size));
     for (uint32_t done = 0; done < parts.count; done++) {
-        uint32_t i = b->function->module->layout.is_big_endian ? parts.count - 1 - done : done;
+        uint32_t i = is_big_endian(b) ? parts.count - 1 - done : done;
         parts.at[i] = load_piece(legalizer, instruction, instruction->opcode, scalar_type(size), i * size,
                                  MIN(size, bits - i * size));
     }
@@ -196,11 +191,6 @@ static void store_piece(Builder *b, const Instruction *whole, Value value, uint3
     build_store(b, value, piece.address, piece.access);
 }
 
-static bool erase(Legalizer *legalizer, Instruction *instruction)
-{
-    return replace_results(legalizer, instruction, NULL, 0);
-}
-
 static bool store_as_integer(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -210,7 +200,7 @@ static bool store_as_integer(Legalizer *legalizer, Instruction *instruction)
         return false;
     Register bits = build_reinterpret(b, integer, resize(b, G_ANYEXT, stored, register_at(instruction, 0)));
     build_store(b, bits, register_at(instruction, 1), mem_operand_part(instruction->access, integer, 0));
-    return erase(legalizer, instruction);
+    return erase_replaced(legalizer, instruction);
 }
 
 /* The low n bits, and the rest. */
@@ -220,7 +210,7 @@ static bool store_in_two(Legalizer *legalizer, Instruction *instruction, uint32_
     Value x = register_at(instruction, 0);
     store_piece(b, instruction, x, 0, n);
     store_piece(b, instruction, lshr_by(b, x, n), n, memory_bits(instruction) - n);
-    return erase(legalizer, instruction);
+    return erase_replaced(legalizer, instruction);
 }
 
 /* One step towards a plain store of natural size and alignment. The spare bits of a byte are zeros. */
@@ -241,7 +231,7 @@ bool lower_store(Legalizer *legalizer, Instruction *instruction)
         return bits > 8 && !is_atomic(instruction) &&
                store_in_two(legalizer, instruction, low_piece_bits(b, bits));
     store_piece(b, instruction, x, 0, rounded);
-    return erase(legalizer, instruction);
+    return erase_replaced(legalizer, instruction);
 }
 
 bool narrow_store(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
@@ -258,10 +248,10 @@ bool narrow_store(Legalizer *legalizer, Instruction *instruction, unsigned index
     Parts parts = split_into(b, register_at(instruction, 0), scalar_type(size), G_ANYEXT,
                              (uint32_t)divide_up(bits, size));
     for (uint32_t done = 0; done < parts.count; done++) {
-        uint32_t i = b->function->module->layout.is_big_endian ? parts.count - 1 - done : done;
+        uint32_t i = is_big_endian(b) ? parts.count - 1 - done : done;
         store_piece(b, instruction, parts.at[i], i * size, MIN(size, bits - i * size));
     }
-    return erase(legalizer, instruction);
+    return erase_replaced(legalizer, instruction);
 }
 
 /* ---- Indexed forms: an access, and a G_PTR_ADD before or after it ---- */

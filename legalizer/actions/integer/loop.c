@@ -1,7 +1,5 @@
 #include "legalizer/actions/integer/loop.h"
 
-#include "legalizer/actions/rebuild.h"
-
 static Instruction *start_variable(Builder *b, Block *body, Value first)
 {
     Register value = emit(b, first);

@@ -1,5 +1,4 @@
 /* Multiplication: by constants, by parts, its high half and its overflow. */
-#include "legalizer/actions/by_constant.h"
 #include "legalizer/actions/integer/loop.h"
 #include "legalizer/actions/integer/parts.h"
 #include "mir/analysis/known_bits.h"

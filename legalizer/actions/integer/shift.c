@@ -1,7 +1,6 @@
 /* Shifts, funnel shifts, rotations and bit fields. A shift by the width or more is poison, so no expansion
  * lets an amount get there. */
 #include "legalizer/actions/integer/parts.h"
-#include "legalizer/actions/rebuild.h"
 
 /* Up to this many, parts move through selects, of which n parts take n log n. More go through the stack. */
 enum { MOST_SELECTED_PARTS = 16 };

@@ -107,25 +107,12 @@ bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type
 /* op(x, y) = trunc(op(ext x, ext y)), with the extension that the table of opcodes gives. */
 bool widen_plainly(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    static const Opcode extensions[] = {[WIDENING_NONE] = G_ANYEXT,
-                                        [WIDENING_ANY] = G_ANYEXT,
-                                        [WIDENING_ZERO] = G_ZEXT,
-                                        [WIDENING_SIGN] = G_SEXT};
-    return retype(legalizer, instruction, index, type,
-                  extensions[shared_opcodes[instruction->opcode].widening]);
+    return retype(legalizer, instruction, index, type, widening_extension(instruction->opcode));
 }
 
 bool resize_unsigned(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     return retype(legalizer, instruction, index, type, G_ZEXT);
-}
-
-/* Where an opcode has no better way to another width, the simpler opcodes that it lowers to have one. */
-bool resize_by_lowering(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
-{
-    (void)index;
-    (void)type;
-    return lower(legalizer, instruction);
 }
 
 Value truth_of(Builder *b, Register condition)

@@ -1,8 +1,10 @@
-#include "legalizer/actions/rebuild.h"
+/* Helpers that several families of actions share. */
+#include "legalizer/actions/helpers.h"
 
 #include "mir/analysis/known_bits.h"
 #include "mir/builder/fold.h"
 
+/* The limit keeps the work for a long chain of G_PTR_ADDs linear. */
 enum { MOST_OFFSETS_FOLLOWED = 8 };
 
 Operands operands_of(const Function *function, const Instruction *instruction)
@@ -36,41 +38,43 @@ static Register build_conversion(Builder *builder, Opcode opcode, Type type, Reg
     return build_unary(builder, opcode, type, value);
 }
 
-/* NO_TYPE for an operand that stays as it is. */
-static Type converted_type(const Function *function, const Instruction *instruction, uint32_t position,
-                           const Conversion *conversion)
+static bool has_index_in(const Instruction *instruction, uint32_t position, unsigned indices)
 {
     Slot slot = instruction_slot(instruction, position);
-    if (slot > SLOT_T2 || !(conversion->indices >> slot & 1))
-        return NO_TYPE;
-    if (conversion->inward == G_BITCAST)
-        return conversion->type;
-    return type_with_element(type_at(function, instruction, position), type_element(conversion->type));
+    return slot <= SLOT_T2 && (indices >> slot & 1);
 }
 
-bool convert_operands(Legalizer *legalizer, Instruction *instruction, Conversion conversion)
+bool convert_operands(Legalizer *legalizer, Instruction *instruction, unsigned indices, Type type,
+                      Opcode inward, Opcode outward)
 {
     Function *function = legalizer->function;
     Builder *b = &legalizer->builder;
     uint32_t result_count = instruction_def_count(instruction);
     for (uint32_t i = result_count; i < instruction->operand_count; i++) {
-        Type type = converted_type(function, instruction, i, &conversion);
-        if (type)
-            instruction_set_register(
-                function, instruction, i,
-                build_conversion(b, conversion.inward, type, register_at(instruction, i)));
+        if (!has_index_in(instruction, i, indices))
+            continue;
+        Register old = register_at(instruction, i);
+        Type new = inward == G_BITCAST ? type : type_with_element(type_of(b, old), type_element(type));
+        instruction_set_register(function, instruction, i, build_conversion(b, inward, new, old));
     }
     builder_move(b, instruction->block, instruction->next);
     for (uint32_t i = 0; i < result_count; i++) {
-        Type type = converted_type(function, instruction, i, &conversion);
-        if (!type)
+        if (!has_index_in(instruction, i, indices))
             continue;
-        Register old = register_at(instruction, i), result = register_create(function, type);
+        Register old = register_at(instruction, i);
+        Type new = outward == G_BITCAST ? type : type_with_element(type_of(b, old), type_element(type));
+        Register result = register_create(function, new);
         instruction_set_register(function, instruction, i, result);
-        register_replace(function, old,
-                         build_conversion(b, conversion.outward, register_type(function, old), result));
+        register_replace(function, old, build_conversion(b, outward, type_of(b, old), result));
     }
     return true;
+}
+
+bool resize_by_lowering(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    (void)index;
+    (void)type;
+    return lower(legalizer, instruction);
 }
 
 Block *split_at_builder(Builder *builder)
@@ -80,38 +84,28 @@ Block *split_at_builder(Builder *builder)
     return tail;
 }
 
-Register build_scratch(Legalizer *legalizer, uint64_t size, uint64_t alignment)
+BaseOffset base_offset_of(const Function *function, Register pointer)
 {
-    Function *function = legalizer->function;
-    if (!legalizer->scratch)
-        legalizer->scratch = 1 + frame_add_object(function, size, alignment);
-    frame_grow_object(function, legalizer->scratch - 1, size, alignment);
-    return build_address(&legalizer->builder, module_pointer_type(function->module),
-                         index_operand(OPERAND_STACK, legalizer->scratch - 1));
-}
-
-Placement placement_of(const Function *function, Register pointer)
-{
-    Placement placement = {.alignment = 1, .base = pointer};
+    BaseOffset found = {.alignment = 1, .base = pointer};
     const Instruction *def = register_def(function, pointer);
     int64_t step;
     for (unsigned i = 0; i < MOST_OFFSETS_FOLLOWED && def->opcode == G_PTR_ADD &&
                          is_constant(function, register_at(def, 2), &step);
          i++) {
-        placement.offset += (uint64_t)step;
-        placement.base = register_at(def, 1);
-        def = register_def(function, placement.base);
+        found.offset += (uint64_t)step;
+        found.base = register_at(def, 1);
+        def = register_def(function, found.base);
     }
     if (def->opcode != G_FRAME_INDEX && def->opcode != G_GLOBAL_VALUE)
-        return placement;
+        return found;
     const Operand *base = &def->operands[1];
-    placement.offset += (uint64_t)base->offset;
-    if (base->kind == OPERAND_GLOBAL &&
-        base->symbol->linkage <= LINKAGE_PRIVATE) /* No other can replace it. */
-        placement.alignment = MAX(base->symbol->alignment, 1);
+    found.offset += (uint64_t)base->offset;
+    /* The linker may replace a global that is not local with one of another alignment. */
+    if (base->kind == OPERAND_GLOBAL && base->symbol->linkage <= LINKAGE_PRIVATE)
+        found.alignment = MAX(base->symbol->alignment, 1);
     if (base->kind == OPERAND_STACK) {
-        placement.object = &function->stack.items[base->index];
-        placement.alignment = MAX(placement.object->alignment, 1);
+        found.object = &function->stack.items[base->index];
+        found.alignment = MAX(found.object->alignment, 1);
     }
-    return placement;
+    return found;
 }

@@ -1,6 +1,6 @@
 /* Merging, unmerging, extracting and inserting, on scalars and pointers. */
 #include "legalizer/actions/integer/parts.h"
-#include "legalizer/actions/others.h"
+#include "legalizer/actions/vector/vector.h"
 
 static bool has_vector(const Function *function, const Instruction *instruction)
 {
@@ -95,15 +95,19 @@ static bool unmerge_through(Legalizer *legalizer, Instruction *unmerge, Type par
 
 bool widen_unmerge(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    if (has_vector(legalizer->function, instruction))
-        return widen_other(legalizer, instruction, index, type);
-    return unmerge_through(legalizer, instruction, type, regroup);
+    if (!has_vector(legalizer->function, instruction))
+        return unmerge_through(legalizer, instruction, type, regroup);
+    LegalityQuery query = query_of(legalizer->function, instruction);
+    return type_element(query.types[0]) == type_element(query.types[1])
+               ? widen_all_lanes(legalizer, instruction, index, type)
+               : lower_vector_unmerge(legalizer, instruction);
 }
 
 bool narrow_unmerge(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
+    (void)index;
     if (has_vector(legalizer->function, instruction))
-        return narrow_other(legalizer, instruction, index, type);
+        return !type_is_vector(type) && lower_vector_unmerge(legalizer, instruction);
     return type != type_at(legalizer->function, instruction, 0) &&
            unmerge_through(legalizer, instruction, type, regroup_whole);
 }
@@ -111,7 +115,7 @@ bool narrow_unmerge(Legalizer *legalizer, Instruction *instruction, unsigned ind
 bool lower_unmerge(Legalizer *legalizer, Instruction *instruction)
 {
     if (has_vector(legalizer->function, instruction))
-        return lower_other(legalizer, instruction);
+        return lower_vector_unmerge(legalizer, instruction);
     Type whole = type_at(legalizer->function, instruction, instruction->operand_count - 1);
     return unmerge_through(legalizer, instruction, scalar_type(type_bits(whole)), regroup);
 }
@@ -130,7 +134,7 @@ bool lower_extract(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     if (has_vector(b->function, instruction))
-        return lower_other(legalizer, instruction);
+        return lower_subvector(legalizer, instruction);
     Type type = type_at(b->function, instruction, 0);
     Value moved =
         lshr_by(b, as_integer(b, register_at(instruction, 1)), (uint64_t)instruction->operands[2].immediate);
@@ -143,7 +147,7 @@ bool lower_insert(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     if (has_vector(b->function, instruction))
-        return lower_other(legalizer, instruction);
+        return lower_subvector(legalizer, instruction);
     Value x = as_integer(b, register_at(instruction, 1)), field = as_integer(b, register_at(instruction, 2));
     Type type = type_of(b, x);
     uint64_t offset = (uint64_t)instruction->operands[3].immediate;

@@ -1,13 +1,8 @@
 /* The bitcast action, which computes in another type of the same size, and the lowering of G_BITCAST.
  *
- * A G_BITCAST is a store in one type and a load in the other. So lane 0 is the low end of a scalar on a
- * little-endian machine, and the high end on a big-endian one. */
-#include "legalizer/actions/vectors.h"
-
-static bool is_big_endian(const Builder *b)
-{
-    return b->function->module->layout.is_big_endian;
-}
+ * G_BITCAST behaves like a store in one type followed by a load in the other. So lane 0 is the low end of a
+ * scalar on a little-endian target, and the high end on a big-endian target. */
+#include "legalizer/actions/vector/vector.h"
 
 static void reverse(Register *lanes, uint32_t count)
 {
@@ -18,7 +13,7 @@ static void reverse(Register *lanes, uint32_t count)
     }
 }
 
-/* All the lanes as one integer, without a G_BITCAST. */
+/* Merges all lanes into one integer, without a G_BITCAST. With `starts_high`, lane 0 becomes the high end. */
 static Register pack(Builder *b, Register vector, bool starts_high)
 {
     Type type = type_of(b, vector);
@@ -27,16 +22,19 @@ static Register pack(Builder *b, Register vector, bool starts_high)
         return NO_REGISTER;
     for (uint32_t i = 0; i < type_lanes(type); i++)
         lanes[i] = build_reinterpret(b, scalar_type(type_element_bits(type)), lanes[i]);
-    reverse(lanes, starts_high ? type_lanes(type) : 0);
+    if (starts_high)
+        reverse(lanes, type_lanes(type));
     return build_merge(b, scalar_type(type_bits(type)), lanes, type_lanes(type));
 }
 
+/* The inverse of pack. */
 static Register unpack(Builder *b, Type type, Register integer, bool starts_high)
 {
     Register *lanes = build_unmerge(b, scalar_type(type_element_bits(type)), integer);
     if (!lanes)
         return NO_REGISTER;
-    reverse(lanes, starts_high ? type_lanes(type) : 0);
+    if (starts_high)
+        reverse(lanes, type_lanes(type));
     for (uint32_t i = 0; i < type_lanes(type); i++)
         lanes[i] = build_reinterpret(b, type_element(type), lanes[i]);
     return build_merge(b, type, lanes, type_lanes(type));
@@ -50,7 +48,9 @@ bool lower_bitcast(Legalizer *legalizer, Instruction *instruction)
                         unpack(b, type_at(b->function, instruction, 0), integer, is_big_endian(b)));
 }
 
-bool lower_vector_bits(Legalizer *legalizer, Instruction *instruction)
+/* Lowers a G_UNMERGE_VALUES, G_EXTRACT or G_INSERT on a vector to the same opcode on an integer, whose low
+ * bits are lane 0. */
+bool lower_through_integer(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     Type type = type_at(b->function, instruction, 0), integer = scalar_type(type_bits(type));
@@ -63,17 +63,18 @@ bool lower_vector_bits(Legalizer *legalizer, Instruction *instruction)
             instruction->opcode == G_INSERT ? pack(b, register_at(instruction, 2), false) : NO_REGISTER;
         whole = build_like(b, instruction, &(Operands){1, 2, {integer}, {whole, field}}).first;
     }
-    for (uint32_t i = 0; results && i < count; i++)
+    if (!results)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
         results[i] = unpack(b, type, results[i], false);
-    return results && replace_results(legalizer, instruction, results, count);
+    return replace_results(legalizer, instruction, results, count);
 }
 
-/* ---- One lane, of a vector that is seen with other lanes ---- */
-
+/* A G_EXTRACT_VECTOR_ELT or G_INSERT_VECTOR_ELT whose vector has been cast to another element size. */
 typedef struct LaneAccess {
     Value vector, index;
-    Value inserted; /* NO_REGISTER to extract. */
-    Type element;
+    Value inserted; /* NO_REGISTER for an extract. */
+    Type element;   /* The original element type, in which `index` counts. */
 } LaneAccess;
 
 static Value extract_lane(Builder *b, Value vector, Value index)
@@ -89,7 +90,7 @@ static Value insert_lane(Builder *b, Value vector, Value lane, Value index)
     return type_is_vector(type) ? term(b, G_INSERT_VECTOR_ELT, type, 0, vector, lane, index) : lane;
 }
 
-/* The lane is `ratio` lanes in a row. */
+/* The original lane is `ratio` consecutive lanes of the cast vector. */
 static Value access_narrow_lanes(Builder *b, LaneAccess access, uint32_t ratio)
 {
     Type group = vector_type(ratio, type_element(type_of(b, access.vector)));
@@ -108,7 +109,8 @@ static Value access_narrow_lanes(Builder *b, LaneAccess access, uint32_t ratio)
     return access.inserted ? access.vector : build_merge(b, group, parts, ratio);
 }
 
-/* The lane is one of the `ratio` fields of a lane, and `ratio` is a power of two. */
+/* The original lane is one of `ratio` bit fields in a lane of the cast vector. The ratio is a power of
+ * two. */
 static Value access_wide_lane(Builder *b, LaneAccess access, uint32_t ratio)
 {
     Type wide = scalar_type(bits_of(b, access.vector)), narrow = scalar_type(type_bits(access.element));
@@ -125,13 +127,16 @@ static Value access_wide_lane(Builder *b, LaneAccess access, uint32_t ratio)
                        index);
 }
 
-static bool bitcast_lane_access(Legalizer *legalizer, Instruction *instruction, Type type)
+bool bitcast_lane_access(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
+    if (index != (instruction->opcode == G_EXTRACT_VECTOR_ELT ? 1 : 0)) /* Only the vector can be cast. */
+        return false;
     Builder *b = &legalizer->builder;
     LaneAccess access = {.element = type_element(type_at(b->function, instruction, 1))};
     uint32_t old = type_bits(access.element), new = type_element_bits(type);
-    if (old % new && (new % old || !is_power_of_two(new / old)))
-        return lower_lanes(legalizer, instruction);
+    bool has_whole_ratio = old % new == 0 || (new % old == 0 && is_power_of_two(new / old));
+    if (!has_whole_ratio)
+        return lower(legalizer, instruction);
     access.vector = build_reinterpret(b, type, register_at(instruction, 1));
     access.index = register_at(instruction, instruction->operand_count - 1);
     if (bits_of(b, access.index) < 32)
@@ -144,23 +149,17 @@ static bool bitcast_lane_access(Legalizer *legalizer, Instruction *instruction, 
                         build_reinterpret(b, type_at(b->function, instruction, 0), result));
 }
 
-/* ---- The action ---- */
-
-/* For an opcode that moves whole groups of lanes: the group is cast along with the vector, if it comes out
- * as whole lanes. NO_TYPE otherwise. */
-static Type cast_group(Type group, Type type)
+/* Each source is cast on its own, if it makes a whole number of the new lanes. */
+bool bitcast_concatenation(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    uint32_t bits = type_element_bits(type);
-    return type_bits(group) % bits ? NO_TYPE : vector_type(type_bits(group) / bits, type_element(type));
-}
-
-static bool bitcast_concatenation(Legalizer *legalizer, Instruction *instruction, Type type)
-{
+    if (index != 0)
+        return false;
     Builder *b = &legalizer->builder;
-    Type part = cast_group(type_at(b->function, instruction, 1), type);
-    uint32_t count = instruction->operand_count - 1;
-    if (!part)
-        return lower_lanes(legalizer, instruction);
+    uint32_t source_bits = type_bits(type_at(b->function, instruction, 1)),
+             count = instruction->operand_count - 1;
+    if (source_bits % type_element_bits(type))
+        return lower(legalizer, instruction);
+    Type part = vector_type(source_bits / type_element_bits(type), type_element(type));
     Register *parts = ARENA_ARRAY(&b->function->arena, Register, count);
     if (!parts)
         return false;
@@ -171,40 +170,22 @@ static bool bitcast_concatenation(Legalizer *legalizer, Instruction *instruction
                         build_reinterpret(b, type_at(b->function, instruction, 0), whole));
 }
 
-bool bitcast(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+/* Casts the operands of an opcode that does not interpret their bits. */
+bool bitcast_operands(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    Function *function = legalizer->function;
-    Conversion cast = {1U << index, type, G_BITCAST, G_BITCAST};
-    if (has_scalable_type(function, instruction) || type_is_scalable(type))
-        return false;
-    switch (instruction->opcode) {
-    case G_SELECT:
-        if (type_is_vector(type_at(function, instruction, 1)) &&
-            type_lanes(type_at(function, instruction, 1)) != type_lanes(type))
-            return false;
-        return index == 0 && convert_operands(legalizer, instruction, cast);
-    case G_AND:
-    case G_OR:
-    case G_XOR: return type_is_scalar(type_element(type)) && convert_operands(legalizer, instruction, cast);
-    case G_IMPLICIT_DEF:
-    case G_FREEZE:
-    case G_CONSTANT_FOLD_BARRIER: return convert_operands(legalizer, instruction, cast);
-    case G_PHI: return bitcast_phi(legalizer, instruction, type);
-    case G_LOAD:
-    case G_STORE: return index == 0 && bitcast_access(legalizer, instruction, type);
-    case G_ATOMICRMW_XCHG:
-    case G_ATOMIC_CMPXCHG:
-        if (index || (instruction->opcode == G_ATOMIC_CMPXCHG && type_is_vector(type)) ||
-            type_bits(instruction->access->type) != type_bits(type))
-            return false;
-        instruction_set_mem_operand(function, instruction, mem_operand_part(instruction->access, type, 0));
-        return convert_operands(legalizer, instruction, cast);
-    case G_EXTRACT_VECTOR_ELT: return index == 1 && bitcast_lane_access(legalizer, instruction, type);
-    case G_INSERT_VECTOR_ELT: return index == 0 && bitcast_lane_access(legalizer, instruction, type);
-    case G_CONCAT_VECTORS: return index == 0 && bitcast_concatenation(legalizer, instruction, type);
-    case G_SHUFFLE_VECTOR:
-    case G_EXTRACT_SUBVECTOR:
-    case G_INSERT_SUBVECTOR: return lower_lanes(legalizer, instruction);
-    default: return false;
-    }
+    return convert_operands(legalizer, instruction, 1U << index, type, G_BITCAST, G_BITCAST);
+}
+
+/* G_AND, G_OR and G_XOR take no pointers. */
+bool bitcast_logic(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    return type_is_scalar(type_element(type)) && bitcast_operands(legalizer, instruction, index, type);
+}
+
+/* A vector of conditions needs the lane count to stay the same. */
+bool bitcast_select(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    Type condition = type_at(legalizer->function, instruction, 1);
+    bool fits_condition = !type_is_vector(condition) || type_lanes(condition) == type_lanes(type);
+    return index == 0 && fits_condition && bitcast_operands(legalizer, instruction, index, type);
 }

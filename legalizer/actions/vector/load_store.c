@@ -1,9 +1,9 @@
-/* Loads and stores of vectors. Lane 0 has the lowest address in both byte orders. Lanes that are not whole
- * bytes are packed without gaps, as the integer that G_BITCAST makes of the vector. */
-#include "legalizer/actions/vectors.h"
+/* The actions on loads and stores of vectors. Lane 0 has the lowest address in both byte orders. Lanes that
+ * are not whole bytes are packed without gaps, as in the integer that G_BITCAST makes of the vector. */
+#include "legalizer/actions/vector/vector.h"
 
-/* How the lanes lie in memory, where they may be narrower than in the register. NO_TYPE if that is unknown.
- */
+/* Returns the vector's type in memory, where the lanes may be narrower than in the register. Returns NO_TYPE
+ * if the memory operand does not fit the vector. */
 static Type stored_type(const Function *function, const Instruction *instruction)
 {
     Type type = type_at(function, instruction, 0);
@@ -16,40 +16,40 @@ static Type stored_type(const Function *function, const Instruction *instruction
                : NO_TYPE;
 }
 
-bool bitcast_access(Legalizer *legalizer, Instruction *instruction, Type type)
+bool bitcast_load_store(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
     Type whole = type_at(legalizer->function, instruction, 0),
          stored = stored_type(legalizer->function, instruction);
-    if (!stored || type_bits(stored) != type_bits(type))
+    if (index != 0 || !stored || type_bits(stored) != type_bits(type))
         return false;
     MemOperand access = mem_operand_part(instruction->access, type, 0);
     Register address = register_at(instruction, 1);
     if (instruction->opcode == G_STORE) {
         Register lanes = build_resize(b, G_ANYEXT, stored, register_at(instruction, 0));
         build_store(b, build_reinterpret(b, type, lanes), address, access);
-        return replace_results(legalizer, instruction, NULL, 0);
+        return erase_replaced(legalizer, instruction);
     }
-    Opcode extension = instruction->opcode == G_SEXTLOAD   ? G_SEXT
-                       : instruction->opcode == G_ZEXTLOAD ? G_ZEXT
-                                                           : G_ANYEXT;
     Register lanes = build_reinterpret(b, stored, build_load(b, G_LOAD, type, address, access));
-    return replace_with(legalizer, instruction, resize(b, extension, whole, lanes));
+    return replace_with(legalizer, instruction,
+                        resize(b, extension_of_load(instruction->opcode), whole, lanes));
 }
 
-bool split_vector_access(Legalizer *legalizer, Instruction *instruction, uint32_t lanes)
+/* An atomic access, or one whose lanes are not whole bytes, cannot be split by lanes. It becomes a scalar
+ * access. */
+bool split_load_store(Legalizer *legalizer, Instruction *instruction, unsigned index, Type piece)
 {
     Function *function = legalizer->function;
     Builder *b = &legalizer->builder;
     Type type = type_at(function, instruction, 0), stored = stored_type(function, instruction);
-    if (!stored)
+    if (index != 0 || !stored)
         return false;
     if (type_element_bits(stored) % 8 || instruction->access->ordering != ORDERING_NONE)
-        return bitcast_access(legalizer, instruction, scalar_type(type_bits(stored)));
+        return bitcast_load_store(legalizer, instruction, 0, scalar_type(type_bits(stored)));
 
     bool is_store = instruction->opcode == G_STORE;
-    uint32_t total = type_lanes(type), count = (uint32_t)divide_up(total, lanes);
-    Register *pieces = is_store ? cut_vector(b, register_at(instruction, 0), lanes)
+    uint32_t lanes = type_lanes(piece), total = type_lanes(type), count = (uint32_t)divide_up(total, lanes);
+    Register *pieces = is_store ? split_vector(b, register_at(instruction, 0), lanes)
                                 : ARENA_ARRAY(&function->arena, Register, count);
     if (!pieces)
         return false;
@@ -66,6 +66,15 @@ bool split_vector_access(Legalizer *legalizer, Instruction *instruction, uint32_
                 build_load(b, instruction->opcode, vector_type(length, type_element(type)), address, access);
     }
     if (is_store)
-        return replace_results(legalizer, instruction, NULL, 0);
+        return erase_replaced(legalizer, instruction);
     return replace_with(legalizer, instruction, join_vector(b, type, pieces, count));
+}
+
+/* The memory after the vector must not be accessed. So the access is split instead of padded, into pieces of
+ * the largest power of two below its length. */
+bool pad_load_store(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+{
+    uint32_t total = type_lanes(type_at(legalizer->function, instruction, 0));
+    return total > 1 && split_load_store(legalizer, instruction, index,
+                                         vector_type(1U << floor_log2(total - 1), type_element(type)));
 }
