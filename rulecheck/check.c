@@ -1,88 +1,74 @@
-#include "rulecheck/check.h"
-
+/* `gisel-rules check`: finds the faults of a set of legalization rules. For each opcode it enumerates
+ * legality queries over sampled types (samples.h), legalizes a harness for each, and classifies the failures.
+ * If the target has a selector, it also checks that what the rules call legal can be selected. */
+#include "isel/select.h"
 #include "legalizer/file/rule_file.h"
 #include "mir/verify/verify.h"
-#include "rulecheck/explain.h"
+#include "regbank/regbank.h"
 #include "rulecheck/queries.h"
 #include "rulecheck/report.h"
 #include "rulecheck/samples.h"
+#include "rulecheck/trace_tree.h"
 #include "support/attempt.h"
 
 #include <stdlib.h>
 
-/* What bounds the time, whatever the rules: the registers of all probes together, and the types that the
- * queries of one opcode are compared with. The built-in rules stay far below both. */
-enum { MOST_REGISTERS = 1 << 22, MOST_COMPARISONS = 1 << 25, SPREADING_PRIME = 1000003 };
+/* Limits that bound the time for any rules. The built-in rules stay far below them. */
+enum {
+    MOST_REGISTERS = 1 << 22,   /* The virtual registers of all harnesses together. */
+    MOST_COMPARISONS = 1 << 25, /* The comparisons of types for one opcode. Beyond it, queries are sampled. */
+    QUERY_OVERHEAD = 32,        /* The fixed cost of a query, counted in comparisons. */
+    SAMPLING_STRIDE = 1000003,  /* A prime, so that the sampled queries are spread over all type indices. */
+};
 
-typedef enum FaultKind {
-    FAULT_HOLE,
-    FAULT_UNREACHABLE,
-    FAULT_UNCONSTRAINED,
-    FAULT_INVALID_MUTATION,
-    FAULT_NOT_IMPLEMENTED,
-    FAULT_INVALID_RESULT,
-    FAULT_CYCLE,
-    FAULT_TOO_LARGE,
-    FAULT_UNSELECTABLE,
-} FaultKind;
-
-static const char *const fault_names[] = {"hole",
-                                          "unreachable rule",
-                                          "unconstrained type index",
-                                          "invalid mutation",
-                                          "not implemented",
-                                          "invalid result",
-                                          "cycle",
-                                          "too large",
-                                          "cannot be selected"};
-
-/* One stands for all of its kind with the same culprit: a rule, a set, or an opcode without one. */
-typedef struct Fault {
-    FaultKind kind;
+/* All cases with the same kind and culprit (a rule, a rule set, or an opcode without rules) are one fault. */
+typedef struct RuleFault {
+    const char *kind;
     RulePlace place;
-    Text text;
+    Text text; /* Describes the first case. */
     uint32_t number, cases;
-} Fault;
+} RuleFault;
 
-typedef struct Checker {
+typedef struct RuleChecker {
     Rules *rules;
-    SelectFunction *select;
-    Prober prober;
-    Rules *holding_all; /* With these a probe has no casts around its instruction. */
+    bool has_selector;
+    HarnessFactory factory;
+    Rules *permissive_rules; /* Rules that allow any register, so that a harness needs no casts. */
     Arena arena;
-    Buffer text; /* Of the fault that is being described. */
-    ARRAY(Fault *) faults;
-    Table faults_by_culprit, tried;
+    Buffer text; /* The description of the next fault. */
+    ARRAY(RuleFault *) faults;
+    Table faults_by_culprit, tried; /* `tried` is a set; see check_query. */
     bool has_vectors, has_sampled;
-    uint32_t probe_count, opcode_count;
+    uint32_t harness_count, opcode_count;
     uint64_t register_count;
-    uint32_t largest_size;
+    uint32_t largest_size; /* The registers of the largest expansion so far, which is that of `largest`. */
     LegalityQuery largest;
-} Checker;
+} RuleChecker;
 
-/* NULL without memory. */
-static TableEntry *entry_for(Checker *checker, Table *table, const uint64_t *key, size_t size)
+/* Finds or adds the entry for a key of `size` bytes. Returns NULL without memory. */
+static TableEntry *entry_for(RuleChecker *checker, Table *table, const uint64_t *key, size_t size)
 {
     const char *copy = arena_duplicate(&checker->arena, key, size);
     return copy ? table_insert(&checker->arena, table, (Text){copy, size}) : NULL;
 }
 
-/* Takes the checker's text. */
-static void add_fault(Checker *checker, FaultKind kind, const void *culprit, RulePlace place)
+/* Records a case of a fault, with `checker->text` as its description, and clears that text. */
+static void add_fault(RuleChecker *checker, const char *kind, const void *culprit, RulePlace place)
 {
-    const uint64_t key[] = {kind, (uintptr_t)culprit};
+    const uint64_t key[] = {(uintptr_t)kind, (uintptr_t)culprit}; /* Each kind is written only once. */
     TableEntry *entry = entry_for(checker, &checker->faults_by_culprit, key, sizeof key);
     if (entry && !entry->value) {
-        Fault fault = {kind, place, text_copy(&checker->arena, text_of(buffer_string(&checker->text))),
-                       checker->faults.count};
+        RuleFault fault = {kind, place, text_copy(&checker->arena, text_of(buffer_string(&checker->text))),
+                           checker->faults.count};
         entry->value = arena_duplicate(&checker->arena, &fault, sizeof fault);
         ARRAY_PUSH(&checker->arena, checker->faults, entry->value);
     }
     if (entry && entry->value)
-        ((Fault *)entry->value)->cases++;
+        ((RuleFault *)entry->value)->cases++;
     checker->text.length = 0;
 }
 
+/* The opcode's rules in the topmost layer that has any. */
 static const RuleSet *first_set(const Rules *rules, Opcode opcode)
 {
     const RuleLayer *layer = rules->top;
@@ -91,28 +77,28 @@ static const RuleSet *first_set(const Rules *rules, Opcode opcode)
     return layer ? layer->sets[opcode] : NULL;
 }
 
-/* ---- One probe ---- */
-
-static void put_origin(Checker *checker, const Story *story, const LegalityQuery *failed)
+/* Names the original query, if the one that failed arose only from its expansion. */
+static void put_origin(RuleChecker *checker, const TraceTree *tree, const LegalityQuery *failed)
 {
-    if (memcmp(failed, &story->query, sizeof *failed) == 0)
+    if (memcmp(failed, &tree->query, sizeof *failed) == 0)
         return;
     put_string(&checker->text, ", on the way from ");
-    put_query(&checker->text, &story->query);
+    put_query(&checker->text, &tree->query);
 }
 
-static void report_hole(Checker *checker, const Story *story, const LegalityQuery *query)
+static void report_hole(RuleChecker *checker, const TraceTree *tree, const LegalityQuery *query)
 {
     const RuleSet *set = first_set(checker->rules, query->opcode);
     put_string(&checker->text, "no rule matches ");
     put_query(&checker->text, query);
-    put_origin(checker, story, query);
-    add_fault(checker, FAULT_HOLE, set ? (const void *)set : &shared_opcodes[query->opcode],
-              (set ? set : first_set(checker->rules, story->query.opcode))->place);
+    put_origin(checker, tree, query);
+    add_fault(checker, "hole", set ? (const void *)set : &shared_opcodes[query->opcode],
+              (set ? set : first_set(checker->rules, tree->query.opcode))->place);
 }
 
-/* The one that is written first among the steps of the cycle, so that each way into it finds the same. */
-static const Rule *culprit_of_cycle(const StoryNode *node)
+/* The first-written rule among the steps of a cycle, so that every way into the cycle blames the same rule.
+ * The legalizer gives up at a great depth, so the deeper half of the steps lies within the cycle. */
+static const Rule *culprit_of_cycle(const TraceNode *node)
 {
     const Rule *culprit = NULL;
     for (uint32_t least_depth = node->event.depth / 2; node && node->event.depth >= least_depth;
@@ -122,146 +108,144 @@ static const Rule *culprit_of_cycle(const StoryNode *node)
     return culprit;
 }
 
-static void report_size(Checker *checker, const LegalityQuery *query, const char *consequence)
+static void report_size(RuleChecker *checker, const LegalityQuery *query, const char *consequence)
 {
     const Rule *rule = rules_get_action(checker->rules, query).rule;
     const RuleSet *set = first_set(checker->rules, query->opcode);
     put_query(&checker->text, query);
     put_format(&checker->text, " %s", consequence);
-    add_fault(checker, FAULT_TOO_LARGE, consequence, rule ? rule->place : set->place);
+    add_fault(checker, "too large", consequence, rule ? rule->place : set->place);
 }
 
-/* A rule that says `unsupported`, and an action that refuses with a message of its own, mean what they do. */
-static void report_failure(Checker *checker, const Story *story)
+/* Classifies a failed legalization. A rule that says `unsupported`, or an action that refuses with a message
+ * of its own, is deliberate and no fault. */
+static void report_failure(RuleChecker *checker, const TraceTree *tree)
 {
     Buffer *text = &checker->text;
-    const StoryNode *node = story->failed;
+    const TraceNode *node = tree->failed;
     LegalizeFailure failure = node ? node->event.failure : FAILURE_NONE;
-    const Rule *rule = failure == FAILURE_CYCLE ? culprit_of_cycle(node)
-                       : node                   ? node->event.step.rule
-                                                : NULL;
+    const Rule *rule = node ? node->event.step.rule : NULL;
+    if (failure == FAILURE_CYCLE)
+        rule = culprit_of_cycle(node);
     bool is_template = rule && rule->expr->named && rule->expr->named->template;
     if (failure == FAILURE_NO_RULE) {
-        report_hole(checker, story, &node->query);
+        report_hole(checker, tree, &node->query);
     } else if (failure == FAILURE_TOO_LARGE) {
-        report_size(checker, &story->query, "passes the limit of instructions for one");
+        report_size(checker, &tree->query, "passes the limit of instructions for one");
     } else if (failure == FAILURE_INVALID_MUTATION || failure == FAILURE_NOT_IMPLEMENTED) {
         put_format(text, "%s asks for ", rule->written->op->name);
         put_action(text, node->event.step);
         put_string(text, " of ");
         put_query(text, &node->query);
-        put_origin(checker, story, &node->query);
-        add_fault(checker,
-                  failure == FAILURE_NOT_IMPLEMENTED ? FAULT_NOT_IMPLEMENTED : FAULT_INVALID_MUTATION, rule,
+        put_origin(checker, tree, &node->query);
+        add_fault(checker, failure == FAILURE_NOT_IMPLEMENTED ? "not implemented" : "invalid mutation", rule,
                   rule->place);
     } else if (!node || failure == FAILURE_CYCLE || (failure == FAILURE_REFUSED && is_template)) {
-        const char *advice = failure == FAILURE_CYCLE ? strstr(story->probe.error.data, "; ") : NULL;
-        const RuleSet *set = first_set(checker->rules, story->query.opcode);
-        rule = rule ? rule : rules_get_action(checker->rules, &story->query).rule;
-        put_query(text, &story->query);
-        put_format(text, ": %s", advice ? advice + 2 : story->probe.error.data);
-        add_fault(checker, advice ? FAULT_CYCLE : FAULT_INVALID_RESULT, rule ? (const void *)rule : set,
+        /* The legalizer's message for a cycle has the steps after a semicolon. */
+        const char *advice = failure == FAILURE_CYCLE ? strstr(tree->harness.error.data, "; ") : NULL;
+        const RuleSet *set = first_set(checker->rules, tree->query.opcode);
+        rule = rule ? rule : rules_get_action(checker->rules, &tree->query).rule;
+        put_query(text, &tree->query);
+        put_format(text, ": %s", advice ? advice + 2 : tree->harness.error.data);
+        add_fault(checker, advice ? "cycle" : "invalid result", rule ? (const void *)rule : set,
                   rule ? rule->place : set->place);
     }
 }
 
-static bool check_selection(Checker *checker, Function *function, const LegalityQuery *query,
+static bool check_selection(RuleChecker *checker, Function *function, const LegalityQuery *query,
                             const Rule *rule)
 {
     Text error;
     function->is_legalized = true;
     Attempt attempt = attempt_begin(function->context);
-    checker->select(function);
+    if (select_banks(function, false))
+        select_instructions(function);
     if (attempt_end(attempt, &function->arena, &error))
         return true;
     put_format(&checker->text, "%s leaves ", rule->written->op->name);
     put_query(&checker->text, query);
     put_format(&checker->text, ", and %s has no instruction for it", function->target->name);
-    add_fault(checker, FAULT_UNSELECTABLE, rule, rule->place);
+    add_fault(checker, "cannot be selected", rule, rule->place);
     return false;
 }
 
-/* The instruction alone, since the casts around it might fail first. */
-static bool can_be_selected(Checker *checker, const LegalityQuery *query, const Rule *rule)
+/* Selects the instruction without the casts of a usual harness, which might fail first. */
+static bool can_be_selected(RuleChecker *checker, const LegalityQuery *query, const Rule *rule)
 {
-    Probe probe;
-    checker->prober.rules = checker->holding_all;
-    bool is_built = probe_build(&checker->prober, &(Subject){*query}, &probe);
-    checker->prober.rules = checker->rules;
-    bool can = !is_built || check_selection(checker, probe.function, query, rule);
-    probe_destroy(&probe);
-    return can;
+    Harness harness;
+    checker->factory.rules = checker->permissive_rules;
+    bool is_built = harness_build(&checker->factory, &(Instance){*query}, &harness);
+    checker->factory.rules = checker->rules;
+    bool is_selected = !is_built || check_selection(checker, harness.function, query, rule);
+    harness_destroy(&harness);
+    return is_selected;
 }
 
-static bool is_valid(Checker *checker, const LegalityQuery *query)
-{
-    Probe probe;
-    bool is_built = probe_build(&checker->prober, &(Subject){*query}, &probe);
-    probe_destroy(&probe);
-    return is_built;
-}
-
-/* A legal rule that says nothing of an index lets any type through, unless earlier rules have seen to it. */
-static bool is_constrained(Checker *checker, const LegalityQuery *query, const Rule *rule)
+/* A legal rule that does not test a type index accepts any type there, unless earlier rules catch the others.
+ * Tries sizes that no machine has, and reports a fault and returns false if the rule accepts one. */
+static bool is_constrained(RuleChecker *checker, const LegalityQuery *query, const Rule *rule)
 {
     static const uint32_t odd_sizes[] = {3, 77, 200};
     if (rule_always_holds(rule) || rule->expr->has_callback)
         return true;
     for (unsigned index = 0; index < opcode_type_index_count(query->opcode); index++) {
-        for (size_t i = 0; i < COUNT_OF(odd_sizes) && !(rule->expr->indices_used >> index & 1); i++) {
+        if (rule->expr->indices_used >> index & 1)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(odd_sizes); i++) {
             LegalityQuery odd = *query;
             odd.types[index] = type_with_element_bits(odd.types[index], odd_sizes[i]);
             if (!type_suits_index(odd.opcode, index, odd.types[index]) ||
-                rules_get_action(checker->rules, &odd).rule != rule || !is_valid(checker, &odd))
+                rules_get_action(checker->rules, &odd).rule != rule ||
+                !is_valid_instance(&checker->factory, &(Instance){odd}))
                 continue;
             put_format(&checker->text, "%s does not test type %u, and so accepts ", rule->written->op->name,
                        index);
             put_query(&checker->text, &odd);
-            add_fault(checker, FAULT_UNCONSTRAINED, rule, rule->place);
+            add_fault(checker, "unconstrained type index", rule, rule->place);
             return false;
         }
     }
     return true;
 }
 
-static void count_probe(Checker *checker, const Story *story)
+static void count_harness(RuleChecker *checker, const TraceTree *tree)
 {
-    uint32_t size = story->probe.function->registers.count;
-    checker->probe_count++;
+    uint32_t size = tree->harness.function->registers.count;
+    checker->harness_count++;
     checker->register_count += size;
     if (size > checker->largest_size) {
         checker->largest_size = size;
-        checker->largest = story->query;
+        checker->largest = tree->query;
     }
     if (checker->register_count > MOST_REGISTERS)
         report_size(checker, &checker->largest,
                     "is the largest of expansions that grow so far that the check has stopped");
 }
 
-/* False if the query is no valid instruction. */
-static bool run_probe(Checker *checker, const LegalityQuery *query, LegalizeStep step)
+/* Checks one query, to which the rules answer `step`. Returns false if the query is no valid instruction. */
+static bool check_instance(RuleChecker *checker, const LegalityQuery *query, LegalizeStep step)
 {
     bool is_legal = step.action == GISEL_LEGAL && step.rule, is_phi = query->opcode == G_PHI;
-    if (is_legal && !is_valid(checker, query))
+    if (is_legal && !is_valid_instance(&checker->factory, &(Instance){*query}))
         return false;
     if (is_legal && (!is_constrained(checker, query, step.rule) ||
-                     (checker->select && !is_phi && !can_be_selected(checker, query, step.rule))))
+                     (checker->has_selector && !is_phi && !can_be_selected(checker, query, step.rule))))
         return true;
-    Story story;
-    bool is_built = story_begin(&story, &checker->prober, &(Subject){*query});
+    TraceTree tree;
+    bool is_built = record_trace_tree(&tree, &checker->factory, &(Instance){*query});
     if (is_built)
-        count_probe(checker, &story);
-    if (is_built && !story.is_legalized)
-        report_failure(checker, &story);
-    else if (is_built && checker->select && step.rule &&
+        count_harness(checker, &tree);
+    if (is_built && !tree.is_legalized)
+        report_failure(checker, &tree);
+    else if (is_built && checker->has_selector && step.rule &&
              (step.action == GISEL_CUSTOM || (is_legal && is_phi)))
-        check_selection(checker, story.probe.function, query, step.rule);
-    story_end(&story);
+        check_selection(checker, tree.harness.function, query, step.rule);
+    harness_destroy(&tree.harness);
     return is_built;
 }
 
-/* Of the queries that one rule answers, enough are tried that each type has stood at each index. */
-static void consider(Checker *checker, const LegalityQuery *query)
+/* Checks the query if it is legal or adds coverage: for each rule, every type is tried once at each index. */
+static void check_query(RuleChecker *checker, const LegalityQuery *query)
 {
     if (!query_makes_sense(query) || checker->rules->module->context->failed ||
         checker->register_count > MOST_REGISTERS)
@@ -276,7 +260,7 @@ static void consider(Checker *checker, const LegalityQuery *query)
         memcpy(keys[i], key, sizeof key);
         is_new |= !table_find(&checker->tried, (Text){(const char *)key, sizeof key});
     }
-    if (!is_new || !run_probe(checker, query, step))
+    if (!is_new || !check_instance(checker, query, step))
         return;
     for (unsigned i = 0; i < MOST_TYPE_INDICES; i++) {
         TableEntry *entry = entry_for(checker, &checker->tried, keys[i], sizeof keys[i]);
@@ -285,10 +269,9 @@ static void consider(Checker *checker, const LegalityQuery *query)
     }
 }
 
-/* ---- The probes of an opcode ---- */
-
-static void consider_access(Checker *checker, LegalityQuery query, Type memory, uint64_t alignment,
-                            Ordering ordering)
+/* Checks the query with a memory operand. An `alignment` of 0 bytes means the natural one. */
+static void check_access(RuleChecker *checker, LegalityQuery query, Type memory, uint64_t alignment,
+                         Ordering ordering)
 {
     query.memory_type = memory;
     query.alignment_bits = (uint32_t)(8 * (alignment ? alignment : next_power_of_two(type_bytes(memory))));
@@ -299,37 +282,39 @@ static void consider_access(Checker *checker, LegalityQuery query, Type memory, 
     }
     if (query.opcode == G_ATOMIC_CMPXCHG || query.opcode == G_ATOMIC_CMPXCHG_WITH_SUCCESS)
         query.failure_ordering = ORDERING_MONOTONIC;
-    consider(checker, &query);
+    check_query(checker, &query);
 }
 
-static void consider_accesses(Checker *checker, const LegalityQuery *query, const SampleList *sizes)
+/* Checks the query with each kind of memory operand that its opcode can have. `sizes` are memory sizes. */
+static void check_accesses(RuleChecker *checker, const LegalityQuery *query, const SampleList *sizes)
 {
     Opcode opcode = query->opcode;
-    Type value = query->types[opcode == G_INDEXED_STORE];
+    Type value = accessed_type(query);
     if (!opcode_mem_operand_count(opcode)) {
-        consider(checker, query);
+        check_query(checker, query);
     } else if (opcode_is(opcode, BULK_MEMORY)) {
         uint32_t length = type_bits(query->types[opcode_type_index_count(opcode) - 1]);
         if (length == 32 || length == 64 || length == type_bits(value))
-            consider_access(checker, *query, s8, 1, ORDERING_NONE);
+            check_access(checker, *query, s8, 1, ORDERING_NONE);
     } else if (opcode_is(opcode, LOADS) && opcode_is(opcode, STORES)) {
-        consider_access(checker, *query, value, 0, ORDERING_MONOTONIC);
+        check_access(checker, *query, value, 0, ORDERING_MONOTONIC);
     } else if (query_makes_sense(query)) {
-        bool is_plain = !opcode_is(opcode, INDEXED) && opcode != G_VASTART;
-        for (uint32_t i = 0; i <= (is_plain && type_is_scalar(value) ? sizes->count : 1); i++) {
-            Type memory = i ? scalar_type(sizes->items[i - 1]) : value;
-            if (i && (!type_is_scalar(value) || type_bits(memory) >= type_bits(value)))
-                continue;
-            consider_access(checker, *query, memory, 0, ORDERING_NONE);
-            consider_access(checker, *query, memory, 1, ORDERING_NONE);
-            if ((opcode == G_LOAD || opcode == G_STORE) && !i)
-                consider_access(checker, *query, memory, 0, ORDERING_SEQUENTIAL);
-        }
+        check_access(checker, *query, value, 0, ORDERING_NONE);
+        check_access(checker, *query, value, 1, ORDERING_NONE);
+        if (opcode == G_LOAD || opcode == G_STORE)
+            check_access(checker, *query, value, 0, ORDERING_SEQUENTIAL);
+        /* Extending loads and truncating stores. One size is enough for the rarer opcodes. */
+        uint32_t count = opcode_is(opcode, INDEXED) || opcode == G_VASTART ? 1 : sizes->count;
+        for (uint32_t i = 0; i < count; i++)
+            if (type_is_scalar(value) && sizes->items[i] < type_bits(value)) {
+                check_access(checker, *query, scalar_type(sizes->items[i]), 0, ORDERING_NONE);
+                check_access(checker, *query, scalar_type(sizes->items[i]), 1, ORDERING_NONE);
+            }
     }
 }
 
-/* Those that the rules name, and usual ones: sizes below, between and above a machine's. */
-static void choose_types(const Checker *checker, Opcode opcode, const Samples *named, SampleList *types)
+/* Chooses the types that the rules name, and sizes below, between and above those of a usual machine. */
+static void choose_types(const RuleChecker *checker, Opcode opcode, const Samples *named, SampleList *types)
 {
     static const uint32_t sizes[] = {32, 64, 8, 16, 1, 13, 48, 65, 128};
     const Module *module = checker->rules->module;
@@ -353,7 +338,8 @@ static void choose_types(const Checker *checker, Opcode opcode, const Samples *n
             sample_add_type(types, type_of_condition(types->items[i]));
 }
 
-static void probe_opcode(Checker *checker, Opcode opcode)
+/* Checks the Cartesian product of the types that suit each type index, or a sample if that is too large. */
+static void check_opcode(RuleChecker *checker, Opcode opcode)
 {
     Samples named = {.memory_bits = {{8, 16, 24, 32}, 4}};
     SampleList all = {0}, types[MOST_TYPE_INDICES] = {0};
@@ -372,21 +358,20 @@ static void probe_opcode(Checker *checker, Opcode opcode)
             sample_add(&types[index], NO_TYPE);
     }
     uint64_t count = (uint64_t)types[0].count * types[1].count * types[2].count;
-    uint64_t tried = MIN(count, 1 + MOST_COMPARISONS / (comparisons_per_query(checker->rules, opcode) + 32));
+    uint64_t tried =
+        MIN(count, 1 + MOST_COMPARISONS / (comparisons_per_query(checker->rules, opcode) + QUERY_OVERHEAD));
     checker->has_sampled |= tried < count;
     for (uint64_t i = 0; i < tried; i++) {
         LegalityQuery query = {.opcode = (uint16_t)opcode};
-        uint64_t number = tried < count ? i * SPREADING_PRIME % count : i;
+        uint64_t number = tried < count ? i * SAMPLING_STRIDE % count : i;
         for (unsigned index = MOST_TYPE_INDICES; index--; number /= types[index].count)
             query.types[index] = types[index].items[number % types[index].count];
-        consider_accesses(checker, &query, &named.memory_bits);
+        check_accesses(checker, &query, &named.memory_bits);
     }
     checker->opcode_count++;
 }
 
-/* ---- All the rules ---- */
-
-static bool speaks_of_vectors(const Rules *rules)
+static bool mentions_vectors(const Rules *rules)
 {
     Samples samples = {0};
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++) {
@@ -400,82 +385,92 @@ static bool speaks_of_vectors(const Rules *rules)
     return false;
 }
 
-/* A layer is meant to hide rules below it, so each is looked at alone. A pair is reached if either of its
- * rules is. */
-static void find_unreachable_rules(Checker *checker, const RuleLayer *layer, bool *reached)
+/* A layer is meant to hide the rules below it, so each layer is examined alone. Where one written rule, such
+ * as clamp_scalar, stands for two, it is reached if either is. */
+static void find_unreachable_rules(RuleChecker *checker, const RuleLayer *layer, bool *reached)
 {
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
         if (layer->sets[opcode])
             mark_reached_rules(checker->rules, layer->sets[opcode], opcode, reached);
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++) {
         const RuleSet *set = layer->sets[opcode];
-        for (const Rule *rule = set && set->opcode == opcode ? set->first : NULL; rule; rule = rule->next) {
+        if (!set || set->opcode != opcode) /* A set that several opcodes share is examined once. */
+            continue;
+        for (const Rule *rule = set->first; rule; rule = rule->next) {
             bool is_reached = reached[rule->number];
-            if (rule->written != rule->expr && rule->next)
-                is_reached |= reached[(rule = rule->next)->number];
+            if (rule->written != rule->expr && rule->next) {
+                rule = rule->next;
+                is_reached |= reached[rule->number];
+            }
             if (is_reached)
                 continue;
             put_format(&checker->text, "no instruction that comes as far as %s matches it",
                        rule->written->op->name);
-            add_fault(checker, FAULT_UNREACHABLE, rule, rule->place);
+            add_fault(checker, "unreachable rule", rule, rule->place);
         }
     }
 }
 
 static int compare_faults(const void *first, const void *second)
 {
-    const Fault *a = *(const Fault *const *)first, *b = *(const Fault *const *)second;
+    const RuleFault *a = *(const RuleFault *const *)first, *b = *(const RuleFault *const *)second;
     int order = strcmp(a->place.file, b->place.file);
-    if (order || a->place.line != b->place.line)
-        return order ? order : a->place.line < b->place.line ? -1 : 1;
-    return a->number < b->number ? -1 : a != b;
+    if (order)
+        return order;
+    if (a->place.line != b->place.line)
+        return a->place.line < b->place.line ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
 }
 
-static void put_faults(Checker *checker, Buffer *out)
+static void put_faults(RuleChecker *checker, Buffer *out)
 {
     uint32_t count = checker->faults.count;
     if (count)
-        qsort((void *)checker->faults.items, count, sizeof(Fault *), compare_faults);
+        qsort((void *)checker->faults.items, count, sizeof(RuleFault *), compare_faults);
     for (uint32_t i = 0; i < count; i++) {
-        const Fault *fault = checker->faults.items[i];
-        put_format(out, "%s:%u: %s: %.*s", fault->place.file, fault->place.line, fault_names[fault->kind],
+        const RuleFault *fault = checker->faults.items[i];
+        put_format(out, "%s:%u: %s: %.*s", fault->place.file, fault->place.line, fault->kind,
                    TEXT_FORMAT(fault->text));
         if (fault->cases > 1)
             put_format(out, " (and %u more case%s)", fault->cases - 1, plural(fault->cases - 1));
         put_char(out, '\n');
     }
     put_format(out, "%u fault%s in the rules of %u opcode%s, tried on %u instruction%s%s%s\n", count,
-               plural(count), checker->opcode_count, plural(checker->opcode_count), checker->probe_count,
-               plural(checker->probe_count), checker->has_vectors ? "" : " without vectors",
+               plural(count), checker->opcode_count, plural(checker->opcode_count), checker->harness_count,
+               plural(checker->harness_count), checker->has_vectors ? "" : " without vectors",
                checker->has_sampled ? "; the rules name too many types to try all that go together" : "");
 }
 
-size_t check_rules(Rules *rules, SelectFunction *select, Buffer *out)
+bool gisel_rules_check(gisel_rules *rules, const gisel_output *output, size_t *fault_count)
 {
-    Context *context = out->context;
-    Checker checker = {rules,
-                       select,
-                       .holding_all = rules_create(rules->module),
-                       .arena = arena_make(context),
-                       .text = buffer_make(context),
-                       .has_vectors = speaks_of_vectors(rules)};
-    gisel_always_legal(gisel_rules_for(checker.holding_all, G_IMPLICIT_DEF));
+    if (!begin_analysis(rules))
+        return false;
+    Context *context = rules->module->context;
+    RuleChecker checker = {rules,
+                           .has_selector = rules->module->target->selector,
+                           .permissive_rules = rules_create(rules->module),
+                           .arena = arena_make(context),
+                           .text = buffer_make(context),
+                           .has_vectors = mentions_vectors(rules)};
+    gisel_always_legal(gisel_rules_for(checker.permissive_rules, G_IMPLICIT_DEF));
     bool *reached = ARENA_ARRAY(&checker.arena, bool, rules->rule_count + 1);
-    if (prober_open(&checker.prober, rules->module, rules)) {
+    if (harness_factory_open(&checker.factory, rules->module, rules)) {
+        /* Built-in rules are examined only if there are no others. */
         for (const RuleLayer *layer = rules->top; layer && (layer != rules->built_in || layer == rules->top);
              layer = layer->below)
             find_unreachable_rules(&checker, layer, reached);
         for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
             if (first_set(rules, opcode) && checker.register_count <= MOST_REGISTERS)
-                probe_opcode(&checker, opcode);
+                check_opcode(&checker, opcode);
     }
-    prober_close(&checker.prober);
+    harness_factory_close(&checker.factory);
     if (!checker.opcode_count)
         fail(context, NOWHERE, "there are no rules to check for %.*s; give it some with -rules=FILE",
              TEXT_FORMAT(rules->module->triple));
     if (!context->failed)
-        put_faults(&checker, out);
+        put_faults(&checker, &checker.text);
     arena_clear(&checker.arena);
-    buffer_release(&checker.text);
-    return checker.faults.count;
+    if (fault_count)
+        *fault_count = checker.faults.count;
+    return deliver_text(&checker.text, output);
 }

@@ -1,3 +1,5 @@
+/* Builds a harness around an instance of any generic opcode, inventing the operands that a legality query
+ * does not give, and legalizes it. */
 #include "rulecheck/harness.h"
 
 #include "exec/host/floating.h"
@@ -6,11 +8,10 @@
 #include "mir/verify/verify.h"
 #include "support/attempt.h"
 
-#define PROBE_NAME "gisel.probe"
+#define HARNESS_NAME "gisel.probe"
 
-/* ---- The machine with ports ---- */
-
-static bool is_held(Rules *rules, Type type)
+/* Whether the rules let a register have this type. */
+static bool is_legal_register(Rules *rules, Type type)
 {
     return rules_allow(rules, G_IMPLICIT_DEF, type, NO_TYPE);
 }
@@ -23,103 +24,99 @@ static Type widest_word(const Module *module, Rules *rules)
     return scalar_type(type_bits(module_pointer_type(module)));
 }
 
-bool prober_open(Prober *prober, Module *module, Rules *rules)
+bool harness_factory_open(HarnessFactory *factory, Module *module, Rules *rules)
 {
     const Target *own = module->target;
-    *prober = (Prober){.module = module,
-                       .rules = rules,
-                       .word = widest_word(module, rules),
-                       .target = *own,
-                       .own_target = own,
-                       .symbol = module_symbol(module, TEXT(PROBE_NAME)),
-                       .arena = arena_make(module->context)};
+    *factory = (HarnessFactory){.module = module,
+                                .rules = rules,
+                                .word = widest_word(module, rules),
+                                .target = *own,
+                                .own_target = own,
+                                .symbol = module_symbol(module, TEXT(HARNESS_NAME)),
+                                .arena = arena_make(module->context)};
     uint32_t count = own->registers.count;
-    PhysicalRegister *registers = ARENA_ARRAY(&prober->arena, PhysicalRegister, count + 2 * PORTS_EACH_WAY);
-    if (!registers || !prober->symbol)
+    PhysicalRegister *registers = ARENA_ARRAY(&factory->arena, PhysicalRegister, count + 2 * IO_REGISTERS);
+    if (!registers || !factory->symbol)
         return false;
     memcpy(registers, own->registers.items, count * sizeof *registers);
-    Buffer name = buffer_make(module->context);
-    for (uint32_t i = 0; i < 2 * PORTS_EACH_WAY; i++) {
-        name.length = 0;
-        put_string(&name, i < PORTS_EACH_WAY ? "in" : "out");
-        put_unsigned(&name, i % PORTS_EACH_WAY);
-        registers[count + i].name = text_copy(&prober->arena, (Text){name.data, name.length});
+    for (uint32_t i = 0; i < IO_REGISTERS; i++) {
+        registers[count + i].name = arena_format(&factory->arena, "in%u", i);
+        registers[count + IO_REGISTERS + i].name = arena_format(&factory->arena, "out%u", i);
     }
-    buffer_release(&name);
-    prober->symbol->kind = SYMBOL_FUNCTION;
-    prober->target.registers.items = registers;
-    prober->target.registers.count = count + 2 * PORTS_EACH_WAY;
-    module->target = &prober->target;
+    factory->symbol->kind = SYMBOL_FUNCTION;
+    factory->target.registers.items = registers;
+    factory->target.registers.count = count + 2 * IO_REGISTERS;
+    module->target = &factory->target;
     return !module->context->failed;
 }
 
-void prober_close(Prober *prober)
+void harness_factory_close(HarnessFactory *factory)
 {
-    prober->module->target = prober->own_target;
-    arena_clear(&prober->arena);
+    factory->module->target = factory->own_target;
+    arena_clear(&factory->arena);
 }
 
-/* ---- Values that come and go ---- */
-
-static Type piece_for(const Prober *prober, Type type)
+/* The type of the registers that carry a value: its own if possible, else the narrowest scalar that holds a
+ * lane, else the word. */
+static Type part_type_for(const HarnessFactory *factory, Type type)
 {
     Type element = type_element(type);
-    if (is_held(prober->rules, type) || type_is_scalable(type))
+    if (is_legal_register(factory->rules, type) || type_is_scalable(type))
         return type;
     if (type_is_pointer(element))
         return element;
-    for (uint64_t bits = next_power_of_two(type_bits(element)); bits < type_bits(prober->word); bits *= 2)
-        if (is_held(prober->rules, scalar_type(bits)))
+    for (uint64_t bits = next_power_of_two(type_bits(element)); bits < type_bits(factory->word); bits *= 2)
+        if (is_legal_register(factory->rules, scalar_type(bits)))
             return scalar_type(bits);
-    return is_held(prober->rules, element) ? element : prober->word;
+    return is_legal_register(factory->rules, element) ? element : factory->word;
 }
 
-/* NULL if the probe has no room for it. */
-static const Crossing *add_crossing(Probe *probe, Type type, bool is_result)
+/* Assigns $in or $out registers to a new input or output. Fails and returns NULL if too few are left. */
+static const HarnessValue *add_value(Harness *harness, Type type, bool is_output)
 {
-    uint32_t *count = is_result ? &probe->result_count : &probe->source_count;
-    uint32_t *ports = is_result ? &probe->output_count : &probe->input_count;
-    Type piece = piece_for(probe->prober, type);
-    uint32_t piece_count = piece == type ? 1 : (uint32_t)divide_up(type_element_bits(type), type_bits(piece));
-    uint32_t taken = piece == type ? 1 : piece_count * type_lanes(type);
-    if (*count == MOST_PROBE_VALUES || *ports + taken > PORTS_EACH_WAY) {
-        fail(probe->function->context, NOWHERE, "its operands are too many or too wide to be tried alone");
+    uint32_t *count = is_output ? &harness->output_count : &harness->input_count;
+    uint32_t *used = is_output ? &harness->output_registers : &harness->input_registers;
+    Type part = part_type_for(harness->factory, type);
+    uint32_t part_count = part == type ? 1 : (uint32_t)divide_up(type_element_bits(type), type_bits(part));
+    uint32_t taken = part == type ? 1 : part_count * type_lanes(type);
+    if (*count == MOST_HARNESS_VALUES || *used + taken > IO_REGISTERS) {
+        fail(harness->function->context, NOWHERE, "its operands are too many or too wide to be tried alone");
         return NULL;
     }
-    Crossing *crossing = &(is_result ? probe->results : probe->sources)[(*count)++];
-    *crossing = (Crossing){type, piece, *ports, piece_count};
-    *ports += taken;
-    return crossing;
+    HarnessValue *values = is_output ? harness->outputs : harness->inputs, *io = &values[(*count)++];
+    *io = (HarnessValue){type, part, *used, part_count};
+    *used += taken;
+    return io;
 }
 
-static Type padded_type(const Crossing *crossing)
+/* The type of all the parts of one lane together. */
+static Type padded_type(const HarnessValue *io)
 {
-    return crossing->piece_count == 1
-               ? crossing->piece
-               : scalar_type((uint64_t)crossing->piece_count * type_bits(crossing->piece));
+    return io->part_count == 1 ? io->part : scalar_type((uint64_t)io->part_count * type_bits(io->part));
 }
 
-static Register receive(Probe *probe, Builder *b, Type type)
+/* Adds an input, and builds the copies and merges that assemble it. */
+static Register build_input(Harness *harness, Builder *b, Type type)
 {
-    const Crossing *crossing = add_crossing(probe, type, false);
-    if (!crossing)
+    const HarnessValue *io = add_value(harness, type, false);
+    if (!io)
         return NO_REGISTER;
-    uint32_t port = crossing->first_port;
-    if (crossing->piece == type)
-        return build_copy_from(b, type, input_port(probe->prober, port));
-    Register lanes[PORTS_EACH_WAY], pieces[PORTS_EACH_WAY];
+    uint32_t index = io->first_register;
+    if (io->part == type)
+        return build_copy_from(b, type, input_register(harness->factory, index));
+    Register lanes[IO_REGISTERS], parts[IO_REGISTERS];
     for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
-        for (uint32_t i = 0; i < crossing->piece_count; i++)
-            pieces[i] = build_copy_from(b, crossing->piece, input_port(probe->prober, port++));
-        Register padded = build_merge(b, padded_type(crossing), pieces, crossing->piece_count);
+        for (uint32_t i = 0; i < io->part_count; i++)
+            parts[i] = build_copy_from(b, io->part, input_register(harness->factory, index++));
+        Register padded = build_merge(b, padded_type(io), parts, io->part_count);
         lanes[lane] = build_resize(b, G_ANYEXT, type_element(type), padded);
     }
     return build_merge(b, type, lanes, type_lanes(type));
 }
 
-/* A cast or an unmerge that the builder does not fold, since that could go around the instruction on trial.
- */
-static Instruction *split_plainly(Builder *b, Opcode opcode, Type type, uint32_t count, Register source)
+/* Builds a cast or an unmerge without the builder's folding, which could bypass the instruction under
+ * test. */
+static Instruction *build_unfolded(Builder *b, Opcode opcode, Type type, uint32_t count, Register source)
 {
     Instruction *instruction = build_instruction(b, opcode, count + 1);
     for (uint32_t i = 0; i < count; i++)
@@ -128,36 +125,35 @@ static Instruction *split_plainly(Builder *b, Opcode opcode, Type type, uint32_t
     return instruction;
 }
 
-static void send_lane(Probe *probe, Builder *b, const Crossing *crossing, uint32_t lane, Register value)
+static void build_output_lane(Harness *harness, Builder *b, const HarnessValue *io, uint32_t lane,
+                              Register value)
 {
-    uint32_t count = crossing->piece_count;
-    if (type_of(b, value) != padded_type(crossing))
-        value = register_at(split_plainly(b, G_ANYEXT, padded_type(crossing), 1, value), 0);
-    const Instruction *pieces =
-        count > 1 ? split_plainly(b, G_UNMERGE_VALUES, crossing->piece, count, value) : NULL;
+    uint32_t count = io->part_count;
+    if (type_of(b, value) != padded_type(io))
+        value = register_at(build_unfolded(b, G_ANYEXT, padded_type(io), 1, value), 0);
+    const Instruction *parts = count > 1 ? build_unfolded(b, G_UNMERGE_VALUES, io->part, count, value) : NULL;
     for (uint32_t i = 0; i < count && !b->function->context->failed; i++)
-        build_copy_to(b, output_port(probe->prober, crossing->first_port + lane * count + i),
-                      pieces ? register_at(pieces, i) : value);
+        build_copy_to(b, output_register(harness->factory, io->first_register + lane * count + i),
+                      parts ? register_at(parts, i) : value);
 }
 
-static void send(Probe *probe, Builder *b, Register value)
+/* Adds an output, and builds the unmerges and copies that deliver it. */
+static void build_output(Harness *harness, Builder *b, Register value)
 {
     Type type = type_of(b, value);
-    const Crossing *crossing = add_crossing(probe, type, true);
-    if (!crossing)
+    const HarnessValue *io = add_value(harness, type, true);
+    if (!io)
         return;
-    if (crossing->piece == type) {
-        build_copy_to(b, output_port(probe->prober, crossing->first_port), value);
+    if (io->part == type) {
+        build_copy_to(b, output_register(harness->factory, io->first_register), value);
         return;
     }
-    const Instruction *lanes =
-        type_is_vector(type) ? split_plainly(b, G_UNMERGE_VALUES, type_element(type), type_lanes(type), value)
-                             : NULL;
+    const Instruction *lanes = type_is_vector(type) ? build_unfolded(b, G_UNMERGE_VALUES, type_element(type),
+                                                                     type_lanes(type), value)
+                                                    : NULL;
     for (uint32_t lane = 0; lane < type_lanes(type) && !b->function->context->failed; lane++)
-        send_lane(probe, b, crossing, lane, lanes ? register_at(lanes, lane) : value);
+        build_output_lane(harness, b, io, lane, lanes ? register_at(lanes, lane) : value);
 }
-
-/* ---- The instruction ---- */
 
 static uint32_t operand_count_of(const LegalityQuery *query)
 {
@@ -174,17 +170,18 @@ static uint32_t operand_count_of(const LegalityQuery *query)
     }
 }
 
-static int64_t immediate_of(const Subject *subject)
+/* The instance's immediate, or else one that is valid for the opcode and not a trivial case. */
+static int64_t immediate_of(const Instance *instance)
 {
-    uint32_t bits = type_element_bits(subject->query.types[0]);
-    if (subject->has_immediate)
-        return subject->immediate;
-    switch (subject->query.opcode) {
+    uint32_t bits = type_element_bits(instance->query.types[0]);
+    if (instance->has_immediate)
+        return instance->immediate;
+    switch (instance->query.opcode) {
     case G_ICMP: return ICMP_SLT;
     case G_FCMP: return FCMP_OLT;
     case G_CONSTANT: return 0x123456789abcdef1;
     case G_FENCE: return ORDERING_SEQUENTIAL;
-    case G_IS_FPCLASS: return 3;
+    case G_IS_FPCLASS: return 3; /* Any NaN. */
     case G_SEXT_INREG:
     case G_ASSERT_SEXT:
     case G_ASSERT_ZEXT: return bits > 8 ? 8 : bits / 2;
@@ -193,11 +190,11 @@ static int64_t immediate_of(const Subject *subject)
     case G_VAARG:
     case G_STEP_VECTOR:
     case G_VSCALE: return 1;
-    default: return shared_opcodes[subject->query.opcode].signature == SIGNATURE_FIXED_POINT ? bits / 2 : 0;
+    default: return shared_opcodes[instance->query.opcode].signature == SIGNATURE_FIXED_POINT ? bits / 2 : 0;
     }
 }
 
-/* The lanes of the two sources in turn, from the last. */
+/* A mask that takes lanes from the two sources alternately, starting with the last lane. */
 static Operand shuffle_mask(Function *function, const LegalityQuery *query)
 {
     uint32_t count = type_lanes(query->types[0]), lanes = type_lanes(query->types[1]);
@@ -207,6 +204,7 @@ static Operand shuffle_mask(Function *function, const LegalityQuery *query)
     return (Operand){.kind = OPERAND_SHUFFLE_MASK, .offset = mask ? count : 0, .mask = mask};
 }
 
+/* Invents an operand that is no register, number or block. `next` is the block that a terminator goes to. */
 static Operand other_operand(Function *function, const LegalityQuery *query, Block *next)
 {
     Arena *arena = &function->arena;
@@ -234,52 +232,54 @@ static Operand other_operand(Function *function, const LegalityQuery *query, Blo
     }
 }
 
-static Operand literal_operand(Function *function, const Subject *subject, Slot slot)
+static Operand literal_operand(Function *function, const Instance *instance, Slot slot)
 {
-    uint32_t bits = type_element_bits(subject->query.types[0]);
+    uint32_t bits = type_element_bits(instance->query.types[0]);
     FloatFormat format = FLOAT_SINGLE;
     if (slot == SLOT_FLOAT && !float_format_of_size(bits, &format))
         fail(function->context, NOWHERE, "no floating-point format has %u bits", bits);
     return (Operand){.kind = slot == SLOT_FLOAT ? OPERAND_FLOAT : OPERAND_INTEGER,
                      .modifier = slot == SLOT_FLOAT ? (uint8_t)format : 0,
-                     .wide = wide_from_signed(&function->arena, bits, immediate_of(subject))};
+                     .wide = wide_from_signed(&function->arena, bits, immediate_of(instance))};
 }
 
-static void attach_accesses(Function *function, Instruction *instruction, const LegalityQuery *query)
+/* Gives the instruction the memory operands that the query describes, with defaults for what it leaves
+ * zero. */
+static void attach_mem_operands(Function *function, Instruction *instruction, const LegalityQuery *query)
 {
     Opcode opcode = query->opcode;
-    bool is_bulk = opcode_is(opcode, BULK_MEMORY), has_two = is_bulk && opcode_is(opcode, LOADS);
     if (!opcode_is(opcode, LOADS | STORES))
         return;
-    Type type = query->memory_type ? query->memory_type
-                : is_bulk          ? scalar_type(8)
-                                   : query->types[opcode == G_INDEXED_STORE];
+    bool is_bulk = opcode_is(opcode, BULK_MEMORY), is_copy = is_bulk && opcode_is(opcode, LOADS);
+    bool loads = opcode_is(opcode, LOADS) && !is_copy, stores = opcode_is(opcode, STORES);
+    Type type = query->memory_type;
+    if (!type)
+        type = is_bulk ? s8 : accessed_type(query);
     uint64_t alignment =
         query->alignment_bits ? query->alignment_bits / 8 : next_power_of_two(type_bytes(type));
-    MemOperand access = mem_operand_make((opcode_is(opcode, LOADS) && !has_two ? ACCESS_LOAD : 0U) |
-                                             (opcode_is(opcode, STORES) ? ACCESS_STORE : 0U),
-                                         type, alignment);
-    for (unsigned i = MOST_TYPE_INDICES; i--;)
+    MemOperand access =
+        mem_operand_make((loads ? ACCESS_LOAD : 0U) | (stores ? ACCESS_STORE : 0U), type, alignment);
+    for (unsigned i = MOST_TYPE_INDICES; i--;) /* Type 0 may be a pointer that is only the value. */
         if (type_is_pointer(query->types[i]) && (i || !access.address_space))
             access.address_space = type_address_space(query->types[i]);
-    bool is_update = access.flags == (ACCESS_LOAD | ACCESS_STORE);
-    bool is_exchange = opcode == G_ATOMIC_CMPXCHG || opcode == G_ATOMIC_CMPXCHG_WITH_SUCCESS;
-    access.ordering = query->ordering ? query->ordering : is_update ? ORDERING_MONOTONIC : ORDERING_NONE;
-    access.failure_ordering = query->failure_ordering ? query->failure_ordering
-                              : is_exchange           ? ORDERING_MONOTONIC
-                                                      : ORDERING_NONE;
+    access.ordering = query->ordering;
+    access.failure_ordering = query->failure_ordering;
+    if (!access.ordering && loads && stores)
+        access.ordering = ORDERING_MONOTONIC;
+    if (!access.failure_ordering && (opcode == G_ATOMIC_CMPXCHG || opcode == G_ATOMIC_CMPXCHG_WITH_SUCCESS))
+        access.failure_ordering = ORDERING_MONOTONIC;
     MemOperand source = mem_operand_make(ACCESS_LOAD, type, alignment);
-    access.next = has_two ? arena_duplicate(&function->arena, &source, sizeof source) : NULL;
+    access.next = is_copy ? arena_duplicate(&function->arena, &source, sizeof source) : NULL;
     instruction_set_mem_operand(function, instruction, access);
 }
 
-/* bb.0 goes to bb.2 or to bb.1, which goes there too. */
-static Instruction *build_joining_phi(Probe *probe, Builder *b, Type type)
+/* A PHI needs two predecessors: bb.0 branches to bb.2, directly or through bb.1. */
+static Instruction *build_joining_phi(Harness *harness, Builder *b, Type type)
 {
     Function *function = b->function;
     Block *entry = b->block, *detour = block_create(function, NULL), *join = block_create(function, NULL);
-    Register condition = receive(probe, b, scalar_type(1));
-    Register first = receive(probe, b, type), second = receive(probe, b, type);
+    Register condition = build_input(harness, b, scalar_type(1));
+    Register first = build_input(harness, b, type), second = build_input(harness, b, type);
     build_branch_if(b, condition, join, detour);
     block_add_successor(detour, join);
     Instruction *phi = build_phi(b, join, type, 2);
@@ -289,16 +289,16 @@ static Instruction *build_joining_phi(Probe *probe, Builder *b, Type type)
     return phi;
 }
 
-static Instruction *build_subject(Probe *probe, Builder *b, const Subject *subject)
+static Instruction *build_instance(Harness *harness, Builder *b, const Instance *instance)
 {
     Function *function = b->function;
-    const LegalityQuery *query = &subject->query;
+    const LegalityQuery *query = &instance->query;
     if (query->opcode == G_PHI)
-        return build_joining_phi(probe, b, query->types[0]);
-    uint32_t count = MIN(operand_count_of(query), MOST_PROBE_VALUES + 2), last_source = 0;
+        return build_joining_phi(harness, b, query->types[0]);
+    uint32_t count = MIN(operand_count_of(query), MOST_HARNESS_VALUES + 2), last_source = 0;
     uint32_t def_count =
         query->opcode == G_UNMERGE_VALUES ? count - 1 : generic_signature(query->opcode)->def_count;
-    const Instruction outline = {.opcode = query->opcode, .operand_count = count};
+    const Instruction outline = {.opcode = query->opcode, .operand_count = count}; /* For instruction_slot. */
     for (uint32_t i = def_count; i < count; i++)
         last_source = instruction_slot(&outline, i) <= SLOT_T2 ? i : last_source;
 
@@ -307,45 +307,43 @@ static Instruction *build_subject(Probe *probe, Builder *b, const Subject *subje
     for (uint32_t i = 0; i < count && !function->context->failed; i++) {
         Slot slot = instruction_slot(&outline, i);
         if (slot == SLOT_PREDICATE)
-            add_operand(function, instruction, condition_operand((Condition)immediate_of(subject)));
+            add_operand(function, instruction, condition_operand((Condition)immediate_of(instance)));
         else if (slot == SLOT_IMMEDIATE)
-            add_operand(function, instruction, immediate_operand(immediate_of(subject)));
+            add_operand(function, instruction, immediate_operand(immediate_of(instance)));
         else if (slot == SLOT_INTEGER || slot == SLOT_FLOAT)
-            add_operand(function, instruction, literal_operand(function, subject, slot));
+            add_operand(function, instruction, literal_operand(function, instance, slot));
         else if (slot == SLOT_BLOCK)
             add_operand(function, instruction, block_operand(next));
         else if (slot == SLOT_OTHER)
             add_operand(function, instruction, other_operand(function, query, next));
         else if (i < def_count)
             add_result(function, instruction, query->types[slot]);
-        else if (i == last_source && subject->constant.bits)
+        else if (i == last_source && instance->constant.bits)
             add_use(function, instruction,
                     build_wide_constant(b, query->types[slot],
-                                        wide_extract(&function->arena, subject->constant, 0,
+                                        wide_extract(&function->arena, instance->constant, 0,
                                                      type_element_bits(query->types[slot]), true)));
         else
-            add_use(function, instruction, receive(probe, b, query->types[slot]));
+            add_use(function, instruction, build_input(harness, b, query->types[slot]));
     }
     if (query->opcode == G_VASTART) /* The address of the first variadic argument. */
-        add_register(function, instruction, receive(probe, b, query->types[0]), IS_IMPLICIT);
-    instruction->flags = subject->flags;
+        add_register(function, instruction, build_input(harness, b, query->types[0]), IS_IMPLICIT);
+    instruction->flags = instance->flags;
     instruction_insert(instruction, b->block, NULL);
-    attach_accesses(function, instruction, query);
+    attach_mem_operands(function, instruction, query);
     if (next)
         block_add_successor(b->block, next);
     return instruction;
 }
 
-/* ---- Steps whose failure is an answer ---- */
-
-/* Moves the context's error to the probe. */
-static bool conclude(Probe *probe, Attempt attempt)
+/* Ends the attempt. If it failed, moves the error to the harness, without the function's name. */
+static bool end_attempt(Harness *harness, Attempt attempt)
 {
     Text error;
-    if (attempt_end(attempt, &probe->function->arena, &error))
+    if (attempt_end(attempt, &harness->function->arena, &error))
         return true;
-    const char *name = strstr(error.data, PROBE_NAME ": ");
-    probe->error = name ? text_of(name + strlen(PROBE_NAME ": ")) : error;
+    const char *name = strstr(error.data, HARNESS_NAME ": ");
+    harness->error = name ? text_of(name + strlen(HARNESS_NAME ": ")) : error;
     return false;
 }
 
@@ -360,51 +358,63 @@ static bool has_its_types(Context *context, const LegalityQuery *query)
     return true;
 }
 
-bool probe_build(Prober *prober, const Subject *subject, Probe *probe)
+bool harness_build(HarnessFactory *factory, const Instance *instance, Harness *harness)
 {
-    Context *context = prober->module->context;
-    *probe = (Probe){prober, context->failed ? NULL : function_create(prober->module, prober->symbol)};
-    Function *function = probe->function;
+    Context *context = factory->module->context;
+    *harness = (Harness){factory, context->failed ? NULL : function_create(factory->module, factory->symbol)};
+    Function *function = harness->function;
     if (!function)
         return false;
     Attempt attempt = attempt_begin(context);
-    if (has_its_types(context, &subject->query)) {
+    if (has_its_types(context, &instance->query)) {
         Builder builder = builder_make(function);
         builder_move(&builder, block_create(function, NULL), NULL);
-        Instruction *instruction = probe->instruction = build_subject(probe, &builder, subject);
+        Instruction *instruction = harness->instruction = build_instance(harness, &builder, instance);
         if (!context->failed && verify_instruction(function, instruction))
             for (uint32_t i = 0; i < instruction_def_count(instruction) && !context->failed; i++)
-                send(probe, &builder, register_at(instruction, i));
+                build_output(harness, &builder, register_at(instruction, i));
     }
-    return conclude(probe, attempt);
+    return end_attempt(harness, attempt);
 }
 
-bool probe_legalize(Probe *probe)
+bool harness_legalize(Harness *harness, LegalizerTracer *tracer)
 {
-    Function *function = probe->function;
+    Function *function = harness->function;
     if (function->context->failed)
         return false;
     Module *module = function->module;
     uint32_t missing_count = module->missing_routines.count;
+    Rules *rules = harness->factory->rules;
+    LegalizerTracer *old_tracer = rules->tracer;
+    rules->tracer = tracer ? tracer : old_tracer;
     Attempt attempt = attempt_begin(function->context);
-    if (legalize_function(function, probe->prober->rules))
+    if (legalize_function(function, rules))
         verify_function(function, "after legalization");
-    module->missing_routines.count = missing_count;
-    return conclude(probe, attempt);
+    rules->tracer = old_tracer;
+    module->missing_routines.count = missing_count; /* A harness's libcalls are not the program's. */
+    return end_attempt(harness, attempt);
 }
 
-void probe_destroy(Probe *probe)
+void harness_destroy(Harness *harness)
 {
-    if (probe->function)
-        function_destroy(probe->function);
-    probe->function = NULL;
+    if (harness->function)
+        function_destroy(harness->function);
+    harness->function = NULL;
 }
 
-uint32_t probe_size(const Probe *probe)
+bool is_valid_instance(HarnessFactory *factory, const Instance *instance)
+{
+    Harness harness;
+    bool is_valid = harness_build(factory, instance, &harness);
+    harness_destroy(&harness);
+    return is_valid;
+}
+
+uint32_t harness_size(const Harness *harness)
 {
     uint32_t size = 0;
-    FOR_EACH_BLOCK (block, probe->function)
+    FOR_EACH_BLOCK (block, harness->function)
         for (const Instruction *at = block->first; at; at = at->next)
-            size += at->opcode != COPY;
+            size += at->opcode == COPY ? 0 : 1;
     return size;
 }

@@ -1,72 +1,84 @@
-/* A probe is a function around one instruction, made so that the legalizer can be tried on it alone.
+/* A harness is a function built around one instruction, so that the legalizer can be tried on that alone.
  *
- * Sources come from the physical registers $in0, $in1... and results go to $out0, $out1..., the ports. A
- * value of a type that the rules let no register hold crosses in pieces, lowest first, with junk above it. */
+ * The instruction's inputs are copied from the physical registers $in0, $in1..., and its outputs to $out0,
+ * $out1... If the rules let no register hold a value's type, the value is split into parts, lowest first, and
+ * the bits above it in the last part are undefined. */
 #ifndef RULECHECK_HARNESS_H
 #define RULECHECK_HARNESS_H
 
-#include "legalizer/rules/rules.h"
+#include "legalizer/rules/tracer.h"
 
-enum { PORTS_EACH_WAY = 1024, MOST_PROBE_VALUES = 64 };
+enum {
+    IO_REGISTERS = 1024,      /* The number of $in registers, and of $out registers. */
+    MOST_HARNESS_VALUES = 64, /* The most inputs, or outputs; a uint64_t has a bit for each. */
+};
 
-/* While it is open, the module's target has the ports too. It must stay where it is. */
-typedef struct Prober {
+/* What all harnesses of a module share. While the factory is open, it must not be moved, and the module's
+ * target is a copy that also has the $in and $out registers. */
+typedef struct HarnessFactory {
     Module *module;
     Rules *rules;
-    Type word; /* The widest piece. */
+    Type word; /* The widest part. */
     Target target;
-    const Target *own_target;
-    Symbol *symbol;
+    const Target *own_target; /* The module's real target. */
+    Symbol *symbol;           /* The name of every harness. */
     Arena arena;
-} Prober;
+} HarnessFactory;
 
-/* The instruction to probe. What the query leaves open may stay zero, and then gets a usual value. */
-typedef struct Subject {
+/* An instance of an opcode: the instruction to build a harness around. Fields left zero get usual values. */
+typedef struct Instance {
     LegalityQuery query;
     uint32_t flags;
     bool has_immediate;
     int64_t immediate; /* The condition, the immediate operand or the value of a G_CONSTANT. */
-    Wide constant;     /* Unless it has no bits, this takes the place of the last source. */
-} Subject;
+    Wide constant;     /* If it has a width, the last input is this G_CONSTANT instead. */
+} Instance;
 
-/* A source or result. Each lane takes `piece_count` ports, or a whole vector takes one. */
-typedef struct Crossing {
-    Type type, piece;
-    uint32_t first_port, piece_count; /* The first as in $in0 or $out0. */
-} Crossing;
+/* An input or output. If `part` is `type`, the value takes one register; else each lane takes
+ * `part_count`. */
+typedef struct HarnessValue {
+    Type type, part;
+    uint32_t first_register, part_count; /* `first_register` is the N of $inN or $outN. */
+} HarnessValue;
 
-typedef struct Probe {
-    Prober *prober;
+typedef struct Harness {
+    HarnessFactory *factory;
     Function *function;
-    Instruction *instruction; /* The legalizer may erase it; its operands stay readable. */
-    Crossing sources[MOST_PROBE_VALUES], results[MOST_PROBE_VALUES];
-    uint32_t source_count, result_count, input_count, output_count;
-    Text error; /* Why the last step failed. It lasts until probe_destroy. */
-} Probe;
+    Instruction *instruction; /* The legalizer may erase it, but its operands stay readable. */
+    HarnessValue inputs[MOST_HARNESS_VALUES], outputs[MOST_HARNESS_VALUES];
+    uint32_t input_count, output_count;
+    uint32_t input_registers, output_registers; /* How many registers the values take. */
+    Text error; /* Why building or legalizing failed; valid until harness_destroy. */
+} Harness;
 
-/* False without memory. Close it in either case. */
-bool prober_open(Prober *prober, Module *module, Rules *rules);
-void prober_close(Prober *prober);
+/* Returns false without memory. The factory must be closed in either case. */
+bool harness_factory_open(HarnessFactory *factory, Module *module, Rules *rules);
+void harness_factory_close(HarnessFactory *factory);
 
-/* Neither reports anything, nor fails the context but for lack of memory: they set `error`. The first is
- * false if no valid instruction has these types, and the second if legalization fails or leaves invalid MIR.
- */
-bool probe_build(Prober *prober, const Subject *subject, Probe *probe);
-bool probe_legalize(Probe *probe);
-/* After probe_build, whatever it returned. */
-void probe_destroy(Probe *probe);
+/* Returns false if the instance is no valid instruction. As in harness_legalize, the reason goes to `error`;
+ * only a lack of memory fails the context. The harness must be destroyed in either case. */
+bool harness_build(HarnessFactory *factory, const Instance *instance, Harness *harness);
+/* Returns false if legalization fails or leaves invalid MIR. With a `tracer`, that alone sees the steps. */
+bool harness_legalize(Harness *harness, LegalizerTracer *tracer);
+void harness_destroy(Harness *harness);
+bool is_valid_instance(HarnessFactory *factory, const Instance *instance);
+/* The number of instructions in the function, not counting COPYs. */
+uint32_t harness_size(const Harness *harness);
 
-/* The instructions of the function, but for copies. */
-uint32_t probe_size(const Probe *probe);
-
-static inline Register input_port(const Prober *prober, uint32_t number)
+/* The type of the register that a load or store transfers. */
+static inline Type accessed_type(const LegalityQuery *query)
 {
-    return PHYSICAL(prober->own_target->registers.count + number);
+    return query->types[query->opcode == G_INDEXED_STORE ? 1 : 0];
 }
 
-static inline Register output_port(const Prober *prober, uint32_t number)
+static inline Register input_register(const HarnessFactory *factory, uint32_t number)
 {
-    return input_port(prober, PORTS_EACH_WAY + number);
+    return PHYSICAL(factory->own_target->registers.count + number);
+}
+
+static inline Register output_register(const HarnessFactory *factory, uint32_t number)
+{
+    return input_register(factory, IO_REGISTERS + number);
 }
 
 #endif

@@ -1,12 +1,12 @@
 sources += files(
   'check.c',
-  'check_rules.c',
   'explain.c',
   'harness.c',
   'queries.c',
   'report.c',
   'samples.c',
   'table.c',
+  'trace_tree.c',
   'watch.c',
 )
 subdir('prove')

@@ -1,7 +1,9 @@
+/* Filters out legality queries that no program makes, and completes partial ones by trying usual types. */
 #include "rulecheck/queries.h"
 
 #include "legalizer/actions/floats.h"
 #include "mir/verify/verify.h"
+#include "rulecheck/samples.h"
 
 bool is_flag_index(Opcode opcode, unsigned index)
 {
@@ -17,7 +19,7 @@ bool is_flag_index(Opcode opcode, unsigned index)
     }
 }
 
-static bool is_whole_bytes(Type type)
+static bool has_atomic_size(Type type)
 {
     return type_bits(type) >= 8 && is_power_of_two(type_bits(type));
 }
@@ -52,10 +54,11 @@ bool query_makes_sense(const LegalityQuery *query)
     if ((opcode_is(opcode, FLOATING) || opcode == G_FCONSTANT) && !floats_make_sense(query))
         return false;
     if (opcode_is(opcode, ATOMIC))
-        return is_whole_bytes(first);
+        return has_atomic_size(first);
     if (opcode_has_signature(opcode, SIGNATURE_REDUCE))
         return type_is_vector(second) && first == type_element(second);
-    /* The verifier lets these two pass, but no translator makes them. */
+    /* The verifier accepts an extending load or a bitcast that gives a pointer, but no translator makes
+     * one. */
     if ((extends_memory(opcode) || opcode == G_BITCAST) && type_is_pointer(type_element(first)))
         return false;
     Type memory = query->memory_type ? query->memory_type : first;
@@ -66,7 +69,7 @@ bool query_makes_sense(const LegalityQuery *query)
     case G_BSWAP: return type_element_bits(first) % 16 == 0;
     case G_MEMSET: return second == s8;
     case G_SHUFFLE_VECTOR: return type_is_vector(first) && type_is_vector(second);
-    default: return !query->ordering || (is_whole_bytes(memory) && !type_is_vector(first));
+    default: return !query->ordering || (has_atomic_size(memory) && !type_is_vector(first));
     }
 }
 
@@ -86,69 +89,61 @@ unsigned principal_index(Opcode opcode, Type type)
     return 0;
 }
 
-enum { CANDIDATE_COUNT = 14 };
-
-/* The types to try at an open index, in order of preference. `known` is that of another index. */
-static Type candidate(const Module *module, Opcode opcode, unsigned index, Type known, unsigned number)
+/* Lists the types to try at an open index, in order of preference. `known` is the type at another index. */
+static void list_candidates(const Module *module, Opcode opcode, unsigned index, Type known,
+                            SampleList *types)
 {
-    Type element = type_element(known), signature = opcode_is(opcode, LANEWISE) ? known : NO_TYPE;
-    Type pointer = module_pointer_type(module), offset = layout_index_type(&module->layout, pointer);
-    bool is_position = index == 2 || opcode == G_PTR_ADD || opcode == G_PTRMASK || type_is_pointer(element);
-    bool is_integer = opcode_is(opcode, FLOATING) && opcode_is(opcode, LANEWISE) &&
-                      !(float_type_indices(opcode) >> index & 1);
+    Type element = type_element(known), shape = opcode_is(opcode, LANEWISE) ? known : NO_TYPE;
+    if (is_flag_index(opcode, index)) {
+        sample_add_type(types, opcode == G_VECTOR_COMPRESS ? type_of_condition(known)
+                                                           : type_with_element(shape, s1));
+        return;
+    }
+    Type pointer = module_pointer_type(module), best = element;
+    if (index == 2 || opcode == G_PTR_ADD || opcode == G_PTRMASK || type_is_pointer(element))
+        best = layout_index_type(&module->layout, pointer); /* An offset or a lane number. */
+    else if (opcode_is(opcode, FLOATING) && opcode_is(opcode, LANEWISE) &&
+             !(float_type_indices(opcode) >> index & 1))
+        best = s32; /* The integer operand of a floating-point opcode. */
+    const Type elements[] = {
+        best, pointer, s32, s8, s16, s64, s128, s1, layout_pointer_type(&module->layout, 1)};
+    for (size_t i = 0; i < COUNT_OF(elements); i++)
+        sample_add_type(types, type_with_element(shape, elements[i]));
+    /* For opcodes that split, join or bitcast values. */
     uint32_t bits = type_bits(known);
-    if (is_flag_index(opcode, index))
-        return number                        ? NO_TYPE
-               : opcode == G_VECTOR_COMPRESS ? type_of_condition(known)
-                                             : type_with_element(signature, s1);
-    const Type elements[] = {is_position  ? offset
-                             : is_integer ? s32
-                                          : element,
-                             pointer,
-                             s32,
-                             s8,
-                             s16,
-                             s64,
-                             s128,
-                             s1,
-                             layout_pointer_type(&module->layout, 1)};
-    const Type wholes[] = {element, vector_type(type_lanes(known) / 2, element),
-                           vector_type(2 * MIN(type_lanes(known), 1024), element),
-                           type_is_vector(known) ? scalar_type(bits) : vector_type(2, scalar_type(bits / 2)),
-                           known};
-    return number < COUNT_OF(elements) ? type_with_element(signature, elements[number])
-                                       : wholes[number - COUNT_OF(elements)];
+    sample_add_type(types, element);
+    sample_add_type(types, vector_type(type_lanes(known) / 2, element));
+    sample_add_type(types, vector_type(2 * MIN(type_lanes(known), 1024), element));
+    sample_add_type(types, type_is_vector(known) ? scalar_type(bits) : vector_type(2, scalar_type(bits / 2)));
+    sample_add_type(types, known);
 }
 
-static bool can_be_built(Prober *prober, const Subject *subject)
+/* Fills the open type indices from `index` on, by backtracking. */
+static bool complete_from(HarnessFactory *factory, Instance *instance, unsigned index, Type known)
 {
-    Probe probe = {0};
-    bool is_valid = query_makes_sense(&subject->query) && probe_build(prober, subject, &probe);
-    probe_destroy(&probe);
-    return is_valid;
-}
-
-static bool complete_from(Prober *prober, Subject *subject, unsigned index, Type known)
-{
-    LegalityQuery *query = &subject->query;
+    LegalityQuery *query = &instance->query;
     if (index == opcode_type_index_count(query->opcode))
-        return can_be_built(prober, subject);
+        return query_makes_sense(query) && is_valid_instance(factory, instance);
     if (query->types[index])
-        return complete_from(prober, subject, index + 1, known);
-    for (unsigned i = 0; i < CANDIDATE_COUNT; i++) {
-        query->types[index] = candidate(prober->module, query->opcode, index, known, i);
-        if (type_is_valid(query->types[index]) && complete_from(prober, subject, index + 1, known))
+        return complete_from(factory, instance, index + 1, known);
+    SampleList candidates = {0};
+    list_candidates(factory->module, query->opcode, index, known, &candidates);
+    for (uint32_t i = 0; i < candidates.count; i++) {
+        query->types[index] = candidates.items[i];
+        if (complete_from(factory, instance, index + 1, known))
             return true;
     }
     query->types[index] = NO_TYPE;
     return false;
 }
 
-bool complete_subject(Prober *prober, Subject *subject)
+bool complete_instance(HarnessFactory *factory, Instance *instance)
 {
-    LegalityQuery *query = &subject->query;
-    Type known = query->types[0] ? query->types[0] : query->types[1] ? query->types[1] : query->types[2];
+    LegalityQuery *query = &instance->query;
+    Type known = NO_TYPE;
+    for (unsigned i = 0; i < MOST_TYPE_INDICES && !known; i++)
+        known = query->types[i];
     if (extends_memory(query->opcode) && !query->memory_type)
         query->memory_type = type_with_element(known, s8);
-    return complete_from(prober, subject, 0, known ? known : prober->word);
+    return complete_from(factory, instance, 0, known ? known : factory->word);
 }

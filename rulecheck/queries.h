@@ -1,19 +1,20 @@
-/* The queries that analyses ask: which make sense, and how one is completed from a single type. */
+/* Chooses legality queries for the analyses: which ones make sense, and how to complete one from a single
+ * type. */
 #ifndef RULECHECK_QUERIES_H
 #define RULECHECK_QUERIES_H
 
 #include "rulecheck/harness.h"
 
-/* Whether the index is that of a condition, a carry or a mask, which starts out as s1. */
+/* Whether the type index is that of a condition, a carry or a mask, which the translator makes s1. */
 bool is_flag_index(Opcode opcode, unsigned index);
-/* A quick test, which the verifier refines. It also rules out what the verifier allows but no program has,
+/* A quick filter, less exact than the verifier. It also rejects what the verifier allows but no program has,
  * such as floats of 13 bits. */
 bool query_makes_sense(const LegalityQuery *query);
 
-/* Fills in the types that a subject lacks with the most usual ones that give a valid instruction. False if
- * none do. */
-bool complete_subject(Prober *prober, Subject *subject);
-/* The index that a lone type stands for: that of the values compared in G_ICMP, or of the offset in
+/* Fills in the types that an instance lacks with the most usual ones that give a valid instruction. Returns
+ * false if there are none. */
+bool complete_instance(HarnessFactory *factory, Instance *instance);
+/* The type index that a user means by a lone type, such as the compared values of G_ICMP or the offset of
  * G_PTR_ADD. */
 unsigned principal_index(Opcode opcode, Type type);
 

@@ -1,7 +1,10 @@
+/* Prints queries, actions and rules for the analyses, and has the two smallest functions of
+ * <gisel/analysis.h>. */
 #include "rulecheck/report.h"
 
 #include "legalizer/file/rule_file.h"
 #include "mir/text/print.h"
+#include "rulecheck/harness.h"
 #include "support/caller.h"
 
 bool begin_analysis(Rules *rules)
@@ -23,13 +26,13 @@ bool deliver_text(Buffer *text, const gisel_output *given)
     return !text->context->failed;
 }
 
-/* What a probe would take anyway is left out. */
+/* Prints the details of a memory access that differ from a harness's defaults. */
 static void put_access(Buffer *out, const LegalityQuery *query)
 {
     Opcode opcode = query->opcode;
     bool is_bulk = opcode_is(opcode, BULK_MEMORY),
          is_update = opcode_is(opcode, LOADS) && opcode_is(opcode, STORES);
-    if (!is_bulk && query->memory_type != query->types[opcode == G_INDEXED_STORE]) {
+    if (!is_bulk && query->memory_type != accessed_type(query)) {
         put_string(out, " memory=");
         print_type(out, query->memory_type);
     }
@@ -83,10 +86,10 @@ void put_event(Buffer *out, const LegalizerEvent *event)
         put_string(out, " (");
         put_rule(out, event->step.rule);
         put_char(out, ')');
+    } else if (event->failure == FAILURE_NO_RULE) {
+        put_string(out, "no rule matches");
     } else {
-        put_string(out, event->failure == FAILURE_NO_RULE ? "no rule matches"
-                        : event->kind == EVENT_LEGAL      ? "legal"
-                                                          : "combined");
+        put_string(out, event->kind == EVENT_LEGAL ? "legal" : "combined");
     }
     if (failures[event->failure])
         put_format(out, ": %s", failures[event->failure]);
@@ -97,7 +100,7 @@ gisel_opcode gisel_rules_opcode_named(gisel_rules *rules, const char *name)
     if (!begin_analysis(rules))
         return GISEL_NO_OPCODE;
     Opcode opcode = rules_find_opcode(rules, text_of(name));
-    rules->is_broken = false; /* A mistake in the name is none in the rules. */
+    rules->is_broken = false; /* A misspelt name must not mark the rules as broken. */
     return opcode;
 }
 

@@ -1,4 +1,5 @@
-/* What the analyses share in writing their results. */
+/* What the functions of <gisel/analysis.h> share: their start and end, and the printing of legalizer
+ * steps. */
 #ifndef RULECHECK_REPORT_H
 #define RULECHECK_REPORT_H
 
@@ -6,18 +7,18 @@
 
 #include <gisel/analysis.h>
 
-/* Starts a public function. False, with an error, if there are no rules that can be used. */
+/* Starts a public function. Fails and returns false if the rules cannot be used. */
 bool begin_analysis(Rules *rules);
-/* Writes the text, unless the context has failed, and releases it. */
+/* Writes the text to `output`, unless the context has failed, and releases the buffer. */
 bool deliver_text(Buffer *text, const gisel_output *output);
 
-/* G_LOAD s32 p0 memory=s8: the words that gisel_rules_explain takes for it. */
+/* Prints "G_LOAD s32 p0 memory=s8": the words that gisel_rules_explain takes for this query. */
 void put_query(Buffer *out, const LegalityQuery *query);
-/* narrow_scalar type 1 to s32 */
+/* Prints "narrow_scalar type 1 to s32". */
 void put_action(Buffer *out, LegalizeStep step);
-/* clamp_scalar at lanai.yaml:12 */
+/* Prints "clamp_scalar at lanai.yaml:12". */
 void put_rule(Buffer *out, const Rule *rule);
-/* All three, and what went wrong. */
+/* Prints the event's query, action and rule, and its failure if it has one. */
 void put_event(Buffer *out, const LegalizerEvent *event);
 
 static inline const char *plural(uint64_t count)

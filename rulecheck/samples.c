@@ -1,3 +1,4 @@
+/* Collects the types and numbers that rules name, and uses them to find the rules that no query reaches. */
 #include "rulecheck/samples.h"
 
 #include "mir/verify/verify.h"
@@ -37,6 +38,7 @@ static void note_type(Samples *samples, Type type)
         sample_add(&samples->lanes, type_lanes(type));
 }
 
+/* Collects a rule's lists of types. A memory descriptor is two types, a memory type and an alignment. */
 static void note_lists(Samples *samples, const RuleExpr *expr)
 {
     bool is_product = expr->op->test == TEST_in_product;
@@ -95,12 +97,13 @@ uint64_t comparisons_per_query(const Rules *rules, Opcode opcode)
     return count;
 }
 
-/* ---- Which rules can be reached. This only asks the predicates, so it can afford many types. ---- */
-
+/* The search for reachable rules only evaluates predicates, so it can afford many more types than check.c.
+ * These limits bound its time for each opcode. */
 enum { MOST_QUERIES = 1 << 22, MOST_COMPARISONS = 1 << 28 };
 
-/* With the numbers next to each, and the powers of two on both sides. */
-static void surround(SampleList *list, const uint64_t *usual, size_t usual_count)
+/* Adds each number's neighbours, the powers of two around it and two multiples; and then the usual
+ * numbers. */
+static void add_neighbours(SampleList *list, const uint64_t *usual, size_t usual_count)
 {
     for (uint32_t i = 0, count = list->count; i < count; i++) {
         uint64_t value = list->items[i], above = next_power_of_two(value + 1);
@@ -114,6 +117,7 @@ static void surround(SampleList *list, const uint64_t *usual, size_t usual_count
         sample_add(list, usual[i]);
 }
 
+/* Extends `samples->types` with scalars, pointers and vectors around each named size and length. */
 static void spread_types(Samples *samples, const Module *module)
 {
     static const uint64_t bits[] = {1, 3, 8, 16, 32, 64, 128}, lanes[] = {2, 3, 4, 1024};
@@ -129,8 +133,8 @@ static void spread_types(Samples *samples, const Module *module)
         sample_add(&elements, scalar_type(samples->bits.items[i]));
         sample_add_type(types, GISEL_VECTOR(2, scalar_type(samples->bits.items[i] / 2)));
     }
-    surround(&samples->bits, bits, COUNT_OF(bits));
-    surround(&samples->lanes, lanes, COUNT_OF(lanes));
+    add_neighbours(&samples->bits, bits, COUNT_OF(bits));
+    add_neighbours(&samples->lanes, lanes, COUNT_OF(lanes));
     for (uint32_t i = 0; i < samples->bits.count; i++) {
         sample_add_type(types, scalar_type(samples->bits.items[i]));
         sample_add_type(types, GISEL_VECTOR(2, scalar_type(samples->bits.items[i])));
@@ -141,9 +145,10 @@ static void spread_types(Samples *samples, const Module *module)
     sample_add(types, GISEL_SCALABLE_VECTOR(2, s32));
 }
 
-/* The values to try for each field of a query. */
+/* Queries are the Cartesian product of these axes, the first of which are the type indices. */
 enum { MEMORY_AXIS = MOST_TYPE_INDICES, ALIGNMENT_AXIS, ORDERING_AXIS, AXIS_COUNT };
 
+/* Chooses the values on each axis. An axis that no rule of the set tests stays empty. */
 static void choose_axes(const Rules *rules, const RuleSet *set, Opcode opcode, SampleList *axes)
 {
     static const uint64_t sizes[] = {1, 8, 16, 24, 32, 64, 256}, alignments[] = {8, 32, 1 << 20};
@@ -165,7 +170,7 @@ static void choose_axes(const Rules *rules, const RuleSet *set, Opcode opcode, S
         return;
     axes[MEMORY_AXIS] = samples.memory_bits;
     axes[ALIGNMENT_AXIS] = samples.alignments;
-    surround(&axes[MEMORY_AXIS], sizes, COUNT_OF(sizes));
+    add_neighbours(&axes[MEMORY_AXIS], sizes, COUNT_OF(sizes));
     for (size_t i = 0; i < COUNT_OF(alignments); i++)
         sample_add(&axes[ALIGNMENT_AXIS], alignments[i]);
     for (uint64_t ordering = 0; ordering <= ORDERING_SEQUENTIAL; ordering++)
@@ -183,25 +188,22 @@ static LegalityQuery nth_query(Opcode opcode, const SampleList *axes, uint64_t n
         }
     }
     uint32_t bits = (uint32_t)values[MEMORY_AXIS], alignment = (uint32_t)values[ALIGNMENT_AXIS];
-    return (LegalityQuery){{values[0], values[1], values[2]},
-                           bits ? scalar_type(bits) : NO_TYPE,
-                           alignment,
-                           (uint8_t)values[ORDERING_AXIS],
-                           0,
-                           (uint16_t)opcode,
-                           bits,
-                           alignment};
+    return (LegalityQuery){
+        {values[0], values[1], values[2]}, .memory_type = bits ? scalar_type(bits) : NO_TYPE,
+        .alignment_bits = alignment,       .ordering = (uint8_t)values[ORDERING_AXIS],
+        .opcode = (uint16_t)opcode,        .source_bits = bits,
+        .source_alignment_bits = alignment};
 }
 
-/* A callback may say anything, and a conditional rule may be absent, so neither keeps later rules from being
- * reached. */
+/* Marks the first rule that matches, and returns how many rules are newly marked. A callback may answer
+ * anything, and a conditional rule may be absent, so the search goes on after either. */
 static uint32_t mark_first_match(const RuleSet *set, const LegalityQuery *query, bool *reached)
 {
     uint32_t newly = 0;
     for (const Rule *rule = set->first; rule; rule = rule->next) {
         if (!rule->expr->has_callback && !rule_expr_holds(rule->expr, query))
             continue;
-        newly += !reached[rule->number];
+        newly += reached[rule->number] ? 0 : 1;
         reached[rule->number] = true;
         if (!rule->expr->has_callback && !rule->is_conditional)
             break;
@@ -213,23 +215,23 @@ void mark_reached_rules(const Rules *rules, const RuleSet *set, Opcode opcode, b
 {
     uint32_t unreached = 0;
     for (const Rule *rule = set->first; rule; rule = rule->next)
-        unreached += !reached[rule->number];
+        unreached += reached[rule->number] ? 0 : 1;
     if (!unreached)
         return;
     SampleList axes[AXIS_COUNT] = {0};
     choose_axes(rules, set, opcode, axes);
     uint64_t count = 1,
              most = MIN(MOST_QUERIES, MOST_COMPARISONS / (1 + comparisons_per_query(rules, opcode)));
-    bool is_in_doubt = false;
+    bool is_too_large = false;
     for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
         count *= MAX(axes[axis].count, 1);
-        is_in_doubt |= axes[axis].is_cut || count > most;
+        is_too_large |= axes[axis].is_cut || count > most;
     }
-    for (uint64_t number = 0; !is_in_doubt && unreached && number < count; number++) {
+    for (uint64_t number = 0; !is_too_large && unreached && number < count; number++) {
         LegalityQuery query = nth_query(opcode, axes, number);
         unreached -= mark_first_match(set, &query, reached);
     }
-    for (const Rule *rule = set->first; is_in_doubt && rule; rule = rule->next) {
+    for (const Rule *rule = set->first; is_too_large && rule; rule = rule->next) {
         reached[rule->number] = true;
         if (rule_always_holds(rule) && !rule->is_conditional)
             break;

@@ -1,5 +1,6 @@
-/* There are too many types to try all. Rules change their answer only at the types and numbers that they
- * name, so those, their neighbours and a few usual ones stand for the rest. */
+/* Chooses the types on which to test rules. There are too many to try all, but a predicate changes its answer
+ * only at the types and numbers that it names. Those, their neighbours and a few usual ones stand for the
+ * rest, as in boundary-value testing. */
 #ifndef RULECHECK_SAMPLES_H
 #define RULECHECK_SAMPLES_H
 
@@ -7,29 +8,30 @@
 
 enum { MOST_SAMPLES = 512 };
 
-/* Each value stands once, in the order in which it came. */
+/* A set of types or numbers, in the order of insertion. */
 typedef struct SampleList {
     uint64_t items[MOST_SAMPLES];
     uint32_t count;
-    bool is_cut; /* It lacks some for want of room. */
+    bool is_cut; /* Some values were dropped because the list was full. */
 } SampleList;
 
+/* What a group of rules names. */
 typedef struct Samples {
-    SampleList types, memory_bits, alignments; /* What the rules name. */
-    SampleList bits, lanes;                    /* Their numbers, and the sizes and lengths of their types. */
+    SampleList types, memory_bits, alignments;
+    SampleList bits, lanes; /* Both as numbers in the rules and as parts of `types`. */
 } Samples;
 
 void sample_add(SampleList *list, uint64_t value);
 bool sample_is_in(const SampleList *list, uint64_t value);
-/* Adds it if it is a valid type. */
+/* As sample_add, but ignores an invalid type. */
 void sample_add_type(SampleList *list, Type type);
-/* Adds what a phrase and its parts name. */
+/* Adds the types and numbers that a rule expression and its subexpressions name. */
 void samples_of_expr(Samples *samples, const Module *module, const RuleExpr *expr);
-/* About the most work that the rules of an opcode can take to answer. */
+/* An estimate of the most comparisons that the opcode's rules make to answer one query. */
 uint64_t comparisons_per_query(const Rules *rules, Opcode opcode);
 
-/* Sets `reached[rule->number]` for each rule of the set that some instruction with this opcode comes to, if
- * it is tried from the set's first rule. In doubt a rule counts as reached. */
+/* Sets `reached[rule->number]` for each rule of the set that is the first match of some query with this
+ * opcode. If there are too many queries to try, every rule that might be reached is marked. */
 void mark_reached_rules(const Rules *rules, const RuleSet *set, Opcode opcode, bool *reached);
 
 #endif

@@ -1,23 +1,24 @@
-/* Opcodes against types, for the terminal and as a page of HTML. */
+/* `gisel-rules table`: what the rules do with each opcode (a row) at each type (a column), as text or
+ * HTML. */
 #include "legalizer/file/type_text.h"
 #include "mir/text/print.h"
-#include "rulecheck/explain.h"
 #include "rulecheck/queries.h"
 #include "rulecheck/report.h"
+#include "rulecheck/trace_tree.h"
 #include "support/caller.h"
 
-/* Of a tree or a listing on the page. */
+/* The HTML page holds every cell's trace tree and MIR, so each is cut to this length. */
 enum { MOST_LINES_ON_PAGE = 120 };
 
-typedef struct Sheet {
-    Prober prober;
+typedef struct ActionTable {
+    HarnessFactory factory;
     Arena arena;
     ARRAY(Opcode) opcodes;
     ARRAY(Type) types;
-    Buffer grid, scratch, stories;
+    Buffer grid, scratch, traces; /* `traces` collects the HTML of the trace trees, which follows the grid. */
     bool as_html;
     size_t name_width, cell_width;
-} Sheet;
+} ActionTable;
 
 static const char page_start[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -48,25 +49,21 @@ static const char legend[] = "A cell has the first action, and the number of ins
 
 static void put_escaped(Buffer *out, Text text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        char character = text.data[i];
-        const char *entity = character == '<'   ? "&lt;"
-                             : character == '>' ? "&gt;"
-                             : character == '&' ? "&amp;"
-                                                : NULL;
-        if (entity)
-            put_string(out, entity);
-        else
-            put_char(out, character);
-    }
+    for (size_t i = 0; i < text.length; i++)
+        switch (text.data[i]) {
+        case '<': put_string(out, "&lt;"); break;
+        case '>': put_string(out, "&gt;"); break;
+        case '&': put_string(out, "&amp;"); break;
+        default: put_char(out, text.data[i]);
+        }
 }
 
-/* Moves the scratch text to `out`: on a page escaped, and in the terminal padded. */
-static void put_scratch(Sheet *sheet, Buffer *out, size_t width)
+/* Moves the scratch text to `out`: escaped for HTML, or else padded to `width`. */
+static void put_scratch(ActionTable *table, Buffer *out, size_t width)
 {
-    Text text = {sheet->scratch.data, sheet->scratch.length};
-    sheet->scratch.length = 0;
-    if (sheet->as_html) {
+    Text text = {table->scratch.data, table->scratch.length};
+    table->scratch.length = 0;
+    if (table->as_html) {
         put_escaped(out, text);
     } else {
         put_text(out, text);
@@ -74,128 +71,131 @@ static void put_scratch(Sheet *sheet, Buffer *out, size_t width)
     }
 }
 
-static void end_row(Sheet *sheet)
+static void end_row(ActionTable *table)
 {
-    Buffer *grid = &sheet->grid;
+    Buffer *grid = &table->grid;
     while (grid->length && grid->data[grid->length - 1] == ' ')
         grid->length--;
     put_char(grid, '\n');
 }
 
-static const char *verdict_of(const Story *story)
+/* The word in a cell, which is also its CSS class. */
+static const char *verdict_of(const TraceTree *tree)
 {
     static const char *const actions[] = {"legal",   "widen", "narrow",  "more",  "fewer",
                                           "bitcast", "lower", "libcall", "custom"};
-    LegalizeFailure failure = story->failed ? story->failed->event.failure : FAILURE_NONE;
-    if (!story->is_legalized)
+    LegalizeFailure failure = tree->failed ? tree->failed->event.failure : FAILURE_NONE;
+    if (!tree->is_legalized)
         return failure == FAILURE_UNSUPPORTED || failure == FAILURE_REFUSED ? "refused" : "fails";
-    LegalizeStep step = rules_get_action(story->probe.prober->rules, &story->query);
+    LegalizeStep step = rules_get_action(tree->harness.factory->rules, &tree->query);
     return step.action == GISEL_UNSUPPORTED ? "combine" : actions[step.action];
 }
 
-static void put_cell(Sheet *sheet, Opcode opcode, uint32_t column)
+static void put_cell(ActionTable *table, Opcode opcode, uint32_t column)
 {
-    Subject subject = {.query.opcode = (uint16_t)opcode};
-    Type type = sheet->types.items[column];
+    Instance instance = {.query.opcode = (uint16_t)opcode};
+    Type type = table->types.items[column];
     bool has_types = opcode_type_index_count(opcode);
-    subject.query.types[principal_index(opcode, type)] = has_types ? type : NO_TYPE;
-    Story story = {0};
-    put_string(&sheet->grid, sheet->as_html ? "<td>" : "");
-    if ((has_types || !column) && complete_subject(&sheet->prober, &subject) &&
-        story_begin(&story, &sheet->prober, &subject)) {
-        const char *verdict = verdict_of(&story);
-        if (sheet->as_html) {
+    instance.query.types[principal_index(opcode, type)] = has_types ? type : NO_TYPE;
+    TraceTree tree = {0};
+    put_string(&table->grid, table->as_html ? "<td>" : "");
+    if ((has_types || !column) && complete_instance(&table->factory, &instance) &&
+        record_trace_tree(&tree, &table->factory, &instance)) {
+        const char *verdict = verdict_of(&tree);
+        if (table->as_html) {
             const char *name = shared_opcodes[opcode].name.data;
-            put_format(&sheet->grid, "<a class=\"%s\" href=\"#%s-%u\">", verdict, name, column);
-            put_format(&sheet->stories, "<section id=\"%s-%u\"><h2>", name, column);
-            put_query(&sheet->scratch, &story.query);
-            put_scratch(sheet, &sheet->stories, 0);
-            put_string(&sheet->stories, "</h2><pre>");
-            put_story(&sheet->scratch, &story, MOST_LINES_ON_PAGE);
-            put_scratch(sheet, &sheet->stories, 0);
-            put_string(&sheet->stories, "</pre></section>\n");
+            put_format(&table->grid, "<a class=\"%s\" href=\"#%s-%u\">", verdict, name, column);
+            put_format(&table->traces, "<section id=\"%s-%u\"><h2>", name, column);
+            put_query(&table->scratch, &tree.query);
+            put_scratch(table, &table->traces, 0);
+            put_string(&table->traces, "</h2><pre>");
+            put_trace_tree(&table->scratch, &tree, MOST_LINES_ON_PAGE);
+            put_scratch(table, &table->traces, 0);
+            put_string(&table->traces, "</pre></section>\n");
         }
-        put_string(&sheet->scratch, verdict);
-        if (story.is_legalized && strcmp(verdict, "legal") != 0)
-            put_format(&sheet->scratch, " %u", probe_size(&story.probe));
-        put_scratch(sheet, &sheet->grid, sheet->cell_width);
-        put_string(&sheet->grid, sheet->as_html ? "</a>" : "");
-    } else if (!sheet->as_html) {
-        put_char(&sheet->scratch, '.');
-        put_scratch(sheet, &sheet->grid, sheet->cell_width);
+        put_string(&table->scratch, verdict);
+        if (tree.is_legalized && strcmp(verdict, "legal") != 0)
+            put_format(&table->scratch, " %u", harness_size(&tree.harness));
+        put_scratch(table, &table->grid, table->cell_width);
+        put_string(&table->grid, table->as_html ? "</a>" : "");
+    } else if (!table->as_html) {
+        put_char(&table->scratch, '.');
+        put_scratch(table, &table->grid, table->cell_width);
     }
-    story_end(&story);
+    harness_destroy(&tree.harness);
 }
 
-static void put_heading(Sheet *sheet)
+static void put_heading(ActionTable *table)
 {
-    Buffer *grid = &sheet->grid;
-    const Module *module = sheet->prober.module;
-    for (unsigned i = 0; sheet->as_html && i < 2; i++) {
-        put_string(grid, i ? "<header><h1>" : "<title>");
-        put_format(&sheet->scratch, "Legalization rules for %.*s %.*s %.*s", TEXT_FORMAT(module->triple),
-                   TEXT_FORMAT(module->cpu), TEXT_FORMAT(module->attributes));
-        put_scratch(sheet, grid, 0);
-        put_string(grid, i ? "</h1>\n" : "</title>\n");
+    Buffer *grid = &table->grid;
+    const Module *module = table->factory.module;
+    if (table->as_html) {
+        Text title =
+            arena_format(&table->arena, "Legalization rules for %.*s %.*s %.*s", TEXT_FORMAT(module->triple),
+                         TEXT_FORMAT(module->cpu), TEXT_FORMAT(module->attributes));
+        put_string(grid, "<title>");
+        put_escaped(grid, title);
+        put_string(grid, "</title>\n<header><h1>");
+        put_escaped(grid, title);
+        put_format(grid, "</h1>\n<p>%s</p></header>\n<main><table>\n<thead><tr><th>", legend);
     }
-    if (sheet->as_html)
-        put_format(grid, "<p>%s</p></header>\n<main><table>\n<thead><tr><th>", legend);
-    put_scratch(sheet, grid, sheet->name_width);
-    for (uint32_t i = 0; i < sheet->types.count; i++) {
-        put_string(grid, sheet->as_html ? "<th>" : "");
-        print_type(&sheet->scratch, sheet->types.items[i]);
-        put_scratch(sheet, grid, sheet->cell_width);
+    put_scratch(table, grid, table->name_width);
+    for (uint32_t i = 0; i < table->types.count; i++) {
+        put_string(grid, table->as_html ? "<th>" : "");
+        print_type(&table->scratch, table->types.items[i]);
+        put_scratch(table, grid, table->cell_width);
     }
-    put_string(grid, sheet->as_html ? "<tbody>" : "");
-    end_row(sheet);
+    put_string(grid, table->as_html ? "<tbody>" : "");
+    end_row(table);
 }
 
-static void put_sheet(Sheet *sheet)
+static void put_table(ActionTable *table)
 {
-    Buffer *grid = &sheet->grid;
-    sheet->cell_width = strlen("libcall 123 ");
-    for (uint32_t i = 0; i < sheet->opcodes.count; i++)
-        sheet->name_width = MAX(sheet->name_width, shared_opcodes[sheet->opcodes.items[i]].name.length + 2);
-    put_string(grid, sheet->as_html ? page_start : "");
-    put_heading(sheet);
-    for (uint32_t row = 0; row < sheet->opcodes.count && !grid->context->failed; row++) {
-        put_string(grid, sheet->as_html ? "<tr><th>" : "");
-        put_text(&sheet->scratch, shared_opcodes[sheet->opcodes.items[row]].name);
-        put_scratch(sheet, grid, sheet->name_width);
-        for (uint32_t column = 0; column < sheet->types.count; column++)
-            put_cell(sheet, sheet->opcodes.items[row], column);
-        end_row(sheet);
+    Buffer *grid = &table->grid;
+    table->cell_width = strlen("libcall 123 ");
+    for (uint32_t i = 0; i < table->opcodes.count; i++)
+        table->name_width = MAX(table->name_width, shared_opcodes[table->opcodes.items[i]].name.length + 2);
+    put_string(grid, table->as_html ? page_start : "");
+    put_heading(table);
+    for (uint32_t row = 0; row < table->opcodes.count && !grid->context->failed; row++) {
+        put_string(grid, table->as_html ? "<tr><th>" : "");
+        put_text(&table->scratch, shared_opcodes[table->opcodes.items[row]].name);
+        put_scratch(table, grid, table->name_width);
+        for (uint32_t column = 0; column < table->types.count; column++)
+            put_cell(table, table->opcodes.items[row], column);
+        end_row(table);
     }
-    if (!sheet->as_html) {
+    if (!table->as_html) {
         put_format(grid, "\n%s\n", legend);
         return;
     }
     put_string(grid, "</table></main>\n<aside>\n");
-    put_bytes(grid, sheet->stories.data, sheet->stories.length);
+    put_bytes(grid, table->traces.data, table->traces.length);
     put_string(grid, "<p>Choose a cell to see its steps and its expansion.</p>\n</aside>\n</html>\n");
 }
 
-static bool choose_rows_and_columns(Sheet *sheet, const gisel_table_options *options)
+static bool choose_rows_and_columns(ActionTable *table, const gisel_table_options *options)
 {
-    Rules *rules = sheet->prober.rules;
+    Rules *rules = table->factory.rules;
     for (size_t i = 0; options->words && i < options->count && !rules->is_broken; i++) {
         Text word = text_of(options->words[i]);
+        /* Every type has a digit. Other words count as opcodes, so that a misspelt one gets a suggestion. */
         bool is_opcode = word.length > 1 &&
                          (word.data[0] == 'G' || word.data[1] == '_' || !strpbrk(word.data, "0123456789"));
         Opcode opcode = is_opcode ? rules_find_opcode(rules, word) : 0;
         if (opcode && dropped_set(rules, &opcode, 1))
-            ARRAY_PUSH(&sheet->arena, sheet->opcodes, opcode);
+            ARRAY_PUSH(&table->arena, table->opcodes, opcode);
         else if (!is_opcode)
-            ARRAY_PUSH(&sheet->arena, sheet->types, read_type_text(rules, word));
+            ARRAY_PUSH(&table->arena, table->types, read_type_text(rules, word));
     }
-    rules->is_broken = false; /* A mistake in the words is none in the rules. */
+    rules->is_broken = false; /* A mistake in the words must not mark the rules as broken. */
     const Type usual[] = {
         s1, s8, s16, s32, s64, s128, module_pointer_type(rules->module), vector_type(4, s32)};
-    for (size_t i = 0, given = sheet->types.count; !given && i < COUNT_OF(usual); i++)
-        ARRAY_PUSH(&sheet->arena, sheet->types, usual[i]);
-    for (Opcode opcode = 0, given = sheet->opcodes.count; !given && opcode < SHARED_OPCODE_COUNT; opcode++)
+    for (size_t i = 0, given = table->types.count; !given && i < COUNT_OF(usual); i++)
+        ARRAY_PUSH(&table->arena, table->types, usual[i]);
+    for (Opcode opcode = 0, given = table->opcodes.count; !given && opcode < SHARED_OPCODE_COUNT; opcode++)
         if (next_rule(&(RuleCursor){rules->top, opcode}))
-            ARRAY_PUSH(&sheet->arena, sheet->opcodes, opcode);
+            ARRAY_PUSH(&table->arena, table->opcodes, opcode);
     return !rules->module->context->failed;
 }
 
@@ -206,16 +206,17 @@ bool gisel_rules_table(gisel_rules *rules, const gisel_table_options *given, con
         !are_strings_given(rules->module->context, options.words, options.count, "the words"))
         return false;
     Buffer empty = buffer_make(rules->module->context);
-    Sheet sheet = {.arena = arena_make(empty.context),
-                   .grid = empty,
-                   .scratch = empty,
-                   .stories = empty,
-                   .as_html = options.as_html};
-    if (prober_open(&sheet.prober, rules->module, rules) && choose_rows_and_columns(&sheet, &options))
-        put_sheet(&sheet);
-    prober_close(&sheet.prober);
-    arena_clear(&sheet.arena);
-    buffer_release(&sheet.scratch);
-    buffer_release(&sheet.stories);
-    return deliver_text(&sheet.grid, output);
+    ActionTable table = {.arena = arena_make(empty.context),
+                         .grid = empty,
+                         .scratch = empty,
+                         .traces = empty,
+                         .as_html = options.as_html};
+    if (harness_factory_open(&table.factory, rules->module, rules) &&
+        choose_rows_and_columns(&table, &options))
+        put_table(&table);
+    harness_factory_close(&table.factory);
+    arena_clear(&table.arena);
+    buffer_release(&table.scratch);
+    buffer_release(&table.traces);
+    return deliver_text(&table.grid, output);
 }

@@ -1,4 +1,4 @@
-/* Watches the legalizer on real input: the trace of its steps, and the counts of what they cost. */
+/* Observes the legalizer on real input: prints a trace of its steps, and counts what each rule costs. */
 #include "mir/text/print.h"
 #include "rulecheck/report.h"
 #include "support/caller.h"
@@ -8,21 +8,22 @@
 /* Deeper steps are indented no further. */
 enum { DEEPEST_INDENT = 24 };
 
-typedef struct Tally {
+/* How often a rule fired, and how many instructions it made or changed. */
+typedef struct RuleTally {
     const Rule *rule;
     uint64_t fired, made;
-} Tally;
+} RuleTally;
 
 typedef struct RuleWatch {
     LegalizerTracer tracer;
     Rules *rules;
     gisel_output output; /* Without `write`, there is no trace. */
-    Buffer instruction;  /* As it was before the step that is being tried. */
+    Buffer instruction;  /* The text of the current instruction, before the step changed it. */
     bool counts;
-    ARRAY(Tally) tallies; /* By the rule's number. */
-    Tally combiner;
-    uint64_t before, after;
-    uint64_t left[SHARED_OPCODE_COUNT];
+    ARRAY(RuleTally) tallies; /* By the rule's number. */
+    RuleTally combiner;
+    uint64_t before, after; /* The instructions of all functions, before and after legalization. */
+    uint64_t left[SHARED_OPCODE_COUNT]; /* `after` by opcode; index 0 counts target instructions. */
 } RuleWatch;
 
 static void trace(RuleWatch *watch, const LegalizerEvent *event)
@@ -50,7 +51,7 @@ static void trace(RuleWatch *watch, const LegalizerEvent *event)
     buffer_release(&line);
 }
 
-/* Copies and debug instructions cost nothing. */
+/* Counts all but COPYs and debug instructions, which cost nothing. `by_opcode` may be NULL. */
 static uint64_t count_instructions(const Function *function, uint64_t *by_opcode)
 {
     uint64_t count = 0;
@@ -76,15 +77,15 @@ static void count(RuleWatch *watch, const LegalizerEvent *event)
     if (event->kind != EVENT_COMBINED && (!rule || event->kind == EVENT_FAILED))
         return;
     while (rule && watch->tallies.count <= rule->number)
-        if (!ARRAY_PUSH(watch->rules->arena, watch->tallies, (Tally){0}))
+        if (!ARRAY_PUSH(watch->rules->arena, watch->tallies, (RuleTally){0}))
             return;
-    Tally *tally = rule ? &watch->tallies.items[rule->number] : &watch->combiner;
+    RuleTally *tally = rule ? &watch->tallies.items[rule->number] : &watch->combiner;
     tally->rule = rule;
     tally->fired++;
     tally->made += event->kind == EVENT_LEGAL ? 0 : event->function->changes.count;
 }
 
-static void *notice(LegalizerTracer *tracer, const LegalizerEvent *event)
+static void *on_event(LegalizerTracer *tracer, const LegalizerEvent *event)
 {
     RuleWatch *watch = (RuleWatch *)tracer;
     if (watch->output.write)
@@ -99,7 +100,7 @@ static RuleWatch *watch_of(Rules *rules)
     if (!begin_analysis(rules))
         return NULL;
     if (!rules->watch && (rules->watch = ARENA_NEW(rules->arena, RuleWatch))) {
-        *rules->watch = (RuleWatch){{notice}, rules, .instruction = buffer_make(rules->module->context)};
+        *rules->watch = (RuleWatch){{on_event}, rules, .instruction = buffer_make(rules->module->context)};
         rules->tracer = &rules->watch->tracer;
     }
     return rules->watch;
@@ -122,15 +123,15 @@ bool gisel_rules_start_counting(gisel_rules *rules)
     return watch;
 }
 
-/* The costliest first. */
+/* The costliest rule comes first, and unused tallies last. */
 static int compare_tallies(const void *first, const void *second)
 {
-    const Tally *a = first, *b = second;
+    const RuleTally *a = first, *b = second;
     if (a->made != b->made)
         return a->made > b->made ? -1 : 1;
     if (a->fired != b->fired)
         return a->fired > b->fired ? -1 : 1;
-    return !a->rule ? 0 : a->rule->number < b->rule->number ? -1 : a->rule != b->rule;
+    return a->rule ? (a->rule->number > b->rule->number) - (a->rule->number < b->rule->number) : 0;
 }
 
 static void put_count(Buffer *out, uint64_t count, const char *what)
@@ -141,10 +142,10 @@ static void put_count(Buffer *out, uint64_t count, const char *what)
 bool gisel_rules_write_counts(gisel_rules *rules, const gisel_output *output)
 {
     const RuleWatch *watch = watch_of(rules);
-    Tally *tallies = watch ? ARENA_ARRAY(rules->arena, Tally, watch->tallies.count + 1) : NULL;
+    RuleTally *tallies = watch ? ARENA_ARRAY(rules->arena, RuleTally, watch->tallies.count + 1) : NULL;
     if (!tallies)
         return false;
-    Tally steps = {0};
+    RuleTally steps = {0};
     for (uint32_t i = 0; i < watch->tallies.count; i++) {
         tallies[i] = watch->tallies.items[i];
         steps.fired += tallies[i].rule && tallies[i].rule->action != GISEL_LEGAL ? tallies[i].fired : 0;
@@ -159,7 +160,7 @@ bool gisel_rules_write_counts(gisel_rules *rules, const gisel_output *output)
     put_count(&text, steps.made + watch->combiner.made, "instructions made or changed on the way");
     put_count(&text, watch->after, "instructions after legalization");
     put_format(&text, "\n%9s %9s  rule\n", "fired", "made");
-    for (const Tally *tally = tallies; tally->rule; tally++) {
+    for (const RuleTally *tally = tallies; tally->rule; tally++) {
         put_format(&text, "%9llu %9llu  %s: ", (unsigned long long)tally->fired,
                    (unsigned long long)tally->made, action_name(tally->rule->action));
         put_rule(&text, tally->rule);

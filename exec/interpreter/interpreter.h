@@ -154,6 +154,7 @@ Datum undefined_datum(Interpreter *interp, uint32_t bits, Poison poison);
 bool depend_on(Interpreter *interp, Datum value, const char *use);
 /* Prints the value, followed by the mask of its undefined bits if it has any. */
 void put_datum(Buffer *out, Datum value, Type type);
+void put_hex_number(Buffer *out, Wide value);
 
 static inline uint32_t width_of(Datum value)
 {

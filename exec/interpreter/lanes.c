@@ -1,13 +1,14 @@
 /* Interprets the opcodes that work lane by lane; a scalar has one lane. mir/semantics/ computes the bits of a
  * result, and this file computes which of them are undefined or poison. */
 #include "exec/interpreter/interpreter.h"
+#include "mir/semantics/poison.h"
 
 /* One lane of an instruction: its sources, split into bits (in `operation`), masks and poison, and its
  * results. */
 typedef struct LaneOperation {
     Operation operation;
     Wide undefined[4];
-    Poison poisons[4];
+    Poison poisons[4], worst_poison;
     uint32_t source_count, result_count;
     bool has_undefined;
     Datum results[2];
@@ -24,7 +25,10 @@ static inline void add_source(LaneOperation *lane, Datum source)
     lane->operation.sources[lane->source_count] = source.bits;
     lane->undefined[lane->source_count] = source.undefined;
     lane->poisons[lane->source_count++] = is_undefined ? source.poison : NOT_POISON;
-    lane->has_undefined |= is_undefined;
+    if (is_undefined) {
+        lane->has_undefined = true;
+        lane->worst_poison = MAX(lane->worst_poison, source.poison);
+    }
 }
 
 static Datum source_of(const LaneOperation *lane, unsigned index)
@@ -106,12 +110,26 @@ static bool could_be_poison(const LaneOperation *lane)
     }
 }
 
+/* The worst poison that the sources pass on. The shared rule is two-valued, so it is asked for each
+ * degree. */
+static Poison inherited_poison(Interpreter *interp, const LaneOperation *lane)
+{
+    for (Poison degree = lane->worst_poison; degree != NOT_POISON; degree--) {
+        Bits is_poison[COUNT_OF(lane->poisons)] = {0};
+        for (uint32_t i = 0; i < lane->source_count; i++)
+            is_poison[i] = number(&interp->domain, 1, lane->poisons[i] >= degree);
+        if (propagated_poison(&interp->domain, &lane->operation, is_poison, lane->source_count).word)
+            return degree;
+    }
+    return NOT_POISON;
+}
+
 /* Sets the masks and the poison of the results, when a source has undefined bits. */
 static void propagate_undefined(Interpreter *interp, LaneOperation *lane)
 {
-    Poison poison = could_be_poison(lane) ? MAYBE_POISON : NOT_POISON;
-    for (uint32_t i = 0; i < lane->source_count; i++)
-        poison = MAX(poison, lane->poisons[i]);
+    Poison poison = inherited_poison(interp, lane);
+    if (!poison && could_be_poison(lane))
+        poison = MAYBE_POISON;
     for (uint32_t i = 0; i < lane->result_count; i++) {
         Wide all = full_mask(interp, lane->operation.result_bits[i]);
         lane->results[i].undefined = poison || i > 0 ? all : propagated_mask(interp, lane, all);
@@ -129,17 +147,17 @@ static bool compute_special(Interpreter *interp, LaneOperation *lane)
     switch (lane->operation.opcode) {
     case G_IMPLICIT_DEF: *result = undefined_datum(interp, bits, NOT_POISON); return true;
     case G_ANYEXT: *result = anyext_or_trunc(interp, source_of(lane, 0), bits); return true;
-    case G_FREEZE: *result = (Datum){lane->operation.sources[0], lane->undefined[0], NOT_POISON}; return true;
-    case G_SELECT:
-        *result = source_of(lane, wide_is_zero(lane->operation.sources[0]) ? 2 : 1);
-        if (!is_defined(source_of(lane, 0))) {
-            Poison of_arms = lane->poisons[1] || lane->poisons[2] ? MAYBE_POISON : NOT_POISON;
-            result->undefined = full_mask(interp, bits);
-            result->poison = MAX(lane->poisons[0], of_arms);
-        }
-        return true;
+    case G_FREEZE: *result = source_of(lane, 0); break;
+    case G_SELECT: *result = source_of(lane, wide_is_zero(lane->operation.sources[0]) ? 2 : 1); break;
     default: return false;
     }
+    result->poison = inherited_poison(interp, lane);
+    if (lane->operation.opcode == G_SELECT && !is_defined(source_of(lane, 0))) {
+        /* Other junk in the condition would select the other operand, so only its own poison is certain. */
+        result->undefined = full_mask(interp, bits);
+        result->poison = MAX(lane->poisons[0], MIN(lane->worst_poison, MAYBE_POISON));
+    }
+    return true;
 }
 
 /* Like compute_integer, sets the bits of the results and returns whether the operation itself makes
@@ -198,6 +216,7 @@ static void read_sources(Interpreter *interp, const Instruction *instruction, ui
     uint32_t count = generic_signature(instruction->opcode)->slot_count;
     lane->source_count = 0;
     lane->has_undefined = false;
+    lane->worst_poison = NOT_POISON;
     for (uint32_t i = lane->result_count; i < count; i++) {
         const Operand *operand = &instruction->operands[i];
         if (operand->kind != OPERAND_REGISTER) {

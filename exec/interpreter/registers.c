@@ -178,7 +178,7 @@ void write_physical(Interpreter *interp, Register reg, Datum value)
     store_slot(slot->words.items, slot->bits, value);
 }
 
-static void put_hex_number(Buffer *out, Wide value)
+void put_hex_number(Buffer *out, Wide value)
 {
     put_string(out, "0x");
     for (uint64_t digit = MAX(divide_up(wide_active_bits(value), 4), 1); digit--;)

@@ -59,16 +59,16 @@ static const char *reduce_run(Arena *arena, SourceRun *run, const Observation *s
     for (uint32_t i = 0; i < first->events.count; i++) {
         ObservedEvent event = first->events.items[i];
         const ObservedEvent *other = &shifted->events.items[i];
-        if (event.kind == EVENT_UNKNOWN)
+        if (event.kind == OBSERVED_UNKNOWN)
             return "it has inline assembly";
         if (event.kind != other->kind || event.value.bits.bits != other->value.bits.bits ||
-            (event.kind == EVENT_CALL && event.value.bits.word != other->value.bits.word))
+            (event.kind == OBSERVED_CALL && event.value.bits.word != other->value.bits.word))
             return DEPENDS;
-        returns |= event.kind == EVENT_RETURN;
-        calls += event.kind == EVENT_CALL;
+        returns |= event.kind == OBSERVED_RETURN;
+        calls += event.kind == OBSERVED_CALL;
         if (other != &first->events.items[i]) /* Without stack objects, there is only one run. */
             event.value = without_differences(arena, event.value, other->value);
-        if (event.kind != EVENT_COPY && (event.kind != EVENT_OPERAND || is_physical(event.reg)))
+        if (event.kind != OBSERVED_COPY && (event.kind != OBSERVED_OPERAND || is_physical(event.reg)))
             ARRAY_PUSH(arena, reduced.events, event);
     }
     /* An end without a return is `unreachable`: the last call does not return, and nothing after it
@@ -90,7 +90,7 @@ void prepare_for_machine_code(SourceRuns *source, Function *function)
     for (uint32_t i = 0; i < source->runs.count && !function->context->failed; i++) {
         SourceRun *run = &source->runs.items[i];
         Observation shifted = has_stack ? observe_in_layout(&arena, source->image, function, &run->stimulus,
-                                                            STEPS_PER_TRIAL, true)
+                                                            STEPS_PER_SOURCE_RUN, true)
                                         : run->observation;
         const char *reason = reduce_run(&source->arena, run, &shifted);
         if (reason)

@@ -94,7 +94,7 @@ static void write_output(Interpreter *interp, Register reg, Datum value)
 {
     if (!is_stack_pointer(interp, reg))
         observer_record((Observer *)interp,
-                        (ObservedEvent){EVENT_COPY, register_name(interp, reg), reg, value});
+                        (ObservedEvent){OBSERVED_COPY, register_name(interp, reg), reg, value});
 }
 
 static bool is_register_use(const Operand *operand)
@@ -112,7 +112,7 @@ static void consume_arguments(Interpreter *interp, const Instruction *instructio
         if (!is_register_use(operand) || !is_physical(operand->reg) || is_stack_pointer(interp, operand->reg))
             continue;
         ObservedEvent *events = seen->events.items;
-        for (uint32_t end = seen->events.count; end && events[end - 1].kind == EVENT_COPY; end--)
+        for (uint32_t end = seen->events.count; end && events[end - 1].kind == OBSERVED_COPY; end--)
             if (events[end - 1].reg == operand->reg) {
                 memmove(&events[end - 1], &events[end], (seen->events.count - end) * sizeof(ObservedEvent));
                 seen->events.count--;
@@ -139,7 +139,7 @@ void observer_record_bytes(Observer *observer, ObservedEvent event, uint64_t add
 void observer_share_object(Observer *observer, uint64_t address, uint64_t size, uint32_t offset)
 {
     Interpreter *interp = &observer->interp;
-    observer_record_bytes(observer, (ObservedEvent){EVENT_OBJECT, .offset = offset}, address, size);
+    observer_record_bytes(observer, (ObservedEvent){OBSERVED_OBJECT, .offset = offset}, address, size);
     uint8_t bytes[OBJECT_BYTES_SEEN];
     stimulus_fill(observer->stimulus, interp->module, mix(observer->epoch, observer->objects_shared++), bytes,
                   size);
@@ -172,7 +172,7 @@ static void record_operands(Observer *observer, const Instruction *instruction, 
                                                : undefined_datum(interp, 1, NOT_POISON);
         if (is_physical(operand->reg))
             peek_physical(interp, operand->reg, &value);
-        observer_record(observer, (ObservedEvent){EVENT_OPERAND, register_name(interp, operand->reg),
+        observer_record(observer, (ObservedEvent){OBSERVED_OPERAND, register_name(interp, operand->reg),
                                                   operand->reg, value});
         if (shares_objects && value.bits.bits == type_bits(module_pointer_type(interp->module)))
             share_object(observer, (Scalar){wide_word(value.bits, 0), wide_word(value.undefined, 0)}, 0);
@@ -183,7 +183,7 @@ static void record_stack_arguments(Observer *observer)
 {
     Interpreter *interp = &observer->interp;
     unsigned size = type_bytes(interp->convention->word);
-    observer_record_bytes(observer, (ObservedEvent){EVENT_STACK_ARGUMENTS}, interp->stack_pointer,
+    observer_record_bytes(observer, (ObservedEvent){OBSERVED_STACK_ARGUMENTS}, interp->stack_pointer,
                           interp->outgoing_bytes);
     for (uint64_t at = 0; at + size <= interp->outgoing_bytes; at += size)
         share_object(observer, memory_peek_scalar(&interp->memory, interp->stack_pointer + at, size),
@@ -197,14 +197,14 @@ static void side_effect(Interpreter *interp, const Instruction *instruction, uin
     const Function *function = interp->function;
     bool names_symbol = instruction->operand_count && instruction->operands[0].kind == OPERAND_GLOBAL;
     consume_arguments(interp, instruction);
-    ObservedKind kind = instruction_is(function, instruction, RETURNS) ? EVENT_RETURN : EVENT_UNKNOWN;
+    ObservedKind kind = instruction_is(function, instruction, RETURNS) ? OBSERVED_RETURN : OBSERVED_UNKNOWN;
     if (instruction_is(function, instruction, CALLS))
-        kind = EVENT_CALL;
+        kind = OBSERVED_CALL;
     Text name = names_symbol ? instruction->operands[0].symbol->spelling
                              : opcode_name(function->target, instruction->opcode);
     observer_record_effect(observer, kind, name, callee);
     record_operands(observer, instruction, !instruction_is(function, instruction, RETURNS));
-    if (interp->convention && kind == EVENT_CALL)
+    if (interp->convention && kind == OBSERVED_CALL)
         record_stack_arguments(observer);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];

@@ -11,14 +11,14 @@
 #include "exec/interpreter/stimulus.h"
 
 typedef enum ObservedKind {
-    EVENT_COPY, /* A COPY to a physical register that no side effect uses. */
-    EVENT_CALL, /* The value is the callee's address. */
-    EVENT_RETURN,
-    EVENT_UNKNOWN, /* Inline assembly, or an instruction of an unknown target. */
+    OBSERVED_COPY, /* A COPY to a physical register that no side effect uses. */
+    OBSERVED_CALL, /* The value is the callee's address. */
+    OBSERVED_RETURN,
+    OBSERVED_UNKNOWN, /* Inline assembly, or an instruction of an unknown target. */
     /* The remaining kinds are the inputs of the side effect that precedes them. */
-    EVENT_OPERAND,
-    EVENT_STACK_ARGUMENTS,
-    EVENT_OBJECT, /* The bytes of a stack object whose address is passed. */
+    OBSERVED_OPERAND,
+    OBSERVED_STACK_ARGUMENTS,
+    OBSERVED_OBJECT, /* The bytes of a stack object whose address is passed. */
 } ObservedKind;
 
 typedef struct ObservedEvent {

@@ -4,7 +4,8 @@
 #include "exec/validation/refinement.h"
 
 enum {
-    STEPS_PER_FUNCTION = 10 * STEPS_PER_TRIAL, /* Bounds the time spent on all source runs of a function. */
+    STEPS_PER_FUNCTION =
+        10 * STEPS_PER_SOURCE_RUN, /* Bounds the time spent on all source runs of a function. */
     STEPS_AFTER_A_PASS = 50000000, /* A pass may turn one step into a loop over the bits of a huge value. */
 };
 
@@ -26,13 +27,13 @@ static void put_event(Buffer *out, const Observation *observation, uint32_t inde
         return;
     }
     const ObservedEvent *event = &observation->events.items[index], *owner = event;
-    while (owner->kind >= EVENT_OPERAND)
+    while (owner->kind >= OBSERVED_OPERAND)
         owner--;
-    static const char *const prefixes[] = {[EVENT_COPY] = "the copy to $",
-                                           [EVENT_OPERAND] = "an operand of ",
-                                           [EVENT_STACK_ARGUMENTS] = "the stack arguments of ",
-                                           [EVENT_OBJECT] = "a stack object passed to "};
-    if (event->kind == EVENT_OPERAND && event->name.length)
+    static const char *const prefixes[] = {[OBSERVED_COPY] = "the copy to $",
+                                           [OBSERVED_OPERAND] = "an operand of ",
+                                           [OBSERVED_STACK_ARGUMENTS] = "the stack arguments of ",
+                                           [OBSERVED_OBJECT] = "a stack object passed to "};
+    if (event->kind == OBSERVED_OPERAND && event->name.length)
         put_format(out, "$%.*s at ", TEXT_FORMAT(event->name));
     else if (prefixes[event->kind])
         put_string(out, prefixes[event->kind]);
@@ -54,7 +55,7 @@ static bool events_agree(const Observation *target, const Observation *source, B
             put_event(difference, target, i);
             return false;
         }
-        put_string(difference, old->kind == EVENT_CALL ? "the callee of " : "");
+        put_string(difference, old->kind == OBSERVED_CALL ? "the callee of " : "");
         put_event(difference, source, i);
         put_string(difference, " was ");
         put_datum(difference, old->value, NO_TYPE);
@@ -118,7 +119,8 @@ SourceRuns record_source_runs(Image *image, Function *function, uint64_t seed, u
     uint64_t steps = 0;
     for (unsigned i = 0; i < count && steps < STEPS_PER_FUNCTION && !function->context->failed; i++) {
         SourceRun run = {.stimulus = stimulus_make(&source.arena, function, mix(seed, i))};
-        run.observation = observe_function(&source.arena, image, function, &run.stimulus, STEPS_PER_TRIAL);
+        run.observation =
+            observe_function(&source.arena, image, function, &run.stimulus, STEPS_PER_SOURCE_RUN);
         steps += run.observation.steps;
         if (is_well_defined(&run.observation))
             ARRAY_PUSH(&source.arena, source.runs, run);

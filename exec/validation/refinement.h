@@ -5,7 +5,9 @@
 
 #include "exec/validation/observe.h"
 
-enum { STEPS_PER_TRIAL = 10000 }; /* A source run that takes longer is dropped; its loop may be endless. */
+enum {
+    STEPS_PER_SOURCE_RUN = 10000
+}; /* A source run that takes longer is dropped; its loop may be endless. */
 
 typedef struct SourceRun {
     Stimulus stimulus;

@@ -153,7 +153,7 @@ static void replay_effect(Replay *replay, ObservedKind kind, uint64_t callee)
     const ObservedEvent *events = replay->recording->events.items;
     uint32_t count = replay->recording->events.count, at = replay->next_event;
     if (at == count || events[at].kind != kind) {
-        observer_record_effect(observer, kind, kind == EVENT_CALL ? TEXT("a call") : TEXT("the return"),
+        observer_record_effect(observer, kind, kind == OBSERVED_CALL ? TEXT("a call") : TEXT("the return"),
                                callee);
         cpu->ending = replay->recording->ending; /* Stops here; comparing the events finds the difference. */
         return;
@@ -162,16 +162,16 @@ static void replay_effect(Replay *replay, ObservedKind kind, uint64_t callee)
     observer_record_effect(observer, kind, events[at].name, is_numbered ? (uint32_t)callee : callee);
     unsigned word_size = host_word_bits(cpu->host) / 8;
     uint64_t operand = 0, arguments = 0; /* The last operand's value; the address of the stack arguments. */
-    for (at++; at < count && events[at].kind >= EVENT_OPERAND; at++) {
+    for (at++; at < count && events[at].kind >= OBSERVED_OPERAND; at++) {
         ObservedEvent event = events[at];
         uint32_t bits = event.value.bits.bits;
-        if (event.kind == EVENT_OPERAND) {
+        if (event.kind == OBSERVED_OPERAND) {
             operand = *cpu_register(cpu, event.reg);
             event.value = number_datum(&observer->interp, bits, operand);
             observer_record(observer, event);
-        } else if (event.kind == EVENT_STACK_ARGUMENTS) {
+        } else if (event.kind == OBSERVED_STACK_ARGUMENTS) {
             arguments = *cpu_stack_pointer(cpu) + cpu->sim->pushed_bytes;
-            observer_record_bytes(observer, (ObservedEvent){EVENT_STACK_ARGUMENTS}, arguments, bits / 8);
+            observer_record_bytes(observer, (ObservedEvent){OBSERVED_STACK_ARGUMENTS}, arguments, bits / 8);
         } else {
             uint64_t address = arguments
                                    ? memory_peek_scalar(cpu->memory, arguments + event.offset, word_size).bits
@@ -214,7 +214,7 @@ static void replay_call(Replay *replay)
     } else if (is_libcall) {
         cpu_stop(cpu, CANNOT_RUN, "the simulator has no routine %.*s", TEXT_FORMAT(name));
     } else {
-        replay_effect(replay, EVENT_CALL, callee);
+        replay_effect(replay, OBSERVED_CALL, callee);
         if (replay->recording->ends_in_call && replay->next_event == replay->recording->events.count &&
             !cpu->ending)
             cpu->ending = RETURNED;
@@ -244,7 +244,7 @@ static void simulate(Replay *replay, uint64_t step_limit)
         if ((cpu->sim->callee_saved >> i & 1) && before[i] != cpu->registers[i])
             cpu_stop(cpu, FAULTED, "it does not restore r%u", i);
     if (cpu_is_running(cpu))
-        replay_effect(replay, EVENT_RETURN, 0);
+        replay_effect(replay, OBSERVED_RETURN, 0);
 }
 
 static Observation replay_run(void *user, Arena *arena, const SourceRun *run, uint64_t step_limit)

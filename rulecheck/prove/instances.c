@@ -1,16 +1,16 @@
-/* An action may look at more than the types: at a flag, a condition, an alignment or a constant. So each
- * opcode comes in the forms that have expansions of their own, and the verifier sorts out those that cannot
- * be. */
+/* Enumerates the instances of an opcode to prove. An action may look at more than types: at a flag, a
+ * condition, an alignment or a constant operand. So there is an instance for each case that has its own
+ * expansion. Candidates are generated freely, and the verifier rejects the invalid ones. */
 #include "rulecheck/prove/instances.h"
 
 #include "mir/semantics/semantics.h"
 
-typedef struct Maker {
+typedef struct InstanceBuilder {
     Arena *arena;
-    Prober *prober;
-    SubjectList list;
+    HarnessFactory *factory;
+    InstanceList list;
     uint32_t width;
-} Maker;
+} InstanceBuilder;
 
 bool is_provable(Opcode opcode)
 {
@@ -30,162 +30,164 @@ bool is_provable(Opcode opcode)
     }
 }
 
-static bool is_listed(const Maker *maker, const Subject *subject)
+static bool is_listed(const InstanceBuilder *builder, const Instance *instance)
 {
-    for (const Subject *other = maker->list.items; other != maker->list.items + maker->list.count; other++)
-        if (memcmp(&other->query, &subject->query, sizeof(LegalityQuery)) == 0 &&
-            other->immediate == subject->immediate && other->constant.bits == subject->constant.bits &&
-            wide_equal(other->constant, subject->constant))
+    for (const Instance *other = builder->list.items; other != builder->list.items + builder->list.count;
+         other++)
+        if (memcmp(&other->query, &instance->query, sizeof(LegalityQuery)) == 0 &&
+            other->immediate == instance->immediate && other->constant.bits == instance->constant.bits &&
+            wide_equal(other->constant, instance->constant))
             return true;
     return false;
 }
 
-/* Each flag stands alone, since one could hide that another is kept where it no longer holds. */
-static void add_subject(Maker *maker, Subject subject)
+/* Adds the instance if it is valid and new, and then a copy for each flag that can make poison. Flags are not
+ * combined, since the poison of one could hide that another is wrongly kept. */
+static void add_instance(InstanceBuilder *builder, Instance instance)
 {
-    Probe probe;
-    subject.has_immediate = true;
-    bool is_new = probe_build(maker->prober, &subject, &probe) && !is_listed(maker, &subject);
-    probe_destroy(&probe);
-    if (!is_new)
+    instance.has_immediate = true;
+    if (!is_valid_instance(builder->factory, &instance) || is_listed(builder, &instance))
         return;
-    ARRAY_PUSH(maker->arena, maker->list, subject);
-    for (uint32_t flags = poison_flags_of(subject.query.opcode); flags; flags &= flags - 1) {
-        subject.flags = flags & (0 - flags);
-        ARRAY_PUSH(maker->arena, maker->list, subject);
+    ARRAY_PUSH(builder->arena, builder->list, instance);
+    for (uint32_t flags = poison_flags_of(instance.query.opcode); flags; flags &= flags - 1) {
+        instance.flags = flags & (0 - flags); /* The lowest flag. */
+        ARRAY_PUSH(builder->arena, builder->list, instance);
     }
 }
 
-static void add_with_types(Maker *maker, Subject subject, Type first, Type second)
+static void add_with_types(InstanceBuilder *builder, Instance instance, Type first, Type second)
 {
-    subject.query.types[0] = first;
-    subject.query.types[1] = second;
-    add_subject(maker, subject);
+    instance.query.types[0] = first;
+    instance.query.types[1] = second;
+    add_instance(builder, instance);
 }
 
-static void add_with_immediates(Maker *maker, Subject subject, const int64_t *immediates, size_t count)
+static void add_with_immediates(InstanceBuilder *builder, Instance instance, const int64_t *immediates,
+                                size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        subject.immediate = immediates[i];
-        add_subject(maker, subject);
+        instance.immediate = immediates[i];
+        add_instance(builder, instance);
     }
 }
 
-static void add_with_constants(Maker *maker, Subject subject, const int64_t *constants, size_t count)
+static void add_with_constants(InstanceBuilder *builder, Instance instance, const int64_t *constants,
+                               size_t count)
 {
-    add_subject(maker, subject);
+    add_instance(builder, instance);
     for (size_t i = 0; i < count; i++) {
-        subject.constant = wide_from_signed(maker->arena, maker->width, constants[i]);
-        if (!constants[i] || !wide_is_zero(subject.constant)) /* Or a divisor could become 0. */
-            add_subject(maker, subject);
+        instance.constant = wide_from_signed(builder->arena, builder->width, constants[i]);
+        if (!constants[i] || !wide_is_zero(instance.constant)) /* Truncation must not make a divisor 0. */
+            add_instance(builder, instance);
     }
 }
 
-#define ADD_WITH(what, maker, subject, ...)                         \
-    add_with_##what(maker, subject, (const int64_t[]){__VA_ARGS__}, \
+#define ADD_WITH(what, builder, instance, ...)                         \
+    add_with_##what(builder, instance, (const int64_t[]){__VA_ARGS__}, \
                     sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
 
-/* For the other side of a cast: below, at and above the sizes of registers. */
+/* The widths on the other side of a cast: below, at and above the usual sizes of registers. */
 static const uint32_t other_widths[] = {1, 8, 13, 32, 33, 64, 128, 200};
 
-static void add_accesses(Maker *maker, Subject subject, uint32_t bits_in_memory)
+static void add_accesses(InstanceBuilder *builder, Instance instance, uint32_t bits_in_memory)
 {
-    subject.query.types[1] = module_pointer_type(maker->prober->module);
-    subject.query.memory_type = scalar_type(bits_in_memory);
+    instance.query.types[1] = module_pointer_type(builder->factory->module);
+    instance.query.memory_type = scalar_type(bits_in_memory);
     for (uint64_t alignment = next_power_of_two(divide_up(bits_in_memory, 8)); alignment; alignment /= 2) {
-        subject.query.alignment_bits = 8 * (uint32_t)alignment;
-        add_subject(maker, subject);
+        instance.query.alignment_bits = 8 * (uint32_t)alignment;
+        add_instance(builder, instance);
     }
 }
 
-static void add_conversions(Maker *maker, Subject subject)
+static void add_conversions(InstanceBuilder *builder, Instance instance)
 {
-    Opcode opcode = subject.query.opcode;
-    Type type = subject.query.types[0], pointer = module_pointer_type(maker->prober->module);
+    Opcode opcode = instance.query.opcode;
+    Type type = instance.query.types[0], pointer = module_pointer_type(builder->factory->module);
     if (opcode == G_PTRTOINT || opcode == G_INTTOPTR) {
-        add_with_types(maker, subject, opcode == G_PTRTOINT ? type : pointer,
+        add_with_types(builder, instance, opcode == G_PTRTOINT ? type : pointer,
                        opcode == G_PTRTOINT ? pointer : type);
     } else if (opcode_is(opcode, COUNTS_BITS)) {
-        add_with_types(maker, subject, type, type);
-        add_with_types(maker, subject, s32, type);
+        add_with_types(builder, instance, type, type);
+        add_with_types(builder, instance, s32, type);
     } else if (opcode == G_LOAD) {
-        add_accesses(maker, subject, maker->width);
+        add_accesses(builder, instance, builder->width);
     } else {
         for (size_t i = 0; i < COUNT_OF(other_widths); i++)
             if (opcode_is(opcode, LOADS))
-                add_accesses(maker, subject, other_widths[i]);
+                add_accesses(builder, instance, other_widths[i]);
             else
-                add_with_types(maker, subject, type, scalar_type(other_widths[i]));
+                add_with_types(builder, instance, type, scalar_type(other_widths[i]));
     }
 }
 
-static void add_fields(Maker *maker, Subject subject)
+static void add_fields(InstanceBuilder *builder, Instance instance)
 {
     for (size_t i = 0; i < COUNT_OF(other_widths); i++) {
-        int64_t room = (int64_t)MAX(maker->width, other_widths[i]) - MIN(maker->width, other_widths[i]);
-        subject.query.types[1] = scalar_type(other_widths[i]);
-        ADD_WITH(immediates, maker, subject, 0, room / 2, room);
+        int64_t room = (int64_t)MAX(builder->width, other_widths[i]) - MIN(builder->width, other_widths[i]);
+        instance.query.types[1] = scalar_type(other_widths[i]);
+        ADD_WITH(immediates, builder, instance, 0, room / 2, room);
     }
 }
 
-static void add_shifts(Maker *maker, Subject subject)
+static void add_shifts(InstanceBuilder *builder, Instance instance)
 {
-    int64_t width = maker->width;
-    Type type = subject.query.types[0];
-    if (subject.query.opcode == G_PTR_ADD || subject.query.opcode == G_PTRMASK) {
-        add_with_types(maker, subject, module_pointer_type(maker->prober->module), type);
+    int64_t width = builder->width;
+    Type type = instance.query.types[0];
+    if (instance.query.opcode == G_PTR_ADD || instance.query.opcode == G_PTRMASK) {
+        add_with_types(builder, instance, module_pointer_type(builder->factory->module), type);
         return;
     }
-    subject.query.types[1] = type;
-    ADD_WITH(constants, maker, subject, 1, width / 2, width - 1);
-    add_with_types(maker, subject, type, s8);
+    instance.query.types[1] = type;
+    ADD_WITH(constants, builder, instance, 1, width / 2, width - 1);
+    add_with_types(builder, instance, type, s8);
 }
 
-SubjectList subjects_for(Arena *arena, Prober *prober, Opcode opcode, uint32_t width)
+InstanceList instances_of(Arena *arena, HarnessFactory *factory, Opcode opcode, uint32_t width)
 {
-    Maker maker = {arena, prober, .width = width};
+    InstanceBuilder builder = {arena, factory, .width = width};
     Type type = scalar_type(width);
     int64_t w = width;
-    Subject subject = {{{type}, .opcode = (uint16_t)opcode}};
+    Instance instance = {{{type}, .opcode = (uint16_t)opcode}};
     switch (shared_opcodes[opcode].signature) {
     case SIGNATURE_BINARY:
     case SIGNATURE_BINARY_PAIR:
         if (opcode == G_MUL ||
             (opcode_is(opcode, DIVIDES) && !opcode_has_signature(opcode, SIGNATURE_FIXED_POINT)))
-            ADD_WITH(constants, &maker, subject, 1, -1, 16, -16, 7, 10);
-        add_subject(&maker, subject);
+            ADD_WITH(constants, &builder, instance, 1, -1, 16, -16, 7,
+                     10); /* Trivial, shifts, and magic numbers. */
+        add_instance(&builder, instance);
         break;
     case SIGNATURE_CONSTANT:
-        ADD_WITH(immediates, &maker, subject, 1, -2, 0x123456789abcdef1, -0x123456789abcdef1);
+        ADD_WITH(immediates, &builder, instance, 1, -2, 0x123456789abcdef1, -0x123456789abcdef1);
         break;
-    case SIGNATURE_UNARY_IMMEDIATE: ADD_WITH(immediates, &maker, subject, 1, 8, 32, w / 2, w - 1); break;
-    case SIGNATURE_FIXED_POINT: ADD_WITH(immediates, &maker, subject, 0, w / 2, w - 1); break;
+    case SIGNATURE_UNARY_IMMEDIATE: ADD_WITH(immediates, &builder, instance, 1, 8, 32, w / 2, w - 1); break;
+    case SIGNATURE_FIXED_POINT: ADD_WITH(immediates, &builder, instance, 0, w / 2, w - 1); break;
     case SIGNATURE_SHIFT:
-    case SIGNATURE_FUNNEL: add_shifts(&maker, subject); break;
-    case SIGNATURE_BIT_FIELD: add_with_types(&maker, subject, type, type); break;
+    case SIGNATURE_FUNNEL: add_shifts(&builder, instance); break;
+    case SIGNATURE_BIT_FIELD: add_with_types(&builder, instance, type, type); break;
     case SIGNATURE_OVERFLOW:
     case SIGNATURE_CARRY:
-    case SIGNATURE_SELECT: add_with_types(&maker, subject, type, s1); break;
+    case SIGNATURE_SELECT: add_with_types(&builder, instance, type, s1); break;
     case SIGNATURE_THREE_WAY:
-        add_with_types(&maker, subject, scalar_type(2), type);
-        add_with_types(&maker, subject, s32, type);
+        add_with_types(&builder, instance, scalar_type(2), type);
+        add_with_types(&builder, instance, s32, type);
         break;
     case SIGNATURE_COMPARE:
-        subject.query = (LegalityQuery){{s1, type}, .opcode = G_ICMP};
-        for (subject.immediate = ICMP_EQ; subject.immediate <= ICMP_SLE; subject.immediate++)
-            ADD_WITH(constants, &maker, subject, 0, -1);
+        instance.query = (LegalityQuery){{s1, type}, .opcode = G_ICMP};
+        for (instance.immediate = ICMP_EQ; instance.immediate <= ICMP_SLE; instance.immediate++)
+            ADD_WITH(constants, &builder, instance, 0, -1);
         break;
     case SIGNATURE_MERGE:
     case SIGNATURE_UNMERGE:
         for (uint64_t count = 2; count <= 3; count++)
-            add_with_types(&maker, subject, opcode == G_MERGE_VALUES ? scalar_type(count * width) : type,
+            add_with_types(&builder, instance, opcode == G_MERGE_VALUES ? scalar_type(count * width) : type,
                            opcode == G_MERGE_VALUES ? type : scalar_type(count * width));
         break;
-    case SIGNATURE_CONVERT: add_conversions(&maker, subject); break;
+    case SIGNATURE_CONVERT: add_conversions(&builder, instance); break;
     case SIGNATURE_EXTRACT:
-    case SIGNATURE_INSERT: add_fields(&maker, subject); break;
-    case SIGNATURE_STORE: add_accesses(&maker, subject, width); break;
-    default: add_subject(&maker, subject); break;
+    case SIGNATURE_INSERT: add_fields(&builder, instance); break;
+    case SIGNATURE_STORE: add_accesses(&builder, instance, width); break;
+    default: add_instance(&builder, instance); break;
     }
-    return maker.list;
+    return builder.list;
 }

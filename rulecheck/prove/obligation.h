@@ -1,25 +1,27 @@
-/* The proof obligation: the legalized probe must refine the original.
+/* The proof obligation: the target (the legalized harness) must refine the source (the original), in the
+ * sense of Alive (Lopes et al., PLDI 2015).
  *
- * For all inputs on which the original is defined, and whatever junk fills undefined bits, it is defined too;
- * and each result or byte of memory that is not poison in the original is not poison in it either, and has
- * the same defined bits. The solver looks for a breach. */
+ * For all inputs on which the source has no undefined behaviour, and whatever junk fills undefined bits, the
+ * target has none either. Each output or byte of memory that is not poison in the source is not poison in the
+ * target, and agrees in the bits that the source defines. The solver searches for a violation. */
 #ifndef RULECHECK_PROVE_OBLIGATION_H
 #define RULECHECK_PROVE_OBLIGATION_H
 
 #include "rulecheck/prove/symbolic.h"
-#include "rulecheck/prove/trials.h"
+#include "rulecheck/prove/testing.h"
 
 typedef struct Obligation {
     Smt smt;
-    Start start;
-    Bits is_breached;
-    bool is_unrolled_in_part;    /* A loop that goes on for longer counts as a breach, though it is none. */
-    const Instruction *obstacle; /* As in a run. */
+    SymbolicInputs start;
+    Bits is_violated;
+    bool is_unrolled_in_part; /* A loop that outlasts its unrolling counts as a violation, though it is none.
+                               */
+    const Instruction *unsupported; /* See SymbolicRun. */
 } Obligation;
 
-/* It starts as zeros, and must stay where it is. */
-void state_obligation(Obligation *obligation, const Twins *twins, uint32_t width);
-/* The inputs of the breach that a solver has found. */
-Example read_example(const Obligation *obligation, const Probe *probe, const char *reply);
+/* Builds the formula `is_violated`. The obligation must start zeroed, and must not be moved afterwards. */
+void state_obligation(Obligation *obligation, const HarnessPair *pair, uint32_t width);
+/* Extracts the counterexample from the solver's model. */
+TestCase read_counterexample(const Obligation *obligation, const Harness *harness, const char *reply);
 
 #endif

@@ -1,60 +1,63 @@
-/* The way from an obligation to a verdict. */
+/* `gisel-rules prove`: decides whether legalization preserves the semantics of each opcode at each width. For
+ * each instance (instances.h) it runs a few test inputs (testing.h), gives the refinement obligation
+ * (obligation.h) to an SMT solver, and falls back on more test inputs if the solver gives no answer. */
 #include "mir/text/print.h"
 #include "rulecheck/prove/instances.h"
 #include "rulecheck/prove/obligation.h"
-#include "rulecheck/prove/own_actions.h"
+#include "rulecheck/prove/user_actions.h"
 #include "support/caller.h"
 
 #include <gisel/prove.h>
 
-enum { EXAMPLES_BEFORE_SOLVING = 32, EXAMPLES_WITHOUT_PROOF = 512, MOST_PROVED_BITS = 2048 };
+enum { TESTS_BEFORE_SOLVING = 32, TESTS_WITHOUT_PROOF = 512 }; /* The manual states the second. */
+enum { MOST_PROVED_BITS = 2048 }; /* Bounds the size of formulas, and of a harness's inputs. */
 
 typedef struct Prover {
     gisel_prove_options options;
     Context *context;
-    Prober prober;
+    HarnessFactory factory;
     Image image;
-    OwnActions own_actions;
+    UserActions user_actions;
 
-    /* Of the opcode and width at hand. */
+    /* The state for the current opcode and width. */
     gisel_proof proof;
     Buffer explanation;
-    Buffer proved_code; /* The last legalization without flags, if it is proved. */
-    bool is_solver_stuck;
+    Buffer proved_code;   /* The MIR of the last legalized instance without flags, if it was proved. */
+    bool is_solver_stuck; /* The solver has given up on an instance. */
 } Prover;
 
-/* ---- One instruction ---- */
-
-/* Gives the operands names, for the explanation. No subject has more than three results or sources. */
-static void put_subject(Buffer *out, const Probe *probe, const Subject *subject)
+/* Names the operands, for explanations, and prints the instruction. No instance has more than three results
+ * or three sources. */
+static void put_instance(Buffer *out, const Harness *harness, const Instance *instance)
 {
     static const char *const results[] = {"result", "result2", "result3"}, *const sources[] = {"x", "y", "z"};
-    Function *function = probe->function;
-    const Instruction *instruction = probe->instruction;
+    Function *function = harness->function;
+    const Instruction *instruction = harness->instruction;
     Text *names = ARENA_ARRAY(&function->arena, Text, function->registers.count), last = {0};
     if (!names)
         return;
     function->register_names.items = names;
     function->register_names.count = function->register_names.capacity = function->registers.count;
-    for (uint32_t i = 0, source = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].kind == OPERAND_REGISTER)
-            last = names[register_at(instruction, i)] =
-                text_of(i < probe->result_count ? results[i] : sources[source++]);
+    for (uint32_t i = 0, used = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == OPERAND_REGISTER) {
+            last = text_of(i < harness->output_count ? results[i] : sources[used++]);
+            names[register_at(instruction, i)] = last;
+        }
     print_lone_instruction(out, function, instruction);
-    if (subject->constant.bits) {
+    if (instance->constant.bits) {
         put_format(out, ", where %%%.*s is the constant ", TEXT_FORMAT(last));
-        put_wide(out, subject->constant, true);
+        put_wide(out, instance->constant, true);
     }
     put_char(out, '\n');
 }
 
-static const char *ask_solver(Prover *prover, Obligation *obligation, Text subject)
+static const char *ask_solver(Prover *prover, Obligation *obligation, Text instance)
 {
     Buffer name = buffer_make(prover->context), script = buffer_make(prover->context);
     put_format(&name, "%s-s%u-%u", prover->proof.opcode_name, prover->proof.width,
                prover->proof.instruction_count);
-    put_format(&script, "; %.*s; unsat means that its legalization refines it.\n", TEXT_FORMAT(subject));
-    smt_write_script(&obligation->smt, obligation->is_breached, &script);
+    put_format(&script, "; %.*s; unsat means that its legalization refines it.\n", TEXT_FORMAT(instance));
+    smt_write_script(&obligation->smt, obligation->is_violated, &script);
     const char *name_string = buffer_string(&name), *script_string = buffer_string(&script);
     const char *reply = prover->context->failed
                             ? NULL
@@ -70,28 +73,28 @@ static Text first_line(const char *reply)
     return line.length ? line : TEXT("it printed no answer");
 }
 
-/* GISEL_TESTED stands for no answer, and GISEL_SKIPPED for one that the interpreter contradicts; `out` then
- * gets the reason. So far it has the instruction. */
-static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
+/* Asks the solver. GISEL_TESTED means that it gave no answer, and GISEL_SKIPPED that the interpreter does not
+ * confirm its counterexample. `out` holds the instruction on entry; the reason is appended. */
+static gisel_verdict solve(Prover *prover, HarnessPair *pair, Buffer *out)
 {
     Obligation obligation = {0};
-    state_obligation(&obligation, twins, prover->proof.width);
+    state_obligation(&obligation, pair, prover->proof.width);
     if (prover->context->failed)
         return GISEL_TESTED;
-    if (obligation.obstacle) {
+    if (obligation.unsupported) {
         put_format(out, "no formula can be made at %.*s",
-                   TEXT_FORMAT(opcode_name(&prover->prober.target, obligation.obstacle->opcode)));
+                   TEXT_FORMAT(opcode_name(&prover->factory.target, obligation.unsupported->opcode)));
         return GISEL_TESTED;
     }
-    if (smt_is_number(&obligation.smt, obligation.is_breached, 0))
+    if (smt_is_number(&obligation.smt, obligation.is_violated, 0))
         return GISEL_PROVED;
     const char *reply = ask_solver(prover, &obligation, (Text){out->data, out->length});
     SolverAnswer answer = smt_read_answer(reply);
     if (answer == SOLVER_UNSAT)
         return GISEL_PROVED;
     if (answer == SOLVER_SAT) {
-        if (confirm_example(twins, read_example(&obligation, &twins->before, reply),
-                            !obligation.is_unrolled_in_part, out))
+        if (confirm_counterexample(pair, read_counterexample(&obligation, &pair->source, reply),
+                                   !obligation.is_unrolled_in_part, out))
             return GISEL_REFUTED;
         put_string(out, obligation.is_unrolled_in_part
                             ? "a loop may take more rounds than were unrolled"
@@ -107,22 +110,24 @@ static gisel_verdict solve(Prover *prover, Twins *twins, Buffer *out)
     return GISEL_TESTED;
 }
 
-/* A flag only makes the original poison more often, so a proof without it holds for the same code with it. */
-static bool is_proved_without_flags(Prover *prover, const Twins *twins, const Subject *subject, Buffer *code)
+/* Prints the target's MIR into `code`, and compares it with the last proved MIR. A flag only makes the source
+ * poison more often, so a proof without the flag also holds if the flag leaves the code the same. */
+static bool is_proved_without_flags(Prover *prover, const HarnessPair *pair, const Instance *instance,
+                                    Buffer *code)
 {
-    print_listing(code, twins->after.function);
-    if (!subject->flags)
+    print_listing(code, pair->target.function);
+    if (!instance->flags)
         prover->proved_code.length = 0;
     return text_equal((Text){code->data, code->length},
                       (Text){prover->proved_code.data, prover->proved_code.length});
 }
 
-/* `reason` says why there is no proof, and `first` is what the first examples gave. */
-static gisel_verdict test_instead(Prover *prover, Twins *twins, gisel_verdict verdict, TrialCount first,
+/* Runs the remaining test inputs. `reason` says why there is no proof, and `first` counts the earlier
+ * tests. */
+static gisel_verdict test_instead(Prover *prover, HarnessPair *pair, gisel_verdict verdict, TestResults first,
                                   Text reason, Buffer *out)
 {
-    TrialCount rest =
-        try_examples(twins, prover->options.seed, EXAMPLES_BEFORE_SOLVING, EXAMPLES_WITHOUT_PROOF, out);
+    TestResults rest = run_tests(pair, prover->options.seed, TESTS_BEFORE_SOLVING, TESTS_WITHOUT_PROOF, out);
     if (rest.is_refuted)
         return GISEL_REFUTED;
     uint32_t agreeing = first.agreeing + rest.agreeing;
@@ -135,31 +140,31 @@ static gisel_verdict test_instead(Prover *prover, Twins *twins, gisel_verdict ve
     return verdict;
 }
 
-/* A few runs come first, whose counterexamples do not depend on the solver's version. It is asked all the
- * same, as each is a check on the other. Where it has given up on one instruction of an opcode and width, it
- * is spared the rest, which can no longer make that a proof. */
-static gisel_verdict judge(Prover *prover, Twins *twins, const Subject *subject, Buffer *out)
+/* The verdict on one instance. A few tests come first, because their counterexamples do not depend on the
+ * solver's version. The solver is asked even if they fail, as each checks the other. Once it has given up on
+ * an instance, the opcode and width cannot be proved, so it is spared the remaining instances. */
+static gisel_verdict judge(Prover *prover, HarnessPair *pair, const Instance *instance, Buffer *out)
 {
     Buffer code = buffer_make(prover->context), answer = buffer_make(prover->context);
     size_t start = out->length;
     put_bytes(&answer, out->data, start);
-    TrialCount first = try_examples(twins, prover->options.seed, 0, EXAMPLES_BEFORE_SOLVING, out);
+    TestResults first = run_tests(pair, prover->options.seed, 0, TESTS_BEFORE_SOLVING, out);
     gisel_verdict verdict = GISEL_TESTED;
-    if (is_proved_without_flags(prover, twins, subject, &code))
+    if (is_proved_without_flags(prover, pair, instance, &code))
         verdict = GISEL_PROVED;
     else if (prover->options.solve && !prover->is_solver_stuck)
-        verdict = solve(prover, twins, &answer);
-    Text said = text_drop((Text){answer.data, answer.length}, start);
+        verdict = solve(prover, pair, &answer);
+    Text solver_text = text_drop((Text){answer.data, answer.length}, start);
     if (first.is_refuted) {
         put_string(out, verdict == GISEL_PROVED
                             ? "the solver disagrees, which is a fault in gisel or in the solver\n"
                             : "");
         verdict = GISEL_REFUTED;
     } else if (verdict == GISEL_REFUTED) {
-        put_text(out, said);
+        put_text(out, solver_text);
     } else if (verdict != GISEL_PROVED) {
-        verdict = test_instead(prover, twins, verdict, first, said, out);
-    } else if (!subject->flags) {
+        verdict = test_instead(prover, pair, verdict, first, solver_text, out);
+    } else if (!instance->flags) {
         put_bytes(&prover->proved_code, code.data, code.length);
     }
     buffer_release(&code);
@@ -167,34 +172,32 @@ static gisel_verdict judge(Prover *prover, Twins *twins, const Subject *subject,
     return verdict;
 }
 
-static gisel_verdict prove_subject(Prover *prover, const Subject *subject, Buffer *out)
+static gisel_verdict prove_instance(Prover *prover, const Instance *instance, Buffer *out)
 {
     Arena arena = arena_make(prover->context);
-    Twins twins = {.image = &prover->image, .arena = &arena};
+    HarnessPair pair = {.image = &prover->image, .arena = &arena};
     gisel_verdict verdict = GISEL_SKIPPED;
-    if (probe_build(&prover->prober, subject, &twins.before) &&
-        probe_build(&prover->prober, subject, &twins.after)) {
-        put_subject(out, &twins.before, subject);
-        if (own_actions_legalize(&prover->own_actions, &twins.after)) {
-            verdict = judge(prover, &twins, subject, out);
+    if (harness_build(&prover->factory, instance, &pair.source) &&
+        harness_build(&prover->factory, instance, &pair.target)) {
+        put_instance(out, &pair.source, instance);
+        if (user_actions_legalize(&prover->user_actions, &pair.target)) {
+            verdict = judge(prover, &pair, instance, out);
             if (verdict != GISEL_SKIPPED)
-                own_actions_mark_judged(&prover->own_actions);
+                user_actions_mark_judged(&prover->user_actions);
         } else {
-            put_format(out, "%.*s\n", TEXT_FORMAT(twins.after.error));
+            put_format(out, "%.*s\n", TEXT_FORMAT(pair.target.error));
             prover->proof.refused_count++;
         }
     }
-    probe_destroy(&twins.before);
-    probe_destroy(&twins.after);
+    harness_destroy(&pair.source);
+    harness_destroy(&pair.target);
     arena_clear(&arena);
     return verdict;
 }
 
-/* ---- Opcodes and widths ---- */
-
-/* The first instruction with the worst verdict explains it. One that the rules refuse has no verdict, and
- * explains only what is otherwise proved. */
-static void prove_pair(Prover *prover, SubjectList subjects)
+/* Judges one opcode at one width. The first instance with the worst verdict supplies the explanation. An
+ * instance that the rules refuse has no verdict, and supplies it only if all the others are proved. */
+static void prove_pair(Prover *prover, InstanceList instances)
 {
     enum { REFUSAL = 1 };
     static const int badness[] = {
@@ -204,11 +207,11 @@ static void prove_pair(Prover *prover, SubjectList subjects)
     int worst = 0;
     prover->is_solver_stuck = false;
     prover->explanation.length = 0;
-    while (proof->instruction_count < subjects.count && proof->verdict != GISEL_REFUTED &&
+    while (proof->instruction_count < instances.count && proof->verdict != GISEL_REFUTED &&
            !prover->context->failed) {
         unsigned refused_count = proof->refused_count;
         out.length = 0;
-        gisel_verdict verdict = prove_subject(prover, &subjects.items[proof->instruction_count++], &out);
+        gisel_verdict verdict = prove_instance(prover, &instances.items[proof->instruction_count++], &out);
         int rank = proof->refused_count > refused_count ? REFUSAL : badness[verdict];
         if (rank <= worst)
             continue;
@@ -228,10 +231,11 @@ static void choose_widths(const Prover *prover, Opcode opcode, SampleList *width
     static const unsigned usual[] = {1, 8, 13, 16, 32, 33, 64, 128};
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         sample_add(widths, usual[i]);
-    own_actions_add_widths(&prover->own_actions, opcode, MOST_PROVED_BITS, widths);
+    user_actions_add_widths(&prover->user_actions, opcode, MOST_PROVED_BITS, widths);
 }
 
-/* Without a `total` it only counts the pairs that have instructions. It stops where `report` says so. */
+/* Proves each pair of opcode and width that has instances, until `report` returns false, and returns their
+ * number. With a `total` of 0 it only counts them. */
 static size_t visit_pairs(Prover *prover, size_t total)
 {
     const gisel_prove_options *options = &prover->options;
@@ -246,13 +250,13 @@ static size_t visit_pairs(Prover *prover, size_t total)
         for (size_t j = 0; j < options->width_count + chosen.count && goes_on && !prover->context->failed;
              j++) {
             unsigned width = chosen.count ? (unsigned)chosen.items[j] : options->widths[j];
-            SubjectList subjects = subjects_for(&arena, &prover->prober, opcode, width);
-            count += subjects.count > 0;
-            if (subjects.count && total) {
+            InstanceList instances = instances_of(&arena, &prover->factory, opcode, width);
+            count += instances.count ? 1 : 0;
+            if (instances.count && total) {
                 prover->proof =
                     (gisel_proof){sizeof(gisel_proof), opcode,        shared_opcodes[opcode].name.data, width,
                                   .number = count,     .total = total};
-                prove_pair(prover, subjects);
+                prove_pair(prover, instances);
                 goes_on = prover->context->failed || !options->report ||
                           options->report(options->user, &prover->proof);
             }
@@ -292,7 +296,7 @@ bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options
             : NULL;
     if (!rules)
         return false;
-    own_actions_find(&prover.own_actions, rules, prover.options.opcodes, prover.options.opcode_count);
+    user_actions_find(&prover.user_actions, rules, prover.options.opcodes, prover.options.opcode_count);
     Opcode all[SHARED_OPCODE_COUNT];
     if (!prover.options.opcode_count) {
         prover.options.opcodes = all;
@@ -300,15 +304,15 @@ bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options
             if (is_provable(opcode))
                 all[prover.options.opcode_count++] = opcode;
     }
-    if (prober_open(&prover.prober, module, rules)) {
+    if (harness_factory_open(&prover.factory, module, rules)) {
         prover.image = image_make(module);
         size_t total = visit_pairs(&prover, 0);
         if (visit_pairs(&prover, total) == total && !context->failed)
-            own_actions_warn_of_unjudged(&prover.own_actions);
+            user_actions_warn_of_unjudged(&prover.user_actions);
         arena_clear(&prover.image.arena);
     }
-    prober_close(&prover.prober);
-    arena_clear(&prover.own_actions.arena);
+    harness_factory_close(&prover.factory);
+    arena_clear(&prover.user_actions.arena);
     buffer_release(&prover.explanation);
     buffer_release(&prover.proved_code);
     return !context->failed;

@@ -1,8 +1,9 @@
+/* Builds hash-consed bit-vector formulas, prints them as SMT-LIB, and parses the solver's reply. */
 #include "rulecheck/prove/smt.h"
 
 #include <stdio.h>
 
-/* After the values of Primitive. */
+/* The kind of a node is a Primitive or one of these. */
 enum {
     NODE_LITERAL = BITS_LESS_SIGNED + 1,
     NODE_VARIABLE,
@@ -12,7 +13,8 @@ enum {
     NODE_CHOOSE
 };
 
-/* It has no padding. Node 0 stands for no operand, and for a node that memory was lacking for. */
+/* What identifies a node; hashed as bytes, so it has no padding. Node 0 means "no operand", and also stands
+ * in for any node that could not be allocated. */
 typedef struct SmtKey {
     uint32_t kind, bits;
     uint32_t operands[3];
@@ -21,24 +23,17 @@ typedef struct SmtKey {
 
 struct SmtNode {
     SmtKey key;
-    Wide value;         /* Of a literal. */
-    const char *prefix; /* Of a variable's name; NULL for junk. */
+    Wide value;         /* A literal's value. */
+    const char *prefix; /* The start of a variable's name; NULL for junk. */
     bool is_undef;      /* The node is an undef variable, or depends on one. */
-    /* Of an undef node: its copy, which is valid during the substitution numbered `substitution`. */
+    /* If `is_undef`: the node's copy during the call of substitute_undef whose number is `substitution`. */
     uint32_t copy, substitution;
 };
-
-/* ---- Nodes ---- */
 
 static const SmtNode *node_of(const Smt *smt, Bits x)
 {
     static const SmtNode missing = {{NODE_VARIABLE}};
     return x.word && x.word < smt->nodes.count ? &smt->nodes.items[x.word] : &missing;
-}
-
-static Bits handle_of(const Smt *smt, uint32_t index)
-{
-    return (Bits){.bits = node_of(smt, (Bits){.word = index})->key.bits, .word = index};
 }
 
 static Bits add_node(Smt *smt, SmtNode node)
@@ -49,7 +44,7 @@ static Bits add_node(Smt *smt, SmtNode node)
     return (Bits){.bits = node.key.bits, .word = is_added ? smt->nodes.count - 1 : 0};
 }
 
-/* The key of a literal goes on with its words. */
+/* Returns the existing node that equals `node`, or adds it. A literal's value is part of its hash key. */
 static Bits shared_node(Smt *smt, SmtNode node)
 {
     Arena *arena = smt->domain.arena;
@@ -97,8 +92,6 @@ Bits smt_variable(Smt *smt, const char *prefix, uint32_t number, uint32_t bits)
     return add_node(smt, (SmtNode){{NODE_VARIABLE, bits, .number = number}, .prefix = prefix});
 }
 
-/* ---- The primitives ---- */
-
 static Bits literal(Domain *domain, Wide value)
 {
     return shared_node((Smt *)domain, (SmtNode){{NODE_LITERAL, value.bits}, value});
@@ -109,7 +102,7 @@ static Bits junk(Domain *domain, uint32_t bits)
     Smt *smt = (Smt *)domain;
     return smt->junk == JUNK_FREE
                ? smt_variable(smt, NULL, 0, bits)
-               : literal(domain, wide_from_signed(domain->arena, bits, -(smt->junk == JUNK_ONES)));
+               : literal(domain, wide_from_signed(domain->arena, bits, smt->junk == JUNK_ONES ? -1 : 0));
 }
 
 static Bits apply(Domain *domain, Primitive primitive, Bits a, Bits b)
@@ -125,15 +118,17 @@ static Bits apply(Domain *domain, Primitive primitive, Bits a, Bits b)
         a = b;
         b = first;
     }
-    if (is_logical && (a.word == b.word || smt_is_number(smt, b, 0) || is_all_ones(smt, b)))
-        return smt_is_number(smt, b, 0) == (primitive == BITS_OR) ? a : b;
+    if (is_logical && (a.word == b.word || smt_is_number(smt, b, 0)))
+        return primitive == BITS_OR ? a : b; /* x | 0 = x, x & 0 = 0, x | x = x & x = x */
+    if (is_logical && is_all_ones(smt, b))
+        return primitive == BITS_OR ? b : a;
     if (a.word == b.word && (primitive == BITS_EQUAL || primitive == BITS_XOR || primitive == BITS_SUBTRACT))
         return literal(domain,
                        primitive == BITS_EQUAL ? wide_from_unsigned(domain->arena, 1, 1) : wide_zero(a.bits));
     return operation(smt, primitive, primitive >= BITS_EQUAL ? 1 : a.bits, a, b, (Bits){0});
 }
 
-/* The value is first extended as far as the bits that are wanted reach. */
+/* Bits past the end of the value come from extending it first. */
 static Bits extract(Domain *domain, Bits value, uint32_t offset, uint32_t bits, bool is_signed)
 {
     Smt *smt = (Smt *)domain;
@@ -161,8 +156,6 @@ void smt_begin(Smt *smt, Arena *arena)
     *smt = (Smt){{arena, literal, junk, apply, extract, choose, false}};
     ARRAY_PUSH(arena, smt->nodes, (SmtNode){{NODE_VARIABLE}});
 }
-
-/* ---- Undef ---- */
 
 Bits smt_undef(Smt *smt, uint32_t bits)
 {
@@ -226,18 +219,16 @@ Bits smt_freeze(Smt *smt, Bits x)
     return substitute_undef(smt, x, fixed_variable);
 }
 
-/* ---- Scripts ---- */
-
-/* Nodes are numbered as a walk from the goal leaves them, which does not depend on the order in which they
- * were made, and so not on the order in which a C compiler evaluates arguments. */
-typedef struct Script {
+/* A script being written. Nodes are numbered in post-order from the goal, so that the text does not depend on
+ * the order in which they were made, which a C compiler's order of evaluating arguments can change. */
+typedef struct SmtScript {
     const Smt *smt;
     Buffer *out;
-    uint32_t *numbers; /* By node; 0 until the walk leaves it. */
+    uint32_t *numbers; /* By node index; 0 if the node is not numbered yet. */
     ARRAY(uint32_t) order;
-} Script;
+} SmtScript;
 
-static void walk_from(Script *script, uint32_t goal)
+static void number_in_post_order(SmtScript *script, uint32_t goal)
 {
     Arena *arena = script->smt->domain.arena;
     ARRAY(uint32_t) path = {0};
@@ -257,7 +248,7 @@ static void walk_from(Script *script, uint32_t goal)
     }
 }
 
-static void put_name(const Script *script, uint32_t index)
+static void put_name(const SmtScript *script, uint32_t index)
 {
     const SmtNode *node = &script->smt->nodes.items[index];
     if (node->key.kind == NODE_LITERAL) {
@@ -266,11 +257,15 @@ static void put_name(const Script *script, uint32_t index)
         put_format(script->out, " %u)", node->key.bits);
         return;
     }
-    put_string(script->out, node->prefix ? node->prefix : node->key.kind == NODE_VARIABLE ? "junk" : "t");
-    put_unsigned(script->out, node->prefix ? node->key.number : script->numbers[index]);
+    if (node->prefix)
+        put_format(script->out, "%s%u", node->prefix, node->key.number);
+    else
+        put_format(script->out, "%s%u", node->key.kind == NODE_VARIABLE ? "junk" : "t",
+                   script->numbers[index]);
 }
 
-static void put_definition(const Script *script, const SmtKey *key)
+/* Prints a node's operation. Every formula is a bit vector, so a comparison is wrapped in an `ite`. */
+static void put_definition(const SmtScript *script, const SmtKey *key)
 {
     static const char *const functions[] = {
         [BITS_ADD] = "bvadd",
@@ -295,7 +290,7 @@ static void put_definition(const Script *script, const SmtKey *key)
         put_format(out, "(_ extract %u %u)", key->number + key->bits - 1, key->number);
     else if (key->kind == NODE_ZERO_EXTEND || key->kind == NODE_SIGN_EXTEND)
         put_format(out, "(_ %s_extend %u)", key->kind == NODE_ZERO_EXTEND ? "zero" : "sign",
-                   key->bits - handle_of(script->smt, key->operands[0]).bits);
+                   key->bits - script->smt->nodes.items[key->operands[0]].key.bits);
     else
         put_string(out, functions[key->kind]);
     for (size_t i = 0; i < COUNT_OF(key->operands) && key->operands[i]; i++) {
@@ -306,7 +301,7 @@ static void put_definition(const Script *script, const SmtKey *key)
     put_string(out, key->kind >= BITS_EQUAL && key->kind <= BITS_LESS_SIGNED ? ") #b1 #b0)" : ")");
 }
 
-static void put_declarations(const Script *script)
+static void put_declarations(const SmtScript *script)
 {
     for (uint32_t i = 0; i < script->order.count; i++) {
         const SmtKey *key = &script->smt->nodes.items[script->order.items[i]].key;
@@ -318,7 +313,8 @@ static void put_declarations(const Script *script)
     }
 }
 
-static void put_assertion(const Script *script, uint32_t goal)
+/* Prints (assert (let ((t1 ...)) (let ((t2 ...)) ... (= #b1 goal)))). */
+static void put_assertion(const SmtScript *script, uint32_t goal)
 {
     Buffer *out = script->out;
     size_t depth = 0;
@@ -342,10 +338,10 @@ static void put_assertion(const Script *script, uint32_t goal)
 
 void smt_write_script(Smt *smt, Bits goal, Buffer *out)
 {
-    Script script = {smt, out, ARENA_ARRAY(smt->domain.arena, uint32_t, smt->nodes.count)};
+    SmtScript script = {smt, out, ARENA_ARRAY(smt->domain.arena, uint32_t, smt->nodes.count)};
     if (out->context->failed)
         return;
-    walk_from(&script, (uint32_t)goal.word);
+    number_in_post_order(&script, (uint32_t)goal.word);
     put_string(out, "(set-option :produce-models true)\n(set-logic QF_BV)\n");
     put_declarations(&script);
     put_assertion(&script, (uint32_t)goal.word);
@@ -360,8 +356,6 @@ void smt_write_script(Smt *smt, Bits goal, Buffer *out)
     }
     put_string(out, has_begun ? "))\n" : "");
 }
-
-/* ---- Replies ---- */
 
 /* Only the first line counts: after an error in the script a solver may go on to answer another question. */
 SolverAnswer smt_read_answer(const char *reply)

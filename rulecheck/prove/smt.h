@@ -1,9 +1,8 @@
-/* The bit-vector primitives of mir/semantics/semantics.h on formulas instead of numbers, and those formulas
- * as SMT-LIB.
+/* Bit-vector formulas: a Domain (mir/semantics/semantics.h) whose primitives build a DAG instead of computing
+ * numbers, and the exchange of such formulas with a solver in SMT-LIB's logic QF_BV.
  *
- * Equal formulas are one node. Little else is simplified, since a proof trusts all that is: constants fold,
- * and so do the identities that let a loop with a constant trip count unroll. The rest is the solver's work.
- */
+ * Nodes are hash-consed, so equal formulas have equal handles. A proof must trust every simplification, so
+ * there are few: constant folding, and the identities that let a loop with a constant trip count unroll. */
 #ifndef RULECHECK_PROVE_SMT_H
 #define RULECHECK_PROVE_SMT_H
 
@@ -11,19 +10,19 @@
 
 typedef struct SmtNode SmtNode;
 
-/* The `word` of its Bits indexes `nodes`. */
+/* In this domain, the `word` of a Bits is an index into `nodes`. */
 typedef struct Smt {
-    Domain domain; /* First, so that the primitives can find the rest. */
+    Domain domain; /* Comes first, so that the primitives can cast it to the Smt. */
     ARRAY(SmtNode) nodes;
     Table nodes_by_key;
-    /* Junk is a new variable each time, unless it is fixed to all zeros or all ones. */
+    /* What the `junk` primitive gives for arbitrary bits: a fresh variable, all zeros or all ones. */
     enum { JUNK_FREE, JUNK_ZEROS, JUNK_ONES } junk;
     uint32_t substitution_count;
 } Smt;
 
-/* It must stay where it is. Everything lives in the arena. */
+/* The Smt must not be moved afterwards. All its memory comes from the arena. */
 void smt_begin(Smt *smt, Arena *arena);
-/* The script calls it `prefix` and then `number`, and asks for its value. The prefix must outlive it. */
+/* Makes a variable named `prefix` + `number`, whose value the script asks for. `prefix` is not copied. */
 Bits smt_variable(Smt *smt, const char *prefix, uint32_t number, uint32_t bits);
 bool smt_is_number(const Smt *smt, Bits x, uint64_t number);
 
@@ -31,17 +30,17 @@ bool smt_is_number(const Smt *smt, Bits x, uint64_t number);
  * use. As in Alive2 (Lopes et al., PLDI 2021), each use is a copy of the formula with new undef variables. */
 Bits smt_undef(Smt *smt, uint32_t bits);
 Bits smt_read_anew(Smt *smt, Bits x);
-/* `x` with junk for its undef variables, and so the same at all its uses. */
+/* Replaces the undef variables in `x` by junk, so that the result is the same at all its uses. */
 Bits smt_freeze(Smt *smt, Bits x);
 
-/* A script that is satisfiable if the bit `goal` can be 1. */
+/* Writes a script that is satisfiable if the one-bit formula `goal` can be 1. */
 void smt_write_script(Smt *smt, Bits goal, Buffer *out);
 
 typedef enum SolverAnswer { SOLVER_UNSAT, SOLVER_SAT, SOLVER_GAVE_UP, SOLVER_FAILED } SolverAnswer;
 
 /* `reply` may be NULL. */
 SolverAnswer smt_read_answer(const char *reply);
-/* The value that a reply gives a variable or a literal; zero if it gives none. */
+/* The value of a variable, or of a literal, in the reply's model; zero if the model lacks it. */
 Wide smt_read_value(const Smt *smt, const char *reply, Bits variable);
 
 #endif
