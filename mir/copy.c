@@ -40,8 +40,7 @@ static void copy_instruction(const Instruction *original, Block *block, Block *c
     instruction_insert(copy, block, NULL);
 }
 
-/* The clone takes all attributes of the original, but keeps its own place in the function and its own lists.
- */
+/* The clone takes all attributes of the original, but keeps its own position and use lists. */
 static void copy_block(const Block *original, Block *const *blocks)
 {
     Block *block = blocks[original->id], links = *block;

@@ -12,6 +12,7 @@ sources += files(
 )
 subdir('analysis')
 subdir('builder')
+subdir('calls')
 subdir('semantics')
 subdir('text')
 subdir('verify')

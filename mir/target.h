@@ -101,8 +101,7 @@ typedef struct Target {
     bool has_quad_long_double; /* C's long double is fp128. Otherwise it is double. */
     const char *trap_routine;  /* The routine that a trap calls in place of abort, or NULL. */
 
-    /* Set for a target that gisel has no description of. The tables then grow as the MIR reader meets names.
-     */
+    /* Set for a target that gisel has no description of. See mir/text/foreign.h. */
     struct ForeignTarget *foreign;
 
     /* These hooks are all NULL for a foreign target. */

@@ -1,3 +1,4 @@
+/* Reading a module: decides between IR and MIR, chooses the target, and hands out the functions. */
 #include "pipeline/input.h"
 
 #include "irtranslator/irtranslator.h"
@@ -7,8 +8,8 @@
 #include "support/caller.h"
 
 typedef struct ModuleInput {
-    MirReader *mir; /* NULL for IR. */
-    uint32_t next_definition;
+    MirReader *mir;           /* NULL for IR. */
+    uint32_t next_definition; /* For IR, the position in the module's `definitions`. */
 } ModuleInput;
 
 /* IR has neither `#` comments nor lines that start with dashes. */
@@ -21,21 +22,27 @@ static bool is_mir(const Source *source, gisel_language language)
     return (extension && strcmp(extension, ".mir") == 0) || *start == '#' || strncmp(start, "---", 3) == 0;
 }
 
-/* Makes a `target` line of the printed IR say what gisel compiled for. */
-static void correct_header(Module *module, const char *key, Text written, Text actual, bool adds)
+/* Makes the printed IR name the triple that gisel compiles for. IR that has no triple gets one only if it is
+ * the input itself, and not the first document of a MIR file. */
+static void correct_triple(Module *module, Text written, bool is_ir)
 {
-    if (written.data ? text_equal(written, actual) : !adds)
+    if (written.data ? text_equal(written, module->triple) : !is_ir)
         return;
-    Buffer line = buffer_make(module->context);
-    put_format(&line, written.data ? "%.0s%.*s" : "target %s = \"%.*s\"\n", key, TEXT_FORMAT(actual));
-    TextEdit edit = {written.data ? location_at(module->ir_text, written.data).offset : 0,
-                     (uint32_t)written.length, text_copy(&module->arena, (Text){line.data, line.length})};
+    TextEdit edit = {.replacement = module->triple};
+    if (written.data) {
+        edit.offset = location_at(module->ir_text, written.data).offset;
+        edit.length = (uint32_t)written.length;
+    } else {
+        Buffer line = buffer_make(module->context);
+        put_format(&line, "target triple = \"%.*s\"\n", TEXT_FORMAT(module->triple));
+        edit.replacement = text_copy(&module->arena, (Text){line.data, line.length});
+        buffer_release(&line);
+    }
     ARRAY_PUSH(&module->arena, module->ir_edits, edit);
-    buffer_release(&line);
 }
 
-/* IR has the offsets of its own data layout built in, so types must be aligned by that layout. MIR of any
- * layout has to open, so only IR is held to the byte order and the pointers that it states. */
+/* The offsets in IR were computed under the IR's own data layout, so types must be aligned by that layout.
+ * Only IR input is later checked against its stated byte order and pointers; MIR of any layout must open. */
 static bool adopt_written_layout(Module *module, Text text, bool is_ir)
 {
     if (module->target->foreign || !text.length || text_is(text, module->target->data_layout))
@@ -52,8 +59,11 @@ static bool adopt_written_layout(Module *module, Text text, bool is_ir)
 static bool read_source(Module *module, const Source *source, const gisel_module_options *options)
 {
     const Source *ir = source;
-    if (is_mir(source, options->language) && !(module->input->mir = mir_reader_open(module, source, &ir)))
-        return false;
+    if (is_mir(source, options->language)) {
+        module->input->mir = mir_reader_open(module, source, &ir);
+        if (!module->input->mir)
+            return false;
+    }
     IrHeader header = ir ? ir_read_header(ir) : (IrHeader){0};
     if (!choose_target(module, options, options->triple ? text_of(options->triple) : header.triple,
                        header.data_layout))
@@ -61,12 +71,12 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     if (!ir)
         return true;
     module->ir_text = ir;
-    if (!adopt_written_layout(module, header.data_layout, ir == source) || !ir_read_module(module, ir) ||
-        (ir == source && !ir_prepare_translation(module)) || !ir_plan_variadics(module, ir == source))
+    bool is_ir = ir == source;
+    if (!adopt_written_layout(module, header.data_layout, is_ir) || !ir_read_module(module, ir) ||
+        (is_ir && !ir_prepare_translation(module)) || !ir_plan_variadics(module, is_ir))
         return false;
-    if (module->target->convention) {
-        correct_header(module, "triple", header.triple, module->triple, ir == source);
-    }
+    if (module->target->convention)
+        correct_triple(module, header.triple, is_ir);
     if (module->target->prepare_module)
         module->target->prepare_module(module);
     return !module->context->failed;
@@ -83,7 +93,7 @@ bool take_module_options(Context *context, gisel_module_options *options, const 
            fail(context, NOWHERE, "%d is no gisel_language", (int)options->language);
 }
 
-/* Reads the file `name` if `text` has no data. */
+/* Reads `text`, or the file `name` if `text` has no data. */
 static Module *read_module(Context *context, const char *name, Text text, const gisel_module_options *given)
 {
     gisel_module_options options;
@@ -143,7 +153,7 @@ Function *read_next_function(Module *module)
         return function_create(module, module->definitions.items[input->next_definition++]);
     }
     Function *function = mir_read_function(input->mir);
-    /* One without a body is for the translator. */
+    /* A function that has IR but no MIR body is left for the translator, and has nothing to verify. */
     if (!function || (!function->first && function->symbol->ir) || verify_function(function, NULL))
         return function;
     function_destroy(function);
@@ -152,7 +162,7 @@ Function *read_next_function(Module *module)
 
 bool read_all_functions(Module *module)
 {
-    for (Function *function; (function = read_next_function(module));)
+    for (Function *function = read_next_function(module); function; function = read_next_function(module))
         if (!ARRAY_PUSH(&module->arena, module->functions, function))
             function_destroy(function);
     if (module->context->failed)

@@ -6,12 +6,12 @@
 
 #include <gisel/module.h>
 
-/* The next function that is not in memory yet: verified MIR, or an empty one for the translator to fill. The
- * caller destroys it. NULL at the end and after an error. */
+/* Returns the next function that is not in memory yet: verified MIR, or an empty function for the translator
+ * to fill. The caller must destroy it. Returns NULL at the end and after an error. */
 Function *read_next_function(Module *module);
-/* Brings all the rest into `module->functions`. */
+/* Appends all remaining functions to `module->functions`. */
 bool read_all_functions(Module *module);
-/* Copies and checks the caller's options, which may be NULL. */
+/* Copies and checks the caller's options. `given` may be NULL. */
 bool take_module_options(Context *context, gisel_module_options *options, const gisel_module_options *given);
 
 #endif

@@ -1,4 +1,5 @@
 sources += files(
+  'foreign_targets.c',
   'input.c',
   'output.c',
   'passes.c',

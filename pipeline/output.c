@@ -1,3 +1,4 @@
+/* Writes a module as MIR, assembly or an ELF object, through the caller's gisel_output. */
 #include "pipeline/output.h"
 
 #include "codegen/mc/emit.h"
@@ -5,6 +6,12 @@
 #include "mir/verify/verify.h"
 #include "pipeline/input.h"
 #include "support/caller.h"
+
+bool append_to_buffer(void *buffer, const void *bytes, size_t count)
+{
+    put_bytes(buffer, bytes, count);
+    return true;
+}
 
 static void drain(Buffer *buffer)
 {
@@ -17,6 +24,7 @@ void writer_begin(Writer *writer, Module *module, const gisel_output *output)
 {
     *writer =
         (Writer){.module = module, .buffer = {.context = module->context, .drain = drain, .user = writer}};
+    /* A full buffer drains only if it holds a whole DRAIN_UNIT, so it gets somewhat more room than that. */
     if (!is_given(module->context, output, "the output") ||
         !TAKE_OPTIONS(module->context, &writer->output, output) ||
         !buffer_reserve(&writer->buffer, DRAIN_UNIT + DRAIN_UNIT / 8))

@@ -13,12 +13,14 @@ typedef struct Writer {
     struct Object *object; /* NULL for MIR. */
 } Writer;
 
-/* The writer must stay where it is until writer_finish, which is needed after an error too. */
+/* The Writer must not move in memory until writer_finish, which must be called even after an error. */
 void writer_begin(Writer *writer, Module *module, const gisel_output *output);
 void writer_add(Writer *writer, Function *function);
 bool writer_finish(Writer *writer);
-/* The two halves of writer_finish. Between them the object is complete. */
+/* writer_finish is writer_complete and then writer_release. Between the two, `object` can be inspected. */
 bool writer_complete(Writer *writer);
 void writer_release(Writer *writer);
+/* The `write` callback of a gisel_output whose `user` is a Buffer. */
+bool append_to_buffer(void *buffer, const void *bytes, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* The standard passes. */
+/* The table of standard passes. */
 #ifndef PIPELINE_PASSES_H
 #define PIPELINE_PASSES_H
 
@@ -6,23 +6,38 @@
 
 #include <gisel/pipeline.h>
 
-/* What a pass needs of the function that it is given. */
-enum { NEEDS_BODY = 1 << 0, NEEDS_LEGAL = 1 << 1, MAKES_LEGAL = 1 << 2 };
+/* The properties of a pass. */
+enum {
+    /* Preconditions. A function that does not meet them is an error. */
+    NEEDS_BODY = 1 << 0,      /* The function has MIR. */
+    NEEDS_LEGAL = 1 << 1,     /* All generic instructions are legal. */
+    NEEDS_SELECTED = 1 << 2,  /* All instructions are selected. Skipped once registers are allocated. */
+    NEEDS_ALLOCATED = 1 << 3, /* All registers are physical. Skipped once delay slots are filled. */
+    NEEDS_FRAME = 1 << 4,     /* Like NEEDS_ALLOCATED, and the frame is laid out too. */
+
+    /* Conditions under which the pass is skipped. */
+    SKIPS_UNOPTIMIZED = 1 << 5, /* At -O0, and for optnone. */
+    SKIPS_LEGALIZED = 1 << 6,
+    SKIPS_BANKED = 1 << 7,
+    SKIPS_SELECTED = 1 << 8,
+
+    MAKES_LEGAL = 1 << 9, /* A postcondition: all generic instructions are legal. */
+};
 
 typedef struct Pass {
     const char *name;
     bool (*run)(Function *function);
     unsigned properties;
-    /* For a subpass: the name of its parent, which stands next to it in `standard_passes`. Whoever names the
-     * parent gets its subpasses too. */
+    /* For a subpass, the name of its parent, which is adjacent in `standard_passes`. Naming the parent, as in
+     * -run-pass, selects its subpasses too. */
     const char *parent;
-    bool (*run_verified)(Function *function); /* In place of `run`, for a pass that can check its own work. */
-    /* A registered pass has these in place of `run`. */
+    bool (*run_verified)(Function *function); /* If set, replaces `run` under -verify-machineinstrs. */
+    /* A pass that the user registered has these two in place of `run`. */
     gisel_pass_function *run_for_user;
     void *user;
 } Pass;
 
-/* In the order in which they run. */
+/* The passes in the order in which they run. */
 extern const Pass standard_passes[];
 extern const size_t standard_pass_count;
 
@@ -31,9 +46,10 @@ typedef struct PassRange {
     size_t start, end;
 } PassRange;
 
-/* A pass and its subpasses. The range is empty, with an error that lists the names, if no pass has the name.
- */
+/* Finds a pass and its subpasses. An unknown name gives an empty range, and an error that lists the names. */
 PassRange find_pass(Context *context, const char *name);
+/* Runs a standard pass unless its properties skip it. The caller checks NEEDS_BODY and NEEDS_LEGAL. */
+bool run_standard_pass(const Pass *pass, Function *function, bool verify);
 /* Both stop at the first pass that fails. They neither verify nor call an observer. */
 bool run_standard_passes(Function *function, PassRange range);
 void run_remaining_passes(Function *function, size_t first_pass);

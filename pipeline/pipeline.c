@@ -1,4 +1,5 @@
-/* Runs a list of passes over the functions of a module. */
+/* The pass manager of <gisel/pipeline.h>. It takes each function in turn through a list of passes, and around
+ * each pass it checks preconditions, calls the observer, verifies and measures time. */
 #include "exec/validation/validator.h"
 #include "legalizer/actions/libcall.h"
 #include "legalizer/legalizer.h"
@@ -16,11 +17,12 @@
 #include <stdio.h>
 #include <time.h>
 
+/* A pass at one position of a pipeline. */
 typedef struct Stage {
     const Pass *pass;
     size_t next_pass; /* The position of the following standard pass; 0 for a registered pass. */
-    /* To an observer a parent lasts as long as its subpasses, so its first stage opens it and its last closes
-     * it. */
+    /* An observer sees a parent pass as enclosing its subpasses. So the first stage of such a group has
+     * `opened_parent`, the last has `closed_parent`, and the parent's own stage is not reported. */
     const char *opened_parent, *closed_parent;
     bool is_parent;
     double seconds;
@@ -31,11 +33,11 @@ typedef struct gisel_pipeline {
     Arena arena;
     gisel_pipeline_options options;
     ARRAY(Stage) stages;
-    Table registered;
+    Table registered; /* The user's Passes, by name. */
     bool is_running;
-    TranslationValidator *validator; /* During a run, if the options ask for it. */
-    double reading, verifying, writing;
-    double clock;
+    TranslationValidator *validator;    /* The state of -verify-semantics during a run, or NULL. */
+    double reading, verifying, writing; /* The seconds spent outside the passes. */
+    double clock;                       /* The time of the last call of charge. */
 } Pipeline;
 
 static void add_standard_passes(Pipeline *pipeline, PassRange range)
@@ -46,24 +48,25 @@ static void add_standard_passes(Pipeline *pipeline, PassRange range)
             return;
     for (size_t i = range.start; i < range.end; i++) {
         const char *name = standard_passes[i].name;
-        PassRange family = find_pass(pipeline->context, name);
-        if (family.end - family.start == 1)
+        PassRange group = find_pass(pipeline->context, name);
+        if (group.end - group.start == 1)
             continue;
         Stage *added = &pipeline->stages.items[first];
         added[i - range.start].is_parent = true;
-        added[MAX(family.start, range.start) - range.start].opened_parent = name;
-        added[MIN(family.end, range.end) - 1 - range.start].closed_parent = name;
+        added[MAX(group.start, range.start) - range.start].opened_parent = name;
+        added[MIN(group.end, range.end) - 1 - range.start].closed_parent = name;
     }
 }
 
-/* The position among the standard passes that a pair of options such as start_before and start_after names.
- */
+/* Converts a pair of options, such as start_before and start_after, to a position in `standard_passes`. */
 static size_t boundary(Context *context, const char *verb, const char *before, const char *after,
                        size_t otherwise)
 {
     if (before && after)
         fail(context, NOWHERE, "-%s-before and -%s-after cannot both be given", verb, verb);
-    return before ? find_pass(context, before).start : after ? find_pass(context, after).end : otherwise;
+    if (before)
+        return find_pass(context, before).start;
+    return after ? find_pass(context, after).end : otherwise;
 }
 
 gisel_pipeline *gisel_pipeline_create(gisel_context *context, const gisel_pipeline_options *given)
@@ -94,7 +97,8 @@ void gisel_pipeline_destroy(gisel_pipeline *pipeline)
     }
 }
 
-static bool is_idle(const Pipeline *pipeline)
+/* Starts a public API call, unless the pipeline is NULL or is running. */
+static bool begin_call(const Pipeline *pipeline)
 {
     if (!pipeline)
         return false;
@@ -105,7 +109,7 @@ static bool is_idle(const Pipeline *pipeline)
 
 bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass)
 {
-    if (!is_idle(pipeline) || !is_given(pipeline->context, pass, "the name of a pass"))
+    if (!begin_call(pipeline) || !is_given(pipeline->context, pass, "the name of a pass"))
         return false;
     const Pass *registered = table_find(&pipeline->registered, text_of(pass));
     if (registered)
@@ -116,7 +120,7 @@ bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass)
 
 bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass_function *run, void *user)
 {
-    if (!is_idle(pipeline))
+    if (!begin_call(pipeline))
         return false;
     if (!name || !run)
         return fail(pipeline->context, NOWHERE, "a pass needs a name and a function");
@@ -128,7 +132,7 @@ bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_p
     return !pipeline->context->failed;
 }
 
-/* Adds the time since the last call to `seconds`, unless that is NULL. */
+/* Adds the time since the previous call to `*seconds`. With NULL, only restarts the clock. */
 static void charge(Pipeline *pipeline, double *seconds)
 {
     struct timespec now;
@@ -147,12 +151,16 @@ const char *gisel_pipeline_time(const gisel_pipeline *pipeline, size_t index, do
     size_t count = pipeline->stages.count;
     double unwanted;
     seconds = seconds ? seconds : &unwanted;
-    if (index >= 1 && index <= count) {
-        *seconds = pipeline->stages.items[index - 1].seconds;
-        return pipeline->stages.items[index - 1].pass->name;
+    if (index == 0) {
+        *seconds = pipeline->reading;
+        return "read";
     }
-    *seconds = index == 0 ? pipeline->reading : index == count + 1 ? pipeline->verifying : pipeline->writing;
-    return index == 0 ? "read" : index == count + 1 ? "verify" : "write";
+    if (index > count) {
+        *seconds = index == count + 1 ? pipeline->verifying : pipeline->writing;
+        return index == count + 1 ? "verify" : "write";
+    }
+    *seconds = pipeline->stages.items[index - 1].seconds;
+    return pipeline->stages.items[index - 1].pass->name;
 }
 
 static bool is_legal(Function *function)
@@ -176,17 +184,19 @@ static void observe(const Pipeline *pipeline, Function *function, gisel_moment m
         pipeline->options.observe(pipeline->options.user, function, moment, pass);
 }
 
-static bool run_pass(const Pipeline *pipeline, const Stage *stage, Function *function)
+static bool run_stage(const Pipeline *pipeline, const Stage *stage, Function *function)
 {
     const Pass *pass = stage->pass;
     if (stage->opened_parent)
         observe(pipeline, function, GISEL_BEFORE_PASS, stage->opened_parent);
     if (!stage->is_parent)
         observe(pipeline, function, GISEL_BEFORE_PASS, pass->name);
-    bool (*run)(Function *) = pipeline->options.verify && pass->run_verified ? pass->run_verified : pass->run;
-    if (!(run ? run(function) : pass->run_for_user(pass->user, function)) || pipeline->context->failed)
+    bool has_succeeded = pass->run ? run_standard_pass(pass, function, pipeline->options.verify)
+                                   : pass->run_for_user(pass->user, function);
+    if (!has_succeeded || pipeline->context->failed)
         return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
-    /* A later call of the pass may have taken the error of a refused change off the context. */
+    /* A user's pass may have ignored a refused change, and a later API call has then cleared the context's
+     * error. The module is still unusable, and module_begin_within reports why. */
     if (function->module->sticky_error.is_done)
         return module_begin_within(function->module);
     function->keeps_numbers = false;
@@ -194,6 +204,18 @@ static bool run_pass(const Pipeline *pipeline, const Stage *stage, Function *fun
         observe(pipeline, function, GISEL_AFTER_PASS, pass->name);
     if (stage->closed_parent)
         observe(pipeline, function, GISEL_AFTER_PASS, stage->closed_parent);
+    return true;
+}
+
+/* Only the standard passes after selection can take a function that has left SSA form. */
+static bool has_usable_body(const Stage *stage, const Function *function)
+{
+    const char *name = stage->opened_parent ? stage->opened_parent : stage->pass->name;
+    if (!function->first)
+        return fail_at(function, (Origin){0}, "%s needs MIR, and this has none; run irtranslator first",
+                       name);
+    if (function->has_left_ssa && !(stage->pass->run && function->is_selected))
+        return fail_at(function, (Origin){0}, "%s needs SSA form, and this function has left it", name);
     return true;
 }
 
@@ -206,13 +228,9 @@ static bool run_stages(Pipeline *pipeline, Function *function)
     for (uint32_t i = 0; i < pipeline->stages.count; i++) {
         Stage *stage = &pipeline->stages.items[i];
         const Pass *pass = stage->pass;
-        if ((pass->properties & NEEDS_BODY) && !function->first)
-            return fail_at(function, (Origin){0}, "%s needs MIR, and this has none; run irtranslator first",
-                           stage->opened_parent ? stage->opened_parent : pass->name);
-        if ((pass->properties & NEEDS_BODY) && function->has_left_ssa &&
-            !(pass->run && function->is_selected))
-            return fail_at(function, (Origin){0}, "%s needs SSA form, and this function has left it",
-                           stage->opened_parent ? stage->opened_parent : pass->name);
+        if ((pass->properties & NEEDS_BODY) && !has_usable_body(stage, function))
+            return false;
+        /* A pass that needs legal MIR also preserves it, so a run of such passes needs only one check. */
         if ((pass->properties & NEEDS_LEGAL) && !is_known_legal && !is_legal(function))
             return false;
         is_known_legal =
@@ -221,7 +239,7 @@ static bool run_stages(Pipeline *pipeline, Function *function)
             validator_before_pass(pipeline->validator, function);
             charge(pipeline, &pipeline->verifying);
         }
-        if (pipeline->context->failed || !run_pass(pipeline, stage, function))
+        if (pipeline->context->failed || !run_stage(pipeline, stage, function))
             return false;
         charge(pipeline, &stage->seconds);
         if ((pipeline->options.verify || function->is_unverified) && !verify_after(function, pass))
@@ -234,6 +252,8 @@ static bool run_stages(Pipeline *pipeline, Function *function)
     return !pipeline->context->failed;
 }
 
+/* Runs the stages under a memory limit that grows with the size of the input, so that a runaway expansion
+ * ends in a located error. */
 static bool run_passes(Pipeline *pipeline, Function *function)
 {
     Location location = function->source
@@ -252,12 +272,13 @@ static bool run_passes(Pipeline *pipeline, Function *function)
 
 static bool begin_run(Pipeline *pipeline, Module *module)
 {
-    if (!pipeline || !module_begin_for(pipeline->context, module) || !is_idle(pipeline))
+    if (!pipeline || !module_begin_for(pipeline->context, module) || !begin_call(pipeline))
         return false;
     charge(pipeline, NULL);
     if (pipeline->options.verify_semantics)
         pipeline->validator = validator_create(module, pipeline->options.seed, run_remaining_passes);
-    return pipeline->is_running = module->is_in_pipeline = !pipeline->context->failed;
+    pipeline->is_running = module->is_in_pipeline = !pipeline->context->failed;
+    return pipeline->is_running;
 }
 
 static bool end_run(Pipeline *pipeline, Module *module)
@@ -297,11 +318,13 @@ bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module, const
     Writer writer;
     writer_begin(&writer, module, output);
     charge(pipeline, &pipeline->writing);
+    /* Functions that are already in memory stay, because the caller may hold handles into them. */
     for (uint32_t i = 0; i < module->functions.count; i++)
         stream_function(pipeline, &writer, module->functions.items[i]);
-    /* Those stay, as the caller may have handles into them. */
-    for (Function *function; (function = read_next_function(module)); function_destroy(function))
+    for (Function *function = read_next_function(module); function; function = read_next_function(module)) {
         stream_function(pipeline, &writer, function);
+        function_destroy(function);
+    }
     end_run(pipeline, module);
     bool has_succeeded = writer_finish(&writer);
     charge(pipeline, &pipeline->writing);

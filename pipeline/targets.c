@@ -1,7 +1,8 @@
+/* Chooses a module's target, features and rule file from the options and the triple. The target is built in,
+ * described by the user through <gisel/target.h>, or foreign. */
 #include "pipeline/targets.h"
 
 #include "legalizer/file/rule_file.h"
-#include "mir/text/read.h"
 #include "support/attempt.h"
 #include "targets/bpf/bpf.h"
 #include "targets/description/described.h"
@@ -15,7 +16,7 @@ static const struct {
     {"bpfeb", &bpfeb_target}, {"bpf_be", &bpfeb_target}, {"lanai", &lanai_target},
 };
 
-/* `what` is the name of the option. */
+/* Looks up a cpu or an attribute, as `what` says. Fails with a list of the known names. */
 static const FeatureName *find_name(Module *module, const FeatureName *names, uint32_t count, Text name,
                                     const char *what)
 {
@@ -34,18 +35,19 @@ static const FeatureName *find_name(Module *module, const FeatureName *names, ui
 static bool choose_features(Module *module, Text cpu, Text attributes)
 {
     const Target *target = module->target;
-    const FeatureName *found = cpu.length
-                                   ? find_name(module, target->cpus.items, target->cpus.count, cpu, "cpu")
-                                   : target->cpus.items;
-    if (!found)
+    const FeatureName *chosen_cpu = target->cpus.items;
+    if (cpu.length)
+        chosen_cpu = find_name(module, target->cpus.items, target->cpus.count, cpu, "cpu");
+    if (!chosen_cpu)
         return false;
-    const FeatureName *chosen_cpu = found;
     uint32_t added = 0;
     while (attributes.length) {
         Text name = text_split(&attributes, ',');
         bool removes = text_starts_with(name, "-");
-        name = text_drop(name, removes || text_starts_with(name, "+"));
-        found = find_name(module, target->attributes.items, target->attributes.count, name, "attribute");
+        if (removes || text_starts_with(name, "+"))
+            name = text_drop(name, 1);
+        const FeatureName *found =
+            find_name(module, target->attributes.items, target->attributes.count, name, "attribute");
         if (!found)
             return false;
         if (removes && found->features & chosen_cpu->features)
@@ -58,7 +60,7 @@ static bool choose_features(Module *module, Text cpu, Text attributes)
     return true;
 }
 
-static bool choose_machine(Module *module, Text triple, Text attributes, Text data_layout)
+static bool choose_by_triple(Module *module, Text triple, Text attributes, Text data_layout)
 {
     if (!triple.length)
         return fail(module->context, NOWHERE,
@@ -72,7 +74,7 @@ static bool choose_machine(Module *module, Text triple, Text attributes, Text da
             return choose_features(module, module->cpu, attributes);
         }
     }
-    module->target = foreign_target_create(module, module->triple);
+    module->target = foreign_target_for(module, module->triple.data);
     if (!module->target)
         return false;
     if (!data_layout.length)
@@ -81,14 +83,14 @@ static bool choose_machine(Module *module, Text triple, Text attributes, Text da
            fail(module->context, NOWHERE, "malformed data layout \"%.*s\"", TEXT_FORMAT(data_layout));
 }
 
-/* A triple that is wrong is reported where the file has it. */
-static bool choose_machine_of_file(Module *module, const RuleFile *file, Text data_layout)
+/* Chooses by the triple that a rule file names. An unknown triple is reported at its place in the file. */
+static bool choose_by_rule_file(Module *module, const RuleFile *file, Text data_layout)
 {
     Location location;
     Nearest nearest = {rule_file_triple(file, &location)};
     Text error;
     Attempt attempt = attempt_begin(module->context);
-    choose_machine(module, nearest.written, TEXT(""), data_layout);
+    choose_by_triple(module, nearest.written, TEXT(""), data_layout);
     if (attempt_end(attempt, &module->arena, &error))
         return true;
     if (module->target)
@@ -111,8 +113,8 @@ void adopt_target(Module *module, const Target *target)
     data_layout_parse(&module->layout, text_of(target->data_layout));
 }
 
-/* The words of -mattr that are no features of the file are the target's. gisel does not know those of a
- * foreign one, where a misspelt feature would otherwise go unnoticed. */
+/* The names in -mattr that are not features of the rule file belong to the target. gisel does not know the
+ * features of a foreign target, so there it warns, lest a misspelt feature go unnoticed. */
 static bool choose_features_with_file(Module *module, const RuleFile *file)
 {
     Context *context = module->context;
@@ -132,30 +134,30 @@ static bool choose_features_with_file(Module *module, const RuleFile *file)
     return !context->failed;
 }
 
-static bool choose_described(Module *module, const gisel_module_options *options, Text attributes)
-{
-    const Target *target = own_target(module->context, options);
-    if (!target)
-        return false;
-    adopt_target(module, target);
-    return choose_features(module, module->cpu, attributes);
-}
-
 static bool choose_target_and_rules(Module *module, const gisel_module_options *options, Text triple,
                                     Text data_layout)
 {
     Arena *arena = &module->arena;
     module->cpu = text_copy(arena, text_of(options->cpu));
     module->attributes = text_copy(arena, text_of(options->attributes));
-    if (!options->rules)
-        return options->target ? choose_described(module, options, module->attributes)
-                               : choose_machine(module, triple, module->attributes, data_layout);
-    const RuleFile *file = rule_file_open(arena, source_from_file(arena, options->rules));
-    return file &&
-           (options->target ? choose_described(module, options, TEXT(""))
-            : triple.length ? choose_machine(module, triple, TEXT(""), data_layout)
-                            : choose_machine_of_file(module, file, data_layout)) &&
-           choose_features_with_file(module, file) && rule_file_apply(file, gisel_module_rules(module));
+    const RuleFile *file =
+        options->rules ? rule_file_open(arena, source_from_file(arena, options->rules)) : NULL;
+    const Target *described = module->context->failed ? NULL : own_target(module->context, options);
+    if (module->context->failed)
+        return false;
+    Text attributes = file ? TEXT("") : module->attributes; /* With a file, they are applied afterwards. */
+    if (described) {
+        adopt_target(module, described);
+        choose_features(module, module->cpu, attributes);
+    } else if (file && !triple.length) {
+        choose_by_rule_file(module, file, data_layout);
+    } else {
+        choose_by_triple(module, triple, attributes, data_layout);
+    }
+    if (module->context->failed)
+        return false;
+    return !file ||
+           (choose_features_with_file(module, file) && rule_file_apply(file, gisel_module_rules(module)));
 }
 
 /* A BPF program has no address of its own, and gisel makes no code for a foreign target. */

@@ -6,12 +6,16 @@
 
 #include <gisel/module.h>
 
-/* Gives the module its target, features, data layout, and the rules of the file that the options name. A
- * built-in target has its own layout; for any other, `data_layout` counts if it is not empty. */
+#define BUILT_IN_TARGETS "bpfel, bpfeb and lanai" /* For diagnostics. */
+
+/* Gives the module its target, features and data layout, and the rules of the file that the options name.
+ * Only a foreign target uses `data_layout`, and only if that is not empty. */
 bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout);
-/* The user's own target that the options give. NULL if there is none, and after an error. */
+/* Returns the target that the user has described in the options; NULL if there is none, or after an error. */
 const Target *own_target(Context *context, const gisel_module_options *options);
-/* Such a target gives the triple and the layout too. */
+/* Gives the module such a target, with its name as the triple and with its data layout. */
 void adopt_target(Module *module, const Target *target);
+/* Creates the foreign target for a triple of another LLVM architecture. Returns NULL after an error. */
+const Target *foreign_target_for(Module *module, const char *triple);
 
 #endif

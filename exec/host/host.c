@@ -197,7 +197,8 @@ static void find_argument_block(HostCall *call)
 {
     const Convention *convention = call->host->convention;
     uint32_t words = host_argument_words(call);
-    if (!convention->stack_pointer && words > convention->argument_registers.count && call->register_count)
+    if (convention->uses_argument_block && words > convention->argument_registers.count &&
+        call->register_count)
         call->stack = call->registers[--call->register_count].bits;
 }
 

@@ -1,5 +1,5 @@
 /* Interprets the target instructions that occur in generic MIR: calls, returns and call frame setup, as
- * mir/builder/calls.c emits them. A callee is a function of the module or a host routine (exec/host/). */
+ * mir/calls/ emits them. A callee is a function of the module or a host routine (exec/host/). */
 #include "exec/interpreter/interpreter.h"
 
 const Routine *find_routine(Interpreter *interp, Text name, bool is_libcall)

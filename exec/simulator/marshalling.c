@@ -38,7 +38,7 @@ static ArgumentCursor cursor_make(Cpu *cpu, const CallSignature *signature)
 {
     const Convention *convention = cpu->host->convention;
     uint32_t count = convention->argument_registers.count;
-    bool has_block = !convention->stack_pointer &&
+    bool has_block = convention->uses_argument_block &&
                      (signature->has_variadic_block || argument_words(cpu, signature) > count);
     return (ArgumentCursor){cpu, signature, .register_count = has_block ? count - 1 : count,
                             .has_block = has_block};

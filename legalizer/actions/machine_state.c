@@ -22,7 +22,7 @@ bool lower_va_start(Legalizer *legalizer, Instruction *instruction)
     return replace_results(legalizer, instruction, NULL, 0);
 }
 
-/* Reads an argument as mir/builder/calls.c passes it: each lane is the low bits of an integer of whole words,
+/* Reads an argument as mir/calls/ passes it: each lane is the low bits of an integer of whole words,
  * and there is no padding for alignment. */
 bool lower_va_arg(Legalizer *legalizer, Instruction *instruction)
 {

@@ -1,4 +1,4 @@
-/* The builder's position, and pure instructions: terms, folding and reuse. */
+/* The core of the builder: the insertion point, terms, and the folding and CSE of pure instructions. */
 #include "mir/builder/builder.h"
 
 #include "mir/builder/fold.h"
@@ -33,22 +33,20 @@ Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
     return instruction;
 }
 
-/* ---- Reuse ----
- * The table is exact, never lossy: what a lossy one kept would depend on the numbers of registers. */
-
-/* A recipe, or an instruction whose only source is a constant or an address. */
-typedef struct Key {
+/* The key under which CSE finds a pure instruction. Keys are compared in full: the contents of a lossy cache
+ * would depend on register numbers, and so would the output. */
+typedef struct ReuseKey {
     Type type;
-    uint64_t payload;
-    uint64_t opcode_and_first, second_and_third;
-} Key;
+    uint64_t payload;                            /* The operand that is not a register, if there is one. */
+    uint64_t opcode_and_first, second_and_third; /* The opcode and three sources, packed for hashing. */
+} ReuseKey;
 
-/* A fixed stack object and another one may have the same index. */
-static inline Key key_make(Opcode opcode, bool is_fixed, Type type, uint64_t payload,
-                           const Register sources[3])
+/* `is_fixed` tells %fixed-stack.N from %stack.N, which have the same payload. */
+static inline ReuseKey key_make(Opcode opcode, bool is_fixed, Type type, uint64_t payload,
+                                const Register sources[3])
 {
-    return (Key){type, payload, (uint64_t)sources[0] << 32 | (uint32_t)is_fixed << 16 | opcode,
-                 (uint64_t)sources[2] << 32 | sources[1]};
+    return (ReuseKey){type, payload, (uint64_t)sources[0] << 32 | (uint32_t)is_fixed << 16 | opcode,
+                      (uint64_t)sources[2] << 32 | sources[1]};
 }
 
 static uint64_t payload_of(const Operand *operand)
@@ -67,7 +65,7 @@ static uint64_t payload_of(const Operand *operand)
 static bool has_key(const void *item, const void *wanted_key)
 {
     const Instruction *instruction = item;
-    const Key *wanted = wanted_key;
+    const ReuseKey *wanted = wanted_key;
     if (!instruction->block)
         return true;
     const Function *function = instruction->block->function;
@@ -80,15 +78,16 @@ static bool has_key(const void *item, const void *wanted_key)
         else
             other = operand;
     }
-    Key key = key_make(instruction->opcode, other && other->kind == OPERAND_FIXED_STACK,
-                       type_at(function, instruction, 0), other ? payload_of(other) : 0, sources);
+    ReuseKey key = key_make(instruction->opcode, other && other->kind == OPERAND_FIXED_STACK,
+                            type_at(function, instruction, 0), other ? payload_of(other) : 0, sources);
     return key.type == wanted->type && key.payload == wanted->payload &&
            key.opcode_and_first == wanted->opcode_and_first &&
            key.second_and_third == wanted->second_and_third;
 }
 
-/* The entry for a key. Its item is NULL if the caller has to build an instruction, and to store it there. */
-static HashEntry *find_reusable(Builder *builder, const Key *key)
+/* Returns the entry for a key. Its item is an equal instruction that precedes the insertion point, or else
+ * NULL, and the caller then builds the instruction and stores it there. */
+static HashEntry *find_reusable(Builder *builder, const ReuseKey *key)
 {
     /* In a huge block the set starts afresh at this size. A set that outgrew the processor's cache would cost
      * more than the few instructions that are now built twice. */
@@ -107,13 +106,14 @@ static HashEntry *find_reusable(Builder *builder, const Key *key)
     return entry;
 }
 
+/* Builds an instruction whose only source is a constant or an address. */
 static inline Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
                                   bool is_reusable)
 {
     HashEntry *entry = NULL;
     if (is_reusable) {
-        Key key = key_make(opcode, operand->kind == OPERAND_FIXED_STACK, type, payload_of(operand),
-                           (Register[3]){0});
+        ReuseKey key = key_make(opcode, operand->kind == OPERAND_FIXED_STACK, type, payload_of(operand),
+                                (Register[3]){0});
         entry = find_reusable(builder, &key);
         if (entry && entry->item)
             return register_at(entry->item, 0);
@@ -125,8 +125,6 @@ static inline Register build_leaf(Builder *builder, Opcode opcode, Type type, co
         entry->item = instruction;
     return result;
 }
-
-/* ---- Recipes and terms ---- */
 
 Register build_from_desc(Builder *builder, InstrDesc desc)
 {
@@ -144,7 +142,7 @@ Register build_from_desc(Builder *builder, InstrDesc desc)
         const Register sources[] = {desc.source_count > 0 ? desc.sources[0] : NO_REGISTER,
                                     desc.source_count > 1 ? desc.sources[1] : NO_REGISTER,
                                     desc.source_count > 2 ? desc.sources[2] : NO_REGISTER};
-        Key key = key_make(desc.opcode, false, desc.type, (uint64_t)desc.immediate, sources);
+        ReuseKey key = key_make(desc.opcode, false, desc.type, (uint64_t)desc.immediate, sources);
         entry = find_reusable(builder, &key);
         if (entry && entry->item) {
             Instruction *reused = entry->item;
@@ -171,11 +169,10 @@ Register build_from_desc(Builder *builder, InstrDesc desc)
 
 Value term(Builder *b, Opcode opcode, Type type, int64_t immediate, Value x, Value y, Value z)
 {
-    uint16_t count = z ? 3 : y ? 2 : x ? 1 : 0;
-    return ARRAY_PUSH(&b->function->arena, b->terms,
-                      (Term){type, immediate, {x, y, z}, NO_REGISTER, (uint16_t)opcode, count})
-               ? TERM_BIT | (b->terms.count - 1)
-               : NO_REGISTER;
+    Term added = {type, immediate, {x, y, z}, .opcode = (uint16_t)opcode};
+    while (added.source_count < COUNT_OF(added.sources) && added.sources[added.source_count])
+        added.source_count++;
+    return ARRAY_PUSH(&b->function->arena, b->terms, added) ? TERM_BIT | (b->terms.count - 1) : NO_REGISTER;
 }
 
 static Term *term_at(const Builder *builder, Value value)
@@ -183,8 +180,8 @@ static Term *term_at(const Builder *builder, Value value)
     return &builder->terms.items[value & ~TERM_BIT];
 }
 
-/* Depth first with a stack of its own, as a formula over the parts of a wide value is as deep as it is long.
- * Folding may come back here, and then works above `base`. */
+/* Emits the terms under `root` in post-order, left to right. `unfinished` is an explicit stack, because a
+ * formula over the parts of a wide value can be very deep. A nested call works above `base`. */
 Register emit_term(Builder *builder, Value root)
 {
     uint32_t base = builder->unfinished.count;
@@ -197,7 +194,7 @@ Register emit_term(Builder *builder, Value root)
                 break;
             desc.sources[desc.source_count] = source & TERM_BIT ? term_at(builder, source)->result : source;
         }
-        if (desc.source_count < term->source_count) {
+        if (desc.source_count < term->source_count) { /* Descend into the first source not yet emitted. */
             if (!ARRAY_PUSH(&builder->function->arena, builder->unfinished, current))
                 break;
             current = term->sources[desc.source_count];
@@ -233,8 +230,6 @@ Register build_compare(Builder *builder, Condition condition, Value a, Value b)
     Type type = type_of_condition(type_of(builder, left));
     return build_from_desc(builder, (InstrDesc){opcode, 0, type, condition, 2, {left, right}});
 }
-
-/* ---- Constants and addresses ---- */
 
 Register build_constant(Builder *builder, Type type, int64_t value)
 {

@@ -1,14 +1,16 @@
-/* Call lowering: from typed values to copies, stack slots and the target's call and return instructions. The
- * translator uses it for the calls of the IR, and the legalizer for library calls.
+/* Call lowering (LLVM's CallLowering): turns formal arguments, returns and calls into copies, stack accesses
+ * and the target's call and return instructions. The IR translator uses it for the calls of the IR, and the
+ * legalizer for library calls. One implementation serves all targets, each of which fills in a Convention.
  *
- * Each value is cut into words, lane by lane and then in memory order. Words take the argument registers
- * while they may and those last; the rest go to memory, as variadic words do wherever there is a stack
- * pointer. A result that outgrows the result registers is stored through a hidden first argument. */
+ * Each value is split into register-sized parts, lane by lane and then in memory order. A part takes the next
+ * argument register if it is allowed to and one is left; other parts go to memory. A result that does not fit
+ * in the result registers is demoted: the callee stores it through a hidden first argument. */
 #ifndef MIR_BUILDER_CALLS_H
 #define MIR_BUILDER_CALLS_H
 
 #include "mir/builder/builder.h"
 
+/* The flags of an ArgInfo, from the IR's parameter attributes. */
 enum {
     PASS_SIGN_EXTENDED = 1 << 0,
     PASS_ZERO_EXTENDED = 1 << 1,
@@ -22,81 +24,83 @@ typedef struct ArgInfo {
     Register reg;
     uint32_t flags;
     Type type;
-    bool is_float; /* In the IR it is a floating-point number, or a vector of them, in `format`. */
+    bool is_float; /* The IR type is a floating-point number of `format`, or a vector of them. */
     FloatFormat format;
-    /* For a result, its place in the aggregate. For PASS_BY_VALUE, the size and alignment of the copy. */
+    /* `offset` is a result's place in its aggregate. `size` and `alignment` describe a byval copy. */
     uint64_t offset, size, alignment;
 } ArgInfo;
 
 typedef struct CallSignature {
     ArgInfo *parameters, *results;
     uint32_t parameter_count, result_count;
-    uint32_t fixed_count; /* The parameters before the `...`; all of them if there is none. */
+    uint32_t fixed_count; /* The number of parameters before the `...`, or of all if there is none. */
     bool is_variadic;
-    /* Without a stack pointer: the variadic words are all in the block, and none is in a register. */
-    bool has_variadic_block;
-    bool is_fast; /* fastcc, and the calls that the compiler invents: as if all parameters were inreg. */
-    uint64_t result_size, result_alignment;
+    bool has_variadic_block; /* All variadic parts are in the argument block; see uses_argument_block. */
+    bool is_fast; /* fastcc, or a library call that the compiler creates: all parameters count as inreg. */
+    uint64_t result_size, result_alignment; /* The memory for a demoted result. */
 } CallSignature;
 
+/* A target's calling convention. */
 typedef struct Convention {
-    Type word;
+    Type word; /* The type of an argument register, and of an argument's slot in memory. */
     TABLE(Register) argument_registers;
     TABLE(Register) result_registers;
-    /* Only inreg and fast arguments of calls that are not variadic take registers. */
+    /* Only inreg and fastcc arguments take registers, and only if the call is not variadic. */
     bool needs_in_register;
-    bool returns_struct_pointer; /* A function with an sret parameter also returns it. */
+    bool returns_struct_pointer; /* A function with an sret parameter also returns that pointer. */
 
-    /* Words in memory start at the stack pointer. Without one they form a block in the caller's frame, and
-     * the last argument register points to it; see docs/bpf.md. */
-    Register stack_pointer;
-    Opcode frame_setup, frame_destroy;
-    Register zero_register, ones_register; /* They always read 0 and -1, where the machine has them. */
+    /* Normally the parts in memory, which include all variadic ones, start at the stack pointer. With
+     * `uses_argument_block` they instead form a block in the caller's frame, and the last argument register
+     * points to the block. A variadic call without a block passes everything in registers, which the callee
+     * stores for va_arg. */
+    bool uses_argument_block;
+    Register stack_pointer; /* NO_REGISTER if the target has none. */
+    /* Reading a register that was never written is an error, so a variadic call zeroes the unused ones. */
+    bool forbids_undefined_registers;
+    Opcode frame_setup, frame_destroy;     /* The pseudo-instructions before and after each call. */
+    Register zero_register, ones_register; /* Registers that always read 0 and -1, or NO_REGISTER. */
 
-    /* With these features, a value of at most `half_word` size travels in the low half of its register. */
+    /* With these features, a value of at most `half_word` size is passed in the low half of its register. */
     Type half_word;
     uint32_t half_word_features;
     Register (*low_half)(Register reg);
 
-    const struct ConstraintLetters *letters; /* For inline assembly. */
+    const struct ConstraintLetters *letters; /* The constraints of inline assembly. */
 
-    /* Whether the callee is part of the platform, as BPF's helpers are, and so knows nothing of arguments and
-     * results in memory. May be NULL. */
+    /* Tests whether the callee belongs to the platform, and so takes no arguments or results in memory. May
+     * be NULL. Diagnostics call such a callee `register_only_noun`. */
     bool (*is_register_only)(Operand callee);
+    const char *register_only_noun;
 
-    /* These build the bare instruction, with room for `extra` more operands. */
+    /* These hooks build the bare instruction, with room for `extra` implicit operands. */
     Instruction *(*build_call)(Builder *builder, Operand callee, size_t extra);
     Instruction *(*build_tail_call)(Builder *builder, Operand callee, size_t extra); /* May be NULL. */
     Instruction *(*build_return)(Builder *builder, size_t extra);
 } Convention;
 
-/* What the rest of a function needs from its entry. Each is NO_REGISTER if there is none. */
+/* The addresses from a function's entry that its body needs later. Each is NO_REGISTER if there is none. */
 typedef struct FunctionEntry {
-    Register result_address, struct_pointer;
+    Register result_address, struct_pointer; /* For a demoted result, and for `returns_struct_pointer`. */
     /* The address of the first variadic argument. G_VASTART carries it as an implicit use, since MIR has no
      * other place to keep it. */
     Register variadic_area;
 } FunctionEntry;
 
-/* Sets the registers of the parameters. The builder is in the entry block. */
+/* Receives the formal arguments, and sets the `reg` of each parameter. The builder is in the entry block. */
 FunctionEntry lower_parameters(Builder *builder, CallSignature *signature);
-/* The registers of the results hold what is returned. */
+/* Returns the values in the `reg` of each result. */
 void lower_return(Builder *builder, const CallSignature *signature, FunctionEntry entry);
-/* The registers of the parameters hold the arguments; this sets those of the results. The callee is a
- * register, a global, an external name or a number. */
+/* Passes the `reg` of each parameter, and sets the `reg` of each result. The callee is a register, a global,
+ * an external name or an immediate. */
 void lower_call(Builder *builder, Operand callee, CallSignature *signature);
 /* Ends the block with a jump to the callee, which takes over the stack slots of the caller's arguments. `own`
  * and `entry` are the caller's, from lower_parameters. Fails unless both signatures pass values alike. */
 void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature, const CallSignature *own,
                      FunctionEntry entry);
 
-/* The words of the first `count` parameters, and the hidden address of a result in memory. */
+/* Counts the parts of the first `count` parameters, and the hidden address of a demoted result. */
 uint64_t count_argument_words(const Convention *convention, const CallSignature *signature, uint32_t count);
+/* Tests whether the result is demoted. */
 bool returns_in_memory(const Convention *convention, const CallSignature *signature);
-
-/* A target instruction, with room for its form's operands and `extra` more. Add the explicit ones, then call
- * add_implicit_operands. */
-Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra);
-void add_implicit_operands(Function *function, Instruction *instruction);
 
 #endif

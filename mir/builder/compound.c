@@ -1,12 +1,41 @@
-/* The builder's compound forms: casts, parts, memory and control flow. */
+/* The builder's functions for target instructions, casts, merges, memory accesses and control flow. */
 #include "mir/builder/builder.h"
 #include "mir/builder/fold.h"
 
+static size_t list_length(const Register *list)
+{
+    size_t length = 0;
+    while (list && list[length])
+        length++;
+    return length;
+}
+
+Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra)
+{
+    const TargetSignature *signature = target_opcode(builder->function->target, opcode)->form;
+    size_t implicit = list_length(signature->implicit_defs) + list_length(signature->implicit_uses);
+    return build_instruction(builder, opcode, signature->operand_count + implicit + extra);
+}
+
+void add_implicit_operands(Function *function, Instruction *instruction)
+{
+    if (instruction->opcode < FIRST_TARGET_OPCODE)
+        return;
+    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->form;
+    for (const Register *reg = signature->implicit_defs; reg && *reg; reg++)
+        add_register(function, instruction, *reg, IS_DEF | IS_IMPLICIT);
+    for (const Register *reg = signature->implicit_uses; reg && *reg; reg++)
+        add_register(function, instruction, *reg, IS_IMPLICIT);
+}
+
+Register build_frame_index(Builder *builder, OperandKind kind, uint32_t index)
+{
+    return build_address(builder, module_pointer_type(builder->function->module), index_operand(kind, index));
+}
+
 Register build_temporary(Builder *builder, uint64_t size, uint64_t alignment)
 {
-    uint32_t index = frame_add_object(builder->function, size, alignment);
-    return build_address(builder, module_pointer_type(builder->function->module),
-                         index_operand(OPERAND_STACK, index));
+    return build_frame_index(builder, OPERAND_STACK, frame_add_object(builder->function, size, alignment));
 }
 
 Register build_offset(Builder *builder, Value pointer, int64_t offset)
@@ -45,7 +74,7 @@ Register build_merge(Builder *builder, Type type, const Value *parts, size_t cou
     Function *function = builder->function;
     if (count == 1)
         return emit(builder, parts[0]);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) /* The parts must precede the merge. */
         emit(builder, parts[i]);
     Opcode opcode = G_MERGE_VALUES;
     if (type_is_vector(type))
@@ -89,7 +118,8 @@ Pair build_pair(Builder *builder, Opcode opcode, Type first, Type second, Value 
     return results;
 }
 
-static void attach_access(Builder *builder, Instruction *instruction, MemOperand *access, unsigned direction)
+static void attach_mem_operand(Builder *builder, Instruction *instruction, MemOperand *access,
+                               unsigned direction)
 {
     access->flags = (uint8_t)((access->flags & ~(unsigned)(ACCESS_LOAD | ACCESS_STORE)) | direction);
     access->address_space = type_address_space(type_at(builder->function, instruction, 1));
@@ -102,7 +132,7 @@ Register build_load(Builder *builder, Opcode opcode, Type type, Value address, M
     Instruction *load = build_instruction(builder, opcode, 2);
     Register result = add_result(builder->function, load, type);
     add_use(builder->function, load, pointer);
-    attach_access(builder, load, &access, ACCESS_LOAD);
+    attach_mem_operand(builder, load, &access, ACCESS_LOAD);
     return result;
 }
 
@@ -113,7 +143,7 @@ Instruction *build_store(Builder *builder, Value value, Value address, MemOperan
     Instruction *store = build_instruction(builder, G_STORE, 2);
     add_use(builder->function, store, source);
     add_use(builder->function, store, pointer);
-    attach_access(builder, store, &access, ACCESS_STORE);
+    attach_mem_operand(builder, store, &access, ACCESS_STORE);
     return store;
 }
 

@@ -1,11 +1,13 @@
-/* The legalizer builds through these folds too, so none may make an operation of a kind or width that was not
- * asked for, other than a constant or a cast: it might be what a rule has just taken apart. */
+/* Constant folding and algebraic simplification, applied to each pure instruction before it is built.
+ *
+ * The legalizer builds through these folds too. So, apart from constants and casts, no fold may create an
+ * opcode or width that was not asked for: it might be the very operation that a rule has just lowered. */
 #include "mir/builder/fold.h"
 
 #include "mir/analysis/known_bits.h"
 #include "mir/semantics/semantics.h"
 
-/* What is poison or undefined stays, so that a run of it can be reported. */
+/* An operation that gives poison or is undefined is not folded, so that the interpreter can report it. */
 static Register fold_constants(Builder *builder, const InstrDesc *desc)
 {
     Function *function = builder->function;
@@ -14,7 +16,7 @@ static Register fold_constants(Builder *builder, const InstrDesc *desc)
             return NO_REGISTER;
     if (!desc->source_count || !type_is_scalar(desc->type) || desc->opcode == G_CONSTANT_FOLD_BARRIER)
         return NO_REGISTER;
-    /* Any extension serves for G_ANYEXT. This one keeps small negative numbers small, and true 1. */
+    /* Any extension is valid for G_ANYEXT. This choice keeps small negative numbers small, and true 1. */
     Opcode opcode = desc->opcode;
     if (opcode == G_ANYEXT)
         opcode = bits_of(builder, desc->sources[0]) == 1 ? G_ZEXT : G_SEXT;
@@ -37,6 +39,7 @@ static bool is_extension(Opcode opcode)
 static Register fold_extension(Builder *builder, const InstrDesc *desc, const Instruction *def)
 {
     const Function *function = builder->function;
+    /* ext(ext x) = ext x     anyext(ext x) = ext x     sext(zext x) = zext x */
     if (is_extension(def->opcode) &&
         (def->opcode == desc->opcode || desc->opcode == G_ANYEXT || def->opcode == G_ZEXT))
         return build_unary(builder, def->opcode, desc->type, register_at(def, 1));
@@ -45,16 +48,17 @@ static Register fold_extension(Builder *builder, const InstrDesc *desc, const In
                                         : build_constant(builder, desc->type, 0);
     if (def->opcode != G_TRUNC)
         return NO_REGISTER;
-    /* A truncation that lost nothing. */
+    /* ext(trunc x) = x, resized, if the extension restores the bits that the truncation dropped. */
     Register wide = register_at(def, 1);
     uint32_t kept = bits_of(builder, desc->sources[0]);
-    if (desc->opcode == G_ANYEXT ||
-        (desc->opcode == G_ZEXT ? kept < 64 && nonzero_bits(function, wide) <= low_mask(kept)
-                                : known_sign_bits(function, wide) > bits_of(builder, wide) - kept))
-        return build_resize(builder, desc->opcode, desc->type, wide);
-    return NO_REGISTER;
+    if (desc->opcode == G_ZEXT && (kept >= 64 || nonzero_bits(function, wide) > low_mask(kept)))
+        return NO_REGISTER;
+    if (desc->opcode == G_SEXT && known_sign_bits(function, wide) <= bits_of(builder, wide) - kept)
+        return NO_REGISTER;
+    return build_resize(builder, desc->opcode, desc->type, wide);
 }
 
+/* trunc(trunc x) and trunc(ext x) are x resized. trunc(merge(low, ...)) may need only `low`. */
 static Register fold_truncation(Builder *builder, const InstrDesc *desc, const Instruction *def)
 {
     if (def->opcode == G_TRUNC || is_extension(def->opcode))
@@ -70,7 +74,7 @@ static Register fold_cast(Builder *builder, const InstrDesc *desc, const Instruc
                                                                                       : NO_REGISTER;
 }
 
-/* (p + a) + b is p + (a + b), unless the sum wraps in a type that is narrower than the pointer. */
+/* (p + a) + b = p + (a + b), unless the sum wraps in an offset type that is narrower than the pointer. */
 static Register fold_offsets(Builder *builder, InstrDesc *desc, const Instruction *def, int64_t offset)
 {
     int64_t inner;
@@ -90,7 +94,7 @@ static Register fold_offsets(Builder *builder, InstrDesc *desc, const Instructio
     return NO_REGISTER;
 }
 
-/* x op constant */
+/* Simplifies `x op y`, where `def` defines x, and y is the constant `value`, sign-extended. */
 static Register fold_identity(Builder *builder, InstrDesc *desc, const Instruction *def, int64_t value)
 {
     Register x = desc->sources[0], y = desc->sources[1];
@@ -103,16 +107,22 @@ static Register fold_identity(Builder *builder, InstrDesc *desc, const Instructi
     case G_SHL:
     case G_LSHR:
     case G_ASHR: return value == 0 ? x : NO_REGISTER;
-    case G_OR: return value == 0 ? x : value == -1 ? y : NO_REGISTER;
-    case G_MUL: return value == 0 ? y : is_one ? x : NO_REGISTER;
+    case G_OR:
+        if (value == -1)
+            return y;
+        return value == 0 ? x : NO_REGISTER;
+    case G_MUL:
+        if (value == 0)
+            return y;
+        return is_one ? x : NO_REGISTER;
     case G_UMULH: return value == 0 ? y : NO_REGISTER;
     case G_UDIV: return is_one ? x : NO_REGISTER;
     case G_AND:
         if (value == 0 || value == -1)
             return value ? x : y;
-        return bits_of(builder, x) <= 64 && !(nonzero_bits(builder->function, x) & ~(uint64_t)value)
-                   ? x
-                   : NO_REGISTER;
+        if (bits_of(builder, x) > 64)
+            return NO_REGISTER;
+        return nonzero_bits(builder->function, x) & ~(uint64_t)value ? NO_REGISTER : x;
     default: return NO_REGISTER;
     }
 }

@@ -1,14 +1,16 @@
-/* Folding as the builder builds: constants, identities, and casts that undo each other. */
+/* The builder's folds: constants, algebraic identities, and casts that undo each other. */
 #ifndef MIR_BUILDER_FOLD_H
 #define MIR_BUILDER_FOLD_H
 
 #include "mir/builder/builder.h"
 
-/* The register that holds the recipe's value, or NO_REGISTER. It may also just simplify the recipe. */
+/* Returns a register that holds the value of `desc`. Otherwise returns NO_REGISTER, and may have simplified
+ * `desc` in place. */
 Register fold(Builder *builder, InstrDesc *desc);
-/* Fills in the parts of `whole` if that takes no G_UNMERGE_VALUES. */
+/* Fills in the parts of `whole`, and returns true, if they can be had without a G_UNMERGE_VALUES. */
 bool fold_unmerge(Builder *builder, Type part, Register whole, Register *parts, uint32_t count);
-/* The recipe of a generic instruction that has one result and no memory operand. */
+
+/* Describes an existing generic instruction that has one result and no memory operand. */
 static inline InstrDesc desc_of(const Function *function, const Instruction *instruction)
 {
     InstrDesc desc = {.opcode = instruction->opcode,

@@ -10,7 +10,7 @@
 
 #include "mir/builder/builder.h"
 
-/* Unused sources are NO_REGISTER. */
+/* Records a term. Unused trailing sources are NO_REGISTER. */
 Value term(Builder *b, Opcode opcode, Type type, int64_t immediate, Value x, Value y, Value z);
 
 /* The value is sign-extended or truncated to the type. */
@@ -19,6 +19,7 @@ static inline Value constant(Builder *b, Type type, int64_t value)
     return term(b, G_CONSTANT, type, value, 0, 0, 0);
 }
 
+/* A constant with the type of `model`. */
 static inline Value like(Builder *b, Value model, int64_t value)
 {
     return constant(b, type_of(b, model), value);
@@ -111,14 +112,14 @@ static inline Value resize(Builder *b, Opcode extension, Type type, Value x)
     return from == to ? x : convert(b, from < to ? extension : G_TRUNC, type, x);
 }
 
-/* A scalar goes to every lane of a vector with as many lanes as `model`. A vector stays as it is. */
+/* Splats a scalar to as many lanes as `model` has. A value that has those lanes already is unchanged. */
 static inline Value spread(Builder *b, Type model, Value x)
 {
     Type type = type_with_element(model, type_element(type_of(b, x)));
     return type == type_of(b, x) ? x : convert(b, G_SPLAT_VECTOR, type, x);
 }
 
-/* `count` ones at the low end. */
+/* The mask 2^count - 1. A constant term holds only 64 bits, so a longer mask is made by a shift. */
 static inline Value low_ones(Builder *b, Type type, uint32_t count)
 {
     uint32_t bits = type_element_bits(type);
@@ -127,7 +128,7 @@ static inline Value low_ones(Builder *b, Type type, uint32_t count)
     return lshr_by(b, constant(b, type, -1), bits - count);
 }
 
-/* The low `bits` bits of x, extended in place. */
+/* Both extend the low `bits` bits of x to the whole of its type. */
 static inline Value zero_extend_in_place(Builder *b, Value x, uint32_t bits)
 {
     return bits >= bits_of(b, x) ? x : band(b, x, low_ones(b, type_of(b, x), bits));

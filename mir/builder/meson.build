@@ -1,6 +1,5 @@
 sources += files(
   'builder.c',
-  'calls.c',
   'compound.c',
   'fold.c',
 )

@@ -1,8 +1,9 @@
-/* The meaning of shifts, rotations, counts, reversals and bit fields. */
+/* The semantics of shifts, rotations, bit counts, reversals and bit fields. */
 #include "mir/function.h"
 #include "mir/semantics/terms.h"
 
-/* A shift by the width or more is poison. With a flag, so is one that cannot be undone. */
+/* A shift by the width or more is poison. With nuw, nsw or exact, so is a shift that loses bits, which shows
+ * when shifting back does not restore x. */
 static Bits shifted(Domain *d, Primitive primitive, const Operation *operation, Outcome *outcome)
 {
     Bits x = operation->sources[0], amount = resized(d, operation->sources[1], x.bits, false);
@@ -17,7 +18,8 @@ static Bits shifted(Domain *d, Primitive primitive, const Operation *operation, 
     return result;
 }
 
-/* Half of high:low, after a shift by the amount modulo the width. */
+/* Shifts the concatenation high:low by the amount modulo the width. A left shift keeps the high half, and a
+ * right shift the low half. */
 static Bits funnel(Domain *d, Bits high, Bits low, Bits amount, bool goes_left)
 {
     uint32_t bits = high.bits, amount_bits = MAX(amount.bits, floor_log2(bits) + 1);
@@ -27,6 +29,7 @@ static Bits funnel(Domain *d, Bits high, Bits low, Bits amount, bool goes_left)
     return field(d, moved, goes_left ? bits : 0, bits);
 }
 
+/* Returns a width that can hold any count of x's bits. */
 static uint32_t count_width(Bits x)
 {
     return floor_log2(x.bits) + 1;
@@ -40,7 +43,7 @@ static Bits count_ones(Domain *d, Bits x)
     return count;
 }
 
-/* The distance from one end to the nearest one. The nearest is tried last, and so wins. */
+/* The distance from one end of x to the nearest set bit. Nearer bits are chosen later, and so override. */
 static Bits count_zeros(Domain *d, Bits x, bool from_top)
 {
     Bits count = number(d, count_width(x), x.bits);
@@ -51,7 +54,7 @@ static Bits count_zeros(Domain *d, Bits x, bool from_top)
     return count;
 }
 
-/* The groups of `unit` bits in the opposite order. The recursion is as deep as the width's logarithm. */
+/* Reverses the order of x's groups of `unit` bits. The recursion depth is logarithmic in the width. */
 static Bits reversed(Domain *d, Bits x, uint32_t unit)
 {
     uint32_t low_bits = x.bits / unit / 2 * unit;
@@ -62,7 +65,7 @@ static Bits reversed(Domain *d, Bits x, uint32_t unit)
     return joined(d, low, high);
 }
 
-/* `width` bits from `lowest` up. A field that passes the end is poison, and an empty one is zero. */
+/* Extracts `width` bits from bit `lowest` up. A field past the end is poison; an empty field is zero. */
 static Bits bit_field(Domain *d, const Operation *operation, Outcome *outcome)
 {
     Bits x = operation->sources[0], lowest = operation->sources[1], width = operation->sources[2];

@@ -1,4 +1,4 @@
-/* The bit-vector primitives on numbers. */
+/* The concrete domain: the bit-vector primitives on actual numbers. */
 #include "mir/semantics/semantics.h"
 
 static Bits literal(Domain *domain, Wide value)

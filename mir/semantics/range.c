@@ -1,8 +1,8 @@
-/* The meaning of operations whose exact result may not fit: high products, averages, overflow, saturation and
- * fixed point. Each computes that result in enough bits, and then says what becomes of it. */
+/* The semantics of operations whose exact result may not fit: high products, averages, overflow, saturation
+ * and fixed point. Each computes the exact result in enough bits, and then truncates, tests or clamps it. */
 #include "mir/semantics/terms.h"
 
-/* The nearest number that `bits` can hold. `exact` is signed, and wider. */
+/* Saturates `exact`, which is signed and wider than `bits`. The minimum is ~maximum for either signedness. */
 static Bits clamped(Domain *d, Bits exact, uint32_t bits, bool is_signed)
 {
     Bits most = d->literal(d, wide_low_mask(d->arena, bits, is_signed ? bits - 1 : bits));
@@ -10,12 +10,13 @@ static Bits clamped(Domain *d, Bits exact, uint32_t bits, bool is_signed)
     return choose(d, outgrows(d, exact, bits, is_signed), nearest_bound, resized(d, exact, bits, false));
 }
 
-/* One bit wider, so that it can be read as signed whatever it was. */
+/* Extends x by one bit, so that its value is kept when it is read as signed. */
 static Bits as_signed(Domain *d, Bits x, bool is_signed)
 {
     return resized(d, x, x.bits + 1, is_signed);
 }
 
+/* The exact result of a binary operation, as a signed number even if the sources are unsigned. */
 static Bits signed_result(Domain *d, Primitive primitive, const Operation *operation, bool is_signed)
 {
     Bits x = as_signed(d, operation->sources[0], is_signed),
@@ -23,6 +24,7 @@ static Bits signed_result(Domain *d, Primitive primitive, const Operation *opera
     return exactly(d, primitive, x, y, true);
 }
 
+/* Sets the wrapped result and the overflow bit. G_UADDE and its like also take a carry or borrow. */
 static void overflowing(Domain *d, Primitive primitive, const Operation *operation, bool is_signed,
                         Outcome *outcome)
 {
@@ -72,7 +74,7 @@ static Bits fixed_quotient(Domain *d, const Operation *operation, bool is_signed
     return negated_if(d, is_negative, apply(d, BITS_DIVIDE, dividend, divisor));
 }
 
-static Bits unless_too_large(Domain *d, Bits exact, uint32_t bits, bool is_signed, Outcome *outcome)
+static Bits poison_on_overflow(Domain *d, Bits exact, uint32_t bits, bool is_signed, Outcome *outcome)
 {
     poison_if(d, outcome, outgrows(d, exact, bits, is_signed));
     return resized(d, exact, bits, false);
@@ -121,14 +123,14 @@ bool semantics_of_range(Domain *d, const Operation *operation, Outcome *outcome)
 
     case G_UMULFIX:
     case G_SMULFIX:
-        *result = unless_too_large(d, fixed_product(d, operation, is_signed), bits, is_signed, outcome);
+        *result = poison_on_overflow(d, fixed_product(d, operation, is_signed), bits, is_signed, outcome);
         break;
     case G_UMULFIXSAT:
     case G_SMULFIXSAT: *result = clamped(d, fixed_product(d, operation, is_signed), bits, is_signed); break;
     case G_UDIVFIX:
     case G_SDIVFIX:
         *result =
-            unless_too_large(d, fixed_quotient(d, operation, is_signed, outcome), bits, is_signed, outcome);
+            poison_on_overflow(d, fixed_quotient(d, operation, is_signed, outcome), bits, is_signed, outcome);
         break;
     case G_UDIVFIXSAT:
     case G_SDIVFIXSAT:

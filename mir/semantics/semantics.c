@@ -1,4 +1,4 @@
-/* The meaning of arithmetic, comparisons, casts and pointer operations. */
+/* The semantics of arithmetic, comparisons, casts, pointer operations, reductions and atomicrmw. */
 #include "mir/function.h"
 #include "mir/semantics/terms.h"
 
@@ -20,6 +20,7 @@ static Bits signs_differ(Domain *d, Bits x, Bits y)
     return sign_of(d, apply(d, BITS_XOR, x, y));
 }
 
+/* An addition, subtraction or multiplication, which is poison if it wraps despite nuw or nsw. */
 static Bits wrapping(Domain *d, Primitive primitive, const Operation *operation, Outcome *outcome)
 {
     Bits x = operation->sources[0], y = operation->sources[1];
@@ -42,7 +43,7 @@ static void divide(Domain *d, const Operation *operation, bool is_signed, Outcom
         poison_if(d, outcome, is_set(d, remainder));
     if (is_signed) {
         Bits is_negative = signs_differ(d, x, y);
-        Bits is_too_large = both(d, inverted(d, is_negative), sign_of(d, quotient));
+        Bits is_too_large = both(d, inverted(d, is_negative), sign_of(d, quotient)); /* INT_MIN / -1 */
         outcome->is_undefined = either(d, outcome->is_undefined, is_too_large);
         quotient = negated_if(d, is_negative, quotient);
         remainder = negated_if(d, sign_of(d, x), remainder);
@@ -62,8 +63,8 @@ static Bits truncated(Domain *d, const Operation *operation, Outcome *outcome)
     return resized(d, x, bits, false);
 }
 
-/* nusw takes the pointer as unsigned and the offset as signed. */
-static Bits displaced(Domain *d, const Operation *operation, Outcome *outcome)
+/* G_PTR_ADD. For nusw, the pointer counts as unsigned and the offset as signed. */
+static Bits pointer_sum(Domain *d, const Operation *operation, Outcome *outcome)
 {
     Bits pointer = operation->sources[0], offset = resized(d, operation->sources[1], pointer.bits, true);
     Bits sum = plus(d, pointer, offset), went_down = less(d, sum, pointer, false);
@@ -80,6 +81,7 @@ static Bits three_way(Domain *d, Bits x, Bits y, uint32_t bits, bool is_signed)
     return choose(d, less(d, x, y, is_signed), number(d, bits, -1), is_greater);
 }
 
+/* A G_ASSERT_* hint gives its source, or poison if the asserted fact is false. */
 static Bits asserted(Domain *d, const Operation *operation, Outcome *outcome)
 {
     Bits x = operation->sources[0];
@@ -146,8 +148,8 @@ bool semantics_of(Domain *d, const Operation *operation, Outcome *outcome)
     case G_PTRTOINT:
     case G_INTTOPTR:
     case G_ADDRSPACE_CAST: *result = resized(d, x, bits, false); break;
-    case G_PTR_ADD: *result = displaced(d, operation, outcome); break;
-    /* A mask leaves alone the bits that it does not reach. */
+    case G_PTR_ADD: *result = pointer_sum(d, operation, outcome); break;
+    /* A mask that is narrower than the pointer is extended with ones. */
     case G_PTRMASK: *result = both(d, x, inverted(d, resized(d, inverted(d, y), bits, false))); break;
 
     case G_IMPLICIT_DEF: *result = d->junk(d, bits); break;

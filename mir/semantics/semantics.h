@@ -1,16 +1,16 @@
-/* What each generic integer opcode means, said once over a few bit-vector primitives. With concrete
- * primitives this folds and interprets; with symbolic ones it states a proof obligation. No opcode is defined
- * by the way it is lowered, or a proof of that lowering would be circular. */
+/* The semantics of each generic integer opcode, defined once over a few bit-vector primitives. A
+ * Domain supplies the primitives: the concrete domain folds and interprets, and a symbolic one builds proof obligations. No opcode is defined by the way it is lowered, or a proof of that lowering would be
+ * circular. */
 #ifndef MIR_SEMANTICS_SEMANTICS_H
 #define MIR_SEMANTICS_SEMANTICS_H
 
 #include "mir/opcode.h"
 #include "support/wide.h"
 
-/* In the concrete domain, the number. Another domain keeps `bits` and puts a handle of its own in `word`. */
+/* A bit vector. In the concrete domain it is the number; a symbolic domain keeps its own handle in `word`. */
 typedef Wide Bits;
 
-/* As in SMT-LIB: shifts by the width or more, and division by zero, have a value. Tests give one bit. */
+/* As in SMT-LIB, shifts by the width or more and division by zero have a value. Comparisons give one bit. */
 typedef enum Primitive {
     BITS_ADD,
     BITS_SUBTRACT,
@@ -33,19 +33,19 @@ typedef struct Domain Domain;
 struct Domain {
     Arena *arena;
     Bits (*literal)(Domain *domain, Wide value);
-    /* Bits that may be anything. */
+    /* Returns an arbitrary value, as for G_IMPLICIT_DEF or the high bits of G_ANYEXT. */
     Bits (*junk)(Domain *domain, uint32_t bits);
     Bits (*apply)(Domain *domain, Primitive primitive, Bits a, Bits b);
-    /* As wide_extract. */
+    /* Returns `bits` bits from `offset` up. Past the end of `value` they are zeros, or copies of the sign. */
     Bits (*extract)(Domain *domain, Bits value, uint32_t offset, uint32_t bits, bool is_signed);
     Bits (*choose)(Domain *domain, Bits condition, Bits if_one, Bits if_zero);
-    bool is_concrete; /* Primitives on up to 64 bits are then done in line. */
+    bool is_concrete; /* Lets mir/semantics/terms.h compute inline on values of up to 64 bits. */
 };
 
-/* Its junk is zero, which suits folding. */
+/* In this domain `junk` is zero, which suits constant folding. */
 Domain concrete_domain(Arena *arena);
 
-/* One lane of an instruction. */
+/* The inputs of an instruction, for one lane. */
 typedef struct Operation {
     Opcode opcode;
     uint32_t flags;
@@ -56,20 +56,21 @@ typedef struct Operation {
 
 typedef struct Outcome {
     Bits results[2];
-    Bits is_poison; /* One bit: the results may be anything. Poison in the sources is the caller's affair. */
-    Bits is_undefined; /* One bit: running it is an error. */
+    Bits
+        is_poison; /* One bit: the results are poison. Propagating the sources' poison is up to the caller. */
+    Bits is_undefined; /* One bit: the operation has undefined behaviour. */
 } Outcome;
 
-/* False if the opcode is no integer operation on lanes. A condition or carry of any width is true when it is
- * not zero, and one that is a result is 0 or 1. */
+/* Computes the outcome. Returns false if the opcode is not a lanewise integer operation. A condition or carry
+ * of any width is true if it is not zero; as a result it is 0 or 1. */
 bool semantics_of(Domain *domain, const Operation *operation, Outcome *outcome);
-/* The flags with which the opcode can give poison where it otherwise would not. */
+/* Returns the instruction flags that can make the opcode give poison. */
 uint32_t poison_flags_of(Opcode opcode);
 
-/* The binary opcode with which a reduction joins two lanes, or an atomicrmw the old value and its operand. 0
- * if there is none. */
+/* Returns the binary opcode with which a reduction combines two lanes, or an atomicrmw combines the old value
+ * and its operand; 0 if there is none. */
 Opcode combining_opcode(Opcode opcode);
-/* That step for any integer reduction or atomicrmw, also one without such an opcode. */
+/* Computes that combination for any integer reduction or atomicrmw, even if it has no binary opcode. */
 Bits semantics_of_combining(Domain *domain, Opcode opcode, Bits old, Bits operand);
 
 #endif

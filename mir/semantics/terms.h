@@ -1,15 +1,16 @@
-/* The vocabulary in which the meanings are written. No meaning may branch on a value, only on widths and
- * opcodes, since a symbolic domain has no values. */
+/* The operations on bit vectors in which the semantics are written. A definition may branch on widths,
+ * opcodes and flags but never on a value, because a symbolic domain has no values; it uses `choose` instead.
+ * A truth value is a vector of one bit. */
 #ifndef MIR_SEMANTICS_TERMS_H
 #define MIR_SEMANTICS_TERMS_H
 
 #include "mir/semantics/semantics.h"
 
-/* The families beside mir/semantics/semantics.c. Each is false for an opcode that is not its own. */
+/* The families of opcodes in bits.c and range.c. Each returns false for an opcode outside its family. */
 bool semantics_of_bits(Domain *d, const Operation *operation, Outcome *outcome);
 bool semantics_of_range(Domain *d, const Operation *operation, Outcome *outcome);
 
-/* ---- The primitives, with a short cut for numbers that fit a word ---- */
+/* The next five functions call the domain, but compute inline on concrete values of up to 64 bits. */
 
 static inline Bits word_bits(uint32_t bits, uint64_t word)
 {
@@ -46,6 +47,7 @@ static inline Bits number(Domain *d, uint32_t bits, int64_t value)
     return d->literal(d, wide_from_signed(d->arena, bits, value));
 }
 
+/* Extracts `bits` bits of x from bit `offset` up. */
 static inline Bits field(Domain *d, Bits x, uint32_t offset, uint32_t bits)
 {
     if (d->is_concrete && x.bits <= 64 && bits <= 64 && offset < 64)
@@ -69,8 +71,6 @@ static inline Bits choose(Domain *d, Bits condition, Bits if_one, Bits if_zero)
     return d->choose(d, condition, if_one, if_zero);
 }
 
-/* ---- Terms ---- */
-
 static inline Bits plus(Domain *d, Bits x, Bits y)
 {
     return apply(d, BITS_ADD, x, y);
@@ -81,6 +81,7 @@ static inline Bits minus(Domain *d, Bits x, Bits y)
     return apply(d, BITS_SUBTRACT, x, y);
 }
 
+/* `both`, `either` and `inverted` are bitwise and, or and not. */
 static inline Bits both(Domain *d, Bits x, Bits y)
 {
     return apply(d, BITS_AND, x, y);
@@ -131,12 +132,13 @@ static inline Bits negated_if(Domain *d, Bits condition, Bits x)
     return choose(d, condition, minus(d, number(d, x.bits, 0), x), x);
 }
 
-/* Read as unsigned, this is right for the most negative number too. */
+/* The absolute value. Read as unsigned, it is right for the most negative number too. */
 static inline Bits magnitude(Domain *d, Bits x)
 {
     return negated_if(d, sign_of(d, x), x);
 }
 
+/* The concatenation high:low. */
 static inline Bits joined(Domain *d, Bits high, Bits low)
 {
     uint32_t bits = high.bits + low.bits;
@@ -144,7 +146,7 @@ static inline Bits joined(Domain *d, Bits high, Bits low)
     return either(d, raised, resized(d, low, bits, false));
 }
 
-/* Whether cutting `exact` to `bits` changes the number that it stands for. */
+/* Tests whether truncating `exact` to `bits` changes its signed or unsigned value. */
 static inline Bits outgrows(Domain *d, Bits exact, uint32_t bits, bool is_signed)
 {
     return differs(d, exact, resized(d, resized(d, exact, bits, false), exact.bits, is_signed));
@@ -158,7 +160,7 @@ static inline Bits exactly(Domain *d, Primitive primitive, Bits x, Bits y, bool 
     return apply(d, primitive, wide_x, wide_y);
 }
 
-/* Whether an unsigned `amount` of any width is `limit` or more. */
+/* Tests whether an unsigned `amount` of any width is `limit` or more. */
 static inline Bits reaches(Domain *d, Bits amount, uint32_t limit)
 {
     uint32_t bits = MAX(amount.bits, 32);

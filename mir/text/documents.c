@@ -1,50 +1,49 @@
+/* Turns libyaml's events into trees of Fields, and libyaml's marks into byte offsets for diagnostics. */
 #include "mir/text/documents.h"
 
 #include "support/limits.h"
 
 #include <yaml.h>
 
-/* A place in the file, both as libyaml counts and as messages do. libyaml's columns are characters, and its
- * lines also end at CR, U+0085, U+2028 and U+2029. */
-typedef struct Cursor {
+/* A position in the file, both as libyaml counts and as diagnostics do. libyaml's columns count characters,
+ * not bytes, and its lines also end at CR, U+0085, U+2028 and U+2029. */
+typedef struct YamlPosition {
     size_t yaml_line, yaml_column;
     uint32_t offset, line;
-} Cursor;
+} YamlPosition;
 
 struct YamlReader {
     Context *context;
     const Source *file;
     yaml_parser_t parser;
     yaml_event_t event;
-    bool is_at_document;  /* The event is the first of a document's content. */
-    Cursor start, cursor; /* Where libyaml's input starts, and the last mark. */
+    bool is_at_document;        /* `event` is the first event of a document's content. */
+    YamlPosition start, cursor; /* The start of libyaml's input, and the mark that was converted last. */
 };
 
-/* ---- Input ---- */
-
-/* llc's tests often end a document before they have begun one, which libyaml refuses. Its input therefore
- * starts after such lines. */
-static Cursor after_stray_document_ends(const char *text)
+/* llc's tests often have a `...` line before the first document, which libyaml refuses. Returns the position
+ * after the last such line among the leading comments. */
+static YamlPosition after_stray_document_ends(const char *text)
 {
-    Cursor start = {0};
+    YamlPosition start = {0};
     uint32_t line = 0;
-    for (const char *at = text; *at; at += *at == '\n') {
+    for (const char *at = text; *at; at++) {
         bool is_end = strncmp(at, "...", 3) == 0;
         at += is_end ? 3 : 0;
         at += strspn(at, " \t");
-        if (*at && *at != '#' && *at != '\n')
+        if (*at != '#' && *at != '\n')
             break;
         at += strcspn(at, "\n");
+        if (!*at)
+            break;
         line++;
-        if (is_end && *at)
-            start = (Cursor){.offset = (uint32_t)(at + 1 - text), .line = line};
+        if (is_end)
+            start = (YamlPosition){.offset = (uint32_t)(at + 1 - text), .line = line};
     }
     return start;
 }
 
-/* ---- Positions ---- */
-
-/* The line breaks of YAML 1.1 other than LF. A pair comes before its first half. */
+/* The line breaks of YAML 1.1 other than LF. CRLF precedes CR, so that the longer match wins. */
 static const struct {
     Text bytes;
     const char *name;
@@ -54,7 +53,7 @@ static const struct {
     {TEXT_INITIALIZER("\xe2\x80\xa9"), "U+2029"},
 };
 
-/* In bytes; 0 if `text` starts with no line break. */
+/* Returns the length in bytes of the line break that starts `text`, or 0. */
 static uint32_t line_break_length(Text text)
 {
     if (text.data[0] == '\n')
@@ -65,11 +64,11 @@ static uint32_t line_break_length(Text text)
     return 0;
 }
 
-/* Marks mostly move forward, so the cursor goes over the file about once. */
+/* Converts a mark to a byte offset. Marks mostly move forward, so the cursor crosses the file about once. */
 static uint32_t offset_of(YamlReader *reader, yaml_mark_t mark)
 {
     Text text = reader->file->text;
-    Cursor at = reader->cursor;
+    YamlPosition at = reader->cursor;
     if (mark.line < at.yaml_line || (mark.line == at.yaml_line && mark.column < at.yaml_column))
         at = reader->start;
     while (at.offset < text.length && (at.yaml_line < mark.line || at.yaml_column < mark.column)) {
@@ -81,7 +80,7 @@ static uint32_t offset_of(YamlReader *reader, yaml_mark_t mark)
                 at.offset++;
         } else if (at.yaml_line < mark.line) {
             at.offset += length;
-            at = (Cursor){at.yaml_line + 1, 0, at.offset, at.line + (text.data[at.offset - 1] == '\n')};
+            at = (YamlPosition){at.yaml_line + 1, 0, at.offset, at.line + (text.data[at.offset - 1] == '\n')};
         } else {
             break;
         }
@@ -90,8 +89,7 @@ static uint32_t offset_of(YamlReader *reader, yaml_mark_t mark)
     return at.offset;
 }
 
-/* The name of a line break that lies before `offset` in what an editor shows as one line; NULL if none does.
- */
+/* Names a YAML line break that precedes `offset` in what an editor shows as one line, or returns NULL. */
 static const char *hidden_break_before(Text text, uint32_t offset)
 {
     for (; offset && text.data[offset - 1] != '\n'; offset--)
@@ -100,8 +98,6 @@ static const char *hidden_break_before(Text text, uint32_t offset)
                 return other_breaks[i].name;
     return NULL;
 }
-
-/* ---- Events ---- */
 
 static Location event_location(YamlReader *reader)
 {
@@ -120,11 +116,15 @@ static bool fail_to_parse(YamlReader *reader)
                     (Location){reader->file, (uint32_t)(parser->problem_offset + reader->start.offset)},
                     "YAML must be text in UTF-8: %s", parser->problem);
     Location location = {reader->file, offset_of(reader, parser->problem_mark)};
+    /* A hidden line break explains the error better than libyaml does. It may precede the error itself, or
+     * the start of the construct that contains the error. */
     Location construct = {reader->file, offset_of(reader, parser->context_mark)};
     const char *hidden = hidden_break_before(reader->file->text, construct.offset);
     if (hidden)
         location = construct;
-    if (hidden || (hidden = hidden_break_before(reader->file->text, location.offset)))
+    else
+        hidden = hidden_break_before(reader->file->text, location.offset);
+    if (hidden)
         return fail(reader->context, location, "malformed YAML: %s ends the line before here; remove it",
                     hidden);
     if (text_starts_with(text_drop(reader->file->text, location.offset), "\t"))
@@ -166,6 +166,13 @@ void yaml_reader_close(YamlReader *reader)
     context_release(reader->context, reader);
 }
 
+static FieldKind kind_of_event(const yaml_event_t *event)
+{
+    if (event->type == YAML_SCALAR_EVENT)
+        return FIELD_SCALAR;
+    return event->type == YAML_MAPPING_START_EVENT ? FIELD_MAP : FIELD_LIST;
+}
+
 bool yaml_reader_peek(YamlReader *reader, FieldKind *kind)
 {
     const yaml_event_t *event = &reader->event;
@@ -173,13 +180,11 @@ bool yaml_reader_peek(YamlReader *reader, FieldKind *kind)
         bool follows_start = event->type == YAML_DOCUMENT_START_EVENT;
         if (event->type == YAML_STREAM_END_EVENT || !advance(reader))
             return false;
-        reader->is_at_document =
-            follows_start && (event->type != YAML_SCALAR_EVENT || event->data.scalar.length ||
-                              event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE);
+        bool is_empty = event->type == YAML_SCALAR_EVENT && !event->data.scalar.length &&
+                        event->data.scalar.style != YAML_LITERAL_SCALAR_STYLE;
+        reader->is_at_document = follows_start && !is_empty;
     }
-    *kind = event->type == YAML_SCALAR_EVENT          ? FIELD_SCALAR
-            : event->type == YAML_MAPPING_START_EVENT ? FIELD_MAP
-                                                      : FIELD_LIST;
+    *kind = kind_of_event(event);
     return true;
 }
 
@@ -209,7 +214,8 @@ static bool read_children(YamlReader *reader, Arena *arena, Field *parent, unsig
             if (!advance(reader))
                 return false;
         }
-        if (!(*link = read_field(reader, arena, depth + 1)))
+        *link = read_field(reader, arena, depth + 1);
+        if (!*link)
             return false;
         (*link)->key = key;
         (*link)->key_offset = key_location.offset;
@@ -232,7 +238,7 @@ static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth)
     } else if (event->type == YAML_ALIAS_EVENT) {
         fail(reader->context, event_location(reader), "gisel reads no YAML aliases; write the value out");
     } else {
-        field->kind = event->type == YAML_MAPPING_START_EVENT ? FIELD_MAP : FIELD_LIST;
+        field->kind = kind_of_event(event);
         field->is_flow = field->kind == FIELD_MAP
                              ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
                              : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
@@ -247,7 +253,7 @@ Field *yaml_reader_take(YamlReader *reader, Arena *arena)
     return read_field(reader, arena, 0);
 }
 
-/* The blanks before the first character of a block that is not blank. */
+/* Returns the indentation of the first line that is not blank. */
 static size_t first_indent(const char *text)
 {
     size_t end = strspn(text, " \n"), start = end;
@@ -258,6 +264,8 @@ static size_t first_indent(const char *text)
 
 const Source *field_source(Arena *arena, const Source *file, const Field *field)
 {
+    /* A literal block starts on the line after its `|`, and YAML has stripped its indentation. Any other
+     * scalar starts in the middle of a line, after its opening quote if it has one. */
     Source source = {
         .name = file->name, .text = field->text, .lines_before = field->line + field->is_literal};
     const char *start = file->text.data + field->offset;

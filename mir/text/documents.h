@@ -6,14 +6,14 @@
 
 typedef struct YamlReader YamlReader;
 
-/* NULL without memory. */
+/* Returns NULL when memory runs out. */
 YamlReader *yaml_reader_open(Context *context, const Source *file);
 void yaml_reader_close(YamlReader *reader);
-/* Goes to the next document that is not empty, and tells its kind. False at the end and after an error. */
+/* Advances to the next non-empty document, and gives its kind. Returns false at the end or after an error. */
 bool yaml_reader_peek(YamlReader *reader, FieldKind *kind);
-/* Reads the document that it has come to. NULL after an error. */
+/* Reads the document that yaml_reader_peek has found. Returns NULL after an error. */
 Field *yaml_reader_take(YamlReader *reader, Arena *arena);
-/* The text of a scalar as a source of its own, in which a location shows the file's line and column. */
+/* Wraps a scalar's text as a Source whose locations show the line and column in `file`. */
 const Source *field_source(Arena *arena, const Source *file, const Field *field);
 
 #endif

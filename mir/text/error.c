@@ -1,8 +1,9 @@
+/* Formats the diagnostics of passes: "in function @f at file.c:1:2: ...". */
 #include "mir/text/error.h"
 
 #include "mir/text/print.h"
 
-/* A PHI or a merge may have thousands of operands. */
+/* A message shows at most this many characters, because a PHI or a merge may have thousands of operands. */
 enum { LONGEST_INSTRUCTION = 300 };
 
 static Buffer begin_message(const Function *function, Origin origin)

@@ -1,5 +1,5 @@
-/* Errors in passes. Each names the function, points at the input, and gives the place in the user's source
- * program if there is debug information. Those that fail return false. */
+/* Diagnostics of passes. Each names the function, points into the input file, and gives the position in the
+ * user's source program if there is debug information. The fail_* functions return false. */
 #ifndef MIR_TEXT_ERROR_H
 #define MIR_TEXT_ERROR_H
 
@@ -7,7 +7,7 @@
 
 REPORTS_LIKE_PRINTF(3) bool fail_at(const Function *function, Origin origin, const char *format, ...);
 REPORTS_LIKE_PRINTF(3) void warn_at(const Function *function, Origin origin, const char *format, ...);
-/* Shows the instruction too, and what to do about it unless `advice` is NULL. */
+/* Like fail_at, but also prints the instruction, and then `advice` unless that is NULL. */
 REPORTS_LIKE_PRINTF(4)
 bool fail_on(const Function *function, const Instruction *instruction, const char *advice, const char *format,
              ...);

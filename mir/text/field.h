@@ -4,18 +4,15 @@
 
 #include "mir/function.h"
 
-typedef enum FieldKind {
-    FIELD_SCALAR,
-    FIELD_LIST,
-    FIELD_MAP,
-} FieldKind;
+typedef enum FieldKind { FIELD_SCALAR, FIELD_LIST, FIELD_MAP } FieldKind;
 
+/* A node of the tree: a value, together with its key if the parent is a map. */
 struct Field {
-    Field *first, *next;         /* Its first child, and its next sibling. */
+    Field *first, *next;         /* The first child, and the next sibling. */
     Text key;                    /* Empty in a list. */
-    Text text;                   /* Of a scalar. A NUL follows it. */
-    uint32_t key_offset, offset; /* In the file. */
-    uint32_t line;               /* Counted from 0. */
+    Text text;                   /* The value of a scalar, followed by a NUL. */
+    uint32_t key_offset, offset; /* The positions of the key and the value in the file. */
+    uint32_t line;               /* The value's line, counted from 0. */
     uint8_t kind;
     bool is_flow, is_quoted, is_literal; /* Written in brackets, in quotes, or as lines after a `|`. */
 };
@@ -23,7 +20,7 @@ struct Field {
 #define FOR_EACH_FIELD(field, parent) \
     for (Field *field = (parent) ? (parent)->first : NULL; field; field = field->next)
 
-/* NULL if `map` is NULL or lacks the key. */
+/* Returns the child with this key, or NULL if there is none or `map` is NULL. */
 static inline Field *field_find(const Field *map, Text key)
 {
     FOR_EACH_FIELD (field, map)

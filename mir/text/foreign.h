@@ -1,4 +1,5 @@
-/* The tables of a target that gisel knows only from the text that it reads. */
+/* A foreign target is one that gisel has no description of. Its tables of opcodes, registers and so on start
+ * empty, and the MIR reader adds each name that it meets, so that it can read any target's MIR. */
 #ifndef MIR_TEXT_FOREIGN_H
 #define MIR_TEXT_FOREIGN_H
 
@@ -16,10 +17,13 @@ typedef enum NameKind {
     NAME_KIND_COUNT,
 } NameKind;
 
-/* Adds a row, and returns its number; for an opcode, the opcode. 0 without memory. The name ends in a NUL,
- * and must outlive the module. */
+/* `guess_properties` gives the properties of each new opcode from its name. Returns NULL without memory. */
+const Target *foreign_target_create(Module *module, const char *name, const char *data_layout,
+                                    uint16_t (*guess_properties)(const char *opcode));
+/* Adds a name, which must end in a NUL and outlive the module. Returns its index in the table (for an opcode,
+ * the Opcode), or 0 when memory runs out. */
 uint32_t foreign_add(ForeignTarget *foreign, NameKind kind, Text name);
-/* An instruction with this opcode names a block, so it is taken for a branch. */
+/* Marks the opcode as a terminator, because an instruction with it has a block operand. */
 void foreign_note_branch(ForeignTarget *foreign, Opcode opcode);
 
 #endif

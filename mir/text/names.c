@@ -1,9 +1,9 @@
-/* Finds what the names and numbers in the text stand for. */
+/* The MIR reader's symbol tables: the target's names, numbered objects, and virtual registers. */
 #include "mir/text/parser.h"
 
 #include "mir/text/print.h"
 
-/* The most that the fields of an Instruction, an Operand and a VirtualRegister can hold. */
+/* `most` is the largest number that the field in an Instruction, Operand or VirtualRegister can hold. */
 // clang-format off
 static const struct {
     const char *noun;
@@ -21,7 +21,9 @@ static const struct {
 static bool set_number(Arena *arena, Table *table, Text key, uint32_t number)
 {
     TableEntry *entry = table_insert(arena, table, key);
-    return entry && (entry->value = arena_duplicate(arena, &number, sizeof number));
+    if (entry)
+        entry->value = arena_duplicate(arena, &number, sizeof number);
+    return entry && entry->value;
 }
 
 static uint32_t get_number(const Table *table, Text key)
@@ -30,15 +32,13 @@ static uint32_t get_number(const Table *table, Text key)
     return number ? *number : 0;
 }
 
-/* ---- The target's names ---- */
-
-static void add_name(Parser *parser, NameKind kind, Text name, uint32_t number)
+static void add_name(MirParser *parser, NameKind kind, Text name, uint32_t number)
 {
     if (name.length)
         set_number(&parser->module->arena, &parser->names[kind], name, number);
 }
 
-bool index_target_names(Parser *parser)
+bool index_target_names(MirParser *parser)
 {
     const Target *target = parser->module->target;
     for (uint32_t i = 1; i < SHARED_OPCODE_COUNT; i++)
@@ -58,12 +58,12 @@ bool index_target_names(Parser *parser)
     return !parser->context->failed;
 }
 
-uint32_t find_name(const Parser *parser, NameKind kind, Text name)
+uint32_t find_name(const MirParser *parser, NameKind kind, Text name)
 {
     return get_number(&parser->names[kind], name);
 }
 
-uint32_t resolve_name(Parser *parser, NameKind kind, Text name)
+uint32_t resolve_name(MirParser *parser, NameKind kind, Text name)
 {
     const Target *target = parser->module->target;
     uint32_t number = find_name(parser, kind, name);
@@ -95,8 +95,6 @@ Text spelling_of_name(Arena *arena, Text name)
     return spelling;
 }
 
-/* ---- Numbers ---- */
-
 uint32_t number_map_find(const NumberMap *map, uint32_t number)
 {
     if (number < map->small.count && map->small.items[number])
@@ -104,8 +102,9 @@ uint32_t number_map_find(const NumberMap *map, uint32_t number)
     return get_number(&map->large, (Text){(const char *)&number, sizeof number});
 }
 
-/* A number is small if an array that reaches it stays in proportion to the numbers there are. */
-bool number_map_add(Parser *parser, NumberMap *map, uint32_t number)
+/* A number goes in the array if the array then has at most about 8 slots for each entry, plus some slack for
+ * small maps. So memory stays linear in the input, however large the numbers are. */
+bool number_map_add(MirParser *parser, NumberMap *map, uint32_t number)
 {
     Arena *arena = &parser->scratch;
     map->count++;
@@ -120,10 +119,9 @@ bool number_map_add(Parser *parser, NumberMap *map, uint32_t number)
     return true;
 }
 
-/* ---- Virtual registers ---- */
-
-/* The notes stay in step with the registers. Entry 0 has the first number that is free. */
-static Register create_register(Parser *parser, uint32_t number)
+/* `register_notes` grows in step with the registers. Its entry 0 holds the lowest number above all that the
+ * text uses, from which the printer numbers the registers that passes create. */
+static Register create_register(MirParser *parser, uint32_t number)
 {
     Function *function = parser->function;
     if (!function->register_notes.count &&
@@ -135,7 +133,7 @@ static Register create_register(Parser *parser, uint32_t number)
     return register_create(function, NO_TYPE);
 }
 
-Register numbered_register(Parser *parser, uint32_t number)
+Register numbered_register(MirParser *parser, uint32_t number)
 {
     Register reg = number_map_find(&parser->registers, number);
     if (reg)
@@ -143,13 +141,16 @@ Register numbered_register(Parser *parser, uint32_t number)
     return number_map_add(parser, &parser->registers, number) ? create_register(parser, number) : NO_REGISTER;
 }
 
-Register named_register(Parser *parser, Text name)
+Register named_register(MirParser *parser, Text name)
 {
     Function *function = parser->function;
     Register reg = get_number(&parser->named_registers, name);
-    if (reg || !(reg = create_register(parser, 0)))
+    if (reg)
         return reg;
-    parser->registers.count++; /* The map's indices are registers, so it skips this one. */
+    reg = create_register(parser, 0);
+    if (!reg)
+        return NO_REGISTER;
+    parser->registers.count++; /* The map's indices must equal the Registers, so the map skips this one. */
     while (function->register_names.count <= reg)
         if (!ARRAY_PUSH(&function->arena, function->register_names, (Text){0}))
             return NO_REGISTER;
@@ -157,8 +158,9 @@ Register named_register(Parser *parser, Text name)
     return set_number(&parser->scratch, &parser->named_registers, name, reg) ? reg : NO_REGISTER;
 }
 
-/* The text does not say whether a foreign name is a class or a bank. It starts as a class. */
-bool constrain_register(Parser *parser, Register reg, Text name)
+/* The text does not say whether a foreign name is a class or a bank, so it counts as a class until
+ * guess_foreign_banks has run. */
+bool constrain_register(MirParser *parser, Register reg, Text name)
 {
     const Target *target = parser->module->target;
     VirtualRegister *info = register_info(parser->function, reg);

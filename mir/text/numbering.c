@@ -1,8 +1,9 @@
-/* Numbers registers by their first appearance and blocks by their position, so that the text depends on
- * nothing but what it shows. A function that no pass has touched keeps its registers' numbers. */
+/* Chooses the numbers that the printer shows. Registers are numbered by first appearance and blocks by
+ * position, so the output does not depend on internal ids. A function that was read from MIR and that no pass
+ * has touched keeps the numbers of its registers. */
 #include "mir/text/printer.h"
 
-/* Entry 0 of the notes has the first number that the input left free. */
+/* Entry 0 of `register_notes` holds the first number that the input left free. */
 uint32_t register_own_number(const Function *function, Register reg)
 {
     uint32_t count = function->register_notes.count;
@@ -16,7 +17,7 @@ static inline void number_register(Printer *printer, Register reg)
     const Function *function = printer->function;
     if (!is_virtual(reg) || printer->digits[reg].length || register_name(function, reg).length)
         return;
-    Digits *digits = &printer->digits[reg];
+    RegisterDigits *digits = &printer->digits[reg];
     uint32_t number = printer->keeps_numbers ? register_own_number(function, reg) : printer->numbered_count;
     digits->length = (uint8_t)(write_number(digits->text, number) - digits->text);
     printer->numbered[printer->numbered_count++] = reg;
@@ -33,12 +34,13 @@ bool number_function(Printer *printer, Arena *arena)
     const Function *function = printer->function;
     printer->keeps_numbers |= function->keeps_numbers;
     uint32_t *block_numbers = ARENA_ARRAY(arena, uint32_t, function->block_count), blocks = 0;
-    printer->digits = ARENA_ARRAY(arena, Digits, function->registers.count);
+    printer->digits = ARENA_ARRAY(arena, RegisterDigits, function->registers.count);
     printer->numbered = arena_allocate(arena, function->registers.count * sizeof(Register));
     if (!block_numbers || !printer->digits || !printer->numbered)
         return false;
-    for (Register reg = 1; function->keeps_numbers && reg < function->registers.count; reg++)
-        number_register(printer, reg);
+    if (function->keeps_numbers) /* Keep even the registers that no instruction mentions. */
+        for (Register reg = 1; reg < function->registers.count; reg++)
+            number_register(printer, reg);
     FOR_EACH_BLOCK (block, function) {
         block_numbers[block->id] = blocks++;
         printer->has_phis |= block->first && instruction_is_phi(block->first);

@@ -1,18 +1,18 @@
-/* The words, numbers and strings of MIR. */
+/* The lexical level of the MIR reader: comments, flags, numbers, names and verbatim text. */
 #include "mir/text/parser.h"
 
 #include "support/limits.h"
 
-static Location locate(const Parser *parser, const char *position)
+static Location locate(const MirParser *parser, const char *position)
 {
     const Field *scalar = parser->scalar;
     if (!scalar)
         return location_at(parser->function->source, position);
-    return (Location){parser->file,
-                      scalar->offset + scalar->is_quoted + (uint32_t)(position - scalar->text.data)};
+    uint32_t start = scalar->offset + (scalar->is_quoted ? 1 : 0);
+    return (Location){parser->file, start + (uint32_t)(position - scalar->text.data)};
 }
 
-bool parser_fail(Parser *parser, const char *position, const char *format, ...)
+bool parser_fail(MirParser *parser, const char *position, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -21,18 +21,18 @@ bool parser_fail(Parser *parser, const char *position, const char *format, ...)
     return false;
 }
 
-bool parser_expected(Parser *parser, const char *what)
+bool parser_expected(MirParser *parser, const char *what)
 {
     return parser_fail(parser, parser->at, "expected %s", what);
 }
 
-bool expect(Parser *parser, const char *punctuation)
+bool expect(MirParser *parser, const char *punctuation)
 {
     return accept(parser, punctuation) || parser_fail(parser, parser->at, "expected '%s'", punctuation);
 }
 
-/* Just after the comment in slashes that starts at `at`; NULL if none does. Such a comment ends on its line.
- * One that does not is left for the grammar to refuse. */
+/* Returns the end of the C-style comment that starts at `at`, or NULL if none does. The comment must end on
+ * its line; an unterminated one is left for the grammar to refuse. */
 static const char *comment_end(const char *at)
 {
     if (!starts_with(at, "/*"))
@@ -43,18 +43,18 @@ static const char *comment_end(const char *at)
     return NULL;
 }
 
-void skip_comments(Parser *parser)
+void skip_comments(MirParser *parser)
 {
-    for (const char *end; (end = comment_end(parser->at));)
+    for (const char *end = comment_end(parser->at); end; end = comment_end(parser->at))
         parser->at = end + strspn(end, " \t");
     if (*parser->at == ';')
         parser->at += strcspn(parser->at, "\n");
 }
 
-unsigned take_flags(Parser *parser, const FlagName *names)
+unsigned take_flags(MirParser *parser, const FlagName *names)
 {
     unsigned flags = 0;
-    while (*parser->at >= 'a') {
+    while (*parser->at >= 'a') { /* All flags are in lower case, and opcodes are not. */
         Text word = word_at(parser->at);
         const FlagName *row = names;
         while (row->flag && !text_equal(row->name, word))
@@ -67,7 +67,7 @@ unsigned take_flags(Parser *parser, const FlagName *names)
     return flags;
 }
 
-bool scan_unsigned(Parser *parser, uint64_t most, uint64_t *value)
+bool scan_unsigned(MirParser *parser, uint64_t most, uint64_t *value)
 {
     const char *at = parser->at;
     uint64_t result = 0;
@@ -83,7 +83,7 @@ bool scan_unsigned(Parser *parser, uint64_t most, uint64_t *value)
     return true;
 }
 
-bool parse_unsigned(Parser *parser, uint64_t most, uint64_t *value)
+bool parse_unsigned(MirParser *parser, uint64_t most, uint64_t *value)
 {
     if (!scan_unsigned(parser, most, value))
         return false;
@@ -91,7 +91,7 @@ bool parse_unsigned(Parser *parser, uint64_t most, uint64_t *value)
     return true;
 }
 
-bool parse_signed(Parser *parser, int64_t *value)
+bool parse_signed(MirParser *parser, int64_t *value)
 {
     bool is_negative = *parser->at == '-';
     uint64_t magnitude = 0;
@@ -102,14 +102,14 @@ bool parse_signed(Parser *parser, int64_t *value)
     return true;
 }
 
-bool parse_alignment(Parser *parser, uint64_t *alignment)
+bool parse_alignment(MirParser *parser, uint64_t *alignment)
 {
     const char *start = parser->at;
     return parse_unsigned(parser, LIMIT_ALIGNMENT, alignment) &&
            (is_power_of_two(*alignment) || parser_fail(parser, start, "an alignment must be a power of two"));
 }
 
-bool parse_offset(Parser *parser, int64_t *offset)
+bool parse_offset(MirParser *parser, int64_t *offset)
 {
     bool is_negative = accept(parser, "-");
     if (!is_negative && !accept(parser, "+"))
@@ -121,8 +121,8 @@ bool parse_offset(Parser *parser, int64_t *offset)
     return true;
 }
 
-/* Just after the quote that closes the one at `start`; NULL after an error. */
-static const char *string_end(Parser *parser, const char *start)
+/* Returns the position after the quote or backquote that closes the one at `start`; NULL after an error. */
+static const char *string_end(MirParser *parser, const char *start)
 {
     const char *end = start + 1 + strcspn(start + 1, *start == '"' ? "\"\n" : "`\n");
     if (*end == *start)
@@ -131,7 +131,7 @@ static const char *string_end(Parser *parser, const char *start)
     return NULL;
 }
 
-bool parse_spelling(Parser *parser, Text *spelling)
+bool parse_spelling(MirParser *parser, Text *spelling)
 {
     const char *start = parser->at;
     const char *end =
@@ -143,9 +143,9 @@ bool parse_spelling(Parser *parser, Text *spelling)
     return true;
 }
 
-bool parse_item(Parser *parser, Text *item)
+bool parse_item(MirParser *parser, Text *item)
 {
-    const char *start = parser->at, *end = start;
+    const char *start = parser->at, *end = start; /* `end` excludes trailing blanks and comments. */
     size_t depth = 0;
     bool is_number = is_digit(start[*start == '-']); /* llc's comment on an immediate is part of the item. */
     for (const char *at = start; *at && *at != '\n' && *at != ';';) {
@@ -156,13 +156,18 @@ bool parse_item(Parser *parser, Text *item)
             continue;
         }
         char character = *at;
+        /* Outside brackets, a brace opens a metadata tuple after `!`, and otherwise starts a bundle. */
         bool opens =
             strchr("([<", character) || (character == '{' && (depth || (at > start && at[-1] == '!')));
         bool closes = strchr(")]>}", character);
         if (!depth && !opens && (closes || character == ',' || character == '{' || starts_with(at, "::")))
             break;
-        depth = depth + opens - closes;
-        if (!(at = character == '"' ? string_end(parser, at) : at + 1))
+        if (opens)
+            depth++;
+        else if (closes)
+            depth--;
+        at = character == '"' ? string_end(parser, at) : at + 1;
+        if (!at)
             return false;
         if (character != ' ' && character != '\t')
             end = at;

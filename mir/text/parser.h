@@ -1,48 +1,50 @@
-/* What the parts of the reader share: a cursor in the text of a function's body or of one YAML scalar, and
- * the tables from what the text calls things to what they are.
+/* The state that the files of the MIR reader share: a cursor in the text of a function's body or of one YAML
+ * scalar, and the tables that map the text's names and numbers to objects.
  *
- * There are no tokens. Each function starts at a character that is not blank, and leaves the cursor at the
- * next such character of the line. One that returns false, or 0 for a number, has failed the context. */
+ * The parser is recursive descent without tokens. Each function starts at a non-blank character, and leaves
+ * the cursor at the next non-blank character of the line. accept* and take* consume optional text. The other
+ * functions fail the context when they return false, or 0 for a number. */
 #ifndef MIR_TEXT_PARSER_H
 #define MIR_TEXT_PARSER_H
 
 #include "mir/text/foreign.h"
 #include "mir/text/syntax.h"
 
-/* From the numbers in the text, which may be sparse and huge, to indices plus 1. Zero is the empty map. */
+/* Maps the numbers in the text, which may be sparse and huge, to 1, 2, 3... in the order of their addition.
+ * A zeroed map is empty. */
 typedef struct NumberMap {
-    ARRAY(uint32_t) small;
-    Table large;
+    ARRAY(uint32_t) small; /* Indexed by number. */
+    Table large;           /* For the numbers that would make `small` too sparse. */
     uint32_t count;
 } NumberMap;
 
-typedef struct Parser {
+typedef struct MirParser {
     Context *context;
     Module *module;
     const Source *file;
-    bool has_ir;
-    Table *names; /* One for each NameKind, in the module's arena. */
+    bool has_ir;  /* The file starts with an IR document, which declares all globals. */
+    Table *names; /* A table for each NameKind, in the module's arena. */
 
     Function *function;
-    Arena scratch; /* Holds the rest, for as long as the function is being read. */
+    Arena scratch; /* Holds the tables below while the function is being read. */
     NumberMap registers, block_numbers, stack, fixed_stack, constants, jump_tables;
     Table named_registers;
     ARRAY(Block *) blocks;
-    ARRAY(Operand) operands; /* Of the instruction that is being read. */
-    bool redefines_registers;
+    ARRAY(Operand) operands;  /* The operands so far of the current instruction. */
+    bool redefines_registers; /* The text shows that the function is not in SSA form. */
 
     const char *at;
-    const Field *scalar; /* What the cursor is in; NULL for the body. */
-} Parser;
+    const Field *scalar; /* The YAML scalar that the cursor is in; NULL for the body. */
+} MirParser;
 
-/* ---- Characters and words (parser.c) ---- */
+/* ---- The lexical level (parser.c) ---- */
 
-REPORTS_LIKE_PRINTF(3) bool parser_fail(Parser *parser, const char *position, const char *format, ...);
+REPORTS_LIKE_PRINTF(3) bool parser_fail(MirParser *parser, const char *position, const char *format, ...);
 /* Fails at the cursor with "expected `what`". */
-bool parser_expected(Parser *parser, const char *what);
-void skip_comments(Parser *parser);
+bool parser_expected(MirParser *parser, const char *what);
+void skip_comments(MirParser *parser);
 
-static inline void skip_to(Parser *parser, const char *position)
+static inline void skip_to(MirParser *parser, const char *position)
 {
     while (*position == ' ' || *position == '\t')
         position++;
@@ -51,7 +53,7 @@ static inline void skip_to(Parser *parser, const char *position)
         skip_comments(parser);
 }
 
-static inline bool at_line_end(const Parser *parser)
+static inline bool at_line_end(const MirParser *parser)
 {
     return *parser->at == '\n' || !*parser->at;
 }
@@ -63,7 +65,7 @@ static inline bool starts_with(const char *at, const char *prefix)
     return !*prefix;
 }
 
-static inline bool accept(Parser *parser, const char *punctuation)
+static inline bool accept(MirParser *parser, const char *punctuation)
 {
     if (!starts_with(parser->at, punctuation))
         return false;
@@ -71,70 +73,72 @@ static inline bool accept(Parser *parser, const char *punctuation)
     return true;
 }
 
-static inline bool accept_word(Parser *parser, const char *word)
+static inline bool accept_word(MirParser *parser, const char *word)
 {
     return starts_with(parser->at, word) && !is_name_character(parser->at[strlen(word)]) &&
            accept(parser, word);
 }
 
-static inline Text take_word(Parser *parser)
+static inline Text take_word(MirParser *parser)
 {
     Text word = word_at(parser->at);
     skip_to(parser, word.data + word.length);
     return word;
 }
 
-bool expect(Parser *parser, const char *punctuation);
-/* Takes the words of the table that come next, and returns their flags. */
-unsigned take_flags(Parser *parser, const FlagName *names);
-/* Leaves the cursor just after the digits. */
-bool scan_unsigned(Parser *parser, uint64_t most, uint64_t *value);
-bool parse_unsigned(Parser *parser, uint64_t most, uint64_t *value);
+bool expect(MirParser *parser, const char *punctuation);
+/* Consumes any sequence of the flags in `names`, and returns their union. */
+unsigned take_flags(MirParser *parser, const FlagName *names);
+/* Unlike parse_unsigned, scan_unsigned leaves the cursor directly after the digits. */
+bool scan_unsigned(MirParser *parser, uint64_t most, uint64_t *value);
+bool parse_unsigned(MirParser *parser, uint64_t most, uint64_t *value);
 /* Numbers from 2^63 up wrap around. */
-bool parse_signed(Parser *parser, int64_t *value);
-bool parse_alignment(Parser *parser, uint64_t *alignment);
-/* An optional `+ 8` or `- 8`. */
-bool parse_offset(Parser *parser, int64_t *offset);
-/* A name, a number, or text in quotes or backquotes, with these. */
-bool parse_spelling(Parser *parser, Text *spelling);
-/* All up to the next comma or closing bracket that is not within brackets or quotes. */
-bool parse_item(Parser *parser, Text *item);
+bool parse_signed(MirParser *parser, int64_t *value);
+bool parse_alignment(MirParser *parser, uint64_t *alignment);
+/* Parses an optional `+ 8` or `- 8`. */
+bool parse_offset(MirParser *parser, int64_t *offset);
+/* Parses a name, a number, or text in quotes or backquotes. The spelling includes the quotes. */
+bool parse_spelling(MirParser *parser, Text *spelling);
+/* Takes the text verbatim up to the next comma or closing bracket outside brackets and quotes. */
+bool parse_item(MirParser *parser, Text *item);
 
-/* ---- Names and numbers (names.c) ---- */
+/* ---- Symbol tables (names.c) ---- */
 
-bool index_target_names(Parser *parser);
-/* 0 if there is none. */
-uint32_t find_name(const Parser *parser, NameKind kind, Text name);
-/* A foreign target has every name. */
-uint32_t resolve_name(Parser *parser, NameKind kind, Text name);
+bool index_target_names(MirParser *parser);
+/* Returns the number of an opcode, register, class or the like, or 0 if the target has no such name. */
+uint32_t find_name(const MirParser *parser, NameKind kind, Text name);
+/* Like find_name, but an unknown name is added to a foreign target, and is an error on any other. */
+uint32_t resolve_name(MirParser *parser, NameKind kind, Text name);
+/* Returns 0 if the number is not in the map. */
 uint32_t number_map_find(const NumberMap *map, uint32_t number);
-/* The number is new. It gets the next index. */
-bool number_map_add(Parser *parser, NumberMap *map, uint32_t number);
-/* As IR spells the name: itself if it is plain, else a copy in quotes. */
+/* Adds a number that is not in the map yet. */
+bool number_map_add(MirParser *parser, NumberMap *map, uint32_t number);
+/* Returns the name as IR spells it: unchanged if it is plain, and otherwise in quotes. */
 Text spelling_of_name(Arena *arena, Text name);
-/* Both make the register if it is new. */
-Register numbered_register(Parser *parser, uint32_t number);
-Register named_register(Parser *parser, Text name);
-/* Gives the register the class or bank of this name; `_` is neither. */
-bool constrain_register(Parser *parser, Register reg, Text name);
+/* Both create the register at its first mention. */
+Register numbered_register(MirParser *parser, uint32_t number);
+Register named_register(MirParser *parser, Text name);
+/* Gives the register the class or bank of this name; `_` means neither. */
+bool constrain_register(MirParser *parser, Register reg, Text name);
 
-/* ---- The grammar (read_operand.c, read_number.c, read_access.c, read_body.c, read_keys.c) ---- */
+/* ---- The grammar (read_*.c) ---- */
 
-bool parse_type(Parser *parser, uint32_t most_bits, Type *type);
-/* Just `%name` or `$name`. */
-bool parse_register(Parser *parser, Register *reg);
-/* With its flags, subregister, class and type. */
-bool parse_register_operand(Parser *parser, unsigned flags, Operand *operand);
-bool parse_operand(Parser *parser, Opcode opcode, Operand *operand);
-bool parse_block_reference(Parser *parser, Block **block);
-/* `i32 5` or `double 1.5`. */
+bool parse_type(MirParser *parser, uint32_t most_bits, Type *type);
+/* Parses just `%name` or `$name`. */
+bool parse_register(MirParser *parser, Register *reg);
+/* Parses a register with its flags, subregister, class and type. */
+bool parse_register_operand(MirParser *parser, unsigned flags, Operand *operand);
+bool parse_operand(MirParser *parser, Opcode opcode, Operand *operand);
+bool parse_block_reference(MirParser *parser, Block **block);
+/* A typed number is `i32 5` or `double 1.5`. */
 bool starts_typed_number(const char *at);
-bool parse_typed_number(Parser *parser, Operand *operand);
-/* The memory operands after `::`. */
-const MemOperand *parse_accesses(Parser *parser);
-/* The first makes the blocks, so that the keys and the second can refer to them. */
-bool read_labels(Parser *parser);
-bool read_instructions(Parser *parser);
-bool read_document(Parser *parser, Field *document);
+bool parse_typed_number(MirParser *parser, Operand *operand);
+/* Parses the memory operands after `::`. */
+const MemOperand *parse_mem_operands(MirParser *parser);
+/* read_labels creates the blocks, so that YAML keys and instructions can refer to later blocks. */
+bool read_labels(MirParser *parser);
+bool read_instructions(MirParser *parser);
+/* Reads a function from its YAML document: the labels, then the keys, then the instructions. */
+bool read_document(MirParser *parser, Field *document);
 
 #endif

@@ -1,12 +1,13 @@
-/* Prints the blocks of a function. */
+/* Prints the body of a function: each block's label, successors, live-ins and instructions. */
 #include "mir/text/printer.h"
 
 /* The scratch space of infer_successors. */
-typedef struct Inference {
+typedef struct SuccessorScratch {
     const Block **marks;
     Block **successors;
-} Inference;
+} SuccessorScratch;
 
+/* `*is_open` records whether the parenthesis of the label's attributes has been opened. */
 static void put_attribute(Buffer *out, bool *is_open, const char *text)
 {
     put_string(out, *is_open ? ", " : " (");
@@ -48,7 +49,7 @@ void put_label(const Printer *printer, const Block *block)
     put_text(out, is_open ? TEXT("):\n") : TEXT(":\n"));
 }
 
-/* Edges of unknown probability share what the others leave. */
+/* Returns the probability of each unknown edge: an equal share of what the known edges leave. */
 static uint32_t unknown_share(const Block *block)
 {
     uint64_t left = (uint64_t)1 << 31;
@@ -74,26 +75,29 @@ static bool is_uniform(const Block *block)
     return true;
 }
 
-static bool has_inferable_successors(const Block *block, const Inference *inference)
+/* Tests whether a reader would infer exactly the block's successors and probabilities. A target of
+ * INLINEASM_BR that prints as a block address hides its edge from the reader. */
+static bool has_inferable_successors(const Block *block, const SuccessorScratch *scratch)
 {
-    uint32_t count = infer_successors(block, inference->marks, inference->successors);
+    uint32_t count = infer_successors(block, scratch->marks, scratch->successors);
     if (count != block->successors.count)
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (inference->successors[i] != block->successors.items[i].block ||
-            (inference->successors[i]->is_inline_asm_target && inference->successors[i]->is_ir_address_taken))
+        if (scratch->successors[i] != block->successors.items[i].block ||
+            (scratch->successors[i]->is_inline_asm_target && scratch->successors[i]->is_ir_address_taken))
             return false;
     return is_uniform(block);
 }
 
-/* Where gisel had to guess whether control falls through, it leaves the question to the next reader. */
-static bool put_successors(const Printer *printer, const Block *block, const Inference *inference)
+/* Returns whether a list was printed. If the reader had to guess whether an opaque instruction falls through,
+ * the list is omitted again, so that llc, which knows the instruction, can infer it. */
+static bool put_successors(const Printer *printer, const Block *block, const SuccessorScratch *scratch)
 {
     Buffer *out = printer->out;
     bool is_guess = block->notes && block->notes->has_guessed_successors && block->last &&
                     instruction_is(printer->function, block->last, OPAQUE);
     if ((printer->simplify || is_guess || !block->successors.count) &&
-        has_inferable_successors(block, inference))
+        has_inferable_successors(block, scratch))
         return false;
     bool shows_probabilities = !printer->simplify || !is_uniform(block);
     uint32_t share = unknown_share(block);
@@ -112,6 +116,7 @@ static bool put_successors(const Printer *printer, const Block *block, const Inf
     return true;
 }
 
+/* Returns whether a list was printed. */
 static bool put_live_ins(const Printer *printer, const Block *block)
 {
     const BlockNotes *notes = block->notes;
@@ -148,14 +153,14 @@ static void put_instructions(const Printer *printer, const Block *block)
 void put_body(const Printer *printer, Arena *arena)
 {
     const Function *function = printer->function;
-    Inference inference = {ARENA_ARRAY(arena, const Block *, function->block_count),
-                           ARENA_ARRAY(arena, Block *, function->block_count)};
-    if (!inference.marks || !inference.successors)
+    SuccessorScratch scratch = {ARENA_ARRAY(arena, const Block *, function->block_count),
+                                ARENA_ARRAY(arena, Block *, function->block_count)};
+    if (!scratch.marks || !scratch.successors)
         return;
     FOR_EACH_BLOCK (block, function) {
         put_text(printer->out, block == function->first ? TEXT("  ") : TEXT("  \n  "));
         put_label(printer, block);
-        bool has_lists = put_successors(printer, block, &inference);
+        bool has_lists = put_successors(printer, block, &scratch);
         has_lists |= put_live_ins(printer, block);
         if (has_lists && block->first)
             put_string(printer->out, "  \n");

@@ -1,4 +1,5 @@
-/* Prints the YAML document of a function: its keys, in llc's order. */
+/* Prints the YAML document of a function, with llc's order of keys and layout. A value that gisel does not
+ * use comes from `kept`: the Field that the function was read from, or NULL. */
 #include "mir/text/printer.h"
 
 /* llc breaks a line within braces or brackets once it has passed this column. */
@@ -7,11 +8,9 @@ enum { WRAP_COLUMN = 70 };
 typedef struct DocumentPrinter {
     Printer printer;
     Arena arena;
-    Buffer entry; /* The entry of a list, while its columns are counted. */
-    size_t line_start;
+    Buffer entry; /* The current `{ ... }` entry, which is buffered so that its columns can be counted. */
+    size_t line_start; /* The offset in `entry` of its last line. */
 } DocumentPrinter;
-
-/* ---- Values ---- */
 
 static Text truth(bool value)
 {
@@ -23,14 +22,15 @@ static bool is_true(const Field *field)
     return field && text_is(field->text, "true");
 }
 
-static bool has_value(const Field *field, Text fallback)
+static bool is_default_value(const Field *field, Text fallback)
 {
     if (field->kind != FIELD_SCALAR)
         return !field->first && fallback.length;
     return !field->text.length || text_equal(field->text, fallback);
 }
 
-static void put_value(const Printer *printer, const Key *key, Text value, unsigned indent)
+/* Prints `key: value`, unless the value is empty, or is the default and the output is simplified. */
+static void put_value(const Printer *printer, const YamlKey *key, Text value, unsigned indent)
 {
     if (!value.length || (printer->simplify && text_equal(value, key->fallback)))
         return;
@@ -46,8 +46,8 @@ static void put_number_line(Buffer *out, Text key, uint64_t value, unsigned inde
     put_char(out, '\n');
 }
 
-/* Starts a list. If it is empty, prints it whole and returns false. */
-static bool begin_list(const Printer *printer, const Key *key, uint32_t count)
+/* Prints the key of a list. Returns false if the list is empty, and so is complete already. */
+static bool begin_list(const Printer *printer, const YamlKey *key, uint32_t count)
 {
     if (!count) {
         put_value(printer, key, key->fallback, 0);
@@ -57,8 +57,6 @@ static bool begin_list(const Printer *printer, const Key *key, uint32_t count)
     put_string(printer->out, ":\n");
     return true;
 }
-
-/* ---- Entries in braces ---- */
 
 static void begin_entry(DocumentPrinter *document, const char *start)
 {
@@ -77,7 +75,7 @@ static void put_separator(DocumentPrinter *document, size_t indent)
     }
 }
 
-/* Returns the buffer for the value, or NULL if the key is to be left out. */
+/* Starts a key of the current entry. Returns the buffer for its value, or NULL if the key is omitted. */
 static inline Buffer *entry_key(DocumentPrinter *document, Text key, bool is_default)
 {
     if (is_default && document->printer.simplify)
@@ -97,7 +95,7 @@ static inline void entry_text(DocumentPrinter *document, Text key, Text value, b
 static void entry_kept(DocumentPrinter *document, const Field *map, Text key, Text fallback)
 {
     const Field *field = field_find(map, key);
-    if (field && !has_value(field, fallback))
+    if (field && !is_default_value(field, fallback))
         put_yaml_flow(entry_key(document, key, false), field);
     else if (fallback.length)
         entry_text(document, key, fallback, true);
@@ -109,9 +107,7 @@ static void end_entry(DocumentPrinter *document, const char *end)
     put_bytes(document->printer.out, document->entry.data, document->entry.length);
 }
 
-/* ---- Lists ---- */
-
-/* A hint that names a virtual register holds only as long as the numbers do. */
+/* An allocation hint that names a virtual register is dropped once the registers have been renumbered. */
 static void put_register_with_notes(DocumentPrinter *document, Register reg, Text class_name,
                                     const Field *kept)
 {
@@ -125,6 +121,7 @@ static void put_register_with_notes(DocumentPrinter *document, Register reg, Tex
     end_entry(document, " }\n");
 }
 
+/* This list is a large part of the output, so the usual entry is written directly, without `entry`. */
 static void put_registers(DocumentPrinter *document)
 {
     static const char long_end[] = ", preferred-register: '', flags: [  ] }\n";
@@ -137,8 +134,8 @@ static void put_registers(DocumentPrinter *document)
             put_register_with_notes(document, reg, class_name, function->register_notes.items[reg].yaml);
             continue;
         }
-        char *at = begin_writing(out, sizeof "  - { id: , class: " + sizeof(Digits) + class_name.length +
-                                          sizeof long_end);
+        char *at = begin_writing(out, sizeof "  - { id: , class: " + sizeof(RegisterDigits) +
+                                          class_name.length + sizeof long_end);
         if (!at)
             return;
         at = write_digits(WRITE_LITERAL(at, "  - { id: "), &document->printer.digits[reg]);
@@ -170,11 +167,11 @@ static void put_frame_object(DocumentPrinter *document, const FrameObject *objec
     put_unsigned(entry, id);
     if (!is_fixed && entry_key(document, TEXT("name"), !object->name.length))
         put_yaml_scalar(entry, object->name, false);
-    entry_text(document, TEXT("type"),
-               object->is_variable_sized ? TEXT("variable-sized")
-               : object->is_spill_slot   ? TEXT("spill-slot")
-                                         : TEXT("default"),
-               !object->is_variable_sized && !object->is_spill_slot);
+    if (object->is_variable_sized)
+        entry_text(document, TEXT("type"), TEXT("variable-sized"), false);
+    else
+        entry_text(document, TEXT("type"), object->is_spill_slot ? TEXT("spill-slot") : TEXT("default"),
+                   !object->is_spill_slot);
     if (entry_key(document, TEXT("offset"), !object->offset))
         put_signed(entry, object->offset);
     if (!object->is_variable_sized && entry_key(document, TEXT("size"), is_fixed && !object->size))
@@ -185,7 +182,7 @@ static void put_frame_object(DocumentPrinter *document, const FrameObject *objec
         entry_text(document, TEXT("isImmutable"), truth(object->is_immutable), !object->is_immutable);
         entry_text(document, TEXT("isAliased"), truth(object->is_aliased), !object->is_aliased);
     }
-    for (const Key *key = object_keys; key->name.length; key++)
+    for (const YamlKey *key = object_keys; key->name.length; key++)
         entry_kept(document, object->yaml, key->name, key->fallback);
     end_entry(document, " }\n");
 }
@@ -202,7 +199,7 @@ static void put_constants(const Printer *printer)
         put_char(out, '\n');
         if (constant->alignment)
             put_number_line(out, TEXT("alignment"), constant->alignment, 4);
-        put_value(printer, &(Key){TEXT("isTargetSpecific"), truth(false)},
+        put_value(printer, &(YamlKey){TEXT("isTargetSpecific"), truth(false)},
                   truth(constant->is_target_specific), 4);
     }
 }
@@ -233,12 +230,10 @@ static void put_jump_tables(DocumentPrinter *document, const Field *kept)
     }
 }
 
-/* ---- Keys ---- */
-
 static uint64_t largest_alignment(const Function *function, const Field *kept)
 {
     uint64_t largest = 1;
-    /* Only on a target that gisel does not know can more than the objects decide it. */
+    /* A foreign target may need more alignment than its objects show, so its input value is a minimum. */
     if (kept && (function->keeps_numbers || function->target->foreign))
         text_to_unsigned(kept->text, &largest);
     for (uint32_t i = 0; i < function->stack.count; i++)
@@ -246,14 +241,15 @@ static uint64_t largest_alignment(const Function *function, const Field *kept)
     return MAX(largest, 1);
 }
 
-/* Whether a property that llc claims only late in its pipeline is to be claimed. */
+/* Decides noPhis or noVRegs. llc sets these only after SSA form ends, even if they hold earlier. An untouched
+ * function keeps an explicit `false`. */
 static bool claims(const Function *function, const Field *kept, bool holds)
 {
     return holds && (function->keeps_numbers ? !kept || is_true(kept) : function->has_left_ssa);
 }
 
-/* False if the function has none. */
-static bool put_stack_protector(const Printer *printer, const Key *key, unsigned indent)
+/* Returns false, and prints nothing, if the function has no stack protector. */
+static bool put_stack_protector(const Printer *printer, const YamlKey *key, unsigned indent)
 {
     const FrameObject *objects = printer->function->stack.items,
                       *protector = frame_protector(printer->function);
@@ -266,9 +262,9 @@ static bool put_stack_protector(const Printer *printer, const Key *key, unsigned
     return true;
 }
 
-static void put_keys(DocumentPrinter *document, const Key *keys, const Field *map, unsigned indent);
+static void put_keys(DocumentPrinter *document, const YamlKey *keys, const Field *map, unsigned indent);
 
-static void put_key(DocumentPrinter *document, const Key *key, const Field *kept, unsigned indent)
+static void put_key(DocumentPrinter *document, const YamlKey *key, const Field *kept, unsigned indent)
 {
     const Printer *printer = &document->printer;
     const Function *function = printer->function;
@@ -280,7 +276,8 @@ static void put_key(DocumentPrinter *document, const Key *key, const Field *kept
     case KEY_KEPT:
     case KEY_STACK_PROTECTOR:
     case KEY_POSITION:
-        if (kept && !has_value(kept, key->fallback) && (key->role != KEY_POSITION || function->keeps_numbers))
+        if (kept && !is_default_value(kept, key->fallback) &&
+            (key->role != KEY_POSITION || function->keeps_numbers))
             put_yaml_field(out, kept, indent);
         else
             value = key->fallback;
@@ -347,9 +344,9 @@ static void put_key(DocumentPrinter *document, const Key *key, const Field *kept
     put_value(printer, key, value, indent);
 }
 
-static void put_keys(DocumentPrinter *document, const Key *keys, const Field *map, unsigned indent)
+static void put_keys(DocumentPrinter *document, const YamlKey *keys, const Field *map, unsigned indent)
 {
-    for (const Key *key = keys; key->name.length; key++)
+    for (const YamlKey *key = keys; key->name.length; key++)
         put_key(document, key, field_find(map, key->name), indent);
 }
 

@@ -1,8 +1,7 @@
-/* Prints one instruction. */
+/* Prints one MIR instruction: its results, flags, opcode, operands and memory operands. */
+#include "mir/float_text.h"
 #include "mir/inline_assembly.h"
 #include "mir/text/printer.h"
-
-#include "mir/float_text.h"
 
 static inline char *write_type(char *at, Type type)
 {
@@ -38,8 +37,6 @@ static void put_flags(Buffer *out, const FlagName *names, unsigned flags)
     }
 }
 
-/* ---- Registers ---- */
-
 void put_register(const Printer *printer, Register reg)
 {
     const Function *function = printer->function;
@@ -55,7 +52,7 @@ void put_register(const Printer *printer, Register reg)
         put_unsigned(out, register_own_number(function, reg));
 }
 
-/* Everything up to the class: the part that a plain numbered register can skip. */
+/* Prints the part of a register operand that precedes its class and type. */
 static void put_flags_and_register(const Printer *printer, const Operand *operand, bool is_result)
 {
     unsigned hidden = IS_DEBUG_USE | IS_TIED | (is_result ? IS_DEF : 0);
@@ -72,7 +69,8 @@ static void put_flags_and_register(const Printer *printer, const Operand *operan
     }
 }
 
-/* The class stands on a result, or wherever else the reader would not learn it. */
+/* The class is printed on a result, and wherever else the reader would not learn it. A plain operand, which
+ * is a numbered register without flags, is by far the most common, and takes a fast path. */
 static inline void put_register_operand(const Printer *printer, const Operand *operand, bool is_result,
                                         bool shows_type)
 {
@@ -89,7 +87,7 @@ static inline void put_register_operand(const Printer *printer, const Operand *o
     const VirtualRegister *info = &function->registers.items[reg];
     bool shows_class = is_result || !info->def || (is_named && (operand->flags & IS_DEF));
     Text class_name = shows_class ? register_constraint_name(function->target, info) : (Text){0};
-    char *at = begin_writing(printer->out, sizeof(Digits) + class_name.length + LONGEST_TYPE + 4);
+    char *at = begin_writing(printer->out, sizeof(RegisterDigits) + class_name.length + LONGEST_TYPE + 4);
     if (!at)
         return;
     if (is_plain)
@@ -100,8 +98,6 @@ static inline void put_register_operand(const Printer *printer, const Operand *o
         at = WRITE_LITERAL(write_type(WRITE_LITERAL(at, "("), info->type), ")");
     end_writing(printer->out, at);
 }
-
-/* ---- Other operands ---- */
 
 void put_block_reference(const Printer *printer, const Block *block)
 {
@@ -207,7 +203,7 @@ static void put_address(const Printer *printer, const Operand *operand)
     put_offset(out, operand->offset);
 }
 
-/* When llc starts from MIR, its assembler finds a label only if that is written as a block address. */
+/* When llc starts from MIR, its assembler finds a target of INLINEASM_BR only if that is a block address. */
 static void put_block_operand(const Printer *printer, Opcode opcode, const Block *block)
 {
     if (opcode != INLINEASM_BR || !block->is_ir_address_taken || printer->function->target->foreign) {
@@ -261,8 +257,7 @@ static void put_operand(const Printer *printer, Opcode opcode, const Operand *op
     }
 }
 
-/* ---- The comments on inline assembly's flag words ---- */
-
+/* llc explains each flag word of inline assembly in a comment. These three functions print the same text. */
 static void put_assembly_properties(Buffer *out, uint32_t word)
 {
     static const FlagName names[] = {{TEXT_INITIALIZER("sideeffect"), ASSEMBLY_HAS_SIDE_EFFECTS},
@@ -275,7 +270,7 @@ static void put_assembly_properties(Buffer *out, uint32_t word)
     put_string(out, word & ASSEMBLY_IS_INTEL ? "inteldialect" : "attdialect");
 }
 
-/* The class is named after the first operand's. */
+/* The flag word has LLVM's number for the class, so the name comes from the group's first operand. */
 static void put_assembly_group(const Printer *printer, uint32_t word, const Operand *first)
 {
     static const char *const kinds[] = {"?", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "mem"};
@@ -303,7 +298,7 @@ static uint32_t put_assembly_comment(const Printer *printer, const Instruction *
 {
     uint32_t word = (uint32_t)instruction->operands[position].immediate, next = position + 1;
     put_string(printer->out, " /* ");
-    if (position == 1) {
+    if (position == ASSEMBLY_PROPERTIES) {
         put_assembly_properties(printer->out, word);
     } else {
         put_assembly_group(printer, word,
@@ -314,16 +309,15 @@ static uint32_t put_assembly_comment(const Printer *printer, const Instruction *
     return next;
 }
 
-/* ---- Memory operands ---- */
-
-static void put_access_base(const Printer *printer, const MemOperand *access)
+static void put_mem_base(const Printer *printer, const MemOperand *access)
 {
     Buffer *out = printer->out;
     if (access->base == BASE_UNKNOWN && !access->offset)
         return;
-    put_text(out, !(access->flags & ACCESS_STORE) ? TEXT(" from ")
-                  : access->flags & ACCESS_LOAD   ? TEXT(" on ")
-                                                  : TEXT(" into "));
+    if (access->flags & ACCESS_STORE)
+        put_text(out, access->flags & ACCESS_LOAD ? TEXT(" on ") : TEXT(" into "));
+    else
+        put_text(out, TEXT(" from "));
     switch (access->base) {
     case BASE_UNKNOWN: put_string(out, "unknown-address"); break;
     case BASE_STACK: put_stack_object(printer, access->base_index); break;
@@ -338,7 +332,7 @@ static void put_access_base(const Printer *printer, const MemOperand *access)
     put_offset(out, access->offset);
 }
 
-static void put_access_verb(Buffer *out, const MemOperand *access)
+static void put_mem_direction(Buffer *out, const MemOperand *access)
 {
     const MemOperandNotes *notes = access->notes;
     put_flags(out, access_flag_names, access->flags & ~(unsigned)(ACCESS_LOAD | ACCESS_STORE));
@@ -362,17 +356,17 @@ static void put_access_verb(Buffer *out, const MemOperand *access)
     }
 }
 
-static void put_access(const Printer *printer, const MemOperand *access)
+static void put_mem_operand(const Printer *printer, const MemOperand *access)
 {
     Buffer *out = printer->out;
     put_char(out, '(');
-    put_access_verb(out, access);
+    put_mem_direction(out, access);
     char *at = begin_writing(out, LONGEST_TYPE + 2);
     if (at)
         end_writing(out, access->type == NO_TYPE
                              ? WRITE_LITERAL(at, "unknown-size")
                              : WRITE_LITERAL(write_type(WRITE_LITERAL(at, "("), access->type), ")"));
-    put_access_base(printer, access);
+    put_mem_base(printer, access);
     uint64_t alignment = mem_operand_alignment(access),
              base_alignment = (uint64_t)1 << access->base_alignment_log2;
     if (alignment != type_bytes(access->type)) {
@@ -389,8 +383,6 @@ static void put_access(const Printer *printer, const MemOperand *access)
         put_indexed(out, ", addrspace ", access->address_space);
     put_char(out, ')');
 }
-
-/* ---- Instructions ---- */
 
 static void put_annotations(const Printer *printer, const Instruction *instruction, bool follows_operand)
 {
@@ -410,11 +402,11 @@ static void put_annotations(const Printer *printer, const Instruction *instructi
     }
     for (const MemOperand *access = instruction->access; access; access = access->next) {
         put_text(out, access == instruction->access ? TEXT(" :: ") : TEXT(", "));
-        put_access(printer, access);
+        put_mem_operand(printer, access);
     }
 }
 
-/* Of the operands that share a type index, only the first shows the type. `shown` has a bit for each. */
+/* Of the operands that share a type index, only the first shows the type. `shown` has a bit per index. */
 static inline bool shows_type(const GenericSignature *signature, uint32_t position, unsigned *shown)
 {
     if (signature->is_variadic || position >= signature->slot_count)
@@ -428,17 +420,15 @@ void put_instruction(const Printer *printer, const Instruction *instruction)
 {
     Buffer *out = printer->out;
     Opcode opcode = instruction->opcode;
+    /* A lone instruction shows every type, as if its opcode had no signature. */
     const GenericSignature *signature =
         printer->digits ? generic_signature(opcode) : &generic_signatures[SIGNATURE_FREE];
     uint32_t results = instruction_def_count(instruction);
-    uint32_t next_word = opcode == INLINEASM || opcode == INLINEASM_BR ? 1 : UINT32_MAX;
+    uint32_t next_word = opcode == INLINEASM || opcode == INLINEASM_BR ? ASSEMBLY_PROPERTIES : UINT32_MAX;
     unsigned shown = 0;
     for (uint32_t i = 0; i < results; i++) {
         put_register_operand(printer, &instruction->operands[i], true, shows_type(signature, i, &shown));
-        if (i + 1 < results)
-            put_string(out, ", ");
-        else
-            put_string(out, " = ");
+        put_text(out, i + 1 < results ? TEXT(", ") : TEXT(" = "));
     }
     put_flags(out, instruction_flag_names, instruction->flags);
     put_text(out, opcode_name(printer->function->target, opcode));

@@ -1,21 +1,24 @@
-/* Prints the IR document: a copy of the IR's text, with its edits and without its comments. A test's CHECK
- * lines are comments, and would otherwise match themselves. */
+/* Prints the IR document of a MIR file: a copy of the IR's text as an indented YAML block, with the module's
+ * edits and without comments. A test's CHECK lines are comments, and would otherwise match themselves. */
 #include "mir/text/printer.h"
 
 #include <stdlib.h>
 
-enum { COPY_STEP = 4096 };
+enum { COPY_STEP = 4096 }; /* The most input for one reservation of output, which can be 3 times as long. */
 
 #define BLANKS " \t\r\n"
 
-/* Whether all eight bytes are from ' ' to '~'. */
-static bool is_plain_word(uint64_t word)
+/* Tests whether the next 8 bytes are all from ' ' to '~'. The high bit of a byte gets set if it is below ' '
+ * (by the subtraction), is 0x7f (by the addition), or is not ASCII. */
+static bool are_8_printable(const char *bytes)
 {
     const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
     return !(((word - ones * ' ') | (word + ones) | word) & ones * 0x80);
 }
 
-/* Copies lines of plain ASCII with their indentation, for as long as it finds them. Returns the rest. */
+/* Copies printable ASCII, and indents after each newline. Returns the rest of the text. */
 static Text put_plain_lines(Buffer *out, Text text)
 {
     const char *from = text.data, *end = from + MIN(text.length, COPY_STEP);
@@ -23,9 +26,8 @@ static Text put_plain_lines(Buffer *out, Text text)
     if (!at)
         return TEXT("");
     while (from < end) {
-        for (uint64_t word; end - from > 8 && (memcpy(&word, from, 8), is_plain_word(word));
-             from += 8, at += 8)
-            memcpy(at, &word, 8);
+        for (; end - from > 8 && are_8_printable(from); from += 8, at += 8)
+            memcpy(at, from, 8);
         while (from < end && *from >= ' ' && *from <= '~')
             *at++ = *from++;
         if (from == end || *from != '\n')
@@ -37,15 +39,17 @@ static Text put_plain_lines(Buffer *out, Text text)
     return text_drop(text, (size_t)(from - text.data));
 }
 
-/* An escape means the same as its byte in a string, and IR allows such bytes nowhere else. */
+/* Bytes that YAML cannot hold become \XX. IR allows them only in strings, where the escape means the same. */
 static void put_lines(Buffer *out, Text text)
 {
-    while (text.length && (text = put_plain_lines(out, text)).length)
-        if (text.data[0] != '\n')
+    while (text.length) {
+        text = put_plain_lines(out, text);
+        if (text.length && text.data[0] != '\n')
             text = put_character(out, text);
+    }
 }
 
-/* Just after the last of the comments that start at `at`, with only blanks between them. */
+/* Returns the end of the run of `;` comments, with only blanks between them, that starts at `at`. */
 static const char *after_comments(const char *at)
 {
     for (const char *next = at; *next == ';'; next = at + strspn(at, BLANKS))
@@ -53,7 +57,7 @@ static const char *after_comments(const char *at)
     return at;
 }
 
-/* Just after the string or the comment in slashes that starts at `at`. */
+/* Returns the end of the string, C-style comment or lone slash that starts at `at`. */
 static const char *after_enclosed(const char *at)
 {
     if (*at == '/' && at[1] != '*')
@@ -62,26 +66,30 @@ static const char *after_enclosed(const char *at)
     return end ? end + strlen(closing) : at + strlen(at);
 }
 
-/* The next part to leave out, from a position outside strings: comments, a carriage return, or the blanks at
- * the end, which YAML would drop. Comments take the blanks and the line end before them along. */
+/* Finds the next text to omit, from a position outside strings: `;` comments, a carriage return, or the
+ * blanks at the end of the IR, which YAML would drop. The blanks and newline before a comment go too. */
 static Text next_omission(const char *from)
 {
-    const char *at = from;
-    while (*(at += strcspn(at, "\";/\r")) == '"' || *at == '/')
+    const char *const stops = "\";/\r", *at = from + strcspn(from, stops);
+    while (*at == '"' || *at == '/') {
         at = after_enclosed(at);
+        at += strcspn(at, stops);
+    }
     const char *end = after_comments(at), *next = end + strspn(end, BLANKS);
     bool is_last = !*next;
     if (*at == '\r' && !is_last)
         return text_between(at, next);
     while (at > from && (at[-1] == ' ' || at[-1] == '\t' || (is_last && strchr(BLANKS, at[-1]))))
         at--;
-    return text_between(at - (at > from && at[-1] == '\n'), is_last ? next : end);
+    if (at > from && at[-1] == '\n')
+        at--;
+    return text_between(at, is_last ? next : end);
 }
 
 typedef struct IrPrinter {
     Buffer *out;
-    const char *at;
-    Text omission;
+    const char *at; /* The input before this position has been printed or omitted. */
+    Text omission;  /* The next text to omit. */
 } IrPrinter;
 
 static void put_up_to(IrPrinter *printer, const char *end)
@@ -104,11 +112,12 @@ static void put_up_to(IrPrinter *printer, const char *end)
 static int compare_edits(const void *left, const void *right)
 {
     const TextEdit *a = left, *b = right;
-    return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset)
-                                  : (a->length > b->length) - (a->length < b->length);
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return (a->length > b->length) - (a->length < b->length);
 }
 
-/* Blanks at the start would change the indentation of the block. */
+/* Leading blanks are skipped, because YAML takes the indentation of the block from its first line. */
 void print_ir_document(Buffer *out, Module *module)
 {
     if (!module->ir_text)
@@ -124,8 +133,8 @@ void print_ir_document(Buffer *out, Module *module)
         const TextEdit *edit = &module->ir_edits.items[i];
         Text replacement = edit->replacement;
         put_up_to(&printer, text.data + edit->offset);
-        replacement.length -=
-            !*start && i + 1 == module->ir_edits.count && replacement.length; /* Its line end. */
+        if (!*start && i + 1 == module->ir_edits.count && replacement.length)
+            replacement.length--; /* Nothing follows in an empty module, so drop the edit's final newline. */
         put_lines(out, replacement);
         printer.at = MAX(printer.at, text.data + edit->offset + edit->length);
     }

@@ -1,36 +1,39 @@
-/* Prints text so that YAML can hold it: names, and the fields that were kept as read. */
+/* The YAML level of the MIR printer: quoting and escaping scalars, and printing the Fields that were kept. */
 #include "mir/text/printer.h"
 
-enum { KEY_WIDTH = 16 };
+enum { KEY_WIDTH = 16 }; /* llc pads a key to this width, so that the values line up. */
 
-typedef struct Character {
+typedef struct Utf8Character {
     uint32_t code;
     size_t length; /* 0 if the bytes are not UTF-8. */
-} Character;
+} Utf8Character;
 
-static Character first_character(Text text)
+/* Decodes UTF-8, and refuses overlong forms (by `least`) and surrogates. */
+static Utf8Character first_character(Text text)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     const uint8_t *bytes = (const uint8_t *)text.data;
     if (bytes[0] < 0x80)
-        return (Character){bytes[0], 1};
-    size_t length = bytes[0] < 0xc0 || bytes[0] >= 0xf8 ? 0 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    if (!length || length > text.length)
-        return (Character){0};
+        return (Utf8Character){bytes[0], 1};
+    size_t length = 0; /* The number of leading ones in the first byte. */
+    while (bytes[0] & (0x80U >> length))
+        length++;
+    if (length < 2 || length > 4 || length > text.length)
+        return (Utf8Character){0};
     uint32_t code = bytes[0] & (0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)
-            return (Character){0};
+            return (Utf8Character){0};
         code = code << 6 | (bytes[i] & 0x3fU);
     }
     bool is_valid = code >= least[length] && code <= 0x10ffff && (code < 0xd800 || code >= 0xe000);
-    return is_valid ? (Character){code, length} : (Character){0};
+    return is_valid ? (Utf8Character){code, length} : (Utf8Character){0};
 }
 
-/* The length of the character that starts `text`, if YAML takes it as part of a line; else 0. */
+/* Returns the length of the first character if YAML allows that character within a line, and otherwise 0. */
 static size_t printable_length(Text text)
 {
-    Character character = first_character(text);
+    Utf8Character character = first_character(text);
     uint32_t code = character.code;
     bool is_excluded = (code < ' ' && code != '\t') || (code >= 0x7f && code < 0xa0) || code == 0x2028 ||
                        code == 0x2029 || code == 0xfeff || code == 0xfffe || code == 0xffff;
@@ -66,28 +69,25 @@ static bool needs_quotes(Text text)
     return !text.length || text_is(text, "-") || text_is(text, "null");
 }
 
-static bool is_printable(Text text)
+/* Tests whether the text is valid UTF-8 and, if `must_be_printable`, can stand within a line of YAML. */
+static bool is_text(Text text, bool must_be_printable)
 {
-    for (size_t length; text.length; text = text_drop(text, length))
-        if (!(length = printable_length(text)))
+    while (text.length) {
+        size_t length = must_be_printable ? printable_length(text) : first_character(text).length;
+        if (!length)
             return false;
-    return true;
-}
-
-static bool is_utf8(Text text)
-{
-    for (size_t length; text.length; text = text_drop(text, length))
-        if (!(length = first_character(text).length))
-            return false;
+        text = text_drop(text, length);
+    }
     return true;
 }
 
 /* YAML's escapes stand for characters, not bytes. Text that is not UTF-8 gets a character for each byte. */
 static void put_with_escapes(Buffer *out, Text text)
 {
-    bool is_bytes = !is_utf8(text);
+    bool is_bytes = !is_text(text, false);
     while (text.length) {
-        Character character = is_bytes ? (Character){(uint8_t)text.data[0], 1} : first_character(text);
+        Utf8Character character =
+            is_bytes ? (Utf8Character){(uint8_t)text.data[0], 1} : first_character(text);
         Text piece = {text.data, character.length};
         if (character.code == '"' || character.code == '\\')
             put_char(out, '\\');
@@ -107,7 +107,7 @@ void put_yaml_scalar(Buffer *out, Text text, bool quoted)
         put_text(out, text);
         return;
     }
-    char quote = is_printable(text) ? '\'' : '"';
+    char quote = is_text(text, true) ? '\'' : '"'; /* Only double quotes allow escapes. */
     put_char(out, quote);
     if (quote == '"')
         put_with_escapes(out, text);
@@ -125,11 +125,11 @@ void put_yaml_key(Buffer *out, Text key, unsigned indent)
     while (indent--)
         *at++ = ' ';
     at = write_text(at, key);
-    WRITE_LITERAL(at, ":                ");
+    WRITE_LITERAL(at, ":                "); /* Writes the most padding, of which a part is kept. */
     end_writing(out, at + 1 + (key.length < KEY_WIDTH ? KEY_WIDTH - key.length : 1));
 }
 
-/* The reader bounds the depth of a field, and so the recursion here. */
+/* The reader limits the depth of a Field to LIMIT_YAML_NESTING, which bounds the recursion. */
 void put_yaml_flow(Buffer *out, const Field *field)
 {
     if (field->kind == FIELD_SCALAR) {

@@ -1,27 +1,28 @@
-/* What the parts of the printer share.
+/* The state and helpers that the files of the MIR printer share.
  *
- * The put_ functions append to a Buffer. The write_ functions are for the few things that make up most of
- * the output: they go through a pointer into room that the caller has reserved, and return its new value. */
+ * The put_* functions append to a Buffer. The write_* functions are a faster way for the few things that make
+ * up most of the output: between begin_writing and end_writing, they write through a pointer into reserved
+ * room, and return the advanced pointer. */
 #ifndef MIR_TEXT_PRINTER_H
 #define MIR_TEXT_PRINTER_H
 
 #include "mir/text/print.h"
 #include "mir/text/syntax.h"
 
-/* The digits of a register's number, made once and then copied whole. */
-typedef struct Digits {
+/* A register's number in decimal. It is formatted once, and then copied with a fixed-size memcpy. */
+typedef struct RegisterDigits {
     char text[11];
     uint8_t length;
-} Digits;
+} RegisterDigits;
 
 typedef struct Printer {
     Buffer *out;
     const Function *function;
     bool simplify, keeps_numbers;
     /* Indexed by register and by block id. Both are NULL for a lone instruction. */
-    Digits *digits;
+    RegisterDigits *digits;
     const uint32_t *block_numbers;
-    Register *numbered; /* The registers that have digits, in order. */
+    Register *numbered; /* The registers that have digits, in the order of the `registers:` list. */
     uint32_t numbered_count;
     bool has_phis, has_fake_uses;
 } Printer;
@@ -30,7 +31,7 @@ enum { LONGEST_NUMBER = 21, LONGEST_TYPE = 40 };
 
 #define WRITE_LITERAL(at, literal) write_text(at, TEXT(literal))
 
-/* NULL without memory. */
+/* Reserves `most` bytes, and returns where to write them; NULL when memory runs out. */
 static inline char *begin_writing(Buffer *out, size_t most)
 {
     return buffer_reserve(out, most) ? out->data + out->length : NULL;
@@ -47,7 +48,7 @@ static inline char *write_text(char *at, Text text)
     return at + text.length;
 }
 
-static inline char *write_digits(char *at, const Digits *digits)
+static inline char *write_digits(char *at, const RegisterDigits *digits)
 {
     memcpy(at, digits, sizeof *digits);
     return at + digits->length;
@@ -68,11 +69,11 @@ static inline Text register_name(const Function *function, Register reg)
     return reg < function->register_names.count ? function->register_names.items[reg] : (Text){0};
 }
 
-/* The number that the input gave it, if any. */
+/* Returns the register's number in the MIR input, or a stable new number if a pass has created it. */
 uint32_t register_own_number(const Function *function, Register reg);
-/* Fills in the printer from `digits` on. False without memory. */
+/* Fills in the printer's fields from `digits` on. Returns false when memory runs out. */
 bool number_function(Printer *printer, Arena *arena);
-/* NO_REGISTER once a pass has removed it. */
+/* Returns the virtual register of a live-in, or NO_REGISTER if passes have removed all mention of it. */
 Register live_in_copy(const Function *function, const LiveIn *live_in);
 
 void put_label(const Printer *printer, const Block *block);
@@ -81,17 +82,17 @@ void put_block_reference(const Printer *printer, const Block *block);
 void put_instruction(const Printer *printer, const Instruction *instruction);
 void put_body(const Printer *printer, Arena *arena);
 
-/* Prints the first character, or if YAML cannot hold that, its first byte as IR escapes it.
- * Returns the rest. */
+/* Prints the first character, or its first byte as \XX if YAML cannot hold it. Returns the rest. */
 Text put_character(Buffer *out, Text text);
-/* A name or constant as IR spells it. Bytes that YAML cannot hold become \XX. */
+/* Prints a name or constant as IR spells it. Bytes that YAML cannot hold become \XX. */
 void put_spelling(Buffer *out, Text spelling);
-/* On one line, in quotes if `quoted` or if YAML needs them. */
+/* Prints a scalar on one line, in quotes if `quoted` is set or YAML needs them. */
 void put_yaml_scalar(Buffer *out, Text text, bool quoted);
-/* The key with its colon, then the value and the end of its last line. */
+/* Prints the field's key and value, and ends the last line. */
 void put_yaml_field(Buffer *out, const Field *field, unsigned indent);
+/* Prints the field's value on one line, in YAML's flow style. */
 void put_yaml_flow(Buffer *out, const Field *field);
-/* The key, its colon, and blanks up to the column where llc puts values. */
+/* Prints a key, its colon, and blanks up to the column in which llc puts values. */
 void put_yaml_key(Buffer *out, Text key, unsigned indent);
 
 #endif

@@ -1,4 +1,4 @@
-/* Goes through the documents of a MIR file, and ties each function to its symbol. */
+/* The top level of the MIR reader: steps through the YAML documents, and binds functions to symbols. */
 #include "mir/text/read.h"
 
 #include "mir/text/documents.h"
@@ -10,14 +10,17 @@ struct MirReader {
     YamlReader *yaml;
     bool has_ir;
     Table names[NAME_KIND_COUNT];
-    Table functions; /* The spellings of those read so far. */
+    Table functions; /* The spellings of the functions read so far, to detect duplicates. */
 };
 
 MirReader *mir_reader_open(Module *module, const Source *file, const Source **ir)
 {
     *ir = NULL;
     MirReader *reader = ARENA_NEW(&module->arena, MirReader);
-    if (!reader || !(reader->yaml = yaml_reader_open(module->context, file)))
+    if (!reader)
+        return NULL;
+    reader->yaml = yaml_reader_open(module->context, file);
+    if (!reader->yaml)
         return NULL;
     reader->module = module;
     reader->file = file;
@@ -47,20 +50,22 @@ void mir_reader_close(MirReader *reader)
     }
 }
 
-/* YAML has characters, not bytes: the \xE9 that stands for a byte of a name comes back as U+00E9. */
+/* YAML has characters, not bytes: the \xE9 that stands for a byte of a name comes back as the UTF-8 of
+ * U+00E9. This turns the two-byte sequences for U+0080 to U+00FF back into single bytes. */
 static Text as_bytes(Arena *arena, Text name)
 {
     char *bytes = arena_allocate(arena, name.length);
     size_t length = 0;
     for (size_t i = 0; bytes && i < name.length; i++) {
-        bool is_pair = (name.data[i] & 0xfe) == 0xc2 && i + 1 < name.length;
-        bytes[length++] =
-            is_pair ? (char)((name.data[i] & 3) << 6 | (name.data[i + 1] & 0x3f)) : name.data[i];
-        i += is_pair;
+        char byte = name.data[i];
+        if ((byte & 0xfe) == 0xc2 && i + 1 < name.length)
+            byte = (char)((byte & 3) << 6 | (name.data[++i] & 0x3f));
+        bytes[length++] = byte;
     }
     return (Text){bytes, length};
 }
 
+/* With an IR document the function must be declared there. Without one, its name declares it. */
 static Symbol *find_function(MirReader *reader, const Field *name)
 {
     Module *module = reader->module;
@@ -106,7 +111,7 @@ static bool name_function(MirReader *reader, Function *function, const Field *do
     return true;
 }
 
-/* Without a body, messages point at the function's first key. */
+/* Sets the function's `source` to its body. Without a body, diagnostics point at the document's first key. */
 static bool find_body(MirReader *reader, Function *function, const Field *document)
 {
     const Field *body = field_find(document, TEXT("body"));
@@ -114,19 +119,20 @@ static bool find_body(MirReader *reader, Function *function, const Field *docume
         return fail(function->context, (Location){reader->file, body->key_offset},
                     "expected 'body: |', with the blocks indented under it");
     Field none = {.text = TEXT(""), .offset = document->offset, .line = document->line};
-    return (function->source = field_source(&function->arena, reader->file, body ? body : &none));
+    function->source = field_source(&function->arena, reader->file, body ? body : &none);
+    return function->source != NULL;
 }
 
 /* The document is read into the function's arena, so the function exists before its name is known. */
 Function *mir_read_function(MirReader *reader)
 {
     Module *module = reader->module;
-    Parser parser = {.context = module->context,
-                     .module = module,
-                     .file = reader->file,
-                     .has_ir = reader->has_ir,
-                     .names = reader->names,
-                     .scratch = arena_make(module->context)};
+    MirParser parser = {.context = module->context,
+                        .module = module,
+                        .file = reader->file,
+                        .has_ir = reader->has_ir,
+                        .names = reader->names,
+                        .scratch = arena_make(module->context)};
     FieldKind kind;
     if (!yaml_reader_peek(reader->yaml, &kind) ||
         (!reader->names[NAME_OPCODE].count && !index_target_names(&parser)))

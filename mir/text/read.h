@@ -6,16 +6,11 @@
 
 typedef struct MirReader MirReader;
 
-/* Reads the IR document, if the file starts with one, into `*ir`; else sets that to NULL. NULL after an
- * error. */
+/* Opens a file, and sets `*ir` to its IR document, or to NULL if it has none. Returns NULL after an error. */
 MirReader *mir_reader_open(Module *module, const Source *file, const Source **ir);
-/* The module has its target, and the symbols of the IR, by now. The caller destroys the function. NULL at the
- * end of the file and after an error. */
+/* Reads the next function, which the caller must destroy. The module must have its target and the IR's
+ * symbols by now. Returns NULL at the end of the file and after an error. */
 Function *mir_read_function(MirReader *reader);
 void mir_reader_close(MirReader *reader);
-
-/* A target that gisel has no description of. Its tables grow as the reader meets names. NULL after an error,
- * which is also what an architecture gives that is unknown altogether. */
-const Target *foreign_target_create(Module *module, Text triple);
 
 #endif

@@ -1,37 +1,37 @@
-/* Reads the body of a function: first the labels, then the lists and instructions under each. */
+/* Reads the body of a MIR function in two passes. The first creates a block for each label. The second reads
+ * each block's successors, live-ins and instructions, which may refer to later blocks. */
 #include "mir/text/parser.h"
 
-/* Goes to the next line that is not blank or a comment. False at the end of the body. */
-static bool next_statement(Parser *parser)
+/* Advances to the next line that is not blank or a comment. Returns false at the end of the body. */
+static bool next_statement(MirParser *parser)
 {
     while (*parser->at == '\n')
         skip_to(parser, parser->at + 1);
     return *parser->at;
 }
 
-static void skip_line(Parser *parser)
+static void skip_line(MirParser *parser)
 {
     parser->at += strcspn(parser->at, "\n");
 }
 
-static bool at_label(const Parser *parser)
+static bool at_label(const MirParser *parser)
 {
     return starts_with(parser->at, "bb.");
 }
 
-static bool expect_line_end(Parser *parser)
+static bool expect_line_end(MirParser *parser)
 {
     return at_line_end(parser) || parser_expected(parser, "',' or the end of the line");
 }
 
-/* ---- Labels ---- */
-
-static bool parse_ir_block(Parser *parser, Block *block)
+static bool parse_ir_block(MirParser *parser, Block *block)
 {
     return expect(parser, "%ir-block.") && parse_spelling(parser, &block->ir_name);
 }
 
-static bool parse_kept_attribute(Parser *parser, BlockNotes *notes)
+/* An attribute that gisel does not use, and keeps verbatim for the printer. */
+static bool parse_kept_attribute(MirParser *parser, BlockNotes *notes)
 {
     static const char *const names[] = {"ehfunclet-entry", "ehscope-entry", "bbsections", "bb_id",
                                         "call-frame-size"};
@@ -42,29 +42,32 @@ static bool parse_kept_attribute(Parser *parser, BlockNotes *notes)
     return parser_expected(parser, "an attribute of a block");
 }
 
-static bool parse_block_attribute(Parser *parser, Block *block, BlockNotes *notes)
+static bool parse_block_attribute(MirParser *parser, Block *block, BlockNotes *notes)
 {
     uint64_t alignment = 0;
-    if (*parser->at == '%')
-        return parse_ir_block(parser, block);
-    if (accept_word(parser, "ir-block-address-taken"))
-        return block->is_ir_address_taken = parse_ir_block(parser, block);
-    if (accept_word(parser, "machine-block-address-taken"))
-        return block->is_address_taken = true;
-    if (accept_word(parser, "address-taken")) /* Up to LLVM 15, for both kinds. */
-        return *(block->ir_name.length ? &block->is_ir_address_taken : &block->is_address_taken) = true;
-    if (accept_word(parser, "landing-pad"))
-        return block->is_landing_pad = true;
-    if (accept_word(parser, "inlineasm-br-indirect-target"))
-        return block->is_inline_asm_target = true;
-    if (!accept_word(parser, "align"))
-        return parse_kept_attribute(parser, notes);
-    parse_alignment(parser, &alignment);
-    block->alignment = (uint32_t)MIN(alignment, 1U << 31);
+    if (*parser->at == '%') {
+        parse_ir_block(parser, block);
+    } else if (accept_word(parser, "ir-block-address-taken")) {
+        block->is_ir_address_taken = parse_ir_block(parser, block);
+    } else if (accept_word(parser, "machine-block-address-taken")) {
+        block->is_address_taken = true;
+    } else if (accept_word(parser, "address-taken")) { /* Up to LLVM 15, this stood for both kinds. */
+        *(block->ir_name.length ? &block->is_ir_address_taken : &block->is_address_taken) = true;
+    } else if (accept_word(parser, "landing-pad")) {
+        block->is_landing_pad = true;
+    } else if (accept_word(parser, "inlineasm-br-indirect-target")) {
+        block->is_inline_asm_target = true;
+    } else if (accept_word(parser, "align")) {
+        parse_alignment(parser, &alignment);
+        block->alignment = (uint32_t)MIN(alignment, 1U << 31);
+    } else {
+        parse_kept_attribute(parser, notes);
+    }
     return !parser->context->failed;
 }
 
-static bool parse_label(Parser *parser)
+/* bb.N[.name] [(attribute, ...)]: */
+static bool parse_label(MirParser *parser)
 {
     Function *function = parser->function;
     const char *start = parser->at;
@@ -98,7 +101,7 @@ static bool parse_label(Parser *parser)
            (at_line_end(parser) || parser_expected(parser, "the end of the line after a label"));
 }
 
-bool read_labels(Parser *parser)
+bool read_labels(MirParser *parser)
 {
     const Text *body = &parser->function->source->text;
     parser->scalar = NULL;
@@ -108,24 +111,23 @@ bool read_labels(Parser *parser)
     for (; next_statement(parser); skip_line(parser))
         if (at_label(parser) && !parse_label(parser))
             return false;
-    return (parser->at == body->data + body->length ||
-            parser_fail(parser, parser->at, "a NUL in the body")) &&
-           !parser->context->failed;
+    if (parser->at != body->data + body->length)
+        return parser_fail(parser, parser->at, "a NUL in the body");
+    return !parser->context->failed;
 }
-
-/* ---- Successors and live-ins ---- */
 
 typedef struct BlockReader {
     Block *block;
     BlockNotes *notes;
-    const Block **marks; /* Indexed by id: the last block that had this one as a successor. */
-    Block **inferred;
-    bool lists_successors, has_weights, has_probabilities;
-    const char *bundle; /* The brace that is open, or NULL. */
+    const Block **marks; /* For each block id, the latest block that has it as a successor. */
+    Block **inferred;    /* Room for infer_successors. */
+    bool lists_successors, has_probabilities;
+    bool has_weights;   /* The numbers on the edges must be scaled to add up to 2^31. */
+    const char *bundle; /* The opening brace of the current bundle, or NULL. */
 } BlockReader;
 
-/* llc writes probabilities in hexadecimal. People write weights in decimal. */
-static bool parse_weight(Parser *parser, BlockReader *reader, uint64_t *weight)
+/* llc writes probabilities out of 2^31 in hexadecimal. People write relative weights in decimal. */
+static bool parse_weight(MirParser *parser, BlockReader *reader, uint64_t *weight)
 {
     if (!starts_with(parser->at, "0x")) {
         reader->has_weights = true;
@@ -142,7 +144,8 @@ static bool parse_weight(Parser *parser, BlockReader *reader, uint64_t *weight)
     return true;
 }
 
-static bool parse_successors(Parser *parser, BlockReader *reader)
+/* successors: %bb.N[(weight)], ... */
+static bool parse_successors(MirParser *parser, BlockReader *reader)
 {
     Block *block = reader->block, *successor = NULL;
     reader->lists_successors = true;
@@ -161,8 +164,9 @@ static bool parse_successors(Parser *parser, BlockReader *reader)
     return expect_line_end(parser);
 }
 
-/* Equal probabilities are what the printer makes of unknown ones, so they turn back into those. */
-static void settle_probabilities(const BlockReader *reader)
+/* Scales weights to probabilities. The printer shows unknown probabilities as equal, so equal ones become
+ * unknown again, as do edges that have no numbers at all. */
+static void normalize_probabilities(const BlockReader *reader)
 {
     Edge *edges = reader->block->successors.items;
     uint32_t count = reader->block->successors.count, uniform = 0;
@@ -174,15 +178,16 @@ static void settle_probabilities(const BlockReader *reader)
             edges[i].probability = (uint32_t)((((uint64_t)edges[i].probability << 31) + sum / 2) / sum);
         uniform += edges[i].probability == uniform_probability(count);
     }
-    for (uint32_t i = 0; i < count && (uniform == count || (!sum && !reader->has_probabilities)); i++)
-        edges[i].probability = UNKNOWN_PROBABILITY;
+    if (uniform == count || (!sum && !reader->has_probabilities))
+        for (uint32_t i = 0; i < count; i++)
+            edges[i].probability = UNKNOWN_PROBABILITY;
 }
 
-static void finish_successors(const Parser *parser, const BlockReader *reader)
+static void finish_successors(const MirParser *parser, const BlockReader *reader)
 {
     Block *block = reader->block;
     if (reader->lists_successors) {
-        settle_probabilities(reader);
+        normalize_probabilities(reader);
         return;
     }
     uint32_t count = infer_successors(block, reader->marks, reader->inferred);
@@ -193,7 +198,8 @@ static void finish_successors(const Parser *parser, const BlockReader *reader)
                                             !instruction_is(parser->function, block->last, BARRIER);
 }
 
-static bool parse_live_ins(Parser *parser, const BlockReader *reader)
+/* liveins: $register[:lane-mask], ... */
+static bool parse_live_ins(MirParser *parser, const BlockReader *reader)
 {
     Arena *arena = &parser->function->arena;
     for (bool more = !at_line_end(parser); more; more = accept(parser, ",")) {
@@ -217,17 +223,15 @@ static bool parse_live_ins(Parser *parser, const BlockReader *reader)
     return expect_line_end(parser);
 }
 
-/* ---- Instructions ---- */
-
-/* The slot for the next operand, which counts once it has been read. */
-static Operand *next_operand(Parser *parser)
+/* Reserves room for the next operand. The caller increments the count once the operand is read. */
+static Operand *next_operand(MirParser *parser)
 {
     return ARRAY_RESERVE(&parser->scratch, parser->operands, parser->operands.count + 1)
                ? &parser->operands.items[parser->operands.count]
                : NULL;
 }
 
-static bool parse_results(Parser *parser)
+static bool parse_results(MirParser *parser)
 {
     unsigned flags = take_flags(parser, register_flag_names);
     if (!flags && *parser->at != '%' && *parser->at != '$')
@@ -242,12 +246,13 @@ static bool parse_results(Parser *parser)
     return expect(parser, "=");
 }
 
-static bool at_operands_end(const Parser *parser)
+static bool at_operands_end(const MirParser *parser)
 {
     return at_line_end(parser) || *parser->at == ':' || *parser->at == '{' || *parser->at == '}';
 }
 
-static bool at_note(const Parser *parser)
+/* A note is an annotation after the operands, which gisel keeps verbatim. */
+static bool at_note(const MirParser *parser)
 {
     static const char *const names[] = {
         "pre-instr-symbol ", "post-instr-symbol ",   "heap-alloc-marker ", "pcsections ", "mmra ",
@@ -258,13 +263,14 @@ static bool at_note(const Parser *parser)
     return false;
 }
 
-static bool parse_debug_location(Parser *parser, uint32_t *location)
+static bool parse_debug_location(MirParser *parser, uint32_t *location)
 {
     Function *function = parser->function;
     Text item;
     if (!parse_item(parser, &item))
         return false;
-    if ((*location = metadata_reference(item)))
+    *location = metadata_reference(item);
+    if (*location)
         return true;
     if (!text_starts_with(item, "!DILocation("))
         return parser_fail(parser, item.data, "expected a debug location: !7 or !DILocation(...)");
@@ -273,7 +279,7 @@ static bool parse_debug_location(Parser *parser, uint32_t *location)
 }
 
 /* The arguments of a CFI directive have commas between them, but are all one operand. */
-static bool parse_directive(Parser *parser, Operand *operand)
+static bool parse_directive(MirParser *parser, Operand *operand)
 {
     Text first, last;
     if (!parse_item(parser, &first))
@@ -285,8 +291,8 @@ static bool parse_directive(Parser *parser, Operand *operand)
     return true;
 }
 
-/* Fills in the notes and the debug location of `head` as well. */
-static bool parse_operands(Parser *parser, Instruction *head)
+/* Reads the operands into the parser's list, and the notes and the debug location after them into `head`. */
+static bool parse_operands(MirParser *parser, Instruction *head)
 {
     Text notes = {0}, item;
     for (bool more = !at_operands_end(parser); more; more = accept(parser, ",")) {
@@ -297,8 +303,9 @@ static bool parse_operands(Parser *parser, Instruction *head)
             break;
         }
         if (notes.length || (is_word && at_note(parser))) {
-            if (!(at_note(parser) ? parse_item(parser, &item)
-                                  : parser_expected(parser, "no more operands here")))
+            if (!at_note(parser))
+                return parser_expected(parser, "no more operands here");
+            if (!parse_item(parser, &item))
                 return false;
             notes = text_between(notes.length ? notes.data : item.data, item.data + item.length);
             continue;
@@ -309,10 +316,12 @@ static bool parse_operands(Parser *parser, Instruction *head)
             return false;
         parser->operands.count++;
     }
-    return !notes.length || (head->notes = arena_duplicate(&parser->function->arena, &notes, sizeof notes));
+    if (notes.length)
+        head->notes = arena_duplicate(&parser->function->arena, &notes, sizeof notes);
+    return !parser->context->failed;
 }
 
-static void add_operands(Parser *parser, Instruction *instruction)
+static void add_operands(MirParser *parser, Instruction *instruction)
 {
     Function *function = parser->function;
     bool is_debug = opcode_is(instruction->opcode, DEBUG);
@@ -321,6 +330,7 @@ static void add_operands(Parser *parser, Instruction *instruction)
         if (operand.kind == OPERAND_REGISTER) {
             const VirtualRegister *info = register_info(function, operand.reg);
             operand.flags = (uint16_t)((operand.flags & ~IS_DEBUG_USE) | (is_debug ? IS_DEBUG_USE : 0));
+            /* A second or partial definition of a selected register shows that SSA form has ended. */
             if ((operand.flags & IS_DEF) && is_virtual(operand.reg) && info->type == NO_TYPE)
                 parser->redefines_registers |= info->def || operand.modifier;
         } else if (operand.kind == OPERAND_BLOCK && instruction_is(function, instruction, OPAQUE)) {
@@ -330,7 +340,9 @@ static void add_operands(Parser *parser, Instruction *instruction)
     }
 }
 
-static bool parse_instruction(Parser *parser, const BlockReader *reader)
+/* [results =] flags opcode operands [:: memory operands]. The number of operands is unknown until the end, so
+ * the instruction is collected in `head` and the parser's list, and only then allocated. */
+static bool parse_instruction(MirParser *parser, const BlockReader *reader)
 {
     Function *function = parser->function;
     Instruction head = {.origin.offset = (uint32_t)(parser->at - function->source->text.data)};
@@ -338,9 +350,11 @@ static bool parse_instruction(Parser *parser, const BlockReader *reader)
     if (!parse_results(parser))
         return false;
     head.flags = take_flags(parser, instruction_flag_names);
-    if (!(head.opcode = (uint16_t)resolve_name(parser, NAME_OPCODE, take_word(parser))) ||
-        !parse_operands(parser, &head) || (accept(parser, "::") && !(head.access = parse_accesses(parser))))
+    head.opcode = (uint16_t)resolve_name(parser, NAME_OPCODE, take_word(parser));
+    if (!head.opcode || !parse_operands(parser, &head))
         return false;
+    if (accept(parser, "::"))
+        head.access = parse_mem_operands(parser);
     Instruction *instruction = instruction_create(function, head.opcode, parser->operands.count);
     if (parser->context->failed)
         return false;
@@ -354,7 +368,7 @@ static bool parse_instruction(Parser *parser, const BlockReader *reader)
     return true;
 }
 
-static bool parse_statement(Parser *parser, BlockReader *reader)
+static bool parse_statement(MirParser *parser, BlockReader *reader)
 {
     const char *start = parser->at;
     if (*start == 's' || *start == 'l') {
@@ -378,7 +392,7 @@ static bool parse_statement(Parser *parser, BlockReader *reader)
     return (reader->bundle && *parser->at == '}') || expect_line_end(parser);
 }
 
-/* In memory, a label of assembly that branches is a block, however the text names it. */
+/* The text may give a target of INLINEASM_BR as a block address. In memory it is always a block operand. */
 static void resolve_assembly_labels(Function *function, Instruction *assembly)
 {
     const Block *block = assembly->block;
@@ -394,7 +408,7 @@ static void resolve_assembly_labels(Function *function, Instruction *assembly)
     }
 }
 
-bool read_instructions(Parser *parser)
+bool read_instructions(MirParser *parser)
 {
     Function *function = parser->function;
     const Block **marks = ARENA_ARRAY(&parser->scratch, const Block *, function->block_count);

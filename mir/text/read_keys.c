@@ -1,13 +1,12 @@
-/* Reads the keys of a function's document. What gisel does not use stays in the tree, for the printer. */
+/* Reads the YAML keys of a MIR function: its properties, registers, live-ins, stack objects, constants and
+ * jump tables. The keys that gisel does not use stay in the tree, for the printer. */
 #include "mir/text/parser.h"
 
 #include "support/limits.h"
 
 #include <strings.h>
 
-/* ---- Values ---- */
-
-static bool fail_in(Parser *parser, const Field *field, const char *what)
+static bool fail_in(MirParser *parser, const Field *field, const char *what)
 {
     return fail(parser->context, (Location){parser->file, field->offset}, "expected %s", what);
 }
@@ -17,14 +16,14 @@ static bool is_null(const Field *field)
     return !field || (field->kind == FIELD_SCALAR && !field->text.length);
 }
 
-static bool has_kind(Parser *parser, const Field *field, FieldKind kind)
+static bool has_kind(MirParser *parser, const Field *field, FieldKind kind)
 {
     static const char *const nouns[] = {"a single value", "a list", "keys with values"};
     return is_null(field) || field->kind == kind || fail_in(parser, field, nouns[kind]);
 }
 
-/* Puts the cursor into the field. False if it is left out or empty, and after an error. */
-static bool enter(Parser *parser, const Field *field)
+/* Moves the cursor into a scalar. Returns false if the field is absent or empty, and after an error. */
+static bool enter(MirParser *parser, const Field *field)
 {
     if (is_null(field) || !has_kind(parser, field, FIELD_SCALAR))
         return false;
@@ -33,14 +32,14 @@ static bool enter(Parser *parser, const Field *field)
     return true;
 }
 
-static void leave(Parser *parser)
+static void leave(MirParser *parser)
 {
     if (*parser->at)
         parser_expected(parser, "the end of the value");
 }
 
-/* Each of these returns 0 or false for a field that is left out. */
-static uint64_t read_unsigned(Parser *parser, const Field *field, uint64_t most)
+/* The read_* functions for values return 0 or false for an absent field. */
+static uint64_t read_unsigned(MirParser *parser, const Field *field, uint64_t most)
 {
     uint64_t value = 0;
     if (enter(parser, field) && parse_unsigned(parser, most, &value))
@@ -48,7 +47,7 @@ static uint64_t read_unsigned(Parser *parser, const Field *field, uint64_t most)
     return value;
 }
 
-static uint64_t read_alignment(Parser *parser, const Field *field)
+static uint64_t read_alignment(MirParser *parser, const Field *field)
 {
     uint64_t value = 0;
     if (enter(parser, field) && !accept_word(parser, "0") && parse_alignment(parser, &value))
@@ -56,17 +55,19 @@ static uint64_t read_alignment(Parser *parser, const Field *field)
     return value;
 }
 
-static int64_t read_offset(Parser *parser, const Field *field)
+static int64_t read_offset(MirParser *parser, const Field *field)
 {
     uint64_t magnitude = 0;
-    bool is_negative = enter(parser, field) && accept(parser, "-");
-    if (!is_null(field) && !parser->context->failed && parse_unsigned(parser, LIMIT_OBJECT_BYTES, &magnitude))
+    if (!enter(parser, field))
+        return 0;
+    bool is_negative = accept(parser, "-");
+    if (parse_unsigned(parser, LIMIT_OBJECT_BYTES, &magnitude))
         leave(parser);
     return is_negative ? -(int64_t)magnitude : (int64_t)magnitude;
 }
 
-/* Leaves the field with the usual spelling. */
-static bool read_bool(Parser *parser, Field *field)
+/* Also rewrites the field as `true` or `false`, for the printer. In `words`, the odd entries are true. */
+static bool read_bool(MirParser *parser, Field *field)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
     if (!enter(parser, field))
@@ -81,7 +82,7 @@ static bool read_bool(Parser *parser, Field *field)
     return fail_in(parser, field, "true or false");
 }
 
-static Register read_register(Parser *parser, const Field *field, bool wants_virtual)
+static Register read_register(MirParser *parser, const Field *field, bool wants_virtual)
 {
     Register reg = NO_REGISTER;
     if (enter(parser, field) && parse_register(parser, &reg))
@@ -91,24 +92,30 @@ static Register read_register(Parser *parser, const Field *field, bool wants_vir
     return reg;
 }
 
-/* Puts each field of the map at the index of its key, and refuses the keys that have none. A key of `more`,
- * which may be NULL, is let pass. */
-static bool sort_fields(Parser *parser, const Field *map, const Key *keys, const Key *more, Field **sorted)
+/* Returns the table's row with this name, or NULL. The table may be NULL. */
+static const YamlKey *find_key(const YamlKey *keys, Text name)
+{
+    for (; keys && keys->name.length; keys++)
+        if (text_equal(keys->name, name))
+            return keys;
+    return NULL;
+}
+
+/* Stores each field of the map in `sorted`, at the index of its key in `keys`. Refuses a repeated key, and
+ * one that is neither in `keys` nor in `ignored`. */
+static bool sort_fields(MirParser *parser, const Field *map, const YamlKey *keys, const YamlKey *ignored,
+                        Field **sorted)
 {
     if (!has_kind(parser, map, FIELD_MAP))
         return false;
     FOR_EACH_FIELD (field, map) {
-        const Key *key = keys, *other = more;
-        while (key->name.length && !text_equal(key->name, field->key))
-            key++;
-        while (!key->name.length && other && other->name.length && !text_equal(other->name, field->key))
-            other++;
+        const YamlKey *key = find_key(keys, field->key);
         Location location = {parser->file, field->key_offset};
-        if (!key->name.length && !(other && other->name.length))
+        if (!key && !find_key(ignored, field->key))
             return fail(parser->context, location, "unknown key '%.*s'", TEXT_FORMAT(field->key));
         if (field_find(map, field->key) != field)
             return fail(parser->context, location, "the key '%.*s' stands twice", TEXT_FORMAT(field->key));
-        if (key->name.length)
+        if (key)
             sorted[key - keys] = field;
     }
     return true;
@@ -116,7 +123,7 @@ static bool sort_fields(Parser *parser, const Field *map, const Key *keys, const
 
 #define KEY(name) {TEXT_INITIALIZER(name)}
 
-static bool read_id(Parser *parser, const Field *entry, const Field *field, const NumberMap *map,
+static bool read_id(MirParser *parser, const Field *entry, const Field *field, const NumberMap *map,
                     uint32_t *id)
 {
     if (is_null(field))
@@ -127,18 +134,16 @@ static bool read_id(Parser *parser, const Field *entry, const Field *field, cons
     return !parser->context->failed;
 }
 
-static bool add_id(Parser *parser, const Field *entry, const Field *field, NumberMap *map)
+static bool add_id(MirParser *parser, const Field *entry, const Field *field, NumberMap *map)
 {
     uint32_t id = 0;
     return read_id(parser, entry, field, map, &id) && number_map_add(parser, map, id);
 }
 
-/* ---- Entries of lists ---- */
-
-static void read_register_entry(Parser *parser, const Field *entry)
+static void read_register_entry(MirParser *parser, const Field *entry)
 {
     enum { ID, CLASS, PREFERRED, FLAGS, COUNT };
-    static const Key keys[] = {KEY("id"), KEY("class"), KEY("preferred-register"), KEY("flags"), {{0}}};
+    static const YamlKey keys[] = {KEY("id"), KEY("class"), KEY("preferred-register"), KEY("flags"), {{0}}};
     Field *fields[COUNT] = {0};
     uint32_t id = 0;
     if (!sort_fields(parser, entry, keys, NULL, fields) ||
@@ -151,10 +156,10 @@ static void read_register_entry(Parser *parser, const Field *entry)
         parser->function->register_notes.items[reg].yaml = entry;
 }
 
-static void read_live_in(Parser *parser, const Field *entry)
+static void read_live_in(MirParser *parser, const Field *entry)
 {
     enum { PHYSICAL_REGISTER, VIRTUAL_REGISTER, COUNT };
-    static const Key keys[] = {KEY("reg"), KEY("virtual-reg"), {{0}}};
+    static const YamlKey keys[] = {KEY("reg"), KEY("virtual-reg"), {{0}}};
     Field *fields[COUNT] = {0};
     if (!sort_fields(parser, entry, keys, NULL, fields))
         return;
@@ -165,10 +170,10 @@ static void read_live_in(Parser *parser, const Field *entry)
     ARRAY_PUSH(&parser->function->arena, parser->function->live_ins, live_in);
 }
 
-static FrameObject read_frame_object(Parser *parser, const Field *entry, NumberMap *ids)
+static FrameObject read_frame_object(MirParser *parser, const Field *entry, NumberMap *ids)
 {
     enum { ID, NAME, TYPE, OFFSET, SIZE, ALIGNMENT, STACK_ID, IMMUTABLE, ALIASED, COUNT };
-    static const Key keys[] = {
+    static const YamlKey keys[] = {
         KEY("id"),        KEY("name"),     KEY("type"),        KEY("offset"),    KEY("size"),
         KEY("alignment"), KEY("stack-id"), KEY("isImmutable"), KEY("isAliased"), {{0}}};
     Field *fields[COUNT] = {0};
@@ -185,44 +190,43 @@ static FrameObject read_frame_object(Parser *parser, const Field *entry, NumberM
     }
     object.offset = read_offset(parser, fields[OFFSET]);
     object.size = read_unsigned(parser, fields[SIZE], LIMIT_OBJECT_BYTES);
-    object.alignment = read_alignment(parser, fields[ALIGNMENT]);
-    object.alignment += !object.alignment;
+    uint64_t alignment = read_alignment(parser, fields[ALIGNMENT]);
+    object.alignment = MAX(alignment, 1);
     object.is_immutable = read_bool(parser, fields[IMMUTABLE]);
     object.is_aliased = read_bool(parser, fields[ALIASED]);
     return object;
 }
 
-static void read_stack_object(Parser *parser, const Field *entry)
+static void read_stack_object(MirParser *parser, const Field *entry)
 {
     FrameObject object = read_frame_object(parser, entry, &parser->stack);
     ARRAY_PUSH(&parser->function->arena, parser->function->stack, object);
 }
 
-static void read_fixed_object(Parser *parser, const Field *entry)
+static void read_fixed_object(MirParser *parser, const Field *entry)
 {
     FrameObject object = read_frame_object(parser, entry, &parser->fixed_stack);
     ARRAY_PUSH(&parser->function->arena, parser->function->fixed_stack, object);
 }
 
-/* A number, or an array or vector of numbers of whole bytes. Other constants get no bytes. */
-static void read_constant_bytes(Parser *parser, PoolConstant *constant)
+/* Computes the bytes of a number, or of an array or vector of numbers of whole bytes, so that the interpreter
+ * can load them. Any other constant is left without bytes. */
+static void read_constant_bytes(MirParser *parser, PoolConstant *constant)
 {
     ARRAY(uint8_t) bytes = {0};
-    Text type;
     bool is_list = *parser->at == '<' || *parser->at == '[';
-    if (is_list) {
-        type = (Text){parser->at, strcspn(parser->at, ">]")};
-        skip_to(parser, type.data + type.length + (type.data[type.length] != '\0'));
+    if (is_list) { /* Skip the type, and the bracket that opens the elements. */
+        const char *end = parser->at + strcspn(parser->at, ">]");
+        skip_to(parser, *end ? end + 1 : end);
         if (!accept(parser, "<") && !accept(parser, "["))
             return;
     }
     do {
         Operand number;
-        Text value = word_at(parser->at + word_at(parser->at).length +
-                             (parser->at[word_at(parser->at).length] == ' '));
-        if (!starts_typed_number(parser->at) || !value.length ||
-            !(is_digit(value.data[0]) || value.data[0] == '-') || !parse_typed_number(parser, &number) ||
-            (number.wide.bits % 8 && is_list))
+        const char *after_type = parser->at + word_at(parser->at).length;
+        char first = after_type[*after_type == ' ' ? 1 : 0]; /* Tells a number from undef or an expression. */
+        if (!starts_typed_number(parser->at) || !(is_digit(first) || first == '-') ||
+            !parse_typed_number(parser, &number) || (is_list && number.wide.bits % 8))
             return;
         uint32_t size = (number.wide.bits + 7) / 8;
         for (uint32_t i = 0; i < size; i++) {
@@ -236,10 +240,10 @@ static void read_constant_bytes(Parser *parser, PoolConstant *constant)
     constant->size = bytes.count;
 }
 
-static void read_constant(Parser *parser, const Field *entry)
+static void read_constant(MirParser *parser, const Field *entry)
 {
     enum { ID, VALUE, ALIGNMENT, TARGET_SPECIFIC, COUNT };
-    static const Key keys[] = {KEY("id"), KEY("value"), KEY("alignment"), KEY("isTargetSpecific"), {{0}}};
+    static const YamlKey keys[] = {KEY("id"), KEY("value"), KEY("alignment"), KEY("isTargetSpecific"), {{0}}};
     Field *fields[COUNT] = {0};
     if (!sort_fields(parser, entry, keys, NULL, fields) ||
         !add_id(parser, entry, fields[ID], &parser->constants))
@@ -255,10 +259,10 @@ static void read_constant(Parser *parser, const Field *entry)
     ARRAY_PUSH(&parser->function->arena, parser->function->constant_pool, constant);
 }
 
-static void read_jump_table(Parser *parser, const Field *entry)
+static void read_jump_table(MirParser *parser, const Field *entry)
 {
     enum { ID, BLOCKS, COUNT };
-    static const Key keys[] = {KEY("id"), KEY("blocks"), {{0}}};
+    static const YamlKey keys[] = {KEY("id"), KEY("blocks"), {{0}}};
     Field *fields[COUNT] = {0};
     Function *function = parser->function;
     ARRAY(Block *) blocks = {0};
@@ -268,8 +272,9 @@ static void read_jump_table(Parser *parser, const Field *entry)
         return;
     FOR_EACH_FIELD (field, fields[BLOCKS]) {
         Block *block = NULL;
-        if (!(enter(parser, field) ? parse_block_reference(parser, &block)
-                                   : fail_in(parser, field, "a block")))
+        if (!enter(parser, field))
+            fail_in(parser, field, "a block");
+        if (parser->context->failed || !parse_block_reference(parser, &block))
             return;
         leave(parser);
         ARRAY_PUSH(&function->arena, blocks, block);
@@ -278,28 +283,27 @@ static void read_jump_table(Parser *parser, const Field *entry)
                (JumpTable){.blocks = blocks.items, .count = blocks.count});
 }
 
-static void read_list(Parser *parser, const Field *list, void (*read_entry)(Parser *, const Field *))
+static void read_list(MirParser *parser, const Field *list, void (*read_entry)(MirParser *, const Field *))
 {
-    if (has_kind(parser, list, FIELD_LIST))
-        for (const Field *entry = list ? list->first : NULL; entry && !parser->context->failed;
-             entry = entry->next)
+    if (!has_kind(parser, list, FIELD_LIST))
+        return;
+    FOR_EACH_FIELD (entry, list)
+        if (!parser->context->failed)
             read_entry(parser, entry);
 }
 
-static void read_jump_tables(Parser *parser, const Field *map)
+static void read_jump_tables(MirParser *parser, const Field *map)
 {
     enum { KIND, ENTRIES, COUNT };
-    static const Key keys[] = {KEY("kind"), KEY("entries"), {{0}}};
+    static const YamlKey keys[] = {KEY("kind"), KEY("entries"), {{0}}};
     Field *fields[COUNT] = {0};
     if (sort_fields(parser, map, keys, NULL, fields) && has_kind(parser, fields[KIND], FIELD_SCALAR))
         read_list(parser, fields[ENTRIES], read_jump_table);
 }
 
-/* ---- Fields that are kept ---- */
-
-/* Blocks and stack objects print with their indices, so a kept value that names one must do so too. The depth
- * of the tree is bounded. */
-static void renumber_references(Parser *parser, Field *field)
+/* The printer renumbers blocks and stack objects, so references to them in a kept value are rewritten to
+ * match. LIMIT_YAML_NESTING bounds the recursion. */
+static void renumber_references(MirParser *parser, Field *field)
 {
     static const char *const prefixes[] = {"%bb.", "%stack.", "%fixed-stack."};
     FOR_EACH_FIELD (child, field)
@@ -319,7 +323,7 @@ static void renumber_references(Parser *parser, Field *field)
     }
 }
 
-static void read_stack_protector(Parser *parser, Field *field)
+static void read_stack_protector(MirParser *parser, Field *field)
 {
     Operand object;
     if (text_starts_with(field->text, "%stack.") && enter(parser, field) &&
@@ -329,8 +333,8 @@ static void read_stack_protector(Parser *parser, Field *field)
         renumber_references(parser, field);
 }
 
-/* LLVM up to 21 had one block where 22 has a list of `point` entries. */
-static void update_point(Parser *parser, Field *field)
+/* For savePoint and restorePoint, LLVM up to 21 had one block where 22 has a list of `point` entries. */
+static void update_point(MirParser *parser, Field *field)
 {
     if (!field || field->kind != FIELD_SCALAR || is_null(field))
         return;
@@ -342,7 +346,7 @@ static void update_point(Parser *parser, Field *field)
     *field = (Field){.kind = FIELD_LIST, .first = added, .next = field->next, .key = field->key};
 }
 
-static void update_old_keys(Parser *parser, Field *map)
+static void update_old_keys(MirParser *parser, Field *map)
 {
     FOR_EACH_FIELD (field, map) {
         if (text_is(field->key, "hasEHCatchret"))
@@ -352,9 +356,7 @@ static void update_old_keys(Parser *parser, Field *map)
     }
 }
 
-/* ---- The document ---- */
-
-static void read_key(Parser *parser, const Key *key, Field *field)
+static void read_key(MirParser *parser, const YamlKey *key, Field *field)
 {
     Function *function = parser->function;
     switch (key->role) {
@@ -383,8 +385,8 @@ static void read_key(Parser *parser, const Key *key, Field *field)
     }
 }
 
-/* In llc's order, whatever the text's, so that each list is there before anything refers to it. */
-static void read_keys(Parser *parser, Field *map, const Key *keys)
+/* Reads the keys in llc's order, whatever the text's, so that each list is known before references to it. */
+static void read_keys(MirParser *parser, Field *map, const YamlKey *keys)
 {
     Field *fields[MOST_KEYS] = {0};
     if (!map)
@@ -398,7 +400,7 @@ static void read_keys(Parser *parser, Field *map, const Key *keys)
 }
 
 /* On a register with a type, after RegBankSelect, a foreign name is more likely a bank than a class. */
-static void guess_foreign_banks(Parser *parser)
+static void guess_foreign_banks(MirParser *parser)
 {
     Function *function = parser->function;
     for (Register reg = 1; reg < function->registers.count; reg++) {
@@ -411,8 +413,8 @@ static void guess_foreign_banks(Parser *parser)
     }
 }
 
-/* The frame comes last, since it names stack objects. */
-bool read_document(Parser *parser, Field *document)
+/* frameInfo is read after the other keys, because it refers to stack objects. */
+bool read_document(MirParser *parser, Field *document)
 {
     Function *function = parser->function;
     function->yaml = document;
@@ -423,7 +425,7 @@ bool read_document(Parser *parser, Field *document)
     read_keys(parser, field_find(document, TEXT("frameInfo")), frame_keys);
     if (parser->context->failed || !read_instructions(parser))
         return false;
-    function->alignment += !function->alignment;
+    function->alignment = MAX(function->alignment, 1);
     if (is_null(field_find(document, TEXT("isSSA"))))
         function->has_left_ssa = parser->redefines_registers;
     if (function->target->foreign && function->has_banks && !function->is_selected)

@@ -11,7 +11,7 @@ bool starts_typed_number(const char *at)
 }
 
 /* As in LLVM, a value that is too wide for its type loses its high bits. */
-static bool parse_integer(Parser *parser, Operand *operand)
+static bool parse_integer(MirParser *parser, Operand *operand)
 {
     Arena *arena = &parser->function->arena;
     uint64_t width = 0;
@@ -22,10 +22,15 @@ static bool parse_integer(Parser *parser, Operand *operand)
         return parser_fail(parser, start, "an integer has at least one bit");
     uint32_t bits = (uint32_t)width;
     *operand = (Operand){.kind = OPERAND_INTEGER, .wide = wide_zero(bits)};
-    if (bits == 1 && ((operand->wide.word = accept_word(parser, "true")) || accept_word(parser, "false")))
+    if (bits == 1 && accept_word(parser, "true")) {
+        operand->wide.word = 1;
+        return true;
+    }
+    if (bits == 1 && accept_word(parser, "false"))
         return true;
     bool is_negative = *parser->at == '-';
-    Text digits = {parser->at + is_negative, strspn(parser->at + is_negative, "0123456789")};
+    const char *first_digit = is_negative ? parser->at + 1 : parser->at;
+    Text digits = {first_digit, strspn(first_digit, "0123456789")};
     if (digits.length > LIMIT_DIGITS)
         return parser_fail(parser, parser->at, "this number is longer than the limit of %d digits",
                            LIMIT_DIGITS);
@@ -38,7 +43,7 @@ static bool parse_integer(Parser *parser, Operand *operand)
     return true;
 }
 
-bool parse_typed_number(Parser *parser, Operand *operand)
+bool parse_typed_number(MirParser *parser, Operand *operand)
 {
     FloatFormat format;
     Text name = word_at(parser->at);

@@ -1,11 +1,9 @@
-/* Reads types and operands. */
+/* The MIR grammar of types and operands. The first character of an operand mostly decides its kind. */
 #include "mir/text/parser.h"
 
 #include "support/limits.h"
 
-/* ---- Types ---- */
-
-static bool parse_element_type(Parser *parser, uint32_t most_bits, Type *type)
+static bool parse_element_type(MirParser *parser, uint32_t most_bits, Type *type)
 {
     char letter = *parser->at;
     uint64_t number = 0;
@@ -19,7 +17,8 @@ static bool parse_element_type(Parser *parser, uint32_t most_bits, Type *type)
     return true;
 }
 
-bool parse_type(Parser *parser, uint32_t most_bits, Type *type)
+/* element | <N x element> | <vscale x N x element> */
+bool parse_type(MirParser *parser, uint32_t most_bits, Type *type)
 {
     const char *start = parser->at;
     if (!accept(parser, "<"))
@@ -29,7 +28,7 @@ bool parse_type(Parser *parser, uint32_t most_bits, Type *type)
     if ((is_scalable && !expect(parser, "x")) || !parse_unsigned(parser, LIMIT_LANES, &lanes) ||
         !expect(parser, "x") || !parse_element_type(parser, most_bits, type) || !expect(parser, ">"))
         return false;
-    if (lanes + is_scalable < 2 || !type_bits(*type))
+    if (lanes < (is_scalable ? 1 : 2) || !type_bits(*type))
         return parser_fail(parser, start, "a vector has at least two lanes, of at least one bit");
     if (lanes * type_bits(*type) > most_bits)
         return parser_fail(parser, start, "this vector is above the limit of %u bits", most_bits);
@@ -37,10 +36,8 @@ bool parse_type(Parser *parser, uint32_t most_bits, Type *type)
     return true;
 }
 
-/* ---- Registers ---- */
-
-/* A register's name ends at a point, where its subregister starts. Leaves the cursor just after it. */
-static bool scan_register(Parser *parser, Register *reg)
+/* Leaves the cursor directly after the name, which ends at a dot because a subregister may follow. */
+static bool scan_register(MirParser *parser, Register *reg)
 {
     char sigil = *parser->at;
     if (sigil != '%' && sigil != '$')
@@ -48,20 +45,23 @@ static bool scan_register(Parser *parser, Register *reg)
     parser->at++;
     if (sigil == '%' && is_digit(*parser->at)) {
         uint64_t number = 0;
-        return scan_unsigned(parser, INT32_MAX, &number) &&
-               (*reg = numbered_register(parser, (uint32_t)number));
+        *reg = scan_unsigned(parser, INT32_MAX, &number) ? numbered_register(parser, (uint32_t)number)
+                                                         : NO_REGISTER;
+        return *reg != NO_REGISTER;
     }
     Text word = word_at(parser->at), name = text_split(&word, '.');
     parser->at += name.length;
-    if (sigil == '%')
-        return name.length ? (*reg = named_register(parser, name)) != NO_REGISTER
-                           : parser_expected(parser, "the number or name of a register");
-    *reg =
-        text_equal(name, TEXT("noreg")) ? NO_REGISTER : PHYSICAL(resolve_name(parser, NAME_REGISTER, name));
-    return *reg != PHYSICAL(0);
+    if (sigil == '$') {
+        *reg = text_is(name, "noreg") ? NO_REGISTER : PHYSICAL(resolve_name(parser, NAME_REGISTER, name));
+        return *reg != PHYSICAL(0);
+    }
+    if (!name.length)
+        return parser_expected(parser, "the number or name of a register");
+    *reg = named_register(parser, name);
+    return *reg != NO_REGISTER;
 }
 
-bool parse_register(Parser *parser, Register *reg)
+bool parse_register(MirParser *parser, Register *reg)
 {
     if (!scan_register(parser, reg))
         return false;
@@ -69,7 +69,7 @@ bool parse_register(Parser *parser, Register *reg)
     return true;
 }
 
-static bool parse_tie_or_type(Parser *parser, Operand *operand)
+static bool parse_tie_or_type(MirParser *parser, Operand *operand)
 {
     const char *start = parser->at;
     if (accept_word(parser, "tied-def")) {
@@ -91,16 +91,19 @@ static bool parse_tie_or_type(Parser *parser, Operand *operand)
     return true;
 }
 
-bool parse_register_operand(Parser *parser, unsigned flags, Operand *operand)
+/* flags (_ | register [.subregister] [:class-or-bank] {(type) | (tied-def N)}) */
+bool parse_register_operand(MirParser *parser, unsigned flags, Operand *operand)
 {
     *operand = register_operand(NO_REGISTER, flags | take_flags(parser, register_flag_names));
     if (accept_word(parser, "_"))
         return true;
     if (!parse_register(parser, &operand->reg))
         return false;
-    if (accept(parser, ".") &&
-        !(operand->modifier = (uint8_t)resolve_name(parser, NAME_SUBREGISTER, take_word(parser))))
-        return false;
+    if (accept(parser, ".")) {
+        operand->modifier = (uint8_t)resolve_name(parser, NAME_SUBREGISTER, take_word(parser));
+        if (!operand->modifier)
+            return false;
+    }
     if (!starts_with(parser->at, "::") && accept(parser, ":")) {
         if (!is_virtual(operand->reg))
             return parser_fail(parser, parser->at, "only a virtual register has a class or bank");
@@ -113,10 +116,8 @@ bool parse_register_operand(Parser *parser, unsigned flags, Operand *operand)
     return true;
 }
 
-/* ---- References ---- */
-
-/* Such as %stack.0.name. The name after the number is only a reminder. */
-static bool parse_index(Parser *parser, const char *prefix, const NumberMap *map, uint32_t *index)
+/* Parses a reference such as %stack.0.name. The name after the number is redundant, and is skipped. */
+static bool parse_index(MirParser *parser, const char *prefix, const NumberMap *map, uint32_t *index)
 {
     const char *start = parser->at;
     uint64_t number = 0;
@@ -131,7 +132,7 @@ static bool parse_index(Parser *parser, const char *prefix, const NumberMap *map
     return true;
 }
 
-bool parse_block_reference(Parser *parser, Block **block)
+bool parse_block_reference(MirParser *parser, Block **block)
 {
     uint32_t index = 0;
     if (!starts_with(parser->at, "%bb."))
@@ -143,21 +144,22 @@ bool parse_block_reference(Parser *parser, Block **block)
 }
 
 /* Without an IR document, naming a global is all that it takes to declare it. */
-static bool parse_global(Parser *parser, Symbol **symbol)
+static bool parse_global(MirParser *parser, Symbol **symbol)
 {
     Module *module = parser->module;
     const char *start = parser->at;
     Text spelling = {0};
     if (!expect(parser, "@") || !parse_spelling(parser, &spelling))
         return false;
-    if ((*symbol = module_find_symbol(module, spelling)))
-        return true;
-    if (parser->has_ir)
+    *symbol = module_find_symbol(module, spelling);
+    if (!*symbol && parser->has_ir)
         return parser_fail(parser, start, "the IR document has no global @%.*s", TEXT_FORMAT(spelling));
-    return (*symbol = module_symbol(module, text_copy(&module->arena, spelling)));
+    if (!*symbol)
+        *symbol = module_symbol(module, text_copy(&module->arena, spelling));
+    return *symbol != NULL;
 }
 
-static bool parse_block_address(Parser *parser, Operand *operand)
+static bool parse_block_address(MirParser *parser, Operand *operand)
 {
     Label *label = ARENA_NEW(&parser->function->arena, Label);
     *operand = (Operand){.kind = OPERAND_BLOCK_ADDRESS, .offset = 0, .label = label};
@@ -166,7 +168,7 @@ static bool parse_block_address(Parser *parser, Operand *operand)
            parse_offset(parser, &operand->offset);
 }
 
-static bool parse_external(Parser *parser, Operand *operand)
+static bool parse_external(MirParser *parser, Operand *operand)
 {
     Text spelling = {0};
     if (!expect(parser, "&") || !parse_spelling(parser, &spelling))
@@ -175,13 +177,13 @@ static bool parse_external(Parser *parser, Operand *operand)
     return parse_offset(parser, &operand->offset);
 }
 
-static bool parse_opaque(Parser *parser, OperandKind kind, Operand *operand)
+static bool parse_opaque(MirParser *parser, OperandKind kind, Operand *operand)
 {
     *operand = text_operand(kind, TEXT(""));
     return parse_item(parser, &operand->text);
 }
 
-static bool parse_after_percent(Parser *parser, Opcode opcode, Operand *operand)
+static bool parse_after_percent(MirParser *parser, Opcode opcode, Operand *operand)
 {
     const struct {
         const char *prefix;
@@ -211,11 +213,9 @@ static bool parse_after_percent(Parser *parser, Opcode opcode, Operand *operand)
     return operand->immediate;
 }
 
-/* ---- The other operands ---- */
-
-/* Where a number stands for a foreign subregister or class, or llc explains it in a comment, only its own
- * text can say so again. */
-static bool parse_immediate(Parser *parser, Opcode opcode, Operand *operand)
+/* On a foreign target, an immediate stays verbatim text if it stands for a subregister or a register class,
+ * or if llc explains it in a comment. gisel could not print the name or the comment again from the number. */
+static bool parse_immediate(MirParser *parser, Opcode opcode, Operand *operand)
 {
     const char *start = parser->at;
     *operand = immediate_operand(0);
@@ -231,7 +231,7 @@ static bool parse_immediate(Parser *parser, Opcode opcode, Operand *operand)
     return true;
 }
 
-static bool parse_condition(Parser *parser, bool is_float, Operand *operand)
+static bool parse_condition(MirParser *parser, bool is_float, Operand *operand)
 {
     Condition condition;
     if (!expect(parser, "("))
@@ -244,7 +244,7 @@ static bool parse_condition(Parser *parser, bool is_float, Operand *operand)
     return expect(parser, ")");
 }
 
-static bool parse_shuffle_mask(Parser *parser, Operand *operand)
+static bool parse_shuffle_mask(MirParser *parser, Operand *operand)
 {
     ARRAY(int32_t) mask = {0};
     if (!expect(parser, "("))
@@ -260,7 +260,7 @@ static bool parse_shuffle_mask(Parser *parser, Operand *operand)
     return expect(parser, ")");
 }
 
-static bool parse_after_word(Parser *parser, Operand *operand)
+static bool parse_after_word(MirParser *parser, Operand *operand)
 {
     const char *start = parser->at;
     if (starts_typed_number(start))
@@ -289,7 +289,7 @@ static bool parse_after_word(Parser *parser, Operand *operand)
     return parser_expected(parser, "an operand");
 }
 
-static bool parse_plain_operand(Parser *parser, Opcode opcode, Operand *operand)
+static bool parse_plain_operand(MirParser *parser, Opcode opcode, Operand *operand)
 {
     switch (*parser->at) {
     case '%':
@@ -308,8 +308,8 @@ static bool parse_plain_operand(Parser *parser, Opcode opcode, Operand *operand)
     }
 }
 
-/* All the flags in the brackets count as one name. */
-bool parse_operand(Parser *parser, Opcode opcode, Operand *operand)
+/* [target-flags(a, b)] operand. The whole list of flags counts as one name in the target's table. */
+bool parse_operand(MirParser *parser, Opcode opcode, Operand *operand)
 {
     const char *start = parser->at;
     if (!accept(parser, "target-flags("))

@@ -1,3 +1,4 @@
+/* The tables of YAML keys and flag names, and the rules that the MIR reader and printer must agree on. */
 #include "mir/text/syntax.h"
 
 #define T TEXT_INITIALIZER
@@ -6,7 +7,7 @@
 #define KEY(name, fallback, role) {T(name), T(fallback), role, 0}
 
 // clang-format off
-const Key function_keys[] = {
+const YamlKey function_keys[] = {
     KEY ("name",                    "",      KEY_NAME),
     KEY ("alignment",               "1",     KEY_ALIGNMENT),
     FLAG("exposesReturnsTwice",     exposes_returns_twice),
@@ -47,7 +48,7 @@ const Key function_keys[] = {
     {{0}},
 };
 
-const Key frame_keys[] = {
+const YamlKey frame_keys[] = {
     FLAG("isFrameAddressTaken",           is_frame_address_taken),
     FLAG("isReturnAddressTaken",          is_return_address_taken),
     KEPT("hasStackMap",                   "false"),
@@ -72,7 +73,7 @@ const Key frame_keys[] = {
     {{0}},
 };
 
-const Key object_keys[] = {
+const YamlKey object_keys[] = {
     KEPT("callee-saved-register", "''"),
     KEPT("callee-saved-restored", "true"),
     KEPT("local-offset",          ""),
@@ -118,7 +119,7 @@ const Text ordering_names[] = {
 };
 // clang-format on
 
-_Static_assert(COUNT_OF(function_keys) <= MOST_KEYS, "the reader sorts fields into an array");
+_Static_assert(COUNT_OF(function_keys) <= MOST_KEYS, "read_keys indexes an array of MOST_KEYS by key");
 
 bool is_subregister_position(Opcode opcode, uint32_t position)
 {
@@ -143,8 +144,10 @@ uint32_t infer_successors(const Block *block, const Block **marks, Block **succe
     for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
         if (instruction_is_phi(instruction) || opcode_is(instruction->opcode, DEBUG))
             continue;
-        falls_through = (falls_through || !instruction->is_bundled) &&
-                        !instruction_is(block->function, instruction, BARRIER);
+        if (!instruction->is_bundled) /* Only the last instruction, or bundle, decides. */
+            falls_through = true;
+        if (instruction_is(block->function, instruction, BARRIER))
+            falls_through = false;
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
             const Operand *operand = &instruction->operands[i];
             if (operand->kind == OPERAND_BLOCK && marks[operand->block->id] != block) {

@@ -1,14 +1,14 @@
-/* The words of MIR that the reader and the printer share. */
+/* The syntax of MIR that the reader and the printer share. */
 #ifndef MIR_TEXT_SYNTAX_H
 #define MIR_TEXT_SYNTAX_H
 
 #include "mir/text/field.h"
 
-/* What a YAML key stands for. */
+/* How the reader and the printer treat a YAML key. Most roles belong to a single key. */
 typedef enum KeyRole {
-    KEY_KEPT,     /* Nothing that gisel uses: it is printed as it was read. */
-    KEY_POSITION, /* Likewise, but it counts instructions, so it is dropped once a pass has run. */
-    KEY_FLAG,     /* The bool at `offset` in the Function. */
+    KEY_KEPT,     /* gisel does not use the value, and prints it as it was read. */
+    KEY_POSITION, /* Likewise, but the value holds instruction positions, so any pass invalidates it. */
+    KEY_FLAG,     /* The value is the bool at `offset` in the Function. */
     KEY_NAME,
     KEY_ALIGNMENT,
     KEY_NO_PHIS,
@@ -29,36 +29,37 @@ typedef enum KeyRole {
     KEY_STACK_PROTECTOR,
 } KeyRole;
 
-typedef struct Key {
+typedef struct YamlKey {
     Text name;
-    Text fallback; /* The value of a key that is left out. If this is empty, llc leaves it out as well. */
+    Text fallback; /* The default value. If this is empty, llc does not print the key without a value. */
     KeyRole role;
     size_t offset;
-} Key;
+} YamlKey;
 
 enum { MOST_KEYS = 48 };
 
-/* Each is in llc's order, and ends with an empty name. The last has the keys that end a stack object. */
-extern const Key function_keys[], frame_keys[], object_keys[];
+/* The keys of a function, of its frameInfo, and the trailing keys of a stack object. Each table is in llc's
+ * order, and ends with an empty name. */
+extern const YamlKey function_keys[], frame_keys[], object_keys[];
 
 typedef struct FlagName {
     Text name;
     unsigned flag;
 } FlagName;
 
-/* Likewise. */
+/* Each table is in llc's order, and ends with an empty name. */
 extern const FlagName instruction_flag_names[], register_flag_names[], access_flag_names[];
 /* Indexed by Ordering. */
 extern const Text ordering_names[ORDERING_SEQUENTIAL + 1];
 
-/* What llc takes as part of a name after `%` or `bb.0.`. */
+/* Tests whether llc takes the character as part of a name after `%` or `bb.0.`. */
 static inline bool is_name_character(char character)
 {
     return (unsigned)((character | 0x20) - 'a') < 26 || is_digit(character) || character == '_' ||
            character == '.' || character == '-' || character == '$';
 }
 
-/* Empty if no name starts there. */
+/* Returns the run of name characters at `start`, which may be empty. */
 static inline Text word_at(const char *start)
 {
     const char *end = start;
@@ -67,21 +68,21 @@ static inline Text word_at(const char *start)
     return text_between(start, end);
 }
 
-/* Its class, or else its bank, or else `_`. */
+/* Returns the name of the register's class, or else of its bank, or else `_`. */
 static inline Text register_constraint_name(const Target *target, const VirtualRegister *info)
 {
-    return info->class_id ? target->classes.items[info->class_id].name
-           : info->bank   ? target->banks.items[info->bank].name
-                          : TEXT("_");
+    if (info->class_id)
+        return target->classes.items[info->class_id].name;
+    return info->bank ? target->banks.items[info->bank].name : TEXT("_");
 }
 
-/* Whether an immediate in this position is written as %subreg.name. */
+/* Tests whether an immediate in this position is written as %subreg.name. */
 bool is_subregister_position(Opcode opcode, uint32_t position);
-/* The probability of each of `count` equally likely edges. */
+/* Returns the probability, out of 2^31, of each of `count` equally likely edges. */
 uint32_t uniform_probability(uint32_t count);
-/* The successors that a block has when its text lists none: the blocks that it names, then the next one if
- * control falls through. `marks` has a zeroed entry for each block id, and serves one call for each block.
- * `successors` has room for every block. Returns their number. */
+/* Computes the successors of a block whose text lists none: the blocks that its instructions name, and then
+ * the next block if control falls through. Returns their number. `successors` must have room for every block.
+ * `marks`, indexed by block id, starts zeroed and can be reused for one call on each block. */
 uint32_t infer_successors(const Block *block, const Block **marks, Block **successors);
 
 #endif

@@ -1,11 +1,11 @@
-/* The rules of SSA form: one definition for each register, which dominates its uses; and PHIs that have one
- * value for each predecessor. */
+/* Verifies SSA form: each register has one definition, which dominates its uses, and each PHI has one value
+ * for each predecessor. */
 #include "mir/verify/verifier.h"
 
-/* Indexed by block id. */
+/* Marks on a block as a predecessor, which let a PHI be checked in linear time. */
 typedef struct IncomingMarks {
-    const Block *successor; /* The last block that had this one as a predecessor. */
-    const Instruction *phi; /* The last PHI that named it, and the value that it gave. */
+    const Block *successor; /* The latest verified block that has this block as a predecessor. */
+    const Instruction *phi; /* The latest PHI that names this block, and its value for this block. */
     Register value;
 } IncomingMarks;
 
@@ -13,35 +13,37 @@ typedef struct SsaVerifier {
     Verifier *verifier;
     const BlockList *predecessors;
     const DominatorNode *tree;
-    IncomingMarks *incoming;
-    bool *is_defined; /* Indexed by register: the walk has passed its definition. */
+    IncomingMarks *incoming; /* Indexed by block id. */
+    bool *is_defined;        /* Indexed by register: the walk has passed the definition. */
 } SsaVerifier;
 
+/* `flags` is IS_DEF to test for a definition, or 0 for a use outside debug instructions. */
 static bool is_virtual_operand(const Operand *operand, unsigned flags)
 {
     return operand->kind == OPERAND_REGISTER && is_virtual(operand->reg) &&
            (operand->flags & (IS_DEF | IS_DEBUG_USE)) == flags;
 }
 
-/* llc names a predecessor once for each case of a switch that comes from it, so that is allowed. */
+/* llc repeats a predecessor for each switch case that leads here, so repeats of one value are allowed. */
 static bool verify_phi(const SsaVerifier *ssa, const Instruction *phi)
 {
     for (uint32_t i = 1; i < phi->operand_count; i += 2) {
         const Block *from = phi->operands[i + 1].block;
         IncomingMarks *marks = &ssa->incoming[from->id];
         if (marks->successor != phi->block)
-            return broken(ssa->verifier, "a PHI may name only predecessors, and bb.%u is none",
-                          block_own_number(from));
+            return violation(ssa->verifier, "a PHI may name only predecessors, and bb.%u is none",
+                             block_own_number(from));
         if (marks->phi == phi && marks->value != register_at(phi, i))
-            return broken(ssa->verifier, "a PHI cannot have two values for bb.%u", block_own_number(from));
+            return violation(ssa->verifier, "a PHI cannot have two values for bb.%u", block_own_number(from));
         marks->phi = phi;
         marks->value = register_at(phi, i);
     }
     const BlockList *list = &ssa->predecessors[phi->block->id];
     for (uint32_t i = 0; i < list->count; i++)
         if (ssa->incoming[list->items[i]->id].phi != phi)
-            return broken(ssa->verifier, "a PHI needs a value for each predecessor, and has none for bb.%u",
-                          block_own_number(list->items[i]));
+            return violation(ssa->verifier,
+                             "a PHI needs a value for each predecessor, and has none for bb.%u",
+                             block_own_number(list->items[i]));
     return true;
 }
 
@@ -51,18 +53,18 @@ static bool verify_use(const SsaVerifier *ssa, const Instruction *user, const Op
     const Instruction *def = register_info(ssa->verifier->function, use->reg)->def;
     if (!def || !def->block)
         return (use->flags & IS_UNDEF) ||
-               broken(ssa->verifier, "operand %u has no definition", use->position);
+               violation(ssa->verifier, "operand %u has no definition", use->position);
     if (ssa->verifier->function->has_left_ssa)
         return true;
     bool is_phi = instruction_is_phi(user);
     const Block *block = is_phi ? use[1].block : user->block;
     if (def->block == block)
         return is_phi || ssa->is_defined[use->reg] ||
-               broken(ssa->verifier, "operand %u is used before its definition", use->position);
+               violation(ssa->verifier, "operand %u is used before its definition", use->position);
     return !block_is_reached(ssa->tree, block) ||
            (block_is_reached(ssa->tree, def->block) && block_dominates(ssa->tree, def->block, block)) ||
-           broken(ssa->verifier, "the definition of operand %u, in bb.%u, must dominate this use",
-                  use->position, block_own_number(def->block));
+           violation(ssa->verifier, "the definition of operand %u, in bb.%u, must dominate this use",
+                     use->position, block_own_number(def->block));
 }
 
 static bool verify_registers(const SsaVerifier *ssa, const Instruction *instruction)
@@ -87,8 +89,9 @@ static bool verify_single_definitions(const SsaVerifier *ssa)
                 if (!is_virtual_operand(&at->operands[i], IS_DEF))
                     continue;
                 if (ssa->is_defined[register_at(at, i)])
-                    return broken(ssa->verifier,
-                                  "in SSA form a register has one definition, and operand %u has had one", i);
+                    return violation(ssa->verifier,
+                                     "in SSA form a register has one definition, and operand %u has had one",
+                                     i);
                 ssa->is_defined[register_at(at, i)] = true;
             }
         }
@@ -112,24 +115,22 @@ static bool verify_block(const SsaVerifier *ssa, const Block *block)
     return true;
 }
 
-/* ---- Code that is never reached ---- */
-
-/* Dominance means nothing there, but a pass that follows definitions must still come to an end. So this looks
- * for a cycle of definitions without a PHI, by a depth-first search. */
-typedef struct Visit {
+/* Dominance means nothing in unreachable code, but a pass that follows definitions must still terminate
+ * there. So a depth-first search over registers looks for a cycle of definitions that has no PHI. */
+typedef struct CycleVisit {
     enum { UNSEEN, ON_PATH, FINISHED } state;
-    uint32_t operands_tried;
-    Register from;
-} Visit;
+    uint32_t operands_tried; /* The number of the definition's operands that the search has followed. */
+    Register from;           /* The parent in the search. */
+} CycleVisit;
 
-/* An instruction is visited once, under its first result. */
+/* Identifies an instruction by its first result, so that an instruction with several is visited once. */
 static Register visit_key(const Function *function, Register reg)
 {
     const Instruction *def = register_def(function, reg);
     return def->block && is_virtual_operand(&def->operands[0], IS_DEF) ? register_at(def, 0) : reg;
 }
 
-static bool verify_no_cycle_from(const SsaVerifier *ssa, Visit *visits, Register at)
+static bool verify_no_cycle_from(const SsaVerifier *ssa, CycleVisit *visits, Register at)
 {
     const Function *function = ssa->verifier->function;
     while (at && visits[at].state != FINISHED) {
@@ -147,7 +148,7 @@ static bool verify_no_cycle_from(const SsaVerifier *ssa, Visit *visits, Register
             continue;
         ssa->verifier->instruction = def;
         if (visits[next].state == ON_PATH)
-            return broken(ssa->verifier, "only through a PHI may a value depend on itself");
+            return violation(ssa->verifier, "only through a PHI may a value depend on itself");
         visits[next].from = at;
         at = next;
     }
@@ -157,7 +158,7 @@ static bool verify_no_cycle_from(const SsaVerifier *ssa, Visit *visits, Register
 static bool verify_no_cycles(const SsaVerifier *ssa)
 {
     const Function *function = ssa->verifier->function;
-    Visit *visits = ARENA_ARRAY(&ssa->verifier->arena, Visit, function->registers.count);
+    CycleVisit *visits = ARENA_ARRAY(&ssa->verifier->arena, CycleVisit, function->registers.count);
     for (Register reg = 1; visits && reg < function->registers.count; reg++)
         if (!verify_no_cycle_from(ssa, visits, visit_key(function, reg)))
             return false;

@@ -1,10 +1,10 @@
-/* The rules for the types, immediates and memory operands of generic instructions. A table gives the kinds of
- * type that each type index may have, and a function checks how they relate. */
+/* Verifies the types, immediates and memory operands of generic instructions. The tables at the end give the
+ * kinds of type that each type index may have, and a function that checks how the types relate. */
 #include "mir/verify/verifier.h"
 
 #include "support/limits.h"
 
-/* Sets of kinds of type. 0 in a table stands for NUMBERS. */
+/* The four kinds of type, and sets of them. An omitted entry of a table, which is 0, stands for NUMBERS. */
 enum {
     SCALAR = 1,
     POINTER = 2,
@@ -28,25 +28,25 @@ static const char *const kind_names[ANY + 1] = {
     [VECTOR] = "a vector",
 };
 
-/* The instruction, with the type of each index at hand. */
-typedef struct Typed {
+/* The instruction that is being checked, with the type of each type index. */
+typedef struct TypedInstr {
     const Verifier *verifier;
     const Instruction *instruction;
     Type types[MOST_TYPE_INDICES];
-    int64_t immediate; /* The last one. */
-} Typed;
+    int64_t immediate; /* The last immediate operand. */
+} TypedInstr;
 
-static bool require(const Typed *typed, bool holds, const char *rule)
+static bool require(const TypedInstr *typed, bool holds, const char *rule)
 {
-    return holds || broken(typed->verifier, "%s", rule);
+    return holds || violation(typed->verifier, "%s", rule);
 }
 
-static bool immediate_within(const Typed *typed, uint32_t position, int64_t least, int64_t most)
+static bool immediate_within(const TypedInstr *typed, uint32_t position, int64_t least, int64_t most)
 {
     int64_t value = typed->instruction->operands[position].immediate;
     return (value >= least && value <= most) ||
-           broken(typed->verifier, "operand %u must be from %lld to %lld", position, (long long)least,
-                  (long long)most);
+           violation(typed->verifier, "operand %u must be from %lld to %lld", position, (long long)least,
+                     (long long)most);
 }
 
 static bool have_same_lanes(Type a, Type b)
@@ -54,33 +54,31 @@ static bool have_same_lanes(Type a, Type b)
     return type_with_element(a, NO_TYPE) == type_with_element(b, NO_TYPE);
 }
 
-/* Whether `count` of `part` make up `whole`. */
+/* Tests whether `count` values of type `part` have the size of `whole`. */
 static bool fills(Type part, uint64_t count, Type whole)
 {
     return type_bits(part) * count == type_bits(whole) && type_is_scalable(part) == type_is_scalable(whole);
 }
 
-/* ---- Values, casts and arithmetic ---- */
-
-static bool constant_fits(const Typed *typed)
+static bool constant_fits(const TypedInstr *typed)
 {
     return require(typed, typed->instruction->operands[1].wide.bits == type_element_bits(typed->types[0]),
                    "the constant must have the size of the result");
 }
 
-static bool widens(const Typed *typed)
+static bool widens(const TypedInstr *typed)
 {
     return require(typed, type_element_bits(typed->types[0]) > type_element_bits(typed->types[1]),
                    "the result must be wider than the source");
 }
 
-static bool narrows(const Typed *typed)
+static bool narrows(const TypedInstr *typed)
 {
     return require(typed, type_element_bits(typed->types[0]) < type_element_bits(typed->types[1]),
                    "the result must be narrower than the source");
 }
 
-static bool keeps_bits(const Typed *typed)
+static bool keeps_bits(const TypedInstr *typed)
 {
     Type to = typed->types[0], from = typed->types[1];
     return require(typed, fills(from, 1, to), "a bitcast cannot change the size") &&
@@ -89,14 +87,14 @@ static bool keeps_bits(const Typed *typed)
                    "a bitcast cannot make or unmake a pointer");
 }
 
-static bool changes_space(const Typed *typed)
+static bool changes_space(const TypedInstr *typed)
 {
     return require(typed, type_address_space(typed->types[0]) != type_address_space(typed->types[1]),
                    "the address spaces must differ");
 }
 
 /* LLVM 14 wrote offsets of any width, and left them to the legalizer. */
-static bool adds_index(const Typed *typed)
+static bool adds_index(const TypedInstr *typed)
 {
     const Function *function = typed->verifier->function;
     return require(typed,
@@ -105,12 +103,12 @@ static bool adds_index(const Typed *typed)
                    "after legalization, the offset must have the index size of the pointer");
 }
 
-static bool extends_low_bits(const Typed *typed)
+static bool extends_low_bits(const TypedInstr *typed)
 {
     return immediate_within(typed, 2, 1, (int64_t)type_element_bits(typed->types[0]) - 1);
 }
 
-static bool takes_alignment(const Typed *typed)
+static bool takes_alignment(const TypedInstr *typed)
 {
     uint64_t alignment = (uint64_t)typed->immediate;
     return require(
@@ -120,61 +118,59 @@ static bool takes_alignment(const Typed *typed)
         "the alignment must be a power of two, up to the limit of 2^32");
 }
 
-static bool takes_scale(const Typed *typed)
+static bool takes_scale(const TypedInstr *typed)
 {
     return immediate_within(typed, 3, 0, type_element_bits(typed->types[0]));
 }
 
-static bool swaps_bytes(const Typed *typed)
+static bool swaps_bytes(const TypedInstr *typed)
 {
     return require(typed, type_element_bits(typed->types[0]) % 8 == 0, "only whole bytes can be swapped");
 }
 
-static bool compares(const Typed *typed)
+static bool compares(const TypedInstr *typed)
 {
     bool is_float = typed->instruction->opcode == G_FCMP;
     return require(typed, (typed->instruction->operands[1].immediate <= FCMP_TRUE) == is_float,
                    "G_ICMP takes an intpred, and G_FCMP a floatpred");
 }
 
-static bool compares_three_ways(const Typed *typed)
+static bool compares_three_ways(const TypedInstr *typed)
 {
     return require(typed, type_element_bits(typed->types[0]) >= 2, "the result needs at least two bits");
 }
 
-static bool tests_class(const Typed *typed)
+static bool tests_class(const TypedInstr *typed)
 {
     enum { ALL_CLASSES = 0x3ff };
     return immediate_within(typed, 2, 0, ALL_CLASSES);
 }
 
-/* ---- Parts and lanes ---- */
-
-static bool merges(const Typed *typed)
+static bool merges(const TypedInstr *typed)
 {
     return require(typed, fills(typed->types[1], typed->instruction->operand_count - 1, typed->types[0]),
                    "the sizes of the parts must add up to that of the whole");
 }
 
-static bool has_same_elements(const Typed *typed)
+static bool has_same_elements(const TypedInstr *typed)
 {
     return require(typed, type_element(typed->types[0]) == type_element(typed->types[1]),
                    "the types of the lanes must agree");
 }
 
-static bool merges_lanes(const Typed *typed)
+static bool merges_lanes(const TypedInstr *typed)
 {
     return has_same_elements(typed) && merges(typed);
 }
 
-static bool truncates_lanes(const Typed *typed)
+static bool truncates_lanes(const TypedInstr *typed)
 {
     return narrows(typed) &&
            require(typed, type_lanes(typed->types[0]) == typed->instruction->operand_count - 1,
                    "there must be one source for each lane");
 }
 
-static bool unmerges(const Typed *typed)
+static bool unmerges(const TypedInstr *typed)
 {
     Type part = typed->types[0], whole = typed->types[1];
     bool keeps_lanes =
@@ -186,24 +182,24 @@ static bool unmerges(const Typed *typed)
                    "only a vector with the same type of lane splits into vectors");
 }
 
-static bool is_within(const Typed *typed, uint32_t part, uint32_t whole, uint32_t position)
+static bool is_within(const TypedInstr *typed, uint32_t part, uint32_t whole, uint32_t position)
 {
     return require(typed, part < whole, "the part must be smaller than the whole") &&
            immediate_within(typed, position, 0, whole - part);
 }
 
-static bool extracts_bits(const Typed *typed)
+static bool extracts_bits(const TypedInstr *typed)
 {
     return is_within(typed, type_bits(typed->types[0]), type_bits(typed->types[1]), 2);
 }
 
-static bool inserts_bits(const Typed *typed)
+static bool inserts_bits(const TypedInstr *typed)
 {
     return is_within(typed, type_bits(typed->types[1]), type_bits(typed->types[0]), 3);
 }
 
-/* A fixed vector may stand anywhere in a scalable one. */
-static bool is_subvector(const Typed *typed, Type part, Type whole, uint32_t position)
+/* The length of a scalable vector is unknown, so any index of a fixed subvector in it is allowed. */
+static bool is_subvector(const TypedInstr *typed, Type part, Type whole, uint32_t position)
 {
     int64_t most = type_is_scalable(whole) && !type_is_scalable(part)
                        ? LIMIT_LANES
@@ -213,18 +209,18 @@ static bool is_subvector(const Typed *typed, Type part, Type whole, uint32_t pos
                    "the index must be a multiple of the subvector's length");
 }
 
-static bool extracts_lanes(const Typed *typed)
+static bool extracts_lanes(const TypedInstr *typed)
 {
     return is_subvector(typed, typed->types[0], typed->types[1], 2);
 }
 
-static bool inserts_lanes(const Typed *typed)
+static bool inserts_lanes(const TypedInstr *typed)
 {
     return is_subvector(typed, typed->types[1], typed->types[0], 3);
 }
 
 /* Up to LLVM 21, a vector of one lane was shuffled as a scalar. */
-static bool shuffles(const Typed *typed)
+static bool shuffles(const TypedInstr *typed)
 {
     const Operand *mask = &typed->instruction->operands[3];
     if (!has_same_elements(typed) || !require(typed, mask->offset == type_lanes(typed->types[0]),
@@ -236,7 +232,7 @@ static bool shuffles(const Typed *typed)
     return true;
 }
 
-static bool splats(const Typed *typed)
+static bool splats(const TypedInstr *typed)
 {
     return require(typed, type_element_bits(typed->types[0]) <= type_bits(typed->types[1]),
                    "the source must be at least as wide as a lane") &&
@@ -244,22 +240,20 @@ static bool splats(const Typed *typed)
             has_same_elements(typed));
 }
 
-static bool reduces_in_order(const Typed *typed)
+static bool reduces_in_order(const TypedInstr *typed)
 {
     return has_same_elements(typed) && require(typed, type_element(typed->types[2]) == typed->types[0],
                                                "the types of the lanes must agree");
 }
 
-static bool compresses(const Typed *typed)
+static bool compresses(const TypedInstr *typed)
 {
     return require(typed, have_same_lanes(typed->types[0], typed->types[1]),
                    "the mask must have one entry for each lane of the result");
 }
 
-/* ---- Memory ---- */
-
-/* `first` and `second` are the directions of its memory operands; `second` is 0 if there is just one. */
-static bool has_accesses(const Typed *typed, unsigned first, unsigned second)
+/* `first` and `second` are the required directions of the memory operands; `second` is 0 if there is one. */
+static bool has_mem_operands(const TypedInstr *typed, unsigned first, unsigned second)
 {
     static const char *const rules[] = {[ACCESS_LOAD] = "this opcode needs one memory operand, a load",
                                         [ACCESS_STORE] = "this opcode needs one memory operand, a store",
@@ -273,9 +267,9 @@ static bool has_accesses(const Typed *typed, unsigned first, unsigned second)
                    "this opcode needs two memory operands, a store and then a load");
 }
 
-static bool accesses_value(const Typed *typed, unsigned direction, Type value)
+static bool accesses_value(const TypedInstr *typed, unsigned direction, Type value)
 {
-    if (!has_accesses(typed, direction, 0))
+    if (!has_mem_operands(typed, direction, 0))
         return false;
     const MemOperand *access = typed->instruction->access;
     Ordering forbidden = direction == ACCESS_LOAD ? ORDERING_RELEASE : ORDERING_ACQUIRE;
@@ -288,63 +282,64 @@ static bool accesses_value(const Typed *typed, unsigned direction, Type value)
                    "a load cannot release, and a store cannot acquire");
 }
 
-static bool loads(const Typed *typed)
+static bool loads(const TypedInstr *typed)
 {
     return accesses_value(typed, ACCESS_LOAD, typed->types[0]);
 }
 
-static bool loads_and_extends(const Typed *typed)
+static bool loads_and_extends(const TypedInstr *typed)
 {
     return loads(typed) &&
            require(typed, type_bits(typed->instruction->access->type) < type_bits(typed->types[0]),
                    "the result must be wider than the memory operand");
 }
 
-static bool stores(const Typed *typed)
+static bool stores(const TypedInstr *typed)
 {
-    return accesses_value(typed, ACCESS_STORE, typed->types[typed->instruction->opcode == G_INDEXED_STORE]);
+    unsigned value_index = typed->instruction->opcode == G_INDEXED_STORE ? 1 : 0;
+    return accesses_value(typed, ACCESS_STORE, typed->types[value_index]);
 }
 
-static bool modifies(const Typed *typed)
+static bool modifies(const TypedInstr *typed)
 {
     return accesses_value(typed, ACCESS_LOAD | ACCESS_STORE, typed->types[0]);
 }
 
-/* The immediate, where there is one, says whether it may become a tail call. */
-static bool fills_memory(const Typed *typed)
+/* The last operand of G_MEMSET, G_BZERO, G_MEMCPY and G_MEMMOVE is 1 if it may become a tail call. */
+static bool fills_memory(const TypedInstr *typed)
 {
-    return has_accesses(typed, ACCESS_STORE, 0) &&
+    return has_mem_operands(typed, ACCESS_STORE, 0) &&
            immediate_within(typed, typed->instruction->opcode == G_BZERO ? 2 : 3, 0, 1);
 }
 
-static bool copies_memory(const Typed *typed)
+static bool copies_memory(const TypedInstr *typed)
 {
-    return has_accesses(typed, ACCESS_STORE, ACCESS_LOAD) &&
+    return has_mem_operands(typed, ACCESS_STORE, ACCESS_LOAD) &&
            (typed->instruction->opcode == G_MEMCPY_INLINE || immediate_within(typed, 3, 0, 1));
 }
 
-static bool prefetches(const Typed *typed)
+/* The immediates are read or write, the locality, and instruction or data cache. */
+static bool prefetches(const TypedInstr *typed)
 {
     return immediate_within(typed, 1, 0, 1) && immediate_within(typed, 2, 0, 3) &&
            immediate_within(typed, 3, 0, 1);
 }
 
-static bool fences(const Typed *typed)
+/* The immediates are the ordering and the synchronization scope. */
+static bool fences(const TypedInstr *typed)
 {
     return immediate_within(typed, 0, ORDERING_ACQUIRE, ORDERING_SEQUENTIAL) &&
            immediate_within(typed, 1, 0, UINT8_MAX);
 }
 
-/* ---- The tables ---- */
-
 typedef struct TypeRule {
     uint8_t kinds[MOST_TYPE_INDICES];
-    bool (*holds)(const Typed *typed);
+    bool (*holds)(const TypedInstr *typed);
 } TypeRule;
 
-/* An opcode without a row has that of its shape. Without either, it works on numbers. */
+/* An opcode without a row in `by_opcode` takes the row of its signature. Without either, all are NUMBERS. */
 // clang-format off
-static const TypeRule by_shape[] = {
+static const TypeRule by_signature[] = {
     [SIGNATURE_ADDRESS]          = {{POINTER}},
     [SIGNATURE_SIGNED_ADDRESS]   = {{POINTER, ELEMENT}},
     [SIGNATURE_NULLARY]          = {{ANY}},
@@ -444,14 +439,16 @@ static const TypeRule by_opcode[SHARED_OPCODE_COUNT] = {
 static const TypeRule *rule_of(Opcode opcode)
 {
     uint8_t signature = shared_opcodes[opcode].signature;
-    return by_opcode[opcode].kinds[0] || signature >= COUNT_OF(by_shape) ? &by_opcode[opcode]
-                                                                         : &by_shape[signature];
+    if (by_opcode[opcode].kinds[0] || signature >= COUNT_OF(by_signature))
+        return &by_opcode[opcode];
+    return &by_signature[signature];
 }
 
 static unsigned kind_of(Type type)
 {
-    return (type_is_pointer(type_element(type)) ? POINTER : SCALAR) *
-           (type_is_vector(type) ? SCALAR_VECTOR : 1U);
+    if (type_is_pointer(type_element(type)))
+        return type_is_vector(type) ? POINTER_VECTOR : POINTER;
+    return type_is_vector(type) ? SCALAR_VECTOR : SCALAR;
 }
 
 bool type_suits_index(Opcode opcode, unsigned index, Type type)
@@ -460,25 +457,25 @@ bool type_suits_index(Opcode opcode, unsigned index, Type type)
     return (kinds ? kinds : NUMBERS) & kind_of(type);
 }
 
-static bool verify_type(const Typed *typed, uint32_t position, Type type, unsigned kinds)
+static bool verify_type(const TypedInstr *typed, uint32_t position, Type type, unsigned kinds)
 {
     unsigned kind = kind_of(type);
     if (!type_bits(type))
-        return broken(typed->verifier, "operand %u needs at least one bit", position);
+        return violation(typed->verifier, "operand %u needs at least one bit", position);
     if (!(kinds & kind))
-        return broken(typed->verifier, "operand %u must be %s", position, kind_names[kinds & ANY]);
+        return violation(typed->verifier, "operand %u must be %s", position, kind_names[kinds & ANY]);
     if (!opcode_is(typed->instruction->opcode, LANEWISE) || have_same_lanes(type, typed->types[0]) ||
         ((kinds & ANY_LANES) && kind == SCALAR))
         return true;
-    return broken(typed->verifier, "operand %u must have as many lanes as operand 0", position);
+    return violation(typed->verifier, "operand %u must have as many lanes as operand 0", position);
 }
 
 bool verify_types(const Verifier *verifier)
 {
     const Instruction *instruction = verifier->instruction;
     const TypeRule *rule = rule_of(instruction->opcode);
-    Typed typed = {.verifier = verifier, .instruction = instruction};
-    uint32_t firsts[MOST_TYPE_INDICES] = {0};
+    TypedInstr typed = {.verifier = verifier, .instruction = instruction};
+    uint32_t firsts[MOST_TYPE_INDICES] = {0}; /* The first operand with each type index. */
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         Slot slot = instruction_slot(instruction, i);
         if (slot == SLOT_IMMEDIATE)
@@ -492,7 +489,7 @@ bool verify_types(const Verifier *verifier)
             if (!verify_type(&typed, i, type, rule->kinds[slot] ? rule->kinds[slot] : NUMBERS))
                 return false;
         } else if (typed.types[slot] != type) {
-            return broken(verifier, "operand %u must have the type of operand %u", i, firsts[slot]);
+            return violation(verifier, "operand %u must have the type of operand %u", i, firsts[slot]);
         }
     }
     return !rule->holds || rule->holds(&typed);

@@ -1,4 +1,4 @@
-/* What the parts of the verifier share. Each part relies on those before it in this list. */
+/* The state that the files of the verifier share. Each check below assumes that those before it passed. */
 #ifndef MIR_VERIFY_VERIFIER_H
 #define MIR_VERIFY_VERIFIER_H
 
@@ -7,19 +7,19 @@
 
 typedef struct Verifier {
     Function *function;
-    const char *when;
+    const char *when; /* The end of each message, or NULL; see verify_function. */
     Arena arena;
-    const Instruction *instruction; /* The one that is being checked. */
+    const Instruction *instruction; /* The instruction that is being checked. */
 } Verifier;
 
 /* Reports that the current instruction breaks a rule. Returns false. */
-REPORTS_LIKE_PRINTF(2) bool broken(const Verifier *verifier, const char *format, ...);
+REPORTS_LIKE_PRINTF(2) bool violation(const Verifier *verifier, const char *format, ...);
 
-/* The number and kinds of the current instruction's operands, and what the stage asks of its registers. */
+/* Checks the number and kinds of the current instruction's operands, and the constraints on its registers. */
 bool verify_operands(const Verifier *verifier);
-/* The types, immediates and memory operands of a generic instruction. */
+/* Checks the types, immediates and memory operands of the current instruction, which is generic. */
 bool verify_types(const Verifier *verifier);
-/* Of the whole function: PHIs against predecessors, single definitions, and dominance. */
+/* Checks the whole function: PHIs against predecessors, single definitions, and dominance. */
 bool verify_ssa(Verifier *verifier);
 
 #endif

@@ -1,9 +1,9 @@
-/* The verifier's walk over a function, and the rules for blocks: their order of instructions, and their
- * edges. */
+/* The verifier's walk over a function, and its rules for blocks: the order of PHIs and terminators, and the
+ * agreement of the successor lists with the branches. */
 #include "mir/text/error.h"
 #include "mir/verify/verifier.h"
 
-bool broken(const Verifier *verifier, const char *format, ...)
+bool violation(const Verifier *verifier, const char *format, ...)
 {
     Buffer rule = buffer_make(verifier->function->context);
     va_list arguments;
@@ -15,20 +15,20 @@ bool broken(const Verifier *verifier, const char *format, ...)
     return false;
 }
 
-static bool broken_block(const Verifier *verifier, const Block *block, const char *rule, const Block *other)
+static bool block_violation(const Verifier *verifier, const Block *block, const char *rule,
+                            const Block *other)
 {
-    Origin origin = block->notes  ? (Origin){.offset = block->notes->offset}
-                    : block->last ? block->last->origin
-                                  : (Origin){0};
+    Origin origin = block->last ? block->last->origin : (Origin){0};
+    if (block->notes)
+        origin = (Origin){.offset = block->notes->offset};
     return fail_at(verifier->function, origin, "bb.%u %s bb.%u%s%s", block_own_number(block), rule,
                    block_own_number(other), verifier->when ? "; " : "", verifier->when ? verifier->when : "");
 }
 
-/* ---- Edges ---- */
-
-/* Indexed by block id: the last block that listed it as a successor, and the last that can go to it. */
+/* Marks on a block as a successor. Each names the latest verified block that has such an edge to it. */
 typedef struct EdgeMarks {
-    const Block *listed, *taken;
+    const Block *listed; /* The edge is in the successor list. */
+    const Block *taken;  /* A branch or a fall-through takes the edge. */
 } EdgeMarks;
 
 static bool take_edge(const Verifier *verifier, EdgeMarks *marks, const Block *target)
@@ -36,12 +36,12 @@ static bool take_edge(const Verifier *verifier, EdgeMarks *marks, const Block *t
     const Block *block = verifier->instruction->block;
     marks[target->id].taken = block;
     return marks[target->id].listed == block ||
-           broken(verifier, "a branch must go to a successor of its block, and bb.%u is none",
-                  block_own_number(target));
+           violation(verifier, "a branch must go to a successor of its block, and bb.%u is none",
+                     block_own_number(target));
 }
 
-/* Sets `*is_open` if it may go somewhere that it does not name. */
-static bool verify_branch(const Verifier *verifier, EdgeMarks *marks, bool *is_open)
+/* Sets `*has_unnamed_targets` if the current terminator may go to a block that its operands do not name. */
+static bool verify_branch(const Verifier *verifier, EdgeMarks *marks, bool *has_unnamed_targets)
 {
     const Function *function = verifier->function;
     const Instruction *branch = verifier->instruction;
@@ -53,7 +53,7 @@ static bool verify_branch(const Verifier *verifier, EdgeMarks *marks, bool *is_o
             !take_edge(verifier, marks, operand->block))
             return false;
     }
-    *is_open |= !is_direct;
+    *has_unnamed_targets |= !is_direct;
     if (branch->opcode != G_BRJT)
         return true;
     const JumpTable *table = &function->jump_tables.items[branch->operands[1].index];
@@ -63,6 +63,7 @@ static bool verify_branch(const Verifier *verifier, EdgeMarks *marks, bool *is_o
     return true;
 }
 
+/* `last` is the block's last terminator, or NULL. */
 static bool verify_fall_through(Verifier *verifier, const Block *block, EdgeMarks *marks,
                                 const Instruction *last)
 {
@@ -75,57 +76,57 @@ static bool verify_fall_through(Verifier *verifier, const Block *block, EdgeMark
         (block->next && marks[block->next->id].listed == block))
         return true;
     verifier->instruction = last;
-    return broken(verifier,
-                  "control goes on after a conditional branch, so the next block must be a successor");
+    return violation(verifier,
+                     "control goes on after a conditional branch, so the next block must be a successor");
 }
 
-/* A block without terminators or successors ends in code that never returns. llc's selector leaves edges that
- * nothing takes, so those count as faults only before selection. */
+/* A block may have neither terminators nor successors, if it ends in code that never returns. llc's selector
+ * leaves successors that nothing branches to, so those are errors only before selection. */
 static bool verify_edges(Verifier *verifier, const Block *block, EdgeMarks *marks)
 {
     const Function *function = verifier->function;
     for (uint32_t i = 0; i < block->successors.count; i++)
         marks[block->successors.items[i].block->id].listed = block;
-    bool is_open = function->is_selected || (block->last && instruction_is(function, block->last, OPAQUE));
+    bool allows_untaken =
+        function->is_selected || (block->last && instruction_is(function, block->last, OPAQUE));
     const Instruction *last = NULL;
     for (const Instruction *at = block_first_terminator(block); at; at = at->next) {
         if (opcode_is(at->opcode, DEBUG))
             continue;
         verifier->instruction = last = at;
-        if (!verify_branch(verifier, marks, &is_open))
+        if (!verify_branch(verifier, marks, &allows_untaken))
             return false;
     }
     if (!verify_fall_through(verifier, block, marks, last))
         return false;
-    for (uint32_t i = 0; i < block->successors.count && !is_open; i++) {
+    for (uint32_t i = 0; i < block->successors.count && !allows_untaken; i++) {
         const Block *successor = block->successors.items[i].block;
         if (marks[successor->id].taken != block && !successor->is_landing_pad &&
             !successor->is_inline_asm_target)
-            return broken_block(verifier, block, "neither branches nor falls through to its successor",
-                                successor);
+            return block_violation(verifier, block, "neither branches nor falls through to its successor",
+                                   successor);
     }
     return true;
 }
 
-/* ---- Instructions ---- */
-
-/* An opaque instruction only looks like a terminator, or only lacks the look of one. */
+/* `*terminator` is the previous instruction if that is a terminator. Opaque instructions are exempt, because
+ * their properties are only guessed. */
 static bool verify_position(const Verifier *verifier, const Instruction **terminator)
 {
     const Function *function = verifier->function;
     const Instruction *instruction = verifier->instruction;
     if (instruction_is_phi(instruction) && instruction->previous &&
         !instruction_is_phi(instruction->previous))
-        return broken(verifier, "a PHI must come before all other instructions of its block");
+        return violation(verifier, "a PHI must come before all other instructions of its block");
     if (instruction->is_bundled)
         return function->is_selected || !opcode_is(instruction->opcode, GENERIC) ||
-               broken(verifier, "a generic instruction cannot be in a bundle");
+               violation(verifier, "a generic instruction cannot be in a bundle");
     if (instruction_is(function, instruction, OPAQUE | DEBUG))
         return true;
     if (*terminator && !instruction_is(function, instruction, TERMINATES))
-        return broken(verifier, "only terminators may follow a terminator");
+        return violation(verifier, "only terminators may follow a terminator");
     if (*terminator && instruction_is(function, *terminator, BARRIER))
-        return broken(verifier, "nothing may follow a return or an unconditional branch");
+        return violation(verifier, "nothing may follow a return or an unconditional branch");
     *terminator = instruction_is(function, instruction, TERMINATES) ? instruction : NULL;
     return true;
 }

@@ -1,4 +1,5 @@
-/* The two ends of an IR builder's life that need the targets and the reader. */
+/* The two functions of <gisel/ir.h> that need more than ir/builder/: creating a builder needs the list of
+ * targets, and turning its text into a module needs the reader. */
 #include "ir/builder/builder.h"
 #include "pipeline/input.h"
 #include "pipeline/targets.h"
@@ -13,7 +14,7 @@ gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_
     gisel_module_options taken;
     if (!context_begin(context) || !take_module_options(context, &taken, given))
         return NULL;
-    /* The target belongs to the user's context, so it is checked there and not in the builder's. */
+    /* A described target belongs to the user's context, so it is checked there and not in the builder's. */
     const Target *own = own_target(context, &taken);
     if (context->failed)
         return NULL;
@@ -34,8 +35,7 @@ gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_
         ir_misuse(ir, "%s needs options with a triple: bpfel, bpfeb or lanai", __func__);
     else if (choose_target(ir->module, options, text_of(options->triple), TEXT("")) &&
              !ir->module->target->convention)
-        ir_misuse(ir, "gisel cannot build IR for %s; its targets are bpfel, bpfeb and lanai",
-                  options->triple);
+        ir_misuse(ir, "gisel cannot build IR for %s; its targets are " BUILT_IN_TARGETS, options->triple);
     if (!ir->context.failed)
         return ir;
     gisel_ir_destroy(ir);
@@ -47,7 +47,7 @@ gisel_module *gisel_ir_to_module(gisel_ir *ir)
     const char *text = gisel_ir_text(ir);
     if (!text)
         return NULL;
-    /* Later messages point into the text, whose lines are not those of the user's file. */
+    /* Later diagnostics point into the printed IR, not into the user's file, so the name says so. */
     put_string(&ir->scratch, ir->name);
     put_string(&ir->scratch, " (IR)");
     const char *name = ir_keep_text(ir, &ir->scratch).data;

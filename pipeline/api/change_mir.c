@@ -1,12 +1,14 @@
-/* The functions of <gisel/mir.h> that change MIR. Each checks what the passes take for granted. */
-#include "mir/builder/calls.h"
+/* The functions of <gisel/mir.h> that change MIR. They check their arguments, which the internal functions of
+ * mir/function.h take on trust, and mark the function for verification before the next pass. */
+#include "mir/builder/builder.h"
 #include "mir/text/error.h"
 #include "mir/verify/verify.h"
 #include "support/caller.h"
 
 #include <gisel/mir.h>
 
-/* The function, if it may be changed. A NULL handle is what an earlier failure returned. */
+/* Returns the function if it may be changed, and otherwise NULL. A NULL handle comes from an earlier failure,
+ * whose error stands. */
 static Function *begin_change(Function *function)
 {
     if (!function || !module_begin_within(function->module))
@@ -80,9 +82,10 @@ gisel_register gisel_register_create(gisel_function *function, gisel_type type)
 {
     if (!begin_change(function))
         return NO_REGISTER;
-    if (type && !type_is_valid(type))
-        return misuse(function, "a register cannot have this type");
-    return register_create(function, type);
+    if (!type || type_is_valid(type))
+        return register_create(function, type);
+    misuse(function, "a register cannot have this type");
+    return NO_REGISTER;
 }
 
 void gisel_register_constrain(gisel_function *function, gisel_register reg, const char *name)
@@ -92,9 +95,11 @@ void gisel_register_constrain(gisel_function *function, gisel_register reg, cons
     const Target *target = function->target;
     uint16_t bank = 0, class_id = 0;
     for (uint32_t i = 1; i < target->banks.count; i++)
-        bank = text_is(target->banks.items[i].name, name) ? (uint16_t)i : bank;
+        if (text_is(target->banks.items[i].name, name))
+            bank = (uint16_t)i;
     for (uint32_t i = 1; i < target->classes.count; i++)
-        class_id = text_is(target->classes.items[i].name, name) ? (uint16_t)i : class_id;
+        if (text_is(target->classes.items[i].name, name))
+            class_id = (uint16_t)i;
     if (!bank && !class_id)
         fail_at(function, (Origin){0}, "%s has no register bank or class '%s'", target->name,
                 name ? name : "");
@@ -112,11 +117,13 @@ void gisel_register_replace(gisel_function *function, gisel_register old, gisel_
         misuse(function, "a register can be replaced only by one of the same type");
 }
 
+/* The import_* functions convert a public structure to the internal one, and fail if it is invalid. */
 static bool import_register(const Function *function, gisel_operand given, Operand *operand)
 {
     *operand = register_operand(given.reg, (given.kind == GISEL_OPERAND_DEF ? IS_DEF : 0U) |
                                                (given.is_implicit ? IS_IMPLICIT : 0U));
-    if (is_physical(given.reg) && physical_number(given.reg) - 1 < function->target->registers.count - 1)
+    uint32_t number = physical_number(given.reg);
+    if (is_physical(given.reg) && number >= 1 && number < function->target->registers.count)
         return true;
     return owns_virtual(function, given.reg);
 }
@@ -141,7 +148,7 @@ static bool import_name(Function *function, const Instruction *instruction, gise
     return true;
 }
 
-/* The operands before `position` are in place. */
+/* The operands before `position` must be in place: the value of a G_CONSTANT takes the width of operand 0. */
 static bool import_operand(Function *function, const Instruction *instruction, uint32_t position,
                            gisel_operand given, Operand *operand)
 {
@@ -151,11 +158,11 @@ static bool import_operand(Function *function, const Instruction *instruction, u
     case GISEL_OPERAND_IMMEDIATE:
         *operand = immediate_operand(given.number);
         if (instruction->opcode == G_CONSTANT && position == 1 &&
-            instruction->operands[0].kind == OPERAND_REGISTER)
+            instruction->operands[0].kind == OPERAND_REGISTER) {
+            uint32_t bits = type_bits(type_at(function, instruction, 0));
             *operand =
-                (Operand){OPERAND_INTEGER,
-                          .wide = wide_from_signed(
-                              &function->arena, type_bits(type_at(function, instruction, 0)), given.number)};
+                (Operand){OPERAND_INTEGER, .wide = wide_from_signed(&function->arena, bits, given.number)};
+        }
         return true;
     case GISEL_OPERAND_BLOCK: *operand = block_operand(given.block); return owns_block(function, given.block);
     case GISEL_OPERAND_STACK:
@@ -169,7 +176,7 @@ static bool import_operand(Function *function, const Instruction *instruction, u
     }
 }
 
-static void import_access(Function *function, Instruction *instruction, const gisel_access *given)
+static void import_mem_operand(Function *function, Instruction *instruction, const gisel_access *given)
 {
     gisel_access view = {0};
     TAKE_OPTIONS(function->context, &view, given);
@@ -183,7 +190,7 @@ static void import_access(Function *function, Instruction *instruction, const gi
     instruction_set_mem_operand(function, instruction, access);
 }
 
-/* NULL after an error. It has room for `count` operands, and for the implicit ones of its form. */
+/* Inserts an instruction with room for `count` operands and the implicit ones. NULL after an error. */
 static Instruction *begin_instruction(Block *block, Instruction *before, Opcode opcode, size_t count)
 {
     Function *function = begin_block_change(block);
@@ -195,10 +202,12 @@ static Instruction *begin_instruction(Block *block, Instruction *before, Opcode 
     }
     Builder builder = builder_make(function);
     builder_move(&builder, block, before);
-    builder.origin = before ? before->origin : block->last ? block->last->origin : (Origin){0};
-    bool has_form = opcode >= FIRST_TARGET_OPCODE && target_opcode(function->target, opcode)->form;
-    return has_form ? build_target_instruction(&builder, opcode, count)
-                    : build_instruction(&builder, opcode, count);
+    const Instruction *neighbour = before ? before : block->last;
+    if (neighbour)
+        builder.origin = neighbour->origin;
+    bool has_signature = opcode >= FIRST_TARGET_OPCODE && target_opcode(function->target, opcode)->form;
+    return has_signature ? build_target_instruction(&builder, opcode, count)
+                         : build_instruction(&builder, opcode, count);
 }
 
 static Instruction *finish_instruction(Function *function, Instruction *instruction)
@@ -213,9 +222,10 @@ gisel_instruction *gisel_instruction_insert(gisel_block *block, gisel_instructio
                                             gisel_opcode opcode, const gisel_operand *operands, size_t count,
                                             const gisel_access *access)
 {
-    bool has_operands =
-        begin_block_change(block) && is_list_given(block->function->context, operands, count, "the operands");
-    Instruction *instruction = has_operands ? begin_instruction(block, before, opcode, count) : NULL;
+    if (!begin_block_change(block) ||
+        !is_list_given(block->function->context, operands, count, "the operands"))
+        return NULL;
+    Instruction *instruction = begin_instruction(block, before, opcode, count);
     if (!instruction)
         return NULL;
     Function *function = block->function;
@@ -225,7 +235,7 @@ gisel_instruction *gisel_instruction_insert(gisel_block *block, gisel_instructio
     if (instruction->capacity > count)
         add_implicit_operands(function, instruction);
     if (access)
-        import_access(function, instruction, access);
+        import_mem_operand(function, instruction, access);
     return finish_instruction(function, instruction);
 }
 
@@ -234,17 +244,16 @@ gisel_register gisel_instruction_compute(gisel_instruction *before, gisel_opcode
 {
     Function *function = begin_instruction_change(before);
     Register result = gisel_register_create(function, type);
-    Instruction *instruction = result && is_list_given(function->context, sources, count, "the sources")
-                                   ? begin_instruction(before->block, before, opcode, count + 1)
-                                   : NULL;
+    if (!result || !is_list_given(function->context, sources, count, "the sources"))
+        return NO_REGISTER;
+    Instruction *instruction = begin_instruction(before->block, before, opcode, count + 1);
     if (!instruction)
         return NO_REGISTER;
     add_def(function, instruction, result);
     Operand operand;
-    for (size_t i = 0;
-         i < count && import_register(function, (gisel_operand){GISEL_OPERAND_USE, sources[i]}, &operand);
-         i++)
-        add_operand(function, instruction, operand);
+    for (size_t i = 0; i < count && !function->context->failed; i++)
+        if (import_register(function, (gisel_operand){GISEL_OPERAND_USE, sources[i]}, &operand))
+            add_operand(function, instruction, operand);
     return finish_instruction(function, instruction) ? result : NO_REGISTER;
 }
 
@@ -252,18 +261,18 @@ gisel_register gisel_instruction_constant(gisel_instruction *before, gisel_type 
 {
     Register result = gisel_register_create(begin_instruction_change(before), type);
     gisel_operand operands[] = {{GISEL_OPERAND_DEF, result}, {GISEL_OPERAND_IMMEDIATE, .number = value}};
-    return result && gisel_instruction_insert(before->block, before, G_CONSTANT, operands, 2, NULL)
-               ? result
-               : NO_REGISTER;
+    if (!result || !gisel_instruction_insert(before->block, before, G_CONSTANT, operands, 2, NULL))
+        return NO_REGISTER;
+    return result;
 }
 
 void gisel_instruction_set_operand(gisel_instruction *instruction, size_t position, gisel_operand given)
 {
     Function *function = begin_instruction_change(instruction);
     Operand operand;
-    if (!function ||
-        (position >= instruction->operand_count &&
-         !misuse(function, "the instruction has no operand at this position")) ||
+    if (function && position >= instruction->operand_count)
+        misuse(function, "the instruction has no operand at this position");
+    if (!function || function->context->failed ||
         !import_operand(function, instruction, (uint32_t)position, given, &operand))
         return;
     Operand old = instruction->operands[position];
@@ -285,7 +294,7 @@ bool gisel_instruction_fail(gisel_instruction *instruction, const char *message)
     return function && fail_on(function, instruction, NULL, "%s", message ? message : "it is refused");
 }
 
-/* It follows definitions, so the function must be well formed. */
+/* Dead code elimination follows definitions, so the function is verified first. */
 void gisel_function_erase_dead_code(gisel_function *function)
 {
     if (begin_change(function) && verify_function(function, NULL) && !function->has_left_ssa)

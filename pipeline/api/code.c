@@ -1,4 +1,5 @@
-/* The public view of an object, copied so that it outlives the module. */
+/* <gisel/code.h>: compiles a module, and copies the object's sections, symbols, relocations and line tables
+ * into public structures that outlive the module. */
 #include "codegen/mc/object.h"
 #include "pipeline/output.h"
 
@@ -6,7 +7,7 @@
 #include <gisel/pipeline.h>
 
 typedef struct CodeSymbol {
-    gisel_code_symbol shown;
+    gisel_code_symbol shown; /* First, so that the public pointer converts back to the CodeSymbol. */
     ARRAY(gisel_code_line) lines;
 } CodeSymbol;
 
@@ -18,12 +19,6 @@ struct gisel_code {
     ARRAY(gisel_code_relocation) relocations;
     Table symbols_by_name, file_names;
 };
-
-static bool keep_bytes(void *file, const void *bytes, size_t count)
-{
-    put_bytes(file, bytes, count);
-    return true;
-}
 
 static CodeSymbol *copy_symbol(gisel_code *code, const ObjectSymbol *symbol)
 {
@@ -41,17 +36,20 @@ static CodeSymbol *copy_symbol(gisel_code *code, const ObjectSymbol *symbol)
     return copy;
 }
 
+/* Interns a file name, so that equal names are equal pointers. */
 static const char *file_name(gisel_code *code, Text escaped)
 {
     const char *name = table_find(&code->file_names, escaped);
-    TableEntry *entry =
-        name ? NULL : table_insert(&code->arena, &code->file_names, text_copy(&code->arena, escaped));
+    if (name)
+        return name;
+    TableEntry *entry = table_insert(&code->arena, &code->file_names, text_copy(&code->arena, escaped));
     if (entry)
-        name = entry->value = (void *)text_copy(&code->arena, text_unescape(&code->arena, escaped)).data;
-    return name;
+        entry->value = (void *)text_copy(&code->arena, text_unescape(&code->arena, escaped)).data;
+    return entry ? entry->value : NULL;
 }
 
-/* The runs cover the function, and neighbours differ. */
+/* Builds the line table: runs of bytes that cover the whole function, where adjacent runs differ in position.
+ * Each location ends one run and starts the next, and the end of the function ends the last run. */
 static void copy_lines(gisel_code *code, const Object *object, const ObjectFunction *function,
                        CodeSymbol *copy)
 {
@@ -95,13 +93,13 @@ static void copy_object(gisel_code *code, const Object *object)
                                  section->flags & SHF_WRITE,
                                  section->flags & SHF_EXECINSTR};
     }
-    /* The name of the source file, if the table has it, is first. */
+    /* ELF symbol indices start at 1. A symbol for the source file would be first, and is skipped. */
     uint32_t first_index = table_size && object->symbol_table.items[0]->type == STT_FILE ? 2 : 1;
     for (uint32_t index = first_index; index <= table_size; index++)
         copy_symbol(code, object->symbol_table.items[index - 1]);
     for (uint32_t i = 0; i < object->functions.count; i++) {
         const ObjectFunction *function = &object->functions.items[i];
-        uint32_t index = function->symbol->index;
+        uint32_t index = function->symbol->index; /* 0 for a function that is not in the symbol table. */
         CodeSymbol *copy =
             index ? &code->symbols.items[index - first_index] : copy_symbol(code, function->symbol);
         copy->shown.frame_size = function->frame_size;
@@ -133,7 +131,8 @@ gisel_code *gisel_module_compile(gisel_module *module, gisel_format format)
         return NULL;
     *code = (gisel_code){arena_make(context), buffer_make(context)};
     Writer writer;
-    writer_begin(&writer, module, &(gisel_output){sizeof(gisel_output), format, keep_bytes, &code->file});
+    writer_begin(&writer, module,
+                 &(gisel_output){sizeof(gisel_output), format, append_to_buffer, &code->file});
     for (uint32_t i = 0; i < module->functions.count && !context->failed; i++)
         writer_add(&writer, module->functions.items[i]);
     if (writer_complete(&writer) && writer.object)
@@ -190,7 +189,10 @@ const gisel_code_line *gisel_code_find_line(const gisel_code_symbol *function, u
     uint32_t low = 0;
     for (uint32_t high = symbol->lines.count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
-        *(symbol->lines.items[middle].offset <= offset ? &low : &high) = middle;
+        if (symbol->lines.items[middle].offset <= offset)
+            low = middle;
+        else
+            high = middle;
     }
     return &symbol->lines.items[low];
 }

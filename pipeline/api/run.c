@@ -1,4 +1,5 @@
-/* Interprets a module, or simulates it if it is past what the interpreter knows. */
+/* gisel_module_run: interprets IR and generic MIR, and compiles and simulates a module that is already
+ * selected, whose target instructions the interpreter does not know. */
 #include "exec/interpreter/program.h"
 #include "mir/verify/verify.h"
 #include "pipeline/input.h"
@@ -15,7 +16,7 @@ static bool is_selected(const Module *module)
     return false;
 }
 
-/* A rule file has no effect unless the legalizer runs. */
+/* With a rule file, the legalizer runs first; otherwise the file would have no effect. */
 static bool legalize_module(Module *module)
 {
     gisel_pipeline_options options = {.size = sizeof options, .is_empty = true};
@@ -66,8 +67,10 @@ bool gisel_module_run(gisel_module *module, const gisel_run_options *given, gise
         !are_strings_given(module->context, options.arguments, options.argument_count, "the arguments"))
         return false;
     gisel_run_result result = {.size = sizeof result};
-    if (!read_all_functions(module) ||
-        !(is_selected(module) ? simulate_module : interpret_module)(module, &options, &result))
+    if (!read_all_functions(module))
+        return false;
+    if (is_selected(module) ? !simulate_module(module, &options, &result)
+                            : !interpret_module(module, &options, &result))
         return false;
     give_result(wanted, &result, sizeof result);
     return true;

@@ -1,6 +1,7 @@
-/* Adding objects and modules to a simulator: the part of <gisel/simulator.h> that needs the list of targets.
- */
+/* The part of <gisel/simulator.h> that needs the list of targets: adding objects and modules. */
 #include "exec/simulator/simulator.h"
+#include "pipeline/output.h"
+#include "pipeline/targets.h"
 #include "support/caller.h"
 #include "targets/bpf/bpf.h"
 #include "targets/lanai/lanai.h"
@@ -18,31 +19,26 @@ static bool is_for(const ElfFile *object, const Target *target)
 
 bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, const void *bytes, size_t size)
 {
-    ElfFile *object = simulator_is_open(simulator) &&
-                              is_list_given(simulator->context, bytes, size, "the bytes of an object")
-                          ? elf_file_read(&simulator->arena, name ? name : "<object>", bytes, size)
-                          : NULL;
+    if (!simulator_is_open(simulator) ||
+        !is_list_given(simulator->context, bytes, size, "the bytes of an object"))
+        return false;
+    ElfFile *object = elf_file_read(&simulator->arena, name ? name : "<object>", bytes, size);
     if (!object)
         return false;
     for (size_t i = 0; i < COUNT_OF(simulated); i++)
         if (is_for(object, simulated[i]))
             return simulator_load(simulator, object, simulated[i]);
     return fail(simulator->context, NOWHERE,
-                "%s is for ELF machine %u; gisel runs code for bpfel, bpfeb and lanai", object->name,
+                "%s is for ELF machine %u; gisel runs code for " BUILT_IN_TARGETS, object->name,
                 object->machine);
 }
 
 static const char *name_of_input(const Module *module)
 {
-    const Source *source =
-        module->ir_text || !module->functions.count ? module->ir_text : module->functions.items[0]->source;
+    const Source *source = module->ir_text;
+    if (!source && module->functions.count)
+        source = module->functions.items[0]->source;
     return source ? source->name : "<module>";
-}
-
-static bool keep_bytes(void *file, const void *bytes, size_t count)
-{
-    put_bytes(file, bytes, count);
-    return true;
 }
 
 bool gisel_simulator_add_module(gisel_simulator *simulator, gisel_module *module)
@@ -50,7 +46,7 @@ bool gisel_simulator_add_module(gisel_simulator *simulator, gisel_module *module
     if (!simulator || !module_begin_for(simulator->context, module) || !simulator_is_open(simulator))
         return false;
     Buffer file = buffer_make(simulator->context);
-    gisel_output output = {sizeof output, GISEL_FORMAT_ELF, keep_bytes, &file};
+    gisel_output output = {sizeof output, GISEL_FORMAT_ELF, append_to_buffer, &file};
     gisel_pipeline *pipeline = gisel_pipeline_create(simulator->context, NULL);
     bool is_added = pipeline && gisel_pipeline_run(pipeline, module) && gisel_module_write(module, &output) &&
                     gisel_simulator_add_object(simulator, name_of_input(module), file.data, file.length) &&

@@ -1,6 +1,5 @@
 /* The public view of MIR: the functions of <gisel/mir.h> that change nothing. */
 #include "mir/analysis/known_bits.h"
-#include "mir/text/graph.h"
 #include "mir/text/print.h"
 #include "pipeline/input.h"
 #include "support/caller.h"
@@ -9,12 +8,13 @@
 
 gisel_function *gisel_module_function(gisel_module *module, size_t index)
 {
-    if (!module_begin_within(module) ||
-        (module->is_streamed &&
-         !fail(module->context, NOWHERE, "a stream has only one function in memory at a time")))
+    if (!module_begin_within(module))
         return NULL;
-    return read_all_functions(module) && index < module->functions.count ? module->functions.items[index]
-                                                                         : NULL;
+    if (module->is_streamed)
+        fail(module->context, NOWHERE, "a stream has only one function in memory at a time");
+    else if (read_all_functions(module) && index < module->functions.count)
+        return module->functions.items[index];
+    return NULL;
 }
 
 static const char *string_of(Function *function, Text text)
@@ -81,7 +81,7 @@ gisel_register gisel_register_named(gisel_function *function, const char *name)
     return NO_REGISTER;
 }
 
-/* A number that is no virtual register of the function gets the answers of NO_REGISTER. */
+/* Maps any number that is not a virtual register of the function to NO_REGISTER, whose entry is a dummy. */
 static Register checked(const Function *function, Register reg)
 {
     return reg < function->registers.count ? reg : NO_REGISTER;
@@ -120,11 +120,14 @@ const char *gisel_opcode_name(gisel_function *function, gisel_opcode opcode)
 
 gisel_opcode gisel_opcode_named(gisel_function *function, const char *name)
 {
-    Opcode end = function ? FIRST_TARGET_OPCODE + function->target->opcodes.count : 0;
-    for (Opcode opcode = 1; opcode < end;
-         opcode = opcode + 1 == SHARED_OPCODE_COUNT ? FIRST_TARGET_OPCODE : opcode + 1)
-        if (text_is(opcode_name(function->target, opcode), name))
+    if (!function)
+        return GISEL_NO_OPCODE;
+    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT; opcode++)
+        if (text_is(shared_opcodes[opcode].name, name))
             return opcode;
+    for (uint32_t i = 0; i < function->target->opcodes.count; i++)
+        if (text_is(function->target->opcodes.items[i].name, name))
+            return FIRST_TARGET_OPCODE + i;
     return GISEL_NO_OPCODE;
 }
 

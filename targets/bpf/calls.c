@@ -42,6 +42,8 @@ const Convention bpf_convention = {
     .word = s64,
     .argument_registers = TABLE_OF(argument_registers),
     .result_registers = TABLE_OF(result_registers),
+    .uses_argument_block = true,
+    .forbids_undefined_registers = true, /* The verifier refuses to read an unwritten register. */
     .frame_setup = BPF_ADJCALLSTACKDOWN,
     .frame_destroy = BPF_ADJCALLSTACKUP,
     .half_word = s32,
@@ -49,6 +51,7 @@ const Convention bpf_convention = {
     .low_half = low_half,
     .letters = &letters,
     .is_register_only = is_in_kernel,
+    .register_only_noun = "a helper or kfunc",
     .build_call = build_call,
     .build_return = build_return,
 };

@@ -1,9 +1,8 @@
-#include "mir/text/graph.h"
-
+/* Prints a function's control-flow graph in Graphviz's DOT language. */
 #include "mir/text/printer.h"
 
-/* In a DOT string a backslash starts a directive, and an ampersand an HTML entity. Lines are set flush left.
- */
+/* Prints `text` as a DOT string, and empties it. A backslash would start an escape and an ampersand an HTML
+ * entity, so both are escaped. \l ends a left-aligned line. */
 static void put_dot_string(Buffer *out, Buffer *text)
 {
     put_char(out, '"');
@@ -20,6 +19,7 @@ static void put_dot_string(Buffer *out, Buffer *text)
     text->length = 0;
 }
 
+/* The printer writes the block's MIR to a scratch buffer, which then becomes the node's label in `out`. */
 static void put_node(Buffer *out, const Printer *printer, const Block *block)
 {
     uint32_t number = printer->block_numbers[block->id];

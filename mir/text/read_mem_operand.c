@@ -3,26 +3,32 @@
 
 #include "support/limits.h"
 
-static uint8_t take_ordering(Parser *parser)
+static uint8_t take_ordering(MirParser *parser)
 {
-    for (uint8_t i = 0; *parser->at != '(' && i < COUNT_OF(ordering_names); i++)
+    if (*parser->at == '(') /* The usual case: the size follows at once. */
+        return ORDERING_NONE;
+    for (uint8_t i = 0; i < COUNT_OF(ordering_names); i++)
         if (ordering_names[i].length && accept_word(parser, ordering_names[i].data))
             return i;
     return ORDERING_NONE;
 }
 
-/* `span` grows to the end of `part`. */
+/* Extends `span`, which may be empty, to the end of `part`. */
 static void extend(Text *span, Text part)
 {
     *span = text_between(span->length ? span->data : part.data, part.data + part.length);
 }
 
-static bool parse_verb(Parser *parser, MemOperand *access, MemOperandNotes *notes)
+/* flags "target-flags"... flags [load] [store] [syncscope("name")] [ordering [failure-ordering]] */
+static bool parse_direction(MirParser *parser, MemOperand *access, MemOperandNotes *notes)
 {
     unsigned flags = take_flags(parser, access_flag_names);
-    for (Text flag; *parser->at == '"'; extend(&notes->target_flags, flag))
+    while (*parser->at == '"') {
+        Text flag;
         if (!parse_spelling(parser, &flag))
             return false;
+        extend(&notes->target_flags, flag);
+    }
     flags |= take_flags(parser, access_flag_names);
     flags |= accept_word(parser, "load") ? ACCESS_LOAD : 0;
     flags |= accept_word(parser, "store") ? ACCESS_STORE : 0;
@@ -37,7 +43,7 @@ static bool parse_verb(Parser *parser, MemOperand *access, MemOperandNotes *note
 }
 
 /* LLVM up to 12 wrote a number of bytes, and its successors still read that. */
-static bool parse_size(Parser *parser, Type *type)
+static bool parse_size(MirParser *parser, Type *type)
 {
     uint64_t bytes = 0;
     if (accept(parser, "("))
@@ -52,26 +58,31 @@ static bool parse_size(Parser *parser, Type *type)
     return true;
 }
 
-/* A word such as `jump-table`, which may have a name after it, or a constant in backquotes. */
-static bool parse_opaque_base(Parser *parser, MemOperand *access)
+/* A word such as `jump-table`, `call-entry @name` or `custom "name"`, or an IR constant in backquotes. */
+static bool parse_opaque_base(MirParser *parser, MemOperand *access)
 {
     Text part = {0};
     if (!parse_spelling(parser, &access->base_text))
         return false;
     if (!text_is(access->base_text, "call-entry") && !text_is(access->base_text, "custom"))
         return true;
-    parser->at += *parser->at == '@' || *parser->at == '&';
+    if (*parser->at == '@' || *parser->at == '&')
+        parser->at++;
     if (!parse_spelling(parser, &part))
         return false;
     extend(&access->base_text, part);
     return true;
 }
 
-static bool parse_base(Parser *parser, MemOperand *access)
+static bool parse_base(MirParser *parser, MemOperand *access)
 {
     if (accept_word(parser, "unknown-address"))
         return true;
-    access->base = accept(parser, "%ir.") ? BASE_IR_VALUE : accept(parser, "@") ? BASE_GLOBAL : BASE_OPAQUE;
+    access->base = BASE_OPAQUE;
+    if (accept(parser, "%ir."))
+        access->base = BASE_IR_VALUE;
+    else if (accept(parser, "@"))
+        access->base = BASE_GLOBAL;
     if (access->base != BASE_OPAQUE)
         return parse_spelling(parser, &access->base_text);
     if (*parser->at != '%')
@@ -86,7 +97,8 @@ static bool parse_base(Parser *parser, MemOperand *access)
     return true;
 }
 
-static bool parse_metadata(Parser *parser, MemOperandNotes *notes)
+/* Appends ", " and an item such as `!tbaa !5` to the notes. The limit bounds the cost of recopying them. */
+static bool parse_metadata(MirParser *parser, MemOperandNotes *notes)
 {
     Text item, before = notes->metadata;
     if (!parse_item(parser, &item))
@@ -107,7 +119,7 @@ static bool parse_metadata(Parser *parser, MemOperandNotes *notes)
     return true;
 }
 
-static bool parse_attribute(Parser *parser, MemOperand *access, MemOperandNotes *notes)
+static bool parse_attribute(MirParser *parser, MemOperand *access, MemOperandNotes *notes)
 {
     uint64_t number = 0;
     if (*parser->at == '!')
@@ -124,10 +136,12 @@ static bool parse_attribute(Parser *parser, MemOperand *access, MemOperandNotes 
     return !parser->context->failed;
 }
 
-static bool parse_access(Parser *parser, MemOperand *access)
+/* ( direction size [from|into|on base [offset]] {, attribute} ) */
+static bool parse_mem_operand(MirParser *parser, MemOperand *access)
 {
     MemOperandNotes notes = {0};
-    if (!expect(parser, "(") || !parse_verb(parser, access, &notes) || !parse_size(parser, &access->type))
+    if (!expect(parser, "(") || !parse_direction(parser, access, &notes) ||
+        !parse_size(parser, &access->type))
         return false;
     access->base_alignment_log2 = (uint8_t)floor_log2(next_power_of_two(type_bytes(access->type)));
     if ((accept_word(parser, "from") || accept_word(parser, "into") || accept_word(parser, "on")) &&
@@ -141,12 +155,12 @@ static bool parse_access(Parser *parser, MemOperand *access)
     return expect(parser, ")");
 }
 
-const MemOperand *parse_accesses(Parser *parser)
+const MemOperand *parse_mem_operands(MirParser *parser)
 {
     const MemOperand *first = NULL, **link = &first;
     do {
         MemOperand *access = ARENA_NEW(&parser->function->arena, MemOperand);
-        if (!access || !parse_access(parser, access))
+        if (!access || !parse_mem_operand(parser, access))
             return NULL;
         *link = access;
         link = &access->next;

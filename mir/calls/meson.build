@@ -1,0 +1,6 @@
+sources += files(
+  'assign.c',
+  'incoming.c',
+  'outgoing.c',
+  'tail_call.c',
+)
