@@ -1,3 +1,4 @@
+/* Parses the tools' command lines with getopt_long_only, and prints their diagnostics. */
 #include "command_line.h"
 
 #include <errno.h>
@@ -8,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+/* getopt reports option i as FIRST_CODE + i, which no short option's character can equal. */
 enum { MOST_OPTIONS = 96, FIRST_CODE = 256 };
 
 void die(const CommandLine *line, const char *format, ...)
@@ -63,22 +65,23 @@ static void print_help(const CommandLine *line, const Option *options, size_t co
     for (const Option *option = options; option < options + count; option++) {
         if (!option->help)
             continue;
-        const char *joint = !option->value_name ? "" : option->name[1] ? "=" : " ";
-        int width = printf("  -%s%s%s", option->name, joint, option->value_name ? option->value_name : "");
+        int width = printf("  -%s", option->name);
+        if (option->value_name)
+            width += printf("%c%s", strlen(option->name) > 1 ? '=' : ' ', option->value_name);
         printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", option->help);
     }
     printf("\nOptions take one dash or two, and = or a space before a value.\n");
 }
 
-/* getopt also takes a prefix of a name, and would read llc's -debug as -debug-only. */
+/* getopt accepts any prefix of a name, and would read llc's -debug as -debug-only. */
 static bool is_spelled_out(const char *word, const char *name)
 {
     word += strspn(word, "-");
     return strcspn(word, "=") == strlen(name);
 }
 
-/* -O alone is also a short option, so that -O2 works. Were -o one, any unknown -option would name the output.
- */
+/* -O is also declared as a short option, so that -O2 works. -o is not, because every unknown option that
+ * starts with an o would then name the output. */
 static void read_options(CommandLine *line, const Option *options, size_t count, int argc, char **argv)
 {
     struct option table[MOST_OPTIONS + 1] = {{0}};
@@ -94,8 +97,10 @@ static void read_options(CommandLine *line, const Option *options, size_t count,
         const char *word = argv[optind - 1];
         if (code == ':')
             die(line, "%s needs a value", word);
-        const Option *option = code == 'O' ? level : code == '?' ? NULL : &options[code - FIRST_CODE];
-        if (option && optarg == word) /* The value is a word of its own. */
+        const Option *option = code == 'O' ? level : NULL;
+        if (code >= FIRST_CODE)
+            option = &options[code - FIRST_CODE];
+        if (option && optarg == word) /* The value is a separate argument, so the option precedes it. */
             word = argv[optind - 2];
         if (!option || (code != 'O' && !is_spelled_out(word, option->name)))
             die(line, "unknown option %s; see %s --help", word, line->tool);
@@ -136,7 +141,8 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         {"mtriple", "TRIPLE", "bpfel, bpfeb or lanai (default: the input's)", .string = &module->triple},
         {"march", "TRIPLE", NULL, .string = &architecture},
         {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},
-        {"mattr", "LIST", "on BPF: +alu32, +allows-misaligned-mem-access; or features of the rule file", .string = &module->attributes},
+        {"mattr", "LIST", "on BPF: +alu32, +allows-misaligned-mem-access; or features of the rule file",
+         .string = &module->attributes},
         {"rules", "FILE", "legalize by this rule file", .string = &module->rules},
         {"O", "LEVEL", "0 to 3 (default: 2)", .string = &level},
         {"bpf-stack-size", "BYTES", "the largest BPF frame (default: 512)", .string = &stack_size},
@@ -169,21 +175,20 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
     interpret_target_options(line, level, stack_size, code_model, language);
 }
 
+/* With colour, the first line is bold, and its "error: " or the like is coloured. */
 static void print_diagnostic(void *user, const gisel_diagnostic *diagnostic)
 {
-    static const char *const labels[] = {"error: ", "warning: ", "note: "}, *const colors[] = {"31", "35",
-                                                                                               "36"};
+    static const char *const labels[] = {"error: ", "warning: ", "note: "};
+    static const char *const colors[] = {"31", "35", "36"}; /* ANSI red, magenta and cyan. */
     const CommandLine *line = user;
     const char *text = diagnostic->text, *label = labels[diagnostic->severity];
     if (!diagnostic->file)
         (void)fprintf(stderr, "%s: ", line->tool);
-    const char *found =
-        line->in_color ? strstr(text + (diagnostic->file ? strlen(diagnostic->file) : 0), label) : NULL;
-    if (found) {
-        const char *message = found + strlen(label), *rest = message + strlen(diagnostic->message);
+    const char *found = strstr(text + (diagnostic->file ? strlen(diagnostic->file) : 0), label);
+    if (line->in_color && found) {
         (void)fprintf(stderr, "\033[1m%.*s\033[%sm%s\033[39m%s\033[0m", (int)(found - text), text,
                       colors[diagnostic->severity], label, diagnostic->message);
-        text = rest;
+        text = found + strlen(label) + strlen(diagnostic->message);
     }
     (void)fputs(text, stderr);
 }

@@ -9,7 +9,7 @@ typedef struct StringList {
     size_t count;
 } StringList;
 
-/* One of the three pointers is set. A row without `help` is left out of --help. */
+/* Exactly one of `flag`, `string` and `list` is set. An option without `help` is left out of --help. */
 typedef struct Option {
     const char *name;
     const char *value_name; /* NULL for a switch, which also takes =true and =false. */
@@ -21,23 +21,23 @@ typedef struct Option {
 
 typedef struct CommandLine {
     const char *tool, *usage, *summary;
-    const Option
-        *options; /* Ended by a row without a name. The target's options, --help and --version are added. */
+    /* The tool's own options, ended by a row without a name. parse_command_line adds the shared ones. */
+    const Option *options;
 
     /* Filled in by parse_command_line. */
     gisel_module_options module;
-    bool in_color; /* For standard error. */
+    bool in_color; /* Standard error gets ANSI colours. */
     char **arguments;
     int argument_count;
 } CommandLine;
 
-/* Exits after --help, --version and a mistake. */
+/* Exits after --help, --version or an invalid option. */
 void parse_command_line(CommandLine *line, int argc, char **argv);
 /* Prints `tool: error: ...` and exits with 1. */
 __attribute__((format(printf, 2, 3), noreturn)) void die(const CommandLine *line, const char *format, ...);
 unsigned long long parse_number(const CommandLine *line, const char *option, const char *text,
                                 unsigned long long most);
-/* Its diagnostics go to standard error. */
+/* Creates a context that prints its diagnostics on standard error. */
 gisel_context *create_context(const CommandLine *line);
 
 #endif

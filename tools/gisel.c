@@ -1,4 +1,4 @@
-/* gisel: stands where llc does. */
+/* gisel, the counterpart of llc: compiles LLVM IR or MIR to assembly, an object, or MIR after any pass. */
 #include "command_line.h"
 #include "output_file.h"
 #include "watch.h"
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-typedef struct Request {
+typedef struct CompileRequest {
     CommandLine line;
     gisel_pipeline_options pipeline;
     StringList passes;
@@ -16,9 +16,9 @@ typedef struct Request {
     const char *input, *output;
     gisel_format format;
     bool traces_rules, counts_rules;
-} Request;
+} CompileRequest;
 
-static gisel_format choose_format(const Request *request, const char *type, bool simplifies)
+static gisel_format choose_format(const CompileRequest *request, const char *type, bool simplifies)
 {
     static const struct {
         const char *name;
@@ -29,11 +29,12 @@ static gisel_format choose_format(const Request *request, const char *type, bool
     while (strcmp(type, types[i].name) != 0)
         if (++i == sizeof types / sizeof *types)
             die(&request->line, "-filetype must be asm, obj or null, not '%s'", type);
-    bool stops = pipeline->is_empty || pipeline->stop_before || pipeline->stop_after;
-    return !stops ? types[i].format : simplifies ? GISEL_FORMAT_SIMPLE_MIR : GISEL_FORMAT_MIR;
+    if (pipeline->is_empty || pipeline->stop_before || pipeline->stop_after)
+        return simplifies ? GISEL_FORMAT_SIMPLE_MIR : GISEL_FORMAT_MIR;
+    return types[i].format;
 }
 
-static void read_request(Request *request, int argc, char **argv)
+static void read_request(CompileRequest *request, int argc, char **argv)
 {
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
@@ -121,8 +122,8 @@ static void read_request(Request *request, int argc, char **argv)
     request->format = choose_format(request, file_type, simplifies);
 }
 
-/* As llc does: x.ll and x.mir give x.s or x.o. The caller frees the name. */
-static char *default_output(const Request *request)
+/* As in llc, x.ll and x.mir give x.s or x.o, and "-" gives "-". The caller frees the name. */
+static char *default_output(const CompileRequest *request)
 {
     const char *input = request->input, *dot = strrchr(input, '.');
     bool has_extension = dot && (strcmp(dot, ".ll") == 0 || strcmp(dot, ".mir") == 0);
@@ -130,10 +131,9 @@ static char *default_output(const Request *request)
     char *name = malloc((size_t)stem + sizeof ".s");
     if (!name)
         die(&request->line, "out of memory");
+    const char *extension = request->format == GISEL_FORMAT_ELF ? ".o" : ".s";
     (void)snprintf(name, (size_t)stem + sizeof ".s", "%.*s%s", stem, input,
-                   strcmp(input, "-") == 0               ? ""
-                   : request->format == GISEL_FORMAT_ELF ? ".o"
-                                                         : ".s");
+                   strcmp(input, "-") == 0 ? "" : extension);
     return name;
 }
 
@@ -167,11 +167,12 @@ static bool close_output(OutputFile *file, const char *path, bool is_complete)
     return is_complete;
 }
 
-static bool write_result(Request *request, gisel_pipeline *pipeline, gisel_module *module)
+static bool write_result(CompileRequest *request, gisel_pipeline *pipeline, gisel_module *module)
 {
-    char *made_name =
-        request->output || request->format == GISEL_FORMAT_NOTHING ? NULL : default_output(request);
-    const char *path = made_name ? made_name : request->output ? request->output : "-";
+    const char *path = request->output ? request->output : "-";
+    char *made_name = NULL;
+    if (!request->output && request->format != GISEL_FORMAT_NOTHING)
+        path = made_name = default_output(request);
     OutputFile file;
     gisel_output output = {sizeof output, request->format, output_file_write, &file};
     Watch *watch = &request->watch;
@@ -186,16 +187,19 @@ static bool write_result(Request *request, gisel_pipeline *pipeline, gisel_modul
     return is_complete;
 }
 
-/* A misspelt name would otherwise just print nothing. */
+static bool runs_pass(const gisel_pipeline *pipeline, const char *name)
+{
+    for (size_t i = 0; gisel_pipeline_time(pipeline, i, NULL); i++)
+        if (strcmp(gisel_pipeline_time(pipeline, i, NULL), name) == 0)
+            return true;
+    return false;
+}
+
+/* Checks the names of -print-before or -print-after, where a misspelt name would just print nothing. */
 static bool runs_all(const gisel_pipeline *pipeline, StringList names)
 {
     for (size_t i = 0; i < names.count; i++) {
-        const char *name;
-        double seconds;
-        for (size_t phase = 0;
-             (name = gisel_pipeline_time(pipeline, phase, &seconds)) && strcmp(name, names.items[i]) != 0;)
-            phase++;
-        if (!name) {
+        if (!runs_pass(pipeline, names.items[i])) {
             (void)fprintf(stderr, "gisel: error: cannot print at '%s', as no such pass runs\n",
                           names.items[i]);
             return false;
@@ -212,13 +216,13 @@ static bool write_to_standard_error(void *user, const void *bytes, size_t count)
 
 static const gisel_output standard_error = {.size = sizeof standard_error, .write = write_to_standard_error};
 
-static bool watch_rules(const Request *request, gisel_module *module)
+static bool watch_rules(const CompileRequest *request, gisel_module *module)
 {
     return (!request->traces_rules || gisel_rules_trace(gisel_module_rules(module), &standard_error)) &&
            (!request->counts_rules || gisel_rules_start_counting(gisel_module_rules(module)));
 }
 
-static bool compile(Request *request, gisel_context *context, gisel_pipeline *pipeline)
+static bool compile(CompileRequest *request, gisel_context *context, gisel_pipeline *pipeline)
 {
     for (size_t i = 0; i < request->passes.count; i++)
         if (strcmp(request->passes.items[i], "none") != 0 &&
@@ -240,7 +244,7 @@ static bool compile(Request *request, gisel_context *context, gisel_pipeline *pi
 
 int main(int argc, char **argv)
 {
-    Request request = {0};
+    CompileRequest request = {0};
     read_request(&request, argc, argv);
     gisel_context *context = create_context(&request.line);
     gisel_pipeline *pipeline = gisel_pipeline_create(context, &request.pipeline);

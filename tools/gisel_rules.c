@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static Outcome explain(Request *request)
+static CommandStatus explain(RulesRequest *request)
 {
     bool is_legalized;
     if (!gisel_rules_explain(request->rules, (const char *const *)request->line.arguments,
@@ -14,7 +14,7 @@ static Outcome explain(Request *request)
     return is_legalized ? COMMAND_SUCCEEDED : COMMAND_FOUND_FAULTS;
 }
 
-static Outcome table(Request *request)
+static CommandStatus table(RulesRequest *request)
 {
     const char *extension = strrchr(request->output_path, '.');
     gisel_table_options options = {sizeof options, (const char *const *)request->line.arguments,
@@ -23,7 +23,7 @@ static Outcome table(Request *request)
     return gisel_rules_table(request->rules, &options, &request->output) ? COMMAND_SUCCEEDED : COMMAND_FAILED;
 }
 
-static Outcome check(Request *request)
+static CommandStatus check(RulesRequest *request)
 {
     size_t fault_count;
     if (!gisel_rules_check(request->rules, &request->output, &fault_count))
@@ -31,14 +31,14 @@ static Outcome check(Request *request)
     return fault_count ? COMMAND_FOUND_FAULTS : COMMAND_SUCCEEDED;
 }
 
-static Outcome dump(Request *request)
+static CommandStatus dump(RulesRequest *request)
 {
     return gisel_rules_dump(request->rules, &request->output) ? COMMAND_SUCCEEDED : COMMAND_FAILED;
 }
 
 typedef struct Command {
     const char *name;
-    Outcome (*run)(Request *request);
+    CommandStatus (*run)(RulesRequest *request);
     bool takes_arguments;
 } Command;
 
@@ -47,7 +47,7 @@ static const Command commands[] = {
     {"prove", prove, true},     {"dump", dump, false},
 };
 
-static const Command *read_request(Request *request, int argc, char **argv)
+static const Command *read_request(RulesRequest *request, int argc, char **argv)
 {
     const char *effort = "10", *seed = "0";
     const Option options[] = {
@@ -97,29 +97,30 @@ static const Command *read_request(Request *request, int argc, char **argv)
     die(line, "no command is named '%s'; see gisel-rules --help", name);
 }
 
-static Outcome run(const Command *command, Request *request)
+static CommandStatus run(const Command *command, RulesRequest *request)
 {
     OutputFile file;
     request->output =
         (gisel_output){.size = sizeof request->output, .write = output_file_write, .user = &file};
-    Outcome outcome = output_file_open(&file, request->output_path) ? command->run(request) : COMMAND_FAILED;
-    if (!output_file_close(&file, outcome != COMMAND_FAILED))
-        outcome = COMMAND_FAILED;
+    CommandStatus status =
+        output_file_open(&file, request->output_path) ? command->run(request) : COMMAND_FAILED;
+    if (!output_file_close(&file, status != COMMAND_FAILED))
+        status = COMMAND_FAILED;
     if (file.error)
         (void)fprintf(stderr, "gisel-rules: error: cannot write %s: %s\n", request->output_path,
                       strerror(file.error));
-    return outcome;
+    return status;
 }
 
 int main(int argc, char **argv)
 {
-    Request request = {.output_path = "-"};
+    RulesRequest request = {.output_path = "-"};
     const Command *command = read_request(&request, argc, argv);
     gisel_context *context = create_context(&request.line);
     request.module = gisel_module_read(context, "<rules>", "", 0, &request.line.module);
     request.rules = gisel_module_rules(request.module);
-    Outcome outcome = request.rules ? run(command, &request) : COMMAND_FAILED;
+    CommandStatus status = request.rules ? run(command, &request) : COMMAND_FAILED;
     gisel_module_destroy(request.module);
     gisel_context_destroy(context);
-    return outcome == COMMAND_SUCCEEDED ? 0 : 1;
+    return status == COMMAND_SUCCEEDED ? 0 : 1;
 }

@@ -4,32 +4,31 @@
 
 #include "command_line.h"
 
-enum { MOST_EFFORT = 4000 };
+enum { MOST_EFFORT = 4000 }; /* Keeps z3's `rlimit`, a million times the effort, within 32 bits. */
 
 typedef struct ProveSettings {
-    const char *solver, *directory; /* NULL unless they are given. */
+    const char *solver, *directory; /* From -z3 and -save-smt, or NULL. */
     unsigned effort;
     uint64_t seed;
     bool is_verbose;
 } ProveSettings;
 
-typedef struct Request {
-    CommandLine line; /* Its arguments are those after the command. */
+typedef struct RulesRequest {
+    CommandLine line; /* `line.arguments` starts after the name of the command. */
     const char *output_path;
     bool as_html;
     ProveSettings prove;
 
-    /* Ready when a command runs. The module is empty, and has the target and the rules that were asked for.
-     */
+    /* These are set before a command runs. The module is empty, but has the requested target and rules. */
     gisel_module *module;
     gisel_rules *rules;
     gisel_output output;
-} Request;
+} RulesRequest;
 
-/* After COMMAND_FAILED the output file stays as it was. Both of the last two exit with 1. */
-typedef enum Outcome { COMMAND_SUCCEEDED, COMMAND_FOUND_FAULTS, COMMAND_FAILED } Outcome;
+/* The last two both exit with 1, but only COMMAND_FAILED leaves the output file as it was. */
+typedef enum CommandStatus { COMMAND_SUCCEEDED, COMMAND_FOUND_FAULTS, COMMAND_FAILED } CommandStatus;
 
 /* The arguments are opcodes and widths, such as G_ADD and s32. */
-Outcome prove(Request *request);
+CommandStatus prove(RulesRequest *request);
 
 #endif

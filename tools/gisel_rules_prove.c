@@ -1,5 +1,5 @@
-/* gisel-rules prove. The library states the obligations. This runs z3 on them, and prints a line for each
- * opcode as the results come. */
+/* The command `gisel-rules prove`. The library states each proof obligation as an SMT-LIB script. This file
+ * runs z3 on the scripts, and prints a line for each opcode as the results arrive. */
 #include "gisel_rules.h"
 #include "output_file.h"
 
@@ -19,22 +19,23 @@ extern char **environ;
  * only a last resort, for work that z3 does not count. */
 enum { STEPS_PER_EFFORT = 1000000, SECONDS_PER_EFFORT = 10, MOST_WORDS = 1024 };
 
-typedef struct Session {
-    const Request *request;
+typedef struct ProofSession {
+    const RulesRequest *request;
     const char *solver; /* NULL if there is none. */
-    char *reply;
+    char *reply;        /* The solver's output in its last run, or NULL. */
     size_t reply_capacity;
-    int solver_status; /* Of its last run, from waitpid. */
+    int solver_status; /* The status of that run, from waitpid. */
     bool has_failed;
 
-    size_t counts[GISEL_SKIPPED + 1];
-    size_t undecided_count; /* Of the skipped results, those that the rules did legalize. */
-    gisel_opcode opcode;    /* Of the line that is being printed, if there is one. */
-    gisel_verdict verdict;  /* The last on that line. */
-} Session;
+    size_t counts[GISEL_SKIPPED + 1]; /* The number of results with each verdict. */
+    size_t
+        undecided_count; /* The results that were skipped although the rules did legalize the instruction. */
+    gisel_opcode opcode; /* The opcode of the unfinished output line, or GISEL_NO_OPCODE. */
+    gisel_verdict verdict; /* The last verdict on that line. */
+} ProofSession;
 
-/* Returns false. Only the first error is told. */
-__attribute__((format(printf, 2, 3))) static bool complain(Session *session, const char *format, ...)
+/* Prints an error, unless one has been printed already. Returns false. */
+__attribute__((format(printf, 2, 3))) static bool complain(ProofSession *session, const char *format, ...)
 {
     if (session->has_failed)
         return false;
@@ -48,10 +49,8 @@ __attribute__((format(printf, 2, 3))) static bool complain(Session *session, con
     return false;
 }
 
-/* ---- z3 ---- */
-
-/* Both return 0 or an errno. */
-static int spawn_solver(Session *session, FILE *input, FILE *output)
+/* Runs the solver to its end. Returns 0 or an errno. */
+static int spawn_solver(ProofSession *session, FILE *input, FILE *output)
 {
     unsigned effort = session->request->prove.effort;
     char steps[32], seconds[32];
@@ -68,11 +67,13 @@ static int spawn_solver(Session *session, FILE *input, FILE *output)
     posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
     error = posix_spawnp(&child, session->solver, &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
-    return error || waitpid(child, &session->solver_status, 0) >= 0 ? error : errno;
+    if (error)
+        return error;
+    return waitpid(child, &session->solver_status, 0) < 0 ? errno : 0;
 }
 
-/* Files stand where pipes could fill up. */
-static int run_solver(Session *session, const char *script)
+/* Sets `reply`, and returns 0 or an errno. Temporary files replace pipes, which could deadlock. */
+static int run_solver(ProofSession *session, const char *script)
 {
     FILE *input = tmpfile(), *output = tmpfile();
     bool is_ready = input && output && fputs(script, input) >= 0 && fseek(input, 0, SEEK_SET) == 0;
@@ -89,7 +90,7 @@ static int run_solver(Session *session, const char *script)
     return error;
 }
 
-static void save_script(Session *session, const char *name, const char *script)
+static void save_script(ProofSession *session, const char *name, const char *script)
 {
     char path[4096];
     OutputFile file;
@@ -105,7 +106,7 @@ static void save_script(Session *session, const char *name, const char *script)
 
 static const char *solve(void *user, const char *name, const char *script)
 {
-    Session *session = user;
+    ProofSession *session = user;
     if (session->request->prove.directory)
         save_script(session, name, script);
     if (!session->solver || session->has_failed)
@@ -116,17 +117,19 @@ static const char *solve(void *user, const char *name, const char *script)
     else if (WIFSIGNALED(session->solver_status))
         complain(session, "%s failed on %s: %s", session->solver, name,
                  strsignal(WTERMSIG(session->solver_status)));
-    /* The exit status says nothing: z3 ends with 1 when it is asked for the model after unsat. */
-    return session->has_failed ? NULL : session->reply ? session->reply : "";
+    /* The exit status is ignored, because z3 exits with 1 when it is asked for a model after unsat. */
+    if (session->has_failed)
+        return NULL;
+    return session->reply ? session->reply : "";
 }
 
 /* Only -z3=none lets the run go on without a solver. */
-static bool find_solver(Session *session)
+static bool find_solver(ProofSession *session)
 {
     const char *named = session->request->prove.solver;
-    session->solver = !named ? "z3" : strcmp(named, "none") != 0 ? named : NULL;
-    if (!session->solver)
+    if (named && strcmp(named, "none") == 0)
         return true;
+    session->solver = named ? named : "z3";
     int error = run_solver(session, "(assert false)(check-sat)\n");
     if (!error && session->reply && strcmp(session->reply, "unsat\n") == 0)
         return true;
@@ -140,16 +143,14 @@ static bool find_solver(Session *session)
         reason);
 }
 
-/* ---- Results ---- */
-
-static void write_text(Session *session, const char *text, size_t length)
+static void write_text(ProofSession *session, const char *text, size_t length)
 {
     const gisel_output *output = &session->request->output;
     session->has_failed |= !output->write(output->user, text, length);
 }
 
-/* For a few words. */
-__attribute__((format(printf, 2, 3))) static void say(Session *session, const char *format, ...)
+/* Formats a short piece of output; a longer one would be cut off. */
+__attribute__((format(printf, 2, 3))) static void say(ProofSession *session, const char *format, ...)
 {
     char text[128];
     va_list arguments;
@@ -159,22 +160,24 @@ __attribute__((format(printf, 2, 3))) static void say(Session *session, const ch
     write_text(session, text, strlen(text));
 }
 
-static void end_line(Session *session)
+static void end_line(ProofSession *session)
 {
     if (session->opcode)
         say(session, "\n");
     session->opcode = GISEL_NO_OPCODE;
 }
 
+/* Results for one opcode share a line, such as "G_ADD proved s8 s16, tested s64". */
 static bool report(void *user, const gisel_proof *proof)
 {
     static const char *const verdicts[] = {"proved", "tested", "refuted", "skipped"};
-    Session *session = user;
+    ProofSession *session = user;
     if (session->has_failed)
         return false;
     session->counts[proof->verdict]++;
     bool is_undecided = proof->verdict == GISEL_SKIPPED && proof->refused_count < proof->instruction_count;
-    session->undecided_count += is_undecided;
+    if (is_undecided)
+        session->undecided_count++;
     if (proof->opcode != session->opcode) {
         end_line(session);
         say(session, "[%3zu%%] %-23s %s", 100 * (proof->number - 1) / proof->total, proof->opcode_name,
@@ -201,7 +204,7 @@ static bool report(void *user, const gisel_proof *proof)
     return !session->has_failed;
 }
 
-static Outcome conclude(Session *session)
+static CommandStatus conclude(ProofSession *session)
 {
     const size_t *counts = session->counts;
     if (counts[GISEL_SKIPPED])
@@ -216,30 +219,31 @@ static Outcome conclude(Session *session)
         (void)fprintf(stderr,
                       "%s: error: %zu of the skipped results may be wrong, as they could not be judged\n",
                       session->request->line.tool, session->undecided_count);
-    return session->has_failed                                 ? COMMAND_FAILED
-           : counts[GISEL_REFUTED] || session->undecided_count ? COMMAND_FOUND_FAULTS
-                                                               : COMMAND_SUCCEEDED;
+    if (session->has_failed)
+        return COMMAND_FAILED;
+    return counts[GISEL_REFUTED] || session->undecided_count ? COMMAND_FOUND_FAULTS : COMMAND_SUCCEEDED;
 }
 
-/* ---- The command ---- */
-
-Outcome prove(Request *request)
+CommandStatus prove(RulesRequest *request)
 {
     gisel_opcode opcodes[MOST_WORDS];
     unsigned widths[MOST_WORDS];
     const char *directory = request->prove.directory;
-    Session session = {request};
+    ProofSession session = {request};
     gisel_prove_options options = {sizeof options,   .opcodes = opcodes,
                                    .widths = widths, .seed = request->prove.seed,
                                    .report = report, .user = &session};
     if (request->line.argument_count > MOST_WORDS)
         complain(&session, "prove takes at most %d opcodes and widths", MOST_WORDS);
     for (int i = 0; i < request->line.argument_count && !session.has_failed; i++) {
-        const char *word = request->line.arguments[i], *digits = word + (word[0] == 's');
-        if (*digits && !digits[strspn(digits, "0123456789")])
+        const char *word = request->line.arguments[i], *digits = word[0] == 's' ? word + 1 : word;
+        if (*digits && !digits[strspn(digits, "0123456789")]) {
+            /* A width that might overflow becomes 0, which the library refuses. */
             widths[options.width_count++] = strlen(digits) < 10 ? (unsigned)strtoul(digits, NULL, 10) : 0;
-        else if (!(opcodes[options.opcode_count++] = gisel_rules_opcode_named(request->rules, word)))
-            session.has_failed = true;
+        } else {
+            opcodes[options.opcode_count] = gisel_rules_opcode_named(request->rules, word);
+            session.has_failed = !opcodes[options.opcode_count++];
+        }
     }
     if (!session.has_failed && directory && mkdir(directory, 0777) != 0 && errno != EEXIST)
         complain(&session, "cannot make %s: %s", directory, strerror(errno));

@@ -1,4 +1,4 @@
-/* gisel-run: stands where lli does. */
+/* gisel-run, the counterpart of lli: interprets IR or generic MIR, or links and simulates objects. */
 #include "command_line.h"
 
 #include <errno.h>
@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Input {
+typedef struct InputFile {
     const char *name;
     char *bytes;
     size_t size;
-} Input;
+} InputFile;
 
 static void write_output(void *user, gisel_stream stream, const char *bytes, size_t count)
 {
@@ -24,11 +24,11 @@ static void write_trace(void *user, const char *line)
     (void)fprintf(stderr, "%s\n", line);
 }
 
-/* Only its first bytes tell an object from text, and a pipe cannot be read twice. */
-static Input read_input(const CommandLine *line, const char *path)
+/* Reads the whole file, because only its first bytes tell an object from text and a pipe cannot be reread. */
+static InputFile read_input(const CommandLine *line, const char *path)
 {
     bool is_standard = strcmp(path, "-") == 0;
-    Input input = {is_standard ? "<stdin>" : path};
+    InputFile input = {is_standard ? "<stdin>" : path};
     FILE *file = is_standard ? stdin : fopen(path, "rb");
     if (!file)
         die(line, "cannot open %s: %s", path, strerror(errno));
@@ -47,12 +47,13 @@ static Input read_input(const CommandLine *line, const char *path)
     return input;
 }
 
-static bool is_object(const Input *input)
+static bool is_object(const InputFile *input)
 {
     return input->size >= 4 && memcmp(input->bytes, "\177ELF", 4) == 0;
 }
 
-/* The first argument is an input, and so is each after it that is named like one and precedes the --. */
+/* The first argument is an input. So is each following one that ends in .o, .ll or .mir and precedes the --.
+ * The rest are the program's arguments. */
 static int count_inputs(const CommandLine *line, int after_dashes)
 {
     int count = 1;
@@ -74,20 +75,22 @@ static int count_after_dashes(int argc, char **argv)
 }
 
 static bool add_input(gisel_simulator *simulator, gisel_context *context, const CommandLine *line,
-                      Input input)
+                      InputFile input)
 {
-    gisel_module *module =
-        is_object(&input) ? NULL
-                          : gisel_module_read(context, input.name, input.bytes, input.size, &line->module);
-    bool is_added = is_object(&input)
-                        ? gisel_simulator_add_object(simulator, input.name, input.bytes, input.size)
-                        : module && gisel_simulator_add_module(simulator, module);
+    gisel_module *module = NULL;
+    bool is_added;
+    if (is_object(&input)) {
+        is_added = gisel_simulator_add_object(simulator, input.name, input.bytes, input.size);
+    } else {
+        module = gisel_module_read(context, input.name, input.bytes, input.size, &line->module);
+        is_added = module && gisel_simulator_add_module(simulator, module);
+    }
     gisel_module_destroy(module);
     free(input.bytes);
     return is_added;
 }
 
-/* The exit status. */
+/* Prints the result of -entry and the count of -stats, and returns the exit status. */
 static int conclude(const gisel_run_options *run, const gisel_run_result *result, bool counts)
 {
     bool prints_result = run->entry && !result->has_exited;
@@ -99,7 +102,7 @@ static int conclude(const gisel_run_options *run, const gisel_run_result *result
 }
 
 static int run_linked(gisel_context *context, const CommandLine *line, const gisel_run_options *run,
-                      Input first, int input_count, bool counts)
+                      InputFile first, int input_count, bool counts)
 {
     gisel_simulator_options options = {sizeof options,     line->module.cpu, line->module.stack_size,
                                        run->step_limit,    run->seed,        .output = run->output,
@@ -109,23 +112,22 @@ static int run_linked(gisel_context *context, const CommandLine *line, const gis
         die(line, "out of memory");
     bool is_loaded = true, has_text = false;
     for (int i = 0; is_loaded && (i == 0 || i < input_count); i++) {
-        Input input = i ? read_input(line, line->arguments[i]) : first;
+        InputFile input = i ? read_input(line, line->arguments[i]) : first;
         has_text |= !is_object(&input);
         is_loaded = add_input(simulator, context, line, input);
     }
     if (is_loaded && line->module.rules && !has_text)
         die(line, "-rules applies to IR and MIR, but the inputs are objects; give it to gisel instead");
     gisel_run_result result = {.size = sizeof result};
-    int status =
-        is_loaded && gisel_simulator_run(simulator, run->entry, run->arguments, run->argument_count, &result)
-            ? conclude(run, &result, counts)
-            : 1;
+    int status = 1;
+    if (is_loaded && gisel_simulator_run(simulator, run->entry, run->arguments, run->argument_count, &result))
+        status = conclude(run, &result, counts);
     gisel_simulator_destroy(simulator);
     return status;
 }
 
 static int run_module(gisel_context *context, const CommandLine *line, const gisel_run_options *run,
-                      Input input, bool counts)
+                      InputFile input, bool counts)
 {
     gisel_module *module = gisel_module_read(context, input.name, input.bytes, input.size, &line->module);
     free(input.bytes);
@@ -165,7 +167,7 @@ int main(int argc, char **argv)
     run.arguments = (const char *const *)line.arguments + input_count;
     run.argument_count = (size_t)(line.argument_count - input_count);
 
-    Input first = read_input(&line, input_count ? line.arguments[0] : "-");
+    InputFile first = read_input(&line, input_count ? line.arguments[0] : "-");
     gisel_context *context = create_context(&line);
     int status = simulates || input_count > 1 || is_object(&first)
                      ? run_linked(context, &line, &run, first, input_count, counts)

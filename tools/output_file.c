@@ -1,3 +1,4 @@
+/* Writes an output file atomically, through a temporary file and a rename. */
 #include "output_file.h"
 
 #include <errno.h>
@@ -19,8 +20,6 @@ static bool failed(OutputFile *file)
         file->error = errno;
     return false;
 }
-
-/* ---- Removing temporary files when the process ends early ---- */
 
 /* The files that have a temporary, newest first. The signal handler may walk the list at any time, so each
  * change to the list is a single store. */
@@ -63,9 +62,7 @@ static void forget_temporary(const OutputFile *file)
     *link = file->next;
 }
 
-/* ---- Paths ---- */
-
-/* N if `path` is an entry N of /dev/fd, under any name of that folder; otherwise -1. */
+/* Returns N if `path` is /dev/fd/N, under any name of that folder; otherwise -1. */
 static int descriptor_named(const char *path)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
@@ -79,7 +76,7 @@ static int descriptor_named(const char *path)
 }
 
 /* Follows symbolic links, so that the rename replaces their target and a link stays a link. Unlike realpath,
- * it stops at an entry of /dev/fd, and the target need not exist. */
+ * this stops at an entry of /dev/fd, and the target need not exist. */
 static bool follow_links(const char *path, char resolved[PATH_MAX])
 {
     char target[PATH_MAX];
@@ -101,12 +98,12 @@ static bool follow_links(const char *path, char resolved[PATH_MAX])
     return false;
 }
 
-/* ---- Files ---- */
-
 static bool open_temporary(OutputFile *file, const char *path, mode_t mode)
 {
     size_t size = strlen(path) + sizeof ".4294967295.tmp";
-    if (!(file->path = strdup(path)) || !(file->temporary = malloc(size)))
+    file->path = strdup(path);
+    file->temporary = file->path ? malloc(size) : NULL;
+    if (!file->temporary)
         return failed(file);
     (void)snprintf(file->temporary, size, "%s.%u.tmp", path, (unsigned)getpid());
     install_handlers();

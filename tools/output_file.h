@@ -10,15 +10,15 @@ typedef struct OutputFile {
     int descriptor;
     int error;              /* The errno of the first failure. */
     char *path, *temporary; /* Both NULL when writing straight to an inherited stream or to a device. */
-    struct OutputFile *_Atomic next; /* In the list of the files that have a temporary. */
+    struct OutputFile *_Atomic next; /* The next file that has a temporary. */
 } OutputFile;
 
-/* "-" is standard output, and /dev/stdout or /dev/fd/N the stream that is already open. The file must not
- * move, and must be closed even if this fails. */
+/* Opens a path. "-" is standard output, and /dev/stdout or /dev/fd/N is the stream that is already open. The
+ * OutputFile must not move in memory, and must be closed even if opening fails. */
 bool output_file_open(OutputFile *file, const char *path);
-/* Has the form of gisel_output's `write`. */
+/* The `write` callback of a gisel_output whose `user` is an OutputFile. */
 bool output_file_write(void *file, const void *bytes, size_t count);
-/* Keeps what was written only if `is_complete`. Returns whether it did. */
+/* Keeps the output only if `is_complete`. Returns whether the output was kept. */
 bool output_file_close(OutputFile *file, bool is_complete);
 
 #endif

@@ -1,3 +1,4 @@
+/* The pipeline observer behind -print-before, -print-after, -print-changed and -dot-cfg. */
 #include "watch.h"
 
 #include "difference.h"

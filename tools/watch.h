@@ -1,4 +1,4 @@
-/* Shows functions as they pass through the pipeline: -print-after and its kin, and -dot-cfg. */
+/* Shows functions as they pass through the pipeline. */
 #ifndef TOOLS_WATCH_H
 #define TOOLS_WATCH_H
 
@@ -6,20 +6,21 @@
 #include "output_file.h"
 
 typedef struct Watch {
+    /* From the command line. */
     StringList before, after, functions;
     bool before_all, after_all, changes, in_color;
     const char *graph_path;
 
     OutputFile graphs;
-    const char
-        *previous[2]; /* The current function before the current pass, and before its current subpass. */
+    /* For -print-changed, a stack of the function's text before the current pass and its current subpass. */
+    const char *previous[2];
     unsigned depth;
     bool has_failed;
 } Watch;
 
-/* Whether any option asks for it. */
+/* Tests whether any option needs the observer. */
 bool watch_is_wanted(const Watch *watch);
-/* Has the form of gisel_pipeline_options' `observe`. */
+/* The `observe` callback of gisel_pipeline_options, whose `user` is a Watch. */
 void watch_observe(void *user, gisel_function *function, gisel_moment moment, const char *pass);
 
 #endif

@@ -1,5 +1,4 @@
-/* Compiled code in memory: as a file of any format, and as raw sections with their symbols and relocations.
- */
+/* Compiled code in memory: as a file of any format, and as raw sections with symbols and relocations. */
 #ifndef GISEL_CODE_H
 #define GISEL_CODE_H
 
@@ -12,32 +11,31 @@ typedef struct gisel_code gisel_code;
 GISEL_API gisel_code *gisel_module_compile(gisel_module *module, gisel_format format);
 GISEL_API void gisel_code_destroy(gisel_code *code);
 
-/* The file, which the code owns, with a NUL after it, so that text is a string. `size` may be NULL. */
+/* Returns the file's bytes, which the code owns. They end in an extra NUL. `size` may be NULL. */
 GISEL_API const char *gisel_code_file(const gisel_code *code, size_t *size);
 
 /* ---- Raw code, with any format but MIR. The code owns these structs, which may grow. ---- */
 
 typedef struct gisel_code_section {
     const char *name;
-    const uint8_t *bytes; /* NULL if it is empty, or holds only zeros, as .bss does. */
+    const uint8_t *bytes; /* NULL if the section is empty, or holds only zeros, as .bss does. */
     uint64_t size, alignment;
-    bool is_loaded; /* The program needs it in memory. */
+    bool is_loaded; /* The program needs the section in memory. */
     bool is_writable, is_executable;
 } gisel_code_section;
 
 typedef struct gisel_code_symbol {
-    const char *name; /* The start of a section has the section's name. */
-    /* NULL if it is undefined or common, or if `offset` is all its value. */
+    const char *name; /* A symbol for the start of a section has the section's name. */
+    /* NULL for an undefined or common symbol, and for an absolute one, whose value is `offset`. */
     const gisel_code_section *section;
     uint64_t offset, size;
     /* The bytes of stack that a function takes, without its calls and dynamic allocas. */
     uint64_t frame_size;
     bool is_defined, is_function, is_global, is_weak;
-    bool is_common; /* The loader makes room for it, aligned to `offset`. */
+    bool is_common; /* The loader must make room for the symbol, aligned to `offset`. */
 } gisel_code_symbol;
 
-/* The place at `offset` wants the address of the symbol plus the addend. On BPF the place has the addend too.
- */
+/* The field at `offset` needs the symbol's address plus the addend. On BPF the field holds the addend too. */
 typedef struct gisel_code_relocation {
     const gisel_code_section *section;
     uint64_t offset;
@@ -53,15 +51,15 @@ typedef struct gisel_code_line {
     unsigned line, column; /* 0, and `file` empty, where the place is unknown. */
 } gisel_code_line;
 
-/* Each returns NULL past the last. */
+/* Each returns NULL if `index` is past the end. */
 GISEL_API const gisel_code_section *gisel_code_section_at(const gisel_code *code, size_t index);
 GISEL_API const gisel_code_symbol *gisel_code_symbol_at(const gisel_code *code, size_t index);
 GISEL_API const gisel_code_relocation *gisel_code_relocation_at(const gisel_code *code, size_t index);
 
-/* NULL if there is no such symbol. A private function has .L before its name. */
+/* Returns NULL if there is no such symbol. A private function has .L before its name. */
 GISEL_API const gisel_code_symbol *gisel_code_find_symbol(const gisel_code *code, const char *name);
-/* The run that holds byte `offset` of the function; NULL past its end. The next is at its offset plus its
- * size. */
+/* Returns the run that holds byte `offset` of the function, or NULL past the function's end. The next run
+ * starts at this run's `offset` plus its `size`. */
 GISEL_API const gisel_code_line *gisel_code_find_line(const gisel_code_symbol *function, uint64_t offset);
 
 #endif

@@ -1,5 +1,5 @@
-/* The IR builder: makes LLVM IR in memory, and turns it into a module. Instructions have LLVM's names and
- * meanings.
+/* The IR builder: creates LLVM IR in memory, and turns it into a module. Instructions have LLVM's names and
+ * semantics.
  *
  * The builder owns its types, values, blocks and the text returned here, and copies what it is given. Misuse,
  * such as operands of different types, fails the context with a message. From then on the builder ignores its
@@ -19,8 +19,8 @@ typedef struct gisel_ir_block gisel_ir_block;
 GISEL_API gisel_ir *gisel_ir_create(gisel_context *context, const char *name,
                                     const gisel_module_options *options);
 GISEL_API void gisel_ir_destroy(gisel_ir *ir);
-/* Both check what only a whole function shows: terminators, phis and dominance. The text lasts until either
- * is called again. The caller destroys the module, which does not depend on the builder. */
+/* Both first check the rules for whole functions: terminators, phis and dominance. The text lasts until
+ * either is called again. The caller destroys the module, which does not depend on the builder. */
 GISEL_API const char *gisel_ir_text(gisel_ir *ir);
 GISEL_API gisel_module *gisel_ir_to_module(gisel_ir *ir);
 
@@ -28,7 +28,7 @@ GISEL_API gisel_module *gisel_ir_to_module(gisel_ir *ir);
 
 GISEL_API gisel_ir_type *gisel_ir_void_type(gisel_ir *ir);
 GISEL_API gisel_ir_type *gisel_ir_int_type(gisel_ir *ir, unsigned bits);
-/* IEEE 754, in 16, 32, 64 or 128 bits. */
+/* An IEEE 754 type of 16, 32, 64 or 128 bits. */
 GISEL_API gisel_ir_type *gisel_ir_float_type(gisel_ir *ir, unsigned bits);
 /* Ordinary pointers have the address space 0. */
 GISEL_API gisel_ir_type *gisel_ir_pointer_type(gisel_ir *ir, unsigned address_space);
@@ -41,19 +41,19 @@ GISEL_API gisel_ir_type *gisel_ir_function_type(gisel_ir *ir, gisel_ir_type *res
                                                 bool is_variadic);
 /* A function or a global is its address, so it has a pointer type. */
 GISEL_API gisel_ir_type *gisel_ir_type_of(gisel_ir *ir, gisel_ir_value *value);
-/* In bytes, on the builder's target; 0 after a failure. */
+/* These return bytes on the builder's target, or 0 after a failure. */
 GISEL_API uint64_t gisel_ir_size_of(gisel_ir *ir, gisel_ir_type *type);
 GISEL_API uint64_t gisel_ir_alignment_of(gisel_ir *ir, gisel_ir_type *type);
 GISEL_API uint64_t gisel_ir_offset_of(gisel_ir *ir, gisel_ir_type *aggregate, uint64_t index);
 
-/* ---- Constants. A number of vector type stands in each lane. ---- */
+/* ---- Constants. A number of vector type is repeated in each lane. ---- */
 
-/* The type must hold the value, as a signed or as an unsigned number. A wider type extends its sign. */
+/* The value must fit the type, as a signed or an unsigned number. It is sign-extended to a wider type. */
 GISEL_API gisel_ir_value *gisel_ir_int(gisel_ir *ir, gisel_ir_type *type, int64_t value);
 /* The lowest word comes first. */
 GISEL_API gisel_ir_value *gisel_ir_wide_int(gisel_ir *ir, gisel_ir_type *type, const uint64_t *words,
                                             size_t count);
-/* Rounded to the nearest. */
+/* The value is rounded to the nearest number of the type. */
 GISEL_API gisel_ir_value *gisel_ir_float(gisel_ir *ir, gisel_ir_type *type, double value);
 GISEL_API gisel_ir_value *gisel_ir_zero(gisel_ir *ir, gisel_ir_type *type);
 GISEL_API gisel_ir_value *gisel_ir_poison(gisel_ir *ir, gisel_ir_type *type);
@@ -65,19 +65,19 @@ GISEL_API gisel_ir_value *gisel_ir_bytes(gisel_ir *ir, const void *bytes, size_t
 /* The address of a new private global that holds the string and its NUL. */
 GISEL_API gisel_ir_value *gisel_ir_string(gisel_ir *ir, const char *string);
 GISEL_API gisel_ir_value *gisel_ir_blockaddress(gisel_ir *ir, gisel_ir_block *block);
-/* Inline assembly of a function type, to be called. It is taken to have side effects. */
+/* Creates a callee that is inline assembly, with a function type. It is assumed to have side effects. */
 GISEL_API gisel_ir_value *gisel_ir_asm(gisel_ir *ir, gisel_ir_type *type, const char *text,
                                        const char *constraints);
 
-/* ---- Globals and functions. One with a NULL name is private. ---- */
+/* ---- Globals and functions. A NULL name makes them private. ---- */
 
-/* Without an initializer it is defined elsewhere. */
+/* A global without an initializer is a declaration. */
 GISEL_API gisel_ir_value *gisel_ir_global(gisel_ir *ir, const char *name, gisel_ir_type *type);
 GISEL_API void gisel_ir_set_initializer(gisel_ir *ir, gisel_ir_value *global, gisel_ir_value *constant);
-/* Without a block it is defined elsewhere. */
+/* A function without blocks is a declaration. */
 GISEL_API gisel_ir_value *gisel_ir_function(gisel_ir *ir, const char *name, gisel_ir_type *type);
 GISEL_API gisel_ir_value *gisel_ir_parameter(gisel_ir *ir, gisel_ir_value *function, size_t index);
-/* The global or function of this name. NULL if there is none, which is no failure. */
+/* Returns the global or function of this name. If there is none, it returns NULL without failing. */
 GISEL_API gisel_ir_value *gisel_ir_named(gisel_ir *ir, const char *name);
 
 /* ---- Blocks and positions ---- */
@@ -85,12 +85,12 @@ GISEL_API gisel_ir_value *gisel_ir_named(gisel_ir *ir, const char *name);
 /* `name` only makes the text easier to read, and may be NULL. */
 GISEL_API gisel_ir_block *gisel_ir_block_create(gisel_ir *ir, gisel_ir_value *function, const char *name);
 /* New instructions go to the end of this block. Blocks are laid out in the order in which they are first
- * entered, so a function starts at the first. */
+ * entered, so the first block that is entered is the function's entry. */
 GISEL_API void gisel_ir_enter(gisel_ir *ir, gisel_ir_block *block);
-/* NULL once the block has its terminator, and before one is entered. */
+/* Returns NULL once the block has its terminator, and before any block is entered. */
 GISEL_API gisel_ir_block *gisel_ir_current_block(gisel_ir *ir);
-/* Where the instructions and functions from now on stand in the user's source, for messages and line maps.
- * Lines and columns count from 1; a NULL file or line 0 is nowhere. */
+/* Sets the source position of the instructions and functions that follow, for diagnostics and line tables.
+ * Lines and columns count from 1; a NULL file or line 0 means no position. */
 GISEL_API void gisel_ir_set_location(gisel_ir *ir, const char *file, unsigned line, unsigned column);
 
 /* ---- Instructions that compute ---- */
@@ -106,11 +106,11 @@ typedef enum gisel_ir_condition {
 } gisel_ir_condition;
 // clang-format on
 
-/* `opcode` is the generic one that does the same: GISEL_G_ADD for add, GISEL_G_ZEXT for zext. */
+/* `opcode` is the equivalent generic opcode: GISEL_G_ADD for add, GISEL_G_ZEXT for zext. */
 GISEL_API gisel_ir_value *gisel_ir_binary(gisel_ir *ir, gisel_opcode opcode, gisel_ir_value *left,
                                           gisel_ir_value *right);
-/* A cast to the value's own type gives the value. One between a constant pointer and an integer gives a
- * constant. */
+/* A cast to the value's own type returns the value. A cast of a constant between a pointer and an integer
+ * returns a constant. */
 GISEL_API gisel_ir_value *gisel_ir_cast(gisel_ir *ir, gisel_opcode opcode, gisel_ir_value *value,
                                         gisel_ir_type *type);
 GISEL_API gisel_ir_value *gisel_ir_compare(gisel_ir *ir, gisel_ir_condition condition, gisel_ir_value *left,
@@ -128,7 +128,7 @@ GISEL_API gisel_ir_value *gisel_ir_shufflevector(gisel_ir *ir, gisel_ir_value *f
 GISEL_API gisel_ir_value *gisel_ir_extractvalue(gisel_ir *ir, gisel_ir_value *aggregate, uint32_t index);
 GISEL_API gisel_ir_value *gisel_ir_insertvalue(gisel_ir *ir, gisel_ir_value *aggregate,
                                                gisel_ir_value *member, uint32_t index);
-/* It goes to the start of the block, and needs one value for each block that branches there. */
+/* The phi goes to the start of the current block, and needs one value for each predecessor. */
 GISEL_API gisel_ir_value *gisel_ir_phi(gisel_ir *ir, gisel_ir_type *type);
 GISEL_API void gisel_ir_add_incoming(gisel_ir *ir, gisel_ir_value *phi, gisel_ir_value *value,
                                      gisel_ir_block *from);
@@ -144,15 +144,15 @@ typedef enum gisel_ir_ordering {
     GISEL_IR_SEQ_CST
 } gisel_ir_ordering;
 
-/* With a NULL `count` this is a local variable, which goes to the function's first block from wherever it is
- * made. From GISEL_O1 up it lives in registers if it is only loaded and stored. */
+/* With a NULL `count` this is a local variable, which always goes to the function's entry block. From
+ * GISEL_O1 up, a local that is only loaded and stored lives in registers. */
 GISEL_API gisel_ir_value *gisel_ir_alloca(gisel_ir *ir, gisel_ir_type *type, gisel_ir_value *count);
-/* From constants it gives a constant. */
+/* Returns a constant if all operands are constants. */
 GISEL_API gisel_ir_value *gisel_ir_getelementptr(gisel_ir *ir, gisel_ir_type *type, gisel_ir_value *pointer,
                                                  gisel_ir_value *const *indices, size_t count);
 GISEL_API gisel_ir_value *gisel_ir_load(gisel_ir *ir, gisel_ir_type *type, gisel_ir_value *pointer);
 GISEL_API gisel_ir_value *gisel_ir_store(gisel_ir *ir, gisel_ir_value *value, gisel_ir_value *pointer);
-/* These three are seq_cst until gisel_ir_set_ordering. `opcode` is one such as GISEL_G_ATOMICRMW_ADD. */
+/* These three are seq_cst until gisel_ir_set_ordering changes that. `opcode` is a GISEL_G_ATOMICRMW_*. */
 GISEL_API gisel_ir_value *gisel_ir_atomicrmw(gisel_ir *ir, gisel_opcode opcode, gisel_ir_value *pointer,
                                              gisel_ir_value *value);
 GISEL_API gisel_ir_value *gisel_ir_cmpxchg(gisel_ir *ir, gisel_ir_value *pointer, gisel_ir_value *expected,
@@ -167,7 +167,7 @@ GISEL_API gisel_ir_value *gisel_ir_call(gisel_ir *ir, gisel_ir_value *callee,
 GISEL_API gisel_ir_value *gisel_ir_call_indirect(gisel_ir *ir, gisel_ir_type *function_type,
                                                  gisel_ir_value *pointer, gisel_ir_value *const *arguments,
                                                  size_t count);
-/* `name` is one such as "llvm.ctpop", without suffixes for types. The translator checks the arguments. */
+/* `name`, such as "llvm.ctpop", has no suffixes for types. The translator checks the arguments. */
 GISEL_API gisel_ir_value *gisel_ir_intrinsic(gisel_ir *ir, const char *name, gisel_ir_type *result,
                                              gisel_ir_value *const *arguments, size_t count);
 
@@ -185,18 +185,18 @@ GISEL_API void gisel_ir_add_case(gisel_ir *ir, gisel_ir_value *switch_instructio
 GISEL_API void gisel_ir_indirectbr(gisel_ir *ir, gisel_ir_value *address, gisel_ir_block *const *targets,
                                    size_t count);
 GISEL_API void gisel_ir_unreachable(gisel_ir *ir);
-/* The assembly falls through to the first target, and has a "!i" constraint for each other one. */
+/* The assembly falls through to the first target, and has a "!i" constraint for each further target. */
 GISEL_API gisel_ir_value *gisel_ir_callbr(gisel_ir *ir, gisel_ir_value *assembly,
                                           gisel_ir_value *const *arguments, size_t count,
                                           gisel_ir_block *const *targets, size_t target_count);
 GISEL_API gisel_ir_value *gisel_ir_invoke(gisel_ir *ir, gisel_ir_value *callee,
                                           gisel_ir_value *const *arguments, size_t count,
                                           gisel_ir_block *normal, gisel_ir_block *unwind);
-/* A cleanup, as neither target has the tables that catching by type needs. */
+/* The landing pad is a cleanup, because no target has the tables that catching by type needs. */
 GISEL_API gisel_ir_value *gisel_ir_landingpad(gisel_ir *ir, gisel_ir_type *type, gisel_ir_value *personality);
 GISEL_API void gisel_ir_resume(gisel_ir *ir, gisel_ir_value *exception);
 
-/* ---- Details of a value that has been made ---- */
+/* ---- Attributes of existing values ---- */
 
 typedef enum gisel_ir_attribute {
     /* Globals and functions. The last linkage wins, and needs a definition unless it is weak. */
@@ -229,12 +229,12 @@ typedef enum gisel_ir_attribute {
 GISEL_API void gisel_ir_set_attribute(gisel_ir *ir, gisel_ir_value *value, gisel_ir_attribute attribute);
 GISEL_API void gisel_ir_set_type_attribute(gisel_ir *ir, gisel_ir_value *parameter,
                                            gisel_ir_attribute attribute, gisel_ir_type *type);
-/* In bytes: of a global, a function, an alloca or an access. By default it is that of the type. */
+/* Sets the alignment in bytes of a global, function, alloca or memory access. The default is the type's. */
 GISEL_API void gisel_ir_set_alignment(gisel_ir *ir, gisel_ir_value *value, uint64_t alignment);
-/* Makes a load or store atomic. A cmpxchg that fails has the ordering without its release. */
+/* Also makes a load or store atomic. The failure ordering of a cmpxchg is `ordering` without its release. */
 GISEL_API void gisel_ir_set_ordering(gisel_ir *ir, gisel_ir_value *instruction, gisel_ir_ordering ordering);
 GISEL_API void gisel_ir_set_section(gisel_ir *ir, gisel_ir_value *global, const char *section);
-/* Of a parameter or an instruction, for the text and for messages. A name that is taken gets a suffix. */
+/* Names a parameter or an instruction, for the text and for messages. A name that is taken gets a suffix. */
 GISEL_API void gisel_ir_set_name(gisel_ir *ir, gisel_ir_value *value, const char *name);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct gisel_module_options {
     unsigned stack_size;   /* The most bytes in a BPF frame; by default 512. */
     bool small_code_model; /* On Lanai, all addresses fit 21 bits. */
     const char *rules;     /* The path of a rule file, to use in place of the target's rules. */
-    gisel_target *target;  /* One of your own, in place of `triple`; see <gisel/target.h>. */
+    gisel_target *target;  /* A target of your own, in place of `triple`; see <gisel/target.h>. */
     /* Lets gisel open the source files that the debug information names, and copy their lines into BTF. IR
      * can name any path, so set this only for input that you trust. */
     bool read_source_files;
@@ -46,7 +46,7 @@ GISEL_API gisel_module *gisel_module_read_file(gisel_context *context, const cha
                                                const gisel_module_options *options);
 GISEL_API void gisel_module_destroy(gisel_module *module);
 
-/* The last three need functions that have been through all the standard passes. */
+/* The last three formats need functions that have been through all the standard passes. */
 typedef enum gisel_format {
     GISEL_FORMAT_MIR,
     GISEL_FORMAT_SIMPLE_MIR, /* Without what a reader can infer. */
@@ -58,12 +58,12 @@ typedef enum gisel_format {
 typedef struct gisel_output {
     size_t size;
     gisel_format format;
-    /* Gets the output in pieces. Returning false fails the call. */
+    /* Receives the output in pieces. Returning false fails the call. */
     bool (*write)(void *user, const void *bytes, size_t count);
     void *user;
 } gisel_output;
 
-/* Runs no pass: it writes the functions as they are. */
+/* Writes the functions as they are, without running any pass. */
 GISEL_API bool gisel_module_write(gisel_module *module, const gisel_output *output);
 
 #endif

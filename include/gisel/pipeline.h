@@ -11,29 +11,29 @@ typedef enum gisel_moment { GISEL_BEFORE_PASS, GISEL_AFTER_PASS, GISEL_AFTER_PIP
 
 typedef struct gisel_pipeline_options {
     size_t size;
-    /* Which part of the standard passes the pipeline starts with: by default all, with `is_empty` none. */
+    /* The range of standard passes that a new pipeline contains: by default all, and with `is_empty` none. */
     const char *start_before, *start_after, *stop_before, *stop_after;
     bool is_empty;
     bool verify;              /* Run the verifier after each pass. */
     bool skip_legality_check; /* Let the passes after the legalizer take MIR that the rules call illegal. */
     bool measure_time;
-    /* Called as each function goes through. It must change nothing. After the pipeline, `pass` is NULL. The
-     * calls for a subpass come between those for its parent. */
+    /* Called around each pass on each function, and must change nothing. For GISEL_AFTER_PIPELINE, `pass` is
+     * NULL. The calls for a subpass come between the calls for its parent. */
     void (*observe)(void *user, gisel_function *function, gisel_moment moment, const char *pass);
     void *user; /* Passed to `observe`. */
-    /* Interpret each function before and after each pass, and fail if it behaves otherwise. */
+    /* Interpret each function before and after each pass, and fail if its behaviour changes. */
     bool verify_semantics;
-    uint64_t seed; /* Of the inputs for that. */
+    uint64_t seed; /* Chooses the inputs for `verify_semantics`. */
 } gisel_pipeline_options;
 
 /* The caller destroys the pipeline. It can run on any number of modules of its context. */
 GISEL_API gisel_pipeline *gisel_pipeline_create(gisel_context *context,
                                                 const gisel_pipeline_options *options);
 GISEL_API void gisel_pipeline_destroy(gisel_pipeline *pipeline);
-/* Appends a standard pass, or one that has been registered. */
+/* Appends a standard or registered pass. */
 GISEL_API bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass);
 
-/* A pass of one's own. It returns false to fail, after gisel_instruction_fail if it can say where. */
+/* A user's pass. It returns false to fail, after calling gisel_instruction_fail if it can say where. */
 typedef bool gisel_pass_function(void *user, gisel_function *function);
 /* Gives a pass a name, which is copied, for gisel_pipeline_add. */
 GISEL_API bool gisel_pipeline_register(gisel_pipeline *pipeline, const char *name, gisel_pass_function *run,
@@ -46,8 +46,8 @@ GISEL_API bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module
 GISEL_API bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module,
                                      const gisel_output *output);
 
-/* With `measure_time`: the name of phase `index` and the seconds spent in it so far. The phases are reading,
- * each pass, verifying and writing. NULL past the last. The pipeline owns the name. */
+/* Returns the name of phase `index`, which the pipeline owns, or NULL past the last. With `measure_time`, it
+ * also gives the seconds spent there so far. The phases are reading, each pass, verifying and writing. */
 GISEL_API const char *gisel_pipeline_time(const gisel_pipeline *pipeline, size_t index, double *seconds);
 
 #endif

@@ -1,5 +1,5 @@
-/* The forms of <gisel/rules.h> to write in C. They note the file and line of each rule, and take a list as
- * their last arguments. A name in parentheses is still the function. */
+/* Macros that wrap the functions of <gisel/rules.h> for C. They record the file and line of each rule, and
+ * take a list as their last arguments. A name in parenthesescalls the plain function. */
 #ifndef GISEL_RULE_MACROS_H
 #define GISEL_RULE_MACROS_H
 

@@ -1,15 +1,15 @@
-/* Legalization rules: what a machine can do, and how to reach that from everything else.
+/* Legalization rules: which instructions a target supports, and how to turn all others into those.
  *
  *     set = gisel_rules_for(rules, G_ADD, G_SUB);
  *     gisel_legal_for(set, s32, s64);
  *     gisel_clamp_scalar(set, 0, s32, s64);
  *
- * The first rule that matches an instruction gives one step, and whatever that step makes is asked about
- * again from the first rule. The names are those of LLVM's LegalizerInfo.h; docs/rules.md says what each
- * means.
+ * The first rule that matches an instruction gives one step, and the instructions that the step creates are
+ * looked up again from the first rule. The names are those of LLVM's LegalizerInfo.h; docs/rules.md says what
+ * each means.
  *
  * The module owns its rules, and they own all sets, predicates and mutations. Lists and names are copied. A
- * mistake fails the context; after that these functions return NULL and accept it, so one look at
+ * mistake fails the context. After that these functions return and accept NULL, so one look at
  * gisel_context_error at the end is enough. In C, <gisel/rule_macros.h> wraps the functions. */
 #ifndef GISEL_RULES_H
 #define GISEL_RULES_H
@@ -23,49 +23,49 @@ typedef struct gisel_mutation gisel_mutation;
 
 /* ---- A module's rules ---- */
 
-/* At first those of the file that the module's options name, or else its target's, or else none. */
+/* The rules start as those of the options' rule file, or else as the target's, or else empty. */
 GISEL_API gisel_rules *gisel_module_rules(gisel_module *module);
-/* Sets that are made from now on are tried before those that there are. */
+/* Gives the sets that are created from now on priority over the existing sets. */
 GISEL_API void gisel_rules_extend(gisel_rules *rules);
-/* Drops all sets. What has been registered stays. */
+/* Drops all sets. Registered predicates, mutations and actions stay. */
 GISEL_API void gisel_rules_clear(gisel_rules *rules);
-/* Puts the sets of a rule file in the place of those that there are. `name` is for messages. */
+/* Both replace the existing sets by those of a rule file. `name` is for messages. */
 GISEL_API bool gisel_rules_read(gisel_rules *rules, const char *name, const char *text, size_t length);
 GISEL_API bool gisel_rules_read_file(gisel_rules *rules, const char *path);
 
-/* Whether the module's cpu and attributes give it a feature, such as "alu32" or "v4". */
+/* Tests whether the module's cpu and attributes provide a feature, such as "alu32" or "v4". */
 GISEL_API bool gisel_rules_have_feature(gisel_rules *rules, const char *name);
 
 /* ---- Sets ---- */
 
-/* One set for all these opcodes. Asking again for a single opcode that shares with no other gives its set. */
+/* Creates a set that these opcodes share. For a single opcode that has a set to itself, returns that set. */
 GISEL_API gisel_rule_set *gisel_rules_for_opcodes(gisel_rules *rules, const gisel_opcode *opcodes,
                                                   size_t count);
 /* Makes `alias` share the set of `opcode`. */
 GISEL_API void gisel_alias_action_definitions(gisel_rules *rules, gisel_opcode opcode, gisel_opcode alias);
-/* The set, or if the condition is false one that drops what is added to it. */
+/* Returns `set` if the condition is true, and otherwise a dummy set that ignores the rules added to it. */
 GISEL_API gisel_rule_set *gisel_when(gisel_rule_set *set, bool condition);
-/* Both say where what follows is written, and return their first argument. `file` must outlive the rules. */
+/* Both set the source position of later rules, and return their first argument. `file` must outlive them. */
 GISEL_API gisel_rules *gisel_rules_at(gisel_rules *rules, const char *file, unsigned line);
 GISEL_API gisel_rule_set *gisel_rule_set_at(gisel_rule_set *set, const char *file, unsigned line);
 
-/* ---- Code of one's own. Rule files can use it by name. ---- */
+/* ---- Callbacks, which rule files can use by name ---- */
 
-/* All that rules can see of an instruction. Types that it lacks are GISEL_NO_TYPE. */
+/* All that rules can see of an instruction. Unused type indices are GISEL_NO_TYPE. */
 typedef struct gisel_query {
     size_t size;
     gisel_opcode opcode;
     gisel_type types[3];
-    gisel_type memory_type; /* This and the rest are of the first memory operand. */
+    gisel_type memory_type; /* The fields from here on describe the first memory operand. */
     uint32_t alignment_bits;
-    const char *ordering, *failure_ordering; /* A word of MIR, such as "acquire"; NULL unless it is atomic. */
+    const char *ordering, *failure_ordering; /* As in MIR, such as "acquire"; NULL unless atomic. */
 } gisel_query;
 
-/* Answers are remembered, so these two must depend on nothing but the query. */
+/* Results are cached, so a predicate or a mutation must depend on nothing but the query. */
 typedef bool gisel_predicate_function(void *user, const gisel_query *query);
-/* Returns the new type for `*index`, which it sets. */
+/* Sets `*index` to the type index to change, and returns its new type. */
 typedef gisel_type gisel_mutation_function(void *user, const gisel_query *query, unsigned *index);
-/* Rewrites the instruction with <gisel/mir.h>, or leaves it to stay as it is. False if it cannot. */
+/* Rewrites the instruction with <gisel/mir.h>, or accepts it unchanged. Returns false on failure. */
 typedef bool gisel_action_function(void *user, gisel_instruction *instruction);
 
 GISEL_API const gisel_predicate *gisel_predicate_callback(gisel_rules *rules, const char *name,
@@ -75,15 +75,14 @@ GISEL_API const gisel_mutation *gisel_mutation_callback(gisel_rules *rules, cons
 GISEL_API void gisel_rules_register_action(gisel_rules *rules, const char *name,
                                            gisel_action_function *function, void *user);
 
-/* ---- Methods. In a list with a `width`, that many types make an entry, which tests that many indices. ----
- */
+/* ---- Methods. Each entry of a list with a `width` is that many types, for as many type indices. ---- */
 
 typedef struct gisel_type_list {
     const gisel_type *types;
     size_t count;
 } gisel_type_list;
 
-/* For the mutations that take a type or a count: that of another index. */
+/* In place of a mutation's type or count, this stands for the type or count at another type index. */
 #define GISEL_TYPE_OF(index) ((gisel_type)1 << 63 | (gisel_type)(index))
 #define GISEL_ANY_SPACE (~0U)
 

@@ -1,9 +1,9 @@
 /* Runs machine code for BPF and Lanai. A simulator takes modules, objects and host functions, links them at
  * the first call, and keeps its memory from one call to the next. Constructors run before the first call.
  *
- * Where a module declares a function, its type there says how arguments and the result travel, and narrow
- * ones come out sign-extended. An object has no types, so each of its arguments and results is one register
- * wide. */
+ * If a module declares a function, that declaration decides how arguments and the result are passed, and
+ * narrow ones are sign-extended. An object has no types, so each of its arguments and results is one
+ * register. */
 #ifndef GISEL_SIMULATOR_H
 #define GISEL_SIMULATOR_H
 
@@ -13,34 +13,33 @@ typedef struct gisel_simulator gisel_simulator;
 
 typedef struct gisel_simulator_options {
     size_t size;
-    const char *cpu;     /* Instructions that it lacks are faults. By default the newest. */
+    const char *cpu;     /* Instructions that this cpu lacks are faults. The default is the newest cpu. */
     unsigned stack_size; /* The bytes of a BPF frame; by default as many as the code can need. */
-    uint64_t step_limit; /* Instructions in one call; the default is no limit. */
-    uint64_t seed;       /* Of the junk in new memory and in registers that a call does not preserve. */
+    uint64_t step_limit; /* The most instructions in one call; the default is no limit. */
+    uint64_t seed;       /* Chooses the arbitrary contents of new memory and of call-clobbered registers. */
     void *user;          /* Passed to the functions below, which may be NULL. */
     void (*output)(void *user, gisel_stream stream, const char *bytes, size_t count);
-    /* Gets each instruction as it has run, with the registers that it changed, and without a line end. */
+    /* Receives each instruction after it has run, with the changed registers, and without a newline. */
     void (*trace)(void *user, const char *line);
 } gisel_simulator_options;
 
-/* `options` may be NULL. The caller destroys the simulator. The first module or object chooses the machine.
- */
+/* `options` may be NULL. The caller destroys the simulator. The first module or object sets the target. */
 GISEL_API gisel_simulator *gisel_simulator_create(gisel_context *context,
                                                   const gisel_simulator_options *options);
 GISEL_API void gisel_simulator_destroy(gisel_simulator *simulator);
 
-/* ---- Loading. All of it comes before the first call, and the simulator copies what it needs. ---- */
+/* ---- Loading must precede the first call. The simulator copies what it needs. ---- */
 
 /* Runs the standard passes that the module has yet to go through. The caller still owns the module. */
 GISEL_API bool gisel_simulator_add_module(gisel_simulator *simulator, gisel_module *module);
-/* A relocatable ELF file. `name` is for messages. */
+/* Adds a relocatable ELF file. `name` is for messages. */
 GISEL_API bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, const void *bytes,
                                           size_t size);
 
-/* It may use the functions below, and any of them that fails ends the call in progress. */
+/* A host function may use the functions below. If any of them fails, the call in progress ends. */
 typedef int64_t gisel_host_function(void *user, gisel_simulator *simulator, const int64_t *arguments);
-/* Serves calls of `name` that no module or object does, ahead of the built-in C library. A name in decimal
- * digits is the number of a BPF helper. */
+/* Defines `name`, unless a module or object does; the definition overrides the built-in C library. A name in
+ * decimal digits is the number of a BPF helper. */
 GISEL_API bool gisel_simulator_define(gisel_simulator *simulator, const char *name, size_t parameter_count,
                                       gisel_host_function *function, void *user);
 
@@ -56,14 +55,14 @@ GISEL_API bool gisel_simulator_call(gisel_simulator *simulator, const char *name
 GISEL_API bool gisel_simulator_run(gisel_simulator *simulator, const char *entry,
                                    const char *const *arguments, size_t argument_count,
                                    gisel_run_result *result);
-/* The instructions that have run in all calls so far. Host functions count as none. */
+/* Returns the number of instructions executed in all calls so far. Host functions do not count. */
 GISEL_API uint64_t gisel_simulator_steps(const gisel_simulator *simulator);
 /* For a host function: ends the call in progress with this error. */
 GISEL_API void gisel_simulator_fail(gisel_simulator *simulator, const char *message);
 
 /* ---- The program's memory. Bytes are in the target's order. ---- */
 
-/* Both return 0 after an error. What is allocated holds junk, and the program may free it. */
+/* Both return 0 after an error. Allocated memory has arbitrary contents, and the program may free it. */
 GISEL_API uint64_t gisel_simulator_address(gisel_simulator *simulator, const char *symbol);
 GISEL_API uint64_t gisel_simulator_allocate(gisel_simulator *simulator, size_t size);
 /* Both fail, and copy nothing, unless the program itself could access all the bytes. */

@@ -1,36 +1,36 @@
-/* A target of one's own, from IR through to selected MIR. Most of it is rows of text, which
- * docs/new-target.md describes. They are copied, and a row can name only what has been added before it.
+/* Describes a target of your own, from IR through to selected MIR. The description is mostly rows of text;
+ * see docs/new-target.md. Rows are copied, and a row can name only what has been added before it.
  *
- * A mistake returns false, and the target then refuses all further calls and any use with that first message;
- * so it is enough to check the module that is made with it. */
+ * After a mistake the function returns false, and every later call or use of the target fails with the same
+ * message. So it is enough to check the module that is made with the target. */
 #ifndef GISEL_TARGET_H
 #define GISEL_TARGET_H
 
 #include <gisel/rules.h>
 
-/* `data_layout` is in LLVM's notation. The caller destroys the target, after the modules that use it. It
- * cannot be changed once one does. */
+/* `data_layout` is in LLVM's notation. The caller destroys the target, after the modules that use it. The
+ * target cannot be changed once a module uses it. */
 GISEL_API gisel_target *gisel_target_create(gisel_context *context, const char *name,
                                             const char *data_layout);
 GISEL_API void gisel_target_destroy(gisel_target *target);
 
 /* ---- Registers and instructions ---- */
 
-/* The bank is made when it is first named. `registers` has names with spaces between them. */
+/* Creates the bank too, if it is new. `registers` is a list of names, separated by spaces. */
 GISEL_API bool gisel_target_add_class(gisel_target *target, const char *name, const char *bank, unsigned bits,
                                       const char *registers);
-/* Such as "gpr = LOAD any, imm; loads" or "CALL any, implicit-def $ra; calls". */
+/* The row is like "gpr = LOAD any, imm; loads" or "CALL any, implicit-def $ra; calls". */
 GISEL_API bool gisel_target_add_instruction(gisel_target *target, const char *row);
 
 /* ---- Calls ---- */
 
-/* Values are cut into words of the stack pointer's size. Words take these registers while they last, and then
- * go on the stack; a result that does not fit is stored through a hidden first argument. */
+/* Values are split into parts of the stack pointer's size. Parts take these registers while they last, and
+ * then go on the stack; a result that does not fit is stored through a hidden first argument. */
 typedef struct gisel_convention {
     size_t size;
     const char *arguments, *results; /* Registers, with spaces between them. */
     const char *stack_pointer;
-    /* Instructions. The first has a symbol as its operand, the second a register, and the third none. */
+    /* Names of instructions. `call` takes a symbol, `indirect_call` a register, and `ret` no operand. */
     const char *call, *indirect_call, *ret;
 } gisel_convention;
 
@@ -38,15 +38,15 @@ GISEL_API bool gisel_target_set_convention(gisel_target *target, const gisel_con
 
 /* ---- Legalization ---- */
 
-/* Called once for each module. Where its rules say nothing, those for a machine with a C library apply. */
+/* `define` runs once for each module. Its gaps take the default rules for a target with a C library. */
 typedef void gisel_rules_function(void *user, gisel_rules *rules);
 GISEL_API bool gisel_target_set_rules(gisel_target *target, gisel_rules_function *define, void *user);
 
 /* ---- Banks ---- */
 
-/* One way to execute an opcode: a bank for each register operand, the last of which stands for the rest too.
- * An opcode's first mapping is its usual one. "float int /32" is only for accesses of 32 bits. Without any,
- * it runs in the first bank. */
+/* Adds a register bank mapping: a bank for each register operand, where the last bank also covers any further
+ * operands. An opcode's first mapping is its default; without any, the opcode uses the first bank. A suffix
+ * as in "float int /32" limits the mapping to memory accesses of 32 bits. */
 GISEL_API bool gisel_target_add_mapping(gisel_target *target, gisel_opcode opcode, const char *banks,
                                         unsigned cost);
 /* By default a copy between banks costs 1. */
@@ -55,10 +55,10 @@ GISEL_API bool gisel_target_set_copy_cost(gisel_target *target, const char *from
 
 /* ---- Selection ---- */
 
-/* Such as "gpr: G_ADD(x, c:s12) -> ADDI(x, c)". The first pattern that matches wins. */
+/* The row is like "gpr: G_ADD(x, c:s12) -> ADDI(x, c)". The first pattern that matches wins. */
 GISEL_API bool gisel_target_add_pattern(gisel_target *target, const char *row);
-/* For what no pattern can say. `select` comes before the opcode's patterns. It either inserts what defines
- * the same registers before the instruction and returns true, or changes nothing and returns false. */
+/* Adds a hook that runs before the opcode's patterns. `select` either inserts, before the instruction, code
+ * that defines the same registers and returns true, or changes nothing and returns false. */
 GISEL_API bool gisel_target_add_selector(gisel_target *target, gisel_opcode opcode,
                                          gisel_action_function *select, void *user);
 

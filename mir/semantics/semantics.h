@@ -1,6 +1,7 @@
 /* The semantics of each generic integer opcode, defined once over a few bit-vector primitives. A
- * Domain supplies the primitives: the concrete domain folds and interprets, and a symbolic one builds proof obligations. No opcode is defined by the way it is lowered, or a proof of that lowering would be
- * circular. */
+ * Domain supplies the primitives: the concrete domain folds and interprets, and a symbolic one builds proof
+ * obligations. No opcode is defined by the way it is lowered, or a proof of that lowering would be circular.
+ */
 #ifndef MIR_SEMANTICS_SEMANTICS_H
 #define MIR_SEMANTICS_SEMANTICS_H
 
