@@ -1,3 +1,4 @@
+/* The analysis and rewriting of branches, which LLVM keeps in TargetInstrInfo and MachineBasicBlock. */
 #include "codegen/branches.h"
 
 Instruction *first_exit(const Block *block)
@@ -9,7 +10,9 @@ Instruction *first_exit(const Block *block)
 
 Operand *branch_target(const Function *function, Instruction *branch)
 {
-    for (uint32_t i = instruction_is(function, branch, TERMINATES) ? branch->operand_count : 0; i--;)
+    if (!instruction_is(function, branch, TERMINATES))
+        return NULL;
+    for (uint32_t i = branch->operand_count; i--;)
         if (branch->operands[i].kind == OPERAND_BLOCK)
             return &branch->operands[i];
     return NULL;
@@ -38,6 +41,14 @@ void add_jump(Block *block, Block *destination)
     insert_in_block(block, NULL, MAKE(function, function->target->codegen->jump, block_operand(destination)));
 }
 
+void truncate_successors(Block *block, uint32_t count)
+{
+    if (count < block->successors.count)
+        for (uint32_t i = 0; i < count; i++)
+            block->successors.items[i].probability = UNKNOWN_PROBABILITY;
+    block->successors.count = count;
+}
+
 void redirect_block(Block *block, Block *old, Block *replacement)
 {
     for (Instruction *exit = first_exit(block); exit; exit = exit->next)
@@ -45,7 +56,7 @@ void redirect_block(Block *block, Block *old, Block *replacement)
             if (exit->operands[i].kind == OPERAND_BLOCK && exit->operands[i].block == old)
                 exit->operands[i].block = replacement;
     uint32_t kept = 0;
-    bool is_listed = false;
+    bool is_listed = false; /* `replacement` may have been a successor already, and must not stand twice. */
     for (uint32_t i = 0; i < block->successors.count; i++) {
         Edge edge = block->successors.items[i];
         if (edge.block == old)
@@ -54,16 +65,14 @@ void redirect_block(Block *block, Block *old, Block *replacement)
             block->successors.items[kept++] = edge;
         is_listed |= edge.block == replacement;
     }
-    for (uint32_t i = 0; kept < block->successors.count && i < kept; i++)
-        block->successors.items[i].probability = UNKNOWN_PROBABILITY;
-    block->successors.count = kept;
+    truncate_successors(block, kept);
 }
 
 Block *split_edge(Block *from, Block *to)
 {
     bool falls = fall_through(from) == to;
     Block *middle = block_create(from->function, falls ? from : NULL);
-    if (middle == from->function->inert_block)
+    if (middle == from->function->inert_block) /* Memory ran out. */
         return middle;
     redirect_block(from, to, middle);
     block_append_successor(middle, to);
@@ -85,9 +94,8 @@ Block *detach_jump(Block *block)
 Instruction *final_branch(const Block *block)
 {
     Instruction *last = block->last;
-    return last && !instruction_is(block->function, last, BARRIER) && branch_target(block->function, last)
-               ? last
-               : NULL;
+    bool may_fall_through = last && !instruction_is(block->function, last, BARRIER);
+    return may_fall_through && branch_target(block->function, last) ? last : NULL;
 }
 
 void attach_jump(Block *block, Block *otherwise)
@@ -97,7 +105,7 @@ void attach_jump(Block *block, Block *otherwise)
         return;
     Instruction *branch = final_branch(block);
     if (branch && branch_target(function, branch)->block == block->next &&
-        function->target->codegen->invert_branch(function, branch, true))
+        function->target->codegen->invert_branch(function, branch, INVERT_NOW))
         branch_target(function, branch)->block = otherwise;
     else
         add_jump(block, otherwise);
@@ -116,54 +124,4 @@ void isolate_jumps(Function *function)
         block_append_successor(block, taken);
         block_append_successor(block, tail);
     }
-}
-
-/* ---- Unreachable blocks ---- */
-
-static void mark_reached(Block *entry, bool *is_reached, Block **pending)
-{
-    uint32_t count = 1;
-    pending[0] = entry;
-    is_reached[entry->id] = true;
-    while (count) {
-        const Block *block = pending[--count];
-        for (uint32_t i = 0; i < block->successors.count; i++) {
-            Block *next = block->successors.items[i].block;
-            if (!is_reached[next->id])
-                pending[count++] = next;
-            is_reached[next->id] = true;
-        }
-    }
-}
-
-static void erase_block(Block *block)
-{
-    Function *function = block->function;
-    while (block->phi_uses)
-        instruction_remove_operands(function, operand_instruction(block->phi_uses),
-                                    block->phi_uses->position - 1, 2);
-    while (block->last)
-        instruction_erase(function, block->last);
-    block->successors.count = 0;
-    if (!block->is_ir_address_taken && !block->is_address_taken)
-        block_erase(block);
-}
-
-bool erase_unreachable_blocks(Function *function)
-{
-    bool *is_reached = ARENA_ARRAY(&function->arena, bool, function->block_count);
-    Block **pending = (Block **)arena_allocate(&function->arena, function->block_count * sizeof(Block *));
-    if (!is_reached || !pending)
-        return false;
-    mark_reached(function->first, is_reached, pending);
-    FOR_EACH_BLOCK (block, function)
-        if (!is_reached[block->id])
-            erase_block(block);
-    for (uint32_t i = 0; i < function->jump_tables.count; i++) {
-        JumpTable *table = &function->jump_tables.items[i];
-        for (uint32_t j = 0; j < table->count; j++)
-            if (!is_reached[table->blocks[j]->id] && !table->blocks[j]->is_ir_address_taken)
-                table->count = 0; /* The jump through it is gone too. */
-    }
-    return true;
 }

@@ -1,35 +1,35 @@
-/* Reading and changing how blocks end, on any target. */
+/* Inspecting and changing the branches at the ends of blocks, after selection and for any target. A jump is
+ * the target's unconditional, direct branch. */
 #ifndef CODEGEN_BRANCHES_H
 #define CODEGEN_BRANCHES_H
 
 #include "codegen/target_codegen.h"
 
-/* The first instruction that may leave the block: a terminator, or an `asm goto` just before them. NULL if
- * there is none. */
+/* Returns the first instruction that may leave the block: a terminator, or an `asm goto` just before the
+ * terminators. Returns NULL if there is none. */
 Instruction *first_exit(const Block *block);
-/* The operand that names where a branch goes; NULL for anything else. */
+/* Returns the conditional branch that ends the block, or NULL. */
+Instruction *final_branch(const Block *block);
+/* Returns the operand that names a direct branch's destination, or NULL for any other instruction. */
 Operand *branch_target(const Function *function, Instruction *branch);
 bool ends_in_indirect_jump(const Block *block);
-/* The next block if control can run into it, else NULL. Takes time linear in the number of successors. */
+/* Returns the next block if control can fall into it, else NULL. The time is linear in the successors. */
 Block *fall_through(const Block *block);
 
 void add_jump(Block *block, Block *destination);
-/* Changes the operands of its branches and its list of successors, but neither PHIs nor where it falls. */
+/* Keeps the first `count` successors. If that drops any, the probabilities become unknown. */
+void truncate_successors(Block *block, uint32_t count);
+/* Replaces `old` in the block's branches and successors. PHIs and fall-through are the caller's concern. */
 void redirect_block(Block *block, Block *old, Block *replacement);
-/* Puts a new block on an edge that is not indirect, and returns it. PHIs are left as they are. */
+/* Puts a new block on a direct edge, and returns that block. PHIs are not updated. */
 Block *split_edge(Block *from, Block *to);
 
-/* Erases a jump at the end of the block. Returns where control goes if no branch is taken, or NULL. */
+/* Erases the block's final jump, if any. Returns where control goes if no branch is taken, or NULL. */
 Block *detach_jump(Block *block);
-/* Makes control go there if no branch is taken, with a jump unless it is next or inverting a branch will do.
- */
+/* Makes control go to `otherwise` if no branch is taken: by falling through, by inverting the final branch,
+ * or else by a jump. */
 void attach_jump(Block *block, Block *otherwise);
-/* The conditional branch that ends the block, or NULL. */
-Instruction *final_branch(const Block *block);
 /* Gives each jump that follows a conditional branch a block of its own. */
 void isolate_jumps(Function *function);
-
-/* One whose address is taken stays, empty, so that its label exists. False without memory. */
-bool erase_unreachable_blocks(Function *function);
 
 #endif

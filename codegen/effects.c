@@ -1,3 +1,4 @@
+/* What allocated instructions read and write, and a backward dataflow analysis of live registers. */
 #include "codegen/effects.h"
 
 #include "mir/analysis/control_flow.h"
@@ -21,6 +22,7 @@ Effects effects_of(const Function *function, const Instruction *instruction)
     return effects;
 }
 
+/* An access without a memory operand is unknown, and might be volatile. */
 static bool is_ordered(const MemOperand *access)
 {
     return !access || (access->flags & ACCESS_VOLATILE) || access->ordering;
@@ -28,9 +30,9 @@ static bool is_ordered(const MemOperand *access)
 
 uint32_t spill_slot_of(const Function *function, const MemOperand *access)
 {
-    return access && access->base == BASE_STACK && function->stack.items[access->base_index].is_spill_slot
-               ? access->base_index + 1
-               : 0;
+    bool is_on_stack = access && access->base == BASE_STACK;
+    return is_on_stack && function->stack.items[access->base_index].is_spill_slot ? access->base_index + 1
+                                                                                  : 0;
 }
 
 bool accesses_conflict(const Function *function, const Instruction *a, const Instruction *b)
@@ -42,7 +44,7 @@ bool accesses_conflict(const Function *function, const Instruction *a, const Ins
            (is_ordered(a->access) && is_ordered(b->access));
 }
 
-/* A set only grows, so a block is taken up again at most once for each register. */
+/* A live set only grows, so a block rejoins the worklist at most once for each register. */
 Resources *find_live_ins(Function *function)
 {
     uint32_t count = function->block_count, pending_count = 0;

@@ -1,10 +1,10 @@
-/* What instructions read and write once registers are allocated, and what is live where. */
+/* Dependences and liveness of physical registers, for the passes after register allocation. */
 #ifndef CODEGEN_EFFECTS_H
 #define CODEGEN_EFFECTS_H
 
 #include "codegen/target_codegen.h"
 
-/* A set of units, and one more bit for the flags. */
+/* A RegSet with one more bit, that of NO_UNIT, for the flags register. */
 typedef uint64_t Resources;
 
 #define FLAGS_RESOURCE ((Resources)1 << NO_UNIT)
@@ -20,19 +20,19 @@ static inline Resources resource_of(const Function *function, Register physical)
 
 Effects effects_of(const Function *function, const Instruction *instruction);
 
-/* Whether the order of two instructions matters, for their registers. */
+/* Whether two instructions have a true, anti or output dependence through a register. */
 static inline bool effects_conflict(Effects a, Effects b)
 {
     return (a.writes & (b.reads | b.writes)) | (a.reads & b.writes);
 }
 
-/* Likewise for memory. */
+/* Whether two instructions may have a dependence through memory. Spill slots alias nothing else. */
 bool accesses_conflict(const Function *function, const Instruction *a, const Instruction *b);
-/* The stack object plus 1, or 0 for any other memory. */
+/* Returns the index of the accessed spill slot plus 1, or 0 for any other memory. */
 uint32_t spill_slot_of(const Function *function, const MemOperand *access);
 
-/* By block id, with room for as many new blocks again. The reserved registers are always live. NULL without
- * memory. */
+/* Returns what is live into each block, by block id and with room for twice as many blocks; NULL without
+ * memory. Reserved registers are always live. */
 Resources *find_live_ins(Function *function);
 
 #endif

@@ -1,104 +1,92 @@
-/* Tidies the branches that selection and allocation leave. */
+/* The pass branch-folder, on allocated code. It sends branches past empty blocks, and erases unreachable
+ * blocks and branches whose two ways meet at once. Above -O0 it also merges equal blocks.
+ *
+ * While the pass runs, the final jump of each block is detached. The array `otherwise`, by block id, then
+ * says where control goes if no branch is taken. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "codegen/merge_blocks.h"
+#include "mir/analysis/control_flow.h"
 
-/* By block id. */
-typedef struct Endings {
-    Block **otherwise;   /* Where control goes if no branch is taken. The jump is off while the pass runs. */
-    Block **destination; /* Where control first does something, if it enters this block. */
-} Endings;
+/* All three are indexed by block id. */
+typedef struct Forwarding {
+    Block **otherwise;
+    Block **destination;     /* The first block that cannot be skipped, on the way from this one. */
+    const Block **listed_by; /* The last block to get this one as a successor, for dropping duplicates. */
+} Forwarding;
 
-static bool only_passes_on(const Block *block, const Endings *endings)
+static bool can_skip(const Block *block, const Forwarding *f)
 {
-    return !block->first && endings->otherwise[block->id] && !block->is_inline_asm_target &&
+    return !block->first && f->otherwise[block->id] && !block->is_inline_asm_target &&
            !block->is_ir_address_taken && !block->is_address_taken;
 }
 
-/* An empty loop ends at the first block that the walk meets again. */
-static void find_destination(Block *start, const Endings *endings)
+/* In a cycle of empty blocks, the destination is the first block that the walk meets again. */
+static void find_destination(Block *start, const Forwarding *f)
 {
     Block *end = start;
-    for (; !endings->destination[end->id]; end = endings->otherwise[end->id]) {
-        endings->destination[end->id] = end;
-        if (!only_passes_on(end, endings))
+    for (; !f->destination[end->id]; end = f->otherwise[end->id]) {
+        f->destination[end->id] = end;
+        if (!can_skip(end, f))
             break;
     }
-    for (Block *at = start; at != end; at = endings->otherwise[at->id])
-        endings->destination[at->id] = endings->destination[end->id];
+    for (Block *at = start; at != end; at = f->otherwise[at->id])
+        f->destination[at->id] = f->destination[end->id];
 }
 
-static void forward_edges(Block *block, const Endings *endings, const Block **listers)
+static void forward_edges(Block *block, const Forwarding *f)
 {
     Function *function = block->function;
-    Block **otherwise = &endings->otherwise[block->id];
-    Instruction *branch = final_branch(block);
-    Operand *target = branch ? branch_target(function, branch) : NULL;
+    Block **otherwise = &f->otherwise[block->id];
     if (*otherwise)
-        *otherwise = endings->destination[(*otherwise)->id];
-    if (target)
-        target->block = endings->destination[target->block->id];
-    if (target && target->block == *otherwise && !instruction_is(function, branch, EFFECTS))
-        instruction_erase(function, branch);
+        *otherwise = f->destination[(*otherwise)->id];
+    Instruction *branch = final_branch(block);
+    if (branch) {
+        Operand *target = branch_target(function, branch);
+        target->block = f->destination[target->block->id];
+        if (target->block == *otherwise && !instruction_is(function, branch, EFFECTS))
+            instruction_erase(function, branch);
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < block->successors.count; i++) {
         Edge edge = block->successors.items[i];
-        edge.block = endings->destination[edge.block->id];
-        if (listers[edge.block->id] != block)
+        edge.block = f->destination[edge.block->id];
+        if (f->listed_by[edge.block->id] != block)
             block->successors.items[kept++] = edge;
-        listers[edge.block->id] = block;
+        f->listed_by[edge.block->id] = block;
     }
-    for (uint32_t i = 0; kept < block->successors.count && i < kept; i++)
-        block->successors.items[i].probability = UNKNOWN_PROBABILITY;
-    block->successors.count = kept;
+    truncate_successors(block, kept);
 }
 
 static bool skip_empty_blocks(Function *function, Block **otherwise)
 {
-    Endings endings = {otherwise, ARENA_ARRAY(&function->arena, Block *, function->block_count)};
-    const Block **listers = ARENA_ARRAY(&function->arena, const Block *, function->block_count);
-    if (!endings.destination || !listers)
+    Forwarding f = {otherwise, ARENA_ARRAY(&function->arena, Block *, function->block_count)};
+    f.listed_by = ARENA_ARRAY(&function->arena, const Block *, function->block_count);
+    if (!f.destination || !f.listed_by)
         return false;
     FOR_EACH_BLOCK (block, function)
-        find_destination(block, &endings);
+        find_destination(block, &f);
     FOR_EACH_BLOCK (block, function)
-        forward_edges(block, &endings, listers);
+        forward_edges(block, &f);
     for (uint32_t i = 0; i < function->jump_tables.count; i++) {
         const JumpTable *table = &function->jump_tables.items[i];
         for (Block **entry = table->blocks; entry < table->blocks + table->count; entry++)
-            *entry = endings.destination[(*entry)->id];
+            *entry = f.destination[(*entry)->id];
     }
-    return erase_unreachable_blocks(function);
+    erase_unreachable_blocks(function);
+    return !function->context->failed;
 }
 
-/* Each block that has a twin becomes an empty one that leads there. Returns whether there was any. */
-static bool empty_twins(Function *function, Block **otherwise)
-{
-    Block **twins = find_twins(function, otherwise);
-    for (Block *block = twins ? function->first : NULL; block; block = block->next) {
-        Block *twin = twins[block->id];
-        if (!twin)
-            continue;
-        for (Instruction *kept = twin->first; kept; kept = kept->next) {
-            absorb_instruction(function, kept, block->first);
-            instruction_erase(function, block->first);
-        }
-        block->successors.count = 0;
-        block_append_successor(block, twin);
-        otherwise[block->id] = twin;
-    }
-    return twins;
-}
-
-static bool fold(Function *function, bool merges_twins)
+static bool fold(Function *function, bool merges_blocks)
 {
     Block **otherwise = ARENA_ARRAY(&function->arena, Block *, function->block_count);
     if (!otherwise)
         return false;
     FOR_EACH_BLOCK (block, function)
         otherwise[block->id] = detach_jump(block);
-    if (!skip_empty_blocks(function, otherwise) ||
-        (merges_twins && empty_twins(function, otherwise) && !skip_empty_blocks(function, otherwise)))
+    if (!skip_empty_blocks(function, otherwise))
+        return false;
+    if (merges_blocks && merge_equal_blocks(function, otherwise) && !skip_empty_blocks(function, otherwise))
         return false;
     FOR_EACH_BLOCK (block, function)
         if (block->successors.count)
@@ -111,7 +99,7 @@ bool fold_branches(Function *function)
     return fold(function, false);
 }
 
-bool fold_branches_and_twins(Function *function)
+bool fold_branches_and_merge_blocks(Function *function)
 {
-    return fold(function, function->first->next);
+    return fold(function, function->first != function->last);
 }

@@ -1,9 +1,11 @@
+/* Assigns offsets to stack objects, for the pass prologepilog. Frames grow downwards from the frame pointer.
+ */
 #include "codegen/frame.h"
 
 #include "mir/builder/calls.h"
 #include "support/limits.h"
 
-static void survey(Function *function, Frame *frame, Instruction *instruction)
+static void scan_instruction(Function *function, FrameLayout *frame, Instruction *instruction)
 {
     const Convention *convention = function->target->convention;
     if (instruction->opcode == convention->frame_setup || instruction->opcode == convention->frame_destroy) {
@@ -28,20 +30,20 @@ static void raise_alignments(Function *function)
     for (uint32_t i = 0; i < function->stack.count; i++) {
         FrameObject *object = &function->stack.items[i];
         uint64_t sizes = object->size | function->target->codegen->word_bytes;
-        object->alignment = MAX(object->alignment, sizes & (0 - sizes));
+        object->alignment = MAX(object->alignment, (uint64_t)1 << __builtin_ctzll(sizes));
     }
 }
 
-static void place_object(Frame *frame, FrameObject *object, uint64_t alignment)
+static void place_object(FrameLayout *frame, FrameObject *object, uint64_t alignment)
 {
     frame->bytes = MIN(round_up(frame->bytes + object->size, alignment), LIMIT_OBJECT_BYTES);
     object->offset = -(int64_t)frame->bytes;
 }
 
-/* The most aligned come first, which leaves the least padding. */
-static void place_group(Function *function, Frame *frame, uint64_t least, uint64_t most)
+/* Places the used objects within a range of sizes. The most aligned come first, which minimizes padding. */
+static void place_group(Function *function, FrameLayout *frame, uint64_t min_size, uint64_t max_size)
 {
-    uint64_t alignments = 0;
+    uint64_t alignments = 0; /* A bit for each alignment that occurs. */
     for (uint32_t i = 0; i < function->stack.count; i++)
         alignments |= function->stack.items[i].alignment;
     while (alignments) {
@@ -49,18 +51,18 @@ static void place_group(Function *function, Frame *frame, uint64_t least, uint64
         alignments -= alignment;
         for (uint32_t i = 0; i < function->stack.count; i++) {
             FrameObject *object = &function->stack.items[i];
-            if (!frame->is_used[i] || object->alignment != alignment || object->size < least ||
-                object->size > most)
+            if (!frame->is_used[i] || object->alignment != alignment || object->size < min_size ||
+                object->size > max_size)
                 continue;
             place_object(frame, object, alignment);
         }
     }
 }
 
-/* An overrun goes upwards, and must meet the guard before anything but another buffer. The translator has
- * numbered the objects by falling risk, and spill slots come after them. The guard takes the largest
- * alignment, so that no padding lies between it and the first buffer. */
-static void place_below_protector(Function *function, Frame *frame, FrameObject *protector)
+/* The layout with a stack protector. An overrun goes upwards, and must meet the guard before anything but
+ * another buffer. The translator has numbered the objects by falling risk, and spill slots come after them.
+ * The guard takes the largest alignment, so that no padding lies between it and the first buffer. */
+static void place_below_protector(Function *function, FrameLayout *frame, FrameObject *protector)
 {
     uint64_t alignment = 1;
     for (uint32_t i = 0; i < function->stack.count; i++)
@@ -73,15 +75,15 @@ static void place_below_protector(Function *function, Frame *frame, FrameObject 
     }
 }
 
-bool place_stack_objects(Function *function, Frame *frame, uint64_t reserved, uint64_t small)
+bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserved, uint64_t small)
 {
-    *frame =
-        (Frame){.is_used = ARENA_ARRAY(&function->arena, bool, function->stack.count), .bytes = reserved};
+    *frame = (FrameLayout){.is_used = ARENA_ARRAY(&function->arena, bool, function->stack.count),
+                           .bytes = reserved};
     if (!frame->is_used)
         return false;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
-            survey(function, frame, instruction);
+            scan_instruction(function, frame, instruction);
     raise_alignments(function);
     FrameObject *protector = frame_protector(function);
     if (protector) {

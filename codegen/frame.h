@@ -1,22 +1,24 @@
-/* What the targets' frame layouts share. */
+/* The target-independent part of frame layout, which each target's lay_out_frame calls. */
 #ifndef CODEGEN_FRAME_H
 #define CODEGEN_FRAME_H
 
 #include "codegen/target_codegen.h"
 
-typedef struct Frame {
-    ARRAY(Operand *) references; /* The operands that name stack objects. An offset follows each. */
+typedef struct FrameLayout {
+    ARRAY(Operand *) references; /* The operands that name stack objects, for the target to rewrite. */
     bool *is_used;               /* By stack object. */
     uint64_t bytes;              /* From the frame pointer down to the lowest object. */
-    uint64_t argument_bytes;     /* The most that a call passes on the stack. */
-} Frame;
+    uint64_t argument_bytes;     /* The most that any call passes on the stack. */
+} FrameLayout;
 
-/* Gives each object that is used an offset below the frame pointer and its `reserved` bytes, those of up to
- * `small` bytes nearest to it. Erases the instructions that mark call frames. False without memory. */
-bool place_stack_objects(Function *function, Frame *frame, uint64_t reserved, uint64_t small);
-/* From the frame pointer, with the immediate after the operand if there is one. */
+/* Gives each used stack object an offset, starting `reserved` bytes below the frame pointer. Objects of up to
+ * `small` bytes come first, where short offsets reach them. Erases the pseudo-instructions that set up and
+ * destroy call frames. Returns false without memory. */
+bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserved, uint64_t small);
+/* Returns the object's offset from the frame pointer, plus the immediate operand after `reference`, if any.
+ */
 int64_t frame_offset(const Function *function, Operand *reference);
-/* Replaces the operand and the immediate after it. */
+/* Replaces `reference` by `base`, and the immediate operand after it, if any, by `offset`. */
 void set_address(Function *function, Operand *reference, Register base, int64_t offset);
 
 #endif

@@ -1,14 +1,13 @@
-/* Twins are blocks with the same instructions that go on to the same places. They are found by hashing,
- * successors first, so that blocks which lead to twins can be twins in turn. */
+/* Block merging, a part of the pass branch-folder: of several blocks with the same instructions and the same
+ * successors, only one is kept. Blocks are hashed in post-order, so that two blocks whose successors have
+ * just been found equal can be found equal in turn. */
 #include "codegen/merge_blocks.h"
 
 #include "codegen/branches.h"
 #include "codegen/effects.h"
 #include "mir/analysis/control_flow.h"
 
-/* ---- Instructions ---- */
-
-static bool accesses_match(const Function *function, const MemOperand *a, const MemOperand *b)
+static bool mem_operands_match(const Function *function, const MemOperand *a, const MemOperand *b)
 {
     if (!a || !b)
         return a == b;
@@ -17,23 +16,24 @@ static bool accesses_match(const Function *function, const MemOperand *a, const 
            spill_slot_of(function, a) == spill_slot_of(function, b);
 }
 
-/* Where branches go is for the caller to compare. */
 bool instructions_match(const Function *function, const Instruction *a, const Instruction *b)
 {
     if (a->opcode != b->opcode || a->opcode < FIRST_TARGET_OPCODE || a->operand_count != b->operand_count ||
         a->flags != b->flags || (a->flags & FLAG_NOMERGE) || a->notes || b->notes || a->is_bundled ||
         b->is_bundled)
         return false;
-    for (const Operand *x = a->operands, *y = b->operands; x < a->operands + a->operand_count; x++, y++)
-        if (x->kind == OPERAND_BLOCK ? y->kind != OPERAND_BLOCK
-                                     : x->flags != y->flags || !operands_equal(x, y))
+    for (const Operand *x = a->operands, *y = b->operands; x < a->operands + a->operand_count; x++, y++) {
+        bool are_branch_targets = x->kind == OPERAND_BLOCK && y->kind == OPERAND_BLOCK;
+        if (!are_branch_targets && (x->flags != y->flags || !operands_equal(x, y)))
             return false;
-    return accesses_match(function, a->access, b->access);
+    }
+    return mem_operands_match(function, a->access, b->access);
 }
 
-void absorb_instruction(Function *function, Instruction *kept, const Instruction *dropped)
+void merge_instructions(Function *function, Instruction *kept, Instruction *dropped)
 {
     const MemOperand *a = kept->access, *b = dropped->access;
+    instruction_erase(function, dropped);
     if (!a || spill_slot_of(function, a))
         return;
     MemOperand either =
@@ -42,135 +42,135 @@ void absorb_instruction(Function *function, Instruction *kept, const Instruction
     instruction_set_mem_operand(function, kept, either);
 }
 
-RegSet typed_units_of(const Function *function, const Instruction *instruction)
-{
-    const TargetCodegen *codegen = function->target->codegen;
-    return codegen->typed_units && instruction_is(function, instruction, LOADS | STORES | CALLS | EFFECTS)
-               ? codegen->typed_units(function, instruction) & ~codegen->steady
-               : 0;
-}
-
-/* ---- Blocks ---- */
-
-typedef struct Candidate {
+typedef struct MergeCandidate {
     Block *block;
     uint64_t hash;
-} Candidate;
+    Block *replacement; /* An equal block that takes over, or NULL. */
+    /* Some predecessor has no other successor. That predecessor could fall into this block, but would need a
+     * jump to reach a replacement. */
+    bool is_fallen_into;
+} MergeCandidate;
 
-typedef struct Search {
+typedef struct BlockMerger {
     Function *function;
-    Block *const *otherwise;
-    BlockList order;
-    Block **twins;
-    bool *is_run_into;     /* A block with no other successor leads to it, and would need a jump to a twin. */
-    const uint64_t *kinds; /* NULL at first, since few searches need them. */
-    Candidate *table;
-    uint32_t mask;
-    bool has_found, needs_kinds;
-} Search;
+    Block **otherwise;
+    MergeCandidate *candidates; /* By block id. */
+    const uint64_t *contexts;   /* From the target's MergeGuard. NULL until they prove necessary. */
+    bool has_found, needs_contexts;
+} BlockMerger;
 
-static Block *survivor(const Search *search, Block *block)
+/* The block that stands for `block`, which may be NULL, after the merges found so far. */
+static Block *representative(const BlockMerger *m, Block *block)
 {
-    while (block && search->twins[block->id])
-        block = search->twins[block->id];
+    while (block && m->candidates[block->id].replacement)
+        block = m->candidates[block->id].replacement;
     return block;
 }
 
-static Block *taken_from(const Search *search, const Block *block)
+static Block *taken_successor(const BlockMerger *m, const Block *block)
 {
     Instruction *branch = final_branch(block);
-    return branch ? survivor(search, branch_target(search->function, branch)->block) : NULL;
+    return branch ? representative(m, branch_target(m->function, branch)->block) : NULL;
 }
 
-/* Only `otherwise` and one final branch lead out of it, and nothing knows its address. */
-static bool is_candidate(const Search *search, const Block *block)
+/* A block can be merged if it has at most one branch, which is direct, and nothing knows its address. */
+static bool is_mergeable(const BlockMerger *m, const Block *block)
 {
     const Instruction *exit = first_exit(block);
     return block->first && block->previous && (!exit || exit == block->last) &&
            !ends_in_indirect_jump(block) && !block->is_address_taken && !block->is_ir_address_taken &&
            !block->is_inline_asm_target && !block->is_landing_pad && !block->alignment &&
-           (!search->kinds || search->kinds[block->id]);
+           (!m->contexts || m->contexts[block->id]);
 }
 
-static uint64_t hash_block(const Search *search, const Block *block)
+static uint64_t hash_block(const BlockMerger *m, const Block *block)
 {
-    uint64_t hash = mix((uintptr_t)survivor(search, search->otherwise[block->id]),
-                        search->kinds ? search->kinds[block->id] : 0);
-    hash = mix(hash, (uintptr_t)taken_from(search, block));
+    uint64_t hash = hash_mix((uintptr_t)representative(m, m->otherwise[block->id]),
+                             m->contexts ? m->contexts[block->id] : 0);
+    hash = hash_mix(hash, (uintptr_t)taken_successor(m, block));
     for (const Instruction *at = block->first; at; at = at->next) {
-        uint64_t word = at->opcode;
+        hash = hash_mix(hash, at->opcode);
         for (uint32_t i = 0; i < at->operand_count; i++)
-            word = word * 1021 + operand_digest(&at->operands[i]);
-        hash = mix(hash, word);
+            hash = hash_mix(hash, operand_hash(&at->operands[i]));
     }
     return hash;
 }
 
-static bool are_twins(const Search *search, const Block *a, const Block *b)
+static bool has_same_hash(const void *a, const void *b)
+{
+    return ((const MergeCandidate *)a)->hash == ((const MergeCandidate *)b)->hash;
+}
+
+static bool blocks_match(const BlockMerger *m, const Block *a, const Block *b)
 {
     const Instruction *x = a->first, *y = b->first;
-    for (; x && y && instructions_match(search->function, x, y); y = y->next)
+    for (; x && y && instructions_match(m->function, x, y); y = y->next)
         x = x->next;
-    return !x && !y && taken_from(search, a) == taken_from(search, b) &&
-           survivor(search, search->otherwise[a->id]) == survivor(search, search->otherwise[b->id]) &&
-           (!search->kinds || search->kinds[a->id] == search->kinds[b->id]);
+    return !x && !y && taken_successor(m, a) == taken_successor(m, b) &&
+           representative(m, m->otherwise[a->id]) == representative(m, m->otherwise[b->id]) &&
+           (!m->contexts || m->contexts[a->id] == m->contexts[b->id]);
 }
 
-/* A block meets only the first one with its hash, which keeps the search linear. */
-static void look_up(Search *search, Block *block)
+/* A block is compared with only one other that has its hash, which keeps the time linear. */
+static void look_up(BlockMerger *m, HashSet *seen, MergeCandidate *candidate)
 {
-    uint64_t hash = hash_block(search, block);
-    uint32_t place = (uint32_t)hash & search->mask;
-    while (search->table[place].block && search->table[place].hash != hash)
-        place = (place + 1) & search->mask;
-    Block *other = search->table[place].block;
-    if (!other) {
-        search->table[place] = (Candidate){block, hash};
+    candidate->hash = hash_block(m, candidate->block);
+    HashEntry *entry = hash_set_insert(seen, candidate->hash, has_same_hash, candidate);
+    MergeCandidate *other = entry ? entry->item : NULL;
+    if (entry && !other)
+        entry->item = candidate;
+    if (!other || (candidate->is_fallen_into && other->is_fallen_into) ||
+        !blocks_match(m, candidate->block, other->block))
         return;
+    if (candidate->is_fallen_into) {
+        other->replacement = candidate->block;
+        entry->item = candidate;
+    } else {
+        candidate->replacement = other->block;
     }
-    if ((search->is_run_into[block->id] && search->is_run_into[other->id]) ||
-        !are_twins(search, block, other))
+    m->has_found = true;
+    for (const Instruction *at = candidate->block->first; at && !m->needs_contexts; at = at->next)
+        m->needs_contexts = is_context_sensitive(m->function, at);
+}
+
+static void find_replacements(BlockMerger *m, BlockList post_order)
+{
+    Function *function = m->function;
+    HashSet seen = hash_set_make(&function->arena);
+    m->has_found = false;
+    m->candidates = ARENA_ARRAY(&function->arena, MergeCandidate, function->block_count);
+    if (!m->candidates)
         return;
-    if (search->is_run_into[block->id])
-        search->table[place].block = search->twins[other->id] = block;
-    else
-        search->twins[block->id] = other;
-    search->has_found = true;
-    for (const Instruction *at = block->first; at && !search->needs_kinds; at = at->next)
-        search->needs_kinds = typed_units_of(search->function, at);
-}
-
-static void pair_blocks(Search *search)
-{
-    Function *function = search->function;
-    search->twins = ARENA_ARRAY(&function->arena, Block *, function->block_count);
-    search->table = ARENA_ARRAY(&function->arena, Candidate, (size_t)search->mask + 1);
-    search->has_found = false;
-    for (uint32_t i = 0; i < search->order.count && !function->context->failed; i++)
-        if (is_candidate(search, search->order.items[i]))
-            look_up(search, search->order.items[i]);
-}
-
-Block **find_twins(Function *function, Block *const *otherwise)
-{
-    Search search = {.function = function, .otherwise = otherwise};
-    search.order = blocks_in_post_order(function, NULL);
-    search.is_run_into = ARENA_ARRAY(&function->arena, bool, function->block_count);
-    if (function->context->failed)
-        return NULL;
-    search.mask = (4U << floor_log2(search.order.count)) - 1;
-    FOR_EACH_BLOCK (block, function)
+    FOR_EACH_BLOCK (block, function) {
+        m->candidates[block->id].block = block;
         if (block->successors.count == 1)
-            search.is_run_into[block->successors.items[0].block->id] = true;
-    pair_blocks(&search);
-    if (search.needs_kinds) {
-        search.kinds = digest_kinds(function);
-        pair_blocks(&search);
+            m->candidates[block->successors.items[0].block->id].is_fallen_into = true;
     }
-    if (!search.has_found || !allows_merging(function))
-        return NULL;
-    FOR_EACH_BLOCK (block, function)
-        if (search.twins[block->id])
-            search.twins[block->id] = survivor(&search, block);
-    return search.twins;
+    for (uint32_t i = 0; i < post_order.count && !function->context->failed; i++)
+        if (is_mergeable(m, post_order.items[i]))
+            look_up(m, &seen, &m->candidates[post_order.items[i]->id]);
+}
+
+bool merge_equal_blocks(Function *function, Block **otherwise)
+{
+    BlockMerger m = {function, otherwise};
+    BlockList post_order = blocks_in_post_order(function, NULL);
+    find_replacements(&m, post_order);
+    if (m.needs_contexts) { /* Few functions get here, so the first search does without. */
+        m.contexts = function->target->codegen->merge_guard->block_contexts(function);
+        find_replacements(&m, post_order);
+    }
+    if (!m.has_found || function->context->failed || !allows_merging(function))
+        return false;
+    FOR_EACH_BLOCK (block, function) {
+        Block *replacement = representative(&m, block);
+        if (replacement == block)
+            continue;
+        for (Instruction *kept = replacement->first; kept; kept = kept->next)
+            merge_instructions(function, kept, block->first);
+        block->successors.count = 0;
+        block_append_successor(block, replacement);
+        otherwise[block->id] = replacement;
+    }
+    return true;
 }

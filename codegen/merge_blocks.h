@@ -1,4 +1,4 @@
-/* Equal code in two places, and whether one copy can serve for both. */
+/* What block merging and tail merging share. Both work on allocated code. */
 #ifndef CODEGEN_MERGE_BLOCKS_H
 #define CODEGEN_MERGE_BLOCKS_H
 
@@ -6,40 +6,23 @@
 
 static inline bool allows_merging(const Function *function)
 {
-    const TargetCodegen *codegen = function->target->codegen;
-    return !codegen->types_arithmetic || !codegen->types_arithmetic(function);
+    const MergeGuard *guard = function->target->codegen->merge_guard;
+    return !guard || !guard->forbids_merging(function);
 }
 
+static inline bool is_context_sensitive(const Function *function, const Instruction *instruction)
+{
+    const MergeGuard *guard = function->target->codegen->merge_guard;
+    return guard && guard->is_context_sensitive(function, instruction);
+}
+
+/* Whether either instruction can stand for both, leaving aside their branch targets and their contexts. */
 bool instructions_match(const Function *function, const Instruction *a, const Instruction *b);
-/* Makes what `kept` says about memory true of `dropped` too. It keeps its own line. */
-void absorb_instruction(Function *function, Instruction *kept, const Instruction *dropped);
-/* The registers that must hold the same kind of value each time it runs. The steady ones always do. */
-RegSet typed_units_of(const Function *function, const Instruction *instruction);
-
-/* By block id: a block that can take its place, or NULL. Jumps are detached, and `otherwise` says where they
- * went. Returns NULL if there are no twins, or without memory. */
-Block **find_twins(Function *function, Block *const *otherwise);
-
-/* By block id: a digest of the kinds that its instructions find in their typed units, or 0 if one of them is
- * unknown. NULL without memory. */
-uint64_t *digest_kinds(Function *function);
-
-static inline uint64_t mix(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 32;
-}
-
-/* Equal for equal operands. Of a block it says nothing. */
-static inline uint64_t operand_digest(const Operand *operand)
-{
-    switch (operand->kind) {
-    case OPERAND_REGISTER: return operand->reg;
-    case OPERAND_IMMEDIATE: return (uint64_t)operand->immediate;
-    case OPERAND_GLOBAL: return mix(mix(0, (uintptr_t)operand->symbol), (uint64_t)operand->offset);
-    case OPERAND_STACK: return operand->index;
-    default: return 0;
-    }
-}
+/* Erases `dropped`, and weakens the memory operand of `kept` so that it describes both accesses. */
+void merge_instructions(Function *function, Instruction *kept, Instruction *dropped);
+/* Replaces the code of each block that duplicates another by an edge to that other block. The blocks' final
+ * jumps must be detached, with their destinations in `otherwise` by block id. Returns whether anything
+ * changed. */
+bool merge_equal_blocks(Function *function, Block **otherwise);
 
 #endif

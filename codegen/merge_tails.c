@@ -1,35 +1,37 @@
-/* Cross jumping. A block that jumps to a join, and ends as the block that runs into the join does, can jump
- * earlier and into that block. Every path runs the same instructions as before. */
+/* The pass tail-merge, also known as cross jumping. It needs allocated code in its final block order.
+ *
+ * If a block jumps to a join, and ends with the same instructions as the block that falls into the join, it
+ * can drop those instructions and jump into the other block's copy. Every path runs the same instructions as
+ * before. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "codegen/merge_blocks.h"
 
-static bool can_share(const Function *function, const Instruction *kept, const Instruction *dropped)
+static bool can_merge(const Function *function, const Instruction *kept, const Instruction *dropped)
 {
     return kept && dropped && instructions_match(function, kept, dropped) &&
-           !instruction_is(function, kept, TERMINATES) && !typed_units_of(function, kept);
+           !instruction_is(function, kept, TERMINATES) && !is_context_sensitive(function, kept);
 }
 
-/* Returns whether the jump moved. */
-static bool share_tail(Block *block, Instruction *jump)
+/* Returns whether the block had a tail to drop. Its jump then has a new destination. */
+static bool merge_tail(Block *block, Instruction *jump)
 {
     Function *function = block->function;
-    Block *join = jump->operands[0].block, *host = join->previous;
-    if (!host || !host->previous || host == block || host->successors.count != 1 ||
-        fall_through(host) != join)
+    Block *join = jump->operands[0].block, *other = join->previous;
+    if (!other || !other->previous || other == block || other->successors.count != 1 ||
+        fall_through(other) != join)
         return false;
-    Instruction *first = NULL;
-    for (Instruction *at = host->last; can_share(function, at, jump->previous); at = at->previous) {
-        absorb_instruction(function, at, jump->previous);
-        instruction_erase(function, jump->previous);
-        first = at;
+    Instruction *first_shared = NULL;
+    for (Instruction *at = other->last; can_merge(function, at, jump->previous); at = at->previous) {
+        merge_instructions(function, at, jump->previous);
+        first_shared = at;
     }
-    if (!first)
+    if (!first_shared)
         return false;
-    Block *tail = host;
-    if (first != host->first) {
-        tail = block_split(host, first);
-        block_append_successor(host, tail);
+    Block *tail = other;
+    if (first_shared != other->first) {
+        tail = block_split(other, first_shared);
+        block_append_successor(other, tail);
     }
     redirect_block(block, join, tail);
     return !function->context->failed;
@@ -38,16 +40,14 @@ static bool share_tail(Block *block, Instruction *jump)
 bool merge_tails(Function *function)
 {
     const TargetCodegen *codegen = function->target->codegen;
-    if (codegen->fill_delay_slots) /* The tail is what would fill the jump's slot. */
+    if (!codegen->merges_tails || !allows_merging(function))
         return true;
-    if (!allows_merging(function))
-        return true;
-    bool has_emptied = false;
+    bool has_emptied_block = false;
     FOR_EACH_BLOCK (block, function) {
         Instruction *jump = block->last;
         while (jump && jump->opcode == codegen->jump && block->successors.count == 1 &&
-               share_tail(block, jump))
-            has_emptied |= !jump->previous;
+               merge_tail(block, jump))
+            has_emptied_block |= !jump->previous;
     }
-    return !function->context->failed && (!has_emptied || fold_branches(function));
+    return !function->context->failed && (!has_emptied_block || fold_branches(function));
 }

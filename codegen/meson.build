@@ -3,7 +3,6 @@ sources += files(
   'effects.c',
   'fold_branches.c',
   'frame.c',
-  'kinds.c',
   'merge_blocks.c',
   'merge_tails.c',
   'place_blocks.c',

@@ -1,13 +1,10 @@
-/* Block placement after Pettis and Hansen: the most valuable arcs, one by one, join blocks into chains.
+/* The pass block-placement, on allocated code: orders the blocks so that few jumps are executed. As in Pettis
+ * and Hansen, "Profile Guided Code Positioning", 1990, each block starts as a chain of its own, and the
+ * edges, by falling weight, join the end of one chain to the start of another.
  *
- * The value of an arc is the jumps that are not run if it falls through. A conditional branch costs the same
- * whether it is taken or not, so it needs just one of its two successors after it, and either will do:
- * each of its arcs is worth the rarer of them, less the chance that the other one falls through.
- *
- * Between equals, the way that does some work falls through, and the one that skips it is the branch. BPF's
- * verifier goes straight on first, and cuts a later path short only if it knows at least as much there as on
- * an earlier one. The skipping path knows most. Taken first in a loop, it makes each round's state a new one,
- * and all that follows is verified once for each. */
+ * The weight of an edge is the number of executed jumps that are saved if the edge falls through. Of two
+ * equal edges out of a branch, the edge to the block that does some work falls through, and the edge that
+ * skips the work is taken. Otherwise the work would lie out of line, and need a jump back to the join. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "codegen/effects.h"
@@ -15,20 +12,27 @@
 
 #include <stdlib.h>
 
-typedef struct Link {
-    Block *otherwise;
-    const Node *next, *previous;
-    const Node *other_end; /* For the first and the last of a chain. */
-} Link;
+/* A conditional branch costs the same taken or not, and needs a jump after it only if neither successor is
+ * next. That jump would lie on the rarer edge, so either edge saves the rarer frequency by falling through.
+ * The saving is discounted, as the other edge might have fallen through instead; the factor is a little above
+ * even odds. */
+#define TWO_WAY_DISCOUNT 0.6F
 
-typedef struct Bid {
-    const Arc *arc;
-    float value;
-    bool skips;
-} Bid;
+/* A node's place in its chain. */
+typedef struct ChainLink {
+    Block *otherwise; /* Where control goes if no branch is taken. The block's final jump is detached. */
+    const CfgNode *next, *previous;
+    const CfgNode *other_end; /* Valid in the first and the last node of a chain. */
+} ChainLink;
 
-/* A constant, a copy, a spill or a reload. */
-static bool only_moves(const Function *function, const Instruction *instruction)
+typedef struct WeightedEdge {
+    const CfgEdge *edge;
+    float weight;
+    bool skips_work;
+} WeightedEdge;
+
+/* Whether the instruction looks like a constant, a copy, a spill or a reload. */
+static bool only_moves_data(const Function *function, const Instruction *instruction)
 {
     if (instruction_is(function, instruction, LOADS | STORES))
         return spill_slot_of(function, instruction->access);
@@ -36,111 +40,112 @@ static bool only_moves(const Function *function, const Instruction *instruction)
     return !instruction_is(function, instruction, CALLS) && !(effects.reads & effects.writes);
 }
 
-/* It leads to a join, with nothing computed on the way. */
-static bool skips_work(const Arc *arc)
+/* Whether the edge leads to a join, or to a block that computes nothing. */
+static bool skips_work(const CfgEdge *edge)
 {
-    const Block *block = arc->to->block;
-    if (arc->to->in_count > 1)
+    const Block *block = edge->to->block;
+    if (edge->to->in_count > 1)
         return true;
     const Instruction *at = block->first;
-    while (arc->to->out_count == 1 && at && only_moves(block->function, at))
+    while (edge->to->out_count == 1 && at && only_moves_data(block->function, at))
         at = at->next;
     return !at;
 }
 
-static int compare_bids(const void *left, const void *right)
+static int by_falling_weight(const void *left, const void *right)
 {
-    const Bid *a = left, *b = right;
-    if (a->value != b->value)
-        return a->value > b->value ? -1 : 1;
-    if (a->arc->frequency != b->arc->frequency)
-        return a->arc->frequency > b->arc->frequency ? -1 : 1;
-    if (a->skips != b->skips)
-        return a->skips ? 1 : -1;
-    return a->arc < b->arc ? -1 : 1;
+    const WeightedEdge *a = left, *b = right;
+    if (a->weight != b->weight)
+        return a->weight > b->weight ? -1 : 1;
+    if (a->edge->frequency != b->edge->frequency)
+        return a->edge->frequency > b->edge->frequency ? -1 : 1;
+    if (a->skips_work != b->skips_work)
+        return a->skips_work ? 1 : -1;
+    return a->edge < b->edge ? -1 : 1;
 }
 
-/* Negative if the arc cannot fall through. */
-static float value_of(const Arc *arc, const Link *link)
+/* The weight is negative if the edge cannot fall through. */
+static float weight_of(const CfgEdge *edge, const Block *otherwise)
 {
-    Block *block = arc->from->block;
-    Function *function = block->function;
-    Instruction *branch = arc->from->out_count == 2 ? final_branch(block) : NULL;
-    if (!branch)
-        return arc->to->block == link->otherwise ? arc->frequency : -1;
-    if (!function->target->codegen->invert_branch(function, branch, false))
-        return arc->to->block == link->otherwise ? arc->frequency : -1;
-    const Arc *arcs = arc->from->out;
-    return MIN(arcs[0].frequency, arcs[1].frequency) * 0.6F;
+    Function *function = edge->from->block->function;
+    Instruction *branch = edge->from->out_count == 2 ? final_branch(edge->from->block) : NULL;
+    if (branch && function->target->codegen->invert_branch(function, branch, INVERT_DRY_RUN))
+        return MIN(edge->from->out[0].frequency, edge->from->out[1].frequency) * TWO_WAY_DISCOUNT;
+    return edge->to->block == otherwise ? edge->frequency : -1;
 }
 
-static void join_chains(const Arc *arc, Link *links)
+static void join_chains(const CfgEdge *edge, ChainLink *links)
 {
-    Link *from = &links[arc->from->index], *to = &links[arc->to->index];
-    if (from->next || to->previous || from->other_end == arc->to)
+    ChainLink *from = &links[edge->from->index], *to = &links[edge->to->index];
+    if (from->next || to->previous || from->other_end == edge->to)
         return;
-    const Node *first = from->other_end, *last = to->other_end;
-    from->next = arc->to;
-    to->previous = arc->from;
+    const CfgNode *first = from->other_end, *last = to->other_end;
+    from->next = edge->to;
+    to->previous = edge->from;
     links[first->index].other_end = last;
     links[last->index].other_end = first;
 }
 
-static bool form_chains(const Flow *flow, Link *links, Arena *arena)
+/* Returns the links by node index, or NULL without memory. */
+static ChainLink *form_chains(const LoopInfo *loops, Arena *arena)
 {
-    Bid *bids = arena_allocate(arena, flow->arc_count * sizeof *bids);
+    ChainLink *links = arena_allocate(arena, loops->count * sizeof *links);
+    WeightedEdge *sorted = arena_allocate(arena, loops->edge_count * sizeof *sorted);
     size_t count = 0;
-    if (!bids)
-        return false;
-    FOR_EACH_NODE (node, flow)
-        links[node->index] = (Link){.otherwise = detach_jump(node->block), .other_end = node};
-    for (const Arc *arc = flow->arcs; arc < flow->arcs + flow->arc_count; arc++) {
-        float value = value_of(arc, &links[arc->from->index]);
-        if (value >= 0 && arc->to != flow->nodes)
-            bids[count++] = (Bid){arc, value, arc->from->out_count == 2 && skips_work(arc)};
+    if (!links || !sorted)
+        return NULL;
+    FOR_EACH_NODE (node, loops)
+        links[node->index] = (ChainLink){.otherwise = detach_jump(node->block), .other_end = node};
+    for (const CfgEdge *edge = loops->edges; edge < loops->edges + loops->edge_count; edge++) {
+        float weight = weight_of(edge, links[edge->from->index].otherwise);
+        if (weight >= 0 && edge->to != loops->nodes)
+            sorted[count++] = (WeightedEdge){edge, weight, edge->from->out_count == 2 && skips_work(edge)};
     }
-    qsort(bids, count, sizeof *bids, compare_bids);
+    qsort(sorted, count, sizeof *sorted, by_falling_weight);
     for (size_t i = 0; i < count; i++)
-        join_chains(bids[i].arc, links);
-    return true;
+        join_chains(sorted[i].edge, links);
+    return links;
 }
 
-/* A branch with neither successor after it is followed by a jump, which should be the rarer way. */
-static const Arc *better_branch(const Node *node)
+/* A branch with neither successor next is followed by a jump, which should lie on the rarer edge. Returns the
+ * edge that the branch itself should take. */
+static const CfgEdge *edge_for_branch(const CfgNode *node)
 {
-    const Arc *arcs = node->out;
-    if (arcs[0].frequency != arcs[1].frequency)
-        return &arcs[arcs[1].frequency > arcs[0].frequency];
-    return &arcs[skips_work(&arcs[1]) && !skips_work(&arcs[0])];
+    const CfgEdge *first = &node->out[0], *second = &node->out[1];
+    if (first->frequency != second->frequency)
+        return second->frequency > first->frequency ? second : first;
+    return skips_work(second) && !skips_work(first) ? second : first;
 }
 
-static void finish_block(const Node *node, Block *otherwise)
+static void update_terminators(const CfgNode *node, Block *otherwise)
 {
     Block *block = node->block;
     Function *function = block->function;
     Instruction *branch = node->out_count == 2 && otherwise != block->next ? final_branch(block) : NULL;
     Block *taken = branch ? branch_target(function, branch)->block : NULL;
-    if (branch && taken != block->next && better_branch(node)->to->block != taken &&
-        function->target->codegen->invert_branch(function, branch, true)) {
+    if (branch && taken != block->next && edge_for_branch(node)->to->block != taken &&
+        function->target->codegen->invert_branch(function, branch, INVERT_NOW)) {
         branch_target(function, branch)->block = otherwise;
         otherwise = taken;
     }
     attach_jump(block, otherwise);
 }
 
-/* Chains keep the order of their first nodes. */
-static void lay_out(const Flow *flow, Link *links)
+/* The chains are laid out in the order of their first nodes. */
+static void lay_out_chains(const LoopInfo *loops, const ChainLink *links)
 {
     Block *last = NULL;
-    FOR_EACH_NODE (node, flow) {
-        for (const Node *at = links[node->index].previous ? NULL : node; at; at = links[at->index].next) {
+    FOR_EACH_NODE (head, loops) {
+        if (links[head->index].previous)
+            continue;
+        for (const CfgNode *at = head; at; at = links[at->index].next) {
             if (last)
                 block_move_after(at->block, last);
             last = at->block;
         }
     }
-    FOR_EACH_NODE (node, flow)
-        finish_block(node, links[node->index].otherwise);
+    FOR_EACH_NODE (node, loops)
+        update_terminators(node, links[node->index].otherwise);
 }
 
 bool place_blocks(Function *function)
@@ -148,11 +153,10 @@ bool place_blocks(Function *function)
     if (!function->first->next)
         return true;
     Arena arena = arena_make(function->context);
-    Flow flow;
-    Link *links =
-        analyze_flow(&flow, function, &arena) ? arena_allocate(&arena, flow.count * sizeof *links) : NULL;
-    if (links && form_chains(&flow, links, &arena))
-        lay_out(&flow, links);
+    LoopInfo loops;
+    const ChainLink *links = analyze_loops(&loops, function, &arena) ? form_chains(&loops, &arena) : NULL;
+    if (links)
+        lay_out_chains(&loops, links);
     arena_clear(&arena);
     return !function->context->failed;
 }

@@ -1,17 +1,23 @@
-/* Moves instructions that only compute a value later, in SSA form: into the rarer block that uses the value,
- * or below the last use of the register that they would like to overwrite. */
+/* The pass machine-sink, on selected MIR in SSA form. It moves a pure instruction into the less frequent
+ * block that has all its uses. Failing that, it moves the instruction below the last use of the source that
+ * its result will overwrite, which saves the register allocator a copy. */
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "mir/analysis/loops.h"
 
-enum { REACH = 12 };
+/* How many instructions delay_overwriting looks ahead. The bound keeps the time linear. */
+enum { MAX_DELAY = 12 };
+/* A block counts as less frequent only below this ratio, which is well clear of rounding errors in
+ * frequencies. */
+#define MAX_FREQUENCY_RATIO 0.9F
 
 static bool is_virtual_use(const Operand *operand)
 {
     return operand->kind == OPERAND_REGISTER && is_virtual(operand->reg) && !(operand->flags & IS_DEF);
 }
 
-/* Constants stay: the allocator makes them where they are needed. */
+/* Whether the instruction is pure, and has only virtual registers. Constants stay, as the register allocator
+ * rematerializes them anyway. */
 static bool is_movable(const Function *function, const Instruction *instruction)
 {
     bool is_copy = instruction->opcode == COPY || instruction->opcode == SUBREG_TO_REG;
@@ -29,8 +35,8 @@ static bool is_movable(const Function *function, const Instruction *instruction)
     return has_source;
 }
 
-/* NULL unless one block has all the uses. A PHI uses its value in the predecessor. */
-static Block *only_user(const Function *function, Register reg)
+/* Returns NULL unless one block has all the uses. A PHI uses its input at the end of the predecessor. */
+static Block *block_of_all_uses(const Function *function, Register reg)
 {
     Block *found = NULL;
     for (Operand *use = register_info(function, reg)->first_use; use; use = use->next_use) {
@@ -43,32 +49,32 @@ static Block *only_user(const Function *function, Register reg)
     return found;
 }
 
-static bool is_rarer(const Node *to, const Node *from)
+static bool is_profitable(const CfgNode *to, const CfgNode *from)
 {
-    bool stays_out_of_loops = !to->loop || (to->loop <= from && from < to->loop->loop_end);
-    return stays_out_of_loops && to->frequency < from->frequency * 0.9F;
+    bool stays_out_of_loops = !to->loop || loop_contains(to->loop, from);
+    return stays_out_of_loops && to->frequency < from->frequency * MAX_FREQUENCY_RATIO;
 }
 
-/* ---- Choices ---- */
-
-/* Whether the value could be computed on the arc from `head` alone, for the PHI that has it at `position`. */
-static bool is_computed_for(const Function *function, const Instruction *phi, uint32_t position,
-                            const Block *head)
+/* Whether the PHI's input at `position` is computed in `head`, for this PHI alone, by a movable instruction.
+ */
+static bool can_sink_onto_edge(const Function *function, const Instruction *phi, uint32_t position,
+                               const Block *head)
 {
     const Instruction *def = def_at(function, phi, position);
     return def->block == head && register_use_count(function, register_at(phi, position)) == 1 &&
            is_movable(function, def);
 }
 
-/* A target without conditional moves chooses by a branch over an empty block. The arm that has something to
- * compute should be the one with the block. */
-static void turn_choice(Function *function, const Node *node)
+/* Without conditional moves, a select becomes a triangle: `head` branches to `tail`, over the empty block
+ * `arm`. Only the PHI inputs that come through `arm` have a block to sink into. So if more of the other
+ * inputs could sink, this inverts the branch and exchanges the inputs. */
+static void orient_select(Function *function, const CfgNode *node)
 {
     Block *head = node->block, *arm = head->next;
     Instruction *branch = node->out_count == 2 ? final_branch(head) : NULL;
     Block *tail = branch ? branch_target(function, branch)->block : NULL;
     if (!tail || !arm || arm->first || arm->next != tail || !arm->phi_uses ||
-        node->out[0].to->in_count + node->out[1].to->in_count != 3 ||
+        node->out[0].to->in_count + node->out[1].to->in_count != 3 /* One into `arm`, two into `tail`. */ ||
         head->successors.items[0].probability != head->successors.items[1].probability)
         return;
     int gain = 0;
@@ -76,10 +82,10 @@ static void turn_choice(Function *function, const Node *node)
         if (phi->operand_count != 5)
             return;
         for (uint32_t i = 1; i < phi->operand_count; i += 2)
-            gain +=
-                is_computed_for(function, phi, i, head) ? (phi->operands[i + 1].block == head ? 1 : -1) : 0;
+            if (can_sink_onto_edge(function, phi, i, head))
+                gain += phi->operands[i + 1].block == head ? 1 : -1;
     }
-    if (gain <= 0 || !function->target->codegen->invert_branch(function, branch, true))
+    if (gain <= 0 || !function->target->codegen->invert_branch(function, branch, INVERT_NOW))
         return;
     for (Instruction *phi = tail->first; phi && phi->opcode == PHI; phi = phi->next) {
         Register first = register_at(phi, 1);
@@ -87,8 +93,6 @@ static void turn_choice(Function *function, const Node *node)
         instruction_set_register(function, phi, 3, first);
     }
 }
-
-/* ---- Within a block ---- */
 
 static bool reads(const Instruction *instruction, Register reg)
 {
@@ -98,19 +102,20 @@ static bool reads(const Instruction *instruction, Register reg)
     return false;
 }
 
-/* The result takes the place of the first source if the form ties them, or if it is the next value of a PHI.
- */
+/* A result wants the register of the first source if the two are tied, or if the source is a PHI, whose next
+ * value the result probably is. The register is free only after the source's last use, so the instruction
+ * moves there. */
 static void delay_overwriting(const Function *function, Instruction *instruction)
 {
     if (instruction->opcode < FIRST_TARGET_OPCODE || !is_virtual_use(&instruction->operands[1]))
         return;
     Register result = register_at(instruction, 0), source = register_at(instruction, 1);
-    const TargetSignature *form = target_opcode(function->target, instruction->opcode)->form;
-    if (register_use_count(function, source) < 2 || !form ||
-        (form->tied != 1 && register_def(function, source)->opcode != PHI))
+    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->form;
+    if (register_use_count(function, source) < 2 || !signature ||
+        (signature->tied != 1 && register_def(function, source)->opcode != PHI))
         return;
     Instruction *last_reader = NULL, *at = instruction->next;
-    for (unsigned distance = 0; at && distance < REACH; distance++, at = at->next) {
+    for (unsigned distance = 0; at && distance < MAX_DELAY; distance++, at = at->next) {
         if (instruction_is(function, at, TERMINATES | EFFECTS) || reads(at, result))
             break;
         if (reads(at, source))
@@ -120,16 +125,16 @@ static void delay_overwriting(const Function *function, Instruction *instruction
         instruction_move(instruction, instruction->block, last_reader->next);
 }
 
-static void sink_from(Function *function, const Flow *flow, const Node *node)
+static void sink_from(Function *function, const LoopInfo *loops, const CfgNode *node)
 {
-    turn_choice(function, node);
+    orient_select(function, node);
     for (Instruction *at = node->block->last, *previous; at; at = previous) {
         previous = at->previous;
         if (!is_movable(function, at))
             continue;
-        Block *user = node->out_count ? only_user(function, register_at(at, 0)) : NULL;
-        const Node *to = user ? flow->of_block[user->id] : NULL;
-        if (to && is_rarer(to, node))
+        Block *user = node->out_count ? block_of_all_uses(function, register_at(at, 0)) : NULL;
+        const CfgNode *to = user ? loops->of_block[user->id] : NULL;
+        if (to && is_profitable(to, node))
             instruction_move(at, user, block_first_after_phis(user));
         else
             delay_overwriting(function, at);
@@ -142,10 +147,10 @@ bool sink_instructions(Function *function)
     if (function->exposes_returns_twice)
         return true;
     Arena arena = arena_make(function->context);
-    Flow flow;
-    if (analyze_flow(&flow, function, &arena))
-        FOR_EACH_NODE_BACKWARDS (node, &flow)
-            sink_from(function, &flow, node);
+    LoopInfo loops;
+    if (analyze_loops(&loops, function, &arena))
+        FOR_EACH_NODE_BACKWARDS (node, &loops)
+            sink_from(function, &loops, node);
     arena_clear(&arena);
     return !function->context->failed;
 }

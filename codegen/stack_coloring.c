@@ -1,144 +1,157 @@
-/* The markers and the starts of blocks cut the code into stretches. An object is alive in each stretch that
- * one of its starts reaches without passing one of its ends. From the largest down, each object takes the
- * first slot that is free in all of those. */
-#include "codegen/stack_coloring.h"
+/* The pass stack-coloring: stack objects whose lifetimes never overlap become one object. It runs before
+ * selection, which drops the lifetime markers, so that selected MIR has a small frame whichever compiler
+ * finishes it.
+ *
+ * The markers and the starts of blocks cut the code into segments. An object is live in each segment that one
+ * of its LIFETIME_STARTs reaches without passing one of its LIFETIME_ENDs. From the largest down, each object
+ * takes the first color that is free in all of those segments. The first object of a color represents the
+ * others. */
+#include "codegen/codegen.h"
 
 #include <stdlib.h>
 
-/* The work limit keeps the time linear. Objects that come after it keep their own places. */
-enum { SLOT_COUNT = 64, WORK_PER_STRETCH = 256 };
+/* A set of colors is one word. The work limit keeps the time linear; objects past either limit stay unmerged.
+ */
+enum { COLOR_COUNT = 64, WORK_PER_SEGMENT = 256 };
 
 #define NO_OBJECT UINT32_MAX
 
-typedef struct Stretch {
+typedef struct LiveSegment {
     const Block *block;
-    uint32_t ends;    /* The object whose LIFETIME_END it starts with, or NO_OBJECT. */
-    uint32_t visitor; /* The last object that was found alive in it. */
-    uint64_t busy;    /* A bit for each slot. */
-} Stretch;
+    uint32_t ends;    /* The object whose LIFETIME_END opens the segment, or NO_OBJECT. */
+    uint32_t visitor; /* The last object that was found live in the segment. */
+    uint64_t busy;    /* The colors of the objects that are live in the segment. */
+} LiveSegment;
 
-typedef struct Lifetime {
+typedef struct ObjectLifetime {
     uint32_t object;
     uint64_t size;
-    ARRAY(uint32_t) starts;
-} Lifetime;
+    ARRAY(uint32_t) starts; /* The segments that its LIFETIME_STARTs open. */
+} ObjectLifetime;
 
-typedef struct Sharing {
+typedef struct StackColoring {
     Function *function;
-    ARRAY(Stretch) stretches;
-    uint32_t *first_stretches; /* By block id. */
-    Lifetime *lifetimes;
-    ARRAY(uint32_t) alive; /* The stretches of the current object. */
+    ARRAY(LiveSegment) segments;
+    uint32_t *first_segments; /* By block id. */
+    ObjectLifetime *lifetimes;
+    ARRAY(uint32_t) live; /* The segments of the current object. */
     uint64_t work;
-} Sharing;
+} StackColoring;
 
-static bool is_marker(const Instruction *instruction)
+static bool is_lifetime_marker(const Instruction *instruction)
 {
     return instruction->opcode == LIFETIME_START || instruction->opcode == LIFETIME_END;
 }
 
-static void find_stretches(Sharing *sharing)
+/* Also erases the markers. */
+static void find_segments(StackColoring *coloring)
 {
-    Arena *arena = &sharing->function->arena;
-    FOR_EACH_BLOCK (block, sharing->function) {
-        sharing->first_stretches[block->id] = sharing->stretches.count;
-        ARRAY_PUSH(arena, sharing->stretches, (Stretch){block, NO_OBJECT, NO_OBJECT});
+    Arena *arena = &coloring->function->arena;
+    FOR_EACH_BLOCK (block, coloring->function) {
+        coloring->first_segments[block->id] = coloring->segments.count;
+        ARRAY_PUSH(arena, coloring->segments, (LiveSegment){block, NO_OBJECT, NO_OBJECT});
         FOR_EACH_INSTRUCTION (marker, block) {
-            if (!is_marker(marker) || marker->operands[0].kind != OPERAND_STACK)
+            if (!is_lifetime_marker(marker) || marker->operands[0].kind != OPERAND_STACK)
                 continue;
             uint32_t object = marker->operands[0].index;
             bool is_start = marker->opcode == LIFETIME_START;
             if (is_start)
-                ARRAY_PUSH(arena, sharing->lifetimes[object].starts, sharing->stretches.count);
-            ARRAY_PUSH(arena, sharing->stretches, (Stretch){block, is_start ? NO_OBJECT : object, NO_OBJECT});
-            instruction_erase(sharing->function, marker);
+                ARRAY_PUSH(arena, coloring->lifetimes[object].starts, coloring->segments.count);
+            ARRAY_PUSH(arena, coloring->segments,
+                       (LiveSegment){block, is_start ? NO_OBJECT : object, NO_OBJECT});
+            instruction_erase(coloring->function, marker);
         }
     }
 }
 
-static void reach(Sharing *sharing, uint32_t object, uint32_t index)
+static void mark_live(StackColoring *coloring, uint32_t object, uint32_t index)
 {
-    Stretch *stretch = &sharing->stretches.items[index];
-    sharing->work++;
-    if (stretch->ends == object || stretch->visitor == object)
+    LiveSegment *segment = &coloring->segments.items[index];
+    coloring->work++;
+    if (segment->ends == object || segment->visitor == object)
         return;
-    stretch->visitor = object;
-    ARRAY_PUSH(&sharing->function->arena, sharing->alive, index);
+    segment->visitor = object;
+    ARRAY_PUSH(&coloring->function->arena, coloring->live, index);
 }
 
-/* Fills `alive`, and returns the slots that are busy anywhere there. */
-static uint64_t trace_lifetime(Sharing *sharing, const Lifetime *lifetime)
+/* Fills `live`, and returns the colors that are busy anywhere there. */
+static uint64_t trace_lifetime(StackColoring *coloring, const ObjectLifetime *lifetime)
 {
     uint64_t busy = 0;
-    sharing->alive.count = 0;
+    coloring->live.count = 0;
     for (uint32_t i = 0; i < lifetime->starts.count; i++)
-        reach(sharing, lifetime->object, lifetime->starts.items[i]);
-    for (uint32_t i = 0; i < sharing->alive.count; i++) {
-        uint32_t index = sharing->alive.items[i];
-        const Stretch *stretch = &sharing->stretches.items[index];
-        const Block *block = stretch->block;
-        busy |= stretch->busy;
-        if (index + 1 < sharing->stretches.count && stretch[1].block == block)
-            reach(sharing, lifetime->object, index + 1);
+        mark_live(coloring, lifetime->object, lifetime->starts.items[i]);
+    for (uint32_t i = 0; i < coloring->live.count; i++) {
+        uint32_t index = coloring->live.items[i];
+        const LiveSegment *segment = &coloring->segments.items[index];
+        const Block *block = segment->block;
+        busy |= segment->busy;
+        if (index + 1 < coloring->segments.count && segment[1].block == block)
+            mark_live(coloring, lifetime->object, index + 1);
         else
             for (uint32_t edge = 0; edge < block->successors.count; edge++)
-                reach(sharing, lifetime->object,
-                      sharing->first_stretches[block->successors.items[edge].block->id]);
+                mark_live(coloring, lifetime->object,
+                          coloring->first_segments[block->successors.items[edge].block->id]);
     }
     return busy;
 }
 
 static int by_falling_size(const void *left, const void *right)
 {
-    const Lifetime *a = left, *b = right;
-    return a->size != b->size ? (a->size < b->size) - (a->size > b->size)
-                              : (a->object > b->object) - (a->object < b->object);
+    const ObjectLifetime *a = left, *b = right;
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    return a->object < b->object ? -1 : 1;
 }
 
-/* Sets the object in whose place each one lies. False if all keep their own. */
-static bool choose_hosts(Sharing *sharing, uint32_t *hosts)
+/* Fills `representatives`, by object. Returns false if each object represents only itself. */
+static bool choose_representatives(StackColoring *coloring, uint32_t *representatives)
 {
-    Function *function = sharing->function;
-    uint32_t owners[SLOT_COUNT], used = 0;
+    Function *function = coloring->function;
+    uint32_t owners[COLOR_COUNT], color_count = 0;
     bool has_shared = false;
-    qsort(sharing->lifetimes, function->stack.count, sizeof(Lifetime), by_falling_size);
+    qsort(coloring->lifetimes, function->stack.count, sizeof(ObjectLifetime), by_falling_size);
     for (uint32_t i = 0; i < function->stack.count; i++) {
-        const Lifetime *lifetime = &sharing->lifetimes[i];
-        hosts[lifetime->object] = lifetime->object;
+        const ObjectLifetime *lifetime = &coloring->lifetimes[i];
+        representatives[lifetime->object] = lifetime->object;
         if (!lifetime->starts.count || function->stack.items[lifetime->object].is_variable_sized ||
-            sharing->work > (uint64_t)WORK_PER_STRETCH * sharing->stretches.count)
+            coloring->work > (uint64_t)WORK_PER_SEGMENT * coloring->segments.count)
             continue;
-        uint64_t vacant = ~trace_lifetime(sharing, lifetime);
-        if (!vacant)
+        uint64_t free_colors = ~trace_lifetime(coloring, lifetime);
+        if (!free_colors)
             continue;
-        uint32_t slot = (uint32_t)__builtin_ctzll(vacant);
-        for (uint32_t k = 0; k < sharing->alive.count; k++)
-            sharing->stretches.items[sharing->alive.items[k]].busy |= (uint64_t)1 << slot;
-        if (slot == used)
-            owners[used++] = lifetime->object;
-        hosts[lifetime->object] = owners[slot];
-        has_shared |= owners[slot] != lifetime->object;
+        uint32_t color = (uint32_t)__builtin_ctzll(free_colors);
+        for (uint32_t k = 0; k < coloring->live.count; k++)
+            coloring->segments.items[coloring->live.items[k]].busy |= (uint64_t)1 << color;
+        if (color == color_count)
+            owners[color_count++] = lifetime->object;
+        representatives[lifetime->object] = owners[color];
+        has_shared |= owners[color] != lifetime->object;
     }
     return has_shared;
 }
 
-/* Leaves only the hosts in the frame, and turns `hosts` into the new indices. */
-static void merge_objects(Function *function, uint32_t *hosts, uint32_t *indices)
+/* Leaves only the representatives in the frame, and turns `representatives` into each object's new index.
+ * `indices` is scratch space. */
+static void merge_objects(Function *function, uint32_t *representatives, uint32_t *indices)
 {
     FrameObject *objects = function->stack.items;
     uint32_t count = function->stack.count;
     for (uint32_t i = 0; i < count; i++)
-        objects[hosts[i]].alignment = MAX(objects[hosts[i]].alignment, objects[i].alignment);
+        objects[representatives[i]].alignment =
+            MAX(objects[representatives[i]].alignment, objects[i].alignment);
     function->stack.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        indices[i] = function->stack.count;
+        if (representatives[i] == i)
+            objects[function->stack.count++] = objects[i];
+    }
     for (uint32_t i = 0; i < count; i++)
-        if (hosts[i] == i)
-            objects[indices[i] = function->stack.count++] = objects[i];
-    for (uint32_t i = 0; i < count; i++)
-        hosts[i] = indices[hosts[i]];
+        representatives[i] = indices[representatives[i]];
 }
 
-/* Accesses to different objects may now overlap, so they must no longer say which object theirs is. */
-static void forget_object(Function *function, Instruction *instruction)
+/* Accesses to different objects may now overlap, so memory operands must no longer name an object. */
+static void drop_alias_information(Function *function, Instruction *instruction)
 {
     MemOperand access = *instruction->access;
     if (access.base != BASE_IR_VALUE && access.base != BASE_STACK &&
@@ -159,25 +172,25 @@ void color_stack_objects(Function *function)
     /* Lifetimes follow the CFG, which lacks the edge from a longjmp back to its setjmp. */
     if (count < 2 || function->symbol->is_optnone || function->exposes_returns_twice)
         return;
-    Sharing sharing = {.function = function,
-                       .first_stretches = ARENA_ARRAY(arena, uint32_t, function->block_count),
-                       .lifetimes = ARENA_ARRAY(arena, Lifetime, count)};
-    uint32_t *hosts = ARENA_ARRAY(arena, uint32_t, 2 * (size_t)count);
-    if (!sharing.first_stretches || !sharing.lifetimes || !hosts)
+    StackColoring coloring = {.function = function,
+                              .first_segments = ARENA_ARRAY(arena, uint32_t, function->block_count),
+                              .lifetimes = ARENA_ARRAY(arena, ObjectLifetime, count)};
+    uint32_t *representatives = ARENA_ARRAY(arena, uint32_t, 2 * (size_t)count);
+    if (!coloring.first_segments || !coloring.lifetimes || !representatives)
         return;
     for (uint32_t i = 0; i < count; i++)
-        sharing.lifetimes[i] = (Lifetime){i, function->stack.items[i].size};
-    find_stretches(&sharing);
-    if (function->context->failed || !choose_hosts(&sharing, hosts))
+        coloring.lifetimes[i] = (ObjectLifetime){i, function->stack.items[i].size};
+    find_segments(&coloring);
+    if (function->context->failed || !choose_representatives(&coloring, representatives))
         return;
-    merge_objects(function, hosts, hosts + count);
+    merge_objects(function, representatives, representatives + count);
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
             for (uint32_t i = 0; i < instruction->operand_count; i++)
                 if (instruction->operands[i].kind == OPERAND_STACK)
-                    instruction->operands[i].index = hosts[instruction->operands[i].index];
+                    instruction->operands[i].index = representatives[instruction->operands[i].index];
             if (instruction->access)
-                forget_object(function, instruction);
+                drop_alias_information(function, instruction);
         }
     }
 }

@@ -1,5 +1,7 @@
-#include "codegen/stack_realignment.h"
-
+/* The pass stack-realign. Frames are aligned only to the target's `stack_alignment`. An object that needs
+ * more gets slack, and its address is rounded up at run time. The pass needs legal generic MIR, and leaves no
+ * object that is aligned more strictly than the frame. */
+#include "codegen/codegen.h"
 #include "mir/builder/formula.h"
 
 /* The object's real address is (start + slack) & -alignment, where slack = alignment - stack alignment. */

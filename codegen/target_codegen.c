@@ -1,14 +1,15 @@
+/* Building, inserting and comparing target instructions. */
 #include "codegen/target_codegen.h"
 
 #include "mir/builder/calls.h"
 
 Instruction *make_instruction(Function *function, Opcode opcode, const Operand *operands, size_t count)
 {
-    enum { MOST_IMPLICIT = 2 }; /* The flags, read and written. */
-    const TargetSignature *form = target_opcode(function->target, opcode)->form;
-    bool has_implicit = form->implicit_defs || form->implicit_uses;
+    enum { MAX_IMPLICIT = 2 }; /* The flags, read and written. */
+    const TargetSignature *signature = target_opcode(function->target, opcode)->form;
+    bool has_implicit = signature->implicit_defs || signature->implicit_uses;
     Instruction *instruction =
-        instruction_create(function, opcode, count + (has_implicit ? MOST_IMPLICIT : 0));
+        instruction_create(function, opcode, count + (has_implicit ? MAX_IMPLICIT : 0));
     for (size_t i = 0; i < count; i++)
         add_operand(function, instruction, operands[i]);
     if (has_implicit)

@@ -1,10 +1,12 @@
-/* What the passes after selection need to know about a machine. */
+/* What the passes after selection need to know about a target, and helpers for building its instructions. */
 #ifndef CODEGEN_TARGET_CODEGEN_H
 #define CODEGEN_TARGET_CODEGEN_H
 
 #include "mir/function.h"
+#include "support/hash_set.h"
 
-/* A unit is one register of the machine, whichever of its names or parts an operand uses. */
+/* A register unit is one hardware register under all its names and subregisters. A RegSet has a bit for each.
+ */
 typedef unsigned RegUnit;
 typedef uint32_t RegSet;
 
@@ -18,47 +20,55 @@ static inline RegSet unit_bit(RegUnit unit)
     return (RegSet)((uint64_t)1 << unit);
 }
 
+/* The empty set gives NO_UNIT. */
 static inline RegUnit first_unit(RegSet units)
 {
     return (RegUnit)__builtin_ctzll(units | (uint64_t)1 << NO_UNIT);
 }
 
-/* Over the set as it is when the loop starts. */
+/* The set is evaluated once, so the body may change it. */
 #define FOR_EACH_UNIT(unit, units)                                                        \
     for (RegSet unit##_left = (units), unit; (unit = first_unit(unit##_left)) != NO_UNIT; \
          unit##_left &= unit##_left - 1)
 
-typedef struct TargetCodegen {
-    /* ---- Registers ---- */
-    const uint8_t *units; /* By the number of a physical register. NO_UNIT for flags and the like. */
-    const Register *word_registers, *part_registers; /* By unit. */
-    RegSet allocatable, call_clobbers;
-    RegSet steady;                   /* Reserved, and unchanged in a function that does not assign to them. */
-    uint16_t word_class, part_class; /* Of a whole register, and of an operand with a subregister index. */
-    uint32_t word_bytes;
+/* Restricts the merging of equal code, for a target whose loader specializes an instruction to its context:
+ * the values that reach it. Two copies of such an instruction may be merged only if their contexts agree. */
+typedef struct MergeGuard {
+    bool (*forbids_merging)(const Function *function);
+    bool (*is_context_sensitive)(const Function *function, const Instruction *instruction);
+    /* Returns, by block id, a hash of the contexts of the block's sensitive instructions, or 0 if one of them
+     * is unknown. Returns NULL without memory. */
+    const uint64_t *(*block_contexts)(Function *function);
+} MergeGuard;
 
-    /* ---- Instructions. Those that are made are in no block, move whole words and keep the flags. ---- */
+typedef enum InvertMode { INVERT_DRY_RUN, INVERT_NOW } InvertMode;
+
+typedef struct TargetCodegen {
+    const uint8_t *units; /* By the number of a physical register. NO_UNIT for flags and the like. */
+    const Register *word_registers, *subregisters; /* By unit: the whole register, and its low part. */
+    uint16_t word_class, subregister_class;        /* The register classes of those two. */
+    uint32_t word_bytes;
+    RegSet allocatable, call_clobbers;
+    RegSet invariant; /* Reserved registers that keep their value unless the function assigns to them. */
+
+    /* These four make an instruction that is in no block, writes a whole word and leaves the flags alone.
+     * `clear` gives an undefined value some value; it is NULL if a register may be read before it is written.
+     */
     Instruction *(*copy)(Function *function, Register to, Register from);
     Instruction *(*spill)(Function *function, Register from, uint32_t object);
     Instruction *(*reload)(Function *function, Register to, uint32_t object);
-    /* For undefined values. NULL if a register may be read before it is written. */
     Instruction *(*clear)(Function *function, Register to);
-    /* Whether operands 1 and 2 of a two-address instruction may be exchanged. */
+    /* Whether operands 1 and 2 of a two-address instruction may be exchanged. May be NULL. */
     bool (*commutes)(Opcode opcode);
-    /* Of an access or a call: the registers that must hold the same kind of value each time it runs, because
-     * a loader rewrites it to suit them. May be NULL. */
-    RegSet (*typed_units)(const Function *function, const Instruction *instruction);
-    /* Whether it may do that to any instruction of this function. May be NULL. */
-    bool (*types_arithmetic)(const Function *function);
-    Opcode move; /* What `copy` makes. Only needed with typed_units. */
 
-    /* ---- Branches ---- */
     Opcode jump;
     uint32_t jump_cost; /* In executed instructions. */
-    /* Makes a branch go when it did not, if `applies`. False if the machine has no such branch. */
-    bool (*invert_branch)(Function *function, Instruction *branch, bool applies);
+    /* Negates the condition of a branch. Returns false if the target has no branch for the negation. */
+    bool (*invert_branch)(Function *function, Instruction *branch, InvertMode mode);
+    bool merges_tails;             /* Whether the pass tail-merge pays on this target. */
+    const MergeGuard *merge_guard; /* NULL if any equal code may be merged. */
 
-    /* ---- The target's own passes. All but lay_out_frame may be NULL. ---- */
+    /* The target's own passes. All but lay_out_frame may be NULL. */
     bool (*optimize_selected)(Function *function);
     bool (*lay_out_frame)(Function *function);
     bool (*optimize_allocated)(Function *function);
@@ -73,10 +83,11 @@ static inline RegUnit unit_of(const TargetCodegen *codegen, Register physical)
 
 static inline Register register_of(const TargetCodegen *codegen, RegUnit unit, unsigned class_id)
 {
-    return (class_id == codegen->part_class ? codegen->part_registers : codegen->word_registers)[unit];
+    return (class_id == codegen->subregister_class ? codegen->subregisters : codegen->word_registers)[unit];
 }
 
-/* A target instruction in no block, with these explicit operands and the implicit ones of its form. */
+/* Makes a target instruction in no block, with these explicit operands and the implicit ones of its
+ * signature. */
 Instruction *make_instruction(Function *function, Opcode opcode, const Operand *operands, size_t count);
 
 #define MAKE(function, opcode, ...)                                    \
@@ -93,15 +104,30 @@ static inline Operand read_from(Register reg)
     return register_operand(reg, 0);
 }
 
-/* Inserts `added` with the origin of `place`, and returns it. */
+/* Inserts `added` before `place`, with the origin of `place`, and returns `added`. */
 Instruction *insert_before(Instruction *place, Instruction *added);
-/* The same, but erases `old`, whose memory operands `added` takes over. */
+/* Like insert_before, but erases `old`, whose memory operands `added` takes over. */
 Instruction *replace_instruction(Instruction *old, Instruction *added);
-/* Inserts it before `before`, or at the end if that is NULL, with the origin of a neighbour. */
+/* Inserts `added` before `before`, or at the end if that is NULL, with the origin of a neighbour. */
 Instruction *insert_in_block(Block *block, Instruction *before, Instruction *added);
-/* In no block. */
+/* The clone is in no block. */
 Instruction *clone_instruction(Function *function, const Instruction *model);
-/* False for the kinds that only inline assembly and foreign instructions have. */
+/* Always false for the kinds of operand that only inline assembly and foreign instructions have. */
 bool operands_equal(const Operand *a, const Operand *b);
+
+/* Equal operands have equal hashes. Branch targets are ignored. */
+static inline uint64_t operand_hash(const Operand *operand)
+{
+    switch (operand->kind) {
+    case OPERAND_REGISTER: return operand->reg;
+    case OPERAND_IMMEDIATE: return (uint64_t)operand->immediate;
+    case OPERAND_GLOBAL: return hash_mix(hash_mix(0, (uintptr_t)operand->symbol), (uint64_t)operand->offset);
+    case OPERAND_STACK:
+    case OPERAND_FIXED_STACK:
+    case OPERAND_JUMP_TABLE:
+    case OPERAND_CONSTANT_POOL: return operand->index;
+    default: return 0;
+    }
+}
 
 #endif

@@ -150,8 +150,8 @@ static bool walk(Rewriter *rewriter, BlockList blocks)
 bool combine_function(Function *function, const Legality *legality)
 {
     Rewriter rewriter = {builder_make(function), function, legality};
-    BlockList blocks = reached_blocks(function);
+    BlockList blocks = erase_unreachable_blocks(function);
     for (unsigned walks = 0; walks < MOST_WALKS && walk(&rewriter, blocks); walks++)
-        blocks = reached_blocks(function);
+        blocks = erase_unreachable_blocks(function);
     return !function->context->failed;
 }

@@ -1,4 +1,4 @@
-/* What the combiner's files share. */
+/* What the combiner's passes and peepholes share. */
 #ifndef COMBINER_REWRITER_H
 #define COMBINER_REWRITER_H
 
@@ -13,11 +13,22 @@ typedef struct Rewriter {
     const Legality *legality;
 } Rewriter;
 
-/* Whether another register of the same type can stand for it. */
+/* Whether the register has neither a bank nor a class, so that any other of its type can replace it. */
 static inline bool is_unconstrained(const Function *function, Register reg)
 {
     const VirtualRegister *info = register_info(function, reg);
     return info->type && !info->bank && !info->class_id;
+}
+
+/* Returns the instruction with the register's only use, debug uses aside; NULL if it has none or several. */
+static inline Instruction *only_user(const Function *function, Register reg)
+{
+    if (register_use_count(function, reg) != 1)
+        return NULL;
+    Operand *use = register_info(function, reg)->first_use;
+    while (use->flags & IS_DEBUG_USE)
+        use = use->next_use;
+    return operand_instruction(use);
 }
 
 static inline bool is_pure(const Instruction *instruction)
@@ -49,9 +60,8 @@ typedef struct CseTable {
  * table and returns NULL. */
 Instruction *find_available(Function *function, CseTable *table, Instruction *instruction);
 
-/* Decides the block's branch if its condition is a constant. True if so. */
+/* Turns the block's conditional branch into a jump if its condition is a constant. Returns whether an edge
+ * went. */
 bool fold_branch(Block *block);
-/* Erases the blocks that nothing reaches, and returns the others in post-order. */
-BlockList reached_blocks(Function *function);
 
 #endif

@@ -1,172 +1,181 @@
-/* Strength reduction: in a loop that counts i, the address base + i * size becomes a pointer of its own,
- * which steps along with i.
+/* The pass loop-reduce, on generic MIR: strength reduction of addresses. In a loop with the induction
+ * variable i, the address base + i * size becomes a pointer with a PHI of its own, which steps along with i.
  *
- * The counter stays, and still ends the loop. It starts at a constant, and the loop calls nothing, so a BPF
- * verifier knows the pointer's offset in each round as exactly as it knew the index. */
+ * The induction variable stays, and still ends the loop. It must start at a constant, so that the pointer's
+ * first value needs no multiplication. The loop must call nothing, since a pointer that lives across a call
+ * takes a callee-saved register or a spill. */
 #include "combiner/rewriter.h"
+#include "mir/analysis/loops.h"
 
-/* Each pointer takes a register all through the loop, which pays only in a small one. */
-enum { MOST_BLOCKS = 8, MOST_INSTRUCTIONS = 256, MOST_POINTERS = 3 };
+/* Each pointer takes a register all through the loop, which pays only in a small loop. */
+enum { MAX_BLOCKS = 8, MAX_INSTRUCTIONS = 256, MAX_POINTERS = 3 };
+/* The step and the first offset should fit an instruction's immediate, or they too would take registers. */
+enum { STEP_BITS = 16, START_BITS = 32 };
 
-typedef struct Loop {
-    Block *header, *entrance, *latch;
-    const Block *blocks[MOST_BLOCKS];
-    uint32_t block_count, pointer_count;
-} Loop;
+/* The values start, start + step, start + 2 * step... of a PHI with these two predecessors. */
+typedef struct Induction {
+    uint64_t start, step;
+    Block *preheader, *latch;
+} Induction;
 
-/* An offset of first, first + step, first + 2 step... */
-typedef struct Progression {
-    uint64_t first, step;
-    Block *entrance, *latch;
-} Progression;
+typedef struct StrengthReducer {
+    Builder builder;
+    Arena scratch;
+    LoopInfo loops;      /* Computed for the first candidate, as most functions have none. */
+    const CfgNode *loop; /* The current loop, once it is known to be small; else NULL. */
+} StrengthReducer;
 
-static bool is_counter(const Function *function, const Instruction *phi, Progression *found)
+/* Matches i = G_PHI(constant, G_ADD(i, constant)), with the inputs in either order. */
+static bool match_induction(const Function *function, const Instruction *phi, Induction *found)
 {
-    for (uint32_t i = 1; phi->opcode == G_PHI && phi->operand_count == 5 && i <= 3; i += 2) {
-        const Instruction *next = def_at(function, phi, i);
-        int64_t first, step;
+    if (phi->opcode != G_PHI || phi->operand_count != 5)
+        return false;
+    for (uint32_t stepped = 1, initial = 3; stepped <= 3; stepped += 2, initial -= 2) {
+        const Instruction *next = def_at(function, phi, stepped);
+        int64_t start, step;
         if (next->opcode == G_ADD && register_at(next, 1) == register_at(phi, 0) &&
             is_constant(function, register_at(next, 2), &step) &&
-            is_constant(function, register_at(phi, 4 - i), &first)) {
-            *found = (Progression){(uint64_t)first, (uint64_t)step, phi->operands[5 - i].block,
-                                   phi->operands[i + 1].block};
+            is_constant(function, register_at(phi, initial), &start)) {
+            *found = (Induction){(uint64_t)start, (uint64_t)step, phi->operands[initial + 1].block,
+                                 phi->operands[stepped + 1].block};
             return true;
         }
     }
     return false;
 }
 
-static bool is_scaled_counter(const Function *function, const Instruction *offset, const Block *header,
-                              Progression *found)
+/* Matches i * constant or i << constant, where i is an induction variable of `header`. */
+static bool match_scaled_induction(const Function *function, const Instruction *offset, const Block *header,
+                                   Induction *found)
 {
     int64_t value;
     if ((offset->opcode != G_SHL && offset->opcode != G_MUL) ||
         def_at(function, offset, 1)->block != header ||
         !is_constant(function, register_at(offset, 2), &value) ||
-        (offset->opcode == G_SHL && (uint64_t)value >= 16) ||
-        !is_counter(function, def_at(function, offset, 1), found))
+        (offset->opcode == G_SHL && (uint64_t)value >= STEP_BITS) ||
+        !match_induction(function, def_at(function, offset, 1), found))
         return false;
     uint64_t size = offset->opcode == G_SHL ? (uint64_t)1 << value : (uint64_t)value;
-    found->first *= size;
+    found->start *= size;
     found->step *= size;
-    return fits_signed((int64_t)found->step, 16) && fits_signed((int64_t)found->first, 32);
+    return fits_signed((int64_t)found->step, STEP_BITS) && fits_signed((int64_t)found->start, START_BITS);
 }
 
-static bool is_inside(const Loop *loop, const Block *block)
+static bool is_in_loop(const StrengthReducer *r, const Block *block)
 {
-    for (uint32_t i = 0; i < loop->block_count; i++)
-        if (loop->blocks[i] == block)
-            return true;
-    return false;
+    const CfgNode *node = block ? r->loops.of_block[block->id] : NULL;
+    return node && loop_contains(r->loop, node);
 }
 
-/* Lists the blocks from the latch back to the header. False unless the loop is small and calls nothing. */
-static bool survey_loop(Loop *loop, const BlockList *predecessors)
+/* Makes the header's loop the current one. Returns false unless the loop is small and calls nothing. Floating
+ * point may yet become a call. */
+static bool enter_loop(StrengthReducer *r, Block *header, const Induction *induction)
 {
+    if (!r->loops.count && !analyze_loops(&r->loops, header->function, &r->scratch))
+        return false;
+    const CfgNode *loop = r->loop = r->loops.of_block[header->id];
+    if (!loop || loop->loop_end - loop > MAX_BLOCKS || header->is_inline_asm_target ||
+        !is_in_loop(r, induction->latch) || is_in_loop(r, induction->preheader))
+        return false;
     uint32_t size = 0;
-    loop->blocks[loop->block_count++] = loop->latch;
-    for (uint32_t i = 0; i < loop->block_count; i++) {
-        const Block *block = loop->blocks[i];
-        for (const Instruction *at = block->first; at; at = at->next)
-            if (instruction_is(block->function, at, CALLS | EFFECTS | FLOATING) ||
-                (size += !opcode_is(at->opcode, DEBUG)) > MOST_INSTRUCTIONS)
+    for (const CfgNode *node = loop; node < loop->loop_end; node++) {
+        for (const Instruction *at = node->block->first; at; at = at->next) {
+            size += !opcode_is(at->opcode, DEBUG);
+            if (size > MAX_INSTRUCTIONS || instruction_is(header->function, at, CALLS | EFFECTS | FLOATING))
                 return false;
-        for (uint32_t j = 0; block != loop->header && j < predecessors[block->id].count; j++) {
-            const Block *from = predecessors[block->id].items[j];
-            if (is_inside(loop, from))
-                continue;
-            if (loop->block_count == MOST_BLOCKS)
-                return false;
-            loop->blocks[loop->block_count++] = from;
         }
     }
-    return !is_inside(loop, loop->entrance) && !loop->header->is_inline_asm_target;
+    return true;
 }
 
-/* The base, as a value for the end of the entrance. NO_REGISTER if it may change in the loop. */
-static Value invariant_base(Builder *b, const Loop *loop, Register base)
+/* Returns the base as a value for the end of the preheader, or NO_REGISTER if it may change in the loop. */
+static Value invariant_base(StrengthReducer *r, Register base)
 {
+    Builder *b = &r->builder;
     const Instruction *def = register_def(b->function, base);
     int64_t offset = 0;
-    if (def->opcode == G_PTR_ADD && is_inside(loop, def->block) &&
+    if (def->opcode == G_PTR_ADD && is_in_loop(r, def->block) &&
         is_constant(b->function, register_at(def, 2), &offset)) {
         base = register_at(def, 1);
         def = register_def(b->function, base);
     }
     if (def->opcode == G_GLOBAL_VALUE || def->opcode == G_FRAME_INDEX)
         base = build_address(b, type_of(b, base), def->operands[1]);
-    else if (is_inside(loop, def->block))
+    else if (is_in_loop(r, def->block))
         return NO_REGISTER;
     return build_offset(b, base, offset);
 }
 
-/* Just after the only use, where a machine may step the pointer as part of the access. Else NULL. */
-static Instruction *place_after_use(const Function *function, const Instruction *address)
+/* The increment goes just after the address's only use, if that is a load or store in the same block, where a
+ * target can fold it into a post-increment. Otherwise it goes to the end of the latch. */
+static void move_to_increment(Builder *b, const Instruction *address, Block *latch)
 {
-    if (register_use_count(function, register_at(address, 0)) != 1)
-        return NULL;
-    Operand *use = register_info(function, register_at(address, 0))->first_use;
-    while (use->flags & IS_DEBUG_USE)
-        use = use->next_use;
-    const Instruction *user = operand_instruction(use);
-    return user->block == address->block && instruction_is(function, user, LOADS | STORES) ? user->next
-                                                                                           : NULL;
+    const Instruction *user = only_user(b->function, register_at(address, 0));
+    if (user && user->block == address->block && user->next &&
+        instruction_is(b->function, user, LOADS | STORES))
+        builder_move(b, user->block, user->next);
+    else
+        builder_move(b, latch, block_first_terminator(latch));
 }
 
-static void step_pointer(Builder *b, Loop *loop, Instruction *address, Progression offsets)
+/* Replaces a G_PTR_ADD by a new PHI. Returns false if its base is not invariant. */
+static bool reduce_address(StrengthReducer *r, Instruction *address, const Induction *offset)
 {
-    Function *function = b->function;
+    Builder *b = &r->builder;
     b->origin = address->origin;
-    builder_move(b, loop->entrance, block_first_terminator(loop->entrance));
-    Value base = invariant_base(b, loop, register_at(address, 1));
+    builder_move(b, offset->preheader, block_first_terminator(offset->preheader));
+    Value base = invariant_base(r, register_at(address, 1));
     if (!base)
-        return;
-    Register first = build_offset(b, base, (int64_t)offsets.first);
-    Instruction *phi = build_phi(b, loop->header, type_of(b, first), 2);
-    Instruction *place = place_after_use(function, address);
-    builder_move(b, place ? place->block : loop->latch, place ? place : block_first_terminator(loop->latch));
-    Register next = build_offset(b, register_at(phi, 0), (int64_t)offsets.step);
-    add_incoming(function, phi, first, loop->entrance);
-    add_incoming(function, phi, next, loop->latch);
-    register_replace(function, register_at(address, 0), register_at(phi, 0));
-    loop->pointer_count++;
+        return false;
+    Register start = build_offset(b, base, (int64_t)offset->start);
+    Instruction *phi = build_phi(b, r->loop->block, type_of(b, start), 2);
+    move_to_increment(b, address, offset->latch);
+    Register next = build_offset(b, register_at(phi, 0), (int64_t)offset->step);
+    add_incoming(b->function, phi, start, offset->preheader);
+    add_incoming(b->function, phi, next, offset->latch);
+    register_replace(b->function, register_at(address, 0), register_at(phi, 0));
+    return true;
 }
 
-/* Only the header and the latch surely run in each round. */
-static void reduce_loop(Builder *b, Loop loop, const BlockList **predecessors)
+/* Looks for addresses only in the header and the latch, which surely run in each iteration. */
+static void reduce_loop(StrengthReducer *r, Block *header, const Induction *counter)
 {
-    Function *function = b->function;
-    for (Block *block = loop.header; block; block = block == loop.latch ? NULL : loop.latch) {
+    Function *function = header->function;
+    Block *blocks[] = {header, counter->latch};
+    uint32_t pointer_count = 0;
+    r->loop = NULL;
+    for (uint32_t i = 0; i < (header == counter->latch ? 1 : 2); i++) {
         uint32_t size = 0;
-        for (Instruction *at = block->first; at && loop.pointer_count < MOST_POINTERS; at = at->next) {
-            Progression offsets;
-            if ((size += !opcode_is(at->opcode, DEBUG)) > MOST_INSTRUCTIONS)
+        for (Instruction *at = blocks[i]->first; at && pointer_count < MAX_POINTERS; at = at->next) {
+            size += !opcode_is(at->opcode, DEBUG);
+            if (size > MAX_INSTRUCTIONS)
                 return;
+            Induction offset;
             if (at->opcode != G_PTR_ADD ||
-                !is_scaled_counter(function, def_at(function, at, 2), loop.header, &offsets) ||
-                offsets.latch != loop.latch || !register_use_count(function, register_at(at, 0)) ||
+                !match_scaled_induction(function, def_at(function, at, 2), header, &offset) ||
+                offset.latch != counter->latch || !register_use_count(function, register_at(at, 0)) ||
                 !is_unconstrained(function, register_at(at, 0)))
                 continue;
-            if (!*predecessors)
-                *predecessors = block_predecessors(function);
-            if (function->context->failed || (!loop.block_count && !survey_loop(&loop, *predecessors)))
+            if (function->context->failed || (!r->loop && !enter_loop(r, header, counter)))
                 return;
-            step_pointer(b, &loop, at, offsets);
+            if (reduce_address(r, at, &offset))
+                pointer_count++;
         }
     }
 }
 
 bool reduce_strength(Function *function)
 {
-    Builder builder = builder_make(function);
-    const BlockList *predecessors = NULL;
+    StrengthReducer reducer = {builder_make(function), arena_make(function->context)};
     FOR_EACH_BLOCK (block, function) {
-        Progression counter = {0};
-        const Instruction *phi = block->first;
-        while (phi && phi->opcode == G_PHI && !is_counter(function, phi, &counter))
-            phi = phi->next;
-        if (phi && phi->opcode == G_PHI)
-            reduce_loop(&builder, (Loop){block, counter.entrance, counter.latch}, &predecessors);
+        for (const Instruction *phi = block->first; phi && phi->opcode == G_PHI; phi = phi->next) {
+            Induction counter;
+            if (match_induction(function, phi, &counter)) {
+                reduce_loop(&reducer, block, &counter);
+                break;
+            }
+        }
     }
+    arena_clear(&reducer.scratch);
     return !function->context->failed;
 }

@@ -4,8 +4,6 @@
 #include "pipeline/passes.h"
 
 #include "codegen/codegen.h"
-#include "codegen/stack_coloring.h"
-#include "codegen/stack_realignment.h"
 #include "codegen/target_codegen.h"
 #include "combiner/combiner.h"
 #include "irtranslator/irtranslator.h"
@@ -127,7 +125,8 @@ static bool run_late_peepholes(Function *function)
 
 static bool run_branch_folder(Function *function)
 {
-    return function_is_optimized(function) ? fold_branches_and_twins(function) : fold_branches(function);
+    return function_is_optimized(function) ? fold_branches_and_merge_blocks(function)
+                                           : fold_branches(function);
 }
 
 static bool run_branch_relaxation(Function *function)
@@ -170,7 +169,7 @@ const Pass standard_passes[] = {
     {"instruction-select",     run_selection,             ON_LEGAL},
     {"peephole-opt",           run_peepholes,             ON_SELECTED},
     {"machine-sink",           sink_instructions,         ON_SELECTED | SKIPS_UNOPTIMIZED},
-    {"regalloc",               allocate_registers,        ON_SELECTED,     .run_verified = allocate_and_audit},
+    {"regalloc",               allocate_registers,        ON_SELECTED,     .run_verified = allocate_and_check_registers},
     {"prologepilog",           run_frame_layout,          ON_ALLOCATED},
     {"late-peephole-opt",      run_late_peepholes,        ON_FRAMED | SKIPS_UNOPTIMIZED},
     {"branch-folder",          run_branch_folder,         ON_ALLOCATED},

@@ -45,6 +45,12 @@ static inline uint64_t low_mask(uint64_t bits)
     return bits >= 64 ? UINT64_MAX : ((uint64_t)1 << bits) - 1;
 }
 
+/* Sets every bit below the highest one. */
+static inline uint64_t mask_through_highest(uint64_t value)
+{
+    return value ? low_mask(floor_log2(value) + 1) : 0;
+}
+
 static inline int64_t sign_extend(uint64_t value, uint64_t bits)
 {
     return bits >= 64 || bits == 0 ? (int64_t)value : (int64_t)(value << (64 - bits)) >> (64 - bits);

@@ -1,250 +1,321 @@
-/* The register allocator's view of a function. docs/codegen.md has the whole picture.
+/* The data that the stages of the register allocator share. regalloc.c gives the overview.
  *
- * Registers that copy each other are one *variable*. A variable is in at most one unit at a time, and one
- * that is live and in no unit is in its stack slot, or is a constant and can be made again. */
+ * A *variable* is an SSA value together with all its copies. A variable is in at most one register at a time.
+ * A live variable that is in no register is in its spill slot, or is a *constant*, which is rematerialized
+ * instead. A register is *dirty* if its variable's slot may lack the value, so that eviction needs a store.
+ * Registers are identified by their RegUnit, hence the name `unit`. */
 #ifndef CODEGEN_REGALLOC_ALLOCATOR_H
 #define CODEGEN_REGALLOC_ALLOCATOR_H
 
 #include "codegen/target_codegen.h"
 #include "mir/analysis/loops.h"
 
-typedef struct Variable Variable;
+typedef struct RegVariable RegVariable;
 
-/* Positions count instructions in the order of the nodes. A next use beyond the end of a block is the
- * position of that end, plus the length of the shortest way on. */
-enum { DEAD = 0, BEYOND_LOOP = 1 << 16, FARTHEST = 1 << 28 };
-
-/* The uses of a variable in one node, other than that of its definition. */
-typedef struct Site {
-    struct Site *next;
-    Variable *variable;
-    const Node *node;
-    uint32_t first, last;
-    struct Site *next_constant; /* The sites of all constants form one list. */
-} Site;
-
-struct Variable {
-    Variable *next; /* In the order of definition. Constants are not listed. */
-    Instruction
-        *def; /* NULL for a PHI and a parameter. For a constant, how to make it, if `source` is none. */
-    Variable *inner; /* The constant that `def` of a constant takes. */
-    const Node *node;
-    Site *sites, *last_site; /* For a constant these move on: the next site, and the one before it. */
-    uint32_t first, last;    /* It is not live outside of these positions. */
-    uint32_t slot;           /* The stack object, if it `needs_slot`. */
-    uint32_t mark, phi_index;
-    uint32_t first_local_use; /* In the node that defines it, or 0. */
-
-    /* Variables that PHIs connect form a web, and would best share a unit and a slot. This leads to its root.
-     */
-    Variable *web;
-    uint32_t live_members; /* Of the root. */
-
-    /* These change as the allocator walks through a block. */
-    uint32_t next_use;
-    RegSet contested; /* Wanted by other variables before this one dies. */
-    uint8_t unit, hint;
-    uint8_t origin; /* The unit in which it entered the block, if it has been in one ever since. */
-    bool meets_call;
-    uint32_t candidate; /* For the entry of the block: its index, plus 1. */
-    Variable *guide;    /* Whose home it wants, since two-address instructions turn it into that one. */
-
-    uint8_t home;     /* Where it, or the web whose root it is, should be when nothing else speaks. */
-    uint8_t def_unit; /* Where its definition puts it. */
-    uint8_t source;   /* The steady unit that has this constant. */
-    bool has_settled; /* Its home is one that it has had. */
-    bool is_constant, is_phi, is_used;
-    bool is_homebound; /* It crosses edges only in its slot. */
-    bool overlaps_web; /* So it cannot share the web's slot. */
-    bool needs_slot, is_stored_at_def;
-    float store_cost; /* Of the stores that it needs unless it is stored where it is defined. */
+/* A position numbers an instruction, or the start or end of a block, from 1 and in the order of the CfgNodes.
+ * A next use in another block is given as the position of this block's end, plus the length of the shortest
+ * path on. */
+enum {
+    DEAD = 0,                   /* The next use of a variable that has none. */
+    LOOP_EXIT_LENGTH = 1 << 16, /* Makes any use after a loop seem farther than all uses within the loop. */
+    MAX_DISTANCE = 1 << 28,     /* Stands for infinity, but can be added to without overflow. */
 };
 
-/* A register operand that the allocator must fill in, or make room for. */
-typedef struct Mention {
-    Variable *variable;
+/* A factor that keeps rounding errors from deciding a comparison of two equal frequencies. */
+#define ROUNDING_MARGIN 1.01F
+
+/* The uses of a variable in one block other than the block of its definition. */
+typedef struct UseSite {
+    struct UseSite *next; /* Of the same variable. */
+    RegVariable *variable;
+    const CfgNode *node;
+    uint32_t first, last; /* Positions. */
+    struct UseSite
+        *next_constant; /* The sites of all constants also form one list, in the order of the nodes. */
+} UseSite;
+
+struct RegVariable {
+    RegVariable *next; /* All variables but the constants form a list, in the order of their definitions. */
+    Instruction *def;  /* NULL for a PHI or a parameter. For a constant, the instruction to rematerialize. */
+    const CfgNode *node; /* Of the definition; NULL for a constant. */
+    /* While registers are assigned, a constant's `sites` is its next site, and `last_site` the one just
+     * passed. */
+    UseSite *sites, *last_site;
+    uint32_t first, last;     /* The variable is not live outside these positions. */
+    uint32_t first_local_use; /* The position of the first use in the defining block, or 0. */
+    uint32_t phi_index;       /* Among the PHIs of its block. */
+    bool is_constant, is_phi, is_used;
+
+    uint8_t invariant_unit;   /* The invariant register that always holds this constant, or NO_UNIT. */
+    RegVariable *remat_input; /* Another constant that this constant's `def` reads, or NULL. */
+
+    /* Variables that PHIs connect form a web, whose members should share a register and a slot. */
+    RegVariable *web;         /* The member that is defined first, called the root; NULL outside webs. */
+    uint32_t live_members;    /* Of a root: a counter for next_uses.c. */
+    bool interferes_with_web; /* The variable is live along with another member, so needs its own slot. */
+
+    /* The state at the current position, while a block's registers are assigned. */
+    bool crosses_call; /* The variable is live across some later call. */
+    uint8_t unit;
+    uint8_t entry_unit; /* The register at the block's start, unless the variable was evicted since; or
+                           NO_UNIT. */
+    uint32_t next_use;
+
+    /* What guides the choice of a register. Each unit may be NO_UNIT. */
+    uint8_t hint; /* The fixed register that a later instruction of this block wants the variable in. */
+    uint8_t preferred_unit; /* The register for the whole function. In a web, only the root's counts. */
+    bool has_been_assigned; /* `preferred_unit` is a register that the variable or its web has really had. */
+    RegSet avoided_units;   /* The hints of other variables that are live along with this one. */
+    RegVariable *tied_result; /* The variable that two-address instructions turn this one into, or NULL. */
+
+    uint8_t
+        def_unit; /* The register that the definition writes; NO_UNIT for a PHI that starts in its slot. */
+    bool is_always_spilled; /* The variable is in no live set, and crosses edges only in its slot. */
+    bool needs_slot, is_stored_at_def;
+    uint32_t slot;    /* The stack object, if `needs_slot`. */
+    float store_cost; /* The frequency of the stores that are needed unless `is_stored_at_def`. */
+
+    /* Scratch space for single stages. */
+    uint32_t mark;        /* Equals the allocator's `last_mark` if the variable is in the current set. */
+    uint32_t list_number; /* The index plus 1 in a list that is being worked on; otherwise 0. */
+    uint32_t calls_after; /* The calls in the current block that follow the variable's last use. */
+    RegVariable *next_slot_owner;
+};
+
+/* A register operand that the allocator must fill in, or make room for. `next_use`, `avoided_units`, `hint`
+ * and `crosses_call` are those of the variable just after the instruction. */
+typedef struct OperandInfo {
+    RegVariable *variable;
     Operand *operand;
-    uint32_t next_use; /* After this instruction. */
-    RegSet contested;
-    uint16_t tie;  /* For a use, the index of the result that shares its unit; or NO_TIE. */
-    uint8_t fixed; /* The only unit that will do, or NO_UNIT. */
+    uint32_t next_use;
+    RegSet avoided_units;
+    uint16_t tied_to;   /* Of a use: the index of the result that must get the same register, or NOT_TIED. */
+    uint8_t fixed_unit; /* The only register that will do, or NO_UNIT. */
     uint8_t unit, hint, class_id;
-    bool is_early;   /* A result that is written before the uses are read. */
-    bool meets_call; /* After this instruction, and before it dies. */
-} Mention;
+    bool is_early_clobber, crosses_call;
+} OperandInfo;
 
-enum { NO_TIE = UINT16_MAX };
+enum { NOT_TIED = UINT16_MAX };
 
-/* An instruction. Its results come first among the mentions. */
-typedef struct Step {
-    struct Step *previous, *next;
+typedef struct InstrInfo {
+    struct InstrInfo *previous, *next;
     Instruction *instruction;
     uint32_t position;
-    uint32_t next_call; /* The position of the first in the block from here on, or UINT32_MAX. */
+    uint32_t next_call; /* The position of the block's first call from here on, or UINT32_MAX. */
     uint16_t def_count, count;
-    RegSet clobbers;
-    bool is_constrained; /* It has fixed units, clobbers, early results or several ties. */
-    Mention mentions[];
-} Step;
+    RegSet clobbers;        /* An instruction with any counts as a call for `crosses_call`. */
+    bool is_constrained;    /* It has fixed registers, clobbers, early clobbers or several results. */
+    OperandInfo operands[]; /* Results first. */
+} InstrInfo;
 
-#define FOR_EACH_RESULT(mention, step) \
-    for (Mention *mention = (step)->mentions; mention < (step)->mentions + (step)->def_count; mention++)
-#define FOR_EACH_SOURCE(mention, step)                            \
-    for (Mention *mention = (step)->mentions + (step)->def_count; \
-         mention < (step)->mentions + (step)->count; mention++)
+#define FOR_EACH_RESULT(result, instr) \
+    for (OperandInfo *result = (instr)->operands; result < (instr)->operands + (instr)->def_count; result++)
+#define FOR_EACH_SOURCE(source, instr)                                 \
+    for (OperandInfo *source = (instr)->operands + (instr)->def_count; \
+         source < (instr)->operands + (instr)->count; source++)
 
-typedef struct LiveEntry {
-    Variable *variable;
-    uint32_t distance; /* To its next use, from the start of the block. */
-    bool meets_call;
-} LiveEntry;
+typedef struct LiveVariable {
+    RegVariable *variable;
+    uint32_t distance; /* From the start of the block to the next use. */
+    bool crosses_call;
+} LiveVariable;
 
-/* What the units hold at some point. A dirty one has a value that its slot may lack. */
-typedef struct State {
+/* What the registers hold at some position. */
+typedef struct RegState {
     RegSet occupied, dirty;
-    Variable **holders; /* Valid for the occupied units. */
-} State;
+    RegVariable **holders; /* By unit; valid for the occupied ones. */
+} RegState;
 
-/* What the allocator knows about a node. */
-typedef struct Region {
-    Step *first_step, *last_step;
-    uint32_t start, end, first_call; /* Positions. The last is 0 if it has no call. */
-    uint32_t calls_before;           /* The number of earlier nodes that have one. */
-    LiveEntry *live;                 /* Its PHIs, and then the variables that are live into it. */
-    uint32_t phi_count, live_count;
-    Site *constants; /* The first site of one, in this node or a later. */
-    bool is_rigid;   /* No code can go on the edges into it, so it is entered with nothing in a unit. */
+typedef struct BlockInfo {
+    InstrInfo *first_instr, *last_instr;
+    uint32_t start, end, first_call; /* Positions. `first_call` is 0 if the block has no call. */
+    uint32_t calls_before;           /* The number of earlier blocks that have a call. */
+    LiveVariable *live;              /* The block's PHIs, and then the variables that are live into it. */
+    uint32_t phi_count, live_count;  /* `live_count` includes the PHIs. */
+    UseSite *constants;              /* The first use of any constant in this block or a later one. */
+    /* Several indirect jumps lead here. Their edges cannot be split, so the block starts with empty
+     * registers. */
+    bool has_unsplittable_edges;
 
-    State entry, exit;
-    RegSet used;         /* Those of `entry` that the block reads. */
-    uint8_t *origins;    /* For each unit of `exit`, that of its variable. */
-    RegSet branch_units; /* Those that its branches name. */
-    float *needs;        /* For each unit of `entry`, the chance that it is read before it is given up. */
-} Region;
+    RegState entry, exit;
+    RegSet used;          /* The registers of `entry` whose variables the block reads before evicting them. */
+    RegSet branch_units;  /* The registers that the block's branches read or write. */
+    uint8_t *entry_units; /* By unit of `exit`: the `entry_unit` of its variable. */
+    float *read_chances;  /* By unit of `entry`; see sink_reloads.c. */
+} BlockInfo;
 
-/* A store that is needed unless its variable is stored where it is defined. */
+/* A dirty variable lost its register here, and needs a store unless it is stored at its definition. */
 typedef struct Eviction {
-    Variable *variable;
-    const Node *node;
-    Instruction *after; /* NULL for the start of the block. */
-    uint8_t unit, origin;
+    RegVariable *variable;
+    const CfgNode *node;
+    Instruction *after; /* Where the store goes; NULL for the start of the block. */
+    uint8_t unit, entry_unit;
 } Eviction;
 
+/* A reload that was made before its variable had a slot. */
 typedef struct Reload {
     Instruction *instruction;
-    Variable *variable;
+    RegVariable *variable;
 } Reload;
 
-/* A place is a unit, FIRST_SLOT plus a stack object, or NO_UNIT for a variable's own slot or recipe. */
+/* A location is a unit, or FIRST_SLOT plus the index of a stack object. As a source, NO_UNIT means the
+ * variable's own slot, or rematerialization. */
 enum { FIRST_SLOT = NO_UNIT + 1 };
 
-typedef struct Move {
-    uint32_t to, from;
-    Variable *variable;
-    uint32_t next_ready;
+/* One part of a parallel copy. The last three fields belong to parallel_copy.c. */
+typedef struct PendingMove {
+    uint32_t to, from; /* Locations. */
+    RegVariable *variable;
+    struct PendingMove *next_ready;
     bool is_done;
-    bool is_detoured; /* It reads the spare place that broke its cycle. */
-} Move;
+    bool reads_temporary; /* The source was saved in `from` to break a cycle. */
+} PendingMove;
 
-typedef struct Traffic {
-    uint32_t readers, writer; /* The latter is an index into the moves, plus 1. */
-} Traffic;
+typedef struct LocationUse {
+    uint32_t readers;    /* The moves that have yet to read the location. */
+    PendingMove *writer; /* May be NULL. */
+} LocationUse;
 
-/* A variable that could be in a unit when a block is entered. */
-typedef struct Candidate {
-    Variable *variable;
-    uint64_t dispensability;
-    float presence;      /* How often it arrives in a unit, or a constant is used in the loop. */
-    float wish_presence; /* How often it arrives in `wish`. */
-    RegUnit wish;
+/* A variable that could be in a register at the start of a block. */
+typedef struct EntryCandidate {
+    RegVariable *variable;
+    uint64_t eviction_score;
+    float weight;      /* How often the variable arrives in a register, plus a bonus if the loop uses it. */
+    RegUnit unit;      /* The register in which it mostly arrives, or NO_UNIT. */
+    float unit_weight; /* How often it arrives in `unit`. */
     bool is_dirty;
-} Candidate;
+} EntryCandidate;
 
 typedef struct Allocator {
     Function *function;
     const TargetCodegen *codegen;
     Arena arena;
-    Flow flow;
-    Region *regions;       /* By node, and one more. */
-    Variable ***arguments; /* By arc: what each PHI gets. */
-    RegSet *edge_stores;   /* By arc: the units that go to their slots on it. */
-    Variable *variables;
-    Variable **constants; /* A hash table. */
-    uint32_t constant_mask, position_count, last_mark;
-    Variable *undefined, *steady_constants[UNIT_COUNT];
-    RegSet steady, preserved; /* The latter are allocatable, and survive a call. */
-    uint32_t unit_limit;      /* Above all allocatable units. */
-    bool may_have_idle_units;
+    LoopInfo loops;
+    BlockInfo *blocks;         /* By node index, with a sentinel at the end. */
+    RegVariable ***phi_inputs; /* By edge, and then by `phi_index`. */
+    RegSet *edge_stores;       /* By edge: the registers that must be stored on it. */
+    RegVariable *variables;
+    HashSet constants;
+    RegVariable *undefined, *invariant_constants[UNIT_COUNT];
+    uint32_t position_count, last_mark;
+    RegSet invariant;    /* The target's invariant registers that this function does not assign to. */
+    RegSet callee_saved; /* The allocatable registers that a call preserves. */
+    uint32_t unit_limit; /* All allocatable units are below this. */
+    bool has_speculative_reloads; /* Some entry state has a variable that not every edge may bring along. */
 
-    /* The block in progress. */
-    const Node *node;
-    Step *step;
+    /* The block whose registers are being assigned. */
+    const CfgNode *node;
+    InstrInfo *instr;
     uint32_t position;
-    State state;
-    Variable *holders[UNIT_COUNT];
-    Instruction *touches[UNIT_COUNT]; /* The last instruction of the block that named the unit. */
-    RegSet used;
-    ARRAY(Variable *) live_outs; /* And the constants whose next use is set. */
-    ARRAY(Candidate) candidates;
+    RegState state;
+    RegVariable *holders[UNIT_COUNT]; /* The storage for `state.holders`. */
+    Instruction
+        *last_reference[UNIT_COUNT]; /* The block's latest instruction to name each register, or NULL. */
+    RegSet used;                     /* Becomes the BlockInfo's. */
+    ARRAY(RegVariable *) live_outs;  /* Those whose `next_use` must be reset, including constants. */
+    ARRAY(EntryCandidate) candidates;
 
-    /* Where new instructions go. */
+    /* The insertion point for new instructions. */
     Block *block;
     Instruction *before;
 
     ARRAY(Eviction) evictions;
-    ARRAY(Reload) reloads; /* Made before their slots were known. */
-    ARRAY(Move) moves;
-    ARRAY(Traffic) traffic; /* By place. */
-    uint32_t spare_slots[2];
+    ARRAY(Reload) reloads;
+    ARRAY(PendingMove) moves;
+    ARRAY(LocationUse) location_uses;
+    uint32_t temporary_slots[2]; /* For parallel copies: a stack object plus 1, or 0. */
 } Allocator;
 
-static inline Region *region_of(const Allocator *a, const Node *node)
+static inline BlockInfo *block_info(const Allocator *a, const CfgNode *node)
 {
-    return &a->regions[node->index];
+    return &a->blocks[node->index];
 }
 
-static inline Variable **arguments_of(const Allocator *a, const Arc *arc)
+static inline RegVariable **phi_inputs(const Allocator *a, const CfgEdge *edge)
 {
-    return a->arguments[arc - a->flow.arcs];
+    return a->phi_inputs[edge - a->loops.edges];
 }
 
 static inline Register word_register(const Allocator *a, RegUnit unit)
 {
-    return register_of(a->codegen, unit, a->codegen->word_class);
+    return a->codegen->word_registers[unit];
 }
 
-/* After the second return of setjmp, a variable is read that liveness took for dead in between. longjmp
- * restores the preserved units, but no slot, so each variable of such a function keeps a slot to itself. */
+/* The class of a virtual register operand, which a subregister index narrows. */
+static inline unsigned operand_class(const Allocator *a, const Operand *operand)
+{
+    return operand->modifier ? a->codegen->subregister_class
+                             : register_info(a->function, operand->reg)->class_id;
+}
+
+/* Whether the tied source may be exchanged with the source after it. */
+static inline bool can_commute(const Allocator *a, const InstrInfo *instr, const OperandInfo *tied)
+{
+    return tied + 1 < instr->operands + instr->count && a->codegen->commutes &&
+           a->codegen->commutes(instr->instruction->opcode);
+}
+
+/* Records, for sink_reloads, that the current block reads the variable. */
+static inline void note_read(Allocator *a, const RegVariable *variable)
+{
+    a->used |= unit_bit(variable->entry_unit);
+}
+
+/* An `asm goto` ends its block, which leaves no place for a store after it. */
+static inline bool can_store_at_def(const RegVariable *variable)
+{
+    return !variable->def || variable->def->opcode != INLINEASM_BR;
+}
+
+/* When setjmp returns again, a variable may be read that liveness took for dead in between. longjmp restores
+ * the callee-saved registers but no slot, so each variable of such a function keeps a slot to itself. */
 static inline bool may_share_slots(const Allocator *a)
 {
     return !a->function->exposes_returns_twice;
 }
 
-/* The variable itself if it is in no web. */
-static inline Variable *web_root(Variable *variable)
+/* A variable in no web is its own root. */
+static inline RegVariable *web_root(RegVariable *variable)
 {
     return variable->web ? variable->web : variable;
 }
 
-static inline Variable *slot_owner(Variable *variable)
+/* The last variable of the chain of two-address instructions that this variable starts. */
+static inline RegVariable *end_of_ties(RegVariable *variable)
 {
-    return variable->overlaps_web ? variable : web_root(variable);
+    return variable->tied_result ? variable->tied_result : variable;
 }
 
-static inline bool is_born_in_slot(const Variable *phi)
+/* The variable that has the `slot` and `needs_slot` for this one. */
+static inline RegVariable *slot_owner(RegVariable *variable)
+{
+    return variable->interferes_with_web ? variable : web_root(variable);
+}
+
+/* Whether the PHI has no register at the start of its block, so that its inputs must go to its slot. */
+static inline bool is_spilled_phi(const RegVariable *phi)
 {
     return phi->is_used && phi->def_unit == NO_UNIT;
 }
 
-/* What lies behind an arc that is seldom taken counts as far away. */
-static inline uint32_t arc_length(const Arc *arc)
+/* What an edge adds to a next-use distance. An edge is unlikely if under an eighth of the executions take it.
+ * Uses behind such an edge should lose to the uses in a typical block ahead. */
+static inline uint32_t edge_length(const CfgEdge *edge)
 {
-    enum { SELDOM = 64 };
-    return leaves_loop(arc) ? BEYOND_LOOP : arc->frequency * 8 < arc->from->frequency ? SELDOM : 0;
+    enum { UNLIKELY_ODDS = 8, UNLIKELY_LENGTH = 64 };
+    if (is_exit_edge(edge))
+        return LOOP_EXIT_LENGTH;
+    return edge->frequency * UNLIKELY_ODDS < edge->from->frequency ? UNLIKELY_LENGTH : 0;
 }
 
-/* NO_UNIT if the state has it nowhere. */
-static inline RegUnit find_unit(const State *state, const Variable *variable)
+/* Whether a next use, seen from the current position, comes without leaving a loop. */
+static inline bool is_within_loop(const Allocator *a, uint32_t next_use)
+{
+    return next_use - a->position < LOOP_EXIT_LENGTH;
+}
+
+/* Returns NO_UNIT if the variable is in no register. */
+static inline RegUnit find_unit(const RegState *state, const RegVariable *variable)
 {
     FOR_EACH_UNIT (unit, state->occupied)
         if (state->holders[unit] == variable)
@@ -252,74 +323,90 @@ static inline RegUnit find_unit(const State *state, const Variable *variable)
     return NO_UNIT;
 }
 
-/* The variable that must arrive over the arc, for one that its destination holds. */
-static inline Variable *arriving(const Allocator *a, const Arc *arc, Variable *variable)
+static inline bool state_has(const RegState *state, RegUnit unit, const RegVariable *variable)
 {
-    return variable->is_phi && variable->node == arc->to ? arguments_of(a, arc)[variable->phi_index]
-                                                         : variable;
+    return (state->occupied & unit_bit(unit)) && state->holders[unit] == variable;
 }
 
-/* ---- The stages, in order. Those that return a value return false after an error. ---- */
+/* Translates a variable of the edge's destination to its source: a PHI becomes its input. */
+static inline RegVariable *incoming_variable(const Allocator *a, const CfgEdge *edge, RegVariable *variable)
+{
+    return variable->is_phi && variable->node == edge->to ? phi_inputs(a, edge)[variable->phi_index]
+                                                          : variable;
+}
 
+/* Whether the block simply goes on with the registers that its only predecessor leaves. */
+static inline bool inherits_state(const Allocator *a, const CfgNode *node)
+{
+    return node->in_count == 1 && !block_info(a, node)->phi_count;
+}
+
+/* Narrows `units` to the preferred ones, unless none would be left. */
+static inline RegSet prefer(RegSet units, RegSet preferred)
+{
+    return units & preferred ? units & preferred : units;
+}
+
+/* The stages, in order. Those that return a value return false after an error. assign_registers runs all that
+ * follow it, and the four from find_next_uses to leave_block run on one block at a time. */
 bool prepare_edges(Function *function);
-/* Runs all that follow. */
 bool assign_registers(Function *function);
 bool collect_variables(Allocator *a);
 bool find_liveness(Allocator *a);
 void form_webs(Allocator *a);
-/* For each node: */
-void look_ahead(Allocator *a);
+void find_next_uses(Allocator *a);
 void enter_block(Allocator *a);
-void assign_step(Allocator *a);
+void assign_instruction(Allocator *a);
 void leave_block(Allocator *a);
-/* And then: */
 void sink_reloads(Allocator *a);
 bool place_spills(Allocator *a);
 void resolve_edges(Allocator *a);
 
-/* ---- variables.c and constants.c ---- */
+/* variables.c and remat.c. Without memory, those that return a variable return `a->undefined`. */
+RegVariable *variable_create(Allocator *a);
+/* Returns the constant that the instruction defines, or NULL if the instruction cannot be rematerialized. */
+RegVariable *find_constant(Allocator *a, Instruction *instruction, RegVariable *const *of_register);
+RegVariable *invariant_constant(Allocator *a, RegUnit unit);
+/* Sets the constant's `next_use` as of the end of the current block, and adds the constant to `live_outs`. */
+void track_constant(Allocator *a, RegVariable *constant);
+void rematerialize(Allocator *a, const RegVariable *constant, RegUnit unit);
 
-Variable *variable_create(Allocator *a);
-/* The constant that the instruction makes, or NULL. `of_register` gives the variables of its operands. */
-Variable *find_constant(Allocator *a, Instruction *instruction, Variable *const *of_register);
-Variable *steady_constant(Allocator *a, RegUnit unit);
-/* From the end of the block in progress on. */
-uint32_t next_use_of_constant(Allocator *a, Variable *constant);
-void make_constant(Allocator *a, const Variable *constant, RegUnit unit);
-
-/* ---- units.c ---- */
-
-void occupy(Allocator *a, RegUnit unit, Variable *variable, bool is_dirty);
+/* choose_register.c. The first four change the state, and emit nothing. */
+void occupy(Allocator *a, RegUnit unit, RegVariable *variable, bool is_dirty);
 void vacate(Allocator *a, RegUnit unit);
-/* Vacates a unit whose variable is still live. */
+/* Frees the register if it is occupied, and records the store that a dirty variable needs. */
 void evict(Allocator *a, RegUnit unit);
-/* The higher, the less is lost if the variable has no unit at `position`. */
-uint64_t dispensability(const Variable *variable, bool is_dirty, uint32_t position);
-/* The best of the `allowed` units for what the mention names, which is empty or must be evicted. */
-RegUnit choose_unit(const Allocator *a, const Mention *mention, RegSet allowed);
-RegUnit wished_unit(const Mention *mention);
 void relocate(Allocator *a, RegUnit from, RegUnit to);
-void note_read(Allocator *a, const Variable *variable);
-/* Moves what lives across a call into a unit that calls preserve, if one is free. */
-void shelter(Allocator *a, RegUnit unit);
+/* Copies the register's variable to a free callee-saved register, if there is one and the variable crosses a
+ * call. */
+void move_to_callee_saved(Allocator *a, RegUnit unit);
+/* The higher the score, the less is lost if the variable has no register at `position`. */
+uint64_t eviction_score(const RegVariable *variable, bool is_dirty, uint32_t position);
+/* Returns the register that would save the operand's variable a copy, or NO_UNIT. */
+RegUnit desired_unit(const OperandInfo *operand);
+/* Returns the best of the `allowed` registers for the operand. The caller must evict what that register
+ * holds. */
+RegUnit choose_unit(const Allocator *a, const OperandInfo *operand, RegSet allowed);
 
-/* ---- steps.c and constraints.c ---- */
+/* assign.c and constraints.c. */
+/* Gives the variables that the instruction reads the next uses that they have after it. */
+void advance_sources(const InstrInfo *instr);
+/* Writes the chosen registers into the current instruction, and occupies those of its results, which are
+ * free. */
+void rewrite_instruction(Allocator *a);
+void assign_constrained_instruction(Allocator *a);
 
-void pass_sources(const Step *step);
-void finish_step(Allocator *a);
-void assign_constrained_step(Allocator *a);
-
-/* ---- moves.c ---- */
-
-void emit_touching(Allocator *a, Instruction *instruction, RegUnit unit);
+/* parallel_copy.c and spills.c. Instructions go to the allocator's insertion point. */
+void emit_def(Allocator *a, Instruction *instruction, RegUnit written_unit);
 void emit_copy(Allocator *a, RegUnit to, RegUnit from);
-/* From its slot or its recipe. */
-void emit_load(Allocator *a, RegUnit to, Variable *variable);
+/* Reloads or rematerializes the variable. */
+void emit_load(Allocator *a, RegUnit to, RegVariable *variable);
 void emit_store(Allocator *a, uint32_t object, RegUnit from);
-void name_slot(Allocator *a, Instruction *instruction, uint32_t object);
-void add_move(Allocator *a, uint32_t to, uint32_t from, Variable *variable);
-/* Emits the moves that were added, as if all happened at once, and changes none of the `kept` units. */
-void emit_moves(Allocator *a, RegSet kept);
+/* Sets the stack object and the memory operand of a spill or a reload. */
+void set_spill_slot(Allocator *a, Instruction *instruction, uint32_t object);
+void add_move(Allocator *a, uint32_t to, uint32_t from, RegVariable *variable);
+/* Emits the added moves as if all happened at once. The `kept` registers are not used as temporaries. */
+void emit_parallel_copy(Allocator *a, RegSet kept);
 uint32_t add_spill_slot(Function *function);
 
 #endif

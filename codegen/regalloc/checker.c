@@ -1,267 +1,281 @@
-/* Holds allocated code to its ledger.
+/* The second half of the allocation checker: proves that allocated code matches its value numbering.
  *
- * Each block is run once on symbols: a place holds a token, or whatever some place held when the block was
- * entered. An operand that finds the latter passes its claim to the predecessors, and they to theirs, until
- * it meets a token. On its way through the block of a PHI, the claim turns to the PHI's argument. */
-#include "codegen/regalloc/value_numbers.h"
+ * Each block is executed once, symbolically: a location holds a value number, or else whatever some location
+ * held at the block's entry. A read that finds the latter becomes a *claim* about that entry. A claim is
+ * checked against each predecessor's exit, where it may become a claim in turn, until it meets a value
+ * number. In the block of a PHI, a claim about the PHI becomes claims about its inputs. A claim that is met
+ * again, around a loop, holds by induction. */
+#include "codegen/regalloc/checker.h"
 #include "mir/analysis/control_flow.h"
 #include "mir/builder/calls.h"
 #include "mir/text/error.h"
 
-/* A place is a unit, or FIRST_SLOT plus a stack object. */
+/* A location is a unit, or FIRST_SLOT plus the index of a stack object. */
 enum { FIRST_SLOT = NO_UNIT + 1 };
 
 #define FAULT "register allocation went wrong: "
 #define ADVICE "this is a bug in gisel; please report it"
 
-typedef struct Content {
-    const Token *token;
-    uint64_t entry_place; /* If there is no token. */
-} Content;
+typedef struct SymbolicValue {
+    const ValueNumber *value;
+    uint64_t entry_location; /* Without a value: the location whose content at the entry this is. */
+} SymbolicValue;
 
-typedef struct Read {
+typedef struct OperandRead {
     const Instruction *instruction;
     uint32_t position;
-    Content found;
-    const Token *wanted;
-    bool may_exchange; /* With the next read. */
-} Read;
+    SymbolicValue found;
+    const ValueNumber *wanted;
+    bool may_be_commuted; /* The instruction commutes, so this read and the next may have traded values. */
+} OperandRead;
 
-typedef struct Auditor {
-    Ledger *ledger;
+typedef struct AllocationChecker {
+    ValueNumbering *numbering;
     Function *function;
     const TargetCodegen *codegen;
     const BlockList *predecessors;
-    Table contents; /* By block and place: what the block has put there last. */
-    Table claims;   /* By block, token and place: it is taken to be there when the block is entered. */
-    ARRAY(Key) pending;
-    ARRAY(Read) reads;
-    Token junk;
-} Auditor;
+    Table contents; /* By block and location: what the block has put there last. */
+    Table claims;   /* The keys that are proved or pending: this value is in this location at this block's
+                       entry. */
+    ARRAY(CheckerKey) pending;
+    ARRAY(OperandRead) reads;
+    ValueNumber clobbered; /* What a call leaves in the registers that it clobbers. */
+} AllocationChecker;
 
-static Content content_of(const Auditor *a, const Block *block, uint64_t place)
+static SymbolicValue content_of(const AllocationChecker *c, const Block *block, uint64_t location)
 {
-    if (place < NO_UNIT && (a->ledger->steady & unit_bit((RegUnit)place)))
-        return (Content){&a->ledger->steady_tokens[place], 0};
-    Key key = {block, NULL, place};
-    const Content *content = table_find(&a->contents, (Text){(const char *)&key, sizeof key});
-    return content ? *content : (Content){NULL, place};
+    if (location < NO_UNIT && (c->numbering->invariant & unit_bit((RegUnit)location)))
+        return (SymbolicValue){&c->numbering->invariant_values[location], 0};
+    CheckerKey key = {block, NULL, location};
+    const SymbolicValue *content = table_find(&c->contents, (Text){(const char *)&key, sizeof key});
+    return content ? *content : (SymbolicValue){NULL, location};
 }
 
-static void put(Auditor *a, const Block *block, uint64_t place, Content content)
+static void set_content(AllocationChecker *c, const Block *block, uint64_t location, SymbolicValue content)
 {
-    TableEntry *entry = ledger_entry(a->ledger, &a->contents, (Key){block, NULL, place});
+    TableEntry *entry = checker_entry(c->numbering, &c->contents, (CheckerKey){block, NULL, location});
     if (entry)
-        entry->value = arena_duplicate(&a->ledger->arena, &content, sizeof content);
+        entry->value = arena_duplicate(&c->numbering->arena, &content, sizeof content);
 }
 
-static RegUnit unit_at(const Auditor *a, const Instruction *instruction, uint32_t position)
+static RegUnit unit_at(const AllocationChecker *c, const Instruction *instruction, uint32_t position)
 {
     const Operand *operand = &instruction->operands[position];
-    return operand->kind == OPERAND_REGISTER && is_physical(operand->reg) ? unit_of(a->codegen, operand->reg)
+    return operand->kind == OPERAND_REGISTER && is_physical(operand->reg) ? unit_of(c->codegen, operand->reg)
                                                                           : NO_UNIT;
 }
 
-static bool is_allocatable(const Auditor *a, RegUnit unit)
+static bool is_allocatable(const AllocationChecker *c, RegUnit unit)
 {
-    return a->codegen->allocatable & unit_bit(unit);
+    return c->codegen->allocatable & unit_bit(unit);
 }
 
-/* ---- What the allocator added ---- */
-
-/* The place, if the instruction is what `make` makes for one of the allocator's slots. Otherwise 0. */
-static uint64_t slot_accessed(const Auditor *a, const Instruction *instruction,
+/* If the instruction is what `make` makes for one of the allocator's slots, returns that slot's location;
+ * otherwise 0. */
+static uint64_t slot_accessed(const AllocationChecker *c, const Instruction *instruction,
                               Instruction *(*make)(Function *, Register, uint32_t))
 {
     for (const Operand *at = instruction->operands + 1;
          at < instruction->operands + instruction->operand_count; at++)
-        if (at->kind == OPERAND_STACK && at->index >= a->ledger->object_count &&
-            is_same_instruction(instruction, make(a->function, register_at(instruction, 0), at->index)))
+        if (at->kind == OPERAND_STACK && at->index >= c->numbering->object_count &&
+            is_same_instruction(instruction, make(c->function, register_at(instruction, 0), at->index)))
             return FIRST_SLOT + (uint64_t)at->index;
     return 0;
 }
 
-static bool run_added(Auditor *a, const Instruction *instruction)
+/* Returns false unless the instruction is a spill, a reload, a copy or a rematerialization. */
+static bool execute_inserted(AllocationChecker *c, const Instruction *instruction)
 {
     const Block *block = instruction->block;
-    Claim sources[COUNT_OF((TargetSignature){0}.operands)] = {0};
-    RegUnit unit = instruction->operand_count ? unit_at(a, instruction, 0) : NO_UNIT;
-    uint64_t slot = unit == NO_UNIT ? 0 : slot_accessed(a, instruction, a->codegen->spill);
+    ExpectedOperand sources[COUNT_OF((TargetSignature){0}.operands)] = {0};
+    RegUnit unit = instruction->operand_count ? unit_at(c, instruction, 0) : NO_UNIT;
+    uint64_t slot = unit == NO_UNIT ? 0 : slot_accessed(c, instruction, c->codegen->spill);
     if (slot) {
-        put(a, block, slot, content_of(a, block, unit));
+        set_content(c, block, slot, content_of(c, block, unit));
         return true;
     }
-    if (!is_allocatable(a, unit) || instruction->operand_count > COUNT_OF(sources))
+    if (!is_allocatable(c, unit) || instruction->operand_count > COUNT_OF(sources))
         return false;
-    slot = slot_accessed(a, instruction, a->codegen->reload);
-    if (slot || is_machine_copy(a->function, instruction)) {
-        put(a, block, unit, content_of(a, block, slot ? slot : unit_at(a, instruction, 1)));
+    slot = slot_accessed(c, instruction, c->codegen->reload);
+    if (slot || is_machine_copy(c->function, instruction)) {
+        set_content(c, block, unit, content_of(c, block, slot ? slot : unit_at(c, instruction, 1)));
         return true;
     }
     for (uint32_t i = 1; i < instruction->operand_count; i++)
-        sources[i].token = content_of(a, block, unit_at(a, instruction, i)).token;
-    const Token *constant = constant_token(a->ledger, instruction, sources);
-    put(a, block, unit, (Content){constant, 0});
+        sources[i].value = content_of(c, block, unit_at(c, instruction, i)).value;
+    const ValueNumber *constant = number_constant(c->numbering, instruction, sources);
+    set_content(c, block, unit, (SymbolicValue){constant, 0});
     return constant;
 }
 
-/* ---- What was there before ---- */
-
-/* What is wrong with the register that an operand got, or NULL. */
-static const char *judge_operand(const Auditor *a, const Instruction *instruction, uint32_t position,
-                                 const Claim *claim, RegSet early)
+/* Returns which constraint the operand's register violates, as the end of a message; or NULL. */
+static const char *find_violation(const AllocationChecker *c, const Instruction *instruction,
+                                  uint32_t position, const ExpectedOperand *original, RegSet early_clobbers)
 {
     const Operand *operand = &instruction->operands[position];
-    const TargetSignature *form = instruction->opcode < FIRST_TARGET_OPCODE
-                                      ? NULL
-                                      : target_opcode(a->function->target, instruction->opcode)->form;
-    RegUnit unit = unit_at(a, instruction, position);
+    const TargetSignature *signature = instruction->opcode < FIRST_TARGET_OPCODE
+                                           ? NULL
+                                           : target_opcode(c->function->target, instruction->opcode)->form;
+    RegUnit unit = unit_at(c, instruction, position);
     bool is_def = operand->flags & IS_DEF;
-    if (is_physical(claim->reg) && unit != unit_of(a->codegen, claim->reg))
+    if (is_physical(original->reg) && unit != unit_of(c->codegen, original->reg))
         return "has left its fixed register";
-    if (is_virtual(claim->reg) && !is_allocatable(a, unit) &&
-        (is_def || !(a->ledger->steady & unit_bit(unit))))
+    if (is_virtual(original->reg) && !is_allocatable(c, unit) &&
+        (is_def || !(c->numbering->invariant & unit_bit(unit))))
         return "has no allocatable register";
     bool has_own_tie = operand->flags & IS_TIED;
-    if (!is_def && (has_own_tie || (form && position && form->tied == position)))
-        return unit == unit_at(a, instruction, has_own_tie ? operand->tied_to : 0)
-                   ? NULL
-                   : "is not in the register of the result that it is tied to";
-    return !is_def && (early & unit_bit(unit)) ? "is overwritten by an early result" : NULL;
+    if (!is_def && (has_own_tie || (signature && position && signature->tied == position))) {
+        RegUnit result = unit_at(c, instruction, has_own_tie ? operand->tied_to : 0);
+        return unit == result ? NULL : "is not in the register of the result that it is tied to";
+    }
+    return !is_def && (early_clobbers & unit_bit(unit)) ? "is overwritten by an early result" : NULL;
 }
 
-static bool run_posted(Auditor *a, const Instruction *instruction, const Posting *posting)
+/* Checks an original instruction's constraints, records its reads, and writes its results. */
+static bool execute_original(AllocationChecker *c, const Instruction *instruction,
+                             const ExpectedInstr *expected)
 {
     const Block *block = instruction->block;
-    uint32_t count = instruction == posting->instruction ? instruction->operand_count : 2;
-    bool commutes = a->codegen->commutes && a->codegen->commutes(instruction->opcode);
-    RegSet early = 0;
+    uint32_t count = instruction == expected->instruction ? instruction->operand_count : 2; /* Or a move. */
+    bool commutes = c->codegen->commutes && c->codegen->commutes(instruction->opcode);
+    RegSet early_clobbers = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (is_virtual(posting->claims[i].reg) && (instruction->operands[i].flags & IS_EARLY_CLOBBER))
-            early |= unit_bit(unit_at(a, instruction, i));
+        if (is_virtual(expected->operands[i].reg) && (instruction->operands[i].flags & IS_EARLY_CLOBBER))
+            early_clobbers |= unit_bit(unit_at(c, instruction, i));
     for (uint32_t i = 0; i < count; i++) {
-        const Claim *claim = &posting->claims[i];
-        const char *fault = claim->reg ? judge_operand(a, instruction, i, claim, early) : NULL;
+        const ExpectedOperand *original = &expected->operands[i];
+        const char *fault =
+            original->reg ? find_violation(c, instruction, i, original, early_clobbers) : NULL;
         if (fault)
-            return fail_on(a->function, instruction, ADVICE, FAULT "operand %u %s", i, fault);
-        if (claim->token && !(instruction->operands[i].flags & IS_DEF))
-            ARRAY_PUSH(&a->ledger->arena, a->reads,
-                       (Read){instruction, i, content_of(a, block, unit_at(a, instruction, i)), claim->token,
-                              commutes && i == 1 && posting->claims[2].token});
+            return fail_on(c->function, instruction, ADVICE, FAULT "operand %u %s", i, fault);
+        if (original->value && !(instruction->operands[i].flags & IS_DEF))
+            ARRAY_PUSH(&c->numbering->arena, c->reads,
+                       (OperandRead){instruction, i, content_of(c, block, unit_at(c, instruction, i)),
+                                     original->value, commutes && i == 1 && expected->operands[2].value});
     }
-    FOR_EACH_UNIT (unit, instruction_is(a->function, instruction, CALLS) ? a->codegen->call_clobbers : 0)
-        put(a, block, unit, (Content){&a->junk, 0});
+    if (instruction_is(c->function, instruction, CALLS))
+        FOR_EACH_UNIT (unit, c->codegen->call_clobbers)
+            set_content(c, block, unit, (SymbolicValue){&c->clobbered, 0});
     for (uint32_t i = 0; i < count; i++)
-        if (posting->claims[i].token && (instruction->operands[i].flags & IS_DEF))
-            put(a, block, unit_at(a, instruction, i), (Content){posting->claims[i].token, 0});
+        if (expected->operands[i].value && (instruction->operands[i].flags & IS_DEF))
+            set_content(c, block, unit_at(c, instruction, i),
+                        (SymbolicValue){expected->operands[i].value, 0});
     return true;
 }
 
-static const Posting *skip_dropped(const Posting *posting)
+static const ExpectedInstr *skip_rematerialized(const ExpectedInstr *expected)
 {
-    while (posting && posting->is_optional && !posting->instruction->block)
-        posting = posting->next;
-    return posting;
+    while (expected && expected->is_optional && !expected->instruction->block)
+        expected = expected->next;
+    return expected;
 }
 
-static bool is_posted(const Auditor *a, const Instruction *instruction, const Posting *posting)
+/* Whether the instruction is the expected one, or the move that replaced an expected copy to or from a
+ * reserved register. */
+static bool is_expected(const AllocationChecker *c, const Instruction *instruction,
+                        const ExpectedInstr *expected)
 {
-    if (!posting || instruction == posting->instruction)
-        return posting;
-    if (posting->instruction->block || !is_machine_copy(a->function, instruction))
+    if (!expected || instruction == expected->instruction)
+        return expected;
+    if (expected->instruction->block || !is_machine_copy(c->function, instruction))
         return false;
-    uint32_t reserved = posting->instruction->opcode == COPY && !posting->claims[0].token ? 0 : 1;
-    return posting->instruction->opcode < FIRST_TARGET_OPCODE && is_physical(posting->claims[reserved].reg) &&
-           unit_at(a, instruction, reserved) == unit_of(a->codegen, posting->claims[reserved].reg);
+    uint32_t reserved = expected->instruction->opcode == COPY && !expected->operands[0].value ? 0 : 1;
+    return expected->instruction->opcode < FIRST_TARGET_OPCODE &&
+           is_physical(expected->operands[reserved].reg) &&
+           unit_at(c, instruction, reserved) == unit_of(c->codegen, expected->operands[reserved].reg);
 }
 
-static bool run_block(Auditor *a, const Block *block)
+static bool execute_block(AllocationChecker *c, const Block *block)
 {
-    Function *function = a->function;
-    const Posting *posting = block->id < a->ledger->block_count ? a->ledger->postings[block->id] : NULL;
-    bool may_have_left = false;
+    Function *function = c->function;
+    const ExpectedInstr *expected =
+        block->id < c->numbering->block_count ? c->numbering->instructions[block->id] : NULL;
+    bool may_have_left = false; /* A move after a branch would not run on every path. */
     for (const Instruction *at = block->first; at; at = at->next) {
-        posting = skip_dropped(posting);
-        if (is_posted(a, at, posting)) {
-            if (!run_posted(a, at, posting))
+        expected = skip_rematerialized(expected);
+        if (is_expected(c, at, expected)) {
+            if (!execute_original(c, at, expected))
                 return false;
-            posting = posting->next;
-        } else if (at->opcode != a->codegen->jump &&
+            expected = expected->next;
+        } else if (at->opcode != c->codegen->jump &&
                    at->opcode != function->target->convention->frame_setup &&
-                   (may_have_left || !run_added(a, at))) {
+                   (may_have_left || !execute_inserted(c, at))) {
             return fail_on(function, at, ADVICE, FAULT "this does not belong here");
         }
         may_have_left |= at->opcode == INLINEASM_BR || instruction_is(function, at, TERMINATES);
     }
-    posting = skip_dropped(posting);
-    return !posting || fail_at(function, posting->instruction->origin, FAULT "a %.*s is lost; " ADVICE,
-                               TEXT_FORMAT(opcode_name(function->target, posting->instruction->opcode)));
+    expected = skip_rematerialized(expected);
+    return !expected || fail_at(function, expected->instruction->origin, FAULT "a %.*s is lost; " ADVICE,
+                                TEXT_FORMAT(opcode_name(function->target, expected->instruction->opcode)));
 }
 
-/* ---- Claims ---- */
-
-/* False if it is surely not the token. What depends on the predecessors is left pending. */
-static bool may_be(Auditor *a, const Block *block, Content content, const Token *token)
+/* Returns false if the content is surely not the value. If that depends on the predecessors, adds a pending
+ * claim. */
+static bool may_equal(AllocationChecker *c, const Block *block, SymbolicValue content,
+                      const ValueNumber *value)
 {
-    if (content.token || token == &a->ledger->undefined)
-        return content.token == token || token == &a->ledger->undefined;
-    if (block == a->function->first)
-        return token->parameter && unit_of(a->codegen, token->parameter) == content.entry_place;
-    if (token->block == block && !token->is_phi)
+    if (content.value || value == &c->numbering->undefined)
+        return content.value == value || value == &c->numbering->undefined;
+    if (block == c->function->first)
+        return value->parameter && unit_of(c->codegen, value->parameter) == content.entry_location;
+    if (value->block == block && !value->is_phi)
         return false;
-    Key key = {block, token, content.entry_place};
-    TableEntry *entry = ledger_entry(a->ledger, &a->claims, key);
+    CheckerKey key = {block, value, content.entry_location};
+    TableEntry *entry = checker_entry(c->numbering, &c->claims, key);
     if (entry && !entry->value) {
-        entry->value = a;
-        ARRAY_PUSH(&a->ledger->arena, a->pending, key);
+        entry->value = c; /* Any pointer but NULL. */
+        ARRAY_PUSH(&c->numbering->arena, c->pending, key);
     }
     return true;
 }
 
-static bool may_arrive(Auditor *a, Key claim, const Block *from)
+/* Checks a claim against one predecessor. If the allocator split the edge, PHI inputs are listed under the
+ * block before. */
+static bool may_arrive(AllocationChecker *c, CheckerKey claim, const Block *from)
 {
-    Ledger *ledger = a->ledger;
-    const Token *token = claim.token;
-    if (token->block == claim.block) {
-        bool is_on_edge = from->id >= ledger->block_count && a->predecessors[from->id].count == 1;
-        Key key = {is_on_edge ? a->predecessors[from->id].items[0] : from, token, 0};
-        token = table_find(&ledger->arguments, (Text){(const char *)&key, sizeof key});
+    ValueNumbering *numbering = c->numbering;
+    const ValueNumber *value = claim.value;
+    if (value->block == claim.block) {
+        bool is_on_edge = from->id >= numbering->block_count && c->predecessors[from->id].count == 1;
+        CheckerKey key = {is_on_edge ? c->predecessors[from->id].items[0] : from, value, 0};
+        value = table_find(&numbering->phi_inputs, (Text){(const char *)&key, sizeof key});
     }
-    return token && may_be(a, from, content_of(a, from, claim.place), token);
+    return value && may_equal(c, from, content_of(c, from, claim.location), value);
 }
 
-/* Claims that were proved are kept, so each is followed only once. */
-static bool holds(Auditor *a, const Read *read, const Token *token)
+/* Whether the read finds the value on every path. Proved claims are kept, so each is followed only once. */
+static bool always_finds(AllocationChecker *c, const OperandRead *read, const ValueNumber *value)
 {
-    a->pending.count = 0;
-    bool is_true = may_be(a, read->instruction->block, read->found, token);
-    for (uint32_t i = 0; is_true && i < a->pending.count; i++) {
-        Key claim = a->pending.items[i];
-        const BlockList *sources = &a->predecessors[claim.block->id];
+    c->pending.count = 0;
+    bool is_true = may_equal(c, read->instruction->block, read->found, value);
+    for (uint32_t i = 0; is_true && i < c->pending.count; i++) {
+        CheckerKey claim = c->pending.items[i];
+        const BlockList *sources = &c->predecessors[claim.block->id];
         for (uint32_t j = 0; is_true && j < sources->count; j++)
-            is_true = may_arrive(a, claim, sources->items[j]);
+            is_true = may_arrive(c, claim, sources->items[j]);
     }
-    for (uint32_t i = 0; !is_true && i < a->pending.count; i++) {
-        TableEntry *entry = ledger_entry(a->ledger, &a->claims, a->pending.items[i]);
-        if (entry)
+    for (uint32_t i = 0; !is_true && i < c->pending.count; i++) {
+        TableEntry *entry = checker_entry(c->numbering, &c->claims, c->pending.items[i]);
+        if (entry) /* The claim rested on one that failed. */
             entry->value = NULL;
     }
     return is_true;
 }
 
-bool audit_allocation(Ledger *ledger)
+bool check_allocation(ValueNumbering *numbering)
 {
-    Function *function = ledger->function;
-    Auditor a = {ledger, function, function->target->codegen, block_predecessors(function),
-                 .junk = {.block = function->first}};
+    Function *function = numbering->function;
+    AllocationChecker c = {numbering, function, function->target->codegen, block_predecessors(function),
+                           .clobbered = {.block = function->first}};
     FOR_EACH_BLOCK (block, function)
-        if (function->context->failed || !run_block(&a, block))
+        if (function->context->failed || !execute_block(&c, block))
             return false;
-    for (uint32_t i = 0; i < a.reads.count && !function->context->failed; i++) {
-        const Read *read = &a.reads.items[i];
-        if (read->may_exchange && holds(&a, read, read[1].wanted) && holds(&a, read + 1, read->wanted))
+    for (uint32_t i = 0; i < c.reads.count && !function->context->failed; i++) {
+        const OperandRead *read = &c.reads.items[i];
+        if (read->may_be_commuted && always_finds(&c, read, read[1].wanted) &&
+            always_finds(&c, read + 1, read->wanted))
             i++;
-        else if (!holds(&a, read, read->wanted))
+        else if (!always_finds(&c, read, read->wanted))
             fail_on(function, read->instruction, ADVICE, FAULT "operand %u does not always hold its value",
                     read->position);
     }

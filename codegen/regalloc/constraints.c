@@ -1,80 +1,89 @@
-/* Calls, returns and inline assembly: instructions that want certain units, or destroy them.
- *
- * The state that such an instruction needs is planned as a whole, and reached by one parallel move. */
+/* Assigns registers around an instruction that needs certain registers or clobbers some: a call, a return or
+ * inline assembly. The registers of all its operands, and of the variables that live across it, are planned
+ * together. One parallel copy before the instruction then carries out the plan. */
 #include "codegen/regalloc/allocator.h"
 #include "mir/text/error.h"
 
-typedef struct Plan {
-    Variable *inputs[UNIT_COUNT];
-    RegSet read, written;        /* By the instruction. */
-    RegSet early;                /* Written before all is read. */
-    RegSet surviving;            /* Their holders are needed afterwards. */
-    RegSet staying;              /* And can remain where they are. */
-    uint8_t refuges[UNIT_COUNT]; /* Where each of the others goes, or NO_UNIT. */
-} Plan;
+typedef struct RegisterPlan {
+    RegSet read, written;  /* By the instruction. */
+    RegSet early_clobbers; /* Fixed results that may be written before all sources are read. */
+    RegSet live_through;   /* The registers whose present variables are live after the instruction. */
+    RegSet staying;        /* Those of `live_through` whose variables can remain where they are. */
+    RegVariable *inputs[UNIT_COUNT]; /* For each register of `read`: the variable that it must hold. */
+    uint8_t new_units[UNIT_COUNT]; /* For the rest of `live_through`: where the variable goes, or NO_UNIT. */
+} RegisterPlan;
 
-static RegUnit pick(RegSet allowed, RegSet preferred, RegUnit wish)
+/* Takes a `preferred` register if any is allowed, and among those `best` if possible. */
+static RegUnit pick(RegSet allowed, RegSet preferred, RegUnit best)
 {
-    if (allowed & preferred)
-        allowed &= preferred;
-    return allowed & unit_bit(wish) ? wish : first_unit(allowed);
+    return first_unit(prefer(prefer(allowed, preferred), unit_bit(best)));
 }
 
-static bool plan_input(Plan *plan, Step *step, Mention *source, RegUnit unit)
+/* Returns false if the register is none, or must hold another variable. */
+static bool plan_source(RegisterPlan *plan, InstrInfo *instr, OperandInfo *source, RegUnit unit)
 {
     if (unit == NO_UNIT || ((plan->read & unit_bit(unit)) && plan->inputs[unit] != source->variable))
         return false;
     source->unit = (uint8_t)unit;
     plan->inputs[unit] = source->variable;
     plan->read |= unit_bit(unit);
-    if (source->tie != NO_TIE) {
-        step->mentions[source->tie].unit = (uint8_t)unit;
+    if (source->tied_to != NOT_TIED) {
+        instr->operands[source->tied_to].unit = (uint8_t)unit;
         plan->written |= unit_bit(unit);
     }
     return true;
 }
 
-static RegUnit unit_for_input(const Allocator *a, const Plan *plan, const Mention *source)
+/* Untied sources of one variable share a register. Otherwise the variable stays where it is, or takes a free
+ * one. */
+static RegUnit unit_for_source(const Allocator *a, const RegisterPlan *plan, const OperandInfo *source)
 {
-    const Variable *variable = source->variable;
-    bool is_tied = source->tie != NO_TIE;
-    FOR_EACH_UNIT (unit, is_tied ? 0 : plan->read & ~plan->written)
-        if (plan->inputs[unit] == variable)
+    const RegVariable *variable = source->variable;
+    bool is_tied = source->tied_to != NOT_TIED;
+    FOR_EACH_UNIT (unit, plan->read & ~plan->written)
+        if (!is_tied && plan->inputs[unit] == variable)
             return unit;
-    RegSet allowed = a->codegen->allocatable & ~plan->read & ~(is_tied ? plan->written : plan->early);
+    RegSet allowed =
+        a->codegen->allocatable & ~plan->read & ~(is_tied ? plan->written : plan->early_clobbers);
     return pick(allowed, ~a->state.occupied | unit_bit(variable->unit), variable->unit);
 }
 
-static bool plan_operands(const Allocator *a, Plan *plan)
+/* Plans the results that have no register yet: either the early clobbers, or the others. */
+static bool plan_results(const Allocator *a, RegisterPlan *plan, bool early_clobbers)
 {
-    Step *step = a->step;
-    FOR_EACH_RESULT (result, step) {
-        result->unit = result->fixed;
-        if (result->is_early || step->instruction->opcode < FIRST_TARGET_OPCODE)
-            plan->early |= unit_bit(result->fixed);
-    }
-    FOR_EACH_SOURCE (source, step)
-        if (source->fixed != NO_UNIT && !plan_input(plan, step, source, source->fixed))
+    FOR_EACH_RESULT (result, a->instr) {
+        if (result->unit != NO_UNIT || result->is_early_clobber != early_clobbers)
+            continue;
+        RegSet allowed = a->codegen->allocatable & ~plan->written & ~(early_clobbers ? plan->read : 0);
+        if (!allowed)
             return false;
-    FOR_EACH_SOURCE (source, step)
-        if (source->fixed == NO_UNIT && !plan_input(plan, step, source, unit_for_input(a, plan, source)))
-            return false;
-    for (int is_early = 1; is_early >= 0; is_early--) {
-        FOR_EACH_RESULT (result, step) {
-            if (result->unit != NO_UNIT || result->is_early != is_early)
-                continue;
-            RegSet allowed = a->codegen->allocatable & ~plan->written & ~(is_early ? plan->read : 0);
-            if (!allowed)
-                return false;
-            result->unit = (uint8_t)pick(allowed, ~plan->surviving, wished_unit(result));
-            plan->written |= unit_bit(result->unit);
-        }
+        result->unit = (uint8_t)pick(allowed, ~plan->live_through, desired_unit(result));
+        plan->written |= unit_bit(result->unit);
     }
     return true;
 }
 
-/* The one that is needed first. */
-static RegUnit most_urgent(const Allocator *a, RegSet units)
+/* The most constrained operands choose first. Returns false if the registers do not suffice. */
+static bool plan_operands(const Allocator *a, RegisterPlan *plan)
+{
+    InstrInfo *instr = a->instr;
+    bool is_inline_assembly = instr->instruction->opcode < FIRST_TARGET_OPCODE;
+    FOR_EACH_RESULT (result, instr) {
+        result->unit = result->fixed_unit;
+        if (result->is_early_clobber || is_inline_assembly)
+            plan->early_clobbers |= unit_bit(result->fixed_unit);
+    }
+    FOR_EACH_SOURCE (source, instr)
+        if (source->fixed_unit != NO_UNIT && !plan_source(plan, instr, source, source->fixed_unit))
+            return false;
+    FOR_EACH_SOURCE (source, instr)
+        if (source->fixed_unit == NO_UNIT &&
+            !plan_source(plan, instr, source, unit_for_source(a, plan, source)))
+            return false;
+    return plan_results(a, plan, true) && plan_results(a, plan, false);
+}
+
+static RegUnit with_nearest_use(const Allocator *a, RegSet units)
 {
     RegUnit best = first_unit(units);
     FOR_EACH_UNIT (unit, units)
@@ -83,45 +92,46 @@ static RegUnit most_urgent(const Allocator *a, RegSet units)
     return best;
 }
 
-/* One that stays although it is a constant, or is not needed again in this loop. */
-static RegUnit find_idler(const Allocator *a, const Plan *plan, const Variable *displaced)
+/* Returns a staying register that `displaced` deserves more: one with a constant, or with a variable that the
+ * loop does not use although it uses `displaced`. Returns NO_UNIT if there is none. */
+static RegUnit find_victim(const Allocator *a, const RegisterPlan *plan, const RegVariable *displaced)
 {
-    bool is_near = displaced->next_use - a->position < BEYOND_LOOP;
     FOR_EACH_UNIT (unit, plan->staying & ~plan->read)
         if (a->holders[unit]->is_constant ||
-            (is_near && a->holders[unit]->next_use - a->position >= BEYOND_LOOP))
+            (is_within_loop(a, displaced->next_use) && !is_within_loop(a, a->holders[unit]->next_use)))
             return unit;
     return NO_UNIT;
 }
 
-/* A move now saves a store and a load. For a clean variable it would only replace the load. */
-static void plan_survivors(const Allocator *a, Plan *plan)
+/* A dirty variable that must give up its register moves to another if it can, which saves a store and a
+ * reload. A clean one is evicted, since a move would only take the place of the reload. */
+static void plan_live_through(const Allocator *a, RegisterPlan *plan)
 {
-    RegSet free = a->codegen->allocatable & ~plan->written & ~plan->read;
-    plan->staying = plan->surviving & free;
-    FOR_EACH_UNIT (unit, plan->surviving & plan->read & ~plan->written)
+    RegSet unwritten = a->codegen->allocatable & ~plan->written, free = unwritten & ~plan->read;
+    plan->staying = plan->live_through & free;
+    FOR_EACH_UNIT (unit, plan->live_through & plan->read & ~plan->written)
         if (plan->inputs[unit] == a->holders[unit])
             plan->staying |= unit_bit(unit);
     free &= ~plan->staying;
-    memset(plan->refuges, NO_UNIT, sizeof plan->refuges);
-    bool has_room = a->codegen->allocatable & ~plan->written;
-    for (RegSet displaced = has_room ? a->state.dirty & plan->surviving & ~plan->staying : 0; displaced;) {
-        RegUnit unit = most_urgent(a, displaced);
-        Variable *variable = a->holders[unit];
+    memset(plan->new_units, NO_UNIT, sizeof plan->new_units);
+    RegSet displaced = a->state.dirty & plan->live_through & ~plan->staying;
+    while (displaced && unwritten) {
+        RegUnit unit = with_nearest_use(a, displaced);
+        RegVariable *variable = a->holders[unit];
         displaced &= ~unit_bit(unit);
-        RegUnit refuge =
-            free ? pick(free, a->preserved, web_root(variable)->home) : find_idler(a, plan, variable);
-        plan->refuges[unit] = (uint8_t)refuge;
-        plan->staying &= ~unit_bit(refuge);
-        free &= ~unit_bit(refuge);
+        RegUnit new_unit = free ? pick(free, a->callee_saved, web_root(variable)->preferred_unit)
+                                : find_victim(a, plan, variable);
+        plan->new_units[unit] = (uint8_t)new_unit;
+        plan->staying &= ~unit_bit(new_unit);
+        free &= ~unit_bit(new_unit);
     }
 }
 
-static void follow_plan(Allocator *a, const Plan *plan)
+static void carry_out(Allocator *a, const RegisterPlan *plan)
 {
     RegSet kept = plan->staying, moving = 0;
     FOR_EACH_UNIT (unit, plan->read) {
-        Variable *variable = plan->inputs[unit];
+        RegVariable *variable = plan->inputs[unit];
         note_read(a, variable);
         if (variable->unit == unit)
             kept |= unit_bit(unit);
@@ -129,44 +139,45 @@ static void follow_plan(Allocator *a, const Plan *plan)
             add_move(a, unit, variable->unit, variable);
     }
     FOR_EACH_UNIT (unit, a->state.occupied & ~plan->staying) {
-        if (!(plan->surviving & unit_bit(unit))) {
+        if (!(plan->live_through & unit_bit(unit))) {
             vacate(a, unit);
-        } else if (plan->refuges[unit] == NO_UNIT) {
+        } else if (plan->new_units[unit] == NO_UNIT) {
             evict(a, unit);
         } else {
-            add_move(a, plan->refuges[unit], unit, a->holders[unit]);
+            add_move(a, plan->new_units[unit], unit, a->holders[unit]);
             moving |= unit_bit(unit);
         }
     }
-    emit_moves(a, kept);
-    /* A refuge is neither read nor written, so what moves never stands in one. */
+    emit_parallel_copy(a, kept);
+    /* Variables move out of registers that the instruction names, into ones that it does not. So no
+     * destination is another move's source, and the order does not matter. */
     FOR_EACH_UNIT (unit, moving) {
         if (!a->holders[unit]->web)
-            a->holders[unit]->home = plan->refuges[unit];
-        relocate(a, unit, plan->refuges[unit]);
+            a->holders[unit]->preferred_unit = plan->new_units[unit];
+        relocate(a, unit, plan->new_units[unit]);
     }
 }
 
-void assign_constrained_step(Allocator *a)
+void assign_constrained_instruction(Allocator *a)
 {
-    Step *step = a->step;
-    Plan plan;
-    plan.read = plan.early = plan.surviving = 0;
-    plan.written = step->clobbers;
-    pass_sources(step);
+    InstrInfo *instr = a->instr;
+    RegisterPlan plan; /* Its arrays are large, and need no clearing. */
+    plan.read = plan.early_clobbers = plan.live_through = 0;
+    plan.written = instr->clobbers;
+    advance_sources(instr);
     FOR_EACH_UNIT (unit, a->state.occupied)
         if (a->holders[unit]->next_use != DEAD)
-            plan.surviving |= unit_bit(unit);
+            plan.live_through |= unit_bit(unit);
     if (!plan_operands(a, &plan)) {
-        fail_on(a->function, step->instruction, "give it fewer operands or clobbers",
+        fail_on(a->function, instr->instruction, "give it fewer operands or clobbers",
                 "%s has too few registers for this", a->function->target->name);
         return;
     }
-    plan_survivors(a, &plan);
-    follow_plan(a, &plan);
-    finish_step(a);
-    a->before = step->instruction->next;
-    FOR_EACH_RESULT (result, step)
-        if (result->next_use != DEAD && step->instruction->opcode != INLINEASM_BR)
-            shelter(a, result->unit);
+    plan_live_through(a, &plan);
+    carry_out(a, &plan);
+    rewrite_instruction(a);
+    a->before = instr->instruction->next;
+    FOR_EACH_RESULT (result, instr)
+        if (result->next_use != DEAD && instr->instruction->opcode != INLINEASM_BR)
+            move_to_callee_saved(a, result->unit);
 }

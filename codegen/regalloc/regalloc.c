@@ -1,42 +1,44 @@
-/* Register allocation straight from SSA form, in one walk over the blocks: spilling, colouring, coalescing
- * and two-address forms are all decided as it goes, and PHIs become moves at the end. */
-#include "codegen/branches.h"
+/* The pass regalloc. It needs selected MIR in SSA form, and leaves physical registers and spill slots, with
+ * no PHI or COPY.
+ *
+ * Spilling follows Braun and Hack, "Register Spilling and Live-Range Splitting for SSA-Form Programs", 2009:
+ * Belady's rule of evicting the farthest next use, extended to a control-flow graph. Unlike there, the same
+ * walk over the blocks also picks the registers, coalesces by hints and meets two-address constraints. There
+ * is no interference graph. Afterwards, each edge gets the moves that reconcile its two blocks, and these
+ * replace the PHIs. */
 #include "codegen/codegen.h"
 #include "codegen/regalloc/allocator.h"
-#include "codegen/regalloc/value_numbers.h"
+#include "codegen/regalloc/checker.h"
+#include "mir/analysis/control_flow.h"
 #include "mir/text/error.h"
 
-static bool has_node_for_each_block(const Allocator *a)
-{
-    FOR_EACH_BLOCK (block, a->function)
-        if (!a->flow.of_block[block->id])
-            return false;
-    return true;
-}
-
-static bool begin(Allocator *a)
+static bool initialize(Allocator *a)
 {
     Function *function = a->function;
     Arena *arena = &a->arena;
-    if (!analyze_flow(&a->flow, function, arena) ||
-        (!has_node_for_each_block(a) && !erase_unreachable_blocks(function)))
+    if (!analyze_loops(&a->loops, function, arena))
         return false;
-    if (a->flow.nodes->in)
+    bool are_all_reachable = true;
+    FOR_EACH_BLOCK (block, function)
+        are_all_reachable = are_all_reachable && a->loops.of_block[block->id];
+    if (!are_all_reachable)
+        erase_unreachable_blocks(function);
+    if (a->loops.nodes->in)
         return fail_at(function, (Origin){0}, "nothing may branch to the first block");
-    size_t count = a->flow.count, limit = a->unit_limit = floor_log2(a->codegen->allocatable) + 1;
-    a->preserved = a->codegen->allocatable & ~a->codegen->call_clobbers;
-    a->constant_mask = (uint32_t)next_power_of_two(function->registers.count / 8) - 1;
-    a->constants = ARENA_ARRAY(arena, Variable *, a->constant_mask + 1);
-    a->regions = ARENA_ARRAY(arena, Region, count + 1);
-    a->arguments = ARENA_ARRAY(arena, Variable **, a->flow.arc_count);
-    a->edge_stores = ARENA_ARRAY(arena, RegSet, a->flow.arc_count);
+    a->state.holders = a->holders;
+    a->unit_limit = floor_log2(a->codegen->allocatable) + 1;
+    a->callee_saved = a->codegen->allocatable & ~a->codegen->call_clobbers;
+    a->constants = hash_set_make(arena);
+    a->blocks = ARENA_ARRAY(arena, BlockInfo, (size_t)a->loops.count + 1);
+    a->phi_inputs = ARENA_ARRAY(arena, RegVariable **, a->loops.edge_count);
+    a->edge_stores = ARENA_ARRAY(arena, RegSet, a->loops.edge_count);
     a->undefined = variable_create(a);
-    for (size_t i = 0; i < count && !function->context->failed; i++) {
-        Region *region = &a->regions[i];
-        region->entry.holders = (Variable **)arena_allocate(arena, limit * sizeof(Variable *));
-        region->exit.holders = (Variable **)arena_allocate(arena, limit * sizeof(Variable *));
-        region->needs = arena_allocate(arena, limit * sizeof(float));
-        region->origins = arena_allocate(arena, limit);
+    for (size_t i = 0; i < a->loops.count && !function->context->failed; i++) {
+        BlockInfo *info = &a->blocks[i];
+        info->entry.holders = (RegVariable **)arena_allocate(arena, a->unit_limit * sizeof(RegVariable *));
+        info->exit.holders = (RegVariable **)arena_allocate(arena, a->unit_limit * sizeof(RegVariable *));
+        info->read_chances = arena_allocate(arena, a->unit_limit * sizeof(float));
+        info->entry_units = arena_allocate(arena, a->unit_limit);
     }
     if (function->context->failed)
         return false;
@@ -44,24 +46,25 @@ static bool begin(Allocator *a)
     return true;
 }
 
-static bool assign_units(Allocator *a)
+static bool assign_blocks(Allocator *a)
 {
     const Context *context = a->function->context;
-    for (a->node = a->flow.nodes; a->node < a->flow.end && !context->failed; a->node++) {
-        look_ahead(a);
+    for (a->node = a->loops.nodes; a->node < a->loops.end && !context->failed; a->node++) {
+        find_next_uses(a);
         enter_block(a);
-        for (a->step = region_of(a, a->node)->first_step; a->step && !context->failed;
-             a->step = a->step->next) {
-            a->position = a->step->position;
-            a->before = a->step->instruction;
-            assign_step(a);
+        for (a->instr = block_info(a, a->node)->first_instr; a->instr && !context->failed;
+             a->instr = a->instr->next) {
+            a->position = a->instr->position;
+            a->before = a->instr->instruction;
+            assign_instruction(a);
         }
         leave_block(a);
     }
     return !context->failed;
 }
 
-/* Operands were given their units behind the back of the use lists, which nothing needs any more. */
+/* Operands were rewritten without updating the use lists, which are dropped here along with their registers.
+ */
 static void forget_virtual_registers(Function *function)
 {
     function->registers.count = 1;
@@ -72,15 +75,15 @@ static void forget_virtual_registers(Function *function)
     function->tracks_liveness = false;
 }
 
-static bool allocate(Allocator *a)
+static bool run_stages(Allocator *a)
 {
-    if (!begin(a) || !collect_variables(a) || !find_liveness(a))
+    if (!initialize(a) || !collect_variables(a) || !find_liveness(a))
         return false;
     if (may_share_slots(a))
         form_webs(a);
-    if (!assign_units(a))
+    if (!assign_blocks(a))
         return false;
-    if (function_is_optimized(a->function))
+    if (function_is_optimized(a->function) && a->has_speculative_reloads)
         sink_reloads(a);
     if (!place_spills(a))
         return false;
@@ -91,16 +94,14 @@ static bool allocate(Allocator *a)
 
 bool assign_registers(Function *function)
 {
-    Allocator a = {
-        .function = function, .codegen = function->target->codegen, .arena = arena_make(function->context)};
-    a.state.holders = a.holders;
-    bool has_succeeded = allocate(&a);
+    Allocator a = {function, function->target->codegen, arena_make(function->context)};
+    bool has_succeeded = run_stages(&a);
     arena_clear(&a.arena);
     return has_succeeded;
 }
 
-/* MIR that is written by hand may leave out `liveins`. What the entry reads before it writes comes from the
- * caller. */
+/* MIR that is written by hand may leave out `liveins`. A register that the entry block reads before writing
+ * it comes from the caller. */
 static void complete_live_ins(Function *function)
 {
     if (!function->first || function->source == function->module->ir_text)
@@ -133,14 +134,14 @@ bool allocate_registers(Function *function)
     return prepare_edges(function) && assign_registers(function);
 }
 
-bool allocate_and_audit(Function *function)
+bool allocate_and_check_registers(Function *function)
 {
     complete_live_ins(function);
     if (!prepare_edges(function))
         return false;
-    Ledger ledger;
+    ValueNumbering numbering;
     bool has_succeeded =
-        write_ledger(&ledger, function) && assign_registers(function) && audit_allocation(&ledger);
-    arena_clear(&ledger.arena);
+        number_values(&numbering, function) && assign_registers(function) && check_allocation(&numbering);
+    arena_clear(&numbering.arena);
     return has_succeeded;
 }

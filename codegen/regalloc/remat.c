@@ -1,45 +1,51 @@
-/* Constants and addresses: values that one or two instructions can make anywhere, from nothing.
+/* Rematerialization of constants and addresses: values that one or two instructions can compute anywhere.
  *
- * Equal ones are one variable, wherever the input made them. It has no definition and no liveness: it is made
- * when it is needed and not in a unit, stays until the unit is wanted, and may be made before a loop. */
+ * Equal constants are one variable, wherever the input defined them, and their defining instructions are
+ * erased. A constant is in no live set and is never stored. It is computed when it is needed and in no
+ * register, stays until its register is wanted, and may be computed ahead of a loop that uses it. */
 #include "codegen/regalloc/allocator.h"
 #include "support/hash.h"
 
-static uint32_t hash_operand(uint32_t hash, const Operand *operand)
+/* A constant as it appears in the input. */
+typedef struct RematKey {
+    const Instruction *def;
+    const RegVariable *input;
+} RematKey;
+
+static uint64_t hash_key(RematKey key)
 {
-    uint64_t payload = 0;
-    switch (operand->kind) {
-    case OPERAND_IMMEDIATE: payload = (uint64_t)operand->immediate; break;
-    case OPERAND_GLOBAL: payload = ((uint64_t)operand->offset << 24) + operand->symbol->index; break;
-    case OPERAND_STACK:
-    case OPERAND_FIXED_STACK:
-    case OPERAND_JUMP_TABLE:
-    case OPERAND_CONSTANT_POOL: payload = operand->index; break;
-    case OPERAND_BLOCK_ADDRESS:
-        payload = hash_bytes(operand->label->block.data, operand->label->block.length);
-        break;
-    default: break;
+    uint64_t hash = hash_mix((uintptr_t)key.input, key.def->opcode);
+    for (uint32_t i = 1; i < key.def->operand_count; i++) {
+        const Operand *operand = &key.def->operands[i];
+        if (operand->kind == OPERAND_BLOCK_ADDRESS)
+            hash = hash_mix(hash, hash_bytes(operand->label->block.data, operand->label->block.length));
+        else if (operand->kind != OPERAND_REGISTER)
+            hash = hash_mix(hash, operand_hash(operand));
     }
-    return hash_bytes((uint64_t[]){payload, hash}, 2 * sizeof(uint64_t));
+    return hash;
 }
 
-static bool is_same_recipe(const Variable *constant, const Instruction *instruction, const Variable *inner)
+static bool has_key(const void *item, const void *wanted)
 {
-    if (constant->def->opcode != instruction->opcode || constant->inner != inner)
+    const RegVariable *constant = item;
+    const RematKey *key = wanted;
+    if (constant->def->opcode != key->def->opcode || constant->remat_input != key->input)
         return false;
-    for (uint32_t i = 1; i < instruction->operand_count; i++) {
-        const Operand *a = &constant->def->operands[i], *b = &instruction->operands[i];
-        bool are_inner = a->kind == OPERAND_REGISTER && b->kind == OPERAND_REGISTER && is_virtual(a->reg) &&
-                         is_virtual(b->reg) && a->modifier == b->modifier;
-        if (!are_inner && !operands_equal(a, b))
+    for (uint32_t i = 1; i < key->def->operand_count; i++) {
+        const Operand *a = &constant->def->operands[i], *b = &key->def->operands[i];
+        bool are_the_input = a->kind == OPERAND_REGISTER && b->kind == OPERAND_REGISTER &&
+                             is_virtual(a->reg) && is_virtual(b->reg) && a->modifier == b->modifier;
+        if (!are_the_input && !operands_equal(a, b))
             return false;
     }
     return true;
 }
 
-/* It may take one other constant, which nothing else wants: both are then made in the same unit. */
-static bool is_recipe(const Allocator *a, const Instruction *instruction, Variable *const *of_register,
-                      Variable **inner)
+/* A pure instruction is rematerializable if it reads only invariant registers, and at most one `input`: a
+ * constant of one instruction that has no other use. Both instructions can then write the same register, as
+ * when an address is built from its high and low halves. */
+static bool is_rematerializable(const Allocator *a, const Instruction *instruction,
+                                RegVariable *const *of_register, RegVariable **input)
 {
     const Function *function = a->function;
     const TargetOpcode *opcode = target_opcode(function->target, instruction->opcode);
@@ -53,98 +59,99 @@ static bool is_recipe(const Allocator *a, const Instruction *instruction, Variab
             continue;
         if (!is_virtual(operand->reg)) {
             if (i == opcode->form->tied || !operand->reg ||
-                !(a->steady & unit_bit(unit_of(a->codegen, operand->reg))))
+                !(a->invariant & unit_bit(unit_of(a->codegen, operand->reg))))
                 return false;
             continue;
         }
-        Variable *source = of_register[operand->reg];
-        if (*inner || !source || !source->is_constant || source->inner ||
+        RegVariable *source = of_register[operand->reg];
+        if (*input || !source || !source->is_constant || source->remat_input ||
             register_use_count(function, operand->reg) > 1)
             return false;
-        *inner = source;
+        *input = source;
     }
     return true;
 }
 
-Variable *find_constant(Allocator *a, Instruction *instruction, Variable *const *of_register)
+RegVariable *find_constant(Allocator *a, Instruction *instruction, RegVariable *const *of_register)
 {
-    Variable *inner = NULL;
-    if (!is_recipe(a, instruction, of_register, &inner))
+    RegVariable *input = NULL;
+    if (!is_rematerializable(a, instruction, of_register, &input))
         return NULL;
-    uint32_t hash = instruction->opcode + (inner ? inner->mark : 0);
-    for (uint32_t i = 1; i < instruction->operand_count; i++)
-        hash = hash_operand(hash, &instruction->operands[i]);
-    Variable **entry = &a->constants[hash & a->constant_mask];
-    for (; *entry; entry = &(*entry)->next)
-        if (is_same_recipe(*entry, instruction, inner))
-            return *entry;
-    Variable *constant = variable_create(a);
-    if (constant == a->undefined)
-        return constant;
-    constant->is_constant = true;
-    constant->def = instruction;
-    constant->inner = inner;
-    constant->mark = hash;
-    return *entry = constant;
-}
-
-Variable *steady_constant(Allocator *a, RegUnit unit)
-{
-    if (!a->steady_constants[unit]) {
-        Variable *constant = a->steady_constants[unit] = variable_create(a);
+    RematKey key = {instruction, input};
+    HashEntry *entry = hash_set_insert(&a->constants, hash_key(key), has_key, &key);
+    if (!entry)
+        return a->undefined;
+    if (!entry->item) {
+        RegVariable *constant = entry->item = variable_create(a);
         constant->is_constant = true;
-        constant->source = (uint8_t)unit;
+        constant->def = instruction;
+        constant->remat_input = input;
     }
-    return a->steady_constants[unit];
+    return entry->item;
 }
 
-/* Without liveness, the order of the nodes stands in for the ways through them. */
-uint32_t next_use_of_constant(Allocator *a, Variable *constant)
+RegVariable *invariant_constant(Allocator *a, RegUnit unit)
 {
-    const Node *node = a->node, *loop = node->loop;
-    if (!function_is_optimized(a->function))
-        return DEAD;
+    if (!a->invariant_constants[unit]) {
+        RegVariable *constant = a->invariant_constants[unit] = variable_create(a);
+        constant->is_constant = true;
+        constant->invariant_unit = (uint8_t)unit;
+    }
+    return a->invariant_constants[unit];
+}
+
+/* Constants have no liveness, so the order of the nodes stands in for the paths through them. The next use is
+ * a later site in this loop, or else a passed one in its next iteration, or else lies after the loop. */
+static uint32_t next_use_of_constant(const Allocator *a, RegVariable *constant)
+{
+    const CfgNode *node = a->node, *loop = node->loop;
     while (constant->sites && constant->sites->node <= node) {
         constant->last_site = constant->sites;
         constant->sites = constant->sites->next;
     }
-    const Site *next = constant->sites, *passed = constant->last_site;
+    const UseSite *next = constant->sites, *passed = constant->last_site;
     if (next && (!loop || next->node < loop->loop_end))
         return next->first;
     if (!loop || (!next && !passed))
         return DEAD;
-    uint32_t loop_end = region_of(a, loop->loop_end - 1)->end;
+    uint32_t loop_end = block_info(a, loop->loop_end - 1)->end;
     if (passed && passed->node >= loop)
-        return loop_end + passed->first - region_of(a, loop)->start;
-    return BEYOND_LOOP + (next ? next->first : loop_end);
+        return loop_end + passed->first - block_info(a, loop)->start;
+    return LOOP_EXIT_LENGTH + (next ? next->first : loop_end);
 }
 
-static void follow_recipe(Allocator *a, const Variable *constant, RegUnit unit)
+void track_constant(Allocator *a, RegVariable *constant)
+{
+    constant->next_use = function_is_optimized(a->function) ? next_use_of_constant(a, constant) : DEAD;
+    ARRAY_PUSH(&a->arena, a->live_outs, constant);
+}
+
+/* Emits a copy of the constant's definition, with `unit` for all its virtual registers. A constant without a
+ * definition is an invariant register's value, or is undefined. */
+static void emit_definition(Allocator *a, const RegVariable *constant, RegUnit unit)
 {
     const TargetCodegen *codegen = a->codegen;
     if (!constant->def) {
-        if (constant->source != NO_UNIT)
-            emit_copy(a, unit, constant->source);
+        if (constant->invariant_unit != NO_UNIT)
+            emit_copy(a, unit, constant->invariant_unit);
         else if (codegen->clear)
-            emit_touching(a, codegen->clear(a->function, word_register(a, unit)), unit);
+            emit_def(a, codegen->clear(a->function, word_register(a, unit)), unit);
         return;
     }
-    Instruction *made = instruction_create(a->function, constant->def->opcode, constant->def->operand_count);
+    Instruction *copy = instruction_create(a->function, constant->def->opcode, constant->def->operand_count);
     for (uint32_t i = 0; i < constant->def->operand_count; i++) {
         Operand operand = constant->def->operands[i];
-        if (operand.kind == OPERAND_REGISTER && is_virtual(operand.reg)) {
-            unsigned class_id =
-                operand.modifier ? codegen->part_class : register_info(a->function, operand.reg)->class_id;
-            operand = register_operand(register_of(codegen, unit, class_id), operand.flags & IS_DEF);
-        }
-        add_operand(a->function, made, operand);
+        if (operand.kind == OPERAND_REGISTER && is_virtual(operand.reg))
+            operand = register_operand(register_of(codegen, unit, operand_class(a, &operand)),
+                                       operand.flags & IS_DEF);
+        add_operand(a->function, copy, operand);
     }
-    emit_touching(a, made, unit);
+    emit_def(a, copy, unit);
 }
 
-void make_constant(Allocator *a, const Variable *constant, RegUnit unit)
+void rematerialize(Allocator *a, const RegVariable *constant, RegUnit unit)
 {
-    if (constant->inner)
-        follow_recipe(a, constant->inner, unit);
-    follow_recipe(a, constant, unit);
+    if (constant->remat_input)
+        emit_definition(a, constant->remat_input, unit);
+    emit_definition(a, constant, unit);
 }

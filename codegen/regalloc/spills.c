@@ -1,12 +1,16 @@
-/* Places the stores, and gives out the slots.
+/* Places the stores of spilled variables, and assigns their slots. It needs the final entry and exit states.
  *
- * A variable never changes, so one store where it is defined would do. So would a store wherever it leaves a
- * unit while dirty. Each variable takes whichever runs less often.
- *
- * Within one block the store comes as early as it can. BPF's verifier takes a load from the stack at a
- * variable offset to read every slot, and the stale contents of those not yet written keep a loop's states
- * apart. Across blocks it comes late, so that the slot gets what the verifier learnt from the branches. */
+ * An SSA variable never changes, so one store after its definition would do. So would a store wherever the
+ * variable loses a dirty register, in a block or on an edge. Each variable takes whichever runs less often. A
+ * store in a block follows the last instruction that named the register, which puts the store as far from the
+ * reload as is simple. */
 #include "codegen/regalloc/allocator.h"
+
+/* For code size, each store costs an extra fiftieth of the definition's frequency. The store at the
+ * definition is charged one and a half of those, so at equal frequencies it loses to one later store and wins
+ * against two. */
+#define STORE_SIZE_DIVISOR 50
+#define STORE_AT_DEF_COST 1.03F
 
 uint32_t add_spill_slot(Function *function)
 {
@@ -16,39 +20,42 @@ uint32_t add_spill_slot(Function *function)
     return object;
 }
 
-/* The constant term makes one store better than two that are as frequent together. */
-static void count_store(Variable *variable, float frequency)
+static void count_store(RegVariable *variable, float frequency)
 {
-    float size = variable->node->frequency / 50;
-    variable->store_cost += frequency + size;
+    variable->store_cost += frequency + variable->node->frequency / STORE_SIZE_DIVISOR;
     slot_owner(variable)->needs_slot = true;
 }
 
-static bool is_still_needed(const Allocator *a, const Eviction *eviction)
+/* sink_reloads may have made the variable clean, or dropped it, at the block's entry. Its slot then has the
+ * value. */
+static bool needs_store(const Allocator *a, const Eviction *eviction)
 {
-    return !(unit_bit(eviction->origin) & ~region_of(a, eviction->node)->entry.dirty);
+    return eviction->entry_unit == NO_UNIT ||
+           (block_info(a, eviction->node)->entry.dirty & unit_bit(eviction->entry_unit));
 }
 
-/* The dirty units whose variables the destination expects in their slots. Its live ones are marked. */
-static RegSet find_edge_stores(const Allocator *a, const Arc *arc)
+/* Returns the dirty registers at the edge's source whose values the destination expects to find in their
+ * slots. The variables that are live into the destination are marked. */
+static RegSet find_edge_stores(const Allocator *a, const CfgEdge *edge)
 {
-    const Region *next = region_of(a, arc->to);
-    const State *exit = &region_of(a, arc->from)->exit, *entry = &next->entry;
+    const BlockInfo *next = block_info(a, edge->to);
+    const RegState *exit = &block_info(a, edge->from)->exit, *entry = &next->entry;
     RegSet stores = 0;
     FOR_EACH_UNIT (unit, exit->dirty) {
-        const Variable *variable = exit->holders[unit];
-        bool stays = (entry->dirty & unit_bit(unit)) && entry->holders[unit] == variable;
-        if (variable->mark == a->last_mark && !stays &&
-            !(entry->dirty & unit_bit(find_unit(entry, variable))))
+        const RegVariable *variable = exit->holders[unit];
+        if (variable->mark != a->last_mark)
+            continue;
+        RegUnit entry_unit = state_has(entry, unit, variable) ? unit : find_unit(entry, variable);
+        if (!(entry->dirty & unit_bit(entry_unit)))
             stores |= unit_bit(unit);
     }
     for (uint32_t i = 0; i < next->phi_count; i++) {
-        Variable *phi = next->live[i].variable, *argument = arguments_of(a, arc)[i];
-        if (!is_born_in_slot(phi))
+        RegVariable *phi = next->live[i].variable, *input = phi_inputs(a, edge)[i];
+        if (!is_spilled_phi(phi))
             continue;
         slot_owner(phi)->needs_slot = true;
-        if (slot_owner(argument) == slot_owner(phi))
-            stores |= unit_bit(find_unit(exit, argument)) & exit->dirty;
+        if (slot_owner(input) == slot_owner(phi))
+            stores |= unit_bit(find_unit(exit, input)) & exit->dirty;
     }
     return stores;
 }
@@ -56,49 +63,54 @@ static RegSet find_edge_stores(const Allocator *a, const Arc *arc)
 static void count_stores(Allocator *a)
 {
     for (const Eviction *at = a->evictions.items; at < a->evictions.items + a->evictions.count; at++) {
-        if (!is_still_needed(a, at))
+        if (!needs_store(a, at))
             continue;
         count_store(at->variable, at->node->frequency);
         at->variable->is_stored_at_def |= at->node == at->variable->node;
     }
-    a->last_mark = MAX(a->last_mark, a->position_count); /* Above the counts that look_ahead left. */
-    FOR_EACH_NODE (node, &a->flow) {
-        const Region *region = region_of(a, node);
+    FOR_EACH_NODE (node, &a->loops) {
+        const BlockInfo *info = block_info(a, node);
         a->last_mark++;
-        for (uint32_t i = region->phi_count; i < region->live_count; i++)
-            region->live[i].variable->mark = a->last_mark;
-        FOR_EACH_ARC_IN (arc, node) {
-            RegSet stores = a->edge_stores[arc - a->flow.arcs] = find_edge_stores(a, arc);
+        for (uint32_t i = info->phi_count; i < info->live_count; i++)
+            info->live[i].variable->mark = a->last_mark;
+        FOR_EACH_IN_EDGE(edge, node)
+        {
+            RegSet stores = a->edge_stores[edge - a->loops.edges] = find_edge_stores(a, edge);
             FOR_EACH_UNIT (unit, stores)
-                count_store(region_of(a, arc->from)->exit.holders[unit], arc->frequency);
+                count_store(block_info(a, edge->from)->exit.holders[unit], edge->frequency);
         }
     }
 }
 
-/* A linear scan: variables come in the order of their first positions, and a slot is free after the last. */
-static bool assign_slots(Allocator *a, Variable *first)
+/* A linear scan over the intervals [first, last] of the slot owners, which are listed by rising `first`. */
+static bool assign_slots(Allocator *a, RegVariable *first_owner)
 {
-    Variable **dying = ARENA_ARRAY(&a->arena, Variable *, a->position_count + 1), *dead = NULL;
+    /* Lists through `next_slot_owner`: by position, the owners that end there; and those whose slots are
+     * free. */
+    RegVariable **ending = ARENA_ARRAY(&a->arena, RegVariable *, a->position_count + 1), *expired = NULL;
     uint32_t position = 0;
-    for (Variable *variable = first; variable && dying; variable = variable->next) {
+    for (RegVariable *variable = first_owner; variable && ending; variable = variable->next) {
         if (!variable->needs_slot)
             continue;
         for (; may_share_slots(a) && position < variable->first; position++) {
-            for (Variable *at = dying[position], *next; at; at = next) {
-                next = at->guide;
-                at->guide = dead;
-                dead = at;
+            for (RegVariable *at = ending[position], *next; at; at = next) {
+                next = at->next_slot_owner;
+                at->next_slot_owner = expired;
+                expired = at;
             }
         }
-        variable->slot = dead ? dead->slot : add_spill_slot(a->function);
-        dead = dead ? dead->guide : NULL;
-        variable->guide = dying[variable->last];
-        dying[variable->last] = variable;
+        variable->slot = expired ? expired->slot : add_spill_slot(a->function);
+        if (expired)
+            expired = expired->next_slot_owner;
+        variable->next_slot_owner = ending[variable->last];
+        ending[variable->last] = variable;
     }
     return !a->function->context->failed;
 }
 
-static void store_after(Allocator *a, Variable *variable, const Node *node, Instruction *after, RegUnit unit)
+/* A NULL `after` means the start of the block. */
+static void store_after(Allocator *a, RegVariable *variable, const CfgNode *node, Instruction *after,
+                        RegUnit unit)
 {
     a->block = node->block;
     a->before = after ? after->next : node->block->first;
@@ -108,25 +120,26 @@ static void store_after(Allocator *a, Variable *variable, const Node *node, Inst
 bool place_spills(Allocator *a)
 {
     count_stores(a);
-    Variable *first = a->variables;
-    while (first && !first->needs_slot)
-        first = first->next;
-    if (!first)
+    RegVariable *first_owner = a->variables;
+    while (first_owner && !first_owner->needs_slot)
+        first_owner = first_owner->next;
+    if (!first_owner)
         return true;
-    if (!assign_slots(a, first))
+    if (!assign_slots(a, first_owner))
         return false;
     for (const Reload *at = a->reloads.items; at < a->reloads.items + a->reloads.count; at++)
-        name_slot(a, at->instruction, slot_owner(at->variable)->slot);
-    for (Variable *variable = first; variable; variable = variable->next) {
-        float at_def = variable->node->frequency * 1.03F;
-        variable->is_stored_at_def =
-            (variable->is_stored_at_def || variable->is_homebound || variable->store_cost > at_def) &&
-            !(variable->def && variable->def->opcode == INLINEASM_BR);
+        set_spill_slot(a, at->instruction, slot_owner(at->variable)->slot);
+    for (RegVariable *variable = first_owner; variable; variable = variable->next) {
+        if (!can_store_at_def(variable))
+            variable->is_stored_at_def = false;
+        else if (variable->is_always_spilled ||
+                 variable->store_cost > variable->node->frequency * STORE_AT_DEF_COST)
+            variable->is_stored_at_def = true;
         if (variable->is_stored_at_def && variable->def_unit != NO_UNIT)
             store_after(a, variable, variable->node, variable->def, variable->def_unit);
     }
     for (const Eviction *at = a->evictions.items; at < a->evictions.items + a->evictions.count; at++)
-        if (is_still_needed(a, at) && !at->variable->is_stored_at_def)
+        if (needs_store(a, at) && !at->variable->is_stored_at_def)
             store_after(a, at->variable, at->node, at->after, at->unit);
     return !a->function->context->failed;
 }

@@ -1,27 +1,31 @@
-#include "codegen/regalloc/value_numbers.h"
+/* The first half of the allocation checker: before allocation, gives each value a number, and lists each
+ * block's instructions with the values that their operands name. Copies and PHIs are not listed, as the
+ * allocator drops them. */
+#include "codegen/regalloc/checker.h"
 
 #include "mir/analysis/loops.h"
 #include "mir/builder/calls.h"
 
-typedef struct Clerk {
-    Ledger *ledger;
-    const Token **of_register;
-    const Token *of_unit[UNIT_COUNT]; /* In the block in progress. */
+typedef struct ValueNumberer {
+    ValueNumbering *numbering;
+    const ValueNumber **of_register;
+    const ValueNumber *of_unit[UNIT_COUNT]; /* What the physical registers hold in the current block. */
     const Block *block;
-    bool is_join; /* The block has several predecessors. */
-    Posting **last;
-} Clerk;
+    bool is_join;         /* The block has several predecessors. */
+    ExpectedInstr **last; /* The end of the current block's list. */
+} ValueNumberer;
 
-static TableEntry *entry_for(Ledger *ledger, Table *table, Text key)
+/* A Table does not copy its keys, so a new key is copied here. */
+static TableEntry *entry_for(ValueNumbering *numbering, Table *table, Text key)
 {
     if (!table_find(table, key))
-        key = text_copy(&ledger->arena, key);
-    return ledger->function->context->failed ? NULL : table_insert(&ledger->arena, table, key);
+        key = text_copy(&numbering->arena, key);
+    return numbering->function->context->failed ? NULL : table_insert(&numbering->arena, table, key);
 }
 
-TableEntry *ledger_entry(Ledger *ledger, Table *table, Key key)
+TableEntry *checker_entry(ValueNumbering *numbering, Table *table, CheckerKey key)
 {
-    return entry_for(ledger, table, (Text){(const char *)&key, sizeof key});
+    return entry_for(numbering, table, (Text){(const char *)&key, sizeof key});
 }
 
 bool is_same_instruction(const Instruction *a, const Instruction *b)
@@ -43,18 +47,16 @@ bool is_machine_copy(Function *function, const Instruction *instruction)
     return is_same_instruction(model, instruction);
 }
 
-/* ---- Constants ---- */
-
-/* Bytes that only equal operands have. False if the operand is no constant. */
-static bool put_source(Buffer *out, const Operand *operand, const Token *token)
+/* Appends bytes that only equal operands share. Returns false if the operand is no constant. */
+static bool put_source(Buffer *out, const Operand *operand, const ValueNumber *value)
 {
     uint64_t words[] = {operand->kind, operand->modifier, 0, 0};
     Text text = TEXT("");
     switch (operand->kind) {
     case OPERAND_REGISTER:
-        if (!token || token->block)
+        if (!value || value->block)
             return false;
-        words[1] = (uintptr_t)token;
+        words[1] = (uintptr_t)value;
         break;
     case OPERAND_IMMEDIATE: break;
     case OPERAND_STACK:
@@ -76,9 +78,10 @@ static bool put_source(Buffer *out, const Operand *operand, const Token *token)
     return true;
 }
 
-const Token *constant_token(Ledger *ledger, const Instruction *instruction, const Claim *sources)
+const ValueNumber *number_constant(ValueNumbering *numbering, const Instruction *instruction,
+                                   const ExpectedOperand *operands)
 {
-    const Function *function = ledger->function;
+    const Function *function = numbering->function;
     if (instruction->opcode < FIRST_TARGET_OPCODE || instruction_def_count(instruction) != 1 ||
         instruction_is(function, instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS))
         return NULL;
@@ -87,175 +90,180 @@ const Token *constant_token(Ledger *ledger, const Instruction *instruction, cons
     bool is_constant = true, is_undefined = false;
     for (uint32_t i = 1; is_constant && i < instruction->operand_count; i++) {
         is_constant = !(instruction->operands[i].flags & IS_DEF) &&
-                      put_source(&text, &instruction->operands[i], sources[i].token);
-        is_undefined |= sources[i].token == &ledger->undefined;
+                      put_source(&text, &instruction->operands[i], operands[i].value);
+        is_undefined |= operands[i].value == &numbering->undefined;
     }
     TableEntry *entry =
-        is_constant ? entry_for(ledger, &ledger->constants, (Text){text.data, text.length}) : NULL;
+        is_constant ? entry_for(numbering, &numbering->constants, (Text){text.data, text.length}) : NULL;
     buffer_release(&text);
-    if (entry && !entry->value)
-        entry->value = ARENA_NEW(&ledger->arena, Token);
-    return !entry ? NULL : is_undefined ? &ledger->undefined : entry->value;
+    if (!entry)
+        return NULL;
+    if (!entry->value)
+        entry->value = ARENA_NEW(&numbering->arena, ValueNumber);
+    return is_undefined ? &numbering->undefined : entry->value;
 }
 
-/* ---- Registers ---- */
-
-static const Token *new_token(Clerk *clerk, Token token)
+static const ValueNumber *new_value(ValueNumberer *n, ValueNumber value)
 {
-    token.block = clerk->block;
-    const Token *made = arena_duplicate(&clerk->ledger->arena, &token, sizeof token);
-    return made ? made : &clerk->ledger->undefined;
+    value.block = n->block;
+    const ValueNumber *made = arena_duplicate(&n->numbering->arena, &value, sizeof value);
+    return made ? made : &n->numbering->undefined;
 }
 
-/* NULL for a reserved register. */
-static const Token **account_of(Clerk *clerk, Register reg)
+/* Returns where the register's current value is kept, or NULL for a reserved register. */
+static const ValueNumber **binding_of(ValueNumberer *n, Register reg)
 {
-    const TargetCodegen *codegen = clerk->ledger->function->target->codegen;
+    const TargetCodegen *codegen = n->numbering->function->target->codegen;
     if (is_virtual(reg))
-        return &clerk->of_register[reg];
+        return &n->of_register[reg];
     RegUnit unit = reg ? unit_of(codegen, reg) : NO_UNIT;
-    return codegen->allocatable & unit_bit(unit) ? &clerk->of_unit[unit] : NULL;
+    return codegen->allocatable & unit_bit(unit) ? &n->of_unit[unit] : NULL;
 }
 
-/* NULL for a reserved register that may change. */
-static const Token *token_of(Clerk *clerk, Register reg)
+/* Returns NULL for a reserved register that may change. */
+static const ValueNumber *value_of(ValueNumberer *n, Register reg)
 {
-    const Ledger *ledger = clerk->ledger;
-    const Token **account = account_of(clerk, reg);
-    if (account)
-        return *account ? *account : &ledger->undefined;
-    RegUnit unit = reg ? unit_of(ledger->function->target->codegen, reg) : NO_UNIT;
-    return ledger->steady & unit_bit(unit) ? &ledger->steady_tokens[unit] : NULL;
+    const ValueNumbering *numbering = n->numbering;
+    const ValueNumber **binding = binding_of(n, reg);
+    if (binding)
+        return *binding ? *binding : &numbering->undefined;
+    RegUnit unit = reg ? unit_of(numbering->function->target->codegen, reg) : NO_UNIT;
+    return numbering->invariant & unit_bit(unit) ? &numbering->invariant_values[unit] : NULL;
 }
 
-static void assign(Clerk *clerk, Register reg, const Token *token)
+static void set_value(ValueNumberer *n, Register reg, const ValueNumber *value)
 {
-    const Token **account = account_of(clerk, reg);
-    if (account)
-        *account = token;
+    const ValueNumber **binding = binding_of(n, reg);
+    if (binding)
+        *binding = value;
 }
 
-/* ---- Instructions ---- */
-
-/* A COPY to or from a reserved register stays, as a move. Only its two registers are posted. */
-static void post(Clerk *clerk, const Instruction *instruction, const Operand *operands, uint32_t count)
+/* Lists an instruction, and numbers its results. `operands` are the instruction's own, except for a copy. */
+static void list_instruction(ValueNumberer *n, const Instruction *instruction, const Operand *operands,
+                             uint32_t count)
 {
-    Ledger *ledger = clerk->ledger;
-    Function *function = ledger->function;
-    Posting *posting = arena_allocate_zeroed(&ledger->arena, 1, sizeof *posting + count * sizeof(Claim));
-    if (!posting)
+    ValueNumbering *numbering = n->numbering;
+    Function *function = numbering->function;
+    ExpectedInstr *expected =
+        arena_allocate_zeroed(&numbering->arena, 1, sizeof *expected + count * sizeof(ExpectedOperand));
+    if (!expected)
         return;
-    posting->instruction = instruction;
-    *clerk->last = posting;
-    clerk->last = &posting->next;
+    expected->instruction = instruction;
+    *n->last = expected;
+    n->last = &expected->next;
     for (uint32_t i = 0; i < count; i++)
         if (operands[i].kind == OPERAND_REGISTER)
-            posting->claims[i] = (Claim){token_of(clerk, operands[i].reg), operands[i].reg};
-    const Token *known = NULL;
-    if (operands == instruction->operands && count && is_virtual(posting->claims[0].reg))
-        known = is_machine_copy(function, instruction) ? posting->claims[1].token
-                                                       : constant_token(ledger, instruction, posting->claims);
-    posting->is_optional = known && !known->block;
-    FOR_EACH_UNIT (unit, instruction_is(function, instruction, CALLS) ? ALL_UNITS : 0)
-        if (function->target->codegen->call_clobbers & unit_bit(unit))
-            clerk->of_unit[unit] = NULL;
+            expected->operands[i] = (ExpectedOperand){value_of(n, operands[i].reg), operands[i].reg};
+    const ValueNumber *known = NULL; /* The result, if it is a copy or a constant. */
+    if (operands == instruction->operands && count && is_virtual(expected->operands[0].reg))
+        known = is_machine_copy(function, instruction)
+                    ? expected->operands[1].value
+                    : number_constant(numbering, instruction, expected->operands);
+    expected->is_optional = known && !known->block;
+    if (instruction_is(function, instruction, CALLS))
+        FOR_EACH_UNIT (unit, function->target->codegen->call_clobbers)
+            n->of_unit[unit] = NULL;
     for (uint32_t i = 0; i < count; i++) {
         if (operands[i].kind != OPERAND_REGISTER || !(operands[i].flags & IS_DEF))
             continue;
-        Claim *claim = &posting->claims[i];
-        claim->token = !account_of(clerk, claim->reg) ? NULL : known ? known : new_token(clerk, (Token){0});
-        assign(clerk, claim->reg, claim->token);
+        ExpectedOperand *result = &expected->operands[i];
+        result->value = NULL;
+        if (binding_of(n, result->reg))
+            result->value = known ? known : new_value(n, (ValueNumber){0});
+        set_value(n, result->reg, result->value);
     }
 }
 
-static void post_copy(Clerk *clerk, const Instruction *copy, uint32_t source)
+/* Only a copy to or from a reserved register survives allocation, as a move with two operands. */
+static void number_copy(ValueNumberer *n, const Instruction *copy, uint32_t source)
 {
-    const Token *token = token_of(clerk, register_at(copy, source));
-    if (token && account_of(clerk, register_at(copy, 0)))
-        assign(clerk, register_at(copy, 0), token);
+    const ValueNumber *value = value_of(n, register_at(copy, source));
+    if (value && binding_of(n, register_at(copy, 0)))
+        set_value(n, register_at(copy, 0), value);
     else
-        post(clerk, copy, (Operand[]){copy->operands[0], copy->operands[source]}, 2);
+        list_instruction(n, copy, (Operand[]){copy->operands[0], copy->operands[source]}, 2);
 }
 
-static void post_instruction(Clerk *clerk, const Instruction *instruction)
+static void number_instruction(ValueNumberer *n, const Instruction *instruction)
 {
-    const Convention *convention = clerk->ledger->function->target->convention;
+    const Convention *convention = n->numbering->function->target->convention;
     Opcode opcode = instruction->opcode;
-    bool is_marker = opcode == convention->frame_setup || opcode == convention->frame_destroy;
+    bool marks_call_frame = opcode == convention->frame_setup || opcode == convention->frame_destroy;
     /* With one predecessor a PHI is a copy, and the allocator puts its move into the PHI's own block. */
-    if (opcode == PHI && !clerk->is_join)
-        assign(clerk, register_at(instruction, 0), token_of(clerk, register_at(instruction, 1)));
+    if (opcode == PHI && !n->is_join)
+        set_value(n, register_at(instruction, 0), value_of(n, register_at(instruction, 1)));
     else if (opcode == PHI)
-        assign(clerk, register_at(instruction, 0), new_token(clerk, (Token){.is_phi = true}));
+        set_value(n, register_at(instruction, 0), new_value(n, (ValueNumber){.is_phi = true}));
     else if (opcode == COPY || opcode == EXTRACT_SUBREG)
-        post_copy(clerk, instruction, 1);
+        number_copy(n, instruction, 1);
     else if (opcode == SUBREG_TO_REG || opcode == INSERT_SUBREG)
-        post_copy(clerk, instruction, 2);
+        number_copy(n, instruction, 2);
     else if (opcode == IMPLICIT_DEF)
-        assign(clerk, register_at(instruction, 0), NULL);
-    else if (opcode >= FIRST_TARGET_OPCODE
-                 ? !is_marker
-                 : opcode == INLINEASM || opcode == INLINEASM_BR || opcode == MEMBARRIER)
-        post(clerk, instruction, instruction->operands, instruction->operand_count);
+        set_value(n, register_at(instruction, 0), NULL);
+    else if ((opcode >= FIRST_TARGET_OPCODE && !marks_call_frame) || opcode == INLINEASM ||
+             opcode == INLINEASM_BR || opcode == MEMBARRIER)
+        list_instruction(n, instruction, instruction->operands, instruction->operand_count);
 }
-
-/* ---- Blocks ---- */
 
 /* Parameters arrive in physical registers, and so may the results of an `asm goto`. */
-static void open_block(Clerk *clerk, const Node *node)
+static void start_block(ValueNumberer *n, const CfgNode *node)
 {
-    const Ledger *ledger = clerk->ledger;
-    clerk->block = node->block;
-    clerk->is_join = node->in_count != 1;
-    clerk->last = &ledger->postings[node->block->id];
-    memset((void *)clerk->of_unit, 0, sizeof clerk->of_unit);
+    const ValueNumbering *numbering = n->numbering;
+    n->block = node->block;
+    n->is_join = node->in_count != 1;
+    n->last = &numbering->instructions[node->block->id];
+    memset((void *)n->of_unit, 0, sizeof n->of_unit);
     for (uint32_t i = 0; !node->index && i < node->block->live_ins.count; i++) {
         Register reg = node->block->live_ins.items[i];
-        assign(clerk, reg, new_token(clerk, (Token){.parameter = reg}));
+        set_value(n, reg, new_value(n, (ValueNumber){.parameter = reg}));
     }
     const Block *from = node->in_count == 1 ? node->in->from->block : NULL;
     if (!from || !from->last || from->last->opcode != INLINEASM_BR)
         return;
-    for (const Posting *at = ledger->postings[from->id]; at; at = at->next)
-        for (uint32_t i = 0; !at->next && i < from->last->operand_count; i++)
-            if (from->last->operands[i].flags & IS_DEF)
-                assign(clerk, at->claims[i].reg, at->claims[i].token);
+    const ExpectedInstr *assembly = numbering->instructions[from->id];
+    while (assembly && assembly->next)
+        assembly = assembly->next;
+    for (uint32_t i = 0; assembly && i < from->last->operand_count; i++)
+        if (from->last->operands[i].flags & IS_DEF)
+            set_value(n, assembly->operands[i].reg, assembly->operands[i].value);
 }
 
-static void post_arguments(Clerk *clerk, const Block *block)
+static void number_phi_inputs(ValueNumberer *n, const Block *block)
 {
-    Ledger *ledger = clerk->ledger;
+    ValueNumbering *numbering = n->numbering;
     for (const Instruction *phi = block->first; phi && phi->opcode == PHI; phi = phi->next) {
         for (uint32_t i = 1; i < phi->operand_count; i += 2) {
-            Key key = {phi->operands[i + 1].block, token_of(clerk, register_at(phi, 0)), 0};
-            TableEntry *entry = ledger_entry(ledger, &ledger->arguments, key);
+            CheckerKey key = {phi->operands[i + 1].block, value_of(n, register_at(phi, 0)), 0};
+            TableEntry *entry = checker_entry(numbering, &numbering->phi_inputs, key);
             if (entry)
-                entry->value = (void *)token_of(clerk, register_at(phi, i));
+                entry->value = (void *)value_of(n, register_at(phi, i));
         }
     }
 }
 
-bool write_ledger(Ledger *ledger, Function *function)
+bool number_values(ValueNumbering *numbering, Function *function)
 {
     const TargetCodegen *codegen = function->target->codegen;
-    *ledger = (Ledger){function, arena_make(function->context), .block_count = function->block_count,
-                       .object_count = function->stack.count, .steady = codegen->steady};
-    ledger->postings = ARENA_ARRAY(&ledger->arena, Posting *, function->block_count);
-    Clerk clerk = {ledger, ARENA_ARRAY(&ledger->arena, const Token *, function->registers.count)};
-    Flow flow;
-    if (!analyze_flow(&flow, function, &ledger->arena))
+    *numbering =
+        (ValueNumbering){function, arena_make(function->context), .block_count = function->block_count,
+                         .object_count = function->stack.count, .invariant = codegen->invariant};
+    numbering->instructions = ARENA_ARRAY(&numbering->arena, ExpectedInstr *, function->block_count);
+    ValueNumberer n = {numbering,
+                       ARENA_ARRAY(&numbering->arena, const ValueNumber *, function->registers.count)};
+    LoopInfo loops;
+    if (!analyze_loops(&loops, function, &numbering->arena))
         return false;
     FOR_EACH_BLOCK (block, function)
         for (const Instruction *at = block->first; at; at = at->next)
             if (at->opcode == COPY && is_physical(register_at(at, 0)))
-                ledger->steady &= ~unit_bit(unit_of(codegen, register_at(at, 0)));
-    FOR_EACH_NODE (node, &flow) {
-        open_block(&clerk, node);
+                numbering->invariant &= ~unit_bit(unit_of(codegen, register_at(at, 0)));
+    FOR_EACH_NODE (node, &loops) {
+        start_block(&n, node);
         for (const Instruction *at = node->block->first; at; at = at->next)
-            post_instruction(&clerk, at);
+            number_instruction(&n, at);
     }
-    FOR_EACH_NODE (node, &flow)
+    FOR_EACH_NODE (node, &loops)
         if (node->in_count != 1)
-            post_arguments(&clerk, node->block);
+            number_phi_inputs(&n, node->block);
     return !function->context->failed;
 }

@@ -1,85 +1,88 @@
-/* Turns instructions into steps, and registers into variables.
+/* Builds the allocator's view of the function: a RegVariable for each value, and an InstrInfo for each
+ * instruction that stays.
  *
- * Copies vanish here. One between virtual registers gives a variable a second name. One to or from a physical
- * register becomes a demand of the instruction that reads or writes that register. Constants vanish too, and
- * are made again where they are needed. */
+ * Copies, PHIs and the definitions of constants are erased here. A copy between virtual registers only gives
+ * a variable a second name. A copy to or from a physical register becomes a fixed-register constraint on the
+ * instruction that reads or writes that register. The PHIs' inputs are kept by edge. */
 #include "codegen/branches.h"
 #include "codegen/regalloc/allocator.h"
 #include "mir/builder/calls.h"
 #include "mir/text/error.h"
 
-typedef struct Finder {
+typedef struct VariableCollector {
     Allocator *a;
-    Variable **of_register;
-    Variable **last_variable;
-    Site **last_constant_site;
-    const Node *node;
-    Region *region;
-    Variable *held[UNIT_COUNT]; /* What the input has put into each physical register of `holding`. */
-    RegSet holding;
-} Finder;
+    RegVariable **of_register;
+    RegVariable **last_variable;  /* The end of the list of variables. */
+    UseSite **last_constant_site; /* The end of the list of the constants' sites. */
+    const CfgNode *node;
+    BlockInfo *info;
+    RegVariable
+        *in_physical[UNIT_COUNT]; /* By unit: what the input's own code has put into the physical register. */
+    RegSet set_units;             /* The units for which `in_physical` is valid. */
+} VariableCollector;
 
-Variable *variable_create(Allocator *a)
+RegVariable *variable_create(Allocator *a)
 {
-    Variable *variable = arena_allocate(&a->arena, sizeof *variable);
+    RegVariable *variable = arena_allocate(&a->arena, sizeof *variable);
     if (!variable)
         return a->undefined;
-    *variable = (Variable){.unit = NO_UNIT,
-                           .hint = NO_UNIT,
-                           .origin = NO_UNIT,
-                           .home = NO_UNIT,
-                           .def_unit = NO_UNIT,
-                           .source = NO_UNIT};
+    *variable = (RegVariable){.unit = NO_UNIT,
+                              .hint = NO_UNIT,
+                              .entry_unit = NO_UNIT,
+                              .preferred_unit = NO_UNIT,
+                              .def_unit = NO_UNIT,
+                              .invariant_unit = NO_UNIT};
     return variable;
 }
 
-static Variable *define(Finder *f, Instruction *def, uint32_t position)
+static RegVariable *define(VariableCollector *c, Instruction *def, uint32_t position)
 {
-    Variable *variable = variable_create(f->a);
+    RegVariable *variable = variable_create(c->a);
     variable->def = def;
-    variable->node = f->node;
+    variable->node = c->node;
     variable->first = variable->last = position;
-    *f->last_variable = variable;
-    f->last_variable = &variable->next;
+    *c->last_variable = variable;
+    c->last_variable = &variable->next;
     return variable;
 }
 
-static void hold(Finder *f, RegUnit unit, Variable *variable)
+static void set_physical(VariableCollector *c, RegUnit unit, RegVariable *variable)
 {
-    f->held[unit] = variable;
-    f->holding |= unit_bit(unit);
+    c->in_physical[unit] = variable;
+    c->set_units |= unit_bit(unit);
 }
 
+/* Returns NO_UNIT for a reserved register. */
 static RegUnit allocatable_unit(const Allocator *a, Register physical)
 {
     RegUnit unit = unit_of(a->codegen, physical);
     return a->codegen->allocatable & unit_bit(unit) ? unit : NO_UNIT;
 }
 
-/* NULL for a reserved register. */
-static Variable *variable_read_by(Finder *f, Operand *operand)
+/* Returns NULL for a reserved register. */
+static RegVariable *variable_read_by(VariableCollector *c, Operand *operand)
 {
-    Allocator *a = f->a;
+    Allocator *a = c->a;
     if (is_virtual(operand->reg))
-        return f->of_register[operand->reg] ? f->of_register[operand->reg] : a->undefined;
+        return c->of_register[operand->reg] ? c->of_register[operand->reg] : a->undefined;
     RegUnit unit = operand->reg ? allocatable_unit(a, operand->reg) : NO_UNIT;
     if (unit == NO_UNIT)
         return NULL;
-    if (f->holding & unit_bit(unit))
-        return f->held[unit];
-    if (f->node->index && !(operand->flags & IS_UNDEF))
+    if (c->set_units & unit_bit(unit))
+        return c->in_physical[unit];
+    if (c->node->index && !(operand->flags & IS_UNDEF))
         fail_on(a->function, operand_instruction(operand), "carry values between blocks in virtual registers",
                 "operand %u is a physical register that this block has not set", operand->position);
     return a->undefined;
 }
 
-static void note_use(Finder *f, Variable *variable, const Node *node, uint32_t position)
+static void note_use(VariableCollector *c, RegVariable *variable, const CfgNode *node, uint32_t position)
 {
     variable->is_used = true;
     variable->last = MAX(variable->last, position);
-    Site *last = variable->last_site;
+    UseSite *last = variable->last_site;
     if (variable->node == node) {
-        if (!variable->first_local_use && position != region_of(f->a, node)->end)
+        if (!variable->first_local_use && position != block_info(c->a, node)->end)
             variable->first_local_use = position;
         return;
     }
@@ -87,60 +90,63 @@ static void note_use(Finder *f, Variable *variable, const Node *node, uint32_t p
         last->last = MAX(last->last, position);
         return;
     }
-    Site *site = arena_allocate(&f->a->arena, sizeof *site);
+    UseSite *site = arena_allocate(&c->a->arena, sizeof *site);
     if (!site)
         return;
-    *site = (Site){NULL, variable, node, position, position, NULL};
-    *(last ? &last->next : &variable->sites) = site;
+    *site = (UseSite){NULL, variable, node, position, position, NULL};
+    if (last)
+        last->next = site;
+    else
+        variable->sites = site;
     variable->last_site = site;
     if (variable->is_constant) {
-        *f->last_constant_site = site;
-        f->last_constant_site = &site->next_constant;
-        if (!f->region->constants)
-            f->region->constants = site;
+        *c->last_constant_site = site;
+        c->last_constant_site = &site->next_constant;
+        if (!c->info->constants)
+            c->info->constants = site;
     }
 }
 
-static uint32_t tied_result(const TargetSignature *form, const Operand *use)
+/* Returns the position of the result that a use is tied to, or NOT_TIED. Inline assembly has no signature. */
+static uint32_t tied_result(const TargetSignature *signature, const Operand *use)
 {
-    return use->flags & IS_TIED                                ? use->tied_to
-           : form && form->tied && form->tied == use->position ? 0
-                                                               : NO_TIE;
+    if (use->flags & IS_TIED)
+        return use->tied_to;
+    return signature && signature->tied && signature->tied == use->position ? 0 : NOT_TIED;
 }
 
-/* ---- Copies ---- */
-
-/* The machine's instructions read a steady register itself in place of its copy, unless they overwrite it. */
-static void bypass_copy(const Allocator *a, Register copy, RegUnit steady)
+/* Lets target instructions read an invariant register in place of its copy, unless they would overwrite it.
+ */
+static void propagate_invariant(const Allocator *a, Register copy, RegUnit invariant)
 {
     Function *function = a->function;
     FOR_EACH_USE (use, function, copy) {
         Instruction *user = operand_instruction(use);
         if (user->opcode < FIRST_TARGET_OPCODE ||
-            tied_result(target_opcode(function->target, user->opcode)->form, use) != NO_TIE)
+            tied_result(target_opcode(function->target, user->opcode)->form, use) != NOT_TIED)
             continue;
-        unsigned class_id = use->modifier ? a->codegen->part_class : register_info(function, copy)->class_id;
-        instruction_set_operand(
-            function, user, use->position,
-            register_operand(register_of(a->codegen, steady, class_id), use->flags & IS_IMPLICIT));
+        Register physical = register_of(a->codegen, invariant, operand_class(a, use));
+        instruction_set_operand(function, user, use->position,
+                                register_operand(physical, use->flags & IS_IMPLICIT));
     }
 }
 
-/* Returns what is left of it: NULL, or a real move where a reserved register takes part. */
-static Instruction *absorb_copy(Finder *f, Instruction *copy, Operand *source)
+/* Erases the copy and returns NULL. A copy to or from a reserved register becomes the target's move instead,
+ * which is returned. */
+static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Operand *source)
 {
-    Allocator *a = f->a;
+    Allocator *a = c->a;
     const TargetCodegen *codegen = a->codegen;
     Register to = register_at(copy, 0);
-    Variable *variable = variable_read_by(f, source);
-    if (!variable && (a->steady & unit_bit(unit_of(codegen, source->reg))))
-        variable = steady_constant(a, unit_of(codegen, source->reg));
+    RegVariable *variable = variable_read_by(c, source);
+    if (!variable && (a->invariant & unit_bit(unit_of(codegen, source->reg))))
+        variable = invariant_constant(a, unit_of(codegen, source->reg));
     if (variable && is_virtual(to)) {
-        f->of_register[to] = variable;
-        if (variable->source != NO_UNIT)
-            bypass_copy(a, to, variable->source);
+        c->of_register[to] = variable;
+        if (variable->invariant_unit != NO_UNIT)
+            propagate_invariant(a, to, variable->invariant_unit);
     } else if (variable && allocatable_unit(a, to) != NO_UNIT) {
-        hold(f, allocatable_unit(a, to), variable);
+        set_physical(c, allocatable_unit(a, to), variable);
     } else {
         Register ends[] = {to, source->reg};
         for (size_t i = 0; i < COUNT_OF(ends); i++) {
@@ -158,25 +164,26 @@ static Instruction *absorb_copy(Finder *f, Instruction *copy, Operand *source)
     return NULL;
 }
 
-/* Returns the instruction that needs a step, if any. */
-static Instruction *absorb(Finder *f, Instruction *instruction)
+/* Handles an opcode that is not the target's own. Returns the instruction that remains in its place, or NULL.
+ */
+static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
 {
-    Function *function = f->a->function;
+    Function *function = c->a->function;
     switch (instruction->opcode) {
     case COPY:
-    case EXTRACT_SUBREG: return absorb_copy(f, instruction, &instruction->operands[1]);
-    case SUBREG_TO_REG: return absorb_copy(f, instruction, &instruction->operands[2]);
-    case INSERT_SUBREG:
-        if (variable_read_by(f, &instruction->operands[1]) == f->a->undefined)
-            return absorb_copy(f, instruction, &instruction->operands[2]);
+    case EXTRACT_SUBREG: return coalesce_copy(c, instruction, &instruction->operands[1]);
+    case SUBREG_TO_REG: return coalesce_copy(c, instruction, &instruction->operands[2]);
+    case INSERT_SUBREG: /* Only an insertion into an undefined value is a copy. */
+        if (variable_read_by(c, &instruction->operands[1]) == c->a->undefined)
+            return coalesce_copy(c, instruction, &instruction->operands[2]);
         break;
     case INLINEASM:
     case INLINEASM_BR:
     case MEMBARRIER: return instruction;
     case IMPLICIT_DEF:
         if (is_physical(register_at(instruction, 0)) &&
-            allocatable_unit(f->a, register_at(instruction, 0)) != NO_UNIT)
-            hold(f, allocatable_unit(f->a, register_at(instruction, 0)), f->a->undefined);
+            allocatable_unit(c->a, register_at(instruction, 0)) != NO_UNIT)
+            set_physical(c, allocatable_unit(c->a, register_at(instruction, 0)), c->a->undefined);
         instruction_erase(function, instruction);
         return NULL;
     case LIFETIME_START:
@@ -192,207 +199,213 @@ static Instruction *absorb(Finder *f, Instruction *instruction)
     return NULL;
 }
 
-/* ---- Steps ---- */
-
-static Mention *add_mention(const Finder *f, Step *step, Operand *operand, Variable *variable)
+static OperandInfo *add_operand_info(const VariableCollector *c, InstrInfo *instr, Operand *operand,
+                                     RegVariable *variable)
 {
-    const Allocator *a = f->a;
-    Mention *mention = &step->mentions[step->count++];
-    *mention = (Mention){variable, operand, .tie = NO_TIE, .fixed = NO_UNIT,
-                         .is_early = operand->flags & IS_EARLY_CLOBBER};
+    const Allocator *a = c->a;
+    OperandInfo *added = &instr->operands[instr->count++];
+    *added = (OperandInfo){variable, operand, .tied_to = NOT_TIED, .fixed_unit = NO_UNIT,
+                           .is_early_clobber = operand->flags & IS_EARLY_CLOBBER};
     if (is_physical(operand->reg))
-        mention->fixed = (uint8_t)unit_of(a->codegen, operand->reg);
+        added->fixed_unit = (uint8_t)unit_of(a->codegen, operand->reg);
     else
-        mention->class_id = (uint8_t)(operand->modifier ? a->codegen->part_class
-                                                        : register_info(a->function, operand->reg)->class_id);
-    step->is_constrained |= mention->is_early || mention->fixed != NO_UNIT;
-    return mention;
+        added->class_id = (uint8_t)operand_class(a, operand);
+    instr->is_constrained |= added->is_early_clobber || added->fixed_unit != NO_UNIT;
+    return added;
 }
 
-static void add_source(Finder *f, Step *step, Operand *operand, uint32_t tied_to)
+static void add_source(VariableCollector *c, InstrInfo *instr, Operand *operand, uint32_t tied_to)
 {
-    Variable *variable = variable_read_by(f, operand);
+    RegVariable *variable = variable_read_by(c, operand);
     if (!variable)
         return;
-    Mention *mention = add_mention(f, step, operand, variable);
-    for (uint16_t i = 0; tied_to != NO_TIE && i < step->def_count; i++) {
-        if (step->mentions[i].operand->position == tied_to) {
-            mention->tie = i;
-            if (step->mentions[i].fixed == NO_UNIT)
-                step->mentions[i].fixed = mention->fixed;
-            mention->fixed = step->mentions[i].fixed;
+    OperandInfo *added = add_operand_info(c, instr, operand, variable);
+    for (uint16_t i = 0; tied_to != NOT_TIED && i < instr->def_count; i++) {
+        if (instr->operands[i].operand->position == tied_to) { /* If either is fixed, both are. */
+            added->tied_to = i;
+            if (instr->operands[i].fixed_unit == NO_UNIT)
+                instr->operands[i].fixed_unit = added->fixed_unit;
+            added->fixed_unit = instr->operands[i].fixed_unit;
         }
     }
-    if (variable->home == NO_UNIT)
-        variable->home = mention->fixed;
-    /* Copying a constant from a unit is no better than making it in one instruction. */
-    if (!variable->is_constant || variable->inner || (mention->tie == NO_TIE && mention->fixed == NO_UNIT))
-        note_use(f, variable, f->node, step->position);
+    if (variable->preferred_unit == NO_UNIT)
+        variable->preferred_unit = added->fixed_unit;
+    /* A tied or fixed use would need a copy, which is no better than rematerializing in one instruction. So
+     * such a use is no reason to keep that constant in a register. */
+    if (!variable->is_constant || variable->remat_input ||
+        (added->tied_to == NOT_TIED && added->fixed_unit == NO_UNIT))
+        note_use(c, variable, c->node, instr->position);
 }
 
-static void add_step(Finder *f, Instruction *instruction, const TargetSignature *form)
+static void add_instr_info(VariableCollector *c, Instruction *instruction, const TargetSignature *signature)
 {
-    Allocator *a = f->a;
+    Allocator *a = c->a;
     Operand *const end = instruction->operands + instruction->operand_count;
-    Step *step = arena_allocate(&a->arena, sizeof *step + instruction->operand_count * sizeof(Mention));
-    if (!step ||
-        (instruction->operand_count >= NO_TIE &&
-         !fail_on(a->function, instruction, NULL, "this passes the limit of %d operands", NO_TIE - 1)))
+    InstrInfo *instr =
+        arena_allocate(&a->arena, sizeof *instr + instruction->operand_count * sizeof(OperandInfo));
+    if (instruction->operand_count >= NOT_TIED)
+        fail_on(a->function, instruction, NULL, "this passes the limit of %d operands", NOT_TIED - 1);
+    if (!instr || instruction->operand_count >= NOT_TIED)
         return;
-    *step =
-        (Step){.previous = f->region->last_step, .instruction = instruction, .position = a->position_count++};
-    *(step->previous ? &step->previous->next : &f->region->first_step) = step;
-    f->region->last_step = step;
+    *instr = (InstrInfo){
+        .previous = c->info->last_instr, .instruction = instruction, .position = a->position_count++};
+    if (instr->previous)
+        instr->previous->next = instr;
+    else
+        c->info->first_instr = instr;
+    c->info->last_instr = instr;
     for (Operand *def = instruction->operands; def < end; def++)
         if ((def->flags & IS_DEF) && def->reg &&
             (is_virtual(def->reg) || allocatable_unit(a, def->reg) != NO_UNIT))
-            add_mention(f, step, def, define(f, instruction, step->position));
-    step->def_count = step->count;
+            add_operand_info(c, instr, def, define(c, instruction, instr->position));
+    instr->def_count = instr->count;
     for (Operand *use = instruction->operands; use < end; use++)
         if (use->kind == OPERAND_REGISTER && !(use->flags & IS_DEF))
-            add_source(f, step, use, tied_result(form, use));
+            add_source(c, instr, use, tied_result(signature, use));
 
-    if (form && instruction_is(a->function, instruction, CALLS))
-        step->clobbers = a->codegen->call_clobbers;
-    f->holding &= ~step->clobbers;
-    FOR_EACH_RESULT (result, step) {
+    if (signature && instruction_is(a->function, instruction, CALLS))
+        instr->clobbers = a->codegen->call_clobbers;
+    c->set_units &= ~instr->clobbers;
+    FOR_EACH_RESULT (result, instr) {
         if (is_virtual(result->operand->reg))
-            f->of_register[result->operand->reg] = result->variable;
+            c->of_register[result->operand->reg] = result->variable;
         else
-            hold(f, result->fixed, result->variable);
-        step->clobbers |= unit_bit(result->fixed);
+            set_physical(c, result->fixed_unit, result->variable);
+        instr->clobbers |= unit_bit(result->fixed_unit);
     }
-    step->is_constrained |= step->clobbers || !form || step->def_count > 1;
-    if (step->clobbers && !f->region->first_call)
-        f->region->first_call = step->position;
+    instr->is_constrained |= instr->clobbers || !signature || instr->def_count > 1;
+    if (instr->clobbers && !c->info->first_call)
+        c->info->first_call = instr->position;
 }
 
-static void take_instruction(Finder *f, Instruction *instruction)
+static void collect_instruction(VariableCollector *c, Instruction *instruction)
 {
-    Function *function = f->a->function;
-    if (instruction->opcode < FIRST_TARGET_OPCODE && !(instruction = absorb(f, instruction)))
+    Function *function = c->a->function;
+    if (instruction->opcode < FIRST_TARGET_OPCODE)
+        instruction = lower_pseudo(c, instruction);
+    if (!instruction)
         return;
     if (instruction->opcode < FIRST_TARGET_OPCODE) {
-        add_step(f, instruction, NULL);
+        add_instr_info(c, instruction, NULL);
         return;
     }
-    const TargetSignature *form = target_opcode(function->target, instruction->opcode)->form;
-    if (!form) {
+    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->form;
+    if (!signature) {
         fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
         return;
     }
-    /* The frame needs to know only how much room the arguments take. */
+    /* Frame layout needs to know only how much stack the arguments of calls take. */
     const Convention *convention = function->target->convention;
     if (instruction->opcode == convention->frame_destroy ||
         (instruction->opcode == convention->frame_setup && !instruction->operands[0].immediate)) {
         instruction_erase(function, instruction);
         return;
     }
-    Variable *constant = find_constant(f->a, instruction, f->of_register);
+    RegVariable *constant = find_constant(c->a, instruction, c->of_register);
     if (constant) {
-        f->of_register[register_at(instruction, 0)] = constant;
+        c->of_register[register_at(instruction, 0)] = constant;
         instruction_erase(function, instruction);
     } else {
-        add_step(f, instruction, form);
+        add_instr_info(c, instruction, signature);
     }
 }
-
-/* ---- Blocks ---- */
 
 /* Parameters arrive in physical registers, and so may the results of an `asm goto`. */
-static void hold_live_ins(Finder *f)
+static void collect_live_ins(VariableCollector *c)
 {
-    const Node *node = f->node;
-    Region *region = f->region;
-    f->holding = 0;
+    const CfgNode *node = c->node;
+    BlockInfo *info = c->info;
+    c->set_units = 0;
     for (uint32_t i = 0; !node->index && i < node->block->live_ins.count; i++) {
-        RegUnit unit = allocatable_unit(f->a, node->block->live_ins.items[i]);
+        RegUnit unit = allocatable_unit(c->a, node->block->live_ins.items[i]);
         if (unit == NO_UNIT)
             continue;
-        hold(f, unit, define(f, NULL, region->start));
-        region->entry.holders[unit] = f->held[unit];
-        region->entry.occupied |= unit_bit(unit);
+        set_physical(c, unit, define(c, NULL, info->start));
+        info->entry.holders[unit] = c->in_physical[unit];
+        info->entry.occupied |= unit_bit(unit);
     }
-    Step *last = node->in_count == 1 ? region_of(f->a, node->in->from)->last_step : NULL;
+    InstrInfo *last = node->in_count == 1 ? block_info(c->a, node->in->from)->last_instr : NULL;
     if (last && last->instruction->opcode == INLINEASM_BR)
         FOR_EACH_RESULT (result, last)
-            if (result->fixed != NO_UNIT)
-                hold(f, result->fixed, result->variable);
+            if (result->fixed_unit != NO_UNIT)
+                set_physical(c, result->fixed_unit, result->variable);
 }
 
-static void take_block(Finder *f)
+static void collect_block(VariableCollector *c)
 {
-    Allocator *a = f->a;
-    Region *region = f->region;
-    region->start = a->position_count++;
-    hold_live_ins(f);
-    FOR_EACH_INSTRUCTION (instruction, f->node->block) {
+    Allocator *a = c->a;
+    BlockInfo *info = c->info;
+    info->start = a->position_count++;
+    collect_live_ins(c);
+    FOR_EACH_INSTRUCTION (instruction, c->node->block) {
         if (instruction->opcode != PHI) {
-            take_instruction(f, instruction);
+            collect_instruction(c, instruction);
             continue;
         }
-        Variable *phi = f->of_register[register_at(instruction, 0)] = define(f, NULL, region->start);
+        RegVariable *phi = c->of_register[register_at(instruction, 0)] = define(c, NULL, info->start);
         phi->is_phi = true;
-        phi->phi_index = region->phi_count++;
+        phi->phi_index = info->phi_count++;
     }
-    region->end = a->position_count++;
-    region[1].calls_before = region->calls_before + (region->first_call != 0);
-    region->is_rigid = f->node->in_count > 1 && ends_in_indirect_jump(f->node->in->from->block);
+    info->end = a->position_count++;
+    info[1].calls_before = info->calls_before + (info->first_call != 0);
+    info->has_unsplittable_edges = c->node->in_count > 1 && ends_in_indirect_jump(c->node->in->from->block);
 }
 
-/* A PHI uses its argument at the end of the predecessor. */
-static void take_phis(Finder *f, const Node *node, Variable ***by_source)
+/* Moves the inputs of a block's PHIs to its in-edges. A PHI uses its input at the end of the predecessor.
+ * `by_source` is scratch space, by node index. */
+static void collect_phi_inputs(VariableCollector *c, const CfgNode *node, RegVariable ***by_source)
 {
-    Allocator *a = f->a;
-    uint32_t count = region_of(a, node)->phi_count;
-    FOR_EACH_ARC_IN (arc, node)
-        by_source[arc->from->index] = a->arguments[arc - a->flow.arcs] =
-            ARENA_ARRAY(&a->arena, Variable *, count);
+    Allocator *a = c->a;
+    uint32_t count = block_info(a, node)->phi_count;
+    FOR_EACH_IN_EDGE(edge, node)
+    by_source[edge->from->index] = a->phi_inputs[edge - a->loops.edges] =
+        ARENA_ARRAY(&a->arena, RegVariable *, count);
     for (uint32_t index = 0; index < count && !a->function->context->failed; index++) {
         Instruction *phi = node->block->first;
         for (uint32_t i = 1; i < phi->operand_count; i += 2) {
-            const Node *from = a->flow.of_block[phi->operands[i + 1].block->id];
-            Variable *argument = by_source[from->index][index] = variable_read_by(f, &phi->operands[i]);
-            if (!argument->is_constant)
-                note_use(f, argument, from, region_of(a, from)->end);
+            const CfgNode *from = a->loops.of_block[phi->operands[i + 1].block->id];
+            RegVariable *input = by_source[from->index][index] = variable_read_by(c, &phi->operands[i]);
+            if (!input->is_constant)
+                note_use(c, input, from, block_info(a, from)->end);
         }
         instruction_erase(a->function, phi);
     }
 }
 
-/* A reserved register stops being steady if the function assigns to it. */
-static RegSet steady_units(const Allocator *a)
+/* A register is not invariant in a function that assigns to it. */
+static RegSet invariant_units(const Allocator *a)
 {
-    RegSet steady = a->codegen->steady;
+    RegSet invariant = a->codegen->invariant;
     FOR_EACH_BLOCK (block, a->function)
         for (const Instruction *at = block->first; at; at = at->next)
             if (at->opcode == COPY && is_physical(register_at(at, 0)))
-                steady &= ~unit_bit(unit_of(a->codegen, register_at(at, 0)));
-    return steady;
+                invariant &= ~unit_bit(unit_of(a->codegen, register_at(at, 0)));
+    return invariant;
 }
 
 bool collect_variables(Allocator *a)
 {
     Function *function = a->function;
-    Site *first_constant_site = NULL;
-    Finder f = {a, ARENA_ARRAY(&a->arena, Variable *, function->registers.count), &a->variables,
-                &first_constant_site};
-    Variable ***by_source = ARENA_ARRAY(&a->arena, Variable **, a->flow.count);
-    a->steady = steady_units(a);
+    UseSite *first_constant_site = NULL;
+    VariableCollector c = {a, ARENA_ARRAY(&a->arena, RegVariable *, function->registers.count), &a->variables,
+                           &first_constant_site};
+    RegVariable ***by_source = ARENA_ARRAY(&a->arena, RegVariable **, a->loops.count);
+    a->invariant = invariant_units(a);
     a->position_count = 1;
-    for (f.node = a->flow.nodes; f.node < a->flow.end && !function->context->failed; f.node++) {
-        f.region = region_of(a, f.node);
-        take_block(&f);
+    for (c.node = a->loops.nodes; c.node < a->loops.end && !function->context->failed; c.node++) {
+        c.info = block_info(a, c.node);
+        collect_block(&c);
     }
-    FOR_EACH_NODE_BACKWARDS (node, &a->flow) {
-        Region *region = region_of(a, node);
-        if (!region->constants)
-            region->constants = region[1].constants;
+    FOR_EACH_NODE_BACKWARDS (node,
+                             &a->loops) { /* A block without constants points to the next that has some. */
+        BlockInfo *info = block_info(a, node);
+        if (!info->constants)
+            info->constants = info[1].constants;
     }
-    for (Site *site = first_constant_site; site; site = site->next_constant)
-        site->variable->last_site = NULL;
-    FOR_EACH_NODE (node, &a->flow)
-        if (region_of(a, node)->phi_count && !function->context->failed)
-            take_phis(&f, node, by_source);
+    for (UseSite *site = first_constant_site; site; site = site->next_constant)
+        site->variable->last_site = NULL; /* From here on it is the site that was last passed. */
+    FOR_EACH_NODE (node, &a->loops)
+        if (block_info(a, node)->phi_count && !function->context->failed)
+            collect_phi_inputs(&c, node, by_source);
     return !function->context->failed;
 }

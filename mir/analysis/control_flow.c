@@ -1,4 +1,4 @@
-/* Orders, predecessors and dominators of a function's blocks, on top of support/graph.h. */
+/* Orders, reachability, predecessors and dominators of a function's blocks, on top of support/graph.h. */
 #include "mir/analysis/control_flow.h"
 
 bool search_blocks(Graph *graph, const Function *function, SearchOrder order, Arena *arena)
@@ -35,6 +35,33 @@ BlockList blocks_in_post_order(Function *function, uint32_t *unreachable)
         *unreachable = unreached;
     arena_clear(&scratch);
     return list;
+}
+
+BlockList erase_unreachable_blocks(Function *function)
+{
+    uint32_t count;
+    BlockList blocks = blocks_in_post_order(function, &count);
+    bool *is_unreachable = count ? ARENA_ARRAY(&function->arena, bool, function->block_count) : NULL;
+    if (!is_unreachable)
+        return blocks;
+    for (uint32_t i = 0; i < count; i++) {
+        Block *block = blocks.items[i];
+        is_unreachable[block->id] = true;
+        while (block->phi_uses)
+            remove_phi_input(function, block->phi_uses);
+        while (block->last)
+            instruction_erase(function, block->last);
+        block->successors.count = 0;
+        if (!block->is_ir_address_taken && !block->is_address_taken)
+            block_erase(block);
+    }
+    for (uint32_t i = 0; i < function->jump_tables.count; i++) {
+        JumpTable *table = &function->jump_tables.items[i];
+        for (uint32_t j = 0; j < table->count; j++)
+            if (is_unreachable[table->blocks[j]->id] && !table->blocks[j]->is_ir_address_taken)
+                table->count = 0; /* The jump through the table was unreachable too. */
+    }
+    return (BlockList){blocks.items + count, blocks.count - count};
 }
 
 BlockList *block_predecessors(Function *function)

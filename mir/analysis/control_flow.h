@@ -21,9 +21,18 @@ bool search_blocks(Graph *graph, const Function *function, SearchOrder order, Ar
  * `*unreachable`, if given, to the number of the former. The list is in the function's arena, and is empty
  * without memory. */
 BlockList blocks_in_post_order(Function *function, uint32_t *unreachable);
+/* Erases the unreachable blocks, and lists the others in post-order. An unreachable block whose address is
+ * taken stays, empty, so that its label exists. */
+BlockList erase_unreachable_blocks(Function *function);
 /* Returns each block's predecessors in layout order, by block id and in the function's arena; NULL without
  * memory. */
 BlockList *block_predecessors(Function *function);
+
+/* Removes from a PHI the operand that names a predecessor, and the value before that operand. */
+static inline void remove_phi_input(Function *function, Operand *predecessor)
+{
+    instruction_remove_operands(function, operand_instruction(predecessor), predecessor->position - 1, 2);
+}
 
 /* Returns the dominator tree, by block id and in the function's arena; NULL without memory. */
 const DominatorNode *dominator_tree(Function *function);

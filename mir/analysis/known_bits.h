@@ -1,10 +1,17 @@
-/* What can be told about a value from a few instructions above it. */
+/* What the definition of a generic virtual register tells about its value, as in LLVM's GISelValueTracking.
+ */
 #ifndef MIR_ANALYSIS_KNOWN_BITS_H
 #define MIR_ANALYSIS_KNOWN_BITS_H
 
 #include "mir/function.h"
 
-/* Whether the register is a G_CONSTANT. The second also needs the value to fit 64 signed bits. */
+/* The analyses of bits handle only these types. */
+static inline bool is_small_scalar(Type type)
+{
+    return type_is_scalar(type) && type_bits(type) <= 64;
+}
+
+/* Returns whether a G_CONSTANT defines the register, and gives its value. */
 static inline bool is_wide_constant(const Function *function, Register reg, Wide *value)
 {
     const Instruction *def = register_def(function, reg);
@@ -14,6 +21,7 @@ static inline bool is_wide_constant(const Function *function, Register reg, Wide
     return true;
 }
 
+/* Likewise, for a constant that fits 64 signed bits. */
 static inline bool is_constant(const Function *function, Register reg, int64_t *value)
 {
     Wide wide;
@@ -31,9 +39,10 @@ static inline bool is_constant_equal(const Function *function, Register reg, int
     return is_constant(function, reg, &value) && value == wanted;
 }
 
-/* The bits that may be one. Anything but a scalar of at most 64 bits has all of them. */
+/* Returns the bits that may be one: the complement of the known zeros. All may, unless the type is a small
+ * scalar. */
 uint64_t nonzero_bits(const Function *function, Register reg);
-/* How many of the top bits surely equal the sign bit: 1 at least. */
+/* Returns how many of the top bits surely equal the sign bit, which counts too. */
 uint32_t known_sign_bits(const Function *function, Register reg);
 
 #endif

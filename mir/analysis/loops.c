@@ -1,57 +1,23 @@
-/* Loops are found as by Tarjan and Havlak: innermost first, each collapsed into its header. A loop with
- * several entries gets the first that the search meets for its header. */
+/* Finds loops, orders the blocks, and estimates how often each block and edge runs.
+ *
+ * Loops are found innermost first, and each is collapsed into its header by union-find, after Havlak,
+ * "Nesting of Reducible and Irreducible Loops", 1997. The header of an irreducible loop is the entry that the
+ * depth-first search meets first; its other entries are ignored. */
 #include "mir/analysis/loops.h"
 
-typedef struct Vertex {
-    Block *block;
-    struct Vertex *parent;          /* In the depth-first search. */
-    struct Vertex *finished_before; /* The next in reverse post-order. */
-    struct Vertex *last_descendant; /* Vertices are in the order in which the search enters them. */
-    struct Vertex *header, *merged; /* Of the loop around it, and of the outermost found so far. */
-    struct Vertex *next_pending;
-    struct Predecessor *predecessors;
-    uint32_t successors_left, size, next_free;
+#include "mir/analysis/control_flow.h"
+
+/* The state of one block while loops are found. */
+typedef struct LoopVertex {
+    struct LoopVertex *header; /* Of the innermost loop around this block, other than its own. */
+    struct LoopVertex *merged; /* The union-find link, towards the outermost header found so far. */
+    struct LoopVertex *next_pending;
+    uint32_t size;      /* The blocks in this header's loop; 1 for any other block. */
+    uint32_t next_free; /* Of a header: the node index for the next block of its loop. */
     bool is_header;
-} Vertex;
+} LoopVertex;
 
-typedef struct Predecessor {
-    Vertex *vertex;
-    struct Predecessor *next;
-} Predecessor;
-
-/* ---- Order ---- */
-
-/* Takes the last successor first, so that the first comes first in reverse post-order. Returns the count. */
-static uint32_t search(Flow *flow, Block *entry, Vertex *vertices, Vertex **of_block, Arena *arena)
-{
-    Vertex *newest = vertices, *finished = NULL;
-    *newest = (Vertex){.block = entry, .successors_left = entry->successors.count};
-    of_block[entry->id] = newest;
-    for (Vertex *at = vertices; at;) {
-        if (!at->successors_left) {
-            at->last_descendant = newest;
-            at->finished_before = finished;
-            finished = at;
-            at = at->parent;
-            continue;
-        }
-        Block *next = at->block->successors.items[--at->successors_left].block;
-        Predecessor *predecessor = arena_allocate(arena, sizeof *predecessor);
-        if (!predecessor)
-            return 0;
-        predecessor->vertex = at;
-        if (!of_block[next->id]) {
-            *++newest = (Vertex){.block = next, .parent = at, .successors_left = next->successors.count};
-            at = of_block[next->id] = newest;
-        }
-        predecessor->next = of_block[next->id]->predecessors;
-        of_block[next->id]->predecessors = predecessor;
-        flow->arc_count++;
-    }
-    return (uint32_t)(newest - vertices) + 1;
-}
-
-static Vertex *outermost(Vertex *vertex)
+static LoopVertex *outermost(LoopVertex *vertex)
 {
     for (; vertex->merged; vertex = vertex->merged)
         if (vertex->merged->merged)
@@ -59,16 +25,21 @@ static Vertex *outermost(Vertex *vertex)
     return vertex;
 }
 
-/* Its loop has those of its descendants that lead back to it. */
-static void collect_loop(Vertex *header)
+/* The loop of block `id`, if there is one, consists of its descendants in the search tree that lead back to
+ * it. */
+static void collect_loop(const Graph *graph, LoopVertex *vertices, uint32_t id)
 {
+    LoopVertex *header = &vertices[id], *pending = header;
     header->size = 1;
-    for (Vertex *at = header, *pending = NULL; at; at = pending, pending = at ? at->next_pending : NULL) {
-        for (const Predecessor *from = at->predecessors; from; from = from->next) {
-            if (from->vertex < header || from->vertex > header->last_descendant)
+    while (pending) {
+        const GraphEdge *edge = graph->nodes[pending - vertices].in;
+        pending = pending->next_pending;
+        for (; edge; edge = edge->next_in) {
+            uint32_t number = graph->nodes[edge->from].number;
+            if (number < graph->nodes[id].number || number > graph->nodes[id].last_descendant)
                 continue;
             header->is_header = true;
-            Vertex *member = outermost(from->vertex);
+            LoopVertex *member = outermost(&vertices[edge->from]);
             if (member == header)
                 continue;
             member->header = member->merged = header;
@@ -79,64 +50,61 @@ static void collect_loop(Vertex *header)
     }
 }
 
-/* In reverse post-order, each takes the next places that are free in its loop. */
-static void place_nodes(Flow *flow, Vertex *entry)
+/* In reverse post-order, each block takes the next free index in its loop. A header reserves the indices for
+ * its whole loop. */
+static void order_nodes(LoopInfo *loops, const Graph *graph, LoopVertex *vertices)
 {
-    uint32_t outside = 0;
-    for (Vertex *at = entry; at; at = at->finished_before) {
-        uint32_t *next_free = at->header ? &at->header->next_free : &outside;
-        Node *node = &flow->nodes[*next_free],
-             *outer = at->header ? flow->of_block[at->header->block->id] : NULL;
-        *node = (Node){.block = at->block,
-                       .index = *next_free,
-                       .loop = at->is_header ? node : outer,
-                       .outer = outer,
-                       .loop_end = node + at->size};
-        at->next_free = *next_free + 1;
-        *next_free += at->size;
-        flow->of_block[at->block->id] = node;
-        flow->has_loops |= at->is_header;
+    uint32_t next_outside_loops = 0;
+    for (uint32_t i = graph->reached_count; i--;) {
+        uint32_t id = graph->postorder[i];
+        LoopVertex *vertex = &vertices[id];
+        uint32_t *next_free = vertex->header ? &vertex->header->next_free : &next_outside_loops;
+        CfgNode *node = loops->of_block[id] = &loops->nodes[*next_free];
+        CfgNode *parent_loop = vertex->header ? loops->of_block[vertex->header - vertices] : NULL;
+        *node = (CfgNode){.block = graph->nodes[id].item,
+                          .index = *next_free,
+                          .loop = vertex->is_header ? node : parent_loop,
+                          .parent_loop = parent_loop,
+                          .loop_end = node + vertex->size};
+        vertex->next_free = *next_free + 1;
+        *next_free += vertex->size;
+        loops->has_loops |= vertex->is_header;
+        loops->edge_count += node->block->successors.count;
     }
 }
 
-static void link_arcs(Flow *flow)
+static void link_edges(LoopInfo *loops)
 {
-    Arc *arc = flow->arcs + flow->arc_count;
-    FOR_EACH_NODE_BACKWARDS (node, flow) {
+    CfgEdge *edge = loops->edges + loops->edge_count;
+    FOR_EACH_NODE_BACKWARDS (node, loops) {
         node->out_count = node->block->successors.count;
         for (uint32_t i = node->out_count; i--;) {
-            Node *to = flow->of_block[node->block->successors.items[i].block->id];
-            *--arc = (Arc){node, to, to->in, 0};
-            to->in = arc;
+            CfgNode *to = loops->of_block[node->block->successors.items[i].block->id];
+            *--edge = (CfgEdge){node, to, to->in, 0};
+            to->in = edge;
             to->in_count++;
         }
-        node->out = arc;
+        node->out = edge;
     }
 }
 
-/* ---- Frequencies ---- */
+/* No expression below both multiplies and adds floats: a compiler could fuse the two, and round differently.
+ */
+#define TRIP_COUNT 10.0F /* The customary guess at the iterations of any loop. */
+#define NORETURN_WEIGHT \
+    0.001F /* Of an edge to a trap or to a call that never returns; an ordinary edge has 1. */
+#define MIN_FREQUENCY 1e-9F /* The bounds keep deep nests from underflowing or overflowing a float. */
+#define MAX_FREQUENCY 1e12F
 
-/* Each operation on a float is a statement of its own, so that no compiler fuses two and rounds otherwise. */
-
-#define ITERATIONS 10.0F
-#define LEAST_FREQUENCY 1e-9F
-#define MOST_FREQUENCY 1e12F
-
-/* It ends in a trap, or in a call that never returns. */
-static bool is_dead_end(const Block *block)
+static float guess_weight(const CfgEdge *edge)
 {
-    return !block->successors.count &&
-           !(block->last && instruction_is(block->function, block->last, RETURNS));
+    const Block *to = edge->to->block;
+    if (!to->successors.count && !(to->last && instruction_is(to->function, to->last, RETURNS)))
+        return NORETURN_WEIGHT;
+    return is_exit_edge(edge) ? 1 / (TRIP_COUNT - 1) : 1;
 }
 
-static float guess_weight(const Arc *arc)
-{
-    if (is_dead_end(arc->to->block))
-        return 0.001F;
-    return leaves_loop(arc) ? 1 / (ITERATIONS - 1) : 1;
-}
-
-/* MIR shows unknown probabilities as equal ones, so equal ones say nothing. */
+/* MIR text shows unknown probabilities as equal ones, so equal probabilities count as unknown. */
 static bool has_probabilities(const Block *block)
 {
     bool differ = false;
@@ -148,78 +116,86 @@ static bool has_probabilities(const Block *block)
     return differ;
 }
 
-static void share_frequency(Node *node)
+/* Divides a node's frequency among its out-edges, in proportion to their weights. */
+static void distribute_frequency(CfgNode *node)
 {
     bool is_known = has_probabilities(node->block);
     float total = 0;
-    FOR_EACH_ARC_OUT (arc, node) {
-        arc->frequency = node->out_count == 1 ? 1
-                         : is_known ? (float)node->block->successors.items[arc - node->out].probability + 1
-                                    : guess_weight(arc);
-        total += arc->frequency;
+    FOR_EACH_OUT_EDGE(edge, node)
+    {
+        if (is_known)
+            edge->frequency = (float)node->block->successors.items[edge - node->out].probability + 1;
+        else
+            edge->frequency = node->out_count == 1 ? 1 : guess_weight(edge);
+        total += edge->frequency;
     }
-    FOR_EACH_ARC_OUT (arc, node)
-        arc->frequency *= node->frequency / total;
+    FOR_EACH_OUT_EDGE(edge, node)
+    edge->frequency *= node->frequency / total;
 }
 
-/* The arcs that have left a loop that is still open, and those of the loops around it. */
-typedef struct Exits {
-    Arc **arcs;
-    uint32_t count, *first_of_loop;
-} Exits;
+/* A stack of the exit edges of the loops that contain the current node, with the innermost loop's on top. */
+typedef struct ExitStack {
+    CfgEdge **edges;
+    uint32_t count;
+    uint32_t *first_of_loop; /* By the index of a header: where its loop's edges start. */
+} ExitStack;
 
-/* Scales the exits so that the loop is left as often as it is entered. An arc that leaves several loops
- * counts for the innermost. */
-static void close_loop(const Node *header, Exits *exits)
+/* Scales and pops a loop's exits, so that the loop is left as often as it is entered. An edge that leaves
+ * several loops counts for the innermost. */
+static void close_loop(const CfgNode *header, ExitStack *exits)
 {
     uint32_t first = exits->first_of_loop[header->index];
     float total = 0;
     for (uint32_t i = first; i < exits->count; i++)
-        total += exits->arcs[i]->frequency;
+        total += exits->edges[i]->frequency;
     for (uint32_t i = first; i < exits->count; i++)
-        exits->arcs[i]->frequency *= header->frequency / ITERATIONS / total;
+        exits->edges[i]->frequency *= header->frequency / TRIP_COUNT / total;
     exits->count = first;
 }
 
-static void estimate_frequencies(Flow *flow, Exits *exits)
+/* A node's frequency is the sum over its forward in-edges, times TRIP_COUNT if it is a header. */
+static void estimate_frequencies(LoopInfo *loops, ExitStack *exits)
 {
-    FOR_EACH_NODE (node, flow) {
-        float sum = node == flow->nodes ? 1 : 0;
-        for (const Arc *arc = node->in; arc && !is_back_arc(arc); arc = arc->next_in)
-            sum += arc->frequency;
+    FOR_EACH_NODE (node, loops) {
+        float sum = node == loops->nodes ? 1 : 0;
+        for (const CfgEdge *edge = node->in; edge && !is_back_edge(edge); edge = edge->next_in)
+            sum += edge->frequency;
         if (is_loop_header(node)) {
-            sum *= ITERATIONS;
+            sum *= TRIP_COUNT;
             exits->first_of_loop[node->index] = exits->count;
         }
-        node->frequency = MIN(MAX(sum, LEAST_FREQUENCY), MOST_FREQUENCY);
-        share_frequency(node);
-        FOR_EACH_ARC_OUT (arc, node)
-            if (leaves_loop(arc))
-                exits->arcs[exits->count++] = arc;
-        for (const Node *loop = node->loop; loop && loop->loop_end == node + 1; loop = loop->outer)
+        node->frequency = MIN(MAX(sum, MIN_FREQUENCY), MAX_FREQUENCY);
+        distribute_frequency(node);
+        FOR_EACH_OUT_EDGE(edge, node)
+        if (is_exit_edge(edge))
+            exits->edges[exits->count++] = edge;
+        for (const CfgNode *loop = node->loop; loop && loop->loop_end == node + 1; loop = loop->parent_loop)
             close_loop(loop, exits);
     }
 }
 
-bool analyze_flow(Flow *flow, Function *function, Arena *arena)
+bool analyze_loops(LoopInfo *loops, Function *function, Arena *arena)
 {
-    *flow = (Flow){.of_block = ARENA_ARRAY(arena, Node *, function->block_count)};
-    Vertex *vertices = arena_allocate(arena, function->block_count * sizeof *vertices);
-    Vertex **of_block = ARENA_ARRAY(arena, Vertex *, function->block_count);
-    if (!flow->of_block || !vertices || !of_block)
+    /* Searching the last successor first puts the first successor first in reverse post-order. */
+    Graph graph;
+    if (!search_blocks(&graph, function, LAST_SUCCESSOR_FIRST, arena))
         return false;
-    flow->count = search(flow, function->first, vertices, of_block, arena);
-    flow->nodes = arena_allocate(arena, flow->count * sizeof(Node));
-    flow->arcs = arena_allocate(arena, flow->arc_count * sizeof(Arc));
-    Exits exits = {(Arc **)arena_allocate(arena, flow->arc_count * sizeof(Arc *)), 0,
-                   arena_allocate(arena, flow->count * sizeof(uint32_t))};
+    *loops = (LoopInfo){.nodes = arena_allocate(arena, graph.reached_count * sizeof(CfgNode)),
+                        .count = graph.reached_count};
+    loops->of_block = ARENA_ARRAY(arena, CfgNode *, function->block_count);
+    LoopVertex *vertices = ARENA_ARRAY(arena, LoopVertex, function->block_count);
     if (function->context->failed)
         return false;
-    flow->end = flow->nodes + flow->count;
-    for (uint32_t i = flow->count; i--;)
-        collect_loop(&vertices[i]);
-    place_nodes(flow, vertices);
-    link_arcs(flow);
-    estimate_frequencies(flow, &exits);
+    loops->end = loops->nodes + loops->count;
+    for (uint32_t i = graph.reached_count; i--;)
+        collect_loop(&graph, vertices, graph.preorder[i]);
+    order_nodes(loops, &graph, vertices);
+    loops->edges = arena_allocate(arena, loops->edge_count * sizeof(CfgEdge));
+    ExitStack exits = {(CfgEdge **)arena_allocate(arena, loops->edge_count * sizeof(CfgEdge *))};
+    exits.first_of_loop = arena_allocate(arena, loops->count * sizeof(uint32_t));
+    if (function->context->failed)
+        return false;
+    link_edges(loops);
+    estimate_frequencies(loops, &exits);
     return true;
 }

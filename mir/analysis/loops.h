@@ -1,61 +1,67 @@
-/* The control-flow graph as the late passes want it: in an order to work in, with its loops, and with a guess
- * at how often each part runs. */
+/* Loops and block frequencies, as in LLVM's MachineLoopInfo and MachineBlockFrequencyInfo, on a copy of the
+ * control-flow graph whose nodes are sorted so that each loop is one range of them. */
 #ifndef MIR_ANALYSIS_LOOPS_H
 #define MIR_ANALYSIS_LOOPS_H
 
 #include "mir/function.h"
 
-typedef struct Node Node;
+typedef struct CfgNode CfgNode;
 
-typedef struct Arc {
-    Node *from, *to;
-    struct Arc *next_in; /* Of the arcs into `to`, which are in the order of their sources. */
+typedef struct CfgEdge {
+    CfgNode *from, *to;
+    struct CfgEdge *next_in; /* The edges into a node are in the order of their sources: back edges last. */
     float frequency;
-} Arc;
+} CfgEdge;
 
-struct Node {
+/* A reachable block. A loop is represented by the node of its header. */
+struct CfgNode {
     Block *block;
-    Arc *out, *in; /* `out` has one for each successor of the block. */
+    CfgEdge *out, *in; /* `out` is an array, parallel to the block's successors; `in` is a list. */
     uint32_t index, out_count, in_count;
-    float frequency; /* Per call of the function. */
-    Node *loop;      /* The header of the innermost loop that it is in, perhaps itself; or NULL. */
-    Node *outer;     /* For a header: that of the loop around its own. */
-    Node *loop_end;  /* For a header: the node after the last of its loop. */
+    float frequency;      /* The estimated executions per call of the function. */
+    CfgNode *loop;        /* The innermost loop that contains this node, or NULL. */
+    CfgNode *parent_loop; /* Of a header: the loop around its loop, or NULL. */
+    CfgNode *loop_end;    /* Of a header: the node after the last of its loop. */
 };
 
-/* Each node but the first comes after one of its predecessors and after its dominators, and the nodes of a
- * loop follow its header without a gap. Blocks that the entry does not reach have no node. */
-typedef struct Flow {
-    Node *nodes, *end;
-    Arc *arcs;
-    Node **of_block; /* By block id. */
-    uint32_t count, arc_count;
+/* The entry is the first node. Each other node comes after its dominators and after at least one predecessor,
+ * and the nodes of a loop follow its header without a gap. Passes compare nodes by address. */
+typedef struct LoopInfo {
+    CfgNode *nodes, *end;
+    CfgEdge *edges;
+    CfgNode **of_block; /* By block id; NULL for an unreachable block. */
+    uint32_t count, edge_count;
     bool has_loops;
-} Flow;
+} LoopInfo;
 
-#define FOR_EACH_NODE(node, flow) for (Node *node = (flow)->nodes; node < (flow)->end; node++)
-#define FOR_EACH_NODE_BACKWARDS(node, flow) \
-    for (Node *node = (flow)->end; node != (flow)->nodes && (node--, true);)
-#define FOR_EACH_ARC_OUT(arc, node) for (Arc *arc = (node)->out; arc < (node)->out + (node)->out_count; arc++)
-#define FOR_EACH_ARC_IN(arc, node) for (Arc *arc = (node)->in; arc; arc = arc->next_in)
+#define FOR_EACH_NODE(node, loops) for (CfgNode *node = (loops)->nodes; node < (loops)->end; node++)
+#define FOR_EACH_NODE_BACKWARDS(node, loops) \
+    for (CfgNode *node = (loops)->end; node != (loops)->nodes && (node--, true);)
+#define FOR_EACH_OUT_EDGE(edge, node) \
+    for (CfgEdge *edge = (node)->out; edge < (node)->out + (node)->out_count; edge++)
+#define FOR_EACH_IN_EDGE(edge, node) for (CfgEdge *edge = (node)->in; edge; edge = edge->next_in)
 
-/* A snapshot in `arena`. False without memory. */
-bool analyze_flow(Flow *flow, Function *function, Arena *arena);
+/* Takes a snapshot of the function in `arena`. Returns false without memory. */
+bool analyze_loops(LoopInfo *loops, Function *function, Arena *arena);
 
-static inline bool is_loop_header(const Node *node)
+static inline bool is_loop_header(const CfgNode *node)
 {
     return node->loop == node;
 }
 
-static inline bool is_back_arc(const Arc *arc)
+static inline bool loop_contains(const CfgNode *header, const CfgNode *node)
 {
-    return arc->to <= arc->from;
+    return header <= node && node < header->loop_end;
 }
 
-static inline bool leaves_loop(const Arc *arc)
+static inline bool is_back_edge(const CfgEdge *edge)
 {
-    const Node *loop = arc->from->loop;
-    return loop && (arc->to < loop || arc->to >= loop->loop_end);
+    return edge->to <= edge->from;
+}
+
+static inline bool is_exit_edge(const CfgEdge *edge)
+{
+    return edge->from->loop && !loop_contains(edge->from->loop, edge->to);
 }
 
 #endif

@@ -2,17 +2,17 @@
 #include "codegen/frame.h"
 
 #include "mir/text/error.h"
-#include "targets/bpf/backend.h"
+#include "targets/bpf/codegen.h"
 
 enum { KERNEL_LIMIT = 512, OFFSET_BITS = 16, MOST_NAMED = 8 };
 
-static bool is_variable(const Function *function, const Frame *frame, uint32_t index)
+static bool is_variable(const Function *function, const FrameLayout *frame, uint32_t index)
 {
     return frame->is_used[index] && !function->stack.items[index].is_spill_slot;
 }
 
 /* Where the program first takes its address, since clang gives its allocas no names. */
-static void put_first_use(Buffer *out, const Function *function, const Frame *frame, uint32_t index)
+static void put_first_use(Buffer *out, const Function *function, const FrameLayout *frame, uint32_t index)
 {
     for (uint32_t i = 0; i < frame->references.count; i++) {
         Operand *reference = frame->references.items[i];
@@ -30,7 +30,7 @@ static void put_first_use(Buffer *out, const Function *function, const Frame *fr
 }
 
 /* The largest first. This uses up the frame's marks. */
-static void put_variables(Buffer *out, const Function *function, const Frame *frame)
+static void put_variables(Buffer *out, const Function *function, const FrameLayout *frame)
 {
     const FrameObject *objects = function->stack.items;
     for (unsigned named = 0; named < MOST_NAMED; named++) {
@@ -52,7 +52,7 @@ static void put_variables(Buffer *out, const Function *function, const Frame *fr
     }
 }
 
-static bool fail_frame(const Function *function, const Frame *frame, uint64_t limit)
+static bool fail_frame(const Function *function, const FrameLayout *frame, uint64_t limit)
 {
     Buffer contents = buffer_make(function->context);
     put_variables(&contents, function, frame);
@@ -113,7 +113,7 @@ bool bpf_lay_out_frame(Function *function)
 {
     uint64_t limit = MIN(function->module->stack_limit ? function->module->stack_limit : KERNEL_LIMIT,
                          1U << (OFFSET_BITS - 1));
-    Frame frame;
+    FrameLayout frame;
     if (!place_stack_objects(function, &frame, 0, limit))
         return false;
     if (frame.bytes > limit)

@@ -2,7 +2,7 @@
  * has been (push_insn in kernel/bpf/verifier.c). So a block that closes a loop by running into the next one
  * gets a jump there, which the kernel removes again. */
 #include "codegen/branches.h"
-#include "targets/bpf/backend.h"
+#include "targets/bpf/codegen.h"
 
 typedef struct Visit {
     Block *from;

@@ -1,7 +1,7 @@
 sources += files(
   'assembly.c',
-  'backend.c',
   'calls.c',
+  'codegen.c',
   'core.c',
   'encoding.c',
   'frame.c',
@@ -11,6 +11,7 @@ sources += files(
   'prepare_addresses.c',
   'prepare_module.c',
   'prepare_selection.c',
+  'provenance.c',
   'relax.c',
   'rules.c',
   'runtime_rules.c',

@@ -3,7 +3,7 @@
 #include "codegen/branches.h"
 #include "codegen/mc/size.h"
 #include "mir/text/error.h"
-#include "targets/bpf/backend.h"
+#include "targets/bpf/codegen.h"
 
 /* A hop passes one stretch and at most two islands. */
 enum { SLOT_BYTES = 8, REACH = 32767, STRETCH = 8000, LARGEST_ISLAND = 12000, MOST_GROWTH = 2 };

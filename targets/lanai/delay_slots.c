@@ -3,7 +3,7 @@
  * be given the branch's condition. The last resort is a NOP. */
 #include "codegen/branches.h"
 #include "codegen/effects.h"
-#include "targets/lanai/backend.h"
+#include "targets/lanai/codegen.h"
 
 enum { REACH = 10, WORD = 4 };
 

@@ -1,6 +1,6 @@
 /* Drops comparisons whose flags are there already, or that an operation can set on the side. It runs in SSA
  * form, where a register that was compared still has its value. */
-#include "targets/lanai/backend.h"
+#include "targets/lanai/codegen.h"
 
 /* How many instructions may lie between an operation and the comparison. */
 enum { REACH = 16, FORMS_OF_OPERATION = 6, SETTING_FLAGS = 3 };

@@ -1,6 +1,6 @@
 /* Lets a load or store step its base, in place of an addition just before or after it. */
 #include "codegen/effects.h"
-#include "targets/lanai/backend.h"
+#include "targets/lanai/codegen.h"
 
 enum { REACH = 12 };
 

@@ -14,7 +14,7 @@
 
 #include "codegen/effects.h"
 #include "mir/text/error.h"
-#include "targets/lanai/backend.h"
+#include "targets/lanai/codegen.h"
 
 enum { WORD = 4, LINKAGE = 2 * WORD, STACK_ALIGNMENT = 8, SMALL_OBJECT = 64 };
 
@@ -130,7 +130,7 @@ static bool returns(const Function *function)
 }
 
 /* sp stays at the return address, which RET_POP takes with both delay slots to spare. */
-static void do_without_frame(Function *function, const Frame *frame)
+static void do_without_frame(Function *function, const FrameLayout *frame)
 {
     for (uint32_t i = 0; i < frame->references.count; i++)
         resolve_reference(function, frame->references.items[i], LANAI_SP, WORD);
@@ -141,7 +141,7 @@ static void do_without_frame(Function *function, const Frame *frame)
 
 bool lanai_lay_out_frame(Function *function)
 {
-    Frame frame;
+    FrameLayout frame;
     if (!place_stack_objects(function, &frame, LINKAGE, SMALL_OBJECT))
         return false;
     if (function->symbol->is_naked)

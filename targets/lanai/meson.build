@@ -1,7 +1,7 @@
 sources += files(
   'assembly.c',
-  'backend.c',
   'calls.c',
+  'codegen.c',
   'delay_slots.c',
   'encoding.c',
   'fold_compares.c',

@@ -1,8 +1,8 @@
-/* The audit of register allocation, against faults that are planted between the allocator and it. */
+/* The checker of register allocation, against faults that are planted in allocated code. */
 #include "tests/harness/unit.h"
 
 #include "codegen/regalloc/allocator.h"
-#include "codegen/regalloc/value_numbers.h"
+#include "codegen/regalloc/checker.h"
 #include "pipeline/input.h"
 #include "targets/bpf/bpf.h"
 
@@ -36,14 +36,14 @@ static const char program[] = "---\n"
                               "    RET\n"
                               "...\n";
 
-typedef struct Trial {
+typedef struct CheckedAllocation {
     Context *context;
     Module *module;
     Function *function;
-    Ledger ledger;
-} Trial;
+    ValueNumbering numbering;
+} CheckedAllocation;
 
-static void allocate(Trial *trial)
+static void allocate(CheckedAllocation *trial)
 {
     trial->context = gisel_context_create(NULL);
     trial->module = gisel_module_read(trial->context, "f.mir", program, sizeof program - 1,
@@ -51,23 +51,23 @@ static void allocate(Trial *trial)
     ck_assert_msg(trial->module && read_all_functions(trial->module), "%s",
                   gisel_context_error(trial->context));
     trial->function = trial->module->functions.items[0];
-    ck_assert(prepare_edges(trial->function) && write_ledger(&trial->ledger, trial->function) &&
+    ck_assert(prepare_edges(trial->function) && number_values(&trial->numbering, trial->function) &&
               assign_registers(trial->function));
 }
 
-/* `complaint` is NULL if the audit must pass. */
-static void expect(Trial *trial, const char *complaint)
+/* `complaint` is NULL if the check must pass. */
+static void expect(CheckedAllocation *trial, const char *complaint)
 {
-    const char *error = audit_allocation(&trial->ledger) ? NULL : gisel_context_error(trial->context);
+    const char *error = check_allocation(&trial->numbering) ? NULL : gisel_context_error(trial->context);
     ck_assert_msg(complaint ? error && strstr(error, complaint) : !error, "%s",
                   error ? error : "no complaint");
-    arena_clear(&trial->ledger.arena);
+    arena_clear(&trial->numbering.arena);
     gisel_module_destroy(trial->module);
     gisel_context_destroy(trial->context);
 }
 
 /* Counts only the instructions with this opcode, unless it is 0. NULL past the last. */
-static Instruction *find(const Trial *trial, Opcode opcode, unsigned number)
+static Instruction *find(const CheckedAllocation *trial, Opcode opcode, unsigned number)
 {
     FOR_EACH_BLOCK (block, trial->function)
         for (Instruction *at = block->first; at; at = at->next)
@@ -78,7 +78,7 @@ static Instruction *find(const Trial *trial, Opcode opcode, unsigned number)
 
 START_TEST(nothing_may_be_lost)
 {
-    Trial trial;
+    CheckedAllocation trial;
     unsigned number = 0;
     for (allocate(&trial); find(&trial, 0, number); allocate(&trial)) {
         instruction_erase(trial.function, find(&trial, 0, number++));
@@ -91,7 +91,7 @@ START_TEST(nothing_may_be_lost)
 START_TEST(no_result_may_go_astray)
 {
     static const Opcode opcodes[] = {BPF_MOV_rr, BPF_MOV_ri, BPF_LDD};
-    Trial trial;
+    CheckedAllocation trial;
     unsigned number = 0;
     for (allocate(&trial); find(&trial, opcodes[_i], number); allocate(&trial)) {
         Operand *result = &find(&trial, opcodes[_i], number++)->operands[0];
@@ -104,7 +104,7 @@ START_TEST(no_result_may_go_astray)
 
 START_TEST(a_planted_fault_is_named)
 {
-    Trial trial;
+    CheckedAllocation trial;
     allocate(&trial);
     Instruction *call = find(&trial, BPF_JAL, 0), *difference = find(&trial, BPF_SUB_rr, 0);
     Instruction *constant = find(&trial, BPF_MOV_ri, 0), *branch = find(&trial, BPF_JNE_ri, 0);

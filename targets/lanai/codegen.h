@@ -1,14 +1,15 @@
-/* Lanai's passes after selection. */
-#ifndef TARGETS_LANAI_BACKEND_H
-#define TARGETS_LANAI_BACKEND_H
+/* Lanai's passes after selection. Each returns false after an error. */
+#ifndef TARGETS_LANAI_CODEGEN_H
+#define TARGETS_LANAI_CODEGEN_H
 
 #include "codegen/target_codegen.h"
 #include "targets/lanai/lanai.h"
 
-/* The last operand of a load or store may have one of these: the base then takes the sum. */
+/* Flags in the last operand of a load or store, for pre- and post-increment: base + offset is written to the
+ * base. */
 enum { LANAI_BEFORE_ACCESS = 0x40, LANAI_AFTER_ACCESS = 0x80 };
 
-/* The size of the signed offset of a load or store that has one, else 0. Its base is operand 1. */
+/* Returns the width of the signed offset of a load or store, whose base is operand 1; 0 for other opcodes. */
 unsigned lanai_offset_bits(Opcode opcode);
 
 bool lanai_fold_compares(Function *function);

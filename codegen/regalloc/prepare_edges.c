@@ -1,16 +1,18 @@
-/* Gives every edge a place for code, or takes away its need for one.
+/* The allocator's first stage: makes sure that every edge either can take moves or needs none.
  *
- * An indirect jump cannot be sent through a new block, since it goes wherever an address says. So a target
- * that has other predecessors hands its address to a *landing* just before it. Where several indirect jumps
- * share a landing, they pass the values of the PHIs through the stack. */
+ * An `asm goto` is made the last instruction of its block. An indirect jump goes wherever an address says, so
+ * its edges cannot be split. A target of such a jump that has other predecessors therefore gives its address
+ * to a new block, a *trampoline*, which only the indirect jumps enter and which jumps on to the target. Where
+ * several indirect jumps share a trampoline, they pass their PHI inputs through stack slots. */
 #include "codegen/branches.h"
 #include "codegen/regalloc/allocator.h"
+#include "mir/analysis/control_flow.h"
 #include "mir/text/error.h"
 
-typedef struct Arrivals {
+typedef struct PredecessorCount {
     uint32_t count, indirect_count;
-    Block *landing;
-} Arrivals;
+    Block *trampoline;
+} PredecessorCount;
 
 static bool names_block(const Instruction *instruction, const Block *block)
 {
@@ -23,7 +25,8 @@ static bool names_block(const Instruction *instruction, const Block *block)
     return false;
 }
 
-/* The target of one `asm goto` may be where another goes on. `next` is what `tail` falls through to. */
+/* Whether only the `asm goto` leads to `successor`, and `tail`, the code after it, does not. The flag alone
+ * cannot tell, as `successor` may be another `asm goto`'s target. `next` is what `tail` falls through to. */
 static bool is_only_for_assembly(const Block *successor, const Block *tail, const Block *next)
 {
     for (const Instruction *exit = block_first_terminator(tail); exit; exit = exit->next)
@@ -32,8 +35,9 @@ static bool is_only_for_assembly(const Block *successor, const Block *tail, cons
     return successor->is_inline_asm_target && successor != next;
 }
 
-/* What an `asm goto` reads and writes is settled at the end of a block, like any branch. */
-static void end_block_after(Instruction *assembly)
+/* Ends the block after an `asm goto`, and divides the successors and their PHI inputs between the two halves.
+ */
+static void split_after_assembly(Instruction *assembly)
 {
     Block *head = assembly->block, *tail = block_split(head, assembly->next);
     const Block *next_block = fall_through(tail);
@@ -65,83 +69,95 @@ static void isolate_assembly_branches(Function *function)
         while (at && at->opcode != INLINEASM_BR)
             at = at->next;
         if (at)
-            end_block_after(at);
+            split_after_assembly(at);
     }
 }
 
-static Block *create_landing(Block *target)
+static Block *create_trampoline(Block *target)
 {
     Function *function = target->function;
-    Block *landing = block_create(function, NULL);
-    add_jump(landing, target);
-    block_append_successor(landing, target);
-    landing->is_address_taken = target->is_address_taken;
-    landing->is_ir_address_taken = target->is_ir_address_taken;
+    Block *trampoline = block_create(function, NULL);
+    add_jump(trampoline, target);
+    block_append_successor(trampoline, target);
+    trampoline->is_address_taken = target->is_address_taken;
+    trampoline->is_ir_address_taken = target->is_ir_address_taken;
     if (target->is_ir_address_taken) {
-        landing->ir_name = target->ir_name;
+        trampoline->ir_name = target->ir_name;
         target->ir_name = (Text){0};
     }
     target->is_address_taken = target->is_ir_address_taken = false;
-    return landing;
+    return trampoline;
 }
 
-static void send_phi_through(Instruction *phi, const Arrivals *arrivals)
+static Register create_word_register(Function *function)
+{
+    Register reg = register_create(function, NO_TYPE);
+    register_info(function, reg)->class_id = function->target->codegen->word_class;
+    return reg;
+}
+
+/* Makes the PHI's inputs from indirect jumps come from the trampoline. If there are several, each jump stores
+ * its input to one slot, and the trampoline reloads that slot. */
+static void redirect_phi_inputs(Instruction *phi, const PredecessorCount *counts)
 {
     Function *function = phi->block->function;
     const TargetCodegen *codegen = function->target->codegen;
-    Register carried = NO_REGISTER;
+    Register reloaded = NO_REGISTER;
     uint32_t object = 0;
-    if (arrivals->indirect_count > 1) {
+    if (counts->indirect_count > 1) {
         object = add_spill_slot(function);
-        carried = register_create(function, NO_TYPE);
-        register_info(function, carried)->class_id = codegen->word_class;
-        insert_in_block(arrivals->landing, arrivals->landing->first,
-                        codegen->reload(function, carried, object));
+        reloaded = create_word_register(function);
+        insert_in_block(counts->trampoline, counts->trampoline->first,
+                        codegen->reload(function, reloaded, object));
     }
     for (uint32_t i = 1; i < phi->operand_count; i += 2) {
         Block *from = phi->operands[i + 1].block;
         if (!ends_in_indirect_jump(from))
             continue;
-        if (carried) {
-            Register word = register_create(function, NO_TYPE);
-            register_info(function, word)->class_id = codegen->word_class;
+        if (reloaded) {
+            Register word = create_word_register(function);
             Instruction *copy = instruction_create(function, COPY, 2);
             add_def(function, copy, word);
             add_use(function, copy, register_at(phi, i));
             insert_before(first_exit(from), copy);
             insert_before(first_exit(from), codegen->spill(function, word, object));
-            instruction_set_register(function, phi, i, carried);
+            instruction_set_register(function, phi, i, reloaded);
         }
-        instruction_set_operand(function, phi, i + 1, block_operand(arrivals->landing));
+        instruction_set_operand(function, phi, i + 1, block_operand(counts->trampoline));
     }
 }
 
-static void add_landings(Function *function, Arrivals *arrivals, uint32_t block_count)
+static void add_trampolines(Function *function, PredecessorCount *counts, uint32_t block_count)
 {
     FOR_EACH_BLOCK (block, function) {
-        Arrivals *own = &arrivals[block->id];
-        if (block->id >= block_count || !own->indirect_count || own->count == 1)
+        if (block->id >= block_count) /* The trampolines come last. */
+            break;
+        PredecessorCount *own = &counts[block->id];
+        if (!own->indirect_count || own->count == 1)
             continue;
-        own->landing = create_landing(block);
+        own->trampoline = create_trampoline(block);
         for (Instruction *phi = block->first; phi && phi->opcode == PHI; phi = phi->next)
-            send_phi_through(phi, own);
+            redirect_phi_inputs(phi, own);
     }
     FOR_EACH_BLOCK (block, function) {
-        for (uint32_t i = ends_in_indirect_jump(block) ? block->successors.count : 0; i--;) {
+        if (!ends_in_indirect_jump(block))
+            continue;
+        for (uint32_t i = 0; i < block->successors.count; i++) {
             Edge *edge = &block->successors.items[i];
-            if (arrivals[edge->block->id].landing)
-                edge->block = arrivals[edge->block->id].landing;
+            if (counts[edge->block->id].trampoline)
+                edge->block = counts[edge->block->id].trampoline;
         }
     }
     for (uint32_t i = 0; i < function->jump_tables.count; i++) {
         const JumpTable *table = &function->jump_tables.items[i];
         for (Block **entry = table->blocks; entry < table->blocks + table->count; entry++)
-            if (arrivals[(*entry)->id].landing)
-                *entry = arrivals[(*entry)->id].landing;
+            if (counts[(*entry)->id].trampoline)
+                *entry = counts[(*entry)->id].trampoline;
     }
 }
 
-static bool has_plain_exits(Block *block)
+/* Moves go before the first terminator, so a later one must read no register. */
+static bool check_terminators(Block *block)
 {
     const Instruction *first = block_first_terminator(block);
     for (const Instruction *at = first ? first->next : NULL; at; at = at->next)
@@ -157,23 +173,26 @@ bool prepare_edges(Function *function)
     FOR_EACH_BLOCK (block, function) {
         has_assembly_targets |= block->is_inline_asm_target;
         has_indirect_jumps |= ends_in_indirect_jump(block);
-        if (!has_plain_exits(block))
+        if (!check_terminators(block))
             return false;
     }
     if (has_assembly_targets)
         isolate_assembly_branches(function);
     if (!has_indirect_jumps)
         return !function->context->failed;
-    Arrivals *arrivals = ARENA_ARRAY(&function->arena, Arrivals, function->block_count);
-    if (!arrivals || !erase_unreachable_blocks(function))
+    PredecessorCount *counts = ARENA_ARRAY(&function->arena, PredecessorCount, function->block_count);
+    erase_unreachable_blocks(function);
+    if (function->context->failed)
         return false;
     FOR_EACH_BLOCK (block, function) {
         bool is_indirect = ends_in_indirect_jump(block);
         for (uint32_t i = 0; i < block->successors.count; i++) {
-            arrivals[block->successors.items[i].block->id].count++;
-            arrivals[block->successors.items[i].block->id].indirect_count += is_indirect;
+            PredecessorCount *successor = &counts[block->successors.items[i].block->id];
+            successor->count++;
+            if (is_indirect)
+                successor->indirect_count++;
         }
     }
-    add_landings(function, arrivals, function->block_count);
+    add_trampolines(function, counts, function->block_count);
     return !function->context->failed;
 }

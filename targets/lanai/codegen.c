@@ -1,12 +1,12 @@
 /* Lanai's registers, moves and branches, for the passes after selection. */
-#include "targets/lanai/backend.h"
+#include "targets/lanai/codegen.h"
 
 // clang-format off
 static const uint8_t units[] = {
     NO_UNIT,
     0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
     16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
-    2,  4,  5,  8,  10, 11, 15, NO_UNIT, /* From pc to sr. */
+    2,  4,  5,  8,  10, 11, 15, NO_UNIT, /* The aliases pc, sp, fp, rv, rr1, rr2 and rca, and the flags in sr. */
 };
 
 static const Register registers[UNIT_COUNT] = {
@@ -34,11 +34,11 @@ static Instruction *reload(Function *function, Register to, uint32_t object)
                 immediate_operand(0), immediate_operand(0));
 }
 
-static bool invert_branch(Function *function, Instruction *branch, bool applies)
+static bool invert_branch(Function *function, Instruction *branch, InvertMode mode)
 {
     (void)function;
-    if (branch->opcode == LANAI_BRCC && applies)
-        branch->operands[1].immediate ^= 1;
+    if (branch->opcode == LANAI_BRCC && mode == INVERT_NOW)
+        branch->operands[1].immediate ^= 1; /* Opposite conditions differ in the low bit. */
     return branch->opcode == LANAI_BRCC;
 }
 
@@ -63,19 +63,20 @@ unsigned lanai_offset_bits(Opcode opcode)
 const TargetCodegen lanai_codegen = {
     .units = units,
     .word_registers = registers,
-    .part_registers = registers,
+    .subregisters = registers,
     .allocatable = ALLOCATABLE,
     .call_clobbers = ALLOCATABLE,
-    .steady = 0x33, /* r0, r1, sp and fp */
+    .invariant = 0x33, /* r0, r1, sp and fp */
     .word_class = LANAI_GPR,
-    .part_class = LANAI_GPR,
+    .subregister_class = LANAI_GPR,
     .word_bytes = 4,
     .copy = copy,
     .spill = spill,
     .reload = reload,
     .jump = LANAI_BT,
-    .jump_cost = 2,
+    .jump_cost = 2, /* With its delay slot. */
     .invert_branch = invert_branch,
+    .merges_tails = false, /* The tail is what fills the jump's delay slot. */
     .optimize_selected = lanai_fold_compares,
     .lay_out_frame = lanai_lay_out_frame,
     .optimize_allocated = lanai_fold_increments,

@@ -1,0 +1,256 @@
+/* Chooses what the registers hold at the start of a block, which is Braun and Hack's set W_entry. It needs
+ * the exit states of the block's forward predecessors, and the block's next uses.
+ *
+ * A block with one predecessor goes on with that block's registers. At a join, a variable keeps a register if
+ * it arrives in one about half of the time or more. A loop header also gets the variables that the loop will
+ * use, so that their reloads happen before the loop. These choices are speculative: sink_reloads.c undoes the
+ * bad ones. */
+#include "codegen/regalloc/allocator.h"
+
+/* The share of the block's entries that a candidate's weight must reach. Just under a half, so that rounding
+ * cannot exclude what one of two equally likely predecessors has in a register. */
+#define MIN_WEIGHT_SHARE 0.49F
+/* A use of a constant counts for less than its frequency, since rematerializing is cheaper than reloading. */
+#define CONSTANT_USE_WEIGHT 0.25F
+/* How many uses of constants a loop header considers. The bound keeps the time linear in deep nests. */
+enum { MAX_LOOP_CONSTANTS = 256 };
+
+/* A constant that this block does not read was not seen by find_next_uses, and is looked up here. */
+static bool has_next_use(Allocator *a, RegVariable *variable)
+{
+    if (variable->is_constant && variable->next_use == DEAD) {
+        track_constant(a, variable);
+        variable->hint = NO_UNIT;
+        variable->avoided_units = 0;
+        variable->crosses_call = false;
+    }
+    return variable->next_use != DEAD;
+}
+
+static bool is_used_in_loop(const Allocator *a, const RegVariable *variable)
+{
+    return variable->next_use != DEAD && is_within_loop(a, variable->next_use);
+}
+
+static void occupy_at_entry(Allocator *a, RegUnit unit, RegVariable *variable, bool is_dirty)
+{
+    occupy(a, unit, variable, is_dirty);
+    variable->entry_unit = (uint8_t)unit;
+    if (variable->node == a->node)
+        variable->def_unit = (uint8_t)unit;
+}
+
+static void inherit(Allocator *a, const RegState *state)
+{
+    FOR_EACH_UNIT (unit, state->occupied)
+        if (has_next_use(a, state->holders[unit]))
+            occupy_at_entry(a, unit, state->holders[unit], state->dirty & unit_bit(unit));
+}
+
+/* Makes the variable a candidate, if it is none yet, and adds to its weight. `unit` may be NO_UNIT. */
+static void add_weight(Allocator *a, RegVariable *variable, RegUnit unit, bool is_dirty, float weight)
+{
+    if (!variable->list_number) {
+        if (!ARRAY_PUSH(&a->arena, a->candidates, (EntryCandidate){variable, .unit = NO_UNIT}))
+            return;
+        variable->list_number = a->candidates.count;
+    }
+    EntryCandidate *candidate = &a->candidates.items[variable->list_number - 1];
+    candidate->weight += weight;
+    candidate->is_dirty |= is_dirty;
+    if (unit == candidate->unit) {
+        candidate->unit_weight += weight;
+    } else if (unit != NO_UNIT && weight > candidate->unit_weight) {
+        candidate->unit = unit;
+        candidate->unit_weight = weight;
+    }
+}
+
+/* Weighs what each forward edge brings in registers, and returns the total frequency of those edges. A PHI
+ * gains from a register on every edge but one whose input lies in the PHI's own slot already. */
+static float weigh_predecessors(Allocator *a)
+{
+    const BlockInfo *info = block_info(a, a->node);
+    float total = 0;
+    for (const CfgEdge *edge = a->node->in; edge && !is_back_edge(edge); edge = edge->next_in) {
+        const RegState *exit = &block_info(a, edge->from)->exit;
+        total += edge->frequency;
+        FOR_EACH_UNIT (unit, exit->occupied)
+            if (has_next_use(a, exit->holders[unit]))
+                add_weight(a, exit->holders[unit], unit, exit->dirty & unit_bit(unit), edge->frequency);
+        for (uint32_t i = 0; i < info->phi_count; i++) {
+            RegVariable *phi = info->live[i].variable, *input = phi_inputs(a, edge)[i];
+            RegUnit unit = input->is_constant ? NO_UNIT : find_unit(exit, input);
+            bool is_in_phi_slot = unit == NO_UNIT && slot_owner(input) == slot_owner(phi);
+            if (phi->next_use != DEAD && !is_in_phi_slot)
+                add_weight(a, phi, unit, true, edge->frequency);
+        }
+    }
+    return total;
+}
+
+/* A live variable that the loop uses weighs as if every edge brought it in a register. */
+static void weigh_loop_uses(Allocator *a, float entry_frequency)
+{
+    const BlockInfo *info = block_info(a, a->node);
+    for (uint32_t i = 0; i < info->live_count; i++)
+        if (is_used_in_loop(a, info->live[i].variable))
+            add_weight(a, info->live[i].variable, NO_UNIT, i < info->phi_count, entry_frequency);
+    const UseSite *site = info->constants;
+    for (uint32_t count = 0; site && site->node < a->node->loop_end && count < MAX_LOOP_CONSTANTS; count++) {
+        if (has_next_use(a, site->variable))
+            add_weight(a, site->variable, NO_UNIT, false, site->node->frequency * CONSTANT_USE_WEIGHT);
+        site = site->next_constant;
+    }
+}
+
+/* Of the candidates that reach `min_weight`, keeps as many as there are registers, by rising eviction score.
+ * An insertion sort leaves them at the front of the array. Returns their number. */
+static uint32_t select_candidates(Allocator *a, float min_weight)
+{
+    EntryCandidate *candidates = a->candidates.items;
+    uint32_t count = 0, register_count = (uint32_t)__builtin_popcount(a->codegen->allocatable);
+    for (uint32_t i = 0; i < a->candidates.count; i++) {
+        EntryCandidate candidate = candidates[i];
+        candidate.variable->list_number = 0;
+        if (candidate.weight < min_weight)
+            continue;
+        /* Twice the minimum is the weight of a variable that nearly every edge brings along. */
+        a->has_speculative_reloads |= candidate.weight < min_weight * 2 || is_loop_header(a->node);
+        candidate.eviction_score =
+            eviction_score(candidate.variable, candidate.variable->is_phi && candidate.is_dirty, a->position);
+        uint32_t index = count;
+        for (; index && candidates[index - 1].eviction_score > candidate.eviction_score; index--)
+            candidates[index] = candidates[index - 1];
+        candidates[index] = candidate;
+        count = MIN(count + 1, register_count);
+    }
+    a->candidates.count = 0;
+    return count;
+}
+
+/* Does nothing if the candidate has a register already, or if `unit` is not free. */
+static void try_assign(Allocator *a, const EntryCandidate *candidate, RegUnit unit)
+{
+    if (candidate->variable->unit == NO_UNIT && unit != NO_UNIT && !(a->state.occupied & unit_bit(unit)))
+        occupy_at_entry(a, unit, candidate->variable, candidate->is_dirty);
+}
+
+/* By falling cost of a spill around a call in a loop: a store and a reload, only a reload, a
+ * rematerialization. */
+typedef enum LoopValueKind { LOOP_CARRIED, LOOP_INVARIANT, LOOP_CONSTANT } LoopValueKind;
+
+static LoopValueKind loop_value_kind(const Allocator *a, const RegVariable *variable)
+{
+    if (variable->is_constant)
+        return LOOP_CONSTANT;
+    return variable->node == a->node ? LOOP_CARRIED : LOOP_INVARIANT;
+}
+
+/* In a loop with calls, the callee-saved registers go to the candidates that would cost most to spill. */
+static void assign_callee_saved(Allocator *a, const EntryCandidate *candidates, uint32_t count)
+{
+    const EntryCandidate *chosen[UNIT_COUNT];
+    uint32_t chosen_count = 0, register_count = (uint32_t)__builtin_popcount(a->callee_saved);
+    for (LoopValueKind kind = LOOP_CARRIED; kind <= LOOP_CONSTANT; kind++)
+        for (const EntryCandidate *at = candidates; at < candidates + count && chosen_count < register_count;
+             at++)
+            if (loop_value_kind(a, at->variable) == kind && is_used_in_loop(a, at->variable) &&
+                (kind == LOOP_CONSTANT || at->variable->crosses_call))
+                chosen[chosen_count++] = at;
+    for (uint32_t i = 0; i < chosen_count; i++)
+        if (a->callee_saved & unit_bit(chosen[i]->unit))
+            try_assign(a, chosen[i], chosen[i]->unit);
+    RegSet arriving = 0;
+    for (uint32_t i = 0; i < count; i++)
+        arriving |= unit_bit(candidates[i].unit);
+    for (uint32_t i = 0; i < chosen_count; i++)
+        try_assign(a, chosen[i], first_unit(prefer(a->callee_saved & ~a->state.occupied, ~arriving)));
+}
+
+/* A candidate stays in the register in which it arrives, if that is free. A PHI yields to an input that lives
+ * on. */
+static void assign_candidates(Allocator *a, const EntryCandidate *candidates, uint32_t count)
+{
+    const CfgNode *node = a->node;
+    if (is_loop_header(node) &&
+        a->blocks[node->loop_end - a->loops.nodes].calls_before > block_info(a, node)->calls_before)
+        assign_callee_saved(a, candidates, count);
+    for (const EntryCandidate *at = candidates; at < candidates + count; at++)
+        if (at->variable->node != node)
+            try_assign(a, at, at->unit);
+    for (const EntryCandidate *at = candidates; at < candidates + count; at++)
+        if (at->variable->node == node)
+            try_assign(a, at, at->unit);
+    for (const EntryCandidate *at = candidates; at < candidates + count; at++) {
+        RegVariable *variable = at->variable;
+        if (variable->unit != NO_UNIT)
+            continue;
+        OperandInfo operand = {variable, .next_use = variable->next_use,
+                               .avoided_units = variable->avoided_units, .hint = variable->hint,
+                               .crosses_call = variable->crosses_call};
+        try_assign(a, at, choose_unit(a, &operand, a->codegen->allocatable & ~a->state.occupied));
+    }
+}
+
+static void merge_predecessors(Allocator *a)
+{
+    float entry_frequency = weigh_predecessors(a);
+    if (is_loop_header(a->node))
+        weigh_loop_uses(a, entry_frequency);
+    uint32_t count = select_candidates(a, entry_frequency * MIN_WEIGHT_SHARE);
+    assign_candidates(a, a->candidates.items, count);
+}
+
+static void save_state(const Allocator *a, RegState *saved)
+{
+    saved->occupied = a->state.occupied;
+    saved->dirty = a->state.dirty;
+    FOR_EACH_UNIT (unit, saved->occupied)
+        saved->holders[unit] = a->holders[unit];
+}
+
+void enter_block(Allocator *a)
+{
+    const CfgNode *node = a->node;
+    BlockInfo *info = block_info(a, node);
+    a->position = info->start;
+    a->block = node->block;
+    a->before = node->block->first;
+    a->used = 0;
+    memset((void *)a->last_reference, 0, a->unit_limit * sizeof(Instruction *));
+    if (node->index == 0) { /* The entry state holds the parameters. */
+        info->entry.dirty = info->entry.occupied;
+        FOR_EACH_UNIT (unit, info->entry.occupied)
+            info->entry.holders[unit]->def_unit = (uint8_t)unit;
+        inherit(a, &info->entry);
+    } else if (inherits_state(a, node)) {
+        inherit(a, &block_info(a, node->in->from)->exit);
+    } else if (!info->has_unsplittable_edges) {
+        merge_predecessors(a);
+    }
+    save_state(a, &info->entry);
+    /* On entering a loop, or on returning to it from an inner one, its variables come to prefer the registers
+     * that they have at its header. That spares the back edge moves. */
+    if (node->loop && (is_loop_header(node) || node->loop != node[-1].loop)) {
+        const RegState *header = &block_info(a, node->loop)->entry;
+        FOR_EACH_UNIT (unit, header->occupied)
+            web_root(header->holders[unit])->preferred_unit = (uint8_t)unit;
+    }
+    if (node->index == 0)
+        FOR_EACH_UNIT (unit, a->state.occupied)
+            move_to_callee_saved(a, unit);
+}
+
+void leave_block(Allocator *a)
+{
+    BlockInfo *info = block_info(a, a->node);
+    save_state(a, &info->exit);
+    info->used = a->used;
+    FOR_EACH_UNIT (unit, a->state.occupied) {
+        info->entry_units[unit] = a->holders[unit]->entry_unit;
+        vacate(a, unit);
+    }
+    while (a->live_outs.count)
+        a->live_outs.items[--a->live_outs.count]->next_use = DEAD;
+}

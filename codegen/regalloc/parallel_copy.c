@@ -1,0 +1,214 @@
+/* Emits the allocator's copies, stores and reloads, and sequentializes parallel copies between registers and
+ * slots.
+ *
+ * A move is ready once no other move has yet to read its destination. When none is ready, the remaining moves
+ * form cycles, and each cycle is broken by saving one value in a temporary: a free register, or else a slot.
+ * Swapping by XOR would take as many instructions, and would need an instruction from the target that keeps
+ * the flags. */
+#include "codegen/regalloc/allocator.h"
+
+void emit_def(Allocator *a, Instruction *instruction, RegUnit written_unit)
+{
+    a->last_reference[written_unit] = insert_in_block(a->block, a->before, instruction);
+}
+
+void emit_copy(Allocator *a, RegUnit to, RegUnit from)
+{
+    emit_def(a, a->codegen->copy(a->function, word_register(a, to), word_register(a, from)), to);
+}
+
+void set_spill_slot(Allocator *a, Instruction *instruction, uint32_t object)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == OPERAND_STACK)
+            instruction->operands[i].index = object;
+    uint32_t bytes = a->codegen->word_bytes;
+    MemOperand access =
+        mem_operand_make(instruction_is(a->function, instruction, LOADS) ? ACCESS_LOAD : ACCESS_STORE,
+                         scalar_type(8 * (uint64_t)bytes), bytes);
+    access.base = BASE_STACK;
+    access.base_index = object;
+    instruction_set_mem_operand(a->function, instruction, access);
+}
+
+static void emit_reload(Allocator *a, RegUnit to, uint32_t object)
+{
+    emit_def(a, a->codegen->reload(a->function, word_register(a, to), object), to);
+    set_spill_slot(a, a->last_reference[to], object);
+}
+
+void emit_store(Allocator *a, uint32_t object, RegUnit from)
+{
+    Instruction *store = a->codegen->spill(a->function, word_register(a, from), object);
+    set_spill_slot(a, insert_in_block(a->block, a->before, store), object);
+}
+
+void emit_load(Allocator *a, RegUnit to, RegVariable *variable)
+{
+    if (variable->is_constant) {
+        rematerialize(a, variable, to);
+        return;
+    }
+    emit_def(a, a->codegen->reload(a->function, word_register(a, to), 0),
+             to); /* place_spills sets the slot. */
+    ARRAY_PUSH(&a->arena, a->reloads, (Reload){a->last_reference[to], variable});
+}
+
+void add_move(Allocator *a, uint32_t to, uint32_t from, RegVariable *variable)
+{
+    ARRAY_PUSH(&a->arena, a->moves, (PendingMove){to, from, variable});
+}
+
+typedef struct ParallelCopy {
+    Allocator *a;
+    LocationUse *uses;  /* By location. */
+    RegSet final_units; /* The registers that have their final values. */
+    PendingMove *ready; /* A stack, linked by `next_ready`. */
+} ParallelCopy;
+
+/* A function gets at most one slot for each purpose. */
+typedef enum SlotPurpose { TO_BREAK_CYCLE, TO_FREE_REGISTER } SlotPurpose;
+
+static uint32_t temporary_slot(Allocator *a, SlotPurpose purpose)
+{
+    if (!a->temporary_slots[purpose])
+        a->temporary_slots[purpose] = add_spill_slot(a->function) + 1;
+    return a->temporary_slots[purpose] - 1;
+}
+
+/* Returns NO_UNIT if every register holds something that is still needed. */
+static RegUnit temporary_unit(const ParallelCopy *copy)
+{
+    FOR_EACH_UNIT (unit, copy->a->codegen->allocatable & ~copy->final_units)
+        if (!copy->uses[unit].readers)
+            return unit;
+    return NO_UNIT;
+}
+
+static void move_to_register(Allocator *a, RegUnit to, uint32_t from, RegVariable *variable)
+{
+    if (from < NO_UNIT)
+        emit_copy(a, to, from);
+    else if (from == NO_UNIT)
+        emit_load(a, to, variable);
+    else
+        emit_reload(a, to, from - FIRST_SLOT);
+}
+
+/* A value that is in no register passes through one. If none is free, one is saved and restored around the
+ * move. */
+static void move_to_slot(const ParallelCopy *copy, uint32_t object, uint32_t from, RegVariable *variable)
+{
+    Allocator *a = copy->a;
+    if (from < NO_UNIT || variable->invariant_unit != NO_UNIT) {
+        emit_store(a, object, from < NO_UNIT ? from : variable->invariant_unit);
+        return;
+    }
+    RegUnit through = temporary_unit(copy);
+    bool is_scavenged = through == NO_UNIT;
+    if (is_scavenged) {
+        through = first_unit(a->codegen->allocatable);
+        emit_store(a, temporary_slot(a, TO_FREE_REGISTER), through);
+    }
+    move_to_register(a, through, from, variable);
+    emit_store(a, object, through);
+    if (is_scavenged)
+        emit_reload(a, through, temporary_slot(a, TO_FREE_REGISTER));
+}
+
+static void emit_move(const ParallelCopy *copy, uint32_t to, uint32_t from, RegVariable *variable)
+{
+    if (to < FIRST_SLOT)
+        move_to_register(copy->a, to, from, variable);
+    else
+        move_to_slot(copy, to - FIRST_SLOT, from, variable);
+}
+
+/* A load whose source no move overwrites comes last, since its register can serve as a temporary until then.
+ */
+static bool is_deferred(const ParallelCopy *copy, const PendingMove *move)
+{
+    return move->to < FIRST_SLOT && move->from >= NO_UNIT && !copy->uses[move->from].writer;
+}
+
+/* A move out of the temporary slot is never deferred, as the next cycle may need that slot. */
+static void make_ready(ParallelCopy *copy, PendingMove *move)
+{
+    if (is_deferred(copy, move) && !move->reads_temporary)
+        return;
+    move->next_ready = copy->ready;
+    copy->ready = move;
+}
+
+static void finish_reading(ParallelCopy *copy, uint32_t location)
+{
+    LocationUse *use = &copy->uses[location];
+    use->readers--;
+    if (!use->readers && use->writer && !use->writer->is_done)
+        make_ready(copy, use->writer);
+}
+
+static void emit_ready_moves(ParallelCopy *copy)
+{
+    while (copy->ready) {
+        PendingMove *move = copy->ready;
+        copy->ready = move->next_ready;
+        emit_move(copy, move->to, move->from, move->variable);
+        move->is_done = true;
+        if (move->to < FIRST_SLOT)
+            copy->final_units |= unit_bit(move->to);
+        finish_reading(copy, move->from);
+    }
+}
+
+static void break_cycle(ParallelCopy *copy, PendingMove *move)
+{
+    uint32_t source = move->from, temporary = temporary_unit(copy);
+    if (temporary == NO_UNIT)
+        temporary = FIRST_SLOT + temporary_slot(copy->a, TO_BREAK_CYCLE);
+    emit_move(copy, temporary, source, move->variable);
+    move->from = temporary;
+    move->reads_temporary = true;
+    copy->uses[temporary].readers++;
+    finish_reading(copy, source);
+}
+
+/* Extends the table to all locations, including the temporary slots that may yet be added. */
+static bool reserve_locations(Allocator *a)
+{
+    uint32_t count = FIRST_SLOT + a->function->stack.count + (uint32_t)COUNT_OF(a->temporary_slots);
+    if (!ARRAY_RESERVE(&a->arena, a->location_uses, count))
+        return false;
+    while (a->location_uses.count < count)
+        a->location_uses.items[a->location_uses.count++] = (LocationUse){0};
+    return !a->function->context->failed;
+}
+
+void emit_parallel_copy(Allocator *a, RegSet kept)
+{
+    uint32_t count = a->moves.count;
+    PendingMove *moves = a->moves.items;
+    a->moves.count = 0;
+    if (!count || !reserve_locations(a))
+        return;
+    ParallelCopy copy = {a, a->location_uses.items, kept, NULL};
+    for (PendingMove *move = moves; move < moves + count; move++) {
+        copy.uses[move->from].readers++;
+        copy.uses[move->to].writer = move;
+    }
+    for (uint32_t i = count; i--;)
+        if (!copy.uses[moves[i].to].readers)
+            make_ready(&copy, &moves[i]);
+    emit_ready_moves(&copy);
+    for (PendingMove *move = moves; move < moves + count; move++) {
+        if (!move->is_done && !is_deferred(&copy, move)) {
+            break_cycle(&copy, move);
+            emit_ready_moves(&copy);
+        }
+    }
+    for (PendingMove *move = moves; move < moves + count; move++)
+        if (!move->is_done)
+            emit_move(&copy, move->to, move->from, move->variable);
+    for (PendingMove *move = moves; move < moves + count; move++) /* The table is all zeros between copies. */
+        copy.uses[move->from] = copy.uses[move->to] = (LocationUse){0};
+}
