@@ -8,47 +8,44 @@
 #include "mir/builder/fold.h"
 #include "mir/builder/formula.h"
 
-/* Beyond this many artifacts in a row a register counts as a leaf. It bounds the recursion. */
-enum { DEEPEST = 24 };
+/* After this many artifacts in a row a register counts as a leaf. The limit bounds the recursion. */
+enum { MOST_TRACED_ARTIFACTS = 24 };
 
-/* Some bits of a register. */
-typedef struct Field {
+/* The bits [offset, offset + width) of a register, reached through `depth` artifacts. */
+typedef struct BitRange {
     Register reg;
     uint32_t offset, width;
     unsigned depth;
-} Field;
+} BitRange;
 
-typedef struct Combiner {
+typedef struct ArtifactCombiner {
     Builder *builder;
     Function *function;
     Rules *rules;
-    /* The last leaf that had to be unmerged: the next field is likely in it too. */
+    /* The last leaf that was unmerged, and its parts. The next range probably lies in the same leaf. */
     Register split_leaf;
     Type split_type;
     const Register *split_parts;
-} Combiner;
-
-static bool is_cast(Opcode opcode)
-{
-    return opcode == G_TRUNC || opcode == G_ANYEXT || opcode == G_ZEXT || opcode == G_SEXT;
-}
+} ArtifactCombiner;
 
 static bool is_merge(Opcode opcode)
 {
     return opcode == G_MERGE_VALUES || opcode == G_BUILD_VECTOR || opcode == G_CONCAT_VECTORS;
 }
 
+/* Returns the register that a G_UNMERGE_VALUES or G_EXTRACT takes apart. */
 static Register last_source(const Instruction *instruction)
 {
     return register_at(instruction, instruction->opcode == G_EXTRACT ? 1 : instruction->operand_count - 1);
 }
 
-/* An unmerge of a leaf is how a machine takes a register apart, so it is for the rules to judge. */
+/* An unmerge of a leaf is not transparent: it is how a target takes a register apart, so the rules must judge
+ * it. */
 bool is_transparent(const Function *function, const Instruction *instruction)
 {
     for (unsigned depth = 0; instruction->opcode == G_UNMERGE_VALUES || instruction->opcode == G_EXTRACT;
          depth++) {
-        if (depth == DEEPEST)
+        if (depth == MOST_TRACED_ARTIFACTS)
             return false;
         instruction = register_def(function, last_source(instruction));
     }
@@ -57,21 +54,23 @@ bool is_transparent(const Function *function, const Instruction *instruction)
     if (type_is_scalable(type))
         return false;
     return is_merge(opcode) || opcode == G_IMPLICIT_DEF ||
-           ((opcode == G_CONSTANT || is_cast(opcode)) && type_is_scalar(type));
+           ((opcode == G_CONSTANT || opcode_is(opcode, RESIZES)) && type_is_scalar(type));
 }
 
-/* Whether the machine computes in this type, so that shifts and masks in it make no more artifacts. */
-static bool is_native(const Combiner *combiner, Type type)
+/* Tests whether the target computes in this type, so that shifts and masks in it make no new artifacts. */
+static bool is_legal_scalar(const ArtifactCombiner *combiner, Type type)
 {
     return type_is_scalar(type) && rules_allow(combiner->rules, G_OR, type, NO_TYPE);
 }
 
-static Field within(Field field, Register reg, uint32_t offset, uint32_t width)
+/* Returns a range of `reg`, which is a source of the artifact that defines `range`. */
+static BitRange source_range(BitRange range, Register reg, uint32_t offset, uint32_t width)
 {
-    return (Field){reg, offset, width, field.depth + 1};
+    return (BitRange){reg, offset, width, range.depth + 1};
 }
 
-/* The results of one instruction are mostly numbered in a row; the search is for those that are not. */
+/* Returns the position of `reg` among the results. They are usually numbered consecutively, which saves the
+ * search. */
 static uint32_t result_position(const Instruction *unmerge, Register reg)
 {
     uint32_t position = reg - register_at(unmerge, 0);
@@ -82,43 +81,44 @@ static uint32_t result_position(const Instruction *unmerge, Register reg)
     return position;
 }
 
-static bool is_leaf(const Function *function, Field field)
+static bool is_leaf(const Function *function, BitRange range)
 {
-    return field.depth >= DEEPEST || !is_transparent(function, register_def(function, field.reg));
+    return range.depth >= MOST_TRACED_ARTIFACTS ||
+           !is_transparent(function, register_def(function, range.reg));
 }
 
-/* Follows the field up for as long as one source holds all of it. It stops early at a whole register of
- * the type `wanted`, unless that is just a part of something else. */
-static Field trace(const Function *function, Field field, Type wanted)
+/* Follows the range up through artifacts for as long as one source holds all of its bits. It stops early at a
+ * whole register of the type `wanted`, unless that register is only a part of a wider one. */
+static BitRange trace(const Function *function, BitRange range, Type wanted)
 {
-    while (!is_leaf(function, field)) {
-        const Instruction *def = register_def(function, field.reg);
-        uint32_t bits = type_bits(register_type(function, field.reg));
+    while (!is_leaf(function, range)) {
+        const Instruction *def = register_def(function, range.reg);
+        uint32_t bits = type_bits(register_type(function, range.reg));
         if (def->opcode == G_UNMERGE_VALUES) {
-            field = within(field, last_source(def), field.offset + result_position(def, field.reg) * bits,
-                           field.width);
+            range = source_range(range, last_source(def),
+                                 range.offset + result_position(def, range.reg) * bits, range.width);
         } else if (def->opcode == G_EXTRACT) {
-            field = within(field, last_source(def), field.offset + (uint32_t)def->operands[2].immediate,
-                           field.width);
-        } else if (register_type(function, field.reg) == wanted && field.width == bits) {
+            range = source_range(range, last_source(def), range.offset + (uint32_t)def->operands[2].immediate,
+                                 range.width);
+        } else if (register_type(function, range.reg) == wanted && range.width == bits) {
             break;
-        } else if (is_cast(def->opcode) &&
-                   field.offset + field.width <= type_bits(type_at(function, def, 1))) {
-            field = within(field, register_at(def, 1), field.offset, field.width);
+        } else if (opcode_is(def->opcode, RESIZES) &&
+                   range.offset + range.width <= type_bits(type_at(function, def, 1))) {
+            range = source_range(range, register_at(def, 1), range.offset, range.width);
         } else if (is_merge(def->opcode)) {
             uint32_t part_bits = type_bits(type_at(function, def, 1));
-            if (field.offset % part_bits + field.width > part_bits)
+            if (range.offset % part_bits + range.width > part_bits)
                 break;
-            field = within(field, register_at(def, 1 + field.offset / part_bits), field.offset % part_bits,
-                           field.width);
+            range = source_range(range, register_at(def, 1 + range.offset / part_bits),
+                                 range.offset % part_bits, range.width);
         } else {
             break;
         }
     }
-    return field;
+    return range;
 }
 
-static const Register *split(Combiner *combiner, Register leaf, Type part)
+static const Register *unmerge_leaf(ArtifactCombiner *combiner, Register leaf, Type part)
 {
     if (combiner->split_leaf != leaf || combiner->split_type != part) {
         combiner->split_leaf = leaf;
@@ -128,120 +128,126 @@ static const Register *split(Combiner *combiner, Register leaf, Type part)
     return combiner->split_parts;
 }
 
-static Value gather(Combiner *combiner, Field field, Type type);
+/* Builds a value of the legal scalar `type` whose low bits are the range. The bits above it are undefined. */
+static Value gather(ArtifactCombiner *combiner, BitRange range, Type type);
 
-/* The field spans several sources of a merge, or, without one, several of `parts`. */
-static Value gather_parts(Combiner *combiner, Field field, Type type, const Instruction *merge,
+/* Gathers a range that spans several sources of `merge` or, if that is NULL, several of `parts`. */
+static Value gather_parts(ArtifactCombiner *combiner, BitRange range, Type type, const Instruction *merge,
                           const Register *parts)
 {
     Builder *b = combiner->builder;
     uint32_t part_bits = type_bits(type_of(b, merge ? register_at(merge, 1) : parts[0]));
     Value result = constant(b, type, 0);
-    for (uint32_t done = 0, width; done < field.width; done += width) {
-        uint32_t index = (field.offset + done) / part_bits, offset = (field.offset + done) % part_bits;
-        width = MIN(part_bits - offset, field.width - done);
-        Value piece =
-            gather(combiner,
-                   within(field, merge ? register_at(merge, 1 + index) : parts[index], offset, width), type);
-        if (done + width < field.width)
+    for (uint32_t done = 0, width; done < range.width; done += width) {
+        uint32_t index = (range.offset + done) / part_bits, offset = (range.offset + done) % part_bits;
+        width = MIN(part_bits - offset, range.width - done);
+        Value piece = gather(
+            combiner,
+            source_range(range, merge ? register_at(merge, 1 + index) : parts[index], offset, width), type);
+        if (done + width < range.width)
             piece = zero_extend_in_place(b, piece, width);
         result = done ? bor(b, result, shl_by(b, piece, done)) : piece;
     }
     return result;
 }
 
-static Value gather_leaf(Combiner *combiner, Field field, Type type)
+/* Shifts a range of a leaf down to bit 0. A vector, or a scalar too wide to be shifted, is unmerged first. */
+static Value gather_leaf(ArtifactCombiner *combiner, BitRange range, Type type)
 {
     Builder *b = combiner->builder;
-    Type leaf = type_of(b, field.reg);
-    bool is_high = field.offset + field.width > type_bits(type);
-    if (type_is_vector(leaf) || (is_high && type_is_scalar(leaf) && !is_native(combiner, leaf) &&
+    Type leaf = type_of(b, range.reg);
+    bool is_high = range.offset + range.width > type_bits(type);
+    if (type_is_vector(leaf) || (is_high && type_is_scalar(leaf) && !is_legal_scalar(combiner, leaf) &&
                                  type_bits(leaf) % type_bits(type) == 0)) {
-        const Register *parts = split(combiner, field.reg, type_is_vector(leaf) ? type_element(leaf) : type);
-        field.depth = DEEPEST;
-        return parts ? gather_parts(combiner, field, type, NULL, parts) : NO_REGISTER;
+        const Register *parts =
+            unmerge_leaf(combiner, range.reg, type_is_vector(leaf) ? type_element(leaf) : type);
+        range.depth = MOST_TRACED_ARTIFACTS;
+        return parts ? gather_parts(combiner, range, type, NULL, parts) : NO_REGISTER;
     }
     Value value =
-        type_is_pointer(leaf) ? convert(b, G_PTRTOINT, scalar_type(type_bits(leaf)), field.reg) : field.reg;
+        type_is_pointer(leaf) ? convert(b, G_PTRTOINT, scalar_type(type_bits(leaf)), range.reg) : range.reg;
     if (is_high)
-        return resize(b, G_ANYEXT, type, lshr_by(b, value, field.offset));
-    return lshr_by(b, resize(b, G_ANYEXT, type, value), field.offset);
+        return resize(b, G_ANYEXT, type, lshr_by(b, value, range.offset));
+    return lshr_by(b, resize(b, G_ANYEXT, type, value), range.offset);
 }
 
-/* The field reaches above the source of an extension. */
-static Value gather_extension(Combiner *combiner, Field field, Type type, const Instruction *extension)
+/* Gathers a range that reaches above the source of a G_ANYEXT, G_ZEXT or G_SEXT. */
+static Value gather_extension(ArtifactCombiner *combiner, BitRange range, Type type,
+                              const Instruction *extension)
 {
     Builder *b = combiner->builder;
     Register source = register_at(extension, 1);
     uint32_t bits = bits_of(b, source);
-    if (field.offset >= bits && extension->opcode != G_SEXT)
+    if (range.offset >= bits && extension->opcode != G_SEXT)
         return extension->opcode == G_ZEXT ? constant(b, type, 0) : undefined(b, type);
-    /* Wholly above, it is the sign of the source's top part. */
-    uint32_t start = field.offset < bits ? field.offset : (bits - 1) / type_bits(type) * type_bits(type);
-    Value low = gather(combiner, within(field, source, start, bits - start), type);
+    /* A range that lies wholly above the source needs only the sign, which is in the source's top part. */
+    uint32_t start = range.offset < bits ? range.offset : (bits - 1) / type_bits(type) * type_bits(type);
+    Value low = gather(combiner, source_range(range, source, start, bits - start), type);
     if (extension->opcode != G_SEXT)
         return extension->opcode == G_ZEXT ? zero_extend_in_place(b, low, bits - start) : low;
     low = sign_extend_in_place(b, low, bits - start);
-    return field.offset < bits ? low : sign_of(b, low);
+    return range.offset < bits ? low : sign_of(b, low);
 }
 
 /* A value of a native type whose low bits are the field. The bits above may be anything. */
-static Value gather(Combiner *combiner, Field field, Type type)
+static Value gather(ArtifactCombiner *combiner, BitRange range, Type type)
 {
     Builder *b = combiner->builder;
-    field = trace(combiner->function, field, NO_TYPE);
-    if (is_leaf(combiner->function, field))
-        return gather_leaf(combiner, field, type);
-    const Instruction *def = register_def(combiner->function, field.reg);
+    range = trace(combiner->function, range, NO_TYPE);
+    if (is_leaf(combiner->function, range))
+        return gather_leaf(combiner, range, type);
+    const Instruction *def = register_def(combiner->function, range.reg);
     if (def->opcode == G_IMPLICIT_DEF)
         return undefined(b, type);
     if (def->opcode == G_CONSTANT)
         return build_wide_constant(b, type,
                                    wide_extract(&combiner->function->arena, def->operands[1].wide,
-                                                field.offset, type_bits(type), true));
-    return is_merge(def->opcode) ? gather_parts(combiner, field, type, def, NULL)
-                                 : gather_extension(combiner, field, type, def);
+                                                range.offset, type_bits(type), true));
+    return is_merge(def->opcode) ? gather_parts(combiner, range, type, def, NULL)
+                                 : gather_extension(combiner, range, type, def);
 }
 
-static Value find_whole(Combiner *combiner, Field field, Type type);
+static Value find_whole(ArtifactCombiner *combiner, BitRange range, Type type);
 
-/* The field is a shorter vector, that spans several sources of a vector's merge. It is not made if the rules
- * would only pad it again. */
-static Value regroup(Combiner *combiner, Field field, Type type)
+/* Builds a shorter vector from a range that spans several sources of a vector's merge. It gives up if the
+ * rules would only pad that vector again. */
+static Value regroup(ArtifactCombiner *combiner, BitRange range, Type type)
 {
     Function *function = combiner->function;
-    Type part = type_at(function, register_def(function, field.reg), 1);
-    if (field.offset % type_bits(part) || field.width % type_bits(part))
+    Type part = type_at(function, register_def(function, range.reg), 1);
+    if (range.offset % type_bits(part) || range.width % type_bits(part))
         part = type_element(type);
     LegalityQuery query = {{type, part}, .opcode = type_is_vector(part) ? G_CONCAT_VECTORS : G_BUILD_VECTOR};
-    uint32_t bits = type_bits(part), count = field.width / bits;
+    uint32_t bits = type_bits(part), count = range.width / bits;
     Value *parts = ARENA_ARRAY(&function->arena, Value, count);
     if (!parts || rules_get_action(combiner->rules, &query).action == GISEL_MORE_ELEMENTS)
         return NO_REGISTER;
-    for (uint32_t i = 0; i < count; i++)
-        if (!(parts[i] = find_whole(combiner, within(field, field.reg, field.offset + i * bits, bits), part)))
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i] = find_whole(combiner, source_range(range, range.reg, range.offset + i * bits, bits), part);
+        if (!parts[i])
             return NO_REGISTER;
+    }
     return build_merge(combiner->builder, type, parts, count);
 }
 
-/* A register that holds just the field, in a type that is not native. NO_REGISTER if that takes arithmetic.
- */
-static Value find_whole(Combiner *combiner, Field field, Type type)
+/* Returns a register that holds exactly the range, for a type in which the target cannot shift and mask.
+ * Returns NO_REGISTER if that would take arithmetic. */
+static Value find_whole(ArtifactCombiner *combiner, BitRange range, Type type)
 {
-    field = trace(combiner->function, field, type);
-    Type found = type_of(combiner->builder, field.reg);
+    range = trace(combiner->function, range, type);
+    Type found = type_of(combiner->builder, range.reg);
     if (found == type)
-        return field.reg;
-    if (register_def(combiner->function, field.reg)->opcode == G_IMPLICIT_DEF)
+        return range.reg;
+    if (register_def(combiner->function, range.reg)->opcode == G_IMPLICIT_DEF)
         return undefined(combiner->builder, type);
-    if (type_element(found) != type_element(type) || field.offset % type_element_bits(type))
+    if (type_element(found) != type_element(type) || range.offset % type_element_bits(type))
         return NO_REGISTER;
-    if (!is_leaf(combiner->function, field))
-        return type_is_vector(type) ? regroup(combiner, field, type) : NO_REGISTER;
-    if (field.offset % field.width || type_bits(found) % field.width)
+    if (!is_leaf(combiner->function, range))
+        return type_is_vector(type) ? regroup(combiner, range, type) : NO_REGISTER;
+    if (range.offset % range.width || type_bits(found) % range.width)
         return NO_REGISTER;
-    const Register *parts = split(combiner, field.reg, type);
-    return parts ? parts[field.offset / field.width] : NO_REGISTER;
+    const Register *parts = unmerge_leaf(combiner, range.reg, type);
+    return parts ? parts[range.offset / range.width] : NO_REGISTER;
 }
 
 static bool has_transparent_source(const Function *function, const Instruction *artifact)
@@ -254,7 +260,7 @@ static bool has_transparent_source(const Function *function, const Instruction *
 }
 
 /* merge(unmerge(x)) is x. */
-static Register remerged(const Function *function, const Instruction *merge)
+static Register merge_of_unmerge(const Function *function, const Instruction *merge)
 {
     const Instruction *unmerge = def_at(function, merge, 1);
     if (unmerge->opcode != G_UNMERGE_VALUES || unmerge->operand_count != merge->operand_count)
@@ -266,41 +272,45 @@ static Register remerged(const Function *function, const Instruction *merge)
                                                                                         : NO_REGISTER;
 }
 
-/* The results that are found are replaced, and the unmerge stays for the others. */
-static bool combine_unmerge(Legalizer *legalizer, Combiner *combiner, Instruction *unmerge, bool is_gathered)
+/* Replaces each result of a G_UNMERGE_VALUES or G_EXTRACT that can be found elsewhere. The instruction stays
+ * for any others. `can_compute` says that the target has shifts and masks in the results' type. */
+static bool combine_unmerge(Legalizer *legalizer, ArtifactCombiner *combiner, Instruction *unmerge,
+                            bool can_compute)
 {
     Function *function = legalizer->function;
     Type type = type_at(function, unmerge, 0);
     bool has_changed = false;
-    for (uint32_t i = 0; i < (unmerge->opcode == G_EXTRACT ? 1 : unmerge->operand_count - 1); i++) {
-        Field field = {register_at(unmerge, i), 0, type_bits(type), 0};
-        if (!register_use_count(function, field.reg))
+    uint32_t result_count = unmerge->opcode == G_EXTRACT ? 1 : unmerge->operand_count - 1;
+    for (uint32_t i = 0; i < result_count; i++) {
+        BitRange range = {register_at(unmerge, i), 0, type_bits(type), 0};
+        if (!register_use_count(function, range.reg))
             continue;
-        Value value = is_gathered ? gather(combiner, field, type) : find_whole(combiner, field, type);
-        if (value && value != field.reg) {
-            register_replace(function, field.reg, emit(combiner->builder, value));
+        Value value = can_compute ? gather(combiner, range, type) : find_whole(combiner, range, type);
+        if (value && value != range.reg) {
+            register_replace(function, range.reg, emit(combiner->builder, value));
             has_changed = true;
         }
     }
     if (instruction_is_dead(function, unmerge))
         instruction_erase(function, unmerge);
     else if (has_changed)
-        instruction_set_opcode(function, unmerge, unmerge->opcode); /* Back to the worklist. */
+        instruction_set_opcode(function, unmerge, unmerge->opcode); /* Puts it back on the worklist. */
     return has_changed;
 }
 
 bool combine_artifact(Legalizer *legalizer, Instruction *instruction)
 {
     Function *function = legalizer->function;
-    Combiner combiner = {.builder = &legalizer->builder, .function = function, .rules = legalizer->rules};
+    ArtifactCombiner combiner = {
+        .builder = &legalizer->builder, .function = function, .rules = legalizer->rules};
     Opcode opcode = instruction->opcode;
     Register result = register_at(instruction, 0), simpler = NO_REGISTER;
     Type type = register_type(function, result);
-    if (is_cast(opcode)) {
+    if (opcode_is(opcode, RESIZES)) {
         InstrDesc desc = desc_of(function, instruction);
         simpler = fold(&legalizer->builder, &desc);
     } else if (is_merge(opcode)) {
-        simpler = remerged(function, instruction);
+        simpler = merge_of_unmerge(function, instruction);
     }
     if (simpler)
         return replace_with(legalizer, instruction, simpler);
@@ -308,10 +318,10 @@ bool combine_artifact(Legalizer *legalizer, Instruction *instruction)
         !has_transparent_source(function, instruction))
         return false;
     if (opcode == G_UNMERGE_VALUES || opcode == G_EXTRACT)
-        return combine_unmerge(legalizer, &combiner, instruction, is_native(&combiner, type));
-    if (!is_native(&combiner, type) ||
+        return combine_unmerge(legalizer, &combiner, instruction, is_legal_scalar(&combiner, type));
+    if (!is_legal_scalar(&combiner, type) ||
         (is_merge(opcode) && rules_allow(legalizer->rules, opcode, type, type_at(function, instruction, 1))))
         return false;
     return replace_with(legalizer, instruction,
-                        gather(&combiner, (Field){result, 0, type_bits(type), 0}, type));
+                        gather(&combiner, (BitRange){result, 0, type_bits(type), 0}, type));
 }

@@ -1,3 +1,4 @@
+/* The legalizer's error messages. Each names the rule, or the cycle of rules, that is at fault. */
 #include "legalizer/failures.h"
 
 #include "mir/text/error.h"
@@ -9,9 +10,9 @@ void fail_step(const Function *function, const Instruction *instruction, Legaliz
 {
     Buffer advice = buffer_make(function->context);
     const Rules *rules = function->module->rules;
-    bool is_targets = !rules || rules->top == rules->built_in;
+    bool is_built_in = !rules || rules->top == rules->built_in;
     const RulePlace *place = step.rule ? &step.rule->place : NULL;
-    if (!place && is_targets)
+    if (!place && is_built_in)
         put_format(&advice, "%s has no rule for it", function->target->name);
     else if (!place)
         put_string(&advice, "no rule matches it");
@@ -31,19 +32,20 @@ static bool is_written_before(const StepHistory *a, const StepHistory *b)
     return a->rule->number != b->rule->number ? a->rule->number < b->rule->number : a->opcode < b->opcode;
 }
 
-/* The steps that still come up in the later half of a trail are those of its cycle. They are listed in the
- * order of the cycle, from the rule that is written first. */
-static void put_cycle(Buffer *out, const StepHistory *trail)
+/* Lists the steps of a cycle. The later half of the history is past any steps that only led into the cycle.
+ * The list starts at the rule that is written first; `listed` runs backward in time, so it is printed in
+ * reverse. */
+static void put_cycle(Buffer *out, const StepHistory *history)
 {
     const StepHistory *listed[MOST_RULES_LISTED];
     size_t count = 0, first = 0;
-    for (; trail->depth > MOST_NESTED_STEPS / 2 && count < MOST_RULES_LISTED; trail = trail->parent) {
+    for (; history->depth > MOST_NESTED_STEPS / 2 && count < MOST_RULES_LISTED; history = history->parent) {
         size_t i = 0;
-        while (i < count && (listed[i]->rule != trail->rule || listed[i]->opcode != trail->opcode))
+        while (i < count && (listed[i]->rule != history->rule || listed[i]->opcode != history->opcode))
             i++;
-        if (i == count && trail->rule) {
-            listed[count++] = trail;
-            first = is_written_before(trail, listed[first]) ? i : first;
+        if (i == count && history->rule) {
+            listed[count++] = history;
+            first = is_written_before(history, listed[first]) ? i : first;
         }
     }
     put_string(out, count == 1 ? "this rule makes what it matches:" : "these rules undo each other:");
@@ -54,15 +56,15 @@ static void put_cycle(Buffer *out, const StepHistory *trail)
     }
 }
 
-void fail_endless(const Function *function, const Instruction *instruction, const StepHistory *trail)
+void fail_unbounded(const Function *function, const Instruction *instruction, const StepHistory *history)
 {
-    if (trail->depth <= MOST_NESTED_STEPS) {
+    if (history->depth <= MOST_NESTED_STEPS) {
         fail_on(function, instruction, "use a narrower type",
                 "legalization passes the limit of %d instructions for one", LIMIT_EXPANSION);
         return;
     }
     Buffer advice = buffer_make(function->context);
-    put_cycle(&advice, trail);
+    put_cycle(&advice, history);
     fail_on(function, instruction, buffer_string(&advice), "legalization does not end");
     buffer_release(&advice);
 }

@@ -1,9 +1,11 @@
-/* The worklist.
+/* The legalizer's worklist algorithm, after LLVM's Legalizer pass. It needs generic MIR in SSA form, and
+ * leaves only the generic instructions that the rules call legal.
  *
- * Instructions are taken in reverse post-order, and what a step makes is finished before the next one is
- * taken. So definitions are legal before their uses are looked at, and most of the casts that a step puts
- * around its operands fold at once. The casts that remain, the artifacts, wait until all else is legal; then
- * they are combined, and only those that survive even that meet the rules. */
+ * Instructions are visited in reverse post-order, and the code that a step builds is legalized before the
+ * next one is visited. So definitions are legal before their uses are seen, and most of the casts that a step
+ * puts around its operands fold at once. The casts, merges and unmerges that remain, the artifacts, are
+ * deferred until all else is legal. They are then combined (artifacts.c), and the rules see only those that
+ * survive. */
 #include "legalizer/legalizer.h"
 
 #include "legalizer/artifacts.h"
@@ -12,176 +14,182 @@
 #include "mir/text/error.h"
 #include "support/limits.h"
 
-typedef struct Work {
+typedef struct LegalizerWork {
     Instruction *instruction;
-    StepHistory *trail;
-} Work;
+    StepHistory *history; /* The step that built the instruction; NULL for an original one. */
+} LegalizerWork;
 
-typedef struct Engine {
+typedef struct LegalizerPass {
     Legalizer legalizer;
     Function *function;
-    ARRAY(Work) pending; /* A stack. */
-    ARRAY(Work) waiting; /* Artifacts, and the constants that will die with them. */
-    bool has_new_screen;
-} Engine;
+    ARRAY(LegalizerWork) worklist; /* A stack of the instructions that steps have built or changed. */
+    ARRAY(LegalizerWork) deferred; /* Artifacts, and the illegal constants that may die with them. */
+    bool has_new_opaque_artifact;
+} LegalizerPass;
 
-static bool can_wait(Opcode opcode)
+static bool can_defer(Opcode opcode)
 {
     return opcode_is(opcode, ARTIFACT) || opcode == G_CONSTANT || opcode == G_IMPLICIT_DEF;
 }
 
-/* An artifact that the combiner cannot see through: G_INSERT, or a cast of a vector. If it is illegal it must
- * go before the others are combined, or its result would be taken for a leaf, of a type that no register has.
- */
-static bool is_screen(const Function *function, const Instruction *instruction)
+/* Tests for an artifact that the combiner cannot see through: G_INSERT, or a cast of a vector. An illegal one
+ * must be legalized before the others are combined. Otherwise the combiner would take its result for a leaf,
+ * of a type that no register has. */
+static bool is_opaque_artifact(const Function *function, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
     return opcode == G_INSERT ||
            (opcode_is(opcode, RESIZES) && type_is_vector(type_at(function, instruction, 0)));
 }
 
-/* A copy of a type that no register holds only stands between artifacts. */
-static bool is_idle_copy(const Engine *engine, const Instruction *instruction)
+/* Tests for a copy between virtual registers of a type that the target lacks. Such a copy would only keep
+ * artifacts from being combined. */
+static bool is_redundant_copy(const LegalizerPass *pass, const Instruction *instruction)
 {
     if (instruction->opcode != COPY || !is_virtual(register_at(instruction, 0)) ||
         !is_virtual(register_at(instruction, 1)))
         return false;
-    const VirtualRegister *result = register_info(engine->function, register_at(instruction, 0));
-    return result->type && result->type == type_at(engine->function, instruction, 1) && !result->bank &&
-           !result->class_id && !rules_allow(engine->legalizer.rules, G_IMPLICIT_DEF, result->type, NO_TYPE);
+    const VirtualRegister *result = register_info(pass->function, register_at(instruction, 0));
+    return result->type && result->type == type_at(pass->function, instruction, 1) && !result->bank &&
+           !result->class_id && !rules_allow(pass->legalizer.rules, G_IMPLICIT_DEF, result->type, NO_TYPE);
 }
 
-static void *notify(const Engine *engine, Work work, LegalizerEvent event)
+/* Reports an event to the tracer, if there is one, and returns the tracer's token for the event. */
+static void *notify(const LegalizerPass *pass, LegalizerWork work, LegalizerEvent event)
 {
-    LegalizerTracer *tracer = engine->legalizer.rules->tracer;
+    LegalizerTracer *tracer = pass->legalizer.rules->tracer;
     if (!tracer)
         return NULL;
-    event.function = engine->function;
+    event.function = pass->function;
     event.instruction = work.instruction;
-    event.cause = work.trail ? work.trail->token : NULL;
-    event.depth = work.trail ? work.trail->depth : 0;
+    event.cause = work.history ? work.history->token : NULL;
+    event.depth = work.history ? work.history->depth : 0;
     return tracer->notice(tracer, &event);
 }
 
-static void notify_of_legal(const Engine *engine, Work work)
+static void notify_of_legal(const LegalizerPass *pass, LegalizerWork work)
 {
-    LegalityQuery query = query_of(engine->function, work.instruction);
-    notify(engine, work,
+    LegalityQuery query = query_of(pass->function, work.instruction);
+    notify(pass, work,
            (LegalizerEvent){EVENT_LEGAL, .query = &query,
-                            .step = rules_get_action(engine->legalizer.rules, &query)});
+                            .step = rules_get_action(pass->legalizer.rules, &query)});
 }
 
-/* Moves what a step on `work` made or changed to the stack, so that it comes off in the order it was built.
- * `query` is NULL unless rules or the combiner took the step. */
-static void take_changes(Engine *engine, Work work, const LegalityQuery *query, LegalizeStep step)
+/* Records the step that was taken on `work`, and pushes the instructions that it built or changed, so that
+ * they are popped in the order in which they were built. `query` is NULL if the target's hook for intrinsics
+ * took the step. */
+static void queue_changes(LegalizerPass *pass, LegalizerWork work, const LegalityQuery *query,
+                          LegalizeStep step)
 {
-    Function *function = engine->function;
+    Function *function = pass->function;
     const Rule *rule = step.rule;
     LegalizerEvent event = {rule ? EVENT_STEP : EVENT_COMBINED, .query = query, .step = step};
-    void *token = query ? notify(engine, work, event) : NULL;
-    StepHistory *trail = function->changes.count ? arena_allocate(&function->arena, sizeof *trail) : NULL;
-    if (!trail)
+    void *token = query ? notify(pass, work, event) : NULL;
+    StepHistory *parent = work.history;
+    StepHistory *history = function->changes.count ? arena_allocate(&function->arena, sizeof *history) : NULL;
+    if (!history)
         return;
-    *trail = (StepHistory){rule,
-                           work.trail,
-                           work.trail ? work.trail->root : trail,
-                           token,
-                           work.trail ? work.trail->depth + 1 : 1,
-                           0,
-                           query ? query->opcode : 0};
-    trail->resized_artifact = rule && can_wait(work.instruction->opcode) &&
-                              (rule->action == GISEL_WIDEN_SCALAR || rule->action == GISEL_NARROW_SCALAR);
-    trail->root->made += function->changes.count;
-    if (trail->depth > MOST_NESTED_STEPS || trail->root->made > LIMIT_EXPANSION) {
+    *history = (StepHistory){rule,
+                             parent,
+                             .root = parent ? parent->root : history,
+                             .token = token,
+                             .depth = parent ? parent->depth + 1 : 1,
+                             .opcode = query ? query->opcode : 0};
+    history->resized_artifact = rule && can_defer(work.instruction->opcode) &&
+                                (rule->action == GISEL_WIDEN_SCALAR || rule->action == GISEL_NARROW_SCALAR);
+    history->root->built_count += function->changes.count;
+    if (history->depth > MOST_NESTED_STEPS || history->root->built_count > LIMIT_EXPANSION) {
         event.kind = EVENT_FAILED;
-        event.failure = trail->depth > MOST_NESTED_STEPS ? FAILURE_CYCLE : FAILURE_TOO_LARGE;
+        event.failure = history->depth > MOST_NESTED_STEPS ? FAILURE_CYCLE : FAILURE_TOO_LARGE;
         if (query)
-            notify(engine, work, event);
-        fail_endless(function, work.instruction, trail);
+            notify(pass, work, event);
+        fail_unbounded(function, work.instruction, history);
     }
     while (function->changes.count) {
         Instruction *changed = function->changes.items[--function->changes.count];
         changed->is_queued = false;
-        ARRAY_PUSH(&function->arena, engine->pending, (Work){changed, trail});
+        ARRAY_PUSH(&function->arena, pass->worklist, (LegalizerWork){changed, history});
     }
 }
 
-static LegalizeFailure try_step(Engine *engine, Work work, const LegalityQuery *query, LegalizeStep step)
+static LegalizeFailure try_step(LegalizerPass *pass, LegalizerWork work, const LegalityQuery *query,
+                                LegalizeStep step)
 {
     if (step.action == GISEL_UNSUPPORTED)
         return step.rule ? FAILURE_UNSUPPORTED : FAILURE_NO_RULE;
     if (!step_is_valid(step, query))
         return FAILURE_INVALID_MUTATION;
-    bool is_done = apply_step(&engine->legalizer, work.instruction, step);
-    return engine->function->context->failed ? FAILURE_REFUSED
-           : is_done                         ? FAILURE_NONE
-                                             : FAILURE_NOT_IMPLEMENTED;
+    bool is_done = apply_step(&pass->legalizer, work.instruction, step);
+    if (pass->function->context->failed)
+        return FAILURE_REFUSED;
+    return is_done ? FAILURE_NONE : FAILURE_NOT_IMPLEMENTED;
 }
 
-/* With `must`, a step that cannot be taken is an error. */
-static bool take_step(Engine *engine, Work work, const LegalityQuery *query, LegalizeStep step, bool must)
+/* Returns whether the step was taken. A missing rule or action is an error only if the step `is_required`. */
+static bool take_step(LegalizerPass *pass, LegalizerWork work, const LegalityQuery *query, LegalizeStep step,
+                      bool is_required)
 {
-    notify(engine, work, (LegalizerEvent){EVENT_TRYING});
-    LegalizeFailure failure = try_step(engine, work, query, step);
+    notify(pass, work, (LegalizerEvent){EVENT_TRYING});
+    LegalizeFailure failure = try_step(pass, work, query, step);
     if (!failure) {
-        take_changes(engine, work, query, step);
-    } else if (must || failure == FAILURE_INVALID_MUTATION || failure == FAILURE_REFUSED) {
-        notify(engine, work, (LegalizerEvent){EVENT_FAILED, failure, .query = query, .step = step});
-        fail_step(engine->function, work.instruction, step, failure);
+        queue_changes(pass, work, query, step);
+    } else if (is_required || failure == FAILURE_INVALID_MUTATION || failure == FAILURE_REFUSED) {
+        notify(pass, work, (LegalizerEvent){EVENT_FAILED, failure, .query = query, .step = step});
+        fail_step(pass->function, work.instruction, step, failure);
     }
     return !failure;
 }
 
-static void visit(Engine *engine, Work work)
+static void visit(LegalizerPass *pass, LegalizerWork work)
 {
-    Function *function = engine->function;
-    Rules *rules = engine->legalizer.rules;
+    Function *function = pass->function;
+    Rules *rules = pass->legalizer.rules;
     Instruction *instruction = work.instruction;
     Opcode opcode = instruction->opcode;
     if (opcode_is(opcode, ARTIFACT)) {
-        engine->has_new_screen |= is_screen(function, instruction);
-        ARRAY_PUSH(&function->arena, engine->waiting, work);
+        pass->has_new_opaque_artifact |= is_opaque_artifact(function, instruction);
+        ARRAY_PUSH(&function->arena, pass->deferred, work);
     } else if (opcode_has_rules(instruction->opcode)) {
         LegalityQuery query = query_of(function, instruction);
         LegalizeStep step = rules_get_action(rules, &query);
         if (step.action == GISEL_LEGAL) {
             if (rules->tracer)
-                notify_of_legal(engine, work);
+                notify_of_legal(pass, work);
             return;
         }
-        if (can_wait(opcode))
-            ARRAY_PUSH(&function->arena, engine->waiting, work);
+        if (can_defer(opcode))
+            ARRAY_PUSH(&function->arena, pass->deferred, work);
         else if (instruction_is_dead(function, instruction))
             instruction_erase_tree(function, instruction);
         else
-            take_step(engine, work, &query, step, true);
-    } else if (opcode_is(opcode, HINT)) {
+            take_step(pass, work, &query, step, true);
+    } else if (opcode_is(opcode, HINT)) { /* A hint is dropped unless the target computes in its type. */
         if (!rules_allow(rules, G_AND, type_at(function, instruction, 0), NO_TYPE))
-            replace_with(&engine->legalizer, instruction, register_at(instruction, 1));
+            replace_with(&pass->legalizer, instruction, register_at(instruction, 1));
     } else if (opcode_is(opcode, GENERIC) && rules->legalize_intrinsic) {
-        builder_forget_terms(&engine->legalizer.builder);
-        if (!rules->legalize_intrinsic(&engine->legalizer, instruction))
+        builder_forget_terms(&pass->legalizer.builder);
+        if (!rules->legalize_intrinsic(&pass->legalizer, instruction))
             fail_on(function, instruction, NULL, "%s does not support this intrinsic",
                     function->target->name);
-        take_changes(engine, work, NULL, (LegalizeStep){0});
+        queue_changes(pass, work, NULL, (LegalizeStep){0});
     }
 }
 
-static void finish_pending(Engine *engine)
+static void drain_worklist(LegalizerPass *pass)
 {
-    while (engine->pending.count && !engine->function->context->failed) {
-        Work work = engine->pending.items[--engine->pending.count];
+    while (pass->worklist.count && !pass->function->context->failed) {
+        LegalizerWork work = pass->worklist.items[--pass->worklist.count];
         if (work.instruction->block) {
-            builder_step_back(&engine->legalizer.builder, work.instruction);
-            visit(engine, work);
+            builder_step_back(&pass->legalizer.builder, work.instruction);
+            visit(pass, work);
         }
     }
 }
 
-static void legalize_originals(Engine *engine)
+static void legalize_originals(LegalizerPass *pass)
 {
-    Function *function = engine->function;
-    Builder *builder = &engine->legalizer.builder;
+    Function *function = pass->function;
+    Builder *builder = &pass->legalizer.builder;
     /* Steps split blocks and add to them, so the originals are listed first. */
     ARRAY(Instruction *) originals = {0};
     BlockList blocks = blocks_in_post_order(function, NULL);
@@ -191,9 +199,11 @@ static void legalize_originals(Engine *engine)
         FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count])
             if (opcode_is(instruction->opcode, GENERIC))
                 ARRAY_PUSH(&function->arena, originals, instruction);
-            else if (is_idle_copy(engine, instruction))
-                replace_with(&engine->legalizer, instruction, register_at(instruction, 1));
+            else if (is_redundant_copy(pass, instruction))
+                replace_with(&pass->legalizer, instruction, register_at(instruction, 1));
 
+    /* The builder reuses equal instructions until it is moved to another block, by this loop or by an action.
+     * Its `first_step` changes with each such move. */
     uint32_t run = 0;
     for (uint32_t i = 0; i < originals.count && !function->context->failed; i++) {
         Instruction *instruction = originals.items[i];
@@ -204,97 +214,101 @@ static void legalize_originals(Engine *engine)
             run = builder->reusable.first_epoch;
         }
         builder_advance(builder, instruction);
-        visit(engine, (Work){instruction, NULL});
-        finish_pending(engine);
+        visit(pass, (LegalizerWork){instruction, NULL});
+        drain_worklist(pass);
     }
 }
 
-/* What a sweep over the waiting instructions tries, from the first to the last resort. */
-typedef enum Sweep {
-    COMBINE_SCREENS,
-    LEGALIZE_SCREENS,
-    COMBINE,
+/* What one sweep over the deferred instructions does. A sweep that changes nothing leads to the next kind. */
+typedef enum ArtifactSweep {
+    COMBINE_OPAQUE, /* These two visit only opaque artifacts, and run whenever a new one has appeared. */
     LEGALIZE_OPAQUE,
-    LEGALIZE_ANY,
-    LEGALIZE_OR_FAIL
-} Sweep;
+    COMBINE_ALL,     /* Progress in this or a later sweep leads back here. */
+    LEGALIZE_LEAVES, /* Applies the rules to the instructions that are not is_transparent. */
+    LEGALIZE_ALL,
+    LEGALIZE_OR_FAIL /* Reports the first instruction that stays illegal. */
+} ArtifactSweep;
 
-static bool treat_waiting(Engine *engine, Work work, Sweep sweep, bool *is_illegal)
+/* Returns whether the instruction was rewritten, and sets `is_illegal` if the rules do not accept it. */
+static bool visit_deferred(LegalizerPass *pass, LegalizerWork work, ArtifactSweep sweep, bool *is_illegal)
 {
-    Legalizer *legalizer = &engine->legalizer;
+    Legalizer *legalizer = &pass->legalizer;
     Instruction *instruction = work.instruction;
-    if (sweep < COMBINE && !is_screen(engine->function, instruction))
+    if (sweep < COMBINE_ALL && !is_opaque_artifact(pass->function, instruction))
         return false;
     builder_move(&legalizer->builder, instruction->block, instruction);
     legalizer->builder.origin = instruction->origin;
     builder_forget_terms(&legalizer->builder);
-    LegalityQuery query = query_of(engine->function, instruction);
-    bool combines = sweep == COMBINE || sweep == COMBINE_SCREENS;
-    bool is_settled = work.trail && work.trail->resized_artifact &&
-                      rules_get_action(legalizer->rules, &query).action == GISEL_LEGAL;
-    if (combines && !is_settled)
-        notify(engine, work, (LegalizerEvent){EVENT_TRYING});
-    if (combines && !is_settled && combine_artifact(legalizer, instruction)) {
-        take_changes(engine, work, &query, (LegalizeStep){0});
-        return true;
+    LegalityQuery query = query_of(pass->function, instruction);
+    bool combines = sweep == COMBINE_ALL || sweep == COMBINE_OPAQUE;
+    bool would_undo_step = work.history && work.history->resized_artifact &&
+                           rules_get_action(legalizer->rules, &query).action == GISEL_LEGAL;
+    if (combines && !would_undo_step) {
+        notify(pass, work, (LegalizerEvent){EVENT_TRYING});
+        if (combine_artifact(legalizer, instruction)) {
+            queue_changes(pass, work, &query, (LegalizeStep){0});
+            return true;
+        }
     }
     LegalizeStep step = rules_get_action(legalizer->rules, &query);
     if (step.action == GISEL_LEGAL)
         return false;
     *is_illegal = true;
-    if (combines || (sweep == LEGALIZE_OPAQUE && is_transparent(engine->function, instruction)))
+    if (combines || (sweep == LEGALIZE_LEAVES && is_transparent(pass->function, instruction)))
         return false;
-    return take_step(engine, work, &query, step, sweep == LEGALIZE_OR_FAIL);
+    return take_step(pass, work, &query, step, sweep == LEGALIZE_OR_FAIL);
 }
 
-static void legalize_artifacts(Engine *engine)
+static void legalize_artifacts(LegalizerPass *pass)
 {
-    Function *function = engine->function;
-    for (Sweep sweep = COMBINE; engine->waiting.count && !function->context->failed;) {
-        if (engine->has_new_screen)
-            sweep = COMBINE_SCREENS;
-        engine->has_new_screen = false;
+    Function *function = pass->function;
+    for (ArtifactSweep sweep = COMBINE_ALL; pass->deferred.count && !function->context->failed;) {
+        if (pass->has_new_opaque_artifact)
+            sweep = COMBINE_OPAQUE;
+        pass->has_new_opaque_artifact = false;
         bool has_changed = false, is_illegal = false;
-        uint32_t kept = 0, count = engine->waiting.count;
+        uint32_t kept = 0, count = pass->deferred.count;
         for (uint32_t i = 0; i < count && !function->context->failed; i++) {
-            Work work = engine->waiting.items[i];
+            LegalizerWork work = pass->deferred.items[i];
             if (!work.instruction->block)
                 continue;
             if (instruction_is_dead(function, work.instruction)) {
                 instruction_erase_tree(function, work.instruction);
-            } else if (treat_waiting(engine, work, sweep, &is_illegal)) {
+            } else if (visit_deferred(pass, work, sweep, &is_illegal)) {
                 has_changed = true;
-                finish_pending(engine);
+                drain_worklist(pass);
             } else {
-                engine->waiting.items[kept++] = work;
+                pass->deferred.items[kept++] = work;
             }
         }
-        uint32_t added = engine->waiting.count - count;
-        memmove(engine->waiting.items + kept, engine->waiting.items + count, added * sizeof(Work));
-        engine->waiting.count = kept + added;
-        if (sweep >= COMBINE && !has_changed && !is_illegal)
+        /* The artifacts that this sweep has deferred move down behind those that it has kept. */
+        uint32_t added = pass->deferred.count - count;
+        memmove(pass->deferred.items + kept, pass->deferred.items + count, added * sizeof(LegalizerWork));
+        pass->deferred.count = kept + added;
+        if (sweep >= COMBINE_ALL && !has_changed && !is_illegal)
             return;
-        sweep = has_changed && sweep >= COMBINE ? COMBINE : MIN(sweep + 1, LEGALIZE_OR_FAIL);
+        sweep = has_changed && sweep >= COMBINE_ALL ? COMBINE_ALL : MIN(sweep + 1, LEGALIZE_OR_FAIL);
     }
 }
 
 bool legalize_function(Function *function, Rules *rules)
 {
-    Engine engine = {.legalizer = {builder_make(function), function, rules}, .function = function};
+    LegalizerPass pass = {.legalizer = {builder_make(function), function, rules}, .function = function};
     function_erase_dead_code(function);
-    notify(&engine, (Work){0}, (LegalizerEvent){EVENT_BEGIN});
+    notify(&pass, (LegalizerWork){0}, (LegalizerEvent){EVENT_BEGIN});
     function->records_changes = true;
-    legalize_originals(&engine);
-    legalize_artifacts(&engine);
+    legalize_originals(&pass);
+    legalize_artifacts(&pass);
     function->records_changes = false;
     if (!function->context->failed) {
         function_erase_dead_code(function);
         function->is_legalized = true;
     }
-    for (uint32_t i = 0; rules->tracer && !function->context->failed && i < engine.waiting.count; i++)
-        if (engine.waiting.items[i].instruction->block)
-            notify_of_legal(&engine, engine.waiting.items[i]);
-    notify(&engine, (Work){0}, (LegalizerEvent){EVENT_END});
+    if (rules->tracer && !function->context->failed)
+        for (uint32_t i = 0; i < pass.deferred.count; i++)
+            if (pass.deferred.items[i].instruction->block)
+                notify_of_legal(&pass, pass.deferred.items[i]);
+    notify(&pass, (LegalizerWork){0}, (LegalizerEvent){EVENT_END});
     return !function->context->failed;
 }
 

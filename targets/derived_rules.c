@@ -1,8 +1,10 @@
+/* The default lowerings of integer opcodes. examples/rules/common/formulas.yaml has the same for rule files,
+ * and a test holds the two in agreement. */
 #include "targets/derived_rules.h"
 
 void define_derived_rules(Rules *rules, Type smallest, Type largest)
 {
-    /* Their formulas are as good at one width as at another. */
+    /* These lowerings work equally well in any width. */
     RuleSet *set = gisel_rules_for(
         rules, G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_SCMP, G_UCMP, G_ABDS, G_ABDU, G_FSHL, G_FSHR, G_ROTL, G_ROTR,
         G_UADDSAT, G_USUBSAT, G_USHLSAT, G_SSHLSAT, G_TRUNC_SSAT_S, G_TRUNC_SSAT_U, G_TRUNC_USAT_U, G_SMULFIX,
@@ -10,14 +12,14 @@ void define_derived_rules(Rules *rules, Type smallest, Type largest)
     gisel_scalarize(set, 0);
     gisel_lower(set);
 
-    /* These are cheaper in the size of a register. */
+    /* These lowerings are cheaper once the type fits a register. */
     set =
         gisel_rules_for(rules, G_ABS, G_SAVGFLOOR, G_SAVGCEIL, G_UAVGFLOOR, G_UAVGCEIL, G_SADDSAT, G_SSUBSAT,
                         G_SADDO, G_SSUBO, G_SADDE, G_SSUBE, G_UMULO, G_SMULO, G_SBFX, G_UBFX, G_BITREVERSE);
     FIT_TO_REGISTERS(set, 0, smallest, largest);
     gisel_lower(set);
 
-    /* Both machines or their libraries multiply and divide in 64 bits. */
+    /* Every built-in target multiplies and divides in 64 bits, itself or by a library call. */
     set = gisel_rules_for(rules, G_UMULH, G_SMULH, G_UDIVREM, G_SDIVREM);
     FIT_TO_REGISTERS(set, 0, smallest, s64);
     gisel_lower(set);

@@ -1,5 +1,5 @@
-/* Neither machine has floating point or vectors. Floats live in integer registers: what needs arithmetic is a
- * library call, and the rest is done on their bits. Vectors are taken apart until only lanes are left. */
+/* The default rules for a target without floating point or vectors. Floats live in integer registers:
+ * arithmetic becomes a library call, and the other operations work on the bits. Vectors are scalarized. */
 #include "targets/software_rules.h"
 
 #include "legalizer/actions/state.h"
@@ -46,7 +46,8 @@ static RuleSet *refuse_other_formats(RuleSet *set, unsigned index)
     return set;
 }
 
-/* A set for scalars, where type `index` is one of the four formats. */
+/* Starts a set with the rules that scalarize vectors, and that refuse a type `index` which is not a float
+ * format. */
 static RuleSet *float_set(RuleSet *set, unsigned index)
 {
     gisel_scalarize(set, 0);
@@ -87,7 +88,8 @@ static void define_arithmetic_rules(Rules *rules)
     gisel_libcall(set);
 }
 
-/* compiler-rt converts integers of up to two words. */
+/* compiler-rt converts integers of up to `widest` bits, which is two words. Wider ones are converted in
+ * line. */
 static void define_conversion_rules(Rules *rules, unsigned widest)
 {
     RuleSet *set = refuse_other_formats(float_set(gisel_rules_for(rules, G_FPEXT), 0), 1);
@@ -97,12 +99,15 @@ static void define_conversion_rules(Rules *rules, unsigned widest)
 
     gisel_libcall(refuse_other_formats(float_set(gisel_rules_for(rules, G_FPTRUNC), 0), 1));
 
+    /* `integer` and `floating` are type indices: the result is the integer in the first round, and the source
+     * in the second. */
     for (unsigned integer = 0; integer < 2; integer++) {
+        unsigned floating = 1 - integer;
         set =
             integer ? gisel_rules_for(rules, G_SITOFP, G_UITOFP) : gisel_rules_for(rules, G_FPTOSI, G_FPTOUI);
-        float_set(set, !integer);
+        float_set(set, floating);
         gisel_lower_if(set, gisel_scalar_wider_than(rules, integer, widest));
-        gisel_min_scalar(set, !integer, s32);
+        gisel_min_scalar(set, floating, s32);
         gisel_min_scalar(set, integer, s32);
         gisel_widen_scalar_to_next_pow2(set, integer, 0);
         gisel_libcall(set);
@@ -123,7 +128,7 @@ static void define_vector_rules(Rules *rules)
                                 G_VECREDUCE_UMIN, G_VECREDUCE_FADD, G_VECREDUCE_FMUL, G_VECREDUCE_FMAX,
                                 G_VECREDUCE_FMIN, G_VECREDUCE_FMAXIMUM, G_VECREDUCE_FMINIMUM,
                                 G_VECREDUCE_SEQ_FADD, G_VECREDUCE_SEQ_FMUL));
-    /* It dies once its users are scalarized. One that is left would need a vector register. */
+    /* A G_BUILD_VECTOR dies once its users are scalarized. One that survives would need a vector register. */
     gisel_unsupported(gisel_rules_for(rules, G_BUILD_VECTOR));
 }
 

@@ -1,10 +1,11 @@
-/* The encodings of floating-point numbers, and exact conversions in integer arithmetic. */
+/* Decodes and encodes IEEE 754 numbers, and converts them with integer arithmetic alone, so that the results
+ * do not depend on the host. */
 #include "exec/host/floating.h"
 
 // clang-format off
 static const struct {
     uint8_t exponent, fraction;
-} sizes[] = {
+} field_bits[] = {
     [FLOAT_HALF] = {5, 10}, [FLOAT_BFLOAT] = {8, 7}, [FLOAT_SINGLE] = {8, 23}, [FLOAT_DOUBLE] = {11, 52},
     [FLOAT_QUAD] = {15, 112},
 };
@@ -12,43 +13,49 @@ static const struct {
 
 bool float_format_of_size(uint32_t bits, FloatFormat *format)
 {
-    *format = bits == 16 ? FLOAT_HALF : bits == 32 ? FLOAT_SINGLE : bits == 64 ? FLOAT_DOUBLE : FLOAT_QUAD;
-    return bits == float_size(*format);
+    static const FloatFormat formats[] = {FLOAT_HALF, FLOAT_SINGLE, FLOAT_DOUBLE, FLOAT_QUAD};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        *format = formats[i];
+        if (float_size(*format) == bits)
+            return true;
+    }
+    return false;
 }
 
 uint32_t float_size(FloatFormat format)
 {
-    return 1U + sizes[format].exponent + sizes[format].fraction;
+    return 1U + field_bits[format].exponent + field_bits[format].fraction;
 }
 
 uint32_t float_fraction_size(FloatFormat format)
 {
-    return sizes[format].fraction;
+    return field_bits[format].fraction;
 }
 
 uint32_t active_bits_128(Bits128 value)
 {
-    return value >> 64 ? 65 + floor_log2((uint64_t)(value >> 64))
-           : value     ? 1 + floor_log2((uint64_t)value)
-                       : 0;
+    if (value >> 64)
+        return 65 + floor_log2((uint64_t)(value >> 64));
+    return value ? 1 + floor_log2((uint64_t)value) : 0;
 }
 
-/* The exponent of the last bit of a subnormal number. */
+/* Returns the exponent of the least significant bit of a subnormal number. */
 static int64_t least_exponent(FloatFormat format)
 {
-    return 1 - (int64_t)low_mask(sizes[format].exponent - 1U) - sizes[format].fraction;
+    return 1 - (int64_t)low_mask(field_bits[format].exponent - 1U) - field_bits[format].fraction;
 }
 
 Unpacked float_unpack(FloatFormat format, Bits128 bits)
 {
-    uint32_t fraction_size = sizes[format].fraction;
+    uint32_t fraction_size = field_bits[format].fraction;
     Bits128 leading_one = (Bits128)1 << fraction_size, fraction = bits & (leading_one - 1);
-    uint64_t largest = low_mask(sizes[format].exponent), biased = (uint64_t)(bits >> fraction_size) & largest;
+    uint64_t largest = low_mask(field_bits[format].exponent),
+             biased = (uint64_t)(bits >> fraction_size) & largest;
     Unpacked number = {.is_negative = bits >> (float_size(format) - 1) & 1};
-    if (biased == largest) {
-        number.kind = !fraction                    ? KIND_INFINITE
-                      : fraction & leading_one / 2 ? KIND_QUIET_NAN
-                                                   : KIND_SIGNALING_NAN;
+    if (biased == largest && !fraction) {
+        number.kind = KIND_INFINITE;
+    } else if (biased == largest) {
+        number.kind = fraction & (leading_one / 2) ? KIND_QUIET_NAN : KIND_SIGNALING_NAN;
     } else if (biased || fraction) {
         number.kind = KIND_FINITE;
         number.is_subnormal = !biased;
@@ -58,7 +65,7 @@ Unpacked float_unpack(FloatFormat format, Bits128 bits)
     return number;
 }
 
-/* To nearest, with ties to even. The value is below 2^127. */
+/* Returns value / 2^dropped, rounded to nearest with ties to even. The value is below 2^127. */
 static Bits128 shift_and_round(Bits128 value, int64_t dropped)
 {
     if (dropped <= 0 || dropped > 127)
@@ -69,22 +76,23 @@ static Bits128 shift_and_round(Bits128 value, int64_t dropped)
 
 Bits128 float_pack(FloatFormat format, Unpacked number)
 {
-    uint32_t fraction_size = sizes[format].fraction;
-    uint64_t largest = low_mask(sizes[format].exponent);
+    uint32_t fraction_size = field_bits[format].fraction;
+    uint64_t largest = low_mask(field_bits[format].exponent);
     Bits128 sign = (Bits128)number.is_negative << (float_size(format) - 1);
     Bits128 infinity = (Bits128)largest << fraction_size;
     if (is_nan(number))
         return infinity | (Bits128)1 << (fraction_size - 1);
     if (number.kind != KIND_FINITE)
         return number.kind == KIND_ZERO ? sign : sign | infinity;
+    /* `last` is the exponent of the least significant bit that the format keeps. */
     int64_t last = number.exponent + active_bits_128(number.significand) - (fraction_size + 1);
     last = MAX(last, least_exponent(format));
-    uint64_t steps = (uint64_t)(last - least_exponent(format));
-    if (steps >= largest)
+    uint64_t binades = (uint64_t)(last - least_exponent(format));
+    if (binades >= largest)
         return sign | infinity;
     /* The leading one adds 1 to the exponent field, as does a carry out of the rounding. */
     Bits128 bits =
-        ((Bits128)steps << fraction_size) + shift_and_round(number.significand, last - number.exponent);
+        ((Bits128)binades << fraction_size) + shift_and_round(number.significand, last - number.exponent);
     return sign | MIN(bits, infinity);
 }
 
@@ -95,7 +103,9 @@ Bits128 float_convert(FloatFormat from, FloatFormat to, Bits128 bits)
 
 Bits128 float_from_integer(Arena *arena, FloatFormat format, Wide value, bool is_signed)
 {
-    enum { KEPT_BITS = 120 }; /* More than any format has, so the last can stand for all below it. */
+    enum {
+        KEPT_BITS = 120
+    }; /* More than any format keeps, so the lowest can be the sticky bit for the rest. */
     Unpacked number = {.is_negative = is_signed && wide_is_negative(value)};
     if (number.is_negative)
         value = wide_subtract(arena, wide_zero(value.bits), value);

@@ -1,4 +1,5 @@
-/* The floating-point arithmetic that the host's own types and libm do. */
+/* Floating-point arithmetic by the host's own types and libm. DEFINE_ARITHMETIC makes one function for each
+ * of float, double and, if the host has it, a quad-precision type. */
 #include "exec/host/floating.h"
 
 #include <float.h>
@@ -28,6 +29,7 @@ Quad fmodf128(Quad, Quad), powf128(Quad, Quad), atan2f128(Quad, Quad), fmaf128(Q
 #define HAS_QUAD 0
 #endif
 
+/* For each type, KIND_NAME adds libm's suffix to a name, and KIND_CASE is the case for a unary function. */
 #define FLOAT_NAME(name) name##f
 #define DOUBLE_NAME(name) name
 #define FLOAT_CASE(opcode, name) \
@@ -81,10 +83,13 @@ static bool native_arithmetic(Opcode opcode, FloatFormat format, const Bits128 s
     }
 }
 
-/* Half goes through float, whose 24 bits make the second rounding harmless. A fused product needs double. */
+/* Half and bfloat are computed in float, whose 24 bits make the second rounding harmless. Their fma needs
+ * double. */
 bool float_arithmetic(Opcode opcode, FloatFormat format, const Bits128 sources[3], Bits128 *result)
 {
-    FloatFormat native = float_size(format) > 16 ? format : opcode == G_FMA ? FLOAT_DOUBLE : FLOAT_SINGLE;
+    FloatFormat native = format;
+    if (float_size(format) == 16)
+        native = opcode == G_FMA ? FLOAT_DOUBLE : FLOAT_SINGLE;
     Bits128 widened[3];
     for (unsigned i = 0; i < 3; i++)
         widened[i] = native == format ? sources[i] : float_convert(format, native, sources[i]);

@@ -1,18 +1,19 @@
-/* The heap, strings, characters, sorting and exit. */
+/* The host's C library: the heap, strings, character classes, qsort and exit. */
 #include "exec/host/host.h"
 #include "support/limits.h"
 
-/* ---- The heap ----
- *
- * A block holds a power of two. The gap before it, which the program cannot touch, has the size of its object
- * and then either a seal or, once it is free, the next free block of its class. */
+/* The heap has a free list for each size class, a power of two. Each block follows a header that the program
+ * cannot touch. The header holds the object's size, and then either a checksum of its address, while the
+ * block is live, or the next free block of the class. */
+enum { SIZE_OFFSET = 16, LINK_OFFSET = 8 }; /* Back from the object's address. */
 
-static unsigned class_of(uint64_t size)
+static unsigned size_class(uint64_t size)
 {
     return floor_log2(next_power_of_two(MAX(size, OBJECT_GAP)));
 }
 
-static uint64_t seal_of(uint64_t address)
+/* The top bit is set, so that the checksum differs from every link of a free list. */
+static uint64_t live_checksum(uint64_t address)
 {
     return mix(address, 0) | (uint64_t)1 << 63;
 }
@@ -21,28 +22,29 @@ uint64_t host_allocate(Host *host, uint64_t size)
 {
     if (size > LIMIT_RUN_OBJECT_BYTES)
         return 0;
-    uint64_t *first_free = &host->free_blocks[class_of(size)], address = *first_free;
+    uint64_t *first_free = &host->free_blocks[size_class(size)], address = *first_free;
     if (address) {
-        *first_free = memory_peek_scalar(host->memory, address - 8, 8).bits;
+        *first_free = memory_peek_scalar(host->memory, address - LINK_OFFSET, 8).bits;
     } else {
-        uint64_t block = OBJECT_GAP + ((uint64_t)1 << class_of(size));
+        uint64_t block = OBJECT_GAP + ((uint64_t)1 << size_class(size));
         if (block > HEAP_END - HEAP_START - host->heap_used)
             return 0;
         address = HEAP_START + host->heap_used + OBJECT_GAP;
         host->heap_used += block;
     }
-    memory_poke_scalar(host->memory, address - 16, 8, (Scalar){.bits = size});
-    memory_poke_scalar(host->memory, address - 8, 8, (Scalar){.bits = seal_of(address)});
+    memory_poke_scalar(host->memory, address - SIZE_OFFSET, 8, (Scalar){.bits = size});
+    memory_poke_scalar(host->memory, address - LINK_OFFSET, 8, (Scalar){.bits = live_checksum(address)});
     memory_open(host->memory, address, size);
     return address;
 }
 
+/* Returns the size of a live heap object, and complains of any other address. */
 static uint64_t allocated_size(HostCall *call, uint64_t address)
 {
     Memory *memory = call->host->memory;
     if (address >= HEAP_START && address < HEAP_END &&
-        memory_peek_scalar(memory, address - 8, 8).bits == seal_of(address))
-        return memory_peek_scalar(memory, address - 16, 8).bits;
+        memory_peek_scalar(memory, address - LINK_OFFSET, 8).bits == live_checksum(address))
+        return memory_peek_scalar(memory, address - SIZE_OFFSET, 8).bits;
     host_complain(call, "the pointer is not that of a live allocation");
     return 0;
 }
@@ -65,9 +67,9 @@ static void release(HostCall *call)
     uint64_t address = argument(call, 0), size = address ? allocated_size(call, address) : 0;
     if (!address || !host_is_running(call))
         return;
-    uint64_t *first_free = &call->host->free_blocks[class_of(size)];
+    uint64_t *first_free = &call->host->free_blocks[size_class(size)];
     memory_set_rights(call->host->memory, address, size, 0);
-    memory_poke_scalar(call->host->memory, address - 8, 8, (Scalar){.bits = *first_free});
+    memory_poke_scalar(call->host->memory, address - LINK_OFFSET, 8, (Scalar){.bits = *first_free});
     *first_free = address;
 }
 
@@ -81,41 +83,43 @@ static void reallocate(HostCall *call)
     release(call);
 }
 
-/* ---- Strings ---- */
-
+/* The variants of the string routines. BOUNDED routines take a length, and GIVES_END returns the end of the
+ * copy. */
 enum { BOUNDED = 1, APPENDS = 2, GIVES_END = 4, FROM_END = 8 };
 
-static bool has(const HostCall *call, unsigned variant)
+static bool has_variant(const HostCall *call, unsigned variant)
 {
     return call->routine.row->variant & variant;
 }
 
-static uint64_t bound_at(const HostCall *call, unsigned index)
+static uint64_t length_limit(const HostCall *call, unsigned index)
 {
-    return has(call, BOUNDED) ? argument(call, index) : UINT64_MAX;
+    return has_variant(call, BOUNDED) ? argument(call, index) : UINT64_MAX;
 }
 
 static void string_length(HostCall *call)
 {
-    call->result = host_string_length(call, argument(call, 0), bound_at(call, 1));
+    call->result = host_string_length(call, argument(call, 0), length_limit(call, 1));
 }
 
 static void compare_strings(HostCall *call)
 {
-    call->result = (Bits128)host_compare(call, argument(call, 0), argument(call, 1), bound_at(call, 2), true);
+    call->result =
+        (Bits128)host_compare(call, argument(call, 0), argument(call, 1), length_limit(call, 2), true);
 }
 
 static void copy_string(HostCall *call)
 {
     uint64_t start = argument(call, 0),
-             length = host_string_length(call, argument(call, 1), bound_at(call, 2));
-    if (has(call, APPENDS))
+             length = host_string_length(call, argument(call, 1), length_limit(call, 2));
+    if (has_variant(call, APPENDS))
         start += host_string_length(call, start, UINT64_MAX);
     host_move(call, start, argument(call, 1), length);
-    uint64_t end = has(call, BOUNDED) && !has(call, APPENDS) ? argument(call, 2) : length + 1;
+    /* strncpy pads with NULs up to its bound, and the others store one NUL. */
+    uint64_t end = has_variant(call, BOUNDED) && !has_variant(call, APPENDS) ? argument(call, 2) : length + 1;
     for (uint64_t i = length; i < end && host_is_running(call); i++)
         host_store(call, start + i, 8, 0);
-    call->result = has(call, GIVES_END) ? start + length : argument(call, 0);
+    call->result = has_variant(call, GIVES_END) ? start + length : argument(call, 0);
 }
 
 static void copy_to_end(HostCall *call)
@@ -127,9 +131,10 @@ static void copy_to_end(HostCall *call)
 static void find_byte(HostCall *call)
 {
     uint64_t start = argument(call, 0);
-    uint64_t size = has(call, BOUNDED) ? argument(call, 2) : host_string_length(call, start, UINT64_MAX) + 1;
+    uint64_t size =
+        has_variant(call, BOUNDED) ? argument(call, 2) : host_string_length(call, start, UINT64_MAX) + 1;
     for (uint64_t i = 0; i < size && !call->result && host_is_running(call); i++) {
-        uint64_t address = start + (has(call, FROM_END) ? size - 1 - i : i);
+        uint64_t address = start + (has_variant(call, FROM_END) ? size - 1 - i : i);
         if (host_load(call, address, 8) == call->arguments[1])
             call->result = address;
     }
@@ -145,8 +150,8 @@ static void find_string(HostCall *call)
 }
 
 // clang-format off
-enum { DIGITS, UPPER, LOWER, LETTERS, WORD, SPACES, PRINTABLE };
-/* Pairs of the first and last character of a range. */
+enum { DIGITS, UPPER, LOWER, LETTERS, ALPHANUMERIC, SPACES, PRINTABLE };
+/* Each class is a list of ranges, each given by its first and last character. */
 static const char *const character_classes[] = {"09", "AZ", "az", "AZaz", "09AZaz", "\t\r  ", " ~"};
 // clang-format on
 
@@ -175,12 +180,12 @@ static void read_decimal(HostCall *call)
     while (is_of_class((uint64_t)host_load(call, at, 8), SPACES))
         at++;
     Bits128 sign = host_load(call, at, 8);
-    for (at += sign == '-' || sign == '+'; is_digit((char)host_load(call, at, 8)); at++)
+    if (sign == '-' || sign == '+')
+        at++;
+    for (; is_digit((char)host_load(call, at, 8)); at++)
         call->result = call->result * 10 + host_load(call, at, 8) - '0';
     call->result = sign == '-' ? -call->result : call->result;
 }
-
-/* ---- Sorting ---- */
 
 static void swap_bytes(HostCall *call, uint64_t a, uint64_t b, uint64_t size)
 {
@@ -193,13 +198,14 @@ static void swap_bytes(HostCall *call, uint64_t a, uint64_t b, uint64_t size)
     }
 }
 
-/* Shell's sort, which needs so little state that it can stop at each comparison and let the machine make it.
- * Element `next` is being inserted among those a multiple of `gap` before it, and has reached `place`. */
+/* qsort, as a Shell sort. The comparison is the program's code, so this function returns HOST_CALLS_BACK for
+ * each one, and is run again with the result. Element `next` is being inserted among those a multiple of
+ * `gap` before it, and has moved down to `place`. */
 static void sort(HostCall *call)
 {
     uint64_t base = argument(call, 0), count = argument(call, 1), size = argument(call, 2);
     uint64_t *gap = &call->progress[0], *next = &call->progress[1], *place = &call->progress[2];
-    if (!*gap) {
+    if (!*gap) { /* The first run. */
         *place = *next = *gap = count / 3 + 1;
     } else if (call->callee_result > 0) {
         swap_bytes(call, call->callee_arguments[0], call->callee_arguments[1], size);
@@ -207,9 +213,9 @@ static void sort(HostCall *call)
     } else {
         *place = 0;
     }
-    if (*place < *gap)
+    if (*place < *gap) /* The element is in place. */
         *place = ++*next;
-    if (*next >= count && *gap > 1)
+    if (*next >= count && *gap > 1) /* The pass with this gap is complete. */
         *place = *next = *gap = *gap / 3 + 1;
     if (*next >= count || !host_is_running(call))
         return;
@@ -249,7 +255,7 @@ static const RoutineRow rows[] = {
     {"isupper", "ii",    classify, UPPER},
     {"islower", "ii",    classify, LOWER},
     {"isalpha", "ii",    classify, LETTERS},
-    {"isalnum", "ii",    classify, WORD},
+    {"isalnum", "ii",    classify, ALPHANUMERIC},
     {"isspace", "ii",    classify, SPACES},
     {"isprint", "ii",    classify, PRINTABLE},
     {"toupper", "ii",    change_case, LOWER},

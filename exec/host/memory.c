@@ -1,3 +1,5 @@
+/* The memory of a running program, as a chained hash table of pages with a small direct-mapped cache in
+ * front. */
 #include "exec/host/memory.h"
 
 #include "support/limits.h"
@@ -9,6 +11,7 @@ Memory memory_make(Context *context, bool is_big_endian, uint64_t seed)
     return (Memory){.arena = arena_make(context), .is_big_endian = is_big_endian, .junk_state = mix(seed, 0)};
 }
 
+/* Fibonacci hashing: the factor is 2^64 divided by the golden ratio. */
 static Page **bucket_of(const Memory *memory, uint64_t address)
 {
     return &memory->buckets[(address * 0x9e3779b97f4a7c15 >> 32) & (memory->bucket_count - 1)];
@@ -57,15 +60,15 @@ Page *memory_find_page(Memory *memory, uint64_t address)
     return *recent = page;
 }
 
-/* The part of a range that lies in one page. */
-typedef struct Span {
+/* The part of an address range that lies in one page. */
+typedef struct PageSpan {
     Page *page;
     size_t start, size;
-    uint64_t done; /* Bytes of the range that precede it. */
-} Span;
+    uint64_t done; /* How many bytes of the range precede this part. */
+} PageSpan;
 
-/* Steps to the next part. False after the last, and without memory. */
-static inline bool next_span(Memory *memory, uint64_t address, uint64_t size, Span *span)
+/* Advances to the next part of the range. Returns false after the last, or if the host is out of memory. */
+static inline bool next_span(Memory *memory, uint64_t address, uint64_t size, PageSpan *span)
 {
     span->done += span->size;
     if (span->done == size)
@@ -100,7 +103,7 @@ void memory_fill_with_junk(Memory *memory, uint8_t *bytes, size_t count)
 void memory_open(Memory *memory, uint64_t address, uint64_t size)
 {
     memory->traffic += size;
-    for (Span span = {0}; next_span(memory, address, size, &span);) {
+    for (PageSpan span = {0}; next_span(memory, address, size, &span);) {
         memory_fill_with_junk(memory, span.page->now.bytes + span.start, span.size);
         memset(span.page->now.undefined + span.start, 0xff, span.size);
         memset(span.page->rights + span.start, MAY_READ | MAY_WRITE, span.size);
@@ -109,13 +112,13 @@ void memory_open(Memory *memory, uint64_t address, uint64_t size)
 
 void memory_set_rights(Memory *memory, uint64_t address, uint64_t size, unsigned rights)
 {
-    for (Span span = {0}; next_span(memory, address, size, &span);)
+    for (PageSpan span = {0}; next_span(memory, address, size, &span);)
         memset(span.page->rights + span.start, (int)rights, span.size);
 }
 
 uint64_t memory_extent(Memory *memory, uint64_t address, uint64_t most, unsigned right)
 {
-    Span span = {0};
+    PageSpan span = {0};
     while (next_span(memory, address, most, &span))
         for (size_t i = 0; i < span.size; i++)
             if (!(span.page->rights[span.start + i] & right))
@@ -138,7 +141,7 @@ bool memory_allows(Memory *memory, uint64_t address, uint64_t size, unsigned rig
 
 void memory_peek(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, uint8_t *undefined)
 {
-    for (Span span = {0}; next_span(memory, address, size, &span);) {
+    for (PageSpan span = {0}; next_span(memory, address, size, &span);) {
         memcpy(bytes + span.done, span.page->now.bytes + span.start, span.size);
         if (undefined)
             memcpy(undefined + span.done, span.page->now.undefined + span.start, span.size);
@@ -148,7 +151,7 @@ void memory_peek(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, 
 void memory_poke(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes,
                  const uint8_t *undefined)
 {
-    for (Span span = {0}; next_span(memory, address, size, &span);) {
+    for (PageSpan span = {0}; next_span(memory, address, size, &span);) {
         memory_note_change(memory, span.page);
         memcpy(span.page->now.bytes + span.start, bytes + span.done, span.size);
         if (undefined)
@@ -166,7 +169,7 @@ static inline unsigned shift_of_byte(const Memory *memory, uint64_t index, unsig
 Scalar memory_peek_scalar(Memory *memory, uint64_t address, unsigned size)
 {
     Scalar value = {0};
-    for (Span span = {0}; next_span(memory, address, size, &span);)
+    for (PageSpan span = {0}; next_span(memory, address, size, &span);)
         for (size_t i = 0; i < span.size; i++) {
             unsigned shift = shift_of_byte(memory, span.done + i, size);
             value.bits |= (uint64_t)span.page->now.bytes[span.start + i] << shift;
@@ -177,7 +180,7 @@ Scalar memory_peek_scalar(Memory *memory, uint64_t address, unsigned size)
 
 void memory_poke_scalar(Memory *memory, uint64_t address, unsigned size, Scalar value)
 {
-    for (Span span = {0}; next_span(memory, address, size, &span);) {
+    for (PageSpan span = {0}; next_span(memory, address, size, &span);) {
         memory_note_change(memory, span.page);
         for (size_t i = 0; i < span.size; i++) {
             unsigned shift = shift_of_byte(memory, span.done + i, size);
@@ -207,6 +210,7 @@ bool memory_move(Memory *memory, uint64_t destination, uint64_t source, uint64_t
     if (!memory_allows(memory, source, size, MAY_READ) ||
         !memory_allows(memory, destination, size, MAY_WRITE))
         return false;
+    /* The ranges may overlap, so the copy runs backward if the destination lies above the source. */
     PageContents piece;
     for (uint64_t done = 0, count; done < size && !memory->arena.context->failed; done += count) {
         count = MIN(size - done, PAGE_BYTES);
@@ -221,7 +225,7 @@ bool memory_set(Memory *memory, uint64_t destination, Scalar byte, uint64_t size
 {
     if (!memory_allows(memory, destination, size, MAY_WRITE))
         return false;
-    for (Span span = {0}; next_span(memory, destination, size, &span);) {
+    for (PageSpan span = {0}; next_span(memory, destination, size, &span);) {
         memory_note_change(memory, span.page);
         memset(span.page->now.bytes + span.start, (uint8_t)byte.bits, span.size);
         memset(span.page->now.undefined + span.start, (uint8_t)byte.undefined, span.size);

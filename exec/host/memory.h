@@ -1,6 +1,7 @@
-/* The memory of a running program. Each byte has its value, a mask of its undefined bits, and the rights to
- * read and write it. Objects lie apart, with bytes between them that give no right, so an access that leaves
- * one is caught. Pages are made when they are first touched. */
+/* The memory of a running program. Each byte has a value, a mask of its undefined bits, and the rights to
+ * read and write it. The bytes between objects give no rights, so an access that leaves its object is caught.
+ * Pages are created when they are first touched. An undefined bit holds junk: a pseudo-random value from the
+ * run's seed, so that code which relies on it goes wrong. */
 #ifndef EXEC_HOST_MEMORY_H
 #define EXEC_HOST_MEMORY_H
 
@@ -32,8 +33,8 @@ typedef struct PageContents {
 typedef struct Page {
     uint64_t address;
     struct Page *next;
-    PageContents *saved; /* What it held before the first write since it was last taken off `changed`. */
-    bool is_watched, is_changed;
+    PageContents *saved;         /* The contents from before the page was put on Memory.changed. */
+    bool is_watched, is_changed; /* The first write to a watched page saves its contents. */
     PageContents now;
     uint8_t rights[PAGE_BYTES];
 } Page;
@@ -42,14 +43,14 @@ typedef struct Memory {
     Arena arena;
     bool is_big_endian;
     uint64_t junk_state;
-    uint64_t traffic; /* The bytes that have been accessed or opened. */
-    /* Gives a new page its contents. It starts as zeros without rights. */
+    uint64_t traffic; /* How many bytes have been accessed or allocated, as a measure of work. */
+    /* Initializes a new page, which starts as zeros without rights. May be NULL. */
     void (*fill)(void *user, Page *page);
     void *user;
 
     Page **buckets, *recent[RECENT_PAGES];
     uint32_t bucket_count, page_count;
-    ARRAY(Page *) changed; /* Of those that are watched. */
+    ARRAY(Page *) changed; /* The watched pages that have been written. */
 
     struct {
         uint64_t address, size, first_refused;
@@ -57,7 +58,7 @@ typedef struct Memory {
     } fault; /* The last access that was refused. */
 } Memory;
 
-/* Up to eight bytes as a number. */
+/* Up to eight bytes as a number, with a mask of its undefined bits. */
 typedef struct Scalar {
     uint64_t bits, undefined;
 } Scalar;
@@ -81,7 +82,7 @@ static inline bool is_stack_address(uint64_t address)
     return address >= LOCALS_START && address < STACK_START;
 }
 
-/* What a page and a range have in common. */
+/* The intersection of a page and an address range: its size, and its offset in each. */
 typedef struct Overlap {
     size_t in_page, size;
     uint64_t in_range;
@@ -93,12 +94,13 @@ static inline Overlap overlap(const Page *page, uint64_t address, uint64_t size)
     return start < end ? (Overlap){start - page->address, end - start, start - address} : (Overlap){0};
 }
 
-/* Clear its arena to free it. */
+/* To free the memory, clear its arena. */
 Memory memory_make(Context *context, bool is_big_endian, uint64_t seed);
 
+/* The slow path of memory_page. `address` is the start of the page. */
 Page *memory_find_page(Memory *memory, uint64_t address);
 
-/* The page that holds the address. NULL without memory. */
+/* Returns the page that holds the address, or NULL if the host is out of memory. */
 static inline Page *memory_page(Memory *memory, uint64_t address)
 {
     Page *page = memory->recent[address / PAGE_BYTES % RECENT_PAGES];
@@ -106,34 +108,34 @@ static inline Page *memory_page(Memory *memory, uint64_t address)
     return page && page->address == address ? page : memory_find_page(memory, address);
 }
 
-/* Comes before each write to a page. */
+/* Must be called before each write to a page. */
 void memory_note_change(Memory *memory, Page *page);
 void memory_fill_with_junk(Memory *memory, uint8_t *bytes, size_t count);
 
-/* Makes a writable object that holds junk. */
+/* Allocates a writable object at the address, with undefined contents. */
 void memory_open(Memory *memory, uint64_t address, uint64_t size);
 void memory_set_rights(Memory *memory, uint64_t address, uint64_t size, unsigned rights);
-/* How many bytes from `address` on give the right, up to `most`. */
+/* Returns how many consecutive bytes from `address` give the right, up to `most`. */
 uint64_t memory_extent(Memory *memory, uint64_t address, uint64_t most, unsigned right);
-/* Sets `fault` if the answer is no. */
+/* Tests whether all the bytes give the right, and sets `fault` if not. */
 bool memory_allows(Memory *memory, uint64_t address, uint64_t size, unsigned right);
 
-/* These four do not look at rights. `undefined` may be NULL. */
+/* These four read and write without checking rights. `undefined` may be NULL. */
 void memory_peek(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, uint8_t *undefined);
 void memory_poke(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes,
                  const uint8_t *undefined);
 Scalar memory_peek_scalar(Memory *memory, uint64_t address, unsigned size);
 void memory_poke_scalar(Memory *memory, uint64_t address, unsigned size, Scalar value);
 
-/* These are false, and change nothing, if a right is missing. */
+/* These four return false, and change nothing, if a right is missing. */
 bool memory_load(Memory *memory, uint64_t address, unsigned size, Scalar *value);
 bool memory_store(Memory *memory, uint64_t address, unsigned size, Scalar value);
 bool memory_move(Memory *memory, uint64_t destination, uint64_t source, uint64_t size);
 bool memory_set(Memory *memory, uint64_t destination, Scalar byte, uint64_t size);
 
-/* Says what the last refused access was. */
+/* Describes the access in `fault`. */
 void put_refused_access(Buffer *out, Memory *memory);
-/* Goes on to say which part of the address map it missed, if any. */
+/* Continues that description with the area of the address map in which the address lies, if any. */
 void put_missed_area(Buffer *out, uint64_t address);
 
 #endif

@@ -1,7 +1,9 @@
-/* printf and the other routines that write text. A FILE pointer is the number of its stream. */
+/* The host's printf and the other routines that write text. A FILE pointer is just the number of its
+ * stream. */
 #include "exec/host/host.h"
 
-enum { WIDEST_FIELD = 1 << 20 };
+enum { WIDEST_FIELD = 1 << 20 }; /* Bounds the memory that one conversion can take. */
+/* The variants of a routine. FROM_LIST takes a va_list, and BOUNDED the size of the string. */
 enum { TO_FILE = 1, TO_STRING = 2, BOUNDED = 4, FROM_LIST = 8, ENDS_LINE = 16 };
 
 bool host_define_variable(Host *host, Text name, uint64_t address)
@@ -26,7 +28,7 @@ static void put_program_bytes(HostCall *call, Buffer *out, uint64_t address, uin
         put_char(out, (char)host_load(call, address + i, 8));
 }
 
-static void send(HostCall *call, uint64_t stream, Buffer *text)
+static void write_to_stream(HostCall *call, uint64_t stream, Buffer *text)
 {
     if (stream != GISEL_STDOUT && stream != GISEL_STDERR)
         host_complain(call, "the stream is neither stdout nor stderr");
@@ -35,28 +37,30 @@ static void send(HostCall *call, uint64_t stream, Buffer *text)
     buffer_release(text);
 }
 
-typedef struct Conversion {
+/* One conversion of a format string, such as %-8.3lx. */
+typedef struct FormatSpecifier {
     char flags[6];
     int width, precision; /* A negative width pads on the right, and a negative precision is none. */
     uint32_t bits;
     bool is_quad; /* The modifier is L, and long double is fp128, which cannot be printed. */
     char letter;
-} Conversion;
+} FormatSpecifier;
 
-static char peek(HostCall *call, uint64_t at)
+static char char_at(HostCall *call, uint64_t at)
 {
     return (char)host_load(call, at, 8);
 }
 
+/* Reads a width or a precision: digits, or * for the next argument. */
 static int read_count(HostCall *call, uint64_t *at)
 {
     int64_t count = 0;
-    if (peek(call, *at) == '*') {
+    if (char_at(call, *at) == '*') {
         ++*at;
         count = (int32_t)host_take(call, 32);
     }
-    for (; is_digit(peek(call, *at)) && count >= 0 && count <= WIDEST_FIELD; ++*at)
-        count = count * 10 + peek(call, *at) - '0';
+    for (; is_digit(char_at(call, *at)) && count >= 0 && count <= WIDEST_FIELD; ++*at)
+        count = count * 10 + char_at(call, *at) - '0';
     if (count >= -WIDEST_FIELD && count <= WIDEST_FIELD)
         return (int)count;
     host_complain(call, "a field is wider than 1048576 characters");
@@ -68,35 +72,36 @@ static bool is_one_of(char character, const char *set)
     return character && strchr(set, character);
 }
 
-static Conversion read_conversion(HostCall *call, uint64_t *at)
+static FormatSpecifier read_specifier(HostCall *call, uint64_t *at)
 {
-    Conversion conversion = {.precision = -1, .bits = 32};
-    for (char flag; is_one_of(flag = peek(call, *at), "-+ #0"); ++*at)
-        if (!strchr(conversion.flags, flag))
-            conversion.flags[strlen(conversion.flags)] = flag;
-    conversion.width = read_count(call, at);
-    if (peek(call, *at) == '.') {
+    FormatSpecifier specifier = {.precision = -1, .bits = 32};
+    for (; is_one_of(char_at(call, *at), "-+ #0"); ++*at)
+        if (!strchr(specifier.flags, char_at(call, *at)))
+            specifier.flags[strlen(specifier.flags)] = char_at(call, *at);
+    specifier.width = read_count(call, at);
+    if (char_at(call, *at) == '.') {
         ++*at;
-        conversion.precision = read_count(call, at);
+        specifier.precision = read_count(call, at);
     }
-    for (char last = 0; is_one_of(peek(call, *at), "hlztjqL"); ++*at) {
-        char modifier = peek(call, *at);
+    for (char previous = 0; is_one_of(char_at(call, *at), "hlztjqL"); ++*at) {
+        char modifier = char_at(call, *at);
         if (modifier == 'h')
-            conversion.bits = last == 'h' ? 8 : 16;
+            specifier.bits = previous == 'h' ? 8 : 16;
         else
-            conversion.bits = last == 'l' || is_one_of(modifier, "jqL") ? 64 : host_word_bits(call->host);
-        conversion.is_quad = modifier == 'L' && call->routine.has_quad_long_double;
-        last = modifier;
+            specifier.bits = previous == 'l' || is_one_of(modifier, "jqL") ? 64 : host_word_bits(call->host);
+        specifier.is_quad = modifier == 'L' && call->routine.has_quad_long_double;
+        previous = modifier;
     }
-    conversion.letter = peek(call, (*at)++);
-    return conversion;
+    specifier.letter = char_at(call, (*at)++);
+    return specifier;
 }
 
-/* The host's printf does the number, with a format made only of the characters checked above. */
-static void put_number(Buffer *out, const Conversion *conversion, const char *size, ...)
+/* Formats a number with the host's printf. The format holds only characters that read_specifier has
+ * checked. */
+static void put_number(Buffer *out, const FormatSpecifier *specifier, const char *size, ...)
 {
     Buffer format = buffer_make(out->context);
-    put_format(&format, "%%%s*.*%s%c", conversion->flags, size, conversion->letter);
+    put_format(&format, "%%%s*.*%s%c", specifier->flags, size, specifier->letter);
     va_list arguments;
     va_start(arguments, size);
 #pragma GCC diagnostic push
@@ -107,15 +112,15 @@ static void put_number(Buffer *out, const Conversion *conversion, const char *si
     buffer_release(&format);
 }
 
-static void put_padded(HostCall *call, Buffer *out, const Conversion *conversion)
+/* Formats %c and %s. */
+static void put_padded(HostCall *call, Buffer *out, const FormatSpecifier *specifier)
 {
-    bool is_string = conversion->letter == 's',
-         pads_right = conversion->width < 0 || strchr(conversion->flags, '-');
+    bool is_string = specifier->letter == 's',
+         pads_right = specifier->width < 0 || strchr(specifier->flags, '-');
     uint64_t value = (uint64_t)host_take(call, is_string ? host_word_bits(call->host) : 8);
-    uint64_t most = conversion->precision < 0 ? UINT64_MAX : (uint64_t)conversion->precision;
+    uint64_t most = specifier->precision < 0 ? UINT64_MAX : (uint64_t)specifier->precision;
     uint64_t length = is_string ? host_string_length(call, value, most) : 1;
-    uint64_t width = (uint64_t)MAX(conversion->width, -conversion->width),
-             padding = width - MIN(width, length);
+    uint64_t width = (uint64_t)MAX(specifier->width, -specifier->width), padding = width - MIN(width, length);
     put_repeated(out, ' ', pads_right ? 0 : padding);
     if (is_string)
         put_program_bytes(call, out, value, length);
@@ -124,32 +129,33 @@ static void put_padded(HostCall *call, Buffer *out, const Conversion *conversion
     put_repeated(out, ' ', pads_right ? padding : 0);
 }
 
-static void put_conversion(HostCall *call, Buffer *out, Conversion conversion)
+static void put_specifier(HostCall *call, Buffer *out, FormatSpecifier specifier)
 {
-    int width = conversion.width, precision = conversion.precision;
-    if (conversion.letter == 'p')
-        conversion = (Conversion){"#", .bits = host_word_bits(call->host), .letter = 'x'};
-    if (conversion.letter == '%') {
+    int width = specifier.width, precision = specifier.precision;
+    if (specifier.letter == 'p')
+        specifier = (FormatSpecifier){"#", .bits = host_word_bits(call->host), .letter = 'x'};
+    if (specifier.letter == '%') {
         put_char(out, '%');
-    } else if (is_one_of(conversion.letter, "cs")) {
-        put_padded(call, out, &conversion);
-    } else if (is_one_of(conversion.letter, "di")) {
-        long long value = sign_extend((uint64_t)host_take(call, conversion.bits), conversion.bits);
-        put_number(out, &conversion, "ll", width, precision, value);
-    } else if (is_one_of(conversion.letter, "ouxX")) {
-        put_number(out, &conversion, "ll", width, precision,
-                   (unsigned long long)host_take(call, conversion.bits));
-    } else if (is_one_of(conversion.letter, "aAeEfFgG") && !conversion.is_quad) {
+    } else if (is_one_of(specifier.letter, "cs")) {
+        put_padded(call, out, &specifier);
+    } else if (is_one_of(specifier.letter, "di")) {
+        long long value = sign_extend((uint64_t)host_take(call, specifier.bits), specifier.bits);
+        put_number(out, &specifier, "ll", width, precision, value);
+    } else if (is_one_of(specifier.letter, "ouxX")) {
+        put_number(out, &specifier, "ll", width, precision,
+                   (unsigned long long)host_take(call, specifier.bits));
+    } else if (is_one_of(specifier.letter, "aAeEfFgG") && !specifier.is_quad) {
         union {
             uint64_t bits;
             double number;
         } value = {(uint64_t)host_take(call, 64)};
-        put_number(out, &conversion, "", width, precision, value.number);
+        put_number(out, &specifier, "", width, precision, value.number);
     } else {
         host_complain(call, "its format has a conversion that is not supported");
     }
 }
 
+/* Stores the text and a NUL at the first argument, truncated to `room` bytes. */
 static void write_string(HostCall *call, Buffer *text, uint64_t room)
 {
     uint64_t length = MIN(text->length, room - 1);
@@ -160,16 +166,17 @@ static void write_string(HostCall *call, Buffer *text, uint64_t room)
 
 static void print_formatted(HostCall *call)
 {
-    unsigned variant = call->routine.row->variant, last = (unsigned)strlen(call->routine.row->signature) - 2;
-    if (variant & FROM_LIST) {
+    unsigned variant = call->routine.row->variant;
+    unsigned last = (unsigned)strlen(call->routine.row->signature) - 2; /* The last fixed argument. */
+    if (variant & FROM_LIST) { /* A va_list is the address of the next argument word. */
         call->register_count = 0;
-        call->stack = argument(call, last--);
+        call->stack = argument(call, last);
     }
     Buffer text = buffer_for(call);
-    uint64_t at = argument(call, last);
-    for (char character; (character = peek(call, at++));) {
+    uint64_t at = argument(call, variant & FROM_LIST ? last - 1 : last);
+    for (char character; (character = char_at(call, at++));) {
         if (character == '%')
-            put_conversion(call, &text, read_conversion(call, &at));
+            put_specifier(call, &text, read_specifier(call, &at));
         else
             put_char(&text, character);
     }
@@ -177,7 +184,7 @@ static void print_formatted(HostCall *call)
     if (variant & TO_STRING)
         write_string(call, &text, variant & BOUNDED ? argument(call, 1) : UINT64_MAX);
     else
-        send(call, variant & TO_FILE ? argument(call, 0) : GISEL_STDOUT, &text);
+        write_to_stream(call, variant & TO_FILE ? argument(call, 0) : GISEL_STDOUT, &text);
 }
 
 static void print_character(HostCall *call)
@@ -185,7 +192,7 @@ static void print_character(HostCall *call)
     Buffer text = buffer_for(call);
     put_char(&text, (char)argument(call, 0));
     call->result = call->arguments[0];
-    send(call, call->routine.row->variant & TO_FILE ? argument(call, 1) : GISEL_STDOUT, &text);
+    write_to_stream(call, call->routine.row->variant & TO_FILE ? argument(call, 1) : GISEL_STDOUT, &text);
 }
 
 static void print_string(HostCall *call)
@@ -196,7 +203,7 @@ static void print_string(HostCall *call)
     if (call->routine.row->variant & ENDS_LINE)
         put_char(&text, '\n');
     call->result = text.length;
-    send(call, call->routine.row->variant & TO_FILE ? argument(call, 1) : GISEL_STDOUT, &text);
+    write_to_stream(call, call->routine.row->variant & TO_FILE ? argument(call, 1) : GISEL_STDOUT, &text);
 }
 
 static void print_items(HostCall *call)
@@ -204,10 +211,10 @@ static void print_items(HostCall *call)
     Buffer text = buffer_for(call);
     put_program_bytes(call, &text, argument(call, 0), argument(call, 1) * argument(call, 2));
     call->result = text.length ? argument(call, 2) : 0;
-    send(call, argument(call, 3), &text);
+    write_to_stream(call, argument(call, 3), &text);
 }
 
-/* Nothing is held back, so there is nothing to flush. */
+/* Output is not buffered, so there is nothing to flush. */
 static void flush(HostCall *call)
 {
     call->result = 0;

@@ -1,5 +1,5 @@
-/* Prints rules as a file that stands alone. Layers become one, and conditions on features have been decided.
- */
+/* Prints rules as a rule file that stands alone: all layers are flattened into one, and conditions on
+ * features have already been decided. */
 #include "legalizer/file/rule_file.h"
 #include "legalizer/file/template.h"
 #include "mir/text/print.h"
@@ -7,6 +7,7 @@
 
 enum { LINE_WIDTH = 110 };
 
+/* With `ends_in_number`, the last entry is the alignment of a memory descriptor. */
 static void put_types(Buffer *out, const Type *types, size_t count, bool ends_in_number)
 {
     put_char(out, '[');
@@ -39,7 +40,7 @@ static void put_lists(Buffer *out, const RuleExpr *expr, bool is_product)
     put_char(out, ']');
 }
 
-static void put_part(Buffer *out, const RuleExpr *part)
+static void put_subexpression(Buffer *out, const RuleExpr *part)
 {
     put_char(out, '{');
     print_rule_expr(out, part);
@@ -56,12 +57,12 @@ static void put_argument(Buffer *out, const RuleExpr *expr, const RuleParameter 
         put_char(out, '[');
         for (uint32_t i = 0; i < expr->predicate_count; i++) {
             put_string(out, i ? ", " : "");
-            put_part(out, expr->predicates[i]);
+            put_subexpression(out, expr->predicates[i]);
         }
         put_char(out, ']');
         break;
-    case ARGUMENT_PREDICATE: put_part(out, expr->predicate); break;
-    case ARGUMENT_MUTATION: put_part(out, expr->mutation); break;
+    case ARGUMENT_PREDICATE: put_subexpression(out, expr->predicate); break;
+    case ARGUMENT_MUTATION: put_subexpression(out, expr->mutation); break;
     case ARGUMENT_NAME: put_string(out, expr->name); break;
     case ARGUMENT_ORDERING: put_string(out, rule_ordering_name(value)); break;
     default:
@@ -87,7 +88,8 @@ void print_rule_expr(Buffer *out, const RuleExpr *expr)
     FOR_EACH_PARAMETER (parameter, expr->op)
         count += !is_default(expr, parameter);
     put_string(out, expr->op->name);
-    put_string(out, count > 1 ? ": {" : count ? ": " : "");
+    if (count)
+        put_string(out, count > 1 ? ": {" : ": ");
     FOR_EACH_PARAMETER (parameter, expr->op) {
         if (is_default(expr, parameter))
             continue;
@@ -112,7 +114,7 @@ static void put_template(Buffer *out, const Template *template)
     }
 }
 
-/* Those that a rule uses, in the order of their first use. */
+/* Prints the expansions that some rule uses, in the order of their first use. */
 static void put_templates(Buffer *out, const Rules *rules)
 {
     Arena arena = arena_make(out->context);
@@ -140,6 +142,7 @@ static bool have_same_sets(const Rules *rules, Opcode a, Opcode b)
     return true;
 }
 
+/* Prints one set for all the opcodes that share the sets of `first` in every layer. */
 static void put_set(Buffer *out, const Rules *rules, Opcode first, bool *is_printed)
 {
     size_t column = strlen("  - ops: [");
@@ -149,7 +152,8 @@ static void put_set(Buffer *out, const Rules *rules, Opcode first, bool *is_prin
             continue;
         Text name = shared_opcodes[opcode].name;
         bool wraps = column + name.length + 3 > LINE_WIDTH;
-        put_string(out, opcode == first ? "" : wraps ? ",\n          " : ", ");
+        if (opcode != first)
+            put_string(out, wraps ? ",\n          " : ", ");
         put_text(out, name);
         column = (wraps ? strlen("  - ops: [") : column + 2) + name.length;
         is_printed[opcode] = true;
@@ -157,12 +161,13 @@ static void put_set(Buffer *out, const Rules *rules, Opcode first, bool *is_prin
     put_string(out, "]\n    rules:\n");
     const RuleExpr *last = NULL;
     FOR_EACH_RULE (at, rules, first) {
-        if (at.rule->written != last) {
+        if (at.rule->written != last) { /* The two rules of a pair are printed once. */
+            last = at.rule->written;
             put_string(out, "      - ");
-            print_rule_expr(out, last = at.rule->written);
+            print_rule_expr(out, last);
             put_char(out, '\n');
         }
-        if (rule_always_holds(at.rule))
+        if (rule_always_holds(at.rule)) /* Later rules are unreachable. */
             break;
     }
 }

@@ -1,4 +1,5 @@
-/* Reads a method, a predicate or a mutation from YAML, led by the parameters of its word. */
+/* Reads a rule expression from YAML: a method, a predicate or a mutation, with the arguments that the
+ * operator's parameters call for. The recursion is as deep as the YAML, whose nesting is limited. */
 #include "legalizer/file/rule_file.h"
 #include "legalizer/file/type_text.h"
 
@@ -17,8 +18,6 @@ static uint32_t item_count(const Field *list)
     return count;
 }
 
-/* ---- Values ---- */
-
 static bool read_number(const FileReader *reader, const Field *field, uint64_t *number)
 {
     return expect_field(reader, field, FIELD_SCALAR, "a number") &&
@@ -28,8 +27,10 @@ static bool read_number(const FileReader *reader, const Field *field, uint64_t *
 
 static bool read_type(const FileReader *reader, const Field *field, Type *type)
 {
-    return expect_field(reader, field, FIELD_SCALAR, "a type") &&
-           (*type = read_type_text(blame_value(reader, field), field->text));
+    if (!expect_field(reader, field, FIELD_SCALAR, "a type"))
+        return false;
+    *type = read_type_text(blame_value(reader, field), field->text);
+    return *type != NO_TYPE;
 }
 
 static bool read_ordering(const FileReader *reader, const Field *field, uint64_t *ordering)
@@ -46,6 +47,7 @@ static bool read_ordering(const FileReader *reader, const Field *field, uint64_t
     return rules_fail_unknown(blame_value(reader, field), "ordering", &nearest);
 }
 
+/* Reads an argument that fits a uint64_t. Some kinds also accept type(i), for GISEL_TYPE_OF(i). */
 static bool read_value(const FileReader *reader, const Field *field, ArgumentKind kind, uint64_t *value)
 {
     Text text = field->text;
@@ -61,8 +63,6 @@ static bool read_value(const FileReader *reader, const Field *field, ArgumentKin
                                             : read_type(reader, field, value);
 }
 
-/* ---- Lists ---- */
-
 static bool read_types(const FileReader *reader, const Field *field, gisel_type_list *list)
 {
     if (!expect_field(reader, field, FIELD_LIST, "a list of types"))
@@ -75,7 +75,7 @@ static bool read_types(const FileReader *reader, const Field *field, gisel_type_
     return true;
 }
 
-/* A list of types, or of lists that are equally long. */
+/* Reads a list of types, or a list of tuples that are all as long as the first. */
 static bool read_tuples(const FileReader *reader, const Field *field, const RuleParameter *parameter,
                         RuleExpr *expr)
 {
@@ -88,7 +88,7 @@ static bool read_tuples(const FileReader *reader, const Field *field, const Rule
         return false;
     expr->width = item_count(field->first);
     if (expr->width < parameter->least || expr->width > parameter->most)
-        return true; /* The check of the argument knows how to say it. */
+        return true; /* check_argument reports the wrong width. */
     Type *types = ARENA_ARRAY(reader->rules->arena, Type, (size_t)item_count(field) * expr->width);
     list->types = types;
     FOR_EACH_FIELD (entry, field) {
@@ -104,6 +104,7 @@ static bool read_tuples(const FileReader *reader, const Field *field, const Rule
     return true;
 }
 
+/* Reads the lists of a Cartesian product. A flat list of types counts as one list. */
 static bool read_product(const FileReader *reader, const Field *field, RuleExpr *expr)
 {
     if (!expect_field(reader, field, FIELD_LIST, "lists of types"))
@@ -120,9 +121,7 @@ static bool read_product(const FileReader *reader, const Field *field, RuleExpr 
     return true;
 }
 
-/* ---- Phrases. Their recursion is as deep as the YAML, which has a limit. ---- */
-
-static const RuleExpr *read_part(const FileReader *reader, const Field *field, OperatorKind kind)
+static const RuleExpr *read_subexpression(const FileReader *reader, const Field *field, OperatorKind kind)
 {
     RuleExpr part;
     return read_rule_expr(reader, field, kind, &part) ? rule_expr_create(blame_value(reader, field), &part)
@@ -135,9 +134,13 @@ static bool read_predicates(const FileReader *reader, const Field *field, RuleEx
         return false;
     const RuleExpr **parts = ARENA_ARRAY(reader->rules->arena, const RuleExpr *, item_count(field) + 1);
     expr->predicates = parts;
-    FOR_EACH_FIELD (item, field)
-        if (!parts || !(parts[expr->predicate_count++] = read_part(reader, item, OPERATOR_PREDICATE)))
+    if (!parts)
+        return false;
+    FOR_EACH_FIELD (item, field) {
+        parts[expr->predicate_count] = read_subexpression(reader, item, OPERATOR_PREDICATE);
+        if (!parts[expr->predicate_count++])
             return false;
+    }
     return true;
 }
 
@@ -149,8 +152,8 @@ static bool read_unchecked(const FileReader *reader, const Field *field, const R
     case ARGUMENT_TUPLES: return read_tuples(reader, field, parameter, expr);
     case ARGUMENT_LISTS: return read_product(reader, field, expr);
     case ARGUMENT_PREDICATES: return read_predicates(reader, field, expr);
-    case ARGUMENT_PREDICATE: return (expr->predicate = read_part(reader, field, OPERATOR_PREDICATE));
-    case ARGUMENT_MUTATION: return (expr->mutation = read_part(reader, field, OPERATOR_MUTATION));
+    case ARGUMENT_PREDICATE: return (expr->predicate = read_subexpression(reader, field, OPERATOR_PREDICATE));
+    case ARGUMENT_MUTATION: return (expr->mutation = read_subexpression(reader, field, OPERATOR_MUTATION));
     case ARGUMENT_NAME:
         expr->name = field->text.data;
         return expect_field(reader, field, FIELD_SCALAR, "a name");
@@ -161,7 +164,7 @@ static bool read_unchecked(const FileReader *reader, const Field *field, const R
     return is_read;
 }
 
-/* `owner` is where to report an argument that is missing. */
+/* `field` may be absent. The argument then takes its default, or is reported as missing at `owner`. */
 static bool read_argument(const FileReader *reader, const Field *owner, const Field *field,
                           const RuleParameter *parameter, RuleExpr *expr)
 {
@@ -174,23 +177,25 @@ static bool read_argument(const FileReader *reader, const Field *owner, const Fi
            rules_fail(blame_key(reader, owner), "%s needs '%s'", expr->op->name, parameter->key);
 }
 
-typedef enum Spelling { JUST_THE_FIRST, BY_POSITION, BY_KEY } Spelling;
+/* The three ways to write arguments: `op: a`, `op: [a, b]` and `op: {key: a, key: b}`. */
+typedef enum ArgumentSyntax { SINGLE_ARGUMENT, BY_POSITION, BY_KEY } ArgumentSyntax;
 
-/* A list or a map is the first argument itself, if that parameter takes one and no key says otherwise. */
-static Spelling spelling_of(const RuleOperator *op, const Field *value)
+/* A list is a single argument if the first parameter takes a list. So is a map with one key, if the first
+ * parameter takes a predicate and the key is not the name of a parameter. */
+static ArgumentSyntax syntax_of(const RuleOperator *op, const Field *value)
 {
     const RuleParameter *first = next_parameter(op, NULL);
     if (!value || value->kind == FIELD_SCALAR)
-        return JUST_THE_FIRST;
+        return SINGLE_ARGUMENT;
     if (value->kind == FIELD_LIST)
-        return first && first->kind >= ARGUMENT_TUPLES && first->kind <= ARGUMENT_PREDICATES ? JUST_THE_FIRST
+        return first && first->kind >= ARGUMENT_TUPLES && first->kind <= ARGUMENT_PREDICATES ? SINGLE_ARGUMENT
                                                                                              : BY_POSITION;
     if (!first || first->kind != ARGUMENT_PREDICATE || item_count(value) != 1)
         return BY_KEY;
     FOR_EACH_PARAMETER (parameter, op)
         if (text_is(value->first->key, parameter->key))
             return BY_KEY;
-    return JUST_THE_FIRST;
+    return SINGLE_ARGUMENT;
 }
 
 static bool read_arguments(const FileReader *reader, const Field *owner, const Field *value, RuleExpr *expr)
@@ -200,25 +205,25 @@ static bool read_arguments(const FileReader *reader, const Field *owner, const F
     uint32_t count = 0;
     FOR_EACH_PARAMETER (parameter, op)
         keys[count++] = parameter->key;
-    Spelling spelling = spelling_of(op, value);
+    ArgumentSyntax syntax = syntax_of(op, value);
     if (!count && !is_absent(value) && (value->first || value->kind == FIELD_SCALAR))
         return rules_fail(blame_value(reader, value), "%s takes no arguments", op->name);
-    if (spelling == BY_POSITION && item_count(value) > count)
+    if (syntax == BY_POSITION && item_count(value) > count)
         return rules_fail(blame_value(reader, value), "%s takes at most %u argument%s", op->name, count,
                           count == 1 ? "" : "s");
-    if (spelling == BY_KEY && !check_keys(reader, value, "argument", keys))
+    if (syntax == BY_KEY && !check_keys(reader, value, "argument", keys))
         return false;
-    const Field *next = spelling == BY_POSITION ? value->first : value;
+    const Field *next = syntax == BY_POSITION ? value->first : value;
     FOR_EACH_PARAMETER (parameter, op) {
-        const Field *field = spelling == BY_KEY ? field_find(value, text_of(parameter->key)) : next;
-        next = spelling == BY_POSITION && next ? next->next : NULL;
+        const Field *field = syntax == BY_KEY ? field_find(value, text_of(parameter->key)) : next;
+        next = syntax == BY_POSITION && next ? next->next : NULL;
         if (!read_argument(reader, owner, field, parameter, expr))
             return false;
     }
     return true;
 }
 
-static const RuleOperator *find_word(Rules *rules, Text name, OperatorKind kind)
+static const RuleOperator *find_operator(Rules *rules, Text name, OperatorKind kind)
 {
     const RuleOperator *misplaced = NULL;
     for (const RuleOperator *op = rule_operators; op < rule_operators + OPERATOR_COUNT; op++) {
@@ -242,6 +247,8 @@ static const RuleOperator *find_word(Rules *rules, Text name, OperatorKind kind)
 
 bool read_rule_expr(const FileReader *reader, const Field *field, OperatorKind kind, RuleExpr *expr)
 {
+    /* An expression is a bare name, or a map whose only entry, besides a method's `when`, is `name:
+     * arguments`. */
     const Field *entry = NULL;
     if (field->kind == FIELD_MAP) {
         FOR_EACH_FIELD (child, field) {
@@ -258,8 +265,8 @@ bool read_rule_expr(const FileReader *reader, const Field *field, OperatorKind k
     }
     if (!entry && !field->text.length)
         return rules_fail(blame_value(reader, field), "expected a %s", kind_names[kind]);
-    const RuleOperator *op = entry ? find_word(blame_key(reader, entry), entry->key, kind)
-                                   : find_word(blame_value(reader, field), field->text, kind);
+    const RuleOperator *op = entry ? find_operator(blame_key(reader, entry), entry->key, kind)
+                                   : find_operator(blame_value(reader, field), field->text, kind);
     *expr = rule_expr_make(op);
     return op && read_arguments(reader, entry ? entry : field, entry, expr);
 }

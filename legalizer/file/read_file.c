@@ -1,4 +1,5 @@
-/* Reads the outline of a rule file: its version, what it extends, its features, expansions and sets. */
+/* Reads the top level of a rule file: its version, the file or target that it extends, and its features,
+ * expansions and sets. read_expression.c reads the individual rules. */
 #include "legalizer/file/rule_file.h"
 #include "legalizer/file/template.h"
 #include "mir/text/documents.h"
@@ -22,7 +23,7 @@ Rules *blame_key(const FileReader *reader, const Field *field)
 
 bool expect_field(const FileReader *reader, const Field *field, FieldKind kind, const char *what)
 {
-    /* Past a NUL, which an escape can make, C's strings would see another name. */
+    /* A YAML escape can put a NUL in a scalar. As a C string, that scalar would be a different name. */
     return (field->kind == kind &&
             (kind != FIELD_SCALAR || strlen(field->text.data) == field->text.length)) ||
            rules_fail(blame_value(reader, field), "expected %s", what);
@@ -31,21 +32,20 @@ bool expect_field(const FileReader *reader, const Field *field, FieldKind kind, 
 bool check_keys(const FileReader *reader, const Field *map, const char *what, const char *const *keys)
 {
     FOR_EACH_FIELD (field, map) {
-        Nearest nearest = {field->key};
         const char *const *key = keys;
         while (*key && !text_is(field->key, *key))
             key++;
-        for (const char *const *other = keys; !*key && *other; other++)
-            nearest_offer(&nearest, text_of(*other));
-        if (!*key)
+        if (!*key) {
+            Nearest nearest = {field->key};
+            for (key = keys; *key; key++)
+                nearest_offer(&nearest, text_of(*key));
             return rules_fail_unknown(blame_key(reader, field), what, &nearest);
+        }
         if (field_find(map, field->key) != field)
             return rules_fail(blame_key(reader, field), "'%s' is given twice", *key);
     }
     return true;
 }
-
-/* ---- Opening ---- */
 
 static const Field *read_document(Arena *arena, const Source *source)
 {
@@ -63,7 +63,7 @@ static const Field *read_document(Arena *arena, const Source *source)
     return context->failed ? NULL : root;
 }
 
-/* It comes first, as a newer file may differ in anything else. */
+/* The version is checked before anything else, since a newer file may differ in any other way. */
 static bool check_version(Context *context, const Source *source, const Field *version)
 {
     uint64_t number = RULE_FILE_VERSION;
@@ -77,7 +77,7 @@ static bool check_version(Context *context, const Source *source, const Field *v
                 (unsigned long long)number, gisel_version(), RULE_FILE_VERSION);
 }
 
-/* A path counts from the folder of the file that has it. */
+/* A relative path starts at the folder of the file that contains it. An error is reported at the path. */
 static const Source *open_extended(Arena *arena, const Source *source, const Field *path)
 {
     Buffer full = buffer_make(arena->context);
@@ -132,13 +132,13 @@ const char *rule_file_other_attributes(Arena *arena, const RuleFile *file, Text 
 {
     Buffer others = buffer_make(arena->context);
     while (attributes.length) {
-        Text word = text_split(&attributes, ',');
-        Text name = text_drop(word, text_starts_with(word, "+") || text_starts_with(word, "-"));
+        Text item = text_split(&attributes, ',');
+        Text name = feature_name(item);
         const RuleFile *declaring = file;
         while (declaring && !field_find(field_find(declaring->root, TEXT("features")), name))
             declaring = declaring->base;
         if (!declaring)
-            put_format(&others, "%s%.*s", others.length ? "," : "", TEXT_FORMAT(word));
+            put_format(&others, "%s%.*s", others.length ? "," : "", TEXT_FORMAT(item));
     }
     const char *copy = text_copy(arena, text_of(buffer_string(&others))).data;
     buffer_release(&others);
@@ -154,27 +154,25 @@ void rule_file_put_features(Buffer *out, const RuleFile *file)
     }
 }
 
-/* ---- Applying ---- */
-
-/* An empty value is an empty list or map. */
+/* Like expect_field for a list or map, except that a missing or empty value counts as an empty one. */
 static bool expect_items(const FileReader *reader, const Field *field, FieldKind kind, const char *what)
 {
     return !field || (field->kind == FIELD_SCALAR && !field->text.length) ||
            expect_field(reader, field, kind, what);
 }
 
-/* A list, or a single word in its place. */
-static const Field *first_word(const Field *field)
+/* These two iterate over a list, or over a single scalar in its place. */
+static const Field *first_item(const Field *field)
 {
     return field && field->kind == FIELD_LIST ? field->first : field;
 }
 
-static const Field *next_word(const Field *field, const Field *word)
+static const Field *next_item(const Field *field, const Field *item)
 {
-    return word == field ? NULL : word->next;
+    return item == field ? NULL : item->next;
 }
 
-static bool is_own_feature(const Target *target, Text name)
+static bool is_target_feature(const Target *target, Text name)
 {
     for (uint32_t i = 0; i < target->cpus.count; i++)
         if (text_is(name, target->cpus.items[i].name))
@@ -185,7 +183,7 @@ static bool is_own_feature(const Target *target, Text name)
     return false;
 }
 
-/* A file may give another default to a feature of the file that it extends. */
+/* Declares the file's features. A file may give a new default to a feature of the file that it extends. */
 static bool read_features(const FileReader *reader, const Field *features)
 {
     static const bool values[] = {false, true};
@@ -195,7 +193,7 @@ static bool read_features(const FileReader *reader, const Field *features)
         TableEntry *seen = table_insert(rules->arena, &own, feature->key);
         if (!is_plain_name(feature->key) || feature->key.data[0] == '-')
             return rules_fail(rules, "expected the name of a feature");
-        if (is_own_feature(rules->module->target, feature->key) || (seen && seen->value))
+        if (is_target_feature(rules->module->target, feature->key) || (seen && seen->value))
             return rules_fail(rules, "there is a feature named '%.*s' already", TEXT_FORMAT(feature->key));
         if (!text_is(feature->text, "true") && !text_is(feature->text, "false"))
             return rules_fail(blame_value(reader, feature),
@@ -208,17 +206,16 @@ static bool read_features(const FileReader *reader, const Field *features)
     return true;
 }
 
-/* Whether all features in the `when` of a set or a rule are as it says. */
+/* Evaluates the `when` of a set or rule: each +feature must be on, and each -feature off. */
 static bool condition_holds(const FileReader *reader, const Field *owner)
 {
     const Field *when = owner->kind == FIELD_MAP ? field_find(owner, TEXT("when")) : NULL;
     bool holds = true;
-    for (const Field *word = first_word(when); word; word = next_word(when, word)) {
-        if (!expect_field(reader, word, FIELD_SCALAR, "a feature, as in +m or -m"))
+    for (const Field *item = first_item(when); item; item = next_item(when, item)) {
+        if (!expect_field(reader, item, FIELD_SCALAR, "a feature, as in +m or -m"))
             return false;
-        bool is_off = text_starts_with(word->text, "-");
-        Text name = text_drop(word->text, is_off || text_starts_with(word->text, "+"));
-        holds &= rules_have_feature(blame_value(reader, word), name) != is_off;
+        bool is_off = text_starts_with(item->text, "-");
+        holds &= rules_have_feature(blame_value(reader, item), feature_name(item->text)) != is_off;
     }
     return holds;
 }
@@ -293,16 +290,18 @@ static bool read_set(const FileReader *reader, const Field *field)
     bool holds = condition_holds(reader, field);
     Opcode original = alias_of ? read_opcode(reader, alias_of) : 0;
     ARRAY(Opcode) opcodes = {0};
-    for (const Field *word = first_word(ops); word && !rules->is_broken; word = next_word(ops, word)) {
-        Opcode opcode = read_opcode(reader, word);
+    for (const Field *item = first_item(ops); item && !rules->is_broken; item = next_item(ops, item)) {
+        /* Each opcode is checked on its own, so that an error points at it. */
+        Opcode opcode = read_opcode(reader, item);
         if (opcode && dropped_set(rules, &opcode, 1) && original && holds)
             (gisel_alias_action_definitions)(rules, original, opcode);
         ARRAY_PUSH(rules->arena, opcodes, opcode);
     }
     if (alias_of || rules->module->context->failed)
         return !rules->module->context->failed;
-    RuleSet *set = (holds ? gisel_rules_for_opcodes : dropped_set)(blame_value(reader, ops), opcodes.items,
-                                                                   opcodes.count);
+    blame_value(reader, ops);
+    RuleSet *set = holds ? gisel_rules_for_opcodes(rules, opcodes.items, opcodes.count)
+                         : dropped_set(rules, opcodes.items, opcodes.count);
     return read_rules(reader, list, set, field_find(field, TEXT("when")));
 }
 
@@ -315,7 +314,7 @@ static bool check_extended_target(const FileReader *reader, const Field *field)
     if (!field->text.length)
         return rules_fail(blame_value(reader, field),
                           "expected the name of a target, or the path of a rule file");
-    /* A name may leave out the byte order that ends the target's. */
+    /* The name may leave out the suffix for the byte order: bpf stands for bpfel and bpfeb. */
     Text rest = text_drop(own, field->text.length);
     if (reader->rules->built_in && text_starts_with(own, field->text.data) &&
         (!rest.length || text_is(rest, "el") || text_is(rest, "eb")))
@@ -328,7 +327,9 @@ static bool check_extended_target(const FileReader *reader, const Field *field)
                       field->text.data, TEXT_FORMAT(module->triple));
 }
 
-static bool apply_outline(const RuleFile *file, Rules *rules)
+/* Applies everything but the expansions and sets. All files do this first, as a set may test any file's
+ * features. */
+static bool apply_header(const RuleFile *file, Rules *rules)
 {
     static const char *const keys[] = {"version",    "target", "extends", "features",
                                        "expansions", "sets",   NULL};
@@ -336,7 +337,7 @@ static bool apply_outline(const RuleFile *file, Rules *rules)
     const Field *root = file->root, *target = field_find(root, TEXT("target")),
                 *features = field_find(root, TEXT("features"));
     return check_keys(&reader, root, "key of a rule file", keys) &&
-           (!file->base || apply_outline(file->base, rules)) &&
+           (!file->base || apply_header(file->base, rules)) &&
            (!target || expect_field(&reader, target, FIELD_SCALAR, "a triple")) &&
            (!file->extended_target || check_extended_target(&reader, file->extended_target)) &&
            expect_items(&reader, features, FIELD_MAP, "features with their defaults, as in {m: true}") &&
@@ -352,7 +353,8 @@ static bool apply_sets(const RuleFile *file, Rules *rules)
         !expect_items(&reader, expansions, FIELD_MAP, "expansions, each under its name") ||
         !expect_items(&reader, sets, FIELD_LIST, "a list of sets"))
         return false;
-    rules_begin_layer(rules, file->base ? rules->top : file->extended_target ? rules->built_in : NULL);
+    RuleLayer *target_rules = file->extended_target ? rules->built_in : NULL;
+    rules_begin_layer(rules, file->base ? rules->top : target_rules);
     FOR_EACH_FIELD (expansion, expansions)
         if (!read_expansion(&reader, expansion))
             return false;
@@ -362,6 +364,7 @@ static bool apply_sets(const RuleFile *file, Rules *rules)
     return true;
 }
 
+/* Drops the expansions and features of any file that was applied before. */
 static void forget_last_file(Rules *rules)
 {
     const Table *actions = &rules->named[OPERATOR_METHOD];
@@ -377,7 +380,7 @@ bool rule_file_apply(const RuleFile *file, Rules *rules)
         return false;
     forget_last_file(rules);
     rules->is_broken = false;
-    if (apply_outline(file, rules))
+    if (apply_header(file, rules))
         apply_sets(file, rules);
     rules->place = (RulePlace){"<unknown>"};
     rules->is_broken = rules->module->context->failed;

@@ -1,4 +1,4 @@
-/* Rule files: reading them into rules, and printing rules as one. docs/rules.md describes the format. */
+/* Reads a rule file into rules, and prints rules as a rule file. docs/rules.md describes the format. */
 #ifndef LEGALIZER_FILE_RULE_FILE_H
 #define LEGALIZER_FILE_RULE_FILE_H
 
@@ -7,43 +7,44 @@
 
 enum { RULE_FILE_VERSION = 1 };
 
-/* A file is opened before its module has a target, since it may choose one, and is applied afterwards. */
+/* A parsed rule file. It is opened before its module has a target, since it may choose the target, and is
+ * applied afterwards. */
 typedef struct RuleFile {
     const Source *source;
     const Field *root;
-    const struct RuleFile *base; /* The file that it extends. */
-    const Field *extended_target;
+    const struct RuleFile *base;  /* The value of `extends`, if that is a path. */
+    const Field *extended_target; /* The value of `extends`, if that names a target. */
 } RuleFile;
 
-/* Also opens those that it extends. `source` may be NULL, after an error; then so is the result. */
+/* Parses the file and the files that it extends. Returns NULL after an error, or if `source` is NULL. */
 const RuleFile *rule_file_open(Arena *arena, const Source *source);
-/* The triple for an input that names none, and where it is written. */
+/* Returns the triple for an input that names none, and sets `location` to where the file gives it. */
 Text rule_file_triple(const RuleFile *file, Location *location);
-/* The words of -mattr that are about no feature of the file. */
+/* Returns the items of -mattr that do not name a feature which the file declares. */
 const char *rule_file_other_attributes(Arena *arena, const RuleFile *file, Text attributes);
-/* Their names, with commas. */
+/* Prints the names of the file's features, separated by commas. */
 void rule_file_put_features(Buffer *out, const RuleFile *file);
+/* Replaces the sets of `rules` with those of the file. */
 bool rule_file_apply(const RuleFile *file, Rules *rules);
 
 void print_rule_file(Buffer *out, Rules *rules);
-/* As a rule file has it, on one line. */
+/* Prints an expression on one line, in the syntax of a rule file. */
 void print_rule_expr(Buffer *out, const RuleExpr *expr);
 
-/* ---- Between the parts of the reader ---- */
-
+/* The rest is shared by read_file.c and read_expression.c. */
 typedef struct FileReader {
     Rules *rules;
     const Source *source;
 } FileReader;
 
-/* Both return the rules, set to report at the value or at its key. */
+/* These two set the place of the next error to the field's value or to its key, and return the rules. */
 Rules *blame_value(const FileReader *reader, const Field *field);
 Rules *blame_key(const FileReader *reader, const Field *field);
-/* Fails unless the field is of that kind. `what` completes "expected". */
+/* Reports "expected `what`" unless the field is of that kind. */
 bool expect_field(const FileReader *reader, const Field *field, FieldKind kind, const char *what);
-/* Fails at a key of the map that is not among these, or that stands twice. `keys` ends with NULL. */
+/* Reports a key of the map that is not in `keys`, or that occurs twice. `keys` ends with NULL. */
 bool check_keys(const FileReader *reader, const Field *map, const char *what, const char *const *keys);
-/* Reads a word and its arguments. A method's `when` is left to the caller. */
+/* Reads an operator of the given kind, and its arguments. A method's `when` is left to the caller. */
 bool read_rule_expr(const FileReader *reader, const Field *field, OperatorKind kind, RuleExpr *expr);
 
 #endif

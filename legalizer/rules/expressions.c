@@ -1,7 +1,8 @@
-/* Checks phrases, whether they come from C or from a file, and makes rules of them. */
+/* Checks rule expressions, whether they come from C or from a file, and adds them to rule sets. */
 #include "legalizer/rules/rules.h"
 
-static bool refuse(Rules *rules, const RuleExpr *expr, const RuleParameter *parameter, const char *wanted)
+static bool fail_argument(Rules *rules, const RuleExpr *expr, const RuleParameter *parameter,
+                          const char *wanted)
 {
     return rules_fail(rules, "'%s' of %s must be %s", parameter->key, expr->op->name, wanted);
 }
@@ -14,28 +15,29 @@ static bool check_range(Rules *rules, const RuleExpr *expr, const RuleParameter 
                       parameter->least, parameter->most);
 }
 
+/* Indexed by the width that a parameter demands of its tuples; 0 if several widths will do. */
+static const char *const tuple_descriptions[] = {"a list of types, of pairs or of triples", "a list of types",
+                                                 "a list of pairs, as in [[s32, s8]]",
+                                                 "a list of triples, as in [[s32, s8, s8]]",
+                                                 ("a list of entries with two types, the type in memory and "
+                                                  "an alignment in bits, as in [[s32, p0, s8, 8]]")};
+
 static bool check_lists(Rules *rules, const RuleExpr *expr, const RuleParameter *parameter)
 {
     bool is_product = parameter->kind == ARGUMENT_LISTS;
-    if (is_product && (!expr->lists || !expr->width || expr->width > parameter->most))
-        return refuse(rules, expr, parameter, "one, two or three lists of types");
-    if (!is_product && (expr->width < parameter->least || expr->width > parameter->most ||
-                        expr->lists->count % expr->width)) {
-        static const char *const entries[] = {"a list of types, of pairs or of triples", "a list of types",
-                                              "a list of pairs, as in [[s32, s8]]",
-                                              "a list of triples, as in [[s32, s8, s8]]",
-                                              ("a list of entries with two types, the type in memory and an "
-                                               "alignment in bits, as in [[s32, p0, s8, 8]]")};
-        return refuse(rules, expr, parameter,
-                      entries[parameter->least == parameter->most ? parameter->least : 0]);
-    }
-    for (const gisel_type_list *list = expr->lists; list < expr->lists + (is_product ? expr->width : 1);
-         list++) {
+    bool has_valid_width = expr->width >= parameter->least && expr->width <= parameter->most;
+    if (is_product && (!expr->lists || !has_valid_width))
+        return fail_argument(rules, expr, parameter, "one, two or three lists of types");
+    if (!is_product && (!has_valid_width || expr->lists->count % expr->width))
+        return fail_argument(rules, expr, parameter,
+                             tuple_descriptions[parameter->least == parameter->most ? parameter->least : 0]);
+    size_t list_count = is_product ? expr->width : 1;
+    for (const gisel_type_list *list = expr->lists; list < expr->lists + list_count; list++) {
         for (size_t i = 0; i < list->count; i++) {
-            bool is_alignment = expr->width == MEM_DESC_WIDTH && i % MEM_DESC_WIDTH == 3;
+            bool is_alignment = expr->width == MEM_DESC_WIDTH && i % MEM_DESC_WIDTH == MEM_DESC_WIDTH - 1;
             if (!list->types || (is_alignment ? list->types[i] > UINT32_MAX : !type_is_valid(list->types[i])))
-                return refuse(rules, expr, parameter,
-                              is_alignment ? "given alignments below 2^32" : "made of valid types");
+                return fail_argument(rules, expr, parameter,
+                                     is_alignment ? "given alignments below 2^32" : "made of valid types");
         }
     }
     return true;
@@ -47,21 +49,21 @@ static bool check_value(Rules *rules, const RuleExpr *expr, const RuleParameter 
     ArgumentKind kind = parameter->kind;
     if ((kind == ARGUMENT_NUMBER_OR_INDEX || kind == ARGUMENT_TYPE_OR_INDEX) && is_type_of_index(value))
         return index_in(value) < MOST_TYPE_INDICES ||
-               refuse(rules, expr, parameter, "that of index 0, 1 or 2");
+               fail_argument(rules, expr, parameter, "that of index 0, 1 or 2");
     if (kind <= ARGUMENT_NUMBER_OR_INDEX)
         return check_range(rules, expr, parameter, value);
     if (kind == ARGUMENT_ORDERING)
         return rule_ordering_name(value) ||
-               refuse(rules, expr, parameter, "an atomic ordering, such as acquire");
+               fail_argument(rules, expr, parameter, "an atomic ordering, such as acquire");
     if (!type_is_valid(value))
-        return refuse(rules, expr, parameter, "a valid type");
+        return fail_argument(rules, expr, parameter, "a valid type");
     switch (kind) {
-    case ARGUMENT_SCALAR: return type_is_scalar(value) || refuse(rules, expr, parameter, "a scalar");
+    case ARGUMENT_SCALAR: return type_is_scalar(value) || fail_argument(rules, expr, parameter, "a scalar");
     case ARGUMENT_ELEMENT:
-        return !type_is_vector(value) || refuse(rules, expr, parameter, "a scalar or a pointer");
+        return !type_is_vector(value) || fail_argument(rules, expr, parameter, "a scalar or a pointer");
     case ARGUMENT_VECTOR:
         return (type_is_vector(value) && !type_is_scalable(value)) ||
-               refuse(rules, expr, parameter, "a fixed vector");
+               fail_argument(rules, expr, parameter, "a fixed vector");
     default: return true;
     }
 }
@@ -79,21 +81,22 @@ bool check_argument(Rules *rules, const RuleExpr *expr, const RuleParameter *par
     case ARGUMENT_PREDICATES:
         for (uint32_t i = 0; i < expr->predicate_count; i++)
             if (!expr->predicates || !is_expr_of(expr->predicates[i], OPERATOR_PREDICATE))
-                return refuse(rules, expr, parameter, "a list of predicates");
+                return fail_argument(rules, expr, parameter, "a list of predicates");
         return true;
     case ARGUMENT_PREDICATE:
         return is_expr_of(expr->predicate, OPERATOR_PREDICATE) ||
-               refuse(rules, expr, parameter, "a predicate");
+               fail_argument(rules, expr, parameter, "a predicate");
     case ARGUMENT_MUTATION:
         return (expr->mutation ? is_expr_of(expr->mutation, OPERATOR_MUTATION)
                                : parameter->fallback != NO_DEFAULT) ||
-               refuse(rules, expr, parameter, "a mutation");
+               fail_argument(rules, expr, parameter, "a mutation");
     case ARGUMENT_NAME: return rules_find_named(rules, expr->op->kind, text_of(expr->name));
     default: return check_value(rules, expr, parameter);
     }
 }
 
-static void absorb(RuleExpr *whole, const RuleExpr *part)
+/* Adds what is known about a subexpression to the expression that contains it. */
+static void merge_summary(RuleExpr *whole, const RuleExpr *part)
 {
     if (!part)
         return;
@@ -103,7 +106,7 @@ static void absorb(RuleExpr *whole, const RuleExpr *part)
     whole->has_callback |= part->has_callback;
 }
 
-static void keep_lists(Arena *arena, RuleExpr *expr, bool is_product)
+static void copy_lists(Arena *arena, RuleExpr *expr, bool is_product)
 {
     size_t count = is_product ? expr->width : 1;
     gisel_type_list *lists = arena_duplicate(arena, expr->lists, count * sizeof *lists);
@@ -111,14 +114,15 @@ static void keep_lists(Arena *arena, RuleExpr *expr, bool is_product)
         if (lists[i].count)
             lists[i].types = arena_duplicate(arena, lists[i].types, lists[i].count * sizeof(Type));
     expr->lists = lists;
-    /* A predicate's own parameters say which indices it tests. A product of one list is its square. */
-    if (expr->op->kind == OPERATOR_METHOD)
-        expr->indices_used |=
-            (uint32_t)low_mask(expr->width == MEM_DESC_WIDTH ? 2 : MAX(expr->width, 1U + is_product));
+    if (expr->op->kind != OPERATOR_METHOD) /* A predicate's own parameters say which indices it tests. */
+        return;
+    /* A tuple tests an index for each of its types. The product of a single list is its square. */
+    uint32_t index_count = expr->width == MEM_DESC_WIDTH ? 2 : MAX(expr->width, is_product ? 2 : 1);
+    expr->indices_used |= (uint32_t)low_mask(index_count);
 }
 
-/* Copies what the argument points to, and notes what it names. */
-static void keep_argument(Rules *rules, RuleExpr *expr, const RuleParameter *parameter)
+/* Copies what the argument points to, resolves its name, and records the type indices that it uses. */
+static void copy_argument(Rules *rules, RuleExpr *expr, const RuleParameter *parameter)
 {
     switch (parameter->kind) {
     case ARGUMENT_INDEX: expr->indices_used |= 1U << rule_expr_value(expr, parameter); break;
@@ -127,16 +131,16 @@ static void keep_argument(Rules *rules, RuleExpr *expr, const RuleParameter *par
         expr->indices_used |= is_type_of_index(expr->type) ? 1U << index_in(expr->type) : 0;
         break;
     case ARGUMENT_TUPLES:
-    case ARGUMENT_LISTS: keep_lists(rules->arena, expr, parameter->kind == ARGUMENT_LISTS); break;
+    case ARGUMENT_LISTS: copy_lists(rules->arena, expr, parameter->kind == ARGUMENT_LISTS); break;
     case ARGUMENT_PREDICATES:
         for (uint32_t i = 0; i < expr->predicate_count; i++)
-            absorb(expr, expr->predicates[i]);
+            merge_summary(expr, expr->predicates[i]);
         if (expr->predicate_count)
             expr->predicates = (const RuleExpr *const *)arena_duplicate(
                 rules->arena, (const void *)expr->predicates, expr->predicate_count * sizeof(RuleExpr *));
         break;
-    case ARGUMENT_PREDICATE: absorb(expr, expr->predicate); break;
-    case ARGUMENT_MUTATION: absorb(expr, expr->mutation); break;
+    case ARGUMENT_PREDICATE: merge_summary(expr, expr->predicate); break;
+    case ARGUMENT_MUTATION: merge_summary(expr, expr->mutation); break;
     case ARGUMENT_NAME:
         expr->named = table_find(&rules->named[expr->op->kind], text_of(expr->name));
         expr->name = expr->named->name;
@@ -146,7 +150,7 @@ static void keep_argument(Rules *rules, RuleExpr *expr, const RuleParameter *par
     }
 }
 
-static bool looks_at_memory(RuleTest test)
+static bool tests_memory(RuleTest test)
 {
     return test == TEST_type_pair_and_mem_desc_in_set ||
            (test >= TEST_mem_size_in_bytes_not_pow2 && test <= TEST_mem_is_aligned);
@@ -166,11 +170,13 @@ const RuleExpr *rule_expr_create(Rules *rules, const RuleExpr *expr)
         return NULL;
     RuleExpr *copy = arena_duplicate(rules->arena, expr, sizeof *expr);
     bool is_valid = copy && !rules->module->context->failed;
-    FOR_EACH_PARAMETER (parameter, expr->op)
-        if ((is_valid = is_valid && check_argument(rules, copy, parameter)))
-            keep_argument(rules, copy, parameter);
+    FOR_EACH_PARAMETER (parameter, expr->op) {
+        is_valid = is_valid && check_argument(rules, copy, parameter);
+        if (is_valid)
+            copy_argument(rules, copy, parameter);
+    }
     is_valid = is_valid && (!copy->max || check_bounds(rules, copy));
-    if (is_valid && looks_at_memory(copy->op->test))
+    if (is_valid && tests_memory(copy->op->test))
         copy->mem_operands_used |= 1U << copy->access;
     if (is_valid && copy->depth > MOST_PREDICATE_DEPTH)
         rules_fail(rules, "predicates are nested deeper than the limit of %d", MOST_PREDICATE_DEPTH);
@@ -178,9 +184,9 @@ const RuleExpr *rule_expr_create(Rules *rules, const RuleExpr *expr)
     return rules->module->context->failed ? NULL : copy;
 }
 
-/* ---- Rules ---- */
-
-static bool suits_set(const RuleSet *set, const RuleExpr *method)
+/* Checks that the set's opcodes have the type indices and memory operands that the method uses, and that its
+ * template, if any, can expand each of them. */
+static bool fits_set(const RuleSet *set, const RuleExpr *method)
 {
     Rules *rules = set->rules;
     const char *subject =
@@ -188,11 +194,13 @@ static bool suits_set(const RuleSet *set, const RuleExpr *method)
     const char *verb = set->opcode_count > 1 ? "" : " has";
     if (method->indices_used >> set->index_count)
         return rules_fail(rules, "%s%s no type index %u", subject, verb, floor_log2(method->indices_used));
-    if (method->mem_operands_used >> set->access_count)
+    if (method->mem_operands_used >> set->mem_operand_count)
         return rules_fail(rules, "%s%s no memory operand %u", subject, verb,
                           floor_log2(method->mem_operands_used));
     const struct Template *template = method->named ? method->named->template : NULL;
-    for (Opcode opcode = 0; template && !set->is_dropped && opcode < SHARED_OPCODE_COUNT; opcode++)
+    if (!template || set->is_dropped)
+        return true;
+    for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
         if (rules->top->sets[opcode] == set && !method->named->check_template(rules, template, opcode))
             return false;
     return true;
@@ -209,9 +217,9 @@ static void add_rule(RuleSet *set, const RuleExpr *expr, const RuleExpr *written
     }
 }
 
-/* The first of a pair takes `min` as its type, and the second `max`. A vector stands for an element and a
- * count. */
-static void add_part(RuleSet *set, const RuleExpr *pair, unsigned position)
+/* Adds the first (0) or second (1) rule of a method such as clamp_scalar. The first takes the argument `min`
+ * as its type, and the second `max`. A vector bound gives an element type and a lane count. */
+static void add_half_of_pair(RuleSet *set, const RuleExpr *pair, unsigned position)
 {
     RuleExpr *part = arena_duplicate(set->rules->arena, pair, sizeof *pair);
     if (!part)
@@ -226,12 +234,12 @@ static void add_part(RuleSet *set, const RuleExpr *pair, unsigned position)
 void rule_set_add(RuleSet *set, const RuleExpr *method)
 {
     const RuleExpr *written = set ? rule_expr_create(set->rules, method) : NULL;
-    if (!written || !suits_set(set, written) || set->is_dropped)
+    if (!written || !fits_set(set, written) || set->is_dropped)
         return;
     rules_clear_cache(set->rules);
     if (written->op->is_pair) {
-        add_part(set, written, 0);
-        add_part(set, written, 1);
+        add_half_of_pair(set, written, 0);
+        add_half_of_pair(set, written, 1);
     } else {
         add_rule(set, written, written);
     }

@@ -1,8 +1,12 @@
-/* The builder's C functions: one for each word, which gathers its arguments into a phrase. A name in
- * parentheses is the function, not the macro that notes the caller's line. */
+/* Generates the public C function of each row of operators.def. The function gathers its arguments into a
+ * RuleExpr. For example, METHOD(min_scalar, ..., index, scalar) becomes
+ *
+ *     void (gisel_min_scalar)(gisel_rule_set *set, unsigned index, gisel_type type)
+ *
+ * The parentheses keep the macro of the same name, which records the caller's line, from being expanded. */
 #include "legalizer/rules/rules.h"
 
-/* For each parameter, how it is declared and how it is kept. */
+/* For each parameter, TAKES_ declares it in the function's signature, and KEEPS_ stores it in `expr`. */
 // clang-format off
 #define TAKES_none
 #define KEEPS_none
@@ -66,10 +70,12 @@
 #define KEEPS_action     expr.name = action;
 
 #define KEEPS_LIST(types, entry) expr.lists = &(gisel_type_list){types, count}, expr.width = entry;
+/* EACH(TAKES_, index, type) gives TAKES_index TAKES_type. */
 #define FIRST_FOUR(verb, a, b, c, d, ...) verb##a verb##b verb##c verb##d
 #define EACH(verb, ...) FIRST_FOUR(verb, __VA_ARGS__, none, none, none, none)
 #define GATHER(op, ...) RuleExpr expr = rule_expr_make(&rule_operators[op]); EACH(KEEPS_, __VA_ARGS__)
 
+/* A method and a pair have the same function: rule_set_add tells them apart. */
 #define PAIR(name, first, second, ...)                                                  \
     void (gisel_##name)(gisel_rule_set *set EACH(TAKES_, __VA_ARGS__))                  \
     {                                                                                   \

@@ -1,4 +1,5 @@
-/* What each mutation means, and the change of each method. A type that cannot exist comes out as NO_TYPE. */
+/* Evaluates mutations: computes the new type that a matching rule asks for. A type that cannot exist comes
+ * out as NO_TYPE, which step_is_valid then rejects. */
 #include "legalizer/rules/rules.h"
 
 static Type with_lanes(Type type, uint64_t lanes)
@@ -42,11 +43,12 @@ static Type new_type(const RuleExpr *expr, const LegalityQuery *query)
     return NO_TYPE;
 }
 
-static void ask_callback(const CustomAction *callback, const LegalityQuery *query, LegalizeStep *step)
+static void call_mutation_callback(const CustomAction *callback, const LegalityQuery *query,
+                                   LegalizeStep *step)
 {
-    gisel_query shown = public_query(query);
+    gisel_query public = public_query(query);
     unsigned index = 0;
-    Type type = callback->mutate(callback->user, &shown, &index);
+    Type type = callback->mutate(callback->user, &public, &index);
     if (index < MOST_TYPE_INDICES && type_is_valid(type)) {
         step->index = (uint8_t)index;
         step->type = type;
@@ -55,10 +57,12 @@ static void ask_callback(const CustomAction *callback, const LegalityQuery *quer
 
 void rule_expr_mutate(const RuleExpr *expr, const LegalityQuery *query, LegalizeStep *step)
 {
-    if (expr->op->change == CHANGE_given && !(expr = expr->mutation))
+    if (expr->op->change == CHANGE_given)
+        expr = expr->mutation;
+    if (!expr)
         return;
     if (expr->op->change == CHANGE_callback) {
-        ask_callback(expr->named, query, step);
+        call_mutation_callback(expr->named, query, step);
     } else {
         step->index = (uint8_t)expr->index;
         step->type = new_type(expr, query);

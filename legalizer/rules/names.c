@@ -1,4 +1,5 @@
-/* What rules know by name: opcodes, features, custom actions and callbacks. */
+/* Resolves the names that rules use: opcodes, custom actions, callbacks and features. An unknown name gets an
+ * error that suggests the nearest known one. */
 #include "legalizer/rules/rules.h"
 
 bool rules_fail(Rules *rules, const char *format, ...)
@@ -45,8 +46,6 @@ Opcode rules_find_opcode(Rules *rules, Text name)
     return rules_fail_unknown(rules, "opcode", &nearest);
 }
 
-/* ---- Custom actions and callbacks ---- */
-
 static const char *const named_kinds[] = {"custom action", "predicate callback", "mutation callback"};
 
 bool rules_register(Rules *rules, OperatorKind kind, const CustomAction *named)
@@ -80,6 +79,7 @@ const CustomAction *rules_find_named(Rules *rules, OperatorKind kind, Text name)
     return named;
 }
 
+/* Registers a function from the public API, with a copy of its name. */
 static bool register_copy(Rules *rules, OperatorKind kind, CustomAction named)
 {
     if (!rules)
@@ -91,7 +91,7 @@ static bool register_copy(Rules *rules, OperatorKind kind, CustomAction named)
     return copy && rules_register(rules, kind, copy);
 }
 
-static const void *callback(Rules *rules, OperatorId op, CustomAction named)
+static const void *register_callback(Rules *rules, OperatorId op, CustomAction named)
 {
     RuleExpr expr = rule_expr_make(&rule_operators[op]);
     expr.name = named.name;
@@ -107,31 +107,30 @@ void(gisel_rules_register_action)(gisel_rules *rules, const char *name, gisel_ac
 const gisel_predicate *(gisel_predicate_callback)(gisel_rules * rules, const char *name,
                                                   gisel_predicate_function *function, void *user)
 {
-    return callback(rules, PREDICATE_callback, (CustomAction){name, .test = function, .user = user});
+    return register_callback(rules, PREDICATE_callback, (CustomAction){name, .test = function, .user = user});
 }
 
 const gisel_mutation *(gisel_mutation_callback)(gisel_rules * rules, const char *name,
                                                 gisel_mutation_function *function, void *user)
 {
-    return callback(rules, MUTATION_callback, (CustomAction){name, .mutate = function, .user = user});
+    return register_callback(rules, MUTATION_callback,
+                             (CustomAction){name, .mutate = function, .user = user});
 }
 
-/* ---- Features ---- */
-
-/* The last word of -mattr about it decides. */
+/* Tests a feature that the target does not know. It is on by default or if it names the cpu, and the last
+ * item of -mattr that names it overrides that. */
 static bool is_switched_on(const Module *module, Text name, bool is_on)
 {
     is_on |= text_equal(name, module->cpu);
     for (Text rest = module->attributes; rest.length;) {
-        Text word = text_split(&rest, ',');
-        bool removes = text_starts_with(word, "-");
-        if (text_equal(text_drop(word, removes || text_starts_with(word, "+")), name))
-            is_on = !removes;
+        Text item = text_split(&rest, ',');
+        if (text_equal(feature_name(item), name))
+            is_on = !text_starts_with(item, "-");
     }
     return is_on;
 }
 
-/* A cpu stands for all that it has, so v4 has the feature v3. */
+/* The name of a cpu is a feature too, which every cpu that includes it has: v4 has the feature v3. */
 bool rules_have_feature(Rules *rules, Text name)
 {
     const Module *module = rules->module;

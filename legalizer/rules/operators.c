@@ -1,3 +1,4 @@
+/* Expands operators.def and parameters.def into the tables of operators and parameters. */
 #include "legalizer/rules/operators.h"
 
 #include "mir/text/syntax.h"
@@ -9,6 +10,7 @@ const RuleParameter rule_parameters[] = {
 #include "legalizer/rules/parameters.def"
 };
 
+/* LISTED(index, type) gives {PARAMETER_index, PARAMETER_type, PARAMETER_none, PARAMETER_none}. */
 #define FIRST_FOUR(a, b, c, d, ...) {PARAMETER_##a, PARAMETER_##b, PARAMETER_##c, PARAMETER_##d}
 #define LISTED(...) FIRST_FOUR(__VA_ARGS__, none, none, none, none)
 
@@ -27,15 +29,20 @@ const RuleOperator rule_operators[] = {
 
 const RuleParameter *next_parameter(const RuleOperator *op, const RuleParameter *previous)
 {
-    const uint8_t *name = op->parameters;
-    while (previous && &rule_parameters[*name++] != previous)
-        continue;
-    return *name ? &rule_parameters[*name] : NULL;
+    const uint8_t *id = op->parameters;
+    if (previous) {
+        while (&rule_parameters[*id] != previous)
+            id++;
+        id++;
+    }
+    return *id == PARAMETER_none ? NULL : &rule_parameters[*id];
 }
 
 const char *rule_ordering_name(uint64_t ordering)
 {
-    return !ordering ? "not_atomic" : ordering <= ORDERING_SEQUENTIAL ? ordering_names[ordering].data : NULL;
+    if (ordering == ORDERING_NONE)
+        return "not_atomic";
+    return ordering <= ORDERING_SEQUENTIAL ? ordering_names[ordering].data : NULL;
 }
 
 uint64_t rule_ordering_from_name(Text name)

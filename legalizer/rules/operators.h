@@ -1,5 +1,6 @@
-/* The language of rules. A word is a method, a predicate or a mutation; a phrase is a word with its
- * arguments. */
+/* The expression language of rules. An operator is a method of a rule set (clamp_scalar), a predicate
+ * (is_vector) or a mutation (change_to). A rule expression is an operator with its arguments. Expressions are
+ * data, not closures, so tools can print and analyse them. */
 #ifndef LEGALIZER_RULES_OPERATORS_H
 #define LEGALIZER_RULES_OPERATORS_H
 
@@ -20,7 +21,7 @@ typedef enum gisel_action {
     GISEL_UNSUPPORTED,
 } gisel_action;
 
-/* What a rule can ask: the predicates, and what only methods ask. */
+/* The condition that an operator tests: one for each predicate, then those that only methods use. */
 typedef enum RuleTest {
     TEST_always,
 #define METHOD(...)
@@ -41,9 +42,9 @@ typedef enum RuleTest {
     TEST_has_unaligned_lanes,
 } RuleTest;
 
-/* Likewise for the new type. */
+/* How an operator computes the new type: one for each mutation, then those that only methods use. */
 typedef enum RuleMutation {
-    CHANGE_given, /* By the method's `mutation`, if it has one. */
+    CHANGE_given, /* By the method's `mutation` argument, if it has one. */
 #define METHOD(...)
 #define PAIR(...)
 #define PREDICATE(...)
@@ -84,7 +85,7 @@ typedef enum ArgumentKind {
     ARGUMENT_SCALAR,
     ARGUMENT_ELEMENT, /* A scalar or a pointer. */
     ARGUMENT_VECTOR,
-    /* The rest are no plain values. */
+    /* The kinds above are stored in a uint64_t. Those below are lists and pointers. */
     ARGUMENT_TUPLES,
     ARGUMENT_LISTS,
     ARGUMENT_PREDICATES,
@@ -95,11 +96,12 @@ typedef enum ArgumentKind {
 
 #define NO_DEFAULT UINT64_MAX
 
+/* A row of parameters.def. */
 typedef struct RuleParameter {
     const char *key;
     ArgumentKind kind;
-    uint32_t offset, least, most;
-    uint64_t fallback;
+    uint32_t offset, least, most; /* `offset` is that of the field in RuleExpr. */
+    uint64_t fallback;            /* The default value, or NO_DEFAULT. */
 } RuleParameter;
 
 typedef enum OperatorKind {
@@ -111,16 +113,17 @@ typedef enum OperatorKind {
 
 enum {
     MOST_PARAMETERS = 4,
-    MOST_PREDICATE_DEPTH = 12, /* So that any predicate fits a rule file. */
-    MEM_DESC_WIDTH = 4,        /* Two types, the type in memory and an alignment. */
+    MOST_PREDICATE_DEPTH = 12, /* Keeps any predicate within the nesting limit of a rule file. */
+    MEM_DESC_WIDTH = 4,        /* A memory descriptor has two types, the type in memory and an alignment. */
 };
 
+/* A row of operators.def. */
 typedef struct RuleOperator {
     const char *name;
     uint8_t kind;
     uint8_t parameters[MOST_PARAMETERS + 1]; /* Ended by PARAMETER_none. */
-    uint8_t action, test, change;
-    bool is_pair;
+    uint8_t action, test, change;            /* A gisel_action, a RuleTest and a RuleMutation. */
+    bool is_pair;                            /* The method adds the rules of the two methods in `parts`. */
     uint8_t parts[2];
 } RuleOperator;
 
@@ -130,30 +133,33 @@ extern const RuleParameter rule_parameters[];
 #define FOR_EACH_PARAMETER(parameter, op) \
     for (const RuleParameter *parameter = NULL; (parameter = next_parameter(op, parameter));)
 
-/* The first if `previous` is NULL; NULL after the last. */
+/* Returns the first parameter if `previous` is NULL, and NULL after the last. */
 const RuleParameter *next_parameter(const RuleOperator *op, const RuleParameter *previous);
 
-/* The public names for predicates and mutations both stand for this. */
+/* A rule expression. The public types gisel_predicate and gisel_mutation are both this. parameters.def says
+ * which field holds which argument. */
 typedef struct gisel_predicate {
     const RuleOperator *op;
     uint64_t index, other, third, access, number;
     Type type, max;
-    const gisel_type_list *lists; /* One list of entries, each `width` long; or `width` lists. */
+    const gisel_type_list
+        *lists; /* One list of tuples, each `width` types long; or, for a Cartesian product, `width` lists. */
     const struct gisel_predicate *const *predicates, *predicate, *mutation;
     uint32_t width, predicate_count, depth;
-    uint32_t indices_used, mem_operands_used; /* A bit for each that it or a part of it names. */
+    uint32_t indices_used, mem_operands_used; /* A bit for each that the expression or a part of it names. */
     bool has_callback;
-    const char *name;
+    const char *name; /* Of a custom action or callback, which `named` then points to. */
     const struct CustomAction *named;
 } RuleExpr;
 
-/* With no arguments yet. A word without parameters for its type indices works on 0, 1 and 2. */
+/* Returns an expression without arguments. An operator that has no parameters for its type indices uses 0, 1
+ * and 2. */
 static inline RuleExpr rule_expr_make(const RuleOperator *op)
 {
     return (RuleExpr){.op = op, .other = 1, .third = 2};
 }
 
-/* For the kinds before ARGUMENT_TUPLES. */
+/* These two access an argument whose kind comes before ARGUMENT_TUPLES. */
 static inline uint64_t rule_expr_value(const RuleExpr *expr, const RuleParameter *parameter)
 {
     return *(const uint64_t *)(const void *)((const char *)expr + parameter->offset);
@@ -164,6 +170,8 @@ static inline void rule_expr_set_value(RuleExpr *expr, const RuleParameter *para
     memcpy((char *)expr + parameter->offset, &value, sizeof value);
 }
 
+/* Tests whether an argument is GISEL_TYPE_OF(i), which stands for the instruction's type i. index_in returns
+ * i. */
 static inline bool is_type_of_index(uint64_t value)
 {
     return value & GISEL_TYPE_OF(0);
@@ -174,9 +182,10 @@ static inline uint64_t index_in(uint64_t type_of_index)
     return type_of_index & ~GISEL_TYPE_OF(0);
 }
 
-/* By a word of MIR, or "not_atomic". A value past all orderings if there is none. */
+/* Takes an atomic ordering as MIR spells it, or "not_atomic". For any other name the result is past the last
+ * ordering. */
 uint64_t rule_ordering_from_name(Text name);
-/* NULL for a number that stands for no ordering. */
+/* Returns NULL if the number is not an ordering. */
 const char *rule_ordering_name(uint64_t ordering);
 
 #endif

@@ -1,4 +1,4 @@
-/* What each predicate means, and the test of each method. */
+/* Evaluates predicates, and the conditions of methods, on a legality query. */
 #include "legalizer/rules/rules.h"
 
 gisel_query public_query(const LegalityQuery *query)
@@ -12,22 +12,25 @@ gisel_query public_query(const LegalityQuery *query)
                          query->failure_ordering ? rule_ordering_name(query->failure_ordering) : NULL};
 }
 
-/* The memory operand that a phrase is about. */
-typedef struct Memory {
+/* The memory operand that an expression asks about. */
+typedef struct QueriedMemory {
     uint32_t bits, alignment_bits, ordering;
-} Memory;
+} QueriedMemory;
 
-static Memory memory_of(const RuleExpr *expr, const LegalityQuery *query)
+static QueriedMemory memory_of(const RuleExpr *expr, const LegalityQuery *query)
 {
-    return expr->access ? (Memory){query->source_bits, query->source_alignment_bits, ORDERING_NONE}
-                        : (Memory){type_bits(query->memory_type), query->alignment_bits, query->ordering};
+    return expr->access
+               ? (QueriedMemory){query->source_bits, query->source_alignment_bits, ORDERING_NONE}
+               : (QueriedMemory){type_bits(query->memory_type), query->alignment_bits, query->ordering};
 }
 
+/* Tests whether the query's types are one of the list's tuples. A memory descriptor also needs the same size
+ * in memory, and at least its alignment. */
 static bool is_in_list(const RuleExpr *expr, const LegalityQuery *query)
 {
     const Type wanted[] = {query->types[expr->index], query->types[expr->other], query->types[expr->third]};
     bool has_memory = expr->width == MEM_DESC_WIDTH;
-    Memory memory = memory_of(expr, query);
+    QueriedMemory memory = memory_of(expr, query);
     for (size_t start = 0; start < expr->lists->count; start += expr->width) {
         const Type *entry = expr->lists->types + start;
         if (memcmp(entry, wanted, (has_memory ? 2 : expr->width) * sizeof(Type)) == 0 &&
@@ -37,6 +40,7 @@ static bool is_in_list(const RuleExpr *expr, const LegalityQuery *query)
     return false;
 }
 
+/* Tests whether each type is in its list. A single list serves type indices 0 and 1. */
 static bool is_in_product(const RuleExpr *expr, const LegalityQuery *query)
 {
     for (uint32_t index = 0; index < MAX(expr->width, 2); index++) {
@@ -50,8 +54,8 @@ static bool is_in_product(const RuleExpr *expr, const LegalityQuery *query)
     return true;
 }
 
-/* Whether one of its predicates gives the answer `wanted`. */
-static bool some_part_is(bool wanted, const RuleExpr *expr, const LegalityQuery *query)
+/* Tests whether any operand of `all` or `any` evaluates to `wanted`. */
+static bool any_part_gives(bool wanted, const RuleExpr *expr, const LegalityQuery *query)
 {
     for (uint32_t i = 0; i < expr->predicate_count; i++)
         if (rule_expr_holds(expr->predicates[i], query) == wanted)
@@ -61,11 +65,11 @@ static bool some_part_is(bool wanted, const RuleExpr *expr, const LegalityQuery 
 
 static bool callback_holds(const CustomAction *callback, const LegalityQuery *query)
 {
-    gisel_query shown = public_query(query);
-    return callback->test(callback->user, &shown);
+    gisel_query public = public_query(query);
+    return callback->test(callback->user, &public);
 }
 
-/* Release does not include acquire. */
+/* Orderings are numbered by strength, except that release does not include acquire. */
 static bool includes_ordering(uint64_t ordering, uint64_t weaker)
 {
     return ordering >= weaker && !(ordering == ORDERING_RELEASE && weaker == ORDERING_ACQUIRE);
@@ -76,14 +80,15 @@ static bool test_holds(const RuleExpr *expr, const LegalityQuery *query)
     Type type = query->types[expr->index], other = query->types[expr->other];
     uint32_t bits = type_bits(type), element_bits = type_element_bits(type), lanes = type_lanes(type);
     uint64_t number = expr->number;
-    uint64_t bound = number ? number : type_bits(expr->type); /* Methods give it as a type. */
+    uint64_t bound =
+        number ? number : type_bits(expr->type); /* A predicate gives bits; a method gives a type. */
     bool is_scalar = type_is_scalar(type), is_fixed = type_is_vector(type) && !type_is_scalable(type);
     bool has_element = is_fixed && type_element(type) == expr->type;
-    Memory memory = memory_of(expr, query);
+    QueriedMemory memory = memory_of(expr, query);
     switch ((RuleTest)expr->op->test) {
     case TEST_always: return true;
-    case TEST_all: return !some_part_is(false, expr, query);
-    case TEST_any: return some_part_is(true, expr, query);
+    case TEST_all: return !any_part_gives(false, expr, query);
+    case TEST_any: return any_part_gives(true, expr, query);
     case TEST_pred_not: return !rule_expr_holds(expr->predicate, query);
     case TEST_callback: return callback_holds(expr->named, query);
 

@@ -1,4 +1,4 @@
-/* Rule sets, and how they answer a query. */
+/* Creates rule sets and their layers, and answers legality queries from them. */
 #include "legalizer/rules/rules.h"
 
 #include "support/hash.h"
@@ -16,7 +16,7 @@ Rules *rules_create(Module *module)
     return rules->top ? rules : NULL;
 }
 
-static Rules *create_own_rules(Module *module)
+static Rules *create_target_rules(Module *module)
 {
     Rules *rules = rules_create(module);
     if (rules && module->target->define_rules) {
@@ -34,7 +34,7 @@ Rules *module_rules(Module *module)
     if (module->rules)
         fail(module->context, NOWHERE, "the module's rules cannot be used, as making them has failed");
     else if (module->target->define_rules)
-        return create_own_rules(module);
+        return create_target_rules(module);
     else
         fail(module->context, NOWHERE,
              "gisel has no legalization rules for %.*s; give it some with -rules=FILE",
@@ -47,14 +47,14 @@ gisel_rules *gisel_module_rules(gisel_module *module)
     if (!module)
         return NULL;
     context_begin(module->context);
-    return module->rules ? module->rules : create_own_rules(module);
+    return module->rules ? module->rules : create_target_rules(module);
 }
 
 void rules_clear_cache(Rules *rules)
 {
-    if (rules->has_answered)
-        memset(rules->remembered, 0, sizeof rules->remembered);
-    rules->has_answered = false;
+    if (rules->has_cached_steps)
+        memset(rules->cache, 0, sizeof rules->cache);
+    rules->has_cached_steps = false;
 }
 
 void rules_begin_layer(Rules *rules, RuleLayer *below)
@@ -82,25 +82,25 @@ void gisel_rules_clear(gisel_rules *rules)
     }
 }
 
-/* ---- Sets ---- */
-
 unsigned opcode_mem_operand_count(Opcode opcode)
 {
     if (opcode == G_MEMCPY || opcode == G_MEMMOVE || opcode == G_MEMCPY_INLINE)
         return 2;
-    return opcode_is(opcode, LOADS | STORES);
+    return opcode_is(opcode, LOADS | STORES) ? 1 : 0;
 }
 
-static bool count_opcode(RuleSet *set, Opcode opcode)
+/* Checks that the opcode can have rules, and counts its type indices and memory operands in the set. */
+static bool add_opcode(RuleSet *set, Opcode opcode)
 {
     if (!opcode_is(opcode, GENERIC))
         return rules_fail(set->rules, "only a generic opcode can have rules");
     if (!opcode_has_rules(opcode))
         return rules_fail(set->rules, "%s can have no rules: the legalizer never asks about it",
                           shared_opcodes[opcode].name.data);
-    set->opcode = set->opcode_count++ ? set->opcode : opcode;
+    if (set->opcode_count++ == 0)
+        set->opcode = opcode;
     set->index_count = MAX(set->index_count, opcode_type_index_count(opcode));
-    set->access_count = MAX(set->access_count, opcode_mem_operand_count(opcode));
+    set->mem_operand_count = MAX(set->mem_operand_count, opcode_mem_operand_count(opcode));
     return true;
 }
 
@@ -108,16 +108,20 @@ RuleSet *dropped_set(Rules *rules, const Opcode *opcodes, size_t count)
 {
     RuleSet *set = ARENA_NEW(rules->arena, RuleSet);
     rules->is_broken |= !set;
-    if (!set || ((!count || !opcodes) && !rules_fail(rules, "a set needs at least one opcode")))
+    if (!set)
         return NULL;
+    if (!count || !opcodes) {
+        rules_fail(rules, "a set needs at least one opcode");
+        return NULL;
+    }
     *set = (RuleSet){.rules = rules, .place = rules->place, .is_dropped = true};
     for (size_t i = 0; i < count; i++)
-        if (!count_opcode(set, opcodes[i]))
+        if (!add_opcode(set, opcodes[i]))
             return NULL;
     return set;
 }
 
-static bool give_set(Rules *rules, Opcode opcode, RuleSet *set)
+static bool install_set(Rules *rules, Opcode opcode, RuleSet *set)
 {
     const RuleSet *old = rules->top->sets[opcode];
     const char *name = shared_opcodes[opcode].name.data;
@@ -142,7 +146,7 @@ gisel_rule_set *gisel_rules_for_opcodes(gisel_rules *rules, const gisel_opcode *
         return old;
     set->is_dropped = false;
     for (size_t i = 0; i < count; i++)
-        if (!give_set(rules, opcodes[i], set))
+        if (!install_set(rules, opcodes[i], set))
             return NULL;
     return set;
 }
@@ -154,22 +158,22 @@ void(gisel_alias_action_definitions)(gisel_rules *rules, gisel_opcode opcode, gi
     RuleSet *set = rules->top->sets[opcode];
     if (!set)
         rules_fail(rules, "%s has no set to share yet", shared_opcodes[opcode].name.data);
-    else if (count_opcode(set, alias))
-        give_set(rules, alias, set);
+    else if (add_opcode(set, alias))
+        install_set(rules, alias, set);
 }
 
 gisel_rule_set *gisel_when(gisel_rule_set *set, bool condition)
 {
     if (!set || condition || set->is_dropped)
         return set;
-    RuleSet *twin = arena_duplicate(set->rules->arena, set, sizeof *set);
-    set->rules->is_broken |= !twin;
-    if (twin)
-        twin->is_dropped = true;
-    return twin;
+    RuleSet *dropped = arena_duplicate(set->rules->arena, set, sizeof *set);
+    set->rules->is_broken |= !dropped;
+    if (dropped)
+        dropped->is_dropped = true;
+    return dropped;
 }
 
-/* A compiler that runs in a build directory names sources from there. */
+/* `file` is a __FILE__, which starts with ../ if the C compiler ran in a build directory. */
 gisel_rules *gisel_rules_at(gisel_rules *rules, const char *file, unsigned line)
 {
     if (!rules || !file)
@@ -195,8 +199,6 @@ bool next_rule(RuleCursor *cursor)
             cursor->rule = cursor->layer->sets[cursor->opcode]->first;
     return cursor->rule;
 }
-
-/* ---- Answers ---- */
 
 const char *action_name(gisel_action action)
 {
@@ -251,7 +253,7 @@ LegalityQuery query_of(const Function *function, const Instruction *instruction)
 
 static LegalizeStep find_step(const Rules *rules, const LegalityQuery *query)
 {
-    /* Without rules or types there is nothing to be wrong about. */
+    /* An opcode that has neither rules nor types, such as G_BR, is legal. */
     LegalizeStep step = {.action = opcode_type_index_count(query->opcode) ? GISEL_UNSUPPORTED : GISEL_LEGAL};
     FOR_EACH_RULE (at, rules, query->opcode) {
         step.action = GISEL_UNSUPPORTED;
@@ -264,7 +266,8 @@ static LegalizeStep find_step(const Rules *rules, const LegalityQuery *query)
     return step;
 }
 
-/* Field by field: the query was just written that way, and a wider read would wait for those writes. */
+/* Compares field by field. The query has just been written that way, and the wider loads of memcmp would
+ * stall on those stores. */
 static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
 {
     return !((a->types[0] ^ b->types[0]) | (a->types[1] ^ b->types[1]) | (a->types[2] ^ b->types[2]) |
@@ -276,13 +279,14 @@ static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
 
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query)
 {
-    const uint64_t key[] = {query->types[0] + 1021 * query->types[1],
-                            1021 * query->memory_type + ((uint64_t)query->alignment_bits << 44) +
+    enum { SPREAD = 1021 }; /* An odd factor, so that swapped types give different keys. */
+    const uint64_t key[] = {query->types[0] + SPREAD * query->types[1],
+                            SPREAD * query->memory_type + ((uint64_t)query->alignment_bits << 44) +
                                 query->opcode};
-    CachedStep *entry = &rules->remembered[hash_bytes(key, sizeof key) % COUNT_OF(rules->remembered)];
+    CachedStep *entry = &rules->cache[hash_bytes(key, sizeof key) % COUNT_OF(rules->cache)];
     if (!is_same_query(&entry->query, query)) {
         *entry = (CachedStep){*query, find_step(rules, query)};
-        rules->has_answered = true;
+        rules->has_cached_steps = true;
     }
     return entry->step;
 }
@@ -296,7 +300,7 @@ bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1)
 bool step_is_valid(LegalizeStep step, const LegalityQuery *query)
 {
     Type old = query->types[step.index], new = step.type;
-    if (step.action == GISEL_LEGAL || step.action >= GISEL_LOWER)
+    if (step.action == GISEL_LEGAL || step.action >= GISEL_LOWER) /* These actions change no type. */
         return true;
     if (!old || !type_element_bits(new) ||
         (uint64_t)type_element_bits(new) * type_lanes(new) > 2 * LIMIT_VALUE_BITS)

@@ -1,4 +1,5 @@
-/* Rules as data, and the answers that they give. */
+/* Legalization rules as data, and the queries that they answer. This is LLVM's LegalizerInfo: each opcode has
+ * an ordered set of rules, and the first rule that matches an instruction gives the next step. */
 #ifndef LEGALIZER_RULES_RULES_H
 #define LEGALIZER_RULES_RULES_H
 
@@ -10,25 +11,27 @@ typedef struct gisel_rule_set RuleSet;
 typedef struct gisel_predicate Predicate;
 typedef struct Legalizer Legalizer;
 
-/* All that rules can see of an instruction. It has no padding, so it can be hashed and compared as bytes. */
+/* Everything that rules can see of an instruction. */
 typedef struct LegalityQuery {
     Type types[MOST_TYPE_INDICES];
-    Type memory_type; /* This and the next three are of the first memory operand. */
+    Type memory_type; /* This field and the next three describe the first memory operand. */
     uint32_t alignment_bits;
     uint8_t ordering, failure_ordering;
     uint16_t opcode;
-    uint32_t source_bits, source_alignment_bits; /* Of the second, which only copies of memory have. */
+    uint32_t source_bits, source_alignment_bits; /* The second memory operand: the source of a memcpy. */
 } LegalityQuery;
 
-/* Returns false if it cannot. An instruction that it leaves as it is stays. */
+/* Rewrites an instruction; see legalizer/actions/actions.h. If a custom action returns true without a change,
+ * the instruction counts as legal. */
 typedef bool LowerAction(Legalizer *legalizer, Instruction *instruction);
 
-/* What a phrase can name. One of the five pointers after `name` is set. */
+/* Code that a rule refers to by name: a custom action, a predicate callback or a mutation callback. Exactly
+ * one of the five pointers after `name` is set. */
 typedef struct CustomAction {
     const char *name;
-    LowerAction *expand;             /* A target's own. */
+    LowerAction *expand;             /* An action of a built-in target. */
     const struct Template *template; /* An expansion in a rule file. */
-    gisel_action_function *act;
+    gisel_action_function *act;      /* These three come from the public API, and take `user`. */
     gisel_predicate_function *test;
     gisel_mutation_function *mutate;
     void *user;
@@ -36,7 +39,7 @@ typedef struct CustomAction {
     bool (*check_template)(Rules *rules, const struct Template *template, Opcode opcode);
 } CustomAction;
 
-/* Where a rule is written. One in C has no `location`. */
+/* Where a rule is written. A rule in C has no `location`. */
 typedef struct RulePlace {
     const char *file;
     unsigned line;
@@ -45,11 +48,12 @@ typedef struct RulePlace {
 
 typedef struct Rule {
     gisel_action action;
-    uint32_t number; /* Below the `rule_count` of its rules, for side tables. */
+    uint32_t number; /* A dense index, below Rules.rule_count, for side tables. */
     RulePlace place;
-    const RuleExpr *expr;
-    const RuleExpr *written; /* The same, unless the rule is one of a pair. */
-    bool is_conditional;     /* With other features it would not be there. */
+    const RuleExpr *expr; /* The method call that the rule evaluates. */
+    const RuleExpr
+        *written;        /* The call as written: clamp_scalar, say, where `expr` is its min_scalar half. */
+    bool is_conditional; /* The rule exists only with certain features. */
     struct Rule *next;
 } Rule;
 
@@ -57,22 +61,23 @@ struct gisel_rule_set {
     Rules *rules;
     Rule *first, *last;
     RulePlace place;
-    Opcode opcode; /* The first of them. */
+    Opcode opcode; /* The first of the opcodes that share the set. */
     uint32_t opcode_count;
-    uint32_t index_count, access_count; /* The most that one of its opcodes has. */
-    bool is_conditional;                /* For the rules that come next. */
-    bool is_dropped;                    /* Its condition is false, so it only checks what it is given. */
+    uint32_t index_count, mem_operand_count; /* The most type indices and memory operands of any of them. */
+    bool is_conditional;                     /* Copied to each rule that is added. */
+    bool is_dropped; /* The set's condition is false, so new rules are checked and then discarded. */
 };
 
-/* An opcode's set in a layer is tried before its sets in the layers below. */
+/* The sets of one rule file or target. A file that extends another lies on top of it: an opcode's set in a
+ * layer is tried before its sets in the layers below. */
 typedef struct RuleLayer {
     RuleSet *sets[SHARED_OPCODE_COUNT];
     struct RuleLayer *below;
 } RuleLayer;
 
-/* An answer: one action, on one type index. */
+/* The answer to a query: an action and, if that changes a type, the type index and its new type. */
 typedef struct LegalizeStep {
-    const Rule *rule; /* NULL if none matches. */
+    const Rule *rule; /* NULL if no rule matches. */
     Type type;
     uint8_t action, index;
 } LegalizeStep;
@@ -87,32 +92,31 @@ struct gisel_rules {
     Module *module;
     RuleLayer *top, *built_in;
     uint32_t rule_count;
-    RulePlace place;                  /* Of what is being added. */
-    Table named[OPERATOR_KIND_COUNT]; /* The custom actions, and the callbacks of the other two kinds of word.
-                                       */
-    Table features; /* Those that rule files declare. The value points to the default, a bool. */
-    /* What the target does with G_INTRINSIC and its kin, which rules do not see. NULL accepts them all. */
+    RulePlace place;                  /* Where the rule that is being added is written. */
+    Table named[OPERATOR_KIND_COUNT]; /* CustomActions by name: actions, predicate and mutation callbacks. */
+    Table features; /* The features that rule files declare. A value points to the default, a bool. */
+    /* The target's hook for G_INTRINSIC and its variants, which rules do not see. NULL accepts them all. */
     LowerAction *legalize_intrinsic;
     struct LegalizerTracer *tracer;
-    struct RuleWatch *watch; /* The tracer that the API has asked for, if any. */
-    bool is_broken;          /* A mistake has left them incomplete. */
-    bool has_answered;
-    CachedStep remembered[512];
+    struct RuleWatch *watch; /* The tracer that the public API has asked for, if any. */
+    bool is_broken;          /* An error has left the rules incomplete. */
+    bool has_cached_steps;
+    CachedStep cache[512]; /* Direct-mapped, by a hash of the query. */
 };
 
-/* ---- Sets and answers (rules.c) ---- */
-
-/* The module's rules; by default its target's, made on first use. NULL after an error. */
+/* Returns the module's rules. By default they are its target's, built on first use. Returns NULL after an
+ * error. */
 Rules *module_rules(Module *module);
-/* Without any set, in the module's arena. */
+/* Creates rules without any set, in the module's arena. */
 Rules *rules_create(Module *module);
-/* Puts a new, empty layer on `below`, which may be NULL, in the place of all that there are. */
+/* Makes a new, empty layer the top one. It lies on `below`, which may be NULL, and any other layers are
+ * dropped. */
 void rules_begin_layer(Rules *rules, RuleLayer *below);
 void rules_clear_cache(Rules *rules);
-/* A set that no opcode uses. */
+/* Creates a set for these opcodes that is not installed, so that rules can be checked against it. */
 RuleSet *dropped_set(Rules *rules, const Opcode *opcodes, size_t count);
 
-/* Whether the legalizer asks the rules about it. */
+/* Tests whether the legalizer queries the rules for this opcode. */
 static inline bool opcode_has_rules(Opcode opcode)
 {
     return opcode_is(opcode, GENERIC) && !opcode_is(opcode, HINT) &&
@@ -120,7 +124,7 @@ static inline bool opcode_has_rules(Opcode opcode)
 }
 
 unsigned opcode_mem_operand_count(Opcode opcode);
-/* The rules of an opcode in all layers, in the order in which they are tried. */
+/* Iterates over an opcode's rules in all layers, in the order in which they are tried. */
 typedef struct RuleCursor {
     const RuleLayer *layer;
     Opcode opcode;
@@ -133,43 +137,44 @@ bool next_rule(RuleCursor *cursor);
 
 LegalityQuery query_of(const Function *function, const Instruction *instruction);
 void query_set_mem_operand(LegalityQuery *query, const MemOperand *access);
+/* Returns the step that the first matching rule gives. */
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query);
-/* For an opcode without a memory operand. */
+/* Tests whether an opcode without a memory operand is legal for these types. */
 bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1);
-/* Whether the step changes its type in the direction that its action names. */
+/* Tests whether the step's new type differs from the old one in the way that its action requires. */
 bool step_is_valid(LegalizeStep step, const LegalityQuery *query);
 const char *action_name(gisel_action action);
 
-/* ---- Names and mistakes (names.c) ---- */
-
-/* Fails the context at `rules->place`, and returns false. */
+/* Reports an error at `rules->place`, marks the rules as broken, and returns false. */
 REPORTS_LIKE_PRINTF(2) bool rules_fail(Rules *rules, const char *format, ...);
-/* Says that no `what` has the name that was written, and which comes nearest. */
+/* Reports that no `what` has the name that was written, and suggests the nearest name. */
 bool rules_fail_unknown(Rules *rules, const char *what, const Nearest *nearest);
-/* The table must outlive the rules. */
+/* Registers a target's custom actions. The table must outlive the rules. */
 void rules_register_actions(Rules *rules, const CustomAction *actions, size_t count);
-/* For the words of this kind to name. It must outlive the rules. */
+/* Makes `named` available to the operators of this kind. It must outlive the rules. */
 bool rules_register(Rules *rules, OperatorKind kind, const CustomAction *named);
-/* These fail if the name is unknown, and then give NULL or 0. */
+/* These three report an unknown name, and then return NULL, 0 or false. */
 const CustomAction *rules_find_named(Rules *rules, OperatorKind kind, Text name);
 Opcode rules_find_opcode(Rules *rules, Text name);
-/* Fails unless the target or a rule file declares it. */
 bool rules_have_feature(Rules *rules, Text name);
 
-/* ---- Phrases (phrases.c) ---- */
+/* Strips the + or - from an item of -mattr or of a rule file's `when`. */
+static inline Text feature_name(Text item)
+{
+    return text_drop(item, text_starts_with(item, "+") || text_starts_with(item, "-") ? 1 : 0);
+}
 
-/* Fails unless the argument is one that the parameter can take. */
+/* Reports an error unless the expression's argument is valid for the parameter. */
 bool check_argument(Rules *rules, const RuleExpr *expr, const RuleParameter *parameter);
-/* A checked copy, with its own lists. NULL after an error. */
+/* Checks the expression, and returns a copy that owns its lists. Returns NULL after an error. */
 const RuleExpr *rule_expr_create(Rules *rules, const RuleExpr *expr);
+/* Checks a method call, and appends its rule, or its two rules, to the set. */
 void rule_set_add(RuleSet *set, const RuleExpr *method);
 
-/* ---- Meaning (predicates.c, mutations.c) ---- */
-
-/* Of a method or a predicate. */
+/* Evaluates a predicate, or the condition of a method. */
 bool rule_expr_holds(const RuleExpr *expr, const LegalityQuery *query);
 bool rule_always_holds(const Rule *rule);
-/* Gives the step its index and type, by a method or a mutation. */
+/* Sets the step's type index and new type, as a method or a mutation says. */
 void rule_expr_mutate(const RuleExpr *expr, const LegalityQuery *query, LegalizeStep *step);
 gisel_query public_query(const LegalityQuery *query);
 

@@ -1,16 +1,17 @@
-/* A tracer hears of everything that the legalizer does with a set of rules. */
+/* The observer interface of the legalizer. A tracer is told of every step, which is how -debug-only, -stats
+ * and gisel-rules see what the rules do. */
 #ifndef LEGALIZER_RULES_TRACER_H
 #define LEGALIZER_RULES_TRACER_H
 
 #include "legalizer/rules/rules.h"
 
 typedef enum LegalizerEventKind {
-    EVENT_BEGIN, /* This and the next are about the function, and have no instruction. */
+    EVENT_BEGIN, /* The legalizer starts on a function. BEGIN and END have no instruction. */
     EVENT_END,
-    EVENT_TRYING, /* The instruction is as yet unchanged. What follows may be any event. */
+    EVENT_TRYING, /* A step or a combine is about to be tried. It may fail without a further event. */
     EVENT_LEGAL,
-    EVENT_STEP, /* After this and the next, the function's `changes` hold what has been made. */
-    EVENT_COMBINED,
+    EVENT_STEP,     /* A rule's step was taken. Function.changes holds the instructions that it built. */
+    EVENT_COMBINED, /* Likewise for the artifact combiner. */
     EVENT_FAILED,
 } LegalizerEventKind;
 
@@ -20,7 +21,7 @@ typedef enum LegalizeFailure {
     FAILURE_UNSUPPORTED,
     FAILURE_INVALID_MUTATION,
     FAILURE_NOT_IMPLEMENTED,
-    FAILURE_REFUSED, /* The action has given an error of its own. */
+    FAILURE_REFUSED, /* The action has reported an error of its own. */
     FAILURE_CYCLE,
     FAILURE_TOO_LARGE,
 } LegalizeFailure;
@@ -32,8 +33,8 @@ typedef struct LegalizerEvent {
     const Instruction *instruction;
     const LegalityQuery *query;
     LegalizeStep step;
-    void *cause;    /* What the tracer returned for the event that made the instruction, or NULL. */
-    uint32_t depth; /* The number of such events, back to an original instruction. */
+    void *cause;    /* What `notice` returned for the event that built the instruction, or NULL. */
+    uint32_t depth; /* The length of the chain of causes, back to an original instruction. */
 } LegalizerEvent;
 
 typedef struct LegalizerTracer {

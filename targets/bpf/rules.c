@@ -1,10 +1,11 @@
-/* What BPF can do with integers and pointers. There is no library to call, so all else expands in line. */
+/* BPF's legalization rules for integers and pointers. There is no run-time library, so whatever BPF lacks is
+ * expanded in line.
+ *
+ * BPF computes in 64 bits, and with ALU32 also in 32. Throughout, `least` is the narrowest of those types,
+ * which is also the type of conditions. */
 #include "targets/bpf/bpf.h"
 #include "targets/derived_rules.h"
 #include "targets/software_rules.h"
-
-/* The arithmetic is in 64 bits, and with ALU32 in 32 too. `least` is the smaller, and the type of conditions.
- */
 
 static void define_values(Rules *rules, Type least)
 {
@@ -28,7 +29,7 @@ static void define_arithmetic(Rules *rules, Type least, bool is_v4)
     FIT_TO_REGISTERS(set, 0, least, s64);
 
     set = gisel_rules_for(rules, G_SDIV, G_SREM);
-    if (is_v4)
+    if (is_v4) /* Earlier cpus divide only unsigned numbers. */
         gisel_legal_for(set, least, s64);
     else
         gisel_lower_for(set, least, s64);
@@ -98,6 +99,8 @@ static void define_control(Rules *rules, Type least, Type least_compared, bool i
     }
 }
 
+/* Before v4, loads and stores have no ordering and loads cannot sign-extend. runtime_rules.c adds the
+ * fences. */
 static void define_memory(Rules *rules, Type least, bool is_v4, bool allows_misaligned)
 {
     const Predicate *is_atomic = gisel_atomic_ordering_at_least_or_stronger_than(rules, 0, "unordered");

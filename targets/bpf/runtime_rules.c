@@ -1,5 +1,5 @@
-/* BPF's rules for atomics, bulk memory, the stack and intrinsics. There is no library to call, so all of it
- * is done in line. */
+/* BPF's legalization rules and custom actions for atomics, bulk memory, the stack and intrinsics. There is no
+ * run-time library, so all of them are expanded in line. */
 #include "legalizer/actions/libcall.h"
 #include "legalizer/actions/runtime.h"
 #include "mir/text/error.h"
@@ -20,8 +20,8 @@ static bool refuse_indirect_branch(Legalizer *legalizer, Instruction *instructio
                    "an indirect branch, such as a computed goto, needs -mcpu=v4");
 }
 
-/* BPF has no fence instruction, so an atomic fetch-and-add on a stack slot stands in for one. The `lock +=`
- * of v1 and v2 orders nothing. */
+/* BPF has no fence instruction, so an atomic fetch-and-add on a stack slot stands in for one. That needs v3:
+ * the atomic add of v1 and v2 orders nothing. */
 static void build_fence(Legalizer *legalizer)
 {
     Builder *b = &legalizer->builder;
@@ -34,7 +34,7 @@ static void build_fence(Legalizer *legalizer)
     MemOperand access = mem_operand_make(0, s64, 8);
     Register slot = build_scratch(legalizer, 8, 8);
     Register zero = build_constant(b, s64, 0);
-    build_store(b, zero, slot, access); /* The verifier lets nothing read a slot that was never written. */
+    build_store(b, zero, slot, access); /* The verifier rejects a read of an unwritten slot. */
     access.ordering = ORDERING_SEQUENTIAL;
     build_atomic_update(b, G_ATOMICRMW_ADD, slot, zero, access);
     build_instruction(b, MEMBARRIER, 0);
@@ -49,8 +49,8 @@ static bool expand_fence(Legalizer *legalizer, Instruction *instruction)
     return erase_replaced(legalizer, instruction);
 }
 
-/* Only v4 can acquire and release. Before it, a fence follows the load or precedes the store. On all levels
- * one follows a seq_cst store, which a later load must not overtake. */
+/* Only v4 has load-acquire and store-release. Before v4, a fence follows the load or precedes the store. On
+ * every cpu a fence also follows a seq_cst store, which a later load must not overtake. */
 static bool order_by_fences(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -85,7 +85,8 @@ static bool expand_register(Legalizer *legalizer, Instruction *instruction)
     return copy_named_register(legalizer, instruction, names, COUNT_OF(names));
 }
 
-/* A program can see its own frame, but neither its caller's nor any code address. */
+/* A program can see its own frame, but neither its caller's frame nor any code address; those read as null.
+ * The intrinsics in `selected` are left to instruction selection. */
 static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
 {
     static const char *const selected[] = {"llvm.bpf.load.byte", "llvm.bpf.load.half", "llvm.bpf.load.word",
@@ -114,7 +115,7 @@ static const CustomAction actions[] = {
     {"update_containing_word", update_containing_word},
 };
 
-/* A set for aligned updates of 4 or 8 bytes. */
+/* Starts a set with the rules that leave only aligned updates of 4 or 8 bytes. */
 static RuleSet *atomic_set(Rules *rules, RuleSet *set)
 {
     refuse_atomics_beyond(set, 64);

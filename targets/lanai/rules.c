@@ -1,12 +1,15 @@
-/* What Lanai can do with integers and pointers: 32 bits at a time, and no multiplication or division. */
+/* Lanai's legalization rules for integers and pointers. Lanai computes in 32 bits, and cannot multiply or
+ * divide. */
 #include "legalizer/actions/integer/integer.h"
 #include "targets/derived_rules.h"
 #include "targets/lanai/lanai.h"
 #include "targets/software_rules.h"
 
-/* Up to this many shifts and adds take about the room of a call and its spills, and far less time. */
+/* A product of up to this many shifts and adds is about as long as a call with its spills, and far faster. */
 enum { MOST_TERMS_OF_WORD = 12, MOST_TERMS_OF_DOUBLE_WORD = 4 };
 
+/* Expands a multiplication or division by a suitable constant in line, and calls compiler-rt for any
+ * other. */
 static bool shifts_or_libcall(Legalizer *legalizer, Instruction *instruction)
 {
     bool is_word = type_at(legalizer->function, instruction, 0) == s32;
@@ -60,7 +63,7 @@ static void define_arithmetic(Rules *rules)
 
 static void define_casts(Rules *rules)
 {
-    /* With one size of register, combining leaves no cast of a scalar. */
+    /* There is only one register size, so the artifact combiner removes every cast of a scalar. */
     gisel_scalarize(gisel_rules_for(rules, G_ANYEXT, G_ZEXT, G_SEXT, G_TRUNC), 0);
 
     RuleSet *set = gisel_rules_for(rules, G_PTRTOINT);

@@ -1,5 +1,5 @@
-/* Lanai's rules for atomics, bulk memory, the stack and intrinsics. It has no atomic instruction, but it has
- * a C library. */
+/* Lanai's legalization rules and custom actions for atomics, bulk memory, the stack and intrinsics. Lanai has
+ * no atomic instructions, but it has a C library. */
 #include "legalizer/actions/runtime.h"
 #include "mir/text/error.h"
 #include "support/limits.h"
@@ -7,9 +7,9 @@
 #include "targets/software_rules.h"
 
 enum {
-    MOST_STORES_IN_LINE = 16,
+    MOST_STORES_IN_LINE = 16, /* A longer memcpy or memset is a call, to keep the code small. */
     STACK_ALIGNMENT = 8,
-    RETURN_ADDRESS_OFFSET = -4, /* From the frame pointer. */
+    RETURN_ADDRESS_OFFSET = -4, /* These two count from the frame pointer. */
     PREVIOUS_FRAME_OFFSET = -8,
 };
 
@@ -20,7 +20,8 @@ static bool expand_bulk_memory(Legalizer *legalizer, Instruction *instruction)
                : libcall(legalizer, instruction);
 }
 
-/* The stack is never realigned, so a stricter alignment is found within a larger block. */
+/* The stack is never realigned. A G_DYN_STACKALLOC with a stricter alignment allocates a larger block, and
+ * rounds the address up within it. */
 static bool align_allocation(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -34,7 +35,7 @@ static bool align_allocation(Legalizer *legalizer, Instruction *instruction)
     return replace_with(legalizer, instruction, pointer_add(b, block, gap));
 }
 
-/* Only the reserved registers keep a value from one instruction of a program to the next. */
+/* Only reserved registers can be named, since the allocator may use any other between two instructions. */
 static bool expand_register(Legalizer *legalizer, Instruction *instruction)
 {
     static const NamedRegister names[] = {
@@ -51,6 +52,7 @@ static Register load_from_frame(Builder *b, Register frame, int64_t offset)
     return build_load(b, G_LOAD, pointer, build_offset(b, frame, offset), mem_operand_make(0, pointer, 4));
 }
 
+/* Lowers llvm.frameaddress and llvm.returnaddress by walking the chain of saved frame pointers. */
 static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
 {
     Function *function = legalizer->function;

@@ -1,4 +1,4 @@
-/* Addition and subtraction: carries, overflow, magnitudes and averages. */
+/* The actions on addition and subtraction, their overflow and carry forms, absolute values and averages. */
 #include "legalizer/actions/integer/parts.h"
 
 static bool subtracts(Opcode opcode)
@@ -7,7 +7,7 @@ static bool subtracts(Opcode opcode)
            opcode == G_SSUBE;
 }
 
-/* NO_REGISTER for the opcodes that take none. */
+/* Returns NO_REGISTER for an opcode without a carry operand. */
 static Register carry_in(const Instruction *instruction)
 {
     return instruction->operand_count > 4 ? register_at(instruction, 4) : NO_REGISTER;
@@ -25,15 +25,14 @@ bool narrow_add(Legalizer *legalizer, Instruction *instruction, unsigned index, 
 {
     (void)index;
     Builder *b = &legalizer->builder;
-    Parts x = split(b, register_at(instruction, 1), type, G_ANYEXT);
-    Parts y = split(b, register_at(instruction, 2), type, G_ANYEXT);
+    PartList x = split(b, register_at(instruction, 1), type, G_ANYEXT);
+    PartList y = split(b, register_at(instruction, 2), type, G_ANYEXT);
     add_parts(legalizer, subtracts(instruction->opcode) ? G_USUBE : G_UADDE, x, y, NO_REGISTER);
     return replace_with_parts(legalizer, instruction, x);
 }
 
-/* ---- Overflow and carry ---- */
-
-/* One more bit holds the exact result. It has overflowed if it is not the extension of its low w bits. */
+/* The wider type holds the exact result. The operation has overflowed if that result is not the extension of
+ * its own low w bits. */
 bool widen_overflow(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     if (index == 1)
@@ -48,7 +47,7 @@ bool widen_overflow(Legalizer *legalizer, Instruction *instruction, unsigned ind
     return replace_with_flag(legalizer, instruction, exact, compare(b, ICMP_NE, exact, kept));
 }
 
-/* An unsigned chain through the lower parts; only the top one has a sign. */
+/* Builds an unsigned carry chain. For a signed opcode, the top part then uses the signed form. */
 bool narrow_overflow(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     if (index == 1)
@@ -58,24 +57,25 @@ bool narrow_overflow(Legalizer *legalizer, Instruction *instruction, unsigned in
     if (bits % type_bits(type))
         return widen_overflow(legalizer, instruction, 0, scalar_type(round_up(bits, type_bits(type))));
     bool is_signed = is_signed_operation(instruction), is_difference = subtracts(instruction->opcode);
-    Parts x = split(b, register_at(instruction, 2), type, G_ANYEXT);
-    Parts y = split(b, register_at(instruction, 3), type, G_ANYEXT);
+    PartList x = split(b, register_at(instruction, 2), type, G_ANYEXT);
+    PartList y = split(b, register_at(instruction, 3), type, G_ANYEXT);
     if (!y.count)
         return false;
-    Parts lower = {x.at, x.count - is_signed};
-    Value carry = add_parts(legalizer, is_difference ? G_USUBE : G_UADDE, lower, y, carry_in(instruction));
+    PartList low_parts = {x.at, is_signed ? x.count - 1 : x.count};
+    Value carry =
+        add_parts(legalizer, is_difference ? G_USUBE : G_UADDE, low_parts, y, carry_in(instruction));
     if (is_signed) {
-        Opcode opcode = is_difference ? (carry ? G_SSUBE : G_SSUBO) : (carry ? G_SADDE : G_SADDO);
-        Pair top = build_pair(b, opcode, type, carry ? type_of(b, carry) : s1, x.at[lower.count],
-                              y.at[lower.count], carry);
-        x.at[lower.count] = top.first;
+        Opcode chained = is_difference ? G_SSUBE : G_SADDE, unchained = is_difference ? G_SSUBO : G_SADDO;
+        Pair top = build_pair(b, carry ? chained : unchained, type, carry ? type_of(b, carry) : s1,
+                              x.at[low_parts.count], y.at[low_parts.count], carry);
+        x.at[low_parts.count] = top.first;
         carry = top.second;
     }
     return replace_with_flag(legalizer, instruction, join(b, scalar_type(bits), x),
                              carry ? carry : constant(b, s1, 0));
 }
 
-/* With t = x ± y and r = t ± c:
+/* With the carry c, t = x ± y and r = t ± c, the flag is:
  *
  *     unsigned +   t < x or r < t              signed +   ((r ^ x) & (r ^ y)) < 0
  *     unsigned -   x < y or t < c              signed -   ((r ^ x) & (x ^ y)) < 0 */
@@ -96,8 +96,6 @@ bool lower_overflow(Legalizer *legalizer, Instruction *instruction)
         flag = compare_with(b, ICMP_SLT, band(b, bxor(b, r, x), bxor(b, is_difference ? x : r, y)), 0);
     return replace_with_flag(legalizer, instruction, r, flag);
 }
-
-/* ---- Magnitudes and averages ---- */
 
 bool lower_abs(Legalizer *legalizer, Instruction *instruction)
 {

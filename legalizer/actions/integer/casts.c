@@ -1,15 +1,14 @@
-/* Extensions, truncations and the integer side of pointers. Most casts are combined away; the rules see only
- * those that are left. */
+/* The actions on extensions, truncations, and the integer operands of pointer arithmetic. The artifact
+ * combiner removes most casts, and the rules see only those that are left. */
 #include "legalizer/actions/integer/parts.h"
 
-/* ---- G_ANYEXT, G_ZEXT, G_SEXT and G_TRUNC ---- */
-
+/* Returns the cast's opcode, or G_ANYEXT for a G_TRUNC. */
 static Opcode extension_in(const Instruction *cast)
 {
     return cast->opcode == G_TRUNC ? G_ANYEXT : cast->opcode;
 }
 
-/* Two casts, by way of the wider type. */
+/* Replaces the cast with two, by way of the wider type. */
 bool widen_cast(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
@@ -17,9 +16,11 @@ bool widen_cast(Legalizer *legalizer, Instruction *instruction, unsigned index, 
     Value source = register_at(instruction, 1);
     Type result = type_at(b->function, instruction, 0);
     bool goes_past_both = type_element_bits(type) >= MAX(type_element_bits(result), bits_of(b, source));
+    unsigned narrow_index = instruction->opcode == G_TRUNC ? 0 : 1;
     Value between;
-    if (instruction->opcode == G_TRUNC ? index == 0 && goes_past_both : index == 1 && goes_past_both) {
-        /* The wide cast would be none, or go the other way. An extension is then done in place. */
+    if (index == narrow_index && goes_past_both) {
+        /* The widened cast would do nothing, or go the other way. An extension is then done within the wide
+         * type. */
         if (extension == G_ANYEXT)
             return false;
         between = extend_in_place(b, extension, build_cast(b, G_ANYEXT, type, source), bits_of(b, source));
@@ -39,8 +40,8 @@ bool narrow_cast(Legalizer *legalizer, Instruction *instruction, unsigned index,
         split_into(b, register_at(instruction, 1), type, extension_in(instruction), count));
 }
 
-/* G_ZEXT and G_SEXT extend in place after G_ANYEXT, which is a merge with undefined parts. G_TRUNC takes the
- * first part of an unmerge. */
+/* G_ZEXT and G_SEXT become a G_ANYEXT and an extension in place. G_ANYEXT becomes a merge with undefined
+ * parts, and G_TRUNC takes the first part of an unmerge. */
 bool lower_cast(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -55,15 +56,13 @@ bool lower_cast(Legalizer *legalizer, Instruction *instruction)
     return narrow_cast(legalizer, instruction, 0, wanted < bits ? type : from);
 }
 
-/* ---- G_SEXT_INREG ---- */
-
 bool narrow_sign_extend_in_place(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     (void)index;
     Builder *b = &legalizer->builder;
     uint32_t size = type_bits(type), sign = (uint32_t)instruction->operands[2].immediate - 1,
              top = sign / size;
-    Parts x = split(b, register_at(instruction, 1), type, G_ANYEXT);
+    PartList x = split(b, register_at(instruction, 1), type, G_ANYEXT);
     for (uint32_t i = top; i < x.count; i++)
         x.at[i] = i == top ? sign_extend_in_place(b, x.at[top], sign % size + 1) : sign_of(b, x.at[top]);
     return replace_with_parts(legalizer, instruction, x);
@@ -78,17 +77,15 @@ bool lower_sign_extend_in_place(Legalizer *legalizer, Instruction *instruction)
     return replace_with(legalizer, instruction, ashr_by(b, shl_by(b, x, unused), unused));
 }
 
-/* ---- Pointers ---- */
-
-/* A mask leaves alone the bits that it does not reach, so it extends with ones. */
+/* A G_PTRMASK keeps the bits of the pointer above its mask, so the mask is extended with ones. */
 static Value resize_mask(Builder *b, Type type, Value mask)
 {
     return bits_of(b, mask) < type_element_bits(type) ? bnot(b, resize(b, G_ZEXT, type, bnot(b, mask)))
                                                       : resize(b, G_ZEXT, type, mask);
 }
 
-/* The integer of G_PTRTOINT, G_INTTOPTR, G_PTR_ADD or G_PTRMASK. It may lose only bits that the pointer
- * lacks. */
+/* Resizes the integer of a G_PTRTOINT, G_INTTOPTR, G_PTR_ADD or G_PTRMASK. It may lose only bits that the
+ * pointer lacks. */
 bool resize_address_integer(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
@@ -103,7 +100,7 @@ bool resize_address_integer(Legalizer *legalizer, Instruction *instruction, unsi
                         binary(b, G_PTRMASK, register_at(instruction, 1), resize_mask(b, type, integer)));
 }
 
-/* Each pointer converts to or from an integer of its own size, and the integers are resized. */
+/* Converts each pointer to or from an integer of its own size, and resizes between the integers. */
 bool lower_pointer_cast(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;

@@ -1,4 +1,4 @@
-/* Comparisons, and choices made by them. */
+/* The actions on G_ICMP, three-way comparisons, minimum and maximum, and G_SELECT. */
 #include "legalizer/actions/integer/parts.h"
 #include "mir/analysis/known_bits.h"
 
@@ -7,9 +7,8 @@ static Condition condition_of(const Instruction *comparison)
     return (Condition)comparison->operands[1].immediate;
 }
 
-/* ---- G_ICMP ---- */
-
-/* Whether x is the truncation of a value that has its sign in all further bits, and maybe ones among them. */
+/* Tests whether x truncates a value that is its sign extension, and is not known to be its zero extension
+ * too. */
 static bool is_sign_extended(const Function *function, Register x)
 {
     const Instruction *def = register_def(function, x);
@@ -21,7 +20,8 @@ static bool is_sign_extended(const Function *function, Register x)
            nonzero_bits(function, wide) > low_mask(bits);
 }
 
-/* Both extensions keep equality and the unsigned order, so those take the one that costs nothing. */
+/* Both extensions preserve equality and unsigned order, so those comparisons use whichever extension is
+ * free. */
 bool widen_compare(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     bool by_sign = index == 1 && (condition_is_signed(condition_of(instruction)) ||
@@ -30,7 +30,7 @@ bool widen_compare(Legalizer *legalizer, Instruction *instruction, unsigned inde
 }
 
 /* x == y when the OR of all x[i] ^ y[i] is zero. */
-static Value compare_equality(Builder *b, Condition condition, Parts x, Parts y)
+static Value compare_equality(Builder *b, Condition condition, PartList x, PartList y)
 {
     Value differences = bxor(b, x.at[0], y.at[0]);
     for (uint32_t i = 1; i < x.count; i++)
@@ -38,8 +38,8 @@ static Value compare_equality(Builder *b, Condition condition, Parts x, Parts y)
     return compare_with(b, condition, differences, 0);
 }
 
-/* The highest part that differs decides. Only the top one has a sign. */
-static Value compare_by_selects(Builder *b, Condition condition, Parts x, Parts y)
+/* The highest part that differs decides. Only the top part is compared as signed. */
+static Value compare_by_selects(Builder *b, Condition condition, PartList x, PartList y)
 {
     Value holds = NO_REGISTER;
     for (uint32_t i = 0; i < x.count; i++) {
@@ -50,8 +50,8 @@ static Value compare_by_selects(Builder *b, Condition condition, Parts x, Parts 
     return holds;
 }
 
-/* x <u y when x - y borrows, and flipping both signs makes a signed comparison an unsigned one. */
-static Value compare_by_borrow(Legalizer *legalizer, Condition condition, Parts x, Parts y)
+/* x <u y if x - y borrows. Flipping both sign bits turns a signed comparison into an unsigned one. */
+static Value compare_by_borrow(Legalizer *legalizer, Condition condition, PartList x, PartList y)
 {
     Builder *b = &legalizer->builder;
     uint32_t top = x.count - 1;
@@ -67,14 +67,14 @@ static Value compare_by_borrow(Legalizer *legalizer, Condition condition, Parts 
     return condition == ICMP_ULT || condition == ICMP_UGT ? is_less : bnot(b, is_less);
 }
 
-/* Low parts of y that are all zeros cannot decide x < y, nor can those that are all ones decide x > y. That
- * leaves one part of a test of the sign. */
-static uint32_t idle_parts(const Function *function, Condition condition, Parts y)
+/* Counts the low parts of y that cannot affect the result: zeros in x < y, and all ones in x > y. So a test
+ * of the sign needs only the top part. */
+static uint32_t ignorable_low_parts(const Function *function, Condition condition, PartList y)
 {
     condition = condition_unsigned(condition);
-    int64_t idle = condition == ICMP_ULT || condition == ICMP_UGE ? 0 : -1;
+    int64_t ignorable = condition == ICMP_ULT || condition == ICMP_UGE ? 0 : -1;
     uint32_t count = 0;
-    while (count + 1 < y.count && is_constant_equal(function, y.at[count], idle))
+    while (count + 1 < y.count && is_constant_equal(function, y.at[count], ignorable))
         count++;
     return count;
 }
@@ -86,15 +86,15 @@ bool narrow_compare(Legalizer *legalizer, Instruction *instruction, unsigned ind
     Builder *b = &legalizer->builder;
     Condition condition = condition_of(instruction);
     Opcode extension = condition_is_signed(condition) ? G_SEXT : G_ZEXT;
-    Parts x = split(b, register_at(instruction, 2), type, extension);
-    Parts y = split(b, register_at(instruction, 3), type, extension);
+    PartList x = split(b, register_at(instruction, 2), type, extension);
+    PartList y = split(b, register_at(instruction, 3), type, extension);
     if (!y.count)
         return false;
     Value holds;
     if (condition_is_equality(condition)) {
         holds = compare_equality(b, condition, x, y);
     } else {
-        uint32_t first = idle_parts(b->function, condition, y);
+        uint32_t first = ignorable_low_parts(b->function, condition, y);
         x = parts_from(x, first);
         y = parts_from(y, first);
         bool has_borrow = rules_allow(legalizer->rules, G_USUBE, type, type) ||
@@ -117,8 +117,6 @@ bool lower_compare(Legalizer *legalizer, Instruction *instruction)
                         term(b, G_ICMP, type_at(b->function, instruction, 0), condition_of(instruction),
                              as_integer(b, x), as_integer(b, y), 0));
 }
-
-/* ---- Three-way comparison, minimum and maximum ---- */
 
 static Value is_less(Builder *b, const Instruction *instruction, Value x, Value y)
 {
@@ -157,8 +155,6 @@ bool lower_min_max(Legalizer *legalizer, Instruction *instruction)
                         choose(b, is_less(b, instruction, is_min ? x : y, is_min ? y : x), x, y));
 }
 
-/* ---- G_SELECT ---- */
-
 bool widen_select(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     return (index ? resize_condition : widen_plainly)(legalizer, instruction, index, type);
@@ -169,8 +165,8 @@ bool narrow_select(Legalizer *legalizer, Instruction *instruction, unsigned inde
     if (index == 1)
         return resize_condition(legalizer, instruction, index, type);
     Builder *b = &legalizer->builder;
-    Parts x = split(b, register_at(instruction, 2), type, G_ANYEXT);
-    Parts y = split(b, register_at(instruction, 3), type, G_ANYEXT);
+    PartList x = split(b, register_at(instruction, 2), type, G_ANYEXT);
+    PartList y = split(b, register_at(instruction, 3), type, G_ANYEXT);
     for (uint32_t i = 0; i < y.count; i++)
         x.at[i] = choose(b, register_at(instruction, 1), x.at[i], y.at[i]);
     return replace_with_parts(legalizer, instruction, x);
@@ -188,7 +184,7 @@ bool lower_select(Legalizer *legalizer, Instruction *instruction)
     if (type_is_scalable(type) && type_of(b, mask) != type) {
         mask = convert(b, G_SPLAT_VECTOR, type, mask);
     } else if (type_of(b, mask) != type) {
-        Parts lanes = parts_make(b, type_lanes(type));
+        PartList lanes = parts_make(b, type_lanes(type));
         for (uint32_t i = 0; i < lanes.count; i++)
             lanes.at[i] = mask;
         mask = build_merge(b, type, lanes.at, lanes.count);

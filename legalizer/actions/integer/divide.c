@@ -1,4 +1,5 @@
-/* Division and remainder: by constants, signed by unsigned, and a bit at a time. */
+/* The actions on division and remainder. A constant divisor becomes shifts or a multiplication, a signed
+ * division becomes an unsigned one, and the last resort is a loop that finds one bit in each iteration. */
 #include "legalizer/actions/integer/loop.h"
 #include "mir/analysis/known_bits.h"
 
@@ -16,7 +17,7 @@ static Register divisor_of(const Instruction *instruction)
     return register_at(instruction, instruction->operand_count - 1);
 }
 
-/* Whether to trade room for time on it. */
+/* Tests for a nonzero constant divisor in an optimized function, where a longer but faster expansion pays. */
 static bool has_constant_divisor(const Function *function, const Instruction *instruction, Wide *divisor)
 {
     return function_is_optimized(function) && is_wide_constant(function, divisor_of(instruction), divisor) &&
@@ -40,7 +41,8 @@ static bool replace_division(Legalizer *legalizer, Instruction *instruction, Div
     return replace_results(legalizer, instruction, results, is_pair(instruction) ? 2 : 1);
 }
 
-/* A shift rounds down. Adding 2^k - 1 to a negative dividend first makes it round towards zero. */
+/* For a divisor of 2^k or -2^k. A shift rounds down, so 2^k - 1 is first added to a negative dividend to make
+ * it round towards zero. */
 bool divide_by_shifts(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -66,7 +68,7 @@ bool divide_by_shifts(Legalizer *legalizer, Instruction *instruction)
 }
 
 /* Granlund and Montgomery, "Division by invariant integers using multiplication" (1994), figure 4.1: with
- * l = ceil(log2 d), the reciprocal 2^(w + l) / d has w + 1 bits, and the top one is added by hand. */
+ * l = ceil(log2 d), the reciprocal 2^(w + l) / d has w + 1 bits, so its top bit is applied by an addition. */
 static Division divide_by_multiplying(Builder *b, Value x, Value y, Wide divisor)
 {
     Arena *arena = &b->function->arena;
@@ -80,9 +82,10 @@ static Division divide_by_multiplying(Builder *b, Value x, Value y, Wide divisor
     return (Division){quotient, sub(b, x, mul(b, quotient, y))};
 }
 
-/* With 2^l < d < 2^(l + 1), x / d is x * f >> l for the fraction f = 2^l / d. Horner's rule sums x times each
- * binary digit of f. Dropping the far digits loses less than 1/2 of the quotient, and rounding down on the
- * way less than 3 / 2^l; so the estimate is short by 1 at most, or by 2 if l < 3. */
+/* Divides without a multiplier. With 2^l < d < 2^(l + 1), x / d is (x * f) >> l for the fraction f = 2^l / d.
+ * Horner's rule sums x times each binary digit of f. Dropping the last digits costs the quotient less than
+ * 1/2, and the truncating shifts cost less than 3 / 2^l. So the estimate is at most 1 too small, or 2 if l <
+ * 3, and that many rounds of correction follow. */
 static Division divide_by_adding(Builder *b, Value x, Value y, uint64_t divisor)
 {
     uint32_t l = floor_log2(divisor), dividend_bits = floor_log2(nonzero_bits(b->function, x)) + 1;
@@ -105,8 +108,9 @@ static Division divide_by_adding(Builder *b, Value x, Value y, uint64_t divisor)
     return division;
 }
 
-/* Long division. The dividend leaves the top of `quotient` for the bottom of `remainder` while the bits of
- * the result come in behind it. After i rounds the remainder is below 2^i, so doubling it loses nothing. */
+/* Restoring division. The bits of the dividend shift out of the top of `quotient` into `remainder`, while the
+ * bits of the result shift in behind them. After i iterations the remainder is below 2^i, so doubling it
+ * cannot overflow. */
 static Division divide_in_loop(Legalizer *legalizer, Instruction *instruction, Value x, Value y)
 {
     Builder *b = &legalizer->builder;
@@ -115,17 +119,17 @@ static Division divide_in_loop(Legalizer *legalizer, Instruction *instruction, V
     Value quotient = emit(b, x), divisor = emit(b, y), remainder = constant(b, type, 0);
     if (w == 1)
         return (Division){quotient, remainder};
-    Repeat repeat = repeat_begin(legalizer, instruction, w, &quotient, &remainder);
+    CountedLoop loop = loop_begin(legalizer, instruction, w, &quotient, &remainder);
     Value partial = bor(b, shl_by(b, remainder, 1), lshr_by(b, quotient, w - 1));
     Value fits = compare(b, ICMP_UGE, partial, divisor);
     Division next = {bor(b, shl_by(b, quotient, 1), resize(b, G_ZEXT, type, fits)),
                      choose(b, fits, sub(b, partial, divisor), partial)};
-    repeat_end(legalizer, &repeat, next.quotient, next.remainder);
+    loop_end(legalizer, &loop, next.quotient, next.remainder);
     return next;
 }
 
-/* The magnitudes are divided. The quotient is negative if the signs differ, and the remainder has the sign of
- * the dividend. */
+/* Divides the magnitudes. The quotient is negative if the signs differ, and the remainder has the sign of the
+ * dividend. */
 static bool divide_signed(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -141,15 +145,16 @@ static bool divide_signed(Legalizer *legalizer, Instruction *instruction)
     return replace_division(legalizer, instruction, division);
 }
 
-/* Uses no division of its own signedness. */
-static bool divide_by_hand(Legalizer *legalizer, Instruction *instruction)
+/* Expands a signed division to an unsigned one, and an unsigned division to code that does not divide. */
+static bool expand_division(Legalizer *legalizer, Instruction *instruction)
 {
     if (is_signed_operation(instruction))
         return divide_signed(legalizer, instruction);
     Register x = dividend_of(instruction), y = divisor_of(instruction);
     Type type = register_type(legalizer->function, x);
     Wide divisor;
-    /* divide_by_shifts has had the powers of two. A product grows with the square of the width. */
+    /* divide_by_shifts has handled powers of two. Past this width, the quadratic code of the product
+     * outweighs the loop. */
     enum { WIDEST_RECIPROCAL = 256 };
     if (has_constant_divisor(legalizer->function, instruction, &divisor) &&
         divisor.bits <= WIDEST_RECIPROCAL &&
@@ -179,10 +184,11 @@ bool narrow_divide(Legalizer *legalizer, Instruction *instruction, unsigned inde
 {
     (void)index;
     (void)type;
-    return divide_by_shifts(legalizer, instruction) || divide_by_hand(legalizer, instruction);
+    return divide_by_shifts(legalizer, instruction) || expand_division(legalizer, instruction);
 }
 
-/* With the machine's instruction for the pair, or as x % y = x - x / y * y, or else by hand. */
+/* Uses the target's G_UDIVREM or G_SDIVREM if that is legal, or else x % y = x - x / y * y if the target can
+ * divide. */
 bool lower_divide(Legalizer *legalizer, Instruction *instruction)
 {
     if (divide_by_shifts(legalizer, instruction))
@@ -199,7 +205,7 @@ bool lower_divide(Legalizer *legalizer, Instruction *instruction)
     gisel_action action = action_for(legalizer, quotient, type, NO_TYPE);
     if (is_remainder(instruction) && action != GISEL_LOWER && action != GISEL_UNSUPPORTED)
         return replace_with(legalizer, instruction, sub(b, x, mul(b, binary(b, quotient, x, y), y)));
-    return divide_by_hand(legalizer, instruction);
+    return expand_division(legalizer, instruction);
 }
 
 bool lower_divide_pair(Legalizer *legalizer, Instruction *instruction)

@@ -1,5 +1,5 @@
-/* The actions on integers, pointers and memory, by family. The table in dispatch.c says which opcode takes
- * which. In the formulas, w is the width of the operation and W the width that it is widened to. */
+/* The actions on integers, pointers, loads and stores, and the helpers that they share. In their formulas, w
+ * is the width of the operation and W the width that it is widened to. */
 #ifndef LEGALIZER_ACTIONS_INTEGER_INTEGER_H
 #define LEGALIZER_ACTIONS_INTEGER_INTEGER_H
 
@@ -32,7 +32,7 @@ LowerAction lower_compare, lower_three_way, lower_min_max, lower_select;
 /* casts.c */
 TypeAction widen_cast, narrow_cast, narrow_sign_extend_in_place, resize_address_integer;
 LowerAction lower_cast, lower_sign_extend_in_place, lower_pointer_cast, lower_pointer_arithmetic;
-/* pieces.c */
+/* merge.c */
 TypeAction widen_merge, narrow_merge, widen_unmerge, narrow_unmerge, widen_container;
 LowerAction lower_merge, lower_unmerge, lower_extract, lower_insert;
 /* load_store.c */
@@ -49,22 +49,24 @@ bool divide_by_shifts(Legalizer *legalizer, Instruction *instruction);
 /* From -O1 up, also expands a division by any other constant of at most 32 bits, to about 40 instructions. */
 bool divide_by_shifts_and_adds(Legalizer *legalizer, Instruction *instruction);
 
-/* The same operation, with `type` for type index `index`. Sources and results are truncated to fit, or
- * extended with `extension`. */
+/* Replaces the instruction with the same operation, with `type` for type index `index`. Sources and results
+ * are truncated to fit, or extended with `extension`. */
 bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension);
-/* Gives a type index of conditions or carries another width. */
+/* Resizes a type index that holds conditions or carries. */
 bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
-/* For an opcode whose second result is a flag. Both values are resized to fit. */
+/* Replaces an instruction whose second result is an overflow or carry flag. Both values are resized to
+ * fit. */
 bool replace_with_flag(Legalizer *legalizer, Instruction *instruction, Value result, Value flag);
-/* A condition of any width, as one bit. */
+/* Converts a condition of any width to one bit. */
 Value truth_of(Builder *b, Register condition);
-/* A cast that is not folded. An action on an artifact needs it, or folding would undo the action. */
+/* Builds a cast without folding it. An action on an artifact needs this, since folding would undo the
+ * action. */
 Register build_cast(Builder *b, Opcode opcode, Type type, Value source);
-/* False unless the register is a constant. One of more than 64 bits reads as UINT64_MAX. */
+/* Tests for a constant, and reads it. A constant that needs more than 64 bits reads as UINT64_MAX. */
 bool is_unsigned_constant(const Function *function, Register reg, uint64_t *value);
-/* A scalar that can count to `most`, and that the machine computes in if there is one. */
+/* Returns a scalar type that can hold `most`: the smallest in which the target adds, if there is one. */
 Type counter_type(Legalizer *legalizer, uint32_t most);
-/* What the rules do with an operation that has no memory operand. */
+/* Returns the action that the rules give for an opcode without a memory operand. */
 gisel_action action_for(Legalizer *legalizer, Opcode opcode, Type type0, Type type1);
 
 static inline bool can_count_to(Type type, uint64_t most)
@@ -77,21 +79,21 @@ static inline bool is_signed_operation(const Instruction *instruction)
     return opcode_is(instruction->opcode, SIGNED);
 }
 
-/* The extension that keeps the value of a source. */
+/* Returns the extension that keeps the value of the instruction's sources. */
 static inline Opcode extension_for(const Instruction *instruction)
 {
     return is_signed_operation(instruction) ? G_SEXT : G_ZEXT;
 }
 
-/* The low `bits` bits of x, extended in place as by G_ANYEXT, G_ZEXT or G_SEXT. */
+/* Extends the low `bits` bits of x within its own type, as G_ANYEXT, G_ZEXT or G_SEXT would. */
 static inline Value extend_in_place(Builder *b, Opcode extension, Value x, uint32_t bits)
 {
-    return extension == G_SEXT   ? sign_extend_in_place(b, x, bits)
-           : extension == G_ZEXT ? zero_extend_in_place(b, x, bits)
-                                 : x;
+    if (extension == G_SEXT)
+        return sign_extend_in_place(b, x, bits);
+    return extension == G_ZEXT ? zero_extend_in_place(b, x, bits) : x;
 }
 
-/* floor(x / 2^amount), also where the amount reaches the width. */
+/* Returns floor(x / 2^amount), even if the amount reaches the width. */
 static inline Value shift_down(Builder *b, Value x, uint32_t amount, bool is_signed)
 {
     if (amount >= bits_of(b, x))
@@ -99,7 +101,7 @@ static inline Value shift_down(Builder *b, Value x, uint32_t amount, bool is_sig
     return is_signed ? ashr_by(b, x, amount) : lshr_by(b, x, amount);
 }
 
-/* x where `sign` is zero, and -x where it is all ones. */
+/* Returns x if `sign` is zero, and -x if it is all ones. */
 static inline Value negate_where(Builder *b, Value sign, Value x)
 {
     return sub(b, bxor(b, x, sign), sign);
@@ -111,7 +113,7 @@ static inline Value single_bit(Builder *b, Type type, uint32_t position)
                          : shl_by(b, constant(b, type, 1), position);
 }
 
-/* A pointer as an integer, and back. Integers stay as they are. */
+/* These two convert a pointer to an integer, and back. An integer is returned unchanged. */
 static inline Value as_integer(Builder *b, Value x)
 {
     Type type = type_of(b, x), integer = type_with_element_bits(type, type_element_bits(type));

@@ -1,5 +1,6 @@
-/* Loads and stores. The type in memory may be narrower than the register's; if it is no whole number of
- * bytes, it is the low bits of the integer that fills them. An atomic access is never split. */
+/* The actions on scalar loads and stores. The type in memory may be narrower than the register's. If it is
+ * not a whole number of bytes, it is the low bits of the integer that fills those bytes. An atomic access is
+ * never split. */
 #include "legalizer/actions/integer/parts.h"
 
 static uint32_t memory_bits(const Instruction *instruction)
@@ -19,41 +20,41 @@ static bool allows_access(Legalizer *legalizer, LegalityQuery query, Opcode opco
     return rules_get_action(legalizer->rules, &query).action == GISEL_LEGAL;
 }
 
-/* Some whole bytes of what an instruction loads or stores. */
-typedef struct Piece {
+/* The address and memory operand for some whole bytes of an access. */
+typedef struct MemoryPiece {
     Register address;
     MemOperand access;
-} Piece;
+} MemoryPiece;
 
-/* Bits [low, low + bits) of the integer in memory. On a big-endian machine the high bits come first. */
-static Piece piece_of(Builder *b, const Instruction *instruction, uint32_t low, uint32_t bits)
+/* Returns the piece for bits [low, low + bits) of the integer in memory. On a big-endian target the high bits
+ * come first. */
+static MemoryPiece piece_of(Builder *b, const Instruction *instruction, uint32_t low, uint32_t bits)
 {
     uint32_t whole = (uint32_t)round_up(memory_bits(instruction), 8);
     uint32_t offset = (is_big_endian(b) ? whole - low - bits : low) / 8;
-    Piece piece = {build_offset(b, register_at(instruction, 1), offset),
-                   mem_operand_part(instruction->access, scalar_type(bits), offset)};
+    MemoryPiece piece = {build_offset(b, register_at(instruction, 1), offset),
+                         mem_operand_part(instruction->access, scalar_type(bits), offset)};
     return piece;
 }
 
-/* The size of the lower of two pieces. The one at the lower address is a power of two, to stay aligned. */
+/* Returns the size of the less significant piece when an access is split in two. The piece at the lower
+ * address is a power of two, so that it stays aligned. */
 static uint32_t low_piece_bits(const Builder *b, uint32_t bits)
 {
     uint32_t first = (uint32_t)next_power_of_two(bits) / 2;
     return is_big_endian(b) ? bits - first : first;
 }
 
-/* Whether it has a size and alignment that no machine objects to. */
-static bool is_natural(const Instruction *instruction)
+/* Tests whether the access has a size that is a power of two, and is aligned to that size. */
+static bool is_naturally_aligned(const Instruction *instruction)
 {
     uint32_t bits = memory_bits(instruction);
     return is_power_of_two(bits) && mem_operand_alignment(instruction->access) >= bits / 8;
 }
 
-/* ---- Loads ---- */
-
-/* Bits that may be anything are made zeros if that is free, as known zeros save masks later. */
-static Register load(Legalizer *legalizer, Opcode opcode, Type type, Register address,
-                     const MemOperand *access)
+/* An any-extending G_LOAD becomes a G_ZEXTLOAD where that is legal, since known zeros save masks later. */
+static Register build_extending_load(Legalizer *legalizer, Opcode opcode, Type type, Register address,
+                                     const MemOperand *access)
 {
     Builder *b = &legalizer->builder;
     if (type_bits(type) == type_bits(access->type)) {
@@ -69,8 +70,8 @@ static Register load(Legalizer *legalizer, Opcode opcode, Type type, Register ad
 static Register load_piece(Legalizer *legalizer, const Instruction *whole, Opcode opcode, Type type,
                            uint32_t low, uint32_t bits)
 {
-    Piece piece = piece_of(&legalizer->builder, whole, low, bits);
-    return load(legalizer, opcode, type, piece.address, &piece.access);
+    MemoryPiece piece = piece_of(&legalizer->builder, whole, low, bits);
+    return build_extending_load(legalizer, opcode, type, piece.address, &piece.access);
 }
 
 static bool replace_load(Legalizer *legalizer, Instruction *instruction, Value value)
@@ -84,9 +85,10 @@ static bool replace_load(Legalizer *legalizer, Instruction *instruction, Value v
 bool widen_load(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     (void)index;
-    return memory_bits(instruction) && replace_load(legalizer, instruction,
-                                                    load(legalizer, instruction->opcode, type,
-                                                         register_at(instruction, 1), instruction->access));
+    return memory_bits(instruction) &&
+           replace_load(legalizer, instruction,
+                        build_extending_load(legalizer, instruction->opcode, type,
+                                             register_at(instruction, 1), instruction->access));
 }
 
 /* Loads the whole bytes into `type`, and extends in place. */
@@ -99,7 +101,7 @@ static bool load_and_extend(Legalizer *legalizer, Instruction *instruction, Type
         extend_in_place(&legalizer->builder, extension_of_load(instruction->opcode), bytes, bits));
 }
 
-/* A pointer or vector is loaded as the integer of its bits. */
+/* Loads a pointer or vector as the integer with the same bits. */
 static bool load_as_integer(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -112,7 +114,7 @@ static bool load_as_integer(Legalizer *legalizer, Instruction *instruction)
     return replace_load(legalizer, instruction, build_reinterpret(b, stored, bits));
 }
 
-/* high << n | low, where only the high piece extends as the whole does. */
+/* x = high << n | low. The low n bits are zero-extended, and the rest extend as the whole load does. */
 static bool load_in_two(Legalizer *legalizer, Instruction *instruction, uint32_t n)
 {
     Builder *b = &legalizer->builder;
@@ -123,7 +125,7 @@ static bool load_in_two(Legalizer *legalizer, Instruction *instruction, uint32_t
     return replace_with(legalizer, instruction, bor(b, shl_by(b, high, n), low));
 }
 
-/* One step towards a plain load of natural size and alignment. */
+/* Takes one step towards a plain, naturally aligned load. */
 bool lower_load(Legalizer *legalizer, Instruction *instruction)
 {
     Function *function = legalizer->function;
@@ -142,22 +144,23 @@ bool lower_load(Legalizer *legalizer, Instruction *instruction)
         return replace_with(legalizer, instruction,
                             extend_in_place(b, extension_of_load(instruction->opcode), loaded, bits));
     }
-    if (bits < type_bits(type) && is_natural(instruction))
+    if (bits < type_bits(type) && is_naturally_aligned(instruction))
         return replace_load(legalizer, instruction,
                             load_piece(legalizer, instruction, G_LOAD, scalar_type(bits), 0, bits));
     return bits > 8 && !is_atomic(instruction) &&
            load_in_two(legalizer, instruction, low_piece_bits(&legalizer->builder, bits));
 }
 
-/* The size of the pieces for a narrow type, or 0 if the access cannot be made of such. */
+/* Returns the size of the pieces for narrowing to the type, or 0 if the access cannot be split into such
+ * pieces. */
 static uint32_t piece_bits(const Instruction *instruction, Type narrow)
 {
     uint32_t size = type_bits(narrow) / 8 * 8, bits = memory_bits(instruction);
     return bits && (bits <= size || !is_atomic(instruction)) ? size : 0;
 }
 
-/* On a big-endian machine, whole pieces counted from the low end would lie at odd addresses. The bits that
- * are left over are then taken from the low end instead, in a step of their own. */
+/* On a big-endian target, whole pieces counted from the low end would lie at misaligned addresses. The
+ * leftover bits are then split from the low end first, in a step of their own. Returns their number, or 0. */
 static uint32_t low_leftover(const Builder *b, uint32_t bits, uint32_t size)
 {
     return is_big_endian(b) && bits > size ? bits % size : 0;
@@ -174,7 +177,7 @@ bool narrow_load(Legalizer *legalizer, Instruction *instruction, unsigned index,
         return lower_load(legalizer, instruction);
     if (low_leftover(b, bits, size))
         return load_in_two(legalizer, instruction, low_leftover(b, bits, size));
-    Parts parts = parts_make(b, (uint32_t)divide_up(bits, size));
+    PartList parts = parts_make(b, (uint32_t)divide_up(bits, size));
     for (uint32_t done = 0; done < parts.count; done++) {
         uint32_t i = is_big_endian(b) ? parts.count - 1 - done : done;
         parts.at[i] = load_piece(legalizer, instruction, instruction->opcode, scalar_type(size), i * size,
@@ -183,11 +186,9 @@ bool narrow_load(Legalizer *legalizer, Instruction *instruction, unsigned index,
     return replace_load(legalizer, instruction, join(b, scalar_type((uint64_t)parts.count * size), parts));
 }
 
-/* ---- Stores ---- */
-
 static void store_piece(Builder *b, const Instruction *whole, Value value, uint32_t low, uint32_t bits)
 {
-    Piece piece = piece_of(b, whole, low, bits);
+    MemoryPiece piece = piece_of(b, whole, low, bits);
     build_store(b, value, piece.address, piece.access);
 }
 
@@ -203,7 +204,7 @@ static bool store_as_integer(Legalizer *legalizer, Instruction *instruction)
     return erase_replaced(legalizer, instruction);
 }
 
-/* The low n bits, and the rest. */
+/* Stores the low n bits, and then the rest. */
 static bool store_in_two(Legalizer *legalizer, Instruction *instruction, uint32_t n)
 {
     Builder *b = &legalizer->builder;
@@ -213,7 +214,8 @@ static bool store_in_two(Legalizer *legalizer, Instruction *instruction, uint32_
     return erase_replaced(legalizer, instruction);
 }
 
-/* One step towards a plain store of natural size and alignment. The spare bits of a byte are zeros. */
+/* Takes one step towards a plain, naturally aligned store. The spare bits of a last byte are stored as
+ * zeros. */
 bool lower_store(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -225,7 +227,7 @@ bool lower_store(Legalizer *legalizer, Instruction *instruction)
         return store_as_integer(legalizer, instruction);
     if (bits < rounded)
         x = zero_extend_in_place(b, resize(b, G_ANYEXT, scalar_type(MAX(bits_of(b, x), rounded)), x), bits);
-    else if (bits < bits_of(b, x) && is_natural(instruction))
+    else if (bits < bits_of(b, x) && is_naturally_aligned(instruction))
         x = resize(b, G_ANYEXT, scalar_type(bits), x);
     else
         return bits > 8 && !is_atomic(instruction) &&
@@ -245,8 +247,8 @@ bool narrow_store(Legalizer *legalizer, Instruction *instruction, unsigned index
         return lower_store(legalizer, instruction);
     if (low_leftover(b, bits, size))
         return store_in_two(legalizer, instruction, low_leftover(b, bits, size));
-    Parts parts = split_into(b, register_at(instruction, 0), scalar_type(size), G_ANYEXT,
-                             (uint32_t)divide_up(bits, size));
+    PartList parts = split_into(b, register_at(instruction, 0), scalar_type(size), G_ANYEXT,
+                                (uint32_t)divide_up(bits, size));
     for (uint32_t done = 0; done < parts.count; done++) {
         uint32_t i = is_big_endian(b) ? parts.count - 1 - done : done;
         store_piece(b, instruction, parts.at[i], i * size, MIN(size, bits - i * size));
@@ -254,8 +256,8 @@ bool narrow_store(Legalizer *legalizer, Instruction *instruction, unsigned index
     return erase_replaced(legalizer, instruction);
 }
 
-/* ---- Indexed forms: an access, and a G_PTR_ADD before or after it ---- */
-
+/* An indexed access is a plain access and a G_PTR_ADD. The immediate says whether the access uses the updated
+ * address (pre-indexed) or the old one (post-indexed). */
 bool lower_indexed(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -268,7 +270,10 @@ bool lower_indexed(Legalizer *legalizer, Instruction *instruction)
         build_store(b, register_at(instruction, 1), address, *instruction->access);
         return replace_with(legalizer, instruction, moved);
     }
-    opcode = opcode == G_INDEXED_SEXTLOAD ? G_SEXTLOAD : opcode == G_INDEXED_ZEXTLOAD ? G_ZEXTLOAD : G_LOAD;
+    if (opcode == G_INDEXED_LOAD)
+        opcode = G_LOAD;
+    else
+        opcode = opcode == G_INDEXED_SEXTLOAD ? G_SEXTLOAD : G_ZEXTLOAD;
     Value results[] = {
         build_load(b, opcode, type_at(b->function, instruction, 0), address, *instruction->access), moved};
     return replace_results(legalizer, instruction, results, 2);

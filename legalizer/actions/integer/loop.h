@@ -1,19 +1,22 @@
-/* A loop that runs a fixed number of times, as BPF's verifier demands, in place of an instruction. */
+/* Builds a loop in place of an instruction. The trip count is a constant, so even a static verifier can see
+ * that the loop ends. */
 #ifndef LEGALIZER_ACTIONS_INTEGER_LOOP_H
 #define LEGALIZER_ACTIONS_INTEGER_LOOP_H
 
 #include "legalizer/actions/integer/integer.h"
 
-typedef struct Repeat {
-    Instruction *instruction;
+typedef struct CountedLoop {
+    Instruction *instruction; /* The instruction that is being replaced. It follows the loop. */
     Block *body;
-    Instruction *counter, *variables[2];
-} Repeat;
+    Instruction *counter, *variables[2]; /* PHIs. */
+} CountedLoop;
 
-/* The two variables come in with their first values, and go out with those at the top of the body. The
- * builder is then in the body. Emit before whatever the body shares with the code around it. */
-Repeat repeat_begin(Legalizer *legalizer, Instruction *instruction, uint32_t times, Value *x, Value *y);
-/* Takes the values for the next round, and leaves the builder before the instruction again. */
-void repeat_end(Legalizer *legalizer, const Repeat *repeat, Value x, Value y);
+/* Starts a loop with the two variables x and y, and leaves the builder in its body. On entry they hold the
+ * initial values, and on return the PHIs. The caller must first emit any term that the body shares with the
+ * code around it. */
+CountedLoop loop_begin(Legalizer *legalizer, Instruction *instruction, uint32_t times, Value *x, Value *y);
+/* Closes the loop with the variables' values for the next iteration, and puts the builder back before the
+ * instruction. */
+void loop_end(Legalizer *legalizer, const CountedLoop *loop, Value x, Value y);
 
 #endif

@@ -1,12 +1,13 @@
-/* Multiplication: by constants, by parts, its high half and its overflow. */
+/* The actions on multiplication: by a constant, by parts, the high half of a product, and its overflow. */
 #include "legalizer/actions/integer/loop.h"
 #include "legalizer/actions/integer/parts.h"
 #include "mir/analysis/known_bits.h"
 
-/* The square of this bounds the code of a product without a loop. */
+/* An unrolled product grows with the square of its parts. Past this many, a loop is used. */
 enum { MOST_UNROLLED_PARTS = 8 };
 
-/* Whether the machine or its library multiplies in this type, so that asking for that is a step forward. */
+/* Tests whether the target or its library multiplies in this type, so that a G_MUL of the type is
+ * progress. */
 static bool multiplies_in(Legalizer *legalizer, Type type)
 {
     gisel_action action = action_for(legalizer, G_MUL, type, NO_TYPE);
@@ -18,10 +19,8 @@ static Type doubled(Type type)
     return type_with_element_bits(type, 2 * (uint64_t)type_element_bits(type));
 }
 
-/* ---- By a constant ---- */
-
-/* The next digit, -1, 0 or 1, of the form in which no two neighbours are non-zero: a run of ones, 0111,
- * becomes 1000 - 1. No signed-digit form has fewer. */
+/* Returns the next digit, -1, 0 or 1, of the factor's non-adjacent form. That form writes a run of ones,
+ * 0111, as 1000 - 1, and has the fewest nonzero digits of any signed-digit form. */
 static int next_digit(Wide factor, uint32_t position, bool *carry)
 {
     bool bit = wide_bit(factor, position);
@@ -31,29 +30,31 @@ static int next_digit(Wide factor, uint32_t position, bool *carry)
     return *carry ? -1 : 1;
 }
 
-/* The digits that are 1, and those that are -1. */
-typedef struct Digits {
+/* The low 64 digits of a non-adjacent form: a bit for each digit that is 1, and for each that is -1. */
+typedef struct SignedDigits {
     uint64_t plus, minus;
-} Digits;
+} SignedDigits;
 
-/* The lower ends of pairs of digits that are `distance` apart, equal or opposite, and share no digit. */
-static uint64_t find_pairs(Digits digits, uint32_t distance, bool are_opposite)
+/* Finds disjoint pairs of nonzero digits that lie `distance` apart, and are equal or opposite. Returns a bit
+ * for the lower digit of each pair. */
+static uint64_t find_pairs(SignedDigits digits, uint32_t distance, bool are_opposite)
 {
-    Digits upper = are_opposite ? (Digits){digits.minus, digits.plus} : digits;
+    SignedDigits upper = are_opposite ? (SignedDigits){digits.minus, digits.plus} : digits;
     uint64_t pairs = (digits.plus & upper.plus >> distance) | (digits.minus & upper.minus >> distance);
     return pairs & ~(pairs << distance);
 }
 
-/* A pair of digits that recurs, as 101 does in 101000101, is computed once. Returns x times the pair, and the
- * digits that it stands for. */
-static Value share_pair(Builder *b, Value x, Digits digits, uint64_t *lower_ends, uint64_t *taken)
+/* Finds the pair of digits that recurs most often, as 101 does in 101000101, so that it can be computed once.
+ * Returns x times that pair, or NO_REGISTER if no pair recurs. Sets `lower_ends` to the position of each
+ * occurrence, and `taken` to all the digits that the occurrences cover. */
+static Value share_pair(Builder *b, Value x, SignedDigits digits, uint64_t *lower_ends, uint64_t *taken)
 {
     Value pair = NO_REGISTER;
     int most = 1;
     for (uint32_t distance = 2; distance < 64 && (digits.plus | digits.minus) >> distance; distance++) {
         for (int are_opposite = 0; are_opposite <= 1; are_opposite++) {
             uint64_t pairs = find_pairs(digits, distance, are_opposite);
-            if (!(pairs & (pairs - 1)) || __builtin_popcountll(pairs) <= most)
+            if (!(pairs & (pairs - 1)) /* Fewer than two. */ || __builtin_popcountll(pairs) <= most)
                 continue;
             most = __builtin_popcountll(pairs);
             pair = binary(b, are_opposite ? G_SUB : G_ADD, x, shl_by(b, x, distance));
@@ -74,7 +75,7 @@ bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t
         x = register_at(instruction, 2);
     else if (!is_wide_constant(b->function, register_at(instruction, 2), &factor))
         return false;
-    Digits low = {0};
+    SignedDigits low = {0};
     bool carry = false;
     uint32_t terms = 0;
     for (uint32_t i = 0; i < factor.bits; i++) {
@@ -85,6 +86,7 @@ bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t
             *(digit > 0 ? &low.plus : &low.minus) |= (uint64_t)1 << i;
     }
     uint64_t lower_ends = 0, taken = 0;
+    /* Two occurrences of a pair take four terms. */
     Value pair = terms >= 4 ? share_pair(b, x, low, &lower_ends, &taken) : NO_REGISTER;
     Value added = like(b, x, 0), subtracted = added;
     carry = false;
@@ -92,7 +94,9 @@ bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t
         int digit = next_digit(factor, i, &carry);
         uint64_t bit = i < 64 ? (uint64_t)1 << i : 0;
         Value *sum = digit > 0 ? &added : &subtracted;
-        if (digit && !(bit & taken & ~lower_ends))
+        bool is_upper_end =
+            bit & taken & ~lower_ends; /* The term of the pair's lower digit covers this one. */
+        if (digit && !is_upper_end)
             *sum = add(b, shl_by(b, bit & lower_ends ? pair : x, i), *sum);
     }
     return replace_with(legalizer, instruction, sub(b, added, subtracted));
@@ -103,21 +107,21 @@ bool lower_multiply(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
     Value x = register_at(instruction, 1), y = register_at(instruction, 2), product = like(b, x, 0);
-    if (multiply_by_shifts(legalizer, instruction, 32))
+    enum { MOST_TERMS = 32 }; /* Enough for any factor of 64 bits. */
+    if (multiply_by_shifts(legalizer, instruction, MOST_TERMS))
         return true;
-    Repeat repeat = repeat_begin(legalizer, instruction, bits_of(b, x), &product, &y);
+    CountedLoop loop = loop_begin(legalizer, instruction, bits_of(b, x), &product, &y);
     product = add(b, add(b, product, product), band(b, x, sign_of(b, y)));
-    repeat_end(legalizer, &repeat, product, add(b, y, y));
+    loop_end(legalizer, &loop, product, add(b, y, y));
     return replace_with(legalizer, instruction, product);
 }
 
-/* ---- By parts ---- */
-
-/* sum += x * digit, in as many parts as the sum has: the low halves, and one place up the high halves. */
-static void add_row(Legalizer *legalizer, Parts sum, Parts x, Value digit)
+/* Adds one row of a long multiplication: sum += x * digit, truncated to the parts of `sum`. The low halves of
+ * the partial products are added first, and then the high halves, one part further up. */
+static void add_row(Legalizer *legalizer, PartList sum, PartList x, Value digit)
 {
     Builder *b = &legalizer->builder;
-    Parts halves = parts_make(b, sum.count);
+    PartList halves = parts_make(b, sum.count);
     for (uint32_t place = 0; place < 2; place++) {
         for (uint32_t i = 0; i + place < MIN(halves.count, x.count + place); i++)
             halves.at[i] = binary(b, place ? G_UMULH : G_MUL, x.at[i], digit);
@@ -125,11 +129,12 @@ static void add_row(Legalizer *legalizer, Parts sum, Parts x, Value digit)
     }
 }
 
-static Parts product_in_line(Legalizer *legalizer, Parts x, Value multiplier, Type part, Opcode extension)
+static PartList product_unrolled(Legalizer *legalizer, PartList x, Value multiplier, Type part,
+                                 Opcode extension)
 {
     Builder *b = &legalizer->builder;
-    Parts y = split_into(b, multiplier, part, extension, x.count);
-    Parts sum = split_into(b, constant(b, part, 0), part, G_ZEXT, x.count);
+    PartList y = split_into(b, multiplier, part, extension, x.count);
+    PartList sum = split_into(b, constant(b, part, 0), part, G_ZEXT, x.count);
     for (uint32_t i = 0; i < y.count; i++)
         add_row(legalizer, parts_from(sum, i), x, y.at[i]);
     return sum;
@@ -137,21 +142,22 @@ static Parts product_in_line(Legalizer *legalizer, Parts x, Value multiplier, Ty
 
 /* Horner's rule, a part at a time from the top of y. The parts move up through the PHIs, so the loop needs no
  * memory. */
-static Parts product_in_loop(Legalizer *legalizer, Instruction *instruction, Parts x, Value y, Type part)
+static PartList product_in_loop(Legalizer *legalizer, Instruction *instruction, PartList x, Value y,
+                                Type part)
 {
     Builder *b = &legalizer->builder;
     uint32_t size = type_bits(part), digits = (uint32_t)divide_up(bits_of(b, y), size);
     Type whole = scalar_type((uint64_t)x.count * size);
     Value product = constant(b, whole, 0);
     y = resize(b, G_ZEXT, scalar_type((uint64_t)digits * size), y);
-    Repeat repeat = repeat_begin(legalizer, instruction, digits, &product, &y);
-    Parts sum = split(b, shl_by(b, product, size), part, G_ANYEXT);
+    CountedLoop loop = loop_begin(legalizer, instruction, digits, &product, &y);
+    PartList sum = split(b, shl_by(b, product, size), part, G_ANYEXT);
     add_row(legalizer, sum, x, resize(b, G_ANYEXT, part, lshr_by(b, y, (uint64_t)(digits - 1) * size)));
-    repeat_end(legalizer, &repeat, join(b, whole, sum), shl_by(b, y, size));
+    loop_end(legalizer, &loop, join(b, whole, sum), shl_by(b, y, size));
     return sum;
 }
 
-/* G_MUL and G_UMULH, as on paper. */
+/* G_MUL and G_UMULH, by long multiplication (Knuth, TAOCP volume 2, section 4.3.1, algorithm M). */
 bool narrow_multiply(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     (void)index;
@@ -163,16 +169,14 @@ bool narrow_multiply(Legalizer *legalizer, Instruction *instruction, unsigned in
     Type narrow = type_of(b, y), wide = is_high ? doubled(narrow) : narrow;
     Opcode extension = is_high ? G_ZEXT : G_ANYEXT;
     uint32_t count = (uint32_t)divide_up(type_bits(wide), type_bits(type));
-    Parts x = split_into(b, register_at(instruction, 1), type, extension, count);
+    PartList x = split_into(b, register_at(instruction, 1), type, extension, count);
     if (!x.count)
         return false;
-    Parts parts = count <= MOST_UNROLLED_PARTS ? product_in_line(legalizer, x, y, type, extension)
-                                               : product_in_loop(legalizer, instruction, x, y, type);
+    PartList parts = count <= MOST_UNROLLED_PARTS ? product_unrolled(legalizer, x, y, type, extension)
+                                                  : product_in_loop(legalizer, instruction, x, y, type);
     Value product = lshr_by(b, join(b, wide, parts), is_high ? type_bits(narrow) : 0);
     return replace_with(legalizer, instruction, resize(b, G_ANYEXT, narrow, product));
 }
-
-/* ---- The high half ---- */
 
 /* mulh(x, y) = (ext x * ext y) >> w if W >= 2w, and else mulh(x << (W - w), ext y) */
 bool widen_high_product(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
@@ -188,7 +192,8 @@ bool widen_high_product(Legalizer *legalizer, Instruction *instruction, unsigned
     return replace_with(legalizer, instruction, resize(b, G_ANYEXT, type_of(b, x), high));
 }
 
-/* With x = x1 2^h + x0 and y likewise, no product of halves overflows, even with a half added to it. */
+/* With x = x1 2^h + x0 and y likewise, no product of two halves overflows, even with another half added to
+ * it. */
 static Value high_product_of_halves(Builder *b, Value x, Value y, uint32_t h)
 {
     Value x0 = zero_extend_in_place(b, x, h), x1 = lshr_by(b, x, h);
@@ -198,8 +203,9 @@ static Value high_product_of_halves(Builder *b, Value x, Value y, uint32_t h)
     return add(b, add(b, mul(b, x1, y1), lshr_by(b, first, h)), lshr_by(b, second, h));
 }
 
-/* Read as unsigned, a negative x is 2^w too large, so smulh(x, y) = umulh(x, y) - (x < 0 ? y : 0) - (y < 0 ?
- * x : 0). */
+/* Read as unsigned, a negative x is 2^w too large. So
+ *
+ *     smulh(x, y) = umulh(x, y) - (x < 0 ? y : 0) - (y < 0 ? x : 0) */
 bool lower_high_product(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -214,9 +220,8 @@ bool lower_high_product(Legalizer *legalizer, Instruction *instruction)
     return replace_with(legalizer, instruction, sub(b, binary(b, G_UMULH, x, y), excess));
 }
 
-/* ---- Overflow ---- */
-
-/* It overflows if the wide product does, which takes W < 2w, or is not the extension of its low w bits. */
+/* The product overflows if it is not the extension of its low w bits. If W < 2w, the wide product may
+ * overflow too. */
 bool widen_checked_product(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     if (index == 1)
@@ -229,8 +234,8 @@ bool widen_checked_product(Legalizer *legalizer, Instruction *instruction, unsig
     Pair wide = {mul(b, x, y), constant(b, type_of_condition(type), 0)};
     if (type_element_bits(type) < 2 * w)
         wide = build_pair(b, instruction->opcode, type, type_of_condition(type), x, y, NO_REGISTER);
-    Value is_cut = compare(b, ICMP_NE, wide.first, extend_in_place(b, extension, wide.first, w));
-    return replace_with_flag(legalizer, instruction, wide.first, bor(b, is_cut, wide.second));
+    Value loses_bits = compare(b, ICMP_NE, wide.first, extend_in_place(b, extension, wide.first, w));
+    return replace_with_flag(legalizer, instruction, wide.first, bor(b, loses_bits, wide.second));
 }
 
 bool narrow_checked_product(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
@@ -239,7 +244,7 @@ bool narrow_checked_product(Legalizer *legalizer, Instruction *instruction, unsi
                       : lower_checked_product(legalizer, instruction);
 }
 
-/* It overflows if the high half is not the extension of the low half. */
+/* The product overflows if its high half is not the extension of its low half. */
 bool lower_checked_product(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;

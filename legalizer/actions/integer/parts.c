@@ -1,60 +1,63 @@
+/* Splits wide integers into parts, joins them again, and adds them with a carry chain. */
 #include "legalizer/actions/integer/parts.h"
 
 #include "mir/analysis/known_bits.h"
 
-Parts parts_make(Builder *b, uint32_t count)
+PartList parts_make(Builder *b, uint32_t count)
 {
     Value *at = b->function->context->failed ? NULL : ARENA_ARRAY(&b->function->arena, Value, count);
-    return (Parts){at, at ? count : 0};
+    return (PartList){at, at ? count : 0};
 }
 
-Parts split(Builder *b, Value x, Type part, Opcode extension)
+PartList split(Builder *b, Value x, Type part, Opcode extension)
 {
     return split_into(b, x, part, extension, (uint32_t)divide_up(bits_of(b, x), type_bits(part)));
 }
 
-/* Looking through an extension now, not when artifacts are combined, lets the caller fold its zeros. */
+/* If x is a G_ZEXT or G_SEXT, returns its source and sets `extension` to that opcode. Doing this now, and not
+ * when artifacts are combined, lets the caller fold the known zeros. A G_SEXT must stay if x is then
+ * zero-extended to `wanted` bits. */
 static Register before_extension(const Function *function, Register x, uint32_t wanted, Opcode *extension)
 {
     const Instruction *def = register_def(function, x);
-    bool is_extended_further = type_bits(register_type(function, x)) < wanted && *extension != G_ANYEXT;
-    if (def->opcode != G_ZEXT && (def->opcode != G_SEXT || (is_extended_further && *extension != G_SEXT)))
+    bool adds_zeros = type_bits(register_type(function, x)) < wanted && *extension == G_ZEXT;
+    if (def->opcode != G_ZEXT && (def->opcode != G_SEXT || adds_zeros))
         return x;
     *extension = def->opcode;
     return register_at(def, 1);
 }
 
-Parts split_into(Builder *b, Value x, Type part, Opcode extension, uint32_t count)
+PartList split_into(Builder *b, Value x, Type part, Opcode extension, uint32_t count)
 {
     uint32_t size = type_bits(part);
     x = before_extension(b->function, emit(b, x), count * size, &extension);
-    uint32_t bits = bits_of(b, x), own = (uint32_t)divide_up(bits, size);
-    Parts parts = parts_make(b, count);
+    uint32_t bits = bits_of(b, x), source_count = (uint32_t)divide_up(bits, size);
+    PartList parts = parts_make(b, count);
     if (!parts.count)
         return parts;
-    if (own == 1) {
+    if (source_count == 1) {
         parts.at[0] = build_resize(b, extension, part, x);
     } else {
         const Register *pieces =
-            build_unmerge(b, part, resize(b, G_ANYEXT, scalar_type((uint64_t)own * size), x));
+            build_unmerge(b, part, resize(b, G_ANYEXT, scalar_type((uint64_t)source_count * size), x));
         if (!pieces)
-            return (Parts){0};
-        memcpy(parts.at, pieces, MIN(own, count) * sizeof *pieces);
-        if (own <= count)
-            parts.at[own - 1] =
-                emit(b, extend_in_place(b, extension, pieces[own - 1], bits - (own - 1) * size));
+            return (PartList){0};
+        memcpy(parts.at, pieces, MIN(source_count, count) * sizeof *pieces);
+        if (source_count <= count)
+            parts.at[source_count - 1] = emit(
+                b, extend_in_place(b, extension, pieces[source_count - 1], bits - (source_count - 1) * size));
     }
-    if (own < count) {
-        Value fill = extension == G_SEXT   ? sign_of(b, parts.at[own - 1])
-                     : extension == G_ZEXT ? constant(b, part, 0)
-                                           : undefined(b, part);
-        while (own < count)
-            parts.at[own++] = emit(b, fill);
+    if (source_count < count) {
+        Value fill = extension == G_ZEXT ? constant(b, part, 0) : undefined(b, part);
+        if (extension == G_SEXT)
+            fill = sign_of(b, parts.at[source_count - 1]);
+        while (source_count < count)
+            parts.at[source_count++] = emit(b, fill);
     }
     return parts;
 }
 
-Value join(Builder *b, Type type, Parts parts)
+Value join(Builder *b, Type type, PartList parts)
 {
     if (!parts.count)
         return undefined(b, type);
@@ -62,14 +65,15 @@ Value join(Builder *b, Type type, Parts parts)
     return resize(b, G_ANYEXT, type, build_merge(b, whole, parts.at, parts.count));
 }
 
-bool replace_with_parts(Legalizer *legalizer, Instruction *instruction, Parts parts)
+bool replace_with_parts(Legalizer *legalizer, Instruction *instruction, PartList parts)
 {
     Type type = type_at(legalizer->function, instruction, 0);
     return replace_with(legalizer, instruction, join(&legalizer->builder, type, parts));
 }
 
-/* The sources come first and the chain is unbroken, so a machine can keep the carry in its flags. */
-Value add_parts(Legalizer *legalizer, Opcode chained, Parts x, Parts y, Value carry)
+/* All sources are emitted before the chain, so that nothing comes between its links and a target can keep the
+ * carry in its flags. Low parts that add zero need no instruction. */
+Value add_parts(Legalizer *legalizer, Opcode chained, PartList x, PartList y, Value carry)
 {
     Builder *b = &legalizer->builder;
     uint32_t count = MIN(x.count, y.count);
@@ -80,7 +84,10 @@ Value add_parts(Legalizer *legalizer, Opcode chained, Parts x, Parts y, Value ca
         y.at[i] = emit(b, y.at[i]);
     }
     Type part = type_of(b, x.at[0]);
-    Type flag = carry ? type_of(b, carry) : rules_allow(legalizer->rules, chained, part, part) ? part : s1;
+    Type flag = carry ? type_of(b, carry) : s1;
+    if (!carry && rules_allow(legalizer->rules, chained, part, part))
+        flag = part;
+    Opcode unchained = chained == G_UADDE ? G_UADDO : G_USUBO;
     for (uint32_t i = 0; i < count; i++) {
         if (!carry && is_constant_equal(b->function, y.at[i], 0))
             continue;
@@ -88,8 +95,7 @@ Value add_parts(Legalizer *legalizer, Opcode chained, Parts x, Parts y, Value ca
             x.at[i] = y.at[i];
             continue;
         }
-        Opcode opcode = carry ? chained : chained == G_UADDE ? G_UADDO : G_USUBO;
-        Pair sum = build_pair(b, opcode, part, flag, x.at[i], y.at[i], carry);
+        Pair sum = build_pair(b, carry ? chained : unchained, part, flag, x.at[i], y.at[i], carry);
         x.at[i] = sum.first;
         carry = sum.second;
     }

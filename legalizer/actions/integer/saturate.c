@@ -1,16 +1,16 @@
-/* Saturating and fixed-point arithmetic. */
+/* The actions on saturating and fixed-point arithmetic. */
 #include "legalizer/actions/integer/integer.h"
 
-/* The least signed number where `sign` is all ones, and the greatest where it is zero. */
+/* Returns the least signed w-bit number if `sign` is all ones, and the greatest if it is zero. */
 static Value signed_bound(Builder *b, Value sign, uint32_t w)
 {
     return bxor(b, sign, low_ones(b, type_of(b, sign), w - 1));
 }
 
-/* The number nearest to x that fits `type`. */
+/* Returns the number nearest to x that fits `type`. */
 static Value clamp(Builder *b, Value x, bool from_signed, Type type, bool to_signed)
 {
-    Value most = low_ones(b, type_of(b, x), type_element_bits(type) - to_signed);
+    Value most = low_ones(b, type_of(b, x), type_element_bits(type) - (to_signed ? 1 : 0));
     Value least = to_signed ? bnot(b, most) : like(b, x, 0);
     Value clamped = choose(b, compare(b, from_signed ? ICMP_SGT : ICMP_UGT, x, most), most, x);
     if (from_signed)
@@ -18,8 +18,9 @@ static Value clamp(Builder *b, Value x, bool from_signed, Type type, bool to_sig
     return resize(b, G_ANYEXT, type, clamped);
 }
 
-/* At the top of the wide type a value saturates when it would in its own: op(x << d, ...) >> d with d = W -
- * w. An addend moves up as well; a factor, divisor or amount keeps its value. */
+/* Moved to the top of the wide type, a value saturates exactly when it would in its own type: with d = W - w,
+ * op(x, y) = op(x << d, y) >> d. An addend y is shifted too; a factor, divisor or shift amount keeps its
+ * value. */
 bool widen_saturating(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     if (index == 1)
@@ -40,7 +41,8 @@ bool widen_saturating(Legalizer *legalizer, Instruction *instruction, unsigned i
     return replace_with(legalizer, instruction, resize(b, G_ANYEXT, narrow, result));
 }
 
-/* The tests are those of lower_overflow. A signed result can only overflow on the side of x. */
+/* The overflow tests are those of lower_overflow. A signed result can only overflow in the direction of the
+ * sign of x. */
 bool lower_saturating_add(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -62,9 +64,9 @@ bool lower_saturating_shift(Legalizer *legalizer, Instruction *instruction)
     Builder *b = &legalizer->builder;
     bool is_signed = is_signed_operation(instruction);
     Value x = register_at(instruction, 1), n = register_at(instruction, 2), r = shl(b, x, n);
-    Value is_cut = compare(b, ICMP_NE, binary(b, is_signed ? G_ASHR : G_LSHR, r, n), x);
+    Value loses_bits = compare(b, ICMP_NE, binary(b, is_signed ? G_ASHR : G_LSHR, r, n), x);
     Value bound = is_signed ? signed_bound(b, sign_of(b, x), bits_of(b, x)) : like(b, x, -1);
-    return replace_with(legalizer, instruction, choose(b, is_cut, bound, r));
+    return replace_with(legalizer, instruction, choose(b, loses_bits, bound, r));
 }
 
 bool widen_saturating_truncation(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
@@ -89,7 +91,8 @@ static Value divide_rounding_down(Builder *b, Value x, Value y)
     return choose(b, is_exact, quotient, add(b, quotient, sign_of(b, bxor(b, x, y))));
 }
 
-/* floor(x * y / 2^scale) or floor(x * 2^scale / y), in enough bits to be exact. */
+/* Computes floor(x * y / 2^scale) or floor(x * 2^scale / y) in enough bits to be exact, and then truncates or
+ * clamps. */
 bool lower_fixed_point(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -102,15 +105,21 @@ bool lower_fixed_point(Legalizer *legalizer, Instruction *instruction)
     Type type = type_at(b->function, instruction, 0);
     uint32_t w = type_element_bits(type),
              scale = (uint32_t)MIN((uint64_t)instruction->operands[3].immediate, w);
-    Type wide = type_with_element_bits(type, divides ? w + scale + is_signed : saturates ? 2 * w : w + scale);
+    uint32_t product_bits = saturates ? 2 * w : w + scale;
+    uint32_t quotient_bits = is_signed ? w + scale + 1 : w + scale;
+    Type wide = type_with_element_bits(type, divides ? quotient_bits : product_bits);
     Value x = register_at(instruction, 1);
     if (divides && is_signed) /* Poison could be the least wide number, which G_SDIV must not divide by -1. */
         x = unary(b, G_FREEZE, x);
     x = resize(b, extension_for(instruction), wide, x);
     Value y = resize(b, extension_for(instruction), wide, register_at(instruction, 2));
-    Value exact = !divides    ? shift_down(b, mul(b, x, y), scale, is_signed)
-                  : is_signed ? divide_rounding_down(b, shl_by(b, x, scale), y)
-                              : binary(b, G_UDIV, shl_by(b, x, scale), y);
+    Value exact;
+    if (!divides)
+        exact = shift_down(b, mul(b, x, y), scale, is_signed);
+    else if (is_signed)
+        exact = divide_rounding_down(b, shl_by(b, x, scale), y);
+    else
+        exact = binary(b, G_UDIV, shl_by(b, x, scale), y);
     return replace_with(legalizer, instruction,
                         saturates ? clamp(b, exact, is_signed, type, is_signed)
                                   : resize(b, G_ANYEXT, type, exact));

@@ -1,8 +1,9 @@
-/* Shifts, funnel shifts, rotations and bit fields. A shift by the width or more is poison, so no expansion
- * lets an amount get there. */
+/* The actions on shifts, funnel shifts, rotations and bit-field extracts. A shift by the width or more is
+ * poison, so no expansion lets an amount get that large. */
 #include "legalizer/actions/integer/parts.h"
 
-/* Up to this many, parts move through selects, of which n parts take n log n. More go through the stack. */
+/* Moving n parts by a variable distance takes n log n selects. Past this many, the parts go through the
+ * stack. */
 enum { MOST_SELECTED_PARTS = 16 };
 
 static uint32_t width_of(const Legalizer *legalizer, const Instruction *instruction)
@@ -10,7 +11,8 @@ static uint32_t width_of(const Legalizer *legalizer, const Instruction *instruct
     return type_element_bits(type_at(legalizer->function, instruction, 0));
 }
 
-/* amount % n, in a type that can count to n - 1. */
+/* Returns amount % n, in a type that can hold n - 1. An amount whose type cannot hold n needs no
+ * reduction. */
 static Value modulo(Builder *b, Value amount, uint32_t n)
 {
     if (!can_count_to(type_of(b, amount), n))
@@ -21,15 +23,15 @@ static Value modulo(Builder *b, Value amount, uint32_t n)
                               : binary(b, G_UREM, amount, like(b, amount, n));
 }
 
-/* n - 1 - amount, for an amount below n. */
+/* Returns n - 1 - amount, for an amount below n. */
 static Value complement(Builder *b, Value amount, uint32_t n)
 {
     Value most = like(b, amount, n - 1);
     return is_power_of_two(n) ? bxor(b, amount, most) : sub(b, most, amount);
 }
 
-/* The top half of high:low << amount, or the bottom half of high:low >> amount, for an amount below w. The
- * other source moves by w - amount in two steps, as that may be w. */
+/* Returns the top half of high:low << amount, or the bottom half of high:low >> amount, for an amount below
+ * w. The other source must move by w - amount, which may be w, so it moves in two steps. */
 static Value funnel(Builder *b, bool goes_left, Value high, Value low, Value amount, uint32_t w)
 {
     if (w == 1)
@@ -39,6 +41,7 @@ static Value funnel(Builder *b, bool goes_left, Value high, Value low, Value amo
                      : bor(b, lshr(b, low, amount), shl(b, shl_by(b, high, 1), rest));
 }
 
+/* The same for a constant amount. */
 static Value funnel_by(Builder *b, bool goes_left, Value high, Value low, uint32_t amount, uint32_t w)
 {
     if (!amount)
@@ -47,108 +50,112 @@ static Value funnel_by(Builder *b, bool goes_left, Value high, Value low, uint32
     return bor(b, shl_by(b, high, up), lshr_by(b, low, w - up));
 }
 
-/* ---- Shifts ---- */
-
 bool widen_shift(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     return (index ? resize_unsigned : widen_plainly)(legalizer, instruction, index, type);
 }
 
-/* A shift of a row of parts. Places count in the direction from which bits come, so that one loop serves both
- * directions: place i takes bits from place i + 1, and past the last place comes `fill`. */
-typedef struct Row {
+/* A shift of a value that has been split into parts. The parts are numbered towards the side from which bits
+ * are shifted in, so that one loop serves both directions: part i takes bits from part i + 1, and `fill`
+ * stands for every part past the last. */
+typedef struct WideShift {
     Builder *b;
     Opcode opcode;
-    Parts parts;
+    PartList parts;
     Value fill;
-    uint32_t size;
-} Row;
+    uint32_t part_bits;
+} WideShift;
 
-static Value *place(Row *row, uint64_t i)
+/* Returns part i in that numbering. */
+static Value *part_at(WideShift *shift, uint64_t i)
 {
-    if (i >= row->parts.count)
-        return &row->fill;
-    return &row->parts.at[row->opcode == G_SHL ? row->parts.count - 1 - i : i];
+    if (i >= shift->parts.count)
+        return &shift->fill;
+    return &shift->parts.at[shift->opcode == G_SHL ? shift->parts.count - 1 - i : i];
 }
 
-static void shift_row_by(Row *row, uint32_t amount)
+static void shift_by_constant(WideShift *shift, uint32_t amount)
 {
-    Builder *b = row->b;
-    uint32_t places = amount / row->size, bits = amount % row->size;
-    bool goes_left = row->opcode == G_SHL;
-    for (uint32_t i = 0; i < row->parts.count; i++) {
-        Value own = *place(row, i + places), next = *place(row, i + places + 1);
-        if (i + places + 1 < row->parts.count)
-            own = funnel_by(b, goes_left, goes_left ? own : next, goes_left ? next : own, bits, row->size);
-        else if (i + places < row->parts.count)
-            own = binary(b, row->opcode, own, like(b, own, bits));
-        *place(row, i) = own;
+    Builder *b = shift->b;
+    uint32_t skipped = amount / shift->part_bits, bits = amount % shift->part_bits;
+    bool goes_left = shift->opcode == G_SHL;
+    for (uint32_t i = 0; i < shift->parts.count; i++) {
+        Value own = *part_at(shift, i + skipped), next = *part_at(shift, i + skipped + 1);
+        if (i + skipped + 1 < shift->parts.count)
+            own = funnel_by(b, goes_left, goes_left ? own : next, goes_left ? next : own, bits,
+                            shift->part_bits);
+        else if (i + skipped < shift->parts.count)
+            own = binary(b, shift->opcode, own, like(b, own, bits));
+        *part_at(shift, i) = own;
     }
 }
 
-/* For an amount below the size of a part. */
-static void shift_within_parts(Row *row, Value amount)
+/* Shifts by a variable amount that is below the size of a part. */
+static void shift_within_parts(WideShift *shift, Value amount)
 {
-    bool goes_left = row->opcode == G_SHL;
-    for (uint32_t i = 0; i < row->parts.count; i++) {
-        Value own = *place(row, i), next = *place(row, i + 1);
-        *place(row, i) = i + 1 == row->parts.count ? binary(row->b, row->opcode, own, amount)
-                                                   : funnel(row->b, goes_left, goes_left ? own : next,
-                                                            goes_left ? next : own, amount, row->size);
+    bool goes_left = shift->opcode == G_SHL;
+    for (uint32_t i = 0; i < shift->parts.count; i++) {
+        Value own = *part_at(shift, i), next = *part_at(shift, i + 1);
+        *part_at(shift, i) = i + 1 == shift->parts.count
+                                 ? binary(shift->b, shift->opcode, own, amount)
+                                 : funnel(shift->b, goes_left, goes_left ? own : next, goes_left ? next : own,
+                                          amount, shift->part_bits);
     }
 }
 
-/* A barrel shifter: bit k of the distance moves all parts by 2^k places. `scaled` is the distance times
- * `unit`, a power of two, plus anything less. */
-static void move_parts_by_selects(Row *row, Value scaled, uint32_t unit)
+/* A barrel shifter: bit k of the distance moves all parts by 2^k positions. The distance is `scaled` /
+ * `unit`, where the unit is a power of two. */
+static void move_parts_by_selects(WideShift *shift, Value scaled, uint32_t unit)
 {
-    Builder *b = row->b;
-    for (uint32_t step = 1; step < row->parts.count; step *= 2) {
+    Builder *b = shift->b;
+    for (uint32_t step = 1; step < shift->parts.count; step *= 2) {
         Value bit = like(b, scaled, (int64_t)step * unit);
-        Value stays = 2 * step >= row->parts.count ? compare(b, ICMP_ULT, scaled, bit)
-                                                   : compare_with(b, ICMP_EQ, band(b, scaled, bit), 0);
-        for (uint32_t i = 0; i < row->parts.count; i++)
-            *place(row, i) = choose(b, stays, *place(row, i), *place(row, i + step));
+        Value stays = 2 * step >= shift->parts.count ? compare(b, ICMP_ULT, scaled, bit)
+                                                     : compare_with(b, ICMP_EQ, band(b, scaled, bit), 0);
+        for (uint32_t i = 0; i < shift->parts.count; i++)
+            *part_at(shift, i) = choose(b, stays, *part_at(shift, i), *part_at(shift, i + step));
     }
 }
 
-/* The places and as many fills are stored, and loaded again from `distance` places further. A distance that
- * is poison or too large must not lead out of the object. */
-static void move_parts_through_stack(Legalizer *legalizer, Row *row, Value distance)
+/* Stores the parts, followed by as many copies of the fill, and reloads them from `distance` parts further
+ * on. The distance is frozen and clamped, so that poison cannot lead outside the stack object. */
+static void move_parts_through_stack(Legalizer *legalizer, WideShift *shift, Value distance)
 {
-    Builder *b = row->b;
-    uint32_t count = row->parts.count, bytes = row->size / 8;
-    Type part = scalar_type(row->size);
+    Builder *b = shift->b;
+    uint32_t count = shift->parts.count, bytes = shift->part_bits / 8;
+    Type part = scalar_type(shift->part_bits);
     MemOperand access = mem_operand_make(0, part, bytes);
     Type offset = layout_index_type(&b->function->module->layout, module_pointer_type(b->function->module));
     distance = unary(b, G_FREEZE, resize(b, G_ZEXT, offset, distance));
     distance = choose(b, compare_with(b, ICMP_ULT, distance, count), distance, like(b, distance, 0));
-    for (uint32_t i = 0; i <= count;
-         i++) /* Before the first store, as their own expansions may need the object. */
-        emit(b, *place(row, i));
+    /* The parts are emitted before the first store, since their own expansions may use the scratch object. */
+    for (uint32_t i = 0; i <= count; i++)
+        emit(b, *part_at(shift, i));
     Register base = build_scratch(legalizer, (uint64_t)2 * count * bytes, bytes);
     for (uint32_t i = 0; i < 2 * count; i++)
-        build_store(b, *place(row, i), build_offset(b, base, (int64_t)i * bytes), access);
+        build_store(b, *part_at(shift, i), build_offset(b, base, (int64_t)i * bytes), access);
     Value start = pointer_add(b, base, shl_by(b, distance, floor_log2(bytes)));
     for (uint32_t i = 0; i < count; i++)
-        *place(row, i) = build_load(b, G_LOAD, part, build_offset(b, start, (int64_t)i * bytes), access);
+        *part_at(shift, i) = build_load(b, G_LOAD, part, build_offset(b, start, (int64_t)i * bytes), access);
 }
 
-static void shift_row(Legalizer *legalizer, Row *row, Value amount, uint32_t w)
+/* Shifts by amount % part_bits within the parts, and then by amount / part_bits whole parts. */
+static void shift_by_variable(Legalizer *legalizer, WideShift *shift, Value amount, uint32_t w)
 {
-    Builder *b = row->b;
-    Type part = scalar_type(row->size);
+    Builder *b = shift->b;
+    Type part = scalar_type(shift->part_bits);
     amount = resize(b, G_ZEXT, can_count_to(part, w - 1) ? part : counter_type(legalizer, w), amount);
-    shift_within_parts(row, resize(b, G_ZEXT, part, modulo(b, amount, row->size)));
-    if (!is_power_of_two(row->size))
-        move_parts_by_selects(row, binary(b, G_UDIV, amount, like(b, amount, row->size)), 1);
-    else if (row->parts.count <= MOST_SELECTED_PARTS || row->size < 8)
-        move_parts_by_selects(row, amount, row->size);
+    shift_within_parts(shift, resize(b, G_ZEXT, part, modulo(b, amount, shift->part_bits)));
+    if (!is_power_of_two(shift->part_bits))
+        move_parts_by_selects(shift, binary(b, G_UDIV, amount, like(b, amount, shift->part_bits)), 1);
+    else if (shift->parts.count <= MOST_SELECTED_PARTS || shift->part_bits < 8)
+        move_parts_by_selects(shift, amount, shift->part_bits);
     else
-        move_parts_through_stack(legalizer, row, lshr_by(b, amount, floor_log2(row->size)));
+        move_parts_through_stack(legalizer, shift, lshr_by(b, amount, floor_log2(shift->part_bits)));
 }
 
-/* An amount whose new type could not count to w - 1 keeps its bits, and the value is split instead. */
+/* If the narrow type could not hold an amount of w - 1, the amount keeps its type and the value is split
+ * instead. */
 bool narrow_shift(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
@@ -156,16 +163,17 @@ bool narrow_shift(Legalizer *legalizer, Instruction *instruction, unsigned index
     if (index == 1 && can_count_to(type, w - 1))
         return resize_unsigned(legalizer, instruction, index, type);
     Opcode opcode = instruction->opcode, extension = opcode == G_SHL ? G_ANYEXT : extension_for(instruction);
-    Row row = {b, opcode, split(b, register_at(instruction, 1), type, extension), .size = type_bits(type)};
-    if (!row.parts.count)
+    WideShift shift = {b, opcode, split(b, register_at(instruction, 1), type, extension),
+                       .part_bits = type_bits(type)};
+    if (!shift.parts.count)
         return false;
-    row.fill = shift_down(b, row.parts.at[row.parts.count - 1], row.size, opcode == G_ASHR);
+    shift.fill = shift_down(b, shift.parts.at[shift.parts.count - 1], shift.part_bits, opcode == G_ASHR);
     uint64_t amount;
     if (is_unsigned_constant(b->function, register_at(instruction, 2), &amount))
-        shift_row_by(&row, (uint32_t)MIN(amount, w));
+        shift_by_constant(&shift, (uint32_t)MIN(amount, w));
     else
-        shift_row(legalizer, &row, register_at(instruction, 2), w);
-    return replace_with_parts(legalizer, instruction, row.parts);
+        shift_by_variable(legalizer, &shift, register_at(instruction, 2), w);
+    return replace_with_parts(legalizer, instruction, shift.parts);
 }
 
 /* With s all ones if x is negative: x >>s n = ((x ^ s) >>u n) ^ s */
@@ -177,19 +185,18 @@ bool lower_arithmetic_shift(Legalizer *legalizer, Instruction *instruction)
                         bxor(b, lshr(b, bxor(b, x, s), register_at(instruction, 2)), s));
 }
 
-/* ---- Funnel shifts and rotations. A rotation is a funnel shift of x:x. Amounts count modulo w. ---- */
-
-typedef struct Funnel {
+/* The operands of a funnel shift, whose amount counts modulo w. A rotation is a funnel shift of x:x. */
+typedef struct FunnelShift {
     bool goes_left;
     Value high, low, amount;
-} Funnel;
+} FunnelShift;
 
-static Funnel funnel_of(const Instruction *instruction)
+static FunnelShift funnel_of(const Instruction *instruction)
 {
     uint32_t last = instruction->operand_count - 1;
-    return (Funnel){instruction->opcode == G_FSHL || instruction->opcode == G_ROTL,
-                    register_at(instruction, 1), register_at(instruction, last - 1),
-                    register_at(instruction, last)};
+    return (FunnelShift){instruction->opcode == G_FSHL || instruction->opcode == G_ROTL,
+                         register_at(instruction, 1), register_at(instruction, last - 1),
+                         register_at(instruction, last)};
 }
 
 /* The low source moves to the top of its register, so that it touches the high one:
@@ -197,7 +204,7 @@ static Funnel funnel_of(const Instruction *instruction)
  *     fshl(x, y, n) = fshl(x, y << (W - w), n % w)
  *     fshr(x, y, n) = fshr(x, y << (W - w), n % w + W - w)
  *
- * That is no rotation any more, so a rotation is lowered. */
+ * The two sources then differ, so a rotation cannot be widened this way, and is lowered. */
 bool widen_funnel(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     if (index == 1)
@@ -205,7 +212,7 @@ bool widen_funnel(Legalizer *legalizer, Instruction *instruction, unsigned index
     if (instruction->opcode == G_ROTL || instruction->opcode == G_ROTR)
         return lower_funnel(legalizer, instruction);
     Builder *b = &legalizer->builder;
-    Funnel f = funnel_of(instruction);
+    FunnelShift f = funnel_of(instruction);
     uint32_t w = width_of(legalizer, instruction), added = type_element_bits(type) - w;
     Value amount = resize(b, G_ZEXT, type, modulo(b, f.amount, w));
     Value wide = term(b, instruction->opcode, type, 0, resize(b, G_ANYEXT, type, f.high),
@@ -226,20 +233,21 @@ bool narrow_funnel(Legalizer *legalizer, Instruction *instruction, unsigned inde
     return true;
 }
 
-/* By the rotation or funnel shift that the machine has. NO_REGISTER if it has none. */
-static Value rotate_by_relative(Legalizer *legalizer, Opcode lowered, Funnel f, uint32_t w)
+/* Expresses a rotation by another rotation or funnel shift that is legal. Returns NO_REGISTER if there is
+ * none. */
+static Value rotate_by_legal_opcode(Legalizer *legalizer, Opcode lowered, FunnelShift f, uint32_t w)
 {
     Builder *b = &legalizer->builder;
     Type type = type_of(b, f.high), amount = type_of(b, f.amount);
     Opcode same = f.goes_left ? G_ROTL : G_ROTR, opposite = f.goes_left ? G_ROTR : G_ROTL;
-    Opcode doubled = f.goes_left ? G_FSHL : G_FSHR;
+    Opcode funnel_opcode = f.goes_left ? G_FSHL : G_FSHR;
     if (same != lowered && rules_allow(legalizer->rules, same, type, amount))
         return binary(b, same, f.high, f.amount);
     if (is_power_of_two(w) && can_count_to(amount, w - 1) &&
         rules_allow(legalizer->rules, opposite, type, amount))
         return binary(b, opposite, f.high, negate(b, f.amount));
-    if (doubled != lowered && rules_allow(legalizer->rules, doubled, type, amount))
-        return term(b, doubled, type, 0, f.high, f.high, f.amount);
+    if (funnel_opcode != lowered && rules_allow(legalizer->rules, funnel_opcode, type, amount))
+        return term(b, funnel_opcode, type, 0, f.high, f.high, f.amount);
     return NO_REGISTER;
 }
 
@@ -247,11 +255,12 @@ static Value rotate_by_relative(Legalizer *legalizer, Opcode lowered, Funnel f, 
 bool lower_funnel(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
-    Funnel f = funnel_of(instruction);
+    FunnelShift f = funnel_of(instruction);
     uint32_t w = width_of(legalizer, instruction);
-    Value relative = f.high == f.low ? rotate_by_relative(legalizer, instruction->opcode, f, w) : NO_REGISTER;
-    if (relative)
-        return replace_with(legalizer, instruction, relative);
+    Value rotated =
+        f.high == f.low ? rotate_by_legal_opcode(legalizer, instruction->opcode, f, w) : NO_REGISTER;
+    if (rotated)
+        return replace_with(legalizer, instruction, rotated);
     Register n = emit(b, modulo(b, f.amount, w));
     uint64_t known;
     if (is_unsigned_constant(b->function, n, &known))
@@ -265,9 +274,8 @@ bool lower_funnel(Legalizer *legalizer, Instruction *instruction)
         bor(b, shl(b, f.high, f.goes_left ? n : back), lshr(b, f.high, f.goes_left ? back : n)));
 }
 
-/* ---- Bit fields ---- */
-
-/* For the opcodes whose type index 1 has positions up to w, and that have no form by parts. */
+/* For G_SBFX, G_UBFX and the saturating shifts. Their bit positions, of type index 1, can be truncated if w
+ * still fits. These opcodes have no form by parts, so anything else is lowered. */
 bool narrow_field(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     if (index == 1 && can_count_to(type, width_of(legalizer, instruction)))

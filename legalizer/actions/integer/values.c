@@ -1,4 +1,5 @@
-/* What all families share, and the opcodes that treat each bit alike: constants, PHIs and logic. */
+/* The helpers that all integer actions share, and the actions on the opcodes that treat every bit alike:
+ * constants, PHIs and bitwise logic. */
 #include "legalizer/actions/integer/parts.h"
 #include "mir/analysis/known_bits.h"
 
@@ -46,11 +47,9 @@ bool replace_with_flag(Legalizer *legalizer, Instruction *instruction, Value res
     return replace_results(legalizer, instruction, results, 2);
 }
 
-/* ---- The same operation in another type ---- */
-
-/* A copy of the instruction with other sources, for the opcodes that a recipe cannot describe. */
-static bool rebuild(Legalizer *legalizer, Instruction *old, unsigned index, Type type, Opcode extension,
-                    const Register *sources)
+/* The part of retype for opcodes with no result or with two, which an InstrDesc cannot describe. */
+static bool copy_with_sources(Legalizer *legalizer, Instruction *old, unsigned index, Type type,
+                              Opcode extension, const Register *sources)
 {
     Builder *b = &legalizer->builder;
     Instruction *new = build_instruction(b, old->opcode, old->operand_count);
@@ -72,8 +71,9 @@ static bool rebuild(Legalizer *legalizer, Instruction *old, unsigned index, Type
     return replace_results(legalizer, old, results, result_count);
 }
 
-/* The extension of a truncation back to its type is done in place at once. The combiner would do the same
- * later, but could not share the result between users. It may know more of a PHI by then, so that waits. */
+/* Resizes a source. ext(trunc x) back to the type of x becomes an extension within x at once: the artifact
+ * combiner would do the same later, but separately for each user. If x is a PHI this is left to the combiner,
+ * which may know more of its bits by then. */
 static Register build_source(Builder *b, Opcode extension, Type type, Register source)
 {
     const Instruction *def = register_def(b->function, source);
@@ -83,7 +83,7 @@ static Register build_source(Builder *b, Opcode extension, Type type, Register s
     return emit(b, extend_in_place(b, extension, register_at(def, 1), bits_of(b, source)));
 }
 
-/* Of the promises in the flags only `exact` outlives a change of width. */
+/* Of the instruction's flags only `exact` still holds in another width. */
 bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension)
 {
     Builder *b = &legalizer->builder;
@@ -98,7 +98,7 @@ bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type
                 signature->slots[i] == index ? build_source(b, extension, type, operand->reg) : operand->reg;
     }
     if (signature->def_count != 1)
-        return rebuild(legalizer, instruction, index, type, extension, desc.sources);
+        return copy_with_sources(legalizer, instruction, index, type, extension, desc.sources);
     Type wanted = type_at(b->function, instruction, 0);
     desc.type = index == 0 ? type : wanted;
     return replace_with(legalizer, instruction, build_resize(b, extension, wanted, build_from_desc(b, desc)));
@@ -122,7 +122,7 @@ Value truth_of(Builder *b, Register condition)
     return compare_with(b, ICMP_NE, condition, 0);
 }
 
-/* A condition is true when it is not zero, so it is made 0 or 1 before it loses bits. */
+/* Any value but zero is true, so a condition is normalized to 0 or 1 before it is truncated. */
 bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
@@ -138,9 +138,8 @@ bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned i
     return retype(legalizer, instruction, index, type, G_ZEXT);
 }
 
-/* ---- Constants ---- */
-
-/* G_CONSTANT and G_IMPLICIT_DEF. Splitting either folds to more of its kind, in the new type. */
+/* G_CONSTANT and G_IMPLICIT_DEF. The builder folds a split or an extension of either to the same opcode in
+ * the new type. */
 bool resize_constant(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     (void)index;
@@ -164,9 +163,7 @@ bool lower_barrier(Legalizer *legalizer, Instruction *instruction)
     return replace_with(legalizer, instruction, register_at(instruction, 1));
 }
 
-/* ---- PHIs ---- */
-
-/* Each incoming value is extended or split at the end of its block, and the result is put together after the
+/* Each incoming value is extended or split at the end of its block, and the result is reassembled after the
  * last PHI. */
 bool resize_phi(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
@@ -174,14 +171,14 @@ bool resize_phi(Legalizer *legalizer, Instruction *instruction, unsigned index, 
     Builder *b = &legalizer->builder;
     Function *function = legalizer->function;
     uint32_t count = (uint32_t)divide_up(bits_of(b, register_at(instruction, 0)), type_element_bits(type));
-    Parts results = parts_make(b, count);
+    PartList results = parts_make(b, count);
     for (uint32_t i = 0; i < results.count; i++)
         results.at[i] = add_result(function, build_instruction(b, G_PHI, instruction->operand_count), type);
     for (uint32_t position = 1; position < instruction->operand_count; position += 2) {
         Block *from = instruction->operands[position + 1].block;
         Value value = register_at(instruction, position);
         builder_move(b, from, block_first_terminator(from));
-        Parts parts = {&value, 1};
+        PartList parts = {&value, 1};
         if (count == 1)
             value = build_resize(b, G_ANYEXT, type, value);
         else
@@ -193,14 +190,12 @@ bool resize_phi(Legalizer *legalizer, Instruction *instruction, unsigned index, 
     return replace_with_parts(legalizer, instruction, results);
 }
 
-/* ---- Logic ---- */
-
-/* The same operation on each part. */
+/* Repeats a unary or binary operation on each part. */
 bool narrow_bitwise(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     (void)index;
     Builder *b = &legalizer->builder;
-    Parts x = split(b, register_at(instruction, 1), type, G_ANYEXT), y = {0};
+    PartList x = split(b, register_at(instruction, 1), type, G_ANYEXT), y = {0};
     if (instruction->operand_count > 2)
         y = split(b, register_at(instruction, 2), type, G_ANYEXT);
     for (uint32_t i = 0; i < x.count; i++)
