@@ -1,5 +1,4 @@
-/* `gisel-rules explain`: parses words such as "G_LOAD s32 p0 align=1" into an instance, and prints its trace
- * tree. */
+/* `gisel-rules explain`: parses words such as "G_LOAD s32 p0 align=1", and prints their trace tree. */
 #include "legalizer/file/type_text.h"
 #include "rulecheck/queries.h"
 #include "rulecheck/report.h"

@@ -114,8 +114,7 @@ static Register build_input(Harness *harness, Builder *b, Type type)
     return build_merge(b, type, lanes, type_lanes(type));
 }
 
-/* Builds a cast or an unmerge without the builder's folding, which could bypass the instruction under
- * test. */
+/* Builds a cast or an unmerge without folding, which could bypass the instruction under test. */
 static Instruction *build_unfolded(Builder *b, Opcode opcode, Type type, uint32_t count, Register source)
 {
     Instruction *instruction = build_instruction(b, opcode, count + 1);
@@ -243,8 +242,7 @@ static Operand literal_operand(Function *function, const Instance *instance, Slo
                      .wide = wide_from_signed(&function->arena, bits, immediate_of(instance))};
 }
 
-/* Gives the instruction the memory operands that the query describes, with defaults for what it leaves
- * zero. */
+/* Adds the memory operands that the query describes, with defaults for the fields that are zero. */
 static void attach_mem_operands(Function *function, Instruction *instruction, const LegalityQuery *query)
 {
     Opcode opcode = query->opcode;

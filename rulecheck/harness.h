@@ -34,8 +34,7 @@ typedef struct Instance {
     Wide constant;     /* If it has a width, the last input is this G_CONSTANT instead. */
 } Instance;
 
-/* An input or output. If `part` is `type`, the value takes one register; else each lane takes
- * `part_count`. */
+/* An input or output. It takes one register if `part` is `type`, and else `part_count` for each lane. */
 typedef struct HarnessValue {
     Type type, part;
     uint32_t first_register, part_count; /* `first_register` is the N of $inN or $outN. */

@@ -57,8 +57,7 @@ bool query_makes_sense(const LegalityQuery *query)
         return has_atomic_size(first);
     if (opcode_has_signature(opcode, SIGNATURE_REDUCE))
         return type_is_vector(second) && first == type_element(second);
-    /* The verifier accepts an extending load or a bitcast that gives a pointer, but no translator makes
-     * one. */
+    /* The verifier lets these two opcodes give a pointer, but no translator makes them so. */
     if ((extends_memory(opcode) || opcode == G_BITCAST) && type_is_pointer(type_element(first)))
         return false;
     Type memory = query->memory_type ? query->memory_type : first;

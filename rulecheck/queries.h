@@ -1,5 +1,4 @@
-/* Chooses legality queries for the analyses: which ones make sense, and how to complete one from a single
- * type. */
+/* Which legality queries make sense to analyse, and how to complete a query from a single type. */
 #ifndef RULECHECK_QUERIES_H
 #define RULECHECK_QUERIES_H
 
@@ -14,8 +13,7 @@ bool query_makes_sense(const LegalityQuery *query);
 /* Fills in the types that an instance lacks with the most usual ones that give a valid instruction. Returns
  * false if there are none. */
 bool complete_instance(HarnessFactory *factory, Instance *instance);
-/* The type index that a user means by a lone type, such as the compared values of G_ICMP or the offset of
- * G_PTR_ADD. */
+/* The type index that a user means by a lone type, such as that of the operands of G_ICMP. */
 unsigned principal_index(Opcode opcode, Type type);
 
 #endif

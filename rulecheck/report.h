@@ -1,5 +1,4 @@
-/* What the functions of <gisel/analysis.h> share: their start and end, and the printing of legalizer
- * steps. */
+/* What the functions of <gisel/analysis.h> share: their start and end, and the printing of steps. */
 #ifndef RULECHECK_REPORT_H
 #define RULECHECK_REPORT_H
 

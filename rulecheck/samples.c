@@ -101,8 +101,7 @@ uint64_t comparisons_per_query(const Rules *rules, Opcode opcode)
  * These limits bound its time for each opcode. */
 enum { MOST_QUERIES = 1 << 22, MOST_COMPARISONS = 1 << 28 };
 
-/* Adds each number's neighbours, the powers of two around it and two multiples; and then the usual
- * numbers. */
+/* Adds each number's neighbours, nearest powers of two and multiples; and then the usual numbers. */
 static void add_neighbours(SampleList *list, const uint64_t *usual, size_t usual_count)
 {
     for (uint32_t i = 0, count = list->count; i < count; i++) {

@@ -1,5 +1,4 @@
-/* `gisel-rules table`: what the rules do with each opcode (a row) at each type (a column), as text or
- * HTML. */
+/* `gisel-rules table`: what the rules do with each opcode (row) at each type (column), as text or HTML. */
 #include "legalizer/file/type_text.h"
 #include "mir/text/print.h"
 #include "rulecheck/queries.h"

@@ -22,8 +22,7 @@ Wide read_argument(Arena *arena, TextArguments arguments, size_t index, Type typ
 
 /* Whether the function is a main(argc, argv). */
 bool takes_strings(Text function, const CallSignature *signature);
-/* The value of main's parameter `index`: argc, argv, or an empty list (envp). Lists go on the program's
- * heap. */
+/* The value of main's parameter `index`: argc, or argv or an empty envp on the program's heap. */
 uint64_t string_parameter(Host *host, TextArguments arguments, uint32_t index);
 
 /* Appends the type and value to the text, as in "s32 7". */

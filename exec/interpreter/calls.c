@@ -78,8 +78,8 @@ static void finish_routine(Interpreter *interp, const HostCall *call, const Inst
 
 static bool has_implicit_use(const Instruction *instruction, Register reg)
 {
-    for (const Operand *operand = instruction->operands;
-         operand < instruction->operands + instruction->operand_count; operand++)
+    const Operand *end = instruction->operands + instruction->operand_count;
+    for (const Operand *operand = instruction->operands; operand < end; operand++)
         if (operand->kind == OPERAND_REGISTER && operand->reg == reg &&
             (operand->flags & (IS_DEF | IS_IMPLICIT)) == IS_IMPLICIT)
             return true;
@@ -127,8 +127,7 @@ static bool find_callee(Interpreter *interp, const Instruction *call, uint64_t *
     }
 }
 
-/* Makes the function's own stack arguments the outgoing ones, since a tail call passes its arguments
- * there. */
+/* A tail call passes its stack arguments in the place of the function's own. */
 static void expose_incoming_arguments(Interpreter *interp)
 {
     const Function *function = interp->function;
@@ -252,8 +251,7 @@ static void write_operand(Interpreter *interp, const Operand *operand, Datum val
         write_physical(interp, operand->reg, value);
 }
 
-/* Only empty assembly can run: it copies each tied input to its output, and leaves other outputs
- * undefined. */
+/* Only empty assembly can run. It copies each tied input to its output; other outputs are undefined. */
 void run_inline_assembly(Interpreter *interp, const Instruction *instruction)
 {
     const Operand *operands = instruction->operands, *end = operands + instruction->operand_count;

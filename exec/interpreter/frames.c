@@ -41,8 +41,7 @@ static void lay_out_locals(ActivationLayout *layout, bool shifts_addresses)
     for (uint32_t step = 0; step < function->stack.count; step++) {
         uint32_t i = shifts_addresses ? function->stack.count - 1 - step : step;
         const FrameObject *object = &function->stack.items[i];
-        /* A shifted object lies at an odd multiple of its alignment, so it is aligned no better than it
-         * asks. */
+        /* An odd multiple of its alignment gives a shifted object no more alignment than it asks for. */
         uint64_t skew = shifts_addresses ? MIN(object->alignment, LOCALS_END) : 0;
         uint64_t alignment = MIN(MAX(object->alignment + skew, OBJECT_GAP), LOCALS_END);
         layout->object_offsets[i] = round_up(layout->locals_size + OBJECT_GAP, alignment) + skew;

@@ -119,8 +119,9 @@ static void load_variable(Image *image, Page *page, const Symbol *symbol)
         load_relocation(image, page, start, &symbol->relocations.items[i]);
 }
 
-void image_fill_page(Image *image, Page *page)
+void image_fill_page(void *user, Page *page)
 {
+    Image *image = user;
     uint32_t first = MAX(count_symbols_up_to(image, page->address), 1) - 1;
     for (uint32_t i = first; i < image->starts.count && image->starts.items[i] < page->address + PAGE_BYTES;
          i++) {

@@ -26,13 +26,12 @@ bool image_place_symbols(Image *image);
 /* Follows aliases. An undefined weak symbol is at 0. */
 uint64_t image_symbol_address(Image *image, const Symbol *symbol);
 uint64_t image_label_address(Image *image, Label label);
-/* The last symbol that starts at or before the address, and the label exactly at it; NULL if there is
- * none. */
+/* The last symbol at or before the address, and the label exactly at it; NULL if there is none. */
 Symbol *image_symbol_near(const Image *image, uint64_t address);
 const Label *image_label_at(const Image *image, uint64_t address);
 
-/* Initializes the parts of a new page that defined variables occupy. */
-void image_fill_page(Image *image, Page *page);
+/* Initializes the parts of a new page that defined variables occupy. `user` is the image. */
+void image_fill_page(void *user, Page *page);
 /* Describes the last refused access, and the symbol or area nearest to its address. */
 void put_memory_fault(Buffer *out, const Image *image, Memory *memory);
 

@@ -16,11 +16,6 @@ static Bits junk(Domain *domain, uint32_t bits)
     return (Bits){.bits = bits, .words = words};
 }
 
-static void fill_page(void *image, Page *page)
-{
-    image_fill_page(image, page);
-}
-
 static void stop_at_unplaced_symbol(Interpreter *interp, const Symbol *symbol)
 {
     if (symbol->size > LIMIT_RUN_OBJECT_BYTES)
@@ -49,7 +44,7 @@ void interpreter_begin(Interpreter *interp, Image *image, uint64_t seed)
                             .locals_top = LOCALS_START,
                             .reason = buffer_make(context)};
     interp->domain.junk = junk;
-    interp->memory.fill = fill_page;
+    interp->memory.fill = image_fill_page;
     interp->memory.user = image;
     if (!image_place_symbols(image))
         stop_at_unplaced_symbol(interp, image->module->symbols.items[image->starts.count]);
@@ -204,8 +199,7 @@ static void set_undefined(Interpreter *interp, const Instruction *instruction)
         write_physical(interp, reg, undefined_datum(interp, 1, NOT_POISON));
 }
 
-/* Fills a stack object with junk at a lifetime marker: outside its lifetime, it may share its slot with
- * others. */
+/* At a lifetime marker the object becomes junk, since other objects may share its stack slot. */
 static void forget_object(Interpreter *interp, const Instruction *marker)
 {
     const Operand *object = marker->operands;

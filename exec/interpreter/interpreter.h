@@ -55,15 +55,13 @@ enum { ADDRESS_SHIFT = 0x1357ac0 }; /* For `shifts_addresses`: aligned to 64, an
 
 typedef struct Interpreter Interpreter;
 
-/* Translation validation runs one function in isolation. These hooks then stand for its caller and
- * callees. */
+/* These hooks stand for the caller and the callees of a function that runs in isolation. */
 typedef struct IsolationHooks {
     /* Supplies the value of a physical register that the function has not written. */
     Datum (*read_input)(Interpreter *interp, Register reg, Type type);
     /* Reports a COPY to a physical register. */
     void (*write_output)(Interpreter *interp, Register reg, Datum value);
-    /* Reports that the COPYs to the argument registers of `call` were for a libcall, and so are no
-     * outputs. */
+    /* Reports that the COPYs to the argument registers of this libcall are no outputs. */
     void (*consume_arguments)(Interpreter *interp, const Instruction *call);
     /* Takes the place of any other call, a return, or an instruction that the interpreter does not know. */
     void (*side_effect)(Interpreter *interp, const Instruction *instruction, uint64_t callee);
@@ -182,6 +180,11 @@ static inline Wide full_mask(Interpreter *interp, uint32_t bits)
     return wide_from_signed(&interp->scratch, bits, -1);
 }
 
+static inline uint8_t byte_of(Wide value, uint64_t index)
+{
+    return (uint8_t)(wide_word(value, index / 8) >> (index % 8 * 8));
+}
+
 /* whole | zext(part) << offset */
 static inline Wide with_part(Arena *arena, Wide whole, Wide part, uint64_t offset)
 {
@@ -241,8 +244,7 @@ static inline uint32_t bits_at(const Interpreter *interp, const Instruction *ins
     return interp->slots[register_at(instruction, position)].bits;
 }
 
-/* Reads an operand that is a condition, address, size or index, saturated to 64 bits. Returns as
- * depend_on. */
+/* Reads a condition, address, size or index, saturated to 64 bits. Returns as depend_on does. */
 static inline bool number_at(Interpreter *interp, const Instruction *instruction, uint32_t position,
                              const char *use, uint64_t *number)
 {
@@ -278,8 +280,7 @@ void pop_frame(Interpreter *interp);
 bool replace_frame(Interpreter *interp, Function *function);
 /* The address of the stack object, global, jump table, pool constant or label that the operand names. */
 uint64_t operand_address(Interpreter *interp, const Operand *operand);
-/* Lowering the stack pointer makes the bytes in between accessible, and raising it makes them
- * inaccessible. */
+/* The bytes that the stack gains become accessible, and those that it loses inaccessible. */
 void move_stack_pointer(Interpreter *interp, uint64_t address);
 uint64_t allocate_on_stack(Interpreter *interp, uint64_t size, uint64_t alignment);
 

@@ -3,8 +3,7 @@
 #include "exec/interpreter/interpreter.h"
 #include "mir/semantics/poison.h"
 
-/* One lane of an instruction: its sources, split into bits (in `operation`), masks and poison, and its
- * results. */
+/* One lane of an instruction. The bits of the sources are in `operation`. */
 typedef struct LaneOperation {
     Operation operation;
     Wide undefined[4];
@@ -110,8 +109,7 @@ static bool could_be_poison(const LaneOperation *lane)
     }
 }
 
-/* The worst poison that the sources pass on. The shared rule is two-valued, so it is asked for each
- * degree. */
+/* The worst poison that the sources pass on. The shared rule is boolean, so each degree is tried. */
 static Poison inherited_poison(Interpreter *interp, const LaneOperation *lane)
 {
     for (Poison degree = lane->worst_poison; degree != NOT_POISON; degree--) {
@@ -160,8 +158,7 @@ static bool compute_special(Interpreter *interp, LaneOperation *lane)
     return true;
 }
 
-/* Like compute_integer, sets the bits of the results and returns whether the operation itself makes
- * poison. */
+/* Like compute_integer, sets the results' bits and returns whether the operation makes poison. */
 static bool compute_floating(Interpreter *interp, LaneOperation *lane)
 {
     FloatOutcome outcome;
@@ -208,8 +205,7 @@ static bool is_undef(const Function *function, Register reg)
     return def && def->opcode == G_IMPLICIT_DEF;
 }
 
-/* Reads lane `index` of each source. A scalar among vectors, such as a select's condition, serves every
- * lane. */
+/* Reads lane `index` of each source. A scalar source, such as a condition, serves every lane. */
 static void read_sources(Interpreter *interp, const Instruction *instruction, uint32_t index,
                          LaneOperation *lane)
 {

@@ -29,8 +29,7 @@ static bool check_access(Interpreter *interp, uint64_t address, uint64_t size, u
            is_widened_access(interp, interp->current, address, size, right) || stop_at_bad_access(interp);
 }
 
-/* The byte offset in memory of 64-bit word `index` (0 is the least significant) of an integer of `size`
- * bytes. */
+/* The offset in memory of an integer's 64-bit word `index`, where 0 is the least significant. */
 static uint64_t offset_of_word(const Interpreter *interp, uint64_t size, uint64_t index)
 {
     return !interp->memory.is_big_endian ? 8 * index : size - MIN(size, 8 * index + 8);

@@ -14,12 +14,6 @@ typedef struct ProgramRun {
     RunResults results;
 } ProgramRun;
 
-static bool check_argument_count(const ProgramRun *program, uint32_t count)
-{
-    return has_argument_count(program->interp.context, program->entry->symbol->spelling,
-                              program->arguments.count, count);
-}
-
 static Register build_argument(Builder *builder, Type type, Wide value)
 {
     Arena *arena = &builder->function->arena;
@@ -76,7 +70,8 @@ static bool run_and_report(ProgramRun *program, Function *function)
 static void run_on_registers(ProgramRun *program)
 {
     StimulusInputs inputs = inputs_of(&program->interp.arena, program->entry);
-    if (!check_argument_count(program, inputs.count))
+    if (!has_argument_count(program->interp.context, program->entry->symbol->spelling,
+                            program->arguments.count, inputs.count))
         return;
     for (uint32_t i = 0; i < inputs.count; i++)
         write_physical(&program->interp, inputs.items[i].reg,
@@ -92,7 +87,8 @@ static void run_through_call(ProgramRun *program, CallSignature *signature)
     Interpreter *interp = &program->interp;
     bool has_strings = takes_strings(program->entry->symbol->name, signature);
     Symbol symbol = {.spelling = program->entry->symbol->spelling};
-    if (!has_strings && !check_argument_count(program, signature->parameter_count))
+    if (!has_strings && !has_argument_count(interp->context, symbol.spelling, program->arguments.count,
+                                            signature->parameter_count))
         return;
     Function *caller = function_create(interp->module, &symbol);
     if (!caller)
@@ -103,7 +99,7 @@ static void run_through_call(ProgramRun *program, CallSignature *signature)
         Type type = signature->parameters[i].type;
         Wide value = has_strings ? wide_from_unsigned(&interp->arena, type_bits(type),
                                                       string_parameter(&interp->host, program->arguments, i))
-                                 : read_argument(&program->interp.arena, program->arguments, i, type,
+                                 : read_argument(&interp->arena, program->arguments, i, type,
                                                  &signature->parameters[i]);
         signature->parameters[i].reg = build_argument(&builder, type, value);
     }
@@ -172,8 +168,7 @@ static void run_entry(ProgramRun *program)
     if (!run_constructors(program, "llvm.global_ctors", false))
         return;
     CallSignature signature = {0};
-    /* A signature without parameters or results is ignored: hand-written MIR often has only such stubs as
-     * IR. */
+    /* An empty signature is ignored, because the IR of hand-written MIR often has only such stubs. */
     if (interp->convention && module->signature_of &&
         module->signature_of(module, program->entry->symbol, &interp->arena, &signature) &&
         signature.parameter_count + signature.result_count)

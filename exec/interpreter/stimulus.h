@@ -1,5 +1,4 @@
-/* Seeded test inputs for a function that runs in isolation: edge cases, the function's own constants, and
- * random bits. */
+/* Seeded inputs for a function that runs in isolation: edge cases, its own constants, and random bits. */
 #ifndef EXEC_INTERPRETER_STIMULUS_H
 #define EXEC_INTERPRETER_STIMULUS_H
 
@@ -29,10 +28,10 @@ typedef struct Stimulus {
     /* Bytes that memory holds at a given address, whatever the seed. */
     uint64_t preset_address;
     Text preset_bytes;
+    bool shifts_addresses; /* See Interpreter. */
 } Stimulus;
 
-/* The live-in registers, and any others that the entry block copies before its first call. The values are
- * zero. */
+/* The live-in registers, and others that the entry block reads before a call; all with the value zero. */
 StimulusInputs inputs_of(Arena *arena, const Function *function);
 Stimulus stimulus_make(Arena *arena, const Function *function, uint64_t seed);
 /* Returns a pseudo-random value that depends only on the stimulus, the key and the type. */

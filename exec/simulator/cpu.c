@@ -1,5 +1,4 @@
-/* The target-independent part of a simulated processor: its stack, its faults, and its calls of host
- * routines. */
+/* The target-independent part of a simulated processor: its stack, faults and calls of host routines. */
 #include "exec/simulator/cpu.h"
 
 #include "exec/simulator/linker.h"

@@ -77,8 +77,7 @@ static bool read_header(ElfReader *reader)
         !is_within(reader, offset, entry_size))
         return damaged(reader, "its section headers lie outside it");
     reader->headers = at + offset;
-    /* A section count, or an index of the name table, that outgrows its field is in the first section
-     * header. */
+    /* The first section header holds any number that is too large for its field in the file header. */
     count = count ? count : FIELD(reader, reader->headers, Shdr, sh_size);
     if (count > (reader->size - offset) / entry_size)
         return damaged(reader, "its section headers lie outside it");

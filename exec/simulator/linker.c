@@ -15,12 +15,10 @@ enum { NO_INSTRUCTION = 0xff }; /* Fills the gaps between sections of code. */
     for (ElfFile **object##_at = (program)->objects.items, *object;                                     \
          object##_at != (program)->objects.items + (program)->objects.count && (object = *object##_at); \
          object##_at++)
-#define FOR_EACH_SECTION(section, object)                                                                   \
-    for (ElfSection *section = (object)->sections; section != (object)->sections + (object)->section_count; \
-         section++)
-#define FOR_EACH_SYMBOL(symbol, object)                                                               \
-    for (ElfSymbol *symbol = (object)->symbols; symbol != (object)->symbols + (object)->symbol_count; \
-         symbol++)
+#define FOR_EACH_IN(Item, item, items, count) for (Item *item = items; item != (items) + (count); item++)
+#define FOR_EACH_SECTION(section, file) \
+    FOR_EACH_IN(ElfSection, section, (file)->sections, (file)->section_count)
+#define FOR_EACH_SYMBOL(symbol, file) FOR_EACH_IN(ElfSymbol, symbol, (file)->symbols, (file)->symbol_count)
 
 typedef struct SymbolDefinition {
     const ElfFile *object;

@@ -40,8 +40,7 @@ typedef struct LinkedProgram {
 
 bool link_objects(LinkedProgram *program);
 
-/* The address of the global symbol of that name, or else of the first local one; 0 if no object has
- * either. */
+/* The address of the global symbol of that name, else of the first local one, else 0. */
 uint64_t linked_address(const LinkedProgram *program, Text name);
 typedef ARRAY(uint64_t) Addresses;
 /* The functions listed in the sections of one type, such as SHT_INIT_ARRAY, by rising priority. */

@@ -6,8 +6,7 @@
 #include <elf.h>
 #include <stdio.h>
 
-/* A host function may call back into the program. Such calls nest on the host's stack, so they are
- * limited. */
+/* A host function may call back into the program, and such calls nest on the host's stack. */
 enum { MOST_NESTED_CALLS = 200 };
 
 static bool invoke(Simulator *simulator, uint64_t callee, const CallSignature *declared,
@@ -31,8 +30,7 @@ static void call_host_routine(Simulator *simulator, const ImportBinding *binding
     cpu_finish_host_call(cpu, &call);
 }
 
-/* Calls a function of the embedder. If it is undeclared or variadic, each of its arguments is taken as a
- * word. */
+/* Calls a function of the embedder. An undeclared or variadic one gets one word for each argument. */
 static void call_host_function(Simulator *simulator, const ImportBinding *binding)
 {
     Cpu *cpu = &simulator->cpu;
@@ -196,8 +194,7 @@ typedef struct EntryFunction {
     const CallSignature *signature; /* NULL unless a module declares the function. */
 } EntryFunction;
 
-/* Links the program and finds the function. An outermost call also resets the processor and the step
- * limit. */
+/* Links the program and finds the function. An outermost call also resets the processor. */
 static bool begin_call(Simulator *simulator, const char *name, size_t argument_count, EntryFunction *callee)
 {
     if (!simulator_link(simulator))

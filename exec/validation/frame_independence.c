@@ -22,12 +22,10 @@ static Datum without_differences(Arena *arena, Datum a, Datum b)
     uint64_t *words = ARENA_ARRAY(arena, uint64_t, count);
     Wide undefined = wide_or(arena, a.undefined, b.undefined);
     for (uint64_t i = 0; words && i < size; i++) {
-        uint64_t differs =
-            (wide_word(a.bits, i / 8) ^ wide_word(b.bits, i / 8)) & ~wide_word(undefined, i / 8);
-        if (!(differs >> i % 8 * 8 & 0xff))
+        if (!((byte_of(a.bits, i) ^ byte_of(b.bits, i)) & ~byte_of(undefined, i)))
             continue;
         for (uint64_t j = i - MIN(i, POINTER_BYTES - 1); j < MIN(i + POINTER_BYTES, size); j++)
-            words[j / 8] |= 0xffULL << j % 8 * 8;
+            words[j / 8] |= 0xffULL << (j % 8 * 8);
     }
     a.undefined = wide_or(arena, undefined, wide_from_words(arena, a.bits.bits, words, words ? count : 0));
     return a;
@@ -61,18 +59,17 @@ static const char *reduce_run(Arena *arena, SourceRun *run, const Observation *s
         const ObservedEvent *other = &shifted->events.items[i];
         if (event.kind == OBSERVED_UNKNOWN)
             return "it has inline assembly";
-        if (event.kind != other->kind || event.value.bits.bits != other->value.bits.bits ||
+        if (event.kind != other->kind || width_of(event.value) != width_of(other->value) ||
             (event.kind == OBSERVED_CALL && event.value.bits.word != other->value.bits.word))
             return DEPENDS;
         returns |= event.kind == OBSERVED_RETURN;
-        calls += event.kind == OBSERVED_CALL;
+        calls += event.kind == OBSERVED_CALL ? 1 : 0;
         if (other != &first->events.items[i]) /* Without stack objects, there is only one run. */
             event.value = without_differences(arena, event.value, other->value);
         if (event.kind != OBSERVED_COPY && (event.kind != OBSERVED_OPERAND || is_physical(event.reg)))
             ARRAY_PUSH(arena, reduced.events, event);
     }
-    /* An end without a return is `unreachable`: the last call does not return, and nothing after it
-     * counts. */
+    /* An end without a return is `unreachable`, so nothing after the last call counts. */
     reduced.ends_in_call = first->ending == RETURNED && !returns;
     if (reduced.ends_in_call && !calls)
         return "control reaches the end of a block that has no return";
@@ -89,9 +86,11 @@ void prepare_for_machine_code(SourceRuns *source, Function *function)
     Arena arena = arena_make(function->context);
     for (uint32_t i = 0; i < source->runs.count && !function->context->failed; i++) {
         SourceRun *run = &source->runs.items[i];
-        Observation shifted = has_stack ? observe_in_layout(&arena, source->image, function, &run->stimulus,
-                                                            STEPS_PER_SOURCE_RUN, true)
-                                        : run->observation;
+        Stimulus stimulus = run->stimulus;
+        stimulus.shifts_addresses = true;
+        Observation shifted = run->observation;
+        if (has_stack)
+            shifted = observe_function(&arena, source->image, function, &stimulus, STEPS_PER_SOURCE_RUN);
         const char *reason = reduce_run(&source->arena, run, &shifted);
         if (reason)
             source->drop_reason = text_of(reason);

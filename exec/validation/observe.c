@@ -102,8 +102,7 @@ static bool is_register_use(const Operand *operand)
     return operand->kind == OPERAND_REGISTER && operand->reg && !(operand->flags & (IS_DEF | IS_UNDEF));
 }
 
-/* Drops the last recorded COPY to each register that the instruction uses, which is then no output by
- * itself. */
+/* Drops the last recorded COPY to each register that the instruction uses. */
 static void consume_arguments(Interpreter *interp, const Instruction *instruction)
 {
     Observation *seen = &((Observer *)interp)->seen;
@@ -254,12 +253,12 @@ Observation observer_finish(Observer *observer, Ending ending, Text reason)
     return observer->seen;
 }
 
-Observation observe_in_layout(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                              uint64_t step_limit, bool shifts_addresses)
+Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                             uint64_t step_limit)
 {
     Observer observer;
     observer_begin(&observer, arena, image, stimulus, step_limit);
-    observer.interp.shifts_addresses = shifts_addresses;
+    observer.interp.shifts_addresses = stimulus->shifts_addresses;
     for (uint32_t i = 0; i < stimulus->inputs.count; i++) {
         const StimulusInput *given = &stimulus->inputs.items[i];
         write_physical(&observer.interp, given->reg,

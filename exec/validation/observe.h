@@ -23,7 +23,7 @@ typedef enum ObservedKind {
 
 typedef struct ObservedEvent {
     ObservedKind kind;
-    Text name; /* Of the register, callee or opcode. */
+    Text name; /* The name of the register, callee or opcode. */
     Register reg;
     Datum value;
     uint32_t offset; /* For an object whose address is a stack argument: the offset of that argument. */
@@ -54,16 +54,9 @@ typedef struct Observation {
     ARRAY(SuppliedRegister) supplied;
 } Observation;
 
-/* Interprets the function, and returns an observation that lives in `arena`. The amount of memory that the
- * run may touch grows with `step_limit`. See Interpreter for `shifts_addresses`. */
-Observation observe_in_layout(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                              uint64_t step_limit, bool shifts_addresses);
-
-static inline Observation observe_function(Arena *arena, Image *image, Function *function,
-                                           const Stimulus *stimulus, uint64_t step_limit)
-{
-    return observe_in_layout(arena, image, function, stimulus, step_limit, false);
-}
+/* Interprets the function. The result lives in `arena`. `step_limit` also bounds the memory touched. */
+Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                             uint64_t step_limit);
 
 /* Whether the run constrains other versions of the function. One with undefined behaviour allows anything. */
 static inline bool is_well_defined(const Observation *run)

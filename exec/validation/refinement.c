@@ -75,8 +75,7 @@ static bool precedes(const MemoryChange *a, const MemoryChange *b)
     return a && (!b || a->epoch < b->epoch || (a->epoch == b->epoch && a->address < b->address));
 }
 
-/* Merges the two sorted lists of changes. A byte that only one side changed keeps its old value on the
- * other. */
+/* Merges the two sorted lists. A byte that only one side changed keeps its old value on the other. */
 static bool changes_agree(const Observation *target, const Observation *source, Buffer *difference)
 {
     for (uint32_t i = 0, j = 0; i < source->changes.count || j < target->changes.count;) {
@@ -156,7 +155,7 @@ Verdict check_each_run(const SourceRuns *source, RunTarget *run_target, void *co
         const Observation *expected = is_machine_code ? &run->for_machine_code : &run->observation;
         if (expected->ending == STILL_RUNNING)
             continue;
-        Observation actual = run_target(code, &arena, run, STEPS_AFTER_A_PASS);
+        Observation actual = run_target(code, &arena, source->image, run, STEPS_AFTER_A_PASS);
         has_run = true;
         if (actual.ending == CANNOT_RUN || context->failed) {
             verdict = VERDICT_UNKNOWN;
@@ -174,19 +173,13 @@ Verdict check_each_run(const SourceRuns *source, RunTarget *run_target, void *co
     return has_run ? verdict : VERDICT_UNKNOWN;
 }
 
-typedef struct InterpretedTarget {
-    Image *image;
-    Function *function;
-} InterpretedTarget;
-
-static Observation interpret_target(void *code, Arena *arena, const SourceRun *run, uint64_t step_limit)
+static Observation interpret_target(void *function, Arena *arena, Image *image, const SourceRun *run,
+                                    uint64_t step_limit)
 {
-    const InterpretedTarget *interpreted = code;
-    return observe_function(arena, interpreted->image, interpreted->function, &run->stimulus, step_limit);
+    return observe_function(arena, image, function, &run->stimulus, step_limit);
 }
 
 Verdict check_refinement(const SourceRuns *source, Function *function, Buffer *message)
 {
-    return check_each_run(source, interpret_target, &(InterpretedTarget){source->image, function}, false,
-                          message);
+    return check_each_run(source, interpret_target, function, false, message);
 }

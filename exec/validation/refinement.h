@@ -28,8 +28,7 @@ typedef enum Verdict { VERDICT_AGREES, VERDICT_DIFFERS, VERDICT_UNKNOWN } Verdic
 /* Whether `source` allows the behaviour of `target`, which may have anything in the bits that the source left
  * undefined. If not, describes the first difference. */
 bool refines(const Observation *target, const Observation *source, Buffer *difference);
-/* Runs the function on up to `count` stimuli, fewer if the runs are long. Clear the result's arena to free
- * it. */
+/* Runs the function on up to `count` stimuli, fewer if the runs are long. The caller clears the arena. */
 SourceRuns record_source_runs(Image *image, Function *function, uint64_t seed, unsigned count);
 /* Checks generic MIR against the runs. Unless it agrees, `message` gets the inputs and the difference, or the
  * reason why the function could not be run. */
@@ -42,7 +41,8 @@ void prepare_for_machine_code(SourceRuns *source, Function *function);
 Verdict check_machine_code(const SourceRuns *source, Function *function, Buffer *message);
 
 /* The loop behind both checks. `run_target` repeats one run on `code`; an ending of CANNOT_RUN gives up. */
-typedef Observation RunTarget(void *code, Arena *arena, const SourceRun *run, uint64_t step_limit);
+typedef Observation RunTarget(void *code, Arena *arena, Image *image, const SourceRun *run,
+                              uint64_t step_limit);
 Verdict check_each_run(const SourceRuns *source, RunTarget *run_target, void *code, bool is_machine_code,
                        Buffer *message);
 

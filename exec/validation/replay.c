@@ -8,8 +8,8 @@
 #include "codegen/mc/emit.h"
 #include "exec/simulator/linker.h"
 
-/* The code lies where no seeded pointer is likely to lead, yet within reach of a short call. Its jump tables
- * go in the heap area, which is unused in isolation. A frame is larger than any that a run can fill. */
+/* The code lies where no seeded pointer or callee is likely to lead. Its jump tables go in the heap area,
+ * which is unused in isolation. Frames are made as they are touched, so a large size costs nothing. */
 enum { CODE_START = 0x013a7000, FRAME_BYTES = 1 << 24 };
 
 /* Both runs must agree on addresses. So in the object, each symbol is named by one of these prefixes and its
@@ -36,14 +36,12 @@ static void name_symbols_by_address(ReplayedCode *code, Function *function, Inst
         Operand *operand = &instruction->operands[i];
         if (operand->kind != OPERAND_GLOBAL && operand->kind != OPERAND_BLOCK_ADDRESS)
             continue;
-        Buffer name = buffer_make(function->context);
-        put_char(&name, instruction_is(function, instruction, CALLS) ? CALLEE : ADDRESS);
-        put_unsigned(&name, operand->kind == OPERAND_GLOBAL
-                                ? image_symbol_address(code->image, operand->symbol)
-                                : image_label_address(code->image, *operand->label));
+        char prefix = instruction_is(function, instruction, CALLS) ? CALLEE : ADDRESS;
+        uint64_t address = operand->kind == OPERAND_GLOBAL
+                               ? image_symbol_address(code->image, operand->symbol)
+                               : image_label_address(code->image, *operand->label);
         operand->kind = OPERAND_EXTERNAL;
-        operand->text = text_copy(&code->arena, (Text){name.data, name.length});
-        buffer_release(&name);
+        operand->text = arena_format(&code->arena, "%c%llu", prefix, (unsigned long long)address);
     }
 }
 
@@ -132,8 +130,7 @@ static void supply(Cpu *cpu, Register reg, Wide value)
                  TEXT_FORMAT(cpu->target->registers.items[physical_number(reg)].name));
 }
 
-/* Supplies the registers that the source run read in the current epoch: its arguments, or a call's
- * results. */
+/* Supplies the registers that the source run read in this epoch: arguments, or a call's results. */
 static void supply_epoch(Replay *replay)
 {
     const Observation *recording = replay->recording;
@@ -158,6 +155,7 @@ static void replay_effect(Replay *replay, ObservedKind kind, uint64_t callee)
         cpu->ending = replay->recording->ending; /* Stops here; comparing the events finds the difference. */
         return;
     }
+    /* The interpreter records a call by number with the bare number as its address. */
     bool is_numbered = callee != events[at].value.bits.word && is_numbered_callee(callee);
     observer_record_effect(observer, kind, events[at].name, is_numbered ? (uint32_t)callee : callee);
     unsigned word_size = host_word_bits(cpu->host) / 8;
@@ -247,13 +245,14 @@ static void simulate(Replay *replay, uint64_t step_limit)
         replay_effect(replay, OBSERVED_RETURN, 0);
 }
 
-static Observation replay_run(void *user, Arena *arena, const SourceRun *run, uint64_t step_limit)
+static Observation replay_run(void *user, Arena *arena, Image *image, const SourceRun *run,
+                              uint64_t step_limit)
 {
     const ReplayedCode *code = user;
-    Module *module = code->image->module;
+    Module *module = image->module;
     Replay replay = {.code = code, .recording = &run->for_machine_code};
     Interpreter *interp = &replay.observer.interp;
-    observer_begin(&replay.observer, arena, code->image, &run->stimulus, step_limit);
+    observer_begin(&replay.observer, arena, image, &run->stimulus, step_limit);
     interp->memory.fill = fill_replay_page;
     interp->memory.user = &replay;
     Cpu *cpu = &replay.cpu;

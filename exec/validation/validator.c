@@ -6,6 +6,7 @@
 #include "mir/copy.h"
 #include "mir/text/error.h"
 #include "mir/verify/verify.h"
+#include "support/attempt.h"
 
 enum { TRIALS = 64 }; /* The inputs tried on each function; the manual states this number. */
 
@@ -14,8 +15,7 @@ struct TranslationValidator {
     Image image;
     uint64_t seed;
     FinishCompiling *finish_compiling;
-    /* The source for every pass is the function's first version, whose undefined masks are the most
-     * precise. */
+    /* Every pass is compared with the first version, whose undefined masks are the most precise. */
     SourceRuns source;
     bool has_source, has_given_up;
     size_t next_pass;      /* The first standard pass that the function has not been through. */
@@ -71,12 +71,10 @@ void validator_before_pass(TranslationValidator *validator, Function *function)
 static void note_unchecked(TranslationValidator *validator, const Function *function, const char *pass,
                            const char *reason)
 {
-    Buffer note = buffer_make(validator->context);
-    put_format(&note, "-verify-semantics could not run @%.*s %s %s: %s",
-               TEXT_FORMAT(function->symbol->spelling),
-               validator->source.runs.count ? "after" : "on any input before", pass, reason);
-    report(validator->context, GISEL_NOTE, NOWHERE, buffer_string(&note));
-    buffer_release(&note);
+    Text note = arena_format(&validator->source.arena, "-verify-semantics could not run @%.*s %s %s: %s",
+                             TEXT_FORMAT(function->symbol->spelling),
+                             validator->source.runs.count ? "after" : "on any input before", pass, reason);
+    report(validator->context, GISEL_NOTE, NOWHERE, note.data);
     validator->has_given_up = true;
 }
 
@@ -89,8 +87,7 @@ static Verdict check_finished_copy(TranslationValidator *validator, const Functi
         put_string(message, "the target has no simulator");
         return VERDICT_UNKNOWN;
     }
-    gisel_context_options host = context->host;
-    context->host.diagnose = NULL;
+    Attempt attempt = attempt_begin(context);
     Function *copy = function_copy(function);
     if (copy)
         validator->finish_compiling(copy, validator->next_pass);
@@ -98,19 +95,10 @@ static Verdict check_finished_copy(TranslationValidator *validator, const Functi
         context->failed ? VERDICT_UNKNOWN : check_machine_code(&validator->source, copy, message);
     if (copy)
         function_destroy_copy(copy);
-    context->host = host;
-    if (!context->failed)
+    Text error;
+    if (attempt_end(attempt, &validator->source.arena, &error))
         return verdict;
-    const char *error = context->error ? strstr(context->error, "error: ") : NULL;
-    context->failed = false;
-    if (error) {
-        Text rest = text_drop(text_of(error), strlen("error: "));
-        put_text(message, text_split(&rest, '\n'));
-        context_release(context, context->error);
-        context->error = NULL;
-    } else {
-        context_out_of_memory(context);
-    }
+    put_text(message, error);
     return VERDICT_UNKNOWN;
 }
 

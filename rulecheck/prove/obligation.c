@@ -1,5 +1,4 @@
-/* Builds the formula that is satisfiable if a legalization is wrong, and reads a counterexample from its
- * model. */
+/* Builds a formula that is satisfiable if a legalization is wrong, and reads the counterexample. */
 #include "rulecheck/prove/obligation.h"
 
 #include "mir/semantics/terms.h"

@@ -53,16 +53,14 @@ static void put_instance(Buffer *out, const Harness *harness, const Instance *in
 
 static const char *ask_solver(Prover *prover, Obligation *obligation, Text instance)
 {
-    Buffer name = buffer_make(prover->context), script = buffer_make(prover->context);
-    put_format(&name, "%s-s%u-%u", prover->proof.opcode_name, prover->proof.width,
-               prover->proof.instruction_count);
+    Text name = arena_format(obligation->smt.domain.arena, "%s-s%u-%u", prover->proof.opcode_name,
+                             prover->proof.width, prover->proof.instruction_count);
+    Buffer script = buffer_make(prover->context);
     put_format(&script, "; %.*s; unsat means that its legalization refines it.\n", TEXT_FORMAT(instance));
     smt_write_script(&obligation->smt, obligation->is_violated, &script);
-    const char *name_string = buffer_string(&name), *script_string = buffer_string(&script);
-    const char *reply = prover->context->failed
-                            ? NULL
-                            : prover->options.solve(prover->options.user, name_string, script_string);
-    buffer_release(&name);
+    const char *text = buffer_string(&script);
+    const char *reply =
+        prover->context->failed ? NULL : prover->options.solve(prover->options.user, name.data, text);
     buffer_release(&script);
     return reply;
 }
@@ -122,8 +120,7 @@ static bool is_proved_without_flags(Prover *prover, const HarnessPair *pair, con
                       (Text){prover->proved_code.data, prover->proved_code.length});
 }
 
-/* Runs the remaining test inputs. `reason` says why there is no proof, and `first` counts the earlier
- * tests. */
+/* Runs the remaining tests. `reason` says why there is no proof, and `first` counts the earlier tests. */
 static gisel_verdict test_instead(Prover *prover, HarnessPair *pair, gisel_verdict verdict, TestResults first,
                                   Text reason, Buffer *out)
 {
@@ -226,14 +223,6 @@ static void prove_pair(Prover *prover, InstanceList instances)
     buffer_release(&out);
 }
 
-static void choose_widths(const Prover *prover, Opcode opcode, SampleList *widths)
-{
-    static const unsigned usual[] = {1, 8, 13, 16, 32, 33, 64, 128};
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        sample_add(widths, usual[i]);
-    user_actions_add_widths(&prover->user_actions, opcode, MOST_PROVED_BITS, widths);
-}
-
 /* Proves each pair of opcode and width that has instances, until `report` returns false, and returns their
  * number. With a `total` of 0 it only counts them. */
 static size_t visit_pairs(Prover *prover, size_t total)
@@ -245,8 +234,10 @@ static size_t visit_pairs(Prover *prover, size_t total)
     for (size_t i = 0; i < options->opcode_count; i++) {
         Opcode opcode = options->opcodes[i];
         SampleList chosen = {0};
-        if (!options->width_count)
-            choose_widths(prover, opcode, &chosen);
+        if (!options->width_count) {
+            chosen = (SampleList){{1, 8, 13, 16, 32, 33, 64, 128}, .count = 8};
+            user_actions_add_widths(&prover->user_actions, opcode, MOST_PROVED_BITS, &chosen);
+        }
         for (size_t j = 0; j < options->width_count + chosen.count && goes_on && !prover->context->failed;
              j++) {
             unsigned width = chosen.count ? (unsigned)chosen.items[j] : options->widths[j];

@@ -23,11 +23,11 @@ typedef struct SmtKey {
 
 struct SmtNode {
     SmtKey key;
-    Wide value;         /* A literal's value. */
-    const char *prefix; /* The start of a variable's name; NULL for junk. */
-    bool is_undef;      /* The node is an undef variable, or depends on one. */
-    /* If `is_undef`: the node's copy during the call of substitute_undef whose number is `substitution`. */
-    uint32_t copy, substitution;
+    Wide value;              /* A literal's value. */
+    const char *prefix;      /* The start of a variable's name; NULL for junk. */
+    bool is_undef;           /* The node is an undef variable, or depends on one. */
+    uint32_t traversal;      /* The number of the last call of post_order that visited the node. */
+    uint32_t copy, position; /* Temporaries of substitute_undef and of smt_write_script. */
 };
 
 static const SmtNode *node_of(const Smt *smt, Bits x)
@@ -163,10 +163,32 @@ Bits smt_undef(Smt *smt, uint32_t bits)
                                   : junk(&smt->domain, bits);
 }
 
-static bool needs_copy(const Smt *smt, uint32_t index)
+typedef ARRAY(uint32_t) NodeList;
+
+/* The nodes that `root` depends on, each after its operands; or only those that have `is_undef`. */
+static NodeList post_order(Smt *smt, uint32_t root, bool only_undef)
 {
-    const SmtNode *node = node_of(smt, (Bits){.word = index});
-    return node->is_undef && node->substitution != smt->substitution_count;
+    Arena *arena = smt->domain.arena;
+    NodeList order = {0}, path = {0};
+    ARRAY_PUSH(arena, path, root);
+    smt->traversal_count++;
+    while (path.count && !arena->context->failed) {
+        uint32_t index = path.items[path.count - 1], unvisited = 0; /* Node 0 is never listed. */
+        SmtNode *node = &smt->nodes.items[index];
+        for (size_t i = 0; i < COUNT_OF(node->key.operands) && !unvisited; i++) {
+            const SmtNode *operand = &smt->nodes.items[node->key.operands[i]];
+            if (operand->traversal != smt->traversal_count && (operand->is_undef || !only_undef))
+                unvisited = node->key.operands[i];
+        }
+        if (unvisited) {
+            ARRAY_PUSH(arena, path, unvisited);
+        } else {
+            node->traversal = smt->traversal_count;
+            ARRAY_PUSH(arena, order, index);
+            path.count--;
+        }
+    }
+    return order;
 }
 
 static uint32_t copy_of(const Smt *smt, uint32_t index)
@@ -175,31 +197,19 @@ static uint32_t copy_of(const Smt *smt, uint32_t index)
     return node->is_undef ? node->copy : index;
 }
 
-/* Copies `x` in post-order, with a new variable from `make_variable` for each undef variable. */
+/* Copies the formula `x`, with a new variable from `make_variable` for each undef variable. */
 static Bits substitute_undef(Smt *smt, Bits x, Bits (*make_variable)(Smt *smt, uint32_t bits))
 {
     if (!node_of(smt, x)->is_undef)
         return x;
-    Arena *arena = smt->domain.arena;
-    ARRAY(uint32_t) path = {0};
-    ARRAY_PUSH(arena, path, (uint32_t)x.word);
-    smt->substitution_count++;
-    while (path.count && !arena->context->failed) {
-        uint32_t index = path.items[path.count - 1], pending = 0;
-        SmtKey key = smt->nodes.items[index].key;
-        for (size_t i = 0; i < COUNT_OF(key.operands); i++) {
-            pending = needs_copy(smt, key.operands[i]) ? key.operands[i] : pending;
-            key.operands[i] = copy_of(smt, key.operands[i]);
-        }
-        if (pending) {
-            ARRAY_PUSH(arena, path, pending);
-            continue;
-        }
+    NodeList order = post_order(smt, (uint32_t)x.word, true);
+    for (uint32_t i = 0; i < order.count; i++) {
+        SmtKey key = smt->nodes.items[order.items[i]].key;
+        for (size_t j = 0; j < COUNT_OF(key.operands); j++)
+            key.operands[j] = copy_of(smt, key.operands[j]);
         Bits copy =
             key.kind == NODE_VARIABLE ? make_variable(smt, key.bits) : shared_node(smt, (SmtNode){key});
-        smt->nodes.items[index].copy = (uint32_t)copy.word;
-        smt->nodes.items[index].substitution = smt->substitution_count;
-        path.count--;
+        smt->nodes.items[order.items[i]].copy = (uint32_t)copy.word;
     }
     return (Bits){.bits = x.bits, .word = copy_of(smt, (uint32_t)x.word)};
 }
@@ -224,29 +234,8 @@ Bits smt_freeze(Smt *smt, Bits x)
 typedef struct SmtScript {
     const Smt *smt;
     Buffer *out;
-    uint32_t *numbers; /* By node index; 0 if the node is not numbered yet. */
-    ARRAY(uint32_t) order;
+    NodeList order;
 } SmtScript;
-
-static void number_in_post_order(SmtScript *script, uint32_t goal)
-{
-    Arena *arena = script->smt->domain.arena;
-    ARRAY(uint32_t) path = {0};
-    ARRAY_PUSH(arena, path, goal);
-    while (path.count && !arena->context->failed) {
-        uint32_t index = path.items[path.count - 1], unseen = 0;
-        const SmtKey *key = &script->smt->nodes.items[index].key;
-        for (size_t i = COUNT_OF(key->operands); i--;)
-            unseen = key->operands[i] && !script->numbers[key->operands[i]] ? key->operands[i] : unseen;
-        if (unseen) {
-            ARRAY_PUSH(arena, path, unseen);
-        } else {
-            ARRAY_PUSH(arena, script->order, index);
-            script->numbers[index] = script->order.count;
-            path.count--;
-        }
-    }
-}
 
 static void put_name(const SmtScript *script, uint32_t index)
 {
@@ -260,8 +249,7 @@ static void put_name(const SmtScript *script, uint32_t index)
     if (node->prefix)
         put_format(script->out, "%s%u", node->prefix, node->key.number);
     else
-        put_format(script->out, "%s%u", node->key.kind == NODE_VARIABLE ? "junk" : "t",
-                   script->numbers[index]);
+        put_format(script->out, "%s%u", node->key.kind == NODE_VARIABLE ? "junk" : "t", node->position);
 }
 
 /* Prints a node's operation. Every formula is a bit vector, so a comparison is wrapped in an `ite`. */
@@ -338,10 +326,11 @@ static void put_assertion(const SmtScript *script, uint32_t goal)
 
 void smt_write_script(Smt *smt, Bits goal, Buffer *out)
 {
-    SmtScript script = {smt, out, ARENA_ARRAY(smt->domain.arena, uint32_t, smt->nodes.count)};
     if (out->context->failed)
         return;
-    number_in_post_order(&script, (uint32_t)goal.word);
+    SmtScript script = {smt, out, post_order(smt, (uint32_t)goal.word, false)};
+    for (uint32_t i = 0; i < script.order.count; i++)
+        smt->nodes.items[script.order.items[i]].position = i + 1;
     put_string(out, "(set-option :produce-models true)\n(set-logic QF_BV)\n");
     put_declarations(&script);
     put_assertion(&script, (uint32_t)goal.word);

@@ -17,7 +17,7 @@ typedef struct Smt {
     Table nodes_by_key;
     /* What the `junk` primitive gives for arbitrary bits: a fresh variable, all zeros or all ones. */
     enum { JUNK_FREE, JUNK_ZEROS, JUNK_ONES } junk;
-    uint32_t substitution_count;
+    uint32_t traversal_count;
 } Smt;
 
 /* The Smt must not be moved afterwards. All its memory comes from the arena. */

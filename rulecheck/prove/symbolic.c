@@ -83,8 +83,7 @@ static Symbolic source_at(SymbolicRun *run, const Instruction *instruction, uint
     return read_register(run, register_at(instruction, position), width_at(run, instruction, position));
 }
 
-/* Whether poison makes a division undefined: a poison divisor may be 0, and a poison dividend may be
- * INT_MIN. */
+/* Whether poison makes a division undefined: as a divisor it may be 0, and as a dividend INT_MIN. */
 static Bits divides_poison(Domain *d, Opcode opcode, const Symbolic *sources)
 {
     if (!opcode_is(opcode, DIVIDES))
@@ -335,8 +334,7 @@ static void run_block(BlockWorklist *worklist, const Block *block)
         worklist->has_ended_path = true;
 }
 
-/* Any order of blocks would be correct. Taking the first in reverse post-order merges paths before going
- * on. */
+/* Any order of blocks would be correct, but reverse post-order merges paths before going on. */
 static void run_blocks(SymbolicRun *run, uint32_t most_rounds)
 {
     Domain *d = &run->smt->domain;

@@ -39,8 +39,7 @@ typedef struct SymbolicRun {
     Bits branches_on_poison;  /* The run branches on poison, so all its outputs count as poison. */
     Bits is_unfinished;       /* A loop goes on for longer than it was unrolled. */
 
-    /* The first instruction that has no formula, or NULL. If there is one, the other fields are
-     * meaningless. */
+    /* The first instruction that has no formula, which makes the other fields meaningless; or NULL. */
     const Instruction *unsupported;
 } SymbolicRun;
 

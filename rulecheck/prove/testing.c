@@ -24,11 +24,6 @@ typedef struct RunPair {
     Observation source, target;
 } RunPair;
 
-static uint8_t byte_of(Wide value, uint64_t index)
-{
-    return (uint8_t)(wide_word(value, index / 8) >> (index % 8 * 8));
-}
-
 static Stimulus stimulus_of(Arena *arena, const Harness *harness, const TestCase *test)
 {
     Stimulus stimulus = {.seed = test->seed};

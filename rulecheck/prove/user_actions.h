@@ -11,7 +11,7 @@ typedef struct UserAction {
     const Rule *rule;
     Opcode opcode;
     bool has_fired; /* During the last legalization. */
-    bool is_judged; /* It fired for some instance that was proved, tested or refuted. */
+    bool is_judged; /* The action fired for an instance that was proved, tested or refuted. */
 } UserAction;
 
 typedef struct UserActions {

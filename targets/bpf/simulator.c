@@ -35,8 +35,7 @@ typedef struct BpfDecoded {
     uint64_t immediate;
 } BpfDecoded;
 
-/* What an explicit operand of the MCInstruction supplies. OLD is a source that receives the old memory
- * value. */
+/* What an operand of the MCInstruction supplies. OLD is a source that receives the old memory value. */
 typedef enum BpfOperandRole { NONE, DST, SRC, OLD, IMM, OFF } BpfOperandRole;
 
 typedef struct BpfDecodeRow {
@@ -260,8 +259,7 @@ static uint64_t divide(const BpfDecoded *at, uint64_t a, uint64_t b)
     }
 }
 
-/* Runs one instruction and updates `pc`, which is already past its first slot. Returns false after a
- * fault. */
+/* Runs one instruction and updates `pc`, which is past its first slot. Returns false after a fault. */
 static inline bool run_instruction(Cpu *cpu, const BpfDecoded *at, uint64_t *pc)
 {
     uint64_t *registers = cpu->registers, a = registers[at->destination],
