@@ -28,16 +28,12 @@ static void correct_triple(Module *module, Text written, bool is_ir)
 {
     if (written.data ? text_equal(written, module->triple) : !is_ir)
         return;
-    TextEdit edit = {.replacement = module->triple};
-    if (written.data) {
+    TextEdit edit = {.length = (uint32_t)written.length, .replacement = module->triple};
+    if (written.data)
         edit.offset = location_at(module->ir_text, written.data).offset;
-        edit.length = (uint32_t)written.length;
-    } else {
-        Buffer line = buffer_make(module->context);
-        put_format(&line, "target triple = \"%.*s\"\n", TEXT_FORMAT(module->triple));
-        edit.replacement = text_copy(&module->arena, (Text){line.data, line.length});
-        buffer_release(&line);
-    }
+    else
+        edit.replacement =
+            arena_format(&module->arena, "target triple = \"%.*s\"\n", TEXT_FORMAT(module->triple));
     ARRAY_PUSH(&module->arena, module->ir_edits, edit);
 }
 

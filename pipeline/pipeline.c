@@ -302,6 +302,16 @@ bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module)
     return end_run(pipeline, module) && has_succeeded;
 }
 
+bool run_default_pipeline(Module *module, const char *pass)
+{
+    gisel_pipeline_options options = {.size = sizeof options, .is_empty = pass != NULL};
+    Pipeline *pipeline = gisel_pipeline_create(module->context, &options);
+    bool has_run =
+        pipeline && (!pass || gisel_pipeline_add(pipeline, pass)) && gisel_pipeline_run(pipeline, module);
+    gisel_pipeline_destroy(pipeline);
+    return has_run;
+}
+
 static void stream_function(Pipeline *pipeline, Writer *writer, Function *function)
 {
     charge(pipeline, &pipeline->reading);

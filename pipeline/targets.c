@@ -16,6 +16,11 @@ static const struct {
     {"bpfeb", &bpfeb_target}, {"bpf_be", &bpfeb_target}, {"lanai", &lanai_target},
 };
 
+const Target *built_in_target(size_t index)
+{
+    return index < COUNT_OF(built_in) ? built_in[index].target : NULL;
+}
+
 /* Looks up a cpu or an attribute, as `what` says. Fails with a list of the known names. */
 static const FeatureName *find_name(Module *module, const FeatureName *names, uint32_t count, Text name,
                                     const char *what)

@@ -15,6 +15,8 @@ bool choose_target(Module *module, const gisel_module_options *options, Text tri
 const Target *own_target(Context *context, const gisel_module_options *options);
 /* Gives the module such a target, with its name as the triple and with its data layout. */
 void adopt_target(Module *module, const Target *target);
+/* Enumerates the built-in targets, some of them more than once. Returns NULL past the last. */
+const Target *built_in_target(size_t index);
 /* Creates the foreign target for a triple of another LLVM architecture. Returns NULL after an error. */
 const Target *foreign_target_for(Module *module, const char *triple);
 

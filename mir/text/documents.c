@@ -238,7 +238,7 @@ static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth)
     } else if (event->type == YAML_ALIAS_EVENT) {
         fail(reader->context, event_location(reader), "gisel reads no YAML aliases; write the value out");
     } else {
-        field->kind = kind_of_event(event);
+        field->kind = (uint8_t)kind_of_event(event);
         field->is_flow = field->kind == FIELD_MAP
                              ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
                              : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;

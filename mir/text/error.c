@@ -6,8 +6,14 @@
 /* A message shows at most this many characters, because a PHI or a merge may have thousands of operands. */
 enum { LONGEST_INSTRUCTION = 300 };
 
-static Buffer begin_message(const Function *function, Origin origin)
+/* `instruction` and `advice` may be NULL. Only the first error of a call is reported. */
+__attribute__((format(printf, 6, 0))) static void diagnose(const Function *function, gisel_severity severity,
+                                                           Origin origin, const Instruction *instruction,
+                                                           const char *advice, const char *format,
+                                                           va_list arguments)
 {
+    if (severity == GISEL_ERROR && function->context->failed)
+        return;
     Buffer message = buffer_make(function->context);
     put_format(&message, "in function @%.*s", TEXT_FORMAT(function->symbol->spelling));
     SourcePosition position =
@@ -16,57 +22,46 @@ static Buffer begin_message(const Function *function, Origin origin)
         put_format(&message, " at %.*s:%llu:%llu", TEXT_FORMAT(position.file),
                    (unsigned long long)position.line, (unsigned long long)position.column);
     put_string(&message, ": ");
-    return message;
-}
-
-static bool finish_message(const Function *function, Origin origin, gisel_severity severity, Buffer *message)
-{
+    put_format_list(&message, format, arguments);
+    if (instruction) {
+        put_string(&message, ": ");
+        size_t longest = message.length + LONGEST_INSTRUCTION;
+        print_lone_instruction(&message, function, instruction);
+        if (message.length > longest) {
+            message.length = longest;
+            put_string(&message, "...");
+        }
+    }
+    if (advice)
+        put_format(&message, "; %s", advice);
     Location location = {function->source, origin.offset ? origin.offset : function->source_offset};
-    report(function->context, severity, location, buffer_string(message));
-    buffer_release(message);
-    return false;
+    report(function->context, severity, location, buffer_string(&message));
+    buffer_release(&message);
 }
 
 bool fail_at(const Function *function, Origin origin, const char *format, ...)
 {
-    if (function->context->failed)
-        return false;
-    Buffer message = begin_message(function, origin);
     va_list arguments;
     va_start(arguments, format);
-    put_format_list(&message, format, arguments);
+    diagnose(function, GISEL_ERROR, origin, NULL, NULL, format, arguments);
     va_end(arguments);
-    return finish_message(function, origin, GISEL_ERROR, &message);
+    return false;
 }
 
 void warn_at(const Function *function, Origin origin, const char *format, ...)
 {
-    Buffer message = begin_message(function, origin);
     va_list arguments;
     va_start(arguments, format);
-    put_format_list(&message, format, arguments);
+    diagnose(function, GISEL_WARNING, origin, NULL, NULL, format, arguments);
     va_end(arguments);
-    finish_message(function, origin, GISEL_WARNING, &message);
 }
 
 bool fail_on(const Function *function, const Instruction *instruction, const char *advice, const char *format,
              ...)
 {
-    if (function->context->failed)
-        return false;
-    Buffer message = begin_message(function, instruction->origin);
     va_list arguments;
     va_start(arguments, format);
-    put_format_list(&message, format, arguments);
+    diagnose(function, GISEL_ERROR, instruction->origin, instruction, advice, format, arguments);
     va_end(arguments);
-    put_string(&message, ": ");
-    size_t longest = message.length + LONGEST_INSTRUCTION;
-    print_lone_instruction(&message, function, instruction);
-    if (message.length > longest) {
-        message.length = longest;
-        put_string(&message, "...");
-    }
-    if (advice)
-        put_format(&message, "; %s", advice);
-    return finish_message(function, instruction->origin, GISEL_ERROR, &message);
+    return false;
 }

@@ -26,6 +26,12 @@ void print_type(Buffer *out, Type type)
         end_writing(out, type == NO_TYPE ? WRITE_LITERAL(at, "no type") : write_type(at, type));
 }
 
+static inline void put_numbered(Buffer *out, const char *prefix, uint64_t number)
+{
+    put_string(out, prefix);
+    put_unsigned(out, number);
+}
+
 static void put_flags(Buffer *out, const FlagName *names, unsigned flags)
 {
     for (; flags && names->flag; names++) {
@@ -63,8 +69,7 @@ static void put_flags_and_register(const Printer *printer, const Operand *operan
         put_text(printer->out, printer->function->target->subregisters.items[operand->modifier]);
     }
     if (operand->flags & IS_TIED) {
-        put_string(printer->out, "(tied-def ");
-        put_unsigned(printer->out, operand->tied_to);
+        put_numbered(printer->out, "(tied-def ", operand->tied_to);
         put_char(printer->out, ')');
     }
 }
@@ -107,16 +112,10 @@ void put_block_reference(const Printer *printer, const Block *block)
         end_writing(printer->out, write_number(WRITE_LITERAL(at, "%bb."), number));
 }
 
-static inline void put_indexed(Buffer *out, const char *prefix, uint32_t index)
-{
-    put_string(out, prefix);
-    put_unsigned(out, index);
-}
-
 static void put_stack_object(const Printer *printer, uint32_t index)
 {
     const Function *function = printer->function;
-    put_indexed(printer->out, "%stack.", index);
+    put_numbered(printer->out, "%stack.", index);
     if (index < function->stack.count && is_plain_name(function->stack.items[index].name)) {
         put_char(printer->out, '.');
         put_text(printer->out, function->stack.items[index].name);
@@ -125,10 +124,10 @@ static void put_stack_object(const Printer *printer, uint32_t index)
 
 static void put_offset(Buffer *out, int64_t offset)
 {
-    if (offset) {
-        put_string(out, offset < 0 ? " - " : " + ");
-        put_unsigned(out, offset < 0 ? 0 - (uint64_t)offset : (uint64_t)offset);
-    }
+    if (offset > 0)
+        put_numbered(out, " + ", (uint64_t)offset);
+    else if (offset < 0)
+        put_numbered(out, " - ", 0 - (uint64_t)offset);
 }
 
 void print_name(Buffer *out, Text name)
@@ -154,7 +153,7 @@ void print_name(Buffer *out, Text name)
 
 static void put_integer(Buffer *out, Wide value)
 {
-    put_indexed(out, "i", value.bits);
+    put_numbered(out, "i", value.bits);
     put_char(out, ' ');
     if (value.bits == 1)
         put_string(out, value.word ? "true" : "false");
@@ -182,9 +181,9 @@ static void put_address(const Printer *printer, const Operand *operand)
     Buffer *out = printer->out;
     switch (operand->kind) {
     case OPERAND_STACK: put_stack_object(printer, operand->index); break;
-    case OPERAND_FIXED_STACK: put_indexed(out, "%fixed-stack.", operand->index); break;
-    case OPERAND_JUMP_TABLE: put_indexed(out, "%jump-table.", operand->index); break;
-    case OPERAND_CONSTANT_POOL: put_indexed(out, "%const.", operand->index); break;
+    case OPERAND_FIXED_STACK: put_numbered(out, "%fixed-stack.", operand->index); break;
+    case OPERAND_JUMP_TABLE: put_numbered(out, "%jump-table.", operand->index); break;
+    case OPERAND_CONSTANT_POOL: put_numbered(out, "%const.", operand->index); break;
     case OPERAND_GLOBAL:
         put_char(out, '@');
         put_spelling(out, operand->symbol->spelling);
@@ -279,7 +278,7 @@ static void put_assembly_group(const Printer *printer, uint32_t word, const Oper
     uint32_t kind = flag_word_kind(word), detail = flag_word_detail(word);
     put_string(out, kinds[kind]);
     if (word & GROUP_IS_TIED) {
-        put_indexed(out, " tiedto:$", detail);
+        put_numbered(out, " tiedto:$", detail);
     } else if (kind == GROUP_MEMORY && detail < COUNT_OF(constraints)) {
         put_char(out, ':');
         put_string(out, constraints[detail]);
@@ -321,7 +320,7 @@ static void put_mem_base(const Printer *printer, const MemOperand *access)
     switch (access->base) {
     case BASE_UNKNOWN: put_string(out, "unknown-address"); break;
     case BASE_STACK: put_stack_object(printer, access->base_index); break;
-    case BASE_FIXED_STACK: put_indexed(out, "%fixed-stack.", access->base_index); break;
+    case BASE_FIXED_STACK: put_numbered(out, "%fixed-stack.", access->base_index); break;
     default:
         if (access->base == BASE_IR_VALUE)
             put_string(out, "%ir.");
@@ -369,18 +368,14 @@ static void put_mem_operand(const Printer *printer, const MemOperand *access)
     put_mem_base(printer, access);
     uint64_t alignment = mem_operand_alignment(access),
              base_alignment = (uint64_t)1 << access->base_alignment_log2;
-    if (alignment != type_bytes(access->type)) {
-        put_string(out, ", align ");
-        put_unsigned(out, alignment);
-    }
-    if (alignment != base_alignment) {
-        put_string(out, ", basealign ");
-        put_unsigned(out, base_alignment);
-    }
+    if (alignment != type_bytes(access->type))
+        put_numbered(out, ", align ", alignment);
+    if (alignment != base_alignment)
+        put_numbered(out, ", basealign ", base_alignment);
     if (access->notes)
         put_text(out, access->notes->metadata);
     if (access->address_space)
-        put_indexed(out, ", addrspace ", access->address_space);
+        put_numbered(out, ", addrspace ", access->address_space);
     put_char(out, ')');
 }
 
@@ -398,7 +393,7 @@ static void put_annotations(const Printer *printer, const Instruction *instructi
         if (location & INLINE_LOCATION)
             put_text(out, debug_location_node(printer->function, location));
         else
-            put_indexed(out, "!", location - 1);
+            put_numbered(out, "!", location - 1);
     }
     for (const MemOperand *access = instruction->access; access; access = access->next) {
         put_text(out, access == instruction->access ? TEXT(" :: ") : TEXT(", "));

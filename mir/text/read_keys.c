@@ -306,6 +306,7 @@ static void read_jump_tables(MirParser *parser, const Field *map)
 static void renumber_references(MirParser *parser, Field *field)
 {
     static const char *const prefixes[] = {"%bb.", "%stack.", "%fixed-stack."};
+    Function *function = parser->function;
     FOR_EACH_FIELD (child, field)
         renumber_references(parser, child);
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
@@ -313,13 +314,11 @@ static void renumber_references(MirParser *parser, Field *field)
         if (!text_starts_with(field->text, prefixes[i]) || !enter(parser, field) ||
             !parse_operand(parser, GISEL_NO_OPCODE, &operand))
             continue;
-        Buffer text = buffer_make(parser->context);
-        put_string(&text, prefixes[i]);
-        put_unsigned(&text, operand.kind == OPERAND_BLOCK ? operand.block->id : operand.index);
-        if (operand.kind == OPERAND_STACK && is_plain_name(parser->function->stack.items[operand.index].name))
-            put_format(&text, ".%s", parser->function->stack.items[operand.index].name.data);
-        field->text = text_copy(&parser->function->arena, (Text){text.data, text.length});
-        buffer_release(&text);
+        Text name = operand.kind == OPERAND_STACK ? function->stack.items[operand.index].name : TEXT("");
+        uint32_t index = operand.kind == OPERAND_BLOCK ? operand.block->id : operand.index;
+        field->text = is_plain_name(name)
+                          ? arena_format(&function->arena, "%s%u.%s", prefixes[i], index, name.data)
+                          : arena_format(&function->arena, "%s%u", prefixes[i], index);
     }
 }
 

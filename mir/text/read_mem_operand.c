@@ -7,9 +7,9 @@ static uint8_t take_ordering(MirParser *parser)
 {
     if (*parser->at == '(') /* The usual case: the size follows at once. */
         return ORDERING_NONE;
-    for (uint8_t i = 0; i < COUNT_OF(ordering_names); i++)
+    for (size_t i = 0; i < COUNT_OF(ordering_names); i++)
         if (ordering_names[i].length && accept_word(parser, ordering_names[i].data))
-            return i;
+            return (uint8_t)i;
     return ORDERING_NONE;
 }
 
@@ -107,16 +107,9 @@ static bool parse_metadata(MirParser *parser, MemOperandNotes *notes)
         return parser_fail(parser, item.data,
                            "the metadata of a memory operand is above the limit of %d bytes",
                            LIMIT_ACCESS_METADATA);
-    char *joined = arena_allocate(&parser->function->arena, before.length + 2 + item.length);
-    if (!joined)
-        return false;
-    if (before.length)
-        memcpy(joined, before.data, before.length);
-    joined[before.length] = ',';
-    joined[before.length + 1] = ' ';
-    memcpy(joined + before.length + 2, item.data, item.length);
-    notes->metadata = (Text){joined, before.length + 2 + item.length};
-    return true;
+    notes->metadata =
+        arena_format(&parser->function->arena, "%.*s, %.*s", TEXT_FORMAT(before), TEXT_FORMAT(item));
+    return !parser->context->failed;
 }
 
 static bool parse_attribute(MirParser *parser, MemOperand *access, MemOperandNotes *notes)
@@ -139,7 +132,7 @@ static bool parse_attribute(MirParser *parser, MemOperand *access, MemOperandNot
 /* ( direction size [from|into|on base [offset]] {, attribute} ) */
 static bool parse_mem_operand(MirParser *parser, MemOperand *access)
 {
-    MemOperandNotes notes = {0};
+    MemOperandNotes notes = {.metadata = TEXT("")};
     if (!expect(parser, "(") || !parse_direction(parser, access, &notes) ||
         !parse_size(parser, &access->type))
         return false;

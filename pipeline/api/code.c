@@ -2,9 +2,9 @@
  * into public structures that outlive the module. */
 #include "codegen/mc/object.h"
 #include "pipeline/output.h"
+#include "pipeline/passes.h"
 
 #include <gisel/code.h>
-#include <gisel/pipeline.h>
 
 typedef struct CodeSymbol {
     gisel_code_symbol shown; /* First, so that the public pointer converts back to the CodeSymbol. */
@@ -120,13 +120,10 @@ static void copy_object(gisel_code *code, const Object *object)
 
 gisel_code *gisel_module_compile(gisel_module *module, gisel_format format)
 {
-    if (!module_begin(module))
+    if (!module_begin(module) || !run_default_pipeline(module, NULL))
         return NULL;
     Context *context = module->context;
-    gisel_pipeline *pipeline = gisel_pipeline_create(context, NULL);
-    bool has_run = pipeline && gisel_pipeline_run(pipeline, module);
-    gisel_pipeline_destroy(pipeline);
-    gisel_code *code = has_run ? context_allocate(context, sizeof *code) : NULL;
+    gisel_code *code = context_allocate(context, sizeof *code);
     if (!code)
         return NULL;
     *code = (gisel_code){arena_make(context), buffer_make(context)};

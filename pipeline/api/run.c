@@ -16,17 +16,6 @@ static bool is_selected(const Module *module)
     return false;
 }
 
-/* With a rule file, the legalizer runs first; otherwise the file would have no effect. */
-static bool legalize_module(Module *module)
-{
-    gisel_pipeline_options options = {.size = sizeof options, .is_empty = true};
-    gisel_pipeline *pipeline = gisel_pipeline_create(module->context, &options);
-    bool is_legal =
-        pipeline && gisel_pipeline_add(pipeline, "legalizer") && gisel_pipeline_run(pipeline, module);
-    gisel_pipeline_destroy(pipeline);
-    return is_legal;
-}
-
 static bool interpret_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
 {
     PassRange translator = find_pass(module->context, "irtranslator");
@@ -38,7 +27,9 @@ static bool interpret_module(Module *module, const gisel_run_options *options, g
             return false;
         }
     }
-    return (!module->has_rule_file || legalize_module(module)) && run_program(module, options, result);
+    /* A rule file has an effect only through the legalizer. */
+    return (!module->has_rule_file || run_default_pipeline(module, "legalizer")) &&
+           run_program(module, options, result);
 }
 
 static bool simulate_module(Module *module, const gisel_run_options *options, gisel_run_result *result)

@@ -1,14 +1,9 @@
 /* The part of <gisel/simulator.h> that needs the list of targets: adding objects and modules. */
 #include "exec/simulator/simulator.h"
 #include "pipeline/output.h"
+#include "pipeline/passes.h"
 #include "pipeline/targets.h"
 #include "support/caller.h"
-#include "targets/bpf/bpf.h"
-#include "targets/lanai/lanai.h"
-
-#include <gisel/pipeline.h>
-
-static const Target *const simulated[] = {&bpfel_target, &bpfeb_target, &lanai_target};
 
 static bool is_for(const ElfFile *object, const Target *target)
 {
@@ -25,9 +20,9 @@ bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, co
     ElfFile *object = elf_file_read(&simulator->arena, name ? name : "<object>", bytes, size);
     if (!object)
         return false;
-    for (size_t i = 0; i < COUNT_OF(simulated); i++)
-        if (is_for(object, simulated[i]))
-            return simulator_load(simulator, object, simulated[i]);
+    for (size_t i = 0; built_in_target(i); i++)
+        if (is_for(object, built_in_target(i)))
+            return simulator_load(simulator, object, built_in_target(i));
     return fail(simulator->context, NOWHERE,
                 "%s is for ELF machine %u; gisel runs code for " BUILT_IN_TARGETS, object->name,
                 object->machine);
@@ -47,11 +42,9 @@ bool gisel_simulator_add_module(gisel_simulator *simulator, gisel_module *module
         return false;
     Buffer file = buffer_make(simulator->context);
     gisel_output output = {sizeof output, GISEL_FORMAT_ELF, append_to_buffer, &file};
-    gisel_pipeline *pipeline = gisel_pipeline_create(simulator->context, NULL);
-    bool is_added = pipeline && gisel_pipeline_run(pipeline, module) && gisel_module_write(module, &output) &&
+    bool is_added = run_default_pipeline(module, NULL) && gisel_module_write(module, &output) &&
                     gisel_simulator_add_object(simulator, name_of_input(module), file.data, file.length) &&
                     simulator_declare(simulator, module);
-    gisel_pipeline_destroy(pipeline);
     buffer_release(&file);
     return is_added;
 }

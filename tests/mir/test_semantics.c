@@ -1,5 +1,4 @@
-/* Holds wide integers, the meanings of opcodes and the floating-point formats against the host's arithmetic.
- */
+/* Tests wide integers, the opcodes' semantics and the float formats against the host's arithmetic. */
 #include "tests/harness/unit.h"
 
 #include "exec/host/floating.h"
