@@ -1,6 +1,7 @@
 #include "tests/harness/unit.h"
 
 #include "support/diagnostic.h"
+#include "support/hash_set.h"
 #include "support/wide.h"
 
 static Context *context;
@@ -47,6 +48,37 @@ START_TEST(a_table_finds_what_it_was_given)
         table_insert(&arena, &table, (Text){keys, length})->value = keys + length;
     for (size_t length = 0; length < sizeof keys; length++)
         ck_assert_ptr_eq(table_find(&table, (Text){keys, length}), length % 2 ? NULL : keys + length);
+}
+END_TEST
+
+static bool is_same_number(const void *item, const void *key)
+{
+    return *(const uint32_t *)item == *(const uint32_t *)key;
+}
+
+/* Adds the numbers, four to each hash, and returns how many were there already. */
+static uint32_t add_numbers(HashSet *set, uint32_t *numbers, uint32_t count)
+{
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        numbers[i] = i;
+        HashEntry *entry = hash_set_insert(set, i / 4, is_same_number, &numbers[i]);
+        found += entry->item != NULL;
+        entry->item = &numbers[i];
+    }
+    return found;
+}
+
+START_TEST(a_hash_set_keeps_its_items_until_it_is_cleared)
+{
+    static uint32_t numbers[5000];
+    HashSet set = hash_set_make(&arena);
+    ck_assert_uint_eq(add_numbers(&set, numbers, 1000), 0);
+    ck_assert_uint_eq(add_numbers(&set, numbers, 2000), 1000);
+    hash_set_clear(&set);
+    ck_assert_uint_eq(add_numbers(&set, numbers, 100), 0);
+    ck_assert_uint_eq(add_numbers(&set, numbers, 5000), 100); /* Growth must not revive cleared entries. */
+    ck_assert_uint_eq(set.count, 5000);
 }
 END_TEST
 
@@ -118,6 +150,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, arrays_keep_their_items_as_they_grow);
     tcase_add_test(tests, an_impossible_size_fails_the_context);
     tcase_add_test(tests, a_table_finds_what_it_was_given);
+    tcase_add_test(tests, a_hash_set_keeps_its_items_until_it_is_cleared);
     tcase_add_test(tests, numbers_print_and_parse_at_their_extremes);
     tcase_add_test(tests, wide_division_undoes_multiplication);
     tcase_add_test(tests, escapes_decode_up_to_the_end);
