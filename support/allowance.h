@@ -5,13 +5,14 @@
 
 #include "support/diagnostic.h"
 
-/* It holds while the context points to it. */
+/* An allowance is in force while the context points to it. */
 typedef struct Allowance {
     int64_t limit, used; /* Bytes. Freeing older memory can make `used` negative. */
     Location location;
-    Text function; /* Its name, for the message. */
+    Text function; /* The name of the function being compiled, for the message. */
 } Allowance;
 
+/* Fails the context, and returns false, if `size` more bytes would pass the limit. */
 static inline bool allowance_take(Context *context, size_t size)
 {
     Allowance *allowance = context->allowance;

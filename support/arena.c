@@ -1,3 +1,5 @@
+/* The arena's slow paths. Ordinary chunks have one size and are recycled through the context. A large allocation
+ * gets a chunk of its own. */
 #include "support/arena.h"
 
 #include "support/allowance.h"
@@ -16,7 +18,8 @@
 #define ARENA_SHARES_NOTHING 0
 #endif
 
-enum { CHUNK_SIZE = 32 * 1024, LARGEST_SHARED = CHUNK_SIZE / 4, GAP = ARENA_HAS_GAPS ? 32 : 0 };
+/* A larger allocation could waste over a quarter of an ordinary chunk. */
+enum { CHUNK_SIZE = 32 * 1024, MAX_SHARED_SIZE = CHUNK_SIZE / 4, GAP = ARENA_HAS_GAPS ? 32 : 0 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
@@ -25,6 +28,7 @@ typedef struct ArenaChunk {
     alignas(8) char memory[];
 } ArenaChunk;
 
+/* A size above PTRDIFF_MAX stands for an overflow, and makes context_allocate fail. */
 static ArenaChunk *allocate_chunk(Context *context, size_t size)
 {
     ArenaChunk *chunk = size == CHUNK_SIZE ? slabs_allocate(&context->slabs, sizeof *chunk + size) : NULL;
@@ -56,7 +60,7 @@ static ArenaChunk *add_chunk(Arena *arena, size_t size)
 
 void *arena_allocate_slowly(Arena *arena, size_t size)
 {
-    if (ARENA_SHARES_NOTHING || size > LARGEST_SHARED) {
+    if (ARENA_SHARES_NOTHING || size > MAX_SHARED_SIZE) {
         ArenaChunk *own = add_chunk(arena, size);
         return own ? own->memory : NULL;
     }
@@ -125,7 +129,7 @@ void arena_release_spares(Context *context)
 
 bool array_grow(Arena *arena, void *items_field, uint32_t *capacity, size_t wanted, size_t item_size)
 {
-    /* Many arrays never get a second item, so only small ones start with room to spare. */
+    /* Many arrays never get a second item, so only arrays of small items start with room to spare. */
     size_t grown = MAX(wanted, MAX(item_size <= 16 ? 4 : 1, (size_t)*capacity * 2));
     void *items = arena_allocate(arena, grown <= INT32_MAX ? grown * item_size : SIZE_MAX);
     if (!items)

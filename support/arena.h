@@ -17,8 +17,7 @@ static inline Arena arena_make(Context *context)
     return (Arena){.context = context};
 }
 
-/* To ASan a chunk is one object. So under it, allocations have gaps between them, and all else is poisoned.
- */
+/* AddressSanitizer sees a chunk as one object. To let it find overruns, allocations get poisoned gaps between them. */
 #ifdef __has_feature
 #define ARENA_HAS_GAPS __has_feature(address_sanitizer)
 #elif defined(__SANITIZE_ADDRESS__)
@@ -54,20 +53,21 @@ static inline void *arena_allocate_zeroed(Arena *arena, size_t count, size_t siz
 #define ARENA_ARRAY(arena, Element, count) ((Element *)arena_allocate_zeroed(arena, count, sizeof(Element)))
 
 void *arena_duplicate(Arena *arena, const void *memory, size_t size);
-/* Later allocations may reuse this one. Under ASan it stays poisoned instead. */
+/* Lets later allocations reuse the memory, if it is larger than what the current chunk has left. */
 void arena_give_back(Arena *arena, void *memory, size_t size);
 /* Frees everything in the arena, which stays usable. */
 void arena_clear(Arena *arena);
+/* Returns the context's spare chunks to the host. */
 void arena_release_spares(Context *context);
 
-/* Zero is the empty array. Growing moves the items. */
+/* A growing array in an arena. A zeroed one is empty. Growing moves the items. */
 #define ARRAY(Element)            \
     struct {                      \
         Element *items;           \
         uint32_t count, capacity; \
     }
 
-/* Both are false, and leave the array as it was, without memory. */
+/* Without memory, both macros yield false and leave the array as it was. */
 #define ARRAY_RESERVE(arena, array, wanted) \
     ((wanted) <= (array).capacity ||        \
      array_grow(arena, &(array).items, &(array).capacity, wanted, sizeof *(array).items))

@@ -1,3 +1,4 @@
+/* Mutes the context's diagnostics for an attempt, and afterwards turns its error into a plain message. */
 #include "support/attempt.h"
 
 Attempt attempt_begin(Context *context)
@@ -23,6 +24,7 @@ bool attempt_end(Attempt attempt, Arena *arena, Text *error)
         context_out_of_memory(context);
         return false;
     }
+    /* The message lies between the location and the excerpt of the source. */
     Text message = text_of(strstr(text, "error: ") + strlen("error: "));
     *error = text_copy(arena, text_split(&message, '\n'));
     context_release(context, text);

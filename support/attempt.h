@@ -1,9 +1,11 @@
-/* An attempt is work whose failure is an answer, not an error. The host hears nothing of it. */
+/* An attempt is work that is allowed to fail, such as trying whether a rule can legalize an instruction. Its error goes
+ * to the caller as text, and the host's diagnostic callback is not called. */
 #ifndef SUPPORT_ATTEMPT_H
 #define SUPPORT_ATTEMPT_H
 
 #include "support/text.h"
 
+/* The context's state from before the attempt. */
 typedef struct Attempt {
     Context *context;
     void (*diagnose)(void *user, const gisel_diagnostic *diagnostic);
@@ -12,8 +14,8 @@ typedef struct Attempt {
 } Attempt;
 
 Attempt attempt_begin(Context *context);
-/* False if the work failed. `error` is then its message, with a NUL after it, and the context is as good as
- * before, unless memory has run out. */
+/* Returns false if the work failed. `error` is then the message, NUL-terminated and in `arena`, and the context is
+ * usable again, unless memory ran out. */
 bool attempt_end(Attempt attempt, Arena *arena, Text *error);
 
 #endif

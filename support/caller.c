@@ -1,17 +1,18 @@
+/* Size-versioned structs and NULL checks for the public API. */
 #include "support/caller.h"
 
-/* No struct will grow past this, so a larger size is an uninitialized one. */
-enum { LARGEST_STRUCT = 1024 };
+/* No struct will grow past this, so a larger size must be uninitialized. */
+enum { MAX_STRUCT_SIZE = 1024 };
 
 static size_t size_in(const void *given)
 {
     return *(const size_t *)given;
 }
 
-/* The size of a pointer is the usual mistake, after none at all. */
+/* The usual mistakes are to leave the size at 0, and to give the size of a pointer. */
 static bool is_plausible(size_t size)
 {
-    return size > sizeof(void *) && size <= LARGEST_STRUCT && size % sizeof(size_t) == 0;
+    return size > sizeof(void *) && size <= MAX_STRUCT_SIZE && size % sizeof(size_t) == 0;
 }
 
 bool has_sound_size(const void *given, size_t own_size)

@@ -1,4 +1,4 @@
-/* Small helpers that every file wants. */
+/* Macros and integer helpers that the whole library uses. */
 #ifndef SUPPORT_COMMON_H
 #define SUPPORT_COMMON_H
 
@@ -20,11 +20,13 @@ static inline bool is_power_of_two(uint64_t value)
     return value && !(value & (value - 1));
 }
 
+/* Gives 0 for 0. */
 static inline unsigned floor_log2(uint64_t value)
 {
     return 63 - (unsigned)__builtin_clzll(value | 1);
 }
 
+/* The least power of two that is at least `value`. */
 static inline uint64_t next_power_of_two(uint64_t value)
 {
     return value <= 1 ? 1 : (uint64_t)2 << floor_log2(value - 1);
@@ -70,7 +72,9 @@ static inline bool is_digit(char character)
 static inline int hex_digit(char character)
 {
     int lower = character | 0x20;
-    return is_digit(character) ? character - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+    if (is_digit(character))
+        return character - '0';
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
 #endif

@@ -1,3 +1,4 @@
+/* The life of a context, its allocator, and its error state. */
 #include "support/context.h"
 
 #include "support/arena.h"
@@ -31,7 +32,7 @@ gisel_context *gisel_context_create(const gisel_context_options *options)
         return NULL;
     if (options)
         memcpy(&host, options, MIN(options->size, sizeof host));
-    if (!host.allocate != !host.release)
+    if ((host.allocate == NULL) != (host.release == NULL))
         return NULL;
     /* AddressSanitizer finds a leaked arena only if each chunk is an allocation of its own. */
     Slabs slabs = {.are_allowed = !host.allocate && !ARENA_HAS_GAPS};

@@ -12,10 +12,11 @@
 
 typedef struct gisel_context Context;
 
-/* Of an object that an error can leave half changed. It must stay unusable after the context has moved on. */
+/* A part of each object that a failed call can leave half changed. The object keeps that call's error, and stays
+ * unusable, after the context has gone on to other calls. */
 typedef struct StickyError {
-    bool is_done;
-    char *error; /* As in the context. The object releases it. */
+    bool is_done; /* A call has failed on the object. */
+    char *error; /* As the context's `error`. The object owns this string. */
 } StickyError;
 
 struct gisel_context {
@@ -23,7 +24,7 @@ struct gisel_context {
     char *error;          /* NULL after a failure means that memory ran out. */
     StickyError *at_risk; /* Of the object that the current call changes, if any. */
     gisel_context_options host;
-    struct ArenaChunk *spare_chunks;
+    struct ArenaChunk *spare_chunks; /* From cleared arenas, for reuse. */
     struct Allowance *allowance; /* Of the arenas; NULL if they may grow freely. */
     Slabs slabs;
 };
@@ -31,10 +32,10 @@ struct gisel_context {
 /* Returns NULL, and fails the context, without memory. */
 void *context_allocate(Context *context, size_t size);
 void context_release(Context *context, void *memory);
-/* Forgets the last error, or leaves it with the object at risk. Each public function that can fail starts
- * with it. False if `context` is NULL. */
+/* Each public function that can fail calls this first. It clears the last error, or hands that error to the object
+ * that was at risk. Returns false if `context` is NULL. */
 bool context_begin(Context *context);
-/* Of a context that has failed, or of damage that is done. */
+/* The text for the `error` of a failed context or object, where NULL means that memory ran out. */
 const char *error_text(const char *error);
 void context_out_of_memory(Context *context);
 

@@ -1,3 +1,4 @@
+/* Formats a message as `file:line:column: error: ...` with the source line and a caret, and gives it to the host. */
 #include "support/diagnostic.h"
 
 /* How much of a long line is shown on each side of the caret. */
@@ -30,6 +31,7 @@ static Buffer begin_text(Context *context, const gisel_diagnostic *diagnostic)
     return out;
 }
 
+/* Takes over `text`. The context keeps the first error, and drops all messages after it. */
 static void deliver(Context *context, gisel_diagnostic *diagnostic, Buffer *text)
 {
     diagnostic->text = buffer_string(text);
@@ -61,8 +63,10 @@ void report(Context *context, gisel_severity severity, Location location, const 
         line = source->text.data;
         caret = line + MIN(location.offset, source->text.length);
         diagnostic.line = source->lines_before + 1;
-        for (const char *end; (end = memchr(line, '\n', (size_t)(caret - line))); line = end + 1)
+        for (const char *end = memchr(line, '\n', (size_t)(caret - line)); end; end = memchr(line, '\n', (size_t)(caret - line))) {
+            line = end + 1;
             diagnostic.line++;
+        }
         diagnostic.file = source->name;
         diagnostic.column = source->indent + (unsigned)(caret - line) + 1;
     }

@@ -29,6 +29,7 @@ static inline Location location_at(const Source *source, const char *position)
 const Source *source_from_file(Arena *arena, const char *path);
 const Source *source_from_memory(Arena *arena, const char *name, Text text);
 
+/* An error also fails the context. */
 void report(Context *context, gisel_severity severity, Location location, const char *message);
 /* For a place in a file whose text is unknown. `file` may be NULL. */
 void report_error_in(Context *context, const char *file, unsigned line, unsigned column, const char *message);

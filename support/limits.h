@@ -1,4 +1,4 @@
-/* The limits on input. Each is far above what real programs bring; past one comes a refusal that names it. */
+/* The limits on input. Each is far above what real programs bring; input past a limit is refused by name. */
 #ifndef SUPPORT_LIMITS_H
 #define SUPPORT_LIMITS_H
 
@@ -7,9 +7,9 @@ enum {
     LIMIT_NESTING = 2000,       /* Of types and constants. It bounds the recursion of their readers. */
     LIMIT_TYPE_BITS = 1 << 23,  /* Of a type that is only named or stored as data. */
     LIMIT_VALUE_BITS = 1 << 20, /* Of a value in a register. */
-    LIMIT_DIGITS = LIMIT_VALUE_BITS / 3, /* Of an integer. Converting them takes quadratic time. */
+    LIMIT_DIGITS = LIMIT_VALUE_BITS / 3, /* Of an integer. Conversion is quadratic. */
     LIMIT_YAML_NESTING = 32,
-    LIMIT_ACCESS_METADATA = 1024, /* Bytes of it on one memory operand. */
+    LIMIT_ACCESS_METADATA = 1024, /* Bytes of metadata on one memory operand. */
     LIMIT_LANES = 65535,          /* Of a vector. */
     LIMIT_ADDRESS_SPACE = 0xfffff,
     LIMIT_SIZE_LOG2 = 60,              /* Of the bytes in a type or an alloca. */

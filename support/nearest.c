@@ -1,22 +1,24 @@
+/* Suggestions for misspelt names, by a weighted Damerau-Levenshtein distance. */
 #include "support/nearest.h"
 
-enum { LONGEST_NAME = 64 };
+enum { MAX_NAME_LENGTH = 64 };
 
+/* Copies the name in lower case and without underscores. Returns the length. */
 static size_t normalize(Text name, char *letters)
 {
     size_t count = 0;
-    for (size_t i = 0; i < name.length && count < LONGEST_NAME; i++)
+    for (size_t i = 0; i < name.length && count < MAX_NAME_LENGTH; i++)
         if (name.data[i] != '_')
             letters[count++] = (char)(name.data[i] | 0x20);
     return count;
 }
 
-/* The edits that make `a` into `b`. A letter that is missing costs less than a wrong one, as names are more
- * often cut short than made up, and so do two that are swapped. */
+/* The cost of editing `a` into `b`. A missing letter, or two swapped ones, cost less than a wrong or extra letter,
+ * since names are more often cut short or mistyped than made up. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     enum { MISSING = 2, SWAPPED = 2, WRONG = 3 };
-    uint16_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    uint16_t cost[MAX_NAME_LENGTH + 1][MAX_NAME_LENGTH + 1];
     for (size_t i = 0; i <= a_length; i++) {
         for (size_t j = 0; j <= b_length; j++) {
             int least = (int)(i * WRONG + j * MISSING);
@@ -34,7 +36,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 
 void nearest_offer(Nearest *nearest, Text name)
 {
-    char written[LONGEST_NAME], valid[LONGEST_NAME];
+    char written[MAX_NAME_LENGTH], valid[MAX_NAME_LENGTH];
     size_t written_length = normalize(nearest->written, written), valid_length = normalize(name, valid);
     size_t distance = edit_distance(written, written_length, valid, valid_length);
     if (!nearest->name.length || distance < nearest->distance) {

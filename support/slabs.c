@@ -1,3 +1,4 @@
+/* Bump allocation from huge pages, which are freed only with the context. */
 #define _DEFAULT_SOURCE /* For madvise. */
 #include "support/slabs.h"
 

@@ -1,3 +1,4 @@
+/* Operations on slices of text, and the table with text keys: open addressing with linear probing. */
 #include "support/text.h"
 
 #include "support/hash.h"

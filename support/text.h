@@ -4,7 +4,7 @@
 
 #include "support/arena.h"
 
-/* Not terminated, and owned by someone else. */
+/* A slice has no final NUL, and does not own its bytes. */
 typedef struct Text {
     const char *data;
     size_t length;
@@ -48,7 +48,7 @@ static inline Text text_drop(Text text, size_t count)
 
 /* Returns what precedes the first `separator`, and leaves in `rest` what follows it. */
 Text text_split(Text *rest, char separator);
-/* The copy ends in a NUL. It is empty if memory runs out. */
+/* The copy ends in a NUL, and is empty if memory runs out. */
 Text text_copy(Arena *arena, Text text);
 /* Decodes LLVM's escapes, `\\` and `\5C`. Copies only if there is one. */
 Text text_unescape(Arena *arena, Text text);
@@ -61,15 +61,16 @@ typedef struct TableEntry {
     void *value;
 } TableEntry;
 
-/* Zero is the empty table. It keeps the keys that it is given, without copying them. */
+/* A map from text to pointers. A zeroed table is empty. Keys are not copied, and must outlive the table. */
 typedef struct Table {
     TableEntry *entries;
     uint32_t count, capacity;
 } Table;
 
+/* Returns the value of `key`, or NULL. */
 void *table_find(const Table *table, Text key);
 /* The entry of `key`, added with a NULL value if it is new. NULL if memory runs out.
- * It is valid until the next call on this table. */
+ * The entry is valid until the next call on this table. */
 TableEntry *table_insert(Arena *arena, Table *table, Text key);
 
 #endif

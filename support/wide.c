@@ -1,23 +1,25 @@
+/* Schoolbook arithmetic on integers of any width, in words of 64 bits. */
 #include "support/wide.h"
 
 __extension__ typedef unsigned __int128 DoubleWord;
 
 /* A result under construction. After a failed allocation `count` is 0, so the loops do nothing. */
-typedef struct Draft {
+typedef struct WideDraft {
     uint32_t bits, count;
     uint64_t *words;
     uint64_t only_word;
-} Draft;
+} WideDraft;
 
-static void begin(Draft *draft, Arena *arena, uint32_t bits)
+static void begin(WideDraft *draft, Arena *arena, uint32_t bits)
 {
-    *draft = (Draft){.bits = bits, .count = (bits + 63) / 64};
+    *draft = (WideDraft){.bits = bits, .count = (bits + 63) / 64};
     draft->words = bits <= 64 ? &draft->only_word : ARENA_ARRAY(arena, uint64_t, draft->count);
     if (!draft->words)
         draft->count = 0;
 }
 
-static Wide finish(Draft *draft)
+/* Clears the bits above the width, and returns the result. */
+static Wide finish(WideDraft *draft)
 {
     if (!draft->count)
         return wide_zero(draft->bits);
@@ -29,7 +31,7 @@ static Wide finish(Draft *draft)
 
 Wide wide_from_words(Arena *arena, uint32_t bits, const uint64_t *words, size_t count)
 {
-    Draft result;
+    WideDraft result;
     begin(&result, arena, bits);
     for (size_t i = 0; i < MIN(count, result.count); i++)
         result.words[i] = words[i];
@@ -50,7 +52,7 @@ Wide wide_from_unsigned(Arena *arena, uint32_t bits, uint64_t value)
 
 Wide wide_low_mask(Arena *arena, uint32_t bits, uint32_t count)
 {
-    Draft result;
+    WideDraft result;
     begin(&result, arena, bits);
     for (uint32_t i = 0; i < result.count && i * 64 < count; i++)
         result.words[i] = low_mask(count - i * 64);
@@ -59,9 +61,10 @@ Wide wide_low_mask(Arena *arena, uint32_t bits, uint32_t count)
 
 Wide wide_from_digits(Arena *arena, uint32_t bits, Text digits, unsigned base)
 {
-    Draft result;
+    WideDraft result;
     begin(&result, arena, bits);
-    uint32_t used = 0;
+    uint32_t used = 0; /* The words that can be nonzero so far. */
+    /* Each round takes as many digits as fit a word: result = result * scale + those digits. */
     for (size_t at = 0; at < digits.length;) {
         uint64_t scale = 1, carry = 0;
         for (; at < digits.length && scale <= UINT64_MAX / base; at++, scale *= base)
@@ -131,7 +134,7 @@ bool wide_to_signed(Wide value, int64_t *result)
 /* a - b is a + ~b + 1. */
 static Wide add_or_subtract(Arena *arena, Wide a, Wide b, bool subtracts)
 {
-    Draft result;
+    WideDraft result;
     begin(&result, arena, a.bits);
     DoubleWord sum = subtracts;
     for (uint32_t i = 0; i < result.count; i++, sum >>= 64) {
@@ -153,7 +156,7 @@ Wide wide_subtract(Arena *arena, Wide a, Wide b)
 
 Wide wide_multiply(Arena *arena, Wide a, Wide b)
 {
-    Draft result;
+    WideDraft result;
     begin(&result, arena, a.bits);
     for (uint32_t i = 0; i < result.count; i++) {
         DoubleWord sum = 0;
@@ -178,7 +181,7 @@ static uint64_t divide_step(uint64_t *rest, Wide divisor)
         borrow = (uint64_t)(product >> 64) + (rest[i] < (uint64_t)product);
         rest[i] -= (uint64_t)product;
     }
-    for (; rest[count]; digit--) { /* It is negative. */
+    for (; rest[count]; digit--) { /* The guess was too large and left `rest` negative: add the divisor back. */
         DoubleWord sum = 0;
         for (uint32_t i = 0; i <= count; i++, sum >>= 64) {
             sum += (DoubleWord)rest[i] + (i < count ? wide_word(divisor, i) : 0);
@@ -198,16 +201,17 @@ Wide wide_divide(Arena *arena, Wide a, Wide b, Wide *remainder)
         *remainder = (Wide){.bits = a.bits, .word = a.word % b.word};
         return (Wide){.bits = a.bits, .word = a.word / b.word};
     }
+    /* Both operands are shifted left until the top bit of the divisor's top word is set. */
     uint32_t active = wide_active_bits(b), count = (active + 63) / 64, shift = 64 * count - active;
     Wide divisor = wide_shift_left(arena, wide_extract(arena, b, 0, 64 * count, false), shift);
-    Draft quotient, rest;
+    WideDraft quotient, rest;
     begin(&quotient, arena, a.bits);
     begin(&rest, arena, 64 * (quotient.count + 1));
     Wide dividend = wide_shift_left(arena, wide_extract(arena, a, 0, rest.bits, false), shift);
     for (uint32_t i = 0; i < rest.count; i++)
         rest.words[i] = wide_word(dividend, i);
-    bool has_memory = quotient.count && rest.count && !wide_is_zero(divisor);
-    for (uint32_t i = has_memory ? rest.count - count : 0; i--;)
+    if (quotient.count && rest.count && !wide_is_zero(divisor)) /* Otherwise memory ran out. */
+    for (uint32_t i = rest.count - count; i--;)
         quotient.words[i] = divide_step(rest.words + i, divisor);
     *remainder = wide_extract(arena, finish(&rest), shift, a.bits, false);
     return finish(&quotient);
@@ -215,11 +219,14 @@ Wide wide_divide(Arena *arena, Wide a, Wide b, Wide *remainder)
 
 static Wide bitwise(Arena *arena, Wide a, char operation, Wide b)
 {
-    Draft result;
+    WideDraft result;
     begin(&result, arena, a.bits);
     for (uint32_t i = 0; i < result.count; i++) {
         uint64_t x = wide_word(a, i), y = wide_word(b, i);
-        result.words[i] = operation == '&' ? x & y : operation == '|' ? x | y : x ^ y;
+        if (operation == '&')
+            result.words[i] = x & y;
+        else
+            result.words[i] = operation == '|' ? x | y : x ^ y;
     }
     return finish(&result);
 }
@@ -241,7 +248,7 @@ Wide wide_xor(Arena *arena, Wide a, Wide b)
 
 Wide wide_shift_left(Arena *arena, Wide value, uint64_t amount)
 {
-    Draft result;
+    WideDraft result;
     begin(&result, arena, value.bits);
     uint64_t skipped = amount / 64, shift = amount % 64;
     for (uint64_t i = skipped; i < result.count; i++) {
@@ -254,7 +261,7 @@ Wide wide_shift_left(Arena *arena, Wide value, uint64_t amount)
 
 Wide wide_extract(Arena *arena, Wide value, uint64_t offset, uint32_t bits, bool is_signed)
 {
-    Draft result;
+    WideDraft result;
     begin(&result, arena, bits);
     uint64_t fill = is_signed && wide_is_negative(value) ? UINT64_MAX : 0;
     uint64_t skipped = offset / 64, shift = offset % 64;
@@ -266,6 +273,7 @@ Wide wide_extract(Arena *arena, Wide value, uint64_t offset, uint32_t bits, bool
     return finish(&result);
 }
 
+/* Divides by 10^18 again and again, which gives groups of 18 digits from the lowest up. */
 void put_wide(Buffer *buffer, Wide value, bool is_signed)
 {
     enum { GROUP_DIGITS = 18 };
@@ -282,7 +290,7 @@ void put_wide(Buffer *buffer, Wide value, bool is_signed)
         put_char(buffer, '-');
         value = wide_subtract(&arena, wide_zero(value.bits), value);
     }
-    Draft rest;
+    WideDraft rest;
     begin(&rest, &arena, value.bits);
     for (uint32_t i = 0; i < rest.count; i++)
         rest.words[i] = wide_word(value, i);

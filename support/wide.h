@@ -19,7 +19,7 @@ static inline uint32_t wide_word_count(Wide value)
     return (value.bits + 63) / 64;
 }
 
-/* Zero past the end. */
+/* Words past the end read as zero. */
 static inline uint64_t wide_word(Wide value, uint64_t index)
 {
     if (value.bits <= 64)
@@ -72,6 +72,7 @@ Wide wide_shift_left(Arena *arena, Wide value, uint64_t amount);
  * truncation, both extensions and both right shifts. */
 Wide wide_extract(Arena *arena, Wide value, uint64_t offset, uint32_t bits, bool is_signed);
 
+/* Prints the value in decimal. */
 void put_wide(Buffer *buffer, Wide value, bool is_signed);
 
 #endif
