@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-/* A set of colors is one word. The work limit keeps the time linear; objects past either limit stay unmerged.
+/* A set of colors is one word. The work limit keeps the time linear; past either limit, objects stay apart.
  */
 enum { COLOR_COUNT = 64, WORK_PER_SEGMENT = 256 };
 

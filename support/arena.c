@@ -1,5 +1,5 @@
-/* The arena's slow paths. Ordinary chunks have one size and are recycled through the context. A large allocation
- * gets a chunk of its own. */
+/* The arena's slow paths. Ordinary chunks have one size and are recycled through the context. A large
+ * allocation gets a chunk of its own. */
 #include "support/arena.h"
 
 #include "support/allowance.h"

@@ -17,7 +17,8 @@ static inline Arena arena_make(Context *context)
     return (Arena){.context = context};
 }
 
-/* AddressSanitizer sees a chunk as one object. To let it find overruns, allocations get poisoned gaps between them. */
+/* AddressSanitizer sees a chunk as one object. To let it find overruns, allocations get poisoned gaps between
+ * them. */
 #ifdef __has_feature
 #define ARENA_HAS_GAPS __has_feature(address_sanitizer)
 #elif defined(__SANITIZE_ADDRESS__)

@@ -12,11 +12,11 @@
 
 typedef struct gisel_context Context;
 
-/* A part of each object that a failed call can leave half changed. The object keeps that call's error, and stays
- * unusable, after the context has gone on to other calls. */
+/* A part of each object that a failed call can leave half changed. The object keeps that call's error, and
+ * stays unusable, after the context has gone on to other calls. */
 typedef struct StickyError {
     bool is_done; /* A call has failed on the object. */
-    char *error; /* As the context's `error`. The object owns this string. */
+    char *error;  /* As the context's `error`. The object owns this string. */
 } StickyError;
 
 struct gisel_context {
@@ -25,15 +25,15 @@ struct gisel_context {
     StickyError *at_risk; /* Of the object that the current call changes, if any. */
     gisel_context_options host;
     struct ArenaChunk *spare_chunks; /* From cleared arenas, for reuse. */
-    struct Allowance *allowance; /* Of the arenas; NULL if they may grow freely. */
+    struct Allowance *allowance;     /* Of the arenas; NULL if they may grow freely. */
     Slabs slabs;
 };
 
 /* Returns NULL, and fails the context, without memory. */
 void *context_allocate(Context *context, size_t size);
 void context_release(Context *context, void *memory);
-/* Each public function that can fail calls this first. It clears the last error, or hands that error to the object
- * that was at risk. Returns false if `context` is NULL. */
+/* Each public function that can fail calls this first. It clears the last error, or hands that error to the
+ * object that was at risk. Returns false if `context` is NULL. */
 bool context_begin(Context *context);
 /* The text for the `error` of a failed context or object, where NULL means that memory ran out. */
 const char *error_text(const char *error);

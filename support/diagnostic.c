@@ -1,4 +1,5 @@
-/* Formats a message as `file:line:column: error: ...` with the source line and a caret, and gives it to the host. */
+/* Formats a message as `file:line:column: error: ...` with the source line and a caret, and gives it to the
+ * host. */
 #include "support/diagnostic.h"
 
 /* How much of a long line is shown on each side of the caret. */
@@ -63,7 +64,8 @@ void report(Context *context, gisel_severity severity, Location location, const 
         line = source->text.data;
         caret = line + MIN(location.offset, source->text.length);
         diagnostic.line = source->lines_before + 1;
-        for (const char *end = memchr(line, '\n', (size_t)(caret - line)); end; end = memchr(line, '\n', (size_t)(caret - line))) {
+        for (const char *end = memchr(line, '\n', (size_t)(caret - line)); end;
+             end = memchr(line, '\n', (size_t)(caret - line))) {
             line = end + 1;
             diagnostic.line++;
         }

@@ -13,8 +13,8 @@ static size_t normalize(Text name, char *letters)
     return count;
 }
 
-/* The cost of editing `a` into `b`. A missing letter, or two swapped ones, cost less than a wrong or extra letter,
- * since names are more often cut short or mistyped than made up. */
+/* The cost of editing `a` into `b`. A missing letter, or two swapped ones, cost less than a wrong or extra
+ * letter, since names are more often cut short or mistyped than made up. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     enum { MISSING = 2, SWAPPED = 2, WRONG = 3 };

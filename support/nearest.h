@@ -4,8 +4,8 @@
 
 #include "support/text.h"
 
-/* Set only `written`, the misspelt name, and offer each valid name. `name` is then the nearest, or empty if none was
- * offered. */
+/* Set only `written`, the misspelt name, and offer each valid name. `name` is then the nearest, or empty if
+ * none was offered. */
 typedef struct Nearest {
     Text written, name;
     size_t distance;

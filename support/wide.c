@@ -181,7 +181,8 @@ static uint64_t divide_step(uint64_t *rest, Wide divisor)
         borrow = (uint64_t)(product >> 64) + (rest[i] < (uint64_t)product);
         rest[i] -= (uint64_t)product;
     }
-    for (; rest[count]; digit--) { /* The guess was too large and left `rest` negative: add the divisor back. */
+    for (; rest[count];
+         digit--) { /* The guess was too large and left `rest` negative: add the divisor back. */
         DoubleWord sum = 0;
         for (uint32_t i = 0; i <= count; i++, sum >>= 64) {
             sum += (DoubleWord)rest[i] + (i < count ? wide_word(divisor, i) : 0);
@@ -211,8 +212,8 @@ Wide wide_divide(Arena *arena, Wide a, Wide b, Wide *remainder)
     for (uint32_t i = 0; i < rest.count; i++)
         rest.words[i] = wide_word(dividend, i);
     if (quotient.count && rest.count && !wide_is_zero(divisor)) /* Otherwise memory ran out. */
-    for (uint32_t i = rest.count - count; i--;)
-        quotient.words[i] = divide_step(rest.words + i, divisor);
+        for (uint32_t i = rest.count - count; i--;)
+            quotient.words[i] = divide_step(rest.words + i, divisor);
     *remainder = wide_extract(arena, finish(&rest), shift, a.bits, false);
     return finish(&quotient);
 }

@@ -35,8 +35,7 @@ typedef struct AllocationChecker {
     const TargetCodegen *codegen;
     const BlockList *predecessors;
     Table contents; /* By block and location: what the block has put there last. */
-    Table claims;   /* The keys that are proved or pending: this value is in this location at this block's
-                       entry. */
+    Table claims;   /* Proved or pending: the key's value is in its location at its block's entry. */
     ARRAY(CheckerKey) pending;
     ARRAY(OperandRead) reads;
     ValueNumber clobbered; /* What a call leaves in the registers that it clobbers. */
@@ -136,7 +135,8 @@ static bool execute_original(AllocationChecker *c, const Instruction *instructio
                              const ExpectedInstr *expected)
 {
     const Block *block = instruction->block;
-    uint32_t count = instruction == expected->instruction ? instruction->operand_count : 2; /* Or a move. */
+    /* For the move that replaced a copy, only the destination and the source are listed. */
+    uint32_t count = instruction == expected->instruction ? instruction->operand_count : 2;
     bool commutes = c->codegen->commutes && c->codegen->commutes(instruction->opcode);
     RegSet early_clobbers = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -179,6 +179,8 @@ static bool is_expected(const AllocationChecker *c, const Instruction *instructi
         return expected;
     if (expected->instruction->block || !is_machine_copy(c->function, instruction))
         return false;
+    /* The position of the reserved register: the destination, which has no value number, or else the source.
+     */
     uint32_t reserved = expected->instruction->opcode == COPY && !expected->operands[0].value ? 0 : 1;
     return expected->instruction->opcode < FIRST_TARGET_OPCODE &&
            is_physical(expected->operands[reserved].reg) &&

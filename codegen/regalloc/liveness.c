@@ -47,8 +47,7 @@ static void walk_to_definition(LivenessWalk *w, RegVariable *variable)
             return;
         }
         w->budget -= MIN(node->in_count, w->budget);
-        FOR_EACH_IN_EDGE(edge, node)
-        {
+        FOR_EACH_IN_EDGE (edge, node) {
             variable->last = MAX(variable->last, block_info(w->a, edge->from)->end);
             mark_live_in(w, variable, edge->from, NULL);
         }
@@ -95,8 +94,7 @@ static void propagate_distances(Allocator *a, const CfgNode *node)
     BlockInfo *info = block_info(a, node);
     for (uint32_t i = 0; i < info->live_count; i++)
         info->live[i].variable->list_number = i + 1;
-    FOR_EACH_OUT_EDGE(edge, node)
-    {
+    FOR_EACH_OUT_EDGE (edge, node) {
         const BlockInfo *next = block_info(a, edge->to);
         uint32_t length = info->end - info->start + edge_length(edge);
         for (uint32_t i = 0; i < next->live_count; i++) {

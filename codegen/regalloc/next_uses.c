@@ -45,8 +45,7 @@ static void check_interference(RegVariable *defined)
 static void scan_live_outs(BackwardScan *scan)
 {
     Allocator *a = scan->a;
-    FOR_EACH_OUT_EDGE(edge, a->node)
-    {
+    FOR_EACH_OUT_EDGE (edge, a->node) {
         const BlockInfo *next = block_info(a, edge->to);
         uint32_t arrival = block_info(a, a->node)->end + edge_length(edge);
         for (uint32_t i = 0; i < next->live_count; i++) {

@@ -39,8 +39,7 @@ static void unite_phis(Allocator *a, const CfgNode *node)
         RegVariable *phi = info->live[i].variable;
         if (!phi->is_used || phi->is_always_spilled)
             continue;
-        FOR_EACH_IN_EDGE(edge, node)
-        {
+        FOR_EACH_IN_EDGE (edge, node) {
             RegVariable *input = phi_inputs(a, edge)[i];
             if (input->is_constant || input->is_always_spilled || input->mark == interferes)
                 continue;

@@ -61,8 +61,7 @@ static void revise_register(const Allocator *a, const CfgNode *node, RegUnit uni
     RegVariable *variable = info->entry.holders[unit];
     bool is_own_phi = variable->node == node, is_dirty = is_own_phi;
     float reloads = 0;
-    FOR_EACH_IN_EDGE(edge, node)
-    {
+    FOR_EACH_IN_EDGE (edge, node) {
         RegUnit before = unit_before(a, edge, unit);
         if (before != NO_UNIT)
             is_dirty |= !is_back_edge(edge) && (block_info(a, edge->from)->exit.dirty & unit_bit(before));

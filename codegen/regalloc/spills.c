@@ -2,8 +2,8 @@
  *
  * An SSA variable never changes, so one store after its definition would do. So would a store wherever the
  * variable loses a dirty register, in a block or on an edge. Each variable takes whichever runs less often. A
- * store in a block follows the last instruction that named the register, which puts the store as far from the
- * reload as is simple. */
+ * store in a block follows the last instruction that named the register, which keeps the store far from the
+ * reload. */
 #include "codegen/regalloc/allocator.h"
 
 /* For code size, each store costs an extra fiftieth of the definition's frequency. The store at the
@@ -73,8 +73,7 @@ static void count_stores(Allocator *a)
         a->last_mark++;
         for (uint32_t i = info->phi_count; i < info->live_count; i++)
             info->live[i].variable->mark = a->last_mark;
-        FOR_EACH_IN_EDGE(edge, node)
-        {
+        FOR_EACH_IN_EDGE (edge, node) {
             RegSet stores = a->edge_stores[edge - a->loops.edges] = find_edge_stores(a, edge);
             FOR_EACH_UNIT (unit, stores)
                 count_store(block_info(a, edge->from)->exit.holders[unit], edge->frequency);

@@ -50,6 +50,7 @@ bool is_machine_copy(Function *function, const Instruction *instruction)
 /* Appends bytes that only equal operands share. Returns false if the operand is no constant. */
 static bool put_source(Buffer *out, const Operand *operand, const ValueNumber *value)
 {
+    /* The kind, the modifier or value number, an index, and the immediate or offset. */
     uint64_t words[] = {operand->kind, operand->modifier, 0, 0};
     Text text = TEXT("");
     switch (operand->kind) {

@@ -16,9 +16,8 @@ typedef struct VariableCollector {
     UseSite **last_constant_site; /* The end of the list of the constants' sites. */
     const CfgNode *node;
     BlockInfo *info;
-    RegVariable
-        *in_physical[UNIT_COUNT]; /* By unit: what the input's own code has put into the physical register. */
-    RegSet set_units;             /* The units for which `in_physical` is valid. */
+    RegVariable *in_physical[UNIT_COUNT]; /* By unit: what the input code has put there. */
+    RegSet set_units;                     /* The units for which `in_physical` is valid. */
 } VariableCollector;
 
 RegVariable *variable_create(Allocator *a)
@@ -76,6 +75,7 @@ static RegVariable *variable_read_by(VariableCollector *c, Operand *operand)
     return a->undefined;
 }
 
+/* Extends the variable's interval, and records the use in its site for that block. */
 static void note_use(VariableCollector *c, RegVariable *variable, const CfgNode *node, uint32_t position)
 {
     variable->is_used = true;
@@ -115,8 +115,7 @@ static uint32_t tied_result(const TargetSignature *signature, const Operand *use
     return signature && signature->tied && signature->tied == use->position ? 0 : NOT_TIED;
 }
 
-/* Lets target instructions read an invariant register in place of its copy, unless they would overwrite it.
- */
+/* Lets target instructions read an invariant register in place of its copy, except as a tied source. */
 static void propagate_invariant(const Allocator *a, Register copy, RegUnit invariant)
 {
     Function *function = a->function;
@@ -148,7 +147,7 @@ static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Opera
     } else if (variable && allocatable_unit(a, to) != NO_UNIT) {
         set_physical(c, allocatable_unit(a, to), variable);
     } else {
-        Register ends[] = {to, source->reg};
+        Register ends[] = {to, source->reg}; /* The physical ones are widened to whole words. */
         for (size_t i = 0; i < COUNT_OF(ends); i++) {
             if (is_virtual(ends[i]))
                 continue;
@@ -164,8 +163,7 @@ static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Opera
     return NULL;
 }
 
-/* Handles an opcode that is not the target's own. Returns the instruction that remains in its place, or NULL.
- */
+/* Handles an opcode that is not the target's own. Returns what remains in its place, or NULL. */
 static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
 {
     Function *function = c->a->function;
@@ -347,7 +345,8 @@ static void collect_block(VariableCollector *c)
         phi->phi_index = info->phi_count++;
     }
     info->end = a->position_count++;
-    info[1].calls_before = info->calls_before + (info->first_call != 0);
+    info[1].calls_before = info->first_call ? info->calls_before + 1 : info->calls_before;
+    /* After prepare_edges, either all of a join's predecessors end in indirect jumps, or none. */
     info->has_unsplittable_edges = c->node->in_count > 1 && ends_in_indirect_jump(c->node->in->from->block);
 }
 
@@ -357,9 +356,9 @@ static void collect_phi_inputs(VariableCollector *c, const CfgNode *node, RegVar
 {
     Allocator *a = c->a;
     uint32_t count = block_info(a, node)->phi_count;
-    FOR_EACH_IN_EDGE(edge, node)
-    by_source[edge->from->index] = a->phi_inputs[edge - a->loops.edges] =
-        ARENA_ARRAY(&a->arena, RegVariable *, count);
+    FOR_EACH_IN_EDGE (edge, node)
+        by_source[edge->from->index] = a->phi_inputs[edge - a->loops.edges] =
+            ARENA_ARRAY(&a->arena, RegVariable *, count);
     for (uint32_t index = 0; index < count && !a->function->context->failed; index++) {
         Instruction *phi = node->block->first;
         for (uint32_t i = 1; i < phi->operand_count; i += 2) {
@@ -396,14 +395,14 @@ bool collect_variables(Allocator *a)
         c.info = block_info(a, c.node);
         collect_block(&c);
     }
-    FOR_EACH_NODE_BACKWARDS (node,
-                             &a->loops) { /* A block without constants points to the next that has some. */
+    /* A block without constants points to those of the next block that has some. */
+    FOR_EACH_NODE_BACKWARDS (node, &a->loops) {
         BlockInfo *info = block_info(a, node);
         if (!info->constants)
             info->constants = info[1].constants;
     }
     for (UseSite *site = first_constant_site; site; site = site->next_constant)
-        site->variable->last_site = NULL; /* From here on it is the site that was last passed. */
+        site->variable->last_site = NULL; /* From here on, this field is the site last passed. */
     FOR_EACH_NODE (node, &a->loops)
         if (block_info(a, node)->phi_count && !function->context->failed)
             collect_phi_inputs(&c, node, by_source);

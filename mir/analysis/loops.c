@@ -121,16 +121,15 @@ static void distribute_frequency(CfgNode *node)
 {
     bool is_known = has_probabilities(node->block);
     float total = 0;
-    FOR_EACH_OUT_EDGE(edge, node)
-    {
+    FOR_EACH_OUT_EDGE (edge, node) {
         if (is_known)
             edge->frequency = (float)node->block->successors.items[edge - node->out].probability + 1;
         else
             edge->frequency = node->out_count == 1 ? 1 : guess_weight(edge);
         total += edge->frequency;
     }
-    FOR_EACH_OUT_EDGE(edge, node)
-    edge->frequency *= node->frequency / total;
+    FOR_EACH_OUT_EDGE (edge, node)
+        edge->frequency *= node->frequency / total;
 }
 
 /* A stack of the exit edges of the loops that contain the current node, with the innermost loop's on top. */
@@ -166,9 +165,9 @@ static void estimate_frequencies(LoopInfo *loops, ExitStack *exits)
         }
         node->frequency = MIN(MAX(sum, MIN_FREQUENCY), MAX_FREQUENCY);
         distribute_frequency(node);
-        FOR_EACH_OUT_EDGE(edge, node)
-        if (is_exit_edge(edge))
-            exits->edges[exits->count++] = edge;
+        FOR_EACH_OUT_EDGE (edge, node)
+            if (is_exit_edge(edge))
+                exits->edges[exits->count++] = edge;
         for (const CfgNode *loop = node->loop; loop && loop->loop_end == node + 1; loop = loop->parent_loop)
             close_loop(loop, exits);
     }

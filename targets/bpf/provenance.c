@@ -74,10 +74,10 @@ static void meet_predecessors(const CfgNode *node, RegSet invariant, Provenances
         of_unit[unit] =
             is_initial ? hash_mix(1, ~(uint64_t)unit) : states[node->in->from->index].of_unit[unit];
     }
-    FOR_EACH_IN_EDGE(edge, node)
-    FOR_EACH_UNIT (unit, ~invariant)
-        if (is_back_edge(edge) || states[edge->from->index].of_unit[unit] != of_unit[unit])
-            of_unit[unit] = UNKNOWN;
+    FOR_EACH_IN_EDGE (edge, node)
+        FOR_EACH_UNIT (unit, ~invariant)
+            if (is_back_edge(edge) || states[edge->from->index].of_unit[unit] != of_unit[unit])
+                of_unit[unit] = UNKNOWN;
 }
 
 /* Takes `state` from the start of the block to its end. Returns a hash of the provenances that the block's
