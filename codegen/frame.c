@@ -1,5 +1,4 @@
-/* Assigns offsets to stack objects, for the pass prologepilog. Frames grow downwards from the frame pointer.
- */
+/* Assigns offsets to stack objects, for the pass prologepilog. Frames grow down from the frame pointer. */
 #include "codegen/frame.h"
 
 #include "mir/builder/calls.h"

@@ -15,8 +15,7 @@ typedef struct FrameLayout {
  * `small` bytes come first, where short offsets reach them. Erases the pseudo-instructions that set up and
  * destroy call frames. Returns false without memory. */
 bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserved, uint64_t small);
-/* Returns the object's offset from the frame pointer, plus the immediate operand after `reference`, if any.
- */
+/* Returns the object's offset from the frame pointer, plus the immediate after `reference`, if any. */
 int64_t frame_offset(const Function *function, Operand *reference);
 /* Replaces `reference` by `base`, and the immediate operand after it, if any, by `offset`. */
 void set_address(Function *function, Operand *reference, Register base, int64_t offset);

@@ -55,8 +55,7 @@ static bool is_profitable(const CfgNode *to, const CfgNode *from)
     return stays_out_of_loops && to->frequency < from->frequency * MAX_FREQUENCY_RATIO;
 }
 
-/* Whether the PHI's input at `position` is computed in `head`, for this PHI alone, by a movable instruction.
- */
+/* Whether a movable instruction in `head` computes the PHI's input at `position`, for this PHI alone. */
 static bool can_sink_onto_edge(const Function *function, const Instruction *phi, uint32_t position,
                                const Block *head)
 {

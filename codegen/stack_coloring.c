@@ -10,8 +10,7 @@
 
 #include <stdlib.h>
 
-/* A set of colors is one word. The work limit keeps the time linear; past either limit, objects stay apart.
- */
+/* A set of colors is one word. The work limit keeps the time linear; past a limit, objects stay apart. */
 enum { COLOR_COUNT = 64, WORK_PER_SEGMENT = 256 };
 
 #define NO_OBJECT UINT32_MAX

@@ -5,8 +5,7 @@
 #include "mir/function.h"
 #include "support/hash_set.h"
 
-/* A register unit is one hardware register under all its names and subregisters. A RegSet has a bit for each.
- */
+/* A register unit is a hardware register with all its names and subregisters. A RegSet has a bit for each. */
 typedef unsigned RegUnit;
 typedef uint32_t RegSet;
 
@@ -52,8 +51,7 @@ typedef struct TargetCodegen {
     RegSet invariant; /* Reserved registers that keep their value unless the function assigns to them. */
 
     /* These four make an instruction that is in no block, writes a whole word and leaves the flags alone.
-     * `clear` gives an undefined value some value; it is NULL if a register may be read before it is written.
-     */
+     * `clear` materializes an undefined value, and is NULL if a register may be read before it is written. */
     Instruction *(*copy)(Function *function, Register to, Register from);
     Instruction *(*spill)(Function *function, Register from, uint32_t object);
     Instruction *(*reload)(Function *function, Register to, uint32_t object);

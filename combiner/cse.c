@@ -12,8 +12,8 @@ enum {
 /* What an instruction computes. The key has no padding, so it can be compared as bytes. */
 typedef struct CseKey {
     Type type;
-    uint64_t
-        opcode_and_kinds; /* The low half has a byte for each source: its OperandKind if taken by value. */
+    /* The low half has a byte for each source: the OperandKind of a source that is compared by value. */
+    uint64_t opcode_and_kinds;
     uint64_t sources[MAX_SOURCES];
 } CseKey;
 

@@ -171,8 +171,7 @@ static void drop_undemanded(Rewriter *rewriter, BlockList blocks)
                     demand(&demands, register_at(phi, j), UINT64_MAX);
     }
     for (uint32_t i = 0; i < blocks.count && !function->context->failed; i++) {
-        /* `below` is the last visited instruction that was not erased. What a visit builds is visited next.
-         */
+        /* `below` is the last visited instruction that still stands. What a visit builds comes next. */
         for (Instruction *instruction = blocks.items[i]->last, *below = NULL; instruction;) {
             visit(&demands, instruction);
             below = instruction->block ? instruction : below;

@@ -161,8 +161,7 @@ static void merge_straight_lines(Function *function, BlockList blocks)
     }
 }
 
-/* Whether the PHI feeds only a chain of computations that leads back to the PHI, like an unused loop counter.
- */
+/* Whether the PHI feeds only a chain of computations that leads back to it, as an unused counter does. */
 static bool is_in_dead_cycle(const Function *function, const Instruction *phi)
 {
     enum { MAX_CYCLE_LENGTH = 8 }; /* Keeps the time linear. */

@@ -57,8 +57,7 @@ struct RegVariable {
     /* The state at the current position, while a block's registers are assigned. */
     bool crosses_call; /* The variable is live across some later call. */
     uint8_t unit;
-    uint8_t entry_unit; /* The register at the block's start, unless the variable was evicted since; or
-                           NO_UNIT. */
+    uint8_t entry_unit; /* The register at the block's start; NO_UNIT after an eviction. */
     uint32_t next_use;
 
     /* What guides the choice of a register. Each unit may be NO_UNIT. */
@@ -68,8 +67,7 @@ struct RegVariable {
     RegSet avoided_units;   /* The hints of other variables that are live along with this one. */
     RegVariable *tied_result; /* The variable that two-address instructions turn this one into, or NULL. */
 
-    uint8_t
-        def_unit; /* The register that the definition writes; NO_UNIT for a PHI that starts in its slot. */
+    uint8_t def_unit;       /* Written by the definition; NO_UNIT for a spilled PHI. */
     bool is_always_spilled; /* The variable is in no live set, and crosses edges only in its slot. */
     bool needs_slot, is_stored_at_def;
     uint32_t slot;    /* The stack object, if `needs_slot`. */
@@ -208,11 +206,10 @@ typedef struct Allocator {
     InstrInfo *instr;
     uint32_t position;
     RegState state;
-    RegVariable *holders[UNIT_COUNT]; /* The storage for `state.holders`. */
-    Instruction
-        *last_reference[UNIT_COUNT]; /* The block's latest instruction to name each register, or NULL. */
-    RegSet used;                     /* Becomes the BlockInfo's. */
-    ARRAY(RegVariable *) live_outs;  /* Those whose `next_use` must be reset, including constants. */
+    RegVariable *holders[UNIT_COUNT];        /* The storage for `state.holders`. */
+    Instruction *last_reference[UNIT_COUNT]; /* The block's last instruction to name each, or NULL. */
+    RegSet used;                             /* Becomes the BlockInfo's. */
+    ARRAY(RegVariable *) live_outs;          /* Those whose `next_use` must be reset, including constants. */
     ARRAY(EntryCandidate) candidates;
 
     /* The insertion point for new instructions. */

@@ -179,8 +179,7 @@ static bool is_expected(const AllocationChecker *c, const Instruction *instructi
         return expected;
     if (expected->instruction->block || !is_machine_copy(c->function, instruction))
         return false;
-    /* The position of the reserved register: the destination, which has no value number, or else the source.
-     */
+    /* The reserved register is the destination if that has no value number, and else the source. */
     uint32_t reserved = expected->instruction->opcode == COPY && !expected->operands[0].value ? 0 : 1;
     return expected->instruction->opcode < FIRST_TARGET_OPCODE &&
            is_physical(expected->operands[reserved].reg) &&

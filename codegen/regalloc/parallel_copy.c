@@ -124,8 +124,7 @@ static void emit_move(const ParallelCopy *copy, uint32_t to, uint32_t from, RegV
         move_to_slot(copy, to - FIRST_SLOT, from, variable);
 }
 
-/* A load whose source no move overwrites comes last, since its register can serve as a temporary until then.
- */
+/* A load whose source no move overwrites comes last, so that its register can serve as a temporary. */
 static bool is_deferred(const ParallelCopy *copy, const PendingMove *move)
 {
     return move->to < FIRST_SLOT && move->from >= NO_UNIT && !copy->uses[move->from].writer;

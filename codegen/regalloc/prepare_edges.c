@@ -35,8 +35,7 @@ static bool is_only_for_assembly(const Block *successor, const Block *tail, cons
     return successor->is_inline_asm_target && successor != next;
 }
 
-/* Ends the block after an `asm goto`, and divides the successors and their PHI inputs between the two halves.
- */
+/* Ends the block after an `asm goto`, and divides the successors and their PHI inputs between the halves. */
 static void split_after_assembly(Instruction *assembly)
 {
     Block *head = assembly->block, *tail = block_split(head, assembly->next);

@@ -63,8 +63,7 @@ static bool assign_blocks(Allocator *a)
     return !context->failed;
 }
 
-/* Operands were rewritten without updating the use lists, which are dropped here along with their registers.
- */
+/* Operands were rewritten without updating the use lists, which go here along with their registers. */
 static void forget_virtual_registers(Function *function)
 {
     function->registers.count = 1;

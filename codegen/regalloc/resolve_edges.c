@@ -52,8 +52,7 @@ static bool is_harmless(const BlockInfo *info, const PendingMove *move)
            move->to == slot_location(move->variable);
 }
 
-/* Harmless moves go before a two-way branch if running them in vain costs less than the jump of a split edge.
- */
+/* Harmless moves go before a two-way branch if running them in vain costs less than a split edge's jump. */
 static bool should_precede_branch(const Allocator *a, const CfgEdge *edge)
 {
     const Instruction *branch = first_exit(edge->from->block);

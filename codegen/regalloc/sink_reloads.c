@@ -93,8 +93,7 @@ static void revise_block(const Allocator *a, const CfgNode *node)
         revise_register(a, node, unit);
     if (info->entry.occupied == old_entry.occupied && info->entry.dirty == old_entry.dirty)
         return;
-    /* A variable that stayed in registers all through the block changes at the exit as it did at the entry.
-     */
+    /* A variable that stayed in registers throughout changes at the exit as it did at the entry. */
     FOR_EACH_UNIT (unit, info->exit.occupied) {
         RegSet at_entry = unit_bit(info->entry_units[unit]);
         if (at_entry & ~info->entry.occupied)

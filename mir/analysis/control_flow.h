@@ -1,5 +1,4 @@
-/* Views of a function's control-flow graph. Each is a snapshot, which a change to the graph does not update.
- */
+/* Views of a function's control-flow graph. Each is a snapshot, which later changes do not update. */
 #ifndef MIR_ANALYSIS_CONTROL_FLOW_H
 #define MIR_ANALYSIS_CONTROL_FLOW_H
 

@@ -1,5 +1,4 @@
-/* What the definition of a generic virtual register tells about its value, as in LLVM's GISelValueTracking.
- */
+/* What a generic register's definition tells about its value, as in LLVM's GISelValueTracking. */
 #ifndef MIR_ANALYSIS_KNOWN_BITS_H
 #define MIR_ANALYSIS_KNOWN_BITS_H
 

@@ -88,8 +88,7 @@ static void link_edges(LoopInfo *loops)
     }
 }
 
-/* No expression below both multiplies and adds floats: a compiler could fuse the two, and round differently.
- */
+/* No expression below both multiplies and adds floats: a compiler could fuse them and round differently. */
 #define TRIP_COUNT 10.0F /* The customary guess at the iterations of any loop. */
 #define NORETURN_WEIGHT \
     0.001F /* Of an edge to a trap or to a call that never returns; an ordinary edge has 1. */
