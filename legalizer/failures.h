@@ -16,8 +16,7 @@ typedef struct StepHistory {
     uint32_t depth;
     uint32_t built_count; /* In the root: how many instructions all the steps below it have built. */
     uint16_t opcode;
-    bool resized_artifact; /* The step widened or narrowed an artifact; combining its results would undo that.
-                            */
+    bool resized_artifact; /* The step resized an artifact, so combining its results would undo it. */
 } StepHistory;
 
 /* Reports why the step could not be taken on the instruction. */

@@ -224,7 +224,7 @@ typedef enum ArtifactSweep {
     COMBINE_OPAQUE, /* These two visit only opaque artifacts, and run whenever a new one has appeared. */
     LEGALIZE_OPAQUE,
     COMBINE_ALL,     /* Progress in this or a later sweep leads back here. */
-    LEGALIZE_LEAVES, /* Applies the rules to the instructions that are not is_transparent. */
+    LEGALIZE_LEAVES, /* Applies the rules, but only where is_transparent is false. */
     LEGALIZE_ALL,
     LEGALIZE_OR_FAIL /* Reports the first instruction that stays illegal. */
 } ArtifactSweep;
@@ -270,7 +270,7 @@ static void legalize_artifacts(LegalizerPass *pass)
         uint32_t kept = 0, count = pass->deferred.count;
         for (uint32_t i = 0; i < count && !function->context->failed; i++) {
             LegalizerWork work = pass->deferred.items[i];
-            if (!work.instruction->block)
+            if (!work.instruction->block) /* The instruction has been erased. */
                 continue;
             if (instruction_is_dead(function, work.instruction)) {
                 instruction_erase_tree(function, work.instruction);

@@ -1,6 +1,5 @@
-/* The legalizer: rewrites generic instructions, a step at a time, until the target's rules call them all
- * legal. rules/ decides on each step, dispatch.c and actions/ carry it out, and file/ reads rules from YAML.
- */
+/* The legalizer: rewrites generic instructions, a step at a time, until the rules call them all legal. rules/
+ * chooses each step, dispatch.c and actions/ carry it out, and file/ reads rules from YAML. */
 #ifndef LEGALIZER_LEGALIZER_H
 #define LEGALIZER_LEGALIZER_H
 

@@ -1,5 +1,4 @@
-/* Converts between the name patterns of mir/libcalls.def, such as "__add%f3", and names, such as "__adddf3".
- */
+/* Converts between the patterns of mir/libcalls.def, such as "__add%f3", and names, such as "__adddf3". */
 #ifndef MIR_LIBCALLS_H
 #define MIR_LIBCALLS_H
 

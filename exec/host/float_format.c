@@ -103,9 +103,7 @@ Bits128 float_convert(FloatFormat from, FloatFormat to, Bits128 bits)
 
 Bits128 float_from_integer(Arena *arena, FloatFormat format, Wide value, bool is_signed)
 {
-    enum {
-        KEPT_BITS = 120
-    }; /* More than any format keeps, so the lowest can be the sticky bit for the rest. */
+    enum { KEPT_BITS = 120 }; /* More than any format keeps, so the lowest can be a sticky bit. */
     Unpacked number = {.is_negative = is_signed && wide_is_negative(value)};
     if (number.is_negative)
         value = wide_subtract(arena, wide_zero(value.bits), value);

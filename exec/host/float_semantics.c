@@ -136,8 +136,7 @@ static bool integer_power(FloatEvaluation *eval)
             is_known &= compute(eval, G_FMUL, power, square, &power);
         is_known &= compute(eval, G_FMUL, square, square, &square);
     }
-    if (eval->format ==
-        FLOAT_HALF) /* A target may compute half in a wider format, and so round less often. */
+    if (eval->format == FLOAT_HALF) /* A target may compute half in a wider format. */
         leave_unspecified(eval, 0, ~(Bits128)0);
     return is_known && (exponent >= 0 || compute(eval, G_FDIV, one, power, &power)) &&
            set_number(eval, 0, power);

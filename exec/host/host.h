@@ -12,8 +12,7 @@
 
 enum { HEAP_CLASSES = 32, MOST_HOST_ARGUMENTS = 8 };
 
-/* The state of the library during one run. The machine sets the first four fields, and leaves the rest zero.
- */
+/* The library's state during one run. The machine sets the first four fields, and zeroes the rest. */
 typedef struct Host {
     Memory *memory;
     const Convention *convention;

@@ -1,60 +1,34 @@
-/* The memory of a running program, as a chained hash table of pages with a small direct-mapped cache in
- * front. */
+/* The memory of a running program, as a hash set of pages with a small direct-mapped cache in front. */
 #include "exec/host/memory.h"
 
 #include "support/limits.h"
 
-enum { FIRST_BUCKETS = 32 };
-
 Memory memory_make(Context *context, bool is_big_endian, uint64_t seed)
 {
-    return (Memory){.arena = arena_make(context), .is_big_endian = is_big_endian, .junk_state = mix(seed, 0)};
+    return (Memory){.arena = arena_make(context),
+                    .is_big_endian = is_big_endian,
+                    .junk_state = mix(seed, 0),
+                    .pages = hash_set_make(NULL)};
 }
 
-/* Fibonacci hashing: the factor is 2^64 divided by the golden ratio. */
-static Page **bucket_of(const Memory *memory, uint64_t address)
+/* A page is NULL if its allocation has failed. */
+static bool is_page_at(const void *page, const void *address)
 {
-    return &memory->buckets[(address * 0x9e3779b97f4a7c15 >> 32) & (memory->bucket_count - 1)];
-}
-
-static void add_to_bucket(Memory *memory, Page *page)
-{
-    Page **bucket = bucket_of(memory, page->address);
-    page->next = *bucket;
-    *bucket = page;
-}
-
-static bool grow_buckets(Memory *memory)
-{
-    Page **old = memory->buckets;
-    uint32_t old_count = memory->bucket_count, count = MAX(FIRST_BUCKETS, old_count * 4);
-    Page **buckets = ARENA_ARRAY(&memory->arena, Page *, count);
-    if (!buckets)
-        return false;
-    memory->buckets = buckets;
-    memory->bucket_count = count;
-    for (uint32_t i = 0; i < old_count; i++)
-        for (Page *page = old[i], *next; page; page = next) {
-            next = page->next;
-            add_to_bucket(memory, page);
-        }
-    return true;
+    return page && ((const Page *)page)->address == *(const uint64_t *)address;
 }
 
 Page *memory_find_page(Memory *memory, uint64_t address)
 {
     Page **recent = &memory->recent[address / PAGE_BYTES % RECENT_PAGES];
-    for (Page *page = memory->buckets ? *bucket_of(memory, address) : NULL; page; page = page->next)
-        if (page->address == address)
-            return *recent = page;
-    if (memory->page_count == memory->bucket_count && !grow_buckets(memory))
-        return NULL;
-    Page *page = ARENA_NEW(&memory->arena, Page);
+    memory->pages.arena = &memory->arena; /* memory_make returns by value, so it cannot set this. */
+    HashEntry *entry = hash_set_insert(&memory->pages, address, is_page_at, &address);
+    if (entry && entry->item)
+        return *recent = entry->item;
+    Page *page = entry ? ARENA_NEW(&memory->arena, Page) : NULL;
     if (!page)
         return NULL;
     page->address = address;
-    add_to_bucket(memory, page);
-    memory->page_count++;
+    entry->item = page;
     if (memory->fill)
         memory->fill(memory->user, page);
     return *recent = page;

@@ -6,6 +6,7 @@
 #define EXEC_HOST_MEMORY_H
 
 #include "support/buffer.h"
+#include "support/hash_set.h"
 
 /* The address map, which fits 32 bits. Nothing is stored at the addresses of code. */
 enum {
@@ -32,7 +33,6 @@ typedef struct PageContents {
 
 typedef struct Page {
     uint64_t address;
-    struct Page *next;
     PageContents *saved;         /* The contents from before the page was put on Memory.changed. */
     bool is_watched, is_changed; /* The first write to a watched page saves its contents. */
     PageContents now;
@@ -48,8 +48,8 @@ typedef struct Memory {
     void (*fill)(void *user, Page *page);
     void *user;
 
-    Page **buckets, *recent[RECENT_PAGES];
-    uint32_t bucket_count, page_count;
+    HashSet pages;
+    Page *recent[RECENT_PAGES];
     ARRAY(Page *) changed; /* The watched pages that have been written. */
 
     struct {

@@ -23,7 +23,7 @@ void observer_fill_page(void *user, Page *page)
     if (is_stack_address(page->address) || (page->address >= HEAP_START && page->address < HEAP_END) ||
         page->address > low_mask(type_bits(module_pointer_type(interp->module))))
         return;
-    if (interp->memory.page_count > MIN(FEWEST_PAGES + interp->step_limit / STEPS_PER_PAGE, MOST_PAGES)) {
+    if (interp->memory.pages.count > MIN(FEWEST_PAGES + interp->step_limit / STEPS_PER_PAGE, MOST_PAGES)) {
         stop(interp, OUT_OF_STEPS, "it touches too much memory");
         return;
     }

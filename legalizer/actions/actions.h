@@ -13,6 +13,8 @@
  * fewer_elements, more_elements or bitcast. step_is_valid has checked the type. */
 typedef bool TypeAction(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type);
 
+#define UNUSED __attribute__((unused)) /* Marks a parameter of TypeAction that an action does not need. */
+
 /* Rewrites the instruction in terms of simpler opcodes. */
 bool lower(Legalizer *legalizer, Instruction *instruction);
 /* Replaces the instruction with a call of a run-time routine. */

@@ -80,74 +80,73 @@ static AtomicLocation own_location(const Function *function, const Instruction *
 
 /* Returns the location's byte offset from the start of its word. The offset is a constant where the alignment
  * is known or can be raised. That is shorter code, and some targets (BPF) forbid masking an address. */
-static Value offset_in_word(Builder *b, const AtomicLocation *location)
+static Value offset_in_word(Builder *b, const AtomicLocation *loc)
 {
-    Type integer = layout_index_type(&b->function->module->layout, type_of(b, location->address));
-    BaseOffset known = base_offset_of(b->function, location->address);
+    Type integer = layout_index_type(&b->function->module->layout, type_of(b, loc->address));
+    BaseOffset known = base_offset_of(b->function, loc->address);
     if (known.object) {
         known.object->alignment = known.alignment = MAX(known.alignment, WORD_BYTES);
         known.object->size = round_up(known.object->size, WORD_BYTES);
     }
-    if (known.alignment < WORD_BYTES)
-        known = (BaseOffset){(uint64_t)1 << location->access.base_alignment_log2,
-                             (uint64_t)location->access.offset};
+    if (known.alignment < WORD_BYTES) /* The memory operand may know more. */
+        known = (BaseOffset){(uint64_t)1 << loc->access.base_alignment_log2, (uint64_t)loc->access.offset};
     if (known.alignment >= WORD_BYTES)
         return constant(b, integer, (int64_t)(known.offset % WORD_BYTES));
-    return band(b, convert(b, G_PTRTOINT, integer, location->address), constant(b, integer, WORD_BYTES - 1));
+    return band(b, convert(b, G_PTRTOINT, integer, loc->address), constant(b, integer, WORD_BYTES - 1));
 }
 
 /* Returns the aligned word that holds a location of one or two bytes. */
-static AtomicLocation containing_word(Builder *b, AtomicLocation location)
+static AtomicLocation containing_word(Builder *b, AtomicLocation loc)
 {
-    Value offset = offset_in_word(b, &location), position = resize(b, G_ZEXT, s32, offset);
+    Value offset = offset_in_word(b, &loc), position = resize(b, G_ZEXT, s32, offset);
     if (is_big_endian(b))
-        position = bxor(b, position, constant(b, s32, WORD_BYTES - type_bytes(location.value_type)));
-    location.address = emit(b, pointer_add(b, location.address, negate(b, offset)));
-    location.shift = emit(b, shl_by(b, position, 3));
-    location.access.type = s32;
-    location.access.base = BASE_UNKNOWN;
-    location.access.offset = 0;
-    location.access.base_alignment_log2 = (uint8_t)floor_log2(WORD_BYTES);
-    return location;
+        position = bxor(b, position, constant(b, s32, WORD_BYTES - type_bytes(loc.value_type)));
+    loc.address = emit(b, pointer_add(b, loc.address, negate(b, offset)));
+    loc.shift = emit(b, shl_by(b, position, 3));
+    loc.access.type = s32;
+    loc.access.base = BASE_UNKNOWN;
+    loc.access.offset = 0;
+    loc.access.base_alignment_log2 = (uint8_t)floor_log2(WORD_BYTES);
+    return loc;
 }
 
-static Value extract_value(Builder *b, const AtomicLocation *location, Value contents)
+static Value extract_value(Builder *b, const AtomicLocation *loc, Value contents)
 {
-    if (location->shift)
-        contents = convert(b, G_TRUNC, scalar_type(type_bits(location->value_type)),
-                           lshr(b, contents, location->shift));
-    return build_reinterpret(b, location->value_type, contents);
+    if (loc->shift)
+        contents =
+            convert(b, G_TRUNC, scalar_type(type_bits(loc->value_type)), lshr(b, contents, loc->shift));
+    return build_reinterpret(b, loc->value_type, contents);
 }
 
 /* Shifts the value to its position in the location, with zeros around it. */
-static Value position_value(Builder *b, const AtomicLocation *location, Value value)
+static Value position_value(Builder *b, const AtomicLocation *loc, Value value)
 {
-    value = build_reinterpret(b, scalar_type(type_bits(location->value_type)), value);
-    return location->shift ? shl(b, convert(b, G_ZEXT, s32, value), location->shift) : value;
+    value = build_reinterpret(b, scalar_type(type_bits(loc->value_type)), value);
+    return loc->shift ? shl(b, convert(b, G_ZEXT, s32, value), loc->shift) : value;
 }
 
-static Value other_bytes_mask(Builder *b, const AtomicLocation *location)
+static Value other_bytes_mask(Builder *b, const AtomicLocation *loc)
 {
-    return bnot(b, shl(b, low_ones(b, s32, type_bits(location->value_type)), location->shift));
+    return bnot(b, shl(b, low_ones(b, s32, type_bits(loc->value_type)), loc->shift));
 }
 
-static Value insert_value(Builder *b, const AtomicLocation *location, Value contents, Value value)
+static Value insert_value(Builder *b, const AtomicLocation *loc, Value contents, Value value)
 {
-    value = position_value(b, location, value);
-    return location->shift ? bor(b, band(b, contents, other_bytes_mask(b, location)), value) : value;
+    value = position_value(b, loc, value);
+    return loc->shift ? bor(b, band(b, contents, other_bytes_mask(b, loc)), value) : value;
 }
 
-static Value operand_of(Builder *b, const AtomicLocation *location, const Instruction *instruction,
+static Value operand_of(Builder *b, const AtomicLocation *loc, const Instruction *instruction,
                         uint32_t position)
 {
-    return build_resize(b, G_ANYEXT, location->value_type, register_at(instruction, position));
+    return build_resize(b, G_ANYEXT, loc->value_type, register_at(instruction, position));
 }
 
-static bool replace_with_old(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *location,
+static bool replace_with_old(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *loc,
                              Value contents)
 {
     Builder *b = &legalizer->builder;
-    Value old = extract_value(b, location, contents);
+    Value old = extract_value(b, loc, contents);
     return replace_with(legalizer, instruction,
                         resize(b, G_ANYEXT, type_at(b->function, instruction, 0), old));
 }
@@ -160,12 +159,12 @@ typedef struct CmpXchgLoop {
 
 /* Starts the loop, and leaves the builder in its body. The first guess needs no atomic load, since a wrong
  * guess only costs an iteration. */
-static CmpXchgLoop begin_cmpxchg_loop(Builder *b, const AtomicLocation *location)
+static CmpXchgLoop begin_cmpxchg_loop(Builder *b, const AtomicLocation *loc)
 {
-    MemOperand plain = location->access;
+    MemOperand plain = loc->access;
     plain.ordering = plain.failure_ordering = ORDERING_NONE;
     plain.notes = NULL;
-    Register first = build_load(b, G_LOAD, plain.type, location->address, plain);
+    Register first = build_load(b, G_LOAD, plain.type, loc->address, plain);
     CmpXchgLoop loop = {.done = split_at_builder(b)};
     loop.body = block_create(b->function, b->block);
     loop.phi = build_phi(b, loop.body, plain.type, 2);
@@ -183,45 +182,43 @@ static void end_cmpxchg_loop(Builder *b, const CmpXchgLoop *loop, Register found
     builder_move(b, loop->done, loop->done->first);
 }
 
-static bool update_in_loop(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *location)
+static bool update_in_loop(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *loc)
 {
     Builder *b = &legalizer->builder;
-    Value operand = operand_of(b, location, instruction, 2);
-    CmpXchgLoop loop = begin_cmpxchg_loop(b, location);
-    Value new = updated_value(b, instruction->opcode, extract_value(b, location, loop.guess), operand);
-    Pair found = build_cmpxchg(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, location->address, loop.guess,
-                               insert_value(b, location, loop.guess, new), location->access);
+    Value operand = operand_of(b, loc, instruction, 2);
+    CmpXchgLoop loop = begin_cmpxchg_loop(b, loc);
+    Value new = updated_value(b, instruction->opcode, extract_value(b, loc, loop.guess), operand);
+    Pair found = build_cmpxchg(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, loc->address, loop.guess,
+                               insert_value(b, loc, loop.guess, new), loc->access);
     end_cmpxchg_loop(b, &loop, found.first, found.second);
-    return replace_with_old(legalizer, instruction, location, found.first);
+    return replace_with_old(legalizer, instruction, loc, found.first);
 }
 
 /* A compare-and-exchange of part of a word. An attempt that fails only because the word's other bytes have
  * changed is repeated. */
-static bool cmpxchg_in_word(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *location)
+static bool cmpxchg_in_word(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *loc)
 {
     Builder *b = &legalizer->builder;
-    Value expected = operand_of(b, location, instruction, 2);
-    Value desired = operand_of(b, location, instruction, 3);
-    CmpXchgLoop loop = begin_cmpxchg_loop(b, location);
-    Value old = insert_value(b, location, loop.guess, expected);
-    Value new = insert_value(b, location, loop.guess, desired);
-    Pair found =
-        build_cmpxchg(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, location->address, old, new, location->access);
-    end_cmpxchg_loop(
-        b, &loop, found.first,
-        bor(b, found.second, compare(b, ICMP_NE, extract_value(b, location, found.first), expected)));
-    return replace_with_old(legalizer, instruction, location, found.first);
+    Value expected = operand_of(b, loc, instruction, 2);
+    Value desired = operand_of(b, loc, instruction, 3);
+    CmpXchgLoop loop = begin_cmpxchg_loop(b, loc);
+    Value old = insert_value(b, loc, loop.guess, expected);
+    Value new = insert_value(b, loc, loop.guess, desired);
+    Pair found = build_cmpxchg(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, loc->address, old, new, loc->access);
+    end_cmpxchg_loop(b, &loop, found.first,
+                     bor(b, found.second, compare(b, ICMP_NE, extract_value(b, loc, found.first), expected)));
+    return replace_with_old(legalizer, instruction, loc, found.first);
 }
 
 /* success = (old == expected) */
 static bool lower_cmpxchg_with_success(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
-    AtomicLocation location = own_location(b->function, instruction);
-    Value expected = operand_of(b, &location, instruction, 3);
-    Value desired = operand_of(b, &location, instruction, 4);
+    AtomicLocation loc = own_location(b->function, instruction);
+    Value expected = operand_of(b, &loc, instruction, 3);
+    Value desired = operand_of(b, &loc, instruction, 4);
     Value old =
-        build_cmpxchg(b, G_ATOMIC_CMPXCHG, location.address, expected, desired, *instruction->access).first;
+        build_cmpxchg(b, G_ATOMIC_CMPXCHG, loc.address, expected, desired, *instruction->access).first;
     Value results[] = {
         resize(b, G_ANYEXT, type_at(b->function, instruction, 0), old),
         resize(b, G_ZEXT, type_at(b->function, instruction, 1), compare(b, ICMP_EQ, old, expected))};
@@ -240,8 +237,8 @@ bool lower_atomic(Legalizer *legalizer, Instruction *instruction)
                             build_atomic_update(b, G_ATOMICRMW_ADD, register_at(instruction, 1),
                                                 negate(b, register_at(instruction, 2)),
                                                 *instruction->access));
-    AtomicLocation location = own_location(b->function, instruction);
-    return update_in_loop(legalizer, instruction, &location);
+    AtomicLocation loc = own_location(b->function, instruction);
+    return update_in_loop(legalizer, instruction, &loc);
 }
 
 bool update_containing_word(Legalizer *legalizer, Instruction *instruction)
@@ -253,18 +250,18 @@ bool update_containing_word(Legalizer *legalizer, Instruction *instruction)
         return false;
     if (opcode == G_ATOMIC_CMPXCHG_WITH_SUCCESS)
         return lower_cmpxchg_with_success(legalizer, instruction);
-    AtomicLocation location = containing_word(b, own_location(b->function, instruction));
+    AtomicLocation loc = containing_word(b, own_location(b->function, instruction));
     if (opcode == G_ATOMIC_CMPXCHG)
-        return cmpxchg_in_word(legalizer, instruction, &location);
+        return cmpxchg_in_word(legalizer, instruction, &loc);
     /* A bitwise operation needs no loop: its operand is padded with the identity, which keeps the other
      * bytes. */
     if (opcode != G_ATOMICRMW_AND && opcode != G_ATOMICRMW_OR && opcode != G_ATOMICRMW_XOR)
-        return update_in_loop(legalizer, instruction, &location);
-    Value operand = position_value(b, &location, operand_of(b, &location, instruction, 2));
+        return update_in_loop(legalizer, instruction, &loc);
+    Value operand = position_value(b, &loc, operand_of(b, &loc, instruction, 2));
     if (opcode == G_ATOMICRMW_AND)
-        operand = bor(b, operand, other_bytes_mask(b, &location));
-    return replace_with_old(legalizer, instruction, &location,
-                            build_atomic_update(b, opcode, location.address, operand, location.access));
+        operand = bor(b, operand, other_bytes_mask(b, &loc));
+    return replace_with_old(legalizer, instruction, &loc,
+                            build_atomic_update(b, opcode, loc.address, operand, loc.access));
 }
 
 bool widen_atomic(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)

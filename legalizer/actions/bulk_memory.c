@@ -1,8 +1,8 @@
 /* Expands memcpy, memmove and memset in line, as loads and stores. The bytes move in the widest pieces for
  * which both addresses are aligned, and each byte is read and written once.
  *
- * A constant length is unrolled, so that all offsets are constants. Any other length becomes a loop that
- * counts an index instead of comparing pointers. A static verifier, such as BPF's, can follow both forms. */
+ * A short constant length is unrolled, so that all offsets are constants. Any other length becomes a loop
+ * that counts an index instead of comparing pointers. A static verifier, such as BPF's, can follow both. */
 #include "legalizer/actions/runtime.h"
 #include "mir/analysis/known_bits.h"
 
@@ -22,14 +22,14 @@ typedef struct BulkPointer {
 } BulkPointer;
 
 typedef struct BulkOperation {
-    BulkPointer destination, source; /* For a memset, source.address is NO_REGISTER. */
-    uint64_t width;                  /* The size of a piece, in bytes. */
-    Register fill;                   /* The byte of a memset, repeated to the width. */
+    BulkPointer dst, src; /* For a memset, src.address is NO_REGISTER. */
+    uint64_t width;       /* The size of a piece, in bytes. */
+    Register fill;        /* The byte of a memset, repeated to the width. */
     Register length;
     bool has_constant_length;
-    uint64_t size;                 /* The constant length. */
-    const Symbol *constant_source; /* If set, the source is this global's initializer, and needs no loads. */
-    uint64_t constant_offset;      /* Where in the initializer the source starts. */
+    uint64_t size;               /* The constant length. */
+    const Symbol *initializer;   /* If set, the source is this global's constant data, and needs no loads. */
+    uint64_t initializer_offset; /* Where in that data the source starts. */
 } BulkOperation;
 
 static uint64_t lowest_set_bit(uint64_t value)
@@ -42,8 +42,7 @@ static uint32_t length_position(const Instruction *instruction)
     return instruction->opcode == G_BZERO ? 1 : 2;
 }
 
-/* Describes the destination (position 0) or the source (position 1), with the best alignment that it can
- * have. */
+/* Describes the destination (position 0) or source (1), with the best alignment that it can have. */
 static BulkPointer bulk_pointer_of(const Function *function, const Instruction *instruction,
                                    uint32_t position)
 {
@@ -62,30 +61,28 @@ static BulkPointer bulk_pointer_of(const Function *function, const Instruction *
     return pointer;
 }
 
-/* Sets `constant_source` if the bytes of the source are known at compile time. A loader may write to a
- * constant in a named section, and the linker may replace a global that is not local or patch a
- * relocation. */
+/* Sets `initializer` if the source's bytes are known at compile time. They are not in a named section, which
+ * a loader may write to, in a global that the linker may replace, or where there are relocations. */
 static void find_constant_source(const Function *function, BulkOperation *bulk)
 {
-    BaseOffset origin = base_offset_of(function, bulk->source.address);
+    BaseOffset origin = base_offset_of(function, bulk->src.address);
     const Instruction *def = register_def(function, origin.base);
-    if (def->opcode != G_GLOBAL_VALUE || def->operands[1].kind != OPERAND_GLOBAL || bulk->source.flags)
+    if (def->opcode != G_GLOBAL_VALUE || def->operands[1].kind != OPERAND_GLOBAL || bulk->src.flags)
         return;
     const Symbol *symbol = def->operands[1].symbol;
     if (symbol->is_constant && symbol->is_defined && symbol->linkage <= LINKAGE_PRIVATE &&
         !symbol->section.length && !symbol->relocations.count && !symbol->has_unknown_data &&
         origin.offset <= symbol->size && bulk->size <= symbol->size - origin.offset) {
-        bulk->constant_source = symbol;
-        bulk->constant_offset = origin.offset;
+        bulk->initializer = symbol;
+        bulk->initializer_offset = origin.offset;
     }
 }
 
 static BulkOperation bulk_of(const Function *function, const Instruction *instruction)
 {
-    BulkOperation bulk = {.destination = bulk_pointer_of(function, instruction, 0),
+    BulkOperation bulk = {.dst = bulk_pointer_of(function, instruction, 0),
                           .length = register_at(instruction, length_position(instruction))};
-    bulk.width =
-        MIN(bulk.destination.alignment, lowest_set_bit(type_bytes(module_pointer_type(function->module))));
+    bulk.width = MIN(bulk.dst.alignment, lowest_set_bit(type_bytes(module_pointer_type(function->module))));
     Wide size;
     bulk.has_constant_length = is_wide_constant(function, bulk.length, &size) && wide_active_bits(size) < 64;
     if (bulk.has_constant_length) {
@@ -93,12 +90,12 @@ static BulkOperation bulk_of(const Function *function, const Instruction *instru
         bulk.width = MIN(bulk.width, (uint64_t)1 << floor_log2(bulk.size));
     }
     if (opcode_is(instruction->opcode, LOADS)) {
-        bulk.source = bulk_pointer_of(function, instruction, 1);
-        bool needs_narrow_loads = bulk.source.alignment < bulk.width;
+        bulk.src = bulk_pointer_of(function, instruction, 1);
+        bool needs_narrow_loads = bulk.src.alignment < bulk.width;
         if (bulk.has_constant_length &&
             bulk.size <= (needs_narrow_loads ? LONGEST_UNROLLED : LONGEST_FOLDED_CONSTANT))
             find_constant_source(function, &bulk);
-        bulk.width = bulk.constant_source ? bulk.width : MIN(bulk.width, bulk.source.alignment);
+        bulk.width = bulk.initializer ? bulk.width : MIN(bulk.width, bulk.src.alignment);
     }
     return bulk;
 }
@@ -142,7 +139,7 @@ static Register constant_piece(Builder *b, const BulkOperation *bulk, uint64_t o
     const Module *module = b->function->module;
     uint64_t piece = 0;
     for (uint64_t i = 0; i < width; i++)
-        piece |= (uint64_t)initial_byte(module, bulk->constant_source, bulk->constant_offset + offset + i)
+        piece |= (uint64_t)initial_byte(module, bulk->initializer, bulk->initializer_offset + offset + i)
                  << 8 * (module->layout.is_big_endian ? width - 1 - i : i);
     return build_constant(b, scalar_type(8 * width), (int64_t)piece);
 }
@@ -150,17 +147,17 @@ static Register constant_piece(Builder *b, const BulkOperation *bulk, uint64_t o
 static Register read_piece(Builder *b, const BulkOperation *bulk, Value offset, uint64_t width)
 {
     Type type = scalar_type(8 * width);
-    if (!bulk->source.address)
+    if (!bulk->src.address)
         return build_resize(b, G_ANYEXT, type, bulk->fill);
-    return build_load(b, G_LOAD, type, address_in(b, &bulk->source, offset),
-                      mem_operand_make(bulk->source.flags, type, width));
+    return build_load(b, G_LOAD, type, address_in(b, &bulk->src, offset),
+                      mem_operand_make(bulk->src.flags, type, width));
 }
 
 static void write_piece(Builder *b, const BulkOperation *bulk, Value offset, Register piece)
 {
     Type type = type_of(b, piece);
-    build_store(b, piece, address_in(b, &bulk->destination, offset),
-                mem_operand_make(bulk->destination.flags, type, type_bytes(type)));
+    build_store(b, piece, address_in(b, &bulk->dst, offset),
+                mem_operand_make(bulk->dst.flags, type, type_bytes(type)));
 }
 
 /* Moves the bytes from the aligned offset `start` to `end`. Up to `buffered` pieces are read before any of
@@ -176,9 +173,9 @@ static void move_unrolled(Builder *b, const BulkOperation *bulk, uint64_t start,
             uint64_t width =
                 MIN(bulk->width, is_backward ? lowest_set_bit(end) : (uint64_t)1 << floor_log2(end - start));
             uint64_t offset = is_backward ? end - width : start;
-            offsets[count] = constant(b, offset_type(b, &bulk->destination), (int64_t)offset);
-            pieces[count] = bulk->constant_source ? constant_piece(b, bulk, offset, width)
-                                                  : read_piece(b, bulk, offsets[count], width);
+            offsets[count] = constant(b, offset_type(b, &bulk->dst), (int64_t)offset);
+            pieces[count] = bulk->initializer ? constant_piece(b, bulk, offset, width)
+                                              : read_piece(b, bulk, offsets[count], width);
             if (is_backward)
                 end -= width;
             else
@@ -195,8 +192,10 @@ static void move_in_loop(Builder *b, const BulkOperation *bulk, Register start, 
                          bool is_backward)
 {
     Block *head = b->block, *done = split_at_builder(b), *loop = block_create(b->function, head);
-    build_branch_if(b, bulk->has_constant_length ? NO_REGISTER : compare(b, ICMP_ULT, start, end), loop,
-                    bulk->has_constant_length ? loop : done);
+    if (bulk->has_constant_length)
+        build_branch(b, loop);
+    else
+        build_branch_if(b, compare(b, ICMP_ULT, start, end), loop, done);
     builder_move(b, loop, NULL);
     Instruction *phi = build_phi(b, loop, type_of(b, start), 2);
     Value index = register_at(phi, 0),
@@ -217,7 +216,7 @@ static void move_all(Builder *b, const BulkOperation *bulk, bool is_backward)
         move_unrolled(b, bulk, 0, bulk->size, is_backward, 1);
         return;
     }
-    Register zero = build_constant(b, offset_type(b, &bulk->destination), 0);
+    Register zero = build_constant(b, offset_type(b, &bulk->dst), 0);
     Register end = build_resize(b, G_ZEXT, type_of(b, zero), bulk->length);
     Register middle = emit(b, band(b, end, like(b, end, -(int64_t)bulk->width)));
     if (!is_backward)
@@ -235,19 +234,16 @@ static void move_all(Builder *b, const BulkOperation *bulk, bool is_backward)
  * time. */
 static void move_overlapping(Builder *b, const BulkOperation *bulk)
 {
-    BaseOffset destination = base_offset_of(b->function, bulk->destination.address),
-               source = base_offset_of(b->function, bulk->source.address);
-    if (destination.base == source.base ||
-        (destination.object && source.object)) { /* Distinct objects never overlap. */
-        move_all(b, bulk,
-                 destination.object == source.object && (int64_t)destination.offset > (int64_t)source.offset);
+    BaseOffset dst = base_offset_of(b->function, bulk->dst.address),
+               src = base_offset_of(b->function, bulk->src.address);
+    if (dst.base == src.base || (dst.object && src.object)) { /* Distinct objects never overlap. */
+        move_all(b, bulk, dst.object == src.object && (int64_t)dst.offset > (int64_t)src.offset);
         return;
     }
     Block *head = b->block, *done = split_at_builder(b);
     Block *upward = block_create(b->function, head), *downward = block_create(b->function, upward);
-    Register source_address =
-        build_reinterpret(b, type_of(b, bulk->destination.address), bulk->source.address);
-    build_branch_if(b, compare(b, ICMP_UGT, bulk->destination.address, source_address), downward, upward);
+    Register source_address = build_reinterpret(b, type_of(b, bulk->dst.address), bulk->src.address);
+    build_branch_if(b, compare(b, ICMP_UGT, bulk->dst.address, source_address), downward, upward);
     for (int is_backward = 0; is_backward < 2; is_backward++) {
         Block *block = is_backward ? downward : upward;
         builder_move(b, block, NULL);
@@ -278,14 +274,14 @@ bool lower_bulk_memory(Legalizer *legalizer, Instruction *instruction)
     Opcode opcode = instruction->opcode;
     BulkOperation bulk = bulk_of(b->function, instruction);
     if (opcode == G_MEMMOVE &&
-        type_bits(type_of(b, bulk.destination.address)) != type_bits(type_of(b, bulk.source.address)))
+        type_bits(type_of(b, bulk.dst.address)) != type_bits(type_of(b, bulk.src.address)))
         return false;
-    align_object(&bulk.destination, bulk.width);
-    align_object(&bulk.source, bulk.width);
-    if (!bulk.source.address)
+    align_object(&bulk.dst, bulk.width);
+    align_object(&bulk.src, bulk.width);
+    if (!bulk.src.address)
         bulk.fill = repeated_byte(b, opcode == G_BZERO ? constant(b, s8, 0) : register_at(instruction, 1),
                                   bulk.width);
-    if (opcode != G_MEMMOVE || bulk.constant_source)
+    if (opcode != G_MEMMOVE || bulk.initializer)
         move_all(b, &bulk, false);
     else if (bulk_store_count(b->function, instruction) <= MOST_BUFFERED_PIECES)
         move_unrolled(b, &bulk, 0, bulk.size, false, MOST_BUFFERED_PIECES);

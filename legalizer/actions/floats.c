@@ -149,8 +149,8 @@ bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index,
     case G_FMINNUM_IEEE:
     case G_FMAXNUM_IEEE:
     case G_FMAD: return lower_float(legalizer, instruction);
-    case G_FMA: /* Double rounding is harmless only for half: its range is so small that a sum in double keeps
-                   any addend that could break a tie. */
+    case G_FMA:
+        /* Only half's range is so small that a wider sum keeps any addend that could break a tie. */
         if (type_element_bits(result) > 16)
             return false;
         type = scalar_type(MAX(type_element_bits(type), 64));
@@ -180,8 +180,8 @@ bool narrow_float(Legalizer *legalizer, Instruction *instruction, unsigned index
     Opcode opcode = non_strict_opcode(instruction->opcode);
     Type format = type_at(legalizer->function, instruction, 1);
     uint32_t bits = type_element_bits(type);
-    if (opcode == G_FLDEXP &&
-        index == 1) /* An exponent of four times the bias takes any number to zero or infinity. */
+    /* An exponent of four times the bias takes any number to zero or infinity. */
+    if (opcode == G_FLDEXP && index == 1)
         return fraction_bits(format) && (uint64_t)exponent_bias(format) * 4 <= low_mask(bits - 1) &&
                convert_operands(legalizer, instruction, TYPE_1, type, G_TRUNC_SSAT_S, 0);
     /* Every finite number of the format must fit the narrow integer. */

@@ -70,10 +70,9 @@ bool convert_operands(Legalizer *legalizer, Instruction *instruction, unsigned i
     return true;
 }
 
-bool resize_by_lowering(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool resize_by_lowering(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index,
+                        UNUSED Type type)
 {
-    (void)index;
-    (void)type;
     return lower(legalizer, instruction);
 }
 

@@ -21,8 +21,7 @@ Register build_runtime_call(Builder *builder, RuntimeCall call);
 /* Replaces an atomic access or a fence with a call of the libatomic routine `name`. */
 bool call_atomic_routine(Legalizer *legalizer, Instruction *instruction, const char *name);
 
-/* For a target without a run-time library, gives one warning that lists the routines which the module calls.
- */
+/* On a target without a run-time library, warns once of all the routines that the module calls. */
 void warn_of_missing_routines(Module *module);
 
 #endif

@@ -142,13 +142,12 @@ typedef struct gisel_predicate {
     const RuleOperator *op;
     uint64_t index, other, third, access, number;
     Type type, max;
-    const gisel_type_list
-        *lists; /* One list of tuples, each `width` types long; or, for a Cartesian product, `width` lists. */
+    const gisel_type_list *lists; /* One list of tuples of `width` types; or a product of `width` lists. */
     const struct gisel_predicate *const *predicates, *predicate, *mutation;
     uint32_t width, predicate_count, depth;
     uint32_t indices_used, mem_operands_used; /* A bit for each that the expression or a part of it names. */
     bool has_callback;
-    const char *name; /* Of a custom action or callback, which `named` then points to. */
+    const char *name; /* The name of a custom action or callback, which `named` then points to. */
     const struct CustomAction *named;
 } RuleExpr;
 

@@ -80,8 +80,7 @@ static bool test_holds(const RuleExpr *expr, const LegalityQuery *query)
     Type type = query->types[expr->index], other = query->types[expr->other];
     uint32_t bits = type_bits(type), element_bits = type_element_bits(type), lanes = type_lanes(type);
     uint64_t number = expr->number;
-    uint64_t bound =
-        number ? number : type_bits(expr->type); /* A predicate gives bits; a method gives a type. */
+    uint64_t bound = number ? number : type_bits(expr->type); /* Methods give the bound as a type. */
     bool is_scalar = type_is_scalar(type), is_fixed = type_is_vector(type) && !type_is_scalable(type);
     bool has_element = is_fixed && type_element(type) == expr->type;
     QueriedMemory memory = memory_of(expr, query);

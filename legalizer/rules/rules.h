@@ -50,10 +50,9 @@ typedef struct Rule {
     gisel_action action;
     uint32_t number; /* A dense index, below Rules.rule_count, for side tables. */
     RulePlace place;
-    const RuleExpr *expr; /* The method call that the rule evaluates. */
-    const RuleExpr
-        *written;        /* The call as written: clamp_scalar, say, where `expr` is its min_scalar half. */
-    bool is_conditional; /* The rule exists only with certain features. */
+    const RuleExpr *expr;    /* The method call that the rule evaluates. */
+    const RuleExpr *written; /* The call as written: clamp_scalar, if `expr` is its min_scalar half. */
+    bool is_conditional;     /* The rule exists only with certain features. */
     struct Rule *next;
 } Rule;
 

@@ -21,9 +21,8 @@ bool lower_subtract(Legalizer *legalizer, Instruction *instruction)
     return replace_with(legalizer, instruction, add(b, x, add(b, bnot(b, y), like(b, y, 1))));
 }
 
-bool narrow_add(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_add(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     PartList x = split(b, register_at(instruction, 1), type, G_ANYEXT);
     PartList y = split(b, register_at(instruction, 2), type, G_ANYEXT);

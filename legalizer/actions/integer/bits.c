@@ -157,9 +157,8 @@ static bool replace_with_top(Legalizer *legalizer, Instruction *instruction, Val
     return replace_with(legalizer, instruction, resize(b, G_ANYEXT, type, top));
 }
 
-bool widen_reversal(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool widen_reversal(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     if (!can_reverse(instruction, type))
         return lower_reversal(legalizer, instruction);
@@ -168,9 +167,8 @@ bool widen_reversal(Legalizer *legalizer, Instruction *instruction, unsigned ind
 }
 
 /* Reverses each part, and the order of the parts. */
-bool narrow_reversal(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_reversal(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     uint32_t size = type_bits(type);
     if (size != reversed_unit_bits(instruction) && !can_reverse(instruction, type))

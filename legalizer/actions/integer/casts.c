@@ -30,9 +30,8 @@ bool widen_cast(Legalizer *legalizer, Instruction *instruction, unsigned index, 
     return replace_with(legalizer, instruction, build_cast(b, extension, result, between));
 }
 
-bool narrow_cast(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_cast(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     uint32_t count = (uint32_t)divide_up(bits_of(b, register_at(instruction, 0)), type_bits(type));
     return replace_with_parts(
@@ -56,9 +55,9 @@ bool lower_cast(Legalizer *legalizer, Instruction *instruction)
     return narrow_cast(legalizer, instruction, 0, wanted < bits ? type : from);
 }
 
-bool narrow_sign_extend_in_place(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_sign_extend_in_place(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index,
+                                 Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     uint32_t size = type_bits(type), sign = (uint32_t)instruction->operands[2].immediate - 1,
              top = sign / size;

@@ -180,10 +180,8 @@ bool divide_by_shifts_and_adds(Legalizer *legalizer, Instruction *instruction)
     return replace_division(legalizer, instruction, division);
 }
 
-bool narrow_divide(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_divide(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, UNUSED Type type)
 {
-    (void)index;
-    (void)type;
     return divide_by_shifts(legalizer, instruction) || expand_division(legalizer, instruction);
 }
 

@@ -82,9 +82,8 @@ static bool replace_load(Legalizer *legalizer, Instruction *instruction, Value v
                         resize(b, extension_of_load(instruction->opcode), type, value));
 }
 
-bool widen_load(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool widen_load(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     return memory_bits(instruction) &&
            replace_load(legalizer, instruction,
                         build_extending_load(legalizer, instruction->opcode, type,
@@ -166,9 +165,8 @@ static uint32_t low_leftover(const Builder *b, uint32_t bits, uint32_t size)
     return is_big_endian(b) && bits > size ? bits % size : 0;
 }
 
-bool narrow_load(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_load(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     uint32_t bits = memory_bits(instruction), size = piece_bits(instruction, type);
     if (!size)
@@ -236,9 +234,8 @@ bool lower_store(Legalizer *legalizer, Instruction *instruction)
     return erase_replaced(legalizer, instruction);
 }
 
-bool narrow_store(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_store(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     uint32_t bits = memory_bits(instruction), size = piece_bits(instruction, type);
     if (!size)

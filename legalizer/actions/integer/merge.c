@@ -59,16 +59,14 @@ static bool merge_through(Legalizer *legalizer, Instruction *merge, Type part, R
                         from_integer(b, type, join(b, scalar_type(type_bits(type)), parts)));
 }
 
-bool widen_merge(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool widen_merge(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     return merge_through(legalizer, instruction, type, regroup_by_shifts);
 }
 
 /* Narrowing the result to the type of the sources would give the same merge. */
-bool narrow_merge(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_merge(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     return type != type_at(legalizer->function, instruction, 1) &&
            merge_through(legalizer, instruction, type, regroup_by_merges);
 }
@@ -102,9 +100,8 @@ bool widen_unmerge(Legalizer *legalizer, Instruction *instruction, unsigned inde
                : lower_vector_unmerge(legalizer, instruction);
 }
 
-bool narrow_unmerge(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_unmerge(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     if (has_vector(legalizer->function, instruction))
         return !type_is_vector(type) && lower_vector_unmerge(legalizer, instruction);
     return type != type_at(legalizer->function, instruction, 0) &&

@@ -94,8 +94,7 @@ bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t
         int digit = next_digit(factor, i, &carry);
         uint64_t bit = i < 64 ? (uint64_t)1 << i : 0;
         Value *sum = digit > 0 ? &added : &subtracted;
-        bool is_upper_end =
-            bit & taken & ~lower_ends; /* The term of the pair's lower digit covers this one. */
+        bool is_upper_end = bit & taken & ~lower_ends; /* The lower digit's term covers this digit. */
         if (digit && !is_upper_end)
             *sum = add(b, shl_by(b, bit & lower_ends ? pair : x, i), *sum);
     }
@@ -158,9 +157,8 @@ static PartList product_in_loop(Legalizer *legalizer, Instruction *instruction, 
 }
 
 /* G_MUL and G_UMULH, by long multiplication (Knuth, TAOCP volume 2, section 4.3.1, algorithm M). */
-bool narrow_multiply(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_multiply(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     bool is_high = instruction->opcode == G_UMULH;
     if (!is_high && multiply_by_shifts(legalizer, instruction, 1))
@@ -179,9 +177,8 @@ bool narrow_multiply(Legalizer *legalizer, Instruction *instruction, unsigned in
 }
 
 /* mulh(x, y) = (ext x * ext y) >> w if W >= 2w, and else mulh(x << (W - w), ext y) */
-bool widen_high_product(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool widen_high_product(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     Opcode extension = extension_for(instruction);
     Value x = register_at(instruction, 1), y = resize(b, extension, type, register_at(instruction, 2));

@@ -140,9 +140,8 @@ bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned i
 
 /* G_CONSTANT and G_IMPLICIT_DEF. The builder folds a split or an extension of either to the same opcode in
  * the new type. */
-bool resize_constant(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool resize_constant(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     Register old = register_at(instruction, 0);
     Type wanted = type_of(b, old);
@@ -165,9 +164,8 @@ bool lower_barrier(Legalizer *legalizer, Instruction *instruction)
 
 /* Each incoming value is extended or split at the end of its block, and the result is reassembled after the
  * last PHI. */
-bool resize_phi(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool resize_phi(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     Function *function = legalizer->function;
     uint32_t count = (uint32_t)divide_up(bits_of(b, register_at(instruction, 0)), type_element_bits(type));
@@ -191,9 +189,8 @@ bool resize_phi(Legalizer *legalizer, Instruction *instruction, unsigned index, 
 }
 
 /* Repeats a unary or binary operation on each part. */
-bool narrow_bitwise(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool narrow_bitwise(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     PartList x = split(b, register_at(instruction, 1), type, G_ANYEXT), y = {0};
     if (instruction->operand_count > 2)

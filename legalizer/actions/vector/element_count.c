@@ -6,44 +6,43 @@
 
 /* G_BUILD_VECTOR and G_CONCAT_VECTORS. The sources are regrouped into pieces of the new length, and the
  * pieces are concatenated. */
-bool split_merge(Legalizer *legalizer, Instruction *merge, unsigned index, Type piece)
+bool split_merge(Legalizer *legalizer, Instruction *merge, UNUSED unsigned index, Type piece)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     Type type = type_at(b->function, merge, 0);
     uint32_t lanes = type_lanes(piece), total = type_lanes(type),
-             lanes_each = type_lanes(type_at(b->function, merge, 1));
-    if (lanes == lanes_each || (lanes % lanes_each && lanes_each % lanes) || total % lanes)
+             result_lanes = type_lanes(type_at(b->function, merge, 1));
+    if (lanes == result_lanes || (lanes % result_lanes && result_lanes % lanes) || total % lanes)
         return merge->opcode != G_BUILD_VECTOR && lower(legalizer, merge);
     Register *pieces = ARENA_ARRAY(&b->function->arena, Register, total);
     if (!pieces)
         return false;
-    uint32_t pieces_per_source = MAX(lanes_each / lanes, 1), sources_per_piece = lanes / lanes_each;
-    for (uint32_t i = 0; i < total / lanes_each; i++) {
-        const Register *parts = split_vector(b, register_at(merge, 1 + i), MIN(lanes, lanes_each));
+    uint32_t pieces_per_source = MAX(result_lanes / lanes, 1), sources_per_piece = lanes / result_lanes;
+    for (uint32_t i = 0; i < total / result_lanes; i++) {
+        const Register *parts = split_vector(b, register_at(merge, 1 + i), MIN(lanes, result_lanes));
         if (parts)
             memcpy(pieces + i * pieces_per_source, parts, pieces_per_source * sizeof *parts);
     }
-    if (lanes > lanes_each)
+    if (lanes > result_lanes)
         for (uint32_t i = 0; i < total / lanes; i++)
             pieces[i] = build_merge(b, piece, pieces + i * sources_per_piece, sources_per_piece);
     return replace_with(legalizer, merge, build_merge(b, type, pieces, total / lanes));
 }
 
 /* The source is split into pieces of the new length, and each result is unmerged or merged from those. */
-bool split_unmerge(Legalizer *legalizer, Instruction *unmerge, unsigned index, Type piece)
+bool split_unmerge(Legalizer *legalizer, Instruction *unmerge, UNUSED unsigned index, Type piece)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     uint32_t count = unmerge->operand_count - 1;
     Type type = type_at(b->function, unmerge, 0), whole = type_at(b->function, unmerge, count);
-    uint32_t lanes = type_lanes(piece), lanes_each = type_lanes(type);
+    uint32_t lanes = type_lanes(piece), result_lanes = type_lanes(type);
     if (type_element(type) != type_element(whole))
         return lower(legalizer, unmerge);
-    if (lanes == lanes_each)
+    if (lanes == result_lanes)
         return false;
-    if ((lanes % lanes_each && lanes_each % lanes) || type_lanes(whole) % lanes) {
-        if (lanes_each == 1)
+    /* If the lengths do not divide each other, the results are built from single lanes. */
+    if ((lanes % result_lanes && result_lanes % lanes) || type_lanes(whole) % lanes) {
+        if (result_lanes == 1)
             return false;
         lanes = 1;
     }
@@ -52,24 +51,23 @@ bool split_unmerge(Legalizer *legalizer, Instruction *unmerge, unsigned index, T
     if (!pieces || !results)
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t first_lane = i * lanes_each;
-        if (lanes < lanes_each) {
-            results[i] = build_merge(b, type, pieces + first_lane / lanes, lanes_each / lanes);
+        uint32_t first_lane = i * result_lanes;
+        if (lanes < result_lanes) {
+            results[i] = build_merge(b, type, pieces + first_lane / lanes, result_lanes / lanes);
             continue;
         }
         if (first_lane % lanes == 0)
-            parts = split_vector(b, pieces[first_lane / lanes], lanes_each);
+            parts = split_vector(b, pieces[first_lane / lanes], result_lanes);
         if (!parts)
             return false;
-        results[i] = parts[first_lane % lanes / lanes_each];
+        results[i] = parts[first_lane % lanes / result_lanes];
     }
     return replace_results(legalizer, unmerge, results, count);
 }
 
 /* A bitcast of the whole is a bitcast of each piece, if both sides can be cut at the same bits. */
-bool split_bitcast(Legalizer *legalizer, Instruction *instruction, unsigned index, Type piece)
+bool split_bitcast(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type piece)
 {
-    (void)index;
     Builder *b = &legalizer->builder;
     Type to = type_at(b->function, instruction, 0), from = type_at(b->function, instruction, 1);
     uint32_t bits = type_bits(piece), count = type_bits(to) / bits;
@@ -157,9 +155,8 @@ bool pad_merge(Legalizer *legalizer, Instruction *merge, unsigned index, Type ty
 
 /* In both byte orders, new lanes follow the old ones in memory. So both sides can grow by the same number of
  * bits. */
-bool pad_bitcast(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool pad_bitcast(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     Type to = type_at(legalizer->function, instruction, 0),
          from = type_at(legalizer->function, instruction, 1);
     uint32_t bits = type_bits(type), result_lanes = bits / type_element_bits(to),

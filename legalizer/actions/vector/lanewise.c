@@ -102,9 +102,8 @@ static bool split_phi(Legalizer *legalizer, Instruction *phi, const SplitPlan *p
     return replace_with(legalizer, phi, whole_of(b, plan, type, results));
 }
 
-bool bitcast_phi(Legalizer *legalizer, Instruction *phi, unsigned index, Type type)
+bool bitcast_phi(Legalizer *legalizer, Instruction *phi, UNUSED unsigned index, Type type)
 {
-    (void)index;
     return split_phi(legalizer, phi, &(SplitPlan){.piece_count = 1, .cast = type});
 }
 

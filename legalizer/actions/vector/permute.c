@@ -196,9 +196,8 @@ bool lower_compress(Legalizer *legalizer, Instruction *instruction)
 }
 
 /* Widens the elements of type indices 0 and 1 together, for an opcode that needs them equal. */
-bool widen_all_lanes(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool widen_all_lanes(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     return convert_operands(legalizer, instruction, TYPE_0 | TYPE_1, type, G_ANYEXT, G_TRUNC);
 }
 

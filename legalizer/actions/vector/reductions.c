@@ -54,9 +54,8 @@ static bool reduce_in_pieces(Legalizer *legalizer, Instruction *instruction, uin
                         resize(b, G_ANYEXT, type_at(b->function, instruction, 0), result));
 }
 
-bool split_reduction(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
+bool split_reduction(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    (void)index;
     return reduce_in_pieces(legalizer, instruction, type_lanes(type));
 }
 
@@ -102,8 +101,7 @@ bool pad_reduction(Legalizer *legalizer, Instruction *instruction, unsigned inde
 bool widen_reduction(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Opcode operation = combining_opcode(instruction->opcode);
-    bool rounds =
-        operation == G_FADD || operation == G_FMUL; /* Each operation must round to the narrow type. */
+    bool rounds = operation == G_FADD || operation == G_FMUL; /* Each step rounds to the narrow type. */
     if (rounds || !type_is_vector(type_at(legalizer->function, instruction, 1)))
         return lower_reduction(legalizer, instruction);
     if (opcode_is(operation, FLOATING))

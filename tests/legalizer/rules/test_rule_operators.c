@@ -222,19 +222,19 @@ static bool has_its_action(const Rule *rule)
     return false;
 }
 
-START_TEST(each_word_has_its_meaning)
+START_TEST(each_operator_has_its_meaning)
 {
     static const struct {
         const Example *examples;
         size_t count;
         const char *before, *after;
-        unsigned word_count;
+        unsigned operator_count;
     } kinds[] = {{methods, COUNT_OF(methods), "", "", 58},
                  {predicates, COUNT_OF(predicates), "legal_if: {", "}", 31 + 2},
                  {mutations, COUNT_OF(mutations), "bitcast_if: [{all: []}, {", "}]", 8}};
     Bench bench = bench_begin();
     bool is_tried[OPERATOR_COUNT] = {0};
-    unsigned word_count = 0;
+    unsigned operator_count = 0;
     for (const Example *example = kinds[_i].examples; example < kinds[_i].examples + kinds[_i].count;
          example++) {
         bench.text.length = 0;
@@ -249,17 +249,17 @@ START_TEST(each_word_has_its_meaning)
         }
         FOR_EACH_RULE (at, bench.rules, G_INDEXED_LOAD) {
             const RuleExpr *method = at.rule->written;
-            const RuleOperator *word = (_i == OPERATOR_METHOD      ? method
-                                        : _i == OPERATOR_PREDICATE ? method->predicate
-                                                                   : method->mutation)
-                                           ->op;
+            const RuleOperator *op = (_i == OPERATOR_METHOD      ? method
+                                      : _i == OPERATOR_PREDICATE ? method->predicate
+                                                                 : method->mutation)
+                                         ->op;
             ck_assert_msg(has_its_action(at.rule), "%s has the action %s", example->text,
                           action_name(at.rule->action));
-            word_count += !is_tried[word - rule_operators];
-            is_tried[word - rule_operators] = true;
+            operator_count += !is_tried[op - rule_operators];
+            is_tried[op - rule_operators] = true;
         }
     }
-    ck_assert_uint_eq(word_count, kinds[_i].word_count);
+    ck_assert_uint_eq(operator_count, kinds[_i].operator_count);
     bench_finish(&bench);
 }
 END_TEST
@@ -268,7 +268,7 @@ END_TEST
 
 #define p0 GISEL_POINTER(0, 64)
 
-/* One word for each way to pass an argument, and each macro that does more than note the line. */
+/* One operator for each way to pass an argument, and each macro that does more than note the line. */
 static void build_in_c(Rules *rules, RuleSet *set)
 {
     const gisel_predicate *scalar = gisel_is_scalar(rules, 0);
@@ -390,7 +390,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, each_word_has_its_meaning, 0, OPERATOR_KIND_COUNT);
+    tcase_add_loop_test(tests, each_operator_has_its_meaning, 0, OPERATOR_KIND_COUNT);
     tcase_add_test(tests, c_builds_what_a_file_says);
     tcase_add_test(tests, the_second_memory_operand_is_the_source);
 }
