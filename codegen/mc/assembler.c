@@ -1,12 +1,13 @@
-/* Statements and labels. */
+/* The assembler's driver: splits the source into statements, defines their labels, and passes each statement
+ * on as an assignment, a directive, a macro or an instruction. */
 #include "codegen/mc/assembler.h"
 
 #include "codegen/mc/listing.h"
 
 Assembler *assembler_of(Object *object)
 {
-    if (!object->assembler && (object->assembler = ARENA_NEW(&object->arena, Assembler)))
-        object->assembler->object = object;
+    if (!object->assembler)
+        object->assembler = arena_duplicate(&object->arena, &(Assembler){object}, sizeof(Assembler));
     return object->assembler;
 }
 
@@ -22,8 +23,8 @@ bool expect_end(AsmScanner *scanner)
     return scanner->at == scanner->end || fail_scanning(scanner, "the end of the statement");
 }
 
-/* ---- Labels ---- */
-
+/* A label such as `1:` may be defined many times. `1b` refers to the last definition, and `1f` to the
+ * next. */
 typedef struct NumericLabel {
     ObjectSymbol *last, *next;
 } NumericLabel;
@@ -32,9 +33,12 @@ static NumericLabel *find_numeric_label(Object *object, Text digits)
 {
     Table *labels = &object->assembler->numeric_labels;
     NumericLabel *label = table_find(labels, digits);
-    TableEntry *entry =
-        label ? NULL : table_insert(&object->arena, labels, text_copy(&object->arena, digits));
-    return entry ? (entry->value = ARENA_NEW(&object->arena, NumericLabel)) : label;
+    if (label)
+        return label;
+    TableEntry *entry = table_insert(&object->arena, labels, text_copy(&object->arena, digits));
+    if (!entry)
+        return NULL;
+    return entry->value = ARENA_NEW(&object->arena, NumericLabel);
 }
 
 ObjectSymbol *numeric_label(Object *object, Text digits, bool is_forward)
@@ -49,7 +53,8 @@ ObjectSymbol *numeric_label(Object *object, Text digits, bool is_forward)
     return label->next;
 }
 
-static bool take_label(AsmScanner *scanner)
+/* Defines the label at the scanner's position. Returns false if there is none. */
+static bool assemble_label(AsmScanner *scanner)
 {
     Object *object = scanner->object;
     AsmScanner start = *scanner;
@@ -67,8 +72,6 @@ static bool take_label(AsmScanner *scanner)
     return symbol && object_define(object, symbol);
 }
 
-/* ---- Statements ---- */
-
 bool assemble_assignment(AsmScanner *scanner, Text name)
 {
     MCValue value;
@@ -78,12 +81,13 @@ bool assemble_assignment(AsmScanner *scanner, Text name)
     return expect_end(scanner);
 }
 
-/* `r12 = 1` is a mistake, not the definition of a symbol. */
-static bool looks_like_register(const TargetMC *machine, Text name)
+/* Whether the name is a register, or a register with further digits. On BPF, `r12 = 1` is then reported as a
+ * bad instruction instead of defining a symbol. */
+static bool looks_like_register(const TargetMC *mc, Text name)
 {
     uint64_t number;
-    return machine->is_register_name(name) ||
-           (text_to_unsigned(text_drop(name, 2), &number) && machine->is_register_name((Text){name.data, 2}));
+    return mc->is_register_name(name) ||
+           (text_to_unsigned(text_drop(name, 2), &number) && mc->is_register_name((Text){name.data, 2}));
 }
 
 static void assemble_instruction(Object *object, AsmScanner *scanner)
@@ -91,7 +95,7 @@ static void assemble_instruction(Object *object, AsmScanner *scanner)
     MCInstruction instruction;
     if (scan_instruction(scanner, &instruction))
         object_put_instruction(object, &instruction);
-    else if (object->is_measuring) /* It may use a macro or a symbol that other assembly defines. */
+    else if (object->is_measuring) /* The statement may use a macro or a symbol of other assembly. */
         object_fill(object, 0, MOST_INSTRUCTION_BYTES);
     else
         object_fail(object, "%s",
@@ -102,7 +106,7 @@ static void assemble_statement(Assembler *assembler, AsmScanner *scanner,
                                Text *lines) // NOLINT(misc-no-recursion)
 {
     Object *object = assembler->object;
-    while (take_label(scanner))
+    while (assemble_label(scanner))
         continue;
     if (!scan_peek(scanner) && scanner->at == scanner->end)
         return;
@@ -135,8 +139,6 @@ bool assemble_lines(Assembler *assembler, Text lines) // NOLINT(misc-no-recursio
     return !object->context->failed;
 }
 
-/* ---- Comments and separators ---- */
-
 static const char *find_or_end(const char *at, const char *end, const char *wanted)
 {
     while (at < end && !text_starts_with(text_between(at, end), wanted))
@@ -144,7 +146,7 @@ static const char *find_or_end(const char *at, const char *end, const char *want
     return at;
 }
 
-/* Past a string or a character constant, or else past one character. */
+/* Returns the end of the string or character constant at `at`, or else the next position. */
 static const char *skip_token(const char *at, const char *end)
 {
     if (*at == '\'' && end - at >= 3) {
@@ -155,10 +157,10 @@ static const char *skip_token(const char *at, const char *end)
         return at;
     while (at < end && *at != '"' && *at != '\n')
         at += *at == '\\' && at + 1 < end ? 2 : 1;
-    return at + (at < end && *at == '"');
+    return at < end && *at == '"' ? at + 1 : at;
 }
 
-/* Drops comments, and gives each statement a line. */
+/* Copies the source to `lines`, without comments and with one statement on each line. */
 static void split_statements(const Object *object, Text source, Buffer *lines)
 {
     bool is_at_start = true;

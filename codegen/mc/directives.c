@@ -1,30 +1,31 @@
-/* The assembler's directives for data, sections and symbols. */
+/* The assembler's directives for data, sections and symbols. The table at the end maps each to a handler,
+ * which scans the operands and returns false after an error. */
 #include "codegen/mc/assembler.h"
 #include "codegen/mc/listing.h"
 #include "support/limits.h"
 
-static bool need_number(AsmScanner *scanner, int64_t least, int64_t most, int64_t *number)
+static bool expect_number(AsmScanner *scanner, int64_t minimum, int64_t maximum, int64_t *number)
 {
     if (!scan_number(scanner, number))
         return fail_scanning(scanner, "a number that is known at this point");
-    return (*number >= least && *number <= most) ||
+    return (*number >= minimum && *number <= maximum) ||
            object_fail(scanner->object, "%lld is not between %lld and %lld", (long long)*number,
-                       (long long)least, (long long)most);
+                       (long long)minimum, (long long)maximum);
 }
 
-/* After a comma, if there is one; `.p2align 3,,7` leaves one out. */
-static bool optional_number(AsmScanner *scanner, int64_t least, int64_t most, int64_t *number)
+/* Scans a comma and a number. `number` keeps its value if either is omitted, as in `.p2align 3,,7`. */
+static bool optional_number(AsmScanner *scanner, int64_t minimum, int64_t maximum, int64_t *number)
 {
     return !scan_character(scanner, ',') || scan_peek(scanner) == ',' ||
-           need_number(scanner, least, most, number);
+           expect_number(scanner, minimum, maximum, number);
 }
 
-static bool need_comma(AsmScanner *scanner)
+static bool expect_comma(AsmScanner *scanner)
 {
     return scan_character(scanner, ',') || fail_scanning(scanner, "a comma");
 }
 
-static ObjectSymbol *need_symbol(AsmScanner *scanner)
+static ObjectSymbol *expect_symbol(AsmScanner *scanner)
 {
     Text name;
     if (scan_name(scanner, &name))
@@ -33,16 +34,13 @@ static ObjectSymbol *need_symbol(AsmScanner *scanner)
     return NULL;
 }
 
-/* ---- Data ---- */
-
 static bool put_values(AsmScanner *scanner, unsigned size)
 {
     for (bool has_more = scan_peek(scanner); has_more; has_more = scan_character(scanner, ',')) {
         MCValue value;
         if (!scan_expression(scanner, &value))
             return fail_scanning(scanner, "an expression");
-        if (!value.plus && !value.minus && !fits_signed(value.addend, 8 * size) &&
-            (uint64_t)value.addend > low_mask(8ULL * size))
+        if (value_is_absolute(value) && !fits_in_bytes(value.addend, size))
             return object_fail(scanner->object, "%lld does not fit %u bits", (long long)value.addend,
                                8 * size);
         object_put_value(scanner->object, value, size);
@@ -66,19 +64,21 @@ static bool put_space(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
     int64_t count, byte = 0;
-    if (!need_number(scanner, 0, INT64_MAX, &count) || !optional_number(scanner, INT8_MIN, UINT8_MAX, &byte))
+    if (!expect_number(scanner, 0, INT64_MAX, &count) ||
+        !optional_number(scanner, INT8_MIN, UINT8_MAX, &byte))
         return false;
     object_fill(scanner->object, (uint8_t)byte, (uint64_t)count);
     return true;
 }
 
-/* As in the GNU assembler, only the first four bytes of an element take the value. */
+/* .fill count, size, value. As in the GNU assembler, only the first four bytes of an element take the
+ * value. */
 static bool put_fill(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
     Object *object = scanner->object;
     int64_t count, size = 1, value = 0;
-    if (!need_number(scanner, 0, LIMIT_CONTENT_BYTES, &count) || !optional_number(scanner, 0, 8, &size) ||
+    if (!expect_number(scanner, 0, LIMIT_CONTENT_BYTES, &count) || !optional_number(scanner, 0, 8, &size) ||
         !optional_number(scanner, INT64_MIN, INT64_MAX, &value))
         return false;
     uint8_t element[8] = {0};
@@ -92,29 +92,28 @@ static bool put_fill(AsmScanner *scanner, unsigned unused)
     return true;
 }
 
+/* .align alignment, fill byte, largest padding */
 static bool put_alignment(AsmScanner *scanner, unsigned is_logarithm)
 {
-    enum { LARGEST_LOG2 = 30 };
+    enum { LARGEST_LOG2 = 30 }; /* More padding would exceed LIMIT_CONTENT_BYTES. */
     Object *object = scanner->object;
-    int64_t number, byte = INT64_MAX, most = INT64_MAX;
-    if (!need_number(scanner, 0, is_logarithm ? LARGEST_LOG2 : 1 << LARGEST_LOG2, &number) ||
+    int64_t number, byte = INT64_MAX, maximum = INT64_MAX; /* INT64_MAX stands for an omitted operand. */
+    if (!expect_number(scanner, 0, is_logarithm ? LARGEST_LOG2 : 1 << LARGEST_LOG2, &number) ||
         !optional_number(scanner, INT8_MIN, UINT8_MAX, &byte) ||
-        !optional_number(scanner, 0, INT64_MAX, &most))
+        !optional_number(scanner, 0, INT64_MAX, &maximum))
         return false;
     uint64_t alignment = is_logarithm ? (uint64_t)1 << number : (uint64_t)MAX(number, 1);
     if (!is_power_of_two(alignment))
         return object_fail(object, "an alignment must be a power of two");
     uint64_t padding = round_up(object->section->size, alignment) - object->section->size;
-    if (object->is_measuring) { /* Where the code will start is not known. */
+    if (object->is_measuring) { /* The final offset is unknown, so assume the worst padding. */
         object_fill(object, 0, MAX(padding, alignment - MIN(alignment, object->mc->unit)));
-    } else if (padding <= (uint64_t)most) {
+    } else if (padding <= (uint64_t)maximum) {
         object_fill(object, (uint8_t)byte, byte == INT64_MAX ? 0 : padding);
         object_align(object, alignment);
     }
     return true;
 }
-
-/* ---- Sections ---- */
 
 static void switch_section(Object *object, Section *section)
 {
@@ -123,7 +122,8 @@ static void switch_section(Object *object, Section *section)
     object->listed_section = NULL;
 }
 
-static bool find_word(const SectionWord *words, size_t count, Text word, uint32_t *value)
+/* Looks up a word, and adds its bits to `value`. */
+static bool find_word(const ElfKeyword *words, size_t count, Text word, uint32_t *value)
 {
     for (size_t i = 0; i < count; i++) {
         if (text_is(word, words[i].word)) {
@@ -134,14 +134,14 @@ static bool find_word(const SectionWord *words, size_t count, Text word, uint32_
     return false;
 }
 
-typedef struct SectionKind {
+typedef struct SectionAttributes {
     uint32_t flags, type;
     int64_t entry_size;
     SectionGroup *group;
-} SectionKind;
+} SectionAttributes;
 
-/* , signature, comdat */
-static bool scan_group(AsmScanner *scanner, SectionKind *kind)
+/* Scans `, signature` and an optional `, comdat`. */
+static bool scan_group(AsmScanner *scanner, SectionAttributes *attributes)
 {
     Text signature, linkage;
     if (!scanner->object->mc->has_section_groups)
@@ -152,12 +152,12 @@ static bool scan_group(AsmScanner *scanner, SectionKind *kind)
     bool is_comdat = scan_character(scanner, ',');
     if (is_comdat && (!scan_name(scanner, &linkage) || !text_is(linkage, "comdat")))
         return fail_scanning(scanner, "comdat");
-    kind->group = object_group(scanner->object, signature, is_comdat);
-    return kind->group;
+    attributes->group = object_group(scanner->object, signature, is_comdat);
+    return attributes->group;
 }
 
-/* , "flags", @type, entry size, group. The flag ? asks for the group of the current section. */
-static bool scan_section_kind(AsmScanner *scanner, SectionKind *kind)
+/* Scans `, "flags", @type, entry size, group`. The flag ? asks for the group of the current section. */
+static bool scan_section_attributes(AsmScanner *scanner, SectionAttributes *attributes)
 {
     Text word;
     if (!scan_character(scanner, ','))
@@ -166,22 +166,23 @@ static bool scan_section_kind(AsmScanner *scanner, SectionKind *kind)
         return fail_scanning(scanner, "the section's flags, in quotes");
     for (size_t i = 0; i < word.length; i++) {
         if (word.data[i] == '?')
-            kind->group = scanner->object->section->group;
-        else if (!find_word(section_flags, SECTION_FLAG_COUNT, (Text){word.data + i, 1}, &kind->flags))
+            attributes->group = scanner->object->section->group;
+        else if (!find_word(section_flags, SECTION_FLAG_COUNT, (Text){word.data + i, 1}, &attributes->flags))
             return object_fail(scanner->object, "gisel does not know the section flag '%c'", word.data[i]);
     }
-    bool names_group = kind->flags & SHF_GROUP, has_type = scan_character(scanner, ',');
+    bool names_group = attributes->flags & SHF_GROUP;
+    bool has_type = scan_character(scanner, ',');
     if (!has_type && !names_group)
         return true;
     if (!scan_character(scanner, '@'))
         scan_character(scanner, '%');
     if (!has_type || !scan_name(scanner, &word) ||
-        !find_word(section_types, SECTION_TYPE_COUNT, word, &kind->type))
+        !find_word(section_types, SECTION_TYPE_COUNT, word, &attributes->type))
         return fail_scanning(scanner, "a type of section, such as @progbits");
-    if ((!names_group || (kind->flags & SHF_MERGE)) &&
-        !optional_number(scanner, 0, UINT32_MAX, &kind->entry_size))
+    if ((!names_group || (attributes->flags & SHF_MERGE)) &&
+        !optional_number(scanner, 0, UINT32_MAX, &attributes->entry_size))
         return false;
-    return !names_group || scan_group(scanner, kind);
+    return !names_group || scan_group(scanner, attributes);
 }
 
 static bool enter_named_section(AsmScanner *scanner, unsigned pushes)
@@ -193,19 +194,19 @@ static bool enter_named_section(AsmScanner *scanner, unsigned pushes)
         for (; scanner->at < scanner->end && !strchr(", \t", *scanner->at); scanner->at++)
             name.length++;
     }
-    SectionKind kind = {0};
+    SectionAttributes attributes = {0};
     if (!name.length)
         return fail_scanning(scanner, "the name of a section");
-    if (!scan_section_kind(scanner, &kind))
+    if (!scan_section_attributes(scanner, &attributes))
         return false;
     if (pushes)
         ARRAY_PUSH(&object->arena, object->assembler->section_stack,
                    (SectionPair){object->section, object->assembler->previous_section});
     uint32_t known_sections = object->sections.count;
-    switch_section(object, object_section_by_convention(object, kind.group, name, kind.flags));
+    switch_section(object, object_section_by_convention(object, attributes.group, name, attributes.flags));
     if (object->sections.count > known_sections) {
-        object->section->type = kind.type ? kind.type : object->section->type;
-        object->section->entry_size = (uint32_t)kind.entry_size;
+        object->section->type = attributes.type ? attributes.type : object->section->type;
+        object->section->entry_size = (uint32_t)attributes.entry_size;
     }
     return true;
 }
@@ -229,19 +230,21 @@ static bool return_to_section(AsmScanner *scanner, unsigned pops)
     return true;
 }
 
-/* ---- Symbols ---- */
-
+/* The argument of set_symbol_attribute is an STB_ binding, or this bit with an STV_ visibility. */
 enum { IS_VISIBILITY = 0x10 };
 
-static bool mark_symbols(AsmScanner *scanner, unsigned mark)
+static bool set_symbol_attribute(AsmScanner *scanner, unsigned attribute)
 {
     do {
-        ObjectSymbol *symbol = need_symbol(scanner);
+        ObjectSymbol *symbol = expect_symbol(scanner);
         if (!symbol)
             return false;
-        *(mark & IS_VISIBILITY ? &symbol->visibility : &symbol->binding) = (uint8_t)(mark % IS_VISIBILITY);
-        symbol->is_needed |= mark != STB_LOCAL;
-        symbol->is_kept_local |= mark == STB_LOCAL;
+        if (attribute & IS_VISIBILITY)
+            symbol->visibility = (uint8_t)(attribute - IS_VISIBILITY);
+        else
+            symbol->binding = (uint8_t)attribute;
+        symbol->is_referenced |= attribute != STB_LOCAL;
+        symbol->is_declared_local |= attribute == STB_LOCAL;
         symbol->is_temporary &= symbol->binding == STB_LOCAL;
     } while (scan_character(scanner, ','));
     return true;
@@ -250,10 +253,10 @@ static bool mark_symbols(AsmScanner *scanner, unsigned mark)
 static bool set_type(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
-    static const SectionWord types[] = {{"function", STT_FUNC},  {"STT_FUNC", STT_FUNC},
-                                        {"object", STT_OBJECT},  {"STT_OBJECT", STT_OBJECT},
-                                        {"tls_object", STT_TLS}, {"notype", STT_NOTYPE}};
-    ObjectSymbol *symbol = need_symbol(scanner);
+    static const ElfKeyword types[] = {{"function", STT_FUNC},  {"STT_FUNC", STT_FUNC},
+                                       {"object", STT_OBJECT},  {"STT_OBJECT", STT_OBJECT},
+                                       {"tls_object", STT_TLS}, {"notype", STT_NOTYPE}};
+    ObjectSymbol *symbol = expect_symbol(scanner);
     scan_character(scanner, ',');
     if (!scan_character(scanner, '@'))
         scan_character(scanner, '%');
@@ -268,10 +271,10 @@ static bool set_type(AsmScanner *scanner, unsigned unused)
 static bool set_size(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
-    ObjectSymbol *symbol = need_symbol(scanner);
+    ObjectSymbol *symbol = expect_symbol(scanner);
     int64_t size;
-    if (!symbol || !need_comma(scanner) ||
-        !need_number(scanner, 0, (int64_t)object_largest_size(scanner->object), &size))
+    if (!symbol || !expect_comma(scanner) ||
+        !expect_number(scanner, 0, (int64_t)object_largest_size(scanner->object), &size))
         return false;
     symbol->size = (uint64_t)size;
     return true;
@@ -279,26 +282,27 @@ static bool set_size(AsmScanner *scanner, unsigned unused)
 
 static bool set_value(AsmScanner *scanner, unsigned must_be_new)
 {
-    const ObjectSymbol *symbol = need_symbol(scanner);
+    const ObjectSymbol *symbol = expect_symbol(scanner);
     if (symbol && symbol->is_defined && must_be_new)
         return object_fail(scanner->object, "the symbol is defined already");
-    return symbol && need_comma(scanner) && assemble_assignment(scanner, symbol->name);
+    return symbol && expect_comma(scanner) && assemble_assignment(scanner, symbol->name);
 }
 
+/* .comm and .lcomm. A local symbol gets its room in .bss at once, and any other gets it from the linker. */
 static bool reserve_common(AsmScanner *scanner, unsigned is_local)
 {
     Object *object = scanner->object;
-    ObjectSymbol *symbol = need_symbol(scanner);
+    ObjectSymbol *symbol = expect_symbol(scanner);
     int64_t size, alignment = 1;
-    if (!symbol || !need_comma(scanner) ||
-        !need_number(scanner, 0, (int64_t)object_largest_size(scanner->object), &size) ||
+    if (!symbol || !expect_comma(scanner) ||
+        !expect_number(scanner, 0, (int64_t)object_largest_size(scanner->object), &size) ||
         !optional_number(scanner, 1, INT32_MAX, &alignment))
         return false;
     if (symbol->is_defined || !is_power_of_two((uint64_t)alignment))
         return object_fail(object, "the symbol must be new, and its alignment a power of two");
     symbol->type = STT_OBJECT;
     symbol->size = (uint64_t)size;
-    if (!is_local && !symbol->is_kept_local) {
+    if (!is_local && !symbol->is_declared_local) {
         symbol->is_common = true;
         symbol->value = (uint64_t)alignment;
         return true;
@@ -312,8 +316,6 @@ static bool reserve_common(AsmScanner *scanner, unsigned is_local)
     object->section = current;
     return true;
 }
-
-/* ---- The rest ---- */
 
 static bool ignore(AsmScanner *scanner, unsigned unused)
 {
@@ -336,72 +338,59 @@ static bool raise_message(AsmScanner *scanner, unsigned is_error)
 }
 
 static const struct {
-    const char *name;
+    const char *names[3]; /* Synonyms. */
     bool (*run)(AsmScanner *scanner, unsigned argument);
     unsigned argument;
 } directives[] = {
-    {".byte", put_values, 1},
-    {".2byte", put_values, 2},
-    {".short", put_values, 2},
-    {".value", put_values, 2},
-    {".4byte", put_values, 4},
-    {".long", put_values, 4},
-    {".int", put_values, 4},
-    {".8byte", put_values, 8},
-    {".quad", put_values, 8},
-    {".ascii", put_strings, 0},
-    {".asciz", put_strings, 1},
-    {".string", put_strings, 1},
-    {".zero", put_space},
-    {".space", put_space},
-    {".skip", put_space},
-    {".fill", put_fill},
-    {".align", put_alignment, false},
-    {".balign", put_alignment, false},
-    {".p2align", put_alignment, true},
-    {".section", enter_named_section, false},
-    {".pushsection", enter_named_section, true},
-    {".previous", return_to_section, false},
-    {".popsection", return_to_section, true},
-    {".text", enter_standard_section, 0},
-    {".data", enter_standard_section, 1},
-    {".bss", enter_standard_section, 2},
-    {".rodata", enter_standard_section, 3},
-    {".globl", mark_symbols, STB_GLOBAL},
-    {".global", mark_symbols, STB_GLOBAL},
-    {".weak", mark_symbols, STB_WEAK},
-    {".local", mark_symbols, STB_LOCAL},
-    {".hidden", mark_symbols, IS_VISIBILITY | STV_HIDDEN},
-    {".protected", mark_symbols, IS_VISIBILITY | STV_PROTECTED},
-    {".internal", mark_symbols, IS_VISIBILITY | STV_INTERNAL},
-    {".type", set_type},
-    {".size", set_size},
-    {".set", set_value, false},
-    {".equ", set_value, false},
-    {".equiv", set_value, true},
-    {".comm", reserve_common, false},
-    {".lcomm", reserve_common, true},
-    {".error", raise_message, true},
-    {".err", raise_message, true},
-    {".warning", raise_message, false},
-    {".extern", ignore},
-    {".file", ignore},
-    {".ident", ignore},
-    {".loc", ignore},
-    {".addrsig", ignore},
-    {".addrsig_sym", ignore},
+    {{".byte"}, put_values, 1},
+    {{".2byte", ".short", ".value"}, put_values, 2},
+    {{".4byte", ".long", ".int"}, put_values, 4},
+    {{".8byte", ".quad"}, put_values, 8},
+    {{".ascii"}, put_strings, 0},
+    {{".asciz", ".string"}, put_strings, 1},
+    {{".zero", ".space", ".skip"}, put_space},
+    {{".fill"}, put_fill},
+    {{".align", ".balign"}, put_alignment, false},
+    {{".p2align"}, put_alignment, true},
+    {{".section"}, enter_named_section, false},
+    {{".pushsection"}, enter_named_section, true},
+    {{".previous"}, return_to_section, false},
+    {{".popsection"}, return_to_section, true},
+    {{".text"}, enter_standard_section, 0},
+    {{".data"}, enter_standard_section, 1},
+    {{".bss"}, enter_standard_section, 2},
+    {{".rodata"}, enter_standard_section, 3},
+    {{".globl", ".global"}, set_symbol_attribute, STB_GLOBAL},
+    {{".weak"}, set_symbol_attribute, STB_WEAK},
+    {{".local"}, set_symbol_attribute, STB_LOCAL},
+    {{".hidden"}, set_symbol_attribute, IS_VISIBILITY | STV_HIDDEN},
+    {{".protected"}, set_symbol_attribute, IS_VISIBILITY | STV_PROTECTED},
+    {{".internal"}, set_symbol_attribute, IS_VISIBILITY | STV_INTERNAL},
+    {{".type"}, set_type},
+    {{".size"}, set_size},
+    {{".set", ".equ"}, set_value, false},
+    {{".equiv"}, set_value, true},
+    {{".comm"}, reserve_common, false},
+    {{".lcomm"}, reserve_common, true},
+    {{".error", ".err"}, raise_message, true},
+    {{".warning"}, raise_message, false},
+    {{".extern", ".addrsig", ".addrsig_sym"}, ignore},
+    {{".file", ".ident", ".loc"}, ignore},
 };
 
 bool try_directive(Assembler *assembler, Text word, AsmScanner *scanner)
 {
-    for (size_t i = 0; text_starts_with(word, ".") && i < COUNT_OF(directives); i++) {
-        if (text_is(word, directives[i].name)) {
-            if (directives[i].run(scanner, directives[i].argument))
-                expect_end(scanner);
-            else if (assembler->object->is_measuring)
-                object_fill(assembler->object, 0, MOST_INSTRUCTION_BYTES);
-            return true;
-        }
+    if (!text_starts_with(word, "."))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(directives); i++) {
+        const char *const *names = directives[i].names;
+        if (!text_is(word, names[0]) && !text_is(word, names[1]) && !text_is(word, names[2]))
+            continue;
+        if (directives[i].run(scanner, directives[i].argument))
+            expect_end(scanner);
+        else if (assembler->object->is_measuring) /* The directive may use a symbol of other assembly. */
+            object_fill(assembler->object, 0, MOST_INSTRUCTION_BYTES);
+        return true;
     }
     return text_starts_with(word, ".cfi_"); /* gisel writes no unwinding tables. */
 }

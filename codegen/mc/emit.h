@@ -1,4 +1,4 @@
-/* From a module's finished MIR and its data to an object:
+/* Emits a module's finished MIR and its data into an object, as LLVM's AsmPrinter does:
  *
  *     Object *object = emit_begin(module, NULL);
  *     emit_function(object, function);    for each function
@@ -12,25 +12,27 @@
 
 #include "codegen/mc/object.h"
 
-/* Also writes assembly text to `listing`, unless that is NULL. Returns NULL after an error. */
+/* Creates the object. Assembly text goes to `listing`, unless that is NULL. Returns NULL after an error. */
 Object *emit_begin(Module *module, Buffer *listing);
 /* The function may be destroyed afterwards. */
 bool emit_function(Object *object, const Function *function);
 /* Adds the module's variables and aliases, and resolves the object. */
 bool emit_finish(Object *object);
 
-/* ---- Shared by the files of this folder and by targets ---- */
+/* Returns the bytes of code that an instruction makes, with all that a pseudo-instruction expands to. Inline
+ * assembly, whose registers must be physical, is assembled to find out. */
+uint64_t instruction_size(const Function *function, const Instruction *instruction);
 
-/* What an operand of the function being emitted stands for: a number, or the address of a symbol, a block, a
- * jump table or a constant. False for any other. */
+/* Gives the value of an operand of the current function: a number, or the address of a symbol, a block, a
+ * jump table or a pooled constant. Returns false for any other operand. */
 bool emit_operand_value(Object *object, const Operand *operand, MCValue *value);
-/* Gives the object's symbol the linkage and visibility of the module's. */
+/* Returns the object's symbol for `symbol`, with the binding and visibility that its linkage asks for. */
 ObjectSymbol *emit_binding(Object *object, const Symbol *symbol);
 /* Assembles and lists an INLINEASM or INLINEASM_BR. */
 void emit_inline_assembly(Object *object, const Instruction *instruction);
 void emit_module_assembly(Object *object);
 
-/* For Machine.lower: encodes and lists an instruction whose operands fit. */
+/* Encodes and lists an instruction whose operands fit. TargetMC.lower expands pseudo-instructions with it. */
 void emit_instruction(Object *object, const MCInstruction *instruction);
 
 #endif

@@ -1,29 +1,26 @@
-/* A function's code, jump tables and constants. */
+/* Emits a function: lowers each instruction of finished MIR to an MCInstruction and encodes it, and then adds
+ * the jump tables and pooled constants that the code refers to. */
 #include "codegen/mc/emit.h"
 #include "codegen/mc/listing.h"
 #include "codegen/mc/placement.h"
-#include "codegen/mc/size.h"
 #include "mir/text/error.h"
 
-/* A table or a constant gets its label when the code names it, and is emitted only then. */
+/* The labels of the function that is being emitted. */
 typedef struct FunctionLabels {
-    ObjectSymbol *blocks; /* By id. */
-    ObjectSymbol **tables, **constants;
-    ARRAY(const Symbol *) label_tables; /* The module's constants that get a copy among the jump tables. */
+    ObjectSymbol *blocks;               /* By block id. */
+    ObjectSymbol **tables, **constants; /* By index. NULL until code refers to one; the others are omitted. */
+    ARRAY(const Symbol *)
+    label_tables; /* The module's arrays of labels that get a copy among the jump tables. */
     Arena arena;
 } FunctionLabels;
-
-/* ---- Operands ---- */
 
 static ObjectSymbol *table_label(Object *object, uint32_t index)
 {
     const char *prefix = object->mc->jump_table_prefix;
     if (!prefix)
         return object_temporary(object, "JTI", index);
-    Buffer name = buffer_make(object->context);
-    put_format(&name, "%s%u.%u", prefix, object->functions.count - 1, index);
-    ObjectSymbol *symbol = object_symbol(object, (Text){name.data, name.length});
-    buffer_release(&name);
+    Text name = arena_format(&object->arena, "%s%u.%u", prefix, object->functions.count - 1, index);
+    ObjectSymbol *symbol = object_symbol(object, name);
     symbol->binding = STB_GLOBAL;
     symbol->type = STT_OBJECT;
     return symbol;
@@ -32,21 +29,22 @@ static ObjectSymbol *table_label(Object *object, uint32_t index)
 static ObjectSymbol *local_label(Object *object, const Operand *operand)
 {
     FunctionLabels *labels = object->labels;
-    if (!labels) /* Only the size is wanted. */
+    if (!labels) /* The object is only measuring inline assembly. */
         return object_temporary(object, "", 0);
     if (operand->kind == OPERAND_BLOCK)
         return &labels->blocks[operand->block->id];
     bool is_table = operand->kind == OPERAND_JUMP_TABLE;
-    ObjectSymbol **label = &(is_table ? labels->tables : labels->constants)[operand->index];
-    if (!*label)
-        *label =
-            is_table ? table_label(object, operand->index) : object_temporary(object, "CPI", operand->index);
-    return *label;
+    ObjectSymbol **known = is_table ? labels->tables : labels->constants;
+    uint32_t index = operand->index;
+    if (!known[index])
+        known[index] = is_table ? table_label(object, index) : object_temporary(object, "CPI", index);
+    return known[index];
 }
 
-/* The kernel's verifier follows a computed goto only through the section of jump tables. A function therefore
- * uses a copy there of each constant that holds nothing but its labels, and whose address is insignificant.
- * libbpf drops the addend of a reference to a jump table, so only references without one are redirected. */
+/* On a target with a `jump_table_section`, the loader finds the targets of a computed goto only there. A
+ * function therefore uses a copy in that section of each constant array of its own labels. The loader
+ * (libbpf, for BPF) drops the addend of a reference to a jump table, so only references without one use the
+ * copy. */
 static ObjectSymbol *global_label(Object *object, const Operand *operand)
 {
     const Symbol *source = operand->symbol;
@@ -82,10 +80,12 @@ bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
     return true;
 }
 
+/* Copies an operand of MIR into `lowered`. Returns false if the instruction cannot encode such an operand. */
 static bool lower_operand(Object *object, const Operand *operand, MCInstruction *lowered, unsigned position)
 {
     const BitField *field = field_of(object->mc, lowered, position);
-    if (field && (operand->kind == OPERAND_REGISTER) != (field->notation && field->notation->is_register))
+    bool wants_register = field && field->notation && field->notation->is_register;
+    if (field && wants_register != (operand->kind == OPERAND_REGISTER))
         return false;
     if (operand->kind == OPERAND_REGISTER) {
         if (!is_physical(operand->reg) || operand->modifier)
@@ -104,8 +104,6 @@ static bool lower_operand(Object *object, const Operand *operand, MCInstruction 
     }
     return true;
 }
-
-/* ---- Instructions ---- */
 
 void emit_instruction(Object *object, const MCInstruction *instruction)
 {
@@ -136,37 +134,37 @@ static bool is_inline_assembly(const Instruction *instruction)
     return instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR;
 }
 
-static const Layout *layout_of(const TargetMC *machine, const Instruction *instruction)
+/* Returns NULL for an instruction that has no encoding. */
+static const Layout *layout_of(const TargetMC *mc, const Instruction *instruction)
 {
-    return instruction->opcode < FIRST_TARGET_OPCODE ? NULL
-                                                     : encoding_of(machine, instruction->opcode)->layout;
+    return instruction->opcode < FIRST_TARGET_OPCODE ? NULL : encoding_of(mc, instruction->opcode)->layout;
 }
 
-static bool can_take_address(const TargetMC *machine, const MCInstruction *lowered)
+static bool can_hold_symbol(const TargetMC *mc, const MCInstruction *lowered)
 {
-    const BitField *field = field_of(machine, lowered, lowered->symbolic);
+    const BitField *field = field_of(mc, lowered, lowered->symbolic);
     return field && (field->relocations[lowered->modifier] || (field->is_relative && !lowered->modifier));
 }
 
 static bool emit_machine_instruction(Object *object, const Function *function, const Instruction *instruction)
 {
     static const char unfinished[] = "only MIR that has been through all passes can be written as code";
-    const TargetMC *machine = object->mc;
-    const TargetSignature *form =
-        layout_of(machine, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
-    if (!form || instruction->operand_count < form->operand_count)
+    const TargetMC *mc = object->mc;
+    const TargetSignature *signature =
+        layout_of(mc, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
+    if (!signature || instruction->operand_count < signature->operand_count)
         return fail_on(function, instruction, unfinished, "the machine has no such instruction");
     MCInstruction lowered = {.opcode = instruction->opcode};
-    for (unsigned i = 0; i < form->operand_count; i++)
+    for (unsigned i = 0; i < signature->operand_count; i++)
         if (!lower_operand(object, &instruction->operands[i], &lowered, i))
             return fail_on(function, instruction, unfinished, "operand %u cannot be encoded", i);
-    if (form->tied && lowered.operands[0] != lowered.operands[form->tied])
+    if (signature->tied && lowered.operands[0] != lowered.operands[signature->tied])
         return fail_on(function, instruction, unfinished, "operands 0 and %u must be one register",
-                       form->tied);
-    if (machine->lower)
-        machine->lower(object, instruction, &lowered);
-    int misfit = lowered.plus && !can_take_address(machine, &lowered) ? lowered.symbolic
-                                                                      : misfit_operand(machine, &lowered);
+                       signature->tied);
+    if (mc->lower)
+        mc->lower(object, instruction, &lowered);
+    bool is_symbol_misplaced = lowered.plus && !can_hold_symbol(mc, &lowered);
+    int misfit = is_symbol_misplaced ? lowered.symbolic : misfit_operand(mc, &lowered);
     if (misfit >= 0)
         return fail_on(function, instruction, NULL, "operand %d does not fit the instruction", misfit);
     emit_instruction(object, &lowered);
@@ -189,8 +187,8 @@ uint64_t instruction_size(const Function *function, const Instruction *instructi
     return size;
 }
 
-/* Of several locations for one offset, the last stays. */
-static void note_location(Object *object, ObjectFunction *entry, uint32_t debug_location)
+/* Starts a new CodeLocation at the current offset, or replaces one that covers no code. */
+static void record_debug_location(Object *object, ObjectFunction *entry, uint32_t debug_location)
 {
     uint32_t offset = (uint32_t)object->section->size;
     if (debug_location & INLINE_LOCATION) {
@@ -202,9 +200,8 @@ static void note_location(Object *object, ObjectFunction *entry, uint32_t debug_
     CodeLocation *last = entry->location_count ? &object->locations.items[object->locations.count - 1] : NULL;
     if (last && last->offset == offset)
         last->debug_location = debug_location;
-    else
-        entry->location_count +=
-            ARRAY_PUSH(&object->arena, object->locations, (CodeLocation){offset, debug_location});
+    else if (ARRAY_PUSH(&object->arena, object->locations, (CodeLocation){offset, debug_location}))
+        entry->location_count++;
 }
 
 static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
@@ -217,7 +214,7 @@ static void emit_block(Object *object, ObjectFunction *entry, const Block *block
         if (instruction->opcode < FIRST_TARGET_OPCODE && makes_no_code(instruction->opcode))
             continue;
         if (instruction->origin.debug_location != object->origin.debug_location)
-            note_location(object, entry, instruction->origin.debug_location);
+            record_debug_location(object, entry, instruction->origin.debug_location);
         object->origin = instruction->origin;
         object->source_offset = is_in_ir && instruction->origin.offset ? instruction->origin.offset
                                                                        : entry->source->source_offset;
@@ -230,9 +227,8 @@ static void emit_block(Object *object, ObjectFunction *entry, const Block *block
     }
 }
 
-/* ---- Blocks and tables ---- */
-
-/* Without tables and assembly, only the function's own jumps name its blocks. */
+/* Without jump tables and inline assembly, only the function's own branches refer to its blocks. Those fixups
+ * can be resolved at the function's end, and the labels freed. */
 static bool are_labels_transient(const Function *function)
 {
     FOR_EACH_BLOCK (block, function)
@@ -254,8 +250,9 @@ static bool make_labels(Object *object, const Function *function, FunctionLabels
     for (uint32_t id = 0; id < function->block_count; id++)
         labels->blocks[id] = (ObjectSymbol){.is_temporary = true, .is_transient = are_transient};
     uint32_t number = 0;
-    for (const Block *block = object->listing ? function->first : NULL; block; block = block->next)
-        object_name_temporary(object, &labels->blocks[block->id], "BB", number++);
+    if (object->listing)
+        FOR_EACH_BLOCK (block, function)
+            object_name_temporary(object, &labels->blocks[block->id], "BB", number++);
     return true;
 }
 
@@ -270,11 +267,11 @@ static void emit_blocks(Object *object, const Function *function, ObjectFunction
     FOR_EACH_BLOCK (block, function) {
         if (block->alignment > object->mc->unit)
             align_section(object, block->alignment);
-        ObjectSymbol *taken = block->is_ir_address_taken && block->ir_name.length
-                                  ? object_label_for(object, (Label){function->symbol, block->ir_name})
-                                  : NULL;
-        if (taken && !taken->is_defined)
-            place_label(object, taken, TEXT(""));
+        if (block->is_ir_address_taken && block->ir_name.length) {
+            ObjectSymbol *address = object_label_for(object, (Label){function->symbol, block->ir_name});
+            if (!address->is_defined)
+                place_label(object, address, TEXT(""));
+        }
         place_label(object, &object->labels->blocks[block->id], block->ir_name);
         emit_block(object, entry, block);
     }
@@ -288,6 +285,7 @@ static void begin_table(Object *object, ObjectSymbol *label)
     place_label(object, label, TEXT(""));
 }
 
+/* In a `jump_table_section`, an entry is an offset into the section `code`. Elsewhere it is an address. */
 static void put_table_entry(Object *object, ObjectSymbol *block, const Section *code)
 {
     ObjectSymbol *base = object->mc->jump_table_section ? code->symbol : NULL;
@@ -379,7 +377,7 @@ bool emit_function(Object *object, const Function *function)
     object->function = NULL;
     object->labels = NULL;
     if (!object->context->failed)
-        object_settle_jumps(object, entry.symbol);
+        object_resolve_branches(object, entry.symbol);
     arena_clear(&labels.arena);
     return !object->context->failed;
 }

@@ -1,4 +1,4 @@
-/* All of an object but its functions: variables, aliases, constructors, and what is said of undefined
+/* Emits all of an object but its functions: variables, aliases, constructors, and the bindings of undefined
  * symbols. */
 #include "codegen/mc/emit.h"
 #include "codegen/mc/listing.h"
@@ -7,7 +7,9 @@
 
 #include <stdlib.h>
 
-enum { USUAL_OTHER_SYMBOLS = 64 };
+enum {
+    USUAL_OTHER_SYMBOLS = 64
+}; /* Room for symbols that the module lacks: sections and library routines. */
 
 Object *emit_begin(Module *module, Buffer *listing)
 {
@@ -19,7 +21,7 @@ Object *emit_begin(Module *module, Buffer *listing)
     Object *object = object_create(module, listing);
     if (!object)
         return NULL;
-    /* An arena keeps what an array outgrows. */
+    /* The arrays get their size at once, since an arena does not free the memory that an array outgrows. */
     uint32_t expected = module->symbols.count + USUAL_OTHER_SYMBOLS;
     (void)(ARRAY_RESERVE(&object->arena, object->module_symbols, expected) &&
            ARRAY_RESERVE(&object->arena, object->symbols, expected) &&
@@ -28,7 +30,8 @@ Object *emit_begin(Module *module, Buffer *listing)
     if (file && ARRAY_PUSH(&object->arena, object->symbols, file)) {
         *file = (ObjectSymbol){text_copy(&object->arena, module->source_name), .type = STT_FILE,
                                .is_defined = true};
-        object->symbols.items[object->symbols.count - 1] = object->symbols.items[0]; /* ELF wants it first. */
+        object->symbols.items[object->symbols.count - 1] =
+            object->symbols.items[0]; /* ELF wants STT_FILE first. */
         object->symbols.items[0] = file;
         list_file(object, file->name);
     }
@@ -45,15 +48,15 @@ static bool is_local(const Symbol *symbol)
     return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
 }
 
-/* Module assembly may have bound the symbol already. Where there are no groups, weak symbols let a linker
- * choose the first object's members of a comdat. */
+/* Module assembly may have bound the symbol already. On a target without section groups, the members of a
+ * comdat are weak, so that a linker keeps those of the first object. */
 ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
 {
     static const uint8_t visibilities[] = {STV_DEFAULT, STV_HIDDEN, STV_PROTECTED};
     ObjectSymbol *bound = object_symbol_for(object, symbol);
-    bool stands_for_group = is_deduplicated(symbol) && !object->mc->has_section_groups;
+    bool is_weak_for_comdat = is_deduplicated(symbol) && !object->mc->has_section_groups;
     if (symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_EXTERN_WEAK ||
-        (stands_for_group && !is_local(symbol)))
+        (is_weak_for_comdat && !is_local(symbol)))
         bound->binding = STB_WEAK;
     else if (!is_local(symbol) && bound->binding == STB_LOCAL)
         bound->binding = STB_GLOBAL;
@@ -63,30 +66,30 @@ ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
     return bound;
 }
 
-/* ---- Variables ---- */
-
-static MCValue value_of(Object *object, const Relocation *relocation)
+static MCValue relocation_value(Object *object, const Relocation *relocation)
 {
     ObjectSymbol *plus = relocation->plus.symbol ? object_label_for(object, relocation->plus) : NULL;
     ObjectSymbol *minus = relocation->minus.symbol ? object_label_for(object, relocation->minus) : NULL;
     return (MCValue){plus, minus, relocation->addend};
 }
 
-/* The bytes from `at` to `end`. Runs before `*next_run` end before them. */
+/* Emits the initializer's bytes from offset `at` to `end`. The calls for one symbol go up in offset, and
+ * `*next_run` remembers the first DataRun that may still matter. */
 static void put_range(Object *object, const Symbol *symbol, uint32_t *next_run, uint64_t at, uint64_t end)
 {
     while (at < end) {
         const DataRun *run = *next_run < symbol->runs.count ? &symbol->runs.items[*next_run] : NULL;
-        if (run && run->offset + run->size <= at) {
+        if (!run || at < run->offset) {
+            uint64_t zeros = (run ? MIN(end, run->offset) : end) - at;
+            object_fill(object, 0, zeros);
+            at += zeros;
+        } else if (at < run->offset + run->size) {
+            uint64_t count = MIN(end, run->offset + run->size) - at;
+            object_put(object, object->module->data.data + run->start + (at - run->offset), count);
+            at += count;
+        } else {
             ++*next_run;
-            continue;
         }
-        uint64_t stop = !run ? end : MIN(end, run->offset > at ? run->offset : run->offset + run->size);
-        if (run && run->offset <= at)
-            object_put(object, object->module->data.data + run->start + (at - run->offset), stop - at);
-        else
-            object_fill(object, 0, stop - at);
-        at = stop;
     }
 }
 
@@ -99,7 +102,7 @@ static void put_initializer(Object *object, const Symbol *symbol)
         if (!is_power_of_two(relocation->size) || relocation->size > 8)
             object_fail(object, "no relocation can put an address into %u bytes", relocation->size);
         put_range(object, symbol, &next_run, at, relocation->offset);
-        object_put_value(object, value_of(object, relocation), MIN(relocation->size, 8));
+        object_put_value(object, relocation_value(object, relocation), MIN(relocation->size, 8));
         at = relocation->offset + relocation->size;
     }
     put_range(object, symbol, &next_run, at, symbol->size);
@@ -113,7 +116,7 @@ static void emit_variable(Object *object, const Symbol *source)
         return;
     }
     if (is_local(source) && object_symbol_for(object, source)->jump_table)
-        return;
+        return; /* Only the copy is used; see keep_referenced_label_tables. */
     uint64_t alignment = placed_alignment(source);
     if (source->size > object_largest_size(object) || alignment > object_largest_size(object)) {
         object_fail(object, "the size or alignment of @%.*s is larger than the limit of %llu bytes",
@@ -138,8 +141,8 @@ static void emit_variable(Object *object, const Symbol *source)
     object_define(object, symbol);
     list_label(object, symbol, TEXT(""));
     put_initializer(object, source);
-    list_data(object, source->element_size ? source->element_size
-                                           : MIN(source->alignment, source->size & (0 - source->size)));
+    uint64_t size_divisor = source->size & (0 - source->size); /* The largest that is a power of two. */
+    list_data(object, source->element_size ? source->element_size : MIN(source->alignment, size_divisor));
     list_size(object, symbol);
 }
 
@@ -152,7 +155,7 @@ static void emit_alias(Object *object, const Symbol *source)
         return;
     }
     ObjectSymbol *symbol = emit_binding(object, source);
-    MCValue value = value_of(object, target);
+    MCValue value = relocation_value(object, target);
     object_assign(object, symbol, value);
     list_attributes(object, symbol);
     list_assignment(object, symbol, value);
@@ -169,7 +172,7 @@ static void emit_constructors(Object *object, const Symbol *list, const char *st
         const Constructor *constructor = &constructors.items[i];
         enter_section(object, section_for_constructor(object, stem, constructor->priority, constructor->key));
         align_section(object, size);
-        object_put_value(object, value_of(object, constructor->function), size);
+        object_put_value(object, relocation_value(object, constructor->function), size);
         list_data(object, size);
     }
 }
@@ -182,7 +185,7 @@ static int compare_positions(const void *a, const void *b)
     return first->index < second->index ? -1 : 1;
 }
 
-static void keep_tables_in(MCValue value)
+static void keep_label_tables_in(MCValue value)
 {
     if (value.plus)
         value.plus->jump_table = NULL;
@@ -190,22 +193,23 @@ static void keep_tables_in(MCValue value)
         value.minus->jump_table = NULL;
 }
 
-/* A local table of labels is left out if its function has a copy, and nothing else refers to the table. */
-static void keep_used_label_tables(Object *object)
+/* emit_variable omits a local array of labels that has a copy among the jump tables. This function clears
+ * `jump_table` for each array that a fixup or an initializer still refers to, so that the array stays. */
+static void keep_referenced_label_tables(Object *object)
 {
     const Module *module = object->module;
     if (!object->has_label_tables)
         return;
     for (uint32_t i = 0; i < object->sections.count; i++)
         for (uint32_t j = 0; j < fixup_count(object->sections.items[i]); j++)
-            keep_tables_in(fixup_at(object->sections.items[i], j)->value);
+            keep_label_tables_in(fixup_at(object->sections.items[i], j)->value);
     for (uint32_t i = 0; i < module->symbols.count; i++)
         for (uint32_t j = 0; j < module->symbols.items[i]->relocations.count; j++)
-            keep_tables_in(value_of(object, &module->symbols.items[i]->relocations.items[j]));
+            keep_label_tables_in(relocation_value(object, &module->symbols.items[i]->relocations.items[j]));
 }
 
-/* The module has its symbols in the order of their first use, but variables are laid out in that of their
- * definitions. */
+/* The module lists its symbols in the order of their first use, but variables are laid out in the order of
+ * their definitions. */
 static void emit_data(Object *object)
 {
     const Module *module = object->module;
@@ -218,7 +222,7 @@ static void emit_data(Object *object)
     if (data.count)
         qsort((void *)data.items, data.count, sizeof(const Symbol *), compare_positions);
     make_named_sections(object, data.items, data.count);
-    keep_used_label_tables(object);
+    keep_referenced_label_tables(object);
     for (uint32_t i = 0; i < data.count && !object->context->failed; i++) {
         const Symbol *symbol = object->variable = data.items[i];
         object->source_offset = symbol->source_offset;
@@ -235,13 +239,11 @@ static void emit_data(Object *object)
     object->source_offset = 0;
 }
 
-/* ---- The end ---- */
-
-/* The address of a block that is gone can only be compared with null, so any will do. */
-static void define_lost_blocks(Object *object)
+/* The address of a removed block can only be compared with null, so its function's address will do. */
+static void define_removed_blocks(Object *object)
 {
-    for (uint32_t i = 0; i < object->taken_blocks.count; i++) {
-        const TakenBlock *taken = &object->taken_blocks.items[i];
+    for (uint32_t i = 0; i < object->address_taken_blocks.count; i++) {
+        const AddressTakenBlock *taken = &object->address_taken_blocks.items[i];
         if (!taken->label->is_defined) {
             object_assign(object, taken->label, (MCValue){taken->function});
             list_assignment(object, taken->label, (MCValue){taken->function});
@@ -249,6 +251,7 @@ static void define_lost_blocks(Object *object)
     }
 }
 
+/* Lets the target add its sections, and lists their bytes. */
 static void add_target_sections(Object *object)
 {
     const ObjectHooks *hooks = object->mc->hooks;
@@ -267,7 +270,7 @@ static void add_target_sections(Object *object)
         enter_section(object, object_section(object, NULL, TEXT(".note.GNU-stack"), SHT_PROGBITS, 0));
 }
 
-/* Only now is it known which of them the object names. */
+/* Runs after resolution, since only then is it known which undefined symbols the object refers to. */
 static void bind_undefined_symbols(Object *object)
 {
     const Module *module = object->module;
@@ -276,11 +279,11 @@ static void bind_undefined_symbols(Object *object)
         if (source->is_defined || (source->linkage != LINKAGE_EXTERN_WEAK && !source->visibility))
             continue;
         const ObjectSymbol *symbol = emit_binding(object, source);
-        if (symbol->is_needed && !symbol->is_defined)
+        if (symbol->is_referenced && !symbol->is_defined)
             list_attributes(object, symbol);
     }
     ObjectSymbol *routine = table_find(&object->symbols_by_name, text_of(object->mc->weak_routine));
-    if (routine && routine->is_needed && !routine->is_defined && routine->binding != STB_WEAK) {
+    if (routine && routine->is_referenced && !routine->is_defined && routine->binding != STB_WEAK) {
         routine->binding = STB_WEAK;
         list_attributes(object, routine);
     }
@@ -301,7 +304,7 @@ bool emit_finish(Object *object)
 {
     refuse_ifuncs(object->module);
     emit_data(object);
-    define_lost_blocks(object);
+    define_removed_blocks(object);
     if (!object->context->failed)
         add_target_sections(object);
     if (object->context->failed || !object_resolve(object))

@@ -1,17 +1,17 @@
-/* Between instructions and their bytes. */
+/* Encodes instructions as bytes and decodes them again, by the rows of a TargetMC. */
 #include "codegen/mc/target_mc.h"
 
-/* The second word is that of an instruction two units long. */
-typedef struct Bits {
+/* The second word is used only by an instruction that is two units long. */
+typedef struct InstructionBits {
     uint64_t words[2];
-} Bits;
+} InstructionBits;
 
 static unsigned field_width(const BitField *field)
 {
     return (unsigned)field->pieces[0].width + field->pieces[1].width + field->scale_log2;
 }
 
-static inline void deposit(Bits *bits, const BitField *field, uint64_t value)
+static inline void deposit(InstructionBits *bits, const BitField *field, uint64_t value)
 {
     value >>= field->scale_log2;
     for (size_t i = 0; i < COUNT_OF(field->pieces) && field->pieces[i].width; i++) {
@@ -21,7 +21,7 @@ static inline void deposit(Bits *bits, const BitField *field, uint64_t value)
     }
 }
 
-static int64_t extract(const Bits *bits, const BitField *field)
+static int64_t extract(const InstructionBits *bits, const BitField *field)
 {
     uint64_t value = 0;
     for (size_t i = COUNT_OF(field->pieces); i--;) {
@@ -53,7 +53,7 @@ int misfit_operand(const TargetMC *machine, const MCInstruction *instruction)
 unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction, uint8_t *bytes)
 {
     const Encoding *encoding = encoding_of(machine, instruction->opcode);
-    Bits bits = {{encoding->bits, 0}};
+    InstructionBits bits = {{encoding->bits, 0}};
     for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++) {
         const BitField *field = encoding->layout->fields[i];
         if (field && is_symbolic(instruction, i))
@@ -69,7 +69,7 @@ unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instru
 
 void patch_field(const TargetMC *machine, const BitField *field, int64_t value, uint8_t *bytes)
 {
-    Bits mask = {{0}}, bits = {{0}};
+    InstructionBits mask = {{0}}, bits = {{0}};
     deposit(&mask, field, UINT64_MAX);
     deposit(&bits, field, (uint64_t)value);
     for (size_t i = 0; i < COUNT_OF(mask.words); i++, bytes += machine->unit)
@@ -77,10 +77,10 @@ void patch_field(const TargetMC *machine, const BitField *field, int64_t value, 
             machine->store_word(bytes, (machine->load_word(bytes) & ~mask.words[i]) | bits.words[i]);
 }
 
-/* Whether every bit outside the operands is as the row has it. */
-static bool has_encoding(const Bits *bits, const Encoding *encoding, bool has_second_word)
+/* Whether every bit outside the operand fields equals the row's fixed bits. */
+static bool has_encoding(const InstructionBits *bits, const Encoding *encoding, bool has_second_word)
 {
-    Bits operands = {{0}};
+    InstructionBits operands = {{0}};
     for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++)
         if (encoding->layout->fields[i])
             deposit(&operands, encoding->layout->fields[i], UINT64_MAX);
@@ -91,7 +91,7 @@ static bool has_encoding(const Bits *bits, const Encoding *encoding, bool has_se
 unsigned decode_instruction(const TargetMC *machine, const uint8_t *bytes, size_t count,
                             MCInstruction *instruction)
 {
-    Bits bits = {{0}};
+    InstructionBits bits = {{0}};
     for (size_t i = 0; i < COUNT_OF(bits.words) && (i + 1) * machine->unit <= count; i++)
         bits.words[i] = machine->load_word(bytes + i * machine->unit);
     for (uint32_t row = 0; row < machine->encoding_count; row++) {

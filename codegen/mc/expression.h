@@ -1,44 +1,47 @@
-/* Arithmetic on numbers and addresses. What cannot be computed yet, such as a distance to a later label
- * divided by 8, becomes the definition of a nameless symbol, and is computed when the object is resolved. */
+/* Evaluates the assembler's expressions. An operation whose result is not known yet, such as the distance to
+ * a later label divided by 8, becomes the definition of an unnamed symbol, and is evaluated when the object
+ * is resolved. */
 #ifndef CODEGEN_MC_EXPRESSION_H
 #define CODEGEN_MC_EXPRESSION_H
 
 #include "codegen/mc/object.h"
 
-typedef enum Operator {
-    OPERATOR_PLUS,
-    OPERATOR_MINUS,
-    OPERATOR_TIMES,
-    OPERATOR_QUOTIENT,
-    OPERATOR_REMAINDER,
-    OPERATOR_LEFT,
-    OPERATOR_RIGHT,
-    OPERATOR_AND,
-    OPERATOR_OR,
-    OPERATOR_XOR,
-    OPERATOR_BOTH,
-    OPERATOR_EITHER,
-    OPERATOR_EQUAL,
-    OPERATOR_UNEQUAL,
-    OPERATOR_LESS,
-    OPERATOR_AT_MOST,
-    OPERATOR_GREATER,
-    OPERATOR_AT_LEAST,
-} Operator;
+typedef enum AsmOperator {
+    ASM_ADD,
+    ASM_SUB,
+    ASM_MUL,
+    ASM_DIV,
+    ASM_MOD,
+    ASM_SHL,
+    ASM_SHR,
+    ASM_AND,
+    ASM_OR,
+    ASM_XOR,
+    ASM_LOGICAL_AND,
+    ASM_LOGICAL_OR,
+    ASM_EQ,
+    ASM_NE,
+    ASM_LT,
+    ASM_LE,
+    ASM_GT,
+    ASM_GE,
+} AsmOperator;
 
-/* That of an assigned symbol is `left` plus nothing. So is any other, once it is settled. */
-typedef struct Definition {
-    Operator operation;
+/* The value of a symbol, as `left operation right`. A plain assignment is `left + 0`, and evaluation reduces
+ * every definition to that form. */
+typedef struct SymbolDefinition {
+    AsmOperator operation;
     MCValue left, right;
     uint32_t source_offset;
-    bool is_settled;
-} Definition;
+    bool is_evaluated;
+} SymbolDefinition;
 
-/* Leaves the result in `left`. Returns NULL, or what is wrong. */
-const char *expression_apply(Object *object, Operator operation, MCValue *left, MCValue right);
-/* Computes all definitions. A symbol that turns out to be a place gets its section and offset. */
-bool settle_definitions(Object *object);
-/* After that: the value in terms of places and undefined symbols only. False after an error. */
-bool expression_settle(Object *object, MCValue *value);
+/* Computes `*left = *left operation right`, now or deferred. Returns NULL, or an error message. */
+const char *expression_apply(Object *object, AsmOperator operation, MCValue *left, MCValue right);
+/* Evaluates all definitions. A symbol that turns out to be an address gets its section and offset. */
+bool evaluate_definitions(Object *object);
+/* Afterwards, rewrites a value in terms of labels and undefined symbols only. Returns false after an
+ * error. */
+bool expression_evaluate(Object *object, MCValue *value);
 
 #endif

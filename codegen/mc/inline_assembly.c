@@ -1,4 +1,5 @@
-/* Puts operands into the text of inline assembly, and hands that to the assembler and the listing. */
+/* Emits inline assembly: substitutes the operands into its text, and hands the result to the assembler and
+ * the listing. mir/inline_assembly.h describes the operand groups of an INLINEASM. */
 #include "mir/inline_assembly.h"
 
 #include "codegen/mc/assembler.h"
@@ -8,21 +9,21 @@
 typedef struct Substitution {
     Object *object;
     const Instruction *instruction;
-    ARRAY(const Operand *) groups; /* Their flag words. */
+    ARRAY(const Operand *) groups; /* The flag word of each operand group. */
     Buffer text;
 } Substitution;
 
-static bool find_groups(Substitution *substitution, Arena *arena)
+static void find_groups(Substitution *substitution, Arena *arena)
 {
     const Instruction *instruction = substitution->instruction;
     for (uint32_t i = ASSEMBLY_FIRST_GROUP; i < instruction->operand_count;) {
         const Operand *word = &instruction->operands[i];
-        if (word->kind != OPERAND_IMMEDIATE ||
-            (i += 1 + flag_word_size(word->immediate)) > instruction->operand_count)
+        if (word->kind != OPERAND_IMMEDIATE)
             break;
-        ARRAY_PUSH(arena, substitution->groups, word);
+        i += 1 + flag_word_size(word->immediate);
+        if (i <= instruction->operand_count)
+            ARRAY_PUSH(arena, substitution->groups, word);
     }
-    return instruction->operand_count && instruction->operands[ASSEMBLY_TEXT].kind == OPERAND_EXTERNAL;
 }
 
 static Text register_name(const Object *object, const Operand *operand)
@@ -39,19 +40,20 @@ static bool put_memory(Substitution *substitution, const Operand *base, int64_t 
     return name.length;
 }
 
-/* The modifiers are LLVM's: c, a bare constant; n, its negation; l, a label; a, an address; H, the second of
- * two registers. */
+/* Prints the group that starts with the flag `word`. Returns false if the modifier does not suit it. The
+ * modifiers are LLVM's: c, a bare constant; n, its negation; l, a label; a, an address; H, the second of two
+ * registers. */
 static bool put_operand(Substitution *substitution, const Operand *word, char modifier)
 {
     Object *object = substitution->object;
-    uint32_t size = flag_word_size(word->immediate);
-    if (size <= (modifier == 'H'))
+    uint32_t size = flag_word_size(word->immediate), index = modifier == 'H' ? 1 : 0;
+    if (index >= size)
         return false;
-    const Operand *operand = word + 1 + (modifier == 'H');
-    if (flag_word_kind(word->immediate) == GROUP_MEMORY)
-        return !modifier &&
-               put_memory(substitution, operand,
-                          size > 1 && operand[1].kind == OPERAND_IMMEDIATE ? operand[1].immediate : 0);
+    const Operand *operand = word + 1 + index;
+    if (flag_word_kind(word->immediate) == GROUP_MEMORY) {
+        bool has_offset = !modifier && size > 1 && operand[1].kind == OPERAND_IMMEDIATE;
+        return !modifier && put_memory(substitution, operand, has_offset ? operand[1].immediate : 0);
+    }
     if (operand->kind == OPERAND_REGISTER && modifier == 'a')
         return put_memory(substitution, operand, 0);
     if (operand->kind == OPERAND_REGISTER) {
@@ -71,7 +73,8 @@ static bool put_operand(Substitution *substitution, const Operand *word, char mo
     return true;
 }
 
-/* What stands between the braces of ${...}, or the digits of $1. */
+/* Prints what a reference stands for. `reference` is the text between the braces of ${...}, or the digits of
+ * $1. */
 static bool put_reference(Substitution *substitution, Text reference)
 {
     Object *object = substitution->object;
@@ -92,35 +95,41 @@ static bool put_reference(Substitution *substitution, Text reference)
     return true;
 }
 
-/* `$(a$|b$)` offers dialects, and these machines have only the first. */
+/* `$(a$|b$)` offers a text for each dialect of assembly, and gisel's targets have only the first. */
 static bool substitute_operands(Substitution *substitution, Text source)
 {
-    bool is_in_choice = false, is_skipping = false;
+    bool is_in_dialects = false, is_skipping = false;
     for (const char *at = source.data, *end = at + source.length; at < end;) {
-        char character = *at++, next = (char)(character == '$' && at < end ? *at++ : 0);
-        const char *start = at - is_digit(next);
-        if (next == '(' || next == ')') {
-            is_in_choice = next == '(';
+        char character = *at++;
+        bool is_escape = character == '$';
+        if (is_escape)
+            character = (char)(at < end ? *at++ : 0);
+        if (is_escape && (character == '(' || character == ')')) {
+            is_in_dialects = character == '(';
             is_skipping = false;
-        } else if (next == '|' && is_in_choice) {
+        } else if (is_escape && character == '|' && is_in_dialects) {
             is_skipping = true;
-        } else if (character != '$' || next == '$' || next == '|') {
-            put_repeated(&substitution->text, (char)(next ? next : character), !is_skipping);
+        } else if (!is_escape || character == '$' || character == '|') {
+            if (!is_skipping)
+                put_char(&substitution->text, character);
         } else {
-            while (at < end && (next == '{' ? *at != '}' : is_digit(*at)))
+            bool has_braces = character == '{';
+            const char *start = has_braces ? at : at - 1;
+            while (at < end && (has_braces ? *at != '}' : is_digit(*at)))
                 at++;
-            if (next == '{' ? at == end : !is_digit(next))
+            if (has_braces ? at == end : !is_digit(character))
                 return object_fail(substitution->object,
                                    "a $ in inline assembly must start $$, $1 or ${...}");
             if (!is_skipping && !put_reference(substitution, text_between(start, at)))
                 return false;
-            at += next == '{';
+            if (has_braces)
+                at++;
         }
     }
     return true;
 }
 
-/* The code that follows is in the section that this started in, wherever the text leaves off. */
+/* Afterwards the current section is restored, even if the text has switched to another. */
 static void assemble_and_list(Object *object, Text text)
 {
     Section *section = object->section;
@@ -137,7 +146,8 @@ void emit_inline_assembly(Object *object, const Instruction *instruction)
         return;
     Arena arena = arena_make(object->context);
     Substitution substitution = {object, instruction, .text = buffer_make(object->context)};
-    if (!find_groups(&substitution, &arena))
+    find_groups(&substitution, &arena);
+    if (!instruction->operand_count || instruction->operands[ASSEMBLY_TEXT].kind != OPERAND_EXTERNAL)
         object_fail(object, "the inline assembly has no text");
     else if (substitute_operands(&substitution, instruction->operands[ASSEMBLY_TEXT].text))
         assemble_and_list(object, (Text){substitution.text.data, substitution.text.length});
@@ -146,7 +156,7 @@ void emit_inline_assembly(Object *object, const Instruction *instruction)
     arena_clear(&arena);
 }
 
-/* The lines are one text, as a macro may span them. */
+/* The lines of `module asm` are assembled as one text, since a macro may span them. */
 void emit_module_assembly(Object *object)
 {
     Module *module = object->module;

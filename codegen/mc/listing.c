@@ -1,7 +1,9 @@
+/* Writes assembly text, in a form that llvm-mc assembles to the same contents as the object has. */
 #include "codegen/mc/listing.h"
 
 #include "codegen/mc/syntax.h"
 
+/* These only keep the lines of data short enough to read. A long enough run of zeros becomes one .zero. */
 enum { SHORTEST_ZERO_RUN = 16, NUMBERS_PER_LINE = 8, CHARACTERS_PER_LINE = 64 };
 
 static void begin_directive(const Object *object, const char *directive, const ObjectSymbol *symbol)
@@ -26,14 +28,12 @@ void skip_listing(Object *object)
     object->section->listed_fixups = fixup_count(object->section);
 }
 
-/* ---- Sections ---- */
-
-const SectionWord section_flags[SECTION_FLAG_COUNT] = {
+const ElfKeyword section_flags[SECTION_FLAG_COUNT] = {
     {"a", SHF_ALLOC}, {"w", SHF_WRITE},      {"x", SHF_EXECINSTR}, {"M", SHF_MERGE}, {"S", SHF_STRINGS},
     {"T", SHF_TLS},   {"R", SHF_GNU_RETAIN}, {"e", SHF_EXCLUDE},   {"G", SHF_GROUP},
 };
 
-const SectionWord section_types[SECTION_TYPE_COUNT] = {
+const ElfKeyword section_types[SECTION_TYPE_COUNT] = {
     {"progbits", SHT_PROGBITS},     {"nobits", SHT_NOBITS},         {"note", SHT_NOTE},
     {"init_array", SHT_INIT_ARRAY}, {"fini_array", SHT_FINI_ARRAY}, {"preinit_array", SHT_PREINIT_ARRAY},
 };
@@ -73,7 +73,7 @@ void enter_section(Object *object, Section *section)
     section->is_listed = true;
     if (!section->listed_size) {
         list_label(object, section->symbol, TEXT(""));
-    } else { /* Inline assembly has been here first. */
+    } else { /* Inline assembly has already added bytes, so the section symbol lies before them. */
         begin_directive(object, ".set", section->symbol);
         end_with_number(object, ", .-", section->listed_size);
     }
@@ -85,7 +85,7 @@ void list_alignment(Object *object, uint64_t alignment)
         end_with_number(object, "\t.p2align ", floor_log2(alignment));
 }
 
-/* The padding of code is spelled out, as llvm-mc's is not made of instructions. */
+/* The padding of code is listed as no-ops, since llvm-mc would pad with bytes that are no instructions. */
 void align_section(Object *object, uint64_t alignment)
 {
     const Section *section = object->section;
@@ -110,8 +110,6 @@ void list_file(Object *object, Text name)
     print_quoted(object->listing, name);
     put_char(object->listing, '\n');
 }
-
-/* ---- Symbols ---- */
 
 static void list_attribute(const Object *object, const char *directive, const ObjectSymbol *symbol,
                            const char *rest)
@@ -175,8 +173,6 @@ void list_assignment(Object *object, const ObjectSymbol *symbol, MCValue value)
     put_char(object->listing, '\n');
 }
 
-/* ---- Contents ---- */
-
 void list_instruction(Object *object, const MCInstruction *instruction)
 {
     if (!object->listing)
@@ -198,10 +194,12 @@ void list_source(Object *object, Text source)
 
 static const char *number_directive(unsigned size)
 {
-    return size == 1 ? "\t.byte " : size == 2 ? "\t.short " : size == 4 ? "\t.long " : "\t.quad ";
+    static const char *const directives[] = {"\t.byte ", "\t.short ", "\t.long ", "\t.quad "};
+    return directives[floor_log2(size)];
 }
 
-static bool is_text(const uint8_t *bytes, size_t count)
+/* Whether most bytes are printable, or all but a final NUL. */
+static bool looks_like_text(const uint8_t *bytes, size_t count)
 {
     size_t printable = 0;
     for (size_t i = 0; i < count; i++)
@@ -220,8 +218,8 @@ static void list_numbers(const Object *object, const uint8_t *bytes, size_t coun
     put_char(object->listing, '\n');
 }
 
-/* Returns how many of the bytes it has taken. */
-static size_t list_line(const Object *object, const uint8_t *bytes, size_t count, unsigned size)
+/* Lists one line of zeros, text or numbers of `size` bytes. Returns how many bytes the line covers. */
+static size_t list_data_line(const Object *object, const uint8_t *bytes, size_t count, unsigned size)
 {
     size_t zeros = 0, characters = MIN(count, CHARACTERS_PER_LINE);
     while (zeros < count && !bytes[zeros])
@@ -231,10 +229,11 @@ static size_t list_line(const Object *object, const uint8_t *bytes, size_t count
         end_with_number(object, "\t.zero ", zeros);
         return zeros;
     }
-    if (size == 1 && is_text(bytes, characters)) {
+    if (size == 1 && looks_like_text(bytes, characters)) {
         bool is_terminated = !bytes[characters - 1];
         begin_directive(object, is_terminated ? ".asciz" : ".ascii", NULL);
-        print_quoted(object->listing, (Text){(const char *)bytes, characters - is_terminated});
+        print_quoted(object->listing,
+                     (Text){(const char *)bytes, is_terminated ? characters - 1 : characters});
         put_char(object->listing, '\n');
         return characters;
     }
@@ -256,7 +255,7 @@ void list_data(Object *object, uint64_t element_size)
     for (uint32_t i = section->listed_fixups; section->type != SHT_NOBITS && at < section->size; i++) {
         const Fixup *fixup = i < fixup_count(section) ? fixup_at(section, i) : NULL;
         for (uint64_t end = fixup ? fixup->offset : section->size; at < end;)
-            at += list_line(object, (const uint8_t *)section->bytes.data + at, end - at, size);
+            at += list_data_line(object, (const uint8_t *)section->bytes.data + at, end - at, size);
         if (fixup) {
             put_string(object->listing, number_directive(fixup->size));
             print_expression(object->listing, object->mc, fixup->value);

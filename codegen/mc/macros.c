@@ -1,32 +1,32 @@
-/* The assembler's conditions, repetitions and macros. */
+/* The assembler's conditionals (.if), repetitions (.rept, .irp) and macros. All work on the text of
+ * statements: a body is cut out of the remaining lines, its parameters are substituted, and it is assembled
+ * recursively. */
 #include "codegen/mc/assembler.h"
 #include "support/limits.h"
 
-typedef struct Parameter {
+typedef struct MacroParameter {
     Text name, value;
-    bool takes_rest;
-} Parameter;
+    bool is_vararg;
+} MacroParameter;
 
 typedef struct Macro {
     Text body;
-    ARRAY(Parameter) parameters; /* With their default values. */
+    ARRAY(MacroParameter) parameters; /* With their default values. */
 } Macro;
 
-/* ---- Finding the end of a construct ---- */
+typedef enum AsmConstruct { CONDITION, REPETITION, DEFINITION } AsmConstruct;
 
-typedef enum Construct { CONDITION, REPETITION, DEFINITION } Construct;
-
-static bool opens(Construct construct, Text word)
+static bool opens(AsmConstruct construct, Text word)
 {
-    return construct == CONDITION ? text_starts_with(word, ".if")
-           : construct == REPETITION
-               ? text_is(word, ".rept") || text_is(word, ".rep") || text_is(word, ".irp")
-               : text_is(word, ".macro");
+    if (construct == REPETITION)
+        return text_is(word, ".rept") || text_is(word, ".rep") || text_is(word, ".irp");
+    return construct == CONDITION ? text_starts_with(word, ".if") : text_is(word, ".macro");
 }
 
-/* Takes the lines up to the one that ends the construct, or with `stops_early` that starts its next branch.
- * Leaves the scanner after the first word of that line, which it returns; that is empty after an error. */
-static Text take_body(AsmScanner *scanner, Construct construct, bool stops_early, Text *lines, Text *body)
+/* Moves into `body` the lines before the directive that closes the construct, or with `stops_at_else` before
+ * its next branch. Returns that directive's name, with the scanner just after it; empty after an error. */
+static Text take_body(AsmScanner *scanner, AsmConstruct construct, bool stops_at_else, Text *lines,
+                      Text *body)
 {
     static const char *const endings[] = {".endif", ".endr", ".endm"};
     *body = *lines;
@@ -36,18 +36,19 @@ static Text take_body(AsmScanner *scanner, Construct construct, bool stops_early
         Text word = scan_word(scanner);
         bool ends =
             text_is(word, endings[construct]) || (construct == DEFINITION && text_is(word, ".endmacro"));
-        if (!depth && (ends || (stops_early && (text_is(word, ".else") || text_is(word, ".elseif"))))) {
+        bool is_else = text_is(word, ".else") || text_is(word, ".elseif");
+        if (!depth && (ends || (stops_at_else && is_else))) {
             *body = text_between(body->data, line.data);
             return word;
         }
-        depth += opens(construct, word);
-        depth -= ends;
+        if (opens(construct, word))
+            depth++;
+        else if (ends)
+            depth--;
     }
     object_fail(scanner->object, "its %s is missing", endings[construct]);
     return TEXT("");
 }
-
-/* ---- Conditions ---- */
 
 static Text trimmed(const char *start, const char *end)
 {
@@ -58,13 +59,14 @@ static Text trimmed(const char *start, const char *end)
     return text_between(start, end);
 }
 
-/* Up to a comma outside parentheses and quotes, which it takes too. */
+/* Returns the text up to the next comma outside parentheses and quotes, and consumes the comma too. */
 static Text take_argument(AsmScanner *scanner)
 {
     const char *start = scanner->at;
     Text string;
     for (int depth = 0; scanner->at < scanner->end && (*scanner->at != ',' || depth > 0);) {
-        depth += (*scanner->at == '(') - (*scanner->at == ')');
+        if (*scanner->at == '(' || *scanner->at == ')')
+            depth += *scanner->at == '(' ? 1 : -1;
         if (*scanner->at != '"' || !scan_string(scanner, &string))
             scanner->at++;
     }
@@ -77,9 +79,9 @@ static bool condition_holds(AsmScanner *scanner, Text word)
 {
     static const struct {
         const char *name;
-        bool holds[3]; /* For a value below, at and above zero. */
-    } signs[] = {{".if", {1, 0, 1}},   {".elseif", {1, 0, 1}}, {".ifne", {1, 0, 1}}, {".ifeq", {0, 1, 0}},
-                 {".iflt", {1, 0, 0}}, {".ifle", {1, 1, 0}},   {".ifgt", {0, 0, 1}}, {".ifge", {0, 1, 1}}};
+        bool if_negative, if_zero, if_positive;
+    } signs[] = {{".if", 1, 0, 1},   {".elseif", 1, 0, 1}, {".ifne", 1, 0, 1}, {".ifeq", 0, 1, 0},
+                 {".iflt", 1, 0, 0}, {".ifle", 1, 1, 0},   {".ifgt", 0, 0, 1}, {".ifge", 0, 1, 1}};
     Text name;
     int64_t number;
     if (text_is(word, ".ifdef") || text_is(word, ".ifndef")) {
@@ -98,12 +100,13 @@ static bool condition_holds(AsmScanner *scanner, Text word)
             continue;
         if (!scan_number(scanner, &number))
             return fail_scanning(scanner, "a number that is known at this point");
-        return expect_end(scanner) && signs[i].holds[(number >= 0) + (number > 0)];
+        bool if_nonzero = number < 0 ? signs[i].if_negative : signs[i].if_positive;
+        return expect_end(scanner) && (number ? if_nonzero : signs[i].if_zero);
     }
     return object_fail(scanner->object, "gisel does not know this directive");
 }
 
-/* Skips to the branch that is taken, and lets the assembler go on there. */
+/* Skips to the first branch whose condition holds, where the assembler goes on. */
 static void begin_condition(Assembler *assembler, Text word, AsmScanner *scanner, Text *lines)
 {
     Text skipped;
@@ -116,6 +119,7 @@ static void begin_condition(Assembler *assembler, Text word, AsmScanner *scanner
     }
 }
 
+/* The assembler has reached the end of the branch that it took, so any further branches are skipped. */
 static void end_branch(Assembler *assembler, Text word, AsmScanner *scanner, Text *lines)
 {
     Text skipped;
@@ -128,10 +132,8 @@ static void end_branch(Assembler *assembler, Text word, AsmScanner *scanner, Tex
         take_body(scanner, CONDITION, false, lines, &skipped);
 }
 
-/* ---- Expansion. The recursion is bounded by LIMIT_ASSEMBLY_NESTING. ---- */
-
-/* NOLINTBEGIN(misc-no-recursion) */
-static const Parameter *find_parameter(const Parameter *parameters, uint32_t count, Text name)
+/* NOLINTBEGIN(misc-no-recursion): LIMIT_ASSEMBLY_NESTING bounds the expansions. */
+static const MacroParameter *find_parameter(const MacroParameter *parameters, uint32_t count, Text name)
 {
     for (uint32_t i = 0; i < count; i++)
         if (text_equal(parameters[i].name, name))
@@ -139,7 +141,8 @@ static const Parameter *find_parameter(const Parameter *parameters, uint32_t cou
     return NULL;
 }
 
-static void substitute(Assembler *assembler, Text body, const Parameter *parameters, uint32_t count,
+/* Copies the body to `lines`, replacing `\name` by an argument, `\@` by a counter, and `\()` by nothing. */
+static void substitute(Assembler *assembler, Text body, const MacroParameter *parameters, uint32_t count,
                        Buffer *lines)
 {
     for (const char *at = body.data, *end = at + body.length;
@@ -147,7 +150,7 @@ static void substitute(Assembler *assembler, Text body, const Parameter *paramet
         const char *after = at + 1;
         while (*at == '\\' && after < end && is_name_character(*after))
             after++;
-        const Parameter *parameter =
+        const MacroParameter *parameter =
             after > at + 1 ? find_parameter(parameters, count, text_between(at + 1, after)) : NULL;
         if (parameter) {
             put_text(lines, parameter->value);
@@ -163,8 +166,8 @@ static void substitute(Assembler *assembler, Text body, const Parameter *paramet
     }
 }
 
-/* With no parameters at all, the body is taken as it is. */
-static bool expand(Assembler *assembler, Text body, const Parameter *parameters, uint32_t count)
+/* Assembles one copy of the body. If `parameters` is NULL, nothing is substituted. */
+static bool expand(Assembler *assembler, Text body, const MacroParameter *parameters, uint32_t count)
 {
     Object *object = assembler->object;
     Buffer lines = buffer_make(object->context);
@@ -190,7 +193,7 @@ static bool expand(Assembler *assembler, Text body, const Parameter *parameters,
     return is_within_limits && !object->context->failed;
 }
 
-static void repeat(Assembler *assembler, AsmScanner *scanner, Text *lines)
+static void assemble_rept(Assembler *assembler, AsmScanner *scanner, Text *lines)
 {
     int64_t count;
     Text body;
@@ -201,9 +204,9 @@ static void repeat(Assembler *assembler, AsmScanner *scanner, Text *lines)
             continue;
 }
 
-static void iterate(Assembler *assembler, AsmScanner *scanner, Text *lines)
+static void assemble_irp(Assembler *assembler, AsmScanner *scanner, Text *lines)
 {
-    Parameter parameter = {scan_word(scanner)};
+    MacroParameter parameter = {scan_word(scanner)};
     scan_character(scanner, ',');
     AsmScanner values = *scanner;
     Text body;
@@ -214,15 +217,16 @@ static void iterate(Assembler *assembler, AsmScanner *scanner, Text *lines)
     while (expand(assembler, body, &parameter, 1) && scan_peek(&values));
 }
 
+/* An argument is positional, or has the form `name=value`. An omitted or empty one keeps its default. */
 static void call_macro(Assembler *assembler, const Macro *macro, AsmScanner *scanner)
 {
     uint32_t count = macro->parameters.count;
-    Parameter arguments[LIMIT_MACRO_PARAMETERS];
+    MacroParameter arguments[LIMIT_MACRO_PARAMETERS];
     for (uint32_t i = 0; i < count; i++)
         arguments[i] = macro->parameters.items[i];
     for (uint32_t i = 0; scan_peek(scanner); i++) {
         AsmScanner named = *scanner;
-        const Parameter *parameter = find_parameter(arguments, count, scan_word(&named));
+        const MacroParameter *parameter = find_parameter(arguments, count, scan_word(&named));
         if (parameter && scan_character(&named, '=') && scan_peek(&named) != '=') {
             *scanner = named;
             i = (uint32_t)(parameter - arguments);
@@ -231,9 +235,11 @@ static void call_macro(Assembler *assembler, const Macro *macro, AsmScanner *sca
             object_fail(assembler->object, "the macro takes %u arguments", count);
             return;
         }
-        Text value = arguments[i].takes_rest ? trimmed(scanner->at, scanner->end) : take_argument(scanner);
-        scanner->at = arguments[i].takes_rest ? scanner->end : scanner->at;
-        bool is_quoted = value.length >= 2 && value.data[0] == '"' && !arguments[i].takes_rest;
+        bool is_vararg = arguments[i].is_vararg;
+        Text value = is_vararg ? trimmed(scanner->at, scanner->end) : take_argument(scanner);
+        if (is_vararg)
+            scanner->at = scanner->end;
+        bool is_quoted = !is_vararg && value.length >= 2 && value.data[0] == '"';
         if (value.length)
             arguments[i].value = is_quoted ? (Text){value.data + 1, value.length - 2} : value;
     }
@@ -252,13 +258,13 @@ static void define_macro(Assembler *assembler, AsmScanner *scanner, Text *lines)
     if (entry->value || !entry->length)
         object_fail(object, "a macro needs a name of its own");
     scan_character(scanner, ',');
-    for (Text name; (name = scan_word(scanner)).length;) {
+    for (Text name = scan_word(scanner); name.length; name = scan_word(scanner)) {
         if (macro->parameters.count == LIMIT_MACRO_PARAMETERS) {
             object_fail(object, "a macro has more than the limit of %d parameters", LIMIT_MACRO_PARAMETERS);
             return;
         }
-        Parameter parameter = {text_copy(arena, name)};
-        parameter.takes_rest = scan_character(scanner, ':') && text_is(scan_word(scanner), "vararg");
+        MacroParameter parameter = {text_copy(arena, name)};
+        parameter.is_vararg = scan_character(scanner, ':') && text_is(scan_word(scanner), "vararg");
         if (scan_character(scanner, '='))
             parameter.value = text_copy(arena, take_argument(scanner));
         else
@@ -272,15 +278,15 @@ static void define_macro(Assembler *assembler, AsmScanner *scanner, Text *lines)
     }
 }
 
-static void forget_macro(Assembler *assembler, Text name)
+static void purge_macro(Assembler *assembler, Text name)
 {
-    TableEntry *entry = table_find(&assembler->macros, name)
-                            ? table_insert(&assembler->object->arena, &assembler->macros, name)
-                            : NULL;
+    if (!table_find(&assembler->macros, name)) {
+        object_fail(assembler->object, "there is no such macro");
+        return;
+    }
+    TableEntry *entry = table_insert(&assembler->object->arena, &assembler->macros, name);
     if (entry)
         entry->value = NULL;
-    else
-        object_fail(assembler->object, "there is no such macro");
 }
 
 bool try_macro_directive(Assembler *assembler, Text word, AsmScanner *scanner, Text *lines)
@@ -293,13 +299,13 @@ bool try_macro_directive(Assembler *assembler, Text word, AsmScanner *scanner, T
     else if (text_is(word, ".else") || text_is(word, ".elseif") || text_is(word, ".endif"))
         end_branch(assembler, word, scanner, lines);
     else if (text_is(word, ".irp"))
-        iterate(assembler, scanner, lines);
+        assemble_irp(assembler, scanner, lines);
     else if (opens(REPETITION, word))
-        repeat(assembler, scanner, lines);
+        assemble_rept(assembler, scanner, lines);
     else if (opens(DEFINITION, word))
         define_macro(assembler, scanner, lines);
     else if (text_is(word, ".purgem"))
-        forget_macro(assembler, scan_word(scanner));
+        purge_macro(assembler, scan_word(scanner));
     else
         return false;
     return true;

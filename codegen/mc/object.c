@@ -1,10 +1,11 @@
+/* Builds an object: creates its symbols and sections, and appends bytes and fixups to the sections. */
 #include "codegen/mc/object.h"
 
 #include "codegen/mc/syntax.h"
 #include "mir/text/error.h"
 #include "support/limits.h"
 
-enum { LONGEST_EXCERPT = 120 };
+enum { LONGEST_EXCERPT = 120 }; /* Characters of a statement that a message quotes: about one line. */
 
 Object *object_create(Module *module, Buffer *listing)
 {
@@ -46,8 +47,8 @@ bool object_fail(const Object *object, const char *format, ...)
     va_start(arguments, format);
     put_format_list(&message, format, arguments);
     va_end(arguments);
-    Location location = {object->source_offset || object->variable ? object->module->ir_text : NULL,
-                         object->source_offset};
+    bool has_location = object->source_offset || object->variable;
+    Location location = {has_location ? object->module->ir_text : NULL, object->source_offset};
     if (object->function)
         fail_at(object->function, object->origin, "%s", buffer_string(&message));
     else
@@ -63,15 +64,14 @@ Text object_location_node(const Object *object, uint32_t debug_location)
                : metadata_node(object->module, debug_location);
 }
 
-/* Some names would silently turn into others. An assembler keeps the escapes in the name of a section, and
- * takes two of those names for its own tables. */
+/* Refuses a name that would silently turn into another. ELF ends a name at a NUL. An assembler cannot read a
+ * line end in a name, keeps the escapes in a section's name, and reserves .symtab and .strtab. */
 static void check_name(const Object *object, Text name, bool is_section)
 {
     bool fits_elf = name.length && !text_has(name, '\0');
-    bool fits_text =
-        !object->listing ||
-        !(text_has(name, '\n') ||
-          (is_section && (needs_escapes(name) || text_is(name, ".symtab") || text_is(name, ".strtab"))));
+    bool is_bad_section_name =
+        is_section && (needs_escapes(name) || text_is(name, ".symtab") || text_is(name, ".strtab"));
+    bool fits_text = !object->listing || !(is_bad_section_name || text_has(name, '\n'));
     if (fits_elf && fits_text)
         return;
     Buffer quoted = buffer_make(object->context);
@@ -82,15 +82,13 @@ static void check_name(const Object *object, Text name, bool is_section)
     buffer_release(&quoted);
 }
 
-/* ---- Symbols ---- */
-
 static ObjectSymbol *new_symbol(Object *object)
 {
     ObjectSymbol *symbol = ARENA_NEW(&object->arena, ObjectSymbol);
     return symbol ? symbol : &object->inert_symbol;
 }
 
-static Text joined(Object *object, const char *prefix, Text name)
+static Text with_prefix(Object *object, const char *prefix, Text name)
 {
     size_t length = strlen(prefix);
     char *text = arena_allocate_zeroed(&object->arena, length + name.length + 1, 1);
@@ -123,14 +121,15 @@ ObjectSymbol *object_symbol(Object *object, Text name)
     return symbol ? symbol : intern_symbol(object, text_copy(&object->arena, name));
 }
 
-/* A name that starts with the byte 1 asks to be left as it is. */
+/* Mangles a name as LLVM does for ELF. A leading byte 1 means that the rest of the name is to be used as it
+ * is. */
 static Text linker_name(Object *object, const Symbol *symbol)
 {
     bool is_numbered = symbol->spelling.length && is_digit(symbol->spelling.data[0]);
-    Text name = is_numbered ? joined(object, "__unnamed_", symbol->name) : symbol->name;
+    Text name = is_numbered ? with_prefix(object, "__unnamed_", symbol->name) : symbol->name;
     if (text_starts_with(name, "\1"))
         return text_drop(name, 1);
-    return symbol->linkage == LINKAGE_PRIVATE ? joined(object, ".L", name) : name;
+    return symbol->linkage == LINKAGE_PRIVATE ? with_prefix(object, ".L", name) : name;
 }
 
 ObjectSymbol *object_symbol_for(Object *object, const Symbol *symbol)
@@ -149,24 +148,19 @@ ObjectSymbol *object_label_for(Object *object, Label label)
     ObjectSymbol *owner = object_symbol_for(object, label.symbol);
     if (!label.block.length)
         return owner;
-    Buffer key = buffer_make(object->context);
-    put_unsigned(&key, label.symbol->index);
-    put_char(&key, ' ');
-    put_text(&key, label.block);
-    TableEntry *entry = table_insert(&object->arena, &object->block_addresses,
-                                     text_copy(&object->arena, (Text){key.data, key.length}));
-    buffer_release(&key);
+    Text key = arena_format(&object->arena, "%u %.*s", label.symbol->index, TEXT_FORMAT(label.block));
+    TableEntry *entry = table_insert(&object->arena, &object->block_addresses, key);
     if (!entry)
         return &object->inert_symbol;
     if (!entry->value) {
         entry->value = object_temporary(object, "tmp", object->block_addresses.count - 1);
-        ARRAY_PUSH(&object->arena, object->taken_blocks, (TakenBlock){entry->value, owner});
+        ARRAY_PUSH(&object->arena, object->address_taken_blocks, (AddressTakenBlock){entry->value, owner});
     }
     return entry->value;
 }
 
-/* A private symbol of the module gets .L before its name too. */
-static bool is_taken(const Object *object, Text name)
+/* The second look-up in the module is for a private symbol, whose name gets the prefix .L too. */
+static bool is_name_in_use(const Object *object, Text name)
 {
     return table_find(&object->symbols_by_name, name) || module_symbol_named(object->module, name) ||
            module_symbol_named(object->module, text_drop(name, 2));
@@ -187,12 +181,12 @@ static char *append_decimal(char *end, uint32_t number)
 void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *stem, uint32_t number)
 {
     char spelling[48] = ".L";
-    char *end =
-        append_decimal(stpcpy(spelling + 2, stem), object->functions.count - !!object->functions.count);
+    uint32_t function_number = MAX(object->functions.count, 1) - 1;
+    char *end = append_decimal(stpcpy(spelling + 2, stem), function_number);
     *end++ = '_';
     symbol->name = text_copy(&object->arena, text_between(spelling, append_decimal(end, number)));
-    while (is_taken(object, symbol->name) && !object->context->failed)
-        symbol->name = joined(object, ".L_", text_drop(symbol->name, 2));
+    while (is_name_in_use(object, symbol->name) && !object->context->failed)
+        symbol->name = with_prefix(object, ".L_", text_drop(symbol->name, 2));
 }
 
 ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number)
@@ -223,8 +217,6 @@ bool object_define(Object *object, ObjectSymbol *symbol)
     return true;
 }
 
-/* ---- Sections ---- */
-
 SectionGroup *object_group(Object *object, Text signature, bool is_comdat)
 {
     ObjectSymbol *symbol = object_symbol(object, signature);
@@ -232,32 +224,22 @@ SectionGroup *object_group(Object *object, Text signature, bool is_comdat)
         return symbol->signed_group;
     SectionGroup fresh = {symbol, is_comdat, object->groups.count};
     SectionGroup *group = arena_duplicate(&object->arena, &fresh, sizeof fresh);
-    return symbol->signed_group = group && ARRAY_PUSH(&object->arena, object->groups, group) ? group : NULL;
-}
-
-/* No name of a section has a NUL, so the key cannot be that of a section outside groups. */
-static Text key_in_group(Object *object, const SectionGroup *group, Text name)
-{
-    Buffer key = buffer_make(object->context);
-    put_text(&key, name);
-    put_char(&key, '\0');
-    put_unsigned(&key, group->index);
-    Text copy = text_copy(&object->arena, (Text){key.data, key.length});
-    buffer_release(&key);
-    return copy;
+    if (group && ARRAY_PUSH(&object->arena, object->groups, group))
+        symbol->signed_group = group;
+    return symbol->signed_group;
 }
 
 Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags)
 {
-    Text key = group ? key_in_group(object, group, name) : name;
-    Section *section = table_find(&object->sections_by_name, key);
+    Table *by_name = group ? &group->sections_by_name : &object->sections_by_name;
+    Section *section = table_find(by_name, name);
     if (section)
         return section;
     check_name(object, name, true);
     if (object->sections.count == LIMIT_SECTIONS)
         object_fail(object, "an object can have at most %d sections", LIMIT_SECTIONS);
     name = text_copy(&object->arena, name);
-    TableEntry *entry = table_insert(&object->arena, &object->sections_by_name, group ? key : name);
+    TableEntry *entry = table_insert(&object->arena, by_name, name);
     ObjectSymbol *start = object_temporary(object, "section", object->sections.count);
     section = ARENA_NEW(&object->arena, Section);
     if (!entry || !section || !ARRAY_PUSH(&object->arena, object->symbols, start) ||
@@ -280,7 +262,7 @@ Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t
 Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags)
 {
     static const struct {
-        const char *name; /* It also stands for those that go on with a dot. */
+        const char *name; /* .text also covers .text.anything, and so on. */
         uint32_t type, flags;
     } conventions[] = {
         {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
@@ -308,10 +290,8 @@ Section *object_standard_section(Object *object, const char *name)
     return object_section_by_convention(object, NULL, text_of(name), 0);
 }
 
-/* ---- Contents ---- */
-
-/* For a section that keeps no bytes. */
-static void extend_size(Object *object, uint64_t count, bool is_zero)
+/* Grows a section that stores no bytes: one of type SHT_NOBITS, or any section of a measuring object. */
+static void grow_without_bytes(Object *object, uint64_t count, bool is_zero)
 {
     Section *section = object->section;
     uint64_t limit = object_largest_size(object);
@@ -324,12 +304,13 @@ static void extend_size(Object *object, uint64_t count, bool is_zero)
         section->size += count;
 }
 
-/* Room for `count` more bytes; NULL if the section keeps none, or after an error. */
-static inline uint8_t *extend(Object *object, uint64_t count, bool is_zero)
+/* Grows the current section, and returns where the new bytes go; NULL if it stores none, or after an error.
+ * `is_zero` says that they will all be zero, which a section such as .bss requires. */
+static inline uint8_t *grow_section(Object *object, uint64_t count, bool is_zero)
 {
     Section *section = object->section;
     if (UNLIKELY(section->type == SHT_NOBITS || object->is_measuring)) {
-        extend_size(object, count, is_zero);
+        grow_without_bytes(object, count, is_zero);
         return NULL;
     }
     if (UNLIKELY(count > LIMIT_CONTENT_BYTES - object->content_size)) {
@@ -349,14 +330,14 @@ void object_put(Object *object, const void *bytes, size_t count)
     bool is_zero = object->section->type == SHT_NOBITS;
     for (size_t i = 0; is_zero && i < count; i++)
         is_zero = !given[i];
-    uint8_t *room = count ? extend(object, count, is_zero) : NULL;
+    uint8_t *room = count ? grow_section(object, count, is_zero) : NULL;
     if (room)
         memcpy(room, bytes, count);
 }
 
 void object_fill(Object *object, uint8_t byte, uint64_t count)
 {
-    uint8_t *room = count ? extend(object, count, !byte) : NULL;
+    uint8_t *room = count ? grow_section(object, count, !byte) : NULL;
     if (room)
         memset(room, byte, count);
 }
@@ -376,14 +357,7 @@ uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size)
     return number;
 }
 
-void object_put_number(Object *object, uint64_t number, unsigned size)
-{
-    uint8_t *room = extend(object, size, !number);
-    if (room)
-        store_number(object, room, number, size);
-}
-
-/* For the `fixup.size` bytes that were just added. */
+/* Records a fixup for the `fixup.size` bytes that were just appended. */
 static void add_fixup(Object *object, Fixup fixup)
 {
     Section *section = object->section;
@@ -394,31 +368,26 @@ static void add_fixup(Object *object, Fixup fixup)
 
 void object_put_value(Object *object, MCValue value, unsigned size)
 {
-    if (!value.plus && !value.minus) {
-        object_put_number(object, (uint64_t)value.addend, size);
+    bool is_absolute = value_is_absolute(value);
+    uint8_t *room = grow_section(object, size, is_absolute && !value.addend);
+    if (!room)
         return;
-    }
-    uint8_t *room = extend(object, size, false);
-    if (room) {
-        memset(room, 0, size);
+    store_number(object, room, is_absolute ? (uint64_t)value.addend : 0, size);
+    if (!is_absolute)
         add_fixup(object, (Fixup){value, .size = (uint8_t)size});
-    }
 }
 
 void object_put_instruction(Object *object, const MCInstruction *instruction)
 {
     const Layout *layout = encoding_of(object->mc, instruction->opcode)->layout;
-    uint8_t *room = extend(object, layout->size, false);
+    uint8_t *room = grow_section(object, layout->size, false);
     if (!room)
         return;
     encode_instruction(object->mc, instruction, room);
     if (instruction->plus || instruction->minus)
-        add_fixup(object, (Fixup){{instruction->plus, instruction->minus,
-                                   instruction->operands[instruction->symbolic]},
-                                  .opcode = (uint16_t)instruction->opcode,
-                                  .operand = instruction->symbolic,
-                                  .size = layout->size,
-                                  .modifier = instruction->modifier});
+        add_fixup(object, (Fixup){operand_expression(instruction, instruction->symbolic),
+                                  .opcode = (uint16_t)instruction->opcode, .operand = instruction->symbolic,
+                                  .size = layout->size, .modifier = instruction->modifier});
 }
 
 void object_align(Object *object, uint64_t alignment)
@@ -427,10 +396,10 @@ void object_align(Object *object, uint64_t alignment)
     if (alignment > low_mask(8ULL * object_address_size(object)))
         object_fail(object, "the alignment %llu does not fit an address", (unsigned long long)alignment);
     section->alignment = MAX(section->alignment, alignment);
-    uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size, unit = object->mc->unit;
-    uint64_t instructions =
-        section->flags & SHF_EXECINSTR && padding <= LIMIT_CONTENT_BYTES ? padding / unit : 0;
-    object_fill(object, 0, padding - instructions * unit);
-    for (; instructions && !object->context->failed; instructions--)
+    uint64_t padding = round_up(section->size, MAX(alignment, 1)) - section->size;
+    bool is_code = section->flags & SHF_EXECINSTR;
+    uint64_t no_ops = is_code && padding <= LIMIT_CONTENT_BYTES ? padding / object->mc->unit : 0;
+    object_fill(object, 0, padding - no_ops * object->mc->unit);
+    for (; no_ops && !object->context->failed; no_ops--)
         object_put_instruction(object, &(MCInstruction){.opcode = object->mc->no_operation});
 }

@@ -1,10 +1,10 @@
-/* An object in memory: sections, symbols and relocations, as ELF has them.
+/* An object file in memory: sections, symbols and relocations, as ELF has them.
  *
- * Every kind of output builds one. Assembly text is a listing that is written on the side, so it meets the
- * same checks as an object file and cannot drift from it. No instruction changes its size once it is emitted:
- * a label has its final offset at once, and only fixups wait.
+ * Every kind of output builds an Object. Assembly text is a listing that is written on the side, so it meets
+ * the same checks as an object file and cannot drift from it. There is no relaxation at this level: an
+ * instruction keeps the size that it is emitted with, so a label has its final offset at once.
  *
- * Without memory the functions here return inert sections and symbols, never NULL. */
+ * When memory runs out, the functions that return a section or a symbol return an inert one, never NULL. */
 #ifndef CODEGEN_MC_OBJECT_H
 #define CODEGEN_MC_OBJECT_H
 
@@ -12,36 +12,39 @@
 
 #include <elf.h>
 
-/* A place that waits for the value of an expression. One that object_resolve leaves is a relocation, for
- * `plus` and `addend`. With REL, the addend is in the section's bytes as well. */
+/* Bytes of a section whose value depends on a symbol. object_resolve patches the bytes and drops the fixup,
+ * or keeps it as a relocation against `value.plus`. With REL, the bytes then hold the addend as well. */
 typedef struct Fixup {
     MCValue value;
-    uint32_t offset;
+    uint32_t offset;        /* In the section. */
     uint32_t source_offset; /* In the module's IR, for messages; or 0. */
-    uint16_t opcode;        /* Of the instruction at `offset`; 0 for `size` bytes of data. */
-    uint8_t operand, size, modifier;
-    uint8_t relocation; /* Its type, once it is one. */
+    uint16_t opcode;        /* Of the instruction at `offset`; 0 for data. */
+    uint8_t operand, size,
+        modifier;       /* The operand to patch, the bytes at `offset`, and MCInstruction.modifier. */
+    uint8_t relocation; /* The ELF relocation type; 0 until the fixup becomes a relocation. */
 } Fixup;
 
 /* Sections that a linker keeps or drops together. */
 typedef struct SectionGroup {
     ObjectSymbol *signature;
-    bool is_comdat; /* A linker keeps only the first group with this signature. */
-    uint32_t index; /* In the object's `groups`. */
+    bool is_comdat;         /* A linker keeps only the first group with this signature. */
+    uint32_t index;         /* In the object's `groups`. */
+    Table sections_by_name; /* Groups do not share sections, even of the same name. */
     ARRAY(struct Section *) members;
 } SectionGroup;
 
 typedef struct Section {
     Text name;
-    SectionGroup *group;  /* NULL if it is in none. Each group can have its own section of a name. */
+    SectionGroup *group;  /* Or NULL. */
     uint32_t type, flags; /* SHT_ and SHF_. */
     uint32_t entry_size;
     uint32_t index; /* In the object's `sections`. */
     uint64_t alignment, size;
     Buffer bytes;         /* Empty for SHT_NOBITS. */
-    ObjectSymbol *symbol; /* Stands for its start. */
-    Buffer fixups;        /* By offset. They outweigh the code, and an ARRAY would keep what it outgrows. */
-    /* How much of it the listing has. */
+    ObjectSymbol *symbol; /* The section symbol, at offset 0. */
+    Buffer fixups;        /* Sorted by offset. They are many, and an ARRAY would not free the memory that it
+                             outgrows. */
+    /* How much of the section has been written to the listing. */
     bool is_listed;
     uint32_t listed_fixups;
     uint64_t listed_size;
@@ -59,25 +62,25 @@ static inline Fixup *fixup_at(const Section *section, uint32_t index)
 
 struct ObjectSymbol {
     Text name;
-    Section *section; /* NULL if it is undefined, common or a plain number. */
-    uint64_t value;   /* Its offset in the section; the alignment of a common symbol. */
+    Section *section; /* NULL for an undefined, common or absolute symbol. */
+    uint64_t value;   /* The offset in the section; the alignment of a common symbol. */
     uint64_t size;
-    struct Definition *definition; /* Set if it is defined in terms of others. */
-    SectionGroup *signed_group;    /* Set if it is the signature of a group. */
-    ObjectSymbol *jump_table;      /* Of a table of labels: the copy that its function uses. */
-    uint32_t index; /* In the symbol table, from 1, after object_resolve; 0 if it is left out. */
+    struct SymbolDefinition *definition; /* The expression that the symbol was assigned, or NULL. */
+    SectionGroup *signed_group;          /* The group whose signature the symbol is, or NULL. */
+    ObjectSymbol *jump_table; /* For an array of labels: the copy that its function uses, or NULL. */
+    uint32_t index; /* In the symbol table, from 1, after object_resolve; 0 if the table omits the symbol. */
     uint8_t binding, type, visibility; /* STB_, STT_ and STV_. */
     bool is_defined, is_common;
-    bool is_temporary;  /* A label that stays out of the symbol table. */
-    bool is_needed;     /* A relocation names it, or a directive does. */
-    bool is_kept_local; /* By .local. */
-    bool is_transient;  /* A label that is gone after object_settle_jumps. */
+    bool is_temporary;      /* A label that stays out of the symbol table. */
+    bool is_referenced;     /* A relocation or a directive names the symbol. */
+    bool is_declared_local; /* By the directive .local. */
+    bool is_transient;      /* A block's label, whose memory is freed when its function has been emitted. */
 };
 
-/* The address of a block that the IR takes. Optimization may have removed the block. */
-typedef struct TakenBlock {
+/* The label for a `blockaddress` of the IR. Optimization may have removed the block. */
+typedef struct AddressTakenBlock {
     ObjectSymbol *label, *function;
-} TakenBlock;
+} AddressTakenBlock;
 
 /* The code from `offset` in the section up to the next entry has this debug location, which may be 0. */
 typedef struct CodeLocation {
@@ -86,7 +89,7 @@ typedef struct CodeLocation {
 
 typedef struct ObjectFunction {
     const Symbol *source;
-    ObjectSymbol *symbol; /* Has its section, offset and size. */
+    ObjectSymbol *symbol; /* Holds the function's section, offset and size. */
     uint64_t frame_size;
     uint32_t first_location, location_count; /* In the object's `locations`. */
 } ObjectFunction;
@@ -100,14 +103,14 @@ struct Object {
 
     ARRAY(Section *) sections;
     ARRAY(SectionGroup *) groups;
-    uint64_t content_size;         /* Of all their bytes. */
-    ARRAY(ObjectSymbol *) symbols; /* Those that have a name, and those of sections. */
+    uint64_t content_size;         /* The bytes that all sections store together. */
+    ARRAY(ObjectSymbol *) symbols; /* The named symbols and the section symbols. */
     ARRAY(ObjectFunction) functions;
     ARRAY(CodeLocation) locations;
-    ARRAY(Text) inline_locations;
-    ARRAY(ObjectSymbol *) symbol_table; /* After object_resolve. Local symbols come first. */
+    ARRAY(Text) inline_locations;       /* Copies of the functions' `inline_locations`, which do not last. */
+    ARRAY(ObjectSymbol *) symbol_table; /* Filled by object_resolve. Local symbols come first. */
 
-    Section *section; /* The current one. */
+    Section *section; /* The current section, to which code and data are appended. */
     /* What is being emitted, for messages. */
     const Function *function;
     const Symbol *variable;
@@ -116,58 +119,55 @@ struct Object {
     Text statement;         /* Of inline assembly. */
 
     bool has_label_tables; /* Some symbol has a `jump_table`. */
-    bool is_measuring;     /* It keeps only sizes, and drops errors. */
-    const Section *listed_section;
+    bool is_measuring; /* A scratch object for instruction_size: it stores no bytes and reports no errors. */
+    const Section *listed_section; /* The listing's current section; NULL if that is unknown. */
     struct FunctionLabels *labels; /* Of `function`. */
-    ARRAY(TakenBlock) taken_blocks;
-    ARRAY(ObjectSymbol *) pending; /* Those with a definition, oldest first. */
+    ARRAY(AddressTakenBlock) address_taken_blocks;
+    ARRAY(ObjectSymbol *) assigned_symbols; /* The symbols with a `definition`, oldest first. */
     Table sections_by_name, symbols_by_name, block_addresses;
-    ARRAY(ObjectSymbol *) module_symbols; /* By Symbol.index; NULL until it is asked for. */
+    ARRAY(ObjectSymbol *) module_symbols; /* By Symbol.index; filled by object_symbol_for. */
     struct Assembler *assembler;          /* Made for the first inline assembly. */
-    void *target_state;                   /* For the hooks. */
+    void *target_state;                   /* Belongs to the target's ObjectHooks. */
     Section inert_section;
     ObjectSymbol inert_symbol;
 };
 
-/* The module's target must have a Machine. NULL without memory. */
+/* The module's target must have a TargetMC. Returns NULL without memory. */
 Object *object_create(Module *module, Buffer *listing);
 void object_destroy(Object *object);
-/* Reports at what is being emitted. Returns false. */
+/* Reports an error at the instruction, variable or statement that is being emitted. Returns false. */
 REPORTS_LIKE_PRINTF(2) bool object_fail(const Object *object, const char *format, ...);
 
-/* The group with that signature, which is copied. NULL without memory. */
+/* These find a group, section or symbol by name, or create it with a copy of the name. `group` may be NULL,
+ * and object_group returns NULL without memory. `type` and `flags` apply only to a new section. */
 SectionGroup *object_group(Object *object, Text signature, bool is_comdat);
-/* The section of that name in the group, which may be NULL. A new section gets this type and these flags. The
- * name is copied. */
-Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags);
-/* Likewise, but a name such as .bss.x or .init_array decides the type and adds flags. */
-Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags);
-/* The same, in no group and with no flags of the caller's. */
-Section *object_standard_section(Object *object, const char *name);
-/* The symbol of that name, undefined if it is new. The name is copied. */
 ObjectSymbol *object_symbol(Object *object, Text name);
-/* What stands for a symbol of the module. Once that is emitted, it has its section and offset. */
+Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags);
+/* As object_section, but a conventional name such as .bss.x or .init_array decides the type and adds
+ * flags. */
+Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags);
+Section *object_standard_section(Object *object, const char *name);
+/* Return the object's symbol for a symbol or a block address of the module. */
 ObjectSymbol *object_symbol_for(Object *object, const Symbol *symbol);
-/* The same for a symbol or a block. */
 ObjectSymbol *object_label_for(Object *object, Label label);
-/* A new temporary symbol. A listing calls it .L, `stem`, the number of the function, _ and `number`. */
+/* Creates a temporary symbol, which gets a name only if there is a listing. */
 ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number);
+/* The name has the form .LBB3_7: `stem`, the number of the current function, and `number`. */
 void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *stem, uint32_t number);
-/* Lets assembly text name a temporary symbol. */
+/* Lets inline assembly refer to a temporary symbol by name. */
 void object_publish(Object *object, ObjectSymbol *symbol);
-/* Defines the symbol as `value`, which may depend on symbols that are still to come. */
+/* Defines the symbol as `value`, which may depend on symbols that are defined later. */
 void object_assign(Object *object, ObjectSymbol *symbol, MCValue value);
-
-/* These add to the end of the current section. */
+/* Defines the symbol as a label at the end of the current section. */
 bool object_define(Object *object, ObjectSymbol *symbol);
+
+/* These append to the current section. `size` is 1, 2, 4 or 8 bytes, in the target's byte order. */
 void object_put(Object *object, const void *bytes, size_t count);
 void object_fill(Object *object, uint8_t byte, uint64_t count);
-/* In the target's byte order. `size` is 1, 2, 4 or 8. */
-void object_put_number(Object *object, uint64_t number, unsigned size);
 void object_put_value(Object *object, MCValue value, unsigned size);
-/* Its operands must fit; see misfit_operand. */
+/* The instruction's operands must fit their fields; see misfit_operand. */
 void object_put_instruction(Object *object, const MCInstruction *instruction);
-/* Pads code with instructions that do nothing, and data with zeros. */
+/* Pads code with no-ops, and data with zeros. */
 void object_align(Object *object, uint64_t alignment);
 
 static inline unsigned object_address_size(const Object *object)
@@ -175,29 +175,40 @@ static inline unsigned object_address_size(const Object *object)
     return object->module->layout.rules[0].bits / 8;
 }
 
+static inline bool value_is_absolute(MCValue value)
+{
+    return !value.plus && !value.minus;
+}
+
+/* Whether data of `size` bytes can hold the value, as signed or as unsigned. */
+static inline bool fits_in_bytes(int64_t value, unsigned size)
+{
+    return fits_signed(value, 8 * size) || (uint64_t)value <= low_mask(8ULL * size);
+}
+
 /* A signature that the object neither defines nor refers to is a local symbol in its group's own section. */
 static inline bool is_only_a_signature(const ObjectSymbol *symbol)
 {
-    return symbol->signed_group && !symbol->is_defined && !symbol->is_needed && !symbol->is_common;
+    return symbol->signed_group && !symbol->is_defined && !symbol->is_referenced && !symbol->is_common;
 }
 
-/* Of a section or a symbol: half of the address space. */
+/* The limit on the size of a section or a symbol: half of the address space. */
 static inline uint64_t object_largest_size(const Object *object)
 {
     return low_mask(8ULL * object_address_size(object)) / 2;
 }
 
-/* Writes the low `size` bytes of a number in the target's byte order. */
+/* Write and read a number of `size` bytes in the target's byte order. */
 void store_number(const Object *object, void *bytes, uint64_t number, unsigned size);
 uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size);
-/* The !DILocation that a CodeLocation's `debug_location` stands for; empty if there is none. */
+/* Returns the !DILocation that a CodeLocation's `debug_location` stands for; empty if there is none. */
 Text object_location_node(const Object *object, uint32_t debug_location);
 
-/* Resolves the fixups of transient labels in the function that has just been emitted. */
-void object_settle_jumps(Object *object, const ObjectSymbol *function);
-/* Settles each fixup or makes it a relocation, and makes the symbol table. */
+/* Resolves the fixups against the transient labels of the function that has just been emitted. */
+void object_resolve_branches(Object *object, const ObjectSymbol *function);
+/* Patches each remaining fixup or makes it a relocation, and builds the symbol table. */
 bool object_resolve(Object *object);
-/* A relocatable ELF file of a resolved object. */
+/* Writes a resolved object as a relocatable ELF file. */
 void object_write_elf(const Object *object, Buffer *file);
 
 #endif

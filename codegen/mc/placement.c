@@ -1,3 +1,5 @@
+/* Chooses sections and section groups by llc's conventions for ELF. A section's name is a stem such as .text,
+ * to which a symbol's name is appended if the linker must be able to drop that symbol alone. */
 #include "codegen/mc/placement.h"
 
 #include "codegen/mc/syntax.h"
@@ -5,11 +7,9 @@
 
 #include <stdio.h>
 
-enum { LONGEST_STEM = 48 };
+enum { LONGEST_STEM = 48 }; /* Room for a name such as .rodata.str4.4294967296. */
 
-/* ---- Groups ---- */
-
-/* NULL if the symbol has no comdat, or if the machine has no groups. */
+/* Returns NULL if the symbol has no comdat, or if the target's objects have no groups. */
 static SectionGroup *group_of(Object *object, const Symbol *symbol)
 {
     const Comdat *comdat = symbol->comdat;
@@ -22,7 +22,7 @@ static SectionGroup *group_of(Object *object, const Symbol *symbol)
     return object_group(object, comdat->name, comdat->selection == COMDAT_ANY);
 }
 
-/* Without groups, a linker keeps the entry of every object that has the comdat. */
+/* Without groups, a linker keeps the constructor entry of every object that has the comdat. */
 static void refuse_repeated_constructor(const Object *object, const Symbol *owner)
 {
     object_fail(
@@ -47,10 +47,8 @@ Section *section_for_constructor(Object *object, const char *stem, uint32_t prio
     return object_section_by_convention(object, group, text_of(priority < DEFAULT_PRIORITY ? name : stem), 0);
 }
 
-/* ---- Sections that are named after a symbol ---- */
-
-/* `stem`, followed by a dot and the symbol's name if the symbol is in a group or `is_separate` holds.
- * Assembly text cannot spell every name of a section, and a symbol with such a name gets the stem alone. */
+/* Returns the section `stem`, or `stem.name` if the symbol is in a group or `is_separate` holds. Assembly
+ * text cannot spell every section name, so a symbol whose name needs escapes gets the stem alone. */
 static Section *section_with_stem(Object *object, const Symbol *symbol, const char *stem, bool is_separate,
                                   uint32_t flags)
 {
@@ -58,14 +56,12 @@ static Section *section_with_stem(Object *object, const Symbol *symbol, const ch
     Text name = object_symbol_for(object, symbol)->name;
     if ((!group && !is_separate) || needs_escapes(name))
         return object_section_by_convention(object, group, text_of(stem), flags);
-    Buffer full = buffer_make(object->context);
-    put_format(&full, "%s.%.*s", stem, TEXT_FORMAT(name));
-    Section *section = object_section_by_convention(object, group, text_of(buffer_string(&full)), flags);
-    buffer_release(&full);
-    /* A constant that is named cst4 must not land among those that the linker merges. */
-    return section->flags & SHF_MERGE & ~flags
-               ? object_section_by_convention(object, group, text_of(stem), flags)
-               : section;
+    Text full_name = arena_format(&object->arena, "%s.%.*s", stem, TEXT_FORMAT(name));
+    Section *section = object_section_by_convention(object, group, full_name, flags);
+    /* A constant that happens to be named cst4 must not land in the mergeable section .rodata.cst4. */
+    if ((section->flags & SHF_MERGE) && !(flags & SHF_MERGE))
+        return object_section_by_convention(object, group, text_of(stem), flags);
+    return section;
 }
 
 Section *section_for_function(Object *object, const Symbol *function)
@@ -76,7 +72,7 @@ Section *section_for_function(Object *object, const Symbol *function)
     return section_with_stem(object, function, ".text", object->module->has_function_sections, 0);
 }
 
-/* A table refers to local labels, so it has to be dropped with its function. */
+/* A jump table refers to local labels, so the linker has to drop it together with its function. */
 Section *section_for_jump_tables(Object *object, const Symbol *function)
 {
     if (object->mc->jump_table_section)
@@ -84,15 +80,14 @@ Section *section_for_jump_tables(Object *object, const Symbol *function)
     return section_with_stem(object, function, ".rodata", object->module->has_function_sections, 0);
 }
 
-/* ---- Constants that a linker may merge ---- */
-
 static Section *with_entry_size(Section *section, uint64_t entry_size)
 {
-    if (section->flags & SHF_MERGE) /* A variable may have made one of that name, which merges nothing. */
+    if (section->flags & SHF_MERGE) /* A variable may have created a plain section of this name. */
         section->entry_size = (uint32_t)entry_size;
     return section;
 }
 
+/* Writes the name of the mergeable section for constants of `size` bytes. Returns false if there is none. */
 static bool name_constant_section(char name[LONGEST_STEM], uint64_t size, uint64_t alignment)
 {
     (void)snprintf(name, LONGEST_STEM, ".rodata.cst%u", (unsigned)size);
@@ -107,26 +102,27 @@ Section *section_for_constant(Object *object, uint64_t size, uint64_t alignment)
     return with_entry_size(object_section_by_convention(object, NULL, text_of(name), SHF_MERGE), size);
 }
 
-/* Whether the last element is zero, and no other. */
+/* Whether the symbol is a C string: its last element is zero, and no other is. */
 static bool is_string(const Module *module, const Symbol *symbol)
 {
-    uint64_t size = symbol->element_size, nonzero = 0, last = UINT64_MAX;
+    uint64_t size = symbol->element_size, length = 0; /* The first `length` elements are nonzero. */
     if (size != 1 && size != 2 && size != 4)
         return false;
     for (uint32_t i = 0; i < symbol->runs.count; i++) {
         const DataRun *run = &symbol->runs.items[i];
         for (uint64_t at = 0; at < run->size; at++) {
-            uint64_t element = (run->offset + at) >> size / 2;
-            if (module->data.data[run->start + at] && element != last) {
-                last = element;
-                nonzero++;
-            }
+            if (!module->data.data[run->start + at])
+                continue;
+            uint64_t element = (run->offset + at) >> floor_log2(size);
+            if (element > length)
+                return false;
+            length = element + 1;
         }
     }
-    return nonzero == last + 1 && (nonzero + 1) * size == symbol->size;
+    return (length + 1) * size == symbol->size;
 }
 
-/* NULL if no such section fits the constant. */
+/* Returns NULL if no mergeable section suits the constant. */
 static Section *mergeable_section(Object *object, const Symbol *symbol)
 {
     char stem[LONGEST_STEM];
@@ -140,8 +136,6 @@ static Section *mergeable_section(Object *object, const Symbol *symbol)
         return NULL;
     return with_entry_size(section_with_stem(object, symbol, stem, false, SHF_MERGE), symbol->size);
 }
-
-/* ---- Variables ---- */
 
 static uint32_t flags_for(const Symbol *symbol)
 {
@@ -162,16 +156,17 @@ static Section *named_section(Object *object, const Symbol *symbol)
     return section;
 }
 
-/* A section that holds constants and variables is writable from the start. Variables of a "bss-section" come
- * last, as their section stores no bytes only if no other variable names it. */
+/* A section that holds both constants and variables must be writable from the start. Variables with the
+ * attribute "bss-section" come in a second round, as their section is SHT_NOBITS only if no other names
+ * it. */
 void make_named_sections(Object *object, const Symbol *const *variables, uint32_t count)
 {
     uint32_t earlier_sections = object->sections.count;
-    for (int takes_bss = 0; takes_bss <= 1; takes_bss++) {
+    for (int is_bss_round = 0; is_bss_round <= 1; is_bss_round++) {
         for (uint32_t i = 0; i < count && !object->context->failed; i++) {
             const Symbol *symbol = object->variable = variables[i];
             if (!is_ordinary_variable(symbol) || !symbol->section.length ||
-                symbol->has_bss_section != takes_bss)
+                symbol->has_bss_section != is_bss_round)
                 continue;
             object->source_offset = symbol->source_offset;
             Section *section = named_section(object, symbol);

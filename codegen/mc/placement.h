@@ -4,7 +4,8 @@
 
 #include "codegen/mc/object.h"
 
-/* Variables named llvm.something, such as llvm.used, speak to the compiler. */
+/* Whether the symbol is a variable that takes room in the object. Those named llvm.something, such as
+ * llvm.used, only carry information for the compiler. */
 static inline bool is_ordinary_variable(const Symbol *symbol)
 {
     return symbol->kind == SYMBOL_VARIABLE && symbol->is_defined &&
@@ -13,10 +14,11 @@ static inline bool is_ordinary_variable(const Symbol *symbol)
 
 Section *section_for_function(Object *object, const Symbol *function);
 Section *section_for_jump_tables(Object *object, const Symbol *function);
-/* The section for constants of this size that the linker may merge; plain .rodata if there is none. */
+/* Returns the mergeable section for constants of this size; plain .rodata if there is none. */
 Section *section_for_constant(Object *object, uint64_t size, uint64_t alignment);
 Section *section_for_variable(Object *object, const Symbol *variable);
-/* Makes the sections that the variables name, with the type and flags that all their variables need. */
+/* Creates the explicit sections of the variables, each with the type and flags that all its variables
+ * need. */
 void make_named_sections(Object *object, const Symbol *const *variables, uint32_t count);
 /* `stem` is .init_array or .fini_array. `key` is the global that the constructor initializes, or NULL. */
 Section *section_for_constructor(Object *object, const char *stem, uint32_t priority, const Symbol *key);

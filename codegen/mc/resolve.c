@@ -1,8 +1,9 @@
-/* Each fixup gets its value, or becomes a relocation. */
+/* Resolves an object once all code and data are emitted. Each fixup whose value is known is patched into its
+ * section, and each other fixup becomes a relocation. Then the symbol table is built. */
 #include "codegen/mc/expression.h"
 
-/* Says where the fixup is, as its own place in the input may be unknown. */
-PRINTF_LIKE(3) static bool fail_in(Object *object, const Fixup *fixup, const char *format, ...)
+/* The message names the function and the section offset, since the fixup may have no place in the input. */
+PRINTF_LIKE(3) static bool fail_at_fixup(Object *object, const Fixup *fixup, const char *format, ...)
 {
     Buffer message = buffer_make(object->context);
     for (uint32_t i = 0; i < object->functions.count; i++) {
@@ -21,8 +22,8 @@ PRINTF_LIKE(3) static bool fail_in(Object *object, const Fixup *fixup, const cha
     return false;
 }
 
-/* NULL for data. */
-static const BitField *field_for(const Object *object, const Fixup *fixup)
+/* Returns NULL for a fixup in data. */
+static const BitField *fixup_field(const Object *object, const Fixup *fixup)
 {
     return fixup->opcode ? encoding_of(object->mc, fixup->opcode)->layout->fields[fixup->operand] : NULL;
 }
@@ -30,11 +31,11 @@ static const BitField *field_for(const Object *object, const Fixup *fixup)
 static bool patch(Object *object, const Fixup *fixup, int64_t value)
 {
     uint8_t *bytes = (uint8_t *)object->section->bytes.data + fixup->offset;
-    const BitField *field = field_for(object, fixup);
-    if (field ? !fixup->modifier && !field_fits(field, value)
-              : !fits_signed(value, 8U * fixup->size) && (uint64_t)value > low_mask(8ULL * fixup->size))
-        return fail_in(object, fixup, "the %s %lld is out of range",
-                       field && field->is_relative ? "distance" : "value", (long long)value);
+    const BitField *field = fixup_field(object, fixup);
+    bool fits = field ? fixup->modifier || field_fits(field, value) : fits_in_bytes(value, fixup->size);
+    if (!fits)
+        return fail_at_fixup(object, fixup, "the %s %lld is out of range",
+                             field && field->is_relative ? "distance" : "value", (long long)value);
     if (field)
         patch_field(object->mc, field, value >> object->mc->modifier_shifts[fixup->modifier], bytes);
     else
@@ -42,40 +43,43 @@ static bool patch(Object *object, const Fixup *fixup, int64_t value)
     return true;
 }
 
+/* Patches a PC-relative field of the instruction at offset `from`, so that it leads to offset `to`. */
 static bool patch_distance(Object *object, const Fixup *fixup, uint64_t from, uint64_t to)
 {
     int64_t bytes = (int64_t)(to - from - fixup->size), unit = object->mc->unit;
     if (bytes % unit)
-        return fail_in(object, fixup, "a jump leads into the middle of an instruction");
+        return fail_at_fixup(object, fixup, "a jump leads into the middle of an instruction");
     return patch(object, fixup, bytes / unit);
 }
 
-/* A linker may move the pieces of a mergeable section apart, so an offset from one of them needs its symbol.
- */
-static bool can_use_section(const Object *object, MCValue value)
+/* Whether a relocation against a symbol is to name the symbol's section and an offset instead. */
+static bool relocates_against_section(const Object *object, MCValue value)
 {
     const ObjectSymbol *symbol = value.plus;
     if (!symbol->section || symbol->binding != STB_LOCAL)
         return false;
     if (symbol->is_transient)
         return true;
-    if (symbol->name.length &&
-        ((symbol->section->flags & SHF_TLS) || ((symbol->section->flags & SHF_MERGE) && value.addend)))
+    /* A linker may move the pieces of a mergeable section apart, so an offset from one needs its symbol. */
+    uint32_t flags = symbol->section->flags;
+    bool needs_symbol = (flags & SHF_TLS) || ((flags & SHF_MERGE) && value.addend);
+    if (needs_symbol && symbol->name.length)
         return false;
     return symbol->is_temporary || !object->mc->has_explicit_addends;
 }
 
+/* Makes the fixup a relocation of this type. Without explicit addends, the addend goes into the bytes. */
 static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
 {
-    if (can_use_section(object, value))
+    if (relocates_against_section(object, value))
         value = (MCValue){value.plus->section->symbol, NULL,
                           (int64_t)((uint64_t)value.addend + value.plus->value)};
-    value.plus->is_needed = true;
+    value.plus->is_referenced = true;
     fixup->value = value;
     fixup->relocation = type;
     if (object->mc->has_explicit_addends)
         return true;
-    const BitField *field = field_for(object, fixup);
+    const BitField *field = fixup_field(object, fixup);
     if (!field)
         return patch(object, fixup, value.addend);
     if (field->is_relative)
@@ -83,50 +87,52 @@ static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
     /* A loader reads the addend from the first piece of the field alone. */
     unsigned width = field->pieces[0].width;
     if (!fits_signed(value.addend, width))
-        return fail_in(object, fixup, "the offset %lld from a symbol is out of range",
-                       (long long)value.addend);
+        return fail_at_fixup(object, fixup, "the offset %lld from a symbol is out of range",
+                             (long long)value.addend);
     return patch(object, fixup, (int64_t)((uint64_t)value.addend & low_mask(width)));
 }
 
 static bool resolve_fixup(Object *object, Fixup *fixup)
 {
     MCValue value = fixup->value;
-    const BitField *field = field_for(object, fixup);
+    const BitField *field = fixup_field(object, fixup);
     object->source_offset = fixup->source_offset;
-    if ((value.minus || value.plus->definition) && !expression_settle(object, &value))
+    if ((value.minus || value.plus->definition) && !expression_evaluate(object, &value))
         return false;
     if (value.minus)
-        return fail_in(object, fixup, "no relocation can subtract the address of '%.*s'",
-                       TEXT_FORMAT(value.minus->name));
+        return fail_at_fixup(object, fixup, "no relocation can subtract the address of '%.*s'",
+                             TEXT_FORMAT(value.minus->name));
     const ObjectSymbol *symbol = value.plus;
     if (!symbol)
         return patch(object, fixup, value.addend);
     if (symbol->is_temporary && !symbol->is_defined)
-        return fail_in(object, fixup, "the label '%.*s' is not defined", TEXT_FORMAT(symbol->name));
+        return fail_at_fixup(object, fixup, "the label '%.*s' is not defined", TEXT_FORMAT(symbol->name));
     uint8_t type =
         field ? field->relocations[fixup->modifier] : object->mc->data_relocation(symbol, fixup->size);
-    if (field && field->is_relative && symbol->section == object->section &&
-        (!type || symbol->binding == STB_LOCAL))
+    /* The linker may replace a global symbol, so a jump to one stays a relocation if the field has any. */
+    bool is_final_target = !type || symbol->binding == STB_LOCAL;
+    if (field && field->is_relative && symbol->section == object->section && is_final_target)
         return patch_distance(object, fixup, fixup->offset, symbol->value + (uint64_t)value.addend);
     if (type)
         return relocate(object, fixup, value, type);
     if (!field)
-        return fail_in(object, fixup, "no relocation can put the address of '%.*s' into %u bytes",
-                       TEXT_FORMAT(symbol->name), fixup->size);
-    return fail_in(object, fixup,
-                   field->is_relative ? "a jump cannot reach '%.*s', which is not in its section"
-                                      : "no relocation can put the address of '%.*s' into this operand",
-                   TEXT_FORMAT(symbol->name));
+        return fail_at_fixup(object, fixup, "no relocation can put the address of '%.*s' into %u bytes",
+                             TEXT_FORMAT(symbol->name), fixup->size);
+    return fail_at_fixup(object, fixup,
+                         field->is_relative ? "a jump cannot reach '%.*s', which is not in its section"
+                                            : "no relocation can put the address of '%.*s' into this operand",
+                         TEXT_FORMAT(symbol->name));
 }
 
-/* Of the fixups from `first` on, resolves all or those of transient labels, and drops the settled ones. */
-static bool resolve_fixups(Object *object, uint32_t first, bool takes_all)
+/* Resolves the current section's fixups from `first` on, and drops those that need no relocation. Unless
+ * `is_final`, only the fixups against transient labels are resolved. */
+static bool resolve_fixups(Object *object, uint32_t first, bool is_final)
 {
     Section *section = object->section;
     uint32_t kept = first;
     for (uint32_t i = first; i < fixup_count(section); i++) {
         Fixup fixup = *fixup_at(section, i);
-        bool is_due = takes_all ? !fixup.relocation : fixup.value.plus && fixup.value.plus->is_transient;
+        bool is_due = is_final ? !fixup.relocation : fixup.value.plus && fixup.value.plus->is_transient;
         if (is_due && !resolve_fixup(object, &fixup))
             return false;
         if (!is_due || fixup.relocation)
@@ -137,9 +143,10 @@ static bool resolve_fixups(Object *object, uint32_t first, bool takes_all)
     return true;
 }
 
-void object_settle_jumps(Object *object, const ObjectSymbol *function)
+void object_resolve_branches(Object *object, const ObjectSymbol *function)
 {
-    Section *current = object->section, *code = object->section = function->section;
+    Section *current = object->section, *code = function->section;
+    object->section = code;
     uint32_t first = fixup_count(code);
     while (first && fixup_at(code, first - 1)->offset >= function->value)
         first--;
@@ -152,15 +159,16 @@ static bool is_in_table(const ObjectSymbol *symbol)
     if (symbol->signed_group)
         return true;
     if (symbol->is_temporary || symbol->type == STT_SECTION)
-        return symbol->is_needed && symbol->section;
-    return symbol->is_needed || symbol->is_defined || symbol->is_common;
+        return symbol->is_referenced && symbol->section;
+    return symbol->is_referenced || symbol->is_defined || symbol->is_common;
 }
 
+/* ELF wants local symbols before the others, so there are two rounds. An undefined symbol becomes global. */
 static void make_symbol_table(Object *object)
 {
     if (!ARRAY_RESERVE(&object->arena, object->symbol_table, object->symbols.count))
         return;
-    for (int wants_local = 1; wants_local >= 0; wants_local--) {
+    for (int is_local_round = 1; is_local_round >= 0; is_local_round--) {
         for (uint32_t i = 0; i < object->symbols.count; i++) {
             ObjectSymbol *symbol = object->symbols.items[i];
             if (is_only_a_signature(symbol))
@@ -169,7 +177,7 @@ static void make_symbol_table(Object *object)
                 symbol->binding = STB_GLOBAL;
             if (symbol->section && (symbol->section->flags & SHF_TLS) && symbol->type != STT_SECTION)
                 symbol->type = STT_TLS;
-            if (is_in_table(symbol) && (symbol->binding == STB_LOCAL) == wants_local) {
+            if (is_in_table(symbol) && (symbol->binding == STB_LOCAL) == is_local_round) {
                 object->symbol_table.items[object->symbol_table.count++] = symbol;
                 symbol->index = object->symbol_table.count;
             }
@@ -179,7 +187,7 @@ static void make_symbol_table(Object *object)
 
 bool object_resolve(Object *object)
 {
-    if (!settle_definitions(object))
+    if (!evaluate_definitions(object))
         return false;
     for (uint32_t i = 0; i < object->sections.count; i++) {
         object->section = object->sections.items[i];

@@ -1,9 +1,8 @@
-/* The words and expressions of assembly text, with the precedences of the GNU assembler. */
+/* Scans the words, strings and expressions of assembly text. Expressions are parsed by precedence climbing,
+ * with the precedences of the GNU assembler. */
 #include "codegen/mc/expression.h"
 #include "codegen/mc/syntax.h"
 #include "support/limits.h"
-
-/* ---- Words ---- */
 
 char scan_peek(AsmScanner *scanner)
 {
@@ -39,10 +38,10 @@ bool scan_keyword(AsmScanner *scanner, const char *keyword)
     return false;
 }
 
-/* What follows a backslash. */
+/* Decodes the escape that follows a backslash, and moves the cursor past it. */
 static char scan_escape(const char **cursor, const char *end)
 {
-    static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
+    static const char letters[] = "bfnrt", replacements[] = "\b\f\n\r\t";
     const char *at = *cursor, *letter = memchr(letters, *at, sizeof letters - 1);
     unsigned value = 0;
     if (*at >= '0' && *at <= '7') {
@@ -52,7 +51,7 @@ static char scan_escape(const char **cursor, const char *end)
         for (at++; at < end && hex_digit(*at) >= 0; at++)
             value = value * 16 + (unsigned)hex_digit(*at);
     } else {
-        value = (uint8_t)(letter ? meanings[letter - letters] : *at);
+        value = (uint8_t)(letter ? replacements[letter - letters] : *at);
         at++;
     }
     *cursor = at;
@@ -92,46 +91,48 @@ bool scan_name(AsmScanner *scanner, Text *name)
     return name->length || scan_string(scanner, name);
 }
 
-/* ---- Values ---- */
-
-static bool complain(AsmScanner *scanner, const char *complaint)
+static bool fail_with(AsmScanner *scanner, const char *complaint)
 {
     scanner->complaint = complaint;
     return false;
 }
 
-/* An assigned symbol stands for the value that it has now, as it may be assigned again. */
-static MCValue value_of(ObjectSymbol *symbol)
+/* An assigned symbol stands for the value that it has now, since it may be assigned again later. */
+static MCValue current_value(ObjectSymbol *symbol)
 {
     return symbol->definition ? symbol->definition->left : (MCValue){.plus = symbol};
 }
 
-static bool operate(AsmScanner *scanner, Operator operation, MCValue *left, MCValue right)
+static bool apply_operator(AsmScanner *scanner, AsmOperator operation, MCValue *left, MCValue right)
 {
     const char *complaint = expression_apply(scanner->object, operation, left, right);
-    return !complaint || complain(scanner, complaint);
+    return !complaint || fail_with(scanner, complaint);
 }
 
-/* A number in any base, or a numeric label. */
-static bool read_digits(AsmScanner *scanner, Text word, MCValue *value)
+/* Reads a word that starts with a digit: a reference to a numeric label, or an integer as C writes it. */
+static bool read_number_or_label(AsmScanner *scanner, Text word, MCValue *value)
 {
     uint64_t number = 0;
     char last = word.data[word.length - 1];
-    if ((last == 'b' || last == 'f') && text_to_unsigned((Text){word.data, word.length - 1}, &number)) {
-        *value = (MCValue){numeric_label(scanner->object, (Text){word.data, word.length - 1}, last == 'f')};
-        return value->plus || complain(scanner, "no label with that number comes before it");
+    Text digits = {word.data, word.length - 1};
+    if ((last == 'b' || last == 'f') && text_to_unsigned(digits, &number)) {
+        *value = (MCValue){numeric_label(scanner->object, digits, last == 'f')};
+        return value->plus || fail_with(scanner, "no label with that number comes before it");
     }
-    while ((word.data[word.length - 1] | 0x20) == 'l' || (word.data[word.length - 1] | 0x20) == 'u')
+    while (text_has(TEXT("lLuU"), word.data[word.length - 1]))
         word.length--;
-    int prefix = word.length > 2 && word.data[0] == '0' ? word.data[1] | 0x20 : 0;
-    unsigned base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : word.data[0] == '0' ? 8 : 10;
+    unsigned base = word.data[0] == '0' ? 8 : 10;
+    if (base == 8 && word.length > 2 && text_has(TEXT("xXbB"), word.data[1])) {
+        base = text_has(TEXT("xX"), word.data[1]) ? 16 : 2;
+        word = text_drop(word, 2);
+    }
     number = 0;
-    for (size_t i = base == 16 || base == 2 ? 2 : 0; i < word.length; i++) {
+    for (size_t i = 0; i < word.length; i++) {
         unsigned digit = (unsigned)hex_digit(word.data[i]);
         if (digit >= base)
-            return complain(scanner, "a number is malformed");
+            return fail_with(scanner, "a number is malformed");
         if (__builtin_mul_overflow(number, base, &number) || __builtin_add_overflow(number, digit, &number))
-            return complain(scanner, "a number has more than 64 bits");
+            return fail_with(scanner, "a number has more than 64 bits");
     }
     *value = (MCValue){.addend = (int64_t)number};
     return true;
@@ -147,7 +148,7 @@ static bool scan_character_constant(AsmScanner *scanner, MCValue *value)
     return scan_character(scanner, '\'');
 }
 
-static bool scan_binary(AsmScanner *scanner, unsigned weakest, MCValue *value);
+static bool scan_binary(AsmScanner *scanner, unsigned outer_precedence, MCValue *value);
 
 static bool scan_atom(AsmScanner *scanner, MCValue *value)
 {
@@ -156,17 +157,17 @@ static bool scan_atom(AsmScanner *scanner, MCValue *value)
         return scan_character_constant(scanner, value);
     Text name = scan_word(scanner);
     if (name.length && is_digit(name.data[0]))
-        return read_digits(scanner, name, value);
+        return read_number_or_label(scanner, name, value);
     if (text_is(name, "."))
         *value = (MCValue){object->section->symbol, NULL, (int64_t)object->section->size};
     else if (name.length ? !object->mc->is_register_name(name) : scan_string(scanner, &name))
-        *value = value_of(object_symbol(object, name));
+        *value = current_value(object_symbol(object, name));
     else
         return false;
     return true;
 }
 
-/* The recursion is bounded by LIMIT_ASSEMBLY_NESTING. */
+/* Scans an atom, a parenthesis or a unary operator. LIMIT_ASSEMBLY_NESTING bounds the recursion. */
 static bool scan_unary(AsmScanner *scanner, MCValue *value) // NOLINT(misc-no-recursion)
 {
     char sign = scan_peek(scanner);
@@ -174,7 +175,7 @@ static bool scan_unary(AsmScanner *scanner, MCValue *value) // NOLINT(misc-no-re
         return scan_atom(scanner, value);
     _Static_assert(LIMIT_ASSEMBLY_NESTING == 100, "the message names it");
     if (scanner->depth == LIMIT_ASSEMBLY_NESTING)
-        return complain(scanner, "an expression is nested deeper than the limit of 100");
+        return fail_with(scanner, "an expression is nested deeper than the limit of 100");
     scanner->at++;
     scanner->depth++;
     bool is_read = sign == '(' ? scan_binary(scanner, 0, value) && scan_character(scanner, ')')
@@ -182,32 +183,30 @@ static bool scan_unary(AsmScanner *scanner, MCValue *value) // NOLINT(misc-no-re
     scanner->depth--;
     if (!is_read || sign == '(' || sign == '+')
         return is_read;
+    /* -x = 0 - x,  ~x = -1 ^ x,  !x = (0 == x) & 1 */
     MCValue operand = *value;
     *value = (MCValue){.addend = sign == '~' ? -1 : 0};
     if (sign != '!')
-        return operate(scanner, sign == '-' ? OPERATOR_MINUS : OPERATOR_XOR, value, operand);
-    return operate(scanner, OPERATOR_EQUAL, value, operand) &&
-           operate(scanner, OPERATOR_AND, value, (MCValue){.addend = 1});
+        return apply_operator(scanner, sign == '-' ? ASM_SUB : ASM_XOR, value, operand);
+    return apply_operator(scanner, ASM_EQ, value, operand) &&
+           apply_operator(scanner, ASM_AND, value, (MCValue){.addend = 1});
 }
 
-/* ---- Operators ---- */
-
-/* A spelling stands before those that it starts with. */
+/* The first match wins, so `<<` stands before `<`. A higher precedence binds more tightly. */
 static const struct {
     const char *spelling;
-    Operator operation;
-    unsigned strength;
+    AsmOperator operation;
+    unsigned precedence;
 } operators[] = {
-    {"||", OPERATOR_EITHER, 1},   {"&&", OPERATOR_BOTH, 2},    {"==", OPERATOR_EQUAL, 3},
-    {"!=", OPERATOR_UNEQUAL, 3},  {"<>", OPERATOR_UNEQUAL, 3}, {"<=", OPERATOR_AT_MOST, 3},
-    {">=", OPERATOR_AT_LEAST, 3}, {"<<", OPERATOR_LEFT, 6},    {">>", OPERATOR_RIGHT, 6},
-    {"<", OPERATOR_LESS, 3},      {">", OPERATOR_GREATER, 3},  {"+", OPERATOR_PLUS, 4},
-    {"-", OPERATOR_MINUS, 4},     {"|", OPERATOR_OR, 5},       {"^", OPERATOR_XOR, 5},
-    {"&", OPERATOR_AND, 5},       {"*", OPERATOR_TIMES, 6},    {"/", OPERATOR_QUOTIENT, 6},
-    {"%", OPERATOR_REMAINDER, 6},
+    {"||", ASM_LOGICAL_OR, 1}, {"&&", ASM_LOGICAL_AND, 2}, {"==", ASM_EQ, 3}, {"!=", ASM_NE, 3},
+    {"<>", ASM_NE, 3},         {"<=", ASM_LE, 3},          {">=", ASM_GE, 3}, {"<<", ASM_SHL, 6},
+    {">>", ASM_SHR, 6},        {"<", ASM_LT, 3},           {">", ASM_GT, 3},  {"+", ASM_ADD, 4},
+    {"-", ASM_SUB, 4},         {"|", ASM_OR, 5},           {"^", ASM_XOR, 5}, {"&", ASM_AND, 5},
+    {"*", ASM_MUL, 6},         {"/", ASM_DIV, 6},          {"%", ASM_MOD, 6},
 };
 
-static bool scan_binary(AsmScanner *scanner, unsigned weakest, MCValue *value) // NOLINT(misc-no-recursion)
+static bool scan_binary(AsmScanner *scanner, unsigned outer_precedence,
+                        MCValue *value) // NOLINT(misc-no-recursion)
 {
     if (!scan_unary(scanner, value))
         return false;
@@ -216,12 +215,12 @@ static bool scan_binary(AsmScanner *scanner, unsigned weakest, MCValue *value) /
         while (i < COUNT_OF(operators) &&
                !text_starts_with(text_between(scanner->at, scanner->end), operators[i].spelling))
             i++;
-        if (i == COUNT_OF(operators) || operators[i].strength <= weakest)
+        if (i == COUNT_OF(operators) || operators[i].precedence <= outer_precedence)
             break;
         scanner->at += strlen(operators[i].spelling);
         MCValue right;
-        if (!scan_binary(scanner, operators[i].strength, &right) ||
-            !operate(scanner, operators[i].operation, value, right))
+        if (!scan_binary(scanner, operators[i].precedence, &right) ||
+            !apply_operator(scanner, operators[i].operation, value, right))
             return false;
     }
     return true;
@@ -240,7 +239,7 @@ bool scan_number(AsmScanner *scanner, int64_t *number)
 {
     const char *start = scanner->at;
     MCValue value;
-    if (scan_expression(scanner, &value) && !value.plus && !value.minus) {
+    if (scan_expression(scanner, &value) && value_is_absolute(value)) {
         *number = value.addend;
         return true;
     }

@@ -1,7 +1,5 @@
-/* An instruction as text, in both directions, by the syntax in its row. */
+/* Prints instructions as assembly text and parses them again, by the syntax in their rows. */
 #include "codegen/mc/syntax.h"
-
-/* ---- Printing ---- */
 
 bool needs_quotes(const TargetMC *machine, Text name)
 {
@@ -38,7 +36,7 @@ void print_quoted(Buffer *text, Text string)
     put_char(text, '"');
 }
 
-/* Unlike a string, a name has no escapes for arbitrary bytes, so those stand as they are. */
+/* Unlike a string, a name has no escapes for arbitrary bytes, so such bytes are printed unchanged. */
 void print_assembly_name(Buffer *text, const TargetMC *machine, Text name)
 {
     if (!needs_quotes(machine, name)) {
@@ -103,8 +101,6 @@ void print_machine_instruction(Buffer *text, const TargetMC *machine, const MCIn
     }
 }
 
-/* ---- Scanning ---- */
-
 bool set_operand(AsmScanner *scanner, MCInstruction *instruction, unsigned position, MCValue value)
 {
     instruction->operands[position] = value.addend;
@@ -126,7 +122,8 @@ bool scan_operand(AsmScanner *scanner, MCInstruction *instruction, unsigned posi
     return scan_expression(scanner, &value) && set_operand(scanner, instruction, position, value);
 }
 
-/* An operand that the syntax has twice, as in `$0 = -$0`, must be the same both times. */
+/* Parses the operand for a `$N`. An operand that the syntax has twice, as in `$0 = -$0`, must be the same
+ * both times. */
 static bool scan_placeholder(AsmScanner *scanner, MCInstruction *instruction, unsigned position,
                              unsigned *seen)
 {
@@ -138,7 +135,8 @@ static bool scan_placeholder(AsmScanner *scanner, MCInstruction *instruction, un
            (!is_repeated || instruction->operands[position] == before);
 }
 
-/* Blanks are free, but for two things: they cannot split a word, and they must part two words. */
+/* Matches the statement against one syntax string. Blanks may stand anywhere except inside a word, and are
+ * required only between two words. */
 static bool scan_syntax(AsmScanner *scanner, const char *syntax, MCInstruction *instruction)
 {
     unsigned seen = 0;
@@ -165,7 +163,7 @@ static bool scan_syntax(AsmScanner *scanner, const char *syntax, MCInstruction *
     return !scan_peek(scanner);
 }
 
-/* A row whose text matches says more about what is wrong than one whose text does not. */
+/* Tries one row or alias. On failure, the error of a row whose text matches replaces that of earlier rows. */
 static bool try_syntax(AsmScanner *scanner, const char *syntax, MCInstruction *instruction)
 {
     AsmScanner attempt = *scanner;

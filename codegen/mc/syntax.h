@@ -1,16 +1,16 @@
-/* Assembly text: the pieces from which targets make their notations. */
+/* Printing and scanning of assembly text: the pieces from which a target builds the Notation of each
+ * operand. */
 #ifndef CODEGEN_MC_SYNTAX_H
 #define CODEGEN_MC_SYNTAX_H
 
 #include "codegen/mc/object.h"
 
-/* One statement, without its comment. */
+/* A position within one statement, whose comment has been removed. */
 struct AsmScanner {
     const char *at, *end;
     Object *object;
-    const char
-        *complaint; /* Why the text that was tried last is wrong, if more can be said than that it is. */
-    unsigned depth;
+    const char *complaint; /* A specific message for the last failure to scan, or NULL. */
+    unsigned depth;        /* The nesting of the expression that is being scanned. */
 };
 
 static inline bool is_name_character(char character)
@@ -25,8 +25,7 @@ static inline bool text_has(Text text, char character)
     return text.length && memchr(text.data, character, text.length);
 }
 
-/* ---- Printing ---- */
-
+/* Whether a symbol's name must stand in quotes, and whether it then needs backslashes. */
 bool needs_quotes(const TargetMC *machine, Text name);
 bool needs_escapes(Text name);
 void print_quoted(Buffer *text, Text string);
@@ -41,29 +40,29 @@ static inline MCValue operand_expression(const MCInstruction *instruction, unsig
                      instruction->operands[position]};
 }
 
-/* ---- Scanning. Each of these skips blanks first, and takes nothing more if it returns false. ---- */
-
-/* Returns the next character without taking it; 0 at the end. */
+/* Skips blanks, and returns the next character without consuming it; 0 at the end. */
 char scan_peek(AsmScanner *scanner);
+/* Each of these skips blanks first, and consumes nothing more if it returns false. */
 bool scan_character(AsmScanner *scanner, char character);
-/* A run of name characters; empty if there is none. */
+/* Returns a run of name characters, which may be empty. */
 Text scan_word(AsmScanner *scanner);
 bool scan_keyword(AsmScanner *scanner, const char *keyword);
-/* A string in quotes, with its escapes decoded. */
+/* Scans a string in quotes, and decodes its escapes. */
 bool scan_string(AsmScanner *scanner, Text *string);
-/* A word or a string. */
+/* Scans a word or a string. */
 bool scan_name(AsmScanner *scanner, Text *name);
 bool scan_expression(AsmScanner *scanner, MCValue *value);
-/* An expression whose value is known by now. */
+/* Scans an expression whose value is absolute and already known. */
 bool scan_number(AsmScanner *scanner, int64_t *number);
-/* False if the value is an address and the instruction has one already. */
+/* Returns false if the value is symbolic and the instruction already has a symbolic operand. */
 bool set_operand(AsmScanner *scanner, MCInstruction *instruction, unsigned position, MCValue value);
 /* The Notation.scan of an operand that is any expression. */
 bool scan_operand(AsmScanner *scanner, MCInstruction *instruction, unsigned position);
-/* All the rest of the statement, by the machine's tables. */
+/* Scans the rest of the statement as an instruction of the target. */
 bool scan_instruction(AsmScanner *scanner, MCInstruction *instruction);
 
-/* In assembler.c: what `1b` or `1f` stands for. NULL if there is no such label yet to look back at. */
+/* Returns the symbol that a reference such as `1b` or `1f` stands for; NULL for a backward reference with no
+ * label before it. */
 ObjectSymbol *numeric_label(Object *object, Text digits, bool is_forward);
 
 #endif

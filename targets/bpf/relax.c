@@ -1,7 +1,7 @@
 /* A BPF jump reaches 32767 slots. v4 has one that reaches further, if without a condition. Before v4 a far
  * jump hops: the code is cut into stretches, and between two of them lies an island of jumps that pass on. */
 #include "codegen/branches.h"
-#include "codegen/mc/size.h"
+#include "codegen/mc/emit.h"
 #include "mir/text/error.h"
 #include "targets/bpf/codegen.h"
 
