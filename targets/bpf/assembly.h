@@ -1,10 +1,10 @@
-/* How BPF's operands are written. */
+/* The notations of BPF's operands in assembly text. */
 #ifndef TARGETS_BPF_ASSEMBLY_H
 #define TARGETS_BPF_ASSEMBLY_H
 
 #include "codegen/mc/target_mc.h"
 
-/* r1, w1, -5, the `- 8` of an address, and the `+3` or the label of a jump. */
+/* In order: `r1`; `w1`; `-5`; the `- 8` of an address; and the `+3` or the label of a jump. */
 extern const Notation bpf_register, bpf_register32, bpf_number, bpf_displacement, bpf_distance;
 
 bool bpf_is_register_name(Text name);

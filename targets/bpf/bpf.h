@@ -1,4 +1,5 @@
-/* BPF: the names that its files share. */
+/* BPF's features, registers, relocation types and opcodes, and the parts from which target.c assembles the
+ * target. */
 #ifndef TARGETS_BPF_BPF_H
 #define TARGETS_BPF_BPF_H
 
@@ -11,18 +12,18 @@ enum {
     BPF_JUMP32 = 1 << 1,    /* v3: jumps that compare 32 bits */
     BPF_ALU32 = 1 << 2,     /* v3, or +alu32: 32-bit values live in the w registers */
     BPF_V4 =
-        1 << 3, /* Signed division, sign extension, bswap, stores of constants, gotox, acquire and release. */
+        1 << 3, /* v4: signed division, sign extension, bswap, immediate stores, gotox, acquire/release */
     BPF_MISALIGNED = 1 << 4, /* +allows-misaligned-mem-access: a plain load or store needs no alignment */
 };
 
 #define BPF_R(number) PHYSICAL(1 + (number))
 #define BPF_W(number) PHYSICAL(13 + (number))
 
-/* The kfunc that a trap calls. Kernels before 6.16 lack it, so it is weak. */
+/* The kernel function (kfunc) that a trap calls. Kernels before 6.16 lack it, so its symbol is weak. */
 #define BPF_TRAP "__bpf_trap"
 
-enum { BPF_GPR = 1, BPF_GPR32 };
-enum { BPF_SUB_32 = 1 };
+enum { BPF_GPR = 1, BPF_GPR32 }; /* Register classes: r0 to r10, and their low halves w0 to w10. */
+enum { BPF_SUB_32 = 1 };         /* The subregister index of a low half. */
 /* The target flag of a global that stands for a CO-RE constant; see core.h. */
 enum { BPF_CORE_VALUE = 1 };
 /* In a module's `target_flags`: the names of its sections show that libbpf will load the module. */
@@ -52,7 +53,8 @@ void bpf_prepare_module(Module *module);
 /* Whether the global stands for the CO-RE offset of a field. */
 bool bpf_is_field_offset(const struct Symbol *global);
 void bpf_define_rules(struct gisel_rules *rules, const Module *module);
-/* Atomics, bulk memory, the stack, traps and intrinsics. It comes after define_software_rules. */
+/* Adds the rules for atomics, memcpy and its like, the stack, traps and intrinsics, after
+ * define_software_rules. */
 void bpf_define_runtime_rules(struct gisel_rules *rules, const Module *module);
 
 #endif

@@ -1,6 +1,14 @@
-/* The instructions that can hold a CO-RE constant are those of bpf_core_patch_insn in libbpf's relo_core.c:
- * a move, an arithmetic immediate, and the offset of a load or store. The last is more than a saving, as the
- * verifier lets nothing be read through the context pointer once something was added to it. */
+/* Folds CO-RE constants into the instructions that use them; core.h says what such a constant is.
+ *
+ * The pass needs selected MIR in SSA form, and leaves no instruction that takes the address of a CO-RE
+ * global. It has three steps:
+ *
+ *     r = load @global          becomes  r = constant
+ *     r = x + constant          becomes  an addition of an immediate, and likewise for shifts
+ *     access [(x + constant)]   becomes  an access with the constant as its offset
+ *
+ * These are the operands that bpf_core_patch_insn in libbpf's relo_core.c can patch. The last_offset step is
+ * required, since the verifier refuses an access through a context pointer to which something was added. */
 #include "targets/bpf/core.h"
 
 #include "mir/builder/calls.h"
@@ -19,7 +27,8 @@ typedef struct CoreConstant {
     Text access;   /* The path from the type to the field, such as 0:1. */
 } CoreConstant;
 
-/* Returns what follows the last separator, and leaves what precedes it. Type names may have any character. */
+/* Returns what follows the last separator, and leaves in `text` what precedes it. A name is parsed from the
+ * right, since the type's name in it may have any character. */
 static Text split_last(Text *text, char separator)
 {
     size_t start = text->length;
@@ -55,8 +64,9 @@ bool bpf_is_field_offset(const Symbol *global)
     return parse_core_global(global, &constant) && constant.kind == CORE_FIELD_OFFSET;
 }
 
-/* Whether it is a move of the global's address (`flag` 0) or of its value (BPF_CORE_VALUE). */
-static bool moves(const Instruction *instruction, unsigned flag, CoreConstant *constant)
+/* Whether the instruction moves into a register the address of a CO-RE global (`flag` is 0) or its value
+ * (`flag` is BPF_CORE_VALUE). */
+static bool is_core_move(const Instruction *instruction, unsigned flag, CoreConstant *constant)
 {
     if (instruction->opcode != BPF_LD_imm64 && instruction->opcode != BPF_MOV_ri &&
         instruction->opcode != BPF_MOV_ri_32)
@@ -66,15 +76,13 @@ static bool moves(const Instruction *instruction, unsigned flag, CoreConstant *c
            parse_core_global(source->symbol, constant);
 }
 
-/* ---- Accesses ---- */
-
 typedef struct PlainAccess {
     Opcode opcode;
     uint8_t bytes;
     bool is_load, is_signed;
 } PlainAccess;
 
-/* Each has its base and offset as operands 1 and 2. */
+/* The loads and stores that are not atomic. Each has its base and offset as operands 1 and 2. */
 // clang-format off
 static const PlainAccess plain_accesses[] = {
     {BPF_LDB, 1, true},         {BPF_LDH, 2, true},         {BPF_LDW, 4, true},         {BPF_LDD, 8, true},
@@ -86,14 +94,15 @@ static const PlainAccess plain_accesses[] = {
 };
 // clang-format on
 
-/* NULL unless it is one, of a register and a number. */
+/* Returns the row of a plain load or store whose address is a register plus a number; otherwise NULL. */
 static const PlainAccess *plain_access(const Function *function, const Instruction *instruction)
 {
-    for (size_t i = 0; instruction_is(function, instruction, LOADS | STORES) && i < COUNT_OF(plain_accesses);
-         i++)
-        if (instruction->opcode == plain_accesses[i].opcode &&
-            instruction->operands[1].kind == OPERAND_REGISTER &&
-            instruction->operands[2].kind == OPERAND_IMMEDIATE)
+    if (!instruction_is(function, instruction, LOADS | STORES))
+        return NULL;
+    const Operand *operands = instruction->operands;
+    for (size_t i = 0; i < COUNT_OF(plain_accesses); i++)
+        if (instruction->opcode == plain_accesses[i].opcode && operands[1].kind == OPERAND_REGISTER &&
+            operands[2].kind == OPERAND_IMMEDIATE)
             return &plain_accesses[i];
     return NULL;
 }
@@ -104,9 +113,9 @@ static void erase_if_dead(Function *function, Instruction *instruction)
         instruction_erase_tree(function, instruction);
 }
 
-/* ---- From loads to constants ---- */
-
-static Register build(Builder *builder, Opcode opcode, unsigned class_id, Register source, Operand operand)
+/* Builds `result = opcode source, operand`, where `source` may be NO_REGISTER, and returns the result. */
+static Register build_alu(Builder *builder, Opcode opcode, unsigned class_id, Register source,
+                          Operand operand)
 {
     Function *function = builder->function;
     Instruction *instruction = build_instruction(builder, opcode, 3);
@@ -119,31 +128,31 @@ static Register build(Builder *builder, Opcode opcode, unsigned class_id, Regist
     return result;
 }
 
-/* The load takes `bits` bits of the global from bit `lowest` on. An enumerator may have 64 bits and a type's
- * number is not known yet; the others are small and not negative. */
+/* Builds the value that `load` reads from the global, starting at `low_bit`. An enumerator may have 64 bits,
+ * and a type's id is not known yet, so these need LD_imm64. Most other constants fit a 32-bit immediate. */
 static Register build_value(Builder *builder, Operand global, const CoreConstant *constant, unsigned class_id,
-                            const PlainAccess *load, int64_t lowest)
+                            const PlainAccess *load, int64_t low_bit)
 {
     int64_t bits = 8 * (int64_t)load->bytes;
     bool is_small = constant->kind != CORE_ENUM_VALUE && !constant->is_type_id && constant->value >= 0 &&
                     constant->value <= INT32_MAX;
     global.modifier = BPF_CORE_VALUE;
-    if (is_small && !lowest && bits >= 32)
-        return build(builder, class_id == BPF_GPR ? BPF_MOV_ri : BPF_MOV_ri_32, class_id, NO_REGISTER,
-                     global);
-    Register value = build(builder, BPF_LD_imm64, BPF_GPR, NO_REGISTER, global);
+    if (is_small && !low_bit && bits >= 32)
+        return build_alu(builder, class_id == BPF_GPR ? BPF_MOV_ri : BPF_MOV_ri_32, class_id, NO_REGISTER,
+                         global);
+    Register value = build_alu(builder, BPF_LD_imm64, BPF_GPR, NO_REGISTER, global);
     if (bits < 64) {
-        value = build(builder, BPF_SLL_ri, BPF_GPR, value, immediate_operand(64 - bits - lowest));
-        value = build(builder, load->is_signed ? BPF_SRA_ri : BPF_SRL_ri, BPF_GPR, value,
-                      immediate_operand(64 - bits));
+        value = build_alu(builder, BPF_SLL_ri, BPF_GPR, value, immediate_operand(64 - bits - low_bit));
+        value = build_alu(builder, load->is_signed ? BPF_SRA_ri : BPF_SRL_ri, BPF_GPR, value,
+                          immediate_operand(64 - bits));
     }
     if (class_id == BPF_GPR)
         return value;
     Operand half = register_operand(value, 0);
     half.modifier = BPF_SUB_32;
-    /* A real move, since the users of a 32-bit load count on a clear upper half. */
-    return build(builder, BPF_MOV_rr_32, BPF_GPR32, NO_REGISTER,
-                 register_operand(build(builder, COPY, BPF_GPR32, NO_REGISTER, half), 0));
+    /* A copy would not do, since the users of a 32-bit load count on a clear upper half. */
+    return build_alu(builder, BPF_MOV_rr_32, BPF_GPR32, NO_REGISTER,
+                     register_operand(build_alu(builder, COPY, BPF_GPR32, NO_REGISTER, half), 0));
 }
 
 static void replace_load(Builder *builder, Instruction *load, const PlainAccess *access)
@@ -151,40 +160,28 @@ static void replace_load(Builder *builder, Instruction *load, const PlainAccess 
     Function *function = builder->function;
     Instruction *address = def_at(function, load, 1);
     CoreConstant constant;
-    if (!moves(address, 0, &constant) || !is_virtual(register_at(load, 0)))
+    if (!is_core_move(address, 0, &constant) || !is_virtual(register_at(load, 0)))
         return;
     int64_t offset = load->operands[2].immediate;
-    int64_t last = (int64_t)MIN(address->operands[1].symbol->size, 8) - access->bytes;
-    if (offset < 0 || offset > last)
+    int64_t last_offset = (int64_t)MIN(address->operands[1].symbol->size, 8) - access->bytes;
+    if (offset < 0 || offset > last_offset)
         return;
     Register result = register_at(load, 0);
     builder_move(builder, load->block, load);
     builder->origin = load->origin;
+    int64_t low_bit = 8 * (function->module->layout.is_big_endian ? last_offset - offset : offset);
+    unsigned class_id = register_info(function, result)->class_id;
     register_replace(function, result,
-                     build_value(builder, address->operands[1], &constant,
-                                 register_info(function, result)->class_id, access,
-                                 8 * (function->module->layout.is_big_endian ? last - offset : offset)));
+                     build_value(builder, address->operands[1], &constant, class_id, access, low_bit));
     instruction_erase(function, load);
     erase_if_dead(function, address);
-}
-
-/* ---- From constants to operands ---- */
-
-/* The move that gives operand `position` a small constant of this kind, or NULL. */
-static Instruction *constant_at(const Function *function, const Instruction *instruction, uint32_t position,
-                                uint32_t kind, CoreConstant *constant)
-{
-    Instruction *move = def_at(function, instruction, position);
-    return move->opcode != BPF_LD_imm64 && moves(move, BPF_CORE_VALUE, constant) && constant->kind == kind
-               ? move
-               : NULL;
 }
 
 // clang-format off
 static const struct {
     Opcode with_register, with_immediate;
     uint32_t kind;
-} operations[] = {
+} foldable_operations[] = {
     {BPF_ADD_rr, BPF_ADD_ri, CORE_FIELD_OFFSET},
     {BPF_SLL_rr, BPF_SLL_ri, CORE_LEFT_SHIFT},
     {BPF_SRL_rr, BPF_SRL_ri, CORE_RIGHT_SHIFT},
@@ -195,19 +192,20 @@ static const struct {
 static void fold_into_operation(Function *function, Instruction *instruction)
 {
     CoreConstant constant;
-    for (size_t i = 0; i < COUNT_OF(operations); i++) {
-        Instruction *move = instruction->opcode == operations[i].with_register
-                                ? constant_at(function, instruction, 2, operations[i].kind, &constant)
-                                : NULL;
-        if (!move)
+    for (size_t i = 0; i < COUNT_OF(foldable_operations); i++) {
+        if (instruction->opcode != foldable_operations[i].with_register)
             continue;
-        instruction_set_opcode(function, instruction, operations[i].with_immediate);
+        Instruction *move = def_at(function, instruction, 2);
+        if (move->opcode == BPF_LD_imm64 || !is_core_move(move, BPF_CORE_VALUE, &constant) ||
+            constant.kind != foldable_operations[i].kind)
+            continue;
+        instruction_set_opcode(function, instruction, foldable_operations[i].with_immediate);
         instruction_set_operand(function, instruction, 2, move->operands[1]);
         erase_if_dead(function, move);
     }
 }
 
-/* The loader replaces the whole offset, so there must be no other in it. */
+/* The loader overwrites the whole offset, so the access must have no offset of its own. */
 static void fold_into_access(Function *function, Instruction *access)
 {
     Instruction *sum = def_at(function, access, 1);
@@ -221,21 +219,19 @@ static void fold_into_access(Function *function, Instruction *access)
     erase_if_dead(function, sum);
 }
 
-/* ---- The pass ---- */
-
-static const Instruction *first_address(const Function *function)
+static const Instruction *first_core_address(const Function *function)
 {
     CoreConstant constant;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
-            if (moves(instruction, 0, &constant))
+            if (is_core_move(instruction, 0, &constant))
                 return instruction;
     return NULL;
 }
 
 bool bpf_fold_relocations(Function *function)
 {
-    if (!first_address(function))
+    if (!first_core_address(function))
         return true;
     Builder builder = builder_make(function);
     FOR_EACH_BLOCK (block, function) {
@@ -245,7 +241,7 @@ bool bpf_fold_relocations(Function *function)
                 replace_load(&builder, instruction, access);
         }
     }
-    const Instruction *left = first_address(function);
+    const Instruction *left = first_core_address(function);
     if (left)
         return fail_on(function, left, NULL, "the global of a CO-RE relocation can only be loaded from");
     FOR_EACH_BLOCK (block, function)

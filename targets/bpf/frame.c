@@ -1,17 +1,23 @@
-/* A BPF frame is the bytes below r10. The machine makes one for each call, so there is no prologue. */
+/* BPF's pass prologepilog. It needs allocated registers, and replaces each reference to a stack object by r10
+ * and an offset. A frame is the bytes below r10, and the machine makes one for each call, so there is no
+ * prologue. Much of this file explains to the user why a frame is too large. */
 #include "codegen/frame.h"
 
 #include "mir/text/error.h"
 #include "targets/bpf/codegen.h"
 
-enum { KERNEL_LIMIT = 512, OFFSET_BITS = 16, MOST_NAMED = 8 };
+enum {
+    KERNEL_LIMIT = 512,      /* The kernel's MAX_BPF_STACK. */
+    OFFSET_BITS = 16,        /* Of a load or store. */
+    MAX_NAMED_VARIABLES = 8, /* In the message about a large frame, which must stay readable. */
+};
 
 static bool is_variable(const Function *function, const FrameLayout *frame, uint32_t index)
 {
     return frame->is_used[index] && !function->stack.items[index].is_spill_slot;
 }
 
-/* Where the program first takes its address, since clang gives its allocas no names. */
+/* Prints the source line that first uses a stack object, since clang gives its allocas no names. */
 static void put_first_use(Buffer *out, const Function *function, const FrameLayout *frame, uint32_t index)
 {
     for (uint32_t i = 0; i < frame->references.count; i++) {
@@ -29,11 +35,11 @@ static void put_first_use(Buffer *out, const Function *function, const FrameLayo
     }
 }
 
-/* The largest first. This uses up the frame's marks. */
-static void put_variables(Buffer *out, const Function *function, const FrameLayout *frame)
+/* Prints the largest variables, and clears their `is_used` so that the caller can sum up the others. */
+static void put_largest_variables(Buffer *out, const Function *function, const FrameLayout *frame)
 {
     const FrameObject *objects = function->stack.items;
-    for (unsigned named = 0; named < MOST_NAMED; named++) {
+    for (unsigned named = 0; named < MAX_NAMED_VARIABLES; named++) {
         uint32_t largest = UINT32_MAX;
         for (uint32_t i = 0; i < function->stack.count; i++)
             if (is_variable(function, frame, i) &&
@@ -52,31 +58,36 @@ static void put_variables(Buffer *out, const Function *function, const FrameLayo
     }
 }
 
-static bool fail_frame(const Function *function, const FrameLayout *frame, uint64_t limit)
+static bool fail_frame_too_large(const Function *function, const FrameLayout *frame, uint64_t limit)
 {
     Buffer contents = buffer_make(function->context);
-    put_variables(&contents, function, frame);
-    unsigned long long counts[2] = {0}, bytes[2] = {0};
+    put_largest_variables(&contents, function, frame);
+    struct {
+        unsigned long long count, bytes;
+    } variables = {0}, spills = {0}, *total;
     for (uint32_t i = 0; i < function->stack.count; i++) {
-        const FrameObject *object = &function->stack.items[i];
-        counts[object->is_spill_slot] += frame->is_used[i];
-        bytes[object->is_spill_slot] += frame->is_used[i] ? object->size : 0;
+        if (!frame->is_used[i])
+            continue;
+        total = function->stack.items[i].is_spill_slot ? &spills : &variables;
+        total->count++;
+        total->bytes += function->stack.items[i].size;
     }
-    if (counts[0])
-        put_format(&contents, "%llu smaller variable%s (%llu bytes), ", counts[0], counts[0] == 1 ? "" : "s",
-                   bytes[0]);
+    if (variables.count)
+        put_format(&contents, "%llu smaller variable%s (%llu bytes), ", variables.count,
+                   variables.count == 1 ? "" : "s", variables.bytes);
     fail_at(function, (Origin){0},
             "the stack frame takes %llu bytes, and the limit is %llu: %s%llu spill slot%s (%llu bytes); %s",
-            (unsigned long long)frame->bytes, (unsigned long long)limit, buffer_string(&contents), counts[1],
-            counts[1] == 1 ? "" : "s", bytes[1],
-            limit >> (OFFSET_BITS - 1)
+            (unsigned long long)frame->bytes, (unsigned long long)limit, buffer_string(&contents),
+            spills.count, spills.count == 1 ? "" : "s", spills.bytes,
+            limit == 1U << (OFFSET_BITS - 1)
                 ? "no instruction can reach further"
                 : "keep large variables in a per-CPU map, or, outside the kernel, raise -bpf-stack-size");
     buffer_release(&contents);
     return false;
 }
 
-/* The verifier lets a stack address be added to, but not subtracted from. */
+/* Rewrites one operand that names a stack object. An address is computed by adding a negative offset, since
+ * the verifier refuses a subtraction from a stack pointer. */
 static bool resolve_reference(Function *function, Operand *reference)
 {
     Instruction *instruction = operand_instruction(reference);
@@ -96,15 +107,15 @@ static bool resolve_reference(Function *function, Operand *reference)
     return true;
 }
 
-/* The verifier wants every way through a function to end in a jump or an exit, even after a trap. Inline
- * assembly from which no way leads on has its own, and a second would be unreachable. */
-static void close_dead_ends(Function *function)
+/* The verifier wants every path to end in a jump or an exit, even after a trap, so a block without successors
+ * gets an exit. Inline assembly that ends such a block has its own, and a second would be unreachable. */
+static void terminate_dead_ends(Function *function)
 {
     FOR_EACH_BLOCK (block, function) {
         bool is_only_a_label = !block->first && (block->is_ir_address_taken || block->is_address_taken);
-        if (!block->successors.count && !is_only_a_label &&
-            !(block->last &&
-              (instruction_is(function, block->last, BARRIER) || block->last->opcode == INLINEASM)))
+        const Instruction *last = block->last;
+        bool is_terminated = last && (instruction_is(function, last, BARRIER) || last->opcode == INLINEASM);
+        if (!block->successors.count && !is_only_a_label && !is_terminated)
             insert_in_block(block, NULL, make_instruction(function, BPF_RET, NULL, 0));
     }
 }
@@ -117,11 +128,11 @@ bool bpf_lay_out_frame(Function *function)
     if (!place_stack_objects(function, &frame, 0, limit))
         return false;
     if (frame.bytes > limit)
-        return fail_frame(function, &frame, limit);
+        return fail_frame_too_large(function, &frame, limit);
     function->frame_size = frame.bytes;
     for (uint32_t i = 0; i < frame.references.count; i++)
         if (!resolve_reference(function, frame.references.items[i]))
             return false;
-    close_dead_ends(function);
+    terminate_dead_ends(function);
     return true;
 }

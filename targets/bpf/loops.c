@@ -1,46 +1,36 @@
-/* The verifier searches the code depth first, and Linux 6.1 lets only a jump lead back to where the search
- * has been (push_insn in kernel/bpf/verifier.c). So a block that closes a loop by running into the next one
- * gets a jump there, which the kernel removes again. */
+/* The verifier searches the code depth first, and Linux 6.1 accepts a back edge only if it is a jump
+ * (push_insn in kernel/bpf/verifier.c). So a block that closes a loop by falling through gets a jump to the
+ * next instruction, which the kernel removes again. This needs the final order of the blocks. */
 #include "codegen/branches.h"
+#include "support/graph.h"
 #include "targets/bpf/codegen.h"
 
-typedef struct Visit {
-    Block *from;
-    uint32_t ways_taken;
-    bool is_seen, is_open;
-} Visit;
-
-/* The verifier tries this way before any branch. NULL if there is none. */
-static Block *straight_on(const Block *block)
+/* Adds a block's edges in reverse, so that graph_search follows them in the verifier's order: first the edge
+ * that is taken if no conditional branch is, and then the branches. */
+static void add_edges(Graph *graph, const Block *block)
 {
-    return block->last && block->last->opcode == BPF_JMP ? branch_target(block->function, block->last)->block
-                                                         : fall_through(block);
-}
-
-static bool ends_in_jump(const Block *block)
-{
-    return block->last && instruction_is(block->function, block->last, TERMINATES);
+    for (uint32_t i = block->successors.count; i--;)
+        graph_add_edge(graph, block->id, block->successors.items[i].block->id);
+    bool has_jump = block->last && block->last->opcode == BPF_JMP;
+    const Block *first = has_jump ? branch_target(block->function, block->last)->block : fall_through(block);
+    if (first)
+        graph_add_edge(graph, block->id, first->id);
 }
 
 void bpf_close_loops(Function *function)
 {
-    Visit *visits =
-        function->first->next ? ARENA_ARRAY(&function->arena, Visit, function->block_count) : NULL;
-    for (Block *block = visits ? function->first : NULL; block;) {
-        Visit *visit = &visits[block->id];
-        uint32_t way = visit->ways_taken++;
-        visit->is_seen = true;
-        visit->is_open = way <= block->successors.count;
-        if (!visit->is_open) {
-            block = visit->from;
+    Graph graph;
+    if (!function->first->next || !graph_create(&graph, &function->arena, function->block_count))
+        return;
+    FOR_EACH_BLOCK (block, function)
+        add_edges(&graph, block);
+    graph_search(&graph, function->first->id);
+    FOR_EACH_BLOCK (block, function) {
+        if ((block->last && instruction_is(function, block->last, TERMINATES)) || !fall_through(block))
             continue;
-        }
-        Block *to = way ? block->successors.items[way - 1].block : straight_on(block);
-        if (to && !visits[to->id].is_seen) {
-            visits[to->id].from = block;
-            block = to;
-        } else if (to && !way && visits[to->id].is_open && !ends_in_jump(block)) {
-            add_jump(block, to);
-        }
+        const GraphNode *from = &graph.nodes[block->id], *to = &graph.nodes[block->next->id];
+        bool is_back_edge = to->number < from->number && from->number <= to->last_descendant;
+        if (is_back_edge)
+            add_jump(block, block->next);
     }
 }

@@ -1,33 +1,34 @@
-/* Rewrites address arithmetic, just before selection, into the forms that the kernel's verifier allows on a
- * pointer. The IR may compute an address as an integer, but to the verifier the register stays a pointer. */
+/* Rewrites address arithmetic in legal generic MIR, as part of isel-prepare, into the forms that the kernel's
+ * verifier allows on a pointer. The IR may compute an address as an integer, but to the verifier the register
+ * stays a pointer. A first walk rewrites the arithmetic, and a second the addresses of loads and stores. */
 #include "targets/bpf/select.h"
 
 #include "mir/analysis/known_bits.h"
 
-/* How many instructions a search looks through. The second bounds a search that branches. */
-enum { LONGEST_CHAIN = 16, SEARCH_DEPTH = 5, MOST_PHI_OPERANDS = 5 };
+/* These bound the work for each instruction, so that the pass stays linear. A search that follows one operand
+ * takes at most MAX_CHAIN steps. provenance_of follows several, so it stops sooner, and reads only two inputs
+ * of a PHI. */
+enum { MAX_CHAIN = 16, SEARCH_DEPTH = 5, MAX_SEARCHED_OPERANDS = 5 };
 
-/* ---- Accesses ---- */
-
-/* All that BPF selects have their address as operand 1. */
-static bool is_access(const Function *function, const Instruction *instruction)
+/* Every memory access that BPF selects has its address as operand 1. */
+static bool is_memory_access(const Function *function, const Instruction *instruction)
 {
     return instruction->access && opcode_is(instruction->opcode, GENERIC) && instruction->operand_count > 1 &&
            instruction->operands[1].kind == OPERAND_REGISTER &&
            type_is_pointer(type_at(function, instruction, 1));
 }
 
-typedef struct Displaced {
+typedef struct BaseAndOffset {
     Register base; /* A pointer or an integer. */
     int64_t offset;
-} Displaced;
+} BaseAndOffset;
 
 /* Splits off the constants that were added to an address, as a pointer or as an integer, while their sum fits
  * the offset of an access. */
-static Displaced split_offset(const Function *function, Register address)
+static BaseAndOffset split_offset(const Function *function, Register address)
 {
-    Displaced found = {address, 0};
-    for (unsigned step = 0; step < LONGEST_CHAIN; step++) {
+    BaseAndOffset found = {address, 0};
+    for (unsigned step = 0; step < MAX_CHAIN; step++) {
         const Instruction *def = register_def(function, found.base);
         int64_t constant = 0;
         if (def->opcode == G_PTR_ADD || def->opcode == G_ADD || def->opcode == G_SUB) {
@@ -39,7 +40,7 @@ static Displaced split_offset(const Function *function, Register address)
         }
         if (!fits_signed(found.offset + constant, 16))
             break;
-        found = (Displaced){register_at(def, 1), found.offset + constant};
+        found = (BaseAndOffset){register_at(def, 1), found.offset + constant};
     }
     return found;
 }
@@ -50,7 +51,7 @@ static void gather_offset(Builder *builder, Instruction *access)
 {
     Function *function = builder->function;
     Register address = register_at(access, 1);
-    Displaced split = split_offset(function, address);
+    BaseAndOffset split = split_offset(function, address);
     const Instruction *def = register_def(function, address);
     if (split.base == address || (def->opcode != G_FREEZE && register_at(def, 1) == split.base))
         return;
@@ -62,8 +63,8 @@ static void gather_offset(Builder *builder, Instruction *access)
     instruction_set_register(function, access, 1, build_offset(builder, base, split.offset));
 }
 
-/* A pointer into an arena is a number to the verifier until it is cast to address space 0. The cast goes
- * before a constant offset, so that the fields of a struct share it. */
+/* A pointer into a BPF arena (any address space but 0) is a number to the verifier until it is cast to
+ * address space 0. The cast goes before a constant offset, so that the fields of a struct share it. */
 static void cast_arena_pointer(Builder *builder, Instruction *access)
 {
     Function *function = builder->function;
@@ -80,33 +81,31 @@ static void cast_arena_pointer(Builder *builder, Instruction *access)
     instruction_set_register(function, access, 1, build_offset(builder, cast, offset));
 }
 
-/* ---- Addresses as integers ---- */
+/* What a value is computed from. Where several apply, the greatest counts. */
+typedef enum AddressProvenance { FROM_NUMBER, FROM_POINTER, FROM_STACK } AddressProvenance;
 
-/* What a value is computed from. Where several apply, the later one counts. */
-typedef enum Provenance { FROM_NUMBER, FROM_POINTER, FROM_STACK } Provenance;
+static AddressProvenance provenance_of(const Function *function, Register value, unsigned depth);
 
-static Provenance provenance_of(const Function *function, Register value, unsigned depth);
-
-static Provenance provenance_of_operands(const Function *function, const Instruction *def, uint32_t first,
-                                         uint32_t stride, unsigned depth)
+static AddressProvenance provenance_of_operands(const Function *function, const Instruction *def,
+                                                uint32_t first, uint32_t stride, unsigned depth)
 {
-    Provenance found = FROM_NUMBER;
-    for (uint32_t i = first; i < def->operand_count && i < MOST_PHI_OPERANDS; i += stride) {
-        Provenance operand = provenance_of(function, register_at(def, i), depth);
+    AddressProvenance found = FROM_NUMBER;
+    for (uint32_t i = first; i < def->operand_count && i < MAX_SEARCHED_OPERANDS; i += stride) {
+        AddressProvenance operand = provenance_of(function, register_at(def, i), depth);
         found = MAX(found, operand);
     }
     return found;
 }
 
-static Provenance provenance_of(const Function *function, Register value, unsigned depth)
+static AddressProvenance provenance_of(const Function *function, Register value, unsigned depth)
 {
     const Instruction *def = register_def(function, value);
-    Provenance least = type_is_pointer(register_type(function, value)) ? FROM_POINTER : FROM_NUMBER;
-    Provenance found = FROM_NUMBER;
+    AddressProvenance by_type = type_is_pointer(register_type(function, value)) ? FROM_POINTER : FROM_NUMBER;
+    AddressProvenance found = FROM_NUMBER;
     if (def->opcode == G_FRAME_INDEX)
         return FROM_STACK;
     if (!depth)
-        return least;
+        return by_type;
     switch (def->opcode) {
     case G_PTRTOINT:
     case G_INTTOPTR:
@@ -121,16 +120,17 @@ static Provenance provenance_of(const Function *function, Register value, unsign
     case G_PHI: found = provenance_of_operands(function, def, 1, 2, depth - 1); break;
     default: break;
     }
-    return MAX(least, found);
+    return MAX(by_type, found);
 }
 
+/* Whether one of the value's first few users converts it to a pointer. */
 static bool becomes_pointer(const Function *function, Register value)
 {
     unsigned seen = 0;
     FOR_EACH_USE (use, function, value) {
         if (operand_instruction(use)->opcode == G_INTTOPTR)
             return true;
-        if (!(use->flags & IS_DEBUG_USE) && ++seen == LONGEST_CHAIN)
+        if (!(use->flags & IS_DEBUG_USE) && ++seen == MAX_CHAIN)
             break;
     }
     return false;
@@ -139,13 +139,14 @@ static bool becomes_pointer(const Function *function, Register value)
 /* Whether the alignment of a stack object keeps all bits of `mask` clear in the address. */
 static bool is_below_alignment(const Function *function, Register address, uint64_t mask)
 {
-    Displaced split = split_offset(function, address);
+    BaseAndOffset split = split_offset(function, address);
     const Instruction *def = register_def(function, split.base);
     return def->opcode == G_FRAME_INDEX && def->operands[1].kind == OPERAND_STACK &&
            mask < function->stack.items[def->operands[1].index].alignment && !(mask & (uint64_t)split.offset);
 }
 
-/* The optimizer writes an offset into an aligned object as `or`, which no pointer survives. */
+/* LLVM's optimizer writes an offset into an aligned object as `or`, which the verifier refuses on a pointer.
+ * An `or` of operands with no set bit in common is an addition. */
 static void add_instead_of_or(Function *function, Instruction *operation)
 {
     if (type_at(function, operation, 0) != s64)
@@ -153,28 +154,30 @@ static void add_instead_of_or(Function *function, Instruction *operation)
     bool is_addition = (operation->flags & FLAG_DISJOINT) &&
                        (becomes_pointer(function, register_at(operation, 0)) ||
                         provenance_of_operands(function, operation, 1, 1, SEARCH_DEPTH) != FROM_NUMBER);
-    for (uint32_t i = 1; i <= 2 && !is_addition; i++)
-        is_addition = def_at(function, operation, i)->opcode == G_PTRTOINT &&
-                      is_below_alignment(function, register_at(operation, i),
-                                         nonzero_bits(function, register_at(operation, 3 - i)));
+    for (uint32_t i = 1; i <= 2 && !is_addition; i++) {
+        Register address = register_at(operation, i), offset = register_at(operation, i == 1 ? 2 : 1);
+        is_addition = register_def(function, address)->opcode == G_PTRTOINT &&
+                      is_below_alignment(function, address, nonzero_bits(function, offset));
+    }
     if (is_addition) {
         instruction_set_opcode(function, operation, G_ADD);
         operation->flags &= ~(uint32_t)FLAG_DISJOINT;
     }
 }
 
-/* Nothing can be subtracted from a stack address, and any pointer from elsewhere may be one. So p - n becomes
- * p + (0 - n). The patterns do the same for a constant. */
+/* The verifier refuses a subtraction from a stack address, and a pointer from elsewhere may be one. So p - n
+ * becomes p + (0 - n). The patterns do the same for a constant n. */
 static bool add_negated_offset(Builder *builder, Instruction *difference)
 {
     Function *function = builder->function;
     Register offset = register_at(difference, 2);
     if (type_at(function, difference, 0) != s64 || register_def(function, offset)->opcode == G_CONSTANT)
         return false;
-    Provenance minuend = provenance_of(function, register_at(difference, 1), SEARCH_DEPTH);
+    AddressProvenance minuend = provenance_of(function, register_at(difference, 1), SEARCH_DEPTH);
     if (minuend == FROM_NUMBER || provenance_of(function, offset, SEARCH_DEPTH) != FROM_NUMBER)
         return false;
-    /* An integer may hold a second address, which cannot be negated. */
+    /* `offset` may be a second address that provenance_of has missed, and an address cannot be negated. So
+     * the result must be used as a pointer, or `offset` must be too narrow for an address. */
     if (!becomes_pointer(function, register_at(difference, 0)) &&
         (minuend != FROM_STACK || nonzero_bits(function, offset) == UINT64_MAX))
         return false;
@@ -186,9 +189,9 @@ static bool add_negated_offset(Builder *builder, Instruction *difference)
     return true;
 }
 
-/* Whether operand `position` is `*source op *constant`, made for this instruction alone. */
-static bool has_constant_step(const Function *function, const Instruction *instruction, uint32_t position,
-                              Opcode opcode, Register *source, int64_t *constant)
+/* Whether operand `position` is `*source opcode *constant`, and has no other use. */
+static bool match_constant_operation(const Function *function, const Instruction *instruction,
+                                     uint32_t position, Opcode opcode, Register *source, int64_t *constant)
 {
     const Instruction *def = def_at(function, instruction, position);
     if (def->opcode != opcode || register_use_count(function, register_at(def, 0)) != 1 ||
@@ -198,8 +201,9 @@ static bool has_constant_step(const Function *function, const Instruction *instr
     return true;
 }
 
-/* The optimizer spreads the constant of `end - data - 14` over the pointers. Nothing can be added to the end
- * of a packet, though, and in 32 bits to no pointer. So the difference comes first again:
+/* LLVM's optimizer moves the constant of `end - data - 14` onto one of the pointers. But the verifier allows
+ * no addition to the end of a packet, and no 32-bit addition to any pointer. So the subtraction comes first
+ * again:
  *
  *     (x + c) - y = (x - y) + c        x - (y + c) = (x - y) + -c        ~y + x = (x - y) + -1 */
 static void subtract_first(Builder *builder, Instruction *outer)
@@ -211,12 +215,12 @@ static void subtract_first(Builder *builder, Instruction *outer)
         return;
     if (outer->opcode == G_ADD) {
         uint32_t inverted = def_at(function, outer, 1)->opcode == G_XOR ? 1 : 2;
-        if (!has_constant_step(function, outer, inverted, G_XOR, &y, &constant) || constant != -1)
+        if (!match_constant_operation(function, outer, inverted, G_XOR, &y, &constant) || constant != -1)
             return;
-        x = register_at(outer, 3 - inverted);
-    } else if (has_constant_step(function, outer, 2, G_ADD, &y, &constant)) {
+        x = register_at(outer, inverted == 1 ? 2 : 1);
+    } else if (match_constant_operation(function, outer, 2, G_ADD, &y, &constant)) {
         constant = -constant;
-    } else if (!has_constant_step(function, outer, 1, G_ADD, &x, &constant)) {
+    } else if (!match_constant_operation(function, outer, 1, G_ADD, &x, &constant)) {
         return;
     }
     builder_advance(builder, outer);
@@ -235,15 +239,16 @@ void bpf_prepare_addresses(Function *function)
         FOR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->opcode == G_OR)
                 add_instead_of_or(function, instruction);
-            else if (instruction->opcode == G_ADD ||
-                     (instruction->opcode == G_SUB && !add_negated_offset(&builder, instruction)))
+            else if (instruction->opcode == G_SUB && add_negated_offset(&builder, instruction))
+                continue;
+            else if (instruction->opcode == G_ADD || instruction->opcode == G_SUB)
                 subtract_first(&builder, instruction);
         }
     }
     builder = builder_make(function);
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
-            if (!is_access(function, instruction))
+            if (!is_memory_access(function, instruction))
                 continue;
             gather_offset(&builder, instruction);
             if (type_address_space(type_at(function, instruction, 1)))

@@ -1,70 +1,81 @@
-/* Rewrites generic MIR, just before selection, for the kernel's verifier. It knows more about a register than
- * the IR does, and wants to go on knowing it. */
+/* BPF's pass isel-prepare. It needs legal generic MIR and leaves it legal. The kernel's verifier tracks a
+ * type and bounds for each register, and refuses a program once it has lost them. These rewrites keep its
+ * knowledge:
+ *
+ *     widen_pointer_source     a 32-bit field of the context that is really a pointer stays in 64 bits
+ *     extend_at_source         a value is zero-extended before it is compared, so the bound holds for both
+ *     pass_context             an unused context parameter still gets the context
+ *     extend_outgoing_values   32-bit arguments and results have a clear upper half */
 #include "targets/bpf/select.h"
 
 #include "mir/analysis/control_flow.h"
 #include "mir/analysis/known_bits.h"
 
-enum { MOST_MEMBERS = 32, MOST_OPERANDS = 64, MOST_USES = 64 };
+/* Searches give up at these sizes, so that the pass stays linear. */
+enum { MAX_WEB_MEMBERS = 32, MAX_PHI_OPERANDS = 64, MAX_USES = 64 };
 
-/* ---- Packet pointers ----
- * ctx->data is an i32 in the IR and a pointer to the verifier, which any 32-bit move turns into a number. The
- * selector makes an extended load one 64-bit value; this does so for a choice among such loads. */
-
-typedef struct Web {
-    Instruction *members[MOST_MEMBERS]; /* PHIs and selects. */
-    Register wide[MOST_MEMBERS];
+/* A set of PHIs and selects through which one value flows. Their inputs are the values that they choose
+ * from. */
+typedef struct PhiWeb {
+    Instruction *members[MAX_WEB_MEMBERS];
     uint32_t count;
-    bool has_load;
-} Web;
+} PhiWeb;
 
-static uint32_t first_choice(const Instruction *instruction)
+static bool is_phi_or_select(const Instruction *instruction)
+{
+    return instruction->opcode == G_PHI || instruction->opcode == G_SELECT;
+}
+
+static uint32_t first_input(const Instruction *instruction)
 {
     return instruction->opcode == G_PHI ? 1 : 2;
 }
 
-static uint32_t choice_step(const Instruction *instruction)
+static uint32_t input_stride(const Instruction *instruction)
 {
     return instruction->opcode == G_PHI ? 2 : 1;
 }
 
-static uint32_t place_in(const Web *web, const Instruction *instruction)
+/* Returns the web's count if the instruction is no member. */
+static uint32_t index_in_web(const PhiWeb *web, const Instruction *instruction)
 {
-    uint32_t place = 0;
-    while (place < web->count && web->members[place] != instruction)
-        place++;
-    return place;
+    uint32_t index = 0;
+    while (index < web->count && web->members[index] != instruction)
+        index++;
+    return index;
 }
 
-/* False unless all that the choices lead back to are loads, constants and halves of 64-bit values. */
-static bool join_web(Web *web, Instruction *def)
+/* Returns false if the web is full, or the instruction too large. */
+static bool add_to_web(PhiWeb *web, Instruction *member)
 {
-    if (def->opcode != G_PHI && def->opcode != G_SELECT) {
-        web->has_load |= def->opcode == G_LOAD;
-        return def->opcode == G_LOAD || def->opcode == G_CONSTANT || def->opcode == G_IMPLICIT_DEF ||
-               def->opcode == G_TRUNC;
-    }
-    if (place_in(web, def) < web->count)
+    if (index_in_web(web, member) < web->count)
         return true;
-    if (web->count == MOST_MEMBERS)
+    if (web->count == MAX_WEB_MEMBERS || member->operand_count > MAX_PHI_OPERANDS)
         return false;
-    web->members[web->count++] = def;
+    web->members[web->count++] = member;
     return true;
 }
 
-static bool find_web(const Function *function, Instruction *root, Web *web)
+/* Collects the web that ends in `root`. Returns true if some input is a load, and each other one is a
+ * constant, undefined, or the low half of a 64-bit value. */
+static bool find_web_of_loads(const Function *function, Instruction *root, PhiWeb *web)
 {
-    if (!join_web(web, root))
+    if (!is_phi_or_select(root) || !add_to_web(web, root))
         return false;
+    bool has_load = false;
     for (uint32_t i = 0; i < web->count; i++) {
         const Instruction *member = web->members[i];
-        if (member->operand_count > MOST_OPERANDS)
-            return false;
-        for (uint32_t at = first_choice(member); at < member->operand_count; at += choice_step(member))
-            if (!join_web(web, def_at(function, member, at)))
+        for (uint32_t at = first_input(member); at < member->operand_count; at += input_stride(member)) {
+            Instruction *input = def_at(function, member, at);
+            Opcode opcode = input->opcode;
+            bool is_leaf =
+                opcode == G_LOAD || opcode == G_CONSTANT || opcode == G_IMPLICIT_DEF || opcode == G_TRUNC;
+            if (!is_leaf && !(is_phi_or_select(input) && add_to_web(web, input)))
                 return false;
+            has_load |= opcode == G_LOAD;
+        }
     }
-    return web->count && web->has_load;
+    return has_load;
 }
 
 static void move_after(Builder *builder, Instruction *def)
@@ -82,46 +93,48 @@ static void replace_extensions(Function *function, Register narrow, Register wid
     }
 }
 
-static void widen_web(Builder *builder, Web *web)
+/* Makes the members of a web 64 bits wide: each input is zero-extended, and each result truncated. */
+static void widen_web(Builder *builder, PhiWeb *web)
 {
     Function *function = builder->function;
+    Register wide[MAX_WEB_MEMBERS];
     for (uint32_t i = 0; i < web->count; i++)
-        web->wide[i] = register_create(function, s64);
+        wide[i] = register_create(function, s64);
     for (uint32_t i = 0; i < web->count; i++) {
         Instruction *member = web->members[i];
-        for (uint32_t at = first_choice(member); at < member->operand_count; at += choice_step(member)) {
+        for (uint32_t at = first_input(member); at < member->operand_count; at += input_stride(member)) {
             Instruction *def = def_at(function, member, at);
-            uint32_t place = place_in(web, def);
+            uint32_t index = index_in_web(web, def);
             move_after(builder, def);
-            instruction_set_register(function, member, at,
-                                     place < web->count
-                                         ? web->wide[place]
-                                         : build_unary(builder, G_ZEXT, s64, register_at(member, at)));
+            Register input =
+                index < web->count ? wide[index] : build_unary(builder, G_ZEXT, s64, register_at(member, at));
+            instruction_set_register(function, member, at, input);
         }
     }
     for (uint32_t i = 0; i < web->count; i++) {
         Register narrow = register_at(web->members[i], 0);
-        instruction_set_register(function, web->members[i], 0, web->wide[i]);
+        instruction_set_register(function, web->members[i], 0, wide[i]);
         move_after(builder, web->members[i]);
         Instruction *truncation = build_instruction(builder, G_TRUNC, 2);
         add_def(function, truncation, narrow);
-        add_use(function, truncation, web->wide[i]);
-        replace_extensions(function, narrow, web->wide[i]);
+        add_use(function, truncation, wide[i]);
+        replace_extensions(function, narrow, wide[i]);
     }
 }
 
+/* ctx->data is an i32 in the IR but a pointer to the verifier, which any 32-bit move turns into a number.
+ * Selection folds inttoptr(zext(load)) into one 64-bit load. Where PHIs or selects stand between the load and
+ * the extension, this function widens them. */
 static void widen_pointer_source(Builder *builder, const Instruction *conversion)
 {
     const Function *function = builder->function;
     const Instruction *extension = def_at(function, conversion, 1);
-    Web web = {0};
-    if (extension->opcode == G_ZEXT && find_web(function, def_at(function, extension, 1), &web))
+    PhiWeb web = {0};
+    if (extension->opcode == G_ZEXT && find_web_of_loads(function, def_at(function, extension, 1), &web))
         widen_web(builder, &web);
 }
 
-/* ---- Bounds ---- */
-
-/* The tree is made when it is first needed. */
+/* The dominator tree is computed on first use. */
 static bool dominates(Function *function, const DominatorNode **tree, const Block *block, const Block *other)
 {
     if (block == other)
@@ -134,7 +147,7 @@ static bool dominates(Function *function, const DominatorNode **tree, const Bloc
 static bool is_compared_later(Function *function, const DominatorNode **tree, const Instruction *extension)
 {
     Register narrow = register_at(extension, 1);
-    if (register_use_count(function, narrow) > MOST_USES)
+    if (register_use_count(function, narrow) > MAX_USES)
         return false;
     FOR_EACH_USE (use, function, narrow) {
         const Instruction *user = operand_instruction(use);
@@ -144,24 +157,25 @@ static bool is_compared_later(Function *function, const DominatorNode **tree, co
     return false;
 }
 
-typedef struct Extended {
-    Instruction *extension; /* It still lacks its source. */
+typedef struct ZeroExtension {
+    Instruction *extension; /* The caller adds its source operand. */
     Register whole, low_half;
-} Extended;
+} ZeroExtension;
 
-/* Builds trunc(zext), which the builder's folds would undo. */
-static Extended build_extension(Builder *builder)
+/* Builds trunc(zext(...)) directly, since the builder's folds would cancel the two. */
+static ZeroExtension build_extension(Builder *builder)
 {
     Function *function = builder->function;
     Instruction *extension = build_instruction(builder, G_ZEXT, 2);
     Instruction *truncation = build_instruction(builder, G_TRUNC, 2);
     Register whole = add_result(function, extension, s64), low_half = add_result(function, truncation, s32);
     add_use(function, truncation, whole);
-    return (Extended){extension, whole, low_half};
+    return (ZeroExtension){extension, whole, low_half};
 }
 
-/* An extension is a copy, which learns nothing from a later compare of its source. So the value is extended
- * where it is made, and all its users take the low half of that: one register, with one bound. */
+/* To the verifier an extension is a copy, which learns nothing from a later compare of its source. So the
+ * value is extended where it is defined, and all its users take the low half of that: one register, with one
+ * bound. */
 static void extend_at_source(Builder *builder, const DominatorNode **tree, Instruction *extension)
 {
     Function *function = builder->function;
@@ -175,23 +189,22 @@ static void extend_at_source(Builder *builder, const DominatorNode **tree, Instr
     /* The copies out of argument and result registers stay together. */
     while (builder->before && builder->before->opcode == COPY && is_physical(register_at(builder->before, 1)))
         builder->before = builder->before->next;
-    Extended early = build_extension(builder);
+    ZeroExtension early = build_extension(builder);
     replace_extensions(function, narrow, early.whole);
     register_replace(function, narrow, early.low_half);
     add_use(function, early.extension, narrow);
 }
 
-/* ---- Unused arguments ---- */
-
+/* Returns the reference to a parameter's type in the debug information. */
 static Text parameter_type(const Module *module, const Symbol *function, size_t index)
 {
     Text type = metadata_resolve(module, metadata_field(metadata_node(module, function->debug_info), "type"));
     return metadata_element(metadata_resolve(module, metadata_field(type, "types")), 1 + index);
 }
 
-/* The optimizer passes poison for a parameter that the callee ignores. The verifier checks a global function
- * on its own, though, and takes nothing but the context for a parameter of the context's type. So where the
- * types agree, the caller hands on its own first parameter. */
+/* LLVM's optimizer passes poison for a parameter that the callee ignores. But the verifier checks a global
+ * function on its own, and accepts only the context for a parameter of the context's type. So where the types
+ * agree, the caller passes its own first parameter. */
 static void pass_context(Builder *builder, const Instruction *call)
 {
     Function *function = builder->function;
@@ -215,8 +228,6 @@ static void pass_context(Builder *builder, const Instruction *call)
         instruction_set_register(function, copy, 1, build_copy_from(builder, type, BPF_R(1)));
     }
 }
-
-/* ---- Arguments and results of 32 bits ---- */
 
 /* The verifier follows a call into a static function, which extends its own result. */
 static bool is_result_of_static_function(const Instruction *copy)
@@ -248,31 +259,26 @@ static bool defines_zero_extended(const Function *function, const Instruction *d
 /* Whether the verifier will know that the upper half of the value's 64-bit register is zero. */
 static bool is_known_zero_extended(const Function *function, Register value)
 {
-    Web web = {.members = {register_def(function, value)}, .count = 1};
+    PhiWeb web = {.members = {register_def(function, value)}, .count = 1};
+    if (!is_phi_or_select(web.members[0]))
+        return defines_zero_extended(function, web.members[0]);
+    if (web.members[0]->operand_count > MAX_PHI_OPERANDS)
+        return false;
     for (uint32_t i = 0; i < web.count; i++) {
-        const Instruction *def = web.members[i];
-        if (def->opcode != G_PHI && def->opcode != G_SELECT) {
-            if (!defines_zero_extended(function, def))
+        const Instruction *member = web.members[i];
+        for (uint32_t at = first_input(member); at < member->operand_count; at += input_stride(member)) {
+            Instruction *input = def_at(function, member, at);
+            if (!defines_zero_extended(function, input) &&
+                !(is_phi_or_select(input) && add_to_web(&web, input)))
                 return false;
-            continue;
-        }
-        if (def->operand_count > MOST_OPERANDS)
-            return false;
-        for (uint32_t at = first_choice(def); at < def->operand_count; at += choice_step(def)) {
-            Instruction *choice = def_at(function, def, at);
-            if (defines_zero_extended(function, choice) || place_in(&web, choice) < web.count)
-                continue;
-            if (web.count == MOST_MEMBERS)
-                return false;
-            web.members[web.count++] = choice;
         }
     }
     return true;
 }
 
-/* A 32-bit compare bounds only the low half of a register, and the verifier checks all 64 bits of a size, an
- * index or a return code. So each 32-bit value is zero-extended as it is passed or returned: after any
- * compare, since an earlier copy would not learn the bound. */
+/* A 32-bit compare bounds only the low half of a register, but the verifier checks all 64 bits of a size, an
+ * index or a return code. So each 32-bit value is zero-extended at the call or return `transfer`. An earlier
+ * extension would not learn the bounds of the compares in between. */
 static void extend_outgoing_values(Builder *builder, Instruction *transfer)
 {
     Function *function = builder->function;
@@ -286,13 +292,11 @@ static void extend_outgoing_values(Builder *builder, Instruction *transfer)
         if (!is_virtual(value) || register_type(function, value) != s32 ||
             is_known_zero_extended(function, value))
             continue;
-        Extended extended = build_extension(builder);
+        ZeroExtension extended = build_extension(builder);
         add_use(function, extended.extension, value);
         instruction_set_register(function, copy, 1, extended.low_half);
     }
 }
-
-/* ---- The walk ---- */
 
 void bpf_prepare_selection(Function *function)
 {
@@ -309,11 +313,11 @@ void bpf_prepare_selection(Function *function)
                 pass_context(&builder, instruction);
         }
     }
-    for (Block *block = module_has(function->module, BPF_ALU32) ? function->first : NULL; block;
-         block = block->next)
-        FOR_EACH_INSTRUCTION (instruction, block)
-            if (instruction->opcode == BPF_JAL || instruction->opcode == BPF_RET)
-                extend_outgoing_values(&builder, instruction);
+    if (module_has(function->module, BPF_ALU32))
+        FOR_EACH_BLOCK (block, function)
+            FOR_EACH_INSTRUCTION (instruction, block)
+                if (instruction->opcode == BPF_JAL || instruction->opcode == BPF_RET)
+                    extend_outgoing_values(&builder, instruction);
     bpf_prepare_addresses(function);
     bpf_relax_stack_alignment(function);
 }

@@ -1,157 +1,172 @@
-/* A BPF jump reaches 32767 slots. v4 has one that reaches further, if without a condition. Before v4 a far
- * jump hops: the code is cut into stretches, and between two of them lies an island of jumps that pass on. */
+/* BPF's pass branch-relaxation. It needs the final order of the blocks, and leaves every branch within reach
+ * of its destination. Distances are counted in slots of 8 bytes, and a branch has 16 bits for one.
+ *
+ * On v4, a far branch becomes `gotol`, an unconditional jump with 32 bits. Earlier versions use branch
+ * islands: the code is cut into segments, and after each segment lies an island of jumps. A far branch then
+ * hops from island to island. */
 #include "codegen/branches.h"
 #include "codegen/mc/emit.h"
 #include "mir/text/error.h"
 #include "targets/bpf/codegen.h"
 
-/* A hop passes one stretch and at most two islands. */
-enum { SLOT_BYTES = 8, REACH = 32767, STRETCH = 8000, LARGEST_ISLAND = 12000, MOST_GROWTH = 2 };
+enum {
+    SLOT_BYTES = 8,
+    BRANCH_RANGE = 32767,
+    /* A hop crosses one segment and at most two islands, and 8,000 + 2 * 12,000 is within BRANCH_RANGE. */
+    SEGMENT_SLOTS = 8000,
+    MAX_ISLAND_SLOTS = 12000,
+    MAX_GROWTH = 2, /* The jumps that relax_with_long_jump may add to a block. */
+};
 
-/* By block id, where each starts if every branch grows as much as it can. */
-static uint64_t *measure(Function *function)
+static uint64_t block_slots(const Block *block)
 {
-    uint64_t *starts = ARENA_ARRAY(&function->arena, uint64_t, function->block_count), position = 0;
-    for (Block *block = starts ? function->first : NULL; block; block = block->next) {
-        starts[block->id] = position;
-        position += MOST_GROWTH;
-        for (const Instruction *at = block->first; at; at = at->next)
-            position += instruction_size(function, at) / SLOT_BYTES;
-    }
-    return starts;
+    uint64_t bytes = 0;
+    for (const Instruction *at = block->first; at; at = at->next)
+        bytes += instruction_size(block->function, at);
+    return bytes / SLOT_BYTES;
 }
 
-/* ---- v4 ---- */
-
-static void lengthen(Block *block)
+/* A jump becomes gotol. A conditional branch is redirected to a new block just after it, which holds the
+ * gotol. */
+static void relax_with_long_jump(Block *block)
 {
     Function *function = block->function;
     Instruction *branch = final_branch(block);
     if (branch) {
         Block *otherwise = block->next, *destination = branch_target(function, branch)->block;
-        Block *far = block_create(function, block);
-        redirect_block(block, destination, far);
+        Block *trampoline = block_create(function, block);
+        redirect_block(block, destination, trampoline);
         attach_jump(block, otherwise);
-        block_append_successor(far, destination);
-        add_jump(far, destination);
-        block = far;
+        block_append_successor(trampoline, destination);
+        add_jump(trampoline, destination);
+        block = trampoline;
     }
     if (block->last)
         instruction_set_opcode(function, block->last, BPF_JMPL);
 }
 
-static void lengthen_far_branches(Function *function)
+/* Distances are measured as if every block grew by MAX_GROWTH, so one round is enough. */
+static void use_long_jumps(Function *function)
 {
-    const uint64_t *starts = measure(function);
-    for (Block *block = starts ? function->first : NULL, *next; block; block = next) {
+    uint64_t *starts = ARENA_ARRAY(&function->arena, uint64_t, function->block_count), position = 0;
+    if (!starts)
+        return;
+    FOR_EACH_BLOCK (block, function) {
+        starts[block->id] = position;
+        position += block_slots(block) + MAX_GROWTH;
+    }
+    for (Block *block = function->first, *next; block; block = next) {
         next = block->next;
         const Operand *target = block->last ? branch_target(function, block->last) : NULL;
         if (!target)
             continue;
-        uint64_t to = starts[target->block->id], from = starts[block->id] + MOST_GROWTH;
-        for (const Instruction *at = block->first; at; at = at->next)
-            from += instruction_size(function, at) / SLOT_BYTES;
-        if (MAX(from, to) - MIN(from, to) + MOST_GROWTH >= REACH)
-            lengthen(block);
+        uint64_t from = starts[block->id] + block_slots(block) + MAX_GROWTH, to = starts[target->block->id];
+        if (MAX(from, to) - MIN(from, to) + MAX_GROWTH >= BRANCH_RANGE)
+            relax_with_long_jump(block);
     }
 }
 
-/* ---- Islands ---- */
+typedef struct BranchIsland {
+    Block *last; /* New jumps go after this block, which at first is the last of the segment. */
+    uint32_t slots;
+} BranchIsland;
 
-typedef struct Island {
-    Block *last;
-    uint32_t size;
-} Island;
+/* The island jumps that lead to one block from one side, the nearest first. All branches from that side share
+ * them. */
+typedef ARRAY(Block *) HopChain;
 
-typedef ARRAY(Block *) Hops; /* From the island next to their destination outwards. */
-
-typedef struct Archipelago {
+typedef struct BranchIslands {
     Function *function;
-    ARRAY(Island) islands; /* Island i follows stretch i. */
-    uint32_t *stretches;   /* By block id. */
-    Hops (*hops)[2];       /* By block id: from before it, and from behind. */
-} Archipelago;
+    ARRAY(BranchIsland) islands;            /* Island i follows segment i. */
+    uint32_t *segments;                     /* By block id: the segment that holds the block. */
+    HopChain *forward_hops, *backward_hops; /* By the id of the destination. */
+} BranchIslands;
 
-static void cut_into_stretches(Archipelago *sea)
+/* Each segment ends in a jump over its island. An `asm goto` must stay at the end of its block. */
+static void cut_into_segments(BranchIslands *layout)
 {
-    Function *function = sea->function;
-    uint64_t length = 0;
+    Function *function = layout->function;
+    uint64_t slots = 0;
     FOR_EACH_BLOCK (block, function) {
         for (Instruction *at = block->first; at; at = at->next) {
-            if (length >= STRETCH && !(at->previous && at->previous->opcode == INLINEASM_BR)) {
+            if (slots >= SEGMENT_SLOTS && !(at->previous && at->previous->opcode == INLINEASM_BR)) {
                 Block *tail = block_split(block, at);
                 block_append_successor(block, tail);
                 add_jump(block, tail);
-                ARRAY_PUSH(&function->arena, sea->islands, (Island){block, 0});
-                length = 0;
+                ARRAY_PUSH(&function->arena, layout->islands, (BranchIsland){block, 0});
+                slots = 0;
                 break;
             }
-            length += instruction_size(function, at) / SLOT_BYTES;
+            slots += instruction_size(function, at) / SLOT_BYTES;
         }
     }
 }
 
-/* The first of `count` hops to the destination. */
-static Block *first_hop(Archipelago *sea, Block *destination, uint32_t count, bool is_backward)
+/* Returns the jump that is `count` islands away from the destination, and creates the hops that are
+ * missing. */
+static Block *first_hop(BranchIslands *layout, Block *destination, uint32_t count, bool is_backward)
 {
-    Function *function = sea->function;
-    Hops *hops = &sea->hops[destination->id][is_backward];
-    uint32_t stretch = sea->stretches[destination->id];
+    Function *function = layout->function;
+    HopChain *hops = (is_backward ? layout->backward_hops : layout->forward_hops) + destination->id;
+    uint32_t segment = layout->segments[destination->id];
     while (hops->count < count) {
-        Island *island = &sea->islands.items[is_backward ? stretch + hops->count : stretch - 1 - hops->count];
+        uint32_t index = is_backward ? segment + hops->count : segment - 1 - hops->count;
+        BranchIsland *island = &layout->islands.items[index];
         Block *next = hops->count ? hops->items[hops->count - 1] : destination;
         island->last = block_create(function, island->last);
         block_append_successor(island->last, next);
         add_jump(island->last, next);
-        if (++island->size > LARGEST_ISLAND)
+        if (++island->slots > MAX_ISLAND_SLOTS)
             fail_at(function, (Origin){0},
                     "more than %d far jumps pass one place; use -mcpu=v4, whose jumps reach further",
-                    LARGEST_ISLAND);
+                    MAX_ISLAND_SLOTS);
         if (function->context->failed || !ARRAY_PUSH(&function->arena, *hops, island->last))
             return destination;
     }
     return hops->items[count - 1];
 }
 
-static void add_islands(Function *function)
+static void use_branch_islands(Function *function)
 {
-    Archipelago sea = {.function = function};
-    cut_into_stretches(&sea);
-    uint32_t block_count = function->block_count, stretch = 0;
-    sea.stretches = ARENA_ARRAY(&function->arena, uint32_t, block_count);
-    sea.hops = arena_allocate_zeroed(&function->arena, block_count, sizeof *sea.hops);
+    BranchIslands layout = {.function = function};
+    cut_into_segments(&layout);
+    uint32_t block_count = function->block_count, segment = 0;
+    layout.segments = ARENA_ARRAY(&function->arena, uint32_t, block_count);
+    layout.forward_hops = ARENA_ARRAY(&function->arena, HopChain, block_count);
+    layout.backward_hops = ARENA_ARRAY(&function->arena, HopChain, block_count);
     if (function->context->failed)
         return;
     FOR_EACH_BLOCK (block, function) {
-        sea.stretches[block->id] = stretch;
-        stretch += stretch < sea.islands.count && sea.islands.items[stretch].last == block;
+        layout.segments[block->id] = segment;
+        if (segment < layout.islands.count && layout.islands.items[segment].last == block)
+            segment++;
     }
     for (Block *block = function->first; block && !function->context->failed; block = block->next) {
-        const Operand *target =
-            block->id < block_count && block->last ? branch_target(function, block->last) : NULL;
+        bool is_hop = block->id >= block_count;
+        const Operand *target = !is_hop && block->last ? branch_target(function, block->last) : NULL;
         if (!target)
             continue;
         Block *destination = target->block;
-        uint32_t from = sea.stretches[block->id], to = sea.stretches[destination->id];
-        uint32_t crossed = MAX(from, to) - MIN(from, to);
-        if (crossed > 1)
-            redirect_block(block, destination, first_hop(&sea, destination, crossed, to < from));
+        uint32_t from = layout.segments[block->id], to = layout.segments[destination->id];
+        uint32_t islands_crossed = MAX(from, to) - MIN(from, to);
+        if (islands_crossed > 1)
+            redirect_block(block, destination, first_hop(&layout, destination, islands_crossed, to < from));
     }
 }
 
 bool bpf_relax_branches(Function *function)
 {
     bpf_close_loops(function);
-    uint64_t bytes = 0;
-    for (const Block *block = function->first->next ? function->first : NULL; block; block = block->next)
-        for (const Instruction *at = block->first; at; at = at->next)
-            bytes += instruction_size(function, at);
-    if (bytes / SLOT_BYTES <= REACH)
+    uint64_t slots = 0;
+    if (function->first->next)
+        FOR_EACH_BLOCK (block, function)
+            slots += block_slots(block);
+    if (slots <= BRANCH_RANGE)
         return !function->context->failed;
     isolate_jumps(function);
     if (module_has(function->module, BPF_V4))
-        lengthen_far_branches(function);
+        use_long_jumps(function);
     else
-        add_islands(function);
+        use_branch_islands(function);
     return !function->context->failed;
 }

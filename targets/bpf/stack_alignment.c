@@ -1,31 +1,31 @@
-/* Decides whether the locals that ask for more alignment than a frame has really get it.
+/* Decides whether the stack objects that ask for more alignment than a frame has really get it.
  *
- * The selector aligns such an object by masking its address, and the kernel's verifier refuses `&=` on a
- * pointer. No BPF instruction needs more than 8 bytes of alignment, though, so the mask matters only to code
- * that looks at the bits of the address. An escape analysis follows the addresses, and where nothing can
- * look, the objects get the frame's alignment. */
+ * The pass stack-realign aligns such an object by masking its address, and the kernel's verifier refuses `&=`
+ * on a pointer. No BPF instruction needs more than 8 bytes of alignment, though, so the mask matters only to
+ * code that looks at the bits of the address. An escape analysis of generic MIR follows the addresses. If no
+ * code can observe their low bits, the objects get only the frame's alignment. */
 #include "targets/bpf/select.h"
 
-typedef struct Escape {
+typedef struct AlignmentEscape {
     Function *function;
     /* The verifier forbids looking at the bits of a pointer, so in code for the kernel an address that leaves
      * the function is taken to stay unobserved. */
     bool is_for_kernel;
-    bool *is_derived; /* By register: it holds one of the addresses, or an offset from one. */
-    ARRAY(Register) pending;
-} Escape;
+    bool *is_derived; /* By register: whether it holds an overaligned address, plus any offset. */
+    ARRAY(Register) worklist;
+} AlignmentEscape;
 
 static bool is_overaligned(const Function *function, const FrameObject *object)
 {
     return object->alignment > function->target->stack_alignment;
 }
 
-static void derive(Escape *escape, Register reg)
+static void mark_derived(AlignmentEscape *escape, Register reg)
 {
     if (escape->is_derived[reg])
         return;
     escape->is_derived[reg] = true;
-    ARRAY_PUSH(&escape->function->arena, escape->pending, reg);
+    ARRAY_PUSH(&escape->function->arena, escape->worklist, reg);
 }
 
 static bool is_helper_call(const Instruction *instruction)
@@ -33,7 +33,7 @@ static bool is_helper_call(const Instruction *instruction)
     return instruction->opcode == BPF_JAL && instruction->operands[0].kind == OPERAND_IMMEDIATE;
 }
 
-static void find_addresses(Escape *escape)
+static void find_addresses(AlignmentEscape *escape)
 {
     const Function *function = escape->function;
     FOR_EACH_BLOCK (block, function) {
@@ -41,7 +41,7 @@ static void find_addresses(Escape *escape)
             escape->is_for_kernel |= is_helper_call(instruction);
             if (instruction->opcode == G_FRAME_INDEX && instruction->operands[1].kind == OPERAND_STACK &&
                 is_overaligned(function, &function->stack.items[instruction->operands[1].index]))
-                derive(escape, register_at(instruction, 0));
+                mark_derived(escape, register_at(instruction, 0));
         }
     }
 }
@@ -52,17 +52,18 @@ static bool is_converted_pointer(const Function *function, const Instruction *de
 }
 
 /* Any result of inline assembly may be the address that went in, as with libbpf's barrier_var. */
-static void derive_results(Escape *escape, const Instruction *assembly)
+static void mark_results_derived(AlignmentEscape *escape, const Instruction *assembly)
 {
     for (uint32_t i = 0; i < assembly->operand_count; i++) {
         const Operand *operand = &assembly->operands[i];
         if (operand->kind == OPERAND_REGISTER && (operand->flags & IS_DEF) && is_virtual(operand->reg))
-            derive(escape, operand->reg);
+            mark_derived(escape, operand->reg);
     }
 }
 
-/* Whether this use of an address may depend on its low bits. A result that is again an address is queued. */
-static bool may_observe(Escape *escape, Operand *use)
+/* Whether this use of an address may depend on its low bits. A result that is an address again joins the
+ * worklist. */
+static bool may_observe(AlignmentEscape *escape, Operand *use)
 {
     const Instruction *user = operand_instruction(use);
     switch (user->opcode) {
@@ -99,22 +100,23 @@ static bool may_observe(Escape *escape, Operand *use)
     case G_PHI:
     case G_SELECT: break;
     case G_ICMP: return false;
-    case INLINEASM: derive_results(escape, user); return !escape->is_for_kernel;
-    default: return !escape->is_for_kernel && !(user->access && use->position == 1);
+    case INLINEASM: mark_results_derived(escape, user); return !escape->is_for_kernel;
+    default: /* The address escapes, unless it is only what a load or store accesses. */
+        return !escape->is_for_kernel && !(user->access && use->position == 1);
     }
-    derive(escape, register_at(user, 0));
+    mark_derived(escape, register_at(user, 0));
     return false;
 }
 
 static bool is_alignment_observable(Function *function)
 {
-    Escape escape = {function, function->module->target_flags & BPF_MODULE_FOR_KERNEL,
-                     ARENA_ARRAY(&function->arena, bool, function->registers.count)};
+    AlignmentEscape escape = {function, function->module->target_flags & BPF_MODULE_FOR_KERNEL,
+                              ARENA_ARRAY(&function->arena, bool, function->registers.count)};
     if (!escape.is_derived)
         return true;
     find_addresses(&escape);
-    while (escape.pending.count) {
-        Register address = escape.pending.items[--escape.pending.count];
+    while (escape.worklist.count) {
+        Register address = escape.worklist.items[--escape.worklist.count];
         FOR_EACH_USE (use, function, address)
             if (!(use->flags & IS_DEBUG_USE) && may_observe(&escape, use))
                 return true;

@@ -1,3 +1,8 @@
+/* Prints and parses Lanai's operands, in the syntax of llvm-mc.
+ *
+ * An address may update its base register. A star before the base, as in `4[*%r3]`, updates it before the
+ * access, and a star after it does so afterwards. `++` and `--` stand for a star whose offset is the size of
+ * the access. */
 #include "targets/lanai/assembly.h"
 
 #include "codegen/mc/listing.h"
@@ -5,8 +10,6 @@
 #include "targets/lanai/lanai.h"
 
 #include <strings.h>
-
-/* ---- Registers ---- */
 
 static const char *const register_names[32] = {[2] = "pc",   [4] = "sp",   [5] = "fp",  [8] = "rv",
                                                [10] = "rr1", [11] = "rr2", [15] = "rca"};
@@ -33,7 +36,7 @@ bool lanai_is_register_name(Text name)
     return read_register(name, &number);
 }
 
-/* The last two are registers to llvm-mc. */
+/* llvm-mc takes `hi` and `lo` for operators, and `sw` and `sr` for registers. */
 bool lanai_is_reserved_word(Text name)
 {
     return name.length == 2 &&
@@ -62,10 +65,10 @@ static bool take_register(AsmScanner *scanner, int64_t *number)
     return false;
 }
 
-static void print_register(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
+static void print_register(Buffer *text, const TargetMC *mc, const MCInstruction *instruction,
                            unsigned position)
 {
-    (void)machine;
+    (void)mc;
     put_register(text, instruction->operands[position]);
 }
 
@@ -74,8 +77,6 @@ static bool scan_register(AsmScanner *scanner, MCInstruction *instruction, unsig
     return take_register(scanner, &instruction->operands[position]);
 }
 
-/* ---- Constants ---- */
-
 static void put_signed_hex(Buffer *text, int64_t value)
 {
     uint64_t magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
@@ -83,34 +84,35 @@ static void put_signed_hex(Buffer *text, int64_t value)
     put_hex(text, magnitude, floor_log2(magnitude) / 4 + 1, false);
 }
 
-/* llvm-mc lets no operand start with a quote, ignores the escapes of the first name in hi() and lo(), and
- * takes a sum for an address only if it starts with a name. This one is free: no private symbol has an empty
- * name. */
-#define ZERO ".L"
+/* llvm-mc lets no operand start with a quote, and ignores the escapes of the first name in hi() and lo().
+ * Such a name is therefore printed as `.L+"name"`, where the symbol .L is set to 0. A plain `0+` would not
+ * do, as llvm-mc takes a sum for an address only if it starts with a name. No private symbol is called just
+ * .L. */
+#define ZERO_SYMBOL ".L"
 
-static bool starts_with_zero(const TargetMC *machine, const MCInstruction *instruction)
+static bool needs_zero_symbol(const TargetMC *mc, const MCInstruction *instruction)
 {
     if (!instruction->plus)
         return false;
     Text name = instruction->plus->name;
-    return instruction->modifier ? needs_escapes(name) : needs_quotes(machine, name);
+    return instruction->modifier ? needs_escapes(name) : needs_quotes(mc, name);
 }
 
 void lanai_prepare_listing(Object *object, const MCInstruction *instruction)
 {
-    if (object->listing && starts_with_zero(object->mc, instruction))
-        list_source(object, TEXT(".set " ZERO ", 0"));
+    if (object->listing && needs_zero_symbol(object->mc, instruction))
+        list_source(object, TEXT(".set " ZERO_SYMBOL ", 0"));
 }
 
 /* llvm-mc wants a plus sign after the symbol even where the addend is negative. */
-static void print_address(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
+static void print_address(Buffer *text, const TargetMC *mc, const MCInstruction *instruction,
                           unsigned position)
 {
     static const char *const openings[] = {"", "hi(", "lo("};
     put_string(text, openings[instruction->modifier]);
-    if (starts_with_zero(machine, instruction))
-        put_string(text, ZERO "+");
-    print_symbol(text, machine, instruction->plus);
+    if (needs_zero_symbol(mc, instruction))
+        put_string(text, ZERO_SYMBOL "+");
+    print_symbol(text, mc, instruction->plus);
     if (instruction->operands[position]) {
         put_char(text, '+');
         put_signed(text, instruction->operands[position]);
@@ -119,17 +121,17 @@ static void print_address(Buffer *text, const TargetMC *machine, const MCInstruc
         put_char(text, ')');
 }
 
-static void print_number(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
+static void print_number(Buffer *text, const TargetMC *mc, const MCInstruction *instruction,
                          unsigned position)
 {
     if (is_symbolic(instruction, position))
-        print_address(text, machine, instruction, position);
+        print_address(text, mc, instruction, position);
     else
         put_signed_hex(text, instruction->operands[position]);
 }
 
-/* hi(...) or lo(...). */
-static bool scan_part(AsmScanner *scanner, MCInstruction *instruction, unsigned position, uint8_t half)
+/* Scans hi(...) or lo(...), as `half` says. */
+static bool scan_hi_or_lo(AsmScanner *scanner, MCInstruction *instruction, unsigned position, uint8_t half)
 {
     MCValue value;
     if (!scan_keyword(scanner, half == LANAI_HIGH_HALF ? "hi" : "lo") || !scan_character(scanner, '(') ||
@@ -142,44 +144,44 @@ static bool scan_part(AsmScanner *scanner, MCInstruction *instruction, unsigned 
     return set_operand(scanner, instruction, position, value);
 }
 
-typedef struct Half {
+/* A 16-bit immediate stands for the word `immediate << shift | other_half`. */
+typedef struct ImmediateHalf {
     unsigned shift;
-    uint32_t rest; /* What the other half holds. */
-} Half;
+    uint32_t other_half;
+} ImmediateHalf;
 
-static Half half_at(const TargetMC *machine, const MCInstruction *instruction, unsigned position)
+static ImmediateHalf half_at(const TargetMC *mc, const MCInstruction *instruction, unsigned position)
 {
-    const Notation *notation = field_of(machine, instruction, position)->notation;
-    return notation == &lanai_low        ? (Half){0, 0}
-           : notation == &lanai_high     ? (Half){16, 0}
-           : notation == &lanai_low_mask ? (Half){0, 0xffff0000}
-                                         : (Half){16, 0xffff};
+    const Notation *notation = field_of(mc, instruction, position)->notation;
+    unsigned shift = notation == &lanai_high || notation == &lanai_high_mask ? 16 : 0;
+    bool is_mask = notation == &lanai_low_mask || notation == &lanai_high_mask;
+    return (ImmediateHalf){shift, is_mask ? ~(0xffffU << shift) : 0};
 }
 
-static void print_half(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
-                       unsigned position)
+static void print_half(Buffer *text, const TargetMC *mc, const MCInstruction *instruction, unsigned position)
 {
-    Half half = half_at(machine, instruction, position);
+    ImmediateHalf half = half_at(mc, instruction, position);
     if (is_symbolic(instruction, position))
-        print_address(text, machine, instruction, position);
+        print_address(text, mc, instruction, position);
     else
-        put_signed_hex(text, instruction->operands[position] << half.shift | half.rest);
+        put_signed_hex(text, instruction->operands[position] << half.shift | half.other_half);
 }
 
-/* Zero and all ones can be had from either half. As in LLVM, zero is low and all ones high. */
+/* Either half can encode zero and all ones. As in LLVM, zero takes the low half and all ones the high
+ * half. */
 static bool scan_half(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
-    Half half = half_at(scanner->object->mc, instruction, position);
+    ImmediateHalf half = half_at(scanner->object->mc, instruction, position);
     const char *start = scanner->at;
-    if (!half.rest &&
-        scan_part(scanner, instruction, position, half.shift ? LANAI_HIGH_HALF : LANAI_LOW_HALF))
+    if (!half.other_half &&
+        scan_hi_or_lo(scanner, instruction, position, half.shift ? LANAI_HIGH_HALF : LANAI_LOW_HALF))
         return true;
     scanner->at = start;
     int64_t number;
     if (!scan_number(scanner, &number))
         return false;
     uint32_t word = (uint32_t)number;
-    if (number < INT32_MIN || number > UINT32_MAX || (word & ~(0xffffU << half.shift)) != half.rest ||
+    if (number < INT32_MIN || number > UINT32_MAX || (word & ~(0xffffU << half.shift)) != half.other_half ||
         (word == UINT32_MAX && !half.shift)) {
         scanner->complaint = "the constant does not lie in one half of a word";
         return false;
@@ -188,18 +190,16 @@ static bool scan_half(AsmScanner *scanner, MCInstruction *instruction, unsigned 
     return true;
 }
 
-/* ---- Conditions ---- */
-
-/* Each row has the name that is printed, and then another. */
+/* By LanaiCondition: the name that is printed, and a synonym. */
 static const char *const condition_names[][2] = {
     {"t"},  {"f", "never"}, {"ugt", "hi"}, {"ule", "ls"}, {"ult", "cc"}, {"uge", "cs"}, {"ne"}, {"eq"},
     {"vc"}, {"vs"},         {"pl"},        {"mi"},        {"ge"},        {"lt"},        {"gt"}, {"le"},
 };
 
-static void print_condition(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
+static void print_condition(Buffer *text, const TargetMC *mc, const MCInstruction *instruction,
                             unsigned position)
 {
-    (void)machine;
+    (void)mc;
     put_string(text, condition_names[instruction->operands[position]][0]);
 }
 
@@ -218,15 +218,15 @@ static bool scan_condition(AsmScanner *scanner, MCInstruction *instruction, unsi
     return false;
 }
 
-/* After an operation, `.f` means that it sets the flags. */
-static void print_suffix(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
+/* As a suffix, "false" is spelled `.never`, since `.f` means that the operation sets the flags. */
+static void print_suffix(Buffer *text, const TargetMC *mc, const MCInstruction *instruction,
                          unsigned position)
 {
-    (void)machine;
+    (void)mc;
     int64_t condition = instruction->operands[position];
     if (condition != LANAI_ALWAYS) {
         put_char(text, '.');
-        put_string(text, condition_names[condition][condition == LANAI_NEVER]);
+        put_string(text, condition_names[condition][condition == LANAI_NEVER ? 1 : 0]);
     }
 }
 
@@ -237,8 +237,6 @@ static bool scan_suffix(AsmScanner *scanner, MCInstruction *instruction, unsigne
     const char *start = ++scanner->at;
     return scan_condition(scanner, instruction, position) && !text_is(text_between(start, scanner->at), "f");
 }
-
-/* ---- Addresses. A star before the base updates it before the access, and one after it afterwards. ---- */
 
 int64_t lanai_access_mode(bool has_offset, bool updates_before, bool updates_after)
 {
@@ -269,15 +267,15 @@ static int64_t access_size(Opcode opcode)
     }
 }
 
-static void print_displaced(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
+static void print_displaced(Buffer *text, const TargetMC *mc, const MCInstruction *instruction,
                             unsigned position)
 {
-    int64_t mode = instruction->operands[position + 2],
-            offset = mode ? instruction->operands[position + 1] : 0;
+    int64_t mode = instruction->operands[position + 2];
+    int64_t offset = mode ? instruction->operands[position + 1] : 0;
     int64_t step = access_size(instruction->opcode);
     const char *update = "*";
     if (is_symbolic(instruction, position + 1))
-        print_address(text, machine, instruction, position + 1);
+        print_address(text, mc, instruction, position + 1);
     else if ((mode & LANAI_MODE_UPDATES) && (offset == step || offset == -step))
         update = offset > 0 ? "++" : "--";
     else
@@ -286,7 +284,7 @@ static void print_displaced(Buffer *text, const TargetMC *machine, const MCInstr
     put_char(text, ']');
 }
 
-/* `*`, or where there is a `step`, `++` or `--`, which also give the offset. */
+/* Scans the mark of an update: `*`, or, if `step` is not 0, `++` or `--`, which also set the offset. */
 static bool scan_update(AsmScanner *scanner, int64_t step, int64_t *offset)
 {
     char sign = scan_peek(scanner);
@@ -297,7 +295,7 @@ static bool scan_update(AsmScanner *scanner, int64_t step, int64_t *offset)
     return true;
 }
 
-/* `[0x7fff]` is an offset from r0, unless the word at that address has an instruction of its own. */
+/* Scans `[0x7fff]` as an offset from r0. An aligned word below 2^21 is left to the rows LDADDR and STADDR. */
 static bool scan_absolute(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     int64_t address;
@@ -314,7 +312,7 @@ static bool scan_displaced(AsmScanner *scanner, MCInstruction *instruction, unsi
     int64_t *offset = &instruction->operands[position + 1];
     bool has_offset = scan_peek(scanner) != '[';
     const char *start = scanner->at;
-    if (has_offset && !scan_part(scanner, instruction, position + 1, LANAI_LOW_HALF)) {
+    if (has_offset && !scan_hi_or_lo(scanner, instruction, position + 1, LANAI_LOW_HALF)) {
         scanner->at = start;
         if (!scan_number(scanner, offset))
             return false;
@@ -334,7 +332,7 @@ static bool scan_displaced(AsmScanner *scanner, MCInstruction *instruction, unsi
 static const struct {
     const char *name;
     int64_t mode;
-} operations[] = {
+} index_operations[] = {
     {"add", LANAI_MODE_OPERATION(0)},     {"addc", LANAI_MODE_OPERATION(1)},
     {"sub", LANAI_MODE_OPERATION(2)},     {"subb", LANAI_MODE_OPERATION(3)},
     {"and", LANAI_MODE_OPERATION(4)},     {"or", LANAI_MODE_OPERATION(5)},
@@ -342,23 +340,25 @@ static const struct {
     {"sha", LANAI_MODE_ARITHMETIC_SHIFT},
 };
 
-static void print_indexed(Buffer *text, const TargetMC *machine, const MCInstruction *instruction,
+/* With neither P nor Q set, the address is the base alone, which is printed as `[base add %r0]`. */
+static void print_indexed(Buffer *text, const TargetMC *mc, const MCInstruction *instruction,
                           unsigned position)
 {
-    (void)machine;
-    int64_t mode = instruction->operands[position + 2], joining = LANAI_MODE_ADDS | LANAI_MODE_UPDATES;
+    (void)mc;
+    int64_t mode = instruction->operands[position + 2], p_and_q = LANAI_MODE_ADDS | LANAI_MODE_UPDATES;
     const char *name = "?";
-    for (size_t i = 0; i < COUNT_OF(operations); i++)
-        name = operations[i].mode == (mode & ~joining) ? operations[i].name : name;
+    for (size_t i = 0; i < COUNT_OF(index_operations); i++)
+        if (index_operations[i].mode == (mode & ~p_and_q))
+            name = index_operations[i].name;
     put_base(text, instruction->operands[position], mode, "*");
     put_char(text, ' ');
-    put_string(text, mode & joining ? name : "add");
+    put_string(text, mode & p_and_q ? name : "add");
     put_char(text, ' ');
-    put_register(text, mode & joining ? instruction->operands[position + 1] : 0);
+    put_register(text, mode & p_and_q ? instruction->operands[position + 1] : 0);
     put_char(text, ']');
 }
 
-/* `%r9[%r3]` is `[%r3 add %r9]`. */
+/* `%r9[%r3]` is another spelling of `[%r3 add %r9]`. */
 static bool scan_indexed(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     int64_t *index = &instruction->operands[position + 1], mode = 0;
@@ -371,11 +371,11 @@ static bool scan_indexed(AsmScanner *scanner, MCInstruction *instruction, unsign
     bool updates_after = !updates_before && scan_character(scanner, '*');
     if (!is_index_first) {
         size_t i = 0;
-        while (i < COUNT_OF(operations) && !scan_keyword(scanner, operations[i].name))
+        while (i < COUNT_OF(index_operations) && !scan_keyword(scanner, index_operations[i].name))
             i++;
-        if (i == COUNT_OF(operations) || !take_register(scanner, index))
+        if (i == COUNT_OF(index_operations) || !take_register(scanner, index))
             return false;
-        mode = operations[i].mode;
+        mode = index_operations[i].mode;
     }
     instruction->operands[position + 2] =
         mode | lanai_access_mode(*index || mode, updates_before, updates_after);

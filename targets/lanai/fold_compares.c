@@ -1,91 +1,156 @@
-/* Drops comparisons whose flags are there already, or that an operation can set on the side. It runs in SSA
- * form, where a register that was compared still has its value. */
+/* Lanai's pass peephole-opt, the counterpart of LLVM's optimizeCompareInstr. It scans backward from each
+ * comparison, and erases the comparison if one of these comes first:
+ *
+ *     the same comparison, or a flag-setting subtraction of the same operands
+ *     a plain subtraction of the same operands, which then sets the flags
+ *     for a comparison with zero, the operation that defines the value, which then sets the flags
+ *
+ * The pass needs selected MIR in SSA form, where a virtual register that was compared still has its value. */
 #include "targets/lanai/codegen.h"
 
-/* How many instructions may lie between an operation and the comparison. */
-enum { REACH = 16, FORMS_OF_OPERATION = 6, SETTING_FLAGS = 3 };
+enum { SCAN_LIMIT = 16 }; /* Instructions in one backward scan. The limit keeps the pass linear. */
 
-static bool touches_flags(const Instruction *instruction, unsigned direction)
+// clang-format off
+static const struct {
+    Opcode plain, sets_flags;
+} flag_setting_opcodes[] = {
+    {LANAI_ADD_R,  LANAI_ADD_F_R},  {LANAI_ADD_I_LO,  LANAI_ADD_F_I_LO},  {LANAI_ADD_I_HI,  LANAI_ADD_F_I_HI},
+    {LANAI_ADDC_R, LANAI_ADDC_F_R}, {LANAI_ADDC_I_LO, LANAI_ADDC_F_I_LO}, {LANAI_ADDC_I_HI, LANAI_ADDC_F_I_HI},
+    {LANAI_SUB_R,  LANAI_SUB_F_R},  {LANAI_SUB_I_LO,  LANAI_SUB_F_I_LO},  {LANAI_SUB_I_HI,  LANAI_SUB_F_I_HI},
+    {LANAI_SUBB_R, LANAI_SUBB_F_R}, {LANAI_SUBB_I_LO, LANAI_SUBB_F_I_LO}, {LANAI_SUBB_I_HI, LANAI_SUBB_F_I_HI},
+    {LANAI_AND_R,  LANAI_AND_F_R},  {LANAI_AND_I_LO,  LANAI_AND_F_I_LO},  {LANAI_AND_I_HI,  LANAI_AND_F_I_HI},
+    {LANAI_OR_R,   LANAI_OR_F_R},   {LANAI_OR_I_LO,   LANAI_OR_F_I_LO},   {LANAI_OR_I_HI,   LANAI_OR_F_I_HI},
+    {LANAI_XOR_R,  LANAI_XOR_F_R},  {LANAI_XOR_I_LO,  LANAI_XOR_F_I_LO},  {LANAI_XOR_I_HI,  LANAI_XOR_F_I_HI},
+    {LANAI_SHL_R,  LANAI_SHL_F_R},  {LANAI_SRL_R,     LANAI_SRL_F_R},     {LANAI_SRA_R,     LANAI_SRA_F_R},
+    {LANAI_SL_I,   LANAI_SL_F_I},   {LANAI_SA_I,      LANAI_SA_F_I},
+};
+// clang-format on
+
+/* Returns 0 if the opcode has no variant that also sets the flags. */
+static Opcode flag_setting_opcode(Opcode plain)
+{
+    for (size_t i = 0; i < COUNT_OF(flag_setting_opcodes); i++)
+        if (flag_setting_opcodes[i].plain == plain)
+            return flag_setting_opcodes[i].sets_flags;
+    return 0;
+}
+
+/* Returns the subtraction that takes the same operands as a comparison; 0 if the opcode is no comparison. */
+static Opcode subtraction_for(Opcode compare)
+{
+    switch (compare) {
+    case LANAI_SFSUB_F_RR: return LANAI_SUB_R;
+    case LANAI_SFSUB_F_RI_LO: return LANAI_SUB_I_LO;
+    case LANAI_SFSUB_F_RI_HI: return LANAI_SUB_I_HI;
+    default: return 0;
+    }
+}
+
+typedef enum FlagsAccess { READS_FLAGS = 0, WRITES_FLAGS = IS_DEF } FlagsAccess;
+
+/* Inline assembly and calls clobber the flags, and do not read them. */
+static bool accesses_flags(const Instruction *instruction, FlagsAccess access)
 {
     if (instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR)
-        return direction == IS_DEF;
+        return access == WRITES_FLAGS;
     for (uint32_t i = instruction->operand_count; i--;) {
         const Operand *operand = &instruction->operands[i];
-        if (operand->kind == OPERAND_REGISTER_MASK && direction == IS_DEF)
+        if (operand->kind == OPERAND_REGISTER_MASK && access == WRITES_FLAGS)
             return true;
         if (operand->kind == OPERAND_REGISTER && operand->reg == LANAI_SR &&
-            (operand->flags & IS_DEF) == direction)
+            (operand->flags & IS_DEF) == access)
             return true;
     }
     return false;
 }
 
-static bool is_compare(const Instruction *instruction)
-{
-    return instruction->opcode >= LANAI_SFSUB_F_RR && instruction->opcode <= LANAI_SFSUB_F_RI_HI;
-}
-
-static bool is_zero(const Operand *operand)
-{
-    return operand->kind == OPERAND_REGISTER ? operand->reg == LANAI_ZERO : !operand->immediate;
-}
-
-/* Whether `operands` are those that it compares, with values that cannot have changed. */
-static bool compares(const Instruction *compare, const Operand *operands)
+/* Whether the comparison has these two operands. A physical register other than the constants r0 and r1 never
+ * matches, since it may have changed in between. */
+static bool has_operands(const Instruction *compare, const Operand *operands)
 {
     for (uint32_t i = 0; i < 2; i++) {
         const Operand *operand = &compare->operands[i];
-        if (!operands_equal(operand, &operands[i]) ||
-            (operand->kind == OPERAND_REGISTER && operand->reg > LANAI_ONES))
+        bool may_change = operand->kind == OPERAND_REGISTER && is_physical(operand->reg) &&
+                          operand->reg != LANAI_ZERO && operand->reg != LANAI_ONES;
+        if (may_change || !operands_equal(operand, &operands[i]))
             return false;
     }
     return true;
 }
 
-/* The twin of an unconditional operation that sets the flags too, or 0. */
-static Opcode flagged_form(const Instruction *operation)
+/* Whether an instruction that writes the flags leaves them as the comparison would. */
+static bool sets_same_flags(const Instruction *writer, const Instruction *compare)
 {
-    Opcode opcode = operation->opcode;
-    bool is_shift = opcode >= LANAI_SL_I && opcode <= LANAI_SRA_R;
-    if (!is_shift && (opcode < LANAI_ADD_R || opcode > LANAI_XOR_F_I_HI ||
-                      (opcode - LANAI_ADD_R) % FORMS_OF_OPERATION >= SETTING_FLAGS))
-        return 0;
-    const Operand *operands = operation->operands;
-    bool is_plain = operation->operand_count == 3
-                        ? operands[2].kind == OPERAND_IMMEDIATE
-                        : operation->operand_count == 4 && operands[3].kind == OPERAND_IMMEDIATE &&
-                              operands[3].immediate == LANAI_ALWAYS;
-    if (!is_plain || operands[1].kind != OPERAND_REGISTER)
-        return 0;
-    return opcode + (is_shift ? LANAI_SL_F_I - LANAI_SL_I : SETTING_FLAGS);
+    if (writer->opcode == compare->opcode)
+        return has_operands(compare, writer->operands);
+    if (writer->opcode != flag_setting_opcode(subtraction_for(compare->opcode)) ||
+        !has_operands(compare, writer->operands + 1))
+        return false;
+    /* It must be unconditional. Its operands are a result, two sources, for SUB_F_R a condition, and the
+     * flags. */
+    if (writer->opcode != LANAI_SUB_F_R)
+        return writer->operand_count == 4;
+    return writer->operand_count == 5 && writer->operands[3].immediate == LANAI_ALWAYS;
 }
 
-/* The condition of something that reads the flags, or NULL if it takes the carry. */
+/* Whether the operation has a flag-setting variant, is unconditional, and takes only registers and
+ * numbers. */
+static bool can_set_flags(const Instruction *operation)
+{
+    const Operand *operands = operation->operands;
+    if (!flag_setting_opcode(operation->opcode) || operands[1].kind != OPERAND_REGISTER)
+        return false;
+    if (operation->operand_count == 3)
+        return operands[2].kind == OPERAND_IMMEDIATE;
+    return operation->operand_count == 4 && operands[3].kind == OPERAND_IMMEDIATE &&
+           operands[3].immediate == LANAI_ALWAYS;
+}
+
+/* Returns the condition operand of an instruction that reads the flags; NULL if it reads the carry as a
+ * number. */
 static Operand *condition_of(const Function *function, Instruction *reader)
 {
-    const TargetSignature *form =
-        reader->opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, reader->opcode)->form : NULL;
-    bool is_chosen =
-        reader->opcode == LANAI_BRCC || reader->opcode == LANAI_SCC || reader->opcode == LANAI_SELECT;
-    return form && (is_chosen || (!form->implicit_uses && form->operand_count == 4))
-               ? &reader->operands[form->operand_count - 1]
-               : NULL;
+    Opcode opcode = reader->opcode;
+    const TargetSignature *signature =
+        opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, opcode)->form : NULL;
+    if (!signature)
+        return NULL;
+    bool is_predicated = !signature->implicit_uses && signature->operand_count == 4;
+    bool has_condition =
+        is_predicated || opcode == LANAI_BRCC || opcode == LANAI_SCC || opcode == LANAI_SELECT;
+    return has_condition ? &reader->operands[signature->operand_count - 1] : NULL;
 }
 
-/* After an operation, only Z and N say what they would after comparing its result with zero. */
-static bool restate_conditions(const Function *function, const Instruction *compare, bool applies)
+/* An operation sets only the flags Z and N as a comparison of its result with zero would. Returns the
+ * condition on those two that equals `condition` after such a comparison; LANAI_NEVER if there is none. */
+static LanaiCondition condition_on_result(int64_t condition)
+{
+    switch (condition) {
+    case LANAI_EQ:
+    case LANAI_ULE: return LANAI_EQ;
+    case LANAI_NE:
+    case LANAI_UGT: return LANAI_NE;
+    case LANAI_PLUS:
+    case LANAI_GE: return LANAI_PLUS;
+    case LANAI_MINUS:
+    case LANAI_LT: return LANAI_MINUS;
+    default: return LANAI_NEVER;
+    }
+}
+
+/* Whether every reader of the comparison's flags can use condition_on_result. With `applies`, changes them to
+ * it. */
+static bool rewrite_conditions(const Function *function, const Instruction *compare, bool applies)
 {
     for (Instruction *at = compare->next; at; at = at->next) {
-        if (touches_flags(at, 0)) {
+        if (accesses_flags(at, READS_FLAGS)) {
             Operand *condition = condition_of(function, at);
-            int64_t plain = condition ? condition->immediate & ~1 : LANAI_NO_CARRY;
-            if (plain != LANAI_NE && plain != LANAI_UGT && plain != LANAI_GE && plain != LANAI_PLUS)
+            if (!condition || condition_on_result(condition->immediate) == LANAI_NEVER)
                 return false;
             if (applies)
-                condition->immediate +=
-                    (plain == LANAI_GE || plain == LANAI_PLUS ? LANAI_PLUS : LANAI_NE) - plain;
+                condition->immediate = condition_on_result(condition->immediate);
         }
-        if (touches_flags(at, IS_DEF))
+        if (accesses_flags(at, WRITES_FLAGS))
             return true;
     }
     const Block *block = compare->block;
@@ -96,44 +161,39 @@ static bool restate_conditions(const Function *function, const Instruction *comp
     return true;
 }
 
-static void set_flags_too(Function *function, Instruction *operation)
-{
-    Instruction *twin =
-        make_instruction(function, flagged_form(operation), operation->operands, operation->operand_count);
-    replace_instruction(operation, twin);
-}
-
-/* Returns whether the flags can be had without the comparison. */
+/* Returns whether an earlier instruction now provides the comparison's flags. */
 static bool fold_compare(Function *function, const Instruction *compare)
 {
-    static const Opcode subtractions[] = {LANAI_SUB_R, LANAI_SUB_I_LO, LANAI_SUB_I_HI};
-    Opcode subtraction = subtractions[compare->opcode - LANAI_SFSUB_F_RR];
-    const Instruction *def = is_zero(&compare->operands[1]) ? def_at(function, compare, 0) : NULL;
-    bool are_flags_read = false;
+    const Operand *right = &compare->operands[1];
+    bool is_with_zero = right->kind == OPERAND_REGISTER ? right->reg == LANAI_ZERO : !right->immediate;
+    const Instruction *def = is_with_zero ? def_at(function, compare, 0) : NULL;
+    Opcode subtraction = subtraction_for(compare->opcode);
+    bool are_flags_live = false; /* An instruction between `at` and the comparison reads older flags. */
     Instruction *at = compare->previous;
-    for (unsigned distance = 0; at && distance < REACH; distance++, at = at->previous) {
-        if (touches_flags(at, IS_DEF))
-            return (at->opcode == compare->opcode && compares(compare, at->operands)) ||
-                   (at->opcode == subtraction + SETTING_FLAGS && compares(compare, at->operands + 1) &&
-                    at->operand_count == (subtraction == LANAI_SUB_R ? 5U : 4U) &&
-                    (subtraction != LANAI_SUB_R || at->operands[3].immediate == LANAI_ALWAYS));
-        bool is_candidate = !are_flags_read && (at == def || at->opcode == subtraction) && flagged_form(at);
-        if (is_candidate && (at == def ? restate_conditions(function, compare, false) &&
-                                             restate_conditions(function, compare, true)
-                                       : compares(compare, at->operands + 1))) {
-            set_flags_too(function, at);
+    for (unsigned distance = 0; at && distance < SCAN_LIMIT; distance++, at = at->previous) {
+        if (accesses_flags(at, WRITES_FLAGS))
+            return sets_same_flags(at, compare);
+        bool is_candidate = !are_flags_live && (at == def || at->opcode == subtraction) && can_set_flags(at);
+        if (is_candidate && (at == def ? rewrite_conditions(function, compare, false)
+                                       : has_operands(compare, at->operands + 1))) {
+            if (at == def)
+                rewrite_conditions(function, compare, true);
+            replace_instruction(at, make_instruction(function, flag_setting_opcode(at->opcode), at->operands,
+                                                     at->operand_count));
             return true;
         }
-        are_flags_read |= touches_flags(at, 0);
+        are_flags_live |= accesses_flags(at, READS_FLAGS);
     }
     return false;
 }
 
 bool lanai_fold_compares(Function *function)
 {
-    for (Block *block = function_is_optimized(function) ? function->first : NULL; block; block = block->next)
+    if (!function_is_optimized(function))
+        return true;
+    FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
-            if (is_compare(instruction) && fold_compare(function, instruction))
+            if (subtraction_for(instruction->opcode) && fold_compare(function, instruction))
                 instruction_erase(function, instruction);
     return !function->context->failed;
 }

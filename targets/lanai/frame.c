@@ -1,4 +1,5 @@
-/* A Lanai frame, from high addresses to low:
+/* Lanai's pass prologepilog. It needs allocated registers, adds the prologue, and replaces each reference to
+ * a stack object by a register and an offset. A frame is, from high addresses to low:
  *
  *     fp ->  arguments on the stack
  *            the return address, which the caller pushes
@@ -7,18 +8,22 @@
  *            dynamic allocations
  *     sp ->  arguments for calls
  *
- * The epilogue lies in the delay slots of RET, and is added with the other delay slots. That of a tail
- * call stands before the jump. A function that returns, calls nothing and keeps nothing on the stack has no
- * frame at all. */
+ * The epilogue lies in the delay slots of RET, so delay_slots.c adds it. The epilogue of a tail call stands
+ * before the jump. A function that has_return, calls nothing and keeps nothing on the stack has no frame at
+ * all. */
 #include "codegen/frame.h"
 
 #include "codegen/effects.h"
 #include "mir/text/error.h"
 #include "targets/lanai/codegen.h"
 
-enum { WORD = 4, LINKAGE = 2 * WORD, STACK_ALIGNMENT = 8, SMALL_OBJECT = 64 };
+enum { WORD = 4, STACK_ALIGNMENT = 8 };
+enum { LINKAGE_BYTES = 2 * WORD }; /* The return address and the caller's fp. */
+/* Objects of up to this size lie nearest to fp, where the 10-bit offsets of byte and halfword accesses
+ * reach. */
+enum { SMALL_OBJECT = 64 };
 
-/* to = from + offset, in two instructions if it needs both halves. */
+/* Inserts `to = from + offset`, in two instructions if the offset needs both halves of a word. */
 static void add_offset(Block *block, Instruction *before, Register to, Register from, int64_t offset,
                        uint32_t flags)
 {
@@ -40,12 +45,14 @@ static void add_offset(Block *block, Instruction *before, Register to, Register 
     }
 }
 
-/* An address that no offset reaches is built in rca, which holds nothing between calls. The offset
- * still takes the low half if it can. */
+/* Rewrites an operand that names a stack object as an offset from `base`, which lies `bias` bytes below where
+ * fp would be. An address that no offset reaches is built in rca, which holds nothing between calls. The
+ * instruction's offset still takes the low half if it can. */
 static void resolve_reference(Function *function, Operand *reference, Register base, int64_t bias)
 {
     Instruction *instruction = operand_instruction(reference);
     bool is_assembly = instruction->opcode < FIRST_TARGET_OPCODE;
+    /* Inline assembly may use the address in any access, so it gets the shortest offset. */
     unsigned bits = lanai_offset_bits(is_assembly ? LANAI_STB_RI : instruction->opcode);
     int64_t offset = frame_offset(function, reference) + bias;
     if (instruction->opcode == LANAI_ADD_I_LO && instruction->operands[2].kind == OPERAND_IMMEDIATE) {
@@ -75,8 +82,8 @@ static void add_prologue(Function *function, uint64_t bytes)
         MAKE(function, LANAI_SW_RI, read_from(LANAI_FP), read_from(LANAI_SP), immediate_operand(-WORD),
              immediate_operand(LANAI_BEFORE_ACCESS), register_operand(LANAI_SP, IS_DEF | IS_IMPLICIT));
     insert_in_block(entry, body, push)->flags = FLAG_FRAME_SETUP;
-    add_offset(entry, body, LANAI_FP, LANAI_SP, LINKAGE, FLAG_FRAME_SETUP);
-    add_offset(entry, body, LANAI_SP, LANAI_SP, -(int64_t)(bytes - LINKAGE), FLAG_FRAME_SETUP);
+    add_offset(entry, body, LANAI_FP, LANAI_SP, LINKAGE_BYTES, FLAG_FRAME_SETUP);
+    add_offset(entry, body, LANAI_SP, LANAI_SP, -(int64_t)(bytes - LINKAGE_BYTES), FLAG_FRAME_SETUP);
 }
 
 /* The callee must find what this function found: sp at the return address, and the caller's fp. */
@@ -88,7 +95,7 @@ static void add_tail_call_epilogues(Function *function)
             continue;
         add_offset(block, call, LANAI_SP, LANAI_FP, -WORD, FLAG_FRAME_DESTROY);
         insert_before(call, MAKE(function, LANAI_LDW_RI, written(LANAI_FP), read_from(LANAI_FP),
-                                 immediate_operand(-LINKAGE), immediate_operand(0)))
+                                 immediate_operand(-LINKAGE_BYTES), immediate_operand(0)))
             ->flags = FLAG_FRAME_DESTROY;
     }
 }
@@ -120,8 +127,8 @@ static bool needs_frame_pointer(const Function *function)
     return false;
 }
 
-/* A function that never returns may have no code. Its prologue then gives it an address of its own. */
-static bool returns(const Function *function)
+/* A function that never returns may have no code. It keeps its prologue, and so an address of its own. */
+static bool has_return(const Function *function)
 {
     FOR_EACH_BLOCK (block, function)
         if (block->last && instruction_is(function, block->last, RETURNS))
@@ -129,8 +136,8 @@ static bool returns(const Function *function)
     return false;
 }
 
-/* sp stays at the return address, which RET_POP takes with both delay slots to spare. */
-static void do_without_frame(Function *function, const FrameLayout *frame)
+/* Without a frame, sp keeps pointing at the return address. RET_POP pops that, and needs no epilogue. */
+static void omit_frame(Function *function, const FrameLayout *frame)
 {
     for (uint32_t i = 0; i < frame->references.count; i++)
         resolve_reference(function, frame->references.items[i], LANAI_SP, WORD);
@@ -142,14 +149,15 @@ static void do_without_frame(Function *function, const FrameLayout *frame)
 bool lanai_lay_out_frame(Function *function)
 {
     FrameLayout frame;
-    if (!place_stack_objects(function, &frame, LINKAGE, SMALL_OBJECT))
+    if (!place_stack_objects(function, &frame, LINKAGE_BYTES, SMALL_OBJECT))
         return false;
+    bool needs_no_stack = frame.bytes == LINKAGE_BYTES && !function->has_calls;
     if (function->symbol->is_naked)
-        return (frame.bytes == LINKAGE && !frame.references.count && !function->has_calls) ||
+        return (needs_no_stack && !frame.references.count) ||
                fail_at(function, (Origin){0}, "a naked function has no frame; write all of it in assembly");
-    if (frame.bytes == LINKAGE && !function->has_calls && function_is_optimized(function) &&
-        returns(function) && !needs_frame_pointer(function)) {
-        do_without_frame(function, &frame);
+    if (needs_no_stack && function_is_optimized(function) && has_return(function) &&
+        !needs_frame_pointer(function)) {
+        omit_frame(function, &frame);
         return !function->context->failed;
     }
     uint64_t argument_bytes = round_up(frame.argument_bytes, STACK_ALIGNMENT);

@@ -1,4 +1,5 @@
-/* Lanai: the names that its files share. */
+/* Lanai's registers, addressing modes, relocation types, conditions and opcodes, and the parts from which
+ * target.c assembles the target. */
 #ifndef TARGETS_LANAI_LANAI_H
 #define TARGETS_LANAI_LANAI_H
 
@@ -9,7 +10,8 @@ extern const Target lanai_target;
 #define LANAI_R(number) PHYSICAL(1 + (number))
 #define LANAI_ZERO LANAI_R(0)
 #define LANAI_ONES LANAI_R(1)
-/* MIR has registers of their own for the names that the machine gives to r2, r4, r5, r8, r10, r11 and r15. */
+/* As in LLVM, r2, r4, r5, r8, r10, r11 and r15 are also registers of their own in MIR, under these names. SR
+ * is the status register, which holds the flags. */
 #define LANAI_PC PHYSICAL(33)
 #define LANAI_SP PHYSICAL(34)
 #define LANAI_FP PHYSICAL(35)
@@ -19,14 +21,15 @@ extern const Target lanai_target;
 #define LANAI_RCA PHYSICAL(39)
 #define LANAI_SR PHYSICAL(40)
 
-enum { LANAI_GPR = 1, LANAI_CCR };
-enum { LANAI_HIGH_HALF = 1, LANAI_LOW_HALF };
+enum { LANAI_GPR = 1, LANAI_CCR };            /* Register classes. CCR has only SR. */
+enum { LANAI_HIGH_HALF = 1, LANAI_LOW_HALF }; /* Target flags: hi(symbol) and lo(symbol). */
 
-/* The last operand of a decoded load or store. Only one with two registers has an operation. */
+/* The mode of a load or store, which is the last operand of its MCInstruction. The address combines a base
+ * with an offset or an index register. Only with an index can the operation be other than an addition. */
 #define LANAI_MODE_OPERATION(code) ((code) << 7) /* add, addc, sub, subb, and, or, xor */
 enum {
-    LANAI_MODE_UPDATES = 1 << 0, /* Q: the base becomes the sum. */
-    LANAI_MODE_ADDS = 1 << 1,    /* P: the address is the sum, not the base. */
+    LANAI_MODE_UPDATES = 1 << 0, /* The bit Q: the base register becomes the sum. */
+    LANAI_MODE_ADDS = 1 << 1,    /* The bit P: the address is the sum, not the base. */
     LANAI_MODE_SHIFT = LANAI_MODE_OPERATION(7) | 0x10 << 2,
     LANAI_MODE_ARITHMETIC_SHIFT = LANAI_MODE_OPERATION(7) | 0x18 << 2,
 };
@@ -43,7 +46,8 @@ enum {
     LANAI_RELOCATION_LOW,
 };
 
-/* Subtraction adds the complement, so a set carry means no borrow. Flipping bit 0 gives the opposite. */
+/* The conditions, by their encoding. Flipping bit 0 gives the opposite one. Subtraction adds the complement,
+ * so a set carry means no borrow. */
 typedef enum LanaiCondition {
     LANAI_ALWAYS,
     LANAI_NEVER,
@@ -75,7 +79,8 @@ extern const struct TargetMC lanai_mc;
 extern const struct Selector lanai_selector;
 extern const struct TargetCodegen lanai_codegen;
 void lanai_define_rules(struct gisel_rules *rules, const Module *module);
-/* Atomics, bulk memory, the stack, traps and intrinsics. It comes after define_software_rules. */
+/* Adds the rules for atomics, memcpy and its like, the stack, traps and intrinsics, after
+ * define_software_rules. */
 void lanai_define_runtime_rules(struct gisel_rules *rules, const Module *module);
 
 #endif

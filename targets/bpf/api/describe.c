@@ -1,9 +1,9 @@
+/* Writes types as LLVM's debug information (DIBasicType, DIDerivedType, DICompositeType), in textual form. */
 #include "targets/bpf/api/describe.h"
 
 #include "targets/bpf/bpf.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 bool bpf_begin(IrBuilder *ir, const char *call)
 {
@@ -17,8 +17,9 @@ bool bpf_begin(IrBuilder *ir, const char *call)
 bool is_c_identifier(Text name)
 {
     for (size_t i = 0; i < name.length; i++) {
-        char lower = (char)(name.data[i] | 0x20);
-        if (name.data[i] != '_' && (lower < 'a' || lower > 'z') && !(i && is_digit(name.data[i])))
+        char character = name.data[i], lower = (char)(character | 0x20);
+        bool is_letter = (lower >= 'a' && lower <= 'z') || character == '_';
+        if (!is_letter && !(i > 0 && is_digit(character)))
             return false;
     }
     return name.length;
@@ -78,23 +79,21 @@ MetadataReference describe_struct(IrBuilder *ir, NodeList members, uint64_t size
                            8 * size, describe_list(ir, members) - 1);
 }
 
-/* What is no number of C's is so many bytes. */
+/* A type that C has no arithmetic type for, such as a vector or i24, becomes an array of bytes. */
 static MetadataReference describe_scalar(IrBuilder *ir, const IrType *type)
 {
-    char name[16];
     bool is_float = type->kind == TYPE_FLOAT;
     if (type->kind == TYPE_VECTOR || type->size > 16 || !is_power_of_two(type->size))
         return describe_array(ir, describe_basic_type(ir, "u8", 8, "unsigned"), type->size);
-    (void)snprintf(name, sizeof name, "%c%u", is_float ? 'f' : 'u', 8 * (unsigned)type->size);
-    return describe_basic_type(ir, name, 8 * type->size, is_float ? "float" : "unsigned");
+    Text name = arena_format(arena_of(ir), "%c%u", is_float ? 'f' : 'u', 8 * (unsigned)type->size);
+    return describe_basic_type(ir, name.data, 8 * type->size, is_float ? "float" : "unsigned");
 }
 
 static MetadataReference describe_fields(IrBuilder *ir, Table *known, const IrType *type)
 {
     NodeList members = {0};
     for (uint32_t i = 0; i < type->field_count && !ir->context.failed; i++) {
-        char name[16];
-        (void)snprintf(name, sizeof name, "field%u", i);
+        const char *name = arena_format(arena_of(ir), "field%u", i).data;
         MetadataReference field = describe_ir_type(ir, known, type->fields[i]);
         ARRAY_PUSH(arena_of(ir), members,
                    describe_member(ir, name, field, type->offsets[i], type->fields[i]->size));
@@ -105,23 +104,19 @@ static MetadataReference describe_fields(IrBuilder *ir, Table *known, const IrTy
 /* The limit on the nesting of types bounds the recursion. */
 MetadataReference describe_ir_type(IrBuilder *ir, Table *known, const IrType *type)
 {
-    typedef struct Described {
-        const IrType *type;
-        MetadataReference node;
-    } Described;
-    const Described *found = table_find(known, (Text){(const char *)&type, sizeof(const IrType *)});
+    Text key = {(const char *)&type, sizeof(const IrType *)}; /* The bytes of the type's address. */
+    const MetadataReference *found = table_find(known, key);
     if (found)
-        return found->node;
-    MetadataReference node =
-        type->kind == TYPE_STRUCT ? describe_fields(ir, known, type)
-        : type->kind == TYPE_ARRAY
-            ? describe_array(ir, describe_ir_type(ir, known, type->element), type->number)
-            : describe_scalar(ir, type);
-    Described *kept = arena_duplicate(arena_of(ir), &(Described){type, node}, sizeof *kept);
-    TableEntry *entry =
-        kept ? table_insert(arena_of(ir), known, (Text){(const char *)&kept->type, sizeof(const IrType *)})
-             : NULL;
+        return *found;
+    MetadataReference node;
+    if (type->kind == TYPE_STRUCT)
+        node = describe_fields(ir, known, type);
+    else if (type->kind == TYPE_ARRAY)
+        node = describe_array(ir, describe_ir_type(ir, known, type->element), type->number);
+    else
+        node = describe_scalar(ir, type);
+    TableEntry *entry = table_insert(arena_of(ir), known, text_copy(arena_of(ir), key));
     if (entry)
-        entry->value = kept;
+        entry->value = arena_duplicate(arena_of(ir), &node, sizeof node);
     return node;
 }

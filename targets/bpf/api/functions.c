@@ -1,29 +1,30 @@
-/* Programs, subprograms and kfuncs, from their declarations in C. The IR's types would not do: the verifier
- * tells the context by the name of its struct, and libbpf compares what a kfunc's pointers point to. */
+/* gisel_bpf_function and gisel_bpf_kfunc: these parse a declaration in C, and create an IR function with
+ * debug information for it. The IR's types alone would not do: the verifier recognizes the context by the
+ * name of its struct, and libbpf compares the types that a kernel function's pointers point to. */
 #include "targets/bpf/api/describe.h"
 
-typedef struct Parser {
+typedef struct DeclarationParser {
     IrBuilder *ir;
     const char *declaration, *at;
-    Text word; /* The next name or character; empty at the end. */
-} Parser;
+    Text token; /* The next name or single character; empty at the end. */
+} DeclarationParser;
 
-/* A result or a parameter. */
-typedef struct Declared {
+/* A parameter, or the function's name with the type of its result. */
+typedef struct TypedName {
     Text name;
     gisel_ir_type *type;
-    MetadataReference node;
-    bool is_narrow, is_signed;
-} Declared;
+    MetadataReference node;    /* The type in the debug information; 0 for void. */
+    bool is_narrow, is_signed; /* A narrow integer has fewer than 32 bits, and is extended when passed. */
+} TypedName;
 
-typedef struct IntegerType {
+typedef struct CIntegerType {
     const char *name;
     unsigned bits;
     const char *encoding;
-} IntegerType;
+} CIntegerType;
 
 // clang-format off
-static const IntegerType integers[] = {
+static const CIntegerType integers[] = {
     {"u8", 8, "unsigned"},      {"u16", 16, "unsigned"},      {"u32", 32, "unsigned"},      {"u64", 64, "unsigned"},
     {"s8", 8, "signed"},        {"s16", 16, "signed"},        {"s32", 32, "signed"},        {"s64", 64, "signed"},
     {"uint8_t", 8, "unsigned"}, {"uint16_t", 16, "unsigned"}, {"uint32_t", 32, "unsigned"}, {"uint64_t", 64, "unsigned"},
@@ -31,8 +32,8 @@ static const IntegerType integers[] = {
     {"size_t", 64, "unsigned"}, {"bool", 8, "boolean"},       {"_Bool", 8, "boolean"},
 };
 
-/* By the logarithm of their bytes; signed, then unsigned. */
-static const IntegerType keyword_integers[][2] = {
+/* Indexed by log2 of the size in bytes, and then by whether the type is unsigned. */
+static const CIntegerType keyword_integers[][2] = {
     {{"char", 8, "signed"},   {"unsigned char", 8, "unsigned"}},
     {{"short", 16, "signed"}, {"unsigned short", 16, "unsigned"}},
     {{"int", 32, "signed"},   {"unsigned int", 32, "unsigned"}},
@@ -40,74 +41,75 @@ static const IntegerType keyword_integers[][2] = {
 };
 // clang-format on
 
-static void next_word(Parser *parser)
+static void next_token(DeclarationParser *parser)
 {
     const char *start = parser->at + strspn(parser->at, " \t\r\n");
     size_t length = strspn(start, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    parser->word = (Text){start, length ? length : *start != '\0'};
-    parser->at = start + parser->word.length;
+    parser->token = (Text){start, *start ? MAX(length, 1) : 0};
+    parser->at = start + parser->token.length;
 }
 
-static bool accept(Parser *parser, const char *word)
+static bool accept(DeclarationParser *parser, const char *token)
 {
-    if (!text_is(parser->word, word))
+    if (!text_is(parser->token, token))
         return false;
-    next_word(parser);
+    next_token(parser);
     return true;
 }
 
-static void expected(const Parser *parser, const char *what)
+static void expected(const DeclarationParser *parser, const char *what)
 {
     ir_misuse(parser->ir, "in the declaration '%s': expected %s %s%.*s%s", parser->declaration, what,
-              parser->word.length ? "at '" : "at the end", TEXT_FORMAT(parser->word),
-              parser->word.length ? "'" : "");
+              parser->token.length ? "at '" : "at the end", TEXT_FORMAT(parser->token),
+              parser->token.length ? "'" : "");
 }
 
-/* Empty if none follows. */
-static Text accept_name(Parser *parser)
+/* Returns an empty text if no name follows. */
+static Text accept_name(DeclarationParser *parser)
 {
-    Text name = parser->word;
+    Text name = parser->token;
     if (!is_c_identifier(name))
         return TEXT("");
-    next_word(parser);
+    next_token(parser);
     return name;
 }
 
-/* Nobody who reads BTF tells types apart by them. */
-static void skip_qualifiers(Parser *parser)
+/* Neither libbpf nor the verifier tells types apart by their qualifiers. */
+static void skip_qualifiers(DeclarationParser *parser)
 {
     while (accept(parser, "const") || accept(parser, "volatile") || accept(parser, "restrict"))
         continue;
 }
 
-/* NULL if none follows. */
-static const IntegerType *accept_integer(Parser *parser)
+/* Parses a name such as __u32, or keywords such as `unsigned long`. Returns NULL if no integer type
+ * follows. */
+static const CIntegerType *accept_integer(DeclarationParser *parser)
 {
-    Text name = text_drop(parser->word, text_starts_with(parser->word, "__") ? 2 : 0);
+    Text name = text_drop(parser->token, text_starts_with(parser->token, "__") ? 2 : 0);
     for (size_t i = 0; i < COUNT_OF(integers); i++) {
         if (text_is(name, integers[i].name)) {
-            next_word(parser);
+            next_token(parser);
             return &integers[i];
         }
     }
-    const char *start = parser->word.data;
+    const char *start = parser->token.data;
     bool is_unsigned = false;
-    for (unsigned size = 2;;) {
+    for (unsigned size_log2 = 2;;) {
         if (accept(parser, "unsigned"))
             is_unsigned = true;
         else if (accept(parser, "char"))
-            size = 0;
+            size_log2 = 0;
         else if (accept(parser, "short"))
-            size = 1;
+            size_log2 = 1;
         else if (accept(parser, "long"))
-            size = 3;
+            size_log2 = 3;
         else if (!accept(parser, "int") && !accept(parser, "signed"))
-            return parser->word.data == start ? NULL : &keyword_integers[size][is_unsigned];
+            return parser->token.data == start ? NULL : &keyword_integers[size_log2][is_unsigned];
     }
 }
 
-/* Only its name matters, so it has no members. */
-static MetadataReference parse_tagged(Parser *parser, const char *tag, unsigned bits)
+/* Parses the name of a struct, union or enum. Only the name matters, so the type gets no members. */
+static MetadataReference parse_tagged(DeclarationParser *parser, const char *tag, unsigned bits)
 {
     Text name = accept_name(parser);
     if (!name.length)
@@ -117,12 +119,12 @@ static MetadataReference parse_tagged(Parser *parser, const char *tag, unsigned 
                            tag, TEXT_FORMAT(name), bits);
 }
 
-/* The type is NULL for a struct or a union. */
-static Declared parse_base_type(Parser *parser)
+/* The result's `type` is NULL for a struct or a union, which can only be pointed to. */
+static TypedName parse_base_type(DeclarationParser *parser)
 {
     IrBuilder *ir = parser->ir;
-    Declared base = {0};
-    const IntegerType *integer = accept_integer(parser);
+    TypedName base = {0};
+    const CIntegerType *integer = accept_integer(parser);
     if (integer) {
         base.type = gisel_ir_int_type(ir, integer->bits);
         base.node = describe_basic_type(ir, integer->name, integer->bits, integer->encoding);
@@ -143,60 +145,60 @@ static Declared parse_base_type(Parser *parser)
     return base;
 }
 
-static Declared parse_declared(Parser *parser)
+static TypedName parse_typed_name(DeclarationParser *parser)
 {
     skip_qualifiers(parser);
-    Declared declared = parse_base_type(parser);
+    TypedName declared = parse_base_type(parser);
     for (skip_qualifiers(parser); accept(parser, "*"); skip_qualifiers(parser))
-        declared = (Declared){.type = gisel_ir_pointer_type(parser->ir, 0),
-                              .node = describe_pointer(parser->ir, declared.node)};
+        declared = (TypedName){.type = gisel_ir_pointer_type(parser->ir, 0),
+                               .node = describe_pointer(parser->ir, declared.node)};
     if (!declared.type)
         expected(parser, "'*', as a struct or a union cannot be passed itself,");
     declared.name = accept_name(parser);
     return declared;
 }
 
-enum { MOST_PARAMETERS = 5 };
+enum { MAX_PARAMETERS = 5 }; /* r1 to r5 */
 
-typedef struct Declaration {
-    Declared result, parameters[MOST_PARAMETERS];
+typedef struct CDeclaration {
+    TypedName result, parameters[MAX_PARAMETERS];
     uint32_t count;
-} Declaration;
+} CDeclaration;
 
-static Declaration parse_declaration(Parser *parser)
+static CDeclaration parse_declaration(DeclarationParser *parser)
 {
-    Declaration declaration = {parse_declared(parser)};
+    CDeclaration declaration = {parse_typed_name(parser)};
     if (!declaration.result.name.length)
         expected(parser, "the function's name");
     if (!accept(parser, "("))
         expected(parser, "'('");
-    for (bool has_more = !text_is(parser->word, ")"); has_more && !parser->ir->context.failed;) {
-        Declared parameter = parse_declared(parser);
+    for (bool has_more = !text_is(parser->token, ")"); has_more && !parser->ir->context.failed;) {
+        TypedName parameter = parse_typed_name(parser);
         has_more = accept(parser, ",");
         if (!parameter.node && (declaration.count || has_more || parameter.name.length))
             ir_misuse(parser->ir, "in the declaration '%s': a parameter cannot be void", parser->declaration);
-        else if (declaration.count == MOST_PARAMETERS)
+        else if (declaration.count == MAX_PARAMETERS)
             ir_misuse(parser->ir, "in the declaration '%s': the kernel allows %d parameters",
-                      parser->declaration, MOST_PARAMETERS);
+                      parser->declaration, MAX_PARAMETERS);
         else if (parameter.node)
             declaration.parameters[declaration.count++] = parameter;
     }
     if (!accept(parser, ")"))
         expected(parser, "',' or ')'");
     accept(parser, ";");
-    if (parser->word.length)
+    if (parser->token.length)
         expected(parser, "the end");
     return declaration;
 }
 
-static void describe_declaration(IrBuilder *ir, Global *function, const Declaration *declaration,
+static void describe_declaration(IrBuilder *ir, Global *function, const CDeclaration *declaration,
                                  bool is_kfunc)
 {
     NodeList types = {0}, variables = {0};
     MetadataReference scope = ir_debug_subprogram(ir, function);
     ARRAY_PUSH(arena_of(ir), types, declaration->result.node);
     for (uint32_t i = 0; i < declaration->count; i++) {
-        const Declared *parameter = &declaration->parameters[i];
+        const TypedName *parameter = &declaration->parameters[i];
         ARRAY_PUSH(arena_of(ir), types, parameter->node);
         if (parameter->name.length && !is_kfunc)
             ARRAY_PUSH(arena_of(ir), variables,
@@ -210,13 +212,13 @@ static void describe_declaration(IrBuilder *ir, Global *function, const Declarat
 
 static gisel_ir_value *declare(IrBuilder *ir, const char *text, const char *section, bool is_kfunc)
 {
-    Parser parser = {ir, text, text};
-    next_word(&parser);
+    DeclarationParser parser = {ir, text, text};
+    next_token(&parser);
     bool is_static = !accept(&parser, "extern") && accept(&parser, "static");
     if (is_static && section)
         return ir_misuse(ir, "in the declaration '%s': only a subprogram can be static", text);
-    Declaration declaration = parse_declaration(&parser);
-    gisel_ir_type *types[MOST_PARAMETERS];
+    CDeclaration declaration = parse_declaration(&parser);
+    gisel_ir_type *types[MAX_PARAMETERS];
     for (uint32_t i = 0; i < declaration.count; i++)
         types[i] = declaration.parameters[i].type;
     gisel_ir_type *type =
@@ -230,7 +232,7 @@ static gisel_ir_value *declare(IrBuilder *ir, const char *text, const char *sect
     if (section)
         gisel_ir_set_section(ir, function, section);
     for (uint32_t i = 0; i < declaration.count; i++) {
-        const Declared *declared = &declaration.parameters[i];
+        const TypedName *declared = &declaration.parameters[i];
         gisel_ir_value *parameter = gisel_ir_parameter(ir, function, i);
         if (declared->is_narrow)
             gisel_ir_set_attribute(ir, parameter, declared->is_signed ? GISEL_IR_SIGNEXT : GISEL_IR_ZEROEXT);

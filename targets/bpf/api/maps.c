@@ -1,13 +1,13 @@
-/* Maps, the licence and helpers.
+/* The calls of <gisel/bpf.h> for the licence, for calling the kernel's helper functions, and for maps.
  *
- * To libbpf a map is a zeroed struct in the section .maps, all of whose meaning is in its type. A number N is
- * a member of type `int (*)[N]`, and the key and the value are pointers; see parse_btf_map_def in libbpf.c.
- */
+ * To libbpf, a map is a zeroed struct in the section .maps, whose type holds the whole definition. A number N
+ * is a member of type `int (*)[N]`, and the key and the value are pointers; see parse_btf_map_def in
+ * libbpf.c. */
 #include "targets/bpf/api/describe.h"
 
 #include "support/caller.h"
 
-enum { POINTER_BYTES = 8, MOST_ARGUMENTS = 5 };
+enum { POINTER_BYTES = 8, MAX_ARGUMENTS = 5 }; /* Arguments go in r1 to r5. */
 
 void gisel_bpf_set_license(gisel_ir *ir, const char *license)
 {
@@ -18,8 +18,6 @@ void gisel_bpf_set_license(gisel_ir *ir, const char *license)
     gisel_ir_set_initializer(ir, global, bytes);
     gisel_ir_set_section(ir, global, "license");
 }
-
-/* ---- Helpers ---- */
 
 static bool fits_register(const IrType *type)
 {
@@ -34,12 +32,12 @@ gisel_ir_value *gisel_bpf_call_helper(gisel_ir *ir, uint32_t number, gisel_ir_ty
         return NULL;
     if (!number || number > INT32_MAX)
         return ir_misuse(ir, "no helper has the number %u", number);
-    if (count > MOST_ARGUMENTS)
-        return ir_misuse(ir, "a helper takes at most %d arguments, not %zu", MOST_ARGUMENTS, count);
+    if (count > MAX_ARGUMENTS)
+        return ir_misuse(ir, "a helper takes at most %d arguments, not %zu", MAX_ARGUMENTS, count);
     if (!fits_register(type_behind(result)) && type_behind(result)->kind != TYPE_VOID)
         return ir_misuse(ir, "a helper cannot return %s", ir_type_name(&ir->types, type_behind(result)));
-    gisel_ir_type *word = gisel_ir_int_type(ir, 64), *types[MOST_ARGUMENTS];
-    gisel_ir_value *passed[MOST_ARGUMENTS];
+    gisel_ir_type *word = gisel_ir_int_type(ir, 64), *types[MAX_ARGUMENTS];
+    gisel_ir_value *passed[MAX_ARGUMENTS];
     for (size_t i = 0; i < count; i++) {
         if (!ir_accept_value(ir, arguments[i], __func__))
             return NULL;
@@ -49,22 +47,22 @@ gisel_ir_value *gisel_bpf_call_helper(gisel_ir *ir, uint32_t number, gisel_ir_ty
         passed[i] = type->kind == TYPE_INTEGER ? gisel_ir_cast(ir, G_ZEXT, arguments[i], word) : arguments[i];
         types[i] = gisel_ir_type_of(ir, passed[i]);
     }
+    /* As in clang's IR, the callee is the helper's number, cast to a pointer. */
     gisel_ir_value *address = gisel_ir_int(ir, word, number);
     address = gisel_ir_cast(ir, G_INTTOPTR, address, gisel_ir_pointer_type(ir, 0));
     return gisel_ir_call_indirect(ir, gisel_ir_function_type(ir, result, types, count, false), address,
                                   passed, count);
 }
 
-/* ---- Maps ---- */
-
-typedef struct MapType {
+/* The struct type of a map, while its members are being added. */
+typedef struct MapDefinition {
     IrBuilder *ir;
     Table known;
     NodeList members;
     uint64_t size;
-} MapType;
+} MapDefinition;
 
-static void add_pointer(MapType *map, const char *name, MetadataReference pointee)
+static void add_pointer(MapDefinition *map, const char *name, MetadataReference pointee)
 {
     MetadataReference pointer = describe_pointer(map->ir, pointee);
     ARRAY_PUSH(arena_of(map->ir), map->members,
@@ -72,14 +70,14 @@ static void add_pointer(MapType *map, const char *name, MetadataReference pointe
     map->size += POINTER_BYTES;
 }
 
-static void add_number(MapType *map, const char *name, uint32_t number)
+static void add_number(MapDefinition *map, const char *name, uint32_t number)
 {
     if (number)
         add_pointer(map, name,
                     describe_array(map->ir, describe_basic_type(map->ir, "int", 32, "signed"), number));
 }
 
-static void add_type(MapType *map, const char *name, gisel_ir_type *handle)
+static void add_type(MapDefinition *map, const char *name, gisel_ir_type *handle)
 {
     IrBuilder *ir = map->ir;
     IrType *type = type_behind(handle);
@@ -91,8 +89,8 @@ static void add_type(MapType *map, const char *name, gisel_ir_type *handle)
         add_pointer(map, name, describe_ir_type(ir, &map->known, type));
 }
 
-/* Returns its inner map. */
-static const gisel_bpf_map_options *add_options(MapType *map, const gisel_bpf_map_options *given)
+/* Adds a member for each option that is set. Returns the options of the inner map, or NULL. */
+static const gisel_bpf_map_options *add_options(MapDefinition *map, const gisel_bpf_map_options *given)
 {
     gisel_bpf_map_options options = {0};
     TAKE_OPTIONS(&map->ir->context, &options, given);
@@ -108,11 +106,11 @@ static const gisel_bpf_map_options *add_options(MapType *map, const gisel_bpf_ma
     return options.inner_map;
 }
 
-/* The last member is then an empty array of pointers to the inner map's struct. */
-static void add_inner_map(MapType *map, const gisel_bpf_map_options *options)
+/* A map of maps ends in `values`, an empty array of pointers to the inner map's struct. */
+static void add_inner_map(MapDefinition *map, const gisel_bpf_map_options *options)
 {
     IrBuilder *ir = map->ir;
-    MapType inner = {ir};
+    MapDefinition inner = {ir};
     if (add_options(&inner, options))
         ir_misuse(ir, "the maps in a map cannot hold maps");
     MetadataReference values =
@@ -126,7 +124,7 @@ gisel_ir_value *gisel_bpf_map(gisel_ir *ir, const char *name, const gisel_bpf_ma
         return NULL;
     if (!is_c_identifier(text_of(name)))
         return ir_misuse(ir, "the name of a map must be an identifier of C, and '%s' is none", name);
-    MapType map = {ir};
+    MapDefinition map = {ir};
     const gisel_bpf_map_options *inner = add_options(&map, options);
     if (inner)
         add_inner_map(&map, inner);

@@ -1,5 +1,6 @@
-/* Gathers both sections and writes them. .BTF.ext has three tables of records, each grouped by the section of
- * the code and ordered by the offset in it. */
+/* Collects and writes .BTF and .BTF.ext. The latter has three tables of records: for functions, for source
+ * lines and for CO-RE relocations. Each table is grouped by the section of the code, and sorted by the offset
+ * in it. */
 #include "targets/bpf/btf/btf.h"
 
 #include "targets/bpf/btf/declarations.h"
@@ -7,30 +8,32 @@
 
 enum { FUNCTION_RECORDS, LINE_RECORDS, CORE_RECORDS, RECORD_KINDS };
 
-/* Of struct bpf_func_info, bpf_line_info and bpf_core_relo. Each starts with its offset. */
+/* The sizes of struct bpf_func_info, bpf_line_info and bpf_core_relo. Each starts with an instruction's
+ * offset. */
 static const uint32_t record_words[RECORD_KINDS] = {2, 4, 4};
 
+/* The magic number and this size, and then the offset and the length of each table. */
 enum { EXT_HEADER_BYTES = 8 + 8 * RECORD_KINDS };
 
-typedef struct CodeSection {
+typedef struct SectionRecords {
     BtfWords records[RECORD_KINDS];
-} CodeSection;
+} SectionRecords;
 
 typedef struct Btf {
     BtfTypes types;
     BtfLines lines;
-    ARRAY(CodeSection) sections; /* By Section.index. */
-    CodeSection inert_section;
+    ARRAY(SectionRecords) sections; /* By Section.index. */
+    SectionRecords inert_section;
 } Btf;
 
-/* NULL without memory. */
+/* Returns the object's BTF state, which is created on first use; NULL without memory. */
 static Btf *btf_of(Object *object)
 {
     if (object->target_state)
         return object->target_state;
     Btf *btf = object->target_state = ARENA_NEW(&object->arena, Btf);
     if (btf) {
-        btf->types = (BtfTypes){{&object->arena, object->module->layout.is_big_endian}, object->module};
+        btf->types = (BtfTypes){{&object->arena}, object->module};
         btf->lines = (BtfLines){&btf->types.table, object->module};
     }
     return btf;
@@ -39,12 +42,10 @@ static Btf *btf_of(Object *object)
 static BtfWords *records_of(Btf *btf, const Section *section, unsigned kind)
 {
     while (btf->sections.count <= section->index)
-        if (!ARRAY_PUSH(btf->types.table.arena, btf->sections, (CodeSection){0}))
+        if (!ARRAY_PUSH(btf->types.table.arena, btf->sections, (SectionRecords){0}))
             return &btf->inert_section.records[kind];
     return &btf->sections.items[section->index].records[kind];
 }
-
-/* ---- Records ---- */
 
 uint32_t btf_add_core_relocation(Object *object, MetadataReference type, Text access, uint32_t kind)
 {
@@ -59,7 +60,7 @@ uint32_t btf_add_core_relocation(Object *object, MetadataReference type, Text ac
 }
 
 /* The kernel refuses two records for one instruction, so the later wins. */
-static void add_line(Btf *btf, BtfWords *records, uint32_t offset, BtfLine line)
+static void add_line_record(Btf *btf, BtfWords *records, uint32_t offset, BtfLine line)
 {
     uint32_t size = record_words[LINE_RECORDS];
     if (records->count >= size && records->items[records->count - size] == offset)
@@ -67,14 +68,15 @@ static void add_line(Btf *btf, BtfWords *records, uint32_t offset, BtfLine line)
     BTF_APPEND(&btf->types.table, records, offset, line.file, line.text, line.line_and_column);
 }
 
-/* It also wants a line at the start of each function. Code without one counts with the line before it. */
+/* The kernel wants a line at the start of each function. Code without a location counts with the line before
+ * it. */
 static void add_lines(Btf *btf, const Object *object, const ObjectFunction *function)
 {
     const ObjectSymbol *symbol = function->symbol;
     BtfWords *records = records_of(btf, symbol->section, LINE_RECORDS);
     DebugNode subprogram = debug_node(metadata_node(object->module, function->source->debug_info));
     BtfLine last = btf_line_in_file(&btf->lines, subprogram.file, debug_number(subprogram.line));
-    add_line(btf, records, (uint32_t)symbol->value, last);
+    add_line_record(btf, records, (uint32_t)symbol->value, last);
     for (uint32_t i = 0; i < function->location_count; i++) {
         const CodeLocation *location = &object->locations.items[function->first_location + i];
         DebugNode node = debug_node(object_location_node(object, location->debug_location));
@@ -82,7 +84,7 @@ static void add_lines(Btf *btf, const Object *object, const ObjectFunction *func
             continue;
         BtfLine line = btf_line(&btf->lines, node.scope, debug_number(node.line), debug_number(node.column));
         if (memcmp(&line, &last, sizeof line) != 0)
-            add_line(btf, records, location->offset, line);
+            add_line_record(btf, records, location->offset, line);
         last = line;
     }
 }
@@ -100,10 +102,8 @@ static void add_functions(Btf *btf, const Object *object)
     }
 }
 
-/* ---- Writing ---- */
-
-/* The size of a record, then for each section its name, its number of records, and those. Without any record
- * the table is empty. */
+/* Returns one table: the size of a record, and for each section its name, its number of records, and the
+ * records. A table without records is empty. */
 static BtfWords gather_records(Btf *btf, const Object *object, unsigned kind)
 {
     BtfTable *table = &btf->types.table;
@@ -121,21 +121,7 @@ static BtfWords gather_records(Btf *btf, const Object *object, unsigned kind)
     return words;
 }
 
-static void put_extension(Btf *btf, const Object *object, Buffer *out)
-{
-    const BtfTable *table = &btf->types.table;
-    BtfWords tables[RECORD_KINDS];
-    btf_put_magic(table, out);
-    btf_put_words(table, out, &(uint32_t){EXT_HEADER_BYTES}, 1);
-    for (uint32_t kind = 0, start = 0; kind < RECORD_KINDS; start += 4 * tables[kind++].count) {
-        tables[kind] = gather_records(btf, object, kind);
-        btf_put_words(table, out, (const uint32_t[]){start, 4 * tables[kind].count}, 2);
-    }
-    for (unsigned kind = 0; kind < RECORD_KINDS; kind++)
-        btf_put_words(table, out, tables[kind].items, tables[kind].count);
-}
-
-static void enter_section(Object *object, Text name)
+static void begin_btf_section(Object *object, Text name)
 {
     object->section = object_section(object, NULL, name, SHT_PROGBITS, 0);
     if (object->section->size)
@@ -144,22 +130,17 @@ static void enter_section(Object *object, Text name)
     object_align(object, 4);
 }
 
-/* The offset of each variable is left to a relocation, for the linker's sake. */
-static void put_types(Object *object, const BtfDeclarations *declarations, const Buffer *bytes)
+static void put_extension(Object *object, const BtfWords tables[RECORD_KINDS])
 {
-    const uint32_t *starts = btf_word_offsets(&declarations->types->table);
-    size_t done = 0;
-    for (uint32_t i = 0; i < declarations->sections.count && !object->context->failed; i++) {
-        const DataSection *section = declarations->sections.items[i];
-        for (uint32_t item = 0; item < section->symbols.count; item++) {
-            size_t offset = starts[section->id] + 4 * (3 * (size_t)item + 1);
-            object_put(object, bytes->data + done, offset - done);
-            object_put_value(object, (MCValue){section->symbols.items[item]}, 4);
-            done = offset + 4;
-        }
+    btf_put_magic(object);
+    btf_put_words(object, &(uint32_t){EXT_HEADER_BYTES}, 1);
+    uint32_t offset = 0;
+    for (unsigned kind = 0; kind < RECORD_KINDS; kind++) {
+        btf_put_words(object, (const uint32_t[]){offset, 4 * tables[kind].count}, 2);
+        offset += 4 * tables[kind].count;
     }
-    if (!object->context->failed)
-        object_put(object, bytes->data + done, bytes->length - done);
+    for (unsigned kind = 0; kind < RECORD_KINDS; kind++)
+        btf_put_words(object, tables[kind].items, tables[kind].count);
 }
 
 void btf_finish(Object *object)
@@ -167,23 +148,23 @@ void btf_finish(Object *object)
     Btf *btf = module_has_debug_info(object->module) ? btf_of(object) : NULL;
     if (!btf)
         return;
-    BtfDeclarations declarations = {&btf->types, object};
     add_functions(btf, object);
     btf_complete_types(&btf->types);
-    btf_declare_symbols(&declarations);
+    btf_declare_symbols(&btf->types, object);
     btf_complete_types(&btf->types);
     object->source_offset = 0;
 
-    /* The extension comes first, as it adds strings. */
-    Buffer types = buffer_make(object->context), extension = buffer_make(object->context);
-    put_extension(btf, object, &extension);
-    btf_put_table(&btf->types.table, &types);
-    enter_section(object, TEXT(".BTF"));
-    put_types(object, &declarations, &types);
-    if (extension.length > EXT_HEADER_BYTES) {
-        enter_section(object, TEXT(".BTF.ext"));
-        object_put(object, extension.data, extension.length);
+    /* The records are gathered before .BTF is written, since they add the names of sections to its
+     * strings. */
+    BtfWords tables[RECORD_KINDS];
+    for (unsigned kind = 0; kind < RECORD_KINDS; kind++)
+        tables[kind] = gather_records(btf, object, kind);
+    if (object->context->failed)
+        return;
+    begin_btf_section(object, TEXT(".BTF"));
+    btf_put_table(object, &btf->types.table);
+    if (tables[FUNCTION_RECORDS].count || tables[CORE_RECORDS].count) {
+        begin_btf_section(object, TEXT(".BTF.ext"));
+        put_extension(object, tables);
     }
-    buffer_release(&types);
-    buffer_release(&extension);
 }

@@ -1,7 +1,8 @@
-/* The sections .BTF and .BTF.ext, through which libbpf learns of a program's maps, externs, functions, source
- * lines and CO-RE relocations. They are made from the debug information, if the module has any.
+/* The sections .BTF and .BTF.ext, in the BPF Type Format. They tell libbpf of a program's maps, externs,
+ * functions, source lines and CO-RE relocations, and are made from the debug information, if the module has
+ * any.
  *
- * The sources are Linux's Documentation/bpf/btf.rst, and libbpf in its tools/lib/bpf. */
+ * The specification is Linux's Documentation/bpf/btf.rst, together with libbpf in tools/lib/bpf. */
 #ifndef TARGETS_BPF_BTF_BTF_H
 #define TARGETS_BPF_BTF_BTF_H
 

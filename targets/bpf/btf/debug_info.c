@@ -1,10 +1,11 @@
+/* Splits the text of debug-information nodes into fields, and reads their numbers, flags and lists. */
 #include "targets/bpf/btf/debug_info.h"
 
 #include "support/limits.h"
 
 #define FIELD(name, member) {TEXT_INITIALIZER(name), offsetof(DebugNode, member)}
 
-/* The most frequent come first. */
+/* The search is linear, so the most frequent fields come first. */
 static const struct {
     Text name;
     size_t offset;

@@ -1,10 +1,12 @@
-/* A node of LLVM's debug information, cut into the fields that BTF needs. */
+/* Reads LLVM's debug information, which a module keeps as text. A `value` below is the text of a field, such
+ * as the `!7` of `baseType: !7`. */
 #ifndef TARGETS_BPF_BTF_DEBUG_INFO_H
 #define TARGETS_BPF_BTF_DEBUG_INFO_H
 
 #include "mir/metadata.h"
 
-/* Each is the text of its value, and empty if the node lacks it. */
+/* The fields of a node that BTF needs. Each is the text of its value, and empty if the node lacks the
+ * field. */
 typedef struct DebugNode {
     Text tag, name, base_type, size, offset, flags, encoding, elements, annotations;
     Text value, count, discriminator;
@@ -12,18 +14,19 @@ typedef struct DebugNode {
     Text line, column, scope, file, filename, directory, source;
 } DebugNode;
 
+/* Split a node into its fields: given the node's own text, or a value that refers to it. */
 DebugNode debug_node(Text node);
-/* Of the node that a field refers to. */
 DebugNode debug_node_at(const Module *module, Text value);
 
-/* In two's complement; 0 if it is no number. */
+/* Returns the number in two's complement; 0 if the value is no number. */
 uint64_t debug_number(Text value);
-/* The bits in the type that a field refers to, through typedefs and qualifiers; 0 if they are unknown. */
+/* Returns the size of the type that a value refers to, through typedefs and qualifiers; 0 if it is
+ * unknown. */
 uint64_t debug_type_bits(const Module *module, Text value);
 /* Whether `A | B | C` has this flag. */
 bool debug_has_flag(Text flags, const char *flag);
 
-/* To walk over the elements of the tuple that a field refers to. */
+/* Returns the elements of the tuple that a value refers to. debug_next takes them off one by one. */
 Text debug_list(const Module *module, Text value);
 
 static inline bool debug_next(Text *list, Text *element)

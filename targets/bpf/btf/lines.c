@@ -1,17 +1,20 @@
+/* Finds the text of source lines: in the debug information if clang embedded the source, and otherwise in the
+ * file that it names, if the host allows reading it. */
 #include "targets/bpf/btf/lines.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { COLUMN_BITS = 10, LINE_BITS = 22, LARGEST_SOURCE = 64 << 20 };
+enum { COLUMN_BITS = 10, LINE_BITS = 22 };
+enum { LARGEST_SOURCE = 64 << 20 }; /* Bounds the memory that a file name in the input can cost. */
 
-typedef struct SourceFile {
+typedef struct BtfSourceFile {
     uint32_t name;
     ARRAY(Text) lines;
-} SourceFile;
+} BtfSourceFile;
 
-/* Lines are a courtesy, so whatever is not a readable, regular file of a sane size is just empty. */
+/* The text of a line is optional, so a file that is missing, unreadable or too large counts as empty. */
 static Text read_if_possible(Arena *arena, const char *path)
 {
     struct stat status;
@@ -26,12 +29,14 @@ static Text read_if_possible(Arena *arena, const char *path)
     return count > 0 ? (Text){bytes, (size_t)count} : TEXT("");
 }
 
-static void split_lines(Arena *arena, SourceFile *file, Text text)
+/* Drops a byte-order mark and the CR of each CRLF. A line ends at a NUL, as a string of BTF does. */
+static void split_lines(Arena *arena, BtfSourceFile *file, Text text)
 {
     text = text_drop(text, text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
     while (text.length && !arena->context->failed) {
         Text line = text_split(&text, '\n');
-        line.length -= line.length && line.data[line.length - 1] == '\r';
+        if (line.length && line.data[line.length - 1] == '\r')
+            line.length--;
         ARRAY_PUSH(arena, file->lines, text_split(&line, '\0'));
     }
 }
@@ -39,18 +44,12 @@ static void split_lines(Arena *arena, SourceFile *file, Text text)
 static Text path_of(Arena *arena, const DebugNode *file)
 {
     Text name = metadata_string(arena, file->filename), directory = metadata_string(arena, file->directory);
-    Buffer path = buffer_make(arena->context);
-    if (directory.length && !text_starts_with(name, "/")) {
-        put_text(&path, directory);
-        put_char(&path, '/');
-    }
-    put_text(&path, name);
-    Text copy = text_copy(arena, (Text){path.data, path.length});
-    buffer_release(&path);
-    return copy;
+    if (!directory.length || text_starts_with(name, "/"))
+        return text_copy(arena, name);
+    return arena_format(arena, "%.*s/%.*s", TEXT_FORMAT(directory), TEXT_FORMAT(name));
 }
 
-static SourceFile *file_at(BtfLines *lines, Text value)
+static BtfSourceFile *file_at(BtfLines *lines, Text value)
 {
     Arena *arena = lines->table->arena;
     DebugNode node = debug_node_at(lines->module, value);
@@ -58,7 +57,7 @@ static SourceFile *file_at(BtfLines *lines, Text value)
     TableEntry *entry = table_insert(arena, &lines->files_by_path, path);
     if (!entry || entry->value)
         return entry ? entry->value : NULL;
-    SourceFile *file = entry->value = ARENA_NEW(arena, SourceFile);
+    BtfSourceFile *file = entry->value = ARENA_NEW(arena, BtfSourceFile);
     if (file) {
         file->name = btf_string(lines->table, path);
         if (node.source.length)
@@ -69,15 +68,14 @@ static SourceFile *file_at(BtfLines *lines, Text value)
     return file;
 }
 
-static BtfLine line_of(BtfLines *lines, const SourceFile *file, uint64_t line, uint64_t column)
+static BtfLine line_of(BtfLines *lines, const BtfSourceFile *file, uint64_t line, uint64_t column)
 {
     if (!file)
         return (BtfLine){0};
-    return (BtfLine){
-        file->name,
-        line - 1 < file->lines.count ? btf_string(lines->table, file->lines.items[line - 1]) : 0,
-        (uint32_t)(MIN(line, low_mask(LINE_BITS)) << COLUMN_BITS | MIN(column, low_mask(COLUMN_BITS))),
-    };
+    bool has_text = line >= 1 && line <= file->lines.count;
+    uint64_t position = MIN(line, low_mask(LINE_BITS)) << COLUMN_BITS | MIN(column, low_mask(COLUMN_BITS));
+    return (BtfLine){file->name, has_text ? btf_string(lines->table, file->lines.items[line - 1]) : 0,
+                     (uint32_t)position};
 }
 
 BtfLine btf_line(BtfLines *lines, Text scope, uint64_t line, uint64_t column)

@@ -1,12 +1,12 @@
-/* Source lines, which the verifier shows in its log. Their text comes from the debug information if clang
- * embedded it, and otherwise from the file that it names, if that is there. */
+/* The source lines of .BTF.ext, which the verifier shows in its log. */
 #ifndef TARGETS_BPF_BTF_LINES_H
 #define TARGETS_BPF_BTF_LINES_H
 
 #include "targets/bpf/btf/debug_info.h"
 #include "targets/bpf/btf/table.h"
 
-/* As in struct bpf_line_info: two strings, and the line above 10 bits for the column. */
+/* As in struct bpf_line_info: the offsets of two strings, and the line number above 10 bits for the
+ * column. */
 typedef struct BtfLine {
     uint32_t file, text, line_and_column;
 } BtfLine;
@@ -14,12 +14,12 @@ typedef struct BtfLine {
 typedef struct BtfLines {
     BtfTable *table;
     const Module *module;
-    Table files_by_scope, files_by_path;
+    Table files_by_scope, files_by_path; /* Caches of the files that have been read. */
 } BtfLines;
 
-/* `scope` is the field that refers to a function or a block. */
+/* Describes a source position. `scope` is the reference to its function or lexical block. */
 BtfLine btf_line(BtfLines *lines, Text scope, uint64_t line, uint64_t column);
-/* The same where the !DIFile is known. */
+/* Describes the start of a line. `file` is the reference to a !DIFile. */
 BtfLine btf_line_in_file(BtfLines *lines, Text file, uint64_t line);
 
 #endif

@@ -1,3 +1,4 @@
+/* Stores the types and strings of .BTF, and writes the section: a header, the types, and the strings. */
 #include "targets/bpf/btf/table.h"
 
 enum { MAGIC = 0xeb9f, VERSION = 1, HEADER_BYTES = 24, TYPE_BYTES = 12 };
@@ -61,59 +62,43 @@ void btf_append(BtfTable *table, BtfWords *words, const uint32_t *more, size_t c
         ARRAY_PUSH(table->arena, *words, more[i]);
 }
 
-static void put_number(const BtfTable *table, Buffer *out, uint32_t number, unsigned size)
+void btf_put_magic(Object *object)
 {
-    uint8_t bytes[sizeof number];
-    for (unsigned i = 0; i < size; i++)
-        bytes[table->is_big_endian ? size - 1 - i : i] = (uint8_t)(number >> 8 * i);
-    put_bytes(out, bytes, size);
+    object_put_value(object, (MCValue){.addend = MAGIC}, 2);
+    object_put(object, (const uint8_t[]){VERSION, 0}, 2); /* No flags. */
 }
 
-void btf_put_magic(const BtfTable *table, Buffer *out)
-{
-    put_number(table, out, MAGIC, 2);
-    put_number(table, out, VERSION, 1);
-    put_number(table, out, 0, 1);
-}
-
-void btf_put_words(const BtfTable *table, Buffer *out, const uint32_t *words, size_t count)
+void btf_put_words(Object *object, const uint32_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        put_number(table, out, words[i], 4);
+        object_put_value(object, (MCValue){.addend = words[i]}, 4);
 }
 
-static uint32_t bytes_of(const BtfType *type)
+static void put_type(Object *object, const BtfType *type)
 {
-    return TYPE_BYTES + 4 * type->words.count;
+    uint32_t info = (uint32_t)type->flag << 31 | (uint32_t)type->kind << 24 | type->item_count;
+    btf_put_words(object, (const uint32_t[]){type->name, info, type->size_or_type}, 3);
+    for (uint32_t i = 0; i < type->words.count; i++) {
+        bool is_offset = type->kind == BTF_DATASEC && i % 3 == 1;
+        object_put_value(object,
+                         (MCValue){is_offset ? type->symbols[i / 3] : NULL, NULL, type->words.items[i]}, 4);
+    }
 }
 
-void btf_put_table(const BtfTable *table, Buffer *out)
+void btf_put_table(Object *object, const BtfTable *table)
 {
     uint32_t type_bytes = 0;
     for (uint32_t i = 0; i < table->types.count; i++)
-        type_bytes += bytes_of(&table->types.items[i]);
+        type_bytes += TYPE_BYTES + 4 * table->types.items[i].words.count;
+    /* The header's size, and then the offset and the length of the types and of the strings. */
     const uint32_t header[] = {HEADER_BYTES, 0, type_bytes, type_bytes, 1 + table->string_bytes};
-    btf_put_magic(table, out);
-    btf_put_words(table, out, header, COUNT_OF(header));
-    for (uint32_t i = 0; i < table->types.count; i++) {
-        const BtfType *type = &table->types.items[i];
-        uint32_t info = (uint32_t)type->flag << 31 | (uint32_t)type->kind << 24 | type->item_count;
-        btf_put_words(table, out, (const uint32_t[]){type->name, info, type->size_or_type}, 3);
-        btf_put_words(table, out, type->words.items, type->words.count);
-    }
-    put_char(out, '\0');
+    btf_put_magic(object);
+    btf_put_words(object, header, COUNT_OF(header));
+    for (uint32_t i = 0; i < table->types.count; i++)
+        put_type(object, &table->types.items[i]);
+    object_fill(object, 0, 1);
     for (uint32_t i = 0; i < table->strings.count; i++) {
-        put_text(out, table->strings.items[i]);
-        put_char(out, '\0');
+        object_put(object, table->strings.items[i].data, table->strings.items[i].length);
+        object_fill(object, 0, 1);
     }
-}
-
-uint32_t *btf_word_offsets(const BtfTable *table)
-{
-    uint32_t *offsets = ARENA_ARRAY(table->arena, uint32_t, 1 + (size_t)table->types.count);
-    for (uint32_t i = 0, start = HEADER_BYTES; offsets && i < table->types.count; i++) {
-        offsets[i + 1] = start + TYPE_BYTES;
-        start += bytes_of(&table->types.items[i]);
-    }
-    return offsets;
 }

@@ -1,8 +1,7 @@
-/* From the types of the debug information to those of BTF.
+/* Translates the types of the debug information into those of BTF.
  *
  * A program that includes the kernel's headers sees thousands of structs that point to each other. So a named
- * struct that is reached only through the pointers in other structs stays a forward declaration, as in llc.
- */
+ * struct that is reached only through pointers in other structs stays a forward declaration, as in llc. */
 #ifndef TARGETS_BPF_BTF_TYPES_H
 #define TARGETS_BPF_BTF_TYPES_H
 
@@ -12,29 +11,31 @@
 typedef struct BtfTypes {
     BtfTable table;
     const Module *module;
-    Table known; /* By the address of the node's text. */
-    ARRAY(struct TypeVisit) visits;
-    ARRAY(struct Member) members; /* Of the struct or union that is being described. */
-    BtfId index_type;
+    Table known; /* The types that have an id, by the address of their node's text. */
+    ARRAY(struct TypeVisit) worklist;
+    ARRAY(struct BtfMember) members; /* Scratch space for the struct or union that is being translated. */
+    BtfId index_type;                /* The integer type that indexes all arrays; 0 until the first array. */
 } BtfTypes;
 
-/* Each takes the text of a node, and gives its number at once; btf_complete_types fills it in. */
+/* Returns the id for the text of a node at once. btf_complete_types translates the type later. */
 BtfId btf_type(BtfTypes *types, Text node);
-/* A map's key and value are what its members point to, so these are complete too. */
+/* As btf_type, but the structs that the members point to are complete too: they are the map's key and
+ * value. */
 BtfId btf_map_type(BtfTypes *types, Text node);
 void btf_complete_types(BtfTypes *types);
 
-/* A BTF_FUNC_PROTO with unnamed parameters, for a !DISubroutineType. Each has two words: name and type. */
+/* Translates a !DISubroutineType. Each parameter has two words: a name, which is left 0, and a type. */
 BtfType btf_prototype(BtfTypes *types, const DebugNode *node);
 
-/* Each function from elsewhere has a prototype of its own, which types that are met later share. */
+/* Returns a BTF_FUNC_PROTO that no other external function has. Types that are translated later may share
+ * it. */
 BtfId btf_extern_prototype(BtfTypes *types, Text text);
 
 /* Adds the btf_decl_tag attributes of a declaration, or of its member or parameter `component`. */
 #define BTF_WHOLE UINT32_MAX
 void btf_add_tags(BtfTypes *types, Text annotations, BtfId id, uint32_t component);
 
-/* The same as btf_identifier, for the string in a field. */
+/* As btf_identifier, for the quoted string in a field. */
 uint32_t btf_name(BtfTypes *types, Text value);
 
 #endif
