@@ -23,8 +23,16 @@ bool expect_end(AsmScanner *scanner)
     return scanner->at == scanner->end || fail_scanning(scanner, "the end of the statement");
 }
 
-/* A label such as `1:` may be defined many times. `1b` refers to the last definition, and `1f` to the
- * next. */
+Text trim_blanks(const char *start, const char *end)
+{
+    while (start < end && (*start == ' ' || *start == '\t'))
+        start++;
+    while (start < end && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    return text_between(start, end);
+}
+
+/* A label such as `1:` may be defined many times. `1b` names the last definition, and `1f` the next. */
 typedef struct NumericLabel {
     ObjectSymbol *last, *next;
 } NumericLabel;
@@ -128,11 +136,8 @@ bool assemble_lines(Assembler *assembler, Text lines) // NOLINT(misc-no-recursio
     Object *object = assembler->object;
     while (lines.length && !object->context->failed) {
         Text line = text_split(&lines, '\n');
+        line = object->statement = trim_blanks(line.data, line.data + line.length);
         AsmScanner scanner = {line.data, line.data + line.length, object};
-        scan_peek(&scanner);
-        while (scanner.end > scanner.at && (scanner.end[-1] == ' ' || scanner.end[-1] == '\t'))
-            scanner.end--;
-        object->statement = text_between(scanner.at, scanner.end);
         assemble_statement(assembler, &scanner, &lines);
         skip_listing(object);
     }

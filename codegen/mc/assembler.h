@@ -1,5 +1,4 @@
-/* The assembler for inline and module-level assembly. It reads the syntax of the GNU assembler, in one
- * pass. */
+/* A one-pass assembler for inline and module-level assembly, with the syntax of the GNU assembler. */
 #ifndef CODEGEN_MC_ASSEMBLER_H
 #define CODEGEN_MC_ASSEMBLER_H
 
@@ -30,6 +29,7 @@ bool assemble_lines(Assembler *assembler, Text lines);
 /* Reports the scanner's complaint, or else that `wanted` is missing. */
 bool fail_scanning(const AsmScanner *scanner, const char *wanted);
 bool expect_end(AsmScanner *scanner);
+Text trim_blanks(const char *start, const char *end);
 /* These return whether they know the statement's first `word`, even if the statement then has an error. */
 bool try_directive(Assembler *assembler, Text word, AsmScanner *scanner);
 bool try_macro_directive(Assembler *assembler, Text word, AsmScanner *scanner, Text *lines);

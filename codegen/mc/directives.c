@@ -71,8 +71,7 @@ static bool put_space(AsmScanner *scanner, unsigned unused)
     return true;
 }
 
-/* .fill count, size, value. As in the GNU assembler, only the first four bytes of an element take the
- * value. */
+/* .fill count, size, value. As in the GNU assembler, only an element's first four bytes take the value. */
 static bool put_fill(AsmScanner *scanner, unsigned unused)
 {
     (void)unused;
@@ -134,6 +133,15 @@ static bool find_word(const ElfKeyword *words, size_t count, Text word, uint32_t
     return false;
 }
 
+/* Scans a type such as `@progbits`, `%function` or `object`. */
+static bool scan_type(AsmScanner *scanner, const ElfKeyword *types, size_t count, uint32_t *type)
+{
+    Text word;
+    if (!scan_character(scanner, '@'))
+        scan_character(scanner, '%');
+    return scan_name(scanner, &word) && find_word(types, count, word, type);
+}
+
 typedef struct SectionAttributes {
     uint32_t flags, type;
     int64_t entry_size;
@@ -174,10 +182,7 @@ static bool scan_section_attributes(AsmScanner *scanner, SectionAttributes *attr
     bool has_type = scan_character(scanner, ',');
     if (!has_type && !names_group)
         return true;
-    if (!scan_character(scanner, '@'))
-        scan_character(scanner, '%');
-    if (!has_type || !scan_name(scanner, &word) ||
-        !find_word(section_types, SECTION_TYPE_COUNT, word, &attributes->type))
+    if (!has_type || !scan_type(scanner, section_types, SECTION_TYPE_COUNT, &attributes->type))
         return fail_scanning(scanner, "a type of section, such as @progbits");
     if ((!names_group || (attributes->flags & SHF_MERGE)) &&
         !optional_number(scanner, 0, UINT32_MAX, &attributes->entry_size))
@@ -258,11 +263,8 @@ static bool set_type(AsmScanner *scanner, unsigned unused)
                                        {"tls_object", STT_TLS}, {"notype", STT_NOTYPE}};
     ObjectSymbol *symbol = expect_symbol(scanner);
     scan_character(scanner, ',');
-    if (!scan_character(scanner, '@'))
-        scan_character(scanner, '%');
-    Text word;
     uint32_t type = 0;
-    if (!symbol || !scan_name(scanner, &word) || !find_word(types, COUNT_OF(types), word, &type))
+    if (!symbol || !scan_type(scanner, types, COUNT_OF(types), &type))
         return fail_scanning(scanner, "@function or @object");
     symbol->type = (uint8_t)type;
     return true;

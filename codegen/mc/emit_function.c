@@ -41,10 +41,9 @@ static ObjectSymbol *local_label(Object *object, const Operand *operand)
     return known[index];
 }
 
-/* On a target with a `jump_table_section`, the loader finds the targets of a computed goto only there. A
- * function therefore uses a copy in that section of each constant array of its own labels. The loader
- * (libbpf, for BPF) drops the addend of a reference to a jump table, so only references without one use the
- * copy. */
+/* On a target with a `jump_table_section`, the loader finds the targets of a computed goto only there. So a
+ * function uses a copy there of each constant array of its own labels. The loader (libbpf, for BPF) drops the
+ * addend of a reference to a jump table, so only references without one use the copy. */
 static ObjectSymbol *global_label(Object *object, const Operand *operand)
 {
     const Symbol *source = operand->symbol;
@@ -299,23 +298,6 @@ static void end_table(Object *object, ObjectSymbol *label)
     list_size(object, label);
 }
 
-static void emit_jump_table(Object *object, const JumpTable *table, ObjectSymbol *label, const Section *code)
-{
-    begin_table(object, label);
-    for (uint32_t i = 0; i < table->count; i++)
-        put_table_entry(object, &object->labels->blocks[table->blocks[i]->id], code);
-    end_table(object, label);
-}
-
-static void emit_label_table(Object *object, const Symbol *table, const Section *code)
-{
-    ObjectSymbol *label = object_symbol_for(object, table)->jump_table;
-    begin_table(object, label);
-    for (uint32_t i = 0; i < table->relocations.count; i++)
-        put_table_entry(object, object_label_for(object, table->relocations.items[i].plus), code);
-    end_table(object, label);
-}
-
 static void emit_constant(Object *object, const PoolConstant *constant, ObjectSymbol *label)
 {
     if (!constant->bytes) {
@@ -327,6 +309,32 @@ static void emit_constant(Object *object, const PoolConstant *constant, ObjectSy
     place_label(object, label, TEXT(""));
     object_put(object, constant->bytes, constant->size);
     list_data(object, constant->size);
+}
+
+/* Emits the jump tables, copied arrays of labels and pooled constants that the code refers to. */
+static void emit_local_data(Object *object, const Function *function, const Section *code)
+{
+    const FunctionLabels *labels = object->labels;
+    for (uint32_t i = 0; i < function->jump_tables.count; i++) {
+        const JumpTable *table = &function->jump_tables.items[i];
+        if (!labels->tables[i])
+            continue;
+        begin_table(object, labels->tables[i]);
+        for (uint32_t j = 0; j < table->count; j++)
+            put_table_entry(object, &labels->blocks[table->blocks[j]->id], code);
+        end_table(object, labels->tables[i]);
+    }
+    for (uint32_t i = 0; i < labels->label_tables.count; i++) {
+        const Symbol *array = labels->label_tables.items[i];
+        ObjectSymbol *copy = object_symbol_for(object, array)->jump_table;
+        begin_table(object, copy);
+        for (uint32_t j = 0; j < array->relocations.count; j++)
+            put_table_entry(object, object_label_for(object, array->relocations.items[j].plus), code);
+        end_table(object, copy);
+    }
+    for (uint32_t i = 0; i < function->constant_pool.count; i++)
+        if (labels->constants[i])
+            emit_constant(object, &function->constant_pool.items[i], labels->constants[i]);
 }
 
 static void emit_body(Object *object, const Function *function, ObjectFunction *entry)
@@ -346,14 +354,7 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
     emit_blocks(object, function, entry);
     symbol->size = code->size - symbol->value;
     list_size(object, symbol);
-    for (uint32_t i = 0; i < function->jump_tables.count; i++)
-        if (object->labels->tables[i])
-            emit_jump_table(object, &function->jump_tables.items[i], object->labels->tables[i], code);
-    for (uint32_t i = 0; i < object->labels->label_tables.count; i++)
-        emit_label_table(object, object->labels->label_tables.items[i], code);
-    for (uint32_t i = 0; i < function->constant_pool.count; i++)
-        if (object->labels->constants[i])
-            emit_constant(object, &function->constant_pool.items[i], object->labels->constants[i]);
+    emit_local_data(object, function, code);
 }
 
 bool emit_function(Object *object, const Function *function)

@@ -1,5 +1,4 @@
-/* Emits all of an object but its functions: variables, aliases, constructors, and the bindings of undefined
- * symbols. */
+/* Emits a module's variables, aliases and constructors, and binds its undefined symbols. */
 #include "codegen/mc/emit.h"
 #include "codegen/mc/listing.h"
 #include "codegen/mc/placement.h"

@@ -61,11 +61,11 @@ static bool try_fold(AsmOperator operation, MCValue *result, MCValue right)
     return true;
 }
 
-static void define(Object *object, ObjectSymbol *symbol, SymbolDefinition definition)
+static void define(Object *object, ObjectSymbol *symbol, SymbolAssignment definition)
 {
     definition.source_offset = object->source_offset;
     if (!symbol->definition && ARRAY_PUSH(&object->arena, object->assigned_symbols, symbol))
-        symbol->definition = ARENA_NEW(&object->arena, SymbolDefinition);
+        symbol->definition = ARENA_NEW(&object->arena, SymbolAssignment);
     if (symbol->definition)
         *symbol->definition = definition;
     symbol->is_defined = true;
@@ -76,7 +76,7 @@ void object_assign(Object *object, ObjectSymbol *symbol, MCValue value)
     if ((symbol->is_defined && !symbol->definition) || symbol->is_common)
         object_fail(object, "the symbol '%.*s' is defined twice", TEXT_FORMAT(symbol->name));
     else
-        define(object, symbol, (SymbolDefinition){.left = value});
+        define(object, symbol, (SymbolAssignment){.left = value});
 }
 
 const char *expression_apply(Object *object, AsmOperator operation, MCValue *left, MCValue right)
@@ -88,14 +88,13 @@ const char *expression_apply(Object *object, AsmOperator operation, MCValue *lef
     ObjectSymbol *result = ARENA_NEW(&object->arena, ObjectSymbol);
     if (result) {
         result->is_temporary = true;
-        define(object, result, (SymbolDefinition){operation, *left, right});
+        define(object, result, (SymbolAssignment){operation, *left, right});
     }
     *left = (MCValue){.plus = result};
     return NULL;
 }
 
-/* evaluate and evaluate_symbol recur through symbols that were defined after their use, to a limited
- * depth. */
+/* Symbols that are used before their definition are evaluated recursively, to a limited depth. */
 static bool evaluate_symbol(Object *object, ObjectSymbol *symbol, unsigned depth);
 
 static bool fail_to_evaluate(const Object *object)
@@ -122,7 +121,7 @@ static bool evaluate(Object *object, MCValue *value, unsigned depth) // NOLINT(m
 
 static bool evaluate_symbol(Object *object, ObjectSymbol *symbol, unsigned depth) // NOLINT(misc-no-recursion)
 {
-    SymbolDefinition *definition = symbol->definition;
+    SymbolAssignment *definition = symbol->definition;
     if (definition->is_evaluated)
         return true;
     if (depth > LIMIT_ASSEMBLY_NESTING)
@@ -133,7 +132,7 @@ static bool evaluate_symbol(Object *object, ObjectSymbol *symbol, unsigned depth
         return false;
     if (!try_fold(definition->operation, &value, right))
         return fail_to_evaluate(object);
-    *definition = (SymbolDefinition){.left = value, .is_evaluated = true};
+    *definition = (SymbolAssignment){.left = value, .is_evaluated = true};
     symbol->value = (uint64_t)value.addend;
     if (value.plus && value.plus->section && !value.minus) { /* An alias inherits the type and the size. */
         symbol->section = value.plus->section;

@@ -40,9 +40,8 @@ static bool put_memory(Substitution *substitution, const Operand *base, int64_t 
     return name.length;
 }
 
-/* Prints the group that starts with the flag `word`. Returns false if the modifier does not suit it. The
- * modifiers are LLVM's: c, a bare constant; n, its negation; l, a label; a, an address; H, the second of two
- * registers. */
+/* Prints the group that starts with the flag `word`; false if the modifier does not suit it. The modifiers
+ * are LLVM's: c, a bare constant; n, its negation; l, a label; a, an address; H, the second register. */
 static bool put_operand(Substitution *substitution, const Operand *word, char modifier)
 {
     Object *object = substitution->object;
@@ -73,8 +72,7 @@ static bool put_operand(Substitution *substitution, const Operand *word, char mo
     return true;
 }
 
-/* Prints what a reference stands for. `reference` is the text between the braces of ${...}, or the digits of
- * $1. */
+/* Substitutes one `reference`: the text between the braces of ${...}, or the digits of $1. */
 static bool put_reference(Substitution *substitution, Text reference)
 {
     Object *object = substitution->object;

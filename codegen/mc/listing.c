@@ -159,8 +159,7 @@ void list_common(Object *object, const ObjectSymbol *symbol)
     if (!object->listing)
         return;
     begin_directive(object, ".comm", symbol);
-    put_string(object->listing, ", ");
-    put_unsigned(object->listing, symbol->size);
+    put_format(object->listing, ", %llu", (unsigned long long)symbol->size);
     end_with_number(object, ", ", symbol->value);
 }
 

@@ -1,6 +1,5 @@
-/* The assembler's conditionals (.if), repetitions (.rept, .irp) and macros. All work on the text of
- * statements: a body is cut out of the remaining lines, its parameters are substituted, and it is assembled
- * recursively. */
+/* The assembler's conditionals (.if), repetitions (.rept, .irp) and macros. All work on text: a body is cut
+ * out of the remaining lines, gets its arguments substituted, and is assembled recursively. */
 #include "codegen/mc/assembler.h"
 #include "support/limits.h"
 
@@ -50,15 +49,6 @@ static Text take_body(AsmScanner *scanner, AsmConstruct construct, bool stops_at
     return TEXT("");
 }
 
-static Text trimmed(const char *start, const char *end)
-{
-    while (start < end && (*start == ' ' || *start == '\t'))
-        start++;
-    while (start < end && (end[-1] == ' ' || end[-1] == '\t'))
-        end--;
-    return text_between(start, end);
-}
-
 /* Returns the text up to the next comma outside parentheses and quotes, and consumes the comma too. */
 static Text take_argument(AsmScanner *scanner)
 {
@@ -70,7 +60,7 @@ static Text take_argument(AsmScanner *scanner)
         if (*scanner->at != '"' || !scan_string(scanner, &string))
             scanner->at++;
     }
-    Text argument = trimmed(start, scanner->at);
+    Text argument = trim_blanks(start, scanner->at);
     scan_character(scanner, ',');
     return argument;
 }
@@ -236,7 +226,7 @@ static void call_macro(Assembler *assembler, const Macro *macro, AsmScanner *sca
             return;
         }
         bool is_vararg = arguments[i].is_vararg;
-        Text value = is_vararg ? trimmed(scanner->at, scanner->end) : take_argument(scanner);
+        Text value = is_vararg ? trim_blanks(scanner->at, scanner->end) : take_argument(scanner);
         if (is_vararg)
             scanner->at = scanner->end;
         bool is_quoted = !is_vararg && value.length >= 2 && value.data[0] == '"';

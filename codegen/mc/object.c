@@ -121,8 +121,7 @@ ObjectSymbol *object_symbol(Object *object, Text name)
     return symbol ? symbol : intern_symbol(object, text_copy(&object->arena, name));
 }
 
-/* Mangles a name as LLVM does for ELF. A leading byte 1 means that the rest of the name is to be used as it
- * is. */
+/* Mangles a name as LLVM does for ELF. A leading byte 1 asks for the rest of the name unchanged. */
 static Text linker_name(Object *object, const Symbol *symbol)
 {
     bool is_numbered = symbol->spelling.length && is_digit(symbol->spelling.data[0]);

@@ -16,12 +16,11 @@
  * or keeps it as a relocation against `value.plus`. With REL, the bytes then hold the addend as well. */
 typedef struct Fixup {
     MCValue value;
-    uint32_t offset;        /* In the section. */
-    uint32_t source_offset; /* In the module's IR, for messages; or 0. */
-    uint16_t opcode;        /* Of the instruction at `offset`; 0 for data. */
-    uint8_t operand, size,
-        modifier;       /* The operand to patch, the bytes at `offset`, and MCInstruction.modifier. */
-    uint8_t relocation; /* The ELF relocation type; 0 until the fixup becomes a relocation. */
+    uint32_t offset;                 /* In the section. */
+    uint32_t source_offset;          /* In the module's IR, for messages; or 0. */
+    uint16_t opcode;                 /* Of the instruction at `offset`; 0 for data. */
+    uint8_t operand, size, modifier; /* `size` counts the bytes at `offset`. */
+    uint8_t relocation;              /* The ELF relocation type; 0 until the fixup becomes a relocation. */
 } Fixup;
 
 /* Sections that a linker keeps or drops together. */
@@ -42,8 +41,7 @@ typedef struct Section {
     uint64_t alignment, size;
     Buffer bytes;         /* Empty for SHT_NOBITS. */
     ObjectSymbol *symbol; /* The section symbol, at offset 0. */
-    Buffer fixups;        /* Sorted by offset. They are many, and an ARRAY would not free the memory that it
-                             outgrows. */
+    Buffer fixups;        /* Sorted by offset. Unlike an ARRAY, a Buffer frees what it outgrows. */
     /* How much of the section has been written to the listing. */
     bool is_listed;
     uint32_t listed_fixups;
@@ -65,7 +63,7 @@ struct ObjectSymbol {
     Section *section; /* NULL for an undefined, common or absolute symbol. */
     uint64_t value;   /* The offset in the section; the alignment of a common symbol. */
     uint64_t size;
-    struct SymbolDefinition *definition; /* The expression that the symbol was assigned, or NULL. */
+    struct SymbolAssignment *definition; /* The expression that the symbol was assigned, or NULL. */
     SectionGroup *signed_group;          /* The group whose signature the symbol is, or NULL. */
     ObjectSymbol *jump_table; /* For an array of labels: the copy that its function uses, or NULL. */
     uint32_t index; /* In the symbol table, from 1, after object_resolve; 0 if the table omits the symbol. */
@@ -143,8 +141,7 @@ REPORTS_LIKE_PRINTF(2) bool object_fail(const Object *object, const char *format
 SectionGroup *object_group(Object *object, Text signature, bool is_comdat);
 ObjectSymbol *object_symbol(Object *object, Text name);
 Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags);
-/* As object_section, but a conventional name such as .bss.x or .init_array decides the type and adds
- * flags. */
+/* As object_section, but a name such as .bss.x or .init_array decides the type and adds flags. */
 Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags);
 Section *object_standard_section(Object *object, const char *name);
 /* Return the object's symbol for a symbol or a block address of the module. */

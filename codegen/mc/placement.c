@@ -157,8 +157,7 @@ static Section *named_section(Object *object, const Symbol *symbol)
 }
 
 /* A section that holds both constants and variables must be writable from the start. Variables with the
- * attribute "bss-section" come in a second round, as their section is SHT_NOBITS only if no other names
- * it. */
+ * attribute "bss-section" come last, as their section is SHT_NOBITS only if no other variable names it. */
 void make_named_sections(Object *object, const Symbol *const *variables, uint32_t count)
 {
     uint32_t earlier_sections = object->sections.count;

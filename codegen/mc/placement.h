@@ -17,8 +17,7 @@ Section *section_for_jump_tables(Object *object, const Symbol *function);
 /* Returns the mergeable section for constants of this size; plain .rodata if there is none. */
 Section *section_for_constant(Object *object, uint64_t size, uint64_t alignment);
 Section *section_for_variable(Object *object, const Symbol *variable);
-/* Creates the explicit sections of the variables, each with the type and flags that all its variables
- * need. */
+/* Creates the explicit sections of the variables, with the type and flags that all their users need. */
 void make_named_sections(Object *object, const Symbol *const *variables, uint32_t count);
 /* `stem` is .init_array or .fini_array. `key` is the global that the constructor initializes, or NULL. */
 Section *section_for_constructor(Object *object, const char *stem, uint32_t priority, const Symbol *key);

@@ -1,5 +1,4 @@
-/* Printing and scanning of assembly text: the pieces from which a target builds the Notation of each
- * operand. */
+/* Printing and scanning of assembly text. Targets build the Notation of each operand from these pieces. */
 #ifndef CODEGEN_MC_SYNTAX_H
 #define CODEGEN_MC_SYNTAX_H
 

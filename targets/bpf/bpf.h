@@ -1,5 +1,4 @@
-/* BPF's features, registers, relocation types and opcodes, and the parts from which target.c assembles the
- * target. */
+/* BPF's features, registers, relocation types and opcodes, and the parts that make up the target. */
 #ifndef TARGETS_BPF_BPF_H
 #define TARGETS_BPF_BPF_H
 

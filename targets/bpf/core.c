@@ -7,7 +7,7 @@
  *     r = x + constant          becomes  an addition of an immediate, and likewise for shifts
  *     access [(x + constant)]   becomes  an access with the constant as its offset
  *
- * These are the operands that bpf_core_patch_insn in libbpf's relo_core.c can patch. The last_offset step is
+ * These are the operands that bpf_core_patch_insn in libbpf's relo_core.c can patch. The last step is
  * required, since the verifier refuses an access through a context pointer to which something was added. */
 #include "targets/bpf/core.h"
 
@@ -16,8 +16,7 @@
 #include "targets/bpf/bpf.h"
 #include "targets/bpf/btf/btf.h"
 
-/* Values of enum bpf_core_relo_kind in Linux's include/uapi/linux/bpf.h. The other kinds need no special
- * care. */
+/* Values of enum bpf_core_relo_kind in Linux's include/uapi/linux/bpf.h. Other kinds need no special care. */
 enum { CORE_FIELD_OFFSET = 0, CORE_LEFT_SHIFT = 4, CORE_RIGHT_SHIFT = 5, CORE_ENUM_VALUE = 11 };
 
 typedef struct CoreConstant {

@@ -12,11 +12,6 @@ enum {
     MAX_NAMED_VARIABLES = 8, /* In the message about a large frame, which must stay readable. */
 };
 
-static bool is_variable(const Function *function, const FrameLayout *frame, uint32_t index)
-{
-    return frame->is_used[index] && !function->stack.items[index].is_spill_slot;
-}
-
 /* Prints the source line that first uses a stack object, since clang gives its allocas no names. */
 static void put_first_use(Buffer *out, const Function *function, const FrameLayout *frame, uint32_t index)
 {
@@ -42,7 +37,7 @@ static void put_largest_variables(Buffer *out, const Function *function, const F
     for (unsigned named = 0; named < MAX_NAMED_VARIABLES; named++) {
         uint32_t largest = UINT32_MAX;
         for (uint32_t i = 0; i < function->stack.count; i++)
-            if (is_variable(function, frame, i) &&
+            if (frame->is_used[i] && !objects[i].is_spill_slot &&
                 (largest == UINT32_MAX || objects[i].size > objects[largest].size))
                 largest = i;
         if (largest == UINT32_MAX)

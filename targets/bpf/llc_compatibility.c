@@ -42,8 +42,7 @@ void bpf_edit_ir_for_llc(Module *module)
         declare_trap(module);
     if (!module_has(module, BPF_V4))
         return;
-    /* On v4, llc takes a private constant array of pointers or aggregates for a jump table, and deletes
-     * it. */
+    /* llc's v4 takes a private constant array of pointers or aggregates for a jump table, and deletes it. */
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const Symbol *symbol = module->symbols.items[i];
         if (symbol->linkage == LINKAGE_PRIVATE && symbol->is_constant && symbol->holds_aggregates &&

@@ -5,9 +5,8 @@
 
 #include "mir/analysis/known_bits.h"
 
-/* These bound the work for each instruction, so that the pass stays linear. A search that follows one operand
- * takes at most MAX_CHAIN steps. provenance_of follows several, so it stops sooner, and reads only two inputs
- * of a PHI. */
+/* These limits keep the pass linear. A search that follows one operand takes at most MAX_CHAIN steps.
+ * provenance_of follows several, so it stops sooner, and reads only two inputs of a PHI. */
 enum { MAX_CHAIN = 16, SEARCH_DEPTH = 5, MAX_SEARCHED_OPERANDS = 5 };
 
 /* Every memory access that BPF selects has its address as operand 1. */

@@ -1,6 +1,5 @@
-/* Runs once after a module's IR is read: places the variables of BPF arenas, and decides whether the module
- * is meant for the kernel. An arena is memory that a program shares with user space, in an address space
- * other than 0. */
+/* Runs after a module's IR is read. It decides whether the module is meant for the kernel, and places the
+ * variables of BPF arenas: memory that is shared with user space, in an address space other than 0. */
 #include "targets/bpf/select.h"
 
 /* libbpf fills an arena from the section that is named after its address space, and all of it is writable. */

@@ -14,8 +14,7 @@
 /* Searches give up at these sizes, so that the pass stays linear. */
 enum { MAX_WEB_MEMBERS = 32, MAX_PHI_OPERANDS = 64, MAX_USES = 64 };
 
-/* A set of PHIs and selects through which one value flows. Their inputs are the values that they choose
- * from. */
+/* PHIs and selects that feed each other. Their inputs are the values that they choose from. */
 typedef struct PhiWeb {
     Instruction *members[MAX_WEB_MEMBERS];
     uint32_t count;
@@ -134,16 +133,7 @@ static void widen_pointer_source(Builder *builder, const Instruction *conversion
         widen_web(builder, &web);
 }
 
-/* The dominator tree is computed on first use. */
-static bool dominates(Function *function, const DominatorNode **tree, const Block *block, const Block *other)
-{
-    if (block == other)
-        return true;
-    if (!*tree)
-        *tree = dominator_tree(function);
-    return *tree && block_is_reached(*tree, other) && block_dominates(*tree, block, other);
-}
-
+/* Whether the extension dominates a compare of its source. The dominator tree is computed on first use. */
 static bool is_compared_later(Function *function, const DominatorNode **tree, const Instruction *extension)
 {
     Register narrow = register_at(extension, 1);
@@ -151,7 +141,14 @@ static bool is_compared_later(Function *function, const DominatorNode **tree, co
         return false;
     FOR_EACH_USE (use, function, narrow) {
         const Instruction *user = operand_instruction(use);
-        if (user->opcode == G_ICMP && dominates(function, tree, extension->block, user->block))
+        if (user->opcode != G_ICMP)
+            continue;
+        if (user->block == extension->block)
+            return true;
+        if (!*tree)
+            *tree = dominator_tree(function);
+        if (*tree && block_is_reached(*tree, user->block) &&
+            block_dominates(*tree, extension->block, user->block))
             return true;
     }
     return false;
@@ -174,8 +171,7 @@ static ZeroExtension build_extension(Builder *builder)
 }
 
 /* To the verifier an extension is a copy, which learns nothing from a later compare of its source. So the
- * value is extended where it is defined, and all its users take the low half of that: one register, with one
- * bound. */
+ * value is extended where it is defined, and its users take the low half: one register, with one bound. */
 static void extend_at_source(Builder *builder, const DominatorNode **tree, Instruction *extension)
 {
     Function *function = builder->function;

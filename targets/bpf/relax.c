@@ -26,8 +26,7 @@ static uint64_t block_slots(const Block *block)
     return bytes / SLOT_BYTES;
 }
 
-/* A jump becomes gotol. A conditional branch is redirected to a new block just after it, which holds the
- * gotol. */
+/* A jump becomes gotol. A conditional branch is redirected to a gotol in a new block just after it. */
 static void relax_with_long_jump(Block *block)
 {
     Function *function = block->function;
@@ -71,8 +70,7 @@ typedef struct BranchIsland {
     uint32_t slots;
 } BranchIsland;
 
-/* The island jumps that lead to one block from one side, the nearest first. All branches from that side share
- * them. */
+/* The island jumps that lead to one block from one side, the nearest first. Branches share them. */
 typedef ARRAY(Block *) HopChain;
 
 typedef struct BranchIslands {
@@ -102,8 +100,7 @@ static void cut_into_segments(BranchIslands *layout)
     }
 }
 
-/* Returns the jump that is `count` islands away from the destination, and creates the hops that are
- * missing. */
+/* Returns the jump that is `count` islands away from the destination, and creates any missing hops. */
 static Block *first_hop(BranchIslands *layout, Block *destination, uint32_t count, bool is_backward)
 {
     Function *function = layout->function;

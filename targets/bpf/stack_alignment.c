@@ -28,17 +28,14 @@ static void mark_derived(AlignmentEscape *escape, Register reg)
     ARRAY_PUSH(&escape->function->arena, escape->worklist, reg);
 }
 
-static bool is_helper_call(const Instruction *instruction)
-{
-    return instruction->opcode == BPF_JAL && instruction->operands[0].kind == OPERAND_IMMEDIATE;
-}
-
 static void find_addresses(AlignmentEscape *escape)
 {
     const Function *function = escape->function;
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
-            escape->is_for_kernel |= is_helper_call(instruction);
+            bool calls_helper =
+                instruction->opcode == BPF_JAL && instruction->operands[0].kind == OPERAND_IMMEDIATE;
+            escape->is_for_kernel |= calls_helper;
             if (instruction->opcode == G_FRAME_INDEX && instruction->operands[1].kind == OPERAND_STACK &&
                 is_overaligned(function, &function->stack.items[instruction->operands[1].index]))
                 mark_derived(escape, register_at(instruction, 0));
@@ -61,23 +58,17 @@ static void mark_results_derived(AlignmentEscape *escape, const Instruction *ass
     }
 }
 
-/* Whether this use of an address may depend on its low bits. A result that is an address again joins the
- * worklist. */
+/* Whether this use of an address may depend on its low bits. A derived address joins the worklist. */
 static bool may_observe(AlignmentEscape *escape, Operand *use)
 {
     const Instruction *user = operand_instruction(use);
+    if (opcode_is(user->opcode, SHIFTS | DIVIDES))
+        return true;
     switch (user->opcode) {
     case G_AND:
     case G_OR:
     case G_XOR:
-    case G_SHL:
-    case G_LSHR:
-    case G_ASHR:
-    case G_MUL:
-    case G_UDIV:
-    case G_SDIV:
-    case G_UREM:
-    case G_SREM: return true;
+    case G_MUL: return true;
     case G_SUB:
         if (use->position == 2) /* A distance, or the negation from which padding is computed. */
             return !escape->is_for_kernel || def_at(escape->function, user, 1)->opcode == G_CONSTANT;

@@ -85,9 +85,8 @@ static void put_signed_hex(Buffer *text, int64_t value)
 }
 
 /* llvm-mc lets no operand start with a quote, and ignores the escapes of the first name in hi() and lo().
- * Such a name is therefore printed as `.L+"name"`, where the symbol .L is set to 0. A plain `0+` would not
- * do, as llvm-mc takes a sum for an address only if it starts with a name. No private symbol is called just
- * .L. */
+ * Such a name is therefore printed as `.L+"name"`, where the symbol .L is set to 0. `0+` would not do, as
+ * llvm-mc takes a sum for an address only if it starts with a name. No private symbol is just .L. */
 #define ZERO_SYMBOL ".L"
 
 static bool needs_zero_symbol(const TargetMC *mc, const MCInstruction *instruction)
@@ -167,8 +166,7 @@ static void print_half(Buffer *text, const TargetMC *mc, const MCInstruction *in
         put_signed_hex(text, instruction->operands[position] << half.shift | half.other_half);
 }
 
-/* Either half can encode zero and all ones. As in LLVM, zero takes the low half and all ones the high
- * half. */
+/* Either half can encode zero and all ones. As in LLVM, zero takes the low half, and all ones the high. */
 static bool scan_half(AsmScanner *scanner, MCInstruction *instruction, unsigned position)
 {
     ImmediateHalf half = half_at(scanner->object->mc, instruction, position);

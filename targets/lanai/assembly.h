@@ -12,14 +12,12 @@ extern const Notation lanai_number;
 extern const Notation lanai_low, lanai_high, lanai_low_mask, lanai_high_mask;
 /* A condition: `eq`; or as a suffix `.eq`, which is omitted for "always". */
 extern const Notation lanai_condition, lanai_condition_suffix;
-/* An address, which spans three operands (base, offset, mode): `-4[%fp]` or `[--%sp]`; and `[%r3 add
- * %r9]`. */
+/* An address of three operands (base, offset, mode): `-4[%fp]` or `[--%sp]`; and `[%r3 add %r9]`. */
 extern const Notation lanai_displaced, lanai_indexed;
 
 bool lanai_is_register_name(Text name);
 bool lanai_is_reserved_word(Text name);
-/* Lists the directive that the instruction's text relies on, if any. It must be called before that is
- * listed. */
+/* Lists the directive, if any, that must precede the instruction in assembly text. */
 void lanai_prepare_listing(Object *object, const MCInstruction *instruction);
 void lanai_print_address(Buffer *text, Text base, int64_t offset);
 

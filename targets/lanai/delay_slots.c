@@ -1,9 +1,8 @@
 /* Lanai's pass delay-slot-filler. It runs last, and leaves each branch, call and return bundled with the
  * instructions of its delay slots, which run whichever way the branch goes.
  *
- * The best instruction for a slot comes from before the branch. The next best is the first of a successor, if
- * it is harmless on the other path or can be predicated on the branch's condition. The last resort is a
- * NOP. */
+ * The best filler for a slot comes from before the branch. The next best is a successor's first instruction,
+ * if that is harmless on the other path or can be predicated. The last resort is a NOP. */
 #include "codegen/branches.h"
 #include "codegen/effects.h"
 #include "targets/lanai/codegen.h"
@@ -71,8 +70,7 @@ static bool stores_argument(const Instruction *store)
            store->operands[2].immediate >= 0 && fits_signed(store->operands[2].immediate + WORD, 16);
 }
 
-/* Returns what a branch reads and writes before its slot runs. Arguments and results are read only
- * afterwards. */
+/* Returns what a branch reads and writes before its slot runs. Arguments and results are read later. */
 static Effects effects_before_slot(const Function *function, const Instruction *branch)
 {
     if (!instruction_is(function, branch, CALLS | RETURNS))
@@ -101,8 +99,8 @@ static bool fill_from_before(const Function *function, Instruction *branch)
          distance++, at = at->previous) {
         Effects effects = effects_of(function, at);
         bool is_argument = is_call && stores_argument(at);
-        if (!effects_conflict(effects, passed) &&
-            (is_argument || !effects_conflict(effects, branch_effects)) && !uses_pc(function, effects) &&
+        bool can_pass_branch = is_argument || !effects_conflict(effects, branch_effects);
+        if (can_pass_branch && !effects_conflict(effects, passed) && !uses_pc(function, effects) &&
             can_pass_memory_accesses(function, at, branch)) {
             if (is_argument)
                 at->operands[2].immediate += WORD;
@@ -121,10 +119,10 @@ static bool is_safe_to_speculate(const DelaySlotFiller *filler, const Instructio
                                  const Block *other)
 {
     const Function *function = filler->function;
-    bool reads_frame = instruction->opcode == LANAI_LDW_RI && register_at(instruction, 1) == LANAI_FP &&
-                       instruction->access && instruction->access->base == BASE_STACK &&
-                       function->stack.items[instruction->access->base_index].is_spill_slot;
-    return (reads_frame || !instruction_is(function, instruction, LOADS | STORES)) &&
+    bool is_reload = instruction->opcode == LANAI_LDW_RI && register_at(instruction, 1) == LANAI_FP &&
+                     instruction->access && instruction->access->base == BASE_STACK &&
+                     function->stack.items[instruction->access->base_index].is_spill_slot;
+    return (is_reload || !instruction_is(function, instruction, LOADS | STORES)) &&
            !(effects_of(function, instruction).writes & filler->live_ins[other->id]);
 }
 
@@ -218,28 +216,23 @@ static bool analyze_blocks(DelaySlotFiller *filler)
     return true;
 }
 
-/* Tries the likelier successor first. A backward branch is taken most of the time, and a forward one is
- * not. */
+/* Tries the likelier successor first. A backward branch is usually taken, and a forward one is not. */
 static bool fill_from_successor(DelaySlotFiller *filler, Instruction *branch)
 {
     if (branch->opcode != LANAI_BT && branch->opcode != LANAI_BRCC)
         return false;
-    bool is_likely = filler->entries[branch->operands[0].block->id].position <=
-                     filler->entries[branch->block->id].position;
-    return fill_from_side(filler, branch, is_likely) || fill_from_side(filler, branch, !is_likely);
+    bool is_backward = filler->entries[branch->operands[0].block->id].position <=
+                       filler->entries[branch->block->id].position;
+    return fill_from_side(filler, branch, is_backward) || fill_from_side(filler, branch, !is_backward);
 }
 
-/* The two slots of RET restore sp and then the caller's fp. Each new instruction goes before the earlier
- * ones. */
+/* The two slots of RET restore sp and then the caller's fp. put_in_slot inserts at the front. */
 static void add_epilogue(Function *function, Instruction *ret)
 {
-    put_new_in_slot(ret,
-                    MAKE(function, LANAI_LDW_RI, written(LANAI_FP), read_from(LANAI_FP),
-                         immediate_operand(-2 * WORD), immediate_operand(0)),
+    Operand fp = read_from(LANAI_FP), saved_fp = immediate_operand(-2 * WORD), zero = immediate_operand(0);
+    put_new_in_slot(ret, MAKE(function, LANAI_LDW_RI, written(LANAI_FP), fp, saved_fp, zero),
                     FLAG_FRAME_DESTROY);
-    put_new_in_slot(
-        ret, MAKE(function, LANAI_ADD_I_LO, written(LANAI_SP), read_from(LANAI_FP), immediate_operand(0)),
-        FLAG_FRAME_DESTROY);
+    put_new_in_slot(ret, MAKE(function, LANAI_ADD_I_LO, written(LANAI_SP), fp, zero), FLAG_FRAME_DESTROY);
 }
 
 bool lanai_fill_delay_slots(Function *function)

@@ -86,15 +86,13 @@ static bool sets_same_flags(const Instruction *writer, const Instruction *compar
     if (writer->opcode != flag_setting_opcode(subtraction_for(compare->opcode)) ||
         !has_operands(compare, writer->operands + 1))
         return false;
-    /* It must be unconditional. Its operands are a result, two sources, for SUB_F_R a condition, and the
-     * flags. */
+    /* The operands are a result, two sources, for SUB_F_R a condition, and the implicit flags. */
     if (writer->opcode != LANAI_SUB_F_R)
         return writer->operand_count == 4;
     return writer->operand_count == 5 && writer->operands[3].immediate == LANAI_ALWAYS;
 }
 
-/* Whether the operation has a flag-setting variant, is unconditional, and takes only registers and
- * numbers. */
+/* Whether the operation has a flag-setting variant, is unconditional, and has no symbolic operand. */
 static bool can_set_flags(const Instruction *operation)
 {
     const Operand *operands = operation->operands;
@@ -106,8 +104,7 @@ static bool can_set_flags(const Instruction *operation)
            operands[3].immediate == LANAI_ALWAYS;
 }
 
-/* Returns the condition operand of an instruction that reads the flags; NULL if it reads the carry as a
- * number. */
+/* Returns the condition operand of a reader of the flags; NULL if it takes the carry as a number. */
 static Operand *condition_of(const Function *function, Instruction *reader)
 {
     Opcode opcode = reader->opcode;
@@ -138,8 +135,7 @@ static LanaiCondition condition_on_result(int64_t condition)
     }
 }
 
-/* Whether every reader of the comparison's flags can use condition_on_result. With `applies`, changes them to
- * it. */
+/* Whether every reader of the comparison's flags can use condition_on_result. `applies` rewrites them. */
 static bool rewrite_conditions(const Function *function, const Instruction *compare, bool applies)
 {
     for (Instruction *at = compare->next; at; at = at->next) {

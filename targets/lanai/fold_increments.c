@@ -19,8 +19,7 @@ static int64_t increment_of(const Instruction *instruction)
                                                  : -instruction->operands[2].immediate;
 }
 
-/* Returns the nearest instruction in one direction that reads or writes `base` or may leave the block; or
- * NULL. */
+/* Returns the nearest instruction in one direction that touches `base` or may leave the block; or NULL. */
 static Instruction *find_neighbour(const Function *function, Instruction *at, Resources base,
                                    bool looks_ahead)
 {

@@ -8,9 +8,8 @@
  *            dynamic allocations
  *     sp ->  arguments for calls
  *
- * The epilogue lies in the delay slots of RET, so delay_slots.c adds it. The epilogue of a tail call stands
- * before the jump. A function that has_return, calls nothing and keeps nothing on the stack has no frame at
- * all. */
+ * The epilogue lies in the delay slots of RET, so delay_slots.c adds it. A tail call's epilogue stands before
+ * the jump. A function that returns, calls nothing and keeps nothing on the stack has no frame. */
 #include "codegen/frame.h"
 
 #include "codegen/effects.h"
@@ -19,29 +18,25 @@
 
 enum { WORD = 4, STACK_ALIGNMENT = 8 };
 enum { LINKAGE_BYTES = 2 * WORD }; /* The return address and the caller's fp. */
-/* Objects of up to this size lie nearest to fp, where the 10-bit offsets of byte and halfword accesses
- * reach. */
+/* Objects of up to this size lie nearest to fp, in reach of the 10-bit offsets of narrow accesses. */
 enum { SMALL_OBJECT = 64 };
 
 /* Inserts `to = from + offset`, in two instructions if the offset needs both halves of a word. */
 static void add_offset(Block *block, Instruction *before, Register to, Register from, int64_t offset,
                        uint32_t flags)
 {
-    Function *function = block->function;
     uint32_t size = offset < 0 ? 0 - (uint32_t)offset : (uint32_t)offset;
-    if (size >> 16) {
+    Operand high = immediate_operand(size >> 16), low = immediate_operand(size & 0xffff);
+    if (high.immediate) {
         Opcode opcode = offset < 0 ? LANAI_SUB_I_HI : LANAI_ADD_I_HI;
-        insert_in_block(block, before,
-                        MAKE(function, opcode, written(to), read_from(from), immediate_operand(size >> 16)))
-            ->flags = flags;
+        Instruction *added = MAKE(block->function, opcode, written(to), read_from(from), high);
+        insert_in_block(block, before, added)->flags = flags;
         from = to;
     }
-    if ((size & 0xffff) || to != from) {
+    if (low.immediate || to != from) {
         Opcode opcode = offset < 0 ? LANAI_SUB_I_LO : LANAI_ADD_I_LO;
-        insert_in_block(
-            block, before,
-            MAKE(function, opcode, written(to), read_from(from), immediate_operand(size & 0xffff)))
-            ->flags = flags;
+        Instruction *added = MAKE(block->function, opcode, written(to), read_from(from), low);
+        insert_in_block(block, before, added)->flags = flags;
     }
 }
 

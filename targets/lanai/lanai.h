@@ -1,5 +1,5 @@
-/* Lanai's registers, addressing modes, relocation types, conditions and opcodes, and the parts from which
- * target.c assembles the target. */
+/* Lanai's registers, addressing modes, relocation types, conditions and opcodes, and the parts that make up
+ * the target. */
 #ifndef TARGETS_LANAI_LANAI_H
 #define TARGETS_LANAI_LANAI_H
 

@@ -1,8 +1,7 @@
 /* Workarounds for faults of llc's Lanai back end. llc must be able to finish the MIR that gisel selects, so
  * selection avoids code that llc would reject or miscompile. gisel's own later passes need none of this.
  *
- * Two more are part of selecting a branch, in select_flags.c: zero is compared as a register, and a BT
- * follows each BRCC. */
+ * Two more are in select_flags.c: zero is compared as a register, and a BT follows each BRCC. */
 #include "targets/lanai/select.h"
 
 /* Copies and PHIs do not count as code, since register allocation may remove them. */

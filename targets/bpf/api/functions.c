@@ -81,8 +81,7 @@ static void skip_qualifiers(DeclarationParser *parser)
         continue;
 }
 
-/* Parses a name such as __u32, or keywords such as `unsigned long`. Returns NULL if no integer type
- * follows. */
+/* Parses a name such as __u32, or keywords such as `unsigned long`. Returns NULL if neither follows. */
 static const CIntegerType *accept_integer(DeclarationParser *parser)
 {
     Text name = text_drop(parser->token, text_starts_with(parser->token, "__") ? 2 : 0);

@@ -1,8 +1,7 @@
 /* The calls of <gisel/bpf.h> for the licence, for calling the kernel's helper functions, and for maps.
  *
  * To libbpf, a map is a zeroed struct in the section .maps, whose type holds the whole definition. A number N
- * is a member of type `int (*)[N]`, and the key and the value are pointers; see parse_btf_map_def in
- * libbpf.c. */
+ * is a member of type `int (*)[N]`, and the key and the value are pointers (libbpf's parse_btf_map_def). */
 #include "targets/bpf/api/describe.h"
 
 #include "support/caller.h"

@@ -1,6 +1,5 @@
-/* Collects and writes .BTF and .BTF.ext. The latter has three tables of records: for functions, for source
- * lines and for CO-RE relocations. Each table is grouped by the section of the code, and sorted by the offset
- * in it. */
+/* Collects and writes .BTF and .BTF.ext. The latter has a table of records each for functions, source lines
+ * and CO-RE relocations. A table is grouped by the section of the code, and sorted by offset. */
 #include "targets/bpf/btf/btf.h"
 
 #include "targets/bpf/btf/declarations.h"
@@ -8,8 +7,7 @@
 
 enum { FUNCTION_RECORDS, LINE_RECORDS, CORE_RECORDS, RECORD_KINDS };
 
-/* The sizes of struct bpf_func_info, bpf_line_info and bpf_core_relo. Each starts with an instruction's
- * offset. */
+/* The sizes of struct bpf_func_info, bpf_line_info and bpf_core_relo. Each starts with a code offset. */
 static const uint32_t record_words[RECORD_KINDS] = {2, 4, 4};
 
 /* The magic number and this size, and then the offset and the length of each table. */
@@ -68,8 +66,7 @@ static void add_line_record(Btf *btf, BtfWords *records, uint32_t offset, BtfLin
     BTF_APPEND(&btf->types.table, records, offset, line.file, line.text, line.line_and_column);
 }
 
-/* The kernel wants a line at the start of each function. Code without a location counts with the line before
- * it. */
+/* The kernel wants a line at the start of each function. Code without a location keeps the previous line. */
 static void add_lines(Btf *btf, const Object *object, const ObjectFunction *function)
 {
     const ObjectSymbol *symbol = function->symbol;
@@ -154,8 +151,7 @@ void btf_finish(Object *object)
     btf_complete_types(&btf->types);
     object->source_offset = 0;
 
-    /* The records are gathered before .BTF is written, since they add the names of sections to its
-     * strings. */
+    /* The records are gathered first, since they add the names of sections to the strings of .BTF. */
     BtfWords tables[RECORD_KINDS];
     for (unsigned kind = 0; kind < RECORD_KINDS; kind++)
         tables[kind] = gather_records(btf, object, kind);

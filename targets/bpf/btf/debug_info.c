@@ -6,36 +6,26 @@
 #define FIELD(name, member) {TEXT_INITIALIZER(name), offsetof(DebugNode, member)}
 
 /* The search is linear, so the most frequent fields come first. */
+// clang-format off
 static const struct {
     Text name;
     size_t offset;
 } fields[] = {
-    FIELD("line", line),
-    FIELD("scope", scope),
-    FIELD("column", column),
-    FIELD("name", name),
-    FIELD("tag", tag),
-    FIELD("file", file),
-    FIELD("baseType", base_type),
-    FIELD("size", size),
-    FIELD("offset", offset),
-    FIELD("value", value),
-    FIELD("flags", flags),
-    FIELD("elements", elements),
-    FIELD("type", type),
-    FIELD("types", types),
-    FIELD("count", count),
-    FIELD("encoding", encoding),
-    FIELD("arg", argument),
-    FIELD("var", variable),
-    FIELD("retainedNodes", retained_nodes),
-    FIELD("spFlags", subprogram_flags),
-    FIELD("annotations", annotations),
-    FIELD("discriminator", discriminator),
-    FIELD("filename", filename),
-    FIELD("directory", directory),
+    FIELD("line", line),                    FIELD("scope", scope),
+    FIELD("column", column),                FIELD("name", name),
+    FIELD("tag", tag),                      FIELD("file", file),
+    FIELD("baseType", base_type),           FIELD("size", size),
+    FIELD("offset", offset),                FIELD("value", value),
+    FIELD("flags", flags),                  FIELD("elements", elements),
+    FIELD("type", type),                    FIELD("types", types),
+    FIELD("count", count),                  FIELD("encoding", encoding),
+    FIELD("arg", argument),                 FIELD("var", variable),
+    FIELD("spFlags", subprogram_flags),     FIELD("retainedNodes", retained_nodes),
+    FIELD("annotations", annotations),      FIELD("discriminator", discriminator),
+    FIELD("filename", filename),            FIELD("directory", directory),
     FIELD("source", source),
 };
+// clang-format on
 
 DebugNode debug_node(Text node)
 {

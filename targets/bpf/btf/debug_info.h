@@ -5,8 +5,7 @@
 
 #include "mir/metadata.h"
 
-/* The fields of a node that BTF needs. Each is the text of its value, and empty if the node lacks the
- * field. */
+/* The fields of a node that BTF needs. Each is the text of its value, or empty if it is absent. */
 typedef struct DebugNode {
     Text tag, name, base_type, size, offset, flags, encoding, elements, annotations;
     Text value, count, discriminator;
@@ -20,8 +19,7 @@ DebugNode debug_node_at(const Module *module, Text value);
 
 /* Returns the number in two's complement; 0 if the value is no number. */
 uint64_t debug_number(Text value);
-/* Returns the size of the type that a value refers to, through typedefs and qualifiers; 0 if it is
- * unknown. */
+/* Returns the size of the type that a value refers to, through typedefs and qualifiers; 0 if unknown. */
 uint64_t debug_type_bits(const Module *module, Text value);
 /* Whether `A | B | C` has this flag. */
 bool debug_has_flag(Text flags, const char *flag);

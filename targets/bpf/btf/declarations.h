@@ -6,8 +6,7 @@
 
 /* Adds the BTF_FUNC of a function that the module defines, and returns its id. */
 BtfId btf_define_function(BtfTypes *types, const Symbol *function);
-/* Adds all variables, the external functions that the object refers to, and a BTF_DATASEC for each of their
- * sections. */
+/* Adds all variables, the external functions that the object uses, and a BTF_DATASEC for each section. */
 void btf_declare_symbols(BtfTypes *types, Object *object);
 
 #endif

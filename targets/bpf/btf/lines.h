@@ -5,8 +5,7 @@
 #include "targets/bpf/btf/debug_info.h"
 #include "targets/bpf/btf/table.h"
 
-/* As in struct bpf_line_info: the offsets of two strings, and the line number above 10 bits for the
- * column. */
+/* As in struct bpf_line_info: the offsets of two strings, and then line << 10 | column. */
 typedef struct BtfLine {
     uint32_t file, text, line_and_column;
 } BtfLine;

@@ -73,8 +73,7 @@ void btf_append(BtfTable *table, BtfWords *words, const uint32_t *more, size_t c
 #define BTF_APPEND(table, words, ...) \
     btf_append(table, words, (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / 4)
 
-/* These append to the object's current section. .BTF and .BTF.ext both start with the magic number and the
- * version. */
+/* These append to the object's current section. .BTF and .BTF.ext both start with the magic number. */
 void btf_put_magic(Object *object);
 void btf_put_words(Object *object, const uint32_t *words, size_t count);
 void btf_put_table(Object *object, const BtfTable *table);

@@ -19,16 +19,14 @@ typedef struct BtfTypes {
 
 /* Returns the id for the text of a node at once. btf_complete_types translates the type later. */
 BtfId btf_type(BtfTypes *types, Text node);
-/* As btf_type, but the structs that the members point to are complete too: they are the map's key and
- * value. */
+/* As btf_type, but also completes the structs that the members point to: the map's key and value. */
 BtfId btf_map_type(BtfTypes *types, Text node);
 void btf_complete_types(BtfTypes *types);
 
 /* Translates a !DISubroutineType. Each parameter has two words: a name, which is left 0, and a type. */
 BtfType btf_prototype(BtfTypes *types, const DebugNode *node);
 
-/* Returns a BTF_FUNC_PROTO that no other external function has. Types that are translated later may share
- * it. */
+/* Returns a BTF_FUNC_PROTO that no other external function has. Later types may share it. */
 BtfId btf_extern_prototype(BtfTypes *types, Text text);
 
 /* Adds the btf_decl_tag attributes of a declaration, or of its member or parameter `component`. */
