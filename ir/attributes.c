@@ -1,7 +1,8 @@
+/* The rows of attributes.def, and searches in them and in attribute lists. */
 #include "ir/attributes.h"
 
 #include "ir/ir.h"
-#include "ir/reader/lexer.h"
+#include "ir/keywords.h"
 
 #define SAME NULL
 
@@ -21,6 +22,7 @@ const AttributeRow attribute_rows[] = {
 #undef NAME
 };
 
+/* A * at the start or the end of the pattern stands for any text. */
 static bool matches(Text pattern, Text name)
 {
     size_t fixed = pattern.length - 1;
@@ -87,10 +89,7 @@ const char *ir_describe_refusal(Arena *arena, const IrAttribute *attribute)
         [OF_LIST] = {"the metadata !", ""},
     };
     uint8_t section = attribute->row->section;
-    Buffer message = buffer_make(arena->context);
-    put_format(&message, "%s%.*s%s is not supported; %s", quotes[section].before, TEXT_FORMAT(attribute->key),
-               quotes[section].after, attribute->advice);
-    Text kept = text_copy(arena, (Text){message.data, message.length});
-    buffer_release(&message);
-    return kept.data;
+    return arena_format(arena, "%s%.*s%s is not supported; %s", quotes[section].before,
+                        TEXT_FORMAT(attribute->key), quotes[section].after, attribute->advice)
+        .data;
 }

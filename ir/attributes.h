@@ -1,13 +1,15 @@
-/* The rows of attributes.def, and the lists in which globals and calls keep the attributes that a bit cannot
- * hold: string attributes with their values, and whatever is refused.
+/* Attributes. attributes.def has a row for each, which says whether gisel honours, ignores or refuses it.
+ * Most honoured attributes become a bit. Globals and calls keep the others in a list: string attributes with
+ * their values, and refused attributes.
  *
- * The reader only notes a refusal. The translator reports it where the attribute would affect code, so that
- * an unused declaration, or the IR within a MIR file, stops nothing. */
+ * The reader only records a refusal. The translator reports the refusal where the attribute would affect
+ * code, so an unused declaration, or the IR within a MIR file, never causes an error. */
 #ifndef IR_ATTRIBUTES_H
 #define IR_ATTRIBUTES_H
 
 #include "support/text.h"
 
+/* Where in the grammar an attribute stands. The manual has a table for each section. */
 typedef enum AttributeSection {
     OF_METADATA,
     OF_LINKAGE,
@@ -17,22 +19,22 @@ typedef enum AttributeSection {
     OF_STRING,
     OF_GLOBAL,
     OF_BUNDLE,
-    OF_FLAG,
-    OF_LIST,
+    OF_FLAG, /* A module flag. */
+    OF_LIST, /* Named metadata. */
     OF_OTHER,
 } AttributeSection;
 
-typedef enum Treatment {
+typedef enum AttributeTreatment {
     TREATMENT_HONOURED,
-    TREATMENT_HINT,   /* Code is right without it. */
+    TREATMENT_HINT,   /* Ignored, since the code is correct either way. */
     TREATMENT_PARTLY, /* The code that reads the attribute refuses some of its values or uses. */
     TREATMENT_REFUSED,
-} Treatment;
+} AttributeTreatment;
 
 typedef struct AttributeRow {
     Text name;
-    const char *text; /* NULL for that of the row above. */
-    uint32_t property;
+    const char *text;  /* The description, or the advice of a refusal. NULL repeats the row above. */
+    uint32_t property; /* The bit that a string attribute sets in IrPrototype.attributes. */
     uint8_t section, treatment;
 } AttributeRow;
 
@@ -42,7 +44,8 @@ extern const AttributeRow attribute_rows[];
 /* The first NAME row of the section that matches; NULL if there is none. */
 const AttributeRow *find_attribute_row(AttributeSection section, Text name);
 
-/* A node of a list. A row stands at most once among a global's or call's own nodes, and once in its group. */
+/* A node of an attribute list. A row stands at most once among the nodes of a global or call, and once in its
+ * attribute group. */
 typedef struct IrAttribute {
     struct IrAttribute *next;
     const AttributeRow *row;
@@ -51,7 +54,7 @@ typedef struct IrAttribute {
     const char *advice; /* What to do instead; NULL unless the attribute is refused. */
 } IrAttribute;
 
-/* Has the advice of its row, if that is REFUSED. */
+/* Makes a node without a value. The node has advice if the row is refused. */
 IrAttribute ir_attribute_make(const AttributeRow *row, Text key, uint32_t offset);
 /* The string attribute `key`; NULL if the list lacks it. */
 const IrAttribute *ir_find_attribute(const IrAttribute *list, Text key);
@@ -59,7 +62,7 @@ const IrAttribute *ir_find_attribute(const IrAttribute *list, Text key);
 Text ir_attribute_value(const IrAttribute *list, const char *key);
 /* The first refused attribute of the list, or NULL. */
 const IrAttribute *ir_find_refusal(const IrAttribute *list);
-/* The message for a refused attribute. */
+/* The error message for a refused attribute. */
 const char *ir_describe_refusal(Arena *arena, const IrAttribute *attribute);
 
 #endif

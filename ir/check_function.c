@@ -1,4 +1,5 @@
-/* The control-flow graph of a function, and the rules that need it. */
+/* Builds the control-flow graph and the dominator tree of an IR function, and checks the rules that involve
+ * several instructions. Each block must end in a terminator, and the ids must rise within each block. */
 #include "ir/ir.h"
 #include "support/graph.h"
 
@@ -9,17 +10,19 @@ typedef struct FunctionChecker {
     uint32_t *positions; /* By block index: the position among the predecessors of the block being checked. */
 } FunctionChecker;
 
-static Location blame(const FunctionChecker *checker, const IrValue *value)
+/* Records the instruction for the builder's message, and returns its location for the reader's. */
+static Location blame(IrFunction *function, const IrValue *value)
 {
-    checker->function->culprit = value;
-    return ir_location(checker->function->source, value);
+    function->invalid_instruction = value;
+    return ir_location(function->source, value);
 }
 
 static bool refuse(const FunctionChecker *checker, const IrValue *value, const char *message)
 {
-    return fail(checker->arena->context, blame(checker, value), "%s", message);
+    return fail(checker->arena->context, blame(checker->function, value), "%s", message);
 }
 
+/* Adds the edges that leave `block`. */
 static bool connect(FunctionChecker *checker, IrBlock *block)
 {
     const IrValue *terminator = block->last;
@@ -43,7 +46,7 @@ static bool connect(FunctionChecker *checker, IrBlock *block)
     return true;
 }
 
-/* Sets the function's reverse post-order, and each block's place in the dominator tree. The search tries
+/* Sets the function's reverse post-order, and each block's number in the dominator tree. The search tries
  * successors last to first, so that the order resembles that of the text. */
 static bool order_blocks(IrFunction *function, Arena *scratch)
 {
@@ -64,8 +67,8 @@ static bool order_blocks(IrFunction *function, Arena *scratch)
         IrBlock *block = function->order.items[i] = blocks[index];
         block->is_reachable = true;
         block->dominator = index ? blocks[tree[index].parent] : NULL;
-        block->place = tree[index].first;
-        block->dominated = tree[index].count;
+        block->tree_number = tree[index].first;
+        block->subtree_size = tree[index].count;
     }
     return true;
 }
@@ -73,9 +76,16 @@ static bool order_blocks(IrFunction *function, Arena *scratch)
 static bool fail_without_value(const FunctionChecker *checker, const IrValue *phi, const IrBlock *from)
 {
     Text name = from->label.name;
-    return fail(checker->arena->context, blame(checker, phi),
+    return fail(checker->arena->context, blame(checker->function, phi),
                 "this phi lacks a value for a block that branches here%s%.*s", name.length ? ", %" : "",
                 TEXT_FORMAT(name));
+}
+
+/* Each use of a constant has its own IrValue. Only integers are compared by value. */
+static bool may_be_equal(const IrValue *a, const IrValue *b)
+{
+    return a == b || (a->is_constant && a->opcode == b->opcode &&
+                      (a->opcode != IR_INTEGER || wide_equal(a->bits, b->bits)));
 }
 
 /* Sorts the phi's pairs into the order of the block's predecessors. A switch with several cases for one block
@@ -92,9 +102,7 @@ static bool order_phi(FunctionChecker *checker, IrValue *phi)
         if (position >= count || phi->block->predecessors.items[position] != label->block)
             return refuse(checker, phi, "this phi names a block that does not branch here");
         IrValue **pair = &ordered[2 * position];
-        if (pair[0] && pair[0] != value &&
-            (!value->is_constant || value->opcode != pair[0]->opcode ||
-             (value->opcode == IR_INTEGER && !wide_equal(value->bits, pair[0]->bits))))
+        if (pair[0] && !may_be_equal(pair[0], value))
             return refuse(checker, phi, "this phi has two different values for one block");
         pair[0] = value;
         pair[1] = label;
@@ -117,18 +125,19 @@ static bool order_phis(FunctionChecker *checker, const IrBlock *block)
     return true;
 }
 
-/* A PHI uses each value at the end of the block that it comes from. */
+/* Checks that each definition dominates its use. A phi uses each input at the end of the input's block. */
 static bool check_uses(const FunctionChecker *checker, const IrValue *user)
 {
     bool is_phi = user->opcode == IR_PHI;
     for (uint32_t i = 0; i < user->operand_count; i++) {
         const IrValue *value = user->operands[i];
-        if (!value->block || value->opcode == IR_LABEL)
+        if (!ir_is_instruction(value))
             continue;
         const IrBlock *block = is_phi ? user->operands[i + 1]->block : user->block;
-        if (value->block == block ? !is_phi && value->id >= user->id
-                                  : block->is_reachable && !ir_dominates(value->block, block))
-            return fail(checker->arena->context, blame(checker, user),
+        bool is_dominated = value->block == block ? is_phi || value->id < user->id
+                                                  : !block->is_reachable || ir_dominates(value->block, block);
+        if (!is_dominated)
+            return fail(checker->arena->context, blame(checker->function, user),
                         "the definition of %%%.*s does not dominate this use", TEXT_FORMAT(value->name));
     }
     return true;
@@ -136,13 +145,12 @@ static bool check_uses(const FunctionChecker *checker, const IrValue *user)
 
 bool ir_check_return(IrTypes *types, IrFunction *function, const IrValue *instruction)
 {
-    const FunctionChecker *checker = &(FunctionChecker){.types = types, .function = function};
-    const IrType *wanted = checker->function->symbol->ir->interface->result.type;
+    const IrType *wanted = function->symbol->ir->prototype->result.type;
     const IrType *type =
-        instruction->operand_count ? instruction->operands[0]->type : &checker->types->plain[TYPE_VOID];
+        instruction->operand_count ? instruction->operands[0]->type : &types->plain[TYPE_VOID];
     return type == wanted ||
-           fail(types->module->context, blame(checker, instruction), "the function returns %s, not %s",
-                ir_type_name(checker->types, wanted), ir_type_name(checker->types, type));
+           fail(types->module->context, blame(function, instruction), "the function returns %s, not %s",
+                ir_type_name(types, wanted), ir_type_name(types, type));
 }
 
 static bool check_block(FunctionChecker *checker, const IrBlock *block)
@@ -151,7 +159,7 @@ static bool check_block(FunctionChecker *checker, const IrBlock *block)
         return false;
     bool follows_phis = true;
     for (const IrValue *instruction = block->first; instruction; instruction = instruction->next) {
-        if (!follows_phis && (instruction->opcode == IR_PHI || instruction->opcode == IR_LANDING_PAD))
+        if (!follows_phis && (instruction->opcode == IR_PHI || instruction->opcode == IR_LANDINGPAD))
             return refuse(checker, instruction, "only phis may precede this instruction in its block");
         follows_phis = instruction->opcode == IR_PHI;
         if (block->is_reachable && !check_uses(checker, instruction))

@@ -1,84 +1,38 @@
-/* The type rules of each instruction. What passes here is safe to translate. */
+/* The type rules of each instruction and constant expression, as LangRef gives them. The reader and the
+ * builder check every value here, so the optimizer and the translator can rely on well-typed operands. */
 #include "ir/ir.h"
 
-typedef struct Check {
+typedef struct ValueChecker {
     IrTypes *types;
     IrValue *value;
     Location location;
-} Check;
+} ValueChecker;
 
-bool ir_is_integer(const IrValue *value, int64_t *result)
-{
-    if (value->opcode == IR_INTEGER) {
-        *result = sign_extend(wide_word(value->bits, 0), value->bits.bits);
-        return true;
-    }
-    if (value->type->kind != TYPE_VECTOR || value->type->element->kind != TYPE_INTEGER)
-        return false;
-    *result = 0;
-    if (value->opcode != IR_SPLAT && value->opcode != IR_MEMBERS)
-        return value->opcode == IR_ZERO;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!ir_is_integer(value->operands[i], result) ||
-            !wide_equal(value->operands[i]->bits, value->operands[0]->bits))
-            return false;
-    return true;
-}
-
-bool ir_have_one_type(const IrInterface *a, const IrInterface *b)
-{
-    bool holds = a->result.type == b->result.type && a->is_variadic == b->is_variadic &&
-                 a->fixed_count == b->fixed_count;
-    for (uint32_t i = 0; holds && i < a->fixed_count; i++)
-        holds = a->parameters[i].type == b->parameters[i].type;
-    return holds;
-}
-
-const IrValue *ir_next_variable_index(IrIndexWalk *walk, uint64_t *stride)
-{
-    while (++walk->position < walk->value->operand_count) {
-        const IrValue *index = walk->value->operands[walk->position];
-        int64_t number = 0;
-        bool is_known = ir_is_integer(index, &number);
-        if (walk->position > 1 && walk->type->kind == TYPE_STRUCT) {
-            walk->offset += walk->type->offsets[number];
-            walk->type = walk->type->fields[number];
-            continue;
-        }
-        walk->type = walk->position > 1 ? walk->type->element : walk->type;
-        *stride = walk->type->size;
-        if (is_known)
-            walk->offset += (uint64_t)number * *stride;
-        else if (*stride)
-            return index;
-    }
-    return NULL;
-}
-
-static IrType *operand_type(const Check *check, uint32_t position)
+static IrType *operand_type(const ValueChecker *check, uint32_t position)
 {
     return check->value->operands[position]->type;
 }
 
-static bool refuse(const Check *check, const char *message)
+static bool refuse(const ValueChecker *check, const char *message)
 {
     return fail(check->types->module->context, check->location, "%s", message);
 }
 
-static bool require(const Check *check, bool holds, uint32_t position, const char *wanted)
+/* Unless `holds`, fails with a message that operand `position` is not what is `wanted`. */
+static bool require(const ValueChecker *check, bool holds, uint32_t position, const char *wanted)
 {
     return holds ||
            fail(check->types->module->context, check->location, "expected %s, but an operand has type %s",
                 wanted, ir_type_name(check->types, operand_type(check, position)));
 }
 
-static bool require_type(const Check *check, uint32_t position, const IrType *type)
+static bool require_type(const ValueChecker *check, uint32_t position, const IrType *type)
 {
     return operand_type(check, position) == type ||
            require(check, false, position, ir_type_name(check->types, type));
 }
 
-static bool require_kind(const Check *check, uint32_t position, IrTypeKind kind)
+static bool require_kind(const ValueChecker *check, uint32_t position, IrTypeKind kind)
 {
     static const char *const names[] = {[TYPE_LABEL] = "a label",
                                         [TYPE_INTEGER] = "an integer",
@@ -87,39 +41,39 @@ static bool require_kind(const Check *check, uint32_t position, IrTypeKind kind)
     return require(check, operand_type(check, position)->kind == kind, position, names[kind]);
 }
 
-static bool require_lanes(const Check *check, uint32_t position, IrTypeKind kind)
+static bool require_lanes(const ValueChecker *check, uint32_t position, IrTypeKind kind)
 {
     static const char *const names[] = {
         [TYPE_INTEGER] = "integers", [TYPE_FLOAT] = "floating-point numbers", [TYPE_POINTER] = "pointers"};
     return require(check, ir_lane_type(operand_type(check, position))->kind == kind, position, names[kind]);
 }
 
-static bool require_count(const Check *check, uint32_t fewest, uint32_t most)
+static bool require_operand_count(const ValueChecker *check, uint32_t fewest, uint32_t most)
 {
     uint32_t count = check->value->operand_count;
     return (count >= fewest && count <= most) || refuse(check, "wrong number of operands");
 }
 
-static bool gives(const Check *check, IrType *type)
+/* Returns true, so that it can end a chain of checks. */
+static bool set_result_type(const ValueChecker *check, IrType *type)
 {
     check->value->type = type;
     return true;
 }
 
-/* ---- Operations ---- */
-
-static bool check_arithmetic(const Check *check)
+static bool check_arithmetic(const ValueChecker *check)
 {
     Opcode operation = check->value->operation;
     uint32_t count = operation == G_FNEG ? 1 : 2;
-    return require_count(check, count, count) &&
+    return require_operand_count(check, count, count) &&
            require_lanes(check, 0, opcode_is(operation, FLOATING) ? TYPE_FLOAT : TYPE_INTEGER) &&
-           require_type(check, count - 1, operand_type(check, 0)) && gives(check, operand_type(check, 0));
+           require_type(check, count - 1, operand_type(check, 0)) &&
+           set_result_type(check, operand_type(check, 0));
 }
 
 static bool is_valid_bitcast(const IrTypes *types, const IrType *from, const IrType *to)
 {
-    if (from->kind < TYPE_INTEGER || to->kind < TYPE_INTEGER || ir_is_aggregate(from) || ir_is_aggregate(to))
+    if (!ir_is_data(from) || !ir_is_data(to) || ir_is_aggregate(from) || ir_is_aggregate(to))
         return false;
     bool has_pointers = ir_lane_type(from)->kind == TYPE_POINTER || ir_lane_type(to)->kind == TYPE_POINTER;
     return ir_type_bits(types, from) == ir_type_bits(types, to) &&
@@ -128,6 +82,7 @@ static bool is_valid_bitcast(const IrTypes *types, const IrType *from, const IrT
 
 static bool is_valid_cast(const IrTypes *types, Opcode operation, const IrType *from, const IrType *to)
 {
+    /* `growth` is 1 if the result must be wider than the source, and -1 if it must be narrower. */
     // clang-format off
     static const struct { Opcode operation; IrTypeKind from, to; int growth; } casts[] = {
         {G_ZEXT,           TYPE_INTEGER, TYPE_INTEGER,  1},
@@ -151,14 +106,14 @@ static bool is_valid_cast(const IrTypes *types, Opcode operation, const IrType *
             ir_lane_type(to)->kind != casts[i].to || from == to)
             return false;
         uint64_t before = ir_type_bits(types, from), after = ir_type_bits(types, to);
-        return !casts[i].growth || (casts[i].growth > 0 ? after > before : after < before);
+        return (casts[i].growth <= 0 || after > before) && (casts[i].growth >= 0 || after < before);
     }
     return is_valid_bitcast(types, from, to);
 }
 
-static bool check_cast(const Check *check)
+static bool check_cast(const ValueChecker *check)
 {
-    if (!require_count(check, 1, 1))
+    if (!require_operand_count(check, 1, 1))
         return false;
     const IrType *from = operand_type(check, 0), *to = check->value->type;
     return is_valid_cast(check->types, check->value->operation, from, to) ||
@@ -166,33 +121,35 @@ static bool check_cast(const Check *check)
                 ir_type_name(check->types, from), ir_type_name(check->types, to));
 }
 
-static bool check_compare(const Check *check)
+static bool check_compare(const ValueChecker *check)
 {
-    if (!require_count(check, 2, 2))
+    if (!require_operand_count(check, 2, 2))
         return false;
     IrType *type = operand_type(check, 0);
-    IrTypeKind kind = check->value->operation <= FCMP_TRUE       ? TYPE_FLOAT
-                      : ir_lane_type(type)->kind == TYPE_POINTER ? TYPE_POINTER
-                                                                 : TYPE_INTEGER;
+    IrTypeKind kind = ir_lane_type(type)->kind == TYPE_POINTER ? TYPE_POINTER : TYPE_INTEGER;
+    if (check->value->operation <= FCMP_TRUE)
+        kind = TYPE_FLOAT;
     return require_lanes(check, 0, kind) && require_type(check, 1, type) &&
-           gives(check, ir_type_with_element(check->types, type, ir_integer_type(check->types, 1)));
+           set_result_type(check, ir_type_with_element(check->types, type, ir_integer_type(check->types, 1)));
 }
 
-static bool check_select(const Check *check)
+static bool check_select(const ValueChecker *check)
 {
-    if (!require_count(check, 3, 3))
+    if (!require_operand_count(check, 3, 3))
         return false;
     IrType *condition = operand_type(check, 0), *type = operand_type(check, 1);
     bool fits = ir_is_boolean(condition) ||
                 (ir_is_boolean(ir_lane_type(condition)) && ir_same_shape(condition, type));
     return require(check, fits, 0, "i1, or an i1 for each lane") && require_type(check, 2, type) &&
-           gives(check, type);
+           set_result_type(check, type);
 }
 
-static bool check_element_pointer(const Check *check)
+/* The result is a vector of pointers if any operand is a vector. The first index steps over whole objects,
+ * and each further index descends one level into the type. */
+static bool check_getelementptr(const ValueChecker *check)
 {
     IrValue *value = check->value;
-    if (!require_count(check, 1, UINT32_MAX) || !require_lanes(check, 0, TYPE_POINTER) ||
+    if (!require_operand_count(check, 1, UINT32_MAX) || !require_lanes(check, 0, TYPE_POINTER) ||
         (value->operand_count > 1 && !ir_lay_out(check->types, value->pointee, check->location)))
         return false;
     IrType *result = operand_type(check, 0);
@@ -208,45 +165,46 @@ static bool check_element_pointer(const Check *check)
         if (i == 1)
             continue;
         int64_t field = 0;
-        if (current->kind < TYPE_VECTOR)
+        if (!ir_has_members(current))
             return refuse(check, "getelementptr has more indices than its type has levels");
         if (current->kind == TYPE_STRUCT &&
             (!ir_is_integer(value->operands[i], &field) || (uint64_t)field >= current->field_count))
             return refuse(check, "an index into a struct must be a constant that names one of its fields");
         current = ir_member_type(current, (uint64_t)field);
     }
-    return gives(check, result);
+    return set_result_type(check, result);
 }
 
 static bool is_valid_mask(const IrValue *mask, uint64_t lanes)
 {
     if (mask->opcode == IR_INTEGER)
         return mask->bits.word < lanes;
-    if (mask->opcode != IR_MEMBERS && mask->opcode != IR_SPLAT)
-        return mask->opcode == IR_ZERO || mask->opcode == IR_UNDEFINED;
+    if (mask->opcode != IR_AGGREGATE && mask->opcode != IR_SPLAT)
+        return mask->opcode == IR_ZERO || mask->opcode == IR_UNDEF;
     for (uint32_t i = 0; i < mask->operand_count; i++)
         if (!is_valid_mask(mask->operands[i], lanes))
             return false;
     return true;
 }
 
-static bool check_shuffle(const Check *check)
+static bool check_shuffle(const ValueChecker *check)
 {
-    if (!require_count(check, 3, 3) || !require_kind(check, 0, TYPE_VECTOR))
+    if (!require_operand_count(check, 3, 3) || !require_kind(check, 0, TYPE_VECTOR))
         return false;
     const IrType *source = operand_type(check, 0), *mask = operand_type(check, 2);
     bool is_mask = mask->kind == TYPE_VECTOR && mask->element == ir_integer_type(check->types, 32);
     return require_type(check, 1, source) && require(check, is_mask, 2, "a vector of i32") &&
            (is_valid_mask(check->value->operands[2], 2 * source->number) ||
             refuse(check, "a shuffle mask must hold constants that name lanes of the two vectors")) &&
-           gives(check, ir_type_with_element(check->types, mask, source->element));
+           set_result_type(check, ir_type_with_element(check->types, mask, source->element));
 }
 
-static bool check_member(const Check *check)
+/* Checks an extractvalue or an insertvalue. */
+static bool check_member(const ValueChecker *check)
 {
     const IrValue *value = check->value;
-    uint32_t first = value->opcode == IR_INSERT_MEMBER ? 2 : 1;
-    if (!require_count(check, first + 1, UINT32_MAX))
+    uint32_t first = value->opcode == IR_INSERTVALUE ? 2 : 1;
+    if (!require_operand_count(check, first + 1, UINT32_MAX))
         return false;
     IrType *type = operand_type(check, 0);
     for (uint32_t i = first; i < value->operand_count; i++) {
@@ -256,13 +214,13 @@ static bool check_member(const Check *check)
             return refuse(check, "the indices name no member of the aggregate");
         type = ir_member_type(type, (uint64_t)index);
     }
-    return first == 1 ? gives(check, type)
-                      : require_type(check, 1, type) && gives(check, operand_type(check, 0));
+    return first == 1 ? set_result_type(check, type)
+                      : require_type(check, 1, type) && set_result_type(check, operand_type(check, 0));
 }
 
-/* ---- Memory ---- */
-
-static bool check_access(const Check *check, uint32_t pointer, IrType *type, Ordering forbidden)
+/* `forbidden` is an ordering that the instruction cannot have. A load cannot release and a store cannot
+ * acquire, so neither can be acq_rel. */
+static bool check_access(const ValueChecker *check, uint32_t pointer, IrType *type, Ordering forbidden)
 {
     Ordering ordering = check->value->memory.ordering;
     if (!require_kind(check, pointer, TYPE_POINTER) || !ir_lay_out(check->types, type, check->location))
@@ -276,17 +234,17 @@ static bool check_access(const Check *check, uint32_t pointer, IrType *type, Ord
            refuse(check, "an atomic access must be to a scalar or vector of 1, 2, 4, 8... bytes");
 }
 
-static bool check_modify(const Check *check)
+static bool check_atomicrmw(const ValueChecker *check)
 {
     Opcode operation = check->value->operation;
     IrType *type = operand_type(check, 1);
     bool fits = operation == G_ATOMICRMW_XCHG ||
                 (opcode_is(operation, FLOATING) ? require_lanes(check, 1, TYPE_FLOAT)
                                                 : require_kind(check, 1, TYPE_INTEGER));
-    return fits && check_access(check, 0, type, ORDERING_UNORDERED) && gives(check, type);
+    return fits && check_access(check, 0, type, ORDERING_UNORDERED) && set_result_type(check, type);
 }
 
-static bool check_exchange(const Check *check)
+static bool check_cmpxchg(const ValueChecker *check)
 {
     IrType *fields[] = {operand_type(check, 1), ir_integer_type(check->types, 1)};
     Ordering failure = check->value->memory.failure_ordering;
@@ -294,58 +252,61 @@ static bool check_exchange(const Check *check)
         return refuse(check, "a failed cmpxchg cannot have that ordering");
     return (fields[0]->kind == TYPE_POINTER || require_kind(check, 1, TYPE_INTEGER)) &&
            require_type(check, 2, fields[0]) && check_access(check, 0, fields[0], ORDERING_UNORDERED) &&
-           gives(check, ir_intern_type(check->types,
-                                       (IrType){.kind = TYPE_STRUCT, .fields = fields, .field_count = 2}));
+           set_result_type(check,
+                           ir_intern_type(check->types,
+                                          (IrType){.kind = TYPE_STRUCT, .fields = fields, .field_count = 2}));
 }
 
-/* ---- Control ---- */
-
-static bool check_switch(const Check *check)
+static bool check_switch(const ValueChecker *check)
 {
     const IrValue *value = check->value;
     if (!require_kind(check, 0, TYPE_INTEGER))
         return false;
-    for (uint32_t i = 2; i < value->operand_count; i += 2)
-        if (!require_type(check, i, operand_type(check, 0)) ||
-            (value->operands[i]->opcode != IR_INTEGER &&
-             !refuse(check, "a case must be an integer constant")))
+    for (uint32_t i = 2; i < value->operand_count; i += 2) {
+        if (!require_type(check, i, operand_type(check, 0)))
             return false;
+        if (value->operands[i]->opcode != IR_INTEGER)
+            return refuse(check, "a case must be an integer constant");
+    }
     return true;
 }
 
 bool ir_check_value(IrTypes *types, IrValue *value, Location location)
 {
-    const Check *check = &(Check){types, value, location};
+    const ValueChecker *check = &(ValueChecker){types, value, location};
     switch (value->opcode) {
     case IR_ARITHMETIC: return check_arithmetic(check);
     case IR_CAST: return check_cast(check);
     case IR_COMPARE: return check_compare(check);
     case IR_SELECT: return check_select(check);
-    case IR_ELEMENT_POINTER: return check_element_pointer(check);
-    case IR_EXTRACT_LANE:
-        return require_count(check, 2, 2) && require_kind(check, 0, TYPE_VECTOR) &&
-               require_kind(check, 1, TYPE_INTEGER) && gives(check, operand_type(check, 0)->element);
-    case IR_INSERT_LANE:
-        return require_count(check, 3, 3) && require_kind(check, 0, TYPE_VECTOR) &&
+    case IR_GETELEMENTPTR: return check_getelementptr(check);
+    case IR_EXTRACTELEMENT:
+        return require_operand_count(check, 2, 2) && require_kind(check, 0, TYPE_VECTOR) &&
+               require_kind(check, 1, TYPE_INTEGER) &&
+               set_result_type(check, operand_type(check, 0)->element);
+    case IR_INSERTELEMENT:
+        return require_operand_count(check, 3, 3) && require_kind(check, 0, TYPE_VECTOR) &&
                require_type(check, 1, operand_type(check, 0)->element) &&
-               require_kind(check, 2, TYPE_INTEGER) && gives(check, operand_type(check, 0));
-    case IR_SHUFFLE: return check_shuffle(check);
-    case IR_EXTRACT_MEMBER:
-    case IR_INSERT_MEMBER: return check_member(check);
-    case IR_FREEZE: return require_count(check, 1, 1) && gives(check, operand_type(check, 0));
+               require_kind(check, 2, TYPE_INTEGER) && set_result_type(check, operand_type(check, 0));
+    case IR_SHUFFLEVECTOR: return check_shuffle(check);
+    case IR_EXTRACTVALUE:
+    case IR_INSERTVALUE: return check_member(check);
+    case IR_FREEZE:
+        return require_operand_count(check, 1, 1) && set_result_type(check, operand_type(check, 0));
     case IR_ALLOCA:
         return ir_lay_out(types, value->pointee, location) &&
                (!value->operand_count || require_kind(check, 0, TYPE_INTEGER));
     case IR_LOAD: return check_access(check, 0, value->type, ORDERING_RELEASE);
     case IR_STORE: return check_access(check, 1, operand_type(check, 0), ORDERING_ACQUIRE);
-    case IR_MODIFY: return check_modify(check);
-    case IR_EXCHANGE: return check_exchange(check);
+    case IR_ATOMICRMW: return check_atomicrmw(check);
+    case IR_CMPXCHG: return check_cmpxchg(check);
     case IR_FENCE:
         return value->memory.ordering >= ORDERING_ACQUIRE || refuse(check, "a fence must acquire or release");
     case IR_VA_ARG:
-    case IR_INDIRECT_BRANCH: return require_kind(check, 0, TYPE_POINTER);
-    case IR_CALL_BRANCH:
-        return value->operands[0]->opcode == IR_ASSEMBLY || refuse(check, "callbr must call inline assembly");
+    case IR_INDIRECTBR: return require_kind(check, 0, TYPE_POINTER);
+    case IR_CALLBR:
+        return value->operands[0]->opcode == IR_INLINE_ASM ||
+               refuse(check, "callbr must call inline assembly");
     case IR_BRANCH: return value->operand_count == 1 || require_type(check, 0, ir_integer_type(types, 1));
     case IR_SWITCH: return check_switch(check);
     default: return true;

@@ -1,4 +1,4 @@
-/* Interning, sizes and alignments, and the cutting of aggregates into leaves. */
+/* IR types: interning, layout by the target's data layout, flattening into leaves, and spelling. */
 #include "ir/type.h"
 
 #include "support/limits.h"
@@ -23,9 +23,8 @@ void ir_types_begin(IrTypes *types, Module *module)
     token->leaves = arena_duplicate(&module->arena, &(IrLeaf){token, 0}, sizeof(IrLeaf));
 }
 
-/* ---- Interning ---- */
-
-/* The key of a type is a header of this many words, then its fields. */
+/* The hash key of a type is a header followed by its fields, in 64-bit words. A short key is built on the
+ * stack. */
 enum { KEY_HEADER = 3, SHORT_KEY = 32 };
 
 IrType *ir_intern_type(IrTypes *types, IrType model)
@@ -59,11 +58,13 @@ IrType *ir_intern_type(IrTypes *types, IrType model)
 
 IrType *ir_integer_type(IrTypes *types, uint64_t bits)
 {
-    bool is_common = bits < COUNT_OF(types->integers);
-    if (is_common && types->integers[bits])
+    bool is_cached = bits < COUNT_OF(types->integers);
+    if (is_cached && types->integers[bits])
         return types->integers[bits];
     IrType *type = ir_intern_type(types, (IrType){.kind = TYPE_INTEGER, .number = bits});
-    return is_common ? (types->integers[bits] = type) : type;
+    if (is_cached)
+        types->integers[bits] = type;
+    return type;
 }
 
 IrType *ir_float_type(IrTypes *types, FloatFormat format)
@@ -78,7 +79,9 @@ IrType *ir_pointer_type(IrTypes *types, uint64_t address_space)
     if (!address_space && types->pointer)
         return types->pointer;
     IrType *type = ir_intern_type(types, (IrType){.kind = TYPE_POINTER, .number = address_space});
-    return address_space ? type : (types->pointer = type);
+    if (!address_space)
+        types->pointer = type;
+    return type;
 }
 
 IrType *ir_type_with_element(IrTypes *types, const IrType *shape, IrType *element)
@@ -87,8 +90,6 @@ IrType *ir_type_with_element(IrTypes *types, const IrType *shape, IrType *elemen
         return element;
     return ir_intern_type(types, (IrType){.kind = TYPE_VECTOR, .number = shape->number, .element = element});
 }
-
-/* ---- Layout ---- */
 
 uint64_t ir_type_bits(const IrTypes *types, const IrType *type)
 {
@@ -139,7 +140,10 @@ static bool lay_out_leaf(IrTypes *types, IrType *type, Location location)
     if ((is_pointer || type->kind == TYPE_VECTOR) &&
         !ir_require_native_memory(types, is_pointer ? (uint32_t)type->number : 0))
         return false;
-    LayoutRule rule = layout_rule(&types->module->layout, "ifpv"[type->kind - TYPE_INTEGER],
+    /* The letters by which a data layout string names these kinds. */
+    static const char letters[] = {
+        [TYPE_INTEGER] = 'i', [TYPE_FLOAT] = 'f', [TYPE_POINTER] = 'p', [TYPE_VECTOR] = 'v'};
+    LayoutRule rule = layout_rule(&types->module->layout, letters[type->kind],
                                   (uint32_t)(is_pointer ? type->number : bits));
     type->alignment = rule.alignment;
     type->preferred_alignment = rule.preferred_alignment;
@@ -149,7 +153,7 @@ static bool lay_out_leaf(IrTypes *types, IrType *type, Location location)
     return true;
 }
 
-/* Puts `count` of `member` at the end of an aggregate. */
+/* Grows the aggregate `type` by `count` members of the type `member`. */
 static bool append_members(IrTypes *types, IrType *type, const IrType *member, uint64_t count,
                            Location location)
 {
@@ -199,7 +203,7 @@ static bool lay_out(IrTypes *types, IrType *type, Location location, uint32_t de
         return fail_too_deep(types, location);
     if (type->is_being_laid_out)
         return fail(context, location, "the type %s contains itself", ir_type_name(types, type));
-    if (type->kind < TYPE_INTEGER)
+    if (!ir_is_data(type))
         return fail(context, location, "the type %s has no size", ir_type_name(types, type));
     if (type->is_scalable)
         return fail(context, location, "scalable vectors such as %s are not supported",
@@ -220,13 +224,13 @@ static bool lay_out(IrTypes *types, IrType *type, Location location, uint32_t de
     return type->has_layout;
 }
 
-/* Recursion and absurd depth pass here, for ir_lay_out to report. */
+/* A recursive or too deeply nested type counts as sized here, so that ir_lay_out reports it. */
 static bool is_sized(IrType *type, uint32_t depth)
 {
     if (type->is_known_sized || depth > LIMIT_NESTING)
         return true;
     type->is_known_sized = true;
-    bool holds = type->kind >= TYPE_INTEGER && (!type->element || is_sized(type->element, depth + 1));
+    bool holds = ir_is_data(type) && (!type->element || is_sized(type->element, depth + 1));
     for (uint32_t i = 0; holds && i < type->field_count; i++)
         holds = is_sized(type->fields[i], depth + 1);
     return type->is_known_sized = holds;
@@ -242,8 +246,6 @@ bool ir_lay_out(IrTypes *types, IrType *type, Location location)
     return lay_out(types, type, location, 0);
 }
 
-/* ---- Values ---- */
-
 static Type low_level_type(const IrTypes *types, const IrType *type)
 {
     if (type->kind == TYPE_VECTOR)
@@ -253,6 +255,7 @@ static Type low_level_type(const IrTypes *types, const IrType *type)
     return scalar_type(ir_type_bits(types, type));
 }
 
+/* Writes the leaves of `type` from `next` on, and returns the position after the last. */
 static IrLeaf *list_leaves(const IrTypes *types, IrType *type, uint64_t offset, IrLeaf *next)
 {
     if (!ir_is_aggregate(type)) {
@@ -268,7 +271,7 @@ static IrLeaf *list_leaves(const IrTypes *types, IrType *type, uint64_t offset, 
 bool ir_require_value_slowly(IrTypes *types, IrType *type, Location location)
 {
     Context *context = types->module->context;
-    if (type->kind < TYPE_INTEGER && type->kind != TYPE_OPAQUE)
+    if (!ir_is_data(type) && type->kind != TYPE_OPAQUE)
         return fail(context, location, "no value can have the type %s", ir_type_name(types, type));
     if (!ir_lay_out(types, type, location))
         return false;
@@ -287,58 +290,56 @@ bool ir_require_value_slowly(IrTypes *types, IrType *type, Location location)
     return true;
 }
 
-/* ---- Names ---- */
-
-/* Each level of nesting writes something, so this also bounds the recursion. */
-enum { LONGEST_NAME = 120 };
-
-static void put_ir_type(Buffer *out, const IrType *type);
-
-static void put_fields(Buffer *out, const char *open, const IrType *type, const char *close)
+static void spell_fields(Buffer *out, const char *open, const IrType *type, const char *close, size_t limit)
 {
     put_string(out, open);
-    for (uint32_t i = 0; i < type->field_count && out->length <= LONGEST_NAME; i++) {
+    for (uint32_t i = 0; i < type->field_count && out->length <= limit; i++) {
         put_string(out, i ? ", " : "");
-        put_ir_type(out, type->fields[i]);
+        ir_spell_type(out, type->fields[i], limit);
     }
-    put_string(out, !type->is_variadic ? "" : type->field_count ? ", ..." : "...");
+    if (type->is_variadic)
+        put_string(out, type->field_count ? ", ..." : "...");
     put_string(out, close);
 }
 
-static void put_ir_type(Buffer *out, const IrType *type)
+/* A type with a layout has a bounded depth. Any other type is spelled only in messages, where the small limit
+ * bounds the recursion. */
+void ir_spell_type(Buffer *out, const IrType *type, size_t limit)
 {
     static const char *const plain_names[] = {"void", "label", "metadata", "token", "opaque"};
-    unsigned long long number = type->number;
-    if (out->length > LONGEST_NAME || !buffer_reserve(out, LONGEST_NAME))
+    if (out->length > limit || !buffer_reserve(out, 1))
         return;
     if (type->name.length) {
-        put_format(out, "%%%.*s", TEXT_FORMAT(type->name));
+        put_char(out, '%');
+        put_text(out, type->name);
         return;
     }
     switch (type->kind) {
-    case TYPE_INTEGER: put_format(out, "i%llu", number); break;
-    case TYPE_FLOAT: put_string(out, float_formats[number].name); break;
+    case TYPE_INTEGER:
+        put_char(out, 'i');
+        put_unsigned(out, type->number);
+        break;
+    case TYPE_FLOAT: put_string(out, float_formats[type->number].name); break;
     case TYPE_POINTER:
         put_string(out, "ptr");
-        if (number)
-            put_format(out, " addrspace(%llu)", number);
+        if (type->number)
+            put_format(out, " addrspace(%llu)", (unsigned long long)type->number);
         break;
     case TYPE_VECTOR:
     case TYPE_ARRAY:
-        put_format(out, "%s%llu x ",
-                   type->is_scalable          ? "<vscale x "
-                   : type->kind == TYPE_ARRAY ? "["
-                                              : "<",
-                   number);
-        put_ir_type(out, type->element);
+        put_char(out, type->kind == TYPE_ARRAY ? '[' : '<');
+        put_string(out, type->is_scalable ? "vscale x " : "");
+        put_unsigned(out, type->number);
+        put_string(out, " x ");
+        ir_spell_type(out, type->element, limit);
         put_char(out, type->kind == TYPE_ARRAY ? ']' : '>');
         break;
     case TYPE_STRUCT:
-        put_fields(out, type->is_packed ? "<{ " : "{ ", type, type->is_packed ? " }>" : " }");
+        spell_fields(out, type->is_packed ? "<{ " : "{ ", type, type->is_packed ? " }>" : " }", limit);
         break;
     case TYPE_FUNCTION:
-        put_ir_type(out, type->element);
-        put_fields(out, " (", type, ")");
+        ir_spell_type(out, type->element, limit);
+        spell_fields(out, " (", type, ")", limit);
         break;
     default: put_string(out, plain_names[type->kind]); break;
     }
@@ -346,8 +347,9 @@ static void put_ir_type(Buffer *out, const IrType *type)
 
 const char *ir_type_name(IrTypes *types, const IrType *type)
 {
+    enum { LONGEST_NAME = 120 };
     Buffer out = buffer_make(types->module->context);
-    put_ir_type(&out, type);
+    ir_spell_type(&out, type, LONGEST_NAME);
     if (out.length > LONGEST_NAME) {
         out.length = LONGEST_NAME;
         put_string(&out, "...");

@@ -1,97 +1,102 @@
-/* Terminators. Every block ends in explicit branches, even to the block that follows it. */
+/* Translates terminators. Every block ends in explicit branches, even to the block that follows it.
+ *
+ * `br (a and b)` becomes a branch on a and then a branch on b, and likewise for `or`, as in LLVM. Each
+ * compare can then be selected together with its branch, and no condition has to be computed into a
+ * register. */
 #include "irtranslator/translator.h"
 
-/* The levels of `and` and `or` that become branches. */
-enum { DEEPEST_CHAIN = 6 };
+/* The levels of `and` and `or` that become branches. This bounds the recursion, and the blocks for one
+ * branch. */
+enum { DEEPEST_SPLIT_CONDITION = 6 };
 
-/* All edges of a block are made before those of the next, so a repeated one is the last in the list. */
-static bool note_arrival(Translator *t, const IrBlock *target, Instruction *before)
+/* Returns whether the edge is new. All edges from one block are made before those from the next, so a
+ * repeated edge is the last in the list. */
+static bool note_incoming_edge(Translator *t, const IrBlock *target, Instruction *before)
 {
-    BlockState *state = &t->blocks[target->index];
-    uint32_t count = state->arrivals.count;
-    if (count && state->arrivals.items[count - 1].from == t->builder.block)
+    TranslatedBlock *state = &t->blocks[target->index];
+    uint32_t count = state->incoming_edges.count;
+    if (count && state->incoming_edges.items[count - 1].from == t->builder.block)
         return false;
-    return ARRAY_PUSH(t->scratch, state->arrivals, (Arrival){t->current, t->builder.block, before});
+    return ARRAY_PUSH(t->scratch, state->incoming_edges,
+                      (IncomingEdge){t->current, t->builder.block, before});
 }
 
-Block *arrive_at(Translator *t, const IrBlock *target)
+Block *record_edge_to(Translator *t, const IrBlock *target)
 {
-    note_arrival(t, target, NULL);
+    note_incoming_edge(t, target, NULL);
     return t->blocks[target->index].block;
 }
 
 Block *add_edge_to(Translator *t, const IrBlock *target)
 {
     Block *block = t->blocks[target->index].block;
-    if (note_arrival(t, target, NULL))
+    if (note_incoming_edge(t, target, NULL))
         block_append_successor(t->builder.block, block);
     return block;
 }
 
-/* ---- Conditional branches ----
- * `br (a and b)` becomes a branch on a, then one on b. Neither target has registers for conditions, and the
- * BPF verifier learns from a compare only if the program branches on it directly. */
-
 /* A block of the IR, or else the next link of a chain. */
-typedef struct Destination {
-    const IrBlock *target;
-    Block *link;
-} Destination;
+typedef struct BranchDestination {
+    const IrBlock *target; /* NULL for a `link`. */
+    Block *link;           /* A new block, which tests the next part of a split condition. */
+} BranchDestination;
 
-typedef struct Logic {
+typedef struct LogicalOperation {
     Opcode opcode; /* G_AND, G_OR, or G_XOR for a negation of `left`. */
     const IrValue *left, *right;
-} Logic;
+} LogicalOperation;
 
-static bool is_truth(const IrValue *value, bool truth)
+static bool is_boolean_constant(const IrValue *value, bool truth)
 {
     return value->opcode == IR_INTEGER && value->bits.word == truth;
 }
 
-static bool is_private(const Translator *t, const IrValue *value)
+static bool has_one_use_in_block(const Translator *t, const IrValue *value)
 {
     return value->block == t->current && value->use_count == 1;
 }
 
-static bool match_logic(const Translator *t, const IrValue *value, Logic *logic)
+/* Matches a logical operation that only the branch uses. `select a, b, false` is a logical and, and `select
+ * a, true, b` a logical or. */
+static bool match_logic(const Translator *t, const IrValue *value, LogicalOperation *logic)
 {
     IrValue *const *operands = value->operands;
-    if (!is_private(t, value))
+    if (!has_one_use_in_block(t, value))
         return false;
     if (value->opcode == IR_SELECT) {
-        bool is_and = is_truth(operands[2], false);
-        *logic = (Logic){is_and ? G_AND : G_OR, operands[0], operands[is_and ? 1 : 2]};
-        return is_and || is_truth(operands[1], true);
+        bool is_and = is_boolean_constant(operands[2], false);
+        *logic = (LogicalOperation){is_and ? G_AND : G_OR, operands[0], operands[is_and ? 1 : 2]};
+        return is_and || is_boolean_constant(operands[1], true);
     }
     if (value->opcode != IR_ARITHMETIC)
         return false;
-    *logic = (Logic){value->operation, operands[0], operands[1]};
+    *logic = (LogicalOperation){value->operation, operands[0], operands[1]};
     return logic->opcode == G_AND || logic->opcode == G_OR ||
-           (logic->opcode == G_XOR && is_truth(operands[1], true));
+           (logic->opcode == G_XOR && is_boolean_constant(operands[1], true));
 }
 
-static Block *reach(Translator *t, Destination destination)
+static Block *destination_block(Translator *t, BranchDestination destination)
 {
-    return destination.target ? arrive_at(t, destination.target) : destination.link;
+    return destination.target ? record_edge_to(t, destination.target) : destination.link;
 }
 
-static void branch_on(Translator *t, const IrValue *condition, Destination if_true, Destination if_false,
-                      unsigned depth)
+static void branch_on(Translator *t, const IrValue *condition, BranchDestination if_true,
+                      BranchDestination if_false, unsigned depth)
 {
     Builder *b = &t->builder;
-    Logic logic;
-    if (depth == DEEPEST_CHAIN || !match_logic(t, condition, &logic)) {
+    LogicalOperation logic;
+    if (depth == DEEPEST_SPLIT_CONDITION || !match_logic(t, condition, &logic)) {
         Register reg = condition_of(t, condition);
-        Block *taken = reach(t, if_true);
-        build_branch_if(b, reg, taken, reach(t, if_false));
+        Block *taken = destination_block(t, if_true);
+        build_branch_if(b, reg, taken, destination_block(t, if_false));
         return;
     }
-    ARRAY_PUSH(t->scratch, t->perhaps_unused, register_of(t, condition));
+    ARRAY_PUSH(t->scratch, t->maybe_dead, register_of(t, condition));
     if (logic.opcode == G_XOR) {
         branch_on(t, logic.left, if_false, if_true, depth + 1);
         return;
     }
-    Destination next = {.link = block_create(t->function, b->block)};
+    BranchDestination next = {.link = block_create(t->function, b->block)};
     branch_on(t, logic.left, logic.opcode == G_AND ? next : if_true, logic.opcode == G_AND ? if_false : next,
               depth + 1);
     builder_move(b, next.link, NULL);
@@ -102,13 +107,13 @@ static void translate_branch(Translator *t, const IrValue *branch)
 {
     IrValue *const *operands = branch->operands;
     if (branch->operand_count == 1 || operands[1] == operands[2])
-        build_branch(&t->builder, arrive_at(t, operands[branch->operand_count - 1]->block));
+        build_branch(&t->builder, record_edge_to(t, operands[branch->operand_count - 1]->block));
     else
-        branch_on(t, operands[0], (Destination){operands[1]->block}, (Destination){operands[2]->block}, 0);
+        branch_on(t, operands[0], (BranchDestination){operands[1]->block},
+                  (BranchDestination){operands[2]->block}, 0);
 }
 
-/* ---- The other terminators ---- */
-
+/* No trap is needed after a call that does not return. */
 static void translate_unreachable(Translator *t, const IrValue *terminator)
 {
     const IrValue *previous = NULL;
@@ -130,11 +135,9 @@ static void translate_indirect_branch(Translator *t, const IrValue *branch)
 
 Operand symbol_operand(Translator *t, const char *stem)
 {
-    Buffer name = buffer_make(t->function->context);
-    put_format(&name, "<mcsymbol .L%s%u_%u>", stem, t->function->symbol->index, t->label_count++);
-    Text text = text_copy(&t->function->arena, (Text){name.data, name.length});
-    buffer_release(&name);
-    return text_operand(OPERAND_OPAQUE, text);
+    Text name = arena_format(&t->function->arena, "<mcsymbol .L%s%u_%u>", stem, t->function->symbol->index,
+                             t->label_count++);
+    return text_operand(OPERAND_OPAQUE, name);
 }
 
 void build_label(Translator *t)
@@ -142,6 +145,7 @@ void build_label(Translator *t)
     add_operand(t->function, build_instruction(&t->builder, EH_LABEL, 1), symbol_operand(t, "unwind"));
 }
 
+/* The two labels delimit the code from which an exception reaches the landing pad. */
 static void translate_invoke(Translator *t, const IrValue *invoke, Register *results)
 {
     const IrBlock *normal = invoke->operands[invoke->operand_count - 2]->block;
@@ -150,8 +154,8 @@ static void translate_invoke(Translator *t, const IrValue *invoke, Register *res
     build_label(t);
     translate_call(t, invoke, results);
     build_label(t);
-    build_branch(&t->builder, arrive_at(t, normal));
-    note_arrival(t, pad, start);
+    build_branch(&t->builder, record_edge_to(t, normal));
+    note_incoming_edge(t, pad, start);
     block_add_successor(t->builder.block, t->blocks[pad->index].block);
 }
 
@@ -173,12 +177,12 @@ void translate_terminator(Translator *t, const IrValue *terminator, Register *re
     case IR_BRANCH: translate_branch(t, terminator); break;
     case IR_RETURN: translate_return(t, terminator); break;
     case IR_SWITCH: translate_switch(t, terminator); break;
-    case IR_INDIRECT_BRANCH: translate_indirect_branch(t, terminator); break;
+    case IR_INDIRECTBR: translate_indirect_branch(t, terminator); break;
     case IR_INVOKE: translate_invoke(t, terminator, results); break;
-    case IR_CALL_BRANCH: translate_assembly(t, terminator, results); break;
+    case IR_CALLBR: translate_assembly(t, terminator, results); break;
     case IR_RESUME: translate_resume(t, terminator); break;
     default: translate_unreachable(t, terminator); break;
     }
-    if (ir_takes_weights(terminator) && terminator->text.length && function_is_optimized(t->function))
-        weigh_edges(t, terminator, first, first_new);
+    if (ir_takes_branch_weights(terminator) && terminator->text.length && function_is_optimized(t->function))
+        apply_branch_weights(t, terminator, first, first_new);
 }

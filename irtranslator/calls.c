@@ -1,4 +1,5 @@
-/* Parameters, returns and calls: from IR types and attributes to the signatures of mir/builder/calls.h. */
+/* Translates parameters, returns and calls. This file turns IR types and attributes into a CallSignature, and
+ * mir/builder/calls.c lowers that by the target's convention. */
 #include "irtranslator/translator.h"
 
 #include "support/limits.h"
@@ -9,6 +10,8 @@ typedef struct SignatureMaker {
     Location location;
 } SignatureMaker;
 
+/* Writes an ArgInfo for each leaf of the parameter from `next` on, and returns the position after the
+ * last. */
 static ArgInfo *pass_leaves(const SignatureMaker *maker, const IrParameter *parameter, ArgInfo *next)
 {
     const IrType *type = parameter->type;
@@ -21,7 +24,7 @@ static ArgInfo *pass_leaves(const SignatureMaker *maker, const IrParameter *para
         passed.alignment = parameter->alignment ? parameter->alignment : parameter->pointee->alignment;
     }
     for (uint32_t i = 0; i < type->leaf_count; i++) {
-        const IrType *leaf = type->leaves[i].type, *lane = leaf->kind == TYPE_VECTOR ? leaf->element : leaf;
+        const IrType *leaf = type->leaves[i].type, *lane = ir_lane_type(leaf);
         passed.type = leaf->low;
         passed.is_float = lane->kind == TYPE_FLOAT;
         passed.format = passed.is_float ? (FloatFormat)lane->number : FLOAT_HALF;
@@ -31,22 +34,22 @@ static ArgInfo *pass_leaves(const SignatureMaker *maker, const IrParameter *para
     return next;
 }
 
-static bool make_signature(const SignatureMaker *maker, const IrInterface *interface,
+static bool make_signature(const SignatureMaker *maker, const IrPrototype *prototype,
                            CallSignature *signature)
 {
-    IrType *result = interface->result.type;
-    *signature = (CallSignature){.is_variadic = interface->is_variadic,
-                                 .is_fast = interface->attributes & IR_FAST_CALL};
+    IrType *result = prototype->result.type;
+    *signature =
+        (CallSignature){.is_variadic = prototype->is_variadic, .is_fast = prototype->attributes & IR_FASTCC};
     if (result->kind != TYPE_VOID && !ir_require_value(maker->types, result, maker->location))
         return false;
-    for (uint32_t i = 0; i < interface->parameter_count; i++) {
-        if (!ir_require_value(maker->types, interface->parameters[i].type, maker->location))
+    for (uint32_t i = 0; i < prototype->parameter_count; i++) {
+        if (!ir_require_value(maker->types, prototype->parameters[i].type, maker->location))
             return false;
-        signature->parameter_count += interface->parameters[i].type->leaf_count;
+        signature->parameter_count += prototype->parameters[i].type->leaf_count;
         if (signature->parameter_count > LIMIT_AGGREGATE_PARTS)
             return fail(maker->arena->context, maker->location,
                         "the arguments have more than the limit of %d parts", LIMIT_AGGREGATE_PARTS);
-        if (i < interface->fixed_count)
+        if (i < prototype->fixed_count)
             signature->fixed_count = signature->parameter_count;
     }
     ArgInfo *next = arena_allocate(maker->arena,
@@ -54,11 +57,11 @@ static bool make_signature(const SignatureMaker *maker, const IrInterface *inter
     if (!next)
         return false;
     signature->parameters = next;
-    for (uint32_t i = 0; i < interface->parameter_count; i++)
-        next = pass_leaves(maker, &interface->parameters[i], next);
+    for (uint32_t i = 0; i < prototype->parameter_count; i++)
+        next = pass_leaves(maker, &prototype->parameters[i], next);
     signature->results = next;
     pass_leaves(
-        maker, &(IrParameter){result, .passing = interface->result.passing & ~(uint32_t)PASS_BY_VALUE}, next);
+        maker, &(IrParameter){result, .passing = prototype->result.passing & ~(uint32_t)PASS_BY_VALUE}, next);
     signature->result_count = result->leaf_count;
     signature->result_size = result->size;
     signature->result_alignment = MAX(result->alignment, 1);
@@ -68,17 +71,17 @@ static bool make_signature(const SignatureMaker *maker, const IrInterface *inter
 bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, CallSignature *signature)
 {
     SignatureMaker maker = {&module->ir->types, arena, {module->ir_text, symbol->source_offset}};
-    if (!symbol->ir || !symbol->ir->interface->result.type ||
-        !make_signature(&maker, symbol->ir->interface, signature))
+    if (!symbol->ir || !symbol->ir->prototype->result.type ||
+        !make_signature(&maker, symbol->ir->prototype, signature))
         return false;
-    signature->has_variadic_block = symbol->ir->block_entry == symbol;
+    signature->has_variadic_block = symbol->ir->memory_entry == symbol;
     return true;
 }
 
 bool signature_of_call(Module *module, const IrValue *call, Arena *arena, CallSignature *signature)
 {
     SignatureMaker maker = {&module->ir->types, arena, ir_location(module->ir_text, call)};
-    return make_signature(&maker, call->interface, signature);
+    return make_signature(&maker, call->prototype, signature);
 }
 
 void translate_parameters(Translator *t)
@@ -88,7 +91,7 @@ void translate_parameters(Translator *t)
         return;
     t->entry = lower_parameters(&t->builder, &t->signature);
     const ArgInfo *next = t->signature.parameters;
-    for (uint32_t i = 0; i < symbol->ir->interface->parameter_count; i++) {
+    for (uint32_t i = 0; i < symbol->ir->prototype->parameter_count; i++) {
         const IrValue *argument = t->ir->arguments[i];
         Register *leaves = bind_value(t, argument);
         for (uint32_t leaf = 0; leaves && leaf < argument->type->leaf_count; leaf++)
@@ -105,24 +108,22 @@ void translate_return(Translator *t, const IrValue *terminator)
         lower_return(&t->builder, &t->signature, t->entry);
 }
 
-/* ---- Calls ---- */
-
 bool call_never_returns(const IrValue *call)
 {
     const IrValue *callee = call->operands[0];
-    return (attributes_of_call(call) & IR_NO_RETURN) ||
+    return (ir_call_attributes(call) & IR_NO_RETURN) ||
            (callee->opcode == IR_GLOBAL &&
             (text_is(callee->symbol->name, "llvm.trap") || text_is(callee->symbol->name, "llvm.ubsantrap")));
 }
 
-/* As in LLVM, what the callee declares holds for a call that has its type, and for no other. */
+/* As in LLVM, the callee's parameter attributes apply to a call only if the call has the callee's type. */
 static void inherit_attributes(const IrValue *call)
 {
-    const IrInterface *declared = declared_interface(call);
-    if (!declared || !ir_have_one_type(call->interface, declared))
+    const IrPrototype *declared = ir_callee_prototype(call);
+    if (!declared || !ir_same_function_type(call->prototype, declared))
         return;
     for (uint32_t i = 0; i < declared->fixed_count; i++) {
-        IrParameter *argument = &call->interface->parameters[i];
+        IrParameter *argument = &call->prototype->parameters[i];
         const IrParameter *parameter = &declared->parameters[i];
         argument->passing |= parameter->passing;
         argument->pointee = argument->pointee ? argument->pointee : parameter->pointee;
@@ -130,7 +131,7 @@ static void inherit_attributes(const IrValue *call)
     }
 }
 
-/* A BPF helper is called by its number. */
+/* A constant address becomes an immediate, for a target that calls its platform's routines by number. */
 static Operand callee_operand(Translator *t, const IrValue *callee)
 {
     int64_t number;
@@ -151,7 +152,7 @@ static bool is_in_tail_position(const IrValue *call)
         last = call->next;
     const IrValue *exit = last->next;
     return exit && exit->opcode == IR_RETURN &&
-           (!exit->operand_count || exit->operands[0] == last || exit->operands[0]->opcode == IR_UNDEFINED);
+           (!exit->operand_count || exit->operands[0] == last || exit->operands[0]->opcode == IR_UNDEF);
 }
 
 static void translate_tail_call(Translator *t, const IrValue *call, Operand callee, CallSignature *signature)
@@ -169,17 +170,20 @@ static void call_function(Translator *t, const IrValue *call, Register *results)
     if (!signature_of_call(t->module, call, t->scratch, &signature))
         return;
     ArgInfo *next = signature.parameters;
-    for (uint32_t i = 0; i < call->interface->parameter_count; i++) {
+    for (uint32_t i = 0; i < call->prototype->parameter_count; i++) {
         const Register *leaves = leaves_of(t, ir_argument(call, i));
         for (uint32_t leaf = 0; leaves && leaf < ir_argument(call, i)->type->leaf_count; leaf++)
             next++->reg = leaves[leaf];
     }
     Operand callee = callee_operand(t, call->operands[0]);
+    if (callee.kind == OPERAND_GLOBAL && callee.symbol->ir->is_dropped)
+        REFUSE(t, "@%.*s gets no code, since ir-opt inlines all of its calls; run that pass, or use -O0",
+               TEXT_FORMAT(callee.symbol->spelling));
     if (has_failed(t))
         return;
-    if (signature.is_variadic && declared_interface(call))
+    if (signature.is_variadic && ir_callee_prototype(call))
         callee.symbol = choose_variadic_entry(t->module, callee.symbol, &signature);
-    if (call->interface->attributes & IR_MUST_TAIL) {
+    if (call->prototype->attributes & IR_MUST_TAIL) {
         translate_tail_call(t, call, callee, &signature);
         return;
     }
@@ -192,12 +196,12 @@ void translate_call(Translator *t, const IrValue *call, Register *results)
 {
     const IrValue *callee = call->operands[0];
     inherit_attributes(call);
-    t->function->exposes_returns_twice |= (attributes_of_call(call) & IR_RETURNS_TWICE) != 0;
-    if (callee->opcode == IR_ASSEMBLY)
+    t->function->exposes_returns_twice |= (ir_call_attributes(call) & IR_RETURNS_TWICE) != 0;
+    if (callee->opcode == IR_INLINE_ASM)
         translate_assembly(t, call, results);
     else if (callee->opcode == IR_GLOBAL && text_starts_with(callee->symbol->name, "llvm."))
         translate_intrinsic(t, call, results);
-    else if ((call->interface->attributes & IR_NO_BUILTIN) || !expand_memory_comparison(t, call, results))
+    else if ((call->prototype->attributes & IR_NO_BUILTIN) || !expand_memory_comparison(t, call, results))
         call_function(t, call, results);
 }
 

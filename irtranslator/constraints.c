@@ -1,4 +1,5 @@
-/* Matches the constraints of inline assembly with the call's operands, and picks one of each one's codes. */
+/* Parses the constraints of inline assembly, pairs them with the call's operands, and chooses for each
+ * operand between an immediate, registers and memory. */
 #include "irtranslator/constraints.h"
 
 #include "mir/analysis/known_bits.h"
@@ -8,47 +9,55 @@
 static bool accept_prefix(Text *text, char prefix)
 {
     bool has = text->length && text->data[0] == prefix;
-    *text = text_drop(*text, has);
+    if (has)
+        *text = text_drop(*text, 1);
     return has;
 }
 
+/* constraint ::= [= | ~ | !] [*] [%] [&] codes. The % says that two operands commute, which is only a
+ * hint. */
 static Constraint read_constraint(Text text)
 {
-    Constraint constraint = {.spelling = text};
-    constraint.role = accept_prefix(&text, '=')   ? FOR_OUTPUT
-                      : accept_prefix(&text, '~') ? FOR_CLOBBER
-                      : accept_prefix(&text, '!') ? FOR_LABEL
-                                                  : FOR_INPUT;
+    Constraint constraint = {.spelling = text, .role = FOR_INPUT};
+    if (accept_prefix(&text, '='))
+        constraint.role = FOR_OUTPUT;
+    else if (accept_prefix(&text, '~'))
+        constraint.role = FOR_CLOBBER;
+    else if (accept_prefix(&text, '!'))
+        constraint.role = FOR_LABEL;
     constraint.is_indirect = accept_prefix(&text, '*');
     accept_prefix(&text, '%');
-    constraint.is_early = accept_prefix(&text, '&');
+    constraint.is_early_clobber = accept_prefix(&text, '&');
     constraint.codes = text;
     return constraint;
 }
 
-/* What the constraints so far have taken from the call. */
-typedef struct Taken {
+/* How many of the call's results, arguments and labels the constraints so far describe. */
+typedef struct ConsumedOperands {
     uint32_t results, arguments, labels;
-} Taken;
+} ConsumedOperands;
 
 static uint32_t indirect_label_count(const IrValue *call)
 {
-    return call->opcode == IR_CALL_BRANCH ? call->operand_count - call->interface->parameter_count - 2 : 0;
+    return call->opcode == IR_CALLBR ? call->operand_count - call->prototype->parameter_count - 2 : 0;
 }
 
-static void take_operand(Translator *t, const IrValue *call, Constraint *constraint, Taken *taken)
+static void take_operand(Translator *t, const IrValue *call, Constraint *constraint, ConsumedOperands *taken)
 {
     if (constraint->role == FOR_LABEL) {
         if (taken->labels < indirect_label_count(call))
-            constraint->argument = ir_argument(call, call->interface->parameter_count + 1 + taken->labels);
+            constraint->argument = ir_argument(call, call->prototype->parameter_count + 1 + taken->labels);
         taken->labels++;
     } else if (constraint->role == FOR_OUTPUT && !constraint->is_indirect) {
         constraint->leaf = taken->results++;
         if (constraint->leaf < call->type->leaf_count)
             constraint->type = call->type->leaves[constraint->leaf].type;
-    } else if (constraint->role != FOR_CLOBBER && taken->arguments++ < call->interface->parameter_count) {
-        const IrParameter *parameter = &call->interface->parameters[taken->arguments - 1];
-        constraint->argument = ir_argument(call, taken->arguments - 1);
+    } else if (constraint->role != FOR_CLOBBER) {
+        uint32_t index = taken->arguments++;
+        if (index >= call->prototype->parameter_count)
+            return;
+        const IrParameter *parameter = &call->prototype->parameters[index];
+        constraint->argument = ir_argument(call, index);
         constraint->type = constraint->is_indirect ? parameter->pointee : parameter->type;
         if (constraint->is_indirect && parameter->pointee && ir_is_sized(parameter->pointee) &&
             !ir_is_aggregate(parameter->pointee))
@@ -66,7 +75,7 @@ bool read_constraints(Translator *t, const IrValue *call, Constraints *constrain
 {
     Text rest = call->operands[0]->assembly->constraints;
     ARRAY(Constraint) list = {0};
-    Taken taken = {0};
+    ConsumedOperands taken = {0};
     while (rest.length) {
         Constraint constraint = read_constraint(text_split(&rest, ','));
         constraint.group = list.count;
@@ -82,19 +91,18 @@ bool read_constraints(Translator *t, const IrValue *call, Constraints *constrain
     *constraints = (Constraints){list.items, list.count};
     /* Before LLVM 15 labels had no constraints, and were passed as block addresses. */
     return check_count(t, "result", taken.results, call->type->leaf_count) &&
-           check_count(t, "argument", taken.arguments, call->interface->parameter_count) &&
+           check_count(t, "argument", taken.arguments, call->prototype->parameter_count) &&
            (!taken.labels || check_count(t, "label", taken.labels, indirect_label_count(call)));
 }
 
-/* ---- Immediates ---- */
-
-/* A number, or an address plus a number. */
+/* Tests whether the value is a number, or a symbol's address plus a number. The value is translated, so that
+ * the builder folds it, and the MIR is inspected. */
 static bool as_immediate(Translator *t, const IrValue *value, Operand *operand)
 {
-    if (value->type->kind < TYPE_INTEGER || value->type->kind >= TYPE_VECTOR)
+    if (!ir_is_scalar(value->type))
         return false;
     Register reg = register_of(t, value);
-    ARRAY_PUSH(t->scratch, t->perhaps_unused, reg);
+    ARRAY_PUSH(t->scratch, t->maybe_dead, reg);
     int64_t number;
     if (is_constant(t->function, reg, &number)) {
         *operand = immediate_operand(ir_is_boolean(value->type) ? number & 1 : number);
@@ -121,6 +129,8 @@ static bool as_immediate(Translator *t, const IrValue *value, Operand *operand)
     return true;
 }
 
+/* On every target 'n' admits a number, 's' a symbol, and 'i' and 'X' both. The target's own letters admit
+ * ranges of numbers. */
 static bool admits_immediate(const ConstraintLetters *letters, char letter, Operand operand)
 {
     bool is_number = operand.kind == OPERAND_IMMEDIATE;
@@ -135,15 +145,13 @@ static bool admits_immediate(const ConstraintLetters *letters, char letter, Oper
     return false;
 }
 
-/* ---- Choosing ---- */
-
 /* What the codes of one alternative allow. */
-typedef struct Options {
+typedef struct ConstraintOptions {
     bool has_immediate, has_memory;
     const RegisterLetter *letter;
     Register physical;
     Constraint *tied;
-} Options;
+} ConstraintOptions;
 
 static Register register_named(const Target *target, Text name)
 {
@@ -155,6 +163,8 @@ static Register register_named(const Target *target, Text name)
     return NO_REGISTER;
 }
 
+/* The register class that a letter names, or NULL. 'X' (anything) and 'p' (an address) take the target's
+ * first class. */
 static const RegisterLetter *register_letter(const Module *module, char letter)
 {
     const ConstraintLetters *letters = module->target->convention->letters;
@@ -167,9 +177,9 @@ static const RegisterLetter *register_letter(const Module *module, char letter)
     return NULL;
 }
 
-static Options read_options(Translator *t, Constraints all, Constraint *constraint, Text codes)
+static ConstraintOptions read_options(Translator *t, Constraints all, Constraint *constraint, Text codes)
 {
-    Options options = {0};
+    ConstraintOptions options = {0};
     bool is_value = constraint->role == FOR_INPUT && !constraint->is_indirect;
     bool is_constant = is_value && as_immediate(t, constraint->argument, &constraint->immediate);
     while (codes.length) {
@@ -196,12 +206,13 @@ static Options read_options(Translator *t, Constraints all, Constraint *constrai
 
 static bool fits_registers(const Constraint *constraint)
 {
-    return constraint->type && constraint->type->is_value && constraint->type->kind >= TYPE_INTEGER &&
+    return constraint->type && constraint->type->is_value && ir_is_data(constraint->type) &&
            !ir_is_aggregate(constraint->type);
 }
 
-/* An operand stays where it is, if it may: a constant in the text, and an indirect one in memory. */
-static bool choose_operand(Constraint *constraint, Options options)
+/* In order of preference: the registers of a tied output, an immediate, registers, memory. An indirect
+ * operand that may be in memory stays there. False if nothing fits. */
+static bool choose_operand(Constraint *constraint, ConstraintOptions options)
 {
     bool is_input = constraint->role == FOR_INPUT;
     Constraint *output = options.tied;
@@ -220,17 +231,19 @@ static bool choose_operand(Constraint *constraint, Options options)
     } else if (options.has_immediate) {
         constraint->kind = GROUP_IMMEDIATE;
     } else if ((options.letter || options.physical) && fits_registers(constraint) &&
-               !(options.has_memory && constraint->is_indirect && !constraint->is_named)) {
-        constraint->kind = is_input ? GROUP_USE : constraint->is_early ? GROUP_EARLY_DEF : GROUP_DEF;
+               !(options.has_memory && constraint->is_indirect && !constraint->is_matched)) {
+        GroupKind def = constraint->is_early_clobber ? GROUP_EARLY_DEF : GROUP_DEF;
+        constraint->kind = is_input ? GROUP_USE : def;
         constraint->physical = options.physical;
         constraint->letter = options.physical ? NULL : options.letter;
     } else {
         constraint->kind = GROUP_MEMORY;
-        return options.has_memory && (constraint->is_indirect || constraint->type->kind >= TYPE_INTEGER);
+        return options.has_memory && (constraint->is_indirect || ir_is_data(constraint->type));
     }
     return true;
 }
 
+/* A constraint with fewer alternatives than the others repeats its last. */
 static Text alternative_of(Text codes, uint32_t alternative)
 {
     Text chosen = text_split(&codes, '|');
@@ -245,12 +258,13 @@ static const Constraint *choose_alternative(Translator *t, Constraints all, uint
     for (Constraint *constraint = all.items; constraint < all.items + all.count; constraint++) {
         Constraint *output =
             read_options(t, all, constraint, alternative_of(constraint->codes, alternative)).tied;
-        constraint->is_named = false;
+        constraint->is_matched = false;
         if (output)
-            output->is_named = true;
+            output->is_matched = true;
     }
     for (Constraint *constraint = all.items; constraint < all.items + all.count; constraint++) {
-        Options options = read_options(t, all, constraint, alternative_of(constraint->codes, alternative));
+        ConstraintOptions options =
+            read_options(t, all, constraint, alternative_of(constraint->codes, alternative));
         constraint->is_tied_to = false;
         if (constraint->role == FOR_LABEL) {
             constraint->kind = GROUP_IMMEDIATE;

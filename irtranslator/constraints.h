@@ -1,4 +1,5 @@
-/* The constraint string of inline assembly, such as "=&r,=*m,ri,0,~{r1},!i". */
+/* The constraints of inline assembly, such as "=&r,=*m,ri,0,~{r1},!i". LangRef describes the syntax. Each
+ * constraint becomes one operand group of an INLINEASM; see mir/inline_assembly.h. */
 #ifndef IRTRANSLATOR_CONSTRAINTS_H
 #define IRTRANSLATOR_CONSTRAINTS_H
 
@@ -11,25 +12,27 @@ typedef struct Constraint {
     Text spelling;
     Text codes; /* What follows the prefix: letters, a {register} or a number, and | between alternatives. */
     ConstraintRole role;
-    bool is_early, is_indirect; /* & and *; the latter's argument is the address of the operand. */
-    bool is_tied_to;
-    bool is_named;           /* By a digit in another constraint, so it prefers a register to memory. */
+    bool is_early_clobber;   /* The prefix &. */
+    bool is_indirect;        /* The prefix *: the argument is the address of the operand. */
+    bool is_tied_to;         /* An input has been tied to this output. */
+    bool is_matched;         /* Another constraint gives this one's number, so this one prefers a register. */
     const IrValue *argument; /* NULL for a result or a clobber. */
     const IrType *type;      /* NULL for a clobber, a label, or an address without an elementtype. */
-    uint32_t group;
-    uint32_t leaf; /* Of a result, among those of the call. */
+    uint32_t group;          /* The position among the constraints. */
+    uint32_t leaf;           /* For a result: which leaf of the call's value it is. */
 
     /* Set by choose_operands. A group of registers has a `letter` or is `physical`. */
     GroupKind kind; /* GROUP_NONE for a clobber that names no register. */
     const RegisterLetter *letter;
     Register physical;
-    const struct Constraint *tied;
-    Operand immediate;
+    const struct Constraint *tied; /* The output whose registers this input shares, or NULL. */
+    Operand immediate;             /* The value of an immediate, or the offset of a memory operand. */
 
     /* Set as the instruction is built. */
-    Register *words;
-    Register source; /* What a physical register is set to, or the address of an operand in memory. */
-    uint32_t word_count, position;
+    Register *parts; /* The registers that hold the operand. */
+    Register source; /* The value for a physical register, or the address of a memory operand. */
+    uint32_t part_count;
+    uint32_t position; /* Of the group's first register among the instruction's operands. */
 } Constraint;
 
 typedef struct Constraints {
@@ -37,8 +40,11 @@ typedef struct Constraints {
     uint32_t count;
 } Constraints;
 
-/* Both refuse what does not fit the call or the target. */
+/* Parses the constraints, and pairs each with an argument, result or label of the call. False after an
+ * error. */
 bool read_constraints(Translator *t, const IrValue *call, Constraints *constraints);
+/* Chooses for each constraint between an immediate, registers and memory. False if the target can meet no
+ * alternative. */
 bool choose_operands(Translator *t, Constraints constraints);
 
 #endif

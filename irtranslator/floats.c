@@ -1,16 +1,11 @@
-/* Generic instructions on IR values. A low-level type has a size but no format, and the legalizer takes each
- * size for the IEEE format. So bfloat, which is the upper half of a float, is computed here in float, and
- * the formats of other machines are refused. */
+/* Builds generic instructions on IR values, with special care for floating-point formats. An LLT has a size
+ * but no format, and the legalizer takes each size for the IEEE format. So bfloat, which is the upper half of
+ * a float, is computed here in float, and x86_fp80 and ppc_fp128 are refused. */
 #include "irtranslator/translator.h"
 
-static bool has_format(const IrType *type, FloatFormat format)
+void check_float_format(Translator *t, const IrType *type, Opcode opcode)
 {
-    return ir_lane_type(type)->kind == TYPE_FLOAT && ir_lane_type(type)->number == format;
-}
-
-void check_format(Translator *t, const IrType *type, Opcode opcode)
-{
-    if (has_format(type, FLOAT_X87) || has_format(type, FLOAT_DOUBLE_DOUBLE))
+    if (has_float_format(type, FLOAT_X87) || has_float_format(type, FLOAT_DOUBLE_DOUBLE))
         REFUSE(t, "arithmetic on %s is not supported; use double or fp128", ir_type_name(t->types, type));
     else if (is_bfloat(type) && (!opcode_is(opcode, LANEWISE) || opcode == G_INTRINSIC_FPTRUNC_ROUND))
         REFUSE(t, "%.*s on bfloat is not supported; convert to float first",
@@ -31,15 +26,17 @@ static Register round_to_bfloat(Translator *t, Register value)
     Register *lanes = build_unmerge(b, type_element(type), value);
     if (!lanes)
         return NO_REGISTER;
-    const char *name = bits == 32 ? "__truncsfbf2" : bits == 64 ? "__truncdfbf2" : "__trunctfbf2";
+    static const char *const routines[] = {"__truncsfbf2", "__truncdfbf2", "__trunctfbf2"};
+    const char *name = routines[bits / 64]; /* From 32, 64 or 128 bits. */
     module_need_routine(t->module, name);
     for (uint32_t i = 0; i < type_lanes(type); i++)
         lanes[i] = build_library_call(t, name, s16, lanes[i]);
     return build_merge(b, type_with_element(type, s16), lanes, type_lanes(type));
 }
 
-/* Rounding twice must give what rounding once would. So the bits of an integer that a float cannot hold are
- * replaced by one, just above them, that says whether any was set. */
+/* An integer is converted to bfloat by way of float, and rounding twice must give what rounding once would.
+ * So the low bits that a float cannot hold are replaced by a sticky bit just above them, which is set if any
+ * of them was. */
 static Register round_to_odd(Builder *b, Register x, bool is_signed)
 {
     enum { KEPT_BITS = 22 };
@@ -67,8 +64,8 @@ static Register fuse_bfloats(Builder *b, const Register floats[3])
         b, binary(b, G_FADD, product, choose(b, compare_with(b, ICMP_EQ, magnitude, 0), addend, raised)));
 }
 
-static void build_results(Translator *t, InstrDesc desc, const Type *types, uint32_t count,
-                          Register *results)
+/* Builds an instruction with one or two results. */
+static void build_results(Translator *t, InstrDesc desc, const Type *types, uint32_t count, Register *results)
 {
     if (count == 1) {
         desc.type = types[0];
@@ -81,12 +78,14 @@ static void build_results(Translator *t, InstrDesc desc, const Type *types, uint
     results[1] = pair.second;
 }
 
+/* Extends bfloat sources to float, and rounds bfloat results back. An operation that only changes the sign
+ * bit needs neither. */
 static void build_floating(Translator *t, InstrDesc desc, const IrType *type, IrValue *const *sources,
                            Register *results)
 {
     bool only_sets_sign = desc.opcode == G_FNEG || desc.opcode == G_FABS || desc.opcode == G_FCOPYSIGN;
     for (uint32_t i = 0; i < desc.source_count; i++) {
-        check_format(t, sources[i]->type, desc.opcode);
+        check_float_format(t, sources[i]->type, desc.opcode);
         if (is_bfloat(sources[i]->type) && !only_sets_sign)
             desc.sources[i] = extend_bfloat(t, desc.sources[i]);
     }
@@ -96,7 +95,7 @@ static void build_floating(Translator *t, InstrDesc desc, const IrType *type, Ir
     Type types[2] = {0};
     for (uint32_t i = 0; i < type->leaf_count; i++) {
         const IrType *leaf = type->leaves[i].type;
-        check_format(t, leaf, desc.opcode);
+        check_float_format(t, leaf, desc.opcode);
         bool is_widened = is_bfloat(leaf) && !only_sets_sign;
         types[i] = is_widened ? type_with_element_bits(leaf->low, working_bits) : leaf->low;
     }

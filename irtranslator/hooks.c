@@ -1,15 +1,15 @@
-/* Calls of routines that attributes name: the hooks of instrumented functions, and trap functions. */
+/* Builds the calls that attributes ask for: instrumentation hooks, trap functions and __stack_chk_fail. */
 #include "irtranslator/translator.h"
 
 enum { MOST_HOOK_ARGUMENTS = 2 };
 
-/* The arguments travel as the module declares the routine. Without a declaration they travel as those of a
- * library call, which is how clang compiles a routine written in C. */
+/* The arguments are passed as the module declares the routine. Without a declaration they are passed as in a
+ * library call, which matches how clang compiles a routine written in C. */
 void build_hook_call(Translator *t, Text name, const Register *arguments, uint32_t count)
 {
     name = text_drop(name, text_starts_with(name, "\1")); /* LLVM's mark for "do not mangle". */
     Symbol *symbol = module_symbol_named(t->module, name);
-    const IrInterface *declared = symbol && symbol->ir ? symbol->ir->interface : NULL;
+    const IrPrototype *declared = symbol && symbol->ir ? symbol->ir->prototype : NULL;
     if (declared && declared->parameter_count != count)
         declared = NULL;
     ArgInfo parameters[MOST_HOOK_ARGUMENTS];
@@ -21,7 +21,7 @@ void build_hook_call(Translator *t, Text name, const Register *arguments, uint32
     CallSignature signature = {.parameters = parameters,
                                .parameter_count = count,
                                .fixed_count = count,
-                               .is_fast = !declared || (declared->attributes & IR_FAST_CALL)};
+                               .is_fast = !declared || (declared->attributes & IR_FASTCC)};
     Operand callee = symbol && symbol->ir
                          ? global_operand(symbol)
                          : text_operand(OPERAND_EXTERNAL, text_copy(&t->function->arena, name));

@@ -1,13 +1,6 @@
-/* Finds an intrinsic's row, checks the call against it, and hands it to the handler. An intrinsic without a
- * row is left to the target. */
+/* Finds an intrinsic's row, checks the call against the row's signature, and passes the call to the row's
+ * handler. An intrinsic without a row becomes a G_INTRINSIC, which the target may select. */
 #include "irtranslator/intrinsics.h"
-
-typedef struct Intrinsic {
-    Text name;
-    const char *signature;
-    IntrinsicHandler *handler;
-    unsigned detail;
-} Intrinsic;
 
 static Text name_of(const IntrinsicCall *c)
 {
@@ -19,14 +12,12 @@ void refuse_intrinsic(const IntrinsicCall *c, const char *complaint)
     REFUSE(c->t, "@%.*s %s", TEXT_FORMAT(name_of(c)), complaint);
 }
 
-/* ---- Those that leave no instruction of their own ---- */
-
 static void intrinsic_nothing(const IntrinsicCall *c)
 {
     (void)c;
 }
 
-static void intrinsic_argument(const IntrinsicCall *c)
+void intrinsic_argument(const IntrinsicCall *c)
 {
     const Register *leaves = leaves_of(c->t, c->arguments[c->detail]);
     if (leaves)
@@ -43,12 +34,13 @@ static void intrinsic_number(const IntrinsicCall *c)
     give_number(c, c->detail);
 }
 
-static void intrinsic_test_constant(const IntrinsicCall *c)
+static void intrinsic_is_constant(const IntrinsicCall *c)
 {
-    give_number(c, c->arguments[0]->opcode >= IR_INTEGER && c->arguments[0]->opcode <= IR_ZERO);
+    IrOpcode opcode = c->arguments[0]->opcode;
+    give_number(c, opcode == IR_INTEGER || opcode == IR_FLOAT || opcode == IR_ZERO);
 }
 
-/* The size is unknown, which is 0 for the least that it can be and -1 for the most. */
+/* The size is always reported as unknown: 0 if the call asks for a lower bound, and -1 for an upper bound. */
 static void intrinsic_object_size(const IntrinsicCall *c)
 {
     give_number(c, constant_argument(c, 1) ? 0 : -1);
@@ -56,8 +48,6 @@ static void intrinsic_object_size(const IntrinsicCall *c)
 
 static void intrinsic_unknown(const IntrinsicCall *c)
 {
-    static const Opcode opcodes[2][2] = {{G_INTRINSIC_W_SIDE_EFFECTS, G_INTRINSIC},
-                                         {G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, G_INTRINSIC_CONVERGENT}};
     Translator *t = c->t;
     const IrType *type = c->call->type;
     ARRAY(Operand) operands = {0};
@@ -72,8 +62,11 @@ static void intrinsic_unknown(const IntrinsicCall *c)
         for (uint32_t leaf = 0; leaves && leaf < argument->type->leaf_count; leaf++)
             ARRAY_PUSH(t->scratch, operands, register_operand(leaves[leaf], 0));
     }
-    uint32_t attributes = attributes_of_call(c->call);
-    Opcode opcode = opcodes[!!(attributes & IR_CONVERGENT)][(attributes & IR_NO_MEMORY) && type->leaf_count];
+    uint32_t attributes = ir_call_attributes(c->call);
+    bool is_pure = (attributes & IR_NO_MEMORY) && type->leaf_count;
+    Opcode opcode = is_pure ? G_INTRINSIC : G_INTRINSIC_W_SIDE_EFFECTS;
+    if (attributes & IR_CONVERGENT)
+        opcode = is_pure ? G_INTRINSIC_CONVERGENT : G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS;
     Instruction *instruction =
         build_instruction(&t->builder, opcode, (size_t)type->leaf_count + operands.count);
     for (uint32_t i = 0; i < type->leaf_count; i++)
@@ -81,8 +74,6 @@ static void intrinsic_unknown(const IntrinsicCall *c)
     for (uint32_t i = 0; i < operands.count; i++)
         add_operand(t->function, instruction, operands.items[i]);
 }
-
-/* ---- Names ---- */
 
 static const Intrinsic intrinsics[] = {
 #define INTRINSIC(name, signature, handler, detail) \
@@ -94,7 +85,8 @@ static const Intrinsic intrinsics[] = {
 static const Intrinsic unknown_intrinsic = {TEXT_INITIALIZER(""), NULL, intrinsic_unknown, 0};
 static const char constrained[] = "experimental.constrained.";
 
-/* The suffix for a type, such as i32 or sl_i8s, has a digit or an underscore; a further word has none. */
+/* Whether `name` is `stem`, perhaps with type suffixes. A type suffix, such as i32 or sl_i8s, has a digit or
+ * an underscore, whereas a further word of a longer name has neither. */
 static bool is_name_with_suffixes(Text name, Text stem)
 {
     if (name.length < stem.length || memcmp(name.data, stem.data, stem.length) != 0)
@@ -106,27 +98,29 @@ static bool is_name_with_suffixes(Text name, Text stem)
     return name.length == stem.length;
 }
 
-static const Intrinsic *row_named(Text name)
+static const Intrinsic *row_named(IntrinsicTable table, Text name)
 {
-    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
-        if (name.length && name.data[0] == intrinsics[i].name.data[0] &&
-            is_name_with_suffixes(name, intrinsics[i].name))
-            return &intrinsics[i];
+    for (const Intrinsic *row = table.items; row < table.items + table.count; row++)
+        if (name.length && name.data[0] == row->name.data[0] && is_name_with_suffixes(name, row->name))
+            return row;
     return NULL;
 }
 
-/* Older releases of LLVM call some intrinsics experimental. */
-static const Intrinsic *find_row(Text name)
+/* Older releases of LLVM call some intrinsics experimental. A constrained operation without a row of its own
+ * uses the plain operation's row. */
+static const Intrinsic *find_row(const Target *target, Text name)
 {
-    const Intrinsic *row = row_named(name);
+    const IntrinsicTable shared = TABLE_OF(intrinsics);
+    const Intrinsic *row = row_named(shared, name);
     const char *prefix = text_starts_with(name, constrained) ? constrained : "experimental.";
     if (!row && text_starts_with(name, prefix))
-        row = row_named(text_drop(name, strlen(prefix)));
+        row = row_named(shared, text_drop(name, strlen(prefix)));
+    if (!row && target->intrinsics)
+        row = row_named(*target->intrinsics, name);
     return row ? row : &unknown_intrinsic;
 }
 
-/* ---- Signatures ---- */
-
+/* Whether the type is of the kind that a letter of a signature asks for, regardless of the type T. */
 static bool fits_own_letter(char letter, const IrType *type)
 {
     IrTypeKind lanes = ir_lane_type(type)->kind;
@@ -156,6 +150,7 @@ static bool stands_for_t(char letter)
     return letter == 'i' || letter == 'f' || letter == 'a' || (letter >= 'A' && letter <= 'Z');
 }
 
+/* `fixed` is the type T of the signature. */
 static bool fits_letter(char letter, const IrType *type, const IrType *fixed)
 {
     if (!fits_own_letter(letter, type))
@@ -187,13 +182,13 @@ static bool fits_signature(const IntrinsicCall *c, const char *signature)
 
 void translate_intrinsic(Translator *t, const IrValue *call, Register *results)
 {
-    IntrinsicCall c = {t, call, call->operands + 1, call->interface->parameter_count, 0, results};
+    IntrinsicCall c = {t, call, call->operands + 1, call->prototype->parameter_count, 0, results};
     Text name = text_drop(name_of(&c), strlen("llvm."));
     IrGlobal *callee = call->operands[0]->symbol->ir;
     if (!callee->intrinsic)
-        callee->intrinsic = find_row(name);
+        callee->intrinsic = find_row(t->module->target, name);
     const Intrinsic *row = callee->intrinsic;
-    /* The rounding mode and exception behaviour of a constrained operation that has no strict opcode. */
+    /* A constrained operation that uses the plain row drops its rounding mode and exception behaviour. */
     if (row->signature && text_starts_with(name, constrained) && !text_starts_with(row->name, constrained))
         while (c.argument_count && c.arguments[c.argument_count - 1]->opcode == IR_METADATA)
             c.argument_count--;

@@ -1,4 +1,5 @@
-/* The handlers that intrinsics.def names. Each gets a call that fits the signature in its row. */
+/* The handlers of intrinsics. intrinsics.def has a row for each intrinsic of all targets, and a target may
+ * bring rows of its own. A handler gets only calls that fit the signature in its row. */
 #ifndef IRTRANSLATOR_INTRINSICS_H
 #define IRTRANSLATOR_INTRINSICS_H
 
@@ -15,25 +16,40 @@ typedef struct IntrinsicCall {
 
 typedef void IntrinsicHandler(const IntrinsicCall *c);
 
+/* A row; intrinsics.def explains the fields. */
+typedef struct Intrinsic {
+    Text name;
+    const char *signature;
+    IntrinsicHandler *handler;
+    unsigned detail;
+} Intrinsic;
+
+typedef struct IntrinsicTable {
+    const Intrinsic *items;
+    uint32_t count;
+} IntrinsicTable;
+
+/* The result is the argument whose position is the detail. */
+IntrinsicHandler intrinsic_argument;
+
 /* intrinsics_arithmetic.c */
 IntrinsicHandler intrinsic_generic, intrinsic_three_way, intrinsic_byte_swap, intrinsic_count_zeros,
     intrinsic_fixed_point, intrinsic_pointer_mask, intrinsic_multiply_add, intrinsic_convert_float,
-    intrinsic_compare_floats, intrinsic_compare_integers, intrinsic_reduce, intrinsic_reduce_in_order,
-    intrinsic_compress, intrinsic_subvector, intrinsic_reverse, intrinsic_interleave, intrinsic_deinterleave,
-    intrinsic_step_vector, intrinsic_splice, intrinsic_active_lanes, intrinsic_multiply_bits;
+    intrinsic_compare_floats, intrinsic_reduce, intrinsic_reduce_in_order, intrinsic_compress,
+    intrinsic_subvector, intrinsic_reverse, intrinsic_interleave, intrinsic_deinterleave,
+    intrinsic_step_vector, intrinsic_splice, intrinsic_active_lanes, intrinsic_carryless_multiply;
 
 /* intrinsics_memory.c */
 IntrinsicHandler intrinsic_statement, intrinsic_bulk_memory, intrinsic_prefetch, intrinsic_lifetime,
-    intrinsic_start_arguments, intrinsic_copy_arguments, intrinsic_protect_stack, intrinsic_escape_locals,
-    intrinsic_walk_frames, intrinsic_access_element, intrinsic_load_relative, intrinsic_set_inline,
-    intrinsic_trap;
+    intrinsic_va_start, intrinsic_va_copy, intrinsic_stackprotector, intrinsic_localescape,
+    intrinsic_frame_or_return_address, intrinsic_load_relative, intrinsic_memset_inline, intrinsic_trap;
 
-/* intrinsics_masked.c. The detail says where the lanes are: side by side, at an address each, or side by side
- * without those that are off. */
-enum { LANES_IN_ORDER, LANES_SCATTERED, LANES_PACKED };
+/* intrinsics_masked.c. The detail says where the lanes are in memory: side by side, each at its own address,
+ * or side by side without the disabled lanes. */
+enum { LANES_CONTIGUOUS, LANES_SCATTERED, LANES_COMPRESSED };
 IntrinsicHandler intrinsic_masked_load, intrinsic_masked_store;
 
-/* The argument is an integer constant; this is its value, without a sign. */
+/* The value of an argument that the signature requires to be a constant, zero-extended. */
 static inline uint64_t constant_argument(const IntrinsicCall *c, uint32_t index)
 {
     return wide_word(c->arguments[index]->bits, 0);

@@ -1,21 +1,23 @@
-/* The intrinsics that compute on integers, floats and vectors. */
+/* The handlers of the intrinsics that compute on integers, floats and vectors. */
 #include "irtranslator/intrinsics.h"
 
-enum { WIDEST_CARRYLESS_PRODUCT = 1024 }; /* Its code grows with the square of this. */
+enum { WIDEST_CARRYLESS_PRODUCT = 1024 }; /* The expansion is quadratic in the width. */
 
-/* The first arguments are the sources of the opcode. */
+/* Builds one generic instruction, whose register sources are the first arguments of the call. */
 static void build_opcode(const IntrinsicCall *c, Opcode opcode, int64_t immediate)
 {
     const GenericSignature *signature = generic_signature(opcode);
     InstrDesc desc = {.opcode = opcode, .flags = c->call->flags, .immediate = immediate};
     for (uint32_t i = signature->def_count; i < signature->slot_count; i++)
-        desc.source_count += signature->slots[i] <= SLOT_T2;
+        if (signature->slots[i] <= SLOT_T2)
+            desc.source_count++;
     if (opcode_is(opcode, EFFECTS) &&
         text_is(c->arguments[c->argument_count - 1]->text, "!\"fpexcept.ignore\""))
         desc.flags |= FLAG_NOFPEXCEPT;
     build_generic(c->t, desc, c->call->type, c->arguments, c->results);
 }
 
+/* The detail is the opcode. If that takes an immediate, the last argument supplies it. */
 void intrinsic_generic(const IntrinsicCall *c)
 {
     const GenericSignature *signature = generic_signature(c->detail);
@@ -35,8 +37,6 @@ static uint32_t result_bits(const IntrinsicCall *c)
 {
     return type_element_bits(c->call->type->low);
 }
-
-/* ---- Integers ---- */
 
 void intrinsic_three_way(const IntrinsicCall *c)
 {
@@ -65,18 +65,8 @@ void intrinsic_count_zeros(const IntrinsicCall *c)
     build_opcode(c, constant_argument(c, 1) ? if_never_zero : c->detail, 0);
 }
 
-void intrinsic_compare_integers(const IntrinsicCall *c)
-{
-    uint64_t condition = constant_argument(c, 0);
-    InstrDesc desc = {.opcode = G_ICMP, .immediate = (int64_t)condition, .source_count = 2};
-    if (condition >= ICMP_EQ && condition <= ICMP_SLE)
-        build_generic(c->t, desc, c->call->type, c->arguments + 1, c->results);
-    else
-        refuse_intrinsic(c, "needs the number of an integer predicate");
-}
-
-/* A product without carries: the exclusive or of x << i for each bit i of y. */
-void intrinsic_multiply_bits(const IntrinsicCall *c)
+/* clmul(x, y) is the exclusive or of x << i over the set bits i of y. */
+void intrinsic_carryless_multiply(const IntrinsicCall *c)
 {
     Builder *b = &c->t->builder;
     Register x = register_of(c->t, c->arguments[0]), y = register_of(c->t, c->arguments[1]);
@@ -90,10 +80,8 @@ void intrinsic_multiply_bits(const IntrinsicCall *c)
     *c->results = emit(b, product);
 }
 
-/* ---- Floating point ---- */
-
-/* Without hardware for it, fusing would only be slower. The result of the call holds the product meanwhile.
- */
+/* llvm.fmuladd may be fused or not, and in software fusing is slower. The call's result register holds the
+ * product at first, and a copy of the call stands for it as an operand of the sum. */
 void intrinsic_multiply_add(const IntrinsicCall *c)
 {
     IrValue product = *c->call;
@@ -137,14 +125,12 @@ void intrinsic_compare_floats(const IntrinsicCall *c)
         refuse_intrinsic(c, "needs a predicate such as olt");
 }
 
-/* ---- Vectors ---- */
-
 static uint32_t lanes_at(const IntrinsicCall *c, uint32_t index)
 {
     return (uint32_t)c->arguments[index]->type->number;
 }
 
-/* Lane by lane, from `start` if there is one. */
+/* Reduces the lanes in order, starting from `start` unless that is NO_REGISTER. */
 static void reduce_bfloats(const IntrinsicCall *c, Register start)
 {
     const IrValue *vector = c->arguments[c->argument_count - 1];
@@ -164,6 +150,7 @@ void intrinsic_reduce(const IntrinsicCall *c)
         intrinsic_generic(c);
 }
 
+/* With the flag reassoc the lanes may be reduced in any order, and the start value is applied last. */
 void intrinsic_reduce_in_order(const IntrinsicCall *c)
 {
     bool adds = c->detail == G_VECREDUCE_SEQ_FADD;
@@ -203,7 +190,7 @@ void intrinsic_subvector(const IntrinsicCall *c)
         first + part->number > whole->number) {
         refuse_intrinsic(c, "needs a part that lies within the vector, at a multiple of its length");
     } else if (part == whole) {
-        *c->results = register_of(c->t, c->arguments[inserts]);
+        *c->results = register_of(c->t, c->arguments[inserts ? 1 : 0]);
     } else if (part->number > 1) {
         intrinsic_generic(c);
     } else {
@@ -215,7 +202,8 @@ void intrinsic_subvector(const IntrinsicCall *c)
     }
 }
 
-/* Lane i of the result is lane `start + i / 2 * step + i % 2 * odd_step` of the first and last argument. */
+/* Builds a shuffle of the first and the last argument, whose mask is `start + i / 2 * step + i % 2 *
+ * odd_step` for lane i. */
 static Register permute(const IntrinsicCall *c, const IrType *type, int32_t start, int32_t step,
                         int32_t odd_step)
 {
@@ -253,7 +241,7 @@ void intrinsic_deinterleave(const IntrinsicCall *c)
         c->results[i] = permute(c, c->call->type->fields[i], i, 4, 2);
 }
 
-/* The detail says that the offset counts from the end, as a negative one does. */
+/* If the detail is 1 or the offset is negative, the offset counts from the end of the first vector. */
 void intrinsic_splice(const IntrinsicCall *c)
 {
     int64_t offset, count = lanes_at(c, 0);

@@ -1,5 +1,5 @@
-/* Masked loads and stores: a branch around the access of each lane, since a lane that is off must not touch
- * memory. */
+/* Scalarizes masked loads and stores, gathers and scatters, like LLVM's ScalarizeMaskedMemIntrin. Each lane's
+ * access gets a branch around it, since a disabled lane must not touch memory. */
 #include "irtranslator/intrinsics.h"
 #include "mir/analysis/known_bits.h"
 
@@ -17,7 +17,7 @@ static Register access_lane(const MaskedAccess *m, Register address, Register va
     return value;
 }
 
-/* `value` is what is stored, or what a load gives if the lane is off. */
+/* `value` is the lane to store, or for a load the result if the lane is disabled. */
 static Register access_lane_if(const MaskedAccess *m, Register is_on, Register address, Register value)
 {
     Builder *b = m->builder;
@@ -43,22 +43,25 @@ static Register *lanes_of(Translator *t, const IrValue *vector)
     return build_unmerge(&t->builder, type_element(vector->type->low), register_of(t, vector));
 }
 
-/* A load takes the address, the mask and the value, and a store the value, the address and the mask. Before
- * LLVM 22 the alignment followed the address. */
+/* Since LLVM 22 the alignment is an attribute of the address, and no argument:
+ *   load(address, [alignment,] mask, values of the disabled lanes)
+ *   store(values, address, [alignment,] mask) */
 static void translate_masked(const IntrinsicCall *c, bool is_store)
 {
     Translator *t = c->t;
     Builder *b = &t->builder;
-    uint32_t last = c->argument_count - 1;
-    const IrValue *address = c->arguments[is_store], *mask = c->arguments[is_store ? last : last - 1];
-    const IrValue *vector = c->arguments[is_store ? 0 : last], *stated = c->arguments[is_store + 1];
+    uint32_t last = c->argument_count - 1, address_position = is_store ? 1 : 0;
+    bool has_alignment_argument = c->argument_count == 4;
+    const IrValue *address = c->arguments[address_position], *stated = c->arguments[address_position + 1];
+    const IrValue *vector = c->arguments[is_store ? 0 : last],
+                  *mask = c->arguments[is_store ? last : last - 1];
     const IrType *type = vector->type;
     bool is_scattered = c->detail == LANES_SCATTERED;
     if (last > 3 || type->kind != TYPE_VECTOR || (!is_store && type != c->call->type) ||
         !ir_same_shape(mask->type, type) || !ir_is_boolean(mask->type->element) ||
         ir_lane_type(address->type)->kind != TYPE_POINTER ||
         (is_scattered ? !ir_same_shape(address->type, type) : address->type->kind != TYPE_POINTER) ||
-        (last == 3 && stated->opcode != IR_INTEGER)) {
+        (has_alignment_argument && stated->opcode != IR_INTEGER)) {
         refuse_intrinsic(c, "is called with the wrong types");
         return;
     }
@@ -68,8 +71,9 @@ static void translate_masked(const IntrinsicCall *c, bool is_store)
         refuse_intrinsic(c, "needs lanes of whole bytes");
         return;
     }
-    uint64_t alignment =
-        last == 3 ? wide_word(stated->bits, 0) : c->call->interface->parameters[is_store].alignment;
+    uint64_t alignment = has_alignment_argument ? wide_word(stated->bits, 0)
+                                                : c->call->prototype->parameters[address_position].alignment;
+    /* A lane is aligned to the lowest set bit of the vector's alignment and of the distance between lanes. */
     alignment = MAX(alignment, 1) | (is_scattered ? 0 : size);
     MaskedAccess m = {b, is_store, mem_operand_make(0, lane, alignment & (0 - alignment))};
     m.access.address_space = (uint32_t)ir_lane_type(address->type)->number;
@@ -82,11 +86,11 @@ static void translate_masked(const IntrinsicCall *c, bool is_store)
     Register next = addresses[0];
     Type offset = index_type(t, type_of(b, next));
     for (uint32_t i = 0; i < type->number; i++) {
-        Register at = is_scattered                ? addresses[i]
-                      : c->detail == LANES_PACKED ? next
-                                                  : build_offset(b, next, (int64_t)(i * size));
+        Register at = is_scattered ? addresses[i] : next;
+        if (c->detail == LANES_CONTIGUOUS)
+            at = build_offset(b, next, (int64_t)(i * size));
         results[i] = access_lane_if(&m, is_on[i], at, values[i]);
-        if (c->detail == LANES_PACKED && i + 1 < type->number)
+        if (c->detail == LANES_COMPRESSED && i + 1 < type->number)
             next = build_binary(
                 b, G_PTR_ADD, next,
                 choose(b, is_on[i], constant(b, offset, (int64_t)size), constant(b, offset, 0)), 0);

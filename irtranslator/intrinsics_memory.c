@@ -1,10 +1,11 @@
-/* The intrinsics that touch memory, the stack or the state of the machine. */
+/* The handlers of the intrinsics that touch memory, the stack or the state of the machine. */
 #include "irtranslator/intrinsics.h"
 #include "mir/analysis/known_bits.h"
 
-/* Casts between the pointer and its alloca that a lifetime marker is traced through. */
-enum { LONGEST_TRAIL = 8 };
-enum { MOST_UNROLLED_STORES = 32 };
+enum {
+    LONGEST_CAST_CHAIN = 8,    /* Front ends put only one or two casts between a marker and its alloca. */
+    MOST_UNROLLED_STORES = 32, /* Beyond this, llvm.memset.inline is a loop, to keep the code small. */
+};
 
 static Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands,
                                         uint32_t count)
@@ -19,7 +20,7 @@ static Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, c
     return instruction;
 }
 
-/* Each argument is an operand, and so is a convergence token. */
+/* Builds the opcode in the detail, with an operand for each argument and for a convergence token. */
 static Instruction *build_statement(const IntrinsicCall *c)
 {
     const GenericSignature *signature = generic_signature(c->detail);
@@ -47,10 +48,11 @@ void intrinsic_statement(const IntrinsicCall *c)
     build_statement(c);
 }
 
-/* The function that "trap-func-name" names takes the argument of llvm.ubsantrap. */
+/* If the call, the callee or the function has "trap-func-name", that routine is called instead, with the
+ * argument of llvm.ubsantrap. */
 void intrinsic_trap(const IntrinsicCall *c)
 {
-    const IrAttribute *lists[] = {c->call->interface->attribute_list,
+    const IrAttribute *lists[] = {c->call->prototype->attribute_list,
                                   c->call->operands[0]->symbol->ir->attribute_list,
                                   c->t->function->symbol->ir->attribute_list};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -64,18 +66,16 @@ void intrinsic_trap(const IntrinsicCall *c)
     build_statement(c);
 }
 
-/* ---- Memory ---- */
-
 static MemOperand argument_access(const IntrinsicCall *c, uint32_t index, unsigned flags, Type type)
 {
-    uint64_t alignment = c->call->interface->parameters[index].alignment;
-    return access_through(c->t, c->arguments[index], flags, type, MAX(alignment, 1));
+    uint64_t alignment = c->call->prototype->parameters[index].alignment;
+    return mem_operand_for(c->t, c->arguments[index], flags, type, MAX(alignment, 1));
 }
 
 static MemOperand pointer_access(const IntrinsicCall *c, uint32_t index, unsigned flags)
 {
     Type pointer = module_pointer_type(c->t->module);
-    return access_through(c->t, c->arguments[index], flags, pointer, type_bytes(pointer));
+    return mem_operand_for(c->t, c->arguments[index], flags, pointer, type_bytes(pointer));
 }
 
 void intrinsic_prefetch(const IntrinsicCall *c)
@@ -84,7 +84,7 @@ void intrinsic_prefetch(const IntrinsicCall *c)
     instruction_set_mem_operand(c->t->function, build_statement(c), access);
 }
 
-/* An entry of a table whose entries are 32-bit distances from its start. */
+/* load.relative(table, offset) = table + the i32 at table + offset */
 void intrinsic_load_relative(const IntrinsicCall *c)
 {
     Builder *b = &c->t->builder;
@@ -100,6 +100,7 @@ void intrinsic_load_relative(const IntrinsicCall *c)
     *c->results = build_binary(b, G_PTR_ADD, table, resize(b, G_SEXT, offset, distance), 0);
 }
 
+/* memcpy, memmove and memset. The last operand says whether a library call may be a tail call. */
 void intrinsic_bulk_memory(const IntrinsicCall *c)
 {
     Translator *t = c->t;
@@ -108,7 +109,7 @@ void intrinsic_bulk_memory(const IntrinsicCall *c)
         operands[i] = register_operand(register_of(t, c->arguments[i]), 0);
     operands[2].reg =
         build_resize(&t->builder, G_ZEXT, index_type(t, c->arguments[0]->type->low), operands[2].reg);
-    operands[3] = immediate_operand(!!(c->call->interface->attributes & IR_TAIL_CALL));
+    operands[3] = immediate_operand(!!(c->call->prototype->attributes & IR_TAIL_CALL));
 
     unsigned flags = constant_argument(c, 3) ? ACCESS_VOLATILE : 0;
     MemOperand store = argument_access(c, 0, flags | ACCESS_STORE, s8);
@@ -139,9 +140,9 @@ static void fill_in_loop(Builder *b, Register address, Register start, Register 
     builder_move(b, done, NULL);
 }
 
-/* MIR has no G_MEMSET that must not become a call, so the stores are built here: whole words as far as the
- * alignment allows, then bytes. A target without a library expands every G_MEMSET anyway. */
-void intrinsic_set_inline(const IntrinsicCall *c)
+/* MIR has no G_MEMSET that must not become a call, so the stores are built here: as wide as the alignment
+ * allows, and then bytes. A target without a library expands every G_MEMSET anyway. */
+void intrinsic_memset_inline(const IntrinsicCall *c)
 {
     Translator *t = c->t;
     Builder *b = &t->builder;
@@ -153,7 +154,7 @@ void intrinsic_set_inline(const IntrinsicCall *c)
     Type offsets = index_type(t, type_of(b, address));
     Register length = build_resize(b, G_ZEXT, offsets, register_of(t, c->arguments[2]));
     unsigned flags = constant_argument(c, 3) ? ACCESS_VOLATILE : 0;
-    uint64_t width = MIN(MAX(c->call->interface->parameters[0].alignment, 1),
+    uint64_t width = MIN(MAX(c->call->prototype->parameters[0].alignment, 1),
                          (uint64_t)1 << floor_log2(type_bytes(offsets)));
     Value repeated = resize(b, G_ZEXT, scalar_type(8 * width), byte);
     for (uint64_t done = 1; done < width; done *= 2)
@@ -177,45 +178,11 @@ void intrinsic_set_inline(const IntrinsicCall *c)
         fill_in_loop(b, address, middle, length, byte, flags);
 }
 
-/* After the base come: volatile, ordering, scope, the logarithm of the alignment, inbounds, and the indices.
- */
-void intrinsic_access_element(const IntrinsicCall *c)
-{
-    Translator *t = c->t;
-    uint32_t base = c->detail == G_STORE, first_index = base + 6;
-    IrValue element = {.opcode = IR_ELEMENT_POINTER, .operand_count = c->argument_count - first_index + 1};
-    element.pointee = c->call->interface->parameters[base].pointee;
-    element.operands = arena_duplicate(t->scratch, (const void *)&c->arguments[first_index - 1],
-                                       element.operand_count * sizeof(IrValue *));
-    uint64_t ordering = constant_argument(c, base + 2), alignment_log2 = constant_argument(c, base + 4);
-    if (!element.operands || !element.pointee || alignment_log2 > 32 || ordering > ORDERING_SEQUENTIAL ||
-        ordering == ORDERING_ACQUIRE - 1) {
-        refuse_intrinsic(c, "needs an elementtype, an ordering and an alignment");
-        return;
-    }
-    element.operands[0] = c->arguments[base];
-    if (!ir_check_value(t->types, &element, ir_location(t->ir->source, c->call)) ||
-        element.type->kind != TYPE_POINTER) {
-        refuse_intrinsic(c, "takes no vectors");
-        return;
-    }
-    Register address = translate_element_pointer(t, &element);
-    MemOperand access = mem_operand_make(constant_argument(c, base + 1) ? ACCESS_VOLATILE : 0, NO_TYPE,
-                                         (uint64_t)1 << alignment_log2);
-    access.ordering = (uint8_t)ordering;
-    if (c->detail == G_STORE)
-        build_value_store(t, c->arguments[0], address, access);
-    else
-        build_value_load(t, c->call->type, address, access, c->results);
-}
-
-/* ---- The stack ---- */
-
-/* Typed pointers reach a marker through a cast or a getelementptr. */
+/* In IR with typed pointers, an alloca reaches a marker through a cast or a getelementptr. */
 static const IrValue *underlying_object(const IrValue *pointer)
 {
     for (unsigned i = 0;
-         i < LONGEST_TRAIL && (pointer->opcode == IR_CAST || pointer->opcode == IR_ELEMENT_POINTER); i++)
+         i < LONGEST_CAST_CHAIN && (pointer->opcode == IR_CAST || pointer->opcode == IR_GETELEMENTPTR); i++)
         pointer = pointer->operands[0];
     return pointer;
 }
@@ -225,18 +192,19 @@ static Operand stack_operand(const Translator *t, const IrValue *alloca)
     return index_operand(OPERAND_STACK, t->bindings[alloca->id].frame_object);
 }
 
-/* Before LLVM 22 a size preceded the pointer. */
+/* The markers serve only stack coloring, which at -O0 runs only for a small stack. The pointer is the last
+ * argument, since before LLVM 22 a size preceded it. */
 void intrinsic_lifetime(const IntrinsicCall *c)
 {
     const IrValue *object = underlying_object(c->arguments[c->argument_count - 1]);
     if (!ir_is_static_alloca(object))
-        c->t->has_stray_lifetime |=
+        c->t->has_untraced_lifetime |=
             object->opcode != IR_ALLOCA && object->opcode != IR_ARGUMENT && !object->is_constant;
     else if (c->t->module->optimization_level > 0 || c->t->module->target->has_small_stack)
         build_with_operands(c, c->detail, (Operand[]){stack_operand(c->t, object)}, 1);
 }
 
-void intrinsic_start_arguments(const IntrinsicCall *c)
+void intrinsic_va_start(const IntrinsicCall *c)
 {
     Translator *t = c->t;
     if (!t->entry.variadic_area) {
@@ -251,7 +219,7 @@ void intrinsic_start_arguments(const IntrinsicCall *c)
 }
 
 /* A va_list is one pointer. */
-void intrinsic_copy_arguments(const IntrinsicCall *c)
+void intrinsic_va_copy(const IntrinsicCall *c)
 {
     Builder *b = &c->t->builder;
     MemOperand source = pointer_access(c, 1, 0);
@@ -259,13 +227,13 @@ void intrinsic_copy_arguments(const IntrinsicCall *c)
     build_store(b, list, register_of(c->t, c->arguments[0]), pointer_access(c, 0, 0));
 }
 
-void intrinsic_protect_stack(const IntrinsicCall *c)
+void intrinsic_stackprotector(const IntrinsicCall *c)
 {
     build_value_store(c->t, c->arguments[0], register_of(c->t, c->arguments[1]),
                       pointer_access(c, 1, ACCESS_VOLATILE));
 }
 
-void intrinsic_escape_locals(const IntrinsicCall *c)
+void intrinsic_localescape(const IntrinsicCall *c)
 {
     for (uint32_t i = 0; i < c->argument_count; i++) {
         const IrValue *object = underlying_object(c->arguments[i]);
@@ -279,7 +247,7 @@ void intrinsic_escape_locals(const IntrinsicCall *c)
 }
 
 /* The detail is 1 for the frame address and 0 for the return address. */
-void intrinsic_walk_frames(const IntrinsicCall *c)
+void intrinsic_frame_or_return_address(const IntrinsicCall *c)
 {
     Function *function = c->t->function;
     int64_t depth = (int64_t)constant_argument(c, 0);

@@ -1,7 +1,9 @@
-/* The translation of one function: its blocks, the walk over their instructions, and the PHIs. */
+/* The driver of the IR translator, like LLVM's IRTranslator: creates the blocks, translates each instruction,
+ * and completes the PHIs. It needs checked IR, and leaves generic MIR in SSA form in which only the calls and
+ * returns are specific to the target. */
 #include "irtranslator/irtranslator.h"
 
-#include "ir/optimizer/optimize.h"
+#include "ir/optimizer/passes.h"
 #include "ir/reader/read.h"
 #include "irtranslator/translator.h"
 
@@ -20,7 +22,7 @@ bool ir_prepare_translation(Module *module)
     return !module->context->failed;
 }
 
-/* The layout is that of the IR. */
+/* The MIR blocks keep the order of the IR. */
 static void create_blocks(Translator *t)
 {
     for (uint32_t i = 0; i < t->ir->blocks.count; i++) {
@@ -28,13 +30,14 @@ static void create_blocks(Translator *t)
         if (!source->is_reachable && !source->is_address_taken)
             continue;
         Block *block = t->blocks[i].block = block_create(t->function, NULL);
-        block->ir_name = ir_reference(t->ir, &source->label);
+        block->ir_name = ir_name_in_mir(t->ir, &source->label);
         block->is_ir_address_taken = source->is_address_taken;
         block->is_landing_pad = source->is_landing_pad && source->is_reachable;
     }
 }
 
-/* Neither target has registers in which an unwinder could hand over the exception. */
+/* No calling convention names registers in which an unwinder hands over the exception, so the result is
+ * undefined. */
 static void translate_landing_pad(Translator *t, const IrValue *pad, Register *results)
 {
     build_label(t);
@@ -50,7 +53,7 @@ static void enter_function(Translator *t)
     call_instrumentation_hook(t, "instrument-function-entry");
 }
 
-/* Precedes a return, or the musttail call that stands for one. */
+/* Builds the code that precedes a return or a musttail call. */
 static void leave_function(Translator *t, const IrValue *exit)
 {
     t->builder.origin = exit->origin;
@@ -63,10 +66,10 @@ static void leave_function(Translator *t, const IrValue *exit)
 static bool leaves_function(const IrValue *instruction)
 {
     return instruction->opcode == IR_RETURN ||
-           (instruction->opcode == IR_CALL && (instruction->interface->attributes & IR_MUST_TAIL));
+           (instruction->opcode == IR_CALL && (instruction->prototype->attributes & IR_MUST_TAIL));
 }
 
-/* The flag keeps the passes after selection from merging the call with an equal call. */
+/* Flags the calls after `before_call`, so that tail merging keeps each apart from equal calls. */
 static void forbid_merging(Translator *t, const Instruction *before_call)
 {
     for (Instruction *at = t->builder.block->last; at && at != before_call; at = at->previous)
@@ -76,9 +79,10 @@ static void forbid_merging(Translator *t, const Instruction *before_call)
 
 static void translate_instruction(Translator *t, const IrValue *instruction)
 {
-    if (t->protector.guard && ir_is_static_alloca(instruction)) /* set_stack_guard has placed it. */
+    if (t->protector.guard &&
+        ir_is_static_alloca(instruction)) /* set_stack_guard has translated the allocas. */
         return;
-    if (ir_is_call(instruction))
+    if (ir_is(instruction, IR_CALLS))
         check_call_attributes(t, instruction);
     t->builder.origin = instruction->origin;
     builder_forget_terms(&t->builder);
@@ -89,22 +93,22 @@ static void translate_instruction(Translator *t, const IrValue *instruction)
     Register *results = bind_value(t, instruction);
     if (!results)
         return;
-    if (instruction->opcode <= IR_FREEZE) {
+    if (ir_is(instruction, IR_PURE)) {
         translate_operation(t, instruction, results);
-    } else if (instruction->opcode == IR_PHI) {
+    } else if (ir_is(instruction, IR_TERMINATOR)) {
+        translate_terminator(t, instruction, results);
+    } else if (instruction->opcode == IR_PHI) { /* complete_phis builds the instructions. */
         for (uint32_t i = 0; i < instruction->type->leaf_count; i++)
             results[i] = register_create(t->function, instruction->type->leaves[i].type->low);
-    } else if (instruction->opcode <= IR_VA_ARG) {
-        translate_memory(t, instruction, results);
-    } else if (instruction->opcode == IR_LANDING_PAD) {
+    } else if (instruction->opcode == IR_LANDINGPAD) {
         translate_landing_pad(t, instruction, results);
     } else if (instruction->opcode == IR_CALL) {
         const Instruction *before_call = t->builder.block->last;
         translate_call(t, instruction, results);
-        if (attributes_of_call(instruction) & IR_NO_MERGE)
+        if (ir_call_attributes(instruction) & IR_NO_MERGE)
             forbid_merging(t, before_call);
     } else {
-        translate_terminator(t, instruction, results);
+        translate_memory(t, instruction, results);
     }
 }
 
@@ -114,7 +118,7 @@ static void translate_block(Translator *t, const IrBlock *block)
     builder_move(&t->builder, t->blocks[block->index].block, NULL);
     if (block->index == 0)
         enter_function(t);
-    bool has_exit_code = t->ir->attributes & (IR_PROTECTED | IR_INSTRUMENTED | IR_INSTRUMENTED_LATE);
+    bool has_exit_code = t->ir->attributes & (IR_ANY_SSP | IR_INSTRUMENTED | IR_INSTRUMENTED_LATE);
     for (const IrValue *instruction = block->first; instruction && !has_failed(t);
          instruction = instruction->next) {
         if (has_exit_code && leaves_function(instruction)) {
@@ -127,17 +131,16 @@ static void translate_block(Translator *t, const IrBlock *block)
     }
 }
 
-/* ---- PHIs: so far each is only its result registers ---- */
-
+/* Builds a G_PHI without inputs for each leaf of each phi. */
 static void create_phis(Translator *t, const IrBlock *source)
 {
-    const BlockState *state = &t->blocks[source->index];
+    const TranslatedBlock *state = &t->blocks[source->index];
     Instruction *body = state->block->first;
     for (const IrValue *phi = source->first; phi->opcode == IR_PHI; phi = phi->next) {
         const Register *results = leaves_of(t, phi);
         for (uint32_t i = 0; i < phi->type->leaf_count; i++) {
             Instruction *instruction =
-                instruction_create(t->function, G_PHI, 1 + 2 * (size_t)state->arrivals.count);
+                instruction_create(t->function, G_PHI, 1 + 2 * (size_t)state->incoming_edges.count);
             instruction->origin = phi->origin;
             add_def(t->function, instruction, results[i]);
             instruction_insert(instruction, state->block, body);
@@ -145,31 +148,30 @@ static void create_phis(Translator *t, const IrBlock *source)
     }
 }
 
-static void add_arrival_to_phis(Translator *t, const IrBlock *source, const Arrival *arrival)
+static void add_edge_to_phis(Translator *t, const IrBlock *source, const IncomingEdge *edge)
 {
-    Instruction *before = arrival->before ? arrival->before : block_first_terminator(arrival->from);
-    builder_move(&t->builder, arrival->from, before);
+    Instruction *before = edge->before ? edge->before : block_first_terminator(edge->from);
+    builder_move(&t->builder, edge->from, before);
     t->builder.origin = before->origin;
-    uint32_t position = t->blocks[arrival->origin->index].position;
+    uint32_t position = t->blocks[edge->origin->index].position;
     Instruction *instruction = t->blocks[source->index].block->first;
     for (const IrValue *phi = source->first; phi->opcode == IR_PHI; phi = phi->next) {
         const Register *inputs = leaves_of(t, phi->operands[2 * position]);
         for (uint32_t i = 0; inputs && i < phi->type->leaf_count; i++, instruction = instruction->next)
-            add_incoming(t->function, instruction, inputs[i], arrival->from);
+            add_incoming(t->function, instruction, inputs[i], edge->from);
     }
 }
 
+/* Runs after all blocks are translated, when the incoming edges and the inputs are known. */
 static void complete_phis(Translator *t, const IrBlock *source)
 {
-    const BlockState *state = &t->blocks[source->index];
+    const TranslatedBlock *state = &t->blocks[source->index];
     create_phis(t, source);
     for (uint32_t i = 0; i < source->predecessors.count; i++)
         t->blocks[source->predecessors.items[i]->index].position = i;
-    for (uint32_t i = 0; i < state->arrivals.count && !has_failed(t); i++)
-        add_arrival_to_phis(t, source, &state->arrivals.items[i]);
+    for (uint32_t i = 0; i < state->incoming_edges.count && !has_failed(t); i++)
+        add_edge_to_phis(t, source, &state->incoming_edges.items[i]);
 }
-
-/* ---- Tidying up ---- */
 
 static void erase_lifetime_markers(Function *function)
 {
@@ -183,27 +185,35 @@ static void finish_function(Translator *t)
 {
     for (uint32_t i = 1; i < t->ir->order.count && !has_failed(t); i++) {
         const IrBlock *source = t->ir->order.items[i];
-        const BlockState *state = &t->blocks[source->index];
-        if (!state->arrivals.count && !source->is_address_taken) /* The unreachable default of a switch. */
+        const TranslatedBlock *state = &t->blocks[source->index];
+        if (!state->incoming_edges.count &&
+            !source->is_address_taken) /* The unreachable default of a switch. */
             block_erase(state->block);
         else if (source->first->opcode == IR_PHI)
             complete_phis(t, source);
     }
-    for (uint32_t i = 0; i < t->perhaps_unused.count && !has_failed(t); i++) {
-        Instruction *def = register_def(t->function, t->perhaps_unused.items[i]);
+    for (uint32_t i = 0; i < t->maybe_dead.count && !has_failed(t); i++) {
+        Instruction *def = register_def(t->function, t->maybe_dead.items[i]);
         if (instruction_is_dead(t->function, def))
             instruction_erase_tree(t->function, def);
     }
     if (t->has_assembly_labels)
         name_assembly_labels(t);
-    /* A buffer that shared its place with another object could lose its place next to the guard. */
-    if (t->has_stray_lifetime || t->protector.guard)
+    /* Without markers no objects share a slot, which could move a buffer away from the guard. */
+    if (t->has_untraced_lifetime || t->protector.guard)
         erase_lifetime_markers(t->function);
     check_function_attributes(t);
 }
 
-static void translate_body(Function *function, const IrFunction *ir, Arena *scratch)
+bool translate_function(Function *function)
 {
+    IrFunction *ir = function->ir;
+    Arena *scratch = &function->ir_arena;
+    function->alignment =
+        (uint32_t)MAX(function->alignment, MIN(function->symbol->alignment, (uint64_t)1 << 31));
+    function->tracks_liveness = true;
+    if (is_variadic_clone(function->symbol))
+        detach_from_ir_names(ir);
     Translator t = {
         .builder = builder_make(function),
         .function = function,
@@ -211,34 +221,18 @@ static void translate_body(Function *function, const IrFunction *ir, Arena *scra
         .types = &function->module->ir->types,
         .ir = ir,
         .scratch = scratch,
-        .bindings = ARENA_ARRAY(scratch, Binding, ir->value_count),
-        .blocks = ARENA_ARRAY(scratch, BlockState, ir->blocks.count),
+        .bindings = ARENA_ARRAY(scratch, ValueBinding, ir->value_count),
+        .blocks = ARENA_ARRAY(scratch, TranslatedBlock, ir->blocks.count),
     };
-    /* A guess that saves most of the moves of a growing table. */
-    if (!t.bindings || !t.blocks ||
-        !ARRAY_RESERVE(&function->arena, function->registers, 2 * (size_t)ir->value_count))
-        return;
-    create_blocks(&t);
-    for (uint32_t i = 0; i < ir->order.count && !has_failed(&t); i++)
-        translate_block(&t, ir->order.items[i]);
-    finish_function(&t);
-}
-
-bool translate_function(Function *function)
-{
-    Symbol *symbol = function->symbol;
-    function->source = function->module->ir_text;
-    function->source_offset = symbol->source_offset;
-    function->alignment = (uint32_t)MAX(function->alignment, MIN(symbol->alignment, (uint64_t)1 << 31));
-    function->tracks_liveness = true;
-
-    Arena scratch = arena_make(function->context);
-    IrFunction *ir = ir_read_function(function->module, symbol, &scratch);
-    if (ir && ir_optimize(function, ir, &scratch)) {
-        if (is_variadic_clone(symbol))
-            detach_from_ir_names(ir);
-        translate_body(function, ir, &scratch);
+    /* Two registers for each value is a guess that saves most reallocations of the table. */
+    if (t.bindings && t.blocks &&
+        ARRAY_RESERVE(&function->arena, function->registers, 2 * (size_t)ir->value_count)) {
+        create_blocks(&t);
+        for (uint32_t i = 0; i < ir->order.count && !has_failed(&t); i++)
+            translate_block(&t, ir->order.items[i]);
+        finish_function(&t);
     }
-    arena_clear(&scratch);
+    function->ir = NULL;
+    arena_clear(scratch);
     return !function->context->failed;
 }

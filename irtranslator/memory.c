@@ -1,21 +1,20 @@
-/* Addresses, the stack, and accesses to memory. */
+/* Translates address arithmetic, allocas, loads, stores and atomic instructions. */
 #include "irtranslator/translator.h"
 
 #include "support/limits.h"
 
-enum { STACK_ALIGNMENT = 8 };
+enum { STACK_ALIGNMENT = 8 }; /* A dynamic alloca keeps the stack aligned to this many bytes. */
 
-/* ---- getelementptr ---- */
-
-static Register in_each_lane(Translator *t, Type signature, Register value)
+/* Repeats a scalar for each lane of `shape`, if that is a vector type. */
+static Register splat_if_vector(Translator *t, Type shape, Register value)
 {
     Type type = type_of(&t->builder, value);
-    if (!type_is_vector(signature) || type_is_vector(type))
+    if (!type_is_vector(shape) || type_is_vector(type))
         return value;
-    Register *lanes = ARENA_ARRAY(t->scratch, Register, type_lanes(signature));
-    for (uint32_t i = 0; lanes && i < type_lanes(signature); i++)
+    Register *lanes = ARENA_ARRAY(t->scratch, Register, type_lanes(shape));
+    for (uint32_t i = 0; lanes && i < type_lanes(shape); i++)
         lanes[i] = value;
-    return lanes ? build_merge(&t->builder, type_with_element(signature, type), lanes, type_lanes(signature))
+    return lanes ? build_merge(&t->builder, type_with_element(shape, type), lanes, type_lanes(shape))
                  : NO_REGISTER;
 }
 
@@ -26,18 +25,19 @@ static Value scale(Builder *b, Value count, uint64_t size)
     return mul(b, count, like(b, count, (int64_t)size));
 }
 
-/* The constant part comes last, where a load or store can absorb it. That changes the order of the steps, so
- * the flags, which speak of each step, survive only if there is just one. */
-Register translate_element_pointer(Translator *t, const IrValue *value)
+/* The constant offset is added last, where a load or store can absorb it. That reorders the additions, and
+ * flags such as inbounds speak of each addition, so they are kept only for a single index. */
+Register translate_getelementptr(Translator *t, const IrValue *value)
 {
     Builder *b = &t->builder;
     Type type = value->type->low, offsets = index_type(t, type);
     uint32_t flags = value->operand_count == 2 ? value->flags : 0;
-    Register address = in_each_lane(t, type, register_of(t, value->operands[0]));
+    Register address = splat_if_vector(t, type, register_of(t, value->operands[0]));
     IrIndexWalk walk = ir_walk_indices(value);
     uint64_t stride;
-    for (const IrValue *index; (index = ir_next_variable_index(&walk, &stride));) {
-        Register count = in_each_lane(t, type, register_of(t, index));
+    for (const IrValue *index = ir_next_variable_index(&walk, &stride); index;
+         index = ir_next_variable_index(&walk, &stride)) {
+        Register count = splat_if_vector(t, type, register_of(t, index));
         address =
             build_binary(b, G_PTR_ADD, address, scale(b, resize(b, G_SEXT, offsets, count), stride), flags);
     }
@@ -46,12 +46,11 @@ Register translate_element_pointer(Translator *t, const IrValue *value)
     return build_binary(b, G_PTR_ADD, address, build_constant(b, offsets, (int64_t)walk.offset), flags);
 }
 
-/* ---- alloca ---- */
-
+/* A size of 0 stands for a dynamic alloca. */
 static uint32_t add_frame_object(Translator *t, const IrValue *alloca, uint64_t size, uint64_t alignment)
 {
     uint32_t index = frame_add_object(t->function, size, alignment);
-    Text name = ir_reference(t->ir, alloca);
+    Text name = ir_name_in_mir(t->ir, alloca);
     if (!has_failed(t)) {
         t->function->stack.items[index].name = is_plain_name(name) ? name : TEXT("");
         t->function->stack.items[index].is_variable_sized = !size;
@@ -79,34 +78,32 @@ static void translate_alloca(Translator *t, const IrValue *alloca, Register *res
     Value bytes = scale(b, count, size);
     if (size % STACK_ALIGNMENT)
         bytes = band(b, add(b, bytes, like(b, bytes, STACK_ALIGNMENT - 1)), like(b, bytes, -STACK_ALIGNMENT));
-    alignment = alignment > STACK_ALIGNMENT ? alignment : 1;
+    alignment = alignment > STACK_ALIGNMENT ? alignment : 1; /* 1 asks for no realignment. */
     *result = emit(b, term(b, G_DYN_STACKALLOC, alloca->type->low, (int64_t)alignment, bytes, 0, 0));
     add_frame_object(t, alloca, 0, alignment);
 }
 
-/* ---- Accesses ---- */
-
-MemOperand access_through(Translator *t, const IrValue *pointer, unsigned flags, Type type,
-                          uint64_t alignment)
+MemOperand mem_operand_for(Translator *t, const IrValue *pointer, unsigned flags, Type type,
+                           uint64_t alignment)
 {
     MemOperand access = mem_operand_make(flags, type, alignment);
     if (!pointer)
         return access;
     access.address_space = (uint32_t)pointer->type->number;
     access.base_text =
-        pointer->opcode == IR_GLOBAL ? pointer->symbol->spelling : ir_reference(t->ir, pointer);
+        pointer->opcode == IR_GLOBAL ? pointer->symbol->spelling : ir_name_in_mir(t->ir, pointer);
     if (access.base_text.length)
         access.base = pointer->opcode == IR_GLOBAL ? BASE_GLOBAL : BASE_IR_VALUE;
     return access;
 }
 
-static MemOperand access_of(Translator *t, const IrValue *instruction, const IrValue *pointer,
-                            const IrType *type)
+static MemOperand mem_operand_of(Translator *t, const IrValue *instruction, const IrValue *pointer,
+                                 const IrType *type)
 {
     const IrMemory *memory = &instruction->memory;
     uint64_t natural = memory->ordering ? type_bytes(type->low) : type->alignment;
-    MemOperand access =
-        access_through(t, pointer, memory->flags, type->low, memory->alignment ? memory->alignment : natural);
+    MemOperand access = mem_operand_for(t, pointer, memory->flags, type->low,
+                                        memory->alignment ? memory->alignment : natural);
     access.ordering = memory->ordering;
     access.failure_ordering = memory->failure_ordering;
     if (memory->scope.length)
@@ -133,7 +130,8 @@ void build_value_store(Translator *t, const IrValue *value, Register address, Me
                     mem_operand_part(&access, leaf->type->low, leaf->offset));
 }
 
-/* MIR would take a bfloat for a half, so its loop of compare-and-swap is built here. The first guess is 0. */
+/* MIR would take a bfloat for a half, so this atomicrmw is expanded here into a compare-and-swap loop. The
+ * loop starts by guessing that the memory holds 0. */
 static Register update_bfloat(Translator *t, const IrValue *atomic)
 {
     Builder *b = &t->builder;
@@ -152,7 +150,7 @@ static Register update_bfloat(Translator *t, const IrValue *atomic)
     add_use(t->function, exchange, address);
     add_use(t->function, exchange, register_at(phi, 0));
     add_use(t->function, exchange, updated);
-    MemOperand access = access_of(t, atomic, atomic->operands[0], atomic->type);
+    MemOperand access = mem_operand_of(t, atomic, atomic->operands[0], atomic->type);
     access.type = bits;
     access.flags |= ACCESS_LOAD | ACCESS_STORE;
     access.failure_ordering = ORDERING_MONOTONIC;
@@ -166,13 +164,13 @@ static Register update_bfloat(Translator *t, const IrValue *atomic)
 
 static void translate_atomic(Translator *t, const IrValue *atomic, Register *results)
 {
-    Opcode opcode = atomic->opcode == IR_EXCHANGE ? G_ATOMIC_CMPXCHG_WITH_SUCCESS : atomic->operation;
+    Opcode opcode = atomic->opcode == IR_CMPXCHG ? G_ATOMIC_CMPXCHG_WITH_SUCCESS : atomic->operation;
     if (opcode_is(opcode, FLOATING) && is_bfloat(atomic->type)) {
         *results = update_bfloat(t, atomic);
         return;
     }
     if (opcode_is(opcode, FLOATING))
-        check_format(t, atomic->type, opcode);
+        check_float_format(t, atomic->type, opcode);
     Register sources[3];
     for (uint32_t i = 0; i < atomic->operand_count; i++)
         sources[i] = register_of(t, atomic->operands[i]);
@@ -181,12 +179,13 @@ static void translate_atomic(Translator *t, const IrValue *atomic, Register *res
         results[i] = add_result(t->function, instruction, atomic->type->leaves[i].type->low);
     for (uint32_t i = 0; i < atomic->operand_count; i++)
         add_use(t->function, instruction, sources[i]);
-    MemOperand access = access_of(t, atomic, atomic->operands[0], atomic->operands[1]->type);
+    MemOperand access = mem_operand_of(t, atomic, atomic->operands[0], atomic->operands[1]->type);
     access.flags |= ACCESS_LOAD | ACCESS_STORE;
     instruction_set_mem_operand(t->function, instruction, access);
 }
 
-/* LLVM numbers the scope of one thread 0, and that of the system 1. The latter serves for any other. */
+/* LLVM numbers the scope of a single thread 0, and the scope of the system 1. The system's scope is a safe
+ * substitute for any other. */
 static void translate_fence(Translator *t, const IrMemory *memory)
 {
     Instruction *fence = build_instruction(&t->builder, G_FENCE, 2);
@@ -197,7 +196,7 @@ static void translate_fence(Translator *t, const IrMemory *memory)
 static void translate_va_arg(Translator *t, const IrValue *value, Register *results)
 {
     const IrType *type = value->type;
-    if (ir_is_aggregate(type) || type->kind < TYPE_INTEGER) {
+    if (ir_is_aggregate(type) || !ir_is_data(type)) {
         REFUSE(t, "va_arg of %s is not supported; fetch its parts one by one", ir_type_name(t->types, type));
         return;
     }
@@ -213,11 +212,11 @@ void translate_memory(Translator *t, const IrValue *instruction, Register *resul
     case IR_ALLOCA: translate_alloca(t, instruction, results); break;
     case IR_LOAD:
         build_value_load(t, instruction->type, register_of(t, operands[0]),
-                         access_of(t, instruction, operands[0], instruction->type), results);
+                         mem_operand_of(t, instruction, operands[0], instruction->type), results);
         break;
     case IR_STORE:
         build_value_store(t, operands[0], register_of(t, operands[1]),
-                          access_of(t, instruction, operands[1], operands[0]->type));
+                          mem_operand_of(t, instruction, operands[1], operands[0]->type));
         break;
     case IR_FENCE: translate_fence(t, &instruction->memory); break;
     case IR_VA_ARG: translate_va_arg(t, instruction, results); break;

@@ -1,9 +1,10 @@
-/* memcmp and bcmp in line, for a target without a library. Only bytes are loaded, since BPF's verifier
- * forbids a misaligned load. With a constant length no branch depends on the data, since each adds a path to
- * verify. */
+/* Expands memcmp and bcmp in line, for a target without a library. Only bytes are loaded, since the alignment
+ * is unknown and a target may forbid misaligned loads. With a constant length no branch depends on the data,
+ * so the code has a single path. */
 #include "irtranslator/translator.h"
 
-/* A run of bytes is a number that fits 64 bits with its sign. There are fewer runs than an int has bits. */
+/* A run of bytes is compared as one number, so the difference of two runs must fit in 64 bits with its sign.
+ * Each unrolled run adds a bit to the result, which must fit in an int. */
 enum { RUN_BYTES = 7, LONGEST_UNROLLED = 128 };
 
 static bool is_comparison(const Translator *t, const IrValue *call)
@@ -13,24 +14,24 @@ static bool is_comparison(const Translator *t, const IrValue *call)
         !(text_is(callee->symbol->name, "memcmp") || text_is(callee->symbol->name, "bcmp")))
         return false;
     return call->type->kind == TYPE_INTEGER && call->type->low == s32 &&
-           call->interface->parameter_count == 3 && ir_argument(call, 0)->type->kind == TYPE_POINTER &&
+           call->prototype->parameter_count == 3 && ir_argument(call, 0)->type->kind == TYPE_POINTER &&
            ir_argument(call, 1)->type->kind == TYPE_POINTER &&
            ir_argument(call, 2)->type->kind == TYPE_INTEGER;
 }
 
-typedef struct Comparison {
+typedef struct MemoryComparison {
     Builder *builder;
     Register addresses[2];
-} Comparison;
+} MemoryComparison;
 
-static Comparison advanced_by(Comparison c, Register index)
+static MemoryComparison advanced_by(MemoryComparison c, Register index)
 {
     for (size_t i = 0; i < COUNT_OF(c.addresses); i++)
         c.addresses[i] = emit(c.builder, pointer_add(c.builder, c.addresses[i], index));
     return c;
 }
 
-static Value byte_difference(Comparison c, int64_t offset)
+static Value byte_difference(MemoryComparison c, int64_t offset)
 {
     Builder *b = c.builder;
     Register bytes[2];
@@ -47,9 +48,9 @@ static Value signum(Builder *b, Value x)
     return bor(b, sign_of(b, x), lshr_by(b, negate(b, x), 63));
 }
 
-/* Each run gives -1, 0 or 1, and weighs more than all that follow it. `result` is that of the earlier bytes.
- */
-static Value compare_unrolled(Comparison c, Value result, int64_t start, int64_t end)
+/* result = 2 * result + signum(difference) for each run in [start, end). So an earlier run outweighs all
+ * later ones together. `result` starts as that of the bytes before `start`. */
+static Value compare_unrolled(MemoryComparison c, Value result, int64_t start, int64_t end)
 {
     Builder *b = c.builder;
     for (; start < end; start += RUN_BYTES) {
@@ -63,8 +64,8 @@ static Value compare_unrolled(Comparison c, Value result, int64_t start, int64_t
     return result;
 }
 
-/* One run in each iteration. `length` is a multiple of RUN_BYTES, and not 0. */
-static Value compare_runs_in_loop(Comparison c, int64_t length)
+/* Compares one run in each iteration. `length` is a multiple of RUN_BYTES, and not 0. */
+static Value compare_runs_in_loop(MemoryComparison c, int64_t length)
 {
     Builder *b = c.builder;
     Block *head = b->block, *loop = block_create(b->function, head), *done = block_create(b->function, loop);
@@ -85,8 +86,8 @@ static Value compare_runs_in_loop(Comparison c, int64_t length)
     return result;
 }
 
-/* Byte by byte, up to the first difference. */
-static Value compare_variable_length(Comparison c, Register length)
+/* Compares byte by byte, up to the first difference. */
+static Value compare_variable_length(MemoryComparison c, Register length)
 {
     Builder *b = c.builder;
     Block *head = b->block, *test = block_create(b->function, head), *body = block_create(b->function, test);
@@ -113,7 +114,7 @@ bool expand_memory_comparison(Translator *t, const IrValue *call, Register *resu
     Builder *b = &t->builder;
     if (!is_comparison(t, call))
         return false;
-    Comparison c = {b};
+    MemoryComparison c = {b};
     for (uint32_t i = 0; i < COUNT_OF(c.addresses); i++)
         c.addresses[i] = register_of(t, ir_argument(call, i));
     int64_t length;

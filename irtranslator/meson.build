@@ -1,4 +1,5 @@
 sources += files(
+  'branch_weights.c',
   'branches.c',
   'calls.c',
   'constraints.c',
@@ -10,14 +11,13 @@ sources += files(
   'intrinsics_masked.c',
   'intrinsics_memory.c',
   'irtranslator.c',
+  'large_values.c',
   'memory.c',
   'memory_comparison.c',
   'operations.c',
-  'parts.c',
   'refusals.c',
   'stack_protector.c',
   'switches.c',
   'values.c',
   'variadics.c',
-  'weights.c',
 )

@@ -1,5 +1,5 @@
-/* Arithmetic, casts, compares, and the operations on vectors and aggregates. MIR has no vector of one lane:
- * that is a scalar. */
+/* Translates the pure operations: arithmetic, casts, compares, and the operations on vectors and aggregates.
+ * MIR has no vector of one lane, and uses a scalar instead. */
 #include "irtranslator/translator.h"
 
 static Register build_plain(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
@@ -44,13 +44,13 @@ Register translate_compare(Translator *t, const IrValue *compare)
     return build_plain(t, compare, condition <= FCMP_TRUE ? G_FCMP : G_ICMP, condition);
 }
 
-/* A floating-point compare is a library call, and too dear to repeat. */
+/* A floating-point compare may become a library call, which is too costly to repeat. */
 Register condition_of(Translator *t, const IrValue *value)
 {
     if (value->opcode != IR_COMPARE || value->is_constant || value->operation <= FCMP_TRUE ||
         value->type->kind == TYPE_VECTOR || t->blocks[value->block->index].block == t->builder.block)
         return register_of(t, value);
-    ARRAY_PUSH(t->scratch, t->perhaps_unused, register_of(t, value));
+    ARRAY_PUSH(t->scratch, t->maybe_dead, register_of(t, value));
     return translate_compare(t, value);
 }
 
@@ -67,15 +67,14 @@ static void translate_select(Translator *t, const IrValue *select, Register *res
     }
 }
 
-/* ---- Vectors ---- */
-
+/* Translates an extractelement or an insertelement. */
 static Register translate_lane(Translator *t, const IrValue *value)
 {
     Builder *b = &t->builder;
-    bool inserts = value->opcode == IR_INSERT_LANE;
+    bool inserts = value->opcode == IR_INSERTELEMENT;
     const IrValue *vector = value->operands[0], *index = value->operands[value->operand_count - 1];
     if (vector->type->number == 1)
-        return register_of(t, value->operands[inserts]);
+        return register_of(t, value->operands[inserts ? 1 : 0]);
     if (index->opcode == IR_INTEGER && !is_constant_lane(index, vector->type))
         return build_undefined(b, value->type->low);
     if (index->opcode == IR_INTEGER && !inserts && has_many_parts(vector->type)) {
@@ -90,7 +89,7 @@ static Register translate_lane(Translator *t, const IrValue *value)
                            : term(b, G_EXTRACT_VECTOR_ELT, value->type->low, 0, whole, position, 0));
 }
 
-/* G_SHUFFLE_VECTOR takes and gives only vectors. */
+/* For a source or result of one lane, since G_SHUFFLE_VECTOR takes and gives only vectors. */
 static Register shuffle_by_lanes(Translator *t, const IrType *type, Register first, Register second,
                                  const int32_t *mask)
 {
@@ -126,7 +125,7 @@ Register build_shuffle(Translator *t, const IrType *type, Register first, Regist
     return result;
 }
 
-/* A few lanes of long vectors. */
+/* A short result from long vectors: only the chosen lanes are extracted. */
 static Register pick_lanes(Translator *t, const IrValue *shuffle, const int32_t *mask)
 {
     Register lanes[MOST_PARTS_COPIED] = {0};
@@ -135,7 +134,7 @@ static Register pick_lanes(Translator *t, const IrValue *shuffle, const int32_t 
         if (mask[i] < 0)
             lanes[i] = build_undefined(&t->builder, shuffle->type->element->low);
         else
-            extract_parts(t, shuffle->operands[(uint32_t)mask[i] >= given], (uint32_t)mask[i] % given, 1,
+            extract_parts(t, shuffle->operands[(uint32_t)mask[i] / given], (uint32_t)mask[i] % given, 1,
                           &lanes[i]);
     }
     return has_failed(t) ? NO_REGISTER
@@ -151,7 +150,10 @@ static Register translate_shuffle(Translator *t, const IrValue *shuffle)
     for (uint64_t i = 0; i < shuffle->type->number; i++) {
         const IrValue *lane =
             lanes->operand_count ? lanes->operands[lanes->opcode == IR_SPLAT ? 0 : i] : lanes;
-        mask[i] = lane->opcode == IR_UNDEFINED ? -1 : lane->opcode == IR_ZERO ? 0 : (int32_t)lane->bits.word;
+        if (lane->opcode == IR_UNDEF)
+            mask[i] = -1;
+        else
+            mask[i] = lane->opcode == IR_ZERO ? 0 : (int32_t)lane->bits.word;
     }
     if (has_many_parts(shuffle->operands[0]->type) && !has_many_parts(shuffle->type))
         return pick_lanes(t, shuffle, mask);
@@ -160,13 +162,11 @@ static Register translate_shuffle(Translator *t, const IrValue *shuffle)
     return build_shuffle(t, shuffle->type, first, second, mask);
 }
 
-/* ---- Aggregates: these only rearrange registers ---- */
-
 uint32_t first_leaf_of_member(const IrValue *value)
 {
     const IrType *type = value->operands[0]->type;
     uint64_t first = 0;
-    for (uint32_t i = value->opcode == IR_INSERT_MEMBER ? 2 : 1; i < value->operand_count; i++) {
+    for (uint32_t i = value->opcode == IR_INSERTVALUE ? 2 : 1; i < value->operand_count; i++) {
         uint64_t index = wide_word(value->operands[i]->bits, 0);
         first += type->kind == TYPE_STRUCT ? type->first_leaves[index] : index * type->element->leaf_count;
         type = ir_member_type(type, index);
@@ -174,9 +174,10 @@ uint32_t first_leaf_of_member(const IrValue *value)
     return (uint32_t)first;
 }
 
+/* Translates an extractvalue or an insertvalue, which only rearranges the list of registers. */
 static void translate_member(Translator *t, const IrValue *value, Register *results)
 {
-    bool inserts = value->opcode == IR_INSERT_MEMBER;
+    bool inserts = value->opcode == IR_INSERTVALUE;
     uint32_t first = first_leaf_of_member(value);
     if (!inserts && has_many_parts(value->operands[0]->type)) {
         extract_parts(t, value->operands[0], first, value->type->leaf_count, results);
@@ -205,10 +206,10 @@ void translate_operation(Translator *t, const IrValue *value, Register *results)
     case IR_CAST: *results = translate_cast(t, value); break;
     case IR_COMPARE: *results = translate_compare(t, value); break;
     case IR_SELECT: translate_select(t, value, results); break;
-    case IR_ELEMENT_POINTER: *results = translate_element_pointer(t, value); break;
-    case IR_EXTRACT_LANE:
-    case IR_INSERT_LANE: *results = translate_lane(t, value); break;
-    case IR_SHUFFLE: *results = translate_shuffle(t, value); break;
+    case IR_GETELEMENTPTR: *results = translate_getelementptr(t, value); break;
+    case IR_EXTRACTELEMENT:
+    case IR_INSERTELEMENT: *results = translate_lane(t, value); break;
+    case IR_SHUFFLEVECTOR: *results = translate_shuffle(t, value); break;
     case IR_FREEZE: translate_freeze(t, value, results); break;
     default: translate_member(t, value, results); break;
     }

@@ -1,7 +1,8 @@
-/* Reports what the reader noted as refused, at the places where it would affect the output. */
+/* Reports the unsupported attributes that the reader has recorded, at the places where they would affect the
+ * output. */
 #include "irtranslator/translator.h"
 
-enum { DEFAULT_PROBE_SIZE = 4096 };
+enum { DEFAULT_PROBE_SIZE = 4096 }; /* LangRef's default for "stack-probe-size". */
 
 static void refuse_attribute(Translator *t, const IrAttribute *attribute, Origin origin)
 {
@@ -20,6 +21,8 @@ static void warn_of_unknown_word(Module *module, const IrAttribute *list)
     }
 }
 
+/* gisel emits no stack probes. A frame smaller than a page needs none, since it cannot reach past the guard
+ * page. */
 static bool could_skip_guard_page(const Translator *t, uint64_t page)
 {
     uint64_t bytes = 0;
@@ -59,10 +62,10 @@ void check_function_attributes(Translator *t)
         refuse_with(t, probe, "this frame would need probes, so make it smaller or remove the attribute");
 }
 
-/* Of the callee's own attributes, only its convention and those of its parameters bear on a call. */
+/* Of the callee's own attributes, only its calling convention and its parameter attributes affect a call. */
 void check_call_attributes(Translator *t, const IrValue *call)
 {
-    const IrAttribute *refusal = ir_find_refusal(call->interface->attribute_list);
+    const IrAttribute *refusal = ir_find_refusal(call->prototype->attribute_list);
     const IrValue *callee = call->operands[0];
     const IrAttribute *declared = callee->opcode == IR_GLOBAL ? callee->symbol->ir->attribute_list : NULL;
     for (const IrAttribute *at = declared; at && !refusal; at = at->next)
@@ -70,7 +73,7 @@ void check_call_attributes(Translator *t, const IrValue *call)
             refusal = at;
     if (refusal)
         refuse_attribute(t, refusal, call->origin);
-    warn_of_unknown_word(t->module, call->interface->attribute_list);
+    warn_of_unknown_word(t->module, call->prototype->attribute_list);
     warn_of_unknown_word(t->module, declared);
 }
 

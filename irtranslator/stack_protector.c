@@ -3,31 +3,30 @@
  * the buffers and the return address, and the other variables lie below the buffers, out of an overrun's way.
  *
  * MIR records only which stack object is the copy. The order of the others is that of their indices, so the
- * translator creates them by falling risk, and codegen/frame.c keeps that order. */
-#include "ir/builder/builder.h"
-#include "ir/optimizer/optimize.h"
+ * translator creates the riskiest first, and codegen/frame.c keeps that order. */
+#include "ir/printer/printer.h"
 #include "irtranslator/translator.h"
 
-enum { DEFAULT_BUFFER_SIZE = 8 };
+enum { DEFAULT_BUFFER_SIZE = 8 }; /* LangRef's default for the smallest buffer that counts as large. */
 
 /* LangRef's classes of stack objects, from the furthest from the guard to the nearest. */
-typedef enum Risk { RISK_NONE, RISK_ADDRESS_TAKEN, RISK_SMALL_ARRAY, RISK_LARGE_ARRAY } Risk;
+typedef enum StackRisk { RISK_NONE, RISK_ADDRESS_TAKEN, RISK_SMALL_ARRAY, RISK_LARGE_ARRAY } StackRisk;
 
-/* ---- Arrays within types ---- */
-
-typedef struct Arrays {
+/* The arrays within a type, at any depth. `type` is the key in the module's cache. */
+typedef struct ArraySummary {
     const IrType *type;
     bool exist;
     uint64_t largest, largest_of_characters; /* In bytes. */
-} Arrays;
+} ArraySummary;
 
 /* Memoised, since types share their members. ir_lay_out has bounded the depth. */
-static Arrays arrays_in(Module *module, const IrType *type)
+static ArraySummary arrays_in(Module *module, const IrType *type)
 {
-    Arrays arrays = {type, type->kind == TYPE_ARRAY};
+    ArraySummary arrays = {type, type->kind == TYPE_ARRAY};
     if (!ir_is_aggregate(type))
         return arrays;
-    const Arrays *known = table_find(&module->ir->arrays, (Text){(const char *)&type, sizeof(IrType *)});
+    const ArraySummary *known =
+        table_find(&module->ir->array_summaries, (Text){(const char *)&type, sizeof(IrType *)});
     if (known)
         return *known;
     if (type->kind == TYPE_ARRAY) {
@@ -37,13 +36,13 @@ static Arrays arrays_in(Module *module, const IrType *type)
             has_characters ? type->size : arrays_in(module, type->element).largest_of_characters;
     }
     for (uint32_t i = 0; i < type->field_count; i++) {
-        Arrays inner = arrays_in(module, type->fields[i]);
+        ArraySummary inner = arrays_in(module, type->fields[i]);
         arrays.exist |= inner.exist;
         arrays.largest = MAX(arrays.largest, inner.largest);
         arrays.largest_of_characters = MAX(arrays.largest_of_characters, inner.largest_of_characters);
     }
-    Arrays *kept = arena_duplicate(&module->arena, &arrays, sizeof arrays);
-    TableEntry *entry = kept ? table_insert(&module->arena, &module->ir->arrays,
+    ArraySummary *kept = arena_duplicate(&module->arena, &arrays, sizeof arrays);
+    TableEntry *entry = kept ? table_insert(&module->arena, &module->ir->array_summaries,
                                             (Text){(const char *)&kept->type, sizeof(IrType *)})
                              : NULL;
     if (entry)
@@ -51,25 +50,22 @@ static Arrays arrays_in(Module *module, const IrType *type)
     return arrays;
 }
 
-/* ---- Which allocas are at risk ---- */
-
-/* Where a value points. */
-typedef struct Pointee {
+typedef struct AllocaPointer {
     const IrValue *alloca; /* NULL unless the value is a constant offset into an alloca. */
     uint64_t room;         /* The bytes from there to the end of the alloca. */
-} Pointee;
+} AllocaPointer;
 
-typedef struct Survey {
+typedef struct RiskAnalysis {
     Module *module;
-    bool is_strong;
+    bool is_strong; /* sspstrong or sspreq: small arrays and escaping addresses count too. */
     uint64_t buffer_size;
-    uint8_t *risks;    /* By id. */
-    Pointee *pointees; /* By id. */
-} Survey;
+    uint8_t *risks;          /* By value id: the StackRisk of an alloca. */
+    AllocaPointer *pointers; /* By value id. */
+} RiskAnalysis;
 
-static Risk risk_of_contents(const Survey *s, const IrValue *alloca)
+static StackRisk risk_of_contents(const RiskAnalysis *s, const IrValue *alloca)
 {
-    Risk of_small_array = s->is_strong ? RISK_SMALL_ARRAY : RISK_NONE;
+    StackRisk of_small_array = s->is_strong ? RISK_SMALL_ARRAY : RISK_NONE;
     int64_t count = 1;
     uint64_t bytes;
     if ((alloca->operand_count && !ir_is_integer(alloca->operands[0], &count)) ||
@@ -77,89 +73,87 @@ static Risk risk_of_contents(const Survey *s, const IrValue *alloca)
         return RISK_LARGE_ARRAY;
     if (count != 1)
         return bytes >= s->buffer_size ? RISK_LARGE_ARRAY : of_small_array;
-    Arrays arrays = arrays_in(s->module, alloca->pointee);
+    ArraySummary arrays = arrays_in(s->module, alloca->pointee);
     uint64_t largest = s->is_strong ? arrays.largest : arrays.largest_of_characters;
     if (largest && largest >= s->buffer_size)
         return RISK_LARGE_ARRAY;
     return arrays.exist ? of_small_array : RISK_NONE;
 }
 
-/* Whether the instruction keeps its operand within the alloca, and hands it to no other code. */
-static bool is_safe_use(const Survey *s, const IrValue *user, uint32_t position, Pointee pointee)
+/* Whether the instruction stays within the alloca that operand `position` points to, and passes the pointer
+ * to no other code. A derived pointer is recorded for its own uses. */
+static bool is_safe_use(const RiskAnalysis *s, const IrValue *user, uint32_t position, AllocaPointer pointee)
 {
     switch (user->opcode) {
     case IR_LOAD: return user->type->size <= pointee.room;
     case IR_STORE: return position == 1 && user->operands[0]->type->size <= pointee.room;
-    case IR_MODIFY:
-    case IR_EXCHANGE: return position == 0 && user->operands[1]->type->size <= pointee.room;
+    case IR_ATOMICRMW:
+    case IR_CMPXCHG: return position == 0 && user->operands[1]->type->size <= pointee.room;
     case IR_CAST:
         if (user->type->kind != TYPE_POINTER)
             return false;
-        s->pointees[user->id] = pointee;
+        s->pointers[user->id] = pointee;
         return true;
-    case IR_ELEMENT_POINTER: {
+    case IR_GETELEMENTPTR: {
         IrIndexWalk walk = ir_walk_indices(user);
         uint64_t stride;
         if (ir_next_variable_index(&walk, &stride) || walk.offset >= pointee.room)
             return false;
-        s->pointees[user->id] = (Pointee){pointee.alloca, pointee.room - walk.offset};
+        s->pointers[user->id] = (AllocaPointer){pointee.alloca, pointee.room - walk.offset};
         return true;
     }
-    default: return calls_intrinsic(user, "llvm.lifetime.");
+    default: return ir_calls_intrinsic(user, "llvm.lifetime.");
     }
 }
 
-static void survey_uses(const Survey *s, const IrValue *user)
+static void analyze_uses(const RiskAnalysis *s, const IrValue *user)
 {
     for (uint32_t i = 0; i < user->operand_count; i++) {
         const IrValue *operand = user->operands[i];
-        Pointee pointee =
-            operand->block && operand->opcode != IR_LABEL ? s->pointees[operand->id] : (Pointee){0};
+        AllocaPointer pointee = ir_is_instruction(operand) ? s->pointers[operand->id] : (AllocaPointer){0};
         if (pointee.alloca && !is_safe_use(s, user, i, pointee))
             s->risks[pointee.alloca->id] = RISK_ADDRESS_TAKEN;
     }
 }
 
-/* The inputs of a phi may come later than the phi, so those wait for a second walk. */
-static void survey_function(const Survey *s, const IrFunction *ir)
+/* The inputs of a phi may be defined after the phi, so phis wait for a second walk. */
+static void analyze_function(const RiskAnalysis *s, const IrFunction *ir)
 {
     for (uint32_t i = 0; i < ir->order.count; i++) {
         for (const IrValue *value = ir->order.items[i]->first; value; value = value->next) {
             if (value->opcode == IR_ALLOCA && !value->memory.needs_no_protector) {
                 s->risks[value->id] = (uint8_t)risk_of_contents(s, value);
                 if (s->is_strong && s->risks[value->id] == RISK_NONE)
-                    s->pointees[value->id] = (Pointee){value, value->pointee->size};
+                    s->pointers[value->id] = (AllocaPointer){value, value->pointee->size};
             } else if (value->opcode != IR_PHI) {
-                survey_uses(s, value);
+                analyze_uses(s, value);
             }
         }
     }
     for (uint32_t i = 0; i < ir->order.count; i++)
         for (const IrValue *phi = ir->order.items[i]->first; phi->opcode == IR_PHI; phi = phi->next)
-            survey_uses(s, phi);
+            analyze_uses(s, phi);
 }
 
-/* The Risk of each alloca, by id; NULL if the function needs no protector. */
+/* Returns the StackRisk of each alloca, by value id; NULL if the function needs no protector. */
 static const uint8_t *find_risks(Translator *t)
 {
     const IrFunction *ir = t->ir;
-    Survey s = {.module = t->module,
-                .is_strong = ir->attributes & (IR_PROTECT_STRONGLY | IR_PROTECT_ALWAYS),
-                .risks = ARENA_ARRAY(t->scratch, uint8_t, ir->value_count),
-                .pointees = ARENA_ARRAY(t->scratch, Pointee, ir->value_count)};
+    RiskAnalysis s = {.module = t->module,
+                      .is_strong = ir->attributes & (IR_SSP_STRONG | IR_SSP_REQUIRED),
+                      .risks = ARENA_ARRAY(t->scratch, uint8_t, ir->value_count),
+                      .pointers = ARENA_ARRAY(t->scratch, AllocaPointer, ir->value_count)};
     if (has_failed(t))
         return NULL;
     Text buffer_size = ir_attribute_value(ir->symbol->ir->attribute_list, "stack-protector-buffer-size");
     if (!text_to_unsigned(buffer_size, &s.buffer_size))
         s.buffer_size = DEFAULT_BUFFER_SIZE;
-    survey_function(&s, ir);
-    bool is_needed = ir->attributes & IR_PROTECT_ALWAYS;
+    analyze_function(&s, ir);
+    bool is_needed = ir->attributes & IR_SSP_REQUIRED;
     for (uint32_t id = 0; id < ir->value_count; id++)
         is_needed |= s.risks[id] != RISK_NONE;
     return is_needed ? s.risks : NULL;
 }
-
-/* ---- The guard ---- */
 
 static const IrAttribute *module_flag(const Module *module, const char *name)
 {
@@ -173,9 +167,7 @@ static Text quoted(Module *module, Text name)
 {
     Buffer text = buffer_make(module->context);
     ir_print_string(&text, name);
-    Text kept = text_copy(&module->arena, (Text){text.data, text.length});
-    buffer_release(&text);
-    return kept;
+    return buffer_to_text(&module->arena, &text);
 }
 
 static Symbol *declare_guard_variable(Module *module, Text name)
@@ -185,21 +177,19 @@ static Symbol *declare_guard_variable(Module *module, Text name)
     if (!guard || !global)
         return NULL;
     *global =
-        (IrGlobal){.type = ir_pointer_type(&module->ir->types, 0), .interface = &module->ir->no_interface};
+        (IrGlobal){.type = ir_pointer_type(&module->ir->types, 0), .prototype = &module->ir->no_prototype};
     guard->ir = global;
     guard->kind = SYMBOL_VARIABLE;
     guard->size = guard->alignment = type_bytes(module_pointer_type(module));
 
-    Buffer line = buffer_make(module->context);
-    put_format(&line, "\n@%.*s = external global ptr\n", TEXT_FORMAT(guard->spelling));
-    TextEdit edit = {(uint32_t)module->ir_text->text.length, 0,
-                     text_copy(&module->arena, (Text){line.data, line.length})};
-    buffer_release(&line);
+    TextEdit edit = {
+        (uint32_t)module->ir_text->text.length, 0,
+        arena_format(&module->arena, "\n@%.*s = external global ptr\n", TEXT_FORMAT(guard->spelling))};
     ARRAY_PUSH(&module->arena, module->ir_edits, edit);
     return guard;
 }
 
-/* Adds a declaration to the module and to its printed IR, unless the module has the variable. */
+/* Returns the global that holds the guard. If the module lacks it, it is declared, in the printed IR too. */
 static Symbol *guard_variable(Module *module)
 {
     const IrAttribute *flag = module_flag(module, "stack-protector-guard-symbol");
@@ -212,8 +202,8 @@ void declare_stack_guard(Module *module)
 {
     uint32_t attributes = 0;
     for (uint32_t i = 0; i < module->definitions.count; i++)
-        attributes |= module->definitions.items[i]->ir->interface->attributes;
-    if ((attributes & IR_PROTECTED) && !module->target->lacks_library)
+        attributes |= module->definitions.items[i]->ir->prototype->attributes;
+    if ((attributes & IR_ANY_SSP) && !module->target->lacks_library)
         guard_variable(module);
 }
 
@@ -249,10 +239,11 @@ static bool can_protect(Translator *t)
 
 void set_stack_guard(Translator *t)
 {
-    if (!(t->ir->attributes & IR_PROTECTED) || t->function->symbol->is_naked)
+    if (!(t->ir->attributes & IR_ANY_SSP) || t->function->symbol->is_naked)
         return;
     const uint8_t *risks = find_risks(t);
-    if (!risks || !can_protect(t) || !(t->protector.guard = guard_variable(t->module)))
+    t->protector.guard = risks && can_protect(t) ? guard_variable(t->module) : NULL;
+    if (!t->protector.guard)
         return;
     MemOperand access = guard_access(t);
     uint32_t index = frame_add_object(t->function, type_bytes(access.type), type_bytes(access.type));
@@ -274,7 +265,7 @@ void set_stack_guard(Translator *t)
 void check_stack_guard(Translator *t)
 {
     Builder *b = &t->builder;
-    Protector *protector = &t->protector;
+    StackProtector *protector = &t->protector;
     Register copy = load_from(t, protector->copy), guard = load_from(t, global_operand(protector->guard));
     Block *intact = block_create(t->function, b->block);
     bool is_first = !protector->failure;

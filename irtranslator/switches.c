@@ -1,62 +1,65 @@
-/* Switches. Neighbouring cases with one destination form a range, dense runs of ranges form a jump table, and
- * a balanced tree of compares finds the range or table.
+/* Lowers a switch, much as LLVM's SwitchLowering does. The cases are grouped into clusters: consecutive cases
+ * with one destination form a range, and a dense run of ranges forms a jump table. A balanced binary search
+ * then finds the cluster.
  *
- * Cases are ordered by keys. A key is the value, with its sign bit flipped if the tree compares as signed, so
- * that keys are always ordered as unsigned numbers. */
+ * Cases are ordered by keys. A key is the value, with its sign bit flipped if the search compares as signed,
+ * so that keys are always ordered as unsigned numbers. */
 #include "irtranslator/translator.h"
 
 #include <stdlib.h>
 
 enum {
-    LONGEST_SEQUENCE = 3, /* A tree gains nothing on this many clusters. */
-    ENTRIES_PER_CASE = 4, /* How sparse a jump table may be... */
-    SPARE_ENTRIES = 8,    /* ...apart from this many holes. */
+    LONGEST_SEQUENCE = 3, /* Up to this many clusters, testing each in turn is as fast as a search. */
+    /* A jump table has at most ENTRIES_PER_CASE * cases + SPARE_ENTRIES entries, so its size is linear. */
+    ENTRIES_PER_CASE = 4,
+    SPARE_ENTRIES = 8,
+    DEEPEST_SEARCH = 32, /* Each level halves a 32-bit count of clusters. */
 };
 
-typedef struct Cluster {
-    Wide low, high;
-    const IrBlock *target;        /* NULL for a jump table, */
-    const struct Cluster *ranges; /* which has these. */
+typedef struct CaseCluster {
+    Wide low, high;                   /* The first and the last key. */
+    const IrBlock *target;            /* NULL for a jump table. */
+    const struct CaseCluster *ranges; /* Of a jump table. */
     uint32_t range_count;
-} Cluster;
+} CaseCluster;
 
-/* Clusters that the code in `block` has yet to tell apart, and what the way there has shown of the key. */
-typedef struct Subtree {
+/* A node of the search: the clusters that the code in `block` has yet to tell apart. */
+typedef struct SwitchSubtree {
     Block *block;
     uint32_t first, count;
-    bool is_low_tight, is_high_tight; /* It cannot lie below the first cluster, or above the last. */
-} Subtree;
+    /* Earlier compares have shown that the key is not below the first cluster, or not above the last. */
+    bool is_bounded_below, is_bounded_above;
+} SwitchSubtree;
 
-typedef struct Switch {
+typedef struct SwitchLowering {
     Translator *t;
     Arena *arena;
     Register value;
     uint32_t bits;
     bool is_signed;
-    Wide flip, one;
-    const IrBlock *otherwise;
+    Wide sign_flip; /* key = value ^ sign_flip */
+    const IrBlock *default_block;
     bool is_exhaustive; /* The default is unreachable. */
-    Cluster *clusters;
+    CaseCluster *clusters;
     uint32_t count;
-} Switch;
-
-/* ---- Clusters ---- */
+} SwitchLowering;
 
 static int compare_clusters(const void *a, const void *b)
 {
-    Wide left = ((const Cluster *)a)->low, right = ((const Cluster *)b)->low;
+    Wide left = ((const CaseCluster *)a)->low, right = ((const CaseCluster *)b)->low;
     return wide_less(left, right) ? -1 : wide_less(right, left);
 }
 
-/* Saturates at UINT32_MAX. */
-static uint64_t distance(const Switch *s, Wide low, Wide high)
+/* high - low, saturated at UINT32_MAX. */
+static uint64_t distance(const SwitchLowering *s, Wide low, Wide high)
 {
     Wide difference = wide_subtract(s->arena, high, low);
     return wide_active_bits(difference) > 32 ? UINT32_MAX : wide_word(difference, 0);
 }
 
-/* The value is extended once, here, and not for each compare. */
-static void choose_width(Switch *s, const IrValue *terminator)
+/* Extends the value to the width of a register once, rather than for each compare. The search is signed if
+ * that makes a negative case a small immediate. */
+static void choose_width(SwitchLowering *s, const IrValue *terminator)
 {
     const Convention *convention = s->t->module->target->convention;
     uint32_t bits = (uint32_t)terminator->operands[0]->type->number;
@@ -65,21 +68,22 @@ static void choose_width(Switch *s, const IrValue *terminator)
     s->bits = MAX(bits, type_bits(has_half ? convention->half_word : convention->word));
     for (uint32_t i = 2; i < terminator->operand_count && bits == s->bits; i += 2)
         s->is_signed |= wide_is_negative(terminator->operands[i]->bits);
-    s->one = wide_from_unsigned(s->arena, s->bits, 1);
-    s->flip = s->is_signed ? wide_shift_left(s->arena, s->one, s->bits - 1) : wide_zero(s->bits);
+    Wide one = wide_from_unsigned(s->arena, s->bits, 1);
+    s->sign_flip = s->is_signed ? wide_shift_left(s->arena, one, s->bits - 1) : wide_zero(s->bits);
     s->value = build_resize(&s->t->builder, G_ZEXT, scalar_type(s->bits),
                             register_of(s->t, terminator->operands[0]));
 }
 
-static bool sort_cases(Switch *s, const IrValue *terminator)
+static bool sort_cases(SwitchLowering *s, const IrValue *terminator)
 {
     s->count = terminator->operand_count / 2 - 1;
-    if (!(s->clusters = ARENA_ARRAY(s->arena, Cluster, s->count)))
+    s->clusters = ARENA_ARRAY(s->arena, CaseCluster, s->count);
+    if (!s->clusters)
         return false;
     for (uint32_t i = 0; i < s->count; i++) {
         Wide value = wide_extract(s->arena, terminator->operands[2 * i + 2]->bits, 0, s->bits, false);
-        Wide key = wide_xor(s->arena, value, s->flip);
-        s->clusters[i] = (Cluster){key, key, terminator->operands[2 * i + 3]->block};
+        Wide key = wide_xor(s->arena, value, s->sign_flip);
+        s->clusters[i] = (CaseCluster){key, key, terminator->operands[2 * i + 3]->block};
     }
     qsort(s->clusters, s->count, sizeof *s->clusters, compare_clusters);
     for (uint32_t i = 1; i < s->count; i++)
@@ -88,21 +92,22 @@ static bool sort_cases(Switch *s, const IrValue *terminator)
     return !has_failed(s->t);
 }
 
-static void form_ranges(Switch *s)
+/* Merges consecutive cases with one destination, and drops the cases that go to the default. */
+static void form_ranges(SwitchLowering *s)
 {
     uint32_t kept = 0;
-    for (const Cluster *next = s->clusters; next < s->clusters + s->count; next++) {
-        Cluster *last = kept ? &s->clusters[kept - 1] : NULL;
+    for (const CaseCluster *next = s->clusters; next < s->clusters + s->count; next++) {
+        CaseCluster *last = kept ? &s->clusters[kept - 1] : NULL;
         if (last && last->target == next->target && distance(s, last->high, next->low) == 1)
             last->high = next->high;
-        else if (next->target != s->otherwise)
+        else if (next->target != s->default_block)
             s->clusters[kept++] = *next;
     }
     s->count = kept;
 }
 
 /* How many of the ranges from `first` on are dense enough for one table. */
-static uint32_t dense_run(const Switch *s, const Cluster *first, uint32_t available)
+static uint32_t dense_run(const SwitchLowering *s, const CaseCluster *first, uint32_t available)
 {
     uint32_t count = 0;
     for (uint64_t cases = 0; count < available; count++) {
@@ -113,60 +118,61 @@ static uint32_t dense_run(const Switch *s, const Cluster *first, uint32_t availa
     return count;
 }
 
-static void form_tables(Switch *s)
+static void form_tables(SwitchLowering *s)
 {
     const Target *target = s->t->module->target;
     uint32_t fewest = MAX(target->fewest_jump_table_cases, 2), total = s->count;
     if (!module_has(s->t->module, target->jump_table_features) || total < fewest ||
         (s->t->ir->attributes & IR_NO_JUMP_TABLES))
         return;
-    const Cluster *ranges = arena_duplicate(s->arena, s->clusters, total * sizeof *ranges);
+    const CaseCluster *ranges = arena_duplicate(s->arena, s->clusters, total * sizeof *ranges);
     s->count = 0;
     for (uint32_t i = 0, run; ranges && i < total; i += run) {
         run = dense_run(s, &ranges[i], total - i);
         run = run < fewest ? 1 : run;
         s->clusters[s->count++] =
-            run == 1 ? ranges[i] : (Cluster){ranges[i].low, ranges[i + run - 1].high, NULL, &ranges[i], run};
+            run == 1 ? ranges[i]
+                     : (CaseCluster){ranges[i].low, ranges[i + run - 1].high, NULL, &ranges[i], run};
     }
 }
 
-/* ---- Code ---- */
-
-static Register build_number(const Switch *s, Wide number)
+static Register build_number(const SwitchLowering *s, Wide number)
 {
-    return build_wide_constant(&s->t->builder, scalar_type(s->bits), keep_bits(s->t, number));
+    return build_wide_constant(&s->t->builder, scalar_type(s->bits), copy_to_function(s->t, number));
 }
 
-static Register build_key(const Switch *s, Wide key)
+static Register build_key(const SwitchLowering *s, Wide key)
 {
-    return build_number(s, wide_xor(s->arena, key, s->flip));
+    return build_number(s, wide_xor(s->arena, key, s->sign_flip));
 }
 
-static Register compare_with_key(const Switch *s, Condition condition, Wide key)
+/* `condition` is signed, and is made unsigned for an unsigned search. */
+static Register compare_with_key(const SwitchLowering *s, Condition condition, Wide key)
 {
     return build_compare(&s->t->builder, s->is_signed ? condition : condition_unsigned(condition), s->value,
                          build_key(s, key));
 }
 
-static Register build_position(const Switch *s, const Cluster *cluster)
+static Register build_offset_in_cluster(const SwitchLowering *s, const CaseCluster *cluster)
 {
     return build_binary(&s->t->builder, G_SUB, s->value, build_key(s, cluster->low), 0);
 }
 
-static Register build_membership(const Switch *s, const Cluster *cluster, bool is_low_tight,
-                                 bool is_high_tight)
+/* Builds the test that the value is in the cluster, leaving out a bound that is known to hold. */
+static Register build_range_check(const SwitchLowering *s, const CaseCluster *cluster, bool is_bounded_below,
+                                  bool is_bounded_above)
 {
     if (wide_equal(cluster->low, cluster->high))
         return compare_with_key(s, ICMP_EQ, cluster->low);
-    if (is_low_tight || is_high_tight)
-        return is_low_tight ? compare_with_key(s, ICMP_SLE, cluster->high)
-                            : compare_with_key(s, ICMP_SGE, cluster->low);
-    Register position = build_position(s, cluster);
+    if (is_bounded_below || is_bounded_above)
+        return is_bounded_below ? compare_with_key(s, ICMP_SLE, cluster->high)
+                                : compare_with_key(s, ICMP_SGE, cluster->low);
+    Register position = build_offset_in_cluster(s, cluster);
     return build_compare(&s->t->builder, ICMP_ULE, position,
                          build_number(s, wide_subtract(s->arena, cluster->high, cluster->low)));
 }
 
-static void build_table_jump(const Switch *s, const Cluster *cluster, Register position)
+static void build_table_jump(const SwitchLowering *s, const CaseCluster *cluster, Register position)
 {
     Translator *t = s->t;
     Function *function = t->function;
@@ -176,11 +182,12 @@ static void build_table_jump(const Switch *s, const Cluster *cluster, Register p
     if (has_failed(t) || !ARRAY_PUSH(&function->arena, function->jump_tables, table))
         return;
     uint32_t entry = 0;
-    for (const Cluster *range = cluster->ranges; range < cluster->ranges + cluster->range_count; range++) {
+    for (const CaseCluster *range = cluster->ranges; range < cluster->ranges + cluster->range_count;
+         range++) {
         uint64_t low = distance(s, cluster->low, range->low), high = distance(s, cluster->low, range->high);
         for (; entry <= high && entry < table.count; entry++)
             table.blocks[entry] =
-                add_edge_to(t, entry < low && !s->is_exhaustive ? s->otherwise : range->target);
+                add_edge_to(t, entry < low && !s->is_exhaustive ? s->default_block : range->target);
     }
     Type pointer = module_pointer_type(t->module);
     Register index = build_resize(&t->builder, G_ZEXT, index_type(t, pointer), position);
@@ -191,56 +198,59 @@ static void build_table_jump(const Switch *s, const Cluster *cluster, Register p
     add_use(function, jump, index);
 }
 
-/* Goes to the cluster if the value is in it. If not, goes to `next`, or without one to the default. */
-static void test_cluster(const Switch *s, const Cluster *cluster, bool is_low_tight, bool is_high_tight,
-                         Block *next)
+/* Branches to the cluster if it contains the value. Otherwise branches to `next`, or to the default block if
+ * `next` is NULL. */
+static void test_cluster(const SwitchLowering *s, const CaseCluster *cluster, bool is_bounded_below,
+                         bool is_bounded_above, Block *next)
 {
     Translator *t = s->t;
     Builder *b = &t->builder;
-    Register position = cluster->target ? NO_REGISTER : build_position(s, cluster);
-    if (!is_low_tight || !is_high_tight) {
-        /* The BPF verifier wants to see the bound on the very register that indexes the table. */
+    Register position = cluster->target ? NO_REGISTER : build_offset_in_cluster(s, cluster);
+    if (!is_bounded_below || !is_bounded_above) {
+        /* A table needs the index value - low anyway, so its range check is one unsigned compare of that
+         * index. The bound on the index is then evident to any later analysis. */
         Register is_inside =
-            build_membership(s, cluster, is_low_tight && !position, is_high_tight && !position);
-        Block *inside = position ? block_create(t->function, b->block) : arrive_at(t, cluster->target);
-        build_branch_if(b, is_inside, inside, next ? next : arrive_at(t, s->otherwise));
+            build_range_check(s, cluster, is_bounded_below && !position, is_bounded_above && !position);
+        Block *inside = position ? block_create(t->function, b->block) : record_edge_to(t, cluster->target);
+        build_branch_if(b, is_inside, inside, next ? next : record_edge_to(t, s->default_block));
         if (position)
             builder_move(b, inside, NULL);
     } else if (!position) {
-        build_branch(b, arrive_at(t, cluster->target));
+        build_branch(b, record_edge_to(t, cluster->target));
     }
     if (position)
         build_table_jump(s, cluster, position);
 }
 
-static bool touches_previous(const Switch *s, uint32_t index)
+/* Whether no key between this cluster and the one before it can occur. */
+static bool touches_previous(const SwitchLowering *s, uint32_t index)
 {
     return s->is_exhaustive || distance(s, s->clusters[index - 1].high, s->clusters[index].low) == 1;
 }
 
-static void build_sequence(const Switch *s, Subtree tree)
+static void build_sequence(const SwitchLowering *s, SwitchSubtree tree)
 {
     Builder *b = &s->t->builder;
     for (uint32_t i = tree.first, end = tree.first + tree.count; i < end; i++) {
         Block *next = i + 1 < end ? block_create(s->t->function, b->block) : NULL;
-        test_cluster(s, &s->clusters[i], tree.is_low_tight, tree.is_high_tight && !next, next);
+        test_cluster(s, &s->clusters[i], tree.is_bounded_below, tree.is_bounded_above && !next, next);
         if (next) {
-            tree.is_low_tight = tree.is_low_tight && touches_previous(s, i + 1);
+            tree.is_bounded_below = tree.is_bounded_below && touches_previous(s, i + 1);
             builder_move(b, next, NULL);
         }
     }
 }
 
-/* Each level of the tree leaves at most one subtree waiting. */
-static void build_tree(const Switch *s)
+/* Builds the binary search depth first. Each level leaves at most one subtree waiting. */
+static void build_tree(const SwitchLowering *s)
 {
     Builder *b = &s->t->builder;
-    Subtree waiting[33];
+    SwitchSubtree waiting[DEEPEST_SEARCH + 1];
     uint32_t count = 0;
-    waiting[count++] = (Subtree){b->block, 0, s->count, s->is_exhaustive || wide_is_zero(s->clusters[0].low),
-                                 s->is_exhaustive};
+    waiting[count++] = (SwitchSubtree){
+        b->block, 0, s->count, s->is_exhaustive || wide_is_zero(s->clusters[0].low), s->is_exhaustive};
     while (count && !has_failed(s->t)) {
-        Subtree tree = waiting[--count];
+        SwitchSubtree tree = waiting[--count];
         if (tree.block != b->block)
             builder_move(b, tree.block, NULL);
         if (tree.count <= LONGEST_SEQUENCE) {
@@ -250,15 +260,16 @@ static void build_tree(const Switch *s)
         uint32_t half = tree.count / 2, middle = tree.first + half;
         Block *below = block_create(s->t->function, b->block), *above = block_create(s->t->function, below);
         build_branch_if(b, compare_with_key(s, ICMP_SGE, s->clusters[middle].low), above, below);
-        waiting[count++] = (Subtree){above, middle, tree.count - half, true, tree.is_high_tight};
-        waiting[count++] = (Subtree){below, tree.first, half, tree.is_low_tight, touches_previous(s, middle)};
+        waiting[count++] = (SwitchSubtree){above, middle, tree.count - half, true, tree.is_bounded_above};
+        waiting[count++] =
+            (SwitchSubtree){below, tree.first, half, tree.is_bounded_below, touches_previous(s, middle)};
     }
 }
 
 void translate_switch(Translator *t, const IrValue *terminator)
 {
-    Switch s = {.t = t, .arena = t->scratch, .otherwise = terminator->operands[1]->block};
-    s.is_exhaustive = s.otherwise->first->opcode == IR_UNREACHABLE;
+    SwitchLowering s = {.t = t, .arena = t->scratch, .default_block = terminator->operands[1]->block};
+    s.is_exhaustive = s.default_block->first->opcode == IR_UNREACHABLE;
     choose_width(&s, terminator);
     if (!sort_cases(&s, terminator))
         return;
@@ -267,5 +278,5 @@ void translate_switch(Translator *t, const IrValue *terminator)
     if (s.count)
         build_tree(&s);
     else
-        build_branch(&t->builder, arrive_at(t, s.otherwise));
+        build_branch(&t->builder, record_edge_to(t, s.default_block));
 }

@@ -1,9 +1,9 @@
-/* What the parts of the IR translator share.
+/* The state and helpers of the IR translator.
  *
- * Blocks are translated in reverse post-order, so each value is known before its uses and is simply the
- * register that the builder returned for it. Only the inputs of PHIs wait until the end. An aggregate is a
- * list of registers, one for each leaf. Constants and addresses are built anew in each block that uses them.
- */
+ * Blocks are translated in reverse post-order, so each value is translated before its uses, and is simply the
+ * register that the builder returned for it. Only the inputs of PHIs wait until the end. An aggregate becomes
+ * a list of registers, one for each leaf (see IrLeaf). Constants and addresses are built again in each block
+ * that uses them. */
 #ifndef IRTRANSLATOR_TRANSLATOR_H
 #define IRTRANSLATOR_TRANSLATOR_H
 
@@ -12,34 +12,35 @@
 #include "mir/builder/formula.h"
 #include "mir/text/error.h"
 
-/* What an argument or instruction became. */
-typedef union Binding {
+/* The translation of an argument or instruction. */
+typedef union ValueBinding {
     Register reg;
     Register *leaves;      /* Of an aggregate. */
     uint32_t frame_object; /* Of a static alloca. */
-} Binding;
+} ValueBinding;
 
-/* One IR block may become several, so one IR edge may too. */
-typedef struct Arrival {
-    const IrBlock *origin;
+/* An edge of MIR into the translation of an IR block. One IR block may become several MIR blocks, so one IR
+ * edge may become several of these. */
+typedef struct IncomingEdge {
+    const IrBlock *origin; /* The predecessor in the IR. */
     Block *from;
-    Instruction *before; /* What the constants for PHIs must precede; NULL for the terminators. */
-} Arrival;
+    Instruction *before; /* Constant PHI inputs are built before this; if NULL, before the terminators. */
+} IncomingEdge;
 
-typedef struct BlockState {
-    Block *block; /* The first of those that it became. */
-    ARRAY(Arrival) arrivals;
+typedef struct TranslatedBlock {
+    Block *block; /* The first of the MIR blocks that the IR block became. */
+    ARRAY(IncomingEdge) incoming_edges;
     uint32_t position; /* Among the predecessors of the block whose PHIs are being completed. */
-} BlockState;
+} TranslatedBlock;
 
-typedef struct Inflow Inflow;
-typedef struct Parts Parts;
+typedef struct IncomingWeight IncomingWeight;
+typedef struct ValueParts ValueParts;
 
-typedef struct Protector {
+typedef struct StackProtector {
     Symbol *guard;  /* NULL if the function has no stack protector. */
-    Operand copy;   /* The stack object. */
-    Block *failure; /* Shared by all checks. */
-} Protector;
+    Operand copy;   /* The stack object that holds the copy of the guard. */
+    Block *failure; /* Calls __stack_chk_fail, for all checks. */
+} StackProtector;
 
 typedef struct Translator {
     Builder builder;
@@ -47,20 +48,20 @@ typedef struct Translator {
     Module *module;
     IrTypes *types;
     const IrFunction *ir;
-    Arena *scratch; /* Gone after the translation, so MIR must not point into it. */
-    Binding *bindings;
-    Parts *parts; /* By value id. Made for the first access to a part. */
-    BlockState *blocks;
-    Inflow *inflows; /* Made for the first terminator that has weights. */
+    Arena *scratch;                   /* Freed after the translation, so MIR must not point into it. */
+    ValueBinding *bindings;           /* By value id. */
+    ValueParts *parts;                /* By value id; see large_values.c. Allocated on first use. */
+    TranslatedBlock *blocks;          /* By the index of the IR block. */
+    IncomingWeight *incoming_weights; /* See branch_weights.c. Allocated on first use. */
     const IrBlock *current;
-    CallSignature signature;
+    CallSignature signature; /* Of the function itself. */
     FunctionEntry entry;
-    Protector protector;
-    const IrValue *tail_call;       /* The last one. It stands for the rest of its block. */
-    ARRAY(Register) perhaps_unused; /* Conditions that were rebuilt elsewhere. */
+    StackProtector protector;
+    const IrValue *tail_call;   /* The latest musttail call. The rest of its block is not translated. */
+    ARRAY(Register) maybe_dead; /* Values that a use has bypassed. They are erased at the end if unused. */
     uint32_t label_count;
     bool has_assembly_labels;
-    bool has_stray_lifetime; /* A lifetime marker's object is unknown, so none can be trusted. */
+    bool has_untraced_lifetime; /* Some lifetime marker's object is unknown, so no marker can be trusted. */
 } Translator;
 
 /* Fails at the instruction that is being translated. */
@@ -76,11 +77,12 @@ static inline Type index_type(const Translator *t, Type pointer)
     return layout_index_type(&t->module->layout, pointer);
 }
 
-/* In all that follows, `results` has a place for each leaf of the value. */
+/* In all functions below, `results` receives one register for each leaf of the translated value. */
 
-/* ---- parts.c ---- */
+/* ---- large_values.c ---- */
 
-/* With more lanes or leaves than this, a value is accessed part by part. */
+/* A value with more lanes or leaves than this is accessed part by part. Up to this many, copying all parts
+ * for each insertion is cheap enough. */
 enum { MOST_PARTS_COPIED = 64 };
 
 static inline bool has_many_parts(const IrType *type)
@@ -95,81 +97,90 @@ static inline bool is_constant_lane(const IrValue *index, const IrType *vector)
            wide_word(index->bits, 0) < vector->number;
 }
 
+/* Whether the value is an insertion into a large value, which builds no MIR until it is used. */
 static inline bool is_deferred_insertion(const IrValue *value)
 {
-    return (value->opcode == IR_INSERT_MEMBER ||
-            (value->opcode == IR_INSERT_LANE && is_constant_lane(value->operands[2], value->type))) &&
+    return (value->opcode == IR_INSERTVALUE ||
+            (value->opcode == IR_INSERTELEMENT && is_constant_lane(value->operands[2], value->type))) &&
            !value->is_constant && has_many_parts(value->type);
 }
 
 void defer_insertion(Translator *t, const IrValue *insertion);
-/* `count` lanes of a vector, or leaves of an aggregate. */
+/* Gives `count` lanes of a vector, or leaves of an aggregate, from `first` on. */
 void extract_parts(Translator *t, const IrValue *value, uint32_t first, uint32_t count, Register *results);
 
 /* ---- values.c ---- */
 
+/* Builds a scalar or vector that is not bound, at the builder's position. */
 Register build_value(Translator *t, const IrValue *value);
 
-/* Whether its binding holds its registers. Any other value is built where it is used. */
+/* Whether the value's binding holds its registers. Any other value is built where it is used. */
 static inline bool is_bound(const IrValue *value)
 {
-    return !value->is_constant && value->opcode != IR_ALLOCA && value->opcode != IR_CALL_BRANCH &&
+    return !value->is_constant && value->opcode != IR_ALLOCA && value->opcode != IR_CALLBR &&
            !is_deferred_insertion(value);
 }
 
-/* The value must not be an aggregate. */
+/* The register of a scalar or vector. */
 static inline Register register_of(Translator *t, const IrValue *value)
 {
     return is_bound(value) ? t->bindings[value->id].reg : build_value(t, value);
 }
 
-/* NULL without memory. */
+/* The registers of any value, one for each leaf. NULL without memory. */
 const Register *leaves_of(Translator *t, const IrValue *value);
-/* The `results` of an argument or instruction. NULL without memory. */
+/* Returns the room for the registers of an argument or instruction, for the caller to fill. NULL without
+ * memory. */
 Register *bind_value(Translator *t, const IrValue *value);
-/* A copy that MIR can keep. */
-Wide keep_bits(Translator *t, Wide bits);
+/* Copies a wide number out of the IR's arena, so that MIR can keep it. */
+Wide copy_to_function(Translator *t, Wide bits);
 
 /* ---- operations.c ---- */
 
-/* Whatever can also be a constant expression. */
+/* Translates a pure instruction or a constant expression. */
 void translate_operation(Translator *t, const IrValue *value, Register *results);
-/* The position, in the whole aggregate, of the member that an insertvalue or extractvalue names. */
+/* The number of leaves before the member that an insertvalue or extractvalue names. */
 uint32_t first_leaf_of_member(const IrValue *value);
 Register translate_compare(Translator *t, const IrValue *compare);
-/* Like register_of, but it repeats a compare from another block, so that the selector can fold it. */
+/* Like register_of, but repeats a compare from another block, so that the selector can fold it into its
+ * user. */
 Register condition_of(Translator *t, const IrValue *value);
-/* `mask` is in the function's arena. */
+/* `mask` must be in the function's arena. */
 Register build_shuffle(Translator *t, const IrType *type, Register first, Register second,
                        const int32_t *mask);
 
 /* ---- floats.c ---- */
 
-/* A generic instruction on the registers of `sources`, with the results that `type` lists. The recipe's own
- * type and sources are ignored. */
+/* Builds the generic instruction that `desc` describes, from the IR values `sources` and with a result of
+ * `type`. The type and the sources in `desc` are ignored. */
 void build_generic(Translator *t, InstrDesc desc, const IrType *type, IrValue *const *sources,
                    Register *results);
 
-static inline bool is_bfloat(const IrType *type)
+static inline bool has_float_format(const IrType *type, FloatFormat format)
 {
-    return ir_lane_type(type)->kind == TYPE_FLOAT && ir_lane_type(type)->number == FLOAT_BFLOAT;
+    return ir_lane_type(type)->kind == TYPE_FLOAT && ir_lane_type(type)->number == format;
 }
 
-/* One step of the reduction or atomic update `opcode`. */
+static inline bool is_bfloat(const IrType *type)
+{
+    return has_float_format(type, FLOAT_BFLOAT);
+}
+
+/* Builds one step of the reduction or atomic update `opcode`, on two bfloats. */
 Register combine_bfloats(Translator *t, Opcode opcode, Register x, Register y);
 
 /* Refuses the floating-point operation if it cannot be done on this type. */
-void check_format(Translator *t, const IrType *type, Opcode opcode);
+void check_float_format(Translator *t, const IrType *type, Opcode opcode);
 
 /* ---- memory.c ---- */
 
-Register translate_element_pointer(Translator *t, const IrValue *value);
-/* Allocas, loads, stores, atomics and va_arg. */
+Register translate_getelementptr(Translator *t, const IrValue *value);
+/* Translates an alloca, a load, a store, an atomic instruction or a va_arg. */
 void translate_memory(Translator *t, const IrValue *instruction, Register *results);
-/* `pointer` may be NULL where no IR value stands for the address. */
-MemOperand access_through(Translator *t, const IrValue *pointer, unsigned flags, Type type,
-                          uint64_t alignment);
-/* Both go leaf by leaf. */
+/* A memory operand that refers to the IR value `pointer`, which may be NULL. */
+MemOperand mem_operand_for(Translator *t, const IrValue *pointer, unsigned flags, Type type,
+                           uint64_t alignment);
+/* These load or store a value of any type, leaf by leaf. */
 void build_value_load(Translator *t, const IrType *type, Register address, MemOperand access,
                       Register *results);
 void build_value_store(Translator *t, const IrValue *value, Register address, MemOperand access);
@@ -177,11 +188,12 @@ void build_value_store(Translator *t, const IrValue *value, Register address, Me
 /* ---- branches.c and switches.c ---- */
 
 void translate_terminator(Translator *t, const IrValue *terminator, Register *results);
-/* Notes that the builder's block will branch to `target`, and returns the block to name in the branch. */
-Block *arrive_at(Translator *t, const IrBlock *target);
-/* As above, and adds the successor, in constant time. */
+/* Records that the builder's block will branch to `target`, and returns the MIR block to name in the
+ * branch. */
+Block *record_edge_to(Translator *t, const IrBlock *target);
+/* Like record_edge_to, but also adds the successor, for a branch that does not name its targets. */
 Block *add_edge_to(Translator *t, const IrBlock *target);
-/* A new assembler symbol, and an EH_LABEL that defines one. */
+/* Makes an assembler symbol with a new name. build_label builds an EH_LABEL that defines such a symbol. */
 Operand symbol_operand(Translator *t, const char *stem);
 void build_label(Translator *t);
 void translate_switch(Translator *t, const IrValue *terminator);
@@ -191,27 +203,28 @@ void translate_switch(Translator *t, const IrValue *terminator);
 bool signature_of_symbol(Module *module, const Symbol *symbol, Arena *arena, CallSignature *signature);
 void translate_parameters(Translator *t);
 void translate_return(Translator *t, const IrValue *terminator);
-/* The call within a call, an invoke or a callbr. */
+/* Translates a call, or the calling part of an invoke. */
 void translate_call(Translator *t, const IrValue *call, Register *results);
-/* Its own and those of its callee. */
 bool signature_of_call(Module *module, const IrValue *call, Arena *arena, CallSignature *signature);
 bool call_never_returns(const IrValue *call);
-/* A call of the run-time library. `result` may be NO_TYPE. */
+/* Calls a routine of the run-time library with one argument. `result` may be NO_TYPE. */
 Register build_library_call(Translator *t, const char *name, Type result, Register argument);
 
-/* False, having built nothing, unless the call is a memcmp that the target wants in line. */
+/* Expands a call of memcmp or bcmp if the target has no library. Otherwise builds nothing and returns
+ * false. */
 bool expand_memory_comparison(Translator *t, const IrValue *call, Register *results);
 void translate_intrinsic(Translator *t, const IrValue *call, Register *results);
-/* For a callbr the results are still words, as no code after the assembly runs on all of its edges. */
+/* The results of a callbr stay in the assembly's own registers, since no block follows it on all of its
+ * edges. Each use converts them with value_from_asm_register. */
 void translate_assembly(Translator *t, const IrValue *call, Register *results);
 void name_assembly_labels(Translator *t);
-Register value_from_word(Translator *t, Type type, Register word);
+Register value_from_asm_register(Translator *t, Type type, Register word);
 
 /* ---- refusals.c ---- */
 
-/* For the defined variables and the module itself. False after an error. */
+/* Checks the defined variables and the module itself. False after an error. */
 bool check_module_attributes(Module *module);
-/* After the translation, when the stack objects are known. */
+/* Must follow the translation, since it looks at the stack objects. */
 void check_function_attributes(Translator *t);
 void check_call_attributes(Translator *t, const IrValue *call);
 
@@ -224,17 +237,20 @@ void call_instrumentation_hook(Translator *t, const char *attribute);
 
 /* ---- stack_protector.c ---- */
 
-/* Precedes all translation, since the module's IR may be printed before the first function is translated. */
+/* Must precede all translation, since the module's IR may be printed before the first function is
+ * translated. */
 void declare_stack_guard(Module *module);
-/* At the entry. If the function needs a protector, sets `t->protector` and translates the static allocas. */
+/* If the function needs a protector: stores the guard, sets `t->protector`, and translates the static
+ * allocas. */
 void set_stack_guard(Translator *t);
 /* Ends the builder's block with the check, and goes on in the block for an intact guard. */
 void check_stack_guard(Translator *t);
 
-/* ---- weights.c ---- */
+/* ---- branch_weights.c ---- */
 
-/* The terminator was translated into `first`, and the blocks just after it whose ids start at `first_new`. */
-void weigh_edges(Translator *t, const IrValue *terminator, Block *first, uint32_t first_new);
+/* The terminator must have been translated into `first` and the blocks just after it, whose ids start at
+ * `first_new`. */
+void apply_branch_weights(Translator *t, const IrValue *terminator, Block *first, uint32_t first_new);
 
 /* ---- variadics.c ---- */
 

@@ -1,7 +1,8 @@
-/* From IR values to registers. */
+/* Maps IR values to virtual registers, and builds the values that have none: constants, the addresses of
+ * static allocas, and deferred insertions. */
 #include "irtranslator/translator.h"
 
-Wide keep_bits(Translator *t, Wide bits)
+Wide copy_to_function(Translator *t, Wide bits)
 {
     if (bits.bits <= 64 || !bits.words)
         return bits;
@@ -10,10 +11,11 @@ Wide keep_bits(Translator *t, Wide bits)
 
 Register *bind_value(Translator *t, const IrValue *value)
 {
-    Binding *binding = &t->bindings[value->id];
+    ValueBinding *binding = &t->bindings[value->id];
     if (!ir_is_aggregate(value->type))
         return &binding->reg;
-    return binding->leaves = ARENA_ARRAY(t->scratch, Register, value->type->leaf_count);
+    binding->leaves = ARENA_ARRAY(t->scratch, Register, value->type->leaf_count);
+    return binding->leaves;
 }
 
 static Register build_vector_constant(Translator *t, const IrValue *value)
@@ -50,20 +52,20 @@ Register build_value(Translator *t, const IrValue *value)
     if (is_deferred_insertion(value))
         return build_deferred_vector(t, value);
     switch (value->opcode) {
-    case IR_INTEGER: return build_wide_constant(b, type, keep_bits(t, value->bits));
+    case IR_INTEGER: return build_wide_constant(b, type, copy_to_function(t, value->bits));
     case IR_FLOAT:
-        return build_float_constant(b, (FloatFormat)value->type->number, keep_bits(t, value->bits));
+        return build_float_constant(b, (FloatFormat)value->type->number, copy_to_function(t, value->bits));
     case IR_ZERO: return build_constant(b, type, 0);
-    case IR_UNDEFINED: return build_undefined(b, type);
+    case IR_UNDEF: return build_undefined(b, type);
     case IR_GLOBAL:
         if (value->symbol->is_thread_local)
             REFUSE(t, "@%.*s is thread-local, and %s has no thread pointer; make it a plain global",
                    TEXT_FORMAT(value->symbol->spelling), t->module->target->name);
         return build_address(b, type, global_operand(value->symbol));
     case IR_BLOCK_ADDRESS: return build_block_address(t, value);
-    case IR_MEMBERS:
+    case IR_AGGREGATE:
     case IR_SPLAT: return build_vector_constant(t, value);
-    case IR_CALL_BRANCH: return value_from_word(t, type, t->bindings[value->id].reg);
+    case IR_CALLBR: return value_from_asm_register(t, type, t->bindings[value->id].reg);
     case IR_ALLOCA:
         if (!ir_is_static_alloca(value))
             return t->bindings[value->id].reg;
@@ -82,7 +84,7 @@ static Register build_leaf(Translator *t, const IrValue *aggregate, uint32_t ind
     switch (aggregate->opcode) {
     case IR_ZERO: return build_constant(&t->builder, type, 0);
     case IR_BYTES: return build_constant(&t->builder, type, aggregate->text.data[index]);
-    case IR_CALL_BRANCH: return value_from_word(t, type, t->bindings[aggregate->id].leaves[index]);
+    case IR_CALLBR: return value_from_asm_register(t, type, t->bindings[aggregate->id].leaves[index]);
     default: return build_undefined(&t->builder, type);
     }
 }
@@ -93,10 +95,12 @@ static void build_leaves(Translator *t, const IrValue *value, Register *leaves)
         leaves[0] = register_of(t, value);
     } else if (is_deferred_insertion(value)) {
         extract_parts(t, value, 0, value->type->leaf_count, leaves);
-    } else if (value->opcode == IR_MEMBERS) {
-        for (uint32_t i = 0; i < value->operand_count; leaves += value->operands[i++]->type->leaf_count)
+    } else if (value->opcode == IR_AGGREGATE) {
+        for (uint32_t i = 0; i < value->operand_count; i++) {
             build_leaves(t, value->operands[i], leaves);
-    } else if (value->opcode >= IR_ARITHMETIC && value->is_constant) {
+            leaves += value->operands[i]->type->leaf_count;
+        }
+    } else if (value->is_constant && ir_is(value, IR_MAY_BE_CONSTANT)) {
         translate_operation(t, value, leaves);
     } else {
         for (uint32_t i = 0; i < value->type->leaf_count; i++)

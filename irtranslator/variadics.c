@@ -1,37 +1,32 @@
-/* Variadic functions on a target without a stack pointer, which is BPF.
+/* Variadic functions under a convention that uses an argument block (see mir/builder/calls.h).
  *
- * Other objects and calls through pointers pass variadic words in registers, as llc does, and the callee
- * saves those registers for va_arg. A call with more words passes a block of memory. The callee cannot tell
- * the two apart, so such a call needs a function of its own, the *block entry*:
+ * Calls from other objects and through pointers pass variadic arguments in registers, as llc does, and the
+ * callee saves those registers for va_arg. A *long call*, whose arguments do not fit the registers, passes
+ * them in the block. The callee cannot tell the two apart, so a long call needs a function of its own, the
+ * *memory entry*:
  *
- *     a local function that is only called by name    is its own block entry
- *     any other that has a long call in this module   gets a local clone as its block entry */
+ *     a local function that is only called by name    is its own memory entry
+ *     any other that has a long call in this module   gets a local clone as its memory entry */
 #include "ir/reader/read.h"
 #include "irtranslator/irtranslator.h"
 #include "irtranslator/translator.h"
 
 #define CLONE_PREFIX "gisel.block."
 
-typedef struct VariadicUses {
-    bool escapes; /* It has a use other than as the callee of a variadic call. */
-    bool has_long_call;
-} VariadicUses;
-
-typedef struct Survey {
+typedef struct LongCalls {
     Module *module;
-    VariadicUses *uses; /* By symbol index. */
-    uint32_t count;
-} Survey;
+    bool *has_long_call; /* By the callee's symbol index. */
+} LongCalls;
 
 bool is_variadic_clone(const Symbol *symbol)
 {
-    return symbol->ir->block_entry == symbol && text_starts_with(symbol->name, CLONE_PREFIX);
+    return symbol->ir->memory_entry == symbol && text_starts_with(symbol->name, CLONE_PREFIX);
 }
 
 static bool is_variadic_definition(const Symbol *symbol)
 {
     return symbol->kind == SYMBOL_FUNCTION && symbol->is_defined && symbol->ir &&
-           symbol->ir->interface->is_variadic;
+           symbol->ir->prototype->is_variadic;
 }
 
 static bool outgrows_registers(const Module *module, const CallSignature *signature)
@@ -41,68 +36,31 @@ static bool outgrows_registers(const Module *module, const CallSignature *signat
            convention->argument_registers.count;
 }
 
-/* ---- Finding the uses ---- */
-
-static void note_escape(const Survey *survey, const Symbol *symbol)
+/* Returns whether the instruction is a direct variadic call of a definition. Any other use lets the function
+ * escape. */
+static bool note_variadic_call(void *user, const IrValue *value, Arena *scratch)
 {
-    if (symbol && symbol->index < survey->count)
-        survey->uses[symbol->index].escapes = true;
-}
-
-/* The reader has bounded the depth of constants. */
-static void note_operands(const Survey *survey, const IrValue *value, uint32_t first)
-{
-    for (uint32_t i = first; i < value->operand_count; i++) {
-        const IrValue *operand = value->operands[i];
-        if (operand->opcode == IR_GLOBAL)
-            note_escape(survey, operand->symbol);
-        else if (operand->is_constant)
-            note_operands(survey, operand, 0);
-    }
-}
-
-static void note_instruction(const Survey *survey, const IrValue *value, Arena *scratch)
-{
+    const LongCalls *calls = user;
     bool is_variadic_call = (value->opcode == IR_CALL || value->opcode == IR_INVOKE) &&
-                            value->interface->is_variadic && value->operands[0]->opcode == IR_GLOBAL &&
+                            value->prototype->is_variadic && value->operands[0]->opcode == IR_GLOBAL &&
                             is_variadic_definition(value->operands[0]->symbol);
     CallSignature signature;
-    if (is_variadic_call && signature_of_call(survey->module, value, scratch, &signature))
-        survey->uses[value->operands[0]->symbol->index].has_long_call |=
-            outgrows_registers(survey->module, &signature);
-    note_operands(survey, value, is_variadic_call);
+    if (is_variadic_call && signature_of_call(calls->module, value, scratch, &signature) &&
+        outgrows_registers(calls->module, &signature))
+        calls->has_long_call[value->operands[0]->symbol->index] = true;
+    return is_variadic_call;
 }
-
-static void note_uses_by(const Survey *survey, Symbol *symbol)
-{
-    for (uint32_t i = 0; i < symbol->relocations.count; i++) {
-        note_escape(survey, symbol->relocations.items[i].plus.symbol);
-        note_escape(survey, symbol->relocations.items[i].minus.symbol);
-    }
-    Arena scratch = arena_make(survey->module->context);
-    const IrFunction *ir =
-        symbol->ir && symbol->ir->body_offset ? ir_read_function(survey->module, symbol, &scratch) : NULL;
-    for (uint32_t i = 0; ir && i < ir->blocks.count; i++)
-        for (const IrValue *value = ir->blocks.items[i]->first; value; value = value->next)
-            note_instruction(survey, value, &scratch);
-    arena_clear(&scratch);
-}
-
-/* ---- Clones ---- */
 
 static Text clone_spelling(Module *module, const Symbol *original)
 {
     Text spelling = original->spelling;
-    bool is_quoted = text_starts_with(spelling, "\"");
-    Buffer text = buffer_make(module->context);
-    put_string(&text, is_quoted ? "\"" CLONE_PREFIX : CLONE_PREFIX);
-    put_text(&text, text_drop(spelling, is_quoted));
-    Text copy = text_copy(&module->arena, (Text){text.data, text.length});
-    buffer_release(&text);
-    return copy;
+    if (text_starts_with(spelling, "\""))
+        return arena_format(&module->arena, "\"" CLONE_PREFIX "%.*s", TEXT_FORMAT(text_drop(spelling, 1)));
+    return arena_format(&module->arena, CLONE_PREFIX "%.*s", TEXT_FORMAT(spelling));
 }
 
-/* MIR needs an IR function for each of its own, so `stubs` gets one for the printed IR. */
+/* A MIR file needs an IR function for each machine function, so `stubs` receives an empty definition for the
+ * printed IR. */
 static Symbol *add_clone(Module *module, const Symbol *original, Text spelling, Buffer *stubs)
 {
     Symbol *clone = module_symbol(module, spelling);
@@ -117,7 +75,8 @@ static Symbol *add_clone(Module *module, const Symbol *original, Text spelling, 
     return clone;
 }
 
-/* The clone is translated from the original's text. A module that comes from MIR has its stubs already. */
+/* The clone is translated from the original's text. `stubs` is NULL for a module from a MIR file, which has
+ * its stubs already. */
 static Symbol *clone_function(Module *module, const Symbol *original, Buffer *stubs)
 {
     Text spelling = clone_spelling(module, original);
@@ -136,7 +95,7 @@ static Symbol *clone_function(Module *module, const Symbol *original, Buffer *st
 
 void detach_from_ir_names(IrFunction *ir)
 {
-    for (uint32_t i = 0; i < ir->symbol->ir->interface->parameter_count; i++)
+    for (uint32_t i = 0; i < ir->symbol->ir->prototype->parameter_count; i++)
         ir->arguments[i]->name = TEXT("");
     for (uint32_t i = 0; i < ir->blocks.count; i++) {
         ir->blocks.items[i]->label.name = TEXT("");
@@ -147,36 +106,36 @@ void detach_from_ir_names(IrFunction *ir)
     }
 }
 
-/* ---- The plan ---- */
-
 /* The linker may replace a weak function, and a blockaddress would lead from a clone into the original. */
-static Symbol *choose_block_entry(Module *module, Symbol *symbol, VariadicUses uses, Buffer *stubs)
+static Symbol *choose_memory_entry(Module *module, Symbol *symbol, bool escapes, bool has_long_call,
+                                   Buffer *stubs)
 {
-    if ((symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE) && !uses.escapes)
+    if (ir_has_local_linkage(symbol) && !escapes)
         return symbol;
-    bool can_clone = symbol->linkage != LINKAGE_WEAK && !symbol->ir->taken_blocks.count;
-    return uses.has_long_call && can_clone ? clone_function(module, symbol, stubs) : NULL;
+    bool can_clone = symbol->linkage != LINKAGE_WEAK && !symbol->ir->address_taken_blocks.count;
+    return has_long_call && can_clone ? clone_function(module, symbol, stubs) : NULL;
 }
 
 bool ir_plan_variadics(Module *module, bool may_add_functions)
 {
     const Convention *convention = module->target->convention;
-    uint32_t definition_count = convention && !convention->stack_pointer ? module->definitions.count : 0;
+    uint32_t definition_count = convention && convention->uses_argument_block ? module->definitions.count : 0;
     bool has_any = false;
     for (uint32_t i = 0; i < definition_count; i++)
         has_any |= is_variadic_definition(module->definitions.items[i]);
     if (!has_any)
         return true;
-    Survey survey = {module, ARENA_ARRAY(&module->arena, VariadicUses, module->symbols.count),
-                     module->symbols.count};
-    for (uint32_t i = 0; i < survey.count && !module->context->failed; i++)
-        note_uses_by(&survey, module->symbols.items[i]);
+    LongCalls calls = {module, ARENA_ARRAY(&module->arena, bool, module->symbols.count)};
+    const bool *escapes = ir_find_used_symbols(module, note_variadic_call, &calls);
+    if (!escapes)
+        return false;
     Buffer stubs = buffer_make(module->context);
     for (uint32_t i = 0; i < definition_count && !module->context->failed; i++) {
         Symbol *symbol = module->definitions.items[i];
-        if (is_variadic_definition(symbol) && !symbol->ir->block_entry)
-            symbol->ir->block_entry = choose_block_entry(module, symbol, survey.uses[symbol->index],
-                                                         may_add_functions ? &stubs : NULL);
+        if (is_variadic_definition(symbol) && !symbol->ir->memory_entry)
+            symbol->ir->memory_entry =
+                choose_memory_entry(module, symbol, escapes[symbol->index],
+                                    calls.has_long_call[symbol->index], may_add_functions ? &stubs : NULL);
     }
     if (stubs.length)
         ARRAY_PUSH(&module->arena, module->ir_edits,
@@ -188,9 +147,9 @@ bool ir_plan_variadics(Module *module, bool may_add_functions)
 
 Symbol *choose_variadic_entry(const Module *module, Symbol *callee, CallSignature *signature)
 {
-    Symbol *entry = callee->ir->block_entry;
+    Symbol *entry = callee->ir->memory_entry;
     /* Old C calls a function without a prototype as if it were variadic. */
-    if (callee->is_defined && !callee->ir->interface->is_variadic)
+    if (callee->is_defined && !callee->ir->prototype->is_variadic)
         signature->fixed_count = signature->parameter_count;
     signature->has_variadic_block = entry == callee || (entry && outgrows_registers(module, signature));
     return signature->has_variadic_block ? entry : callee;

@@ -91,6 +91,8 @@ Function *function_copy(const Function *original)
     Function fresh = *copy;
     *copy = *original;
     copy->arena = fresh.arena;
+    copy->ir = NULL;
+    copy->ir_arena = fresh.ir_arena;
     copy->first = copy->last = NULL;
     copy->block_count = 0;
     copy->changes = fresh.changes;

@@ -24,6 +24,7 @@ Function *function_create(Module *module, Symbol *symbol)
     function->inert_block = block;
     function->inert_instruction = inert;
     function->arena = arena;
+    function->ir_arena = arena_make(module->context);
     block->function = function;
     symbol->function = function;
     return function;
@@ -33,6 +34,7 @@ void function_destroy(Function *function)
 {
     Arena arena = function->arena; /* A copy, because the function lives in its own arena. */
     function->symbol->function = NULL;
+    arena_clear(&function->ir_arena);
     arena_clear(&arena);
 }
 

@@ -156,6 +156,11 @@ struct gisel_function {
     bool has_left_ssa;  /* A register may have several definitions, of which `def` is just one. */
     bool keeps_numbers; /* No pass has run since reading, so registers print with their original numbers. */
 
+    /* The function's LLVM IR, from the first pass on IR until the translator has consumed it; otherwise NULL.
+     */
+    struct IrFunction *ir;
+    Arena ir_arena;
+
     Block *first, *last;
     uint32_t block_count;
     ARRAY(VirtualRegister) registers;    /* Entry 0 is a dummy: no type, no definition and no uses. */

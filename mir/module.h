@@ -99,7 +99,8 @@ struct Symbol {
     struct IrGlobal *ir;
 };
 
-/* When the IR is printed, `replacement` takes the place of `length` bytes at `offset`. */
+/* When the IR is printed, `replacement` takes the place of `length` bytes at `offset`. An edit that starts
+ * within the bytes that another replaces is ignored. */
 typedef struct TextEdit {
     uint32_t offset, length;
     Text replacement;
@@ -128,7 +129,7 @@ struct gisel_module {
     ARRAY(Function *) functions; /* The functions that are in memory, in order. */
 
     const Source *ir_text;    /* NULL for MIR without an IR document. */
-    ARRAY(TextEdit) ir_edits; /* In any order, and without overlaps. */
+    ARRAY(TextEdit) ir_edits; /* In any order. */
     Table metadata;           /* Maps the digits of `!7` to the start of that node in `ir_text`. */
     ARRAY(Text) assembly;     /* The strings of `module asm`, in `ir_text` and with their escapes. */
     Text source_name;

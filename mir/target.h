@@ -106,6 +106,7 @@ typedef struct Target {
 
     /* These hooks are all NULL for a foreign target. */
     const struct Convention *convention;
+    const struct IntrinsicTable *intrinsics; /* Those that the translator expands for this target; or NULL. */
     void (*define_rules)(struct gisel_rules *rules, const Module *module);
     const struct BankModel *bank_model;
     const struct Selector *selector;

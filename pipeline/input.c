@@ -1,6 +1,7 @@
 /* Reading a module: decides between IR and MIR, chooses the target, and hands out the functions. */
 #include "pipeline/input.h"
 
+#include "ir/reader/read.h"
 #include "irtranslator/irtranslator.h"
 #include "mir/text/read.h"
 #include "mir/verify/verify.h"

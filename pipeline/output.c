@@ -2,6 +2,7 @@
 #include "pipeline/output.h"
 
 #include "codegen/mc/emit.h"
+#include "ir/printer/printer.h"
 #include "mir/text/print.h"
 #include "mir/verify/verify.h"
 #include "pipeline/input.h"
@@ -31,7 +32,7 @@ void writer_begin(Writer *writer, Module *module, const gisel_output *output)
         return;
     gisel_format format = writer->output.format;
     if (format == GISEL_FORMAT_MIR || format == GISEL_FORMAT_SIMPLE_MIR)
-        print_ir_document(&writer->buffer, module);
+        ir_print_document(&writer->buffer, module);
     else if ((unsigned)format <= GISEL_FORMAT_NOTHING)
         writer->object = emit_begin(module, format == GISEL_FORMAT_ASSEMBLY ? &writer->buffer : NULL);
     else

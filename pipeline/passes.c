@@ -6,6 +6,8 @@
 #include "codegen/codegen.h"
 #include "codegen/target_codegen.h"
 #include "combiner/combiner.h"
+#include "ir/optimizer/passes.h"
+#include "ir/reader/read.h"
 #include "irtranslator/irtranslator.h"
 #include "isel/select.h"
 #include "legalizer/legalizer.h"
@@ -20,11 +22,16 @@ static bool can_compile(const Function *function, const char *verb)
                    TEXT_FORMAT(function->module->triple));
 }
 
-static bool run_translator(Function *function)
+static bool is_untranslated(const Function *function)
 {
-    if (function->first || !function->symbol->ir)
+    return !function->first && function->symbol->ir;
+}
+
+bool load_ir_for(const Pass *pass, Function *function)
+{
+    if (!(pass->properties & (NEEDS_IR | CHANGES_IR)) || !is_untranslated(function))
         return true;
-    return can_compile(function, "translate IR") && translate_function(function);
+    return can_compile(function, "translate IR") && ir_load_body(function);
 }
 
 static bool run_early_combiner(Function *function)
@@ -154,7 +161,8 @@ enum {
 // clang-format off
 const Pass standard_passes[] = {
     /* name                    run                        properties       parent */
-    {"irtranslator",           run_translator,            0},
+    {"ir-opt",                 ir_optimize,               CHANGES_IR,      "irtranslator"},
+    {"irtranslator",           translate_function,        NEEDS_IR},
     {"prelegalizer-combiner",  run_early_combiner,        EARLY_COMBINE},
     {"loop-reduce",            reduce_strength,           EARLY_COMBINE,   "prelegalizer-combiner"},
     {"simplifycfg",            simplify_cfg,              EARLY_COMBINE,   "prelegalizer-combiner"},
@@ -250,7 +258,8 @@ static const char *unmet_precondition(const Function *function, unsigned propert
 
 static bool is_skipped(const Function *function, unsigned properties)
 {
-    return ((properties & SKIPS_UNOPTIMIZED) && !function_is_optimized(function)) ||
+    return ((properties & (NEEDS_IR | CHANGES_IR)) && !is_untranslated(function)) ||
+           ((properties & SKIPS_UNOPTIMIZED) && !function_is_optimized(function)) ||
            ((properties & SKIPS_LEGALIZED) && function->is_legalized) ||
            ((properties & SKIPS_BANKED) && function->has_banks) ||
            ((properties & SKIPS_SELECTED) && function->is_selected) ||
@@ -271,6 +280,8 @@ bool run_standard_pass(const Pass *pass, Function *function, bool verify)
     }
     if (is_skipped(function, pass->properties))
         return true;
+    if (!load_ir_for(pass, function))
+        return false;
     return verify && pass->run_verified ? pass->run_verified(function) : pass->run(function);
 }
 

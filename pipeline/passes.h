@@ -22,6 +22,9 @@ enum {
     SKIPS_SELECTED = 1 << 8,
 
     MAKES_LEGAL = 1 << 9, /* A postcondition: all generic instructions are legal. */
+
+    NEEDS_IR = 1 << 10,   /* The pass works on `function->ir`, and is skipped if the function has MIR. */
+    CHANGES_IR = 1 << 11, /* The pass leaves IR, not MIR. Implies NEEDS_IR. */
 };
 
 typedef struct Pass {
@@ -48,6 +51,10 @@ typedef struct PassRange {
 
 /* Finds a pass and its subpasses. An unknown name gives an empty range, and an error that lists the names. */
 PassRange find_pass(Context *context, const char *name);
+/* Reads the function's IR if the pass needs it. run_standard_pass does so too, but an observer has to see the
+ * IR before the pass runs. */
+bool load_ir_for(const Pass *pass, Function *function);
+
 /* Runs a standard pass unless its properties skip it. The caller checks NEEDS_BODY and NEEDS_LEGAL. */
 bool run_standard_pass(const Pass *pass, Function *function, bool verify);
 /* Both stop at the first pass that fails. They neither verify nor call an observer. */

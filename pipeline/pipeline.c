@@ -1,6 +1,7 @@
 /* The pass manager of <gisel/pipeline.h>. It takes each function in turn through a list of passes, and around
  * each pass it checks preconditions, calls the observer, verifies and measures time. */
 #include "exec/validation/validator.h"
+#include "ir/optimizer/passes.h"
 #include "legalizer/actions/libcall.h"
 #include "legalizer/legalizer.h"
 #include "mir/text/error.h"
@@ -173,6 +174,8 @@ static bool is_legal(Function *function)
 
 static bool verify_after(Function *function, const Pass *pass)
 {
+    if (pass->properties & CHANGES_IR)
+        return !function->ir || ir_verify(function);
     char when[80];
     (void)snprintf(when, sizeof when, "after %s", pass->name);
     return verify_function(function, when) && (!(pass->properties & MAKES_LEGAL) || is_legal(function));
@@ -228,6 +231,11 @@ static bool run_stages(Pipeline *pipeline, Function *function)
     for (uint32_t i = 0; i < pipeline->stages.count; i++) {
         Stage *stage = &pipeline->stages.items[i];
         const Pass *pass = stage->pass;
+        if (!function->first && !function->ir) {
+            if (!load_ir_for(pass, function))
+                return false;
+            charge(pipeline, &pipeline->reading);
+        }
         if ((pass->properties & NEEDS_BODY) && !has_usable_body(stage, function))
             return false;
         /* A pass that needs legal MIR also preserves it, so a run of such passes needs only one check. */
@@ -291,14 +299,20 @@ static bool end_run(Pipeline *pipeline, Module *module)
     return !pipeline->context->failed;
 }
 
-bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module)
+static bool run_on_all_functions(Pipeline *pipeline, Module *module)
 {
-    if (!begin_run(pipeline, module))
-        return false;
     bool has_succeeded = read_all_functions(module);
     charge(pipeline, &pipeline->reading);
     for (uint32_t i = 0; has_succeeded && i < module->functions.count; i++)
         has_succeeded = run_passes(pipeline, module->functions.items[i]);
+    return has_succeeded;
+}
+
+bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module)
+{
+    if (!begin_run(pipeline, module))
+        return false;
+    bool has_succeeded = run_on_all_functions(pipeline, module);
     return end_run(pipeline, module) && has_succeeded;
 }
 
@@ -324,6 +338,15 @@ bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module, const
 {
     if (!begin_run(pipeline, module))
         return false;
+    /* The IR document precedes all functions, so it has to wait for a pipeline whose result is IR. */
+    uint32_t count = pipeline->stages.count;
+    if (count && (pipeline->stages.items[count - 1].pass->properties & CHANGES_IR)) {
+        run_on_all_functions(pipeline, module);
+        bool is_written = end_run(pipeline, module) && gisel_module_write(module, output);
+        charge(pipeline, &pipeline->writing);
+        module->is_streamed = true;
+        return is_written;
+    }
     module->is_streamed = true;
     Writer writer;
     writer_begin(&writer, module, output);

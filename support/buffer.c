@@ -92,6 +92,13 @@ void put_format(Buffer *buffer, const char *format, ...)
     va_end(arguments);
 }
 
+Text buffer_to_text(Arena *arena, Buffer *buffer)
+{
+    Text text = text_copy(arena, (Text){buffer->data, buffer->length});
+    buffer_release(buffer);
+    return text;
+}
+
 Text arena_format(Arena *arena, const char *format, ...)
 {
     Buffer buffer = buffer_make(arena->context);

@@ -68,6 +68,8 @@ __attribute__((format(printf, 2, 0))) void put_format_list(Buffer *buffer, const
                                                            va_list arguments);
 /* The contents with a NUL after them, valid until the buffer changes. */
 const char *buffer_string(Buffer *buffer);
+/* Moves the contents to the arena, as text_copy would copy them, and releases the buffer. */
+Text buffer_to_text(Arena *arena, Buffer *buffer);
 /* Formats a text in the arena. The text ends in a NUL, and is empty if memory runs out. */
 PRINTF_LIKE(2) Text arena_format(Arena *arena, const char *format, ...);
 

@@ -22,8 +22,10 @@ GISEL_API gisel_function *gisel_module_function(gisel_module *module, size_t ind
 GISEL_API const char *gisel_function_name(gisel_function *function);
 
 typedef enum gisel_view {
-    GISEL_VIEW_BODY, /* The blocks. Registers keep their numbers across passes, so views can be compared. */
-    GISEL_VIEW_DOT,  /* The control-flow graph, for Graphviz. */
+    /* The blocks, or the function's IR from ir-opt until translation. Registers keep their numbers across
+     * passes, so views can be compared. */
+    GISEL_VIEW_BODY,
+    GISEL_VIEW_DOT, /* The control-flow graph, for Graphviz. */
 } gisel_view;
 
 GISEL_API const char *gisel_function_text(gisel_function *function, gisel_view view);

@@ -1,9 +1,9 @@
-/* The life of a builder, its messages, and the checks on the handles that it is given. */
+/* Creates and destroys an IR builder, reports its errors, and checks the handles that the user passes. */
 #include "ir/builder/builder.h"
 
 #include "support/limits.h"
 
-/* A call or a switch may have thousands of operands. */
+/* A message quotes at most this many characters of an instruction, which may have thousands of operands. */
 enum { LONGEST_INSTRUCTION = 300 };
 
 static void *allocate_from_host(void *user, size_t size)
@@ -19,26 +19,32 @@ static void release_to_host(void *user, void *memory)
 
 static void report_failure(IrBuilder *ir)
 {
-    Place place = ir->failure_place;
-    report_error_in(ir->host, place.file ? place.file->name.data : NULL, place.line, place.column,
+    BuilderLocation location = ir->failure_location;
+    report_error_in(ir->host, location.file ? location.file->name.data : NULL, location.line, location.column,
                     buffer_string(&ir->failure));
 }
 
-static void put_whereabouts(Buffer *out, IrBuilder *ir)
+static const IrValue *blamed_instruction(const IrBuilder *ir)
 {
-    const IrValue *suspect = ir->suspect_function ? ir->suspect_function->body.culprit : ir->suspect;
-    const Global *function = ir->suspect_function ? ir->suspect_function
-                             : ir->block          ? ir->block->function
-                                                  : NULL;
-    ir->failure_place = suspect                ? ((const Node *)suspect)->place
-                        : ir->suspect_function ? ir->suspect_function->node.place
-                                               : ir->place;
+    return ir->blamed_function ? ir->blamed_function->body.invalid_instruction : ir->blamed_instruction;
+}
+
+/* Sets the location of the failure, and starts the message with the function's name. */
+static void locate_failure(Buffer *out, IrBuilder *ir)
+{
+    const BuiltGlobal *function = ir->blamed_function;
+    ir->failure_location = function ? function->node.location : ir->location;
+    if (blamed_instruction(ir))
+        ir->failure_location = ((const BuiltValue *)blamed_instruction(ir))->location;
+    if (!function && ir->block)
+        function = ir->block->function;
     if (function)
         put_format(out, "in function @%.*s: ", TEXT_FORMAT(function->symbol.spelling));
 }
 
-/* Gets the first error of the builder's own context, and fails the user's with it. */
-static void pass_on(void *user, const gisel_diagnostic *diagnostic)
+/* The diagnostic handler of the builder's own context. It completes the message, and fails the user's
+ * context. */
+static void forward_diagnostic(void *user, const gisel_diagnostic *diagnostic)
 {
     IrBuilder *ir = user;
     Buffer *out = &ir->failure;
@@ -47,13 +53,12 @@ static void pass_on(void *user, const gisel_diagnostic *diagnostic)
         context_out_of_memory(ir->host);
         return;
     }
-    put_whereabouts(out, ir);
+    locate_failure(out, ir);
     put_string(out, diagnostic->message);
-    const IrValue *suspect = ir->suspect_function ? ir->suspect_function->body.culprit : ir->suspect;
-    if (suspect) {
+    if (blamed_instruction(ir)) {
         size_t longest = out->length + LONGEST_INSTRUCTION;
         put_string(out, ": ");
-        ir_print_instruction(out, suspect);
+        ir_print_instruction(out, blamed_instruction(ir), NULL);
         if (out->length > longest) {
             out->length = longest;
             put_string(out, "...");
@@ -69,9 +74,12 @@ IrBuilder *ir_builder_create(Context *host)
         return NULL;
     *ir = (IrBuilder){.host = host, .text = buffer_make(&ir->context), .failure = buffer_make(host)};
     ir->scratch = buffer_make(&ir->context);
-    ir->context.host = (gisel_context_options){
-        .user = ir, .diagnose = pass_on, .allocate = allocate_from_host, .release = release_to_host};
-    if ((ir->module = module_create(&ir->context)))
+    ir->context.host = (gisel_context_options){.user = ir,
+                                               .diagnose = forward_diagnostic,
+                                               .allocate = allocate_from_host,
+                                               .release = release_to_host};
+    ir->module = module_create(&ir->context);
+    if (ir->module)
         ir_types_begin(&ir->types, ir->module);
     if (!ir->context.failed)
         return ir;
@@ -97,8 +105,8 @@ bool ir_begin(IrBuilder *ir)
 {
     if (!ir)
         return false;
-    ir->suspect = NULL;
-    ir->suspect_function = NULL;
+    ir->blamed_instruction = NULL;
+    ir->blamed_function = NULL;
     return !ir->context.failed;
 }
 
@@ -124,8 +132,7 @@ void *ir_misuse(IrBuilder *ir, const char *format, ...)
     return NULL;
 }
 
-/* ---- Handles ---- */
-
+/* Types are interned, so a type belongs to this builder if interning it gives the same pointer. */
 static bool is_own_type(IrBuilder *ir, const IrType *type)
 {
     IrTypes *types = &ir->types;
@@ -148,7 +155,7 @@ bool ir_accept_type(IrBuilder *ir, gisel_ir_type *type, const char *call)
     return accept_handle(ir, type, type && is_own_type(ir, type_behind(type)), "type", call);
 }
 
-bool ir_accept_value(IrBuilder *ir, const Node *value, const char *call)
+bool ir_accept_value(IrBuilder *ir, const BuiltValue *value, const char *call)
 {
     return accept_handle(ir, value, value && value->builder == ir, "value", call);
 }
@@ -170,16 +177,16 @@ bool ir_accept_string(IrBuilder *ir, const char *string, const char *call)
     return accept_handle(ir, string, true, "string", call);
 }
 
-Node *ir_new_node(IrBuilder *ir, IrOpcode opcode, IrType *type, size_t capacity)
+BuiltValue *ir_new_node(IrBuilder *ir, IrOpcode opcode, IrType *type, size_t capacity)
 {
-    Node *node = arena_allocate(arena_of(ir), sizeof *node + capacity * sizeof(IrValue *));
+    BuiltValue *node = arena_allocate(arena_of(ir), sizeof *node + capacity * sizeof(IrValue *));
     if (!node || ir->context.failed)
         return NULL;
-    *node =
-        (Node){.value = {.opcode = (uint8_t)opcode, .type = type, .operands = (IrValue **)(void *)(node + 1)},
-               .builder = ir,
-               .place = ir->place,
-               .capacity = (uint32_t)capacity};
+    *node = (BuiltValue){
+        .value = {.opcode = (uint8_t)opcode, .type = type, .operands = (IrValue **)(void *)(node + 1)},
+        .builder = ir,
+        .location = ir->location,
+        .capacity = (uint32_t)capacity};
     return node;
 }
 

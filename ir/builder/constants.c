@@ -1,32 +1,31 @@
-/* Constants. */
+/* The builder's constants: numbers, aggregates, strings, block addresses and inline assembly. */
 #include "ir/builder/builder.h"
 
 #include "support/limits.h"
 
 #include <math.h>
 
-static Node *new_constant(IrBuilder *ir, IrOpcode opcode, IrType *type, size_t capacity)
+static BuiltValue *new_constant(IrBuilder *ir, IrOpcode opcode, IrType *type, size_t capacity)
 {
-    Node *node = ir_lay_out(&ir->types, type, NOWHERE) ? ir_new_node(ir, opcode, type, capacity) : NULL;
+    BuiltValue *node = ir_lay_out(&ir->types, type, NOWHERE) ? ir_new_node(ir, opcode, type, capacity) : NULL;
     if (node)
         node->value.is_constant = true;
     return node;
 }
 
-Node *ir_finish_constant(IrBuilder *ir, Node *node)
+BuiltValue *ir_finish_constant(IrBuilder *ir, BuiltValue *node)
 {
     node->value.is_constant = true;
     node->function = NULL;
     for (uint32_t i = 0; i < node->value.operand_count; i++)
-        node->depth = MAX(node->depth, ((Node *)node->value.operands[i])->depth + 1);
+        node->depth = MAX(node->depth, ((BuiltValue *)node->value.operands[i])->depth + 1);
     if (node->depth >= LIMIT_NESTING)
         return ir_misuse(ir, "a constant is nested deeper than the limit of %d", LIMIT_NESTING);
     return ir_check_value(&ir->types, &node->value, NOWHERE) ? node : NULL;
 }
 
-/* ---- Numbers ---- */
-
-/* The type of a number, or of each lane of one. NULL after a failure. */
+/* Returns the scalar type, or the element type of a vector, which must be of this kind. NULL after an
+ * error. */
 static IrType *lane_type(IrBuilder *ir, gisel_ir_type *handle, IrTypeKind kind, const char *call)
 {
     if (!ir_begin(ir) || !ir_accept_type(ir, handle, call))
@@ -39,16 +38,19 @@ static IrType *lane_type(IrBuilder *ir, gisel_ir_type *handle, IrTypeKind kind, 
     return ir_require_value(&ir->types, type, NOWHERE) ? lane : NULL;
 }
 
-static Node *number(IrBuilder *ir, gisel_ir_type *handle, IrType *lane, Wide bits)
+/* A scalar constant with these bits, or a splat of it if `handle` is a vector type. */
+static BuiltValue *number(IrBuilder *ir, gisel_ir_type *handle, IrType *lane, Wide bits)
 {
-    Node *scalar = new_constant(ir, lane->kind == TYPE_INTEGER ? IR_INTEGER : IR_FLOAT, lane, 0);
+    BuiltValue *scalar = new_constant(ir, lane->kind == TYPE_INTEGER ? IR_INTEGER : IR_FLOAT, lane, 0);
     if (!scalar)
         return NULL;
     scalar->value.bits = bits;
-    Node *whole = type_behind(handle) == lane ? scalar : new_constant(ir, IR_SPLAT, type_behind(handle), 1);
-    if (whole && whole != scalar)
-        whole->value.operands[whole->value.operand_count++] = &scalar->value;
-    return whole;
+    if (type_behind(handle) == lane)
+        return scalar;
+    BuiltValue *splat = new_constant(ir, IR_SPLAT, type_behind(handle), 1);
+    if (splat)
+        splat->value.operands[splat->value.operand_count++] = &scalar->value;
+    return splat;
 }
 
 gisel_ir_value *gisel_ir_int(gisel_ir *ir, gisel_ir_type *type, int64_t value)
@@ -74,7 +76,8 @@ gisel_ir_value *gisel_ir_wide_int(gisel_ir *ir, gisel_ir_type *type, const uint6
     return number(ir, type, lane, bits);
 }
 
-/* The nearest half, with ties to even: 11 significant bits, and no steps finer than 2^-24. */
+/* The bits of the nearest IEEE half, with ties to even: 11 significant bits, and no steps finer than 2^-24.
+ * From 65520 up a number rounds to infinity, which is 0x7c00. */
 static uint64_t half_bits(double magnitude)
 {
     if (isnan(magnitude) || magnitude >= 65520)
@@ -84,6 +87,8 @@ static uint64_t half_bits(double magnitude)
     return ((uint64_t)(exponent + 14) << 10) + (uint64_t)(steps - remainder(steps, 1));
 }
 
+/* The same number as an IEEE quad: a sign, 15 bits of exponent with a bias of 16383, and 112 bits of
+ * fraction. */
 static Wide quad_bits(Arena *arena, double value)
 {
     uint64_t words[2] = {0, (uint64_t)!!signbit(value) << 63};
@@ -120,8 +125,6 @@ gisel_ir_value *gisel_ir_float(gisel_ir *ir, gisel_ir_type *type, double value)
     return lane ? number(ir, type, lane, float_bits(arena_of(ir), (FloatFormat)lane->number, value)) : NULL;
 }
 
-/* ---- The others ---- */
-
 gisel_ir_value *gisel_ir_zero(gisel_ir *ir, gisel_ir_type *type)
 {
     if (!ir_begin(ir) || !ir_accept_type(ir, type, __func__))
@@ -134,10 +137,13 @@ gisel_ir_value *gisel_ir_poison(gisel_ir *ir, gisel_ir_type *type)
 {
     if (!ir_begin(ir) || !ir_accept_type(ir, type, __func__))
         return NULL;
-    return new_constant(ir, IR_UNDEFINED, type_behind(type), 0);
+    BuiltValue *node = new_constant(ir, IR_UNDEF, type_behind(type), 0);
+    if (node)
+        node->value.is_poison = true;
+    return node;
 }
 
-bool ir_accept_constant(IrBuilder *ir, const Node *value, const IrType *type, const char *call)
+bool ir_accept_constant(IrBuilder *ir, const BuiltValue *value, const IrType *type, const char *call)
 {
     if (!ir_accept_value(ir, value, call))
         return false;
@@ -156,10 +162,10 @@ gisel_ir_value *gisel_ir_aggregate(gisel_ir *ir, gisel_ir_type *type, gisel_ir_v
         !ir_accept_list(ir, (const void *)members, count, __func__))
         return NULL;
     IrType *whole = type_behind(type);
-    if (whole->kind < TYPE_VECTOR || ir_member_count(whole) != count)
+    if (!ir_has_members(whole) || ir_member_count(whole) != count)
         return ir_misuse(ir, "%s is no struct, array or vector of %zu members",
                          ir_type_name(&ir->types, whole), count);
-    Node *node = new_constant(ir, count ? IR_MEMBERS : IR_ZERO, whole, count);
+    BuiltValue *node = new_constant(ir, count ? IR_AGGREGATE : IR_ZERO, whole, count);
     for (size_t i = 0; node && i < count; i++) {
         if (!ir_accept_constant(ir, members[i], ir_member_type(whole, i), __func__))
             return NULL;
@@ -171,9 +177,9 @@ gisel_ir_value *gisel_ir_aggregate(gisel_ir *ir, gisel_ir_type *type, gisel_ir_v
 gisel_ir_value *gisel_ir_bytes(gisel_ir *ir, const void *bytes, size_t count)
 {
     gisel_ir_type *type = gisel_ir_array_type(ir, gisel_ir_int_type(ir, 8), count);
-    Node *node = type && ir_accept_list(ir, bytes, count, __func__)
-                     ? new_constant(ir, IR_BYTES, type_behind(type), 0)
-                     : NULL;
+    BuiltValue *node = type && ir_accept_list(ir, bytes, count, __func__)
+                           ? new_constant(ir, IR_BYTES, type_behind(type), 0)
+                           : NULL;
     if (node)
         node->value.text = text_copy(arena_of(ir), (Text){bytes, count});
     return node;
@@ -183,8 +189,8 @@ gisel_ir_value *gisel_ir_string(gisel_ir *ir, const char *string)
 {
     if (!ir_begin(ir) || !ir_accept_string(ir, string, __func__))
         return NULL;
-    Node *bytes = gisel_ir_bytes(ir, string, strlen(string) + 1);
-    Node *global = gisel_ir_global(ir, NULL, gisel_ir_type_of(ir, bytes));
+    BuiltValue *bytes = gisel_ir_bytes(ir, string, strlen(string) + 1);
+    BuiltValue *global = gisel_ir_global(ir, NULL, gisel_ir_type_of(ir, bytes));
     gisel_ir_set_initializer(ir, global, bytes);
     gisel_ir_set_attribute(ir, global, GISEL_IR_CONSTANT);
     gisel_ir_set_alignment(ir, global, 1);
@@ -195,7 +201,7 @@ gisel_ir_value *gisel_ir_blockaddress(gisel_ir *ir, gisel_ir_block *block)
 {
     if (!ir_begin(ir) || !ir_accept_block(ir, block, __func__))
         return NULL;
-    Node *node = new_constant(ir, IR_BLOCK_ADDRESS, ir_pointer_type(&ir->types, 0), 0);
+    BuiltValue *node = new_constant(ir, IR_BLOCK_ADDRESS, ir_pointer_type(&ir->types, 0), 0);
     if (node)
         node->value.label = (Label){&block->function->symbol, block->block.label.name};
     block->block.label.use_count++;
@@ -207,10 +213,10 @@ gisel_ir_value *gisel_ir_asm(gisel_ir *ir, gisel_ir_type *type, const char *text
 {
     if (!ir_begin(ir) || !ir_accept_function_type(ir, type, __func__))
         return NULL;
-    IrAssembly assembly = {.text = text_copy(arena_of(ir), text_of(text)), .has_side_effects = true};
+    IrInlineAsm assembly = {.text = text_copy(arena_of(ir), text_of(text)), .has_side_effects = true};
     assembly.constraints = text_copy(arena_of(ir), text_of(constraints));
-    const IrAssembly *kept = arena_duplicate(arena_of(ir), &assembly, sizeof assembly);
-    Node *node = ir_new_node(ir, IR_ASSEMBLY, ir_pointer_type(&ir->types, 0), 0);
+    const IrInlineAsm *kept = arena_duplicate(arena_of(ir), &assembly, sizeof assembly);
+    BuiltValue *node = ir_new_node(ir, IR_INLINE_ASM, ir_pointer_type(&ir->types, 0), 0);
     if (node) {
         node->value.assembly = kept;
         node->value.pointee = type_behind(type);

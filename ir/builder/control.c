@@ -1,12 +1,11 @@
-/* Calls, phis and terminators. A call keeps its function type in `pointee`. */
+/* The builder's calls, phis and terminators. A call and inline assembly keep their function type in
+ * `pointee`. */
 #include "ir/builder/builder.h"
 
-/* ---- Calls ---- */
-
-static bool check_arguments(IrBuilder *ir, const IrValue *call, Node *const *arguments, size_t count)
+static bool check_arguments(IrBuilder *ir, const IrValue *call, BuiltValue *const *arguments, size_t count)
 {
     const IrType *type = call->pointee;
-    ir->suspect = call;
+    ir->blamed_instruction = call;
     if (call->operands[0]->type->kind != TYPE_POINTER)
         ir_misuse(ir, "only a pointer can be called");
     if (count < type->field_count || (count > type->field_count && !type->is_variadic))
@@ -17,19 +16,19 @@ static bool check_arguments(IrBuilder *ir, const IrValue *call, Node *const *arg
             ir_misuse(ir, "parameter %u has type %s, but its argument has type %s", i,
                       ir_type_name(&ir->types, type->fields[i]),
                       ir_type_name(&ir->types, arguments[i]->value.type));
-    ir->suspect = NULL;
+    ir->blamed_instruction = NULL;
     return !ir->context.failed;
 }
 
-/* The callee has the type, if that is NULL. */
-static Node *new_call(IrBuilder *ir, IrOpcode opcode, IrType *type, Node *callee, Node *const *arguments,
-                      size_t count, const char *call)
+/* If `type` is NULL, the callee must be a function or inline assembly, which supplies the type. */
+static BuiltValue *new_call(IrBuilder *ir, IrOpcode opcode, IrType *type, BuiltValue *callee,
+                            BuiltValue *const *arguments, size_t count, const char *call)
 {
-    Node *node = ir_new_instruction(ir, opcode, &callee, 1, call);
+    BuiltValue *node = ir_new_instruction(ir, opcode, &callee, 1, call);
     if (!ir_add_operands(ir, node, arguments, count, call))
         return NULL;
     const IrValue *target = &callee->value;
-    if (target->opcode == IR_ASSEMBLY)
+    if (target->opcode == IR_INLINE_ASM)
         type = target->pointee;
     else if (!type && target->opcode == IR_GLOBAL && target->symbol->kind == SYMBOL_FUNCTION)
         type = target->symbol->ir->type;
@@ -38,6 +37,9 @@ static Node *new_call(IrBuilder *ir, IrOpcode opcode, IrType *type, Node *callee
             ir, "%s needs a function or inline assembly; for a pointer use gisel_ir_call_indirect", call);
     node->value.pointee = type;
     node->value.type = type->element;
+    /* By sharing the callee's prototype, the call gets even the attributes that are set later. */
+    if (target->opcode == IR_GLOBAL && target->symbol->ir->type == type)
+        node->value.prototype = target->symbol->ir->prototype;
     return check_arguments(ir, &node->value, arguments, count) ? node : NULL;
 }
 
@@ -56,7 +58,7 @@ gisel_ir_value *gisel_ir_call_indirect(gisel_ir *ir, gisel_ir_type *function_typ
                      new_call(ir, IR_CALL, type_behind(function_type), pointer, arguments, count, __func__));
 }
 
-/* An intrinsic is never declared, so that one name serves all of its types. */
+/* An intrinsic is never declared, so that one name without suffixes serves for all of its types. */
 gisel_ir_value *gisel_ir_intrinsic(gisel_ir *ir, const char *name, gisel_ir_type *result,
                                    gisel_ir_value *const *arguments, size_t count)
 {
@@ -66,18 +68,20 @@ gisel_ir_value *gisel_ir_intrinsic(gisel_ir *ir, const char *name, gisel_ir_type
         return ir_misuse(ir, "'%s' is no name of an intrinsic, such as llvm.ctpop", name);
     Symbol symbol = {.spelling = text_copy(arena_of(ir), text_of(name))};
     Symbol *kept = arena_duplicate(arena_of(ir), &symbol, sizeof symbol);
-    Node *callee = ir_new_node(ir, IR_GLOBAL, ir_pointer_type(&ir->types, 0), 0);
+    BuiltValue *callee = ir_new_node(ir, IR_GLOBAL, ir_pointer_type(&ir->types, 0), 0);
     if (!callee)
         return NULL;
     callee->value.symbol = kept;
-    Node *node = ir_new_instruction(ir, IR_CALL, &callee, 1, __func__);
+    callee->value.is_constant = true;
+    BuiltValue *node = ir_new_instruction(ir, IR_CALL, &callee, 1, __func__);
     if (!ir_add_operands(ir, node, arguments, count, __func__))
         return NULL;
     return ir_append(ir, type_behind(result)->kind == TYPE_VOID ? node
                                                                 : ir_with_type(ir, node, result, __func__));
 }
 
-static Node *with_labels(IrBuilder *ir, Node *node, BuiltBlock *const *blocks, size_t count, const char *call)
+static BuiltValue *with_labels(IrBuilder *ir, BuiltValue *node, BuiltBlock *const *blocks, size_t count,
+                               const char *call)
 {
     bool holds = node && ir_accept_list(ir, (const void *)blocks, count, call);
     for (size_t i = 0; holds && i < count; i++)
@@ -88,14 +92,14 @@ static Node *with_labels(IrBuilder *ir, Node *node, BuiltBlock *const *blocks, s
 gisel_ir_value *gisel_ir_invoke(gisel_ir *ir, gisel_ir_value *callee, gisel_ir_value *const *arguments,
                                 size_t count, gisel_ir_block *normal, gisel_ir_block *unwind)
 {
-    Node *node = new_call(ir, IR_INVOKE, NULL, callee, arguments, count, __func__);
+    BuiltValue *node = new_call(ir, IR_INVOKE, NULL, callee, arguments, count, __func__);
     return ir_append(ir, with_labels(ir, node, (BuiltBlock *[]){normal, unwind}, 2, __func__));
 }
 
 gisel_ir_value *gisel_ir_callbr(gisel_ir *ir, gisel_ir_value *assembly, gisel_ir_value *const *arguments,
                                 size_t count, gisel_ir_block *const *targets, size_t target_count)
 {
-    Node *node = new_call(ir, IR_CALL_BRANCH, NULL, assembly, arguments, count, __func__);
+    BuiltValue *node = new_call(ir, IR_CALLBR, NULL, assembly, arguments, count, __func__);
     if (node && !target_count)
         return ir_misuse(ir, "%s needs a block to fall through to", __func__);
     return ir_append(ir, with_labels(ir, node, targets, target_count, __func__));
@@ -103,35 +107,36 @@ gisel_ir_value *gisel_ir_callbr(gisel_ir *ir, gisel_ir_value *assembly, gisel_ir
 
 gisel_ir_value *gisel_ir_landingpad(gisel_ir *ir, gisel_ir_type *type, gisel_ir_value *personality)
 {
-    Node *node = ir_with_type(ir, ir_new_instruction(ir, IR_LANDING_PAD, NULL, 0, __func__), type, __func__);
+    BuiltValue *node =
+        ir_with_type(ir, ir_new_instruction(ir, IR_LANDINGPAD, NULL, 0, __func__), type, __func__);
     if (!node || !ir_accept_global(ir, personality, SYMBOL_FUNCTION, __func__) || !ir_append(ir, node))
         return NULL;
     if (node->function->initializer && node->function->initializer != &personality->value)
         return ir_misuse(ir, "all landing pads of a function need the same personality");
     node->function->initializer = &personality->value;
     node->value.block->is_landing_pad = true;
+    node->value.text = TEXT("cleanup");
     return node;
 }
-
-/* ---- Phis and switches, which grow ---- */
 
 gisel_ir_value *gisel_ir_phi(gisel_ir *ir, gisel_ir_type *type)
 {
     return ir_append(ir, ir_with_type(ir, ir_new_instruction(ir, IR_PHI, NULL, 0, __func__), type, __func__));
 }
 
-/* Adds a value and a block. The value has the type of the phi, or of what the switch tests. */
-static bool add_pair(IrBuilder *ir, Node *user, IrOpcode opcode, Node *value, BuiltBlock *block,
+/* Adds an input to a phi, or a case to a switch. The value must have the type of the phi, or of the switch's
+ * condition. */
+static bool add_pair(IrBuilder *ir, BuiltValue *user, IrOpcode opcode, BuiltValue *value, BuiltBlock *block,
                      const char *call)
 {
     if (!ir_begin(ir) || !ir_accept_value(ir, user, call))
         return false;
     if (user->value.opcode != opcode)
-        return ir_misuse(ir, "%s needs a %s", call, ir_word(ROLE_INSTRUCTION, opcode, 0));
+        return ir_misuse(ir, "%s needs a %s", call, ir_keyword_spelling(ROLE_INSTRUCTION, opcode, 0));
     if (!ir_add_operand(ir, user, value, call) || !ir_add_label(ir, user, block, call))
         return false;
     const IrType *type = opcode == IR_PHI ? user->value.type : user->value.operands[0]->type;
-    ir->suspect = &user->value;
+    ir->blamed_instruction = &user->value;
     if (value->value.type != type)
         ir_misuse(ir, "expected %s, but %s got a value of type %s", ir_type_name(&ir->types, type), call,
                   ir_type_name(&ir->types, value->value.type));
@@ -145,7 +150,7 @@ void gisel_ir_add_incoming(gisel_ir *ir, gisel_ir_value *phi, gisel_ir_value *va
 
 gisel_ir_value *gisel_ir_switch(gisel_ir *ir, gisel_ir_value *value, gisel_ir_block *otherwise)
 {
-    Node *node = ir_new_instruction(ir, IR_SWITCH, &value, 1, __func__);
+    BuiltValue *node = ir_new_instruction(ir, IR_SWITCH, &value, 1, __func__);
     return ir_append(ir, with_labels(ir, node, &otherwise, 1, __func__));
 }
 
@@ -158,6 +163,7 @@ void gisel_ir_add_case(gisel_ir *ir, gisel_ir_value *switch_instruction, gisel_i
         ir_misuse(ir, "a case must be an integer constant");
         return;
     }
+    /* The key is the case's digits, followed by the id of the switch. */
     put_wide(&ir->scratch, constant->value.bits, true);
     size_t digits = ir->scratch.length;
     put_bytes(&ir->scratch, &switch_instruction->value.id, sizeof(uint32_t));
@@ -169,11 +175,9 @@ void gisel_ir_add_case(gisel_ir *ir, gisel_ir_value *switch_instruction, gisel_i
         entry->value = target;
 }
 
-/* ---- The other terminators ---- */
-
 void gisel_ir_ret(gisel_ir *ir, gisel_ir_value *value)
 {
-    Node *node = ir_append(ir, ir_new_instruction(ir, IR_RETURN, &value, value != NULL, __func__));
+    BuiltValue *node = ir_append(ir, ir_new_instruction(ir, IR_RETURN, &value, value != NULL, __func__));
     if (node)
         ir_check_return(&ir->types, &node->function->body, &node->value);
 }
@@ -187,13 +191,13 @@ void gisel_ir_br(gisel_ir *ir, gisel_ir_block *target)
 void gisel_ir_br_if(gisel_ir *ir, gisel_ir_value *condition, gisel_ir_block *if_true,
                     gisel_ir_block *if_false)
 {
-    Node *node = ir_new_instruction(ir, IR_BRANCH, &condition, 1, __func__);
+    BuiltValue *node = ir_new_instruction(ir, IR_BRANCH, &condition, 1, __func__);
     ir_append(ir, with_labels(ir, node, (BuiltBlock *[]){if_true, if_false}, 2, __func__));
 }
 
 void gisel_ir_indirectbr(gisel_ir *ir, gisel_ir_value *address, gisel_ir_block *const *targets, size_t count)
 {
-    Node *node = ir_new_instruction(ir, IR_INDIRECT_BRANCH, &address, 1, __func__);
+    BuiltValue *node = ir_new_instruction(ir, IR_INDIRECTBR, &address, 1, __func__);
     ir_append(ir, with_labels(ir, node, targets, count, __func__));
 }
 

@@ -1,28 +1,31 @@
-/* Source locations, as the debug metadata that carries them through the text. */
+/* Turns the source locations that the user gives the builder into debug metadata, which carries them through
+ * the IR text. */
 #include "ir/builder/builder.h"
 
 /* LLVM has 16 bits for a column. */
 enum { LAST_COLUMN = 0xffff };
 
-static SourceFile *source_file(IrBuilder *ir, const char *name)
+static BuilderFile *source_file(IrBuilder *ir, const char *name)
 {
-    SourceFile *file = table_find(&ir->files, text_of(name));
-    if (file || !(file = ARENA_NEW(arena_of(ir), SourceFile)))
+    BuilderFile *file = table_find(&ir->files, text_of(name));
+    if (file)
         return file;
-    file->name = text_copy(arena_of(ir), text_of(name));
-    TableEntry *entry = table_insert(arena_of(ir), &ir->files, file->name);
-    return entry ? (entry->value = file) : NULL;
+    Text key = text_copy(arena_of(ir), text_of(name));
+    TableEntry *entry = table_insert(arena_of(ir), &ir->files, key);
+    if (!entry)
+        return NULL;
+    entry->value = arena_duplicate(arena_of(ir), &(BuilderFile){key}, sizeof(BuilderFile));
+    return entry->value;
 }
 
 void gisel_ir_set_location(gisel_ir *ir, const char *file, unsigned line, unsigned column)
 {
     if (ir_begin(ir))
-        ir->place = (Place){file && line ? source_file(ir, file) : NULL, file ? line : 0, column};
+        ir->location =
+            (BuilderLocation){file && line ? source_file(ir, file) : NULL, file ? line : 0, column};
 }
 
-/* ---- Nodes ---- */
-
-/* Its text is in `scratch`. */
+/* Adds a metadata node whose text is in `ir->scratch`. */
 static MetadataReference add_node(IrBuilder *ir)
 {
     ARRAY_PUSH(arena_of(ir), ir->metadata, ir_keep_text(ir, &ir->scratch));
@@ -41,19 +44,23 @@ MetadataReference ir_add_metadata(IrBuilder *ir, const char *format, ...)
 /* The unit and the subprograms get their text at the end, when all that they list is known. */
 MetadataReference ir_debug_unit(IrBuilder *ir)
 {
-    return ir->unit ? ir->unit : (ir->unit = add_node(ir));
+    if (!ir->unit)
+        ir->unit = add_node(ir);
+    return ir->unit;
 }
 
-MetadataReference ir_debug_subprogram(IrBuilder *ir, Global *function)
+MetadataReference ir_debug_subprogram(IrBuilder *ir, BuiltGlobal *function)
 {
     ir_debug_unit(ir);
-    return function->symbol.debug_info ? function->symbol.debug_info
-                                       : (function->symbol.debug_info = add_node(ir));
+    if (!function->symbol.debug_info)
+        function->symbol.debug_info = add_node(ir);
+    return function->symbol.debug_info;
 }
 
-MetadataReference ir_debug_file(IrBuilder *ir, SourceFile *file)
+MetadataReference ir_debug_file(IrBuilder *ir, BuilderFile *file)
 {
-    if (!file && !(file = source_file(ir, ir->name)))
+    file = file ? file : source_file(ir, ir->name);
+    if (!file)
         return 0;
     if (!file->node) {
         put_string(&ir->scratch, "!DIFile(filename: ");
@@ -64,36 +71,37 @@ MetadataReference ir_debug_file(IrBuilder *ir, SourceFile *file)
     return file->node;
 }
 
-/* LLVM wants a location on each call in a function that has any, so that may have line 0. */
-MetadataReference ir_debug_location(IrBuilder *ir, const Node *instruction)
+/* LLVM requires a location on each call in a function with debug information, so a call without one gets line
+ * 0. */
+MetadataReference ir_debug_location(IrBuilder *ir, const BuiltValue *instruction)
 {
-    Global *function = instruction->function;
-    Place place = instruction->place, last = function->last_place;
+    BuiltGlobal *function = instruction->function;
+    BuilderLocation location = instruction->location, last = function->cached_location;
     MetadataReference scope = function->symbol.debug_info;
-    if (!scope || (!place.file && !ir_is_call(&instruction->value)))
+    if (!scope || (!location.file && !ir_is(&instruction->value, IR_CALLS)))
         return 0;
-    if (function->last_location && place.file == last.file && place.line == last.line &&
-        place.column == last.column)
-        return function->last_location;
-    if (place.file && place.file != function->node.place.file) {
-        MetadataReference file = ir_debug_file(ir, place.file);
+    if (function->cached_location_node && location.file == last.file && location.line == last.line &&
+        location.column == last.column)
+        return function->cached_location_node;
+    if (location.file && location.file != function->node.location.file) {
+        MetadataReference file = ir_debug_file(ir, location.file);
         scope = ir_add_metadata(ir, "!DILexicalBlockFile(scope: !%u, file: !%u, discriminator: 0)", scope - 1,
                                 file - 1);
     }
     Buffer *out = &ir->scratch;
     put_string(out, "!DILocation(line: ");
-    put_unsigned(out, place.line);
+    put_unsigned(out, location.line);
     put_string(out, ", column: ");
-    put_unsigned(out, place.line && place.column <= LAST_COLUMN ? place.column : 0);
+    put_unsigned(out, location.line && location.column <= LAST_COLUMN ? location.column : 0);
     put_string(out, ", scope: !");
     put_unsigned(out, scope - 1);
     put_char(out, ')');
-    function->last_place = place;
-    return function->last_location = add_node(ir);
+    function->cached_location = location;
+    function->cached_location_node = add_node(ir);
+    return function->cached_location_node;
 }
 
-/* ---- The end of the text ---- */
-
+/* Sets the text of an existing node from `ir->scratch`. */
 static void fill_node(IrBuilder *ir, MetadataReference node)
 {
     Text text = ir_keep_text(ir, &ir->scratch);
@@ -101,20 +109,20 @@ static void fill_node(IrBuilder *ir, MetadataReference node)
         ir->metadata.items[node - 1] = text;
 }
 
-static void describe_function(IrBuilder *ir, const Global *function)
+static void describe_function(IrBuilder *ir, const BuiltGlobal *function)
 {
     const Symbol *symbol = &function->symbol;
     if (!function->debug_type && !ir->untyped)
         ir->untyped =
             ir_add_metadata(ir, "!DISubroutineType(types: !%u)", ir_add_metadata(ir, "!{null}") - 1);
-    MetadataReference file = ir_debug_file(ir, function->node.place.file);
+    MetadataReference file = ir_debug_file(ir, function->node.location.file);
     Buffer *out = &ir->scratch;
     put_string(out, symbol->is_defined ? "distinct !DISubprogram(name: " : "!DISubprogram(name: ");
     ir_print_string(out, symbol->name);
     put_format(out, ", scope: !%u, file: !%u, line: %u, type: !%u, flags: %s", file - 1, file - 1,
-               function->node.place.line, (function->debug_type ? function->debug_type : ir->untyped) - 1,
+               function->node.location.line, (function->debug_type ? function->debug_type : ir->untyped) - 1,
                function->debug_type ? "DIFlagPrototyped" : "DIFlagArtificial");
-    bool is_local = symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
+    bool is_local = ir_has_local_linkage(symbol);
     if (symbol->is_defined)
         put_format(out, ", spFlags: %sDISPFlagDefinition, unit: !%u",
                    is_local ? "DISPFlagLocalToUnit | " : "", ir->unit - 1);
@@ -148,7 +156,7 @@ void ir_print_metadata(IrBuilder *ir, Buffer *out)
         return;
     ir_debug_unit(ir);
     for (uint32_t i = 0; i < ir->globals.count; i++) {
-        const Global *global = ir->globals.items[i];
+        const BuiltGlobal *global = ir->globals.items[i];
         if (global->symbol.kind == SYMBOL_FUNCTION && global->symbol.debug_info)
             describe_function(ir, global);
     }

@@ -4,9 +4,8 @@ sources += files(
   'constants.c',
   'control.c',
   'debug.c',
+  'finish.c',
   'globals.c',
   'instructions.c',
-  'print_module.c',
-  'print_value.c',
   'types.c',
 )

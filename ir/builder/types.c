@@ -1,8 +1,10 @@
-/* Types, and their sizes on the builder's target. Each is laid out as it is made, which bounds its depth. */
+/* The builder's types, and their sizes on its target. Each type is laid out when it is created, which bounds
+ * its depth. */
 #include "ir/builder/builder.h"
 
 #include "support/limits.h"
 
+/* Lays the type out and returns its handle; NULL if the type has no size. */
 static gisel_ir_type *sized(IrBuilder *ir, IrType *type)
 {
     ir_lay_out(&ir->types, type, NOWHERE);
@@ -52,8 +54,7 @@ gisel_ir_type *gisel_ir_vector_type(gisel_ir *ir, gisel_ir_type *element, uint64
 {
     if (!ir_begin(ir) || !ir_accept_type(ir, element, __func__))
         return NULL;
-    IrTypeKind kind = type_behind(element)->kind;
-    if (kind < TYPE_INTEGER || kind > TYPE_POINTER || !count || count > LIMIT_LANES)
+    if (!ir_is_scalar(type_behind(element)) || !count || count > LIMIT_LANES)
         return ir_misuse(ir, "a vector holds 1 to %d integers, floating-point numbers or pointers",
                          LIMIT_LANES);
     return sequence(ir, TYPE_VECTOR, element, count);
@@ -65,6 +66,7 @@ gisel_ir_type *gisel_ir_array_type(gisel_ir *ir, gisel_ir_type *element, uint64_
                                                                  : NULL;
 }
 
+/* Interns a struct or function type with these fields or parameters. */
 static IrType *with_fields(IrBuilder *ir, IrType model, gisel_ir_type *const *fields, size_t count,
                            const char *call)
 {

@@ -1,5 +1,8 @@
-/* Inlines calls. The callee's text is read anew for each, which makes the copy. The call splits its block,
- * and itself becomes the phi of the callee's results at the start of the second piece. */
+/* Inlines the calls that inline_plan.c has chosen, including those within the inlined bodies.
+ *
+ * The copy of a callee is made by reading its text again. The call splits its block in two: the first piece
+ * jumps to the copy, each return of the copy jumps to the second piece, and the call itself becomes the phi
+ * of the returned values. Static allocas move to the caller's entry block. */
 #include "ir/optimizer/optimize.h"
 #include "ir/reader/read.h"
 
@@ -7,77 +10,99 @@
 #include "mir/text/error.h"
 #include "support/limits.h"
 
-/* Reading even an empty function takes the memory of about this many instructions. */
+/* Each copy counts as at least this many instructions towards LIMIT_EXPANSION, since reading even an empty
+ * function takes about that much memory. */
 enum { LEAST_SIZE = 16 };
 
-/* By block index. A phi that names a block means the last piece that the block was split into. */
-typedef struct Piece {
-    uint32_t whole;
-    IrBlock *last;
-} Piece;
+/* Indexed by a block's temporary index. A phi that names a split block must name the last piece in the
+ * end. */
+typedef struct SplitBlock {
+    uint32_t whole; /* The index of the block that this one is a piece of; its own if it is no piece. */
+    IrBlock *last;  /* For a whole block: its last piece so far. */
+} SplitBlock;
 
 typedef struct Inliner {
-    Optimizer *o;
-    ARRAY(IrBlock *) pending; /* The rest of the layout, last to first. */
-    ARRAY(Piece) pieces;
-    ARRAY(IrValue *) allocas;
-    ARRAY(MetadataReference) sites; /* For each inline location, the outermost call. */
-    uint64_t size;
+    IrOptimizer *o;
+    ARRAY(IrBlock *) pending; /* A stack of the blocks still to be laid out and searched for calls. */
+    ARRAY(SplitBlock) pieces;
+    ARRAY(IrValue *) allocas; /* The static allocas, until they return to the entry block. */
+    uint64_t size;            /* The instructions that were added so far. */
 } Inliner;
 
+/* Queues a block. `first_part` is the block that it was split from, or NULL. */
 static void add_piece(Inliner *in, IrBlock *block, const IrBlock *first_part)
 {
     uint32_t whole = first_part ? in->pieces.items[first_part->index].whole : in->pieces.count;
     block->index = in->pieces.count;
-    if (ARRAY_PUSH(in->o->arena, in->pieces, (Piece){whole, block}))
+    if (ARRAY_PUSH(in->o->arena, in->pieces, (SplitBlock){whole, block}))
         in->pieces.items[whole].last = block;
     ARRAY_PUSH(in->o->arena, in->pending, block);
 }
 
-/* Which calls to inline is settled now, as one that only becomes direct by inlining might be recursive. */
-static void take_body(Inliner *in, IrFunction *body)
+/* Sets IR_ALWAYS_INLINE on exactly the calls to be inlined. That is decided before the arguments are
+ * substituted, since a call that only then becomes direct might be recursive. */
+static void mark_calls(const IrBlock *block, bool is_in_copy)
 {
-    for (IrValue **link = &body->blocks.items[0]->first, *value; (value = *link);) {
-        if (ir_is_static_alloca(value) && ARRAY_PUSH(in->o->arena, in->allocas, value))
-            *link = value->next;
-        else
-            link = &value->next;
-    }
-    for (uint32_t i = body->blocks.count; i--;) {
-        add_piece(in, body->blocks.items[i], NULL);
-        for (IrValue *value = body->blocks.items[i]->first; value; value = value->next) {
-            if (value->opcode != IR_CALL)
-                continue;
-            value->interface->attributes &=
-                ~(uint32_t)(IR_ALWAYS_INLINE | (body == in->o->ir ? 0 : IR_TAIL_CALL | IR_MUST_TAIL));
-            value->interface->attributes |= inlined_callee(value) ? IR_ALWAYS_INLINE : 0;
-        }
+    for (IrValue *value = block->first; value; value = value->next) {
+        if (value->opcode != IR_CALL)
+            continue;
+        uint32_t *attributes = &value->prototype->attributes;
+        *attributes &= ~(uint32_t)IR_ALWAYS_INLINE;
+        if (is_in_copy) /* The call may now use the caller's allocas, and is no longer in tail position. */
+            *attributes &= ~(uint32_t)(IR_TAIL_CALL | IR_MUST_TAIL);
+        if (inlined_callee(value))
+            *attributes |= IR_ALWAYS_INLINE;
     }
 }
 
-/* An instruction keeps its line, and is said to be inlined at the outermost call. */
-static uint32_t inlined_location(Inliner *in, uint32_t own, uint32_t of_call)
+/* Takes the static allocas out of the caller or a copy, and queues its blocks. */
+static void take_body(Inliner *in, IrFunction *body)
+{
+    for (IrValue **link = &body->blocks.items[0]->first; *link;) {
+        if (ir_is_static_alloca(*link) && ARRAY_PUSH(in->o->arena, in->allocas, *link))
+            *link = (*link)->next;
+        else
+            link = &(*link)->next;
+    }
+    for (uint32_t i = body->blocks.count; i--;) {
+        add_piece(in, body->blocks.items[i], NULL);
+        mark_calls(body->blocks.items[i], body != in->o->ir);
+    }
+}
+
+/* The value for `inlinedAt`. A call that was itself inlined passes its own on, so chains of locations do not
+ * grow. */
+static Text outermost_call(Inliner *in, uint32_t of_call)
+{
+    if (!(of_call & INLINE_LOCATION))
+        return arena_format(in->o->arena, "!%u", of_call - 1);
+    Text node = debug_location_node(in->o->function, of_call), outer = metadata_field(node, "inlinedAt");
+    return outer.length ? outer : node;
+}
+
+/* The debug location for an instruction of `body`, whose location there is `own`. The instruction keeps its
+ * line and scope, and is marked as inlined at the outermost call. */
+static uint32_t inlined_location(Inliner *in, const IrFunction *body, uint32_t own, uint32_t of_call)
 {
     Function *function = in->o->function;
-    Text node = metadata_node(function->module, own);
+    Text node = own & INLINE_LOCATION ? body->inline_locations.items[own & ~INLINE_LOCATION]
+                                      : metadata_node(function->module, own);
     Text line = metadata_field(node, "line"), column = metadata_field(node, "column");
     Text scope = metadata_field(node, "scope");
     if (!of_call || !line.length || !metadata_reference(scope))
         return of_call;
-    MetadataReference site =
-        of_call & INLINE_LOCATION ? in->sites.items[of_call & ~INLINE_LOCATION] : of_call;
-    Buffer text = buffer_make(function->context);
-    put_format(&text, "!DILocation(line: %.*s, column: %.*s, scope: %.*s, inlinedAt: !%u)", TEXT_FORMAT(line),
-               TEXT_FORMAT(column.length ? column : TEXT("0")), TEXT_FORMAT(scope), site - 1);
-    Text kept = text_copy(&function->arena, (Text){text.data, text.length});
-    buffer_release(&text);
-    if (!ARRAY_PUSH(&function->arena, function->inline_locations, kept) ||
-        !ARRAY_PUSH(in->o->arena, in->sites, site))
+    Text call = outermost_call(in, of_call);
+    Text location =
+        arena_format(&function->arena, "!DILocation(line: %.*s, column: %.*s, scope: %.*s, inlinedAt: %.*s)",
+                     TEXT_FORMAT(line), TEXT_FORMAT(column.length ? column : TEXT("0")), TEXT_FORMAT(scope),
+                     TEXT_FORMAT(call));
+    if (!ARRAY_PUSH(&function->arena, function->inline_locations, location))
         return 0;
     return INLINE_LOCATION | (function->inline_locations.count - 1);
 }
 
-/* Makes the callee's instructions the caller's. Their names go, as MIR could not refer to them. */
+/* Gives the copy's instructions their new debug locations, and erases their names, which MIR would look up in
+ * the caller's source. */
 static void adopt(Inliner *in, const IrFunction *body, const IrValue *call)
 {
     uint32_t last_own = 0, last_inlined = call->origin.debug_location;
@@ -86,7 +111,7 @@ static void adopt(Inliner *in, const IrFunction *body, const IrValue *call)
         for (IrValue *value = body->blocks.items[i]->first; value; value = value->next) {
             if (value->origin.debug_location != last_own) {
                 last_own = value->origin.debug_location;
-                last_inlined = inlined_location(in, last_own, call->origin.debug_location);
+                last_inlined = inlined_location(in, body, last_own, call->origin.debug_location);
             }
             value->origin.debug_location = last_inlined;
             value->name = TEXT("");
@@ -103,15 +128,16 @@ static void substitute_arguments(const IrFunction *body, const IrValue *call)
                     value->operands[j] = ir_argument(call, value->operands[j]->id);
 }
 
-/* Gives the callee a copy of its own, made at `link`. Returns the link after that. */
+/* Copies a byval argument to a new alloca, which replaces the argument. The load and the store are inserted
+ * at `link`, and the link after them is returned. */
 static IrValue **copy_by_value(Inliner *in, IrValue **link, IrValue **argument, const IrParameter *parameter,
                                Origin origin)
 {
-    Optimizer *o = in->o;
+    IrOptimizer *o = in->o;
     IrType *whole = ir_integer_type(o->types, 8 * parameter->pointee->size);
-    IrValue *copy = optimizer_new_value(o, IR_ALLOCA, parameter->type, 0, origin);
-    IrValue *load = optimizer_new_value(o, IR_LOAD, whole, 1, origin);
-    IrValue *store = optimizer_new_value(o, IR_STORE, NULL, 2, origin);
+    IrValue *copy = create_instruction(o, IR_ALLOCA, parameter->type, 0, origin);
+    IrValue *load = create_instruction(o, IR_LOAD, whole, 1, origin);
+    IrValue *store = create_instruction(o, IR_STORE, NULL, 2, origin);
     if (o->context->failed || !ir_require_value(o->types, whole, ir_location(o->ir->source, copy)) ||
         !ARRAY_PUSH(o->arena, in->allocas, copy))
         return link;
@@ -126,18 +152,21 @@ static IrValue **copy_by_value(Inliner *in, IrValue **link, IrValue **argument, 
     return &store->next;
 }
 
-/* Turns the call into a phi, and each return into a jump to it. */
+/* Turns each return into a jump to `rest`, and the call into the phi of the results at the start of
+ * `rest`. */
 static void merge_returns(Inliner *in, const IrFunction *body, IrValue *call, IrBlock *rest)
 {
     ARRAY(IrValue *) pairs = {0};
     for (uint32_t i = 0; i < body->blocks.count; i++) {
         IrBlock *block = body->blocks.items[i];
-        IrValue *last = block->last,
-                *jump = last->opcode == IR_RETURN ? optimizer_new_jump(in->o, rest, last->origin) : NULL;
-        if (jump && last->operand_count) {
+        IrValue *last = block->last;
+        if (last->opcode != IR_RETURN)
+            continue;
+        if (last->operand_count) {
             ARRAY_PUSH(in->o->arena, pairs, last->operands[0]);
             ARRAY_PUSH(in->o->arena, pairs, &block->label);
         }
+        const IrValue *jump = create_jump(in->o, rest, last->origin);
         if (jump)
             *last = *jump;
     }
@@ -148,37 +177,40 @@ static void merge_returns(Inliner *in, const IrFunction *body, IrValue *call, Ir
     rest->first = call->type->kind == TYPE_VOID ? call->next : call;
 }
 
-/* As LangRef says, a callee's stack protector strengthens that of the caller, but gives it none. */
+/* As LangRef says, a callee's stack protector strengthens the caller's, but an unprotected caller stays
+ * unprotected. */
 static void merge_attributes(IrFunction *caller, const IrFunction *callee)
 {
-    uint32_t carried = IR_NO_JUMP_TABLES | (caller->attributes & IR_PROTECTED ? IR_PROTECTED : 0);
+    uint32_t carried = IR_NO_JUMP_TABLES | (caller->attributes & IR_ANY_SSP ? IR_ANY_SSP : 0);
     caller->attributes |= callee->attributes & carried;
     if (callee->refused_metadata)
         caller->refused_metadata = callee->refused_metadata;
 }
 
+/* Inlines the call that `link` points to, in `block`. */
 static void inline_call(Inliner *in, IrBlock *block, IrValue **link)
 {
-    Optimizer *o = in->o;
+    IrOptimizer *o = in->o;
     IrValue *call = *link;
     Symbol *callee = call->operands[0]->symbol;
     IrFunction *body = ir_read_function(o->function->module, callee, o->arena);
-    IrBlock *rest = optimizer_new_block(o);
+    IrBlock *rest = create_block(o);
     if (!body || !rest)
         return;
-    if ((in->size += MAX(body->value_count, LEAST_SIZE)) > LIMIT_EXPANSION) {
+    in->size += MAX(body->value_count, LEAST_SIZE);
+    if (in->size > LIMIT_EXPANSION) {
         fail_at(
             o->function, call->origin,
             "inlining @%.*s adds more than the limit of %d instructions; take alwaysinline off a function",
             TEXT_FORMAT(callee->spelling), LIMIT_EXPANSION);
         return;
     }
-    for (uint32_t i = 0; i < callee->ir->interface->parameter_count; i++) {
-        const IrParameter *parameter = &callee->ir->interface->parameters[i];
+    for (uint32_t i = 0; i < callee->ir->prototype->parameter_count; i++) {
+        const IrParameter *parameter = &callee->ir->prototype->parameters[i];
         if ((parameter->passing & PASS_BY_VALUE) && parameter->pointee->size)
             link = copy_by_value(in, link, &call->operands[1 + i], parameter, call->origin);
     }
-    *link = optimizer_new_jump(o, body->blocks.items[0], call->origin);
+    *link = create_jump(o, body->blocks.items[0], call->origin);
     merge_attributes(o->ir, body);
     adopt(in, body, call);
     add_piece(in, rest, block);
@@ -196,6 +228,7 @@ static bool has_inlined_call(const IrFunction *ir)
     return false;
 }
 
+/* Puts the static allocas in the entry block, and makes the phis name the last pieces of split blocks. */
 static void finish(Inliner *in)
 {
     const IrFunction *ir = in->o->ir;
@@ -209,7 +242,7 @@ static void finish(Inliner *in)
                 phi->operands[j] = &in->pieces.items[phi->operands[j]->block->index].last->label;
 }
 
-bool inline_calls(Optimizer *o)
+bool inline_calls(IrOptimizer *o)
 {
     if (!has_inlined_call(o->ir))
         return false;
@@ -220,12 +253,12 @@ bool inline_calls(Optimizer *o)
         IrBlock *block = in.pending.items[--in.pending.count];
         ARRAY_PUSH(o->arena, o->ir->blocks, block);
         IrValue **link = &block->first;
-        while (*link && !((*link)->opcode == IR_CALL && ((*link)->interface->attributes & IR_ALWAYS_INLINE)))
+        while (*link && !((*link)->opcode == IR_CALL && ((*link)->prototype->attributes & IR_ALWAYS_INLINE)))
             link = &(*link)->next;
         if (*link)
             inline_call(&in, block, link);
     }
     if (!o->context->failed)
         finish(&in);
-    return optimizer_refresh(o);
+    return update_control_flow(o);
 }

@@ -1,23 +1,25 @@
-/* Which `alwaysinline` functions can be inlined, and which of those need no code of their own. A module
- * without such a function costs one look at each symbol. */
+/* Decides, once for a module, which `alwaysinline` functions can be inlined, and which of those need no code
+ * of their own. The result is in `is_inlined` and `is_dropped` of each IrGlobal. A module without such a
+ * function costs one look at each symbol. */
 #include "ir/optimizer/optimize.h"
 #include "ir/reader/read.h"
-#include "irtranslator/irtranslator.h"
 
 #include "mir/builder/calls.h"
 
-/* A byval argument is copied as one integer. */
+/* The largest byval argument, in bytes. The copy is made through one integer, whose width has a limit. */
 enum { LARGEST_COPY = 4096 };
 
-/* Each function of a chain holds a copy of all below it, so without a bound the work is quadratic. */
+/* Each function of a call chain holds a copy of all the functions below it, so without a bound the work is
+ * quadratic. */
 enum { DEEPEST_INLINING = 64 };
 
-typedef struct Candidate {
-    ARRAY(Symbol *) callees;
-    bool is_visited, is_open;
-    uint32_t depth; /* Of the calls that are inlined into this function. */
-    Symbol *caller; /* While it is open in the search for cycles. */
-} Candidate;
+/* An alwaysinline function in the call graph, indexed by its symbol. */
+typedef struct CallGraphNode {
+    ARRAY(Symbol *) callees; /* The alwaysinline callees that the search has yet to finish. */
+    bool is_visited, is_on_stack;
+    uint32_t depth; /* The longest chain of calls that is inlined into the function. */
+    Symbol *caller; /* The parent in the depth-first search. */
+} CallGraphNode;
 
 static bool is_inlined(const Symbol *symbol)
 {
@@ -29,17 +31,18 @@ Symbol *inlined_callee(const IrValue *value)
     if (value->opcode != IR_CALL || value->operands[0]->opcode != IR_GLOBAL)
         return NULL;
     Symbol *callee = value->operands[0]->symbol;
-    bool fits = is_inlined(callee) && !(value->interface->attributes & (IR_NO_INLINE | IR_RETURNS_TWICE)) &&
-                !ir_find_refusal(value->interface->attribute_list) &&
-                ir_have_one_type(value->interface, callee->ir->interface);
+    bool fits = is_inlined(callee) && !(value->prototype->attributes & (IR_NO_INLINE | IR_RETURNS_TWICE)) &&
+                !ir_find_refusal(value->prototype->attribute_list) &&
+                ir_same_function_type(value->prototype, callee->ir->prototype);
     return fits ? callee : NULL;
 }
 
-/* The linker may replace a weak body. The other attributes ask for code around the body, or for a refusal. */
+/* The linker may replace a weak body. The other attributes forbid inlining, ask for code around the body, or
+ * have to reach the translator to be refused. */
 static bool must_be_called(const Symbol *symbol)
 {
-    uint32_t attributes = symbol->ir->interface->attributes;
-    return (symbol->linkage == LINKAGE_WEAK && !(attributes & IR_ONE_DEFINITION)) ||
+    uint32_t attributes = symbol->ir->prototype->attributes;
+    return (symbol->linkage == LINKAGE_WEAK && !(attributes & IR_ODR)) ||
            (attributes & (IR_NO_INLINE | IR_RETURNS_TWICE | IR_NAKED | IR_INSTRUMENTED | IR_PROBES_STACK)) ||
            ir_find_refusal(symbol->ir->attribute_list);
 }
@@ -47,11 +50,11 @@ static bool must_be_called(const Symbol *symbol)
 static bool wants_inlining(Module *module, const Symbol *symbol)
 {
     const IrGlobal *global = symbol->ir;
-    if (!global || !global->body_offset || !(global->interface->attributes & IR_ALWAYS_INLINE) ||
-        global->interface->is_variadic || global->taken_blocks.count || must_be_called(symbol))
+    if (!global || !global->body_offset || !(global->prototype->attributes & IR_ALWAYS_INLINE) ||
+        global->prototype->is_variadic || global->address_taken_blocks.count || must_be_called(symbol))
         return false;
-    for (uint32_t i = 0; i < global->interface->parameter_count; i++) {
-        const IrParameter *parameter = &global->interface->parameters[i];
+    for (uint32_t i = 0; i < global->prototype->parameter_count; i++) {
+        const IrParameter *parameter = &global->prototype->parameters[i];
         if ((parameter->passing & PASS_BY_VALUE) &&
             (!ir_lay_out(&module->ir->types, parameter->pointee,
                          (Location){module->ir_text, symbol->source_offset}) ||
@@ -61,18 +64,20 @@ static bool wants_inlining(Module *module, const Symbol *symbol)
     return true;
 }
 
-/* These belong to the frame or the personality of the function that has them. */
+/* Whether the instruction can move to another function. Those that cannot depend on their function's frame or
+ * personality. */
 static bool can_move(const IrValue *value)
 {
     if (calls_returns_twice(value) ||
-        (value->opcode == IR_CALL && (value->interface->attributes & IR_MUST_TAIL)))
+        (value->opcode == IR_CALL && (value->prototype->attributes & IR_MUST_TAIL)))
         return false;
     return value->opcode == IR_ALLOCA ? ir_is_static_alloca(value)
-                                      : value->opcode != IR_LANDING_PAD && value->opcode != IR_RESUME &&
-                                            !calls_intrinsic(value, "llvm.localescape");
+                                      : value->opcode != IR_LANDINGPAD && value->opcode != IR_RESUME &&
+                                            !ir_calls_intrinsic(value, "llvm.localescape");
 }
 
-static void examine(Module *module, Symbol *symbol, Candidate *candidate, Arena *arena)
+/* Reads the body, collects its inlined callees, and rules the function out if an instruction cannot move. */
+static void examine(Module *module, Symbol *symbol, CallGraphNode *candidate, Arena *arena)
 {
     Arena scratch = arena_make(module->context);
     const IrFunction *function = ir_read_function(module, symbol, &scratch);
@@ -87,27 +92,27 @@ static void examine(Module *module, Symbol *symbol, Candidate *candidate, Arena 
     arena_clear(&scratch);
 }
 
-/* Each cycle has an edge back to a function that is still open in a depth-first search. That function stays a
- * call, and so does one whose inlined calls nest too deeply. */
-static void break_cycles(Candidate *candidates, Symbol *root)
+/* Every cycle in the call graph has a back edge in a depth-first search. The target of that edge is not
+ * inlined, and neither is a function whose inlined calls nest too deeply. */
+static void break_cycles(CallGraphNode *candidates, Symbol *root)
 {
     for (Symbol *current = root; current;) {
-        Candidate *candidate = &candidates[current->index];
+        CallGraphNode *candidate = &candidates[current->index];
         candidate->is_visited = true;
-        candidate->is_open = candidate->callees.count && is_inlined(current);
-        if (!candidate->is_open) {
+        candidate->is_on_stack = candidate->callees.count && is_inlined(current);
+        if (!candidate->is_on_stack) {
             current = candidate->caller;
             continue;
         }
         Symbol *callee = candidate->callees.items[candidate->callees.count - 1];
-        Candidate *called = &candidates[callee->index];
+        CallGraphNode *called = &candidates[callee->index];
         if (!called->is_visited) {
             called->caller = current;
             current = callee;
             continue;
         }
         candidate->callees.count--;
-        if (called->is_open || called->depth >= DEEPEST_INLINING)
+        if (called->is_on_stack || called->depth >= DEEPEST_INLINING)
             callee->ir->is_inlined = false;
         else if (is_inlined(callee))
             candidate->depth = MAX(candidate->depth, called->depth + 1);
@@ -124,11 +129,11 @@ bool plan_inlining(Module *module)
     for (uint32_t i = 0; i < count; i++) {
         if (wants_inlining(module, module->symbols.items[i])) {
             module->symbols.items[i]->ir->is_inlined = true;
-            ir->inlines = true;
+            ir->has_inlined_functions = true;
         }
     }
     Arena arena = arena_make(module->context);
-    Candidate *candidates = ir->inlines ? ARENA_ARRAY(&arena, Candidate, count) : NULL;
+    CallGraphNode *candidates = ir->has_inlined_functions ? ARENA_ARRAY(&arena, CallGraphNode, count) : NULL;
     for (uint32_t i = 0; candidates && i < count && !module->context->failed; i++)
         if (is_inlined(module->symbols.items[i]))
             examine(module, module->symbols.items[i], &candidates[i], &arena);
@@ -139,51 +144,19 @@ bool plan_inlining(Module *module)
     return !module->context->failed;
 }
 
-/* ---- Functions that are left without a use ---- */
-
-typedef struct Uses {
-    bool *is_used; /* By symbol index. */
-    uint32_t count;
-} Uses;
-
 static bool is_droppable(const Symbol *symbol)
 {
-    return is_inlined(symbol) && (symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE);
+    return is_inlined(symbol) && ir_has_local_linkage(symbol);
 }
 
-static void mark_symbol(const Uses *uses, const Symbol *symbol)
+static bool is_inlined_call(void *user, const IrValue *instruction, Arena *scratch)
 {
-    if (symbol && symbol->index < uses->count)
-        uses->is_used[symbol->index] = true;
+    (void)user;
+    (void)scratch;
+    return inlined_callee(instruction) != NULL;
 }
 
-/* The reader has bounded the depth of constants. */
-static void mark_operands(const Uses *uses, const IrValue *value)
-{
-    for (uint32_t i = inlined_callee(value) != NULL; i < value->operand_count; i++) {
-        const IrValue *operand = value->operands[i];
-        if (operand->opcode == IR_GLOBAL)
-            mark_symbol(uses, operand->symbol);
-        else if (operand->is_constant)
-            mark_operands(uses, operand);
-    }
-}
-
-static void mark_uses_by(Module *module, Symbol *symbol, const Uses *uses)
-{
-    for (uint32_t i = 0; i < symbol->relocations.count; i++) {
-        mark_symbol(uses, symbol->relocations.items[i].plus.symbol);
-        mark_symbol(uses, symbol->relocations.items[i].minus.symbol);
-    }
-    Arena scratch = arena_make(module->context);
-    const IrFunction *function = symbol->ir->body_offset ? ir_read_function(module, symbol, &scratch) : NULL;
-    for (uint32_t i = 0; function && i < function->blocks.count; i++)
-        for (const IrValue *value = function->blocks.items[i]->first; value; value = value->next)
-            mark_operands(uses, value);
-    arena_clear(&scratch);
-}
-
-/* The printed IR says so too, for llc and for whoever reads the MIR back. */
+/* The printed IR gets the new linkage too, so that neither llc nor gisel expects MIR for the function. */
 static void drop_definition(Module *module, Symbol *symbol)
 {
     uint32_t length = (uint32_t)strlen(symbol->linkage == LINKAGE_INTERNAL ? "internal" : "private");
@@ -191,6 +164,7 @@ static void drop_definition(Module *module, Symbol *symbol)
                (TextEdit){symbol->linkage_offset, length, TEXT("available_externally")});
     symbol->linkage = LINKAGE_AVAILABLE_EXTERNALLY;
     symbol->is_defined = false;
+    symbol->ir->is_dropped = true;
 }
 
 bool ir_drop_inlined_functions(Module *module)
@@ -202,15 +176,13 @@ bool ir_drop_inlined_functions(Module *module)
         has_any |= is_droppable(module->definitions.items[i]);
     if (!has_any)
         return true;
-    Uses uses = {ARENA_ARRAY(&module->arena, bool, module->symbols.count), module->symbols.count};
-    for (uint32_t i = 0; i < uses.count && !module->context->failed; i++)
-        mark_uses_by(module, module->symbols.items[i], &uses);
-    if (module->context->failed)
+    const bool *is_used = ir_find_used_symbols(module, is_inlined_call, NULL);
+    if (!is_used)
         return false;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < module->definitions.count; i++) {
         Symbol *symbol = module->definitions.items[i];
-        if (is_droppable(symbol) && !uses.is_used[symbol->index])
+        if (is_droppable(symbol) && !is_used[symbol->index])
             drop_definition(module, symbol);
         else
             module->definitions.items[kept++] = symbol;

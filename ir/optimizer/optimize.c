@@ -1,11 +1,12 @@
-/* The order of the steps, and what they share. */
+/* The pass ir-opt, which runs the optimizer's steps in order, and the utilities that the steps share. */
 #include "ir/optimizer/optimize.h"
 
-/* Promoting a pointer can free the alloca that it pointed to. Each round is linear, so there are few. */
+/* Promoting a pointer can make the alloca that it pointed to promotable, so promotion is repeated. A fixed
+ * number of rounds keeps the time linear, and covers that many levels of indirection. */
 enum { MOST_ROUNDS = 4 };
 
-IrValue *optimizer_new_value(Optimizer *o, IrOpcode opcode, IrType *type, uint32_t operand_count,
-                             Origin origin)
+IrValue *create_instruction(IrOptimizer *o, IrOpcode opcode, IrType *type, uint32_t operand_count,
+                            Origin origin)
 {
     IrValue *value = arena_allocate_zeroed(o->arena, 1, sizeof *value + operand_count * sizeof(IrValue *));
     if (value)
@@ -18,7 +19,7 @@ IrValue *optimizer_new_value(Optimizer *o, IrOpcode opcode, IrType *type, uint32
     return value;
 }
 
-IrBlock *optimizer_new_block(Optimizer *o)
+IrBlock *create_block(IrOptimizer *o)
 {
     IrBlock *block = ARENA_NEW(o->arena, IrBlock);
     if (block)
@@ -26,9 +27,9 @@ IrBlock *optimizer_new_block(Optimizer *o)
     return block;
 }
 
-IrValue *optimizer_new_jump(Optimizer *o, IrBlock *target, Origin origin)
+IrValue *create_jump(IrOptimizer *o, IrBlock *target, Origin origin)
 {
-    IrValue *jump = optimizer_new_value(o, IR_BRANCH, NULL, 1, origin);
+    IrValue *jump = create_instruction(o, IR_BRANCH, NULL, 1, origin);
     if (jump)
         jump->operands[0] = &target->label;
     return jump;
@@ -37,40 +38,42 @@ IrValue *optimizer_new_jump(Optimizer *o, IrBlock *target, Origin origin)
 IrValue *resolve_value(IrValue *value)
 {
     IrValue *end = value;
-    while (end->opcode == IR_PENDING)
+    while (end->opcode == IR_PLACEHOLDER)
         end = end->replacement;
-    for (IrValue *next; value != end; value = next) {
-        next = value->replacement;
+    while (value != end) {
+        IrValue *next = value->replacement;
         value->replacement = end;
+        value = next;
     }
     return end;
 }
 
-IrBlock **blocks_by_dominance(Optimizer *o)
+IrBlock **dominator_tree_preorder(IrOptimizer *o)
 {
     IrBlock **blocks = ARENA_ARRAY(o->arena, IrBlock *, o->ir->order.count);
     for (uint32_t i = 0; blocks && i < o->ir->order.count; i++)
-        blocks[o->ir->order.items[i]->place] = o->ir->order.items[i];
+        blocks[o->ir->order.items[i]->tree_number] = o->ir->order.items[i];
     return blocks;
 }
 
-/* Predecessors are in layout order. */
+/* Predecessors are in layout order, which allows a binary search. */
 uint32_t predecessor_position(const IrBlock *block, const IrBlock *predecessor)
 {
-    uint32_t low = 0;
-    for (uint32_t high = block->predecessors.count; high - low > 1;) {
+    uint32_t low = 0, high = block->predecessors.count;
+    while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        *(block->predecessors.items[middle]->index <= predecessor->index ? &low : &high) = middle;
+        if (block->predecessors.items[middle]->index <= predecessor->index)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }
 
-/* ---- Keeping the graph right ---- */
-
-static bool renumber_and_check(Optimizer *o)
+static bool renumber_and_check(IrOptimizer *o)
 {
     IrFunction *ir = o->ir;
-    ir->value_count = ir->symbol->ir->interface->parameter_count;
+    ir->value_count = ir->symbol->ir->prototype->parameter_count;
     for (uint32_t i = 0; i < ir->blocks.count; i++) {
         IrBlock *block = ir->blocks.items[i];
         block->index = i;
@@ -106,8 +109,8 @@ static void drop_unreachable_inputs(IrBlock *block)
     drop_null_inputs(block);
 }
 
-/* A block whose address is taken stays, but empty. */
-static bool drop_unreachable_blocks(Optimizer *o)
+/* An unreachable block whose address is taken stays, with only an `unreachable` in it. */
+static bool drop_unreachable_blocks(IrOptimizer *o)
 {
     IrFunction *ir = o->ir;
     if (ir->order.count == ir->blocks.count)
@@ -117,7 +120,8 @@ static bool drop_unreachable_blocks(Optimizer *o)
         IrBlock *block = ir->blocks.items[i];
         if (!block->is_reachable) {
             block->is_landing_pad = false;
-            if (!(block->first = optimizer_new_value(o, IR_UNREACHABLE, NULL, 0, block->last->origin)))
+            block->first = create_instruction(o, IR_UNREACHABLE, NULL, 0, block->last->origin);
+            if (!block->first)
                 return false;
         }
         drop_unreachable_inputs(block);
@@ -128,12 +132,10 @@ static bool drop_unreachable_blocks(Optimizer *o)
     return renumber_and_check(o);
 }
 
-bool optimizer_refresh(Optimizer *o)
+bool update_control_flow(IrOptimizer *o)
 {
     return !o->context->failed && renumber_and_check(o) && drop_unreachable_blocks(o);
 }
-
-/* ---- The steps ---- */
 
 static bool has_allocas(const IrFunction *ir)
 {
@@ -154,27 +156,57 @@ static bool exposes_returns_twice(const IrFunction *ir)
     return false;
 }
 
-bool ir_optimize(Function *function, IrFunction *ir, Arena *arena)
+static IrOptimizer optimizer_for(Function *function)
+{
+    return (IrOptimizer){function, function->context, &function->module->ir->types, function->ir,
+                         &function->ir_arena};
+}
+
+/* Runs a step, and cleans up if the step changed the function. Returns whether it did. */
+static bool run_step(IrOptimizer *o, bool (*step)(IrOptimizer *o))
+{
+    if (o->context->failed || !step(o))
+        return false;
+    o->ir->is_changed = true;
+    simplify_function(o);
+    return true;
+}
+
+static bool promote_allocas(IrOptimizer *o)
+{
+    return has_allocas(o->ir) && drop_unreachable_blocks(o) && promote_variables(o);
+}
+
+bool ir_optimize(Function *function)
 {
     Module *module = function->module;
-    Optimizer *o = &(Optimizer){function, function->context, &module->ir->types, ir, arena};
     if (!module->optimization_level)
         return true;
-    bool has_changed = plan_inlining(module) && module->ir->inlines && inline_calls(o);
-    if (o->context->failed || !function_is_optimized(function) ||
-        ((has_changed || has_allocas(ir)) && exposes_returns_twice(ir)))
-        return !o->context->failed;
-    if (has_changed)
-        simplify_function(o);
-    for (unsigned round = 0; round < MOST_ROUNDS && !o->context->failed && has_allocas(ir) &&
-                             drop_unreachable_blocks(o) && promote_variables(o);
-         round++) {
-        has_changed = true;
-        simplify_function(o);
+    IrOptimizer o = optimizer_for(function);
+    /* Even an optnone function must have its alwaysinline calls inlined. */
+    bool has_inlined = plan_inlining(module) && module->ir->has_inlined_functions && inline_calls(&o);
+    o.ir->is_changed |= has_inlined;
+    if (o.context->failed || !function_is_optimized(function) || !(has_inlined || has_allocas(o.ir)) ||
+        exposes_returns_twice(o.ir))
+        return !o.context->failed;
+    if (has_inlined)
+        simplify_function(&o);
+    for (unsigned round = 0; round < MOST_ROUNDS; round++)
+        if (!run_step(&o, promote_allocas))
+            break;
+    if (o.ir->is_changed) {
+        run_step(&o, thread_jumps);
+        run_step(&o, eliminate_tail_recursion);
     }
-    if (has_changed && !o->context->failed && thread_jumps(o))
-        simplify_function(o);
-    if (has_changed && !o->context->failed && eliminate_tail_recursion(o))
-        simplify_function(o);
-    return !o->context->failed;
+    return !o.context->failed;
+}
+
+bool ir_verify(Function *function)
+{
+    IrOptimizer o = optimizer_for(function);
+    for (uint32_t i = 0; i < o.ir->blocks.count; i++)
+        for (IrValue *value = o.ir->blocks.items[i]->first; value; value = value->next)
+            if (!ir_check_value(o.types, value, ir_location(o.ir->source, value)))
+                return false;
+    return renumber_and_check(&o);
 }

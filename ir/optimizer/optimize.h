@@ -1,50 +1,48 @@
-/* What a front end without `opt` needs, done on the IR of one function just before it is translated: inlining
- * of `alwaysinline` functions, promotion of allocas to registers, and the tidying up that those two call for.
- * A function that needs neither is left exactly as it is. Constants are folded later, on MIR. */
+/* The steps of the IR optimizer, and the utilities that they share. */
 #ifndef IR_OPTIMIZER_OPTIMIZE_H
 #define IR_OPTIMIZER_OPTIMIZE_H
 
 #include "ir/ir.h"
+#include "ir/optimizer/passes.h"
 
-/* Between steps the IR is checked, and only a reachable block has successors. */
-typedef struct Optimizer {
-    Function *function; /* The MIR to be, for messages and debug locations. */
+typedef struct IrOptimizer {
+    Function *function; /* Has no MIR yet. It serves for messages, and holds new debug locations. */
     Context *context;
     IrTypes *types;
     IrFunction *ir;
-    Arena *arena; /* That of `ir`. */
-} Optimizer;
+    Arena *arena; /* The arena of `ir`. */
+} IrOptimizer;
 
 /* ---- optimize.c ---- */
 
-/* False after an error. */
-bool ir_optimize(Function *function, IrFunction *ir, Arena *arena);
-/* Renumbers blocks and values after a change to the control flow, and checks the function again. */
-bool optimizer_refresh(Optimizer *o);
-/* With room for its operands, which are NULL. Both give NULL without memory. */
-IrValue *optimizer_new_value(Optimizer *o, IrOpcode opcode, IrType *type, uint32_t operand_count,
-                             Origin origin);
-IrBlock *optimizer_new_block(Optimizer *o);
-IrValue *optimizer_new_jump(Optimizer *o, IrBlock *target, Origin origin);
-/* The reachable blocks by their place, so that each is followed by those that it dominates. */
-IrBlock **blocks_by_dominance(Optimizer *o);
-/* Among the predecessors of `block`. */
+/* After a change to the control flow: renumbers the blocks and values, recomputes the CFG and the dominators,
+ * and removes unreachable blocks. False after an error. */
+bool update_control_flow(IrOptimizer *o);
+/* These return NULL without memory. A new instruction has NULL operands, and a NULL `type` means void. */
+IrValue *create_instruction(IrOptimizer *o, IrOpcode opcode, IrType *type, uint32_t operand_count,
+                            Origin origin);
+IrBlock *create_block(IrOptimizer *o);
+IrValue *create_jump(IrOptimizer *o, IrBlock *target, Origin origin);
+/* The reachable blocks, each followed by the blocks that it dominates. */
+IrBlock **dominator_tree_preorder(IrOptimizer *o);
+/* The position of `predecessor` among the predecessors of `block`, and so among the inputs of its phis. */
 uint32_t predecessor_position(const IrBlock *block, const IrBlock *predecessor);
-
-/* Takes out of the block's phis the pairs whose value has been set to NULL. */
+/* Removes from the block's phis the inputs whose value has been set to NULL. */
 void drop_null_inputs(IrBlock *block);
 
-/* There are no use lists. A replaced instruction points to its replacement until the next simplify_function.
- */
+/* There are no use lists, so a replaced instruction forwards to its replacement. The next simplify_function
+ * updates the uses. */
 static inline void replace_value(IrValue *value, IrValue *replacement)
 {
-    value->opcode = IR_PENDING;
+    value->opcode = IR_PLACEHOLDER;
     value->replacement = replacement;
 }
 
+/* Follows the replacements of `value` to their end, and compresses the path. */
 IrValue *resolve_value(IrValue *value);
 
-static inline bool is_plain_access(const IrValue *value)
+/* Whether the value is a load or store that is neither atomic nor volatile. */
+static inline bool is_simple_access(const IrValue *value)
 {
     return (value->opcode == IR_LOAD || value->opcode == IR_STORE) && !value->memory.ordering &&
            !(value->memory.flags & ACCESS_VOLATILE);
@@ -52,7 +50,7 @@ static inline bool is_plain_access(const IrValue *value)
 
 static inline IrValue *accessed_pointer(const IrValue *access)
 {
-    return access->operands[access->opcode == IR_STORE];
+    return access->operands[access->opcode == IR_STORE ? 1 : 0];
 }
 
 static inline IrType *accessed_type(const IrValue *access)
@@ -60,24 +58,17 @@ static inline IrType *accessed_type(const IrValue *access)
     return access->opcode == IR_STORE ? access->operands[0]->type : access->type;
 }
 
-/* All of these are associative too. */
-static inline bool is_commutative(const IrValue *value)
+static inline bool is_associative_and_commutative(const IrValue *value)
 {
     Opcode operation = value->opcode == IR_ARITHMETIC ? value->operation : 0;
     return operation == G_ADD || operation == G_MUL || operation == G_AND || operation == G_OR ||
            operation == G_XOR;
 }
 
-static inline bool calls_intrinsic(const IrValue *value, const char *prefix)
-{
-    return value->opcode == IR_CALL && value->operands[0]->opcode == IR_GLOBAL &&
-           text_starts_with(value->operands[0]->symbol->name, prefix);
-}
-
 static inline bool calls_returns_twice(const IrValue *value)
 {
     return (value->opcode == IR_CALL || value->opcode == IR_INVOKE) &&
-           (attributes_of_call(value) & IR_RETURNS_TWICE);
+           (ir_call_attributes(value) & IR_RETURNS_TWICE);
 }
 
 /* ---- inline_plan.c and inline.c ---- */
@@ -86,38 +77,38 @@ static inline bool calls_returns_twice(const IrValue *value)
 bool plan_inlining(Module *module);
 /* The function that the instruction calls, if the call is to be inlined; otherwise NULL. */
 Symbol *inlined_callee(const IrValue *value);
-/* This and the steps below return whether they changed the function. */
-bool inline_calls(Optimizer *o);
+/* Like the other steps that return a bool, this returns whether it changed the function. */
+bool inline_calls(IrOptimizer *o);
 
 /* ---- variables.c and promote.c ---- */
 
-/* A part of an alloca that is only loaded and stored, whole and with one type. */
-typedef struct Variable {
+/* A slice of an alloca that is only loaded and stored, always whole and with one type. */
+typedef struct SsaVariable {
     const IrValue *alloca;
     uint64_t offset;
     IrType *type;
     bool is_promoted;
-    ARRAY(IrBlock *) stores; /* The blocks that store to it. */
-    IrBlock *home;           /* That of a store which dominates all other accesses, or NULL. */
-    bool crosses_blocks;     /* Some block loads it before any store. */
-    IrValue *value;          /* While accesses are replaced: what it holds. */
-} Variable;
+    ARRAY(IrBlock *) stores;      /* The blocks that store to the variable. */
+    IrBlock *dominating_store;    /* The block of a store that dominates all other accesses, or NULL. */
+    bool has_upward_exposed_load; /* Some block loads the variable before storing to it. */
+    IrValue *value;               /* During renaming: the reaching definition. */
+} SsaVariable;
 
-typedef struct Variables {
-    ARRAY(Variable *) all;
-    Variable **of_access; /* By the id of a load or store; NULL for any other. */
-    bool *is_split;       /* By id: the value points into an alloca that consists of variables. */
-} Variables;
+typedef struct SsaVariables {
+    ARRAY(SsaVariable *) all;
+    SsaVariable **of_access; /* By value id: the variable that a load or store accesses, or NULL. */
+    bool *is_split; /* By value id: the value points into an alloca that consists only of variables. */
+} SsaVariables;
 
-/* False if no alloca consists of variables. */
-bool find_variables(Optimizer *o, Variables *variables);
-bool promote_variables(Optimizer *o);
+/* Returns false if no alloca can be split into variables. */
+bool find_variables(IrOptimizer *o, SsaVariables *variables);
+bool promote_variables(IrOptimizer *o);
 
 /* ---- simplify.c, thread_jumps.c and tail_recursion.c ---- */
 
-/* Shares equal values, forwards stores to loads and drops dead code. Leaves exact use counts. */
-void simplify_function(Optimizer *o);
-bool thread_jumps(Optimizer *o);
-bool eliminate_tail_recursion(Optimizer *o);
+/* Eliminates common subexpressions and dead code, and leaves exact use counts, which the next two need. */
+void simplify_function(IrOptimizer *o);
+bool thread_jumps(IrOptimizer *o);
+bool eliminate_tail_recursion(IrOptimizer *o);
 
 #endif

@@ -1,41 +1,46 @@
-/* Puts variables in SSA form, after Cytron, Ferrante, Rosen, Wegman and Zadeck: a phi goes wherever the
- * dominance of a store ends, and one walk down the dominator tree gives each load its value.
+/* Promotes the variables that variables.c finds to SSA values (LLVM's mem2reg), after Cytron, Ferrante,
+ * Rosen, Wegman and Zadeck, "Efficiently Computing Static Single Assignment Form and the Control Dependence
+ * Graph". Phis go in the iterated dominance frontier of a variable's stores, and one walk down the dominator
+ * tree gives each load its reaching definition. The function must have no unreachable blocks. Afterwards
+ * simplify_function must run, to update the uses of the loads and delete the allocas.
  *
  * Frontiers and phis can be quadratic in number. Both are paid for from a budget that is linear in the size
- * of the function, and a variable that finds it spent stays in memory. */
+ * of the function, and once the budget is spent, variables that need phis stay in memory. */
 #include "ir/optimizer/optimize.h"
 
+/* The budget counts frontier entries and phi inputs. The floor lets a small function be quadratic, which is
+ * still quick. */
 enum { BUDGET_PER_VALUE = 16, LEAST_BUDGET = 1 << 18 };
 
-typedef struct Merge {
+typedef struct InsertedPhi {
     IrValue *phi;
-    Variable *variable;
-} Merge;
+    SsaVariable *variable;
+} InsertedPhi;
 
-typedef struct BlockFacts {
-    ARRAY(IrBlock *) frontier; /* The blocks that it does not strictly dominate, but a predecessor of. */
-    ARRAY(Merge) merges;
-    const Variable *reached_by; /* The last one that needed a phi here. */
-} BlockFacts;
+typedef struct PromotionBlock {
+    ARRAY(IrBlock *) frontier; /* The dominance frontier. */
+    ARRAY(InsertedPhi) phis;
+    const SsaVariable *last_variable; /* The last variable that was found to need a phi here. */
+} PromotionBlock;
 
-/* What a variable held before `block` stored to it. */
-typedef struct Shadowed {
-    Variable *variable;
+/* An entry of the renaming stack: the value that a variable had before `block` stored to it. */
+typedef struct ShadowedValue {
+    SsaVariable *variable;
     IrValue *value;
     const IrBlock *block;
-} Shadowed;
+} ShadowedValue;
 
 typedef struct Promotion {
-    Optimizer *o;
-    Variables variables;
-    BlockFacts *facts; /* By block index. */
+    IrOptimizer *o;
+    SsaVariables variables;
+    PromotionBlock *blocks; /* By block index. */
     int64_t budget;
-    ARRAY(IrBlock *) joins;
-    ARRAY(Shadowed) shadowed;
+    ARRAY(IrBlock *) phi_blocks; /* The iterated dominance frontier of the current variable. */
+    ARRAY(ShadowedValue) shadowed;
 } Promotion;
 
-/* ---- Where the phis go ---- */
-
+/* A block is in the frontier of each block on the dominator tree's paths from its predecessors up to, but not
+ * including, its immediate dominator (Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm"). */
 static void find_frontiers(Promotion *p)
 {
     const IrFunction *ir = p->o->ir;
@@ -43,60 +48,61 @@ static void find_frontiers(Promotion *p)
         IrBlock *join = ir->order.items[i];
         for (uint32_t j = 0; j < join->predecessors.count; j++) {
             for (const IrBlock *at = join->predecessors.items[j]; at != join->dominator; at = at->dominator) {
-                BlockFacts *facts = &p->facts[at->index];
-                if (facts->frontier.count && facts->frontier.items[facts->frontier.count - 1] == join)
+                PromotionBlock *info = &p->blocks[at->index];
+                if (info->frontier.count && info->frontier.items[info->frontier.count - 1] == join)
                     break;
-                if (--p->budget < 0 || !ARRAY_PUSH(p->o->arena, facts->frontier, join))
+                if (--p->budget < 0 || !ARRAY_PUSH(p->o->arena, info->frontier, join))
                     return;
             }
         }
     }
 }
 
-/* No value is live outside what the variable's home dominates. */
-static void add_frontier(Promotion *p, const Variable *variable, const IrBlock *block)
+/* Adds the frontier of `block` to `phi_blocks`. A variable with a dominating store is live only in the blocks
+ * which that store strictly dominates. */
+static void add_frontier(Promotion *p, const SsaVariable *variable, const IrBlock *block)
 {
-    const BlockFacts *facts = &p->facts[block->index];
-    p->budget -= facts->frontier.count;
-    for (uint32_t i = 0; i < facts->frontier.count; i++) {
-        IrBlock *join = facts->frontier.items[i];
-        if (p->facts[join->index].reached_by == variable ||
-            (variable->home && (join == variable->home || !ir_dominates(variable->home, join))))
+    const PromotionBlock *info = &p->blocks[block->index];
+    p->budget -= info->frontier.count;
+    for (uint32_t i = 0; i < info->frontier.count; i++) {
+        IrBlock *join = info->frontier.items[i];
+        if (p->blocks[join->index].last_variable == variable ||
+            (variable->dominating_store &&
+             (join == variable->dominating_store || !ir_dominates(variable->dominating_store, join))))
             continue;
-        p->facts[join->index].reached_by = variable;
+        p->blocks[join->index].last_variable = variable;
         p->budget -= join->predecessors.count;
-        ARRAY_PUSH(p->o->arena, p->joins, join);
+        ARRAY_PUSH(p->o->arena, p->phi_blocks, join);
     }
 }
 
-static void add_phi(Promotion *p, Variable *variable, IrBlock *block)
+static void add_phi(Promotion *p, SsaVariable *variable, IrBlock *block)
 {
-    IrValue *phi = optimizer_new_value(p->o, IR_PHI, variable->type, 2 * block->predecessors.count,
-                                       (Origin){variable->alloca->origin.offset, 0});
-    if (phi && ARRAY_PUSH(p->o->arena, p->facts[block->index].merges, (Merge){phi, variable}))
+    IrValue *phi = create_instruction(p->o, IR_PHI, variable->type, 2 * block->predecessors.count,
+                                      (Origin){variable->alloca->origin.offset, 0});
+    if (phi && ARRAY_PUSH(p->o->arena, p->blocks[block->index].phis, (InsertedPhi){phi, variable}))
         phi->block = block;
 }
 
-static bool place_phis(Promotion *p, Variable *variable)
+/* Returns false if the budget does not cover the variable's phis. */
+static bool place_phis(Promotion *p, SsaVariable *variable)
 {
-    if (!variable->crosses_blocks || !variable->stores.count ||
-        (variable->home && variable->stores.count == 1))
+    if (!variable->has_upward_exposed_load || !variable->stores.count ||
+        (variable->dominating_store && variable->stores.count == 1))
         return true;
-    p->joins.count = 0;
+    p->phi_blocks.count = 0;
     for (uint32_t i = 0; i < variable->stores.count && p->budget >= 0; i++)
         add_frontier(p, variable, variable->stores.items[i]);
-    for (uint32_t i = 0; i < p->joins.count && p->budget >= 0; i++)
-        add_frontier(p, variable, p->joins.items[i]);
-    for (uint32_t i = 0; i < p->joins.count && p->budget >= 0; i++)
-        add_phi(p, variable, p->joins.items[i]);
+    for (uint32_t i = 0; i < p->phi_blocks.count && p->budget >= 0; i++)
+        add_frontier(p, variable, p->phi_blocks.items[i]);
+    for (uint32_t i = 0; i < p->phi_blocks.count && p->budget >= 0; i++)
+        add_phi(p, variable, p->phi_blocks.items[i]);
     return p->budget >= 0;
 }
 
-/* ---- What each load gets ---- */
-
-/* One that was never stored to is zero. Any value would do, but the BPF verifier refuses to read a register
- * that was never written. */
-static IrValue *value_of(Promotion *p, Variable *variable)
+/* A variable that was never stored to is zero rather than undef. Any value is correct, but a constant makes
+ * the code deterministic and never reads a register that was not written, on any target. */
+static IrValue *reaching_definition(Promotion *p, SsaVariable *variable)
 {
     IrType *type = variable->type;
     if (variable->value)
@@ -105,28 +111,31 @@ static IrValue *value_of(Promotion *p, Variable *variable)
         .opcode = type->kind == TYPE_INTEGER ? IR_INTEGER : IR_ZERO, .is_constant = true, .type = type};
     if (type->kind == TYPE_INTEGER)
         zero.bits = wide_zero((uint32_t)type->number);
-    return variable->value = arena_duplicate(p->o->arena, &zero, sizeof zero);
+    variable->value = arena_duplicate(p->o->arena, &zero, sizeof zero);
+    return variable->value;
 }
 
-static void assign(Promotion *p, Variable *variable, IrValue *value, const IrBlock *block)
+static void assign(Promotion *p, SsaVariable *variable, IrValue *value, const IrBlock *block)
 {
-    ARRAY_PUSH(p->o->arena, p->shadowed, (Shadowed){variable, variable->value, block});
+    ARRAY_PUSH(p->o->arena, p->shadowed, (ShadowedValue){variable, variable->value, block});
     variable->value = value;
 }
 
-static void forget_stores(Promotion *p, const IrBlock *entered)
+/* Pops the definitions of the blocks that do not dominate the block being entered. */
+static void leave_subtrees(Promotion *p, const IrBlock *entered)
 {
     for (; p->shadowed.count; p->shadowed.count--) {
-        const Shadowed *last = &p->shadowed.items[p->shadowed.count - 1];
+        const ShadowedValue *last = &p->shadowed.items[p->shadowed.count - 1];
         if (ir_dominates(last->block, entered))
             return;
         last->variable->value = last->value;
     }
 }
 
+/* Whether the value is a lifetime marker of an alloca that is being promoted. */
 static bool marks_split_alloca(const Promotion *p, const IrValue *value)
 {
-    if (!calls_intrinsic(value, "llvm.lifetime."))
+    if (!ir_calls_intrinsic(value, "llvm.lifetime."))
         return false;
     const IrValue *pointer = value->operands[value->operand_count - 1];
     return pointer->block && p->variables.is_split[pointer->id];
@@ -134,13 +143,14 @@ static bool marks_split_alloca(const Promotion *p, const IrValue *value)
 
 static void rewrite_accesses(Promotion *p, IrBlock *block)
 {
-    for (IrValue **link = &block->first, *value; (value = *link);) {
-        Variable *variable = p->variables.of_access[value->id];
+    for (IrValue **link = &block->first; *link;) {
+        IrValue *value = *link;
+        SsaVariable *variable = p->variables.of_access[value->id];
         bool is_promoted = variable && variable->is_promoted;
         if (is_promoted && value->opcode == IR_STORE)
             assign(p, variable, value->operands[0], block);
         else if (is_promoted)
-            replace_value(value, value_of(p, variable));
+            replace_value(value, reaching_definition(p, variable));
         if (is_promoted || marks_split_alloca(p, value))
             *link = value->next;
         else
@@ -148,44 +158,47 @@ static void rewrite_accesses(Promotion *p, IrBlock *block)
     }
 }
 
+/* Sets the inputs that the new phis of `successor` take from `block`. */
 static void fill_phis(Promotion *p, IrBlock *block, const IrBlock *successor)
 {
-    const BlockFacts *facts = &p->facts[successor->index];
-    uint32_t position = facts->merges.count ? predecessor_position(successor, block) : 0;
-    for (uint32_t i = 0; i < facts->merges.count; i++) {
-        IrValue **pair = &facts->merges.items[i].phi->operands[2 * position];
-        pair[0] = value_of(p, facts->merges.items[i].variable);
+    const PromotionBlock *info = &p->blocks[successor->index];
+    uint32_t position = info->phis.count ? predecessor_position(successor, block) : 0;
+    for (uint32_t i = 0; i < info->phis.count; i++) {
+        IrValue **pair = &info->phis.items[i].phi->operands[2 * position];
+        pair[0] = reaching_definition(p, info->phis.items[i].variable);
         pair[1] = &block->label;
     }
 }
 
 static void rewrite_block(Promotion *p, IrBlock *block)
 {
-    const BlockFacts *facts = &p->facts[block->index];
-    forget_stores(p, block);
-    for (uint32_t i = 0; i < facts->merges.count; i++)
-        assign(p, facts->merges.items[i].variable, facts->merges.items[i].phi, block);
+    const PromotionBlock *info = &p->blocks[block->index];
+    leave_subtrees(p, block);
+    for (uint32_t i = 0; i < info->phis.count; i++)
+        assign(p, info->phis.items[i].variable, info->phis.items[i].phi, block);
     rewrite_accesses(p, block);
-    for (uint32_t i = facts->merges.count; i--;) {
-        facts->merges.items[i].phi->next = block->first;
-        block->first = facts->merges.items[i].phi;
+    for (uint32_t i = info->phis.count; i--;) {
+        info->phis.items[i].phi->next = block->first;
+        block->first = info->phis.items[i].phi;
     }
     for (uint32_t i = 0; i < block->successors.count; i++)
         fill_phis(p, block, block->successors.items[i]);
 }
 
-bool promote_variables(Optimizer *o)
+bool promote_variables(IrOptimizer *o)
 {
     Promotion p = {.o = o, .budget = LEAST_BUDGET + (int64_t)o->ir->value_count * BUDGET_PER_VALUE};
-    if (!find_variables(o, &p.variables) ||
-        !(p.facts = ARENA_ARRAY(o->arena, BlockFacts, o->ir->blocks.count)))
+    if (!find_variables(o, &p.variables))
+        return false;
+    p.blocks = ARENA_ARRAY(o->arena, PromotionBlock, o->ir->blocks.count);
+    if (!p.blocks)
         return false;
     find_frontiers(&p);
     for (uint32_t i = 0; i < p.variables.all.count; i++) {
-        Variable *variable = p.variables.all.items[i];
+        SsaVariable *variable = p.variables.all.items[i];
         variable->is_promoted = p.variables.is_split[variable->alloca->id] && place_phis(&p, variable);
     }
-    IrBlock **blocks = blocks_by_dominance(o);
+    IrBlock **blocks = dominator_tree_preorder(o);
     for (uint32_t i = 0; i < o->ir->order.count && !o->context->failed; i++)
         rewrite_block(&p, blocks[i]);
     return !o->context->failed;

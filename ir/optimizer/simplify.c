@@ -1,29 +1,29 @@
-/* Tidies up after promotion and inlining. A walk down the dominator tree replaces each value by an equal one
- * that dominates it; then whatever no effect depends on is dropped.
+/* Cleans up after promotion and inlining, much like LLVM's EarlyCSE followed by dead code elimination. A walk
+ * down the dominator tree replaces each value by an equal value that dominates it (Briggs, Cooper and
+ * Simpson, "Value Numbering"). Then the instructions that no side effect depends on are deleted. The CFG
+ * stays as it is; afterwards no operand is a placeholder, and the use counts are exact.
  *
- * Memory has a version, which each write and each join renews. A load is equal to a load or store that has
- * its pointer, type and version. */
+ * Memory has a version, which changes at each write and at each block with several predecessors. A load is
+ * equal to an earlier load or store with the same pointer, type and version. */
 #include "ir/optimizer/optimize.h"
 #include "support/hash_set.h"
 
 typedef struct Simplifier {
-    Optimizer *o;
+    IrOptimizer *o;
     HashSet values;
-    uint32_t
-        *versions; /* By value id: the version of memory that an access saw or made; 0 for an operation. */
+    /* By value id: the version of memory that an access read or wrote; 0 for a pure operation. */
+    uint32_t *versions;
     uint32_t version, version_count;
 } Simplifier;
 
-/* ---- Equal values ---- */
-
-/* A constant has an object for each use. */
+/* Each use of a constant has its own IrValue, so the common constants are identified by their contents. */
 static uint64_t identity(const IrValue *value)
 {
     if (value->opcode == IR_INTEGER && value->bits.bits <= 64)
         return value->bits.word;
-    return value->opcode == IR_ZERO     ? 0
-           : value->opcode == IR_GLOBAL ? (uintptr_t)value->symbol
-                                        : (uintptr_t)value;
+    if (value->opcode == IR_ZERO)
+        return 0;
+    return value->opcode == IR_GLOBAL ? (uintptr_t)value->symbol : (uintptr_t)value;
 }
 
 static bool is_same(const IrValue *a, const IrValue *b)
@@ -82,8 +82,7 @@ static IrValue *number_value(Simplifier *s, IrValue *value, uint32_t version)
     return known->opcode == IR_STORE ? known->operands[0] : known;
 }
 
-/* ---- Identities ---- */
-
+/* A phi whose inputs, apart from the phi itself, are all one value is that value. */
 static IrValue *simplify_phi(IrValue *phi)
 {
     IrValue *only = NULL;
@@ -102,12 +101,12 @@ static bool is_extension(const IrValue *value)
     return value->opcode == IR_CAST && (value->operation == G_ZEXT || value->operation == G_SEXT);
 }
 
-/* Constants go to the right. Front ends keep truth in integers, and this turns it back into the i1 that a
- * branch can be threaded on. */
+/* Moves a constant operand to the right, and applies trunc(ext x) = x and, for an i1 x, icmp ne (ext x), 0 =
+ * x. Front ends keep booleans in wider integers, and jump threading needs the i1. */
 static IrValue *simplify_operation(IrValue *value)
 {
     IrValue *source = value->operands[0];
-    if (source->is_constant && (is_commutative(value) || value->opcode == IR_COMPARE) &&
+    if (source->is_constant && (is_associative_and_commutative(value) || value->opcode == IR_COMPARE) &&
         !value->operands[1]->is_constant) {
         value->operands[0] = value->operands[1];
         value->operands[1] = source;
@@ -117,39 +116,41 @@ static IrValue *simplify_operation(IrValue *value)
     }
     if (!is_extension(source) || source->operands[0]->type != value->type)
         return value;
+    if (value->opcode == IR_CAST && value->operation == G_TRUNC)
+        return source->operands[0];
     int64_t number;
-    bool undoes = value->opcode == IR_CAST ? value->operation == G_TRUNC
-                                           : value->opcode == IR_COMPARE && value->operation == ICMP_NE &&
-                                                 ir_lane_type(source->type)->number <= 64 &&
-                                                 ir_is_integer(value->operands[1], &number) && !number;
-    return undoes ? source->operands[0] : value;
+    bool tests_for_nonzero = value->opcode == IR_COMPARE && value->operation == ICMP_NE &&
+                             ir_lane_type(source->type)->number <= 64 &&
+                             ir_is_integer(value->operands[1], &number) && !number;
+    return tests_for_nonzero ? source->operands[0] : value;
 }
 
+/* Returns the value that should replace the instruction, which may be the instruction itself. */
 static IrValue *simplify_value(Simplifier *s, IrValue *value)
 {
     for (uint32_t i = 0; i < value->operand_count; i++)
         value->operands[i] = resolve_value(value->operands[i]);
     if (value->opcode == IR_PHI)
         return simplify_phi(value);
-    if (value->opcode < IR_FREEZE) {
+    if (ir_is(value, IR_PURE) && value->opcode != IR_FREEZE) { /* Two freezes of one value may differ. */
         IrValue *simpler = simplify_operation(value);
         return simpler != value ? simpler : number_value(s, value, 0);
     }
-    if (value->opcode == IR_LOAD && is_plain_access(value))
+    if (value->opcode == IR_LOAD && is_simple_access(value))
         return number_value(s, value, s->version);
-    if (value->opcode >= IR_LOAD && value->opcode < IR_RETURN)
+    if (ir_is(value, IR_MAY_CLOBBER))
         s->version = ++s->version_count;
-    if (is_plain_access(value))
+    if (is_simple_access(value))
         number_value(s, value, s->version);
     return value;
 }
 
-static void share_values(Optimizer *o)
+static void share_values(IrOptimizer *o)
 {
     Simplifier s = {o, hash_set_make(o->arena), ARENA_ARRAY(o->arena, uint32_t, o->ir->value_count)};
     hash_set_reserve(&s.values, o->ir->value_count / 2); /* Roughly the share of operations and accesses. */
     uint32_t *last_versions = ARENA_ARRAY(o->arena, uint32_t, o->ir->blocks.count);
-    IrBlock **blocks = blocks_by_dominance(o);
+    IrBlock **blocks = dominator_tree_preorder(o);
     for (uint32_t i = 0; i < o->ir->order.count && !o->context->failed; i++) {
         IrBlock *block = blocks[i];
         s.version =
@@ -163,21 +164,22 @@ static void share_values(Optimizer *o)
     }
 }
 
-/* ---- Dead code ---- */
-
 static bool has_effect(const IrValue *value)
 {
     if (value->opcode == IR_LOAD)
-        return !is_plain_access(value);
-    return value->opcode > IR_PHI && !ir_is_static_alloca(value);
+        return !is_simple_access(value);
+    if (value->opcode == IR_ALLOCA)
+        return !ir_is_static_alloca(value);
+    return ir_is(value, IR_MAY_CLOBBER | IR_TERMINATOR);
 }
 
-/* Counts the uses that an effect depends on, which leaves out cycles of phis that only feed each other. */
-static void count_uses(Optimizer *o, IrValue **live)
+/* Counts only the uses that a side effect depends on, so phis that only feed each other count as dead. `live`
+ * is room for the worklist. */
+static void count_uses(IrOptimizer *o, IrValue **live)
 {
     const IrFunction *ir = o->ir;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < ir->symbol->ir->interface->parameter_count; i++)
+    for (uint32_t i = 0; i < ir->symbol->ir->prototype->parameter_count; i++)
         ir->arguments[i]->use_count = 0;
     for (uint32_t i = 0; i < ir->order.count; i++) {
         for (IrValue *value = ir->order.items[i]->first; value; value = value->next) {
@@ -190,21 +192,22 @@ static void count_uses(Optimizer *o, IrValue **live)
         IrValue *user = live[--count];
         for (uint32_t i = 0; i < user->operand_count; i++) {
             IrValue *operand = user->operands[i] = resolve_value(user->operands[i]);
-            if (!operand->use_count++ && operand->block && operand->opcode != IR_LABEL &&
-                !has_effect(operand))
+            operand->use_count++;
+            if (operand->use_count == 1 && ir_is_instruction(operand) && !has_effect(operand))
                 live[count++] = operand;
         }
     }
 }
 
-static void drop_dead_code(Optimizer *o)
+static void drop_dead_code(IrOptimizer *o)
 {
     IrValue **live = ARENA_ARRAY(o->arena, IrValue *, o->ir->value_count);
     if (o->context->failed)
         return;
     count_uses(o, live);
     for (uint32_t i = 0; i < o->ir->order.count; i++) {
-        for (IrValue **link = &o->ir->order.items[i]->first, *value; (value = *link);) {
+        for (IrValue **link = &o->ir->order.items[i]->first; *link;) {
+            IrValue *value = *link;
             if (value->use_count || has_effect(value))
                 link = &value->next;
             else
@@ -213,7 +216,7 @@ static void drop_dead_code(Optimizer *o)
     }
 }
 
-void simplify_function(Optimizer *o)
+void simplify_function(IrOptimizer *o)
 {
     share_values(o);
     drop_dead_code(o);

@@ -1,41 +1,46 @@
-/* Turns a function's calls of itself into a loop, where it returns their result as it is or combined with one
- * other value. As the operation is associative and commutative, an accumulator can collect those values:
+/* Tail recursion elimination: turns a function's calls of itself into a loop. It needs exact use counts.
+ *
+ * A call qualifies if its result is returned as it is, or after being combined with one other value by an
+ * associative and commutative operation. An accumulator then collects those values:
  *
  *   f(x) = y + f(z)   becomes   sum += y, x = z, start again,   and each `ret r` becomes `ret sum + r`. */
 #include "ir/optimizer/optimize.h"
 
 #include "mir/builder/calls.h"
 
-typedef struct Site {
-    IrValue **link; /* To the call. */
-    IrValue *call, *combination;
-} Site;
+typedef struct RecursiveCall {
+    IrValue **link; /* The pointer to the call in its block's list. */
+    IrValue *call;
+    IrValue *combination; /* The operation between the call and the return, or NULL. */
+} RecursiveCall;
 
-typedef struct Recursion {
-    Optimizer *o;
-    ARRAY(Site) sites;
+typedef struct TailRecursion {
+    IrOptimizer *o;
+    ARRAY(RecursiveCall) sites;
     Opcode operation; /* Of all combinations; 0 if there is none. */
-} Recursion;
+} TailRecursion;
 
-/* Each turn of the loop would share what each call has of its own. */
+/* Whether each recursive call has to stay a call: because it has stack memory or a frame address of its own,
+ * because the linker may replace the callee, or because an attribute says so. */
 static bool needs_own_frame(const IrFunction *ir)
 {
-    const IrInterface *interface = ir->symbol->ir->interface;
-    bool does = interface->is_variadic ||
-                (ir->symbol->linkage == LINKAGE_WEAK && !(ir->attributes & IR_ONE_DEFINITION)) ||
+    const IrPrototype *prototype = ir->symbol->ir->prototype;
+    bool does = prototype->is_variadic ||
+                (ir->symbol->linkage == LINKAGE_WEAK && !(ir->attributes & IR_ODR)) ||
                 (ir->attributes & (IR_NO_TAIL_CALL | IR_INSTRUMENTED | IR_INSTRUMENTED_LATE)) ||
                 ir->symbol->dont_call;
-    for (uint32_t i = 0; i < interface->parameter_count; i++)
-        does |= !!(interface->parameters[i].passing & PASS_BY_VALUE);
+    for (uint32_t i = 0; i < prototype->parameter_count; i++)
+        does |= (prototype->parameters[i].passing & PASS_BY_VALUE) != 0;
     for (uint32_t i = 0; i < ir->order.count; i++)
         for (const IrValue *value = ir->order.items[i]->first; value; value = value->next)
-            does |= value->opcode == IR_ALLOCA || calls_intrinsic(value, "llvm.returnaddress") ||
-                    calls_intrinsic(value, "llvm.frameaddress");
+            does |= value->opcode == IR_ALLOCA || ir_calls_intrinsic(value, "llvm.returnaddress") ||
+                    ir_calls_intrinsic(value, "llvm.frameaddress");
     return does;
 }
 
-/* Where the block's result stands: in its ret, or in the phi of a block that only returns that. For a
- * function without a result it is any other pointer. NULL if the block goes on. */
+/* Returns the operand that holds the value which the block returns: in its ret, or in the phi of a successor
+ * that only returns that phi. Without a result, the pointer is merely not NULL. NULL if the block does not
+ * return. */
 static IrValue **returned_by(IrBlock *block)
 {
     IrValue *last = block->last;
@@ -43,67 +48,83 @@ static IrValue **returned_by(IrBlock *block)
         IrBlock *exit = last->operands[0]->block;
         IrValue *phi = exit->first;
         last = exit->last;
-        if (phi != last)
-            return last->opcode == IR_RETURN && phi->opcode == IR_PHI && phi->next == last && phi->use_count
-                       ? &phi->operands[2 * predecessor_position(exit, block)]
-                       : NULL;
+        if (last->opcode == IR_RETURN && phi->opcode == IR_PHI && phi->next == last && phi->use_count)
+            return &phi->operands[2 * predecessor_position(exit, block)];
+        if (exit->first != last)
+            return NULL;
     }
-    return last->opcode != IR_RETURN ? NULL : last->operand_count ? last->operands : &block->last;
+    if (last->opcode != IR_RETURN)
+        return NULL;
+    return last->operand_count ? last->operands : &block->last;
 }
 
-/* A division may fault, so it must not move ahead of the call. */
+/* Whether an instruction after the call may run before it. A division may trap, so it must not. */
 static bool can_precede_call(const IrValue *value)
 {
     Opcode operation = value->opcode == IR_ARITHMETIC ? value->operation : 0;
-    return value->opcode <= IR_FREEZE && operation != G_UDIV && operation != G_SDIV && operation != G_UREM &&
+    return ir_is(value, IR_PURE) && operation != G_UDIV && operation != G_SDIV && operation != G_UREM &&
            operation != G_SREM;
 }
 
-static void find_site(Recursion *r, IrBlock *block)
+static bool is_eliminable_call(const IrValue *call, const Symbol *self)
 {
-    const Symbol *self = r->o->ir->symbol;
+    return call->opcode == IR_CALL && call->operands[0]->opcode == IR_GLOBAL &&
+           call->operands[0]->symbol == self && !(call->prototype->attributes & IR_NO_TAIL_CALL) &&
+           !ir_find_refusal(call->prototype->attribute_list) &&
+           ir_same_function_type(call->prototype, self->ir->prototype);
+}
+
+static bool can_accumulate(const TailRecursion *r, const IrValue *call, const IrValue *combination)
+{
+    return call->use_count == 1 && call->type->kind == TYPE_INTEGER &&
+           is_associative_and_commutative(combination) && combination->use_count == 1 &&
+           (combination->operands[0] == call || combination->operands[1] == call) &&
+           (!r->operation || r->operation == combination->operation);
+}
+
+/* The candidate is the last instruction of a returning block that cannot move. */
+static void find_recursive_call(TailRecursion *r, IrBlock *block)
+{
     IrValue **result = returned_by(block), **link = NULL;
-    for (IrValue **at = &block->first; result && *at != block->last; at = &(*at)->next)
-        link = can_precede_call(*at) ? link : at;
-    IrValue *call = link ? *link : NULL, *combination = NULL;
-    if (!call || call->opcode != IR_CALL || call->operands[0]->opcode != IR_GLOBAL ||
-        call->operands[0]->symbol != self || (call->interface->attributes & IR_NO_TAIL_CALL) ||
-        ir_find_refusal(call->interface->attribute_list) ||
-        !ir_have_one_type(call->interface, self->ir->interface))
+    if (!result)
         return;
+    for (IrValue **at = &block->first; *at != block->last; at = &(*at)->next)
+        if (!can_precede_call(*at))
+            link = at;
+    if (!link || !is_eliminable_call(*link, r->o->ir->symbol))
+        return;
+    IrValue *call = *link, *combination = NULL;
     if (call->type->kind != TYPE_VOID && *result != call) {
         combination = *result;
-        if (call->use_count != 1 || call->type->kind != TYPE_INTEGER || !is_commutative(combination) ||
-            combination->use_count != 1 ||
-            (combination->operands[0] != call && combination->operands[1] != call) ||
-            (r->operation && r->operation != combination->operation))
+        if (!can_accumulate(r, call, combination))
             return;
         r->operation = combination->operation;
     }
-    ARRAY_PUSH(r->o->arena, r->sites, (Site){link, call, combination});
+    ARRAY_PUSH(r->o->arena, r->sites, (RecursiveCall){link, call, combination});
 }
 
-/* ---- The loop ---- */
-
-static IrValue *add_phi(Recursion *r, IrValue *first, IrBlock *start)
+/* Adds a phi to the loop header, which is the old entry block. Its input 0 is `first`, from the new `entry`.
+ * Input i + 1 comes from recursive call i, and the caller sets its value. */
+static IrValue *add_phi(TailRecursion *r, IrValue *first, IrBlock *entry)
 {
-    IrBlock *head = r->o->ir->blocks.items[0];
-    IrValue *phi = optimizer_new_value(r->o, IR_PHI, first->type, 2 * (1 + r->sites.count),
-                                       (Origin){head->first->origin.offset, 0});
+    IrBlock *header = r->o->ir->blocks.items[0];
+    IrValue *phi = create_instruction(r->o, IR_PHI, first->type, 2 * (1 + r->sites.count),
+                                      (Origin){header->first->origin.offset, 0});
     if (!phi)
         return NULL;
     phi->operands[0] = first;
-    phi->operands[1] = &start->label;
+    phi->operands[1] = &entry->label;
     for (uint32_t i = 0; i < r->sites.count; i++)
         phi->operands[2 * i + 3] = &r->sites.items[i].call->block->label;
-    phi->next = head->first;
-    return head->first = phi;
+    phi->next = header->first;
+    header->first = phi;
+    return phi;
 }
 
-static void leave_out_call(Recursion *r, const Site *site)
+static void replace_call_by_jump(TailRecursion *r, const RecursiveCall *site)
 {
     IrBlock *block = site->call->block;
-    IrValue *jump = optimizer_new_jump(r->o, r->o->ir->blocks.items[0], site->call->origin);
+    IrValue *jump = create_jump(r->o, r->o->ir->blocks.items[0], site->call->origin);
     if (block->last->opcode == IR_BRANCH && block->last->operands[0]->block->first->opcode == IR_PHI)
         *returned_by(block) = NULL;
     *site->link = site->call->next;
@@ -111,14 +132,15 @@ static void leave_out_call(Recursion *r, const Site *site)
         *block->last = *jump;
 }
 
-static void rebind_parameters(Recursion *r, IrBlock *start)
+/* Replaces each parameter by a phi of the original argument and the arguments of the recursive calls. */
+static void rebind_parameters(TailRecursion *r, IrBlock *entry)
 {
     const IrFunction *ir = r->o->ir;
     IrValue *body = ir->blocks.items[0]->first;
-    uint32_t count = ir->symbol->ir->interface->parameter_count;
+    uint32_t count = ir->symbol->ir->prototype->parameter_count;
     IrValue **phis = ARENA_ARRAY(r->o->arena, IrValue *, count);
     for (uint32_t i = count; phis && i--;)
-        phis[i] = add_phi(r, ir->arguments[i], start);
+        phis[i] = add_phi(r, ir->arguments[i], entry);
     if (r->o->context->failed)
         return;
     for (uint32_t i = 0; i < ir->order.count; i++)
@@ -134,11 +156,12 @@ static void rebind_parameters(Recursion *r, IrBlock *start)
     }
 }
 
-/* The ret becomes the operation, and a new ret follows it. */
-static void combine_result(Recursion *r, IrValue *ret, IrValue *accumulator)
+/* Turns `ret r` into `ret accumulator op r`. The ret's object becomes the operation, which saves finding the
+ * link to it. */
+static void combine_result(TailRecursion *r, IrValue *ret, IrValue *accumulator)
 {
-    IrValue *combination = optimizer_new_value(r->o, IR_ARITHMETIC, accumulator->type, 2, ret->origin);
-    IrValue *last = optimizer_new_value(r->o, IR_RETURN, NULL, 1, ret->origin);
+    IrValue *combination = create_instruction(r->o, IR_ARITHMETIC, accumulator->type, 2, ret->origin);
+    IrValue *last = create_instruction(r->o, IR_RETURN, NULL, 1, ret->origin);
     if (!combination || !last)
         return;
     combination->operation = (uint16_t)r->operation;
@@ -149,21 +172,23 @@ static void combine_result(Recursion *r, IrValue *ret, IrValue *accumulator)
     last->operands[0] = ret;
 }
 
-static void accumulate(Recursion *r, IrBlock *start)
+static void accumulate(TailRecursion *r, IrBlock *entry)
 {
     const IrFunction *ir = r->o->ir;
     IrValue neutral = {
-        .opcode = IR_INTEGER, .is_constant = true, .type = ir->symbol->ir->interface->result.type};
-    neutral.bits = wide_from_signed(r->o->arena, (uint32_t)neutral.type->number,
-                                    r->operation == G_AND ? -1 : r->operation == G_MUL);
+        .opcode = IR_INTEGER, .is_constant = true, .type = ir->symbol->ir->prototype->result.type};
+    int64_t identity = r->operation == G_MUL ? 1 : 0;
+    neutral.bits =
+        wide_from_signed(r->o->arena, (uint32_t)neutral.type->number, r->operation == G_AND ? -1 : identity);
     IrValue *first = arena_duplicate(r->o->arena, &neutral, sizeof neutral);
-    IrValue *accumulator = first ? add_phi(r, first, start) : NULL;
+    IrValue *accumulator = first ? add_phi(r, first, entry) : NULL;
     for (uint32_t i = 0; accumulator && i < r->sites.count; i++) {
         IrValue *combination = r->sites.items[i].combination;
         accumulator->operands[2 * i + 2] = combination ? combination : accumulator;
         if (combination) {
-            combination->operands[combination->operands[1] == r->sites.items[i].call] = accumulator;
-            combination->flags = 0;
+            uint32_t position = combination->operands[1] == r->sites.items[i].call ? 1 : 0;
+            combination->operands[position] = accumulator;
+            combination->flags = 0; /* Reassociation can overflow where the original order did not. */
         }
     }
     for (uint32_t i = 0; accumulator && i < ir->order.count; i++)
@@ -171,26 +196,26 @@ static void accumulate(Recursion *r, IrBlock *start)
             combine_result(r, ir->order.items[i]->last, accumulator);
 }
 
-bool eliminate_tail_recursion(Optimizer *o)
+bool eliminate_tail_recursion(IrOptimizer *o)
 {
     IrFunction *ir = o->ir;
-    Recursion r = {.o = o};
+    TailRecursion r = {.o = o};
     for (uint32_t i = 0; i < ir->order.count; i++)
-        find_site(&r, ir->order.items[i]);
-    IrBlock *start = r.sites.count && !needs_own_frame(ir) ? optimizer_new_block(o) : NULL;
-    if (!start || !ARRAY_RESERVE(o->arena, ir->blocks, ir->blocks.count + 1))
+        find_recursive_call(&r, ir->order.items[i]);
+    IrBlock *entry = r.sites.count && !needs_own_frame(ir) ? create_block(o) : NULL;
+    if (!entry || !ARRAY_RESERVE(o->arena, ir->blocks, ir->blocks.count + 1))
         return false;
-    start->first =
-        optimizer_new_jump(o, ir->blocks.items[0], (Origin){ir->blocks.items[0]->first->origin.offset, 0});
+    entry->first =
+        create_jump(o, ir->blocks.items[0], (Origin){ir->blocks.items[0]->first->origin.offset, 0});
     for (uint32_t i = 0; i < r.sites.count; i++)
-        leave_out_call(&r, &r.sites.items[i]);
+        replace_call_by_jump(&r, &r.sites.items[i]);
     for (uint32_t i = 0; i < ir->order.count; i++)
         drop_null_inputs(ir->order.items[i]);
-    rebind_parameters(&r, start);
+    rebind_parameters(&r, entry);
     if (r.operation && !o->context->failed)
-        accumulate(&r, start);
+        accumulate(&r, entry);
     memmove((void *)(ir->blocks.items + 1), (const void *)ir->blocks.items,
             ir->blocks.count++ * sizeof(IrBlock *));
-    ir->blocks.items[0] = start;
-    return optimizer_refresh(o);
+    ir->blocks.items[0] = entry;
+    return update_control_flow(o);
 }

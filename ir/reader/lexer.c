@@ -1,21 +1,8 @@
+/* Splits LLVM IR text into tokens. The text ends in a NUL, so no scan needs a bounds check. */
 #include "ir/reader/lexer.h"
 
-#include "ir/ir.h"
-#include "mir/builder/calls.h"
-
-const KeywordInfo ir_keywords[KEYWORD_COUNT] = {
-    {"", 0, ROLE_UNKNOWN, 0, 0},
-#define WORD(section, name, treatment, role, fact, text) {#name, sizeof #name - 1, ROLE_##role, 0, fact},
-#define NAME(section, name, treatment, property, text)
-#include "ir/attributes.def"
-#undef WORD
-#undef NAME
-#define KEYWORD(name, role, fact, detail) {#name, sizeof #name - 1, ROLE_##role, detail, fact},
-#include "ir/reader/keywords.def"
-#undef KEYWORD
-};
-
-/* 'a' may stand in a name, and '_' is blank. */
+/* The class of each ASCII character, 32 to a line: 'a' if it may stand in a name, '_' if it is white space.
+ */
 static const char classes[256] = ".........__.._.................."
                                  "_...a........aa.aaaaaaaaaa......"
                                  ".aaaaaaaaaaaaaaaaaaaaaaaaaa....a"
@@ -26,12 +13,12 @@ static inline bool is_name_character(char character)
     return classes[(uint8_t)character] == 'a';
 }
 
-/* A word is known by its last eight bytes. Few keywords are longer, so few need to be compared. */
 static inline uint64_t extend_tail(uint64_t tail, char character)
 {
     return tail << 8 | (uint8_t)character;
 }
 
+/* Fibonacci hashing: the multiplier is 2^64 divided by the golden ratio. */
 static inline uint32_t first_slot(uint64_t tail)
 {
     return (uint32_t)(tail * 0x9e3779b97f4a7c15U >> (64 - KEYWORD_SLOT_BITS));
@@ -55,6 +42,12 @@ void keyword_index_fill(KeywordIndex *index)
     }
 }
 
+IrLexer lexer_without_keywords(const char *text)
+{
+    static const KeywordIndex empty;
+    return (IrLexer){.cursor = text, .index = &empty};
+}
+
 static inline Keyword find_keyword(const KeywordIndex *index, Text word, uint64_t tail)
 {
     for (uint32_t slot = first_slot(tail);; slot = next_slot(slot)) {
@@ -67,21 +60,21 @@ static inline Keyword find_keyword(const KeywordIndex *index, Text word, uint64_
     }
 }
 
-/* ---- Tokens ---- */
-
+/* Skips white space and comments. An unclosed comment is left for scan_unclosed. */
 static inline const char *skip_blanks(const char *at)
 {
     at += *at == ' '; /* The usual case, without a branch to mispredict. */
     for (;;) {
         while (classes[(uint8_t)*at] == '_')
             at++;
-        const char *end;
-        if (*at == ';')
-            at = (end = strchr(at, '\n')) ? end : at + strlen(at);
-        else if (*at == '/' && at[1] == '*' && (end = strstr(at + 2, "*/")))
-            at = end + 2;
-        else
+        if (*at == ';') {
+            at += strcspn(at, "\n");
+            continue;
+        }
+        const char *end = *at == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+        if (!end)
             return at;
+        at = end + 2;
     }
 }
 
@@ -101,14 +94,16 @@ static inline const char *scan_digits(const char *at, uint64_t *number)
     return at;
 }
 
-static inline void finish(Lexer *lexer, int kind, const char *start, const char *end, size_t suffix)
+/* Sets the token's kind and text. `suffix` counts the characters after the text, such as a closing quote. */
+static inline void finish(IrLexer *lexer, int kind, const char *start, const char *end, size_t suffix)
 {
     lexer->token.kind = kind;
     lexer->token.text = text_between(start, end);
     lexer->cursor = end + suffix;
 }
 
-/* The digits of a number that is too large for any purpose must not wrap around to a small one. */
+/* Like scan_digits, but saturates, so that a huge number cannot wrap around to a valid one. Any 18 digits
+ * fit. */
 static inline const char *scan_count(const char *start, uint64_t *number)
 {
     const char *end = scan_digits(start, number);
@@ -117,13 +112,13 @@ static inline const char *scan_count(const char *start, uint64_t *number)
     return end;
 }
 
-static void scan_unclosed(Lexer *lexer, const char *start)
+static void scan_unclosed(IrLexer *lexer, const char *start)
 {
     finish(lexer, TOKEN_UNCLOSED, start, start, strlen(start));
 }
 
-/* What follows a sigil. A sigil alone is punctuation. */
-static inline void scan_name(Lexer *lexer, int kind, const char *start)
+/* Scans the name after a sigil such as % or @. A sigil without a name is punctuation. */
+static inline void scan_name(IrLexer *lexer, int kind, const char *start)
 {
     const char *end;
     lexer->token.number = NOT_NUMBERED;
@@ -139,14 +134,14 @@ static inline void scan_name(Lexer *lexer, int kind, const char *start)
         scan_unclosed(lexer, start);
 }
 
-static void scan_label(Lexer *lexer, const char *start, const char *colon)
+static void scan_label(IrLexer *lexer, const char *start, const char *colon)
 {
     if (scan_count(start, &lexer->token.number) != colon)
         lexer->token.number = NOT_NUMBERED;
     finish(lexer, TOKEN_LABEL, start, colon, 1);
 }
 
-static void scan_string(Lexer *lexer, int kind, const char *quote)
+static void scan_string(IrLexer *lexer, int kind, const char *quote)
 {
     const char *end = strchr(quote + 1, '"');
     if (!end)
@@ -157,9 +152,10 @@ static void scan_string(Lexer *lexer, int kind, const char *quote)
         finish(lexer, kind, quote + 1, end, 1);
 }
 
-static void scan_number(Lexer *lexer, const char *start)
+/* Scans an integer, a floating-point literal, or a label that starts with a digit or a sign. */
+static void scan_number(IrLexer *lexer, const char *start)
 {
-    Token *token = &lexer->token;
+    IrToken *token = &lexer->token;
     const char *digits = start + !is_digit(*start), *end = scan_digits(digits, &token->number);
     const char *name_end = skip_name(end);
     if (*name_end == ':') {
@@ -175,9 +171,9 @@ static void scan_number(Lexer *lexer, const char *start)
     }
 }
 
-static inline void scan_word(Lexer *lexer, const char *start)
+static inline void scan_word(IrLexer *lexer, const char *start)
 {
-    Token *token = &lexer->token;
+    IrToken *token = &lexer->token;
     const char *end = start;
     if (*start == 'i' && is_digit(start[1])) {
         end = scan_count(start + 1, &token->number);
@@ -207,7 +203,7 @@ static inline void scan_word(Lexer *lexer, const char *start)
         token->kind = TOKEN_HEX_INTEGER;
 }
 
-void lexer_advance(Lexer *lexer)
+void lexer_advance(IrLexer *lexer)
 {
     const char *start = skip_blanks(lexer->cursor);
     lexer->token.start = start;
@@ -233,12 +229,12 @@ void lexer_advance(Lexer *lexer)
     }
 }
 
-char lexer_peek(const Lexer *lexer)
+char lexer_peek(const IrLexer *lexer)
 {
     return *skip_blanks(lexer->cursor);
 }
 
-bool lexer_find_closing(Lexer *lexer)
+bool lexer_find_closing(IrLexer *lexer)
 {
     char open = (char)lexer->token.kind, close = (char)(open == '(' ? ')' : open == '[' ? ']' : '}');
     const char stops[] = {open, close, '"', ';', '/', '\0'};

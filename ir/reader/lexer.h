@@ -1,10 +1,11 @@
-/* Cuts LLVM IR text into tokens. It never fails: what it does not know is a token that no rule accepts. */
+/* The lexer of LLVM IR. It never fails: text that it does not recognize becomes a token that no rule of the
+ * grammar accepts. */
 #ifndef IR_READER_LEXER_H
 #define IR_READER_LEXER_H
 
-#include "support/text.h"
+#include "ir/keywords.h"
 
-/* Punctuation is its own character. */
+/* The kinds of tokens. The kind of a punctuation token is its character. */
 enum {
     TOKEN_END,
     TOKEN_WORD = 256,
@@ -25,48 +26,10 @@ enum {
     TOKEN_UNCLOSED, /* A string or comment that runs to the end. */
 };
 
-typedef enum Keyword {
-    NO_KEYWORD,
-#define WORD(section, name, treatment, role, fact, text) KEYWORD_##name,
-#define NAME(section, name, treatment, property, text)
-#include "ir/attributes.def"
-#undef WORD
-#undef NAME
-#define KEYWORD(name, role, fact, detail) KEYWORD_##name,
-#include "ir/reader/keywords.def"
-#undef KEYWORD
-    KEYWORD_COUNT,
-    LAST_ATTRIBUTE_KEYWORD = KEYWORD_void - 1, /* keywords.def starts with void. */
-} Keyword;
+enum { KEYWORD_SLOT_BITS = 11 }; /* Several slots for each keyword, so that most searches take one probe. */
 
-/* The roles up to ROLE_ATTRIBUTE are attributes. */
-typedef enum Role {
-    ROLE_UNKNOWN,
-    ROLE_PASSING,    /* The fact is a PASS_ flag. */
-    ROLE_PROPERTY,   /* An attribute of an IrInterface. */
-    ROLE_LINKAGE,    /* A Linkage. */
-    ROLE_ODR,        /* A Linkage under the one-definition rule. */
-    ROLE_VISIBILITY, /* A Visibility. */
-    ROLE_ATTRIBUTE,
-    ROLE_TYPE,        /* An IrTypeKind; the detail is a FloatFormat. */
-    ROLE_FLAG,        /* Instruction flags. */
-    ROLE_ORDERING,    /* An Ordering. */
-    ROLE_INSTRUCTION, /* An IrOpcode; the detail is a generic opcode. */
-    ROLE_UNSUPPORTED,
-    ROLE_OTHER,
-} Role;
-
-typedef struct KeywordInfo {
-    const char *spelling;
-    uint8_t length, role;
-    uint16_t detail;
-    uint32_t fact;
-} KeywordInfo;
-
-extern const KeywordInfo ir_keywords[KEYWORD_COUNT];
-
-enum { KEYWORD_SLOT_BITS = 11 };
-
+/* A hash table of the keywords, with open addressing. The key is a word's tail: its last eight bytes, which
+ * the lexer collects as it scans. So only longer words need a string comparison. */
 typedef struct KeywordIndex {
     uint16_t slots[1 << KEYWORD_SLOT_BITS];
     uint64_t tails[KEYWORD_COUNT];
@@ -74,26 +37,28 @@ typedef struct KeywordIndex {
 
 #define NOT_NUMBERED UINT64_MAX
 
-typedef struct Token {
+typedef struct IrToken {
     int kind;
-    Keyword keyword; /* NO_KEYWORD for all but the words that are known. */
+    Keyword keyword; /* NO_KEYWORD unless the token is a known word. */
     const char *start;
     /* A name is without its sigil or colon, but keeps its quotes. A string is without its quotes. */
     Text text;
     uint64_t number; /* For a name, its number or NOT_NUMBERED. */
-} Token;
+} IrToken;
 
-typedef struct Lexer {
-    Token token;
+typedef struct IrLexer {
+    IrToken token;
     const char *cursor; /* Just after the token. A NUL ends the text. */
     const KeywordIndex *index;
-} Lexer;
+} IrLexer;
 
 void keyword_index_fill(KeywordIndex *index);
-void lexer_advance(Lexer *lexer);
+/* A lexer that takes every word for an unknown one. Call lexer_advance for the first token. */
+IrLexer lexer_without_keywords(const char *text);
+void lexer_advance(IrLexer *lexer);
 /* The first character of the token after this one. */
-char lexer_peek(const Lexer *lexer);
-/* The token is an opening bracket. Moves to its partner without making tokens; false if there is none. */
-bool lexer_find_closing(Lexer *lexer);
+char lexer_peek(const IrLexer *lexer);
+/* Moves from an opening bracket to the matching one without making tokens. False if there is no match. */
+bool lexer_find_closing(IrLexer *lexer);
 
 #endif

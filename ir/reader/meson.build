@@ -10,4 +10,5 @@ sources += files(
   'read_type.c',
   'read_value.c',
   'reader.c',
+  'symbol_uses.c',
 )

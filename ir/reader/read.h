@@ -1,12 +1,29 @@
-/* Reads LLVM IR text in two steps: the module without its bodies, and then one body at a time. */
+/* Reads LLVM IR text in two steps: first the module without its function bodies, then each body when it is
+ * needed. So only one function has to be in memory at a time. */
 #ifndef IR_READER_READ_H
 #define IR_READER_READ_H
 
 #include "ir/ir.h"
 
-/* Reads `module->ir_text`. */
+/* The strings of the `target` lines, without their quotes. `data` is NULL if the line is missing. */
+typedef struct IrHeader {
+    Text triple, data_layout;
+} IrHeader;
+
+/* Reads just enough to choose the target. Errors are left for ir_read_globals to report. */
+IrHeader ir_read_header(const Source *source);
+/* Reads all of `module->ir_text` but the bodies: symbols, their data, types, and where each metadata node
+ * starts. The module must have its target and layout. The defined functions go to `module->definitions`. */
 bool ir_read_globals(Module *module);
-/* The checked body of a defined function, in `arena`; NULL after an error. */
+/* Reads and checks the body of a defined function, in `arena`. NULL after an error. */
 IrFunction *ir_read_function(Module *module, Symbol *symbol, Arena *arena);
+/* Reads the body of the function's symbol into `function->ir`, unless the body is there already. */
+bool ir_load_body(Function *function);
+
+/* Returns true if the instruction is a call whose callee operand does not count as a use. */
+typedef bool IrCallFilter(void *user, const IrValue *instruction, Arena *scratch);
+/* Reads every body, and returns for each symbol index whether an instruction or an initializer uses the
+ * symbol. The array lives in the module's arena. NULL after an error. */
+const bool *ir_find_used_symbols(Module *module, IrCallFilter *ignores_callee, void *user);
 
 #endif

@@ -1,13 +1,14 @@
-/* Attributes, and the other words that qualify parameters, calls, globals and the module. The rows of
- * attributes.def say what becomes of each. */
+/* Reads attributes, and the other words that qualify parameters, calls, globals and the module. The rows of
+ * attributes.def say whether each is honoured, ignored or refused. */
 #include "ir/reader/reader.h"
 
 #include "mir/builder/calls.h"
 #include "mir/metadata.h"
 
+/* LLVM's numbers for ccc, fastcc and coldcc. */
 enum { C_CONVENTION = 0, FAST_CONVENTION = 8, COLD_CONVENTION = 9 };
 enum { LARGEST_ALIGNMENT_LOG2 = 32 };
-/* What every target guarantees, in bytes. */
+/* The alignments in bytes that every target guarantees for the stack, and for an argument on it. */
 enum { STACK_ALIGNMENT = 8, STACK_ARGUMENT_ALIGNMENT = 4 };
 
 typedef struct AttributeGroup {
@@ -15,21 +16,25 @@ typedef struct AttributeGroup {
     IrAttribute *list;
 } AttributeGroup;
 
-/* ---- The reader's list ---- */
+/* The attributes of a call live as long as its function, and the others as long as the module. */
+static Arena *attribute_arena(const IrReader *reader)
+{
+    return reader->function ? reader->arena : &reader->module->arena;
+}
 
-/* Keeping one node for each row bounds the length of the list. */
-static void add_to_list(Reader *reader, IrAttribute attribute)
+/* Keeping only one node for each row bounds the length of the list. */
+static void add_to_list(IrReader *reader, IrAttribute attribute)
 {
     for (const IrAttribute *other = reader->attribute_list; other; other = other->next)
         if (other->row == attribute.row)
             return;
     attribute.next = reader->attribute_list;
-    Arena *arena = reader->function ? reader->arena : &reader->module->arena;
-    reader->attribute_list = arena_duplicate(arena, &attribute, sizeof attribute);
+    reader->attribute_list = arena_duplicate(attribute_arena(reader), &attribute, sizeof attribute);
 }
 
-/* For a row that is refused only for some values. The spelling lies in the source. */
-static void note_refusal(Reader *reader, Keyword keyword, Text spelling, const char *advice)
+/* Refuses this use of an attribute whose row is only partly supported. `spelling` must point into the
+ * source. */
+static void note_refusal(IrReader *reader, Keyword keyword, Text spelling, const char *advice)
 {
     IrAttribute attribute =
         ir_attribute_make(&attribute_rows[keyword], spelling, offset_of(reader, spelling.data));
@@ -37,21 +42,19 @@ static void note_refusal(Reader *reader, Keyword keyword, Text spelling, const c
     add_to_list(reader, attribute);
 }
 
-void note_attribute(Reader *reader, const AttributeRow *row, Text key, const char *position)
+void note_attribute(IrReader *reader, const AttributeRow *row, Text key, const char *position)
 {
     add_to_list(reader, ir_attribute_make(row, key, offset_of(reader, position)));
 }
 
-IrAttribute *take_attribute_list(Reader *reader)
+IrAttribute *take_attribute_list(IrReader *reader)
 {
     IrAttribute *list = reader->attribute_list;
     reader->attribute_list = NULL;
     return list;
 }
 
-/* ---- Keywords ---- */
-
-uint64_t read_alignment(Reader *reader)
+uint64_t read_alignment(IrReader *reader)
 {
     bool has_parentheses = accept(reader, '(');
     const char *start = token_of(reader)->start;
@@ -66,7 +69,7 @@ uint64_t read_alignment(Reader *reader)
 
 /* Outside a list of parameters, an unknown word at the start of a line is more likely a misspelled
  * instruction than an attribute. */
-static bool starts_line(const Reader *reader)
+static bool starts_line(const IrReader *reader)
 {
     const char *at = token_of(reader)->start;
     while (at > reader->source->text.data && (at[-1] == ' ' || at[-1] == '\t'))
@@ -74,7 +77,8 @@ static bool starts_line(const Reader *reader)
     return at == reader->source->text.data || at[-1] == '\n';
 }
 
-static void skip_arguments(Reader *reader)
+/* Skips the `(...)` or `=value` after an attribute. */
+static void skip_arguments(IrReader *reader)
 {
     if (sees(reader, '('))
         skip_brackets(reader);
@@ -82,15 +86,16 @@ static void skip_arguments(Reader *reader)
         read_unsigned(reader);
 }
 
-static void apply_numbered_convention(Reader *reader, Attributes *attributes, uint64_t number, Text spelling)
+static void apply_numbered_convention(IrReader *reader, ParsedAttributes *attributes, uint64_t number,
+                                      Text spelling)
 {
     if (number == FAST_CONVENTION)
-        attributes->properties |= IR_FAST_CALL;
+        attributes->properties |= IR_FASTCC;
     else if (number != C_CONVENTION && number != COLD_CONVENTION)
         note_refusal(reader, KEYWORD_cc, spelling, "use ccc or fastcc");
 }
 
-static void read_stack_alignment(Reader *reader, const Attributes *attributes, Text word)
+static void read_stack_alignment(IrReader *reader, const ParsedAttributes *attributes, Text word)
 {
     accept(reader, '=');
     if (read_alignment(reader) > (attributes->parameter.type ? STACK_ARGUMENT_ALIGNMENT : STACK_ALIGNMENT))
@@ -99,7 +104,7 @@ static void read_stack_alignment(Reader *reader, const Attributes *attributes, T
 }
 
 /* LLVM prints the numbered convention `cc 11` as cc11. */
-static void note_unknown_word(Reader *reader, Attributes *attributes, Text word)
+static void note_unknown_word(IrReader *reader, ParsedAttributes *attributes, Text word)
 {
     uint64_t number;
     const AttributeRow *convention = find_attribute_row(OF_CONVENTION, word);
@@ -109,7 +114,7 @@ static void note_unknown_word(Reader *reader, Attributes *attributes, Text word)
         apply_numbered_convention(reader, attributes, number, word);
 }
 
-static void read_comdat_use(Reader *reader, Attributes *attributes)
+static void read_comdat_use(IrReader *reader, ParsedAttributes *attributes)
 {
     attributes->has_comdat = true;
     if (!accept(reader, '('))
@@ -120,7 +125,8 @@ static void read_comdat_use(Reader *reader, Attributes *attributes)
     expect(reader, ')');
 }
 
-static void read_valued_attribute(Reader *reader, Attributes *attributes, Keyword keyword, Text word)
+/* Handles an attribute whose keyword has been consumed, and whose role does not say what to do with it. */
+static void read_valued_attribute(IrReader *reader, ParsedAttributes *attributes, Keyword keyword, Text word)
 {
     switch (keyword) {
     case NO_KEYWORD: note_unknown_word(reader, attributes, word); break;
@@ -136,7 +142,8 @@ static void read_valued_attribute(Reader *reader, Attributes *attributes, Keywor
     case KEYWORD_section: attributes->section = read_string(reader); return;
     case KEYWORD_comdat: read_comdat_use(reader, attributes); return;
     case KEYWORD_memory:
-        attributes->properties |= strncmp(token_of(reader)->start, "(none)", 6) ? 0 : IR_NO_MEMORY;
+        if (strncmp(token_of(reader)->start, "(none)", strlen("(none)")) == 0)
+            attributes->properties |= IR_NO_MEMORY;
         break;
     case KEYWORD_unnamed_addr: attributes->has_unnamed_address = true; return;
     case KEYWORD_thread_local: attributes->is_thread_local = true; break;
@@ -148,7 +155,7 @@ static void read_valued_attribute(Reader *reader, Attributes *attributes, Keywor
     skip_arguments(reader);
 }
 
-static void read_attribute_word(Reader *reader, Attributes *attributes)
+static void read_attribute_word(IrReader *reader, ParsedAttributes *attributes)
 {
     const KeywordInfo *info = keyword_of(reader);
     Keyword keyword = token_of(reader)->keyword;
@@ -171,7 +178,7 @@ static void read_attribute_word(Reader *reader, Attributes *attributes)
     case ROLE_ODR:
         attributes->linkage = (Linkage)info->fact;
         attributes->linkage_word = word.data;
-        attributes->properties |= info->role == ROLE_ODR ? IR_ONE_DEFINITION : 0;
+        attributes->properties |= info->role == ROLE_ODR ? IR_ODR : 0;
         break;
     case ROLE_VISIBILITY: attributes->visibility = (Visibility)info->fact; break;
     default:
@@ -181,16 +188,22 @@ static void read_attribute_word(Reader *reader, Attributes *attributes)
     }
 }
 
-/* ---- String attributes and groups ---- */
+void read_address_attributes(IrReader *reader, ParsedAttributes *attributes)
+{
+    while (sees_word(reader, KEYWORD_unnamed_addr) || sees_word(reader, KEYWORD_local_unnamed_addr) ||
+           sees_word(reader, KEYWORD_addrspace))
+        read_attribute_word(reader, attributes);
+}
 
+/* Whether the value of a string attribute or module flag switches its feature off. */
 static bool asks_for_nothing(Text value)
 {
     return text_is(value, "false") || text_is(value, "0") || text_is(value, "none") || text_is(value, "skip");
 }
 
-static void read_string_attribute(Reader *reader, Attributes *attributes)
+static void read_string_attribute(IrReader *reader, ParsedAttributes *attributes)
 {
-    Arena *arena = reader->function ? reader->arena : &reader->module->arena;
+    Arena *arena = attribute_arena(reader);
     uint32_t offset = offset_of(reader, token_of(reader)->start);
     Text key = text_unescape(arena, read_string(reader));
     IrAttribute attribute = ir_attribute_make(find_attribute_row(OF_STRING, key), key, offset);
@@ -203,13 +216,13 @@ static void read_string_attribute(Reader *reader, Attributes *attributes)
     add_to_list(reader, attribute);
 }
 
-void read_attributes(Reader *reader, Attributes *attributes)
+void read_attributes(IrReader *reader, ParsedAttributes *attributes)
 {
-    for (const Token *token = token_of(reader);;) {
+    for (const IrToken *token = token_of(reader);;) {
         if (token->kind == TOKEN_WORD && keyword_of(reader)->role <= ROLE_ATTRIBUTE &&
             (token->keyword || attributes->parameter.type || !starts_line(reader))) {
             read_attribute_word(reader, attributes);
-        } else if (token->kind == TOKEN_GROUP) {
+        } else if (token->kind == TOKEN_GROUP) { /* `group` grows to span all references to groups. */
             attributes->group = attributes->group.length ? attributes->group : token->text;
             attributes->group.length = (size_t)(reader->lexer.cursor - attributes->group.data);
             advance(reader);
@@ -221,9 +234,10 @@ void read_attributes(Reader *reader, Attributes *attributes)
     }
 }
 
-void read_attribute_group(Reader *reader)
+/* attributes #7 = { attribute... } */
+void read_attribute_group(IrReader *reader)
 {
-    Attributes attributes = {0};
+    ParsedAttributes attributes = {0};
     Text group = token_of(reader)->text;
     if (!accept(reader, TOKEN_GROUP))
         fail_expecting(reader, "an attribute group such as #0");
@@ -232,21 +246,21 @@ void read_attribute_group(Reader *reader)
     for (read_attributes(reader, &attributes); sees(reader, TOKEN_WORD); read_attributes(reader, &attributes))
         read_attribute_word(reader, &attributes);
     Arena *arena = &reader->module->arena;
-    TableEntry *entry = expect(reader, '}') ? table_insert(arena, &reader->vocabulary->groups, group) : NULL;
+    TableEntry *entry = expect(reader, '}') ? table_insert(arena, &reader->tables->groups, group) : NULL;
     AttributeGroup contents = {attributes.properties, take_attribute_list(reader)};
     if (entry)
         entry->value = arena_duplicate(arena, &contents, sizeof contents);
 }
 
-/* Lists share the nodes of their last group, and copy those of any earlier group. */
-void apply_groups(Reader *reader, Text groups, uint32_t *properties, IrAttribute **list)
+/* The list shares the nodes of the last group, and gets copies of the nodes of any earlier group. */
+void apply_groups(IrReader *reader, Text groups, uint32_t *properties, IrAttribute **list)
 {
     IrAttribute *shared = NULL;
     reader->attribute_list = *list;
     while (groups.length) {
         Text digits = text_split(&groups, '#');
         digits.length = strspn(digits.data, "0123456789");
-        const AttributeGroup *group = table_find(&reader->vocabulary->groups, digits);
+        const AttributeGroup *group = table_find(&reader->tables->groups, digits);
         if (!group)
             continue;
         for (; shared; shared = shared->next)
@@ -260,14 +274,14 @@ void apply_groups(Reader *reader, Text groups, uint32_t *properties, IrAttribute
     *list = shared;
 }
 
-void finish_attributes(Reader *reader, Symbol *symbol)
+void finish_attributes(IrReader *reader, Symbol *symbol)
 {
     IrGlobal *global = symbol->ir;
     uint32_t properties = 0;
     apply_groups(reader, global->group, &properties, &global->attribute_list);
     if (symbol->kind != SYMBOL_FUNCTION)
         return;
-    global->interface->attributes |= properties;
+    global->prototype->attributes |= properties;
     const IrAttribute *error = ir_find_attribute(global->attribute_list, TEXT("dontcall-error"));
     const IrAttribute *note =
         error ? error : ir_find_attribute(global->attribute_list, TEXT("dontcall-warn"));
@@ -276,11 +290,9 @@ void finish_attributes(Reader *reader, Symbol *symbol)
                                             sizeof(DontCall));
 }
 
-/* ---- Metadata ---- */
-
-Text read_attachment_kind(Reader *reader)
+Text read_attachment_kind(IrReader *reader)
 {
-    Token kind = *token_of(reader);
+    IrToken kind = *token_of(reader);
     if (!accept(reader, TOKEN_METADATA))
         fail_expecting(reader, "metadata such as !dbg");
     const AttributeRow *row = find_attribute_row(OF_METADATA, kind.text);
@@ -289,7 +301,7 @@ Text read_attachment_kind(Reader *reader)
     return kind.text;
 }
 
-void note_named_metadata(Reader *reader, Text name, Text node)
+void note_named_metadata(IrReader *reader, Text name, Text node)
 {
     IrModule *ir = reader->module->ir;
     const AttributeRow *row = find_attribute_row(OF_LIST, name);
@@ -303,7 +315,7 @@ void note_named_metadata(Reader *reader, Text name, Text node)
 }
 
 /* A flag is !{i32 behaviour, !"name", value}, and its value is a string or a typed number. */
-static void read_module_flag(Reader *reader, Text node)
+static void read_module_flag(IrReader *reader, Text node)
 {
     Arena *arena = &reader->module->arena;
     Text name = metadata_string(arena, metadata_element(node, 1)), value = metadata_element(node, 2);
@@ -324,7 +336,7 @@ static void read_module_flag(Reader *reader, Text node)
         add_to_list(reader, flag);
 }
 
-void read_module_flags(Reader *reader)
+void read_module_flags(IrReader *reader)
 {
     IrModule *ir = reader->module->ir;
     reader->attribute_list = ir->attribute_list;

@@ -1,13 +1,14 @@
-/* Initializers. Their bytes go straight to the module's data, in the order of their addresses, so an array
- * of a million elements is never a tree. Zeros take no room. */
+/* Reads the initializers of global variables, and the targets of aliases. The bytes go straight to the
+ * module's data in the order of their addresses, so an array of a million elements is never a tree of values.
+ * Long stretches of zeros are not stored. */
 #include "ir/reader/reader.h"
 
 #include "mir/semantics/semantics.h"
 
-/* A run goes on through this many zeros, which cost less than a new run. */
+/* A DataRun continues across up to this many zeros, which take about as much room as a new DataRun. */
 enum { LONGEST_GAP = 32 };
 
-/* Room for `size` bytes at `offset`; NULL without memory. */
+/* Returns zeroed room for the symbol's `size` bytes at `offset`; NULL after an error. */
 static uint8_t *extend_data(Module *module, Symbol *symbol, uint64_t offset, size_t size)
 {
     Buffer *data = &module->data;
@@ -40,25 +41,26 @@ static void store_bits(Module *module, Symbol *symbol, uint64_t offset, Wide val
             (uint8_t)(wide_word(value, i / 8) >> i % 8 * 8);
 }
 
-/* ---- Expressions: what a linker can compute is plus - minus + addend ---- */
-
-static bool evaluate(Reader *reader, const IrValue *value, Relocation *result);
+/* Reduces a constant expression to what a linker can compute: plus - minus + addend. `result` must start as
+ * zero. False if the expression has no such form. */
+static bool evaluate(IrReader *reader, const IrValue *value, Relocation *result);
 
 static bool is_absolute(const Relocation *sum)
 {
     return !sum->plus.symbol && !sum->minus.symbol;
 }
 
-static bool add_label(Label *place, Label label)
+/* A relocation has room for only one label of each sign. False if `term` is taken already. */
+static bool add_label(Label *term, Label label)
 {
-    if (label.symbol && place->symbol)
+    if (label.symbol && term->symbol)
         return false;
     if (label.symbol)
-        *place = label;
+        *term = label;
     return true;
 }
 
-static bool fold_numbers(Reader *reader, const IrValue *value, int64_t x, int64_t y, int64_t *result)
+static bool fold_numbers(IrReader *reader, const IrValue *value, int64_t x, int64_t y, int64_t *result)
 {
     uint64_t from = ir_type_bits(reader->types, value->operands[0]->type),
              to = ir_type_bits(reader->types, value->type);
@@ -70,7 +72,7 @@ static bool fold_numbers(Reader *reader, const IrValue *value, int64_t x, int64_
     return semantics_of(&domain, &operation, &outcome) && wide_to_signed(outcome.results[0], result);
 }
 
-static bool evaluate_arithmetic(Reader *reader, const IrValue *value, Relocation *result)
+static bool evaluate_arithmetic(IrReader *reader, const IrValue *value, Relocation *result)
 {
     Relocation other = {0};
     if (value->operand_count < 2 || !evaluate(reader, value->operands[0], result) ||
@@ -85,35 +87,36 @@ static bool evaluate_arithmetic(Reader *reader, const IrValue *value, Relocation
            add_label(&result->minus, adds ? other.minus : other.plus);
 }
 
-static bool evaluate_cast(Reader *reader, const IrValue *value, Relocation *result)
+static bool evaluate_cast(IrReader *reader, const IrValue *value, Relocation *result)
 {
     Opcode operation = value->operation;
     if (opcode_is(operation, FLOATING) || !evaluate(reader, value->operands[0], result))
         return false;
     uint64_t from = ir_type_bits(reader->types, value->operands[0]->type),
              to = ir_type_bits(reader->types, value->type);
-    if (!is_absolute(result)) /* An address loses nothing by growing; a truncated one or a difference may. */
+    /* A relocation can truncate. It can extend only a plain address, not a truncated address or a difference.
+     */
+    if (!is_absolute(result))
         return to <= from || (operation == G_PTRTOINT && !result->minus.symbol);
     Wide number = wide_from_signed(reader->arena, (uint32_t)from, result->addend);
     return wide_to_signed(wide_extract(reader->arena, number, 0, (uint32_t)to, operation == G_SEXT),
                           &result->addend);
 }
 
-/* `result` starts as zero. */
-static bool evaluate(Reader *reader, const IrValue *value, Relocation *result)
+static bool evaluate(IrReader *reader, const IrValue *value, Relocation *result)
 {
-    if (value->type->kind >= TYPE_VECTOR)
+    if (ir_has_members(value->type))
         return false;
     switch (value->opcode) {
     case IR_ZERO:
-    case IR_UNDEFINED: return true;
+    case IR_UNDEF: return true;
     case IR_INTEGER:
     case IR_FLOAT: return wide_to_signed(value->bits, &result->addend);
     case IR_GLOBAL: result->plus.symbol = value->symbol; return true;
     case IR_BLOCK_ADDRESS: result->plus = value->label; return true;
     case IR_ARITHMETIC: return evaluate_arithmetic(reader, value, result);
     case IR_CAST: return evaluate_cast(reader, value, result);
-    case IR_ELEMENT_POINTER: {
+    case IR_GETELEMENTPTR: {
         IrIndexWalk walk = ir_walk_indices(value);
         if (ir_next_variable_index(&walk, &(uint64_t){0}) || !evaluate(reader, value->operands[0], result))
             return false;
@@ -125,7 +128,9 @@ static bool evaluate(Reader *reader, const IrValue *value, Relocation *result)
     }
 }
 
-static void store_expression(Reader *reader, Symbol *symbol, uint64_t offset, const IrValue *value)
+/* Stores the expression as bytes or as a relocation. If neither can express it, the error waits until the
+ * symbol is emitted. */
+static void store_expression(IrReader *reader, Symbol *symbol, uint64_t offset, const IrValue *value)
 {
     Module *module = reader->module;
     Relocation sum = {0};
@@ -144,15 +149,13 @@ static void store_expression(Reader *reader, Symbol *symbol, uint64_t offset, co
     }
 }
 
-/* ---- Constants ---- */
-
 static const IrValue *lane_of(const IrValue *vector, uint64_t lane)
 {
     return vector->operands[vector->opcode == IR_SPLAT ? 0 : lane];
 }
 
 /* Lanes are not padded: a vector is stored as the integer that it can be cast to. */
-static void store_packed_lanes(Reader *reader, Symbol *symbol, uint64_t offset, const IrValue *vector)
+static void store_packed_lanes(IrReader *reader, Symbol *symbol, uint64_t offset, const IrValue *vector)
 {
     uint64_t lanes = vector->type->number, width = vector->type->element->widest_leaf;
     uint32_t bits = (uint32_t)(lanes * width);
@@ -162,7 +165,7 @@ static void store_packed_lanes(Reader *reader, Symbol *symbol, uint64_t offset, 
     for (uint64_t i = 0; i < lanes; i++) {
         const IrValue *lane = lane_of(vector, i);
         uint64_t first = (reader->module->layout.is_big_endian ? lanes - 1 - i : i) * width;
-        symbol->has_unknown_data |= lane->opcode != IR_INTEGER && lane->opcode != IR_UNDEFINED;
+        symbol->has_unknown_data |= lane->opcode != IR_INTEGER && lane->opcode != IR_UNDEF;
         for (uint64_t bit = 0; lane->opcode == IR_INTEGER && bit < width; bit++)
             words[(first + bit) / 64] |= (uint64_t)wide_bit(lane->bits, bit) << (first + bit) % 64;
     }
@@ -170,11 +173,11 @@ static void store_packed_lanes(Reader *reader, Symbol *symbol, uint64_t offset, 
                wide_from_words(reader->arena, bits, words, divide_up(bits, 64)));
 }
 
-static void store_constant(Reader *reader, Symbol *symbol, uint64_t offset, const IrValue *value)
+static void store_constant(IrReader *reader, Symbol *symbol, uint64_t offset, const IrValue *value)
 {
     switch (value->opcode) {
     case IR_ZERO:
-    case IR_UNDEFINED: break;
+    case IR_UNDEF: break;
     case IR_INTEGER:
     case IR_FLOAT: store_bits(reader->module, symbol, offset, value->bits); break;
     case IR_BYTES: {
@@ -184,7 +187,7 @@ static void store_constant(Reader *reader, Symbol *symbol, uint64_t offset, cons
             memcpy(bytes, value->text.data, value->text.length);
         break;
     }
-    case IR_MEMBERS:
+    case IR_AGGREGATE:
     case IR_SPLAT: {
         uint64_t width = value->type->element->widest_leaf;
         if (width % 8)
@@ -197,8 +200,8 @@ static void store_constant(Reader *reader, Symbol *symbol, uint64_t offset, cons
     }
 }
 
-/* The depth of the type bounds the recursion. */
-static void read_data(Reader *reader, Symbol *symbol, IrType *type, uint64_t offset)
+/* Reads a constant of this type into the symbol's data. The depth of the type bounds the recursion. */
+static void read_data(IrReader *reader, Symbol *symbol, IrType *type, uint64_t offset)
 {
     if (sees(reader, TOKEN_INTEGER) && type->kind == TYPE_INTEGER && type->number <= 64) {
         store_bits(reader->module, symbol, offset, read_integer(reader, type));
@@ -214,9 +217,9 @@ static void read_data(Reader *reader, Symbol *symbol, IrType *type, uint64_t off
     }
 }
 
-void read_initializer(Reader *reader, Symbol *symbol, IrType *type)
+void read_initializer(IrReader *reader, Symbol *symbol, IrType *type)
 {
-    /* These need no layout, and their type may be defined further down. */
+    /* These initializers store no bytes, so their type may be defined further down. */
     if (accept_word(reader, KEYWORD_zeroinitializer) || accept_word(reader, KEYWORD_undef) ||
         accept_word(reader, KEYWORD_poison))
         return;
@@ -224,13 +227,12 @@ void read_initializer(Reader *reader, Symbol *symbol, IrType *type)
         read_data(reader, symbol, type, 0);
 }
 
-void read_alias_target(Reader *reader, Symbol *symbol)
+void read_alias_target(IrReader *reader, Symbol *symbol)
 {
     const char *start = token_of(reader)->start;
+    /* A constant expression stands here without a type before it. */
     const IrValue *value =
-        keyword_of(reader)->role == ROLE_INSTRUCTION && keyword_of(reader)->fact <= IR_ELEMENT_POINTER
-            ? read_operation(reader, true)
-            : read_typed_value(reader);
+        sees_constant_expression(reader) ? read_operation(reader, true) : read_typed_value(reader);
     Relocation target = {.size = type_bytes(module_pointer_type(reader->module))};
     if (reader->context->failed)
         return;

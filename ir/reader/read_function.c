@@ -1,38 +1,39 @@
-/* The body of a function: its blocks, and the names of its values.
+/* Reads the body of a function: its blocks, and the names of its values.
  *
- * A name that is used before its definition gets a pending value. The definition takes over that object, so
- * no operand has to be patched. */
+ * A name that is used before its definition gets a placeholder value. The definition overwrites that object,
+ * so no operand has to be patched. */
 #include "ir/reader/read.h"
 #include "ir/reader/reader.h"
 
-enum { FIRST_NUMBERS = 64 };
+enum { FIRST_NUMBERS = 64 }; /* The initial size of `numbered`, enough for a small function. */
 
 /* What follows a %. A value that the text does not name has only a number. */
-typedef struct Name {
+typedef struct LocalName {
     Text spelling;
     uint64_t number;
-} Name;
+} LocalName;
 
-static Name name_from_spelling(Text spelling)
+static LocalName name_from_spelling(Text spelling)
 {
-    Name name = {spelling, NOT_NUMBERED};
+    LocalName name = {spelling, NOT_NUMBERED};
     text_to_unsigned(spelling, &name.number);
     return name;
 }
 
-static void **find_in_table(Reader *reader, Table *table, Text key)
+static void **find_in_table(IrReader *reader, Table *table, Text key)
 {
     TableEntry *entry = table_insert(reader->arena, table, key);
     return entry ? &entry->value : NULL;
 }
 
-/* The place of a name's value; NULL without memory. Only text with large gaps in its numbering has numbers
- * above the length of the body, and those go to a table. */
-static void **find_local(Reader *reader, Name name)
+/* Returns the slot for the value with this name; NULL without memory. Numbers above the length of the body
+ * arise only from large gaps. Those go to a table, which keeps the array linear in the input. */
+static void **find_local(IrReader *reader, LocalName name)
 {
     if (name.number == NOT_NUMBERED)
         return find_in_table(reader, &reader->named, name_of_spelling(reader->arena, name.spelling));
-    if (name.number >= reader->function->symbol->ir->body_length) {
+    const IrGlobal *global = reader->function->symbol->ir;
+    if (name.number >= global->end_offset - global->body_offset) {
         const char *key = arena_duplicate(reader->arena, &name.number, sizeof name.number);
         return key ? find_in_table(reader, &reader->sparse, (Text){key, sizeof name.number}) : NULL;
     }
@@ -47,13 +48,13 @@ static void **find_local(Reader *reader, Name name)
     return &reader->numbered.items[name.number];
 }
 
-static IrValue *new_pending(Reader *reader, IrType *type, Text spelling)
+static IrValue *new_placeholder(IrReader *reader, IrType *type, Text spelling)
 {
-    IrValue *value = new_value(reader, IR_PENDING, type);
+    IrValue *value = new_value(reader, IR_PLACEHOLDER, type);
     if (type->kind == TYPE_LABEL) {
         IrBlock *block = ARENA_NEW(reader->arena, IrBlock);
         if (!block)
-            return &reader->inert;
+            return &reader->error_value;
         block->label = *value;
         value = &block->label;
         value->block = block;
@@ -62,32 +63,33 @@ static IrValue *new_pending(Reader *reader, IrType *type, Text spelling)
     return value;
 }
 
-static bool fail_on_type(Reader *reader, const char *position, Text name, const IrType *defined,
+static bool fail_on_type(IrReader *reader, const char *position, Text name, const IrType *defined,
                          const IrType *used)
 {
     return reader_fail(reader, position, "%%%.*s has type %s, but is used as %s", TEXT_FORMAT(name),
                        ir_type_name(reader->types, defined), ir_type_name(reader->types, used));
 }
 
-IrValue *read_local(Reader *reader, IrType *type)
+IrValue *read_local(IrReader *reader, IrType *type)
 {
-    const Token *token = token_of(reader);
-    void **place = find_local(reader, (Name){token->text, token->number});
-    IrValue *value = place ? *place : &reader->inert;
+    const IrToken *token = token_of(reader);
+    void **slot = find_local(reader, (LocalName){token->text, token->number});
+    IrValue *value = slot ? *slot : &reader->error_value;
     if (!value) {
-        *place = value = new_pending(reader, type, token->text);
+        *slot = value = new_placeholder(reader, type, token->text);
         ARRAY_PUSH(reader->arena, reader->forward_references, value);
     } else if (value->type != type) {
         fail_on_type(reader, token->start, token->text, value->type, type);
-        return &reader->inert;
+        return &reader->error_value;
     }
     value->use_count++;
     advance(reader);
     return value;
 }
 
-/* The place for a definition, which is empty or has a pending value of this type. NULL after an error. */
-static void **claim_name(Reader *reader, Name name, const IrType *type, const char *position)
+/* Returns the slot for a new definition, which is empty or holds a placeholder of this type. A value without
+ * a name takes the next number. NULL after an error. */
+static void **begin_definition(IrReader *reader, LocalName name, const IrType *type, const char *position)
 {
     if (!name.spelling.length)
         name.number = reader->next_number;
@@ -97,21 +99,21 @@ static void **claim_name(Reader *reader, Name name, const IrType *type, const ch
                         (unsigned long long)reader->next_number);
             return NULL;
         }
-        reader->function->has_gaps |= name.number != reader->next_number;
+        reader->function->has_numbering_gaps |= name.number != reader->next_number;
         reader->next_number = name.number + 1;
     }
-    void **place = find_local(reader, name);
-    const IrValue *known = place ? *place : NULL;
-    if (known && known->opcode != IR_PENDING)
+    void **slot = find_local(reader, name);
+    const IrValue *known = slot ? *slot : NULL;
+    if (known && known->opcode != IR_PLACEHOLDER)
         reader_fail(reader, position, "%%%.*s is defined twice", TEXT_FORMAT(name.spelling));
     else if (known && known->type != type)
         fail_on_type(reader, reader->source->text.data + known->origin.offset, known->name, type,
                      known->type);
-    return reader->context->failed ? NULL : place;
+    return reader->context->failed ? NULL : slot;
 }
 
-/* Returns the object that stands for the value from now on. */
-static IrValue *define_value(Reader *reader, IrValue *value, Name name, const char *position)
+/* Returns the object that stands for the value from now on, which is its placeholder if it has one. */
+static IrValue *define_value(IrReader *reader, IrValue *value, LocalName name, const char *position)
 {
     value->id = reader->function->value_count++;
     value->name = name.spelling;
@@ -122,29 +124,29 @@ static IrValue *define_value(Reader *reader, IrValue *value, Name name, const ch
     }
     if (!ir_require_value(reader->types, value->type, location_at(reader->source, position)))
         return value;
-    void **place = claim_name(reader, name, value->type, position);
-    IrValue *pending = place ? *place : NULL;
-    if (pending) {
-        value->use_count = pending->use_count;
-        *pending = *value;
-        return pending;
+    void **slot = begin_definition(reader, name, value->type, position);
+    IrValue *placeholder = slot ? *slot : NULL;
+    if (placeholder) {
+        value->use_count = placeholder->use_count;
+        *placeholder = *value;
+        return placeholder;
     }
-    if (place)
-        *place = value;
+    if (slot)
+        *slot = value;
     return value;
 }
 
-/* ---- Blocks ---- */
-
-static IrBlock *begin_block(Reader *reader)
+static IrBlock *begin_block(IrReader *reader)
 {
-    const Token *token = token_of(reader);
+    const IrToken *token = token_of(reader);
     IrType *label = &reader->types->plain[TYPE_LABEL];
-    Name name = token->kind == TOKEN_LABEL ? (Name){token->text, token->number} : (Name){0};
-    void **place = claim_name(reader, name, label, token->start);
-    if (!place)
+    LocalName name = token->kind == TOKEN_LABEL ? (LocalName){token->text, token->number} : (LocalName){0};
+    void **slot = begin_definition(reader, name, label, token->start);
+    if (!slot)
         return NULL;
-    IrValue *value = *place ? *place : (*place = new_pending(reader, label, name.spelling));
+    if (!*slot)
+        *slot = new_placeholder(reader, label, name.spelling);
+    IrValue *value = *slot;
     if (reader->context->failed || !ARRAY_PUSH(reader->arena, reader->function->blocks, value->block))
         return NULL;
     value->opcode = IR_LABEL;
@@ -153,13 +155,14 @@ static IrBlock *begin_block(Reader *reader)
     return value->block;
 }
 
-static void read_statement(Reader *reader, IrBlock *block)
+/* statement ::= [%name =] instruction */
+static void read_statement(IrReader *reader, IrBlock *block)
 {
-    const Token *token = token_of(reader);
+    const IrToken *token = token_of(reader);
     const char *start = token->start;
-    Name name = {0};
+    LocalName name = {0};
     if (token->kind == TOKEN_LOCAL) {
-        name = (Name){token->text, token->number};
+        name = (LocalName){token->text, token->number};
         advance(reader);
         expect(reader, '=');
     } else if (token->kind == TOKEN_LABEL || token->kind == '}') {
@@ -173,15 +176,19 @@ static void read_statement(Reader *reader, IrBlock *block)
         return;
     instruction = define_value(reader, instruction, name, start);
     instruction->block = block;
-    *(block->last ? &block->last->next : &block->first) = instruction;
+    if (block->last)
+        block->last->next = instruction;
+    else
+        block->first = instruction;
     block->last = instruction;
-    block->is_landing_pad |= instruction->opcode == IR_LANDING_PAD;
+    block->is_landing_pad |= instruction->opcode == IR_LANDINGPAD;
 }
 
-static void read_block(Reader *reader)
+/* block ::= [label:] (statement | #dbg_record(...))... up to a terminator */
+static void read_block(IrReader *reader)
 {
     IrBlock *block = begin_block(reader);
-    while (!reader->context->failed && !(block->last && ir_is_terminator(block->last))) {
+    while (!reader->context->failed && !(block->last && ir_is(block->last, IR_TERMINATOR))) {
         if (!accept(reader, TOKEN_RECORD))
             read_statement(reader, block);
         else if (sees(reader, '('))
@@ -191,7 +198,7 @@ static void read_block(Reader *reader)
     }
 }
 
-void skip_use_list_order(Reader *reader)
+void skip_use_list_order(IrReader *reader)
 {
     while (!sees(reader, TOKEN_END) && !(sees(reader, ',') && lexer_peek(&reader->lexer) == '{')) {
         if (sees(reader, '(') || sees(reader, '{'))
@@ -203,15 +210,13 @@ void skip_use_list_order(Reader *reader)
         skip_brackets(reader);
 }
 
-/* ---- The whole body ---- */
-
-static void define_arguments(Reader *reader)
+static void define_arguments(IrReader *reader)
 {
     IrFunction *function = reader->function;
-    const IrInterface *interface = function->symbol->ir->interface;
-    function->arguments = ARENA_ARRAY(reader->arena, IrValue *, interface->parameter_count);
-    for (uint32_t i = 0; i < interface->parameter_count && !reader->context->failed; i++) {
-        const IrParameter *parameter = &interface->parameters[i];
+    const IrPrototype *prototype = function->symbol->ir->prototype;
+    function->arguments = ARENA_ARRAY(reader->arena, IrValue *, prototype->parameter_count);
+    for (uint32_t i = 0; i < prototype->parameter_count && !reader->context->failed; i++) {
+        const IrParameter *parameter = &prototype->parameters[i];
         const char *position = parameter->name.length
                                    ? parameter->name.data - 1
                                    : reader->source->text.data + function->symbol->source_offset;
@@ -221,30 +226,31 @@ static void define_arguments(Reader *reader)
     }
 }
 
-static void check_references(Reader *reader)
+static void check_references(IrReader *reader)
 {
     for (uint32_t i = 0; i < reader->forward_references.count; i++) {
         const IrValue *value = reader->forward_references.items[i];
-        if (value->opcode == IR_PENDING)
+        if (value->opcode == IR_PLACEHOLDER)
             fail(reader->context, ir_location(reader->source, value), "%%%.*s is not defined",
                  TEXT_FORMAT(value->name));
     }
 }
 
-static void mark_taken_blocks(Reader *reader)
+/* Marks the blocks that some blockaddress in the module names. */
+static void mark_taken_blocks(IrReader *reader)
 {
     const Symbol *symbol = reader->function->symbol;
-    for (uint32_t i = 0; i < symbol->ir->taken_blocks.count && !reader->context->failed; i++) {
-        Name name = name_from_spelling(symbol->ir->taken_blocks.items[i]);
+    for (uint32_t i = 0; i < symbol->ir->address_taken_blocks.count && !reader->context->failed; i++) {
+        LocalName name = name_from_spelling(symbol->ir->address_taken_blocks.items[i]);
         const char *position = name.spelling.data - 1;
-        void **place = find_local(reader, name);
-        IrValue *label = place ? *place : NULL;
+        void **slot = find_local(reader, name);
+        IrValue *label = slot ? *slot : NULL;
         if (!label || label->opcode != IR_LABEL) {
             reader_fail(reader, position, "@%.*s has no block %%%.*s", TEXT_FORMAT(symbol->spelling),
                         TEXT_FORMAT(name.spelling));
         } else if (label->block->index == 0) {
             reader_fail(reader, position, "the entry block has no address");
-        } else if (name.number != NOT_NUMBERED && reader->function->has_gaps) {
+        } else if (name.number != NOT_NUMBERED && reader->function->has_numbering_gaps) {
             reader_fail(
                 reader, position,
                 "MIR cannot refer to this block, as the numbering of its function has gaps; give it a name");
@@ -258,14 +264,14 @@ static void mark_taken_blocks(Reader *reader)
 IrFunction *ir_read_function(Module *module, Symbol *symbol, Arena *arena)
 {
     Context *context = module->context;
-    Reader reader;
+    IrReader reader;
     reader_begin(&reader, module, arena, symbol->ir->body_offset + 1);
     IrFunction *function = reader.function = ARENA_NEW(arena, IrFunction);
     if (!function)
         return NULL;
     function->symbol = symbol;
     function->source = reader.source;
-    function->attributes = symbol->ir->interface->attributes;
+    function->attributes = symbol->ir->prototype->attributes;
     define_arguments(&reader);
     if (sees(&reader, '}'))
         reader_fail(&reader, token_of(&reader)->start, "a function needs at least one block");
@@ -278,4 +284,17 @@ IrFunction *ir_read_function(Module *module, Symbol *symbol, Arena *arena)
     check_references(&reader);
     mark_taken_blocks(&reader);
     return !context->failed && ir_check_function(reader.types, function, arena) ? function : NULL;
+}
+
+bool ir_load_body(Function *function)
+{
+    if (function->ir)
+        return true;
+    function->source = function->module->ir_text;
+    function->source_offset = function->symbol->source_offset;
+
+    function->ir = ir_read_function(function->module, function->symbol, &function->ir_arena);
+    for (uint32_t i = 0; function->ir && i < function->ir->inline_locations.count; i++)
+        ARRAY_PUSH(&function->arena, function->inline_locations, function->ir->inline_locations.items[i]);
+    return !function->context->failed;
 }

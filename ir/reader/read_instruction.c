@@ -1,22 +1,30 @@
-/* The syntax of each instruction. Each reader pushes the operands in the order that ir.h gives. */
+/* The syntax of the instructions that are not pure; read_value.c has the others. Each function pushes the
+ * operands in the order that ir.h gives. */
 #include "ir/reader/reader.h"
 
 #include "mir/metadata.h"
 
 #include <strings.h>
 
-static void push_typed_value(Reader *reader)
+static void push_typed_value(IrReader *reader)
 {
     push_operand(reader, read_typed_value(reader));
 }
 
-static void push_typed_values(Reader *reader, unsigned count)
+static void push_typed_values(IrReader *reader, unsigned count)
 {
-    for (unsigned i = 0; i < count && (!i || expect(reader, ',')); i++)
+    push_typed_value(reader);
+    for (unsigned i = 1; i < count && expect(reader, ','); i++)
         push_typed_value(reader);
 }
 
-static void push_block(Reader *reader)
+/* The source from `start` up to the current token. */
+static Text text_since(const IrReader *reader, const char *start)
+{
+    return text_between(start, token_of(reader)->start);
+}
+
+static void push_block(IrReader *reader)
 {
     if (sees(reader, TOKEN_LOCAL))
         push_operand(reader, read_local(reader, &reader->types->plain[TYPE_LABEL]));
@@ -24,13 +32,13 @@ static void push_block(Reader *reader)
         fail_expecting(reader, "the name of a block");
 }
 
-static void push_label(Reader *reader)
+static void push_label(IrReader *reader)
 {
     expect_word(reader, KEYWORD_label);
     push_block(reader);
 }
 
-static void push_label_list(Reader *reader)
+static void push_label_list(IrReader *reader)
 {
     expect(reader, '[');
     if (!sees(reader, ']')) {
@@ -41,9 +49,7 @@ static void push_label_list(Reader *reader)
     expect(reader, ']');
 }
 
-/* ---- Memory ---- */
-
-static uint8_t read_ordering(Reader *reader)
+static uint8_t read_ordering(IrReader *reader)
 {
     const KeywordInfo *word = keyword_of(reader);
     if (word->role != ROLE_ORDERING)
@@ -52,7 +58,7 @@ static uint8_t read_ordering(Reader *reader)
     return (uint8_t)word->fact;
 }
 
-static void read_synchronization(Reader *reader, IrMemory *memory)
+static void read_scope_and_ordering(IrReader *reader, IrMemory *memory)
 {
     if (accept_word(reader, KEYWORD_syncscope) && expect(reader, '(')) {
         Text name = read_string(reader);
@@ -62,7 +68,8 @@ static void read_synchronization(Reader *reader, IrMemory *memory)
     memory->ordering = read_ordering(reader);
 }
 
-static uint16_t read_modification(Reader *reader)
+/* The operation of an atomicrmw is spelled like the end of its generic opcode's name. */
+static uint16_t read_rmw_operation(IrReader *reader)
 {
     static const char prefix[] = "G_ATOMICRMW_";
     Text word = token_of(reader)->text;
@@ -78,30 +85,34 @@ static uint16_t read_modification(Reader *reader)
     return fail_expecting(reader, "an atomic operation such as add");
 }
 
-static void read_access(Reader *reader, IrValue *value, IrOpcode opcode)
+/* Reads the rest of a load, store, atomicrmw or cmpxchg. */
+static void read_access(IrReader *reader, IrValue *value, IrOpcode opcode)
 {
     IrMemory *memory = &value->memory;
-    bool is_atomic = opcode >= IR_MODIFY || accept_word(reader, KEYWORD_atomic);
-    if (opcode == IR_EXCHANGE)
+    static const uint8_t operand_counts[] = {
+        [IR_LOAD] = 1, [IR_STORE] = 2, [IR_ATOMICRMW] = 2, [IR_CMPXCHG] = 3};
+    bool is_atomic = opcode == IR_ATOMICRMW || opcode == IR_CMPXCHG || accept_word(reader, KEYWORD_atomic);
+    if (opcode == IR_CMPXCHG)
         accept_word(reader, KEYWORD_weak);
     if (accept_word(reader, KEYWORD_volatile))
         memory->flags |= ACCESS_VOLATILE;
-    if (opcode == IR_MODIFY)
-        value->operation = read_modification(reader);
+    if (opcode == IR_ATOMICRMW)
+        value->operation = read_rmw_operation(reader);
     if (opcode == IR_LOAD) {
         value->type = read_type(reader);
         expect(reader, ',');
     }
-    push_typed_values(reader, opcode == IR_LOAD ? 1 : opcode == IR_EXCHANGE ? 3 : 2);
+    push_typed_values(reader, operand_counts[opcode]);
     if (is_atomic)
-        read_synchronization(reader, memory);
-    if (opcode == IR_EXCHANGE)
+        read_scope_and_ordering(reader, memory);
+    if (opcode == IR_CMPXCHG)
         memory->failure_ordering = read_ordering(reader);
     if (accept_separator(reader) && expect_word(reader, KEYWORD_align))
         memory->alignment = read_alignment(reader);
 }
 
-static void read_alloca(Reader *reader, IrValue *value)
+/* alloca type [, type count] [, align N] [, addrspace(N)] */
+static void read_alloca(IrReader *reader, IrValue *value)
 {
     accept_word(reader, KEYWORD_inalloca);
     accept_word(reader, KEYWORD_swifterror);
@@ -118,12 +129,10 @@ static void read_alloca(Reader *reader, IrValue *value)
     value->type = ir_pointer_type(reader->types, address_space);
 }
 
-/* ---- Calls ---- */
-
-static IrValue *read_assembly(Reader *reader, IrType *type)
+static IrValue *read_assembly(IrReader *reader, IrType *type)
 {
-    IrValue *value = new_value(reader, IR_ASSEMBLY, type);
-    IrAssembly assembly = {0};
+    IrValue *value = new_value(reader, IR_INLINE_ASM, type);
+    IrInlineAsm assembly = {0};
     advance(reader);
     assembly.has_side_effects = accept_word(reader, KEYWORD_sideeffect);
     assembly.aligns_stack = accept_word(reader, KEYWORD_alignstack);
@@ -136,8 +145,8 @@ static IrValue *read_assembly(Reader *reader, IrType *type)
     return value;
 }
 
-/* A value wrapped as metadata is no use of it. */
-static IrValue *read_metadata_argument(Reader *reader, IrType *type)
+/* Wrapping a value as metadata does not count as a use of the value. */
+static IrValue *read_metadata_argument(IrReader *reader, IrType *type)
 {
     IrValue *value = new_value(reader, IR_METADATA, type);
     if (sees(reader, '!') || sees(reader, TOKEN_METADATA))
@@ -147,7 +156,7 @@ static IrValue *read_metadata_argument(Reader *reader, IrType *type)
     return value;
 }
 
-static void read_arguments(Reader *reader, IrInterface *interface, bool is_musttail)
+static void read_arguments(IrReader *reader, IrPrototype *prototype, bool is_musttail)
 {
     reader->parameters.count = 0;
     expect(reader, '(');
@@ -158,9 +167,11 @@ static void read_arguments(Reader *reader, IrInterface *interface, bool is_mustt
             if (sees(reader, TOKEN_ELLIPSIS))
                 reader_fail(reader, token_of(reader)->start,
                             "only a musttail call can pass on variadic arguments");
-            Attributes attributes = {.parameter.type = read_type(reader)};
+            ParsedAttributes attributes = {.parameter.type = read_type(reader)};
             IrType *type = attributes.parameter.type;
+            const char *start = token_of(reader)->start;
             read_attributes(reader, &attributes);
+            attributes.parameter.attribute_text = text_since(reader, start);
             push_operand(reader, type->kind == TYPE_METADATA ? read_metadata_argument(reader, type)
                                                              : read_value(reader, type));
             ARRAY_PUSH(reader->arena, reader->parameters, attributes.parameter);
@@ -168,13 +179,14 @@ static void read_arguments(Reader *reader, IrInterface *interface, bool is_mustt
     }
     expect(reader, ')');
     uint32_t count = reader->parameters.count;
-    interface->parameters =
+    prototype->parameters =
         arena_duplicate(reader->arena, reader->parameters.items, count * sizeof(IrParameter));
-    interface->parameter_count = interface->fixed_count = interface->parameters ? count : 0;
+    prototype->parameter_count = prototype->fixed_count = prototype->parameters ? count : 0;
 }
 
-/* Of all operand bundles only the convergence token reaches MIR. Those of llvm.assume merely state facts. */
-static void read_bundles(Reader *reader, const IrValue *callee)
+/* Of all operand bundles only the convergence token reaches MIR. The bundles of llvm.assume are hints, and
+ * any other is refused. */
+static void read_bundles(IrReader *reader, const IrValue *callee)
 {
     bool are_hints = callee->opcode == IR_GLOBAL && text_is(callee->symbol->name, "llvm.assume");
     do {
@@ -194,19 +206,20 @@ static void read_bundles(Reader *reader, const IrValue *callee)
     expect(reader, ']');
 }
 
-static void apply_function_type(Reader *reader, IrInterface *interface, const IrType *type,
+/* A call may state a whole function type in place of its result type, and a variadic call must. */
+static void apply_function_type(IrReader *reader, IrPrototype *prototype, const IrType *type,
                                 const char *position)
 {
-    bool fits = type->is_variadic ? interface->parameter_count >= type->field_count
-                                  : interface->parameter_count == type->field_count;
+    bool fits = type->is_variadic ? prototype->parameter_count >= type->field_count
+                                  : prototype->parameter_count == type->field_count;
     for (uint32_t i = 0; fits && i < type->field_count; i++)
-        fits = interface->parameters[i].type == type->fields[i];
+        fits = prototype->parameters[i].type == type->fields[i];
     if (!fits)
         reader_fail(reader, position, "the arguments do not fit the type %s",
                     ir_type_name(reader->types, type));
-    interface->result.type = type->element;
-    interface->fixed_count = type->field_count;
-    interface->is_variadic = type->is_variadic;
+    prototype->result.type = type->element;
+    prototype->fixed_count = type->field_count;
+    prototype->is_variadic = type->is_variadic;
 }
 
 static uint32_t tail_call_kind(Keyword first_word)
@@ -229,12 +242,13 @@ static bool has_no_builtin_for(const IrAttribute *list, Text routine)
     return false;
 }
 
-/* Leaves IR_NO_BUILTIN on the call itself, where it survives inlining into a caller with other attributes. */
-static void settle_builtin(const Reader *reader, IrInterface *call, const Symbol *callee)
+/* Sets IR_NO_BUILTIN on the call itself, where the bit survives inlining into a caller with other
+ * attributes. */
+static void resolve_nobuiltin(const IrReader *reader, IrPrototype *call, const Symbol *callee)
 {
     const IrGlobal *caller = reader->function->symbol->ir;
-    if (((caller->interface->attributes | call->attributes) & IR_NO_BUILTINS) ||
-        (callee->ir->interface->attributes & IR_NO_BUILTIN) ||
+    if (((caller->prototype->attributes | call->attributes) & IR_NO_BUILTINS) ||
+        (callee->ir->prototype->attributes & IR_NO_BUILTIN) ||
         has_no_builtin_for(caller->attribute_list, callee->name) ||
         has_no_builtin_for(call->attribute_list, callee->name))
         call->attributes |= IR_NO_BUILTIN;
@@ -242,14 +256,16 @@ static void settle_builtin(const Reader *reader, IrInterface *call, const Symbol
         call->attributes &= ~(uint32_t)IR_NO_BUILTIN;
 }
 
-/* False for a call that only carries debug information. */
-static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
+/* Reads the rest of a call, invoke or callbr. False for a call that only carries debug information. */
+static bool read_call(IrReader *reader, IrValue *value, Keyword first_word)
 {
     if (first_word == KEYWORD_tail || first_word == KEYWORD_musttail || first_word == KEYWORD_notail)
         expect_word(reader, KEYWORD_call);
     value->flags = read_flags(reader, G_INTRINSIC);
-    Attributes attributes = {0};
+    ParsedAttributes attributes = {0};
+    const char *start = token_of(reader)->start;
     read_attributes(reader, &attributes);
+    Text result_attributes = text_since(reader, start);
     IrType *type = read_type(reader);
     const char *position = token_of(reader)->start;
     if (value->opcode == IR_CALL && sees(reader, TOKEN_GLOBAL) &&
@@ -260,39 +276,42 @@ static bool read_call(Reader *reader, IrValue *value, Keyword first_word)
         take_attribute_list(reader);
         return false;
     }
-    IrInterface *interface = value->interface = ARENA_NEW(reader->arena, IrInterface);
-    if (!interface)
+    IrPrototype *prototype = value->prototype = ARENA_NEW(reader->arena, IrPrototype);
+    if (!prototype)
         return false;
-    interface->result = (IrParameter){.type = type, .passing = attributes.parameter.passing};
+    prototype->result = (IrParameter){
+        .type = type, .passing = attributes.parameter.passing, .attribute_text = result_attributes};
     IrType *pointer = ir_pointer_type(reader->types, attributes.address_space);
     IrValue *callee =
         sees_word(reader, KEYWORD_asm) ? read_assembly(reader, pointer) : read_value(reader, pointer);
     push_operand(reader, callee);
-    read_arguments(reader, interface, first_word == KEYWORD_musttail);
+    read_arguments(reader, prototype, first_word == KEYWORD_musttail);
+    start = token_of(reader)->start;
     read_attributes(reader, &attributes);
+    prototype->attribute_text = text_since(reader, start);
     if (accept(reader, '['))
         read_bundles(reader, callee);
-    if (type->kind == TYPE_FUNCTION)
-        apply_function_type(reader, interface, type, position);
-    interface->attributes = attributes.properties | tail_call_kind(first_word);
-    interface->attribute_list = take_attribute_list(reader);
-    apply_groups(reader, attributes.group, &interface->attributes, &interface->attribute_list);
+    if (type->kind == TYPE_FUNCTION) {
+        value->pointee = type;
+        apply_function_type(reader, prototype, type, position);
+    }
+    prototype->attributes = attributes.properties | tail_call_kind(first_word);
+    prototype->attribute_list = take_attribute_list(reader);
+    apply_groups(reader, attributes.group, &prototype->attributes, &prototype->attribute_list);
     if (!reader->context->failed && callee->opcode == IR_GLOBAL)
-        settle_builtin(reader, interface, callee->symbol);
-    value->type = interface->result.type;
+        resolve_nobuiltin(reader, prototype, callee->symbol);
+    value->type = prototype->result.type;
 
     if (value->opcode != IR_CALL && expect_word(reader, KEYWORD_to))
         push_label(reader);
     if (value->opcode == IR_INVOKE && expect_word(reader, KEYWORD_unwind))
         push_label(reader);
-    if (value->opcode == IR_CALL_BRANCH)
+    if (value->opcode == IR_CALLBR)
         push_label_list(reader);
     return true;
 }
 
-/* ---- Control ---- */
-
-static void read_phi(Reader *reader, IrValue *value)
+static void read_phi(IrReader *reader, IrValue *value)
 {
     value->flags = read_flags(reader, G_PHI);
     value->type = read_type(reader);
@@ -307,7 +326,7 @@ static void read_phi(Reader *reader, IrValue *value)
     } while (accept_separator(reader));
 }
 
-static void read_branch(Reader *reader)
+static void read_branch(IrReader *reader)
 {
     if (!sees_word(reader, KEYWORD_label)) {
         push_typed_value(reader);
@@ -318,7 +337,7 @@ static void read_branch(Reader *reader)
     push_label(reader);
 }
 
-static void read_switch(Reader *reader)
+static void read_switch(IrReader *reader)
 {
     push_typed_value(reader);
     expect(reader, ',');
@@ -331,39 +350,55 @@ static void read_switch(Reader *reader)
     }
 }
 
-static void read_return(Reader *reader)
+static void read_return(IrReader *reader)
 {
     IrType *type = read_type(reader);
     if (type->kind != TYPE_VOID)
         push_operand(reader, read_value(reader, type));
 }
 
-static void read_landing_pad(Reader *reader, IrValue *value)
+static void read_landing_pad(IrReader *reader, IrValue *value)
 {
     value->type = read_type(reader);
+    const char *start = token_of(reader)->start;
     accept_word(reader, KEYWORD_cleanup);
     while (accept_word(reader, KEYWORD_catch) || accept_word(reader, KEYWORD_filter))
         read_typed_value(reader);
+    value->text = text_since(reader, start);
 }
 
-/* ---- Any instruction ---- */
+/* A location is a numbered node, or a node in place as the inliner writes it. MIR can repeat the latter only
+ * if it is on one line and has a numbered scope. */
+static uint32_t debug_location_of(IrReader *reader, Text node)
+{
+    IrFunction *function = reader->function;
+    if (!text_starts_with(node, "!DILocation("))
+        return metadata_reference(node);
+    if (memchr(node.data, '\n', node.length) || !metadata_reference(metadata_field(node, "scope")))
+        return 0;
+    uint32_t count = function->inline_locations.count;
+    if (count && text_equal(function->inline_locations.items[count - 1], node))
+        return INLINE_LOCATION | (count - 1);
+    return ARRAY_PUSH(reader->arena, function->inline_locations, node) ? INLINE_LOCATION | count : 0;
+}
 
-static void read_attachments(Reader *reader, IrValue *value)
+/* Reads each `, !kind node` after an instruction, and keeps the kinds that gisel honours. */
+static void read_attachments(IrReader *reader, IrValue *value)
 {
     while (accept(reader, ',')) {
         Text kind = read_attachment_kind(reader);
         Text node = read_metadata(reader);
         bool is_access = value->opcode == IR_LOAD || value->opcode == IR_STORE;
         if (text_is(kind, "dbg"))
-            value->origin.debug_location = metadata_reference(node);
+            value->origin.debug_location = debug_location_of(reader, node);
         else if (is_access && text_is(kind, "nontemporal"))
             value->memory.flags |= ACCESS_NON_TEMPORAL;
         else if (value->opcode == IR_LOAD && text_is(kind, "invariant.load"))
             value->memory.flags |= ACCESS_INVARIANT;
-        else if ((value->opcode == IR_CALL || value->opcode == IR_CALL_BRANCH) && text_is(kind, "srcloc") &&
+        else if ((value->opcode == IR_CALL || value->opcode == IR_CALLBR) && text_is(kind, "srcloc") &&
                  metadata_reference(node))
             value->source_location = node;
-        else if (text_is(kind, "prof") && ir_takes_weights(value))
+        else if (text_is(kind, "prof") && ir_takes_branch_weights(value))
             value->text = node;
         else if (value->opcode == IR_ALLOCA && text_is(kind, "stack-protector"))
             value->memory.needs_no_protector =
@@ -373,29 +408,30 @@ static void read_attachments(Reader *reader, IrValue *value)
         reader->function->refused_metadata = take_attribute_list(reader);
 }
 
-static bool read_operands(Reader *reader, IrValue *value, IrOpcode opcode, Keyword first_word)
+/* False for a call that only carries debug information. */
+static bool read_operands(IrReader *reader, IrValue *value, IrOpcode opcode, Keyword first_word)
 {
     switch (opcode) {
     case IR_PHI: read_phi(reader, value); break;
     case IR_ALLOCA: read_alloca(reader, value); break;
     case IR_LOAD:
     case IR_STORE:
-    case IR_MODIFY:
-    case IR_EXCHANGE: read_access(reader, value, opcode); break;
-    case IR_FENCE: read_synchronization(reader, &value->memory); break;
+    case IR_ATOMICRMW:
+    case IR_CMPXCHG: read_access(reader, value, opcode); break;
+    case IR_FENCE: read_scope_and_ordering(reader, &value->memory); break;
     case IR_VA_ARG:
         push_typed_value(reader);
         expect(reader, ',');
         value->type = read_type(reader);
         break;
-    case IR_LANDING_PAD: read_landing_pad(reader, value); break;
+    case IR_LANDINGPAD: read_landing_pad(reader, value); break;
     case IR_CALL:
     case IR_INVOKE:
-    case IR_CALL_BRANCH: return read_call(reader, value, first_word);
+    case IR_CALLBR: return read_call(reader, value, first_word);
     case IR_RETURN: read_return(reader); break;
     case IR_BRANCH: read_branch(reader); break;
     case IR_SWITCH: read_switch(reader); break;
-    case IR_INDIRECT_BRANCH:
+    case IR_INDIRECTBR:
         push_typed_value(reader);
         expect(reader, ',');
         push_label_list(reader);
@@ -406,7 +442,7 @@ static bool read_operands(Reader *reader, IrValue *value, IrOpcode opcode, Keywo
     return true;
 }
 
-IrValue *read_instruction(Reader *reader)
+IrValue *read_instruction(IrReader *reader)
 {
     if (keyword_of(reader)->role != ROLE_INSTRUCTION) {
         fail_expecting(reader, "an instruction");
@@ -416,7 +452,7 @@ IrValue *read_instruction(Reader *reader)
     IrOpcode opcode = (IrOpcode)keyword_of(reader)->fact;
     IrValue *value;
     bool has_code = true;
-    if (opcode <= IR_FREEZE) {
+    if (ir_opcode_properties[opcode] & IR_PURE) {
         value = read_operation(reader, false);
     } else {
         uint32_t base = reader->operands.count;

@@ -1,13 +1,10 @@
-/* The first pass over a module. It reads what bodies can refer to, and only notes where bodies and metadata
- * nodes are. */
+/* Reads the top level of a module: everything that function bodies can refer to. Of the bodies and the
+ * metadata nodes it only records where they are. */
 #include "ir/reader/read.h"
 #include "ir/reader/reader.h"
-#include "irtranslator/irtranslator.h"
-
-/* ---- Symbols ---- */
 
 /* Reads the name that is being declared or defined. NULL after an error. */
-static Symbol *declare(Reader *reader, SymbolKind kind)
+static Symbol *declare(IrReader *reader, SymbolKind kind)
 {
     const char *start = token_of(reader)->start;
     Symbol *symbol = read_symbol(reader);
@@ -19,7 +16,7 @@ static Symbol *declare(Reader *reader, SymbolKind kind)
     return symbol;
 }
 
-static void apply_attributes(Reader *reader, Symbol *symbol, const Attributes *attributes)
+static void apply_attributes(IrReader *reader, Symbol *symbol, const ParsedAttributes *attributes)
 {
     symbol->linkage = attributes->linkage;
     symbol->linkage_offset = attributes->linkage_word ? offset_of(reader, attributes->linkage_word) : 0;
@@ -36,8 +33,9 @@ static void apply_attributes(Reader *reader, Symbol *symbol, const Attributes *a
         set_comdat(reader, symbol, attributes->comdat);
 }
 
-/* The global that stands for a CO-RE relocation has its type in place of other debug information. */
-static void read_attachment(Reader *reader, MetadataReference *debug_info)
+/* Reads a `!kind node` of a global. A global that stands for a CO-RE relocation has the accessed type in
+ * place of !dbg. */
+static void read_attachment(IrReader *reader, MetadataReference *debug_info)
 {
     Text kind = read_attachment_kind(reader);
     Text node = read_metadata(reader);
@@ -45,13 +43,13 @@ static void read_attachment(Reader *reader, MetadataReference *debug_info)
         *debug_info = metadata_reference(node);
 }
 
-static void read_variable(Reader *reader, Symbol *symbol, const Attributes *attributes)
+static void read_variable(IrReader *reader, Symbol *symbol, const ParsedAttributes *attributes)
 {
     symbol->ir->keyword_offset = offset_of(reader, token_of(reader)->start);
     symbol->is_constant = accept_word(reader, KEYWORD_constant);
     if (!symbol->is_constant && !accept_word(reader, KEYWORD_global))
         fail_expecting(reader, "global, constant or alias");
-    symbol->is_constant &= !(attributes->properties & IR_SET_BY_LOADER);
+    symbol->is_constant &= !(attributes->properties & IR_EXTERNALLY_INITIALIZED);
     IrType *type = symbol->ir->type = read_type(reader);
     symbol->holds_aggregates =
         type->kind == TYPE_ARRAY && (type->element->kind == TYPE_POINTER || ir_is_aggregate(type->element));
@@ -62,9 +60,10 @@ static void read_variable(Reader *reader, Symbol *symbol, const Attributes *attr
     symbol->ir->end_offset = offset_of(reader, token_of(reader)->start);
 }
 
-static void read_global(Reader *reader)
+/* @name = attributes (global | constant | alias | ifunc) type [initializer] [, attribute]... */
+static void read_global(IrReader *reader)
 {
-    Attributes attributes = {0};
+    ParsedAttributes attributes = {0};
     Symbol *symbol = declare(reader, SYMBOL_VARIABLE);
     if (!symbol || !expect(reader, '='))
         return;
@@ -81,27 +80,30 @@ static void read_global(Reader *reader)
             return;
         symbol->is_defined = is_alias;
         symbol->is_ifunc = !is_alias;
-        symbol->relocations.count *= is_alias;
+        if (symbol->is_ifunc)
+            symbol->relocations.count = 0;
     } else {
         read_variable(reader, symbol, &attributes);
     }
-    for (read_attributes(reader, &attributes); accept(reader, ','); read_attributes(reader, &attributes))
+    read_attributes(reader, &attributes);
+    while (accept(reader, ',')) {
         if (sees(reader, TOKEN_METADATA))
             read_attachment(reader, &symbol->debug_info);
+        read_attributes(reader, &attributes);
+    }
     apply_attributes(reader, symbol, &attributes);
 }
 
-/* ---- Functions ---- */
-
-static void read_parameters(Reader *reader, IrInterface *interface)
+static void read_parameters(IrReader *reader, IrPrototype *prototype)
 {
     reader->parameters.count = 0;
     expect(reader, '(');
     if (!sees(reader, ')')) {
         do {
-            if ((interface->is_variadic = accept(reader, TOKEN_ELLIPSIS)))
+            prototype->is_variadic = accept(reader, TOKEN_ELLIPSIS);
+            if (prototype->is_variadic)
                 break;
-            Attributes attributes = {.parameter.type = read_type(reader)};
+            ParsedAttributes attributes = {.parameter.type = read_type(reader)};
             read_attributes(reader, &attributes);
             if (sees(reader, TOKEN_LOCAL)) {
                 attributes.parameter.name = token_of(reader)->text;
@@ -112,12 +114,12 @@ static void read_parameters(Reader *reader, IrInterface *interface)
     }
     expect(reader, ')');
     uint32_t count = reader->parameters.count;
-    interface->parameters =
+    prototype->parameters =
         arena_duplicate(&reader->module->arena, reader->parameters.items, count * sizeof(IrParameter));
-    interface->parameter_count = interface->fixed_count = interface->parameters ? count : 0;
+    prototype->parameter_count = prototype->fixed_count = prototype->parameters ? count : 0;
 }
 
-static void note_body(Reader *reader, Symbol *symbol)
+static void note_body(IrReader *reader, Symbol *symbol)
 {
     while (sees(reader, TOKEN_METADATA))
         read_attachment(reader, &symbol->debug_info);
@@ -127,27 +129,33 @@ static void note_body(Reader *reader, Symbol *symbol)
     }
     symbol->is_defined = true;
     symbol->ir->body_offset = offset_of(reader, token_of(reader)->start);
-    skip_brackets(reader);
-    symbol->ir->body_length = offset_of(reader, token_of(reader)->start) - symbol->ir->body_offset;
+    symbol->ir->end_offset = offset_of(reader, skip_brackets(reader));
 }
 
-static void read_function(Reader *reader, bool has_body)
+/* (define | declare) attributes type @name(parameters) attributes [{ body }] */
+static void read_function(IrReader *reader)
 {
     Module *module = reader->module;
+    bool has_body = sees_word(reader, KEYWORD_define);
+    uint32_t keyword_offset = offset_of(reader, token_of(reader)->start);
+    advance(reader);
     MetadataReference debug_info = 0;
     while (sees(reader, TOKEN_METADATA))
         read_attachment(reader, &debug_info);
-    Attributes attributes = {0};
+    ParsedAttributes attributes = {0};
     read_attributes(reader, &attributes);
     IrParameter result = {.type = read_type(reader), .passing = attributes.parameter.passing};
     Symbol *symbol = declare(reader, SYMBOL_FUNCTION);
     if (!symbol)
         return;
     symbol->debug_info = debug_info;
-    IrInterface *interface = symbol->ir->interface;
-    interface->result = result;
-    read_parameters(reader, interface);
-    attributes.parameter.alignment = 0;
+    IrPrototype *prototype = symbol->ir->prototype;
+    prototype->result = result;
+    read_parameters(reader, prototype);
+    attributes.parameter.alignment = 0; /* From here on, `align` is the function's and not the result's. */
+    read_address_attributes(reader, &attributes);
+    symbol->ir->keyword_offset = keyword_offset;
+    symbol->ir->attributes_offset = offset_of(reader, token_of(reader)->start);
     read_attributes(reader, &attributes);
     while (accept_word(reader, KEYWORD_prefix) || accept_word(reader, KEYWORD_prologue)) {
         symbol->has_unknown_data = true;
@@ -155,7 +163,7 @@ static void read_function(Reader *reader, bool has_body)
     }
     if (accept_word(reader, KEYWORD_personality))
         read_typed_value(reader);
-    interface->attributes = attributes.properties;
+    prototype->attributes = attributes.properties;
     if (has_body)
         note_body(reader, symbol);
     apply_attributes(reader, symbol, &attributes);
@@ -163,11 +171,10 @@ static void read_function(Reader *reader, bool has_body)
         ARRAY_PUSH(&module->arena, module->definitions, symbol);
 }
 
-/* ---- The top level ---- */
-
-static void note_metadata(Reader *reader)
+/* !7 = [distinct] node, or !name = node */
+static void note_metadata(IrReader *reader)
 {
-    Token name = *token_of(reader);
+    IrToken name = *token_of(reader);
     advance(reader);
     expect(reader, '=');
     accept_word(reader, KEYWORD_distinct);
@@ -183,8 +190,8 @@ static void note_metadata(Reader *reader)
         entry->value = (void *)node.data;
 }
 
-/* ^0 = module: (...), or ^1 = flags: 8 */
-static void skip_summary_entry(Reader *reader)
+/* Skips an entry of a ThinLTO summary, such as ^0 = module: (...) or ^1 = flags: 8. */
+static void skip_summary_entry(IrReader *reader)
 {
     read_unsigned(reader);
     expect(reader, '=');
@@ -196,13 +203,13 @@ static void skip_summary_entry(Reader *reader)
         read_unsigned(reader);
 }
 
-static Text read_setting(Reader *reader)
+static Text read_setting(IrReader *reader)
 {
     expect(reader, '=');
     return read_string(reader);
 }
 
-static void read_entity(Reader *reader)
+static void read_entity(IrReader *reader)
 {
     if (sees(reader, TOKEN_METADATA)) {
         note_metadata(reader);
@@ -210,10 +217,8 @@ static void read_entity(Reader *reader)
         read_global(reader);
     } else if (sees(reader, TOKEN_LOCAL)) {
         read_type_definition(reader);
-    } else if (accept_word(reader, KEYWORD_define)) {
-        read_function(reader, true);
-    } else if (accept_word(reader, KEYWORD_declare)) {
-        read_function(reader, false);
+    } else if (sees_word(reader, KEYWORD_define) || sees_word(reader, KEYWORD_declare)) {
+        read_function(reader);
     } else if (accept_word(reader, KEYWORD_attributes)) {
         read_attribute_group(reader);
     } else if (accept_word(reader, KEYWORD_target)) {
@@ -236,28 +241,27 @@ static void read_entity(Reader *reader)
     }
 }
 
-/* ---- What needs the whole module ---- */
-
-static const char *position_of(const Reader *reader, const Symbol *symbol)
+static const char *position_of(const IrReader *reader, const Symbol *symbol)
 {
     return reader->source->text.data + symbol->source_offset;
 }
 
-static bool finish_symbol(Reader *reader, Symbol *symbol)
+static bool finish_symbol(IrReader *reader, Symbol *symbol)
 {
     if (symbol->kind == SYMBOL_UNDECLARED)
         return reader_fail(reader, position_of(reader, symbol), "@%.*s is not declared",
                            TEXT_FORMAT(symbol->spelling));
     finish_attributes(reader, symbol);
     if (symbol->kind == SYMBOL_FUNCTION) {
-        symbol->is_optnone = symbol->ir->interface->attributes & IR_NO_OPTIMIZATION;
-        symbol->is_naked = symbol->ir->interface->attributes & IR_NAKED;
+        symbol->is_optnone = symbol->ir->prototype->attributes & IR_OPTNONE;
+        symbol->is_naked = symbol->ir->prototype->attributes & IR_NAKED;
     }
     return finish_placement(reader, symbol);
 }
 
-/* Each walk along aliases leaves its own mark, and stops at the mark of an earlier one. */
-static bool check_aliases(Reader *reader)
+/* Refuses a cycle of aliases in linear time. The walk from symbol i marks its aliases with i + 1 and stops at
+ * any mark, so it has found a cycle if the mark is its own. */
+static bool check_aliases(IrReader *reader)
 {
     const Module *module = reader->module;
     uint32_t *marks = ARENA_ARRAY(reader->arena, uint32_t, module->symbols.count);
@@ -273,8 +277,8 @@ static bool check_aliases(Reader *reader)
     return marks;
 }
 
-/* Any body may take the address of a block in any other, so this looks through all of the text. */
-static void find_block_addresses(Reader *reader)
+/* Any body may take the address of a block in any other, so this scans all of the text. */
+static void find_block_addresses(IrReader *reader)
 {
     if (!strstr(reader->source->text.data, "blockaddress"))
         return;
@@ -288,13 +292,13 @@ static void find_block_addresses(Reader *reader)
         const IrValue *address = read_value(reader, ir_pointer_type(reader->types, 0));
         const Symbol *symbol = reader->context->failed ? NULL : address->label.symbol;
         if (symbol && symbol->kind == SYMBOL_FUNCTION && symbol->is_defined)
-            ARRAY_PUSH(&reader->module->arena, symbol->ir->taken_blocks, address->label.block);
+            ARRAY_PUSH(&reader->module->arena, symbol->ir->address_taken_blocks, address->label.block);
         else
             reader_fail(reader, start, "blockaddress needs a function that is defined in this module");
     }
 }
 
-static void finish_module(Reader *reader)
+static void finish_module(IrReader *reader)
 {
     const Module *module = reader->module;
     if (!check_types_are_defined(reader))
@@ -310,13 +314,13 @@ static void finish_module(Reader *reader)
 bool ir_read_globals(Module *module)
 {
     IrModule *ir = module->ir = ARENA_NEW(&module->arena, IrModule);
-    if (!ir || !(ir->vocabulary = ARENA_NEW(&module->arena, Vocabulary)))
+    if (!ir || !(ir->tables = ARENA_NEW(&module->arena, IrReaderTables)))
         return false;
     ir_types_begin(&ir->types, module);
-    keyword_index_fill(&ir->vocabulary->keywords);
+    keyword_index_fill(&ir->tables->keywords);
 
     Arena scratch = arena_make(module->context);
-    Reader reader;
+    IrReader reader;
     reader_begin(&reader, module, &scratch, 0);
     while (!sees(&reader, TOKEN_END) && !module->context->failed)
         read_entity(&reader);
@@ -326,15 +330,15 @@ bool ir_read_globals(Module *module)
     return !module->context->failed;
 }
 
-/* As in LLVM, these lines precede everything but the name of the source file. */
+/* As in LLVM, only source_filename may precede the `target` lines. */
 IrHeader ir_read_header(const Source *source)
 {
-    static const KeywordIndex no_keywords;
     IrHeader header = {0};
-    Lexer lexer = {.cursor = source->text.data, .index = &no_keywords};
-    for (Text *setting = NULL;;) {
+    IrLexer lexer = lexer_without_keywords(source->text.data);
+    Text *setting = NULL; /* Receives the next string. */
+    for (;;) {
         lexer_advance(&lexer);
-        const Token *token = &lexer.token;
+        const IrToken *token = &lexer.token;
         if (token->kind == TOKEN_STRING && setting)
             *setting = token->text;
         else if (text_is(token->text, "triple") || text_is(token->text, "datalayout"))

@@ -1,4 +1,4 @@
-/* Integer and floating-point literals. */
+/* Reads integer and floating-point literals. */
 #include "ir/reader/reader.h"
 
 #include "mir/float_text.h"
@@ -12,7 +12,7 @@ static bool is_hexadecimal(Text digits)
     return digits.length > 0;
 }
 
-/* The highest one of an s0x literal is its sign. */
+/* Reads u0x1F or s0x1F. As in LLVM, the highest set bit of an s0x literal is its sign bit. */
 static Wide hexadecimal_integer(Arena *arena, Text text, uint32_t bits)
 {
     Text digits = text_drop(text, 3);
@@ -22,9 +22,9 @@ static Wide hexadecimal_integer(Arena *arena, Text text, uint32_t bits)
     return wide_extract(arena, value, 0, bits, text.data[0] == 's');
 }
 
-Wide read_integer(Reader *reader, const IrType *type)
+Wide read_integer(IrReader *reader, const IrType *type)
 {
-    const Token *token = token_of(reader);
+    const IrToken *token = token_of(reader);
     uint32_t bits = (uint32_t)type->number;
     Wide value = wide_zero(bits);
     if (token->text.length > LIMIT_DIGITS) {
@@ -44,9 +44,9 @@ Wide read_integer(Reader *reader, const IrType *type)
     return value;
 }
 
-Wide read_float(Reader *reader, const IrType *type)
+Wide read_float(IrReader *reader, const IrType *type)
 {
-    const Token *token = token_of(reader);
+    const IrToken *token = token_of(reader);
     Wide bits;
     if (!float_from_text(reader->arena, (FloatFormat)type->number, token->text, &bits))
         reader_fail(reader, token->start, "this is not exactly a number of type %s",

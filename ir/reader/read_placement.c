@@ -1,28 +1,26 @@
-/* What decides where a global goes in an object: its comdat, its section and its alignment. */
+/* Decides where a global goes in an object file: its comdat, its section and its alignment. */
 #include "ir/reader/reader.h"
 
-/* LLVM aligns a definition that is larger than this, and says nothing of its alignment, to this. */
+/* As in LLVM, a definition of more bytes than this that states no alignment is aligned to this many. */
 enum { LARGE_VARIABLE = 16 };
 
-/* ---- Comdats ---- */
-
 /* A comdat may be used before its definition. NULL without memory. */
-static Comdat *comdat_named(Reader *reader, Text name)
+static Comdat *comdat_named(IrReader *reader, Text name)
 {
     Arena *arena = &reader->module->arena;
-    TableEntry *entry = table_insert(arena, &reader->vocabulary->comdats, name);
+    TableEntry *entry = table_insert(arena, &reader->tables->comdats, name);
     if (entry && !entry->value)
         entry->value = arena_duplicate(arena, &(Comdat){name}, sizeof(Comdat));
     return entry ? entry->value : NULL;
 }
 
-void set_comdat(Reader *reader, Symbol *symbol, Text spelling)
+void set_comdat(IrReader *reader, Symbol *symbol, Text spelling)
 {
     symbol->comdat = comdat_named(reader, spelling.length ? name_of_spelling(&reader->module->arena, spelling)
                                                           : symbol->name);
 }
 
-void read_comdat_definition(Reader *reader)
+void read_comdat_definition(IrReader *reader)
 {
     static const struct {
         const char *word;
@@ -32,7 +30,7 @@ void read_comdat_definition(Reader *reader)
                  {"exactmatch", COMDAT_BY_CONTENTS},
                  {"largest", COMDAT_BY_CONTENTS},
                  {"samesize", COMDAT_BY_CONTENTS}};
-    Token name = *token_of(reader);
+    IrToken name = *token_of(reader);
     Comdat *comdat = comdat_named(reader, name_of_spelling(&reader->module->arena, name.text));
     advance(reader);
     if (!comdat || !expect(reader, '=') || !expect_word(reader, KEYWORD_comdat))
@@ -45,8 +43,6 @@ void read_comdat_definition(Reader *reader)
     if (!comdat->selection || !accept(reader, TOKEN_WORD))
         fail_expecting(reader, "a kind of comdat, such as any");
 }
-
-/* ---- Sections ---- */
 
 /* The attribute through which `#pragma clang section` places this kind of global; NULL if there is none. */
 static const char *section_pragma_for(const Module *module, const Symbol *symbol)
@@ -72,8 +68,6 @@ static void apply_section_pragma(const Module *module, Symbol *symbol)
     symbol->has_bss_section = symbol->section.length && strcmp(pragma, "bss-section") == 0;
 }
 
-/* ---- Variables ---- */
-
 /* LLVM's optimizer counts on the preferred alignment of a definition that the linker cannot replace, and on
  * the ABI's alignment of any other variable. */
 static void choose_alignment(Symbol *symbol, const IrType *type)
@@ -87,6 +81,7 @@ static void choose_alignment(Symbol *symbol, const IrType *type)
         symbol->alignment = symbol->preferred_alignment;
 }
 
+/* Whether the variable is a constant array of block addresses of one function, as a computed goto uses. */
 static bool is_label_table(const Module *module, const Symbol *symbol)
 {
     const Relocation *entries = symbol->relocations.items;
@@ -99,7 +94,7 @@ static bool is_label_table(const Module *module, const Symbol *symbol)
 }
 
 /* A declaration may have a type without a size, as `extern struct unknown x;` has. */
-static bool finish_variable(Reader *reader, Symbol *symbol)
+static bool finish_variable(IrReader *reader, Symbol *symbol)
 {
     IrType *type = symbol->ir->type;
     if (symbol->is_defined && !ir_require_native_memory(reader->types, symbol->address_space))
@@ -118,7 +113,7 @@ static bool finish_variable(Reader *reader, Symbol *symbol)
     return true;
 }
 
-bool finish_placement(Reader *reader, Symbol *symbol)
+bool finish_placement(IrReader *reader, Symbol *symbol)
 {
     if (symbol->comdat && !symbol->comdat->selection)
         return reader_fail(reader, reader->source->text.data + symbol->source_offset,

@@ -1,40 +1,42 @@
-/* Types as the text writes them. A typed pointer, such as i8*, is read as ptr. */
+/* Reads types, and the definitions of named types. A typed pointer of older LLVM, such as i8*, is read as
+ * ptr. */
 #include "ir/reader/reader.h"
 
 #include "support/limits.h"
 
-/* A name for a type. Until its definition is read it stands for a struct without a body. */
+/* The meaning of a %name as a type. */
 typedef struct NamedType {
-    IrType structure, *type;
+    IrType structure; /* Opaque until the definition is read, which fills it in place. */
+    IrType *type;     /* Points to `structure`, unless the name is an alias for another type. */
     const char *first_use;
     bool is_defined;
 } NamedType;
 
-static IrType *void_type(const Reader *reader)
+static IrType *void_type(const IrReader *reader)
 {
     return &reader->types->plain[TYPE_VOID];
 }
 
-static NamedType *read_type_name(Reader *reader)
+static NamedType *read_type_name(IrReader *reader)
 {
-    const Token *token = token_of(reader);
+    const IrToken *token = token_of(reader);
     Arena *arena = &reader->module->arena;
-    Table *table = token->number == NOT_NUMBERED ? &reader->vocabulary->named_types
-                                                 : &reader->vocabulary->numbered_types;
+    Table *table =
+        token->number == NOT_NUMBERED ? &reader->tables->named_types : &reader->tables->numbered_types;
     TableEntry *entry = table_insert(arena, table, name_of_spelling(arena, token->text));
     NamedType *named = entry ? entry->value : NULL;
     if (!named && reader->function) {
         reader_fail(reader, token->start, "the type %%%.*s is not defined", TEXT_FORMAT(token->text));
-    } else if (!named && entry && (entry->value = named = ARENA_NEW(arena, NamedType))) {
-        named->structure = (IrType){.kind = TYPE_OPAQUE, .name = token->text};
-        named->type = &named->structure;
-        named->first_use = token->start;
+    } else if (!named && entry) {
+        entry->value = named = ARENA_NEW(arena, NamedType);
+        if (named)
+            *named = (NamedType){{.kind = TYPE_OPAQUE, .name = token->text}, &named->structure, token->start};
     }
     advance(reader);
     return named;
 }
 
-uint32_t read_address_space(Reader *reader)
+uint32_t read_address_space(IrReader *reader)
 {
     if (!accept_word(reader, KEYWORD_addrspace))
         return 0;
@@ -46,13 +48,14 @@ uint32_t read_address_space(Reader *reader)
     return expect(reader, ')') ? (uint32_t)space : 0;
 }
 
-/* The fields stay valid until the next type is read. */
-static void read_fields(Reader *reader, IrType *model, int close)
+/* Reads a list of types up to `close`. `model->fields` is valid only until the next type is read. */
+static void read_fields(IrReader *reader, IrType *model, int close)
 {
     uint32_t base = reader->fields.count;
     if (!sees(reader, close)) {
         do {
-            if (model->kind == TYPE_FUNCTION && (model->is_variadic = accept(reader, TOKEN_ELLIPSIS)))
+            model->is_variadic = model->kind == TYPE_FUNCTION && accept(reader, TOKEN_ELLIPSIS);
+            if (model->is_variadic)
                 break;
             IrType *field = read_type(reader);
             ARRAY_PUSH(reader->arena, reader->fields, field);
@@ -64,12 +67,12 @@ static void read_fields(Reader *reader, IrType *model, int close)
     reader->fields.count = base;
 }
 
-static bool sees_struct(const Reader *reader)
+static bool sees_struct(const IrReader *reader)
 {
     return sees(reader, '{') || (sees(reader, '<') && lexer_peek(&reader->lexer) == '{');
 }
 
-static IrType read_struct(Reader *reader)
+static IrType read_struct(IrReader *reader)
 {
     IrType model = {.kind = TYPE_STRUCT, .is_packed = accept(reader, '<')};
     advance(reader);
@@ -79,7 +82,8 @@ static IrType read_struct(Reader *reader)
     return model;
 }
 
-static IrType *read_sequence(Reader *reader)
+/* [N x type], <N x type> or <vscale x N x type> */
+static IrType *read_vector_or_array(IrReader *reader)
 {
     const char *start = token_of(reader)->start;
     bool is_vector = sees(reader, '<');
@@ -90,24 +94,24 @@ static IrType *read_sequence(Reader *reader)
     expect_word(reader, KEYWORD_x);
     model.element = read_type(reader);
     expect(reader, is_vector ? '>' : ']');
-    if (is_vector && (model.element->kind < TYPE_INTEGER || model.element->kind > TYPE_POINTER))
+    if (is_vector && (!ir_is_scalar(model.element)))
         reader_fail(reader, start, "a vector holds integers, floating-point numbers or pointers");
     else if (is_vector && (model.number < 1 || model.number > LIMIT_LANES))
         reader_fail(reader, start, "a vector has from 1 lane to the limit of %d", LIMIT_LANES);
     return reader->context->failed ? void_type(reader) : ir_intern_type(reader->types, model);
 }
 
-static IrType *read_compound_type(Reader *reader)
+static IrType *read_compound_type(IrReader *reader)
 {
-    if (!reader_enter(reader))
+    if (!enter_nesting(reader))
         return void_type(reader);
-    IrType *type =
-        sees_struct(reader) ? ir_intern_type(reader->types, read_struct(reader)) : read_sequence(reader);
+    IrType *type = sees_struct(reader) ? ir_intern_type(reader->types, read_struct(reader))
+                                       : read_vector_or_array(reader);
     reader->depth--;
     return type;
 }
 
-static IrType *read_keyword_type(Reader *reader)
+static IrType *read_keyword_type(IrReader *reader)
 {
     const KeywordInfo *word = keyword_of(reader);
     bool has_parameters = sees_word(reader, KEYWORD_target);
@@ -121,9 +125,9 @@ static IrType *read_keyword_type(Reader *reader)
     return &reader->types->plain[word->fact];
 }
 
-static IrType *read_base_type(Reader *reader)
+static IrType *read_base_type(IrReader *reader)
 {
-    const Token *token = token_of(reader);
+    const IrToken *token = token_of(reader);
     if (token->kind == TOKEN_INTEGER_TYPE) {
         uint64_t bits = token->number;
         if (bits >= 1 && bits <= LIMIT_TYPE_BITS) {
@@ -144,11 +148,11 @@ static IrType *read_base_type(Reader *reader)
     return void_type(reader);
 }
 
-static IrType *read_function_type(Reader *reader, IrType *result)
+static IrType *read_function_type(IrReader *reader, IrType *result)
 {
     if (result->kind == TYPE_FUNCTION)
         reader_fail(reader, token_of(reader)->start, "a function cannot return a function");
-    if (!reader_enter(reader))
+    if (!enter_nesting(reader))
         return void_type(reader);
     IrType model = {.kind = TYPE_FUNCTION, .element = result};
     advance(reader);
@@ -157,9 +161,11 @@ static IrType *read_function_type(Reader *reader, IrType *result)
     return ir_intern_type(reader->types, model);
 }
 
-IrType *read_type(Reader *reader)
+/* type ::= base | type (types) | type [addrspace(N)] * */
+IrType *read_type(IrReader *reader)
 {
-    for (IrType *type = read_base_type(reader);;) {
+    IrType *type = read_base_type(reader);
+    for (;;) {
         if (sees(reader, '(')) {
             type = read_function_type(reader, type);
         } else if (sees(reader, '*') || sees_word(reader, KEYWORD_addrspace)) {
@@ -171,7 +177,8 @@ IrType *read_type(Reader *reader)
     }
 }
 
-void read_type_definition(Reader *reader)
+/* %name = type (struct | opaque | type) */
+void read_type_definition(IrReader *reader)
 {
     const char *start = token_of(reader)->start;
     NamedType *named = read_type_name(reader);
@@ -195,6 +202,8 @@ void read_type_definition(Reader *reader)
     named->is_defined = true;
 }
 
+/* Of `first` and the table's undefined types, returns the one that the text uses first, so that the message
+ * does not depend on hash order. */
 static const NamedType *first_undefined(const Table *table, const NamedType *first)
 {
     for (uint32_t i = 0; i < table->capacity; i++) {
@@ -205,10 +214,10 @@ static const NamedType *first_undefined(const Table *table, const NamedType *fir
     return first;
 }
 
-bool check_types_are_defined(Reader *reader)
+bool check_types_are_defined(IrReader *reader)
 {
-    const NamedType *named = first_undefined(&reader->vocabulary->named_types, NULL);
-    named = first_undefined(&reader->vocabulary->numbered_types, named);
+    const NamedType *named = first_undefined(&reader->tables->named_types, NULL);
+    named = first_undefined(&reader->tables->numbered_types, named);
     return !named || reader_fail(reader, named->first_use, "the type %%%.*s is not defined",
                                  TEXT_FORMAT(named->structure.name));
 }

@@ -1,49 +1,48 @@
-/* Operands: constants, constant expressions and the operations that they share with instructions. */
+/* Reads operands and constants, and the pure operations, which are either instructions or constant
+ * expressions. */
 #include "ir/reader/reader.h"
-#include "mir/semantics/semantics.h"
 
-static IrValue *new_constant(Reader *reader, IrOpcode opcode, IrType *type)
+static IrValue *new_constant(IrReader *reader, IrOpcode opcode, IrType *type)
 {
     IrValue *value = new_value(reader, opcode, type);
     value->is_constant = true;
     return value;
 }
 
-static IrValue *fail_expecting_value(Reader *reader, const IrType *type)
+static IrValue *fail_expecting_value(IrReader *reader, const IrType *type)
 {
     Buffer wanted = buffer_make(reader->context);
     put_format(&wanted, "a value of type %s", ir_type_name(reader->types, type));
     fail_expecting(reader, buffer_string(&wanted));
     buffer_release(&wanted);
-    return &reader->inert;
+    return &reader->error_value;
 }
 
-static bool require_type(Reader *reader, const char *position, const IrType *found, const IrType *wanted)
+static bool require_type(IrReader *reader, const char *position, const IrType *found, const IrType *wanted)
 {
     return found == wanted ||
            reader_fail(reader, position, "expected a value of type %s, but this has type %s",
                        ir_type_name(reader->types, wanted), ir_type_name(reader->types, found));
 }
 
-static IrValue *require_constant(Reader *reader, IrValue *value, const char *position)
+static IrValue *require_constant(IrReader *reader, IrValue *value, const char *position)
 {
     if (!value->is_constant)
         reader_fail(reader, position, "a constant can only be made of constants");
     return value;
 }
 
-/* ---- Aggregates ---- */
-
-bool open_members(Reader *reader, const IrType *type)
+bool open_members(IrReader *reader, const IrType *type)
 {
     if (type->kind == TYPE_STRUCT)
         return (!type->is_packed || expect(reader, '<')) && expect(reader, '{');
     return expect(reader, type->kind == TYPE_ARRAY ? '[' : '<');
 }
 
-bool next_member(Reader *reader, const IrType *type, uint64_t index)
+bool next_member(IrReader *reader, const IrType *type, uint64_t index)
 {
-    int close = type->kind == TYPE_STRUCT ? '}' : type->kind == TYPE_ARRAY ? ']' : '>';
+    static const char closing_brackets[] = {[TYPE_VECTOR] = '>', [TYPE_ARRAY] = ']', [TYPE_STRUCT] = '}'};
+    char close = closing_brackets[type->kind];
     bool is_complete = index == ir_member_count(type);
     if (sees(reader, is_complete ? ',' : close))
         return reader_fail(reader, token_of(reader)->start, "too %s members for the type %s",
@@ -60,7 +59,7 @@ bool next_member(Reader *reader, const IrType *type, uint64_t index)
            !reader->context->failed;
 }
 
-Text read_bytes(Reader *reader, const IrType *type)
+Text read_bytes(IrReader *reader, const IrType *type)
 {
     Text bytes = text_unescape(reader->arena, token_of(reader)->text);
     if (type->kind != TYPE_ARRAY || type->element != ir_integer_type(reader->types, 8) ||
@@ -73,9 +72,9 @@ Text read_bytes(Reader *reader, const IrType *type)
     return bytes;
 }
 
-static IrValue *read_members(Reader *reader, IrType *type)
+static IrValue *read_members(IrReader *reader, IrType *type)
 {
-    IrValue *value = new_constant(reader, IR_MEMBERS, type);
+    IrValue *value = new_constant(reader, IR_AGGREGATE, type);
     uint32_t base = reader->operands.count;
     open_members(reader, type);
     for (uint64_t i = 0; next_member(reader, type, i); i++) {
@@ -86,7 +85,7 @@ static IrValue *read_members(Reader *reader, IrType *type)
     return value;
 }
 
-static IrValue *read_splat(Reader *reader, IrType *type)
+static IrValue *read_splat(IrReader *reader, IrType *type)
 {
     IrValue *value = new_constant(reader, IR_SPLAT, type);
     advance(reader);
@@ -101,25 +100,23 @@ static IrValue *read_splat(Reader *reader, IrType *type)
     return value;
 }
 
-/* ---- Globals ---- */
-
-bool declare_symbol(Reader *reader, Symbol *symbol, SymbolKind kind)
+bool declare_symbol(IrReader *reader, Symbol *symbol, SymbolKind kind)
 {
     Module *module = reader->module;
-    IrInterface *interface =
-        kind == SYMBOL_FUNCTION ? ARENA_NEW(&module->arena, IrInterface) : &module->ir->no_interface;
+    IrPrototype *prototype =
+        kind == SYMBOL_FUNCTION ? ARENA_NEW(&module->arena, IrPrototype) : &module->ir->no_prototype;
     IrGlobal *global = symbol->ir ? symbol->ir : ARENA_NEW(&module->arena, IrGlobal);
-    if (!interface || !global)
+    if (!prototype || !global)
         return false;
-    global->interface = interface;
+    global->prototype = prototype;
     symbol->ir = global;
     symbol->kind = kind;
     return true;
 }
 
-Symbol *read_symbol(Reader *reader)
+Symbol *read_symbol(IrReader *reader)
 {
-    const Token *token = token_of(reader);
+    const IrToken *token = token_of(reader);
     if (token->kind != TOKEN_GLOBAL) {
         fail_expecting(reader, "a name that starts with @");
         return NULL;
@@ -139,19 +136,19 @@ Symbol *read_symbol(Reader *reader)
     return reader->context->failed ? NULL : symbol;
 }
 
-static IrValue *read_global(Reader *reader, IrType *type)
+static IrValue *read_global(IrReader *reader, IrType *type)
 {
     const char *start = token_of(reader)->start;
     IrValue *value = new_constant(reader, IR_GLOBAL, type);
     value->symbol = read_symbol(reader);
     if (!value->symbol)
-        return &reader->inert;
+        return &reader->error_value;
     if (value->symbol->kind != SYMBOL_UNDECLARED)
         require_type(reader, start, ir_pointer_type(reader->types, value->symbol->address_space), type);
     return value;
 }
 
-static IrValue *read_block_address(Reader *reader, IrType *type)
+static IrValue *read_block_address(IrReader *reader, IrType *type)
 {
     IrValue *value = new_constant(reader, IR_BLOCK_ADDRESS, type);
     advance(reader);
@@ -165,24 +162,11 @@ static IrValue *read_block_address(Reader *reader, IrType *type)
     return value;
 }
 
-/* ---- Operations ---- */
-
-uint32_t ir_flags_allowed_on(Opcode operation)
-{
-    switch (operation) {
-    case G_UITOFP: return FLAG_NNEG;
-    case G_PTR_ADD: return FLAG_INBOUNDS | poison_flags_of(operation);
-    case G_SELECT:
-    case G_PHI:
-    case G_INTRINSIC: return FLAGS_FAST_MATH;
-    default: return opcode_is(operation, FLOATING) ? FLAGS_FAST_MATH : poison_flags_of(operation);
-    }
-}
-
-uint32_t read_flags(Reader *reader, Opcode operation)
+uint32_t read_flags(IrReader *reader, Opcode operation)
 {
     uint32_t flags = 0;
-    for (const KeywordInfo *word; (word = keyword_of(reader))->role == ROLE_FLAG; advance(reader)) {
+    for (; keyword_of(reader)->role == ROLE_FLAG; advance(reader)) {
+        const KeywordInfo *word = keyword_of(reader);
         if (word->fact & ~ir_flags_allowed_on(operation))
             reader_fail(reader, token_of(reader)->start, "this instruction cannot be %s", word->spelling);
         flags |= word->fact;
@@ -190,7 +174,7 @@ uint32_t read_flags(Reader *reader, Opcode operation)
     return flags;
 }
 
-static uint16_t read_condition(Reader *reader, bool is_float)
+static uint16_t read_condition(IrReader *reader, bool is_float)
 {
     Condition condition = ICMP_EQ;
     if (!sees(reader, TOKEN_WORD) || !condition_from_name(token_of(reader)->text, is_float, &condition))
@@ -199,13 +183,13 @@ static uint16_t read_condition(Reader *reader, bool is_float)
     return (uint16_t)condition;
 }
 
-/* An instruction writes the type of its two sources once, and the indices of members have none. */
-static IrValue *read_next_operand(Reader *reader, const IrValue *value, const IrValue *previous)
+/* In `add i32 %a, %b` the second operand has no type of its own, and neither has an index of extractvalue or
+ * insertvalue. */
+static IrValue *read_next_operand(IrReader *reader, const IrValue *value, const IrValue *previous)
 {
     if (!value->is_constant && previous && (value->opcode == IR_ARITHMETIC || value->opcode == IR_COMPARE))
         return read_value(reader, previous->type);
-    if (sees(reader, TOKEN_INTEGER) &&
-        (value->opcode == IR_EXTRACT_MEMBER || value->opcode == IR_INSERT_MEMBER))
+    if (sees(reader, TOKEN_INTEGER) && (value->opcode == IR_EXTRACTVALUE || value->opcode == IR_INSERTVALUE))
         return read_value(reader, ir_integer_type(reader->types, 64));
     if (!value->is_constant)
         return read_typed_value(reader);
@@ -214,7 +198,7 @@ static IrValue *read_next_operand(Reader *reader, const IrValue *value, const Ir
     return require_constant(reader, read_typed_value(reader), start);
 }
 
-IrValue *read_operation(Reader *reader, bool is_constant)
+IrValue *read_operation(IrReader *reader, bool is_constant)
 {
     const KeywordInfo *word = keyword_of(reader);
     IrValue *value = new_value(reader, (IrOpcode)word->fact, &reader->types->plain[TYPE_VOID]);
@@ -227,15 +211,16 @@ IrValue *read_operation(Reader *reader, bool is_constant)
         skip_brackets(reader);
     if (is_constant)
         expect(reader, '(');
-    if (word->fact == IR_ELEMENT_POINTER) {
+    if (word->fact == IR_GETELEMENTPTR) {
         value->pointee = read_type(reader);
         expect(reader, ',');
     }
     uint32_t base = reader->operands.count;
     IrValue *operand = NULL;
-    do
-        push_operand(reader, operand = read_next_operand(reader, value, operand));
-    while (accept_separator(reader));
+    do {
+        operand = read_next_operand(reader, value, operand);
+        push_operand(reader, operand);
+    } while (accept_separator(reader));
     take_operands(reader, value, base);
     if (word->fact == IR_CAST && expect_word(reader, KEYWORD_to))
         value->type = read_type(reader);
@@ -244,43 +229,44 @@ IrValue *read_operation(Reader *reader, bool is_constant)
     return value;
 }
 
-static IrValue *read_expression(Reader *reader, const IrType *type)
+static IrValue *read_expression(IrReader *reader, const IrType *type)
 {
     const char *start = token_of(reader)->start;
     IrValue *value = read_operation(reader, true);
     if (reader->context->failed || !require_type(reader, start, value->type, type))
-        return &reader->inert;
-    /* What typed pointers need a cast for is nothing to opaque ones. */
+        return &reader->error_value;
+    /* A cast between typed pointers does nothing, since both are read as ptr. */
     return value->opcode == IR_CAST && value->operands[0]->type == type ? value->operands[0] : value;
 }
 
-/* ---- Any value ---- */
-
-static IrValue *read_simple_constant(Reader *reader, IrOpcode opcode, IrType *type)
+static IrValue *read_simple_constant(IrReader *reader, IrOpcode opcode, IrType *type)
 {
     IrValue *value = new_constant(reader, opcode, type);
     if (opcode == IR_INTEGER) {
         value->bits = wide_zero((uint32_t)type->number);
         if (sees_word(reader, KEYWORD_true))
             value->bits.word = 1;
+    } else if (opcode == IR_UNDEF) {
+        value->is_poison = sees_word(reader, KEYWORD_poison);
     }
     advance(reader);
     return value;
 }
 
-static IrValue *read_nested_constant(Reader *reader, IrType *type)
+static IrValue *read_nested_constant(IrReader *reader, IrType *type)
 {
-    const KeywordInfo *word = keyword_of(reader);
-    if (word->role == ROLE_INSTRUCTION && word->fact <= IR_INSERT_MEMBER)
+    if (sees_constant_expression(reader))
         return read_expression(reader, type);
     if (type->kind == TYPE_VECTOR && sees_word(reader, KEYWORD_splat))
         return read_splat(reader, type);
-    if (type->kind >= TYPE_VECTOR && (sees(reader, '{') || sees(reader, '[') || sees(reader, '<')))
+    if (ir_has_members(type) && (sees(reader, '{') || sees(reader, '[') || sees(reader, '<')))
         return read_members(reader, type);
     return fail_expecting_value(reader, type);
 }
 
-static IrValue *read_constant_word(Reader *reader, IrType *type)
+/* Reads a constant that starts with a keyword, such as null. Returns NULL, having read nothing, if there is
+ * none of this type. */
+static IrValue *read_constant_word(IrReader *reader, IrType *type)
 {
     switch (token_of(reader)->keyword) {
     case KEYWORD_true:
@@ -290,7 +276,7 @@ static IrValue *read_constant_word(Reader *reader, IrType *type)
     case KEYWORD_zeroinitializer:
         return read_simple_constant(reader, type->kind == TYPE_INTEGER ? IR_INTEGER : IR_ZERO, type);
     case KEYWORD_undef:
-    case KEYWORD_poison: return read_simple_constant(reader, IR_UNDEFINED, type);
+    case KEYWORD_poison: return read_simple_constant(reader, IR_UNDEF, type);
     case KEYWORD_blockaddress: return type->kind == TYPE_POINTER ? read_block_address(reader, type) : NULL;
     case KEYWORD_dso_local_equivalent:
     case KEYWORD_no_cfi: advance(reader); return read_global(reader, type);
@@ -298,7 +284,7 @@ static IrValue *read_constant_word(Reader *reader, IrType *type)
     }
 }
 
-static IrValue *read_constant(Reader *reader, IrType *type)
+static IrValue *read_constant(IrReader *reader, IrType *type)
 {
     int kind = token_of(reader)->kind;
     IrValue *value = NULL;
@@ -313,24 +299,28 @@ static IrValue *read_constant(Reader *reader, IrType *type)
     } else if (kind == TOKEN_BYTES) {
         value = new_constant(reader, IR_BYTES, type);
         value->text = read_bytes(reader, type);
-    } else if (!(value = read_constant_word(reader, type)) && reader_enter(reader)) {
+    } else {
+        value = read_constant_word(reader, type);
+    }
+    if (!value && enter_nesting(reader)) {
         value = read_nested_constant(reader, type);
         reader->depth--;
     }
-    return value ? value : &reader->inert;
+    return value ? value : &reader->error_value;
 }
 
-IrValue *read_value(Reader *reader, IrType *type)
+/* An initializer may have any sized type, but a value in a function must fit in registers. */
+IrValue *read_value(IrReader *reader, IrType *type)
 {
     Location location = location_at(reader->source, token_of(reader)->start);
     if (!reader->function)
-        return ir_lay_out(reader->types, type, location) ? read_constant(reader, type) : &reader->inert;
+        return ir_lay_out(reader->types, type, location) ? read_constant(reader, type) : &reader->error_value;
     if (!ir_require_value(reader->types, type, location))
-        return &reader->inert;
+        return &reader->error_value;
     return sees(reader, TOKEN_LOCAL) ? read_local(reader, type) : read_constant(reader, type);
 }
 
-IrValue *read_typed_value(Reader *reader)
+IrValue *read_typed_value(IrReader *reader)
 {
     return read_value(reader, read_type(reader));
 }

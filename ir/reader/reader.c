@@ -1,26 +1,27 @@
+/* The helpers of the IR reader: errors, simple tokens, metadata that is skipped, and the making of values. */
 #include "ir/reader/reader.h"
 
 #include "support/limits.h"
 
 enum { LONGEST_QUOTED_TOKEN = 40 };
 
-void reader_begin(Reader *reader, Module *module, Arena *arena, uint32_t offset)
+void reader_begin(IrReader *reader, Module *module, Arena *arena, uint32_t offset)
 {
     IrModule *ir = module->ir;
-    *reader = (Reader){
-        .lexer = {.cursor = module->ir_text->text.data + offset, .index = &ir->vocabulary->keywords},
+    *reader = (IrReader){
+        .lexer = {.cursor = module->ir_text->text.data + offset, .index = &ir->tables->keywords},
         .context = module->context,
         .module = module,
         .source = module->ir_text,
         .types = &ir->types,
-        .vocabulary = ir->vocabulary,
+        .tables = ir->tables,
         .arena = arena,
-        .inert = {.opcode = IR_UNDEFINED, .type = &ir->types.plain[TYPE_VOID]},
+        .error_value = {.opcode = IR_UNDEF, .type = &ir->types.plain[TYPE_VOID]},
     };
     advance(reader);
 }
 
-void reader_forget_values(Reader *reader)
+void reader_forget_values(IrReader *reader)
 {
     arena_clear(reader->arena);
     memset(&reader->operands, 0, sizeof reader->operands);
@@ -28,7 +29,7 @@ void reader_forget_values(Reader *reader)
     memset(&reader->parameters, 0, sizeof reader->parameters);
 }
 
-bool reader_fail(Reader *reader, const char *position, const char *format, ...)
+bool reader_fail(IrReader *reader, const char *position, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -39,7 +40,7 @@ bool reader_fail(Reader *reader, const char *position, const char *format, ...)
     return false;
 }
 
-bool fail_expecting(Reader *reader, const char *wanted)
+bool fail_expecting(IrReader *reader, const char *wanted)
 {
     const char *start = token_of(reader)->start;
     if (sees(reader, TOKEN_END))
@@ -55,12 +56,12 @@ bool fail_expecting(Reader *reader, const char *wanted)
                        (int)MIN(length, LONGEST_QUOTED_TOKEN), start);
 }
 
-bool fail_expecting_character(Reader *reader, int character)
+bool fail_expecting_character(IrReader *reader, int character)
 {
     return fail_expecting(reader, (const char[]){'\'', (char)character, '\'', '\0'});
 }
 
-bool reader_enter(Reader *reader)
+bool enter_nesting(IrReader *reader)
 {
     if (reader->depth == LIMIT_NESTING)
         return reader_fail(reader, token_of(reader)->start, "this is nested deeper than the limit of %d",
@@ -69,12 +70,12 @@ bool reader_enter(Reader *reader)
     return true;
 }
 
-bool expect_word(Reader *reader, Keyword keyword)
+bool expect_word(IrReader *reader, Keyword keyword)
 {
     return accept_word(reader, keyword) || fail_expecting(reader, ir_keywords[keyword].spelling);
 }
 
-uint64_t read_unsigned(Reader *reader)
+uint64_t read_unsigned(IrReader *reader)
 {
     uint64_t number = 0;
     if (sees(reader, TOKEN_INTEGER) && text_to_unsigned(token_of(reader)->text, &number))
@@ -84,35 +85,39 @@ uint64_t read_unsigned(Reader *reader)
     return number;
 }
 
-Text read_string(Reader *reader)
+Text read_string(IrReader *reader)
 {
     Text text = token_of(reader)->text;
     return accept(reader, TOKEN_STRING) || fail_expecting(reader, "a string") ? text : TEXT("");
 }
 
-void skip_brackets(Reader *reader)
+const char *skip_brackets(IrReader *reader)
 {
-    if (lexer_find_closing(&reader->lexer))
-        advance(reader);
-    else
+    if (!lexer_find_closing(&reader->lexer))
         reader_fail(reader, token_of(reader)->start, "this '%c' is never closed", token_of(reader)->kind);
+    const char *end = reader->lexer.cursor;
+    advance(reader);
+    return end;
 }
 
-/* Whoever asks for a field of a node skips the nodes within it, so deep nesting would take quadratic time. */
-static void check_metadata_depth(Reader *reader, Text text)
+/* Looking up a field of a node skips the nodes within it, so deep nesting would take quadratic time. */
+static void check_metadata_depth(IrReader *reader, Text text)
 {
     int depth = 0;
     bool is_in_string = false;
     for (const char *at = text.data; at < text.data + text.length && !reader->context->failed; at++) {
         is_in_string ^= *at == '"';
-        if (!is_in_string)
-            depth += (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
+        if (!is_in_string && (*at == '(' || *at == '{'))
+            depth++;
+        if (!is_in_string && (*at == ')' || *at == '}'))
+            depth--;
         if (depth > LIMIT_NESTING)
             reader_fail(reader, at, "metadata is nested deeper than the limit of %d", LIMIT_NESTING);
     }
 }
 
-Text read_metadata(Reader *reader)
+/* metadata ::= !7 | !"string" | !{ ... } | !Name( ... ) */
+Text read_metadata(IrReader *reader)
 {
     const char *start = token_of(reader)->start;
     bool is_tuple = sees(reader, '!');
@@ -122,8 +127,8 @@ Text read_metadata(Reader *reader)
     }
     if (is_tuple || token_of(reader)->number == NOT_NUMBERED) {
         advance(reader);
-        if (!(is_tuple && sees(reader, TOKEN_STRING)) &&
-            !(sees(reader, is_tuple ? '{' : '(') && lexer_find_closing(&reader->lexer)))
+        bool is_string = is_tuple && sees(reader, TOKEN_STRING);
+        if (!is_string && !(sees(reader, is_tuple ? '{' : '(') && lexer_find_closing(&reader->lexer)))
             reader_fail(reader, start, "this metadata is incomplete");
     }
     Text text = text_between(start, reader->lexer.cursor);
@@ -133,17 +138,17 @@ Text read_metadata(Reader *reader)
     return text;
 }
 
-IrValue *new_value(Reader *reader, IrOpcode opcode, IrType *type)
+IrValue *new_value(IrReader *reader, IrOpcode opcode, IrType *type)
 {
     IrValue *value = arena_allocate(reader->arena, sizeof *value);
     if (UNLIKELY(!value))
-        return &reader->inert;
+        return &reader->error_value;
     *value = (IrValue){
         .opcode = (uint8_t)opcode, .type = type, .origin = {offset_of(reader, token_of(reader)->start)}};
     return value;
 }
 
-void take_operands(Reader *reader, IrValue *value, uint32_t base)
+void take_operands(IrReader *reader, IrValue *value, uint32_t base)
 {
     uint32_t count = reader->operands.count - base;
     value->operands = arena_allocate(reader->arena, count * sizeof(IrValue *));

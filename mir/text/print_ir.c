@@ -129,14 +129,20 @@ void print_ir_document(Buffer *out, Module *module)
     if (module->ir_edits.count)
         qsort(module->ir_edits.items, module->ir_edits.count, sizeof(TextEdit), compare_edits);
     put_string(out, "--- |\n  ");
+    uint32_t replaced_end = 0;
     for (uint32_t i = 0; i < module->ir_edits.count; i++) {
         const TextEdit *edit = &module->ir_edits.items[i];
+        if (edit->offset < replaced_end)
+            continue;
+        replaced_end = edit->offset + edit->length;
         Text replacement = edit->replacement;
         put_up_to(&printer, text.data + edit->offset);
         if (!*start && i + 1 == module->ir_edits.count && replacement.length)
             replacement.length--; /* Nothing follows in an empty module, so drop the edit's final newline. */
         put_lines(out, replacement);
-        printer.at = MAX(printer.at, text.data + edit->offset + edit->length);
+        printer.at = MAX(printer.at, text.data + replaced_end);
+        if (edit->length && printer.omission.data < printer.at) /* The replaced bytes had a comment. */
+            printer.omission = next_omission(printer.at);
     }
     put_up_to(&printer, text.data + text.length);
     put_string(out, *start || module->ir_edits.count ? "\n...\n" : "; An empty module.\n...\n");

@@ -1,4 +1,5 @@
 /* The public view of MIR: the functions of <gisel/mir.h> that change nothing. */
+#include "ir/printer/printer.h"
 #include "mir/analysis/known_bits.h"
 #include "mir/text/print.h"
 #include "pipeline/input.h"
@@ -34,6 +35,8 @@ const char *gisel_function_text(gisel_function *function, gisel_view view)
     Buffer text = buffer_make(function->context);
     if (view == GISEL_VIEW_DOT)
         print_graph(&text, function);
+    else if (view == GISEL_VIEW_BODY && function->ir)
+        ir_print_function(&text, function);
     else if (view == GISEL_VIEW_BODY)
         print_listing(&text, function);
     else

@@ -45,6 +45,7 @@ enum {
 };
 
 extern const struct Convention bpf_convention;
+extern const struct IntrinsicTable bpf_intrinsics;
 extern const struct TargetMC bpfel_mc, bpfeb_mc;
 extern const struct Selector bpf_selector;
 extern const struct TargetCodegen bpf_codegen;

@@ -5,6 +5,7 @@ sources += files(
   'core.c',
   'encoding.c',
   'frame.c',
+  'intrinsics.c',
   'llc_compatibility.c',
   'loops.c',
   'patterns.c',

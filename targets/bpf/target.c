@@ -98,6 +98,7 @@ static const TargetOpcode opcodes[] = {
         .lacks_library = true,                                                \
         .trap_routine = BPF_TRAP,                                             \
         .convention = &bpf_convention,                                        \
+        .intrinsics = &bpf_intrinsics,                                        \
         .define_rules = bpf_define_rules,                                     \
         .bank_model = &single_bank_model,                                     \
         .selector = &bpf_selector,                                            \

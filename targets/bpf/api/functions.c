@@ -190,7 +190,7 @@ static CDeclaration parse_declaration(DeclarationParser *parser)
     return declaration;
 }
 
-static void describe_declaration(IrBuilder *ir, Global *function, const CDeclaration *declaration,
+static void describe_declaration(IrBuilder *ir, BuiltGlobal *function, const CDeclaration *declaration,
                                  bool is_kfunc)
 {
     NodeList types = {0}, variables = {0};
@@ -238,7 +238,7 @@ static gisel_ir_value *declare(IrBuilder *ir, const char *text, const char *sect
         if (declared->name.length)
             gisel_ir_set_name(ir, parameter, text_copy(arena_of(ir), declared->name).data);
     }
-    describe_declaration(ir, (Global *)function, &declaration, is_kfunc);
+    describe_declaration(ir, (BuiltGlobal *)function, &declaration, is_kfunc);
     return ir->context.failed ? NULL : function;
 }
 

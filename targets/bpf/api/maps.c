@@ -141,7 +141,7 @@ gisel_ir_value *gisel_bpf_map(gisel_ir *ir, const char *name, const gisel_bpf_ma
         name, ir_debug_unit(ir) - 1, type - 1);
     MetadataReference node =
         ir_add_metadata(ir, "!DIGlobalVariableExpression(var: !%u, expr: !DIExpression())", variable - 1);
-    ((Global *)global)->symbol.debug_info = node;
+    ((BuiltGlobal *)global)->symbol.debug_info = node;
     ARRAY_PUSH(arena_of(ir), ir->debug_globals, node);
     return ir->context.failed ? NULL : global;
 }

@@ -210,7 +210,8 @@ START_TEST(a_fault_in_machine_code_is_found)
     for (size_t i = 0, end = find_pass(context, fault->after).end; i < end; i++) {
         const Pass *pass = &standard_passes[i];
         validator_before_pass(validator, function);
-        ck_assert(pass->run(function) && validator_after_pass(validator, function, pass->name, i + 1));
+        ck_assert(run_standard_pass(pass, function, false) &&
+                  validator_after_pass(validator, function, pass->name, i + 1));
     }
     plant_fault(function, fault);
     bool agrees = validator_after_pass(validator, function, "the-fault", 0);

@@ -1,29 +1,35 @@
-/* Single parts of a large value: the lanes of a vector, or the leaves of an aggregate.
+/* Access to single parts of a large value: the lanes of a vector, or the leaves of an aggregate.
  *
- * Inserting or extracting one part must not cost as much as the whole value, or a chain that fills the value
- * takes quadratic time. So an insertion builds nothing, and only records the new part in a persistent radix
- * tree, which shares all but one path with the tree of its operand. The whole is built where it is used. */
+ * Inserting or extracting one part must not cost as much as the whole value, or a chain of insertions that
+ * fills the value takes quadratic time. So an insertion builds no MIR. It records the new part in a
+ * persistent radix tree, which shares all but one path with the tree of its operand. The whole value is built
+ * where it is used. */
 #include "irtranslator/translator.h"
 #include "support/limits.h"
 
 enum { RADIX_BITS = 4, RADIX = 1 << RADIX_BITS, ROOT_SHIFT = 3 * RADIX_BITS };
-_Static_assert(LIMIT_LANES <= RADIX << ROOT_SHIFT && LIMIT_AGGREGATE_PARTS <= RADIX << ROOT_SHIFT, "the tree is too shallow");
+_Static_assert(LIMIT_LANES <= RADIX << ROOT_SHIFT && LIMIT_AGGREGATE_PARTS <= RADIX << ROOT_SHIFT,
+               "the tree is too shallow");
 
-typedef union Node {
-    const union Node *children[RADIX];
+typedef union RadixNode {
+    const union RadixNode *children[RADIX];
     Register parts[RADIX]; /* At the lowest level. */
-} Node;
+} RadixNode;
 
-struct Parts {
+struct ValueParts {
     /* The parts before the first insertion of the chain. NULL if all were zero, or all undefined. */
     const Register *original;
     bool was_zero;
-    const Node *inserted;
+    const RadixNode *inserted;
 };
 
-static const Node *with_part(Translator *t, const Node *node, unsigned shift, uint32_t index, Register part)
+/* Returns a copy of the tree `node` with one part replaced. `shift` selects the digit of `index` for this
+ * level. */
+static const RadixNode *with_part(Translator *t, const RadixNode *node, unsigned shift, uint32_t index,
+                                  Register part)
 {
-    Node *copy = node ? arena_duplicate(t->scratch, node, sizeof *node) : ARENA_NEW(t->scratch, Node);
+    RadixNode *copy =
+        node ? arena_duplicate(t->scratch, node, sizeof *node) : ARENA_NEW(t->scratch, RadixNode);
     uint32_t digit = (index >> shift) % RADIX;
     if (copy && shift)
         copy->children[digit] = with_part(t, copy->children[digit], shift - RADIX_BITS, index, part);
@@ -32,10 +38,10 @@ static const Node *with_part(Translator *t, const Node *node, unsigned shift, ui
     return copy;
 }
 
-/* NO_REGISTER for a part that is still zero or undefined. */
-static Register find_part(Parts parts, uint32_t index)
+/* Returns NO_REGISTER for a part that is still zero or undefined. */
+static Register find_part(ValueParts parts, uint32_t index)
 {
-    const Node *node = parts.inserted;
+    const RadixNode *node = parts.inserted;
     for (unsigned shift = ROOT_SHIFT; node && shift; shift -= RADIX_BITS)
         node = node->children[(index >> shift) % RADIX];
     if (node && node->parts[index % RADIX])
@@ -56,16 +62,16 @@ static const Register *unmerge_at_definition(Translator *t, const IrValue *vecto
     return build_unmerge(&builder, vector->type->element->low, whole);
 }
 
-static Parts parts_of(Translator *t, const IrValue *value)
+static ValueParts parts_of(Translator *t, const IrValue *value)
 {
     if (is_deferred_insertion(value))
         return t->parts[value->id];
-    if (value->opcode == IR_ZERO || value->opcode == IR_UNDEFINED)
-        return (Parts){.was_zero = value->opcode == IR_ZERO};
+    if (value->opcode == IR_ZERO || value->opcode == IR_UNDEF)
+        return (ValueParts){.was_zero = value->opcode == IR_ZERO};
     if (ir_is_aggregate(value->type))
-        return (Parts){leaves_of(t, value)};
+        return (ValueParts){leaves_of(t, value)};
     if (!is_bound(value))
-        return (Parts){build_unmerge(&t->builder, value->type->element->low, register_of(t, value))};
+        return (ValueParts){build_unmerge(&t->builder, value->type->element->low, register_of(t, value))};
     if (!t->parts[value->id].original)
         t->parts[value->id].original = unmerge_at_definition(t, value);
     return t->parts[value->id];
@@ -74,7 +80,7 @@ static Parts parts_of(Translator *t, const IrValue *value)
 static bool reserve_parts(Translator *t)
 {
     if (!t->parts)
-        t->parts = ARENA_ARRAY(t->scratch, Parts, t->ir->value_count);
+        t->parts = ARENA_ARRAY(t->scratch, ValueParts, t->ir->value_count);
     return t->parts && !has_failed(t);
 }
 
@@ -82,13 +88,14 @@ void extract_parts(Translator *t, const IrValue *value, uint32_t first, uint32_t
 {
     if (!reserve_parts(t))
         return;
-    Parts parts = parts_of(t, value);
+    ValueParts parts = parts_of(t, value);
     for (uint32_t i = 0; i < count; i++) {
         const IrType *type =
             ir_is_aggregate(value->type) ? value->type->leaves[first + i].type : value->type->element;
         results[i] = find_part(parts, first + i);
         if (!results[i])
-            results[i] = parts.was_zero ? build_constant(&t->builder, type->low, 0) : build_undefined(&t->builder, type->low);
+            results[i] = parts.was_zero ? build_constant(&t->builder, type->low, 0)
+                                        : build_undefined(&t->builder, type->low);
     }
 }
 
@@ -96,11 +103,12 @@ void defer_insertion(Translator *t, const IrValue *insertion)
 {
     if (!reserve_parts(t))
         return;
-    Parts parts = parts_of(t, insertion->operands[0]);
+    ValueParts parts = parts_of(t, insertion->operands[0]);
     const IrValue *member = insertion->operands[1];
     const Register *inserted = leaves_of(t, member);
-    uint32_t first = insertion->opcode == IR_INSERT_LANE ? (uint32_t)wide_word(insertion->operands[2]->bits, 0)
-                                                         : first_leaf_of_member(insertion);
+    uint32_t first = insertion->opcode == IR_INSERTELEMENT
+                         ? (uint32_t)wide_word(insertion->operands[2]->bits, 0)
+                         : first_leaf_of_member(insertion);
     for (uint32_t i = 0; inserted && i < member->type->leaf_count; i++)
         parts.inserted = with_part(t, parts.inserted, ROOT_SHIFT, first + i, inserted[i]);
     t->parts[insertion->id] = parts;

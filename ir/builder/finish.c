@@ -1,17 +1,16 @@
-/* The last checks on what was built, and the text of the whole module. */
+/* gisel_ir_text: checks what the builder could not check piece by piece, and writes the module's text. The
+ * declarations are written here, and ir/printer prints the types, constants and bodies within them. */
 #include "ir/builder/builder.h"
 
-/* ---- Checks ---- */
-
-static bool check_blocks(IrBuilder *ir, Global *function)
+static bool check_blocks(IrBuilder *ir, BuiltGlobal *function)
 {
     for (uint32_t i = 0; i < function->created_blocks.count; i++) {
         const BuiltBlock *block = function->created_blocks.items[i];
         Text name = block->block.label.name;
-        if (!block->is_entered && block->block.label.use_count)
+        if (!block->is_inserted && block->block.label.use_count)
             ir_misuse(ir, "the block %%%.*s is used, but was never entered", TEXT_FORMAT(name));
-        if (block->is_entered && !is_terminated(block)) {
-            function->body.culprit = block->block.last;
+        if (block->is_inserted && !is_terminated(block)) {
+            function->body.invalid_instruction = block->block.last;
             ir_misuse(ir, "the block %%%.*s has no terminator, such as br or ret%s", TEXT_FORMAT(name),
                       block->block.last ? ", after its last instruction" : "");
         }
@@ -21,20 +20,18 @@ static bool check_blocks(IrBuilder *ir, Global *function)
     return !ir->context.failed;
 }
 
-static bool check_global(IrBuilder *ir, Global *global)
+static bool check_global(IrBuilder *ir, BuiltGlobal *global)
 {
     const Symbol *symbol = &global->symbol;
-    ir->suspect_function = symbol->kind == SYMBOL_FUNCTION ? global : NULL;
-    if (!symbol->is_defined && (symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE))
+    ir->blamed_function = symbol->kind == SYMBOL_FUNCTION ? global : NULL;
+    if (!symbol->is_defined && ir_has_local_linkage(symbol))
         ir_misuse(ir, "@%.*s is %s, so it needs %s", TEXT_FORMAT(symbol->spelling),
-                  ir_word(ROLE_LINKAGE, symbol->linkage, 0),
-                  ir->suspect_function ? "a block" : "an initializer");
+                  ir_keyword_spelling(ROLE_LINKAGE, symbol->linkage, 0),
+                  ir->blamed_function ? "a block" : "an initializer");
     if (!check_blocks(ir, global) || !global->body.blocks.count)
         return !ir->context.failed;
     return ir_check_function(&ir->types, &global->body, arena_of(ir));
 }
-
-/* ---- Text ---- */
 
 static void put_debug(Buffer *out, const char *separator, MetadataReference node)
 {
@@ -51,7 +48,7 @@ static void put_linkage(Buffer *out, const Symbol *symbol)
         symbol->linkage == LINKAGE_WEAK && !symbol->is_defined ? LINKAGE_EXTERN_WEAK : symbol->linkage;
     if (linkage || (symbol->kind == SYMBOL_VARIABLE && !symbol->is_defined)) {
         put_char(out, ' ');
-        put_string(out, ir_word(ROLE_LINKAGE, linkage, 0));
+        put_string(out, ir_keyword_spelling(ROLE_LINKAGE, linkage, 0));
     }
     if (symbol->visibility && linkage != LINKAGE_INTERNAL && linkage != LINKAGE_PRIVATE)
         put_string(out, " hidden");
@@ -67,7 +64,7 @@ static void put_placement(Buffer *out, const char *separator, const Symbol *symb
         put_format(out, "%s align %llu", separator, (unsigned long long)symbol->alignment);
 }
 
-static void put_variable(Buffer *out, const Global *variable)
+static void put_variable(Buffer *out, const BuiltGlobal *variable)
 {
     ir_print_operand(out, &variable->node.value);
     put_string(out, " =");
@@ -82,28 +79,29 @@ static void put_variable(Buffer *out, const Global *variable)
     put_char(out, '\n');
 }
 
-static void put_header(Buffer *out, const Global *function)
+static void put_header(Buffer *out, const BuiltGlobal *function)
 {
-    const IrInterface *interface = &function->interface;
+    const IrPrototype *prototype = &function->prototype;
     put_linkage(out, &function->symbol);
-    ir_print_passing(out, &interface->result);
+    ir_print_parameter_attributes(out, &prototype->result);
     put_char(out, ' ');
-    ir_print_type(out, interface->result.type);
+    ir_print_type(out, prototype->result.type);
     put_char(out, ' ');
     ir_print_operand(out, &function->node.value);
     put_char(out, '(');
-    for (uint32_t i = 0; i < interface->parameter_count; i++) {
+    for (uint32_t i = 0; i < prototype->parameter_count; i++) {
         put_string(out, i ? ", " : "");
-        ir_print_type(out, interface->parameters[i].type);
-        ir_print_passing(out, &interface->parameters[i]);
+        ir_print_type(out, prototype->parameters[i].type);
+        ir_print_parameter_attributes(out, &prototype->parameters[i]);
         put_char(out, ' ');
         ir_print_operand(out, function->body.arguments[i]);
     }
-    put_string(out, !interface->is_variadic ? ")" : interface->parameter_count ? ", ...)" : "...)");
-    for (uint32_t rest = interface->attributes; rest; rest &= rest - 1) {
-        put_char(out, ' ');
-        put_string(out, ir_word(ROLE_PROPERTY, rest & (0 - rest), 0));
-    }
+    if (prototype->is_variadic)
+        put_string(out, prototype->parameter_count ? ", ..." : "...");
+    put_char(out, ')');
+    for (uint32_t bit = 1; bit <= prototype->attributes; bit <<= 1)
+        if (prototype->attributes & bit)
+            put_format(out, " %s", ir_keyword_spelling(ROLE_PROPERTY, bit, 0));
     put_placement(out, "", &function->symbol);
     if (function->initializer) {
         put_string(out, " personality ");
@@ -111,42 +109,17 @@ static void put_header(Buffer *out, const Global *function)
     }
 }
 
-/* Predecessors are listed in layout order, so the next entry of a target belongs to the current block. */
-static void count_edges(IrBuilder *ir, const IrFunction *body)
+static void finish_block(IrBuilder *ir, const IrBlock *block)
 {
-    uint32_t *filled = ARENA_ARRAY(arena_of(ir), uint32_t, body->blocks.count);
-    for (uint32_t i = 0; i < body->blocks.count; i++) {
-        BuiltBlock *block = (BuiltBlock *)body->blocks.items[i];
-        block->edge_counts = ARENA_ARRAY(arena_of(ir), uint32_t, block->block.predecessors.count);
-    }
-    for (uint32_t i = 0; i < body->blocks.count && !ir->context.failed; i++) {
-        const IrBlock *block = body->blocks.items[i];
-        for (uint32_t j = 0; j < block->last->operand_count; j++) {
-            const IrValue *label = block->last->operands[j];
-            if (label->opcode == IR_LABEL)
-                ((BuiltBlock *)label->block)->edge_counts[filled[label->block->index]]++;
-        }
-        for (uint32_t j = 0; j < block->successors.count; j++)
-            filled[block->successors.items[j]->index]++;
+    for (IrValue *value = block->first; value; value = value->next) {
+        if (value->opcode ==
+            IR_PHI) /* ir_check_function has moved the operands to an array without spare room. */
+            ((BuiltValue *)value)->capacity = value->operand_count;
+        value->origin.debug_location = ir_debug_location(ir, (BuiltValue *)value);
     }
 }
 
-static void put_block(IrBuilder *ir, Buffer *out, BuiltBlock *block)
-{
-    put_text(out, block->block.label.name);
-    put_string(out, ":\n");
-    for (IrValue *value = block->block.first; value; value = value->next) {
-        if (value->opcode == IR_PHI) /* The check has moved its operands. */
-            ((Node *)value)->capacity = value->operand_count;
-        put_string(out, "  ");
-        ir_print_instruction(out, value);
-        put_debug(out, ",", ir_debug_location(ir, (Node *)value));
-        put_char(out, '\n');
-    }
-    block->edge_counts = NULL;
-}
-
-static void put_function(IrBuilder *ir, Buffer *out, Global *function)
+static void put_function(IrBuilder *ir, Buffer *out, BuiltGlobal *function)
 {
     if (!function->symbol.is_defined) {
         put_string(out, "\ndeclare");
@@ -155,15 +128,15 @@ static void put_function(IrBuilder *ir, Buffer *out, Global *function)
         put_char(out, '\n');
         return;
     }
-    if (function->has_places)
+    if (function->has_locations)
         ir_debug_subprogram(ir, function);
     put_string(out, "\ndefine");
     put_header(out, function);
     put_debug(out, "", function->symbol.debug_info);
     put_string(out, " {\n");
-    count_edges(ir, &function->body);
-    for (uint32_t i = 0; i < function->body.blocks.count && !ir->context.failed; i++)
-        put_block(ir, out, (BuiltBlock *)function->body.blocks.items[i]);
+    for (uint32_t i = 0; i < function->body.blocks.count; i++)
+        finish_block(ir, function->body.blocks.items[i]);
+    ir_print_blocks(out, &function->body, NULL);
     put_string(out, "}\n");
 }
 
@@ -194,13 +167,13 @@ const char *gisel_ir_text(gisel_ir *ir)
         return NULL;
     }
     context_begin(ir->host);
-    BuiltBlock *position = ir->block;
+    BuiltBlock *position = ir->block; /* The messages below are not about the insertion point. */
     ir->block = NULL;
     for (uint32_t i = 0; i < ir->globals.count; i++)
         if (!check_global(ir, ir->globals.items[i]))
             return NULL;
     ir->block = position;
-    ir->suspect_function = NULL;
+    ir->blamed_function = NULL;
     ir->text.length = 0;
     put_module(ir, &ir->text);
     const char *text = buffer_string(&ir->text);

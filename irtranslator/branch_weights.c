@@ -1,27 +1,30 @@
-/* Turns the `!prof` weights of a branch or switch into probabilities, on all the blocks that it became.
+/* Turns the `!prof` weights of a branch or switch into edge probabilities, on all the MIR blocks that the
+ * terminator became.
  *
- * The edges into a block share its weight equally, and a block in between weighs what its own edges do. The
- * weights are a hint, so those that do not fit their terminator are ignored. */
+ * The edges into a block share its weight equally, and an intermediate block weighs as much as its outgoing
+ * edges together. The weights are a hint, so a list that does not fit its terminator is ignored. */
 #include "irtranslator/translator.h"
 
-struct Inflow {
+/* The weight of a block, and the number of the terminator's edges that enter it. */
+struct IncomingWeight {
     uint64_t weight;
     uint32_t edges;
 };
 
-/* By block id: the blocks of the IR, and from `first_new` on those that the terminator added. */
-typedef struct Inflows {
-    Inflow *of_targets, *of_new;
+/* Two tables by block id: one for the IR's blocks, and one for the blocks from `first_new` on, which the
+ * terminator added. */
+typedef struct IncomingWeights {
+    IncomingWeight *of_targets, *of_new;
     uint32_t first_new;
-} Inflows;
+} IncomingWeights;
 
-static Inflow *inflow_of(const Inflows *all, const Block *block)
+static IncomingWeight *incoming_weight(const IncomingWeights *all, const Block *block)
 {
     return block->id < all->first_new ? &all->of_targets[block->id]
                                       : &all->of_new[block->id - all->first_new];
 }
 
-/* They are unsigned, though printed with a sign. */
+/* Weights are unsigned 32-bit numbers, but LLVM prints them as signed. */
 static bool read_weight(Text item, uint64_t *weight)
 {
     if (!text_starts_with(item, "i32 "))
@@ -33,12 +36,13 @@ static bool read_weight(Text item, uint64_t *weight)
     return true;
 }
 
-/* One weight for each label, in their order. Each is scaled, so that sharing it out loses little. */
-static bool weigh_targets(const Translator *t, const IrValue *terminator, const Inflows *all)
+/* Reads one weight for each label, in order. Each is scaled by 2^8, so that dividing it among edges loses
+ * little, and 1 is added, so that none is zero. */
+static bool weigh_targets(const Translator *t, const IrValue *terminator, const IncomingWeights *all)
 {
     uint32_t stride = terminator->opcode == IR_SWITCH ? 2 : 1;
     for (uint32_t i = 1; i < terminator->operand_count; i += stride)
-        *inflow_of(all, t->blocks[terminator->operands[i]->block->index].block) = (Inflow){0};
+        *incoming_weight(all, t->blocks[terminator->operands[i]->block->index].block) = (IncomingWeight){0};
     Text rest = metadata_items(metadata_resolve(t->module, terminator->text));
     if (!text_is(metadata_next_item(&rest), "!\"branch_weights\""))
         return false;
@@ -48,19 +52,20 @@ static bool weigh_targets(const Translator *t, const IrValue *terminator, const 
         if (!read_weight(i == 1 && text_is(item, "!\"expected\"") ? metadata_next_item(&rest) : item,
                          &weight))
             return false;
-        inflow_of(all, t->blocks[terminator->operands[i]->block->index].block)->weight += (weight << 8) + 1;
+        incoming_weight(all, t->blocks[terminator->operands[i]->block->index].block)->weight +=
+            (weight << 8) + 1;
     }
     return !rest.length;
 }
 
-static uint64_t edge_weight(const Inflows *all, const Edge *edge)
+static uint64_t edge_weight(const IncomingWeights *all, const Edge *edge)
 {
-    const Inflow *inflow = inflow_of(all, edge->block);
-    return inflow->weight / inflow->edges + 1;
+    const IncomingWeight *incoming = incoming_weight(all, edge->block);
+    return incoming->weight / incoming->edges + 1;
 }
 
-/* Returns the weight of the block. */
-static uint64_t set_probabilities(const Inflows *all, Block *block)
+/* Sets the probabilities of the block's edges, as fractions of 2^31, and returns their total weight. */
+static uint64_t set_probabilities(const IncomingWeights *all, Block *block)
 {
     Edge *edges = block->successors.items;
     uint32_t count = block->successors.count, left = 1U << 31;
@@ -75,13 +80,14 @@ static uint64_t set_probabilities(const Inflows *all, Block *block)
     return total;
 }
 
-void weigh_edges(Translator *t, const IrValue *terminator, Block *first, uint32_t first_new)
+void apply_branch_weights(Translator *t, const IrValue *terminator, Block *first, uint32_t first_new)
 {
     Function *function = t->function;
-    if (!t->inflows)
-        t->inflows = ARENA_ARRAY(t->scratch, Inflow, first_new);
-    Inflows all = {t->inflows, ARENA_ARRAY(t->scratch, Inflow, function->block_count - first_new + 1),
-                   first_new};
+    if (!t->incoming_weights)
+        t->incoming_weights = ARENA_ARRAY(t->scratch, IncomingWeight, first_new);
+    IncomingWeights all = {t->incoming_weights,
+                           ARENA_ARRAY(t->scratch, IncomingWeight, function->block_count - first_new + 1),
+                           first_new};
     if (has_failed(t) || !weigh_targets(t, terminator, &all))
         return;
     Block *last = first;
@@ -89,8 +95,8 @@ void weigh_edges(Translator *t, const IrValue *terminator, Block *first, uint32_
         last = last->next;
     for (const Block *block = first; block != last->next; block = block->next)
         for (uint32_t i = 0; i < block->successors.count; i++)
-            inflow_of(&all, block->successors.items[i].block)->edges++;
+            incoming_weight(&all, block->successors.items[i].block)->edges++;
     for (Block *block = last; block != first; block = block->previous) /* Their edges all lead forwards. */
-        inflow_of(&all, block)->weight = set_probabilities(&all, block);
+        incoming_weight(&all, block)->weight = set_probabilities(&all, block);
     set_probabilities(&all, first);
 }

@@ -1,0 +1,4 @@
+sources += files(
+  'print_function.c',
+  'print_value.c',
+)
