@@ -6,7 +6,6 @@
 #include "codegen/branches.h"
 #include "codegen/codegen.h"
 #include "codegen/merge_blocks.h"
-#include "mir/analysis/control_flow.h"
 
 /* All three are indexed by block id. */
 typedef struct Forwarding {
@@ -58,12 +57,13 @@ static void forward_edges(Block *block, const Forwarding *f)
     truncate_successors(block, kept);
 }
 
-static bool skip_empty_blocks(Function *function, Block **otherwise)
+/* Returns the remaining blocks in post-order. */
+static BlockList skip_empty_blocks(Function *function, Block **otherwise)
 {
     Forwarding f = {otherwise, ARENA_ARRAY(&function->arena, Block *, function->block_count)};
     f.listed_by = ARENA_ARRAY(&function->arena, const Block *, function->block_count);
     if (!f.destination || !f.listed_by)
-        return false;
+        return (BlockList){0};
     FOR_EACH_BLOCK (block, function)
         find_destination(block, &f);
     FOR_EACH_BLOCK (block, function)
@@ -73,8 +73,7 @@ static bool skip_empty_blocks(Function *function, Block **otherwise)
         for (Block **entry = table->blocks; entry < table->blocks + table->count; entry++)
             *entry = f.destination[(*entry)->id];
     }
-    erase_unreachable_blocks(function);
-    return !function->context->failed;
+    return erase_unreachable_blocks(function);
 }
 
 static bool fold(Function *function, bool merges_blocks)
@@ -84,10 +83,9 @@ static bool fold(Function *function, bool merges_blocks)
         return false;
     FOR_EACH_BLOCK (block, function)
         otherwise[block->id] = detach_jump(block);
-    if (!skip_empty_blocks(function, otherwise))
-        return false;
-    if (merges_blocks && merge_equal_blocks(function, otherwise) && !skip_empty_blocks(function, otherwise))
-        return false;
+    BlockList post_order = skip_empty_blocks(function, otherwise);
+    if (merges_blocks && merge_equal_blocks(function, otherwise, post_order))
+        skip_empty_blocks(function, otherwise);
     FOR_EACH_BLOCK (block, function)
         if (block->successors.count)
             attach_jump(block, otherwise[block->id]);

@@ -5,7 +5,6 @@
 
 #include "codegen/branches.h"
 #include "codegen/effects.h"
-#include "mir/analysis/control_flow.h"
 
 static bool mem_operands_match(const Function *function, const MemOperand *a, const MemOperand *b)
 {
@@ -151,10 +150,9 @@ static void find_replacements(BlockMerger *m, BlockList post_order)
             look_up(m, &seen, &m->candidates[post_order.items[i]->id]);
 }
 
-bool merge_equal_blocks(Function *function, Block **otherwise)
+bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_order)
 {
     BlockMerger m = {function, otherwise};
-    BlockList post_order = blocks_in_post_order(function, NULL);
     find_replacements(&m, post_order);
     if (m.needs_contexts) { /* Few functions get here, so the first search does without. */
         m.contexts = function->target->codegen->merge_guard->block_contexts(function);

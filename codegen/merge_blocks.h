@@ -3,6 +3,7 @@
 #define CODEGEN_MERGE_BLOCKS_H
 
 #include "codegen/target_codegen.h"
+#include "mir/analysis/control_flow.h"
 
 static inline bool allows_merging(const Function *function)
 {
@@ -23,6 +24,6 @@ void merge_instructions(Function *function, Instruction *kept, Instruction *drop
 /* Replaces the code of each block that duplicates another by an edge to that other block. The blocks' final
  * jumps must be detached, with their destinations in `otherwise` by block id. Returns whether anything
  * changed. */
-bool merge_equal_blocks(Function *function, Block **otherwise);
+bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_order);
 
 #endif

@@ -54,9 +54,13 @@ static bool order_blocks(IrFunction *function, Arena *scratch)
     Graph graph;
     if (!graph_create(&graph, scratch, function->blocks.count))
         return false;
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        for (uint32_t j = 0; j < blocks[i]->successors.count; j++)
-            graph_add_edge(&graph, i, blocks[i]->successors.items[j]->index);
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        uint32_t count = blocks[i]->successors.count, *ids = graph_add_node(&graph, i, blocks[i], count);
+        if (!ids)
+            return false;
+        for (uint32_t j = 0; j < count; j++)
+            ids[count - 1 - j] = blocks[i]->successors.items[j]->index;
+    }
     graph_search(&graph, 0);
     const DominatorNode *tree = graph_dominators(&graph, scratch);
     if (scratch->context->failed)

@@ -1,3 +1,4 @@
+/* The slow paths of a Buffer, and the printing of numbers without printf. */
 #include "support/buffer.h"
 
 #include <stdio.h>
@@ -40,11 +41,11 @@ bool buffer_grow(Buffer *buffer, size_t extra)
 
 void put_unsigned(Buffer *buffer, uint64_t value)
 {
-    enum { MOST_DIGITS = 20 };
-    if (!buffer_reserve(buffer, MOST_DIGITS))
+    enum { MAX_DIGITS = 20 };
+    if (!buffer_reserve(buffer, MAX_DIGITS))
         return;
     size_t digits = 1;
-    for (uint64_t bound = 10; digits < MOST_DIGITS && value >= bound; bound *= 10)
+    for (uint64_t bound = 10; digits < MAX_DIGITS && value >= bound; bound *= 10)
         digits++;
     buffer->length += digits;
     for (char *at = buffer->data + buffer->length; digits--; value /= 10)

@@ -1,4 +1,4 @@
-/* A growing output buffer. Without memory it drops what it is given, and the context fails. */
+/* A growing output buffer. Without memory the output is dropped, and the context fails. */
 #ifndef SUPPORT_BUFFER_H
 #define SUPPORT_BUFFER_H
 
@@ -14,8 +14,8 @@ typedef struct Buffer {
     char *data;
     size_t length, capacity;
     Context *context;
-    /* If set, a full buffer hands it whole DRAIN_UNITs, and keeps the rest. It fails the context if it
-     * cannot. */
+    /* May be NULL. A buffer that must grow first passes its whole DRAIN_UNITs to this function, and keeps
+     * only the rest. The function writes `length` bytes, or fails the context. */
     void (*drain)(struct Buffer *buffer);
     void *user;
 } Buffer;
@@ -26,9 +26,11 @@ static inline Buffer buffer_make(Context *context)
 }
 
 void buffer_release(Buffer *buffer);
+/* Passes all the contents to `drain`, and empties the buffer. */
 void buffer_flush(Buffer *buffer);
 bool buffer_grow(Buffer *buffer, size_t extra);
 
+/* Makes room for `extra` more bytes and a NUL. Returns false without memory. */
 static inline bool buffer_reserve(Buffer *buffer, size_t extra)
 {
     return buffer->capacity - buffer->length > extra || buffer_grow(buffer, extra);
@@ -62,7 +64,7 @@ void put_unsigned(Buffer *buffer, uint64_t value);
 void put_signed(Buffer *buffer, int64_t value);
 void put_hex(Buffer *buffer, uint64_t value, unsigned digits, bool upper_case);
 void put_repeated(Buffer *buffer, char character, size_t count);
-/* For messages. It is too slow to use once per instruction. */
+/* For messages only: printf is too slow to use once per instruction. */
 PRINTF_LIKE(2) void put_format(Buffer *buffer, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void put_format_list(Buffer *buffer, const char *format,
                                                            va_list arguments);

@@ -4,7 +4,7 @@
 
 bool graph_create(Graph *graph, Arena *arena, uint32_t node_count)
 {
-    *graph = (Graph){arena, ARENA_ARRAY(arena, GraphNode, node_count), node_count};
+    *graph = (Graph){arena, arena_allocate(arena, node_count * sizeof(GraphNode)), node_count};
     graph->preorder = arena_allocate(arena, node_count * sizeof(uint32_t));
     graph->postorder = arena_allocate(arena, node_count * sizeof(uint32_t));
     return graph->nodes && graph->preorder && graph->postorder;
@@ -12,27 +12,44 @@ bool graph_create(Graph *graph, Arena *arena, uint32_t node_count)
 
 void graph_search(Graph *graph, uint32_t entry)
 {
-    uint32_t entered = 1, finished = 0;
-    graph->preorder[0] = entry;
-    graph->nodes[entry].number = 1;
-    for (uint32_t current = 1; current;) {
-        uint32_t id = graph->preorder[current - 1];
-        GraphNode *node = &graph->nodes[id];
-        const GraphEdge *edge = node->out;
-        while (edge && graph->nodes[edge->to].number)
-            edge = edge->next_out;
-        if (edge) {
-            node->out = edge->next_out;
-            graph->preorder[entered++] = edge->to;
-            graph->nodes[edge->to].parent_number = current;
-            current = graph->nodes[edge->to].number = entered;
-        } else {
-            node->last_descendant = entered;
-            graph->postorder[finished++] = id;
-            current = node->parent_number;
+    GraphNode *nodes = graph->nodes;
+    uint32_t *preorder = graph->preorder, *postorder = graph->postorder, entered = 1;
+    preorder[0] = entry;
+    nodes[entry].number = 1;
+    for (uint32_t id = entry;;) {
+        GraphNode *node = &nodes[id];
+        if (node->successors_tried < node->successor_count) {
+            uint32_t next = node->successors[node->successors_tried++];
+            if (nodes[next].number)
+                continue;
+            preorder[entered++] = id = next;
+            nodes[next].number = entered;
+            nodes[next].parent_number = node->number;
+            continue;
         }
+        node->last_descendant = entered;
+        *postorder++ = id;
+        if (id == entry)
+            break;
+        id = preorder[node->parent_number - 1];
     }
     graph->reached_count = entered;
+}
+
+bool graph_link_predecessors(Graph *graph)
+{
+    for (uint32_t i = 0; i < graph->reached_count; i++) {
+        const GraphNode *node = &graph->nodes[graph->preorder[i]];
+        GraphPredecessor *links = arena_allocate(graph->arena, node->successor_count * sizeof *links);
+        if (!links)
+            return false;
+        for (uint32_t j = 0; j < node->successor_count; j++) {
+            GraphNode *successor = &graph->nodes[node->successors[j]];
+            links[j] = (GraphPredecessor){graph->preorder[i], successor->predecessors};
+            successor->predecessors = &links[j];
+        }
+    }
+    return true;
 }
 
 /* The paper's variables for one node. Vertices are indexed by preorder number, as are all these fields, and 0
@@ -65,14 +82,13 @@ static uint32_t evaluate(DominatorVertex *vertices, uint32_t start)
 
 static void find_immediate_dominators(const Graph *graph, DominatorVertex *vertices)
 {
-    for (uint32_t at = 1; at <= graph->reached_count; at++)
-        vertices[at].semidominator = vertices[at].label = at;
+    for (uint32_t at = 0; at <= graph->reached_count; at++)
+        vertices[at] = (DominatorVertex){.semidominator = at, .label = at};
     for (uint32_t at = graph->reached_count; at > 1; at--) {
         const GraphNode *node = &graph->nodes[graph->preorder[at - 1]];
         DominatorVertex *vertex = &vertices[at], *parent = &vertices[node->parent_number];
-        for (const GraphEdge *edge = node->in; edge; edge = edge->next_in) {
-            uint32_t from = graph->nodes[edge->from].number;
-            uint32_t candidate = from ? vertices[evaluate(vertices, from)].semidominator : at;
+        for (const GraphPredecessor *from = node->predecessors; from; from = from->next) {
+            uint32_t candidate = vertices[evaluate(vertices, graph->nodes[from->id].number)].semidominator;
             vertex->semidominator = MIN(vertex->semidominator, candidate);
         }
         vertex->next_in_bucket = vertices[vertex->semidominator].bucket;
@@ -111,11 +127,11 @@ static void number_tree(const Graph *graph, DominatorVertex *vertices, Dominator
     }
 }
 
-DominatorNode *graph_dominators(const Graph *graph, Arena *arena)
+DominatorNode *graph_dominators(Graph *graph, Arena *arena)
 {
     DominatorNode *tree = ARENA_ARRAY(arena, DominatorNode, graph->node_count);
-    DominatorVertex *vertices = ARENA_ARRAY(graph->arena, DominatorVertex, (size_t)graph->reached_count + 1);
-    if (!tree || !vertices)
+    DominatorVertex *vertices = arena_allocate(graph->arena, (graph->reached_count + 1) * sizeof *vertices);
+    if (!tree || !vertices || !graph_link_predecessors(graph))
         return NULL;
     if (graph->reached_count) {
         find_immediate_dominators(graph, vertices);

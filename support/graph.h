@@ -5,18 +5,20 @@
 
 #include "support/arena.h"
 
-typedef struct GraphEdge {
-    uint32_t from, to;
-    const struct GraphEdge *next_out, *next_in; /* The next edge out of `from`, and the next into `to`. */
-} GraphEdge;
+typedef struct GraphPredecessor {
+    uint32_t id;
+    const struct GraphPredecessor *next;
+} GraphPredecessor;
 
 typedef struct GraphNode {
-    void *item;                /* The caller's object, such as a block. */
-    const GraphEdge *out, *in; /* Both lists start with the edge that was added last. */
+    void *item;                           /* The caller's object, such as a block. */
+    const uint32_t *successors;           /* Their ids. */
+    const GraphPredecessor *predecessors; /* Set by graph_link_predecessors: the reachable ones. */
+    uint32_t successor_count;
 
     /* Set by graph_search. Nodes are numbered from 1 in preorder; an unreachable node has number 0. In the
      * search tree, the descendants of a node have the numbers in (number, last_descendant]. */
-    uint32_t number, parent_number, last_descendant;
+    uint32_t number, parent_number, last_descendant, successors_tried;
 } GraphNode;
 
 typedef struct Graph {
@@ -29,22 +31,22 @@ typedef struct Graph {
     uint32_t reached_count;
 } Graph;
 
-/* Makes a graph without edges. Returns false without memory. */
+/* Makes room for the ids below `node_count`, not all of which need get a node. Returns false without memory.
+ */
 bool graph_create(Graph *graph, Arena *arena, uint32_t node_count);
 
-/* Without memory the edge is dropped, and the arena's context fails. */
-static inline void graph_add_edge(Graph *graph, uint32_t from, uint32_t to)
+/* Returns the array that the caller must fill with the successors' ids, or NULL without memory. */
+static inline uint32_t *graph_add_node(Graph *graph, uint32_t id, void *item, uint32_t successor_count)
 {
-    GraphEdge *edge = arena_allocate(graph->arena, sizeof *edge);
-    if (!edge)
-        return;
-    *edge = (GraphEdge){from, to, graph->nodes[from].out, graph->nodes[to].in};
-    graph->nodes[from].out = graph->nodes[to].in = edge;
+    uint32_t *successors = arena_allocate(graph->arena, successor_count * sizeof(uint32_t));
+    graph->nodes[id] = (GraphNode){item, successors, NULL, successor_count};
+    return successors;
 }
 
-/* Searches depth first from `entry`, following each node's edges from the last added to the first. The search
- * uses up the `out` lists, so a graph can be searched only once. */
+/* Searches depth first from `entry`, trying each node's successors in order. */
 void graph_search(Graph *graph, uint32_t entry);
+/* For a searched graph. Returns false without memory. */
+bool graph_link_predecessors(Graph *graph);
 
 /* A node of the dominator tree. The tree is numbered in preorder from 0, so the nodes that a node dominates,
  * itself included, have the numbers in [first, first + count). An unreachable node has count 0. */
@@ -55,6 +57,6 @@ typedef struct DominatorNode {
 
 /* Returns the dominator tree of a searched graph, indexed by id and allocated in `arena`; NULL without
  * memory. */
-DominatorNode *graph_dominators(const Graph *graph, Arena *arena);
+DominatorNode *graph_dominators(Graph *graph, Arena *arena);
 
 #endif

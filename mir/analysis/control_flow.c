@@ -6,11 +6,11 @@ bool search_blocks(Graph *graph, const Function *function, SearchOrder order, Ar
     if (!graph_create(graph, arena, function->block_count))
         return false;
     FOR_EACH_BLOCK (block, function) {
-        graph->nodes[block->id].item = block;
-        for (uint32_t i = 0, count = block->successors.count; i < count; i++) {
-            uint32_t position = order == LAST_SUCCESSOR_FIRST ? i : count - 1 - i;
-            graph_add_edge(graph, block->id, block->successors.items[position].block->id);
-        }
+        uint32_t count = block->successors.count, *ids = graph_add_node(graph, block->id, block, count);
+        if (!ids)
+            return false;
+        for (uint32_t i = 0; i < count; i++)
+            ids[order == FIRST_SUCCESSOR_FIRST ? i : count - 1 - i] = block->successors.items[i].block->id;
     }
     if (function->first)
         graph_search(graph, function->first->id);

@@ -30,16 +30,16 @@ static LoopVertex *outermost(LoopVertex *vertex)
 static void collect_loop(const Graph *graph, LoopVertex *vertices, uint32_t id)
 {
     LoopVertex *header = &vertices[id], *pending = header;
-    header->size = 1;
+    *header = (LoopVertex){.size = 1};
     while (pending) {
-        const GraphEdge *edge = graph->nodes[pending - vertices].in;
+        const GraphPredecessor *from = graph->nodes[pending - vertices].predecessors;
         pending = pending->next_pending;
-        for (; edge; edge = edge->next_in) {
-            uint32_t number = graph->nodes[edge->from].number;
+        for (; from; from = from->next) {
+            uint32_t number = graph->nodes[from->id].number;
             if (number < graph->nodes[id].number || number > graph->nodes[id].last_descendant)
                 continue;
             header->is_header = true;
-            LoopVertex *member = outermost(&vertices[edge->from]);
+            LoopVertex *member = outermost(&vertices[from->id]);
             if (member == header)
                 continue;
             member->header = member->merged = header;
@@ -176,12 +176,12 @@ bool analyze_loops(LoopInfo *loops, Function *function, Arena *arena)
 {
     /* Searching the last successor first puts the first successor first in reverse post-order. */
     Graph graph;
-    if (!search_blocks(&graph, function, LAST_SUCCESSOR_FIRST, arena))
+    if (!search_blocks(&graph, function, LAST_SUCCESSOR_FIRST, arena) || !graph_link_predecessors(&graph))
         return false;
     *loops = (LoopInfo){.nodes = arena_allocate(arena, graph.reached_count * sizeof(CfgNode)),
                         .count = graph.reached_count};
     loops->of_block = ARENA_ARRAY(arena, CfgNode *, function->block_count);
-    LoopVertex *vertices = ARENA_ARRAY(arena, LoopVertex, function->block_count);
+    LoopVertex *vertices = arena_allocate(arena, function->block_count * sizeof *vertices);
     if (function->context->failed)
         return false;
     loops->end = loops->nodes + loops->count;

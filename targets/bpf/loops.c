@@ -5,16 +5,21 @@
 #include "support/graph.h"
 #include "targets/bpf/codegen.h"
 
-/* Adds a block's edges in reverse, so that graph_search follows them in the verifier's order: first the edge
- * that is taken if no conditional branch is, and then the branches. */
-static void add_edges(Graph *graph, const Block *block)
+/* Lists a block's successors in the order in which the verifier follows them: first the one that is reached
+ * if no conditional branch is taken, and then the others. A successor may stand twice. Returns false without
+ * memory. */
+static bool add_block(Graph *graph, Block *block)
 {
-    for (uint32_t i = block->successors.count; i--;)
-        graph_add_edge(graph, block->id, block->successors.items[i].block->id);
     bool has_jump = block->last && block->last->opcode == BPF_JMP;
     const Block *first = has_jump ? branch_target(block->function, block->last)->block : fall_through(block);
+    uint32_t *ids = graph_add_node(graph, block->id, block, block->successors.count + (first ? 1 : 0));
+    if (!ids)
+        return false;
     if (first)
-        graph_add_edge(graph, block->id, first->id);
+        *ids++ = first->id;
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        ids[i] = block->successors.items[i].block->id;
+    return true;
 }
 
 void bpf_close_loops(Function *function)
@@ -23,7 +28,8 @@ void bpf_close_loops(Function *function)
     if (!function->first->next || !graph_create(&graph, &function->arena, function->block_count))
         return;
     FOR_EACH_BLOCK (block, function)
-        add_edges(&graph, block);
+        if (!add_block(&graph, block))
+            return;
     graph_search(&graph, function->first->id);
     FOR_EACH_BLOCK (block, function) {
         if ((block->last && instruction_is(function, block->last, TERMINATES)) || !fall_through(block))

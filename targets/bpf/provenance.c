@@ -13,7 +13,7 @@
 enum { UNKNOWN = 0 };
 
 typedef struct Provenances {
-    uint64_t of_unit[UNIT_COUNT + 1]; /* The entry for NO_UNIT stays UNKNOWN. */
+    uint64_t of_unit[UNIT_COUNT + 1]; /* With an entry for NO_UNIT. */
 } Provenances;
 
 /* The registers whose types decide how the verifier rewrites the instruction: the base of a load or store,
@@ -69,6 +69,7 @@ static uint64_t provenance_of_result(const Function *function, const Instruction
 static void meet_predecessors(const CfgNode *node, RegSet invariant, Provenances *states)
 {
     uint64_t *of_unit = states[node->index].of_unit;
+    of_unit[NO_UNIT] = UNKNOWN;
     for (RegUnit unit = 0; unit < UNIT_COUNT; unit++) {
         bool is_initial = !node->in || (invariant & unit_bit(unit));
         of_unit[unit] =
@@ -103,7 +104,7 @@ static const uint64_t *block_provenances(Function *function)
 {
     Arena scratch = arena_make(function->context);
     uint64_t *hashes = ARENA_ARRAY(&function->arena, uint64_t, function->block_count);
-    Provenances *states = ARENA_ARRAY(&scratch, Provenances, function->block_count);
+    Provenances *states = arena_allocate(&scratch, function->block_count * sizeof *states);
     LoopInfo loops;
     if (hashes && states && analyze_loops(&loops, function, &scratch)) {
         FOR_EACH_NODE (node, &loops) {
