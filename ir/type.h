@@ -108,7 +108,7 @@ static inline bool ir_is_scalar(const IrType *type)
 
 static inline bool ir_is_aggregate(const IrType *type)
 {
-    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+    return type->kind >= TYPE_ARRAY;
 }
 
 /* The element type of a vector; for any other type, the type itself. */

@@ -12,6 +12,19 @@ void refuse_intrinsic(const IntrinsicCall *c, const char *complaint)
     REFUSE(c->t, "@%.*s %s", TEXT_FORMAT(name_of(c)), complaint);
 }
 
+Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands,
+                                        uint32_t count)
+{
+    Translator *t = c->t;
+    const IrType *type = c->call->type;
+    Instruction *instruction = build_instruction(&t->builder, opcode, (size_t)count + type->leaf_count);
+    for (uint32_t i = 0; i < type->leaf_count; i++)
+        c->results[i] = add_result(t->function, instruction, type->leaves[i].type->low);
+    for (uint32_t i = 0; i < count; i++)
+        add_operand(t->function, instruction, operands[i]);
+    return instruction;
+}
+
 static void intrinsic_nothing(const IntrinsicCall *c)
 {
     (void)c;
@@ -67,12 +80,7 @@ static void intrinsic_unknown(const IntrinsicCall *c)
     Opcode opcode = is_pure ? G_INTRINSIC : G_INTRINSIC_W_SIDE_EFFECTS;
     if (attributes & IR_CONVERGENT)
         opcode = is_pure ? G_INTRINSIC_CONVERGENT : G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS;
-    Instruction *instruction =
-        build_instruction(&t->builder, opcode, (size_t)type->leaf_count + operands.count);
-    for (uint32_t i = 0; i < type->leaf_count; i++)
-        c->results[i] = add_result(t->function, instruction, type->leaves[i].type->low);
-    for (uint32_t i = 0; i < operands.count; i++)
-        add_operand(t->function, instruction, operands.items[i]);
+    build_with_operands(c, opcode, operands.items, operands.count);
 }
 
 static const Intrinsic intrinsics[] = {

@@ -7,19 +7,6 @@ enum {
     MOST_UNROLLED_STORES = 32, /* Beyond this, llvm.memset.inline is a loop, to keep the code small. */
 };
 
-static Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands,
-                                        uint32_t count)
-{
-    Translator *t = c->t;
-    const IrType *type = c->call->type;
-    Instruction *instruction = build_instruction(&t->builder, opcode, (size_t)count + type->leaf_count);
-    for (uint32_t i = 0; i < type->leaf_count; i++)
-        c->results[i] = add_result(t->function, instruction, type->leaves[i].type->low);
-    for (uint32_t i = 0; i < count; i++)
-        add_operand(t->function, instruction, operands[i]);
-    return instruction;
-}
-
 /* Builds the opcode in the detail, with an operand for each argument and for a convergence token. */
 static Instruction *build_statement(const IntrinsicCall *c)
 {

@@ -68,13 +68,16 @@ static inline const char *skip_blanks(const char *at)
         while (classes[(uint8_t)*at] == '_')
             at++;
         if (*at == ';') {
-            at += strcspn(at, "\n");
-            continue;
-        }
-        const char *end = *at == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-        if (!end)
+            const char *end = strchr(at, '\n');
+            at = end ? end : at + strlen(at);
+        } else if (*at == '/' && at[1] == '*') {
+            const char *end = strstr(at + 2, "*/");
+            if (!end)
+                return at;
+            at = end + 2;
+        } else {
             return at;
-        at = end + 2;
+        }
     }
 }
 

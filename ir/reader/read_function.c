@@ -30,21 +30,21 @@ static void **find_in_table(IrReader *reader, Table *table, Text key)
  * arise only from large gaps. Those go to a table, which keeps the array linear in the input. */
 static void **find_local(IrReader *reader, LocalName name)
 {
+    uint32_t known = reader->numbered.count;
+    if (name.number < known)
+        return &reader->numbered.items[name.number];
     if (name.number == NOT_NUMBERED)
         return find_in_table(reader, &reader->named, name_of_spelling(reader->arena, name.spelling));
     const IrGlobal *global = reader->function->symbol->ir;
-    if (name.number >= global->end_offset - global->body_offset) {
+    uint32_t body_length = global->end_offset - global->body_offset;
+    if (name.number >= body_length) {
         const char *key = arena_duplicate(reader->arena, &name.number, sizeof name.number);
         return key ? find_in_table(reader, &reader->sparse, (Text){key, sizeof name.number}) : NULL;
     }
-    uint32_t known = reader->numbered.count;
-    if (name.number >= known) {
-        if (!ARRAY_RESERVE(reader->arena, reader->numbered, MAX(name.number + 1, FIRST_NUMBERS)))
-            return NULL;
-        reader->numbered.count = reader->numbered.capacity;
-        memset((void *)(reader->numbered.items + known), 0,
-               (reader->numbered.count - known) * sizeof(void *));
-    }
+    if (!ARRAY_RESERVE(reader->arena, reader->numbered, MAX(name.number + 1, FIRST_NUMBERS)))
+        return NULL;
+    reader->numbered.count = MIN(reader->numbered.capacity, body_length);
+    memset((void *)(reader->numbered.items + known), 0, (reader->numbered.count - known) * sizeof(void *));
     return &reader->numbered.items[name.number];
 }
 

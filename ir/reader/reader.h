@@ -113,7 +113,10 @@ static inline bool accept(IrReader *reader, int kind)
 
 static inline bool accept_word(IrReader *reader, Keyword keyword)
 {
-    return sees_word(reader, keyword) && accept(reader, TOKEN_WORD);
+    if (!sees_word(reader, keyword))
+        return false;
+    advance(reader);
+    return true;
 }
 
 static inline bool expect(IrReader *reader, int character)
