@@ -13,7 +13,7 @@ void refuse_intrinsic(const IntrinsicCall *c, const char *complaint)
 }
 
 Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands,
-                                        uint32_t count)
+                                 uint32_t count)
 {
     Translator *t = c->t;
     const IrType *type = c->call->type;

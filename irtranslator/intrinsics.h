@@ -56,7 +56,8 @@ static inline uint64_t constant_argument(const IntrinsicCall *c, uint32_t index)
 }
 
 /* Builds an instruction with the call's results, followed by these operands. */
-Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands, uint32_t count);
+Instruction *build_with_operands(const IntrinsicCall *c, Opcode opcode, const Operand *operands,
+                                 uint32_t count);
 
 /* Refuses the call, naming the intrinsic and then `complaint`. */
 void refuse_intrinsic(const IntrinsicCall *c, const char *complaint);

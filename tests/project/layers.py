@@ -10,7 +10,7 @@ LAYERS = [["support"], ["mir"], ["ir"], ["irtranslator", "combiner", "legalizer"
           ["exec"], ["rulecheck"], ["targets"], ["pipeline"]]
 RANK = {folder: rank for rank, layer in enumerate(LAYERS) for folder in layer}
 TARGET_NAME = re.compile("bpf|lanai|riscv", re.IGNORECASE)
-OPCODE_RANGE = re.compile(r"(?:[<>]=?|(?<!-)>) G_[A-Z]")
+OPCODE_RANGE = re.compile(r"(?:[<>]=?|(?<!-)>) (?:G|IR)_[A-Z]")
 COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 
 
@@ -22,7 +22,7 @@ def check_code(name, text):
         if is_shared and TARGET_NAME.search(line):
             yield f"{name}:{number} names a target"
         if OPCODE_RANGE.search(line.replace("-> G_", "")):
-            yield f"{name}:{number} takes a range of opcodes; give the family a property in opcodes.def"
+            yield f"{name}:{number} takes a range of opcodes; give the family a property in the table of opcodes"
 
 
 def check(root):
