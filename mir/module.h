@@ -83,6 +83,7 @@ struct Symbol {
     bool holds_aggregates; /* The variable is an array of pointers, arrays or structs. */
     bool has_unknown_data; /* There is prefix data, or an initializer that no relocation can express. */
     bool is_ifunc;
+    bool is_retained;        /* llvm.used lists the symbol, so the linker must not discard it. */
     bool has_bss_section;    /* `section` comes from the attribute "bss-section", so it stores no bytes. */
     bool is_label_table;     /* The variable is a mergeable constant array of one function's labels. */
     uint32_t linkage_offset; /* The position in the IR of the linkage keyword, or 0. */

@@ -34,6 +34,7 @@ Object *emit_begin(Module *module, Buffer *listing)
         object->symbols.items[0] = file;
         list_file(object, file->name);
     }
+    make_retained_code_sections(object);
     if (!module->context->failed)
         emit_module_assembly(object);
     if (!module->context->failed)

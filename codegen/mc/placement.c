@@ -47,14 +47,15 @@ Section *section_for_constructor(Object *object, const char *stem, uint32_t prio
     return object_section_by_convention(object, group, text_of(priority < DEFAULT_PRIORITY ? name : stem), 0);
 }
 
-/* Returns the section `stem`, or `stem.name` if the symbol is in a group or `is_separate` holds. Assembly
- * text cannot spell every section name, so a symbol whose name needs escapes gets the stem alone. */
+/* Returns the section `stem`, or `stem.name` if the symbol is in a group, is retained, or `is_separate`
+ * holds. Assembly text cannot spell every section name, so a symbol whose name needs escapes gets the stem
+ * alone. */
 static Section *section_with_stem(Object *object, const Symbol *symbol, const char *stem, bool is_separate,
                                   uint32_t flags)
 {
     SectionGroup *group = group_of(object, symbol);
     Text name = object_symbol_for(object, symbol)->name;
-    if ((!group && !is_separate) || needs_escapes(name))
+    if ((!group && !is_separate && !symbol->is_retained) || needs_escapes(name))
         return object_section_by_convention(object, group, text_of(stem), flags);
     Text full_name = arena_format(&object->arena, "%s.%.*s", stem, TEXT_FORMAT(name));
     Section *section = object_section_by_convention(object, group, full_name, flags);
@@ -70,6 +71,15 @@ Section *section_for_function(Object *object, const Symbol *function)
         return object_section_by_convention(object, group_of(object, function), function->section,
                                             SHF_ALLOC | SHF_EXECINSTR);
     return section_with_stem(object, function, ".text", object->module->has_function_sections, 0);
+}
+
+void make_retained_code_sections(Object *object)
+{
+    for (uint32_t i = 0; i < object->module->symbols.count; i++) {
+        const Symbol *symbol = object->module->symbols.items[i];
+        if (symbol->is_retained && symbol->is_defined && symbol->kind == SYMBOL_FUNCTION)
+            section_for_function(object, symbol)->flags |= SHF_GNU_RETAIN;
+    }
 }
 
 /* A jump table refers to local labels, so the linker has to drop it together with its function. */
@@ -140,7 +150,7 @@ static Section *mergeable_section(Object *object, const Symbol *symbol)
 static uint32_t flags_for(const Symbol *symbol)
 {
     return SHF_ALLOC | (symbol->is_constant ? 0 : SHF_WRITE) |
-           (symbol->is_thread_local ? SHF_TLS | SHF_WRITE : 0);
+           (symbol->is_thread_local ? SHF_TLS | SHF_WRITE : 0) | (symbol->is_retained ? SHF_GNU_RETAIN : 0);
 }
 
 static Section *named_section(Object *object, const Symbol *symbol)
@@ -180,7 +190,7 @@ void make_named_sections(Object *object, const Symbol *const *variables, uint32_
     }
 }
 
-Section *section_for_variable(Object *object, const Symbol *variable)
+static Section *choose_variable_section(Object *object, const Symbol *variable)
 {
     const Module *module = object->module;
     if (variable->section.length)
@@ -196,4 +206,11 @@ Section *section_for_variable(Object *object, const Symbol *variable)
             return section;
     }
     return section_with_stem(object, variable, stem, module->has_data_sections, 0);
+}
+
+Section *section_for_variable(Object *object, const Symbol *variable)
+{
+    Section *section = choose_variable_section(object, variable);
+    section->flags |= flags_for(variable) & SHF_GNU_RETAIN;
+    return section;
 }

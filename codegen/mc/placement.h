@@ -13,6 +13,8 @@ static inline bool is_ordinary_variable(const Symbol *symbol)
 }
 
 Section *section_for_function(Object *object, const Symbol *function);
+/* Creates the sections of the functions in llvm.used, before other code can name one without its flag. */
+void make_retained_code_sections(Object *object);
 Section *section_for_jump_tables(Object *object, const Symbol *function);
 /* Returns the mergeable section for constants of this size; plain .rodata if there is none. */
 Section *section_for_constant(Object *object, uint64_t size, uint64_t alignment);

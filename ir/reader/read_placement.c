@@ -110,6 +110,9 @@ static bool finish_variable(IrReader *reader, Symbol *symbol)
         choose_alignment(symbol, type);
     symbol->alignment = MAX(symbol->alignment, 1);
     symbol->is_label_table = is_label_table(reader->module, symbol);
+    for (uint32_t i = 0; text_is(symbol->name, "llvm.used") && i < symbol->relocations.count; i++)
+        if (symbol->relocations.items[i].plus.symbol)
+            symbol->relocations.items[i].plus.symbol->is_retained = true;
     return true;
 }
 
