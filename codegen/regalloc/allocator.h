@@ -302,7 +302,7 @@ static inline uint32_t edge_length(const CfgEdge *edge)
     enum { UNLIKELY_ODDS = 8, UNLIKELY_LENGTH = 64 };
     if (is_exit_edge(edge))
         return LOOP_EXIT_LENGTH;
-    return edge->frequency * UNLIKELY_ODDS < edge->from->frequency ? UNLIKELY_LENGTH : 0;
+    return edge->frequency * (float)UNLIKELY_ODDS < edge->from->frequency ? UNLIKELY_LENGTH : 0;
 }
 
 /* Whether a next use, seen from the current position, comes without leaving a loop. */
