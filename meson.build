@@ -23,6 +23,7 @@ dependencies = [
 ]
 
 sources = []
+library_arguments = internal_arguments + '-funwind-tables' # A C++ exception from a host's callback passes through.
 subdir('support')
 subdir('mir')
 subdir('ir')
@@ -39,7 +40,8 @@ subdir('pipeline')
 
 installs = not meson.is_subproject()
 libgisel = shared_library('gisel', sources,
-  c_args: internal_arguments + '-funwind-tables', # A C++ exception from a host's callback passes through the library.
+  objects: core.extract_all_objects(recursive: false),
+  c_args: library_arguments,
   include_directories: internal_headers,
   implicit_include_directories: false,
   dependencies: dependencies,
@@ -48,7 +50,7 @@ libgisel = shared_library('gisel', sources,
   version: meson.project_version(),
   build_by_default: installs,
   install: installs)
-objects = libgisel.extract_all_objects(recursive: false)
+objects = libgisel.extract_all_objects(recursive: true)
 
 # An archive shows the linker even hidden names, and a user may have a function `fail` too. So the static library
 # holds one object, in which only gisel_* is global.

@@ -22,7 +22,8 @@ static void round_frame_address(Builder *b, Instruction *address, uint64_t align
 
 static bool is_overaligned(const Function *function, uint32_t object)
 {
-    return function->stack.items[object].alignment > function->target->stack_alignment;
+    uint32_t guaranteed = function->target->stack_alignment;
+    return guaranteed && function->stack.items[object].alignment > guaranteed;
 }
 
 static void round_frame_addresses(Function *function)

@@ -1,6 +1,8 @@
 /* Building, inserting and comparing target instructions. */
 #include "codegen/target_codegen.h"
 
+#include "mir/rewrite/tree.h"
+
 #include "mir/builder/calls.h"
 
 Instruction *make_instruction(Function *function, Opcode opcode, const Operand *operands, size_t count)
@@ -70,4 +72,51 @@ bool operands_equal(const Operand *a, const Operand *b)
                a->offset == b->offset;
     default: return false;
     }
+}
+
+/* `result` may be NO_REGISTER for a move without a result. `arguments` are by variable, from 1. */
+static Instruction *instantiate(Function *function, const Rewrite *move, Register result,
+                                const Operand *arguments)
+{
+    const TreeNode *root = move->nodes.items;
+    Operand operands[MOST_TARGET_OPERANDS];
+    size_t count = 0;
+    if (target_opcode(function->target, root->opcode)->form->def_count)
+        operands[count++] = written(result);
+    FOR_EACH_TREE_OPERAND(operand, root)
+    {
+        if (operand->kind == TREE_VARIABLE)
+            operands[count++] = arguments[operand->variable - 1];
+        else
+            operands[count++] = operand->kind == TREE_NUMBER ? immediate_operand(operand->number)
+                                                             : read_from((Register)operand->number);
+    }
+    return make_instruction(function, root->opcode, operands, count);
+}
+
+static const RegisterClass *word_class(const Function *function)
+{
+    return &function->target->classes.items[function->target->codegen->word_class];
+}
+
+Instruction *make_copy(Function *function, Register to, Register from)
+{
+    return instantiate(function, word_class(function)->copy, to, (Operand[]){read_from(from)});
+}
+
+Instruction *make_spill(Function *function, Register from, uint32_t object)
+{
+    return instantiate(function, word_class(function)->spill, NO_REGISTER,
+                       (Operand[]){read_from(from), index_operand(OPERAND_STACK, object)});
+}
+
+Instruction *make_reload(Function *function, Register to, uint32_t object)
+{
+    return instantiate(function, word_class(function)->reload, to,
+                       (Operand[]){index_operand(OPERAND_STACK, object)});
+}
+
+Instruction *make_clear(Function *function, Register to)
+{
+    return instantiate(function, word_class(function)->clear, to, &(Operand){0});
 }

@@ -43,21 +43,13 @@ typedef struct MergeGuard {
 typedef enum InvertMode { INVERT_DRY_RUN, INVERT_NOW } InvertMode;
 
 typedef struct TargetCodegen {
-    const uint8_t *units; /* By the number of a physical register. NO_UNIT for flags and the like. */
-    const Register *word_registers, *subregisters; /* By unit: the whole register, and its low part. */
-    uint16_t word_class, subregister_class;        /* The register classes of those two. */
+    TABLE(uint8_t) units; /* By the number of a physical register. NO_UNIT for flags and the like. */
+    Register word_registers[UNIT_COUNT],
+        subregisters[UNIT_COUNT];           /* By unit: the whole register, and its low part. */
+    uint16_t word_class, subregister_class; /* The register classes of those two. */
     uint32_t word_bytes;
     RegSet allocatable, call_clobbers;
     RegSet invariant; /* Reserved registers that keep their value unless the function assigns to them. */
-
-    /* These four make an instruction that is in no block, writes a whole word and leaves the flags alone.
-     * `clear` materializes an undefined value, and is NULL if a register may be read before it is written. */
-    Instruction *(*copy)(Function *function, Register to, Register from);
-    Instruction *(*spill)(Function *function, Register from, uint32_t object);
-    Instruction *(*reload)(Function *function, Register to, uint32_t object);
-    Instruction *(*clear)(Function *function, Register to);
-    /* Whether operands 1 and 2 of a two-address instruction may be exchanged. May be NULL. */
-    bool (*commutes)(Opcode opcode);
 
     Opcode jump;
     uint32_t jump_cost; /* In executed instructions. */
@@ -76,7 +68,7 @@ typedef struct TargetCodegen {
 
 static inline RegUnit unit_of(const TargetCodegen *codegen, Register physical)
 {
-    return codegen->units[physical & ~PHYSICAL(0)];
+    return codegen->units.items[physical & ~PHYSICAL(0)];
 }
 
 static inline Register register_of(const TargetCodegen *codegen, RegUnit unit, unsigned class_id)
@@ -91,6 +83,19 @@ Instruction *make_instruction(Function *function, Opcode opcode, const Operand *
 #define MAKE(function, opcode, ...)                                    \
     make_instruction(function, opcode, (const Operand[]){__VA_ARGS__}, \
                      sizeof((const Operand[]){__VA_ARGS__}) / sizeof(Operand))
+
+/* These make an instruction that is in no block, by the `moves` of the target's description. */
+Instruction *make_copy(Function *function, Register to, Register from);
+Instruction *make_spill(Function *function, Register from, uint32_t object);
+Instruction *make_reload(Function *function, Register to, uint32_t object);
+Instruction *make_clear(Function *function, Register to);
+
+/* Whether the target forbids reading a register that was never written, and so has an instruction for
+ * make_clear. */
+static inline bool clears_undefined(const Target *target)
+{
+    return target->classes.items[target->codegen->word_class].clear;
+}
 
 static inline Operand written(Register reg)
 {

@@ -1,35 +1,20 @@
-/* A walk takes the blocks in reverse post-order, so the sources of an instruction are combined before it is.
- */
+/* The driver of both combiners. It needs generic MIR in SSA form, and leaves dead definitions for
+ * simplifycfg.
+ *
+ * A walk takes the blocks in reverse post-order, so the sources of an instruction are combined before the
+ * instruction is. Each instruction is refolded, else rewritten by the first of the target's combines that
+ * matches, else replaced by an equal instruction that dominates it. */
+#include "combiner/hooks.h"
 #include "combiner/rewriter.h"
-
 #include "mir/builder/fold.h"
+#include "mir/text/error.h"
 
-/* A decided branch can make a PHI constant, which decides the next one. The bound keeps the time linear. */
-enum { MOST_WALKS = 4, MOST_REWRITES_OF_ONE = 4 };
-
-static Peephole *peephole_for(Opcode opcode)
-{
-    switch (opcode) {
-    case G_ADD: return combine_add;
-    case G_SUB: return combine_subtract;
-    case G_MUL: return combine_multiply;
-    case G_SDIV:
-    case G_SREM:
-    case G_UDIV:
-    case G_UREM: return combine_divide;
-    case G_AND:
-    case G_OR:
-    case G_XOR: return combine_logic;
-    case G_SHL:
-    case G_LSHR:
-    case G_ASHR: return combine_shift;
-    case G_SEXT_INREG: return combine_sign_extension;
-    case G_PTR_ADD: return combine_address;
-    case G_ICMP: return combine_compare;
-    case G_SELECT: return combine_choice;
-    default: return NULL;
-    }
-}
+/* A decided branch can make a PHI constant, which decides the next branch. The bound keeps the time linear.
+ */
+enum { MOST_WALKS = 4 };
+/* A combine that peels off one bit at a time needs 64 rounds. More than this means that combines undo each
+ * other. */
+enum { MOST_ROUNDS = 256 };
 
 static bool are_changes_legal(const Rewriter *rewriter)
 {
@@ -43,18 +28,37 @@ static bool are_changes_legal(const Rewriter *rewriter)
     return is_legal;
 }
 
-bool rewrite(Rewriter *rewriter, Instruction *instruction, Value value)
+/* `combine` may be NULL. `previous` preceded the instruction before anything was built. */
+static bool replace_results(Rewriter *rewriter, Instruction *instruction, const Value *values,
+                            const Rewrite *combine, const Instruction *previous)
 {
     Function *function = rewriter->function;
-    Register result = register_at(instruction, 0), replacement = emit(&rewriter->builder, value);
-    bool is_legal = are_changes_legal(rewriter);
-    if (!is_legal) /* Or a later rewrite would reuse what was built, unchecked. */
+    uint32_t count = combine ? generic_signature(instruction->opcode)->def_count : 1;
+    Register replacements[2];
+    bool is_usable = true;
+    for (uint32_t i = 0; i < count; i++) {
+        replacements[i] = emit(&rewriter->builder, values[i]);
+        is_usable &= is_unconstrained(function, replacements[i]) &&
+                     register_def(function, replacements[i]) != instruction;
+    }
+    if (!are_changes_legal(rewriter)) {
+        /* Moving empties the builder's table, or a later rewrite would reuse the illegal instructions. */
         builder_move(&rewriter->builder, instruction->block, instruction);
-    if (!is_legal || replacement == result || !is_unconstrained(function, replacement))
         return false;
-    register_replace(function, result, replacement);
+    }
+    if (!is_usable)
+        return false;
+    if (combine)
+        note_rewrite(function, combine, instruction, previous);
+    for (uint32_t i = 0; i < count; i++)
+        register_replace(function, register_at(instruction, i), replacements[i]);
     instruction_erase(function, instruction);
     return true;
+}
+
+bool replace_by_value(Rewriter *rewriter, Instruction *instruction, Value value)
+{
+    return replace_results(rewriter, instruction, &value, NULL, NULL);
 }
 
 /* A PHI that can only be one value, or itself. */
@@ -81,40 +85,105 @@ static Value refold(Builder *b, const Instruction *instruction)
     return build_from_desc(b, desc);
 }
 
-static Value simpler_form(Builder *b, const Instruction *instruction)
+/* What the instruction comes to without any combine; NO_REGISTER if it stays as it is. */
+static Value folded_value(Builder *b, const Instruction *instruction)
 {
     const Function *function = b->function;
     if (instruction->opcode == G_PHI)
         return only_incoming(b, instruction);
-    if (instruction->opcode == COPY)
-        return type_at(function, instruction, 1) == type_at(function, instruction, 0)
-                   ? register_at(instruction, 1)
-                   : NO_REGISTER;
-    Value value = refold(b, instruction);
-    Peephole *peephole = value ? NULL : peephole_for(instruction->opcode);
-    if (!peephole)
-        return value;
-    Type type = type_at(function, instruction, instruction->opcode == G_ICMP ? 2 : 0);
-    return !type_is_vector(type) && type_bits(type) <= 64 ? peephole(b, instruction) : NO_REGISTER;
+    if (instruction->opcode == COPY && type_at(function, instruction, 1) == type_at(function, instruction, 0))
+        return register_at(instruction, 1);
+    return is_pure(instruction) ? refold(b, instruction) : NO_REGISTER;
+}
+
+/* Expressions compute in 64 bits, so combines are for scalars and pointers up to that size. */
+static bool has_small_types(const Function *function, const Instruction *instruction)
+{
+    const GenericSignature *signature = generic_signature(instruction->opcode);
+    Type result = type_at(function, instruction, 0);
+    Type other = signature->first_with_index[1] == UINT8_MAX
+                     ? result
+                     : type_at(function, instruction, signature->first_with_index[1]);
+    return !type_is_vector(result) && type_bits(result) <= 64 && type_bits(other) <= 64;
+}
+
+/* Returns the combine that has replaced the instruction, or NULL. Only the first combine that matches is
+ * tried. */
+static const Rewrite *apply_combine(Rewriter *rewriter, Instruction *instruction)
+{
+    Function *function = rewriter->function;
+    const RewriteTable *combines = function->target->combines;
+    Opcode opcode = instruction->opcode;
+    if (combines->starts[opcode] == combines->starts[opcode + 1] || !has_small_types(function, instruction))
+        return NULL;
+    const Instruction *previous = instruction->previous;
+    match_set_root(&rewriter->match, instruction);
+    FOR_EACH_REWRITE(combine, combines, opcode)
+    {
+        if (!rewrite_matches(&rewriter->match, combine))
+            continue;
+        Value values[2] = {0};
+        if (combine->hook)
+            values[0] = ((CombineHook *)combine->hook->function)(&rewriter->builder, instruction);
+        else if (!build_right_side(rewriter, combine, values))
+            return NULL;
+        if (values[0])
+            return replace_results(rewriter, instruction, values, combine, previous) ? combine : NULL;
+    }
+    return NULL;
+}
+
+/* `applied` holds the combine of each round, or NULL for a fold. The second half of the rounds is surely in
+ * the cycle. */
+static void report_cycle(const Function *function, const Instruction *instruction,
+                         const Rewrite *const *applied)
+{
+    Buffer names = buffer_make(function->context);
+    for (unsigned round = MOST_ROUNDS / 2; round < MOST_ROUNDS; round++) {
+        unsigned first = MOST_ROUNDS / 2;
+        while (applied[first] != applied[round])
+            first++;
+        if (applied[round] && first == round)
+            put_format(&names, "%s%s (%s:%u)", names.length ? ", " : "", applied[round]->name,
+                       applied[round]->file, applied[round]->line);
+    }
+    fail_on(function, instruction, "add a guard, or leave one out with -disable-rule",
+            "these combines undo each other, or never end: %s", buffer_string(&names));
+    buffer_release(&names);
+}
+
+static void replace_by_equal(Rewriter *rewriter, CseTable *available, Instruction *instruction)
+{
+    Instruction *equal =
+        is_pure(instruction) ? find_available(rewriter->function, available, instruction) : NULL;
+    if (equal && replace_by_value(rewriter, instruction, register_at(equal, 0)))
+        equal->flags &= instruction->flags;
+}
+
+static bool may_be_replaced(const Function *function, const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    return (is_combinable(opcode) || opcode == COPY || opcode == G_PHI) &&
+           is_unconstrained(function, register_at(instruction, 0));
 }
 
 static void combine_instruction(Rewriter *rewriter, CseTable *available, Instruction *instruction)
 {
     Function *function = rewriter->function;
     Builder *b = &rewriter->builder;
-    for (unsigned round = 0;; round++) {
-        bool is_computed = is_pure(instruction);
-        if ((!is_computed && instruction->opcode != COPY && instruction->opcode != G_PHI) ||
-            !is_unconstrained(function, register_at(instruction, 0)))
+    const Rewrite *applied[MOST_ROUNDS];
+    for (unsigned round = 0; may_be_replaced(function, instruction); round++) {
+        if (round == MOST_ROUNDS) {
+            report_cycle(function, instruction, applied);
             return;
+        }
         (round ? builder_step_back : builder_advance)(b, instruction);
         builder_forget_terms(b);
         Instruction *previous = instruction->previous, *next = instruction->next;
-        Value value = round < MOST_REWRITES_OF_ONE ? simpler_form(b, instruction) : NO_REGISTER;
-        if (!value || !rewrite(rewriter, instruction, value)) {
-            Instruction *equal = is_computed ? find_available(function, available, instruction) : NULL;
-            if (equal && rewrite(rewriter, instruction, register_at(equal, 0)))
-                equal->flags &= instruction->flags;
+        Value folded = folded_value(b, instruction);
+        applied[round] = folded ? NULL : apply_combine(rewriter, instruction);
+        if (folded ? !replace_by_value(rewriter, instruction, folded) : !applied[round]) {
+            replace_by_equal(rewriter, available, instruction);
             return;
         }
         /* The root of what was built may combine further. */
@@ -124,8 +193,8 @@ static void combine_instruction(Rewriter *rewriter, CseTable *available, Instruc
     }
 }
 
-/* Returns whether it decided a branch. Definitions that die stay for now, so the walk loses nothing ahead of
- * it. */
+/* Returns whether the walk decided a branch. Definitions that die stay for now, so the walk loses nothing
+ * ahead of it. */
 static bool walk(Rewriter *rewriter, BlockList blocks)
 {
     Function *function = rewriter->function;
@@ -150,6 +219,7 @@ static bool walk(Rewriter *rewriter, BlockList blocks)
 bool combine_function(Function *function, const Legality *legality)
 {
     Rewriter rewriter = {builder_make(function), function, legality};
+    match_begin(&rewriter.match, function);
     BlockList blocks = erase_unreachable_blocks(function);
     for (unsigned walks = 0; walks < MOST_WALKS && walk(&rewriter, blocks); walks++)
         blocks = erase_unreachable_blocks(function);

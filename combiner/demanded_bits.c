@@ -138,7 +138,7 @@ static void visit(DemandedBits *demands, Instruction *instruction)
         b->origin = instruction->origin;
         builder_forget_terms(b);
         Value value = simplify_for_demanded(b, instruction, demanded);
-        if (value && rewrite(demands->rewriter, instruction, value)) {
+        if (value && replace_by_value(demands->rewriter, instruction, value)) {
             demand(demands, emit(b, value), demanded);
             return;
         }

@@ -1,9 +1,9 @@
 sources += files(
-  'arithmetic.c',
+  'build_result.c',
   'combiner.c',
-  'conditions.c',
   'cse.c',
   'demanded_bits.c',
+  'hooks.c',
   'simplify_cfg.c',
   'strength_reduction.c',
 )

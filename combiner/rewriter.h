@@ -1,4 +1,4 @@
-/* What the combiner's passes and peepholes share. */
+/* What the combiner's passes share. */
 #ifndef COMBINER_REWRITER_H
 #define COMBINER_REWRITER_H
 
@@ -6,11 +6,13 @@
 #include "mir/analysis/control_flow.h"
 #include "mir/analysis/known_bits.h"
 #include "mir/builder/formula.h"
+#include "mir/rewrite/match.h"
 
 typedef struct Rewriter {
     Builder builder;
     Function *function;
     const Legality *legality;
+    Match match;
 } Rewriter;
 
 /* Whether the register has neither a bank nor a class, so that any other of its type can replace it. */
@@ -40,15 +42,10 @@ static inline bool is_pure(const Instruction *instruction)
 }
 
 /* Puts `value` in the place of the instruction's result and erases the instruction. If the value needs an
- * illegal instruction it returns false, and what was built is dead. */
-bool rewrite(Rewriter *rewriter, Instruction *instruction, Value value);
-
-/* Peepholes. Each looks at an instruction with one result, before which the builder stands, and returns a
- * formula for that result or NO_REGISTER. Sources are scalars of at most 64 bits, and constants stand on the
- * right. */
-typedef Value Peephole(Builder *b, const Instruction *instruction);
-Peephole combine_add, combine_subtract, combine_multiply, combine_divide, combine_logic, combine_shift,
-    combine_sign_extension, combine_address, combine_compare, combine_choice;
+ * illegal instruction, the result is false, and what was built is dead. */
+bool replace_by_value(Rewriter *rewriter, Instruction *instruction, Value value);
+/* Builds the results of a combine that has just matched. False after an error. */
+bool build_right_side(Rewriter *rewriter, const Rewrite *combine, Value results[2]);
 
 /* The pure instructions seen so far in a walk that takes each block after its dominators. */
 typedef struct CseTable {

@@ -21,7 +21,7 @@ static bool is_register_output(const Constraint *constraint)
     return constraint->kind == GROUP_DEF || constraint->kind == GROUP_EARLY_DEF;
 }
 
-static unsigned class_of(const Target *target, const Constraint *constraint)
+static unsigned class_of_constraint(const Target *target, const Constraint *constraint)
 {
     return constraint->letter ? constraint->letter->class_id
                               : target->registers.items[physical_number(constraint->physical)].class_id;
@@ -30,7 +30,7 @@ static unsigned class_of(const Target *target, const Constraint *constraint)
 static Type part_type(const Translator *t, const Constraint *constraint)
 {
     const Target *target = t->module->target;
-    uint32_t bits = target->classes.items[class_of(target, constraint)].bits;
+    uint32_t bits = target->classes.items[class_of_constraint(target, constraint)].bits;
     Type type = constraint->type->low;
     return type_is_pointer(type) && type_bits(type) == bits ? type : scalar_type(bits);
 }

@@ -122,8 +122,8 @@ static void form_tables(SwitchLowering *s)
 {
     const Target *target = s->t->module->target;
     uint32_t fewest = MAX(target->fewest_jump_table_cases, 2), total = s->count;
-    if (!module_has(s->t->module, target->jump_table_features) || total < fewest ||
-        (s->t->ir->attributes & IR_NO_JUMP_TABLES))
+    if (!target->fewest_jump_table_cases || !module_has(s->t->module, target->jump_table_features) ||
+        total < fewest || (s->t->ir->attributes & IR_NO_JUMP_TABLES))
         return;
     const CaseCluster *ranges = arena_duplicate(s->arena, s->clusters, total * sizeof *ranges);
     s->count = 0;

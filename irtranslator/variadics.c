@@ -33,7 +33,7 @@ static bool outgrows_registers(const Module *module, const CallSignature *signat
 {
     const Convention *convention = module->target->convention;
     return count_argument_words(convention, signature, signature->parameter_count) >
-           convention->argument_registers.count;
+           convention->arguments.count;
 }
 
 /* Returns whether the instruction is a direct variadic call of a definition. Any other use lets the function

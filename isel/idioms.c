@@ -1,11 +1,11 @@
-/* What every selector wants to recognise: comparisons behind conditions, offsets in addresses, and extensions
- * that a load can do. */
+/* Helpers for the hooks of selectors: comparisons behind conditions, fall-through, and extending loads. */
 #include "isel/select.h"
 
 #include "mir/analysis/known_bits.h"
 
-/* How many instructions to look through. */
-enum { REACH = 6 };
+/* The instructions that test_of looks through. The combiner leaves no longer chains, and a bound keeps
+ * selection linear. */
+enum { LONGEST_CHAIN = 6 };
 
 static bool is_truth_value(const Function *function, Register reg)
 {
@@ -15,7 +15,8 @@ static bool is_truth_value(const Function *function, Register reg)
 Test test_of(const Function *function, Register condition)
 {
     Test test = {ICMP_NE, condition, NO_REGISTER};
-    for (unsigned step = 0; step < REACH && !test.right && condition_is_equality(test.condition); step++) {
+    for (unsigned step = 0; step < LONGEST_CHAIN && !test.right && condition_is_equality(test.condition);
+         step++) {
         const Instruction *def = register_def(function, test.left);
         bool is_inverted = test.condition == ICMP_EQ;
         if (def->opcode == G_ICMP) {
@@ -40,26 +41,11 @@ bool favor_fall_through(Selection *selection, Instruction *branch)
 {
     Instruction *jump = branch->next;
     Block *taken = branch->operands[1].block;
-    if (taken != branch->block->next || !jump || jump->opcode != selection->selector->jump)
+    if (taken != branch->block->next || !jump || jump->opcode != selection->function->target->jump)
         return false;
     instruction_set_operand(selection->function, branch, 1, jump->operands[0]);
     instruction_set_operand(selection->function, jump, 0, block_operand(taken));
     return true;
-}
-
-Address address_of(const Function *function, Register pointer, unsigned offset_bits)
-{
-    int64_t offset = 0, addend;
-    const Instruction *def = register_def(function, pointer);
-    for (unsigned step = 0; step < REACH && def->opcode == G_PTR_ADD; step++) {
-        if (!is_constant(function, register_at(def, 2), &addend) || !fits_signed(addend, 32) ||
-            !fits_signed(offset + addend, offset_bits))
-            break;
-        offset += addend;
-        pointer = register_at(def, 1);
-        def = register_def(function, pointer);
-    }
-    return (Address){def->opcode == G_FRAME_INDEX ? def->operands[1] : use_of(pointer), offset};
 }
 
 bool absorb_into_load(Selection *selection, Instruction *extension)
@@ -67,11 +53,12 @@ bool absorb_into_load(Selection *selection, Instruction *extension)
     Function *function = selection->function;
     Register narrow = register_at(extension, 1), wide = register_at(extension, 0);
     Instruction *load = register_def(function, narrow);
-    if (extension->opcode == G_ZEXT && load->opcode == G_TRUNC) { /* The load has absorbed another like it. */
+    if (extension->opcode == G_ZEXT &&
+        load->opcode == G_TRUNC) { /* The load has absorbed an equal extension. */
         const Instruction *whole = def_at(function, load, 1);
         return whole->opcode == G_ZEXTLOAD && type_at(function, whole, 0) == register_type(function, wide) &&
                type_bits(whole->access->type) <= type_bits(register_type(function, narrow)) &&
-               select_as_copy(selection, extension, register_at(whole, 0));
+               select_as_copy(selection, wide, register_at(whole, 0));
     }
     if (load->opcode != G_LOAD && load->opcode != G_ZEXTLOAD && load->opcode != G_SEXTLOAD)
         return false;

@@ -1,5 +1,5 @@
 sources += files(
   'idioms.c',
-  'pattern.c',
+  'patterns.c',
   'select.c',
 )

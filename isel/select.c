@@ -26,22 +26,14 @@ Register selection_register(Selection *selection, unsigned class_id)
     return reg;
 }
 
-bool select_as_copy(Selection *selection, Instruction *instruction, Register source)
+bool select_as_copy(Selection *selection, Register result, Register source)
 {
-    Register result = register_at(instruction, 0);
     if (is_virtual(source) && class_of(selection->function, source) == class_of(selection->function, result))
         register_replace(selection->function, result, source);
     else
         build_copy_to(&selection->builder, result, source);
     return true;
 }
-
-bool select_no_operation(Selection *selection, Instruction *instruction)
-{
-    return select_as_copy(selection, instruction, register_at(instruction, 1));
-}
-
-/* ---- Instructions ---- */
 
 /* "dontcall-error" and "dontcall-warn" concern only the calls that no combiner has removed. */
 static void report_forbidden_call(const Function *function, const Instruction *call)
@@ -64,7 +56,7 @@ static bool select_instruction(Selection *selection, Instruction *instruction)
         return true;
     switch (instruction->opcode) {
     case G_PHI: instruction_set_opcode(function, instruction, PHI); return false;
-    case LIFETIME_START: /* llc crashes on those of unnamed allocas. */
+    case LIFETIME_START: /* stack-coloring has made use of the markers. */
     case LIFETIME_END: return true;
     case EH_LABEL:
         return fail_on(function, instruction, "compile without exceptions", "%s cannot unwind the stack",
@@ -84,7 +76,7 @@ static bool select_instruction(Selection *selection, Instruction *instruction)
     builder_move(&selection->builder, instruction->block, instruction);
     selection->builder.origin = instruction->origin;
     if (opcode_is(instruction->opcode, HINT))
-        return select_no_operation(selection, instruction);
+        return select_as_copy(selection, register_at(instruction, 0), register_at(instruction, 1));
     return select_by_pattern(selection, instruction) ||
            fail_on(function, instruction, "the rules must not leave it for the selector",
                    "%s has no instruction for this", function->target->name);
@@ -105,9 +97,9 @@ static void select_block(Selection *selection, Block *block)
 static void drop_jump_to_next_block(const Selection *selection, Block *block)
 {
     Instruction *jump = block->last;
-    if (!jump || jump->opcode != selection->selector->jump || jump->operands[0].block != block->next)
+    if (!jump || jump->opcode != selection->function->target->jump || jump->operands[0].block != block->next)
         return;
-    if (selection->selector->keeps_jump && selection->selector->keeps_jump(jump))
+    if (selection->function->target->keeps_jump && selection->function->target->keeps_jump(jump))
         return;
     /* llc gives no label to a block that is only fallen into, even if a table holds its address. */
     if (!block->next->is_ir_address_taken)
@@ -148,8 +140,8 @@ static void distrust_given_classes(Function *function)
 bool select_instructions(Function *function)
 {
     distrust_given_classes(function);
-    function->is_unverified |= function->target->selector->is_untrusted;
-    Selection selection = {builder_make(function), function, function->target->selector, 0};
+    Selection selection = {builder_make(function), function};
+    match_begin(&selection.match, function);
     for (uint32_t i = 0; i < function->stack.count; i++)
         selection.frame_size +=
             MIN(function->stack.items[i].size + function->stack.items[i].alignment, UINT32_MAX);

@@ -234,6 +234,13 @@ static inline Instruction *register_def(const Function *function, Register reg)
     return def ? def : function->inert_instruction;
 }
 
+/* Returns the class that a virtual register has, or that selection will give it; 0 if no class fits. */
+static inline unsigned class_of(const Function *function, Register reg)
+{
+    const VirtualRegister *info = register_info(function, reg);
+    return info->class_id ? info->class_id : class_for_type(function->target, info->type, info->bank);
+}
+
 static inline uint32_t register_use_count(const Function *function, Register reg)
 {
     return register_info(function, reg)->use_count;

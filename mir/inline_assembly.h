@@ -59,8 +59,8 @@ static inline uint32_t flag_word_detail(int64_t word)
 typedef struct RegisterLetter {
     char letter;
     uint8_t class_id;
-    uint8_t detail;    /* LLVM's number for the class, as flag_word takes it. */
-    uint32_t features; /* The features that the letter requires. */
+    uint8_t detail;      /* LLVM's number for the class, as flag_word takes it. */
+    FeatureSet features; /* The features that the letter requires. */
 } RegisterLetter;
 
 /* A constraint letter that stands for the numbers from `least` to `most` in which `zero_bits` are clear. */

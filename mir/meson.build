@@ -13,6 +13,7 @@ sources += files(
 subdir('analysis')
 subdir('builder')
 subdir('calls')
+subdir('rewrite')
 subdir('semantics')
 subdir('text')
 subdir('verify')

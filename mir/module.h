@@ -111,15 +111,16 @@ struct gisel_module {
     Context *context;
     Arena arena;
     const Target *target;
+    const Target *plain_target; /* Before a rule file or the API added to its description. */
     DataLayout layout;
-    uint32_t features;
+    FeatureSet features;
     uint32_t target_flags; /* Facts that the target's prepare_module records for the target's later hooks. */
 
     /* From gisel_module_options. */
     Text triple, cpu, attributes;
     unsigned optimization_level;
     uint32_t stack_limit; /* The most bytes in a frame, if the target limits that; 0 for its default. */
-    bool has_small_code_model, has_function_sections, has_data_sections;
+    bool has_function_sections, has_data_sections;
     bool omits_unreachable_traps, has_rule_file;
     bool reads_source_files; /* The host allows opening the files that debug information names. */
 
@@ -150,7 +151,7 @@ struct gisel_module {
     /* State that belongs to higher layers, and is opaque to mir/. */
     struct IrModule *ir;
     struct gisel_rules *rules;
-    struct PatternIndex *patterns;
+    struct RewriteObserver *rewrite_observer; /* Or NULL. */
     struct ModuleInput *input;
 };
 
@@ -190,9 +191,14 @@ static inline bool is_deduplicated(const Symbol *symbol)
     return symbol->comdat && symbol->comdat->selection == COMDAT_ANY;
 }
 
-static inline bool module_has(const Module *module, uint32_t features)
+static inline bool module_has(const Module *module, FeatureSet features)
 {
     return (module->features & features) == features;
+}
+
+static inline bool module_passes(const Module *module, FeatureTest test)
+{
+    return (module->features & (test.wanted | test.unwanted)) == test.wanted;
 }
 
 static inline Type module_pointer_type(const Module *module)

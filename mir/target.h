@@ -1,4 +1,5 @@
-/* The description of a target: constant tables, and the hooks through which each pass reaches the target. */
+/* A target: the tables that targets/description makes of a machine description, and the hooks that it names.
+ */
 #ifndef MIR_TARGET_H
 #define MIR_TARGET_H
 
@@ -6,6 +7,8 @@
 #include "mir/type.h"
 
 typedef struct gisel_module Module;
+struct gisel_function;
+struct gisel_instruction;
 struct gisel_rules;
 struct Symbol;
 
@@ -30,6 +33,35 @@ static inline uint32_t physical_number(Register reg)
     return reg & ~PHYSICAL(0);
 }
 
+#define TABLE(Element)        \
+    struct {                  \
+        const Element *items; \
+        uint32_t count;       \
+    }
+#define TABLE_OF(array) {array, COUNT_OF(array)}
+
+/* ---- Features ---- */
+
+typedef uint64_t FeatureSet;
+
+/* Two options of the module count as features, so that a description can test them. */
+enum { FEATURE_SMALL_CODE_MODEL = 1, FEATURE_POSITION_INDEPENDENT = 2, OPTION_FEATURES = 3 };
+
+/* A name for -mattr or -mcpu. A cpu is a feature too, which the cpus that build on it imply. */
+typedef struct FeatureName {
+    const char *name;
+    FeatureSet bit;     /* 0 for a baseline cpu, and for the features that come after the last free bit. */
+    FeatureSet implied; /* With its own bit. */
+    bool is_cpu, is_default;
+} FeatureName;
+
+/* A description's `when`. */
+typedef struct FeatureTest {
+    FeatureSet wanted, unwanted;
+} FeatureTest;
+
+/* ---- Registers ---- */
+
 /* Banks and classes are numbered from 1, as indices into the target's tables; 0 is none. */
 typedef struct RegisterBank {
     Text name;
@@ -38,63 +70,143 @@ typedef struct RegisterBank {
 typedef struct RegisterClass {
     Text name;
     uint16_t bits, bank;
+    bool holds_vectors; /* A pattern for this class matches vectors too. */
+    TABLE(Register) members;
+    /* The instructions for the register allocator, or NULL. They write a whole register and keep the flags.
+     * `clear` gives an undefined value some value, where a register must not be read before it is written. */
+    const struct Rewrite *copy, *spill, *reload, *clear;
 } RegisterClass;
+
+/* An invariant register is reserved, and keeps its value unless the function assigns to it. */
+typedef enum RegisterUse { REGISTER_ALLOCATABLE, REGISTER_RESERVED, REGISTER_INVARIANT } RegisterUse;
 
 typedef struct PhysicalRegister {
     Text name;
-    uint16_t class_id;
+    uint16_t class_id; /* The first class that has it. */
+    uint16_t number;   /* In an encoding. Registers of one bank with the same number overlap. */
+    uint8_t use;       /* A RegisterUse. */
 } PhysicalRegister;
+
+/* ---- Instructions ---- */
+
+enum { MOST_TARGET_OPERANDS = 6, MOST_MODIFIERS = 16, MOST_FIELD_PIECES = 4 };
+
+/* RANGE_EITHER holds a value that fits as signed or as unsigned, and reads it back as signed. */
+enum { RANGE_UNSIGNED, RANGE_SIGNED, RANGE_EITHER };
+
+/* The numbers of `bits` bits whose `scale_log2` lowest bits are zero. */
+typedef struct NumberRange {
+    uint8_t signedness, bits, scale_log2;
+} NumberRange;
+
+static inline bool range_holds(NumberRange range, int64_t value)
+{
+    if ((uint64_t)value & low_mask(range.scale_log2))
+        return false;
+    return (range.signedness != RANGE_UNSIGNED && fits_signed(value, range.bits)) ||
+           (range.signedness != RANGE_SIGNED && (uint64_t)value <= low_mask(range.bits));
+}
 
 /* An entry of TargetSignature.operands is a register class, or one of these. */
 enum { OPERAND_TYPE_IMMEDIATE = 0xf0, OPERAND_TYPE_BLOCK, OPERAND_TYPE_ANY };
 
-/* The operand list of a target opcode. Opcodes with equal lists share a signature. */
+typedef struct FieldPiece {
+    uint8_t shift, width;
+} FieldPiece;
+
+/* One kind of operand: what it holds, and where it lies among the up to 128 bits of an instruction. */
+typedef struct OperandField {
+    Text name;
+    uint8_t number;       /* Among the target's fields. */
+    uint8_t operand_type; /* In MIR. */
+    uint8_t class_id;     /* 0 unless the field holds the number of a register. */
+    NumberRange range;
+    FieldPiece pieces[MOST_FIELD_PIECES]; /* From the low bits of the value up. */
+    uint8_t relocations[MOST_MODIFIERS];  /* The ELF relocation type by target flag; 0 if there is none. */
+    bool is_relative;       /* The field counts TargetMC.unit from the next instruction to the address. */
+    uint64_t symbolic_bits; /* Set in the instruction when the operand is an address. */
+    const struct Notation *notation;
+} OperandField;
+
+/* The operand list of a target opcode. */
 typedef struct TargetSignature {
     uint8_t def_count, operand_count;
-    uint8_t operands[6];
+    uint8_t operands[MOST_TARGET_OPERANDS];
     uint8_t tied; /* The position of the source that must share the result's register, or 0. */
     const Register *implicit_defs, *implicit_uses; /* NULL, or ended by NO_REGISTER. */
+    /* By position, and NULL where the description gives none. Operands that are only encoded follow those of
+     * MIR. */
+    const OperandField *fields[MOST_TARGET_OPERANDS];
+    const char *names[MOST_TARGET_OPERANDS];
 } TargetSignature;
 
 typedef struct TargetOpcode {
     Text name;
     uint16_t properties;
-    const TargetSignature *form; /* NULL for an OPAQUE opcode. */
+    const TargetSignature *form; /* NULL if gisel does not know its operands. */
+    const struct Rewrite *means; /* What it does, in generic opcodes; or NULL. */
 } TargetOpcode;
 
-/* A name for -mcpu or -mattr, and the feature bits that it stands for. */
-typedef struct FeatureName {
-    const char *name;
-    uint32_t features;
-} FeatureName;
+/* A target flag selects a part of an address, as in `target-flags(lanai-hi) @x`. */
+typedef struct TargetFlag {
+    Text name;
+    const struct Rewrite *function; /* From the address to the part. */
+} TargetFlag;
 
-#define TABLE(Element)        \
-    struct {                  \
-        const Element *items; \
-        uint32_t count;       \
-    }
-#define TABLE_OF(array) {array, COUNT_OF(array)}
+/* ---- The rest of a description ---- */
+
+/* C code that a description names. One of `function` and `data` is set. */
+typedef struct Hook {
+    const char *name;
+    const char
+        *kind; /* "pattern", "combine", "predicate", or the name of a setting. It decides the C type. */
+    void (*function)(void);
+    const void *data;
+    bool is_users; /* The function is a gisel_action_function, to be called with `user`. */
+    void *user;
+} Hook;
+
+typedef struct NamedNumber {
+    const char *name;
+    int64_t value;
+} NamedNumber;
+
+/* An expression with a name, such as "(c) -> c >> 16". The parser inlines each call. */
+typedef struct NamedFunction {
+    const char *name, *text;
+} NamedFunction;
+
+typedef struct DescriptionFile {
+    const char *name, *text;
+} DescriptionFile;
 
 typedef struct Target {
     const char *name;
     const char *data_layout;
     uint32_t function_alignment;
-    uint32_t stack_alignment; /* The alignment of a frame, in bytes. */
-    TABLE(FeatureName) cpus;  /* The first entry is the default. */
-    TABLE(FeatureName) attributes;
+    uint32_t stack_alignment; /* The alignment of a frame, in bytes; 0 leaves it to the host. */
+    TABLE(FeatureName) features;
+    const char *default_cpu; /* If NULL, the first cpu. */
 
     /* Entry 0 of each of these five tables is unused. */
     TABLE(PhysicalRegister) registers;
     TABLE(RegisterClass) classes;
     TABLE(RegisterBank) banks;
     TABLE(Text) subregisters;
-    TABLE(Text) operand_flags;
+    TABLE(TargetFlag) operand_flags;
     /* Entry i is opcode FIRST_TARGET_OPCODE + i. */
     TABLE(TargetOpcode) opcodes;
+    TABLE(OperandField *const) fields;
+    TABLE(NamedNumber) constants;
+    TABLE(NamedFunction) functions;
+    TABLE(Hook *const) hooks;
+    TABLE(DescriptionFile) files;          /* The text of a built-in description. */
+    const struct Description *description; /* What was read at run time, or NULL. */
 
     /* The features that a jump table requires; 0 if it needs none. */
-    uint32_t jump_table_features;
-    uint32_t fewest_jump_table_cases;
+    FeatureSet jump_table_features;
+    uint32_t fewest_jump_table_cases; /* 0 if the target has no jump tables. */
+    bool has_position_independent_code;
     bool traps_when_unreachable;
     bool has_small_stack;      /* The stack is so small that stack objects must share slots even at -O0. */
     bool lacks_library;        /* There is no run-time library: only the program's own routines are linked. */
@@ -104,12 +216,19 @@ typedef struct Target {
     /* Set for a target that gisel has no description of. See mir/text/foreign.h. */
     struct ForeignTarget *foreign;
 
-    /* These hooks are all NULL for a foreign target. */
+    const struct RewriteTable *combines;
+
+    /* The rest is all NULL for a foreign target. */
     const struct Convention *convention;
     const struct IntrinsicTable *intrinsics; /* Those that the translator expands for this target; or NULL. */
     void (*define_rules)(struct gisel_rules *rules, const Module *module);
     const struct BankModel *bank_model;
-    const struct Selector *selector;
+    const struct RewriteTable *patterns;
+    Opcode jump; /* The instruction that G_BR becomes, or 0. */
+    /* The pass isel-prepare, which rewrites generic MIR. What it builds must be legal. May be NULL. */
+    void (*prepare_selection)(struct gisel_function *function);
+    /* Whether a jump to the next block must stay, instead of becoming a fall-through. May be NULL. */
+    bool (*keeps_jump)(const struct gisel_instruction *jump);
     const struct TargetCodegen *codegen;
     const struct TargetMC *mc;
     const struct TargetSim *simulator;
@@ -119,6 +238,15 @@ typedef struct Target {
      * memory access. Such an offset must stay the last term of its address. May be NULL. */
     bool (*is_relocated_offset)(const struct Symbol *global);
 } Target;
+
+/* Returns the feature or cpu of this name, or NULL. */
+static inline const FeatureName *find_feature(const Target *target, Text name)
+{
+    for (uint32_t i = 0; i < target->features.count; i++)
+        if (text_is(name, target->features.items[i].name))
+            return &target->features.items[i];
+    return NULL;
+}
 
 /* Returns the first register class of the type's size in `bank` (0 for any bank), or 0 if there is none. */
 static inline unsigned class_for_type(const Target *target, Type type, unsigned bank)

@@ -99,7 +99,6 @@ static Module *read_module(Context *context, const char *name, Text text, const 
         return NULL;
     module->optimization_level = options.optimization ? (unsigned)options.optimization - GISEL_O0 : 2;
     module->stack_limit = options.stack_size;
-    module->has_small_code_model = options.small_code_model;
     module->has_function_sections = options.function_sections;
     module->has_data_sections = options.data_sections;
     module->omits_unreachable_traps = options.omit_unreachable_traps;

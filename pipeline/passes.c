@@ -17,7 +17,7 @@
 
 static bool can_compile(const Function *function, const char *verb)
 {
-    return function->target->selector ||
+    return function->target->patterns ||
            fail_at(function, (Origin){0}, "gisel cannot %s for %.*s; its targets are " BUILT_IN_TARGETS, verb,
                    TEXT_FORMAT(function->module->triple));
 }
@@ -90,7 +90,7 @@ static bool run_before_selection(Function *function, void (*run)(Function *funct
 static bool run_selection_preparation(Function *function)
 {
     return can_compile(function, "select instructions") &&
-           run_before_selection(function, function->target->selector->prepare);
+           run_before_selection(function, function->target->prepare_selection);
 }
 
 static bool run_stack_coloring(Function *function)

@@ -1,11 +1,10 @@
-/* Chooses a module's target, features and rule file from the options and the triple. The target is built in,
- * described by the user through <gisel/target.h>, or foreign. */
+/* A module's target is built in, described by a rule file or through <gisel/target.h>, or foreign. */
 #include "pipeline/targets.h"
 
-#include "legalizer/file/rule_file.h"
+#include "mir/text/foreign.h"
 #include "support/attempt.h"
 #include "targets/bpf/bpf.h"
-#include "targets/description/described.h"
+#include "targets/generic.h"
 #include "targets/lanai/lanai.h"
 
 static const struct {
@@ -21,70 +20,189 @@ const Target *built_in_target(size_t index)
     return index < COUNT_OF(built_in) ? built_in[index].target : NULL;
 }
 
-/* Looks up a cpu or an attribute, as `what` says. Fails with a list of the known names. */
-static const FeatureName *find_name(Module *module, const FeatureName *names, uint32_t count, Text name,
-                                    const char *what)
+static const Target *find_built_in(Text triple)
 {
-    for (uint32_t i = 0; i < count; i++)
-        if (text_is(name, names[i].name))
-            return &names[i];
-    Buffer known = buffer_make(module->context);
-    for (uint32_t i = 0; i < count; i++)
-        put_format(&known, "%s%s", i ? ", " : "", names[i].name);
-    fail(module->context, NOWHERE, "%s has no %s '%.*s'; it has %s", module->target->name, what,
-         TEXT_FORMAT(name), count ? buffer_string(&known) : "none");
-    buffer_release(&known);
+    Text architecture = text_split(&triple, '-');
+    for (size_t i = 0; i < COUNT_OF(built_in); i++)
+        if (text_is(architecture, built_in[i].architecture))
+            return built_in[i].target;
     return NULL;
 }
 
-static bool choose_features(Module *module, Text cpu, Text attributes)
+/* ---- Features ---- */
+
+/* gisel does not know the cpus and attributes of a foreign target. There it only warns, and only if a rule
+ * file has been given, lest a misspelt feature of that file go unnoticed. */
+static void report_unknown_feature(const Module *module, Text name, bool is_cpu)
 {
     const Target *target = module->target;
-    const FeatureName *chosen_cpu = target->cpus.items;
-    if (cpu.length)
-        chosen_cpu = find_name(module, target->cpus.items, target->cpus.count, cpu, "cpu");
-    if (!chosen_cpu)
-        return false;
-    uint32_t added = 0;
-    while (attributes.length) {
-        Text name = text_split(&attributes, ',');
-        bool removes = text_starts_with(name, "-");
-        if (removes || text_starts_with(name, "+"))
-            name = text_drop(name, 1);
-        const FeatureName *found =
-            find_name(module, target->attributes.items, target->attributes.count, name, "attribute");
-        if (!found)
-            return false;
-        if (removes && found->features & chosen_cpu->features)
-            return fail(module->context, NOWHERE,
-                        "the cpu %s always has '%s'; choose one without it by -mcpu", chosen_cpu->name,
-                        found->name);
-        added = removes ? added & ~found->features : added | found->features;
-    }
-    module->features = chosen_cpu->features | added;
-    return true;
+    Buffer list = buffer_make(module->context);
+    for (uint32_t i = 0; i < target->features.count; i++)
+        if (target->features.items[i].is_cpu == is_cpu)
+            put_format(&list, "%s%s", list.length ? ", " : "", target->features.items[i].name);
+    const char *known = list.length ? buffer_string(&list) : "none";
+    if (!target->foreign && (list.length || !is_cpu || !text_is(name, "generic")))
+        fail(module->context, NOWHERE, "%s has no %s '%.*s'; it has %s", target->name,
+             is_cpu ? "cpu" : "attribute", TEXT_FORMAT(name), known);
+    else if (module->has_rule_file && !is_cpu)
+        warn(module->context, NOWHERE, "-mattr=%.*s names no feature of the rule file; it has %s",
+             TEXT_FORMAT(name), known);
+    buffer_release(&list);
 }
 
-static bool choose_by_triple(Module *module, Text triple, Text attributes, Text data_layout)
+/* NULL if the target has no cpus. On a foreign target, -mcpu may name any feature of the rule file. */
+static const FeatureName *choose_cpu(const Module *module)
+{
+    const Target *target = module->target;
+    Text name = module->cpu.length ? module->cpu : text_of(target->default_cpu);
+    for (uint32_t i = 0; i < target->features.count; i++) {
+        const FeatureName *feature = &target->features.items[i];
+        if (name.length ? text_is(name, feature->name) && (feature->is_cpu || target->foreign)
+                        : feature->is_cpu)
+            return feature;
+    }
+    if (name.length)
+        report_unknown_feature(module, name, true);
+    return NULL;
+}
+
+/* The feature, and each feature that implies it. */
+static FeatureSet with_dependents(const Target *target, const FeatureName *feature)
+{
+    FeatureSet features = 0;
+    for (uint32_t i = 0; i < target->features.count; i++)
+        if (target->features.items[i].implied & feature->bit)
+            features |= target->features.items[i].bit;
+    return features;
+}
+
+static bool choose_features(Module *module)
+{
+    const Target *target = module->target;
+    const FeatureName *cpu = choose_cpu(module);
+    module->features = (module->features & OPTION_FEATURES) | (cpu ? cpu->implied : 0);
+    for (uint32_t i = 0; i < target->features.count; i++)
+        module->features |= target->features.items[i].is_default ? target->features.items[i].implied : 0;
+    for (Text rest = module->attributes; rest.length && !module->context->failed;) {
+        Text item = text_split(&rest, ',');
+        bool removes = text_starts_with(item, "-");
+        Text name = text_drop(item, removes || text_starts_with(item, "+"));
+        const FeatureName *feature = find_feature(target, name);
+        if (!feature || feature->is_cpu)
+            report_unknown_feature(module, target->foreign ? item : name, false);
+        else if (removes && cpu && cpu->is_cpu && (cpu->implied & feature->bit))
+            fail(module->context, NOWHERE, "the cpu %s always has '%s'; choose one without it by -mcpu",
+                 cpu->name, feature->name);
+        else if (removes)
+            module->features &= ~with_dependents(target, feature);
+        else
+            module->features |= feature->implied;
+    }
+    return !module->context->failed;
+}
+
+/* ---- Descriptions that are read at run time ---- */
+
+bool adopt_description(Module *module, Description *description)
+{
+    const Target *target = description_publish(description);
+    if (target && target->foreign) {
+        foreign_take_rewrites(target->foreign, target);
+    } else if (target) {
+        module->target = target;
+        for (uint32_t i = 0; i < module->functions.count; i++)
+            module->functions.items[i]->target = target;
+    }
+    return target;
+}
+
+Description *begin_additions(Module *module)
+{
+    Description *current = (Description *)module->target->description;
+    if (current && current->takes_additions)
+        return current;
+    Description *description = description_create(&module->arena, module->target);
+    if (description)
+        description->takes_additions = true;
+    return description;
+}
+
+/* The machine is the file's own, but it may name the hooks of the built-in target of the same name. */
+static Description *begin_machine(Module *module, const RuleFile *file)
+{
+    Description *description = description_create(&module->arena, &generic_target);
+    Location location;
+    Text triple = rule_file_triple(file, &location), name = triple;
+    if (!description)
+        return NULL;
+    description->hook_owner = find_built_in(triple);
+    description->target.name = description->hook_owner
+                                   ? description->hook_owner->name
+                                   : text_copy(&module->arena, text_split(&name, '-')).data;
+    if (!location.source || !is_plain_name(text_of(description->target.name)) || text_is(triple, "generic") ||
+        !rule_file_has(file, "data_layout"))
+        fail(module->context, (Location){file->source, file->root->offset},
+             "a file with 'classes' describes a machine, so it needs a name as its 'target', and a "
+             "'data_layout'");
+    module->triple = module->triple.length ? module->triple : triple;
+    return description;
+}
+
+/* A module that has been read knows instructions by their numbers, and has laid out its data. So only the
+ * description of its own built-in target, as gisel_rules_dump writes it, can take the place of that target.
+ */
+static bool can_change_to(const Module *module, const Description *machine)
+{
+    return (machine->first_borrowed_hook.source && strcmp(machine->target.name, module->target->name) == 0 &&
+            strcmp(machine->target.data_layout, module->target->data_layout) == 0) ||
+           fail(module->context, NOWHERE,
+                "the rules describe another machine than %s; give their file in gisel_module_options.rules",
+                module->target->name);
+}
+
+bool apply_rule_file(Module *module, const RuleFile *file)
+{
+    const Target *plain = module->plain_target;
+    bool is_machine = rule_file_describes_machine(file);
+    if (plain->foreign)
+        foreign_take_rewrites(plain->foreign, &generic_target);
+    Description *description =
+        is_machine ? begin_machine(module, file) : description_create(&module->arena, plain);
+    if (!description || !description_read_file(description, file))
+        return false;
+    if (module->target == &generic_target) { /* The module has been waiting for this machine. */
+        module->plain_target = &description->target;
+        data_layout_parse(&module->layout, text_of(description->target.data_layout));
+    } else if (is_machine && !can_change_to(module, description)) {
+        return false;
+    }
+    return adopt_description(module, description) && choose_features(module) &&
+           rule_file_apply(file, gisel_module_rules(module));
+}
+
+/* ---- Choosing ---- */
+
+void adopt_target(Module *module, const Target *target)
+{
+    module->target = module->plain_target = target;
+    module->triple = text_of(target->name);
+    data_layout_parse(&module->layout, text_of(target->data_layout));
+}
+
+static bool choose_by_triple(Module *module, Text triple, Text data_layout)
 {
     if (!triple.length)
         return fail(module->context, NOWHERE,
                     "the input names no target; choose one with -mtriple=bpfel, bpfeb or lanai");
-    module->triple = text_copy(&module->arena, triple);
-    Text architecture = text_split(&triple, '-');
-    for (size_t i = 0; i < COUNT_OF(built_in); i++) {
-        if (text_is(architecture, built_in[i].architecture)) {
-            module->target = built_in[i].target;
-            data_layout_parse(&module->layout, text_of(module->target->data_layout));
-            return choose_features(module, module->cpu, attributes);
-        }
-    }
-    module->target = foreign_target_for(module, module->triple.data);
-    if (!module->target)
+    triple = text_copy(&module->arena, triple);
+    const Target *target = find_built_in(triple);
+    if (!target && (target = foreign_target_for(module, triple.data)))
+        foreign_take_rewrites(target->foreign, &generic_target);
+    if (!target)
         return false;
-    if (!data_layout.length)
-        data_layout = text_of(module->target->data_layout);
-    return data_layout_parse(&module->layout, data_layout) ||
+    adopt_target(module, target);
+    module->triple = triple;
+    return !target->foreign || !data_layout.length || data_layout_parse(&module->layout, data_layout) ||
            fail(module->context, NOWHERE, "malformed data layout \"%.*s\"", TEXT_FORMAT(data_layout));
 }
 
@@ -95,7 +213,7 @@ static bool choose_by_rule_file(Module *module, const RuleFile *file, Text data_
     Nearest nearest = {rule_file_triple(file, &location)};
     Text error;
     Attempt attempt = attempt_begin(module->context);
-    choose_by_triple(module, nearest.written, TEXT(""), data_layout);
+    choose_by_triple(module, nearest.written, data_layout);
     if (attempt_end(attempt, &module->arena, &error))
         return true;
     if (module->target)
@@ -106,76 +224,46 @@ static bool choose_by_rule_file(Module *module, const RuleFile *file, Text data_
                 TEXT_FORMAT(nearest.written), nearest.name.data);
 }
 
-const Target *own_target(Context *context, const gisel_module_options *options)
+/* A file that describes a machine overrides the triple of the input, as -mtriple does, unless both name one
+ * machine. */
+static bool prepare_for_machine(Module *module, const RuleFile *file, const char *option, Text triple)
 {
-    return options->target ? use_described_target(context, options->target) : NULL;
-}
-
-void adopt_target(Module *module, const Target *target)
-{
-    module->target = target;
-    module->triple = text_of(target->name);
-    data_layout_parse(&module->layout, text_of(target->data_layout));
-}
-
-/* The names in -mattr that are not features of the rule file belong to the target. gisel does not know the
- * features of a foreign target, so there it warns, lest a misspelt feature go unnoticed. */
-static bool choose_features_with_file(Module *module, const RuleFile *file)
-{
-    Context *context = module->context;
-    Text others = text_of(rule_file_other_attributes(&module->arena, file, module->attributes)), error;
-    Buffer features = buffer_make(context);
-    rule_file_put_features(&features, file);
-    const char *known = features.length ? buffer_string(&features) : "none";
-    if (module->target->foreign && others.length) {
-        warn(context, NOWHERE, "-mattr=%s names no feature of the rule file; it has %s", others.data, known);
-    } else if (others.length) {
-        Attempt attempt = attempt_begin(context);
-        choose_features(module, module->cpu, others);
-        if (!attempt_end(attempt, &module->arena, &error))
-            fail(context, NOWHERE, "%s, and the rule file has %s", error.data, known);
-    }
-    buffer_release(&features);
-    return !context->failed;
-}
-
-static bool choose_target_and_rules(Module *module, const gisel_module_options *options, Text triple,
-                                    Text data_layout)
-{
-    Arena *arena = &module->arena;
-    module->cpu = text_copy(arena, text_of(options->cpu));
-    module->attributes = text_copy(arena, text_of(options->attributes));
-    const RuleFile *file =
-        options->rules ? rule_file_open(arena, source_from_file(arena, options->rules)) : NULL;
-    const Target *described = module->context->failed ? NULL : own_target(module->context, options);
-    if (module->context->failed)
-        return false;
-    Text attributes = file ? TEXT("") : module->attributes; /* With a file, they are applied afterwards. */
-    if (described) {
-        adopt_target(module, described);
-        choose_features(module, module->cpu, attributes);
-    } else if (file && !triple.length) {
-        choose_by_rule_file(module, file, data_layout);
-    } else {
-        choose_by_triple(module, triple, attributes, data_layout);
-    }
-    if (module->context->failed)
-        return false;
-    return !file ||
-           (choose_features_with_file(module, file) && rule_file_apply(file, gisel_module_rules(module)));
-}
-
-/* A BPF program has no address of its own, and gisel makes no code for a foreign target. */
-static bool has_position_independent_code(const Target *target)
-{
-    return target == &bpfel_target || target == &bpfeb_target || target->foreign;
+    Location location;
+    Text own = rule_file_triple(file, &location), given = triple;
+    const Target *same = find_built_in(own);
+    bool agrees =
+        same ? find_built_in(triple) == same : text_equal(text_split(&given, '-'), text_split(&own, '-'));
+    module->target = module->plain_target = &generic_target;
+    module->triple = agrees ? text_copy(&module->arena, triple) : (Text){0};
+    return agrees || !option ||
+           fail(module->context, location, "this file describes another machine than -mtriple=%s", option);
 }
 
 bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
 {
-    if (!choose_target_and_rules(module, options, triple, data_layout))
+    Arena *arena = &module->arena;
+    module->cpu = text_copy(arena, text_of(options->cpu));
+    module->attributes = text_copy(arena, text_of(options->attributes));
+    module->features = (options->small_code_model ? FEATURE_SMALL_CODE_MODEL : 0) |
+                       (options->position_independent ? FEATURE_POSITION_INDEPENDENT : 0);
+    const RuleFile *file =
+        options->rules ? rule_file_open(arena, source_from_file(arena, options->rules)) : NULL;
+    const Target *own =
+        options->target && !module->context->failed ? use_api_target(module->context, options->target) : NULL;
+    if (module->context->failed)
         return false;
-    return !options->position_independent || has_position_independent_code(module->target) ||
+    if (own)
+        adopt_target(module, own);
+    else if (file && rule_file_describes_machine(file))
+        prepare_for_machine(module, file, options->triple, triple);
+    else if (file && !triple.length)
+        choose_by_rule_file(module, file, data_layout);
+    else
+        choose_by_triple(module, triple, data_layout);
+    if (module->context->failed || !(file ? apply_rule_file(module, file) : choose_features(module)))
+        return false;
+    return !options->position_independent || module->target->has_position_independent_code ||
+           module->target->foreign ||
            fail(module->context, NOWHERE, "%s has no position-independent code; use -relocation-model=static",
                 module->target->name);
 }

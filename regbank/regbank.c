@@ -6,23 +6,63 @@
 #include "mir/builder/builder.h"
 #include "mir/text/error.h"
 
-static size_t single_mapping(const BankModel *model, const Function *function, const Instruction *instruction,
-                             Mapping mappings[MOST_MAPPINGS])
+/* A row, applied to one instruction. Operands past the end of `banks` are like the last. */
+typedef struct Mapping {
+    const MappingRow *row;
+    uint8_t banks[MAPPED_OPERANDS]; /* By position. */
+} Mapping;
+
+static const Mapping default_mapping = {NULL, {1, 1, 1, 1, 1, 1}};
+
+/* False if the row is not for this instruction, or if one of its banks has no class for the value that it
+ * would get. */
+static bool apply_row(const Function *function, const Instruction *instruction, const MappingRow *row,
+                      Mapping *mapping)
 {
-    (void)model, (void)function, (void)instruction;
-    mappings[0] = (Mapping){1, {1, 1, 1, 1, 1, 1}};
+    if (!module_passes(function->module, row->when) ||
+        (row->memory_bits &&
+         (!instruction->access || type_bits(instruction->access->type) != row->memory_bits)))
+        return false;
+    mapping->row = row;
+    for (uint32_t i = 0, next = 0; i < MAPPED_OPERANDS; i++) {
+        mapping->banks[i] = row->banks[MIN(next, row->bank_count - 1U)];
+        if (i >= instruction->operand_count || instruction->operands[i].kind != OPERAND_REGISTER)
+            continue;
+        Type type = type_at(function, instruction, i);
+        if (type && !class_for_type(function->target, type, mapping->banks[i]))
+            return false;
+        next++;
+    }
+    return true;
+}
+
+static bool has_rows(const BankModel *model, Opcode opcode)
+{
+    return model->starts[opcode] != model->starts[opcode + 1];
+}
+
+/* Fills in the ways to execute a generic instruction, the usual way first, and returns their number. */
+static size_t list_mappings(const Function *function, const Instruction *instruction,
+                            Mapping mappings[MOST_MAPPINGS])
+{
+    const BankModel *model = function->target->bank_model;
+    size_t count = 0;
+    if (!has_rows(model, instruction->opcode))
+        mappings[count++] = default_mapping;
+    for (uint32_t i = model->starts[instruction->opcode]; i < model->starts[instruction->opcode + 1]; i++)
+        count += apply_row(function, instruction, &model->rows.items[i], &mappings[count]);
+    return count;
+}
+
+static uint32_t copy_cost(const BankModel *model, unsigned from, unsigned to)
+{
+    for (uint32_t i = model->copies.count; i--;)
+        if (model->copies.items[i].from == from && model->copies.items[i].to == to)
+            return model->copies.items[i].cost;
     return 1;
 }
 
-static uint32_t unit_cost(const BankModel *model, unsigned from, unsigned to, Type type)
-{
-    (void)model, (void)from, (void)to, (void)type;
-    return 1;
-}
-
-const BankModel single_bank_model = {single_mapping, unit_cost};
-
-/* 0 while it has none. */
+/* 0 while the register has no bank. */
 static unsigned bank_of(const Function *function, Register reg)
 {
     const Target *target = function->target;
@@ -48,9 +88,8 @@ static unsigned bank_needed_by(const Function *function, Operand *use)
     const Instruction *user = operand_instruction(use);
     if (!opcode_is(user->opcode, GENERIC))
         return user->opcode == COPY ? bank_of(function, register_at(user, 0)) : 0;
-    const BankModel *model = function->target->bank_model;
     Mapping mappings[MOST_MAPPINGS];
-    size_t count = model->mappings(model, function, user, mappings);
+    size_t count = list_mappings(function, user, mappings);
     for (size_t i = 1; i < count; i++)
         if (wanted_bank(&mappings[i], user, use->position) != wanted_bank(mappings, user, use->position))
             return 0;
@@ -76,7 +115,7 @@ static unsigned bank_of_destination(const Function *function, Register reg)
 static uint64_t total_cost(const Function *function, const Instruction *instruction, const Mapping *mapping)
 {
     const BankModel *model = function->target->bank_model;
-    uint64_t cost = mapping->cost;
+    uint64_t cost = mapping->row->cost;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         if (!is_mapped(operand))
@@ -86,8 +125,7 @@ static uint64_t total_cost(const Function *function, const Instruction *instruct
         if (!has && is_def)
             has = bank_of_destination(function, operand->reg);
         if (has && has != wanted)
-            cost += model->copy_cost(model, is_def ? wanted : has, is_def ? has : wanted,
-                                     register_type(function, operand->reg));
+            cost += is_def ? copy_cost(model, wanted, has) : copy_cost(model, has, wanted);
     }
     return cost;
 }
@@ -131,8 +169,8 @@ static void repair(Builder *builder, Instruction *instruction, uint32_t position
 }
 
 /* `mapping` is NULL if the instruction is not generic. */
-static void assign(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank,
-                   const Mapping *mapping)
+static inline void assign(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank,
+                          const Mapping *mapping)
 {
     Register reg = register_at(instruction, position);
     unsigned has = bank_of(builder->function, reg);
@@ -142,23 +180,32 @@ static void assign(Builder *builder, Instruction *instruction, uint32_t position
         repair(builder, instruction, position, bank, mapping);
 }
 
+/* NULL, after an error, if there is no mapping. */
+static const Mapping *choose_mapping(const Function *function, const Instruction *instruction, bool is_greedy,
+                                     Mapping mappings[MOST_MAPPINGS])
+{
+    size_t count = list_mappings(function, instruction, mappings);
+    if (!count) {
+        fail_on(function, instruction, NULL, "no register bank can execute this instruction");
+        return NULL;
+    }
+    const Mapping *best = mappings;
+    for (size_t i = 1; is_greedy && i < count; i++)
+        if (total_cost(function, instruction, &mappings[i]) < total_cost(function, instruction, best))
+            best = &mappings[i];
+    return best;
+}
+
 static void map_generic(Builder *builder, Instruction *instruction, bool is_greedy)
 {
     Function *function = builder->function;
-    const BankModel *model = function->target->bank_model;
     Mapping mappings[MOST_MAPPINGS];
-    size_t count = model->mappings(model, function, instruction, mappings), best = 0;
-    if (!count) {
-        fail_on(function, instruction, NULL, "no register bank can execute this instruction");
-        return;
-    }
-    for (size_t i = 1; is_greedy && i < count; i++)
-        if (total_cost(function, instruction, &mappings[i]) <
-            total_cost(function, instruction, &mappings[best]))
-            best = i;
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
+    const Mapping *mapping = has_rows(function->target->bank_model, instruction->opcode)
+                                 ? choose_mapping(function, instruction, is_greedy, mappings)
+                                 : &default_mapping;
+    for (uint32_t i = 0; mapping && i < instruction->operand_count; i++)
         if (is_mapped(&instruction->operands[i]))
-            assign(builder, instruction, i, wanted_bank(&mappings[best], instruction, i), &mappings[best]);
+            assign(builder, instruction, i, wanted_bank(mapping, instruction, i), mapping);
 }
 
 /* A copy can cross banks, so its result follows its source. A target instruction's form names classes. */
@@ -183,19 +230,14 @@ static void map_other(Builder *builder, Instruction *instruction)
 
 bool select_banks(Function *function, bool is_greedy)
 {
-    if (function->target->bank_model == &single_bank_model) { /* Nothing to choose, and nothing to repair. */
-        for (uint32_t reg = 1; reg < function->registers.count; reg++)
-            function->registers.items[reg].bank = function->registers.items[reg].class_id ? 0 : 1;
-    } else {
-        Builder builder = builder_make(function);
-        BlockList blocks = blocks_in_post_order(function, NULL);
-        while (blocks.count-- && !function->context->failed) {
-            FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count]) {
-                if (opcode_is(instruction->opcode, GENERIC))
-                    map_generic(&builder, instruction, is_greedy);
-                else
-                    map_other(&builder, instruction);
-            }
+    Builder builder = builder_make(function);
+    BlockList blocks = blocks_in_post_order(function, NULL);
+    while (blocks.count-- && !function->context->failed) {
+        FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count]) {
+            if (opcode_is(instruction->opcode, GENERIC))
+                map_generic(&builder, instruction, is_greedy);
+            else
+                map_other(&builder, instruction);
         }
     }
     function->has_banks = true;

@@ -1,28 +1,37 @@
-/* RegBankSelect: gives every virtual register a bank, and copies values between banks where it must. */
+/* RegBankSelect: gives every virtual register a bank, and copies values between banks where it must. It needs
+ * legal generic MIR. The ways to execute each opcode are the `mappings` of the target's description. */
 #ifndef REGBANK_REGBANK_H
 #define REGBANK_REGBANK_H
 
 #include "mir/function.h"
 
-enum { MOST_MAPPINGS = 4, MAPPED_OPERANDS = 6 };
+enum { MOST_BANKS = 8, MOST_MAPPINGS = 4, MAPPED_OPERANDS = 6 };
 
-/* One way to execute an instruction. Operands past the end of `banks` are like its last. */
-typedef struct Mapping {
+/* One way to execute an opcode. */
+typedef struct MappingRow {
+    const char *file;
+    uint32_t line;
+    uint16_t opcode;
+    uint8_t banks[MAPPED_OPERANDS],
+        bank_count; /* By register operand. The last bank stands for the rest too. */
     uint32_t cost;
-    uint8_t banks[MAPPED_OPERANDS];
-} Mapping;
+    uint32_t memory_bits; /* The row is only for accesses of this size; 0 is any. */
+    FeatureTest when;
+} MappingRow;
 
+typedef struct BankCopy {
+    uint8_t from, to;
+    uint32_t cost;
+} BankCopy;
+
+/* An opcode without rows runs in the first bank, and a copy without an entry costs 1. */
 typedef struct BankModel {
-    /* Fills in the ways to execute a generic instruction, the usual one first, and returns their number. */
-    size_t (*mappings)(const struct BankModel *model, const Function *function,
-                       const Instruction *instruction, Mapping mappings[MOST_MAPPINGS]);
-    uint32_t (*copy_cost)(const struct BankModel *model, unsigned from, unsigned to, Type type);
+    TABLE(MappingRow) rows; /* Grouped by opcode, with the usual mapping first. */
+    uint16_t starts[SHARED_OPCODE_COUNT + 1];
+    TABLE(BankCopy) copies;
 } BankModel;
 
-/* Everything is in bank 1. */
-extern const BankModel single_bank_model;
-
-/* The fast mode takes each instruction's usual mapping. The greedy one takes the cheapest, copies included.
+/* The fast mode takes each instruction's usual mapping. The greedy mode takes the cheapest, copies included.
  */
 bool select_banks(Function *function, bool is_greedy);
 /* Gives each register from `first` on, if it has no bank, the bank of the first class of its size. */

@@ -447,7 +447,7 @@ bool gisel_rules_check(gisel_rules *rules, const gisel_output *output, size_t *f
         return false;
     Context *context = rules->module->context;
     RuleChecker checker = {rules,
-                           .has_selector = rules->module->target->selector,
+                           .has_selector = rules->module->target->patterns,
                            .permissive_rules = rules_create(rules->module),
                            .arena = arena_make(context),
                            .text = buffer_make(context),

@@ -115,7 +115,7 @@ static Register build_input(Harness *harness, Builder *b, Type type)
 }
 
 /* Builds a cast or an unmerge without folding, which could bypass the instruction under test. */
-static Instruction *build_unfolded(Builder *b, Opcode opcode, Type type, uint32_t count, Register source)
+static Instruction *build_raw(Builder *b, Opcode opcode, Type type, uint32_t count, Register source)
 {
     Instruction *instruction = build_instruction(b, opcode, count + 1);
     for (uint32_t i = 0; i < count; i++)
@@ -129,8 +129,8 @@ static void build_output_lane(Harness *harness, Builder *b, const HarnessValue *
 {
     uint32_t count = io->part_count;
     if (type_of(b, value) != padded_type(io))
-        value = register_at(build_unfolded(b, G_ANYEXT, padded_type(io), 1, value), 0);
-    const Instruction *parts = count > 1 ? build_unfolded(b, G_UNMERGE_VALUES, io->part, count, value) : NULL;
+        value = register_at(build_raw(b, G_ANYEXT, padded_type(io), 1, value), 0);
+    const Instruction *parts = count > 1 ? build_raw(b, G_UNMERGE_VALUES, io->part, count, value) : NULL;
     for (uint32_t i = 0; i < count && !b->function->context->failed; i++)
         build_copy_to(b, output_register(harness->factory, io->first_register + lane * count + i),
                       parts ? register_at(parts, i) : value);
@@ -147,9 +147,9 @@ static void build_output(Harness *harness, Builder *b, Register value)
         build_copy_to(b, output_register(harness->factory, io->first_register), value);
         return;
     }
-    const Instruction *lanes = type_is_vector(type) ? build_unfolded(b, G_UNMERGE_VALUES, type_element(type),
-                                                                     type_lanes(type), value)
-                                                    : NULL;
+    const Instruction *lanes =
+        type_is_vector(type) ? build_raw(b, G_UNMERGE_VALUES, type_element(type), type_lanes(type), value)
+                             : NULL;
     for (uint32_t lane = 0; lane < type_lanes(type) && !b->function->context->failed; lane++)
         build_output_lane(harness, b, io, lane, lanes ? register_at(lanes, lane) : value);
 }

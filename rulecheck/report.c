@@ -103,12 +103,3 @@ gisel_opcode gisel_rules_opcode_named(gisel_rules *rules, const char *name)
     rules->is_broken = false; /* A misspelt name must not mark the rules as broken. */
     return opcode;
 }
-
-bool gisel_rules_dump(gisel_rules *rules, const gisel_output *output)
-{
-    if (!begin_analysis(rules))
-        return false;
-    Buffer text = buffer_make(rules->module->context);
-    print_rule_file(&text, rules);
-    return deliver_text(&text, output);
-}

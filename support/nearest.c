@@ -44,3 +44,21 @@ void nearest_offer(Nearest *nearest, Text name)
         nearest->distance = distance;
     }
 }
+
+void put_unknown(Buffer *out, const char *what, const Nearest *nearest)
+{
+    put_format(out, "no %s is named '%.*s'; ", what, TEXT_FORMAT(nearest->written));
+    if (nearest->name.length)
+        put_format(out, "the nearest is '%.*s'", TEXT_FORMAT(nearest->name));
+    else
+        put_string(out, "there are none");
+}
+
+bool fail_unknown(Context *context, Location location, const char *what, const Nearest *nearest)
+{
+    Buffer message = buffer_make(context);
+    put_unknown(&message, what, nearest);
+    report(context, GISEL_ERROR, location, buffer_string(&message));
+    buffer_release(&message);
+    return false;
+}

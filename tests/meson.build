@@ -29,7 +29,7 @@ check = dependency('check', required: false)
 if check.found()
   unit_main = static_library('unit_main', 'harness/unit_main.c', include_directories: internal_headers, dependencies: check)
   foreach path : unit_tests
-    executable(import('fs').stem(path), path,
+    executable(import('fs').stem(path), path, generated_headers,
       c_args: internal_arguments + ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())],
       include_directories: internal_headers,
       link_with: unit_main,

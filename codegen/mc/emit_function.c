@@ -82,14 +82,15 @@ bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
 /* Copies an operand of MIR into `lowered`. Returns false if the instruction cannot encode such an operand. */
 static bool lower_operand(Object *object, const Operand *operand, MCInstruction *lowered, unsigned position)
 {
-    const BitField *field = field_of(object->mc, lowered, position);
-    bool wants_register = field && field->notation && field->notation->is_register;
+    const OperandField *field = field_of(object->mc, lowered, position);
+    bool wants_register = field && field->class_id;
     if (field && wants_register != (operand->kind == OPERAND_REGISTER))
         return false;
     if (operand->kind == OPERAND_REGISTER) {
         if (!is_physical(operand->reg) || operand->modifier)
             return false;
-        lowered->operands[position] = object->mc->register_numbers[physical_number(operand->reg)];
+        lowered->operands[position] =
+            object->module->target->registers.items[physical_number(operand->reg)].number;
         return true;
     }
     MCValue value;
@@ -133,15 +134,15 @@ static bool is_inline_assembly(const Instruction *instruction)
     return instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR;
 }
 
-/* Returns NULL for an instruction that has no encoding. */
-static const Layout *layout_of(const TargetMC *mc, const Instruction *instruction)
+/* In bytes; 0 for an opcode without an encoding. */
+static unsigned encoded_size(const TargetMC *mc, const Instruction *instruction)
 {
-    return instruction->opcode < FIRST_TARGET_OPCODE ? NULL : encoding_of(mc, instruction->opcode)->layout;
+    return instruction->opcode < FIRST_TARGET_OPCODE ? 0 : encoding_of(mc, instruction->opcode)->size;
 }
 
 static bool can_hold_symbol(const TargetMC *mc, const MCInstruction *lowered)
 {
-    const BitField *field = field_of(mc, lowered, lowered->symbolic);
+    const OperandField *field = field_of(mc, lowered, lowered->symbolic);
     return field && (field->relocations[lowered->modifier] || (field->is_relative && !lowered->modifier));
 }
 
@@ -150,7 +151,7 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
     static const char unfinished[] = "only MIR that has been through all passes can be written as code";
     const TargetMC *mc = object->mc;
     const TargetSignature *signature =
-        layout_of(mc, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
+        encoded_size(mc, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
     if (!signature || instruction->operand_count < signature->operand_count)
         return fail_on(function, instruction, unfinished, "the machine has no such instruction");
     MCInstruction lowered = {.opcode = instruction->opcode};
@@ -162,6 +163,8 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
                        signature->tied);
     if (mc->lower)
         mc->lower(object, instruction, &lowered);
+    if (!encoding_of(mc, lowered.opcode)->syntax)
+        return fail_on(function, instruction, NULL, "the description gives this instruction no encoding");
     bool is_symbol_misplaced = lowered.plus && !can_hold_symbol(mc, &lowered);
     int misfit = is_symbol_misplaced ? lowered.symbolic : misfit_operand(mc, &lowered);
     if (misfit >= 0)
@@ -172,10 +175,8 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
 
 uint64_t instruction_size(const Function *function, const Instruction *instruction)
 {
-    if (!is_inline_assembly(instruction)) {
-        const Layout *layout = layout_of(function->target->mc, instruction);
-        return layout ? layout->size : 0;
-    }
+    if (!is_inline_assembly(instruction))
+        return encoded_size(function->target->mc, instruction);
     Object *scratch = object_create(function->module, NULL);
     if (!scratch)
         return 0;
@@ -206,7 +207,6 @@ static void record_debug_location(Object *object, ObjectFunction *entry, uint32_
 static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
 {
     const Function *function = block->function;
-    const ObjectHooks *hooks = object->mc->hooks;
     bool is_in_ir = function->source == object->module->ir_text;
     for (const Instruction *instruction = block->first; instruction && !object->context->failed;
          instruction = instruction->next) {
@@ -217,8 +217,6 @@ static void emit_block(Object *object, ObjectFunction *entry, const Block *block
         object->origin = instruction->origin;
         object->source_offset = is_in_ir && instruction->origin.offset ? instruction->origin.offset
                                                                        : entry->source->source_offset;
-        if (hooks && hooks->see_instruction)
-            hooks->see_instruction(object, function, instruction);
         if (is_inline_assembly(instruction))
             emit_inline_assembly(object, instruction);
         else
@@ -348,9 +346,6 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
     symbol->type = STT_FUNC;
     list_attributes(object, symbol);
     place_label(object, symbol, TEXT(""));
-    const ObjectHooks *hooks = object->mc->hooks;
-    if (hooks && hooks->begin_function && !object->context->failed)
-        hooks->begin_function(object, function);
     emit_blocks(object, function, entry);
     symbol->size = code->size - symbol->value;
     list_size(object, symbol);

@@ -254,9 +254,8 @@ static void define_removed_blocks(Object *object)
 /* Lets the target add its sections, and lists their bytes. */
 static void add_target_sections(Object *object)
 {
-    const ObjectHooks *hooks = object->mc->hooks;
-    if (hooks && hooks->finish)
-        hooks->finish(object);
+    if (object->mc->finish_object)
+        object->mc->finish_object(object);
     for (uint32_t i = 0; object->listing && i < object->sections.count; i++) {
         Section *section = object->sections.items[i];
         if (section->listed_size < section->size) {
@@ -282,7 +281,8 @@ static void bind_undefined_symbols(Object *object)
         if (symbol->is_referenced && !symbol->is_defined)
             list_attributes(object, symbol);
     }
-    ObjectSymbol *routine = table_find(&object->symbols_by_name, text_of(object->mc->weak_routine));
+    ObjectSymbol *routine =
+        table_find(&object->symbols_by_name, text_of(object->module->target->trap_routine));
     if (routine && routine->is_referenced && !routine->is_defined && routine->binding != STB_WEAK) {
         routine->binding = STB_WEAK;
         list_attributes(object, routine);

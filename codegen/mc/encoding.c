@@ -6,14 +6,29 @@ typedef struct InstructionBits {
     uint64_t words[2];
 } InstructionBits;
 
-static unsigned field_width(const BitField *field)
+uint64_t load_instruction_word(const TargetMC *mc, const uint8_t *bytes)
 {
-    return (unsigned)field->pieces[0].width + field->pieces[1].width + field->scale_log2;
+    uint64_t word = 0;
+    for (unsigned i = 0; i < mc->unit; i++)
+        word = word << 8 | bytes[mc->is_big_endian ? i : mc->unit - 1 - i];
+    return mc->reorder_word ? mc->reorder_word(word) : word;
 }
 
-static inline void deposit(InstructionBits *bits, const BitField *field, uint64_t value)
+void store_instruction_word(const TargetMC *mc, uint8_t *bytes, uint64_t word)
 {
-    value >>= field->scale_log2;
+    if (mc->reorder_word)
+        word = mc->reorder_word(word);
+    if (mc->is_big_endian)
+        word = __builtin_bswap64(word) >> (64 - 8 * mc->unit);
+    uint8_t in_order[sizeof word];
+    for (unsigned i = 0; i < sizeof word; i++)
+        in_order[i] = (uint8_t)(word >> 8 * i);
+    memcpy(bytes, in_order, mc->unit);
+}
+
+static inline void deposit(InstructionBits *bits, const OperandField *field, uint64_t value)
+{
+    value >>= field->range.scale_log2;
     for (size_t i = 0; i < COUNT_OF(field->pieces) && field->pieces[i].width; i++) {
         unsigned shift = field->pieces[i].shift, width = field->pieces[i].width;
         bits->words[shift / 64] |= (value & low_mask(width)) << shift % 64;
@@ -21,30 +36,22 @@ static inline void deposit(InstructionBits *bits, const BitField *field, uint64_
     }
 }
 
-static int64_t extract(const InstructionBits *bits, const BitField *field)
+static int64_t extract(const InstructionBits *bits, const OperandField *field)
 {
     uint64_t value = 0;
     for (size_t i = COUNT_OF(field->pieces); i--;) {
         unsigned shift = field->pieces[i].shift, width = field->pieces[i].width;
         value = value << width | (bits->words[shift / 64] >> shift % 64 & low_mask(width));
     }
-    value <<= field->scale_log2;
-    return field->range == RANGE_UNSIGNED ? (int64_t)value : sign_extend(value, field_width(field));
-}
-
-bool field_fits(const BitField *field, int64_t value)
-{
-    unsigned width = field_width(field);
-    return !((uint64_t)value & low_mask(field->scale_log2)) &&
-           ((field->range != RANGE_SIGNED && (uint64_t)value <= low_mask(width)) ||
-            (field->range != RANGE_UNSIGNED && fits_signed(value, width)));
+    value <<= field->range.scale_log2;
+    return field->range.signedness == RANGE_UNSIGNED ? (int64_t)value : sign_extend(value, field->range.bits);
 }
 
 int misfit_operand(const TargetMC *machine, const MCInstruction *instruction)
 {
-    const Layout *layout = encoding_of(machine, instruction->opcode)->layout;
+    const TargetSignature *signature = encoding_of(machine, instruction->opcode)->signature;
     for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++)
-        if (layout->fields[i] && !field_fits(layout->fields[i], instruction->operands[i]) &&
+        if (signature->fields[i] && !range_holds(signature->fields[i]->range, instruction->operands[i]) &&
             !is_symbolic(instruction, i))
             return (int)i;
     return -1;
@@ -55,26 +62,27 @@ unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instru
     const Encoding *encoding = encoding_of(machine, instruction->opcode);
     InstructionBits bits = {{encoding->bits, 0}};
     for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++) {
-        const BitField *field = encoding->layout->fields[i];
+        const OperandField *field = encoding->signature->fields[i];
         if (field && is_symbolic(instruction, i))
             bits.words[0] |= field->symbolic_bits;
         else if (field)
             deposit(&bits, field, (uint64_t)instruction->operands[i]);
     }
-    machine->store_word(bytes, bits.words[0]);
-    if (encoding->layout->size > machine->unit)
-        machine->store_word(bytes + machine->unit, bits.words[1]);
-    return encoding->layout->size;
+    store_instruction_word(machine, bytes, bits.words[0]);
+    if (encoding->size > machine->unit)
+        store_instruction_word(machine, bytes + machine->unit, bits.words[1]);
+    return encoding->size;
 }
 
-void patch_field(const TargetMC *machine, const BitField *field, int64_t value, uint8_t *bytes)
+void patch_field(const TargetMC *machine, const OperandField *field, int64_t value, uint8_t *bytes)
 {
     InstructionBits mask = {{0}}, bits = {{0}};
     deposit(&mask, field, UINT64_MAX);
     deposit(&bits, field, (uint64_t)value);
     for (size_t i = 0; i < COUNT_OF(mask.words); i++, bytes += machine->unit)
         if (mask.words[i])
-            machine->store_word(bytes, (machine->load_word(bytes) & ~mask.words[i]) | bits.words[i]);
+            store_instruction_word(machine, bytes,
+                                   (load_instruction_word(machine, bytes) & ~mask.words[i]) | bits.words[i]);
 }
 
 /* Whether every bit outside the operand fields equals the row's fixed bits. */
@@ -82,8 +90,8 @@ static bool has_encoding(const InstructionBits *bits, const Encoding *encoding, 
 {
     InstructionBits operands = {{0}};
     for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++)
-        if (encoding->layout->fields[i])
-            deposit(&operands, encoding->layout->fields[i], UINT64_MAX);
+        if (encoding->signature->fields[i])
+            deposit(&operands, encoding->signature->fields[i], UINT64_MAX);
     return (bits->words[0] & ~operands.words[0]) == encoding->bits &&
            !(has_second_word && (bits->words[1] & ~operands.words[1]));
 }
@@ -93,17 +101,17 @@ unsigned decode_instruction(const TargetMC *machine, const uint8_t *bytes, size_
 {
     InstructionBits bits = {{0}};
     for (size_t i = 0; i < COUNT_OF(bits.words) && (i + 1) * machine->unit <= count; i++)
-        bits.words[i] = machine->load_word(bytes + i * machine->unit);
-    for (uint32_t row = 0; row < machine->encoding_count; row++) {
-        const Encoding *encoding = &machine->encodings[row];
-        const Layout *layout = encoding->layout;
-        if ((bits.words[0] & encoding->bits) != encoding->bits || !encoding->syntax || layout->size > count ||
-            !has_encoding(&bits, encoding, layout->size > machine->unit))
+        bits.words[i] = load_instruction_word(machine, bytes + i * machine->unit);
+    for (uint32_t row = 0; row < machine->encodings.count; row++) {
+        const Encoding *encoding = &machine->encodings.items[row];
+        const TargetSignature *signature = encoding->signature;
+        if ((bits.words[0] & encoding->bits) != encoding->bits || !encoding->syntax ||
+            encoding->size > count || !has_encoding(&bits, encoding, encoding->size > machine->unit))
             continue;
         *instruction = (MCInstruction){.opcode = (Opcode)(FIRST_TARGET_OPCODE + row)};
         for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++)
-            instruction->operands[i] = layout->fields[i] ? extract(&bits, layout->fields[i]) : 0;
-        return layout->size;
+            instruction->operands[i] = signature->fields[i] ? extract(&bits, signature->fields[i]) : 0;
+        return encoding->size;
     }
     return 0;
 }

@@ -378,15 +378,15 @@ void object_put_value(Object *object, MCValue value, unsigned size)
 
 void object_put_instruction(Object *object, const MCInstruction *instruction)
 {
-    const Layout *layout = encoding_of(object->mc, instruction->opcode)->layout;
-    uint8_t *room = grow_section(object, layout->size, false);
+    uint8_t size = encoding_of(object->mc, instruction->opcode)->size;
+    uint8_t *room = grow_section(object, size, false);
     if (!room)
         return;
     encode_instruction(object->mc, instruction, room);
     if (instruction->plus || instruction->minus)
         add_fixup(object, (Fixup){operand_expression(instruction, instruction->symbolic),
                                   .opcode = (uint16_t)instruction->opcode, .operand = instruction->symbolic,
-                                  .size = layout->size, .modifier = instruction->modifier});
+                                  .size = size, .modifier = instruction->modifier});
 }
 
 void object_align(Object *object, uint64_t alignment)

@@ -1,6 +1,7 @@
 /* Resolves an object once all code and data are emitted. Each fixup whose value is known is patched into its
  * section, and each other fixup becomes a relocation. Then the symbol table is built. */
 #include "codegen/mc/expression.h"
+#include "mir/rewrite/expression.h"
 
 /* The message names the function and the section offset, since the fixup may have no place in the input. */
 PRINTF_LIKE(3) static bool fail_at_fixup(Object *object, const Fixup *fixup, const char *format, ...)
@@ -23,21 +24,26 @@ PRINTF_LIKE(3) static bool fail_at_fixup(Object *object, const Fixup *fixup, con
 }
 
 /* Returns NULL for a fixup in data. */
-static const BitField *fixup_field(const Object *object, const Fixup *fixup)
+static const OperandField *fixup_field(const Object *object, const Fixup *fixup)
 {
-    return fixup->opcode ? encoding_of(object->mc, fixup->opcode)->layout->fields[fixup->operand] : NULL;
+    return fixup->opcode ? encoding_of(object->mc, fixup->opcode)->signature->fields[fixup->operand] : NULL;
 }
 
 static bool patch(Object *object, const Fixup *fixup, int64_t value)
 {
     uint8_t *bytes = (uint8_t *)object->section->bytes.data + fixup->offset;
-    const BitField *field = fixup_field(object, fixup);
-    bool fits = field ? fixup->modifier || field_fits(field, value) : fits_in_bytes(value, fixup->size);
+    const OperandField *field = fixup_field(object, fixup);
+    bool fits =
+        field ? fixup->modifier || range_holds(field->range, value) : fits_in_bytes(value, fixup->size);
     if (!fits)
         return fail_at_fixup(object, fixup, "the %s %lld is out of range",
                              field && field->is_relative ? "distance" : "value", (long long)value);
+    if (fixup->modifier) {
+        const Rewrite *part = object->module->target->operand_flags.items[fixup->modifier].function;
+        value = evaluate_on_number(part->nodes.items, value);
+    }
     if (field)
-        patch_field(object->mc, field, value >> object->mc->modifier_shifts[fixup->modifier], bytes);
+        patch_field(object->mc, field, value, bytes);
     else
         store_number(object, bytes, (uint64_t)value, fixup->size);
     return true;
@@ -79,7 +85,7 @@ static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
     fixup->relocation = type;
     if (object->mc->has_explicit_addends)
         return true;
-    const BitField *field = fixup_field(object, fixup);
+    const OperandField *field = fixup_field(object, fixup);
     if (!field)
         return patch(object, fixup, value.addend);
     if (field->is_relative)
@@ -95,7 +101,7 @@ static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
 static bool resolve_fixup(Object *object, Fixup *fixup)
 {
     MCValue value = fixup->value;
-    const BitField *field = fixup_field(object, fixup);
+    const OperandField *field = fixup_field(object, fixup);
     object->source_offset = fixup->source_offset;
     if ((value.minus || value.plus->definition) && !expression_evaluate(object, &value))
         return false;

@@ -130,7 +130,7 @@ static bool scan_placeholder(AsmScanner *scanner, MCInstruction *instruction, un
     int64_t before = instruction->operands[position];
     bool is_repeated = *seen >> position & 1;
     *seen |= 1U << position;
-    const BitField *field = field_of(scanner->object->mc, instruction, position);
+    const OperandField *field = field_of(scanner->object->mc, instruction, position);
     return field->notation->scan(scanner, instruction, position) &&
            (!is_repeated || instruction->operands[position] == before);
 }
@@ -190,9 +190,9 @@ bool scan_instruction(AsmScanner *scanner, MCInstruction *instruction)
         if (try_syntax(scanner, alias->syntax, instruction))
             return true;
     }
-    for (uint32_t row = 0; row < machine->encoding_count; row++) {
+    for (uint32_t row = 0; row < machine->encodings.count; row++) {
         *instruction = (MCInstruction){.opcode = (Opcode)(FIRST_TARGET_OPCODE + row)};
-        if (try_syntax(scanner, machine->encodings[row].syntax, instruction))
+        if (try_syntax(scanner, machine->encodings.items[row].syntax, instruction))
             return true;
     }
     return false;

@@ -6,13 +6,12 @@
 
 #include "mir/function.h"
 
-typedef struct BitField BitField;
 typedef struct TargetMC TargetMC;
 typedef struct Object Object;
 typedef struct ObjectSymbol ObjectSymbol;
 typedef struct AsmScanner AsmScanner;
 
-enum { MOST_MACHINE_OPERANDS = 4, MOST_INSTRUCTION_BYTES = 16, MOST_MODIFIERS = 3 };
+enum { MOST_MACHINE_OPERANDS = 4, MOST_INSTRUCTION_BYTES = 16 };
 
 /* A relocatable value: plus - minus + addend. Either symbol may be NULL. */
 typedef struct MCValue {
@@ -42,33 +41,13 @@ typedef struct Notation {
     void (*print)(Buffer *text, const TargetMC *machine, const MCInstruction *instruction, unsigned position);
     /* Returns false if the text is no such operand. The caller then moves the scanner back. */
     bool (*scan)(AsmScanner *scanner, MCInstruction *instruction, unsigned position);
-    bool is_register;
 } Notation;
 
-/* RANGE_EITHER accepts a value that fits as signed or as unsigned, and decodes as signed. */
-typedef enum Range { RANGE_UNSIGNED, RANGE_SIGNED, RANGE_EITHER } Range;
-
-/* Where an operand lies among the up to 128 bits of an instruction. */
-struct BitField {
-    const Notation *notation;
-    struct {
-        uint8_t shift, width;
-    } pieces[2]; /* The low bits of the value, then the rest. */
-    uint8_t range;
-    uint8_t relocations[MOST_MODIFIERS]; /* The ELF relocation type by modifier; 0 if there is none. */
-    uint8_t scale_log2;                  /* So many low bits of the value are zero, and are not stored. */
-    bool is_relative;       /* The field counts TargetMC.unit from the next instruction to the address. */
-    uint64_t symbolic_bits; /* Set in the instruction when the operand is an address. */
-};
-
-typedef struct Layout {
-    uint8_t size;
-    const BitField *fields[MOST_MACHINE_OPERANDS];
-} Layout;
-
-/* `$1` in the syntax is operand 1. A pseudo-instruction has no syntax, and a layout only for its size. */
+/* `$1` in the syntax is operand 1. A pseudo-instruction has no syntax. It has a signature and a size only if
+ * the target's `lower` hook expands it. */
 typedef struct Encoding {
-    const Layout *layout;
+    const TargetSignature *signature;
+    uint8_t size; /* In bytes. */
     uint64_t bits;
     const char *syntax;
 } Encoding;
@@ -81,28 +60,14 @@ typedef struct Alias {
     int64_t operands[MOST_MACHINE_OPERANDS];
 } Alias;
 
-/* Hooks for what a target adds to an object, such as BPF's type information. Each may be NULL. */
-typedef struct ObjectHooks {
-    /* Runs before a function's code. The function's entry is the last of the object's `functions`. */
-    void (*begin_function)(Object *object, const Function *function);
-    /* Runs before each instruction that makes code, inline assembly included. The code starts at the end of
-     * the object's current section. */
-    void (*see_instruction)(Object *object, const Function *function, const Instruction *instruction);
-    /* Runs after all code and data. The bytes that the hook adds also appear in assembly text. */
-    void (*finish)(Object *object);
-} ObjectHooks;
-
 struct TargetMC {
-    const Encoding *encodings; /* Entry i is opcode FIRST_TARGET_OPCODE + i. */
-    uint32_t encoding_count;
+    TABLE(Encoding) encodings; /* Entry i is opcode FIRST_TARGET_OPCODE + i. */
     TABLE(Alias) aliases;
-    const uint8_t *register_numbers; /* By physical_number. */
-    uint8_t unit;                    /* Bytes in the shortest instruction. */
+    uint8_t unit; /* The bytes of the shortest instruction, and of the word that the fields describe. */
     Opcode no_operation;
-    uint8_t modifier_shifts[MOST_MODIFIERS]; /* By modifier: the lowest address bit that it selects. */
-    /* Convert between `unit` bytes in memory and the instruction word that the tables describe. */
-    uint64_t (*load_word)(const uint8_t *bytes);
-    void (*store_word)(uint8_t *bytes, uint64_t word);
+    bool is_big_endian; /* Of such a word in memory. */
+    /* For a byte order that is neither: permutes the bits of a little-endian word, both ways. May be NULL. */
+    uint64_t (*reorder_word)(uint64_t word);
 
     /* Assembly text. */
     char comment;
@@ -122,32 +87,34 @@ struct TargetMC {
     /* If set, jump tables stand in this section as global symbols with this prefix, and hold offsets into
      * the section of their function. Otherwise they hold addresses, in .rodata. */
     const char *jump_table_section, *jump_table_prefix;
-    const char *weak_routine; /* A routine that generated code calls through a weak symbol, or NULL. */
 
     /* Finishes `lowered`, whose operands are copies of MIR's, for encoding. The hook may emit further
      * instructions before `lowered`. May be NULL. */
     void (*lower)(Object *object, const Instruction *instruction, MCInstruction *lowered);
-    const ObjectHooks *hooks; /* May be NULL. */
+    /* Runs after all code and data, to add sections such as BTF. Those also appear in assembly text. May be
+     * NULL. */
+    void (*finish_object)(Object *object);
 };
 
 static inline const Encoding *encoding_of(const TargetMC *machine, Opcode opcode)
 {
-    return &machine->encodings[opcode - FIRST_TARGET_OPCODE];
+    return &machine->encodings.items[opcode - FIRST_TARGET_OPCODE];
 }
 
-static inline const BitField *field_of(const TargetMC *machine, const MCInstruction *instruction,
-                                       unsigned position)
+static inline const OperandField *field_of(const TargetMC *machine, const MCInstruction *instruction,
+                                           unsigned position)
 {
-    return encoding_of(machine, instruction->opcode)->layout->fields[position];
+    return encoding_of(machine, instruction->opcode)->signature->fields[position];
 }
 
-bool field_fits(const BitField *field, int64_t value);
-/* Returns the position of the first numeric operand that does not fit its field; -1 if all fit. */
+uint64_t load_instruction_word(const TargetMC *mc, const uint8_t *bytes);
+void store_instruction_word(const TargetMC *mc, uint8_t *bytes, uint64_t word);
+/* The position of the first operand that is a number and does not fit; -1 if there is none. */
 int misfit_operand(const TargetMC *machine, const MCInstruction *instruction);
 /* Encodes the instruction, with zero for a symbolic operand, and returns its size. */
 unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction, uint8_t *bytes);
 /* Replaces one operand of the instruction at `bytes`. */
-void patch_field(const TargetMC *machine, const BitField *field, int64_t value, uint8_t *bytes);
+void patch_field(const TargetMC *machine, const OperandField *field, int64_t value, uint8_t *bytes);
 /* Returns the size, or 0 if the bytes start no instruction. Where rows share an encoding, the first wins. */
 unsigned decode_instruction(const TargetMC *machine, const uint8_t *bytes, size_t count,
                             MCInstruction *instruction);

@@ -248,8 +248,8 @@ static inline unsigned operand_class(const Allocator *a, const Operand *operand)
 /* Whether the tied source may be exchanged with the source after it. */
 static inline bool can_commute(const Allocator *a, const InstrInfo *instr, const OperandInfo *tied)
 {
-    return tied + 1 < instr->operands + instr->count && a->codegen->commutes &&
-           a->codegen->commutes(instr->instruction->opcode);
+    return tied + 1 < instr->operands + instr->count &&
+           instruction_is(a->function, instr->instruction, COMMUTES);
 }
 
 /* Records, for sink_reloads, that the current block reads the variable. */

@@ -88,14 +88,14 @@ static bool execute_inserted(AllocationChecker *c, const Instruction *instructio
     const Block *block = instruction->block;
     ExpectedOperand sources[COUNT_OF((TargetSignature){0}.operands)] = {0};
     RegUnit unit = instruction->operand_count ? unit_at(c, instruction, 0) : NO_UNIT;
-    uint64_t slot = unit == NO_UNIT ? 0 : slot_accessed(c, instruction, c->codegen->spill);
+    uint64_t slot = unit == NO_UNIT ? 0 : slot_accessed(c, instruction, make_spill);
     if (slot) {
         set_content(c, block, slot, content_of(c, block, unit));
         return true;
     }
     if (!is_allocatable(c, unit) || instruction->operand_count > COUNT_OF(sources))
         return false;
-    slot = slot_accessed(c, instruction, c->codegen->reload);
+    slot = slot_accessed(c, instruction, make_reload);
     if (slot || is_machine_copy(c->function, instruction)) {
         set_content(c, block, unit, content_of(c, block, slot ? slot : unit_at(c, instruction, 1)));
         return true;
@@ -137,7 +137,7 @@ static bool execute_original(AllocationChecker *c, const Instruction *instructio
     const Block *block = instruction->block;
     /* For the move that replaced a copy, only the destination and the source are listed. */
     uint32_t count = instruction == expected->instruction ? instruction->operand_count : 2;
-    bool commutes = c->codegen->commutes && c->codegen->commutes(instruction->opcode);
+    bool commutes = instruction_is(c->function, instruction, COMMUTES);
     RegSet early_clobbers = 0;
     for (uint32_t i = 0; i < count; i++)
         if (is_virtual(expected->operands[i].reg) && (instruction->operands[i].flags & IS_EARLY_CLOBBER))

@@ -14,7 +14,7 @@ void emit_def(Allocator *a, Instruction *instruction, RegUnit written_unit)
 
 void emit_copy(Allocator *a, RegUnit to, RegUnit from)
 {
-    emit_def(a, a->codegen->copy(a->function, word_register(a, to), word_register(a, from)), to);
+    emit_def(a, make_copy(a->function, word_register(a, to), word_register(a, from)), to);
 }
 
 void set_spill_slot(Allocator *a, Instruction *instruction, uint32_t object)
@@ -33,13 +33,13 @@ void set_spill_slot(Allocator *a, Instruction *instruction, uint32_t object)
 
 static void emit_reload(Allocator *a, RegUnit to, uint32_t object)
 {
-    emit_def(a, a->codegen->reload(a->function, word_register(a, to), object), to);
+    emit_def(a, make_reload(a->function, word_register(a, to), object), to);
     set_spill_slot(a, a->last_reference[to], object);
 }
 
 void emit_store(Allocator *a, uint32_t object, RegUnit from)
 {
-    Instruction *store = a->codegen->spill(a->function, word_register(a, from), object);
+    Instruction *store = make_spill(a->function, word_register(a, from), object);
     set_spill_slot(a, insert_in_block(a->block, a->before, store), object);
 }
 
@@ -49,8 +49,7 @@ void emit_load(Allocator *a, RegUnit to, RegVariable *variable)
         rematerialize(a, variable, to);
         return;
     }
-    emit_def(a, a->codegen->reload(a->function, word_register(a, to), 0),
-             to); /* place_spills sets the slot. */
+    emit_def(a, make_reload(a->function, word_register(a, to), 0), to); /* place_spills sets the slot. */
     ARRAY_PUSH(&a->arena, a->reloads, (Reload){a->last_reference[to], variable});
 }
 

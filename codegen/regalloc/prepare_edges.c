@@ -100,14 +100,13 @@ static Register create_word_register(Function *function)
 static void redirect_phi_inputs(Instruction *phi, const PredecessorCount *counts)
 {
     Function *function = phi->block->function;
-    const TargetCodegen *codegen = function->target->codegen;
     Register reloaded = NO_REGISTER;
     uint32_t object = 0;
     if (counts->indirect_count > 1) {
         object = add_spill_slot(function);
         reloaded = create_word_register(function);
         insert_in_block(counts->trampoline, counts->trampoline->first,
-                        codegen->reload(function, reloaded, object));
+                        make_reload(function, reloaded, object));
     }
     for (uint32_t i = 1; i < phi->operand_count; i += 2) {
         Block *from = phi->operands[i + 1].block;
@@ -119,7 +118,7 @@ static void redirect_phi_inputs(Instruction *phi, const PredecessorCount *counts
             add_def(function, copy, word);
             add_use(function, copy, register_at(phi, i));
             insert_before(first_exit(from), copy);
-            insert_before(first_exit(from), codegen->spill(function, word, object));
+            insert_before(first_exit(from), make_spill(function, word, object));
             instruction_set_register(function, phi, i, reloaded);
         }
         instruction_set_operand(function, phi, i + 1, block_operand(counts->trampoline));

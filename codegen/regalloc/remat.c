@@ -134,8 +134,8 @@ static void emit_definition(Allocator *a, const RegVariable *constant, RegUnit u
     if (!constant->def) {
         if (constant->invariant_unit != NO_UNIT)
             emit_copy(a, unit, constant->invariant_unit);
-        else if (codegen->clear)
-            emit_def(a, codegen->clear(a->function, word_register(a, unit)), unit);
+        else if (clears_undefined(a->function->target))
+            emit_def(a, make_clear(a->function, word_register(a, unit)), unit);
         return;
     }
     Instruction *copy = instruction_create(a->function, constant->def->opcode, constant->def->operand_count);

@@ -25,7 +25,7 @@ static RegSet collect_moves(Allocator *a, const CfgEdge *edge)
         RegVariable *variable = incoming_variable(a, edge, next->entry.holders[unit]);
         if (state_has(exit, unit, variable))
             kept |= unit_bit(unit);
-        else if (variable != a->undefined || a->codegen->clear)
+        else if (variable != a->undefined || clears_undefined(a->function->target))
             add_move(a, unit, location_in(exit, variable), variable);
     }
     FOR_EACH_UNIT (unit, a->edge_stores[edge - a->loops.edges] & exit->dirty)

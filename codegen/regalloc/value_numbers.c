@@ -41,7 +41,7 @@ bool is_machine_copy(Function *function, const Instruction *instruction)
     if (instruction->operand_count < 2 || instruction->operands[0].kind != OPERAND_REGISTER ||
         instruction->operands[1].kind != OPERAND_REGISTER)
         return false;
-    Instruction *model = function->target->codegen->copy(function, NO_REGISTER, NO_REGISTER);
+    Instruction *model = make_copy(function, NO_REGISTER, NO_REGISTER);
     for (uint32_t i = 0; i < 2 && i < model->operand_count; i++)
         model->operands[i].reg = register_at(instruction, i);
     return is_same_instruction(model, instruction);

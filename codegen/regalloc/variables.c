@@ -157,7 +157,7 @@ static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Opera
             }
             ends[i] = word_register(a, unit_of(codegen, ends[i]));
         }
-        return replace_instruction(copy, codegen->copy(a->function, ends[0], ends[1]));
+        return replace_instruction(copy, make_copy(a->function, ends[0], ends[1]));
     }
     instruction_erase(a->function, copy);
     return NULL;

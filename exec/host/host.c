@@ -150,7 +150,7 @@ static uint32_t operand_bits(const HostCall *call, size_t position)
 
 static bool has_result_in_memory(const HostCall *call)
 {
-    return words_for(call, operand_bits(call, 0)) > call->host->convention->result_registers.count;
+    return words_for(call, operand_bits(call, 0)) > call->host->convention->results.count;
 }
 
 /* Puts the result in `result_words` or in memory. A result narrower than an int is extended to an int. The
@@ -197,8 +197,7 @@ static void find_argument_block(HostCall *call)
 {
     const Convention *convention = call->host->convention;
     uint32_t words = host_argument_words(call);
-    if (convention->uses_argument_block && words > convention->argument_registers.count &&
-        call->register_count)
+    if (convention->uses_argument_block && words > convention->arguments.count && call->register_count)
         call->stack = call->registers[--call->register_count].bits;
 }
 

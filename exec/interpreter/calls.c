@@ -42,7 +42,7 @@ static void call_back(Interpreter *interp, const HostCall *call, const Instructi
     unsigned size = type_bytes(interp->convention->word);
     uint64_t stack = allocate_on_stack(interp, COUNT_OF(call->callee_arguments) * size, size);
     for (uint64_t i = 0; i < COUNT_OF(call->callee_arguments); i++) {
-        write_word(interp, interp->convention->argument_registers.items[i],
+        write_word(interp, interp->convention->arguments.items[i],
                    (Scalar){.bits = call->callee_arguments[i]});
         memory_poke_scalar(&interp->memory, stack + i * size, size,
                            (Scalar){.bits = call->callee_arguments[i]});
@@ -61,7 +61,7 @@ static void finish_routine(Interpreter *interp, const HostCall *call, const Inst
     switch (call->status) {
     case HOST_RETURNED:
         for (uint32_t i = 0; i < call->result_word_count; i++)
-            write_word(interp, interp->convention->result_registers.items[i], call->result_words[i]);
+            write_word(interp, interp->convention->results.items[i], call->result_words[i]);
         if (instruction_is_tail_call(interp->function, instruction))
             run_return(interp, NULL);
         break;
@@ -93,10 +93,10 @@ static void call_routine(Interpreter *interp, const Instruction *instruction, co
     HostCall call = {.host = &interp->host,
                      .routine = *routine,
                      .stack = convention->stack_pointer ? interp->stack_pointer : 0};
-    for (uint32_t i = 0; i < MIN(convention->argument_registers.count, MOST_HOST_ARGUMENTS); i++) {
-        Register reg = convention->argument_registers.items[i];
+    for (uint32_t i = 0; i < MIN(convention->arguments.count, MOST_HOST_ARGUMENTS); i++) {
+        Register reg = convention->arguments.items[i];
         if (!has_implicit_use(instruction, reg) &&
-            !(convention->low_half && has_implicit_use(instruction, convention->low_half(reg))))
+            !(convention->half_word && has_implicit_use(instruction, low_half(convention, reg))))
             break;
         Datum word = read_physical(interp, reg, convention->word);
         call.registers[call.register_count++] = (Scalar){word.bits.word, word.undefined.word};
@@ -192,7 +192,7 @@ void run_return(Interpreter *interp, const Instruction *instruction)
     if (!frame.is_callback)
         return;
     HostCall call = interp->suspended_routines.items[--interp->suspended_routines.count];
-    Datum result = read_physical(interp, interp->convention->result_registers.items[0], s32);
+    Datum result = read_physical(interp, interp->convention->results.items[0], s32);
     move_stack_pointer(interp, frame.entry_stack_pointer + 2 * OBJECT_GAP); /* Frees call_back's arguments. */
     host_resume(&call, (int32_t)result.bits.word);
     finish_routine(interp, &call, frame.call);

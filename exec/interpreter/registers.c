@@ -112,14 +112,14 @@ void copy_phis(Interpreter *interp, const Block *from, const Block *to)
 
 Register super_register(const Convention *convention, Register reg)
 {
-    if (!convention || !convention->low_half)
+    if (!convention || !convention->half_word)
         return reg;
-    for (uint32_t i = 0; i < convention->argument_registers.count; i++)
-        if (convention->low_half(convention->argument_registers.items[i]) == reg)
-            return convention->argument_registers.items[i];
-    for (uint32_t i = 0; i < convention->result_registers.count; i++)
-        if (convention->low_half(convention->result_registers.items[i]) == reg)
-            return convention->result_registers.items[i];
+    for (uint32_t i = 0; i < convention->arguments.count; i++)
+        if (low_half(convention, convention->arguments.items[i]) == reg)
+            return convention->arguments.items[i];
+    for (uint32_t i = 0; i < convention->results.count; i++)
+        if (low_half(convention, convention->results.items[i]) == reg)
+            return convention->results.items[i];
     return reg;
 }
 

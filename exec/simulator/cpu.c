@@ -11,7 +11,7 @@ void cpu_begin(Cpu *cpu, const LinkedProgram *program, Host *host)
                  .target = program->target,
                  .host = host,
                  .memory = host->memory,
-                 .features = UINT32_MAX,
+                 .features = UINT64_MAX,
                  .code = program->code,
                  .code_start = program->code_start,
                  .code_size = program->code_size,
@@ -101,16 +101,15 @@ bool cpu_allows(Cpu *cpu, uint64_t address, uint64_t size, unsigned right)
     return memory_allows(cpu->memory, address, size, right) || stop_at_refused_access(cpu);
 }
 
-bool cpu_refuse_instruction(Cpu *cpu, uint32_t needed_features)
+bool cpu_refuse_instruction(Cpu *cpu, FeatureSet needed_features)
 {
-    const FeatureName *oldest = NULL;
-    for (uint32_t i = 0; needed_features && i < cpu->target->cpus.count; i++) {
-        const FeatureName *model = &cpu->target->cpus.items[i];
-        if (!(needed_features & ~model->features) && (!oldest || model->features < oldest->features))
-            oldest = model;
+    for (uint32_t i = 0; needed_features && i < cpu->target->features.count; i++) {
+        const FeatureName *model =
+            &cpu->target->features.items[i]; /* A cpu follows the cpus that it builds on. */
+        if (model->is_cpu && !(needed_features & ~model->implied))
+            return cpu_stop(cpu, FAULTED, "the instruction needs -mcpu=%s", model->name);
     }
-    return oldest ? cpu_stop(cpu, FAULTED, "the instruction needs -mcpu=%s", oldest->name)
-                  : cpu_stop(cpu, FAULTED, "this is no valid instruction");
+    return cpu_stop(cpu, FAULTED, "this is no valid instruction");
 }
 
 bool cpu_fill_stack_page(Cpu *cpu, Page *page)
@@ -167,16 +166,15 @@ HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, const CallSignatu
     HostCall call = {.host = cpu->host, .routine = *routine};
     if (convention->stack_pointer)
         call.stack = *cpu_stack_pointer(cpu) + cpu->sim->pushed_bytes;
-    call.register_count =
-        takes_all_from_stack(cpu, &call, declared) ? 0 : convention->argument_registers.count;
+    call.register_count = takes_all_from_stack(cpu, &call, declared) ? 0 : convention->arguments.count;
     for (uint32_t i = 0; i < call.register_count; i++)
-        call.registers[i].bits = *cpu_register(cpu, convention->argument_registers.items[i]);
+        call.registers[i].bits = *cpu_register(cpu, convention->arguments.items[i]);
     return call;
 }
 
 void cpu_set_result(Cpu *cpu, uint32_t index, uint64_t word)
 {
-    uint64_t *reg = cpu_register(cpu, cpu->host->convention->result_registers.items[index]);
+    uint64_t *reg = cpu_register(cpu, cpu->host->convention->results.items[index]);
     *reg = word & low_mask(host_word_bits(cpu->host));
     cpu->untraced &= ~(1U << (reg - cpu->registers));
 }

@@ -61,7 +61,7 @@ struct Cpu {
     const Target *target;
     Host *host;
     Memory *memory;
-    uint32_t features; /* An instruction that needs other features is a fault. */
+    FeatureSet features; /* An instruction that needs other features is a fault. */
     const uint8_t *code;
     uint64_t code_start, code_size;
     void *decoded; /* An entry for each TargetMC.unit bytes of code; all zeros until it is decoded. */
@@ -86,7 +86,7 @@ void cpu_reset(Cpu *cpu);
 /* These three end the run, unless it has already ended, and return false. */
 REPORTS_LIKE_PRINTF(3) bool cpu_stop(Cpu *cpu, Ending ending, const char *format, ...);
 bool cpu_refuse_access(Cpu *cpu, uint64_t address, unsigned size, unsigned right);
-bool cpu_refuse_instruction(Cpu *cpu, uint32_t needed_features); /* 0 if the instruction is never valid. */
+bool cpu_refuse_instruction(Cpu *cpu, FeatureSet needed_features); /* 0 if the instruction is never valid. */
 /* Returns whether all the bytes may be accessed with `right`, and ends the run if not. */
 bool cpu_allows(Cpu *cpu, uint64_t address, uint64_t size, unsigned right);
 /* Fills the registers in the mask with junk. */
@@ -116,7 +116,7 @@ static inline bool cpu_is_in_code(const Cpu *cpu, uint64_t address)
 
 static inline uint64_t *cpu_register(Cpu *cpu, Register reg)
 {
-    return &cpu->registers[cpu->target->mc->register_numbers[physical_number(reg)]];
+    return &cpu->registers[cpu->target->registers.items[physical_number(reg)].number];
 }
 
 static inline uint64_t *cpu_stack_pointer(Cpu *cpu)

@@ -37,7 +37,7 @@ static uint32_t shift_of_word(const Cpu *cpu, uint32_t position, uint32_t count)
 static ArgumentCursor cursor_make(Cpu *cpu, const CallSignature *signature)
 {
     const Convention *convention = cpu->host->convention;
-    uint32_t count = convention->argument_registers.count;
+    uint32_t count = convention->arguments.count;
     bool has_block = convention->uses_argument_block &&
                      (signature->has_variadic_block || argument_words(cpu, signature) > count);
     return (ArgumentCursor){cpu, signature, .register_count = has_block ? count - 1 : count,
@@ -46,7 +46,7 @@ static ArgumentCursor cursor_make(Cpu *cpu, const CallSignature *signature)
 
 static uint64_t *argument_register(const ArgumentCursor *cursor, uint32_t index)
 {
-    return cpu_register(cursor->cpu, cursor->cpu->host->convention->argument_registers.items[index]);
+    return cpu_register(cursor->cpu, cursor->cpu->host->convention->arguments.items[index]);
 }
 
 /* Advances the cursor and returns the next word's register. For a word in memory, returns NULL and leaves
@@ -137,7 +137,7 @@ static Wide result_in_registers(Cpu *cpu, Arena *arena, Type type, uint32_t *tak
     for (uint64_t i = 0; i < type_lanes(type); i++) {
         Wide lane = wide_zero(bits);
         for (uint32_t j = 0; j < count; j++) {
-            uint64_t word = *cpu_register(cpu, cpu->host->convention->result_registers.items[(*taken)++]);
+            uint64_t word = *cpu_register(cpu, cpu->host->convention->results.items[(*taken)++]);
             lane = with_part(arena, lane, wide_from_unsigned(arena, 64, word), shift_of_word(cpu, j, count));
         }
         whole = with_part(arena, whole, lane, i * bits);

@@ -150,11 +150,11 @@ static bool choose_cpu(Simulator *simulator)
 {
     const Target *target = simulator->cpu.target;
     const char *name = simulator->options.cpu;
-    for (uint32_t i = 0; i < target->cpus.count; i++)
-        if (strcmp(name, target->cpus.items[i].name) == 0) {
-            simulator->cpu.features = target->cpus.items[i].features;
-            return true;
-        }
+    const FeatureName *model = find_feature(target, text_of(name));
+    if (model && model->is_cpu) {
+        simulator->cpu.features = model->implied;
+        return true;
+    }
     return !*name || fail(simulator->context, NOWHERE, "%s has no cpu '%s'", target->name, name);
 }
 

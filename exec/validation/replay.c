@@ -122,8 +122,8 @@ static void supply(Cpu *cpu, Register reg, Wide value)
 {
     const Convention *convention = cpu->host->convention;
     uint64_t mask = low_mask(MIN(value.bits, host_word_bits(cpu->host)));
-    if (is_among(cpu, reg, convention->argument_registers.items, convention->argument_registers.count) ||
-        is_among(cpu, reg, convention->result_registers.items, convention->result_registers.count))
+    if (is_among(cpu, reg, convention->arguments.items, convention->arguments.count) ||
+        is_among(cpu, reg, convention->results.items, convention->results.count))
         *cpu_register(cpu, reg) = (*cpu_register(cpu, reg) & ~mask) | (wide_word(value, 0) & mask);
     else
         cpu_stop(cpu, CANNOT_RUN, "it reads $%.*s, which the calling convention does not pass",

@@ -33,6 +33,24 @@ GISEL_API void gisel_rules_clear(gisel_rules *rules);
 GISEL_API bool gisel_rules_read(gisel_rules *rules, const char *name, const char *text, size_t length);
 GISEL_API bool gisel_rules_read_file(gisel_rules *rules, const char *path);
 
+/* These add to the module's target, as the keys `patterns`, `combines` and `instructions` of a rule file do;
+ * docs/rewrites.md describes the rows. The added rewrites are tried first, in the order of the calls, and
+ * replace the target's rewrites of the same name. After a mistake the module can only be destroyed. */
+GISEL_API bool gisel_rules_add_pattern(gisel_rules *rules, const char *name, const char *row);
+GISEL_API bool gisel_rules_add_combine(gisel_rules *rules, const char *name, const char *row);
+
+typedef struct gisel_instruction_description {
+    size_t size;
+    const char *operands; /* Such as "dst = dst, src". */
+    const char *syntax;   /* Such as "$dst += $src". Without it the instruction has no encoding. */
+    uint64_t bits;        /* The encoding, with zeros for the operands. */
+    unsigned bytes;       /* By default, the size of the target's shortest instruction. */
+    const char *means;    /* Such as "dst = G_ADD(dst, src)". May be NULL. */
+} gisel_instruction_description;
+
+GISEL_API bool gisel_rules_add_instruction(gisel_rules *rules, const char *name,
+                                           const gisel_instruction_description *description);
+
 /* Tests whether the module's cpu and attributes provide a feature, such as "alu32" or "v4". */
 GISEL_API bool gisel_rules_have_feature(gisel_rules *rules, const char *name);
 

@@ -57,6 +57,8 @@ GISEL_API bool gisel_target_set_copy_cost(gisel_target *target, const char *from
 
 /* The row is like "gpr: G_ADD(x, c:s12) -> ADDI(x, c)". The first pattern that matches wins. */
 GISEL_API bool gisel_target_add_pattern(gisel_target *target, const char *row);
+/* Adds a combine, such as "G_MUL(x, 3) -> G_ADD(G_SHL(x, 1), x)". It is tried before the generic combines. */
+GISEL_API bool gisel_target_add_combine(gisel_target *target, const char *row);
 /* Adds a hook that runs before the opcode's patterns. `select` either inserts, before the instruction, code
  * that defines the same registers and returns true, or changes nothing and returns false. */
 GISEL_API bool gisel_target_add_selector(gisel_target *target, gisel_opcode opcode,

@@ -172,13 +172,9 @@ static void put_set(Buffer *out, const Rules *rules, Opcode first, bool *is_prin
     }
 }
 
-void print_rule_file(Buffer *out, Rules *rules)
+void print_sets(Buffer *out, Rules *rules)
 {
-    const Module *module = rules->module;
     bool is_printed[SHARED_OPCODE_COUNT] = {0};
-    put_format(out, "version: %d\ntarget: ", RULE_FILE_VERSION);
-    put_yaml_scalar(out, module->triple, false);
-    put_char(out, '\n');
     put_templates(out, rules);
     put_string(out, "sets:\n");
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)

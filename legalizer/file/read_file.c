@@ -31,7 +31,14 @@ bool expect_field(const FileReader *reader, const Field *field, FieldKind kind, 
 
 bool check_keys(const FileReader *reader, const Field *map, const char *what, const char *const *keys)
 {
+    return check_field_keys(reader->rules->module->context, reader->source, map, what, keys);
+}
+
+bool check_field_keys(Context *context, const Source *file, const Field *map, const char *what,
+                      const char *const *keys)
+{
     FOR_EACH_FIELD (field, map) {
+        Location location = {file, field->key_offset};
         const char *const *key = keys;
         while (*key && !text_is(field->key, *key))
             key++;
@@ -39,15 +46,15 @@ bool check_keys(const FileReader *reader, const Field *map, const char *what, co
             Nearest nearest = {field->key};
             for (key = keys; *key; key++)
                 nearest_offer(&nearest, text_of(*key));
-            return rules_fail_unknown(blame_key(reader, field), what, &nearest);
+            return fail_unknown(context, location, what, &nearest);
         }
         if (field_find(map, field->key) != field)
-            return rules_fail(blame_key(reader, field), "'%s' is given twice", *key);
+            return fail(context, location, "'%s' is given twice", *key);
     }
     return true;
 }
 
-static const Field *read_document(Arena *arena, const Source *source)
+const Field *read_rule_document(Arena *arena, const Source *source)
 {
     Context *context = arena->context;
     YamlReader *yaml = yaml_reader_open(context, source);
@@ -99,7 +106,7 @@ const RuleFile *rule_file_open(Arena *arena, const Source *source)
     const RuleFile *first = NULL, **link = &first;
     for (unsigned count = 0; source; count++) {
         RuleFile *file = ARENA_NEW(arena, RuleFile);
-        const Field *root = read_document(arena, source), *extends = field_find(root, TEXT("extends"));
+        const Field *root = read_rule_document(arena, source), *extends = field_find(root, TEXT("extends"));
         if (!file || !root || !check_version(arena->context, source, field_find(root, TEXT("version"))))
             return NULL;
         bool is_path = extends && extends->text.length && strpbrk(extends->text.data, "./");
@@ -114,6 +121,13 @@ const RuleFile *rule_file_open(Arena *arena, const Source *source)
     return arena->context->failed ? NULL : first;
 }
 
+bool rule_file_has(const RuleFile *file, const char *key)
+{
+    while (file && !field_find(file->root, text_of(key)))
+        file = file->base;
+    return file;
+}
+
 Text rule_file_triple(const RuleFile *file, Location *location)
 {
     *location = NOWHERE;
@@ -126,32 +140,6 @@ Text rule_file_triple(const RuleFile *file, Location *location)
         }
     }
     return TEXT("generic");
-}
-
-const char *rule_file_other_attributes(Arena *arena, const RuleFile *file, Text attributes)
-{
-    Buffer others = buffer_make(arena->context);
-    while (attributes.length) {
-        Text item = text_split(&attributes, ',');
-        Text name = feature_name(item);
-        const RuleFile *declaring = file;
-        while (declaring && !field_find(field_find(declaring->root, TEXT("features")), name))
-            declaring = declaring->base;
-        if (!declaring)
-            put_format(&others, "%s%.*s", others.length ? "," : "", TEXT_FORMAT(item));
-    }
-    const char *copy = text_copy(arena, text_of(buffer_string(&others))).data;
-    buffer_release(&others);
-    return copy;
-}
-
-void rule_file_put_features(Buffer *out, const RuleFile *file)
-{
-    for (size_t start = out->length; file; file = file->base) {
-        const Field *features = field_find(file->root, TEXT("features"));
-        FOR_EACH_FIELD (feature, features)
-            put_format(out, "%s%.*s", out->length > start ? ", " : "", TEXT_FORMAT(feature->key));
-    }
 }
 
 /* Like expect_field for a list or map, except that a missing or empty value counts as an empty one. */
@@ -170,40 +158,6 @@ static const Field *first_item(const Field *field)
 static const Field *next_item(const Field *field, const Field *item)
 {
     return item == field ? NULL : item->next;
-}
-
-static bool is_target_feature(const Target *target, Text name)
-{
-    for (uint32_t i = 0; i < target->cpus.count; i++)
-        if (text_is(name, target->cpus.items[i].name))
-            return true;
-    for (uint32_t i = 0; i < target->attributes.count; i++)
-        if (text_is(name, target->attributes.items[i].name))
-            return true;
-    return false;
-}
-
-/* Declares the file's features. A file may give a new default to a feature of the file that it extends. */
-static bool read_features(const FileReader *reader, const Field *features)
-{
-    static const bool values[] = {false, true};
-    Table own = {0};
-    FOR_EACH_FIELD (feature, features) {
-        Rules *rules = blame_key(reader, feature);
-        TableEntry *seen = table_insert(rules->arena, &own, feature->key);
-        if (!is_plain_name(feature->key) || feature->key.data[0] == '-')
-            return rules_fail(rules, "expected the name of a feature");
-        if (is_target_feature(rules->module->target, feature->key) || (seen && seen->value))
-            return rules_fail(rules, "there is a feature named '%.*s' already", TEXT_FORMAT(feature->key));
-        if (!text_is(feature->text, "true") && !text_is(feature->text, "false"))
-            return rules_fail(blame_value(reader, feature),
-                              "expected true or false: whether the feature is on by default");
-        TableEntry *entry = table_insert(rules->arena, &rules->features, feature->key);
-        if (!seen || !entry)
-            return false;
-        seen->value = entry->value = (void *)&values[text_is(feature->text, "true")];
-    }
-    return true;
 }
 
 /* Evaluates the `when` of a set or rule: each +feature must be on, and each -feature off. */
@@ -314,6 +268,8 @@ static bool check_extended_target(const FileReader *reader, const Field *field)
     if (!field->text.length)
         return rules_fail(blame_value(reader, field),
                           "expected the name of a target, or the path of a rule file");
+    if (text_is(field->text, "generic") && reader->rules->built_in)
+        return true;
     /* The name may leave out the suffix for the byte order: bpf stands for bpfel and bpfeb. */
     Text rest = text_drop(own, field->text.length);
     if (reader->rules->built_in && text_starts_with(own, field->text.data) &&
@@ -327,33 +283,17 @@ static bool check_extended_target(const FileReader *reader, const Field *field)
                       field->text.data, TEXT_FORMAT(module->triple));
 }
 
-/* Applies everything but the expansions and sets. All files do this first, as a set may test any file's
- * features. */
-static bool apply_header(const RuleFile *file, Rules *rules)
-{
-    static const char *const keys[] = {"version",    "target", "extends", "features",
-                                       "expansions", "sets",   NULL};
-    const FileReader reader = {rules, file->source};
-    const Field *root = file->root, *target = field_find(root, TEXT("target")),
-                *features = field_find(root, TEXT("features"));
-    return check_keys(&reader, root, "key of a rule file", keys) &&
-           (!file->base || apply_header(file->base, rules)) &&
-           (!target || expect_field(&reader, target, FIELD_SCALAR, "a triple")) &&
-           (!file->extended_target || check_extended_target(&reader, file->extended_target)) &&
-           expect_items(&reader, features, FIELD_MAP, "features with their defaults, as in {m: true}") &&
-           read_features(&reader, features);
-}
-
-static bool apply_sets(const RuleFile *file, Rules *rules)
+static bool apply_sets(const RuleFile *file, Rules *rules, bool uses_built_in)
 {
     const FileReader reader = {rules, file->source};
     const Field *expansions = field_find(file->root, TEXT("expansions")),
                 *sets = field_find(file->root, TEXT("sets"));
-    if ((file->base && !apply_sets(file->base, rules)) ||
+    if ((file->base && !apply_sets(file->base, rules, uses_built_in)) ||
+        (file->extended_target && !check_extended_target(&reader, file->extended_target)) ||
         !expect_items(&reader, expansions, FIELD_MAP, "expansions, each under its name") ||
         !expect_items(&reader, sets, FIELD_LIST, "a list of sets"))
         return false;
-    RuleLayer *target_rules = file->extended_target ? rules->built_in : NULL;
+    RuleLayer *target_rules = file->extended_target || uses_built_in ? rules->built_in : NULL;
     rules_begin_layer(rules, file->base ? rules->top : target_rules);
     FOR_EACH_FIELD (expansion, expansions)
         if (!read_expansion(&reader, expansion))
@@ -364,14 +304,13 @@ static bool apply_sets(const RuleFile *file, Rules *rules)
     return true;
 }
 
-/* Drops the expansions and features of any file that was applied before. */
+/* Drops the expansions of any file that was applied before. */
 static void forget_last_file(Rules *rules)
 {
     const Table *actions = &rules->named[OPERATOR_METHOD];
     for (TableEntry *entry = actions->entries; entry && entry < actions->entries + actions->capacity; entry++)
         if (entry->value && ((const CustomAction *)entry->value)->template)
             entry->value = NULL;
-    rules->features = (Table){0};
 }
 
 bool rule_file_apply(const RuleFile *file, Rules *rules)
@@ -380,30 +319,9 @@ bool rule_file_apply(const RuleFile *file, Rules *rules)
         return false;
     forget_last_file(rules);
     rules->is_broken = false;
-    if (apply_header(file, rules))
-        apply_sets(file, rules);
+    /* A machine without sets of its own has those of the hook that it names. */
+    apply_sets(file, rules, rule_file_has(file, "classes") && !rule_file_has(file, "sets"));
     rules->place = (RulePlace){"<unknown>"};
     rules->is_broken = rules->module->context->failed;
     return !rules->is_broken;
-}
-
-bool gisel_rules_read(gisel_rules *rules, const char *name, const char *text, size_t length)
-{
-    if (!rules)
-        return false;
-    context_begin(rules->module->context);
-    if (!is_list_given(rules->module->context, text, length, "the text of the rules"))
-        return false;
-    const Source *source =
-        source_from_memory(rules->arena, name ? name : "<rules>", (Text){text, text ? length : 0});
-    return rule_file_apply(rule_file_open(rules->arena, source), rules);
-}
-
-bool gisel_rules_read_file(gisel_rules *rules, const char *path)
-{
-    if (!rules)
-        return false;
-    context_begin(rules->module->context);
-    return is_given(rules->module->context, path, "the path of the rules") &&
-           rule_file_apply(rule_file_open(rules->arena, source_from_file(rules->arena, path)), rules);
 }

@@ -5,7 +5,7 @@
 #include "legalizer/rules/rules.h"
 #include "mir/text/field.h"
 
-enum { RULE_FILE_VERSION = 1 };
+enum { RULE_FILE_VERSION = 2 };
 
 /* A parsed rule file. It is opened before its module has a target, since it may choose the target, and is
  * applied afterwards. */
@@ -20,14 +20,18 @@ typedef struct RuleFile {
 const RuleFile *rule_file_open(Arena *arena, const Source *source);
 /* Returns the triple for an input that names none, and sets `location` to where the file gives it. */
 Text rule_file_triple(const RuleFile *file, Location *location);
-/* Returns the items of -mattr that do not name a feature which the file declares. */
-const char *rule_file_other_attributes(Arena *arena, const RuleFile *file, Text attributes);
-/* Prints the names of the file's features, separated by commas. */
-void rule_file_put_features(Buffer *out, const RuleFile *file);
-/* Replaces the sets of `rules` with those of the file. */
+/* Whether the file, or a file that it extends, has this key. */
+bool rule_file_has(const RuleFile *file, const char *key);
+/* Replaces the sets of `rules` with those of the file. The other keys are for targets/description to read. */
 bool rule_file_apply(const RuleFile *file, Rules *rules);
+/* Parses one file, without what it extends. Returns its map, or NULL after an error. */
+const Field *read_rule_document(Arena *arena, const Source *source);
+/* Reports a key of the map that is not in `keys`, or that occurs twice. `keys` ends with NULL. */
+bool check_field_keys(Context *context, const Source *file, const Field *map, const char *what,
+                      const char *const *keys);
 
-void print_rule_file(Buffer *out, Rules *rules);
+/* Prints the keys `expansions` and `sets`, with the layers joined and with conditions on features decided. */
+void print_sets(Buffer *out, Rules *rules);
 /* Prints an expression on one line, in the syntax of a rule file. */
 void print_rule_expr(Buffer *out, const RuleExpr *expr);
 
@@ -42,7 +46,6 @@ Rules *blame_value(const FileReader *reader, const Field *field);
 Rules *blame_key(const FileReader *reader, const Field *field);
 /* Reports "expected `what`" unless the field is of that kind. */
 bool expect_field(const FileReader *reader, const Field *field, FieldKind kind, const char *what);
-/* Reports a key of the map that is not in `keys`, or that occurs twice. `keys` ends with NULL. */
 bool check_keys(const FileReader *reader, const Field *map, const char *what, const char *const *keys);
 /* Reads an operator of the given kind, and its arguments. A method's `when` is left to the caller. */
 bool read_rule_expr(const FileReader *reader, const Field *field, OperatorKind kind, RuleExpr *expr);

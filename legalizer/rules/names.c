@@ -20,11 +20,11 @@ bool rules_fail(Rules *rules, const char *format, ...)
 
 bool rules_fail_unknown(Rules *rules, const char *what, const Nearest *nearest)
 {
-    if (!nearest->name.length)
-        return rules_fail(rules, "no %s is named '%.*s'; there are none", what,
-                          TEXT_FORMAT(nearest->written));
-    return rules_fail(rules, "no %s is named '%.*s'; the nearest is '%.*s'", what,
-                      TEXT_FORMAT(nearest->written), TEXT_FORMAT(nearest->name));
+    Buffer message = buffer_make(rules->module->context);
+    put_unknown(&message, what, nearest);
+    rules_fail(rules, "%s", buffer_string(&message));
+    buffer_release(&message);
+    return false;
 }
 
 static void offer_keys(Nearest *nearest, const Table *table)
@@ -135,20 +135,13 @@ bool rules_have_feature(Rules *rules, Text name)
 {
     const Module *module = rules->module;
     const Target *target = module->target;
+    const FeatureName *known = find_feature(target, name);
+    if (known)
+        return known->bit || known->is_cpu ? module_has(module, known->bit)
+                                           : is_switched_on(module, name, known->is_default);
     Nearest nearest = {name};
-    for (uint32_t i = 0; i < target->cpus.count + target->attributes.count; i++) {
-        bool is_cpu = i < target->cpus.count;
-        const FeatureName *known =
-            is_cpu ? &target->cpus.items[i] : &target->attributes.items[i - target->cpus.count];
-        if (text_is(name, known->name))
-            return is_cpu || known->features ? module_has(module, known->features)
-                                             : is_switched_on(module, name, false);
-        nearest_offer(&nearest, text_of(known->name));
-    }
-    const bool *by_default = table_find(&rules->features, name);
-    if (by_default)
-        return is_switched_on(module, name, *by_default);
-    offer_keys(&nearest, &rules->features);
+    for (uint32_t i = 0; i < target->features.count; i++)
+        nearest_offer(&nearest, text_of(target->features.items[i].name));
     return rules_fail_unknown(rules, "feature", &nearest);
 }
 
@@ -156,7 +149,7 @@ bool(gisel_rules_have_feature)(gisel_rules *rules, const char *name)
 {
     if (!rules)
         return false;
-    if (rules->module->target->foreign && !table_find(&rules->features, text_of(name)))
+    if (rules->module->target->foreign && !find_feature(rules->module->target, text_of(name)))
         return name && is_switched_on(rules->module, text_of(name), false);
     return rules_have_feature(rules, text_of(name));
 }

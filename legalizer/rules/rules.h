@@ -93,7 +93,6 @@ struct gisel_rules {
     uint32_t rule_count;
     RulePlace place;                  /* Where the rule that is being added is written. */
     Table named[OPERATOR_KIND_COUNT]; /* CustomActions by name: actions, predicate and mutation callbacks. */
-    Table features; /* The features that rule files declare. A value points to the default, a bool. */
     /* The target's hook for G_INTRINSIC and its variants, which rules do not see. NULL accepts them all. */
     LowerAction *legalize_intrinsic;
     struct LegalizerTracer *tracer;

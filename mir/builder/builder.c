@@ -126,6 +126,24 @@ static inline Register build_leaf(Builder *builder, Opcode opcode, Type type, co
     return result;
 }
 
+Instruction *build_unfolded(Builder *builder, const InstrDesc *desc)
+{
+    Function *function = builder->function;
+    const GenericSignature *signature = generic_signature(desc->opcode);
+    Instruction *instruction = build_instruction(builder, desc->opcode, signature->slot_count);
+    instruction->flags = desc->flags;
+    add_result(function, instruction, desc->type);
+    for (uint32_t i = 1, source = 0; i < signature->slot_count; i++) {
+        if (signature->slots[i] <= SLOT_T2)
+            add_use(function, instruction, desc->sources[source++]);
+        else if (signature->slots[i] == SLOT_PREDICATE)
+            add_operand(function, instruction, condition_operand((Condition)desc->immediate));
+        else
+            add_operand(function, instruction, immediate_operand(desc->immediate));
+    }
+    return instruction;
+}
+
 Register build_from_desc(Builder *builder, InstrDesc desc)
 {
     Function *function = builder->function;
@@ -150,21 +168,10 @@ Register build_from_desc(Builder *builder, InstrDesc desc)
             return register_at(reused, 0);
         }
     }
-    const GenericSignature *signature = generic_signature(desc.opcode);
-    Instruction *instruction = build_instruction(builder, desc.opcode, signature->slot_count);
-    instruction->flags = desc.flags;
-    Register result = add_result(function, instruction, desc.type);
-    for (uint32_t i = 1, source = 0; i < signature->slot_count; i++) {
-        if (signature->slots[i] <= SLOT_T2)
-            add_use(function, instruction, desc.sources[source++]);
-        else if (signature->slots[i] == SLOT_PREDICATE)
-            add_operand(function, instruction, condition_operand((Condition)desc.immediate));
-        else
-            add_operand(function, instruction, immediate_operand(desc.immediate));
-    }
+    Instruction *instruction = build_unfolded(builder, &desc);
     if (entry)
         entry->item = instruction;
-    return result;
+    return register_at(instruction, 0);
 }
 
 Value term(Builder *b, Opcode opcode, Type type, int64_t immediate, Value x, Value y, Value z)

@@ -98,6 +98,8 @@ typedef struct InstrDesc {
 } InstrDesc;
 
 Register build_from_desc(Builder *builder, InstrDesc desc);
+/* Builds exactly that instruction, with no folding and no reuse. */
+Instruction *build_unfolded(Builder *builder, const InstrDesc *desc);
 Register build_unary(Builder *builder, Opcode opcode, Type type, Value source);
 /* The result has the type of `a`. */
 Register build_binary(Builder *builder, Opcode opcode, Value a, Value b, uint32_t flags);

@@ -43,8 +43,9 @@ typedef struct CallSignature {
 /* A target's calling convention. */
 typedef struct Convention {
     Type word; /* The type of an argument register, and of an argument's slot in memory. */
-    TABLE(Register) argument_registers;
-    TABLE(Register) result_registers;
+    TABLE(Register) arguments;
+    TABLE(Register) results;
+    TABLE(Register) callee_saved;
     /* Only inreg and fastcc arguments take registers, and only if the call is not variadic. */
     bool needs_in_register;
     bool returns_struct_pointer; /* A function with an sret parameter also returns that pointer. */
@@ -62,8 +63,9 @@ typedef struct Convention {
 
     /* With these features, a value of at most `half_word` size is passed in the low half of its register. */
     Type half_word;
-    uint32_t half_word_features;
-    Register (*low_half)(Register reg);
+    uint8_t half_word_class;
+    FeatureSet half_word_features;
+    TABLE(Register) low_halves; /* By the number of a physical register. */
 
     const struct ConstraintLetters *letters; /* The constraints of inline assembly. */
 
@@ -72,11 +74,19 @@ typedef struct Convention {
     bool (*is_register_only)(Operand callee);
     const char *register_only_noun;
 
-    /* These hooks build the bare instruction, with room for `extra` implicit operands. */
-    Instruction *(*build_call)(Builder *builder, Operand callee, size_t extra);
-    Instruction *(*build_tail_call)(Builder *builder, Operand callee, size_t extra); /* May be NULL. */
-    Instruction *(*build_return)(Builder *builder, size_t extra);
+    /* The instructions. A direct call takes a symbol, and an indirect call a register. The tail calls may be
+     * 0. */
+    Opcode call, indirect_call, tail_call, indirect_tail_call, ret;
+    bool calls_by_number;      /* A direct call also takes a constant address. */
+    const char *register_mask; /* MIR's name for the registers that a call preserves. */
+    Register defined_by_call;  /* Each call lists it as an implicit result, as llc does; or NO_REGISTER. */
 } Convention;
+
+/* Returns the register of `half_word_class` that lies in `reg`, or NO_REGISTER. */
+static inline Register low_half(const Convention *convention, Register reg)
+{
+    return convention->low_halves.count ? convention->low_halves.items[physical_number(reg)] : NO_REGISTER;
+}
 
 /* The addresses from a function's entry that its body needs later. Each is NO_REGISTER if there is none. */
 typedef struct FunctionEntry {

@@ -17,8 +17,7 @@ static uint64_t count_parts(const Convention *convention, const ArgInfo *values,
 
 bool returns_in_memory(const Convention *convention, const CallSignature *signature)
 {
-    return count_parts(convention, signature->results, signature->result_count) >
-           convention->result_registers.count;
+    return count_parts(convention, signature->results, signature->result_count) > convention->results.count;
 }
 
 uint64_t count_argument_words(const Convention *convention, const CallSignature *signature, uint32_t count)
@@ -98,7 +97,7 @@ Register merge_next_value(ArgAssignment *assignment, Type type)
 
 static void assign_to_register(const Convention *convention, ArgPart *part, Register reg)
 {
-    part->location = part->type == convention->half_word ? convention->low_half(reg) : reg;
+    part->location = part->type == convention->half_word ? low_half(convention, reg) : reg;
 }
 
 static void split_arguments(ArgAssignment *assignment, const CallSignature *signature,
@@ -125,7 +124,7 @@ ArgAssignment assign_arguments(Builder *builder, const CallSignature *signature,
     const Convention *convention = builder->function->target->convention;
     ArgAssignment assignment = {builder, convention};
     split_arguments(&assignment, signature, result_address);
-    uint32_t available = convention->argument_registers.count, used = 0;
+    uint32_t available = convention->arguments.count, used = 0;
     if (convention->uses_argument_block &&
         (signature->has_variadic_block || assignment.parts.count > available)) {
         assignment.has_block = true;
@@ -135,7 +134,7 @@ ArgAssignment assign_arguments(Builder *builder, const CallSignature *signature,
     bool are_variadics_in_memory = !convention->uses_argument_block || signature->has_variadic_block;
     FOR_EACH_PART (part, &assignment) {
         if (part->may_take_register && used < available && !(are_variadics_in_memory && part->is_variadic)) {
-            assign_to_register(convention, part, convention->argument_registers.items[used++]);
+            assign_to_register(convention, part, convention->arguments.items[used++]);
         } else {
             part->offset = assignment.memory_bytes;
             assignment.memory_bytes += type_bytes(convention->word);
@@ -151,7 +150,7 @@ ArgAssignment assign_results(Builder *builder, const ArgInfo *results, uint32_t 
     for (uint32_t i = 0; i < count; i++)
         split_value(&assignment, &results[i], (ArgPart){0});
     for (uint32_t i = 0; i < assignment.parts.count; i++)
-        assign_to_register(convention, &assignment.parts.items[i], convention->result_registers.items[i]);
+        assign_to_register(convention, &assignment.parts.items[i], convention->results.items[i]);
     return assignment;
 }
 

@@ -46,7 +46,7 @@ MemOperand result_mem_operand(const CallSignature *signature, const ArgInfo *res
 
 static inline Register argument_block_register(const Convention *convention)
 {
-    return convention->argument_registers.items[convention->argument_registers.count - 1];
+    return convention->arguments.items[convention->arguments.count - 1];
 }
 
 /* outgoing.c provides these three for tail_call.c. `*temporaries` counts the stack objects that the call has
@@ -54,5 +54,7 @@ static inline Register argument_block_register(const Convention *convention)
 Register copy_byval_to_temporary(Builder *builder, const ArgInfo *argument, uint32_t *temporaries);
 void copy_byval(Builder *builder, const ArgInfo *argument, Register destination);
 Operand constrain_callee(Builder *builder, Operand callee);
+/* Builds the direct or the indirect instruction, with the callee and room for `extra` implicit operands. */
+Instruction *build_transfer(Builder *builder, Opcode direct, Opcode indirect, Operand callee, size_t extra);
 
 #endif

@@ -30,11 +30,11 @@ static Register save_variadic_registers(const ArgAssignment *arguments)
 {
     Builder *builder = arguments->builder;
     const Convention *convention = arguments->convention;
-    uint32_t first = arguments->parts.count, count = convention->argument_registers.count - first;
+    uint32_t first = arguments->parts.count, count = convention->arguments.count - first;
     uint64_t size = type_bytes(convention->word);
     Register *values = ARENA_ARRAY(&builder->function->arena, Register, count);
     for (uint32_t i = 0; values && i < count; i++)
-        values[i] = copy_live_in(builder, convention->word, convention->argument_registers.items[first + i]);
+        values[i] = copy_live_in(builder, convention->word, convention->arguments.items[first + i]);
     Register area = build_temporary(builder, MAX(count, 1) * size, size);
     for (uint32_t i = 0; values && i < count; i++)
         build_store(builder, values[i], build_offset(builder, area, (int64_t)(i * size)),
@@ -100,6 +100,7 @@ void lower_return(Builder *builder, const CallSignature *signature, FunctionEntr
     }
     ArgAssignment returned = assign_results(builder, results, count);
     copy_to_locations(&returned);
-    add_location_operands(&returned, returned.convention->build_return(builder, returned.parts.count),
-                          IS_IMPLICIT);
+    Instruction *ret = build_target_instruction(builder, returned.convention->ret, returned.parts.count);
+    add_implicit_operands(builder->function, ret);
+    add_location_operands(&returned, ret, IS_IMPLICIT);
 }

@@ -39,18 +39,42 @@ Register copy_byval_to_temporary(Builder *builder, const ArgInfo *argument, uint
 }
 
 /* llc requires a class on the operands of a target instruction even before selection, so the address of an
- * indirect call is copied into the class of the argument registers. */
+ * indirect call is copied into the first class of its size. */
 Operand constrain_callee(Builder *builder, Operand callee)
 {
     if (callee.kind != OPERAND_REGISTER)
         return callee;
     const Target *target = builder->function->target;
-    uint32_t first_argument = physical_number(target->convention->argument_registers.items[0]);
     callee.reg = build_copy_from(builder, type_of(builder, callee.reg), callee.reg);
     if (callee.reg)
         register_info(builder->function, callee.reg)->class_id =
-            target->registers.items[first_argument].class_id;
+            (uint16_t)class_for_type(target, target->convention->word, 0);
     return callee;
+}
+
+Instruction *build_transfer(Builder *builder, Opcode direct, Opcode indirect, Operand callee, size_t extra)
+{
+    Function *function = builder->function;
+    if (callee.kind == OPERAND_IMMEDIATE && !function->target->convention->calls_by_number)
+        callee = register_operand(
+            build_constant(builder, module_pointer_type(function->module), callee.immediate), 0);
+    Instruction *transfer =
+        build_target_instruction(builder, callee.kind == OPERAND_REGISTER ? indirect : direct, extra);
+    add_operand(function, transfer, callee);
+    return transfer;
+}
+
+static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
+{
+    Function *function = builder->function;
+    const Convention *convention = function->target->convention;
+    Instruction *call =
+        build_transfer(builder, convention->call, convention->indirect_call, callee, extra + 2);
+    add_operand(function, call, text_operand(OPERAND_REGISTER_MASK, text_of(convention->register_mask)));
+    add_implicit_operands(function, call);
+    if (convention->defined_by_call)
+        add_register(function, call, convention->defined_by_call, IS_IMPLICIT | IS_DEF);
+    return call;
 }
 
 /* Builds the frame setup or destroy pseudo-instruction, with the size of the arguments on the stack. */
@@ -83,7 +107,7 @@ static void check_callee(const ArgAssignment *arguments, const CallSignature *si
     const Convention *convention = arguments->convention;
     Function *function = arguments->builder->function;
     Origin origin = arguments->builder->origin;
-    uint32_t registers = convention->argument_registers.count, count = arguments->parts.count;
+    uint32_t registers = convention->arguments.count, count = arguments->parts.count;
     if (is_register_only && returns_in_memory(convention, signature))
         fail_at(function, origin, "%s returns one register; declare it with a result of at most %u bits",
                 convention->register_only_noun, type_bits(convention->word));
@@ -110,9 +134,9 @@ static void pass_in_register(ArgAssignment *arguments, Register value, Register 
 static void zero_unused_registers(ArgAssignment *arguments)
 {
     const Convention *convention = arguments->convention;
-    for (uint32_t i = arguments->parts.count; i < convention->argument_registers.count; i++)
+    for (uint32_t i = arguments->parts.count; i < convention->arguments.count; i++)
         pass_in_register(arguments, build_constant(arguments->builder, convention->word, 0),
-                         convention->argument_registers.items[i]);
+                         convention->arguments.items[i]);
 }
 
 /* `address` is the memory of a demoted result, or NO_REGISTER. */
@@ -187,8 +211,7 @@ void lower_call(Builder *builder, Operand callee, CallSignature *signature)
     if (arguments.memory_bytes && !arguments.has_block)
         store_arguments(&arguments, build_copy_from(builder, pointer, convention->stack_pointer));
     copy_to_locations(&arguments);
-    Instruction *call =
-        convention->build_call(builder, callee, (size_t)arguments.parts.count + results.parts.count);
+    Instruction *call = build_call(builder, callee, (size_t)arguments.parts.count + results.parts.count);
     add_location_operands(&arguments, call, IS_IMPLICIT);
     add_location_operands(&results, call, IS_IMPLICIT | IS_DEF);
     mark_call_frame(&arguments, convention->frame_destroy);

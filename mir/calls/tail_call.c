@@ -63,7 +63,7 @@ void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature,
 {
     Function *function = builder->function;
     const Convention *convention = function->target->convention;
-    if (!convention->build_tail_call) {
+    if (!convention->tail_call) {
         fail_at(function, builder->origin,
                 "%s cannot jump to a function, as musttail demands; use a loop or a plain call",
                 function->target->name);
@@ -80,7 +80,9 @@ void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature,
     callee = constrain_callee(builder, callee);
     overwrite_stack_arguments(&arguments);
     copy_to_locations(&arguments);
-    Instruction *jump = convention->build_tail_call(builder, callee, arguments.parts.count);
+    Instruction *jump = build_transfer(builder, convention->tail_call, convention->indirect_tail_call, callee,
+                                       arguments.parts.count);
+    add_implicit_operands(function, jump);
     add_location_operands(&arguments, jump, IS_IMPLICIT);
     function->has_tail_call = true;
 }

@@ -9,7 +9,8 @@ struct ForeignTarget {
     ARRAY(PhysicalRegister) registers;
     ARRAY(RegisterClass) classes;
     ARRAY(RegisterBank) banks;
-    ARRAY(Text) subregisters, operand_flags;
+    ARRAY(Text) subregisters;
+    ARRAY(TargetFlag) operand_flags;
 };
 
 /* Appends a row, publishes the grown table in the Target, and yields the row's index; 0 without memory. */
@@ -30,7 +31,7 @@ uint32_t foreign_add(ForeignTarget *foreign, NameKind kind, Text name)
     case NAME_CLASS: return ADD_ROW(foreign, classes, (RegisterClass){.name = name});
     case NAME_BANK: return ADD_ROW(foreign, banks, (RegisterBank){.name = name});
     case NAME_SUBREGISTER: return ADD_ROW(foreign, subregisters, name);
-    default: return ADD_ROW(foreign, operand_flags, name);
+    default: return ADD_ROW(foreign, operand_flags, (TargetFlag){name});
     }
 }
 
@@ -52,4 +53,15 @@ const Target *foreign_target_create(Module *module, const char *name, const char
     for (NameKind kind = NAME_REGISTER; kind < NAME_KIND_COUNT; kind++) /* The unused entries 0. */
         foreign_add(foreign, kind, TEXT(""));
     return module->context->failed ? NULL : &foreign->target;
+}
+
+void foreign_take_rewrites(ForeignTarget *foreign, const Target *described)
+{
+    Target *target = &foreign->target;
+    target->features = described->features;
+    target->constants = described->constants;
+    target->functions = described->functions;
+    target->hooks = described->hooks;
+    target->combines = described->combines;
+    target->description = described->description;
 }

@@ -25,5 +25,7 @@ const Target *foreign_target_create(Module *module, const char *name, const char
 uint32_t foreign_add(ForeignTarget *foreign, NameKind kind, Text name);
 /* Marks the opcode as a terminator, because an instruction with it has a block operand. */
 void foreign_note_branch(ForeignTarget *foreign, Opcode opcode);
+/* Gives the foreign target the features and the combines of a description. */
+void foreign_take_rewrites(ForeignTarget *foreign, const Target *described);
 
 #endif

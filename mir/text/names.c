@@ -54,7 +54,7 @@ bool index_target_names(MirParser *parser)
     for (uint32_t i = 1; i < target->subregisters.count; i++)
         add_name(parser, NAME_SUBREGISTER, target->subregisters.items[i], i);
     for (uint32_t i = 1; i < target->operand_flags.count; i++)
-        add_name(parser, NAME_OPERAND_FLAG, target->operand_flags.items[i], i);
+        add_name(parser, NAME_OPERAND_FLAG, target->operand_flags.items[i].name, i);
     return !parser->context->failed;
 }
 

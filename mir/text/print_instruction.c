@@ -230,7 +230,7 @@ static void put_operand(const Printer *printer, Opcode opcode, const Operand *op
     Buffer *out = printer->out;
     if (operand->modifier && operand->kind != OPERAND_FLOAT) {
         put_string(out, "target-flags(");
-        put_text(out, printer->function->target->operand_flags.items[operand->modifier]);
+        put_text(out, printer->function->target->operand_flags.items[operand->modifier].name);
         put_string(out, ") ");
     }
     switch (operand->kind) {

@@ -196,7 +196,7 @@ static const struct OperandList {
 };
 // clang-format on
 
-static const RegisterClass *class_of(const Function *function, Register reg)
+static const RegisterClass *class_of_operand(const Function *function, Register reg)
 {
     const Target *target = function->target;
     uint16_t id = is_physical(reg) ? target->registers.items[physical_number(reg)].class_id
@@ -209,7 +209,7 @@ static uint32_t operand_bits(const Function *function, const Operand *operand)
 {
     if (operand->modifier)
         return 0;
-    const RegisterClass *class = class_of(function, operand->reg);
+    const RegisterClass *class = class_of_operand(function, operand->reg);
     Type type = register_type(function, operand->reg);
     return type == NO_TYPE && class ? class->bits : type_bits(type);
 }
@@ -283,7 +283,7 @@ static bool verify_class(const Verifier *verifier, uint32_t position, const Regi
 {
     const Operand *operand = &verifier->instruction->operands[position];
     if (operand->kind == OPERAND_REGISTER) {
-        const RegisterClass *class = class_of(verifier->function, operand->reg);
+        const RegisterClass *class = class_of_operand(verifier->function, operand->reg);
         if (operand->modifier || (class ? class->bits == wanted->bits && class->bank == wanted->bank
                                         : operand_bits(verifier->function, operand) == wanted->bits))
             return true;

@@ -15,7 +15,7 @@ gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_
     if (!context_begin(context) || !take_module_options(context, &taken, given))
         return NULL;
     /* A described target belongs to the user's context, so it is checked there and not in the builder's. */
-    const Target *own = own_target(context, &taken);
+    const Target *own = taken.target ? use_api_target(context, taken.target) : NULL;
     if (context->failed)
         return NULL;
     IrBuilder *ir = ir_builder_create(context);
@@ -31,11 +31,12 @@ gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_
     ir->name = keep_string(ir, name ? name : "<built>");
     if (own)
         adopt_target(ir->module, own);
-    else if (!options->triple)
+    else if (!options->triple && !options->rules)
         ir_misuse(ir, "%s needs options with a triple: bpfel, bpfeb or lanai", __func__);
     else if (choose_target(ir->module, options, text_of(options->triple), TEXT("")) &&
              !ir->module->target->convention)
-        ir_misuse(ir, "gisel cannot build IR for %s; its targets are " BUILT_IN_TARGETS, options->triple);
+        ir_misuse(ir, "gisel cannot build IR for %s; its targets are " BUILT_IN_TARGETS,
+                  ir->module->triple.data);
     if (!ir->context.failed)
         return ir;
     gisel_ir_destroy(ir);

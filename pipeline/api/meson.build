@@ -2,7 +2,10 @@ sources += files(
   'build.c',
   'change_mir.c',
   'code.c',
+  'entries.c',
+  'rules.c',
   'run.c',
   'simulate.c',
+  'target.c',
   'walk_mir.c',
 )

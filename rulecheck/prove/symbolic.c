@@ -192,17 +192,16 @@ static bool run_call(SymbolicRun *run, const Instruction *call)
     for (; signature[count + 1]; count++) {
         uint32_t wanted = host_operand_bits(&routine, convention, count + 1);
         while (sources[count].bits.bits < wanted) {
-            if (taken == convention->argument_registers.count)
+            if (taken == convention->arguments.count)
                 return false;
-            Symbolic next =
-                read_register(run, convention->argument_registers.items[taken++], MIN(word, wanted));
+            Symbolic next = read_register(run, convention->arguments.items[taken++], MIN(word, wanted));
             sources[count] =
                 is_big_endian ? merged(run, sources[count], next) : merged(run, next, sources[count]);
         }
     }
     uint32_t words = (uint32_t)divide_up(bits, word);
     bool stores_second = signature[count] == 'p'; /* As __mulodi4 stores its overflow flag. */
-    if (words > convention->result_registers.count ||
+    if (words > convention->results.count ||
         !compute(run, &operation, sources, stores_second ? count - 1 : count, results))
         return false;
     if (stores_second) {
@@ -210,7 +209,7 @@ static bool run_call(SymbolicRun *run, const Instruction *call)
         store_symbolically(run, sources[count - 1], &access, results[1]);
     }
     for (uint32_t i = 0; i < words; i++)
-        write_register(run, convention->result_registers.items[is_big_endian ? words - 1 - i : i],
+        write_register(run, convention->results.items[is_big_endian ? words - 1 - i : i],
                        field_of(run, results[0], i * word, MIN(word, bits)));
     return true;
 }

@@ -106,8 +106,8 @@ void bpf_print_address(Buffer *text, Text base, int64_t offset)
     put_char(text, ')');
 }
 
-const Notation bpf_register = {print_register, scan_register, .is_register = true};
-const Notation bpf_register32 = {print_register, scan_register, .is_register = true};
+const Notation bpf_register = {print_register, scan_register};
+const Notation bpf_register32 = {print_register, scan_register};
 const Notation bpf_number = {print_number, scan_operand};
 const Notation bpf_displacement = {print_displacement, scan_displacement};
 const Notation bpf_distance = {print_distance, scan_operand};

@@ -1,4 +1,4 @@
-/* BPF's registers, moves and branches, for the passes after selection.
+/* BPF's conditional jumps, for selection and for the passes after selection.
  *
  * The kernel's verifier also depends on these choices of the shared passes, each of which has a reason of its
  * own:
@@ -17,70 +17,41 @@
  * verifier knows the pointer's offset in each iteration as exactly as it knew the index. */
 #include "targets/bpf/codegen.h"
 
-#include "targets/bpf/core.h"
+#include "targets/bpf/select.h"
 
-enum { FRAME_POINTER = 10 };
-/* The conditional jumps are in the order of the ICMP conditions. Each condition has four variants: for 64 and
- * 32 bits, with a register and with an immediate. The low bit of the variant means an immediate. */
-enum { JUMP_VARIANTS = 4, WITH_IMMEDIATE = 1 };
-
-#define EACH_UNIT(NAME) \
-    NAME(0), NAME(1), NAME(2), NAME(3), NAME(4), NAME(5), NAME(6), NAME(7), NAME(8), NAME(9), NAME(10)
-
-/* In the order of the registers: none, r0 to r11, w0 to w11. r11 and w11 exist only in MIR. */
-static const uint8_t units[] = {NO_UNIT, EACH_UNIT((RegUnit)), NO_UNIT, EACH_UNIT((RegUnit)), NO_UNIT};
-static const Register word_registers[] = {EACH_UNIT(BPF_R)}, subregisters[] = {EACH_UNIT(BPF_W)};
-
-/* Whatever its class, a value moves as 64 bits. The kernel's verifier may see a pointer in the value, and
- * tracks the bounds of a number only through whole copies and spills. */
-static Instruction *copy(Function *function, Register to, Register from)
-{
-    return MAKE(function, BPF_MOV_rr, written(to), read_from(from));
-}
-
-static Instruction *spill(Function *function, Register from, uint32_t object)
-{
-    return MAKE(function, BPF_STD, read_from(from), index_operand(OPERAND_STACK, object),
-                immediate_operand(0));
-}
-
-static Instruction *reload(Function *function, Register to, uint32_t object)
-{
-    return MAKE(function, BPF_LDD, written(to), index_operand(OPERAND_STACK, object), immediate_operand(0));
-}
-
-static Instruction *clear(Function *function, Register to)
-{
-    return MAKE(function, BPF_MOV_ri, written(to), immediate_operand(0));
-}
-
-static bool commutes(Opcode opcode)
-{
-    switch (opcode) {
-    case BPF_ADD_rr:
-    case BPF_ADD_rr_32:
-    case BPF_MUL_rr:
-    case BPF_MUL_rr_32:
-    case BPF_AND_rr:
-    case BPF_AND_rr_32:
-    case BPF_OR_rr:
-    case BPF_OR_rr_32:
-    case BPF_XOR_rr:
-    case BPF_XOR_rr_32: return true;
-    default: return false;
+#define JUMPS(name)                                \
+    {                                              \
+        {BPF_##name##_rr, BPF_##name##_ri},        \
+        {                                          \
+            BPF_##name##_rr_32, BPF_##name##_ri_32 \
+        }                                          \
     }
+
+/* By condition, from ICMP_EQ on; then by `is_32_bits`, and by `has_immediate`. */
+static const Opcode jumps[][2][2] = {JUMPS(JEQ),  JUMPS(JNE),  JUMPS(JUGT), JUMPS(JUGE), JUMPS(JULT),
+                                     JUMPS(JULE), JUMPS(JSGT), JUMPS(JSGE), JUMPS(JSLT), JUMPS(JSLE)};
+
+Opcode bpf_jump_opcode(Condition condition, JumpOperands operands)
+{
+    return jumps[condition - ICMP_EQ][operands.is_32_bits][operands.has_immediate];
 }
 
-/* v1 has no "less" conditions. It can express one only as "greater" with the two registers swapped. */
-static bool invert_branch(Function *function, Instruction *branch, InvertMode mode)
+/* v1 has no "less" conditions. It can express one only as "greater", with the two registers swapped. */
+bool bpf_invert_branch(Function *function, Instruction *branch, InvertMode mode)
 {
-    if (branch->opcode < BPF_JEQ_rr || branch->opcode >= BPF_JSET_rr)
+    const TargetSignature *signature =
+        branch->opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, branch->opcode)->form : NULL;
+    if (!signature)
         return false;
-    Opcode index = branch->opcode - (Opcode)BPF_JEQ_rr, variant = index % JUMP_VARIANTS;
-    Condition condition = condition_inverse((Condition)(ICMP_EQ + index / JUMP_VARIANTS));
-    bool is_less = condition_unsigned(condition) == ICMP_ULT || condition_unsigned(condition) == ICMP_ULE;
-    bool must_swap = is_less && !module_has(function->module, BPF_JUMP_LESS);
-    if (must_swap && (variant & WITH_IMMEDIATE))
+    JumpOperands operands = {signature->operands[1] == OPERAND_TYPE_IMMEDIATE,
+                             signature->operands[0] == BPF_GPR32};
+    Condition condition = ICMP_EQ;
+    while (bpf_jump_opcode(condition, operands) != branch->opcode)
+        if (condition++ == ICMP_SLE)
+            return false;
+    condition = condition_inverse(condition);
+    bool must_swap = !bpf_has_jump(function->module, condition);
+    if (must_swap && operands.has_immediate)
         return false;
     if (mode == INVERT_DRY_RUN)
         return true;
@@ -90,32 +61,6 @@ static bool invert_branch(Function *function, Instruction *branch, InvertMode mo
         instruction_set_register(function, branch, 1, left);
         condition = condition_swapped(condition);
     }
-    instruction_set_opcode(function, branch,
-                           BPF_JEQ_rr + JUMP_VARIANTS * (Opcode)(condition - ICMP_EQ) + variant);
+    instruction_set_opcode(function, branch, bpf_jump_opcode(condition, operands));
     return true;
 }
-
-const TargetCodegen bpf_codegen = {
-    .units = units,
-    .word_registers = word_registers,
-    .subregisters = subregisters,
-    .allocatable = 0x3ff,  /* r0 to r9 */
-    .call_clobbers = 0x3f, /* r0 to r5 */
-    .invariant = 1 << FRAME_POINTER,
-    .word_class = BPF_GPR,
-    .subregister_class = BPF_GPR32,
-    .word_bytes = 8,
-    .copy = copy,
-    .spill = spill,
-    .reload = reload,
-    .clear = clear,
-    .commutes = commutes,
-    .jump = BPF_JMP,
-    .jump_cost = 1,
-    .invert_branch = invert_branch,
-    .merges_tails = true,
-    .merge_guard = &bpf_provenance_guard,
-    .optimize_selected = bpf_fold_relocations,
-    .lay_out_frame = bpf_lay_out_frame,
-    .relax_branches = bpf_relax_branches,
-};

@@ -64,7 +64,7 @@ bool bpf_is_field_offset(const Symbol *global)
 }
 
 /* Whether the instruction moves into a register the address of a CO-RE global (`flag` is 0) or its value
- * (`flag` is BPF_CORE_VALUE). */
+ * (`flag` is BPF_CORE). */
 static bool is_core_move(const Instruction *instruction, unsigned flag, CoreConstant *constant)
 {
     if (instruction->opcode != BPF_LD_imm64 && instruction->opcode != BPF_MOV_ri &&
@@ -135,7 +135,7 @@ static Register build_value(Builder *builder, Operand global, const CoreConstant
     int64_t bits = 8 * (int64_t)load->bytes;
     bool is_small = constant->kind != CORE_ENUM_VALUE && !constant->is_type_id && constant->value >= 0 &&
                     constant->value <= INT32_MAX;
-    global.modifier = BPF_CORE_VALUE;
+    global.modifier = BPF_CORE;
     if (is_small && !low_bit && bits >= 32)
         return build_alu(builder, class_id == BPF_GPR ? BPF_MOV_ri : BPF_MOV_ri_32, class_id, NO_REGISTER,
                          global);
@@ -195,7 +195,7 @@ static void fold_into_operation(Function *function, Instruction *instruction)
         if (instruction->opcode != foldable_operations[i].with_register)
             continue;
         Instruction *move = def_at(function, instruction, 2);
-        if (move->opcode == BPF_LD_imm64 || !is_core_move(move, BPF_CORE_VALUE, &constant) ||
+        if (move->opcode == BPF_LD_imm64 || !is_core_move(move, BPF_CORE, &constant) ||
             constant.kind != foldable_operations[i].kind)
             continue;
         instruction_set_opcode(function, instruction, foldable_operations[i].with_immediate);
@@ -261,7 +261,7 @@ void bpf_lower_core_constant(Object *object, const Instruction *instruction, MCI
         return;
     uint32_t type_id =
         btf_add_core_relocation(object, operand->symbol->debug_info, constant.access, constant.kind);
-    if (!type_id || operand->modifier != BPF_CORE_VALUE) {
+    if (!type_id || operand->modifier != BPF_CORE) {
         object_fail(object, "the CO-RE relocation @%.*s %s", TEXT_FORMAT(operand->symbol->spelling),
                     type_id ? "has no address; the pass peephole-opt turns its loads into constants"
                             : "has no type in !llvm.preserve.access.index; compile with -g");

@@ -14,7 +14,7 @@
 #include "codegen/mc/object.h"
 
 /* BPF's pass peephole-opt, over selected MIR in SSA form. It replaces each such load by an immediate operand:
- * the global, with the target flag BPF_CORE_VALUE. */
+ * the global, with the target flag BPF_CORE. */
 bool bpf_fold_relocations(Function *function);
 /* BPF's TargetMC.lower. It turns such an operand into its number, and records the relocation in .BTF.ext. */
 void bpf_lower_core_constant(Object *object, const Instruction *instruction, MCInstruction *lowered);

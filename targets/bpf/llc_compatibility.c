@@ -61,5 +61,5 @@ bool bpf_select_global_with_offset(Selection *selection, Instruction *instructio
     global.offset = 0;
     Builder *builder = &selection->builder;
     Register base = build_address(builder, type_at(selection->function, instruction, 0), global);
-    return select_as_copy(selection, instruction, build_offset(builder, base, offset));
+    return select_as_copy(selection, register_at(instruction, 0), build_offset(builder, base, offset));
 }

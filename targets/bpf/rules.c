@@ -145,9 +145,9 @@ void bpf_define_rules(Rules *rules, const Module *module)
     define_values(rules, least);
     define_arithmetic(rules, least, is_v4);
     define_casts(rules, least);
-    define_control(rules, least, module_has(module, BPF_JUMP32) ? least : s64, is_v4);
+    define_control(rules, least, module_has(module, BPF_V3) ? least : s64, is_v4);
     define_software_rules(rules, module);
     bpf_define_runtime_rules(rules, module);
-    define_memory(rules, least, is_v4, module_has(module, BPF_MISALIGNED));
+    define_memory(rules, least, is_v4, module_has(module, BPF_ALLOWS_MISALIGNED_MEM_ACCESS));
     define_derived_rules(rules, least, s64);
 }

@@ -25,7 +25,7 @@ static bool refuse_indirect_branch(Legalizer *legalizer, Instruction *instructio
 static void build_fence(Legalizer *legalizer)
 {
     Builder *b = &legalizer->builder;
-    if (!module_has(b->function->module, BPF_JUMP32)) {
+    if (!module_has(b->function->module, BPF_V3)) {
         fail_at(b->function, b->origin,
                 "BPF before v3 cannot order memory for a fence, an acquiring load or a releasing store; use "
                 "-mcpu=v3 or later");

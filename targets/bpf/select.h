@@ -13,16 +13,18 @@ void bpf_relax_stack_alignment(Function *function);
 /* Whether a 32-bit instruction will define `reg`, and so clear the upper half of its 64-bit register. */
 bool bpf_has_clear_upper_half(const Function *function, Register reg);
 
-/* Branches, and the values that BPF can compute only by branching: G_SELECT and G_ICMP. */
-bool bpf_select_branch(Selection *selection, Instruction *instruction);
-bool bpf_select_choice(Selection *selection, Instruction *instruction);
-bool bpf_select_block_address(Selection *selection, Instruction *instruction);
+/* ---- select_branches.c ---- */
 
-/* Atomic accesses and intrinsics. */
-bool bpf_select_ordered_access(Selection *selection, Instruction *instruction);
-bool bpf_select_atomic(Selection *selection, Instruction *instruction);
-bool bpf_select_exchange(Selection *selection, Instruction *instruction);
-bool bpf_select_intrinsic(Selection *selection, Instruction *instruction);
+/* `bpf_select_by_diamond` is for the values that BPF can compute only by branching: G_SELECT and G_ICMP. */
+SelectorHook bpf_select_branch, bpf_select_by_diamond, bpf_select_block_address;
+/* Whether the cpu has a jump for the condition. v1 has none for "less". */
+bool bpf_has_jump(const Module *module, Condition condition);
+
+/* ---- select_operations.c ---- */
+
+SelectorHook bpf_select_address_space_cast, bpf_select_narrow_signed_load, bpf_select_intrinsic;
+/* Whether the callee is a helper or a kfunc. */
+bool bpf_is_in_kernel(Operand callee);
 
 /* The workarounds of llc_compatibility.c. */
 void bpf_edit_arena_variable_for_llc(Module *module, const Symbol *variable);

@@ -3,14 +3,12 @@
 
 #include "mir/analysis/known_bits.h"
 #include "mir/text/error.h"
+#include "targets/bpf/codegen.h"
 
-/* The forms of one jump follow each other in this order. */
-enum { WITH_IMMEDIATE = 1, WITH_32_BITS = 2, FORMS_OF_JUMP = 4 };
-
-static bool has_jump(const Function *function, Condition condition)
+bool bpf_has_jump(const Module *module, Condition condition)
 {
     Condition plain = condition_unsigned(condition);
-    return (plain != ICMP_ULT && plain != ICMP_ULE) || module_has(function->module, BPF_JUMP_LESS);
+    return (plain != ICMP_ULT && plain != ICMP_ULE) || module_has(module, BPF_V2);
 }
 
 /* A PHI that starts from a constant, perhaps after a step and an extension. */
@@ -41,18 +39,17 @@ static void emit_jump(Selection *selection, Test test, Block *destination)
 {
     Function *function = selection->function;
     Builder *builder = &selection->builder;
-    if (type_of(builder, test.left) == s32 && !module_has(function->module, BPF_JUMP32))
+    if (type_of(builder, test.left) == s32 && !module_has(function->module, BPF_V3))
         test.left = build_unary(builder, G_ZEXT, s64,
                                 test.left); /* A truth value: the rules widen all comparisons. */
     Type type = type_of(builder, test.left);
     test = with_counter_on_the_right(function, test);
-    if (!has_jump(function, test.condition))
+    if (!bpf_has_jump(function->module, test.condition))
         test = (Test){condition_swapped(test.condition),
                       test.right ? test.right : build_constant(builder, type, 0), test.left};
     int64_t value = 0;
     bool is_immediate = !test.right || (is_constant(function, test.right, &value) && fits_signed(value, 32));
-    Opcode opcode = BPF_JEQ_rr + FORMS_OF_JUMP * (Opcode)(test.condition - ICMP_EQ);
-    opcode += (is_immediate ? WITH_IMMEDIATE : 0U) + (type == s32 ? WITH_32_BITS : 0U);
+    Opcode opcode = bpf_jump_opcode(test.condition, (JumpOperands){is_immediate, type == s32});
     EMIT(selection, opcode, NO_REGISTER, use_of(test.left),
          is_immediate ? immediate_operand(value) : use_of(test.right), block_operand(destination));
 }
@@ -67,9 +64,9 @@ bool bpf_select_branch(Selection *selection, Instruction *instruction)
 }
 
 /* A select of the same condition just above, whose result the selects below it do not use. */
-static Instruction *twin_above(const Function *function, const Instruction *first, const Instruction *last)
+static Instruction *sibling_above(const Function *function, const Instruction *first, const Instruction *last)
 {
-    enum { MOST_TWINS = 8 };
+    enum { MOST_SIBLINGS = 8 };
     Instruction *above = first->previous;
     if (!above || above->opcode != G_SELECT || last->opcode != G_SELECT ||
         register_at(above, 1) != register_at(last, 1))
@@ -77,7 +74,7 @@ static Instruction *twin_above(const Function *function, const Instruction *firs
     unsigned count = 0;
     for (const Instruction *below = first; below; below = below == last ? NULL : below->next)
         if (def_at(function, below, 2) == above || def_at(function, below, 3) == above ||
-            ++count == MOST_TWINS)
+            ++count == MOST_SIBLINGS)
             return NULL;
     return above;
 }
@@ -87,18 +84,18 @@ static Instruction *twin_above(const Function *function, const Instruction *firs
  *     head:  if test goto tail
  *     other: (empty)
  *     tail:  result = PHI taken, head, not taken, other */
-bool bpf_select_choice(Selection *selection, Instruction *instruction)
+bool bpf_select_by_diamond(Selection *selection, Instruction *instruction)
 {
     Function *function = selection->function;
     Builder *builder = &selection->builder;
     bool is_compare = instruction->opcode == G_ICMP;
     Test test = test_of(function, register_at(instruction, is_compare ? 0 : 1));
-    bool is_inverted = !has_jump(function, test.condition);
+    bool is_inverted = !bpf_has_jump(function->module, test.condition);
     if (is_inverted)
         test.condition = condition_inverse(test.condition);
     Instruction *first = instruction;
-    for (Instruction *twin; (twin = twin_above(function, first, instruction));)
-        first = twin;
+    for (Instruction *sibling; (sibling = sibling_above(function, first, instruction));)
+        first = sibling;
 
     Block *head = instruction->block, *tail = block_split(head, instruction->next),
           *other = block_create(function, head);

@@ -50,7 +50,7 @@ typedef struct BpfDecodeRow {
     ROW(name##_rr_32) = {{DST, NONE, SRC}, name, 32, 0, features}, ROW(name##_ri_32) = {{DST, NONE, IMM}, name, 32, 0, features}
 #define IF(name, features) \
     ROW(name##_rr)    = {{DST, SRC, OFF}, name, 64, 0, features},   ROW(name##_ri)    = {{DST, IMM, OFF}, name, 64, 0, features}, \
-    ROW(name##_rr_32) = {{DST, SRC, OFF}, name, 32, 0, BPF_JUMP32}, ROW(name##_ri_32) = {{DST, IMM, OFF}, name, 32, 0, BPF_JUMP32}
+    ROW(name##_rr_32) = {{DST, SRC, OFF}, name, 32, 0, BPF_V3}, ROW(name##_ri_32) = {{DST, IMM, OFF}, name, 32, 0, BPF_V3}
 #define EXTENDS(name, bits, size)       ROW(name) = {{DST, SRC}, MOVE_SIGNED, bits, size, BPF_V4}
 #define SWAPS(bits) \
     ROW(LE##bits) = {{DST}, KEEP_ORDER, 64, bits / 8}, ROW(BE##bits) = {{DST}, SWAP_ORDER, 64, bits / 8}, \
@@ -65,7 +65,7 @@ static const BpfDecodeRow rows[] = {
     ALU(ADD, 0), ALU(SUB, 0), ALU(MUL, 0), ALU(DIV, 0), ALU(MOD, 0), ALU(SDIV, BPF_V4), ALU(SMOD, BPF_V4),
     ALU(OR, 0), ALU(AND, 0), ALU(XOR, 0), ALU(SLL, 0), ALU(SRL, 0), ALU(SRA, 0),
     IF(JEQ, 0), IF(JNE, 0), IF(JUGT, 0), IF(JUGE, 0), IF(JSGT, 0), IF(JSGE, 0), IF(JSET, 0),
-    IF(JULT, BPF_JUMP_LESS), IF(JULE, BPF_JUMP_LESS), IF(JSLT, BPF_JUMP_LESS), IF(JSLE, BPF_JUMP_LESS),
+    IF(JULT, BPF_V2), IF(JULE, BPF_V2), IF(JSLT, BPF_V2), IF(JSLE, BPF_V2),
 
     ROW(MOV_rr)    = {{DST, SRC}, MOVE, 64},      ROW(MOV_ri)          = {{DST, IMM}, MOVE, 64},
     ROW(MOV_rr_32) = {{DST, SRC}, MOVE, 32},      ROW(MOV_ri_32)       = {{DST, IMM}, MOVE, 32},
@@ -84,7 +84,7 @@ static const BpfDecodeRow rows[] = {
     STORES(STW, SRC, 4, 0), STORES(STWREL32, SRC, 4, BPF_V4), STORES(STW_imm, IMM, 4, 0),
     STORES(STD, SRC, 8, 0), STORES(STDREL,   SRC, 8, BPF_V4), STORES(STD_imm, IMM, 8, 0),
 
-    ATOMIC(XADDD, XADDW,   ATOMIC_ADD, SRC, DST, OFF), ATOMIC(XFADDD, XFADDW32, ATOMIC_ADD, OLD, DST, OFF),
+    ATOMIC(XADDD, XADDW32,   ATOMIC_ADD, SRC, DST, OFF), ATOMIC(XFADDD, XFADDW32, ATOMIC_ADD, OLD, DST, OFF),
     ATOMIC(XANDD, XANDW32, ATOMIC_AND, SRC, DST, OFF), ATOMIC(XFANDD, XFANDW32, ATOMIC_AND, OLD, DST, OFF),
     ATOMIC(XORD,  XORW32,  ATOMIC_OR,  SRC, DST, OFF), ATOMIC(XFORD,  XFORW32,  ATOMIC_OR,  OLD, DST, OFF),
     ATOMIC(XXORD, XXORW32, ATOMIC_XOR, SRC, DST, OFF), ATOMIC(XFXORD, XFXORW32, ATOMIC_XOR, OLD, DST, OFF),
@@ -339,18 +339,18 @@ static void run(Cpu *cpu, uint64_t budget)
 
 static uint64_t immediate_at(const TargetMC *mc, const uint8_t *slot)
 {
-    return mc->load_word(slot) >> 32;
+    return load_instruction_word(mc, slot) >> 32;
 }
 
 static void set_immediate(const TargetMC *mc, uint8_t *slot, uint64_t value)
 {
-    mc->store_word(slot, (uint32_t)mc->load_word(slot) | value << 32);
+    store_instruction_word(mc, slot, (uint32_t)load_instruction_word(mc, slot) | value << 32);
 }
 
 /* BPF has SHT_REL relocations, so each addend is in the field that is patched. */
 static const char *relocate(const TargetMC *mc, const RelocationSite *site)
 {
-    bool is_big_endian = mc == &bpfeb_mc;
+    bool is_big_endian = mc->reorder_word;
     uint8_t *at = site->bytes;
     unsigned size = site->type == BPF_RELOCATION_CONSTANT ? 2 * SLOT : SLOT;
     if (site->type == BPF_RELOCATION_DATA32 || site->type == BPF_RELOCATION_OFFSET32)

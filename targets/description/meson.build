@@ -1,7 +1,11 @@
 sources += files(
-  'banks.c',
-  'calls.c',
-  'patterns.c',
-  'rows.c',
-  'target.c',
+  'description.c',
+  'entries.c',
+  'finish.c',
+  'print_description.c',
+  'read_instructions.c',
+  'read_registers.c',
+  'read_rewrites.c',
+  'read_settings.c',
+  'schema.c',
 )

@@ -133,13 +133,13 @@ static void print_number(Buffer *text, const TargetMC *mc, const MCInstruction *
 static bool scan_hi_or_lo(AsmScanner *scanner, MCInstruction *instruction, unsigned position, uint8_t half)
 {
     MCValue value;
-    if (!scan_keyword(scanner, half == LANAI_HIGH_HALF ? "hi" : "lo") || !scan_character(scanner, '(') ||
+    if (!scan_keyword(scanner, half == LANAI_HI ? "hi" : "lo") || !scan_character(scanner, '(') ||
         !scan_expression(scanner, &value) || !scan_character(scanner, ')'))
         return false;
     if (value.plus || value.minus)
         instruction->modifier = half;
     else
-        value.addend = value.addend >> (half == LANAI_HIGH_HALF ? 16 : 0) & 0xffff;
+        value.addend = value.addend >> (half == LANAI_HI ? 16 : 0) & 0xffff;
     return set_operand(scanner, instruction, position, value);
 }
 
@@ -171,8 +171,7 @@ static bool scan_half(AsmScanner *scanner, MCInstruction *instruction, unsigned 
 {
     ImmediateHalf half = half_at(scanner->object->mc, instruction, position);
     const char *start = scanner->at;
-    if (!half.other_half &&
-        scan_hi_or_lo(scanner, instruction, position, half.shift ? LANAI_HIGH_HALF : LANAI_LOW_HALF))
+    if (!half.other_half && scan_hi_or_lo(scanner, instruction, position, half.shift ? LANAI_HI : LANAI_LO))
         return true;
     scanner->at = start;
     int64_t number;
@@ -310,7 +309,7 @@ static bool scan_displaced(AsmScanner *scanner, MCInstruction *instruction, unsi
     int64_t *offset = &instruction->operands[position + 1];
     bool has_offset = scan_peek(scanner) != '[';
     const char *start = scanner->at;
-    if (has_offset && !scan_hi_or_lo(scanner, instruction, position + 1, LANAI_LOW_HALF)) {
+    if (has_offset && !scan_hi_or_lo(scanner, instruction, position + 1, LANAI_LO)) {
         scanner->at = start;
         if (!scan_number(scanner, offset))
             return false;
@@ -388,11 +387,11 @@ void lanai_print_address(Buffer *text, Text base, int64_t offset)
     put_char(text, ']');
 }
 
-const Notation lanai_register = {print_register, scan_register, .is_register = true};
+const Notation lanai_register = {print_register, scan_register};
 const Notation lanai_number = {print_number, scan_operand};
 const Notation lanai_low = {print_half, scan_half}, lanai_high = {print_half, scan_half};
 const Notation lanai_low_mask = {print_half, scan_half}, lanai_high_mask = {print_half, scan_half};
 const Notation lanai_condition = {print_condition, scan_condition};
 const Notation lanai_condition_suffix = {print_suffix, scan_suffix};
-const Notation lanai_displaced = {print_displaced, scan_displaced, .is_register = true};
-const Notation lanai_indexed = {print_indexed, scan_indexed, .is_register = true};
+const Notation lanai_displaced = {print_displaced, scan_displaced};
+const Notation lanai_indexed = {print_indexed, scan_indexed};

@@ -10,7 +10,8 @@
 enum { LANAI_BEFORE_ACCESS = 0x40, LANAI_AFTER_ACCESS = 0x80 };
 
 /* Returns the width of the signed offset of a load or store, whose base is operand 1; 0 for other opcodes. */
-unsigned lanai_offset_bits(Opcode opcode);
+unsigned lanai_offset_bits(const Target *target, Opcode opcode);
+bool lanai_invert_branch(Function *function, Instruction *branch, InvertMode mode);
 
 bool lanai_fold_compares(Function *function);
 bool lanai_lay_out_frame(Function *function);

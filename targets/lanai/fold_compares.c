@@ -127,10 +127,10 @@ static LanaiCondition condition_on_result(int64_t condition)
     case LANAI_ULE: return LANAI_EQ;
     case LANAI_NE:
     case LANAI_UGT: return LANAI_NE;
-    case LANAI_PLUS:
-    case LANAI_GE: return LANAI_PLUS;
-    case LANAI_MINUS:
-    case LANAI_LT: return LANAI_MINUS;
+    case LANAI_POSITIVE:
+    case LANAI_GE: return LANAI_POSITIVE;
+    case LANAI_NEGATIVE:
+    case LANAI_LT: return LANAI_NEGATIVE;
     default: return LANAI_NEVER;
     }
 }

@@ -38,7 +38,7 @@ static Instruction *find_neighbour(const Function *function, Instruction *at, Re
  * addition stands before the access, and 0 if it stands after it. Returns whether the access was changed. */
 static bool fold_into(Function *function, Instruction *access, Register base, int64_t step, int64_t bias)
 {
-    unsigned bits = access ? lanai_offset_bits(access->opcode) : 0;
+    unsigned bits = access ? lanai_offset_bits(access->block->function->target, access->opcode) : 0;
     if (!bits || !fits_signed(step, bits) || access->operands[1].kind != OPERAND_REGISTER ||
         register_at(access, 1) != base || register_at(access, 0) == base ||
         access->operands[2].kind != OPERAND_IMMEDIATE || access->operands[3].immediate)

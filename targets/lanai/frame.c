@@ -48,7 +48,8 @@ static void resolve_reference(Function *function, Operand *reference, Register b
     Instruction *instruction = operand_instruction(reference);
     bool is_assembly = instruction->opcode < FIRST_TARGET_OPCODE;
     /* Inline assembly may use the address in any access, so it gets the shortest offset. */
-    unsigned bits = lanai_offset_bits(is_assembly ? LANAI_STB_RI : instruction->opcode);
+    unsigned bits = lanai_offset_bits(instruction->block->function->target,
+                                      is_assembly ? LANAI_STB_RI : instruction->opcode);
     int64_t offset = frame_offset(function, reference) + bias;
     if (instruction->opcode == LANAI_ADD_I_LO && instruction->operands[2].kind == OPERAND_IMMEDIATE) {
         add_offset(instruction->block, instruction, register_at(instruction, 0), base, offset, 0);

@@ -29,11 +29,13 @@ bool lanai_select_distant_store(Selection *selection, Instruction *instruction)
     enum { FRAME_OVERHEAD = 16 }; /* Room for the return address, the saved fp, and padding. */
     static const Opcode stores[] = {LANAI_STB_RI, LANAI_STH_RI, LANAI_SW_RI};
     unsigned size_log2 = floor_log2(type_bytes(instruction->access->type));
-    unsigned offset_bits = size_log2 == 2 ? 16 : 10;
-    Address address = address_of(selection->function, register_at(instruction, 1), offset_bits);
+    if (size_log2 >= COUNT_OF(stores))
+        return false;
+    NumberRange offsets =
+        target_opcode(selection->function->target, stores[size_log2])->form->fields[2]->range;
+    Address address = address_of(selection->function, register_at(instruction, 1), offsets);
     uint64_t farthest = selection->frame_size + FRAME_OVERHEAD + (uint64_t)MAX(-address.offset, 0);
-    if (address.base.kind != OPERAND_STACK || size_log2 >= COUNT_OF(stores) ||
-        fits_signed((int64_t)farthest, offset_bits))
+    if (address.base.kind != OPERAND_STACK || range_holds(offsets, (int64_t)farthest))
         return false;
     Register base = selection_register(selection, LANAI_GPR);
     EMIT(selection, LANAI_ADD_I_LO, base, address.base, immediate_operand(0));

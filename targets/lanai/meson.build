@@ -1,6 +1,10 @@
+description = generic_description + files('machine.yaml', 'instructions.yaml', 'patterns.yaml')
+generated_headers += custom_target(output: 'names.h', capture: true, depend_files: description,
+  command: [print_tables, 'header', 'LANAI', root, 'targets/lanai/patterns.yaml'])
+sources += custom_target(output: 'tables.c', capture: true, depend_files: description,
+  command: [print_tables, 'tables', 'targets/lanai/hooks.h', root, 'targets/lanai/patterns.yaml'])
 sources += files(
   'assembly.c',
-  'calls.c',
   'codegen.c',
   'delay_slots.c',
   'encoding.c',
@@ -8,10 +12,8 @@ sources += files(
   'fold_increments.c',
   'frame.c',
   'llc_compatibility.c',
-  'patterns.c',
   'rules.c',
   'runtime_rules.c',
   'select_flags.c',
   'simulator.c',
-  'target.c',
 )

@@ -6,19 +6,13 @@
 #include "isel/select.h"
 #include "targets/lanai/lanai.h"
 
-bool lanai_select_branch(Selection *selection, Instruction *instruction);
-bool lanai_select_compare(Selection *selection, Instruction *instruction);
-bool lanai_select_choice(Selection *selection, Instruction *instruction);
-bool lanai_select_conditional_operation(Selection *selection, Instruction *instruction);
-bool lanai_select_carry_chain(Selection *selection, Instruction *instruction);
+SelectorHook lanai_select_branch, lanai_select_compare, lanai_select_select,
+    lanai_select_conditional_operation, lanai_select_carry_chain;
+/* Whether the register holds a G_IMPLICIT_DEF, perhaps through casts, which become no instructions. */
+PredicateHook lanai_is_undefined;
 
 /* The workarounds of llc_compatibility.c. */
 bool lanai_keeps_jump(const Instruction *jump);
 bool lanai_select_distant_store(Selection *selection, Instruction *instruction);
-
-/* Whether a constant fits an instruction, with 16 bits in the low or the high half and zeros in the other.
- * `operand` gets those 16 bits. */
-bool lanai_low_half(int64_t value, int64_t *operand);
-bool lanai_high_half(int64_t value, int64_t *operand);
 
 #endif

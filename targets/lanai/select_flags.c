@@ -2,8 +2,26 @@
 
 #include "mir/analysis/known_bits.h"
 
-/* The forms of one ALU operation follow each other in this order. */
-enum { WITH_LOW_HALF = 1, WITH_HIGH_HALF = 2, SETTING_FLAGS = 3 };
+/* Both tell whether a constant has 16 bits in that half and zeros in the other, and store those 16 bits. */
+static bool is_low_half(int64_t value, int64_t *half)
+{
+    *half = value & 0xffff;
+    return (uint32_t)value >> 16 == 0;
+}
+
+static bool is_high_half(int64_t value, int64_t *half)
+{
+    *half = (uint32_t)value >> 16;
+    return (value & 0xffff) == 0;
+}
+
+bool lanai_is_undefined(const Function *function, Register reg)
+{
+    const Instruction *def = register_def(function, reg);
+    while (def->opcode == G_PTRTOINT || def->opcode == G_INTTOPTR || def->opcode == G_ADDRSPACE_CAST)
+        def = def_at(function, def, 1);
+    return def->opcode == G_IMPLICIT_DEF;
+}
 
 /* Zero and -1 are in registers already. */
 static Operand source_operand(const Function *function, Register reg)
@@ -14,21 +32,28 @@ static Operand source_operand(const Function *function, Register reg)
     return use_of(value ? LANAI_ONES : LANAI_ZERO);
 }
 
-/* `opcode` is the form with two registers. */
-static void emit_alu(Selection *selection, Opcode opcode, Register result, Register left, Register right)
+/* The forms of one ALU operation, by its second source. */
+typedef struct AluForms {
+    Opcode with_register, with_low_half, with_high_half;
+} AluForms;
+
+#define ALU_FORMS(name) {LANAI_##name##_R, LANAI_##name##_I_LO, LANAI_##name##_I_HI}
+
+static void emit_alu(Selection *selection, const AluForms *forms, Register result, Register left,
+                     Register right)
 {
     const Function *function = selection->function;
     int64_t value, half;
     bool is_immediate = is_constant(function, right, &value) && value != 0;
-    if (is_immediate && lanai_low_half(value, &half))
-        EMIT(selection, opcode + WITH_LOW_HALF, result, source_operand(function, left),
+    if (is_immediate && is_low_half(value, &half))
+        EMIT(selection, forms->with_low_half, result, source_operand(function, left),
              immediate_operand(half));
-    else if (is_immediate && lanai_high_half(value, &half))
-        EMIT(selection, opcode + WITH_HIGH_HALF, result, source_operand(function, left),
+    else if (is_immediate && is_high_half(value, &half))
+        EMIT(selection, forms->with_high_half, result, source_operand(function, left),
              immediate_operand(half));
     else
-        EMIT(selection, opcode, result, source_operand(function, left), source_operand(function, right),
-             immediate_operand(LANAI_ALWAYS));
+        EMIT(selection, forms->with_register, result, source_operand(function, left),
+             source_operand(function, right), immediate_operand(LANAI_ALWAYS));
 }
 
 /* Sets the flags, and returns the condition under which the test holds.
@@ -43,11 +68,11 @@ static LanaiCondition emit_test(Selection *selection, Test test)
     Operand left = source_operand(function, test.left);
     int64_t value, half;
     bool is_immediate = is_constant(function, test.right, &value) && value != 0 && value != -1;
-    if (is_immediate && lanai_low_half(value, &half))
+    if (is_immediate && is_low_half(value, &half))
         EMIT(selection, LANAI_SFSUB_F_RI_LO, NO_REGISTER, left, immediate_operand(half));
-    else if (is_immediate && lanai_high_half(value, &half))
+    else if (is_immediate && is_high_half(value, &half))
         EMIT(selection, LANAI_SFSUB_F_RI_HI, NO_REGISTER, left, immediate_operand(half));
-    else if (is_immediate && lanai_low_half(-value, &half)) /* x - (-k) and x + k set the same flags. */
+    else if (is_immediate && is_low_half(-value, &half)) /* x - (-k) and x + k set the same flags. */
         EMIT(selection, LANAI_ADD_F_I_LO, selection_register(selection, LANAI_GPR), left,
              immediate_operand(half));
     else
@@ -129,13 +154,13 @@ static bool gains_by_condition(const Function *function, const Instruction *oper
     if (!is_constant(function, register_at(operation, 2), &value))
         return true;
     int64_t held = operation->opcode == G_AND ? ~value : value;
-    bool is_immediate = lanai_low_half(held, &half) || lanai_high_half(held, &half) ||
-                        (operation->opcode == G_ADD && lanai_low_half(-held, &half));
+    bool is_immediate = is_low_half(held, &half) || is_high_half(held, &half) ||
+                        (operation->opcode == G_ADD && is_low_half(-held, &half));
     return !is_immediate ||
            (otherwise == register_at(operation, 1) && register_use_count(function, otherwise) == 2);
 }
 
-bool lanai_select_choice(Selection *selection, Instruction *instruction)
+bool lanai_select_select(Selection *selection, Instruction *instruction)
 {
     const Function *function = selection->function;
     Register result = register_at(instruction, 0), condition = register_at(instruction, 1);
@@ -178,6 +203,12 @@ bool lanai_select_conditional_operation(Selection *selection, Instruction *instr
 }
 
 /* ---- Carry chains ---- */
+
+/* By whether a link subtracts, whether it takes a carry, and whether it sets the flags. */
+static const AluForms carry_forms[2][2][2] = {
+    {{ALU_FORMS(ADD), ALU_FORMS(ADD_F)}, {ALU_FORMS(ADDC), ALU_FORMS(ADDC_F)}},
+    {{ALU_FORMS(SUB), ALU_FORMS(SUB_F)}, {ALU_FORMS(SUBB), ALU_FORMS(SUBB_F)}},
+};
 
 static bool subtracts(const Instruction *link)
 {
@@ -222,9 +253,8 @@ bool lanai_select_carry_chain(Selection *selection, Instruction *instruction)
     }
     for (Instruction *next; link; link = next) {
         next = link == instruction ? NULL : link == last_but_one ? instruction : link->next;
-        Opcode opcode = takes_carry(link) ? (is_subtraction ? LANAI_SUBB_R : LANAI_ADDC_R)
-                                          : (is_subtraction ? LANAI_SUB_R : LANAI_ADD_R);
-        emit_alu(selection, opcode + (next || gives_carry ? SETTING_FLAGS : 0), register_at(link, 0),
+        bool sets_flags = next || gives_carry;
+        emit_alu(selection, &carry_forms[is_subtraction][takes_carry(link)][sets_flags], register_at(link, 0),
                  register_at(link, 2), register_at(link, 3));
         if (next)
             instruction_erase(function, link);

@@ -160,7 +160,7 @@ static inline bool holds(unsigned condition, uint64_t flags)
     case LANAI_NO_CARRY: is_true = !(flags & CARRY); break;
     case LANAI_NE: is_true = !(flags & ZERO); break;
     case LANAI_NO_OVERFLOW: is_true = !(flags & OVERFLOW); break;
-    case LANAI_PLUS: is_true = !(flags & NEGATIVE); break;
+    case LANAI_POSITIVE: is_true = !(flags & NEGATIVE); break;
     case LANAI_GE: is_true = !is_less; break;
     case LANAI_GT: is_true = !is_less && !(flags & ZERO); break;
     default: is_true = true; break;
@@ -295,7 +295,8 @@ static const char *relocate(const TargetMC *mc, const RelocationSite *site)
                            : "needs an address of 25 bits";
     if (reach == 21) /* The upper 5 bits of a split field start at bit 18. */
         value = (value & HALF) | (value >> 16 << 18);
-    mc->store_word(site->bytes, (mc->load_word(site->bytes) & ~mask) | (value & mask));
+    store_instruction_word(mc, site->bytes,
+                           (load_instruction_word(mc, site->bytes) & ~mask) | (value & mask));
     return NULL;
 }
 

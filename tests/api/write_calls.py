@@ -27,7 +27,7 @@ def argument(spelling: str, name: str) -> str:
         return "any_space()"
     if spelling == "size_t":
         return "any_index()" if name in ("index", "position") else "any_count()"
-    if re.fullmatch(r"const gisel_(?!module)(\w+_options|convention|access) \*", spelling):
+    if re.fullmatch(r"const gisel_(?!module)(\w+_options|convention|access|instruction_description) \*", spelling):
         return f"any_options(sizeof({spelling[:-1]}))"
     if spelling.count("*") == 2 or re.fullmatch(r"const (u?int64_t|gisel_(type|opcode|operand|register)) \*", spelling):
         return f"any_{noun(spelling)}_list()"

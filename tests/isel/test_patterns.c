@@ -14,7 +14,21 @@
 
 enum { MOST_ROWS = 512 };
 
-static void select_file(const char *path, const gisel_module_options *options, bool fired[MOST_ROWS])
+typedef struct Coverage {
+    RewriteObserver observer;
+    bool has_fired[MOST_ROWS]; /* By position among the target's patterns. */
+} Coverage;
+
+static void note_row(RewriteObserver *observer, Function *function, const Rewrite *rewrite,
+                     const Instruction *instruction, const Instruction *previous)
+{
+    (void)instruction, (void)previous;
+    const RewriteTable *patterns = function->target->patterns;
+    for (uint32_t row = 0; row < patterns->rows.count; row++)
+        ((Coverage *)observer)->has_fired[row] |= rewrite == &patterns->rows.items[row];
+}
+
+static void select_file(const char *path, const gisel_module_options *options, Coverage *coverage)
 {
     gisel_context *context = gisel_context_create(NULL);
     gisel_pipeline_options passes = {
@@ -24,32 +38,31 @@ static void select_file(const char *path, const gisel_module_options *options, b
     gisel_pipeline *pipeline = gisel_pipeline_create(context, &passes);
     gisel_module *module = gisel_module_read_file(context, path, options);
     ck_assert_msg(module, "%s", gisel_context_error(context));
+    module->rewrite_observer = &coverage->observer;
     /* Some files are not for every cpu. What fired before the refusal still counts. */
     gisel_pipeline_run(pipeline, module);
-    for (uint32_t row = 0; row < module->target->selector->patterns.count; row++)
-        fired[row] |= pattern_has_fired(module, row);
     gisel_module_destroy(module);
     gisel_pipeline_destroy(pipeline);
     gisel_context_destroy(context);
 }
 
-static void check_rows(const Selector *selector, const char *prefix, const gisel_module_options *machines,
+static void check_rows(const RewriteTable *patterns, const char *prefix, const gisel_module_options *machines,
                        size_t count)
 {
     char pattern[4096], silent[4096] = "";
-    bool fired[MOST_ROWS] = {0};
-    ck_assert_uint_le(selector->patterns.count, MOST_ROWS);
+    Coverage coverage = {{note_row}};
+    ck_assert_uint_le(patterns->rows.count, MOST_ROWS);
     (void)snprintf(pattern, sizeof pattern, "%s/tests/isel/%s-*", getenv("GISEL_SOURCE"), prefix);
     glob_t files;
     ck_assert_int_eq(glob(pattern, 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc * count; i++)
-        select_file(files.gl_pathv[i / count], &machines[i % count], fired);
+        select_file(files.gl_pathv[i / count], &machines[i % count], &coverage);
     globfree(&files);
-    for (uint32_t row = 0; row < selector->patterns.count; row++)
-        if (!fired[row])
-            (void)snprintf(silent + strlen(silent), sizeof silent - strlen(silent), " %u (line %u)", row,
-                           selector->patterns.items[row].line);
-    ck_assert_msg(!*silent, "these rows of %s never fire:%s", selector->patterns.items->file, silent);
+    for (uint32_t row = 0; row < patterns->rows.count; row++)
+        if (!coverage.has_fired[row])
+            (void)snprintf(silent + strlen(silent), sizeof silent - strlen(silent), " %s",
+                           patterns->rows.items[row].name);
+    ck_assert_msg(!*silent, "these rows of %s never fire:%s", patterns->rows.items->file, silent);
 }
 
 START_TEST(every_bpf_row_fires)
@@ -60,7 +73,7 @@ START_TEST(every_bpf_row_fires)
                                                     {SIZE, "bpfeb", "v3"},
                                                     {SIZE, "bpfel", "v4"},
                                                     {SIZE, "bpfel", "v4", .optimization = GISEL_O0}};
-    check_rows(&bpf_selector, "bpf", machines, COUNT_OF(machines));
+    check_rows(bpfel_target.patterns, "bpf", machines, COUNT_OF(machines));
 }
 END_TEST
 
@@ -70,7 +83,7 @@ START_TEST(every_lanai_row_fires)
     static const gisel_module_options machines[] = {{SIZE, "lanai"},
                                                     {SIZE, "lanai", .small_code_model = true},
                                                     {SIZE, "lanai", .optimization = GISEL_O0}};
-    check_rows(&lanai_selector, "lanai", machines, COUNT_OF(machines));
+    check_rows(lanai_target.patterns, "lanai", machines, COUNT_OF(machines));
 }
 END_TEST
 

@@ -7,29 +7,18 @@
 
 #include <gisel/gisel.h>
 
-enum { INTEGER = 1, FLOAT, COPY_COST = 5 };
-
 /* Floating-point operations run only in their bank, and logic and PHIs in either. */
-static size_t mappings(const BankModel *model, const Function *function, const Instruction *instruction,
-                       Mapping ways[MOST_MAPPINGS])
-{
-    (void)model, (void)function;
-    const Mapping in_float = {2, {FLOAT, FLOAT, FLOAT}};
-    ways[0] = opcode_is(instruction->opcode, FLOATING) ? in_float : (Mapping){1, {INTEGER, INTEGER, INTEGER}};
-    ways[1] = in_float;
-    return instruction->opcode == G_XOR || instruction->opcode == G_PHI ? 2 : 1;
-}
-
-static uint32_t copy_cost(const BankModel *model, unsigned from, unsigned to, Type type)
-{
-    (void)model, (void)from, (void)to, (void)type;
-    return COPY_COST;
-}
+static const char MACHINE[] =
+    "extends: lanai\n"
+    "classes:\n"
+    "  fpr: {bank: float, bits: 32, registers: []}\n"
+    "mappings:\n"
+    "  - {ops: [G_XOR, G_PHI], banks: gprb}\n"
+    "  - {ops: [G_XOR, G_PHI, G_FNEG, G_FABS], banks: float, cost: 2}\n"
+    "copy_costs: [{from: gprb, to: float, cost: 5}, {from: float, to: gprb, cost: 5}]\n";
 
 static void check_banks(const char *body, bool is_greedy, const char *expected)
 {
-    static const RegisterBank banks[] = {{{0}}, {TEXT_INITIALIZER("int")}, {TEXT_INITIALIZER("float")}};
-    static const BankModel model = {mappings, copy_cost};
     gisel_context *context = gisel_context_create(NULL);
     Buffer text = buffer_make(context);
     put_format(&text, "---\nname: f\nbody: |\n%s", body);
@@ -37,11 +26,8 @@ static void check_banks(const char *body, bool is_greedy, const char *expected)
     gisel_module *module = gisel_module_read(context, "test.mir", text.data, text.length, &options);
     Function *function = module ? gisel_module_function(module, 0) : NULL;
     ck_assert_msg(function, "%s", gisel_context_error(context));
-    Target target = *function->target;
-    target.banks.items = banks;
-    target.banks.count = COUNT_OF(banks);
-    target.bank_model = &model;
-    function->target = &target;
+    ck_assert_msg(gisel_rules_read(gisel_module_rules(module), "two-banks.yaml", MACHINE, strlen(MACHINE)),
+                  "%s", gisel_context_error(context));
     ck_assert_msg(select_banks(function, is_greedy) && verify_function(function, NULL), "%s",
                   gisel_context_error(context));
     ck_assert_str_eq(gisel_function_text(function, GISEL_VIEW_BODY), expected);
@@ -60,11 +46,11 @@ START_TEST(the_fast_mode_repairs_around_the_usual_mapping)
 {
     check_banks(LOGIC_ON_FLOATS, false,
                 "  bb.0:\n"
-                "    %0:int(s32) = G_FCONSTANT float 1.000000e+00\n"
+                "    %0:gprb(s32) = G_FCONSTANT float 1.000000e+00\n"
                 "    %4:float(s32) = COPY %0(s32)\n"
                 "    %1:float(s32) = G_FNEG %4\n"
-                "    %5:int(s32) = COPY %1(s32)\n"
-                "    %2:int(s32) = G_XOR %5, %5\n"
+                "    %5:gprb(s32) = COPY %1(s32)\n"
+                "    %2:gprb(s32) = G_XOR %5, %5\n"
                 "    %6:float(s32) = COPY %2(s32)\n"
                 "    %3:float(s32) = G_FABS %6\n");
 }
@@ -74,7 +60,7 @@ START_TEST(the_greedy_mode_stays_in_a_bank_to_save_copies)
 {
     check_banks(LOGIC_ON_FLOATS, true,
                 "  bb.0:\n"
-                "    %0:int(s32) = G_FCONSTANT float 1.000000e+00\n"
+                "    %0:gprb(s32) = G_FCONSTANT float 1.000000e+00\n"
                 "    %4:float(s32) = COPY %0(s32)\n"
                 "    %1:float(s32) = G_FNEG %4\n"
                 "    %2:float(s32) = G_XOR %1, %1\n"
@@ -95,16 +81,16 @@ START_TEST(a_result_is_repaired_after_it_and_an_input_of_a_phi_in_its_block)
                 "    G_BR %bb.1\n",
                 false,
                 "  bb.0:\n"
-                "    %0:int(s32) = COPY $r6\n"
+                "    %0:gprb(s32) = COPY $r6\n"
                 "    %4:float(s32) = COPY %0(s32)\n"
                 "    %1:float(s32) = G_FNEG %4\n"
-                "    %5:int(s32) = COPY %1(s32)\n"
+                "    %5:gprb(s32) = COPY %1(s32)\n"
                 "    G_BR %bb.1\n"
                 "  \n"
                 "  bb.1:\n"
-                "    %2:int(s32) = G_PHI %5(s32), %bb.0, %3(s32), %bb.1\n"
+                "    %2:gprb(s32) = G_PHI %5(s32), %bb.0, %3(s32), %bb.1\n"
                 "    %6:float(s32) = G_FABS %1\n"
-                "    %3:int(s32) = COPY %6(s32)\n"
+                "    %3:gprb(s32) = COPY %6(s32)\n"
                 "    G_BR %bb.1\n");
 }
 END_TEST

@@ -10,7 +10,7 @@ bool bpf_begin(IrBuilder *ir, const char *call)
     if (!ir_begin(ir))
         return false;
     const Target *target = ir->module->target;
-    return target->convention == &bpf_convention ||
+    return target->define_rules == bpf_define_rules ||
            ir_misuse(ir, "%s needs a builder for bpfel or bpfeb, and this one is for %s", call, target->name);
 }
 

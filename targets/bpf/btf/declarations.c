@@ -165,7 +165,7 @@ static void declare_function(BtfDeclarations *declarations, const Symbol *symbol
 static void declare_trap(BtfDeclarations *declarations)
 {
     BtfTypes *types = declarations->types;
-    Text name = text_of(declarations->object->mc->weak_routine);
+    Text name = text_of(declarations->object->module->target->trap_routine);
     const Symbol *declared = module_symbol_named(types->module, name);
     ObjectSymbol *emitted = table_find(&declarations->object->symbols_by_name, name);
     if (emitted && !emitted->is_defined && !(declared && declared->debug_info))

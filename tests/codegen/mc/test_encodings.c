@@ -69,7 +69,7 @@ static MCInstruction random_instruction(Bench *bench, Opcode opcode)
 {
     MCInstruction instruction = {.opcode = opcode};
     for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++) {
-        const BitField *field = field_of(bench->machine, &instruction, i);
+        const OperandField *field = field_of(bench->machine, &instruction, i);
         if (!field)
             continue;
         unsigned width = (unsigned)field->pieces[0].width + field->pieces[1].width;
@@ -78,8 +78,8 @@ static MCInstruction random_instruction(Bench *bench, Opcode opcode)
         uint64_t bits = choices[next_random(bench) % COUNT_OF(choices)] & low_mask(width);
         bits = width == 4 && bench->machine->unit == 8 ? bits % 11 : bits; /* BPF has r0 to r10. */
         instruction.operands[i] =
-            (field->range == RANGE_UNSIGNED ? (int64_t)bits : sign_extend(bits, width)) *
-            (1 << field->scale_log2);
+            (field->range.signedness == RANGE_UNSIGNED ? (int64_t)bits : sign_extend(bits, width)) *
+            (1 << field->range.scale_log2);
         for (unsigned j = 0; j < i; j++)
             if (field_of(bench->machine, &instruction, j) == field)
                 instruction.operands[i] = instruction.operands[j];
@@ -141,9 +141,9 @@ static void try_row(Bench *bench, Opcode opcode)
 START_TEST(each_row_makes_the_round_trip)
 {
     Bench bench = open_bench(TRIPLES[_i]);
-    ck_assert_uint_eq(bench.machine->encoding_count, bench.module->target->opcodes.count);
-    for (uint32_t row = 0; row < bench.machine->encoding_count; row++)
-        if (bench.machine->encodings[row].syntax)
+    ck_assert_uint_eq(bench.machine->encodings.count, bench.module->target->opcodes.count);
+    for (uint32_t row = 0; row < bench.machine->encodings.count; row++)
+        if (bench.machine->encodings.items[row].syntax)
             try_row(&bench, (Opcode)(FIRST_TARGET_OPCODE + row));
     close_bench(&bench);
 }

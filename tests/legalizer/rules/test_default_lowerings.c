@@ -42,7 +42,8 @@ START_TEST(c_and_yaml_lower_the_same_opcodes)
     Context *context = gisel_context_create(NULL);
     Module *module = module_create(context);
     ck_assert(choose_target(module, &(gisel_module_options){0}, TEXT("generic"), TEXT("")));
-    Rules *derived = rules_create(module), *in_c = rules_create(module), *in_yaml = rules_create(module);
+    Rules *derived = rules_create(module), *in_c = rules_create(module),
+          *in_yaml = gisel_module_rules(module);
     define_derived_rules(derived, s32, s32);
     define_derived_rules(in_c, s32, s32);
     define_software_rules(in_c, module);

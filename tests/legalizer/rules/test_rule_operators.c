@@ -245,7 +245,7 @@ START_TEST(each_operator_has_its_meaning)
                           gisel_context_error(bench.context));
             check_cases(bench.rules, example);
             bench.text.length = 0;
-            print_rule_file(&bench.text, bench.rules);
+            print_sets(&bench.text, bench.rules);
         }
         FOR_EACH_RULE (at, bench.rules, G_INDEXED_LOAD) {
             const RuleExpr *method = at.rule->written;
@@ -363,7 +363,7 @@ START_TEST(c_builds_what_a_file_says)
     ck_assert_pstr_eq(gisel_context_error(bench.context), NULL);
     for (unsigned pass = 0; pass < 2; pass++) {
         bench.text.length = 0;
-        print_rule_file(&bench.text, bench.rules);
+        print_sets(&bench.text, bench.rules);
         ck_assert_str_eq(strstr(buffer_string(&bench.text), "      - "), built_in_c);
         ck_assert(gisel_rules_read(bench.rules, "test", bench.text.data, bench.text.length));
     }

@@ -1,0 +1,47 @@
+/* Expressions: the guards and immediates of rewrites, and the numbers of expansions. */
+#ifndef MIR_REWRITE_EXPRESSION_H
+#define MIR_REWRITE_EXPRESSION_H
+
+#include "mir/rewrite/scanner.h"
+#include "mir/rewrite/tree.h"
+#include "mir/semantics/semantics.h"
+
+/* Rewrites and expansions name their variables differently, so each embeds this and supplies the two readers.
+ */
+typedef struct ExpressionParser {
+    Scanner scanner;
+    Arena *arena;
+    ARRAY(TreeNode) nodes;
+    uint32_t terms, most_terms; /* The limit bounds the recursion of parsing and of evaluation. */
+    bool allows_wide_numbers;
+    /* Reads a term that is no number and no built-in function, and appends its nodes. */
+    bool (*read_name)(struct ExpressionParser *parser);
+    /* Reads the argument of a query, and returns the variable's number. */
+    uint32_t (*read_variable)(struct ExpressionParser *parser, TreeQuery query);
+} ExpressionParser;
+
+/* Appends the nodes of one expression. */
+bool parse_expression(ExpressionParser *parser);
+/* Appends a node without operands, which was written at `position`. */
+bool add_tree_node(ExpressionParser *parser, const char *position, TreeNode node);
+/* Makes `node` the parent of the subtrees that have been appended from the index `first` on. */
+bool add_tree_parent(ExpressionParser *parser, const char *position, uint32_t first, TreeNode node);
+/* Offers the names of the built-in functions and queries. */
+void offer_built_in_functions(Nearest *nearest);
+
+/* Evaluates in two's complement, with concrete numbers or as a formula for the prover. */
+typedef struct Evaluator {
+    Domain *domain;
+    uint32_t bits; /* Of every number. Rewrites use 64. */
+    /* The value of a node that is neither TREE_NUMBER nor TREE_OPERATOR. */
+    Bits (*evaluate_leaf)(struct Evaluator *evaluator, const TreeNode *leaf);
+    /* In the concrete domain: the first logarithm, shift, quotient or `repeat` that got a number which is
+     * negative, or zero where that makes no sense. The operator still has a value, as in SMT-LIB. */
+    const TreeNode *doubtful;
+} Evaluator;
+
+Bits evaluate_expression(Evaluator *evaluator, const TreeNode *expression);
+/* In 64 bits, for an expression whose only variable, if it has any, is `argument`. */
+int64_t evaluate_on_number(const TreeNode *expression, int64_t argument);
+
+#endif

@@ -1,0 +1,178 @@
+/* Matches top-down, from an instruction to the definitions of its sources. The recursion follows the
+ * rewrite's tree, never the input. */
+#include "mir/rewrite/match.h"
+
+#include "mir/analysis/known_bits.h"
+
+/* The builder joins constant additions, so longer chains are rare, and the bound keeps matching linear. */
+enum { MOST_FOLDED_ADDITIONS = 6 };
+
+Address address_of(const Function *function, Register pointer, NumberRange range)
+{
+    int64_t offset = 0, addend;
+    const Instruction *def = register_def(function, pointer);
+    for (unsigned step = 0; step < MOST_FOLDED_ADDITIONS && def->opcode == G_PTR_ADD; step++) {
+        if (!is_constant(function, register_at(def, 2), &addend) || !fits_signed(addend, 32) ||
+            !range_holds(range, offset + addend))
+            break;
+        offset += addend;
+        pointer = register_at(def, 1);
+        def = register_def(function, pointer);
+    }
+    return (Address){def->opcode == G_FRAME_INDEX ? def->operands[1] : register_operand(pointer, 0), offset};
+}
+
+/* The size of a constant of at most 64 bits, whose value is stored; 0 if the operand is no such constant. */
+static inline uint32_t constant_bits(const Function *function, const Operand *operand, int64_t *value)
+{
+    if (operand->kind == OPERAND_REGISTER) {
+        const Instruction *def = register_def(function, operand->reg);
+        if (def->opcode != G_CONSTANT)
+            return 0;
+        operand = &def->operands[1];
+    }
+    if (operand->kind == OPERAND_INTEGER && operand->wide.bits <= 64) {
+        *value = sign_extend(operand->wide.word, operand->wide.bits);
+        return operand->wide.bits;
+    }
+    *value = operand->immediate;
+    return operand->kind == OPERAND_IMMEDIATE || operand->kind == OPERAND_CONDITION ? 64 : 0;
+}
+
+static bool match_instruction(Match *match, const TreeNode *node, const Instruction *instruction);
+
+static inline bool match_operand(Match *match, const TreeNode *node, const Operand *operand)
+{
+    const Function *function = match->function;
+    int64_t value;
+    switch (node->kind) {
+    case TREE_ANY:
+        match->operands[node->variable] = *operand;
+        return !node->class_id || class_of(function, operand->reg) == node->class_id;
+    case TREE_CONSTANT:
+        if (!constant_bits(function, operand, &value) || !range_holds(node->range, value))
+            return false;
+        match->operands[node->variable] = *operand;
+        match->values[node->variable] = value;
+        return !node->class_id || class_of(function, operand->reg) == node->class_id;
+    case TREE_NUMBER: { /* The number may be written as signed or as unsigned. */
+        uint32_t bits = constant_bits(function, operand, &value);
+        return bits &&
+               (value == node->number || ((uint64_t)value & low_mask(bits)) == (uint64_t)node->number);
+    }
+    case TREE_SAME:
+        if (operand->kind == OPERAND_REGISTER)
+            return operand->reg == match->operands[node->variable].reg;
+        return constant_bits(function, operand, &value) && value == match->values[node->variable];
+    case TREE_ADDRESS: {
+        Address address = address_of(function, operand->reg, node->range);
+        match->operands[node->variable] = address.base;
+        match->operands[node->number] = immediate_operand(address.offset);
+        match->values[node->number] = address.offset;
+        return true;
+    }
+    default: {
+        const Instruction *def = register_def(function, operand->reg);
+        return def->opcode == node->opcode && register_at(def, 0) == operand->reg &&
+               match_instruction(match, node, def);
+    }
+    }
+}
+
+static bool has_attributes(const Match *match, const TreeNode *node, const Instruction *instruction)
+{
+    if ((instruction->flags & node->flags) != node->flags)
+        return false;
+    if (node->memory_bits &&
+        (!instruction->access || type_bits(instruction->access->type) != node->memory_bits))
+        return false;
+    Type type = node->bits ? type_at(match->function, instruction, 0) : NO_TYPE;
+    return !type_is_vector(type) && type_bits(type) == node->bits;
+}
+
+static bool match_instruction(Match *match, const TreeNode *node, const Instruction *instruction)
+{
+    if ((node->flags | node->memory_bits | node->bits) && !has_attributes(match, node, instruction)) {
+        match->mismatch = node;
+        return false;
+    }
+    if (node->variable)
+        match->operands[node->variable] = instruction->operands[0];
+    const Operand *sources = &instruction->operands[generic_signature(node->opcode)->def_count];
+    unsigned swap = (match->swaps & node->swap_bit) != 0; /* Commutative opcodes have two sources. */
+    const TreeNode *operand = node + 1;
+    for (unsigned i = 0; i < node->operand_count; i++, operand = next_sibling(operand)) {
+        if (!match_operand(match, operand, &sources[i ^ swap])) {
+            match->mismatch = match->mismatch ? match->mismatch : operand;
+            return false;
+        }
+    }
+    return true;
+}
+
+static int64_t answer_query(const Match *match, TreeQuery query, unsigned variable)
+{
+    const Function *function = match->function;
+    if (query == QUERY_IS_ORDERED)
+        return match->root->access && match->root->access->ordering > ORDERING_MONOTONIC;
+    if (query == QUERY_IS_BIG_ENDIAN)
+        return function->module->layout.is_big_endian;
+    const Operand *operand = &match->operands[variable];
+    int64_t value;
+    switch (query) {
+    case QUERY_UNSIGNED:
+        return (int64_t)((uint64_t)match->values[variable] &
+                         low_mask(constant_bits(function, operand, &value)));
+    case QUERY_BITS: return type_element_bits(register_type(function, operand->reg));
+    case QUERY_USES: return register_use_count(function, operand->reg);
+    case QUERY_ONE_USE: return register_use_count(function, operand->reg) == 1;
+    case QUERY_NONZERO_BITS: return (int64_t)nonzero_bits(function, operand->reg);
+    case QUERY_SIGN_BITS: return known_sign_bits(function, operand->reg);
+    case QUERY_IS_CONSTANT: return register_def(function, operand->reg)->opcode == G_CONSTANT;
+    default: return type_is_pointer(register_type(function, operand->reg));
+    }
+}
+
+static Bits evaluate_leaf(Evaluator *evaluator, const TreeNode *leaf)
+{
+    const Match *match = (const Match *)evaluator;
+    int64_t value;
+    if (leaf->kind == TREE_VALUE) {
+        value = match->values[leaf->number];
+    } else if (leaf->kind == TREE_QUERY) {
+        value = answer_query(match, (TreeQuery)leaf->opcode, (unsigned)leaf->number);
+    } else {
+        PredicateHook *predicate =
+            (PredicateHook *)match->function->target->hooks.items[leaf->opcode]->function;
+        value = predicate(match->function, match->operands[leaf->number].reg);
+    }
+    return (Bits){.bits = 64, .word = (uint64_t)value};
+}
+
+void match_begin(Match *match, Function *function)
+{
+    match->domain = concrete_domain(&function->arena);
+    match->evaluator = (Evaluator){&match->domain, 64, evaluate_leaf};
+    match->function = function;
+    match->class_id = 0;
+}
+
+int64_t match_evaluate(Match *match, const TreeNode *expression)
+{
+    if (expression->kind == TREE_VALUE)
+        return match->values[expression->number];
+    return (int64_t)evaluate_expression(&match->evaluator, expression).word;
+}
+
+bool match_left_side(Match *match, const Rewrite *rewrite)
+{
+    const TreeNode *guard = rewrite_guard(rewrite);
+    for (match->swaps = 0; match->swaps <= rewrite->swap_mask; match->swaps++) {
+        if (!match_instruction(match, rewrite->nodes.items, match->root))
+            continue;
+        if (!guard || match_evaluate(match, guard))
+            return true;
+        match->mismatch = guard;
+    }
+    return false;
+}

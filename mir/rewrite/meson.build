@@ -1,0 +1,12 @@
+sources += files(
+  'evaluate.c',
+  'match.c',
+  'names.c',
+  'parse.c',
+  'parse_expression.c',
+  'parse_left.c',
+  'parse_names.c',
+  'parse_right.c',
+  'scanner.c',
+  'types.c',
+)

@@ -1,0 +1,178 @@
+/* The left side of a rewrite:
+ *
+ *     instruction = [name "="] ["ordered"] head ["(" operand {"," operand} ")"]
+ *     operand     = instruction | number | condition | name [":" (class | range | field)]
+ *                 | "address(" name "," name "," (bits | field) ")"
+ */
+#include "mir/rewrite/parser.h"
+
+static bool parse_instruction(RewriteParser *parser, unsigned depth);
+
+static unsigned bind_new(RewriteParser *parser, Text name, VariableSort sort)
+{
+    Scanner *scanner = &parser->base.scanner;
+    if (!name.length || is_digit(name.data[0]))
+        return scanner_fail(scanner, name.data, "expected a name, a number or an instruction");
+    if (find_variable(parser, name))
+        return scanner_fail(scanner, name.data, "%.*s stands for something else already", TEXT_FORMAT(name));
+    return add_variable(parser, name, sort);
+}
+
+static Text take_name(Scanner *scanner)
+{
+    Text name = scanner_peek_name(scanner, "");
+    scanner_skip(scanner, name.length);
+    return name;
+}
+
+/* The range of the field that is named next, if it holds numbers. */
+static bool accept_field_range(RewriteParser *parser, NumberRange *range)
+{
+    Text name = scanner_peek_name(&parser->base.scanner, "-");
+    const OperandField *field = find_field(parser->target, name);
+    if (!field || field->class_id || !field->range.bits)
+        return false;
+    scanner_skip(&parser->base.scanner, name.length);
+    *range = field->range;
+    return true;
+}
+
+static bool parse_address(RewriteParser *parser, const char *start)
+{
+    Scanner *scanner = &parser->base.scanner;
+    TreeNode node = {TREE_ADDRESS, .range.signedness = RANGE_SIGNED};
+    node.variable = (uint8_t)bind_new(parser, take_name(scanner), SORT_BASE);
+    scanner_expect(scanner, ",");
+    node.number = bind_new(parser, take_name(scanner), SORT_NUMBER);
+    scanner_expect(scanner, ",");
+    if (!accept_field_range(parser, &node.range))
+        node.range.bits = (uint8_t)scanner_take_number(scanner, "a field or a number of bits", 1, 32);
+    return scanner_expect(scanner, ")") && add_tree_node(&parser->base, start, node);
+}
+
+static VariableSort sort_of_slot(Slot slot)
+{
+    if (slot <= SLOT_T2)
+        return SORT_REGISTER;
+    return slot == SLOT_IMMEDIATE || slot == SLOT_INTEGER || slot == SLOT_PREDICATE ? SORT_NUMBER
+                                                                                    : SORT_OTHER;
+}
+
+static bool parse_variable(RewriteParser *parser, Slot slot)
+{
+    Scanner *scanner = &parser->base.scanner;
+    Text name = take_name(scanner);
+    VariableSort sort = sort_of_slot(slot);
+    TreeNode node = {TREE_SAME, .variable = (uint8_t)find_variable(parser, name)};
+    if (node.variable) {
+        VariableSort first = parser->variables[node.variable].sort;
+        bool was_register = first == SORT_REGISTER || first == SORT_CONSTANT || first == SORT_RESULT;
+        if (sort == SORT_REGISTER ? !was_register : sort != SORT_NUMBER || first != SORT_NUMBER)
+            return scanner_fail(scanner, name.data, "only a register or an immediate can be matched twice");
+        return add_tree_node(&parser->base, name.data, node);
+    }
+    node = (TreeNode){TREE_ANY, .variable = (uint8_t)bind_new(parser, name, sort)};
+    if (!scanner_accept(scanner, ":"))
+        return add_tree_node(&parser->base, name.data, node);
+    bool is_class = find_class(parser->target, scanner_peek_name(scanner, "-"));
+    if (!is_class && (accept_number_range(scanner, &node.range) || accept_field_range(parser, &node.range))) {
+        node.kind = TREE_CONSTANT;
+        require_value(parser, node.variable, name.data);
+    } else {
+        node.class_id = (uint8_t)scan_class(scanner, parser->target);
+        if (sort != SORT_REGISTER || parser->builds_generic)
+            scanner_fail(scanner, name.data, "only a register in a pattern has a class");
+    }
+    return add_tree_node(&parser->base, name.data, node);
+}
+
+static bool parse_operand(RewriteParser *parser, Opcode user, Slot slot, unsigned depth)
+{
+    Scanner *scanner = &parser->base.scanner, ahead = *scanner;
+    const char *start = scanner->at;
+    Text name = scanner_peek_name(scanner, "");
+    Condition condition;
+    if (slot == SLOT_PREDICATE && condition_from_name(name, user == G_FCMP, &condition)) {
+        scanner_skip(scanner, name.length);
+        return add_tree_node(&parser->base, start, (TreeNode){TREE_NUMBER, .number = condition});
+    }
+    if (*start == '-' || is_digit(*start)) {
+        bool is_negative = scanner_accept(scanner, "-");
+        uint64_t value = scanner_take_number(scanner, "a number", 0, UINT64_MAX);
+        if (sort_of_slot(slot) == SORT_OTHER)
+            return scanner_fail(scanner, start, "this operand cannot be a number");
+        return add_tree_node(&parser->base, start,
+                             (TreeNode){TREE_NUMBER, .number = (int64_t)(is_negative ? 0 - value : value)});
+    }
+    bool is_address = scanner_accept_word(&ahead, "address") && scanner_accept(&ahead, "(");
+    if (!is_address && !sees_instruction(parser) && !accept_binding(&ahead).length)
+        return parse_variable(parser, slot);
+    if (slot > SLOT_T2)
+        return scanner_fail(scanner, start, "this operand is no register, so no instruction defines it");
+    if (!is_address)
+        return parse_instruction(parser, depth + 1);
+    *scanner = ahead;
+    return parser->builds_generic ? scanner_fail(scanner, start, "only a pattern can match an address")
+                                  : parse_address(parser, start);
+}
+
+/* An inner instruction is computed again at the root, so it must not depend on its place. The combiner visits
+ * only such instructions. */
+static bool check_opcode(RewriteParser *parser, const char *position, Opcode opcode, bool is_root)
+{
+    Scanner *scanner = &parser->base.scanner;
+    Text name = opcode_name(parser->target, opcode);
+    if (!opcode_is(opcode, GENERIC) || generic_signature(opcode)->is_variadic)
+        return scanner_fail(
+            scanner, position,
+            "%.*s cannot be matched: the left side takes generic opcodes with a fixed number of operands",
+            TEXT_FORMAT(name));
+    if (is_root && parser->builds_generic && !is_combinable(opcode))
+        return scanner_fail(scanner, position,
+                            "%.*s cannot be combined, as it does not just compute from its sources",
+                            TEXT_FORMAT(name));
+    return is_root || !opcode_is(opcode, LOADS | STORES | EFFECTS | TERMINATES) ||
+           scanner_fail(scanner, position, "%.*s cannot be folded into another instruction",
+                        TEXT_FORMAT(name));
+}
+
+static bool parse_instruction(RewriteParser *parser, unsigned depth)
+{
+    Scanner *scanner = &parser->base.scanner;
+    if (depth == MOST_TREE_DEPTH)
+        return scanner_fail(scanner, scanner->at, "a tree is at most %d deep", MOST_TREE_DEPTH);
+    Text binding = accept_binding(scanner);
+    TreeNode node = {TREE_INSTRUCTION,
+                     .variable = binding.length ? (uint8_t)bind_new(parser, binding, SORT_RESULT) : 0};
+    bool is_ordered = scanner_accept_word(scanner, "ordered");
+    const char *start = scanner->at;
+    if (++parser->base.terms > parser->base.most_terms)
+        return scanner_fail(scanner, start, "this has more than the limit of %u terms",
+                            parser->base.most_terms);
+    if (!scan_instruction_head(parser, &node) || !check_opcode(parser, start, node.opcode, depth == 0))
+        return false;
+    const GenericSignature *signature = generic_signature(node.opcode);
+    if (node.number || ((node.variable || node.bits) && !signature->def_count))
+        return scanner_fail(scanner, start,
+                            "on the left only a result has a name or a type, and the type is written as s32");
+    node.swap_bit = opcode_is(node.opcode, COMMUTES) && !is_ordered;
+    uint32_t first = parser->base.nodes.count;
+    unsigned position = signature->def_count;
+    if (scanner_accept(scanner, "(") && !scanner_accept(scanner, ")")) {
+        bool has_more = true;
+        for (; has_more && position < signature->slot_count; has_more = scanner_accept(scanner, ","))
+            parse_operand(parser, node.opcode, (Slot)signature->slots[position++], depth);
+        position += has_more;
+        if (!has_more)
+            scanner_expect(scanner, ")");
+    }
+    if (position != signature->slot_count)
+        return scanner_fail(scanner, start, "%s has %d sources", shared_opcodes[node.opcode].name.data,
+                            signature->slot_count - signature->def_count);
+    return add_tree_parent(&parser->base, start, first, node);
+}
+
+bool parse_left_side(RewriteParser *parser)
+{
+    return parse_instruction(parser, 0);
+}

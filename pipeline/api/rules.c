@@ -1,0 +1,107 @@
+/* The functions on a module's rules that involve its description too: reading, extending and dumping. */
+#include "mir/text/printer.h"
+#include "pipeline/api/entries.h"
+#include "pipeline/targets.h"
+#include "rulecheck/report.h"
+#include "support/caller.h"
+
+static bool read_rules(Rules *rules, const Source *source)
+{
+    const RuleFile *file = rule_file_open(rules->arena, source);
+    if (file && !apply_rule_file(rules->module, file))
+        rules->is_broken = true;
+    return !rules->module->context->failed;
+}
+
+bool gisel_rules_read(gisel_rules *rules, const char *name, const char *text, size_t length)
+{
+    if (!rules || !context_begin(rules->module->context) ||
+        !is_list_given(rules->module->context, text, length, "the text of the rules"))
+        return false;
+    return read_rules(
+        rules, source_from_memory(rules->arena, name ? name : "<rules>", (Text){text, text ? length : 0}));
+}
+
+bool gisel_rules_read_file(gisel_rules *rules, const char *path)
+{
+    return rules && context_begin(rules->module->context) &&
+           is_given(rules->module->context, path, "the path of the rules") &&
+           read_rules(rules, source_from_file(rules->arena, path));
+}
+
+/* NULL after an error. */
+static Description *begin_addition(Rules *rules)
+{
+    return rules && module_begin(rules->module) ? begin_additions(rules->module) : NULL;
+}
+
+/* The description may be half changed after a mistake, so the module is lost then. */
+static bool end_addition(Rules *rules, Description *description)
+{
+    module_put_at_risk(rules->module);
+    return !rules->module->context->failed && adopt_description(rules->module, description);
+}
+
+static bool add_rewrite(Rules *rules, SectionName section, const char *name, const char *row)
+{
+    Description *description = begin_addition(rules);
+    if (!description)
+        return false;
+    add_text_entry(description, section, name, row);
+    return end_addition(rules, description);
+}
+
+bool gisel_rules_add_pattern(gisel_rules *rules, const char *name, const char *row)
+{
+    return add_rewrite(rules, SECTION_patterns, name, row);
+}
+
+bool gisel_rules_add_combine(gisel_rules *rules, const char *name, const char *row)
+{
+    return add_rewrite(rules, SECTION_combines, name, row);
+}
+
+bool gisel_rules_add_instruction(gisel_rules *rules, const char *name,
+                                 const gisel_instruction_description *given)
+{
+    Description *description = begin_addition(rules);
+    gisel_instruction_description parts = {0};
+    if (!description || !TAKE_OPTIONS(description->context, &parts, given))
+        return false;
+    const EntryKey keys[] = {{"operands", parts.operands ? parts.operands : ""},
+                             {"bits", parts.syntax ? number_text(description, parts.bits) : NULL},
+                             {"size", parts.bytes ? number_text(description, parts.bytes) : NULL},
+                             {"syntax", parts.syntax},
+                             {"means", parts.means}};
+    add_map_entry(description, SECTION_instructions, name, keys, COUNT_OF(keys));
+    return end_addition(rules, description);
+}
+
+/* A target that was made in C has callbacks, which no file can hold, so only its legalization rules are
+ * written. */
+static bool has_description_to_dump(const Target *target)
+{
+    const Description *added = target->description;
+    if (added && added->api_target)
+        return false;
+    for (uint32_t i = 0; added && i < added->entries.count; i++)
+        if (added->entries.items[i].section == SECTION_combines)
+            return true;
+    return target->patterns;
+}
+
+bool gisel_rules_dump(gisel_rules *rules, const gisel_output *output)
+{
+    if (!begin_analysis(rules))
+        return false;
+    const Module *module = rules->module;
+    Buffer text = buffer_make(module->context);
+    bool has_description = has_description_to_dump(module->target);
+    put_format(&text, "version: %d\ntarget: ", has_description ? RULE_FILE_VERSION : 1);
+    put_yaml_scalar(&text, module->triple, false);
+    put_char(&text, '\n');
+    if (has_description)
+        print_description(&text, module->target);
+    print_sets(&text, rules);
+    return deliver_text(&text, output);
+}

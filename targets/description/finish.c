@@ -1,0 +1,182 @@
+/* Completes a description: fills in defaults and derived facts, and checks that each part has what its passes
+ * need. */
+#include "targets/description/reader.h"
+
+static bool require(Description *d, SectionName section, bool is_there, const char *what)
+{
+    return is_there || fail(d->context, d->places[section], "'%s' of the target %s needs %s",
+                            section_keys[section], d->target.name, what);
+}
+
+static unsigned register_bits(const Target *target, Register reg)
+{
+    return target->classes.items[target->registers.items[physical_number(reg)].class_id].bits;
+}
+
+static bool is_instruction_that(const Target *target, Opcode opcode, unsigned properties,
+                                unsigned operand_count)
+{
+    const TargetOpcode *info = opcode ? target_opcode(target, opcode) : NULL;
+    return info && (info->properties & properties) == properties && !info->form->def_count &&
+           info->form->operand_count == operand_count;
+}
+
+/* A pair of these brackets each call, with the bytes that its arguments take. */
+static Opcode find_frame_marker(Description *d, Text name)
+{
+    if (find_opcode(&d->names, name))
+        return find_opcode(&d->names, name);
+    const Register *stack = arena_duplicate(d->arena, (Register[]){d->convention.stack_pointer, NO_REGISTER},
+                                            2 * sizeof(Register));
+    TargetSignature signature = {0, 2, {OPERAND_TYPE_IMMEDIATE, OPERAND_TYPE_IMMEDIATE}, 0, stack, stack};
+    return add_opcode(d, name, EFFECTS, arena_duplicate(d->arena, &signature, sizeof signature));
+}
+
+static void find_low_halves(Description *d)
+{
+    const Target *target = &d->target;
+    Convention *convention = &d->convention;
+    const RegisterClass *halves = &target->classes.items[convention->half_word_class];
+    Register *table =
+        convention->half_word_class ? ARENA_ARRAY(d->arena, Register, target->registers.count) : NULL;
+    if (!table)
+        return;
+    for (uint32_t whole = 1; whole < target->registers.count; whole++)
+        for (uint32_t i = 0; i < halves->members.count; i++)
+            if (target->registers.items[physical_number(halves->members.items[i])].number ==
+                target->registers.items[whole].number)
+                table[whole] = halves->members.items[i];
+    convention->half_word = scalar_type(halves->bits);
+    convention->low_halves.items = table;
+    convention->low_halves.count = target->registers.count;
+    bool has_all = halves->bits < type_bits(convention->word);
+    for (uint32_t i = 0; i < convention->arguments.count; i++)
+        has_all &= low_half(convention, convention->arguments.items[i]) != NO_REGISTER;
+    for (uint32_t i = 0; i < convention->results.count; i++)
+        has_all &= low_half(convention, convention->results.items[i]) != NO_REGISTER;
+    require(d, SECTION_convention, has_all,
+            "a 'half_word_class' with a low half for each register of arguments and results");
+}
+
+static void finish_convention(Description *d)
+{
+    const Target *target = &d->target;
+    Convention *convention = &d->convention;
+    DataLayout layout;
+    data_layout_parse(&layout, text_of(target->data_layout));
+    unsigned bits = layout.rules[0].bits;
+    convention->word = scalar_type(bits);
+    Register stack_pointer = convention->stack_pointer;
+    bool are_words = true;
+    for (uint32_t i = 0; i < convention->arguments.count; i++)
+        are_words &= register_bits(target, convention->arguments.items[i]) == bits;
+    for (uint32_t i = 0; i < convention->results.count; i++)
+        are_words &= register_bits(target, convention->results.items[i]) == bits;
+    require(d, SECTION_convention,
+            stack_pointer ? register_bits(target, stack_pointer) == bits : convention->uses_argument_block,
+            "one stack pointer, of the size that the data layout gives pointers");
+    require(d, SECTION_convention, are_words && bits % 8 == 0,
+            "registers of the size of a pointer for arguments and results");
+    require(d, SECTION_convention, !convention->uses_argument_block || convention->arguments.count > 1,
+            "two argument registers or more");
+    require(d, SECTION_convention,
+            is_instruction_that(target, convention->call, CALLS, 1) &&
+                is_instruction_that(target, convention->indirect_call, CALLS, 1),
+            "a 'call' and an 'indirect_call': instructions that call, with one operand");
+    require(d, SECTION_convention, is_instruction_that(target, convention->ret, RETURNS, 0),
+            "a 'ret': an instruction that returns, without operands");
+    require(d, SECTION_convention,
+            (!convention->tail_call && !convention->indirect_tail_call) ||
+                (is_instruction_that(target, convention->tail_call, CALLS | RETURNS, 1) &&
+                 is_instruction_that(target, convention->indirect_tail_call, CALLS | RETURNS, 1)),
+            "both a 'tail_call' and an 'indirect_tail_call', or neither: instructions that call and return, "
+            "with one operand");
+    require(d, SECTION_convention, !convention->is_register_only == !convention->register_only_noun,
+            "both 'is_register_only' and its noun");
+    if (d->context->failed)
+        return;
+    convention->frame_setup = find_frame_marker(d, TEXT("ADJCALLSTACKDOWN"));
+    convention->frame_destroy = find_frame_marker(d, TEXT("ADJCALLSTACKUP"));
+    convention->register_mask = convention->register_mask ? convention->register_mask : "csr";
+    find_low_halves(d);
+    convention->letters = &d->letters;
+    if (!d->letters.registers.count)
+        APPEND(d, d->letters.registers,
+               (RegisterLetter){'r', (uint8_t)MAX(class_for_type(target, convention->word, 0), 1), 1});
+    for (uint32_t i = 0; i < d->letters.registers.count; i++)
+        require(d, SECTION_constraints, d->letters.registers.items[i].class_id,
+                "a 'class_id' for each register letter");
+    d->target.convention = convention;
+}
+
+/* The target's unconditional jump is the instruction that G_BR becomes. */
+static Opcode find_jump(const Target *target)
+{
+    FOR_EACH_REWRITE(row, target->patterns, G_BR)
+    {
+        const TreeNode *jump = row->hook ? NULL : &row->nodes.items[row->steps];
+        if (jump && jump->kind == TREE_INSTRUCTION && jump->opcode >= FIRST_TARGET_OPCODE &&
+            target_opcode(target, jump->opcode)->form->operand_count == 1 &&
+            target_opcode(target, jump->opcode)->form->operands[0] == OPERAND_TYPE_BLOCK)
+            return jump->opcode;
+    }
+    return GISEL_NO_OPCODE;
+}
+
+static void finish_codegen(Description *d)
+{
+    TargetCodegen *codegen = &d->codegen;
+    codegen->jump = d->target.jump;
+    require(d, SECTION_codegen, d->target.convention, "a 'convention'");
+    require(d, SECTION_codegen, codegen->jump, "a pattern that makes a jump of G_BR");
+    require(d, SECTION_codegen, d->target.classes.items[1].copy, "'moves' for the first class");
+    require(d, SECTION_codegen, codegen->lay_out_frame && codegen->invert_branch,
+            "the hooks 'lay_out_frame' and 'invert_branch'");
+    finish_registers(d);
+    d->target.codegen = codegen;
+}
+
+static void finish_output(Description *d)
+{
+    TargetMC *mc = &d->mc;
+    require(d, SECTION_output, d->target.codegen, "'codegen'");
+    require(d, SECTION_output, mc->unit && mc->unit <= sizeof(uint64_t), "a 'unit' of up to 8 bytes");
+    require(d, SECTION_output, mc->no_operation && encoding_of(mc, mc->no_operation)->syntax,
+            "a 'no_operation' with an encoding");
+    require(d, SECTION_output, mc->comment && mc->elf_machine, "a 'comment' and an 'elf_machine'");
+    require(d, SECTION_output, !mc->jump_table_section == !mc->jump_table_prefix,
+            "both or neither of the settings for jump tables");
+    require(d, SECTION_output,
+            mc->is_register_name && mc->is_reserved_word && mc->print_address && mc->data_relocation,
+            "the hooks 'is_register_name', 'is_reserved_word', 'print_address' and 'data_relocation'");
+    if (!grow_table(d, &mc->encodings.items, mc->encodings.count, sizeof(Encoding)))
+        return;
+    for (Encoding *encoding = (Encoding *)mc->encodings.items;
+         encoding < mc->encodings.items + mc->encodings.count; encoding++) {
+        encoding->size = encoding->size || !encoding->signature ? encoding->size : mc->unit;
+        require(d, SECTION_instructions,
+                !encoding->syntax || encoding->size == mc->unit || encoding->size == 2 * mc->unit,
+                "a size of one or two units for each encoding");
+    }
+    mc->register_prefix = mc->register_prefix ? mc->register_prefix : "";
+    mc->is_big_endian = d->target.data_layout[0] == 'E' && !mc->reorder_word;
+    d->target.mc = mc;
+}
+
+void finish_settings(Description *d)
+{
+    Target *target = &d->target;
+    if (d->context->failed)
+        return;
+    Opcode jump = find_jump(target);
+    target->jump = jump ? jump : target->jump;
+    const FeatureName *cpu = target->default_cpu ? find_feature(target, text_of(target->default_cpu)) : NULL;
+    require(d, SECTION_properties, !target->default_cpu || (cpu && cpu->is_cpu),
+            "a 'default_cpu' that is among its cpus");
+    if (target->convention)
+        finish_convention(d);
+    if (target->codegen && !d->context->failed)
+        finish_codegen(d);
+    if (target->mc && !d->context->failed)
+        finish_output(d);
+}
