@@ -5,11 +5,17 @@
 void define_derived_rules(Rules *rules, Type smallest, Type largest)
 {
     /* These lowerings work equally well in any width. */
-    RuleSet *set = gisel_rules_for(
-        rules, G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_SCMP, G_UCMP, G_ABDS, G_ABDU, G_FSHL, G_FSHR, G_ROTL, G_ROTR,
-        G_UADDSAT, G_USUBSAT, G_USHLSAT, G_SSHLSAT, G_TRUNC_SSAT_S, G_TRUNC_SSAT_U, G_TRUNC_USAT_U, G_SMULFIX,
-        G_UMULFIX, G_SMULFIXSAT, G_UMULFIXSAT, G_SDIVFIX, G_UDIVFIX, G_SDIVFIXSAT, G_UDIVFIXSAT, G_PTRMASK);
+    RuleSet *set = gisel_rules_for(rules, G_SCMP, G_UCMP, G_ABDS, G_ABDU, G_FSHL, G_FSHR, G_ROTL, G_ROTR,
+                                   G_UADDSAT, G_USUBSAT, G_USHLSAT, G_SSHLSAT, G_TRUNC_SSAT_S, G_TRUNC_SSAT_U,
+                                   G_TRUNC_USAT_U, G_SMULFIX, G_UMULFIX, G_SMULFIXSAT, G_UMULFIXSAT,
+                                   G_SDIVFIX, G_UDIVFIX, G_SDIVFIXSAT, G_UDIVFIXSAT, G_PTRMASK);
     gisel_scalarize(set, 0);
+    gisel_lower(set);
+
+    /* Widened first, so that the value chosen is the extended one that was compared. */
+    set = gisel_rules_for(rules, G_SMIN, G_SMAX, G_UMIN, G_UMAX);
+    gisel_scalarize(set, 0);
+    gisel_min_scalar(set, 0, smallest);
     gisel_lower(set);
 
     /* These lowerings are cheaper once the type fits a register. */
