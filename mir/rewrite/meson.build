@@ -1,6 +1,7 @@
 sources += files(
   'evaluate.c',
   'match.c',
+  'means.c',
   'names.c',
   'parse.c',
   'parse_expression.c',
