@@ -1,5 +1,5 @@
 /* Describes a target of your own, from IR through to selected MIR. The description is mostly rows of text;
- * see docs/new-target.md. Rows are copied, and a row can name only what has been added before it.
+ * see docs/descriptions.md. Rows are copied, and a row can name only what has been added before it.
  *
  * After a mistake the function returns false, and every later call or use of the target fails with the same
  * message. So it is enough to check the module that is made with the target. */

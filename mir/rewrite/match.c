@@ -22,7 +22,7 @@ Address address_of(const Function *function, Register pointer, NumberRange range
     return (Address){def->opcode == G_FRAME_INDEX ? def->operands[1] : register_operand(pointer, 0), offset};
 }
 
-/* The size of a constant of at most 64 bits, whose value is stored; 0 if the operand is no such constant. */
+/* The size of a constant whose value fits 64 bits, and is stored; 0 if the operand is no such constant. */
 static inline uint32_t constant_bits(const Function *function, const Operand *operand, int64_t *value)
 {
     if (operand->kind == OPERAND_REGISTER) {
@@ -31,7 +31,9 @@ static inline uint32_t constant_bits(const Function *function, const Operand *op
             return 0;
         operand = &def->operands[1];
     }
-    if (operand->kind == OPERAND_INTEGER && operand->wide.bits <= 64) {
+    if (operand->kind == OPERAND_INTEGER) {
+        if (UNLIKELY(operand->wide.bits > 64))
+            return wide_to_signed(operand->wide, value) ? operand->wide.bits : 0;
         *value = sign_extend(operand->wide.word, operand->wide.bits);
         return operand->wide.bits;
     }

@@ -129,7 +129,7 @@ bool accept_number_range(Scanner *scanner, NumberRange *range)
     if (!word.length || !strchr("sui", word.data[0]) || !text_to_unsigned(text_drop(word, 1), &bits))
         return false;
     scanner->at++;
-    *range = (NumberRange){.bits = (uint8_t)scanner_take_number(scanner, "a number of bits", 1, 64)};
+    *range = (NumberRange){.bits = (uint8_t)scanner_take_number(scanner, "a number of bits", 1, 128)};
     range->signedness = word.data[0] == 's'   ? RANGE_SIGNED
                         : word.data[0] == 'u' ? RANGE_UNSIGNED
                                               : RANGE_EITHER;

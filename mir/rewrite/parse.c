@@ -110,8 +110,7 @@ static void finish_constants(RewriteParser *parser)
             require_value(parser, (unsigned)nodes[i].number, text + MIN(nodes[i].offset, strlen(text)));
     for (uint32_t i = 0; i < parser->rewrite->guard; i++) {
         TreeNode *node = &nodes[i];
-        VariableSort sort = parser->variables[node->variable].sort;
-        if (node->kind == TREE_ANY && (sort == SORT_CONSTANT || sort == SORT_NUMBER)) {
+        if (node->kind == TREE_ANY && parser->variables[node->variable].is_evaluated) {
             node->kind = TREE_CONSTANT;
             node->range = (NumberRange){RANGE_SIGNED, 64};
         }

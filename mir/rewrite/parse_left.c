@@ -37,6 +37,15 @@ static bool accept_field_range(RewriteParser *parser, NumberRange *range)
     return true;
 }
 
+/* A constant is matched by its sign-extended value, so uN takes no negative one, however large N is. */
+static bool accept_constant_range(Scanner *scanner, NumberRange *range)
+{
+    if (!accept_number_range(scanner, range))
+        return false;
+    range->bits = (uint8_t)MIN(range->bits, range->signedness == RANGE_UNSIGNED ? 63 : 64);
+    return true;
+}
+
 static bool parse_address(RewriteParser *parser, const char *start)
 {
     Scanner *scanner = &parser->base.scanner;
@@ -46,7 +55,7 @@ static bool parse_address(RewriteParser *parser, const char *start)
     node.number = bind_new(parser, take_name(scanner), SORT_NUMBER);
     scanner_expect(scanner, ",");
     if (!accept_field_range(parser, &node.range))
-        node.range.bits = (uint8_t)scanner_take_number(scanner, "a field or a number of bits", 1, 32);
+        node.range.bits = (uint8_t)scanner_take_number(scanner, "a field or a number of bits", 1, 64);
     return scanner_expect(scanner, ")") && add_tree_node(&parser->base, start, node);
 }
 
@@ -69,13 +78,15 @@ static bool parse_variable(RewriteParser *parser, Slot slot)
         bool was_register = first == SORT_REGISTER || first == SORT_CONSTANT || first == SORT_RESULT;
         if (sort == SORT_REGISTER ? !was_register : sort != SORT_NUMBER || first != SORT_NUMBER)
             return scanner_fail(scanner, name.data, "only a register or an immediate can be matched twice");
+        parser->variables[node.variable].is_evaluated |= sort == SORT_NUMBER;
         return add_tree_node(&parser->base, name.data, node);
     }
     node = (TreeNode){TREE_ANY, .variable = (uint8_t)bind_new(parser, name, sort)};
     if (!scanner_accept(scanner, ":"))
         return add_tree_node(&parser->base, name.data, node);
     bool is_class = find_class(parser->target, scanner_peek_name(scanner, "-"));
-    if (!is_class && (accept_number_range(scanner, &node.range) || accept_field_range(parser, &node.range))) {
+    if (!is_class &&
+        (accept_constant_range(scanner, &node.range) || accept_field_range(parser, &node.range))) {
         node.kind = TREE_CONSTANT;
         require_value(parser, node.variable, name.data);
     } else {

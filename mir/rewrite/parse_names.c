@@ -40,6 +40,7 @@ unsigned scan_variable(RewriteParser *parser)
 bool require_value(RewriteParser *parser, unsigned variable, const char *position)
 {
     TreeVariable *info = &parser->variables[variable];
+    info->is_evaluated = true;
     if (parser->is_means || info->sort == SORT_CONSTANT || info->sort == SORT_NUMBER)
         return true;
     if (info->sort != SORT_REGISTER)

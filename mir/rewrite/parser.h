@@ -18,6 +18,7 @@ typedef enum VariableSort {
 typedef struct TreeVariable {
     Text name;
     VariableSort sort;
+    bool is_evaluated; /* The rewrite needs its value, so it matches only a constant that fits 64 bits. */
 } TreeVariable;
 
 /* A parameter of the NamedFunction that is being inlined, and the nodes of its argument. */

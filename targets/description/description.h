@@ -1,4 +1,4 @@
-/* Reads a machine description into the tables of a Target. docs/new-target.md describes the format.
+/* Reads a machine description into the tables of a Target. docs/descriptions.md describes the format.
  *
  * A description starts as a copy of a base target, and grows by entries, which come from rule files or from
  * calls of the API. The build runs the same reader on the built-in targets, and prints the result as `const`

@@ -34,6 +34,8 @@ static void read_field_layout(Description *d, const Field *text, OperandField *f
     if (find_class(&d->target, scanner_peek_name(&scanner, "-")) ||
         !accept_number_range(&scanner, &field->range))
         field->class_id = (uint8_t)scan_class(&scanner, &d->target);
+    if (field->range.bits > 64)
+        fail(d->context, value_location(d, text), "a field holds at most 64 bits");
     field->operand_type = field->class_id ? field->class_id : OPERAND_TYPE_IMMEDIATE;
     unsigned width = 0, count = 0;
     for (bool has_more = scanner_accept(&scanner, "@"); has_more && count < COUNT_OF(field->pieces);

@@ -158,3 +158,14 @@ define ptr @arena(ptr addrspace(1) %p) {
   %r = addrspacecast ptr addrspace(1) %p to ptr
   ret ptr %r
 }
+
+; A call that is known to touch no memory is a G_INTRINSIC.
+define i64 @pure_pseudo() {
+  ; V4-LABEL: name: pure_pseudo{{$}}
+  ; V4: bb.0:
+  ; V4: [[LD_PSEUDO:%[0-9]+]]:gpr = LD_pseudo 1, 7
+  ; V4-NEXT: $r0 = COPY [[LD_PSEUDO]]
+  ; V4-NEXT: RET implicit $r0
+  %map = call i64 @llvm.bpf.pseudo(i64 1, i64 7) memory(none)
+  ret i64 %map
+}

@@ -404,3 +404,126 @@ define i1 @carry_as_value(i64 inreg %a, i64 inreg %b) {
   %r = extractvalue {i64, i1} %pair, 1
   ret i1 %r
 }
+
+define i32 @conditional_sub(i32 inreg %x, i32 inreg %y, i32 inreg %a) {
+  ; CHECK-LABEL: name: conditional_sub{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6, $r7, $r18
+  ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
+  ; CHECK-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r7
+  ; CHECK-NEXT: [[COPY_2:%[0-9]+]]:gpr = COPY $r18
+  ; CHECK-NEXT: SFSUB_F_RI_LO [[COPY_2]], 5, implicit-def $sr
+  ; CHECK-NEXT: [[SUB_R:%[0-9]+]]:gpr = SUB_R [[COPY]], [[COPY_1]], 13, implicit $sr, implicit [[COPY]](tied-def 0)
+  ; CHECK-NEXT: $rv = COPY [[SUB_R]]
+  ; CHECK-NEXT: RET implicit $rca, implicit $rv
+  %c = icmp slt i32 %a, 5
+  %s = select i1 %c, i32 %y, i32 0
+  %r = sub i32 %x, %s
+  ret i32 %r
+}
+
+define i32 @conditional_and(i32 inreg %x, i32 inreg %y, i32 inreg %a) {
+  ; CHECK-LABEL: name: conditional_and{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6, $r7, $r18
+  ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
+  ; CHECK-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r7
+  ; CHECK-NEXT: [[COPY_2:%[0-9]+]]:gpr = COPY $r18
+  ; CHECK-NEXT: SFSUB_F_RI_LO [[COPY_2]], 5, implicit-def $sr
+  ; CHECK-NEXT: [[AND_R:%[0-9]+]]:gpr = AND_R [[COPY]], [[COPY_1]], 13, implicit $sr, implicit [[COPY]](tied-def 0)
+  ; CHECK-NEXT: $rv = COPY [[AND_R]]
+  ; CHECK-NEXT: RET implicit $rca, implicit $rv
+  %c = icmp slt i32 %a, 5
+  %s = select i1 %c, i32 %y, i32 -1
+  %r = and i32 %x, %s
+  ret i32 %r
+}
+
+define i32 @conditional_or(i32 inreg %x, i32 inreg %y, i32 inreg %a) {
+  ; CHECK-LABEL: name: conditional_or{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6, $r7, $r18
+  ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
+  ; CHECK-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r7
+  ; CHECK-NEXT: [[COPY_2:%[0-9]+]]:gpr = COPY $r18
+  ; CHECK-NEXT: SFSUB_F_RI_LO [[COPY_2]], 5, implicit-def $sr
+  ; CHECK-NEXT: [[OR_R:%[0-9]+]]:gpr = OR_R [[COPY]], [[COPY_1]], 13, implicit $sr, implicit [[COPY]](tied-def 0)
+  ; CHECK-NEXT: $rv = COPY [[OR_R]]
+  ; CHECK-NEXT: RET implicit $rca, implicit $rv
+  %c = icmp slt i32 %a, 5
+  %s = select i1 %c, i32 %y, i32 0
+  %r = or i32 %x, %s
+  ret i32 %r
+}
+
+define i32 @conditional_xor(i32 inreg %x, i32 inreg %y, i32 inreg %a) {
+  ; CHECK-LABEL: name: conditional_xor{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6, $r7, $r18
+  ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
+  ; CHECK-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r7
+  ; CHECK-NEXT: [[COPY_2:%[0-9]+]]:gpr = COPY $r18
+  ; CHECK-NEXT: SFSUB_F_RI_LO [[COPY_2]], 5, implicit-def $sr
+  ; CHECK-NEXT: [[XOR_R:%[0-9]+]]:gpr = XOR_R [[COPY]], [[COPY_1]], 13, implicit $sr, implicit [[COPY]](tied-def 0)
+  ; CHECK-NEXT: $rv = COPY [[XOR_R]]
+  ; CHECK-NEXT: RET implicit $rca, implicit $rv
+  %c = icmp slt i32 %a, 5
+  %s = select i1 %c, i32 %y, i32 0
+  %r = xor i32 %x, %s
+  ret i32 %r
+}
+
+define i32 @conditional_add(i32 inreg %x, i32 inreg %y, i32 inreg %a) {
+  ; CHECK-LABEL: name: conditional_add{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6, $r7, $r18
+  ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
+  ; CHECK-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r7
+  ; CHECK-NEXT: [[COPY_2:%[0-9]+]]:gpr = COPY $r18
+  ; CHECK-NEXT: SFSUB_F_RI_LO [[COPY_2]], 5, implicit-def $sr
+  ; CHECK-NEXT: [[ADD_R:%[0-9]+]]:gpr = ADD_R [[COPY]], [[COPY_1]], 13, implicit $sr, implicit [[COPY]](tied-def 0)
+  ; CHECK-NEXT: $rv = COPY [[ADD_R]]
+  ; CHECK-NEXT: RET implicit $rca, implicit $rv
+  %c = icmp slt i32 %a, 5
+  %s = select i1 %c, i32 %y, i32 0
+  %r = add i32 %x, %s
+  ret i32 %r
+}
+
+define i32 @lone_add_with_carry(i32 inreg %x, i32 inreg %y, ptr inreg %p) {
+  ; CHECK-LABEL: name: lone_add_with_carry{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6, $r7, $r18
+  ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
+  ; CHECK-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r7
+  ; CHECK-NEXT: [[COPY_2:%[0-9]+]]:gpr = COPY $r18
+  ; CHECK-NEXT: [[ADD_F_R:%[0-9]+]]:gpr = ADD_F_R [[COPY]], [[COPY_1]], 0, implicit-def $sr
+  ; CHECK-NEXT: [[SCC:%[0-9]+]]:gpr = SCC 5, implicit $sr
+  ; CHECK-NEXT: STB_RI [[SCC]], [[COPY_2]], 0, 0 :: (store (s8) into %ir.p)
+  ; CHECK-NEXT: $rv = COPY [[ADD_F_R]]
+  ; CHECK-NEXT: RET implicit $rca, implicit $rv
+  %pair = call {i32, i1} @llvm.uadd.with.overflow.i32(i32 %x, i32 %y)
+  %r = extractvalue {i32, i1} %pair, 0
+  %carry = extractvalue {i32, i1} %pair, 1
+  store i1 %carry, ptr %p
+  ret i32 %r
+}
+
+define i32 @lone_sub_with_carry(i32 inreg %x, i32 inreg %y, ptr inreg %p) {
+  ; CHECK-LABEL: name: lone_sub_with_carry{{$}}
+  ; CHECK: bb.0:
+  ; CHECK: liveins: $r6, $r7, $r18
+  ; CHECK: [[COPY:%[0-9]+]]:gpr = COPY $r6
+  ; CHECK-NEXT: [[COPY_1:%[0-9]+]]:gpr = COPY $r7
+  ; CHECK-NEXT: [[COPY_2:%[0-9]+]]:gpr = COPY $r18
+  ; CHECK-NEXT: [[SUB_F_R:%[0-9]+]]:gpr = SUB_F_R [[COPY]], [[COPY_1]], 0, implicit-def $sr
+  ; CHECK-NEXT: [[SCC:%[0-9]+]]:gpr = SCC 4, implicit $sr
+  ; CHECK-NEXT: STB_RI [[SCC]], [[COPY_2]], 0, 0 :: (store (s8) into %ir.p)
+  ; CHECK-NEXT: $rv = COPY [[SUB_F_R]]
+  ; CHECK-NEXT: RET implicit $rca, implicit $rv
+  %pair = call {i32, i1} @llvm.usub.with.overflow.i32(i32 %x, i32 %y)
+  %r = extractvalue {i32, i1} %pair, 0
+  %carry = extractvalue {i32, i1} %pair, 1
+  store i1 %carry, ptr %p
+  ret i32 %r
+}

@@ -60,19 +60,19 @@ static void check_rows(const RewriteTable *patterns, const char *prefix, const g
     globfree(&files);
     for (uint32_t row = 0; row < patterns->rows.count; row++)
         if (!coverage.has_fired[row])
-            (void)snprintf(silent + strlen(silent), sizeof silent - strlen(silent), " %s",
-                           patterns->rows.items[row].name);
+            (void)snprintf(silent + strlen(silent), sizeof silent - strlen(silent), " %s (%s)",
+                           patterns->rows.items[row].name,
+                           shared_opcodes[patterns->rows.items[row].opcode].name.data);
     ck_assert_msg(!*silent, "these rows of %s never fire:%s", patterns->rows.items->file, silent);
 }
 
 START_TEST(every_bpf_row_fires)
 {
     enum { SIZE = sizeof(gisel_module_options) };
-    static const gisel_module_options machines[] = {{SIZE, "bpfel", "v1"},
-                                                    {SIZE, "bpfel", "v3"},
-                                                    {SIZE, "bpfeb", "v3"},
-                                                    {SIZE, "bpfel", "v4"},
-                                                    {SIZE, "bpfel", "v4", .optimization = GISEL_O0}};
+    static const gisel_module_options machines[] = {
+        {SIZE, "bpfel", "v1"}, {SIZE, "bpfel", "v2", "+alu32"},
+        {SIZE, "bpfel", "v3"}, {SIZE, "bpfeb", "v3"},
+        {SIZE, "bpfel", "v4"}, {SIZE, "bpfel", "v4", .optimization = GISEL_O0}};
     check_rows(bpfel_target.patterns, "bpf", machines, COUNT_OF(machines));
 }
 END_TEST

@@ -288,11 +288,9 @@ int main(int argc, char **argv)
     TablePrinter printer = {&arena, buffer_make(context)};
     bool is_header = strcmp(argv[1], "header") == 0;
     put_format(&printer.out, "/* Printed from %s. Do not edit. */\n", argv[FIRST_FILE]);
-    if (!is_header)
-        put_format(&printer.out,
-                   "#include \"targets/description/description.h\"\n#include \"targets/generic.h\"\n#include "
-                   "\"%s\"\n\n",
-                   argv[2]);
+    const char *const headers[] = {"targets/description/description.h", "targets/generic.h", argv[2]};
+    for (size_t i = 0; !is_header && i < COUNT_OF(headers); i++)
+        put_format(&printer.out, "#include \"%s\"\n", headers[i]);
     for (int i = FIRST_FILE; i < argc; i++) {
         const Target *target = read_target(&arena, argv[i]);
         if (target && is_header)
