@@ -7,6 +7,7 @@
 #include "combiner/hooks.h"
 #include "combiner/rewriter.h"
 #include "mir/builder/fold.h"
+#include "mir/rewrite/observer.h"
 #include "mir/text/error.h"
 
 /* A decided branch can make a PHI constant, which decides the next branch. The bound keeps the time linear.
@@ -18,19 +19,17 @@ enum { MOST_ROUNDS = 256 };
 
 static bool are_changes_legal(const Rewriter *rewriter)
 {
-    Function *function = rewriter->function;
-    bool is_legal = true;
-    while (function->changes.count) {
-        Instruction *changed = function->changes.items[--function->changes.count];
-        changed->is_queued = false;
-        is_legal = is_legal && rewriter->legality->allows(rewriter->legality->rules, function, changed);
-    }
-    return is_legal;
+    const Function *function = rewriter->function;
+    const Legality *legality = rewriter->legality;
+    for (uint32_t i = 0; legality && i < function->changes.count; i++)
+        if (!legality->allows(legality->rules, function, function->changes.items[i]))
+            return false;
+    return true;
 }
 
-/* `combine` may be NULL. `previous` preceded the instruction before anything was built. */
+/* `combine` may be NULL. */
 static bool replace_results(Rewriter *rewriter, Instruction *instruction, const Value *values,
-                            const Rewrite *combine, const Instruction *previous)
+                            const Rewrite *combine)
 {
     Function *function = rewriter->function;
     uint32_t count = combine ? generic_signature(instruction->opcode)->def_count : 1;
@@ -41,15 +40,17 @@ static bool replace_results(Rewriter *rewriter, Instruction *instruction, const 
         is_usable &= is_unconstrained(function, replacements[i]) &&
                      register_def(function, replacements[i]) != instruction;
     }
-    if (!are_changes_legal(rewriter)) {
+    bool is_legal = are_changes_legal(rewriter);
+    if (is_legal && is_usable && combine)
+        note_rewrite(function, combine);
+    function_forget_changes(function);
+    if (!is_legal) {
         /* Moving empties the builder's table, or a later rewrite would reuse the illegal instructions. */
         builder_move(&rewriter->builder, instruction->block, instruction);
         return false;
     }
     if (!is_usable)
         return false;
-    if (combine)
-        note_rewrite(function, combine, instruction, previous);
     for (uint32_t i = 0; i < count; i++)
         register_replace(function, register_at(instruction, i), replacements[i]);
     instruction_erase(function, instruction);
@@ -58,7 +59,7 @@ static bool replace_results(Rewriter *rewriter, Instruction *instruction, const 
 
 bool replace_by_value(Rewriter *rewriter, Instruction *instruction, Value value)
 {
-    return replace_results(rewriter, instruction, &value, NULL, NULL);
+    return replace_results(rewriter, instruction, &value, NULL);
 }
 
 /* A PHI that can only be one value, or itself. */
@@ -116,8 +117,8 @@ static const Rewrite *apply_combine(Rewriter *rewriter, Instruction *instruction
     Opcode opcode = instruction->opcode;
     if (combines->starts[opcode] == combines->starts[opcode + 1] || !has_small_types(function, instruction))
         return NULL;
-    const Instruction *previous = instruction->previous;
     match_set_root(&rewriter->match, instruction);
+    begin_lookup(function, RULE_COMBINE, instruction, &rewriter->match);
     FOR_EACH_REWRITE(combine, combines, opcode)
     {
         if (!rewrite_matches(&rewriter->match, combine))
@@ -128,7 +129,7 @@ static const Rewrite *apply_combine(Rewriter *rewriter, Instruction *instruction
         else if (!build_right_side(rewriter, combine, values))
             return NULL;
         if (values[0])
-            return replace_results(rewriter, instruction, values, combine, previous) ? combine : NULL;
+            return replace_results(rewriter, instruction, values, combine) ? combine : NULL;
     }
     return NULL;
 }
@@ -182,6 +183,7 @@ static void combine_instruction(Rewriter *rewriter, CseTable *available, Instruc
         Instruction *previous = instruction->previous, *next = instruction->next;
         Value folded = folded_value(b, instruction);
         applied[round] = folded ? NULL : apply_combine(rewriter, instruction);
+        end_lookup(function, NULL);
         if (folded ? !replace_by_value(rewriter, instruction, folded) : !applied[round]) {
             replace_by_equal(rewriter, available, instruction);
             return;

@@ -2,6 +2,7 @@
  */
 #include "isel/select.h"
 
+#include "mir/rewrite/observer.h"
 #include "mir/text/error.h"
 
 #include <gisel/rules.h>
@@ -106,8 +107,8 @@ void match_for_selection(Match *match, const Instruction *instruction)
 bool select_by_pattern(Selection *selection, Instruction *instruction)
 {
     Function *function = selection->function;
-    const Instruction *previous = instruction->previous;
     match_for_selection(&selection->match, instruction);
+    begin_lookup(function, RULE_PATTERN, instruction, &selection->match);
     FOR_EACH_REWRITE(pattern, function->target->patterns, instruction->opcode)
     {
         if (!rewrite_matches(&selection->match, pattern))
@@ -116,8 +117,9 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
             emit_right_side(selection, pattern, instruction);
         else if (!run_hook(selection, pattern->hook, instruction))
             continue;
-        note_rewrite(function, pattern, instruction, previous);
+        note_rewrite(function, pattern);
         return true;
     }
+    end_lookup(function, NULL);
     return false;
 }

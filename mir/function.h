@@ -272,6 +272,13 @@ static inline bool instruction_is_dead(const Function *function, const Instructi
 
 void function_erase_dead_code(Function *function);
 
+/* Empties the worklist `changes`. */
+static inline void function_forget_changes(Function *function)
+{
+    while (function->changes.count)
+        function->changes.items[--function->changes.count]->is_queued = false;
+}
+
 void instruction_set_opcode(Function *function, Instruction *instruction, Opcode opcode);
 void instruction_set_mem_operand(Function *function, Instruction *instruction, MemOperand access);
 void instruction_set_operand(Function *function, Instruction *instruction, uint32_t position,

@@ -164,6 +164,8 @@ typedef struct Hook {
     const void *data;
     bool is_users; /* The function is a gisel_action_function, to be called with `user`. */
     void *user;
+    const char *file; /* Where a description first names it; NULL if none does. */
+    uint32_t line;
 } Hook;
 
 typedef struct NamedNumber {

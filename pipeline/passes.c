@@ -11,6 +11,7 @@
 #include "irtranslator/irtranslator.h"
 #include "isel/select.h"
 #include "legalizer/legalizer.h"
+#include "mir/rewrite/observer.h"
 #include "mir/text/error.h"
 #include "pipeline/targets.h"
 #include "regbank/regbank.h"
@@ -295,5 +296,14 @@ bool run_standard_passes(Function *function, PassRange range)
 
 void run_remaining_passes(Function *function, size_t first_pass)
 {
+    Module *module = function->module;
+    RewriteObserver *observer = module->rewrite_observer;
+    struct LegalizerTracer *tracer = module->rules ? module->rules->tracer : NULL;
+    module->rewrite_observer = NULL;
+    if (tracer)
+        module->rules->tracer = NULL;
     run_standard_passes(function, (PassRange){first_pass, standard_pass_count});
+    module->rewrite_observer = observer;
+    if (tracer)
+        module->rules->tracer = tracer;
 }

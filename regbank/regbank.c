@@ -4,6 +4,7 @@
 
 #include "mir/analysis/control_flow.h"
 #include "mir/builder/builder.h"
+#include "mir/rewrite/observer.h"
 #include "mir/text/error.h"
 
 /* A row, applied to one instruction. Operands past the end of `banks` are like the last. */
@@ -203,9 +204,13 @@ static void map_generic(Builder *builder, Instruction *instruction, bool is_gree
     const Mapping *mapping = has_rows(function->target->bank_model, instruction->opcode)
                                  ? choose_mapping(function, instruction, is_greedy, mappings)
                                  : &default_mapping;
-    for (uint32_t i = 0; mapping && i < instruction->operand_count; i++)
+    if (!mapping)
+        return;
+    begin_lookup(function, RULE_MAPPING, instruction, NULL);
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (is_mapped(&instruction->operands[i]))
             assign(builder, instruction, i, wanted_bank(mapping, instruction, i), mapping);
+    end_lookup(function, mapping->row);
 }
 
 /* A copy can cross banks, so its result follows its source. A target instruction's form names classes. */

@@ -1,15 +1,13 @@
 /* `gisel-rules check`: finds the faults of a set of legalization rules. For each opcode it enumerates
  * legality queries over sampled types (samples.h), legalizes a harness for each, and classifies the failures.
  * If the target has a selector, it also checks that what the rules call legal can be selected. */
-#include "isel/select.h"
 #include "legalizer/file/rule_file.h"
 #include "mir/verify/verify.h"
-#include "regbank/regbank.h"
+#include "rulecheck/check_rewrites.h"
 #include "rulecheck/queries.h"
 #include "rulecheck/report.h"
 #include "rulecheck/samples.h"
 #include "rulecheck/trace_tree.h"
-#include "support/attempt.h"
 
 #include <stdlib.h>
 
@@ -152,18 +150,15 @@ static void report_failure(RuleChecker *checker, const TraceTree *tree)
     }
 }
 
-static bool check_selection(RuleChecker *checker, Function *function, const LegalityQuery *query,
+static bool check_selection(RuleChecker *checker, Function *function, const Instance *instance,
                             const Rule *rule)
 {
-    Text error;
-    function->is_legalized = true;
-    Attempt attempt = attempt_begin(function->context);
-    if (select_banks(function, false))
-        select_instructions(function);
-    if (attempt_end(attempt, &function->arena, &error))
+    if (select_harness(function))
         return true;
     put_format(&checker->text, "%s leaves ", rule->written->op->name);
-    put_query(&checker->text, query);
+    put_query(&checker->text, &instance->query);
+    if (instance->has_immediate)
+        put_format(&checker->text, " condition=%s", condition_name((Condition)instance->immediate));
     put_format(&checker->text, ", and %s has no instruction for it", function->target->name);
     add_fault(checker, "cannot be selected", rule, rule->place);
     return false;
@@ -172,12 +167,17 @@ static bool check_selection(RuleChecker *checker, Function *function, const Lega
 /* Selects the instruction without the casts of a usual harness, which might fail first. */
 static bool can_be_selected(RuleChecker *checker, const LegalityQuery *query, const Rule *rule)
 {
-    Harness harness;
-    checker->factory.rules = checker->permissive_rules;
-    bool is_built = harness_build(&checker->factory, &(Instance){*query}, &harness);
-    checker->factory.rules = checker->rules;
-    bool is_selected = !is_built || check_selection(checker, harness.function, query, rule);
-    harness_destroy(&harness);
+    Instance instance = {*query};
+    take_next_condition(&instance);
+    bool is_selected;
+    do {
+        Harness harness;
+        checker->factory.rules = checker->permissive_rules;
+        bool is_built = harness_build(&checker->factory, &instance, &harness);
+        checker->factory.rules = checker->rules;
+        is_selected = !is_built || check_selection(checker, harness.function, &instance, rule);
+        harness_destroy(&harness);
+    } while (is_selected && take_next_condition(&instance));
     return is_selected;
 }
 
@@ -239,7 +239,7 @@ static bool check_instance(RuleChecker *checker, const LegalityQuery *query, Leg
         report_failure(checker, &tree);
     else if (is_built && checker->has_selector && step.rule &&
              (step.action == GISEL_CUSTOM || (is_legal && is_phi)))
-        check_selection(checker, tree.harness.function, query, step.rule);
+        check_selection(checker, tree.harness.function, &(Instance){*query}, step.rule);
     harness_destroy(&tree.harness);
     return is_built;
 }
@@ -411,6 +411,19 @@ static void find_unreachable_rules(RuleChecker *checker, const RuleLayer *layer,
     }
 }
 
+static void find_shadowed_rows(RuleChecker *checker, const RewriteTable *table)
+{
+    for (uint32_t i = 0; table && i < table->rows.count; i++) {
+        const Rewrite *row = &table->rows.items[i],
+                      *earlier = shadowing_row(checker->rules->module->target, table, row);
+        if (!earlier)
+            continue;
+        put_format(&checker->text, "%s at line %u takes every instruction that %s matches", earlier->name,
+                   earlier->line, row->name);
+        add_fault(checker, "shadowed", row, (RulePlace){row->file, row->line});
+    }
+}
+
 static int compare_faults(const void *first, const void *second)
 {
     const RuleFault *a = *(const RuleFault *const *)first, *b = *(const RuleFault *const *)second;
@@ -435,6 +448,7 @@ static void put_faults(RuleChecker *checker, Buffer *out)
             put_format(out, " (and %u more case%s)", fault->cases - 1, plural(fault->cases - 1));
         put_char(out, '\n');
     }
+    put_missing_parts(out, checker->rules->module->target);
     put_format(out, "%u fault%s in the rules of %u opcode%s, tried on %u instruction%s%s%s\n", count,
                plural(count), checker->opcode_count, plural(checker->opcode_count), checker->harness_count,
                plural(checker->harness_count), checker->has_vectors ? "" : " without vectors",
@@ -464,6 +478,8 @@ bool gisel_rules_check(gisel_rules *rules, const gisel_output *output, size_t *f
                 check_opcode(&checker, opcode);
     }
     harness_factory_close(&checker.factory);
+    find_shadowed_rows(&checker, rules->module->target->combines);
+    find_shadowed_rows(&checker, rules->module->target->patterns);
     if (!checker.opcode_count)
         fail(context, NOWHERE, "there are no rules to check for %.*s; give it some with -rules=FILE",
              TEXT_FORMAT(rules->module->triple));

@@ -1,8 +1,13 @@
-/* `gisel-rules explain`: parses words such as "G_LOAD s32 p0 align=1", and prints their trace tree. */
+/* `gisel-rules explain`: parses words such as "G_LOAD s32 p0 align=1", and prints their trace tree, and
+ * the lookups of a combine, a mapping and a pattern for them. */
+#include "combiner/combiner.h"
 #include "legalizer/file/type_text.h"
+#include "rulecheck/check_rewrites.h"
+#include "rulecheck/lookup_trace.h"
 #include "rulecheck/queries.h"
 #include "rulecheck/report.h"
 #include "rulecheck/trace_tree.h"
+#include "support/attempt.h"
 #include "support/caller.h"
 
 static bool read_integer(Rules *rules, Text key, Text text, int64_t *value)
@@ -110,6 +115,73 @@ static bool read_instance(HarnessFactory *factory, const char *const *words, siz
                       wanted);
 }
 
+/* Prints the lookups for one instruction of a harness. */
+typedef struct Explainer {
+    RewriteObserver observer;
+    Buffer *out;
+    const Instruction *instruction;
+    const char *heading; /* Comes before the first lookup that is printed. */
+    LookupTrace trace;
+} Explainer;
+
+static void on_begin(RewriteObserver *observer)
+{
+    Explainer *explainer = (Explainer *)observer;
+    if (observer->lookup.instruction == explainer->instruction)
+        explainer->trace = begin_lookup_trace(&observer->lookup);
+}
+
+static void on_end(RewriteObserver *observer, const void *rule)
+{
+    Explainer *explainer = (Explainer *)observer;
+    Buffer *out = explainer->out;
+    if (observer->lookup.instruction != explainer->instruction ||
+        (!rule && observer->lookup.kind == RULE_MAPPING))
+        return;
+    size_t start = out->length;
+    put_string(out, explainer->heading);
+    size_t end = out->length;
+    put_lookup_trace(out, &explainer->trace, &observer->lookup, rule);
+    if (out->length == end)
+        out->length = start;
+    explainer->heading = "";
+}
+
+static bool combine_harness(Function *function)
+{
+    Text error;
+    Attempt attempt = attempt_begin(function->context);
+    combine_function(function, NULL);
+    return attempt_end(attempt, &function->arena, &error);
+}
+
+static void explain_pass(Buffer *out, const char *heading, bool (*run)(Function *function),
+                         Function *function, const Instruction *instruction)
+{
+    Explainer explainer = {{on_begin, on_end}, out, instruction, heading};
+    RewriteObserver *outer = function->module->rewrite_observer;
+    function->module->rewrite_observer = &explainer.observer;
+    run(function);
+    function->module->rewrite_observer = outer;
+}
+
+/* Selection is shown for the last instruction that legalization has left with the opcode in question. */
+static void explain_rewrites(Buffer *out, HarnessFactory *factory, const Instance *instance,
+                             const TraceTree *tree)
+{
+    Harness harness;
+    if (harness_build(factory, instance, &harness))
+        explain_pass(out, "\nbefore legalization, the combiner would see:\n", combine_harness,
+                     harness.function, harness.instruction);
+    harness_destroy(&harness);
+    const Instruction *last = NULL;
+    FOR_EACH_BLOCK (block, tree->harness.function)
+        for (const Instruction *at = block->first; at; at = at->next)
+            last = at->opcode == instance->query.opcode ? at : last;
+    if (last && tree->is_legalized && factory->target.patterns)
+        explain_pass(out, "\nselection:\n", select_harness, tree->harness.function, last);
+}
+
 bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t count,
                          const gisel_output *output, bool *is_legalized)
 {
@@ -121,11 +193,13 @@ bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t co
     TraceTree tree = {0};
     if (harness_factory_open(&factory, rules->module, rules) &&
         read_instance(&factory, words, count, &instance)) {
-        if (record_trace_tree(&tree, &factory, &instance))
+        if (record_trace_tree(&tree, &factory, &instance)) {
             put_trace_tree(&text, &tree, UINT32_MAX);
-        else
+            explain_rewrites(&text, &factory, &instance, &tree);
+        } else {
             fail(text.context, NOWHERE, "cannot build that instruction: %.*s",
                  TEXT_FORMAT(tree.harness.error));
+        }
     }
     if (is_legalized)
         *is_legalized = tree.is_legalized;

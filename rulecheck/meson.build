@@ -1,7 +1,10 @@
 sources += files(
   'check.c',
+  'check_rewrites.c',
   'explain.c',
   'harness.c',
+  'list.c',
+  'lookup_trace.c',
   'queries.c',
   'report.c',
   'samples.c',

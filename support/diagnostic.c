@@ -53,6 +53,16 @@ void report_error_in(Context *context, const char *file, unsigned line, unsigned
     deliver(context, &diagnostic, &text);
 }
 
+unsigned location_line(Location location)
+{
+    const Source *source = location.source;
+    const char *at = source->text.data, *end = at + MIN(location.offset, source->text.length);
+    unsigned line = source->lines_before + 1;
+    for (; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        line++;
+    return line;
+}
+
 void report(Context *context, gisel_severity severity, Location location, const char *message)
 {
     if (context->failed)
@@ -61,14 +71,10 @@ void report(Context *context, gisel_severity severity, Location location, const 
     const Source *source = location.source;
     const char *line = NULL, *caret = NULL;
     if (source) {
-        line = source->text.data;
-        caret = line + MIN(location.offset, source->text.length);
-        diagnostic.line = source->lines_before + 1;
-        for (const char *end = memchr(line, '\n', (size_t)(caret - line)); end;
-             end = memchr(line, '\n', (size_t)(caret - line))) {
-            line = end + 1;
-            diagnostic.line++;
-        }
+        line = caret = source->text.data + MIN(location.offset, source->text.length);
+        while (line > source->text.data && line[-1] != '\n')
+            line--;
+        diagnostic.line = location_line(location);
         diagnostic.file = source->name;
         diagnostic.column = source->indent + (unsigned)(caret - line) + 1;
     }

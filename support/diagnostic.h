@@ -24,6 +24,9 @@ static inline Location location_at(const Source *source, const char *position)
     return (Location){source, (uint32_t)(position - source->text.data)};
 }
 
+/* The line in the file, from 1. The location must have a source. */
+unsigned location_line(Location location);
+
 /* Both drop a byte-order mark and the CR of each CRLF, and return NULL after an error. The path "-" is
  * standard input. */
 const Source *source_from_file(Arena *arena, const char *path);

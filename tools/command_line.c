@@ -37,11 +37,9 @@ unsigned long long parse_number(const CommandLine *line, const char *option, con
 static void add_words(const CommandLine *line, StringList *list, char *text)
 {
     for (char *word = strtok(text, ","); word; word = strtok(NULL, ",")) {
-        const char **items = (const char **)realloc((void *)list->items, (list->count + 1) * sizeof *items);
-        if (!items)
-            die(line, "out of memory");
-        items[list->count++] = word;
-        list->items = items;
+        if (list->count == MOST_LISTED)
+            die(line, "an option takes at most %d words", MOST_LISTED);
+        list->items[list->count++] = word;
     }
 }
 
@@ -143,7 +141,9 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},
         {"mattr", "LIST", "on BPF: +alu32, +allows-misaligned-mem-access; or features of the rule file",
          .string = &module->attributes},
-        {"rules", "FILE", "legalize by this rule file", .string = &module->rules},
+        {"rules", "FILE", "take rules from this file", .string = &module->rules},
+        {"disable-rule", "LIST", "switch off these rules, each a name or FILE:LINE",
+         .list = &line->disabled_rules},
         {"O", "LEVEL", "0 to 3 (default: 2)", .string = &level},
         {"bpf-stack-size", "BYTES", "the largest BPF frame (default: 512)", .string = &stack_size},
         {"code-model", "MODEL", "on Lanai, small: all addresses fit 21 bits", .string = &code_model},
@@ -201,4 +201,15 @@ gisel_context *create_context(const CommandLine *line)
     if (!context)
         die(line, "out of memory");
     return context;
+}
+
+gisel_module *disable_rules(const CommandLine *line, gisel_module *module)
+{
+    for (size_t i = 0; module && i < line->disabled_rules.count; i++) {
+        if (!gisel_rules_disable(gisel_module_rules(module), line->disabled_rules.items[i])) {
+            gisel_module_destroy(module);
+            return NULL;
+        }
+    }
+    return module;
 }

@@ -4,8 +4,10 @@
 
 #include <gisel/gisel.h>
 
+enum { MOST_LISTED = 1024 };
+
 typedef struct StringList {
-    const char **items;
+    const char *items[MOST_LISTED];
     size_t count;
 } StringList;
 
@@ -26,6 +28,7 @@ typedef struct CommandLine {
 
     /* Filled in by parse_command_line. */
     gisel_module_options module;
+    StringList disabled_rules;
     bool in_color; /* Standard error gets ANSI colours. */
     char **arguments;
     int argument_count;
@@ -39,5 +42,8 @@ unsigned long long parse_number(const CommandLine *line, const char *option, con
                                 unsigned long long most);
 /* Creates a context that prints its diagnostics on standard error. */
 gisel_context *create_context(const CommandLine *line);
+/* Applies -disable-rule to a module that has just been read. Returns the module, or else destroys it and
+ * returns NULL. `module` may be NULL. */
+gisel_module *disable_rules(const CommandLine *line, gisel_module *module);
 
 #endif

@@ -11,11 +11,11 @@
 typedef struct CompileRequest {
     CommandLine line;
     gisel_pipeline_options pipeline;
-    StringList passes;
+    StringList passes, traced_passes;
     Watch watch;
     const char *input, *output;
     gisel_format format;
-    bool traces_rules, counts_rules;
+    bool counts_rules;
 } CompileRequest;
 
 static gisel_format choose_format(const CompileRequest *request, const char *type, bool simplifies)
@@ -38,7 +38,7 @@ static void read_request(CompileRequest *request, int argc, char **argv)
 {
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
-    const char *seed = "0", *file_type = "asm", *traced = NULL;
+    const char *seed = "0", *file_type = "asm";
     const char *abort_mode = "1", *relocation_model = "static";
     bool simplifies = false, reads_sources = true, uses_global_isel = true, copies_in_order = true;
     bool function_sections = false, data_sections = false, omits_traps = false;
@@ -65,7 +65,8 @@ static void read_request(CompileRequest *request, int argc, char **argv)
         {"filter-print-funcs", "LIST", "print and draw only these functions", .list = &watch->functions},
         {"dot-cfg", "FILE", "also write the control-flow graphs, for Graphviz", .string = &watch->graph_path},
         {"time-passes", NULL, "print the time of each pass", .flag = &pipeline->measure_time},
-        {"debug-only", "PASS", "legalizer: print each of its steps, with the rule", .string = &traced},
+        {"debug-only", "LIST", "print each step of these passes, with its rule",
+         .list = &request->traced_passes},
         {"stats", NULL, "count the rules that fire and the instructions that they make",
          .flag = &request->counts_rules},
         {"read-source-files", NULL, "copy lines of the files that the IR names into BTF (default: true)",
@@ -106,9 +107,6 @@ static void read_request(CompileRequest *request, int argc, char **argv)
     if (!uses_global_isel)
         die(line, "-global-isel cannot be turned off, as gisel has no other selector");
     parse_number(line, "global-isel-abort", abort_mode, 2);
-    request->traces_rules = traced;
-    if (traced && strcmp(traced, "legalizer") != 0)
-        die(line, "-debug-only takes legalizer, not '%s'; -print-changed shows what other passes do", traced);
     watch->in_color = line->in_color;
     pipeline->size = sizeof *pipeline;
     pipeline->observe = watch_is_wanted(watch) ? watch_observe : NULL;
@@ -196,12 +194,12 @@ static bool runs_pass(const gisel_pipeline *pipeline, const char *name)
 }
 
 /* Checks the names of -print-before or -print-after, where a misspelt name would just print nothing. */
-static bool runs_all(const gisel_pipeline *pipeline, StringList names)
+static bool runs_all(const gisel_pipeline *pipeline, const StringList *names)
 {
-    for (size_t i = 0; i < names.count; i++) {
-        if (!runs_pass(pipeline, names.items[i])) {
+    for (size_t i = 0; i < names->count; i++) {
+        if (!runs_pass(pipeline, names->items[i])) {
             (void)fprintf(stderr, "gisel: error: cannot print at '%s', as no such pass runs\n",
-                          names.items[i]);
+                          names->items[i]);
             return false;
         }
     }
@@ -218,8 +216,11 @@ static const gisel_output standard_error = {.size = sizeof standard_error, .writ
 
 static bool watch_rules(const CompileRequest *request, gisel_module *module)
 {
-    return (!request->traces_rules || gisel_rules_trace(gisel_module_rules(module), &standard_error)) &&
-           (!request->counts_rules || gisel_rules_start_counting(gisel_module_rules(module)));
+    for (size_t i = 0; i < request->traced_passes.count; i++)
+        if (!gisel_rules_trace_pass(gisel_module_rules(module), request->traced_passes.items[i],
+                                    &standard_error))
+            return false;
+    return !request->counts_rules || gisel_rules_start_counting(gisel_module_rules(module));
 }
 
 static bool compile(CompileRequest *request, gisel_context *context, gisel_pipeline *pipeline)
@@ -228,10 +229,11 @@ static bool compile(CompileRequest *request, gisel_context *context, gisel_pipel
         if (strcmp(request->passes.items[i], "none") != 0 &&
             !gisel_pipeline_add(pipeline, request->passes.items[i]))
             return false;
-    if (!runs_all(pipeline, request->watch.before) || !runs_all(pipeline, request->watch.after))
+    if (!runs_all(pipeline, &request->watch.before) || !runs_all(pipeline, &request->watch.after))
         return false;
     double start = now();
-    gisel_module *module = gisel_module_read_file(context, request->input, &request->line.module);
+    gisel_module *module =
+        disable_rules(&request->line, gisel_module_read_file(context, request->input, &request->line.module));
     double opening = now() - start;
     bool has_succeeded = module && watch_rules(request, module) && write_result(request, pipeline, module);
     if (has_succeeded && request->counts_rules)
@@ -251,9 +253,5 @@ int main(int argc, char **argv)
     bool has_succeeded = pipeline && compile(&request, context, pipeline);
     gisel_pipeline_destroy(pipeline);
     gisel_context_destroy(context);
-    const StringList lists[] = {request.passes, request.watch.before, request.watch.after,
-                                request.watch.functions};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-        free((void *)lists[i].items);
     return has_succeeded ? 0 : 1;
 }

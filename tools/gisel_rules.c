@@ -1,9 +1,17 @@
-/* gisel-rules: shows what legalization rules do, and what is wrong with them. */
+/* gisel-rules: shows what the rules of a machine do, and what is wrong with them. */
 #include "gisel_rules.h"
 #include "output_file.h"
 
 #include <stdio.h>
 #include <string.h>
+
+static CommandStatus list(RulesRequest *request)
+{
+    return gisel_rules_list(request->rules, (const char *const *)request->line.arguments,
+                            (size_t)request->line.argument_count, &request->output)
+               ? COMMAND_SUCCEEDED
+               : COMMAND_FAILED;
+}
 
 static CommandStatus explain(RulesRequest *request)
 {
@@ -43,8 +51,8 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-    {"explain", explain, true}, {"table", table, true}, {"check", check, false},
-    {"prove", prove, true},     {"dump", dump, false},
+    {"list", list, true},    {"explain", explain, true}, {"table", table, true},
+    {"check", check, false}, {"prove", prove, true},     {"dump", dump, false},
 };
 
 static const Command *read_request(RulesRequest *request, int argc, char **argv)
@@ -68,10 +76,11 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
     CommandLine *line = &request->line;
     *line = (CommandLine){
         "gisel-rules", "COMMAND [options] [arguments]",
-        "Works on the legalization rules of a target (by default bpfel) or of a rule file.\n\n"
-        "  explain OPCODE TYPE...          show the steps from one instruction to legal ones\n"
+        "Works on the rules of a target (by default bpfel) or of a rule file.\n\n"
+        "  list [KIND|OPCODE|NAME...]      show each rule with its kind, name, file and line\n"
+        "  explain OPCODE TYPE...          show the steps from one instruction to legal and selected ones\n"
         "  table [OPCODE...] [TYPE...]     show the action and the cost for each opcode and type\n"
-        "  check                           find holes, cycles and other faults\n"
+        "  check                           find holes, cycles, shadowed rows and other faults\n"
         "  prove [OPCODE...] [WIDTH...]    prove that legalizing integers keeps their meaning\n"
         "  dump                            write the rules as a rule file",
         options};
@@ -117,7 +126,8 @@ int main(int argc, char **argv)
     RulesRequest request = {.output_path = "-"};
     const Command *command = read_request(&request, argc, argv);
     gisel_context *context = create_context(&request.line);
-    request.module = gisel_module_read(context, "<rules>", "", 0, &request.line.module);
+    request.module =
+        disable_rules(&request.line, gisel_module_read(context, "<rules>", "", 0, &request.line.module));
     request.rules = gisel_module_rules(request.module);
     CommandStatus status = request.rules ? run(command, &request) : COMMAND_FAILED;
     gisel_module_destroy(request.module);

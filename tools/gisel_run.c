@@ -82,7 +82,8 @@ static bool add_input(gisel_simulator *simulator, gisel_context *context, const 
     if (is_object(&input)) {
         is_added = gisel_simulator_add_object(simulator, input.name, input.bytes, input.size);
     } else {
-        module = gisel_module_read(context, input.name, input.bytes, input.size, &line->module);
+        module = disable_rules(
+            line, gisel_module_read(context, input.name, input.bytes, input.size, &line->module));
         is_added = module && gisel_simulator_add_module(simulator, module);
     }
     gisel_module_destroy(module);
@@ -129,7 +130,8 @@ static int run_linked(gisel_context *context, const CommandLine *line, const gis
 static int run_module(gisel_context *context, const CommandLine *line, const gisel_run_options *run,
                       InputFile input, bool counts)
 {
-    gisel_module *module = gisel_module_read(context, input.name, input.bytes, input.size, &line->module);
+    gisel_module *module =
+        disable_rules(line, gisel_module_read(context, input.name, input.bytes, input.size, &line->module));
     free(input.bytes);
     gisel_run_result result = {.size = sizeof result};
     int status = module && gisel_module_run(module, run, &result) ? conclude(run, &result, counts) : 1;

@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-static bool contains(StringList list, const char *word)
+static bool contains(const StringList *list, const char *word)
 {
-    for (size_t i = 0; i < list.count; i++)
-        if (strcmp(list.items[i], word) == 0)
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], word) == 0)
             return true;
     return false;
 }
@@ -45,15 +45,15 @@ static void print_change(Watch *watch, const char *pass, gisel_function *functio
 void watch_observe(void *user, gisel_function *function, gisel_moment moment, const char *pass)
 {
     Watch *watch = user;
-    if (watch->functions.count && !contains(watch->functions, gisel_function_name(function)))
+    if (watch->functions.count && !contains(&watch->functions, gisel_function_name(function)))
         return;
     if (moment == GISEL_BEFORE_PASS) {
-        if (watch->before_all || contains(watch->before, pass))
+        if (watch->before_all || contains(&watch->before, pass))
             print_body(watch, "before", pass, function);
         if (watch->changes)
             watch->previous[watch->depth++] = gisel_function_text(function, GISEL_VIEW_BODY);
     } else if (moment == GISEL_AFTER_PASS) {
-        if (watch->after_all || contains(watch->after, pass))
+        if (watch->after_all || contains(&watch->after, pass))
             print_body(watch, "after", pass, function);
         if (watch->changes)
             print_change(watch, pass, function);

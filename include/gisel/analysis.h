@@ -9,12 +9,22 @@
 /* Looks up a name that a user typed. An unknown name is an error that suggests the nearest opcode. */
 GISEL_API gisel_opcode gisel_rules_opcode_named(gisel_rules *rules, const char *name);
 
+/* Writes a line for each rule and opcode: the kind, the opcode, the name, the file and line, and a summary.
+ * The words narrow the list to kinds ("legalization", "combine", "mapping", "pattern", "hook"), to opcodes,
+ * and to rules as gisel_rules_disable names them. */
+GISEL_API bool gisel_rules_list(gisel_rules *rules, const char *const *words, size_t count,
+                                const gisel_output *output);
+/* Switches off the rules of this name, or those at this place, as in "mine.yaml:12". It is an error if there
+ * are none. */
+GISEL_API bool gisel_rules_disable(gisel_rules *rules, const char *name);
+
 /* Writes an equivalent, self-contained rule file for the module's cpu and attributes. */
 GISEL_API bool gisel_rules_dump(gisel_rules *rules, const gisel_output *output);
 
-/* Writes the tree of steps from one instruction down to legal ones, and the resulting MIR. The words are an
- * opcode, its types and details, as in {"G_LOAD", "s32", "p0", "align=1"}. An instruction that cannot be
- * legalized is explained too; `*is_legalized` is then false. `is_legalized` may be NULL. */
+/* Writes the tree of steps from one instruction down to legal ones, the resulting MIR, and which combine,
+ * mapping and pattern take the instruction, with the reasons against earlier rows. The words are an opcode,
+ * its types and details, as in {"G_LOAD", "s32", "p0", "align=1"}. An instruction that cannot be legalized is
+ * explained too; `*is_legalized` is then false. `is_legalized` may be NULL. */
 GISEL_API bool gisel_rules_explain(gisel_rules *rules, const char *const *words, size_t count,
                                    const gisel_output *output, bool *is_legalized);
 
@@ -34,9 +44,13 @@ GISEL_API bool gisel_rules_table(gisel_rules *rules, const gisel_table_options *
  * which may be NULL. */
 GISEL_API bool gisel_rules_check(gisel_rules *rules, const gisel_output *output, size_t *fault_count);
 
-/* Makes the legalizer write each of its steps to `output`, which is copied. NULL turns the trace off. */
+/* Makes a pass write each of its steps to `output`, which is copied. NULL turns the trace off. The passes
+ * with rules are "prelegalizer-combiner", "legalizer", "postlegalizer-combiner", "regbankselect" and
+ * "instruction-select". */
+GISEL_API bool gisel_rules_trace_pass(gisel_rules *rules, const char *pass, const gisel_output *output);
+/* The same for "legalizer". */
 GISEL_API bool gisel_rules_trace(gisel_rules *rules, const gisel_output *output);
-/* Makes the legalizer count the rules that fire and the instructions that they create. */
+/* Makes those passes count the rules that fire and the instructions that they create. */
 GISEL_API bool gisel_rules_start_counting(gisel_rules *rules);
 GISEL_API bool gisel_rules_write_counts(gisel_rules *rules, const gisel_output *output);
 

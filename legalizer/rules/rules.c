@@ -57,6 +57,20 @@ void rules_clear_cache(Rules *rules)
     rules->has_cached_steps = false;
 }
 
+void rule_set_remove(RuleSet *set, const Rule *rule)
+{
+    set->last = NULL;
+    for (Rule **link = &set->first; *link;) {
+        if (*link == rule) {
+            *link = rule->next;
+        } else {
+            set->last = *link;
+            link = &set->last->next;
+        }
+    }
+    rules_clear_cache(set->rules);
+}
+
 void rules_begin_layer(Rules *rules, RuleLayer *below)
 {
     RuleLayer *layer = ARENA_NEW(rules->arena, RuleLayer);

@@ -168,6 +168,8 @@ bool check_argument(Rules *rules, const RuleExpr *expr, const RuleParameter *par
 const RuleExpr *rule_expr_create(Rules *rules, const RuleExpr *expr);
 /* Checks a method call, and appends its rule, or its two rules, to the set. */
 void rule_set_add(RuleSet *set, const RuleExpr *method);
+/* Does nothing if the set does not have the rule. */
+void rule_set_remove(RuleSet *set, const Rule *rule);
 
 /* Evaluates a predicate, or the condition of a method. */
 bool rule_expr_holds(const RuleExpr *expr, const LegalityQuery *query);

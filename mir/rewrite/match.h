@@ -60,22 +60,4 @@ typedef struct Address {
 /* Takes as many constant additions into the offset as `range` can hold. */
 Address address_of(const Function *function, Register pointer, NumberRange range);
 
-/* Told of each rewrite that is applied, for -stats and -debug-only. */
-typedef struct RewriteObserver {
-    /* The rewrite has built the replacement of `instruction`, which is still in its block and unchanged
-     * unless the rewrite is a hook. `previous` preceded the instruction before, so what lies between the two
-     * is new. */
-    void (*applied)(struct RewriteObserver *observer, Function *function, const Rewrite *rewrite,
-                    const Instruction *instruction, const Instruction *previous);
-} RewriteObserver;
-
-static inline void note_rewrite(Function *function, const Rewrite *rewrite, const Instruction *instruction,
-                                const Instruction *previous)
-{
-    RewriteObserver *observer = function->module->rewrite_observer;
-    function->is_unverified |= !rewrite->is_built_in;
-    if (UNLIKELY(observer))
-        observer->applied(observer, function, rewrite, instruction, previous);
-}
-
 #endif

@@ -3,6 +3,7 @@ sources += files(
   'match.c',
   'means.c',
   'names.c',
+  'observer.c',
   'parse.c',
   'parse_expression.c',
   'parse_left.c',

@@ -1,7 +1,9 @@
-/* The functions on a module's rules that involve its description too: reading, extending and dumping. */
+/* The functions on a module's rules that involve its description too: reading, extending, disabling and
+ * dumping. */
 #include "mir/text/printer.h"
 #include "pipeline/api/entries.h"
 #include "pipeline/targets.h"
+#include "rulecheck/list.h"
 #include "rulecheck/report.h"
 #include "support/caller.h"
 
@@ -75,6 +77,40 @@ bool gisel_rules_add_instruction(gisel_rules *rules, const char *name,
                              {"means", parts.means}};
     add_map_entry(description, SECTION_instructions, name, keys, COUNT_OF(keys));
     return end_addition(rules, description);
+}
+
+bool gisel_rules_disable(gisel_rules *rules, const char *name)
+{
+    if (!rules || !module_begin(rules->module) ||
+        !is_given(rules->module->context, name, "the name of a rule"))
+        return false;
+    Arena arena = arena_make(rules->module->context);
+    ListedRules list = list_rules(&arena, rules);
+    Description *description = NULL;
+    Nearest nearest = {text_of(name)};
+    bool is_known = false;
+    for (uint32_t i = 0; i < list.count && !arena.context->failed; i++) {
+        const ListedRule *listed = &list.items[i];
+        if (listed->kind == RULE_HOOK)
+            continue;
+        nearest_offer(&nearest, listed->name);
+        if (!designates_rule(nearest.written, listed))
+            continue;
+        is_known = true;
+        if (listed->kind == RULE_LEGALIZATION)
+            rule_set_remove(listed->set, listed->rule);
+        else if (!description && !(description = begin_additions(rules->module)))
+            break;
+        else if (listed->kind == RULE_MAPPING)
+            description_drop_mapping(description, listed->rule);
+        else
+            description_drop_rewrite(
+                description, listed->kind == RULE_PATTERN ? REWRITE_PATTERN : REWRITE_COMBINE, listed->name);
+    }
+    if (!is_known)
+        fail_unknown(arena.context, NOWHERE, "rule", &nearest);
+    arena_clear(&arena);
+    return description ? end_addition(rules, description) : !rules->module->context->failed;
 }
 
 /* A target that was made in C has callbacks, which no file can hold, so only its legalization rules are

@@ -51,7 +51,8 @@ static uint32_t use_hook(Description *d, Text name, const char *kind, bool is_da
         hook = d->hook_owner->hooks.items[borrowed - 1];
         d->first_borrowed_hook = d->first_borrowed_hook.source ? d->first_borrowed_hook : location;
     } else {
-        Hook named = {checked_name(d, name, location).data, kind, .data = is_data ? kind : NULL};
+        Hook named = {checked_name(d, name, location).data, kind, .data = is_data ? kind : NULL,
+                      .file = location.source->name, .line = location_line(location)};
         hook = arena_duplicate(d->arena, &named, sizeof named);
     }
     APPEND(d, d->target.hooks, hook);

@@ -86,8 +86,9 @@ bool description_read_file(Description *d, const RuleFile *file);
 bool description_read_entry(Description *d, SectionName section, const Source *file, const Field *entry);
 /* Checks that the parts are complete, and brings `d->target` up to date. NULL after an error. */
 const Target *description_publish(Description *d);
-/* Switches off the patterns and combines of this name. False if there are none. */
-bool description_drop_rewrites(Description *d, Text name);
+/* These switch off the rows of a name, and the mappings that equal `row`. */
+void description_drop_rewrite(Description *d, RewriteKind kind, Text name);
+void description_drop_mapping(Description *d, const MappingRow *row);
 /* Adds a pattern that is C code, ahead of the patterns of the current layer. */
 bool description_add_selector(Description *d, Opcode opcode, const Hook *hook);
 

@@ -134,15 +134,23 @@ bool description_add_selector(Description *d, Opcode opcode, const Hook *hook)
     return !d->context->failed;
 }
 
-bool description_drop_rewrites(Description *d, Text name)
+void description_drop_rewrite(Description *d, RewriteKind kind, Text name)
 {
-    bool is_known = false;
-    for (size_t kind = 0; kind < COUNT_OF(d->rewrites); kind++) {
-        RewriteName *found = table_find(&d->rewrites[kind].names, name);
-        if (found)
-            is_known = found->is_dropped = true;
+    RewriteName *found = table_find(&d->rewrites[kind].names, name);
+    if (found)
+        found->is_dropped = true;
+}
+
+void description_drop_mapping(Description *d, const MappingRow *row)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < d->mappings.count; i++) {
+        const MappingRow *other = &d->mappings.items[i];
+        if (other->file != row->file || other->line != row->line || other->opcode != row->opcode ||
+            memcmp(other->banks, row->banks, sizeof row->banks) != 0)
+            d->mappings.items[kept++] = *other;
     }
-    return is_known;
+    d->mappings.count = kept;
 }
 
 static int compare_rows(const void *first, const void *second)

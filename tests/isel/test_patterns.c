@@ -2,7 +2,7 @@
  * that the rules never let through, does not. */
 #include "tests/harness/unit.h"
 
-#include "isel/select.h"
+#include "mir/rewrite/observer.h"
 #include "targets/bpf/bpf.h"
 #include "targets/lanai/lanai.h"
 
@@ -19,11 +19,14 @@ typedef struct Coverage {
     bool has_fired[MOST_ROWS]; /* By position among the target's patterns. */
 } Coverage;
 
-static void note_row(RewriteObserver *observer, Function *function, const Rewrite *rewrite,
-                     const Instruction *instruction, const Instruction *previous)
+static void ignore_lookup(RewriteObserver *observer)
 {
-    (void)instruction, (void)previous;
-    const RewriteTable *patterns = function->target->patterns;
+    (void)observer;
+}
+
+static void note_row(RewriteObserver *observer, const void *rewrite)
+{
+    const RewriteTable *patterns = observer->lookup.function->target->patterns;
     for (uint32_t row = 0; row < patterns->rows.count; row++)
         ((Coverage *)observer)->has_fired[row] |= rewrite == &patterns->rows.items[row];
 }
@@ -50,7 +53,7 @@ static void check_rows(const RewriteTable *patterns, const char *prefix, const g
                        size_t count)
 {
     char pattern[4096], silent[4096] = "";
-    Coverage coverage = {{note_row}};
+    Coverage coverage = {{ignore_lookup, note_row}};
     ck_assert_uint_le(patterns->rows.count, MOST_ROWS);
     (void)snprintf(pattern, sizeof pattern, "%s/tests/isel/%s-*", getenv("GISEL_SOURCE"), prefix);
     glob_t files;

@@ -90,8 +90,8 @@ static void put_pointer(TablePrinter *printer, Buffer *out, const Member *member
         if (member->kind == VALUE_POINTER)
             put_struct(printer, &object, member->members, pointer);
         else
-            put_format(&object, "{\"%s\", \"%s\", %s&%s}", hook->name, hook->kind,
-                       hook->data ? ".data = " : "(void (*)(void))", hook->name);
+            put_format(&object, "{\"%s\", \"%s\", %s&%s, .file = \"%s\", .line = %u}", hook->name, hook->kind,
+                       hook->data ? ".data = " : "(void (*)(void))", hook->name, hook->file, hook->line);
         put_string(out, define_array(printer, member->type, &object));
     }
 }
