@@ -250,6 +250,11 @@ static inline const FeatureName *find_feature(const Target *target, Text name)
     return NULL;
 }
 
+static inline uint32_t physical_bits(const Target *target, Register reg)
+{
+    return target->classes.items[target->registers.items[physical_number(reg)].class_id].bits;
+}
+
 /* Returns the first register class of the type's size in `bank` (0 for any bank), or 0 if there is none. */
 static inline unsigned class_for_type(const Target *target, Type type, unsigned bank)
 {

@@ -5,6 +5,7 @@ unit_tests = [
   'codegen/mc/test_encodings.c',
   'codegen/test_regalloc_checker.c',
   'exec/interpreter/test_run.c',
+  'exec/simulator/test_means.c',
   'exec/simulator/test_simulator.c',
   'exec/validation/test_verify_semantics.c',
   'ir/builder/test_ir_builder.c',

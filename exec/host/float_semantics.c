@@ -247,3 +247,13 @@ bool float_semantics_of(Arena *arena, const Operation *operation, FloatOutcome *
             check_fast_math(&eval, float_unpack(eval.format, low_128_bits(operation->sources[i])));
     return evaluate(&eval, opcode);
 }
+
+bool float_outcome_of(Arena *arena, const Operation *operation, Outcome *outcome)
+{
+    FloatOutcome computed;
+    if (!opcode_is(operation->opcode, FLOATING) || !float_semantics_of(arena, operation, &computed))
+        return false;
+    outcome->results[0] = computed.results[0];
+    outcome->is_poison = (Bits){.bits = 1, .word = computed.is_poison};
+    return true;
+}

@@ -67,6 +67,8 @@ typedef struct FloatOutcome {
 /* Evaluates one lane of a floating-point opcode. Returns false for any other opcode, or for a size without a
  * format. */
 bool float_semantics_of(Arena *arena, const Operation *operation, FloatOutcome *outcome);
+/* The same for an instruction's `means`, which has no use for the unspecified bits. */
+bool float_outcome_of(Arena *arena, const Operation *operation, Outcome *outcome);
 /* Computes an operation whose sources and result have one format, with the host's own arithmetic and libm.
  * Returns false if the host lacks the operation or the format. */
 bool float_arithmetic(Opcode opcode, FloatFormat format, const Bits128 sources[3], Bits128 *result);

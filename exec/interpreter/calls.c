@@ -1,4 +1,4 @@
-/* Interprets the target instructions that occur in generic MIR: calls, returns and call frame setup, as
+/* Interprets the target instructions that need no `means`: calls, returns and call frame setup, as
  * mir/calls/ emits them. A callee is a function of the module or a host routine (exec/host/). */
 #include "exec/interpreter/interpreter.h"
 
@@ -236,19 +236,14 @@ void run_target_instruction(Interpreter *interp, const Instruction *instruction)
     else if (convention && (instruction->opcode == convention->frame_setup ||
                             instruction->opcode == convention->frame_destroy))
         run_call_frame(interp, instruction);
+    else if (convention && target_opcode(function->target, instruction->opcode)->means)
+        run_by_means(interp, instruction);
     else if (interp->isolation && instruction_is(function, instruction, OPAQUE) &&
              !has_block_operand(instruction))
         interp->isolation->side_effect(interp, instruction, 0);
     else
-        stop(interp, CANNOT_RUN, "the interpreter runs only generic instructions, calls and returns");
-}
-
-static void write_operand(Interpreter *interp, const Operand *operand, Datum value)
-{
-    if (is_virtual(operand->reg))
-        write_virtual(interp, operand->reg, anyext_or_trunc(interp, value, interp->slots[operand->reg].bits));
-    else if (operand->reg)
-        write_physical(interp, operand->reg, value);
+        stop(interp, CANNOT_RUN,
+             "the interpreter runs a target instruction by its `means`, and this one has none");
 }
 
 /* Only empty assembly can run. It copies each tied input to its output; other outputs are undefined. */

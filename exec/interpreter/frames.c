@@ -6,12 +6,13 @@
 #include "exec/interpreter/interpreter.h"
 #include "support/limits.h"
 
-/* A register without a type has the width of its class, or else of the register that is copied to it. */
+/* A register has the width of its class if it is selected or has no type. With neither a type nor a class, it
+ * has the width of the register that is copied to it. */
 static uint32_t register_bits(const Function *function, Register reg)
 {
     const VirtualRegister *info = register_info(function, reg);
     uint32_t bits = type_bits(info->type);
-    if (!bits && info->class_id)
+    if (info->class_id && (!bits || (function->is_selected && function->target->convention)))
         bits = function->target->classes.items[info->class_id].bits;
     if (!bits && info->def && info->def->opcode == COPY)
         bits = type_bits(type_at(function, info->def, 1));
@@ -58,11 +59,6 @@ static const ActivationLayout *layout_for(Interpreter *interp, Function *functio
                      **cached = interp->frames.count ? &interp->layouts[function->symbol->index] : &first;
     if (*cached)
         return *cached;
-    if (function->is_selected) {
-        stop(interp, CANNOT_RUN, "@%.*s is selected, and the interpreter runs only generic MIR",
-             TEXT_FORMAT(function->symbol->spelling));
-        return NULL;
-    }
     ActivationLayout *layout = ARENA_NEW(arena, ActivationLayout);
     if (!layout)
         return NULL;
@@ -198,6 +194,20 @@ uint64_t allocate_on_stack(Interpreter *interp, uint64_t size, uint64_t alignmen
     return address;
 }
 
+static uint64_t address_of_label(Interpreter *interp, Label label)
+{
+    return image_label_address(interp->image, label) + (interp->shifts_addresses ? ADDRESS_SHIFT : 0);
+}
+
+/* A block whose address the IR takes has that address in a jump table too, since a target may load it from
+ * one. */
+static uint64_t address_of_block(Interpreter *interp, const Block *block)
+{
+    return block->is_ir_address_taken && block->ir_name.length
+               ? address_of_label(interp, (Label){interp->function->symbol, block->ir_name})
+               : BLOCKS_START + (uint64_t)block->id * CODE_SPACING;
+}
+
 /* Materializes a jump table on the heap, read-only. The next function does so for a pool constant. */
 static uint64_t address_of_table(Interpreter *interp, const JumpTable *table)
 {
@@ -205,7 +215,7 @@ static uint64_t address_of_table(Interpreter *interp, const JumpTable *table)
     uint64_t address = host_allocate(&interp->host, (uint64_t)table->count * size);
     for (uint64_t i = 0; address && i < table->count; i++)
         memory_poke_scalar(&interp->memory, address + i * size, size,
-                           (Scalar){.bits = BLOCKS_START + (uint64_t)table->blocks[i]->id * CODE_SPACING});
+                           (Scalar){.bits = address_of_block(interp, table->blocks[i])});
     memory_set_rights(&interp->memory, address, address ? (uint64_t)table->count * size : 0, MAY_READ);
     return address;
 }
@@ -232,9 +242,7 @@ uint64_t operand_address(Interpreter *interp, const Operand *operand)
     case OPERAND_FIXED_STACK:
         return frame->entry_stack_pointer + (uint64_t)function->fixed_stack.items[operand->index].offset;
     case OPERAND_GLOBAL: return image_symbol_address(interp->image, operand->symbol) + offset;
-    case OPERAND_BLOCK_ADDRESS:
-        return image_label_address(interp->image, *operand->label) + offset +
-               (interp->shifts_addresses ? ADDRESS_SHIFT : 0);
+    case OPERAND_BLOCK_ADDRESS: return address_of_label(interp, *operand->label) + offset;
     case OPERAND_JUMP_TABLE:
         if (!constants[operand->index])
             constants[operand->index] =

@@ -100,7 +100,7 @@ static void trace(Interpreter *interp, const Instruction *instruction, const Fun
     buffer_release(&line);
 }
 
-static void jump_to(Interpreter *interp, const Block *destination)
+void jump_to(Interpreter *interp, const Block *destination)
 {
     const Block *from = interp->block;
     interp->block = destination;
@@ -120,11 +120,8 @@ static bool has_address(Interpreter *interp, const Block *block, uint64_t addres
     return address == BLOCKS_START + (uint64_t)block->id * CODE_SPACING;
 }
 
-static void jump_indirectly(Interpreter *interp, const Instruction *instruction)
+void jump_to_address(Interpreter *interp, uint64_t address)
 {
-    uint64_t address;
-    if (!number_at(interp, instruction, 0, "the destination", &address))
-        return;
     for (uint32_t i = 0; i < interp->block->successors.count; i++)
         if (has_address(interp, interp->block->successors.items[i].block, address)) {
             jump_to(interp, interp->block->successors.items[i].block);
@@ -199,6 +196,17 @@ static void set_undefined(Interpreter *interp, const Instruction *instruction)
         write_physical(interp, reg, undefined_datum(interp, 1, NOT_POISON));
 }
 
+/* SUBREG_TO_REG asserts that the bits above the subregister are zero. */
+static void zero_extend(Interpreter *interp, const Instruction *instruction)
+{
+    const Operand *source = &instruction->operands[2];
+    Datum value = is_virtual(source->reg)
+                      ? read_virtual(interp, source->reg)
+                      : read_physical(interp, source->reg,
+                                      scalar_type(physical_bits(interp->module->target, source->reg)));
+    write_operand(interp, instruction->operands, part_of(interp, value, 0, MAX(width_of(value), 64)));
+}
+
 /* At a lifetime marker the object becomes junk, since other objects may share its stack slot. */
 static void forget_object(Interpreter *interp, const Instruction *marker)
 {
@@ -213,7 +221,10 @@ static void run_other(Interpreter *interp, const Instruction *instruction)
     enum { ROUNDS_TO_NEAREST = 1 };
     uint64_t number;
     switch (instruction->opcode) {
-    case G_BRINDIRECT: jump_indirectly(interp, instruction); break;
+    case G_BRINDIRECT:
+        if (number_at(interp, instruction, 0, "the destination", &number))
+            jump_to_address(interp, number);
+        break;
     case G_BRJT: jump_by_table(interp, instruction); break;
     case G_TRAP:
     case G_DEBUGTRAP:
@@ -251,7 +262,9 @@ static void run_other(Interpreter *interp, const Instruction *instruction)
     case CONVERGENCECTRL_ANCHOR:
     case CONVERGENCECTRL_LOOP: break;
     default:
-        if (!opcode_is(instruction->opcode, DEBUG))
+        if (instruction->opcode == SUBREG_TO_REG && interp->convention)
+            zero_extend(interp, instruction);
+        else if (!opcode_is(instruction->opcode, DEBUG))
             stop(interp, CANNOT_RUN, "the interpreter does not know what this instruction does");
     }
 }

@@ -1,4 +1,4 @@
-/* The interpreter of generic MIR: its state, and the functions that its files share. interpreter.c has the
+/* The interpreter of MIR: its state, and the functions that its files share. interpreter.c has the
  * main loop, and is the place to start.
  *
  * Every value has concrete bits and a mask of the bits that MIR leaves undefined, like the validity bits of
@@ -47,7 +47,8 @@ typedef struct Activation {
 
 typedef struct PhysicalSlot {
     bool is_written;
-    uint32_t bits;         /* The width of the last write. */
+    Register owner; /* Of the registers that overlap, the one whose slot has the value; 0 until used. */
+    uint32_t bits;  /* The width of the last write. */
     ARRAY(uint64_t) words; /* In the format of a RegisterSlot. */
 } PhysicalSlot;
 
@@ -120,6 +121,9 @@ Ending interpreter_run(Interpreter *interp, Function *function);
 /* Ends the run at the current instruction, unless the run has already ended. Both return false. */
 REPORTS_LIKE_PRINTF(3) bool stop(Interpreter *interp, Ending ending, const char *format, ...);
 bool stop_at_bad_access(Interpreter *interp);
+void jump_to(Interpreter *interp, const Block *destination);
+/* The address must be that of a successor of the current block. */
+void jump_to_address(Interpreter *interp, uint64_t address);
 
 /* The count that `step_limit` bounds. In isolation, memory traffic counts too, since a random input can make
  * a single G_MEMCPY very long. */
@@ -133,11 +137,15 @@ static inline uint64_t interpreter_work(const Interpreter *interp)
 
 Datum read_physical(Interpreter *interp, Register reg, Type type);
 void write_physical(Interpreter *interp, Register reg, Datum value);
+/* Writes a register operand of either kind. A virtual register keeps its width. */
+void write_operand(Interpreter *interp, const Operand *operand, Datum value);
 /* Gets the value last written to `reg`, at the width of that write. Returns false if there is none. */
 bool peek_physical(Interpreter *interp, Register reg, Datum *value);
 void forget_physical(Interpreter *interp, Register reg);
 /* Maps the low half of an argument or result register to the whole register, and any other to itself. */
 Register super_register(const Convention *convention, Register reg);
+/* The first register that overlaps `reg`. The registers of a target that gisel only reads never do. */
+Register first_overlapping(const Target *target, Register reg);
 /* Performs the PHIs of block `to` for the edge from block `from`. */
 void copy_phis(Interpreter *interp, const Block *from, const Block *to);
 void store_wide_slot(uint64_t *words, uint32_t bits, Datum value);
@@ -254,7 +262,7 @@ static inline bool number_at(Interpreter *interp, const Instruction *instruction
     return is_defined(value) || depend_on(interp, value, use);
 }
 
-/* ---- lanes.c, parts.c and memory_ops.c ---- */
+/* ---- lanes.c, parts.c, memory_ops.c and selected.c ---- */
 
 void run_lanewise(Interpreter *interp, const Instruction *instruction);
 /* Applies the binary operation of a vector reduction or an atomicrmw to two lanes. */
@@ -266,6 +274,11 @@ Wide reverse_lanes(Arena *arena, Wide value, Type type);
 Datum in_memory_order(Interpreter *interp, Datum value, Type type);
 /* Returns false, and does nothing, if the opcode does not access memory. */
 bool run_memory_operation(Interpreter *interp, const Instruction *instruction);
+/* These access memory for the current instruction, and end the run if it may not. */
+Datum load_value(Interpreter *interp, uint64_t address, Type type);
+void store_value(Interpreter *interp, uint64_t address, Type type, Datum value);
+/* For a target instruction that has a `means`. */
+void run_by_means(Interpreter *interp, const Instruction *instruction);
 
 /* ---- frames.c ---- */
 

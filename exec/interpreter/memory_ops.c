@@ -51,7 +51,7 @@ static Datum load_bytes(Interpreter *interp, uint64_t address, uint32_t size)
 }
 
 /* A type that does not fill its last byte is stored with zeros there, and a load may rely on them. */
-static Datum load_value(Interpreter *interp, uint64_t address, Type type)
+Datum load_value(Interpreter *interp, uint64_t address, Type type)
 {
     Datum bytes = load_bytes(interp, address, type_bytes(type));
     Datum value = in_memory_order(interp, part_of(interp, bytes, 0, type_bits(type)), type);
@@ -63,7 +63,7 @@ static Datum load_value(Interpreter *interp, uint64_t address, Type type)
     return value;
 }
 
-static void store_value(Interpreter *interp, uint64_t address, Type type, Datum value)
+void store_value(Interpreter *interp, uint64_t address, Type type, Datum value)
 {
     uint32_t size = type_bytes(type);
     if (interp->ending || !check_access(interp, address, size, MAY_WRITE))

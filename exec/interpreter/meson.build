@@ -9,5 +9,6 @@ sources += files(
   'parts.c',
   'program.c',
   'registers.c',
+  'selected.c',
   'stimulus.c',
 )

@@ -44,7 +44,9 @@ static void add_results_in_registers(ProgramRun *program)
     }
     const Convention *convention = interp->convention;
     Register reg = interp->last_written;
-    bool may_be_result = !convention || super_register(convention, reg) == convention->results.items[0];
+    bool may_be_result =
+        !convention || (reg && first_overlapping(interp->module->target, reg) ==
+                                   first_overlapping(interp->module->target, convention->results.items[0]));
     if (!program->results.text.length && reg && may_be_result && peek_physical(interp, reg, &value))
         add_run_result(&program->results, value, scalar_type(width_of(value)));
 }

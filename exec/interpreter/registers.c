@@ -123,13 +123,25 @@ Register super_register(const Convention *convention, Register reg)
     return reg;
 }
 
+Register first_overlapping(const Target *target, Register reg)
+{
+    const PhysicalRegister *registers = target->registers.items, *own = &registers[physical_number(reg)];
+    for (uint32_t i = 1; target->convention && own->class_id && i < physical_number(reg); i++)
+        if (registers[i].number == own->number &&
+            target->classes.items[registers[i].class_id].bank == target->classes.items[own->class_id].bank)
+            return PHYSICAL(i);
+    return PHYSICAL(physical_number(reg));
+}
+
 static PhysicalSlot *physical_slot(Interpreter *interp, Register reg)
 {
-    uint32_t number = physical_number(super_register(interp->convention, reg));
-    while (interp->physicals.count <= number)
+    while (interp->physicals.count <= physical_number(reg))
         if (!ARRAY_PUSH(&interp->arena, interp->physicals, (PhysicalSlot){0}))
             return NULL;
-    return &interp->physicals.items[number];
+    PhysicalSlot *slot = &interp->physicals.items[physical_number(reg)];
+    if (!slot->owner)
+        slot->owner = first_overlapping(interp->module->target, reg);
+    return &interp->physicals.items[physical_number(slot->owner)];
 }
 
 bool peek_physical(Interpreter *interp, Register reg, Datum *value)
@@ -176,6 +188,14 @@ void write_physical(Interpreter *interp, Register reg, Datum value)
     slot->is_written = true;
     slot->bits = width_of(value);
     store_slot(slot->words.items, slot->bits, value);
+}
+
+void write_operand(Interpreter *interp, const Operand *operand, Datum value)
+{
+    if (is_virtual(operand->reg))
+        write_virtual(interp, operand->reg, anyext_or_trunc(interp, value, interp->slots[operand->reg].bits));
+    else if (operand->reg)
+        write_physical(interp, operand->reg, value);
 }
 
 void put_hex_number(Buffer *out, Wide value)

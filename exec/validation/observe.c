@@ -81,10 +81,30 @@ static Text register_name(const Interpreter *interp, Register reg)
     return is_physical(reg) ? interp->module->target->registers.items[physical_number(reg)].name : TEXT("");
 }
 
+/* The first value that the register was given in this epoch, by the earlier run or else by this one. */
+static const SuppliedRegister *supplied_earlier(Observer *observer, Register reg)
+{
+    const Observation *earlier = observer->earlier ? observer->earlier : &observer->seen;
+    for (uint32_t i = observer->next_supplied; i < earlier->supplied.count; i++) {
+        const SuppliedRegister *supplied = &earlier->supplied.items[i];
+        if (supplied->epoch > observer->epoch)
+            break;
+        if (supplied->epoch < observer->epoch)
+            observer->next_supplied = i + 1;
+        else if (supplied->reg == reg)
+            return supplied;
+    }
+    return NULL;
+}
+
 static Datum read_input(Interpreter *interp, Register reg, Type type)
 {
     Observer *observer = (Observer *)interp;
     Wide value = stimulus_value(&interp->scratch, observer->stimulus, mix(observer->epoch, reg), type);
+    const SuppliedRegister *supplied = is_physical(reg) ? supplied_earlier(observer, reg) : NULL;
+    if (supplied && value.bits <= 64)
+        value.word =
+            ((value.word & ~low_mask(supplied->value.bits)) | supplied->value.word) & low_mask(value.bits);
     if (is_physical(reg) && value.bits <= 64)
         ARRAY_PUSH(observer->arena, observer->seen.supplied, (SuppliedRegister){observer->epoch, reg, value});
     return defined_datum(value);
@@ -253,11 +273,12 @@ Observation observer_finish(Observer *observer, Ending ending, Text reason)
     return observer->seen;
 }
 
-Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
-                             uint64_t step_limit)
+Observation observe_again(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                          const Observation *earlier, uint64_t step_limit)
 {
     Observer observer;
     observer_begin(&observer, arena, image, stimulus, step_limit);
+    observer.earlier = earlier;
     observer.interp.shifts_addresses = stimulus->shifts_addresses;
     for (uint32_t i = 0; i < stimulus->inputs.count; i++) {
         const StimulusInput *given = &stimulus->inputs.items[i];
@@ -267,4 +288,10 @@ Observation observe_function(Arena *arena, Image *image, Function *function, con
     }
     Ending ending = interpreter_run(&observer.interp, function);
     return observer_finish(&observer, ending, ending == RETURNED ? TEXT("") : describe_ending(&observer));
+}
+
+Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                             uint64_t step_limit)
+{
+    return observe_again(arena, image, function, stimulus, NULL, step_limit);
 }

@@ -57,6 +57,10 @@ typedef struct Observation {
 /* Interprets the function. The result lives in `arena`. `step_limit` also bounds the memory touched. */
 Observation observe_function(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
                              uint64_t step_limit);
+/* The same for another version of the function. A register gets the value that the run `earlier` was supplied
+ * with, even if a pass has changed its type. */
+Observation observe_again(Arena *arena, Image *image, Function *function, const Stimulus *stimulus,
+                          const Observation *earlier, uint64_t step_limit);
 
 /* Whether the run constrains other versions of the function. One with undefined behaviour allows anything. */
 static inline bool is_well_defined(const Observation *run)
@@ -69,6 +73,8 @@ typedef struct Observer {
     Interpreter interp; /* Comes first, so that the hooks can cast it to the Observer. */
     Arena *arena;
     const Stimulus *stimulus;
+    const Observation *earlier;
+    uint32_t next_supplied; /* The first entry of `earlier` whose epoch has not passed. */
     Observation seen;
     uint32_t epoch, objects_shared; /* The second counts observer_share_object within the epoch. */
 } Observer;

@@ -131,6 +131,15 @@ SourceRuns record_source_runs(Image *image, Function *function, uint64_t seed, u
     return source;
 }
 
+void repeat_source_runs(SourceRuns *source, Function *function)
+{
+    for (uint32_t i = 0; i < source->runs.count; i++) {
+        SourceRun *run = &source->runs.items[i];
+        run->observation = observe_again(&source->arena, source->image, function, &run->stimulus,
+                                         &run->observation, STEPS_AFTER_A_PASS);
+    }
+}
+
 static void put_inputs(Buffer *out, const Target *target, const Stimulus *stimulus)
 {
     for (uint32_t i = 0; i < stimulus->inputs.count; i++) {
@@ -176,7 +185,7 @@ Verdict check_each_run(const SourceRuns *source, RunTarget *run_target, void *co
 static Observation interpret_target(void *function, Arena *arena, Image *image, const SourceRun *run,
                                     uint64_t step_limit)
 {
-    return observe_function(arena, image, function, &run->stimulus, step_limit);
+    return observe_again(arena, image, function, &run->stimulus, &run->observation, step_limit);
 }
 
 Verdict check_refinement(const SourceRuns *source, Function *function, Buffer *message)

@@ -72,6 +72,23 @@ static void write_object(ReplayedCode *code, Function *function, Buffer *file)
     function->symbol = own;
 }
 
+/* A target may load a block's address from a jump table, which must then give the address in the image. */
+static void put_labels_in_tables(const ReplayedCode *code, const ElfFile *object)
+{
+    const char *name = code->program.target->mc->jump_table_section;
+    for (const ElfSection *section = object->sections;
+         name && section < object->sections + object->section_count; section++) {
+        for (uint64_t at = 0; text_is(section->name, name) && at + sizeof at <= section->size;
+             at += sizeof at) {
+            uint64_t address = get_ordered(section->bytes + at, sizeof at, object->is_big_endian);
+            for (uint32_t i = 0; i < code->labels.count; i++)
+                if (address == code->entry + code->labels.items[i].offset)
+                    set_ordered(section->bytes + at, sizeof at, object->is_big_endian,
+                                code->labels.items[i].label);
+        }
+    }
+}
+
 static bool link_function(ReplayedCode *code, Function *function)
 {
     Buffer file = buffer_make(function->context);
@@ -89,6 +106,7 @@ static bool link_function(ReplayedCode *code, Function *function)
     if (!link_objects(&code->program))
         return false;
     code->entry = linked_address(&code->program, code->symbol.name);
+    put_labels_in_tables(code, object);
     return true;
 }
 

@@ -1,5 +1,6 @@
-/* Drives -verify-semantics. Generic MIR is checked on the interpreter. Selected MIR cannot be interpreted, so
- * a copy of it goes through the remaining passes, and that machine code is checked on the simulator. */
+/* Drives -verify-semantics. Generic MIR is checked on the interpreter, and so is what the selector makes of
+ * it. A copy of selected MIR then goes through the remaining passes, and that machine code is checked on the
+ * simulator. */
 #include "exec/validation/validator.h"
 
 #include "exec/validation/refinement.h"
@@ -18,8 +19,10 @@ struct TranslationValidator {
     /* Every pass is compared with the first version, whose undefined masks are the most precise. */
     SourceRuns source;
     bool has_source, has_given_up;
-    size_t next_pass;      /* The first standard pass that the function has not been through. */
-    bool is_code_checked;  /* The machine code that the passes from `next_pass` on make has been checked. */
+    size_t next_pass;     /* The first standard pass that the function has not been through. */
+    bool is_code_checked; /* The machine code that the passes from `next_pass` on make has been checked. */
+    bool was_selected;    /* This and the next are from before the pass that is running. */
+    uint64_t stack_hash;
     bool has_met_selected; /* Some function was already selected when it arrived. */
 };
 
@@ -55,9 +58,29 @@ void validator_begin_function(TranslationValidator *validator)
     validator->next_pass = 0;
 }
 
+/* A hash of the stack objects in use, which changes if a pass merges, resizes or realigns them. */
+static uint64_t hash_stack_objects(const Function *function)
+{
+    uint64_t hash = 0;
+    FOR_EACH_BLOCK (block, function) {
+        for (const Instruction *at = block->first; at; at = at->next) {
+            if (at->opcode != G_FRAME_INDEX || at->operand_count != 2 ||
+                at->operands[1].kind != OPERAND_STACK)
+                continue;
+            const FrameObject *object = &function->stack.items[at->operands[1].index];
+            hash += mix(at->operands[1].index, mix(object->size, object->alignment));
+        }
+    }
+    return hash;
+}
+
 void validator_before_pass(TranslationValidator *validator, Function *function)
 {
-    if (!validator || validator->has_source || !function->first)
+    if (!validator)
+        return;
+    validator->was_selected = function->is_selected;
+    validator->stack_hash = hash_stack_objects(function);
+    if (validator->has_source || !function->first)
         return;
     validator->has_met_selected |= function->is_selected;
     if (function->is_selected || !verify_function(function, NULL))
@@ -102,33 +125,53 @@ static Verdict check_finished_copy(TranslationValidator *validator, const Functi
     return VERDICT_UNKNOWN;
 }
 
+/* A pass may move stack objects, as stack coloring does, and so change every address that a run has seen.
+ * Such a difference is none if the machine code, of which no address is required, agrees. */
+static Verdict check_on_interpreter(TranslationValidator *validator, Function *function, Buffer *message)
+{
+    Verdict verdict = check_refinement(&validator->source, function, message);
+    if (verdict != VERDICT_DIFFERS || function->is_selected ||
+        hash_stack_objects(function) == validator->stack_hash)
+        return verdict;
+    Buffer unused = buffer_make(validator->context);
+    if (check_finished_copy(validator, function, &unused) == VERDICT_AGREES) {
+        repeat_source_runs(&validator->source, function);
+        verdict = VERDICT_AGREES;
+    }
+    buffer_release(&unused);
+    return verdict;
+}
+
 /* Advances `next_pass`. Returns false if the pass that just ran is the next of those that the checked copy
  * went through, since the machine code would be the same again. */
-static bool needs_check(TranslationValidator *validator, const Function *function, size_t next_pass)
+static bool needs_check(TranslationValidator *validator, size_t next_pass)
 {
     size_t expected = validator->next_pass;
     validator->next_pass = MAX(expected, next_pass);
-    bool is_covered = validator->is_code_checked && validator->next_pass == expected + 1;
-    validator->is_code_checked = function->is_selected;
-    return !is_covered;
+    return !validator->is_code_checked || validator->next_pass != expected + 1;
 }
 
 bool validator_after_pass(TranslationValidator *validator, Function *function, const char *pass,
                           size_t next_pass)
 {
-    if (!validator || !validator->has_source || validator->has_given_up ||
-        !needs_check(validator, function, next_pass))
+    if (!validator || !validator->has_source || validator->has_given_up || !needs_check(validator, next_pass))
         return true;
     Buffer message = buffer_make(validator->context);
     put_format(&message, "after %s", pass);
     if (verify_function(function, buffer_string(&message))) { /* The interpreter trusts what it runs. */
         message.length = 0;
-        Verdict verdict = function->is_selected ? check_finished_copy(validator, function, &message)
-                                                : check_refinement(&validator->source, function, &message);
+        Verdict verdict =
+            validator->was_selected ? VERDICT_UNKNOWN : check_on_interpreter(validator, function, &message);
+        bool checks_code = function->is_selected && verdict != VERDICT_DIFFERS &&
+                           (function->target->mc || validator->was_selected);
+        if (checks_code) {
+            message.length = 0;
+            verdict = check_finished_copy(validator, function, &message);
+        }
+        validator->is_code_checked = checks_code;
         if (verdict == VERDICT_DIFFERS)
             fail_at(function, (Origin){0}, "%s%s changed what the function does: %s", pass,
-                    function->is_selected ? ", or a step from there to machine code," : "",
-                    buffer_string(&message));
+                    checks_code ? ", or a step from there to machine code," : "", buffer_string(&message));
         else if (verdict == VERDICT_UNKNOWN)
             note_unchecked(validator, function, pass, buffer_string(&message));
     }

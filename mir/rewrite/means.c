@@ -165,7 +165,7 @@ static Bits evaluate(Execution *e, const TreeNode *node, Type wanted)
 static void assign(Execution *e, const TreeNode *step, unsigned operand_count)
 {
     if (!step->variable) {
-        Type type = own_type(&e->scope, &(TreeNode){TREE_PHYSICAL, .number = step->number});
+        Type type = scalar_type(physical_bits(e->scope.module->target, (Register)step->number));
         e->state->write_register(e, (Register)step->number, evaluate_as(e, step + 1, type));
     } else if (step->variable <= operand_count && e->scope.variables[step->variable]) {
         e->values[step->variable] = evaluate_as(e, step + 1, e->scope.variables[step->variable]);

@@ -19,10 +19,8 @@ Type own_type(const TypeScope *scope, const TreeNode *value)
     const Target *target = scope->module->target;
     if (value->kind == TREE_VARIABLE)
         return scope->variables[value->variable];
-    if (value->kind == TREE_PHYSICAL) {
-        unsigned class_id = target->registers.items[physical_number((Register)value->number)].class_id;
-        return scalar_type(target->classes.items[class_id].bits);
-    }
+    if (value->kind == TREE_PHYSICAL)
+        return scalar_type(physical_bits(target, (Register)value->number));
     if (value->kind != TREE_INSTRUCTION)
         return NO_TYPE;
     if (value->bits)

@@ -1,5 +1,5 @@
-/* gisel_module_run: interprets IR and generic MIR, and compiles and simulates a module that is already
- * selected, whose target instructions the interpreter does not know. */
+/* gisel_module_run: interprets IR and generic MIR. A module that is already selected is compiled and
+ * simulated, or interpreted if its target has no encodings. */
 #include "exec/interpreter/program.h"
 #include "mir/verify/verify.h"
 #include "pipeline/input.h"
@@ -28,7 +28,7 @@ static bool interpret_module(Module *module, const gisel_run_options *options, g
         }
     }
     /* A rule file has an effect only through the legalizer. */
-    return (!module->has_rule_file || run_default_pipeline(module, "legalizer")) &&
+    return (!module->has_rule_file || is_selected(module) || run_default_pipeline(module, "legalizer")) &&
            run_program(module, options, result);
 }
 
@@ -60,8 +60,8 @@ bool gisel_module_run(gisel_module *module, const gisel_run_options *given, gise
     gisel_run_result result = {.size = sizeof result};
     if (!read_all_functions(module))
         return false;
-    if (is_selected(module) ? !simulate_module(module, &options, &result)
-                            : !interpret_module(module, &options, &result))
+    if (is_selected(module) && module->target->mc ? !simulate_module(module, &options, &result)
+                                                  : !interpret_module(module, &options, &result))
         return false;
     give_result(wanted, &result, sizeof result);
     return true;

@@ -213,6 +213,7 @@ START_TEST(a_fault_in_machine_code_is_found)
         ck_assert(run_standard_pass(pass, function, false) &&
                   validator_after_pass(validator, function, pass->name, i + 1));
     }
+    validator_before_pass(validator, function);
     plant_fault(function, fault);
     bool agrees = validator_after_pass(validator, function, "the-fault", 0);
     const char *error = agrees ? "no complaint" : gisel_context_error(context);
