@@ -35,6 +35,21 @@ Block *fall_through(const Block *block)
     return NULL;
 }
 
+bool invert_branch(Function *function, Instruction *branch, InvertMode mode)
+{
+    const TargetCodegen *codegen = function->target->codegen;
+    for (uint32_t i = 0; i < codegen->opposite_branches.count; i++) {
+        BranchPair pair = codegen->opposite_branches.items[i];
+        if (branch->opcode != pair.branch && branch->opcode != pair.inverse)
+            continue;
+        if (mode == INVERT_NOW)
+            instruction_set_opcode(function, branch,
+                                   branch->opcode == pair.branch ? pair.inverse : pair.branch);
+        return true;
+    }
+    return codegen->invert_branch && codegen->invert_branch(function, branch, mode);
+}
+
 void add_jump(Block *block, Block *destination)
 {
     Function *function = block->function;
@@ -105,7 +120,7 @@ void attach_jump(Block *block, Block *otherwise)
         return;
     Instruction *branch = final_branch(block);
     if (branch && branch_target(function, branch)->block == block->next &&
-        function->target->codegen->invert_branch(function, branch, INVERT_NOW))
+        invert_branch(function, branch, INVERT_NOW))
         branch_target(function, branch)->block = otherwise;
     else
         add_jump(block, otherwise);

@@ -16,6 +16,8 @@ bool ends_in_indirect_jump(const Block *block);
 /* Returns the next block if control can fall into it, else NULL. The time is linear in the successors. */
 Block *fall_through(const Block *block);
 
+/* Negates the condition of a branch. Returns false if the target has no branch for the negation. */
+bool invert_branch(Function *function, Instruction *branch, InvertMode mode);
 void add_jump(Block *block, Block *destination);
 /* Keeps the first `count` successors. If that drops any, the probabilities become unknown. */
 void truncate_successors(Block *block, uint32_t count);
@@ -31,5 +33,8 @@ Block *detach_jump(Block *block);
 void attach_jump(Block *block, Block *otherwise);
 /* Gives each jump that follows a conditional branch a block of its own. */
 void isolate_jumps(Function *function);
+
+/* Whether the function is so large that relax_branches may need the target's `long_jump`. */
+bool may_need_long_jumps(const Function *function);
 
 #endif

@@ -11,9 +11,13 @@ bool sink_instructions(Function *function);
 bool allocate_registers(Function *function);
 /* Also runs the checker of codegen/regalloc/checker.h on the result. */
 bool allocate_and_check_registers(Function *function);
+/* For a target without the hook lay_out_frame. */
+bool insert_prologue_and_epilogues(Function *function);
 bool fold_branches(Function *function);
 bool fold_branches_and_merge_blocks(Function *function);
 bool place_blocks(Function *function);
 bool merge_tails(Function *function);
+/* For a target without the hook relax_branches. */
+bool relax_branches(Function *function);
 
 #endif

@@ -5,13 +5,12 @@
 
 Effects effects_of(const Function *function, const Instruction *instruction)
 {
-    const TargetCodegen *codegen = function->target->codegen;
     Effects effects = {0};
     for (const Operand *at = instruction->operands; at < instruction->operands + instruction->operand_count;
          at++) {
         Resources named = at->kind == OPERAND_REGISTER ? resource_of(function, at->reg) : 0;
         if (at->kind == OPERAND_REGISTER_MASK)
-            effects.writes |= codegen->call_clobbers | FLAGS_RESOURCE;
+            effects.writes |= call_clobbers(function) | FLAGS_RESOURCE;
         else if (at->flags & IS_DEF)
             effects.writes |= named;
         else
@@ -53,11 +52,12 @@ Resources *find_live_ins(Function *function)
     Block **pending = ARENA_ARRAY(&function->arena, Block *, count);
     bool *is_pending = ARENA_ARRAY(&function->arena, bool, count);
     const BlockList *predecessors = block_predecessors(function);
-    const Resources everything = ALL_UNITS | FLAGS_RESOURCE;
+    const Resources everything = ALL_UNITS | FLAGS_RESOURCE,
+                    reserved = ALL_UNITS & ~allocatable_units(function);
     if (function->context->failed)
         return NULL;
     FOR_EACH_BLOCK (block, function) {
-        live[block->id] = (RegSet)~function->target->codegen->allocatable;
+        live[block->id] = reserved;
         /* Once each register has been read or written, the rest of the block says nothing new. */
         for (const Instruction *at = block->first; at && (live[block->id] | written[block->id]) != everything;
              at = at->next) {

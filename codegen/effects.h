@@ -4,7 +4,7 @@
 
 #include "codegen/target_codegen.h"
 
-/* A RegSet with one more bit, that of NO_UNIT, for the flags register. */
+/* A RegSet with one more bit, that of NO_UNIT, for the flags and any other register without a unit. */
 typedef uint64_t Resources;
 
 #define FLAGS_RESOURCE ((Resources)1 << NO_UNIT)

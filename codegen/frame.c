@@ -74,7 +74,8 @@ static void place_below_protector(Function *function, FrameLayout *frame, FrameO
     }
 }
 
-bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserved, uint64_t small)
+bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserved, uint64_t small,
+                         FrameBase base)
 {
     *frame = (FrameLayout){.is_used = ARENA_ARRAY(&function->arena, bool, function->stack.count),
                            .bytes = reserved};
@@ -87,6 +88,9 @@ bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserv
     FrameObject *protector = frame_protector(function);
     if (protector) {
         place_below_protector(function, frame, protector);
+    } else if (base == FROM_STACK_POINTER) {
+        place_group(function, frame, small + 1, UINT64_MAX);
+        place_group(function, frame, 0, small);
     } else {
         place_group(function, frame, 0, small);
         place_group(function, frame, small + 1, UINT64_MAX);

@@ -69,7 +69,7 @@ static float weight_of(const CfgEdge *edge, const Block *otherwise)
 {
     Function *function = edge->from->block->function;
     Instruction *branch = edge->from->out_count == 2 ? final_branch(edge->from->block) : NULL;
-    if (branch && function->target->codegen->invert_branch(function, branch, INVERT_DRY_RUN))
+    if (branch && invert_branch(function, branch, INVERT_DRY_RUN))
         return MIN(edge->from->out[0].frequency, edge->from->out[1].frequency) * TWO_WAY_DISCOUNT;
     return edge->to->block == otherwise ? edge->frequency : -1;
 }
@@ -124,7 +124,7 @@ static void update_terminators(const CfgNode *node, Block *otherwise)
     Instruction *branch = node->out_count == 2 && otherwise != block->next ? final_branch(block) : NULL;
     Block *taken = branch ? branch_target(function, branch)->block : NULL;
     if (branch && taken != block->next && edge_for_branch(node)->to->block != taken &&
-        function->target->codegen->invert_branch(function, branch, INVERT_NOW)) {
+        invert_branch(function, branch, INVERT_NOW)) {
         branch_target(function, branch)->block = otherwise;
         otherwise = taken;
     }

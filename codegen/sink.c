@@ -84,7 +84,7 @@ static void orient_select(Function *function, const CfgNode *node)
             if (can_sink_onto_edge(function, phi, i, head))
                 gain += phi->operands[i + 1].block == head ? 1 : -1;
     }
-    if (gain <= 0 || !function->target->codegen->invert_branch(function, branch, INVERT_NOW))
+    if (gain <= 0 || !invert_branch(function, branch, INVERT_NOW))
         return;
     for (Instruction *phi = tail->first; phi && phi->opcode == PHI; phi = phi->next) {
         Register first = register_at(phi, 1);

@@ -94,29 +94,95 @@ static Instruction *instantiate(Function *function, const Rewrite *move, Registe
     return make_instruction(function, root->opcode, operands, count);
 }
 
-static const RegisterClass *word_class(const Function *function)
+static const RegisterClass *class_at(const Function *function, unsigned class_id)
 {
-    return &function->target->classes.items[function->target->codegen->word_class];
+    return &function->target->classes.items[class_id];
 }
 
-Instruction *make_copy(Function *function, Register to, Register from)
+Instruction *make_copy(Function *function, unsigned class_id, Register to, Register from)
 {
-    return instantiate(function, word_class(function)->copy, to, (Operand[]){read_from(from)});
+    return instantiate(function, class_at(function, class_id)->copy, to, (Operand[]){read_from(from)});
 }
 
-Instruction *make_spill(Function *function, Register from, uint32_t object)
+Instruction *make_spill(Function *function, unsigned class_id, Register from, uint32_t object)
 {
-    return instantiate(function, word_class(function)->spill, NO_REGISTER,
+    return instantiate(function, class_at(function, class_id)->spill, NO_REGISTER,
                        (Operand[]){read_from(from), index_operand(OPERAND_STACK, object)});
 }
 
-Instruction *make_reload(Function *function, Register to, uint32_t object)
+Instruction *make_reload(Function *function, unsigned class_id, Register to, uint32_t object)
 {
-    return instantiate(function, word_class(function)->reload, to,
+    return instantiate(function, class_at(function, class_id)->reload, to,
                        (Operand[]){index_operand(OPERAND_STACK, object)});
 }
 
-Instruction *make_clear(Function *function, Register to)
+Instruction *make_clear(Function *function, unsigned class_id, Register to)
 {
-    return instantiate(function, word_class(function)->clear, to, &(Operand){0});
+    return instantiate(function, class_at(function, class_id)->clear, to, &(Operand){0});
+}
+
+/* Within a bank, the narrower class's copy moves all the bits that the two registers have in common. */
+Instruction *make_cross_copy(Function *function, Register to, Register from)
+{
+    const TargetCodegen *codegen = function->target->codegen;
+    unsigned to_class = move_class_of(function, to), from_class = move_class_of(function, from);
+    for (uint32_t i = 0; i < codegen->cross_copies.count; i++) {
+        const CrossCopy *copy = &codegen->cross_copies.items[i];
+        if (copy->to == to_class && copy->from == from_class)
+            return instantiate(function, copy->move, to, (Operand[]){read_from(from)});
+    }
+    const RegisterClass *result = class_at(function, to_class), *source = class_at(function, from_class);
+    if (!to_class || result->bank != source->bank)
+        return NULL;
+    return make_copy(function, result->bits < source->bits ? to_class : from_class, to, from);
+}
+
+uint32_t add_spill_slot(Function *function, unsigned class_id)
+{
+    uint32_t bytes = (class_at(function, class_id)->bits + 7U) / 8;
+    uint32_t alignment = 1U << floor_log2(bytes), guaranteed = function->target->stack_alignment;
+    uint32_t object = frame_add_object(function, bytes, guaranteed ? MIN(alignment, guaranteed) : alignment);
+    if (object < function->stack.count)
+        function->stack.items[object].is_spill_slot = true;
+    return object;
+}
+
+void set_spill_slot(Function *function, Instruction *instruction, uint32_t object)
+{
+    if (object >= function->stack.count) /* Memory ran out. */
+        return;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == OPERAND_STACK)
+            instruction->operands[i].index = object;
+    const FrameObject *slot = &function->stack.items[object];
+    MemOperand access =
+        mem_operand_make(instruction_is(function, instruction, LOADS) ? ACCESS_LOAD : ACCESS_STORE,
+                         scalar_type(8 * slot->size), slot->alignment);
+    access.base = BASE_STACK;
+    access.base_index = object;
+    instruction_set_mem_operand(function, instruction, access);
+}
+
+bool has_dynamic_stack(const Function *function)
+{
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        if (function->stack.items[i].is_variable_sized)
+            return true;
+    return false;
+}
+
+bool has_frame_pointer(const Function *function)
+{
+    const Symbol *symbol = function->symbol;
+    return function->target->convention->frame_pointer &&
+           (symbol->keeps_frame_pointer || (symbol->keeps_frame_pointer_for_calls && function->has_calls) ||
+            function->is_frame_address_taken || has_dynamic_stack(function));
+}
+
+RegSet allocatable_units(const Function *function)
+{
+    const TargetCodegen *codegen = function->target->codegen;
+    RegUnit reserved =
+        has_frame_pointer(function) ? unit_of(codegen, function->target->convention->frame_pointer) : NO_UNIT;
+    return codegen->allocatable & ~unit_bit(reserved);
 }

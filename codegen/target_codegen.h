@@ -7,28 +7,72 @@
 
 /* A register unit is a hardware register with all its names and subregisters. A RegSet has a bit for each. */
 typedef unsigned RegUnit;
-typedef uint32_t RegSet;
+typedef uint64_t RegSet;
 
-enum { UNIT_COUNT = 32, NO_UNIT = UNIT_COUNT };
+/* The last bit of a RegSet is left for what has no unit, such as the flags; see codegen/effects.h. */
+enum { UNIT_COUNT = 63, NO_UNIT = UNIT_COUNT };
 
-#define ALL_UNITS UINT32_MAX
+#define ALL_UNITS (((RegSet)1 << UNIT_COUNT) - 1)
 
 /* NO_UNIT gives the empty set. */
 static inline RegSet unit_bit(RegUnit unit)
 {
-    return (RegSet)((uint64_t)1 << unit);
+    return (RegSet)1 << unit & ALL_UNITS;
 }
 
 /* The empty set gives NO_UNIT. */
 static inline RegUnit first_unit(RegSet units)
 {
-    return (RegUnit)__builtin_ctzll(units | (uint64_t)1 << NO_UNIT);
+    return (RegUnit)__builtin_ctzll(units | (RegSet)1 << NO_UNIT);
 }
 
-/* The set is evaluated once, so the body may change it. */
-#define FOR_EACH_UNIT(unit, units)                                                        \
-    for (RegSet unit##_left = (units), unit; (unit = first_unit(unit##_left)) != NO_UNIT; \
-         unit##_left &= unit##_left - 1)
+static inline uint32_t count_units(RegSet units)
+{
+    return (uint32_t)__builtin_popcountll(units);
+}
+
+/* The set is evaluated once, so the body may change it. The outer loop only declares a variable. */
+#define FOR_EACH_UNIT(unit, units)                                   \
+    for (RegSet unit##_left = (units); unit##_left; unit##_left = 0) \
+        for (RegUnit unit; (unit = first_unit(unit##_left)) != NO_UNIT; unit##_left &= unit##_left - 1)
+
+/* A register class as the allocator sees it. */
+typedef struct ClassUnits {
+    RegSet units, bank_units; /* Of the members, and of their whole bank. Both include reserved registers. */
+    /* The class whose `moves` copy, spill and reload a value of this class, and among whose members the value
+     * lives between its uses; or 0. */
+    uint8_t move_class;
+    uint8_t subregister_class;      /* The class of the members' low parts. */
+    bool is_restricted;             /* Some allocatable member of `move_class` is no member of this class. */
+    Register registers[UNIT_COUNT]; /* By unit of the bank: its name at the size of this class. */
+} ClassUnits;
+
+/* The instruction for a COPY from one bank to another. */
+typedef struct CrossCopy {
+    uint8_t to, from; /* Classes. */
+    const struct Rewrite *move;
+} CrossCopy;
+
+/* Two conditional branches with the same operands and opposite conditions. */
+typedef struct BranchPair {
+    Opcode branch, inverse;
+} BranchPair;
+
+/* Registers that a call preserves only under some features, such as those that select a hard-float ABI. */
+typedef struct SavedRegisters {
+    FeatureSet features;
+    TABLE(Register) registers;
+    RegSet units;
+} SavedRegisters;
+
+/* The section `frame`, from which codegen/prologue.c builds frames. */
+typedef struct FrameModel {
+    Register return_address; /* Reserved. Once saved, it serves as the temporary for large offsets. */
+    Opcode add_immediate;    /* result = register + immediate */
+    Opcode add;              /* result = register + register */
+    Opcode load_upper;       /* Sets as many of the upper bits of a 32-bit number as its immediate has. */
+    TABLE(SavedRegisters) also_saved;
+} FrameModel;
 
 /* Restricts the merging of equal code, for a target whose loader specializes an instruction to its context:
  * the values that reach it. Two copies of such an instruction may be merged only if their contexts agree. */
@@ -44,21 +88,27 @@ typedef enum InvertMode { INVERT_DRY_RUN, INVERT_NOW } InvertMode;
 
 typedef struct TargetCodegen {
     TABLE(uint8_t) units; /* By the number of a physical register. NO_UNIT for flags and the like. */
-    Register word_registers[UNIT_COUNT],
-        subregisters[UNIT_COUNT];           /* By unit: the whole register, and its low part. */
-    uint16_t word_class, subregister_class; /* The register classes of those two. */
+    TABLE(ClassUnits) classes;
+    TABLE(CrossCopy) cross_copies;
+    uint8_t word_class; /* The first class, which holds pointers. */
+    bool has_one_move_class;
     uint32_t word_bytes;
-    RegSet allocatable, call_clobbers;
+    RegSet allocatable, call_clobbers; /* Of the target. A function's are given by the functions below. */
     RegSet invariant; /* Reserved registers that keep their value unless the function assigns to them. */
 
     Opcode jump;
     uint32_t jump_cost; /* In executed instructions. */
-    /* Negates the condition of a branch. Returns false if the target has no branch for the negation. */
+    Opcode long_jump;   /* Reaches further than `jump`, and overwrites the return address register; or 0. */
+    TABLE(BranchPair) opposite_branches;
+    /* Negates the condition of a branch that `opposite_branches` lacks. Returns false if the target has no
+     * branch for the negation. May be NULL. */
     bool (*invert_branch)(Function *function, Instruction *branch, InvertMode mode);
     bool merges_tails;             /* Whether the pass tail-merge pays on this target. */
     const MergeGuard *merge_guard; /* NULL if any equal code may be merged. */
 
-    /* The target's own passes. All but lay_out_frame may be NULL. */
+    FrameModel frame; /* All zero if the target has the hook lay_out_frame. */
+
+    /* The target's own passes, which may be NULL. */
     bool (*optimize_selected)(Function *function);
     bool (*lay_out_frame)(Function *function);
     bool (*optimize_allocated)(Function *function);
@@ -73,7 +123,59 @@ static inline RegUnit unit_of(const TargetCodegen *codegen, Register physical)
 
 static inline Register register_of(const TargetCodegen *codegen, RegUnit unit, unsigned class_id)
 {
-    return (class_id == codegen->subregister_class ? codegen->subregisters : codegen->word_registers)[unit];
+    return codegen->classes.items[class_id].registers[unit];
+}
+
+/* The ClassUnits.move_class of a virtual or a physical register. */
+static inline unsigned move_class_of(const Function *function, Register reg)
+{
+    const Target *target = function->target;
+    unsigned class_id = is_physical(reg) ? target->registers.items[physical_number(reg)].class_id
+                                         : register_info(function, reg)->class_id;
+    return target->codegen->classes.items[class_id].move_class;
+}
+
+/* Whether the function allocates stack at run time. */
+bool has_dynamic_stack(const Function *function);
+/* Whether the register Convention.frame_pointer is reserved in this function, and points to its frame. */
+bool has_frame_pointer(const Function *function);
+RegSet allocatable_units(const Function *function);
+
+static inline RegSet call_clobbers(const Function *function)
+{
+    const TargetCodegen *codegen = function->target->codegen;
+    RegSet clobbers = codegen->call_clobbers;
+    for (uint32_t i = 0; i < codegen->frame.also_saved.count; i++)
+        if (module_has(function->module, codegen->frame.also_saved.items[i].features))
+            clobbers &= ~codegen->frame.also_saved.items[i].units;
+    return clobbers;
+}
+
+/* Returns NULL for an opcode that is not the target's, such as inline assembly. */
+static inline const TargetSignature *signature_of(const Function *function, const Instruction *instruction)
+{
+    return instruction->opcode < FIRST_TARGET_OPCODE
+               ? NULL
+               : target_opcode(function->target, instruction->opcode)->form;
+}
+
+/* Whether a result may be written before all sources are read. `signature` is NULL for inline assembly. */
+static inline bool is_early_clobber(const TargetSignature *signature, const Operand *operand)
+{
+    return (operand->flags & IS_EARLY_CLOBBER) || (signature && operand->position < signature->def_count &&
+                                                   (signature->early_clobbers >> operand->position & 1));
+}
+
+/* The class from which the instruction needs the register of a virtual operand to be. */
+static inline unsigned operand_class(const Function *function, const TargetSignature *signature,
+                                     const Operand *operand)
+{
+    if (signature && operand->position < signature->operand_count &&
+        signature->operands[operand->position] < OPERAND_TYPE_IMMEDIATE)
+        return signature->operands[operand->position];
+    unsigned class_id = register_info(function, operand->reg)->class_id;
+    return operand->modifier ? function->target->codegen->classes.items[class_id].subregister_class
+                             : class_id;
 }
 
 /* Makes a target instruction in no block, with these explicit operands and the implicit ones of its
@@ -84,17 +186,23 @@ Instruction *make_instruction(Function *function, Opcode opcode, const Operand *
     make_instruction(function, opcode, (const Operand[]){__VA_ARGS__}, \
                      sizeof((const Operand[]){__VA_ARGS__}) / sizeof(Operand))
 
-/* These make an instruction that is in no block, by the `moves` of the target's description. */
-Instruction *make_copy(Function *function, Register to, Register from);
-Instruction *make_spill(Function *function, Register from, uint32_t object);
-Instruction *make_reload(Function *function, Register to, uint32_t object);
-Instruction *make_clear(Function *function, Register to);
+/* These make an instruction that is in no block, by the `moves` of a class that has them. */
+Instruction *make_copy(Function *function, unsigned class_id, Register to, Register from);
+Instruction *make_spill(Function *function, unsigned class_id, Register from, uint32_t object);
+Instruction *make_reload(Function *function, unsigned class_id, Register to, uint32_t object);
+Instruction *make_clear(Function *function, unsigned class_id, Register to);
+/* Copies between registers of two move classes. Returns NULL if the target has no instruction for that. */
+Instruction *make_cross_copy(Function *function, Register to, Register from);
+/* Adds a stack object that holds a register of the class. */
+uint32_t add_spill_slot(Function *function, unsigned class_id);
+/* Sets the stack object and the memory operand of a spill or a reload. */
+void set_spill_slot(Function *function, Instruction *instruction, uint32_t object);
 
 /* Whether the target forbids reading a register that was never written, and so has an instruction for
  * make_clear. */
-static inline bool clears_undefined(const Target *target)
+static inline bool clears_undefined(const Target *target, unsigned class_id)
 {
-    return target->classes.items[target->codegen->word_class].clear;
+    return target->classes.items[class_id].clear;
 }
 
 static inline Operand written(Register reg)

@@ -171,7 +171,7 @@ static const OpcodeActions actions[ROW_COUNT] = {
 
     [G_VASTART]               = {NULL,                        NULL,                        lower_va_start},
     [G_VAARG]                 = {resize_by_lowering,          resize_by_lowering,          lower_va_arg},
-    [G_DYN_STACKALLOC]        = {widen_state_operand,         narrow_allocation_size,      NULL},
+    [G_DYN_STACKALLOC]        = {widen_state_operand,         narrow_allocation_size,      lower_stack_allocation},
     [G_STACKSAVE]             = {NULL,                        NULL,                        lower_stack_pointer},
     [G_STACKRESTORE]          = {NULL,                        NULL,                        lower_stack_pointer},
     [G_GET_ROUNDING]          = {widen_state_operand,         NULL,                        lower_get_rounding},

@@ -8,6 +8,7 @@
  * survive. */
 #include "legalizer/legalizer.h"
 
+#include "legalizer/actions/runtime.h"
 #include "legalizer/artifacts.h"
 #include "legalizer/failures.h"
 #include "mir/analysis/control_flow.h"
@@ -166,9 +167,12 @@ static void visit(LegalizerPass *pass, LegalizerWork work)
     } else if (opcode_is(opcode, HINT)) { /* A hint is dropped unless the target computes in its type. */
         if (!rules_allow(rules, G_AND, type_at(function, instruction, 0), NO_TYPE))
             replace_with(&pass->legalizer, instruction, register_at(instruction, 1));
-    } else if (opcode_is(opcode, GENERIC) && rules->legalize_intrinsic) {
+    } else if (opcode_is(opcode, GENERIC) &&
+               (rules->legalize_intrinsic || reads_frame_record(function, instruction))) {
+        LowerAction *action =
+            reads_frame_record(function, instruction) ? lower_frame_intrinsic : rules->legalize_intrinsic;
         builder_forget_terms(&pass->legalizer.builder);
-        if (!rules->legalize_intrinsic(&pass->legalizer, instruction))
+        if (!action(&pass->legalizer, instruction))
             fail_on(function, instruction, NULL, "%s does not support this intrinsic",
                     function->target->name);
         queue_changes(pass, work, NULL, (LegalizeStep){0});

@@ -77,7 +77,8 @@ struct Symbol {
     Visibility visibility;
     bool is_defined, is_constant, is_thread_local;
     bool is_optnone;
-    bool is_naked;         /* The function has no prologue or epilogue besides its inline assembly. */
+    bool is_naked; /* The function has no prologue or epilogue besides its inline assembly. */
+    bool keeps_frame_pointer, keeps_frame_pointer_for_calls; /* "frame-pointer" is "all", or "non-leaf". */
     bool is_mergeable;     /* unnamed_addr: only the contents matter, not the address. */
     uint8_t element_size;  /* For an array of integers, the bytes in an element; otherwise 0. */
     bool holds_aggregates; /* The variable is an array of pointers, arrays or structs. */

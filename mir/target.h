@@ -62,6 +62,8 @@ typedef struct FeatureTest {
 
 /* ---- Registers ---- */
 
+enum { MOST_BANKS = 8 };
+
 /* Banks and classes are numbered from 1, as indices into the target's tables; 0 is none. */
 typedef struct RegisterBank {
     Text name;
@@ -138,6 +140,7 @@ typedef struct TargetSignature {
      * MIR. */
     const OperandField *fields[MOST_TARGET_OPERANDS];
     const char *names[MOST_TARGET_OPERANDS];
+    uint8_t early_clobbers; /* A bit for each result that may be written before all sources are read. */
 } TargetSignature;
 
 typedef struct TargetOpcode {

@@ -123,7 +123,9 @@ static bool run_peepholes(Function *function)
 
 static bool run_frame_layout(Function *function)
 {
-    return function->has_frame || run_hook(function, function->target->codegen->lay_out_frame);
+    const TargetCodegen *codegen = function->target->codegen;
+    return function->has_frame ||
+           (codegen->lay_out_frame ? codegen->lay_out_frame : insert_prologue_and_epilogues)(function);
 }
 
 static bool run_late_peepholes(Function *function)
@@ -139,7 +141,8 @@ static bool run_branch_folder(Function *function)
 
 static bool run_branch_relaxation(Function *function)
 {
-    return run_hook(function, function->target->codegen->relax_branches);
+    const TargetCodegen *codegen = function->target->codegen;
+    return (codegen->relax_branches ? codegen->relax_branches : relax_branches)(function);
 }
 
 static bool run_delay_slot_filler(Function *function)

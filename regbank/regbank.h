@@ -5,7 +5,7 @@
 
 #include "mir/function.h"
 
-enum { MOST_BANKS = 8, MOST_MAPPINGS = 4, MAPPED_OPERANDS = 6 };
+enum { MOST_MAPPINGS = 4, MAPPED_OPERANDS = 6 };
 
 /* One way to execute an opcode. */
 typedef struct MappingRow {

@@ -3,7 +3,8 @@
  * A *variable* is an SSA value together with all its copies. A variable is in at most one register at a time.
  * A live variable that is in no register is in its spill slot, or is a *constant*, which is rematerialized
  * instead. A register is *dirty* if its variable's slot may lack the value, so that eviction needs a store.
- * Registers are identified by their RegUnit, hence the name `unit`. */
+ * Registers are identified by their RegUnit, hence the name `unit`. The units of all banks are numbered
+ * together, and a variable's class confines it to those of its own bank. */
 #ifndef CODEGEN_REGALLOC_ALLOCATOR_H
 #define CODEGEN_REGALLOC_ALLOCATOR_H
 
@@ -45,6 +46,7 @@ struct RegVariable {
     uint32_t first_local_use; /* The position of the first use in the defining block, or 0. */
     uint32_t phi_index;       /* Among the PHIs of its block. */
     bool is_constant, is_phi, is_used;
+    uint8_t class_id; /* A class with `moves`. The variable may be in any of its allocatable registers. */
 
     uint8_t invariant_unit;   /* The invariant register that always holds this constant, or NO_UNIT. */
     RegVariable *remat_input; /* Another constant that this constant's `def` reads, or NULL. */
@@ -85,11 +87,12 @@ struct RegVariable {
 typedef struct OperandInfo {
     RegVariable *variable;
     Operand *operand;
-    uint32_t next_use;
     RegSet avoided_units;
+    uint32_t next_use;
     uint16_t tied_to;   /* Of a use: the index of the result that must get the same register, or NOT_TIED. */
     uint8_t fixed_unit; /* The only register that will do, or NO_UNIT. */
-    uint8_t unit, hint, class_id;
+    uint8_t class_id;   /* The class that the instruction needs; 0 for a physical register. */
+    uint8_t unit, hint;
     bool is_early_clobber, crosses_call;
 } OperandInfo;
 
@@ -101,8 +104,9 @@ typedef struct InstrInfo {
     uint32_t position;
     uint32_t next_call; /* The position of the block's first call from here on, or UINT32_MAX. */
     uint16_t def_count, count;
-    RegSet clobbers;        /* An instruction with any counts as a call for `crosses_call`. */
-    bool is_constrained;    /* It has fixed registers, clobbers, early clobbers or several results. */
+    RegSet clobbers;     /* An instruction with any counts as a call for `crosses_call`. */
+    bool is_constrained; /* It has fixed or restricted registers, clobbers, early clobbers or several results.
+                          */
     OperandInfo operands[]; /* Results first. */
 } InstrInfo;
 
@@ -174,6 +178,11 @@ typedef struct LocationUse {
     PendingMove *writer; /* May be NULL. */
 } LocationUse;
 
+/* For parallel copies. Each is a stack object plus 1, or 0 until it is needed. */
+typedef struct TemporarySlots {
+    uint32_t to_break_cycle, to_free_register;
+} TemporarySlots;
+
 /* A variable that could be in a register at the start of a block. */
 typedef struct EntryCandidate {
     RegVariable *variable;
@@ -194,11 +203,15 @@ typedef struct Allocator {
     RegSet *edge_stores;       /* By edge: the registers that must be stored on it. */
     RegVariable *variables;
     HashSet constants;
-    RegVariable *undefined, *invariant_constants[UNIT_COUNT];
+    RegVariable **undefined; /* By class: the constant that stands for any undefined value, or NULL. */
+    RegVariable *inert;      /* Stands in for a variable for which there is no memory. */
+    RegVariable *invariant_constants[UNIT_COUNT];
     uint32_t position_count, last_mark;
+    RegSet allocatable, call_clobbers;
     RegSet invariant;    /* The target's invariant registers that this function does not assign to. */
     RegSet callee_saved; /* The allocatable registers that a call preserves. */
-    uint32_t unit_limit; /* All allocatable units are below this. */
+    uint8_t widest_classes[MOST_BANKS + 1]; /* By bank: of the classes that the function has variables of. */
+    uint32_t unit_limit;                    /* All allocatable units are below this. */
     bool has_speculative_reloads; /* Some entry state has a variable that not every edge may bring along. */
 
     /* The block whose registers are being assigned. */
@@ -220,7 +233,7 @@ typedef struct Allocator {
     ARRAY(Reload) reloads;
     ARRAY(PendingMove) moves;
     ARRAY(LocationUse) location_uses;
-    uint32_t temporary_slots[2]; /* For parallel copies: a stack object plus 1, or 0. */
+    TemporarySlots *temporary_slots; /* By class. */
 } Allocator;
 
 static inline BlockInfo *block_info(const Allocator *a, const CfgNode *node)
@@ -233,16 +246,20 @@ static inline RegVariable **phi_inputs(const Allocator *a, const CfgEdge *edge)
     return a->phi_inputs[edge - a->loops.edges];
 }
 
-static inline Register word_register(const Allocator *a, RegUnit unit)
+/* The allocatable members of a class. */
+static inline RegSet class_units(const Allocator *a, unsigned class_id)
 {
-    return a->codegen->word_registers[unit];
+    return a->codegen->classes.items[class_id].units & a->allocatable;
 }
 
-/* The class of a virtual register operand, which a subregister index narrows. */
-static inline unsigned operand_class(const Allocator *a, const Operand *operand)
+static inline RegSet variable_units(const Allocator *a, const RegVariable *variable)
 {
-    return operand->modifier ? a->codegen->subregister_class
-                             : register_info(a->function, operand->reg)->class_id;
+    return class_units(a, variable->class_id);
+}
+
+static inline bool is_undefined(const Allocator *a, const RegVariable *variable)
+{
+    return variable == a->undefined[variable->class_id];
 }
 
 /* Whether the tied source may be exchanged with the source after it. */
@@ -346,6 +363,7 @@ static inline RegSet prefer(RegSet units, RegSet preferred)
 
 /* The stages, in order. Those that return a value return false after an error. assign_registers runs all that
  * follow it, and the four from find_next_uses to leave_block run on one block at a time. */
+bool lower_cross_copies(Function *function);
 bool prepare_edges(Function *function);
 bool assign_registers(Function *function);
 bool collect_variables(Allocator *a);
@@ -359,11 +377,12 @@ void sink_reloads(Allocator *a);
 bool place_spills(Allocator *a);
 void resolve_edges(Allocator *a);
 
-/* variables.c and remat.c. Without memory, those that return a variable return `a->undefined`. */
-RegVariable *variable_create(Allocator *a);
+/* variables.c and remat.c. Without memory, those that return a variable return `a->inert`. */
+RegVariable *variable_create(Allocator *a, unsigned class_id);
 /* Returns the constant that the instruction defines, or NULL if the instruction cannot be rematerialized. */
 RegVariable *find_constant(Allocator *a, Instruction *instruction, RegVariable *const *of_register);
-RegVariable *invariant_constant(Allocator *a, RegUnit unit);
+RegVariable *invariant_constant(Allocator *a, Register physical);
+RegVariable *undefined_constant(Allocator *a, unsigned class_id);
 /* Sets the constant's `next_use` as of the end of the current block, and adds the constant to `live_outs`. */
 void track_constant(Allocator *a, RegVariable *constant);
 void rematerialize(Allocator *a, const RegVariable *constant, RegUnit unit);
@@ -395,15 +414,12 @@ void assign_constrained_instruction(Allocator *a);
 
 /* parallel_copy.c and spills.c. Instructions go to the allocator's insertion point. */
 void emit_def(Allocator *a, Instruction *instruction, RegUnit written_unit);
-void emit_copy(Allocator *a, RegUnit to, RegUnit from);
+void emit_copy(Allocator *a, unsigned class_id, RegUnit to, RegUnit from);
 /* Reloads or rematerializes the variable. */
 void emit_load(Allocator *a, RegUnit to, RegVariable *variable);
-void emit_store(Allocator *a, uint32_t object, RegUnit from);
-/* Sets the stack object and the memory operand of a spill or a reload. */
-void set_spill_slot(Allocator *a, Instruction *instruction, uint32_t object);
+void emit_store(Allocator *a, unsigned class_id, uint32_t object, RegUnit from);
 void add_move(Allocator *a, uint32_t to, uint32_t from, RegVariable *variable);
 /* Emits the added moves as if all happened at once. The `kept` registers are not used as temporaries. */
 void emit_parallel_copy(Allocator *a, RegSet kept);
-uint32_t add_spill_slot(Function *function);
 
 #endif

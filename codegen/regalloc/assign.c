@@ -94,7 +94,7 @@ static RegUnit prepare_tied_register(Allocator *a, const OperandInfo *source, co
 {
     RegVariable *variable = source->variable;
     RegUnit from = variable->unit;
-    RegSet allowed = (a->codegen->allocatable & ~others) | unit_bit(from);
+    RegSet allowed = (class_units(a, result->class_id) & ~others) | unit_bit(from);
     if (from == NO_UNIT) {
         RegUnit unit = take_unit(a, result, allowed);
         emit_load(a, unit, variable);
@@ -112,7 +112,7 @@ static RegUnit prepare_tied_register(Allocator *a, const OperandInfo *source, co
     RegUnit unit = take_unit(a, source_moves ? source : result, allowed);
     if (unit == from) /* The source itself was evicted. */
         return unit;
-    emit_copy(a, unit, from);
+    emit_copy(a, variable->class_id, unit, from);
     if (!source_moves)
         return unit;
     relocate(a, from, unit);
@@ -141,7 +141,7 @@ void assign_instruction(Allocator *a)
         if (source == tied)
             continue;
         if (variable->unit == NO_UNIT) {
-            RegUnit unit = take_unit(a, source, a->codegen->allocatable & ~source_units);
+            RegUnit unit = take_unit(a, source, variable_units(a, variable) & ~source_units);
             emit_load(a, unit, variable);
             occupy(a, unit, variable, false);
             source_units |= unit_bit(unit);
@@ -156,6 +156,6 @@ void assign_instruction(Allocator *a)
         if (source->next_use == DEAD && source->variable->unit != NO_UNIT)
             vacate(a, source->variable->unit);
     if (result && !tied)
-        result->unit = (uint8_t)take_unit(a, result, a->codegen->allocatable);
+        result->unit = (uint8_t)take_unit(a, result, variable_units(a, result->variable));
     rewrite_instruction(a);
 }

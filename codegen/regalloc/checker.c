@@ -19,6 +19,7 @@ enum { FIRST_SLOT = NO_UNIT + 1 };
 typedef struct SymbolicValue {
     const ValueNumber *value;
     uint64_t entry_location; /* Without a value: the location whose content at the entry this is. */
+    uint16_t bits;           /* The size of the narrowest move on the way here; 0 if there was none. */
 } SymbolicValue;
 
 typedef struct OperandRead {
@@ -66,20 +67,43 @@ static RegUnit unit_at(const AllocationChecker *c, const Instruction *instructio
 
 static bool is_allocatable(const AllocationChecker *c, RegUnit unit)
 {
-    return c->codegen->allocatable & unit_bit(unit);
+    return c->numbering->allocatable & unit_bit(unit);
 }
 
-/* If the instruction is what `make` makes for one of the allocator's slots, returns that slot's location;
- * otherwise 0. */
-static uint64_t slot_accessed(const AllocationChecker *c, const Instruction *instruction,
-                              Instruction *(*make)(Function *, Register, uint32_t))
+/* Returns the class whose move of this kind the instruction is, or 0, and sets `other` to its location
+ * besides operand 0. A spill or reload must name one of the allocator's slots that is large enough. */
+static unsigned find_move(const AllocationChecker *c, const Instruction *instruction, MoveKind kind,
+                          uint64_t *other)
 {
+    Function *function = c->function;
+    if (kind == MOVE_COPY) {
+        unsigned class_id = match_move(function, instruction, kind, 0);
+        *other = class_id ? unit_at(c, instruction, 1) : NO_UNIT;
+        return class_id;
+    }
     for (const Operand *at = instruction->operands + 1;
-         at < instruction->operands + instruction->operand_count; at++)
-        if (at->kind == OPERAND_STACK && at->index >= c->numbering->object_count &&
-            is_same_instruction(instruction, make(c->function, register_at(instruction, 0), at->index)))
-            return FIRST_SLOT + (uint64_t)at->index;
+         at < instruction->operands + instruction->operand_count; at++) {
+        if (at->kind != OPERAND_STACK || at->index < c->numbering->object_count)
+            continue;
+        unsigned class_id = match_move(function, instruction, kind, at->index);
+        *other = FIRST_SLOT + (uint64_t)at->index;
+        return function->target->classes.items[class_id].bits <= 8 * function->stack.items[at->index].size
+                   ? class_id
+                   : 0;
+    }
     return 0;
+}
+
+/* Returns false if a register is not of the class. */
+static bool execute_move(AllocationChecker *c, const Block *block, unsigned class_id, uint64_t to,
+                         uint64_t from)
+{
+    RegSet named = unit_bit((RegUnit)MIN(to, NO_UNIT)) | unit_bit((RegUnit)MIN(from, NO_UNIT));
+    uint16_t bits = c->function->target->classes.items[class_id].bits;
+    SymbolicValue content = content_of(c, block, from);
+    content.bits = content.bits ? MIN(content.bits, bits) : bits;
+    set_content(c, block, to, content);
+    return !(named & ~c->codegen->classes.items[class_id].units);
 }
 
 /* Returns false unless the instruction is a spill, a reload, a copy or a rematerialization. */
@@ -88,18 +112,16 @@ static bool execute_inserted(AllocationChecker *c, const Instruction *instructio
     const Block *block = instruction->block;
     ExpectedOperand sources[COUNT_OF((TargetSignature){0}.operands)] = {0};
     RegUnit unit = instruction->operand_count ? unit_at(c, instruction, 0) : NO_UNIT;
-    uint64_t slot = unit == NO_UNIT ? 0 : slot_accessed(c, instruction, make_spill);
-    if (slot) {
-        set_content(c, block, slot, content_of(c, block, unit));
-        return true;
-    }
+    uint64_t other;
+    unsigned class_id = unit == NO_UNIT ? 0 : find_move(c, instruction, MOVE_SPILL, &other);
+    if (class_id)
+        return execute_move(c, block, class_id, other, unit);
     if (!is_allocatable(c, unit) || instruction->operand_count > COUNT_OF(sources))
         return false;
-    slot = slot_accessed(c, instruction, make_reload);
-    if (slot || is_machine_copy(c->function, instruction)) {
-        set_content(c, block, unit, content_of(c, block, slot ? slot : unit_at(c, instruction, 1)));
-        return true;
-    }
+    class_id = find_move(c, instruction, MOVE_RELOAD, &other);
+    class_id = class_id ? class_id : find_move(c, instruction, MOVE_COPY, &other);
+    if (class_id)
+        return execute_move(c, block, class_id, unit, other);
     for (uint32_t i = 1; i < instruction->operand_count; i++)
         sources[i].value = content_of(c, block, unit_at(c, instruction, i)).value;
     const ValueNumber *constant = number_constant(c->numbering, instruction, sources);
@@ -112,9 +134,7 @@ static const char *find_violation(const AllocationChecker *c, const Instruction 
                                   uint32_t position, const ExpectedOperand *original, RegSet early_clobbers)
 {
     const Operand *operand = &instruction->operands[position];
-    const TargetSignature *signature = instruction->opcode < FIRST_TARGET_OPCODE
-                                           ? NULL
-                                           : target_opcode(c->function->target, instruction->opcode)->form;
+    const TargetSignature *signature = signature_of(c->function, instruction);
     RegUnit unit = unit_at(c, instruction, position);
     bool is_def = operand->flags & IS_DEF;
     if (is_physical(original->reg) && unit != unit_of(c->codegen, original->reg))
@@ -122,6 +142,8 @@ static const char *find_violation(const AllocationChecker *c, const Instruction 
     if (is_virtual(original->reg) && !is_allocatable(c, unit) &&
         (is_def || !(c->numbering->invariant & unit_bit(unit))))
         return "has no allocatable register";
+    if (is_virtual(original->reg) && !(c->codegen->classes.items[original->class_id].units & unit_bit(unit)))
+        return "has a register outside its class";
     bool has_own_tie = operand->flags & IS_TIED;
     if (!is_def && (has_own_tie || (signature && position && signature->tied == position))) {
         RegUnit result = unit_at(c, instruction, has_own_tie ? operand->tied_to : 0);
@@ -140,7 +162,8 @@ static bool execute_original(AllocationChecker *c, const Instruction *instructio
     bool commutes = instruction_is(c->function, instruction, COMMUTES);
     RegSet early_clobbers = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (is_virtual(expected->operands[i].reg) && (instruction->operands[i].flags & IS_EARLY_CLOBBER))
+        if (is_virtual(expected->operands[i].reg) &&
+            is_early_clobber(signature_of(c->function, instruction), &instruction->operands[i]))
             early_clobbers |= unit_bit(unit_at(c, instruction, i));
     for (uint32_t i = 0; i < count; i++) {
         const ExpectedOperand *original = &expected->operands[i];
@@ -154,7 +177,7 @@ static bool execute_original(AllocationChecker *c, const Instruction *instructio
                                      original->value, commutes && i == 1 && expected->operands[2].value});
     }
     if (instruction_is(c->function, instruction, CALLS))
-        FOR_EACH_UNIT (unit, c->codegen->call_clobbers)
+        FOR_EACH_UNIT (unit, call_clobbers(c->function))
             set_content(c, block, unit, (SymbolicValue){&c->clobbered, 0});
     for (uint32_t i = 0; i < count; i++)
         if (expected->operands[i].value && (instruction->operands[i].flags & IS_DEF))
@@ -177,7 +200,7 @@ static bool is_expected(const AllocationChecker *c, const Instruction *instructi
 {
     if (!expected || instruction == expected->instruction)
         return expected;
-    if (expected->instruction->block || !is_machine_copy(c->function, instruction))
+    if (expected->instruction->block || !match_move(c->function, instruction, MOVE_COPY, 0))
         return false;
     /* The reserved register is the destination if that has no value number, and else the source. */
     uint32_t reserved = expected->instruction->opcode == COPY && !expected->operands[0].value ? 0 : 1;
@@ -200,6 +223,7 @@ static bool execute_block(AllocationChecker *c, const Block *block)
             expected = expected->next;
         } else if (at->opcode != c->codegen->jump &&
                    at->opcode != function->target->convention->frame_setup &&
+                   at->opcode != function->target->convention->frame_destroy &&
                    (may_have_left || !execute_inserted(c, at))) {
             return fail_on(function, at, ADVICE, FAULT "this does not belong here");
         }
@@ -215,6 +239,8 @@ static bool execute_block(AllocationChecker *c, const Block *block)
 static bool may_equal(AllocationChecker *c, const Block *block, SymbolicValue content,
                       const ValueNumber *value)
 {
+    if (content.bits && content.bits < value->bits)
+        return false;
     if (content.value || value == &c->numbering->undefined)
         return content.value == value || value == &c->numbering->undefined;
     if (block == c->function->first)

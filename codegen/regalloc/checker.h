@@ -14,11 +14,13 @@ typedef struct ValueNumber {
     const Block *block; /* Of the definition; NULL for a constant. */
     Register parameter; /* For a parameter: the register in which it arrives. */
     bool is_phi;
+    uint16_t bits; /* What a move must carry over. 0 for a constant. */
 } ValueNumber;
 
 typedef struct ExpectedOperand {
     const ValueNumber *value; /* NULL for a reserved register that may change, and for what is no register. */
     Register reg;             /* Before allocation. */
+    unsigned class_id;        /* Of a virtual register: what the instruction needs. */
 } ExpectedOperand;
 
 /* An instruction that must still be in its block after allocation, and in the same order. */
@@ -36,7 +38,7 @@ typedef struct ValueNumbering {
     uint32_t block_count, object_count; /* Blocks and stack objects from these on are the allocator's own. */
     Table phi_inputs;                   /* From a predecessor and a PHI's value, to the input's value. */
     Table constants;                    /* From the bytes of an instruction, to its value. */
-    RegSet invariant;
+    RegSet allocatable, invariant;
     ValueNumber invariant_values[UNIT_COUNT], undefined;
 } ValueNumbering;
 
@@ -54,9 +56,10 @@ typedef struct CheckerKey {
 
 /* Returns the key's entry, added with a NULL value if it is new; NULL without memory. */
 TableEntry *checker_entry(ValueNumbering *numbering, Table *table, CheckerKey key);
-/* Whether the instruction is the target's copy from operand 1 to operand 0. */
-bool is_machine_copy(Function *function, const Instruction *instruction);
-bool is_same_instruction(const Instruction *a, const Instruction *b);
+/* Returns the class whose copy, spill or reload the instruction is, or 0. Operand 0 is the register that is
+ * written or spilled, and operand 1 the source of a copy. A spill or reload must name `slot`. */
+typedef enum MoveKind { MOVE_COPY, MOVE_SPILL, MOVE_RELOAD } MoveKind;
+unsigned match_move(Function *function, const Instruction *instruction, MoveKind kind, uint32_t slot);
 /* Returns the constant that the instruction computes from these operands, or NULL if its result is no
  * constant. */
 const ValueNumber *number_constant(ValueNumbering *numbering, const Instruction *instruction,

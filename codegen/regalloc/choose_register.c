@@ -50,11 +50,11 @@ void relocate(Allocator *a, RegUnit from, RegUnit to)
 void move_to_callee_saved(Allocator *a, RegUnit unit)
 {
     RegVariable *variable = a->holders[unit], *root = web_root(end_of_ties(variable));
-    RegSet free = a->callee_saved & ~a->state.occupied;
+    RegSet free = a->callee_saved & variable_units(a, variable) & ~a->state.occupied;
     if (!variable->crosses_call || !free || (a->callee_saved & unit_bit(unit)))
         return;
     RegUnit saved = first_unit(prefer(free, unit_bit(root->preferred_unit)));
-    emit_copy(a, saved, unit);
+    emit_copy(a, variable->class_id, saved, unit);
     relocate(a, unit, saved);
     if (root->node == variable->node)
         root->preferred_unit = (uint8_t)saved;
@@ -111,7 +111,8 @@ static bool is_cheap_to_take(const Allocator *a, RegUnit unit, const OperandInfo
     if (holder->is_constant && !operand->variable->is_constant &&
         !(loop && state_has(&block_info(a, loop)->entry, unit, holder)))
         return true;
-    bool can_survive_call = (a->callee_saved & unit_bit(unit)) || (a->callee_saved & ~a->state.occupied);
+    bool can_survive_call =
+        a->callee_saved & (unit_bit(unit) | (variable_units(a, holder) & ~a->state.occupied));
     return a->instr && holder->next_use > a->instr->next_call && !can_survive_call;
 }
 

@@ -40,11 +40,11 @@ static RegUnit unit_for_source(const Allocator *a, const RegisterPlan *plan, con
 {
     const RegVariable *variable = source->variable;
     bool is_tied = source->tied_to != NOT_TIED;
-    FOR_EACH_UNIT (unit, plan->read & ~plan->written)
+    RegSet members = class_units(a, source->class_id);
+    FOR_EACH_UNIT (unit, members & plan->read & ~plan->written)
         if (!is_tied && plan->inputs[unit] == variable)
             return unit;
-    RegSet allowed =
-        a->codegen->allocatable & ~plan->read & ~(is_tied ? plan->written : plan->early_clobbers);
+    RegSet allowed = members & ~plan->read & ~(is_tied ? plan->written : plan->early_clobbers);
     return pick(allowed, ~a->state.occupied | unit_bit(variable->unit), variable->unit);
 }
 
@@ -54,7 +54,8 @@ static bool plan_results(const Allocator *a, RegisterPlan *plan, bool early_clob
     FOR_EACH_RESULT (result, a->instr) {
         if (result->unit != NO_UNIT || result->is_early_clobber != early_clobbers)
             continue;
-        RegSet allowed = a->codegen->allocatable & ~plan->written & ~(early_clobbers ? plan->read : 0);
+        RegSet allowed =
+            class_units(a, result->class_id) & ~plan->written & ~(early_clobbers ? plan->read : 0);
         if (!allowed)
             return false;
         result->unit = (uint8_t)pick(allowed, ~plan->live_through, desired_unit(result));
@@ -96,7 +97,7 @@ static RegUnit with_nearest_use(const Allocator *a, RegSet units)
  * loop does not use although it uses `displaced`. Returns NO_UNIT if there is none. */
 static RegUnit find_victim(const Allocator *a, const RegisterPlan *plan, const RegVariable *displaced)
 {
-    FOR_EACH_UNIT (unit, plan->staying & ~plan->read)
+    FOR_EACH_UNIT (unit, variable_units(a, displaced) & plan->staying & ~plan->read)
         if (a->holders[unit]->is_constant ||
             (is_within_loop(a, displaced->next_use) && !is_within_loop(a, a->holders[unit]->next_use)))
             return unit;
@@ -107,7 +108,7 @@ static RegUnit find_victim(const Allocator *a, const RegisterPlan *plan, const R
  * reload. A clean one is evicted, since a move would only take the place of the reload. */
 static void plan_live_through(const Allocator *a, RegisterPlan *plan)
 {
-    RegSet unwritten = a->codegen->allocatable & ~plan->written, free = unwritten & ~plan->read;
+    RegSet unwritten = a->allocatable & ~plan->written, free = unwritten & ~plan->read;
     plan->staying = plan->live_through & free;
     FOR_EACH_UNIT (unit, plan->live_through & plan->read & ~plan->written)
         if (plan->inputs[unit] == a->holders[unit])
@@ -119,8 +120,9 @@ static void plan_live_through(const Allocator *a, RegisterPlan *plan)
         RegUnit unit = with_nearest_use(a, displaced);
         RegVariable *variable = a->holders[unit];
         displaced &= ~unit_bit(unit);
-        RegUnit new_unit = free ? pick(free, a->callee_saved, web_root(variable)->preferred_unit)
-                                : find_victim(a, plan, variable);
+        RegSet allowed = free & variable_units(a, variable);
+        RegUnit new_unit = allowed ? pick(allowed, a->callee_saved, web_root(variable)->preferred_unit)
+                                   : find_victim(a, plan, variable);
         plan->new_units[unit] = (uint8_t)new_unit;
         plan->staying &= ~unit_bit(new_unit);
         free &= ~unit_bit(new_unit);

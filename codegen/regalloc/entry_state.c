@@ -104,14 +104,15 @@ static void weigh_loop_uses(Allocator *a, float entry_frequency)
     }
 }
 
-/* Of the candidates that reach `min_weight`, keeps as many as there are registers, by rising eviction score.
- * An insertion sort leaves them at the front of the array. Returns their number. */
-static uint32_t select_candidates(Allocator *a, float min_weight)
+/* Of the bank's candidates that reach `min_weight`, takes as many as there are registers, and sorts them into
+ * `candidates` by rising eviction score. Returns their number. */
+static uint32_t select_candidates(Allocator *a, RegSet bank, float min_weight, EntryCandidate *candidates)
 {
-    EntryCandidate *candidates = a->candidates.items;
-    uint32_t count = 0, register_count = (uint32_t)__builtin_popcount(a->codegen->allocatable);
+    uint32_t count = 0, register_count = count_units(bank);
     for (uint32_t i = 0; i < a->candidates.count; i++) {
-        EntryCandidate candidate = candidates[i];
+        EntryCandidate candidate = a->candidates.items[i];
+        if (!(variable_units(a, candidate.variable) & bank))
+            continue;
         candidate.variable->list_number = 0;
         if (candidate.weight < min_weight)
             continue;
@@ -125,7 +126,6 @@ static uint32_t select_candidates(Allocator *a, float min_weight)
         candidates[index] = candidate;
         count = MIN(count + 1, register_count);
     }
-    a->candidates.count = 0;
     return count;
 }
 
@@ -148,10 +148,10 @@ static LoopValueKind loop_value_kind(const Allocator *a, const RegVariable *vari
 }
 
 /* In a loop with calls, the callee-saved registers go to the candidates that would cost most to spill. */
-static void assign_callee_saved(Allocator *a, const EntryCandidate *candidates, uint32_t count)
+static void assign_callee_saved(Allocator *a, RegSet bank, const EntryCandidate *candidates, uint32_t count)
 {
     const EntryCandidate *chosen[UNIT_COUNT];
-    uint32_t chosen_count = 0, register_count = (uint32_t)__builtin_popcount(a->callee_saved);
+    uint32_t chosen_count = 0, register_count = count_units(a->callee_saved & bank);
     for (LoopValueKind kind = LOOP_CARRIED; kind <= LOOP_CONSTANT; kind++)
         for (const EntryCandidate *at = candidates; at < candidates + count && chosen_count < register_count;
              at++)
@@ -164,18 +164,20 @@ static void assign_callee_saved(Allocator *a, const EntryCandidate *candidates, 
     RegSet arriving = 0;
     for (uint32_t i = 0; i < count; i++)
         arriving |= unit_bit(candidates[i].unit);
-    for (uint32_t i = 0; i < chosen_count; i++)
-        try_assign(a, chosen[i], first_unit(prefer(a->callee_saved & ~a->state.occupied, ~arriving)));
+    for (uint32_t i = 0; i < chosen_count; i++) {
+        RegSet free = a->callee_saved & variable_units(a, chosen[i]->variable) & ~a->state.occupied;
+        try_assign(a, chosen[i], first_unit(prefer(free, ~arriving)));
+    }
 }
 
 /* A candidate stays in the register in which it arrives, if that is free. A PHI yields to an input that lives
  * on. */
-static void assign_candidates(Allocator *a, const EntryCandidate *candidates, uint32_t count)
+static void assign_candidates(Allocator *a, RegSet bank, const EntryCandidate *candidates, uint32_t count)
 {
     const CfgNode *node = a->node;
     if (is_loop_header(node) &&
         a->blocks[node->loop_end - a->loops.nodes].calls_before > block_info(a, node)->calls_before)
-        assign_callee_saved(a, candidates, count);
+        assign_callee_saved(a, bank, candidates, count);
     for (const EntryCandidate *at = candidates; at < candidates + count; at++)
         if (at->variable->node != node)
             try_assign(a, at, at->unit);
@@ -189,7 +191,7 @@ static void assign_candidates(Allocator *a, const EntryCandidate *candidates, ui
         OperandInfo operand = {variable, .next_use = variable->next_use,
                                .avoided_units = variable->avoided_units, .hint = variable->hint,
                                .crosses_call = variable->crosses_call};
-        try_assign(a, at, choose_unit(a, &operand, a->codegen->allocatable & ~a->state.occupied));
+        try_assign(a, at, choose_unit(a, &operand, variable_units(a, variable) & ~a->state.occupied));
     }
 }
 
@@ -198,8 +200,18 @@ static void merge_predecessors(Allocator *a)
     float entry_frequency = weigh_predecessors(a);
     if (is_loop_header(a->node))
         weigh_loop_uses(a, entry_frequency);
-    uint32_t count = select_candidates(a, entry_frequency * MIN_WEIGHT_SHARE);
-    assign_candidates(a, a->candidates.items, count);
+    RegSet done = 0; /* The banks do not compete, so each is filled in turn. */
+    for (uint32_t i = 0; i < a->candidates.count && done != a->allocatable; i++) {
+        unsigned class_id = a->candidates.items[i].variable->class_id;
+        RegSet bank = a->codegen->classes.items[class_id].bank_units & a->allocatable;
+        if (done & bank)
+            continue;
+        done |= bank;
+        EntryCandidate best[UNIT_COUNT + 1];
+        assign_candidates(a, bank, best,
+                          select_candidates(a, bank, entry_frequency * MIN_WEIGHT_SHARE, best));
+    }
+    a->candidates.count = 0;
 }
 
 static void save_state(const Allocator *a, RegState *saved)

@@ -3,6 +3,7 @@ sources += files(
   'checker.c',
   'choose_register.c',
   'constraints.c',
+  'cross_copies.c',
   'entry_state.c',
   'liveness.c',
   'next_uses.c',

@@ -12,35 +12,22 @@ void emit_def(Allocator *a, Instruction *instruction, RegUnit written_unit)
     a->last_reference[written_unit] = insert_in_block(a->block, a->before, instruction);
 }
 
-void emit_copy(Allocator *a, RegUnit to, RegUnit from)
+void emit_copy(Allocator *a, unsigned class_id, RegUnit to, RegUnit from)
 {
-    emit_def(a, make_copy(a->function, word_register(a, to), word_register(a, from)), to);
+    Register result = register_of(a->codegen, to, class_id), source = register_of(a->codegen, from, class_id);
+    emit_def(a, make_copy(a->function, class_id, result, source), to);
 }
 
-void set_spill_slot(Allocator *a, Instruction *instruction, uint32_t object)
+static void emit_reload(Allocator *a, unsigned class_id, RegUnit to, uint32_t object)
 {
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].kind == OPERAND_STACK)
-            instruction->operands[i].index = object;
-    uint32_t bytes = a->codegen->word_bytes;
-    MemOperand access =
-        mem_operand_make(instruction_is(a->function, instruction, LOADS) ? ACCESS_LOAD : ACCESS_STORE,
-                         scalar_type(8 * (uint64_t)bytes), bytes);
-    access.base = BASE_STACK;
-    access.base_index = object;
-    instruction_set_mem_operand(a->function, instruction, access);
+    emit_def(a, make_reload(a->function, class_id, register_of(a->codegen, to, class_id), object), to);
+    set_spill_slot(a->function, a->last_reference[to], object);
 }
 
-static void emit_reload(Allocator *a, RegUnit to, uint32_t object)
+void emit_store(Allocator *a, unsigned class_id, uint32_t object, RegUnit from)
 {
-    emit_def(a, make_reload(a->function, word_register(a, to), object), to);
-    set_spill_slot(a, a->last_reference[to], object);
-}
-
-void emit_store(Allocator *a, uint32_t object, RegUnit from)
-{
-    Instruction *store = make_spill(a->function, word_register(a, from), object);
-    set_spill_slot(a, insert_in_block(a->block, a->before, store), object);
+    Instruction *store = make_spill(a->function, class_id, register_of(a->codegen, from, class_id), object);
+    set_spill_slot(a->function, insert_in_block(a->block, a->before, store), object);
 }
 
 void emit_load(Allocator *a, RegUnit to, RegVariable *variable)
@@ -49,7 +36,9 @@ void emit_load(Allocator *a, RegUnit to, RegVariable *variable)
         rematerialize(a, variable, to);
         return;
     }
-    emit_def(a, make_reload(a->function, word_register(a, to), 0), to); /* place_spills sets the slot. */
+    Register result = register_of(a->codegen, to, variable->class_id);
+    emit_def(a, make_reload(a->function, variable->class_id, result, 0),
+             to); /* place_spills sets the slot. */
     ARRAY_PUSH(&a->arena, a->reloads, (Reload){a->last_reference[to], variable});
 }
 
@@ -65,33 +54,32 @@ typedef struct ParallelCopy {
     PendingMove *ready; /* A stack, linked by `next_ready`. */
 } ParallelCopy;
 
-/* A function gets at most one slot for each purpose. */
-typedef enum SlotPurpose { TO_BREAK_CYCLE, TO_FREE_REGISTER } SlotPurpose;
-
-static uint32_t temporary_slot(Allocator *a, SlotPurpose purpose)
+/* `slot` is a member of the class's TemporarySlots. */
+static uint32_t temporary_slot(Allocator *a, unsigned class_id, uint32_t *slot)
 {
-    if (!a->temporary_slots[purpose])
-        a->temporary_slots[purpose] = add_spill_slot(a->function) + 1;
-    return a->temporary_slots[purpose] - 1;
+    if (!*slot)
+        *slot = add_spill_slot(a->function, class_id) + 1;
+    return *slot - 1;
 }
 
-/* Returns NO_UNIT if every register holds something that is still needed. */
-static RegUnit temporary_unit(const ParallelCopy *copy)
+/* Returns NO_UNIT if every register of the class holds something that is still needed. A callee-saved
+ * register comes last, as the prologue may have to save it. */
+static RegUnit temporary_unit(const ParallelCopy *copy, unsigned class_id)
 {
-    FOR_EACH_UNIT (unit, copy->a->codegen->allocatable & ~copy->final_units)
-        if (!copy->uses[unit].readers)
-            return unit;
-    return NO_UNIT;
+    RegSet unread = 0;
+    FOR_EACH_UNIT (unit, class_units(copy->a, class_id) & ~copy->final_units)
+        unread |= copy->uses[unit].readers ? 0 : unit_bit(unit);
+    return first_unit(prefer(unread, copy->a->call_clobbers));
 }
 
 static void move_to_register(Allocator *a, RegUnit to, uint32_t from, RegVariable *variable)
 {
     if (from < NO_UNIT)
-        emit_copy(a, to, from);
+        emit_copy(a, variable->class_id, to, from);
     else if (from == NO_UNIT)
         emit_load(a, to, variable);
     else
-        emit_reload(a, to, from - FIRST_SLOT);
+        emit_reload(a, variable->class_id, to, from - FIRST_SLOT);
 }
 
 /* A value that is in no register passes through one. If none is free, one is saved and restored around the
@@ -99,20 +87,23 @@ static void move_to_register(Allocator *a, RegUnit to, uint32_t from, RegVariabl
 static void move_to_slot(const ParallelCopy *copy, uint32_t object, uint32_t from, RegVariable *variable)
 {
     Allocator *a = copy->a;
+    unsigned class_id = variable->class_id;
     if (from < NO_UNIT || variable->invariant_unit != NO_UNIT) {
-        emit_store(a, object, from < NO_UNIT ? from : variable->invariant_unit);
+        emit_store(a, class_id, object, from < NO_UNIT ? from : variable->invariant_unit);
         return;
     }
-    RegUnit through = temporary_unit(copy);
+    RegUnit through = temporary_unit(copy, class_id);
+    unsigned widest = a->widest_classes[a->function->target->classes.items[class_id].bank];
+    uint32_t *saved = &a->temporary_slots[widest].to_free_register;
     bool is_scavenged = through == NO_UNIT;
     if (is_scavenged) {
-        through = first_unit(a->codegen->allocatable);
-        emit_store(a, temporary_slot(a, TO_FREE_REGISTER), through);
+        through = first_unit(class_units(a, class_id));
+        emit_store(a, widest, temporary_slot(a, widest, saved), through);
     }
     move_to_register(a, through, from, variable);
-    emit_store(a, object, through);
+    emit_store(a, class_id, object, through);
     if (is_scavenged)
-        emit_reload(a, through, temporary_slot(a, TO_FREE_REGISTER));
+        emit_reload(a, widest, through, temporary_slot(a, widest, saved));
 }
 
 static void emit_move(const ParallelCopy *copy, uint32_t to, uint32_t from, RegVariable *variable)
@@ -161,9 +152,11 @@ static void emit_ready_moves(ParallelCopy *copy)
 
 static void break_cycle(ParallelCopy *copy, PendingMove *move)
 {
-    uint32_t source = move->from, temporary = temporary_unit(copy);
+    unsigned class_id = move->variable->class_id;
+    uint32_t source = move->from, temporary = temporary_unit(copy, class_id);
     if (temporary == NO_UNIT)
-        temporary = FIRST_SLOT + temporary_slot(copy->a, TO_BREAK_CYCLE);
+        temporary = FIRST_SLOT +
+                    temporary_slot(copy->a, class_id, &copy->a->temporary_slots[class_id].to_break_cycle);
     emit_move(copy, temporary, source, move->variable);
     move->from = temporary;
     move->reads_temporary = true;
@@ -174,7 +167,7 @@ static void break_cycle(ParallelCopy *copy, PendingMove *move)
 /* Extends the table to all locations, including the temporary slots that may yet be added. */
 static bool reserve_locations(Allocator *a)
 {
-    uint32_t count = FIRST_SLOT + a->function->stack.count + (uint32_t)COUNT_OF(a->temporary_slots);
+    uint32_t count = FIRST_SLOT + a->function->stack.count + 2 * a->codegen->classes.count;
     if (!ARRAY_RESERVE(&a->arena, a->location_uses, count))
         return false;
     while (a->location_uses.count < count)

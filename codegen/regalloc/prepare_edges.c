@@ -1,4 +1,4 @@
-/* The allocator's first stage: makes sure that every edge either can take moves or needs none.
+/* Before allocation, makes sure that every edge either can take moves or needs none.
  *
  * An `asm goto` is made the last instruction of its block. An indirect jump goes wherever an address says, so
  * its edges cannot be split. A target of such a jump that has other predecessors therefore gives its address
@@ -88,10 +88,10 @@ static Block *create_trampoline(Block *target)
     return trampoline;
 }
 
-static Register create_word_register(Function *function)
+static Register create_register_of(Function *function, unsigned class_id)
 {
     Register reg = register_create(function, NO_TYPE);
-    register_info(function, reg)->class_id = function->target->codegen->word_class;
+    register_info(function, reg)->class_id = (uint16_t)class_id;
     return reg;
 }
 
@@ -102,23 +102,24 @@ static void redirect_phi_inputs(Instruction *phi, const PredecessorCount *counts
     Function *function = phi->block->function;
     Register reloaded = NO_REGISTER;
     uint32_t object = 0;
-    if (counts->indirect_count > 1) {
-        object = add_spill_slot(function);
-        reloaded = create_word_register(function);
+    unsigned class_id = move_class_of(function, register_at(phi, 0));
+    if (counts->indirect_count > 1 && class_id) {
+        object = add_spill_slot(function, class_id);
+        reloaded = create_register_of(function, class_id);
         insert_in_block(counts->trampoline, counts->trampoline->first,
-                        make_reload(function, reloaded, object));
+                        make_reload(function, class_id, reloaded, object));
     }
     for (uint32_t i = 1; i < phi->operand_count; i += 2) {
         Block *from = phi->operands[i + 1].block;
         if (!ends_in_indirect_jump(from))
             continue;
         if (reloaded) {
-            Register word = create_word_register(function);
+            Register stored = create_register_of(function, class_id);
             Instruction *copy = instruction_create(function, COPY, 2);
-            add_def(function, copy, word);
+            add_def(function, copy, stored);
             add_use(function, copy, register_at(phi, i));
             insert_before(first_exit(from), copy);
-            insert_before(first_exit(from), make_spill(function, word, object));
+            insert_before(first_exit(from), make_spill(function, class_id, stored, object));
             instruction_set_register(function, phi, i, reloaded);
         }
         instruction_set_operand(function, phi, i + 1, block_operand(counts->trampoline));

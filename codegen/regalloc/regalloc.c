@@ -26,13 +26,17 @@ static bool initialize(Allocator *a)
     if (a->loops.nodes->in)
         return fail_at(function, (Origin){0}, "nothing may branch to the first block");
     a->state.holders = a->holders;
-    a->unit_limit = floor_log2(a->codegen->allocatable) + 1;
-    a->callee_saved = a->codegen->allocatable & ~a->codegen->call_clobbers;
+    a->allocatable = allocatable_units(function);
+    a->call_clobbers = call_clobbers(function) & a->allocatable;
+    a->callee_saved = a->allocatable & ~a->call_clobbers;
+    a->unit_limit = floor_log2(a->allocatable | 1) + 1;
     a->constants = hash_set_make(arena);
     a->blocks = ARENA_ARRAY(arena, BlockInfo, (size_t)a->loops.count + 1);
     a->phi_inputs = ARENA_ARRAY(arena, RegVariable **, a->loops.edge_count);
     a->edge_stores = ARENA_ARRAY(arena, RegSet, a->loops.edge_count);
-    a->undefined = variable_create(a);
+    a->undefined = ARENA_ARRAY(arena, RegVariable *, a->codegen->classes.count);
+    a->temporary_slots = ARENA_ARRAY(arena, TemporarySlots, a->codegen->classes.count);
+    a->inert = variable_create(a, a->codegen->word_class);
     for (size_t i = 0; i < a->loops.count && !function->context->failed; i++) {
         BlockInfo *info = &a->blocks[i];
         info->entry.holders = (RegVariable **)arena_allocate(arena, a->unit_limit * sizeof(RegVariable *));
@@ -42,7 +46,7 @@ static bool initialize(Allocator *a)
     }
     if (function->context->failed)
         return false;
-    a->undefined->is_constant = true;
+    a->inert->is_constant = true;
     return true;
 }
 
@@ -107,7 +111,7 @@ static void complete_live_ins(Function *function)
         return;
     const TargetCodegen *codegen = function->target->codegen;
     Block *entry = function->first;
-    RegSet unset = codegen->allocatable;
+    RegSet unset = allocatable_units(function);
     for (uint32_t i = 0; i < entry->live_ins.count; i++)
         unset &= ~unit_bit(unit_of(codegen, entry->live_ins.items[i]));
     for (const Instruction *at = entry->first; at; at = at->next) {
@@ -130,13 +134,13 @@ static void complete_live_ins(Function *function)
 bool allocate_registers(Function *function)
 {
     complete_live_ins(function);
-    return prepare_edges(function) && assign_registers(function);
+    return lower_cross_copies(function) && prepare_edges(function) && assign_registers(function);
 }
 
 bool allocate_and_check_registers(Function *function)
 {
     complete_live_ins(function);
-    if (!prepare_edges(function))
+    if (!lower_cross_copies(function) || !prepare_edges(function))
         return false;
     ValueNumbering numbering;
     bool has_succeeded =

@@ -51,7 +51,11 @@ static bool is_rematerializable(const Allocator *a, const Instruction *instructi
     const TargetOpcode *opcode = target_opcode(function->target, instruction->opcode);
     if ((opcode->properties & (LOADS | STORES | EFFECTS | TERMINATES | CALLS)) ||
         opcode->form->def_count != 1 || instruction->operand_count != opcode->form->operand_count ||
-        !is_virtual(register_at(instruction, 0)))
+        !is_virtual(register_at(instruction, 0)) || opcode->form->early_clobbers)
+        return false;
+    const ClassUnits *result =
+        &a->codegen->classes.items[operand_class(function, opcode->form, instruction->operands)];
+    if (result->is_restricted || !result->move_class)
         return false;
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
@@ -65,6 +69,8 @@ static bool is_rematerializable(const Allocator *a, const Instruction *instructi
         }
         RegVariable *source = of_register[operand->reg];
         if (*input || !source || !source->is_constant || source->remat_input ||
+            source->class_id != result->move_class ||
+            a->codegen->classes.items[operand_class(function, opcode->form, operand)].is_restricted ||
             register_use_count(function, operand->reg) > 1)
             return false;
         *input = source;
@@ -80,9 +86,10 @@ RegVariable *find_constant(Allocator *a, Instruction *instruction, RegVariable *
     RematKey key = {instruction, input};
     HashEntry *entry = hash_set_insert(&a->constants, hash_key(key), has_key, &key);
     if (!entry)
-        return a->undefined;
+        return a->inert;
     if (!entry->item) {
-        RegVariable *constant = entry->item = variable_create(a);
+        RegVariable *constant = entry->item =
+            variable_create(a, move_class_of(a->function, register_at(instruction, 0)));
         constant->is_constant = true;
         constant->def = instruction;
         constant->remat_input = input;
@@ -90,14 +97,25 @@ RegVariable *find_constant(Allocator *a, Instruction *instruction, RegVariable *
     return entry->item;
 }
 
-RegVariable *invariant_constant(Allocator *a, RegUnit unit)
+RegVariable *invariant_constant(Allocator *a, Register physical)
 {
+    RegUnit unit = unit_of(a->codegen, physical);
     if (!a->invariant_constants[unit]) {
-        RegVariable *constant = a->invariant_constants[unit] = variable_create(a);
+        RegVariable *constant = a->invariant_constants[unit] =
+            variable_create(a, move_class_of(a->function, physical));
         constant->is_constant = true;
         constant->invariant_unit = (uint8_t)unit;
     }
     return a->invariant_constants[unit];
+}
+
+RegVariable *undefined_constant(Allocator *a, unsigned class_id)
+{
+    if (!a->undefined[class_id]) {
+        a->undefined[class_id] = variable_create(a, class_id);
+        a->undefined[class_id]->is_constant = true;
+    }
+    return a->undefined[class_id];
 }
 
 /* Constants have no liveness, so the order of the nodes stands in for the paths through them. The next use is
@@ -131,19 +149,22 @@ void track_constant(Allocator *a, RegVariable *constant)
 static void emit_definition(Allocator *a, const RegVariable *constant, RegUnit unit)
 {
     const TargetCodegen *codegen = a->codegen;
+    unsigned class_id = constant->class_id;
     if (!constant->def) {
         if (constant->invariant_unit != NO_UNIT)
-            emit_copy(a, unit, constant->invariant_unit);
-        else if (clears_undefined(a->function->target))
-            emit_def(a, make_clear(a->function, word_register(a, unit)), unit);
+            emit_copy(a, class_id, unit, constant->invariant_unit);
+        else if (clears_undefined(a->function->target, class_id))
+            emit_def(a, make_clear(a->function, class_id, register_of(codegen, unit, class_id)), unit);
         return;
     }
+    const TargetSignature *signature = target_opcode(a->function->target, constant->def->opcode)->form;
     Instruction *copy = instruction_create(a->function, constant->def->opcode, constant->def->operand_count);
     for (uint32_t i = 0; i < constant->def->operand_count; i++) {
         Operand operand = constant->def->operands[i];
         if (operand.kind == OPERAND_REGISTER && is_virtual(operand.reg))
-            operand = register_operand(register_of(codegen, unit, operand_class(a, &operand)),
-                                       operand.flags & IS_DEF);
+            operand =
+                register_operand(register_of(codegen, unit, operand_class(a->function, signature, &operand)),
+                                 operand.flags & IS_DEF);
         add_operand(a->function, copy, operand);
     }
     emit_def(a, copy, unit);

@@ -25,7 +25,7 @@ static RegSet collect_moves(Allocator *a, const CfgEdge *edge)
         RegVariable *variable = incoming_variable(a, edge, next->entry.holders[unit]);
         if (state_has(exit, unit, variable))
             kept |= unit_bit(unit);
-        else if (variable != a->undefined || clears_undefined(a->function->target))
+        else if (!is_undefined(a, variable) || clears_undefined(a->function->target, variable->class_id))
             add_move(a, unit, location_in(exit, variable), variable);
     }
     FOR_EACH_UNIT (unit, a->edge_stores[edge - a->loops.edges] & exit->dirty)

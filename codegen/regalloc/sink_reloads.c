@@ -22,7 +22,8 @@ static void estimate_read_chances(const Allocator *a, const CfgNode *node, bool 
 {
     BlockInfo *info = block_info(a, node);
     RegSet unread = info->entry.occupied & ~info->used;
-    float chances[UNIT_COUNT] = {0};
+    float chances[UNIT_COUNT];
+    memset(chances, 0, a->unit_limit * sizeof(float));
     for (const CfgEdge *edge = node->out; unread && edge < node->out + node->out_count; edge++) {
         const BlockInfo *next = block_info(a, edge->to);
         float probability = edge->frequency / node->frequency;

@@ -12,14 +12,6 @@
 #define STORE_SIZE_DIVISOR 50
 #define STORE_AT_DEF_COST 1.03F
 
-uint32_t add_spill_slot(Function *function)
-{
-    uint32_t bytes = function->target->codegen->word_bytes, object = frame_add_object(function, bytes, bytes);
-    if (object < function->stack.count)
-        function->stack.items[object].is_spill_slot = true;
-    return object;
-}
-
 static void count_store(RegVariable *variable, float frequency)
 {
     variable->store_cost += frequency + variable->node->frequency / STORE_SIZE_DIVISOR;
@@ -84,23 +76,25 @@ static void count_stores(Allocator *a)
 /* A linear scan over the intervals [first, last] of the slot owners, which are listed by rising `first`. */
 static bool assign_slots(Allocator *a, RegVariable *first_owner)
 {
-    /* Lists through `next_slot_owner`: by position, the owners that end there; and those whose slots are
-     * free. */
-    RegVariable **ending = ARENA_ARRAY(&a->arena, RegVariable *, a->position_count + 1), *expired = NULL;
+    /* Lists through `next_slot_owner`: by position, the owners that end there; and by class, those whose
+     * slots are free. */
+    RegVariable **ending = ARENA_ARRAY(&a->arena, RegVariable *, a->position_count + 1);
+    RegVariable **expired = ARENA_ARRAY(&a->arena, RegVariable *, a->codegen->classes.count);
     uint32_t position = 0;
-    for (RegVariable *variable = first_owner; variable && ending; variable = variable->next) {
+    for (RegVariable *variable = first_owner; variable && ending && expired; variable = variable->next) {
         if (!variable->needs_slot)
             continue;
         for (; may_share_slots(a) && position < variable->first; position++) {
             for (RegVariable *at = ending[position], *next; at; at = next) {
                 next = at->next_slot_owner;
-                at->next_slot_owner = expired;
-                expired = at;
+                at->next_slot_owner = expired[at->class_id];
+                expired[at->class_id] = at;
             }
         }
-        variable->slot = expired ? expired->slot : add_spill_slot(a->function);
-        if (expired)
-            expired = expired->next_slot_owner;
+        const RegVariable *former = expired[variable->class_id];
+        variable->slot = former ? former->slot : add_spill_slot(a->function, variable->class_id);
+        if (former)
+            expired[variable->class_id] = former->next_slot_owner;
         variable->next_slot_owner = ending[variable->last];
         ending[variable->last] = variable;
     }
@@ -113,7 +107,7 @@ static void store_after(Allocator *a, RegVariable *variable, const CfgNode *node
 {
     a->block = node->block;
     a->before = after ? after->next : node->block->first;
-    emit_store(a, slot_owner(variable)->slot, unit);
+    emit_store(a, variable->class_id, slot_owner(variable)->slot, unit);
 }
 
 bool place_spills(Allocator *a)
@@ -127,7 +121,7 @@ bool place_spills(Allocator *a)
     if (!assign_slots(a, first_owner))
         return false;
     for (const Reload *at = a->reloads.items; at < a->reloads.items + a->reloads.count; at++)
-        set_spill_slot(a, at->instruction, slot_owner(at->variable)->slot);
+        set_spill_slot(a->function, at->instruction, slot_owner(at->variable)->slot);
     for (RegVariable *variable = first_owner; variable; variable = variable->next) {
         if (!can_store_at_def(variable))
             variable->is_stored_at_def = false;

@@ -5,6 +5,7 @@
 
 #include "mir/analysis/loops.h"
 #include "mir/builder/calls.h"
+#include "mir/rewrite/tree.h"
 
 typedef struct ValueNumberer {
     ValueNumbering *numbering;
@@ -28,23 +29,39 @@ TableEntry *checker_entry(ValueNumbering *numbering, Table *table, CheckerKey ke
     return entry_for(numbering, table, (Text){(const char *)&key, sizeof key});
 }
 
-bool is_same_instruction(const Instruction *a, const Instruction *b)
+/* Whether the instruction is an instance of a class's move, with these arguments. */
+static bool is_instance(const Instruction *instruction, const Rewrite *move, const Operand *arguments)
 {
-    bool is_same = a->opcode == b->opcode && a->operand_count == b->operand_count;
-    for (uint32_t i = 0; is_same && i < a->operand_count; i++)
-        is_same = operands_equal(&a->operands[i], &b->operands[i]);
-    return is_same;
+    if (!move || move->nodes.items->opcode != instruction->opcode)
+        return false;
+    uint32_t position = instruction_def_count(instruction);
+    FOR_EACH_TREE_OPERAND(node, move->nodes.items)
+    {
+        Operand wanted = node->kind == TREE_VARIABLE ? arguments[node->variable - 1]
+                         : node->kind == TREE_NUMBER ? immediate_operand(node->number)
+                                                     : read_from((Register)node->number);
+        if (position == instruction->operand_count ||
+            !operands_equal(&wanted, &instruction->operands[position++]))
+            return false;
+    }
+    return true;
 }
 
-bool is_machine_copy(Function *function, const Instruction *instruction)
+unsigned match_move(Function *function, const Instruction *instruction, MoveKind kind, uint32_t slot)
 {
-    if (instruction->operand_count < 2 || instruction->operands[0].kind != OPERAND_REGISTER ||
-        instruction->operands[1].kind != OPERAND_REGISTER)
-        return false;
-    Instruction *model = make_copy(function, NO_REGISTER, NO_REGISTER);
-    for (uint32_t i = 0; i < 2 && i < model->operand_count; i++)
-        model->operands[i].reg = register_at(instruction, i);
-    return is_same_instruction(model, instruction);
+    uint32_t source = kind == MOVE_COPY ? 1 : 0;
+    if (instruction->operand_count <= source || instruction->operands[source].kind != OPERAND_REGISTER)
+        return 0;
+    Operand arguments[] = {read_from(register_at(instruction, source)), index_operand(OPERAND_STACK, slot)};
+    for (unsigned id = 1; id < function->target->classes.count; id++) {
+        const RegisterClass *moves = &function->target->classes.items[id];
+        const Rewrite *move = kind == MOVE_COPY    ? moves->copy
+                              : kind == MOVE_SPILL ? moves->spill
+                                                   : moves->reload;
+        if (is_instance(instruction, move, kind == MOVE_RELOAD ? arguments + 1 : arguments))
+            return id;
+    }
+    return 0;
 }
 
 /* Appends bytes that only equal operands share. Returns false if the operand is no constant. */
@@ -104,8 +121,10 @@ const ValueNumber *number_constant(ValueNumbering *numbering, const Instruction 
     return is_undefined ? &numbering->undefined : entry->value;
 }
 
-static const ValueNumber *new_value(ValueNumberer *n, ValueNumber value)
+static const ValueNumber *new_value(ValueNumberer *n, Register reg, ValueNumber value)
 {
+    const Function *function = n->numbering->function;
+    value.bits = function->target->classes.items[move_class_of(function, reg)].bits;
     value.block = n->block;
     const ValueNumber *made = arena_duplicate(&n->numbering->arena, &value, sizeof value);
     return made ? made : &n->numbering->undefined;
@@ -118,7 +137,7 @@ static const ValueNumber **binding_of(ValueNumberer *n, Register reg)
     if (is_virtual(reg))
         return &n->of_register[reg];
     RegUnit unit = reg ? unit_of(codegen, reg) : NO_UNIT;
-    return codegen->allocatable & unit_bit(unit) ? &n->of_unit[unit] : NULL;
+    return n->numbering->allocatable & unit_bit(unit) ? &n->of_unit[unit] : NULL;
 }
 
 /* Returns NULL for a reserved register that may change. */
@@ -152,17 +171,23 @@ static void list_instruction(ValueNumberer *n, const Instruction *instruction, c
     expected->instruction = instruction;
     *n->last = expected;
     n->last = &expected->next;
+    const TargetSignature *signature = signature_of(function, instruction);
     for (uint32_t i = 0; i < count; i++)
         if (operands[i].kind == OPERAND_REGISTER)
-            expected->operands[i] = (ExpectedOperand){value_of(n, operands[i].reg), operands[i].reg};
+            expected->operands[i] = (ExpectedOperand){value_of(n, operands[i].reg), operands[i].reg,
+                                                      operand_class(function, signature, &operands[i])};
     const ValueNumber *known = NULL; /* The result, if it is a copy or a constant. */
-    if (operands == instruction->operands && count && is_virtual(expected->operands[0].reg))
-        known = is_machine_copy(function, instruction)
-                    ? expected->operands[1].value
-                    : number_constant(numbering, instruction, expected->operands);
+    if (operands == instruction->operands && count && is_virtual(expected->operands[0].reg)) {
+        unsigned copied = match_move(function, instruction, MOVE_COPY, 0);
+        const ValueNumber *source = copied ? expected->operands[1].value : NULL;
+        bool is_whole = source &&
+                        (!source->bits || source->bits == function->target->classes.items[copied].bits) &&
+                        copied == move_class_of(function, expected->operands[0].reg);
+        known = is_whole ? source : number_constant(numbering, instruction, expected->operands);
+    }
     expected->is_optional = known && !known->block;
     if (instruction_is(function, instruction, CALLS))
-        FOR_EACH_UNIT (unit, function->target->codegen->call_clobbers)
+        FOR_EACH_UNIT (unit, call_clobbers(function))
             n->of_unit[unit] = NULL;
     for (uint32_t i = 0; i < count; i++) {
         if (operands[i].kind != OPERAND_REGISTER || !(operands[i].flags & IS_DEF))
@@ -170,7 +195,7 @@ static void list_instruction(ValueNumberer *n, const Instruction *instruction, c
         ExpectedOperand *result = &expected->operands[i];
         result->value = NULL;
         if (binding_of(n, result->reg))
-            result->value = known ? known : new_value(n, (ValueNumber){0});
+            result->value = known ? known : new_value(n, result->reg, (ValueNumber){0});
         set_value(n, result->reg, result->value);
     }
 }
@@ -194,7 +219,8 @@ static void number_instruction(ValueNumberer *n, const Instruction *instruction)
     if (opcode == PHI && !n->is_join)
         set_value(n, register_at(instruction, 0), value_of(n, register_at(instruction, 1)));
     else if (opcode == PHI)
-        set_value(n, register_at(instruction, 0), new_value(n, (ValueNumber){.is_phi = true}));
+        set_value(n, register_at(instruction, 0),
+                  new_value(n, register_at(instruction, 0), (ValueNumber){.is_phi = true}));
     else if (opcode == COPY || opcode == EXTRACT_SUBREG)
         number_copy(n, instruction, 1);
     else if (opcode == SUBREG_TO_REG || opcode == INSERT_SUBREG)
@@ -216,7 +242,7 @@ static void start_block(ValueNumberer *n, const CfgNode *node)
     memset((void *)n->of_unit, 0, sizeof n->of_unit);
     for (uint32_t i = 0; !node->index && i < node->block->live_ins.count; i++) {
         Register reg = node->block->live_ins.items[i];
-        set_value(n, reg, new_value(n, (ValueNumber){.parameter = reg}));
+        set_value(n, reg, new_value(n, reg, (ValueNumber){.parameter = reg}));
     }
     const Block *from = node->in_count == 1 ? node->in->from->block : NULL;
     if (!from || !from->last || from->last->opcode != INLINEASM_BR)
@@ -245,9 +271,12 @@ static void number_phi_inputs(ValueNumberer *n, const Block *block)
 bool number_values(ValueNumbering *numbering, Function *function)
 {
     const TargetCodegen *codegen = function->target->codegen;
-    *numbering =
-        (ValueNumbering){function, arena_make(function->context), .block_count = function->block_count,
-                         .object_count = function->stack.count, .invariant = codegen->invariant};
+    *numbering = (ValueNumbering){function,
+                                  arena_make(function->context),
+                                  .block_count = function->block_count,
+                                  .object_count = function->stack.count,
+                                  .allocatable = allocatable_units(function),
+                                  .invariant = codegen->invariant};
     numbering->instructions = ARENA_ARRAY(&numbering->arena, ExpectedInstr *, function->block_count);
     ValueNumberer n = {numbering,
                        ARENA_ARRAY(&numbering->arena, const ValueNumber *, function->registers.count)};

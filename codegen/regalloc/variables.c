@@ -18,14 +18,20 @@ typedef struct VariableCollector {
     BlockInfo *info;
     RegVariable *in_physical[UNIT_COUNT]; /* By unit: what the input code has put there. */
     RegSet set_units;                     /* The units for which `in_physical` is valid. */
+    bool keeps_call_frames;
 } VariableCollector;
 
-RegVariable *variable_create(Allocator *a)
+RegVariable *variable_create(Allocator *a, unsigned class_id)
 {
+    const RegisterClass *classes = a->function->target->classes.items;
+    uint8_t *widest = &a->widest_classes[classes[class_id].bank];
+    if (classes[class_id].bits > classes[*widest].bits)
+        *widest = (uint8_t)class_id;
     RegVariable *variable = arena_allocate(&a->arena, sizeof *variable);
     if (!variable)
-        return a->undefined;
-    *variable = (RegVariable){.unit = NO_UNIT,
+        return a->inert;
+    *variable = (RegVariable){.class_id = (uint8_t)class_id,
+                              .unit = NO_UNIT,
                               .hint = NO_UNIT,
                               .entry_unit = NO_UNIT,
                               .preferred_unit = NO_UNIT,
@@ -34,9 +40,20 @@ RegVariable *variable_create(Allocator *a)
     return variable;
 }
 
-static RegVariable *define(VariableCollector *c, Instruction *def, uint32_t position)
+/* Fails if no class with `moves` can hold the operand's register. */
+static unsigned variable_class(const Allocator *a, Operand *operand)
 {
-    RegVariable *variable = variable_create(c->a);
+    unsigned class_id = move_class_of(a->function, operand->reg);
+    if (!class_id)
+        fail_on(a->function, operand_instruction(operand), NULL,
+                "%s has no `moves` for the class of operand %u", a->function->target->name,
+                operand->position);
+    return class_id;
+}
+
+static RegVariable *define(VariableCollector *c, Instruction *def, unsigned class_id, uint32_t position)
+{
+    RegVariable *variable = variable_create(c->a, class_id);
     variable->def = def;
     variable->node = c->node;
     variable->first = variable->last = position;
@@ -55,7 +72,7 @@ static void set_physical(VariableCollector *c, RegUnit unit, RegVariable *variab
 static RegUnit allocatable_unit(const Allocator *a, Register physical)
 {
     RegUnit unit = unit_of(a->codegen, physical);
-    return a->codegen->allocatable & unit_bit(unit) ? unit : NO_UNIT;
+    return a->allocatable & unit_bit(unit) ? unit : NO_UNIT;
 }
 
 /* Returns NULL for a reserved register. */
@@ -63,7 +80,8 @@ static RegVariable *variable_read_by(VariableCollector *c, Operand *operand)
 {
     Allocator *a = c->a;
     if (is_virtual(operand->reg))
-        return c->of_register[operand->reg] ? c->of_register[operand->reg] : a->undefined;
+        return c->of_register[operand->reg] ? c->of_register[operand->reg]
+                                            : undefined_constant(a, variable_class(a, operand));
     RegUnit unit = operand->reg ? allocatable_unit(a, operand->reg) : NO_UNIT;
     if (unit == NO_UNIT)
         return NULL;
@@ -72,7 +90,7 @@ static RegVariable *variable_read_by(VariableCollector *c, Operand *operand)
     if (c->node->index && !(operand->flags & IS_UNDEF))
         fail_on(a->function, operand_instruction(operand), "carry values between blocks in virtual registers",
                 "operand %u is a physical register that this block has not set", operand->position);
-    return a->undefined;
+    return undefined_constant(a, variable_class(a, operand));
 }
 
 /* Extends the variable's interval, and records the use in its site for that block. */
@@ -115,16 +133,19 @@ static uint32_t tied_result(const TargetSignature *signature, const Operand *use
     return signature && signature->tied && signature->tied == use->position ? 0 : NOT_TIED;
 }
 
-/* Lets target instructions read an invariant register in place of its copy, except as a tied source. */
+/* Lets target instructions read an invariant register in place of its copy, except as a tied source or
+ * where the class excludes it. */
 static void propagate_invariant(const Allocator *a, Register copy, RegUnit invariant)
 {
     Function *function = a->function;
     FOR_EACH_USE (use, function, copy) {
         Instruction *user = operand_instruction(use);
-        if (user->opcode < FIRST_TARGET_OPCODE ||
-            tied_result(target_opcode(function->target, user->opcode)->form, use) != NOT_TIED)
+        const TargetSignature *signature = signature_of(function, user);
+        unsigned class_id = operand_class(function, signature, use);
+        if (!signature || tied_result(signature, use) != NOT_TIED ||
+            !(a->codegen->classes.items[class_id].units & unit_bit(invariant)))
             continue;
-        Register physical = register_of(a->codegen, invariant, operand_class(a, use));
+        Register physical = register_of(a->codegen, invariant, class_id);
         instruction_set_operand(function, user, use->position,
                                 register_operand(physical, use->flags & IS_IMPLICIT));
     }
@@ -139,7 +160,12 @@ static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Opera
     Register to = register_at(copy, 0);
     RegVariable *variable = variable_read_by(c, source);
     if (!variable && (a->invariant & unit_bit(unit_of(codegen, source->reg))))
-        variable = invariant_constant(a, unit_of(codegen, source->reg));
+        variable = invariant_constant(a, source->reg);
+    unsigned class_id = move_class_of(a->function, to);
+    if (!class_id || class_id != (variable ? variable->class_id : move_class_of(a->function, source->reg))) {
+        fail_on(a->function, copy, NULL, "%s cannot copy this register", a->function->target->name);
+        return NULL;
+    }
     if (variable && is_virtual(to)) {
         c->of_register[to] = variable;
         if (variable->invariant_unit != NO_UNIT)
@@ -147,17 +173,11 @@ static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Opera
     } else if (variable && allocatable_unit(a, to) != NO_UNIT) {
         set_physical(c, allocatable_unit(a, to), variable);
     } else {
-        Register ends[] = {to, source->reg}; /* The physical ones are widened to whole words. */
-        for (size_t i = 0; i < COUNT_OF(ends); i++) {
-            if (is_virtual(ends[i]))
-                continue;
-            if (!ends[i] || unit_of(codegen, ends[i]) == NO_UNIT) {
-                fail_on(a->function, copy, NULL, "%s cannot copy this register", a->function->target->name);
-                return NULL;
-            }
-            ends[i] = word_register(a, unit_of(codegen, ends[i]));
-        }
-        return replace_instruction(copy, make_copy(a->function, ends[0], ends[1]));
+        Register ends[] = {to, source->reg}; /* The physical ones are widened to the size of the move. */
+        for (size_t i = 0; i < COUNT_OF(ends); i++)
+            if (is_physical(ends[i]) && unit_of(codegen, ends[i]) != NO_UNIT)
+                ends[i] = register_of(codegen, unit_of(codegen, ends[i]), class_id);
+        return replace_instruction(copy, make_copy(a->function, class_id, ends[0], ends[1]));
     }
     instruction_erase(a->function, copy);
     return NULL;
@@ -171,17 +191,20 @@ static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
     case COPY:
     case EXTRACT_SUBREG: return coalesce_copy(c, instruction, &instruction->operands[1]);
     case SUBREG_TO_REG: return coalesce_copy(c, instruction, &instruction->operands[2]);
-    case INSERT_SUBREG: /* Only an insertion into an undefined value is a copy. */
-        if (variable_read_by(c, &instruction->operands[1]) == c->a->undefined)
+    case INSERT_SUBREG: { /* Only an insertion into an undefined value is a copy. */
+        const RegVariable *whole = variable_read_by(c, &instruction->operands[1]);
+        if (whole && is_undefined(c->a, whole))
             return coalesce_copy(c, instruction, &instruction->operands[2]);
         break;
+    }
     case INLINEASM:
     case INLINEASM_BR:
     case MEMBARRIER: return instruction;
     case IMPLICIT_DEF:
         if (is_physical(register_at(instruction, 0)) &&
             allocatable_unit(c->a, register_at(instruction, 0)) != NO_UNIT)
-            set_physical(c, allocatable_unit(c->a, register_at(instruction, 0)), c->a->undefined);
+            set_physical(c, allocatable_unit(c->a, register_at(instruction, 0)),
+                         undefined_constant(c->a, variable_class(c->a, instruction->operands)));
         instruction_erase(function, instruction);
         return NULL;
     case LIFETIME_START:
@@ -197,27 +220,31 @@ static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
     return NULL;
 }
 
-static OperandInfo *add_operand_info(const VariableCollector *c, InstrInfo *instr, Operand *operand,
+static OperandInfo *add_operand_info(const VariableCollector *c, InstrInfo *instr,
+                                     const TargetSignature *signature, Operand *operand,
                                      RegVariable *variable)
 {
     const Allocator *a = c->a;
     OperandInfo *added = &instr->operands[instr->count++];
     *added = (OperandInfo){variable, operand, .tied_to = NOT_TIED, .fixed_unit = NO_UNIT,
-                           .is_early_clobber = operand->flags & IS_EARLY_CLOBBER};
+                           .is_early_clobber = is_early_clobber(signature, operand)};
     if (is_physical(operand->reg))
         added->fixed_unit = (uint8_t)unit_of(a->codegen, operand->reg);
     else
-        added->class_id = (uint8_t)operand_class(a, operand);
-    instr->is_constrained |= added->is_early_clobber || added->fixed_unit != NO_UNIT;
+        added->class_id = (uint8_t)operand_class(a->function, signature, operand);
+    instr->is_constrained |= added->is_early_clobber || added->fixed_unit != NO_UNIT ||
+                             a->codegen->classes.items[added->class_id].is_restricted;
     return added;
 }
 
-static void add_source(VariableCollector *c, InstrInfo *instr, Operand *operand, uint32_t tied_to)
+static void add_source(VariableCollector *c, InstrInfo *instr, const TargetSignature *signature,
+                       Operand *operand)
 {
+    uint32_t tied_to = tied_result(signature, operand);
     RegVariable *variable = variable_read_by(c, operand);
     if (!variable)
         return;
-    OperandInfo *added = add_operand_info(c, instr, operand, variable);
+    OperandInfo *added = add_operand_info(c, instr, signature, operand, variable);
     for (uint16_t i = 0; tied_to != NOT_TIED && i < instr->def_count; i++) {
         if (instr->operands[i].operand->position == tied_to) { /* If either is fixed, both are. */
             added->tied_to = i;
@@ -255,14 +282,15 @@ static void add_instr_info(VariableCollector *c, Instruction *instruction, const
     for (Operand *def = instruction->operands; def < end; def++)
         if ((def->flags & IS_DEF) && def->reg &&
             (is_virtual(def->reg) || allocatable_unit(a, def->reg) != NO_UNIT))
-            add_operand_info(c, instr, def, define(c, instruction, instr->position));
+            add_operand_info(c, instr, signature, def,
+                             define(c, instruction, variable_class(a, def), instr->position));
     instr->def_count = instr->count;
     for (Operand *use = instruction->operands; use < end; use++)
         if (use->kind == OPERAND_REGISTER && !(use->flags & IS_DEF))
-            add_source(c, instr, use, tied_result(signature, use));
+            add_source(c, instr, signature, use);
 
     if (signature && instruction_is(a->function, instruction, CALLS))
-        instr->clobbers = a->codegen->call_clobbers;
+        instr->clobbers = a->call_clobbers;
     c->set_units &= ~instr->clobbers;
     FOR_EACH_RESULT (result, instr) {
         if (is_virtual(result->operand->reg))
@@ -292,10 +320,12 @@ static void collect_instruction(VariableCollector *c, Instruction *instruction)
         fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
         return;
     }
-    /* Frame layout needs to know only how much stack the arguments of calls take. */
+    /* Frame layout needs to know only how much stack the arguments of calls take, unless each call must make
+     * its own room. */
     const Convention *convention = function->target->convention;
-    if (instruction->opcode == convention->frame_destroy ||
-        (instruction->opcode == convention->frame_setup && !instruction->operands[0].immediate)) {
+    bool is_destroy = instruction->opcode == convention->frame_destroy;
+    if ((is_destroy || instruction->opcode == convention->frame_setup) &&
+        (!instruction->operands[0].immediate || (is_destroy && !c->keeps_call_frames))) {
         instruction_erase(function, instruction);
         return;
     }
@@ -315,10 +345,11 @@ static void collect_live_ins(VariableCollector *c)
     BlockInfo *info = c->info;
     c->set_units = 0;
     for (uint32_t i = 0; !node->index && i < node->block->live_ins.count; i++) {
-        RegUnit unit = allocatable_unit(c->a, node->block->live_ins.items[i]);
+        Register parameter = node->block->live_ins.items[i];
+        RegUnit unit = allocatable_unit(c->a, parameter);
         if (unit == NO_UNIT)
             continue;
-        set_physical(c, unit, define(c, NULL, info->start));
+        set_physical(c, unit, define(c, NULL, move_class_of(c->a->function, parameter), info->start));
         info->entry.holders[unit] = c->in_physical[unit];
         info->entry.occupied |= unit_bit(unit);
     }
@@ -340,7 +371,8 @@ static void collect_block(VariableCollector *c)
             collect_instruction(c, instruction);
             continue;
         }
-        RegVariable *phi = c->of_register[register_at(instruction, 0)] = define(c, NULL, info->start);
+        RegVariable *phi = c->of_register[register_at(instruction, 0)] =
+            define(c, NULL, variable_class(a, instruction->operands), info->start);
         phi->is_phi = true;
         phi->phi_index = info->phi_count++;
     }
@@ -364,6 +396,9 @@ static void collect_phi_inputs(VariableCollector *c, const CfgNode *node, RegVar
         for (uint32_t i = 1; i < phi->operand_count; i += 2) {
             const CfgNode *from = a->loops.of_block[phi->operands[i + 1].block->id];
             RegVariable *input = by_source[from->index][index] = variable_read_by(c, &phi->operands[i]);
+            if (input->class_id != move_class_of(a->function, register_at(phi, 0)))
+                fail_on(a->function, phi, "copy it in the predecessor",
+                        "operand %u is of another bank or size than the result", i);
             if (!input->is_constant)
                 note_use(c, input, from, block_info(a, from)->end);
         }
@@ -390,6 +425,7 @@ bool collect_variables(Allocator *a)
                            &first_constant_site};
     RegVariable ***by_source = ARENA_ARRAY(&a->arena, RegVariable **, a->loops.count);
     a->invariant = invariant_units(a);
+    c.keeps_call_frames = !a->codegen->lay_out_frame && has_dynamic_stack(function);
     a->position_count = 1;
     for (c.node = a->loops.nodes; c.node < a->loops.end && !function->context->failed; c.node++) {
         c.info = block_info(a, c.node);

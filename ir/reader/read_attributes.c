@@ -282,6 +282,9 @@ void finish_attributes(IrReader *reader, Symbol *symbol)
     if (symbol->kind != SYMBOL_FUNCTION)
         return;
     global->prototype->attributes |= properties;
+    const IrAttribute *frames = ir_find_attribute(global->attribute_list, TEXT("frame-pointer"));
+    symbol->keeps_frame_pointer = frames && text_is(frames->value, "all");
+    symbol->keeps_frame_pointer_for_calls = frames && text_starts_with(frames->value, "non-leaf");
     const IrAttribute *error = ir_find_attribute(global->attribute_list, TEXT("dontcall-error"));
     const IrAttribute *note =
         error ? error : ir_find_attribute(global->attribute_list, TEXT("dontcall-warn"));

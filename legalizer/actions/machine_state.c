@@ -3,6 +3,7 @@
 #include "legalizer/actions/runtime.h"
 #include "mir/builder/calls.h"
 #include "mir/text/error.h"
+#include "support/limits.h"
 
 /* Returns the memory operand for a load or store of a va_list. */
 static MemOperand list_access(const Function *function)
@@ -60,6 +61,24 @@ bool lower_stack_pointer(Legalizer *legalizer, Instruction *instruction)
     if (pointer)
         build_copy_to(b, pointer, register_at(instruction, 0));
     return replace_results(legalizer, instruction, NULL, 0);
+}
+
+/* The block starts at the new stack pointer, (sp - size) & -alignment. Calls make room for their arguments
+ * below it; see codegen/prologue.c. */
+bool lower_stack_allocation(Legalizer *legalizer, Instruction *instruction)
+{
+    Builder *b = &legalizer->builder;
+    const Target *target = b->function->target;
+    if (!target->convention || !target->convention->stack_pointer)
+        return false;
+    Type pointer = type_at(b->function, instruction, 0), word = scalar_type(type_bits(pointer));
+    int64_t alignment = MAX(instruction->operands[2].immediate, (int64_t)MAX(target->stack_alignment, 1));
+    Register old = build_copy_from(b, pointer, target->convention->stack_pointer);
+    Value end =
+        sub(b, convert(b, G_PTRTOINT, word, old), resize(b, G_ZEXT, word, register_at(instruction, 1)));
+    Register block = emit(b, convert(b, G_INTTOPTR, pointer, band(b, end, constant(b, word, -alignment))));
+    build_copy_to(b, target->convention->stack_pointer, block);
+    return replace_with(legalizer, instruction, block);
 }
 
 /* Software floating point always rounds to nearest, for which FLT_ROUNDS is 1. */
@@ -145,4 +164,40 @@ bool is_frame_intrinsic(const Function *function, const Instruction *instruction
         return false;
     *depth = (uint64_t)instruction->operands[2].immediate;
     return type_at(function, instruction, 0) == module_pointer_type(function->module);
+}
+
+static Register load_from_frame_record(Builder *b, Register frame, int64_t word_index)
+{
+    Type pointer = type_of(b, frame);
+    return build_load(b, G_LOAD, pointer, build_offset(b, frame, word_index * (int64_t)type_bytes(pointer)),
+                      mem_operand_make(0, pointer, type_bytes(pointer)));
+}
+
+bool reads_frame_record(const Function *function, const Instruction *instruction)
+{
+    uint64_t depth;
+    return function->target->convention && function->target->convention->frame_pointer &&
+           (is_frame_intrinsic(function, instruction, "llvm.returnaddress", &depth) ||
+            is_frame_intrinsic(function, instruction, "llvm.frameaddress", &depth));
+}
+
+bool lower_frame_intrinsic(Legalizer *legalizer, Instruction *instruction)
+{
+    enum { RETURN_ADDRESS = -1, PREVIOUS_FRAME = -2 }; /* In words from the frame pointer. */
+    Function *function = legalizer->function;
+    Builder *b = &legalizer->builder;
+    if (!reads_frame_record(function, instruction))
+        return false;
+    uint64_t depth = (uint64_t)instruction->operands[2].immediate;
+    if (depth > LIMIT_EXPANSION)
+        return fail_on(function, instruction, NULL, "the depth passes the limit of %d frames",
+                       LIMIT_EXPANSION);
+    function->is_frame_address_taken = true;
+    Register frame = build_copy_from(b, module_pointer_type(function->module),
+                                     function->target->convention->frame_pointer);
+    while (depth--)
+        frame = load_from_frame_record(b, frame, PREVIOUS_FRAME);
+    bool is_return = text_starts_with(intrinsic_name(instruction), "llvm.returnaddress");
+    return replace_with(legalizer, instruction,
+                        is_return ? load_from_frame_record(b, frame, RETURN_ADDRESS) : frame);
 }

@@ -23,7 +23,7 @@ uint64_t bulk_store_count(const Function *function, const Instruction *instructi
 
 /* machine_state.c */
 TypeAction widen_state_operand, narrow_allocation_size;
-LowerAction lower_va_start, lower_va_arg, lower_stack_pointer, lower_get_rounding;
+LowerAction lower_va_start, lower_va_arg, lower_stack_pointer, lower_stack_allocation, lower_get_rounding;
 
 /* A physical register that llvm.read_register, and perhaps llvm.write_register, may name. */
 typedef struct NamedRegister {
@@ -41,5 +41,9 @@ Text intrinsic_name(const Instruction *instruction);
  * `depth` to its argument. */
 bool is_frame_intrinsic(const Function *function, const Instruction *instruction, const char *name,
                         uint64_t *depth);
+/* Tests whether the instruction is one of those two, on a target whose convention has a frame pointer. */
+bool reads_frame_record(const Function *function, const Instruction *instruction);
+/* Lowers such an instruction by walking the chain of frame records. */
+LowerAction lower_frame_intrinsic;
 
 #endif

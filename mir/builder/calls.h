@@ -56,6 +56,9 @@ typedef struct Convention {
      * stores for va_arg. */
     bool uses_argument_block;
     Register stack_pointer; /* NO_REGISTER if the target has none. */
+    /* Points just above the frame record: the return address, and below that the caller's frame pointer. It
+     * is reserved only in a function that needs it. May be NO_REGISTER. */
+    Register frame_pointer;
     /* Reading a register that was never written is an error, so a variadic call zeroes the unused ones. */
     bool forbids_undefined_registers;
     Opcode frame_setup, frame_destroy;     /* The pseudo-instructions before and after each call. */

@@ -120,7 +120,7 @@ bool bpf_lay_out_frame(Function *function)
     uint64_t limit = MIN(function->module->stack_limit ? function->module->stack_limit : KERNEL_LIMIT,
                          1U << (OFFSET_BITS - 1));
     FrameLayout frame;
-    if (!place_stack_objects(function, &frame, 0, limit))
+    if (!place_stack_objects(function, &frame, 0, limit, FROM_FRAME_POINTER))
         return false;
     if (frame.bytes > limit)
         return fail_frame_too_large(function, &frame, limit);

@@ -11,9 +11,11 @@
 #include "targets/bpf/codegen.h"
 
 enum { UNKNOWN = 0 };
+/* r0 to r10. */
+enum { REGISTER_COUNT = 11, ALL_REGISTERS = (1 << REGISTER_COUNT) - 1 };
 
 typedef struct Provenances {
-    uint64_t of_unit[UNIT_COUNT + 1]; /* With an entry for NO_UNIT. */
+    uint64_t of_unit[REGISTER_COUNT];
 } Provenances;
 
 /* The registers whose types decide how the verifier rewrites the instruction: the base of a load or store,
@@ -24,15 +26,15 @@ static RegSet type_sensitive_units(const Function *function, const Instruction *
     if (!instruction_is(function, instruction, LOADS | STORES | CALLS | EFFECTS))
         return 0;
     const Operand *operands = instruction->operands;
-    RegSet variable = ~function->target->codegen->invariant;
+    RegSet variable = ALL_REGISTERS & ~function->target->codegen->invariant;
     if (instruction_is(function, instruction, LOADS | STORES) &&
         !instruction_is(function, instruction, CALLS))
         for (uint32_t i = 1; i < instruction->operand_count; i++)
             if (operands[i].kind != OPERAND_REGISTER && operands[i - 1].kind == OPERAND_REGISTER)
-                return (RegSet)resource_of(function, operands[i - 1].reg) & variable;
+                return resource_of(function, operands[i - 1].reg) & variable;
     if (instruction_is(function, instruction, TERMINATES))
         return 0;
-    return (RegSet)effects_of(function, instruction).reads & variable;
+    return effects_of(function, instruction).reads & variable;
 }
 
 static uint64_t provenance_of_result(const Function *function, const Instruction *instruction,
@@ -54,7 +56,7 @@ static uint64_t provenance_of_result(const Function *function, const Instruction
             RegUnit unit = unit_of(codegen, operand->reg);
             bool loads_from_stack =
                 (codegen->invariant & unit_bit(unit)) && instruction_is(function, instruction, LOADS);
-            if (state->of_unit[unit] == UNKNOWN || loads_from_stack)
+            if (unit >= REGISTER_COUNT || state->of_unit[unit] == UNKNOWN || loads_from_stack)
                 return UNKNOWN;
             if (instruction->opcode == BPF_MOV_rr)
                 return state->of_unit[unit];
@@ -69,14 +71,13 @@ static uint64_t provenance_of_result(const Function *function, const Instruction
 static void meet_predecessors(const CfgNode *node, RegSet invariant, Provenances *states)
 {
     uint64_t *of_unit = states[node->index].of_unit;
-    of_unit[NO_UNIT] = UNKNOWN;
-    for (RegUnit unit = 0; unit < UNIT_COUNT; unit++) {
+    for (RegUnit unit = 0; unit < REGISTER_COUNT; unit++) {
         bool is_initial = !node->in || (invariant & unit_bit(unit));
         of_unit[unit] =
             is_initial ? hash_mix(1, ~(uint64_t)unit) : states[node->in->from->index].of_unit[unit];
     }
     FOR_EACH_IN_EDGE (edge, node)
-        FOR_EACH_UNIT (unit, ~invariant)
+        FOR_EACH_UNIT (unit, ALL_REGISTERS & ~invariant)
             if (is_back_edge(edge) || states[edge->from->index].of_unit[unit] != of_unit[unit])
                 of_unit[unit] = UNKNOWN;
 }
@@ -92,7 +93,7 @@ static uint64_t analyze_block(const Block *block, Provenances *state)
             bool is_known = hash != UNKNOWN && state->of_unit[unit] != UNKNOWN;
             hash = is_known ? hash_mix(hash, state->of_unit[unit]) : UNKNOWN;
         }
-        RegSet written = (RegSet)effects_of(function, at).writes;
+        RegSet written = effects_of(function, at).writes & ALL_REGISTERS;
         uint64_t result = written ? provenance_of_result(function, at, state) : UNKNOWN;
         FOR_EACH_UNIT (unit, written)
             state->of_unit[unit] = result;

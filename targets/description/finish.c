@@ -123,6 +123,63 @@ static Opcode find_jump(const Target *target)
     return GISEL_NO_OPCODE;
 }
 
+/* Whether the instruction has one result, `registers` further registers, and then a signed or unsigned
+ * immediate if `has_immediate`. */
+static bool computes_from(const Target *target, Opcode opcode, unsigned registers, bool has_immediate)
+{
+    const TargetSignature *form = opcode ? target_opcode(target, opcode)->form : NULL;
+    if (!form || form->def_count != 1 || form->tied || form->operand_count != 1 + registers + has_immediate)
+        return false;
+    const OperandField *last = form->fields[form->operand_count - 1];
+    return !has_immediate || (last && !last->class_id && last->range.bits > 1 && last->range.bits < 32 &&
+                              !last->range.scale_log2);
+}
+
+static void check_frame(Description *d)
+{
+    const Target *target = &d->target;
+    const FrameModel *frame = &d->codegen.frame;
+    SectionName section = d->places[SECTION_frame].source ? SECTION_frame : SECTION_codegen;
+    require(d, section, frame->return_address || section == SECTION_frame,
+            "a section 'frame', or the hook 'lay_out_frame'");
+    require(d, section, d->convention.stack_pointer && target->stack_alignment,
+            "a 'stack_pointer' in 'convention' and a 'stack_alignment' in 'properties'");
+    require(d, section,
+            frame->return_address &&
+                target->registers.items[physical_number(frame->return_address)].use == REGISTER_RESERVED,
+            "a 'return_address': a reserved register");
+    require(d, section, computes_from(target, frame->add, 2, false),
+            "an 'add': an instruction that adds two registers");
+    if (!require(
+            d, section, computes_from(target, frame->add_immediate, 1, true),
+            "an 'add_immediate': an instruction that adds a register and a field of less than 32 bits") ||
+        !require(d, section, computes_from(target, frame->load_upper, 0, true),
+                 "a 'load_upper': an instruction that sets the upper bits of a register from a field"))
+        return;
+    NumberRange low = target_opcode(target, frame->add_immediate)->form->fields[2]->range;
+    NumberRange high = target_opcode(target, frame->load_upper)->form->fields[1]->range;
+    require(d, section, low.signedness != RANGE_UNSIGNED && low.bits + high.bits >= 32,
+            "an 'add_immediate' with a signed field for the bits that 'load_upper' does not set");
+}
+
+static void check_branches(Description *d)
+{
+    const TargetCodegen *codegen = &d->codegen;
+    for (uint32_t i = 0; i < codegen->opposite_branches.count; i++) {
+        BranchPair pair = codegen->opposite_branches.items[i];
+        const TargetSignature *form = pair.branch ? target_opcode(&d->target, pair.branch)->form : NULL;
+        require(d, SECTION_codegen,
+                form && is_instruction_that(&d->target, pair.branch, TERMINATES, form->operand_count) &&
+                    is_instruction_that(&d->target, pair.inverse, TERMINATES, form->operand_count),
+                "a 'branch' and an 'inverse' with the same operands in each of 'opposite_branches'");
+    }
+    require(d, SECTION_codegen,
+            !codegen->long_jump ||
+                (is_instruction_that(&d->target, codegen->long_jump, TERMINATES | BARRIER, 1) &&
+                 codegen->frame.return_address),
+            "a 'long_jump' that jumps, with one operand, and a 'frame'");
+}
+
 static void finish_codegen(Description *d)
 {
     TargetCodegen *codegen = &d->codegen;
@@ -130,8 +187,9 @@ static void finish_codegen(Description *d)
     require(d, SECTION_codegen, d->target.convention, "a 'convention'");
     require(d, SECTION_codegen, codegen->jump, "a pattern that makes a jump of G_BR");
     require(d, SECTION_codegen, d->target.classes.items[1].copy, "'moves' for the first class");
-    require(d, SECTION_codegen, codegen->lay_out_frame && codegen->invert_branch,
-            "the hooks 'lay_out_frame' and 'invert_branch'");
+    if (!codegen->lay_out_frame)
+        check_frame(d);
+    check_branches(d);
     finish_registers(d);
     d->target.codegen = codegen;
 }

@@ -7,5 +7,6 @@ sources += files(
   'read_registers.c',
   'read_rewrites.c',
   'read_settings.c',
+  'register_units.c',
   'schema.c',
 )

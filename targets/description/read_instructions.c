@@ -103,7 +103,7 @@ void read_field(Description *d, const Field *entry)
 /* ---- Operand lists ----
  *
  *     list    = [operand {"," operand} "="] [operand {"," operand}] [";" {property}]
- *     operand = ["encoded"] [name ":"] (field | class | "imm" | "block" | "any")
+ *     operand = ["encoded" | "early-clobber"] [name ":"] (field | class | "imm" | "block" | "any")
  *             | ("implicit" | "implicit-def") "$" registers
  *
  * A field names its operand unless a name is given. A source with the name of the first result is tied to it.
@@ -142,6 +142,7 @@ static void scan_explicit_operand(Description *d, Scanner *scanner, OperandList 
     TargetSignature *signature = &list->signature;
     const char *start = scanner->at;
     bool is_only_encoded = scanner_accept_word(scanner, "encoded");
+    bool is_early = scanner_accept_word(scanner, "early-clobber");
     Text name = scanner_take_word(scanner, "an operand"), word = name;
     bool is_named = scanner_accept(scanner, ":");
     if (is_named)
@@ -166,6 +167,7 @@ static void scan_explicit_operand(Description *d, Scanner *scanner, OperandList 
     unsigned position = list->count++;
     signature->names[position] = is_named || field || is_tied ? text_copy(d->arena, name).data : NULL;
     signature->fields[position] = field;
+    signature->early_clobbers |= (uint8_t)(is_early ? 1U << position : 0);
     signature->tied = is_tied ? (uint8_t)position : signature->tied;
     if (!is_only_encoded)
         signature->operands[signature->operand_count++] = (uint8_t)type;
@@ -229,6 +231,8 @@ static const TargetSignature *read_operand_list(Description *d, const Field *tex
     }
     for (bool has_more = scanner_accept(&scanner, ";"); has_more && !scanner_at_end(&scanner);)
         *properties |= scan_property(&scanner);
+    if (signature->early_clobbers >> signature->def_count)
+        fail(d->context, value_location(d, text), "only a result can be an early clobber");
     bool has_two_sources = signature->def_count == 1 && signature->operand_count >= 3 &&
                            signature->operands[1] == signature->operands[2];
     if ((*properties & COMMUTES) && !has_two_sources)

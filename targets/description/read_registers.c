@@ -170,9 +170,19 @@ static const Rewrite *read_move(Description *d, const Field *field, unsigned res
                : NULL;
 }
 
+/* The key of `entry` is the class of the source. */
+static void read_cross_copy(Description *d, const Field *entry, unsigned to)
+{
+    CrossCopy copy = {(uint8_t)to, (uint8_t)find_class(&d->target, entry->key)};
+    if (!copy.from)
+        fail(d->context, key_location(d, entry), "no class is named '%.*s'", TEXT_FORMAT(entry->key));
+    copy.move = read_move(d, entry, 1, (const char *const[]){"source", NULL});
+    APPEND(d, d->codegen.cross_copies, copy);
+}
+
 void read_moves(Description *d, const Field *entry)
 {
-    static const char *const keys[] = {"copy", "spill", "reload", "clear", NULL};
+    static const char *const keys[] = {"copy", "spill", "reload", "clear", "from", NULL};
     unsigned class_id = find_class(&d->target, entry->key);
     if (!class_id)
         fail(d->context, key_location(d, entry), "no class is named '%.*s'", TEXT_FORMAT(entry->key));
@@ -185,48 +195,12 @@ void read_moves(Description *d, const Field *entry)
         read_move(d, required_key(d, entry, "spill"), 0, (const char *const[]){"source", "slot", NULL});
     changed->reload = read_move(d, required_key(d, entry, "reload"), 1, (const char *const[]){"slot", NULL});
     changed->clear = read_move(d, field_find(entry, TEXT("clear")), 1, (const char *const[]){NULL});
-}
-
-/* The allocator has one bank. Its first class holds whole registers, and a narrower class holds their low
- * parts. Registers with the same number share a unit, and the last of their names is the name that the
- * allocator uses. */
-void finish_registers(Description *d)
-{
-    const Target *target = &d->target;
-    TargetCodegen *codegen = &d->codegen;
-    const RegisterClass *words = &target->classes.items[1];
-    uint8_t *units = ARENA_ARRAY(d->arena, uint8_t, target->registers.count);
-    if (!units)
-        return;
-    codegen->units.items = units;
-    codegen->units.count = target->registers.count;
-    codegen->word_class = codegen->subregister_class = 1;
-    codegen->word_bytes = words->bits / 8U;
-    RegSet all = 0, reserved = 0;
-    for (uint32_t i = 0; i < target->registers.count; i++) {
-        const PhysicalRegister *reg = &target->registers.items[i];
-        const RegisterClass *owner = &target->classes.items[reg->class_id];
-        units[i] = NO_UNIT;
-        if (!owner->bank || (reg->use == REGISTER_RESERVED && reg->number >= UNIT_COUNT))
-            continue;
-        if (owner->bank != words->bank || reg->number >= UNIT_COUNT) {
-            fail(d->context, d->places[SECTION_classes],
-                 "the register allocator takes one bank of at most %d registers", UNIT_COUNT);
-            return;
-        }
-        units[i] = (uint8_t)reg->number;
-        if (owner->bits == words->bits)
-            codegen->word_registers[reg->number] = PHYSICAL(i);
-        else
-            codegen->subregister_class = reg->class_id;
-        codegen->subregisters[reg->number] = PHYSICAL(i);
-        all |= unit_bit(reg->number);
-        reserved |= reg->use == REGISTER_ALLOCATABLE ? 0 : unit_bit(reg->number);
-        codegen->invariant |= reg->use == REGISTER_INVARIANT ? unit_bit(reg->number) : 0;
-    }
-    codegen->allocatable = codegen->call_clobbers = all & ~reserved;
-    for (uint32_t i = 0; i < d->convention.callee_saved.count; i++)
-        codegen->call_clobbers &= ~unit_bit(unit_of(codegen, d->convention.callee_saved.items[i]));
+    const Field *sources = field_find(entry, TEXT("from"));
+    if (sources && sources->kind != FIELD_MAP)
+        fail(d->context, value_location(d, sources), "expected instructions by the class of their source");
+    else
+        FOR_EACH_FIELD (source, sources)
+            read_cross_copy(d, source, class_id);
 }
 
 /* ---- Banks ---- */

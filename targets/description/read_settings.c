@@ -220,6 +220,12 @@ void read_constraint(Description *d, const Field *entry)
     read_setting(d, entry, constraint_members, &d->letters);
 }
 
+void read_frame(Description *d, const Field *entry)
+{
+    d->target.codegen = &d->codegen;
+    read_setting(d, entry, frame_members, &d->codegen.frame);
+}
+
 void read_codegen(Description *d, const Field *entry)
 {
     d->target.codegen = &d->codegen;

@@ -72,6 +72,9 @@ typedef ARRAY(Register) RegisterList;
 /* Appends one register, or a range such as r0..r5. */
 void scan_registers(Description *d, Scanner *scanner, RegisterList *list);
 RegisterList read_registers(Description *d, const Field *field);
+
+/* ---- register_units.c ---- */
+
 /* Derives the register allocator's tables from the classes. */
 void finish_registers(Description *d);
 

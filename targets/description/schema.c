@@ -113,7 +113,7 @@ const Member operand_field_members[] = {
 static const Member signature_members[] = {
     DERIVED(def_count, NUMBER), DERIVED(operand_count, NUMBER), ARRAY_OF(operands, NUMBER, uint8_t, NULL), DERIVED(tied, NUMBER),
     REGISTER_LIST(implicit_defs), REGISTER_LIST(implicit_uses), ARRAY_OF(fields, POINTER, OperandField, operand_field_members),
-    ARRAY_OF(names, STRING, char, NULL), {0}};
+    ARRAY_OF(names, STRING, char, NULL), DERIVED(early_clobbers, NUMBER), {0}};
 #undef OWNER
 #define OWNER TargetOpcode
 static const Member opcode_members[] = {
@@ -160,6 +160,7 @@ const Member convention_members[] = {
     SETTING(returns_struct_pointer, TRUTH),
     SETTING(uses_argument_block, TRUTH),
     SETTING(stack_pointer, REGISTER),
+    SETTING(frame_pointer, REGISTER),
     SETTING(forbids_undefined_registers, TRUTH),
     SETTING(zero_register, REGISTER),
     SETTING(ones_register, REGISTER),
@@ -180,19 +181,46 @@ const Member convention_members[] = {
     {0}};
 #undef OWNER
 
+#define OWNER ClassUnits
+static const Member class_units_members[] = {
+    DERIVED(units, NUMBER), DERIVED(bank_units, NUMBER), DERIVED(move_class, CLASS), DERIVED(subregister_class, CLASS),
+    DERIVED(is_restricted, TRUTH), ARRAY_OF(registers, REGISTER, Register, NULL), {0}};
+#undef OWNER
+#define OWNER CrossCopy
+static const Member cross_copy_members[] = {DERIVED(to, CLASS), DERIVED(from, CLASS), POINTER(move, Rewrite, rewrite_members), {0}};
+#undef OWNER
+#define OWNER BranchPair
+static const Member branch_pair_members[] = {SETTING(branch, OPCODE), SETTING(inverse, OPCODE), {0}};
+#undef OWNER
+#define OWNER SavedRegisters
+static const Member saved_members[] = {
+    SETTING(features, FEATURES), SETTING_TABLE(registers, REGISTER, Register, NULL), DERIVED(units, NUMBER), {0}};
+#undef OWNER
+#define OWNER FrameModel
+const Member frame_members[] = {
+    SETTING(return_address, REGISTER),
+    SETTING(add_immediate, OPCODE),
+    SETTING(add, OPCODE),
+    SETTING(load_upper, OPCODE),
+    SETTING_TABLE(also_saved, STRUCT, SavedRegisters, saved_members),
+    {0}};
+#undef OWNER
 #define OWNER TargetCodegen
 const Member codegen_members[] = {
     SETTING(jump_cost, NUMBER),
     SETTING(merges_tails, TRUTH),
     SETTING(merge_guard, OBJECT),
+    SETTING(long_jump, OPCODE),
+    SETTING_TABLE(opposite_branches, STRUCT, BranchPair, branch_pair_members),
     SETTING(invert_branch, FUNCTION),
     SETTING(optimize_selected, FUNCTION),
     SETTING(lay_out_frame, FUNCTION),
     SETTING(optimize_allocated, FUNCTION),
     SETTING(relax_branches, FUNCTION),
     SETTING(fill_delay_slots, FUNCTION),
-    DERIVED_TABLE(units, NUMBER, uint8_t, NULL), ARRAY_OF(word_registers, REGISTER, Register, NULL),
-    ARRAY_OF(subregisters, REGISTER, Register, NULL), DERIVED(word_class, CLASS), DERIVED(subregister_class, CLASS),
+    DERIVED_TABLE(units, NUMBER, uint8_t, NULL), DERIVED_TABLE(classes, STRUCT, ClassUnits, class_units_members),
+    DERIVED_TABLE(cross_copies, STRUCT, CrossCopy, cross_copy_members), DERIVED(word_class, CLASS), DERIVED(has_one_move_class, TRUTH),
+    NESTED(frame, frame_members),
     DERIVED(word_bytes, NUMBER), DERIVED(allocatable, NUMBER), DERIVED(call_clobbers, NUMBER), DERIVED(invariant, NUMBER),
     DERIVED(jump, OPCODE),
     {0}};

@@ -47,7 +47,7 @@ typedef struct Member {
 } Member;
 
 extern const Member target_members[], convention_members[], constraint_members[], codegen_members[],
-    mc_members[], operand_field_members[];
+    frame_members[], mc_members[], operand_field_members[];
 
 uint64_t load_integer(const void *place, size_t size);
 void store_integer(void *place, size_t size, uint64_t value);

@@ -145,7 +145,7 @@ static void omit_frame(Function *function, const FrameLayout *frame)
 bool lanai_lay_out_frame(Function *function)
 {
     FrameLayout frame;
-    if (!place_stack_objects(function, &frame, LINKAGE_BYTES, SMALL_OBJECT))
+    if (!place_stack_objects(function, &frame, LINKAGE_BYTES, SMALL_OBJECT, FROM_FRAME_POINTER))
         return false;
     bool needs_no_stack = frame.bytes == LINKAGE_BYTES && !function->has_calls;
     if (function->symbol->is_naked)

@@ -44,6 +44,7 @@ convention:
   needs_in_register: true
   returns_struct_pointer: true
   stack_pointer: sp
+  frame_pointer: fp
   zero_register: r0
   ones_register: r1
   call: CALL

@@ -1,16 +1,12 @@
 /* Lanai's legalization rules and custom actions for atomics, bulk memory, the stack and intrinsics. Lanai has
  * no atomic instructions, but it has a C library. */
 #include "legalizer/actions/runtime.h"
-#include "mir/text/error.h"
-#include "support/limits.h"
 #include "targets/lanai/lanai.h"
 #include "targets/software_rules.h"
 
 enum {
     MOST_STORES_IN_LINE = 16, /* A longer memcpy or memset is a call, to keep the code small. */
     STACK_ALIGNMENT = 8,
-    RETURN_ADDRESS_OFFSET = -4, /* These two count from the frame pointer. */
-    PREVIOUS_FRAME_OFFSET = -8,
 };
 
 static bool expand_bulk_memory(Legalizer *legalizer, Instruction *instruction)
@@ -46,32 +42,6 @@ static bool expand_register(Legalizer *legalizer, Instruction *instruction)
     return copy_named_register(legalizer, instruction, names, COUNT_OF(names));
 }
 
-static Register load_from_frame(Builder *b, Register frame, int64_t offset)
-{
-    Type pointer = type_of(b, frame);
-    return build_load(b, G_LOAD, pointer, build_offset(b, frame, offset), mem_operand_make(0, pointer, 4));
-}
-
-/* Lowers llvm.frameaddress and llvm.returnaddress by walking the chain of saved frame pointers. */
-static bool legalize_intrinsic(Legalizer *legalizer, Instruction *instruction)
-{
-    Function *function = legalizer->function;
-    Builder *b = &legalizer->builder;
-    uint64_t depth;
-    bool is_return = is_frame_intrinsic(function, instruction, "llvm.returnaddress", &depth);
-    if (!is_return && !is_frame_intrinsic(function, instruction, "llvm.frameaddress", &depth))
-        return false;
-    if (depth > LIMIT_EXPANSION)
-        return fail_on(function, instruction, NULL, "the depth passes the limit of %d frames",
-                       LIMIT_EXPANSION);
-    function->is_frame_address_taken = true;
-    Register frame = build_copy_from(b, module_pointer_type(function->module), LANAI_FP);
-    while (depth--)
-        frame = load_from_frame(b, frame, PREVIOUS_FRAME_OFFSET);
-    return replace_with(legalizer, instruction,
-                        is_return ? load_from_frame(b, frame, RETURN_ADDRESS_OFFSET) : frame);
-}
-
 static const CustomAction actions[] = {
     {"lanai_bulk_memory", expand_bulk_memory},
     {"lanai_align_allocation", align_allocation},
@@ -81,7 +51,7 @@ static const CustomAction actions[] = {
 void lanai_define_runtime_rules(Rules *rules, const Module *module)
 {
     rules_register_actions(rules, actions, COUNT_OF(actions));
-    rules->legalize_intrinsic = legalize_intrinsic;
+    rules->legalize_intrinsic = lower_frame_intrinsic;
 
     define_library_rules(rules);
     gisel_custom(gisel_rules_for(rules, G_MEMCPY, G_MEMMOVE, G_MEMSET, G_BZERO), "lanai_bulk_memory");

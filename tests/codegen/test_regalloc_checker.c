@@ -111,7 +111,7 @@ START_TEST(a_planted_fault_is_named)
     const char *complaint = "does not always hold its value";
     switch (_i) {
     case 0: constant->operands[1].immediate++; break;
-    case 1: find(&trial, BPF_LDD, 0)->operands[1].index = add_spill_slot(trial.function); break;
+    case 1: find(&trial, BPF_LDD, 0)->operands[1].index = add_spill_slot(trial.function, BPF_GPR); break;
     case 2: /* Right in the first round, and lost in the call. */
         instruction_move(constant, trial.function->first, NULL);
         break;

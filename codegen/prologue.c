@@ -1,0 +1,420 @@
+/* The pass prologepilog for a target that describes its frames by a FrameModel. It needs allocated registers,
+ * adds the prologue and the epilogues, and replaces each reference to a stack object by a register and an
+ * offset. A frame is, from high addresses to low:
+ *
+ *             arguments on the stack
+ *     CFA ->  the registers of variadic arguments (fixed objects at negative offsets)
+ *     fp  ->  the return address, the caller's fp, and the other callee-saved registers
+ *             large objects; then small objects and spill slots, within reach of a short offset
+ *     sp  ->  arguments for calls
+ *
+ * The CFA (canonical frame address) is the stack pointer at the function's entry. Objects are addressed from
+ * sp, except in a function that allocates stack at run time. There they are addressed from fp, the small ones
+ * come first, and each call makes its own room for arguments.
+ *
+ * An offset that fits no immediate is built in the return address register, which is saved for the purpose.
+ * The registers are therefore saved after a first, short step of the stack pointer, and restored before the
+ * last. codegen/mc/unwind.c derives the unwind tables from the instructions that are flagged as setting up or
+ * destroying the frame. */
+#include "codegen/branches.h"
+#include "codegen/codegen.h"
+#include "codegen/effects.h"
+#include "codegen/frame.h"
+#include "mir/builder/calls.h"
+#include "mir/text/error.h"
+
+enum { SMALL_OBJECT = 64 };
+
+typedef struct SavedRegister {
+    Register reg;
+    unsigned class_id;
+    uint32_t object; /* Its spill slot. */
+    int64_t offset;  /* From the CFA. */
+} SavedRegister;
+
+typedef struct FrameBuilder {
+    Function *function;
+    const TargetCodegen *codegen;
+    const FrameModel *model;
+    Register sp, fp; /* `fp` is NO_REGISTER if the function keeps no frame pointer. */
+    bool is_dynamic;
+
+    RegSet to_save;
+    bool *needs_frame;         /* By block id. */
+    bool has_escaping_objects; /* Some object is no spill slot, so a pointer to it may be anywhere. */
+    SavedRegister saved[UNIT_COUNT];
+    uint32_t saved_count;
+    /* In bytes from the CFA down: to fp, to sp while registers are saved, and to sp in the body. */
+    int64_t variadic_bytes, first_step, size;
+
+    /* Where instructions go, and the flags that they get. */
+    Block *block;
+    Instruction *before;
+    uint32_t flags;
+} FrameBuilder;
+
+static Instruction *insert(const FrameBuilder *f, Instruction *instruction)
+{
+    insert_in_block(f->block, f->before, instruction)->flags = f->flags;
+    return instruction;
+}
+
+static void move_to(FrameBuilder *f, Block *block, Instruction *before, uint32_t flags)
+{
+    f->block = block;
+    f->before = before;
+    f->flags = flags;
+}
+
+/* ---- Offsets ---- */
+
+static NumberRange immediate_range(const FrameBuilder *f, Opcode opcode)
+{
+    const TargetSignature *signature = target_opcode(f->function->target, opcode)->form;
+    return signature->fields[signature->operand_count - 1]->range;
+}
+
+static bool is_short(const FrameBuilder *f, int64_t offset)
+{
+    return range_holds(immediate_range(f, f->model->add_immediate), offset);
+}
+
+/* The part of an offset that `load_upper` leaves to a signed immediate. */
+static int64_t low_part(const FrameBuilder *f, int64_t offset)
+{
+    return sign_extend((uint64_t)offset, 32U - immediate_range(f, f->model->load_upper).bits);
+}
+
+static void emit_add_immediate(const FrameBuilder *f, Register to, Register from, int64_t offset)
+{
+    insert(f, MAKE(f->function, f->model->add_immediate, written(to), read_from(from),
+                   immediate_operand(offset)));
+}
+
+/* Emits `to = from + offset`. A long offset goes through `temporary`, which may be `to` but not `from`. So sp
+ * never has a value in between, below which a signal handler would overwrite the frame. */
+static void emit_add(const FrameBuilder *f, Register to, Register from, int64_t offset, Register temporary)
+{
+    if (is_short(f, offset)) {
+        if (offset || to != from)
+            emit_add_immediate(f, to, from, offset);
+        return;
+    }
+    NumberRange range = immediate_range(f, f->model->load_upper);
+    int64_t low = low_part(f, offset),
+            high = sign_extend((uint64_t)(offset - low) >> (32 - range.bits), range.bits);
+    high = range_holds(range, high) ? high : (int64_t)((uint64_t)high & low_mask(range.bits));
+    insert(f, MAKE(f->function, f->model->load_upper, written(temporary), immediate_operand(high)));
+    if (low)
+        emit_add_immediate(f, temporary, temporary, low);
+    insert(f, MAKE(f->function, f->model->add, written(to), read_from(from), read_from(temporary)));
+}
+
+/* The offset of a referenced address from fp in a dynamic frame, and else from sp. */
+static int64_t base_offset(const FrameBuilder *f, Operand *reference)
+{
+    return (int64_t)((uint64_t)frame_offset(f->function, reference) +
+                     (uint64_t)(f->is_dynamic ? f->variadic_bytes : f->size));
+}
+
+/* Whether the instruction can add the offset to the base register that takes the place of `reference`. */
+static bool can_add(const FrameBuilder *f, Operand *reference, int64_t offset)
+{
+    const Instruction *instruction = operand_instruction(reference);
+    const TargetSignature *signature = signature_of(f->function, instruction);
+    uint32_t next = reference->position + 1;
+    if (!signature || next >= signature->operand_count || reference[1].kind != OPERAND_IMMEDIATE ||
+        !signature->fields[next])
+        return offset == 0;
+    return range_holds(signature->fields[next]->range, offset);
+}
+
+static bool computes_address(const FrameBuilder *f, Operand *reference)
+{
+    return operand_instruction(reference)->opcode == f->model->add_immediate && reference->position == 1 &&
+           reference[1].kind == OPERAND_IMMEDIATE;
+}
+
+static bool needs_temporary(const FrameBuilder *f, Operand *reference)
+{
+    return !computes_address(f, reference) && !can_add(f, reference, base_offset(f, reference));
+}
+
+static void resolve_reference(FrameBuilder *f, Operand *reference)
+{
+    Function *function = f->function;
+    Instruction *instruction = operand_instruction(reference);
+    Register base = f->is_dynamic ? f->fp : f->sp, temporary = f->model->return_address;
+    int64_t offset = base_offset(f, reference), low = low_part(f, offset);
+    move_to(f, instruction->block, instruction, 0);
+    if (can_add(f, reference, offset)) {
+        set_address(function, reference, base, offset);
+    } else if (!fits_signed(offset, 32) || !fits_signed(offset - low, 32)) {
+        fail_on(function, instruction, NULL, "this address lies more than 2 GiB from the stack pointer");
+    } else if (computes_address(f, reference)) {
+        emit_add(f, register_at(instruction, 0), base, offset, register_at(instruction, 0));
+        instruction_erase(function, instruction);
+    } else if (effects_of(function, instruction).reads & resource_of(function, temporary)) {
+        fail_on(function, instruction, "pass the address in a register",
+                "this needs the return address register for a distant address, and for something else");
+    } else {
+        int64_t rest = can_add(f, reference, low) ? low : 0;
+        emit_add(f, temporary, base, offset - rest, temporary);
+        set_address(function, reference, temporary, rest);
+    }
+}
+
+/* ---- What the function needs ---- */
+
+static bool names_stack_object(FrameBuilder *f, const Instruction *instruction)
+{
+    bool names = false;
+    for (const Operand *at = instruction->operands; at < instruction->operands + instruction->operand_count;
+         at++) {
+        if (at->kind != OPERAND_STACK && at->kind != OPERAND_FIXED_STACK)
+            continue;
+        names = true;
+        f->has_escaping_objects |=
+            at->kind == OPERAND_FIXED_STACK || !f->function->stack.items[at->index].is_spill_slot;
+    }
+    return names;
+}
+
+/* Finds the registers to save, and the blocks that need the frame. A return reads the return address and
+ * perhaps sp only after the epilogue, and what a tail call overwrites is its callee's concern. */
+static void scan_block(FrameBuilder *f, const Block *block, Resources preserved)
+{
+    Function *function = f->function;
+    Resources link = resource_of(function, f->model->return_address), frame = resource_of(function, f->fp);
+    Resources touched = 0, writes = 0;
+    for (const Instruction *at = block->first; at; at = at->next) {
+        Effects effects = effects_of(function, at);
+        if (instruction_is(function, at, RETURNS))
+            continue;
+        if (f->is_dynamic && (effects.writes & frame))
+            fail_on(function, at, "use another register",
+                    "this overwrites the frame pointer, which a dynamic alloca needs");
+        writes |= effects.writes | (instruction_is(function, at, CALLS) ? link : 0);
+        touched |= effects.reads;
+        f->needs_frame[block->id] |= names_stack_object(f, at);
+    }
+    f->to_save |= writes & (preserved | link);
+    f->needs_frame[block->id] |=
+        ((touched | writes) & (preserved | link | resource_of(function, f->sp))) != 0;
+}
+
+/* In a dynamic frame, nothing at the bottom is reserved for the arguments of calls. */
+static void adjust_stack_around_calls(FrameBuilder *f, Block *block)
+{
+    const Convention *convention = f->function->target->convention;
+    FOR_EACH_INSTRUCTION (at, block) {
+        if (at->opcode != convention->frame_setup && at->opcode != convention->frame_destroy)
+            continue;
+        int64_t bytes =
+            (int64_t)round_up((uint32_t)at->operands[0].immediate, f->function->target->stack_alignment);
+        move_to(f, block, at, 0);
+        emit_add(f, f->sp, f->sp, at->opcode == convention->frame_setup ? -bytes : bytes,
+                 f->model->return_address);
+        instruction_erase(f->function, at);
+    }
+}
+
+/* ---- Layout ---- */
+
+/* Gives the register the next slot below `*bytes`, if it must be saved and has none yet. */
+static void add_saved(FrameBuilder *f, Register reg, RegSet *pending, uint64_t *bytes)
+{
+    Function *function = f->function;
+    RegSet unit = resource_of(function, reg) & *pending;
+    if (!unit)
+        return;
+    *pending &= ~unit;
+    unsigned class_id = move_class_of(function, reg);
+    uint64_t size = (function->target->classes.items[class_id].bits + 7U) / 8;
+    *bytes = round_up(*bytes + size, MIN((uint64_t)1 << floor_log2(size), function->target->stack_alignment));
+    f->saved[f->saved_count++] = (SavedRegister){register_of(f->codegen, first_unit(unit), class_id),
+                                                 class_id, .offset = -(int64_t)*bytes};
+}
+
+/* Returns the bytes from the CFA to the end of the saved registers. The lists' names give the sizes to save.
+ */
+static uint64_t place_saved_registers(FrameBuilder *f)
+{
+    const Convention *convention = f->function->target->convention;
+    RegSet pending = f->to_save;
+    uint64_t bytes = (uint64_t)f->variadic_bytes;
+    f->saved_count = 0;
+    add_saved(f, f->model->return_address, &pending, &bytes);
+    add_saved(f, convention->frame_pointer, &pending, &bytes);
+    for (uint32_t i = 0; i < convention->callee_saved.count; i++)
+        add_saved(f, convention->callee_saved.items[i], &pending, &bytes);
+    for (const SavedRegisters *row = f->model->also_saved.items;
+         pending && row < f->model->also_saved.items + f->model->also_saved.count; row++)
+        for (uint32_t i = 0; i < row->registers.count && module_has(f->function->module, row->features); i++)
+            add_saved(f, row->registers.items[i], &pending, &bytes);
+    return bytes;
+}
+
+/* Returns whether the frame needs a temporary that is not yet among the saved registers. */
+static bool lay_out(FrameBuilder *f, FrameLayout *frame)
+{
+    Function *function = f->function;
+    uint64_t alignment = function->target->stack_alignment, argument_bytes = frame->argument_bytes;
+    uint64_t saved_bytes = place_saved_registers(f);
+    if (!place_stack_objects(function, frame, saved_bytes, SMALL_OBJECT,
+                             f->is_dynamic ? FROM_FRAME_POINTER : FROM_STACK_POINTER))
+        return false;
+    frame->argument_bytes =
+        MAX(frame->argument_bytes, argument_bytes); /* Only the first layout sees the calls. */
+    function->frame_size = round_up(frame->bytes + frame->argument_bytes, alignment);
+    f->size = (int64_t)function->frame_size;
+    bool is_large = !is_short(f, f->size);
+    f->first_step = is_large ? (int64_t)round_up(saved_bytes, alignment) : f->size;
+    for (uint32_t i = 0; i < frame->references.count; i++)
+        is_large |= needs_temporary(f, frame->references.items[i]);
+    return is_large && !(f->to_save & resource_of(function, f->model->return_address));
+}
+
+/* ---- Prologue and epilogues ---- */
+
+static void emit_at_slot(FrameBuilder *f, Instruction *move, const SavedRegister *saved)
+{
+    set_spill_slot(f->function, insert(f, move), saved->object);
+    for (Operand *at = move->operands; at < move->operands + move->operand_count; at++) {
+        if (at->kind != OPERAND_STACK || f->function->context->failed)
+            continue;
+        int64_t offset = frame_offset(f->function, at) + f->first_step;
+        if (!can_add(f, at, offset))
+            fail_on(f->function, move, NULL, "this cannot reach the slot of a saved register");
+        set_address(f->function, at, f->sp, offset);
+    }
+}
+
+static void emit_prologue(FrameBuilder *f, Block *block)
+{
+    Function *function = f->function;
+    move_to(f, block, block->first, FLAG_FRAME_SETUP);
+    emit_add(f, f->sp, f->sp, -f->first_step, NO_REGISTER);
+    for (SavedRegister *at = f->saved; at < f->saved + f->saved_count; at++) {
+        at->object = add_spill_slot(function, at->class_id);
+        if (function->context->failed)
+            return;
+        function->stack.items[at->object].offset = at->offset;
+        emit_at_slot(f, make_spill(function, at->class_id, at->reg, at->object), at);
+    }
+    if (f->fp)
+        emit_add(f, f->fp, f->sp, f->first_step - f->variadic_bytes, NO_REGISTER);
+    emit_add(f, f->sp, f->sp, f->first_step - f->size, f->model->return_address);
+}
+
+static void emit_epilogue(FrameBuilder *f, Block *block, Instruction *before)
+{
+    move_to(f, block, before, FLAG_FRAME_DESTROY);
+    if (f->is_dynamic)
+        emit_add(f, f->sp, f->fp, f->variadic_bytes - f->first_step, NO_REGISTER);
+    else
+        emit_add(f, f->sp, f->sp, f->size - f->first_step, f->model->return_address);
+    for (const SavedRegister *at = f->saved; at < f->saved + f->saved_count; at++)
+        emit_at_slot(f, make_reload(f->function, at->class_id, at->reg, at->object), at);
+    emit_add(f, f->sp, f->sp, f->first_step, NO_REGISTER);
+}
+
+/* Sends an edge out of the frame through the epilogue that all such edges to `to` share. */
+static void leave_frame(FrameBuilder *f, Block *from, Block *to, Block **epilogues)
+{
+    if (!epilogues[to->id]) {
+        Block *middle = epilogues[to->id] = split_edge(from, to);
+        emit_epilogue(f, middle, middle->first);
+        return;
+    }
+    if (fall_through(from) == to)
+        add_jump(from, to);
+    redirect_block(from, to, epilogues[to->id]);
+}
+
+/* `tree` is NULL if the save point is the entry. */
+static void emit_epilogues(FrameBuilder *f, const DominatorNode *tree, const Block *save)
+{
+    Function *function = f->function;
+    uint32_t block_count = function->block_count; /* The blocks from here on are new. */
+    Block **epilogues = tree ? ARENA_ARRAY(&function->arena, Block *, block_count) : NULL;
+    FOR_EACH_BLOCK (block, function) {
+        if (tree && (block->id >= block_count || !block_is_reached(tree, block) ||
+                     !block_dominates(tree, save, block)))
+            continue;
+        if (block->last && instruction_is(function, block->last, RETURNS))
+            emit_epilogue(f, block, block->last);
+        for (uint32_t i = 0; epilogues && i < block->successors.count; i++) {
+            Block *to = block->successors.items[i].block;
+            if (!block_dominates(tree, save, to))
+                leave_frame(f, block, to, epilogues);
+        }
+    }
+}
+
+/* A tail call's register must survive the epilogue. */
+static void check_tail_calls(const FrameBuilder *f)
+{
+    Resources restored = f->to_save & ~resource_of(f->function, f->model->return_address);
+    FOR_EACH_BLOCK (block, f->function)
+        if (block->last && instruction_is(f->function, block->last, RETURNS) &&
+            (effects_of(f->function, block->last).reads & restored))
+            fail_on(f->function, block->last, "give its operand a class without callee-saved registers",
+                    "this reads a register that the epilogue restores");
+}
+
+bool insert_prologue_and_epilogues(Function *function)
+{
+    const Target *target = function->target;
+    FrameBuilder f = {function,
+                      target->codegen,
+                      &target->codegen->frame,
+                      target->convention->stack_pointer,
+                      has_frame_pointer(function) ? target->convention->frame_pointer : NO_REGISTER,
+                      has_dynamic_stack(function),
+                      .needs_frame = ARENA_ARRAY(&function->arena, bool, function->block_count)};
+    FrameLayout frame = {0};
+    if (function->symbol->is_naked)
+        return place_stack_objects(function, &frame, 0, 0, FROM_STACK_POINTER) &&
+               (!frame.references.count ||
+                fail_at(function, (Origin){0}, "a naked function has no frame; write all of it in assembly"));
+    if (f.is_dynamic && !f.fp)
+        return fail_at(function, (Origin){0},
+                       "a dynamic alloca needs a 'frame_pointer' in the convention of %s", target->name);
+    if (!f.needs_frame)
+        return false;
+    Resources link = resource_of(function, f.model->return_address);
+    FOR_EACH_BLOCK (block, function) {
+        if (f.is_dynamic)
+            adjust_stack_around_calls(&f, block);
+        scan_block(&f, block, f.codegen->allocatable & ~call_clobbers(function));
+    }
+    /* A long jump may stand anywhere, and a second return from setjmp comes by no edge. */
+    bool has_long_jumps = may_need_long_jumps(function);
+    f.to_save |= f.fp ? link | resource_of(function, f.fp) : has_long_jumps ? link : 0;
+    f.needs_frame[function->first->id] |=
+        f.fp || has_long_jumps || function->exposes_returns_twice || !function_is_optimized(function);
+    for (uint32_t i = 0; i < function->fixed_stack.count; i++)
+        if (function->fixed_stack.items[i].offset < 0)
+            f.variadic_bytes = MAX(f.variadic_bytes, -MAX(function->fixed_stack.items[i].offset, -INT32_MAX));
+    f.variadic_bytes = (int64_t)round_up((uint64_t)f.variadic_bytes, target->stack_alignment);
+    if (lay_out(&f, &frame)) {
+        f.to_save |= link;
+        lay_out(&f, &frame);
+    }
+    int64_t limit = INT32_MAX - (int64_t)low_mask(32U - immediate_range(&f, f.model->load_upper).bits);
+    if (f.size > limit || !is_short(&f, f.first_step))
+        return fail_at(function, (Origin){0}, "the stack frame takes %lld bytes, and the limit is %lld",
+                       (long long)f.size, (long long)limit);
+    check_tail_calls(&f);
+    for (uint32_t i = 0; i < frame.references.count && !function->context->failed; i++)
+        resolve_reference(&f, frame.references.items[i]);
+    if (!f.size || function->context->failed)
+        return !function->context->failed;
+    const DominatorNode *tree = f.needs_frame[function->first->id] ? NULL : dominator_tree(function);
+    Block *save =
+        tree ? find_save_point(function, tree, f.needs_frame, f.has_escaping_objects) : function->first;
+    emit_prologue(&f, save);
+    emit_epilogues(&f, save == function->first ? NULL : tree, save);
+    return !function->context->failed;
+}
