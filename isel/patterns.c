@@ -102,6 +102,7 @@ void match_for_selection(Match *match, const Instruction *instruction)
     unsigned class_id = match->type ? class_of(match->function, register_at(instruction, 0)) : 0;
     match->class_id =
         type_is_vector(match->type) && !target->classes.items[class_id].holds_vectors ? 0 : class_id;
+    match->shape |= match->class_id;
 }
 
 bool select_by_pattern(Selection *selection, Instruction *instruction)
@@ -109,7 +110,7 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
     Function *function = selection->function;
     match_for_selection(&selection->match, instruction);
     begin_lookup(function, RULE_PATTERN, instruction, &selection->match);
-    FOR_EACH_REWRITE(pattern, function->target->patterns, instruction->opcode)
+    FOR_EACH_CANDIDATE(pattern, function->target->patterns, &selection->match)
     {
         if (!rewrite_matches(&selection->match, pattern))
             continue;

@@ -40,20 +40,20 @@ Text metadata_items(Text node)
 /* Takes the text up to the next comma outside brackets and strings. The closing bracket empties `rest`. */
 Text metadata_next_item(Text *rest)
 {
+    static const bool is_delimiter[UINT8_MAX + 1] = {['('] = 1, [')'] = 1, ['{'] = 1, ['}'] = 1, ['['] = 1, [']'] = 1, [','] = 1};
     size_t end = 0, depth = 0;
     for (bool in_string = false; end < rest->length; end++) {
         char character = rest->data[end];
-        bool is_closing = character == ')' || character == '}' || character == ']';
         if (character == '"')
             in_string = !in_string;
-        else if (in_string)
+        else if (in_string || !is_delimiter[(uint8_t)character])
             continue;
-        else if (!depth && (is_closing || character == ','))
-            break;
-        else if (is_closing)
-            depth--;
         else if (character == '(' || character == '{' || character == '[')
             depth++;
+        else if (!depth)
+            break;
+        else if (character != ',')
+            depth--;
     }
     Text item = {rest->data, end};
     *rest = end < rest->length && rest->data[end] == ',' ? text_drop(*rest, end + 1) : TEXT("");

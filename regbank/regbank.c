@@ -13,7 +13,7 @@ typedef struct Mapping {
     uint8_t banks[MAPPED_OPERANDS]; /* By position. */
 } Mapping;
 
-static const Mapping default_mapping = {NULL, {1, 1, 1, 1, 1, 1}};
+static const Mapping default_mapping = {NULL}; /* Every operand is in the first bank. */
 
 /* False if the row is not for this instruction, or if one of its banks has no class for the value that it
  * would get. */
@@ -80,6 +80,8 @@ static bool is_mapped(const Operand *operand)
 
 static unsigned wanted_bank(const Mapping *mapping, const Instruction *instruction, uint32_t position)
 {
+    if (!mapping->row)
+        return 1;
     return mapping->banks[instruction_is_phi(instruction) ? 0 : MIN(position, MAPPED_OPERANDS - 1)];
 }
 
@@ -174,10 +176,11 @@ static inline void assign(Builder *builder, Instruction *instruction, uint32_t p
                           const Mapping *mapping)
 {
     Register reg = register_at(instruction, position);
-    unsigned has = bank_of(builder->function, reg);
+    VirtualRegister *info = &builder->function->registers.items[reg];
+    unsigned has = info->class_id ? bank_of(builder->function, reg) : info->bank;
     if (!has)
-        register_info(builder->function, reg)->bank = (uint16_t)bank;
-    else if (has != bank)
+        info->bank = (uint16_t)bank;
+    else if (UNLIKELY(has != bank))
         repair(builder, instruction, position, bank, mapping);
 }
 

@@ -16,45 +16,46 @@ static bool has_constant_amount(const Function *function, const Instruction *shi
     return true;
 }
 
-static uint64_t nonzero_bits_of(const Function *function, Register reg, unsigned depth);
+/* Only the `demanded` bits of the answer mean anything. A source is not visited if it cannot change those. */
+static uint64_t nonzero_bits_of(const Function *function, Register reg, uint64_t demanded, unsigned depth);
 
 static uint64_t nonzero_bits_of_result(const Function *function, const Instruction *def, uint32_t bits,
-                                       unsigned depth)
+                                       uint64_t demanded, unsigned depth)
 {
-#define SOURCE(position) nonzero_bits_of(function, register_at(def, position), depth - 1)
+#define SOURCE(position, wanted) nonzero_bits_of(function, register_at(def, position), wanted, depth - 1)
     uint32_t amount;
     uint64_t ones = 0;
     switch (def->opcode) {
-    case G_AND: return SOURCE(1) & SOURCE(2);
+    case G_AND: ones = SOURCE(2, demanded); return ones & SOURCE(1, demanded & ones);
     case G_OR:
-    case G_XOR: /* The second source cannot matter if any bit of the first may be one. */
-        ones = SOURCE(1);
-        return ones == low_mask(bits) ? ones : ones | SOURCE(2);
-    case G_SELECT: return SOURCE(2) | SOURCE(3);
-    case G_SHL: return has_constant_amount(function, def, bits, &amount) ? SOURCE(1) << amount : UINT64_MAX;
+    case G_XOR:
+    case G_SELECT:
+        ones = SOURCE(def->operand_count - 1, demanded);
+        return ones | SOURCE(def->operand_count - 2, demanded & ~ones);
+    case G_SHL: return has_constant_amount(function, def, bits, &amount) ? SOURCE(1, demanded >> amount) << amount : UINT64_MAX;
     case G_LSHR:
-        return has_constant_amount(function, def, bits, &amount) ? SOURCE(1) >> amount
-                                                                 : mask_through_highest(SOURCE(1));
-    case G_UDIV: return mask_through_highest(SOURCE(1));
-    case G_UREM: return mask_through_highest(SOURCE(1)) & mask_through_highest(SOURCE(2));
+        return has_constant_amount(function, def, bits, &amount) ? SOURCE(1, demanded << amount) >> amount
+                                                                 : mask_through_highest(SOURCE(1, UINT64_MAX));
+    case G_UDIV: return mask_through_highest(SOURCE(1, UINT64_MAX));
+    case G_UREM: return mask_through_highest(SOURCE(1, UINT64_MAX)) & mask_through_highest(SOURCE(2, UINT64_MAX));
     case G_ZEXT:
-    case G_TRUNC: return SOURCE(1);
+    case G_TRUNC: return SOURCE(1, demanded);
     case G_ASSERT_ZEXT: return low_mask((uint64_t)def->operands[2].immediate);
     case G_PHI:
         if (def->operand_count > MAX_PHI_OPERANDS)
             return UINT64_MAX;
-        for (uint32_t i = 1; i < def->operand_count && ones != low_mask(bits); i += 2)
-            ones |= nonzero_bits_of(function, register_at(def, i), MIN(depth - 1, 1));
+        for (uint32_t i = 1; i < def->operand_count; i += 2)
+            ones |= nonzero_bits_of(function, register_at(def, i), demanded & ~ones, MIN(depth - 1, 1));
         return ones;
     default: return UINT64_MAX;
     }
 #undef SOURCE
 }
 
-static uint64_t nonzero_bits_of(const Function *function, Register reg, unsigned depth)
+static uint64_t nonzero_bits_of(const Function *function, Register reg, uint64_t demanded, unsigned depth)
 {
     Type type = register_type(function, reg);
-    if (!is_small_scalar(type))
+    if (!demanded || !is_small_scalar(type))
         return UINT64_MAX;
     uint32_t bits = type_bits(type);
     const Instruction *def = register_def(function, reg);
@@ -74,12 +75,12 @@ static uint64_t nonzero_bits_of(const Function *function, Register reg, unsigned
                         signature == &generic_signatures[SIGNATURE_CARRY];
         return has_flag && register_at(def, 1) == reg ? 1 : low_mask(bits);
     }
-    return low_mask(bits) & (depth ? nonzero_bits_of_result(function, def, bits, depth) : UINT64_MAX);
+    return low_mask(bits) & (depth ? nonzero_bits_of_result(function, def, bits, demanded & low_mask(bits), depth) : UINT64_MAX);
 }
 
 uint64_t nonzero_bits(const Function *function, Register reg)
 {
-    return nonzero_bits_of(function, reg, MAX_DEPTH);
+    return nonzero_bits_of(function, reg, UINT64_MAX, MAX_DEPTH);
 }
 
 static uint32_t leading_zeros(uint64_t value, uint32_t bits)
@@ -117,7 +118,7 @@ static uint32_t sign_bits_of(const Function *function, Register reg, unsigned de
     }
     default: break;
     }
-    uint32_t zeros = leading_zeros(nonzero_bits_of(function, reg, depth), bits);
+    uint32_t zeros = leading_zeros(nonzero_bits_of(function, reg, UINT64_MAX, depth), bits);
     return MAX(count, zeros);
 #undef SOURCE
 }

@@ -4,7 +4,7 @@
 
 #include "mir/semantics/terms.h"
 
-static Bits from_truth(const Evaluator *evaluator, Bits truth)
+static inline Bits from_truth(const Evaluator *evaluator, Bits truth)
 {
     return resized(evaluator->domain, truth, evaluator->bits, false);
 }
@@ -51,7 +51,7 @@ static Bits map_condition(Domain *d, Bits x, Condition (*map)(Condition conditio
     return result;
 }
 
-static Bits apply_unary(const Evaluator *evaluator, TreeOperator operation, Bits x)
+__attribute__((always_inline)) static inline Bits apply_unary(const Evaluator *evaluator, TreeOperator operation, Bits x)
 {
     Domain *d = evaluator->domain;
     Bits one = number(d, x.bits, 1);
@@ -75,7 +75,7 @@ static Bits apply_unary(const Evaluator *evaluator, TreeOperator operation, Bits
     }
 }
 
-static Bits apply_binary(const Evaluator *evaluator, TreeOperator operation, Bits x, Bits y)
+__attribute__((always_inline)) static inline Bits apply_binary(const Evaluator *evaluator, TreeOperator operation, Bits x, Bits y)
 {
     Domain *d = evaluator->domain;
     switch (operation) {
@@ -125,13 +125,12 @@ static Bits evaluate_truth(Evaluator *evaluator, const TreeNode *expression)
     return is_set(evaluator->domain, evaluate_expression(evaluator, expression));
 }
 
-/* With concrete numbers the second operand is skipped when the first decides, since queries can be costly. */
 static Bits evaluate_logical(Evaluator *evaluator, const TreeNode *node)
 {
     Domain *d = evaluator->domain;
     bool is_or = node->opcode == EXPR_LOGICAL_OR;
     Bits first = evaluate_truth(evaluator, node + 1);
-    if (d->is_concrete && first.word == is_or)
+    if (d->is_concrete && first.word == is_or) /* The second operand may be doubtful then. */
         return from_truth(evaluator, first);
     Bits second = evaluate_truth(evaluator, next_sibling(node + 1));
     return from_truth(evaluator, is_or ? either(d, first, second) : both(d, first, second));
@@ -172,20 +171,45 @@ Bits evaluate_expression(Evaluator *evaluator, const TreeNode *expression)
     return evaluator->evaluate_leaf(evaluator, expression);
 }
 
-typedef struct NumberEvaluator {
-    Evaluator base;
-    int64_t argument;
-} NumberEvaluator;
+static int64_t evaluate_word_operator(WordEvaluator *evaluator, const TreeNode *node);
 
-static Bits give_argument(Evaluator *evaluator, const TreeNode *leaf)
+static inline int64_t word_of(WordEvaluator *evaluator, const TreeNode *node)
 {
-    (void)leaf;
-    return word_bits(64, (uint64_t)((NumberEvaluator *)evaluator)->argument);
+    return node->kind == TREE_VALUE      ? evaluator->values[node->number]
+           : node->kind == TREE_NUMBER   ? node->number
+           : node->kind == TREE_OPERATOR ? evaluate_word_operator(evaluator, node)
+                                         : evaluator->ask(evaluator, node);
+}
+
+/* The operators are those above. Here the C compiler knows the domain and the width, so each becomes a few machine
+ * instructions. An operand that cannot matter is skipped, since queries can be costly. */
+static int64_t evaluate_word_operator(WordEvaluator *evaluator, const TreeNode *node)
+{
+    TreeOperator operation = (TreeOperator)node->opcode;
+    const TreeNode *second = next_sibling(node + 1);
+    int64_t x = word_of(evaluator, node + 1);
+    if (operation == EXPR_CONDITIONAL)
+        return word_of(evaluator, x ? second : next_sibling(second));
+    if (operation == (x ? EXPR_LOGICAL_OR : EXPR_LOGICAL_AND))
+        return x != 0;
+    int64_t y = node->operand_count == 2 ? word_of(evaluator, second) : 0;
+    if (operation == EXPR_LOGICAL_OR || operation == EXPR_LOGICAL_AND)
+        return y != 0;
+    if (!evaluator->domain.is_concrete)
+        __builtin_unreachable();
+    const Evaluator words = {&evaluator->domain, 64};
+    Bits first = word_bits(64, (uint64_t)x);
+    return (int64_t)(node->operand_count == 2 ? apply_binary(&words, operation, first, word_bits(64, (uint64_t)y))
+                                              : apply_unary(&words, operation, first)).word;
+}
+
+int64_t evaluate_word(WordEvaluator *evaluator, const TreeNode *expression)
+{
+    return word_of(evaluator, expression);
 }
 
 int64_t evaluate_on_number(const TreeNode *expression, int64_t argument)
 {
-    Domain domain = concrete_domain(NULL); /* Numbers of 64 bits need no memory. */
-    NumberEvaluator evaluator = {{&domain, 64, give_argument}, argument};
-    return (int64_t)evaluate_expression(&evaluator.base, expression).word;
+    /* Numbers of 64 bits need no memory. */
+    return word_of(&(WordEvaluator){concrete_domain(NULL), .values[1] = argument}, expression);
 }

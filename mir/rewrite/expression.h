@@ -32,7 +32,7 @@ void offer_built_in_functions(Nearest *nearest);
 /* Evaluates in two's complement, with concrete numbers or as a formula for the prover. */
 typedef struct Evaluator {
     Domain *domain;
-    uint32_t bits; /* Of every number. Rewrites use 64. */
+    uint32_t bits; /* Of every number. Rewrites use 64, and expansions more. */
     /* The value of a node that is neither TREE_NUMBER nor TREE_OPERATOR. */
     Bits (*evaluate_leaf)(struct Evaluator *evaluator, const TreeNode *leaf);
     /* In the concrete domain: the first logarithm, shift, quotient or `repeat` that got a number which is
@@ -41,6 +41,15 @@ typedef struct Evaluator {
 } Evaluator;
 
 Bits evaluate_expression(Evaluator *evaluator, const TreeNode *expression);
+
+/* Evaluates with concrete numbers of 64 bits, as the matcher does for every guard. */
+typedef struct WordEvaluator {
+    Domain domain;
+    int64_t (*ask)(struct WordEvaluator *evaluator, const TreeNode *query_or_predicate);
+    int64_t values[MOST_VARIABLES]; /* By variable. */
+} WordEvaluator;
+
+int64_t evaluate_word(WordEvaluator *evaluator, const TreeNode *expression);
 /* In 64 bits, for an expression whose only variable, if it has any, is `argument`. */
 int64_t evaluate_on_number(const TreeNode *expression, int64_t argument);
 

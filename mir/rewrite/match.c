@@ -55,7 +55,7 @@ static inline bool match_operand(Match *match, const TreeNode *node, const Opera
         if (!constant_bits(function, operand, &value) || !range_holds(node->range, value))
             return false;
         match->operands[node->variable] = *operand;
-        match->values[node->variable] = value;
+        match->evaluator.values[node->variable] = value;
         return !node->class_id || class_of(function, operand->reg) == node->class_id;
     case TREE_NUMBER: { /* The number may be written as signed or as unsigned. */
         uint32_t bits = constant_bits(function, operand, &value);
@@ -65,12 +65,12 @@ static inline bool match_operand(Match *match, const TreeNode *node, const Opera
     case TREE_SAME:
         if (operand->kind == OPERAND_REGISTER)
             return operand->reg == match->operands[node->variable].reg;
-        return constant_bits(function, operand, &value) && value == match->values[node->variable];
+        return constant_bits(function, operand, &value) && value == match->evaluator.values[node->variable];
     case TREE_ADDRESS: {
         Address address = address_of(function, operand->reg, node->range);
         match->operands[node->variable] = address.base;
         match->operands[node->number] = immediate_operand(address.offset);
-        match->values[node->number] = address.offset;
+        match->evaluator.values[node->number] = address.offset;
         return true;
     }
     default: {
@@ -123,7 +123,7 @@ static int64_t answer_query(const Match *match, TreeQuery query, unsigned variab
     int64_t value;
     switch (query) {
     case QUERY_UNSIGNED:
-        return (int64_t)((uint64_t)match->values[variable] &
+        return (int64_t)((uint64_t)match->evaluator.values[variable] &
                          low_mask(constant_bits(function, operand, &value)));
     case QUERY_BITS: return type_element_bits(register_type(function, operand->reg));
     case QUERY_USES: return register_use_count(function, operand->reg);
@@ -135,35 +135,21 @@ static int64_t answer_query(const Match *match, TreeQuery query, unsigned variab
     }
 }
 
-static Bits evaluate_leaf(Evaluator *evaluator, const TreeNode *leaf)
+static int64_t ask(WordEvaluator *evaluator, const TreeNode *node)
 {
     const Match *match = (const Match *)evaluator;
-    int64_t value;
-    if (leaf->kind == TREE_VALUE) {
-        value = match->values[leaf->number];
-    } else if (leaf->kind == TREE_QUERY) {
-        value = answer_query(match, (TreeQuery)leaf->opcode, (unsigned)leaf->number);
-    } else {
-        PredicateHook *predicate =
-            (PredicateHook *)match->function->target->hooks.items[leaf->opcode]->function;
-        value = predicate(match->function, match->operands[leaf->number].reg);
-    }
-    return (Bits){.bits = 64, .word = (uint64_t)value};
+    if (node->kind == TREE_QUERY)
+        return answer_query(match, (TreeQuery)node->opcode, (unsigned)node->number);
+    PredicateHook *predicate = (PredicateHook *)match->function->target->hooks.items[node->opcode]->function;
+    return predicate(match->function, match->operands[node->number].reg);
 }
 
 void match_begin(Match *match, Function *function)
 {
-    match->domain = concrete_domain(&function->arena);
-    match->evaluator = (Evaluator){&match->domain, 64, evaluate_leaf};
+    match->evaluator.domain = concrete_domain(&function->arena);
+    match->evaluator.ask = ask;
     match->function = function;
     match->class_id = 0;
-}
-
-int64_t match_evaluate(Match *match, const TreeNode *expression)
-{
-    if (expression->kind == TREE_VALUE)
-        return match->values[expression->number];
-    return (int64_t)evaluate_expression(&match->evaluator, expression).word;
 }
 
 bool match_left_side(Match *match, const Rewrite *rewrite)

@@ -2,24 +2,22 @@
 #ifndef MIR_REWRITE_MATCH_H
 #define MIR_REWRITE_MATCH_H
 
-#include "mir/function.h"
 #include "mir/rewrite/expression.h"
+#include "mir/rewrite/shape.h"
 
 /* The state of matching one instruction against rewrites. */
 typedef struct Match {
-    Evaluator evaluator; /* First, so that its callback finds the rest. */
-    Domain domain;
+    WordEvaluator evaluator; /* First, so that its callback finds the rest. It has the values of the constants. */
     Function *function;
     const Instruction *root;
     Type type;         /* Of the root's first operand, with a pointer as a scalar. */
     unsigned class_id; /* Of the same operand, once the selector has set it. */
+    uint64_t shape;
     unsigned swaps;    /* The swap bits that are being tried. */
     /* After a failure: the node of the left side, or the guard, that failed. NULL if the features, the class
      * or the type did not fit. */
     const TreeNode *mismatch;
-    /* By variable. A constant has its operand, if there is one, and its value. */
-    Operand operands[MOST_VARIABLES];
-    int64_t values[MOST_VARIABLES];
+    Operand operands[MOST_VARIABLES]; /* By variable. */
 } Match;
 
 /* The type of a predicate that a guard calls. */
@@ -33,7 +31,21 @@ static inline void match_set_root(Match *match, const Instruction *root)
     Type type = has_register ? type_at(match->function, root, 0) : NO_TYPE;
     match->root = root;
     match->type = type_is_pointer(type) ? scalar_type(type_bits(type)) : type;
+    match->shape = shape_of(match->function, root);
 }
+
+/* The first rewrite from `row` on that the root's shape does not rule out; or `end`. */
+static inline const Rewrite *next_candidate(const Match *match, const Rewrite *row, const Rewrite *end)
+{
+    while (row < end && (match->shape & row->shape_mask) != row->shape)
+        row++;
+    return row;
+}
+
+#define FOR_EACH_CANDIDATE(row, table, match)                                                   \
+    for (const Rewrite *row = (table)->rows.items + (table)->starts[(match)->root->opcode],           \
+                       *row##_end = (table)->rows.items + (table)->starts[(match)->root->opcode + 1]; \
+         (row = next_candidate(match, row, row##_end)) < row##_end; row++)
 
 bool match_left_side(Match *match, const Rewrite *rewrite);
 
@@ -49,7 +61,10 @@ static inline bool rewrite_matches(Match *match, const Rewrite *rewrite)
 }
 
 /* The value of an expression of the rewrite that has matched. */
-int64_t match_evaluate(Match *match, const TreeNode *expression);
+static inline int64_t match_evaluate(Match *match, const TreeNode *expression)
+{
+    return evaluate_word(&match->evaluator, expression);
+}
 
 /* A pointer as a register or stack object, plus a constant. */
 typedef struct Address {

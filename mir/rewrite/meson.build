@@ -10,5 +10,6 @@ sources += files(
   'parse_names.c',
   'parse_right.c',
   'scanner.c',
+  'shape.c',
   'types.c',
 )

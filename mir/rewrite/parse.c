@@ -5,6 +5,7 @@
  */
 #include "mir/rewrite/parser.h"
 
+#include "mir/rewrite/shape.h"
 #include "mir/text/syntax.h"
 
 static uint32_t accept_flag(Scanner *scanner)
@@ -178,8 +179,11 @@ bool parse_rewrite(TargetNames *names, const Source *text, RewriteKind kind, Rew
          has_more = scanner_accept(scanner, ","))
         scan_feature(scanner, parser.target, &rewrite->when);
     parse_guard(&parser);
-    return scanner_expect(scanner, "->") &&
-           parse_right_side(&parser, generic_signature(rewrite->opcode)->def_count) && finish(&parser);
+    if (!scanner_expect(scanner, "->") ||
+        !parse_right_side(&parser, generic_signature(rewrite->opcode)->def_count) || !finish(&parser))
+        return false;
+    set_rewrite_shape(rewrite);
+    return true;
 }
 
 bool parse_means(TargetNames *names, const Source *text, const TargetSignature *signature, Rewrite *rewrite)

@@ -97,6 +97,7 @@ typedef struct Rewrite {
     uint8_t class_id;
     Type type;
     FeatureTest when;
+    uint64_t shape, shape_mask; /* See shape.h. */
 
     const Hook *hook; /* C code, in place of all the nodes; or NULL. */
 } Rewrite;

@@ -59,6 +59,7 @@ static const Member rewrite_members[] = {
     DERIVED_TABLE(nodes, STRUCT, TreeNode, node_members), DERIVED(guard, NUMBER), DERIVED(steps, NUMBER), DERIVED(results, NUMBER),
     DERIVED(variable_count, NUMBER), DERIVED(swap_mask, NUMBER), DERIVED(is_built_in, TRUTH), DERIVED(opcode, OPCODE),
     DERIVED(class_id, CLASS), DERIVED(type, NUMBER), NESTED(when, test_members),
+    DERIVED(shape, NUMBER), DERIVED(shape_mask, NUMBER),
     ROW(hook, sizeof(void *), HOOK, false, JUST_ONE, 1, "Hook"), {0}};
 #undef OWNER
 #define OWNER RewriteTable
