@@ -83,8 +83,7 @@ static Instruction *instantiate(Function *function, const Rewrite *move, Registe
     size_t count = 0;
     if (target_opcode(function->target, root->opcode)->form->def_count)
         operands[count++] = written(result);
-    FOR_EACH_TREE_OPERAND(operand, root)
-    {
+    FOR_EACH_TREE_OPERAND (operand, root) {
         if (operand->kind == TREE_VARIABLE)
             operands[count++] = arguments[operand->variable - 1];
         else

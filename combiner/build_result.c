@@ -50,8 +50,7 @@ static Register build_instruction_tree(ResultBuilder *result, const TreeNode *no
     infer_types(&result->scope, node, wanted, types);
     InstrDesc desc = {node->opcode, node->flags, types[0]};
     const uint8_t *slot = &generic_signature(node->opcode)->slots[1];
-    FOR_EACH_TREE_OPERAND(operand, node)
-    {
+    FOR_EACH_TREE_OPERAND (operand, node) {
         if (*slot <= SLOT_T2)
             desc.sources[desc.source_count++] = build_value(result, operand, types[*slot]);
         else
@@ -91,8 +90,7 @@ bool build_right_side(Rewriter *rewriter, const Rewrite *combine, Value results[
         if (node->variable && match->operands[node->variable].kind == OPERAND_REGISTER)
             result.scope.variables[node->variable] =
                 register_type(function, match->operands[node->variable].reg);
-    FOR_EACH_STEP(step, combine)
-    {
+    FOR_EACH_STEP (step, combine) {
         Register named = build_value(&result, step + 1, NO_TYPE);
         match->operands[step->variable] = register_operand(named, 0);
         result.scope.variables[step->variable] = register_type(function, named);

@@ -119,8 +119,7 @@ static const Rewrite *apply_combine(Rewriter *rewriter, Instruction *instruction
         return NULL;
     match_set_root(&rewriter->match, instruction);
     begin_lookup(function, RULE_COMBINE, instruction, &rewriter->match);
-    FOR_EACH_CANDIDATE(combine, combines, &rewriter->match)
-    {
+    FOR_EACH_CANDIDATE (combine, combines, &rewriter->match) {
         if (!rewrite_matches(&rewriter->match, combine))
             continue;
         Value values[2] = {0};

@@ -45,8 +45,8 @@ static void emit_instruction(Selection *selection, const TreeNode *node, const R
     unsigned count = result_count_of(function->target, node->opcode);
     for (unsigned i = 0; i < count; i++)
         operands[i] = register_operand(results[i], IS_DEF);
-    FOR_EACH_TREE_OPERAND(operand, node)
-    operands[count++] = emit_operand(selection, operand);
+    FOR_EACH_TREE_OPERAND (operand, node)
+        operands[count++] = emit_operand(selection, operand);
     Instruction *emitted = emit_operands(selection, node->opcode, NO_REGISTER, operands, count);
     emitted->flags = node->flags;
     if (selection->match.root->access && instruction_is(function, emitted, LOADS | STORES))
@@ -69,8 +69,7 @@ static void emit_value(Selection *selection, const TreeNode *value, Register des
 
 static void emit_right_side(Selection *selection, const Rewrite *pattern, const Instruction *root)
 {
-    FOR_EACH_STEP(step, pattern)
-    {
+    FOR_EACH_STEP (step, pattern) {
         if (step->kind != TREE_ASSIGN)
             emit_instruction(selection, step, (Register[]){NO_REGISTER});
         else if (step->variable)
@@ -110,8 +109,7 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
     Function *function = selection->function;
     match_for_selection(&selection->match, instruction);
     begin_lookup(function, RULE_PATTERN, instruction, &selection->match);
-    FOR_EACH_CANDIDATE(pattern, function->target->patterns, &selection->match)
-    {
+    FOR_EACH_CANDIDATE (pattern, function->target->patterns, &selection->match) {
         if (!rewrite_matches(&selection->match, pattern))
             continue;
         if (!pattern->hook)

@@ -58,8 +58,7 @@ static bool subsumes(Subsumption *state, const TreeNode *general, const TreeNode
         return false;
     if (state->swaps & general->swap_bit)
         return subsumes(state, first, next_sibling(other)) && subsumes(state, next_sibling(first), other);
-    FOR_EACH_TREE_OPERAND(operand, general)
-    {
+    FOR_EACH_TREE_OPERAND (operand, general) {
         if (!subsumes(state, operand, other))
             return false;
         other = next_sibling(other);

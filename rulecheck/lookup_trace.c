@@ -67,8 +67,7 @@ LookupTrace begin_lookup_trace(const RuleLookup *lookup)
     if (!lookup->match)
         return trace;
     Match match = *lookup->match;
-    FOR_EACH_REWRITE(row, table_of(lookup), lookup->instruction->opcode)
-    {
+    FOR_EACH_REWRITE (row, table_of(lookup), lookup->instruction->opcode) {
         bool matches = rewrite_matches(&match, row);
         text = buffer_make(function->context);
         put_format(&text, "%s at %s:%u: ", row->name, row->file, row->line);

@@ -7,13 +7,14 @@
 
 /* The state of matching one instruction against rewrites. */
 typedef struct Match {
-    WordEvaluator evaluator; /* First, so that its callback finds the rest. It has the values of the constants. */
+    WordEvaluator
+        evaluator; /* First, so that its callback finds the rest. It has the values of the constants. */
     Function *function;
     const Instruction *root;
     Type type;         /* Of the root's first operand, with a pointer as a scalar. */
     unsigned class_id; /* Of the same operand, once the selector has set it. */
     uint64_t shape;
-    unsigned swaps;    /* The swap bits that are being tried. */
+    unsigned swaps; /* The swap bits that are being tried. */
     /* After a failure: the node of the left side, or the guard, that failed. NULL if the features, the class
      * or the type did not fit. */
     const TreeNode *mismatch;
@@ -42,7 +43,7 @@ static inline const Rewrite *next_candidate(const Match *match, const Rewrite *r
     return row;
 }
 
-#define FOR_EACH_CANDIDATE(row, table, match)                                                   \
+#define FOR_EACH_CANDIDATE(row, table, match)                                                         \
     for (const Rewrite *row = (table)->rows.items + (table)->starts[(match)->root->opcode],           \
                        *row##_end = (table)->rows.items + (table)->starts[(match)->root->opcode + 1]; \
          (row = next_candidate(match, row, row##_end)) < row##_end; row++)

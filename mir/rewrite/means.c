@@ -113,8 +113,7 @@ static Bits compute(Execution *e, const TreeNode *node, const Type types[MOST_TY
     Operation operation = {node->opcode, node->flags, {type_bits(types[0])}};
     Bits *source = operation.sources;
     bool is_known = true;
-    FOR_EACH_TREE_OPERAND(operand, node)
-    {
+    FOR_EACH_TREE_OPERAND (operand, node) {
         if (*slot > SLOT_T2)
             is_known &= find_immediate(e, operand, &operation.immediate);
         else if (opcode_is(node->opcode, RESIZES))
@@ -191,8 +190,7 @@ void execute_means(Execution *e, const TargetOpcode *opcode)
     e->is_described = guard ? evaluate_condition(e, guard) : e->is_reached;
     if (!reach_if(e, e->is_described))
         return;
-    FOR_EACH_STEP(step, opcode->means)
-    {
+    FOR_EACH_STEP (step, opcode->means) {
         if (step->kind == TREE_ASSIGN)
             assign(e, step, opcode->form->operand_count);
         else

@@ -203,8 +203,8 @@ bool parse_means(TargetNames *names, const Source *text, const TargetSignature *
         return false;
     for (unsigned result = 0; result < signature->def_count; result++) {
         bool is_assigned = false;
-        FOR_EACH_STEP(step, rewrite)
-        is_assigned |= step->kind == TREE_ASSIGN && step->variable == result + 1;
+        FOR_EACH_STEP (step, rewrite)
+            is_assigned |= step->kind == TREE_ASSIGN && step->variable == result + 1;
         if (!is_assigned)
             return scanner_fail(&parser.base.scanner, text->text.data,
                                 "the meaning must give result %u a value by its name, as in rd = G_ADD(a, b)",
@@ -224,9 +224,9 @@ bool parse_instruction_template(TargetNames *names, const Source *text, unsigned
     const TreeNode *root = rewrite->nodes.items;
     bool is_flat = root->kind == TREE_INSTRUCTION && root->opcode >= FIRST_TARGET_OPCODE &&
                    root->size == rewrite->nodes.count;
-    FOR_EACH_TREE_OPERAND(operand, root)
-    is_flat &=
-        operand->kind == TREE_VARIABLE || operand->kind == TREE_NUMBER || operand->kind == TREE_PHYSICAL;
+    FOR_EACH_TREE_OPERAND (operand, root)
+        is_flat &=
+            operand->kind == TREE_VARIABLE || operand->kind == TREE_NUMBER || operand->kind == TREE_PHYSICAL;
     return is_flat ||
            scanner_fail(
                &parser.base.scanner, text->text.data,

@@ -35,8 +35,8 @@ bool add_tree_parent(ExpressionParser *parser, const char *position, uint32_t fi
     node.offset = location_at(parser->scanner.source, position).offset;
     memmove(parent + 1, parent, (node.size - 1U) * sizeof node);
     *parent = node;
-    FOR_EACH_TREE_OPERAND(operand, parent)
-    parent->operand_count++;
+    FOR_EACH_TREE_OPERAND (operand, parent)
+        parent->operand_count++;
     return true;
 }
 

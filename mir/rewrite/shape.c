@@ -14,9 +14,11 @@ void set_rewrite_shape(Rewrite *rewrite)
     require(rewrite, SHAPE_ACCESS_SHIFT, root->memory_bits ? UINT16_MAX : 0, root->memory_bits);
     if (root->swap_bit) /* The sources have no fixed places. */
         return;
-    unsigned position = signature->def_count, before = 0; /* The variable of the operand before, if it is any register. */
+    unsigned position = signature->def_count,
+             before = 0; /* The variable of the operand before, if it is any register. */
     FOR_EACH_TREE_OPERAND (source, root) {
-        Slot slot = position && position <= LAST_SHAPED_OPERAND ? (Slot)signature->slots[position] : SLOT_OTHER;
+        Slot slot =
+            position && position <= LAST_SHAPED_OPERAND ? (Slot)signature->slots[position] : SLOT_OTHER;
         unsigned shift = position++ * SHAPE_PART_BITS;
         if (slot == SLOT_PREDICATE && source->kind == TREE_NUMBER)
             require(rewrite, shift, SHAPE_CODE, (uint64_t)source->number);

@@ -76,7 +76,7 @@ static inline const TreeNode *next_sibling(const TreeNode *node)
 
 #define FOR_EACH_TREE(node, start, end) \
     for (const TreeNode *node = (start); node < (end); node = next_sibling(node))
-#define FOR_EACH_TREE_OPERAND(operand, node) FOR_EACH_TREE(operand, (node) + 1, next_sibling(node))
+#define FOR_EACH_TREE_OPERAND(operand, node) FOR_EACH_TREE (operand, (node) + 1, next_sibling(node))
 
 /* A pattern, a combine, an instruction's `means`, or the instruction that copies, spills or reloads a
  * register. */
@@ -118,12 +118,12 @@ static inline const TreeNode *rewrite_guard(const Rewrite *rewrite)
     return rewrite->guard < rewrite->steps ? &rewrite->nodes.items[rewrite->guard] : NULL;
 }
 
-#define FOR_EACH_STEP(step, rewrite)                               \
-    FOR_EACH_TREE(step, (rewrite)->nodes.items + (rewrite)->steps, \
-                  (rewrite)->nodes.items + (rewrite)->results)
-#define FOR_EACH_RESULT(result, rewrite)                               \
-    FOR_EACH_TREE(result, (rewrite)->nodes.items + (rewrite)->results, \
-                  (rewrite)->nodes.items + (rewrite)->nodes.count)
+#define FOR_EACH_STEP(step, rewrite)                                \
+    FOR_EACH_TREE (step, (rewrite)->nodes.items + (rewrite)->steps, \
+                   (rewrite)->nodes.items + (rewrite)->results)
+#define FOR_EACH_RESULT(result, rewrite)                                \
+    FOR_EACH_TREE (result, (rewrite)->nodes.items + (rewrite)->results, \
+                   (rewrite)->nodes.items + (rewrite)->nodes.count)
 
 /* Whether an opcode does nothing but compute its results from its sources, lane by lane. */
 static inline bool is_combinable(Opcode opcode)

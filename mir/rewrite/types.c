@@ -5,8 +5,7 @@ static Type type_from_sources(const TypeScope *scope, const TreeNode *instructio
 {
     const GenericSignature *signature = generic_signature(instruction->opcode);
     const uint8_t *slot = &signature->slots[signature->def_count];
-    FOR_EACH_TREE_OPERAND(operand, instruction)
-    {
+    FOR_EACH_TREE_OPERAND (operand, instruction) {
         Type type = *slot++ == index ? own_type(scope, operand) : NO_TYPE;
         if (type)
             return type;

@@ -112,8 +112,7 @@ static void finish_convention(Description *d)
 /* The target's unconditional jump is the instruction that G_BR becomes. */
 static Opcode find_jump(const Target *target)
 {
-    FOR_EACH_REWRITE(row, target->patterns, G_BR)
-    {
+    FOR_EACH_REWRITE (row, target->patterns, G_BR) {
         const TreeNode *jump = row->hook ? NULL : &row->nodes.items[row->steps];
         if (jump && jump->kind == TREE_INSTRUCTION && jump->opcode >= FIRST_TARGET_OPCODE &&
             target_opcode(target, jump->opcode)->form->operand_count == 1 &&

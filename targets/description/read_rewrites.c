@@ -62,9 +62,9 @@ void copy_base_rewrites(Description *d, RewriteKind kind, const RewriteTable *ta
 
 static bool has_hook_row(const RewriteTable *table, const Hook *hook, Opcode opcode)
 {
-    FOR_EACH_REWRITE(row, table, opcode)
-    if (row->hook == hook)
-        return true;
+    FOR_EACH_REWRITE (row, table, opcode)
+        if (row->hook == hook)
+            return true;
     return false;
 }
 
