@@ -40,7 +40,8 @@ Text metadata_items(Text node)
 /* Takes the text up to the next comma outside brackets and strings. The closing bracket empties `rest`. */
 Text metadata_next_item(Text *rest)
 {
-    static const bool is_delimiter[UINT8_MAX + 1] = {['('] = 1, [')'] = 1, ['{'] = 1, ['}'] = 1, ['['] = 1, [']'] = 1, [','] = 1};
+    static const bool is_delimiter[UINT8_MAX + 1] = {['('] = 1, [')'] = 1, ['{'] = 1, ['}'] = 1,
+                                                     ['['] = 1, [']'] = 1, [','] = 1};
     size_t end = 0, depth = 0;
     for (bool in_string = false; end < rest->length; end++) {
         char character = rest->data[end];

@@ -23,6 +23,7 @@ unit_tests = [
   'rulecheck/test_harness.c',
   'support/test_support.c',
   'targets/bpf/test_bpf_builder.c',
+  'targets/description/test_additions.c',
   'targets/description/test_target.c',
 ]
 

@@ -32,12 +32,16 @@ static uint64_t nonzero_bits_of_result(const Function *function, const Instructi
     case G_SELECT:
         ones = SOURCE(def->operand_count - 1, demanded);
         return ones | SOURCE(def->operand_count - 2, demanded & ~ones);
-    case G_SHL: return has_constant_amount(function, def, bits, &amount) ? SOURCE(1, demanded >> amount) << amount : UINT64_MAX;
+    case G_SHL:
+        return has_constant_amount(function, def, bits, &amount) ? SOURCE(1, demanded >> amount) << amount
+                                                                 : UINT64_MAX;
     case G_LSHR:
-        return has_constant_amount(function, def, bits, &amount) ? SOURCE(1, demanded << amount) >> amount
-                                                                 : mask_through_highest(SOURCE(1, UINT64_MAX));
+        return has_constant_amount(function, def, bits, &amount)
+                   ? SOURCE(1, demanded << amount) >> amount
+                   : mask_through_highest(SOURCE(1, UINT64_MAX));
     case G_UDIV: return mask_through_highest(SOURCE(1, UINT64_MAX));
-    case G_UREM: return mask_through_highest(SOURCE(1, UINT64_MAX)) & mask_through_highest(SOURCE(2, UINT64_MAX));
+    case G_UREM:
+        return mask_through_highest(SOURCE(1, UINT64_MAX)) & mask_through_highest(SOURCE(2, UINT64_MAX));
     case G_ZEXT:
     case G_TRUNC: return SOURCE(1, demanded);
     case G_ASSERT_ZEXT: return low_mask((uint64_t)def->operands[2].immediate);
@@ -75,7 +79,9 @@ static uint64_t nonzero_bits_of(const Function *function, Register reg, uint64_t
                         signature == &generic_signatures[SIGNATURE_CARRY];
         return has_flag && register_at(def, 1) == reg ? 1 : low_mask(bits);
     }
-    return low_mask(bits) & (depth ? nonzero_bits_of_result(function, def, bits, demanded & low_mask(bits), depth) : UINT64_MAX);
+    return low_mask(bits) &
+           (depth ? nonzero_bits_of_result(function, def, bits, demanded & low_mask(bits), depth)
+                  : UINT64_MAX);
 }
 
 uint64_t nonzero_bits(const Function *function, Register reg)

@@ -51,7 +51,8 @@ static Bits map_condition(Domain *d, Bits x, Condition (*map)(Condition conditio
     return result;
 }
 
-__attribute__((always_inline)) static inline Bits apply_unary(const Evaluator *evaluator, TreeOperator operation, Bits x)
+__attribute__((always_inline)) static inline Bits apply_unary(const Evaluator *evaluator,
+                                                              TreeOperator operation, Bits x)
 {
     Domain *d = evaluator->domain;
     Bits one = number(d, x.bits, 1);
@@ -75,7 +76,8 @@ __attribute__((always_inline)) static inline Bits apply_unary(const Evaluator *e
     }
 }
 
-__attribute__((always_inline)) static inline Bits apply_binary(const Evaluator *evaluator, TreeOperator operation, Bits x, Bits y)
+__attribute__((always_inline)) static inline Bits apply_binary(const Evaluator *evaluator,
+                                                               TreeOperator operation, Bits x, Bits y)
 {
     Domain *d = evaluator->domain;
     switch (operation) {
@@ -181,8 +183,8 @@ static inline int64_t word_of(WordEvaluator *evaluator, const TreeNode *node)
                                          : evaluator->ask(evaluator, node);
 }
 
-/* The operators are those above. Here the C compiler knows the domain and the width, so each becomes a few machine
- * instructions. An operand that cannot matter is skipped, since queries can be costly. */
+/* The operators are those above. Here the C compiler knows the domain and the width, so each becomes a few
+ * machine instructions. An operand that cannot matter is skipped, since queries can be costly. */
 static int64_t evaluate_word_operator(WordEvaluator *evaluator, const TreeNode *node)
 {
     TreeOperator operation = (TreeOperator)node->opcode;
@@ -199,8 +201,10 @@ static int64_t evaluate_word_operator(WordEvaluator *evaluator, const TreeNode *
         __builtin_unreachable();
     const Evaluator words = {&evaluator->domain, 64};
     Bits first = word_bits(64, (uint64_t)x);
-    return (int64_t)(node->operand_count == 2 ? apply_binary(&words, operation, first, word_bits(64, (uint64_t)y))
-                                              : apply_unary(&words, operation, first)).word;
+    return (int64_t)(node->operand_count == 2
+                         ? apply_binary(&words, operation, first, word_bits(64, (uint64_t)y))
+                         : apply_unary(&words, operation, first))
+        .word;
 }
 
 int64_t evaluate_word(WordEvaluator *evaluator, const TreeNode *expression)

@@ -1,7 +1,9 @@
 ; RegBankSelect on a machine with two banks: the greedy mode needs fewer copies than the fast one.
-; RUN: duo -O0 %s regbankselect | FileCheck %s --check-prefix=FAST
-; RUN: duo %s regbankselect | FileCheck %s --check-prefix=GREEDY
-; RUN: test $(duo %s regbankselect | grep -c '= COPY %%[0-9]*(') -lt $(duo -O0 %s regbankselect | grep -c '= COPY %%[0-9]*(')
+; RUN: for level in 0 2; do gisel -rules="$GISEL_SOURCE"/examples/target/duo.yaml -O$level -verify-machineinstrs \
+; RUN:   -stop-after=regbankselect -simplify-mir %s -o O$level.mir || exit 1; done
+; RUN: FileCheck %s --check-prefix=FAST < O0.mir
+; RUN: FileCheck %s --check-prefix=GREEDY < O2.mir
+; RUN: test $(grep -c '= COPY %%[0-9]*(' O2.mir) -lt $(grep -c '= COPY %%[0-9]*(' O0.mir)
 
 define void @sum_in_loop(ptr %p, ptr %end) {
   ; FAST-LABEL: name: sum_in_loop{{$}}

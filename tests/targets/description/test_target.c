@@ -145,24 +145,19 @@ static bool append(void *text, const void *bytes, size_t count)
     return true;
 }
 
-START_TEST(a_row_selects_what_it_says)
+/* Completes the target, and selects a function with this body. */
+static void assert_selected(const char *body, const char *wanted)
 {
-    set_up();
     gisel_convention calls = {sizeof calls, "r0", "r0", "sp", "CALL", "CALL", "RET"};
-    gisel_target_add_class(target, "quad", "int", 128, "q0");
-    gisel_target_add_instruction(target, "gpr = TAKE gpr, any");
-    gisel_target_add_instruction(target, "quad = LOAD any");
     gisel_target_set_convention(target, &calls);
     gisel_target_set_rules(target, accept_everything, NULL);
-    meanings[_i].add(target, meanings[_i].row);
     gisel_target_add_pattern(target, "G_ADD(x, y) -> ADD(x, y)");
-    gisel_target_add_pattern(target, "quad: G_CONSTANT(c) -> LOAD(7)");
 
     char text[512], selected[4096] = "";
     (void)snprintf(text, sizeof text,
                    "name: f\nbody: |\n  bb.0:\n    %%x:_(s32) = COPY $r0\n    %%y:_(s32) = COPY $r1\n"
                    "    %s\n    RET implicit %%r\n",
-                   meanings[_i].body);
+                   body);
     gisel_module_options options = {.size = sizeof options, .target = target};
     gisel_module *module = gisel_module_read(context, "f.mir", text, strlen(text), &options);
     ck_assert_msg(module, "%s", gisel_context_error(context));
@@ -170,10 +165,60 @@ START_TEST(a_row_selects_what_it_says)
     gisel_pipeline *pipeline = gisel_pipeline_create(context, &passes);
     gisel_output output = {sizeof output, GISEL_FORMAT_SIMPLE_MIR, append, selected};
     ck_assert_msg(gisel_pipeline_stream(pipeline, module, &output), "%s", gisel_context_error(context));
-    ck_assert_msg(strstr(selected, meanings[_i].selected), "wanted '%s' in:\n%s", meanings[_i].selected,
-                  selected);
+    ck_assert_msg(strstr(selected, wanted), "wanted '%s' in:\n%s", wanted, selected);
     gisel_module_destroy(module);
     gisel_pipeline_destroy(pipeline);
+}
+
+START_TEST(a_row_selects_what_it_says)
+{
+    set_up();
+    gisel_target_add_class(target, "quad", "int", 128, "q0");
+    gisel_target_add_instruction(target, "gpr = TAKE gpr, any");
+    gisel_target_add_instruction(target, "quad = LOAD any");
+    meanings[_i].add(target, meanings[_i].row);
+    gisel_target_add_pattern(target, "quad: G_CONSTANT(c) -> LOAD(7)");
+    assert_selected(meanings[_i].body, meanings[_i].selected);
+    tear_down();
+}
+END_TEST
+
+/* Takes only the sum of a register with itself. */
+static bool select_twice(void *calls, gisel_instruction *sum)
+{
+    ++*(int *)calls;
+    gisel_block *block = gisel_instruction_block(sum);
+    gisel_operand operands[] = {gisel_instruction_operand(sum, 0), gisel_instruction_operand(sum, 1)};
+    return operands[1].reg == gisel_instruction_operand(sum, 2).reg &&
+           gisel_instruction_insert(block, sum, gisel_opcode_named(gisel_block_function(block), "TWICE"),
+                                    operands, 2, NULL);
+}
+
+START_TEST(a_selector_comes_before_the_patterns_and_may_decline)
+{
+    set_up();
+    int calls = 0;
+    gisel_target_add_instruction(target, "gpr = TWICE gpr");
+    gisel_target_add_pattern(target, "G_ADD(x, y) -> ADD(x, y)");
+    gisel_target_add_selector(target, G_ADD, select_twice, &calls);
+    assert_selected("%t:_(s32) = G_ADD %x, %x\n    %r:_(s32) = G_ADD %t, %y",
+                    "TWICE %x\n    %r:gpr = ADD %t, %y");
+    ck_assert_int_eq(calls, 2);
+    tear_down();
+}
+END_TEST
+
+/* The cheaper mapping wins, unless its copies cost more than it saves. */
+START_TEST(mappings_and_copy_costs_choose_the_bank)
+{
+    set_up();
+    gisel_target_add_class(target, "fpr", "float", 32, "f0 f1");
+    gisel_target_add_instruction(target, "fpr = FADD fpr, fpr");
+    gisel_target_add_mapping(target, G_ADD, "int", 10);
+    gisel_target_add_mapping(target, G_ADD, "float", 1);
+    gisel_target_set_copy_cost(target, "int", "float", _i ? 5 : 4);
+    gisel_target_add_pattern(target, "fpr: G_ADD(x, y) -> FADD(x, y)");
+    assert_selected("%r:_(s32) = G_ADD %x, %y", _i ? "%r:gpr = ADD %x, %y" : "%r:fpr = FADD");
     tear_down();
 }
 END_TEST
@@ -183,5 +228,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_wrong_row_is_reported_at_once_and_on_use, 0,
                         sizeof mistakes / sizeof *mistakes);
     tcase_add_loop_test(tests, a_row_selects_what_it_says, 0, sizeof meanings / sizeof *meanings);
+    tcase_add_test(tests, a_selector_comes_before_the_patterns_and_may_decline);
+    tcase_add_loop_test(tests, mappings_and_copy_costs_choose_the_bank, 0, 2);
     tcase_add_test(tests, what_is_missing_or_wrongly_selected_is_an_error);
 }
