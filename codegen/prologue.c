@@ -250,7 +250,7 @@ static uint64_t place_saved_registers(FrameBuilder *f)
         add_saved(f, convention->callee_saved.items[i], &pending, &bytes);
     for (const SavedRegisters *row = f->model->also_saved.items;
          pending && row < f->model->also_saved.items + f->model->also_saved.count; row++)
-        for (uint32_t i = 0; i < row->registers.count && module_has(f->function->module, row->features); i++)
+        for (uint32_t i = 0; i < row->registers.count && module_passes(f->function->module, row->when); i++)
             add_saved(f, row->registers.items[i], &pending, &bytes);
     return bytes;
 }

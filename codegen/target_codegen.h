@@ -60,7 +60,7 @@ typedef struct BranchPair {
 
 /* Registers that a call preserves only under some features, such as those that select a hard-float ABI. */
 typedef struct SavedRegisters {
-    FeatureSet features;
+    FeatureTest when;
     TABLE(Register) registers;
     RegSet units;
 } SavedRegisters;
@@ -146,7 +146,7 @@ static inline RegSet call_clobbers(const Function *function)
     const TargetCodegen *codegen = function->target->codegen;
     RegSet clobbers = codegen->call_clobbers;
     for (uint32_t i = 0; i < codegen->frame.also_saved.count; i++)
-        if (module_has(function->module, codegen->frame.also_saved.items[i].features))
+        if (module_passes(function->module, codegen->frame.also_saved.items[i].when))
             clobbers &= ~codegen->frame.also_saved.items[i].units;
     return clobbers;
 }

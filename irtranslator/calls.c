@@ -164,6 +164,17 @@ static void translate_tail_call(Translator *t, const IrValue *call, Operand call
     t->tail_call = call;
 }
 
+/* `tail` promises that the callee reads nothing in the caller's frame. Code that runs at the function's exit,
+ * such as the check of a stack protector, must come after the call. */
+static bool may_be_sibling_call(const Translator *t, const IrValue *call)
+{
+    const uint32_t obstacles = IR_NO_TAIL_CALL | IR_ANY_SSP | IR_INSTRUMENTED | IR_INSTRUMENTED_LATE;
+    return t->module->target->convention->makes_sibling_calls &&
+           (call->prototype->attributes & IR_TAIL_CALL) && function_is_optimized(t->function) &&
+           !(t->ir->attributes & obstacles) && !(ir_call_attributes(call) & IR_RETURNS_TWICE) &&
+           is_in_tail_position(call);
+}
+
 static void call_function(Translator *t, const IrValue *call, Register *results)
 {
     CallSignature signature;
@@ -185,6 +196,10 @@ static void call_function(Translator *t, const IrValue *call, Register *results)
         callee.symbol = choose_variadic_entry(t->module, callee.symbol, &signature);
     if (call->prototype->attributes & IR_MUST_TAIL) {
         translate_tail_call(t, call, callee, &signature);
+        return;
+    }
+    if (may_be_sibling_call(t, call) && lower_sibling_call(&t->builder, callee, &signature, &t->signature)) {
+        t->tail_call = call;
         return;
     }
     lower_call(&t->builder, callee, &signature);

@@ -4,8 +4,6 @@
 
 #include "mir/analysis/known_bits.h"
 
-#include <strings.h>
-
 static bool accept_prefix(Text *text, char prefix)
 {
     bool has = text->length && text->data[0] == prefix;
@@ -153,28 +151,19 @@ typedef struct ConstraintOptions {
     Constraint *tied;
 } ConstraintOptions;
 
-static Register register_named(const Target *target, Text name)
-{
-    for (uint32_t i = 1; i < target->registers.count; i++) {
-        Text own = target->registers.items[i].name;
-        if (own.length == name.length && strncasecmp(own.data, name.data, name.length) == 0)
-            return PHYSICAL(i);
-    }
-    return NO_REGISTER;
-}
-
-/* The register class that a letter names, or NULL. 'X' (anything) and 'p' (an address) take the target's
- * first class. */
-static const RegisterLetter *register_letter(const Module *module, char letter)
+/* The register class that a letter names, or NULL: that of `bits` bits, if the letter has several. 'X'
+ * (anything) and 'p' (an address) take the target's first class. */
+static const RegisterLetter *register_letter(const Module *module, char letter, uint32_t bits)
 {
     const ConstraintLetters *letters = module->target->convention->letters;
-    if (letter == 'X' || letter == 'p')
-        return letters->registers.items;
-    for (uint32_t i = 0; i < letters->registers.count; i++)
-        if (letters->registers.items[i].letter == letter &&
-            module_has(module, letters->registers.items[i].features))
-            return &letters->registers.items[i];
-    return NULL;
+    const RegisterLetter *found = letter == 'X' || letter == 'p' ? letters->registers.items : NULL;
+    for (uint32_t i = 0; i < letters->registers.count; i++) {
+        const RegisterLetter *row = &letters->registers.items[i];
+        if (row->letter == letter && module_has(module, row->features) &&
+            (!found || module->target->classes.items[row->class_id].bits == bits))
+            found = row;
+    }
+    return found;
 }
 
 static ConstraintOptions read_options(Translator *t, Constraints all, Constraint *constraint, Text codes)
@@ -182,9 +171,10 @@ static ConstraintOptions read_options(Translator *t, Constraints all, Constraint
     ConstraintOptions options = {0};
     bool is_value = constraint->role == FOR_INPUT && !constraint->is_indirect;
     bool is_constant = is_value && as_immediate(t, constraint->argument, &constraint->immediate);
+    uint32_t bits = constraint->type ? type_bits(constraint->type->low) : 0;
     while (codes.length) {
         if (accept_prefix(&codes, '{')) {
-            options.physical = register_named(t->module->target, text_split(&codes, '}'));
+            options.physical = find_assembly_register(t->module->target, text_split(&codes, '}'), bits);
         } else if (is_digit(codes.data[0])) {
             uint32_t index = 0;
             for (; codes.length && is_digit(codes.data[0]); codes = text_drop(codes, 1))
@@ -195,10 +185,12 @@ static ConstraintOptions read_options(Translator *t, Constraints all, Constraint
             char letter = codes.data[0];
             codes = text_drop(codes, 1);
             options.has_memory |=
-                letter == 'm' || letter == 'o' || (letter == 'X' && constraint->is_indirect);
+                letter == 'm' || letter == 'o' ||
+                (letter && letter == t->module->target->convention->letters->base_only_letter) ||
+                (letter == 'X' && constraint->is_indirect);
             options.has_immediate |= is_constant && admits_immediate(t->module->target->convention->letters,
                                                                      letter, constraint->immediate);
-            options.letter = options.letter ? options.letter : register_letter(t->module, letter);
+            options.letter = options.letter ? options.letter : register_letter(t->module, letter, bits);
         }
     }
     return options;
@@ -294,7 +286,7 @@ static bool refuse_constraint(Translator *t, const Constraint *constraint)
         if (letters->numbers.items[i].letter == letter)
             reason = "it is not a constant in that range";
     for (uint32_t i = 0; i < letters->registers.count; i++)
-        if (letters->registers.items[i].letter == letter && !register_letter(t->module, letter))
+        if (letters->registers.items[i].letter == letter && !register_letter(t->module, letter, 0))
             reason = "this processor lacks those registers; see -mcpu and -mattr";
     return REFUSE(t, "operand %u of the assembly cannot meet the constraint '%.*s': %s", constraint->group,
                   TEXT_FORMAT(constraint->spelling), reason);

@@ -145,7 +145,9 @@ static void prepare_address(Translator *t, Constraint *constraint)
                           mem_operand_make(0, NO_TYPE, constraint->type->alignment));
     const Instruction *def = register_def(t->function, address);
     int64_t offset;
-    if (def->opcode == G_PTR_ADD && is_constant(t->function, register_at(def, 2), &offset) &&
+    bool takes_offset = !letters->base_only_letter ||
+                        !memchr(constraint->codes.data, letters->base_only_letter, constraint->codes.length);
+    if (takes_offset && def->opcode == G_PTR_ADD && is_constant(t->function, register_at(def, 2), &offset) &&
         sign_extend((uint64_t)offset, letters->offset_bits) == offset) {
         ARRAY_PUSH(t->scratch, t->maybe_dead, address);
         address = register_at(def, 1);

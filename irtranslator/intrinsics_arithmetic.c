@@ -84,6 +84,14 @@ void intrinsic_carryless_multiply(const IntrinsicCall *c)
  * product at first, and a copy of the call stands for it as an operand of the sum. */
 void intrinsic_multiply_add(const IntrinsicCall *c)
 {
+    const Target *target = c->t->module->target;
+    uint32_t bits = type_element_bits(c->call->type->low);
+    FeatureSet fused = bits == 32 ? target->float_fma_features : bits == 64 ? target->double_fma_features : 0;
+    if (fused && module_has(c->t->module, fused)) {
+        InstrDesc whole = {.opcode = G_FMA, .flags = c->call->flags, .source_count = 3};
+        build_generic(c->t, whole, c->call->type, c->arguments, c->results);
+        return;
+    }
     IrValue product = *c->call;
     product.opcode = IR_ARITHMETIC;
     build_opcode(c, G_FMUL, 0);

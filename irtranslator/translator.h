@@ -57,7 +57,7 @@ typedef struct Translator {
     CallSignature signature; /* Of the function itself. */
     FunctionEntry entry;
     StackProtector protector;
-    const IrValue *tail_call;   /* The latest musttail call. The rest of its block is not translated. */
+    const IrValue *tail_call;   /* The latest call that jumps. The rest of its block is not translated. */
     ARRAY(Register) maybe_dead; /* Values that a use has bypassed. They are erased at the end if unused. */
     uint32_t label_count;
     bool has_assembly_labels;

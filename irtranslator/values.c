@@ -58,7 +58,7 @@ Register build_value(Translator *t, const IrValue *value)
     case IR_ZERO: return build_constant(b, type, 0);
     case IR_UNDEF: return build_undefined(b, type);
     case IR_GLOBAL:
-        if (value->symbol->is_thread_local)
+        if (value->symbol->is_thread_local && !t->module->target->convention->thread_pointer)
             REFUSE(t, "@%.*s is thread-local, and %s has no thread pointer; make it a plain global",
                    TEXT_FORMAT(value->symbol->spelling), t->module->target->name);
         return build_address(b, type, global_operand(value->symbol));

@@ -31,9 +31,8 @@ static bool is_variadic_definition(const Symbol *symbol)
 
 static bool outgrows_registers(const Module *module, const CallSignature *signature)
 {
-    const Convention *convention = module->target->convention;
-    return count_argument_words(convention, signature, signature->parameter_count) >
-           convention->arguments.count;
+    return count_argument_words(module->target->convention, module->features, signature,
+                                signature->parameter_count) > module->target->convention->arguments.count;
 }
 
 /* Returns whether the instruction is a direct variadic call of a definition. Any other use lets the function

@@ -1,4 +1,5 @@
-/* Helpers for the hooks of selectors: comparisons behind conditions, fall-through, and extending loads. */
+/* Helpers for the hooks of selectors: comparisons behind conditions, fall-through, extending loads, and
+ * symbols. */
 #include "isel/select.h"
 
 #include "mir/analysis/known_bits.h"
@@ -79,4 +80,24 @@ bool absorb_into_load(Selection *selection, Instruction *extension)
         add_use(function, truncation, wide);
     }
     return true;
+}
+
+static const Symbol *symbol_behind(const Function *function, Register address)
+{
+    const Instruction *def = register_def(function, address);
+    return def->opcode == G_GLOBAL_VALUE && def->operands[1].kind == OPERAND_GLOBAL ? def->operands[1].symbol
+                                                                                    : NULL;
+}
+
+bool is_thread_local(const Function *function, Register reg)
+{
+    return symbol_behind(function, reg) && symbol_behind(function, reg)->is_thread_local;
+}
+
+bool binds_locally(const Function *function, Register reg)
+{
+    const Symbol *symbol = symbol_behind(function, reg);
+    return symbol && symbol->linkage != LINKAGE_EXTERN_WEAK &&
+           (symbol->is_dso_local || symbol->visibility || symbol->linkage == LINKAGE_INTERNAL ||
+            symbol->linkage == LINKAGE_PRIVATE);
 }

@@ -57,6 +57,10 @@ bool select_as_copy(Selection *selection, Register result, Register source);
  * extension the load may have no other user; the other users of a zero-extending load get a truncation. */
 SelectorHook absorb_into_load;
 
+/* For the result of a G_GLOBAL_VALUE: whether the symbol is thread-local, and whether it surely has a
+ * definition in the program or shared library that this module becomes part of. */
+PredicateHook is_thread_local, binds_locally;
+
 /* The comparison that a branch or select tests. */
 typedef struct Test {
     Condition condition;

@@ -73,8 +73,9 @@ typedef struct NumberLetter {
 typedef struct ConstraintLetters {
     TABLE(RegisterLetter) registers; /* The first entry is `r`. */
     TABLE(NumberLetter) numbers;
-    uint32_t offset_bits; /* Every load and store can add a signed offset of this size. */
-    int64_t addition;     /* The target's code for "base plus offset", which ends a memory group. */
+    uint32_t offset_bits;  /* Every load and store can add a signed offset of this size. */
+    char base_only_letter; /* The letter for a memory operand without an offset, or 0. */
+    int64_t addition;      /* The target's code for "base plus offset", which ends a memory group. */
 } ConstraintLetters;
 
 #endif

@@ -9,6 +9,7 @@ sources += files(
   'metadata.c',
   'module.c',
   'opcode.c',
+  'target.c',
 )
 subdir('analysis')
 subdir('builder')

@@ -76,6 +76,8 @@ struct Symbol {
     Linkage linkage;
     Visibility visibility;
     bool is_defined, is_constant, is_thread_local;
+    bool is_dso_local; /* The definition is in the program or shared library that this module becomes part of.
+                        */
     bool is_optnone;
     bool is_naked; /* The function has no prologue or epilogue besides its inline assembly. */
     bool keeps_frame_pointer, keeps_frame_pointer_for_calls; /* "frame-pointer" is "all", or "non-leaf". */
@@ -199,7 +201,7 @@ static inline bool module_has(const Module *module, FeatureSet features)
 
 static inline bool module_passes(const Module *module, FeatureTest test)
 {
-    return (module->features & (test.wanted | test.unwanted)) == test.wanted;
+    return features_pass(module->features, test);
 }
 
 static inline Type module_pointer_type(const Module *module)
@@ -211,5 +213,12 @@ static inline Type module_pointer_type(const Module *module)
 bool is_plain_name(Text name);
 /* Returns the name that a spelling stands for, without quotes and escapes. */
 Text name_of_spelling(Arena *arena, Text spelling);
+
+/* Such code has no address in a read-only section. So a jump table holds 32-bit distances from its own start.
+ */
+static inline bool is_for_dynamic_linker(const Module *module)
+{
+    return (module->features & FEATURE_POSITION_INDEPENDENT) && module->target->has_dynamic_linker;
+}
 
 #endif

@@ -60,6 +60,11 @@ typedef struct FeatureTest {
     FeatureSet wanted, unwanted;
 } FeatureTest;
 
+static inline bool features_pass(FeatureSet features, FeatureTest test)
+{
+    return (features & (test.wanted | test.unwanted)) == test.wanted;
+}
+
 /* ---- Registers ---- */
 
 enum { MOST_BANKS = 8 };
@@ -72,7 +77,8 @@ typedef struct RegisterBank {
 typedef struct RegisterClass {
     Text name;
     uint16_t bits, bank;
-    bool holds_vectors; /* A pattern for this class matches vectors too. */
+    bool holds_vectors;  /* A pattern for this class matches vectors too. */
+    bool holds_narrower; /* A scalar for which the bank has no class of its size may lie in the low bits. */
     TABLE(Register) members;
     /* The instructions for the register allocator, or NULL. They write a whole register and keep the flags.
      * `clear` gives an undefined value some value, where a register must not be read before it is written. */
@@ -84,9 +90,10 @@ typedef enum RegisterUse { REGISTER_ALLOCATABLE, REGISTER_RESERVED, REGISTER_INV
 
 typedef struct PhysicalRegister {
     Text name;
-    uint16_t class_id; /* The first class that has it. */
-    uint16_t number;   /* In an encoding. Registers of one bank with the same number overlap. */
-    uint8_t use;       /* A RegisterUse. */
+    uint16_t class_id;         /* The first class that has it. */
+    uint16_t number;           /* In an encoding. Registers of one bank with the same number overlap. */
+    uint8_t use;               /* A RegisterUse. */
+    const char *assembly_name; /* Another name, which assembly text prefers; or NULL. */
 } PhysicalRegister;
 
 /* ---- Instructions ---- */
@@ -112,6 +119,8 @@ static inline bool range_holds(NumberRange range, int64_t value)
 /* An entry of TargetSignature.operands is a register class, or one of these. */
 enum { OPERAND_TYPE_IMMEDIATE = 0xf0, OPERAND_TYPE_BLOCK, OPERAND_TYPE_ANY };
 
+typedef const char *CString;
+
 typedef struct FieldPiece {
     uint8_t shift, width;
 } FieldPiece;
@@ -125,9 +134,12 @@ typedef struct OperandField {
     NumberRange range;
     FieldPiece pieces[MOST_FIELD_PIECES]; /* From the low bits of the value up. */
     uint8_t relocations[MOST_MODIFIERS];  /* The ELF relocation type by target flag; 0 if there is none. */
-    bool is_relative;       /* The field counts TargetMC.unit from the next instruction to the address. */
+    bool is_relative;       /* The field holds the distance to the address; see TargetMC.counts_from_start. */
     uint64_t symbolic_bits; /* Set in the instruction when the operand is an address. */
+    /* Assembly text is by the hook `notation`, or else the entry of `words` for the value, or else a number.
+     */
     const struct Notation *notation;
+    TABLE(CString) words;
 } OperandField;
 
 /* The operand list of a target opcode. */
@@ -154,6 +166,8 @@ typedef struct TargetOpcode {
 typedef struct TargetFlag {
     Text name;
     const struct Rewrite *function; /* From the address to the part. */
+    const char *syntax;             /* The operator in assembly text, as in %hi(x); or NULL. */
+    bool needs_symbol;              /* A relocation must name the symbol, not its section and an offset. */
 } TargetFlag;
 
 /* ---- The rest of a description ---- */
@@ -212,6 +226,10 @@ typedef struct Target {
     FeatureSet jump_table_features;
     uint32_t fewest_jump_table_cases; /* 0 if the target has no jump tables. */
     bool has_position_independent_code;
+    bool has_dynamic_linker; /* Position-independent code is for one; see is_for_dynamic_linker. */
+    FeatureSet float_fma_features, double_fma_features; /* With these, llvm.fmuladd is fused; 0 is never. */
+    bool takes_features_from_ir; /* "target-features" and "target-abi" apply, before -mattr does. */
+    const char *linux_features;  /* The default of -mattr for Linux, if the IR has no features; or NULL. */
     bool traps_when_unreachable;
     bool has_small_stack;      /* The stack is so small that stack objects must share slots even at -O0. */
     bool lacks_library;        /* There is no run-time library: only the program's own routines are linked. */
@@ -258,14 +276,23 @@ static inline uint32_t physical_bits(const Target *target, Register reg)
     return target->classes.items[target->registers.items[physical_number(reg)].class_id].bits;
 }
 
-/* Returns the first register class of the type's size in `bank` (0 for any bank), or 0 if there is none. */
+/* Returns the first register class of the type's size in `bank` (0 for any bank), or else the first that
+ * holds narrower scalars, or else 0. */
 static inline unsigned class_for_type(const Target *target, Type type, unsigned bank)
 {
     for (unsigned i = 1; i < target->classes.count; i++)
         if (target->classes.items[i].bits == type_bits(type) &&
             (!bank || target->classes.items[i].bank == bank))
             return i;
+    for (unsigned i = 1; i < target->classes.count; i++)
+        if (target->classes.items[i].holds_narrower && target->classes.items[i].bits > type_bits(type) &&
+            type_is_scalar(type) && (!bank || target->classes.items[i].bank == bank))
+            return i;
     return 0;
 }
+
+/* Returns the register that assembly text or a constraint calls `name`, or NO_REGISTER. A suffix such as that
+ * of f10_d may be left out. Of overlapping registers it takes the one of `bits` bits, or else the widest. */
+Register find_assembly_register(const Target *target, Text name, uint32_t bits);
 
 #endif

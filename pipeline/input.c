@@ -61,13 +61,13 @@ static bool read_source(Module *module, const Source *source, const gisel_module
         if (!module->input->mir)
             return false;
     }
+    module->ir_text = ir;
     IrHeader header = ir ? ir_read_header(ir) : (IrHeader){0};
     if (!choose_target(module, options, options->triple ? text_of(options->triple) : header.triple,
                        header.data_layout))
         return false;
     if (!ir)
         return true;
-    module->ir_text = ir;
     bool is_ir = ir == source;
     if (!adopt_written_layout(module, header.data_layout, is_ir) || !ir_read_module(module, ir) ||
         (is_ir && !ir_prepare_translation(module)) || !ir_plan_variadics(module, is_ir))

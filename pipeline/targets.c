@@ -1,18 +1,21 @@
 /* A module's target is built in, described by a rule file or through <gisel/target.h>, or foreign. */
 #include "pipeline/targets.h"
 
+#include "ir/reader/read.h"
 #include "mir/text/foreign.h"
 #include "support/attempt.h"
 #include "targets/bpf/bpf.h"
 #include "targets/generic.h"
 #include "targets/lanai/lanai.h"
+#include "targets/riscv/riscv.h"
 
 static const struct {
     const char *architecture;
     const Target *target;
 } built_in[] = {
-    {"bpfel", &bpfel_target}, {"bpf", &bpfel_target},    {"bpf_le", &bpfel_target},
-    {"bpfeb", &bpfeb_target}, {"bpf_be", &bpfeb_target}, {"lanai", &lanai_target},
+    {"bpfel", &bpfel_target},     {"bpf", &bpfel_target},    {"bpf_le", &bpfel_target},
+    {"bpfeb", &bpfeb_target},     {"bpf_be", &bpfeb_target}, {"lanai", &lanai_target},
+    {"riscv64", &riscv64_target},
 };
 
 const Target *built_in_target(size_t index)
@@ -76,6 +79,38 @@ static FeatureSet with_dependents(const Target *target, const FeatureName *featu
     return features;
 }
 
+/* The features that a list turns on. It may name others that the target does not know. */
+static FeatureSet features_in(const Target *target, Text list)
+{
+    FeatureSet features = 0;
+    while (list.length) {
+        Text item = text_split(&list, ',');
+        const FeatureName *feature = text_starts_with(item, "-")
+                                         ? NULL
+                                         : find_feature(target, text_drop(item, text_starts_with(item, "+")));
+        features |= feature ? feature->implied : 0;
+    }
+    return features;
+}
+
+/* One set of features serves the whole module, so it has those that all functions have. The name of an ABI is
+ * a feature too. */
+static FeatureSet features_of_input(const Module *module)
+{
+    const Target *target = module->target;
+    Text text = target->takes_features_from_ir && module->ir_text ? module->ir_text->text : TEXT(""),
+         rest = text, list;
+    FeatureSet common = ~(FeatureSet)0;
+    while (ir_find_string(&rest, "\"target-features\"=\"", &list))
+        common &= features_in(target, list);
+    if (common == ~(FeatureSet)0) {
+        bool takes_default = !module->cpu.length && !module->attributes.length &&
+                             strstr(module->triple.length ? module->triple.data : "", "-linux");
+        common = takes_default ? features_in(target, text_of(target->linux_features)) : 0;
+    }
+    return common | (ir_find_string(&text, "!\"target-abi\", !\"", &list) ? features_in(target, list) : 0);
+}
+
 static bool choose_features(Module *module)
 {
     const Target *target = module->target;
@@ -83,6 +118,7 @@ static bool choose_features(Module *module)
     module->features = (module->features & OPTION_FEATURES) | (cpu ? cpu->implied : 0);
     for (uint32_t i = 0; i < target->features.count; i++)
         module->features |= target->features.items[i].is_default ? target->features.items[i].implied : 0;
+    module->features |= features_of_input(module);
     for (Text rest = module->attributes; rest.length && !module->context->failed;) {
         Text item = text_split(&rest, ',');
         bool removes = text_starts_with(item, "-");
@@ -193,7 +229,7 @@ static bool choose_by_triple(Module *module, Text triple, Text data_layout)
 {
     if (!triple.length)
         return fail(module->context, NOWHERE,
-                    "the input names no target; choose one with -mtriple=bpfel, bpfeb or lanai");
+                    "the input names no target; choose one with -mtriple=bpfel, bpfeb, lanai or riscv64");
     triple = text_copy(&module->arena, triple);
     const Target *target = find_built_in(triple);
     if (!target && (target = foreign_target_for(module, triple.data)))

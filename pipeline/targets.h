@@ -6,7 +6,7 @@
 
 #include <gisel/module.h>
 
-#define BUILT_IN_TARGETS "bpfel, bpfeb and lanai" /* For diagnostics. */
+#define BUILT_IN_TARGETS "bpfel, bpfeb, lanai and riscv64" /* For diagnostics. */
 
 /* Gives the module its target, features and data layout, and the rules of the file that the options name.
  * Only a foreign target uses `data_layout`, and only if that is not empty. */

@@ -15,12 +15,19 @@ typedef struct Mapping {
 
 static const Mapping default_mapping = {NULL}; /* Every operand is in the first bank. */
 
+static bool is_mapped(const Operand *operand)
+{
+    return operand->kind == OPERAND_REGISTER && is_virtual(operand->reg);
+}
+
 /* False if the row is not for this instruction, or if one of its banks has no class for the value that it
  * would get. */
 static bool apply_row(const Function *function, const Instruction *instruction, const MappingRow *row,
                       Mapping *mapping)
 {
     if (!module_passes(function->module, row->when) ||
+        (row->bits && (!instruction->operand_count || !is_mapped(instruction->operands) ||
+                       type_bits(type_at(function, instruction, 0)) != row->bits)) ||
         (row->memory_bits &&
          (!instruction->access || type_bits(instruction->access->type) != row->memory_bits)))
         return false;
@@ -71,11 +78,6 @@ static unsigned bank_of(const Function *function, Register reg)
     unsigned class_id =
         is_physical(reg) ? target->registers.items[physical_number(reg)].class_id : info->class_id;
     return class_id ? target->classes.items[class_id].bank : info->bank;
-}
-
-static bool is_mapped(const Operand *operand)
-{
-    return operand->kind == OPERAND_REGISTER && is_virtual(operand->reg);
 }
 
 static unsigned wanted_bank(const Mapping *mapping, const Instruction *instruction, uint32_t position)

@@ -15,6 +15,7 @@ typedef struct MappingRow {
     uint8_t banks[MAPPED_OPERANDS],
         bank_count; /* By register operand. The last bank stands for the rest too. */
     uint32_t cost;
+    uint32_t bits;        /* The row is only for a first operand of this size; 0 is any. */
     uint32_t memory_bits; /* The row is only for accesses of this size; 0 is any. */
     FeatureTest when;
 } MappingRow;

@@ -29,4 +29,5 @@ sources += files(
 generated_headers = []
 subdir('bpf')
 subdir('lanai')
+subdir('riscv')
 sources += generated_headers

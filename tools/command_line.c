@@ -136,7 +136,8 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
     gisel_module_options *module = &line->module;
     *module = (gisel_module_options){.size = sizeof *module};
     const Option shared[] = {
-        {"mtriple", "TRIPLE", "bpfel, bpfeb or lanai (default: the input's)", .string = &module->triple},
+        {"mtriple", "TRIPLE", "bpfel, bpfeb, lanai or riscv64 (default: the input's)",
+         .string = &module->triple},
         {"march", "TRIPLE", NULL, .string = &architecture},
         {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},
         {"mattr", "LIST", "on BPF: +alu32, +allows-misaligned-mem-access; or features of the rule file",

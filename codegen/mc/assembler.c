@@ -2,6 +2,7 @@
  * on as an assignment, a directive, a macro or an instruction. */
 #include "codegen/mc/assembler.h"
 
+#include "codegen/mc/emit.h"
 #include "codegen/mc/listing.h"
 
 Assembler *assembler_of(Object *object)
@@ -94,14 +95,17 @@ bool assemble_assignment(AsmScanner *scanner, Text name)
 static bool looks_like_register(const TargetMC *mc, Text name)
 {
     uint64_t number;
-    return mc->is_register_name(name) ||
-           (text_to_unsigned(text_drop(name, 2), &number) && mc->is_register_name((Text){name.data, 2}));
+    return is_register_name(mc, name) ||
+           (text_to_unsigned(text_drop(name, 2), &number) && is_register_name(mc, (Text){name.data, 2}));
 }
 
 static void assemble_instruction(Object *object, AsmScanner *scanner)
 {
     MCInstruction instruction;
-    if (scan_instruction(scanner, &instruction))
+    bool is_known = scan_instruction(scanner, &instruction);
+    if (is_known && encoding_of(object->mc, instruction.opcode)->expansion)
+        expand_pseudo(object, &instruction, false);
+    else if (is_known)
         object_put_instruction(object, &instruction);
     else if (object->is_measuring) /* The statement may use a macro or a symbol of other assembly. */
         object_fill(object, 0, MOST_INSTRUCTION_BYTES);
@@ -122,7 +126,9 @@ static void assemble_statement(Assembler *assembler, AsmScanner *scanner,
     Text word = scan_word(scanner);
     if (word.length && !looks_like_register(object->mc, word) && scan_character(scanner, '='))
         assemble_assignment(scanner, word);
-    else if (try_macro_directive(assembler, word, scanner, lines) || try_directive(assembler, word, scanner))
+    else if (try_macro_directive(assembler, word, scanner, lines) ||
+             try_directive(assembler, word, scanner) ||
+             (object->mc->ignored_directive && text_is(word, object->mc->ignored_directive)))
         return;
     else if (text_starts_with(word, "."))
         object_fail(object, "gisel does not know this directive");

@@ -153,6 +153,15 @@ static uint64_t place_sections(ElfWriter *writer, uint64_t offset)
     return round_up(offset, writer->address_size);
 }
 
+static uint32_t file_flags(const Object *object)
+{
+    uint32_t flags = 0;
+    for (uint32_t i = 0; i < object->mc->options.count; i++)
+        if (module_passes(object->module, object->mc->options.items[i].when))
+            flags |= object->mc->options.items[i].elf_flags;
+    return flags;
+}
+
 static void put_file_header(ElfWriter *writer, uint64_t size, uint64_t headers_offset)
 {
     bool is_64_bit = writer->address_size == 8;
@@ -168,7 +177,7 @@ static void put_file_header(ElfWriter *writer, uint64_t size, uint64_t headers_o
     put_field(writer, 0, writer->address_size); /* e_entry */
     put_field(writer, 0, writer->address_size); /* e_phoff */
     put_field(writer, headers_offset, writer->address_size);
-    put_field(writer, 0, 4); /* e_flags */
+    put_field(writer, file_flags(writer->object), 4);
     put_field(writer, size, 2);
     put_field(writer, 0, 4); /* e_phentsize and e_phnum */
     put_field(writer, is_64_bit ? sizeof(Elf64_Shdr) : sizeof(Elf32_Shdr), 2);

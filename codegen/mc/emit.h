@@ -34,5 +34,7 @@ void emit_module_assembly(Object *object);
 
 /* Encodes and lists an instruction whose operands fit. TargetMC.lower expands pseudo-instructions with it. */
 void emit_instruction(Object *object, const MCInstruction *instruction);
+/* Encodes the instructions of an Encoding.expansion, and lists them if `is_listed`. */
+void expand_pseudo(Object *object, const MCInstruction *pseudo, bool is_listed);
 
 #endif

@@ -163,6 +163,10 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
                        signature->tied);
     if (mc->lower)
         mc->lower(object, instruction, &lowered);
+    if (encoding_of(mc, lowered.opcode)->expansion) {
+        expand_pseudo(object, &lowered, true);
+        return true;
+    }
     if (!encoding_of(mc, lowered.opcode)->syntax)
         return fail_on(function, instruction, NULL, "the description gives this instruction no encoding");
     bool is_symbol_misplaced = lowered.plus && !can_hold_symbol(mc, &lowered);
@@ -274,25 +278,31 @@ static void emit_blocks(Object *object, const Function *function, ObjectFunction
     }
 }
 
+static unsigned table_entry_size(const Object *object)
+{
+    return is_for_dynamic_linker(object->module) ? 4 : object_address_size(object);
+}
+
 static void begin_table(Object *object, ObjectSymbol *label)
 {
     enter_section(object, section_for_jump_tables(object, object->function->symbol));
-    align_section(object, object_address_size(object));
+    align_section(object, table_entry_size(object));
     list_attributes(object, label);
     place_label(object, label, TEXT(""));
 }
 
-/* In a `jump_table_section`, an entry is an offset into the section `code`. Elsewhere it is an address. */
-static void put_table_entry(Object *object, ObjectSymbol *block, const Section *code)
+/* In a `jump_table_section`, an entry is an offset into the section `code`. */
+static void put_table_entry(Object *object, ObjectSymbol *block, const Section *code, ObjectSymbol *table)
 {
-    ObjectSymbol *base = object->mc->jump_table_section ? code->symbol : NULL;
-    object_put_value(object, (MCValue){block, base}, object_address_size(object));
+    ObjectSymbol *base = is_for_dynamic_linker(object->module) ? table : NULL;
+    object_put_value(object, (MCValue){block, object->mc->jump_table_section ? code->symbol : base},
+                     table_entry_size(object));
 }
 
 static void end_table(Object *object, ObjectSymbol *label)
 {
     label->size = object->section->size - label->value;
-    list_data(object, object_address_size(object));
+    list_data(object, table_entry_size(object));
     list_size(object, label);
 }
 
@@ -319,7 +329,7 @@ static void emit_local_data(Object *object, const Function *function, const Sect
             continue;
         begin_table(object, labels->tables[i]);
         for (uint32_t j = 0; j < table->count; j++)
-            put_table_entry(object, &labels->blocks[table->blocks[j]->id], code);
+            put_table_entry(object, &labels->blocks[table->blocks[j]->id], code, labels->tables[i]);
         end_table(object, labels->tables[i]);
     }
     for (uint32_t i = 0; i < labels->label_tables.count; i++) {
@@ -327,7 +337,7 @@ static void emit_local_data(Object *object, const Function *function, const Sect
         ObjectSymbol *copy = object_symbol_for(object, array)->jump_table;
         begin_table(object, copy);
         for (uint32_t j = 0; j < array->relocations.count; j++)
-            put_table_entry(object, object_label_for(object, array->relocations.items[j].plus), code);
+            put_table_entry(object, object_label_for(object, array->relocations.items[j].plus), code, copy);
         end_table(object, copy);
     }
     for (uint32_t i = 0; i < function->constant_pool.count; i++)

@@ -34,6 +34,10 @@ Object *emit_begin(Module *module, Buffer *listing)
         object->symbols.items[0] = file;
         list_file(object, file->name);
     }
+    for (uint32_t i = 0; i < object->mc->options.count; i++)
+        if (object->mc->options.items[i].directive &&
+            module_passes(module, object->mc->options.items[i].when))
+            list_source(object, text_of(object->mc->options.items[i].directive));
     make_retained_code_sections(object);
     if (!module->context->failed)
         emit_module_assembly(object);

@@ -60,7 +60,7 @@ int misfit_operand(const TargetMC *machine, const MCInstruction *instruction)
 unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction, uint8_t *bytes)
 {
     const Encoding *encoding = encoding_of(machine, instruction->opcode);
-    InstructionBits bits = {{encoding->bits, 0}};
+    InstructionBits bits = {{encoding->bits, encoding->second_bits}};
     for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++) {
         const OperandField *field = encoding->signature->fields[i];
         if (field && is_symbolic(instruction, i))
@@ -93,7 +93,7 @@ static bool has_encoding(const InstructionBits *bits, const Encoding *encoding, 
         if (encoding->signature->fields[i])
             deposit(&operands, encoding->signature->fields[i], UINT64_MAX);
     return (bits->words[0] & ~operands.words[0]) == encoding->bits &&
-           !(has_second_word && (bits->words[1] & ~operands.words[1]));
+           (!has_second_word || (bits->words[1] & ~operands.words[1]) == encoding->second_bits);
 }
 
 unsigned decode_instruction(const TargetMC *machine, const uint8_t *bytes, size_t count,
@@ -105,7 +105,7 @@ unsigned decode_instruction(const TargetMC *machine, const uint8_t *bytes, size_
     for (uint32_t row = 0; row < machine->encodings.count; row++) {
         const Encoding *encoding = &machine->encodings.items[row];
         const TargetSignature *signature = encoding->signature;
-        if ((bits.words[0] & encoding->bits) != encoding->bits || !encoding->syntax ||
+        if ((bits.words[0] & encoding->bits) != encoding->bits || !encoding->syntax || encoding->expansion ||
             encoding->size > count || !has_encoding(&bits, encoding, encoding->size > machine->unit))
             continue;
         *instruction = (MCInstruction){.opcode = (Opcode)(FIRST_TARGET_OPCODE + row)};

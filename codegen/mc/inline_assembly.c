@@ -5,6 +5,7 @@
 #include "codegen/mc/assembler.h"
 #include "codegen/mc/emit.h"
 #include "codegen/mc/listing.h"
+#include "mir/builder/calls.h"
 
 typedef struct Substitution {
     Object *object;
@@ -28,20 +29,25 @@ static void find_groups(Substitution *substitution, Arena *arena)
 
 static Text register_name(const Object *object, const Operand *operand)
 {
-    bool is_register = operand->kind == OPERAND_REGISTER && is_physical(operand->reg);
-    return is_register ? object->module->target->registers.items[physical_number(operand->reg)].name
-                       : TEXT("");
+    if (operand->kind != OPERAND_REGISTER || !is_physical(operand->reg))
+        return TEXT("");
+    const PhysicalRegister *reg = &object->module->target->registers.items[physical_number(operand->reg)];
+    return reg->assembly_name ? text_of(reg->assembly_name) : reg->name;
 }
 
 static bool put_memory(Substitution *substitution, const Operand *base, int64_t offset)
 {
     Text name = register_name(substitution->object, base);
-    substitution->object->mc->print_address(&substitution->text, name, offset);
+    if (substitution->object->mc->print_address)
+        substitution->object->mc->print_address(&substitution->text, name, offset);
+    else
+        put_format(&substitution->text, "%lld(%.*s)", (long long)offset, TEXT_FORMAT(name));
     return name.length;
 }
 
 /* Prints the group that starts with the flag `word`; false if the modifier does not suit it. The modifiers
- * are LLVM's: c, a bare constant; n, its negation; l, a label; a, an address; H, the second register. */
+ * are LLVM's: c, a bare constant; n, its negation; l, a label; a, an address; H, the second register; z, the
+ * zero register in place of 0; i, the letter i for a constant and nothing for a register. */
 static bool put_operand(Substitution *substitution, const Operand *word, char modifier)
 {
     Object *object = substitution->object;
@@ -52,6 +58,15 @@ static bool put_operand(Substitution *substitution, const Operand *word, char mo
     if (flag_word_kind(word->immediate) == GROUP_MEMORY) {
         bool has_offset = !modifier && size > 1 && operand[1].kind == OPERAND_IMMEDIATE;
         return !modifier && put_memory(substitution, operand, has_offset ? operand[1].immediate : 0);
+    }
+    Operand zero = register_operand(object->module->target->convention->zero_register, 0);
+    if (modifier == 'z' && zero.reg && operand->kind == OPERAND_IMMEDIATE && !operand->immediate)
+        operand = &zero;
+    if (modifier == 'z')
+        modifier = 0;
+    if (modifier == 'i') {
+        put_string(&substitution->text, operand->kind == OPERAND_REGISTER ? "" : "i");
+        return true;
     }
     if (operand->kind == OPERAND_REGISTER && modifier == 'a')
         return put_memory(substitution, operand, 0);

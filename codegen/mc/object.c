@@ -191,10 +191,19 @@ void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *ste
 ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number)
 {
     ObjectSymbol *symbol = new_symbol(object);
-    symbol->is_temporary = true;
+    symbol->is_temporary = symbol->is_loose = true;
     if (object->listing)
         object_name_temporary(object, symbol, stem, number);
     return symbol;
+}
+
+void object_keep_label(Object *object, ObjectSymbol *symbol)
+{
+    if (!symbol->is_loose)
+        return;
+    symbol->is_loose = false;
+    symbol->name = TEXT(".L0 "); /* The name that assemblers give such labels, and that tools know to hide. */
+    ARRAY_PUSH(&object->arena, object->symbols, symbol);
 }
 
 void object_publish(Object *object, ObjectSymbol *symbol)

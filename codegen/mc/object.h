@@ -70,6 +70,7 @@ struct ObjectSymbol {
     uint8_t binding, type, visibility; /* STB_, STT_ and STV_. */
     bool is_defined, is_common;
     bool is_temporary;      /* A label that stays out of the symbol table. */
+    bool is_loose;          /* A temporary symbol that is not among the object's `symbols`. */
     bool is_referenced;     /* A relocation or a directive names the symbol. */
     bool is_declared_local; /* By the directive .local. */
     bool is_transient;      /* A block's label, whose memory is freed when its function has been emitted. */
@@ -151,6 +152,8 @@ ObjectSymbol *object_label_for(Object *object, Label label);
 ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number);
 /* The name has the form .LBB3_7: `stem`, the number of the current function, and `number`. */
 void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *stem, uint32_t number);
+/* Lets a relocation name a symbol that may be temporary. */
+void object_keep_label(Object *object, ObjectSymbol *symbol);
 /* Lets inline assembly refer to a temporary symbol by name. */
 void object_publish(Object *object, ObjectSymbol *symbol);
 /* Defines the symbol as `value`, which may depend on symbols that are defined later. */

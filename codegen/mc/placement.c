@@ -200,6 +200,8 @@ static Section *choose_variable_section(Object *object, const Symbol *variable)
         stem = is_all_zeros(module, variable) ? ".tbss" : ".tdata";
     } else if (!variable->is_constant) {
         stem = is_all_zeros(module, variable) ? ".bss" : ".data";
+    } else if (variable->relocations.count && is_for_dynamic_linker(module)) {
+        stem = ".data.rel.ro"; /* The dynamic linker writes the addresses, and then protects the section. */
     } else if (variable->is_mergeable && !variable->relocations.count) {
         Section *section = mergeable_section(object, variable);
         if (section)

@@ -52,6 +52,8 @@ static bool patch(Object *object, const Fixup *fixup, int64_t value)
 /* Patches a PC-relative field of the instruction at offset `from`, so that it leads to offset `to`. */
 static bool patch_distance(Object *object, const Fixup *fixup, uint64_t from, uint64_t to)
 {
+    if (object->mc->counts_from_start)
+        return patch(object, fixup, (int64_t)(to - from));
     int64_t bytes = (int64_t)(to - from - fixup->size), unit = object->mc->unit;
     if (bytes % unit)
         return fail_at_fixup(object, fixup, "a jump leads into the middle of an instruction");
@@ -77,7 +79,9 @@ static bool relocates_against_section(const Object *object, MCValue value)
 /* Makes the fixup a relocation of this type. Without explicit addends, the addend goes into the bytes. */
 static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
 {
-    if (relocates_against_section(object, value))
+    if (fixup->modifier && object->mc->flags.items[fixup->modifier].needs_symbol && !value.plus->is_transient)
+        object_keep_label(object, value.plus);
+    else if (relocates_against_section(object, value))
         value = (MCValue){value.plus->section->symbol, NULL,
                           (int64_t)((uint64_t)value.addend + value.plus->value)};
     value.plus->is_referenced = true;
@@ -98,6 +102,11 @@ static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
     return patch(object, fixup, (int64_t)((uint64_t)value.addend & low_mask(width)));
 }
 
+static uint8_t data_relocation_type(const TargetMC *mc, const ObjectSymbol *symbol, unsigned size)
+{
+    return mc->data_relocation ? mc->data_relocation(symbol, size) : find_data_relocation(mc, size, false);
+}
+
 static bool resolve_fixup(Object *object, Fixup *fixup)
 {
     MCValue value = fixup->value;
@@ -105,6 +114,12 @@ static bool resolve_fixup(Object *object, Fixup *fixup)
     object->source_offset = fixup->source_offset;
     if ((value.minus || value.plus->definition) && !expression_evaluate(object, &value))
         return false;
+    uint8_t relative_type = field ? 0 : find_data_relocation(object->mc, fixup->size, true);
+    if (value.minus && value.plus && value.minus->section == object->section && relative_type)
+        return relocate(object, fixup,
+                        (MCValue){value.plus, NULL,
+                                  (int64_t)((uint64_t)value.addend + fixup->offset - value.minus->value)},
+                        relative_type);
     if (value.minus)
         return fail_at_fixup(object, fixup, "no relocation can subtract the address of '%.*s'",
                              TEXT_FORMAT(value.minus->name));
@@ -114,7 +129,7 @@ static bool resolve_fixup(Object *object, Fixup *fixup)
     if (symbol->is_temporary && !symbol->is_defined)
         return fail_at_fixup(object, fixup, "the label '%.*s' is not defined", TEXT_FORMAT(symbol->name));
     uint8_t type =
-        field ? field->relocations[fixup->modifier] : object->mc->data_relocation(symbol, fixup->size);
+        field ? field->relocations[fixup->modifier] : data_relocation_type(object->mc, symbol, fixup->size);
     /* The linker may replace a global symbol, so a jump to one stays a relocation if the field has any. */
     bool is_final_target = !type || symbol->binding == STB_LOCAL;
     if (field && field->is_relative && symbol->section == object->section && is_final_target)

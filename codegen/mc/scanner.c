@@ -160,7 +160,7 @@ static bool scan_atom(AsmScanner *scanner, MCValue *value)
         return read_number_or_label(scanner, name, value);
     if (text_is(name, "."))
         *value = (MCValue){object->section->symbol, NULL, (int64_t)object->section->size};
-    else if (name.length ? !object->mc->is_register_name(name) : scan_string(scanner, &name))
+    else if (name.length ? !is_register_name(object->mc, name) : scan_string(scanner, &name))
         *value = current_value(object_symbol(object, name));
     else
         return false;

@@ -9,7 +9,7 @@ bool needs_quotes(const TargetMC *machine, Text name)
     /* `.5` is a number, and `.` the current place. */
     size_t start = name.length && name.data[0] == '.';
     return start == name.length || is_digit(name.data[start]) || name.data[0] == '$' ||
-           machine->is_register_name(name) || machine->is_reserved_word(name);
+           is_register_name(machine, name) || (machine->is_reserved_word && machine->is_reserved_word(name));
 }
 
 bool needs_escapes(Text name)
@@ -71,6 +71,11 @@ void print_expression(Buffer *text, const TargetMC *machine, MCValue value)
     }
 }
 
+static const Notation *notation_of(const OperandField *field)
+{
+    return field->notation ? field->notation : &plain_notation;
+}
+
 static bool alias_applies(const Alias *alias, const MCInstruction *instruction)
 {
     unsigned written = 0;
@@ -94,7 +99,8 @@ void print_machine_instruction(Buffer *text, const TargetMC *machine, const MCIn
     for (; *syntax; syntax++) {
         if (*syntax == '$') {
             unsigned position = (unsigned)(*++syntax - '0');
-            field_of(machine, instruction, position)->notation->print(text, machine, instruction, position);
+            notation_of(field_of(machine, instruction, position))
+                ->print(text, machine, instruction, position);
         } else {
             put_char(text, *syntax);
         }
@@ -131,7 +137,7 @@ static bool scan_placeholder(AsmScanner *scanner, MCInstruction *instruction, un
     bool is_repeated = *seen >> position & 1;
     *seen |= 1U << position;
     const OperandField *field = field_of(scanner->object->mc, instruction, position);
-    return field->notation->scan(scanner, instruction, position) &&
+    return notation_of(field)->scan(scanner, instruction, position) &&
            (!is_repeated || instruction->operands[position] == before);
 }
 

@@ -24,6 +24,15 @@ static inline bool text_has(Text text, char character)
     return text.length && memchr(text.data, character, text.length);
 }
 
+/* Whether the name cannot be that of a symbol in an expression. */
+static inline bool is_register_name(const TargetMC *machine, Text name)
+{
+    return machine->is_register_name && machine->is_register_name(name);
+}
+
+/* The notation of a field that names no hook. */
+extern const Notation plain_notation;
+
 /* Whether a symbol's name must stand in quotes, and whether it then needs backslashes. */
 bool needs_quotes(const TargetMC *machine, Text name);
 bool needs_escapes(Text name);

@@ -11,7 +11,7 @@ typedef struct Object Object;
 typedef struct ObjectSymbol ObjectSymbol;
 typedef struct AsmScanner AsmScanner;
 
-enum { MOST_MACHINE_OPERANDS = 4, MOST_INSTRUCTION_BYTES = 16 };
+enum { MOST_MACHINE_OPERANDS = MOST_TARGET_OPERANDS, MOST_INSTRUCTION_BYTES = 16 };
 
 /* A relocatable value: plus - minus + addend. Either symbol may be NULL. */
 typedef struct MCValue {
@@ -43,14 +43,28 @@ typedef struct Notation {
     bool (*scan)(AsmScanner *scanner, MCInstruction *instruction, unsigned position);
 } Notation;
 
-/* `$1` in the syntax is operand 1. A pseudo-instruction has no syntax. It has a signature and a size only if
- * the target's `lower` hook expands it. */
+/* `$1` in the syntax is operand 1. A pseudo-instruction has a signature and a size only if it
+ * has an `expansion`, or if the target's `lower` hook expands it. */
 typedef struct Encoding {
     const TargetSignature *signature;
-    uint8_t size; /* In bytes. */
-    uint64_t bits;
+    uint8_t size;               /* In bytes. */
+    uint64_t bits, second_bits; /* Of the first unit, and of the second if there is one. */
     const char *syntax;
+    const struct Rewrite *expansion; /* The instructions that take its place; see parse_expansion. */
 } Encoding;
+
+/* The relocation for `size` bytes of data that hold an address, or the distance from themselves to one. */
+typedef struct DataRelocation {
+    uint8_t size, type;
+    bool is_relative;
+} DataRelocation;
+
+/* Bits of the ELF header's e_flags, and a first line of assembly text, that depend on features. */
+typedef struct OutputOption {
+    FeatureTest when;
+    uint32_t elf_flags;
+    const char *directive;
+} OutputOption;
 
 /* Another spelling of an instruction. It applies when the operands that its syntax omits equal `operands`. */
 typedef struct Alias {
@@ -69,12 +83,19 @@ struct TargetMC {
     /* For a byte order that is neither: permutes the bits of a little-endian word, both ways. May be NULL. */
     uint64_t (*reorder_word)(uint64_t word);
 
-    /* Assembly text. */
+    /* A relative field counts bytes from the start of its instruction. Otherwise it counts units from the
+     * end. */
+    bool counts_from_start;
+    TABLE(OutputOption) options;
+    TABLE(TargetFlag) flags; /* The target's `operand_flags`. */
+
+    /* Assembly text. The three hooks may be NULL. */
+    const char *ignored_directive; /* Sets options of other assemblers. May be NULL. */
     char comment;
     const char *register_prefix;
     bool (*is_register_name)(Text name);
     bool (*is_reserved_word)(Text name); /* A symbol of that name needs quotes. */
-    /* Prints a memory operand of inline assembly. */
+    /* Prints a memory operand of inline assembly. The default is offset(base). */
     void (*print_address)(Buffer *text, Text base, int64_t offset);
 
     /* ELF. */
@@ -82,10 +103,12 @@ struct TargetMC {
     bool has_explicit_addends; /* RELA, not REL. */
     bool has_stack_note;
     bool has_section_groups; /* Otherwise the members of a comdat are weak symbols in ordinary sections. */
-    /* The type of the relocation for `size` bytes of data; 0 if there is none. */
+    TABLE(DataRelocation) data_relocations;
+    /* Replaces that table where the type depends on the symbol. Returns 0 if there is none. May be NULL. */
     uint8_t (*data_relocation)(const ObjectSymbol *symbol, unsigned size);
     /* If set, jump tables stand in this section as global symbols with this prefix, and hold offsets into
-     * the section of their function. Otherwise they hold addresses, in .rodata. */
+     * the section of their function. Otherwise they are in .rodata, and hold addresses, or in
+     * position-independent code 32-bit distances from the table. */
     const char *jump_table_section, *jump_table_prefix;
 
     /* Finishes `lowered`, whose operands are copies of MIR's, for encoding. The hook may emit further
@@ -105,6 +128,16 @@ static inline const OperandField *field_of(const TargetMC *machine, const MCInst
                                            unsigned position)
 {
     return encoding_of(machine, instruction->opcode)->signature->fields[position];
+}
+
+/* Returns 0 if the table has no such relocation. */
+static inline uint8_t find_data_relocation(const TargetMC *mc, unsigned size, bool is_relative)
+{
+    for (uint32_t i = 0; i < mc->data_relocations.count; i++)
+        if (mc->data_relocations.items[i].size == size &&
+            mc->data_relocations.items[i].is_relative == is_relative)
+            return mc->data_relocations.items[i].type;
+    return 0;
 }
 
 uint64_t load_instruction_word(const TargetMC *mc, const uint8_t *bytes);

@@ -25,7 +25,7 @@ static uint32_t lane_words(const Cpu *cpu, Type type)
 
 static uint64_t argument_words(const Cpu *cpu, const CallSignature *signature)
 {
-    return count_argument_words(cpu->host->convention, signature, signature->parameter_count);
+    return count_argument_words(cpu->host->convention, 0, signature, signature->parameter_count);
 }
 
 /* The bit offset, within a lane of `count` words, of the word that is passed at `position`. */
@@ -116,7 +116,7 @@ uint64_t pass_arguments(Cpu *cpu, Arena *arena, const CallSignature *signature, 
 {
     ArgumentCursor cursor = cursor_make(cpu, signature);
     uint64_t words = argument_words(cpu, signature), result_address = 0, size = word_bits(cpu) / 8;
-    if (returns_in_memory(cpu->host->convention, signature))
+    if (returns_in_memory(cpu->host->convention, 0, signature))
         result_address = allocate_stack(cpu, signature->result_size, signature->result_alignment);
     cursor.address = allocate_stack(cpu, words * size, 0);
     if (cursor.has_block)

@@ -146,6 +146,7 @@ static void read_valued_attribute(IrReader *reader, ParsedAttributes *attributes
             attributes->properties |= IR_NO_MEMORY;
         break;
     case KEYWORD_unnamed_addr: attributes->has_unnamed_address = true; return;
+    case KEYWORD_dso_local: attributes->is_dso_local = true; return;
     case KEYWORD_thread_local: attributes->is_thread_local = true; break;
     default:
         if (attribute_rows[keyword].treatment == TREATMENT_REFUSED)

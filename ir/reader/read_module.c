@@ -25,6 +25,7 @@ static void apply_attributes(IrReader *reader, Symbol *symbol, const ParsedAttri
     symbol->ir->attribute_list = take_attribute_list(reader);
     symbol->is_mergeable = attributes->has_unnamed_address;
     symbol->is_thread_local = attributes->is_thread_local;
+    symbol->is_dso_local = attributes->is_dso_local;
     symbol->address_space = attributes->address_space;
     symbol->alignment = attributes->parameter.alignment;
     symbol->section = text_unescape(&reader->module->arena, attributes->section);
@@ -348,4 +349,29 @@ IrHeader ir_read_header(const Source *source)
         else if (token->kind != '=' && token->kind != TOKEN_STRING)
             return header;
     }
+}
+
+static bool is_in_comment(const char *start, const char *at)
+{
+    const char *line = at;
+    while (line > start && line[-1] != '\n')
+        line--;
+    bool is_in_string = false;
+    for (; line < at && (is_in_string || *line != ';'); line++)
+        is_in_string ^= *line == '"';
+    return line < at;
+}
+
+/* A quote within a string is escaped, so `opening` cannot occur in one. The text of a Source ends in a NUL.
+ */
+bool ir_find_string(Text *rest, const char *opening, Text *contents)
+{
+    for (const char *found; rest->length && (found = strstr(rest->data, opening));) {
+        bool is_comment = is_in_comment(rest->data, found);
+        *rest = text_drop(*rest, (size_t)(found - rest->data) + strlen(opening));
+        *contents = text_split(rest, is_comment ? '\n' : '"');
+        if (!is_comment)
+            return true;
+    }
+    return false;
 }

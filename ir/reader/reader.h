@@ -52,7 +52,7 @@ typedef struct ParsedAttributes {
     const char *linkage_word; /* Its position in the source; NULL if no linkage is stated. */
     Linkage linkage;
     Visibility visibility;
-    bool is_thread_local, has_unnamed_address, has_comdat;
+    bool is_thread_local, is_dso_local, has_unnamed_address, has_comdat;
 } ParsedAttributes;
 
 /* ---- reader.c: tokens, errors and lists ---- */

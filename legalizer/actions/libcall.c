@@ -3,6 +3,7 @@
 #include "legalizer/actions/libcall.h"
 
 #include "legalizer/actions/floats.h"
+#include "mir/analysis/float_values.h"
 #include "mir/builder/calls.h"
 #include "mir/libcalls.h"
 
@@ -43,12 +44,18 @@ void warn_of_missing_routines(Module *module)
 
 Register build_runtime_call(Builder *builder, RuntimeCall call)
 {
-    ArgInfo parameters[COUNT_OF(call.arguments)], result = {.type = call.result};
+    ArgInfo parameters[COUNT_OF(call.arguments)],
+        result = {.type = call.result, .is_float = call.returns_float};
+    bool extends_int = builder->function->target->convention->sign_extends_int;
     uint32_t count = 0;
     for (; count < COUNT_OF(call.arguments) && call.arguments[count]; count++) {
         Register reg = emit(builder, call.arguments[count]);
         Type type = type_of(builder, reg);
-        parameters[count] = (ArgInfo){reg, type_bits(type) < 32 ? PASS_ZERO_EXTENDED : 0, type};
+        bool is_float = count < call.float_count;
+        uint32_t extension = type_bits(type) < 32 ? PASS_ZERO_EXTENDED : 0;
+        if (type == s32 && extends_int && !is_float)
+            extension = PASS_SIGN_EXTENDED;
+        parameters[count] = (ArgInfo){reg, extension, type, is_float};
     }
     CallSignature signature = {.parameters = parameters,
                                .parameter_count = count,
@@ -71,6 +78,10 @@ static Register call_for(Builder *b, const Instruction *instruction, RuntimeCall
 {
     if (opcode_is(instruction->opcode, FLOATING))
         module_need_routine(b->function->module, call.name);
+    const char *signature = routines[non_strict_opcode(instruction->opcode)].signature;
+    if (reads_float(instruction->opcode)) /* G_FCMP, which has two sources, has no signature. */
+        call.float_count = signature ? (uint8_t)strspn(signature + 1, "A") : 2;
+    call.returns_float = computes_float(instruction->opcode);
     return build_runtime_call(b, call);
 }
 

@@ -14,6 +14,8 @@ typedef struct RuntimeCall {
     Value arguments[5]; /* The list ends at the first NO_REGISTER. */
     bool is_plain_c; /* Use the C convention. Otherwise all arguments may take registers, as with fastcc. */
     Symbol *symbol;  /* If set, the callee is this global instead of the external symbol `name`. */
+    uint8_t float_count; /* This many arguments, from the first on, are floats. */
+    bool returns_float;
 } RuntimeCall;
 
 /* Builds the call, and returns its result or NO_REGISTER. */

@@ -23,8 +23,7 @@ bool lower_va_start(Legalizer *legalizer, Instruction *instruction)
     return replace_results(legalizer, instruction, NULL, 0);
 }
 
-/* Reads an argument as mir/calls/ passes it: each lane is the low bits of an integer of whole words,
- * and there is no padding for alignment. */
+/* Reads an argument as mir/calls/ passes it: each lane is the low bits of an integer of whole words. */
 bool lower_va_arg(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -37,6 +36,17 @@ bool lower_va_arg(Legalizer *legalizer, Instruction *instruction)
     if (!lanes || type_is_scalable(type))
         return false;
     Register next = build_load(b, G_LOAD, list.type, register_at(instruction, 1), list);
+    const Convention *convention = b->function->target->convention;
+    if (convention && is_passed_by_reference(convention, type)) {
+        Register copy = build_load(b, G_LOAD, list.type, next, list);
+        build_store(b, build_offset(b, next, type_bytes(list.type)), register_at(instruction, 1), list);
+        return replace_with(
+            legalizer, instruction,
+            build_load(b, G_LOAD, type, copy, mem_operand_make(0, type, type_bytes(list.type))));
+    }
+    if (convention && convention->aligns_pairs && type_bits(slot) == 2 * type_bits(list.type))
+        next = emit(b, binary(b, G_PTRMASK, build_offset(b, next, type_bytes(slot) - 1),
+                              constant(b, convention->word, -(int64_t)type_bytes(slot))));
     for (uint32_t i = 0; i < type_lanes(type); i++) {
         Register words = build_load(b, G_LOAD, slot, next, mem_operand_make(0, slot, type_bytes(list.type)));
         lanes[i] = build_reinterpret(b, element, resize(b, G_ANYEXT, scalar_type(type_bits(element)), words));

@@ -1,5 +1,6 @@
 sources += files(
   'control_flow.c',
+  'float_values.c',
   'known_bits.c',
   'loops.c',
 )

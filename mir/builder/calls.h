@@ -40,12 +40,37 @@ typedef struct CallSignature {
     uint64_t result_size, result_alignment; /* The memory for a demoted result. */
 } CallSignature;
 
+/* The registers that carry floats of the size of `class_id`. The rows of a convention share one count of used
+ * registers, since the registers at one position overlap. A narrower float is padded with ones (NaN-boxed).
+ */
+typedef struct FloatRegisters {
+    FeatureTest when;
+    uint8_t class_id;
+    uint16_t bits; /* Of that class. */
+    TABLE(Register) arguments;
+    TABLE(Register) results;
+    const char *register_mask; /* Replaces the convention's, if this is the last row that applies. */
+} FloatRegisters;
+
 /* A target's calling convention. */
 typedef struct Convention {
     Type word; /* The type of an argument register, and of an argument's slot in memory. */
     TABLE(Register) arguments;
     TABLE(Register) results;
     TABLE(Register) callee_saved;
+    /* By rising size. A float that is variadic, or for which no register is left, is passed like an integer.
+     */
+    TABLE(FloatRegisters) floats;
+    /* A value of two words has its natural alignment in memory, and an even register if it is variadic. */
+    bool aligns_pairs;
+    uint8_t most_parts_by_value; /* An argument with more parts is passed as the address of a copy; 0 is no
+                                    limit. */
+    /* Variadic arguments take registers too. The callee stores those just below the arguments in memory. */
+    bool has_variadic_save_area;
+    bool trusts_extensions;   /* The receiver of a signext or zeroext value may rely on the upper bits. */
+    bool sign_extends_int;    /* A library call sign-extends each 32-bit integer, even an unsigned one. */
+    bool makes_sibling_calls; /* A `tail` call becomes a jump if all its arguments are in registers. */
+    Register thread_pointer;  /* NO_REGISTER if the target has no thread-local variables. */
     /* Only inreg and fastcc arguments take registers, and only if the call is not variadic. */
     bool needs_in_register;
     bool returns_struct_pointer; /* A function with an sret parameter also returns that pointer. */
@@ -80,6 +105,7 @@ typedef struct Convention {
     /* The instructions. A direct call takes a symbol, and an indirect call a register. The tail calls may be
      * 0. */
     Opcode call, indirect_call, tail_call, indirect_tail_call, ret;
+    uint8_t call_flag;         /* The target flag of a direct call's symbol, or 0. */
     bool calls_by_number;      /* A direct call also takes a constant address. */
     const char *register_mask; /* MIR's name for the registers that a call preserves. */
     Register defined_by_call;  /* Each call lists it as an implicit result, as llc does; or NO_REGISTER. */
@@ -110,10 +136,19 @@ void lower_call(Builder *builder, Operand callee, CallSignature *signature);
  * and `entry` are the caller's, from lower_parameters. Fails unless both signatures pass values alike. */
 void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature, const CallSignature *own,
                      FunctionEntry entry);
+/* Does the same for a `tail` call with any signature, if that needs nothing in memory. The caller's frame
+ * must hold nothing that the callee reads. Returns false, having built nothing, if the call must stay a call.
+ */
+bool lower_sibling_call(Builder *builder, Operand callee, CallSignature *signature, const CallSignature *own);
 
+/* Returns the narrowest registers that can carry a float of this size, or NULL. */
+const FloatRegisters *float_registers_for(const Convention *convention, FeatureSet features, uint32_t bits);
+/* Tests whether an argument of this type is passed as the address of a copy. */
+bool is_passed_by_reference(const Convention *convention, Type type);
 /* Counts the parts of the first `count` parameters, and the hidden address of a demoted result. */
-uint64_t count_argument_words(const Convention *convention, const CallSignature *signature, uint32_t count);
+uint64_t count_argument_words(const Convention *convention, FeatureSet features,
+                              const CallSignature *signature, uint32_t count);
 /* Tests whether the result is demoted. */
-bool returns_in_memory(const Convention *convention, const CallSignature *signature);
+bool returns_in_memory(const Convention *convention, FeatureSet features, const CallSignature *signature);
 
 #endif

@@ -2,28 +2,61 @@
  * merges incoming parts again. Callers and callees agree because both go through this file. */
 #include "mir/calls/assign.h"
 
+#include "mir/builder/formula.h"
+
 static uint32_t parts_per_lane(const Convention *convention, Type type)
 {
     return (uint32_t)divide_up(type_element_bits(type), type_bits(convention->word));
 }
 
-static uint64_t count_parts(const Convention *convention, const ArgInfo *values, uint32_t count)
+static uint64_t count_parts(const Convention *convention, Type type)
 {
-    uint64_t parts = 0;
+    return (uint64_t)type_lanes(type) * parts_per_lane(convention, type);
+}
+
+bool is_passed_by_reference(const Convention *convention, Type type)
+{
+    return convention->most_parts_by_value && count_parts(convention, type) > convention->most_parts_by_value;
+}
+
+const FloatRegisters *float_registers_for(const Convention *convention, FeatureSet features, uint32_t bits)
+{
+    for (uint32_t i = 0; i < convention->floats.count; i++) {
+        const FloatRegisters *floats = &convention->floats.items[i];
+        if (floats->bits >= bits && features_pass(features, floats->when))
+            return floats;
+    }
+    return NULL;
+}
+
+static const FloatRegisters *float_registers_of(const Convention *convention, FeatureSet features,
+                                                const ArgInfo *value)
+{
+    return value->is_float ? float_registers_for(convention, features, type_element_bits(value->type)) : NULL;
+}
+
+bool returns_in_memory(const Convention *convention, FeatureSet features, const CallSignature *signature)
+{
+    uint64_t words = 0, used_floats = 0;
+    for (const ArgInfo *result = signature->results; result < signature->results + signature->result_count;
+         result++) {
+        const FloatRegisters *floats = float_registers_of(convention, features, result);
+        uint64_t lanes = type_lanes(result->type);
+        uint64_t in_floats =
+            floats ? MIN(lanes, floats->results.count - MIN(used_floats, floats->results.count)) : 0;
+        used_floats += in_floats;
+        words += (lanes - in_floats) * parts_per_lane(convention, result->type);
+    }
+    return words > convention->results.count;
+}
+
+uint64_t count_argument_words(const Convention *convention, FeatureSet features,
+                              const CallSignature *signature, uint32_t count)
+{
+    uint64_t parts = returns_in_memory(convention, features, signature) ? 1 : 0;
     for (uint32_t i = 0; i < count; i++)
-        parts += (uint64_t)type_lanes(values[i].type) * parts_per_lane(convention, values[i].type);
+        parts += count_parts(convention, signature->parameters[i].type);
     return parts;
-}
-
-bool returns_in_memory(const Convention *convention, const CallSignature *signature)
-{
-    return count_parts(convention, signature->results, signature->result_count) > convention->results.count;
-}
-
-uint64_t count_argument_words(const Convention *convention, const CallSignature *signature, uint32_t count)
-{
-    uint64_t hidden = returns_in_memory(convention, signature) ? 1 : 0;
-    return hidden + count_parts(convention, signature->parameters, count);
 }
 
 static Type part_type(const ArgAssignment *assignment, Type type)
@@ -51,45 +84,93 @@ static Opcode extension_of(const ArgInfo *value)
     return value->flags & PASS_ZERO_EXTENDED ? G_ZEXT : G_ANYEXT;
 }
 
-/* Appends the parts of a value. Each is a copy of `part` with the type and the register filled in. */
-static void split_value(ArgAssignment *assignment, const ArgInfo *value, ArgPart part)
+/* Appends the parts of one lane, whose register is `whole` if the value is outgoing. */
+static void split_lane(ArgAssignment *assignment, const ArgInfo *value, Register whole, ArgPart part)
 {
     Builder *builder = assignment->builder;
     uint32_t count = parts_per_lane(assignment->convention, value->type);
     part.type = part_type(assignment, value->type);
-    const Register *lanes = &value->reg;
-    if (value->reg && type_is_vector(value->type))
-        lanes = build_unmerge(builder, type_element(value->type), value->reg);
-    for (uint32_t lane = 0; lanes && lane < type_lanes(value->type); lane++) {
-        Register whole = value->reg ? lanes[lane] : NO_REGISTER;
-        if (whole && type_of(builder, whole) != part.type) {
-            whole = build_reinterpret(builder, scalar_type(bits_of(builder, whole)), whole);
-            whole = build_resize(builder, extension_of(value),
-                                 scalar_type((uint64_t)count * type_bits(part.type)), whole);
-        }
-        const Register *pieces = whole && count > 1 ? build_unmerge(builder, part.type, whole) : NULL;
-        for (uint32_t i = 0; i < count; i++) {
-            part.reg = pieces ? pieces[significance(builder, i, count)] : whole;
-            ARRAY_PUSH(&builder->function->arena, assignment->parts, part);
-        }
+    if (whole && type_of(builder, whole) != part.type) {
+        whole = build_reinterpret(builder, scalar_type(bits_of(builder, whole)), whole);
+        whole = build_resize(builder, extension_of(value),
+                             scalar_type((uint64_t)count * type_bits(part.type)), whole);
+    }
+    const Register *pieces = whole && count > 1 ? build_unmerge(builder, part.type, whole) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        part.reg = pieces ? pieces[significance(builder, i, count)] : whole;
+        part.starts_pair = assignment->convention->aligns_pairs && count == 2 && i == 0;
+        ARRAY_PUSH(&builder->function->arena, assignment->parts, part);
     }
 }
 
-Register merge_next_value(ArgAssignment *assignment, Type type)
+static void assign_float_lane(ArgAssignment *assignment, Register lane, Type type, Register location)
+{
+    Builder *b = assignment->builder;
+    if (lane && type_of(b, lane) != type)
+        lane = emit(b, bor(b, resize(b, G_ANYEXT, type, lane),
+                           constant(b, type, (int64_t)~low_mask(bits_of(b, lane)))));
+    ARRAY_PUSH(&b->function->arena, assignment->parts, (ArgPart){type, lane, location, .is_float = true});
+}
+
+/* Appends the parts of a value. Those in float registers get their locations at once. Each other is a copy of
+ * `part` with the type and the register filled in. */
+static void split_value(ArgAssignment *assignment, const ArgInfo *value, ArgPart part, bool is_result)
 {
     Builder *builder = assignment->builder;
-    uint32_t count = parts_per_lane(assignment->convention, type), lane_count = type_lanes(type);
-    Register *lanes = ARENA_ARRAY(&builder->function->arena, Register, (size_t)lane_count + count);
+    const FloatRegisters *floats =
+        part.is_variadic
+            ? NULL
+            : float_registers_of(assignment->convention, builder->function->module->features, value);
+    const Register *lanes = &value->reg;
+    if (value->reg && type_is_vector(value->type))
+        lanes = build_unmerge(builder, type_element(value->type), value->reg);
+    for (uint32_t i = 0; lanes && i < type_lanes(value->type); i++) {
+        Register lane = value->reg ? lanes[i] : NO_REGISTER;
+        if (floats &&
+            assignment->used_float_registers < (is_result ? floats->results.count : floats->arguments.count))
+            assign_float_lane(assignment, lane, scalar_type(floats->bits),
+                              (is_result ? floats->results.items
+                                         : floats->arguments.items)[assignment->used_float_registers++]);
+        else
+            split_lane(assignment, value, lane, part);
+    }
+}
+
+/* Records what the sender has put above a narrow integer. */
+static Register assert_extension(const ArgAssignment *assignment, const ArgInfo *value, Register word)
+{
+    Builder *b = assignment->builder;
+    Opcode extension = extension_of(value);
+    uint32_t bits = type_bits(value->type);
+    if (!assignment->convention->trusts_extensions || extension == G_ANYEXT || !type_is_scalar(value->type) ||
+        bits >= type_bits(assignment->convention->word))
+        return word;
+    return emit(
+        b, term(b, extension == G_SEXT ? G_ASSERT_SEXT : G_ASSERT_ZEXT, type_of(b, word), bits, word, 0, 0));
+}
+
+Register merge_next_value(ArgAssignment *assignment, const ArgInfo *value)
+{
+    Builder *builder = assignment->builder;
+    Type type = value->type, element = type_element(type);
+    uint32_t words = parts_per_lane(assignment->convention, type), lane_count = type_lanes(type);
+    Register *lanes = ARENA_ARRAY(&builder->function->arena, Register, (size_t)lane_count + words);
     if (!lanes || builder->function->context->failed)
         return register_create(builder->function, type);
+    if (assignment->parts.items[assignment->merged_count].is_reference)
+        return build_load(builder, G_LOAD, type, assignment->parts.items[assignment->merged_count++].reg,
+                          mem_operand_make(0, type, type_bytes(assignment->convention->word)));
     Register *pieces = lanes + lane_count;
-    Type element = type_element(type);
-    Type padded = scalar_type((uint64_t)count * type_bits(part_type(assignment, type)));
     for (uint32_t lane = 0; lane < lane_count; lane++) {
+        const ArgPart *first = &assignment->parts.items[assignment->merged_count];
+        uint32_t count = first->is_float ? 1 : words;
         for (uint32_t i = 0; i < count; i++)
-            pieces[significance(builder, i, count)] = assignment->parts.items[assignment->merged_count++].reg;
-        Register whole = build_merge(builder, padded, pieces, count);
-        whole = build_resize(builder, G_ANYEXT, scalar_type(type_bits(element)), whole);
+            pieces[significance(builder, i, count)] = first[i].reg;
+        assignment->merged_count += count;
+        Register whole =
+            build_merge(builder, scalar_type((uint64_t)count * type_bits(first->type)), pieces, count);
+        whole = build_resize(builder, G_ANYEXT, scalar_type(type_bits(element)),
+                             assert_extension(assignment, value, whole));
         lanes[lane] = build_reinterpret(builder, element, whole);
     }
     return build_merge(builder, type, lanes, lane_count);
@@ -106,16 +187,20 @@ static void split_arguments(ArgAssignment *assignment, const CallSignature *sign
     Function *function = assignment->builder->function;
     bool all_may =
         !assignment->convention->needs_in_register || (signature->is_fast && !signature->is_variadic);
-    if (returns_in_memory(assignment->convention, signature))
+    if (returns_in_memory(assignment->convention, function->module->features, signature))
         ARRAY_PUSH(
             &function->arena, assignment->parts,
             (ArgPart){module_pointer_type(function->module), result_address, .may_take_register = all_may});
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         const ArgInfo *argument = &signature->parameters[i];
         bool is_inreg = (argument->flags & PASS_IN_REGISTER) && !signature->is_variadic;
-        split_value(
-            assignment, argument,
-            (ArgPart){.may_take_register = all_may || is_inreg, .is_variadic = i >= signature->fixed_count});
+        ArgPart part = {module_pointer_type(function->module), argument->reg,
+                        .may_take_register = all_may || is_inreg, .is_variadic = i >= signature->fixed_count,
+                        .is_reference = is_passed_by_reference(assignment->convention, argument->type)};
+        if (part.is_reference)
+            ARRAY_PUSH(&function->arena, assignment->parts, part);
+        else
+            split_value(assignment, argument, part, false);
     }
 }
 
@@ -131,15 +216,22 @@ ArgAssignment assign_arguments(Builder *builder, const CallSignature *signature,
         available--; /* The last register points to the block. */
     }
     /* va_arg walks over memory, so variadic parts take registers only if the callee will store them. */
-    bool are_variadics_in_memory = !convention->uses_argument_block || signature->has_variadic_block;
+    bool are_variadics_in_memory =
+        convention->uses_argument_block ? signature->has_variadic_block : !convention->has_variadic_save_area;
+    uint32_t size = type_bytes(convention->word);
     FOR_EACH_PART (part, &assignment) {
+        if (part->is_float)
+            continue;
+        if (part->starts_pair && part->is_variadic && used < available)
+            used += used % 2;
         if (part->may_take_register && used < available && !(are_variadics_in_memory && part->is_variadic)) {
             assign_to_register(convention, part, convention->arguments.items[used++]);
         } else {
-            part->offset = assignment.memory_bytes;
-            assignment.memory_bytes += type_bytes(convention->word);
+            part->offset = (uint32_t)round_up(assignment.memory_bytes, part->starts_pair ? 2 * size : size);
+            assignment.memory_bytes = part->offset + size;
         }
     }
+    assignment.used_registers = used;
     return assignment;
 }
 
@@ -148,9 +240,10 @@ ArgAssignment assign_results(Builder *builder, const ArgInfo *results, uint32_t 
     const Convention *convention = builder->function->target->convention;
     ArgAssignment assignment = {builder, convention};
     for (uint32_t i = 0; i < count; i++)
-        split_value(&assignment, &results[i], (ArgPart){0});
-    for (uint32_t i = 0; i < assignment.parts.count; i++)
-        assign_to_register(convention, &assignment.parts.items[i], convention->results.items[i]);
+        split_value(&assignment, &results[i], (ArgPart){0}, true);
+    FOR_EACH_PART (part, &assignment)
+        if (!part->is_float)
+            assign_to_register(convention, part, convention->results.items[assignment.used_registers++]);
     return assignment;
 }
 

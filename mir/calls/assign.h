@@ -11,6 +11,9 @@ typedef struct ArgPart {
     Register location; /* A physical register, or NO_REGISTER if the part is in memory at `offset`. */
     uint32_t offset;
     bool may_take_register, is_variadic;
+    bool is_float;     /* The part is a whole lane, in a float register. */
+    bool starts_pair;  /* See Convention.aligns_pairs. */
+    bool is_reference; /* The part is the address of the value. */
 } ArgPart;
 
 /* All parts of the arguments, or of the results, of one call (LLVM's CCState). */
@@ -19,6 +22,7 @@ typedef struct ArgAssignment {
     const Convention *convention;
     ARRAY(ArgPart) parts;
     uint32_t merged_count; /* The number of parts that merge_next_value has consumed. */
+    uint32_t used_registers, used_float_registers;
     uint32_t memory_bytes; /* The total size of the parts in memory. */
     bool has_block;        /* The parts in memory are in an argument block. */
 } ArgAssignment;
@@ -28,11 +32,12 @@ typedef struct ArgAssignment {
          part && part < (assignment)->parts.items + (assignment)->parts.count; part++)
 
 /* Both split values into parts, and assign the parts to locations. The parts of an outgoing value, which has
- * a `reg`, get registers too. `result_address` is the hidden argument for a demoted result, if outgoing. */
+ * a `reg`, get registers too; for a value that is passed by reference, `reg` is the address of its copy.
+ * `result_address` is the hidden argument for a demoted result, if outgoing. */
 ArgAssignment assign_arguments(Builder *builder, const CallSignature *signature, Register result_address);
 ArgAssignment assign_results(Builder *builder, const ArgInfo *results, uint32_t count);
 /* Builds the next incoming value from its parts, which must have been received. */
-Register merge_next_value(ArgAssignment *assignment, Type type);
+Register merge_next_value(ArgAssignment *assignment, const ArgInfo *value);
 
 /* Copies the parts that have a physical register into it. */
 void copy_to_locations(const ArgAssignment *assignment);
@@ -53,7 +58,7 @@ static inline Register argument_block_register(const Convention *convention)
  * used so far. */
 Register copy_byval_to_temporary(Builder *builder, const ArgInfo *argument, uint32_t *temporaries);
 void copy_byval(Builder *builder, const ArgInfo *argument, Register destination);
-Operand constrain_callee(Builder *builder, Operand callee);
+Operand constrain_callee(Builder *builder, Opcode indirect, Operand callee);
 /* Builds the direct or the indirect instruction, with the callee and room for `extra` implicit operands. */
 Instruction *build_transfer(Builder *builder, Opcode direct, Opcode indirect, Operand callee, size_t extra);
 

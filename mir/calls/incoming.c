@@ -29,13 +29,21 @@ static Register load_part(const ArgAssignment *arguments, const ArgPart *part, R
 static Register save_variadic_registers(const ArgAssignment *arguments)
 {
     Builder *builder = arguments->builder;
+    Function *function = builder->function;
     const Convention *convention = arguments->convention;
-    uint32_t first = arguments->parts.count, count = convention->arguments.count - first;
+    uint32_t first = arguments->used_registers, count = convention->arguments.count - first;
     uint64_t size = type_bytes(convention->word);
-    Register *values = ARENA_ARRAY(&builder->function->arena, Register, count);
+    Register *values = ARENA_ARRAY(&function->arena, Register, count), area;
     for (uint32_t i = 0; values && i < count; i++)
         values[i] = copy_live_in(builder, convention->word, convention->arguments.items[first + i]);
-    Register area = build_temporary(builder, MAX(count, 1) * size, size);
+    if (convention->has_variadic_save_area) {
+        uint32_t index = frame_add_fixed_object(function, -(int64_t)(count * size), count * size, size);
+        if (!function->context->failed)
+            function->fixed_stack.items[index].is_immutable = false;
+        area = build_frame_index(builder, OPERAND_FIXED_STACK, index);
+    } else {
+        area = build_temporary(builder, MAX(count, 1) * size, size);
+    }
     for (uint32_t i = 0; values && i < count; i++)
         build_store(builder, values[i], build_offset(builder, area, (int64_t)(i * size)),
                     mem_operand_make(0, convention->word, size));
@@ -48,9 +56,11 @@ static Register find_variadic_area(const ArgAssignment *arguments, Register bloc
     Builder *builder = arguments->builder;
     if (arguments->has_block)
         return build_offset(builder, block, arguments->memory_bytes);
-    if (arguments->convention->uses_argument_block)
+    const Convention *convention = arguments->convention;
+    if (convention->uses_argument_block ||
+        (convention->has_variadic_save_area && arguments->used_registers < convention->arguments.count))
         return save_variadic_registers(arguments);
-    uint32_t size = type_bytes(arguments->convention->word);
+    uint32_t size = type_bytes(convention->word);
     uint32_t index = frame_add_fixed_object(builder->function, arguments->memory_bytes, size, size);
     return build_frame_index(builder, OPERAND_FIXED_STACK, index);
 }
@@ -72,11 +82,11 @@ FunctionEntry lower_parameters(Builder *builder, CallSignature *signature)
     FunctionEntry entry = {0};
     if (signature->is_variadic)
         entry.variadic_area = find_variadic_area(&arguments, block);
-    if (returns_in_memory(convention, signature))
-        entry.result_address = merge_next_value(&arguments, pointer);
+    if (returns_in_memory(convention, builder->function->module->features, signature))
+        entry.result_address = merge_next_value(&arguments, &(ArgInfo){.type = pointer});
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         ArgInfo *parameter = &signature->parameters[i];
-        parameter->reg = merge_next_value(&arguments, parameter->type);
+        parameter->reg = merge_next_value(&arguments, parameter);
         if ((parameter->flags & PASS_STRUCT_RETURN) && convention->returns_struct_pointer)
             entry.struct_pointer = parameter->reg;
     }

@@ -38,17 +38,29 @@ Register copy_byval_to_temporary(Builder *builder, const ArgInfo *argument, uint
     return copy;
 }
 
+static Register store_to_temporary(Builder *builder, const ArgInfo *argument, uint32_t *temporaries)
+{
+    uint64_t alignment = 2ULL * type_bytes(builder->function->target->convention->word);
+    Register copy =
+        call_temporary(builder, temporaries, round_up(type_bytes(argument->type), alignment), alignment);
+    build_store(builder, argument->reg, copy, mem_operand_make(0, argument->type, alignment));
+    return copy;
+}
+
 /* llc requires a class on the operands of a target instruction even before selection, so the address of an
- * indirect call is copied into the first class of its size. */
-Operand constrain_callee(Builder *builder, Operand callee)
+ * indirect call is copied into the class that the instruction `indirect` takes, or else the first of its
+ * size. */
+Operand constrain_callee(Builder *builder, Opcode indirect, Operand callee)
 {
     if (callee.kind != OPERAND_REGISTER)
         return callee;
     const Target *target = builder->function->target;
     callee.reg = build_copy_from(builder, type_of(builder, callee.reg), callee.reg);
+    unsigned wanted = target_opcode(target, indirect)->form->operands[0];
     if (callee.reg)
         register_info(builder->function, callee.reg)->class_id =
-            (uint16_t)class_for_type(target, target->convention->word, 0);
+            (uint16_t)(wanted < OPERAND_TYPE_IMMEDIATE ? wanted
+                                                       : class_for_type(target, target->convention->word, 0));
     return callee;
 }
 
@@ -58,10 +70,22 @@ Instruction *build_transfer(Builder *builder, Opcode direct, Opcode indirect, Op
     if (callee.kind == OPERAND_IMMEDIATE && !function->target->convention->calls_by_number)
         callee = register_operand(
             build_constant(builder, module_pointer_type(function->module), callee.immediate), 0);
+    if (callee.kind != OPERAND_REGISTER)
+        callee.modifier = function->target->convention->call_flag;
     Instruction *transfer =
         build_target_instruction(builder, callee.kind == OPERAND_REGISTER ? indirect : direct, extra);
     add_operand(function, transfer, callee);
     return transfer;
+}
+
+static const char *register_mask_of(const Module *module)
+{
+    const Convention *convention = module->target->convention;
+    for (uint32_t i = convention->floats.count; i--;)
+        if (convention->floats.items[i].register_mask &&
+            module_passes(module, convention->floats.items[i].when))
+            return convention->floats.items[i].register_mask;
+    return convention->register_mask;
 }
 
 static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
@@ -70,7 +94,8 @@ static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
     const Convention *convention = function->target->convention;
     Instruction *call =
         build_transfer(builder, convention->call, convention->indirect_call, callee, extra + 2);
-    add_operand(function, call, text_operand(OPERAND_REGISTER_MASK, text_of(convention->register_mask)));
+    add_operand(function, call,
+                text_operand(OPERAND_REGISTER_MASK, text_of(register_mask_of(function->module))));
     add_implicit_operands(function, call);
     if (convention->defined_by_call)
         add_register(function, call, convention->defined_by_call, IS_IMPLICIT | IS_DEF);
@@ -108,7 +133,7 @@ static void check_callee(const ArgAssignment *arguments, const CallSignature *si
     Function *function = arguments->builder->function;
     Origin origin = arguments->builder->origin;
     uint32_t registers = convention->arguments.count, count = arguments->parts.count;
-    if (is_register_only && returns_in_memory(convention, signature))
+    if (is_register_only && returns_in_memory(convention, function->module->features, signature))
         fail_at(function, origin, "%s returns one register; declare it with a result of at most %u bits",
                 convention->register_only_noun, type_bits(convention->word));
     else if (is_register_only && count > registers)
@@ -116,7 +141,8 @@ static void check_callee(const ArgAssignment *arguments, const CallSignature *si
                 "%s takes at most %u argument registers, and this call needs %u; check its declaration",
                 convention->register_only_noun, registers, count);
     else if (arguments->has_block && !signature->has_variadic_block &&
-             count_argument_words(convention, signature, signature->fixed_count) <= registers)
+             count_argument_words(convention, function->module->features, signature,
+                                  signature->fixed_count) <= registers)
         fail_at(function, origin,
                 "a variadic call takes at most %u argument registers on %s, and this one needs %u; for more, "
                 "call by name a function that this module defines and that is not weak, or pass a va_list",
@@ -152,7 +178,7 @@ static void receive_results(ArgAssignment *results, CallSignature *signature, Re
                                      build_offset(builder, address, (int64_t)result->offset),
                                      result_mem_operand(signature, result));
         else
-            result->reg = merge_next_value(results, result->type);
+            result->reg = merge_next_value(results, result);
     }
 }
 
@@ -178,14 +204,17 @@ void lower_call(Builder *builder, Operand callee, CallSignature *signature)
     if (callee.kind == OPERAND_EXTERNAL && convention->needs_in_register)
         follow_definition(function, callee.text, signature);
     uint32_t temporaries = 0;
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
-        if (signature->parameters[i].flags & PASS_BY_VALUE)
-            signature->parameters[i].reg =
-                copy_byval_to_temporary(builder, &signature->parameters[i], &temporaries);
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        ArgInfo *argument = &signature->parameters[i];
+        if (argument->flags & PASS_BY_VALUE)
+            argument->reg = copy_byval_to_temporary(builder, argument, &temporaries);
+        else if (is_passed_by_reference(convention, argument->type))
+            argument->reg = store_to_temporary(builder, argument, &temporaries);
+    }
 
     for (uint32_t i = 0; i < signature->result_count; i++)
         signature->results[i].reg = NO_REGISTER;
-    bool is_demoted = returns_in_memory(convention, signature);
+    bool is_demoted = returns_in_memory(convention, function->module->features, signature);
     Register result_address = NO_REGISTER;
     if (is_demoted)
         result_address =
@@ -204,7 +233,7 @@ void lower_call(Builder *builder, Operand callee, CallSignature *signature)
     } else if (signature->is_variadic && convention->forbids_undefined_registers && !is_register_only) {
         zero_unused_registers(&arguments);
     }
-    callee = constrain_callee(builder, callee);
+    callee = constrain_callee(builder, convention->indirect_call, callee);
 
     mark_call_frame(&arguments, convention->frame_setup);
     Type pointer = module_pointer_type(function->module);

@@ -1,5 +1,6 @@
-/* Lowers musttail calls. The callee has the signature of the caller, so each argument goes to the location in
- * which the caller received its own parameter. */
+/* Lowers calls that become jumps. The callee of a musttail call has the signature of the caller, so each
+ * argument goes to the location in which the caller received its own parameter. A sibling call may have any
+ * signature, but only arguments in registers. */
 #include "mir/calls/assign.h"
 #include "mir/text/error.h"
 
@@ -7,8 +8,9 @@ static bool are_passed_alike(const ArgInfo *a, const ArgInfo *b, uint32_t count)
 {
     const uint32_t location_flags = PASS_IN_REGISTER | PASS_BY_VALUE | PASS_STRUCT_RETURN;
     for (uint32_t i = 0; i < count; i++)
-        if (a[i].type != b[i].type || ((a[i].flags ^ b[i].flags) & location_flags) ||
-            a[i].size != b[i].size || a[i].alignment != b[i].alignment)
+        if (a[i].type != b[i].type || a[i].is_float != b[i].is_float ||
+            ((a[i].flags ^ b[i].flags) & location_flags) || a[i].size != b[i].size ||
+            a[i].alignment != b[i].alignment)
             return false;
     return true;
 }
@@ -58,6 +60,28 @@ static void overwrite_stack_arguments(const ArgAssignment *arguments)
     }
 }
 
+static void build_jump(const ArgAssignment *arguments, Operand callee)
+{
+    Builder *builder = arguments->builder;
+    const Convention *convention = arguments->convention;
+    callee = constrain_callee(builder, convention->indirect_tail_call, callee);
+    overwrite_stack_arguments(arguments);
+    copy_to_locations(arguments);
+    Instruction *jump = build_transfer(builder, convention->tail_call, convention->indirect_tail_call, callee,
+                                       arguments->parts.count);
+    add_implicit_operands(builder->function, jump);
+    add_location_operands(arguments, jump, IS_IMPLICIT);
+    builder->function->has_tail_call = true;
+}
+
+static bool has_reference(const Convention *convention, const CallSignature *signature)
+{
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (is_passed_by_reference(convention, signature->parameters[i].type))
+            return true;
+    return false;
+}
+
 void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature, const CallSignature *own,
                      FunctionEntry entry)
 {
@@ -75,14 +99,57 @@ void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature,
                 "caller");
         return;
     }
+    if (has_reference(convention, signature) || (own->is_variadic && convention->has_variadic_save_area)) {
+        fail_at(
+            function, builder->origin,
+            "on %s a musttail call can pass on neither variadic arguments nor values of more than %u words; "
+            "pass a pointer",
+            function->target->name, convention->most_parts_by_value);
+        return;
+    }
     reuse_byval_copies(builder, signature, own);
     ArgAssignment arguments = assign_arguments(builder, signature, entry.result_address);
-    callee = constrain_callee(builder, callee);
-    overwrite_stack_arguments(&arguments);
-    copy_to_locations(&arguments);
-    Instruction *jump = build_transfer(builder, convention->tail_call, convention->indirect_tail_call, callee,
-                                       arguments.parts.count);
-    add_implicit_operands(function, jump);
-    add_location_operands(&arguments, jump, IS_IMPLICIT);
-    function->has_tail_call = true;
+    build_jump(&arguments, callee);
+}
+
+/* The callee's results become the caller's, so they must be where the caller's own caller expects them. */
+static bool can_return_for(const Module *module, const CallSignature *signature, const CallSignature *own)
+{
+    if (returns_in_memory(module->target->convention, module->features, signature) ||
+        (own->result_count && own->result_count != signature->result_count))
+        return false;
+    for (uint32_t i = 0; i < own->result_count; i++)
+        if (own->results[i].flags & ~signature->results[i].flags)
+            return false;
+    for (uint32_t i = 0; i < own->parameter_count; i++)
+        if ((own->parameters[i].flags & PASS_STRUCT_RETURN) &&
+            module->target->convention->returns_struct_pointer)
+            return false;
+    return are_passed_alike(own->results, signature->results, own->result_count);
+}
+
+/* Assigns the arguments as if they were incoming, which builds no instructions. */
+static bool needs_memory(Builder *builder, CallSignature signature)
+{
+    signature.parameters = arena_duplicate(&builder->function->arena, signature.parameters,
+                                           signature.parameter_count * sizeof(ArgInfo));
+    if (builder->function->context->failed ||
+        has_reference(builder->function->target->convention, &signature))
+        return true;
+    for (uint32_t i = 0; i < signature.parameter_count; i++) {
+        if (signature.parameters[i].flags & PASS_BY_VALUE)
+            return true;
+        signature.parameters[i].reg = NO_REGISTER;
+    }
+    return assign_arguments(builder, &signature, NO_REGISTER).memory_bytes;
+}
+
+bool lower_sibling_call(Builder *builder, Operand callee, CallSignature *signature, const CallSignature *own)
+{
+    if (own->is_variadic || !can_return_for(builder->function->module, signature, own) ||
+        needs_memory(builder, *signature))
+        return false;
+    ArgAssignment arguments = assign_arguments(builder, signature, NO_REGISTER);
+    build_jump(&arguments, callee);
+    return true;
 }

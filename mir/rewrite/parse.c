@@ -243,6 +243,40 @@ static bool require_arithmetic(RewriteParser *parser)
     return true;
 }
 
+/* Whether a step is one instruction of the target, with no instruction or new name in it. */
+static bool is_machine_step(const TreeNode *step, unsigned operand_count)
+{
+    const TreeNode *root = step->kind == TREE_ASSIGN ? step + 1 : step;
+    for (const TreeNode *node = root + 1; node < next_sibling(root); node++)
+        if (node->kind == TREE_INSTRUCTION)
+            return false;
+    return root->kind == TREE_INSTRUCTION && root->opcode >= FIRST_TARGET_OPCODE &&
+           step->variable <= operand_count;
+}
+
+bool parse_expansion(TargetNames *names, const Source *text, const TargetSignature *signature,
+                     Rewrite *rewrite)
+{
+    RewriteParser parser = parser_make(names, text, rewrite);
+    parser.is_expansion = true;
+    for (unsigned i = 0; i < signature->operand_count; i++) {
+        unsigned type = signature->operands[i];
+        add_variable(&parser, text_of(signature->names[i]),
+                     type < OPERAND_TYPE_IMMEDIATE    ? SORT_RESULT
+                     : type == OPERAND_TYPE_IMMEDIATE ? SORT_NUMBER
+                                                      : SORT_OTHER);
+    }
+    add_variable(&parser, TEXT("start"), SORT_OTHER);
+    if (!parse_right_side(&parser, 0) || !finish(&parser) || !require_arithmetic(&parser))
+        return false;
+    FOR_EACH_STEP(step, rewrite)
+    if (!is_machine_step(step, signature->operand_count))
+        return scanner_fail(
+            &parser.base.scanner, text->text.data + step->offset,
+            "expected one instruction of the target, whose result goes to an operand or a $register");
+    return true;
+}
+
 bool parse_function(TargetNames *names, const Source *text, bool is_of_number, Rewrite *rewrite)
 {
     RewriteParser parser = parser_make(names, text, rewrite);

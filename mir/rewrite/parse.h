@@ -50,5 +50,9 @@ bool scan_feature(Scanner *scanner, const Target *target, FeatureTest *test);
 unsigned scan_modifier(Scanner *scanner, const Target *target, bool is_of_register);
 /* Reads s12, u5 or i32; false, with nothing consumed, if the next word has another form. */
 bool accept_number_range(Scanner *scanner, NumberRange *range);
+/* The `expands` of a pseudo-instruction: steps that are machine instructions. The variables are the operands,
+ * and then `start`, the address of the first step. */
+bool parse_expansion(TargetNames *names, const Source *text, const TargetSignature *signature,
+                     Rewrite *rewrite);
 
 #endif

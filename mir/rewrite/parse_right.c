@@ -171,7 +171,7 @@ static bool parse_value(RewriteParser *parser, unsigned wanted, unsigned depth, 
         return false;
     /* Generic code makes a number with a G_CONSTANT, but a pattern has to name the instruction. */
     return node->kind == TREE_VARIABLE || parser->builds_generic ||
-           (!wants_register(wanted) && wanted != OPERAND_TYPE_BLOCK) ||
+           (!wants_register(wanted) && (wanted != OPERAND_TYPE_BLOCK || parser->is_expansion)) ||
            scanner_fail(scanner, start, "a number cannot stand here; a register or a block is needed");
 }
 
@@ -193,7 +193,7 @@ static unsigned variable_to_assign(RewriteParser *parser, Text name)
 {
     for (unsigned i = 1; i <= parser->rewrite->variable_count; i++)
         if (text_equal(parser->variables[i].name, name))
-            return parser->is_means
+            return parser->is_means || parser->is_expansion
                        ? i
                        : scanner_fail(&parser->base.scanner, name.data,
                                       "%.*s stands for something else already", TEXT_FORMAT(name));

@@ -41,6 +41,7 @@ typedef struct RewriteParser {
     Rewrite *rewrite;
     bool builds_generic; /* The right side has generic opcodes. */
     bool is_means;       /* Every operand has a value, so expressions may compute with registers. */
+    bool is_expansion;   /* Steps assign to operands, and a distance may stand for a block. */
     TreeVariable variables[MOST_VARIABLES]; /* Entry 0 is unused. */
     const FunctionCall *call;               /* The innermost call that is being inlined, or NULL. */
 } RewriteParser;

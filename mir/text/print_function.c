@@ -212,7 +212,9 @@ static void put_jump_tables(DocumentPrinter *document, const Field *kept)
     in_entry.out = &document->entry;
     const Field *kind = field_find(kept, TEXT("kind"));
     put_yaml_key(out, TEXT("kind"), 2);
-    put_yaml_scalar(out, kind ? kind->text : TEXT("block-address"), false);
+    bool is_relative = is_for_dynamic_linker(in_entry.function->module);
+    put_yaml_scalar(out, kind ? kind->text : text_of(is_relative ? "label-difference32" : "block-address"),
+                    false);
     put_string(out, "\n  entries:\n");
     for (uint32_t i = 0; i < in_entry.function->jump_tables.count; i++) {
         const JumpTable *table = &in_entry.function->jump_tables.items[i];

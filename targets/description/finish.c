@@ -91,6 +91,15 @@ static void finish_convention(Description *d)
                  is_instruction_that(target, convention->indirect_tail_call, CALLS | RETURNS, 1)),
             "both a 'tail_call' and an 'indirect_tail_call', or neither: instructions that call and return, "
             "with one operand");
+    require(d, SECTION_convention, !convention->makes_sibling_calls || convention->tail_call,
+            "a 'tail_call' for its sibling calls");
+    for (uint32_t i = 0; i < convention->floats.count; i++) {
+        FloatRegisters *floats =
+            (FloatRegisters *)&convention->floats.items[i]; /* A built-in row has its bits. */
+        if (!floats->bits &&
+            require(d, SECTION_convention, floats->class_id, "a 'class_id' in each row of 'floats'"))
+            floats->bits = target->classes.items[floats->class_id].bits;
+    }
     require(d, SECTION_convention, !convention->is_register_only == !convention->register_only_noun,
             "both 'is_register_only' and its noun");
     if (d->context->failed)
@@ -193,6 +202,16 @@ static void finish_codegen(Description *d)
     d->target.codegen = codegen;
 }
 
+/* The steps are earlier instructions, which have their sizes by now. */
+static void size_expansion(Description *d, Encoding *encoding)
+{
+    unsigned size = 0;
+    FOR_EACH_STEP(step, encoding->expansion)
+    size += encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode)->size;
+    require(d, SECTION_instructions, size && size <= UINT8_MAX, "expansions of 1 to 255 bytes");
+    encoding->size = (uint8_t)size;
+}
+
 static void finish_output(Description *d)
 {
     TargetMC *mc = &d->mc;
@@ -203,18 +222,22 @@ static void finish_output(Description *d)
     require(d, SECTION_output, mc->comment && mc->elf_machine, "a 'comment' and an 'elf_machine'");
     require(d, SECTION_output, !mc->jump_table_section == !mc->jump_table_prefix,
             "both or neither of the settings for jump tables");
-    require(d, SECTION_output,
-            mc->is_register_name && mc->is_reserved_word && mc->print_address && mc->data_relocation,
-            "the hooks 'is_register_name', 'is_reserved_word', 'print_address' and 'data_relocation'");
+    require(d, SECTION_output, mc->data_relocation || mc->data_relocations.count, "'data_relocations'");
     if (!grow_table(d, &mc->encodings.items, mc->encodings.count, sizeof(Encoding)))
         return;
     for (Encoding *encoding = (Encoding *)mc->encodings.items;
          encoding < mc->encodings.items + mc->encodings.count; encoding++) {
+        if (encoding->expansion) {
+            size_expansion(d, encoding);
+            continue;
+        }
         encoding->size = encoding->size || !encoding->signature ? encoding->size : mc->unit;
         require(d, SECTION_instructions,
                 !encoding->syntax || encoding->size == mc->unit || encoding->size == 2 * mc->unit,
                 "a size of one or two units for each encoding");
     }
+    mc->flags.items = d->target.operand_flags.items;
+    mc->flags.count = d->target.operand_flags.count;
     mc->register_prefix = mc->register_prefix ? mc->register_prefix : "";
     mc->is_big_endian = d->target.data_layout[0] == 'E' && !mc->reorder_word;
     d->target.mc = mc;

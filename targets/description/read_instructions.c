@@ -7,8 +7,13 @@ void read_target_flag(Description *d, const Field *entry)
 {
     Rewrite *function = ARENA_NEW(d->arena, Rewrite);
     TargetFlag flag = {checked_name(d, entry->key, key_location(d, entry)), function};
+    bool is_map = entry->kind == FIELD_MAP;
     if (function)
-        parse_function(&d->names, text_of_field(d, entry), true, function);
+        parse_function(&d->names, text_of_field(d, is_map ? required_key(d, entry, "is") : entry), true,
+                       function);
+    for (const Field *key = is_map ? entry->first : NULL; key; key = key->next)
+        if (!text_is(key->key, "is"))
+            read_setting(d, key, flag_members, &flag);
     if (d->target.operand_flags.count == MOST_MODIFIERS)
         fail(d->context, key_location(d, entry), "a target has at most %d target flags", MOST_MODIFIERS - 1);
     APPEND(d, d->target.operand_flags, flag);
@@ -74,6 +79,24 @@ static void read_relocations(Description *d, const Field *relocations, OperandFi
     }
 }
 
+/* The word for a number is the name of the last register of the class that has this number. */
+static void name_registers(Description *d, OperandField *field)
+{
+    const RegisterClass *registers = &d->target.classes.items[field->class_id];
+    uint32_t count = 1U << MIN(field->range.bits, 8);
+    const char **words = ARENA_ARRAY(d->arena, const char *, count);
+    for (uint32_t i = 0; words && i < count; i++)
+        words[i] = "";
+    for (uint32_t i = 0; words && i < registers->members.count; i++) {
+        const PhysicalRegister *reg =
+            &d->target.registers.items[physical_number(registers->members.items[i])];
+        if (reg->number < count)
+            words[reg->number] = reg->assembly_name ? reg->assembly_name : reg->name.data;
+    }
+    field->words.items = words;
+    field->words.count = words ? count : 0;
+}
+
 void read_field(Description *d, const Field *entry)
 {
     OperandField *field = ARENA_NEW(d->arena, OperandField);
@@ -97,6 +120,8 @@ void read_field(Description *d, const Field *entry)
         if (!field->operand_type)
             fail(d->context, value_location(d, key), "expected imm, block or any");
     }
+    if (field->class_id && !field->notation && !field->words.count && !d->context->failed)
+        name_registers(d, field);
     APPEND(d, d->target.fields, field);
 }
 
@@ -260,8 +285,8 @@ static const char *read_syntax(Description *d, const Field *text, const TargetSi
             nearest_offer(&nearest, text_of(signature->names[i]));
         if (position < 0)
             scanner_fail_unknown(&scanner, "operand", &nearest);
-        else if (!signature->fields[position] || !signature->fields[position]->notation)
-            scanner_fail(&scanner, scanner.at, "this operand needs a field with a notation");
+        else if (!signature->fields[position])
+            scanner_fail(&scanner, scanner.at, "this operand needs a field");
         put_char(&syntax, (char)('0' + position));
         scanner.at += nearest.written.length;
     }
@@ -270,22 +295,48 @@ static const char *read_syntax(Description *d, const Field *text, const TargetSi
     return result;
 }
 
-/* A pseudo-instruction has at most a `size`. A size of 0 is filled in once the shortest instruction is known.
- */
+static const Rewrite *read_expansion(Description *d, const Field *entry, const Field *text,
+                                     const TargetSignature *signature)
+{
+    Rewrite *expansion = ARENA_NEW(d->arena, Rewrite);
+    if (!expansion)
+        return NULL;
+    *expansion = (Rewrite){entry->key.data, d->file->name, .line = text->line + 1};
+    if (!parse_expansion(&d->names, text_of_field(d, text), signature, expansion))
+        return NULL;
+    FOR_EACH_STEP(step, expansion)
+    {
+        const Encoding *made = encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode);
+        if (!made->syntax || made->expansion)
+            fail(d->context, value_location(d, text),
+                 "an expansion consists of earlier instructions that have 'bits'");
+    }
+    return expansion;
+}
+
+/* `bits` is a number, or a list with one for each of two units. A pseudo-instruction has an expansion and
+ * perhaps a syntax, or at most a `size`. A size of 0 is filled in once the shortest instruction is known. */
 static Encoding read_encoding(Description *d, const Field *entry, const TargetSignature *signature)
 {
-    const Field *size = field_find(entry, TEXT("size"));
-    Encoding encoding = {.size = size ? (uint8_t)read_number(d, size, 1, MOST_INSTRUCTION_BYTES) : 0};
-    bool is_encoded = field_find(entry, TEXT("bits")) || field_find(entry, TEXT("syntax"));
-    encoding.signature = is_encoded || size ? signature : NULL;
-    if (encoding.signature &&
-        (signature->operand_count > MOST_MACHINE_OPERANDS || signature->fields[MOST_MACHINE_OPERANDS]))
-        fail(d->context, key_location(d, entry), "an instruction with an encoding has at most %d operands",
-             MOST_MACHINE_OPERANDS);
-    if (!is_encoded)
-        return encoding;
-    encoding.bits = (uint64_t)read_number(d, required_key(d, entry, "bits"), INT64_MIN, INT64_MAX);
-    encoding.syntax = read_syntax(d, required_key(d, entry, "syntax"), signature);
+    const Field *size = field_find(entry, TEXT("size")), *expands = field_find(entry, TEXT("expands"));
+    const Field *bits = field_find(entry, TEXT("bits")), *syntax = field_find(entry, TEXT("syntax"));
+    Encoding encoding = {size || expands || bits || syntax ? signature : NULL,
+                         size ? (uint8_t)read_number(d, size, 1, MOST_INSTRUCTION_BYTES) : 0};
+    if (expands && (bits || size))
+        fail(d->context, key_location(d, expands),
+             "an instruction that expands has no 'bits' or 'size' of its own");
+    if (expands) {
+        encoding.expansion = read_expansion(d, entry, expands, signature);
+    } else if (bits || syntax) {
+        bits = required_key(d, entry, "bits");
+        bool is_pair =
+            bits->kind == FIELD_LIST && bits->first && bits->first->next && !bits->first->next->next;
+        encoding.bits = (uint64_t)read_number(d, is_pair ? bits->first : bits, INT64_MIN, INT64_MAX);
+        encoding.second_bits =
+            is_pair ? (uint64_t)read_number(d, bits->first->next, INT64_MIN, INT64_MAX) : 0;
+        syntax = required_key(d, entry, "syntax");
+    }
+    encoding.syntax = syntax ? read_syntax(d, syntax, signature) : NULL;
     return encoding;
 }
 
@@ -301,7 +352,7 @@ static const Rewrite *read_means(Description *d, const Field *entry, const Targe
 
 void read_opcode_entry(Description *d, const Field *entry)
 {
-    static const char *const keys[] = {"operands", "bits", "size", "syntax", "means", NULL};
+    static const char *const keys[] = {"operands", "bits", "size", "syntax", "expands", "means", NULL};
     Text name = checked_name(d, entry->key, key_location(d, entry));
     if (find_opcode(&d->names, name))
         fail(d->context, key_location(d, entry), "an instruction is named %s already", name.data);

@@ -138,10 +138,27 @@ static void mark_registers(Description *d, const Field *field, RegisterUse use)
         ((PhysicalRegister *)d->target.registers.items)[physical_number(list.items[i])].use = (uint8_t)use;
 }
 
+static void read_assembly_names(Description *d, const Field *field, RegisterList members)
+{
+    if (!field ||
+        !grow_table(d, &d->target.registers.items, d->target.registers.count, sizeof(PhysicalRegister)))
+        return;
+    PhysicalRegister *registers = (PhysicalRegister *)d->target.registers.items;
+    uint32_t count = 0;
+    for (Scanner scanner = scan_field(d, field); !scanner_at_end(&scanner); scanner_accept(&scanner, ",")) {
+        NameList names = scan_name_range(d, &scanner);
+        for (uint32_t i = 0; i < names.count && count++ < members.count; i++)
+            registers[physical_number(members.items[count - 1])].assembly_name = names.items[i].data;
+    }
+    if (count != members.count)
+        fail(d->context, value_location(d, field), "expected %u names, one for each register", members.count);
+}
+
 void read_class(Description *d, const Field *entry)
 {
-    static const char *const keys[] = {"bits",      "bank",          "registers", "reserved",
-                                       "invariant", "holds_vectors", NULL};
+    static const char *const keys[] = {"bits",           "bank",           "registers",
+                                       "reserved",       "invariant",      "holds_vectors",
+                                       "holds_narrower", "assembly_names", NULL};
     if (!expect_map(d, entry, "key of a class", keys))
         return;
     if (d->target.classes.count > MOST_CLASSES)
@@ -151,11 +168,14 @@ void read_class(Description *d, const Field *entry)
     added.bank = bank ? (uint16_t)read_bank(d, bank) : 0;
     added.name = new_class_or_bank_name(d, entry->key, key_location(d, entry));
     added.holds_vectors = vectors && read_truth(d, vectors);
+    const Field *narrower = field_find(entry, TEXT("holds_narrower"));
+    added.holds_narrower = narrower && read_truth(d, narrower);
     RegisterList members =
         read_members(d, required_key(d, entry, "registers"), (uint16_t)d->target.classes.count);
     added.members.items = members.items;
     added.members.count = members.count;
     APPEND(d, d->target.classes, added);
+    read_assembly_names(d, field_find(entry, TEXT("assembly_names")), members);
     mark_registers(d, field_find(entry, TEXT("reserved")), REGISTER_RESERVED);
     mark_registers(d, field_find(entry, TEXT("invariant")), REGISTER_INVARIANT);
 }
@@ -221,12 +241,14 @@ static void read_mapped_banks(Description *d, const Field *field, MappingRow *ro
 
 void read_mapping(Description *d, const Field *entry)
 {
-    static const char *const keys[] = {"ops", "banks", "cost", "when", NULL};
+    static const char *const keys[] = {"ops", "banks", "bits", "cost", "when", NULL};
     if (!expect_map(d, entry, "key of a mapping", keys))
         return;
     const Field *cost = field_find(entry, TEXT("cost"));
     MappingRow row = {d->file->name, entry->line + 1,
                       .cost = cost ? (uint32_t)read_number(d, cost, 0, UINT32_MAX) : 1};
+    const Field *bits = field_find(entry, TEXT("bits"));
+    row.bits = bits ? (uint32_t)read_number(d, bits, 1, UINT32_MAX) : 0;
     row.when = read_feature_test(d, field_find(entry, TEXT("when")));
     read_mapped_banks(d, required_key(d, entry, "banks"), &row);
     for (Scanner ops = scan_field(d, required_key(d, entry, "ops")); !scanner_at_end(&ops);

@@ -107,9 +107,10 @@ void read_cpu(Description *d, const Field *entry)
 static uint64_t read_name_of(Description *d, const Field *field, ValueKind kind)
 {
     Scanner scanner = scan_field(d, field);
-    uint64_t value = kind == VALUE_REGISTER ? scan_physical_register(&scanner, &d->target)
-                     : kind == VALUE_CLASS  ? scan_class(&scanner, &d->target)
-                                            : scan_opcode(&scanner, &d->names);
+    uint64_t value = kind == VALUE_REGISTER      ? scan_physical_register(&scanner, &d->target)
+                     : kind == VALUE_TARGET_FLAG ? scan_modifier(&scanner, &d->target, false)
+                     : kind == VALUE_CLASS       ? scan_class(&scanner, &d->target)
+                                                 : scan_opcode(&scanner, &d->names);
     if (scanner_finish(&scanner) && kind == VALUE_OPCODE &&
         (value < FIRST_TARGET_OPCODE || !target_opcode(&d->target, (Opcode)value)->form))
         fail(d->context, value_location(d, field), "expected an instruction of the target");
@@ -151,7 +152,9 @@ static void store_hook(const Description *d, const Hook *hook, void *place)
 
 static void read_value(Description *d, const Field *field, const Member *member, void *place)
 {
-    if (member->kind == VALUE_STRUCT) {
+    if (member->members == test_members) {
+        *(FeatureTest *)place = read_feature_test(d, field);
+    } else if (member->kind == VALUE_STRUCT) {
         if (field->kind != FIELD_MAP)
             fail(d->context, value_location(d, field), "expected a map with keys such as '%s'",
                  member->members->name);

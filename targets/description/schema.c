@@ -11,6 +11,7 @@
 #define DERIVED(member, kind) ROW(member, SIZE_OF(member), kind, false, JUST_ONE)
 #define SETTING(member, kind) ROW(member, SIZE_OF(member), kind, true, JUST_ONE)
 #define NESTED(member, members) ROW(member, SIZE_OF(member), STRUCT, false, JUST_ONE, 1, NULL, members)
+#define WHEN ROW(when, sizeof(FeatureTest), STRUCT, true, JUST_ONE, 1, NULL, test_members)
 #define POINTER(member, Struct, members) \
     ROW(member, sizeof(void *), POINTER, false, JUST_ONE, 1, #Struct, members)
 #define ARRAY_OF(member, kind, Struct, members)                                                           \
@@ -28,7 +29,7 @@
 static const Member range_members[] = {DERIVED(signedness, NUMBER), DERIVED(bits, NUMBER), DERIVED(scale_log2, NUMBER), {0}};
 #undef OWNER
 #define OWNER FeatureTest
-static const Member test_members[] = {DERIVED(wanted, FEATURES), DERIVED(unwanted, FEATURES), {0}};
+const Member test_members[] = {DERIVED(wanted, FEATURES), DERIVED(unwanted, FEATURES), {0}};
 #undef OWNER
 #define OWNER FeatureName
 static const Member feature_members[] = {
@@ -71,11 +72,12 @@ static const Member rewrite_table_members[] = {
 
 #define OWNER PhysicalRegister
 static const Member register_members[] = {
-    DERIVED(name, TEXT), DERIVED(class_id, CLASS), DERIVED(number, NUMBER), DERIVED(use, NUMBER), {0}};
+    DERIVED(name, TEXT), DERIVED(class_id, CLASS), DERIVED(number, NUMBER), DERIVED(use, NUMBER),
+    DERIVED(assembly_name, STRING), {0}};
 #undef OWNER
 #define OWNER RegisterClass
 static const Member class_members[] = {
-    DERIVED(name, TEXT), DERIVED(bits, NUMBER), DERIVED(bank, NUMBER), DERIVED(holds_vectors, TRUTH),
+    DERIVED(name, TEXT), DERIVED(bits, NUMBER), DERIVED(bank, NUMBER), DERIVED(holds_vectors, TRUTH), DERIVED(holds_narrower, TRUTH),
     DERIVED_TABLE(members, REGISTER, Register, NULL), POINTER(copy, Rewrite, rewrite_members), POINTER(spill, Rewrite, rewrite_members),
     POINTER(reload, Rewrite, rewrite_members), POINTER(clear, Rewrite, rewrite_members), {0}};
 #undef OWNER
@@ -85,7 +87,8 @@ static const Member bank_members[] = {DERIVED(name, TEXT), {0}};
 #define OWNER MappingRow
 static const Member mapping_members[] = {
     DERIVED(file, STRING), DERIVED(line, NUMBER), DERIVED(opcode, OPCODE), ARRAY_OF(banks, NUMBER, uint8_t, NULL),
-    DERIVED(bank_count, NUMBER), DERIVED(cost, NUMBER), DERIVED(memory_bits, NUMBER), NESTED(when, test_members), {0}};
+    DERIVED(bank_count, NUMBER), DERIVED(cost, NUMBER), DERIVED(bits, NUMBER), DERIVED(memory_bits, NUMBER),
+    NESTED(when, test_members), {0}};
 #undef OWNER
 #define OWNER BankCopy
 static const Member bank_copy_members[] = {DERIVED(from, NUMBER), DERIVED(to, NUMBER), DERIVED(cost, NUMBER), {0}};
@@ -108,6 +111,7 @@ const Member operand_field_members[] = {
     SETTING(is_relative, TRUTH),
     SETTING(symbolic_bits, NUMBER),
     SETTING(notation, OBJECT),
+    SETTING_TABLE(words, STRING, CString, NULL),
     {0}};
 #undef OWNER
 #define OWNER TargetSignature
@@ -122,11 +126,13 @@ static const Member opcode_members[] = {
     POINTER(means, Rewrite, rewrite_members), {0}};
 #undef OWNER
 #define OWNER TargetFlag
-static const Member flag_members[] = {DERIVED(name, TEXT), POINTER(function, Rewrite, rewrite_members), {0}};
+const Member flag_members[] = {
+    DERIVED(name, TEXT), POINTER(function, Rewrite, rewrite_members), SETTING(syntax, STRING), SETTING(needs_symbol, TRUTH), {0}};
 #undef OWNER
 #define OWNER Encoding
 static const Member encoding_members[] = {
-    POINTER(signature, TargetSignature, signature_members), DERIVED(size, NUMBER), DERIVED(bits, NUMBER), DERIVED(syntax, STRING), {0}};
+    POINTER(signature, TargetSignature, signature_members), DERIVED(size, NUMBER), DERIVED(bits, NUMBER),
+    DERIVED(second_bits, NUMBER), DERIVED(syntax, STRING), POINTER(expansion, Rewrite, rewrite_members), {0}};
 #undef OWNER
 #define OWNER Alias
 static const Member alias_members[] = {
@@ -148,15 +154,31 @@ const Member constraint_members[] = {
     SETTING_TABLE(registers, STRUCT, RegisterLetter, register_letter_members),
     SETTING_TABLE(numbers, STRUCT, NumberLetter, number_letter_members),
     SETTING(offset_bits, NUMBER),
+    SETTING(base_only_letter, CHARACTER),
     SETTING(addition, SIGNED),
     {0}};
 #undef OWNER
 
+#define OWNER FloatRegisters
+static const Member float_register_members[] = {
+    WHEN, SETTING(class_id, CLASS), DERIVED(bits, NUMBER),
+    SETTING_TABLE(arguments, REGISTER, Register, NULL), SETTING_TABLE(results, REGISTER, Register, NULL),
+    SETTING(register_mask, STRING), {0}};
+#undef OWNER
 #define OWNER Convention
 const Member convention_members[] = {
     SETTING_TABLE(arguments, REGISTER, Register, NULL),
     SETTING_TABLE(results, REGISTER, Register, NULL),
     SETTING_TABLE(callee_saved, REGISTER, Register, NULL),
+    SETTING_TABLE(floats, STRUCT, FloatRegisters, float_register_members),
+    SETTING(aligns_pairs, TRUTH),
+    SETTING(most_parts_by_value, NUMBER),
+    SETTING(has_variadic_save_area, TRUTH),
+    SETTING(trusts_extensions, TRUTH),
+    SETTING(sign_extends_int, TRUTH),
+    SETTING(makes_sibling_calls, TRUTH),
+    SETTING(thread_pointer, REGISTER),
+    SETTING(call_flag, TARGET_FLAG),
     SETTING(needs_in_register, TRUTH),
     SETTING(returns_struct_pointer, TRUTH),
     SETTING(uses_argument_block, TRUTH),
@@ -195,7 +217,7 @@ static const Member branch_pair_members[] = {SETTING(branch, OPCODE), SETTING(in
 #undef OWNER
 #define OWNER SavedRegisters
 static const Member saved_members[] = {
-    SETTING(features, FEATURES), SETTING_TABLE(registers, REGISTER, Register, NULL), DERIVED(units, NUMBER), {0}};
+    WHEN, SETTING_TABLE(registers, REGISTER, Register, NULL), DERIVED(units, NUMBER), {0}};
 #undef OWNER
 #define OWNER FrameModel
 const Member frame_members[] = {
@@ -227,12 +249,21 @@ const Member codegen_members[] = {
     {0}};
 #undef OWNER
 
+#define OWNER DataRelocation
+static const Member data_relocation_members[] = {SETTING(size, NUMBER), SETTING(type, NUMBER), SETTING(is_relative, TRUTH), {0}};
+#undef OWNER
+#define OWNER OutputOption
+static const Member output_option_members[] = {WHEN, SETTING(elf_flags, NUMBER), SETTING(directive, STRING), {0}};
+#undef OWNER
 #define OWNER TargetMC
 const Member mc_members[] = {
     SETTING(unit, ALIGNMENT),
     SETTING(no_operation, OPCODE),
     SETTING(reorder_word, FUNCTION),
     SETTING(lower, FUNCTION),
+    SETTING(counts_from_start, TRUTH),
+    SETTING_TABLE(options, STRUCT, OutputOption, output_option_members),
+    SETTING(ignored_directive, STRING),
     SETTING(comment, CHARACTER),
     SETTING(register_prefix, STRING),
     SETTING(is_register_name, FUNCTION),
@@ -242,12 +273,13 @@ const Member mc_members[] = {
     SETTING(has_explicit_addends, TRUTH),
     SETTING(has_stack_note, TRUTH),
     SETTING(has_section_groups, TRUTH),
+    SETTING_TABLE(data_relocations, STRUCT, DataRelocation, data_relocation_members),
     SETTING(data_relocation, FUNCTION),
     SETTING(jump_table_section, STRING),
     SETTING(jump_table_prefix, STRING),
     SETTING(finish_object, FUNCTION),
     DERIVED_TABLE(encodings, STRUCT, Encoding, encoding_members), DERIVED_TABLE(aliases, STRUCT, Alias, alias_members),
-    DERIVED(is_big_endian, TRUTH),
+    DERIVED(is_big_endian, TRUTH), DERIVED_TABLE(flags, STRUCT, TargetFlag, flag_members),
     {0}};
 #undef OWNER
 
@@ -259,6 +291,11 @@ const Member target_members[] = {
     SETTING(jump_table_features, FEATURES),
     SETTING(fewest_jump_table_cases, NUMBER),
     SETTING(has_position_independent_code, TRUTH),
+    SETTING(has_dynamic_linker, TRUTH),
+    SETTING(float_fma_features, FEATURES),
+    SETTING(double_fma_features, FEATURES),
+    SETTING(takes_features_from_ir, TRUTH),
+    SETTING(linux_features, STRING),
     SETTING(traps_when_unreachable, TRUTH),
     SETTING(has_small_stack, TRUTH),
     SETTING(lacks_library, TRUTH),

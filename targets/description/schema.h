@@ -17,6 +17,7 @@ typedef enum ValueKind {
     VALUE_CLASS,
     VALUE_OPCODE,
     VALUE_FEATURES,
+    VALUE_TARGET_FLAG,
 
     VALUE_STRING,
     VALUE_TEXT,
@@ -47,7 +48,7 @@ typedef struct Member {
 } Member;
 
 extern const Member target_members[], convention_members[], constraint_members[], codegen_members[],
-    frame_members[], mc_members[], operand_field_members[];
+    frame_members[], mc_members[], operand_field_members[], flag_members[], test_members[];
 
 uint64_t load_integer(const void *place, size_t size);
 void store_integer(void *place, size_t size, uint64_t value);

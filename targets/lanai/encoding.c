@@ -95,9 +95,3 @@ void lanai_lower_instruction(Object *object, const Instruction *instruction, MCI
     else if (!lowered->plus)
         choose_canonical_form(lowered, field, lowered->operands[last]);
 }
-
-uint8_t lanai_data_relocation(const ObjectSymbol *symbol, unsigned size)
-{
-    (void)symbol;
-    return size == 4 ? LANAI_RELOCATION_DATA : 0;
-}

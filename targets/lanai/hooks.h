@@ -8,6 +8,5 @@
 #include "targets/lanai/simulator.h"
 
 void lanai_lower_instruction(Object *object, const Instruction *instruction, MCInstruction *lowered);
-uint8_t lanai_data_relocation(const ObjectSymbol *symbol, unsigned size);
 
 #endif

@@ -88,4 +88,4 @@ output:
   has_explicit_addends: true
   has_stack_note: true
   has_section_groups: true
-  data_relocation: lanai_data_relocation
+  data_relocations: [{size: 4, type: relocation_data}]

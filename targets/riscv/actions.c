@@ -1,0 +1,75 @@
+/* The custom actions that rules.yaml names, and the hook that applies that file. */
+#include "legalizer/actions/integer/integer.h"
+#include "legalizer/actions/runtime.h"
+#include "legalizer/file/rule_file.h"
+#include "legalizer/legalizer.h"
+#include "mir/analysis/float_values.h"
+#include "targets/riscv/hooks.h"
+#include "targets/riscv/riscv.h"
+
+/* A longer memcpy or memset is a call, to keep the code small. */
+enum { MOST_STORES_IN_LINE = 8 };
+
+/* An s32 is an int or a float. An int is widened, so that the combiner sees all of its extensions. A float
+ * stays as it is, so that RegBankSelect can keep it in fprb. Either choice is right for both. */
+static bool widen_unless_float(Legalizer *legalizer, Instruction *instruction)
+{
+    return looks_like_float(legalizer->function, register_at(instruction, 0)) ||
+           apply_step(legalizer, instruction, (LegalizeStep){.action = GISEL_WIDEN_SCALAR, .type = s64});
+}
+
+/* Sign extension keeps the unsigned order too, and most 32-bit values have that form already. */
+static bool compare_sign_extended(Legalizer *legalizer, Instruction *instruction)
+{
+    return convert_operands(legalizer, instruction, 1U << 1, s64, G_SEXT, 0);
+}
+
+static bool shift_if_power_of_two(Legalizer *legalizer, Instruction *instruction)
+{
+    divide_by_shifts(legalizer, instruction);
+    return true;
+}
+
+static bool lower_if_short(Legalizer *legalizer, Instruction *instruction)
+{
+    return bulk_store_count(legalizer->function, instruction) <= MOST_STORES_IN_LINE
+               ? lower(legalizer, instruction)
+               : libcall(legalizer, instruction);
+}
+
+/* Only reserved registers can be named, since the allocator may use any other between two instructions. */
+static bool copy_reserved_register(Legalizer *legalizer, Instruction *instruction)
+{
+    static const NamedRegister names[] = {
+        {"zero", RISCV_X0, false}, {"sp", RISCV_X2, true}, {"gp", RISCV_X3, true}, {"tp", RISCV_X4, true},
+        {"x0", RISCV_X0, false},   {"x2", RISCV_X2, true}, {"x3", RISCV_X3, true}, {"x4", RISCV_X4, true},
+    };
+    return copy_named_register(legalizer, instruction, names, COUNT_OF(names));
+}
+
+static const CustomAction actions[] = {
+    {"widen_unless_float", widen_unless_float},         {"compare_sign_extended", compare_sign_extended},
+    {"shift_if_power_of_two", shift_if_power_of_two},   {"lower_if_short", lower_if_short},
+    {"copy_reserved_register", copy_reserved_register}, {"update_containing_word", update_containing_word},
+};
+
+void riscv_define_rules(Rules *rules, const Module *module)
+{
+    define_default_rules(rules, module);
+    rules_register_actions(rules, actions, COUNT_OF(actions));
+    rules->built_in = rules->top; /* What `extends: generic` stands for in the file. */
+    const DescriptionFile *file = riscv64_target.files.items;
+    while (strcmp(file->name, "targets/riscv/rules.yaml") != 0)
+        file++;
+    rule_file_apply(
+        rule_file_open(rules->arena, source_from_memory(rules->arena, file->name, text_of(file->text))),
+        rules);
+}
+
+/* Under LP64F a callee preserves only half of a 64-bit register, which the allocator cannot express. */
+void riscv_check_abi(Module *module)
+{
+    if (module_has(module, RISCV_LP64F | RISCV_D))
+        fail(module->context, NOWHERE,
+             "gisel has the ABI lp64f only without the feature d; use lp64d or lp64, or -mattr=-d");
+}

@@ -1,0 +1,17 @@
+/* Declares every hook that RISC-V's description names. The tables that the build prints include this. */
+#ifndef TARGETS_RISCV_HOOKS_H
+#define TARGETS_RISCV_HOOKS_H
+
+#include "targets/generic.h"
+
+/* actions.c */
+void riscv_define_rules(Rules *rules, const Module *module);
+void riscv_check_abi(Module *module);
+/* fold_addresses.c */
+bool riscv_fold_addresses(Function *function);
+/* word_operations.c */
+void riscv_use_word_operations(Function *function);
+/* select.c */
+SelectorHook riscv_select_constant, riscv_select_dynamic_thread_local, riscv_select_compare_exchange;
+
+#endif

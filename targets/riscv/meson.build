@@ -1,0 +1,11 @@
+description = generic_description + files('rules.yaml', 'machine.yaml', 'instructions.yaml', 'patterns.yaml')
+generated_headers += custom_target(output: 'names.h', capture: true, depend_files: description,
+  command: [print_tables, 'header', 'RISCV', root, 'targets/riscv/patterns.yaml'])
+sources += custom_target(output: 'tables.c', capture: true, depend_files: description,
+  command: [print_tables, 'tables', 'targets/riscv/hooks.h', root, 'targets/riscv/patterns.yaml'])
+sources += files(
+  'actions.c',
+  'fold_addresses.c',
+  'select.c',
+  'word_operations.c',
+)
