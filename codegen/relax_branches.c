@@ -23,7 +23,7 @@ static uint64_t reach_of(const Function *function, Opcode opcode)
         const OperandField *field = signature->fields[i];
         if (!field || !field->is_relative || field->range.bits > 32)
             continue;
-        uint64_t bytes = ((uint64_t)1 << (field->range.bits - 1)) * mc->unit;
+        uint64_t bytes = ((uint64_t)1 << (field->range.bits - 1)) * (mc->counts_from_start ? 1U : mc->unit);
         return bytes - MIN(bytes, encoding_of(mc, opcode)->size);
     }
     return UINT64_MAX;

@@ -394,5 +394,5 @@ bool try_directive(Assembler *assembler, Text word, AsmScanner *scanner)
             object_fill(assembler->object, 0, MOST_INSTRUCTION_BYTES);
         return true;
     }
-    return text_starts_with(word, ".cfi_"); /* gisel writes no unwinding tables. */
+    return text_starts_with(word, ".cfi_"); /* Only compiled code gets unwind tables. */
 }

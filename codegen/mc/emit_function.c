@@ -1,5 +1,6 @@
 /* Emits a function: lowers each instruction of finished MIR to an MCInstruction and encodes it, and then adds
  * the jump tables and pooled constants that the code refers to. */
+#include "codegen/mc/dwarf.h"
 #include "codegen/mc/emit.h"
 #include "codegen/mc/listing.h"
 #include "codegen/mc/placement.h"
@@ -12,6 +13,8 @@ typedef struct FunctionLabels {
     ARRAY(const Symbol *)
     label_tables; /* The module's arrays of labels that get a copy among the jump tables. */
     Arena arena;
+    UnwindWriter *unwind; /* Or NULL. */
+    bool has_lines;
 } FunctionLabels;
 
 static ObjectSymbol *table_label(Object *object, uint32_t index)
@@ -212,6 +215,9 @@ static void emit_block(Object *object, ObjectFunction *entry, const Block *block
 {
     const Function *function = block->function;
     bool is_in_ir = function->source == object->module->ir_text;
+    UnwindWriter *unwind = object->labels->unwind;
+    if (unwind)
+        unwind_enter_block(unwind, block);
     for (const Instruction *instruction = block->first; instruction && !object->context->failed;
          instruction = instruction->next) {
         if (instruction->opcode < FIRST_TARGET_OPCODE && makes_no_code(instruction->opcode))
@@ -221,10 +227,15 @@ static void emit_block(Object *object, ObjectFunction *entry, const Block *block
         object->origin = instruction->origin;
         object->source_offset = is_in_ir && instruction->origin.offset ? instruction->origin.offset
                                                                        : entry->source->source_offset;
+        if (object->labels->has_lines)
+            lines_note_instruction(object, instruction);
         if (is_inline_assembly(instruction))
             emit_inline_assembly(object, instruction);
         else
             emit_machine_instruction(object, function, instruction);
+        if (unwind && (instruction->flags & (FLAG_FRAME_SETUP | FLAG_FRAME_DESTROY)) &&
+            !object->context->failed)
+            unwind_follow(unwind, instruction);
     }
 }
 
@@ -356,7 +367,12 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
     symbol->type = STT_FUNC;
     list_attributes(object, symbol);
     place_label(object, symbol, TEXT(""));
+    FunctionLabels *labels = object->labels;
+    labels->has_lines = lines_begin_function(object, function);
+    labels->unwind = unwind_begin(object, function, &labels->arena);
     emit_blocks(object, function, entry);
+    if (labels->unwind)
+        unwind_end(labels->unwind);
     symbol->size = code->size - symbol->value;
     list_size(object, symbol);
     emit_local_data(object, function, code);

@@ -1,4 +1,5 @@
 /* Emits a module's variables, aliases and constructors, and binds its undefined symbols. */
+#include "codegen/mc/dwarf.h"
 #include "codegen/mc/emit.h"
 #include "codegen/mc/listing.h"
 #include "codegen/mc/placement.h"
@@ -309,6 +310,7 @@ bool emit_finish(Object *object)
     refuse_ifuncs(object->module);
     emit_data(object);
     define_removed_blocks(object);
+    lines_finish(object);
     if (!object->context->failed)
         add_target_sections(object);
     if (object->context->failed || !object_resolve(object))

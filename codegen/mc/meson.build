@@ -8,6 +8,7 @@ sources += files(
   'expand.c',
   'expression.c',
   'inline_assembly.c',
+  'line_table.c',
   'listing.c',
   'macros.c',
   'object.c',
@@ -16,4 +17,5 @@ sources += files(
   'resolve.c',
   'scanner.c',
   'syntax.c',
+  'unwind.c',
 )

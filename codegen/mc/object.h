@@ -126,7 +126,10 @@ struct Object {
     Table sections_by_name, symbols_by_name, block_addresses;
     ARRAY(ObjectSymbol *) module_symbols; /* By Symbol.index; filled by object_symbol_for. */
     struct Assembler *assembler;          /* Made for the first inline assembly. */
-    void *target_state;                   /* Belongs to the target's ObjectHooks. */
+    struct LineTable *lines;              /* Made for the first function with source lines. */
+    bool has_cie;
+    uint64_t cie_offset; /* Of the common information entry in .eh_frame. */
+    void *target_state;  /* Belongs to the target's ObjectHooks. */
     Section inert_section;
     ObjectSymbol inert_symbol;
 };

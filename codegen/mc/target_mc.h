@@ -66,6 +66,11 @@ typedef struct OutputOption {
     const char *directive;
 } OutputOption;
 
+/* DWARF's number for a register in the bank of `class_id` is `first` plus the register's own number. */
+typedef struct DwarfRegisters {
+    uint8_t class_id, first;
+} DwarfRegisters;
+
 /* Another spelling of an instruction. It applies when the operands that its syntax omits equal `operands`. */
 typedef struct Alias {
     Opcode opcode;
@@ -110,6 +115,9 @@ struct TargetMC {
      * the section of their function. Otherwise they are in .rodata, and hold addresses, or in
      * position-independent code 32-bit distances from the table. */
     const char *jump_table_section, *jump_table_prefix;
+
+    TABLE(DwarfRegisters) dwarf_registers; /* If there are any, each function gets an entry in .eh_frame. */
+    bool has_line_tables;
 
     /* Finishes `lowered`, whose operands are copies of MIR's, for encoding. The hook may emit further
      * instructions before `lowered`. May be NULL. */

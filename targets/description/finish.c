@@ -206,8 +206,8 @@ static void finish_codegen(Description *d)
 static void size_expansion(Description *d, Encoding *encoding)
 {
     unsigned size = 0;
-    FOR_EACH_STEP(step, encoding->expansion)
-    size += encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode)->size;
+    FOR_EACH_STEP (step, encoding->expansion)
+        size += encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode)->size;
     require(d, SECTION_instructions, size && size <= UINT8_MAX, "expansions of 1 to 255 bytes");
     encoding->size = (uint8_t)size;
 }
@@ -223,6 +223,10 @@ static void finish_output(Description *d)
     require(d, SECTION_output, !mc->jump_table_section == !mc->jump_table_prefix,
             "both or neither of the settings for jump tables");
     require(d, SECTION_output, mc->data_relocation || mc->data_relocations.count, "'data_relocations'");
+    require(
+        d, SECTION_output,
+        !mc->dwarf_registers.count || (!d->codegen.lay_out_frame && find_data_relocation(mc, 4, true)),
+        "a 'frame' and a relative data relocation of 4 bytes, for the unwind tables of 'dwarf_registers'");
     if (!grow_table(d, &mc->encodings.items, mc->encodings.count, sizeof(Encoding)))
         return;
     for (Encoding *encoding = (Encoding *)mc->encodings.items;

@@ -255,6 +255,9 @@ static const Member data_relocation_members[] = {SETTING(size, NUMBER), SETTING(
 #define OWNER OutputOption
 static const Member output_option_members[] = {WHEN, SETTING(elf_flags, NUMBER), SETTING(directive, STRING), {0}};
 #undef OWNER
+#define OWNER DwarfRegisters
+static const Member dwarf_register_members[] = {SETTING(class_id, CLASS), SETTING(first, NUMBER), {0}};
+#undef OWNER
 #define OWNER TargetMC
 const Member mc_members[] = {
     SETTING(unit, ALIGNMENT),
@@ -277,6 +280,8 @@ const Member mc_members[] = {
     SETTING(data_relocation, FUNCTION),
     SETTING(jump_table_section, STRING),
     SETTING(jump_table_prefix, STRING),
+    SETTING_TABLE(dwarf_registers, STRUCT, DwarfRegisters, dwarf_register_members),
+    SETTING(has_line_tables, TRUTH),
     SETTING(finish_object, FUNCTION),
     DERIVED_TABLE(encodings, STRUCT, Encoding, encoding_members), DERIVED_TABLE(aliases, STRUCT, Alias, alias_members),
     DERIVED(is_big_endian, TRUTH), DERIVED_TABLE(flags, STRUCT, TargetFlag, flag_members),

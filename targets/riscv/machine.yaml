@@ -150,6 +150,8 @@ output:
   has_stack_note: true
   has_section_groups: true
   data_relocations: [{size: 4, type: 1}, {size: 8, type: 2}, {size: 4, type: 57, is_relative: true}]
+  dwarf_registers: [{class_id: gpr, first: 0}, {class_id: fpr64, first: 32}]
+  has_line_tables: true
   options:
     # Assembly text has distances in bytes, so no assembler or linker may shorten an instruction.
     - {directive: .option norvc}

@@ -344,6 +344,3 @@ patterns:
   # The stack.
   save_stack:    "gpr: G_STACKSAVE -> COPY($x2)"
   restore_stack: "gpr: G_STACKRESTORE(p) -> $x2 = COPY(p)"
-  allocate:      "gpr: G_DYN_STACKALLOC(size, alignment) if alignment <= 16 -> bottom = SUB($x2, size); $x2 = COPY(bottom); bottom"
-  allocate_aligned: "gpr: G_DYN_STACKALLOC(size, alignment)
-                     -> bottom = SLLI(SRLI(SUB($x2, size), log2(alignment)), log2(alignment)); $x2 = COPY(bottom); bottom"

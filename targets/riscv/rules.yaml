@@ -114,8 +114,9 @@ sets:
           G_STACKSAVE, G_STACKRESTORE]
     rules: [legal_if: {is_pointer: 0}, scalarize: 0]
   - {ops: G_PTRTOINT, rules: [legal_for: [s64], scalarize: 0, clamp_scalar: [0, s64, s64]]}
-  - ops: [G_INTTOPTR, G_PTR_ADD, G_BRJT, G_DYN_STACKALLOC]
+  - ops: [G_INTTOPTR, G_PTR_ADD, G_BRJT]
     rules: [legal_if: {type_is: [1, s64]}, scalarize: 1, clamp_scalar: [1, s64, s64]]
+  - {ops: G_DYN_STACKALLOC, rules: [clamp_scalar: [1, s64, s64], lower]}
 
   # A misaligned access may trap, so it is split.
   - ops: [G_LOAD, G_STORE, G_ZEXTLOAD, G_SEXTLOAD]
