@@ -1,6 +1,7 @@
 /* gisel-rules: shows what the rules of a machine do, and what is wrong with them. */
 #include "gisel_rules.h"
 #include "output_file.h"
+#include "proof_workers.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -55,16 +56,30 @@ static const Command commands[] = {
     {"check", check, false}, {"prove", prove, true},     {"dump", dump, false},
 };
 
+static unsigned parse_proof_kind(const CommandLine *line, const char *word)
+{
+    static const char *const kinds[] = {"legalization", "combine",
+                                        "pattern"}; /* The bits of gisel_proof_kind. */
+    for (unsigned i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (strcmp(word, kinds[i]) == 0)
+            return 1U << i;
+    die(line, "-kind must be legalization, combine or pattern, not '%s'", word);
+}
+
 static const Command *read_request(RulesRequest *request, int argc, char **argv)
 {
-    const char *effort = "10", *seed = "0";
+    const char *effort = NULL, *seed = "0", *kind = NULL, *jobs = "0";
     const Option options[] = {
         {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
         {"html", NULL, "table: write a web page (default: if the output is named *.html)",
          .flag = &request->as_html},
+        {"kind", "KIND", "prove: only legalization, combine or pattern", .string = &kind},
+        {"jobs", "NUMBER", "prove: the solvers to run at once (default: one for each processor)",
+         .string = &jobs},
         {"z3", "PROGRAM", "prove: the solver (default: z3); with none, only test",
          .string = &request->prove.solver},
-        {"effort", "NUMBER", "prove: z3's budget for one proof; 0 is no limit (default: 10)",
+        {"effort", "NUMBER",
+         "prove: z3's budget for one proof; 0 is no limit (default: 10 for what is named, else 5)",
          .string = &effort},
         {"save-smt", "DIRECTORY", "prove: keep each SMT-LIB script there",
          .string = &request->prove.directory},
@@ -81,12 +96,16 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         "  explain OPCODE TYPE...          show the steps from one instruction to legal and selected ones\n"
         "  table [OPCODE...] [TYPE...]     show the action and the cost for each opcode and type\n"
         "  check                           find holes, cycles, shadowed rows and other faults\n"
-        "  prove [OPCODE...] [WIDTH...]    prove that legalizing integers keeps their meaning\n"
+        "  prove [NAME|OPCODE|TYPE...]     prove that legalization, combines and patterns are right\n"
         "  dump                            write the rules as a rule file",
         options};
     parse_command_line(line, argc, argv);
     line->options = NULL;
+    if (!effort)
+        effort = line->argument_count > 1 ? "10" : "5";
     request->prove.effort = (unsigned)parse_number(line, "effort", effort, MOST_EFFORT);
+    request->prove.jobs = (unsigned)parse_number(line, "jobs", jobs, MOST_JOBS);
+    request->prove.kinds = kind ? parse_proof_kind(line, kind) : 0;
     request->prove.seed = parse_number(line, "seed", seed, UINT64_MAX);
     if (!line->module.triple && !line->module.rules)
         line->module.triple = "bpfel";

@@ -8,7 +8,7 @@ enum { MOST_EFFORT = 4000 }; /* Keeps z3's `rlimit`, a million times the effort,
 
 typedef struct ProveSettings {
     const char *solver, *directory; /* From -z3 and -save-smt, or NULL. */
-    unsigned effort;
+    unsigned effort, kinds, jobs;   /* The last two are 0 unless given. */
     uint64_t seed;
     bool is_verbose;
 } ProveSettings;
@@ -28,7 +28,7 @@ typedef struct RulesRequest {
 /* The last two both exit with 1, but only COMMAND_FAILED leaves the output file as it was. */
 typedef enum CommandStatus { COMMAND_SUCCEEDED, COMMAND_FOUND_FAULTS, COMMAND_FAILED } CommandStatus;
 
-/* The arguments are opcodes and widths, such as G_ADD and s32. */
+/* The arguments are names of rules, opcodes and types, such as G_ADD and s32. */
 CommandStatus prove(RulesRequest *request);
 
 #endif

@@ -1,7 +1,8 @@
 /* The command `gisel-rules prove`. The library states each proof obligation as an SMT-LIB script. This file
- * runs z3 on the scripts, and prints a line for each opcode as the results arrive. */
+ * runs z3 on the scripts, and prints a line for each opcode, combine and pattern as the results arrive. */
 #include "gisel_rules.h"
 #include "output_file.h"
+#include "proof_workers.h"
 
 #include <errno.h>
 #include <spawn.h>
@@ -28,10 +29,10 @@ typedef struct ProofSession {
     bool has_failed;
 
     size_t counts[GISEL_SKIPPED + 1]; /* The number of results with each verdict. */
-    size_t
-        undecided_count; /* The results that were skipped although the rules did legalize the instruction. */
-    gisel_opcode opcode; /* The opcode of the unfinished output line, or GISEL_NO_OPCODE. */
-    gisel_verdict verdict; /* The last verdict on that line. */
+    size_t apart[GISEL_HOOK + 1];     /* Those that are counted by their basis instead. */
+    size_t undecided_count;           /* The results that were skipped although the rules do make code. */
+    gisel_opcode opcode;              /* The opcode of the unfinished output line, or GISEL_NO_OPCODE. */
+    const char *verdict;              /* The last verdict on that line. */
 } ProofSession;
 
 /* Prints an error, unless one has been printed already. Returns false. */
@@ -104,14 +105,13 @@ static void save_script(ProofSession *session, const char *name, const char *scr
         complain(session, "cannot write %s: %s", path, strerror(file.error));
 }
 
+/* Runs in a worker, which an error ends. */
 static const char *solve(void *user, const char *name, const char *script)
 {
     ProofSession *session = user;
     if (session->request->prove.directory)
         save_script(session, name, script);
-    if (!session->solver || session->has_failed)
-        return NULL;
-    int error = run_solver(session, script);
+    int error = session->solver && !session->has_failed ? run_solver(session, script) : 0;
     if (error)
         complain(session, "cannot run %s: %s", session->solver, strerror(error));
     else if (WIFSIGNALED(session->solver_status))
@@ -119,8 +119,8 @@ static const char *solve(void *user, const char *name, const char *script)
                  strsignal(WTERMSIG(session->solver_status)));
     /* The exit status is ignored, because z3 exits with 1 when it is asked for a model after unsat. */
     if (session->has_failed)
-        return NULL;
-    return session->reply ? session->reply : "";
+        _exit(1);
+    return !session->solver ? NULL : session->reply ? session->reply : "";
 }
 
 /* Only -z3=none lets the run go on without a solver. */
@@ -167,27 +167,33 @@ static void end_line(ProofSession *session)
     session->opcode = GISEL_NO_OPCODE;
 }
 
-/* Results for one opcode share a line, such as "G_ADD proved s8 s16, tested s64". */
+/* Results for one opcode share a line, such as "G_ADD proved s8 s16, legal s32". */
 static bool report(void *user, const gisel_proof *proof)
 {
     static const char *const verdicts[] = {"proved", "tested", "refuted", "skipped"};
+    static const char *const bases[] = {[GISEL_ALREADY_LEGAL] = "legal", "libcall", "hook"};
     ProofSession *session = user;
-    if (session->has_failed)
-        return false;
-    session->counts[proof->verdict]++;
+    const char *verdict = proof->basis ? bases[proof->basis] : verdicts[proof->verdict];
+    ++*(proof->basis ? &session->apart[proof->basis] : &session->counts[proof->verdict]);
     bool is_undecided = proof->verdict == GISEL_SKIPPED && proof->refused_count < proof->instruction_count;
+    bool is_rewrite = proof->kind != GISEL_PROVE_LEGALIZATION;
     if (is_undecided)
         session->undecided_count++;
-    if (proof->opcode != session->opcode) {
+    if (is_rewrite || proof->opcode != session->opcode) {
         end_line(session);
-        say(session, "[%3zu%%] %-23s %s", 100 * (proof->number - 1) / proof->total, proof->opcode_name,
-            verdicts[proof->verdict]);
-    } else if (proof->verdict != session->verdict) {
-        say(session, ", %s", verdicts[proof->verdict]);
+        say(session, "[%3zu%%] %s", 100 * (proof->number - 1) / proof->total,
+            !is_rewrite                           ? ""
+            : proof->kind == GISEL_PROVE_COMBINES ? "combine "
+                                                  : "pattern ");
+        write_text(session, proof->name, strlen(proof->name));
+        int room = (is_rewrite ? 32 : 23) - (int)strnlen(proof->name, 32);
+        say(session, "%*s %s", room > 0 ? room : 0, "", verdict);
+    } else if (verdict != session->verdict) {
+        say(session, ", %s", verdict);
     }
     session->opcode = proof->opcode;
-    session->verdict = proof->verdict;
-    say(session, " s%u", proof->width);
+    session->verdict = verdict;
+    say(session, "%s%s", is_rewrite ? "" : " ", proof->type_name);
     if (proof->refused_count && proof->refused_count < proof->instruction_count)
         say(session, " (%u of %u forms)", proof->instruction_count - proof->refused_count,
             proof->instruction_count);
@@ -199,7 +205,7 @@ static bool report(void *user, const gisel_proof *proof)
             write_text(session, line, strcspn(line, "\n") + 1);
         }
     }
-    if (proof->number == proof->total) /* Warnings may follow. */
+    if (is_rewrite || proof->number == proof->total)
         end_line(session);
     return !session->has_failed;
 }
@@ -210,11 +216,24 @@ static CommandStatus conclude(ProofSession *session)
     if (counts[GISEL_SKIPPED])
         say(session, "%zu skipped%s\n", counts[GISEL_SKIPPED],
             session->request->prove.is_verbose ? "" : "; -verbose says why");
-    say(session, "%zu proved, %zu tested, %zu refuted\n", counts[GISEL_PROVED], counts[GISEL_TESTED],
+    say(session, "%zu proved, %zu tested, %zu refuted", counts[GISEL_PROVED], counts[GISEL_TESTED],
         counts[GISEL_REFUTED]);
-    if (!counts[GISEL_PROVED] && !counts[GISEL_TESTED] && !counts[GISEL_REFUTED])
-        complain(session, counts[GISEL_SKIPPED] ? "nothing could be judged"
-                                                : "no instruction has that opcode and width");
+    static const char *const nouns[] = {[GISEL_ALREADY_LEGAL] = "already legal", "library call", "hook"};
+    const char *separator = ";";
+    for (gisel_proof_basis basis = GISEL_ALREADY_LEGAL; basis <= GISEL_HOOK; basis++) {
+        size_t count = session->apart[basis];
+        if (count)
+            say(session, "%s %zu %s%s", separator, count, nouns[basis],
+                count > 1 && basis != GISEL_ALREADY_LEGAL ? "s" : "");
+        separator = count ? "," : separator;
+    }
+    say(session, "\n");
+    if (!counts[GISEL_PROVED] && !counts[GISEL_TESTED] && !counts[GISEL_REFUTED] &&
+        !session->apart[GISEL_ALREADY_LEGAL] && !session->apart[GISEL_LIBRARY_CALL])
+        complain(session, counts[GISEL_SKIPPED] || session->apart[GISEL_HOOK] ? "nothing could be judged"
+                          : session->request->prove.kinds > GISEL_PROVE_LEGALIZATION
+                              ? "no rule of that kind has that name or opcode"
+                              : "no instruction has that opcode and width");
     else if (session->undecided_count)
         (void)fprintf(stderr,
                       "%s: error: %zu of the skipped results may be wrong, as they could not be judged\n",
@@ -226,30 +245,44 @@ static CommandStatus conclude(ProofSession *session)
 
 CommandStatus prove(RulesRequest *request)
 {
-    gisel_opcode opcodes[MOST_WORDS];
+    const char *words[MOST_WORDS];
     unsigned widths[MOST_WORDS];
     const char *directory = request->prove.directory;
     ProofSession session = {request};
-    gisel_prove_options options = {sizeof options,   .opcodes = opcodes,
-                                   .widths = widths, .seed = request->prove.seed,
-                                   .report = report, .user = &session};
+    gisel_prove_options options = {sizeof options,
+                                   .words = words,
+                                   .kinds = request->prove.kinds,
+                                   .widths = widths,
+                                   .seed = request->prove.seed,
+                                   .report = report,
+                                   .user = &session};
     if (request->line.argument_count > MOST_WORDS)
-        complain(&session, "prove takes at most %d opcodes and widths", MOST_WORDS);
+        complain(&session, "prove takes at most %d names and widths", MOST_WORDS);
     for (int i = 0; i < request->line.argument_count && !session.has_failed; i++) {
         const char *word = request->line.arguments[i], *digits = word[0] == 's' ? word + 1 : word;
         if (*digits && !digits[strspn(digits, "0123456789")]) {
             /* A width that might overflow becomes 0, which the library refuses. */
             widths[options.width_count++] = strlen(digits) < 10 ? (unsigned)strtoul(digits, NULL, 10) : 0;
         } else {
-            opcodes[options.opcode_count] = gisel_rules_opcode_named(request->rules, word);
-            session.has_failed = !opcodes[options.opcode_count++];
+            words[options.word_count++] = word;
         }
     }
+    if (!options.kinds && !request->line.argument_count)
+        options.kinds = GISEL_PROVE_LEGALIZATION | GISEL_PROVE_COMBINES | GISEL_PROVE_PATTERNS;
     if (!session.has_failed && directory && mkdir(directory, 0777) != 0 && errno != EEXIST)
         complain(&session, "cannot make %s: %s", directory, strerror(errno));
     bool is_ready = !session.has_failed && find_solver(&session);
     options.solve = session.solver || directory ? solve : NULL;
-    bool has_run = is_ready && gisel_module_prove(request->module, &options) && !session.has_failed;
+    const char *reason = NULL;
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    unsigned jobs = request->prove.jobs      ? request->prove.jobs
+                    : processors < 1         ? 1
+                    : processors > MOST_JOBS ? MOST_JOBS
+                                             : (unsigned)processors;
+    bool has_run = is_ready && prove_in_parallel(request->module, options, jobs, &reason);
+    if (reason)
+        complain(&session, "a process for the proofs failed: %s", reason);
+    end_line(&session);
     free(session.reply);
     return has_run ? conclude(&session) : COMMAND_FAILED;
 }

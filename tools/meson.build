@@ -1,6 +1,6 @@
 shared_by_tools = files('command_line.c', 'output_file.c')
 sources_of_tools = {
   'gisel': files('gisel.c', 'difference.c', 'watch.c') + shared_by_tools,
-  'gisel-rules': files('gisel_rules.c', 'gisel_rules_prove.c') + shared_by_tools,
+  'gisel-rules': files('gisel_rules.c', 'gisel_rules_prove.c', 'proof_workers.c') + shared_by_tools,
   'gisel-run': files('gisel_run.c', 'command_line.c'),
 }

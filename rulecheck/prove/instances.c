@@ -4,12 +4,16 @@
 #include "rulecheck/prove/instances.h"
 
 #include "mir/semantics/semantics.h"
+#include "rulecheck/prove/user_actions.h"
+#include "rulecheck/queries.h"
 
 typedef struct InstanceBuilder {
     Arena *arena;
     HarnessFactory *factory;
     InstanceList list;
-    uint32_t width;
+    uint32_t width, lanes; /* Candidates have scalars, which become vectors of this many lanes. */
+    bool is_thorough, stops_at_first;
+    SampleList named; /* The types in the rules of the user's actions. */
 } InstanceBuilder;
 
 bool is_provable(Opcode opcode)
@@ -17,16 +21,14 @@ bool is_provable(Opcode opcode)
     switch (opcode) {
     case G_PHI:
     case G_CONSTANT:
-    case G_MERGE_VALUES:
-    case G_UNMERGE_VALUES:
-    case G_EXTRACT:
-    case G_INSERT:
     case G_LOAD:
     case G_SEXTLOAD:
     case G_ZEXTLOAD:
     case G_STORE: return true;
-    case G_ADDRSPACE_CAST: return false;
-    default: return opcode_is(opcode, LANEWISE) && !opcode_is(opcode, FLOATING);
+    case G_ADDRSPACE_CAST:
+    case G_SPLAT_VECTOR: /* These two are for scalable vectors. */
+    case G_STEP_VECTOR: return false;
+    default: return opcode_is(opcode, LANEWISE | REARRANGES | REDUCES);
     }
 }
 
@@ -43,16 +45,48 @@ static bool is_listed(const InstanceBuilder *builder, const Instance *instance)
 
 /* Adds the instance if it is valid and new, and then a copy for each flag that can make poison. Flags are not
  * combined, since the poison of one could hide that another is wrongly kept. */
-static void add_instance(InstanceBuilder *builder, Instance instance)
+static void add_if_valid(InstanceBuilder *builder, Instance instance)
 {
-    instance.has_immediate = true;
-    if (!is_valid_instance(builder->factory, &instance) || is_listed(builder, &instance))
+    if ((builder->stops_at_first && builder->list.count) ||
+        (opcode_is(instance.query.opcode, FLOATING) && !query_makes_sense(&instance.query)) ||
+        !is_valid_instance(builder->factory, &instance) || is_listed(builder, &instance))
         return;
     ARRAY_PUSH(builder->arena, builder->list, instance);
+    if (builder->lanes > 1 && !builder->is_thorough)
+        return;
     for (uint32_t flags = poison_flags_of(instance.query.opcode); flags; flags &= flags - 1) {
         instance.flags = flags & (0 - flags); /* The lowest flag. */
         ARRAY_PUSH(builder->arena, builder->list, instance);
     }
+}
+
+/* Also adds the instance with each named type at another index, where that leads to an action of the user's.
+ */
+static void add_instance(InstanceBuilder *builder, Instance instance)
+{
+    LegalityQuery *query = &instance.query;
+    instance.has_immediate = true;
+    for (unsigned i = 0; i < (query->memory_type ? 1 : MOST_TYPE_INDICES) && builder->lanes > 1; i++)
+        query->types[i] = query->types[i] ? vector_type(builder->lanes, query->types[i]) : NO_TYPE;
+    query->memory_type = query->memory_type ? vector_type(builder->lanes, query->memory_type) : NO_TYPE;
+    add_if_valid(builder, instance);
+    unsigned principal =
+        principal_index(query->opcode, vector_type(builder->lanes, scalar_type(builder->width)));
+    for (unsigned index = 0; index < opcode_type_index_count(query->opcode); index++) {
+        for (uint32_t i = 0; i < builder->named.count && index != principal; i++) {
+            Instance other = instance;
+            other.query.types[index] = builder->named.items[i];
+            if (is_provable_type(builder->named.items[i]) && query_makes_sense(&other.query) &&
+                is_users_action(rules_get_action(builder->factory->rules, &other.query).rule))
+                add_if_valid(builder, other);
+        }
+    }
+}
+
+static void add_with_every_immediate(InstanceBuilder *builder, Instance instance, int64_t first, int64_t last)
+{
+    for (instance.immediate = first; instance.immediate <= last; instance.immediate++)
+        add_instance(builder, instance);
 }
 
 static void add_with_types(InstanceBuilder *builder, Instance instance, Type first, Type second)
@@ -75,7 +109,7 @@ static void add_with_constants(InstanceBuilder *builder, Instance instance, cons
                                size_t count)
 {
     add_instance(builder, instance);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && (builder->lanes == 1 || builder->is_thorough); i++) {
         instance.constant = wide_from_signed(builder->arena, builder->width, constants[i]);
         if (!constants[i] || !wide_is_zero(instance.constant)) /* Truncation must not make a divisor 0. */
             add_instance(builder, instance);
@@ -93,7 +127,8 @@ static void add_accesses(InstanceBuilder *builder, Instance instance, uint32_t b
 {
     instance.query.types[1] = module_pointer_type(builder->factory->module);
     instance.query.memory_type = scalar_type(bits_in_memory);
-    for (uint64_t alignment = next_power_of_two(divide_up(bits_in_memory, 8)); alignment; alignment /= 2) {
+    for (uint64_t alignment = next_power_of_two(divide_up((uint64_t)builder->lanes * bits_in_memory, 8));
+         alignment; alignment /= 2) {
         instance.query.alignment_bits = 8 * (uint32_t)alignment;
         add_instance(builder, instance);
     }
@@ -111,6 +146,12 @@ static void add_conversions(InstanceBuilder *builder, Instance instance)
         add_with_types(builder, instance, s32, type);
     } else if (opcode == G_LOAD) {
         add_accesses(builder, instance, builder->width);
+    } else if (opcode_is(opcode, FLOATING) || builder->lanes > 1) {
+        for (uint32_t bits = 8; bits <= (builder->lanes > 1 ? 64 : 128); bits *= 2)
+            if (opcode_is(opcode, LOADS))
+                add_accesses(builder, instance, bits);
+            else
+                add_with_types(builder, instance, type, scalar_type(bits));
     } else {
         for (size_t i = 0; i < COUNT_OF(other_widths); i++)
             if (opcode_is(opcode, LOADS))
@@ -126,6 +167,8 @@ static void add_fields(InstanceBuilder *builder, Instance instance)
         int64_t room = (int64_t)MAX(builder->width, other_widths[i]) - MIN(builder->width, other_widths[i]);
         instance.query.types[1] = scalar_type(other_widths[i]);
         ADD_WITH(immediates, builder, instance, 0, room / 2, room);
+        if (builder->is_thorough)
+            add_with_every_immediate(builder, instance, 1, room);
     }
 }
 
@@ -142,52 +185,104 @@ static void add_shifts(InstanceBuilder *builder, Instance instance)
     add_with_types(builder, instance, type, s8);
 }
 
-InstanceList instances_of(Arena *arena, HarnessFactory *factory, Opcode opcode, uint32_t width)
+/* For pointers, floating point and the opcodes that rearrange lanes: the usual types at the other indices. */
+static void add_completed(InstanceBuilder *builder, Opcode opcode, Type type)
 {
-    InstanceBuilder builder = {arena, factory, .width = width};
+    Instance instance = {{.opcode = (uint16_t)opcode}};
+    instance.query.types[principal_index(opcode, type)] = type;
+    if (!complete_instance(builder->factory, &instance))
+        return;
+    builder->lanes = 1;
+    if (opcode == G_FCMP || opcode == G_ICMP) {
+        add_with_every_immediate(builder, instance, opcode == G_FCMP ? FCMP_FALSE : ICMP_EQ,
+                                 opcode == G_FCMP ? FCMP_TRUE : ICMP_SLE);
+    } else if (opcode == G_IS_FPCLASS) { /* The immediate is a set of ten classes. */
+        ADD_WITH(immediates, builder, instance, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 3, 504);
+        add_with_every_immediate(builder, instance, 0, builder->is_thorough ? 1023 : 0);
+    } else {
+        bool has_offset =
+            opcode_has_signature(opcode, SIGNATURE_EXTRACT) || opcode_has_signature(opcode, SIGNATURE_INSERT);
+        uint32_t unit =
+            opcode == G_EXTRACT || opcode == G_INSERT ? builder->width : 1; /* Of a lane's offset. */
+        for (int64_t lane = 0; lane < (has_offset ? type_lanes(type) : 1); lane++)
+            ADD_WITH(immediates, builder, instance, lane * unit);
+    }
+}
+
+static void add_instances(InstanceBuilder *builder, Opcode opcode, Type whole)
+{
+    uint32_t width = builder->width;
     Type type = scalar_type(width);
     int64_t w = width;
     Instance instance = {{{type}, .opcode = (uint16_t)opcode}};
+    bool is_of_bits = type_is_scalar(whole) && opcode_is(opcode, ARTIFACT) && opcode_is(opcode, REARRANGES);
+    if (type_is_pointer(type_element(whole)) || (opcode_is(opcode, REARRANGES | REDUCES) && !is_of_bits) ||
+        (opcode_is(opcode, FLOATING) && !opcode_has_signature(opcode, SIGNATURE_CONVERT))) {
+        add_completed(builder, opcode, whole);
+        return;
+    }
     switch (shared_opcodes[opcode].signature) {
     case SIGNATURE_BINARY:
     case SIGNATURE_BINARY_PAIR:
         if (opcode == G_MUL ||
             (opcode_is(opcode, DIVIDES) && !opcode_has_signature(opcode, SIGNATURE_FIXED_POINT)))
-            ADD_WITH(constants, &builder, instance, 1, -1, 16, -16, 7,
+            ADD_WITH(constants, builder, instance, 1, -1, 16, -16, 7,
                      10); /* Trivial, shifts, and magic numbers. */
-        add_instance(&builder, instance);
+        add_instance(builder, instance);
         break;
     case SIGNATURE_CONSTANT:
-        ADD_WITH(immediates, &builder, instance, 1, -2, 0x123456789abcdef1, -0x123456789abcdef1);
+        ADD_WITH(immediates, builder, instance, 1, -2, 0x123456789abcdef1, -0x123456789abcdef1);
         break;
-    case SIGNATURE_UNARY_IMMEDIATE: ADD_WITH(immediates, &builder, instance, 1, 8, 32, w / 2, w - 1); break;
-    case SIGNATURE_FIXED_POINT: ADD_WITH(immediates, &builder, instance, 0, w / 2, w - 1); break;
+    case SIGNATURE_UNARY_IMMEDIATE: add_with_every_immediate(builder, instance, 1, w - 1); break;
+    case SIGNATURE_FIXED_POINT:
+        ADD_WITH(immediates, builder, instance, 0, w / 2, w - 1);
+        if (builder->is_thorough)
+            add_with_every_immediate(builder, instance, 1, w);
+        break;
     case SIGNATURE_SHIFT:
-    case SIGNATURE_FUNNEL: add_shifts(&builder, instance); break;
-    case SIGNATURE_BIT_FIELD: add_with_types(&builder, instance, type, type); break;
+    case SIGNATURE_FUNNEL: add_shifts(builder, instance); break;
+    case SIGNATURE_BIT_FIELD: add_with_types(builder, instance, type, type); break;
     case SIGNATURE_OVERFLOW:
     case SIGNATURE_CARRY:
-    case SIGNATURE_SELECT: add_with_types(&builder, instance, type, s1); break;
+    case SIGNATURE_SELECT: add_with_types(builder, instance, type, s1); break;
     case SIGNATURE_THREE_WAY:
-        add_with_types(&builder, instance, scalar_type(2), type);
-        add_with_types(&builder, instance, s32, type);
+        add_with_types(builder, instance, scalar_type(2), type);
+        add_with_types(builder, instance, s32, type);
         break;
     case SIGNATURE_COMPARE:
         instance.query = (LegalityQuery){{s1, type}, .opcode = G_ICMP};
         for (instance.immediate = ICMP_EQ; instance.immediate <= ICMP_SLE; instance.immediate++)
-            ADD_WITH(constants, &builder, instance, 0, -1);
+            ADD_WITH(constants, builder, instance, 0, -1);
         break;
     case SIGNATURE_MERGE:
     case SIGNATURE_UNMERGE:
         for (uint64_t count = 2; count <= 3; count++)
-            add_with_types(&builder, instance, opcode == G_MERGE_VALUES ? scalar_type(count * width) : type,
+            add_with_types(builder, instance, opcode == G_MERGE_VALUES ? scalar_type(count * width) : type,
                            opcode == G_MERGE_VALUES ? type : scalar_type(count * width));
         break;
-    case SIGNATURE_CONVERT: add_conversions(&builder, instance); break;
+    case SIGNATURE_CONVERT: add_conversions(builder, instance); break;
     case SIGNATURE_EXTRACT:
-    case SIGNATURE_INSERT: add_fields(&builder, instance); break;
-    case SIGNATURE_STORE: add_accesses(&builder, instance, width); break;
-    default: add_instance(&builder, instance); break;
+    case SIGNATURE_INSERT: add_fields(builder, instance); break;
+    case SIGNATURE_STORE: add_accesses(builder, instance, width); break;
+    default: add_instance(builder, instance); break;
     }
-    return builder.list;
+}
+
+static InstanceList build_list(InstanceBuilder *builder, Opcode opcode, Type type)
+{
+    builder->width = type_element_bits(type);
+    builder->lanes = type_lanes(type);
+    builder->is_thorough |= add_types_of_user_actions(builder->factory->rules, opcode, &builder->named);
+    add_instances(builder, opcode, type);
+    return builder->list;
+}
+
+InstanceList instances_of(Arena *arena, HarnessFactory *factory, Opcode opcode, Type type, bool is_thorough)
+{
+    return build_list(&(InstanceBuilder){arena, factory, .is_thorough = is_thorough}, opcode, type);
+}
+
+bool has_instances(Arena *arena, HarnessFactory *factory, Opcode opcode, Type type)
+{
+    return build_list(&(InstanceBuilder){arena, factory, .stops_at_first = true}, opcode, type).count;
 }

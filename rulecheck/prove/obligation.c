@@ -1,8 +1,6 @@
 /* Builds a formula that is satisfiable if a legalization is wrong, and reads the counterexample. */
 #include "rulecheck/prove/obligation.h"
 
-#include "mir/semantics/terms.h"
-
 /* Makes a variable for each input register, for each input's poison, and for each byte that is accessed. */
 static SymbolicInputs make_inputs(Smt *smt, const Harness *harness)
 {
@@ -11,7 +9,7 @@ static SymbolicInputs make_inputs(Smt *smt, const Harness *harness)
     for (uint32_t i = 0; inputs && i < harness->input_count; i++) {
         const HarnessValue *input = &harness->inputs[i];
         Bits is_poison = smt_variable(smt, "poison", i, 1);
-        for (uint32_t reg = input->first_register; reg < input->first_register + input->part_count; reg++)
+        for (uint32_t reg = input->first_register; reg < input->first_register + register_count(input); reg++)
             inputs[reg] = (Symbolic){smt_variable(smt, "in", reg, type_bits(input->part)), is_poison};
     }
     SymbolicInputs start = {inputs};
@@ -30,26 +28,20 @@ static SymbolicInputs make_inputs(Smt *smt, const Harness *harness)
 static Bits violates(Domain *d, Symbolic with_zeros, Symbolic with_ones, Symbolic target,
                      Bits branches_on_poison)
 {
-    if (target.bits.bits != with_zeros.bits.bits)
-        return number(d, 1, 1);
     Bits defined = inverted(d, apply(d, BITS_XOR, with_zeros.bits, with_ones.bits));
-    Bits has_changed = differs(d, both(d, with_zeros.bits, defined), both(d, target.bits, defined));
-    Bits is_poison = either(d, target.is_poison, branches_on_poison);
-    /* Equal handles are the same formula, which the solver need not be asked about. */
-    Bits is_new_poison = is_poison.word == with_zeros.is_poison.word ? number(d, 1, 0) : is_poison;
-    return both(d, inverted(d, with_zeros.is_poison), either(d, is_new_poison, has_changed));
+    target.is_poison = either(d, target.is_poison, branches_on_poison);
+    return fails_to_refine(d, with_zeros, defined, target);
 }
 
-/* The final value of an output register, without the undefined bits above the output. */
-static Symbolic output_part(const SymbolicRun *run, const HarnessValue *output, uint32_t part)
+/* The final value of one part of one lane of an output, without the undefined bits above the lane. */
+static Symbolic output_part(SymbolicRun *run, const HarnessValue *output, uint32_t index)
 {
-    Symbolic value = run->physicals[physical_number(
-        output_register(run->harness->factory, output->first_register + part))];
-    uint32_t bits = type_bits(output->part);
-    if (value.bits.bits)
-        value.bits =
-            resized(&run->smt->domain, value.bits, MIN(bits, type_bits(output->type) - part * bits), false);
-    return value;
+    Domain *d = &run->smt->domain;
+    uint32_t lanes = type_lanes(output->part), bits = type_element_bits(output->part);
+    Register reg = output_register(run->harness->factory, output->first_register + index / lanes);
+    Symbolic value = part_of_value(d, read_symbolically(run, reg, output->part), index % lanes, lanes);
+    return any_resized(d, value,
+                       MIN(bits, type_element_bits(output->type) - index % output->part_count * bits));
 }
 
 void state_obligation(Obligation *obligation, const HarnessPair *pair, uint32_t width)
@@ -70,12 +62,13 @@ void state_obligation(Obligation *obligation, const HarnessPair *pair, uint32_t 
         return;
 
     obligation->is_unrolled_in_part = !smt_is_number(smt, target.is_unfinished, 0);
-    Bits is_new_fault =
-        target.is_undefined.word == zeros.is_undefined.word ? number(d, 1, 0) : target.is_undefined;
+    Bits is_new_fault = target.state.is_undefined.word == zeros.state.is_undefined.word
+                            ? number(d, 1, 0)
+                            : target.state.is_undefined;
     Bits is_wrong = either(d, is_new_fault, target.is_unfinished);
     for (uint32_t i = 0; i < pair->source.output_count; i++) {
         const HarnessValue *output = &pair->source.outputs[i];
-        for (uint32_t part = 0; part < output->part_count; part++) {
+        for (uint32_t part = 0; part < output->part_count * type_lanes(output->type); part++) {
             Symbolic expected[] = {output_part(&zeros, output, part), output_part(&ones, output, part)};
             is_wrong = either(d, is_wrong,
                               violates(d, expected[0], expected[1], output_part(&target, output, part),
@@ -83,10 +76,11 @@ void state_obligation(Obligation *obligation, const HarnessPair *pair, uint32_t 
         }
     }
     for (uint32_t i = 0; i < start->memory.size; i++)
-        is_wrong = either(d, is_wrong,
-                          violates(d, zeros.regions.items[0].bytes[i], ones.regions.items[0].bytes[i],
-                                   target.regions.items[0].bytes[i], target.branches_on_poison));
-    Bits is_exempt = either(d, zeros.is_undefined, zeros.branches_on_poison);
+        is_wrong =
+            either(d, is_wrong,
+                   violates(d, zeros.state.regions.items[0].bytes[i], ones.state.regions.items[0].bytes[i],
+                            target.state.regions.items[0].bytes[i], target.branches_on_poison));
+    Bits is_exempt = either(d, zeros.state.is_undefined, zeros.branches_on_poison);
     if (start->memory.size) { /* No object wraps around the end of memory. */
         Bits address = start->memory.address,
              end = plus(d, address, number(d, address.bits, start->memory.size));
@@ -105,8 +99,8 @@ TestCase read_counterexample(const Obligation *obligation, const Harness *harnes
         const HarnessValue *input = &harness->inputs[i];
         const Symbolic *parts = &obligation->start.inputs[input->first_register];
         uint32_t bits = type_bits(input->part);
-        test.inputs[i] = wide_zero(input->part_count * bits);
-        for (uint64_t part = 0; part < input->part_count; part++)
+        test.inputs[i] = wide_zero(register_count(input) * bits);
+        for (uint64_t part = 0; part < register_count(input); part++)
             test.inputs[i] =
                 with_part(arena, test.inputs[i], smt_read_value(smt, reply, parts[part].bits), part * bits);
         test.poisoned |= smt_read_value(smt, reply, parts->is_poison).word << i;

@@ -1,277 +1,257 @@
-/* `gisel-rules prove`: decides whether legalization preserves the semantics of each opcode at each width. For
- * each instance (instances.h) it runs a few test inputs (testing.h), gives the refinement obligation
- * (obligation.h) to an SMT solver, and falls back on more test inputs if the solver gives no answer. */
-#include "mir/text/print.h"
-#include "rulecheck/prove/instances.h"
-#include "rulecheck/prove/obligation.h"
+/* `gisel-rules prove`: lists what the caller wants proved, and reports a result for each. The goals are the
+ * legalization of an opcode at a type, the combines and the patterns. */
+#include "legalizer/file/type_text.h"
+#include "rulecheck/prove/prover.h"
 #include "rulecheck/prove/user_actions.h"
 #include "support/caller.h"
 
-#include <gisel/prove.h>
+#include <gisel/analysis.h>
 
-enum { TESTS_BEFORE_SOLVING = 32, TESTS_WITHOUT_PROOF = 512 }; /* The manual states the second. */
-enum { MOST_PROVED_BITS = 2048 }; /* Bounds the size of formulas, and of a harness's inputs. */
+typedef struct ProofGoal {
+    gisel_proof_kind kind;
+    Opcode opcode;
+    Type type;              /* Of a legalization. */
+    const Rewrite *rewrite; /* Of the other kinds. */
+} ProofGoal;
 
-typedef struct Prover {
-    gisel_prove_options options;
-    Context *context;
-    HarnessFactory factory;
-    Image image;
-    UserActions user_actions;
+typedef struct ProofPlan {
+    Prover *prover;
+    Rules *rules;
+    Arena arena;
+    ARRAY(Opcode) opcodes; /* Those that the caller has named, in order. */
+    Table names;           /* The rewrites that the caller has named. */
+    ARRAY(ProofGoal) goals;
+} ProofPlan;
 
-    /* The state for the current opcode and width. */
-    gisel_proof proof;
-    Buffer explanation;
-    Buffer proved_code;   /* The MIR of the last legalized instance without flags, if it was proved. */
-    bool is_solver_stuck; /* The solver has given up on an instance. */
-} Prover;
-
-/* Names the operands, for explanations, and prints the instruction. No instance has more than three results
- * or three sources. */
-static void put_instance(Buffer *out, const Harness *harness, const Instance *instance)
+static const RewriteTable *rewrites_of(const ProofPlan *plan, gisel_proof_kind kind)
 {
-    static const char *const results[] = {"result", "result2", "result3"}, *const sources[] = {"x", "y", "z"};
-    Function *function = harness->function;
-    const Instruction *instruction = harness->instruction;
-    Text *names = ARENA_ARRAY(&function->arena, Text, function->registers.count), last = {0};
-    if (!names)
-        return;
-    function->register_names.items = names;
-    function->register_names.count = function->register_names.capacity = function->registers.count;
-    for (uint32_t i = 0, used = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].kind == OPERAND_REGISTER) {
-            last = text_of(i < harness->output_count ? results[i] : sources[used++]);
-            names[register_at(instruction, i)] = last;
-        }
-    print_lone_instruction(out, function, instruction);
-    if (instance->constant.bits) {
-        put_format(out, ", where %%%.*s is the constant ", TEXT_FORMAT(last));
-        put_wide(out, instance->constant, true);
-    }
-    put_char(out, '\n');
+    static const RewriteTable none;
+    const Target *target = plan->rules->module->target;
+    const RewriteTable *table = kind == GISEL_PROVE_COMBINES ? target->combines : target->patterns;
+    return table ? table : &none;
 }
 
-static const char *ask_solver(Prover *prover, Obligation *obligation, Text instance)
+static bool is_named_opcode(const ProofPlan *plan, Opcode opcode)
 {
-    Text name = arena_format(obligation->smt.domain.arena, "%s-s%u-%u", prover->proof.opcode_name,
-                             prover->proof.width, prover->proof.instruction_count);
-    Buffer script = buffer_make(prover->context);
-    put_format(&script, "; %.*s; unsat means that its legalization refines it.\n", TEXT_FORMAT(instance));
-    smt_write_script(&obligation->smt, obligation->is_violated, &script);
-    const char *text = buffer_string(&script);
-    const char *reply =
-        prover->context->failed ? NULL : prover->options.solve(prover->options.user, name.data, text);
-    buffer_release(&script);
-    return reply;
+    for (uint32_t i = 0; i < plan->opcodes.count; i++)
+        if (plan->opcodes.items[i] == opcode)
+            return true;
+    return false;
 }
 
-static Text first_line(const char *reply)
+static bool choose_opcode(ProofPlan *plan, Opcode opcode)
 {
-    Text line = {reply, strcspn(reply, "\r\n")};
-    return line.length ? line : TEXT("it printed no answer");
+    unsigned kinds = plan->prover->options.kinds;
+    if (!opcode_is(opcode, GENERIC) || (kinds <= GISEL_PROVE_LEGALIZATION && !is_provable(opcode)))
+        return fail(plan->arena.context, NOWHERE,
+                    "%s is no computation, load or store, and only their legalization can be proved",
+                    opcode_is(opcode, GENERIC) ? shared_opcodes[opcode].name.data : "the opcode");
+    return is_named_opcode(plan, opcode) || ARRAY_PUSH(&plan->arena, plan->opcodes, opcode);
 }
 
-/* Asks the solver. GISEL_TESTED means that it gave no answer, and GISEL_SKIPPED that the interpreter does not
- * confirm its counterexample. `out` holds the instruction on entry; the reason is appended. */
-static gisel_verdict solve(Prover *prover, HarnessPair *pair, Buffer *out)
+static bool choose_type(ProofPlan *plan, Type type)
 {
-    Obligation obligation = {0};
-    state_obligation(&obligation, pair, prover->proof.width);
-    if (prover->context->failed)
-        return GISEL_TESTED;
-    if (obligation.unsupported) {
-        put_format(out, "no formula can be made at %.*s",
-                   TEXT_FORMAT(opcode_name(&prover->factory.target, obligation.unsupported->opcode)));
-        return GISEL_TESTED;
-    }
-    if (smt_is_number(&obligation.smt, obligation.is_violated, 0))
-        return GISEL_PROVED;
-    const char *reply = ask_solver(prover, &obligation, (Text){out->data, out->length});
-    SolverAnswer answer = smt_read_answer(reply);
-    if (answer == SOLVER_UNSAT)
-        return GISEL_PROVED;
-    if (answer == SOLVER_SAT) {
-        if (confirm_counterexample(pair, read_counterexample(&obligation, &pair->source, reply),
-                                   !obligation.is_unrolled_in_part, out))
-            return GISEL_REFUTED;
-        put_string(out, obligation.is_unrolled_in_part
-                            ? "a loop may take more rounds than were unrolled"
-                            : "the solver has a counterexample that the interpreter does not confirm");
-        return obligation.is_unrolled_in_part ? GISEL_TESTED : GISEL_SKIPPED;
-    }
-    if (answer == SOLVER_GAVE_UP)
-        put_string(out, "the solver gave up");
-    else if (reply)
-        fail(prover->context, NOWHERE, "the solver failed on %s s%u: %.*s", prover->proof.opcode_name,
-             prover->proof.width, TEXT_FORMAT(first_line(reply)));
-    prover->is_solver_stuck = reply != NULL;
-    return GISEL_TESTED;
+    sample_add(&plan->prover->types, type);
+    return is_provable_type(type) ||
+           fail(plan->arena.context, NOWHERE, "a width to prove must be from 1 to %d", MOST_PROVED_BITS);
 }
 
-/* Prints the target's MIR into `code`, and compares it with the last proved MIR. A flag only makes the source
- * poison more often, so a proof without the flag also holds if the flag leaves the code the same. */
-static bool is_proved_without_flags(Prover *prover, const HarnessPair *pair, const Instance *instance,
-                                    Buffer *code)
+/* A word names rewrites, or else the opcodes of a user's action, or else an opcode or a type. */
+static bool choose_by_word(ProofPlan *plan, Text word)
 {
-    print_listing(code, pair->target.function);
-    if (!instance->flags)
-        prover->proved_code.length = 0;
-    return text_equal((Text){code->data, code->length},
-                      (Text){prover->proved_code.data, prover->proved_code.length});
-}
-
-/* Runs the remaining tests. `reason` says why there is no proof, and `first` counts the earlier tests. */
-static gisel_verdict test_instead(Prover *prover, HarnessPair *pair, gisel_verdict verdict, TestResults first,
-                                  Text reason, Buffer *out)
-{
-    TestResults rest = run_tests(pair, prover->options.seed, TESTS_BEFORE_SOLVING, TESTS_WITHOUT_PROOF, out);
-    if (rest.is_refuted)
-        return GISEL_REFUTED;
-    uint32_t agreeing = first.agreeing + rest.agreeing;
-    put_format(out, "%.*s%s", TEXT_FORMAT(reason), reason.length ? "; " : "");
-    if (!agreeing || first.has_unfinished_run || rest.has_unfinished_run) {
-        put_string(out, "the interpreter cannot run it to its end\n");
-        return GISEL_SKIPPED;
-    }
-    put_format(out, "%u runs agree\n", agreeing);
-    return verdict;
-}
-
-/* The verdict on one instance. A few tests come first, because their counterexamples do not depend on the
- * solver's version. The solver is asked even if they fail, as each checks the other. Once it has given up on
- * an instance, the opcode and width cannot be proved, so it is spared the remaining instances. */
-static gisel_verdict judge(Prover *prover, HarnessPair *pair, const Instance *instance, Buffer *out)
-{
-    Buffer code = buffer_make(prover->context), answer = buffer_make(prover->context);
-    size_t start = out->length;
-    put_bytes(&answer, out->data, start);
-    TestResults first = run_tests(pair, prover->options.seed, 0, TESTS_BEFORE_SOLVING, out);
-    gisel_verdict verdict = GISEL_TESTED;
-    if (is_proved_without_flags(prover, pair, instance, &code))
-        verdict = GISEL_PROVED;
-    else if (prover->options.solve && !prover->is_solver_stuck)
-        verdict = solve(prover, pair, &answer);
-    Text solver_text = text_drop((Text){answer.data, answer.length}, start);
-    if (first.is_refuted) {
-        put_string(out, verdict == GISEL_PROVED
-                            ? "the solver disagrees, which is a fault in gisel or in the solver\n"
-                            : "");
-        verdict = GISEL_REFUTED;
-    } else if (verdict == GISEL_REFUTED) {
-        put_text(out, solver_text);
-    } else if (verdict != GISEL_PROVED) {
-        verdict = test_instead(prover, pair, verdict, first, solver_text, out);
-    } else if (!instance->flags) {
-        put_bytes(&prover->proved_code, code.data, code.length);
-    }
-    buffer_release(&code);
-    buffer_release(&answer);
-    return verdict;
-}
-
-static gisel_verdict prove_instance(Prover *prover, const Instance *instance, Buffer *out)
-{
-    Arena arena = arena_make(prover->context);
-    HarnessPair pair = {.image = &prover->image, .arena = &arena};
-    gisel_verdict verdict = GISEL_SKIPPED;
-    if (harness_build(&prover->factory, instance, &pair.source) &&
-        harness_build(&prover->factory, instance, &pair.target)) {
-        put_instance(out, &pair.source, instance);
-        if (user_actions_legalize(&prover->user_actions, &pair.target)) {
-            verdict = judge(prover, &pair, instance, out);
-            if (verdict != GISEL_SKIPPED)
-                user_actions_mark_judged(&prover->user_actions);
-        } else {
-            put_format(out, "%.*s\n", TEXT_FORMAT(pair.target.error));
-            prover->proof.refused_count++;
+    Nearest nearest = {word};
+    bool is_found = false;
+    for (gisel_proof_kind kind = GISEL_PROVE_COMBINES; kind <= GISEL_PROVE_PATTERNS; kind *= 2) {
+        const RewriteTable *table = rewrites_of(plan, kind);
+        for (uint32_t i = 0; i < table->rows.count; i++) {
+            nearest_offer(&nearest, text_of(table->rows.items[i].name));
+            is_found |= text_is(word, table->rows.items[i].name);
         }
     }
-    harness_destroy(&pair.source);
-    harness_destroy(&pair.target);
-    arena_clear(&arena);
-    return verdict;
-}
-
-/* Judges one opcode at one width. The first instance with the worst verdict supplies the explanation. An
- * instance that the rules refuse has no verdict, and supplies it only if all the others are proved. */
-static void prove_pair(Prover *prover, InstanceList instances)
-{
-    enum { REFUSAL = 1 };
-    static const int badness[] = {
-        [GISEL_PROVED] = 0, [GISEL_TESTED] = 2, [GISEL_SKIPPED] = 3, [GISEL_REFUTED] = 4};
-    gisel_proof *proof = &prover->proof;
-    Buffer out = buffer_make(prover->context);
-    int worst = 0;
-    prover->is_solver_stuck = false;
-    prover->explanation.length = 0;
-    while (proof->instruction_count < instances.count && proof->verdict != GISEL_REFUTED &&
-           !prover->context->failed) {
-        unsigned refused_count = proof->refused_count;
-        out.length = 0;
-        gisel_verdict verdict = prove_instance(prover, &instances.items[proof->instruction_count++], &out);
-        int rank = proof->refused_count > refused_count ? REFUSAL : badness[verdict];
-        if (rank <= worst)
-            continue;
-        worst = rank;
-        proof->verdict = rank == REFUSAL ? GISEL_PROVED : verdict;
-        prover->explanation.length = 0;
-        put_bytes(&prover->explanation, out.data, out.length);
-    }
-    if (proof->refused_count == proof->instruction_count)
-        proof->verdict = GISEL_SKIPPED;
-    proof->explanation = buffer_string(&prover->explanation);
-    buffer_release(&out);
-}
-
-/* Proves each pair of opcode and width that has instances, until `report` returns false, and returns their
- * number. With a `total` of 0 it only counts them. */
-static size_t visit_pairs(Prover *prover, size_t total)
-{
-    const gisel_prove_options *options = &prover->options;
-    Arena arena = arena_make(prover->context);
-    size_t count = 0;
-    bool goes_on = true;
-    for (size_t i = 0; i < options->opcode_count; i++) {
-        Opcode opcode = options->opcodes[i];
-        SampleList chosen = {0};
-        if (!options->width_count) {
-            chosen = (SampleList){{1, 8, 13, 16, 32, 33, 64, 128}, .count = 8};
-            user_actions_add_widths(&prover->user_actions, opcode, MOST_PROVED_BITS, &chosen);
-        }
-        for (size_t j = 0; j < options->width_count + chosen.count && goes_on && !prover->context->failed;
-             j++) {
-            unsigned width = chosen.count ? (unsigned)chosen.items[j] : options->widths[j];
-            InstanceList instances = instances_of(&arena, &prover->factory, opcode, width);
-            count += instances.count ? 1 : 0;
-            if (instances.count && total) {
-                prover->proof =
-                    (gisel_proof){sizeof(gisel_proof), opcode,        shared_opcodes[opcode].name.data, width,
-                                  .number = count,     .total = total};
-                prove_pair(prover, instances);
-                goes_on = prover->context->failed || !options->report ||
-                          options->report(options->user, &prover->proof);
-            }
-            arena_clear(&arena);
+    TableEntry *entry = is_found ? table_insert(&plan->arena, &plan->names, word) : NULL;
+    if (entry)
+        entry->value = plan;
+    for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++) {
+        FOR_EACH_RULE (at, plan->rules, opcode) {
+            if (!is_users_action(at.rule))
+                continue;
+            nearest_offer(&nearest, text_of(at.rule->expr->name));
+            is_found |= text_is(word, at.rule->expr->name) && choose_opcode(plan, opcode);
         }
     }
-    return count;
+    if (is_found || plan->arena.context->failed)
+        return !plan->arena.context->failed;
+    if (text_starts_with(word, "G_")) {
+        Opcode opcode = gisel_rules_opcode_named(plan->rules, word.data);
+        return opcode && choose_opcode(plan, opcode);
+    }
+    if (word.length > 1 && (*word.data == '<' || (strchr("spv", *word.data) && is_digit(word.data[1])))) {
+        plan->rules->place = (RulePlace){0};
+        Type type = read_type_text(plan->rules, word);
+        return type && choose_type(plan, type);
+    }
+    return fail_unknown(plan->arena.context, NOWHERE, "pattern, combine or expansion", &nearest);
 }
 
-static bool are_options_valid(Context *context, const gisel_prove_options *options)
+static bool read_choices(ProofPlan *plan)
 {
+    Context *context = plan->arena.context;
+    const gisel_prove_options *options = &plan->prover->options;
     if (!is_list_given(context, options->opcodes, options->opcode_count, "the opcodes") ||
-        !is_list_given(context, options->widths, options->width_count, "the widths"))
+        !is_list_given(context, options->widths, options->width_count, "the widths") ||
+        !are_strings_given(context, options->words, options->word_count, "the words"))
         return false;
-    for (size_t i = 0; i < options->opcode_count; i++)
-        if (!is_provable(options->opcodes[i]))
-            return fail(
-                context, NOWHERE, "%s is no integer operation, load or store, and only those can be proved",
-                opcode_is(options->opcodes[i], GENERIC) ? shared_opcodes[options->opcodes[i]].name.data
-                                                        : "the opcode");
-    for (size_t i = 0; i < options->width_count; i++)
-        if (!options->widths[i] || options->widths[i] > MOST_PROVED_BITS)
-            return fail(context, NOWHERE, "a width to prove must be from 1 to %d", MOST_PROVED_BITS);
-    return true;
+    for (size_t i = 0; i < options->opcode_count && !context->failed; i++)
+        choose_opcode(plan, options->opcodes[i]);
+    for (size_t i = 0; i < options->width_count && !context->failed; i++)
+        choose_type(plan, scalar_type(MIN(options->widths[i], MOST_PROVED_BITS + 1)));
+    for (size_t i = 0; i < options->word_count && !context->failed; i++)
+        choose_by_word(plan, text_of(options->words[i]));
+    return !context->failed;
+}
+
+static bool wants_everything(const ProofPlan *plan)
+{
+    return !plan->opcodes.count && !plan->names.count;
+}
+
+static InstanceList instances_for(const ProofPlan *plan, Arena *arena, Opcode opcode, Type type)
+{
+    return instances_of(arena, &plan->prover->factory, opcode, type, is_named_opcode(plan, opcode));
+}
+
+static void plan_legalization(ProofPlan *plan, Opcode opcode)
+{
+    SampleList types = plan->prover->types;
+    if (!types.count) {
+        types = (SampleList){{s1, s8, scalar_type(13), s16, s32, scalar_type(33), s64, s128,
+                              vector_type(3, s8), vector_type(2, s32)},
+                             .count = 10};
+        add_types_of_user_actions(plan->rules, opcode, &types);
+    }
+    Arena arena = arena_make(plan->arena.context);
+    for (uint32_t i = 0; i < types.count && is_provable(opcode); i++) {
+        if (is_provable_type(types.items[i]) &&
+            has_instances(&arena, &plan->prover->factory, opcode, types.items[i]))
+            ARRAY_PUSH(&plan->arena, plan->goals,
+                       (ProofGoal){GISEL_PROVE_LEGALIZATION, opcode, types.items[i]});
+        arena_clear(&arena);
+    }
+}
+
+static void plan_rewrites(ProofPlan *plan, gisel_proof_kind kind)
+{
+    const RewriteTable *table = rewrites_of(plan, kind);
+    unsigned kinds = plan->prover->options.kinds;
+    Table listed = {0}; /* A hook has a row for each of its opcodes. */
+    for (uint32_t i = 0; i < table->rows.count; i++) {
+        const Rewrite *row = &table->rows.items[i];
+        bool is_wanted =
+            table_find(&plan->names, text_of(row->name))
+                ? !kinds || (kinds & kind)
+                : (kinds & kind) && (wants_everything(plan) || is_named_opcode(plan, row->opcode));
+        TableEntry *entry = is_wanted ? table_insert(&plan->arena, &listed, text_of(row->name)) : NULL;
+        if (entry && !entry->value) {
+            entry->value = plan;
+            ARRAY_PUSH(&plan->arena, plan->goals, (ProofGoal){kind, row->opcode, .rewrite = row});
+        }
+    }
+}
+
+static bool wants_legalization(const ProofPlan *plan)
+{
+    return !plan->prover->options.kinds || (plan->prover->options.kinds & GISEL_PROVE_LEGALIZATION);
+}
+
+static void plan_goals(ProofPlan *plan)
+{
+    for (uint32_t i = 0; i < plan->opcodes.count && wants_legalization(plan); i++)
+        plan_legalization(plan, plan->opcodes.items[i]);
+    for (Opcode opcode = 0;
+         opcode < SHARED_OPCODE_COUNT && wants_legalization(plan) && wants_everything(plan); opcode++)
+        plan_legalization(plan, opcode);
+    plan_rewrites(plan, GISEL_PROVE_COMBINES);
+    plan_rewrites(plan, GISEL_PROVE_PATTERNS);
+}
+
+/* A type as one word, which can stand in a file name. */
+static const char *type_word(Arena *arena, Type type)
+{
+    Type element = type_element(type);
+    Text lanes = type_is_vector(type) ? arena_format(arena, "v%u", type_lanes(type)) : TEXT("");
+    return arena_format(arena, "%.*s%c%u", TEXT_FORMAT(lanes), type_is_pointer(element) ? 'p' : 's',
+                        type_is_pointer(element) ? type_address_space(element) : type_bits(element))
+        .data;
+}
+
+/* Returns whether to go on. */
+static bool prove_goal(const ProofPlan *plan, uint32_t index)
+{
+    Prover *prover = plan->prover;
+    const ProofGoal *goal = &plan->goals.items[index];
+    const char *opcode_name = shared_opcodes[goal->opcode].name.data;
+    Arena arena = arena_make(prover->context);
+    prover->proof = (gisel_proof){sizeof(gisel_proof),
+                                  goal->opcode,
+                                  opcode_name,
+                                  type_element_bits(goal->type),
+                                  .number = index + 1,
+                                  .total = plan->goals.count,
+                                  .kind = goal->kind,
+                                  .name = goal->rewrite ? goal->rewrite->name : opcode_name,
+                                  .type_name = goal->rewrite ? "" : type_word(&arena, goal->type)};
+    prover->is_solver_stuck = false;
+    prover->script_count = 0;
+    prover->explanation.length = 0;
+    if (goal->rewrite)
+        prove_rewrite(prover, goal->rewrite);
+    else
+        prove_legalization(prover, instances_for(plan, &arena, goal->opcode, goal->type));
+    prover->proof.explanation = buffer_string(&prover->explanation);
+    bool goes_on = !prover->context->failed &&
+                   (!prover->options.report || prover->options.report(prover->options.user, &prover->proof));
+    arena_clear(&arena);
+    return goes_on;
+}
+
+static bool is_tried(const ProofPlan *plan, Opcode opcode, const Rule *rule)
+{
+    bool is_reached = false;
+    for (uint32_t i = 0; i < plan->goals.count && !is_reached; i++) {
+        const ProofGoal *goal = &plan->goals.items[i];
+        if (goal->rewrite || goal->opcode != opcode)
+            continue;
+        Arena arena = arena_make(plan->arena.context);
+        InstanceList instances = instances_for(plan, &arena, opcode, goal->type);
+        for (uint32_t j = 0; j < instances.count && !is_reached; j++)
+            is_reached = legalization_takes_rule(&plan->prover->factory, &instances.items[j], rule);
+        arena_clear(&arena);
+    }
+    return is_reached;
+}
+
+static void warn_of_untried_actions(const ProofPlan *plan)
+{
+    for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT && wants_legalization(plan); opcode++) {
+        FOR_EACH_RULE (at, plan->rules, opcode) {
+            if (is_users_action(at.rule) && (wants_everything(plan) || is_named_opcode(plan, opcode)) &&
+                !is_tried(plan, opcode, at.rule))
+                warn(plan->arena.context, at.rule->place.location,
+                     "%s is neither proved nor tested for %s: no instruction that was judged came to this "
+                     "rule",
+                     at.rule->expr->name, shared_opcodes[opcode].name.data);
+        }
+    }
+}
+
+static void prove_goals(const ProofPlan *plan)
+{
+    const gisel_prove_options *options = &plan->prover->options;
+    for (uint32_t i = 0; i < plan->goals.count; i++)
+        if ((!options->wants || options->wants(options->user, i + 1, plan->goals.count)) &&
+            !prove_goal(plan, i))
+            return;
+    warn_of_untried_actions(plan);
 }
 
 bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options)
@@ -279,32 +259,19 @@ bool gisel_module_prove(gisel_module *module, const gisel_prove_options *options
     if (!module_begin(module))
         return false;
     Context *context = module->context;
-    Prover prover = {
-        .context = context, .explanation = buffer_make(context), .proved_code = buffer_make(context)};
-    Rules *rules =
-        TAKE_OPTIONS(context, &prover.options, options) && are_options_valid(context, &prover.options)
-            ? module_rules(module)
-            : NULL;
-    if (!rules)
-        return false;
-    user_actions_find(&prover.user_actions, rules, prover.options.opcodes, prover.options.opcode_count);
-    Opcode all[SHARED_OPCODE_COUNT];
-    if (!prover.options.opcode_count) {
-        prover.options.opcodes = all;
-        for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
-            if (is_provable(opcode))
-                all[prover.options.opcode_count++] = opcode;
-    }
-    if (harness_factory_open(&prover.factory, module, rules)) {
+    Prover prover = {.context = context, .explanation = buffer_make(context)};
+    Rules *rules = TAKE_OPTIONS(context, &prover.options, options) ? module_rules(module) : NULL;
+    ProofPlan plan = {&prover, rules, arena_make(context)};
+    if (rules && read_choices(&plan)) {
         prover.image = image_make(module);
-        size_t total = visit_pairs(&prover, 0);
-        if (visit_pairs(&prover, total) == total && !context->failed)
-            user_actions_warn_of_unjudged(&prover.user_actions);
+        if (harness_factory_open(&prover.factory, module, rules))
+            plan_goals(&plan);
+        if (!context->failed)
+            prove_goals(&plan);
+        harness_factory_close(&prover.factory);
         arena_clear(&prover.image.arena);
     }
-    harness_factory_close(&prover.factory);
-    arena_clear(&prover.user_actions.arena);
+    arena_clear(&plan.arena);
     buffer_release(&prover.explanation);
-    buffer_release(&prover.proved_code);
     return !context->failed;
 }

@@ -1,12 +1,15 @@
 /* Builds hash-consed bit-vector formulas, prints them as SMT-LIB, and parses the solver's reply. */
 #include "rulecheck/prove/smt.h"
 
+#include "mir/semantics/terms.h"
+
 #include <stdio.h>
 
 /* The kind of a node is a Primitive or one of these. */
 enum {
     NODE_LITERAL = BITS_LESS_SIGNED + 1,
     NODE_VARIABLE,
+    NODE_UNINTERPRETED,
     NODE_EXTRACT,
     NODE_ZERO_EXTEND,
     NODE_SIGN_EXTEND,
@@ -18,7 +21,7 @@ enum {
 typedef struct SmtKey {
     uint32_t kind, bits;
     uint32_t operands[3];
-    uint32_t number; /* The lowest bit of an extract, or the number of a variable. */
+    uint32_t number; /* The lowest bit of an extract, or the number of a variable or a function. */
 } SmtKey;
 
 struct SmtNode {
@@ -27,13 +30,18 @@ struct SmtNode {
     const char *prefix;      /* The start of a variable's name; NULL for junk. */
     bool is_undef;           /* The node is an undef variable, or depends on one. */
     uint32_t traversal;      /* The number of the last call of post_order that visited the node. */
-    uint32_t copy, position; /* Temporaries of substitute_undef and of smt_write_script. */
+    uint32_t copy, position; /* Temporaries of copying a formula, and of smt_write_script. */
 };
 
 static const SmtNode *node_of(const Smt *smt, Bits x)
 {
     static const SmtNode missing = {{NODE_VARIABLE}};
     return x.word && x.word < smt->nodes.count ? &smt->nodes.items[x.word] : &missing;
+}
+
+static Bits handle_of(const Smt *smt, uint32_t index)
+{
+    return (Bits){.bits = node_of(smt, (Bits){.word = index})->key.bits, .word = index};
 }
 
 static Bits add_node(Smt *smt, SmtNode node)
@@ -105,7 +113,7 @@ static Bits junk(Domain *domain, uint32_t bits)
                : literal(domain, wide_from_signed(domain->arena, bits, smt->junk == JUNK_ONES ? -1 : 0));
 }
 
-static Bits apply(Domain *domain, Primitive primitive, Bits a, Bits b)
+static Bits apply_primitive(Domain *domain, Primitive primitive, Bits a, Bits b)
 {
     Smt *smt = (Smt *)domain;
     Domain numbers = concrete_domain(domain->arena);
@@ -125,6 +133,21 @@ static Bits apply(Domain *domain, Primitive primitive, Bits a, Bits b)
     if (a.word == b.word && (primitive == BITS_EQUAL || primitive == BITS_XOR || primitive == BITS_SUBTRACT))
         return literal(domain,
                        primitive == BITS_EQUAL ? wide_from_unsigned(domain->arena, 1, 1) : wide_zero(a.bits));
+    if ((primitive == BITS_DIVIDE || primitive == BITS_REMAINDER) && is_literal(smt, b)) {
+        uint32_t exponent = wide_active_bits(node_of(smt, b)->value) - 1;
+        Bits one = number(domain, b.bits, 1), amount = number(domain, b.bits, exponent);
+        if (!smt_is_number(smt, b, 0) && apply(domain, BITS_SHIFT_LEFT, one, amount).word == b.word)
+            return primitive == BITS_DIVIDE ? apply(domain, BITS_SHIFT_RIGHT, a, amount)
+                                            : both(domain, a, minus(domain, b, one));
+    }
+    SmtKey inner = node_of(smt, a)->key;
+    if (primitive >= BITS_SHIFT_LEFT && primitive <= BITS_SHIFT_RIGHT_SIGNED && inner.kind == primitive &&
+        !is_literal(smt, b) && !is_literal(smt, handle_of(smt, inner.operands[1]))) {
+        /* (x << m) << n = x << m + n, if the sum saturates. A solver finds that out only case by case. */
+        Bits sum = plus(domain, handle_of(smt, inner.operands[1]), b);
+        b = choose(domain, less(domain, sum, b, false), number(domain, b.bits, -1), sum);
+        a = handle_of(smt, inner.operands[0]);
+    }
     return operation(smt, primitive, primitive >= BITS_EQUAL ? 1 : a.bits, a, b, (Bits){0});
 }
 
@@ -135,6 +158,10 @@ static Bits extract(Domain *domain, Bits value, uint32_t offset, uint32_t bits, 
     if (is_literal(smt, value))
         return literal(domain,
                        wide_extract(domain->arena, node_of(smt, value)->value, offset, bits, is_signed));
+    const SmtKey *key = &node_of(smt, value)->key;
+    if ((key->kind == NODE_ZERO_EXTEND || key->kind == NODE_SIGN_EXTEND) &&
+        offset + bits <= handle_of(smt, key->operands[0]).bits)
+        value = handle_of(smt, key->operands[0]); /* The extension has added none of these bits. */
     if (offset + bits > value.bits)
         value = operation(smt, is_signed ? NODE_SIGN_EXTEND : NODE_ZERO_EXTEND, offset + bits, value,
                           (Bits){0}, (Bits){0});
@@ -143,7 +170,7 @@ static Bits extract(Domain *domain, Bits value, uint32_t offset, uint32_t bits, 
     return shared_node(smt, (SmtNode){{NODE_EXTRACT, bits, {(uint32_t)value.word}, offset}});
 }
 
-static Bits choose(Domain *domain, Bits condition, Bits if_one, Bits if_zero)
+static Bits choose_formula(Domain *domain, Bits condition, Bits if_one, Bits if_zero)
 {
     Smt *smt = (Smt *)domain;
     if (is_literal(smt, condition) || if_one.word == if_zero.word)
@@ -153,7 +180,7 @@ static Bits choose(Domain *domain, Bits condition, Bits if_one, Bits if_zero)
 
 void smt_begin(Smt *smt, Arena *arena)
 {
-    *smt = (Smt){{arena, literal, junk, apply, extract, choose, false}};
+    *smt = (Smt){{arena, literal, junk, apply_primitive, extract, choose_formula, false}};
     ARRAY_PUSH(arena, smt->nodes, (SmtNode){{NODE_VARIABLE}});
 }
 
@@ -161,6 +188,15 @@ Bits smt_undef(Smt *smt, uint32_t bits)
 {
     return smt->junk == JUNK_FREE ? add_node(smt, (SmtNode){{NODE_VARIABLE, bits}, .is_undef = true})
                                   : junk(&smt->domain, bits);
+}
+
+Bits smt_uninterpreted(Smt *smt, uint32_t function, uint32_t bits, const Bits sources[3])
+{
+    return shared_node(
+        smt, (SmtNode){{NODE_UNINTERPRETED,
+                        bits,
+                        {(uint32_t)sources[0].word, (uint32_t)sources[1].word, (uint32_t)sources[2].word},
+                        function}});
 }
 
 typedef ARRAY(uint32_t) NodeList;
@@ -229,6 +265,76 @@ Bits smt_freeze(Smt *smt, Bits x)
     return substitute_undef(smt, x, fixed_variable);
 }
 
+/* A multiplication or division that a variable stands for. */
+typedef struct AbstractOperation {
+    uint32_t kind;
+    Bits x, y, result;
+} AbstractOperation;
+
+/* Equal operands give equal results, even at different widths: the low bits of a product depend only on the
+ * low bits of the factors, and zero extension changes no quotient or remainder if the divisor is not 0. */
+static Bits are_congruent(Domain *d, const AbstractOperation *a, const AbstractOperation *b)
+{
+    bool multiplies = a->kind == BITS_MULTIPLY;
+    uint32_t bits = multiplies ? MIN(a->x.bits, b->x.bits) : MAX(a->x.bits, b->x.bits);
+    Bits ax = resized(d, a->x, bits, false), ay = resized(d, a->y, bits, false);
+    Bits bx = resized(d, b->x, bits, false), by = resized(d, b->y, bits, false);
+    Bits is_same = both(d, equals(d, ax, bx), equals(d, ay, by));
+    is_same = multiplies ? either(d, is_same, both(d, equals(d, ax, by), equals(d, ay, bx)))
+                         : both(d, is_same, is_set(d, ay));
+    return either(d, inverted(d, is_same),
+                  equals(d, resized(d, a->result, bits, false), resized(d, b->result, bits, false)));
+}
+
+/* A quotient is at most the dividend, and equal for the divisor 1. A remainder is also less than the divisor.
+ */
+static Bits is_bounded(Domain *d, const AbstractOperation *a)
+{
+    if (a->kind == BITS_MULTIPLY)
+        return number(d, 1, 1);
+    Bits holds = inverted(d, less(d, a->x, a->result, false));
+    if (a->kind == BITS_REMAINDER)
+        holds = both(d, holds, less(d, a->result, a->y, false));
+    else
+        holds =
+            both(d, holds, either(d, differs(d, a->y, number(d, a->y.bits, 1)), equals(d, a->result, a->x)));
+    return either(d, is_zero(d, a->y), holds);
+}
+
+Bits smt_abstract_arithmetic(Smt *smt, Bits goal)
+{
+    enum { MOST_ABSTRACTED = 12 }; /* The pairs grow with the square. */
+    Domain *d = &smt->domain;
+    AbstractOperation found[MOST_ABSTRACTED];
+    uint32_t count = 0;
+    bool may_gain = false;
+    Bits facts = number(d, 1, 1);
+    NodeList order = post_order(smt, (uint32_t)goal.word, false);
+    for (uint32_t i = 0; i < order.count; i++) {
+        SmtKey key = smt->nodes.items[order.items[i]].key;
+        for (size_t j = 0; j < COUNT_OF(key.operands); j++)
+            key.operands[j] = smt->nodes.items[key.operands[j]].copy;
+        Bits copy = key.operands[0] ? shared_node(smt, (SmtNode){key}) : handle_of(smt, order.items[i]);
+        if (key.kind == BITS_MULTIPLY || key.kind == BITS_DIVIDE || key.kind == BITS_REMAINDER) {
+            if (count == MOST_ABSTRACTED)
+                return (Bits){0};
+            copy = smt_variable(smt, NULL, 0, key.bits);
+            found[count] = (AbstractOperation){key.kind, handle_of(smt, key.operands[0]),
+                                               handle_of(smt, key.operands[1]), copy};
+            facts = both(d, facts, is_bounded(d, &found[count]));
+            for (uint32_t j = 0; j < count; j++) {
+                if (found[j].kind == key.kind)
+                    facts = both(d, facts, are_congruent(d, &found[j], &found[count]));
+                may_gain |= found[j].kind == key.kind;
+            }
+            may_gain |= key.kind != BITS_MULTIPLY && !is_literal(smt, found[count].y);
+            count++;
+        }
+        smt->nodes.items[order.items[i]].copy = (uint32_t)copy.word;
+    }
+    return may_gain ? both(d, facts, handle_of(smt, node_of(smt, goal)->copy)) : (Bits){0};
+}
+
 /* A script being written. Nodes are numbered in post-order from the goal, so that the text does not depend on
  * the order in which they were made, which a C compiler's order of evaluating arguments can change. */
 typedef struct SmtScript {
@@ -236,6 +342,11 @@ typedef struct SmtScript {
     Buffer *out;
     NodeList order;
 } SmtScript;
+
+static bool is_declared(const SmtKey *key)
+{
+    return key->kind == NODE_VARIABLE || key->kind == NODE_UNINTERPRETED;
+}
 
 static void put_name(const SmtScript *script, uint32_t index)
 {
@@ -249,7 +360,7 @@ static void put_name(const SmtScript *script, uint32_t index)
     if (node->prefix)
         put_format(script->out, "%s%u", node->prefix, node->key.number);
     else
-        put_format(script->out, "%s%u", node->key.kind == NODE_VARIABLE ? "junk" : "t", node->position);
+        put_format(script->out, "%s%u", is_declared(&node->key) ? "junk" : "t", node->position);
 }
 
 /* Prints a node's operation. Every formula is a bit vector, so a comparison is wrapped in an `ite`. */
@@ -293,7 +404,7 @@ static void put_declarations(const SmtScript *script)
 {
     for (uint32_t i = 0; i < script->order.count; i++) {
         const SmtKey *key = &script->smt->nodes.items[script->order.items[i]].key;
-        if (key->kind != NODE_VARIABLE)
+        if (!is_declared(key))
             continue;
         put_string(script->out, "(declare-const ");
         put_name(script, script->order.items[i]);
@@ -309,7 +420,7 @@ static void put_assertion(const SmtScript *script, uint32_t goal)
     put_string(out, "(assert\n");
     for (uint32_t i = 0; i < script->order.count; i++) {
         const SmtKey *key = &script->smt->nodes.items[script->order.items[i]].key;
-        if (key->kind == NODE_VARIABLE || key->kind == NODE_LITERAL)
+        if (is_declared(key) || key->kind == NODE_LITERAL)
             continue;
         put_string(out, " (let ((");
         put_name(script, script->order.items[i]);

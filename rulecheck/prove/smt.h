@@ -2,7 +2,8 @@
  * numbers, and the exchange of such formulas with a solver in SMT-LIB's logic QF_BV.
  *
  * Nodes are hash-consed, so equal formulas have equal handles. A proof must trust every simplification, so
- * there are few: constant folding, and the identities that let a loop with a constant trip count unroll. */
+ * there are few: constant folding, truncating an extension, joining two shifts, dividing by a power of two,
+ * and the identities that let a loop with a constant trip count unroll. */
 #ifndef RULECHECK_PROVE_SMT_H
 #define RULECHECK_PROVE_SMT_H
 
@@ -32,6 +33,16 @@ Bits smt_undef(Smt *smt, uint32_t bits);
 Bits smt_read_anew(Smt *smt, Bits x);
 /* Replaces the undef variables in `x` by junk, so that the result is the same at all its uses. */
 Bits smt_freeze(Smt *smt, Bits x);
+
+/* The result of an operation that the logic lacks, such as a floating-point one: an uninterpreted function.
+ * All that is known of it is that the same `function` gives the same for the same formulas. */
+Bits smt_uninterpreted(Smt *smt, uint32_t function, uint32_t bits, const Bits sources[3]);
+
+/* Bit-blasted multipliers and dividers defeat a solver even if it only has to see that two of them get the
+ * same operands. This replaces each by a variable, and keeps only that fact (Ackermann's reduction) and a few
+ * bounds. If the new goal cannot be 1, neither can the old. The result has no width if there is nothing to
+ * gain. */
+Bits smt_abstract_arithmetic(Smt *smt, Bits goal);
 
 /* Writes a script that is satisfiable if the one-bit formula `goal` can be 1. */
 void smt_write_script(Smt *smt, Bits goal, Buffer *out);

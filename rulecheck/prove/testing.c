@@ -24,13 +24,19 @@ typedef struct RunPair {
     Observation source, target;
 } RunPair;
 
+/* The bits of a lane and of the padding above it in its registers. */
+static uint32_t lane_stride(const HarnessValue *value)
+{
+    return value->part_count * type_element_bits(value->part);
+}
+
 static Stimulus stimulus_of(Arena *arena, const Harness *harness, const TestCase *test)
 {
     Stimulus stimulus = {.seed = test->seed};
     for (uint32_t i = 0; i < harness->input_count; i++) {
         const HarnessValue *input = &harness->inputs[i];
         uint32_t bits = type_bits(input->part);
-        for (uint32_t part = 0; part < input->part_count; part++)
+        for (uint32_t part = 0; part < register_count(input); part++)
             ARRAY_PUSH(
                 arena, stimulus.inputs,
                 (StimulusInput){input_register(harness->factory, input->first_register + part), input->part,
@@ -48,21 +54,27 @@ static Stimulus stimulus_of(Arena *arena, const Harness *harness, const TestCase
     return stimulus;
 }
 
-/* Assembles output `index` from the run's COPYs to its registers. */
-static Datum output_of(Arena *arena, const Harness *harness, const Observation *run, uint32_t index)
+/* Assembles one lane of output `index` from the run's COPYs to its registers. */
+static Datum output_of(Arena *arena, const Harness *harness, const Observation *run, uint32_t index,
+                       uint32_t lane)
 {
     const HarnessValue *result = &harness->outputs[index];
-    uint32_t bits = type_bits(result->type);
+    uint32_t bits = type_element_bits(result->type), lanes = type_lanes(result->part);
+    uint32_t first = result->first_register + lane / lanes * result->part_count;
     Datum value = defined_datum(wide_zero(bits));
     for (const ObservedEvent *event = run->events.items; event != run->events.items + run->events.count;
          event++) {
-        uint64_t part = event->reg - output_register(harness->factory, result->first_register);
+        uint64_t part = event->reg - output_register(harness->factory, first);
         if (event->kind != OBSERVED_COPY || part >= result->part_count)
             continue;
-        uint64_t offset = part * type_bits(result->part);
-        value.bits = with_part(arena, value.bits, event->value.bits, offset);
-        value.undefined = with_part(arena, value.undefined, event->value.undefined, offset);
-        value.poison = MAX(value.poison, event->value.poison);
+        uint64_t from = (uint64_t)(lane % lanes) * bits, to = part * type_bits(result->part);
+        uint32_t size = type_element_bits(result->part);
+        Wide undefined = wide_extract(arena, event->value.undefined, from, size, false);
+        value.bits =
+            with_part(arena, value.bits, wide_extract(arena, event->value.bits, from, size, false), to);
+        value.undefined = with_part(arena, value.undefined, undefined, to);
+        if (lanes == 1 || !wide_is_zero(undefined)) /* In a vector only undefined lanes can be poison. */
+            value.poison = MAX(value.poison, event->value.poison);
     }
     return value;
 }
@@ -94,8 +106,9 @@ static RunComparison compare_runs(const HarnessPair *pair, const TestCase *test,
         return UNFINISHED;
     bool agrees = refines(&runs->target, &runs->source, difference);
     for (uint32_t i = 0; i < harness->output_count && agrees; i++)
-        agrees = !output_differs(arena, test, output_of(arena, harness, &runs->source, i),
-                                 output_of(arena, harness, &runs->target, i));
+        for (uint32_t lane = 0; lane < type_lanes(harness->outputs[i].type) && agrees; lane++)
+            agrees = !output_differs(arena, test, output_of(arena, harness, &runs->source, i, lane),
+                                     output_of(arena, harness, &runs->target, i, lane));
     return agrees ? AGREES : DIFFERS;
 }
 
@@ -147,20 +160,26 @@ static const char *name_at(const Harness *harness, uint32_t position)
     return harness->function->register_names.items[register_at(harness->instruction, position)].data;
 }
 
-static void put_input(Buffer *out, Arena *arena, const Harness *harness, const TestCase *test, uint32_t input)
+static void put_input(Buffer *out, Arena *arena, const Harness *harness, const TestCase *test, uint32_t index)
 {
-    Wide padded = test->inputs[input];
-    Wide value = wide_extract(arena, padded, 0, type_bits(harness->inputs[input].type), false);
-    if (test->poisoned >> input & 1) {
+    const HarnessValue *input = &harness->inputs[index];
+    if (test->poisoned >> index & 1) {
         put_string(out, "poison");
         return;
     }
-    put_hex_number(out, value);
-    if (wide_active_bits(padded) > value.bits) {
-        put_string(out, " (as the low bits of ");
-        put_hex_number(out, padded);
-        put_char(out, ')');
+    uint32_t stride = lane_stride(input);
+    for (uint64_t lane = 0; lane < type_lanes(input->type); lane++) {
+        Wide padded = wide_extract(arena, test->inputs[index], lane * stride, stride, false);
+        Wide value = wide_extract(arena, padded, 0, type_element_bits(input->type), false);
+        put_string(out, lane ? ", " : type_is_vector(input->type) ? "<" : "");
+        put_hex_number(out, value);
+        if (wide_active_bits(padded) > value.bits) {
+            put_string(out, " (as the low bits of ");
+            put_hex_number(out, padded);
+            put_char(out, ')');
+        }
     }
+    put_string(out, type_is_vector(input->type) ? ">" : "");
 }
 
 static void put_inputs(Buffer *out, Arena *arena, const Harness *harness, const TestCase *test)
@@ -182,30 +201,40 @@ static void put_inputs(Buffer *out, Arena *arena, const Harness *harness, const 
     }
 }
 
+static void put_difference(Buffer *out, Arena *arena, const TestCase *test, Datum source, Datum target)
+{
+    put_string(out, " must be ");
+    if (wide_equal(source.undefined, wide_low_mask(arena, source.bits.bits, source.bits.bits))) {
+        put_string(out, "some number");
+    } else {
+        put_hex_number(out, source.bits);
+        put_string(out, is_defined(source) ? "" : " in its defined bits");
+    }
+    if (target.poison) {
+        put_string(out, target.poison == POISON ? ", but is poison\n" : ", but may be poison\n");
+    } else if (test->has_bad_junk) {
+        put_string(out, ", but depends on undefined bits\n");
+    } else {
+        put_string(out, ", but is ");
+        put_hex_number(out, target.bits);
+        put_string(out, is_defined(target) ? "\n" : ", which depends on undefined bits\n");
+    }
+}
+
 /* Describes each wrong output. Returns false if there is none, because the fault is in memory or a trap. */
 static bool put_wrong_outputs(Buffer *out, const Harness *harness, const TestCase *test, RunPair *runs)
 {
     size_t length = out->length;
     for (uint32_t i = 0; i < harness->output_count && runs->target.ending == RETURNED; i++) {
-        Datum source = output_of(&runs->arena, harness, &runs->source, i);
-        Datum target = output_of(&runs->arena, harness, &runs->target, i);
-        if (!output_differs(&runs->arena, test, source, target))
-            continue;
-        put_format(out, "%%%s must be ", name_at(harness, i));
-        if (wide_equal(source.undefined, wide_low_mask(&runs->arena, source.bits.bits, source.bits.bits))) {
-            put_string(out, "some number");
-        } else {
-            put_hex_number(out, source.bits);
-            put_string(out, is_defined(source) ? "" : " in its defined bits");
-        }
-        if (target.poison) {
-            put_string(out, target.poison == POISON ? ", but is poison\n" : ", but may be poison\n");
-        } else if (test->has_bad_junk) {
-            put_string(out, ", but depends on undefined bits\n");
-        } else {
-            put_string(out, ", but is ");
-            put_hex_number(out, target.bits);
-            put_string(out, is_defined(target) ? "\n" : ", which depends on undefined bits\n");
+        for (uint32_t lane = 0; lane < type_lanes(harness->outputs[i].type); lane++) {
+            Datum source = output_of(&runs->arena, harness, &runs->source, i, lane);
+            Datum target = output_of(&runs->arena, harness, &runs->target, i, lane);
+            if (!output_differs(&runs->arena, test, source, target))
+                continue;
+            if (type_is_vector(harness->outputs[i].type))
+                put_format(out, "lane %u of ", lane);
+            put_format(out, "%%%s", name_at(harness, i));
+            put_difference(out, &runs->arena, test, source, target);
         }
     }
     return out->length > length;
@@ -242,20 +271,27 @@ static void move_to_free_memory(const Harness *harness, TestCase *test)
         *address %= LOW_ADDRESSES;
 }
 
-static Wide random_input(Arena *arena, const Harness *harness, const Stimulus *stimulus, uint32_t index)
+static Wide random_lane(Arena *arena, const Harness *harness, const Stimulus *stimulus, uint32_t index,
+                        uint64_t lane)
 {
     const HarnessValue *input = &harness->inputs[index];
-    uint64_t random = mix(stimulus->seed, ~(uint64_t)index);
-    uint32_t bits = type_bits(input->type), padded = input->part_count * type_bits(input->part);
-    Wide value = stimulus_value(arena, stimulus, stimulus->seed % SPECIAL_CASE_ODDS ? index : 0, input->type);
-    /* Few random addresses would be aligned, and few shift amounts (type index 1) in range. */
+    uint64_t key = lane * MOST_HARNESS_VALUES, random = mix(stimulus->seed, ~(key + index));
+    uint32_t bits = type_element_bits(input->type), padded = lane_stride(input);
+    Wide value = stimulus_value(arena, stimulus, key + (stimulus->seed % SPECIAL_CASE_ODDS ? index : 0),
+                                type_element(input->type));
+    /* Few random addresses would be aligned, and few shift amounts (type index 1) or lane numbers (2) in
+     * range. */
     if (input == address_input(harness))
         value = wide_from_unsigned(arena, bits,
                                    random % 16 * mem_operand_alignment(harness->instruction->access));
     else if (index && random % 2 && opcode_type_index_count(harness->instruction->opcode) > 1 &&
              instruction_slot(harness->instruction, instruction_def_count(harness->instruction) + index) ==
                  SLOT_T1)
-        value = wide_from_unsigned(arena, bits, random / 2 % (type_bits(harness->inputs[0].type) + 1));
+        value =
+            wide_from_unsigned(arena, bits, random / 2 % (type_element_bits(harness->inputs[0].type) + 1));
+    else if (instruction_slot(harness->instruction, instruction_def_count(harness->instruction) + index) ==
+             SLOT_T2)
+        value = wide_from_unsigned(arena, bits, random % (type_lanes(harness->inputs[0].type) + 1));
     Wide above = wide_shift_left(arena, wide_from_signed(arena, padded, (int64_t)random), bits);
     return wide_or(arena, wide_extract(arena, value, 0, padded, false), above);
 }
@@ -264,8 +300,13 @@ static TestCase random_test_case(Arena *arena, const Harness *harness, uint64_t 
 {
     Stimulus stimulus = stimulus_make(arena, harness->function, seed);
     TestCase test = {.seed = seed};
-    for (uint32_t i = 0; i < harness->input_count; i++)
-        test.inputs[i] = random_input(arena, harness, &stimulus, i);
+    for (uint32_t i = 0; i < harness->input_count; i++) {
+        uint32_t lanes = type_lanes(harness->inputs[i].type), stride = lane_stride(&harness->inputs[i]);
+        test.inputs[i] = wide_zero(lanes * stride);
+        for (uint64_t lane = 0; lane < lanes; lane++)
+            test.inputs[i] = with_part(arena, test.inputs[i], random_lane(arena, harness, &stimulus, i, lane),
+                                       lane * stride);
+    }
     if (harness->input_count && seed % SPECIAL_CASE_ODDS == 0)
         test.poisoned = 1ULL << (seed / SPECIAL_CASE_ODDS % harness->input_count);
     if (address_input(harness)) {

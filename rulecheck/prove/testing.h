@@ -21,6 +21,12 @@ typedef struct TestCase {
     bool has_bad_junk; /* The solver has shown that some junk, perhaps not the seed's, makes the run fail. */
 } TestCase;
 
+/* How many registers an input or output takes. */
+static inline uint32_t register_count(const HarnessValue *value)
+{
+    return value->part == value->type ? 1 : value->part_count * type_lanes(value->type);
+}
+
 /* The input that is the address of the instruction's memory access, or NULL. */
 const HarnessValue *address_input(const Harness *harness);
 

@@ -1,0 +1,430 @@
+/* Decides whether a combine or a pattern preserves semantics. For each typing (typings.h) it runs the
+ * obligation (rewrite_run.h) on a few test inputs, gives its formula to the solver, and falls back on more
+ * test inputs if the solver gives no answer. */
+#include "exec/host/floating.h"
+#include "exec/interpreter/stimulus.h"
+#include "mir/text/print.h"
+#include "rulecheck/prove/prover.h"
+#include "rulecheck/prove/rewrite_run.h"
+
+typedef ARRAY(Bits) InputList;
+
+/* The two domains hand out the inputs in order, and make a new one when they run out. */
+typedef struct NumberDomain {
+    Domain domain;
+    InputList *inputs;
+    uint32_t next;
+    const Stimulus *stimulus; /* Without it, a new input is zero. */
+} NumberDomain;
+
+typedef struct FormulaDomain {
+    Smt smt;
+    InputList inputs;
+    uint32_t next;
+} FormulaDomain;
+
+typedef struct RewriteProver {
+    Prover *prover;
+    Arena *arena;
+    RewriteRun blank; /* What every run at the current typing starts from. */
+    Stimulus stimulus;
+    uint32_t agreeing; /* The tests at this typing to which the rewrite applied. */
+    bool ever_applies;
+    bool has_run; /* At some typing that is only tested, a test has met the guard. */
+    Buffer *out;
+} RewriteProver;
+
+/* Guards ask for zeros, for small numbers and for equal ones far more often than chance would have them. */
+static Bits next_number(Domain *d, uint32_t bits)
+{
+    NumberDomain *numbers = (NumberDomain *)d;
+    InputList *inputs = numbers->inputs;
+    if (numbers->next < inputs->count)
+        return inputs->items[numbers->next++];
+    Wide value = wide_zero(bits);
+    uint64_t random = numbers->stimulus ? mix(numbers->stimulus->seed, ~(uint64_t)numbers->next) : 0;
+    if (random % 8 == 2 && inputs->count)
+        value = wide_extract(d->arena, inputs->items[random / 8 % inputs->count], 0, bits, true);
+    else if (random % 8 == 3)
+        value = wide_from_unsigned(d->arena, bits, random / 8 % 2 ? 1 : random / 16 % 48);
+    else if (random % 8 > 3)
+        value = stimulus_value(d->arena, numbers->stimulus, numbers->next, scalar_type(bits));
+    numbers->next += ARRAY_PUSH(d->arena, *inputs, value) ? 1 : 0;
+    return value;
+}
+
+static Bits next_variable(Domain *d, uint32_t bits)
+{
+    FormulaDomain *formulas = (FormulaDomain *)d;
+    if (formulas->next == formulas->inputs.count &&
+        !ARRAY_PUSH(d->arena, formulas->inputs, smt_variable(&formulas->smt, "in", formulas->next, bits)))
+        return number(d, bits, 0);
+    return formulas->inputs.items[formulas->next++];
+}
+
+/* A result with bits that another implementation might set differently counts as poison. */
+static bool compute_float(Domain *d, const Operation *operation, Outcome *outcome)
+{
+    FloatOutcome computed = {0};
+    if (!float_semantics_of(d->arena, operation, &computed))
+        return false;
+    memcpy(outcome->results, computed.results, sizeof computed.results);
+    outcome->is_poison = number(d, 1, computed.is_poison || !wide_is_zero(computed.unspecified[0]));
+    return true;
+}
+
+/* Functions 0 and 1 give the results, and function 2 the poison, which alone depends on the flags. */
+static bool name_float(Domain *d, const Operation *operation, Outcome *outcome)
+{
+    uint32_t function =
+        ((uint32_t)operation->immediate * SHARED_OPCODE_COUNT + (uint32_t)operation->opcode) * 16;
+    for (uint32_t i = 0; i < 2 && operation->result_bits[i]; i++)
+        outcome->results[i] =
+            smt_uninterpreted((Smt *)d, function + i, operation->result_bits[i], operation->sources);
+    function += (operation->flags & FLAG_NNAN ? 4U : 0U) + (operation->flags & FLAG_NINF ? 8U : 0U);
+    Bits sources[] = {operation->sources[0], operation->sources[1], outcome->results[0]};
+    outcome->is_poison = smt_uninterpreted((Smt *)d, function + 2, 1, sources);
+    return true;
+}
+
+/* Returns the first violation on these inputs, or NULL. */
+static const Violation *run_on_numbers(const RewriteProver *proof, Arena *arena, InputList *inputs,
+                                       const Stimulus *stimulus, RewriteRun *run)
+{
+    NumberDomain numbers = {concrete_domain(arena), inputs, .stimulus = stimulus};
+    numbers.domain.junk = next_number;
+    numbers.domain.is_concrete = false;
+    *run = proof->blank;
+    run->compute_floating = compute_float;
+    run_rewrite(run, &numbers.domain);
+    for (uint32_t i = 0; i < run->violations.count && run->matches.word && !run->unsupported; i++)
+        if (run->violations.items[i].is_present.word)
+            return &run->violations.items[i];
+    return NULL;
+}
+
+/* ---- Counterexamples ---- */
+
+/* Clears each chunk of bits that the failure does not need, as in delta debugging. */
+static void minimize(const RewriteProver *proof, InputList *inputs)
+{
+    for (uint32_t i = 0; i < inputs->count; i++) {
+        Wide *value = &inputs->items[i];
+        for (uint32_t chunk = (uint32_t)next_power_of_two(value->bits); chunk; chunk /= 2) {
+            for (uint64_t place = divide_up(value->bits, chunk); place--;) {
+                Wide old = *value, ones = wide_low_mask(proof->arena, old.bits, MIN(chunk, old.bits));
+                *value =
+                    wide_xor(proof->arena, old,
+                             wide_and(proof->arena, old, wide_shift_left(proof->arena, ones, place * chunk)));
+                Arena scratch = arena_make(proof->arena->context);
+                if (wide_equal(*value, old) ||
+                    !run_on_numbers(proof, &scratch, inputs, NULL, &(RewriteRun){0}))
+                    *value = old;
+                arena_clear(&scratch);
+            }
+        }
+    }
+}
+
+static void put_value(Buffer *out, Symbolic value)
+{
+    if (value.is_poison.word)
+        put_string(out, "poison");
+    else
+        put_hex_number(out, value.bits);
+}
+
+static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+/* Prints the variable whose name comes next in `text`, and returns what follows the name. */
+static const char *put_variable(Buffer *out, const RewriteRun *run, const char *text, unsigned variable,
+                                bool is_condition, const char **separator)
+{
+    text += strcspn(text, name_characters);
+    size_t length = strspn(text, name_characters);
+    Symbolic value = run->values[variable];
+    put_format(out, "%s%.*s", *separator, (int)length, text);
+    *separator = ", ";
+    if (run->scope.variables[variable]) {
+        put_char(out, ':');
+        print_type(out, run->scope.variables[variable]);
+    }
+    put_string(out, " = ");
+    if (is_condition) {
+        put_string(out, condition_name((Condition)value.bits.word));
+        return text + length;
+    }
+    put_value(out, value);
+    bool is_count = !run->scope.variables[variable] && wide_active_bits(value.bits) > 3 &&
+                    wide_active_bits(value.bits) <= 8;
+    if (is_count || (!value.is_poison.word && value.bits.bits > 1 && wide_is_negative(value.bits))) {
+        put_string(out, " (");
+        put_wide(out, value.bits, true);
+        put_char(out, ')');
+    }
+    return text + length;
+}
+
+static void put_inputs(Buffer *out, const RewriteRun *run)
+{
+    const Rewrite *rewrite = run->rewrite;
+    const char *separator = "with ";
+    for (const TreeNode *node = rewrite->nodes.items; node < rewrite->nodes.items + rewrite->guard; node++) {
+        const char *text = rewrite->text + MIN(node->offset, strlen(rewrite->text));
+        if (node->kind == TREE_ADDRESS)
+            put_variable(out, run,
+                         put_variable(out, run, text + strcspn(text, "("), node->variable, false, &separator),
+                         (unsigned)node->number, false, &separator);
+        else if (node->kind == TREE_ANY || node->kind == TREE_CONSTANT)
+            put_variable(out, run, text, node->variable,
+                         node[-1].kind == TREE_INSTRUCTION &&
+                             opcode_has_signature(node[-1].opcode, SIGNATURE_COMPARE),
+                         &separator);
+    }
+    if (run->old_memory.bits.bits) {
+        put_string(out, ", and in memory ");
+        put_value(out, run->old_memory);
+    }
+    put_string(out, *separator == ',' ? "\n" : "");
+}
+
+/* Returns the verdict that these inputs show, and GISEL_TESTED if they show no fault. */
+static gisel_verdict explain(RewriteProver *proof, InputList *inputs)
+{
+    RewriteRun run;
+    if (!run_on_numbers(proof, proof->arena, inputs, NULL, &run))
+        return GISEL_TESTED;
+    minimize(proof, inputs);
+    const Violation *first = run_on_numbers(proof, proof->arena, inputs, NULL, &run);
+    if (!first)
+        return GISEL_TESTED;
+    Buffer *out = proof->out;
+    put_inputs(out, &run);
+    put_string(out, first->what);
+    if (first->expected.bits.bits) {
+        put_string(out, " must be ");
+        put_value(out, first->expected);
+        put_string(out, ", but is ");
+        put_value(out, first->actual);
+    }
+    put_char(out, '\n');
+    if (run.asks_predicate) {
+        put_string(out, "unless the guard's C code rules that out\n");
+        proof->prover->proof.basis = GISEL_HOOK;
+    } else if (first->is_unsure) {
+        put_string(out, "unless other values of the left side's undefined bits allow that\n");
+    }
+    return run.asks_predicate || first->is_unsure ? GISEL_SKIPPED : GISEL_REFUTED;
+}
+
+static gisel_verdict run_rewrite_tests(RewriteProver *proof, uint32_t first, uint32_t end)
+{
+    gisel_verdict verdict = GISEL_TESTED;
+    for (uint32_t i = first; i < end && verdict == GISEL_TESTED && !proof->prover->context->failed; i++) {
+        Arena arena = arena_make(proof->arena->context);
+        InputList inputs = {0};
+        RewriteRun run;
+        proof->stimulus.seed = mix(proof->prover->options.seed, i);
+        if (run_on_numbers(proof, &arena, &inputs, &proof->stimulus, &run))
+            verdict = explain(proof, &inputs);
+        proof->agreeing += run.applies.word && !run.unsupported ? 1 : 0;
+        arena_clear(&arena);
+    }
+    proof->ever_applies |= proof->agreeing > 0;
+    return verdict;
+}
+
+/* ---- The solver ---- */
+
+static void run_on_formulas(const RewriteProver *proof, FormulaDomain *formulas, unsigned pinned,
+                            int64_t value, RewriteRun *run)
+{
+    *run = proof->blank;
+    run->compute_floating = name_float;
+    run->pinned = pinned;
+    run->pinned_value = value;
+    formulas->next = 0;
+    run_rewrite(run, &formulas->smt.domain);
+}
+
+/* The constant of which the guard asks `is_pow2`, or 0. */
+static unsigned power_of_two_in(const Rewrite *rewrite)
+{
+    const TreeNode *end = rewrite->nodes.items + rewrite->steps;
+    for (const TreeNode *call = rewrite->nodes.items + rewrite->guard; call < end; call++)
+        if (call->kind == TREE_OPERATOR && call->opcode == EXPR_IS_POWER_OF_TWO)
+            for (const TreeNode *node = call + 1; node < next_sibling(call); node++)
+                if (node->kind == TREE_VALUE || (node->kind == TREE_QUERY && node->opcode == QUERY_UNSIGNED))
+                    return (unsigned)node->number;
+    return 0;
+}
+
+/* Returns GISEL_TESTED if the answer proves nothing and refutes nothing, and then sets `reason`. */
+static gisel_verdict ask_solver(RewriteProver *proof, FormulaDomain *formulas, Bits goal, const char **reason)
+{
+    const char *model;
+    Text claim =
+        arena_format(proof->arena, "the right side of %s refines the left", proof->blank.rewrite->name);
+    SolverAnswer answer = solve(proof->prover, &formulas->smt, goal, claim, &model);
+    *reason = answer == SOLVER_GAVE_UP ? "the solver gave up; " : answer == SOLVER_SAT ? NULL : "";
+    if (answer != SOLVER_SAT)
+        return answer == SOLVER_UNSAT ? GISEL_PROVED : GISEL_TESTED;
+    InputList inputs = {0};
+    for (uint32_t i = 0; i < formulas->inputs.count; i++)
+        ARRAY_PUSH(proof->arena, inputs, smt_read_value(&formulas->smt, model, formulas->inputs.items[i]));
+    return explain(proof, &inputs);
+}
+
+/* Multiplying or dividing by an unknown power of two is too hard for the solver, and by a known one is easy.
+ * So each constant next to a power of two is a case of its own, and the solver gets a few cases at a time.
+ * The last question is whether the guard allows any other constant. If so, this has proved nothing. */
+static gisel_verdict ask_by_cases(RewriteProver *proof, FormulaDomain *formulas, const RewriteRun *whole,
+                                  unsigned variable, const char **reason)
+{
+    enum { CASES_PER_POWER = 6, POWERS_PER_QUESTION = 8 };
+    Domain *d = &formulas->smt.domain;
+    Bits constant = whole->values[variable].bits, goal = number(d, 1, 0), is_other = whole->matches;
+    gisel_verdict verdict = GISEL_PROVED;
+    for (uint32_t i = 0; i < CASES_PER_POWER * MIN(constant.bits, 64) && verdict == GISEL_PROVED; i++) {
+        uint64_t power = 1ULL << i / CASES_PER_POWER;
+        int64_t value = (int64_t)((i % 2 ? power : 0 - power) + i % 3 - 1);
+        RewriteRun run;
+        run_on_formulas(proof, formulas, variable, value, &run);
+        Bits is_this = equals(d, constant, number(d, constant.bits, value));
+        goal = either(d, goal, both(d, is_this, run.is_violated));
+        is_other = both(d, is_other, inverted(d, is_this));
+        if ((i + 1) % (CASES_PER_POWER * POWERS_PER_QUESTION) == 0) {
+            verdict = ask_solver(proof, formulas, goal, reason);
+            goal = number(d, 1, 0);
+        }
+    }
+    return verdict == GISEL_PROVED ? ask_solver(proof, formulas, either(d, goal, is_other), reason) : verdict;
+}
+
+/* Sets `ever_applies`, unless the solver shows that the rewrite matches nothing at this typing. */
+static void check_vacuity(RewriteProver *proof, FormulaDomain *formulas, const RewriteRun *run)
+{
+    const char *model;
+    if (!proof->ever_applies && !smt_is_number(&formulas->smt, run->applies, 0))
+        proof->ever_applies = solve(proof->prover, &formulas->smt, run->applies,
+                                    TEXT("the rewrite never applies"), &model) != SOLVER_UNSAT;
+}
+
+/* The verdict at one typing. Tests come first, because their counterexamples do not depend on the solver. */
+static gisel_verdict judge(RewriteProver *proof)
+{
+    FormulaDomain formulas = {0};
+    RewriteRun run;
+    smt_begin(&formulas.smt, proof->arena);
+    formulas.smt.domain.junk = next_variable;
+    run_on_formulas(proof, &formulas, 0, 0, &run);
+    if (run.unsupported) {
+        put_format(proof->out, "%s\n", run.unsupported);
+        proof->prover->proof.refused_count++;
+        return GISEL_SKIPPED;
+    }
+    proof->agreeing = 0;
+    gisel_verdict verdict = run_rewrite_tests(proof, 0, TESTS_BEFORE_SOLVING);
+    if (verdict != GISEL_TESTED)
+        return verdict;
+    check_vacuity(proof, &formulas, &run);
+    const char *reason = NULL;
+    unsigned variable = power_of_two_in(run.rewrite);
+    if (variable && !smt_is_number(&formulas.smt, run.is_violated, 0))
+        verdict = ask_by_cases(proof, &formulas, &run, variable, &reason);
+    if (verdict == GISEL_TESTED && !reason)
+        verdict = ask_solver(proof, &formulas, run.is_violated, &reason);
+    if (verdict == GISEL_TESTED)
+        verdict = run_rewrite_tests(proof, TESTS_BEFORE_SOLVING, TESTS_WITHOUT_PROOF);
+    if (verdict != GISEL_TESTED)
+        return verdict;
+    if (!reason && !run.has_floating_point) {
+        put_string(proof->out, "the solver has a counterexample that running the rewrite does not confirm\n");
+        return GISEL_SKIPPED;
+    }
+    put_format(proof->out, "%s%u runs agree\n", reason ? reason : "the solver does not know floating point; ",
+               proof->agreeing);
+    proof->has_run |= proof->agreeing > 0;
+    return GISEL_TESTED;
+}
+
+static Stimulus stimulus_for(const Rewrite *rewrite)
+{
+    Stimulus stimulus = {.widths = {8, 12, 16, 32, 64}, .width_count = 5};
+    for (uint32_t i = 0; i < rewrite->nodes.count && stimulus.constant_count < COUNT_OF(stimulus.constants);
+         i++)
+        if (rewrite->nodes.items[i].kind == TREE_NUMBER)
+            stimulus.constants[stimulus.constant_count++] = rewrite->nodes.items[i].number;
+    return stimulus;
+}
+
+/* The first typing with the worst verdict supplies the explanation. */
+static void judge_typings(RewriteProver *proof, TypingList typings)
+{
+    Prover *prover = proof->prover;
+    gisel_proof *result = &prover->proof;
+    size_t start = prover->explanation.length;
+    while (result->instruction_count < typings.count && result->verdict <= GISEL_TESTED &&
+           !prover->context->failed) {
+        Arena arena = arena_make(prover->context);
+        size_t length = prover->explanation.length;
+        proof->arena = &arena;
+        proof->blank.typing = typings.items[result->instruction_count++];
+        gisel_verdict verdict = judge(proof);
+        Buffer *text = &prover->explanation;
+        if (verdict > result->verdict && text->length) {
+            memmove(text->data + start, text->data + length, text->length - length);
+            text->length -= length - start;
+            result->verdict = verdict;
+        } else {
+            text->length = length;
+        }
+        arena_clear(&arena);
+    }
+}
+
+static void skip(Prover *prover, const char *reason)
+{
+    prover->proof.verdict = GISEL_SKIPPED;
+    prover->proof.refused_count = prover->proof.instruction_count;
+    put_format(&prover->explanation, "%s\n", reason);
+}
+
+void prove_rewrite(Prover *prover, const Rewrite *rewrite)
+{
+    gisel_proof *result = &prover->proof;
+    bool is_pattern = result->kind == GISEL_PROVE_PATTERNS;
+    put_format(&prover->explanation, "%s:%u: ", rewrite->file, rewrite->line);
+    for (const char *at = rewrite->hook ? rewrite->hook->name : rewrite->text; *at; at++)
+        put_char(&prover->explanation, *at == '\n' ? ' ' : *at);
+    put_char(&prover->explanation, '\n');
+    if (!module_passes(prover->factory.module, rewrite->when)) {
+        skip(prover, "the features rule it out; see -mcpu and -mattr");
+        return;
+    }
+    if (rewrite->hook) {
+        result->basis = GISEL_HOOK;
+        skip(prover, "it is C code");
+        return;
+    }
+    Arena arena = arena_make(prover->context);
+    TypingList typings = typings_of(&arena, &prover->factory, rewrite, is_pattern, &prover->types);
+    RewriteProver proof = {
+        prover, .blank = {.factory = &prover->factory, .rewrite = rewrite, .is_pattern = is_pattern},
+        .stimulus = stimulus_for(rewrite), .out = &prover->explanation};
+    judge_typings(&proof, typings);
+    if (result->refused_count)
+        result->refused_count = result->instruction_count;
+    else if (result->verdict > GISEL_TESTED)
+        result->refused_count = result->basis == GISEL_HOOK ? result->instruction_count : 0;
+    else if (typings.is_cut)
+        skip(prover, "it leaves too many types open to try them all; give some, as in G_ADD:s32");
+    else if (!proof.ever_applies)
+        skip(prover, is_pattern ? "it matches no legal instruction on scalars, or its guard never holds"
+                                : "it matches nothing at the types that were tried");
+    else if (result->verdict == GISEL_TESTED && !proof.has_run)
+        result->verdict = GISEL_SKIPPED;
+    else if (result->verdict == GISEL_PROVED)
+        prover->explanation.length = 0;
+    arena_clear(&arena);
+}
