@@ -168,6 +168,11 @@ typedef struct TargetFlag {
     const struct Rewrite *function; /* From the address to the part. */
     const char *syntax;             /* The operator in assembly text, as in %hi(x); or NULL. */
     bool needs_symbol;              /* A relocation must name the symbol, not its section and an offset. */
+    /* What a linker gives to `function` in place of the address. The first three apply in this order. */
+    bool is_thread_offset; /* The distance from the thread pointer. */
+    bool is_in_got;        /* The address of a GOT entry that holds the value. */
+    bool is_relative;      /* The distance from the instruction. */
+    bool is_paired; /* The symbol labels an instruction with a relative flag: the distance of that one. */
 } TargetFlag;
 
 /* ---- The rest of a description ---- */
@@ -274,6 +279,17 @@ static inline const FeatureName *find_feature(const Target *target, Text name)
 static inline uint32_t physical_bits(const Target *target, Register reg)
 {
     return target->classes.items[target->registers.items[physical_number(reg)].class_id].bits;
+}
+
+/* The first register that overlaps `reg`. The registers of a target that gisel only reads never do. */
+static inline Register first_overlapping(const Target *target, Register reg)
+{
+    const PhysicalRegister *registers = target->registers.items, *own = &registers[physical_number(reg)];
+    for (uint32_t i = 1; target->convention && own->class_id && i < physical_number(reg); i++)
+        if (registers[i].number == own->number &&
+            target->classes.items[registers[i].class_id].bank == target->classes.items[own->class_id].bank)
+            return PHYSICAL(i);
+    return PHYSICAL(physical_number(reg));
 }
 
 /* Returns the first register class of the type's size in `bank` (0 for any bank), or else the first that

@@ -39,6 +39,9 @@ if check.found()
   endforeach
 endif
 
+executable('write-riscv-trials', 'targets/riscv/write_trials.c', generated_headers,
+  c_args: internal_arguments, include_directories: internal_headers, dependencies: internal_dep)
+
 subdir('api')
 subdir('fuzz')
 executable('build-everything', 'ir/builder/everything.c', dependencies: gisel_dep)

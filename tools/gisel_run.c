@@ -105,20 +105,17 @@ static int conclude(const gisel_run_options *run, const gisel_run_result *result
 static int run_linked(gisel_context *context, const CommandLine *line, const gisel_run_options *run,
                       InputFile first, int input_count, bool counts)
 {
-    gisel_simulator_options options = {sizeof options,     line->module.cpu, line->module.stack_size,
-                                       run->step_limit,    run->seed,        .output = run->output,
-                                       .trace = run->trace};
+    gisel_simulator_options options = {
+        sizeof options, line->module.cpu,      line->module.stack_size, run->step_limit,
+        run->seed,      .output = run->output, .trace = run->trace,     .rules = line->module.rules};
     gisel_simulator *simulator = gisel_simulator_create(context, &options);
     if (!simulator)
         die(line, "out of memory");
-    bool is_loaded = true, has_text = false;
+    bool is_loaded = true;
     for (int i = 0; is_loaded && (i == 0 || i < input_count); i++) {
         InputFile input = i ? read_input(line, line->arguments[i]) : first;
-        has_text |= !is_object(&input);
         is_loaded = add_input(simulator, context, line, input);
     }
-    if (is_loaded && line->module.rules && !has_text)
-        die(line, "-rules applies to IR and MIR, but the inputs are objects; give it to gisel instead");
     gisel_run_result result = {.size = sizeof result};
     int status = 1;
     if (is_loaded && gisel_simulator_run(simulator, run->entry, run->arguments, run->argument_count, &result))

@@ -57,6 +57,8 @@ typedef struct Encoding {
 typedef struct DataRelocation {
     uint8_t size, type;
     bool is_relative;
+    int64_t accumulates; /* With 1 or -1, the value is added to the bytes or subtracted. gisel only links
+                            these. */
 } DataRelocation;
 
 /* Bits of the ELF header's e_flags, and a first line of assembly text, that depend on features. */
@@ -143,7 +145,8 @@ static inline uint8_t find_data_relocation(const TargetMC *mc, unsigned size, bo
 {
     for (uint32_t i = 0; i < mc->data_relocations.count; i++)
         if (mc->data_relocations.items[i].size == size &&
-            mc->data_relocations.items[i].is_relative == is_relative)
+            mc->data_relocations.items[i].is_relative == is_relative &&
+            !mc->data_relocations.items[i].accumulates)
             return mc->data_relocations.items[i].type;
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 // clang-format off
 #define UNARY_FUNCTIONS(X) \
@@ -16,6 +17,8 @@
 #if LDBL_MANT_DIG == 113
 #define HAS_QUAD 1
 #define QUAD_NAME(name) name##l
+#define QUAD_MODIFIER "L"
+#define print_quad snprintf
 typedef long double Quad;
 #elif defined(__SIZEOF_FLOAT128__) && defined(__GLIBC__)
 #define HAS_QUAD 1
@@ -25,6 +28,9 @@ __extension__ typedef __float128 Quad;
 #define DECLARE(opcode, name) Quad name##f128(Quad);
 UNARY_FUNCTIONS(DECLARE)
 Quad fmodf128(Quad, Quad), powf128(Quad, Quad), atan2f128(Quad, Quad), fmaf128(Quad, Quad, Quad);
+int strfromf128(char *, size_t, const char *, Quad);
+#define QUAD_MODIFIER ""
+#define print_quad strfromf128
 #else
 #define HAS_QUAD 0
 #endif
@@ -97,4 +103,31 @@ bool float_arithmetic(Opcode opcode, FloatFormat format, const Bits128 sources[3
         return false;
     *result = float_convert(native, format, *result);
     return true;
+}
+
+bool put_quad_magnitude(Buffer *out, Bits128 bits, char letter, int precision)
+{
+#if HAS_QUAD
+    union {
+        Bits128 bits;
+        Quad number;
+    } x = {bits << 1 >> 1};
+    char format[sizeof "%.2147483647Lf"];
+    if (precision < 0)
+        (void)snprintf(format, sizeof format, "%%" QUAD_MODIFIER "%c", letter);
+    else
+        (void)snprintf(format, sizeof format, "%%.%d" QUAD_MODIFIER "%c", precision, letter);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+    size_t start = out->length, size = (size_t)MAX(print_quad(NULL, 0, format, x.number), 0) + 1;
+    put_repeated(out, 0, size);
+    if (out->length == start + size) {
+        (void)print_quad(out->data + start, size, format, x.number);
+        out->length--;
+    }
+#pragma GCC diagnostic pop
+#else
+    (void)out, (void)bits, (void)letter, (void)precision;
+#endif
+    return HAS_QUAD;
 }

@@ -5,6 +5,7 @@
 
 #include "mir/operand.h"
 #include "mir/semantics/semantics.h"
+#include "support/buffer.h"
 
 /* The alignment is lowered to what an arena guarantees. */
 __extension__ typedef unsigned __int128 Bits128 __attribute__((aligned(8)));
@@ -72,5 +73,8 @@ bool float_outcome_of(Arena *arena, const Operation *operation, Outcome *outcome
 /* Computes an operation whose sources and result have one format, with the host's own arithmetic and libm.
  * Returns false if the host lacks the operation or the format. */
 bool float_arithmetic(Opcode opcode, FloatFormat format, const Bits128 sources[3], Bits128 *result);
+/* Appends the magnitude of an fp128 number as printf's conversion `letter` does. A negative precision is
+ * none. Returns false if the host lacks the format. */
+bool put_quad_magnitude(Buffer *out, Bits128 bits, char letter, int precision);
 
 #endif

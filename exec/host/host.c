@@ -117,9 +117,26 @@ static Scalar take_word(HostCall *call)
     return memory_peek_scalar(call->host->memory, call->stack - size, size);
 }
 
+/* See Convention.aligns_pairs. */
+static void align_pair(HostCall *call)
+{
+    if (call->is_past_fixed && call->registers_taken < call->register_count)
+        call->registers_taken += call->registers_taken % 2;
+    if (call->registers_taken >= call->register_count)
+        call->stack = round_up(call->stack, 2 * host_word_bits(call->host) / 8);
+}
+
 Bits128 host_take(HostCall *call, uint32_t bits)
 {
+    const Convention *convention = call->host->convention;
     uint32_t count = words_for(call, bits), word_bits = host_word_bits(call->host);
+    if (count > 1 && is_passed_by_reference(convention, scalar_type(bits))) {
+        Scalar address = take_word(call);
+        call->saw_undefined |= address.undefined != 0;
+        return host_load(call, address.bits, bits);
+    }
+    if (count == 2 && convention->aligns_pairs)
+        align_pair(call);
     uint64_t mask = low_mask(MIN(bits, word_bits));
     Bits128 value = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -148,13 +165,37 @@ static uint32_t operand_bits(const HostCall *call, size_t position)
     return host_operand_bits(&call->routine, call->host->convention, position);
 }
 
+/* The registers for the routine's result (position 0) or for a parameter, if that is a float and has any. */
+static const FloatRegisters *float_registers_at(const HostCall *call, size_t position)
+{
+    const RoutineRow *row = call->routine.row;
+    char letter = row->signature[position];
+    const char *placeholder = letter == 'A' || letter == 'B' ? strchr(row->name, '%') : NULL;
+    if (placeholder && letter == 'B')
+        placeholder = strchr(placeholder + 1, '%');
+    if (!placeholder || (placeholder[1] != 'f' && placeholder[1] != 'm'))
+        return NULL;
+    return float_registers_for(call->host->convention, call->host->features, operand_bits(call, position));
+}
+
+static Bits128 take_parameter(HostCall *call, size_t position)
+{
+    uint32_t bits = operand_bits(call, position);
+    if (!float_registers_at(call, position) || call->floats_taken == call->float_count)
+        return host_take(call, bits);
+    Scalar value = call->floats[call->floats_taken++];
+    call->saw_undefined |= (value.undefined & low_mask(bits)) != 0;
+    return value.bits & low_mask(bits);
+}
+
 static bool has_result_in_memory(const HostCall *call)
 {
-    return words_for(call, operand_bits(call, 0)) > call->host->convention->results.count;
+    return !float_registers_at(call, 0) &&
+           words_for(call, operand_bits(call, 0)) > call->host->convention->results.count;
 }
 
 /* Puts the result in `result_words` or in memory. A result narrower than an int is extended to an int. The
- * rest of its word is undefined, and holds junk. */
+ * rest of its word is undefined, and holds junk, unless the convention sign-extends an int. */
 static void return_result(HostCall *call)
 {
     uint32_t bits = operand_bits(call, 0), word_bits = host_word_bits(call->host);
@@ -162,6 +203,18 @@ static void return_result(HostCall *call)
     if (has_result_in_memory(call)) {
         store_partly_defined(call, call->result_address, bits, call->result, undefined);
         return;
+    }
+    const FloatRegisters *floats = float_registers_at(call, 0);
+    if (floats && floats->results.count) {
+        call->float_result = floats->results.items[0];
+        call->result_words[0] = (Scalar){((uint64_t)call->result | ~low_mask(bits)) & low_mask(floats->bits),
+                                         (uint64_t)undefined & low_mask(bits)};
+        return;
+    }
+    if (bits == 32 && word_bits == 64 && call->host->convention->sign_extends_int) {
+        call->result = (Bits128)sign_extend((uint64_t)call->result, bits);
+        undefined = (Bits128)sign_extend((uint64_t)undefined, bits);
+        bits = word_bits;
     }
     uint64_t used = low_mask(MIN(bits, word_bits)), spare = low_mask(word_bits) & ~low_mask(MAX(bits, 32));
     call->result_word_count = words_for(call, bits);
@@ -207,6 +260,7 @@ HostStatus host_call(HostCall *call)
     if (has_result_in_memory(call))
         call->result_address = (uint64_t)host_take(call, host_word_bits(call->host));
     for (size_t position = 1; call->routine.row->signature[position]; position++)
-        call->arguments[position - 1] = host_take(call, operand_bits(call, position));
+        call->arguments[position - 1] = take_parameter(call, position);
+    call->is_past_fixed = true;
     return host_is_running(call) ? host_resume(call, 0) : call->status;
 }

@@ -12,12 +12,13 @@
 
 enum { HEAP_CLASSES = 32, MOST_HOST_ARGUMENTS = 8 };
 
-/* The library's state during one run. The machine sets the first four fields, and zeroes the rest. */
+/* The library's state during one run. The machine sets the first five fields, and zeroes the rest. */
 typedef struct Host {
     Memory *memory;
     const Convention *convention;
     void (*output)(void *user, gisel_stream stream, const char *bytes, size_t count); /* May be NULL. */
     void *user;
+    FeatureSet features;                           /* They choose the float registers of the convention. */
     uint64_t heap_used, free_blocks[HEAP_CLASSES]; /* The head of a free list for each power of two. */
 } Host;
 
@@ -67,13 +68,16 @@ struct HostCall {
     Host *host;
     Routine routine;
     Scalar registers[MOST_HOST_ARGUMENTS];
-    uint32_t register_count;
+    Scalar floats[MOST_HOST_ARGUMENTS]; /* The float registers, if the convention has any. */
+    uint32_t register_count, float_count;
     uint64_t stack;
 
     /* Outputs, which the machine reads. */
     HostStatus status;
     Scalar result_words[2];
     uint32_t result_word_count;
+    Register
+        float_result; /* If set, the first of `result_words` goes to this register, and the count is 0. */
     uint64_t callee, callee_arguments[2];
     const char *complaint;
     bool saw_undefined; /* The routine has read an undefined bit, so all that it produces is undefined. */
@@ -81,7 +85,8 @@ struct HostCall {
     /* The routine's own state. */
     Bits128 arguments[MOST_HOST_ARGUMENTS], result;
     Bits128 unspecified; /* The bits of `result` that another correct library might set differently. */
-    uint32_t registers_taken;
+    uint32_t registers_taken, floats_taken;
+    bool is_past_fixed;      /* The arguments that are left are variadic. */
     uint64_t result_address; /* Where to store a result that does not fit the result registers. */
     uint64_t progress[3];    /* Kept across callbacks. */
     int32_t callee_result;

@@ -225,6 +225,12 @@ static void sort(HostCall *call)
     call->callee_arguments[1] = base + *place * size;
 }
 
+/* The linker fills a variable's entry in the GOT with its address, as there is only one thread. */
+static void find_thread_variable(HostCall *call)
+{
+    call->result = host_load(call, argument(call, 0), host_word_bits(call->host));
+}
+
 static void end_program(HostCall *call)
 {
     call->status = HOST_EXITED;
@@ -263,6 +269,7 @@ static const RoutineRow rows[] = {
     {"atoi",    "ip",    read_decimal},
     {"atol",    "lp",    read_decimal},
     {"qsort",   "vpllp", sort},
+    {"__tls_get_addr", "pp", find_thread_variable},
     {"exit",    "vi",    end_program},
     {"_exit",   "vi",    end_program},
     {"_Exit",   "vi",    end_program},

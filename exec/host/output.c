@@ -42,7 +42,7 @@ typedef struct FormatSpecifier {
     char flags[6];
     int width, precision; /* A negative width pads on the right, and a negative precision is none. */
     uint32_t bits;
-    bool is_quad; /* The modifier is L, and long double is fp128, which cannot be printed. */
+    bool is_quad; /* The modifier is L, and long double is fp128. */
     char letter;
 } FormatSpecifier;
 
@@ -129,6 +129,33 @@ static void put_padded(HostCall *call, Buffer *out, const FormatSpecifier *speci
     put_repeated(out, ' ', pads_right ? padding : 0);
 }
 
+/* Formats a long double that is fp128. The host can give only its digits, so the flags are applied here. */
+static void put_quad(HostCall *call, Buffer *out, const FormatSpecifier *specifier)
+{
+    Bits128 value = host_take(call, 128);
+    Unpacked number = float_unpack(FLOAT_QUAD, value);
+    Buffer digits = buffer_for(call);
+    if (strchr(specifier->flags, '#') ||
+        !put_quad_magnitude(&digits, value, specifier->letter, specifier->precision))
+        host_complain(call, "its format has a conversion that is not supported");
+    const char *sign = number.is_negative              ? "-"
+                       : strchr(specifier->flags, '+') ? "+"
+                       : strchr(specifier->flags, ' ') ? " "
+                                                       : "";
+    Text text = text_of(buffer_string(&digits));
+    size_t width = (size_t)MAX(specifier->width, -specifier->width),
+           padding = width - MIN(width, strlen(sign) + text.length);
+    bool pads_right = specifier->width < 0 || strchr(specifier->flags, '-');
+    bool pads_with_zeros = !pads_right && strchr(specifier->flags, '0') && number.kind < KIND_INFINITE;
+    size_t prefix = text_starts_with(text, "0x") || text_starts_with(text, "0X") ? 2 : 0;
+    put_repeated(out, ' ', pads_right || pads_with_zeros ? 0 : padding);
+    put_format(out, "%s%.*s", sign, (int)prefix, text.data);
+    put_repeated(out, '0', pads_with_zeros ? padding : 0);
+    put_text(out, text_drop(text, prefix));
+    put_repeated(out, ' ', pads_right ? padding : 0);
+    buffer_release(&digits);
+}
+
 static void put_specifier(HostCall *call, Buffer *out, FormatSpecifier specifier)
 {
     int width = specifier.width, precision = specifier.precision;
@@ -144,7 +171,9 @@ static void put_specifier(HostCall *call, Buffer *out, FormatSpecifier specifier
     } else if (is_one_of(specifier.letter, "ouxX")) {
         put_number(out, &specifier, "ll", width, precision,
                    (unsigned long long)host_take(call, specifier.bits));
-    } else if (is_one_of(specifier.letter, "aAeEfFgG") && !specifier.is_quad) {
+    } else if (is_one_of(specifier.letter, "aAeEfFgG") && specifier.is_quad) {
+        put_quad(call, out, &specifier);
+    } else if (is_one_of(specifier.letter, "aAeEfFgG")) {
         union {
             uint64_t bits;
             double number;

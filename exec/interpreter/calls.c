@@ -24,7 +24,7 @@ Symbol *function_at(const Interpreter *interp, uint64_t address)
 
 static void write_word(Interpreter *interp, Register reg, Scalar word)
 {
-    uint32_t bits = type_bits(interp->convention->word);
+    uint32_t bits = physical_bits(interp->module->target, reg);
     write_physical(
         interp, reg,
         (Datum){{.bits = bits, .word = word.bits}, {.bits = bits, .word = word.undefined}, NOT_POISON});
@@ -62,6 +62,8 @@ static void finish_routine(Interpreter *interp, const HostCall *call, const Inst
     case HOST_RETURNED:
         for (uint32_t i = 0; i < call->result_word_count; i++)
             write_word(interp, interp->convention->results.items[i], call->result_words[i]);
+        if (call->float_result)
+            write_word(interp, call->float_result, *call->result_words);
         if (instruction_is_tail_call(interp->function, instruction))
             run_return(interp, NULL);
         break;
@@ -76,32 +78,47 @@ static void finish_routine(Interpreter *interp, const HostCall *call, const Inst
     }
 }
 
-static bool has_implicit_use(const Instruction *instruction, Register reg)
+static bool has_implicit_use(const Interpreter *interp, const Instruction *instruction, Register reg)
 {
+    const Target *target = interp->module->target;
     const Operand *end = instruction->operands + instruction->operand_count;
     for (const Operand *operand = instruction->operands; operand < end; operand++)
-        if (operand->kind == OPERAND_REGISTER && operand->reg == reg &&
-            (operand->flags & (IS_DEF | IS_IMPLICIT)) == IS_IMPLICIT)
+        if (operand->kind == OPERAND_REGISTER && is_physical(operand->reg) &&
+            (operand->flags & (IS_DEF | IS_IMPLICIT)) == IS_IMPLICIT &&
+            first_overlapping(target, operand->reg) == first_overlapping(target, reg))
             return true;
     return false;
 }
 
-/* The call's own operands say which registers carry arguments, whatever the callee was declared as. */
+/* Reads the argument registers up to the last that the call uses, and returns how many those are. The call's
+ * own operands say which they are, whatever the callee was declared as. */
+static uint32_t read_arguments(Interpreter *interp, const Instruction *call, const Register *registers,
+                               uint32_t count, Type type, Scalar *values)
+{
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < MIN(count, MOST_HOST_ARGUMENTS); i++) {
+        if (!has_implicit_use(interp, call, registers[i]))
+            continue;
+        Datum word = read_physical(interp, registers[i], type);
+        values[i] = (Scalar){word.bits.word, word.undefined.word};
+        interp->is_nondeterministic |= word.poison && !is_defined(word);
+        used = i + 1;
+    }
+    return used;
+}
+
 static void call_routine(Interpreter *interp, const Instruction *instruction, const Routine *routine)
 {
     const Convention *convention = interp->convention;
     HostCall call = {.host = &interp->host,
                      .routine = *routine,
                      .stack = convention->stack_pointer ? interp->stack_pointer : 0};
-    for (uint32_t i = 0; i < MIN(convention->arguments.count, MOST_HOST_ARGUMENTS); i++) {
-        Register reg = convention->arguments.items[i];
-        if (!has_implicit_use(instruction, reg) &&
-            !(convention->half_word && has_implicit_use(instruction, low_half(convention, reg))))
-            break;
-        Datum word = read_physical(interp, reg, convention->word);
-        call.registers[call.register_count++] = (Scalar){word.bits.word, word.undefined.word};
-        interp->is_nondeterministic |= word.poison && !is_defined(word);
-    }
+    call.register_count = read_arguments(interp, instruction, convention->arguments.items,
+                                         convention->arguments.count, convention->word, call.registers);
+    const FloatRegisters *floats = float_registers_for(convention, interp->module->features, 1);
+    if (floats)
+        call.float_count = read_arguments(interp, instruction, floats->arguments.items,
+                                          floats->arguments.count, s64, call.floats);
     if (interp->isolation)
         interp->isolation->consume_arguments(interp, instruction);
     host_call(&call);

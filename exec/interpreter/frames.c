@@ -211,11 +211,13 @@ static uint64_t address_of_block(Interpreter *interp, const Block *block)
 /* Materializes a jump table on the heap, read-only. The next function does so for a pool constant. */
 static uint64_t address_of_table(Interpreter *interp, const JumpTable *table)
 {
-    unsigned size = MIN(type_bytes(module_pointer_type(interp->module)), 8);
+    bool holds_distances = is_for_dynamic_linker(interp->module);
+    unsigned size = holds_distances ? 4 : MIN(type_bytes(module_pointer_type(interp->module)), 8);
     uint64_t address = host_allocate(&interp->host, (uint64_t)table->count * size);
     for (uint64_t i = 0; address && i < table->count; i++)
-        memory_poke_scalar(&interp->memory, address + i * size, size,
-                           (Scalar){.bits = address_of_block(interp, table->blocks[i])});
+        memory_poke_scalar(
+            &interp->memory, address + i * size, size,
+            (Scalar){.bits = address_of_block(interp, table->blocks[i]) - (holds_distances ? address : 0)});
     memory_set_rights(&interp->memory, address, address ? (uint64_t)table->count * size : 0, MAY_READ);
     return address;
 }

@@ -144,8 +144,6 @@ bool peek_physical(Interpreter *interp, Register reg, Datum *value);
 void forget_physical(Interpreter *interp, Register reg);
 /* Maps the low half of an argument or result register to the whole register, and any other to itself. */
 Register super_register(const Convention *convention, Register reg);
-/* The first register that overlaps `reg`. The registers of a target that gisel only reads never do. */
-Register first_overlapping(const Target *target, Register reg);
 /* Performs the PHIs of block `to` for the edge from block `from`. */
 void copy_phis(Interpreter *interp, const Block *from, const Block *to);
 void store_wide_slot(uint64_t *words, uint32_t bits, Datum value);

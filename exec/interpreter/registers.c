@@ -123,16 +123,6 @@ Register super_register(const Convention *convention, Register reg)
     return reg;
 }
 
-Register first_overlapping(const Target *target, Register reg)
-{
-    const PhysicalRegister *registers = target->registers.items, *own = &registers[physical_number(reg)];
-    for (uint32_t i = 1; target->convention && own->class_id && i < physical_number(reg); i++)
-        if (registers[i].number == own->number &&
-            target->classes.items[registers[i].class_id].bank == target->classes.items[own->class_id].bank)
-            return PHYSICAL(i);
-    return PHYSICAL(physical_number(reg));
-}
-
 static PhysicalSlot *physical_slot(Interpreter *interp, Register reg)
 {
     while (interp->physicals.count <= physical_number(reg))
@@ -169,6 +159,8 @@ Datum read_physical(Interpreter *interp, Register reg, Type type)
     if (convention && (reg == convention->zero_register || reg == convention->ones_register))
         return defined_datum(
             wide_from_signed(&interp->scratch, bits, reg == convention->zero_register ? 0 : -1));
+    if (convention && reg == convention->thread_pointer) /* So a variable's offset from it is its address. */
+        return number_datum(interp, bits, 0);
     if (peek_physical(interp, reg, &value))
         return anyext_or_trunc(interp, value, bits);
     return interp->isolation ? interp->isolation->read_input(interp, reg, type)

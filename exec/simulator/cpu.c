@@ -5,9 +5,22 @@
 
 enum { MOST_STACK_PAGES = (STACK_START - STACK_END) / PAGE_BYTES };
 
-void cpu_begin(Cpu *cpu, const LinkedProgram *program, Host *host)
+/* A register whose number fits no field, such as the flags, is private and has no index here. */
+static void lay_out_by_numbers(Cpu *cpu)
 {
-    *cpu = (Cpu){.sim = program->target->simulator,
+    for (uint32_t i = 1; i < cpu->target->registers.count; i++) {
+        uint32_t number = cpu->target->registers.items[i].number;
+        cpu->register_indices[i] = number < cpu->register_count ? number : cpu->register_count;
+    }
+    for (uint32_t i = 0; i < cpu->register_count; i++)
+        cpu->preserved_bits[i] = cpu->sim->callee_saved >> i & 1 ? UINT64_MAX : 0;
+    cpu->stack_register = cpu->sim->stack_register;
+}
+
+bool cpu_begin(Cpu *cpu, const LinkedProgram *program, Host *host)
+{
+    *cpu = (Cpu){.program = program,
+                 .sim = simulator_of(program->target),
                  .target = program->target,
                  .host = host,
                  .memory = host->memory,
@@ -17,6 +30,30 @@ void cpu_begin(Cpu *cpu, const LinkedProgram *program, Host *host)
                  .code_size = program->code_size,
                  .decoded = program->decoded,
                  .reason = buffer_make(host->memory->arena.context)};
+    Arena *arena = &host->memory->arena;
+    cpu->register_count = cpu->sim->register_count ? cpu->sim->register_count : cpu->target->registers.count;
+    cpu->registers = arena_allocate_zeroed(arena, 1, cpu_register_bytes(cpu));
+    cpu->preserved_bits = ARENA_ARRAY(arena, uint64_t, cpu->register_count);
+    cpu->is_untraced = ARENA_ARRAY(arena, bool, cpu->register_count);
+    cpu->register_indices = ARENA_ARRAY(arena, uint32_t, cpu->target->registers.count);
+    if (arena->context->failed)
+        return false;
+    (cpu->sim->register_count ? lay_out_by_numbers : cpu->sim->lay_out_registers)(cpu);
+    return true;
+}
+
+uint64_t *cpu_save_registers(const Cpu *cpu, Arena *arena)
+{
+    return arena_duplicate(arena, cpu->registers, cpu_register_bytes(cpu));
+}
+
+void put_register_name(Buffer *out, const Cpu *cpu, uint32_t index)
+{
+    const PhysicalRegister *reg = cpu->sim->register_count ? NULL : &cpu->target->registers.items[index];
+    if (reg)
+        put_text(out, reg->assembly_name ? text_of(reg->assembly_name) : reg->name);
+    else
+        put_format(out, "r%u", index);
 }
 
 void cpu_place_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count)
@@ -31,17 +68,18 @@ void cpu_place_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count)
 void cpu_clobber(Cpu *cpu, uint32_t registers)
 {
     uint64_t junk = next_junk(cpu->memory) | 1, mask = low_mask(host_word_bits(cpu->host));
-    cpu->untraced |= registers;
     for (; registers; registers &= registers - 1) {
         cpu->registers[__builtin_ctz(registers)] = junk & mask;
+        cpu->is_untraced[__builtin_ctz(registers)] = true;
         junk *= 0x9e3779b97f4a7c15; /* Cheaper than a new draw; odd, so the junk never becomes zero. */
     }
 }
 
 void cpu_reset(Cpu *cpu)
 {
-    memset(cpu->registers, 0, sizeof cpu->registers);
-    cpu_clobber(cpu, (uint32_t)low_mask(cpu->sim->register_count));
+    memset(cpu->registers, 0, cpu_register_bytes(cpu));
+    for (uint32_t i = 0; i < cpu->register_count; i++)
+        cpu->registers[i] = next_junk(cpu->memory) & low_mask(host_word_bits(cpu->host));
     *cpu_stack_pointer(cpu) = STACK_START;
     cpu->call_stack.count = 0;
     cpu->reason.length = 0;
@@ -166,17 +204,28 @@ HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, const CallSignatu
     HostCall call = {.host = cpu->host, .routine = *routine};
     if (convention->stack_pointer)
         call.stack = *cpu_stack_pointer(cpu) + cpu->sim->pushed_bytes;
-    call.register_count = takes_all_from_stack(cpu, &call, declared) ? 0 : convention->arguments.count;
+    call.register_count = takes_all_from_stack(cpu, &call, declared)
+                              ? 0
+                              : MIN(convention->arguments.count, COUNT_OF(call.registers));
     for (uint32_t i = 0; i < call.register_count; i++)
-        call.registers[i].bits = *cpu_register(cpu, convention->arguments.items[i]);
+        call.registers[i].bits =
+            *cpu_register(cpu, convention->arguments.items[i]) & low_mask(host_word_bits(cpu->host));
+    const FloatRegisters *floats = float_registers_for(convention, cpu->host->features, 1);
+    for (; floats && call.float_count < MIN(floats->arguments.count, MOST_HOST_ARGUMENTS); call.float_count++)
+        call.floats[call.float_count].bits = *cpu_register(cpu, floats->arguments.items[call.float_count]);
     return call;
+}
+
+void cpu_set_register(Cpu *cpu, Register reg, uint64_t value)
+{
+    *cpu_register(cpu, reg) = value;
+    cpu->is_untraced[cpu_register_index(cpu, reg)] = false;
 }
 
 void cpu_set_result(Cpu *cpu, uint32_t index, uint64_t word)
 {
-    uint64_t *reg = cpu_register(cpu, cpu->host->convention->results.items[index]);
-    *reg = word & low_mask(host_word_bits(cpu->host));
-    cpu->untraced &= ~(1U << (reg - cpu->registers));
+    cpu_set_register(cpu, cpu->host->convention->results.items[index],
+                     word & low_mask(host_word_bits(cpu->host)));
 }
 
 void cpu_finish_host_call(Cpu *cpu, const HostCall *call)
@@ -186,6 +235,8 @@ void cpu_finish_host_call(Cpu *cpu, const HostCall *call)
         cpu->sim->return_to_caller(cpu);
         for (uint32_t i = 0; i < call->result_word_count; i++)
             cpu_set_result(cpu, i, call->result_words[i].bits);
+        if (call->float_result)
+            cpu_set_register(cpu, call->float_result, call->result_words->bits);
         break;
     case HOST_CALLS_BACK: break;
     case HOST_EXITED: cpu_stop(cpu, EXITED, "the program exits with status %d", (int32_t)call->result); break;

@@ -10,8 +10,8 @@
 #include "exec/host/host.h"
 
 enum {
-    CPU_REGISTERS = 40,      /* Room for 32 architectural registers and a target's private state. */
     RETURN_ADDRESS = 0xe7d0, /* Where a call from the host returns to: aligned, and in the null area. */
+    THREAD_POINTER = 0x8000, /* There is one thread, whose variables lie among the data. */
 };
 
 /* The code may call a function by number, as with BPF's helpers. Its address is the number plus this bit. */
@@ -38,8 +38,11 @@ typedef struct TargetSim {
     /* Applies a relocation. Returns NULL, or why it cannot be applied. */
     const char *(*relocate)(const TargetMC *mc, const RelocationSite *site);
 
-    uint8_t decoded_bytes;  /* The size of an entry of Cpu.decoded. */
-    uint8_t register_count; /* The architectural registers; the rest of Cpu.registers is the target's. */
+    uint8_t decoded_bytes; /* The size of an entry of Cpu.decoded. */
+    /* Cpu.registers has the architectural registers by their numbers, up to 32, and then the target's private
+     * state. If the first count is 0, it has an entry for each physical register, which the hook arranges. */
+    uint8_t register_count, private_count;
+    void (*lay_out_registers)(Cpu *cpu);
     uint32_t callee_saved;  /* A mask of the registers that a function's own code must restore. */
     uint8_t stack_register; /* The stack pointer; without one, a private register for stack arguments. */
     uint8_t pushed_bytes;   /* The distance from the stack pointer to the stack arguments, on entry. */
@@ -56,7 +59,21 @@ typedef struct TargetSim {
     bool (*has_stack_arguments)(const Cpu *cpu, uint32_t words);
 } TargetSim;
 
+/* Runs any machine by its description; see described.c. */
+extern const TargetSim described_simulator;
+
+/* Returns NULL if the target has no machine code. */
+static inline const TargetSim *simulator_of(const Target *target)
+{
+    if (target->simulator)
+        return target->simulator;
+    return target->mc && target->convention && type_bits(target->convention->word) <= 64
+               ? &described_simulator
+               : NULL;
+}
+
 struct Cpu {
+    const struct LinkedProgram *program;
     const TargetSim *sim;
     const Target *target;
     Host *host;
@@ -68,17 +85,21 @@ struct Cpu {
     uint64_t frames_start, frames_end, frame_bytes; /* See cpu_place_frames. */
     Buffer reason;                                  /* Why the run ended. */
 
-    uint64_t registers[CPU_REGISTERS];
+    /* The first three have `register_count` entries, and `registers` has the private ones after those. */
+    uint64_t *registers;
+    uint64_t *preserved_bits;   /* What a function's own code must restore. */
+    bool *is_untraced;          /* A trace omits the register: it is junk, or implicitly updated. */
+    uint32_t *register_indices; /* By the number of a physical register. */
+    uint32_t register_count, stack_register, program_counter;
     uint64_t pc, current; /* The addresses of the next instruction, and of the last that began. */
     uint64_t steps;
     ARRAY(uint64_t) call_stack; /* What the processor saves for each call, out of the program's reach. */
     uint64_t stack_pages;       /* The number of pages of stack or frames that have been touched. */
-    uint32_t untraced;          /* A mask of the registers that a trace omits: junk, or implicitly updated. */
     Ending ending;
 };
 
-/* The caller must release `reason` afterwards. */
-void cpu_begin(Cpu *cpu, const struct LinkedProgram *program, Host *host);
+/* Returns false without memory. The caller must release `reason` afterwards. */
+bool cpu_begin(Cpu *cpu, const struct LinkedProgram *program, Host *host);
 /* If TargetSim.allocates_frames, reserves addresses for `count` frames. Deeper calls get higher addresses. */
 void cpu_place_frames(Cpu *cpu, uint64_t start, uint64_t bytes, uint64_t count);
 /* Abandons all calls in progress, and fills the registers with junk. */
@@ -89,6 +110,9 @@ bool cpu_refuse_access(Cpu *cpu, uint64_t address, unsigned size, unsigned right
 bool cpu_refuse_instruction(Cpu *cpu, FeatureSet needed_features); /* 0 if the instruction is never valid. */
 /* Returns whether all the bytes may be accessed with `right`, and ends the run if not. */
 bool cpu_allows(Cpu *cpu, uint64_t address, uint64_t size, unsigned right);
+/* Copies the registers, private ones included, to the arena. Returns NULL without memory. */
+uint64_t *cpu_save_registers(const Cpu *cpu, Arena *arena);
+void put_register_name(Buffer *out, const Cpu *cpu, uint32_t index);
 /* Fills the registers in the mask with junk. */
 void cpu_clobber(Cpu *cpu, uint32_t registers);
 /* Initializes a new page of the stack or of a frame with junk. Returns false for any other page. */
@@ -99,6 +123,7 @@ void put_instruction_at(Buffer *out, const Cpu *cpu, uint64_t address);
 
 /* Writes the calling convention's result register number `index`. */
 void cpu_set_result(Cpu *cpu, uint32_t index, uint64_t word);
+void cpu_set_register(Cpu *cpu, Register reg, uint64_t value);
 /* Collects the arguments of a host routine that the program has just called. `declared` may be NULL. */
 HostCall cpu_begin_host_call(Cpu *cpu, const Routine *routine, const CallSignature *declared);
 /* Returns to the program with the routine's result, or ends the run if the routine faulted or exited. */
@@ -114,14 +139,24 @@ static inline bool cpu_is_in_code(const Cpu *cpu, uint64_t address)
     return address - cpu->code_start < cpu->code_size && !(address & (cpu->target->mc->unit - 1U));
 }
 
+static inline size_t cpu_register_bytes(const Cpu *cpu)
+{
+    return (cpu->register_count + cpu->sim->private_count) * sizeof *cpu->registers;
+}
+
+static inline uint32_t cpu_register_index(const Cpu *cpu, Register reg)
+{
+    return cpu->register_indices[physical_number(reg)];
+}
+
 static inline uint64_t *cpu_register(Cpu *cpu, Register reg)
 {
-    return &cpu->registers[cpu->target->registers.items[physical_number(reg)].number];
+    return &cpu->registers[cpu_register_index(cpu, reg)];
 }
 
 static inline uint64_t *cpu_stack_pointer(Cpu *cpu)
 {
-    return &cpu->registers[cpu->sim->stack_register];
+    return &cpu->registers[cpu->stack_register];
 }
 
 static inline bool cpu_has_stack_arguments(const Cpu *cpu, uint32_t words)

@@ -71,6 +71,7 @@ static bool read_header(ElfReader *reader)
         return fail(context, NOWHERE, "%s is no relocatable object; give the objects that it was linked from",
                     object->name);
     object->machine = (uint16_t)FIELD(reader, at, Ehdr, e_machine);
+    object->flags = (uint32_t)FIELD(reader, at, Ehdr, e_flags);
     uint64_t offset = FIELD(reader, at, Ehdr, e_shoff), count = FIELD(reader, at, Ehdr, e_shnum);
     uint64_t entry_size = SIZE_OF(reader, Shdr);
     if (FIELD(reader, at, Ehdr, e_shentsize) != entry_size || !offset ||

@@ -43,6 +43,7 @@ typedef struct ElfSymbol {
 typedef struct ElfFile {
     const char *name;
     uint16_t machine;
+    uint32_t flags;
     bool is_64_bit, is_big_endian;
     ElfSection *sections;
     ElfSymbol *symbols;

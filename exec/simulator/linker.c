@@ -43,6 +43,13 @@ static bool holds_offset_tables(const LinkedProgram *program, const ElfSection *
     return name && section && section->bytes && text_is(section->name, name);
 }
 
+/* Nothing unwinds the stack, so the tables for that are not loaded. */
+static bool is_data(const LinkedProgram *program, const ElfSection *section)
+{
+    return !is_code(section) && !text_is(section->name, ".eh_frame") &&
+           ((section->flags & SHF_ALLOC) || holds_offset_tables(program, section));
+}
+
 /* Of the COMDAT groups with one signature, the first is kept. The symbols of the others become undefined. */
 static void discard_duplicate_groups(LinkedProgram *program, ElfFile *object)
 {
@@ -152,6 +159,20 @@ static void place_common_symbols(LinkedProgram *program, const ElfFile *object)
     }
 }
 
+static void place_got(LinkedProgram *program)
+{
+    ElfSection *got = &program->got;
+    *got = (ElfSection){TEXT(".got"), SHT_PROGBITS, SHF_ALLOC};
+    for (uint32_t i = 0; i < program->sections.count; i++) {
+        const ElfSection *section = program->sections.items[i].section;
+        for (uint32_t j = 0; j < section->relocations.count; j++)
+            if (needs_got_entry(program->target, section->relocations.items[j].type))
+                got->size += type_bytes(program->target->convention->word);
+    }
+    if (got->size && (got->bytes = arena_allocate_zeroed(program->arena, got->size, 1)))
+        place_section(program, program->objects.items[0], got);
+}
+
 static void place_everything(LinkedProgram *program)
 {
     program->end = program->code_start;
@@ -166,10 +187,11 @@ static void place_everything(LinkedProgram *program)
     program->end = MAX(program->end, program->data_start);
     FOR_EACH_OBJECT (object, program) {
         FOR_EACH_SECTION (section, object)
-            if (!is_code(section) && ((section->flags & SHF_ALLOC) || holds_offset_tables(program, section)))
+            if (is_data(program, section))
                 place_section(program, object, section);
         place_common_symbols(program, object);
     }
+    place_got(program);
 }
 
 /* Computes the address of each defined symbol, and lists those that can name an address in a message. */
@@ -212,10 +234,13 @@ static void rebase_offset_table(const ElfFile *object, ElfSymbol *table, uint64_
     table->is_rebased = true;
 }
 
-static void relocate_section(const LinkedProgram *program, const ElfFile *object, const ElfSection *section)
+static void relocate_section(LinkedProgram *program, const ElfFile *object, const ElfSection *section,
+                             bool is_paired)
 {
     for (uint32_t i = 0; i < section->relocations.count && !has_failed(program); i++) {
         const ElfRelocation *relocation = &section->relocations.items[i];
+        if (is_paired_relocation(program->target, relocation->type) != is_paired)
+            continue;
         ElfSymbol *symbol = &object->symbols[relocation->symbol];
         if (is_code(section) && holds_offset_tables(program, symbol->section))
             rebase_offset_table(object, symbol, section->address);
@@ -224,7 +249,9 @@ static void relocate_section(const LinkedProgram *program, const ElfFile *object
                                resolved_address(program, symbol) + (uint64_t)relocation->addend};
         const char *problem = "leads into a section group that an earlier object replaces";
         if (!symbol->is_local || !symbol->section || !symbol->section->is_discarded)
-            problem = program->target->simulator->relocate(program->target->mc, &site);
+            problem = program->target->simulator
+                          ? program->target->simulator->relocate(program->target->mc, &site)
+                          : relocate_by_description(program, &site);
         if (problem)
             fail(program->arena->context, NOWHERE,
                  "%s: the relocation of type %u at %.*s+0x%llx, for %.*s, %s", object->name, site.type,
@@ -254,13 +281,14 @@ bool link_objects(LinkedProgram *program)
         return false;
     program->code = arena_allocate(program->arena, program->code_size);
     program->decoded = arena_allocate_zeroed(program->arena, program->code_size / program->target->mc->unit,
-                                             program->target->simulator->decoded_bytes);
+                                             simulator_of(program->target)->decoded_bytes);
     if (has_failed(program))
         return false;
     memset(program->code, NO_INSTRUCTION, program->code_size);
     for (uint32_t i = 0; i < program->sections.count; i++) {
         const Placement *placed = &program->sections.items[i];
-        relocate_section(program, placed->object, placed->section);
+        relocate_section(program, placed->object, placed->section, false);
+        relocate_section(program, placed->object, placed->section, true);
         if (is_code(placed->section))
             memcpy(program->code + (placed->address - program->code_start), placed->section->bytes,
                    placed->size);

@@ -27,6 +27,7 @@ typedef struct LinkedProgram {
     bool (*can_import)(void *user, Text name);
     void *user;
     uint64_t code_start, data_start; /* The lowest addresses that code and data may have. */
+    const Module *module;            /* Gives the data layout. */
 
     uint8_t *code;
     void *decoded; /* The storage of Cpu.decoded, which all runs of the program share. */
@@ -36,6 +37,9 @@ typedef struct LinkedProgram {
     Table globals, locals;              /* From a name to its SymbolDefinition. */
     Table import_symbols;               /* From a name to the ElfSymbol that has the import's address. */
     Table comdats;                      /* From a signature to the object whose group is kept. */
+    ElfSection got;                     /* The global offset table. */
+    uint64_t got_used;
+    Table distances; /* From the address of an instruction with a relative flag to its distance. */
 } LinkedProgram;
 
 bool link_objects(LinkedProgram *program);
@@ -53,5 +57,13 @@ const Placement *linked_section_near(const LinkedProgram *program, uint64_t addr
 const Placement *linked_symbol_near(const LinkedProgram *program, uint64_t address);
 /* The name of the import that the address lies in, or an empty text. */
 Text linked_import_name(const LinkedProgram *program, uint64_t address);
+
+/* ---- relocations.c, for a target without TargetSim.relocate ---- */
+
+bool needs_got_entry(const Target *target, uint32_t type);
+/* Such a relocation must be applied after the one that it is paired with. */
+bool is_paired_relocation(const Target *target, uint32_t type);
+/* Returns NULL, or why the relocation cannot be applied. */
+const char *relocate_by_description(LinkedProgram *program, const RelocationSite *site);
 
 #endif

@@ -6,9 +6,6 @@
 #include <elf.h>
 #include <stdio.h>
 
-/* A host function may call back into the program, and such calls nest on the host's stack. */
-enum { MOST_NESTED_CALLS = 200 };
-
 static bool invoke(Simulator *simulator, uint64_t callee, const CallSignature *declared,
                    const Wide *arguments, size_t count, Wide *results);
 
@@ -87,12 +84,12 @@ static void call_import(Simulator *simulator)
 static void run_traced(Simulator *simulator)
 {
     Cpu *cpu = &simulator->cpu;
-    uint64_t before[CPU_REGISTERS], address = cpu->pc;
-    memcpy(before, cpu->registers, sizeof before);
+    Arena arena = arena_make(simulator->context);
+    uint64_t *before = cpu_save_registers(cpu, &arena), address = cpu->pc;
     Buffer line = buffer_make(simulator->context);
     put_code_address(&line, simulator, address);
     put_string(&line, ": ");
-    cpu->untraced = 0;
+    memset(cpu->is_untraced, 0, cpu->register_count * sizeof *cpu->is_untraced);
     if (cpu_is_in_code(cpu, address)) {
         put_instruction_at(&line, cpu, address);
         cpu->sim->run(cpu, 1);
@@ -101,12 +98,16 @@ static void run_traced(Simulator *simulator)
         call_import(simulator);
     }
     size_t length = line.length;
-    for (unsigned i = 0; i < cpu->sim->register_count && cpu_is_running(cpu); i++)
-        if (before[i] != cpu->registers[i] && !(cpu->untraced >> i & 1))
-            put_format(&line, "%sr%u = 0x%llx", line.length == length ? "  ; " : ", ", i,
-                       (unsigned long long)cpu->registers[i]);
+    for (uint32_t i = 0; i < cpu->register_count && cpu_is_running(cpu); i++) {
+        if (before[i] == cpu->registers[i] || cpu->is_untraced[i])
+            continue;
+        put_string(&line, line.length == length ? "  ; " : ", ");
+        put_register_name(&line, cpu, i);
+        put_format(&line, " = 0x%llx", (unsigned long long)cpu->registers[i]);
+    }
     simulator->options.trace(simulator->options.user, buffer_string(&line));
     buffer_release(&line);
+    arena_clear(&arena);
 }
 
 static void run_until_return(Simulator *simulator)
@@ -140,9 +141,12 @@ static bool invoke(Simulator *simulator, uint64_t callee, const CallSignature *d
     ArgInfo values[1 + MOST_HOST_PARAMETERS];
     CallSignature signature =
         declared ? *declared : untyped_signature(values, cpu->host->convention, (uint32_t)count);
-    uint64_t registers[CPU_REGISTERS], pc = cpu->pc, current = cpu->current;
+    uint64_t pc = cpu->pc, current = cpu->current,
+             **registers = &simulator->saved_registers[simulator->depth];
     uint32_t saved = cpu->call_stack.count;
-    memcpy(registers, cpu->registers, sizeof registers);
+    if (!*registers && !(*registers = cpu_save_registers(cpu, &simulator->arena)))
+        return false;
+    memcpy(*registers, cpu->registers, cpu_register_bytes(cpu));
     uint64_t result_address = pass_arguments(cpu, &simulator->scratch, &signature, arguments, !declared);
     cpu->sim->call(cpu, callee);
     simulator->depth++;
@@ -151,7 +155,7 @@ static bool invoke(Simulator *simulator, uint64_t callee, const CallSignature *d
     if (!cpu_is_running(cpu))
         return false;
     take_results(cpu, &simulator->scratch, &signature, result_address, results);
-    memcpy(cpu->registers, registers, sizeof registers);
+    memcpy(cpu->registers, *registers, cpu_register_bytes(cpu));
     cpu->call_stack.count = saved;
     cpu->pc = pc;
     cpu->current = current;

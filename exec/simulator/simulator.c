@@ -18,6 +18,8 @@ gisel_simulator *gisel_simulator_create(gisel_context *context, const gisel_simu
         (Simulator){context, arena_make(context), arena_make(context), .results = {buffer_make(context)}};
     TAKE_OPTIONS(context, &simulator->options, options);
     simulator->options.cpu = text_copy(&simulator->arena, text_of(simulator->options.cpu)).data;
+    if (simulator->options.rules)
+        simulator->options.rules = text_copy(&simulator->arena, text_of(simulator->options.rules)).data;
     simulator->memory = memory_make(context, false, simulator->options.seed);
     simulator->cpu.reason = buffer_make(context);
     if (!context->failed)
@@ -34,6 +36,8 @@ void gisel_simulator_destroy(gisel_simulator *simulator)
     buffer_release(&simulator->cpu.reason);
     arena_clear(&simulator->memory.arena);
     arena_clear(&simulator->scratch);
+    if (simulator->described)
+        module_destroy(simulator->described);
     arena_clear(&simulator->arena);
     context_release(simulator->context, simulator);
 }
@@ -55,14 +59,38 @@ bool simulator_is_open(Simulator *simulator)
                  "the program is linked already; add all its parts before using it"));
 }
 
+/* The features that the flags in an object's header stand for, which choose the calling convention. */
+static FeatureSet features_of(const ElfFile *object, const Target *target)
+{
+    const TargetMC *mc = target->mc;
+    uint32_t known = 0;
+    FeatureSet features = 0;
+    for (uint32_t i = 0; i < mc->options.count; i++)
+        known |= mc->options.items[i].elf_flags;
+    for (uint32_t i = 0; i < mc->options.count && !features; i++)
+        if (mc->options.items[i].elf_flags && mc->options.items[i].elf_flags == (object->flags & known))
+            features = mc->options.items[i].when.wanted;
+    for (uint32_t i = 0; i < target->features.count; i++) {
+        const FeatureName *feature = &target->features.items[i];
+        features |= (features & feature->bit) || (!known && feature->is_default) ? feature->implied : 0;
+    }
+    return features;
+}
+
 bool simulator_load(Simulator *simulator, ElfFile *object, const Target *target)
 {
     Cpu *cpu = &simulator->cpu;
-    if (cpu->target && cpu->target != target)
+    if (simulator->program.objects.count && cpu->target != target)
         return fail(simulator->context, NOWHERE, "%s is for %s, but %s is for %s", object->name, target->name,
                     simulator->program.objects.items[0]->name, cpu->target->name);
+    if (simulator->program.objects.count && simulator->machine.features != features_of(object, target))
+        return fail(simulator->context, NOWHERE, "the flags of %s name another ABI than those of %s",
+                    object->name, simulator->program.objects.items[0]->name);
     if (!ARRAY_PUSH(&simulator->arena, simulator->program.objects, object))
         return false;
+    simulator->machine =
+        (Module){.context = simulator->context, .target = target, .features = features_of(object, target)};
+    data_layout_parse(&simulator->machine.layout, text_of(target->data_layout));
     cpu->target = target;
     simulator->memory.is_big_endian = object->is_big_endian;
     return true;
@@ -164,8 +192,10 @@ static bool start_processor(Simulator *simulator)
     const Target *target = simulator->cpu.target;
     simulator->memory.fill = fill_program_page;
     simulator->memory.user = simulator;
-    simulator->host = (Host){&simulator->memory, target->convention, options->output, options->user};
-    cpu_begin(&simulator->cpu, &simulator->program, &simulator->host);
+    simulator->host = (Host){&simulator->memory, target->convention, options->output, options->user,
+                             simulator->machine.features};
+    if (!cpu_begin(&simulator->cpu, &simulator->program, &simulator->host))
+        return false;
     cpu_place_frames(&simulator->cpu, FRAMES_START,
                      options->stack_size ? options->stack_size : DEFAULT_FRAME_BYTES, MOST_FRAMES);
     return choose_cpu(simulator);
@@ -179,11 +209,19 @@ bool simulator_link(Simulator *simulator)
     const Target *target = simulator->cpu.target;
     if (simulator->is_linked)
         return simulator->can_run || fail(simulator->context, NOWHERE, "the program has failed to link");
-    if (!target)
+    if (!program->objects.count)
         return fail(simulator->context, NOWHERE, "the simulator has no program; add a module or an object");
+    if (simulator->has_idle_rules && !simulator->has_module)
+        return fail(simulator->context, NOWHERE,
+                    "-rules applies to IR and MIR, but the inputs are objects; give it to gisel instead");
     simulator->is_linked = true;
-    *program =
-        (LinkedProgram){&simulator->arena, target, program->objects, can_import, simulator, NULL_AREA_END};
+    *program = (LinkedProgram){&simulator->arena,
+                               target,
+                               program->objects,
+                               can_import,
+                               simulator,
+                               NULL_AREA_END,
+                               .module = &simulator->machine};
     if (!link_objects(program) || !start_processor(simulator))
         return false;
     simulator->bindings = ARENA_ARRAY(&simulator->arena, ImportBinding, program->imports.count);

@@ -8,6 +8,8 @@
 #include <gisel/simulator.h>
 
 enum { MOST_HOST_PARAMETERS = 64 };
+/* A host function may call back into the program, and such calls nest on the host's stack. */
+enum { MOST_NESTED_CALLS = 200 };
 
 /* A function that the embedder has defined with gisel_simulator_define. */
 typedef struct HostFunction {
@@ -33,13 +35,18 @@ typedef struct gisel_simulator {
     bool is_linked, can_run;
     bool has_started, has_finished; /* The constructors have been run; the destructors have been run. */
 
+    /* An empty module that was read with `options.rules`, and owns the target that they describe; or NULL. */
+    Module *described;
+    bool has_idle_rules; /* `options.rules` say nothing about machine code. */
+    Module machine;      /* Has only the target, its data layout and the features of the objects' ABI. */
     LinkedProgram program;
     ImportBinding *bindings; /* One for each of `program.imports`. */
     Memory memory;
     Host host;
-    Cpu cpu; /* Its `target` is set by the first object that is loaded. */
+    Cpu cpu; /* Its `target` is that of the first object, unless it is set before. */
 
-    unsigned depth;     /* The number of calls from the host that are in progress. */
+    unsigned depth; /* The number of calls from the host that are in progress. */
+    uint64_t *saved_registers[MOST_NESTED_CALLS]; /* Of the code that each of them interrupts. */
     uint64_t last_step; /* The value of `cpu.steps` at which the outermost call reaches its limit. */
     int32_t exit_status;
     RunResults results;

@@ -96,8 +96,8 @@ static bool link_function(ReplayedCode *code, Function *function)
     ElfFile *object =
         function->context->failed ? NULL : elf_file_read(&code->arena, "its object", file.data, file.length);
     buffer_release(&file);
-    code->program =
-        (LinkedProgram){&code->arena, function->target, .code_start = CODE_START, .data_start = HEAP_START};
+    code->program = (LinkedProgram){&code->arena, function->target, .code_start = CODE_START,
+                                    .data_start = HEAP_START, .module = function->module};
     if (!object || !ARRAY_PUSH(&code->arena, code->program.objects, object))
         return false;
     for (ElfSymbol *symbol = object->symbols; symbol < object->symbols + object->symbol_count; symbol++)
@@ -139,9 +139,12 @@ static bool is_among(Cpu *cpu, Register reg, const Register *list, uint32_t coun
 static void supply(Cpu *cpu, Register reg, Wide value)
 {
     const Convention *convention = cpu->host->convention;
-    uint64_t mask = low_mask(MIN(value.bits, host_word_bits(cpu->host)));
+    const FloatRegisters *floats = float_registers_for(convention, cpu->host->features, 1);
+    uint64_t mask =
+        low_mask(MIN(value.bits, MAX(host_word_bits(cpu->host), physical_bits(cpu->target, reg))));
     if (is_among(cpu, reg, convention->arguments.items, convention->arguments.count) ||
-        is_among(cpu, reg, convention->results.items, convention->results.count))
+        is_among(cpu, reg, convention->results.items, convention->results.count) ||
+        (floats && is_among(cpu, reg, floats->arguments.items, floats->arguments.count)))
         *cpu_register(cpu, reg) = (*cpu_register(cpu, reg) & ~mask) | (wide_word(value, 0) & mask);
     else
         cpu_stop(cpu, CANNOT_RUN, "it reads $%.*s, which the calling convention does not pass",
@@ -242,8 +245,7 @@ static void replay_call(Replay *replay)
 static void simulate(Replay *replay, uint64_t step_limit)
 {
     Cpu *cpu = &replay->cpu;
-    uint64_t before[CPU_REGISTERS];
-    memcpy(before, cpu->registers, sizeof before);
+    const uint64_t *before = cpu_save_registers(cpu, &cpu->memory->arena);
     cpu->sim->call(cpu, replay->code->entry);
     while (cpu_is_running(cpu) && cpu->pc != RETURN_ADDRESS) {
         if (cpu->steps >= step_limit)
@@ -256,9 +258,12 @@ static void simulate(Replay *replay, uint64_t step_limit)
         else if (!enter_block(replay))
             replay_call(replay);
     }
-    for (unsigned i = 0; i < cpu->sim->register_count; i++)
-        if ((cpu->sim->callee_saved >> i & 1) && before[i] != cpu->registers[i])
-            cpu_stop(cpu, FAULTED, "it does not restore r%u", i);
+    for (uint32_t i = 0; i < cpu->register_count && cpu_is_running(cpu); i++) {
+        if ((before[i] ^ cpu->registers[i]) & cpu->preserved_bits[i]) {
+            cpu_stop(cpu, FAULTED, "it does not restore ");
+            put_register_name(&cpu->reason, cpu, i);
+        }
+    }
     if (cpu_is_running(cpu))
         replay_effect(replay, OBSERVED_RETURN, 0);
 }
@@ -274,7 +279,8 @@ static Observation replay_run(void *user, Arena *arena, Image *image, const Sour
     interp->memory.fill = fill_replay_page;
     interp->memory.user = &replay;
     Cpu *cpu = &replay.cpu;
-    cpu_begin(cpu, &code->program, &interp->host);
+    if (!cpu_begin(cpu, &code->program, &interp->host))
+        return observer_finish(&replay.observer, CANNOT_RUN, TEXT(""));
     cpu->features = module->features;
     cpu_place_frames(cpu, LOCALS_START, FRAME_BYTES, 2); /* One for the function, and one for a callee. */
     cpu_reset(cpu);

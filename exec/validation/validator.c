@@ -3,6 +3,7 @@
  * simulator. */
 #include "exec/validation/validator.h"
 
+#include "exec/simulator/cpu.h"
 #include "exec/validation/refinement.h"
 #include "mir/copy.h"
 #include "mir/text/error.h"
@@ -86,7 +87,7 @@ void validator_before_pass(TranslationValidator *validator, Function *function)
     if (function->is_selected || !verify_function(function, NULL))
         return;
     validator->source = record_source_runs(&validator->image, function, validator->seed, TRIALS);
-    if (function->target->simulator)
+    if (simulator_of(function->target))
         prepare_for_machine_code(&validator->source, function);
     validator->has_source = true;
 }
@@ -106,8 +107,8 @@ static void note_unchecked(TranslationValidator *validator, const Function *func
 static Verdict check_finished_copy(TranslationValidator *validator, const Function *function, Buffer *message)
 {
     Context *context = validator->context;
-    if (!function->target->simulator) {
-        put_string(message, "the target has no simulator");
+    if (!simulator_of(function->target)) {
+        put_string(message, "the target has no encodings");
         return VERDICT_UNKNOWN;
     }
     Attempt attempt = attempt_begin(context);

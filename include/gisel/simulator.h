@@ -1,5 +1,6 @@
-/* Runs machine code for BPF and Lanai. A simulator takes modules, objects and host functions, links them at
- * the first call, and keeps its memory from one call to the next. Constructors run before the first call.
+/* Runs machine code for any target that has encodings. A simulator takes modules, objects and host functions,
+ * links them at the first call, and keeps its memory from one call to the next. Constructors run before the
+ * first call.
  *
  * If a module declares a function, that declaration decides how arguments and the result are passed, and
  * narrow ones are sign-extended. An object has no types, so each of its arguments and results is one
@@ -21,6 +22,7 @@ typedef struct gisel_simulator_options {
     void (*output)(void *user, gisel_stream stream, const char *bytes, size_t count);
     /* Receives each instruction after it has run, with the changed registers, and without a newline. */
     void (*trace)(void *user, const char *line);
+    const char *rules; /* The path of a rule file that describes the machine, or adds instructions to it. */
 } gisel_simulator_options;
 
 /* `options` may be NULL. The caller destroys the simulator. The first module or object sets the target. */

@@ -1,12 +1,11 @@
 /* gisel_module_run: interprets IR and generic MIR. A module that is already selected is compiled and
  * simulated, or interpreted if its target has no encodings. */
 #include "exec/interpreter/program.h"
+#include "exec/simulator/simulator.h"
 #include "mir/verify/verify.h"
 #include "pipeline/input.h"
 #include "pipeline/passes.h"
 #include "support/caller.h"
-
-#include <gisel/simulator.h>
 
 static bool is_selected(const Module *module)
 {
@@ -43,6 +42,8 @@ static bool simulate_module(Module *module, const gisel_run_options *options, gi
                                         .output = options->output,
                                         .trace = options->trace};
     gisel_simulator *simulator = gisel_simulator_create(module->context, &settings);
+    if (simulator && !module->target->simulator)
+        simulator->cpu.target = module->target; /* The module outlives the simulator. */
     if (simulator && gisel_simulator_add_module(simulator, module) &&
         gisel_simulator_run(simulator, options->entry, options->arguments, options->argument_count, result))
         result->text = text_copy(&module->arena, text_of(result->text)).data;

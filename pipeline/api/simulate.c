@@ -7,9 +7,49 @@
 
 static bool is_for(const ElfFile *object, const Target *target)
 {
-    return object->machine == target->mc->elf_machine &&
+    return simulator_of(target) && object->machine == target->mc->elf_machine &&
            object->is_big_endian == (*target->data_layout == 'E') &&
            object->is_64_bit == (target->convention->word == s64);
+}
+
+static const Target *built_in_target_for(const ElfFile *object)
+{
+    for (size_t i = 0; built_in_target(i); i++)
+        if (is_for(object, built_in_target(i)))
+            return built_in_target(i);
+    return NULL;
+}
+
+/* A rule file that only extends a target gets it from the triple of the module, which is the object's. */
+static void read_rules(Simulator *simulator, const Target *built_in)
+{
+    Text text =
+        built_in ? arena_format(&simulator->arena, "target triple = \"%s\"", built_in->name) : TEXT("");
+    gisel_module_options options = {sizeof options, .rules = simulator->options.rules};
+    if (!simulator->context->failed)
+        simulator->described =
+            gisel_module_read(simulator->context, "<rules>", text.data, text.length, &options);
+}
+
+/* Returns NULL after an error. */
+static const Target *target_for(Simulator *simulator, const ElfFile *object)
+{
+    const Target *built_in = built_in_target_for(object);
+    if (simulator->cpu.target && is_for(object, simulator->cpu.target))
+        return simulator->cpu.target;
+    if (simulator->options.rules && !simulator->described && !(built_in && built_in->simulator))
+        read_rules(simulator, built_in);
+    const Module *described = simulator->described;
+    if (described && is_for(object, described->target) &&
+        (described->plain_target != built_in || described->target->opcodes.count != built_in->opcodes.count))
+        return described->target;
+    simulator->has_idle_rules = simulator->options.rules;
+    if (!built_in)
+        fail(simulator->context, NOWHERE,
+             "%s is for ELF machine %u; gisel runs code for " BUILT_IN_TARGETS
+             ", and for a machine that -rules describes",
+             object->name, object->machine);
+    return simulator->context->failed ? NULL : built_in;
 }
 
 bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, const void *bytes, size_t size)
@@ -18,14 +58,8 @@ bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, co
         !is_list_given(simulator->context, bytes, size, "the bytes of an object"))
         return false;
     ElfFile *object = elf_file_read(&simulator->arena, name ? name : "<object>", bytes, size);
-    if (!object)
-        return false;
-    for (size_t i = 0; built_in_target(i); i++)
-        if (is_for(object, built_in_target(i)))
-            return simulator_load(simulator, object, built_in_target(i));
-    return fail(simulator->context, NOWHERE,
-                "%s is for ELF machine %u; gisel runs code for " BUILT_IN_TARGETS, object->name,
-                object->machine);
+    const Target *target = object ? target_for(simulator, object) : NULL;
+    return target && simulator_load(simulator, object, target);
 }
 
 static const char *name_of_input(const Module *module)

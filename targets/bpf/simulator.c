@@ -206,7 +206,7 @@ static void return_to_caller(Cpu *cpu)
 {
     cpu->pc = pop_call(cpu);
     cpu_clobber(cpu, 1 << 0); /* r0 */
-    cpu->untraced |= 1 << FRAME_POINTER;
+    cpu->is_untraced[FRAME_POINTER] = true;
 }
 
 /* Faults if the address is in a frame above the current one, which belongs to a call that has returned. */
@@ -334,7 +334,7 @@ static void run(Cpu *cpu, uint64_t budget)
     cpu->pc = pc;
     cpu->current = current;
     cpu->steps += steps;
-    cpu->untraced |= 1 << FRAME_POINTER;
+    cpu->is_untraced[FRAME_POINTER] = true;
 }
 
 static uint64_t immediate_at(const TargetMC *mc, const uint8_t *slot)
@@ -381,6 +381,7 @@ const TargetSim bpf_simulator = {
     .relocate = relocate,
     .decoded_bytes = sizeof(BpfDecoded),
     .register_count = FRAME_POINTER + 1,
+    .private_count = LOOPS_TAKEN - FRAME_POINTER,
     .stack_register = ARGUMENT_AREA,
     .allocates_frames = true,
     .reset = reset,

@@ -127,7 +127,8 @@ static const Member opcode_members[] = {
 #undef OWNER
 #define OWNER TargetFlag
 const Member flag_members[] = {
-    DERIVED(name, TEXT), POINTER(function, Rewrite, rewrite_members), SETTING(syntax, STRING), SETTING(needs_symbol, TRUTH), {0}};
+    DERIVED(name, TEXT), POINTER(function, Rewrite, rewrite_members), SETTING(syntax, STRING), SETTING(needs_symbol, TRUTH),
+    SETTING(is_thread_offset, TRUTH), SETTING(is_in_got, TRUTH), SETTING(is_relative, TRUTH), SETTING(is_paired, TRUTH), {0}};
 #undef OWNER
 #define OWNER Encoding
 static const Member encoding_members[] = {
@@ -250,7 +251,8 @@ const Member codegen_members[] = {
 #undef OWNER
 
 #define OWNER DataRelocation
-static const Member data_relocation_members[] = {SETTING(size, NUMBER), SETTING(type, NUMBER), SETTING(is_relative, TRUTH), {0}};
+static const Member data_relocation_members[] = {
+    SETTING(size, NUMBER), SETTING(type, NUMBER), SETTING(is_relative, TRUTH), SETTING(accumulates, SIGNED), {0}};
 #undef OWNER
 #define OWNER OutputOption
 static const Member output_option_members[] = {WHEN, SETTING(elf_flags, NUMBER), SETTING(directive, STRING), {0}};

@@ -271,7 +271,7 @@ static void run(Cpu *cpu, uint64_t budget)
     cpu->pc = pc;
     cpu->current = registers[has_jumped ? JUMP_ORIGIN : PC];
     cpu->steps += steps;
-    cpu->untraced |= 1 << PC;
+    cpu->is_untraced[PC] = true;
 }
 
 static const char *relocate(const TargetMC *mc, const RelocationSite *site)
@@ -304,6 +304,7 @@ const TargetSim lanai_simulator = {
     .relocate = relocate,
     .decoded_bytes = sizeof(LanaiDecoded),
     .register_count = REGISTER_COUNT,
+    .private_count = STACK_COPIES + 1 - REGISTER_COUNT,
     .callee_saved = CALLEE_SAVED,
     .stack_register = SP,
     .pushed_bytes = WORD,

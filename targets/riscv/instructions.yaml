@@ -28,7 +28,7 @@ fields:
   word_amount:  u5 @20:5
   near:         {is: "s13 @8:4, 25:6, 7:1, 31:1", operand: block, is_relative: true, relocation: 16}
   far:          {is: "s21 @21:10, 20:1, 12:8, 31:1", operand: block, is_relative: true, relocation: 17}
-  callee:       {is: s32, operand: any, relocation: {none: 19, riscv-call: 19}} # R_RISCV_CALL_PLT covers two instructions.
+  callee:       {is: "s32 @84:12, 12:20", operand: any, relocation: {none: 19, riscv-call: 19}} # In two instructions.
   symbol:       {is: s32, operand: any}
   label:        {is: s32, operand: block}
   word:         s32
@@ -44,10 +44,15 @@ functions:
   low_word: (x) -> x & mask(32)
   # A select has LLVM's number for its condition: eq, ne, lt, ge, ltu or geu. This is the field of the opposite branch.
   opposite_comparison: "(code) -> (code < 2 ? code : code + 2) ^ 1"
+  is_known_csr: (number) -> number == csr_frm || number >= 0xc00 && number <= 0xc02
+  is_nearest: (rounding) -> rounding == 0 || rounding == dynamic
+  # The bit that FCLASS sets for a number with this sign, exponent and fraction. `quiet` is the top bit of the fraction.
+  class_bit: "(is_negative, exponent, largest, fraction, quiet) -> exponent == largest && fraction ? 8 + quiet
+    : (exponent == largest ? 7 : exponent ? 6 : fraction ? 5 : 4) ^ (is_negative ? 7 : 0)"
 
 instructions:
   LUI:   {operands: rd = upper,    bits: 0x37, syntax: "lui $rd, $upper", means: rd = word_of(upper << 12)}
-  AUIPC: {operands: rd = pc_upper, bits: 0x17, syntax: "auipc $rd, $pc_upper"}
+  AUIPC: {operands: rd = pc_upper, bits: 0x17, syntax: "auipc $rd, $pc_upper", means: rd = $pc + word_of(pc_upper << 12)}
   ADDI:  {operands: "rd = base, offset", bits: 0x13, syntax: "addi $rd, $base, $offset", means: rd = base + offset}
   with_constant:
     for: [name, text, code, field, value]
@@ -177,23 +182,26 @@ instructions:
                syntax: "<text> $value, $offset($base)", means: "G_STORE/<width>(value, base + offset)"}
       Pseudo<name>: {operands: "early-clobber scratch:rd = value:<source>, symbol; stores", syntax: "<text> $value, $symbol, $scratch",
                      expands: "scratch = AUIPC(symbol.riscv-pcrel-hi); <name>(value, scratch, start.riscv-pcrel-lo)"}
-  FENCE:     {operands: "before, after; effects", bits: 0x0f, syntax: "fence $before, $after"}
-  FENCE_TSO: {operands: ; effects, bits: 0x8330000f, syntax: fence.tso}
-  FENCE_I:   {operands: ; effects, bits: 0x100f, syntax: fence.i}
+  FENCE:     {operands: "before, after; effects", bits: 0x0f, syntax: "fence $before, $after", means: "G_FENCE(0, 0)"}
+  FENCE_TSO: {operands: ; effects, bits: 0x8330000f, syntax: fence.tso, means: "G_FENCE(0, 0)"}
+  FENCE_I:   {operands: ; effects, bits: 0x100f, syntax: fence.i, means: "G_FENCE(0, 0)"}
 
   # Addresses: of a symbol nearby, from the GOT, and the two kinds of GOT entry for a thread-local variable.
   addresses:
-    for: [name, text, flag, last]
-    in: [[LLA, lla, pcrel, ADDI], [LGA, lga, got, LD], [LA_TLS_IE, la.tls.ie, tls-got, LD], [LA_TLS_GD, la.tls.gd, tls-gd, ADDI]]
+    for: [name, text, flag, last, value]
+    in: [[LLA, lla, pcrel, ADDI, symbol], [LGA, lga, got, LD, symbol], [LA_TLS_IE, la.tls.ie, tls-got, LD, symbol - $x4]]
     rows:
-      Pseudo<name>: {operands: rd = symbol, syntax: "<text> $rd, $symbol",
+      Pseudo<name>: {operands: rd = symbol, syntax: "<text> $rd, $symbol", means: rd = <value>,
                      expands: "rd = AUIPC(symbol.riscv-<flag>-hi); rd = <last>(rd, start.riscv-pcrel-lo)"}
+  PseudoLA_TLS_GD: {operands: rd = symbol, syntax: "la.tls.gd $rd, $symbol",
+                    expands: "rd = AUIPC(symbol.riscv-tls-gd-hi); rd = ADDI(rd, start.riscv-pcrel-lo)"}
   PseudoLI: {operands: rd = word, syntax: "li $rd, $word", expands: "rd = LUI(high_part(word)); rd = ADDIW(rd, low_part(word))",
              means: rd = word}
 
   # Control.
-  JAL:  {operands: rd = far; effects, bits: 0x6f, syntax: "jal $rd, $far"}
-  JALR: {operands: "rd = rs1, offset; effects", bits: 0x67, syntax: "jalr $rd, $offset($rs1)"}
+  JAL:  {operands: rd = far; effects, bits: 0x6f, syntax: "jal $rd, $far", means: rd = $pc + 4; G_BR(far)}
+  JALR: {operands: "rd = rs1, offset; effects", bits: 0x67, syntax: "jalr $rd, $offset($rs1)",
+         means: rd = $pc + 4; G_BRINDIRECT(rs1 + offset & -2)}
   branches:
     for: [name, text, code, condition]
     in: [[BEQ, beq, 0, eq], [BNE, bne, 1, ne], [BLT, blt, 4, slt], [BGE, bge, 5, sge], [BLTU, bltu, 6, ult], [BGEU, bgeu, 7, uge]]
@@ -212,17 +220,20 @@ instructions:
   PseudoRET:          {operands: ; returns, bits: 0x8067, syntax: ret}
   PseudoNOP:          {operands: ; effects, bits: 0x13, syntax: nop}
   ECALL:              {operands: ; effects, bits: 0x73, syntax: ecall}
-  EBREAK:             {operands: ; effects, bits: 0x100073, syntax: ebreak}
-  UNIMP:              {operands: ; effects, bits: 0xc0001073, syntax: unimp}
+  EBREAK:             {operands: ; effects, bits: 0x100073, syntax: ebreak, means: G_DEBUGTRAP}
+  UNIMP:              {operands: ; effects, bits: 0xc0001073, syntax: unimp, means: G_TRAP}
   ADJCALLSTACKDOWN: imm, imm, implicit-def $x2, implicit $x2; effects
   ADJCALLSTACKUP:   imm, imm, implicit-def $x2, implicit $x2; effects
+  # The meanings cover reading the counters, and the rounding mode as long as it stays 0.
   status_registers:
     for: [name, text, code]
     in: [[CSRRW, csrrw, 1], [CSRRS, csrrs, 2], [CSRRC, csrrc, 3]]
     rows:
-      <name>:  {operands: "rd = csr_number, rs1; effects", bits: 0x73 | <code> << 12, syntax: "<text> $rd, $csr_number, $rs1"}
+      <name>:  {operands: "rd = csr_number, rs1; effects", bits: 0x73 | <code> << 12, syntax: "<text> $rd, $csr_number, $rs1",
+                means: "if is_known_csr(csr_number) && !rs1 -> rd = G_SELECT(csr_number == csr_frm, 0, G_IMPLICIT_DEF)"}
       <name>I: {operands: "rd = csr_number, csr_constant; effects", bits: 0x4073 | <code> << 12,
-                syntax: "<text>i $rd, $csr_number, $csr_constant"}
+                syntax: "<text>i $rd, $csr_number, $csr_constant",
+                means: "if is_known_csr(csr_number) && !csr_constant -> rd = G_SELECT(csr_number == csr_frm, 0, G_IMPLICIT_DEF)"}
 
   # Atomic updates, in each order: relaxed, acquire, release, and both.
   atomics:
@@ -279,29 +290,29 @@ instructions:
         means: "was = G_LOAD/<width>(address); now = sext(was, <width>);
                 G_STORE/<width>(G_SELECT(now == expected, desired, now), address); old = now; failed = 0"
 
-  # Floating point. The meanings are those of the default rounding mode.
+  # Floating point. The meanings leave out the exception flags, and results that are rounded other than to the nearest.
   floats:
-    for: [S, s, X, x, format]
-    in: [[S, s, W, w, 0], [D, d, D, d, 1 << 25]]
+    for: [S, s, X, x, format, fraction, exponent]
+    in: [[S, s, W, w, 0, 23, 8], [D, d, D, d, 1 << 25, 52, 11]]
     rows:
       FADD_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2, rounding", bits: 0x00000053 | <format>,
-        syntax: "fadd.<s> $rd, $a, $b, $rounding", means: "rd = G_FADD(a, b)"}
+        syntax: "fadd.<s> $rd, $a, $b, $rounding", means: "if is_nearest(rounding) -> rd = G_FADD(a, b)"}
       FSUB_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2, rounding", bits: 0x08000053 | <format>,
-        syntax: "fsub.<s> $rd, $a, $b, $rounding", means: "rd = G_FSUB(a, b)"}
+        syntax: "fsub.<s> $rd, $a, $b, $rounding", means: "if is_nearest(rounding) -> rd = G_FSUB(a, b)"}
       FMUL_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2, rounding", bits: 0x10000053 | <format>,
-        syntax: "fmul.<s> $rd, $a, $b, $rounding", means: "rd = G_FMUL(a, b)"}
+        syntax: "fmul.<s> $rd, $a, $b, $rounding", means: "if is_nearest(rounding) -> rd = G_FMUL(a, b)"}
       FDIV_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2, rounding", bits: 0x18000053 | <format>,
-        syntax: "fdiv.<s> $rd, $a, $b, $rounding", means: "rd = G_FDIV(a, b)"}
+        syntax: "fdiv.<s> $rd, $a, $b, $rounding", means: "if is_nearest(rounding) -> rd = G_FDIV(a, b)"}
       FSQRT_<S>: {operands: "rd:<s>d = a:<s>s1, rounding", bits: 0x58000053 | <format>,
-        syntax: "fsqrt.<s> $rd, $a, $rounding", means: "rd = G_FSQRT(a)"}
+        syntax: "fsqrt.<s> $rd, $a, $rounding", means: "if is_nearest(rounding) -> rd = G_FSQRT(a)"}
       FMADD_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2, c:<s>s3, rounding", bits: 0x43 | <format>,
-        syntax: "fmadd.<s> $rd, $a, $b, $c, $rounding", means: "rd = G_FMA(a, b, c)"}
+        syntax: "fmadd.<s> $rd, $a, $b, $c, $rounding", means: "if is_nearest(rounding) -> rd = G_FMA(a, b, c)"}
       FMSUB_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2, c:<s>s3, rounding", bits: 0x47 | <format>,
-        syntax: "fmsub.<s> $rd, $a, $b, $c, $rounding", means: "rd = G_FMA(a, b, G_FNEG(c))"}
+        syntax: "fmsub.<s> $rd, $a, $b, $c, $rounding", means: "if is_nearest(rounding) -> rd = G_FMA(a, b, G_FNEG(c))"}
       FNMSUB_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2, c:<s>s3, rounding", bits: 0x4b | <format>,
-        syntax: "fnmsub.<s> $rd, $a, $b, $c, $rounding", means: "rd = G_FMA(G_FNEG(a), b, c)"}
+        syntax: "fnmsub.<s> $rd, $a, $b, $c, $rounding", means: "if is_nearest(rounding) -> rd = G_FMA(G_FNEG(a), b, c)"}
       FNMADD_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2, c:<s>s3, rounding", bits: 0x4f | <format>,
-        syntax: "fnmadd.<s> $rd, $a, $b, $c, $rounding", means: "rd = G_FMA(G_FNEG(a), b, G_FNEG(c))"}
+        syntax: "fnmadd.<s> $rd, $a, $b, $c, $rounding", means: "if is_nearest(rounding) -> rd = G_FMA(G_FNEG(a), b, G_FNEG(c))"}
       FSGNJ_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2", bits: 0x20000053 | <format>,
         syntax: "fsgnj.<s> $rd, $a, $b", means: "rd = G_FCOPYSIGN(a, b)"}
       FSGNJN_<S>: {operands: "rd:<s>d = a:<s>s1, b:<s>s2", bits: 0x20001053 | <format>,
@@ -319,28 +330,46 @@ instructions:
       FLE_<S>: {operands: "rd = a:<s>s1, b:<s>s2", bits: 0xa0000053 | <format>,
         syntax: "fle.<s> $rd, $a, $b", means: "rd = G_FCMP(ole, a, b)"}
       FCLASS_<S>: {operands: "rd = a:<s>s1", bits: 0xe0001053 | <format>,
-        syntax: "fclass.<s> $rd, $a"}
+        syntax: "fclass.<s> $rd, $a",
+        means: "rd = 1 << class_bit(a < 0, a >> <fraction> & mask(<exponent>), mask(<exponent>), a & mask(<fraction>), a >> <fraction> - 1 & 1)"}
       FMV_X_<X>: {operands: "rd = a:<s>s1", bits: 0xe0000053 | <format>,
         syntax: "fmv.x.<x> $rd, $a", means: "rd = G_SEXT(a)"}
       FMV_<X>_X: {operands: "rd:<s>d = a:rs1", bits: 0xf0000053 | <format>,
         syntax: "fmv.<x>.x $rd, $a", means: "rd = G_TRUNC(a)"}
-      FCVT_W_<S>: {operands: "rd = a:<s>s1, rounding", bits: 0xc0000053 | <format>,
-        syntax: "fcvt.w.<s> $rd, $a, $rounding", means: "if rounding == toward_zero -> rd = G_SEXT(G_FPTOSI_SAT:s32(a))"}
       FCVT_<S>_W: {operands: "rd:<s>d = a:rs1, rounding", bits: 0xd0000053 | <format>,
-        syntax: "fcvt.<s>.w $rd, $a, $rounding", means: "rd = G_SITOFP(word_of(a))"}
-      FCVT_WU_<S>: {operands: "rd = a:<s>s1, rounding", bits: 0xc0100053 | <format>,
-        syntax: "fcvt.wu.<s> $rd, $a, $rounding", means: "if rounding == toward_zero -> rd = G_SEXT(G_FPTOUI_SAT:s32(a))"}
+        syntax: "fcvt.<s>.w $rd, $a, $rounding",
+        means: "if is_nearest(rounding) || fits_signed(word_of(a), <fraction>) -> rd = G_SITOFP(word_of(a))"}
       FCVT_<S>_WU: {operands: "rd:<s>d = a:rs1, rounding", bits: 0xd0100053 | <format>,
-        syntax: "fcvt.<s>.wu $rd, $a, $rounding", means: "rd = G_UITOFP(low_word(a))"}
-      FCVT_L_<S>: {operands: "rd = a:<s>s1, rounding", bits: 0xc0200053 | <format>,
-        syntax: "fcvt.l.<s> $rd, $a, $rounding", means: "if rounding == toward_zero -> rd = G_FPTOSI_SAT(a)"}
+        syntax: "fcvt.<s>.wu $rd, $a, $rounding",
+        means: "if is_nearest(rounding) || fits_unsigned(low_word(a), <fraction>) -> rd = G_UITOFP(low_word(a))"}
       FCVT_<S>_L: {operands: "rd:<s>d = a:rs1, rounding", bits: 0xd0200053 | <format>,
-        syntax: "fcvt.<s>.l $rd, $a, $rounding", means: "rd = G_SITOFP(a)"}
-      FCVT_LU_<S>: {operands: "rd = a:<s>s1, rounding", bits: 0xc0300053 | <format>,
-        syntax: "fcvt.lu.<s> $rd, $a, $rounding", means: "if rounding == toward_zero -> rd = G_FPTOUI_SAT(a)"}
+        syntax: "fcvt.<s>.l $rd, $a, $rounding",
+        means: "if is_nearest(rounding) || fits_signed(a, <fraction>) -> rd = G_SITOFP(a)"}
       FCVT_<S>_LU: {operands: "rd:<s>d = a:rs1, rounding", bits: 0xd0300053 | <format>,
-        syntax: "fcvt.<s>.lu $rd, $a, $rounding", means: "rd = G_UITOFP(a)"}
-  FCVT_S_D: {operands: "sd = ds1, rounding", bits: 0x40100053, syntax: "fcvt.s.d $sd, $ds1, $rounding", means: sd = G_FPTRUNC(ds1)}
+        syntax: "fcvt.<s>.lu $rd, $a, $rounding",
+        means: "if is_nearest(rounding) || fits_unsigned(a, <fraction>) -> rd = G_UITOFP(a)"}
+  # A conversion to an integer rounds as the instruction says, and saturates. A NaN gives the largest integer.
+  float_to_integer:
+    for: [name, text, source, code, convert, largest]
+    in:
+      - [W_S,  w.s,  ss1, 0xc0000053, G_FPTOSI_SAT:s32, mask(31)]
+      - [WU_S, wu.s, ss1, 0xc0100053, G_FPTOUI_SAT:s32, -1]
+      - [L_S,  l.s,  ss1, 0xc0200053, G_FPTOSI_SAT:s64, mask(63)]
+      - [LU_S, lu.s, ss1, 0xc0300053, G_FPTOUI_SAT:s64, -1]
+      - [W_D,  w.d,  ds1, 0xc2000053, G_FPTOSI_SAT:s32, mask(31)]
+      - [WU_D, wu.d, ds1, 0xc2100053, G_FPTOUI_SAT:s32, -1]
+      - [L_D,  l.d,  ds1, 0xc2200053, G_FPTOSI_SAT:s64, mask(63)]
+      - [LU_D, lu.d, ds1, 0xc2300053, G_FPTOUI_SAT:s64, -1]
+    rows:
+      FCVT_<name>:
+        operands: rd = a:<source>, rounding
+        bits: <code>
+        syntax: fcvt.<text> $rd, $a, $rounding
+        means: "whole = G_SELECT(rounding == toward_zero, a, G_SELECT(rounding == 2, G_FFLOOR(a),
+                  G_SELECT(rounding == 3, G_FCEIL(a), G_SELECT(rounding == 4, G_INTRINSIC_ROUND(a), G_FRINT(a)))));
+                rd = G_SELECT:s64(G_FCMP(uno, a, a), <largest>, G_SEXT(<convert>(whole)))"
+  FCVT_S_D: {operands: "sd = ds1, rounding", bits: 0x40100053, syntax: "fcvt.s.d $sd, $ds1, $rounding",
+             means: if is_nearest(rounding) -> sd = G_FPTRUNC(ds1)}
   FCVT_D_S: {operands: "dd = ss1, rounding", bits: 0x42000053, syntax: "fcvt.d.s $dd, $ss1, $rounding", means: dd = G_FPEXT(ss1)}
 
   # RV64G has no conditional move, so a select is a branch over a move.

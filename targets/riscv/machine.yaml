@@ -40,26 +40,28 @@ classes:
   # The target of a tail call must survive the epilogue.
   gprtc: {bank: gprb, bits: 64, registers: [x6, x7, x10..x17, x28..x31]}
   gprnox0: {bank: gprb, bits: 64, registers: x1..x31} # llc writes this class.
-  # The rounding mode and the exception flags, which llc lists as implicit operands.
-  csr: {bits: 64, registers: [frm=254, fflags]}
+  # The address of the running instruction, for a `means`. llc lists the rounding mode and the exception flags as operands.
+  csr: {bits: 64, registers: [pc=253, frm, fflags]}
 
 functions:
   # The low part is signed, so the high part is rounded to the nearest.
   high_part: (c) -> (c + 0x800) >> 12 & 0xfffff
   low_part: (c) -> sext(c, 12)
 
-# The low part of a distance names the label of the AUIPC that has the high part.
+# The low part of a distance names the label of the AUIPC that has the high part. A call has both parts in one field.
 target_flags:
-  riscv-call:       (distance) -> distance
+  riscv-call:       {is: (distance) -> high_part(distance) << 12 | distance & 0xfff, is_relative: true}
   riscv-hi:         {is: (address) -> high_part(address), syntax: "%hi"}
   riscv-lo:         {is: (address) -> low_part(address), syntax: "%lo"}
-  riscv-pcrel-hi:   {is: (distance) -> high_part(distance), syntax: "%pcrel_hi"}
-  riscv-pcrel-lo:   {is: (distance) -> low_part(distance), syntax: "%pcrel_lo", needs_symbol: true}
-  riscv-got-hi:     {is: (distance) -> high_part(distance), syntax: "%got_pcrel_hi", needs_symbol: true}
-  riscv-tprel-hi:   {is: (offset) -> high_part(offset), syntax: "%tprel_hi"}
-  riscv-tprel-lo:   {is: (offset) -> low_part(offset), syntax: "%tprel_lo"}
-  riscv-tls-got-hi: {is: (distance) -> high_part(distance), syntax: "%tls_ie_pcrel_hi"}
-  riscv-tls-gd-hi:  {is: (distance) -> high_part(distance), syntax: "%tls_gd_pcrel_hi"}
+  riscv-pcrel-hi:   {is: (distance) -> high_part(distance), syntax: "%pcrel_hi", is_relative: true}
+  riscv-pcrel-lo:   {is: (distance) -> low_part(distance), syntax: "%pcrel_lo", needs_symbol: true, is_paired: true}
+  riscv-got-hi:     {is: (distance) -> high_part(distance), syntax: "%got_pcrel_hi", needs_symbol: true,
+                     is_in_got: true, is_relative: true}
+  riscv-tprel-hi:   {is: (offset) -> high_part(offset), syntax: "%tprel_hi", is_thread_offset: true}
+  riscv-tprel-lo:   {is: (offset) -> low_part(offset), syntax: "%tprel_lo", is_thread_offset: true}
+  riscv-tls-got-hi: {is: (distance) -> high_part(distance), syntax: "%tls_ie_pcrel_hi",
+                     is_thread_offset: true, is_in_got: true, is_relative: true}
+  riscv-tls-gd-hi:  {is: (distance) -> high_part(distance), syntax: "%tls_gd_pcrel_hi", is_in_got: true, is_relative: true}
 
 moves:
   gpr:   {copy: "ADDI(source, 0)", spill: "SD(source, slot, 0)", reload: "LD(slot, 0)",
@@ -149,7 +151,16 @@ output:
   has_explicit_addends: true
   has_stack_note: true
   has_section_groups: true
-  data_relocations: [{size: 4, type: 1}, {size: 8, type: 2}, {size: 4, type: 57, is_relative: true}]
+  data_relocations:
+    - {size: 4, type: 1}
+    - {size: 8, type: 2}
+    - {size: 4, type: 57, is_relative: true}
+    # gisel-run meets these in llc's objects: the halves of a difference, and marks for a linker that relaxes.
+    - {size: 4, type: 35, accumulates: 1}
+    - {size: 4, type: 39, accumulates: -1}
+    - {size: 0, type: 32}
+    - {size: 0, type: 43}
+    - {size: 0, type: 51}
   dwarf_registers: [{class_id: gpr, first: 0}, {class_id: fpr64, first: 32}]
   has_line_tables: true
   options:

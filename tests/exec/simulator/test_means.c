@@ -189,10 +189,10 @@ static bool try_instruction(Module *module, Opcode opcode, uint64_t seed)
     Host host = {&memory, target->convention};
     Arena arena = arena_make(module->context);
     Cpu cpu;
-    cpu_begin(&cpu,
-              &(LinkedProgram){&arena, target, .code_start = CODE_START, .code = code, .decoded = decoded,
-                               .code_size = size},
-              &host);
+    ck_assert(cpu_begin(&cpu,
+                        &(LinkedProgram){&arena, target, .code_start = CODE_START, .code = code,
+                                         .decoded = decoded, .code_size = size},
+                        &host));
     cpu_reset(&cpu);
     for (unsigned i = has_delay_slot ? 3 : 0; i < 10; i++)
         cpu.registers[i] = random_value(&seed) & low_mask(host_word_bits(&host));
