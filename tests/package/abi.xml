@@ -212,14 +212,19 @@
     <elf-symbol name='gisel_register_type' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_register_use_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rule_set_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_rules_add_combine' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_rules_add_instruction' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_rules_add_pattern' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_check' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_clear' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_rules_disable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_dump' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_explain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_extend' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_for_opcodes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_have_feature' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_rules_list' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_opcode_named' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_read_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -227,6 +232,7 @@
     <elf-symbol name='gisel_rules_start_counting' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_table' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_trace' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_rules_trace_pass' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_write_counts' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_same_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_scalar_narrower_than' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -256,6 +262,7 @@
     <elf-symbol name='gisel_size_not_pow2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_smaller_than' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_target_add_class' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_target_add_combine' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_target_add_instruction' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_target_add_mapping' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_target_add_pattern' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -392,6 +399,19 @@
       <enumerator name='GISEL_O1' value='2'/>
       <enumerator name='GISEL_O2' value='3'/>
       <enumerator name='GISEL_O3' value='4'/>
+    </enum-decl>
+    <enum-decl name='gisel_proof_basis' id='7a9aa6ec'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GISEL_REWRITTEN' value='0'/>
+      <enumerator name='GISEL_ALREADY_LEGAL' value='1'/>
+      <enumerator name='GISEL_LIBRARY_CALL' value='2'/>
+      <enumerator name='GISEL_HOOK' value='3'/>
+    </enum-decl>
+    <enum-decl name='gisel_proof_kind' id='b747a460'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GISEL_PROVE_LEGALIZATION' value='1'/>
+      <enumerator name='GISEL_PROVE_COMBINES' value='2'/>
+      <enumerator name='GISEL_PROVE_PATTERNS' value='4'/>
     </enum-decl>
     <enum-decl name='gisel_severity' id='f79e816e'>
       <underlying-type type-id='9cac1fee'/>
@@ -612,6 +632,26 @@
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='gisel_instruction_description' size-in-bits='384' is-struct='yes' visibility='default' id='1187e125'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='operands' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='syntax' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='bits' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='bytes' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='means' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='gisel_module_options' size-in-bits='576' is-struct='yes' visibility='default' id='06a2f299'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -734,7 +774,7 @@
         <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gisel_proof' size-in-bits='512' is-struct='yes' visibility='default' id='888310ba'>
+    <class-decl name='gisel_proof' size-in-bits='704' is-struct='yes' visibility='default' id='888310ba'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -765,8 +805,20 @@
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='total' type-id='b59d7dce' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='kind' type-id='9242e93c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='544'>
+        <var-decl name='basis' type-id='9578fc80' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='type_name' type-id='80f4b756' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='gisel_prove_options' size-in-bits='576' is-struct='yes' visibility='default' id='f0547ee3'>
+    <class-decl name='gisel_prove_options' size-in-bits='832' is-struct='yes' visibility='default' id='f0547ee3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -793,6 +845,18 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='kinds' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='words' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='word_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='wants' type-id='8e618528' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gisel_query' size-in-bits='576' is-struct='yes' visibility='default' id='40372888'>
@@ -933,6 +997,7 @@
     <typedef-decl name='gisel_function' type-id='fba7bbf4' id='96ef5391'/>
     <typedef-decl name='gisel_host_function' type-id='365e8edf' id='fa33c940'/>
     <typedef-decl name='gisel_instruction' type-id='6f5a3d04' id='d065bda7'/>
+    <typedef-decl name='gisel_instruction_description' type-id='1187e125' id='1db119c2'/>
     <typedef-decl name='gisel_ir' type-id='a631f157' id='72fdc89a'/>
     <typedef-decl name='gisel_ir_attribute' type-id='0b491869' id='fd0d9995'/>
     <typedef-decl name='gisel_ir_block' type-id='e21ca629' id='f429ad10'/>
@@ -957,6 +1022,8 @@
     <typedef-decl name='gisel_predicate' type-id='1ec4a0f5' id='6ca246a6'/>
     <typedef-decl name='gisel_predicate_function' type-id='fb3465f8' id='3351b5db'/>
     <typedef-decl name='gisel_proof' type-id='888310ba' id='258b2b21'/>
+    <typedef-decl name='gisel_proof_basis' type-id='7a9aa6ec' id='9578fc80'/>
+    <typedef-decl name='gisel_proof_kind' type-id='b747a460' id='9242e93c'/>
     <typedef-decl name='gisel_prove_options' type-id='f0547ee3' id='923b82e0'/>
     <typedef-decl name='gisel_query' type-id='40372888' id='4f220d6b'/>
     <typedef-decl name='gisel_register' type-id='8f92235e' id='c4b07fd8'/>
@@ -985,6 +1052,7 @@
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
     <pointer-type-def type-id='bd87c53e' size-in-bits='64' id='b7f4bb38'/>
+    <pointer-type-def type-id='5c15e3d6' size-in-bits='64' id='8e618528'/>
     <pointer-type-def type-id='0a27ccae' size-in-bits='64' id='ad1921a0'/>
     <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
@@ -1016,6 +1084,8 @@
     <pointer-type-def type-id='2b034a4a' size-in-bits='64' id='162e1520'/>
     <qualified-type-def type-id='b7737386' const='yes' id='3c4fa196'/>
     <pointer-type-def type-id='3c4fa196' size-in-bits='64' id='ad5b9af4'/>
+    <qualified-type-def type-id='1db119c2' const='yes' id='d8265f72'/>
+    <pointer-type-def type-id='d8265f72' size-in-bits='64' id='9c681788'/>
     <qualified-type-def type-id='9d1bd4d0' const='yes' id='a8ade840'/>
     <pointer-type-def type-id='a8ade840' size-in-bits='64' id='f3c4dede'/>
     <qualified-type-def type-id='96ba51ca' const='yes' id='6cf02bfa'/>
@@ -1175,10 +1245,33 @@
       <parameter type-id='cb785ebf'/>
       <return type-id='c894953d'/>
     </function-decl>
+    <function-decl name='gisel_rules_add_combine' mangled-name='gisel_rules_add_combine' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_add_combine'>
+      <parameter type-id='9b6efb83'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_rules_add_instruction' mangled-name='gisel_rules_add_instruction' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_add_instruction'>
+      <parameter type-id='9b6efb83'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9c681788'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_rules_add_pattern' mangled-name='gisel_rules_add_pattern' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_add_pattern'>
+      <parameter type-id='9b6efb83'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='c894953d'/>
+    </function-decl>
     <function-decl name='gisel_rules_check' mangled-name='gisel_rules_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_check'>
       <parameter type-id='9b6efb83'/>
       <parameter type-id='53929d92'/>
       <parameter type-id='78c01427'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_rules_disable' mangled-name='gisel_rules_disable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_disable'>
+      <parameter type-id='9b6efb83'/>
+      <parameter type-id='80f4b756'/>
       <return type-id='c894953d'/>
     </function-decl>
     <function-decl name='gisel_rules_dump' mangled-name='gisel_rules_dump' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_dump'>
@@ -1197,6 +1290,13 @@
     <function-decl name='gisel_rules_have_feature' mangled-name='gisel_rules_have_feature' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_have_feature'>
       <parameter type-id='9b6efb83'/>
       <parameter type-id='80f4b756'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_rules_list' mangled-name='gisel_rules_list' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_list'>
+      <parameter type-id='9b6efb83'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='53929d92'/>
       <return type-id='c894953d'/>
     </function-decl>
     <function-decl name='gisel_rules_read' mangled-name='gisel_rules_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_read'>
@@ -1223,6 +1323,12 @@
     </function-decl>
     <function-decl name='gisel_rules_trace' mangled-name='gisel_rules_trace' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_trace'>
       <parameter type-id='9b6efb83'/>
+      <parameter type-id='53929d92'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_rules_trace_pass' mangled-name='gisel_rules_trace_pass' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_trace_pass'>
+      <parameter type-id='9b6efb83'/>
+      <parameter type-id='80f4b756'/>
       <parameter type-id='53929d92'/>
       <return type-id='c894953d'/>
     </function-decl>
@@ -1286,6 +1392,11 @@
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_target_add_combine' mangled-name='gisel_target_add_combine' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_target_add_combine'>
+      <parameter type-id='4f7084f5'/>
       <parameter type-id='80f4b756'/>
       <return type-id='c894953d'/>
     </function-decl>
@@ -2789,6 +2900,12 @@
     <function-type size-in-bits='64' id='a8dcf4f7'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='1e3acb92'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='5c15e3d6'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='0a27ccae'>
