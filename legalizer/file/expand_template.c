@@ -31,118 +31,97 @@ PRINTF_LIKE(3) static bool refuse(const Expander *expander, Location location, c
     return false;
 }
 
+static Location location_of(const Expander *expander, const TreeNode *node)
+{
+    return (Location){expander->template->body, node->offset};
+}
+
 /* ---- Numbers ---- */
 
-static Type variable_type(const Expander *expander, const Expression *variable)
+typedef struct TemplateEvaluator {
+    Evaluator base; /* First, so that its callback finds the rest. */
+    const Expander *expander;
+} TemplateEvaluator;
+
+static Type variable_type(const Expander *expander, const TreeNode *variable)
 {
-    const Operand *operand = &expander->variables[variable->value];
+    const Operand *operand = &expander->variables[variable->number];
     if (operand->kind == OPERAND_REGISTER)
         return register_type(expander->function, operand->reg);
-    refuse(expander, variable->location, "this operand is no register, so it has no type");
+    refuse(expander, location_of(expander, variable), "this operand is no register, so it has no type");
     return NO_TYPE;
 }
 
-static Wide variable_number(const Expander *expander, const Expression *variable, uint32_t bits)
+static Bits evaluate_leaf(Evaluator *evaluator, const TreeNode *leaf)
 {
-    Arena *arena = &expander->function->arena;
-    const Operand *operand = &expander->variables[variable->value];
+    const Expander *expander = ((const TemplateEvaluator *)evaluator)->expander;
+    Arena *arena = evaluator->domain->arena;
+    if (leaf->kind == TREE_QUERY)
+        return wide_from_unsigned(arena, evaluator->bits, type_element_bits(variable_type(expander, leaf)));
+    if (leaf->kind == TREE_WIDE_NUMBER) {
+        Text text = {expander->template->body->text.data + leaf->offset, (size_t)leaf->number};
+        bool is_hexadecimal = text_starts_with(text, "0x");
+        return wide_from_digits(arena, evaluator->bits, text_drop(text, is_hexadecimal ? 2 : 0),
+                                is_hexadecimal ? 16 : 10);
+    }
+    const Operand *operand = &expander->variables[leaf->number];
     if (operand->kind == OPERAND_INTEGER)
-        return wide_extract(arena, operand->wide, 0, bits, true);
+        return wide_extract(arena, operand->wide, 0, evaluator->bits, true);
     if (operand->kind != OPERAND_IMMEDIATE)
-        refuse(expander, variable->location, "a number is needed here, and this operand is none");
-    return wide_from_signed(arena, bits, operand->immediate);
-}
-
-/* Doubles the copies until they fill the number. */
-static Wide repeated(Arena *arena, Wide pattern, uint64_t period)
-{
-    pattern =
-        wide_and(arena, pattern, wide_low_mask(arena, pattern.bits, (uint32_t)MIN(period, pattern.bits)));
-    for (; period < pattern.bits; period *= 2)
-        pattern = wide_or(arena, pattern, wide_shift_left(arena, pattern, period));
-    return pattern;
-}
-
-/* In two's complement, with `bits` bits. */
-static Wide evaluate(const Expander *expander, const Expression *expression, uint32_t bits)
-{
-    Arena *arena = &expander->function->arena;
-    Wide zero = wide_zero(bits), remainder;
-    Wide left = expression->left ? evaluate(expander, expression->left, bits) : zero;
-    Wide right = expression->right ? evaluate(expander, expression->right, bits) : zero;
-    uint64_t amount = wide_active_bits(right) > 32 ? bits : MIN(wide_word(right, 0), bits);
-    bool is_positive = !wide_is_negative(right) && !wide_is_zero(right);
-    if (expression->kind >= EXPRESSION_MULTIPLY && bits > 2 * MOST_MULTIPLIED_BITS + SPARE_BITS) {
-        refuse(expander, expression->location, "* and / have a limit of %d bits", MOST_MULTIPLIED_BITS);
-        return zero;
-    }
-    switch (expression->kind) {
-    case EXPRESSION_NUMBER: return wide_from_digits(arena, bits, expression->digits, expression->value);
-    case EXPRESSION_VARIABLE: return variable_number(expander, expression, bits);
-    case EXPRESSION_BITS:
-        return wide_from_unsigned(arena, bits, type_element_bits(variable_type(expander, expression)));
-    case EXPRESSION_NEGATE: return wide_subtract(arena, zero, left);
-    case EXPRESSION_ADD: return wide_add(arena, left, right);
-    case EXPRESSION_SUBTRACT: return wide_subtract(arena, left, right);
-    case EXPRESSION_MULTIPLY: return wide_multiply(arena, left, right);
-    case EXPRESSION_LOG2:
-        if (!wide_is_negative(left) && !wide_is_zero(left))
-            return wide_from_unsigned(arena, bits, wide_active_bits(left) - 1);
-        break;
-    case EXPRESSION_REPEAT:
-        if (is_positive)
-            return repeated(arena, left, amount);
-        break;
-    case EXPRESSION_SHIFT:
-        if (!wide_is_negative(right))
-            return wide_shift_left(arena, left, amount);
-        break;
-    case EXPRESSION_DIVIDE:
-        if (is_positive && !wide_is_negative(left))
-            return wide_divide(arena, left, right, &remainder);
-        break;
-    case EXPRESSION_CONDITION: refuse(expander, expression->location, "no condition belongs here"); break;
-    }
-    refuse(expander, expression->location, "a number here is negative or zero, and must not be");
-    return zero;
+        refuse(expander, location_of(expander, leaf), "a number is needed here, and this operand is none");
+    return wide_from_signed(arena, evaluator->bits, operand->immediate);
 }
 
 /* With room to spare, so that (1 << bits(%x)) / 3 is exact; then cut to size. */
-static Wide number_for(const Expander *expander, const Expression *expression, uint32_t bits)
+static Wide number_for(const Expander *expander, const TreeNode *expression, uint32_t bits)
 {
-    return wide_extract(&expander->function->arena, evaluate(expander, expression, 2 * bits + SPARE_BITS), 0,
-                        bits, false);
+    for (const TreeNode *node = expression; node < next_sibling(expression) && bits > MOST_MULTIPLIED_BITS;
+         node++) {
+        if (node->kind == TREE_OPERATOR && (node->opcode == EXPR_MULTIPLY || node->opcode == EXPR_DIVIDE)) {
+            refuse(expander, location_of(expander, node), "* and / have a limit of %d bits",
+                   MOST_MULTIPLIED_BITS);
+            return wide_zero(bits);
+        }
+    }
+    Domain numbers = concrete_domain(&expander->function->arena);
+    TemplateEvaluator evaluator = {{&numbers, 2 * bits + SPARE_BITS, evaluate_leaf}, expander};
+    Wide value = evaluate_expression(&evaluator.base, expression);
+    if (evaluator.base.doubtful)
+        refuse(expander, location_of(expander, evaluator.base.doubtful),
+               "a number here is negative or zero, and must not be");
+    return wide_extract(numbers.arena, value, 0, bits, false);
 }
 
 /* ---- Types ---- */
 
 /* NO_TYPE if none is written. A computed size is that of each lane of the instruction's result. */
-static Type written_type(const Expander *expander, const Spot *spot)
+static Type written_type(const Expander *expander, const TemplateOperand *operand)
 {
-    if (!spot->bits)
-        return spot->like ? variable_type(expander, spot->like) : spot->type;
-    uint64_t bits = number_for(expander, spot->bits, 64).word;
+    if (!operand->bits)
+        return operand->like ? variable_type(expander, operand->like) : operand->type;
+    uint64_t bits = number_for(expander, operand->bits, 64).word;
     Type type = type_with_element_bits(type_at(expander->function, expander->instruction, 0),
                                        MIN(bits, LIMIT_VALUE_BITS + 1));
     if (!type_is_valid(type))
-        refuse(expander, spot->bits->location, "no type has %lld bits", (long long)bits);
+        refuse(expander, location_of(expander, operand->bits), "no type has %lld bits", (long long)bits);
     return type;
 }
 
 /* The register that an operand names, or that a result will replace. */
-static Register register_of(const Expander *expander, const Spot *spot)
+static Register register_of(const Expander *expander, const TemplateOperand *operand)
 {
-    const Operand *operand =
-        spot->value->kind == EXPRESSION_VARIABLE ? &expander->variables[spot->value->value] : NULL;
-    return operand && operand->kind == OPERAND_REGISTER ? operand->reg : NO_REGISTER;
+    const Operand *held =
+        operand->value->kind == TREE_VALUE ? &expander->variables[operand->value->number] : NULL;
+    return held && held->kind == OPERAND_REGISTER ? held->reg : NO_REGISTER;
 }
 
-static Type known_type(const Expander *expander, const Spot *spot)
+static Type known_type(const Expander *expander, const TemplateOperand *operand)
 {
-    Type written = written_type(expander, spot),
-         held = register_type(expander->function, register_of(expander, spot));
+    Type written = written_type(expander, operand),
+         held = register_type(expander->function, register_of(expander, operand));
     if (written && held && written != held)
-        refuse(expander, spot->value->location, "this operand has another type than the one written here");
+        refuse(expander, location_of(expander, operand->value),
+               "this operand has another type than the one written here");
     return held ? held : written;
 }
 
@@ -177,23 +156,26 @@ static void complete_types(const Expander *expander, const Statement *statement,
 
 /* ---- Statements ---- */
 
-static Operand source_operand(const Expander *expander, const Spot *spot, Slot slot, const Type *types)
+static Operand source_operand(const Expander *expander, const TemplateOperand *source, Slot slot,
+                              const Type *types)
 {
-    const Expression *value = spot->value;
+    const TreeNode *value = source->value;
+    if (source->is_condition && slot != SLOT_PREDICATE)
+        refuse(expander, location_of(expander, value), "no condition belongs here");
     if (slot == SLOT_IMMEDIATE)
         return immediate_operand((int64_t)number_for(expander, value, 64).word);
     if (slot == SLOT_INTEGER)
         return (Operand){.kind = OPERAND_INTEGER,
                          .wide = number_for(expander, value, type_element_bits(types[0]))};
     if (slot == SLOT_PREDICATE) {
-        if (value->kind == EXPRESSION_VARIABLE && expander->variables[value->value].kind == OPERAND_CONDITION)
-            return expander->variables[value->value];
-        if (value->kind != EXPRESSION_CONDITION)
-            refuse(expander, value->location, "expected a condition, such as intpred(eq)");
-        return condition_operand((Condition)value->value);
+        if (value->kind == TREE_VALUE && expander->variables[value->number].kind == OPERAND_CONDITION)
+            return expander->variables[value->number];
+        if (!source->is_condition)
+            refuse(expander, location_of(expander, value), "expected a condition, such as intpred(eq)");
+        return condition_operand((Condition)value->number);
     }
-    Register reg = register_of(expander, spot);
-    Type type = spot->type ? spot->type : types[slot];
+    Register reg = register_of(expander, source);
+    Type type = source->type ? source->type : types[slot];
     return register_operand(reg ? reg
                                 : build_wide_constant(expander->builder, type,
                                                       number_for(expander, value, type_element_bits(type))),
@@ -226,25 +208,25 @@ static Opcode fitting_opcode(const Statement *statement, const Type *types)
 static void expand_statement(const Expander *expander, const Statement *statement)
 {
     Function *function = expander->function;
-    const Spot *spots = statement->operands.items;
+    const TemplateOperand *written = statement->operands.items;
     uint32_t count = statement->operands.count;
     Type types[MOST_TYPE_INDICES] = {0};
     Operand *operands = ARENA_ARRAY(&function->arena, Operand, count);
     for (uint32_t i = 0; i < count; i++) {
         Slot slot = statement_slot(statement, i);
-        Type type = slot == SLOT_INTEGER ? spots[i].type
-                    : slot <= SLOT_T2    ? known_type(expander, &spots[i])
+        Type type = slot == SLOT_INTEGER ? written[i].type
+                    : slot <= SLOT_T2    ? known_type(expander, &written[i])
                                          : NO_TYPE;
         Type *wanted = &types[slot <= SLOT_T2 ? slot : 0];
         if (type && *wanted &&
             (slot == SLOT_INTEGER ? type_bits(type) != type_element_bits(*wanted) : type != *wanted))
-            refuse(expander, spots[i].value->location,
+            refuse(expander, location_of(expander, written[i].value),
                    "this operand must have the type of an earlier one of the line");
         *wanted = *wanted ? *wanted : type;
     }
     complete_types(expander, statement, types);
     for (uint32_t i = statement->result_count; i < count && !function->context->failed; i++)
-        operands[i] = source_operand(expander, &spots[i], statement_slot(statement, i), types);
+        operands[i] = source_operand(expander, &written[i], statement_slot(statement, i), types);
     if (function->context->failed)
         return;
 
@@ -252,14 +234,14 @@ static void expand_statement(const Expander *expander, const Statement *statemen
     if (opcode == COPY || opcode == G_CONSTANT) {
         Register same = opcode == COPY ? operands[1].reg
                                        : build_wide_constant(expander->builder, types[0], operands[1].wide);
-        expander->variables[spots[0].value->value] = register_operand(same, 0);
+        expander->variables[written[0].value->number] = register_operand(same, 0);
         return;
     }
     Instruction *built = build_instruction(expander->builder, opcode, count);
     built->flags = opcode == statement->opcode ? statement->flags : 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i < statement->result_count)
-            expander->variables[spots[i].value->value] =
+            expander->variables[written[i].value->number] =
                 register_operand(add_result(function, built, types[statement_slot(statement, i)]), 0);
         else
             add_operand(function, built, operands[i]);

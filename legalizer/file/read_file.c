@@ -191,9 +191,9 @@ static bool read_expansion(const FileReader *reader, const Field *field)
         !expect_field(reader, body, FIELD_SCALAR, "lines of MIR, after a |"))
         return false;
     FOR_EACH_FIELD (operand, operands) {
-        size_t length = 0;
-        while (length < operand->text.length && is_variable_character(operand->text.data[length]))
-            length++;
+        size_t length = operand->text.length
+                            ? peek_template_name(&(Scanner){arena->context, .at = operand->text.data}).length
+                            : 0;
         if (!length || length < operand->text.length)
             return rules_fail(blame_value(reader, operand),
                               "expected a name of letters, digits and underscores, without its %%");

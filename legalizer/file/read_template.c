@@ -5,258 +5,184 @@
  * as in MIR, but types may be left out, and a source may be an expression. */
 #include "legalizer/file/template.h"
 #include "legalizer/file/type_text.h"
-#include "mir/text/syntax.h"
+#include "mir/rewrite/parse.h"
 
 /* In one operand. It bounds the recursion of reading and evaluating. */
 enum { MOST_TERMS = 64 };
 
-typedef struct Variable {
+typedef struct TemplateVariable {
     uint32_t number;
     bool is_defined, is_read; /* By the body. */
-} Variable;
+} TemplateVariable;
 
-typedef struct Reader {
+typedef struct TemplateReader {
+    ExpressionParser parser; /* First, so that its readers find the rest. */
     Rules *rules;
     Template *template;
     Table variables;
-    const char *at;
-    uint32_t terms;
-} Reader;
-
-static Location here(const Reader *reader)
-{
-    return location_at(reader->template->body, reader->at);
-}
+} TemplateReader;
 
 /* The rules, set to report at this location. */
-static Rules *blaming(const Reader *reader, Location location)
+static Rules *blaming(const TemplateReader *reader, Location location)
 {
     reader->rules->place.location = location;
     return reader->rules;
 }
 
-static void skip(Reader *reader, size_t count)
+static Text take_name(Scanner *scanner)
 {
-    reader->at += count;
-    reader->at += strspn(reader->at, " \t");
-    if (*reader->at == ';')
-        reader->at += strcspn(reader->at, "\n");
-}
-
-static bool take(Reader *reader, const char *token)
-{
-    bool is_there = strncmp(reader->at, token, strlen(token)) == 0;
-    skip(reader, is_there ? strlen(token) : 0);
-    return is_there;
-}
-
-static bool require(Reader *reader, const char *token)
-{
-    return take(reader, token) || rules_fail(blaming(reader, here(reader)), "expected '%s'", token);
-}
-
-static Text name_at(const char *start)
-{
-    const char *end = start;
-    while (is_variable_character(*end))
-        end++;
-    return text_between(start, end);
-}
-
-static Text take_name(Reader *reader)
-{
-    Text name = name_at(reader->at);
-    skip(reader, name.length);
+    Text name = peek_template_name(scanner);
+    scanner_skip(scanner, name.length);
     return name;
-}
-
-static const Expression *make(Reader *reader, Expression expression)
-{
-    if (reader->rules->module->context->failed)
-        return NULL;
-    return arena_duplicate(reader->rules->arena, &expression, sizeof expression);
 }
 
 /* ---- Expressions ---- */
 
 /* `reads` tells a use of the value from one of its type. */
-static const Expression *read_variable(Reader *reader, ExpressionKind kind, bool reads)
+static uint32_t scan_template_variable(TemplateReader *reader, bool reads)
 {
-    Location location = here(reader);
-    if (!require(reader, "%"))
-        return NULL;
-    Nearest nearest = {take_name(reader)};
-    Variable *variable = table_find(&reader->variables, nearest.written);
+    Scanner *scanner = &reader->parser.scanner;
+    Location location = scanner_location(scanner);
+    if (!scanner_expect(scanner, "%"))
+        return 0;
+    Nearest nearest = {take_name(scanner)};
+    TemplateVariable *variable = table_find(&reader->variables, nearest.written);
     if (!variable) {
         for (uint32_t i = 0; i < reader->template->variables.count; i++)
             nearest_offer(&nearest, reader->template->variables.items[i]);
-        rules_fail_unknown(blaming(reader, location), "operand or earlier register", &nearest);
-        return NULL;
+        return fail_unknown(scanner->context, location, "operand or earlier register", &nearest);
     }
     variable->is_read |= reads;
-    return make(reader, (Expression){kind, variable->number, .location = location});
+    return variable->number;
 }
 
-static const Expression *read_expression(Reader *reader, unsigned level);
-
-static const Expression *read_number(Reader *reader)
+static uint32_t read_query_argument(ExpressionParser *parser, TreeQuery query)
 {
-    Expression number = {EXPRESSION_NUMBER, .location = here(reader)};
-    number.value = strncmp(reader->at, "0x", 2) == 0 ? 16 : 10;
-    number.digits = text_drop(take_name(reader), number.value == 16 ? 2 : 0);
-    bool is_valid = number.digits.length && number.digits.length <= LIMIT_DIGITS;
-    for (size_t i = 0; i < number.digits.length; i++)
-        is_valid &= (unsigned)hex_digit(number.digits.data[i]) < number.value;
-    if (!is_valid)
-        rules_fail(blaming(reader, number.location),
-                   "expected a decimal number, or 0x and a hexadecimal one");
-    return make(reader, number);
+    return query == QUERY_BITS
+               ? scan_template_variable((TemplateReader *)parser, false)
+               : scanner_fail(&parser->scanner, parser->scanner.at, "an expansion can only ask for bits()");
 }
 
-static const Expression *read_call(Reader *reader)
+static bool read_name(ExpressionParser *parser)
 {
-    static const char *const names[] = {"bits", "log2", "repeat"};
-    Expression call = {.location = here(reader)};
-    Nearest nearest = {take_name(reader)};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        nearest_offer(&nearest, text_of(names[i]));
-    if (!nearest.written.length || *reader->at != '(')
-        rules_fail(blaming(reader, call.location), "expected a register, as in %%x, or a number");
-    else if (!text_equal(nearest.written, nearest.name))
-        rules_fail_unknown(blaming(reader, call.location), "function", &nearest);
-    if (reader->rules->module->context->failed || !require(reader, "("))
+    Scanner *scanner = &parser->scanner;
+    const char *start = scanner->at;
+    if (scanner_sees(scanner, "%"))
+        return add_tree_node(
+            parser, start,
+            (TreeNode){TREE_VALUE, .number = scan_template_variable((TemplateReader *)parser, true)});
+    Nearest nearest = {take_name(scanner)};
+    if (!nearest.written.length || !scanner_sees(scanner, "("))
+        return scanner_fail(scanner, start, "expected a register, as in %%x, or a number");
+    offer_built_in_functions(&nearest);
+    return scanner_fail_unknown(scanner, "function", &nearest);
+}
+
+/* Returns NULL after an error. */
+static const TreeNode *read_expression(TemplateReader *reader)
+{
+    ExpressionParser *parser = &reader->parser;
+    parser->nodes.count = 0;
+    if (!parse_expression(parser))
         return NULL;
-    if (text_is(nearest.name, "bits")) {
-        const Expression *bits = read_variable(reader, EXPRESSION_BITS, false);
-        return bits && require(reader, ")") ? bits : NULL;
-    }
-    call.kind = text_is(nearest.name, "log2") ? EXPRESSION_LOG2 : EXPRESSION_REPEAT;
-    call.left = read_expression(reader, 0);
-    if (call.left && call.kind == EXPRESSION_REPEAT && require(reader, ","))
-        call.right = read_expression(reader, 0);
-    return require(reader, ")") ? make(reader, call) : NULL;
+    return arena_duplicate(parser->arena, parser->nodes.items, parser->nodes.count * sizeof(TreeNode));
 }
 
-static const Expression *read_term(Reader *reader)
+/* Returns NULL after an error. */
+static TreeNode *make_leaf(const TemplateReader *reader, Location location, TreeKind kind, int64_t number)
 {
-    Location location = here(reader);
-    if (++reader->terms > MOST_TERMS) {
-        rules_fail(blaming(reader, location), "an operand has more than the limit of %d terms", MOST_TERMS);
-        return NULL;
-    }
-    if (take(reader, "-"))
-        return make(reader, (Expression){EXPRESSION_NEGATE, .left = read_term(reader), .location = location});
-    if (take(reader, "(")) {
-        const Expression *inner = read_expression(reader, 0);
-        return inner && require(reader, ")") ? inner : NULL;
-    }
-    if (*reader->at == '%')
-        return read_variable(reader, EXPRESSION_VARIABLE, true);
-    return is_digit(*reader->at) ? read_number(reader) : read_call(reader);
-}
-
-/* Of operators that bind at least as tightly as `level`. The order is C's. */
-static const Expression *read_expression(Reader *reader, unsigned level)
-{
-    static const struct {
-        const char *token;
-        unsigned level;
-    } operators[] = {{"<<", 0}, {"+", 1}, {"-", 1}, {"*", 2}, {"/", 2}}; /* From EXPRESSION_SHIFT on. */
-    const Expression *left = read_term(reader);
-    while (left) {
-        Location location = here(reader);
-        unsigned i = 0;
-        while (i < COUNT_OF(operators) && (operators[i].level < level || !take(reader, operators[i].token)))
-            i++;
-        if (i == COUNT_OF(operators))
-            break;
-        const Expression *right = read_expression(reader, operators[i].level + 1);
-        left = make(reader,
-                    (Expression){EXPRESSION_SHIFT + i, .left = left, .right = right, .location = location});
-    }
-    return left;
+    TreeNode leaf = {(uint8_t)kind, .size = 1, .offset = location.offset, .number = number};
+    return scanner_has_failed(&reader->parser.scanner)
+               ? NULL
+               : arena_duplicate(reader->parser.arena, &leaf, sizeof leaf);
 }
 
 /* ---- Operands ---- */
 
 /* What may follow a register: (TYPE) or :_(TYPE). */
-static bool read_spot_type(Reader *reader, Spot *spot)
+static bool read_operand_type(TemplateReader *reader, TemplateOperand *operand)
 {
-    if (take(reader, ":") ? !require(reader, "_") || !require(reader, "(") : !take(reader, "("))
-        return !reader->rules->module->context->failed;
-    if (take(reader, "type(")) {
-        spot->like = read_variable(reader, EXPRESSION_VARIABLE, false);
-    } else if (take(reader, "s(")) {
-        spot->bits = read_expression(reader, 0);
+    Scanner *scanner = &reader->parser.scanner;
+    if (scanner_accept(scanner, ":") ? !scanner_expect(scanner, "_") || !scanner_expect(scanner, "(")
+                                     : !scanner_accept(scanner, "("))
+        return !scanner_has_failed(scanner);
+    if (scanner_accept(scanner, "type(")) {
+        Location location = scanner_location(scanner);
+        operand->like = make_leaf(reader, location, TREE_VALUE, scan_template_variable(reader, false));
+        scanner_expect(scanner, ")");
+    } else if (scanner_accept(scanner, "s(")) {
+        operand->bits = read_expression(reader);
+        scanner_expect(scanner, ")");
     } else {
-        Text text = {reader->at, strcspn(reader->at, ")\n")};
-        spot->type = read_type_text(blaming(reader, here(reader)), text);
-        skip(reader, text.length);
-        return spot->type && require(reader, ")");
+        Text text = {scanner->at, strcspn(scanner->at, ")\n")};
+        operand->type = read_type_text(blaming(reader, scanner_location(scanner)), text);
+        scanner_skip(scanner, text.length);
     }
-    return (spot->like || spot->bits) && require(reader, ")") && require(reader, ")");
+    return scanner_expect(scanner, ")");
 }
 
-static const Expression *read_condition(Reader *reader, bool is_float)
+static const TreeNode *read_condition(TemplateReader *reader, bool is_float)
 {
-    Location location = here(reader);
-    Nearest nearest = {take_name(reader)};
-    Condition condition;
-    if (condition_from_name(nearest.written, is_float, &condition))
-        return require(reader, ")")
-                   ? make(reader, (Expression){EXPRESSION_CONDITION, condition, .location = location})
-                   : NULL;
+    Scanner *scanner = &reader->parser.scanner;
+    Location location = scanner_location(scanner);
+    Nearest nearest = {take_name(scanner)};
+    Condition condition = FCMP_FALSE;
     for (unsigned i = is_float ? FCMP_FALSE : ICMP_EQ; i <= (is_float ? FCMP_TRUE : ICMP_SLE); i++)
         nearest_offer(&nearest, text_of(condition_name((Condition)i)));
-    rules_fail_unknown(blaming(reader, location), "condition", &nearest);
-    return NULL;
+    if (!condition_from_name(nearest.written, is_float, &condition))
+        scanner_fail_unknown(scanner, "condition", &nearest);
+    scanner_expect(scanner, ")");
+    return make_leaf(reader, location, TREE_NUMBER, condition);
 }
 
-static bool read_source(Reader *reader, Spot *spot)
+static bool read_source(TemplateReader *reader, TemplateOperand *operand)
 {
-    if (take(reader, "intpred("))
-        return (spot->value = read_condition(reader, false));
-    if (take(reader, "floatpred("))
-        return (spot->value = read_condition(reader, true));
-    if (reader->at[0] == 'i' && is_digit(reader->at[1])) { /* As in G_CONSTANT i32 5. */
-        Location location = here(reader);
+    Scanner *scanner = &reader->parser.scanner;
+    const char *start = scanner->at;
+    operand->is_condition = scanner_accept(scanner, "intpred(") || scanner_accept(scanner, "floatpred(");
+    if (operand->is_condition)
+        return (operand->value = read_condition(reader, *start == 'f'));
+    if (start[0] == 'i' && is_digit(start[1])) { /* As in G_CONSTANT i32 5. */
         uint64_t bits = 0;
-        if (!text_to_unsigned(text_drop(take_name(reader), 1), &bits) || !bits || bits > LIMIT_VALUE_BITS)
-            return rules_fail(blaming(reader, location), "an integer has from 1 to %d bits",
-                              LIMIT_VALUE_BITS);
-        spot->type = scalar_type(bits);
+        if (!text_to_unsigned(text_drop(take_name(scanner), 1), &bits) || !bits || bits > LIMIT_VALUE_BITS)
+            return scanner_fail(scanner, start, "an integer has from 1 to %d bits", LIMIT_VALUE_BITS);
+        operand->type = scalar_type(bits);
     }
-    spot->value = read_expression(reader, 0);
-    return spot->value &&
-           (spot->type || spot->value->kind != EXPRESSION_VARIABLE || read_spot_type(reader, spot));
+    operand->value = read_expression(reader);
+    return operand->value &&
+           (operand->type || operand->value->kind != TREE_VALUE || read_operand_type(reader, operand));
 }
 
-static Variable *declare(Reader *reader, Text name, uint32_t number)
+static TemplateVariable *declare(TemplateReader *reader, Text name, uint32_t number)
 {
     Arena *arena = reader->rules->arena;
     TableEntry *entry = table_insert(arena, &reader->variables, name);
     if (entry)
-        entry->value = arena_duplicate(arena, &(Variable){number}, sizeof(Variable));
+        entry->value = arena_duplicate(arena, &(TemplateVariable){number}, sizeof(TemplateVariable));
     return entry ? entry->value : NULL;
 }
 
-/* Results are defined once their line has been read, so that it cannot use them. */
-static bool define_result(Reader *reader, Spot *spot)
+/* Results are defined once their line has been read, so that it cannot use them. Their names are read again.
+ */
+static bool define_result(TemplateReader *reader, TemplateOperand *operand)
 {
     Template *template = reader->template;
-    Expression result = *spot->value;
-    Variable *variable = table_find(&reader->variables, result.digits);
+    Scanner again = reader->parser.scanner;
+    again.at = template->body->text.data + operand->value->offset;
+    Location location = scanner_location(&again);
+    scanner_accept(&again, "%");
+    Text name = peek_template_name(&again);
+    TemplateVariable *variable = table_find(&reader->variables, name);
     if (variable && (variable->is_defined || variable->is_read))
-        return rules_fail(blaming(reader, result.location),
+        return rules_fail(blaming(reader, location),
                           "%%%.*s has been %s already; each register is defined once, before its uses",
-                          TEXT_FORMAT(result.digits), variable->is_defined ? "defined" : "read");
-    if (!variable && ARRAY_PUSH(reader->rules->arena, template->variables, result.digits))
-        variable = declare(reader, result.digits, template->variables.count - 1);
+                          TEXT_FORMAT(name), variable->is_defined ? "defined" : "read");
+    if (!variable && ARRAY_PUSH(reader->rules->arena, template->variables, name))
+        variable = declare(reader, name, template->variables.count - 1);
     if (!variable)
         return false;
     variable->is_defined = true;
-    result.value = variable->number;
-    return (spot->value = make(reader, result));
+    return (operand->value = make_leaf(reader, location, TREE_VALUE, variable->number));
 }
 
 /* ---- Statements ---- */
@@ -277,16 +203,13 @@ static bool is_plain_computation(Opcode opcode)
            has_plain_slots(opcode);
 }
 
-static bool read_opcode(Reader *reader, Statement *statement)
+static bool read_opcode(TemplateReader *reader, Statement *statement)
 {
-    for (const FlagName *flag = instruction_flag_names; flag->name.length;) {
-        bool is_there = text_equal(name_at(reader->at), flag->name);
-        skip(reader, is_there ? flag->name.length : 0);
-        statement->flags |= is_there ? flag->flag : 0;
-        flag = is_there ? instruction_flag_names : flag + 1;
-    }
-    Rules *rules = blaming(reader, statement->location = here(reader));
-    Text name = take_name(reader);
+    Scanner *scanner = &reader->parser.scanner;
+    for (uint32_t flag; (flag = accept_instruction_flag(scanner));)
+        statement->flags |= flag;
+    Rules *rules = blaming(reader, statement->location = scanner_location(scanner));
+    Text name = take_name(scanner);
     statement->opcode =
         name.length ? rules_find_opcode(rules, name) : rules_fail(rules, "expected an opcode");
     return statement->opcode == COPY || is_plain_computation(statement->opcode) ||
@@ -296,7 +219,7 @@ static bool read_opcode(Reader *reader, Statement *statement)
                       TEXT_FORMAT(name));
 }
 
-static bool has_its_operands(Reader *reader, const Statement *statement)
+static bool has_its_operands(TemplateReader *reader, const Statement *statement)
 {
     const GenericSignature *signature = statement->opcode == COPY ? &generic_signatures[SIGNATURE_UNARY]
                                                                   : generic_signature(statement->opcode);
@@ -314,36 +237,36 @@ static bool has_its_operands(Reader *reader, const Statement *statement)
                       signature->def_count, signature->def_count == 1 ? "is a result" : "are results");
 }
 
-static bool at_line_end(const Reader *reader)
+static bool at_line_end(const Scanner *scanner)
 {
-    return *reader->at == '\n' || !*reader->at;
+    return *scanner->at == '\n' || !*scanner->at;
 }
 
-static bool read_statement(Reader *reader)
+static bool read_statement(TemplateReader *reader)
 {
+    Scanner *scanner = &reader->parser.scanner;
     Arena *arena = reader->rules->arena;
     Statement statement = {0};
     do {
-        Expression result = {EXPRESSION_VARIABLE, .location = here(reader)};
-        if (!take(reader, "%") || !(result.digits = take_name(reader)).length)
-            return rules_fail(blaming(reader, result.location),
-                              "expected a result, as in %%sum = G_ADD %%a, %%b");
-        Spot spot = {make(reader, result)};
-        reader->terms = 0;
-        if (!spot.value || !read_spot_type(reader, &spot) || !ARRAY_PUSH(arena, statement.operands, spot))
+        const char *start = scanner->at;
+        TemplateOperand result = {make_leaf(reader, scanner_location(scanner), TREE_VALUE, 0)};
+        if (!scanner_accept(scanner, "%") || !take_name(scanner).length)
+            return scanner_fail(scanner, start, "expected a result, as in %%sum = G_ADD %%a, %%b");
+        reader->parser.terms = 0;
+        if (!read_operand_type(reader, &result) || !ARRAY_PUSH(arena, statement.operands, result))
             return false;
-    } while (take(reader, ","));
+    } while (scanner_accept(scanner, ","));
     statement.result_count = statement.operands.count;
-    if (!require(reader, "=") || !read_opcode(reader, &statement))
+    if (!scanner_expect(scanner, "=") || !read_opcode(reader, &statement))
         return false;
-    for (bool has_more = !at_line_end(reader); has_more; has_more = take(reader, ",")) {
-        Spot spot = {0};
-        reader->terms = 0;
-        if (!read_source(reader, &spot) || !ARRAY_PUSH(arena, statement.operands, spot))
+    for (bool has_more = !at_line_end(scanner); has_more; has_more = scanner_accept(scanner, ",")) {
+        TemplateOperand source = {0};
+        reader->parser.terms = 0;
+        if (!read_source(reader, &source) || !ARRAY_PUSH(arena, statement.operands, source))
             return false;
     }
-    if (!at_line_end(reader))
-        return rules_fail(blaming(reader, here(reader)), "expected ',' or the end of the line");
+    if (!at_line_end(scanner))
+        return scanner_fail(scanner, scanner->at, "expected ',' or the end of the line");
     for (uint32_t i = 0; i < statement.result_count; i++)
         if (!define_result(reader, &statement.operands.items[i]))
             return false;
@@ -353,7 +276,12 @@ static bool read_statement(Reader *reader)
 bool read_template(Rules *rules, Template *template)
 {
     Location location = rules->place.location;
-    Reader reader = {rules, template, .at = template->body->text.data};
+    TemplateReader reader = {{scanner_make(rules->module->context, template->body, true), rules->arena,
+                              .most_terms = MOST_TERMS, .allows_wide_numbers = true, .read_name = read_name,
+                              .read_variable = read_query_argument},
+                             rules,
+                             template};
+    Scanner *scanner = &reader.parser.scanner;
     template->operand_count = template->variables.count;
     for (uint32_t i = 0; i < template->operand_count; i++) {
         if (table_find(&reader.variables, template->variables.items[i]))
@@ -362,12 +290,15 @@ bool read_template(Rules *rules, Template *template)
         if (!declare(&reader, template->variables.items[i], i))
             return false;
     }
-    for (skip(&reader, 0); *reader.at; skip(&reader, *reader.at == '\n'))
-        if (!at_line_end(&reader) && !read_statement(&reader))
+    for (; *scanner->at; scanner_skip(scanner, *scanner->at == '\n')) {
+        if (!at_line_end(scanner) && !read_statement(&reader)) {
+            rules->is_broken = true;
             return false;
+        }
+    }
     for (uint32_t i = 0; i < template->operand_count; i++) {
         Text name = template->variables.items[i];
-        bool is_defined = ((const Variable *)table_find(&reader.variables, name))->is_defined;
+        bool is_defined = ((const TemplateVariable *)table_find(&reader.variables, name))->is_defined;
         if (is_defined ? template->result_count++ != i : i == 0)
             return rules_fail(blaming(&reader, location),
                               "the body must define the results, which are the first operands; it %s %%%.*s",

@@ -4,49 +4,29 @@
 #define LEGALIZER_FILE_TEMPLATE_H
 
 #include "legalizer/actions/state.h"
+#include "mir/rewrite/expression.h"
 
-typedef enum ExpressionKind {
-    EXPRESSION_NUMBER,    /* `digits` in the base `value` */
-    EXPRESSION_CONDITION, /* `value` */
-    EXPRESSION_VARIABLE,  /* This and the next have its number in `value`. */
-    EXPRESSION_BITS,
-    EXPRESSION_LOG2,
-    EXPRESSION_NEGATE,
-    EXPRESSION_REPEAT,
-    EXPRESSION_SHIFT,
-    EXPRESSION_ADD,
-    EXPRESSION_SUBTRACT,
-    EXPRESSION_MULTIPLY,
-    EXPRESSION_DIVIDE,
-} ExpressionKind;
-
-typedef struct Expression {
-    ExpressionKind kind;
-    uint32_t value;
-    Text digits;
-    const struct Expression *left, *right;
-    Location location;
-} Expression;
-
-/* An operand. At most one of the last three gives its type: s32, type(%x) or s(2 * bits(%x)). */
-typedef struct Spot {
-    const Expression *value;
+/* An operand. In its expressions, a TREE_VALUE names one of the template's `variables`. */
+typedef struct TemplateOperand {
+    const TreeNode *value;
+    bool is_condition; /* The value is written as in intpred(eq). */
+    /* At most one of these gives the type: s32, type(%x) or s(2 * bits(%x)). */
     Type type;
-    const Expression *like, *bits;
-} Spot;
+    const TreeNode *like, *bits;
+} TemplateOperand;
 
 typedef struct Statement {
     Opcode opcode;
     uint32_t flags, result_count;
-    ARRAY(Spot) operands; /* Results first. */
+    ARRAY(TemplateOperand) operands; /* Results first. */
     Location location;
 } Statement;
 
 typedef struct Template {
     const char *name;
     const Source *body;
-    ARRAY(Text)
-    variables; /* The operands of the instruction, and then the registers that the body defines. */
+    /* The operands of the instruction, and then the registers that the body defines. */
+    ARRAY(Text) variables;
     uint32_t operand_count, result_count;
     ARRAY(Statement) statements;
 } Template;
@@ -57,10 +37,10 @@ bool read_template(Rules *rules, Template *template);
 bool template_suits(Rules *rules, const Template *template, Opcode opcode);
 bool expand_template(Legalizer *legalizer, Instruction *instruction, const Template *template);
 
-static inline bool is_variable_character(char character)
+/* The name of a variable that comes next, without its %. Nothing is consumed. */
+static inline Text peek_template_name(const Scanner *scanner)
 {
-    return (unsigned)((character | 0x20) - 'a') < 26 || is_digit(character) || character == '_' ||
-           character == '.';
+    return scanner_peek_name(scanner, ".");
 }
 
 /* Which type index or literal a statement has at a position. */

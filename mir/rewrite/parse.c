@@ -8,7 +8,7 @@
 #include "mir/rewrite/shape.h"
 #include "mir/text/syntax.h"
 
-static uint32_t accept_flag(Scanner *scanner)
+uint32_t accept_instruction_flag(Scanner *scanner)
 {
     for (const FlagName *flag = instruction_flag_names; flag->name.length; flag++)
         if (scanner_accept_word(scanner, flag->name.data))
@@ -22,7 +22,7 @@ bool sees_instruction(const RewriteParser *parser)
     Scanner ahead = parser->base.scanner;
     if (find_variable(parser, scanner_peek_name(&ahead, "")))
         return false;
-    while (accept_flag(&ahead) || scanner_accept_word(&ahead, "ordered"))
+    while (accept_instruction_flag(&ahead) || scanner_accept_word(&ahead, "ordered"))
         continue;
     Text name = scanner_peek_name(&ahead, "-");
     scanner_skip(&ahead, name.length);
@@ -45,7 +45,7 @@ Text accept_binding(Scanner *scanner)
 bool scan_instruction_head(RewriteParser *parser, TreeNode *node)
 {
     Scanner *scanner = &parser->base.scanner;
-    for (uint32_t flag; (flag = accept_flag(scanner));)
+    for (uint32_t flag; (flag = accept_instruction_flag(scanner));)
         node->flags |= flag;
     node->opcode = (uint16_t)scan_opcode(scanner, parser->names);
     const char *slash = scanner->at;
@@ -269,11 +269,11 @@ bool parse_expansion(TargetNames *names, const Source *text, const TargetSignatu
     add_variable(&parser, TEXT("start"), SORT_OTHER);
     if (!parse_right_side(&parser, 0) || !finish(&parser) || !require_arithmetic(&parser))
         return false;
-    FOR_EACH_STEP(step, rewrite)
-    if (!is_machine_step(step, signature->operand_count))
-        return scanner_fail(
-            &parser.base.scanner, text->text.data + step->offset,
-            "expected one instruction of the target, whose result goes to an operand or a $register");
+    FOR_EACH_STEP (step, rewrite)
+        if (!is_machine_step(step, signature->operand_count))
+            return scanner_fail(
+                &parser.base.scanner, text->text.data + step->offset,
+                "expected one instruction of the target, whose result goes to an operand or a $register");
     return true;
 }
 

@@ -30,6 +30,9 @@ bool parse_function(TargetNames *names, const Source *text, bool is_of_number, R
 /* An expression without variables. */
 bool parse_constant(TargetNames *names, const Source *text, int64_t *value);
 
+/* Reads a flag such as nsw, and returns its bit; 0 if none comes next. */
+uint32_t accept_instruction_flag(Scanner *scanner);
+
 /* ---- names.c ---- */
 
 /* These give 0 if the target has nothing of that name. */
