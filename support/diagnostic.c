@@ -63,10 +63,28 @@ unsigned location_line(Location location)
     return line;
 }
 
+/* Finds a place of a scalar in its file, if the two differ only in white space up to there. */
+static Location in_file(Location location)
+{
+    const Source *scalar = location.source;
+    const char *at = scalar->file->text.data + scalar->start;
+    for (size_t i = 0; i < scalar->text.length && i <= location.offset; i++) {
+        if (strchr(" \t\n", scalar->text.data[i]))
+            continue;
+        at += strspn(at, " \t\n");
+        if (*at != scalar->text.data[i])
+            return location;
+        at += i < location.offset;
+    }
+    return location_at(scalar->file, at);
+}
+
 void report(Context *context, gisel_severity severity, Location location, const char *message)
 {
     if (context->failed)
         return;
+    if (location.source && location.source->file)
+        location = in_file(location);
     gisel_diagnostic diagnostic = {.size = sizeof diagnostic, .severity = severity, .message = message};
     const Source *source = location.source;
     const char *line = NULL, *caret = NULL;

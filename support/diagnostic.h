@@ -9,6 +9,9 @@ typedef struct Source {
     const char *name;
     Text text;
     uint32_t lines_before, indent; /* Where a block stands in its file. */
+    /* For a scalar whose lines YAML may have joined: the file, and where the text starts there. */
+    const struct Source *file;
+    uint32_t start;
 } Source;
 
 /* Lines and columns are counted only when a message needs them. */

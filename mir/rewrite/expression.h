@@ -26,6 +26,8 @@ bool parse_expression(ExpressionParser *parser);
 bool add_tree_node(ExpressionParser *parser, const char *position, TreeNode node);
 /* Makes `node` the parent of the subtrees that have been appended from the index `first` on. */
 bool add_tree_parent(ExpressionParser *parser, const char *position, uint32_t first, TreeNode node);
+/* Fails if there are too many. */
+bool count_term(ExpressionParser *parser);
 /* Offers the names of the built-in functions and queries. */
 void offer_built_in_functions(Nearest *nearest);
 

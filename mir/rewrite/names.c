@@ -62,16 +62,24 @@ const OperandField *find_field(const Target *target, Text name)
     return NULL;
 }
 
+const NamedNumber *find_named_number(const Target *target, Text name)
+{
+    for (uint32_t i = target->constants.count; i--;)
+        if (text_is(name, target->constants.items[i].name))
+            return &target->constants.items[i];
+    return NULL;
+}
+
 Opcode scan_opcode(Scanner *scanner, const TargetNames *names)
 {
     Nearest nearest = {scanner_take_word(scanner, "an instruction")};
     Opcode opcode = find_opcode(names, nearest.written);
     if (opcode)
         return opcode;
-    for (uint32_t i = 0; i < names->target->opcodes.count; i++)
-        nearest_offer(&nearest, names->target->opcodes.items[i].name);
     for (Opcode shared = 1; shared < SHARED_OPCODE_COUNT; shared++)
         nearest_offer(&nearest, shared_opcodes[shared].name);
+    for (uint32_t i = 0; i < names->target->opcodes.count; i++)
+        nearest_offer(&nearest, names->target->opcodes.items[i].name);
     return scanner_fail_unknown(scanner, "instruction", &nearest);
 }
 

@@ -108,7 +108,7 @@ static void finish_constants(RewriteParser *parser)
     const char *text = parser->base.scanner.source->text.data;
     for (uint32_t i = 0; i < parser->base.nodes.count; i++)
         if (nodes[i].kind == TREE_VALUE)
-            require_value(parser, (unsigned)nodes[i].number, text + MIN(nodes[i].offset, strlen(text)));
+            require_value(parser, (unsigned)nodes[i].number, text + nodes[i].offset);
     for (uint32_t i = 0; i < parser->rewrite->guard; i++) {
         TreeNode *node = &nodes[i];
         if (node->kind == TREE_ANY && parser->variables[node->variable].is_evaluated) {
@@ -157,8 +157,13 @@ static void number_swap_bits(RewriteParser *parser)
 
 static bool finish(RewriteParser *parser)
 {
+    enum { MOST_TERMS_IN_ALL = 1 << 20 }; /* Families and functions multiply what a short file asks for. */
+    if ((parser->names->term_count += parser->base.terms) > MOST_TERMS_IN_ALL)
+        scanner_fail(&parser->base.scanner, parser->rewrite->text,
+                     "the description has more than the limit of %d terms in all", MOST_TERMS_IN_ALL);
     if (scanner_finish(&parser->base.scanner)) {
         finish_constants(parser);
+        check_conditions(parser);
         number_swap_bits(parser);
     }
     parser->rewrite->nodes.items = parser->base.nodes.items;

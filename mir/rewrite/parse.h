@@ -12,6 +12,7 @@ typedef struct TargetNames {
     Table opcodes; /* From the name of each shared and target opcode to its number, as a pointer. */
     /* The position among the target's hooks of the predicate with this name, plus 1; 0 if there is none. */
     uint32_t (*find_predicate)(struct TargetNames *names, Text name);
+    uint32_t term_count; /* Of all that has been parsed. */
 } TargetNames;
 
 typedef enum RewriteKind { REWRITE_COMBINE, REWRITE_PATTERN } RewriteKind;
@@ -41,6 +42,7 @@ unsigned find_class(const Target *target, Text name);
 unsigned find_bank(const Target *target, Text name);
 Register find_physical_register(const Target *target, Text name);
 const OperandField *find_field(const Target *target, Text name);
+const NamedNumber *find_named_number(const Target *target, Text name);
 
 /* These read a name, and fail with the nearest name if it is unknown. */
 Opcode scan_opcode(Scanner *scanner, const TargetNames *names);

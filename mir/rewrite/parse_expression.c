@@ -32,12 +32,19 @@ bool add_tree_parent(ExpressionParser *parser, const char *position, uint32_t fi
         return false;
     TreeNode *parent = &parser->nodes.items[first];
     node.size = (uint16_t)(parser->nodes.count - first);
-    node.offset = location_at(parser->scanner.source, position).offset;
+    node.offset = scanner_locate(&parser->scanner, position).offset;
     memmove(parent + 1, parent, (node.size - 1U) * sizeof node);
     *parent = node;
     FOR_EACH_TREE_OPERAND (operand, parent)
         parent->operand_count++;
     return true;
+}
+
+bool count_term(ExpressionParser *parser)
+{
+    return ++parser->terms <= parser->most_terms ||
+           scanner_fail(&parser->scanner, parser->scanner.at, "this has more than the limit of %u terms",
+                        parser->most_terms);
 }
 
 void offer_built_in_functions(Nearest *nearest)
@@ -126,8 +133,8 @@ static bool parse_term(ExpressionParser *parser)
     Scanner *scanner = &parser->scanner;
     const char *start = scanner->at;
     uint32_t first = parser->nodes.count;
-    if (++parser->terms > parser->most_terms)
-        return scanner_fail(scanner, start, "this has more than the limit of %u terms", parser->most_terms);
+    if (!count_term(parser))
+        return false;
     int prefix = operator_ahead(scanner, true);
     if (prefix >= 0) {
         scanner_skip(scanner, 1);

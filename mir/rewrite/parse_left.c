@@ -1,8 +1,8 @@
 /* The left side of a rewrite:
  *
  *     instruction = [name "="] ["ordered"] head ["(" operand {"," operand} ")"]
- *     operand     = instruction | number | condition | name [":" (class | range | field)]
- *                 | "address(" name "," name "," (bits | field) ")"
+ *     operand     = instruction | number | constant | condition
+ *                 | name [":" (class | range | field)] | "address(" name "," name "," (bits | field) ")"
  */
 #include "mir/rewrite/parser.h"
 
@@ -25,25 +25,37 @@ static Text take_name(Scanner *scanner)
     return name;
 }
 
-/* The range of the field that is named next, if it holds numbers. */
-static bool accept_field_range(RewriteParser *parser, NumberRange *range)
+static bool holds_numbers(const OperandField *field)
 {
-    Text name = scanner_peek_name(&parser->base.scanner, "-");
-    const OperandField *field = find_field(parser->target, name);
-    if (!field || field->class_id || !field->range.bits)
-        return false;
-    scanner_skip(&parser->base.scanner, name.length);
-    *range = field->range;
-    return true;
+    return field && !field->class_id && field->range.bits;
+}
+
+/* Reads the name of a field that holds numbers. With `or_class` a mistake may be meant for a class too. */
+static NumberRange scan_field_range(RewriteParser *parser, bool or_class)
+{
+    const Target *target = parser->target;
+    Nearest nearest = {scanner_take_word(&parser->base.scanner, "a field or a number of bits")};
+    const OperandField *field = find_field(target, nearest.written);
+    if (holds_numbers(field))
+        return field->range;
+    for (uint32_t i = 0; i < target->fields.count; i++)
+        if (holds_numbers(target->fields.items[i]))
+            nearest_offer(&nearest, target->fields.items[i]->name);
+    for (uint32_t i = 1; or_class && i < target->classes.count; i++)
+        nearest_offer(&nearest, target->classes.items[i].name);
+    scanner_fail_unknown(&parser->base.scanner, or_class ? "class or field of numbers" : "field of numbers",
+                         &nearest);
+    return (NumberRange){0};
 }
 
 /* A constant is matched by its sign-extended value, so uN takes no negative one, however large N is. */
-static bool accept_constant_range(Scanner *scanner, NumberRange *range)
+static NumberRange scan_constant_range(RewriteParser *parser)
 {
-    if (!accept_number_range(scanner, range))
-        return false;
-    range->bits = (uint8_t)MIN(range->bits, range->signedness == RANGE_UNSIGNED ? 63 : 64);
-    return true;
+    NumberRange range;
+    if (!accept_number_range(&parser->base.scanner, &range))
+        return scan_field_range(parser, true);
+    range.bits = (uint8_t)MIN(range.bits, range.signedness == RANGE_UNSIGNED ? 63 : 64);
+    return range;
 }
 
 static bool parse_address(RewriteParser *parser, const char *start)
@@ -54,8 +66,10 @@ static bool parse_address(RewriteParser *parser, const char *start)
     scanner_expect(scanner, ",");
     node.number = bind_new(parser, take_name(scanner), SORT_NUMBER);
     scanner_expect(scanner, ",");
-    if (!accept_field_range(parser, &node.range))
-        node.range.bits = (uint8_t)scanner_take_number(scanner, "a field or a number of bits", 1, 64);
+    if (is_digit(*scanner->at))
+        node.range.bits = (uint8_t)scanner_take_number(scanner, "a number of bits", 1, 64);
+    else
+        node.range = scan_field_range(parser, false);
     return scanner_expect(scanner, ")") && add_tree_node(&parser->base, start, node);
 }
 
@@ -84,10 +98,9 @@ static bool parse_variable(RewriteParser *parser, Slot slot)
     node = (TreeNode){TREE_ANY, .variable = (uint8_t)bind_new(parser, name, sort)};
     if (!scanner_accept(scanner, ":"))
         return add_tree_node(&parser->base, name.data, node);
-    bool is_class = find_class(parser->target, scanner_peek_name(scanner, "-"));
-    if (!is_class &&
-        (accept_constant_range(scanner, &node.range) || accept_field_range(parser, &node.range))) {
+    if (!find_class(parser->target, scanner_peek_name(scanner, "-"))) {
         node.kind = TREE_CONSTANT;
+        node.range = scan_constant_range(parser);
         require_value(parser, node.variable, name.data);
     } else {
         node.class_id = (uint8_t)scan_class(scanner, parser->target);
@@ -107,9 +120,12 @@ static bool parse_operand(RewriteParser *parser, Opcode user, Slot slot, unsigne
         scanner_skip(scanner, name.length);
         return add_tree_node(&parser->base, start, (TreeNode){TREE_NUMBER, .number = condition});
     }
-    if (*start == '-' || is_digit(*start)) {
+    const NamedNumber *constant = find_named_number(parser->target, name);
+    if (constant || *start == '-' || is_digit(*start)) {
         bool is_negative = scanner_accept(scanner, "-");
-        uint64_t value = scanner_take_number(scanner, "a number", 0, UINT64_MAX);
+        uint64_t value =
+            constant ? (uint64_t)constant->value : scanner_take_number(scanner, "a number", 0, UINT64_MAX);
+        scanner_skip(scanner, constant ? name.length : 0);
         if (sort_of_slot(slot) == SORT_OTHER)
             return scanner_fail(scanner, start, "this operand cannot be a number");
         return add_tree_node(&parser->base, start,
@@ -157,10 +173,8 @@ static bool parse_instruction(RewriteParser *parser, unsigned depth)
                      .variable = binding.length ? (uint8_t)bind_new(parser, binding, SORT_RESULT) : 0};
     bool is_ordered = scanner_accept_word(scanner, "ordered");
     const char *start = scanner->at;
-    if (++parser->base.terms > parser->base.most_terms)
-        return scanner_fail(scanner, start, "this has more than the limit of %u terms",
-                            parser->base.most_terms);
-    if (!scan_instruction_head(parser, &node) || !check_opcode(parser, start, node.opcode, depth == 0))
+    if (!count_term(&parser->base) || !scan_instruction_head(parser, &node) ||
+        !check_opcode(parser, start, node.opcode, depth == 0))
         return false;
     const GenericSignature *signature = generic_signature(node.opcode);
     if (node.number || ((node.variable || node.bits) && !signature->def_count))
@@ -181,6 +195,25 @@ static bool parse_instruction(RewriteParser *parser, unsigned depth)
         return scanner_fail(scanner, start, "%s has %d sources", shared_opcodes[node.opcode].name.data,
                             signature->slot_count - signature->def_count);
     return add_tree_parent(&parser->base, start, first, node);
+}
+
+/* A name in the place of a condition matches every condition. If the rewrite never looks at it, it is
+ * probably a misspelt condition, and the rewrite would be wrong. */
+void check_conditions(RewriteParser *parser)
+{
+    const TreeNode *nodes = parser->base.nodes.items;
+    for (const TreeNode *node = nodes; node < nodes + parser->rewrite->guard; node++) {
+        if (node->kind != TREE_INSTRUCTION || !opcode_has_signature(node->opcode, SIGNATURE_COMPARE) ||
+            node[1].kind != TREE_ANY)
+            continue;
+        Nearest nearest = {parser->variables[node[1].variable].name};
+        if (nearest.written.data[0] == '_')
+            continue;
+        bool is_float = node->opcode == G_FCMP;
+        for (Condition c = is_float ? FCMP_FALSE : ICMP_EQ; c <= (is_float ? FCMP_TRUE : ICMP_SLE); c++)
+            nearest_offer(&nearest, text_of(condition_name(c)));
+        scanner_fail_unknown(&parser->base.scanner, "condition", &nearest);
+    }
 }
 
 bool parse_left_side(RewriteParser *parser)

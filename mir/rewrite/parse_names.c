@@ -30,11 +30,13 @@ unsigned scan_variable(RewriteParser *parser)
         return scanner_fail(scanner, scanner->at, "expected a name or a number");
     scanner_skip(scanner, nearest.written.length);
     unsigned variable = parser->call ? 0 : find_variable(parser, nearest.written);
-    for (uint32_t i = 0; parser->call && i < parser->call->count; i++)
-        nearest_offer(&nearest, parser->call->arguments[i].name);
-    for (unsigned i = 1; !parser->call && i <= parser->rewrite->variable_count; i++)
+    if (variable)
+        return variable;
+    for (unsigned i = 1; i <= parser->rewrite->variable_count; i++)
         nearest_offer(&nearest, parser->variables[i].name);
-    return variable ? variable : scanner_fail_unknown(scanner, "variable", &nearest);
+    for (uint32_t i = 0; i < parser->target->constants.count; i++)
+        nearest_offer(&nearest, text_of(parser->target->constants.items[i].name));
+    return scanner_fail_unknown(scanner, "variable", &nearest);
 }
 
 bool require_value(RewriteParser *parser, unsigned variable, const char *position)
@@ -100,11 +102,12 @@ bool scan_function_parameters(Scanner *scanner, FunctionCall *call)
 }
 
 /* Parses the arguments, takes their nodes off the list, and parses the function's body in their place. */
-static bool inline_function(RewriteParser *parser, const NamedFunction *function)
+static bool inline_function(RewriteParser *parser, const NamedFunction *function, const char *position)
 {
     ExpressionParser *base = &parser->base;
     Source text = {function->name, text_of(function->text)};
     Scanner body = scanner_make(base->scanner.context, &text, false);
+    body.call = scanner_locate(&base->scanner, position);
     FunctionCall call = {0};
     scan_function_parameters(&body, &call);
     for (uint32_t i = 0; i < call.count; i++) {
@@ -126,20 +129,29 @@ static bool inline_function(RewriteParser *parser, const NamedFunction *function
     return is_parsed;
 }
 
+static bool fail_unknown_function(RewriteParser *parser, Text name)
+{
+    const Target *target = parser->target;
+    Nearest nearest = {name};
+    offer_built_in_functions(&nearest);
+    for (uint32_t i = 0; i < target->functions.count; i++)
+        nearest_offer(&nearest, text_of(target->functions.items[i].name));
+    for (uint32_t i = 0; i < target->hooks.count && !parser->is_means; i++)
+        if (strcmp(target->hooks.items[i]->kind, "predicate") == 0)
+            nearest_offer(&nearest, text_of(target->hooks.items[i]->name));
+    return scanner_fail_unknown(&parser->base.scanner, "function", &nearest);
+}
+
 static bool read_call(RewriteParser *parser, Text name)
 {
     Scanner *scanner = &parser->base.scanner;
     const Target *target = parser->target;
-    Nearest nearest = {name};
-    offer_built_in_functions(&nearest);
-    for (uint32_t i = target->functions.count; i--;) {
+    for (uint32_t i = target->functions.count; i--;)
         if (text_is(name, target->functions.items[i].name))
-            return inline_function(parser, &target->functions.items[i]);
-        nearest_offer(&nearest, text_of(target->functions.items[i].name));
-    }
+            return inline_function(parser, &target->functions.items[i], name.data);
     uint32_t hook = parser->is_means ? 0 : parser->names->find_predicate(parser->names, name);
     if (!hook)
-        return scanner_fail_unknown(scanner, "function", &nearest);
+        return fail_unknown_function(parser, name);
     TreeNode predicate = {TREE_PREDICATE, .opcode = (uint16_t)(hook - 1),
                           .number = scan_subject(parser, true)};
     return scanner_expect(scanner, ")") && add_tree_node(&parser->base, name.data, predicate);
@@ -156,10 +168,10 @@ static bool copy_argument(ExpressionParser *base, const TreeNode *nodes)
 /* The number that the name of a constant, of a condition or of a subregister index stands for. */
 static bool is_named_number(const Target *target, Text name, int64_t *number)
 {
-    for (uint32_t i = target->constants.count; i--;) {
-        *number = target->constants.items[i].value;
-        if (text_is(name, target->constants.items[i].name))
-            return true;
+    const NamedNumber *constant = find_named_number(target, name);
+    if (constant) {
+        *number = constant->value;
+        return true;
     }
     Condition condition;
     for (*number = 1; *number < target->subregisters.count; ++*number)

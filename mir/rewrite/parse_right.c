@@ -147,8 +147,8 @@ static bool parse_value(RewriteParser *parser, unsigned wanted, unsigned depth, 
     const char *start = scanner->at;
     Text name = scanner_peek_name(scanner, "");
     Condition condition;
-    if (++base->terms > base->most_terms)
-        return scanner_fail(scanner, start, "this has more than the limit of %u terms", base->most_terms);
+    if (!count_term(base))
+        return false;
     if (wanted == WANTS_FLOAT_CONDITION && !find_variable(parser, name) &&
         condition_from_name(name, true, &condition)) {
         scanner_skip(scanner, name.length);

@@ -71,6 +71,8 @@ Text accept_binding(Scanner *scanner);
 /* ---- parse_left.c and parse_right.c ---- */
 
 bool parse_left_side(RewriteParser *parser);
+/* For the end, when it is known which names the rewrite uses. */
+void check_conditions(RewriteParser *parser);
 /* Reads steps, and then `result_count` results. */
 bool parse_right_side(RewriteParser *parser, unsigned result_count);
 

@@ -17,9 +17,12 @@ void scanner_skip(Scanner *scanner, size_t count)
 
 bool scanner_fail(Scanner *scanner, const char *position, const char *format, ...)
 {
+    if ((unsigned char)*scanner->at > '~') /* A no-break space or a dash from a web page would look right. */
+        return fail(scanner->context, scanner_location(scanner),
+                    "this character is not ASCII; type it again");
     va_list arguments;
     va_start(arguments, format);
-    fail_list(scanner->context, location_at(scanner->source, position), format, arguments);
+    fail_list(scanner->context, scanner_locate(scanner, position), format, arguments);
     va_end(arguments);
     return false;
 }
@@ -27,7 +30,7 @@ bool scanner_fail(Scanner *scanner, const char *position, const char *format, ..
 bool scanner_fail_unknown(Scanner *scanner, const char *what, const Nearest *nearest)
 {
     return !scanner_has_failed(scanner) &&
-           fail_unknown(scanner->context, location_at(scanner->source, nearest->written.data), what, nearest);
+           fail_unknown(scanner->context, scanner_locate(scanner, nearest->written.data), what, nearest);
 }
 
 bool scanner_sees(const Scanner *scanner, const char *punctuation)

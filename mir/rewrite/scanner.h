@@ -11,15 +11,21 @@ typedef struct Scanner {
     const Source *source;
     const char *at;
     bool has_lines; /* A line break is a token, and a semicolon starts a comment. */
+    Location call; /* If the text is the body of a function: the call, where all its mistakes are reported. */
 } Scanner;
 
 Scanner scanner_make(Context *context, const Source *source, bool has_lines);
 /* Moves past `count` characters and the blanks after them. */
 void scanner_skip(Scanner *scanner, size_t count);
 
+static inline Location scanner_locate(const Scanner *scanner, const char *position)
+{
+    return scanner->call.source ? scanner->call : location_at(scanner->source, position);
+}
+
 static inline Location scanner_location(const Scanner *scanner)
 {
-    return location_at(scanner->source, scanner->at);
+    return scanner_locate(scanner, scanner->at);
 }
 
 static inline bool scanner_has_failed(const Scanner *scanner)

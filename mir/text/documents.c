@@ -129,6 +129,14 @@ static bool fail_to_parse(YamlReader *reader)
                     hidden);
     if (text_starts_with(text_drop(reader->file->text, location.offset), "\t"))
         return fail(reader->context, location, "malformed YAML: indent with spaces, not with a tab");
+    const char *colon = strstr(reader->file->text.data, ":\xc2\xa0");
+    if (colon && location_at(reader->file, colon).offset <= location.offset)
+        return fail(reader->context, location_at(reader->file, colon + 1),
+                    "malformed YAML: this is a no-break space; type a plain one");
+    if (text_starts_with(text_drop(reader->file->text, location.offset), ": "))
+        return fail(
+            reader->context, location,
+            "malformed YAML: no key can end here; if the colon is part of a value, put the value in quotes");
     return fail(reader->context, location, "malformed YAML: %s%s%s", parser->problem,
                 parser->context ? " " : "", parser->context ? parser->context : "");
 }
@@ -273,6 +281,8 @@ const Source *field_source(Arena *arena, const Source *file, const Field *field)
         size_t in_file = first_indent(start + strcspn(start, "\n"));
         source.indent = (uint32_t)(in_file - MIN(in_file, first_indent(field->text.data)));
     } else {
+        source.file = file;
+        source.start = (uint32_t)MIN(field->offset + field->is_quoted, file->text.length);
         source.indent = field->is_quoted;
         for (; start > file->text.data && start[-1] != '\n'; start--)
             source.indent++;

@@ -17,6 +17,7 @@ PARSERS = {
     "ir": ("ir/reader/*.[ch]", "irtranslator/intrinsics*.c", "mir/metadata.c", "targets/bpf/btf/*.c"),
     "mir": ("mir/text/*.c", "mir/opcode.c", "include/gisel/opcodes.def"),
     "rules": ("legalizer/file/*.c", "legalizer/*.[ch]"),
+    "description": ("targets/description/*.c", "mir/rewrite/*.c", "mir/rewrite/*.def"),
     "assembly": ("codegen/mc/*.c", "irtranslator/constraints.c", "targets/*/assembly.c", "targets/*/encoding.c"),
     "elf": ("exec/simulator/*.c", "mir/interpret/host*.c"),
 }
@@ -91,6 +92,20 @@ def rule_seeds(folders: list[Path], gisel: Path) -> Iterator[str]:
             yield f"{('', 'extends: lanai', '', 'extends: bpf')[index % 4]}\n{head}\nsets:\n{one}"
 
 
+def description_seeds(folders: list[Path], gisel: Path) -> Iterator[str]:
+    """Each entry of a built-in target, as an addition to it; and each small machine, with some of its patterns."""
+    for path in sorted([*ROOT.glob("targets/bpf/*.yaml"), *ROOT.glob("targets/lanai/*.yaml"),
+                        ROOT / "combiner/combines.yaml"]):
+        for key, entries in re.findall(r"(?m)^(\w+):\n((?: .*\n|\n)*)", re.sub(r" +# .*", "", path.read_text())):
+            if key in ("instructions", "fields", "classes", "cpus", "features"):
+                entries = re.sub(r"(?m)^(  |      )(?=[\w<>-]+: )", r"\1new_", entries)
+            for entry in re.split(r"(?m)^(?=  \S)", entries):
+                yield f"# {path.parent.name}\n{key}:\n{entry}"
+    for text in texts(folders, ".yaml"):
+        head, _, patterns = re.sub(r"(?m)^extends: .*\n|(?<=\S) +(?= )", "", text).partition("\npatterns:\n")
+        yield from (f"{head}\npatterns:\n{group}" for group in patterns.split("\n\n") if group)
+
+
 def unescaped(text: str) -> str:
     return re.sub(r"\\([0-7][0-9A-Fa-f])", lambda escape: chr(int(escape[1], 16)), text)
 
@@ -120,7 +135,7 @@ def elf_seeds(folders: list[Path], gisel: Path) -> Iterator[bytes]:
 
 
 def seeds(name: str, folders: list[Path], gisel: Path) -> set[bytes]:
-    makers = {"mir": mir_seeds, "rules": rule_seeds, "assembly": assembly_seeds}
+    makers = {"mir": mir_seeds, "rules": rule_seeds, "description": description_seeds, "assembly": assembly_seeds}
     if name == "elf":
         made = set(elf_seeds(folders, gisel))
     else:

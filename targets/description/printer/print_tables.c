@@ -234,9 +234,12 @@ static void print_header(Buffer *out, const char *prefix, const Target *target)
     for (uint32_t i = 0; i < target->fields.count; i++)
         define_name(out, prefix, "FIELD_", target->fields.items[i]->name, "", i);
     put_string(out, "\nenum {\n");
-    for (uint32_t i = 0; i < target->opcodes.count; i++)
-        put_format(out, "    %s_%s = FIRST_TARGET_OPCODE + %u,\n", prefix, target->opcodes.items[i].name.data,
-                   i);
+    for (uint32_t i = 0; i < target->opcodes.count; i++) {
+        put_format(out, "    %s_", prefix);
+        for (const char *at = target->opcodes.items[i].name.data; *at; at++)
+            put_char(out, (char)(*at == '-' ? '_' : *at));
+        put_format(out, " = FIRST_TARGET_OPCODE + %u,\n", i);
+    }
     put_string(out, "};\n\n#endif\n");
 }
 
