@@ -72,7 +72,7 @@ internal_dep = declare_dependency(
 
 if installs
   install_subdir('include/gisel', install_dir: get_option('includedir'))
-  install_man('docs/man/gisel.1', 'docs/man/gisel-rules.1', 'docs/man/gisel-run.1')
+  install_man('docs/man/gisel.1', 'docs/man/gisel-reduce.1', 'docs/man/gisel-rules.1', 'docs/man/gisel-run.1')
   # With the run path, a program finds the library in any prefix. Naming the target also makes the
   # gisel-uninstalled.pc of the build folder right.
   import('pkgconfig').generate(libgisel, name: 'gisel',
@@ -85,7 +85,9 @@ endif
 subdir('tools')
 tools = {}
 foreach name, tool_sources : sources_of_tools
-  tools += {name: executable(name, tool_sources, dependencies: internal_dep,
+  loads_plugins = name == 'gisel' # So it holds and exports the whole API.
+  tools += {name: executable(name, tool_sources, objects: loads_plugins ? objects : [], export_dynamic: loads_plugins,
+    dependencies: [internal_dep, loads_plugins ? dependency('dl') : []],
     implicit_include_directories: false, build_by_default: installs, install: installs)}
   meson.override_find_program(name, tools[name])
 endforeach

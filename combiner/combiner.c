@@ -6,6 +6,7 @@
  * matches, else replaced by an equal instruction that dominates it. */
 #include "combiner/hooks.h"
 #include "combiner/rewriter.h"
+#include "mir/bisect.h"
 #include "mir/builder/fold.h"
 #include "mir/rewrite/observer.h"
 #include "mir/text/error.h"
@@ -41,7 +42,10 @@ static bool replace_results(Rewriter *rewriter, Instruction *instruction, const 
                      register_def(function, replacements[i]) != instruction;
     }
     bool is_legal = are_changes_legal(rewriter);
-    if (is_legal && is_usable && combine)
+    is_usable = is_usable && is_legal &&
+                bisection_allows(function, combine ? "combine" : "fold",
+                                 combine ? combine->name : shared_opcodes[instruction->opcode].name.data);
+    if (is_usable && combine)
         note_rewrite(function, combine);
     function_forget_changes(function);
     if (!is_legal) {

@@ -21,4 +21,9 @@ bool simplify_demanded_bits(Function *function, const Legality *legality);
  * blocks. */
 bool simplify_cfg(Function *function);
 
+/* Removes a successor, and the inputs that its PHIs have for the edge. */
+void remove_edge(Block *from, const Block *to);
+/* Merges `next` into its only predecessor, which ends in a jump or falls through. */
+void merge_into_predecessor(Block *block, Block *next);
+
 #endif

@@ -10,7 +10,7 @@ static bool is_pinned(const Block *block)
            block->is_inline_asm_target || block->live_ins.count || block == block->function->first;
 }
 
-static void remove_edge(Block *from, const Block *to)
+void remove_edge(Block *from, const Block *to)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < from->successors.count; i++)
@@ -110,10 +110,11 @@ static bool falls_through(const Block *block)
     return block->successors.count && !(block->last && instruction_is(block->function, block->last, BARRIER));
 }
 
-static void merge_into_predecessor(Block *block, Block *next)
+void merge_into_predecessor(Block *block, Block *next)
 {
     Function *function = block->function;
-    instruction_erase(function, block->last);
+    if (block_first_terminator(block))
+        instruction_erase(function, block->last);
     while (has_phis(next)) {
         register_replace(function, register_at(next->first, 0), register_at(next->first, 1));
         instruction_erase(function, next->first);

@@ -1,5 +1,5 @@
 # The examples use only the public headers.
-executable('strength-reduce', 'pass/strength_reduce.c', dependencies: gisel_dep)
+shared_module('strength-reduce', 'pass/strength_reduce.c', name_prefix: '', include_directories: public_headers)
 executable('toy', 'toy/expression.c', 'toy/lexer.c', 'toy/main.c', 'toy/statement.c', dependencies: gisel_dep)
 
 libbpf = dependency('libbpf', version: '>= 1.0', required: false)

@@ -82,24 +82,31 @@ static void copy_body(const Function *original, Function *copy)
     }
 }
 
+/* Everything that `copy` held before stays readable in its arena. */
+void function_assign(Function *copy, const Function *original)
+{
+    Function own = *copy;
+    *copy = *original;
+    copy->arena = own.arena;
+    copy->ir = NULL;
+    copy->ir_arena = own.ir_arena;
+    copy->first = copy->last = NULL;
+    copy->block_count = 0;
+    copy->changes = own.changes;
+    function_forget_changes(copy);
+    copy->inert_block = own.inert_block;
+    copy->inert_instruction = own.inert_instruction;
+    copy_tables(copy);
+    copy_body(original, copy);
+}
+
 Function *function_copy(const Function *original)
 {
     Function *owner = original->symbol->function, *copy = function_create(original->module, original->symbol);
     original->symbol->function = owner;
     if (!copy)
         return NULL;
-    Function fresh = *copy;
-    *copy = *original;
-    copy->arena = fresh.arena;
-    copy->ir = NULL;
-    copy->ir_arena = fresh.ir_arena;
-    copy->first = copy->last = NULL;
-    copy->block_count = 0;
-    copy->changes = fresh.changes;
-    copy->inert_block = fresh.inert_block;
-    copy->inert_instruction = fresh.inert_instruction;
-    copy_tables(copy);
-    copy_body(original, copy);
+    function_assign(copy, original);
     if (!copy->context->failed)
         return copy;
     function_destroy_copy(copy);

@@ -154,7 +154,9 @@ struct gisel_function {
     bool is_finished;   /* The last pass has run, so the passes after allocation must not run again. */
     bool is_unverified; /* The API or a user's target has changed the function since it was last verified. */
     bool has_left_ssa;  /* A register may have several definitions, of which `def` is just one. */
-    bool keeps_numbers; /* No pass has run since reading, so registers print with their original numbers. */
+    bool has_failed_isel; /* A pass has failed under -global-isel-abort=0 or 2, so all passes skip it. */
+    bool is_bisected_out; /* -opt-bisect-limit leaves out the pass that is running. */
+    bool keeps_numbers;   /* No pass has run since reading, so registers print with their original numbers. */
 
     /* The function's LLVM IR, from the first pass on IR until the translator has consumed it; otherwise NULL.
      */
@@ -196,7 +198,8 @@ void function_destroy(Function *function);
 /* Returns false at -O0, and for a function that is marked optnone. */
 static inline bool function_is_optimized(const Function *function)
 {
-    return function->module->optimization_level > 0 && !function->symbol->is_optnone;
+    return function->module->optimization_level > 0 && !function->symbol->is_optnone &&
+           !function->is_bisected_out;
 }
 
 /* Both return the index of the new object. */

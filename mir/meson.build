@@ -1,4 +1,5 @@
 sources += files(
+  'bisect.c',
   'constructors.c',
   'copy.c',
   'data_layout.c',

@@ -155,6 +155,8 @@ struct gisel_module {
     struct IrModule *ir;
     struct gisel_rules *rules;
     struct RewriteObserver *rewrite_observer; /* Or NULL. */
+    struct Bisection *bisection;              /* Or NULL. */
+    unsigned bank_mode;                       /* The gisel_bank_mode of the pipeline that is running. */
     struct ModuleInput *input;
 };
 

@@ -1,4 +1,5 @@
 sources += files(
+  'debugify.c',
   'foreign_targets.c',
   'input.c',
   'output.c',

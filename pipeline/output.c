@@ -3,6 +3,7 @@
 
 #include "codegen/mc/emit.h"
 #include "ir/printer/printer.h"
+#include "mir/text/error.h"
 #include "mir/text/print.h"
 #include "mir/verify/verify.h"
 #include "pipeline/input.h"
@@ -43,7 +44,10 @@ void writer_add(Writer *writer, Function *function)
 {
     if (function->is_unverified && !verify_function(function, NULL))
         return;
-    if (writer->object)
+    if (writer->object && function->has_failed_isel)
+        fail_at(function, (Origin){0},
+                "this is marked failedISel, and gisel has no other selector to fall back on");
+    else if (writer->object)
         emit_function(writer->object, function);
     else
         print_function(&writer->buffer, function, writer->output.format == GISEL_FORMAT_SIMPLE_MIR);

@@ -11,6 +11,7 @@
 #include "irtranslator/irtranslator.h"
 #include "isel/select.h"
 #include "legalizer/legalizer.h"
+#include "mir/bisect.h"
 #include "mir/rewrite/observer.h"
 #include "mir/text/error.h"
 #include "pipeline/targets.h"
@@ -73,8 +74,9 @@ static bool run_demanded_bits(Function *function)
 
 static bool run_bank_selection(Function *function)
 {
+    unsigned mode = function->module->bank_mode;
     return can_compile(function, "select register banks") &&
-           select_banks(function, function_is_optimized(function));
+           select_banks(function, mode ? mode == GISEL_BANKS_GREEDY : function_is_optimized(function));
 }
 
 /* Runs a pass, if not NULL, that builds generic instructions after RegBankSelect, and gives them banks. */
@@ -199,10 +201,24 @@ static bool is_part_of(const Pass *pass, const char *name)
     return strcmp(name, pass->name) == 0 || (pass->parent && strcmp(name, pass->parent) == 0);
 }
 
+/* llc has a name for the point just after selection, and gives each target's combiners the target's name, as
+ * in aarch64-O0-prelegalizer-combiner. */
+static const char *standard_name(const char *name)
+{
+    static const char *const targets[] = {"aarch64-O0", "aarch64", "amdgpu", "mips",
+                                          "riscv-O0",   "riscv",   "spirv",  "x86"};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        Text rest = text_drop(text_of(name), strlen(targets[i]));
+        if (text_starts_with(text_of(name), targets[i]) &&
+            (text_is(rest, "-prelegalizer-combiner") || text_is(rest, "-postlegalizer-combiner")))
+            return rest.data + 1;
+    }
+    return strcmp(name, "finalize-isel") == 0 ? "instruction-select" : name;
+}
+
 PassRange find_pass(Context *context, const char *name)
 {
-    if (strcmp(name, "finalize-isel") == 0) /* llc's name for the point just after selection. */
-        name = "instruction-select";
+    name = standard_name(name);
     PassRange range = {0};
     while (range.start < standard_pass_count && !is_part_of(&standard_passes[range.start], name))
         range.start++;
@@ -286,7 +302,15 @@ bool run_standard_pass(const Pass *pass, Function *function, bool verify)
         return true;
     if (!load_ir_for(pass, function))
         return false;
-    return verify && pass->run_verified ? pass->run_verified(function) : pass->run(function);
+    /* A pass on IR runs in any case, since it may have mandatory work, as the inliner has. */
+    bool is_left_out = (pass->properties & (SKIPS_UNOPTIMIZED | CHANGES_IR)) &&
+                       function_is_optimized(function) && !bisection_allows(function, "pass", pass->name);
+    if (is_left_out && (pass->properties & SKIPS_UNOPTIMIZED))
+        return true;
+    function->is_bisected_out = is_left_out;
+    bool has_succeeded = verify && pass->run_verified ? pass->run_verified(function) : pass->run(function);
+    function->is_bisected_out = false;
+    return has_succeeded;
 }
 
 bool run_standard_passes(Function *function, PassRange range)
@@ -302,11 +326,14 @@ void run_remaining_passes(Function *function, size_t first_pass)
     Module *module = function->module;
     RewriteObserver *observer = module->rewrite_observer;
     struct LegalizerTracer *tracer = module->rules ? module->rules->tracer : NULL;
+    Bisection *bisection = module->bisection;
     module->rewrite_observer = NULL;
+    module->bisection = NULL;
     if (tracer)
         module->rules->tracer = NULL;
     run_standard_passes(function, (PassRange){first_pass, standard_pass_count});
     module->rewrite_observer = observer;
+    module->bisection = bisection;
     if (tracer)
         module->rules->tracer = tracer;
 }

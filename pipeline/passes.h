@@ -59,7 +59,8 @@ bool load_ir_for(const Pass *pass, Function *function);
 bool run_standard_pass(const Pass *pass, Function *function, bool verify);
 /* Both stop at the first pass that fails. They neither verify nor call an observer. */
 bool run_standard_passes(Function *function, PassRange range);
-/* For the copies that -verify-semantics compiles, which -stats and -debug-only must not see. */
+/* For the copies that -verify-semantics compiles, which -stats, -debug-only and -opt-bisect-limit must not
+ * see. */
 void run_remaining_passes(Function *function, size_t first_pass);
 /* Runs a pipeline with default options on a module: all standard passes, or only the one named `pass`. */
 bool run_default_pipeline(Module *module, const char *pass);

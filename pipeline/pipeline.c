@@ -4,8 +4,11 @@
 #include "ir/optimizer/passes.h"
 #include "legalizer/actions/libcall.h"
 #include "legalizer/legalizer.h"
+#include "mir/bisect.h"
+#include "mir/copy.h"
 #include "mir/text/error.h"
 #include "mir/verify/verify.h"
+#include "pipeline/debugify.h"
 #include "pipeline/input.h"
 #include "pipeline/output.h"
 #include "pipeline/passes.h"
@@ -36,6 +39,7 @@ typedef struct gisel_pipeline {
     ARRAY(Stage) stages;
     Table registered; /* The user's Passes, by name. */
     bool is_running;
+    Bisection bisection;
     TranslationValidator *validator;    /* The state of -verify-semantics during a run, or NULL. */
     double reading, verifying, writing; /* The seconds spent outside the passes. */
     double clock;                       /* The time of the last call of charge. */
@@ -80,6 +84,10 @@ gisel_pipeline *gisel_pipeline_create(gisel_context *context, const gisel_pipeli
     const gisel_pipeline_options *options = &pipeline->options;
     size_t start = boundary(context, "start", options->start_before, options->start_after, 0);
     size_t stop = boundary(context, "stop", options->stop_before, options->stop_after, standard_pass_count);
+    pipeline->bisection.limit = options->bisect_limit;
+    if ((unsigned)options->fallback > GISEL_FALLBACK_SILENT ||
+        (unsigned)options->bank_mode > GISEL_BANKS_GREEDY)
+        fail(context, NOWHERE, "the options have an invalid gisel_fallback or gisel_bank_mode");
     if (start > stop)
         fail(context, NOWHERE, "the pipeline would stop before it starts");
     if (!options->is_empty && !context->failed)
@@ -116,6 +124,27 @@ bool gisel_pipeline_add(gisel_pipeline *pipeline, const char *pass)
     if (registered)
         return ARRAY_PUSH(&pipeline->arena, pipeline->stages, (Stage){registered});
     add_standard_passes(pipeline, find_pass(pipeline->context, pass));
+    return !pipeline->context->failed;
+}
+
+bool gisel_pipeline_insert(gisel_pipeline *pipeline, const char *pass, const char *before)
+{
+    if (!begin_call(pipeline) ||
+        !is_given(pipeline->context, pass && before ? pass : NULL, "the name of a pass"))
+        return false;
+    const Pass *registered = table_find(&pipeline->registered, text_of(pass));
+    if (!registered)
+        return fail(pipeline->context, NOWHERE, "no pass has been registered as '%s'", pass);
+    PassRange range = find_pass(pipeline->context, before);
+    uint32_t at = 0, count = pipeline->stages.count;
+    while (at < count && !(pipeline->stages.items[at].next_pass > range.start &&
+                           pipeline->stages.items[at].next_pass <= range.end))
+        at++;
+    if (at < count && ARRAY_PUSH(&pipeline->arena, pipeline->stages, (Stage){0})) {
+        Stage *stage = &pipeline->stages.items[at];
+        memmove(stage + 1, stage, (count - at) * sizeof *stage);
+        *stage = (Stage){registered};
+    }
     return !pipeline->context->failed;
 }
 
@@ -194,8 +223,12 @@ static bool run_stage(const Pipeline *pipeline, const Stage *stage, Function *fu
         observe(pipeline, function, GISEL_BEFORE_PASS, stage->opened_parent);
     if (!stage->is_parent)
         observe(pipeline, function, GISEL_BEFORE_PASS, pass->name);
+    if (pipeline->options.debugify)
+        add_debug_values(function);
     bool has_succeeded = pass->run ? run_standard_pass(pass, function, pipeline->options.verify)
                                    : pass->run_for_user(pass->user, function);
+    if (pipeline->options.debugify)
+        strip_debug_values(function);
     if (!has_succeeded || pipeline->context->failed)
         return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
     /* A user's pass may have ignored a refused change, and a later API call has then cleared the context's
@@ -210,16 +243,47 @@ static bool run_stage(const Pipeline *pipeline, const Stage *stage, Function *fu
     return true;
 }
 
-/* Only the standard passes after selection can take a function that has left SSA form. */
+/* Only the passes after selection can take a function that has left SSA form. */
 static bool has_usable_body(const Stage *stage, const Function *function)
 {
     const char *name = stage->opened_parent ? stage->opened_parent : stage->pass->name;
     if (!function->first)
         return fail_at(function, (Origin){0}, "%s needs MIR, and this has none; run irtranslator first",
                        name);
-    if (function->has_left_ssa && !(stage->pass->run && function->is_selected))
+    if (function->has_left_ssa && !function->is_selected)
         return fail_at(function, (Origin){0}, "%s needs SSA form, and this function has left it", name);
     return true;
+}
+
+static bool check_and_run_stage(Pipeline *pipeline, const Stage *stage, Function *function,
+                                bool is_known_legal)
+{
+    if ((stage->pass->properties & NEEDS_LEGAL) && !is_known_legal && !is_legal(function))
+        return false;
+    if (pipeline->validator) {
+        validator_before_pass(pipeline->validator, function);
+        charge(pipeline, &pipeline->verifying);
+    }
+    return !pipeline->context->failed && run_stage(pipeline, stage, function);
+}
+
+/* A failed pass leaves the function half changed, so a copy takes its place. */
+static bool run_with_fallback(Pipeline *pipeline, const Stage *stage, Function *function, bool is_known_legal)
+{
+    Context *context = pipeline->context;
+    Function *before = function_copy(function);
+    if (!before)
+        return false;
+    context->demotion =
+        pipeline->options.fallback == GISEL_FALLBACK_WARN ? DEMOTE_TO_WARNING : DEMOTE_TO_SILENCE;
+    bool has_succeeded = check_and_run_stage(pipeline, stage, function, is_known_legal);
+    context->demotion = DEMOTE_NOTHING;
+    if (!has_succeeded && context_recover(context)) {
+        function_assign(function, before);
+        function->has_failed_isel = true;
+    }
+    function_destroy_copy(before);
+    return !context->failed;
 }
 
 static bool run_stages(Pipeline *pipeline, Function *function)
@@ -228,7 +292,7 @@ static bool run_stages(Pipeline *pipeline, Function *function)
     if (function->is_unverified && !verify_function(function, NULL))
         return false;
     validator_begin_function(pipeline->validator);
-    for (uint32_t i = 0; i < pipeline->stages.count; i++) {
+    for (uint32_t i = 0; i < pipeline->stages.count && !function->has_failed_isel; i++) {
         Stage *stage = &pipeline->stages.items[i];
         const Pass *pass = stage->pass;
         if (!function->first && !function->ir) {
@@ -238,17 +302,16 @@ static bool run_stages(Pipeline *pipeline, Function *function)
         }
         if ((pass->properties & NEEDS_BODY) && !has_usable_body(stage, function))
             return false;
-        /* A pass that needs legal MIR also preserves it, so a run of such passes needs only one check. */
-        if ((pass->properties & NEEDS_LEGAL) && !is_known_legal && !is_legal(function))
+        bool may_fall_back =
+            pipeline->options.fallback && (pass->properties & (NEEDS_IR | MAKES_LEGAL | NEEDS_LEGAL));
+        if (!(may_fall_back ? run_with_fallback : check_and_run_stage)(pipeline, stage, function,
+                                                                       is_known_legal))
             return false;
+        if (function->has_failed_isel)
+            break;
+        /* A pass that needs legal MIR also preserves it, so a run of such passes needs only one check. */
         is_known_legal =
             pipeline->options.skip_legality_check || (pass->properties & (NEEDS_LEGAL | MAKES_LEGAL));
-        if (pipeline->validator) {
-            validator_before_pass(pipeline->validator, function);
-            charge(pipeline, &pipeline->verifying);
-        }
-        if (pipeline->context->failed || !run_stage(pipeline, stage, function))
-            return false;
         charge(pipeline, &stage->seconds);
         if ((pipeline->options.verify || function->is_unverified) && !verify_after(function, pass))
             return false;
@@ -285,6 +348,8 @@ static bool begin_run(Pipeline *pipeline, Module *module)
     charge(pipeline, NULL);
     if (pipeline->options.verify_semantics)
         pipeline->validator = validator_create(module, pipeline->options.seed, run_remaining_passes);
+    module->bisection = pipeline->options.bisects ? &pipeline->bisection : NULL;
+    module->bank_mode = pipeline->options.bank_mode;
     pipeline->is_running = module->is_in_pipeline = !pipeline->context->failed;
     return pipeline->is_running;
 }
@@ -294,6 +359,7 @@ static bool end_run(Pipeline *pipeline, Module *module)
     warn_of_missing_routines(module);
     validator_finish(pipeline->validator);
     pipeline->validator = NULL;
+    module->bisection = NULL;
     pipeline->is_running = module->is_in_pipeline = false;
     pipeline->context->at_risk = pipeline->context->failed ? &module->sticky_error : NULL;
     return !pipeline->context->failed;

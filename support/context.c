@@ -109,3 +109,13 @@ void context_release(Context *context, void *memory)
     if (memory)
         context->host.release(context->host.user, memory);
 }
+
+bool context_recover(Context *context)
+{
+    if (context->error) {
+        context_release(context, context->error);
+        context->error = NULL;
+        context->failed = false;
+    }
+    return !context->failed;
+}

@@ -19,8 +19,12 @@ typedef struct StickyError {
     char *error;  /* As the context's `error`. The object owns this string. */
 } StickyError;
 
+/* How the host hears of an error. A demoted error still fails the context, until context_recover. */
+typedef enum Demotion { DEMOTE_NOTHING, DEMOTE_TO_WARNING, DEMOTE_TO_SILENCE } Demotion;
+
 struct gisel_context {
     bool failed;
+    Demotion demotion;
     char *error;          /* NULL after a failure means that memory ran out. */
     StickyError *at_risk; /* Of the object that the current call changes, if any. */
     gisel_context_options host;
@@ -37,6 +41,8 @@ void context_release(Context *context, void *memory);
 bool context_begin(Context *context);
 /* The text for the `error` of a failed context or object, where NULL means that memory ran out. */
 const char *error_text(const char *error);
+/* Forgets the error, so that the call can go on. Returns false if memory has run out. */
+bool context_recover(Context *context);
 void context_out_of_memory(Context *context);
 
 #endif

@@ -32,12 +32,30 @@ static Buffer begin_text(Context *context, const gisel_diagnostic *diagnostic)
     return out;
 }
 
+static void deliver_as_warning(Context *context, gisel_diagnostic diagnostic)
+{
+    Buffer heading = begin_text(context, &diagnostic);
+    diagnostic.severity = GISEL_WARNING;
+    Buffer text = begin_text(context, &diagnostic);
+    if (!context->failed)
+        put_string(&text, diagnostic.text + heading.length); /* The excerpt. */
+    diagnostic.text = buffer_string(&text);
+    if (!context->failed)
+        context->host.diagnose(context->host.user, &diagnostic);
+    buffer_release(&heading);
+    buffer_release(&text);
+}
+
 /* Takes over `text`. The context keeps the first error, and drops all messages after it. */
 static void deliver(Context *context, gisel_diagnostic *diagnostic, Buffer *text)
 {
     diagnostic->text = buffer_string(text);
-    if (!context->failed && context->host.diagnose)
-        context->host.diagnose(context->host.user, diagnostic);
+    if (!context->failed && context->host.diagnose) {
+        if (diagnostic->severity != GISEL_ERROR || !context->demotion)
+            context->host.diagnose(context->host.user, diagnostic);
+        else if (context->demotion == DEMOTE_TO_WARNING)
+            deliver_as_warning(context, *diagnostic);
+    }
     if (!context->failed && diagnostic->severity == GISEL_ERROR) {
         context->failed = true;
         context->error = text->data;

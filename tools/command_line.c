@@ -34,9 +34,11 @@ unsigned long long parse_number(const CommandLine *line, const char *option, con
     return value;
 }
 
-static void add_words(const CommandLine *line, StringList *list, char *text)
+static void add_words(const CommandLine *line, const Option *option, char *text)
 {
-    for (char *word = strtok(text, ","); word; word = strtok(NULL, ",")) {
+    StringList *list = option->list;
+    const char *separators = option->keeps_commas ? "" : ",";
+    for (char *word = strtok(text, separators); word; word = strtok(NULL, separators)) {
         if (list->count == MOST_LISTED)
             die(line, "an option takes at most %d words", MOST_LISTED);
         list->items[list->count++] = word;
@@ -48,7 +50,7 @@ static void set_option(const CommandLine *line, const Option *option, char *valu
     if (option->string)
         *option->string = value;
     if (option->list)
-        add_words(line, option->list, value);
+        add_words(line, option, value);
     if (!option->flag)
         return;
     *option->flag = !value || strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
@@ -128,10 +130,19 @@ static void interpret_target_options(CommandLine *line, const char *level, const
         die(line, "-x takes ir or mir, not '%s'", language);
 }
 
+static void add_attribute(CommandLine *line, const char *sign, const char *name)
+{
+    size_t used = strlen(line->attributes), room = sizeof line->attributes - used;
+    if ((size_t)snprintf(line->attributes + used, room, "%s%s%s", used ? "," : "", sign, name) >= room)
+        die(line, "-mattr takes at most %zu characters", sizeof line->attributes - 1);
+    line->module.attributes = line->attributes;
+}
+
 void parse_command_line(CommandLine *line, int argc, char **argv)
 {
     const char *level = NULL, *stack_size = NULL, *code_model = NULL, *language = NULL;
-    const char *architecture = NULL;
+    const char *architecture = NULL, *abi = NULL;
+    StringList attributes = {0};
     bool wants_help = false, wants_version = false;
     gisel_module_options *module = &line->module;
     *module = (gisel_module_options){.size = sizeof *module};
@@ -141,7 +152,8 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         {"march", "TRIPLE", NULL, .string = &architecture},
         {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},
         {"mattr", "LIST", "on BPF: +alu32, +allows-misaligned-mem-access; or features of the rule file",
-         .string = &module->attributes},
+         .list = &attributes},
+        {"target-abi", "ABI", "the same as -mattr=+ABI", .string = &abi},
         {"rules", "FILE", "take rules from this file", .string = &module->rules},
         {"disable-rule", "LIST", "switch off these rules, each a name or FILE:LINE",
          .list = &line->disabled_rules},
@@ -173,6 +185,10 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         module->triple = architecture;
     else if (architecture && strncmp(module->triple, architecture, strlen(architecture)) != 0)
         die(line, "-march=%s contradicts -mtriple=%s; give only one", architecture, module->triple);
+    for (size_t i = 0; i < attributes.count; i++)
+        add_attribute(line, "", attributes.items[i]);
+    if (abi)
+        add_attribute(line, "+", abi);
     interpret_target_options(line, level, stack_size, code_model, language);
 }
 

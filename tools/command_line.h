@@ -18,7 +18,8 @@ typedef struct Option {
     const char *help;
     bool *flag;
     const char **string;
-    StringList *list; /* Each use adds its comma-separated words. */
+    StringList *list;  /* Each use adds its comma-separated words. */
+    bool keeps_commas; /* Each use adds one word to `list`. */
 } Option;
 
 typedef struct CommandLine {
@@ -29,7 +30,8 @@ typedef struct CommandLine {
     /* Filled in by parse_command_line. */
     gisel_module_options module;
     StringList disabled_rules;
-    bool in_color; /* Standard error gets ANSI colours. */
+    char attributes[4096]; /* All uses of -mattr and -target-abi, joined. */
+    bool in_color;         /* Standard error gets ANSI colours. */
     char **arguments;
     int argument_count;
 } CommandLine;

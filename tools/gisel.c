@@ -1,8 +1,10 @@
 /* gisel, the counterpart of llc: compiles LLVM IR or MIR to assembly, an object, or MIR after any pass. */
 #include "command_line.h"
 #include "output_file.h"
+#include "plugins.h"
 #include "watch.h"
 
+#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +13,7 @@
 typedef struct CompileRequest {
     CommandLine line;
     gisel_pipeline_options pipeline;
-    StringList passes, traced_passes;
+    StringList passes, traced_passes, plugins;
     Watch watch;
     const char *input, *output;
     gisel_format format;
@@ -34,12 +36,35 @@ static gisel_format choose_format(const CompileRequest *request, const char *typ
     return types[i].format;
 }
 
+/* `remarks` is the expression of -pass-remarks-missed, or NULL. Without a second selector to fall back on,
+ * code can only be written if no function fails. */
+static gisel_fallback choose_fallback(const CompileRequest *request, const char *abort_mode,
+                                      const char *remarks)
+{
+    static const gisel_fallback modes[] = {GISEL_FALLBACK_SILENT, GISEL_FALLBACK_ABORT, GISEL_FALLBACK_WARN};
+    static const char *const remarkers[] = {"gisel-irtranslator", "gisel-legalize", "gisel-regbankselect",
+                                            "gisel-select"};
+    gisel_fallback fallback = modes[parse_number(&request->line, "global-isel-abort", abort_mode, 2)];
+    if (remarks) {
+        regex_t expression;
+        if (regcomp(&expression, remarks, REG_EXTENDED | REG_NOSUB) != 0)
+            die(&request->line, "-pass-remarks-missed takes a regular expression, not '%s'", remarks);
+        for (size_t i = 0; fallback && i < sizeof remarkers / sizeof *remarkers; i++)
+            if (regexec(&expression, remarkers[i], 0, NULL, 0) == 0)
+                fallback = GISEL_FALLBACK_WARN;
+        regfree(&expression);
+    }
+    bool writes_mir = request->format == GISEL_FORMAT_MIR || request->format == GISEL_FORMAT_SIMPLE_MIR;
+    return writes_mir ? fallback : GISEL_FALLBACK_ABORT;
+}
+
 static void read_request(CompileRequest *request, int argc, char **argv)
 {
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
     const char *seed = "0", *file_type = "asm";
-    const char *abort_mode = "1", *relocation_model = "static";
+    const char *abort_mode = "1", *relocation_model = "static", *bisect_limit = NULL, *remarks = NULL;
+    bool is_fast = false, is_greedy = false, translator_shares = true, legalizer_shares = true, is_unused;
     bool simplifies = false, reads_sources = true, uses_global_isel = true, copies_in_order = true;
     bool function_sections = false, data_sections = false, omits_traps = false;
     const Option options[] = {
@@ -69,6 +94,11 @@ static void read_request(CompileRequest *request, int argc, char **argv)
          .list = &request->traced_passes},
         {"stats", NULL, "count the rules that fire and the instructions that they make",
          .flag = &request->counts_rules},
+        {"opt-bisect-limit", "NUMBER",
+         "run only so many optional passes and rewrites, or -1 for all, and name them",
+         .string = &bisect_limit},
+        {"load-pass-plugin", "FILE", "call gisel_plugin in this shared object, to add passes",
+         .list = &request->plugins, .keeps_commas = true},
         {"read-source-files", NULL, "copy lines of the files that the IR names into BTF (default: true)",
          .flag = &reads_sources},
         {"relocation-model", "MODEL", "static (the default) or dynamic-no-pic; on BPF also pic",
@@ -80,8 +110,21 @@ static void read_request(CompileRequest *request, int argc, char **argv)
         {"bpf-expand-memcpy-in-order", NULL, "accepted: gisel always copies in order",
          .flag = &copies_in_order},
         {"global-isel", NULL, "accepted: gisel has no other selector", .flag = &uses_global_isel},
-        {"global-isel-abort", "MODE", "accepted: what cannot be selected is an error in every mode",
+        {"global-isel-abort", "MODE", "when writing MIR, 0 marks a function that fails, and 2 also warns",
          .string = &abort_mode},
+        {"pass-remarks-missed", "REGEX", "with gisel*, warn under -global-isel-abort=0 too",
+         .string = &remarks},
+        {"regbankselect-fast", NULL, "take each instruction's first mapping (default: at -O0)",
+         .flag = &is_fast},
+        {"regbankselect-greedy", NULL, "take each instruction's cheapest mapping", .flag = &is_greedy},
+        {"debugify-and-strip-all-safe", NULL,
+         "run each pass on generic MIR with a DBG_VALUE for each register", .flag = &pipeline->debugify},
+        {"enable-cse-in-irtranslator", NULL, "accepted: the builder always shares equal instructions",
+         .flag = &translator_shares},
+        {"enable-cse-in-legalizer", NULL, "accepted, likewise", .flag = &legalizer_shares},
+        {"enable-unsafe-fp-math", NULL, "accepted: gisel makes no use of this permission",
+         .flag = &is_unused},
+        {"enable-no-nans-fp-math", NULL, "accepted, likewise", .flag = &is_unused},
         {0},
     };
     CommandLine *line = &request->line;
@@ -106,7 +149,16 @@ static void read_request(CompileRequest *request, int argc, char **argv)
         die(line, "-relocation-model takes static, dynamic-no-pic or pic, not '%s'", relocation_model);
     if (!uses_global_isel)
         die(line, "-global-isel cannot be turned off, as gisel has no other selector");
-    parse_number(line, "global-isel-abort", abort_mode, 2);
+    if (!translator_shares || !legalizer_shares)
+        die(line, "CSE cannot be turned off, as the builder always shares equal instructions");
+    if (is_fast && is_greedy)
+        die(line, "-regbankselect-fast and -regbankselect-greedy cannot both be given");
+    if (is_fast || is_greedy)
+        pipeline->bank_mode = is_fast ? GISEL_BANKS_FAST : GISEL_BANKS_GREEDY;
+    pipeline->bisects = bisect_limit;
+    pipeline->bisect_limit = INT64_MAX;
+    if (bisect_limit && strcmp(bisect_limit, "-1") != 0)
+        pipeline->bisect_limit = parse_number(line, "opt-bisect-limit", bisect_limit, INT64_MAX);
     watch->in_color = line->in_color;
     pipeline->size = sizeof *pipeline;
     pipeline->observe = watch_is_wanted(watch) ? watch_observe : NULL;
@@ -118,6 +170,7 @@ static void read_request(CompileRequest *request, int argc, char **argv)
         die(line,
             "-run-pass cannot be combined with -start-before, -start-after, -stop-before or -stop-after");
     request->format = choose_format(request, file_type, simplifies);
+    pipeline->fallback = choose_fallback(request, abort_mode, remarks);
 }
 
 /* As in llc, x.ll and x.mir give x.s or x.o, and "-" gives "-". The caller frees the name. */
@@ -225,6 +278,9 @@ static bool watch_rules(const CompileRequest *request, gisel_module *module)
 
 static bool compile(CompileRequest *request, gisel_context *context, gisel_pipeline *pipeline)
 {
+    for (size_t i = 0; i < request->plugins.count; i++)
+        if (!load_plugin(request->plugins.items[i], context, pipeline))
+            return false;
     for (size_t i = 0; i < request->passes.count; i++)
         if (strcmp(request->passes.items[i], "none") != 0 &&
             !gisel_pipeline_add(pipeline, request->passes.items[i]))

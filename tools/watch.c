@@ -47,6 +47,8 @@ void watch_observe(void *user, gisel_function *function, gisel_moment moment, co
     Watch *watch = user;
     if (watch->functions.count && !contains(&watch->functions, gisel_function_name(function)))
         return;
+    if (moment == GISEL_AFTER_PIPELINE)
+        watch->depth = 0; /* A pass that has failed has no GISEL_AFTER_PASS. */
     if (moment == GISEL_BEFORE_PASS) {
         if (watch->before_all || contains(&watch->before, pass))
             print_body(watch, "before", pass, function);

@@ -12,8 +12,9 @@ typedef struct Watch {
     const char *graph_path;
 
     OutputFile graphs;
-    /* For -print-changed, a stack of the function's text before the current pass and its current subpass. */
-    const char *previous[2];
+    /* For -print-changed, a stack of the function's text before the current pass and its current subpasses.
+     */
+    const char *previous[4];
     unsigned depth;
     bool has_failed;
 } Watch;

@@ -1,12 +1,11 @@
-/* A pass of one's own, in a tool that tests it the way gisel's passes are tested:
+/* A pass of one's own, as a plug-in for gisel:
  *
- *     strength-reduce TRIPLE FILE PASS...
+ *     cc -shared -fPIC $(pkg-config --cflags gisel) strength_reduce.c -o strength-reduce.so
+ *     gisel -load-pass-plugin=strength-reduce.so -run-pass=strength-reduce strength-reduce.mir -o -
  *
  * The pass turns a multiplication by a power of two into a shift. */
 #define GISEL_SHORT_NAMES
 #include <gisel/gisel.h>
-
-#include <stdio.h>
 
 static void reduce(gisel_function *function, gisel_instruction *multiply)
 {
@@ -35,32 +34,11 @@ static bool strength_reduce(void *user, gisel_function *function)
     return true;
 }
 
-static bool print(void *file, const void *bytes, size_t count)
-{
-    return fwrite(bytes, 1, count, file) == count;
-}
+gisel_plugin_function gisel_plugin;
 
-int main(int argc, char **argv)
+/* Without -run-pass, the pass runs just after translation. */
+bool gisel_plugin(gisel_pipeline *pipeline)
 {
-    gisel_context *context = argc >= 4 ? gisel_context_create(NULL) : NULL;
-    if (!context) {
-        (void)fputs("usage: strength-reduce TRIPLE FILE PASS...\n", stderr);
-        return 1;
-    }
-    gisel_pipeline_options passes = {.size = sizeof passes, .is_empty = true, .verify = true};
-    gisel_pipeline *pipeline = gisel_pipeline_create(context, &passes);
-    bool ok = pipeline && gisel_pipeline_register(pipeline, "strength-reduce", strength_reduce, NULL);
-    for (int i = 3; ok && i < argc; i++)
-        ok = gisel_pipeline_add(pipeline, argv[i]);
-
-    gisel_module_options target = {.size = sizeof target, .triple = argv[1]};
-    gisel_module *module = ok ? gisel_module_read_file(context, argv[2], &target) : NULL;
-    gisel_output output = {sizeof output, GISEL_FORMAT_SIMPLE_MIR, print, stdout};
-    ok = module && gisel_pipeline_stream(pipeline, module, &output);
-    if (!ok)
-        (void)fputs(gisel_context_error(context), stderr);
-    gisel_module_destroy(module);
-    gisel_pipeline_destroy(pipeline);
-    gisel_context_destroy(context);
-    return ok ? 0 : 1;
+    return gisel_pipeline_register(pipeline, "strength-reduce", strength_reduce, NULL) &&
+           gisel_pipeline_insert(pipeline, "strength-reduce", "prelegalizer-combiner");
 }

@@ -16,6 +16,7 @@
 #include <gisel/opcode.h>
 #include <gisel/pipeline.h>
 #include <gisel/prove.h>
+#include <gisel/reduce.h>
 #include <gisel/rules.h>
 #include <gisel/run.h>
 #include <gisel/simulator.h>

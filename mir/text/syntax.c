@@ -14,7 +14,7 @@ const YamlKey function_keys[] = {
     FLAG("legalized",               is_legalized),
     FLAG("regBankSelected",         has_banks),
     FLAG("selected",                is_selected),
-    KEPT("failedISel",              "false"),
+    FLAG("failedISel",              has_failed_isel),
     FLAG("tracksRegLiveness",       tracks_liveness),
     KEPT("hasWinCFI",               "false"),
     KEY ("noPhis",                  "",      KEY_NO_PHIS),

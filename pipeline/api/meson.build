@@ -3,6 +3,7 @@ sources += files(
   'change_mir.c',
   'code.c',
   'entries.c',
+  'reduce.c',
   'rules.c',
   'run.c',
   'simulate.c',

@@ -31,7 +31,7 @@ def argument(spelling: str, name: str) -> str:
         return f"any_options(sizeof({spelling[:-1]}))"
     if spelling.count("*") == 2 or re.fullmatch(r"const (u?int64_t|gisel_(type|opcode|operand|register)) \*", spelling):
         return f"any_{noun(spelling)}_list()"
-    if re.fullmatch(r"unsigned|u?int\d+_t|bool|gisel_(format|view|ir_(condition|attribute|ordering))", spelling):
+    if re.fullmatch(r"unsigned|u?int\d+_t|bool|gisel_(format|view|reduction|ir_(condition|attribute|ordering))", spelling):
         return f"({spelling})any_number()"
     return "any_lists()" if noun(spelling) == "type_list" else f"any_{noun(spelling)}()"
 
