@@ -280,6 +280,8 @@ static void bind_undefined_symbols(Object *object)
     const Module *module = object->module;
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const Symbol *source = module->symbols.items[i];
+        if (!source->is_defined && source->is_thread_local)
+            object_symbol_for(object, source)->type = STT_TLS;
         if (source->is_defined || (source->linkage != LINKAGE_EXTERN_WEAK && !source->visibility))
             continue;
         const ObjectSymbol *symbol = emit_binding(object, source);

@@ -7,8 +7,8 @@
 /* actions.c */
 void riscv_define_rules(Rules *rules, const Module *module);
 void riscv_check_abi(Module *module);
-/* fold_addresses.c */
-bool riscv_fold_addresses(Function *function);
+/* peepholes.c */
+bool riscv_run_peepholes(Function *function);
 /* word_operations.c */
 void riscv_use_word_operations(Function *function);
 /* select.c */

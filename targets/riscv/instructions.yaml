@@ -372,13 +372,13 @@ instructions:
              means: if is_nearest(rounding) -> sd = G_FPTRUNC(ds1)}
   FCVT_D_S: {operands: "dd = ss1, rounding", bits: 0x42000053, syntax: "fcvt.d.s $dd, $ss1, $rounding", means: dd = G_FPEXT(ss1)}
 
-  # RV64G has no conditional move, so a select is a branch over a move.
+  # RV64G has no conditional move, so a select is a branch over a move. llc knows only the form for gpr.
   selects:
     for: [name, field, move]
     in: [[GPR, rd, "ADDI(chosen, 0)"], [FPR32, sd, "FSGNJ_S(chosen, chosen)"], [FPR64, dd, "FSGNJ_D(chosen, chosen)"]]
     rows:
-      Select_<name>_Using_CC_GPR:
-        operands: "result:<field> = a:rs1, b:rs2, code:small, chosen:<field>, result"
+      PseudoCCMOV<name>:
+        operands: "result:<field> = a:rs1, b:rs2, code:small, result, chosen:<field>"
         expands: PseudoBCC(opposite_comparison(code), a, b, 8); result = <move>
         means: "holds = G_SELECT:s64(code < 2, a == b, G_SELECT:s64(code < 4, a < b, G_ZEXT:s64(G_ICMP(ult, a, b))));
                 result = G_SELECT(holds != (code & 1), chosen, result)"

@@ -139,7 +139,7 @@ codegen:
   merges_tails: true
   long_jump: PseudoLongJump
   opposite_branches: [{branch: BEQ, inverse: BNE}, {branch: BLT, inverse: BGE}, {branch: BLTU, inverse: BGEU}]
-  optimize_selected: riscv_fold_addresses
+  optimize_selected: riscv_run_peepholes
 
 output:
   unit: 4

@@ -5,7 +5,7 @@ sources += custom_target(output: 'tables.c', capture: true, depend_files: descri
   command: [print_tables, 'tables', 'targets/riscv/hooks.h', root, 'targets/riscv/patterns.yaml'])
 sources += files(
   'actions.c',
-  'fold_addresses.c',
+  'peepholes.c',
   'select.c',
   'word_operations.c',
 )

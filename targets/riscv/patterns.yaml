@@ -215,17 +215,16 @@ patterns:
     rows:
       branch_<condition>_zero: "G_BRCOND(G_ICMP(<condition>, x, 0), to) -> <branch>(<a0>, <b0>, to)"
       branch_<condition>:      "G_BRCOND(G_ICMP(<condition>, x, y), to) -> <branch>(<a>, <b>, to)"
-      # The result takes over the register of the last operand, which had better die here.
+      # The result takes over the register of the fourth operand, which had better die here.
       select_<condition>_into_first: "gpr: G_SELECT(G_ICMP(<condition>, x, y), p, q) if one_use(p) && !one_use(q)
-                                      -> Select_GPR_Using_CC_GPR(<a>, <b>, <code> ^ 1, q, p)"
-      select_<condition>:        "gpr: G_SELECT(G_ICMP(<condition>, x, y), p, q) -> Select_GPR_Using_CC_GPR(<a>, <b>, <code>, p, q)"
+                                      -> PseudoCCMOVGPR(<a>, <b>, <code> ^ 1, p, q)"
+      select_<condition>:        "gpr: G_SELECT(G_ICMP(<condition>, x, y), p, q) -> PseudoCCMOVGPR(<a>, <b>, <code>, q, p)"
   branch_if_clear: "G_BRCOND(G_XOR(t, 1), to) if nonzero_bits(t) == 1 -> BEQ(t, $x0, to)"
   branch:          "G_BRCOND(t, to) -> BNE(t, $x0, to)"
-  selects:
-    for: [name, class, kind]
-    in: [[select, gpr, GPR], [select_float, fpr32, FPR32], [select_double, fpr64, FPR64]]
-    rows:
-      <name>: "<class>: G_SELECT(t, p, q) -> Select_<kind>_Using_CC_GPR(t, $x0, 1, p, q)"
+  select:          "gpr: G_SELECT(t, p, q) -> PseudoCCMOVGPR(t, $x0, 1, q, p)"
+  # peepholes.c removes the moves between the banks.
+  select_float:    "fpr32: G_SELECT(t, p, q) -> FMV_W_X(PseudoCCMOVGPR(t, $x0, 1, FMV_X_W(q), FMV_X_W(p)))"
+  select_double:   "fpr64: G_SELECT(t, p, q) -> FMV_D_X(PseudoCCMOVGPR(t, $x0, 1, FMV_X_D(q), FMV_X_D(p)))"
   jump:          G_BR(to) -> PseudoBR(to)
   indirect_jump: "gpr: G_BRINDIRECT(p) -> PseudoBRIND(COPY(p), 0)"
   relative_table_jump: "gpr: G_BRJT(p, table, i) when +pic -> PseudoBRIND(COPY(ADD(p, LW(ADD(p, SLLI(i, 2)), 0))), 0)"
