@@ -191,11 +191,26 @@ void intrinsic_lifetime(const IntrinsicCall *c)
         build_with_operands(c, c->detail, (Operand[]){stack_operand(c->t, object)}, 1);
 }
 
+static bool is_pointer_variable(const Translator *t, Register address)
+{
+    const Instruction *def = register_def(t->function, address);
+    return def && def->opcode == G_FRAME_INDEX && def->operands[1].kind == OPERAND_STACK &&
+           t->function->stack.items[def->operands[1].index].size ==
+               type_bytes(module_pointer_type(t->module));
+}
+
 void intrinsic_va_start(const IntrinsicCall *c)
 {
     Translator *t = c->t;
     if (!t->entry.variadic_area) {
         refuse_intrinsic(c, "is called in a function without variadic parameters");
+        return;
+    }
+    if (t->module->target->convention->has_structured_va_list &&
+        !is_pointer_variable(t, register_of(t, c->arguments[0]))) {
+        refuse_intrinsic(
+            c, "needs a va_list that is one pointer under the default calling convention; make the IR "
+               "for a platform with such a va_list");
         return;
     }
     Operand operands[] = {register_operand(register_of(t, c->arguments[0]), 0),

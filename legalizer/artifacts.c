@@ -151,16 +151,29 @@ static Value gather_parts(ArtifactCombiner *combiner, BitRange range, Type type,
     return result;
 }
 
+/* Returns the parts into which a leaf must be unmerged before it can be shifted in `type`, or NO_TYPE. */
+static Type part_of_leaf(const ArtifactCombiner *combiner, Type leaf, Type type, bool is_high)
+{
+    if (type_is_vector(leaf))
+        return type_element(leaf);
+    if (!is_high || !type_is_scalar(leaf) || is_legal_scalar(combiner, leaf))
+        return NO_TYPE;
+    if (type_bits(leaf) % type_bits(type) == 0)
+        return type;
+    /* A register of an odd size, as the s80 of x87, has smaller parts if the rules say so. */
+    Type part = scalar_type(type_bits(leaf) & -type_bits(leaf));
+    return part != leaf && rules_allow(combiner->rules, G_UNMERGE_VALUES, part, leaf) ? part : NO_TYPE;
+}
+
 /* Shifts a range of a leaf down to bit 0. A vector, or a scalar too wide to be shifted, is unmerged first. */
 static Value gather_leaf(ArtifactCombiner *combiner, BitRange range, Type type)
 {
     Builder *b = combiner->builder;
     Type leaf = type_of(b, range.reg);
     bool is_high = range.offset + range.width > type_bits(type);
-    if (type_is_vector(leaf) || (is_high && type_is_scalar(leaf) && !is_legal_scalar(combiner, leaf) &&
-                                 type_bits(leaf) % type_bits(type) == 0)) {
-        const Register *parts =
-            unmerge_leaf(combiner, range.reg, type_is_vector(leaf) ? type_element(leaf) : type);
+    Type part = part_of_leaf(combiner, leaf, type, is_high);
+    if (part) {
+        const Register *parts = unmerge_leaf(combiner, range.reg, part);
         range.depth = MOST_TRACED_ARTIFACTS;
         return parts ? gather_parts(combiner, range, type, NULL, parts) : NO_REGISTER;
     }

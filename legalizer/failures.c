@@ -23,6 +23,9 @@ void fail_step(const Function *function, const Instruction *instruction, Legaliz
         put_format(&advice, "the %s rule at %s:%u %s", action_name(step.action), place->file, place->line,
                    failure == FAILURE_INVALID_MUTATION ? "gives a type that its action cannot take"
                                                        : "is not implemented for it");
+    LegalityQuery query = query_of(function, instruction);
+    if (type_is_scalable(query.types[0] | query.types[1] | query.types[2]))
+        put_string(&advice, "; gisel cannot split scalable vectors, and no built-in rules cover them");
     fail_on(function, instruction, buffer_string(&advice), "unable to legalize instruction");
     buffer_release(&advice);
 }

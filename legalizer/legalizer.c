@@ -33,12 +33,15 @@ static bool can_defer(Opcode opcode)
     return opcode_is(opcode, ARTIFACT) || opcode == G_CONSTANT || opcode == G_IMPLICIT_DEF;
 }
 
-/* Tests for an artifact that the combiner cannot see through: G_INSERT, or a cast of a vector. An illegal one
- * must be legalized before the others are combined. Otherwise the combiner would take its result for a leaf,
- * of a type that no register has. */
+/* Tests for an artifact that the combiner cannot see through: G_INSERT, a cast of a vector, or an odd part of
+ * a leaf. An illegal one must be legalized before the others are combined. Otherwise the combiner would take
+ * its result for a leaf, of a type that no register has. */
 static bool is_opaque_artifact(const Function *function, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
+    if (opcode == G_EXTRACT || opcode == G_UNMERGE_VALUES)
+        return !is_power_of_two(type_bits(type_at(function, instruction, 0))) &&
+               !is_transparent(function, instruction);
     return opcode == G_INSERT ||
            (opcode_is(opcode, RESIZES) && type_is_vector(type_at(function, instruction, 0)));
 }
@@ -324,8 +327,7 @@ bool check_legality(Function *function, Rules *rules)
                 continue;
             LegalityQuery query = query_of(function, instruction);
             LegalizeStep step = rules_get_action(rules, &query);
-            bool stands_for_call = step.action == GISEL_LIBCALL && !function->target->convention;
-            if (step.action != GISEL_LEGAL && step.action != GISEL_CUSTOM && !stands_for_call)
+            if (step.action != GISEL_LEGAL && step.action != GISEL_CUSTOM)
                 return fail_on(function, instruction, "run the legalizer first", "instruction is not legal");
         }
     }

@@ -42,9 +42,20 @@ static bool parse_rule(DataLayout *layout, char kind, Text fields)
     return true;
 }
 
+/* n<size>:<size>... gives the widths in which the machine computes. The specification ni is another one. */
+static void parse_native_widths(DataLayout *layout, Text fields)
+{
+    for (uint64_t bits; text_to_unsigned(text_split(&fields, ':'), &bits) && bits && bits <= 128;) {
+        layout->narrowest_native =
+            (uint32_t)(layout->narrowest_native ? MIN(layout->narrowest_native, bits) : bits);
+        layout->widest_native = (uint32_t)MAX(layout->widest_native, bits);
+    }
+}
+
 bool data_layout_parse(DataLayout *layout, Text string)
 {
     layout->is_big_endian = false;
+    layout->narrowest_native = layout->widest_native = 0;
     layout->rule_count = COUNT_OF(defaults);
     memcpy(layout->rules, defaults, sizeof defaults);
     while (string.length) {
@@ -57,7 +68,9 @@ bool data_layout_parse(DataLayout *layout, Text string)
         } else if (strchr("ifvpa", kind)) {
             if (!parse_rule(layout, kind, text_drop(part, 1)))
                 return false;
-        } else if (!strchr("mnSFPAGs", kind)) { /* Valid specifications that gisel has no use for. */
+        } else if (kind == 'n') {
+            parse_native_widths(layout, text_drop(part, 1));
+        } else if (!strchr("mSFPAGs", kind)) { /* Valid specifications that gisel has no use for. */
             return false;
         }
     }

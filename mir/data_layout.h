@@ -15,6 +15,7 @@ typedef struct LayoutRule {
 
 typedef struct DataLayout {
     bool is_big_endian;
+    uint32_t narrowest_native, widest_native; /* In bits, from the specification n; 0 without one. */
     uint32_t rule_count;
     LayoutRule rules[48]; /* Rule 0 is for pointers of address space 0, and rule 1 for i8. */
 } DataLayout;

@@ -5,6 +5,14 @@
 #include "mir/module.h"
 #include "mir/operand.h"
 
+/* A routine that a rule file names for an opcode. `a` and `b` are the types A and B of its signature; `b` is
+ * NO_TYPE if the signature has none. */
+typedef struct OwnLibcall {
+    const char *name, *signature;
+    Opcode opcode;
+    Type types[2], a, b;
+} OwnLibcall;
+
 /* Returns the name for the types A and B, or NULL if a placeholder has no spelling for its type. The module
  * owns the name, and equal names are the same pointer. */
 const char *libcall_spell(Module *module, const char *pattern, Type a, Type b);

@@ -42,7 +42,8 @@ static void correct_triple(Module *module, Text written, bool is_ir)
  * Only IR input is later checked against its stated byte order and pointers; MIR of any layout must open. */
 static bool adopt_written_layout(Module *module, Text text, bool is_ir)
 {
-    if (module->target->foreign || !text.length || text_is(text, module->target->data_layout))
+    if ((module->target->foreign && !is_ir && !module->has_rule_file) || !text.length ||
+        text_is(text, module->target->data_layout))
         return true;
     Location location = location_at(module->ir_text, text.data);
     DataLayout written;
@@ -64,7 +65,7 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     module->ir_text = ir;
     IrHeader header = ir ? ir_read_header(ir) : (IrHeader){0};
     if (!choose_target(module, options, options->triple ? text_of(options->triple) : header.triple,
-                       header.data_layout))
+                       ir == source ? (Text){0} : header.data_layout))
         return false;
     if (!ir)
         return true;
@@ -72,7 +73,7 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     if (!adopt_written_layout(module, header.data_layout, is_ir) || !ir_read_module(module, ir) ||
         (is_ir && !ir_prepare_translation(module)) || !ir_plan_variadics(module, is_ir))
         return false;
-    if (module->target->convention)
+    if (module->target->convention && (is_ir || !module->target->foreign))
         correct_triple(module, header.triple, is_ir);
     if (module->target->prepare_module)
         module->target->prepare_module(module);

@@ -33,7 +33,7 @@ bool load_ir_for(const Pass *pass, Function *function)
 {
     if (!(pass->properties & (NEEDS_IR | CHANGES_IR)) || !is_untranslated(function))
         return true;
-    return can_compile(function, "translate IR") && ir_load_body(function);
+    return ir_load_body(function);
 }
 
 static bool run_early_combiner(Function *function)

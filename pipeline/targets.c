@@ -23,7 +23,7 @@ const Target *built_in_target(size_t index)
     return index < COUNT_OF(built_in) ? built_in[index].target : NULL;
 }
 
-static const Target *find_built_in(Text triple)
+const Target *find_built_in(Text triple)
 {
     Text architecture = text_split(&triple, '-');
     for (size_t i = 0; i < COUNT_OF(built_in); i++)
@@ -111,14 +111,38 @@ static FeatureSet features_of_input(const Module *module)
     return common | (ir_find_string(&text, "!\"target-abi\", !\"", &list) ? features_in(target, list) : 0);
 }
 
+static void switch_feature(Module *module, const FeatureName *feature, bool is_on)
+{
+    module->features = is_on ? module->features | feature->implied
+                             : module->features & ~with_dependents(module->target, feature);
+}
+
+/* One rule file serves all triples of a family, so i386 switches off the features that only x86-64 has. A
+ * triple brings its attributes only together with its layout, when that replaces the layout of the file. */
+static void apply_attributes_of_triple(Module *module)
+{
+    const Target *target = module->target;
+    const Architecture *known = target->foreign ? find_architecture(module->triple.data) : NULL;
+    if (!known || !target->description || target->data_layout == target->description->target.data_layout)
+        return;
+    for (Text rest = text_of(known->attributes); rest.length;) {
+        Text item = text_split(&rest, ',');
+        const FeatureName *feature = find_feature(module->target, feature_name(item));
+        if (feature)
+            switch_feature(module, feature, text_starts_with(item, "+"));
+    }
+}
+
 static bool choose_features(Module *module)
 {
     const Target *target = module->target;
     const FeatureName *cpu = choose_cpu(module);
-    module->features = (module->features & OPTION_FEATURES) | (cpu ? cpu->implied : 0);
+    module->features = module->features & OPTION_FEATURES;
     for (uint32_t i = 0; i < target->features.count; i++)
         module->features |= target->features.items[i].is_default ? target->features.items[i].implied : 0;
     module->features |= features_of_input(module);
+    apply_attributes_of_triple(module);
+    module->features |= cpu ? cpu->implied : 0;
     for (Text rest = module->attributes; rest.length && !module->context->failed;) {
         Text item = text_split(&rest, ',');
         bool removes = text_starts_with(item, "-");
@@ -129,10 +153,8 @@ static bool choose_features(Module *module)
         else if (removes && cpu && cpu->is_cpu && (cpu->implied & feature->bit))
             fail(module->context, NOWHERE, "the cpu %s always has '%s'; choose one without it by -mcpu",
                  cpu->name, feature->name);
-        else if (removes)
-            module->features &= ~with_dependents(target, feature);
         else
-            module->features |= feature->implied;
+            switch_feature(module, feature, !removes);
     }
     return !module->context->failed;
 }
@@ -196,6 +218,18 @@ static bool can_change_to(const Module *module, const Description *machine)
                 module->target->name);
 }
 
+/* A foreign target gets its default rules only when a file may extend them. */
+static Rules *rules_under_file(Module *module)
+{
+    Rules *rules = gisel_module_rules(module);
+    if (rules && module->target->foreign && !rules->built_in) {
+        rules_begin_layer(rules, NULL);
+        define_machine_rules(rules, module);
+        rules->built_in = rules->top;
+    }
+    return rules;
+}
+
 bool apply_rule_file(Module *module, const RuleFile *file)
 {
     const Target *plain = module->plain_target;
@@ -213,7 +247,7 @@ bool apply_rule_file(Module *module, const RuleFile *file)
         return false;
     }
     return adopt_description(module, description) && choose_features(module) &&
-           rule_file_apply(file, gisel_module_rules(module));
+           rule_file_apply(file, rules_under_file(module));
 }
 
 /* ---- Choosing ---- */
@@ -225,14 +259,15 @@ void adopt_target(Module *module, const Target *target)
     data_layout_parse(&module->layout, text_of(target->data_layout));
 }
 
-static bool choose_by_triple(Module *module, Text triple, Text data_layout)
+/* `own_layout` is NULL unless a rule file gives the machine one. */
+static bool choose_by_triple(Module *module, Text triple, const char *own_layout, Text data_layout)
 {
     if (!triple.length)
         return fail(module->context, NOWHERE,
                     "the input names no target; choose one with -mtriple=bpfel, bpfeb, lanai or riscv64");
     triple = text_copy(&module->arena, triple);
     const Target *target = find_built_in(triple);
-    if (!target && (target = foreign_target_for(module, triple.data)))
+    if (!target && (target = foreign_target_for(module, triple.data, own_layout)))
         foreign_take_rewrites(target->foreign, &generic_target);
     if (!target)
         return false;
@@ -249,7 +284,7 @@ static bool choose_by_rule_file(Module *module, const RuleFile *file, Text data_
     Nearest nearest = {rule_file_triple(file, &location)};
     Text error;
     Attempt attempt = attempt_begin(module->context);
-    choose_by_triple(module, nearest.written, data_layout);
+    choose_by_triple(module, nearest.written, NULL, data_layout);
     if (attempt_end(attempt, &module->arena, &error))
         return true;
     if (module->target)
@@ -275,6 +310,50 @@ static bool prepare_for_machine(Module *module, const RuleFile *file, const char
            fail(module->context, location, "this file describes another machine than -mtriple=%s", option);
 }
 
+/* A file with a data layout is a whole machine, and overrides the triple of the input. But the rules of one
+ * of LLVM's architectures also serve its relatives, such as mipsel for mips, which have layouts of their own.
+ */
+static bool choose_by_layout(Module *module, const RuleFile *file, const char *option, Text triple)
+{
+    Location location;
+    Text own = rule_file_triple(file, &location), given = triple = text_copy(&module->arena, triple),
+         name = own;
+    const Architecture *family = find_architecture(own.data), *other = find_architecture(triple.data);
+    bool is_same = family ? family == other : text_equal(text_split(&given, '-'), text_split(&name, '-'));
+    bool is_relative = family && other && !is_same && strcmp(family->name, other->name) == 0;
+    if (option && !is_same && !is_relative)
+        return fail(module->context, location, "this file describes another machine than -mtriple=%s",
+                    option);
+    if (!is_plain_name(own))
+        return fail(module->context, location, "expected a name of letters, digits and the signs - . _");
+    /* The reader of the description reports a layout that is no string. */
+    const char *layout = rule_file_has(file, "data_layout")->text.data;
+    return choose_by_triple(module, is_same || is_relative ? triple : own,
+                            is_relative ? NULL
+                            : layout    ? layout
+                                        : "",
+                            (Text){0});
+}
+
+static bool is_foreign_machine(const RuleFile *file)
+{
+    Location location;
+    return rule_file_has(file, "data_layout") && !find_built_in(rule_file_triple(file, &location));
+}
+
+/* Without a rule file a foreign target has its built-in rules, if any. What the API adds lies on top of them.
+ */
+static bool apply_built_in_rules(Module *module)
+{
+    const RuleFile *file =
+        module->target->foreign ? open_machine_rules(&module->arena, module->triple.data) : NULL;
+    if (!file)
+        return choose_features(module);
+    if (apply_rule_file(module, file))
+        gisel_rules_extend(module->rules);
+    return !module->context->failed;
+}
+
 bool choose_target(Module *module, const gisel_module_options *options, Text triple, Text data_layout)
 {
     Arena *arena = &module->arena;
@@ -282,8 +361,7 @@ bool choose_target(Module *module, const gisel_module_options *options, Text tri
     module->attributes = text_copy(arena, text_of(options->attributes));
     module->features = (options->small_code_model ? FEATURE_SMALL_CODE_MODEL : 0) |
                        (options->position_independent ? FEATURE_POSITION_INDEPENDENT : 0);
-    const RuleFile *file =
-        options->rules ? rule_file_open(arena, source_from_file(arena, options->rules)) : NULL;
+    const RuleFile *file = options->rules ? open_rules(arena, source_from_file(arena, options->rules)) : NULL;
     const Target *own =
         options->target && !module->context->failed ? use_api_target(module->context, options->target) : NULL;
     if (module->context->failed)
@@ -292,11 +370,13 @@ bool choose_target(Module *module, const gisel_module_options *options, Text tri
         adopt_target(module, own);
     else if (file && rule_file_describes_machine(file))
         prepare_for_machine(module, file, options->triple, triple);
+    else if (file && is_foreign_machine(file))
+        choose_by_layout(module, file, options->triple, triple);
     else if (file && !triple.length)
         choose_by_rule_file(module, file, data_layout);
     else
-        choose_by_triple(module, triple, data_layout);
-    if (module->context->failed || !(file ? apply_rule_file(module, file) : choose_features(module)))
+        choose_by_triple(module, triple, NULL, data_layout);
+    if (module->context->failed || !(file ? apply_rule_file(module, file) : apply_built_in_rules(module)))
         return false;
     return !options->position_independent || module->target->has_position_independent_code ||
            module->target->foreign ||

@@ -36,6 +36,8 @@ typedef struct RuleChecker {
     Buffer text; /* The description of the next fault. */
     ARRAY(RuleFault *) faults;
     Table faults_by_culprit, tried; /* `tried` is a set; see check_query. */
+    SampleList legal_types;         /* Those that some legal rule names. */
+    Type widest_legal_vector;
     bool has_vectors, has_sampled;
     uint32_t harness_count, opcode_count;
     uint64_t register_count;
@@ -90,7 +92,10 @@ static void report_hole(RuleChecker *checker, const TraceTree *tree, const Legal
     put_string(&checker->text, "no rule matches ");
     put_query(&checker->text, query);
     put_origin(checker, tree, query);
-    add_fault(checker, "hole", set ? (const void *)set : &shared_opcodes[query->opcode],
+    /* Default rules serve many opcodes with one set, but each opcode is a hole of its own in the file above.
+     */
+    bool is_default = checker->rules->built_in && set == checker->rules->built_in->sets[query->opcode];
+    add_fault(checker, "hole", set && !is_default ? (const void *)set : &shared_opcodes[query->opcode],
               (set ? set : first_set(checker->rules, tree->query.opcode))->place);
 }
 
@@ -144,6 +149,7 @@ static void report_failure(RuleChecker *checker, const TraceTree *tree)
         const RuleSet *set = first_set(checker->rules, tree->query.opcode);
         rule = rule ? rule : rules_get_action(checker->rules, &tree->query).rule;
         put_query(text, &tree->query);
+        put_string(text, checker->factory.stays_whole ? " in whole registers" : "");
         put_format(text, ": %s", advice ? advice + 2 : tree->harness.error.data);
         add_fault(checker, advice ? "cycle" : "invalid result", rule ? (const void *)rule : set,
                   rule ? rule->place : set->place);
@@ -222,6 +228,41 @@ static void count_harness(RuleChecker *checker, const TraceTree *tree)
                     "is the largest of expansions that grow so far that the check has stopped");
 }
 
+/* An instruction that is legal for a type leaves values that no artifact combine can see into. So does a copy
+ * from a vector register, of any type. */
+static bool may_be_opaque(const void *user, Type type)
+{
+    const RuleChecker *checker = user;
+    return type_is_vector(type)
+               ? checker->widest_legal_vector && type_bits(type) >= 32 && is_power_of_two(type_bits(type)) &&
+                     type_element_bits(type) >= 8 && type_element_bits(type) <= 64
+               : sample_is_in(&checker->legal_types, type);
+}
+
+/* A usual harness builds a value that no register holds from parts, and the artifacts around the instruction
+ * then cancel. This one does not, so the rules for artifacts must do the work. They may refuse, but they must
+ * end. */
+static void check_opaque_operands(RuleChecker *checker, const LegalityQuery *query)
+{
+    bool differs = false;
+    for (unsigned i = 0; i < opcode_type_index_count(query->opcode); i++)
+        differs |= may_be_opaque(checker, query->types[i]) &&
+                   !rules_allow(checker->rules, G_IMPLICIT_DEF, query->types[i], NO_TYPE);
+    if (!differs)
+        return;
+    TraceTree tree;
+    checker->factory.stays_whole = may_be_opaque;
+    checker->factory.user = checker;
+    if (record_trace_tree(&tree, &checker->factory, &(Instance){*query})) {
+        LegalizeFailure failure = tree.failed ? tree.failed->event.failure : FAILURE_NONE;
+        count_harness(checker, &tree);
+        if (failure == FAILURE_CYCLE || failure == FAILURE_TOO_LARGE)
+            report_failure(checker, &tree);
+    }
+    checker->factory.stays_whole = NULL;
+    harness_destroy(&tree.harness);
+}
+
 /* Checks one query, to which the rules answer `step`. Returns false if the query is no valid instruction. */
 static bool check_instance(RuleChecker *checker, const LegalityQuery *query, LegalizeStep step)
 {
@@ -241,6 +282,8 @@ static bool check_instance(RuleChecker *checker, const LegalityQuery *query, Leg
              (step.action == GISEL_CUSTOM || (is_legal && is_phi)))
         check_selection(checker, tree.harness.function, &(Instance){*query}, step.rule);
     harness_destroy(&tree.harness);
+    if (is_built && tree.is_legalized)
+        check_opaque_operands(checker, query);
     return is_built;
 }
 
@@ -331,6 +374,8 @@ static void choose_types(const RuleChecker *checker, Opcode opcode, const Sample
                             vector_type(4, s8),  vector_type(2, s64), vector_type(2, pointer)};
     for (size_t i = 0; checker->has_vectors && i < COUNT_OF(vectors); i++)
         sample_add(types, vectors[i]);
+    if (checker->widest_legal_vector) /* A vector that must be split, but not into lanes. */
+        sample_add_type(types, vector_type(2 * type_bits(checker->widest_legal_vector) / 64, s64));
     for (uint32_t i = 0; i < named->types.count; i++)
         sample_add(types, named->types.items[i]);
     for (uint32_t i = 0, count = types->count; i < count; i++)
@@ -369,6 +414,23 @@ static void check_opcode(RuleChecker *checker, Opcode opcode)
         check_accesses(checker, &query, &named.memory_bits);
     }
     checker->opcode_count++;
+}
+
+static void collect_legal_types(RuleChecker *checker)
+{
+    Samples samples = {0};
+    for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)
+        FOR_EACH_RULE (at, checker->rules, opcode)
+            if (at.rule->action == GISEL_LEGAL && !opcode_is(opcode, ARTIFACT) &&
+                !opcode_mem_operand_count(opcode))
+                samples_of_expr(&samples, checker->rules->module, at.rule->expr);
+    checker->legal_types = samples.types;
+    for (uint32_t i = 0; i < samples.types.count; i++) {
+        Type type = samples.types.items[i];
+        if (type_is_vector(type) && !type_is_scalable(type) &&
+            type_bits(type) > type_bits(checker->widest_legal_vector))
+            checker->widest_legal_vector = type;
+    }
 }
 
 static bool mentions_vectors(const Rules *rules)
@@ -467,6 +529,7 @@ bool gisel_rules_check(gisel_rules *rules, const gisel_output *output, size_t *f
                            .text = buffer_make(context),
                            .has_vectors = mentions_vectors(rules)};
     gisel_always_legal(gisel_rules_for(checker.permissive_rules, G_IMPLICIT_DEF));
+    collect_legal_types(&checker);
     bool *reached = ARENA_ARRAY(&checker.arena, bool, rules->rule_count + 1);
     if (harness_factory_open(&checker.factory, rules->module, rules)) {
         /* Built-in rules are examined only if there are no others. */

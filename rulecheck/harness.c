@@ -61,7 +61,8 @@ void harness_factory_close(HarnessFactory *factory)
 static Type part_type_for(const HarnessFactory *factory, Type type)
 {
     Type element = type_element(type);
-    if (is_legal_register(factory->rules, type) || type_is_scalable(type))
+    if (is_legal_register(factory->rules, type) || type_is_scalable(type) ||
+        (factory->stays_whole && factory->stays_whole(factory->user, type)))
         return type;
     if (type_is_pointer(element))
         return element;

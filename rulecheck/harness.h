@@ -19,6 +19,10 @@ typedef struct HarnessFactory {
     Module *module;
     Rules *rules;
     Type word; /* The widest part. */
+    /* If set, a value of a type for which this holds takes one register, as a value of a register tuple does.
+     */
+    bool (*stays_whole)(const void *user, Type type);
+    const void *user;
     Target target;
     const Target *own_target; /* The module's real target. */
     Symbol *symbol;           /* The name of every harness. */

@@ -1,6 +1,8 @@
 sources += files(
   'check.c',
   'check_rewrites.c',
+  'compare.c',
+  'costs.c',
   'explain.c',
   'harness.c',
   'list.c',

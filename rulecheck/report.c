@@ -103,3 +103,14 @@ gisel_opcode gisel_rules_opcode_named(gisel_rules *rules, const char *name)
     rules->is_broken = false; /* A misspelt name must not mark the rules as broken. */
     return opcode;
 }
+
+void put_escaped(Buffer *out, Text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        switch (text.data[i]) {
+        case '<': put_string(out, "&lt;"); break;
+        case '>': put_string(out, "&gt;"); break;
+        case '&': put_string(out, "&amp;"); break;
+        default: put_char(out, text.data[i]);
+        }
+}

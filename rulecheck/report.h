@@ -20,6 +20,9 @@ void put_rule(Buffer *out, const Rule *rule);
 /* Prints the event's query, action and rule, and its failure if it has one. */
 void put_event(Buffer *out, const LegalizerEvent *event);
 
+/* Prints text for an element of an HTML page. */
+void put_escaped(Buffer *out, Text text);
+
 static inline const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

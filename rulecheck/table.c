@@ -1,6 +1,7 @@
 /* `gisel-rules table`: what the rules do with each opcode (row) at each type (column), as text or HTML. */
 #include "legalizer/file/type_text.h"
 #include "mir/text/print.h"
+#include "rulecheck/costs.h"
 #include "rulecheck/queries.h"
 #include "rulecheck/report.h"
 #include "rulecheck/trace_tree.h"
@@ -15,7 +16,7 @@ typedef struct ActionTable {
     ARRAY(Opcode) opcodes;
     ARRAY(Type) types;
     Buffer grid, scratch, traces; /* `traces` collects the HTML of the trace trees, which follows the grid. */
-    bool as_html;
+    bool as_html, has_costs;      /* `has_costs`: some number is no plain count. */
     size_t name_width, cell_width;
 } ActionTable;
 
@@ -44,17 +45,11 @@ static const char page_start[] =
     "  header { grid-column: 1 } main { max-width: none } aside { border-top: 1px solid #8886 } }\n"
     "</style>\n";
 
-static const char legend[] = "A cell has the first action, and the number of instructions in the end.";
-
-static void put_escaped(Buffer *out, Text text)
+static const char *legend_of(const ActionTable *table)
 {
-    for (size_t i = 0; i < text.length; i++)
-        switch (text.data[i]) {
-        case '<': put_string(out, "&lt;"); break;
-        case '>': put_string(out, "&gt;"); break;
-        case '&': put_string(out, "&amp;"); break;
-        default: put_char(out, text.data[i]);
-        }
+    return table->has_costs
+               ? "A cell has the first action, and the cost of the instructions and calls in the end."
+               : "A cell has the first action, and the number of instructions in the end.";
 }
 
 /* Moves the scratch text to `out`: escaped for HTML, or else padded to `width`. */
@@ -113,8 +108,11 @@ static void put_cell(ActionTable *table, Opcode opcode, uint32_t column)
             put_string(&table->traces, "</pre></section>\n");
         }
         put_string(&table->scratch, verdict);
-        if (tree.is_legalized && strcmp(verdict, "legal") != 0)
-            put_format(&table->scratch, " %u", harness_size(&tree.harness));
+        if (tree.is_legalized && strcmp(verdict, "legal") != 0) {
+            uint64_t cost = function_cost(table->factory.rules, tree.harness.function);
+            table->has_costs |= cost != harness_size(&tree.harness);
+            put_format(&table->scratch, " %llu", (unsigned long long)cost);
+        }
         put_scratch(table, &table->grid, table->cell_width);
         put_string(&table->grid, table->as_html ? "</a>" : "");
     } else if (!table->as_html) {
@@ -136,7 +134,7 @@ static void put_heading(ActionTable *table)
         put_escaped(grid, title);
         put_string(grid, "</title>\n<header><h1>");
         put_escaped(grid, title);
-        put_format(grid, "</h1>\n<p>%s</p></header>\n<main><table>\n<thead><tr><th>", legend);
+        put_format(grid, "</h1>\n<p>%s</p></header>\n<main><table>\n<thead><tr><th>", legend_of(table));
     }
     put_scratch(table, grid, table->name_width);
     for (uint32_t i = 0; i < table->types.count; i++) {
@@ -165,7 +163,7 @@ static void put_table(ActionTable *table)
         end_row(table);
     }
     if (!table->as_html) {
-        put_format(grid, "\n%s\n", legend);
+        put_format(grid, "\n%s\n", legend_of(table));
         return;
     }
     put_string(grid, "</table></main>\n<aside>\n");
@@ -209,7 +207,8 @@ bool gisel_rules_table(gisel_rules *rules, const gisel_table_options *given, con
                          .grid = empty,
                          .scratch = empty,
                          .traces = empty,
-                         .as_html = options.as_html};
+                         .as_html = options.as_html,
+                         .has_costs = options.as_html};
     if (harness_factory_open(&table.factory, rules->module, rules) &&
         choose_rows_and_columns(&table, &options))
         put_table(&table);

@@ -1,7 +1,6 @@
 /* Records and prints trace trees. The recursion here is no deeper than the legalizer allows steps to nest. */
 #include "rulecheck/trace_tree.h"
 
-#include "legalizer/actions/libcall.h"
 #include "mir/text/print.h"
 #include "rulecheck/report.h"
 #include "support/hash.h"
@@ -130,27 +129,6 @@ static void cut_lines(Buffer *out, size_t start, uint32_t most_lines)
     put_format(out, "... and %zu more lines, which gisel-rules explain shows\n", lines - most_lines);
 }
 
-/* On a target without a calling convention, a libcall's instruction stays in the MIR. Names the routines. */
-static void put_calls_left(Buffer *out, Rules *rules, const Function *function)
-{
-    const char *last = NULL;
-    FOR_EACH_BLOCK (block, function) {
-        FOR_EACH_INSTRUCTION (instruction, block) {
-            if (!opcode_has_rules(instruction->opcode))
-                continue;
-            LegalityQuery query = query_of(function, instruction);
-            const char *name = rules_get_action(rules, &query).action == GISEL_LIBCALL
-                                   ? libcall_name(function, instruction)
-                                   : NULL;
-            if (name && name != last) {
-                put_query(out, &query);
-                put_format(out, " stands for a call of %s\n", name);
-                last = name;
-            }
-        }
-    }
-}
-
 void put_trace_tree(Buffer *out, TraceTree *tree, uint32_t most_lines)
 {
     Harness *harness = &tree->harness;
@@ -184,5 +162,4 @@ void put_trace_tree(Buffer *out, TraceTree *tree, uint32_t most_lines)
     start = out->length;
     print_listing(out, harness->function);
     cut_lines(out, start, most_lines);
-    put_calls_left(out, harness->factory->rules, harness->function);
 }

@@ -1,5 +1,4 @@
-/* The default lowerings of integer opcodes. examples/rules/common/formulas.yaml has the same for rule files,
- * and a test holds the two in agreement. */
+/* The default lowerings of integer opcodes. */
 #include "targets/derived_rules.h"
 
 void define_derived_rules(Rules *rules, Type smallest, Type largest)

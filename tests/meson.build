@@ -10,7 +10,6 @@ unit_tests = [
   'exec/validation/test_verify_semantics.c',
   'ir/builder/test_ir_builder.c',
   'isel/test_patterns.c',
-  'legalizer/rules/test_default_lowerings.c',
   'legalizer/rules/test_rule_api.c',
   'legalizer/rules/test_rule_operators.c',
   'legalizer/test_integer_actions.c',

@@ -230,3 +230,11 @@ gisel_module *disable_rules(const CommandLine *line, gisel_module *module)
     }
     return module;
 }
+
+int count_after_dashes(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++)
+        if (strcmp(argv[i], "--") == 0)
+            return argc - i - 1;
+    return 0;
+}

@@ -47,5 +47,7 @@ gisel_context *create_context(const CommandLine *line);
 /* Applies -disable-rule to a module that has just been read. Returns the module, or else destroys it and
  * returns NULL. `module` may be NULL. */
 gisel_module *disable_rules(const CommandLine *line, gisel_module *module);
+/* The number of arguments that follow a --. Call it before parse_command_line. */
+int count_after_dashes(int argc, char **argv);
 
 #endif

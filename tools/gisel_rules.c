@@ -23,12 +23,35 @@ static CommandStatus explain(RulesRequest *request)
     return is_legalized ? COMMAND_SUCCEEDED : COMMAND_FOUND_FAULTS;
 }
 
-static CommandStatus table(RulesRequest *request)
+static bool wants_html(const RulesRequest *request)
 {
     const char *extension = strrchr(request->output_path, '.');
+    return request->as_html || (extension && strcmp(extension, ".html") == 0);
+}
+
+static CommandStatus compare(RulesRequest *request)
+{
+    const CommandLine *line = &request->line;
+    int count = line->argument_count - request->after_dashes;
+    gisel_compare_options options = request->compare;
+    options.size = sizeof options;
+    options.program = line->arguments[0];
+    options.machines = (const char *const *)line->arguments + 1;
+    options.machine_count = (size_t)count - 1;
+    options.arguments = (const char *const *)line->arguments + count;
+    options.argument_count = (size_t)request->after_dashes;
+    options.optimization = line->module.optimization;
+    options.as_html = wants_html(request);
+    bool agree;
+    if (!gisel_rules_compare(request->context, &options, &request->output, &agree))
+        return COMMAND_FAILED;
+    return agree ? COMMAND_SUCCEEDED : COMMAND_FOUND_FAULTS;
+}
+
+static CommandStatus table(RulesRequest *request)
+{
     gisel_table_options options = {sizeof options, (const char *const *)request->line.arguments,
-                                   (size_t)request->line.argument_count,
-                                   request->as_html || (extension && strcmp(extension, ".html") == 0)};
+                                   (size_t)request->line.argument_count, wants_html(request)};
     return gisel_rules_table(request->rules, &options, &request->output) ? COMMAND_SUCCEEDED : COMMAND_FAILED;
 }
 
@@ -52,8 +75,8 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-    {"list", list, true},    {"explain", explain, true}, {"table", table, true},
-    {"check", check, false}, {"prove", prove, true},     {"dump", dump, false},
+    {"list", list, true},   {"explain", explain, true}, {"table", table, true},     {"check", check, false},
+    {"prove", prove, true}, {"dump", dump, false},      {"compare", compare, true},
 };
 
 static unsigned parse_proof_kind(const CommandLine *line, const char *word)
@@ -68,11 +91,14 @@ static unsigned parse_proof_kind(const CommandLine *line, const char *word)
 
 static const Command *read_request(RulesRequest *request, int argc, char **argv)
 {
-    const char *effort = NULL, *seed = "0", *kind = NULL, *jobs = "0";
+    const char *effort = NULL, *seed = "0", *kind = NULL, *jobs = "0", *step_limit = "0";
     const Option options[] = {
         {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
-        {"html", NULL, "table: write a web page (default: if the output is named *.html)",
+        {"html", NULL, "table, compare: write a web page (default: if the output is named *.html)",
          .flag = &request->as_html},
+        {"entry", "NAME", "compare: call this function (default: main)", .string = &request->compare.entry},
+        {"max-steps", "COUNT", "compare: fail after this many instructions (default: 0, no limit)",
+         .string = &step_limit},
         {"kind", "KIND", "prove: only legalization, combine or pattern", .string = &kind},
         {"jobs", "NUMBER", "prove: the solvers to run at once (default: one for each processor)",
          .string = &jobs},
@@ -97,8 +123,10 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         "  table [OPCODE...] [TYPE...]     show the action and the cost for each opcode and type\n"
         "  check                           find holes, cycles, shadowed rows and other faults\n"
         "  prove [NAME|OPCODE|TYPE...]     prove that legalization, combines and patterns are right\n"
+        "  compare PROGRAM MACHINE...      run IR on triples or rule files, as in riscv32:+m, and count\n"
         "  dump                            write the rules as a rule file",
         options};
+    request->after_dashes = count_after_dashes(argc, argv);
     parse_command_line(line, argc, argv);
     line->options = NULL;
     if (!effort)
@@ -107,6 +135,12 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
     request->prove.jobs = (unsigned)parse_number(line, "jobs", jobs, MOST_JOBS);
     request->prove.kinds = kind ? parse_proof_kind(line, kind) : 0;
     request->prove.seed = parse_number(line, "seed", seed, UINT64_MAX);
+    request->compare.step_limit = parse_number(line, "max-steps", step_limit, UINT64_MAX);
+    if (line->argument_count && strcmp(line->arguments[0], "compare") == 0 &&
+        (line->argument_count - request->after_dashes < 3 || line->module.triple || line->module.rules ||
+         line->module.cpu || line->module.attributes))
+        die(line,
+            "compare takes a program and then machines, as in: compare x.ll riscv32:+m mine.yaml lanai");
     if (!line->module.triple && !line->module.rules)
         line->module.triple = "bpfel";
     if (!line->argument_count)
@@ -144,7 +178,7 @@ int main(int argc, char **argv)
 {
     RulesRequest request = {.output_path = "-"};
     const Command *command = read_request(&request, argc, argv);
-    gisel_context *context = create_context(&request.line);
+    gisel_context *context = request.context = create_context(&request.line);
     request.module =
         disable_rules(&request.line, gisel_module_read(context, "<rules>", "", 0, &request.line.module));
     request.rules = gisel_module_rules(request.module);

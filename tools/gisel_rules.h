@@ -18,8 +18,11 @@ typedef struct RulesRequest {
     const char *output_path;
     bool as_html;
     ProveSettings prove;
+    gisel_compare_options compare; /* Those that are not arguments. */
+    int after_dashes;              /* How many of the arguments follow a --. */
 
     /* These are set before a command runs. The module is empty, but has the requested target and rules. */
+    gisel_context *context;
     gisel_module *module;
     gisel_rules *rules;
     gisel_output output;

@@ -66,14 +66,6 @@ static int count_inputs(const CommandLine *line, int after_dashes)
     return count;
 }
 
-static int count_after_dashes(int argc, char **argv)
-{
-    for (int i = 1; i < argc; i++)
-        if (strcmp(argv[i], "--") == 0)
-            return argc - i - 1;
-    return 0;
-}
-
 static bool add_input(gisel_simulator *simulator, gisel_context *context, const CommandLine *line,
                       InputFile input)
 {

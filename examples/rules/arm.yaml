@@ -1,8 +1,26 @@
-# ARMv7-A in the ARM state: 32-bit registers, flags, and a barrel shifter. Division, VFP and NEON are optional.
-version: 1
+# 32-bit ARM and Thumb-2: flags and a barrel shifter. Division, VFP and NEON are optional.
+# The defaults are those of ARMv7-A. A triple without a version, such as arm, switches v6t2 and vfp off.
+version: 2
 target: armv7
-extends: common/formulas.yaml
-features: {hwdiv: false, vfp: true, neon: true}
+data_layout: e-p:32:32-i64:64-n32
+extends: generic
+features:
+  v5t: true
+  v6: {default: true, implies: [v5t]}
+  v6t2: {default: true, implies: [v6]}
+  v7: {default: false, implies: [v6t2]}
+  hwdiv: false
+  hwdiv-arm: {default: false, implies: [hwdiv]}
+  soft-float: false
+  vfp: true
+  vfp2: {default: true, implies: [vfp]}
+  vfp3: {default: true, implies: [vfp2]}
+  vfp4: {default: false, implies: [vfp3]}
+  neon: {default: true, implies: [vfp3]}
+costs: {G_MUL: 2, G_UMULH: 3, G_SMULH: 3, G_SDIV: 12, G_UDIV: 12, G_FDIV: 15, G_FSQRT: 17}
+libcalls:
+  __aeabi_idiv: {op: G_SDIV, type: s32}
+  __aeabi_uidiv: {op: G_UDIV, type: s32}
 expansions:
   # rbit, then clz.
   reverse_and_count:
@@ -11,175 +29,140 @@ expansions:
       %reversed = G_BITREVERSE %x
       %count = G_CTLZ %reversed
 sets:
-  - ops: [G_IMPLICIT_DEF, G_PHI, G_FREEZE]
-    rules:
-      - legal_for: [s32, p0]
-      - legal_for: [v16s8, v8s16, v4s32, v2s64]
-        when: +neon
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
-
-  - ops: [G_CONSTANT, G_CONSTANT_FOLD_BARRIER]
-    rules:
-      - legal_for: [s32, p0]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
-
-  - ops: [G_ADD, G_SUB, G_AND, G_OR, G_XOR]
+  - ops: [G_IMPLICIT_DEF, G_PHI, G_FREEZE, G_CONSTANT_FOLD_BARRIER]
     rules:
       - legal_for: [s32]
-      - legal_for: [v16s8, v8s16, v4s32, v2s64]
-        when: +neon
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
+      - {legal_for: [v16s8, v8s16, v4s32, v2s64], when: +neon}
 
-  # The high half of a product is the second result of umull or smull. A saturating sum is qadd or qsub.
-  - ops: [G_MUL, G_UMULH, G_SMULH, G_SADDSAT, G_SSUBSAT, G_BSWAP, G_BITREVERSE]
+  - ops: G_CONSTANT
     rules:
       - legal_for: [s32]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
+
+  - ops: [G_ADD, G_SUB]
+    rules:
+      - legal_for: [s32]
+      - {legal_for: [s64, v16s8, v8s16, v4s32, v2s64], when: +neon}
+
+  - ops: [G_AND, G_OR, G_XOR]
+    rules:
+      - legal_for: [s32]
+      - {legal_for: [v16s8, v8s16, v4s32, v2s64], when: +neon}
+
+  - ops: G_MUL
+    rules:
+      - legal_for: [s32]
+      - {legal_for: [v16s8, v8s16, v4s32], when: +neon}
+
+  # The high half of a product is the second result of umull or smull.
+  - ops: [G_UMULH, G_SMULH]
+    rules:
+      - legal_for: [s32]
+
+  # qadd, qsub and rev
+  - ops: [G_SADDSAT, G_SSUBSAT, G_BSWAP]
+    when: +v6
+    rules:
+      - legal_for: [s32]
+
+  - ops: G_BITREVERSE
+    when: +v6t2
+    rules:
+      - legal_for: [s32]
 
   - ops: [G_SDIV, G_UDIV]
+    when: +hwdiv
     rules:
       - legal_for: [s32]
-        when: +hwdiv
-      - libcall_for: [s32, s64]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s64]
-      - widen_scalar_to_next_pow2: 0
 
   # Even with sdiv there is no remainder, but mls makes one from the quotient.
   - ops: [G_SREM, G_UREM]
+    when: +hwdiv
     rules:
       - lower_for: [s32]
-        when: +hwdiv
-      - libcall_for: [s32, s64]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s64]
-      - widen_scalar_to_next_pow2: 0
 
-  - ops: [G_SHL, G_LSHR, G_ASHR, G_CTLZ, G_UADDO, G_USUBO, G_UADDE, G_USUBE, G_SADDO, G_SSUBO, G_SADDE, G_SSUBE]
-    rules:
-      - legal_for: [[s32, s32]]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
-      - clamp_scalar: [1, s32, s32]
-
-  - ops: [G_ROTR]
+  - ops: [G_SHL, G_LSHR, G_ASHR, G_ROTR]
     rules:
       - legal_for: [[s32, s32]]
 
-  - ops: [G_CTTZ]
+  - ops: G_CTLZ
+    when: +v5t
     rules:
-      - custom_for: {types: [[s32, s32]], action: reverse_and_count}
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
-      - clamp_scalar: [1, s32, s32]
+      - legal_for: [[s32, s32]]
 
-  # sbfx
-  - ops: [G_SEXT_INREG]
+  - ops: G_CTTZ
+    when: +v6t2
     rules:
-      - legal_for_type_with_any_imm: [s32]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
+      - custom_for: [[[s32, s32]], reverse_and_count]
 
-  - ops: [G_ICMP]
+  # A condition is a flag, of one bit.
+  - ops: [G_UADDO, G_USUBO, G_UADDE, G_USUBE, G_SADDO, G_SSUBO, G_SADDE, G_SSUBE]
     rules:
-      - legal_for: [[s32, s32], [s32, p0]]
-      - scalarize: 1
-      - clamp_scalar: [1, s32, s32]
-      - clamp_scalar: [0, s32, s32]
+      - legal_for: [[s32, s1]]
+      - max_scalar: [1, s1]
 
-  - ops: [G_SELECT]
+  - ops: G_ICMP
     rules:
-      - legal_for: [[s32, s32], [p0, s32]]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
-      - clamp_scalar: [1, s32, s32]
+      - legal_for: [[s1, s32], [s1, p0]]
+      - max_scalar: [0, s1]
 
-  - ops: [G_BRCOND]
+  - ops: G_SELECT
     rules:
-      - legal_for: [s32]
-      - clamp_scalar: [0, s32, s32]
+      - legal_for: [[s32, s1], [p0, s1]]
+      - max_scalar: [1, s1]
 
-  # An s16 is left only where a library call converts a half.
-  - ops: [G_ANYEXT, G_ZEXT, G_SEXT, G_TRUNC]
+  - ops: G_BRCOND
     rules:
-      - legal_for: [[s32, s16], [s16, s32]]
-      - scalarize: 0
-      - max_scalar: [0, s32]
-      - max_scalar: [1, s32]
+      - legal_for: [s1]
+      - max_scalar: [0, s1]
 
-  - ops: [G_PTRTOINT]
+  - ops: [G_ZEXT, G_SEXT]
     rules:
-      - legal_for: [[s32, p0]]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
-
-  - ops: [G_INTTOPTR, G_PTR_ADD]
-    rules:
-      - legal_for: [[p0, s32]]
-      - scalarize: 1
-      - clamp_scalar: [1, s32, s32]
+      - legal_for_cartesian_product: [[s32], [s1, s8, s16]]
 
   # Single loads and stores need no alignment.
   - ops: [G_LOAD, G_STORE]
     rules:
-      - legal_for_types_with_mem_desc: [[s32, p0, s8, 8], [s32, p0, s16, 8], [s32, p0, s32, 8], [p0, p0, p0, 8]]
-      - legal_for_types_with_mem_desc:
-          [[v16s8, p0, s128, 8], [v8s16, p0, s128, 8], [v4s32, p0, s128, 8], [v2s64, p0, s128, 8]]
+      - legal_for_types_with_mem_desc: [[s8, p0, s8, 8], [s16, p0, s16, 8], [s32, p0, s32, 8], [p0, p0, p0, 8]]
+      - {legal_for_types_with_mem_desc: [[s64, p0, s64, 32]], when: [+vfp, -soft-float]}
+      - legal_for_types_with_mem_desc: [[v16s8, p0, s128, 8], [v8s16, p0, s128, 8], [v4s32, p0, s128, 8], [v2s64, p0, s128, 8]]
         when: +neon
-      - unsupported_if: {all: [{scalar_wider_than: [0, 32]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
-      - lower
+      - min_scalar: [0, s8]
+      - lower_if: {all: [{type_in_set: [0, [s16, s32]]}, {mem_size_at_most: [0, 16]}]}
 
-  - ops: [G_ZEXTLOAD, G_SEXTLOAD]
-    rules:
-      - legal_for_types_with_mem_desc: [[s32, p0, s8, 8], [s32, p0, s16, 8]]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s32]
-      - lower
-
-  - ops: [G_FRAME_INDEX, G_GLOBAL_VALUE, G_BRINDIRECT]
-    rules:
-      - legal_for: [p0]
-
-  - ops: [G_FADD, G_FSUB, G_FMUL, G_FDIV]
+  - ops: [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FSQRT, G_FNEG, G_FABS, G_FCONSTANT]
+    when: [+vfp, -soft-float]
     rules:
       - legal_for: [s32, s64]
-        when: +vfp
-      - scalarize: 0
-      - min_scalar: [0, s32]
-      - libcall_for: [s32, s64, s128]
 
-  - ops: [G_FPEXT]
+  - ops: G_FMA
+    when: [+vfp4, -soft-float]
     rules:
-      - legal_for: [[s64, s32]]
-        when: +vfp
-      - scalarize: 0
+      - legal_for: [s32, s64]
+
+  - ops: G_FCMP
+    when: [+vfp, -soft-float]
+    rules:
+      - legal_for: [[s1, s32], [s1, s64]]
+      - max_scalar: [0, s1]
+
+  - ops: [G_FPEXT, G_SITOFP, G_UITOFP]
+    when: [+vfp, -soft-float]
+    rules:
+      - legal_for: [[s64, s32], [s32, s32]]
+
+  - ops: [G_FPTRUNC, G_FPTOSI, G_FPTOUI]
+    when: [+vfp, -soft-float]
+    rules:
+      - legal_for: [[s32, s64], [s32, s32]]
+
+  # The environment is the register FPSCR.
+  - ops: [G_GET_FPENV, G_SET_FPENV, G_GET_FPMODE, G_SET_FPMODE]
+    rules:
+      - {legal_for: [s32], when: [+vfp, -soft-float]}
       - libcall
 
-  - ops: [G_FPTRUNC]
-    rules:
-      - legal_for: [[s32, s64]]
-        when: +vfp
-      - scalarize: 0
-      - libcall
+  - ops: [G_RESET_FPENV, G_RESET_FPMODE]
+    rules: [libcall]
 
-  # A double, or a wide operand of a library call, travels in several core registers.
-  - ops: [G_MERGE_VALUES]
-    rules:
-      - legal_for: [[s64, s32], [s128, s32]]
-
-  - ops: [G_UNMERGE_VALUES]
-    rules:
-      - legal_for: [[s32, s64], [s32, s128]]
-      - legal_for: [[s32, v4s32], [s64, v2s64]]
-        when: +neon
-
-  - ops: [G_BUILD_VECTOR]
-    when: +neon
-    rules:
-      - legal_for: [[v4s32, s32], [v2s64, s64]]
+  - ops: [G_TRAP, G_DEBUGTRAP]
+    rules: [always_legal]

@@ -1,220 +1,256 @@
-# x86-64: arithmetic in four sizes, flags, shift amounts in a byte, and SSE2. The rest depends on -mattr.
-version: 1
+# x86: arithmetic in four sizes, flags, shift amounts in a byte, and vectors of 128 to 512 bits.
+# The defaults are those of x86-64. A triple such as i386 switches 64bit, cmov and sse off.
+version: 2
 target: x86_64
-extends: common/formulas.yaml
-features: {popcnt: false, lzcnt: false, bmi: false, sse4.1: false, avx2: false}
+data_layout: e-i64:64-i128:128-n8:16:32:64-p270:32:32-p271:32:32-p272:64:64
+extends: generic
+features:
+  64bit: true
+  cmov: true
+  x87: true
+  popcnt: false
+  lzcnt: false
+  bmi: false
+  sse: true
+  sse2: {default: true, implies: [sse]}
+  sse3: {default: false, implies: [sse2]}
+  ssse3: {default: false, implies: [sse3]}
+  sse4.1: {default: false, implies: [ssse3]}
+  sse4.2: {default: false, implies: [sse4.1]}
+  avx: {default: false, implies: [sse4.2]}
+  avx2: {default: false, implies: [avx]}
+  avx512f: {default: false, implies: [avx2]}
+  avx512bw: {default: false, implies: [avx512f]}
+  avx512dq: {default: false, implies: [avx512f]}
+  avx512vl: {default: false, implies: [avx512f]}
+  # For -mcpu.
+  nehalem: {default: false, implies: [cmov, sse4.2, popcnt]}
+  haswell: {default: false, implies: [nehalem, avx2, bmi, lzcnt]}
+  knl: {default: false, implies: [haswell, avx512f]}
+  skx: {default: false, implies: [haswell, avx512bw, avx512dq, avx512vl]}
+costs: {G_MUL: 3, G_UMULH: 4, G_SMULH: 4, G_SDIV: 20, G_UDIV: 20, G_SREM: 20, G_UREM: 20, G_FDIV: 14, G_FSQRT: 16}
 sets:
-  - ops: [G_IMPLICIT_DEF, G_PHI, G_FREEZE]
+  - ops: [G_IMPLICIT_DEF, G_PHI, G_FREEZE, G_CONSTANT_FOLD_BARRIER]
     rules:
-      - legal_for: [s8, s16, s32, s64, p0, v16s8, v8s16, v4s32, v2s64]
-      - legal_for: [v32s8, v16s16, v8s32, v4s64]
-        when: +avx2
-      - scalarize: 0
-      - clamp_scalar: [0, s8, s64]
-      - widen_scalar_to_next_pow2: 0
+      - legal_for: [s8, s16, s32]
+      - {legal_for: [s64], when: +64bit}
+      - {legal_for: [s80], when: +x87}
+      - {legal_for: [v16s8, v8s16, v4s32, v2s64], when: +sse}
+      - {legal_for: [v32s8, v16s16, v8s32, v4s64], when: +avx}
+      - {legal_for: [v64s8, v32s16, v16s32, v8s64], when: +avx512f}
 
-  - ops: [G_CONSTANT, G_CONSTANT_FOLD_BARRIER]
+  - ops: [G_CONSTANT, G_UMULH, G_SMULH, G_SDIV, G_UDIV, G_SREM, G_UREM]
     rules:
-      - legal_for: [s8, s16, s32, s64, p0]
-      - scalarize: 0
-      - clamp_scalar: [0, s8, s64]
-      - widen_scalar_to_next_pow2: 0
+      - legal_for: [s8, s16, s32]
+      - {legal_for: [s64], when: +64bit}
 
-  - ops: [G_ADD, G_SUB, G_AND, G_OR, G_XOR]
+  - ops: [G_ADD, G_SUB]
     rules:
-      - legal_for: [s8, s16, s32, s64, v16s8, v8s16, v4s32, v2s64]
-      - legal_for: [v32s8, v16s16, v8s32, v4s64]
-        when: +avx2
-      - clamp_max_num_elements: [0, s32, 4]
-      - clamp_max_num_elements: [0, s64, 2]
-      - scalarize: 0
-      - clamp_scalar: [0, s8, s64]
-      - widen_scalar_to_next_pow2: 0
+      - legal_for: [s8, s16, s32]
+      - {legal_for: [s64], when: +64bit}
+      - {legal_for: [v16s8, v8s16, v4s32, v2s64], when: +sse2}
+      - {legal_for: [v32s8, v16s16, v8s32, v4s64], when: +avx2}
+      - {legal_for: [v16s32, v8s64], when: +avx512f}
+      - {legal_for: [v64s8, v32s16], when: +avx512bw}
 
-  # SSE2 multiplies only lanes of 16 bits.
-  - ops: [G_MUL]
+  - ops: [G_AND, G_OR, G_XOR]
     rules:
-      - legal_for: [s8, s16, s32, s64, v8s16]
-      - legal_for: [v4s32]
-        when: +sse4.1
-      - legal_for: [v16s16, v8s32]
-        when: +avx2
-      - scalarize: 0
-      - clamp_scalar: [0, s8, s64]
-      - widen_scalar_to_next_pow2: 0
+      - legal_for: [s8, s16, s32]
+      - {legal_for: [s64], when: +64bit}
+      - {legal_for: [v16s8, v8s16, v4s32, v2s64], when: +sse2}
+      - {legal_for: [v32s8, v16s16, v8s32, v4s64], when: +avx}
+      - {legal_for: [v64s8, v32s16, v16s32, v8s64], when: +avx512f}
 
-  - ops: [G_UMULH, G_SMULH]
+  # SSE2 multiplies only lanes of 16 bits, and nothing multiplies bytes.
+  - ops: G_MUL
     rules:
-      - legal_for: [s8, s16, s32, s64]
-      - scalarize: 0
-      - clamp_scalar: [0, s8, s64]
-      - widen_scalar_to_next_pow2: 0
-
-  - ops: [G_SDIV, G_UDIV, G_SREM, G_UREM, G_SDIVREM, G_UDIVREM]
-    rules:
-      - legal_for: [s8, s16, s32, s64]
-      - libcall_for: [s128]
-      - scalarize: 0
-      - clamp_scalar: [0, s8, s128]
-      - widen_scalar_to_next_pow2: 0
+      - legal_for: [s8, s16, s32]
+      - {legal_for: [s64], when: +64bit}
+      - {legal_for: [v8s16], when: +sse2}
+      - {legal_for: [v4s32], when: +sse4.1}
+      - {legal_for: [v16s16, v8s32], when: +avx2}
+      - {legal_for: [v16s32], when: +avx512f}
+      - {legal_for: [v32s16], when: +avx512bw}
+      - {legal_for: [v8s64], when: +avx512dq}
+      - {legal_for: [v2s64, v4s64], when: [+avx512dq, +avx512vl]}
 
   # setcc makes a byte of a flag, and a shift takes its amount from cl.
-  - ops: [G_UADDO, G_USUBO, G_UADDE, G_USUBE, G_SADDO, G_SSUBO, G_SADDE, G_SSUBE, G_SHL, G_LSHR, G_ASHR]
+  - ops: [G_UADDO, G_USUBO, G_UADDE, G_USUBE, G_SHL, G_LSHR, G_ASHR]
     rules:
-      - legal_for_cartesian_product: [[s8, s16, s32, s64], [s8]]
-      - scalarize: 0
-      - clamp_scalar: [0, s8, s64]
-      - widen_scalar_to_next_pow2: 0
+      - legal_for_cartesian_product: [[s8, s16, s32], [s8]]
+      - {legal_for: [[s64, s8]], when: +64bit}
+      - {max_scalar: [0, s64], when: +64bit}
+      - {max_scalar: [0, s32], when: -64bit}
+      - widen_scalar_to_next_pow2: [0, 8]
       - clamp_scalar: [1, s8, s8]
 
-  - ops: [G_ROTL, G_ROTR]
+  - ops: G_BSWAP
     rules:
-      - legal_for_cartesian_product: [[s8, s16, s32, s64], [s8]]
-      - max_scalar_if: {predicate: {type_in_set: [0, [s8, s16, s32, s64]]}, index: 1, type: s8}
+      - legal_for: [s32]
+      - {legal_for: [s64], when: +64bit}
+      - min_scalar: [0, s32]
 
-  # shld and shrd take their amount modulo 32 or 64, so the 16-bit forms are no funnel shifts.
-  - ops: [G_FSHL, G_FSHR]
+  # bsf leaves its result undefined for zero.
+  - ops: G_CTTZ_ZERO_UNDEF
     rules:
-      - legal_for_cartesian_product: [[s32, s64], [s8]]
-      - max_scalar_if: {predicate: {type_in_set: [0, [s32, s64]]}, index: 1, type: s8}
+      - legal_for: [[s16, s16], [s32, s32]]
+      - {legal_for: [[s64, s64]], when: +64bit}
+      - min_scalar: [1, s16]
 
-  - ops: [G_BSWAP]
+  - ops: G_CTTZ
+    when: +bmi
     rules:
-      - legal_for: [s32, s64]
-      - scalarize: 0
-      - clamp_scalar: [0, s32, s64]
-      - widen_scalar_to_next_pow2: 0
+      - legal_for: [[s16, s16], [s32, s32]]
+      - {legal_for: [[s64, s64]], when: +64bit}
+      - min_scalar: [1, s16]
 
-  # bsr and bsf leave their result undefined for zero.
-  - ops: [G_CTLZ_ZERO_UNDEF, G_CTTZ_ZERO_UNDEF]
+  - ops: G_CTLZ
+    when: +lzcnt
     rules:
-      - legal_for: [[s16, s16], [s32, s32], [s64, s64]]
-      - scalarize: 1
-      - clamp_scalar: [1, s16, s64]
-      - widen_scalar_to_next_pow2: 1
-      - scalar_same_size_as: [0, 1]
+      - legal_for: [[s16, s16], [s32, s32]]
+      - {legal_for: [[s64, s64]], when: +64bit}
+      - min_scalar: [1, s16]
 
-  - ops: [G_CTLZ]
+  - ops: G_CTPOP
+    when: +popcnt
     rules:
-      - legal_for: [[s16, s16], [s32, s32], [s64, s64]]
-        when: +lzcnt
-      - scalarize: 1
-      - clamp_scalar: [1, s16, s64]
-      - widen_scalar_to_next_pow2: 1
-      - scalar_same_size_as: [0, 1]
+      - legal_for: [[s16, s16], [s32, s32]]
+      - {legal_for: [[s64, s64]], when: +64bit}
+      - min_scalar: [1, s16]
 
-  - ops: [G_CTTZ]
+  - ops: G_ICMP
     rules:
-      - legal_for: [[s16, s16], [s32, s32], [s64, s64]]
-        when: +bmi
-      - scalarize: 1
-      - clamp_scalar: [1, s16, s64]
-      - widen_scalar_to_next_pow2: 1
-      - scalar_same_size_as: [0, 1]
-
-  - ops: [G_CTPOP]
-    rules:
-      - legal_for: [[s16, s16], [s32, s32], [s64, s64]]
-        when: +popcnt
-      - scalarize: 1
-      - clamp_scalar: [1, s16, s64]
-      - widen_scalar_to_next_pow2: 1
-      - scalar_same_size_as: [0, 1]
-
-  - ops: [G_ICMP]
-    rules:
-      - legal_for_cartesian_product: [[s8], [s8, s16, s32, s64, p0]]
-      - scalarize: 1
-      - clamp_scalar: [1, s8, s64]
-      - widen_scalar_to_next_pow2: 1
-      - clamp_scalar: [0, s8, s8]
+      - legal_for_cartesian_product: [[s8], [s8, s16, s32, p0]]
+      - {legal_for: [[s8, s64]], when: +64bit}
 
   # There is no cmov of a byte.
-  - ops: [G_SELECT]
+  - ops: G_SELECT
     rules:
-      - legal_for_cartesian_product: [[s16, s32, s64, p0], [s8]]
-      - scalarize: 0
-      - clamp_scalar: [0, s16, s64]
+      - legal_for_cartesian_product: [[s16, s32], [s32]]
+      - legal_if: {all: [{is_pointer: 0}, {type_is: [1, s32]}]}
+      - {legal_for: [[s64, s32]], when: +64bit}
+      - min_scalar: [0, s16]
+      - {max_scalar: [0, s64], when: +64bit}
+      - {max_scalar: [0, s32], when: -64bit}
       - widen_scalar_to_next_pow2: 0
-      - clamp_scalar: [1, s8, s8]
-
-  - ops: [G_BRCOND]
-    rules:
-      - legal_for: [s8]
-      - clamp_scalar: [0, s8, s8]
-
-  - ops: [G_ANYEXT, G_ZEXT, G_SEXT, G_TRUNC]
-    rules:
-      - legal_for_cartesian_product: [[s8, s16, s32, s64], [s8, s16, s32, s64]]
       - scalarize: 0
-      - max_scalar: [0, s64]
-      - max_scalar: [1, s64]
+      - clamp_scalar: [1, s32, s32]
 
-  - ops: [G_PTRTOINT]
+  - ops: G_BRCOND
     rules:
-      - legal_for: [[s64, p0]]
-      - scalarize: 0
-      - clamp_scalar: [0, s64, s64]
+      - legal_for: [s1]
+      - max_scalar: [0, s1]
 
-  - ops: [G_INTTOPTR, G_PTR_ADD]
+  # movzx and movsx
+  - ops: [G_ZEXT, G_SEXT]
     rules:
-      - legal_for: [[p0, s64]]
-      - scalarize: 1
-      - clamp_scalar: [1, s64, s64]
+      - legal_for: [[s16, s8], [s32, s8], [s32, s16]]
+      - {legal_for_cartesian_product: [[s64], [s8, s16, s32]], when: +64bit}
 
-  # No access needs alignment.
-  - ops: [G_LOAD, G_STORE, G_ZEXTLOAD, G_SEXTLOAD]
+  # The bits of an x87 register are reached through memory.
+  - ops: G_UNMERGE_VALUES
+    when: +x87
     rules:
-      - legal_if:
-          all:
-            - type_in_set: [0, [s8, s16, s32, s64, p0]]
-            - type_is: [1, p0]
-            - pred_not: {mem_size_not_byte_size_pow2: 0}
-      - legal_for_types_with_mem_desc:
-          [[v16s8, p0, s128, 8], [v8s16, p0, s128, 8], [v4s32, p0, s128, 8], [v2s64, p0, s128, 8]]
-      - unsupported_if: {all: [{scalar_wider_than: [0, 64]}, {atomic_ordering_at_least_or_stronger_than: [0, unordered]}]}
-      - scalarize: 0
-      - clamp_scalar: [0, s8, s64]
-      - widen_scalar_to_next_pow2: 0
-      - lower
+      - legal_for: [[s16, s80]]
 
-  - ops: [G_FRAME_INDEX, G_GLOBAL_VALUE, G_JUMP_TABLE, G_BRINDIRECT]
+  - ops: [G_ANYEXT, G_TRUNC]
+    when: +x87
     rules:
-      - legal_for: [p0]
+      - legal_for_cartesian_product: [[s1, s8, s16, s32, s64], [s80]]
+      - legal_for_cartesian_product: [[s80], [s1, s8, s16, s32, s64, s96, s128]]
+
+  # No access needs alignment, and none changes the size of its value.
+  - ops: [G_LOAD, G_STORE]
+    rules:
+      - legal_for_types_with_mem_desc: [[s8, p0, s8, 8], [s16, p0, s16, 8], [s32, p0, s32, 8], [p0, p0, p0, 8]]
+      - {legal_for_types_with_mem_desc: [[s64, p0, s64, 8]], when: +64bit}
+      - {legal_for_types_with_mem_desc: [[s80, p0, s80, 8]], when: +x87}
+      - legal_for_types_with_mem_desc: [[v16s8, p0, s128, 8], [v8s16, p0, s128, 8], [v4s32, p0, s128, 8], [v2s64, p0, s128, 8]]
+        when: +sse
+      - legal_for_types_with_mem_desc: [[v32s8, p0, s256, 8], [v16s16, p0, s256, 8], [v8s32, p0, s256, 8], [v4s64, p0, s256, 8]]
+        when: +avx
+      - legal_for_types_with_mem_desc: [[v64s8, p0, s512, 8], [v32s16, p0, s512, 8], [v16s32, p0, s512, 8], [v8s64, p0, s512, 8]]
+        when: +avx512f
+
+  # lock cmpxchg, xchg and lock xadd. The other updates are loops.
+  - ops: [G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD]
+    rules:
+      - legal_for_cartesian_product: [[s8, s16, s32], [p0]]
+      - {legal_for: [[s64, p0]], when: +64bit}
+
+  - ops: [G_ATOMIC_CMPXCHG_WITH_SUCCESS, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_NAND, G_ATOMICRMW_OR,
+          G_ATOMICRMW_XOR]
+    rules:
+      - lower_for: [s8, s16, s32, s64]
+
+  - ops: [G_FENCE, G_TRAP, G_DEBUGTRAP, G_UBSANTRAP]
+    rules: [always_legal]
 
   - ops: [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FSQRT]
     rules:
-      - legal_for: [s32, s64, v4s32, v2s64]
-      - scalarize: 0
+      - {legal_for: [s32, v4s32], when: +sse}
+      - {legal_for: [s64, v2s64], when: +sse2}
+      - {legal_for: [v8s32, v4s64], when: +avx}
+      - {legal_for: [v16s32, v8s64], when: +avx512f}
+      - {legal_for: [s32, s64, s80], when: +x87}
+
+  - ops: G_FCONSTANT
+    rules:
+      - {legal_for: [s32, s64], when: +sse2}
+      - {legal_for: [s80], when: +x87}
+
+  - ops: [G_FNEG, G_FABS]
+    when: +x87
+    rules:
+      - legal_for: [s80]
+
+  - ops: G_FCMP
+    rules:
+      - {legal_for: [[s8, s32]], when: +sse}
+      - {legal_for: [[s8, s64]], when: +sse2}
+      - {legal_for_cartesian_product: [[s8], [s32, s64, s80]], when: +x87}
+      - clamp_scalar: [0, s8, s8]
+
+  - ops: G_FPEXT
+    rules:
+      - {legal_for: [[s64, s32]], when: +sse2}
+      - {legal_for: [[v4s64, v4s32]], when: +avx}
+      - {legal_for: [[v8s64, v8s32]], when: +avx512f}
+      - {legal_for: [[s64, s32], [s80, s32], [s80, s64]], when: +x87}
+
+  - ops: G_FPTRUNC
+    rules:
+      - {legal_for: [[s32, s64]], when: +sse2}
+      - {legal_for: [[v4s32, v4s64]], when: +avx}
+      - {legal_for: [[v8s32, v8s64]], when: +avx512f}
+      - {legal_for: [[s32, s64], [s32, s80], [s64, s80]], when: +x87}
+
+  - ops: G_FPTOSI
+    rules:
+      - {legal_for_cartesian_product: [[s32], [s32, s64]], when: +sse2}
+      - {legal_for_cartesian_product: [[s64], [s32, s64]], when: [+sse2, +64bit]}
+      - {legal_for_cartesian_product: [[s16, s32, s64], [s80]], when: +x87}
       - min_scalar: [0, s32]
-      - libcall_for: [s128]
 
-  - ops: [G_FPEXT]
+  - ops: G_SITOFP
     rules:
-      - legal_for: [[s64, s32]]
-      - scalarize: 0
-      - libcall
+      - {legal_for_cartesian_product: [[s32, s64], [s32]], when: +sse2}
+      - {legal_for_cartesian_product: [[s32, s64], [s64]], when: [+sse2, +64bit]}
+      - {legal_for_cartesian_product: [[s80], [s16, s32, s64]], when: +x87}
+      - min_scalar: [1, s32]
 
-  - ops: [G_FPTRUNC]
+  - ops: [G_FPTOUI, G_UITOFP]
+    when: [+avx512f, +64bit]
     rules:
-      - legal_for: [[s32, s64]]
-      - scalarize: 0
-      - libcall
+      - legal_for_cartesian_product: [[s32, s64]]
 
-  - ops: [G_BUILD_VECTOR]
+  # vinserti128 and its relatives move halves and quarters of a vector.
+  - ops: G_INSERT
     rules:
-      - legal_for: [[v16s8, s8], [v8s16, s16], [v4s32, s32], [v2s64, s64]]
-      - legal_for: [[v32s8, s8], [v16s16, s16], [v8s32, s32], [v4s64, s64]]
-        when: +avx2
+      - {legal_for: [[v32s8, v16s8], [v16s16, v8s16], [v8s32, v4s32], [v4s64, v2s64]], when: +avx}
+      - {legal_for: [[v16s32, v4s32], [v16s32, v8s32], [v8s64, v2s64], [v8s64, v4s64]], when: +avx512f}
 
-  # An operation that stands for a library call takes and gives its wide values in several registers.
-  - ops: [G_MERGE_VALUES]
+  - ops: G_EXTRACT
     rules:
-      - legal_for: [[s128, s64]]
-
-  - ops: [G_UNMERGE_VALUES]
-    rules:
-      - legal_for: [[s64, s128]]
-      - legal_for: [[s8, v16s8], [s16, v8s16], [s32, v4s32], [s64, v2s64]]
-      - legal_for: [[s8, v32s8], [s16, v16s16], [s32, v8s32], [s64, v4s64]]
-        when: +avx2
+      - {legal_for: [[v16s8, v32s8], [v8s16, v16s16], [v4s32, v8s32], [v2s64, v4s64]], when: +avx}
+      - {legal_for: [[v4s32, v16s32], [v8s32, v16s32], [v2s64, v8s64], [v4s64, v8s64]], when: +avx512f}

@@ -139,6 +139,8 @@ Bits128 host_take(HostCall *call, uint32_t bits)
         align_pair(call);
     uint64_t mask = low_mask(MIN(bits, word_bits));
     Bits128 value = 0;
+    if (count == 2 && call->host->convention->aligns_pairs && call->registers_taken == call->register_count)
+        call->stack = round_up(call->stack, word_bits / 4);
     for (uint32_t i = 0; i < count; i++) {
         Scalar word = take_word(call);
         call->saw_undefined |= (word.undefined & mask) != 0;
@@ -147,12 +149,20 @@ Bits128 host_take(HostCall *call, uint32_t bits)
     return value;
 }
 
+Bits128 host_take_promoted(HostCall *call, uint32_t bits)
+{
+    uint32_t promoted = host_int_bits(&call->routine);
+    return words_for(call, bits) < words_for(call, promoted) ? host_take(call, promoted) & low_mask(bits)
+                                                             : host_take(call, bits);
+}
+
 uint32_t host_operand_bits(const Routine *routine, const Convention *convention, size_t position)
 {
     switch (routine->row->signature[position]) {
     case 'v': return 0;
-    case 'b': return 8;
-    case 'i': return 32;
+    case 'b':
+        return type_bits(convention->word) < 32 ? host_int_bits(routine) : 8; /* It is promoted to int. */
+    case 'i': return host_int_bits(routine);
     case 'q': return 64;
     case 'A': return routine->bits[0];
     case 'B': return routine->bits[1];

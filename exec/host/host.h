@@ -7,6 +7,7 @@
 #include "exec/host/floating.h"
 #include "exec/host/memory.h"
 #include "mir/builder/calls.h"
+#include "mir/libcalls.h"
 
 #include <gisel/run.h>
 
@@ -50,6 +51,7 @@ typedef struct Routine {
     uint32_t bits[2];
     FloatFormat formats[2];
     bool has_quad_long_double; /* As in Target. */
+    bool has_short_int;        /* An int has 16 bits. */
     bool is_operation; /* A generic instruction can do the same, so a pass may turn one into the other. */
 } Routine;
 
@@ -95,6 +97,8 @@ struct HostCall {
 /* Looks a routine up by name. `is_libcall` says that the compiler made the call, not the program: llc calls
  * sinl and the like for fp128 even where long double is double. */
 bool host_find_routine(const Target *target, Text name, bool is_libcall, Routine *routine);
+/* Makes the routine that a rule file has named for an opcode. `row` is filled in, and must outlive it. */
+Routine host_own_routine(const OwnLibcall *own, RoutineRow *row);
 /* Returns the size in bits of the routine's result (position 0) or of a parameter (from 1). */
 uint32_t host_operand_bits(const Routine *routine, const Convention *convention, size_t position);
 /* Returns how many words the fixed arguments take, including the address of a result in memory. */
@@ -117,6 +121,11 @@ static inline uint32_t host_word_bits(const Host *host)
     return type_bits(host->convention->word);
 }
 
+static inline uint32_t host_int_bits(const Routine *routine)
+{
+    return routine->has_short_int ? 16 : 32;
+}
+
 static inline uint64_t argument(const HostCall *call, unsigned index)
 {
     return (uint64_t)call->arguments[index];
@@ -129,6 +138,8 @@ static inline bool host_is_running(const HostCall *call)
 
 /* Takes the next argument, as va_arg does. */
 Bits128 host_take(HostCall *call, uint32_t bits);
+/* The same for a value that C has promoted to int, if it is narrower. */
+Bits128 host_take_promoted(HostCall *call, uint32_t bits);
 /* These access the program's memory, and check its rights. */
 Bits128 host_load(HostCall *call, uint64_t address, uint32_t bits);
 void host_store(HostCall *call, uint64_t address, uint32_t bits, Bits128 value);

@@ -27,9 +27,9 @@ uint64_t host_allocate(Host *host, uint64_t size)
         *first_free = memory_peek_scalar(host->memory, address - LINK_OFFSET, 8).bits;
     } else {
         uint64_t block = OBJECT_GAP + ((uint64_t)1 << size_class(size));
-        if (block > HEAP_END - HEAP_START - host->heap_used)
+        if (block > host->memory->map->heap_end - host->memory->map->heap - host->heap_used)
             return 0;
-        address = HEAP_START + host->heap_used + OBJECT_GAP;
+        address = host->memory->map->heap + host->heap_used + OBJECT_GAP;
         host->heap_used += block;
     }
     memory_poke_scalar(host->memory, address - SIZE_OFFSET, 8, (Scalar){.bits = size});
@@ -42,7 +42,7 @@ uint64_t host_allocate(Host *host, uint64_t size)
 static uint64_t allocated_size(HostCall *call, uint64_t address)
 {
     Memory *memory = call->host->memory;
-    if (address >= HEAP_START && address < HEAP_END &&
+    if (is_heap_address(memory, address) &&
         memory_peek_scalar(memory, address - LINK_OFFSET, 8).bits == live_checksum(address))
         return memory_peek_scalar(memory, address - SIZE_OFFSET, 8).bits;
     host_complain(call, "the pointer is not that of a live allocation");

@@ -3,9 +3,21 @@
 
 #include "support/limits.h"
 
+/* With 16 bits the addresses of code overlap those of data, as on a Harvard machine. */
+const AddressMap *address_map_for(uint32_t pointer_bits)
+{
+    // clang-format off
+    static const AddressMap small = {0x100, 0x100, 0x8000, 0x100, 0x7000, 0x9000, 0x9000, 0xe000, 0xe000, 0xf000, 0xf100, 0x100},
+                            usual = {NULL_AREA_END, LABELS_START, BLOCKS_START, GLOBALS_START, HEAP_START, HEAP_END,
+                                     LOCALS_START, LOCALS_END, STACK_END, STACK_START, STACK_START + 0x100000, 0x1000};
+    // clang-format on
+    return pointer_bits < 32 ? &small : &usual;
+}
+
 Memory memory_make(Context *context, bool is_big_endian, uint64_t seed)
 {
     return (Memory){.arena = arena_make(context),
+                    .map = address_map_for(32),
                     .is_big_endian = is_big_endian,
                     .junk_state = mix(seed, 0),
                     .pages = hash_set_make(NULL)};
@@ -217,12 +229,12 @@ void put_refused_access(Buffer *out, Memory *memory)
                                                               : "is out of bounds");
 }
 
-void put_missed_area(Buffer *out, uint64_t address)
+void put_missed_area(Buffer *out, const Memory *memory, uint64_t address)
 {
-    if (address < NULL_AREA_END)
+    if (address < memory->map->null_end)
         put_string(out, ", near the null pointer");
-    else if (is_stack_address(address))
+    else if (is_stack_address(memory, address))
         put_string(out, ", outside the live objects of the stack");
-    else if (address >= HEAP_START && address < HEAP_END)
+    else if (is_heap_address(memory, address))
         put_string(out, ", outside the live objects of the heap");
 }

@@ -25,6 +25,15 @@ enum {
     RECENT_PAGES = 64,
 };
 
+/* The same areas as data, since a machine with 16-bit pointers needs others. */
+typedef struct AddressMap {
+    uint32_t null_end, labels, blocks, globals, heap, heap_end, locals, locals_end, stack_end, stack;
+    uint32_t inputs,
+        input_bytes; /* The areas, and the size of each, that the pointers of a random input lead to. */
+} AddressMap;
+
+const AddressMap *address_map_for(uint32_t pointer_bits);
+
 enum { MAY_READ = 1, MAY_WRITE = 2 };
 
 typedef struct PageContents {
@@ -41,6 +50,7 @@ typedef struct Page {
 
 typedef struct Memory {
     Arena arena;
+    const AddressMap *map; /* memory_make sets that of 32 bits. */
     bool is_big_endian;
     uint64_t junk_state;
     uint64_t traffic; /* How many bytes have been accessed or allocated, as a measure of work. */
@@ -77,9 +87,14 @@ static inline uint64_t next_junk(Memory *memory)
     return mix(0, memory->junk_state++);
 }
 
-static inline bool is_stack_address(uint64_t address)
+static inline bool is_stack_address(const Memory *memory, uint64_t address)
 {
-    return address >= LOCALS_START && address < STACK_START;
+    return address >= memory->map->locals && address < memory->map->stack;
+}
+
+static inline bool is_heap_address(const Memory *memory, uint64_t address)
+{
+    return address >= memory->map->heap && address < memory->map->heap_end;
 }
 
 /* The intersection of a page and an address range: its size, and its offset in each. */
@@ -136,6 +151,6 @@ bool memory_set(Memory *memory, uint64_t destination, Scalar byte, uint64_t size
 /* Describes the access in `fault`. */
 void put_refused_access(Buffer *out, Memory *memory);
 /* Continues that description with the area of the address map in which the address lies, if any. */
-void put_missed_area(Buffer *out, uint64_t address);
+void put_missed_area(Buffer *out, const Memory *memory, uint64_t address);
 
 #endif

@@ -19,8 +19,10 @@ static Operation operation_of(const HostCall *call, Arena *arena, unsigned *poin
     const char *parameters = routine->row->signature + 1;
     Opcode opcode = routine->row->variant;
     uint32_t bits = opcode == G_FSINCOS ? routine->bits[0] : host_operand_bits(routine, convention, 0);
-    Operation operation = {opcode,
-                           .result_bits = {bits, opcode == G_SMULO || opcode == G_FFREXP ? 32 : bits}};
+    Operation operation = {
+        opcode,
+        .result_bits = {bits,
+                        opcode_has_signature(opcode, SIGNATURE_OVERFLOW) || opcode == G_FFREXP ? 32 : bits}};
     unsigned i = 0;
     for (; parameters[i] && parameters[i] != 'p'; i++)
         operation.sources[i] =
@@ -259,6 +261,15 @@ static void run_opcode(HostCall *call)
         else
             integer_arithmetic(call);
     }
+}
+
+Routine host_own_routine(const OwnLibcall *own, RoutineRow *row)
+{
+    *row = (RoutineRow){own->name, own->signature, run_opcode, own->opcode};
+    Routine routine = {row, own->name, {type_bits(own->a), type_bits(own->b)}, .is_operation = true};
+    for (size_t i = 0; i < COUNT_OF(routine.bits); i++)
+        float_format_of_size(routine.bits[i], &routine.formats[i]);
+    return routine;
 }
 
 // clang-format off

@@ -57,7 +57,8 @@ static int read_count(HostCall *call, uint64_t *at)
     int64_t count = 0;
     if (char_at(call, *at) == '*') {
         ++*at;
-        count = (int32_t)host_take(call, 32);
+        count = sign_extend((uint64_t)host_take(call, host_int_bits(&call->routine)),
+                            host_int_bits(&call->routine));
     }
     for (; is_digit(char_at(call, *at)) && count >= 0 && count <= WIDEST_FIELD; ++*at)
         count = count * 10 + char_at(call, *at) - '0';
@@ -74,7 +75,7 @@ static bool is_one_of(char character, const char *set)
 
 static FormatSpecifier read_specifier(HostCall *call, uint64_t *at)
 {
-    FormatSpecifier specifier = {.precision = -1, .bits = 32};
+    FormatSpecifier specifier = {.precision = -1, .bits = host_int_bits(&call->routine)};
     for (; is_one_of(char_at(call, *at), "-+ #0"); ++*at)
         if (!strchr(specifier.flags, char_at(call, *at)))
             specifier.flags[strlen(specifier.flags)] = char_at(call, *at);
@@ -88,7 +89,9 @@ static FormatSpecifier read_specifier(HostCall *call, uint64_t *at)
         if (modifier == 'h')
             specifier.bits = previous == 'h' ? 8 : 16;
         else
-            specifier.bits = previous == 'l' || is_one_of(modifier, "jqL") ? 64 : host_word_bits(call->host);
+            specifier.bits = previous == 'l' || is_one_of(modifier, "jqL")
+                                 ? 64
+                                 : MAX(host_word_bits(call->host), modifier == 'l' ? 32 : 0);
         specifier.is_quad = modifier == 'L' && call->routine.has_quad_long_double;
         previous = modifier;
     }
@@ -117,7 +120,8 @@ static void put_padded(HostCall *call, Buffer *out, const FormatSpecifier *speci
 {
     bool is_string = specifier->letter == 's',
          pads_right = specifier->width < 0 || strchr(specifier->flags, '-');
-    uint64_t value = (uint64_t)host_take(call, is_string ? host_word_bits(call->host) : 8);
+    uint64_t value =
+        (uint64_t)(is_string ? host_take(call, host_word_bits(call->host)) : host_take_promoted(call, 8));
     uint64_t most = specifier->precision < 0 ? UINT64_MAX : (uint64_t)specifier->precision;
     uint64_t length = is_string ? host_string_length(call, value, most) : 1;
     uint64_t width = (uint64_t)MAX(specifier->width, -specifier->width), padding = width - MIN(width, length);
@@ -159,18 +163,19 @@ static void put_quad(HostCall *call, Buffer *out, const FormatSpecifier *specifi
 static void put_specifier(HostCall *call, Buffer *out, FormatSpecifier specifier)
 {
     int width = specifier.width, precision = specifier.precision;
-    if (specifier.letter == 'p')
+    bool is_pointer = specifier.letter == 'p';
+    if (is_pointer)
         specifier = (FormatSpecifier){"#", .bits = host_word_bits(call->host), .letter = 'x'};
     if (specifier.letter == '%') {
         put_char(out, '%');
     } else if (is_one_of(specifier.letter, "cs")) {
         put_padded(call, out, &specifier);
     } else if (is_one_of(specifier.letter, "di")) {
-        long long value = sign_extend((uint64_t)host_take(call, specifier.bits), specifier.bits);
+        long long value = sign_extend((uint64_t)host_take_promoted(call, specifier.bits), specifier.bits);
         put_number(out, &specifier, "ll", width, precision, value);
     } else if (is_one_of(specifier.letter, "ouxX")) {
         put_number(out, &specifier, "ll", width, precision,
-                   (unsigned long long)host_take(call, specifier.bits));
+                   (unsigned long long)(is_pointer ? host_take : host_take_promoted)(call, specifier.bits));
     } else if (is_one_of(specifier.letter, "aAeEfFgG") && specifier.is_quad) {
         put_quad(call, out, &specifier);
     } else if (is_one_of(specifier.letter, "aAeEfFgG")) {

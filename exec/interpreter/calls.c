@@ -1,14 +1,35 @@
 /* Interprets the target instructions that need no `means`: calls, returns and call frame setup, as
  * mir/calls/ emits them. A callee is a function of the module or a host routine (exec/host/). */
 #include "exec/interpreter/interpreter.h"
+#include "legalizer/actions/libcall.h"
+
+/* The program's declaration of a routine tells whether the int of its C compiler had 16 bits. */
+static bool has_short_int(Interpreter *interp, Text name, const char *letters)
+{
+    Module *module = interp->module;
+    const Symbol *symbol = module_symbol_named(module, name);
+    size_t position = strcspn(letters, "ib");
+    CallSignature declared;
+    if (type_bits(interp->convention->word) > 16 || !symbol || !module->signature_of ||
+        !module->signature_of(module, symbol, &interp->arena, &declared))
+        return false;
+    return position ? position <= declared.parameter_count && declared.parameters[position - 1].type == s16
+                    : declared.result_count && declared.results[0].type == s16;
+}
 
 const Routine *find_routine(Interpreter *interp, Text name, bool is_libcall)
 {
     TableEntry *entry = table_insert(&interp->arena, &interp->routines[is_libcall], name);
     if (entry && !entry->value) {
         Routine found;
-        if (!host_find_routine(interp->module->target, name, is_libcall, &found))
+        const OwnLibcall *own = is_libcall ? own_libcall_named(interp->module->rules, name) : NULL;
+        RoutineRow *row = own ? ARENA_NEW(&interp->arena, RoutineRow) : NULL;
+        if (row)
+            found = host_own_routine(own, row);
+        else if (!host_find_routine(interp->module->target, name, is_libcall, &found))
             found.row = NULL;
+        else if (!is_libcall)
+            found.has_short_int = has_short_int(interp, name, found.row->signature);
         entry->value = arena_duplicate(&interp->arena, &found, sizeof found);
     }
     const Routine *routine = entry ? entry->value : NULL;
@@ -125,9 +146,14 @@ static void call_routine(Interpreter *interp, const Instruction *instruction, co
     finish_routine(interp, &call, instruction);
 }
 
+static const Operand *callee_of(const Interpreter *interp, const Instruction *call)
+{
+    return &call->operands[interp->convention->has_predicated_calls && call->operand_count > 2 ? 2 : 0];
+}
+
 static bool find_callee(Interpreter *interp, const Instruction *call, uint64_t *address)
 {
-    const Operand *callee = &call->operands[0];
+    const Operand *callee = callee_of(interp, call);
     Datum value;
     *address = 0;
     switch (callee->kind) {
@@ -165,7 +191,7 @@ static void run_call(Interpreter *interp, const Instruction *call)
     if (!find_callee(interp, call, &address))
         return;
     const Symbol *symbol = function_at(interp, address);
-    bool is_libcall = call->operands[0].kind == OPERAND_EXTERNAL;
+    bool is_libcall = callee_of(interp, call)->kind == OPERAND_EXTERNAL;
     bool is_tail = instruction_is_tail_call(interp->function, call);
     if (symbol && symbol->function && !interp->isolation) {
         if (is_tail)
@@ -178,7 +204,7 @@ static void run_call(Interpreter *interp, const Instruction *call)
         expose_incoming_arguments(interp);
     Text name = symbol ? symbol->name : TEXT("");
     if (is_libcall)
-        name = call->operands[0].text;
+        name = callee_of(interp, call)->text;
     bool is_external = name.length && (is_libcall || !symbol->is_defined);
     const Routine *routine = is_external ? find_routine(interp, name, is_libcall) : NULL;
     if (routine && (routine->is_operation || !interp->isolation))
@@ -219,8 +245,9 @@ void run_return(Interpreter *interp, const Instruction *instruction)
  * the stack aligned. */
 static void run_call_frame(Interpreter *interp, const Instruction *instruction)
 {
-    uint64_t size =
-        instruction->operands[0].kind == OPERAND_IMMEDIATE ? (uint64_t)instruction->operands[0].immediate : 0;
+    uint64_t size = instruction->operand_count && instruction->operands[0].kind == OPERAND_IMMEDIATE
+                        ? (uint64_t)instruction->operands[0].immediate
+                        : 0;
     bool is_setup = instruction->opcode == interp->convention->frame_setup;
     uint64_t taken = round_up(MIN(size, STACK_END), OBJECT_GAP) + OBJECT_GAP;
     interp->outgoing_bytes = is_setup ? size : 0;
@@ -246,7 +273,7 @@ void run_target_instruction(Interpreter *interp, const Instruction *instruction)
     /* On an unknown target, a last instruction without successors or results is taken for a return. */
     bool ends_function = instruction_is(function, instruction, OPAQUE) && !instruction->next &&
                          !instruction->block->successors.count && !instruction_def_count(instruction);
-    if (convention && instruction_is(function, instruction, CALLS))
+    if (convention && instruction_is(function, instruction, CALLS) && instruction->operand_count)
         run_call(interp, instruction);
     else if (ends_function || instruction_is(function, instruction, RETURNS))
         run_return(interp, instruction);

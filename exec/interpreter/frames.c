@@ -118,8 +118,9 @@ static bool open_frame(Interpreter *interp, const ActivationLayout *layout, cons
                         .locals_before = interp->locals_top,
                         .locals = round_up(interp->locals_top + OBJECT_GAP, layout->locals_alignment),
                         .entry_stack_pointer = interp->stack_pointer};
-    if (frame.locals + layout->locals_size > LOCALS_END)
-        return stop(interp, FAULTED, "the stack overflows its %d bytes", LOCALS_END - LOCALS_START);
+    const AddressMap *map = interp->image->map;
+    if (frame.locals + layout->locals_size > map->locals_end)
+        return stop(interp, FAULTED, "the stack overflows its %u bytes", map->locals_end - map->locals);
     if (!reserve_words(interp, frame.first_word + layout->slot_words) ||
         !ARRAY_PUSH(&interp->arena, interp->frames, frame))
         return false;
@@ -173,8 +174,9 @@ void pop_frame(Interpreter *interp)
 
 void move_stack_pointer(Interpreter *interp, uint64_t address)
 {
-    if (address < STACK_END || address > STACK_START) {
-        stop(interp, FAULTED, "the stack overflows its %d bytes", STACK_START - STACK_END);
+    const AddressMap *map = interp->image->map;
+    if (address < map->stack_end || address > map->stack) {
+        stop(interp, FAULTED, "the stack overflows its %u bytes", map->stack - map->stack_end);
         return;
     }
     if (address < interp->stack_pointer)
@@ -205,7 +207,7 @@ static uint64_t address_of_block(Interpreter *interp, const Block *block)
 {
     return block->is_ir_address_taken && block->ir_name.length
                ? address_of_label(interp, (Label){interp->function->symbol, block->ir_name})
-               : BLOCKS_START + (uint64_t)block->id * CODE_SPACING;
+               : interp->image->map->blocks + (uint64_t)block->id * CODE_SPACING;
 }
 
 /* Materializes a jump table on the heap, read-only. The next function does so for a pool constant. */

@@ -10,7 +10,8 @@ typedef struct PlacedLabel {
 
 Image image_make(Module *module)
 {
-    return (Image){.arena = arena_make(module->context), .module = module, .end = GLOBALS_START};
+    const AddressMap *map = address_map_for(type_bits(module_pointer_type(module)));
+    return (Image){.arena = arena_make(module->context), .module = module, .map = map, .end = map->globals};
 }
 
 bool image_place_symbols(Image *image)
@@ -20,7 +21,7 @@ bool image_place_symbols(Image *image)
         const Symbol *symbol = module->symbols.items[image->starts.count];
         uint64_t start = round_up(image->end + OBJECT_GAP, MAX(symbol->alignment, OBJECT_GAP));
         uint64_t size = symbol->kind == SYMBOL_VARIABLE ? symbol->size : 0;
-        if (size > LIMIT_RUN_OBJECT_BYTES || start + size > HEAP_START ||
+        if (size > LIMIT_RUN_OBJECT_BYTES || start + size > image->map->heap ||
             !ARRAY_PUSH(&image->arena, image->starts, start))
             return false;
         image->end = start + size;
@@ -52,7 +53,7 @@ uint64_t image_label_address(Image *image, Label label)
     if (!placed && (placed = ARENA_NEW(&image->arena, PlacedLabel))) {
         Text kept = text_copy(&image->arena, (Text){key.data, key.length});
         placed->label = (Label){label.symbol, text_drop(kept, sizeof label.symbol->index)};
-        placed->address = LABELS_START + (uint64_t)image->labels.count * CODE_SPACING;
+        placed->address = image->map->labels + (uint64_t)image->labels.count * CODE_SPACING;
         TableEntry *entry = table_insert(&image->arena, &image->labels_by_key, kept);
         if (entry && ARRAY_PUSH(&image->arena, image->labels, &placed->label))
             entry->value = placed;
@@ -63,7 +64,7 @@ uint64_t image_label_address(Image *image, Label label)
 
 const Label *image_label_at(const Image *image, uint64_t address)
 {
-    uint64_t index = (address - LABELS_START) / CODE_SPACING;
+    uint64_t index = (address - image->map->labels) / CODE_SPACING;
     return address % CODE_SPACING == 0 && index < image->labels.count ? image->labels.items[index] : NULL;
 }
 
@@ -138,7 +139,7 @@ void put_memory_fault(Buffer *out, const Image *image, Memory *memory)
     put_refused_access(out, memory);
     const Symbol *symbol = image_symbol_near(image, address);
     if (!symbol) {
-        put_missed_area(out, address);
+        put_missed_area(out, memory, address);
         return;
     }
     put_format(out, ", at offset %llu of @%.*s, which ",

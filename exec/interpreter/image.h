@@ -11,6 +11,7 @@ enum { CODE_SPACING = 4 }; /* The distance between the addresses of two labels o
 typedef struct Image {
     Arena arena;
     Module *module;
+    const AddressMap *map;
     ARRAY(uint64_t) starts;      /* The address of each symbol, by symbol index; ascending. */
     uint64_t end;                /* The address just past the last symbol. */
     ARRAY(const Label *) labels; /* In the order of their addresses, which they get on first use. */

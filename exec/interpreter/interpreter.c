@@ -23,7 +23,7 @@ static void stop_at_unplaced_symbol(Interpreter *interp, const Symbol *symbol)
              TEXT_FORMAT(symbol->spelling), (unsigned long long)symbol->size, LIMIT_RUN_OBJECT_BYTES);
     else
         stop(interp, CANNOT_RUN, "with @%.*s, the variables pass the limit of %d bytes in all",
-             TEXT_FORMAT(symbol->spelling), HEAP_START - GLOBALS_START);
+             TEXT_FORMAT(symbol->spelling), (int)(interp->image->map->heap - interp->image->map->globals));
 }
 
 void interpreter_begin(Interpreter *interp, Image *image, uint64_t seed)
@@ -42,10 +42,11 @@ void interpreter_begin(Interpreter *interp, Image *image, uint64_t seed)
                                      .convention = module->target->convention,
                                      .features = module->features},
                             .step_limit = UINT64_MAX,
-                            .stack_pointer = STACK_START,
-                            .locals_top = LOCALS_START,
+                            .stack_pointer = image->map->stack,
+                            .locals_top = image->map->locals,
                             .reason = buffer_make(context)};
     interp->domain.junk = junk;
+    interp->memory.map = image->map;
     interp->memory.fill = image_fill_page;
     interp->memory.user = image;
     if (!image_place_symbols(image))
@@ -119,7 +120,7 @@ static bool has_address(Interpreter *interp, const Block *block, uint64_t addres
         label = image_label_at(interp->image, address - ADDRESS_SHIFT);
     if (label)
         return label->symbol == interp->function->symbol && text_equal(label->block, block->ir_name);
-    return address == BLOCKS_START + (uint64_t)block->id * CODE_SPACING;
+    return address == interp->image->map->blocks + (uint64_t)block->id * CODE_SPACING;
 }
 
 void jump_to_address(Interpreter *interp, uint64_t address)
@@ -163,7 +164,8 @@ static void run_copy(Interpreter *interp, const Instruction *instruction)
     Type type = register_type(interp->function, to);
     uint32_t bits = is_virtual(to) ? interp->slots[to].bits : 64;
     Datum value;
-    if (!interp->convention && (instruction->operands[0].modifier || instruction->operands[1].modifier)) {
+    if (interp->function->target->foreign &&
+        (instruction->operands[0].modifier || instruction->operands[1].modifier)) {
         stop(interp, CANNOT_RUN, "gisel does not know the subregisters of this target");
         return;
     }
@@ -331,6 +333,8 @@ Ending interpreter_run(Interpreter *interp, Function *function)
         }
         const Function *running = interp->function;
         interp->next = instruction->next;
+        if (interp->observe && running->source)
+            interp->observe(interp->user, running, instruction);
         run_instruction(interp, instruction);
         if (interp->trace && running->source)
             trace(interp, instruction, running);

@@ -86,6 +86,7 @@ struct Interpreter {
     bool shifts_addresses;
     const IsolationHooks *isolation; /* NULL when a whole program runs. */
     void (*trace)(void *user, const char *line);
+    void (*observe)(void *user, const Function *function, const Instruction *instruction);
     void *user;
 
     const Instruction *current, *next; /* `next` is NULL at the end of the block. */

@@ -5,6 +5,7 @@
 #include "exec/interpreter/stimulus.h"
 #include "mir/constructors.h"
 #include "mir/text/error.h"
+#include "mir/text/foreign.h"
 
 typedef struct ProgramRun {
     Interpreter interp;
@@ -44,9 +45,9 @@ static void add_results_in_registers(ProgramRun *program)
     }
     const Convention *convention = interp->convention;
     Register reg = interp->last_written;
-    bool may_be_result =
-        !convention || (reg && first_overlapping(interp->module->target, reg) ==
-                                   first_overlapping(interp->module->target, convention->results.items[0]));
+    bool may_be_result = !convention || interp->module->target->foreign ||
+                         (reg && first_overlapping(interp->module->target, reg) ==
+                                     first_overlapping(interp->module->target, convention->results.items[0]));
     if (!program->results.text.length && reg && may_be_result && peek_physical(interp, reg, &value))
         add_run_result(&program->results, value, scalar_type(width_of(value)));
 }
@@ -171,6 +172,7 @@ static void run_entry(ProgramRun *program)
     CallSignature signature = {0};
     /* An empty signature is ignored, because the IR of hand-written MIR often has only such stubs. */
     if (interp->convention && module->signature_of &&
+        (!module->target->foreign || follows_default_convention(program->entry)) &&
         module->signature_of(module, program->entry->symbol, &interp->arena, &signature) &&
         signature.parameter_count + signature.result_count)
         run_through_call(program, &signature);
@@ -178,7 +180,8 @@ static void run_entry(ProgramRun *program)
         run_on_registers(program);
 }
 
-bool run_program(Module *module, const gisel_run_options *options, gisel_run_result *result)
+bool run_program(Module *module, const gisel_run_options *options, InstructionObserver *observe,
+                 gisel_run_result *result)
 {
     const char *name = options->entry ? options->entry : "main";
     const Symbol *symbol = module_symbol_named(module, text_of(name));
@@ -190,6 +193,7 @@ bool run_program(Module *module, const gisel_run_options *options, gisel_run_res
                           .arguments = {options->arguments, options->argument_count},
                           .results = {buffer_make(module->context)}};
     interpreter_begin(&program.interp, &image, options->seed);
+    program.interp.observe = observe;
     run_entry(&program);
     result->has_exited = program.interp.ending == EXITED;
     if (!module->context->failed && (result->has_exited || text_is(symbol->name, "main")))

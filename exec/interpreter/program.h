@@ -2,11 +2,15 @@
 #ifndef EXEC_INTERPRETER_PROGRAM_H
 #define EXEC_INTERPRETER_PROGRAM_H
 
-#include "mir/module.h"
+#include "mir/function.h"
 
 #include <gisel/run.h>
 
-/* Every function of the module must be in memory as generic MIR. A fault of the program fails the context. */
-bool run_program(Module *module, const gisel_run_options *options, gisel_run_result *result);
+/* Is told of each instruction of the module before it runs. */
+typedef void InstructionObserver(void *user, const Function *function, const Instruction *instruction);
+
+/* `observe` may be NULL. It gets the `user` of the options. */
+bool run_program(Module *module, const gisel_run_options *options, InstructionObserver *observe,
+                 gisel_run_result *result);
 
 #endif

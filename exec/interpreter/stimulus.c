@@ -6,7 +6,7 @@
 #include "mir/builder/calls.h"
 
 /* Generated pointers lead to a few areas above the stack, so that they sometimes alias. */
-enum { AREAS_START = STACK_START + 0x100000, AREA_BYTES = 0x1000, AREA_COUNT = 12 };
+enum { AREA_COUNT = 12 };
 
 static StimulusInput *find_input(const StimulusInputs *inputs, Register reg)
 {
@@ -143,7 +143,8 @@ static Wide random_integer(StimulusRng *rng, uint32_t bits)
 /* Mostly the start of an area; sometimes a few elements into it, and rarely null. */
 static Wide random_pointer(StimulusRng *rng, uint32_t bits)
 {
-    uint64_t area = AREAS_START + random_below(rng, AREA_COUNT) * AREA_BYTES;
+    const AddressMap *map = address_map_for(bits);
+    uint64_t area = map->inputs + random_below(rng, AREA_COUNT) * map->input_bytes;
     uint64_t offset = 0;
     if (one_in(rng, 4)) {
         offset = random_below(rng, 4);

@@ -113,7 +113,7 @@ static bool stop_at_refused_access(Cpu *cpu)
         return false;
     bool overflows = is_in_frames(cpu, address)
                          ? cpu->stack_pages > MOST_STACK_PAGES
-                         : is_stack_address(address) && *cpu_stack_pointer(cpu) < STACK_END;
+                         : is_stack_address(cpu->memory, address) && *cpu_stack_pointer(cpu) < STACK_END;
     if (overflows)
         return cpu_stop(cpu, FAULTED, "the stack overflows its %d bytes", STACK_START - STACK_END);
     cpu->ending = FAULTED;
@@ -121,7 +121,7 @@ static bool stop_at_refused_access(Cpu *cpu)
     if (is_in_frames(cpu, address))
         put_format(&cpu->reason, ", outside the frames of %llu bytes", (unsigned long long)cpu->frame_bytes);
     else
-        put_missed_area(&cpu->reason, address);
+        put_missed_area(&cpu->reason, cpu->memory, address);
     return false;
 }
 

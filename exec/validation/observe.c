@@ -20,7 +20,7 @@ void observer_fill_page(void *user, Page *page)
 {
     Observer *observer = user;
     Interpreter *interp = &observer->interp;
-    if (is_stack_address(page->address) || (page->address >= HEAP_START && page->address < HEAP_END) ||
+    if (is_stack_address(&interp->memory, page->address) || is_heap_address(&interp->memory, page->address) ||
         page->address > low_mask(type_bits(module_pointer_type(interp->module))))
         return;
     if (interp->memory.pages.count > MIN(FEWEST_PAGES + interp->step_limit / STEPS_PER_PAGE, MOST_PAGES)) {
@@ -169,7 +169,7 @@ void observer_share_object(Observer *observer, uint64_t address, uint64_t size, 
 static void share_object(Observer *observer, Scalar address, uint32_t offset)
 {
     Interpreter *interp = &observer->interp;
-    uint64_t size = is_stack_address(address.bits)
+    uint64_t size = is_stack_address(&interp->memory, address.bits)
                         ? memory_extent(&interp->memory, address.bits, OBJECT_BYTES_SEEN, MAY_WRITE)
                         : 0;
     if (!size)

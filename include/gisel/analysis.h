@@ -36,9 +36,30 @@ typedef struct gisel_table_options {
     bool as_html; /* Writes a self-contained web page, on which a cell opens its explanation. */
 } gisel_table_options;
 
-/* Writes a table of opcodes against types, with the first action and the size of the final expansion. */
+/* Writes a table of opcodes against types, with the first action and the cost of the final expansion. */
 GISEL_API bool gisel_rules_table(gisel_rules *rules, const gisel_table_options *options,
                                  const gisel_output *output);
+
+typedef struct gisel_compare_options {
+    size_t size;
+    const char *program; /* The path of a file of IR. */
+    /* Each is a triple or the path of a rule file. After a colon may follow a cpu, attributes or both, as in
+     * "riscv32:+m,-zbb" or "bpfel:v4". */
+    const char *const *machines;
+    size_t machine_count;
+    gisel_optimization optimization;
+    const char *entry; /* This field and the next three are as in gisel_run_options. */
+    const char *const *arguments;
+    size_t argument_count;
+    uint64_t step_limit;
+    bool as_html; /* Writes a self-contained web page with bar charts. */
+} gisel_compare_options;
+
+/* Legalizes and interprets the program on each machine, and writes side by side the instructions made and
+ * executed, the library calls, and the cost. Results that differ are not a failure; `*agree`, which may be
+ * NULL, is then false. */
+GISEL_API bool gisel_rules_compare(gisel_context *context, const gisel_compare_options *options,
+                                   const gisel_output *output, bool *agree);
 
 /* Describes each fault of the rules. Finding faults is not a failure; their number goes to `fault_count`,
  * which may be NULL. */

@@ -28,6 +28,25 @@ static const struct {
 #include "mir/libcalls.def"
 };
 
+/* The signature of an opcode's routine: that of libcalls.def, or else the opcode's operands in their order.
+ */
+static const char *routine_signature(Opcode opcode)
+{
+    if (routines[opcode].pattern)
+        return routines[opcode].signature;
+    switch (shared_opcodes[opcode].signature) {
+    case SIGNATURE_UNARY: return "AA";
+    case SIGNATURE_BINARY: return "AAA";
+    case SIGNATURE_TERNARY: return "AAAA";
+    case SIGNATURE_SHIFT: return "AAB";
+    case SIGNATURE_FUNNEL: return "AAAB";
+    case SIGNATURE_CONVERT: return "BA";
+    case SIGNATURE_THREE_WAY: return "BAA";
+    case SIGNATURE_OVERFLOW: return "AAAp";
+    default: return NULL;
+    }
+}
+
 void warn_of_missing_routines(Module *module)
 {
     if (!module->missing_routines.count || module->context->failed)
@@ -78,7 +97,7 @@ static Register call_for(Builder *b, const Instruction *instruction, RuntimeCall
 {
     if (opcode_is(instruction->opcode, FLOATING))
         module_need_routine(b->function->module, call.name);
-    const char *signature = routines[non_strict_opcode(instruction->opcode)].signature;
+    const char *signature = routine_signature(non_strict_opcode(instruction->opcode));
     if (reads_float(instruction->opcode)) /* G_FCMP, which has two sources, has no signature. */
         call.float_count = signature ? (uint8_t)strspn(signature + 1, "A") : 2;
     call.returns_float = computes_float(instruction->opcode);
@@ -160,11 +179,60 @@ static const char *comparison_name(Module *module, Condition condition, Type typ
     return pattern && type != s16 ? libcall_spell(module, pattern, type, NO_TYPE) : NULL;
 }
 
+bool complete_own_libcall(OwnLibcall *own)
+{
+    own->signature = opcode_is(own->opcode, LANEWISE) ? routine_signature(own->opcode) : NULL;
+    if (!own->signature)
+        return false;
+    bool result_is_a = own->signature[0] == 'A' || own->signature[0] == 'v';
+    own->a = own->types[result_is_a ? 0 : 1];
+    own->b = strchr(own->signature, 'B') ? own->types[result_is_a ? 1 : 0] : NO_TYPE;
+    return true;
+}
+
+const OwnLibcall *own_libcall_named(const Rules *rules, Text name)
+{
+    for (uint32_t i = rules ? rules->libcalls.count : 0; i--;)
+        if (text_is(name, rules->libcalls.items[i].name))
+            return &rules->libcalls.items[i];
+    return NULL;
+}
+
+bool is_libcall_name(const Rules *rules, Text name)
+{
+    uint32_t bits[2];
+    FloatFormat formats[2];
+    for (size_t i = 0; i < COUNT_OF(routines) + COUNT_OF(comparisons); i++) {
+        const char *pattern =
+            i < COUNT_OF(routines) ? routines[i].pattern : comparisons[i - COUNT_OF(routines)].pattern;
+        if (pattern && libcall_match(pattern, name, FLOAT_QUAD, bits, formats))
+            return true;
+    }
+    return own_libcall_named(rules, name);
+}
+
+static const char *own_routine_name(const Rules *rules, Opcode opcode, const LegalityQuery *query)
+{
+    OwnLibcall wanted = {.opcode = opcode, .types = {query->types[0], query->types[1]}};
+    if (!rules || !rules->libcalls.count || !complete_own_libcall(&wanted) ||
+        (opcode_is(opcode, FLOATING) && strchr(wanted.signature + 1, 'i') && type_bits(query->types[1]) > 32))
+        return NULL;
+    for (uint32_t i = rules->libcalls.count; i--;) {
+        const OwnLibcall *own = &rules->libcalls.items[i];
+        if (own->opcode == opcode && own->a == wanted.a && own->b == wanted.b)
+            return own->name;
+    }
+    return NULL;
+}
+
 const char *libcall_name(const Function *function, const Instruction *instruction)
 {
     LegalityQuery query = query_of(function, instruction);
     Opcode opcode = routine_opcode(instruction->opcode);
-    const char *pattern = routines[opcode].pattern;
+    const char *pattern = routines[opcode].pattern,
+               *own = own_routine_name(function->module->rules, opcode, &query);
+    if (own)
+        return own;
     if (opcode == G_FCMP)
         return comparison_name(function->module, ordered_condition(instruction), query.types[1]);
     if (!pattern || !strchr(pattern, '%'))
@@ -240,7 +308,7 @@ static bool call_routine(Legalizer *legalizer, Instruction *instruction, const c
     Builder *b = &legalizer->builder;
     const Module *module = b->function->module;
     Opcode opcode = routine_opcode(instruction->opcode);
-    const char *signature = routines[opcode].signature;
+    const char *signature = routine_signature(opcode);
     Operands operands = operands_of(b->function, instruction);
     RuntimeCall call = {
         name, operands.results[0], {operands.sources[0], operands.sources[1], operands.sources[2]}};
@@ -264,19 +332,6 @@ static bool call_routine(Legalizer *legalizer, Instruction *instruction, const c
     return replace_with(legalizer, instruction, resize(b, G_SEXT, operands.results[0], result));
 }
 
-/* On a target without a calling convention the instruction stays, and a note names its routine. */
-static bool leave_with_note(const Function *function, const Instruction *instruction, const char *name)
-{
-    Buffer message = buffer_make(function->context);
-    put_format(&message, "in function @%.*s: %.*s stands for a call of %s",
-               TEXT_FORMAT(function->symbol->spelling), TEXT_FORMAT(shared_opcodes[instruction->opcode].name),
-               name);
-    report(function->context, GISEL_NOTE, (Location){function->source, instruction->origin.offset},
-           buffer_string(&message));
-    buffer_release(&message);
-    return true;
-}
-
 bool libcall(Legalizer *legalizer, Instruction *instruction)
 {
     Function *function = legalizer->function;
@@ -285,10 +340,8 @@ bool libcall(Legalizer *legalizer, Instruction *instruction)
                             constant(&legalizer->builder, type_at(function, instruction, 0),
                                      instruction->operands[1].immediate == FCMP_TRUE));
     const char *name = libcall_name(function, instruction);
-    if (!name)
+    if (!name || !function->target->convention)
         return false;
-    if (!function->target->convention)
-        return leave_with_note(function, instruction, name);
     if (instruction->opcode == G_FCMP)
         return compare_by_calls(legalizer, instruction);
     return uses_libatomic(instruction->opcode) ? call_atomic_routine(legalizer, instruction, name)

@@ -8,6 +8,14 @@
  * NULL if there is no routine for the instruction's types. */
 const char *libcall_name(const Function *function, const Instruction *instruction);
 
+/* Sets the signature and the types A and B of a routine from its opcode and `types`. Returns false if no
+ * routine can stand for the opcode. */
+bool complete_own_libcall(OwnLibcall *own);
+/* `rules` may be NULL. Returns NULL if no rule file has named such a routine. */
+const OwnLibcall *own_libcall_named(const Rules *rules, Text name);
+/* Tests whether the libcall action can call a routine of this name. */
+bool is_libcall_name(const Rules *rules, Text name);
+
 typedef struct RuntimeCall {
     const char *name;   /* The string must outlive the module. */
     Type result;        /* NO_TYPE for a routine without a result. */

@@ -1,5 +1,6 @@
 sources += files(
   'expand_template.c',
+  'library.c',
   'print_file.c',
   'read_expression.c',
   'read_file.c',

@@ -180,16 +180,20 @@ static bool read_argument(const FileReader *reader, const Field *owner, const Fi
 /* The three ways to write arguments: `op: a`, `op: [a, b]` and `op: {key: a, key: b}`. */
 typedef enum ArgumentSyntax { SINGLE_ARGUMENT, BY_POSITION, BY_KEY } ArgumentSyntax;
 
-/* A list is a single argument if the first parameter takes a list. So is a map with one key, if the first
- * parameter takes a predicate and the key is not the name of a parameter. */
+/* A list is a single argument if the first parameter takes a list, unless it holds a list and then a name or
+ * a mutation. So is a map with one key, if the first parameter takes a predicate and the key is not the name
+ * of a parameter. */
 static ArgumentSyntax syntax_of(const RuleOperator *op, const Field *value)
 {
     const RuleParameter *first = next_parameter(op, NULL);
     if (!value || value->kind == FIELD_SCALAR)
         return SINGLE_ARGUMENT;
-    if (value->kind == FIELD_LIST)
-        return first && first->kind >= ARGUMENT_TUPLES && first->kind <= ARGUMENT_PREDICATES ? SINGLE_ARGUMENT
-                                                                                             : BY_POSITION;
+    if (value->kind == FIELD_LIST) {
+        const Field *item = value->first;
+        bool takes_list = first && first->kind >= ARGUMENT_TUPLES && first->kind <= ARGUMENT_PREDICATES;
+        bool is_mixed = item && item->kind == FIELD_LIST && item->next && item->next->kind != FIELD_LIST;
+        return takes_list && !(is_mixed && next_parameter(op, first)) ? SINGLE_ARGUMENT : BY_POSITION;
+    }
     if (!first || first->kind != ARGUMENT_PREDICATE || item_count(value) != 1)
         return BY_KEY;
     FOR_EACH_PARAMETER (parameter, op)

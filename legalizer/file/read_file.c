@@ -121,11 +121,11 @@ const RuleFile *rule_file_open(Arena *arena, const Source *source)
     return arena->context->failed ? NULL : first;
 }
 
-bool rule_file_has(const RuleFile *file, const char *key)
+const Field *rule_file_has(const RuleFile *file, const char *key)
 {
     while (file && !field_find(file->root, text_of(key)))
         file = file->base;
-    return file;
+    return file ? field_find(file->root, text_of(key)) : NULL;
 }
 
 Text rule_file_triple(const RuleFile *file, Location *location)
@@ -133,6 +133,7 @@ Text rule_file_triple(const RuleFile *file, Location *location)
     *location = NOWHERE;
     for (; file; file = file->base) {
         const Field *target = field_find(file->root, TEXT("target"));
+        target = target ? target : file->extended_triple;
         target = target ? target : file->extended_target;
         if (target && target->text.length) {
             *location = (Location){file->source, target->offset};
@@ -275,38 +276,47 @@ static bool check_extended_target(const FileReader *reader, const Field *field)
     if (reader->rules->built_in && text_starts_with(own, field->text.data) &&
         (!rest.length || text_is(rest, "el") || text_is(rest, "eb")))
         return true;
-    if (reader->rules->built_in)
+    if (!module->target->foreign && reader->rules->built_in)
         return rules_fail(blame_value(reader, field), "the file extends '%s', but the target is '%s'",
                           field->text.data, own.data);
-    return rules_fail(blame_value(reader, field),
-                      "the file extends '%s', but the target is %.*s, which has no built-in rules",
-                      field->text.data, TEXT_FORMAT(module->triple));
+    return rules_fail(blame_value(reader, field), "the file extends '%s', but the target is %.*s%s",
+                      field->text.data, TEXT_FORMAT(module->triple),
+                      text_equal(field->text, module->triple) ? ", which has no built-in rules" : "");
+}
+
+static bool read_each(const FileReader *reader, const Field *items, FieldKind kind, const char *what,
+                      bool (*read)(const FileReader *reader, const Field *item))
+{
+    if (!expect_items(reader, items, kind, what))
+        return false;
+    FOR_EACH_FIELD (item, items)
+        if (!read(reader, item))
+            return false;
+    return true;
 }
 
 static bool apply_sets(const RuleFile *file, Rules *rules, bool uses_built_in)
 {
     const FileReader reader = {rules, file->source};
-    const Field *expansions = field_find(file->root, TEXT("expansions")),
-                *sets = field_find(file->root, TEXT("sets"));
+    const Field *root = file->root;
     if ((file->base && !apply_sets(file->base, rules, uses_built_in)) ||
-        (file->extended_target && !check_extended_target(&reader, file->extended_target)) ||
-        !expect_items(&reader, expansions, FIELD_MAP, "expansions, each under its name") ||
-        !expect_items(&reader, sets, FIELD_LIST, "a list of sets"))
+        (file->extended_target && !check_extended_target(&reader, file->extended_target)))
         return false;
     RuleLayer *target_rules = file->extended_target || uses_built_in ? rules->built_in : NULL;
     rules_begin_layer(rules, file->base ? rules->top : target_rules);
-    FOR_EACH_FIELD (expansion, expansions)
-        if (!read_expansion(&reader, expansion))
-            return false;
-    FOR_EACH_FIELD (set, sets)
-        if (!read_set(&reader, set))
-            return false;
-    return true;
+    return read_each(&reader, field_find(root, TEXT("libcalls")), FIELD_MAP, "routines, each under its name",
+                     read_libcall) &&
+           read_each(&reader, field_find(root, TEXT("costs")), FIELD_MAP, "costs, as in {G_MUL: 3}",
+                     read_cost) &&
+           read_each(&reader, field_find(root, TEXT("expansions")), FIELD_MAP,
+                     "expansions, each under its name", read_expansion) &&
+           read_each(&reader, field_find(root, TEXT("sets")), FIELD_LIST, "a list of sets", read_set);
 }
 
-/* Drops the expansions of any file that was applied before. */
+/* Drops the expansions, routines and costs of any file that was applied before. */
 static void forget_last_file(Rules *rules)
 {
+    rules->libcalls.count = rules->costs.count = 0;
     const Table *actions = &rules->named[OPERATOR_METHOD];
     for (TableEntry *entry = actions->entries; entry && entry < actions->entries + actions->capacity; entry++)
         if (entry->value && ((const CustomAction *)entry->value)->template)

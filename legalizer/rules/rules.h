@@ -4,6 +4,7 @@
 #define LEGALIZER_RULES_RULES_H
 
 #include "legalizer/rules/operators.h"
+#include "mir/libcalls.h"
 #include "support/nearest.h"
 
 typedef struct gisel_rules Rules;
@@ -86,6 +87,14 @@ typedef struct CachedStep {
     LegalizeStep step;
 } CachedStep;
 
+/* An entry of a file's `costs`. `opcode` is 0 unless the key is one, and `type` is NO_TYPE for every type. */
+typedef struct CostEntry {
+    Text key;
+    Opcode opcode;
+    Type type;
+    uint32_t cost;
+} CostEntry;
+
 struct gisel_rules {
     Arena *arena;
     Module *module;
@@ -95,6 +104,9 @@ struct gisel_rules {
     Table named[OPERATOR_KIND_COUNT]; /* CustomActions by name: actions, predicate and mutation callbacks. */
     /* The target's hook for G_INTRINSIC and its variants, which rules do not see. NULL accepts them all. */
     LowerAction *legalize_intrinsic;
+    /* From rule files. A later entry overrides an earlier one. */
+    ARRAY(OwnLibcall) libcalls;
+    ARRAY(CostEntry) costs;
     struct LegalizerTracer *tracer;
     struct RuleWatch *watch; /* The tracer that the public API has asked for, if any. */
     bool is_broken;          /* An error has left the rules incomplete. */

@@ -67,6 +67,9 @@ typedef struct Convention {
                                     limit. */
     /* Variadic arguments take registers too. The callee stores those just below the arguments in memory. */
     bool has_variadic_save_area;
+    /* The platform's va_list is a structure that clang's IR reads in line. Call lowering does not fill that
+     * in. */
+    bool has_structured_va_list;
     bool trusts_extensions;   /* The receiver of a signext or zeroext value may rely on the upper bits. */
     bool sign_extends_int;    /* A library call sign-extends each 32-bit integer, even an unsigned one. */
     bool makes_sibling_calls; /* A `tail` call becomes a jump if all its arguments are in registers. */
@@ -107,6 +110,7 @@ typedef struct Convention {
     Opcode call, indirect_call, tail_call, indirect_tail_call, ret;
     uint8_t call_flag;         /* The target flag of a direct call's symbol, or 0. */
     bool calls_by_number;      /* A direct call also takes a constant address. */
+    bool has_predicated_calls; /* As in Thumb, the condition "always" and its register precede the callee. */
     const char *register_mask; /* MIR's name for the registers that a call preserves. */
     Register defined_by_call;  /* Each call lists it as an implicit result, as llc does; or NO_REGISTER. */
 } Convention;

@@ -13,6 +13,8 @@ static size_t list_length(const Register *list)
 Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra)
 {
     const TargetSignature *signature = target_opcode(builder->function->target, opcode)->form;
+    if (!signature) /* An opcode of a foreign target. */
+        return build_instruction(builder, opcode, MOST_TARGET_OPERANDS + extra);
     size_t implicit = list_length(signature->implicit_defs) + list_length(signature->implicit_uses);
     return build_instruction(builder, opcode, signature->operand_count + implicit + extra);
 }
@@ -22,6 +24,8 @@ void add_implicit_operands(Function *function, Instruction *instruction)
     if (instruction->opcode < FIRST_TARGET_OPCODE)
         return;
     const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->form;
+    if (!signature)
+        return;
     for (const Register *reg = signature->implicit_defs; reg && *reg; reg++)
         add_register(function, instruction, *reg, IS_DEF | IS_IMPLICIT);
     for (const Register *reg = signature->implicit_uses; reg && *reg; reg++)

@@ -74,6 +74,11 @@ Instruction *build_transfer(Builder *builder, Opcode direct, Opcode indirect, Op
         callee.modifier = function->target->convention->call_flag;
     Instruction *transfer =
         build_target_instruction(builder, callee.kind == OPERAND_REGISTER ? indirect : direct, extra);
+    if (function->target->convention->has_predicated_calls) {
+        enum { ALWAYS = 14 };
+        add_operand(function, transfer, immediate_operand(ALWAYS));
+        add_operand(function, transfer, register_operand(NO_REGISTER, 0));
+    }
     add_operand(function, transfer, callee);
     return transfer;
 }
@@ -106,6 +111,10 @@ static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
 static void mark_call_frame(const ArgAssignment *arguments, Opcode opcode)
 {
     Function *function = arguments->builder->function;
+    /* llc does not know the default convention's pseudo-instructions, so they stand only where they matter.
+     */
+    if (function->target->foreign && !arguments->memory_bytes)
+        return;
     Instruction *instruction = build_target_instruction(arguments->builder, opcode, 0);
     add_operand(function, instruction, immediate_operand(arguments->has_block ? 0 : arguments->memory_bytes));
     add_operand(function, instruction, immediate_operand(0));

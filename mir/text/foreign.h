@@ -17,14 +17,29 @@ typedef enum NameKind {
     NAME_KIND_COUNT,
 } NameKind;
 
+/* What the IR of clang, or llc, expects of a platform. Each sets the member of Convention of a similar name.
+ */
+enum { ALIGNS_PAIRS = 1, STRUCTURED_VA_LIST = 2, PREDICATED_CALLS = 4 };
+
+/* The names in which a foreign target's default convention is spelled. Registers have spaces between them. */
+typedef struct ForeignCalls {
+    const char *arguments, *results, *stack_pointer;
+    const char *call, *indirect_call, *ret, *register_mask;
+    unsigned traits;
+} ForeignCalls;
+
 /* `guess_properties` gives the properties of each new opcode from its name. Returns NULL without memory. */
 const Target *foreign_target_create(Module *module, const char *name, const char *data_layout,
+                                    const ForeignCalls *calls,
                                     uint16_t (*guess_properties)(const char *opcode));
 /* Adds a name, which must end in a NUL and outlive the module. Returns its index in the table (for an opcode,
  * the Opcode), or 0 when memory runs out. */
 uint32_t foreign_add(ForeignTarget *foreign, NameKind kind, Text name);
 /* Marks the opcode as a terminator, because an instruction with it has a block operand. */
 void foreign_note_branch(ForeignTarget *foreign, Opcode opcode);
+/* Tests whether the function names only registers of the default convention. If not, its MIR was written for
+ * the platform's ABI. */
+bool follows_default_convention(const Function *function);
 /* Gives the foreign target the features and the combines of a description. */
 void foreign_take_rewrites(ForeignTarget *foreign, const Target *described);
 

@@ -33,10 +33,8 @@ gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_
         adopt_target(ir->module, own);
     else if (!options->triple && !options->rules)
         ir_misuse(ir, "%s needs options with a triple: bpfel, bpfeb, lanai or riscv64", __func__);
-    else if (choose_target(ir->module, options, text_of(options->triple), TEXT("")) &&
-             !ir->module->target->convention)
-        ir_misuse(ir, "gisel cannot build IR for %s; its targets are " BUILT_IN_TARGETS,
-                  ir->module->triple.data);
+    else
+        choose_target(ir->module, options, text_of(options->triple), TEXT(""));
     if (!ir->context.failed)
         return ir;
     gisel_ir_destroy(ir);

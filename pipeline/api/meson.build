@@ -2,6 +2,7 @@ sources += files(
   'build.c',
   'change_mir.c',
   'code.c',
+  'compare.c',
   'entries.c',
   'reduce.c',
   'rules.c',

@@ -9,7 +9,7 @@
 
 static bool read_rules(Rules *rules, const Source *source)
 {
-    const RuleFile *file = rule_file_open(rules->arena, source);
+    const RuleFile *file = open_rules(rules->arena, source);
     if (file && !apply_rule_file(rules->module, file))
         rules->is_broken = true;
     return !rules->module->context->failed;
@@ -133,11 +133,17 @@ bool gisel_rules_dump(gisel_rules *rules, const gisel_output *output)
     const Module *module = rules->module;
     Buffer text = buffer_make(module->context);
     bool has_description = has_description_to_dump(module->target);
-    put_format(&text, "version: %d\ntarget: ", has_description ? RULE_FILE_VERSION : 1);
+    bool has_layout = !has_description && module->target->foreign && !text_is(module->triple, "generic");
+    put_format(
+        &text, "version: %d\ntarget: ",
+        has_description || has_layout || rules->libcalls.count || rules->costs.count ? RULE_FILE_VERSION : 1);
     put_yaml_scalar(&text, module->triple, false);
     put_char(&text, '\n');
     if (has_description)
         print_description(&text, module->target);
+    if (has_layout)
+        put_format(&text, "data_layout: \"%s\"\n", module->target->data_layout);
+    print_libcalls_and_costs(&text, rules);
     print_sets(&text, rules);
     return deliver_text(&text, output);
 }

@@ -28,7 +28,7 @@ static bool interpret_module(Module *module, const gisel_run_options *options, g
     }
     /* A rule file has an effect only through the legalizer. */
     return (!module->has_rule_file || is_selected(module) || run_default_pipeline(module, "legalizer")) &&
-           run_program(module, options, result);
+           run_program(module, options, NULL, result);
 }
 
 static bool simulate_module(Module *module, const gisel_run_options *options, gisel_run_result *result)

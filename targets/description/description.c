@@ -214,6 +214,12 @@ static uint32_t list_section(Description *d, const RuleFile *file, SectionName s
     return layer;
 }
 
+static bool has_usual_pointers(const DataLayout *layout)
+{
+    uint32_t bits = type_bits(layout_pointer_type(layout, 0));
+    return bits == 16 || bits == 32 || bits == 64;
+}
+
 static void read_data_layout(Description *d, const RuleFile *file)
 {
     for (; file; file = file->base) {
@@ -226,7 +232,10 @@ static void read_data_layout(Description *d, const RuleFile *file)
         if (!data_layout_parse(&layout, text))
             fail(d->context, value_location(d, field),
                  "expected a data layout in LLVM's notation, such as e-p:32:32");
-        else if (d->target.classes.count > 1 && !text_is(text, d->target.data_layout))
+        else if (d->target.foreign && !has_usual_pointers(&layout))
+            fail(d->context, value_location(d, field),
+                 "a machine without 'classes' needs pointers of 16, 32 or 64 bits in address space 0");
+        else if (!d->target.foreign && d->target.classes.count > 1 && !text_is(text, d->target.data_layout))
             fail(d->context, value_location(d, field),
                  "%s has its own data layout, which a file cannot change", d->target.name);
         d->target.data_layout = text.data;
@@ -236,9 +245,9 @@ static void read_data_layout(Description *d, const RuleFile *file)
 
 static bool check_outline(Description *d, const RuleFile *file)
 {
-    enum { OTHER_KEYS = 6 };
-    const char *keys[OTHER_KEYS + SECTION_COUNT + 1] = {"version",    "target", "extends",
-                                                        "expansions", "sets",   "data_layout"};
+    enum { OTHER_KEYS = 8, KEYS_OF_VERSION_1 = 5 };
+    const char *keys[OTHER_KEYS + SECTION_COUNT + 1] = {"version", "target",      "extends",  "expansions",
+                                                        "sets",    "data_layout", "libcalls", "costs"};
     memcpy((void *)&keys[OTHER_KEYS], (const void *)section_keys, sizeof section_keys);
     const Field *target = field_find(file->root, TEXT("target")),
                 *version = field_find(file->root, TEXT("version"));
@@ -246,7 +255,7 @@ static bool check_outline(Description *d, const RuleFile *file)
     if (target && (target->kind != FIELD_SCALAR || strlen(target->text.data) != target->text.length))
         fail(d->context, value_location(d, target), "expected a triple");
     check_field_keys(d->context, file->source, file->root, "key of a rule file", keys);
-    for (size_t i = OTHER_KEYS - 1; version && text_is(version->text, "1") && keys[i]; i++) {
+    for (size_t i = KEYS_OF_VERSION_1; version && text_is(version->text, "1") && keys[i]; i++) {
         const Field *newer = strcmp(keys[i], "features") ? field_find(file->root, text_of(keys[i])) : NULL;
         if (newer)
             fail(d->context, key_location(d, newer),

@@ -58,7 +58,9 @@ static void add_feature(Description *d, const Field *entry, FeatureName feature,
     FeatureSet taken = OPTION_FEATURES;
     for (uint32_t i = 0; i < d->target.features.count; i++)
         taken |= d->target.features.items[i].bit;
-    if (!is_plain_name(entry->key) || entry->key.data[0] == '-')
+    Text letters =
+        text_drop(entry->key, strspn(entry->key.data, "0123456789")); /* LLVM has the feature 64bit. */
+    if (!is_plain_name(letters) || letters.data[0] == '-')
         fail(d->context, key_location(d, entry), "expected the name of a feature");
     if (d->target.features.count == MOST_FEATURES)
         fail(d->context, key_location(d, entry), "a target has at most %d features", MOST_FEATURES);

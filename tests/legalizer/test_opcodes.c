@@ -509,33 +509,6 @@ START_TEST(vectors_of_any_length_fit_a_vector_machine)
 }
 END_TEST
 
-static void keep_note(void *user, const gisel_diagnostic *diagnostic)
-{
-    if (diagnostic->severity == GISEL_NOTE)
-        put_string(user, diagnostic->message);
-}
-
-START_TEST(a_libcall_stays_where_calls_are_unknown)
-{
-    Bench bench;
-    bench_begin(&bench, "riscv32", NULL);
-    Buffer note = buffer_make(bench.context);
-    bench.context->host.user = &note;
-    bench.context->host.diagnose = keep_note;
-    Rules *rules = rules_create(bench.module);
-    gisel_libcall(gisel_rules_for(rules, G_SDIV));
-    gisel_always_legal(gisel_rules_for(rules, G_CONSTANT, G_LOAD, G_STORE));
-    Instruction *division = build_example(&bench, &(Example){G_SDIV, {s64}});
-    Function *function = division->block->function;
-    ck_assert(legalize_function(function, rules) && check_legality(function, rules));
-    ck_assert_ptr_nonnull(division->block);
-    ck_assert_str_eq(buffer_string(&note), "in function @example: G_SDIV stands for a call of __divdi3");
-    buffer_release(&note);
-    function_destroy(function);
-    bench_finish(&bench);
-}
-END_TEST
-
 /* ---- The manual ---- */
 
 static void put_operands(Buffer *out, Opcode opcode)
@@ -632,6 +605,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_action_keeps_the_meaning, 0, 2);
     tcase_add_loop_test(tests, each_target_legalizes_everything, 0, COUNT_OF(machines));
     tcase_add_loop_test(tests, vectors_of_any_length_fit_a_vector_machine, 0, 2);
-    tcase_add_test(tests, a_libcall_stays_where_calls_are_unknown);
     tcase_add_test(tests, the_manual_lists_each_opcode);
 }

@@ -279,12 +279,27 @@ static const Target *read_target(Arena *arena, const char *path)
     return description_read_file(d, file) ? description_publish(d) : NULL;
 }
 
+/* Prints the files as the array `name`, which an empty entry ends. */
+static void print_texts(TablePrinter *printer, const char *name, char **paths)
+{
+    Buffer entries = buffer_make(printer->out.context);
+    for (; *paths; paths++) {
+        const Source *source = source_from_file(printer->arena, *paths);
+        put_format(&entries, "    {\"%s\", ", *paths);
+        put_string_value(printer, &entries, source ? source->text.data : NULL);
+        put_string(&entries, "},\n");
+    }
+    put_format(&printer->out, "const DescriptionFile %s[] = {\n%s    {0}};\n", name, buffer_string(&entries));
+    buffer_release(&entries);
+}
+
 int main(int argc, char **argv)
 {
     enum { FIRST_FILE = 4 };
     gisel_context *context = argc > FIRST_FILE && chdir(argv[3]) == 0 ? gisel_context_create(NULL) : NULL;
     if (!context) {
-        (void)fputs("usage: print-tables (header PREFIX | tables HOOKS) ROOT FILE...\n", stderr);
+        (void)fputs("usage: print-tables (header PREFIX | tables HOOKS | texts HEADER) ROOT FILE...\n",
+                    stderr);
         return 1;
     }
     Arena arena = arena_make(context);
@@ -294,7 +309,10 @@ int main(int argc, char **argv)
     const char *const headers[] = {"targets/description/description.h", "targets/generic.h", argv[2]};
     for (size_t i = 0; !is_header && i < COUNT_OF(headers); i++)
         put_format(&printer.out, "#include \"%s\"\n", headers[i]);
-    for (int i = FIRST_FILE; i < argc; i++) {
+    bool is_text = strcmp(argv[1], "texts") == 0;
+    if (is_text)
+        print_texts(&printer, "machine_files", argv + FIRST_FILE);
+    for (int i = FIRST_FILE; i < argc && !is_text; i++) {
         const Target *target = read_target(&arena, argv[i]);
         if (target && is_header)
             print_header(&printer.out, argv[2], target);
