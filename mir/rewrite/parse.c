@@ -94,23 +94,31 @@ static void parse_root_constraint(RewriteParser *parser)
     *scanner = ahead;
 }
 
+/* A variable that an expression computes with is a constant. */
+static void require_values(RewriteParser *parser)
+{
+    const TreeNode *nodes = parser->base.nodes.items;
+    for (uint32_t i = 0; i < parser->base.nodes.count; i++)
+        if (nodes[i].kind == TREE_VALUE)
+            require_value(parser, (unsigned)nodes[i].number, parser->rewrite->text + nodes[i].offset);
+}
+
 /* Returns whether there is a guard. */
 static bool parse_guard(RewriteParser *parser)
 {
     parser->rewrite->guard = (uint16_t)parser->base.nodes.count;
-    return scanner_accept_word(&parser->base.scanner, "if") && parse_expression(&parser->base);
+    if (!scanner_accept_word(&parser->base.scanner, "if") || !parse_expression(&parser->base))
+        return false;
+    require_values(parser); /* The right side must know already which names are constants. */
+    return true;
 }
 
-/* A variable that an expression computes with is a constant, and the left side must say so. */
+/* Makes the left side match only constants where the rewrite needs their values. */
 static void finish_constants(RewriteParser *parser)
 {
-    TreeNode *nodes = parser->base.nodes.items;
-    const char *text = parser->base.scanner.source->text.data;
-    for (uint32_t i = 0; i < parser->base.nodes.count; i++)
-        if (nodes[i].kind == TREE_VALUE)
-            require_value(parser, (unsigned)nodes[i].number, text + nodes[i].offset);
+    require_values(parser);
     for (uint32_t i = 0; i < parser->rewrite->guard; i++) {
-        TreeNode *node = &nodes[i];
+        TreeNode *node = &parser->base.nodes.items[i];
         if (node->kind == TREE_ANY && parser->variables[node->variable].is_evaluated) {
             node->kind = TREE_CONSTANT;
             node->range = (NumberRange){RANGE_SIGNED, 64};

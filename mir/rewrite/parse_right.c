@@ -50,7 +50,13 @@ static bool find_target_operands(const Target *target, Opcode opcode, OperandTyp
     if (signature) {
         *operands =
             (OperandTypes){signature->def_count, (unsigned)(signature->operand_count - signature->def_count)};
-        memcpy(operands->types, signature->operands + signature->def_count, operands->count);
+        for (unsigned i = 0; i < operands->count; i++) {
+            const OperandField *field = signature->fields[signature->def_count + i];
+            uint8_t type = signature->operands[signature->def_count + i];
+            /* A field of numbers that takes `any` takes symbols too, but no register. */
+            operands->types[i] =
+                type == OPERAND_TYPE_ANY && field && !field->class_id ? OPERAND_TYPE_IMMEDIATE : type;
+        }
     } else if (opcode == SUBREG_TO_REG) {
         *operands = (OperandTypes){1, 3, {OPERAND_TYPE_IMMEDIATE, WANTS_REGISTER, OPERAND_TYPE_IMMEDIATE}};
     } else {

@@ -129,6 +129,8 @@ static const struct {
      "TAKE %y, %x"},
     {gisel_target_add_pattern, "G_ADD(x, x) -> TAKE(x, -1)", "%r:int(s32) = G_ADD %y, %y", "TAKE %y, -1"},
     {gisel_target_add_pattern, "G_ADD(x, x) -> TAKE(x, -1)", "%r:int(s32) = G_ADD %x, %y", "ADD %x, %y"},
+    {gisel_target_add_pattern, "G_ADD(x, c) if c > 0 -> TAKE(x, c)",
+     "%c:_(s32) = G_CONSTANT i32 9\n    %r:_(s32) = G_ADD %x, %c", "TAKE %x, 9"},
     {gisel_target_add_combine, "G_SHL(x, 1) -> G_ADD(x, x)",
      "%c:_(s32) = G_CONSTANT i32 1\n    %r:_(s32) = G_SHL %x, %c", "ADD %x, %x"},
 };
