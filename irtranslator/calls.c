@@ -222,8 +222,9 @@ void translate_call(Translator *t, const IrValue *call, Register *results)
 
 Register build_library_call(Translator *t, const char *name, Type result, Register argument)
 {
-    ArgInfo parameter = {.reg = argument, .type = type_of(&t->builder, argument)},
-            returned = {.type = result};
+    bool is_float = result != NO_TYPE;
+    ArgInfo parameter = {.reg = argument, .type = type_of(&t->builder, argument), .is_float = is_float},
+            returned = {.type = result, .is_float = is_float};
     CallSignature signature = {&parameter, &returned, 1, result != NO_TYPE, 1, .is_fast = true};
     if (!has_failed(t))
         lower_call(&t->builder, text_operand(OPERAND_EXTERNAL, text_of(name)), &signature);

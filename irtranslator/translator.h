@@ -207,7 +207,8 @@ void translate_return(Translator *t, const IrValue *terminator);
 void translate_call(Translator *t, const IrValue *call, Register *results);
 bool signature_of_call(Module *module, const IrValue *call, Arena *arena, CallSignature *signature);
 bool call_never_returns(const IrValue *call);
-/* Calls a routine of the run-time library with one argument. `result` may be NO_TYPE. */
+/* Calls a routine of the run-time library with one argument: a conversion of a float, or else a routine
+ * without a result, whose `result` is NO_TYPE. */
 Register build_library_call(Translator *t, const char *name, Type result, Register argument);
 
 /* Expands a call of memcmp or bcmp if the target has no library. Otherwise builds nothing and returns

@@ -371,6 +371,9 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
     labels->has_lines = lines_begin_function(object, function);
     labels->unwind = unwind_begin(object, function, &labels->arena);
     emit_blocks(object, function, entry);
+    if (code->size == symbol->value &&
+        object->mc->no_operation) /* Or it would have the address of the next. */
+        emit_instruction(object, &(MCInstruction){object->mc->no_operation});
     if (labels->unwind)
         unwind_end(labels->unwind);
     symbol->size = code->size - symbol->value;

@@ -10,6 +10,7 @@ data_layout: e-m:e-p:32:32-i64:64-n32-S128
 classes:
   gpr: {bank: gprb, bits: 32, registers: x0..x31, invariant: [x0, x2, x3, x4], reserved: x1,
         assembly_names: [zero, ra, sp, gp, tp, t0..t2, s0, s1, a0..a7, s2..s11, t3..t6]}
+  control: {bits: 32, registers: pc} # For the `means` of calls.
 
 functions:
   # The low part is signed, so the high part is rounded to the nearest.
@@ -17,7 +18,7 @@ functions:
   low_part: (c) -> sext(c, 12)
 
 target_flags:
-  riscv-call: (distance) -> distance
+  riscv-call: {is: (distance) -> high_part(distance) << 12 | distance & 0xfff, is_relative: true}
   riscv-hi: {is: (address) -> high_part(address), syntax: "%hi"}
   riscv-lo: {is: (address) -> low_part(address), syntax: "%lo"}
 
@@ -34,7 +35,7 @@ fields:
   upper:        {is: u20 @12:20, operand: any, relocation: {riscv-hi: 26}}
   near:         {is: "s13 @8:4, 25:6, 7:1, 31:1", operand: block, is_relative: true, relocation: 16}
   far:          {is: "s21 @21:10, 20:1, 12:8, 31:1", operand: block, is_relative: true, relocation: 17}
-  callee:       {is: s32, operand: any, relocation: {none: 19, riscv-call: 19}}
+  callee:       {is: "s32 @84:12, 12:20", operand: any, relocation: {none: 19, riscv-call: 19}}
 
 instructions:
   LUI:  {operands: rd = upper, bits: 0x37, syntax: "lui $rd, $upper", means: rd = upper << 12}
@@ -96,14 +97,15 @@ instructions:
   # Forms of JAL and JALR. A direct call is an AUIPC and a JALR, which one relocation covers.
   J:      {operands: far; jumps, bits: 0x6f, syntax: j $far, means: G_BR(far)}
   JR:     {operands: rs1; jumps, bits: 0x67, syntax: jr $rs1, means: G_BRINDIRECT(rs1)}
-  CALL:   {operands: "callee, implicit-def $x1; calls", size: 8, bits: [0x097, 0x080e7], syntax: call $callee}
-  CALLR:  {operands: "rs1, implicit-def $x1; calls", bits: 0xe7, syntax: jalr $rs1}
-  RET:    {operands: ; returns, bits: 0x8067, syntax: ret}
+  CALL:   {operands: "callee, implicit-def $x1; calls", size: 8, bits: [0x097, 0x080e7], syntax: call $callee,
+           means: $x1 = $pc + 8; G_BRINDIRECT($pc + (callee & -0x1000) + low_part(callee))}
+  CALLR:  {operands: "rs1, implicit-def $x1; calls", bits: 0xe7, syntax: jalr $rs1, means: $x1 = $pc + 4; G_BRINDIRECT(rs1)}
+  RET:    {operands: ; returns, bits: 0x8067, syntax: ret, means: G_BRINDIRECT($x1)}
   NOP:    {operands: ; effects, bits: 0x13, syntax: nop}
-  FENCE:  {operands: ; effects, bits: 0x0ff0000f, syntax: fence}
+  FENCE:  {operands: ; effects, bits: 0x0ff0000f, syntax: fence, means: "G_FENCE(0, 0)"}
   ECALL:  {operands: ; effects, bits: 0x73, syntax: ecall}
-  EBREAK: {operands: ; effects, bits: 0x100073, syntax: ebreak}
-  UNIMP:  {operands: ; effects, bits: 0xc0001073, syntax: unimp}
+  EBREAK: {operands: ; effects, bits: 0x100073, syntax: ebreak, means: G_DEBUGTRAP}
+  UNIMP:  {operands: ; effects, bits: 0xc0001073, syntax: unimp, means: G_TRAP}
 
 aliases:
   - {of: ADDI, syntax: "mv $rd, $base", is_printed: true}

@@ -190,6 +190,7 @@ static void run_call(Interpreter *interp, const Instruction *call)
     uint64_t address;
     if (!find_callee(interp, call, &address))
         return;
+    interp->last_written = NO_REGISTER; /* That was an argument, not a result. */
     const Symbol *symbol = function_at(interp, address);
     bool is_libcall = callee_of(interp, call)->kind == OPERAND_EXTERNAL;
     bool is_tail = instruction_is_tail_call(interp->function, call);

@@ -109,6 +109,18 @@ static const ActivationLayout *prepare_call(Interpreter *interp, Function *funct
     return layout_for(interp, function);
 }
 
+/* A variadic function may store its argument registers just below the stack pointer; see
+ * Convention.has_variadic_save_area. Once the frame is laid out, its own code makes room. */
+static void open_save_area(Interpreter *interp, const Function *function)
+{
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < function->fixed_stack.count && !function->has_frame; i++)
+        if (function->fixed_stack.items[i].offset < 0)
+            size = MAX(size, MIN(0 - (uint64_t)function->fixed_stack.items[i].offset, STACK_END));
+    if (size && interp->convention && interp->convention->has_variadic_save_area)
+        move_stack_pointer(interp, interp->stack_pointer - round_up(size, OBJECT_GAP));
+}
+
 static bool open_frame(Interpreter *interp, const ActivationLayout *layout, const Instruction *call)
 {
     const Function *function = layout->function;
@@ -127,6 +139,7 @@ static bool open_frame(Interpreter *interp, const ActivationLayout *layout, cons
     interp->locals_top = frame.locals + layout->locals_size;
     for (uint32_t i = 0; i < function->stack.count; i++)
         memory_open(&interp->memory, frame.locals + layout->object_offsets[i], function->stack.items[i].size);
+    open_save_area(interp, function);
     enter_top_frame(interp);
     interp->block = function->first;
     interp->next = function->first->first;

@@ -143,8 +143,6 @@ void write_operand(Interpreter *interp, const Operand *operand, Datum value);
 /* Gets the value last written to `reg`, at the width of that write. Returns false if there is none. */
 bool peek_physical(Interpreter *interp, Register reg, Datum *value);
 void forget_physical(Interpreter *interp, Register reg);
-/* Maps the low half of an argument or result register to the whole register, and any other to itself. */
-Register super_register(const Convention *convention, Register reg);
 /* Performs the PHIs of block `to` for the edge from block `from`. */
 void copy_phis(Interpreter *interp, const Block *from, const Block *to);
 void store_wide_slot(uint64_t *words, uint32_t bits, Datum value);

@@ -259,6 +259,17 @@ static void run_vaarg(Interpreter *interp, const Instruction *instruction, uint6
     MemOperand word = mem_operand_make(0, pointer, type_bytes(interp->convention->word));
     if (!check_alignment(interp, &word, list) || !check_alignment(interp, &word, address))
         return;
+    if (is_passed_by_reference(interp->convention, type)) {
+        Datum copy = load_value(interp, address, pointer);
+        if (depend_on(interp, copy, "the address"))
+            write_virtual(interp, register_at(instruction, 0),
+                          load_value(interp, wide_word(copy.bits, 0), type));
+        store_value(interp, list, pointer,
+                    number_datum(interp, type_bits(pointer), address + type_bytes(pointer)));
+        return;
+    }
+    if (interp->convention->aligns_pairs && slot == 2 * type_bytes(interp->convention->word))
+        address = round_up(address, slot);
     clear_register(interp, register_at(instruction, 0));
     for (uint64_t i = 0; i < type_lanes(type); i++, address += slot)
         write_part(interp, register_at(instruction, 0), i * bits,

@@ -110,19 +110,6 @@ void copy_phis(Interpreter *interp, const Block *from, const Block *to)
     }
 }
 
-Register super_register(const Convention *convention, Register reg)
-{
-    if (!convention || !convention->half_word)
-        return reg;
-    for (uint32_t i = 0; i < convention->arguments.count; i++)
-        if (low_half(convention, convention->arguments.items[i]) == reg)
-            return convention->arguments.items[i];
-    for (uint32_t i = 0; i < convention->results.count; i++)
-        if (low_half(convention, convention->results.items[i]) == reg)
-            return convention->results.items[i];
-    return reg;
-}
-
 static PhysicalSlot *physical_slot(Interpreter *interp, Register reg)
 {
     while (interp->physicals.count <= physical_number(reg))

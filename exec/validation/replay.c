@@ -176,6 +176,9 @@ static void replay_effect(Replay *replay, ObservedKind kind, uint64_t callee)
         cpu->ending = replay->recording->ending; /* Stops here; comparing the events finds the difference. */
         return;
     }
+    /* A seeded pointer may be misaligned, and a machine may then ignore its lowest bits. */
+    if (kind == OBSERVED_CALL && (callee ^ events[at].value.bits.word) < cpu->target->mc->unit)
+        callee = events[at].value.bits.word;
     /* The interpreter records a call by number with the bare number as its address. */
     bool is_numbered = callee != events[at].value.bits.word && is_numbered_callee(callee);
     observer_record_effect(observer, kind, events[at].name, is_numbered ? (uint32_t)callee : callee);

@@ -59,12 +59,13 @@ void validator_begin_function(TranslationValidator *validator)
     validator->next_pass = 0;
 }
 
-/* A hash of the stack objects in use, which changes if a pass merges, resizes or realigns them. */
+/* A hash of the stack objects in use, which changes if a pass merges, resizes, realigns or lowers them. */
 static uint64_t hash_stack_objects(const Function *function)
 {
     uint64_t hash = 0;
     FOR_EACH_BLOCK (block, function) {
         for (const Instruction *at = block->first; at; at = at->next) {
+            hash += at->opcode == G_DYN_STACKALLOC ? 1 : 0;
             if (at->opcode != G_FRAME_INDEX || at->operand_count != 2 ||
                 at->operands[1].kind != OPERAND_STACK)
                 continue;

@@ -35,7 +35,7 @@ static uint32_t register_bits(const RewriteRun *run, Type type)
 
 static Symbolic *physical_state(const RewriteRun *run, Register reg)
 {
-    return &run->physicals[physical_number(super_register(run->state.module->target->convention, reg))];
+    return &run->physicals[physical_number(first_overlapping(run->state.module->target, reg))];
 }
 
 Symbolic physical_value(RewriteRun *run, Register reg)

@@ -46,7 +46,7 @@ static Symbolic *state_of(SymbolicRun *run, Register reg)
 {
     if (!is_physical(reg))
         return &run->registers[reg];
-    return &run->physicals[physical_number(super_register(run->harness->function->target->convention, reg))];
+    return &run->physicals[physical_number(first_overlapping(run->harness->function->target, reg))];
 }
 
 Symbolic read_symbolically(SymbolicRun *run, Register reg, Type type)

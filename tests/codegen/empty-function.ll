@@ -1,5 +1,5 @@
 ; A function with nothing to do still takes room, or it would have the address of the next.
-; RUN: gisel-run -mtriple=lanai -simulate %s
+; RUN: for triple in lanai riscv64; do gisel-run -mtriple=$triple -simulate %s || exit 1; done
 ; RUN: gisel -mtriple=lanai -stop-after=prologepilog %s -o - | FileCheck %s
 
 define void @never_returns() {

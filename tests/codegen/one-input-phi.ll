@@ -1,5 +1,5 @@
 ; The move for a PHI with one input lies in the PHI's own block, and the audit accepts it there.
-; RUN: for target in lanai bpfel; do for level in -O0 -O2; do %S/Inputs/agree.sh %s -mtriple=$target $level || exit 1; done; done
+; RUN: for target in lanai bpfel riscv64; do for level in -O0 -O2; do %S/Inputs/agree.sh %s -mtriple=$target $level || exit 1; done; done
 
 define i32 @constant() {
 entry:

@@ -1,6 +1,6 @@
 ; The difference of two sums on one base does not need the base.
 ; RUN: gisel -mtriple=bpfel -stop-after=prelegalizer-combiner -verify-machineinstrs -simplify-mir %s -o - | FileCheck %s
-; RUN: for triple in bpfel lanai; do gisel -mtriple=$triple -filetype=obj %s -o %t.o && gisel-run %t.o || exit 1; done
+; RUN: for triple in bpfel lanai riscv64; do gisel -mtriple=$triple -filetype=obj %s -o %t.o && gisel-run %t.o || exit 1; done
 
 ; CHECK-LABEL: name: constant_length
 ; CHECK:       [[C:%[0-9]+]]:_(s32) = G_CONSTANT i32 16

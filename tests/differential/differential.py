@@ -21,7 +21,8 @@ from programs import GENERATORS, HEADERS
 
 ROOT = Path(__file__).resolve().parents[2]
 CLANG, LLC, CSMITH_HEADERS = "clang-22", "llc-22", Path("/usr/include/csmith")
-CONFIGURATIONS = ("bpfel-v1", "bpfel-v2", "bpfel-v3", "bpfel-v4", "bpfeb-v1", "bpfeb-v3", "bpfeb-v4", "lanai")
+CONFIGURATIONS = ("bpfel-v1", "bpfel-v2", "bpfel-v3", "bpfel-v4", "bpfeb-v1", "bpfeb-v3", "bpfeb-v4", "lanai",
+                  "riscv64-rv64im", "riscv64-rv64g", "riscv64-rv64g_zba_zbb")
 ROUTES = ("interpreter", "gisel", "llc", "mixed")
 NATIVE_SECONDS, SECONDS = 0.1, 60
 Command = list[str | Path]
@@ -102,9 +103,11 @@ def try_program(options: argparse.Namespace, work: Path, kind: str, seed: int) -
     for index, configuration in enumerate(options.config or CONFIGURATIONS):
         triple, _, cpu = configuration.partition("-")
         level, cpus = ("-O0", "-O1", "-O2")[(seed + index) % 3], [f"-mcpu={cpu}"] if cpu else []
+        is_riscv = triple == "riscv64"  # The IR carries its features.
+        cpus, for_clang = ([], [f"-march={cpu}", "-mno-relax"]) if is_riscv else (cpus, cpus)
         ir = folder / f"{configuration}{level}.ll"
-        run([*clang, f"--target={triple}", *cpus, level, "-ffreestanding", "-nostdlibinc", "-I", work / "include",
-             "-S", "-emit-llvm", "-o", ir])
+        run([*clang, f"--target={triple}", *for_clang, level, "-ffreestanding", "-nostdlibinc",
+             "-I", work / "include", "-S", "-emit-llvm", "-o", ir])
         case = Case(options.build, ir, [f"-mtriple={triple}", *cpus, "-bpf-stack-size=32768"], expected)
         for route in ROUTES:
             try:

@@ -1,5 +1,5 @@
 ; An output that may be in memory goes through a register if an input is tied to it.
-; RUN: for machine in lanai bpfel; do gisel-run -simulate -mtriple=$machine %s || exit 1; done
+; RUN: for machine in lanai bpfel riscv64; do gisel-run -simulate -mtriple=$machine %s || exit 1; done
 
 define i32 @main() {
   %place = alloca i32

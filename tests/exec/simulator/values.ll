@@ -1,5 +1,5 @@
 ; Arguments and results of any type cross into the simulator as they do into the interpreter.
-; RUN: for how in 'bpfel -simulate=false' 'bpfel -mcpu=v1' bpfeb lanai; do run="gisel-run -simulate -mtriple=$how %s"; { \
+; RUN: for how in 'bpfel -simulate=false' 'bpfel -mcpu=v1' bpfeb lanai riscv64 riscv64-linux-gnu; do run="gisel-run -simulate -mtriple=$how %s"; { \
 ; RUN:   $run -entry=narrow -- -3 200 1 && $run -entry=wide 0x10000000000000000000000001 5 && \
 ; RUN:   $run -entry=many 1 2 3 4 5 6 7 && $run -entry=lanes 1,2,3 && $run -entry=fields 7 && $run -entry=real 1.5 && \
 ; RUN:   $run -entry=nothing && $run -entry=sorted; $run -entry=leaves; echo "status $?"; } | FileCheck %s || exit 1; done
