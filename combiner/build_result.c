@@ -57,8 +57,7 @@ static Register build_instruction_tree(ResultBuilder *result, const TreeNode *no
             desc.immediate = match_evaluate(result->match, operand);
         slot++;
     }
-    /* One row serves all widths, so a cast does what its types need: it extends, truncates or does nothing.
-     */
+    /* One row serves all widths, so a cast extends, truncates or does nothing, as its types need. */
     if (opcode_is(desc.opcode, RESIZES) && types[0] == type_of(b, desc.sources[0]))
         return desc.sources[0];
     if (opcode_is(desc.opcode, RESIZES) && type_bits(types[0]) < bits_of(b, desc.sources[0]))

@@ -1,5 +1,4 @@
-/* Selects one instruction: finds the first of the target's patterns that matches, and emits its right side.
- */
+/* Selects one instruction: finds the first pattern that matches, and emits its right side. */
 #include "isel/select.h"
 
 #include "mir/rewrite/observer.h"

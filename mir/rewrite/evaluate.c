@@ -65,8 +65,7 @@ __attribute__((always_inline)) static inline Bits apply_unary(const Evaluator *e
         return minus(d, number(d, x.bits, x.bits - 1), leading);
     }
     case EXPR_TRAILING_ZEROS: return count_zeros(d, G_CTTZ, x);
-    case EXPR_IS_POWER_OF_TWO: { /* x ^ (x - 1) covers the lowest one, and exceeds x - 1 only if that is all.
-                                  */
+    case EXPR_IS_POWER_OF_TWO: { /* x ^ (x - 1) exceeds x - 1 only if x has a single one. */
         Bits below = minus(d, x, one);
         return from_truth(evaluator, less(d, below, apply(d, BITS_XOR, x, below), false));
     }

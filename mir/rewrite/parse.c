@@ -113,56 +113,6 @@ static bool parse_guard(RewriteParser *parser)
     return true;
 }
 
-/* Makes the left side match only constants where the rewrite needs their values. */
-static void finish_constants(RewriteParser *parser)
-{
-    require_values(parser);
-    for (uint32_t i = 0; i < parser->rewrite->guard; i++) {
-        TreeNode *node = &parser->base.nodes.items[i];
-        if (node->kind == TREE_ANY && parser->variables[node->variable].is_evaluated) {
-            node->kind = TREE_CONSTANT;
-            node->range = (NumberRange){RANGE_SIGNED, 64};
-        }
-    }
-}
-
-/* Swapping the sources can only help if they differ in form. Constants stand on the right already. */
-static bool gains_by_swapping(const RewriteParser *parser, const TreeNode *instruction)
-{
-    const TreeNode *first = instruction + 1, *second = next_sibling(first);
-    if (second->kind == TREE_CONSTANT || second->kind == TREE_NUMBER)
-        return false;
-    if (first->kind == TREE_ANY && second->kind == TREE_SAME && first->variable == second->variable)
-        return false;
-    if (first->kind != TREE_ANY || second->kind != TREE_ANY || first->class_id != second->class_id)
-        return true;
-    /* Two plain names differ if the rest of the left side, or the guard, tells them apart. */
-    for (uint32_t i = 0; i < parser->rewrite->steps; i++) {
-        const TreeNode *node = &parser->base.nodes.items[i];
-        bool is_asked = node->kind == TREE_QUERY || node->kind == TREE_PREDICATE;
-        int64_t variable = is_asked ? node->number : node->kind == TREE_SAME ? node->variable : 0;
-        if (variable == first->variable || variable == second->variable)
-            return true;
-    }
-    return false;
-}
-
-/* parse_left_side has set the swap bit of each instruction that may be commuted. */
-static void number_swap_bits(RewriteParser *parser)
-{
-    enum { ALL_SWAP_BITS = 0xf }; /* A match may try every combination, so there are few. */
-    Rewrite *rewrite = parser->rewrite;
-    for (uint32_t i = 0; i < rewrite->guard; i++) {
-        TreeNode *node = &parser->base.nodes.items[i];
-        bool swaps = node->swap_bit && gains_by_swapping(parser, node);
-        if (swaps && rewrite->swap_mask == ALL_SWAP_BITS)
-            scanner_fail(&parser->base.scanner, rewrite->text + node->offset,
-                         "a rewrite commutes at most 4 instructions; put `ordered` before this one");
-        node->swap_bit = swaps ? (uint8_t)(rewrite->swap_mask + 1) : 0;
-        rewrite->swap_mask |= node->swap_bit;
-    }
-}
-
 static bool finish(RewriteParser *parser)
 {
     enum { MOST_TERMS_IN_ALL = 1 << 20 }; /* Families and functions multiply what a short file asks for. */
@@ -170,9 +120,8 @@ static bool finish(RewriteParser *parser)
         scanner_fail(&parser->base.scanner, parser->rewrite->text,
                      "the description has more than the limit of %d terms in all", MOST_TERMS_IN_ALL);
     if (scanner_finish(&parser->base.scanner)) {
-        finish_constants(parser);
-        check_conditions(parser);
-        number_swap_bits(parser);
+        require_values(parser);
+        finish_left_side(parser);
     }
     parser->rewrite->nodes.items = parser->base.nodes.items;
     parser->rewrite->nodes.count = parser->base.nodes.count;

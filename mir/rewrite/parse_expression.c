@@ -116,8 +116,7 @@ static bool parse_call_or_name(ExpressionParser *parser)
     return parser->read_name(parser);
 }
 
-/* The operator with a prefix spelling, or else with an infix spelling, that comes next; -1 if there is none.
- */
+/* The prefix or infix operator that comes next; -1 if there is none. */
 static int operator_ahead(const Scanner *scanner, bool is_prefix)
 {
     for (size_t i = 0; i < COUNT_OF(operators) && !scanner_sees(scanner, "->"); i++)

@@ -197,9 +197,65 @@ static bool parse_instruction(RewriteParser *parser, unsigned depth)
     return add_tree_parent(&parser->base, start, first, node);
 }
 
+bool parse_left_side(RewriteParser *parser)
+{
+    return parse_instruction(parser, 0);
+}
+
+/* ---- What depends on the rest of the rewrite ---- */
+
+/* Makes the left side match only constants where the rewrite needs their values. */
+static void mark_constants(RewriteParser *parser)
+{
+    for (uint32_t i = 0; i < parser->rewrite->guard; i++) {
+        TreeNode *node = &parser->base.nodes.items[i];
+        if (node->kind == TREE_ANY && parser->variables[node->variable].is_evaluated) {
+            node->kind = TREE_CONSTANT;
+            node->range = (NumberRange){RANGE_SIGNED, 64};
+        }
+    }
+}
+
+/* Swapping the sources can only help if they differ in form. Constants stand on the right already. */
+static bool gains_by_swapping(const RewriteParser *parser, const TreeNode *instruction)
+{
+    const TreeNode *first = instruction + 1, *second = next_sibling(first);
+    if (second->kind == TREE_CONSTANT || second->kind == TREE_NUMBER)
+        return false;
+    if (first->kind == TREE_ANY && second->kind == TREE_SAME && first->variable == second->variable)
+        return false;
+    if (first->kind != TREE_ANY || second->kind != TREE_ANY || first->class_id != second->class_id)
+        return true;
+    /* Two plain names differ if the rest of the left side, or the guard, tells them apart. */
+    for (uint32_t i = 0; i < parser->rewrite->steps; i++) {
+        const TreeNode *node = &parser->base.nodes.items[i];
+        bool is_asked = node->kind == TREE_QUERY || node->kind == TREE_PREDICATE;
+        int64_t variable = is_asked ? node->number : node->kind == TREE_SAME ? node->variable : 0;
+        if (variable == first->variable || variable == second->variable)
+            return true;
+    }
+    return false;
+}
+
+/* parse_instruction has set the swap bit of each instruction that may be commuted. */
+static void number_swap_bits(RewriteParser *parser)
+{
+    enum { ALL_SWAP_BITS = 0xf }; /* A match may try every combination, so there are few. */
+    Rewrite *rewrite = parser->rewrite;
+    for (uint32_t i = 0; i < rewrite->guard; i++) {
+        TreeNode *node = &parser->base.nodes.items[i];
+        bool swaps = node->swap_bit && gains_by_swapping(parser, node);
+        if (swaps && rewrite->swap_mask == ALL_SWAP_BITS)
+            scanner_fail(&parser->base.scanner, rewrite->text + node->offset,
+                         "a rewrite commutes at most 4 instructions; put `ordered` before this one");
+        node->swap_bit = swaps ? (uint8_t)(rewrite->swap_mask + 1) : 0;
+        rewrite->swap_mask |= node->swap_bit;
+    }
+}
+
 /* A name in the place of a condition matches every condition. If the rewrite never looks at it, it is
  * probably a misspelt condition, and the rewrite would be wrong. */
-void check_conditions(RewriteParser *parser)
+static void check_conditions(RewriteParser *parser)
 {
     const TreeNode *nodes = parser->base.nodes.items;
     for (const TreeNode *node = nodes; node < nodes + parser->rewrite->guard; node++) {
@@ -216,7 +272,9 @@ void check_conditions(RewriteParser *parser)
     }
 }
 
-bool parse_left_side(RewriteParser *parser)
+void finish_left_side(RewriteParser *parser)
 {
-    return parse_instruction(parser, 0);
+    mark_constants(parser);
+    check_conditions(parser);
+    number_swap_bits(parser);
 }

@@ -1,5 +1,4 @@
-/* The names in a rewrite's expressions: variables, conditions, subregister indices, predicates and functions.
- */
+/* The names in expressions: variables, constants, conditions, subregister indices and functions. */
 #include "mir/rewrite/parser.h"
 
 /* Calls are inlined, so this counts the terms of their bodies too, and stops a function that calls itself. */

@@ -6,8 +6,7 @@
  */
 #include "mir/rewrite/parser.h"
 
-/* What an operand must be: a register of a class, or one of the OPERAND_TYPE_ values, or else one of these.
- */
+/* What an operand must be: a register of a class, an OPERAND_TYPE_ value, or one of these. */
 enum { WANTS_REGISTER = 0, WANTS_CONDITION = 0xfe, WANTS_FLOAT_CONDITION };
 
 typedef struct OperandTypes {
@@ -125,17 +124,25 @@ static bool parse_instruction(RewriteParser *parser, unsigned wanted, unsigned d
     return true;
 }
 
-/* Decides whether a lone name stands for its operand or for its value, and reads the modifier of an operand.
- */
+/* Whether a lone name stands for its value, and not for its operand. */
+static bool stands_for_value(VariableSort sort, unsigned wanted)
+{
+    switch (sort) {
+    case SORT_NUMBER: return true;
+    case SORT_CONSTANT: return !wants_register(wanted);
+    case SORT_REGISTER:
+    case SORT_RESULT: return !wants_register(wanted) && wanted != OPERAND_TYPE_ANY;
+    default: return false;
+    }
+}
+
+/* A lone name has been parsed as a value. If it stands for its operand, this changes the node, and reads the modifier. */
 static bool finish_variable(RewriteParser *parser, TreeNode *node, unsigned wanted, const char *start)
 {
     Scanner *scanner = &parser->base.scanner;
     const TreeVariable *variable = &parser->variables[node->number];
     VariableSort sort = variable->sort;
-    bool is_value =
-        sort == SORT_NUMBER || (sort == SORT_CONSTANT && wanted == OPERAND_TYPE_ANY) ||
-        (sort != SORT_OTHER && sort != SORT_BASE && wanted != OPERAND_TYPE_ANY && !wants_register(wanted));
-    if (is_value)
+    if (stands_for_value(sort, wanted))
         return true;
     *node = (TreeNode){TREE_VARIABLE, .variable = (uint8_t)node->number, .size = 1, .offset = node->offset};
     if (scanner_accept(scanner, "."))

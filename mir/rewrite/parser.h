@@ -72,7 +72,7 @@ Text accept_binding(Scanner *scanner);
 
 bool parse_left_side(RewriteParser *parser);
 /* For the end, when it is known which names the rewrite uses. */
-void check_conditions(RewriteParser *parser);
+void finish_left_side(RewriteParser *parser);
 /* Reads steps, and then `result_count` results. */
 bool parse_right_side(RewriteParser *parser, unsigned result_count);
 

@@ -132,6 +132,12 @@ bool expect_map(Description *d, const Field *field, const char *what, const char
     return check_field_keys(d->context, d->file, field, what, keys);
 }
 
+void check_limit(Description *d, Location location, uint32_t count, uint32_t most, const char *what)
+{
+    if (count > most)
+        fail(d->context, location, "a target has at most %u %s", most, what);
+}
+
 const Field *required_key(Description *d, const Field *map, const char *key)
 {
     static const Field missing = {.text = TEXT_INITIALIZER("")};
@@ -165,6 +171,12 @@ const Source *text_of_field(Description *d, const Field *field)
 Scanner scan_field(Description *d, const Field *field)
 {
     return scanner_make(d->context, text_of_field(d, field), false);
+}
+
+Scanner scan_key(Description *d, const Field *entry)
+{
+    Text name = checked_name(d, entry->key, key_location(d, entry));
+    return scan_field(d, &(Field){.text = name, .offset = entry->key_offset, .line = entry->line});
 }
 
 Text checked_name(Description *d, Text name, Location location)

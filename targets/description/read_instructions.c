@@ -14,15 +14,13 @@ void read_target_flag(Description *d, const Field *entry)
     for (const Field *key = is_map ? entry->first : NULL; key; key = key->next)
         if (!text_is(key->key, "is"))
             read_setting(d, key, flag_members, &flag);
-    if (d->target.operand_flags.count == MOST_MODIFIERS)
-        fail(d->context, key_location(d, entry), "a target has at most %d target flags", MOST_MODIFIERS - 1);
+    check_limit(d, key_location(d, entry), d->target.operand_flags.count, MOST_MODIFIERS - 1, "target flags");
     APPEND(d, d->target.operand_flags, flag);
 }
 
 /* ---- Fields ---- */
 
-/* The type of MIR operand that `imm`, `block` or `any` stands for, or else the class of this name, or else 0.
- */
+/* The type of MIR operand that `imm`, `block`, `any` or a class stands for; 0 for any other word. */
 static unsigned operand_type_named(const Target *target, Text word)
 {
     return text_is(word, "imm")     ? OPERAND_TYPE_IMMEDIATE
@@ -70,11 +68,8 @@ static void read_relocations(Description *d, const Field *relocations, OperandFi
         return;
     }
     FOR_EACH_FIELD (relocation, relocations) {
-        uint32_t flag = d->target.operand_flags.count - 1;
-        while (flag && !text_equal(d->target.operand_flags.items[flag].name, relocation->key))
-            flag--;
-        if (!flag && !text_is(relocation->key, "none"))
-            fail(d->context, key_location(d, relocation), "expected a target flag, or none");
+        Scanner key = scan_key(d, relocation);
+        unsigned flag = text_is(relocation->key, "none") ? 0 : scan_modifier(&key, &d->target, false);
         field->relocations[flag] = (uint8_t)read_number(d, relocation, 1, UINT8_MAX);
     }
 }
@@ -107,8 +102,7 @@ void read_field(Description *d, const Field *entry)
     if (find_field(&d->target, field->name) || operand_type_named(&d->target, field->name))
         fail(d->context, key_location(d, entry),
              "a field, a class or a type of operand has this name already");
-    if (d->target.fields.count == MOST_FIELDS)
-        fail(d->context, key_location(d, entry), "a target has at most %d fields", MOST_FIELDS);
+    check_limit(d, key_location(d, entry), d->target.fields.count + 1, MOST_FIELDS, "fields");
     read_field_layout(d, entry->kind == FIELD_MAP ? required_key(d, entry, "is") : entry, field);
     for (const Field *key = entry->kind == FIELD_MAP ? entry->first : NULL; key; key = key->next) {
         if (text_is(key->key, "relocation"))
@@ -356,8 +350,7 @@ void read_opcode_entry(Description *d, const Field *entry)
     Text name = checked_name(d, entry->key, key_location(d, entry));
     if (find_opcode(&d->names, name))
         fail(d->context, key_location(d, entry), "an instruction is named %s already", name.data);
-    if (d->target.opcodes.count >= MOST_INSTRUCTIONS)
-        fail(d->context, key_location(d, entry), "a target has at most %d instructions", MOST_INSTRUCTIONS);
+    check_limit(d, key_location(d, entry), d->target.opcodes.count + 1, MOST_INSTRUCTIONS, "instructions");
     bool is_map = entry->kind == FIELD_MAP && expect_map(d, entry, "key of an instruction", keys);
     unsigned properties = 0;
     const TargetSignature *signature =

@@ -6,9 +6,7 @@ enum { MOST_CLASSES = 64, MOST_REGISTERS = 4096, MOST_SUBREGISTERS = 64 };
 void read_subregister(Description *d, const Field *entry)
 {
     Text name = checked_name(d, text_of_field(d, entry)->text, value_location(d, entry));
-    if (d->target.subregisters.count > MOST_SUBREGISTERS)
-        fail(d->context, value_location(d, entry), "a target has at most %d subregister indices",
-             MOST_SUBREGISTERS);
+    check_limit(d, value_location(d, entry), d->target.subregisters.count, MOST_SUBREGISTERS, "subregister indices");
     APPEND(d, d->target.subregisters, name);
 }
 
@@ -100,8 +98,7 @@ static unsigned read_bank(Description *d, const Field *field)
     Text name = text_of_field(d, field)->text;
     if (!find_bank(&d->target, name))
         APPEND(d, d->target.banks, (RegisterBank){new_class_or_bank_name(d, name, value_location(d, field))});
-    if (d->target.banks.count > MOST_BANKS + 1)
-        fail(d->context, value_location(d, field), "a target has at most %d banks", MOST_BANKS);
+    check_limit(d, value_location(d, field), d->target.banks.count - 1, MOST_BANKS, "banks");
     return find_bank(&d->target, name);
 }
 
@@ -116,9 +113,7 @@ static RegisterList read_members(Description *d, const Field *field, uint16_t cl
         if (scanner_accept(&scanner, "="))
             number = scanner_take_number(&scanner, "the number of a register", 0, MOST_REGISTERS);
         for (uint32_t i = 0; i < names.count && !d->context->failed; i++, number++) {
-            if (MAX(d->target.registers.count, members.count) > MOST_REGISTERS)
-                fail(d->context, value_location(d, field), "a target has at most %d registers",
-                     MOST_REGISTERS);
+            check_limit(d, value_location(d, field), MAX(d->target.registers.count, members.count), MOST_REGISTERS, "registers");
             if (!find_physical_register(&d->target, names.items[i]))
                 APPEND(d, d->target.registers,
                        (PhysicalRegister){names.items[i], class_id, (uint16_t)number});
@@ -161,8 +156,7 @@ void read_class(Description *d, const Field *entry)
                                        "holds_narrower", "assembly_names", NULL};
     if (!expect_map(d, entry, "key of a class", keys))
         return;
-    if (d->target.classes.count > MOST_CLASSES)
-        fail(d->context, key_location(d, entry), "a target has at most %d classes", MOST_CLASSES);
+    check_limit(d, key_location(d, entry), d->target.classes.count, MOST_CLASSES, "classes");
     const Field *bank = field_find(entry, TEXT("bank")), *vectors = field_find(entry, TEXT("holds_vectors"));
     RegisterClass added = {.bits = (uint16_t)read_number(d, required_key(d, entry, "bits"), 1, UINT16_MAX)};
     added.bank = bank ? (uint16_t)read_bank(d, bank) : 0;
@@ -193,9 +187,8 @@ static const Rewrite *read_move(Description *d, const Field *field, unsigned res
 /* The key of `entry` is the class of the source. */
 static void read_cross_copy(Description *d, const Field *entry, unsigned to)
 {
-    CrossCopy copy = {(uint8_t)to, (uint8_t)find_class(&d->target, entry->key)};
-    if (!copy.from)
-        fail(d->context, key_location(d, entry), "no class is named '%.*s'", TEXT_FORMAT(entry->key));
+    Scanner key = scan_key(d, entry);
+    CrossCopy copy = {(uint8_t)to, (uint8_t)scan_class(&key, &d->target)};
     copy.move = read_move(d, entry, 1, (const char *const[]){"source", NULL});
     APPEND(d, d->codegen.cross_copies, copy);
 }
@@ -203,9 +196,8 @@ static void read_cross_copy(Description *d, const Field *entry, unsigned to)
 void read_moves(Description *d, const Field *entry)
 {
     static const char *const keys[] = {"copy", "spill", "reload", "clear", "from", NULL};
-    unsigned class_id = find_class(&d->target, entry->key);
-    if (!class_id)
-        fail(d->context, key_location(d, entry), "no class is named '%.*s'", TEXT_FORMAT(entry->key));
+    Scanner key = scan_key(d, entry);
+    unsigned class_id = scan_class(&key, &d->target);
     if (!expect_map(d, entry, "kind of move", keys) ||
         !grow_table(d, &d->target.classes.items, d->target.classes.count, sizeof(RegisterClass)))
         return;

@@ -13,8 +13,7 @@ void read_constant(Description *d, const Field *entry)
 {
     NamedNumber constant = {checked_name(d, entry->key, key_location(d, entry)).data};
     constant.value = read_number(d, entry, INT64_MIN, INT64_MAX);
-    if (d->target.constants.count == MOST_DEFINITIONS)
-        fail(d->context, key_location(d, entry), "a target has at most %d constants", MOST_DEFINITIONS);
+    check_limit(d, key_location(d, entry), d->target.constants.count + 1, MOST_DEFINITIONS, "constants");
     APPEND(d, d->target.constants, constant);
 }
 
@@ -24,8 +23,7 @@ void read_function(Description *d, const Field *entry)
     const Source *text = text_of_field(d, entry);
     function.text = text->text.data;
     parse_function(&d->names, text, false, &(Rewrite){0});
-    if (d->target.functions.count == MOST_DEFINITIONS)
-        fail(d->context, key_location(d, entry), "a target has at most %d functions", MOST_DEFINITIONS);
+    check_limit(d, key_location(d, entry), d->target.functions.count + 1, MOST_DEFINITIONS, "functions");
     APPEND(d, d->target.functions, function);
 }
 

@@ -32,6 +32,10 @@ static inline Location key_location(const Description *d, const Field *field)
 
 /* Fails unless the field is a map whose keys are among `keys`, which ends with NULL. */
 bool expect_map(Description *d, const Field *field, const char *what, const char *const *keys);
+/* Fails if the target would have more than `most` of `what`. */
+void check_limit(Description *d, Location location, uint32_t count, uint32_t most, const char *what);
+/* Scans the key of an entry, which must be a plain name. */
+Scanner scan_key(Description *d, const Field *entry);
 /* The value of a key that must be there. After an error it is an empty scalar. */
 const Field *required_key(Description *d, const Field *map, const char *key);
 /* The text of a scalar, located in the file. A list of scalars counts as their texts with commas between
