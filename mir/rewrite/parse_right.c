@@ -136,7 +136,8 @@ static bool stands_for_value(VariableSort sort, unsigned wanted)
     }
 }
 
-/* A lone name has been parsed as a value. If it stands for its operand, this changes the node, and reads the modifier. */
+/* A lone name has been parsed as a value. If it stands for its operand, this changes the node, and reads the
+ * modifier. */
 static bool finish_variable(RewriteParser *parser, TreeNode *node, unsigned wanted, const char *start)
 {
     Scanner *scanner = &parser->base.scanner;

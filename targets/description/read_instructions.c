@@ -298,8 +298,7 @@ static const Rewrite *read_expansion(Description *d, const Field *entry, const F
     *expansion = (Rewrite){entry->key.data, d->file->name, .line = text->line + 1};
     if (!parse_expansion(&d->names, text_of_field(d, text), signature, expansion))
         return NULL;
-    FOR_EACH_STEP(step, expansion)
-    {
+    FOR_EACH_STEP (step, expansion) {
         const Encoding *made = encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode);
         if (!made->syntax || made->expansion)
             fail(d->context, value_location(d, text),

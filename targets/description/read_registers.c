@@ -6,7 +6,8 @@ enum { MOST_CLASSES = 64, MOST_REGISTERS = 4096, MOST_SUBREGISTERS = 64 };
 void read_subregister(Description *d, const Field *entry)
 {
     Text name = checked_name(d, text_of_field(d, entry)->text, value_location(d, entry));
-    check_limit(d, value_location(d, entry), d->target.subregisters.count, MOST_SUBREGISTERS, "subregister indices");
+    check_limit(d, value_location(d, entry), d->target.subregisters.count, MOST_SUBREGISTERS,
+                "subregister indices");
     APPEND(d, d->target.subregisters, name);
 }
 
@@ -113,7 +114,8 @@ static RegisterList read_members(Description *d, const Field *field, uint16_t cl
         if (scanner_accept(&scanner, "="))
             number = scanner_take_number(&scanner, "the number of a register", 0, MOST_REGISTERS);
         for (uint32_t i = 0; i < names.count && !d->context->failed; i++, number++) {
-            check_limit(d, value_location(d, field), MAX(d->target.registers.count, members.count), MOST_REGISTERS, "registers");
+            check_limit(d, value_location(d, field), MAX(d->target.registers.count, members.count),
+                        MOST_REGISTERS, "registers");
             if (!find_physical_register(&d->target, names.items[i]))
                 APPEND(d, d->target.registers,
                        (PhysicalRegister){names.items[i], class_id, (uint16_t)number});

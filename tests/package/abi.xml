@@ -181,6 +181,7 @@
     <elf-symbol name='gisel_module_prove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_read_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_module_reduce' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_rules' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_run' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_write' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -197,6 +198,7 @@
     <elf-symbol name='gisel_pipeline_add' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_pipeline_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_pipeline_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_pipeline_insert' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_pipeline_register' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_pipeline_run' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_pipeline_stream' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -218,6 +220,7 @@
     <elf-symbol name='gisel_rules_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_check' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_clear' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_rules_compare' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_disable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_dump' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_rules_explain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -299,6 +302,18 @@
     <type-decl name='bool' size-in-bits='8' id='c894953d'/>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='gisel_bank_mode' id='7228eb9f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GISEL_BANKS_DEFAULT' value='0'/>
+      <enumerator name='GISEL_BANKS_FAST' value='1'/>
+      <enumerator name='GISEL_BANKS_GREEDY' value='2'/>
+    </enum-decl>
+    <enum-decl name='gisel_fallback' id='bc6f897f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GISEL_FALLBACK_ABORT' value='0'/>
+      <enumerator name='GISEL_FALLBACK_WARN' value='1'/>
+      <enumerator name='GISEL_FALLBACK_SILENT' value='2'/>
+    </enum-decl>
     <enum-decl name='gisel_format' id='e67f752e'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GISEL_FORMAT_MIR' value='0'/>
@@ -412,6 +427,16 @@
       <enumerator name='GISEL_PROVE_LEGALIZATION' value='1'/>
       <enumerator name='GISEL_PROVE_COMBINES' value='2'/>
       <enumerator name='GISEL_PROVE_PATTERNS' value='4'/>
+    </enum-decl>
+    <enum-decl name='gisel_reduction' id='21f60786'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GISEL_REDUCE_IR_REFERENCES' value='0'/>
+      <enumerator name='GISEL_REDUCE_EXITS' value='1'/>
+      <enumerator name='GISEL_REDUCE_BRANCHES' value='2'/>
+      <enumerator name='GISEL_REDUCE_BLOCKS' value='3'/>
+      <enumerator name='GISEL_REDUCE_INSTRUCTIONS' value='4'/>
+      <enumerator name='GISEL_REDUCE_RESULTS' value='5'/>
+      <enumerator name='GISEL_REDUCE_OPERANDS' value='6'/>
     </enum-decl>
     <enum-decl name='gisel_severity' id='f79e816e'>
       <underlying-type type-id='9cac1fee'/>
@@ -567,6 +592,38 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='352'>
         <var-decl name='is_common' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='gisel_compare_options' size-in-bits='640' is-struct='yes' visibility='default' id='ec68f5d2'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='program' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='machines' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='machine_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='optimization' type-id='07033b4c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='entry' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='arguments' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='argument_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='step_limit' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='as_html' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gisel_context_options' size-in-bits='320' is-struct='yes' visibility='default' id='1c164f4e'>
@@ -733,7 +790,7 @@
         <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gisel_pipeline_options' size-in-bits='640' is-struct='yes' visibility='default' id='3a661aab'>
+    <class-decl name='gisel_pipeline_options' size-in-bits='832' is-struct='yes' visibility='default' id='3a661aab'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -772,6 +829,21 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='bisect_limit' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='bisects' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='712'>
+        <var-decl name='debugify' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='736'>
+        <var-decl name='fallback' type-id='c7f710f3' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='bank_mode' type-id='76b92753' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gisel_proof' size-in-bits='704' is-struct='yes' visibility='default' id='888310ba'>
@@ -928,7 +1000,7 @@
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gisel_simulator_options' size-in-bits='512' is-struct='yes' visibility='default' id='62a22bcf'>
+    <class-decl name='gisel_simulator_options' size-in-bits='576' is-struct='yes' visibility='default' id='62a22bcf'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -952,6 +1024,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='trace' type-id='8102f025' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='rules' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gisel_table_options' size-in-bits='256' is-struct='yes' visibility='default' id='95fe849d'>
@@ -982,6 +1057,7 @@
     <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
     <typedef-decl name='gisel_access' type-id='c5db3786' id='cd14ae73'/>
     <typedef-decl name='gisel_action_function' type-id='a8dcf4f7' id='6e337080'/>
+    <typedef-decl name='gisel_bank_mode' type-id='7228eb9f' id='76b92753'/>
     <typedef-decl name='gisel_block' type-id='aa0e6945' id='9dccebaa'/>
     <typedef-decl name='gisel_bpf_map_options' type-id='a88689e4' id='d2ff53bb'/>
     <typedef-decl name='gisel_code' type-id='15986dc9' id='0147766c'/>
@@ -989,10 +1065,12 @@
     <typedef-decl name='gisel_code_relocation' type-id='ee728a28' id='1217230b'/>
     <typedef-decl name='gisel_code_section' type-id='85e9851d' id='af945428'/>
     <typedef-decl name='gisel_code_symbol' type-id='43090b12' id='8eff8bbd'/>
+    <typedef-decl name='gisel_compare_options' type-id='ec68f5d2' id='7a51aa31'/>
     <typedef-decl name='gisel_context' type-id='459b6d0f' id='5eab00e4'/>
     <typedef-decl name='gisel_context_options' type-id='1c164f4e' id='d0567679'/>
     <typedef-decl name='gisel_convention' type-id='27d298b3' id='4a568bba'/>
     <typedef-decl name='gisel_diagnostic' type-id='762087d3' id='b7737386'/>
+    <typedef-decl name='gisel_fallback' type-id='bc6f897f' id='c7f710f3'/>
     <typedef-decl name='gisel_format' type-id='e67f752e' id='9210e0ba'/>
     <typedef-decl name='gisel_function' type-id='fba7bbf4' id='96ef5391'/>
     <typedef-decl name='gisel_host_function' type-id='365e8edf' id='fa33c940'/>
@@ -1026,6 +1104,7 @@
     <typedef-decl name='gisel_proof_kind' type-id='b747a460' id='9242e93c'/>
     <typedef-decl name='gisel_prove_options' type-id='f0547ee3' id='923b82e0'/>
     <typedef-decl name='gisel_query' type-id='40372888' id='4f220d6b'/>
+    <typedef-decl name='gisel_reduction' type-id='21f60786' id='d974d5ba'/>
     <typedef-decl name='gisel_register' type-id='8f92235e' id='c4b07fd8'/>
     <typedef-decl name='gisel_rule_set' type-id='6f3a650d' id='ccc78a94'/>
     <typedef-decl name='gisel_rules' type-id='16d70c53' id='898a41a8'/>
@@ -1076,6 +1155,8 @@
     <pointer-type-def type-id='d789a898' size-in-bits='64' id='ffb49036'/>
     <qualified-type-def type-id='8eff8bbd' const='yes' id='f87afecd'/>
     <pointer-type-def type-id='f87afecd' size-in-bits='64' id='109f45a5'/>
+    <qualified-type-def type-id='7a51aa31' const='yes' id='e47012e1'/>
+    <pointer-type-def type-id='e47012e1' size-in-bits='64' id='676d9591'/>
     <qualified-type-def type-id='5eab00e4' const='yes' id='672c5cb4'/>
     <pointer-type-def type-id='672c5cb4' size-in-bits='64' id='08d5ccba'/>
     <qualified-type-def type-id='d0567679' const='yes' id='b7648e09'/>
@@ -1205,6 +1286,14 @@
       <parameter type-id='c4c576ae'/>
       <return type-id='c894953d'/>
     </function-decl>
+    <function-decl name='gisel_module_reduce' mangled-name='gisel_module_reduce' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_module_reduce'>
+      <parameter type-id='7ecf7be2'/>
+      <parameter type-id='d974d5ba'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='78c01427'/>
+      <return type-id='c894953d'/>
+    </function-decl>
     <function-decl name='gisel_module_run' mangled-name='gisel_module_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_module_run'>
       <parameter type-id='7ecf7be2'/>
       <parameter type-id='f35b677b'/>
@@ -1218,6 +1307,12 @@
     </function-decl>
     <function-decl name='gisel_pipeline_add' mangled-name='gisel_pipeline_add' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_pipeline_add'>
       <parameter type-id='96d1c188'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_pipeline_insert' mangled-name='gisel_pipeline_insert' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_pipeline_insert'>
+      <parameter type-id='96d1c188'/>
+      <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
       <return type-id='c894953d'/>
     </function-decl>
@@ -1267,6 +1362,13 @@
       <parameter type-id='9b6efb83'/>
       <parameter type-id='53929d92'/>
       <parameter type-id='78c01427'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_rules_compare' mangled-name='gisel_rules_compare' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_compare'>
+      <parameter type-id='a2ff6c87'/>
+      <parameter type-id='676d9591'/>
+      <parameter type-id='53929d92'/>
+      <parameter type-id='d8e6b335'/>
       <return type-id='c894953d'/>
     </function-decl>
     <function-decl name='gisel_rules_disable' mangled-name='gisel_rules_disable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_disable'>
