@@ -13,7 +13,8 @@ typedef struct Legality {
 
 /* `legality` is NULL before the legalizer. */
 bool combine_function(Function *function, const Legality *legality);
-/* The pass loop-reduce: gives addresses that a loop computes from its counter PHIs of their own. */
+/* The pass loop-reduce: gives the addresses and products that a loop computes from its counters PHIs of their
+ * own, and replaces exit tests. */
 bool reduce_strength(Function *function);
 /* The pass demanded-bits: drops the operations that change only bits which nothing reads. */
 bool simplify_demanded_bits(Function *function, const Legality *legality);

@@ -3,7 +3,9 @@ sources += files(
   'combiner.c',
   'cse.c',
   'demanded_bits.c',
+  'exit_tests.c',
   'hooks.c',
+  'recurrences.c',
   'simplify_cfg.c',
   'strength_reduction.c',
 )

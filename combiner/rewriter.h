@@ -57,6 +57,8 @@ typedef struct CseTable {
  * table and returns NULL. */
 Instruction *find_available(Function *function, CseTable *table, Instruction *instruction);
 
+/* Returns the G_BRCOND of a block that ends in `G_BRCOND; G_BR` and has no other way out, or else NULL. */
+Instruction *two_way_branch(const Block *block);
 /* Turns the block's conditional branch into a jump if its condition is a constant. Returns whether an edge
  * went. */
 bool fold_branch(Block *block);

@@ -29,8 +29,7 @@ void remove_edge(Block *from, const Block *to)
     }
 }
 
-/* Returns the G_BRCOND of a block that ends in `G_BRCOND; G_BR` and has no other way out, or else NULL. */
-static Instruction *two_way_branch(const Block *block)
+Instruction *two_way_branch(const Block *block)
 {
     Instruction *branch = block->last && block->last->opcode == G_BR ? block->last->previous : NULL;
     if (!branch || branch->opcode != G_BRCOND || branch != block_first_terminator(block))

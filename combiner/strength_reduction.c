@@ -1,181 +1,466 @@
-/* The pass loop-reduce, on generic MIR: strength reduction of addresses. In a loop with the induction
- * variable i, the address base + i * size becomes a pointer with a PHI of its own, which steps along with i.
+/* The pass loop-reduce, on generic MIR: strength reduction, after Allen, Cocke and Kennedy, "Reduction of
+ * Operator Strength". An address or a product that is affine in a loop's induction variables gets a PHI of
+ * its own, which steps by an addition. Values that are a small constant apart share one PHI. Then
+ * exit_tests.c removes the counter if it can. Inner loops go first, so their start values are reduced by the
+ * outer ones.
  *
- * The induction variable stays, and still ends the loop. It must start at a constant, so that the pointer's
- * first value needs no multiplication. The loop must call nothing, since a pointer that lives across a call
- * takes a callee-saved register or a spill. */
-#include "combiner/rewriter.h"
-#include "mir/analysis/loops.h"
+ * Under Target.verifies_ranges a new PHI must have constant values, so that the verifier knows as much about
+ * it as about the counter, and the counter still ends the loop. */
+#include "combiner/induction.h"
+#include "mir/builder/calls.h"
 
-/* Each pointer takes a register all through the loop, which pays only in a small loop. */
-enum { MAX_BLOCKS = 8, MAX_INSTRUCTIONS = 256, MAX_POINTERS = 3 };
-/* The step and the first offset should fit an instruction's immediate, or they too would take registers. */
-enum { STEP_BITS = 16, START_BITS = 32 };
+enum {
+    /* These bounds keep the time linear. A larger loop gains little anyway. */
+    MOST_BLOCKS = 48,
+    MOST_INSTRUCTIONS = 1024,
+    MOST_CANDIDATES = 64,
+    MOST_USES = 32,
 
-/* The values start, start + step, start + 2 * step... of a PHI with these two predecessors. */
-typedef struct Induction {
-    uint64_t start, step;
-    Block *preheader, *latch;
-} Induction;
+    OFFSET_BITS = 12, /* Of the distance within a group. A load or store takes that, or else one addition. */
+    TEMPORARIES = 2,  /* The registers to leave for the values within an iteration. */
+    USUAL_REGISTERS = 16 /* For a target that describes none. */
+};
+
+/* A value that does not run in each iteration is reduced only if it multiplies, and runs in this share of
+ * them. */
+#define LEAST_FREQUENCY 0.2F
+
+/* The values that share a PHI. */
+typedef struct Group {
+    Recurrence first; /* Of its first member. */
+    Recurrence key;   /* The same, taken apart as far as `depth`. */
+    Depth depth;
+    Type type;
+    bool is_dereferenced; /* In each iteration. */
+} Group;
+
+typedef struct Candidate {
+    Instruction *def;
+    Recurrence recurrence;
+    bool runs_always;
+    const Group *group; /* NULL if the value stays as it is. */
+    int64_t offset;     /* From the group's first member. */
+} Candidate;
+
+/* An edge into a loop that was split to give the loop a preheader. */
+typedef struct SplitEdge {
+    Block *from, *preheader, *header;
+} SplitEdge;
 
 typedef struct StrengthReducer {
     Builder builder;
     Arena scratch;
-    LoopInfo loops;      /* Computed for the first candidate, as most functions have none. */
-    const CfgNode *loop; /* The current loop, once it is known to be small; else NULL. */
+    LoopInfo loops;
+    ARRAY(SplitEdge) split_edges;
+    bool is_verified;
+    int register_count, preserved_count; /* The registers for pointers, and those that a call preserves. */
+    ARRAY(const CfgNode *)
+    last_loop; /* By register: the last loop that was seen to use it as an invariant. */
+
+    SimpleLoop loop;
+    bool runs_always[MOST_BLOCKS]; /* By position in the loop: the block dominates the latch. */
+    int free_registers;
+    Candidate *candidates;
+    Group *groups;
+    uint32_t candidate_count, group_count;
+    SteppingPointer pointer; /* The best one for the exit test so far; its `step` is 0 if there is none. */
 } StrengthReducer;
 
-/* Matches i = G_PHI(constant, G_ADD(i, constant)), with the inputs in either order. */
-static bool match_induction(const Function *function, const Instruction *phi, Induction *found)
+/* ---- Loops ---- */
+
+static void retarget(Block *from, const Block *old, Block *target)
 {
-    if (phi->opcode != G_PHI || phi->operand_count != 5)
+    for (Instruction *branch = block_first_terminator(from); branch; branch = branch->next)
+        if (branch->operands[branch->operand_count - 1].block == old)
+            instruction_set_operand(from->function, branch, branch->operand_count - 1, block_operand(target));
+    for (uint32_t i = 0; i < from->successors.count; i++)
+        if (from->successors.items[i].block == old)
+            from->successors.items[i].block = target;
+}
+
+static void rename_predecessor(Block *block, const Block *old, Block *predecessor)
+{
+    for (Instruction *phi = block->first; phi && phi->opcode == G_PHI; phi = phi->next)
+        for (uint32_t i = 2; i < phi->operand_count; i += 2)
+            if (phi->operands[i].block == old)
+                instruction_set_operand(block->function, phi, i, block_operand(predecessor));
+}
+
+/* Returns whether the block seems to head a loop with an induction variable. If a conditional branch enters
+ * that loop, the edge gets a block for the start values. */
+static bool prepare_loop(StrengthReducer *r, Block *header)
+{
+    Function *function = header->function;
+    for (const Instruction *phi = header->first; phi && phi->opcode == G_PHI; phi = phi->next) {
+        uint32_t stepped = find_increment(function, phi);
+        if (!stepped)
+            continue;
+        Block *from = phi->operands[stepped == 1 ? 4 : 2].block;
+        if (from->successors.count == 2 && two_way_branch(from)) {
+            SplitEdge edge = {from, block_create(function, from), header};
+            retarget(from, header, edge.preheader);
+            rename_predecessor(header, from, edge.preheader);
+            r->builder.origin = from->last->origin;
+            builder_move(&r->builder, edge.preheader, NULL);
+            build_branch(&r->builder, header);
+            ARRAY_PUSH(&r->scratch, r->split_edges, edge);
+        }
+        return true;
+    }
+    return false;
+}
+
+static void remove_empty_preheader(SplitEdge edge)
+{
+    if (edge.preheader->first != edge.preheader->last)
+        return;
+    retarget(edge.from, edge.preheader, edge.header);
+    rename_predecessor(edge.header, edge.preheader, edge.from);
+    edge.preheader->successors.count = 0;
+    block_erase(edge.preheader);
+}
+
+/* An invariant takes a register all through the loop. Constants and addresses are made again when none is
+ * free. */
+static void count_invariants(StrengthReducer *r, const Instruction *user)
+{
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        const Operand *operand = &user->operands[i];
+        if (operand->kind != OPERAND_REGISTER || (operand->flags & IS_DEF) ||
+            operand->reg >= r->last_loop.count || r->last_loop.items[operand->reg] == r->loop.header)
+            continue;
+        r->last_loop.items[operand->reg] = r->loop.header;
+        const Instruction *def = register_def(r->loop.function, operand->reg);
+        r->free_registers -= def->opcode != G_CONSTANT && def->opcode != G_GLOBAL_VALUE &&
+                             def->opcode != G_FRAME_INDEX && !is_in_loop(&r->loop, def);
+    }
+}
+
+/* Estimates the free registers. Returns false if the loop is too large. */
+static bool survey_instructions(StrengthReducer *r)
+{
+    SimpleLoop *loop = &r->loop;
+    uint32_t size = 0;
+    r->free_registers = 0;
+    for (const CfgNode *node = loop->header; node < loop->header->loop_end; node++) {
+        for (const Instruction *at = node->block->first; at; at = at->next) {
+            if (opcode_is(at->opcode, DEBUG))
+                continue;
+            if (++size > MOST_INSTRUCTIONS)
+                return false;
+            loop->has_calls |= instruction_is(loop->function, at, CALLS);
+            if (at->opcode == G_PHI)
+                r->free_registers -= is_loop_header(node);
+            else
+                count_invariants(r, at);
+        }
+    }
+    r->free_registers += loop->has_calls ? r->preserved_count : r->register_count - TEMPORARIES;
+    return true;
+}
+
+/* The nodes are in topological order, so a block dominates the latch unless an edge within the loop skips it.
+ */
+static void survey_edges(StrengthReducer *r)
+{
+    const CfgNode *header = r->loop.header, *farthest = header;
+    for (const CfgNode *node = header; node < header->loop_end; node++) {
+        r->runs_always[node - header] = node->loop == header && farthest <= node;
+        FOR_EACH_OUT_EDGE (edge, node) {
+            if (loop_contains(header, edge->to))
+                farthest = MAX(farthest, edge->to);
+            else
+                r->loop.has_one_exit &= node->block == r->loop.latch;
+        }
+    }
+}
+
+static bool enter_loop(StrengthReducer *r, const CfgNode *header)
+{
+    if (header->in_count != 2 || header->loop_end - header > MOST_BLOCKS || is_back_edge(header->in))
         return false;
-    for (uint32_t stepped = 1, initial = 3; stepped <= 3; stepped += 2, initial -= 2) {
-        const Instruction *next = def_at(function, phi, stepped);
-        int64_t start, step;
-        if (next->opcode == G_ADD && register_at(next, 1) == register_at(phi, 0) &&
-            is_constant(function, register_at(next, 2), &step) &&
-            is_constant(function, register_at(phi, initial), &start)) {
-            *found = (Induction){(uint64_t)start, (uint64_t)step, phi->operands[initial + 1].block,
-                                 phi->operands[stepped + 1].block};
+    const CfgNode *preheader = header->in->from, *latch = header->in->next_in->from;
+    r->loop = (SimpleLoop){header->block->function, &r->loops,    header,
+                           preheader->block,        latch->block, .has_one_exit = true};
+    if (preheader->out_count != 1 || latch->loop != header || header->block->is_inline_asm_target ||
+        header->block->is_landing_pad || !header->block->first || header->block->first->opcode != G_PHI)
+        return false;
+    survey_edges(r);
+    return survey_instructions(r);
+}
+
+/* ---- Choosing the values to reduce ---- */
+
+static bool accesses(const Instruction *user, Register address)
+{
+    return (user->opcode == G_LOAD || user->opcode == G_ZEXTLOAD || user->opcode == G_SEXTLOAD ||
+            user->opcode == G_STORE) &&
+           register_at(user, 1) == address;
+}
+
+static bool is_accessed_in(const Function *function, Register address, const Block *block)
+{
+    if (register_use_count(function, address) <= MOST_USES)
+        FOR_EACH_USE (use, function, address)
+            if (operand_instruction(use)->block == block && accesses(operand_instruction(use), address))
+                return true;
+    return false;
+}
+
+static Candidate *candidate_for(const StrengthReducer *r, const Instruction *def)
+{
+    for (uint32_t i = 0; i < r->candidate_count; i++)
+        if (r->candidates[i].def == def)
+            return &r->candidates[i];
+    return NULL;
+}
+
+static void collect_candidates(StrengthReducer *r, Opcode opcode)
+{
+    const CfgNode *header = r->loop.header;
+    r->candidate_count = r->group_count = 0;
+    for (const CfgNode *node = header; node < header->loop_end; node++) {
+        for (Instruction *at = node->block->first; at && node->loop == header; at = at->next) {
+            if (at->opcode != opcode || r->candidate_count == MOST_CANDIDATES ||
+                !is_unconstrained(r->loop.function, register_at(at, 0)))
+                continue;
+            Candidate *candidate = &r->candidates[r->candidate_count];
+            *candidate = (Candidate){at, .runs_always = r->runs_always[node - header]};
+            r->candidate_count +=
+                find_recurrence(&r->loop, register_at(at, 0), WITHIN_LOOP, &candidate->recurrence);
+        }
+    }
+}
+
+/* Whether the value serves anything but the computation of other candidates. */
+static bool is_root(const StrengthReducer *r, const Candidate *candidate)
+{
+    FOR_EACH_USE (use, r->loop.function, register_at(candidate->def, 0))
+        if (!(use->flags & IS_DEBUG_USE) && !candidate_for(r, operand_instruction(use)))
+            return true;
+    return false;
+}
+
+static bool join_group(StrengthReducer *r, Candidate *candidate, const Recurrence *taken_apart)
+{
+    const Function *function = r->loop.function;
+    for (const Group *group = r->groups; group < r->groups + r->group_count; group++) {
+        const Recurrence *key = group->depth == WITHIN_LOOP ? &candidate->recurrence : taken_apart;
+        if (!key || group->type != type_at(function, candidate->def, 0) ||
+            !differ_by_constant(function, key, &group->key))
+            continue;
+        candidate->offset =
+            sign_extend(key->start.constant - group->key.start.constant, type_bits(group->type));
+        if (fits_signed(candidate->offset, OFFSET_BITS)) {
+            candidate->group = group;
             return true;
         }
     }
     return false;
 }
 
-/* Matches i * constant or i << constant, where i is an induction variable of `header`. */
-static bool match_scaled_induction(const Function *function, const Instruction *offset, const Block *header,
-                                   Induction *found)
+/* A PHI costs one addition in each iteration, and a register, or two with a variable step. It frees the
+ * register of a base that has no other use. A multiplication is dearer than a spill. */
+static bool claim_phi(StrengthReducer *r, const Candidate *candidate)
 {
-    int64_t value;
-    if ((offset->opcode != G_SHL && offset->opcode != G_MUL) ||
-        def_at(function, offset, 1)->block != header ||
-        !is_constant(function, register_at(offset, 2), &value) ||
-        (offset->opcode == G_SHL && (uint64_t)value >= STEP_BITS) ||
-        !match_induction(function, def_at(function, offset, 1), found))
+    const Function *function = r->loop.function;
+    const Recurrence *value = &candidate->recurrence;
+    bool has_variable_step = value->step.product_count;
+    if (r->is_verified && (has_variable_step || value->start.product_count || value->work < 2 ||
+                           r->loop.has_calls || !candidate->runs_always))
         return false;
-    uint64_t size = offset->opcode == G_SHL ? (uint64_t)1 << value : (uint64_t)value;
-    found->start *= size;
-    found->step *= size;
-    return fits_signed((int64_t)found->step, STEP_BITS) && fits_signed((int64_t)found->start, START_BITS);
-}
-
-static bool is_in_loop(const StrengthReducer *r, const Block *block)
-{
-    const CfgNode *node = block ? r->loops.of_block[block->id] : NULL;
-    return node && loop_contains(r->loop, node);
-}
-
-/* Makes the header's loop the current one. Returns false unless the loop is small and calls nothing. Floating
- * point may yet become a call. */
-static bool enter_loop(StrengthReducer *r, Block *header, const Induction *induction)
-{
-    if (!r->loops.count && !analyze_loops(&r->loops, header->function, &r->scratch))
+    if (!candidate->runs_always &&
+        (!value->multiplies || r->loops.of_block[candidate->def->block->id]->frequency <
+                                   r->loop.header->frequency * LEAST_FREQUENCY))
         return false;
-    const CfgNode *loop = r->loop = r->loops.of_block[header->id];
-    if (!loop || loop->loop_end - loop > MAX_BLOCKS || header->is_inline_asm_target ||
-        !is_in_loop(r, induction->latch) || is_in_loop(r, induction->preheader))
+    if (value->work < (has_variable_step && !value->multiplies ? 2 : 1))
         return false;
-    uint32_t size = 0;
-    for (const CfgNode *node = loop; node < loop->loop_end; node++) {
-        for (const Instruction *at = node->block->first; at; at = at->next) {
-            size += !opcode_is(at->opcode, DEBUG);
-            if (size > MAX_INSTRUCTIONS || instruction_is(header->function, at, CALLS | EFFECTS | FLOATING))
-                return false;
-        }
-    }
+    Opcode base = register_def(function, value->start.base)->opcode;
+    bool frees_base = value->start.base && base != G_GLOBAL_VALUE && base != G_FRAME_INDEX &&
+                      register_use_count(function, value->start.base) == 1;
+    int needed = (has_variable_step ? 2 : 1) - (frees_base ? 1 : 0);
+    if (needed > r->free_registers && !value->multiplies && (r->group_count || r->loop.has_calls))
+        return false;
+    r->free_registers -= needed;
     return true;
 }
 
-/* Returns the base as a value for the end of the preheader, or NO_REGISTER if it may change in the loop. */
-static Value invariant_base(StrengthReducer *r, Register base)
+/* The other members of a group are computed from the first. Taking its invariants apart is sound only if none
+ * of them has wrapped, which an access proves: it would be undefined otherwise. */
+static void form_groups(StrengthReducer *r)
 {
-    Builder *b = &r->builder;
-    const Instruction *def = register_def(b->function, base);
-    int64_t offset = 0;
-    if (def->opcode == G_PTR_ADD && is_in_loop(r, def->block) &&
-        is_constant(b->function, register_at(def, 2), &offset)) {
-        base = register_at(def, 1);
-        def = register_def(b->function, base);
+    const Function *function = r->loop.function;
+    for (Candidate *candidate = r->candidates; candidate < r->candidates + r->candidate_count; candidate++) {
+        Register reg = register_at(candidate->def, 0);
+        Recurrence taken_apart;
+        if (!is_root(r, candidate))
+            continue;
+        bool has_parts =
+            r->candidate_count > 1 && find_recurrence(&r->loop, reg, THROUGH_INVARIANTS, &taken_apart);
+        if (join_group(r, candidate, has_parts ? &taken_apart : NULL) || !claim_phi(r, candidate))
+            continue;
+        Group *group = &r->groups[r->group_count++];
+        *group =
+            (Group){candidate->recurrence, candidate->recurrence, WITHIN_LOOP, register_type(function, reg),
+                    candidate->runs_always && is_accessed_in(function, reg, candidate->def->block)};
+        if (group->is_dereferenced && has_parts) {
+            group->key = taken_apart;
+            group->depth = THROUGH_INVARIANTS;
+        }
+        candidate->group = group;
+        candidate->offset = 0;
     }
-    if (def->opcode == G_GLOBAL_VALUE || def->opcode == G_FRAME_INDEX)
-        base = build_address(b, type_of(b, base), def->operands[1]);
-    else if (is_in_loop(r, def->block))
-        return NO_REGISTER;
-    return build_offset(b, base, offset);
 }
 
-/* The increment goes just after the address's only use, if that is a load or store in the same block, where a
- * target can fold it into a post-increment. Otherwise it goes to the end of the latch. */
-static void move_to_increment(Builder *b, const Instruction *address, Block *latch)
+/* ---- Rewriting ---- */
+
+/* A step that is a power of two makes the last value cheap to compute. */
+static void offer_for_exit_test(StrengthReducer *r, SteppingPointer pointer)
 {
-    const Instruction *user = only_user(b->function, register_at(address, 0));
-    if (user && user->block == address->block && user->next &&
-        instruction_is(b->function, user, LOADS | STORES))
-        builder_move(b, user->block, user->next);
-    else
-        builder_move(b, latch, block_first_terminator(latch));
+    if (!r->pointer.step || !is_power_of_two((uint64_t)MAX(r->pointer.step, -r->pointer.step)))
+        r->pointer = pointer;
 }
 
-/* Replaces a G_PTR_ADD by a new PHI. Returns false if its base is not invariant. */
-static bool reduce_address(StrengthReducer *r, Instruction *address, const Induction *offset)
+/* Returns the member of the group that the latch uses last, if that use is a load or store, and gives the
+ * use. */
+static const Candidate *last_accessed(const StrengthReducer *r, const Group *group, Instruction **access)
 {
-    Builder *b = &r->builder;
-    b->origin = address->origin;
-    builder_move(b, offset->preheader, block_first_terminator(offset->preheader));
-    Value base = invariant_base(r, register_at(address, 1));
-    if (!base)
-        return false;
-    Register start = build_offset(b, base, (int64_t)offset->start);
-    Instruction *phi = build_phi(b, r->loop->block, type_of(b, start), 2);
-    move_to_increment(b, address, offset->latch);
-    Register next = build_offset(b, register_at(phi, 0), (int64_t)offset->step);
-    add_incoming(b->function, phi, start, offset->preheader);
-    add_incoming(b->function, phi, next, offset->latch);
-    register_replace(b->function, register_at(address, 0), register_at(phi, 0));
-    return true;
-}
-
-/* Looks for addresses only in the header and the latch, which surely run in each iteration. */
-static void reduce_loop(StrengthReducer *r, Block *header, const Induction *counter)
-{
-    Function *function = header->function;
-    Block *blocks[] = {header, counter->latch};
-    uint32_t pointer_count = 0;
-    r->loop = NULL;
-    for (uint32_t i = 0; i < (header == counter->latch ? 1 : 2); i++) {
-        uint32_t size = 0;
-        for (Instruction *at = blocks[i]->first; at && pointer_count < MAX_POINTERS; at = at->next) {
-            size += !opcode_is(at->opcode, DEBUG);
-            if (size > MAX_INSTRUCTIONS)
-                return;
-            Induction offset;
-            if (at->opcode != G_PTR_ADD ||
-                !match_scaled_induction(function, def_at(function, at, 2), header, &offset) ||
-                offset.latch != counter->latch || !register_use_count(function, register_at(at, 0)) ||
-                !is_unconstrained(function, register_at(at, 0)))
-                continue;
-            if (function->context->failed || (!r->loop && !enter_loop(r, header, counter)))
-                return;
-            if (reduce_address(r, at, &offset))
-                pointer_count++;
+    const Function *function = r->loop.function;
+    for (Instruction *at = r->loop.latch->last; at && at->opcode != G_PHI; at = at->previous) {
+        for (uint32_t i = at->operand_count; i-- && !opcode_is(at->opcode, DEBUG);) {
+            const Instruction *def = at->operands[i].kind == OPERAND_REGISTER ? def_at(function, at, i) : at;
+            const Candidate *member = def != at && def->opcode == G_PTR_ADD ? candidate_for(r, def) : NULL;
+            if (member && member->group == group) {
+                *access = at;
+                return accesses(at, register_at(def, 0)) && at->next ? member : NULL;
+            }
         }
     }
+    return NULL;
+}
+
+static Value offset_by(Builder *b, Register value, Value offset)
+{
+    return binary(b, type_is_pointer(type_of(b, value)) ? G_PTR_ADD : G_ADD, value, offset);
+}
+
+/* The PHI holds the address of the latch's last access, and steps just after it, where a target can fold both
+ * into a post-increment. Without such an access it steps at the end of the latch. */
+static void reduce_group(StrengthReducer *r, const Group *group)
+{
+    Builder *b = &r->builder;
+    const SimpleLoop *loop = &r->loop;
+    Type offsets = scalar_type(type_bits(group->type));
+    Instruction *access = NULL;
+    const Candidate *last = last_accessed(r, group, &access), *first = r->candidates;
+    while (first->group != group)
+        first++;
+    int64_t bias = last ? last->offset : 0, step = (int64_t)group->first.step.constant;
+    InvariantSum first_value = group->first.start;
+    first_value.constant += (uint64_t)bias;
+    b->origin = first->def->origin;
+    builder_move(b, loop->preheader, block_first_terminator(loop->preheader));
+    Register start = emit(b, sum_value(b, &first_value, offsets));
+    Value stride = sum_value(b, &group->first.step, offsets);
+    bool has_constant_step = !group->first.step.product_count;
+    stride = has_constant_step ? constant(b, offsets, step) : emit(b, stride);
+
+    Instruction *phi = build_phi(b, loop->header->block, group->type, 2);
+    builder_move(b, loop->latch, last ? access->next : block_first_terminator(loop->latch));
+    Register next = emit(b, offset_by(b, register_at(phi, 0), stride));
+    add_incoming(b->function, phi, start, loop->preheader);
+    add_incoming(b->function, phi, next, loop->latch);
+    for (const Candidate *member = first; member < r->candidates + r->candidate_count; member++) {
+        if (member->group != group)
+            continue;
+        Register reg = register_at(member->def, 0);
+        b->origin = member->def->origin;
+        builder_move(b, member->def->block, member->def);
+        register_replace(
+            b->function, reg,
+            emit(b, offset_by(b, register_at(phi, 0), constant(b, offsets, member->offset - bias))));
+    }
+    if (group->is_dereferenced && has_constant_step && fits_signed(step, 32))
+        offer_for_exit_test(r, (SteppingPointer){start, next, step});
+}
+
+static void reduce_values(StrengthReducer *r, Opcode opcode)
+{
+    Function *function = r->loop.function;
+    collect_candidates(r, opcode);
+    form_groups(r);
+    for (uint32_t i = 0; i < r->group_count && !function->context->failed; i++)
+        reduce_group(r, &r->groups[i]);
+    for (uint32_t i = r->candidate_count; i--;)
+        if (r->candidates[i].def->block && instruction_is_dead(function, r->candidates[i].def))
+            instruction_erase_tree(function, r->candidates[i].def);
+}
+
+static void offer_existing_pointers(StrengthReducer *r)
+{
+    const SimpleLoop *loop = &r->loop;
+    Induction pointer;
+    int64_t step;
+    for (Instruction *phi = loop->header->block->first; phi->opcode == G_PHI; phi = phi->next)
+        if (match_induction(loop, phi, &pointer) && pointer.increment->opcode == G_PTR_ADD &&
+            is_constant(loop->function, pointer.step, &step) && fits_signed(step, 32) &&
+            (is_accessed_in(loop->function, register_at(phi, 0), phi->block) ||
+             is_accessed_in(loop->function, register_at(phi, 0), loop->latch)))
+            offer_for_exit_test(r,
+                                (SteppingPointer){pointer.initial, register_at(pointer.increment, 0), step});
+}
+
+static void reduce_loop(StrengthReducer *r)
+{
+    builder_forget_terms(&r->builder);
+    r->pointer.step = 0;
+    infer_no_wrap(&r->loop);
+    offer_existing_pointers(r);
+    reduce_values(r, G_PTR_ADD);
+    reduce_values(r, G_MUL);
+    if (!r->is_verified && !r->loop.function->context->failed)
+        replace_exit_test(&r->loop, &r->builder, r->pointer.step ? &r->pointer : NULL);
+}
+
+static void count_registers(StrengthReducer *r, const Function *function)
+{
+    const Target *target = function->target;
+    unsigned class_id = class_for_type(target, module_pointer_type(function->module), 0);
+    r->register_count = class_id ? 0 : USUAL_REGISTERS;
+    for (uint32_t i = 0; class_id && i < target->classes.items[class_id].members.count; i++) {
+        Register reg = target->classes.items[class_id].members.items[i];
+        r->register_count += target->registers.items[physical_number(reg)].use == REGISTER_ALLOCATABLE;
+        for (uint32_t j = 0; target->convention && j < target->convention->callee_saved.count; j++)
+            r->preserved_count += target->convention->callee_saved.items[j] == reg;
+    }
+}
+
+static void reduce_loops(StrengthReducer *r, Function *function)
+{
+    r->is_verified = module_is_range_verified(function->module);
+    count_registers(r, function);
+    r->last_loop.count = function->registers.count;
+    r->last_loop.items = ARENA_ARRAY(&r->scratch, const CfgNode *, r->last_loop.count);
+    r->candidates = arena_allocate(&r->scratch, MOST_CANDIDATES * sizeof(Candidate));
+    r->groups = arena_allocate(&r->scratch, MOST_CANDIDATES * sizeof(Group));
+    FOR_EACH_NODE_BACKWARDS (node, &r->loops)
+        if (is_loop_header(node) && !function->context->failed && enter_loop(r, node))
+            reduce_loop(r);
 }
 
 bool reduce_strength(Function *function)
 {
-    StrengthReducer reducer = {builder_make(function), arena_make(function->context)};
-    FOR_EACH_BLOCK (block, function) {
-        for (const Instruction *phi = block->first; phi && phi->opcode == G_PHI; phi = phi->next) {
-            Induction counter;
-            if (match_induction(function, phi, &counter)) {
-                reduce_loop(&reducer, block, &counter);
-                break;
-            }
-        }
-    }
-    arena_clear(&reducer.scratch);
+    StrengthReducer r = {builder_make(function), arena_make(function->context)};
+    bool has_candidates = false;
+    if (function->exposes_returns_twice)
+        return true;
+    FOR_EACH_BLOCK (block, function)
+        has_candidates |= !function->context->failed && prepare_loop(&r, block);
+    if (has_candidates && !function->context->failed && analyze_loops(&r.loops, function, &r.scratch) &&
+        r.loops.is_reducible)
+        reduce_loops(&r, function);
+    for (uint32_t i = r.split_edges.count; i-- && !function->context->failed;)
+        remove_empty_preheader(r.split_edges.items[i]);
+    arena_clear(&r.scratch);
     return !function->context->failed;
 }

@@ -1,7 +1,6 @@
 /* Builds the control-flow graph and the dominator tree of an IR function, and checks the rules that involve
  * several instructions. Each block must end in a terminator, and the ids must rise within each block. */
 #include "ir/ir.h"
-#include "support/graph.h"
 
 typedef struct FunctionChecker {
     IrTypes *types;
@@ -46,22 +45,31 @@ static bool connect(FunctionChecker *checker, IrBlock *block)
     return true;
 }
 
-/* Sets the function's reverse post-order, and each block's number in the dominator tree. The search tries
- * successors last to first, so that the order resembles that of the text. */
-static bool order_blocks(IrFunction *function, Arena *scratch)
+/* The search tries successors last to first, so that the reverse post-order resembles the order of the text.
+ */
+bool ir_search_blocks(Graph *graph, const IrFunction *function, Arena *arena)
 {
     IrBlock **blocks = function->blocks.items;
-    Graph graph;
-    if (!graph_create(&graph, scratch, function->blocks.count))
+    if (!graph_create(graph, arena, function->blocks.count))
         return false;
     for (uint32_t i = 0; i < function->blocks.count; i++) {
-        uint32_t count = blocks[i]->successors.count, *ids = graph_add_node(&graph, i, blocks[i], count);
+        uint32_t count = blocks[i]->successors.count, *ids = graph_add_node(graph, i, blocks[i], count);
         if (!ids)
             return false;
         for (uint32_t j = 0; j < count; j++)
             ids[count - 1 - j] = blocks[i]->successors.items[j]->index;
     }
-    graph_search(&graph, 0);
+    graph_search(graph, 0);
+    return true;
+}
+
+/* Sets the function's reverse post-order, and each block's number in the dominator tree. */
+static bool order_blocks(IrFunction *function, Arena *scratch)
+{
+    IrBlock **blocks = function->blocks.items;
+    Graph graph;
+    if (!ir_search_blocks(&graph, function, scratch))
+        return false;
     const DominatorNode *tree = graph_dominators(&graph, scratch);
     if (scratch->context->failed)
         return false;

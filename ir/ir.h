@@ -10,6 +10,7 @@
 #include "ir/attributes.h"
 #include "ir/type.h"
 #include "mir/function.h"
+#include "support/graph.h"
 
 typedef struct IrValue IrValue;
 typedef struct IrBlock IrBlock;
@@ -209,6 +210,7 @@ typedef struct IrFunction {
     ARRAY(Text) inline_locations;        /* The !DILocation nodes that the source writes in place. */
     bool has_numbering_gaps;             /* LLVM would renumber the unnamed values. */
     bool is_changed;                     /* A pass has changed the body, so the source is out of date. */
+    bool needs_no_optimization;          /* The pass sroa found no sign of a naive front end. */
     const IrValue *invalid_instruction;  /* The instruction that ir_check_function refused. */
 } IrFunction;
 
@@ -262,6 +264,13 @@ static inline bool ir_is_static_alloca(const IrValue *value)
 {
     return value->opcode == IR_ALLOCA && value->block->index == 0 &&
            (!value->operand_count || value->operands[0]->opcode == IR_INTEGER);
+}
+
+/* A store of zeroinitializer to such a type is a memset, so the type need not fit in registers. */
+static inline bool ir_is_large_aggregate(const IrType *type)
+{
+    const uint64_t largest_unrolled = 128;
+    return ir_is_aggregate(type) && type->size > largest_unrolled;
 }
 
 static inline IrValue *ir_argument(const IrValue *call, uint32_t index)
@@ -325,6 +334,8 @@ bool ir_check_return(IrTypes *types, IrFunction *function, const IrValue *instru
 /* Computes the control-flow graph and the dominators, and checks returns, phis, landing pads and dominance.
  * Afterwards the inputs of each phi are in the order of its block's predecessors. */
 bool ir_check_function(IrTypes *types, IrFunction *function, Arena *arena);
+/* Builds the graph over block indices, and searches it from the entry. Returns false without memory. */
+bool ir_search_blocks(Graph *graph, const IrFunction *function, Arena *arena);
 
 /* An iterator over the indices of a checked getelementptr. */
 typedef struct IrIndexWalk {

@@ -121,9 +121,28 @@ void build_value_load(Translator *t, const IrType *type, Register address, MemOp
                                 mem_operand_part(&access, leaf->type->low, leaf->offset));
 }
 
+static void build_zeroing(Translator *t, Register address, uint64_t size, MemOperand access)
+{
+    Builder *b = &t->builder;
+    Register zero = build_constant(b, s8, 0);
+    Register length = build_constant(b, index_type(t, type_of(b, address)), (int64_t)size);
+    Instruction *fill = build_instruction(b, G_MEMSET, 4);
+    add_use(t->function, fill, address);
+    add_use(t->function, fill, zero);
+    add_use(t->function, fill, length);
+    add_operand(t->function, fill, immediate_operand(0)); /* It is no tail call. */
+    access.type = s8;
+    access.flags |= ACCESS_STORE;
+    instruction_set_mem_operand(t->function, fill, access);
+}
+
 void build_value_store(Translator *t, const IrValue *value, Register address, MemOperand access)
 {
     const IrType *type = value->type;
+    if (value->opcode == IR_ZERO && ir_is_large_aggregate(type)) {
+        build_zeroing(t, address, type->size, access);
+        return;
+    }
     const Register *sources = leaves_of(t, value);
     for (const IrLeaf *leaf = type->leaves; sources && leaf < type->leaves + type->leaf_count; leaf++)
         build_store(&t->builder, *sources++, build_offset(&t->builder, address, (int64_t)leaf->offset),

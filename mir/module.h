@@ -196,6 +196,12 @@ static inline bool is_deduplicated(const Symbol *symbol)
     return symbol->comdat && symbol->comdat->selection == COMDAT_ANY;
 }
 
+/* See Target.verifies_ranges. */
+static inline bool module_is_range_verified(const Module *module)
+{
+    return module->target->verifies_ranges && module->target->verifies_ranges(module);
+}
+
 static inline bool module_has(const Module *module, FeatureSet features)
 {
     return (module->features & features) == features;

@@ -239,7 +239,8 @@ typedef struct Target {
     bool has_small_stack;      /* The stack is so small that stack objects must share slots even at -O0. */
     bool lacks_library;        /* There is no run-time library: only the program's own routines are linked. */
     bool has_quad_long_double; /* C's long double is fp128. Otherwise it is double. */
-    const char *trap_routine;  /* The routine that a trap calls in place of abort, or NULL. */
+    bool has_conditional_moves; /* A G_SELECT needs no branch. */
+    const char *trap_routine;   /* The routine that a trap calls in place of abort, or NULL. */
 
     /* Set for a target that gisel has no description of. See mir/text/foreign.h. */
     struct ForeignTarget *foreign;
@@ -265,6 +266,10 @@ typedef struct Target {
     /* Tests whether a load of this global yields a field offset that the loader relocates together with the
      * memory access. Such an offset must stay the last term of its address. May be NULL. */
     bool (*is_relocated_offset)(const struct Symbol *global);
+    /* Tests whether the module's code must pass a verifier that follows the range of each register through
+     * each path. A check of one register teaches it nothing about a pointer that was computed earlier, so an
+     * address must not be computed ahead of the branches that guard it. May be NULL. */
+    bool (*verifies_ranges)(const Module *module);
 } Target;
 
 /* Returns the feature or cpu of this name, or NULL. */

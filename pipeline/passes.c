@@ -36,6 +36,13 @@ bool load_ir_for(const Pass *pass, Function *function)
     return ir_load_body(function);
 }
 
+/* For a pass that consists only of its subpasses. */
+static bool run_nothing(Function *function)
+{
+    (void)function;
+    return true;
+}
+
 static bool run_early_combiner(Function *function)
 {
     return combine_function(function, NULL);
@@ -155,6 +162,7 @@ static bool run_delay_slot_filler(Function *function)
 
 /* The properties that the passes of each phase share. */
 enum {
+    OPTIMIZES_IR = CHANGES_IR | KEEPS_CALLS,
     ON_GENERIC = NEEDS_BODY | SKIPS_SELECTED,
     ON_LEGAL = ON_GENERIC | NEEDS_LEGAL,
     EARLY_COMBINE = ON_GENERIC | SKIPS_LEGALIZED | SKIPS_UNOPTIMIZED,
@@ -167,7 +175,16 @@ enum {
 // clang-format off
 const Pass standard_passes[] = {
     /* name                    run                        properties       parent */
-    {"ir-opt",                 ir_optimize,               CHANGES_IR,      "irtranslator"},
+    {"inline",                 ir_inline_calls,           CHANGES_IR,      "ir-opt"},
+    {"sroa",                   ir_replace_aggregates,     OPTIMIZES_IR,    "ir-opt"},
+    {"early-cse",              ir_number_values,          OPTIMIZES_IR,    "ir-opt"},
+    {"jump-threading",         ir_thread_jumps,           OPTIMIZES_IR,    "ir-opt"},
+    {"tailcallelim",           ir_eliminate_tail_calls,   CHANGES_IR,      "ir-opt"},
+    {"if-conversion",          ir_convert_ifs,            OPTIMIZES_IR,    "ir-opt"},
+    {"loop-rotate",            ir_rotate_loops,           OPTIMIZES_IR,    "ir-opt"},
+    {"licm",                   ir_hoist_invariants,       OPTIMIZES_IR,    "ir-opt"},
+    {"gvn",                    ir_number_values,          OPTIMIZES_IR,    "ir-opt"},
+    {"ir-opt",                 run_nothing,               CHANGES_IR,      "irtranslator"},
     {"irtranslator",           translate_function,        NEEDS_IR},
     {"prelegalizer-combiner",  run_early_combiner,        EARLY_COMBINE},
     {"loop-reduce",            reduce_strength,           EARLY_COMBINE,   "prelegalizer-combiner"},
@@ -196,9 +213,13 @@ const Pass standard_passes[] = {
 
 const size_t standard_pass_count = COUNT_OF(standard_passes);
 
+/* Only the passes on IR have a grandparent. */
 static bool is_part_of(const Pass *pass, const char *name)
 {
-    return strcmp(name, pass->name) == 0 || (pass->parent && strcmp(name, pass->parent) == 0);
+    if (strcmp(name, pass->name) == 0)
+        return true;
+    return pass->parent && (strcmp(name, pass->parent) == 0 ||
+                            ((pass->properties & CHANGES_IR) && strcmp(name, "irtranslator") == 0));
 }
 
 /* llc has a name for the point just after selection, and gives each target's combiners the target's name, as

@@ -25,6 +25,8 @@ enum {
 
     NEEDS_IR = 1 << 10,   /* The pass works on `function->ir`, and is skipped if the function has MIR. */
     CHANGES_IR = 1 << 11, /* The pass leaves IR, not MIR. Implies NEEDS_IR. */
+    /* A pass on IR makes the same calls afterwards, so -verify-semantics can compare its input and output. */
+    KEEPS_CALLS = 1 << 12,
 };
 
 typedef struct Pass {

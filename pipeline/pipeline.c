@@ -1,5 +1,6 @@
 /* The pass manager of <gisel/pipeline.h>. It takes each function in turn through a list of passes, and around
  * each pass it checks preconditions, calls the observer, verifies and measures time. */
+#include "exec/validation/ir_validator.h"
 #include "exec/validation/validator.h"
 #include "ir/optimizer/passes.h"
 #include "legalizer/actions/libcall.h"
@@ -26,8 +27,8 @@ typedef struct Stage {
     const Pass *pass;
     size_t next_pass; /* The position of the following standard pass; 0 for a registered pass. */
     /* An observer sees a parent pass as enclosing its subpasses. So the first stage of such a group has
-     * `opened_parent`, the last has `closed_parent`, and the parent's own stage is not reported. */
-    const char *opened_parent, *closed_parent;
+     * `opened_parents`, the last has `closed_parents`, and the parent's own stage is not reported. */
+    ARRAY(const char *) opened_parents, closed_parents; /* The innermost first. */
     bool is_parent;
     double seconds;
 } Stage;
@@ -41,6 +42,7 @@ typedef struct gisel_pipeline {
     bool is_running;
     Bisection bisection;
     TranslationValidator *validator;    /* The state of -verify-semantics during a run, or NULL. */
+    IrValidator *ir_validator;          /* Likewise, while a function goes through passes on IR. */
     double reading, verifying, writing; /* The seconds spent outside the passes. */
     double clock;                       /* The time of the last call of charge. */
 } Pipeline;
@@ -58,8 +60,10 @@ static void add_standard_passes(Pipeline *pipeline, PassRange range)
             continue;
         Stage *added = &pipeline->stages.items[first];
         added[i - range.start].is_parent = true;
-        added[MAX(group.start, range.start) - range.start].opened_parent = name;
-        added[MIN(group.end, range.end) - 1 - range.start].closed_parent = name;
+        Stage *opening = &added[MAX(group.start, range.start) - range.start];
+        Stage *closing = &added[MIN(group.end, range.end) - 1 - range.start];
+        ARRAY_PUSH(&pipeline->arena, opening->opened_parents, name);
+        ARRAY_PUSH(&pipeline->arena, closing->closed_parents, name);
     }
 }
 
@@ -219,8 +223,8 @@ static void observe(const Pipeline *pipeline, Function *function, gisel_moment m
 static bool run_stage(const Pipeline *pipeline, const Stage *stage, Function *function)
 {
     const Pass *pass = stage->pass;
-    if (stage->opened_parent)
-        observe(pipeline, function, GISEL_BEFORE_PASS, stage->opened_parent);
+    for (uint32_t i = stage->opened_parents.count; i--;)
+        observe(pipeline, function, GISEL_BEFORE_PASS, stage->opened_parents.items[i]);
     if (!stage->is_parent)
         observe(pipeline, function, GISEL_BEFORE_PASS, pass->name);
     if (pipeline->options.debugify)
@@ -238,15 +242,15 @@ static bool run_stage(const Pipeline *pipeline, const Stage *stage, Function *fu
     function->keeps_numbers = false;
     if (!stage->is_parent)
         observe(pipeline, function, GISEL_AFTER_PASS, pass->name);
-    if (stage->closed_parent)
-        observe(pipeline, function, GISEL_AFTER_PASS, stage->closed_parent);
+    for (uint32_t i = 0; i < stage->closed_parents.count; i++)
+        observe(pipeline, function, GISEL_AFTER_PASS, stage->closed_parents.items[i]);
     return true;
 }
 
 /* Only the passes after selection can take a function that has left SSA form. */
 static bool has_usable_body(const Stage *stage, const Function *function)
 {
-    const char *name = stage->opened_parent ? stage->opened_parent : stage->pass->name;
+    const char *name = stage->opened_parents.count ? stage->opened_parents.items[0] : stage->pass->name;
     if (!function->first)
         return fail_at(function, (Origin){0}, "%s needs MIR, and this has none; run irtranslator first",
                        name);
@@ -286,6 +290,22 @@ static bool run_with_fallback(Pipeline *pipeline, const Stage *stage, Function *
     return !context->failed;
 }
 
+static void end_ir_validation(Pipeline *pipeline)
+{
+    ir_validator_destroy(pipeline->ir_validator);
+    pipeline->ir_validator = NULL;
+}
+
+/* Each sequence of passes on IR that keep the calls is compared with the IR before its first pass. */
+static void prepare_ir_validation(Pipeline *pipeline, uint32_t index, Function *function)
+{
+    bool follows_another = index && (pipeline->stages.items[index - 1].pass->properties & KEEPS_CALLS);
+    if (!(pipeline->stages.items[index].pass->properties & KEEPS_CALLS))
+        end_ir_validation(pipeline);
+    else if (!follows_another && function->ir && function_is_optimized(function))
+        pipeline->ir_validator = ir_validator_create(function, pipeline->options.seed);
+}
+
 static bool run_stages(Pipeline *pipeline, Function *function)
 {
     bool is_known_legal = pipeline->options.skip_legality_check;
@@ -302,6 +322,8 @@ static bool run_stages(Pipeline *pipeline, Function *function)
         }
         if ((pass->properties & NEEDS_BODY) && !has_usable_body(stage, function))
             return false;
+        if (pipeline->validator)
+            prepare_ir_validation(pipeline, i, function);
         bool may_fall_back =
             pipeline->options.fallback && (pass->properties & (NEEDS_IR | MAKES_LEGAL | NEEDS_LEGAL));
         if (!(may_fall_back ? run_with_fallback : check_and_run_stage)(pipeline, stage, function,
@@ -315,7 +337,8 @@ static bool run_stages(Pipeline *pipeline, Function *function)
         charge(pipeline, &stage->seconds);
         if ((pipeline->options.verify || function->is_unverified) && !verify_after(function, pass))
             return false;
-        if (!validator_after_pass(pipeline->validator, function, pass->name, stage->next_pass))
+        if (!ir_validator_after_pass(pipeline->ir_validator, pass->name) ||
+            !validator_after_pass(pipeline->validator, function, pass->name, stage->next_pass))
             return false;
         charge(pipeline, &pipeline->verifying);
     }
@@ -337,6 +360,7 @@ static bool run_passes(Pipeline *pipeline, Function *function)
     Allowance *outer = pipeline->context->allowance;
     pipeline->context->allowance = &allowance;
     bool has_succeeded = run_stages(pipeline, function);
+    end_ir_validation(pipeline);
     pipeline->context->allowance = outer;
     return has_succeeded;
 }

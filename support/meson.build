@@ -7,6 +7,7 @@ sources += files(
   'diagnostic.c',
   'graph.c',
   'hash_set.c',
+  'loop_forest.c',
   'nearest.c',
   'slabs.c',
   'source.c',

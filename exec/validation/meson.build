@@ -1,5 +1,6 @@
 sources += files(
   'frame_independence.c',
+  'ir_validator.c',
   'observe.c',
   'refinement.c',
   'replay.c',

@@ -1,4 +1,5 @@
-/* Inlines the calls that inline_plan.c has chosen, including those within the inlined bodies.
+/* The pass inline, which inlines the calls that inline_plan.c has chosen, including those within the inlined
+ * bodies.
  *
  * The copy of a callee is made by reading its text again. The call splits its block in two: the first piece
  * jumps to the copy, each return of the copy jumps to the second piece, and the call itself becomes the phi
@@ -41,7 +42,7 @@ static void add_piece(Inliner *in, IrBlock *block, const IrBlock *first_part)
 
 /* Sets IR_ALWAYS_INLINE on exactly the calls to be inlined. That is decided before the arguments are
  * substituted, since a call that only then becomes direct might be recursive. */
-static void mark_calls(const IrBlock *block, bool is_in_copy)
+static void mark_calls(const IrFunction *body, const IrBlock *block, bool is_in_copy)
 {
     for (IrValue *value = block->first; value; value = value->next) {
         if (value->opcode != IR_CALL)
@@ -50,7 +51,7 @@ static void mark_calls(const IrBlock *block, bool is_in_copy)
         *attributes &= ~(uint32_t)IR_ALWAYS_INLINE;
         if (is_in_copy) /* The call may now use the caller's allocas, and is no longer in tail position. */
             *attributes &= ~(uint32_t)(IR_TAIL_CALL | IR_MUST_TAIL);
-        if (inlined_callee(value))
+        if (inlined_callee(body, value))
             *attributes |= IR_ALWAYS_INLINE;
     }
 }
@@ -66,7 +67,7 @@ static void take_body(Inliner *in, IrFunction *body)
     }
     for (uint32_t i = body->blocks.count; i--;) {
         add_piece(in, body->blocks.items[i], NULL);
-        mark_calls(body->blocks.items[i], body != in->o->ir);
+        mark_calls(body, body->blocks.items[i], body != in->o->ir);
     }
 }
 
@@ -128,13 +129,15 @@ static void substitute_arguments(const IrFunction *body, const IrValue *call)
                     value->operands[j] = ir_argument(call, value->operands[j]->id);
 }
 
-/* Copies a byval argument to a new alloca, which replaces the argument. The load and the store are inserted
- * at `link`, and the link after them is returned. */
+/* Copies a byval argument to a new alloca, which replaces the argument, as an array of words so that padding
+ * is copied too. The load and the store are inserted at `link`, and the link after them is returned. */
 static IrValue **copy_by_value(Inliner *in, IrValue **link, IrValue **argument, const IrParameter *parameter,
                                Origin origin)
 {
     IrOptimizer *o = in->o;
-    IrType *whole = ir_integer_type(o->types, 8 * parameter->pointee->size);
+    uint64_t size = parameter->pointee->size, word = MIN(parameter->pointee->alignment, 8);
+    IrType *whole = ir_intern_type(
+        o->types, (IrType){.kind = TYPE_ARRAY, .number = size / word, .element = integer_type(o, 8 * word)});
     IrValue *copy = create_instruction(o, IR_ALLOCA, parameter->type, 0, origin);
     IrValue *load = create_instruction(o, IR_LOAD, whole, 1, origin);
     IrValue *store = create_instruction(o, IR_STORE, NULL, 2, origin);
@@ -197,7 +200,8 @@ static void inline_call(Inliner *in, IrBlock *block, IrValue **link)
     IrBlock *rest = create_block(o);
     if (!body || !rest)
         return;
-    in->size += MAX(body->value_count, LEAST_SIZE);
+    if (callee->ir->prototype->attributes & IR_ALWAYS_INLINE) /* The plan has bounded the others. */
+        in->size += MAX(body->value_count, LEAST_SIZE);
     if (in->size > LIMIT_EXPANSION) {
         fail_at(
             o->function, call->origin,
@@ -223,7 +227,7 @@ static bool has_inlined_call(const IrFunction *ir)
 {
     for (uint32_t i = 0; i < ir->order.count; i++)
         for (const IrValue *value = ir->order.items[i]->first; value; value = value->next)
-            if (inlined_callee(value))
+            if (inlined_callee(ir, value))
                 return true;
     return false;
 }
@@ -242,7 +246,7 @@ static void finish(Inliner *in)
                 phi->operands[j] = &in->pieces.items[phi->operands[j]->block->index].last->label;
 }
 
-bool inline_calls(IrOptimizer *o)
+static bool inline_calls(IrOptimizer *o)
 {
     if (!has_inlined_call(o->ir))
         return false;
@@ -261,4 +265,18 @@ bool inline_calls(IrOptimizer *o)
     if (!o->context->failed)
         finish(&in);
     return update_control_flow(o);
+}
+
+/* Even an optnone function has its alwaysinline calls inlined. */
+bool ir_inline_calls(Function *function)
+{
+    Module *module = function->module;
+    IrOptimizer o = optimizer_for(function);
+    if (module->optimization_level && plan_inlining(module) && module->ir->has_inlined_functions &&
+        inline_calls(&o)) {
+        o.ir->is_changed = true;
+        if (function_is_optimized(function))
+            clean_up(&o);
+    }
+    return !o.context->failed;
 }

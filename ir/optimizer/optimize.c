@@ -1,52 +1,5 @@
-/* The pass ir-opt, which runs the optimizer's steps in order, and the utilities that the steps share. */
+/* Runs the steps of the optimizer as passes, and keeps the control-flow graph up to date for them. */
 #include "ir/optimizer/optimize.h"
-
-/* Promoting a pointer can make the alloca that it pointed to promotable, so promotion is repeated. A fixed
- * number of rounds keeps the time linear, and covers that many levels of indirection. */
-enum { MOST_ROUNDS = 4 };
-
-IrValue *create_instruction(IrOptimizer *o, IrOpcode opcode, IrType *type, uint32_t operand_count,
-                            Origin origin)
-{
-    IrValue *value = arena_allocate_zeroed(o->arena, 1, sizeof *value + operand_count * sizeof(IrValue *));
-    if (value)
-        *value = (IrValue){.opcode = (uint8_t)opcode,
-                           .id = o->ir->value_count++,
-                           .operand_count = operand_count,
-                           .origin = origin,
-                           .type = type ? type : &o->types->plain[TYPE_VOID],
-                           .operands = (IrValue **)(void *)(value + 1)};
-    return value;
-}
-
-IrBlock *create_block(IrOptimizer *o)
-{
-    IrBlock *block = ARENA_NEW(o->arena, IrBlock);
-    if (block)
-        block->label = (IrValue){.opcode = IR_LABEL, .type = &o->types->plain[TYPE_LABEL], .block = block};
-    return block;
-}
-
-IrValue *create_jump(IrOptimizer *o, IrBlock *target, Origin origin)
-{
-    IrValue *jump = create_instruction(o, IR_BRANCH, NULL, 1, origin);
-    if (jump)
-        jump->operands[0] = &target->label;
-    return jump;
-}
-
-IrValue *resolve_value(IrValue *value)
-{
-    IrValue *end = value;
-    while (end->opcode == IR_PLACEHOLDER)
-        end = end->replacement;
-    while (value != end) {
-        IrValue *next = value->replacement;
-        value->replacement = end;
-        value = next;
-    }
-    return end;
-}
 
 IrBlock **dominator_tree_preorder(IrOptimizer *o)
 {
@@ -132,17 +85,50 @@ static bool drop_unreachable_blocks(IrOptimizer *o)
     return renumber_and_check(o);
 }
 
-bool update_control_flow(IrOptimizer *o)
+/* A counting sort by the index of the block that each new one follows. */
+static bool lay_out_new_blocks(IrOptimizer *o)
 {
-    return !o->context->failed && renumber_and_check(o) && drop_unreachable_blocks(o);
+    IrFunction *ir = o->ir;
+    uint32_t count = ir->blocks.count;
+    uint32_t *followers = ARENA_ARRAY(o->arena, uint32_t, count);
+    if (!followers || !ARRAY_RESERVE(o->arena, ir->blocks, count + o->new_blocks.count))
+        return false;
+    for (uint32_t i = 0; i < o->new_blocks.count; i++)
+        followers[o->new_blocks.items[i]->index]++;
+    uint32_t position = ir->blocks.count += o->new_blocks.count;
+    for (uint32_t i = count; i--;) {
+        position -= 1 + followers[i];
+        ir->blocks.items[position] = ir->blocks.items[i];
+        followers[i] = position + 1;
+    }
+    for (uint32_t i = 0; i < o->new_blocks.count; i++)
+        ir->blocks.items[followers[o->new_blocks.items[i]->index]++] = o->new_blocks.items[i];
+    o->new_blocks.count = 0;
+    return true;
 }
 
-static bool has_allocas(const IrFunction *ir)
+bool update_control_flow(IrOptimizer *o)
 {
-    for (const IrValue *value = ir->blocks.items[0]->first; value; value = value->next)
-        if (value->opcode == IR_ALLOCA)
-            return true;
-    return false;
+    return !o->context->failed && (!o->new_blocks.count || lay_out_new_blocks(o)) && renumber_and_check(o) &&
+           drop_unreachable_blocks(o);
+}
+
+bool has_plain_edges(const IrFunction *ir)
+{
+    for (uint32_t i = 0; i < ir->blocks.count; i++) {
+        const IrBlock *block = ir->blocks.items[i];
+        if (block->is_address_taken ||
+            (block->successors.count && block->last->opcode != IR_BRANCH && block->last->opcode != IR_SWITCH))
+            return false;
+    }
+    return true;
+}
+
+void redirect_edges(IrBlock *from, const IrBlock *old, IrBlock *target)
+{
+    for (uint32_t i = 0; i < from->last->operand_count; i++)
+        if (from->last->operands[i] == &old->label)
+            from->last->operands[i] = &target->label;
 }
 
 /* The second return of setjmp is an edge that the CFG lacks. Promotion would lose the stores that reach a
@@ -156,47 +142,28 @@ static bool exposes_returns_twice(const IrFunction *ir)
     return false;
 }
 
-static IrOptimizer optimizer_for(Function *function)
+IrOptimizer optimizer_for(Function *function)
 {
-    return (IrOptimizer){function, function->context, &function->module->ir->types, function->ir,
-                         &function->ir_arena};
+    IrTypes *types = &function->module->ir->types;
+    return (IrOptimizer){
+        function,
+        function->context,
+        types,
+        function->ir,
+        &function->ir_arena,
+        .inert = {.opcode = IR_UNDEF, .is_constant = true, .type = &types->plain[TYPE_VOID]}};
 }
 
-/* Runs a step, and cleans up if the step changed the function. Returns whether it did. */
-static bool run_step(IrOptimizer *o, bool (*step)(IrOptimizer *o))
+bool run_step(Function *function, bool (*step)(IrOptimizer *o), unsigned most_rounds)
 {
-    if (o->context->failed || !step(o))
-        return false;
-    o->ir->is_changed = true;
-    simplify_function(o);
-    return true;
-}
-
-static bool promote_allocas(IrOptimizer *o)
-{
-    return has_allocas(o->ir) && drop_unreachable_blocks(o) && promote_variables(o);
-}
-
-bool ir_optimize(Function *function)
-{
-    Module *module = function->module;
-    if (!module->optimization_level)
-        return true;
     IrOptimizer o = optimizer_for(function);
-    /* Even an optnone function must have its alwaysinline calls inlined. */
-    bool has_inlined = plan_inlining(module) && module->ir->has_inlined_functions && inline_calls(&o);
-    o.ir->is_changed |= has_inlined;
-    if (o.context->failed || !function_is_optimized(function) || !(has_inlined || has_allocas(o.ir)) ||
-        exposes_returns_twice(o.ir))
+    o.ir->needs_no_optimization =
+        o.ir->needs_no_optimization || !function_is_optimized(function) || exposes_returns_twice(o.ir);
+    if (o.ir->needs_no_optimization || !drop_unreachable_blocks(&o))
         return !o.context->failed;
-    if (has_inlined)
-        simplify_function(&o);
-    for (unsigned round = 0; round < MOST_ROUNDS; round++)
-        if (!run_step(&o, promote_allocas))
-            break;
-    if (o.ir->is_changed) {
-        run_step(&o, thread_jumps);
-        run_step(&o, eliminate_tail_recursion);
+    for (unsigned round = 0; round < most_rounds && !o.context->failed && step(&o); round++) {
+        o.ir->is_changed = true;
+        clean_up(&o);
     }
     return !o.context->failed;
 }

@@ -32,7 +32,7 @@ typedef struct ShadowedValue {
 
 typedef struct Promotion {
     IrOptimizer *o;
-    SsaVariables variables;
+    const SsaVariables *variables;
     PromotionBlock *blocks; /* By block index. */
     int64_t budget;
     ARRAY(IrBlock *) phi_blocks; /* The iterated dominance frontier of the current variable. */
@@ -104,14 +104,8 @@ static bool place_phis(Promotion *p, SsaVariable *variable)
  * the code deterministic and never reads a register that was not written, on any target. */
 static IrValue *reaching_definition(Promotion *p, SsaVariable *variable)
 {
-    IrType *type = variable->type;
-    if (variable->value)
-        return variable->value;
-    IrValue zero = {
-        .opcode = type->kind == TYPE_INTEGER ? IR_INTEGER : IR_ZERO, .is_constant = true, .type = type};
-    if (type->kind == TYPE_INTEGER)
-        zero.bits = wide_zero((uint32_t)type->number);
-    variable->value = arena_duplicate(p->o->arena, &zero, sizeof zero);
+    if (!variable->value)
+        variable->value = zero_constant(p->o, variable->type);
     return variable->value;
 }
 
@@ -132,26 +126,24 @@ static void leave_subtrees(Promotion *p, const IrBlock *entered)
     }
 }
 
-/* Whether the value is a lifetime marker of an alloca that is being promoted. */
-static bool marks_split_alloca(const Promotion *p, const IrValue *value)
+static bool points_to_variables(const Promotion *p, const IrValue *pointer)
 {
-    if (!ir_calls_intrinsic(value, "llvm.lifetime."))
-        return false;
-    const IrValue *pointer = value->operands[value->operand_count - 1];
-    return pointer->block && p->variables.is_split[pointer->id];
+    const AllocaInfo *object = address_of(p->variables, pointer).object;
+    return object && !object->escapes && !object->is_irregular;
 }
 
 static void rewrite_accesses(Promotion *p, IrBlock *block)
 {
     for (IrValue **link = &block->first; *link;) {
         IrValue *value = *link;
-        SsaVariable *variable = p->variables.of_access[value->id];
+        SsaVariable *variable = p->variables->of_access[value->id];
         bool is_promoted = variable && variable->is_promoted;
         if (is_promoted && value->opcode == IR_STORE)
             assign(p, variable, value->operands[0], block);
         else if (is_promoted)
             replace_value(value, reaching_definition(p, variable));
-        if (is_promoted || marks_split_alloca(p, value))
+        if (is_promoted ||
+            (is_lifetime_marker(value) && points_to_variables(p, value->operands[value->operand_count - 1])))
             *link = value->next;
         else
             link = &value->next;
@@ -185,21 +177,27 @@ static void rewrite_block(Promotion *p, IrBlock *block)
         fill_phis(p, block, block->successors.items[i]);
 }
 
-bool promote_variables(IrOptimizer *o)
+bool promote_variables(IrOptimizer *o, const SsaVariables *variables)
 {
-    Promotion p = {.o = o, .budget = LEAST_BUDGET + (int64_t)o->ir->value_count * BUDGET_PER_VALUE};
-    if (!find_variables(o, &p.variables))
-        return false;
-    p.blocks = ARENA_ARRAY(o->arena, PromotionBlock, o->ir->blocks.count);
+    Promotion p = {o, variables, .budget = LEAST_BUDGET + (int64_t)o->ir->value_count * BUDGET_PER_VALUE};
+    p.blocks =
+        variables->promotable_count ? ARENA_ARRAY(o->arena, PromotionBlock, o->ir->blocks.count) : NULL;
     if (!p.blocks)
         return false;
     find_frontiers(&p);
-    for (uint32_t i = 0; i < p.variables.all.count; i++) {
-        SsaVariable *variable = p.variables.all.items[i];
-        variable->is_promoted = p.variables.is_split[variable->alloca->id] && place_phis(&p, variable);
+    for (uint32_t i = 0; i < variables->all.count; i++) {
+        SsaVariable *variable = variables->all.items[i];
+        variable->is_promoted = points_to_variables(&p, variable->alloca) && place_phis(&p, variable);
     }
     IrBlock **blocks = dominator_tree_preorder(o);
     for (uint32_t i = 0; i < o->ir->order.count && !o->context->failed; i++)
         rewrite_block(&p, blocks[i]);
     return !o->context->failed;
+}
+
+void promote_slots(IrOptimizer *o)
+{
+    SsaVariables variables;
+    if (find_variables(o, &variables))
+        promote_variables(o, &variables);
 }

@@ -1,23 +1,14 @@
-/* Cleans up after promotion and inlining, much like LLVM's EarlyCSE followed by dead code elimination. A walk
- * down the dominator tree replaces each value by an equal value that dominates it (Briggs, Cooper and
- * Simpson, "Value Numbering"). Then the instructions that no side effect depends on are deleted. The CFG
- * stays as it is; afterwards no operand is a placeholder, and the use counts are exact.
- *
- * Memory has a version, which changes at each write and at each block with several predecessors. A load is
- * equal to an earlier load or store with the same pointer, type and version. */
+/* Instruction simplification and dead code elimination, which follow each step of the optimizer. The
+ * combiner does the algebra later, so the rules here are only those that let another step see more:
+ * constants, the pieces that sroa.c joins and splits, and the booleans that front ends keep in wider
+ * integers. */
 #include "ir/optimizer/optimize.h"
-#include "support/hash_set.h"
+#include "mir/semantics/semantics.h"
 
-typedef struct Simplifier {
-    IrOptimizer *o;
-    HashSet values;
-    /* By value id: the version of memory that an access read or wrote; 0 for a pure operation. */
-    uint32_t *versions;
-    uint32_t version, version_count;
-} Simplifier;
+/* How far a rule looks through a chain of instructions. The bound keeps the time linear. */
+enum { LONGEST_CHAIN = 32 };
 
-/* Each use of a constant has its own IrValue, so the common constants are identified by their contents. */
-static uint64_t identity(const IrValue *value)
+uint64_t identity_of(const IrValue *value)
 {
     if (value->opcode == IR_INTEGER && value->bits.bits <= 64)
         return value->bits.word;
@@ -26,60 +17,9 @@ static uint64_t identity(const IrValue *value)
     return value->opcode == IR_GLOBAL ? (uintptr_t)value->symbol : (uintptr_t)value;
 }
 
-static bool is_same(const IrValue *a, const IrValue *b)
+bool is_same_value(const IrValue *a, const IrValue *b)
 {
-    return a->opcode == b->opcode && a->type == b->type && identity(a) == identity(b);
-}
-
-typedef struct ValueKey {
-    const IrValue *value;
-    uint32_t version;
-    const uint32_t *versions; /* The simplifier's. */
-} ValueKey;
-
-static uint64_t hash_of(const IrValue *value, uint32_t version)
-{
-    if (version)
-        return hash_mix(hash_mix((uintptr_t)accessed_type(value), version),
-                        identity(accessed_pointer(value)));
-    uint64_t hash = hash_mix((uintptr_t)value->type, (uint64_t)value->opcode << 16 | value->operation);
-    hash = hash_mix(hash, (uintptr_t)value->pointee);
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        hash = hash_mix(hash, identity(value->operands[i]));
-    return hash;
-}
-
-static bool matches_value(const void *item, const void *wanted)
-{
-    const ValueKey *key = wanted;
-    const IrValue *a = item, *b = key->value;
-    if (key->versions[a->id] != key->version)
-        return false;
-    if (key->version)
-        return accessed_type(a) == accessed_type(b) && is_same(accessed_pointer(a), accessed_pointer(b));
-    bool holds = a->opcode == b->opcode && a->operation == b->operation && a->type == b->type &&
-                 a->pointee == b->pointee && a->operand_count == b->operand_count;
-    for (uint32_t i = 0; holds && i < a->operand_count; i++)
-        holds = is_same(a->operands[i], b->operands[i]);
-    return holds;
-}
-
-/* Returns an equal value that dominates `value`, or else `value`. `version` is 0 for an operation. An entry
- * that does not dominate this value dominates no later one either, so it is overwritten. */
-static IrValue *number_value(Simplifier *s, IrValue *value, uint32_t version)
-{
-    ValueKey key = {value, version, s->versions};
-    HashEntry *entry = hash_set_insert(&s->values, hash_of(value, version), matches_value, &key);
-    if (!entry)
-        return value;
-    IrValue *known = entry->item;
-    if (!known || !ir_dominates(known->block, value->block)) {
-        entry->item = value;
-        s->versions[value->id] = version;
-        return value;
-    }
-    known->flags &= value->flags;
-    return known->opcode == IR_STORE ? known->operands[0] : known;
+    return a->opcode == b->opcode && a->type == b->type && identity_of(a) == identity_of(b);
 }
 
 /* A phi whose inputs, apart from the phi itself, are all one value is that value. */
@@ -87,80 +27,256 @@ static IrValue *simplify_phi(IrValue *phi)
 {
     IrValue *only = NULL;
     for (uint32_t i = 0; i < phi->operand_count; i += 2) {
+        phi->operands[i] = resolve_value(phi->operands[i]);
         if (phi->operands[i] == phi)
             continue;
-        if (only && !is_same(only, phi->operands[i]))
+        if (only && !is_same_value(only, phi->operands[i]))
             return phi;
         only = phi->operands[i];
     }
     return only ? only : phi;
 }
 
-static bool is_extension(const IrValue *value)
+static bool is_operation(const IrValue *value, Opcode operation)
 {
-    return value->opcode == IR_CAST && (value->operation == G_ZEXT || value->operation == G_SEXT);
+    return (value->opcode == IR_ARITHMETIC || value->opcode == IR_CAST) && value->operation == operation;
 }
 
-/* Moves a constant operand to the right, and applies trunc(ext x) = x and, for an i1 x, icmp ne (ext x), 0 =
- * x. Front ends keep booleans in wider integers, and jump threading needs the i1. */
-static IrValue *simplify_operation(IrValue *value)
+static bool is_small_integer(const IrType *type)
 {
-    IrValue *source = value->operands[0];
-    if (source->is_constant && (is_associative_and_commutative(value) || value->opcode == IR_COMPARE) &&
-        !value->operands[1]->is_constant) {
-        value->operands[0] = value->operands[1];
-        value->operands[1] = source;
-        source = value->operands[0];
-        if (value->opcode == IR_COMPARE)
-            value->operation = (uint16_t)condition_swapped(value->operation);
+    return type->kind == TYPE_INTEGER && type->number <= 64;
+}
+
+/* An operation that gives poison or is undefined is not folded, so that the interpreter can report it. */
+static IrValue *fold_constants(IrOptimizer *o, IrValue *value)
+{
+    bool is_compare = value->opcode == IR_COMPARE;
+    Operation operation = {.opcode = is_compare ? G_ICMP : value->operation,
+                           .result_bits = {(uint32_t)value->type->number},
+                           .immediate = is_compare ? value->operation : 0};
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        if (value->operands[i]->opcode != IR_INTEGER || !is_small_integer(value->operands[i]->type))
+            return value;
+        operation.sources[i] = value->operands[i]->bits;
     }
-    if (!is_extension(source) || source->operands[0]->type != value->type)
+    Domain domain = concrete_domain(o->arena);
+    Outcome outcome;
+    if (!is_small_integer(value->type) || operation.opcode == G_BITCAST ||
+        !semantics_of(&domain, &operation, &outcome) || outcome.is_poison.word || outcome.is_undefined.word)
         return value;
-    if (value->opcode == IR_CAST && value->operation == G_TRUNC)
-        return source->operands[0];
-    int64_t number;
-    bool tests_for_nonzero = value->opcode == IR_COMPARE && value->operation == ICMP_NE &&
-                             ir_lane_type(source->type)->number <= 64 &&
-                             ir_is_integer(value->operands[1], &number) && !number;
-    return tests_for_nonzero ? source->operands[0] : value;
+    return wide_constant(o, value->type, outcome.results[0]);
 }
 
-/* Returns the value that should replace the instruction, which may be the instruction itself. */
-static IrValue *simplify_value(Simplifier *s, IrValue *value)
+/* The amount of a shift by a constant; 0 for any other value. */
+static uint64_t shift_amount(const IrValue *value, Opcode shift)
 {
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        value->operands[i] = resolve_value(value->operands[i]);
-    if (value->opcode == IR_PHI)
-        return simplify_phi(value);
-    if (ir_is(value, IR_PURE) && value->opcode != IR_FREEZE) { /* Two freezes of one value may differ. */
-        IrValue *simpler = simplify_operation(value);
-        return simpler != value ? simpler : number_value(s, value, 0);
+    bool is_known = is_operation(value, shift) && value->operands[1]->opcode == IR_INTEGER &&
+                    value->operands[1]->bits.word < value->type->number;
+    return is_known ? value->operands[1]->bits.word : 0;
+}
+
+/* The bits that may be one in a small integer, if that is a constant or zext(x) << c. */
+static uint64_t bits_of_piece(const IrValue *value)
+{
+    uint64_t amount = shift_amount(value, G_SHL);
+    if (value->opcode == IR_INTEGER)
+        return value->bits.word;
+    value = amount ? value->operands[0] : value;
+    return low_mask(is_operation(value, G_ZEXT) ? value->operands[0]->type->number : 64) << amount;
+}
+
+/* trunc((... | zext(x) << c | ...) >> c) = x, where sroa.c has put each new piece on the right. */
+static IrValue *extract_piece(IrOptimizer *o, IrValue *truncation)
+{
+    IrValue *whole = truncation->operands[0];
+    if (!is_small_integer(whole->type))
+        return truncation;
+    uint64_t shift = shift_amount(whole, G_LSHR), wanted = low_mask(truncation->type->number) << shift;
+    whole = shift ? whole->operands[0] : whole;
+    for (unsigned i = 0; i < LONGEST_CHAIN && is_operation(whole, G_OR); i++) {
+        const IrValue *left = whole->operands[0];
+        while (i++ < LONGEST_CHAIN && is_operation(left, G_OR) &&
+               !(bits_of_piece(left->operands[1]) & wanted))
+            left = left->operands[0];
+        if (!(bits_of_piece(whole->operands[1]) & wanted))
+            whole = whole->operands[0];
+        else if (!(bits_of_piece(left) & wanted))
+            whole = whole->operands[1];
+        else
+            break;
     }
-    if (value->opcode == IR_LOAD && is_simple_access(value))
-        return number_value(s, value, s->version);
-    if (ir_is(value, IR_MAY_CLOBBER))
-        s->version = ++s->version_count;
-    if (is_simple_access(value))
-        number_value(s, value, s->version);
+    if (whole->opcode == IR_INTEGER)
+        return integer_constant(o, truncation->type, (int64_t)(whole->bits.word >> shift));
+    if (shift_amount(whole, G_SHL) != shift)
+        return truncation;
+    whole = shift ? whole->operands[0] : whole;
+    bool is_piece = is_operation(whole, G_ZEXT) && whole->operands[0]->type == truncation->type &&
+                    shift + truncation->type->number <= whole->type->number;
+    return is_piece ? whole->operands[0] : truncation;
+}
+
+static IrValue *simplify_cast(IrOptimizer *o, IrValue *cast)
+{
+    const IrValue *source = cast->operands[0];
+    bool is_inverse = false;
+    if (source->opcode == IR_CAST && source->operands[0]->type == cast->type) {
+        if (cast->operation == G_TRUNC)
+            is_inverse = source->operation == G_ZEXT || source->operation == G_SEXT;
+        else if (cast->operation == G_BITCAST)
+            is_inverse = source->operation == G_BITCAST;
+        else if (cast->operation == G_INTTOPTR || cast->operation == G_PTRTOINT)
+            is_inverse = source->operation == (cast->operation == G_INTTOPTR ? G_PTRTOINT : G_INTTOPTR) &&
+                         ir_type_bits(o->types, source->type) == ir_type_bits(o->types, cast->type);
+    }
+    if (is_inverse)
+        return source->operands[0];
+    return cast->operation == G_TRUNC ? extract_piece(o, cast) : cast;
+}
+
+/* icmp ne (ext x), 0 = x, for an i1 x. */
+static IrValue *simplify_compare(IrValue *compare)
+{
+    const IrValue *source = compare->operands[0];
+    int64_t number;
+    bool tests_boolean = compare->operation == ICMP_NE &&
+                         (is_operation(source, G_ZEXT) || is_operation(source, G_SEXT)) &&
+                         source->operands[0]->type == compare->type && is_small_integer(source->type) &&
+                         ir_is_integer(compare->operands[1], &number) && !number;
+    return tests_boolean ? source->operands[0] : compare;
+}
+
+/* x - c becomes x + -c, and x * 2^k becomes x << k. Unlike the combiner this keeps nsw, which strength
+ * reduction needs to see through the extension of an index. */
+static IrValue *simplify_arithmetic(IrOptimizer *o, IrValue *value)
+{
+    int64_t c;
+    Opcode operation = value->operation;
+    if (value->operand_count != 2 || !is_small_integer(value->type) || !ir_is_integer(value->operands[1], &c))
+        return value;
+    if (!c && (operation == G_ADD || operation == G_SUB || operation == G_OR || operation == G_XOR ||
+               opcode_is(operation, SHIFTS)))
+        return value->operands[0];
+    if (operation == G_SUB && c > 0) {
+        value->operation = G_ADD;
+        value->operands[1] = integer_constant(o, value->type, -c);
+        value->flags &= FLAG_NSW;
+    } else if (operation == G_MUL && c > 0 && is_power_of_two((uint64_t)c)) {
+        value->operation = G_SHL;
+        value->operands[1] = integer_constant(o, value->type, floor_log2((uint64_t)c));
+    }
     return value;
 }
 
-static void share_values(IrOptimizer *o)
+static void move_constant_to_right(IrValue *value)
 {
-    Simplifier s = {o, hash_set_make(o->arena), ARENA_ARRAY(o->arena, uint32_t, o->ir->value_count)};
-    hash_set_reserve(&s.values, o->ir->value_count / 2); /* Roughly the share of operations and accesses. */
-    uint32_t *last_versions = ARENA_ARRAY(o->arena, uint32_t, o->ir->blocks.count);
-    IrBlock **blocks = dominator_tree_preorder(o);
-    for (uint32_t i = 0; i < o->ir->order.count && !o->context->failed; i++) {
-        IrBlock *block = blocks[i];
-        s.version =
-            block->predecessors.count == 1 ? last_versions[block->dominator->index] : ++s.version_count;
-        for (IrValue *value = block->first; value; value = value->next) {
-            IrValue *equal = simplify_value(&s, value);
-            if (equal != value)
-                replace_value(value, equal);
+    IrValue *left = value->operands[0];
+    if (!left->is_constant || !(is_associative_and_commutative(value) || value->opcode == IR_COMPARE) ||
+        value->operands[1]->is_constant)
+        return;
+    value->operands[0] = value->operands[1];
+    value->operands[1] = left;
+    if (value->opcode == IR_COMPARE)
+        value->operation = (uint16_t)condition_swapped(value->operation);
+}
+
+static IrValue *simplify_extraction(IrOptimizer *o, IrValue *extraction)
+{
+    const IrValue *whole = extraction->operands[0];
+    uint64_t index = extraction->operands[1]->bits.word;
+    if (extraction->operand_count != 2)
+        return extraction;
+    for (unsigned i = 0; i < LONGEST_CHAIN && whole->opcode == IR_INSERTVALUE;
+         i++, whole = whole->operands[0])
+        if (whole->operands[2]->bits.word == index)
+            return whole->operand_count == 3 ? whole->operands[1] : extraction;
+    if (whole->opcode == IR_ZERO)
+        return zero_constant(o, extraction->type);
+    return whole->opcode == IR_AGGREGATE ? whole->operands[index] : extraction;
+}
+
+static IrValue *simplify_address(IrValue *address)
+{
+    IrIndexWalk walk = ir_walk_indices(address);
+    uint64_t stride;
+    bool adds_nothing =
+        address->type->kind == TYPE_POINTER && !ir_next_variable_index(&walk, &stride) && !walk.offset;
+    return adds_nothing ? address->operands[0] : address;
+}
+
+/* Folds a load of an integer from a constant, as when a struct is initialized by llvm.memcpy. */
+static IrValue *simplify_load(IrOptimizer *o, IrValue *load)
+{
+    if (!is_simple_access(load) || !is_small_integer(load->type) ||
+        load->type->number != 8 * load->type->size)
+        return load;
+    MemoryLocation location = location_accessed(o, load);
+    const Symbol *symbol = location.base->opcode == IR_GLOBAL ? location.base->symbol : NULL;
+    if (!symbol || !symbol->is_constant || !symbol->is_defined || symbol->linkage == LINKAGE_WEAK ||
+        symbol->has_unknown_data || symbol->relocations.count || symbol->runs.count > LONGEST_CHAIN ||
+        !is_dereferenceable(location))
+        return load;
+    const Module *module = o->types->module;
+    uint64_t word = 0;
+    for (const DataRun *run = symbol->runs.items; run && run < symbol->runs.items + symbol->runs.count;
+         run++) {
+        for (uint64_t i = 0; i < location.size; i++) {
+            uint64_t within = (uint64_t)location.offset + i - run->offset;
+            uint64_t significance = module->layout.is_big_endian ? location.size - 1 - i : i;
+            if (within < run->size)
+                word |= (uint64_t)(uint8_t)module->data.data[run->start + within] << 8 * significance;
         }
-        last_versions[block->index] = s.version;
+    }
+    return integer_constant(o, load->type, (int64_t)word);
+}
+
+static IrValue *simplify_operation(IrOptimizer *o, IrValue *value)
+{
+    IrValue *folded = fold_constants(o, value);
+    if (folded != value)
+        return folded;
+    move_constant_to_right(value);
+    if (value->opcode == IR_CAST)
+        return simplify_cast(o, value);
+    return value->opcode == IR_COMPARE ? simplify_compare(value) : simplify_arithmetic(o, value);
+}
+
+IrValue *simplify_value(IrOptimizer *o, IrValue *value)
+{
+    IrValue **operands = value->operands;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        operands[i] = resolve_value(operands[i]);
+    switch (value->opcode) {
+    case IR_PHI: return simplify_phi(value);
+    case IR_ARITHMETIC:
+    case IR_CAST:
+    case IR_COMPARE: return simplify_operation(o, value);
+    case IR_SELECT:
+        return operands[0]->opcode == IR_INTEGER ? operands[operands[0]->bits.word ? 1 : 2] : value;
+    case IR_GETELEMENTPTR: return simplify_address(value);
+    case IR_EXTRACTVALUE: return simplify_extraction(o, value);
+    case IR_LOAD: return simplify_load(o, value);
+    default: return value;
+    }
+}
+
+/* The phi of a loop header is met before its inputs, so the phis get a second look, from the last block. */
+static void simplify_values(IrOptimizer *o)
+{
+    const IrFunction *ir = o->ir;
+    for (uint32_t i = 0; i < ir->order.count; i++) {
+        for (IrValue *value = ir->order.items[i]->first; value && !o->context->failed; value = value->next) {
+            IrValue *simpler = value->opcode == IR_PLACEHOLDER ? value : simplify_value(o, value);
+            if (simpler != value)
+                replace_value(value, simpler);
+        }
+    }
+    for (uint32_t i = ir->order.count; i-- && !o->context->failed;) {
+        for (IrValue *phi = ir->order.items[i]->first; phi->opcode == IR_PHI || phi->opcode == IR_PLACEHOLDER;
+             phi = phi->next) {
+            IrValue *only = phi->opcode == IR_PHI ? simplify_phi(phi) : phi;
+            if (only != phi)
+                replace_value(phi, only);
+        }
     }
 }
 
@@ -218,6 +334,6 @@ static void drop_dead_code(IrOptimizer *o)
 
 void simplify_function(IrOptimizer *o)
 {
-    share_values(o);
+    simplify_values(o);
     drop_dead_code(o);
 }

@@ -1,4 +1,4 @@
-/* Tail recursion elimination: turns a function's calls of itself into a loop. It needs exact use counts.
+/* The pass tailcallelim, which turns a function's calls of itself into a loop.
  *
  * A call qualifies if its result is returned as it is, or after being combined with one other value by an
  * associative and commutative operation. An accumulator then collects those values:
@@ -58,14 +58,6 @@ static IrValue **returned_by(IrBlock *block)
     return last->operand_count ? last->operands : &block->last;
 }
 
-/* Whether an instruction after the call may run before it. A division may trap, so it must not. */
-static bool can_precede_call(const IrValue *value)
-{
-    Opcode operation = value->opcode == IR_ARITHMETIC ? value->operation : 0;
-    return ir_is(value, IR_PURE) && operation != G_UDIV && operation != G_SDIV && operation != G_UREM &&
-           operation != G_SREM;
-}
-
 static bool is_eliminable_call(const IrValue *call, const Symbol *self)
 {
     return call->opcode == IR_CALL && call->operands[0]->opcode == IR_GLOBAL &&
@@ -89,7 +81,7 @@ static void find_recursive_call(TailRecursion *r, IrBlock *block)
     if (!result)
         return;
     for (IrValue **at = &block->first; *at != block->last; at = &(*at)->next)
-        if (!can_precede_call(*at))
+        if (!is_speculatable(*at))
             link = at;
     if (!link || !is_eliminable_call(*link, r->o->ir->symbol))
         return;
@@ -175,13 +167,10 @@ static void combine_result(TailRecursion *r, IrValue *ret, IrValue *accumulator)
 static void accumulate(TailRecursion *r, IrBlock *entry)
 {
     const IrFunction *ir = r->o->ir;
-    IrValue neutral = {
-        .opcode = IR_INTEGER, .is_constant = true, .type = ir->symbol->ir->prototype->result.type};
     int64_t identity = r->operation == G_MUL ? 1 : 0;
-    neutral.bits =
-        wide_from_signed(r->o->arena, (uint32_t)neutral.type->number, r->operation == G_AND ? -1 : identity);
-    IrValue *first = arena_duplicate(r->o->arena, &neutral, sizeof neutral);
-    IrValue *accumulator = first ? add_phi(r, first, entry) : NULL;
+    IrType *type = ir->symbol->ir->prototype->result.type;
+    IrValue *accumulator =
+        add_phi(r, integer_constant(r->o, type, r->operation == G_AND ? -1 : identity), entry);
     for (uint32_t i = 0; accumulator && i < r->sites.count; i++) {
         IrValue *combination = r->sites.items[i].combination;
         accumulator->operands[2 * i + 2] = combination ? combination : accumulator;
@@ -196,7 +185,7 @@ static void accumulate(TailRecursion *r, IrBlock *entry)
             combine_result(r, ir->order.items[i]->last, accumulator);
 }
 
-bool eliminate_tail_recursion(IrOptimizer *o)
+static bool eliminate_tail_recursion(IrOptimizer *o)
 {
     IrFunction *ir = o->ir;
     TailRecursion r = {.o = o};
@@ -218,4 +207,9 @@ bool eliminate_tail_recursion(IrOptimizer *o)
             ir->blocks.count++ * sizeof(IrBlock *));
     ir->blocks.items[0] = entry;
     return update_control_flow(o);
+}
+
+bool ir_eliminate_tail_calls(Function *function)
+{
+    return run_step(function, eliminate_tail_recursion, 1);
 }

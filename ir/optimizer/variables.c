@@ -1,44 +1,26 @@
-/* Finds the allocas that can be promoted: their address is used only by simple loads and stores at constant
- * offsets, and by lifetime markers. As in scalar replacement of aggregates, each offset is a variable of its
- * own, so the fields of a struct are promoted one by one. The function is not changed. */
+/* Finds the allocas that do not escape: their address is used only by simple accesses at constant offsets,
+ * and by lifetime markers. Each offset that is loaded or stored is a variable of its own, so the fields of a
+ * struct are promoted one by one. The function is not changed. */
 #include "ir/optimizer/optimize.h"
 
 #include <stdlib.h>
 
-typedef struct AllocaInfo {
-    const IrValue *alloca;
-    uint64_t size;
-    bool escapes; /* Some use needs the alloca to stay in memory. */
-    SsaVariable *at_offset_zero;
-} AllocaInfo;
-
-typedef struct AllocaOffset {
-    AllocaInfo *object; /* NULL unless the value points into a static alloca. */
-    uint64_t offset;
-} AllocaOffset;
-
 typedef struct VariableFinder {
     IrOptimizer *o;
     SsaVariables *variables;
-    AllocaOffset *addresses; /* By value id: where the value points. */
-    Table at_other_offsets;  /* Maps an AllocaOffset to its SsaVariable. */
-    uint32_t promotable_count;
+    Table at_other_offsets;   /* Maps an AllocaOffset to its SsaVariable. */
+    uint32_t candidate_count; /* The allocas that have not escaped so far. */
 } VariableFinder;
-
-static AllocaOffset address_of(const VariableFinder *finder, const IrValue *value)
-{
-    return ir_is_instruction(value) ? finder->addresses[value->id] : (AllocaOffset){0};
-}
 
 static void mark_escaped(VariableFinder *finder, AllocaInfo *object)
 {
     if (object && !object->escapes) {
         object->escapes = true;
-        finder->promotable_count--;
+        finder->candidate_count--;
     }
 }
 
-static void note_alloca(VariableFinder *finder, const IrValue *alloca)
+static void note_alloca(VariableFinder *finder, IrValue *alloca)
 {
     AllocaInfo object = {alloca, alloca->pointee->size};
     int64_t count = 1;
@@ -47,8 +29,9 @@ static void note_alloca(VariableFinder *finder, const IrValue *alloca)
         return;
     if (count < 0 || __builtin_mul_overflow(object.size, (uint64_t)count, &object.size))
         return;
-    finder->addresses[alloca->id].object = arena_duplicate(finder->o->arena, &object, sizeof object);
-    finder->promotable_count++;
+    finder->variables->addresses[alloca->id].object =
+        arena_duplicate(finder->o->arena, &object, sizeof object);
+    finder->candidate_count++;
 }
 
 /* Returns the variable at this address, and creates it with `type` if there is none. NULL without memory. */
@@ -76,16 +59,31 @@ static SsaVariable *variable_at(VariableFinder *finder, AllocaOffset address, Ir
     return variable;
 }
 
-/* Returns false if the access is out of bounds, or has another type than the variable. Blocks are visited
+static bool is_in_bounds(AllocaOffset address, uint64_t size)
+{
+    return address.offset <= address.object->size && size <= address.object->size - address.offset;
+}
+
+static bool note_bulk_access(const IrValue *call, AllocaOffset address)
+{
+    const IrValue *source = ir_argument(call, 1);
+    int64_t size;
+    address.object->is_irregular = true;
+    return (source->type->kind == TYPE_POINTER || source->opcode == IR_INTEGER) &&
+           ir_is_integer(ir_argument(call, 2), &size) && is_in_bounds(address, (uint64_t)size);
+}
+
+/* Returns false if the access is out of bounds. Blocks are visited
  * after their dominators, so a store that dominates all accesses is the first access. */
 static bool note_access(VariableFinder *finder, IrValue *access, AllocaOffset address)
 {
     IrType *type = accessed_type(access);
-    if (address.offset > address.object->size || type->size > address.object->size - address.offset)
+    if (!is_in_bounds(address, type->size))
         return false;
     SsaVariable *variable = variable_at(finder, address, type);
-    if (!variable || variable->type != type)
+    if (!variable)
         return false;
+    address.object->is_irregular |= variable->type != type;
     finder->variables->of_access[access->id] = variable;
     uint32_t count = variable->stores.count;
     if (count && variable->stores.items[count - 1] == access->block)
@@ -107,19 +105,19 @@ static bool note_use(VariableFinder *finder, IrValue *user, uint32_t position, A
     if (is_simple_access(user))
         return position == (user->opcode == IR_STORE ? 1 : 0) && note_access(finder, user, address);
     if (user->opcode != IR_GETELEMENTPTR)
-        return ir_calls_intrinsic(user, "llvm.lifetime.");
+        return is_simple_bulk_access(user) ? note_bulk_access(user, address) : is_lifetime_marker(user);
     IrIndexWalk walk = ir_walk_indices(user);
     uint64_t stride;
     if (user->type->kind != TYPE_POINTER || ir_next_variable_index(&walk, &stride))
         return false;
-    finder->addresses[user->id] = (AllocaOffset){address.object, address.offset + walk.offset};
+    finder->variables->addresses[user->id] = (AllocaOffset){address.object, address.offset + walk.offset};
     return true;
 }
 
 static void note_uses(VariableFinder *finder, IrValue *user)
 {
     for (uint32_t i = 0; i < user->operand_count; i++) {
-        AllocaOffset address = address_of(finder, user->operands[i]);
+        AllocaOffset address = address_of(finder->variables, user->operands[i]);
         if (address.object && !address.object->escapes && !note_use(finder, user, i, address))
             mark_escaped(finder, address.object);
     }
@@ -130,7 +128,7 @@ static void note_uses(VariableFinder *finder, IrValue *user)
 static void walk_function(VariableFinder *finder)
 {
     const IrFunction *ir = finder->o->ir;
-    for (uint32_t i = 0; i < ir->order.count && (!i || finder->promotable_count); i++) {
+    for (uint32_t i = 0; i < ir->order.count && (!i || finder->candidate_count); i++) {
         for (IrValue *value = ir->order.items[i]->first; value; value = value->next) {
             if (ir_is_static_alloca(value))
                 note_alloca(finder, value);
@@ -138,7 +136,7 @@ static void walk_function(VariableFinder *finder)
                 note_uses(finder, value);
         }
     }
-    for (uint32_t i = 0; i < ir->order.count && finder->promotable_count; i++)
+    for (uint32_t i = 0; i < ir->order.count && finder->candidate_count; i++)
         for (IrValue *phi = ir->order.items[i]->first; phi->opcode == IR_PHI; phi = phi->next)
             note_uses(finder, phi);
 }
@@ -151,8 +149,7 @@ static int compare_variables(const void *left, const void *right)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-/* An alloca with overlapping variables, such as a union, stays in memory. */
-static void reject_overlapping_variables(VariableFinder *finder)
+static void find_overlapping_variables(VariableFinder *finder)
 {
     SsaVariable **all = finder->variables->all.items;
     uint32_t count = finder->variables->all.count;
@@ -161,24 +158,25 @@ static void reject_overlapping_variables(VariableFinder *finder)
     for (uint32_t i = 1; i < count; i++)
         if (all[i - 1]->alloca == all[i]->alloca &&
             all[i - 1]->offset + all[i - 1]->type->size > all[i]->offset)
-            mark_escaped(finder, address_of(finder, all[i]->alloca).object);
+            address_of(finder->variables, all[i]->alloca).object->is_irregular = true;
 }
 
 bool find_variables(IrOptimizer *o, SsaVariables *variables)
 {
-    uint32_t count = o->ir->value_count;
-    *variables = (SsaVariables){.of_access = ARENA_ARRAY(o->arena, SsaVariable *, count)};
-    VariableFinder finder = {o, variables, ARENA_ARRAY(o->arena, AllocaOffset, count)};
+    *variables = (SsaVariables){.value_count = o->ir->value_count};
+    variables->of_access = ARENA_ARRAY(o->arena, SsaVariable *, variables->value_count);
+    variables->addresses = ARENA_ARRAY(o->arena, AllocaOffset, variables->value_count);
+    VariableFinder finder = {o, variables};
     if (o->context->failed)
         return false;
     walk_function(&finder);
-    if (!finder.promotable_count || o->context->failed)
+    if (!finder.candidate_count || o->context->failed)
         return false;
-    variables->is_split = ARENA_ARRAY(o->arena, bool, count);
-    if (!variables->is_split)
-        return false;
-    reject_overlapping_variables(&finder);
-    for (uint32_t i = 0; i < count; i++)
-        variables->is_split[i] = finder.addresses[i].object && !finder.addresses[i].object->escapes;
-    return finder.promotable_count;
+    find_overlapping_variables(&finder);
+    for (const IrValue *value = o->ir->blocks.items[0]->first; value; value = value->next) {
+        const AllocaInfo *object = value->opcode == IR_ALLOCA ? address_of(variables, value).object : NULL;
+        if (object && !object->escapes)
+            ++*(object->is_irregular ? &variables->irregular_count : &variables->promotable_count);
+    }
+    return true;
 }

@@ -25,8 +25,10 @@ bool ir_load_body(Function *function);
 
 /* Returns true if the instruction is a call whose callee operand does not count as a use. */
 typedef bool IrCallFilter(void *user, const IrValue *instruction, Arena *scratch);
+typedef void IrBodyVisitor(void *user, IrFunction *function, Arena *scratch);
 /* Reads every body, and returns for each symbol index whether an instruction or an initializer uses the
- * symbol. The array lives in the module's arena. NULL after an error. */
-const bool *ir_find_used_symbols(Module *module, IrCallFilter *ignores_callee, void *user);
+ * symbol. The array lives in the module's arena. NULL after an error. `visit` may be NULL. */
+const bool *ir_find_used_symbols(Module *module, IrBodyVisitor *visit, IrCallFilter *ignores_callee,
+                                 void *user);
 
 #endif

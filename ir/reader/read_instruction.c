@@ -11,6 +11,22 @@ static void push_typed_value(IrReader *reader)
     push_operand(reader, read_typed_value(reader));
 }
 
+static void push_stored_value(IrReader *reader)
+{
+    IrType *type = read_type(reader);
+    Location location = location_at(reader->source, token_of(reader)->start);
+    if (sees_word(reader, KEYWORD_zeroinitializer) && ir_is_aggregate(type) &&
+        ir_lay_out(reader->types, type, location) && ir_is_large_aggregate(type)) {
+        IrValue *zero = new_value(reader, IR_ZERO, type);
+        zero->is_constant = true;
+        advance(reader);
+        push_operand(reader, zero);
+    } else {
+        push_operand(reader, read_value(reader, type));
+    }
+    expect(reader, ',');
+}
+
 static void push_typed_values(IrReader *reader, unsigned count)
 {
     push_typed_value(reader);
@@ -90,7 +106,7 @@ static void read_access(IrReader *reader, IrValue *value, IrOpcode opcode)
 {
     IrMemory *memory = &value->memory;
     static const uint8_t operand_counts[] = {
-        [IR_LOAD] = 1, [IR_STORE] = 2, [IR_ATOMICRMW] = 2, [IR_CMPXCHG] = 3};
+        [IR_LOAD] = 1, [IR_STORE] = 1, [IR_ATOMICRMW] = 2, [IR_CMPXCHG] = 3};
     bool is_atomic = opcode == IR_ATOMICRMW || opcode == IR_CMPXCHG || accept_word(reader, KEYWORD_atomic);
     if (opcode == IR_CMPXCHG)
         accept_word(reader, KEYWORD_weak);
@@ -102,6 +118,8 @@ static void read_access(IrReader *reader, IrValue *value, IrOpcode opcode)
         value->type = read_type(reader);
         expect(reader, ',');
     }
+    if (opcode == IR_STORE)
+        push_stored_value(reader);
     push_typed_values(reader, operand_counts[opcode]);
     if (is_atomic)
         read_scope_and_ordering(reader, memory);

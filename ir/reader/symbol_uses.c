@@ -24,7 +24,8 @@ static void mark_operands(UsedSymbols used, const IrValue *value, uint32_t first
     }
 }
 
-const bool *ir_find_used_symbols(Module *module, IrCallFilter *ignores_callee, void *user)
+const bool *ir_find_used_symbols(Module *module, IrBodyVisitor *visit, IrCallFilter *ignores_callee,
+                                 void *user)
 {
     UsedSymbols used = {ARENA_ARRAY(&module->arena, bool, module->symbols.count), module->symbols.count};
     for (uint32_t i = 0; i < used.count && !module->context->failed; i++) {
@@ -36,7 +37,9 @@ const bool *ir_find_used_symbols(Module *module, IrCallFilter *ignores_callee, v
         if (!symbol->ir || !symbol->ir->body_offset)
             continue;
         Arena scratch = arena_make(module->context);
-        const IrFunction *ir = ir_read_function(module, symbol, &scratch);
+        IrFunction *ir = ir_read_function(module, symbol, &scratch);
+        if (ir && visit)
+            visit(user, ir, &scratch);
         for (uint32_t j = 0; ir && j < ir->blocks.count; j++)
             for (const IrValue *value = ir->blocks.items[j]->first; value; value = value->next)
                 mark_operands(used, value, ignores_callee(user, value, &scratch) ? 1 : 0);

@@ -1,73 +1,21 @@
-/* Finds loops, orders the blocks, and estimates how often each block and edge runs.
- *
- * Loops are found innermost first, and each is collapsed into its header by union-find, after Havlak,
- * "Nesting of Reducible and Irreducible Loops", 1997. The header of an irreducible loop is the entry that the
- * depth-first search meets first; its other entries are ignored. */
+/* Orders the blocks by their loops, and estimates how often each block and edge runs. */
 #include "mir/analysis/loops.h"
 
 #include "mir/analysis/control_flow.h"
+#include "support/loop_forest.h"
 
-/* The state of one block while loops are found. */
-typedef struct LoopVertex {
-    struct LoopVertex *header; /* Of the innermost loop around this block, other than its own. */
-    struct LoopVertex *merged; /* The union-find link, towards the outermost header found so far. */
-    struct LoopVertex *next_pending;
-    uint32_t size;      /* The blocks in this header's loop; 1 for any other block. */
-    uint32_t next_free; /* Of a header: the node index for the next block of its loop. */
-    bool is_header;
-} LoopVertex;
-
-static LoopVertex *outermost(LoopVertex *vertex)
+static void order_nodes(LoopInfo *loops, const Graph *graph, const LoopVertex *vertices)
 {
-    for (; vertex->merged; vertex = vertex->merged)
-        if (vertex->merged->merged)
-            vertex->merged = vertex->merged->merged;
-    return vertex;
-}
-
-/* The loop of block `id`, if there is one, consists of its descendants in the search tree that lead back to
- * it. */
-static void collect_loop(const Graph *graph, LoopVertex *vertices, uint32_t id)
-{
-    LoopVertex *header = &vertices[id], *pending = header;
-    *header = (LoopVertex){.size = 1};
-    while (pending) {
-        const GraphPredecessor *from = graph->nodes[pending - vertices].predecessors;
-        pending = pending->next_pending;
-        for (; from; from = from->next) {
-            uint32_t number = graph->nodes[from->id].number;
-            if (number < graph->nodes[id].number || number > graph->nodes[id].last_descendant)
-                continue;
-            header->is_header = true;
-            LoopVertex *member = outermost(&vertices[from->id]);
-            if (member == header)
-                continue;
-            member->header = member->merged = header;
-            member->next_pending = pending;
-            pending = member;
-            header->size += member->size;
-        }
-    }
-}
-
-/* In reverse post-order, each block takes the next free index in its loop. A header reserves the indices for
- * its whole loop. */
-static void order_nodes(LoopInfo *loops, const Graph *graph, LoopVertex *vertices)
-{
-    uint32_t next_outside_loops = 0;
-    for (uint32_t i = graph->reached_count; i--;) {
-        uint32_t id = graph->postorder[i];
-        LoopVertex *vertex = &vertices[id];
-        uint32_t *next_free = vertex->header ? &vertex->header->next_free : &next_outside_loops;
-        CfgNode *node = loops->of_block[id] = &loops->nodes[*next_free];
-        CfgNode *parent_loop = vertex->header ? loops->of_block[vertex->header - vertices] : NULL;
+    for (uint32_t i = 0; i < graph->reached_count; i++) {
+        uint32_t id = graph->preorder[i];
+        const LoopVertex *vertex = &vertices[id];
+        CfgNode *node = loops->of_block[id] = &loops->nodes[vertex->position];
+        CfgNode *parent_loop = vertex->header ? &loops->nodes[vertex->header->position] : NULL;
         *node = (CfgNode){.block = graph->nodes[id].item,
-                          .index = *next_free,
+                          .index = vertex->position,
                           .loop = vertex->is_header ? node : parent_loop,
                           .parent_loop = parent_loop,
                           .loop_end = node + vertex->size};
-        vertex->next_free = *next_free + 1;
-        *next_free += vertex->size;
         loops->has_loops |= vertex->is_header;
         loops->edge_count += node->block->successors.count;
     }
@@ -176,18 +124,17 @@ bool analyze_loops(LoopInfo *loops, Function *function, Arena *arena)
 {
     /* Searching the last successor first puts the first successor first in reverse post-order. */
     Graph graph;
-    if (!search_blocks(&graph, function, LAST_SUCCESSOR_FIRST, arena) || !graph_link_predecessors(&graph))
+    if (!search_blocks(&graph, function, LAST_SUCCESSOR_FIRST, arena))
         return false;
     *loops = (LoopInfo){.nodes = arena_allocate(arena, graph.reached_count * sizeof(CfgNode)),
                         .count = graph.reached_count};
     loops->of_block = ARENA_ARRAY(arena, CfgNode *, function->block_count);
-    LoopVertex *vertices = arena_allocate(arena, function->block_count * sizeof *vertices);
+    const LoopVertex *vertices = graph_loops(&graph);
     if (function->context->failed)
         return false;
     loops->end = loops->nodes + loops->count;
-    for (uint32_t i = graph.reached_count; i--;)
-        collect_loop(&graph, vertices, graph.preorder[i]);
     order_nodes(loops, &graph, vertices);
+    loops->is_reducible = !loops->has_loops || loops_are_reducible(&graph, vertices);
     loops->edges = arena_allocate(arena, loops->edge_count * sizeof(CfgEdge));
     ExitStack exits = {(CfgEdge **)arena_allocate(arena, loops->edge_count * sizeof(CfgEdge *))};
     exits.first_of_loop = arena_allocate(arena, loops->count * sizeof(uint32_t));

@@ -32,6 +32,7 @@ typedef struct LoopInfo {
     CfgNode **of_block; /* By block id; NULL for an unreachable block. */
     uint32_t count, edge_count;
     bool has_loops;
+    bool is_reducible; /* Every loop is entered only through its header. */
 } LoopInfo;
 
 #define FOR_EACH_NODE(node, loops) for (CfgNode *node = (loops)->nodes; node < (loops)->end; node++)

@@ -16,6 +16,7 @@ extern const Target bpfel_target, bpfeb_target;
 enum { BPF_MODULE_FOR_KERNEL = 1 };
 
 void bpf_prepare_module(Module *module);
+bool bpf_is_for_kernel(const Module *module);
 /* Whether the global stands for the CO-RE offset of a field. */
 bool bpf_is_field_offset(const struct Symbol *global);
 void bpf_define_rules(struct gisel_rules *rules, const Module *module);

@@ -45,6 +45,7 @@ properties:
   trap_routine: __bpf_trap # Kernels before 6.16 lack it, so its symbol is weak.
   define_rules: bpf_define_rules
   is_relocated_offset: bpf_is_field_offset
+  verifies_ranges: bpf_is_for_kernel
   prepare_module: bpf_prepare_module
   prepare_selection: bpf_prepare_selection
   intrinsics: bpf_intrinsics

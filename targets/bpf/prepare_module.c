@@ -20,6 +20,11 @@ static bool is_kernel_symbol(const Symbol *symbol)
            (text_is(section, ".ksyms") && !text_is(symbol->name, BPF_TRAP));
 }
 
+bool bpf_is_for_kernel(const Module *module)
+{
+    return module->target_flags & BPF_MODULE_FOR_KERNEL;
+}
+
 void bpf_prepare_module(Module *module)
 {
     for (uint32_t i = 0; i < module->symbols.count; i++) {

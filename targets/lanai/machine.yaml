@@ -33,6 +33,7 @@ properties:
   function_alignment: 4
   stack_alignment: 8
   fewest_jump_table_cases: 8
+  has_conditional_moves: true
   define_rules: lanai_define_rules
   keeps_jump: lanai_keeps_jump
   simulator: lanai_simulator

@@ -35,14 +35,14 @@ define i32 @outside_of_loop(i32 inreg %x) {
   ; CHECK: bb.0.entry:
   ; CHECK: liveins: $r6
   ; CHECK: SW_RI $r6, %stack.0, 0, 0 :: (store (s32) into %stack.0)
-  ; CHECK-NEXT: SW_RI $r0, %stack.1, 0, 0 :: (store (s32) into %stack.1)
+  ; CHECK-NEXT: $r3 = SLI 3
+  ; CHECK-NEXT: SW_RI $r3, %stack.1, 0, 0 :: (store (s32) into %stack.1)
   ; CHECK: bb.1.loop:
   ; CHECK: CALL @effect, csr, implicit-def $rca, implicit $sp, implicit-def $sp
   ; CHECK-NEXT: $r3 = LDW_RI %stack.1, 0, 0 :: (load (s32) from %stack.1)
-  ; CHECK-NEXT: $r3 = ADD_I_LO $r3, 1
-  ; CHECK-NEXT: SFSUB_F_RI_LO $r3, 3, implicit-def $sr
+  ; CHECK-NEXT: $r3 = SUB_F_I_LO $r3, 1, implicit-def $sr
   ; CHECK-NEXT: SW_RI $r3, %stack.1, 0, 0 :: (store (s32) into %stack.1)
-  ; CHECK-NEXT: BRCC %bb.1, 4, implicit $sr
+  ; CHECK-NEXT: BRCC %bb.1, 6, implicit $sr
   ; CHECK-NEXT: BT %bb.2
   ; CHECK: bb.2.done:
   ; CHECK: $rv = LDW_RI %stack.0, 0, 0 :: (load (s32) from %stack.0)

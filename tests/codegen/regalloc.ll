@@ -38,10 +38,10 @@ define i64 @phis(i64 %x, i64 %y) {
   ; CHECK-LABEL: name: phis{{$}}
   ; CHECK: bb.0.entry:
   ; CHECK: liveins: $r1, $r2
-  ; CHECK: $r0 = MOV_ri 0
+  ; CHECK: $r0 = MOV_ri 4
   ; CHECK: bb.1.loop:
-  ; CHECK: $r0 = ADD_ri $r0, 1
-  ; CHECK-NEXT: JULT_ri $r0, 4, %bb.3
+  ; CHECK: $r0 = ADD_ri $r0, -1
+  ; CHECK-NEXT: JNE_ri $r0, 0, %bb.3
   ; CHECK: bb.2.done:
   ; CHECK: $r0 = MOV_rr $r1
   ; CHECK-NEXT: RET implicit $r0

@@ -24,6 +24,9 @@ CLANG, LLC, CSMITH_HEADERS = "clang-22", "llc-22", Path("/usr/include/csmith")
 CONFIGURATIONS = ("bpfel-v1", "bpfel-v2", "bpfel-v3", "bpfel-v4", "bpfeb-v1", "bpfeb-v3", "bpfeb-v4", "lanai",
                   "riscv64-rv64im", "riscv64-rv64g", "riscv64-rv64g_zba_zbb")
 ROUTES = ("interpreter", "gisel", "llc", "mixed")
+# "-naive" is the IR of clang's front end alone, which gisel's own optimizer takes on.
+LEVELS = {"-O0": ["-O0"], "-O1": ["-O1", "-fno-inline"], "-O2": ["-O2", "-fno-inline"],
+          "-naive": ["-O2", "-Xclang", "-disable-llvm-passes"]}
 NATIVE_SECONDS, SECONDS = 0.1, 60
 Command = list[str | Path]
 
@@ -93,7 +96,7 @@ def try_program(options: argparse.Namespace, work: Path, kind: str, seed: int) -
     folder.mkdir(exist_ok=True)
     source, native = folder / "program.c", folder / "native"
     source.write_text(GENERATORS[kind](seed, folder))
-    clang: Command = [CLANG, "-w", "-fsigned-char", "-fno-inline", "-I", CSMITH_HEADERS, source]
+    clang: Command = [CLANG, "-w", "-fsigned-char", "-I", CSMITH_HEADERS, source]
     run([*clang, "-O0", "-o", native])
     try:
         expected = run([native], NATIVE_SECONDS)
@@ -102,11 +105,11 @@ def try_program(options: argparse.Namespace, work: Path, kind: str, seed: int) -
     counts: Counter[tuple[str, str]] = Counter()
     for index, configuration in enumerate(options.config or CONFIGURATIONS):
         triple, _, cpu = configuration.partition("-")
-        level, cpus = ("-O0", "-O1", "-O2")[(seed + index) % 3], [f"-mcpu={cpu}"] if cpu else []
+        level, cpus = list(LEVELS)[(seed + index) % len(LEVELS)], [f"-mcpu={cpu}"] if cpu else []
         is_riscv = triple == "riscv64"  # The IR carries its features.
         cpus, for_clang = ([], [f"-march={cpu}", "-mno-relax"]) if is_riscv else (cpus, cpus)
         ir = folder / f"{configuration}{level}.ll"
-        run([*clang, f"--target={triple}", *for_clang, level, "-ffreestanding", "-nostdlibinc",
+        run([*clang, f"--target={triple}", *for_clang, *LEVELS[level], "-ffreestanding", "-nostdlibinc",
              "-I", work / "include", "-S", "-emit-llvm", "-o", ir])
         case = Case(options.build, ir, [f"-mtriple={triple}", *cpus, "-bpf-stack-size=32768"], expected)
         for route in ROUTES:

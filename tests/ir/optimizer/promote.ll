@@ -1,5 +1,5 @@
 ; Allocas become registers from -O1 up, unless their address matters.
-; RUN: gisel -mtriple=lanai -stop-after=irtranslator -simplify-mir -verify-machineinstrs %s -o - | FileCheck %s
+; RUN: gisel -mtriple=lanai -run-pass=sroa,early-cse,jump-threading %s -o - | gisel -start-after=ir-opt -stop-after=irtranslator -simplify-mir -verify-machineinstrs -o - | FileCheck %s
 ; RUN: gisel -mtriple=lanai -stop-after=irtranslator -O0 %s -o - | FileCheck --check-prefix=O0 %s
 ; RUN: for triple in lanai bpfel; do gisel-run -mtriple=$triple %s || exit 1; done
 
@@ -62,8 +62,7 @@ define i32 @fields(i32 inreg %x) {
 }
 
 ; CHECK-LABEL: name: needs_memory
-; CHECK: name: overlapped
-; CHECK: name: retyped
+; CHECK-NOT: name: {{overlapped|retyped}}
 ; CHECK: name: indexed
 ; CHECK: name: volatile
 ; CHECK: name: merged

@@ -1,0 +1,32 @@
+/* The loops of a directed graph, and how they nest. The control-flow graphs of both LLVM IR and MIR are
+ * analysed in this form. */
+#ifndef SUPPORT_LOOP_FOREST_H
+#define SUPPORT_LOOP_FOREST_H
+
+#include "support/graph.h"
+
+/* A reachable node. A loop is represented by its header. */
+typedef struct LoopVertex {
+    struct LoopVertex *header; /* Of the innermost loop around this node, other than its own; or NULL. */
+    /* The nodes are put in an order in which each comes after its dominators, and the nodes of a loop have
+     * the positions in [position, position + size) of its header. Any other node has size 1. */
+    uint32_t position, size;
+    bool is_header;
+
+    /* Only for the search. */
+    uint32_t next_free;        /* Of a header: the position for the next node of its loop. */
+    struct LoopVertex *merged; /* The union-find link, towards the outermost header found so far. */
+    struct LoopVertex *next_pending;
+} LoopVertex;
+
+/* Returns the vertices of a searched graph, indexed by id; NULL without memory. */
+LoopVertex *graph_loops(Graph *graph);
+/* Whether every loop is entered only through its header. Otherwise a loop may lack some of its nodes. */
+bool loops_are_reducible(const Graph *graph, const LoopVertex *vertices);
+
+static inline bool loop_has_vertex(const LoopVertex *header, const LoopVertex *vertex)
+{
+    return vertex->position - header->position < header->size;
+}
+
+#endif
