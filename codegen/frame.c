@@ -4,6 +4,8 @@
 #include "mir/builder/calls.h"
 #include "support/limits.h"
 
+#include <stdlib.h>
+
 static void scan_instruction(Function *function, FrameLayout *frame, Instruction *instruction)
 {
     const Convention *convention = function->target->convention;
@@ -17,7 +19,7 @@ static void scan_instruction(Function *function, FrameLayout *frame, Instruction
         if (operand->kind != OPERAND_STACK && operand->kind != OPERAND_FIXED_STACK)
             continue;
         if (operand->kind == OPERAND_STACK)
-            frame->is_used[operand->index] = true;
+            frame->use_counts[operand->index]++;
         ARRAY_PUSH(&function->arena, frame->references, operand);
     }
 }
@@ -50,12 +52,40 @@ static void place_group(Function *function, FrameLayout *frame, uint64_t min_siz
         alignments -= alignment;
         for (uint32_t i = 0; i < function->stack.count; i++) {
             FrameObject *object = &function->stack.items[i];
-            if (!frame->is_used[i] || object->alignment != alignment || object->size < min_size ||
+            if (!frame->use_counts[i] || object->alignment != alignment || object->size < min_size ||
                 object->size > max_size)
                 continue;
             place_object(frame, object, alignment);
         }
     }
+}
+
+typedef struct RankedObject {
+    FrameObject *object;
+    uint64_t bytes_per_use;
+} RankedObject;
+
+static int by_falling_bytes_per_use(const void *left, const void *right)
+{
+    const RankedObject *a = left, *b = right;
+    if (a->bytes_per_use != b->bytes_per_use)
+        return a->bytes_per_use > b->bytes_per_use ? -1 : 1;
+    return a->object < b->object ? -1 : 1;
+}
+
+/* Places the used objects of at least `min_size` bytes. Those with the most uses for their size come last. */
+static void place_by_density(Function *function, FrameLayout *frame, uint64_t min_size)
+{
+    ARRAY(RankedObject) ranked = {0};
+    for (uint32_t i = 0; i < function->stack.count; i++) {
+        FrameObject *object = &function->stack.items[i];
+        if (frame->use_counts[i] && object->size >= min_size)
+            ARRAY_PUSH(&function->arena, ranked, (RankedObject){object, object->size / frame->use_counts[i]});
+    }
+    if (ranked.count > 1)
+        qsort(ranked.items, ranked.count, sizeof *ranked.items, by_falling_bytes_per_use);
+    for (uint32_t i = 0; i < ranked.count; i++)
+        place_object(frame, ranked.items[i].object, ranked.items[i].object->alignment);
 }
 
 /* The layout with a stack protector. An overrun goes upwards, and must meet the guard before anything but
@@ -69,7 +99,7 @@ static void place_below_protector(Function *function, FrameLayout *frame, FrameO
     place_object(frame, protector, alignment);
     for (uint32_t i = 0; i < function->stack.count; i++) {
         FrameObject *object = &function->stack.items[i];
-        if (frame->is_used[i] && object != protector)
+        if (frame->use_counts[i] && object != protector)
             place_object(frame, object, object->alignment);
     }
 }
@@ -77,9 +107,9 @@ static void place_below_protector(Function *function, FrameLayout *frame, FrameO
 bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserved, uint64_t small,
                          FrameBase base)
 {
-    *frame = (FrameLayout){.is_used = ARENA_ARRAY(&function->arena, bool, function->stack.count),
+    *frame = (FrameLayout){.use_counts = ARENA_ARRAY(&function->arena, uint32_t, function->stack.count),
                            .bytes = reserved};
-    if (!frame->is_used)
+    if (!frame->use_counts)
         return false;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
@@ -89,7 +119,7 @@ bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserv
     if (protector) {
         place_below_protector(function, frame, protector);
     } else if (base == FROM_STACK_POINTER) {
-        place_group(function, frame, small + 1, UINT64_MAX);
+        place_by_density(function, frame, small + 1);
         place_group(function, frame, 0, small);
     } else {
         place_group(function, frame, 0, small);

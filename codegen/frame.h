@@ -7,7 +7,7 @@
 
 typedef struct FrameLayout {
     ARRAY(Operand *) references; /* The operands that name stack objects, for the target to rewrite. */
-    bool *is_used;               /* By stack object. */
+    uint32_t *use_counts;        /* By stack object. */
     uint64_t bytes;              /* From the frame pointer down to the lowest object. */
     uint64_t argument_bytes;     /* The most that any call passes on the stack. */
 } FrameLayout;

@@ -40,7 +40,8 @@ static bool merge_tail(Block *block, Instruction *jump)
 bool merge_tails(Function *function)
 {
     const TargetCodegen *codegen = function->target->codegen;
-    if (!codegen->merges_tails || !allows_merging(function))
+    /* A long jump overwrites a register, which may be live in the middle of a block. */
+    if (!codegen->merges_tails || !allows_merging(function) || may_need_long_jumps(function))
         return true;
     bool has_emptied_block = false;
     FOR_EACH_BLOCK (block, function) {

@@ -47,6 +47,10 @@ typedef struct FrameBuilder {
     /* In bytes from the CFA down: to fp, to sp while registers are saved, and to sp in the body. */
     int64_t variadic_bytes, first_step, size;
 
+    /* The last instruction to use a distant address, and the offset of the temporary from the base there. */
+    const Instruction *last_distant;
+    int64_t last_distance;
+
     /* Where instructions go, and the flags that they get. */
     Block *block;
     Instruction *before;
@@ -140,6 +144,20 @@ static bool needs_temporary(const FrameBuilder *f, Operand *reference)
     return !computes_address(f, reference) && !can_add(f, reference, base_offset(f, reference));
 }
 
+/* Whether the temporary still lies this far from the base. References are resolved in the order of the code.
+ */
+static bool still_holds(const FrameBuilder *f, const Instruction *instruction, int64_t distance)
+{
+    Resources needed = resource_of(f->function, f->model->return_address) | resource_of(f->function, f->sp);
+    const Instruction *at = f->last_distant;
+    if (!at || at->block != instruction->block || distance != f->last_distance)
+        return false;
+    while (at && at != instruction && !instruction_is(f->function, at, CALLS) &&
+           !(effects_of(f->function, at).writes & needed))
+        at = at->next;
+    return at == instruction;
+}
+
 static void resolve_reference(FrameBuilder *f, Operand *reference)
 {
     Function *function = f->function;
@@ -159,7 +177,10 @@ static void resolve_reference(FrameBuilder *f, Operand *reference)
                 "this needs the return address register for a distant address, and for something else");
     } else {
         int64_t rest = can_add(f, reference, low) ? low : 0;
-        emit_add(f, temporary, base, offset - rest, temporary);
+        if (!still_holds(f, instruction, offset - rest))
+            emit_add(f, temporary, base, offset - rest, temporary);
+        f->last_distant = instruction;
+        f->last_distance = offset - rest;
         set_address(function, reference, temporary, rest);
     }
 }

@@ -73,6 +73,12 @@ typedef struct DwarfRegisters {
     uint8_t class_id, first;
 } DwarfRegisters;
 
+/* What the unwind tables need of the description's `frame`; see FrameModel. */
+typedef struct FrameOpcodes {
+    Register return_address;
+    Opcode add_immediate, add, load_upper;
+} FrameOpcodes;
+
 /* Another spelling of an instruction. It applies when the operands that its syntax omits equal `operands`. */
 typedef struct Alias {
     Opcode opcode;
@@ -119,6 +125,7 @@ struct TargetMC {
     const char *jump_table_section, *jump_table_prefix;
 
     TABLE(DwarfRegisters) dwarf_registers; /* If there are any, each function gets an entry in .eh_frame. */
+    FrameOpcodes frame;
     bool has_line_tables;
 
     /* Finishes `lowered`, whose operands are copies of MIR's, for encoding. The hook may emit further

@@ -4,7 +4,6 @@
  * flagged, and so knows the state of the frame after each, wherever later passes have moved or merged them.
  * Each change of state, by an instruction or from one block to the next, becomes directives. */
 #include "codegen/mc/dwarf.h"
-#include "codegen/target_codegen.h"
 #include "mir/builder/calls.h"
 
 enum {
@@ -20,22 +19,28 @@ enum {
     EH_PE_PCREL_SDATA4 = 0x1b,
 };
 
+enum { MOST_SAVED = 64 };
+
 typedef struct FrameState {
     int64_t sp_depth, fp_depth; /* The CFA minus sp, and minus fp. */
     int64_t temporary;          /* The constant in the return address register, for a large step of sp. */
-    RegSet saved;
-    bool is_from_fp; /* The CFA is found from fp. */
+    uint64_t saved;             /* A bit for each of the writer's `slots` that holds its register now. */
+    bool is_from_fp;            /* The CFA is found from fp. */
     bool is_known;
 } FrameState;
+
+typedef struct SaveSlot {
+    Register reg;
+    uint64_t depth; /* The CFA minus the address of the slot. */
+} SaveSlot;
 
 struct UnwindWriter {
     Object *object;
     const Function *function;
-    const TargetCodegen *codegen;
     FrameState *entries; /* By block id; NULL in a function of one block or without a frame. */
     FrameState described;
-    uint32_t slot_depths[UNIT_COUNT]; /* By saved unit: the CFA minus the address of its slot. */
-    Register saved_names[UNIT_COUNT];
+    SaveSlot slots[MOST_SAVED];
+    uint32_t slot_count;
     uint64_t start, position; /* In the code's section: of the function, and of the last directive. */
     Buffer program;
 };
@@ -53,6 +58,15 @@ static unsigned dwarf_number(const Target *target, Register reg)
 
 /* ---- Interpreting prologues and epilogues ---- */
 
+/* Returns `slot_count` if the register has no slot yet. */
+static uint32_t find_slot(const UnwindWriter *w, Register reg)
+{
+    uint32_t index = 0;
+    while (index < w->slot_count && w->slots[index].reg != reg)
+        index++;
+    return index;
+}
+
 static void save_register(UnwindWriter *w, FrameState *state, const Instruction *store)
 {
     const Convention *convention = w->function->target->convention;
@@ -60,13 +74,13 @@ static void save_register(UnwindWriter *w, FrameState *state, const Instruction 
     for (const Operand *at = store->operands; at < store->operands + store->operand_count && !saved; at++)
         if (at->kind == OPERAND_REGISTER && is_physical(at->reg) && at->reg != convention->stack_pointer)
             saved = at->reg;
-    RegUnit unit = unit_of(w->codegen, saved);
-    if (unit == NO_UNIT || !store->access || store->access->base != BASE_STACK)
+    uint32_t index = find_slot(w, saved);
+    if (!saved || index == MOST_SAVED || !store->access || store->access->base != BASE_STACK)
         return;
-    state->saved |= unit_bit(unit);
-    w->slot_depths[unit] =
-        (uint32_t)(0 - (uint64_t)w->function->stack.items[store->access->base_index].offset);
-    w->saved_names[unit] = saved;
+    w->slots[index] =
+        (SaveSlot){saved, 0 - (uint64_t)w->function->stack.items[store->access->base_index].offset};
+    w->slot_count = MAX(w->slot_count, index + 1);
+    state->saved |= (uint64_t)1 << index;
 }
 
 /* Follows `to = from + amount`. */
@@ -89,21 +103,22 @@ static void add_to_register(const UnwindWriter *w, FrameState *state, Register t
 static void interpret(UnwindWriter *w, FrameState *state, const Instruction *instruction)
 {
     const Function *function = w->function;
-    const FrameModel *model = &w->codegen->frame;
+    const FrameOpcodes *model = &w->object->mc->frame;
     const Operand *operands = instruction->operands;
     if (instruction_is(function, instruction, STORES)) {
         save_register(w, state, instruction);
     } else if (!instruction_def_count(instruction) || !is_physical(operands[0].reg)) {
         return;
     } else if (instruction_is(function, instruction, LOADS)) {
-        state->saved &= ~unit_bit(unit_of(w->codegen, operands[0].reg));
+        uint32_t index = find_slot(w, operands[0].reg);
+        state->saved &= index < w->slot_count ? ~((uint64_t)1 << index) : UINT64_MAX;
         state->is_from_fp &= operands[0].reg != function->target->convention->frame_pointer;
     } else if (instruction->opcode == model->add_immediate) {
         add_to_register(w, state, operands[0].reg, operands[1].reg, (uint64_t)operands[2].immediate);
     } else if (instruction->opcode == model->add) {
         add_to_register(w, state, operands[0].reg, operands[1].reg, (uint64_t)state->temporary);
     } else if (instruction->opcode == model->load_upper) {
-        unsigned bits = signature_of(function, instruction)->fields[1]->range.bits;
+        unsigned bits = target_opcode(function->target, instruction->opcode)->form->fields[1]->range.bits;
         state->temporary = sign_extend((uint64_t)operands[1].immediate << (32 - bits), 32);
     }
 }
@@ -204,12 +219,14 @@ static void describe(UnwindWriter *w, FrameState state)
         begin_directive(w, "\t.cfi_def_cfa_offset ", CFA_DEF_CFA_OFFSET, NO_REGISTER);
         end_directive(w, "", (uint64_t)cfa_offset(&state));
     }
-    FOR_EACH_UNIT (unit, state.saved & ~w->described.saved) {
-        begin_directive(w, "\t.cfi_offset ", CFA_OFFSET, w->saved_names[unit]);
-        end_directive(w, ", -", w->slot_depths[unit]);
-    }
-    FOR_EACH_UNIT (unit, w->described.saved & ~state.saved) {
-        begin_directive(w, "\t.cfi_restore ", CFA_RESTORE, w->saved_names[unit]);
+    for (uint64_t changed = state.saved ^ w->described.saved; changed; changed &= changed - 1) {
+        const SaveSlot *slot = &w->slots[__builtin_ctzll(changed)];
+        if (state.saved >> (slot - w->slots) & 1) {
+            begin_directive(w, "\t.cfi_offset ", CFA_OFFSET, slot->reg);
+            end_directive(w, ", -", slot->depth);
+            continue;
+        }
+        begin_directive(w, "\t.cfi_restore ", CFA_RESTORE, slot->reg);
         if (w->object->listing)
             put_char(w->object->listing, '\n');
     }
@@ -223,7 +240,7 @@ UnwindWriter *unwind_begin(Object *object, const Function *function, Arena *aren
         return NULL;
     w->object = object;
     w->function = function;
-    w->codegen = function->target->codegen;
+    w->slot_count = 0;
     w->entries = NULL;
     w->described = (FrameState){0};
     w->start = w->position = object->section->size;
@@ -271,7 +288,7 @@ static void put_cie(Object *object, const Target *target)
     put_bytes(&bytes, "\1zR", 4); /* The version, and an augmentation with the encoding of addresses. */
     put_uleb128(&bytes, 1);
     put_sleb128(&bytes, -1);
-    put_char(&bytes, (char)dwarf_number(target, target->codegen->frame.return_address));
+    put_char(&bytes, (char)dwarf_number(target, target->mc->frame.return_address));
     put_uleb128(&bytes, 1);
     put_char(&bytes, EH_PE_PCREL_SDATA4);
     put_char(&bytes, CFA_DEF_CFA);

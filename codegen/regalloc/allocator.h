@@ -138,6 +138,7 @@ typedef struct BlockInfo {
     /* Several indirect jumps lead here. Their edges cannot be split, so the block starts with empty
      * registers. */
     bool has_unsplittable_edges;
+    bool reaches_call, precedes_save_point; /* See save_point.c. */
 
     RegState entry, exit;
     RegSet used;          /* The registers of `entry` whose variables the block reads before evicting them. */
@@ -212,6 +213,11 @@ typedef struct Allocator {
     RegSet callee_saved; /* The allocatable registers that a call preserves. */
     uint8_t widest_classes[MOST_BANKS + 1]; /* By bank: of the classes that the function has variables of. */
     uint32_t unit_limit;                    /* All allocatable units are below this. */
+    /* The callee-saved registers that are unused so far, if using one costs a save and a restore. */
+    RegSet unsaved;
+    /* Before this block, values stay out of callee-saved registers, so that an early return needs no frame.
+     */
+    const CfgNode *save_point;
     bool has_speculative_reloads; /* Some entry state has a variable that not every edge may bring along. */
 
     /* The block whose registers are being assigned. */
@@ -355,6 +361,11 @@ static inline bool inherits_state(const Allocator *a, const CfgNode *node)
     return node->in_count == 1 && !block_info(a, node)->phi_count;
 }
 
+static inline bool loop_has_call(const Allocator *a, const CfgNode *header)
+{
+    return a->blocks[header->loop_end - a->loops.nodes].calls_before > block_info(a, header)->calls_before;
+}
+
 /* Narrows `units` to the preferred ones, unless none would be left. */
 static inline RegSet prefer(RegSet units, RegSet preferred)
 {
@@ -369,6 +380,7 @@ bool assign_registers(Function *function);
 bool collect_variables(Allocator *a);
 bool find_liveness(Allocator *a);
 void form_webs(Allocator *a);
+void choose_save_point(Allocator *a);
 void find_next_uses(Allocator *a);
 void enter_block(Allocator *a);
 void assign_instruction(Allocator *a);

@@ -11,6 +11,7 @@ void occupy(Allocator *a, RegUnit unit, RegVariable *variable, bool is_dirty)
     a->state.occupied |= unit_bit(unit);
     a->state.dirty |= is_dirty ? unit_bit(unit) : 0;
     variable->unit = (uint8_t)unit;
+    a->unsaved &= ~unit_bit(unit);
     RegVariable *root = web_root(variable);
     if (!root->has_been_assigned)
         root->preferred_unit = (uint8_t)unit;
@@ -131,10 +132,15 @@ static RegUnit choose_callee_saved_victim(const Allocator *a, const OperandInfo 
 RegUnit choose_unit(const Allocator *a, const OperandInfo *operand, RegSet allowed)
 {
     RegSet free = allowed & ~a->state.occupied;
-    if (operand->crosses_call && (free & a->callee_saved)) {
-        free &= a->callee_saved;
-        allowed &= a->callee_saved;
-    } else if (operand->crosses_call && a->callee_saved) {
+    bool crosses_call = operand->crosses_call && !block_info(a, a->node)->precedes_save_point;
+    /* Outside loops, computing a constant again is no dearer than saving and restoring a register. */
+    RegSet worth_saving = a->callee_saved;
+    if (operand->variable->is_constant && !a->node->loop)
+        worth_saving &= ~a->unsaved;
+    if (crosses_call && (free & worth_saving)) {
+        free &= worth_saving;
+        allowed &= worth_saving;
+    } else if (crosses_call && a->callee_saved && !(free & a->callee_saved)) {
         RegUnit victim = choose_callee_saved_victim(a, operand, allowed);
         if (victim != NO_UNIT)
             return victim;
@@ -147,7 +153,9 @@ RegUnit choose_unit(const Allocator *a, const OperandInfo *operand, RegSet allow
         return operand->hint;
     if (!free)
         return choose_victim(a, allowed);
-    /* Leave to others what they are hinted to, what the loop's header expects, and what survives calls. */
+    /* Avoid a further save in the prologue. Leave to others what they are hinted to, what the loop's header
+     * expects, and what survives calls. */
+    free = prefer(free, ~a->unsaved);
     free = prefer(free, ~operand->avoided_units);
     if (a->node->loop)
         free = prefer(free, ~block_info(a, a->node->loop)->entry.occupied);

@@ -170,14 +170,34 @@ static void assign_callee_saved(Allocator *a, RegSet bank, const EntryCandidate 
     }
 }
 
+/* A variable that only passes through a loop with calls would be moved around each call. It takes a
+ * callee-saved register that is left, or else is spilled before the loop. Returns how many candidates remain.
+ */
+static uint32_t settle_unused(Allocator *a, EntryCandidate *candidates, uint32_t count)
+{
+    for (const EntryCandidate *at = candidates; at < candidates + count; at++)
+        if (!is_used_in_loop(a, at->variable) && (a->callee_saved & unit_bit(at->unit)))
+            try_assign(a, at, at->unit);
+    uint32_t kept = 0;
+    for (const EntryCandidate *at = candidates; at < candidates + count; at++) {
+        const RegVariable *variable = at->variable;
+        if (variable->node == a->node || is_used_in_loop(a, variable))
+            candidates[kept++] = *at;
+        else if (!variable->is_constant)
+            try_assign(a, at, first_unit(a->callee_saved & variable_units(a, variable) & ~a->state.occupied));
+    }
+    return kept;
+}
+
 /* A candidate stays in the register in which it arrives, if that is free. A PHI yields to an input that lives
  * on. */
-static void assign_candidates(Allocator *a, RegSet bank, const EntryCandidate *candidates, uint32_t count)
+static void assign_candidates(Allocator *a, RegSet bank, EntryCandidate *candidates, uint32_t count)
 {
     const CfgNode *node = a->node;
-    if (is_loop_header(node) &&
-        a->blocks[node->loop_end - a->loops.nodes].calls_before > block_info(a, node)->calls_before)
+    if (is_loop_header(node) && loop_has_call(a, node)) {
         assign_callee_saved(a, bank, candidates, count);
+        count = settle_unused(a, candidates, count);
+    }
     for (const EntryCandidate *at = candidates; at < candidates + count; at++)
         if (at->variable->node != node)
             try_assign(a, at, at->unit);
@@ -249,7 +269,7 @@ void enter_block(Allocator *a)
         FOR_EACH_UNIT (unit, header->occupied)
             web_root(header->holders[unit])->preferred_unit = (uint8_t)unit;
     }
-    if (node->index == 0)
+    if (node == a->save_point && node->in_count <= 1)
         FOR_EACH_UNIT (unit, a->state.occupied)
             move_to_callee_saved(a, unit);
 }

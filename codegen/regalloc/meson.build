@@ -13,6 +13,7 @@ sources += files(
   'regalloc.c',
   'remat.c',
   'resolve_edges.c',
+  'save_point.c',
   'sink_reloads.c',
   'spills.c',
   'value_numbers.c',

@@ -29,6 +29,7 @@ static bool initialize(Allocator *a)
     a->allocatable = allocatable_units(function);
     a->call_clobbers = call_clobbers(function) & a->allocatable;
     a->callee_saved = a->allocatable & ~a->call_clobbers;
+    a->unsaved = a->codegen->lay_out_frame ? 0 : a->callee_saved;
     a->unit_limit = floor_log2(a->allocatable | 1) + 1;
     a->constants = hash_set_make(arena);
     a->blocks = ARENA_ARRAY(arena, BlockInfo, (size_t)a->loops.count + 1);
@@ -84,6 +85,7 @@ static bool run_stages(Allocator *a)
         return false;
     if (may_share_slots(a))
         form_webs(a);
+    choose_save_point(a);
     if (!assign_blocks(a))
         return false;
     if (function_is_optimized(a->function) && a->has_speculative_reloads)

@@ -289,7 +289,8 @@ static void add_instr_info(VariableCollector *c, Instruction *instruction, const
         if (use->kind == OPERAND_REGISTER && !(use->flags & IS_DEF))
             add_source(c, instr, signature, use);
 
-    if (signature && instruction_is(a->function, instruction, CALLS))
+    if (signature && instruction_is(a->function, instruction, CALLS) &&
+        !instruction_is(a->function, instruction, RETURNS))
         instr->clobbers = a->call_clobbers;
     c->set_units &= ~instr->clobbers;
     FOR_EACH_RESULT (result, instr) {

@@ -37,12 +37,12 @@ static void put_largest_variables(Buffer *out, const Function *function, const F
     for (unsigned named = 0; named < MAX_NAMED_VARIABLES; named++) {
         uint32_t largest = UINT32_MAX;
         for (uint32_t i = 0; i < function->stack.count; i++)
-            if (frame->is_used[i] && !objects[i].is_spill_slot &&
+            if (frame->use_counts[i] && !objects[i].is_spill_slot &&
                 (largest == UINT32_MAX || objects[i].size > objects[largest].size))
                 largest = i;
         if (largest == UINT32_MAX)
             return;
-        frame->is_used[largest] = false;
+        frame->use_counts[largest] = false;
         if (objects[largest].name.length)
             put_format(out, "%%%.*s", TEXT_FORMAT(objects[largest].name));
         else
@@ -61,7 +61,7 @@ static bool fail_frame_too_large(const Function *function, const FrameLayout *fr
         unsigned long long count, bytes;
     } variables = {0}, spills = {0}, *total;
     for (uint32_t i = 0; i < function->stack.count; i++) {
-        if (!frame->is_used[i])
+        if (!frame->use_counts[i])
             continue;
         total = function->stack.items[i].is_spill_slot ? &spills : &variables;
         total->count++;

@@ -242,6 +242,8 @@ static void finish_output(Description *d)
     }
     mc->flags.items = d->target.operand_flags.items;
     mc->flags.count = d->target.operand_flags.count;
+    const FrameModel *frame = &d->codegen.frame;
+    mc->frame = (FrameOpcodes){frame->return_address, frame->add_immediate, frame->add, frame->load_upper};
     mc->register_prefix = mc->register_prefix ? mc->register_prefix : "";
     mc->is_big_endian = d->target.data_layout[0] == 'E' && !mc->reorder_word;
     d->target.mc = mc;

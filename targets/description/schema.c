@@ -260,6 +260,10 @@ static const Member output_option_members[] = {WHEN, SETTING(elf_flags, NUMBER),
 #define OWNER DwarfRegisters
 static const Member dwarf_register_members[] = {SETTING(class_id, CLASS), SETTING(first, NUMBER), {0}};
 #undef OWNER
+#define OWNER FrameOpcodes
+static const Member frame_opcode_members[] = {
+    DERIVED(return_address, REGISTER), DERIVED(add_immediate, OPCODE), DERIVED(add, OPCODE), DERIVED(load_upper, OPCODE), {0}};
+#undef OWNER
 #define OWNER TargetMC
 const Member mc_members[] = {
     SETTING(unit, ALIGNMENT),
@@ -286,7 +290,7 @@ const Member mc_members[] = {
     SETTING(has_line_tables, TRUTH),
     SETTING(finish_object, FUNCTION),
     DERIVED_TABLE(encodings, STRUCT, Encoding, encoding_members), DERIVED_TABLE(aliases, STRUCT, Alias, alias_members),
-    DERIVED(is_big_endian, TRUTH), DERIVED_TABLE(flags, STRUCT, TargetFlag, flag_members),
+    NESTED(frame, frame_opcode_members), DERIVED(is_big_endian, TRUTH), DERIVED_TABLE(flags, STRUCT, TargetFlag, flag_members),
     {0}};
 #undef OWNER
 

@@ -73,3 +73,10 @@ void riscv_check_abi(Module *module)
         fail(module->context, NOWHERE,
              "gisel has the ABI lp64f only without the feature d; use lp64d or lp64, or -mattr=-d");
 }
+
+void riscv_prepare_selection(Function *function)
+{
+    riscv_use_word_operations(function);
+    if (function_is_optimized(function))
+        riscv_split_offsets(function);
+}

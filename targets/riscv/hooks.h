@@ -6,9 +6,12 @@
 
 /* actions.c */
 void riscv_define_rules(Rules *rules, const Module *module);
+void riscv_prepare_selection(Function *function);
 void riscv_check_abi(Module *module);
 /* peepholes.c */
 bool riscv_run_peepholes(Function *function);
+/* split_offsets.c */
+void riscv_split_offsets(Function *function);
 /* word_operations.c */
 void riscv_use_word_operations(Function *function);
 /* select.c */

@@ -84,7 +84,7 @@ properties:
   linux_features: +m,+a,+f,+d
   prepare_module: riscv_check_abi
   define_rules: riscv_define_rules
-  prepare_selection: riscv_use_word_operations
+  prepare_selection: riscv_prepare_selection
 
 convention:
   arguments: x10..x17

@@ -7,5 +7,6 @@ sources += files(
   'actions.c',
   'peepholes.c',
   'select.c',
+  'split_offsets.c',
   'word_operations.c',
 )

@@ -221,6 +221,7 @@ patterns:
       select_<condition>:        "gpr: G_SELECT(G_ICMP(<condition>, x, y), p, q) -> PseudoCCMOVGPR(<a>, <b>, <code>, q, p)"
   branch_if_clear: "G_BRCOND(G_XOR(t, 1), to) if nonzero_bits(t) == 1 -> BEQ(t, $x0, to)"
   branch:          "G_BRCOND(t, to) -> BNE(t, $x0, to)"
+  select_if_clear: "gpr: G_SELECT(G_XOR(t, 1), p, q) if nonzero_bits(t) == 1 -> PseudoCCMOVGPR(t, $x0, 0, q, p)"
   select:          "gpr: G_SELECT(t, p, q) -> PseudoCCMOVGPR(t, $x0, 1, q, p)"
   # peepholes.c removes the moves between the banks.
   select_float:    "fpr32: G_SELECT(t, p, q) -> FMV_W_X(PseudoCCMOVGPR(t, $x0, 1, FMV_X_W(q), FMV_X_W(p)))"

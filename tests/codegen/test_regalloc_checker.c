@@ -5,6 +5,7 @@
 #include "codegen/regalloc/checker.h"
 #include "pipeline/input.h"
 #include "targets/bpf/bpf.h"
+#include "targets/riscv/riscv.h"
 
 #include <gisel/gisel.h>
 
@@ -43,16 +44,21 @@ typedef struct CheckedAllocation {
     ValueNumbering numbering;
 } CheckedAllocation;
 
-static void allocate(CheckedAllocation *trial)
+static void allocate_for(CheckedAllocation *trial, const char *text, const char *triple)
 {
     trial->context = gisel_context_create(NULL);
-    trial->module = gisel_module_read(trial->context, "f.mir", program, sizeof program - 1,
-                                      &(gisel_module_options){sizeof(gisel_module_options), "bpfel"});
+    trial->module = gisel_module_read(trial->context, "f.mir", text, strlen(text),
+                                      &(gisel_module_options){sizeof(gisel_module_options), triple});
     ck_assert_msg(trial->module && read_all_functions(trial->module), "%s",
                   gisel_context_error(trial->context));
     trial->function = trial->module->functions.items[0];
     ck_assert(prepare_edges(trial->function) && number_values(&trial->numbering, trial->function) &&
               assign_registers(trial->function));
+}
+
+static void allocate(CheckedAllocation *trial)
+{
+    allocate_for(trial, program, "bpfel");
 }
 
 /* `complaint` is NULL if the check must pass. */
@@ -132,9 +138,46 @@ START_TEST(a_planted_fault_is_named)
     expect(&trial, complaint);
 }
 
+/* It has a double that moves to another register, an early clobber, and an operand of a smaller class. */
+static const char program_with_classes[] = "---\n"
+                                           "name: f\n"
+                                           "selected: true\n"
+                                           "body: |\n"
+                                           "  bb.0:\n"
+                                           "    liveins: $x10, $f11_d\n"
+                                           "    %p:gprtc = COPY $x10\n"
+                                           "    %d:fpr64 = COPY $f11_d\n"
+                                           "    %t:gpr = PseudoSD %p, &g\n"
+                                           "    $f10_d = COPY %d\n"
+                                           "    PseudoTAILIndirect %p, implicit $x2, implicit $f10_d\n"
+                                           "...\n";
+
+START_TEST(classes_and_sizes_are_checked)
+{
+    CheckedAllocation trial;
+    allocate_for(&trial, program_with_classes, "riscv64-linux-gnu");
+    Instruction *store = find(&trial, RISCV_PseudoSD, 0);
+    switch (_i) {
+    case 0:
+        find(&trial, RISCV_FSGNJ_D, 0)->opcode = RISCV_FSGNJ_S;
+        expect(&trial, "does not always hold its value");
+        break;
+    case 1:
+        find(&trial, RISCV_PseudoTAILIndirect, 0)->operands[0].reg = RISCV_X9;
+        expect(&trial, "outside its class");
+        break;
+    case 2:
+        store->operands[0].reg = store->operands[1].reg;
+        expect(&trial, "overwritten by an early result");
+        break;
+    default: expect(&trial, NULL);
+    }
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, nothing_may_be_lost);
     tcase_add_loop_test(tests, no_result_may_go_astray, 0, 3);
     tcase_add_loop_test(tests, a_planted_fault_is_named, 0, 7);
+    tcase_add_loop_test(tests, classes_and_sizes_are_checked, 0, 4);
 }
