@@ -125,6 +125,7 @@ struct gisel_module {
     uint32_t stack_limit; /* The most bytes in a frame, if the target limits that; 0 for its default. */
     bool has_function_sections, has_data_sections;
     bool omits_unreachable_traps, has_rule_file;
+    bool is_read_as_foreign; /* Although its target is built in; see Target.is_partial. */
     bool reads_source_files; /* The host allows opening the files that debug information names. */
 
     ARRAY(Symbol *) symbols;

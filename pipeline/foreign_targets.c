@@ -48,6 +48,7 @@ static const Architecture architectures[] = {
     {"thumbv[78]*",   "ARM",         "arm",     &thumb_calls,   LITTLE_32},
     {"thumb*",        "ARM",         "arm",     &thumb_calls,   LITTLE_32, OLD_ARM},
     {"riscv32*",      "RISC-V",      "riscv32", &riscv_calls,   LITTLE_32, "-m"},
+    {"riscv64*",      "RISC-V",      NULL,      &riscv_calls,   LITTLE_64}, /* See Target.is_partial. */
     {"mips*64*el*",   "Mips",        "mips",    &mips64_calls,  LITTLE_64, "+mips64"},
     {"mips*64*",      "Mips",        "mips",    &mips64_calls,  BIG_64, "+mips64"},
     {"mipsel*",       "Mips",        "mips",    &mips32_calls,  LITTLE_32, "-mips32r2"},

@@ -6,11 +6,13 @@
 #include "mir/text/read.h"
 #include "mir/verify/verify.h"
 #include "pipeline/targets.h"
+#include "support/attempt.h"
 #include "support/caller.h"
 
 typedef struct ModuleInput {
     MirReader *mir;           /* NULL for IR. */
     uint32_t next_definition; /* For IR, the position in the module's `definitions`. */
+    bool is_trial;            /* The module only serves fits_description. */
 } ModuleInput;
 
 /* IR has neither `#` comments nor lines that start with dashes. */
@@ -54,6 +56,27 @@ static bool adopt_written_layout(Module *module, Text text, bool is_ir)
     return true;
 }
 
+static bool read_source(Module *module, const Source *source, const gisel_module_options *options);
+
+/* Reads all of a MIR file into a module of its own, and leaves a note if that fails. */
+static bool fits_description(Module *module, const Source *source, const gisel_module_options *options)
+{
+    Attempt attempt = attempt_begin(module->context);
+    Module *trial = module_create(module->context);
+    if (trial && (trial->input = arena_duplicate(&trial->arena, &(ModuleInput){.is_trial = true}, sizeof(ModuleInput))) &&
+        read_source(trial, source, options))
+        for (Function *function; (function = read_next_function(trial));)
+            function_destroy(function);
+    gisel_module_destroy(trial);
+    Text reason;
+    if (attempt_end(attempt, &module->arena, &reason))
+        return true;
+    report(module->context, GISEL_NOTE, NOWHERE,
+           arena_format(&module->arena, "%s is read as the MIR of a foreign target, which gisel cannot compile: %.*s",
+                        source->name, TEXT_FORMAT(reason)).data);
+    return false;
+}
+
 static bool read_source(Module *module, const Source *source, const gisel_module_options *options)
 {
     const Source *ir = source;
@@ -64,7 +87,10 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     }
     module->ir_text = ir;
     IrHeader header = ir ? ir_read_header(ir) : (IrHeader){0};
-    if (!choose_target(module, options, options->triple ? text_of(options->triple) : header.triple,
+    Text triple = options->triple ? text_of(options->triple) : header.triple;
+    const Target *built_in = ir != source && !module->input->is_trial ? find_built_in(triple) : NULL;
+    module->is_read_as_foreign = built_in && built_in->is_partial && !fits_description(module, source, options);
+    if (!choose_target(module, options, triple,
                        ir == source ? (Text){0} : header.data_layout))
         return false;
     if (!ir)

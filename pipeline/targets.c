@@ -266,7 +266,7 @@ static bool choose_by_triple(Module *module, Text triple, const char *own_layout
         return fail(module->context, NOWHERE,
                     "the input names no target; choose one with -mtriple=bpfel, bpfeb, lanai or riscv64");
     triple = text_copy(&module->arena, triple);
-    const Target *target = find_built_in(triple);
+    const Target *target = module->is_read_as_foreign ? NULL : find_built_in(triple);
     if (!target && (target = foreign_target_for(module, triple.data, own_layout)))
         foreign_take_rewrites(target->foreign, &generic_target);
     if (!target)

@@ -19,7 +19,7 @@ void define_default_rules(Rules *rules, const Module *module)
     define_lowerings(rules, module, word, word);
 }
 
-/* ---- A machine without a selector ----
+/* ---- A machine in a file ----
  *
  * Its file says what is legal. These rules bring everything else to the native widths of the data layout. */
 
@@ -193,6 +193,10 @@ void define_machine_rules(Rules *rules, const Module *module)
     gisel_rules_extend(rules);
     define_integer_defaults(rules, smallest, largest);
     define_address_defaults(rules, smallest, largest, address);
+    if (!module->target->foreign) { /* A selector has patterns only for what its own file makes legal. */
+        gisel_scalarize(gisel_rules_for(rules, G_ANYEXT, G_ZEXT, G_SEXT, G_TRUNC), 0);
+        return;
+    }
     define_artifact_defaults(rules, largest);
     gisel_rules_extend(rules);
     define_vector_defaults(rules);

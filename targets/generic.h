@@ -11,7 +11,7 @@ extern const Target generic_target;
 /* The rules for a machine with a C library, for what a description's own rules leave out: `extends: generic`.
  */
 void define_default_rules(Rules *rules, const Module *module);
-/* The same for a machine without a selector, with defaults for every other opcode too. */
+/* The same for a machine in a file, with defaults for every other opcode too. */
 void define_machine_rules(Rules *rules, const Module *module);
 
 #endif

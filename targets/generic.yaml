@@ -3,4 +3,4 @@ target: generic
 data_layout: e-i64:64-i128:128
 properties:
   function_alignment: 1
-  define_rules: define_default_rules
+  define_rules: define_machine_rules

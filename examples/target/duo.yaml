@@ -54,6 +54,7 @@ convention: {arguments: x1..x4, results: x1..x2, stack_pointer: sp, call: CALL, 
 
 # Vectors go to their lanes, and integers to 32 bits. `generic` has the rules for all other opcodes.
 sets:
+  - {ops: [G_CONSTANT_FOLD_BARRIER, G_CONSTANT_POOL, G_JUMP_TABLE, G_BLOCK_ADDR, G_BRJT, G_BRINDIRECT], rules: [unsupported]}
   - ops: [G_IMPLICIT_DEF, G_CONSTANT, G_PHI, G_FREEZE, G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_FRAME_INDEX,
           G_GLOBAL_VALUE, G_BRCOND, G_PTRTOINT]
     rules: [legal_for: [s32, p0], scalarize: 0, clamp_scalar: [0, s32, s32]]

@@ -5,6 +5,9 @@ extends: ../rules/riscv32.yaml
 target: riscv32
 data_layout: e-m:e-p:32:32-i64:64-n32-S128
 
+sets:
+  - {ops: G_VASTART, rules: [lower]}
+
 # ---- Selection ----
 
 classes:

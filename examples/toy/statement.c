@@ -240,14 +240,28 @@ static void parse_function(Compiler *c)
     c->function = NULL;
 }
 
+/* An executable has no host that serves `print`, so the program gets one that calls the C library. */
+static void define_print(gisel_ir *ir, gisel_ir_value *print)
+{
+    gisel_ir_type *pointer = gisel_ir_pointer_type(ir, 0);
+    gisel_ir_value *callee = gisel_ir_function(ir, "printf", gisel_ir_function_type(ir, gisel_ir_int_type(ir, 32), &pointer, 1, true));
+    gisel_ir_set_attribute(ir, print, GISEL_IR_INTERNAL);
+    gisel_ir_enter(ir, gisel_ir_block_create(ir, print, "entry"));
+    gisel_ir_value *arguments[] = {gisel_ir_string(ir, "%lld\n"), gisel_ir_parameter(ir, print, 0)};
+    gisel_ir_call(ir, callee, arguments, 2);
+    gisel_ir_ret(ir, NULL);
+}
+
 /* program = (variable | function)* */
-void compile_program(gisel_ir *ir, const char *path, const char *text)
+void compile_program(gisel_ir *ir, const char *path, const char *text, bool has_c_library)
 {
     Compiler *c = &(Compiler){.path = path, .cursor = text, .line_start = text, .line = 1, .ir = ir};
-    declare_function(c, (Symbol){.name.text = "print",
+    const Symbol *print = declare_function(c, (Symbol){.name.text = "print",
                                  .is_function = true,
                                  .parameters = {{.bits = 64, .is_signed = true}},
                                  .parameter_count = 1});
+    if (has_c_library)
+        define_print(ir, print->ir);
     advance(c);
     while (c->token.kind != END)
         (accept(c, "var") ? parse_variable : parse_function)(c);

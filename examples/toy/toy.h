@@ -79,6 +79,6 @@ Value parse_reference(Compiler *c, bool *is_place);
 gisel_ir_block *new_block(const Compiler *c, const char *name);
 
 /* statement.c */
-void compile_program(gisel_ir *ir, const char *path, const char *text);
+void compile_program(gisel_ir *ir, const char *path, const char *text, bool has_c_library);
 
 #endif

@@ -70,8 +70,7 @@ static void add_feature(Description *d, const Field *entry, FeatureName feature,
     APPEND(d, d->target.features, feature);
 }
 
-/* A file may give another default to a feature of a file that it extends, but not to a feature of a built-in
- * target. */
+/* A file may give another default to a feature of what it extends. */
 void read_feature(Description *d, const Field *entry)
 {
     static const char *const keys[] = {"default", "implies", NULL};
@@ -82,7 +81,7 @@ void read_feature(Description *d, const Field *entry)
     bool is_repeated = false;
     for (uint32_t i = d->entries.count; known && i-- && d->entries.items[i].layer == d->layer;)
         is_repeated |= text_equal(d->entries.items[i].field->key, entry->key);
-    if (is_repeated || (known && d->built_in && find_feature(d->built_in, entry->key)))
+    if (is_repeated || (known && known->is_cpu))
         fail(d->context, key_location(d, entry), "there is a feature named '%s' already", entry->key.data);
     if (!text_is(truth->text, "true") && !text_is(truth->text, "false"))
         fail(d->context, value_location(d, truth),

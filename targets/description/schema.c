@@ -305,6 +305,7 @@ const Member target_members[] = {
     SETTING(has_dynamic_linker, TRUTH),
     SETTING(float_fma_features, FEATURES),
     SETTING(double_fma_features, FEATURES),
+    SETTING(is_partial, TRUTH),
     SETTING(takes_features_from_ir, TRUTH),
     SETTING(linux_features, STRING),
     SETTING(traps_when_unreachable, TRUTH),

@@ -80,6 +80,7 @@ properties:
   has_quad_long_double: true
   float_fma_features: f
   double_fma_features: d
+  is_partial: true
   takes_features_from_ir: true
   linux_features: +m,+a,+f,+d
   prepare_module: riscv_check_abi

@@ -36,7 +36,9 @@ sets:
   # ---- Integers ----
   - ops: [G_CONSTANT, G_CONSTANT_FOLD_BARRIER]
     rules: [legal_for: [s64], legal_if: {is_pointer: 0}, scalarize: 0, clamp_scalar: [0, s64, s64]]
-  - ops: [G_IMPLICIT_DEF, G_PHI, G_FREEZE]
+  - ops: G_IMPLICIT_DEF
+    rules: [legal_for: [s64], legal_if: {is_pointer: 0}, {legal_for: [s32], when: +f}, scalarize: 0, clamp_scalar: [0, s64, s64]]
+  - ops: [G_PHI, G_FREEZE]
     rules:
       - legal_for: [s64]
       - legal_if: {is_pointer: 0}
