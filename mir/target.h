@@ -233,7 +233,8 @@ typedef struct Target {
     bool has_position_independent_code;
     bool has_dynamic_linker; /* Position-independent code is for one; see is_for_dynamic_linker. */
     FeatureSet float_fma_features, double_fma_features; /* With these, llvm.fmuladd is fused; 0 is never. */
-    bool is_partial; /* LLVM's target has more, so MIR that does not fit is read as that of a foreign target. */
+    bool is_partial; /* LLVM's target has more, so MIR that does not fit is read as that of a foreign target.
+                      */
     bool takes_features_from_ir; /* "target-features" and "target-abi" apply, before -mattr does. */
     const char *linux_features;  /* The default of -mattr for Linux, if the IR has no features; or NULL. */
     bool traps_when_unreachable;

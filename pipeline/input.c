@@ -63,7 +63,9 @@ static bool fits_description(Module *module, const Source *source, const gisel_m
 {
     Attempt attempt = attempt_begin(module->context);
     Module *trial = module_create(module->context);
-    if (trial && (trial->input = arena_duplicate(&trial->arena, &(ModuleInput){.is_trial = true}, sizeof(ModuleInput))) &&
+    if (trial &&
+        (trial->input =
+             arena_duplicate(&trial->arena, &(ModuleInput){.is_trial = true}, sizeof(ModuleInput))) &&
         read_source(trial, source, options))
         for (Function *function; (function = read_next_function(trial));)
             function_destroy(function);
@@ -72,8 +74,10 @@ static bool fits_description(Module *module, const Source *source, const gisel_m
     if (attempt_end(attempt, &module->arena, &reason))
         return true;
     report(module->context, GISEL_NOTE, NOWHERE,
-           arena_format(&module->arena, "%s is read as the MIR of a foreign target, which gisel cannot compile: %.*s",
-                        source->name, TEXT_FORMAT(reason)).data);
+           arena_format(&module->arena,
+                        "%s is read as the MIR of a foreign target, which gisel cannot compile: %.*s",
+                        source->name, TEXT_FORMAT(reason))
+               .data);
     return false;
 }
 
@@ -89,9 +93,9 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     IrHeader header = ir ? ir_read_header(ir) : (IrHeader){0};
     Text triple = options->triple ? text_of(options->triple) : header.triple;
     const Target *built_in = ir != source && !module->input->is_trial ? find_built_in(triple) : NULL;
-    module->is_read_as_foreign = built_in && built_in->is_partial && !fits_description(module, source, options);
-    if (!choose_target(module, options, triple,
-                       ir == source ? (Text){0} : header.data_layout))
+    module->is_read_as_foreign =
+        built_in && built_in->is_partial && !fits_description(module, source, options);
+    if (!choose_target(module, options, triple, ir == source ? (Text){0} : header.data_layout))
         return false;
     if (!ir)
         return true;

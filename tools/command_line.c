@@ -151,7 +151,9 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
          .string = &module->triple},
         {"march", "TRIPLE", NULL, .string = &architecture},
         {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},
-        {"mattr", "LIST", "on RISC-V: +m, +a, +f, +d, +zba, +zbb; on BPF: +alu32, +allows-misaligned-mem-access; or features of the rule file",
+        {"mattr", "LIST",
+         "on RISC-V: +m, +a, +f, +d, +zba, +zbb; on BPF: +alu32, +allows-misaligned-mem-access; or features "
+         "of the rule file",
          .list = &attributes},
         {"target-abi", "ABI", "the same as -mattr=+ABI", .string = &abi},
         {"rules", "FILE", "take rules from this file", .string = &module->rules},

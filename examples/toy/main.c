@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char USAGE[] = "usage: toy riscv64-linux-gnu|lanai|bpfel|bpfeb FILE [-O0] [--ir|--assembly|--object]\n";
+static const char USAGE[] =
+    "usage: toy riscv64-linux-gnu|lanai|bpfel|bpfeb FILE [-O0] [--ir|--assembly|--object]\n";
 
 static void diagnose(void *user, const gisel_diagnostic *diagnostic)
 {
@@ -79,8 +80,10 @@ int main(int argc, char **argv)
     if (!context)
         return 1;
     bool is_for_linux = action && strstr(argv[1], "-linux"); /* Its executables are position-independent. */
-    gisel_module_options options = {
-        .size = sizeof options, .triple = argv[1], .optimization = is_plain ? GISEL_O0 : GISEL_O2, .position_independent = is_for_linux};
+    gisel_module_options options = {.size = sizeof options,
+                                    .triple = argv[1],
+                                    .optimization = is_plain ? GISEL_O0 : GISEL_O2,
+                                    .position_independent = is_for_linux};
     gisel_ir *ir = gisel_ir_create(context, argv[2], &options);
     compile_program(ir, argv[2], strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3, is_for_linux);
     gisel_module *module = gisel_ir_to_module(ir);

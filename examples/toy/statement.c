@@ -244,7 +244,8 @@ static void parse_function(Compiler *c)
 static void define_print(gisel_ir *ir, gisel_ir_value *print)
 {
     gisel_ir_type *pointer = gisel_ir_pointer_type(ir, 0);
-    gisel_ir_value *callee = gisel_ir_function(ir, "printf", gisel_ir_function_type(ir, gisel_ir_int_type(ir, 32), &pointer, 1, true));
+    gisel_ir_value *callee = gisel_ir_function(
+        ir, "printf", gisel_ir_function_type(ir, gisel_ir_int_type(ir, 32), &pointer, 1, true));
     gisel_ir_set_attribute(ir, print, GISEL_IR_INTERNAL);
     gisel_ir_enter(ir, gisel_ir_block_create(ir, print, "entry"));
     gisel_ir_value *arguments[] = {gisel_ir_string(ir, "%lld\n"), gisel_ir_parameter(ir, print, 0)};
@@ -257,9 +258,9 @@ void compile_program(gisel_ir *ir, const char *path, const char *text, bool has_
 {
     Compiler *c = &(Compiler){.path = path, .cursor = text, .line_start = text, .line = 1, .ir = ir};
     const Symbol *print = declare_function(c, (Symbol){.name.text = "print",
-                                 .is_function = true,
-                                 .parameters = {{.bits = 64, .is_signed = true}},
-                                 .parameter_count = 1});
+                                                       .is_function = true,
+                                                       .parameters = {{.bits = 64, .is_signed = true}},
+                                                       .parameter_count = 1});
     if (has_c_library)
         define_print(ir, print->ir);
     advance(c);

@@ -108,8 +108,8 @@ sets:
   - {ops: G_BRCOND, rules: [legal_for: [s64], clamp_scalar: [0, s64, s64]]}
 
   # The only narrow values that survive are floats.
-  - {ops: [G_ANYEXT, G_ZEXT, G_SEXT], rules: [legal_for: [[s64, s32]], scalarize: 0]}
-  - {ops: G_TRUNC, rules: [legal_for: [[s32, s64]], scalarize: 0]}
+  - {ops: [G_ANYEXT, G_ZEXT, G_SEXT], rules: [legal_for_cartesian_product: [[s64], [s1, s8, s16, s32]], scalarize: 0, min_scalar: [0, s64]]}
+  - {ops: G_TRUNC, rules: [legal_for_cartesian_product: [[s1, s8, s16, s32], [s64]], scalarize: 0, min_scalar: [1, s64]]}
 
   # ---- Pointers and memory ----
   - ops: [G_FRAME_INDEX, G_GLOBAL_VALUE, G_JUMP_TABLE, G_BLOCK_ADDR, G_CONSTANT_POOL, G_ADDRSPACE_CAST, G_BRINDIRECT,
