@@ -2,6 +2,7 @@
  * target's calling convention. */
 #include "exec/host/host.h"
 
+#include "mir/analysis/float_values.h"
 #include "mir/libcalls.h"
 
 bool host_find_routine(const Target *target, Text name, bool is_libcall, Routine *routine)
@@ -139,8 +140,6 @@ Bits128 host_take(HostCall *call, uint32_t bits)
         align_pair(call);
     uint64_t mask = low_mask(MIN(bits, word_bits));
     Bits128 value = 0;
-    if (count == 2 && call->host->convention->aligns_pairs && call->registers_taken == call->register_count)
-        call->stack = round_up(call->stack, word_bits / 4);
     for (uint32_t i = 0; i < count; i++) {
         Scalar word = take_word(call);
         call->saw_undefined |= (word.undefined & mask) != 0;
@@ -175,15 +174,23 @@ static uint32_t operand_bits(const HostCall *call, size_t position)
     return host_operand_bits(&call->routine, call->host->convention, position);
 }
 
-/* The registers for the routine's result (position 0) or for a parameter, if that is a float and has any. */
-static const FloatRegisters *float_registers_at(const HostCall *call, size_t position)
+/* Tests whether the routine's result (position 0) or a parameter is a float. */
+static bool is_float_at(const Routine *routine, size_t position)
 {
-    const RoutineRow *row = call->routine.row;
+    const RoutineRow *row = routine->row;
+    if (routine->is_own)
+        return position ? reads_float(row->variant) && position <= strspn(row->signature + 1, "A") : computes_float(row->variant);
     char letter = row->signature[position];
     const char *placeholder = letter == 'A' || letter == 'B' ? strchr(row->name, '%') : NULL;
     if (placeholder && letter == 'B')
         placeholder = strchr(placeholder + 1, '%');
-    if (!placeholder || (placeholder[1] != 'f' && placeholder[1] != 'm'))
+    return placeholder && (placeholder[1] == 'f' || placeholder[1] == 'm');
+}
+
+/* The registers for the result or the parameter, if that is a float and has any. */
+static const FloatRegisters *float_registers_at(const HostCall *call, size_t position)
+{
+    if (!is_float_at(&call->routine, position))
         return NULL;
     return float_registers_for(call->host->convention, call->host->features, operand_bits(call, position));
 }

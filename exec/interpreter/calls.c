@@ -45,7 +45,8 @@ Symbol *function_at(const Interpreter *interp, uint64_t address)
 
 static void write_word(Interpreter *interp, Register reg, Scalar word)
 {
-    uint32_t bits = physical_bits(interp->module->target, reg);
+    const Target *target = interp->module->target;
+    uint32_t bits = target->foreign ? type_bits(interp->convention->word) : physical_bits(target, reg);
     write_physical(
         interp, reg,
         (Datum){{.bits = bits, .word = word.bits}, {.bits = bits, .word = word.undefined}, NOT_POISON});
