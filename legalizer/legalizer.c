@@ -11,6 +11,7 @@
 #include "legalizer/actions/runtime.h"
 #include "legalizer/artifacts.h"
 #include "legalizer/failures.h"
+#include "legalizer/inputs.h"
 #include "mir/analysis/control_flow.h"
 #include "mir/text/error.h"
 #include "support/limits.h"
@@ -303,6 +304,8 @@ bool legalize_function(Function *function, Rules *rules)
     LegalizerPass pass = {.legalizer = {builder_make(function), function, rules}, .function = function};
     function_erase_dead_code(function);
     notify(&pass, (LegalizerWork){0}, (LegalizerEvent){EVENT_BEGIN});
+    uint32_t block_count = function->block_count;
+    InputCopies inputs = function->yaml ? find_input_copies(function) : (InputCopies){0};
     function->records_changes = true;
     legalize_originals(&pass);
     legalize_artifacts(&pass);
@@ -310,6 +313,8 @@ bool legalize_function(Function *function, Rules *rules)
     if (!function->context->failed) {
         function_erase_dead_code(function);
         function->is_legalized = true;
+        if (function->yaml)
+            protect_inputs(function, &inputs, function->block_count > block_count);
     }
     if (rules->tracer && !function->context->failed)
         for (uint32_t i = 0; i < pass.deferred.count; i++)

@@ -2,6 +2,7 @@ sources += files(
   'artifacts.c',
   'dispatch.c',
   'failures.c',
+  'inputs.c',
   'legalizer.c',
 )
 subdir('actions')

@@ -310,29 +310,42 @@ static bool prepare_for_machine(Module *module, const RuleFile *file, const char
            fail(module->context, location, "this file describes another machine than -mtriple=%s", option);
 }
 
-/* A file with a data layout is a whole machine, and overrides the triple of the input. But the rules of one
- * of LLVM's architectures also serve its relatives, such as mipsel for mips, which have layouts of their own.
- */
+/* Tests whether two triples belong to one of LLVM's architectures, as mips and mipsel do. */
+static bool are_relatives(Text first, Text second)
+{
+    const Architecture *a = find_architecture(first.data), *b = find_architecture(second.data);
+    return a && b && strcmp(a->name, b->name) == 0;
+}
+
+/* Returns the file's data layout, or NULL if that was written for a relative of the triple, which has its
+ * own. */
+static const char *layout_for(const RuleFile *file, Text triple)
+{
+    while (!field_find(file->root, TEXT("data_layout")))
+        file = file->base;
+    Location location;
+    Text own = rule_file_triple(file, &location);
+    if (are_relatives(own, triple) && find_architecture(own.data) != find_architecture(triple.data))
+        return NULL;
+    const char *layout = rule_file_has(file, "data_layout")->text.data;
+    return layout ? layout : ""; /* The reader of the description reports a layout that is no string. */
+}
+
+/* A file with a data layout is a whole machine. It overrides the triple of the input, unless that is a
+ * relative. */
 static bool choose_by_layout(Module *module, const RuleFile *file, const char *option, Text triple)
 {
     Location location;
-    Text own = rule_file_triple(file, &location), given = triple = text_copy(&module->arena, triple),
-         name = own;
-    const Architecture *family = find_architecture(own.data), *other = find_architecture(triple.data);
-    bool is_same = family ? family == other : text_equal(text_split(&given, '-'), text_split(&name, '-'));
-    bool is_relative = family && other && !is_same && strcmp(family->name, other->name) == 0;
-    if (option && !is_same && !is_relative)
+    triple = text_copy(&module->arena, triple);
+    Text own = rule_file_triple(file, &location), given = triple, name = own;
+    bool agrees = are_relatives(own, triple) || text_equal(text_split(&given, '-'), text_split(&name, '-'));
+    if (option && !agrees)
         return fail(module->context, location, "this file describes another machine than -mtriple=%s",
                     option);
     if (!is_plain_name(own))
         return fail(module->context, location, "expected a name of letters, digits and the signs - . _");
-    /* The reader of the description reports a layout that is no string. */
-    const char *layout = rule_file_has(file, "data_layout")->text.data;
-    return choose_by_triple(module, is_same || is_relative ? triple : own,
-                            is_relative ? NULL
-                            : layout    ? layout
-                                        : "",
-                            (Text){0});
+    triple = agrees ? triple : own;
+    return choose_by_triple(module, triple, layout_for(file, triple), (Text){0});
 }
 
 static bool is_foreign_machine(const RuleFile *file)

@@ -140,10 +140,6 @@ sets:
       - legal_for_cartesian_product: [[s64, v8s8, v4s16, v2s32]]
       - legal_for_cartesian_product: [[v16s8, v8s16, v4s32, v2s64]]
 
-  - ops: G_PTRMASK
-    rules:
-      - legal_for: [[p0, s64]]
-
   - ops: G_PTR_ADD
     rules:
       - legal_for: [[v2p0, v2s64]]

@@ -179,7 +179,8 @@ static bool is_float_at(const Routine *routine, size_t position)
 {
     const RoutineRow *row = routine->row;
     if (routine->is_own)
-        return position ? reads_float(row->variant) && position <= strspn(row->signature + 1, "A") : computes_float(row->variant);
+        return position ? reads_float(row->variant) && position <= strspn(row->signature + 1, "A")
+                        : computes_float(row->variant);
     char letter = row->signature[position];
     const char *placeholder = letter == 'A' || letter == 'B' ? strchr(row->name, '%') : NULL;
     if (placeholder && letter == 'B')

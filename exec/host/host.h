@@ -51,7 +51,7 @@ typedef struct Routine {
     uint32_t bits[2];
     FloatFormat formats[2];
     bool has_quad_long_double; /* As in Target. */
-    bool is_own; /* A rule file has named it, so its name is no pattern. */
+    bool is_own;               /* A rule file has named it, so its name is no pattern. */
     bool has_short_int;        /* An int has 16 bits. */
     bool is_operation; /* A generic instruction can do the same, so a pass may turn one into the other. */
 } Routine;

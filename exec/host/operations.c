@@ -266,7 +266,8 @@ static void run_opcode(HostCall *call)
 Routine host_own_routine(const OwnLibcall *own, RoutineRow *row)
 {
     *row = (RoutineRow){own->name, own->signature, run_opcode, own->opcode};
-    Routine routine = {row, own->name, {type_bits(own->a), type_bits(own->b)}, .is_own = true, .is_operation = true};
+    Routine routine = {
+        row, own->name, {type_bits(own->a), type_bits(own->b)}, .is_own = true, .is_operation = true};
     for (size_t i = 0; i < COUNT_OF(routine.bits); i++)
         float_format_of_size(routine.bits[i], &routine.formats[i]);
     return routine;

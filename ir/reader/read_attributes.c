@@ -108,6 +108,9 @@ static void note_unknown_word(IrReader *reader, ParsedAttributes *attributes, Te
 {
     uint64_t number;
     const AttributeRow *convention = find_attribute_row(OF_CONVENTION, word);
+    if (convention &&
+        reader->module->target->foreign) /* The default convention stands in for the platform's. */
+        return;
     if (!text_starts_with(word, "cc") || !text_to_unsigned(text_drop(word, 2), &number))
         note_attribute(reader, convention ? convention : find_attribute_row(OF_OTHER, word), word, word.data);
     else

@@ -19,6 +19,24 @@ static const char *triple_of_file(Arena *arena, const char *path)
     return text_is(triple, "generic") ? NULL : triple.data;
 }
 
+/* Some targets take their features from the program's attributes. In a comparison only the machine decides,
+ * so every feature that is off by default is first switched off. */
+static const char *without_features_of_input(Arena *arena, const gisel_module_options *options)
+{
+    const Target *target = options->triple ? find_built_in(text_of(options->triple)) : NULL;
+    if (!target || !target->takes_features_from_ir || options->cpu)
+        return options->attributes;
+    Buffer list = buffer_make(arena->context);
+    for (const FeatureName *feature = target->features.items;
+         feature < target->features.items + target->features.count; feature++)
+        if (!feature->is_cpu && !feature->is_default)
+            put_format(&list, "-%s,", feature->name);
+    put_string(&list, options->attributes ? options->attributes : "");
+    const char *attributes = text_copy(arena, text_of(buffer_string(&list))).data;
+    buffer_release(&list);
+    return attributes;
+}
+
 /* A machine is a triple or a path. After a colon come its attributes, of which the first may be a cpu. */
 static gisel_module_options options_for(Arena *arena, const char *machine, gisel_optimization optimization)
 {
@@ -36,6 +54,7 @@ static gisel_module_options options_for(Arena *arena, const char *machine, gisel
     bool is_path = strchr(machine, '/') || strstr(machine, ".yaml") || strstr(machine, ".yml");
     options.rules = is_path ? machine : NULL;
     options.triple = is_path ? triple_of_file(arena, machine) : machine;
+    options.attributes = without_features_of_input(arena, &options);
     return options;
 }
 

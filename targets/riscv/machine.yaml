@@ -20,6 +20,11 @@ features:
   relax: false
   zicsr: false
   zifencei: false
+  zmmul: false
+  zbkb: false
+  zbs: false
+  zicond: false
+  unaligned-scalar-mem: false
 cpus: {generic-rv64: [], generic: []}
 
 constants:
