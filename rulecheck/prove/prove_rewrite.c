@@ -247,16 +247,25 @@ static void run_on_formulas(const RewriteProver *proof, FormulaDomain *formulas,
     run_rewrite(run, &formulas->smt.domain);
 }
 
-/* The constant of which the guard asks `is_pow2`, or 0. */
-static unsigned power_of_two_in(const Rewrite *rewrite)
+/* A constant whose values the solver should get one by one. */
+typedef struct CaseSplit {
+    unsigned variable; /* 0 if there is none. */
+    bool is_near_power; /* Its cases are the neighbours of the powers of two. Otherwise they are counts of bits. */
+} CaseSplit;
+
+/* The constant of which the guard asks `is_pow2`, or else the width of an inner G_SEXT_INREG. */
+static CaseSplit choose_split(const Rewrite *rewrite)
 {
-    const TreeNode *end = rewrite->nodes.items + rewrite->steps;
-    for (const TreeNode *call = rewrite->nodes.items + rewrite->guard; call < end; call++)
+    const TreeNode *nodes = rewrite->nodes.items;
+    for (const TreeNode *call = nodes + rewrite->guard; call < nodes + rewrite->steps; call++)
         if (call->kind == TREE_OPERATOR && call->opcode == EXPR_IS_POWER_OF_TWO)
             for (const TreeNode *node = call + 1; node < next_sibling(call); node++)
                 if (node->kind == TREE_VALUE || (node->kind == TREE_QUERY && node->opcode == QUERY_UNSIGNED))
-                    return (unsigned)node->number;
-    return 0;
+                    return (CaseSplit){(unsigned)node->number, true};
+    for (const TreeNode *node = nodes + 1; node < nodes + rewrite->guard; node++)
+        if (node->kind == TREE_INSTRUCTION && node->opcode == G_SEXT_INREG && next_sibling(node + 1)->kind == TREE_CONSTANT)
+            return (CaseSplit){next_sibling(node + 1)->variable};
+    return (CaseSplit){0};
 }
 
 /* Returns GISEL_TESTED if the answer proves nothing and refutes nothing, and then sets `reason`. */
@@ -275,25 +284,29 @@ static gisel_verdict ask_solver(RewriteProver *proof, FormulaDomain *formulas, B
     return explain(proof, &inputs);
 }
 
-/* Multiplying or dividing by an unknown power of two is too hard for the solver, and by a known one is easy.
- * So each constant next to a power of two is a case of its own, and the solver gets a few cases at a time.
- * The last question is whether the guard allows any other constant. If so, this has proved nothing. */
+/* Multiplying, dividing or masking by an unknown power of two is too hard for the solver, and by a known one is
+ * easy. So it gets a few cases at a time. The last question is whether the guard allows any other constant. If
+ * so, this has proved nothing. */
 static gisel_verdict ask_by_cases(RewriteProver *proof, FormulaDomain *formulas, const RewriteRun *whole,
-                                  unsigned variable, const char **reason)
+                                  CaseSplit split, const char **reason)
 {
-    enum { CASES_PER_POWER = 6, POWERS_PER_QUESTION = 8 };
+    enum { CASES_PER_POWER = 6 };
+    uint32_t constant_count = 0;
+    for (uint32_t i = 0; i < whole->rewrite->guard; i++)
+        constant_count += whole->rewrite->nodes.items[i].kind == TREE_CONSTANT ? 1 : 0;
+    uint32_t cases_per_question = CASES_PER_POWER * (constant_count > 1 ? 1 : 8); /* Each other constant makes a case harder. */
     Domain *d = &formulas->smt.domain;
-    Bits constant = whole->values[variable].bits, goal = number(d, 1, 0), is_other = whole->matches;
+    Bits constant = whole->values[split.variable].bits, goal = number(d, 1, 0), is_other = whole->matches;
     gisel_verdict verdict = GISEL_PROVED;
     for (uint32_t i = 0; i < CASES_PER_POWER * MIN(constant.bits, 64) && verdict == GISEL_PROVED; i++) {
         uint64_t power = 1ULL << i / CASES_PER_POWER;
-        int64_t value = (int64_t)((i % 2 ? power : 0 - power) + i % 3 - 1);
+        int64_t value = split.is_near_power ? (int64_t)((i % 2 ? power : 0 - power) + i % 3 - 1) : i / CASES_PER_POWER;
         RewriteRun run;
-        run_on_formulas(proof, formulas, variable, value, &run);
+        run_on_formulas(proof, formulas, split.variable, value, &run);
         Bits is_this = equals(d, constant, number(d, constant.bits, value));
         goal = either(d, goal, both(d, is_this, run.is_violated));
         is_other = both(d, is_other, inverted(d, is_this));
-        if ((i + 1) % (CASES_PER_POWER * POWERS_PER_QUESTION) == 0) {
+        if ((i + 1) % cases_per_question == 0) {
             verdict = ask_solver(proof, formulas, goal, reason);
             goal = number(d, 1, 0);
         }
@@ -329,9 +342,9 @@ static gisel_verdict judge(RewriteProver *proof)
         return verdict;
     check_vacuity(proof, &formulas, &run);
     const char *reason = NULL;
-    unsigned variable = power_of_two_in(run.rewrite);
-    if (variable && !smt_is_number(&formulas.smt, run.is_violated, 0))
-        verdict = ask_by_cases(proof, &formulas, &run, variable, &reason);
+    CaseSplit split = choose_split(run.rewrite);
+    if (split.variable && !smt_is_number(&formulas.smt, run.is_violated, 0))
+        verdict = ask_by_cases(proof, &formulas, &run, split, &reason);
     if (verdict == GISEL_TESTED && !reason)
         verdict = ask_solver(proof, &formulas, run.is_violated, &reason);
     if (verdict == GISEL_TESTED)
@@ -342,8 +355,7 @@ static gisel_verdict judge(RewriteProver *proof)
         put_string(proof->out, "the solver has a counterexample that running the rewrite does not confirm\n");
         return GISEL_SKIPPED;
     }
-    put_format(proof->out, "%s%u runs agree\n", reason ? reason : "the solver does not know floating point; ",
-               proof->agreeing);
+    put_format(proof->out, "%s%u run%s\n", reason ? reason : "the solver does not know floating point; ", proof->agreeing, proof->agreeing == 1 ? " agrees" : "s agree");
     proof->has_run |= proof->agreeing > 0;
     return GISEL_TESTED;
 }

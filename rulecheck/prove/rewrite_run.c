@@ -198,17 +198,21 @@ static Symbolic run_access(RewriteRun *run, const LegalityQuery *query, const Sy
     return not_poison(d, resized(d, old.bits, result_bits, opcode == G_SEXTLOAD));
 }
 
-/* A block counts as its address. An entry of a jump table is the address of a block. */
+/* A block counts as its address. An entry of a jump table is the address of a block, or for a dynamic linker its
+ * distance from the table in 32 bits. */
 static void run_branch(RewriteRun *run, Opcode opcode, const Symbolic *sources)
 {
     Domain *d = run->state.domain;
     Symbolic target = sources[opcode == G_BRCOND ? 1 : 0];
     if (opcode == G_BRJT) {
-        uint32_t bits = target.bits.bits;
-        Bits offset = apply(d, BITS_SHIFT_LEFT, resized(d, sources[2].bits, bits, false),
-                            number(d, bits, floor_log2(bits / 8)));
+        bool is_relative = is_for_dynamic_linker(run->state.module);
+        Bits table = target.bits, index = resized(d, sources[2].bits, table.bits, false);
+        uint32_t bits = is_relative ? 32 : table.bits;
+        Bits offset = apply(d, BITS_SHIFT_LEFT, index, number(d, table.bits, floor_log2(bits / 8)));
         Bits is_poison = either(d, target.is_poison, sources[2].is_poison);
-        target = access_memory(run, (Symbolic){plus(d, target.bits, offset), is_poison}, bits);
+        target = access_memory(run, (Symbolic){plus(d, table, offset), is_poison}, bits);
+        if (is_relative)
+            target.bits = plus(d, table, resized(d, target.bits, table.bits, true));
     }
     undefined_if(&run->state, sources[0].is_poison);
     run->left.is_jumping = opcode == G_BRCOND ? is_set(d, sources[0].bits) : number(d, 1, 1);

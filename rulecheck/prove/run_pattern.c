@@ -5,7 +5,7 @@
 
 typedef enum OperandSort { SORT_OF_REGISTER, SORT_OF_NUMBER, SORT_OF_SYMBOL } OperandSort;
 
-/* An operand of a machine instruction. A register has the size of its class, and the others have 64 bits.
+/* An operand of a machine instruction. A register has the size of its class, or of its type if it is one of the left side. The others have 64 bits.
  * Poison here is a value that a `means` leaves unspecified. */
 typedef struct MachineValue {
     Symbolic value;
@@ -26,11 +26,14 @@ static uint32_t class_bits(const RewriteRun *run, unsigned class_id)
     return run->state.module->target->classes.items[class_id].bits;
 }
 
-/* The size of the register that holds a value of this type. */
-static uint32_t register_bits(const RewriteRun *run, Type type)
+/* Whether a register of `bits` bits can hold the value, with junk above it if it is narrower. */
+static bool is_held_in(const RewriteRun *run, uint32_t value_bits, uint32_t bits)
 {
-    unsigned class_id = class_for_type(run->state.module->target, type, 0);
-    return class_id ? class_bits(run, class_id) : type_bits(type);
+    const Target *target = run->state.module->target;
+    for (unsigned i = 1; i < target->classes.count && value_bits < bits; i++)
+        if (target->classes.items[i].holds_narrower && target->classes.items[i].bits == bits)
+            return true;
+    return value_bits == bits;
 }
 
 static Symbolic *physical_state(const RewriteRun *run, Register reg)
@@ -130,7 +133,7 @@ static Bits encoded_operand(RewriteRun *run, const TargetOpcode *info, unsigned 
     bool is_register = operand.sort == SORT_OF_REGISTER;
     Bits value = operand.value.bits;
     if (class_id) { /* A stack object stands for a register until the frame is laid out. */
-        bool fits = is_register ? operand.is_subregister || value.bits == class_bits(run, class_id)
+        bool fits = is_register ? operand.is_subregister || (operand.is_new ? value.bits == class_bits(run, class_id) : is_held_in(run, value.bits, class_bits(run, class_id)))
                                 : operand.sort == SORT_OF_SYMBOL;
         if (!fits)
             add_fault(run, number(d, 1, 1), "operand %u of %.*s must be a register of %u bits", position,
@@ -217,28 +220,33 @@ static void run_instruction(PatternRun *pattern, const TreeNode *node, uint32_t 
     }
 }
 
-static MachineValue run_variable(PatternRun *pattern, const TreeNode *node)
+/* The part of an address that a target flag selects. The code model promises that the parts can reach it. */
+static Bits address_part(RewriteRun *run, Bits address, const TargetFlag *flag)
+{
+    enum { END_OF_SMALL_ADDRESSES = 0x7fff0000 };
+    Domain *d = run->state.domain;
+    if (!flag->function || flag->is_thread_offset || flag->is_in_got || flag->is_relative || flag->is_paired)
+        return give_up(run, run->rewrite->opcode, "has a target flag whose value only a linker knows", 64).bits;
+    if (address.bits > 32)
+        run->matches = both(d, run->matches, less(d, address, number(d, address.bits, END_OF_SMALL_ADDRESSES), false));
+    Symbolic first = run->values[1]; /* The parameter of the function is variable 1. */
+    run->values[1].bits = resized(d, address, 64, false);
+    Bits value = evaluate_expression(&run->evaluator, flag->function->nodes.items);
+    run->values[1] = first;
+    return value;
+}
+
+static MachineValue run_variable(const PatternRun *pattern, const TreeNode *node)
 {
     RewriteRun *run = pattern->run;
     Domain *d = run->state.domain;
-    Type type = run->scope.variables[node->variable];
-    MachineValue *named = &pattern->named[node->variable];
-    if (!named->value.bits.bits && type) /* The bits above a narrow value are the same at all its uses. */
-        named->value = any_resized(d, run->values[node->variable], register_bits(run, type));
-    if (named->value.bits.bits)
-        return (MachineValue){named->value, named->sort, node->modifier != 0, named->is_new};
-    Bits address = resized(d, run->values[node->variable].bits, 64, false);
-    if (!node->modifier)
-        return (MachineValue){not_poison(d, address), SORT_OF_SYMBOL};
-    const Rewrite *part = run->state.module->target->operand_flags.items[node->modifier].function;
-    if (!part)
-        return (MachineValue){give_up(run, run->rewrite->opcode, "has a target flag without a function", 64),
-                              SORT_OF_SYMBOL};
-    /* The parameter of the function is variable 1. */
-    Symbolic first = run->values[1];
-    run->values[1].bits = address;
-    Bits value = evaluate_expression(&run->evaluator, part->nodes.items);
-    run->values[1] = first;
+    MachineValue named = pattern->named[node->variable];
+    named.value = named.value.bits.bits ? named.value : run->values[node->variable];
+    named.is_subregister = node->modifier != 0;
+    if (pattern->named[node->variable].value.bits.bits || run->scope.variables[node->variable])
+        return named;
+    const TargetFlag *flags = run->state.module->target->operand_flags.items;
+    Bits value = node->modifier ? address_part(run, named.value.bits, &flags[node->modifier]) : resized(d, named.value.bits, 64, false);
     return (MachineValue){not_poison(d, value), SORT_OF_SYMBOL};
 }
 
@@ -262,9 +270,9 @@ static void deliver(RewriteRun *run, unsigned position, MachineValue result)
 {
     Domain *d = run->state.domain;
     Type type = run->typing->types[generic_signature(run->rewrite->opcode)->slots[position]];
-    if (!result.is_subregister && result.value.bits.bits != register_bits(run, type))
-        add_fault(run, number(d, 1, 1), "the result needs a register of %u bits, and gets one of %u",
-                  register_bits(run, type), result.value.bits.bits);
+    uint32_t bits = result.value.bits.bits;
+    if (!result.is_subregister && !is_held_in(run, type_bits(type), bits) && (result.is_new || !is_held_in(run, bits, type_bits(type))))
+        add_fault(run, number(d, 1, 1), "the result needs a register of %u bits, and gets one of %u", type_bits(type), bits);
     run->right.results[position] = any_resized(d, result.value, type_bits(type));
 }
 
@@ -294,7 +302,7 @@ void run_pattern_result(RewriteRun *run)
             deliver(run, 0, results[0]);
             deliver(run, 1, results[1]);
         } else {
-            uint32_t bits = register_bits(run, run->typing->types[signature->slots[position]]);
+            uint32_t bits = type_bits(run->typing->types[signature->slots[position]]);
             deliver(run, position++, run_operand(&pattern, tree, bits));
         }
     }

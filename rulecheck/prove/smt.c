@@ -113,6 +113,29 @@ static Bits junk(Domain *domain, uint32_t bits)
                : literal(domain, wide_from_signed(domain->arena, bits, smt->junk == JUNK_ONES ? -1 : 0));
 }
 
+static bool is_literal_power_of_two(Smt *smt, Bits x)
+{
+    Domain *d = &smt->domain;
+    return is_literal(smt, x) && !smt_is_number(smt, x, 0) && smt_is_number(smt, both(d, x, minus(d, x, number(d, x.bits, 1))), 0);
+}
+
+/* A solver finds out only case by case what two shifts in a row do. */
+static Bits shift(Smt *smt, Primitive primitive, Bits x, Bits amount)
+{
+    Domain *d = &smt->domain;
+    SmtKey inner = node_of(smt, x)->key;
+    Bits source = handle_of(smt, inner.operands[0]), first = handle_of(smt, inner.operands[1]);
+    if (inner.kind == primitive && !is_literal(smt, amount) && !is_literal(smt, first)) {
+        Bits sum = plus(d, first, amount); /* (x << m) << n = x << m + n, if the sum saturates. */
+        return operation(smt, primitive, x.bits, source, choose(d, less(d, sum, amount, false), number(d, x.bits, -1), sum), (Bits){0});
+    }
+    Wide count = node_of(smt, amount)->value;
+    if (primitive == BITS_SHIFT_RIGHT_SIGNED && inner.kind == BITS_SHIFT_LEFT && first.word == amount.word &&
+        is_literal(smt, amount) && wide_active_bits(count) <= 32 && wide_word(count, 0) < x.bits)
+        return resized(d, resized(d, source, x.bits - (uint32_t)wide_word(count, 0), false), x.bits, true);
+    return operation(smt, primitive, x.bits, x, amount, (Bits){0});
+}
+
 static Bits apply_primitive(Domain *domain, Primitive primitive, Bits a, Bits b)
 {
     Smt *smt = (Smt *)domain;
@@ -133,21 +156,12 @@ static Bits apply_primitive(Domain *domain, Primitive primitive, Bits a, Bits b)
     if (a.word == b.word && (primitive == BITS_EQUAL || primitive == BITS_XOR || primitive == BITS_SUBTRACT))
         return literal(domain,
                        primitive == BITS_EQUAL ? wide_from_unsigned(domain->arena, 1, 1) : wide_zero(a.bits));
-    if ((primitive == BITS_DIVIDE || primitive == BITS_REMAINDER) && is_literal(smt, b)) {
-        uint32_t exponent = wide_active_bits(node_of(smt, b)->value) - 1;
-        Bits one = number(domain, b.bits, 1), amount = number(domain, b.bits, exponent);
-        if (!smt_is_number(smt, b, 0) && apply(domain, BITS_SHIFT_LEFT, one, amount).word == b.word)
-            return primitive == BITS_DIVIDE ? apply(domain, BITS_SHIFT_RIGHT, a, amount)
-                                            : both(domain, a, minus(domain, b, one));
-    }
-    SmtKey inner = node_of(smt, a)->key;
-    if (primitive >= BITS_SHIFT_LEFT && primitive <= BITS_SHIFT_RIGHT_SIGNED && inner.kind == primitive &&
-        !is_literal(smt, b) && !is_literal(smt, handle_of(smt, inner.operands[1]))) {
-        /* (x << m) << n = x << m + n, if the sum saturates. A solver finds that out only case by case. */
-        Bits sum = plus(domain, handle_of(smt, inner.operands[1]), b);
-        b = choose(domain, less(domain, sum, b, false), number(domain, b.bits, -1), sum);
-        a = handle_of(smt, inner.operands[0]);
-    }
+    if ((primitive == BITS_DIVIDE || primitive == BITS_REMAINDER) && is_literal_power_of_two(smt, b))
+        return primitive == BITS_REMAINDER
+                   ? both(domain, a, minus(domain, b, number(domain, b.bits, 1)))
+                   : apply(domain, BITS_SHIFT_RIGHT, a, number(domain, b.bits, wide_active_bits(node_of(smt, b)->value) - 1));
+    if (primitive >= BITS_SHIFT_LEFT && primitive <= BITS_SHIFT_RIGHT_SIGNED)
+        return shift(smt, primitive, a, b);
     return operation(smt, primitive, primitive >= BITS_EQUAL ? 1 : a.bits, a, b, (Bits){0});
 }
 

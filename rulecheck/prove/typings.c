@@ -152,6 +152,13 @@ static void list_widths(const Rewrite *rewrite, SampleList *types)
     }
 }
 
+/* The size of each class, and a few of the sizes that a class holds beside its own. */
+static bool is_worth_trying(const Target *target, uint32_t bits)
+{
+    unsigned class_id = class_for_type(target, scalar_type(bits), 0);
+    return class_id && (target->classes.items[class_id].bits == bits || bits == 1 || bits == 13 || (bits >= 8 && is_power_of_two(bits)));
+}
+
 static void list_candidates(TypingSearch *search, const SampleList *chosen)
 {
     const Module *module = search->factory->module;
@@ -159,7 +166,7 @@ static void list_candidates(TypingSearch *search, const SampleList *chosen)
         if (!type_is_vector(chosen->items[i]) && (search->is_pattern || type_bits(chosen->items[i]) <= 64))
             sample_add(&search->candidates, chosen->items[i]);
     for (uint32_t bits = 1; bits <= 128 && search->is_pattern && !chosen->count; bits++)
-        if (class_for_type(module->target, scalar_type(bits), 0))
+        if (is_worth_trying(module->target, bits))
             sample_add(&search->candidates, scalar_type(bits));
     if (!search->is_pattern && !chosen->count)
         list_widths(search->rewrite, &search->candidates);
