@@ -91,7 +91,8 @@ static unsigned parse_proof_kind(const CommandLine *line, const char *word)
 
 static const Command *read_request(RulesRequest *request, int argc, char **argv)
 {
-    const char *effort = NULL, *seed = "0", *kind = NULL, *jobs = "0", *step_limit = "0";
+    const char *effort = NULL, *seed = "0", *kind = NULL, *relocation_model = "static", *jobs = "0",
+               *step_limit = "0";
     const Option options[] = {
         {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
         {"html", NULL, "table, compare: write a web page (default: if the output is named *.html)",
@@ -99,6 +100,7 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         {"entry", "NAME", "compare: call this function (default: main)", .string = &request->compare.entry},
         {"max-steps", "COUNT", "compare: fail after this many instructions (default: 0, no limit)",
          .string = &step_limit},
+        {"relocation-model", "MODEL", "static (the default) or pic", .string = &relocation_model},
         {"kind", "KIND", "prove: only legalization, combine or pattern", .string = &kind},
         {"jobs", "NUMBER", "prove: the solvers to run at once (default: one for each processor)",
          .string = &jobs},
@@ -129,6 +131,9 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
     request->after_dashes = count_after_dashes(argc, argv);
     parse_command_line(line, argc, argv);
     line->options = NULL;
+    line->module.position_independent = strcmp(relocation_model, "pic") == 0;
+    if (!line->module.position_independent && strcmp(relocation_model, "static") != 0)
+        die(line, "-relocation-model takes static or pic, not '%s'", relocation_model);
     if (!effort)
         effort = line->argument_count > 1 ? "10" : "5";
     request->prove.effort = (unsigned)parse_number(line, "effort", effort, MOST_EFFORT);

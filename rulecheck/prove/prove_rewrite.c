@@ -249,8 +249,9 @@ static void run_on_formulas(const RewriteProver *proof, FormulaDomain *formulas,
 
 /* A constant whose values the solver should get one by one. */
 typedef struct CaseSplit {
-    unsigned variable; /* 0 if there is none. */
-    bool is_near_power; /* Its cases are the neighbours of the powers of two. Otherwise they are counts of bits. */
+    unsigned variable;  /* 0 if there is none. */
+    bool is_near_power; /* Its cases are the neighbours of the powers of two. Otherwise they are counts of
+                           bits. */
 } CaseSplit;
 
 /* The constant of which the guard asks `is_pow2`, or else the width of an inner G_SEXT_INREG. */
@@ -263,7 +264,8 @@ static CaseSplit choose_split(const Rewrite *rewrite)
                 if (node->kind == TREE_VALUE || (node->kind == TREE_QUERY && node->opcode == QUERY_UNSIGNED))
                     return (CaseSplit){(unsigned)node->number, true};
     for (const TreeNode *node = nodes + 1; node < nodes + rewrite->guard; node++)
-        if (node->kind == TREE_INSTRUCTION && node->opcode == G_SEXT_INREG && next_sibling(node + 1)->kind == TREE_CONSTANT)
+        if (node->kind == TREE_INSTRUCTION && node->opcode == G_SEXT_INREG &&
+            next_sibling(node + 1)->kind == TREE_CONSTANT)
             return (CaseSplit){next_sibling(node + 1)->variable};
     return (CaseSplit){0};
 }
@@ -284,9 +286,9 @@ static gisel_verdict ask_solver(RewriteProver *proof, FormulaDomain *formulas, B
     return explain(proof, &inputs);
 }
 
-/* Multiplying, dividing or masking by an unknown power of two is too hard for the solver, and by a known one is
- * easy. So it gets a few cases at a time. The last question is whether the guard allows any other constant. If
- * so, this has proved nothing. */
+/* Multiplying, dividing or masking by an unknown power of two is too hard for the solver, and by a known one
+ * is easy. So it gets a few cases at a time. The last question is whether the guard allows any other
+ * constant. If so, this has proved nothing. */
 static gisel_verdict ask_by_cases(RewriteProver *proof, FormulaDomain *formulas, const RewriteRun *whole,
                                   CaseSplit split, const char **reason)
 {
@@ -294,13 +296,15 @@ static gisel_verdict ask_by_cases(RewriteProver *proof, FormulaDomain *formulas,
     uint32_t constant_count = 0;
     for (uint32_t i = 0; i < whole->rewrite->guard; i++)
         constant_count += whole->rewrite->nodes.items[i].kind == TREE_CONSTANT ? 1 : 0;
-    uint32_t cases_per_question = CASES_PER_POWER * (constant_count > 1 ? 1 : 8); /* Each other constant makes a case harder. */
+    uint32_t cases_per_question =
+        CASES_PER_POWER * (constant_count > 1 ? 1 : 8); /* Each other constant makes a case harder. */
     Domain *d = &formulas->smt.domain;
     Bits constant = whole->values[split.variable].bits, goal = number(d, 1, 0), is_other = whole->matches;
     gisel_verdict verdict = GISEL_PROVED;
     for (uint32_t i = 0; i < CASES_PER_POWER * MIN(constant.bits, 64) && verdict == GISEL_PROVED; i++) {
         uint64_t power = 1ULL << i / CASES_PER_POWER;
-        int64_t value = split.is_near_power ? (int64_t)((i % 2 ? power : 0 - power) + i % 3 - 1) : i / CASES_PER_POWER;
+        int64_t value =
+            split.is_near_power ? (int64_t)((i % 2 ? power : 0 - power) + i % 3 - 1) : i / CASES_PER_POWER;
         RewriteRun run;
         run_on_formulas(proof, formulas, split.variable, value, &run);
         Bits is_this = equals(d, constant, number(d, constant.bits, value));
@@ -355,7 +359,8 @@ static gisel_verdict judge(RewriteProver *proof)
         put_string(proof->out, "the solver has a counterexample that running the rewrite does not confirm\n");
         return GISEL_SKIPPED;
     }
-    put_format(proof->out, "%s%u run%s\n", reason ? reason : "the solver does not know floating point; ", proof->agreeing, proof->agreeing == 1 ? " agrees" : "s agree");
+    put_format(proof->out, "%s%u run%s\n", reason ? reason : "the solver does not know floating point; ",
+               proof->agreeing, proof->agreeing == 1 ? " agrees" : "s agree");
     proof->has_run |= proof->agreeing > 0;
     return GISEL_TESTED;
 }

@@ -198,8 +198,8 @@ static Symbolic run_access(RewriteRun *run, const LegalityQuery *query, const Sy
     return not_poison(d, resized(d, old.bits, result_bits, opcode == G_SEXTLOAD));
 }
 
-/* A block counts as its address. An entry of a jump table is the address of a block, or for a dynamic linker its
- * distance from the table in 32 bits. */
+/* A block counts as its address. An entry of a jump table is the address of a block, or for a dynamic linker
+ * its distance from the table in 32 bits. */
 static void run_branch(RewriteRun *run, Opcode opcode, const Symbolic *sources)
 {
     Domain *d = run->state.domain;

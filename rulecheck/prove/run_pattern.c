@@ -5,8 +5,8 @@
 
 typedef enum OperandSort { SORT_OF_REGISTER, SORT_OF_NUMBER, SORT_OF_SYMBOL } OperandSort;
 
-/* An operand of a machine instruction. A register has the size of its class, or of its type if it is one of the left side. The others have 64 bits.
- * Poison here is a value that a `means` leaves unspecified. */
+/* An operand of a machine instruction. A register has the size of its class, or of its type if it is one of
+ * the left side. The others have 64 bits. Poison here is a value that a `means` leaves unspecified. */
 typedef struct MachineValue {
     Symbolic value;
     OperandSort sort;
@@ -133,8 +133,11 @@ static Bits encoded_operand(RewriteRun *run, const TargetOpcode *info, unsigned 
     bool is_register = operand.sort == SORT_OF_REGISTER;
     Bits value = operand.value.bits;
     if (class_id) { /* A stack object stands for a register until the frame is laid out. */
-        bool fits = is_register ? operand.is_subregister || (operand.is_new ? value.bits == class_bits(run, class_id) : is_held_in(run, value.bits, class_bits(run, class_id)))
-                                : operand.sort == SORT_OF_SYMBOL;
+        bool fits = is_register
+                        ? operand.is_subregister ||
+                              (operand.is_new ? value.bits == class_bits(run, class_id)
+                                              : is_held_in(run, value.bits, class_bits(run, class_id)))
+                        : operand.sort == SORT_OF_SYMBOL;
         if (!fits)
             add_fault(run, number(d, 1, 1), "operand %u of %.*s must be a register of %u bits", position,
                       TEXT_FORMAT(info->name), class_bits(run, class_id));
@@ -226,9 +229,11 @@ static Bits address_part(RewriteRun *run, Bits address, const TargetFlag *flag)
     enum { END_OF_SMALL_ADDRESSES = 0x7fff0000 };
     Domain *d = run->state.domain;
     if (!flag->function || flag->is_thread_offset || flag->is_in_got || flag->is_relative || flag->is_paired)
-        return give_up(run, run->rewrite->opcode, "has a target flag whose value only a linker knows", 64).bits;
+        return give_up(run, run->rewrite->opcode, "has a target flag whose value only a linker knows", 64)
+            .bits;
     if (address.bits > 32)
-        run->matches = both(d, run->matches, less(d, address, number(d, address.bits, END_OF_SMALL_ADDRESSES), false));
+        run->matches =
+            both(d, run->matches, less(d, address, number(d, address.bits, END_OF_SMALL_ADDRESSES), false));
     Symbolic first = run->values[1]; /* The parameter of the function is variable 1. */
     run->values[1].bits = resized(d, address, 64, false);
     Bits value = evaluate_expression(&run->evaluator, flag->function->nodes.items);
@@ -246,7 +251,8 @@ static MachineValue run_variable(const PatternRun *pattern, const TreeNode *node
     if (pattern->named[node->variable].value.bits.bits || run->scope.variables[node->variable])
         return named;
     const TargetFlag *flags = run->state.module->target->operand_flags.items;
-    Bits value = node->modifier ? address_part(run, named.value.bits, &flags[node->modifier]) : resized(d, named.value.bits, 64, false);
+    Bits value = node->modifier ? address_part(run, named.value.bits, &flags[node->modifier])
+                                : resized(d, named.value.bits, 64, false);
     return (MachineValue){not_poison(d, value), SORT_OF_SYMBOL};
 }
 
@@ -271,8 +277,10 @@ static void deliver(RewriteRun *run, unsigned position, MachineValue result)
     Domain *d = run->state.domain;
     Type type = run->typing->types[generic_signature(run->rewrite->opcode)->slots[position]];
     uint32_t bits = result.value.bits.bits;
-    if (!result.is_subregister && !is_held_in(run, type_bits(type), bits) && (result.is_new || !is_held_in(run, bits, type_bits(type))))
-        add_fault(run, number(d, 1, 1), "the result needs a register of %u bits, and gets one of %u", type_bits(type), bits);
+    if (!result.is_subregister && !is_held_in(run, type_bits(type), bits) &&
+        (result.is_new || !is_held_in(run, bits, type_bits(type))))
+        add_fault(run, number(d, 1, 1), "the result needs a register of %u bits, and gets one of %u",
+                  type_bits(type), bits);
     run->right.results[position] = any_resized(d, result.value, type_bits(type));
 }
 

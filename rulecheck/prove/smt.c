@@ -116,7 +116,8 @@ static Bits junk(Domain *domain, uint32_t bits)
 static bool is_literal_power_of_two(Smt *smt, Bits x)
 {
     Domain *d = &smt->domain;
-    return is_literal(smt, x) && !smt_is_number(smt, x, 0) && smt_is_number(smt, both(d, x, minus(d, x, number(d, x.bits, 1))), 0);
+    return is_literal(smt, x) && !smt_is_number(smt, x, 0) &&
+           smt_is_number(smt, both(d, x, minus(d, x, number(d, x.bits, 1))), 0);
 }
 
 /* A solver finds out only case by case what two shifts in a row do. */
@@ -127,7 +128,8 @@ static Bits shift(Smt *smt, Primitive primitive, Bits x, Bits amount)
     Bits source = handle_of(smt, inner.operands[0]), first = handle_of(smt, inner.operands[1]);
     if (inner.kind == primitive && !is_literal(smt, amount) && !is_literal(smt, first)) {
         Bits sum = plus(d, first, amount); /* (x << m) << n = x << m + n, if the sum saturates. */
-        return operation(smt, primitive, x.bits, source, choose(d, less(d, sum, amount, false), number(d, x.bits, -1), sum), (Bits){0});
+        return operation(smt, primitive, x.bits, source,
+                         choose(d, less(d, sum, amount, false), number(d, x.bits, -1), sum), (Bits){0});
     }
     Wide count = node_of(smt, amount)->value;
     if (primitive == BITS_SHIFT_RIGHT_SIGNED && inner.kind == BITS_SHIFT_LEFT && first.word == amount.word &&
@@ -159,7 +161,8 @@ static Bits apply_primitive(Domain *domain, Primitive primitive, Bits a, Bits b)
     if ((primitive == BITS_DIVIDE || primitive == BITS_REMAINDER) && is_literal_power_of_two(smt, b))
         return primitive == BITS_REMAINDER
                    ? both(domain, a, minus(domain, b, number(domain, b.bits, 1)))
-                   : apply(domain, BITS_SHIFT_RIGHT, a, number(domain, b.bits, wide_active_bits(node_of(smt, b)->value) - 1));
+                   : apply(domain, BITS_SHIFT_RIGHT, a,
+                           number(domain, b.bits, wide_active_bits(node_of(smt, b)->value) - 1));
     if (primitive >= BITS_SHIFT_LEFT && primitive <= BITS_SHIFT_RIGHT_SIGNED)
         return shift(smt, primitive, a, b);
     return operation(smt, primitive, primitive >= BITS_EQUAL ? 1 : a.bits, a, b, (Bits){0});

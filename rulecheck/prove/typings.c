@@ -156,7 +156,8 @@ static void list_widths(const Rewrite *rewrite, SampleList *types)
 static bool is_worth_trying(const Target *target, uint32_t bits)
 {
     unsigned class_id = class_for_type(target, scalar_type(bits), 0);
-    return class_id && (target->classes.items[class_id].bits == bits || bits == 1 || bits == 13 || (bits >= 8 && is_power_of_two(bits)));
+    return class_id && (target->classes.items[class_id].bits == bits || bits == 1 || bits == 13 ||
+                        (bits >= 8 && is_power_of_two(bits)));
 }
 
 static void list_candidates(TypingSearch *search, const SampleList *chosen)

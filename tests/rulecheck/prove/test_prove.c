@@ -219,6 +219,13 @@ static const char *answer_sat(void *user, const char *name, const char *script)
     return "sat\n((in0 #x00001000) (byte0 #x5e) (byte1 #b11101101))";
 }
 
+static const char *answer_unsat(void *user, const char *name, const char *script)
+{
+    (void)user;
+    (void)name;
+    return strstr(script, "never applies") ? "sat" : "unsat";
+}
+
 START_TEST(any_allocation_may_fail)
 {
     is_faulty = true;
@@ -236,8 +243,33 @@ START_TEST(any_allocation_may_fail)
 }
 END_TEST
 
+START_TEST(any_allocation_may_fail_for_a_rewrite)
+{
+    static const char *const names[] = {"multiply_by_power_of_two", "compare_exchange_32_64"};
+    gisel_prove_options options = {sizeof options,        .widths = (unsigned[]){32, 64}, .width_count = 2,
+                                   .solve = answer_unsat, .report = keep_result,          .words = &names[_i],
+                                   .word_count = 1};
+    bool has_run = false;
+    for (long limit = 1; !has_run; limit += 1 + limit / 16) {
+        allowance = limit;
+        Context *context = gisel_context_create(&(gisel_context_options){
+            sizeof(gisel_context_options), .allocate = allocate, .release = release});
+        Module *module =
+            gisel_module_read(context, "empty.ll", "", 0,
+                              &(gisel_module_options){sizeof(gisel_module_options), .triple = "bpfel"});
+        has_run = module && gisel_module_prove(module, &options);
+        ck_assert(has_run || strstr(gisel_context_error(context), "out of memory"));
+        gisel_module_destroy(module);
+        gisel_context_destroy(context);
+        ck_assert_int_eq(outstanding, 0);
+    }
+    ck_assert_int_eq(verdict, GISEL_PROVED);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_solver_tells_right_from_wrong, 0, 2 * COUNT_OF(cases));
     tcase_add_test(tests, any_allocation_may_fail);
+    tcase_add_loop_test(tests, any_allocation_may_fail_for_a_rewrite, 0, 2);
 }
