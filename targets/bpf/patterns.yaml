@@ -46,6 +46,7 @@ patterns:
   sign_extend:       "gpr: G_SEXT(x:gpr32) when +v4 -> MOVSX_rr_32(SUBREG_TO_REG(0, x, sub_32))"
   sign_extend_by_shifts: "gpr: G_SEXT(x:gpr32) -> SRA_ri(SLL_ri(SUBREG_TO_REG(0, x, sub_32), 32), 32)"
   low_half:          "gpr: G_AND(x, 0xffffffff) when +alu32 -> MOV_32_64(COPY(x.sub_32))"
+  shifted_low_half:  "gpr: G_LSHR(t = G_AND(x, 0xffffffff), c:u5) when -alu32 if one_use(t) -> SRL_ri(SLL_ri(x, 32), 32 + c)"
   low_half_by_shifts: "gpr: G_AND(x, 0xffffffff) -> SRL_ri(SLL_ri(x, 32), 32)"
   extensions_in_register:
     for: [class, width, name]
