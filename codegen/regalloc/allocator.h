@@ -209,10 +209,10 @@ typedef struct Allocator {
     RegVariable *invariant_constants[UNIT_COUNT];
     uint32_t position_count, last_mark;
     RegSet allocatable, call_clobbers;
-    RegSet invariant;    /* The target's invariant registers that this function does not assign to. */
-    RegSet callee_saved; /* The allocatable registers that a call preserves. */
-    uint8_t widest_classes[MOST_BANKS + 1]; /* By bank: of the classes that the function has variables of. */
-    uint32_t unit_limit;                    /* All allocatable units are below this. */
+    RegSet invariant;      /* The target's invariant registers that this function does not assign to. */
+    RegSet callee_saved;   /* The allocatable registers that a call preserves. */
+    uint64_t used_classes; /* A bit for each class that a variable has. Class 64 has bit 0. */
+    uint32_t unit_limit;   /* All allocatable units are below this. */
     /* The callee-saved registers that are unused so far, if using one costs a save and a restore. */
     RegSet unsaved;
     /* Before this block, values stay out of callee-saved registers, so that an early return needs no frame.

@@ -82,6 +82,17 @@ static void move_to_register(Allocator *a, RegUnit to, uint32_t from, RegVariabl
         emit_reload(a, variable->class_id, to, from - FIRST_SLOT);
 }
 
+/* The class that saves whatever a register of this class may hold in this function. */
+static unsigned widest_in_bank(const Allocator *a, unsigned class_id)
+{
+    const RegisterClass *classes = a->function->target->classes.items;
+    for (unsigned id = 1; id < a->codegen->classes.count; id++)
+        if ((a->used_classes >> id % 64 & 1) && classes[id].bank == classes[class_id].bank &&
+            classes[id].bits > classes[class_id].bits)
+            class_id = id;
+    return class_id;
+}
+
 /* A value that is in no register passes through one. If none is free, one is saved and restored around the
  * move. */
 static void move_to_slot(const ParallelCopy *copy, uint32_t object, uint32_t from, RegVariable *variable)
@@ -93,7 +104,7 @@ static void move_to_slot(const ParallelCopy *copy, uint32_t object, uint32_t fro
         return;
     }
     RegUnit through = temporary_unit(copy, class_id);
-    unsigned widest = a->widest_classes[a->function->target->classes.items[class_id].bank];
+    unsigned widest = widest_in_bank(a, class_id);
     uint32_t *saved = &a->temporary_slots[widest].to_free_register;
     bool is_scavenged = through == NO_UNIT;
     if (is_scavenged) {

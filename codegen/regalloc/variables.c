@@ -23,10 +23,7 @@ typedef struct VariableCollector {
 
 RegVariable *variable_create(Allocator *a, unsigned class_id)
 {
-    const RegisterClass *classes = a->function->target->classes.items;
-    uint8_t *widest = &a->widest_classes[classes[class_id].bank];
-    if (classes[class_id].bits > classes[*widest].bits)
-        *widest = (uint8_t)class_id;
+    a->used_classes |= (uint64_t)1 << class_id % 64;
     RegVariable *variable = arena_allocate(&a->arena, sizeof *variable);
     if (!variable)
         return a->inert;
@@ -76,7 +73,7 @@ static RegUnit allocatable_unit(const Allocator *a, Register physical)
 }
 
 /* Returns NULL for a reserved register. */
-static RegVariable *variable_read_by(VariableCollector *c, Operand *operand)
+static inline RegVariable *variable_read_by(VariableCollector *c, Operand *operand)
 {
     Allocator *a = c->a;
     if (is_virtual(operand->reg))
@@ -220,20 +217,19 @@ static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
     return NULL;
 }
 
-static OperandInfo *add_operand_info(const VariableCollector *c, InstrInfo *instr,
-                                     const TargetSignature *signature, Operand *operand,
-                                     RegVariable *variable)
+static inline OperandInfo *add_operand_info(const VariableCollector *c, InstrInfo *instr,
+                                            const TargetSignature *signature, Operand *operand,
+                                            RegVariable *variable)
 {
     const Allocator *a = c->a;
     OperandInfo *added = &instr->operands[instr->count++];
-    *added = (OperandInfo){variable, operand, .tied_to = NOT_TIED, .fixed_unit = NO_UNIT,
-                           .is_early_clobber = is_early_clobber(signature, operand)};
+    *added = (OperandInfo){variable, operand, .tied_to = NOT_TIED, .fixed_unit = NO_UNIT};
     if (is_physical(operand->reg))
         added->fixed_unit = (uint8_t)unit_of(a->codegen, operand->reg);
     else
         added->class_id = (uint8_t)operand_class(a->function, signature, operand);
-    instr->is_constrained |= added->is_early_clobber || added->fixed_unit != NO_UNIT ||
-                             a->codegen->classes.items[added->class_id].is_restricted;
+    instr->is_constrained |=
+        added->fixed_unit != NO_UNIT || a->codegen->classes.items[added->class_id].is_restricted;
     return added;
 }
 
@@ -299,6 +295,8 @@ static void add_instr_info(VariableCollector *c, Instruction *instruction, const
         else
             set_physical(c, result->fixed_unit, result->variable);
         instr->clobbers |= unit_bit(result->fixed_unit);
+        result->is_early_clobber = is_early_clobber(signature, result->operand);
+        instr->is_constrained |= result->is_early_clobber;
     }
     instr->is_constrained |= instr->clobbers || !signature || instr->def_count > 1;
     if (instr->clobbers && !c->info->first_call)
