@@ -14,7 +14,11 @@ enum { MOST_STORES_IN_LINE = 8 };
  * stays as it is, so that RegBankSelect can keep it in fprb. Either choice is right for both. */
 static bool widen_unless_float(Legalizer *legalizer, Instruction *instruction)
 {
-    return looks_like_float(legalizer->function, register_at(instruction, 0)) ||
+    const Function *function = legalizer->function;
+    bool fits_float_register = module_has(function->module, RISCV_F) &&
+                               type_at(function, instruction, 0) == s32 &&
+                               (!instruction->access || type_bits(instruction->access->type) == 32);
+    return (fits_float_register && looks_like_float(function, register_at(instruction, 0))) ||
            apply_step(legalizer, instruction, (LegalizeStep){.action = GISEL_WIDEN_SCALAR, .type = s64});
 }
 
@@ -76,6 +80,7 @@ void riscv_check_abi(Module *module)
 
 void riscv_prepare_selection(Function *function)
 {
+    riscv_select_llc_opcodes(function);
     riscv_use_word_operations(function);
     if (function_is_optimized(function))
         riscv_split_offsets(function);

@@ -12,6 +12,8 @@ void riscv_check_abi(Module *module);
 bool riscv_run_peepholes(Function *function);
 /* split_offsets.c */
 void riscv_split_offsets(Function *function);
+/* llc_compatibility.c */
+void riscv_select_llc_opcodes(Function *function);
 /* word_operations.c */
 void riscv_use_word_operations(Function *function);
 /* select.c */

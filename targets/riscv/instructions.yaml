@@ -383,6 +383,18 @@ instructions:
         means: "holds = G_SELECT:s64(code < 2, a == b, G_SELECT:s64(code < 4, a < b, G_ZEXT:s64(G_ICMP(ult, a, b))));
                 result = G_SELECT(holds != (code & 1), chosen, result)"
 
+  # llc's legalizer makes these, and gisel only reads them. llc_compatibility.c turns each into its instruction.
+  llc_binary_words:
+    for: [name]
+    in: [[SLLW], [SRLW], [SRAW], [DIVW], [DIVUW], [REMUW], [ROLW], [RORW]]
+    rows:
+      G_<name>: gpr = gpr, gpr
+  G_CLZW:         gpr = gpr
+  G_CTZW:         gpr = gpr
+  G_FCLASS:       gpr = any
+  G_FCVT_W_RV64:  gpr = any, imm
+  G_FCVT_WU_RV64: gpr = any, imm
+
 # An operand that an alias leaves out is 0, unless `with` gives it a value.
 aliases:
   - {of: ADDI,  syntax: "mv $rd, $base", is_printed: true}

@@ -5,6 +5,7 @@ sources += custom_target(output: 'tables.c', capture: true, depend_files: descri
   command: [print_tables, 'tables', 'targets/riscv/hooks.h', root, 'targets/riscv/patterns.yaml'])
 sources += files(
   'actions.c',
+  'llc_compatibility.c',
   'peepholes.c',
   'select.c',
   'split_offsets.c',

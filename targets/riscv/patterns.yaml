@@ -152,6 +152,7 @@ patterns:
       - [offset, G_PTR_ADD, ADD, ""]
       - [subtract, G_SUB, SUB, ""]
       - [and, G_AND, AND, ""]
+      - [mask_pointer, G_PTRMASK, AND, ""]
       - [or, G_OR, OR, ""]
       - [xor, G_XOR, XOR, ""]
       - [multiply, G_MUL, MUL, when +m]
@@ -284,7 +285,9 @@ patterns:
       atomic_<name>_64:  "gpr: G_ATOMICRMW_<op>/64(p, x) when +a -> AMO<instruction>_D(<operand>, p)"
   compare_exchange: {op: G_ATOMIC_CMPXCHG, hook: riscv_select_compare_exchange, when: +a}
 
-  # Floating point.
+  # Floating point. A conversion would lose the sign of a NaN.
+  float_sign_of_double: "fpr32: G_FCOPYSIGN(x, y:fpr64) -> FSGNJ_S(x, FMV_W_X(SRLI(FMV_X_D(y), 32)))"
+  double_sign_of_float: "fpr64: G_FCOPYSIGN(x, y:fpr32) -> FSGNJ_D(x, FMV_D_X(FMV_X_W(y)))"
   floats:
     for: [name, class, S]
     in: [[float, fpr32, S], [double, fpr64, D]]

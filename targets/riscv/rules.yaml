@@ -42,7 +42,7 @@ sets:
     rules:
       - legal_for: [s64]
       - legal_if: {is_pointer: 0}
-      - {custom_for: {types: [s32], action: widen_unless_float}, when: +f}
+      - custom_for: {types: [s32], action: widen_unless_float}
       - scalarize: 0
       - clamp_scalar: [0, s64, s64]
   - ops: [G_ADD, G_SUB, G_AND, G_OR, G_XOR, G_SEXT_INREG]
@@ -103,7 +103,7 @@ sets:
       - clamp_scalar: [1, s64, s64]
       - legal_for: [[s64, s64]]
       - legal_if: {all: [is_pointer: 0, type_is: [1, s64]]}
-      - {custom_for: {types: [[s32, s64]], action: widen_unless_float}, when: +f}
+      - custom_for: {types: [[s32, s64]], action: widen_unless_float}
       - clamp_scalar: [0, s64, s64]
   - {ops: G_BRCOND, rules: [legal_for: [s64], clamp_scalar: [0, s64, s64]]}
 
@@ -115,6 +115,7 @@ sets:
   - ops: [G_FRAME_INDEX, G_GLOBAL_VALUE, G_JUMP_TABLE, G_BLOCK_ADDR, G_CONSTANT_POOL, G_ADDRSPACE_CAST, G_BRINDIRECT,
           G_STACKSAVE, G_STACKRESTORE]
     rules: [legal_if: {is_pointer: 0}, scalarize: 0]
+  - {ops: G_PTRMASK, rules: [legal_for: [[p0, s64]]]}
   - {ops: G_PTRTOINT, rules: [legal_for: [s64], scalarize: 0, clamp_scalar: [0, s64, s64]]}
   - ops: [G_INTTOPTR, G_PTR_ADD, G_BRJT]
     rules: [legal_if: {type_is: [1, s64]}, scalarize: 1, clamp_scalar: [1, s64, s64]]
@@ -130,8 +131,7 @@ sets:
       - libcall_if: {all: [atomic_ordering_at_least_or_stronger_than: [0, unordered], pred_not: {mem_size_at_most: [0, 64]}]}
       - {libcall_if: {atomic_ordering_at_least_or_stronger_than: [0, unordered]}, when: -a}
       - legal_if: {all: [any: [type_is: [0, s64], is_pointer: 0], mem_is_aligned: 0, pred_not: {mem_size_not_byte_size_pow2: 0}]}
-      - custom_if: [all: [type_is: [0, s32], mem_is_aligned: 0, pred_not: {mem_size_at_most: [0, 31]}], widen_unless_float]
-        when: +f
+      - custom_if: [all: [type_in_set: [0, [s16, s32]], mem_is_aligned: 0, pred_not: {mem_size_not_byte_size_pow2: 0}], widen_unless_float]
       - scalarize: 0
       - clamp_scalar: [0, s64, s64]
       - lower
@@ -155,7 +155,7 @@ sets:
   - ops: [G_FCONSTANT, G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FSQRT, G_FMA, G_FNEG, G_FABS, G_FMINNUM, G_FMAXNUM, G_FMINIMUMNUM,
           G_FMAXIMUMNUM, G_STRICT_FADD, G_STRICT_FSUB, G_STRICT_FMUL, G_STRICT_FDIV, G_STRICT_FSQRT, G_STRICT_FMA]
     rules: [{legal_for: [s32], when: +f}, {legal_for: [s64], when: +d}]
-  - {ops: G_FCOPYSIGN, rules: [{legal_for: [[s32, s32]], when: +f}, {legal_for: [[s64, s64]], when: +d}]}
+  - {ops: G_FCOPYSIGN, rules: [{legal_for: [[s32, s32]], when: +f}, {legal_for: [[s64, s64], [s32, s64], [s64, s32]], when: +d}]}
   - {ops: G_FPEXT, when: +d, rules: [legal_for: [[s64, s32]]]}
   - {ops: G_FPTRUNC, when: +d, rules: [legal_for: [[s32, s64]]]}
   - ops: [G_FCMP, G_FPTOSI, G_FPTOUI]
