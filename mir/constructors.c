@@ -30,17 +30,18 @@ Constructors constructors_in(Arena *arena, const Module *module, const Symbol *l
     if (!list)
         return (Constructors){0};
     Constructors found = {0};
-    uint64_t word = module->layout.rules[0].bits / 8;
+    uint64_t word = module->layout.rules[0].bits / 8; /* Rule 0 describes pointers in address space 0. */
     uint32_t next_run = 0;
     for (uint32_t i = 0; i < list->relocations.count; i++) {
         const Relocation *address = &list->relocations.items[i];
-        uint64_t place = address->offset % (3 * word);
-        if (list->size % (3 * word) || (place != word && place != 2 * word) || !address->plus.symbol) {
+        uint64_t field_offset = address->offset % (3 * word);
+        if (list->size % (3 * word) || (field_offset != word && field_offset != 2 * word) ||
+            !address->plus.symbol) {
             fail(module->context, (Location){module->ir_text, list->source_offset},
                  "@%.*s must be an array of { i32, ptr, ptr }", TEXT_FORMAT(list->spelling));
             return (Constructors){0};
         }
-        if (place != word)
+        if (field_offset != word)
             continue;
         uint32_t priority = 0;
         for (unsigned j = 0; j < PRIORITY_BYTES; j++)

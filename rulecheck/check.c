@@ -1,6 +1,6 @@
 /* `gisel-rules check`: finds the faults of a set of legalization rules. For each opcode it enumerates
- * legality queries over sampled types (samples.h), legalizes a harness for each, and classifies the failures.
- * If the target has a selector, it also checks that what the rules call legal can be selected. */
+ * legality queries over sampled types (samples.h), legalizes a test function (harness.h) for each, and
+ * classifies the failures. If the target has a selector, legal instructions must also be selectable. */
 #include "legalizer/file/rule_file.h"
 #include "mir/verify/verify.h"
 #include "rulecheck/check_rewrites.h"
@@ -36,7 +36,7 @@ typedef struct RuleChecker {
     Buffer text; /* The description of the next fault. */
     ARRAY(RuleFault *) faults;
     Table faults_by_culprit, tried; /* `tried` is a set; see check_query. */
-    SampleList legal_types;         /* Those that some legal rule names. */
+    SampleList legal_types;         /* The types that some legal rule names. */
     Type widest_legal_vector;
     bool has_vectors, has_sampled;
     uint32_t harness_count, opcode_count;
@@ -55,7 +55,7 @@ static TableEntry *entry_for(RuleChecker *checker, Table *table, const uint64_t 
 /* Records a case of a fault, with `checker->text` as its description, and clears that text. */
 static void add_fault(RuleChecker *checker, const char *kind, const void *culprit, RulePlace place)
 {
-    const uint64_t key[] = {(uintptr_t)kind, (uintptr_t)culprit}; /* Each kind is written only once. */
+    const uint64_t key[] = {(uintptr_t)kind, (uintptr_t)culprit}; /* Each kind is one string literal. */
     TableEntry *entry = entry_for(checker, &checker->faults_by_culprit, key, sizeof key);
     if (entry && !entry->value) {
         RuleFault fault = {kind, place, text_copy(&checker->arena, text_of(buffer_string(&checker->text))),
@@ -77,7 +77,7 @@ static const RuleSet *first_set(const Rules *rules, Opcode opcode)
     return layer ? layer->sets[opcode] : NULL;
 }
 
-/* Names the original query, if the one that failed arose only from its expansion. */
+/* Appends the original query, if `failed` is another query that arose while legalizing the original. */
 static void put_origin(RuleChecker *checker, const TraceTree *tree, const LegalityQuery *failed)
 {
     if (memcmp(failed, &tree->query, sizeof *failed) == 0)
@@ -86,14 +86,14 @@ static void put_origin(RuleChecker *checker, const TraceTree *tree, const Legali
     put_query(&checker->text, &tree->query);
 }
 
+/* Reports a hole: a query that no rule matches. */
 static void report_hole(RuleChecker *checker, const TraceTree *tree, const LegalityQuery *query)
 {
     const RuleSet *set = first_set(checker->rules, query->opcode);
     put_string(&checker->text, "no rule matches ");
     put_query(&checker->text, query);
     put_origin(checker, tree, query);
-    /* Default rules serve many opcodes with one set, but each opcode is a hole of its own in the file above.
-     */
+    /* Many opcodes share a default rule set, but the user must add rules for each, so blame the opcode. */
     bool is_default = checker->rules->built_in && set == checker->rules->built_in->sets[query->opcode];
     add_fault(checker, "hole", set && !is_default ? (const void *)set : &shared_opcodes[query->opcode],
               (set ? set : first_set(checker->rules, tree->query.opcode))->place);
@@ -104,7 +104,7 @@ static void report_hole(RuleChecker *checker, const TraceTree *tree, const Legal
 static const Rule *culprit_of_cycle(const TraceNode *node)
 {
     const Rule *culprit = NULL;
-    for (uint32_t least_depth = node->event.depth / 2; node && node->event.depth >= least_depth;
+    for (uint32_t min_depth = node->event.depth / 2; node && node->event.depth >= min_depth;
          node = node->parent)
         if (node->event.step.rule && (!culprit || node->event.step.rule->number < culprit->number))
             culprit = node->event.step.rule;
@@ -228,8 +228,9 @@ static void count_harness(RuleChecker *checker, const TraceTree *tree)
                     "is the largest of expansions that grow so far that the check has stopped");
 }
 
-/* An instruction that is legal for a type leaves values that no artifact combine can see into. So does a copy
- * from a vector register, of any type. */
+/* Whether a value of this type may be opaque: defined by an instruction that the artifact combiner cannot
+ * look through. The result of a legal instruction is opaque, and so is a copy from a vector register. Such a
+ * register is assumed to hold any vector of 2^n >= 32 bits whose elements have 8 to 64 bits. */
 static bool may_be_opaque(const void *user, Type type)
 {
     const RuleChecker *checker = user;
@@ -239,16 +240,16 @@ static bool may_be_opaque(const void *user, Type type)
                : sample_is_in(&checker->legal_types, type);
 }
 
-/* A usual harness builds a value that no register holds from parts, and the artifacts around the instruction
- * then cancel. This one does not, so the rules for artifacts must do the work. They may refuse, but they must
- * end. */
+/* Legalizes the query again with opaque operands. A usual harness merges an illegal operand from parts, so
+ * the artifact combiner folds the merges and unmerges away. Here each operand stays in one register, so the
+ * artifacts must be legalized by their rules. Those rules may refuse, but must terminate. */
 static void check_opaque_operands(RuleChecker *checker, const LegalityQuery *query)
 {
-    bool differs = false;
+    bool has_opaque_operand = false;
     for (unsigned i = 0; i < opcode_type_index_count(query->opcode); i++)
-        differs |= may_be_opaque(checker, query->types[i]) &&
-                   !rules_allow(checker->rules, G_IMPLICIT_DEF, query->types[i], NO_TYPE);
-    if (!differs)
+        has_opaque_operand |= may_be_opaque(checker, query->types[i]) &&
+                              !rules_allow(checker->rules, G_IMPLICIT_DEF, query->types[i], NO_TYPE);
+    if (!has_opaque_operand)
         return;
     TraceTree tree;
     checker->factory.stays_whole = may_be_opaque;
@@ -308,7 +309,7 @@ static void check_query(RuleChecker *checker, const LegalityQuery *query)
     for (unsigned i = 0; i < MOST_TYPE_INDICES; i++) {
         TableEntry *entry = entry_for(checker, &checker->tried, keys[i], sizeof keys[i]);
         if (entry)
-            entry->value = checker;
+            entry->value = checker; /* Any non-NULL value marks the key as present. */
     }
 }
 
@@ -409,6 +410,7 @@ static void check_opcode(RuleChecker *checker, Opcode opcode)
     for (uint64_t i = 0; i < tried; i++) {
         LegalityQuery query = {.opcode = (uint16_t)opcode};
         uint64_t number = tried < count ? i * SAMPLING_STRIDE % count : i;
+        /* Decode `number` in mixed radix, with one digit for each type index. */
         for (unsigned index = MOST_TYPE_INDICES; index--; number /= types[index].count)
             query.types[index] = types[index].items[number % types[index].count];
         check_accesses(checker, &query, &named.memory_bits);
@@ -447,8 +449,9 @@ static bool mentions_vectors(const Rules *rules)
     return false;
 }
 
-/* A layer is meant to hide the rules below it, so each layer is examined alone. Where one written rule, such
- * as clamp_scalar, stands for two, it is reached if either is. */
+/* A layer is meant to override the layers below, so each layer is examined alone. A rule such as clamp_scalar
+ * expands into two consecutive rules (`written` differs from `expr`), and is reachable if either
+ * of them is. */
 static void find_unreachable_rules(RuleChecker *checker, const RuleLayer *layer, bool *reached)
 {
     for (Opcode opcode = 0; opcode < SHARED_OPCODE_COUNT; opcode++)

@@ -18,7 +18,8 @@
 #define ARENA_SHARES_NOTHING 0
 #endif
 
-/* A larger allocation could waste over a quarter of an ordinary chunk. */
+/* An allocation above MAX_SHARED_SIZE gets its own chunk, since it could waste over a quarter of an ordinary
+ * chunk. GAP is the redzone, in bytes, that follows each allocation under AddressSanitizer. */
 enum { CHUNK_SIZE = 32 * 1024, MAX_SHARED_SIZE = CHUNK_SIZE / 4, GAP = ARENA_HAS_GAPS ? 32 : 0 };
 
 typedef struct ArenaChunk {
@@ -134,6 +135,7 @@ bool array_grow(Arena *arena, void *items_field, uint32_t *capacity, size_t want
     void *items = arena_allocate(arena, grown <= INT32_MAX ? grown * item_size : SIZE_MAX);
     if (!items)
         return false;
+    /* `items_field` points to a pointer of any type, so memcpy accesses it to respect strict aliasing. */
     void *old;
     memcpy((void *)&old, items_field, sizeof old);
     if (*capacity)

@@ -22,7 +22,7 @@ static Arena *attribute_arena(const IrReader *reader)
     return reader->function ? reader->arena : &reader->module->arena;
 }
 
-/* Keeping only one node for each row bounds the length of the list. */
+/* Adds to the reader's pending list. Keeping one attribute per row of attributes.def bounds its length. */
 static void add_to_list(IrReader *reader, IrAttribute attribute)
 {
     for (const IrAttribute *other = reader->attribute_list; other; other = other->next)
@@ -67,8 +67,8 @@ uint64_t read_alignment(IrReader *reader)
     return alignment;
 }
 
-/* Outside a list of parameters, an unknown word at the start of a line is more likely a misspelled
- * instruction than an attribute. */
+/* Whether the current token is the first on its line. Outside a list of parameters, an unknown word at the
+ * start of a line is more likely a misspelled instruction than an attribute. */
 static bool starts_line(const IrReader *reader)
 {
     const char *at = token_of(reader)->start;
@@ -98,18 +98,20 @@ static void apply_numbered_convention(IrReader *reader, ParsedAttributes *attrib
 static void read_stack_alignment(IrReader *reader, const ParsedAttributes *attributes, Text word)
 {
     accept(reader, '=');
+    /* Only the attributes of a parameter have a `parameter.type`. */
     if (read_alignment(reader) > (attributes->parameter.type ? STACK_ARGUMENT_ALIGNMENT : STACK_ALIGNMENT))
         note_refusal(reader, KEYWORD_alignstack, word,
                      "the stack is not realigned, so align the allocas that need it");
 }
 
-/* LLVM prints the numbered convention `cc 11` as cc11. */
+/* Handles a word that is no keyword: a named calling convention, a numbered convention (LLVM prints `cc 11`
+ * as cc11), or an unknown attribute. */
 static void note_unknown_word(IrReader *reader, ParsedAttributes *attributes, Text word)
 {
     uint64_t number;
     const AttributeRow *convention = find_attribute_row(OF_CONVENTION, word);
-    if (convention &&
-        reader->module->target->foreign) /* The default convention stands in for the platform's. */
+    /* A target without a description (mir/text/foreign.h) treats every named convention as the default. */
+    if (convention && reader->module->target->foreign)
         return;
     if (!text_starts_with(word, "cc") || !text_to_unsigned(text_drop(word, 2), &number))
         note_attribute(reader, convention ? convention : find_attribute_row(OF_OTHER, word), word, word.data);
@@ -213,8 +215,10 @@ static void read_string_attribute(IrReader *reader, ParsedAttributes *attributes
     IrAttribute attribute = ir_attribute_make(find_attribute_row(OF_STRING, key), key, offset);
     if (accept(reader, '='))
         attribute.value = text_unescape(arena, read_string(reader));
-    bool is_switch = attribute.advice || attribute.row->property;
-    if (attribute.row->treatment == TREATMENT_HINT || (is_switch && asks_for_nothing(attribute.value)))
+    /* A refused attribute (it has `advice`) or a property has no effect if its value turns it off. */
+    bool can_be_turned_off = attribute.advice || attribute.row->property;
+    if (attribute.row->treatment == TREATMENT_HINT ||
+        (can_be_turned_off && asks_for_nothing(attribute.value)))
         return;
     attributes->properties |= attribute.row->property;
     add_to_list(reader, attribute);
@@ -256,7 +260,8 @@ void read_attribute_group(IrReader *reader)
         entry->value = arena_duplicate(arena, &contents, sizeof contents);
 }
 
-/* The list shares the nodes of the last group, and gets copies of the nodes of any earlier group. */
+/* Adds the attributes of `groups`, such as "#0 #3", to `properties` and `list`. The list shares the nodes of
+ * the last group, and gets copies of the nodes of any earlier group. */
 void apply_groups(IrReader *reader, Text groups, uint32_t *properties, IrAttribute **list)
 {
     IrAttribute *shared = NULL;
@@ -315,7 +320,8 @@ void note_named_metadata(IrReader *reader, Text name, Text node)
     if (text_is(name, "llvm.module.flags")) {
         ir->flags = node;
     } else if (row->treatment == TREATMENT_REFUSED && metadata_element(node, 0).length) {
-        IrAttribute refusal = ir_attribute_make(row, name, offset_of(reader, name.data - 1));
+        IrAttribute refusal =
+            ir_attribute_make(row, name, offset_of(reader, name.data - 1)); /* At the `!`. */
         refusal.next = ir->attribute_list;
         ir->attribute_list = arena_duplicate(&reader->module->arena, &refusal, sizeof refusal);
     }
@@ -333,7 +339,7 @@ static void read_module_flag(IrReader *reader, Text node)
     if (text_starts_with(value, "!"))
         value = metadata_string(arena, value);
     else
-        text_split(&value, ' ');
+        text_split(&value, ' '); /* Drops the type, as in `i32 1`. */
     flag.value = value;
     uint64_t alignment;
     if (text_is(name, "override-stack-alignment") && text_to_unsigned(value, &alignment) &&

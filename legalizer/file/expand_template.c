@@ -39,7 +39,7 @@ static Location location_of(const Expander *expander, const TreeNode *node)
 /* ---- Numbers ---- */
 
 typedef struct TemplateEvaluator {
-    Evaluator base; /* First, so that its callback finds the rest. */
+    Evaluator base; /* Must be first: the callback casts `base` to a TemplateEvaluator. */
     const Expander *expander;
 } TemplateEvaluator;
 
@@ -72,7 +72,7 @@ static Bits evaluate_leaf(Evaluator *evaluator, const TreeNode *leaf)
     return wide_from_signed(arena, evaluator->bits, operand->immediate);
 }
 
-/* With room to spare, so that (1 << bits(%x)) / 3 is exact; then cut to size. */
+/* Evaluates at a greater width, so that (1 << bits(%x)) / 3 is exact, and truncates to `bits`. */
 static Wide number_for(const Expander *expander, const TreeNode *expression, uint32_t bits)
 {
     for (const TreeNode *node = expression; node < next_sibling(expression) && bits > MOST_MULTIPLIED_BITS;
@@ -125,7 +125,8 @@ static Type known_type(const Expander *expander, const TemplateOperand *operand)
     return held ? held : written;
 }
 
-/* What no operand tells follows from the other indices, or else is the type of the instruction's result. */
+/* Infers the type of each type index that no operand determines: from the other indices if possible, and
+ * otherwise as the result type of the instruction being expanded. */
 static void complete_types(const Expander *expander, const Statement *statement, Type *types)
 {
     Opcode opcode = statement->opcode;
@@ -194,7 +195,8 @@ static void check_built(const Expander *expander, const Statement *statement, co
     refuse(expander, statement->location, "%s", after_function ? after_function + 2 : error.data);
 }
 
-/* One width does not suit all, so a cast does what its types need: it extends, truncates or only renames. */
+/* A template serves many widths, so a cast becomes a COPY if its types are equal, and a G_TRUNC if it
+ * narrows. */
 static Opcode fitting_opcode(const Statement *statement, const Type *types)
 {
     Opcode opcode = statement->opcode;

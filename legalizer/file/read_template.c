@@ -1,4 +1,4 @@
-/* Reads the body of an expansion. A line is
+/* Parses a template: the generic MIR that a rule file gives as the expansion of an instruction. A line is
  *
  *     results = flags OPCODE sources ; comment
  *
@@ -7,22 +7,22 @@
 #include "legalizer/file/type_text.h"
 #include "mir/rewrite/parse.h"
 
-/* In one operand. It bounds the recursion of reading and evaluating. */
+/* The most terms in the expression of one operand. The limit bounds the recursion of parser and evaluator. */
 enum { MOST_TERMS = 64 };
 
 typedef struct TemplateVariable {
     uint32_t number;
-    bool is_defined, is_read; /* By the body. */
+    bool is_defined, is_read; /* By the statements parsed so far. */
 } TemplateVariable;
 
 typedef struct TemplateReader {
-    ExpressionParser parser; /* First, so that its readers find the rest. */
+    ExpressionParser parser; /* Must be first: callbacks cast the parser to a TemplateReader. */
     Rules *rules;
     Template *template;
     Table variables;
 } TemplateReader;
 
-/* The rules, set to report at this location. */
+/* Sets the location at which the next error is reported, and returns the rules, to pass to rules_fail. */
 static Rules *blaming(const TemplateReader *reader, Location location)
 {
     reader->rules->place.location = location;
@@ -38,8 +38,9 @@ static Text take_name(Scanner *scanner)
 
 /* ---- Expressions ---- */
 
-/* `reads` tells a use of the value from one of its type. */
-static uint32_t scan_template_variable(TemplateReader *reader, bool reads)
+/* Parses %name and returns the variable's number. `reads_value` is false where only the variable's type is
+ * needed, as in bits(%x) and type(%x). */
+static uint32_t scan_template_variable(TemplateReader *reader, bool reads_value)
 {
     Scanner *scanner = &reader->parser.scanner;
     Location location = scanner_location(scanner);
@@ -52,7 +53,7 @@ static uint32_t scan_template_variable(TemplateReader *reader, bool reads)
             nearest_offer(&nearest, reader->template->variables.items[i]);
         return fail_unknown(scanner->context, location, "operand or earlier register", &nearest);
     }
-    variable->is_read |= reads;
+    variable->is_read |= reads_value;
     return variable->number;
 }
 
@@ -99,7 +100,7 @@ static TreeNode *make_leaf(const TemplateReader *reader, Location location, Tree
 
 /* ---- Operands ---- */
 
-/* What may follow a register: (TYPE) or :_(TYPE). */
+/* Parses the optional (TYPE) or :_(TYPE) after a register. TYPE is a MIR type, type(%x) or s(expression). */
 static bool read_operand_type(TemplateReader *reader, TemplateOperand *operand)
 {
     Scanner *scanner = &reader->parser.scanner;
@@ -162,16 +163,16 @@ static TemplateVariable *declare(TemplateReader *reader, Text name, uint32_t num
     return entry ? entry->value : NULL;
 }
 
-/* Results are defined once their line has been read, so that it cannot use them. Their names are read again.
- */
+/* Defines a result after its whole statement is parsed, so that the statement's sources cannot refer to the
+ * result. Until then `operand->value` only records where the name is, so the name is scanned again. */
 static bool define_result(TemplateReader *reader, TemplateOperand *operand)
 {
     Template *template = reader->template;
-    Scanner again = reader->parser.scanner;
-    again.at = template->body->text.data + operand->value->offset;
-    Location location = scanner_location(&again);
-    scanner_accept(&again, "%");
-    Text name = peek_template_name(&again);
+    Scanner rescan = reader->parser.scanner;
+    rescan.at = template->body->text.data + operand->value->offset;
+    Location location = scanner_location(&rescan);
+    scanner_accept(&rescan, "%");
+    Text name = peek_template_name(&rescan);
     TemplateVariable *variable = table_find(&reader->variables, name);
     if (variable && (variable->is_defined || variable->is_read))
         return rules_fail(blaming(reader, location),
@@ -187,6 +188,7 @@ static bool define_result(TemplateReader *reader, TemplateOperand *operand)
 
 /* ---- Statements ---- */
 
+/* Whether every operand of the opcode is a register, an integer or a predicate. */
 static bool has_plain_slots(Opcode opcode)
 {
     const GenericSignature *signature = generic_signature(opcode);
@@ -196,7 +198,8 @@ static bool has_plain_slots(Opcode opcode)
     return true;
 }
 
-/* Whether its results are all that it does, and registers, numbers and conditions all that it takes. */
+/* Whether the opcode has no side effects or memory accesses, and takes only registers, integers and
+ * predicates. */
 static bool is_plain_computation(Opcode opcode)
 {
     return opcode_has_rules(opcode) && !opcode_is(opcode, LOADS | STORES | EFFECTS | TERMINATES) &&
@@ -219,6 +222,7 @@ static bool read_opcode(TemplateReader *reader, Statement *statement)
                       TEXT_FORMAT(name));
 }
 
+/* Fails the rules unless the statement has as many results and sources as its opcode requires. */
 static bool has_its_operands(TemplateReader *reader, const Statement *statement)
 {
     const GenericSignature *signature = statement->opcode == COPY ? &generic_signatures[SIGNATURE_UNARY]
@@ -299,6 +303,7 @@ bool read_template(Rules *rules, Template *template)
     for (uint32_t i = 0; i < template->operand_count; i++) {
         Text name = template->variables.items[i];
         bool is_defined = ((const TemplateVariable *)table_find(&reader.variables, name))->is_defined;
+        /* The operands that the body defines must be a non-empty prefix of the operand list. */
         if (is_defined ? template->result_count++ != i : i == 0)
             return rules_fail(blaming(&reader, location),
                               "the body must define the results, which are the first operands; it %s %%%.*s",

@@ -42,7 +42,7 @@ static bool parse_direction(MirParser *parser, MemOperand *access, MemOperandNot
     return true;
 }
 
-/* LLVM up to 12 wrote a number of bytes, and its successors still read that. */
+/* Parses `(type)`, `unknown-size`, or a number of bytes: the syntax of LLVM 12, which LLVM still reads. */
 static bool parse_size(MirParser *parser, Type *type)
 {
     uint64_t bytes = 0;

@@ -8,7 +8,7 @@
 
 enum {
     KERNEL_LIMIT = 512,      /* The kernel's MAX_BPF_STACK. */
-    OFFSET_BITS = 16,        /* Of a load or store. */
+    OFFSET_BITS = 16,        /* The width of the signed offset in a load or store. */
     MAX_NAMED_VARIABLES = 8, /* In the message about a large frame, which must stay readable. */
 };
 
@@ -30,7 +30,7 @@ static void put_first_use(Buffer *out, const Function *function, const FrameLayo
     }
 }
 
-/* Prints the largest variables, and clears their `is_used` so that the caller can sum up the others. */
+/* Prints the largest variables, and zeroes their `use_counts` so that the caller can sum up the others. */
 static void put_largest_variables(Buffer *out, const Function *function, const FrameLayout *frame)
 {
     const FrameObject *objects = function->stack.items;

@@ -23,7 +23,8 @@ static BtfId add_function(BtfTypes *types, uint32_t name, uint32_t linkage, BtfT
                    (BtfType){BTF_FUNC, false, name, linkage, btf_add(&types->table, prototype)});
 }
 
-/* The kernel refuses a definition with an unnamed parameter, and clang -O0 lists none of the names. */
+/* Names unnamed parameters arg1, arg2... The kernel refuses a definition with an unnamed parameter, and clang
+ * -O0 lists none of the names. A prototype has two words for each parameter: its name and its type. */
 static void name_parameters(BtfTable *table, BtfType *prototype)
 {
     for (uint32_t i = 0; 2 * i + 1 < prototype->words.count; i++) {
@@ -40,7 +41,7 @@ static void describe_parameters(BtfTypes *types, const DebugNode *subprogram, Bt
     for (Text list = debug_list(types->module, subprogram->retained_nodes), element;
          debug_next(&list, &element);) {
         DebugNode variable = debug_node_at(types->module, element);
-        uint64_t index = debug_number(variable.argument) - 1;
+        uint64_t index = debug_number(variable.argument) - 1; /* UINT64_MAX if not a parameter. */
         if (index < words.count / 2)
             words.items[2 * index] = btf_name(types, variable.name);
         if (index < BTF_MAX_ITEMS)
@@ -58,8 +59,9 @@ BtfId btf_define_function(BtfTypes *types, const Symbol *function)
     DebugNode subprogram = debug_node(metadata_node(module, function->debug_info));
     DebugNode type = debug_node_at(module, subprogram.type);
     Text parameters = debug_list(module, type.types), result = metadata_next_item(&parameters);
-    bool is_ir_builder_default = !parameters.length && text_is(subprogram.flags, "DIFlagArtificial");
-    if (!result.length || is_ir_builder_default)
+    /* A function that the compiler generated may have a placeholder type without parameters. */
+    bool has_placeholder_type = !parameters.length && text_is(subprogram.flags, "DIFlagArtificial");
+    if (!result.length || has_placeholder_type)
         return add_function(types, btf_identifier(&types->table, function->name), BTF_STATIC,
                             (BtfType){BTF_FUNC_PROTO, .size_or_type = btf_type(types, TEXT(plain_int))});
     bool is_local = debug_has_flag(subprogram.subprogram_flags, "DISPFlagLocalToUnit");
@@ -99,6 +101,7 @@ static void list_in_section(BtfDeclarations *declarations, Text name, ObjectSymb
         return;
     }
     section->type.item_count++;
+    /* A btf_var_secinfo: type, offset and size. The offset comes from the symbol. */
     BTF_APPEND(table, &section->type.words, id, 0, (uint32_t)size);
     ARRAY_PUSH(table->arena, section->symbols, symbol);
     section->type.symbols = section->symbols.items;
@@ -119,8 +122,9 @@ static void declare_variable(BtfDeclarations *declarations, const Symbol *symbol
 {
     BtfTypes *types = declarations->types;
     const Module *module = types->module;
-    bool is_core_global = !symbol->is_defined && text_starts_with(symbol->name, "llvm.");
-    if (is_core_global || symbol->linkage == LINKAGE_APPENDING ||
+    /* An undefined llvm.* variable stands for a CO-RE relocation, not for data. */
+    bool is_co_re_relocation = !symbol->is_defined && text_starts_with(symbol->name, "llvm.");
+    if (is_co_re_relocation || symbol->linkage == LINKAGE_APPENDING ||
         symbol->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
         return;
     ObjectSymbol *emitted = object_symbol_for(declarations->object, symbol);
