@@ -43,7 +43,7 @@ typedef struct ClassUnits {
      * lives between its uses; or 0. */
     uint8_t move_class;
     uint8_t subregister_class;      /* The class of the members' low parts. */
-    bool is_restricted;             /* Some allocatable member of `move_class` is no member of this class. */
+    bool is_restricted;             /* It is small, or lacks some allocatable member of `move_class`. */
     Register registers[UNIT_COUNT]; /* By unit of the bank: its name at the size of this class. */
 } ClassUnits;
 

@@ -57,6 +57,9 @@ static Register build_instruction_tree(ResultBuilder *result, const TreeNode *no
             desc.immediate = match_evaluate(result->match, operand);
         slot++;
     }
+    if (opcode_has_signature(desc.opcode, SIGNATURE_COMPARE) && (uint64_t)desc.immediate > FCMP_TRUE &&
+        (desc.immediate < ICMP_EQ || desc.immediate > ICMP_SLE))
+        return refuse(result, "it computes a number that is no condition");
     /* One row serves all widths, so a cast extends, truncates or does nothing, as its types need. */
     if (opcode_is(desc.opcode, RESIZES) && types[0] == type_of(b, desc.sources[0]))
         return desc.sources[0];

@@ -143,6 +143,8 @@ static bool finish_variable(RewriteParser *parser, TreeNode *node, unsigned want
     Scanner *scanner = &parser->base.scanner;
     const TreeVariable *variable = &parser->variables[node->number];
     VariableSort sort = variable->sort;
+    if (parser->rewrite->guard && !parser->is_means && node->number == parser->base.nodes.items[0].variable)
+        return scanner_fail(scanner, start, "the right side replaces this result, so it cannot use it");
     if (stands_for_value(sort, wanted))
         return true;
     *node = (TreeNode){TREE_VARIABLE, .variable = (uint8_t)node->number, .size = 1, .offset = node->offset};
