@@ -149,7 +149,8 @@ void finish_registers(Description *d)
     for (unsigned i = 1; i < target->classes.count; i++)
         classes[i] = describe_class(d, i);
     for (ClassUnits *at = classes + 1; at < classes + target->classes.count; at++) {
-        /* The operands of one instruction can exhaust a small class, and only the constrained path notices. */
+        /* The operands of one instruction can exhaust a small class, and only the constrained path notices.
+         */
         bool is_small = __builtin_popcountll(at->units & codegen->allocatable) <= MOST_TARGET_OPERANDS;
         at->is_restricted = is_small || (classes[at->move_class].units & codegen->allocatable & ~at->units);
         codegen->has_one_move_class &= at->move_class <= codegen->word_class;
