@@ -58,6 +58,8 @@ bool module_begin(Module *module)
 
 bool module_begin_for(Context *context, Module *module)
 {
+    if (!module && context->handle_error)
+        return fail_again(context, context->handle_error);
     if (!module)
         return fail(context, NOWHERE,
                     "got NULL for the module; see why the call that should have made it failed");

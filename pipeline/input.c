@@ -127,7 +127,7 @@ static Module *read_module(Context *context, const char *name, Text text, const 
     gisel_module_options options;
     Module *module = take_module_options(context, &options, given) ? module_create(context) : NULL;
     if (!module)
-        return NULL;
+        return no_handle(context);
     module->optimization_level = options.optimization ? (unsigned)options.optimization - GISEL_O0 : 2;
     module->stack_limit = options.stack_size;
     module->has_function_sections = options.function_sections;
@@ -141,7 +141,7 @@ static Module *read_module(Context *context, const char *name, Text text, const 
     if (module->input && source && read_source(module, source, &options))
         return module;
     gisel_module_destroy(module);
-    return NULL;
+    return no_handle(context);
 }
 
 gisel_module *gisel_module_read(gisel_context *context, const char *name, const char *text, size_t length,

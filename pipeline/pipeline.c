@@ -99,7 +99,7 @@ gisel_pipeline *gisel_pipeline_create(gisel_context *context, const gisel_pipeli
     if (!context->failed)
         return pipeline;
     gisel_pipeline_destroy(pipeline);
-    return NULL;
+    return no_handle(context);
 }
 
 void gisel_pipeline_destroy(gisel_pipeline *pipeline)
@@ -367,6 +367,8 @@ static bool run_passes(Pipeline *pipeline, Function *function)
 
 static bool begin_run(Pipeline *pipeline, Module *module)
 {
+    if (!pipeline && module && module->context->handle_error)
+        return fail_again(module->context, module->context->handle_error);
     if (!pipeline || !module_begin_for(pipeline->context, module) || !begin_call(pipeline))
         return false;
     charge(pipeline, NULL);

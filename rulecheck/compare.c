@@ -62,6 +62,7 @@ bool tally_run(Comparison *comparison, size_t machine, Module *module, gisel_run
                 count(&run, module->functions.items[i], at, false);
     options.user = &run;
     options.output = keep_output;
+    options.input = NULL; /* Each machine would get other bytes. */
     gisel_run_result result = {.size = sizeof result};
     if (run_program(module, &options, count_executed, &result)) {
         ComparedMachine *column = &comparison->machines[machine];

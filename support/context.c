@@ -53,6 +53,7 @@ void gisel_context_destroy(gisel_context *context)
     arena_release_spares(context);
     slabs_release(&context->slabs);
     context_release(context, context->error);
+    context_release(context, context->handle_error);
     context_release(context, context);
 }
 
@@ -108,6 +109,28 @@ void context_release(Context *context, void *memory)
 {
     if (memory)
         context->host.release(context->host.user, memory);
+}
+
+/* Without memory the result is NULL, which as an error says just that. */
+static char *copy_error(Context *context, const char *error)
+{
+    char *copy = error ? context->host.allocate(context->host.user, strlen(error) + 1) : NULL;
+    return copy ? memcpy(copy, error, strlen(error) + 1) : NULL;
+}
+
+bool fail_again(Context *context, const char *error)
+{
+    if (!context->failed)
+        context->error = copy_error(context, error);
+    context->failed = true;
+    return false;
+}
+
+void *no_handle(Context *context)
+{
+    context_release(context, context->handle_error);
+    context->handle_error = copy_error(context, context->error);
+    return NULL;
 }
 
 bool context_recover(Context *context)

@@ -1,6 +1,7 @@
 # Each of these is a program of its own, and may use the library's internals. tests/run.py runs them.
 unit_tests = [
   'api/test_code.c',
+  'api/test_front_end.c',
   'api/test_misuse.c',
   'codegen/mc/test_encodings.c',
   'codegen/test_regalloc_checker.c',

@@ -18,6 +18,14 @@ static void write_output(void *user, gisel_stream stream, const char *bytes, siz
     (void)fwrite(bytes, 1, count, stream == GISEL_STDERR ? stderr : stdout);
 }
 
+/* A prompt must show before the program waits. Flushing is cheap when nothing is pending. */
+static size_t read_standard_input(void *user, char *bytes, size_t count)
+{
+    (void)user;
+    (void)fflush(stdout);
+    return fread(bytes, 1, count, stdin);
+}
+
 static void write_trace(void *user, const char *line)
 {
     (void)user;
@@ -99,7 +107,7 @@ static int run_linked(gisel_context *context, const CommandLine *line, const gis
 {
     gisel_simulator_options options = {
         sizeof options, line->module.cpu,      line->module.stack_size, run->step_limit,
-        run->seed,      .output = run->output, .trace = run->trace,     .rules = line->module.rules};
+        run->seed,      .output = run->output, .trace = run->trace, .input = run->input,     .rules = line->module.rules};
     gisel_simulator *simulator = gisel_simulator_create(context, &options);
     if (!simulator)
         die(line, "out of memory");
@@ -130,7 +138,7 @@ static int run_module(gisel_context *context, const CommandLine *line, const gis
 
 int main(int argc, char **argv)
 {
-    gisel_run_options run = {.size = sizeof run, .output = write_output};
+    gisel_run_options run = {.size = sizeof run, .output = write_output, .input = read_standard_input};
     const char *step_limit = "0", *seed = "0";
     bool simulates = false, traces = false, counts = false;
     const Option options[] = {

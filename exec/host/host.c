@@ -7,7 +7,7 @@
 
 bool host_find_routine(const Target *target, Text name, bool is_libcall, Routine *routine)
 {
-    const RoutineTable *tables[] = {&operation_routines, &libc_routines, &output_routines};
+    const RoutineTable *tables[] = {&operation_routines, &libc_routines, &input_routines, &output_routines};
     bool is_trap = target->trap_routine && text_is(name, target->trap_routine);
     FloatFormat long_double = is_libcall || target->has_quad_long_double ? FLOAT_QUAD : FLOAT_DOUBLE;
     *routine = (Routine){.has_quad_long_double = target->has_quad_long_double};

@@ -12,15 +12,19 @@
 #include <gisel/run.h>
 
 enum { HEAP_CLASSES = 32, MOST_HOST_ARGUMENTS = 8 };
+enum { STDIN_STREAM = 3 }; /* A FILE pointer is this, or a gisel_stream. */
 
-/* The library's state during one run. The machine sets the first five fields, and zeroes the rest. */
+/* The library's state during one run. The machine sets the first six fields, and zeroes the rest. */
 typedef struct Host {
     Memory *memory;
     const Convention *convention;
     void (*output)(void *user, gisel_stream stream, const char *bytes, size_t count); /* May be NULL. */
     void *user;
     FeatureSet features;                           /* They choose the float registers of the convention. */
+    size_t (*input)(void *user, char *bytes, size_t count); /* May be NULL. */
     uint64_t heap_used, free_blocks[HEAP_CLASSES]; /* The head of a free list for each power of two. */
+    char unread; /* With `has_unread`, the next byte of the input. */
+    bool has_unread, is_at_end;
 } Host;
 
 /* How a run has ended. */
@@ -109,13 +113,13 @@ HostStatus host_call(HostCall *call);
 HostStatus host_resume(HostCall *call, int32_t callee_result);
 /* Returns the address of a new, uninitialized heap object, or 0 if the heap is full. */
 uint64_t host_allocate(Host *host, uint64_t size);
-/* Initializes the variable stdout or stderr at `address`. Returns false for any other name. */
+/* Initializes the variable stdin, stdout or stderr at `address`. Returns false for any other name. */
 bool host_define_variable(Host *host, Text name, uint64_t address);
 
 /* The rest is for the routines themselves. After a fault the functions do nothing, and return zero. */
 
 typedef TABLE(RoutineRow) RoutineTable;
-extern const RoutineTable libc_routines, output_routines, operation_routines;
+extern const RoutineTable libc_routines, input_routines, output_routines, operation_routines;
 
 static inline uint32_t host_word_bits(const Host *host)
 {

@@ -3,6 +3,7 @@ sources += files(
   'float_host.c',
   'float_semantics.c',
   'host.c',
+  'input.c',
   'libc.c',
   'memory.c',
   'operations.c',

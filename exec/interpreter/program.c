@@ -164,6 +164,7 @@ static void run_entry(ProgramRun *program)
     interp->step_limit = options->step_limit ? options->step_limit : UINT64_MAX;
     interp->faults_on_poison = true;
     interp->trace = options->trace;
+    interp->host.input = options->input;
     interp->host.output = options->output;
     interp->user = interp->host.user = options->user;
     define_host_variables(interp);

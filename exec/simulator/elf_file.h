@@ -10,6 +10,13 @@ typedef struct ElfRelocation {
     uint32_t symbol, type;
 } ElfRelocation;
 
+/* The source position of the code from `offset` up to the next ElfLine. Line 0 is none. */
+typedef struct ElfLine {
+    uint64_t offset;
+    const char *file;
+    unsigned line, column;
+} ElfLine;
+
 typedef struct ElfSection {
     Text name;
     uint32_t type;
@@ -17,6 +24,7 @@ typedef struct ElfSection {
     uint8_t *bytes; /* A copy, which the linker patches; NULL for SHT_NOBITS. */
     ARRAY(ElfRelocation) relocations;
     const struct ElfSymbol *comdat; /* The signature of the section's COMDAT group, or NULL. */
+    ARRAY(ElfLine) lines; /* By offset. Only an object that was compiled from a module has them. */
     /* Set by the linker. */
     bool is_discarded; /* An earlier object has a group of the same signature. */
     uint64_t address;  /* 0 if the section is not loaded. */

@@ -205,6 +205,8 @@ static bool begin_call(Simulator *simulator, const char *name, size_t argument_c
         return false;
     *callee = (EntryFunction){text_of(name), linked_address(&simulator->program, text_of(name)),
                               table_find(&simulator->signatures, text_of(name))};
+    if (!callee->address && simulator->loading_error)
+        return fail_again(simulator->context, simulator->loading_error);
     if (!cpu_is_in_code(&simulator->cpu, callee->address))
         return fail(simulator->context, NOWHERE, "the program defines no function @%.*s",
                     TEXT_FORMAT(callee->name));

@@ -193,7 +193,7 @@ static bool start_processor(Simulator *simulator)
     simulator->memory.fill = fill_program_page;
     simulator->memory.user = simulator;
     simulator->host = (Host){&simulator->memory, target->convention, options->output, options->user,
-                             simulator->machine.features};
+                             simulator->machine.features, options->input};
     if (!cpu_begin(&simulator->cpu, &simulator->program, &simulator->host))
         return false;
     cpu_place_frames(&simulator->cpu, FRAMES_START,
@@ -209,6 +209,8 @@ bool simulator_link(Simulator *simulator)
     const Target *target = simulator->cpu.target;
     if (simulator->is_linked)
         return simulator->can_run || fail(simulator->context, NOWHERE, "the program has failed to link");
+    if (!program->objects.count && simulator->loading_error)
+        return fail_again(simulator->context, simulator->loading_error);
     if (!program->objects.count)
         return fail(simulator->context, NOWHERE, "the simulator has no program; add a module or an object");
     if (simulator->has_idle_rules && !simulator->has_module)
@@ -265,6 +267,15 @@ static void put_missed_symbol(Buffer *out, const Simulator *simulator)
         put_format(out, ", in %.*s, which no object defines", TEXT_FORMAT(import));
 }
 
+static ElfLine position_of(const Placement *placement, uint64_t address)
+{
+    const ElfSection *section = placement->section;
+    uint32_t count = section->lines.count;
+    while (count && section->lines.items[count - 1].offset > address - section->address)
+        count--;
+    return count ? section->lines.items[count - 1] : (ElfLine){0};
+}
+
 bool simulator_report(Simulator *simulator)
 {
     Cpu *cpu = &simulator->cpu;
@@ -284,7 +295,8 @@ bool simulator_report(Simulator *simulator)
         put_string(&message, ": ");
         put_instruction_at(&message, cpu, cpu->current);
     }
-    fail(simulator->context, NOWHERE, "%s", buffer_string(&message));
+    ElfLine position = section ? position_of(section, cpu->current) : (ElfLine){0};
+    report_in(simulator->context, GISEL_ERROR, position.line ? position.file : NULL, position.line, position.column, buffer_string(&message));
     buffer_release(&message);
     return false;
 }

@@ -32,6 +32,7 @@ typedef struct gisel_simulator {
     gisel_simulator_options options;
     Table signatures, host_functions; /* By name. */
     bool has_module;
+    const char *loading_error; /* Why a module or object could not be added, or NULL. */
     bool is_linked, can_run;
     bool has_started, has_finished; /* The constructors have been run; the destructors have been run. */
 

@@ -93,7 +93,8 @@ GISEL_API gisel_ir_block *gisel_ir_current_block(gisel_ir *ir);
  * Lines and columns count from 1; a NULL file or line 0 means no position. */
 GISEL_API void gisel_ir_set_location(gisel_ir *ir, const char *file, unsigned line, unsigned column);
 
-/* ---- Instructions that compute ---- */
+/* ---- Instructions that compute. Arithmetic, casts, comparisons and selects of constant integers, floats and
+ * doubles return a constant and need no block, unless the result is undefined, poison or a NaN. ---- */
 
 /* The numbers are LLVM's. */
 // clang-format off
@@ -151,7 +152,12 @@ GISEL_API gisel_ir_value *gisel_ir_alloca(gisel_ir *ir, gisel_ir_type *type, gis
 GISEL_API gisel_ir_value *gisel_ir_getelementptr(gisel_ir *ir, gisel_ir_type *type, gisel_ir_value *pointer,
                                                  gisel_ir_value *const *indices, size_t count);
 GISEL_API gisel_ir_value *gisel_ir_load(gisel_ir *ir, gisel_ir_type *type, gisel_ir_value *pointer);
+/* A large aggregate of zeros is stored as by gisel_ir_memset. */
 GISEL_API gisel_ir_value *gisel_ir_store(gisel_ir *ir, gisel_ir_value *value, gisel_ir_value *pointer);
+/* `size` is an integer, and `byte` an i8. Each pointer must have the `alignment`, in bytes. */
+GISEL_API gisel_ir_value *gisel_ir_memcpy(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source, gisel_ir_value *size, uint64_t alignment);
+GISEL_API gisel_ir_value *gisel_ir_memmove(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source, gisel_ir_value *size, uint64_t alignment);
+GISEL_API gisel_ir_value *gisel_ir_memset(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *byte, gisel_ir_value *size, uint64_t alignment);
 /* These three are seq_cst until gisel_ir_set_ordering changes that. `opcode` is a GISEL_G_ATOMICRMW_*. */
 GISEL_API gisel_ir_value *gisel_ir_atomicrmw(gisel_ir *ir, gisel_opcode opcode, gisel_ir_value *pointer,
                                              gisel_ir_value *value);

@@ -20,6 +20,7 @@ typedef uint32_t gisel_register;
 
 GISEL_API gisel_function *gisel_module_function(gisel_module *module, size_t index);
 GISEL_API const char *gisel_function_name(gisel_function *function);
+GISEL_API gisel_module *gisel_function_module(gisel_function *function);
 
 typedef enum gisel_view {
     /* The blocks, or the function's IR from ir-opt until translation. Registers keep their numbers across
@@ -44,6 +45,28 @@ GISEL_API gisel_block *gisel_block_split(gisel_instruction *first);
 GISEL_API void gisel_block_add_successor(gisel_block *block, gisel_block *successor);
 GISEL_API void gisel_block_remove_successor(gisel_block *block, gisel_block *successor);
 
+/* ---- Globals and stack objects. The caller sets `size`. The result is false past the last. ---- */
+
+typedef struct gisel_global {
+    size_t size;
+    const char *name, *section; /* The module owns these. `section` is NULL for the default one. */
+    uint64_t bytes, alignment;  /* Of a variable. */
+    bool is_function, is_defined, is_constant, is_local;
+} gisel_global;
+
+GISEL_API bool gisel_module_global(gisel_module *module, size_t index, gisel_global *global);
+
+typedef struct gisel_stack_object {
+    size_t size;
+    const char *name; /* Empty if it has none. */
+    uint64_t bytes, alignment;
+    int64_t offset; /* Of a fixed object; and of any, once the frame is laid out. */
+    bool is_fixed, is_spill_slot, is_variable_sized;
+} gisel_stack_object;
+
+/* `index` is the `number` of a GISEL_OPERAND_STACK. Fixed objects, such as stack arguments, follow the others. */
+GISEL_API bool gisel_function_stack_object(gisel_function *function, size_t index, gisel_stack_object *object);
+
 /* ---- Registers ---- */
 
 GISEL_API gisel_register gisel_register_create(gisel_function *function, gisel_type type);
@@ -51,6 +74,12 @@ GISEL_API gisel_register gisel_register_create(gisel_function *function, gisel_t
 GISEL_API void gisel_register_constrain(gisel_function *function, gisel_register reg, const char *name);
 /* Returns the physical register of this name, which has no $; 0 if there is none. */
 GISEL_API gisel_register gisel_register_named(gisel_function *function, const char *name);
+GISEL_API bool gisel_register_is_physical(gisel_function *function, gisel_register reg);
+/* These return NULL if the register has no name, class or bank. A name has no $ or %. A physical register has the
+ * first class that holds it, and a register with a class has that class's bank. */
+GISEL_API const char *gisel_register_name(gisel_function *function, gisel_register reg);
+GISEL_API const char *gisel_register_class(gisel_function *function, gisel_register reg);
+GISEL_API const char *gisel_register_bank(gisel_function *function, gisel_register reg);
 GISEL_API gisel_type gisel_register_type(gisel_function *function, gisel_register reg);
 /* Returns NULL for a physical register. */
 GISEL_API gisel_instruction *gisel_register_def(gisel_function *function, gisel_register reg);
@@ -96,7 +125,8 @@ typedef struct gisel_access {
 
 /* ---- Instructions ---- */
 
-/* These convert shared and target opcodes. An unknown name gives GISEL_NO_OPCODE, an unknown opcode NULL. */
+/* These convert shared and target opcodes. An unknown name gives GISEL_NO_OPCODE, an unknown opcode NULL.
+ * Without a function they know the shared opcodes, which spares a caller through an FFI the enum. */
 GISEL_API gisel_opcode gisel_opcode_named(gisel_function *function, const char *name);
 GISEL_API const char *gisel_opcode_name(gisel_function *function, gisel_opcode opcode);
 

@@ -75,9 +75,9 @@ static bool apply_keyword(BuiltValue *node, Keyword keyword)
             symbol->visibility = (Visibility)word->fact;
         return symbol;
     case ROLE_FLAG:
-        /* A getelementptr may have become a constant, which needs no flags. */
+        /* The instruction may have become a constant, which needs no flags. */
         value->flags |= value->is_constant ? 0 : word->fact;
-        return !(word->fact & ~flags_allowed(value));
+        return node->is_folded || !(word->fact & ~flags_allowed(value));
     default: break;
     }
     if (keyword == KEYWORD_volatile && ir_is(value, IR_ACCESSES_MEMORY))

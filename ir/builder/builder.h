@@ -36,6 +36,7 @@ typedef struct gisel_ir_value {
     BuilderLocation location;
     uint32_t capacity; /* Of the operand array, which grows for a phi or a switch. */
     uint32_t depth;    /* How deeply a constant is nested. */
+    bool is_folded;    /* The constant stands for an instruction, so the caller may give it flags. */
 } BuiltValue;
 
 typedef struct gisel_ir_block {
@@ -160,6 +161,11 @@ bool ir_add_operands(IrBuilder *ir, BuiltValue *user, BuiltValue *const *operand
 bool ir_add_label(IrBuilder *ir, BuiltValue *user, BuiltBlock *block, const char *call);
 /* Checks the instruction, and adds it to the current block. */
 BuiltValue *ir_append(IrBuilder *ir, BuiltValue *node);
+
+/* ---- fold.c ---- */
+
+/* Like ir_append for arithmetic, a cast, a comparison or a select, but returns a constant if it can. */
+BuiltValue *ir_fold_or_append(IrBuilder *ir, BuiltValue *node);
 
 /* ---- debug.c ---- */
 

@@ -36,7 +36,8 @@ bool ir_add_operand(IrBuilder *ir, BuiltValue *user, BuiltValue *operand, const 
         ir->blamed_instruction = value;
         ir_misuse(ir, "%s got an instruction that has no result", call);
     }
-    return ir_require_value(&ir->types, value->type, NOWHERE) &&
+    bool is_stored_zero = user->value.opcode == IR_STORE && value->opcode == IR_ZERO; /* Of any size. */
+    return (is_stored_zero || ir_require_value(&ir->types, value->type, NOWHERE)) &&
            is_within(ir, user, operand->function, value) && push_operand(ir, user, value);
 }
 
@@ -143,13 +144,13 @@ gisel_ir_value *gisel_ir_binary(gisel_ir *ir, gisel_opcode opcode, gisel_ir_valu
     BuiltValue *node = ir_new_instruction(ir, IR_ARITHMETIC, (BuiltValue *[]){left, right}, 2, __func__);
     bool is_binary =
         opcode && opcode != G_FNEG && ir_keyword_spelling(ROLE_INSTRUCTION, IR_ARITHMETIC, opcode);
-    return ir_append(ir, with_operation(ir, node, opcode, is_binary, __func__));
+    return ir_fold_or_append(ir, with_operation(ir, node, opcode, is_binary, __func__));
 }
 
 gisel_ir_value *gisel_ir_fneg(gisel_ir *ir, gisel_ir_value *value)
 {
     BuiltValue *node = ir_new_instruction(ir, IR_ARITHMETIC, &value, 1, __func__);
-    return ir_append(ir, with_operation(ir, node, G_FNEG, true, __func__));
+    return ir_fold_or_append(ir, with_operation(ir, node, G_FNEG, true, __func__));
 }
 
 gisel_ir_value *gisel_ir_cast(gisel_ir *ir, gisel_opcode opcode, gisel_ir_value *value, gisel_ir_type *type)
@@ -161,7 +162,7 @@ gisel_ir_value *gisel_ir_cast(gisel_ir *ir, gisel_opcode opcode, gisel_ir_value 
     if (value->value.type == node->value.type)
         return value;
     return opcode == G_INTTOPTR || opcode == G_PTRTOINT ? constant_or_instruction(ir, node)
-                                                        : ir_append(ir, node);
+                                                        : ir_fold_or_append(ir, node);
 }
 
 gisel_ir_value *gisel_ir_compare(gisel_ir *ir, gisel_ir_condition condition, gisel_ir_value *left,
@@ -170,7 +171,7 @@ gisel_ir_value *gisel_ir_compare(gisel_ir *ir, gisel_ir_condition condition, gis
     BuiltValue *node = ir_new_instruction(ir, IR_COMPARE, (BuiltValue *[]){left, right}, 2, __func__);
     if (node && (unsigned)condition > FCMP_TRUE && (condition < GISEL_ICMP_EQ || condition > GISEL_ICMP_SLE))
         return ir_misuse(ir, "%d is no gisel_ir_condition", condition);
-    return ir_append(ir, with_operation(ir, node, condition, true, __func__));
+    return ir_fold_or_append(ir, with_operation(ir, node, condition, true, __func__));
 }
 
 gisel_ir_value *gisel_ir_freeze(gisel_ir *ir, gisel_ir_value *value)
@@ -181,8 +182,7 @@ gisel_ir_value *gisel_ir_freeze(gisel_ir *ir, gisel_ir_value *value)
 gisel_ir_value *gisel_ir_select(gisel_ir *ir, gisel_ir_value *condition, gisel_ir_value *if_true,
                                 gisel_ir_value *if_false)
 {
-    return ir_append(
-        ir, ir_new_instruction(ir, IR_SELECT, (BuiltValue *[]){condition, if_true, if_false}, 3, __func__));
+    return ir_fold_or_append(ir, ir_new_instruction(ir, IR_SELECT, (BuiltValue *[]){condition, if_true, if_false}, 3, __func__));
 }
 
 gisel_ir_value *gisel_ir_extractelement(gisel_ir *ir, gisel_ir_value *vector, gisel_ir_value *index)

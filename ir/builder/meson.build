@@ -5,6 +5,7 @@ sources += files(
   'control.c',
   'debug.c',
   'finish.c',
+  'fold.c',
   'globals.c',
   'instructions.c',
   'types.c',

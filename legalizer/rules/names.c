@@ -2,6 +2,14 @@
  * error that suggests the nearest known one. */
 #include "legalizer/rules/rules.h"
 
+void rules_break(Rules *rules)
+{
+    Text error = text_of(gisel_context_error(rules->module->context));
+    if (!rules->is_broken || !rules->error.length)
+        rules->error = text_copy(rules->arena, text_split(&error, '\n'));
+    rules->is_broken = true;
+}
+
 bool rules_fail(Rules *rules, const char *format, ...)
 {
     Context *context = rules->module->context;
@@ -14,7 +22,7 @@ bool rules_fail(Rules *rules, const char *format, ...)
     va_end(arguments);
     report(context, GISEL_ERROR, rules->place.location, buffer_string(&message));
     buffer_release(&message);
-    rules->is_broken = true;
+    rules_break(rules);
     return false;
 }
 

@@ -109,6 +109,7 @@ struct gisel_rules {
     ARRAY(CostEntry) costs;
     struct LegalizerTracer *tracer;
     struct RuleWatch *watch; /* The tracer that the public API has asked for, if any. */
+    Text error;              /* The first line of the error that has broken the rules, if it is known. */
     bool is_broken;          /* An error has left the rules incomplete. */
     bool has_cached_steps;
     CachedStep cache[512]; /* Direct-mapped, by a hash of the query. */
@@ -155,6 +156,8 @@ bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1);
 bool step_is_valid(LegalizeStep step, const LegalityQuery *query);
 const char *action_name(gisel_action action);
 
+/* Marks the rules as broken by the context's error. */
+void rules_break(Rules *rules);
 /* Reports an error at `rules->place`, marks the rules as broken, and returns false. */
 REPORTS_LIKE_PRINTF(2) bool rules_fail(Rules *rules, const char *format, ...);
 /* Reports that no `what` has the name that was written, and suggests the nearest name. */

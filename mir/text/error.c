@@ -18,7 +18,8 @@ __attribute__((format(printf, 6, 0))) static void diagnose(const Function *funct
     put_format(&message, "in function @%.*s", TEXT_FORMAT(function->symbol->spelling));
     SourcePosition position =
         metadata_position(function->module, debug_location_node(function, origin.debug_location));
-    if (position.line)
+    bool is_at_position = position.line && function->module->is_built;
+    if (position.line && !is_at_position)
         put_format(&message, " at %.*s:%llu:%llu", TEXT_FORMAT(position.file),
                    (unsigned long long)position.line, (unsigned long long)position.column);
     put_string(&message, ": ");
@@ -35,7 +36,14 @@ __attribute__((format(printf, 6, 0))) static void diagnose(const Function *funct
     if (advice)
         put_format(&message, "; %s", advice);
     Location location = {function->source, origin.offset ? origin.offset : function->source_offset};
-    report(function->context, severity, location, buffer_string(&message));
+    if (is_at_position) {
+        Arena arena = arena_make(function->context);
+        report_in(function->context, severity, text_copy(&arena, text_unescape(&arena, position.file)).data,
+                  (unsigned)position.line, (unsigned)position.column, buffer_string(&message));
+        arena_clear(&arena);
+    } else {
+        report(function->context, severity, location, buffer_string(&message));
+    }
     buffer_release(&message);
 }
 

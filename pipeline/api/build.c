@@ -38,17 +38,20 @@ gisel_ir *gisel_ir_create(gisel_context *context, const char *name, const gisel_
     if (!ir->context.failed)
         return ir;
     gisel_ir_destroy(ir);
-    return NULL;
+    return no_handle(context);
 }
 
 gisel_module *gisel_ir_to_module(gisel_ir *ir)
 {
     const char *text = gisel_ir_text(ir);
     if (!text)
-        return NULL;
-    /* Later diagnostics point into the printed IR, not into the user's file, so the name says so. */
+        return ir ? no_handle(ir->host) : NULL;
+    /* Diagnostics without a source position point into the printed IR, not into the user's file, so the name says so. */
     put_string(&ir->scratch, ir->name);
     put_string(&ir->scratch, " (IR)");
     const char *name = ir_keep_text(ir, &ir->scratch).data;
-    return ir->context.failed ? NULL : gisel_module_read(ir->host, name, text, ir->text.length, &ir->options);
+    Module *module = ir->context.failed ? NULL : gisel_module_read(ir->host, name, text, ir->text.length, &ir->options);
+    if (module)
+        module->is_built = true;
+    return module;
 }

@@ -11,7 +11,7 @@ static bool read_rules(Rules *rules, const Source *source)
 {
     const RuleFile *file = open_rules(rules->arena, source);
     if (file && !apply_rule_file(rules->module, file))
-        rules->is_broken = true;
+        rules_break(rules);
     return !rules->module->context->failed;
 }
 

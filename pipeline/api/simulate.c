@@ -1,4 +1,5 @@
 /* The part of <gisel/simulator.h> that needs the list of targets: adding objects and modules. */
+#include "codegen/mc/object.h"
 #include "exec/simulator/simulator.h"
 #include "pipeline/output.h"
 #include "pipeline/passes.h"
@@ -52,7 +53,7 @@ static const Target *target_for(Simulator *simulator, const ElfFile *object)
     return simulator->context->failed ? NULL : built_in;
 }
 
-bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, const void *bytes, size_t size)
+static bool add_object(Simulator *simulator, const char *name, const void *bytes, size_t size)
 {
     if (!simulator_is_open(simulator) ||
         !is_list_given(simulator->context, bytes, size, "the bytes of an object"))
@@ -70,15 +71,70 @@ static const char *name_of_input(const Module *module)
     return source ? source->name : "<module>";
 }
 
-bool gisel_simulator_add_module(gisel_simulator *simulator, gisel_module *module)
+static ElfSection *section_of(ElfFile *file, const ObjectSymbol *function)
 {
-    if (!simulator || !module_begin_for(simulator->context, module) || !simulator_is_open(simulator))
+    if (function->index)
+        return file->symbols[function->index].section;
+    for (uint32_t i = 0; i < file->section_count; i++) /* A private function has no symbol. */
+        if (text_equal(file->sections[i].name, function->section->name))
+            return &file->sections[i];
+    return NULL;
+}
+
+/* Gives the file that was just loaded from `object` its source positions, for the messages about faults. */
+static bool add_lines(Simulator *simulator, const Object *object)
+{
+    Arena *arena = &simulator->arena;
+    ElfFile *file = simulator->program.objects.items[simulator->program.objects.count - 1];
+    Text escaped = TEXT(""), name = escaped;
+    for (uint32_t i = 0; object->locations.count && i < object->functions.count; i++) {
+        const ObjectFunction *function = &object->functions.items[i];
+        ElfSection *section = section_of(file, function->symbol);
+        if (!section || !ARRAY_PUSH(arena, section->lines, (ElfLine){function->symbol->value}))
+            continue;
+        for (uint32_t j = 0; j < function->location_count; j++) {
+            CodeLocation location = object->locations.items[function->first_location + j];
+            SourcePosition position = metadata_position(object->module, object_location_node(object, location.debug_location));
+            if (position.line && !text_equal(position.file, escaped)) {
+                escaped = position.file;
+                name = text_copy(arena, text_unescape(arena, escaped));
+            }
+            ARRAY_PUSH(arena, section->lines, (ElfLine){location.offset, name.data, (unsigned)position.line, position.line ? (unsigned)position.column : 0});
+        }
+    }
+    return !simulator->context->failed;
+}
+
+static bool add_module(Simulator *simulator, Module *module)
+{
+    if (!module_begin_for(simulator->context, module) || !simulator_is_open(simulator) || !run_default_pipeline(module, NULL))
         return false;
     Buffer file = buffer_make(simulator->context);
-    gisel_output output = {sizeof output, GISEL_FORMAT_ELF, append_to_buffer, &file};
-    bool is_added = run_default_pipeline(module, NULL) && gisel_module_write(module, &output) &&
-                    gisel_simulator_add_object(simulator, name_of_input(module), file.data, file.length) &&
-                    simulator_declare(simulator, module);
+    Writer writer;
+    writer_begin(&writer, module, &(gisel_output){sizeof(gisel_output), GISEL_FORMAT_ELF, append_to_buffer, &file});
+    for (uint32_t i = 0; i < module->functions.count && !module->context->failed; i++)
+        writer_add(&writer, module->functions.items[i]);
+    bool is_added = writer_complete(&writer) && add_object(simulator, name_of_input(module), file.data, file.length) &&
+                    add_lines(simulator, writer.object) && simulator_declare(simulator, module);
+    writer_release(&writer);
     buffer_release(&file);
     return is_added;
+}
+
+/* Keeps the first error in loading, for a caller who checks only the call that follows. */
+static bool end_loading(Simulator *simulator, bool is_added)
+{
+    if (!is_added && !simulator->loading_error)
+        simulator->loading_error = text_copy(&simulator->arena, text_of(gisel_context_error(simulator->context))).data;
+    return is_added;
+}
+
+bool gisel_simulator_add_object(gisel_simulator *simulator, const char *name, const void *bytes, size_t size)
+{
+    return simulator && end_loading(simulator, add_object(simulator, name, bytes, size));
+}
+
+bool gisel_simulator_add_module(gisel_simulator *simulator, gisel_module *module)
+{
+    return simulator && end_loading(simulator, add_module(simulator, module));
 }

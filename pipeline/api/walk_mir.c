@@ -28,6 +28,36 @@ const char *gisel_function_name(gisel_function *function)
     return function ? string_of(function, function->symbol->name) : NULL;
 }
 
+gisel_module *gisel_function_module(gisel_function *function)
+{
+    return function ? function->module : NULL;
+}
+
+bool gisel_module_global(gisel_module *module, size_t index, gisel_global *view)
+{
+    if (!module_begin_within(module) || !has_result_size(module->context, view) || index >= module->symbols.count)
+        return false;
+    const Symbol *symbol = module->symbols.items[index];
+    gisel_global full = {sizeof full, text_copy(&module->arena, symbol->name).data,
+                         symbol->section.length ? text_copy(&module->arena, symbol->section).data : NULL,
+                         symbol->size, placed_alignment(symbol), symbol->kind == SYMBOL_FUNCTION, symbol->is_defined,
+                         symbol->is_constant, symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE};
+    give_result(view, &full, sizeof full);
+    return !module->context->failed;
+}
+
+bool gisel_function_stack_object(gisel_function *function, size_t index, gisel_stack_object *view)
+{
+    if (!function || !has_result_size(function->context, view) || index >= (size_t)function->stack.count + function->fixed_stack.count)
+        return false;
+    bool is_fixed = index >= function->stack.count;
+    const FrameObject *object = is_fixed ? &function->fixed_stack.items[index - function->stack.count] : &function->stack.items[index];
+    gisel_stack_object full = {sizeof full, string_of(function, object->name), object->size, object->alignment, object->offset,
+                               is_fixed, object->is_spill_slot, object->is_variable_sized};
+    give_result(view, &full, sizeof full);
+    return true;
+}
+
 const char *gisel_function_text(gisel_function *function, gisel_view view)
 {
     if (!function || !module_begin_within(function->module))
@@ -90,6 +120,42 @@ static Register checked(const Function *function, Register reg)
     return reg < function->registers.count ? reg : NO_REGISTER;
 }
 
+bool gisel_register_is_physical(gisel_function *function, gisel_register reg)
+{
+    return function && reg > PHYSICAL(0) && physical_number(reg) < function->target->registers.count;
+}
+
+const char *gisel_register_name(gisel_function *function, gisel_register reg)
+{
+    if (gisel_register_is_physical(function, reg))
+        return function->target->registers.items[physical_number(reg)].name.data;
+    bool has_name = function && reg < function->register_names.count && function->register_names.items[reg].length;
+    return has_name ? string_of(function, function->register_names.items[reg]) : NULL;
+}
+
+/* Entry 0, without a name or a bank, if the register has no class. */
+static const RegisterClass *class_given_to(Function *function, Register reg)
+{
+    const Target *target = function->target;
+    return &target->classes.items[gisel_register_is_physical(function, reg) ? target->registers.items[physical_number(reg)].class_id
+                                                                            : register_info(function, checked(function, reg))->class_id];
+}
+
+const char *gisel_register_class(gisel_function *function, gisel_register reg)
+{
+    Text name = function ? class_given_to(function, reg)->name : TEXT("");
+    return name.length ? name.data : NULL;
+}
+
+const char *gisel_register_bank(gisel_function *function, gisel_register reg)
+{
+    if (!function)
+        return NULL;
+    unsigned bank = class_given_to(function, reg)->bank;
+    bank = bank ? bank : register_info(function, checked(function, reg))->bank;
+    return bank ? function->target->banks.items[bank].name.data : NULL;
+}
+
 gisel_type gisel_register_type(gisel_function *function, gisel_register reg)
 {
     return function ? register_type(function, checked(function, reg)) : NO_TYPE;
@@ -113,22 +179,18 @@ bool gisel_register_constant(gisel_function *function, gisel_register reg, int64
 
 const char *gisel_opcode_name(gisel_function *function, gisel_opcode opcode)
 {
-    if (!function)
-        return NULL;
-    bool exists = opcode < FIRST_TARGET_OPCODE
-                      ? opcode && opcode < SHARED_OPCODE_COUNT
-                      : opcode - FIRST_TARGET_OPCODE < function->target->opcodes.count;
+    if (opcode < FIRST_TARGET_OPCODE)
+        return opcode && opcode < SHARED_OPCODE_COUNT ? shared_opcodes[opcode].name.data : NULL;
+    bool exists = function && opcode - FIRST_TARGET_OPCODE < function->target->opcodes.count;
     return exists ? opcode_name(function->target, opcode).data : NULL;
 }
 
 gisel_opcode gisel_opcode_named(gisel_function *function, const char *name)
 {
-    if (!function)
-        return GISEL_NO_OPCODE;
     for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT; opcode++)
         if (text_is(shared_opcodes[opcode].name, name))
             return opcode;
-    for (uint32_t i = 0; i < function->target->opcodes.count; i++)
+    for (uint32_t i = 0; function && i < function->target->opcodes.count; i++)
         if (text_is(function->target->opcodes.items[i].name, name))
             return FIRST_TARGET_OPCODE + i;
     return GISEL_NO_OPCODE;

@@ -9,13 +9,15 @@ PROTOTYPE = re.compile(r"GISEL_API ([^;(]*?)\b(gisel_\w+)\(([^;]*)\);")
 # For these, false or NULL is an answer.
 QUESTION = re.compile(r"gisel_(context_error|code_.*|pipeline_time|module_function|rules_have_feature|opcode_name|"
                       r".*_(named|next|previous|first_\w+|last_\w+|successor|current_block)|"
-                      r"register_(def|constant)|instruction_(block|access))")
+                      r"register_(def|constant|is_physical|name|class|bank)|module_global|function_(module|stack_object)|"
+                      r"instruction_(block|access))")
 # The results that later calls can take, or that must be destroyed.
 KEPT = {"context", "ir", "ir_type", "ir_value", "ir_block", "module", "pipeline", "code", "simulator", "target",
         "block", "instruction", "rule_set", "predicate", "mutation"}
 # With sound arguments these take seconds, so they get NULL alone, as the functions that destroy do.
 SPARED = re.compile(r".*_destroy|gisel_module_prove|gisel_rules_(check|table)")
-WRITTEN = {"void *", "size_t *", "double *", "bool *", "int64_t *", "gisel_access *", "gisel_run_result *"}
+WRITTEN = {"void *", "size_t *", "double *", "bool *", "int64_t *", "gisel_access *", "gisel_run_result *",
+           "gisel_global *", "gisel_stack_object *"}
 
 
 def noun(spelling: str) -> str:
@@ -46,7 +48,7 @@ def write_call(result: str, name: str, parameters: list[tuple[str, str]]) -> Non
         print(f"    {call};\n    return false;\n}}")
         return
     print(f"    {result} answer = {call};")
-    if "*" in result and noun(result) in KEPT:
+    if "*" in result and noun(result) in KEPT and name != "gisel_function_module":
         print(f"    keep_{noun(result)}(answer);")
     explains = not QUESTION.fullmatch(name) and name != "gisel_context_create"
     print(f"    return !answer && {parameters[0][1] if explains else 'false'};\n}}")
