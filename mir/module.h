@@ -126,7 +126,8 @@ struct gisel_module {
     bool has_function_sections, has_data_sections;
     bool omits_unreachable_traps, has_rule_file;
     bool is_read_as_foreign; /* Although its target is built in; see Target.is_partial. */
-    bool is_built; /* The IR builder wrote `ir_text`, so the user knows only the positions in debug information. */
+    bool is_built;           /* The IR builder wrote `ir_text`, so the user knows only the positions in debug
+                                information. */
     bool reads_source_files; /* The host allows opening the files that debug information names. */
 
     ARRAY(Symbol *) symbols;

@@ -1,4 +1,4 @@
-/* -debugify-and-strip-all-safe: tests that debug instructions do not change what a pass does. */
+/* -debugify-and-strip-all-safe: tests how passes cope with debug instructions. */
 #ifndef PIPELINE_DEBUGIFY_H
 #define PIPELINE_DEBUGIFY_H
 

@@ -25,8 +25,9 @@ typedef enum Demotion { DEMOTE_NOTHING, DEMOTE_TO_WARNING, DEMOTE_TO_SILENCE } D
 struct gisel_context {
     bool failed;
     Demotion demotion;
-    char *error;          /* NULL after a failure means that memory ran out. */
-    char *handle_error;   /* Why the last call that failed to make a module, builder or pipeline did; or NULL. */
+    char *error; /* NULL after a failure means that memory ran out. */
+    char
+        *handle_error; /* Why the last call that failed to make a module, builder or pipeline did; or NULL. */
     StickyError *at_risk; /* Of the object that the current call changes, if any. */
     gisel_context_options host;
     struct ArenaChunk *spare_chunks; /* From cleared arenas, for reuse. */
@@ -44,8 +45,8 @@ bool context_begin(Context *context);
 const char *error_text(const char *error);
 /* Fails the context with the text of an earlier error, which the host has heard of already. Returns false. */
 bool fail_again(Context *context, const char *error);
-/* Ends a call that has failed to make a handle. It keeps the error for the call that will get the NULL, which it
- * returns. */
+/* Ends a call that has failed to make a handle. It keeps the error for the call that will get the NULL, which
+ * it returns. */
 void *no_handle(Context *context);
 /* Forgets the error, so that the call can go on. Returns false if memory has run out. */
 bool context_recover(Context *context);

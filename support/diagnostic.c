@@ -64,7 +64,8 @@ static void deliver(Context *context, gisel_diagnostic *diagnostic, Buffer *text
     }
 }
 
-void report_in(Context *context, gisel_severity severity, const char *file, unsigned line, unsigned column, const char *message)
+void report_in(Context *context, gisel_severity severity, const char *file, unsigned line, unsigned column,
+               const char *message)
 {
     gisel_diagnostic diagnostic = {sizeof diagnostic, severity, file, line, column, message};
     Buffer text = begin_text(context, &diagnostic);

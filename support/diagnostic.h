@@ -38,7 +38,8 @@ const Source *source_from_memory(Arena *arena, const char *name, Text text);
 /* An error also fails the context. */
 void report(Context *context, gisel_severity severity, Location location, const char *message);
 /* For a place in a file whose text is unknown. `file` may be NULL. */
-void report_in(Context *context, gisel_severity severity, const char *file, unsigned line, unsigned column, const char *message);
+void report_in(Context *context, gisel_severity severity, const char *file, unsigned line, unsigned column,
+               const char *message);
 /* Fails the context. Returns false, for `return fail(...)`. */
 REPORTS_LIKE_PRINTF(3) bool fail(Context *context, Location location, const char *format, ...);
 __attribute__((format(printf, 3, 0))) bool fail_list(Context *context, Location location, const char *format,

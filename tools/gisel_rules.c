@@ -8,10 +8,14 @@
 
 static CommandStatus list(RulesRequest *request)
 {
-    return gisel_rules_list(request->rules, (const char *const *)request->line.arguments,
-                            (size_t)request->line.argument_count, &request->output)
-               ? COMMAND_SUCCEEDED
-               : COMMAND_FAILED;
+    const char **words = (const char **)request->line.arguments;
+    size_t count = (size_t)request->line.argument_count;
+    if (request->kind) { /* It takes the place of the command's name. */
+        *--words = request->kind;
+        count++;
+    }
+    return gisel_rules_list(request->rules, words, count, &request->output) ? COMMAND_SUCCEEDED
+                                                                            : COMMAND_FAILED;
 }
 
 static CommandStatus explain(RulesRequest *request)
@@ -91,8 +95,7 @@ static unsigned parse_proof_kind(const CommandLine *line, const char *word)
 
 static const Command *read_request(RulesRequest *request, int argc, char **argv)
 {
-    const char *effort = NULL, *seed = "0", *kind = NULL, *relocation_model = "static", *jobs = "0",
-               *step_limit = "0";
+    const char *effort = NULL, *seed = "0", *relocation_model = "static", *jobs = "0", *step_limit = "0";
     const Option options[] = {
         {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
         {"html", NULL, "table, compare: write a web page (default: if the output is named *.html)",
@@ -101,7 +104,7 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         {"max-steps", "COUNT", "compare: fail after this many instructions (default: 0, no limit)",
          .string = &step_limit},
         {"relocation-model", "MODEL", "static (the default) or pic", .string = &relocation_model},
-        {"kind", "KIND", "prove: only legalization, combine or pattern", .string = &kind},
+        {"kind", "KIND", "list and prove: only legalization, combine or pattern", .string = &request->kind},
         {"jobs", "NUMBER", "prove: the solvers to run at once (default: one for each processor)",
          .string = &jobs},
         {"z3", "PROGRAM", "prove: the solver (default: z3); with none, only test",
@@ -138,7 +141,7 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         effort = line->argument_count > 1 ? "10" : "5";
     request->prove.effort = (unsigned)parse_number(line, "effort", effort, MOST_EFFORT);
     request->prove.jobs = (unsigned)parse_number(line, "jobs", jobs, MOST_JOBS);
-    request->prove.kinds = kind ? parse_proof_kind(line, kind) : 0;
+    request->prove.kinds = request->kind ? parse_proof_kind(line, request->kind) : 0;
     request->prove.seed = parse_number(line, "seed", seed, UINT64_MAX);
     request->compare.step_limit = parse_number(line, "max-steps", step_limit, UINT64_MAX);
     if (line->argument_count && strcmp(line->arguments[0], "compare") == 0 &&

@@ -16,6 +16,7 @@ typedef struct ProveSettings {
 typedef struct RulesRequest {
     CommandLine line; /* `line.arguments` starts after the name of the command. */
     const char *output_path;
+    const char *kind; /* Or NULL. */
     bool as_html;
     ProveSettings prove;
     gisel_compare_options compare; /* Those that are not arguments. */

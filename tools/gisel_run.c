@@ -105,9 +105,9 @@ static int conclude(const gisel_run_options *run, const gisel_run_result *result
 static int run_linked(gisel_context *context, const CommandLine *line, const gisel_run_options *run,
                       InputFile first, int input_count, bool counts)
 {
-    gisel_simulator_options options = {
-        sizeof options, line->module.cpu,      line->module.stack_size, run->step_limit,
-        run->seed,      .output = run->output, .trace = run->trace, .input = run->input,     .rules = line->module.rules};
+    gisel_simulator_options options = {sizeof options,      line->module.cpu,    line->module.stack_size,
+                                       run->step_limit,     run->seed,           .output = run->output,
+                                       .trace = run->trace, .input = run->input, .rules = line->module.rules};
     gisel_simulator *simulator = gisel_simulator_create(context, &options);
     if (!simulator)
         die(line, "out of memory");

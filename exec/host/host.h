@@ -20,10 +20,10 @@ typedef struct Host {
     const Convention *convention;
     void (*output)(void *user, gisel_stream stream, const char *bytes, size_t count); /* May be NULL. */
     void *user;
-    FeatureSet features;                           /* They choose the float registers of the convention. */
+    FeatureSet features; /* They choose the float registers of the convention. */
     size_t (*input)(void *user, char *bytes, size_t count); /* May be NULL. */
     uint64_t heap_used, free_blocks[HEAP_CLASSES]; /* The head of a free list for each power of two. */
-    char unread; /* With `has_unread`, the next byte of the input. */
+    char unread;                                   /* With `has_unread`, the next byte of the input. */
     bool has_unread, is_at_end;
 } Host;
 

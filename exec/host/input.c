@@ -48,7 +48,8 @@ static void read_character(HostCall *call)
 static void unread_character(HostCall *call)
 {
     if (reads_standard_input(call, 1))
-        call->result = (Bits128)put_back(call->host, (int)sign_extend(argument(call, 0), host_int_bits(&call->routine)));
+        call->result =
+            (Bits128)put_back(call->host, (int)sign_extend(argument(call, 0), host_int_bits(&call->routine)));
 }
 
 static void test_end(HostCall *call)
@@ -60,7 +61,8 @@ static void read_line(HostCall *call)
 {
     int64_t room = sign_extend(argument(call, 1), host_int_bits(&call->routine)), length = 0;
     int byte = 0;
-    while (reads_standard_input(call, 2) && length + 1 < room && byte != '\n' && (byte = take_byte(call->host)) != END_OF_FILE)
+    while (reads_standard_input(call, 2) && length + 1 < room && byte != '\n' &&
+           (byte = take_byte(call->host)) != END_OF_FILE)
         host_store(call, argument(call, 0) + (uint64_t)length++, 8, (Bits128)byte);
     if (!length && room != 1)
         return;
@@ -71,7 +73,8 @@ static void read_line(HostCall *call)
 static void read_items(HostCall *call)
 {
     uint64_t wanted = (uint64_t)MIN(call->arguments[1] * call->arguments[2], UINT64_MAX), length = 0;
-    for (int byte; reads_standard_input(call, 3) && length < wanted && (byte = take_byte(call->host)) != END_OF_FILE;)
+    for (int byte;
+         reads_standard_input(call, 3) && length < wanted && (byte = take_byte(call->host)) != END_OF_FILE;)
         host_store(call, argument(call, 0) + length++, 8, (Bits128)byte);
     call->result = length ? length / argument(call, 1) : 0;
 }
@@ -80,7 +83,7 @@ static void read_items(HostCall *call)
 
 /* One conversion of a format string, such as %5ld. */
 typedef struct InputConversion {
-    uint64_t width;       /* The bytes that it may still take. */
+    uint64_t width; /* The bytes that it may still take. */
     uint64_t destination;
     uint32_t bits;
     bool is_stored;
@@ -102,7 +105,8 @@ static void skip_spaces(Host *host)
 static int accept_byte(Host *host, InputConversion *conversion, const char *bytes, size_t count)
 {
     int byte = conversion->width ? peek_byte(host) : END_OF_FILE;
-    const char *found = byte > 0 ? memchr(bytes, byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte, count) : NULL;
+    const char *found =
+        byte > 0 ? memchr(bytes, byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte, count) : NULL;
     if (!found)
         return -1;
     take_byte(host);
@@ -147,16 +151,19 @@ static bool scan_characters(HostCall *call, const InputConversion *conversion)
 /* `*at` is the address just after the %. */
 static InputConversion read_conversion(HostCall *call, uint64_t *at)
 {
-    InputConversion conversion = {.bits = host_int_bits(&call->routine), .is_stored = host_load(call, *at, 8) != '*'};
+    InputConversion conversion = {.bits = host_int_bits(&call->routine),
+                                  .is_stored = host_load(call, *at, 8) != '*'};
     *at += !conversion.is_stored;
     char letter;
     while (is_digit(letter = (char)host_load(call, (*at)++, 8)))
         conversion.width = MIN(conversion.width, UINT32_MAX) * 10 + (uint64_t)(letter - '0');
-    for (char last = 0; letter && strchr("hljzt", letter); last = letter, letter = (char)host_load(call, (*at)++, 8)) {
+    for (char last = 0; letter && strchr("hljzt", letter);
+         last = letter, letter = (char)host_load(call, (*at)++, 8)) {
         if (letter == 'h')
             conversion.bits = last == 'h' ? 8 : 16;
         else
-            conversion.bits = letter == 'j' || last == 'l' ? 64 : MAX(host_word_bits(call->host), letter == 'l' ? 32U : 0);
+            conversion.bits =
+                letter == 'j' || last == 'l' ? 64 : MAX(host_word_bits(call->host), letter == 'l' ? 32U : 0);
     }
     conversion.letter = letter;
     conversion.width = conversion.width ? conversion.width : letter == 'c' ? 1 : UINT64_MAX;
@@ -186,7 +193,8 @@ static void scan_formatted(HostCall *call)
                 return;
             if (conversion.letter != 'c')
                 skip_spaces(host);
-            matches = strchr("cs", conversion.letter) ? scan_characters(call, &conversion) : scan_integer(call, &conversion);
+            matches = strchr("cs", conversion.letter) ? scan_characters(call, &conversion)
+                                                      : scan_integer(call, &conversion);
             has_converted |= matches;
             stored += matches && conversion.is_stored;
         }

@@ -8,13 +8,14 @@ enum { TO_FILE = 1, TO_STRING = 2, BOUNDED = 4, FROM_LIST = 8, ENDS_LINE = 16 };
 
 bool host_define_variable(Host *host, Text name, uint64_t address)
 {
-    unsigned stream = text_is(name, "stdout") ? GISEL_STDOUT : text_is(name, "stderr") ? GISEL_STDERR : STDIN_STREAM;
+    unsigned stream = text_is(name, "stdout")   ? GISEL_STDOUT
+                      : text_is(name, "stderr") ? GISEL_STDERR
+                                                : STDIN_STREAM;
     if (stream == STDIN_STREAM && !text_is(name, "stdin"))
         return false;
     unsigned size = host_word_bits(host) / 8;
     memory_set_rights(host->memory, address, size, MAY_READ);
-    memory_poke_scalar(host->memory, address, size,
-                       (Scalar){.bits = stream});
+    memory_poke_scalar(host->memory, address, size, (Scalar){.bits = stream});
     return true;
 }
 

@@ -24,7 +24,7 @@ typedef struct ElfSection {
     uint8_t *bytes; /* A copy, which the linker patches; NULL for SHT_NOBITS. */
     ARRAY(ElfRelocation) relocations;
     const struct ElfSymbol *comdat; /* The signature of the section's COMDAT group, or NULL. */
-    ARRAY(ElfLine) lines; /* By offset. Only an object that was compiled from a module has them. */
+    ARRAY(ElfLine) lines;           /* By offset. Only an object that was compiled from a module has them. */
     /* Set by the linker. */
     bool is_discarded; /* An earlier object has a group of the same signature. */
     uint64_t address;  /* 0 if the section is not loaded. */

@@ -192,8 +192,8 @@ static bool start_processor(Simulator *simulator)
     const Target *target = simulator->cpu.target;
     simulator->memory.fill = fill_program_page;
     simulator->memory.user = simulator;
-    simulator->host = (Host){&simulator->memory, target->convention, options->output, options->user,
-                             simulator->machine.features, options->input};
+    simulator->host = (Host){&simulator->memory, target->convention,          options->output,
+                             options->user,      simulator->machine.features, options->input};
     if (!cpu_begin(&simulator->cpu, &simulator->program, &simulator->host))
         return false;
     cpu_place_frames(&simulator->cpu, FRAMES_START,
@@ -296,7 +296,8 @@ bool simulator_report(Simulator *simulator)
         put_instruction_at(&message, cpu, cpu->current);
     }
     ElfLine position = section ? position_of(section, cpu->current) : (ElfLine){0};
-    report_in(simulator->context, GISEL_ERROR, position.line ? position.file : NULL, position.line, position.column, buffer_string(&message));
+    report_in(simulator->context, GISEL_ERROR, position.line ? position.file : NULL, position.line,
+              position.column, buffer_string(&message));
     buffer_release(&message);
     return false;
 }

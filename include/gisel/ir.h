@@ -155,9 +155,12 @@ GISEL_API gisel_ir_value *gisel_ir_load(gisel_ir *ir, gisel_ir_type *type, gisel
 /* A large aggregate of zeros is stored as by gisel_ir_memset. */
 GISEL_API gisel_ir_value *gisel_ir_store(gisel_ir *ir, gisel_ir_value *value, gisel_ir_value *pointer);
 /* `size` is an integer, and `byte` an i8. Each pointer must have the `alignment`, in bytes. */
-GISEL_API gisel_ir_value *gisel_ir_memcpy(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source, gisel_ir_value *size, uint64_t alignment);
-GISEL_API gisel_ir_value *gisel_ir_memmove(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source, gisel_ir_value *size, uint64_t alignment);
-GISEL_API gisel_ir_value *gisel_ir_memset(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *byte, gisel_ir_value *size, uint64_t alignment);
+GISEL_API gisel_ir_value *gisel_ir_memcpy(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source,
+                                          gisel_ir_value *size, uint64_t alignment);
+GISEL_API gisel_ir_value *gisel_ir_memmove(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source,
+                                           gisel_ir_value *size, uint64_t alignment);
+GISEL_API gisel_ir_value *gisel_ir_memset(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *byte,
+                                          gisel_ir_value *size, uint64_t alignment);
 /* These three are seq_cst until gisel_ir_set_ordering changes that. `opcode` is a GISEL_G_ATOMICRMW_*. */
 GISEL_API gisel_ir_value *gisel_ir_atomicrmw(gisel_ir *ir, gisel_opcode opcode, gisel_ir_value *pointer,
                                              gisel_ir_value *value);

@@ -64,8 +64,10 @@ typedef struct gisel_stack_object {
     bool is_fixed, is_spill_slot, is_variable_sized;
 } gisel_stack_object;
 
-/* `index` is the `number` of a GISEL_OPERAND_STACK. Fixed objects, such as stack arguments, follow the others. */
-GISEL_API bool gisel_function_stack_object(gisel_function *function, size_t index, gisel_stack_object *object);
+/* `index` is the `number` of a GISEL_OPERAND_STACK. Fixed objects, such as stack arguments, follow the
+ * others. */
+GISEL_API bool gisel_function_stack_object(gisel_function *function, size_t index,
+                                           gisel_stack_object *object);
 
 /* ---- Registers ---- */
 
@@ -75,8 +77,8 @@ GISEL_API void gisel_register_constrain(gisel_function *function, gisel_register
 /* Returns the physical register of this name, which has no $; 0 if there is none. */
 GISEL_API gisel_register gisel_register_named(gisel_function *function, const char *name);
 GISEL_API bool gisel_register_is_physical(gisel_function *function, gisel_register reg);
-/* These return NULL if the register has no name, class or bank. A name has no $ or %. A physical register has the
- * first class that holds it, and a register with a class has that class's bank. */
+/* These return NULL if the register has no name, class or bank. A name has no $ or %. A physical register has
+ * the first class that holds it, and a register with a class has that class's bank. */
 GISEL_API const char *gisel_register_name(gisel_function *function, gisel_register reg);
 GISEL_API const char *gisel_register_class(gisel_function *function, gisel_register reg);
 GISEL_API const char *gisel_register_bank(gisel_function *function, gisel_register reg);

@@ -20,7 +20,8 @@ typedef struct gisel_run_options {
     void (*output)(void *user, gisel_stream stream, const char *bytes, size_t count);
     /* Receives each instruction after it has run, with the values of its results, and without a newline. */
     void (*trace)(void *user, const char *line);
-    /* Supplies up to `count` bytes of standard input, and returns how many; 0 is the end. If NULL, it is empty. */
+    /* Supplies up to `count` bytes of standard input, and returns how many; 0 is the end. If NULL, it is
+     * empty. */
     size_t (*input)(void *user, char *bytes, size_t count);
 } gisel_run_options;
 

@@ -23,7 +23,8 @@ typedef struct gisel_simulator_options {
     /* Receives each instruction after it has run, with the changed registers, and without a newline. */
     void (*trace)(void *user, const char *line);
     const char *rules; /* The path of a rule file that describes the machine, or adds instructions to it. */
-    /* Supplies up to `count` bytes of standard input, and returns how many; 0 is the end. If NULL, it is empty. */
+    /* Supplies up to `count` bytes of standard input, and returns how many; 0 is the end. If NULL, it is
+     * empty. */
     size_t (*input)(void *user, char *bytes, size_t count);
 } gisel_simulator_options;
 

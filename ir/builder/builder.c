@@ -20,8 +20,8 @@ static void release_to_host(void *user, void *memory)
 static void report_failure(IrBuilder *ir)
 {
     BuilderLocation location = ir->failure_location;
-    report_in(ir->host, GISEL_ERROR, location.file ? location.file->name.data : NULL, location.line, location.column,
-                    buffer_string(&ir->failure));
+    report_in(ir->host, GISEL_ERROR, location.file ? location.file->name.data : NULL, location.line,
+              location.column, buffer_string(&ir->failure));
 }
 
 static const IrValue *blamed_instruction(const IrBuilder *ir)

@@ -83,10 +83,12 @@ gisel_ir_value *gisel_ir_intrinsic(gisel_ir *ir, const char *name, gisel_ir_type
 }
 
 /* Calls llvm.memcpy, llvm.memmove or llvm.memset. */
-static BuiltValue *call_bulk_memory(IrBuilder *ir, const char *name, BuiltValue *destination, BuiltValue *source,
-                                    BuiltValue *size, uint64_t alignment, const char *call)
+static BuiltValue *call_bulk_memory(IrBuilder *ir, const char *name, BuiltValue *destination,
+                                    BuiltValue *source, BuiltValue *size, uint64_t alignment,
+                                    const char *call)
 {
-    if (!ir_begin(ir) || !ir_accept_value(ir, destination, call) || !ir_accept_value(ir, source, call) || !ir_accept_value(ir, size, call))
+    if (!ir_begin(ir) || !ir_accept_value(ir, destination, call) || !ir_accept_value(ir, source, call) ||
+        !ir_accept_value(ir, size, call))
         return NULL;
     const IrType *to = destination->value.type, *from = source->value.type, *length = size->value.type;
     bool copies = strcmp(name, "memset") != 0;
@@ -94,7 +96,8 @@ static BuiltValue *call_bulk_memory(IrBuilder *ir, const char *name, BuiltValue 
         (copies ? from->kind != TYPE_POINTER : from != ir_integer_type(&ir->types, 8)))
         return ir_misuse(ir, "%s needs a pointer, %s and an integer", call, copies ? "a pointer" : "an i8");
     if (!is_power_of_two(alignment) || alignment > LIMIT_ALIGNMENT)
-        return ir_misuse(ir, "an alignment must be a power of two up to 2^32, not %llu", (unsigned long long)alignment);
+        return ir_misuse(ir, "an alignment must be a power of two up to 2^32, not %llu",
+                         (unsigned long long)alignment);
     put_format(&ir->scratch, "llvm.%s.p%u", name, (unsigned)to->number);
     if (copies)
         put_format(&ir->scratch, ".p%u", (unsigned)from->number);
@@ -102,26 +105,32 @@ static BuiltValue *call_bulk_memory(IrBuilder *ir, const char *name, BuiltValue 
     const char *intrinsic = ir_keep_text(ir, &ir->scratch).data;
     BuiltValue *arguments[] = {destination, source, size, gisel_ir_int(ir, gisel_ir_int_type(ir, 1), 0)};
     Text aligned = arena_format(arena_of(ir), "align %llu", (unsigned long long)alignment);
-    const IrParameter parameters[] = {{.attribute_text = aligned}, {.attribute_text = copies ? aligned : TEXT("")}};
-    IrPrototype prototype = {.parameters = arena_duplicate(arena_of(ir), parameters, sizeof parameters), .parameter_count = COUNT_OF(parameters)};
+    const IrParameter parameters[] = {{.attribute_text = aligned},
+                                      {.attribute_text = copies ? aligned : TEXT("")}};
+    IrPrototype prototype = {.parameters = arena_duplicate(arena_of(ir), parameters, sizeof parameters),
+                             .parameter_count = COUNT_OF(parameters)};
     IrPrototype *kept = arena_duplicate(arena_of(ir), &prototype, sizeof prototype);
-    BuiltValue *node = gisel_ir_intrinsic(ir, intrinsic, gisel_ir_void_type(ir), arguments, COUNT_OF(arguments));
+    BuiltValue *node =
+        gisel_ir_intrinsic(ir, intrinsic, gisel_ir_void_type(ir), arguments, COUNT_OF(arguments));
     if (node)
         node->value.prototype = kept;
     return node;
 }
 
-gisel_ir_value *gisel_ir_memcpy(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source, gisel_ir_value *size, uint64_t alignment)
+gisel_ir_value *gisel_ir_memcpy(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source,
+                                gisel_ir_value *size, uint64_t alignment)
 {
     return call_bulk_memory(ir, "memcpy", destination, source, size, alignment, __func__);
 }
 
-gisel_ir_value *gisel_ir_memmove(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source, gisel_ir_value *size, uint64_t alignment)
+gisel_ir_value *gisel_ir_memmove(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *source,
+                                 gisel_ir_value *size, uint64_t alignment)
 {
     return call_bulk_memory(ir, "memmove", destination, source, size, alignment, __func__);
 }
 
-gisel_ir_value *gisel_ir_memset(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *byte, gisel_ir_value *size, uint64_t alignment)
+gisel_ir_value *gisel_ir_memset(gisel_ir *ir, gisel_ir_value *destination, gisel_ir_value *byte,
+                                gisel_ir_value *size, uint64_t alignment)
 {
     return call_bulk_memory(ir, "memset", destination, byte, size, alignment, __func__);
 }

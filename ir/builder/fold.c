@@ -27,7 +27,9 @@ static double float_of(const IrValue *constant)
 static BuiltValue *fold_integers(IrBuilder *ir, const IrValue *value)
 {
     bool is_comparison = value->opcode == IR_COMPARE;
-    Operation operation = {is_comparison ? G_ICMP : value->operation, 0, {(uint32_t)value->type->number},
+    Operation operation = {is_comparison ? G_ICMP : value->operation,
+                           0,
+                           {(uint32_t)value->type->number},
                            is_comparison ? value->operation : 0};
     for (uint32_t i = 0; i < value->operand_count; i++)
         operation.sources[i] = value->operands[i]->bits;
@@ -58,7 +60,8 @@ static BuiltValue *fold_floats(IrBuilder *ir, const IrValue *value)
 {
     gisel_ir_type *type = type_handle(ir, value->type);
     double a = float_of(value->operands[0]), b = float_of(value->operands[value->operand_count - 1]), result;
-    if (value->opcode == IR_COMPARE) { /* A condition has a bit each for equal, greater, less and unordered. */
+    if (value->opcode ==
+        IR_COMPARE) { /* A condition has a bit each for equal, greater, less and unordered. */
         unsigned relation = isunordered(a, b) ? 3 : a < b ? 2 : a > b;
         return gisel_ir_int(ir, type, value->operation >> relation & 1);
     }
@@ -99,7 +102,8 @@ BuiltValue *ir_fold_or_append(IrBuilder *ir, BuiltValue *node)
     IrValue *value = &node->value;
     for (uint32_t i = 0; i < value->operand_count; i++) {
         const IrValue *operand = value->operands[i];
-        bool is_float = (operand->opcode == IR_FLOAT || operand->opcode == IR_ZERO) && is_host_float(operand->type);
+        bool is_float =
+            (operand->opcode == IR_FLOAT || operand->opcode == IR_ZERO) && is_host_float(operand->type);
         if (operand->opcode != IR_INTEGER && !is_float)
             return ir_append(ir, node);
     }

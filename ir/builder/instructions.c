@@ -182,7 +182,8 @@ gisel_ir_value *gisel_ir_freeze(gisel_ir *ir, gisel_ir_value *value)
 gisel_ir_value *gisel_ir_select(gisel_ir *ir, gisel_ir_value *condition, gisel_ir_value *if_true,
                                 gisel_ir_value *if_false)
 {
-    return ir_fold_or_append(ir, ir_new_instruction(ir, IR_SELECT, (BuiltValue *[]){condition, if_true, if_false}, 3, __func__));
+    return ir_fold_or_append(
+        ir, ir_new_instruction(ir, IR_SELECT, (BuiltValue *[]){condition, if_true, if_false}, 3, __func__));
 }
 
 gisel_ir_value *gisel_ir_extractelement(gisel_ir *ir, gisel_ir_value *vector, gisel_ir_value *index)

@@ -33,7 +33,7 @@ Rules *module_rules(Module *module)
         return module->rules;
     if (module->rules)
         fail(module->context, NOWHERE, "the module's rules cannot be used, as making them has failed%s%.*s",
- module->rules->error.length ? ": " : "", TEXT_FORMAT(module->rules->error));
+             module->rules->error.length ? ": " : "", TEXT_FORMAT(module->rules->error));
     else if (module->target->define_rules)
         return create_target_rules(module);
     else

@@ -46,11 +46,13 @@ gisel_module *gisel_ir_to_module(gisel_ir *ir)
     const char *text = gisel_ir_text(ir);
     if (!text)
         return ir ? no_handle(ir->host) : NULL;
-    /* Diagnostics without a source position point into the printed IR, not into the user's file, so the name says so. */
+    /* Diagnostics without a source position point into the printed IR, not into the user's file, so the name
+     * says so. */
     put_string(&ir->scratch, ir->name);
     put_string(&ir->scratch, " (IR)");
     const char *name = ir_keep_text(ir, &ir->scratch).data;
-    Module *module = ir->context.failed ? NULL : gisel_module_read(ir->host, name, text, ir->text.length, &ir->options);
+    Module *module =
+        ir->context.failed ? NULL : gisel_module_read(ir->host, name, text, ir->text.length, &ir->options);
     if (module)
         module->is_built = true;
     return module;

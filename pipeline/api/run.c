@@ -40,7 +40,8 @@ static bool simulate_module(Module *module, const gisel_run_options *options, gi
                                         .seed = options->seed,
                                         .user = options->user,
                                         .output = options->output,
-                                        .trace = options->trace, .input = options->input};
+                                        .trace = options->trace,
+                                        .input = options->input};
     gisel_simulator *simulator = gisel_simulator_create(module->context, &settings);
     if (simulator && !module->target->simulator)
         simulator->cpu.target = module->target; /* The module outlives the simulator. */

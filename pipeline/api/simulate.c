@@ -94,12 +94,15 @@ static bool add_lines(Simulator *simulator, const Object *object)
             continue;
         for (uint32_t j = 0; j < function->location_count; j++) {
             CodeLocation location = object->locations.items[function->first_location + j];
-            SourcePosition position = metadata_position(object->module, object_location_node(object, location.debug_location));
+            SourcePosition position =
+                metadata_position(object->module, object_location_node(object, location.debug_location));
             if (position.line && !text_equal(position.file, escaped)) {
                 escaped = position.file;
                 name = text_copy(arena, text_unescape(arena, escaped));
             }
-            ARRAY_PUSH(arena, section->lines, (ElfLine){location.offset, name.data, (unsigned)position.line, position.line ? (unsigned)position.column : 0});
+            ARRAY_PUSH(arena, section->lines,
+                       (ElfLine){location.offset, name.data, (unsigned)position.line,
+                                 position.line ? (unsigned)position.column : 0});
         }
     }
     return !simulator->context->failed;
@@ -107,14 +110,17 @@ static bool add_lines(Simulator *simulator, const Object *object)
 
 static bool add_module(Simulator *simulator, Module *module)
 {
-    if (!module_begin_for(simulator->context, module) || !simulator_is_open(simulator) || !run_default_pipeline(module, NULL))
+    if (!module_begin_for(simulator->context, module) || !simulator_is_open(simulator) ||
+        !run_default_pipeline(module, NULL))
         return false;
     Buffer file = buffer_make(simulator->context);
     Writer writer;
-    writer_begin(&writer, module, &(gisel_output){sizeof(gisel_output), GISEL_FORMAT_ELF, append_to_buffer, &file});
+    writer_begin(&writer, module,
+                 &(gisel_output){sizeof(gisel_output), GISEL_FORMAT_ELF, append_to_buffer, &file});
     for (uint32_t i = 0; i < module->functions.count && !module->context->failed; i++)
         writer_add(&writer, module->functions.items[i]);
-    bool is_added = writer_complete(&writer) && add_object(simulator, name_of_input(module), file.data, file.length) &&
+    bool is_added = writer_complete(&writer) &&
+                    add_object(simulator, name_of_input(module), file.data, file.length) &&
                     add_lines(simulator, writer.object) && simulator_declare(simulator, module);
     writer_release(&writer);
     buffer_release(&file);
@@ -125,7 +131,8 @@ static bool add_module(Simulator *simulator, Module *module)
 static bool end_loading(Simulator *simulator, bool is_added)
 {
     if (!is_added && !simulator->loading_error)
-        simulator->loading_error = text_copy(&simulator->arena, text_of(gisel_context_error(simulator->context))).data;
+        simulator->loading_error =
+            text_copy(&simulator->arena, text_of(gisel_context_error(simulator->context))).data;
     return is_added;
 }
 

@@ -35,25 +35,35 @@ gisel_module *gisel_function_module(gisel_function *function)
 
 bool gisel_module_global(gisel_module *module, size_t index, gisel_global *view)
 {
-    if (!module_begin_within(module) || !has_result_size(module->context, view) || index >= module->symbols.count)
+    if (!module_begin_within(module) || !has_result_size(module->context, view) ||
+        index >= module->symbols.count)
         return false;
     const Symbol *symbol = module->symbols.items[index];
-    gisel_global full = {sizeof full, text_copy(&module->arena, symbol->name).data,
+    gisel_global full = {sizeof full,
+                         text_copy(&module->arena, symbol->name).data,
                          symbol->section.length ? text_copy(&module->arena, symbol->section).data : NULL,
-                         symbol->size, placed_alignment(symbol), symbol->kind == SYMBOL_FUNCTION, symbol->is_defined,
-                         symbol->is_constant, symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE};
+                         symbol->size,
+                         placed_alignment(symbol),
+                         symbol->kind == SYMBOL_FUNCTION,
+                         symbol->is_defined,
+                         symbol->is_constant,
+                         symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE};
     give_result(view, &full, sizeof full);
     return !module->context->failed;
 }
 
 bool gisel_function_stack_object(gisel_function *function, size_t index, gisel_stack_object *view)
 {
-    if (!function || !has_result_size(function->context, view) || index >= (size_t)function->stack.count + function->fixed_stack.count)
+    if (!function || !has_result_size(function->context, view) ||
+        index >= (size_t)function->stack.count + function->fixed_stack.count)
         return false;
     bool is_fixed = index >= function->stack.count;
-    const FrameObject *object = is_fixed ? &function->fixed_stack.items[index - function->stack.count] : &function->stack.items[index];
-    gisel_stack_object full = {sizeof full, string_of(function, object->name), object->size, object->alignment, object->offset,
-                               is_fixed, object->is_spill_slot, object->is_variable_sized};
+    const FrameObject *object = is_fixed ? &function->fixed_stack.items[index - function->stack.count]
+                                         : &function->stack.items[index];
+    gisel_stack_object full = {sizeof full,           string_of(function, object->name),
+                               object->size,          object->alignment,
+                               object->offset,        is_fixed,
+                               object->is_spill_slot, object->is_variable_sized};
     give_result(view, &full, sizeof full);
     return true;
 }
@@ -129,7 +139,8 @@ const char *gisel_register_name(gisel_function *function, gisel_register reg)
 {
     if (gisel_register_is_physical(function, reg))
         return function->target->registers.items[physical_number(reg)].name.data;
-    bool has_name = function && reg < function->register_names.count && function->register_names.items[reg].length;
+    bool has_name =
+        function && reg < function->register_names.count && function->register_names.items[reg].length;
     return has_name ? string_of(function, function->register_names.items[reg]) : NULL;
 }
 
@@ -137,8 +148,9 @@ const char *gisel_register_name(gisel_function *function, gisel_register reg)
 static const RegisterClass *class_given_to(Function *function, Register reg)
 {
     const Target *target = function->target;
-    return &target->classes.items[gisel_register_is_physical(function, reg) ? target->registers.items[physical_number(reg)].class_id
-                                                                            : register_info(function, checked(function, reg))->class_id];
+    return &target->classes.items[gisel_register_is_physical(function, reg)
+                                      ? target->registers.items[physical_number(reg)].class_id
+                                      : register_info(function, checked(function, reg))->class_id];
 }
 
 const char *gisel_register_class(gisel_function *function, gisel_register reg)
