@@ -144,8 +144,8 @@ static bool needs_temporary(const FrameBuilder *f, Operand *reference)
     return !computes_address(f, reference) && !can_add(f, reference, base_offset(f, reference));
 }
 
-/* Whether the temporary still lies this far from the base. References are resolved in the order of the code.
- */
+/* Whether the return address register still holds base + `distance` from an earlier reference in the block,
+ * so that `instruction` can reuse it. References are resolved in the order of the code. */
 static bool still_holds(const FrameBuilder *f, const Instruction *instruction, int64_t distance)
 {
     Resources needed = resource_of(f->function, f->model->return_address) | resource_of(f->function, f->sp);
@@ -257,8 +257,8 @@ static void add_saved(FrameBuilder *f, Register reg, RegSet *pending, uint64_t *
                                                  class_id, .offset = -(int64_t)*bytes};
 }
 
-/* Returns the bytes from the CFA to the end of the saved registers. The lists' names give the sizes to save.
- */
+/* Returns the bytes from the CFA to the end of the saved registers. A register is saved at the size of the
+ * name that the description lists, so f8_f takes 4 bytes and f8_d takes 8. */
 static uint64_t place_saved_registers(FrameBuilder *f)
 {
     const Convention *convention = f->function->target->convention;

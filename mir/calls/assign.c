@@ -103,6 +103,8 @@ static void split_lane(ArgAssignment *assignment, const ArgInfo *value, Register
     }
 }
 
+/* Appends a part in the float register `location`. An outgoing float that is narrower than `type` is
+ * NaN-boxed: the bits above it are ones. */
 static void assign_float_lane(ArgAssignment *assignment, Register lane, Type type, Register location)
 {
     Builder *b = assignment->builder;

@@ -54,7 +54,7 @@ static inline Register argument_block_register(const Convention *convention)
     return convention->arguments.items[convention->arguments.count - 1];
 }
 
-/* outgoing.c provides these three for tail_call.c. `*temporaries` counts the stack objects that the call has
+/* outgoing.c provides these four for tail_call.c. `*temporaries` counts the stack objects that the call has
  * used so far. */
 Register copy_byval_to_temporary(Builder *builder, const ArgInfo *argument, uint32_t *temporaries);
 void copy_byval(Builder *builder, const ArgInfo *argument, Register destination);

@@ -22,7 +22,8 @@ Address address_of(const Function *function, Register pointer, NumberRange range
     return (Address){def->opcode == G_FRAME_INDEX ? def->operands[1] : register_operand(pointer, 0), offset};
 }
 
-/* The size of a constant whose value fits 64 bits, and is stored; 0 if the operand is no such constant. */
+/* If the operand is a constant whose value fits 64 bits, stores that in `*value` and returns the size of the
+ * constant's type. Otherwise returns 0. */
 static inline uint32_t constant_bits(const Function *function, const Operand *operand, int64_t *value)
 {
     if (operand->kind == OPERAND_REGISTER) {
@@ -152,6 +153,7 @@ void match_begin(Match *match, Function *function)
     match->class_id = 0;
 }
 
+/* Each bit of `swaps` exchanges the sources of one commutative instruction, so the loop tries all orders. */
 bool match_left_side(Match *match, const Rewrite *rewrite)
 {
     const TreeNode *guard = rewrite_guard(rewrite);

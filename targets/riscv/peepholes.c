@@ -11,9 +11,10 @@ static Opcode symbolic_form(Opcode opcode)
 #define FORM(name) \
     case RISCV_##name: return RISCV_Pseudo##name;
         FORM(LB)
-    FORM(LH)
-    FORM(LW) FORM(LD) FORM(LBU) FORM(LHU) FORM(LWU) FORM(FLW) FORM(FLD) FORM(SB) FORM(SH) FORM(SW) FORM(SD)
-        FORM(FSW) FORM(FSD)
+        FORM(LH)
+    FORM(LW)
+    FORM(LD) FORM(LBU) FORM(LHU) FORM(LWU) FORM(FLW) FORM(FLD) FORM(SB) FORM(SH) FORM(SW) FORM(SD) FORM(FSW)
+        FORM(FSD)
 #undef FORM
             case RISCV_ADDI:
         return RISCV_PseudoLLA;
@@ -21,6 +22,8 @@ static Opcode symbolic_form(Opcode opcode)
     }
 }
 
+/* Replaces `user` by its symbolic form. A form with three operands first defines a scratch register for the
+ * AUIPC, since a store or a float load has no integer result to use for that. */
 static void fold_distance(Function *function, Instruction *user, Operand symbol)
 {
     Opcode opcode = symbolic_form(user->opcode);

@@ -6,8 +6,8 @@
  * steps:
  *
  *  1. Find the values whose upper half no instruction reads.
- *  2. Where such a value has a W instruction or LW, extend it at its definition. The patterns then choose
- * those.
+ *  2. Where a W instruction or LW can compute such a value, sign-extend it at its definition, so that the
+ *     patterns choose that instruction.
  *  3. Find the values that are always extended, through PHIs too, and drop the G_SEXT_INREGs of those.
  *
  * Both analyses are optimistic, and visit each use once. LLVM's RISCVOptWInstrs does the like after
@@ -90,7 +90,7 @@ static void add_sources(GrowingSet *set, const Instruction *user, UpperHalfUse k
             add_member(set, register_at(user, i));
 }
 
-/* By register. NULL without memory. */
+/* Returns, for each register, whether its upper half may be read; or NULL if out of memory. */
 static const bool *find_read_upper_halves(Function *function)
 {
     GrowingSet read = make_set(function);
@@ -183,7 +183,7 @@ static bool is_known_extended(const Function *function, Register reg)
     return register_type(function, reg) == s64 && known_sign_bits(function, reg) > 32;
 }
 
-/* By register. NULL without memory. */
+/* Returns, for each register, whether it may not be sign-extended from 32 bits; or NULL if out of memory. */
 static const bool *find_unextended(Function *function)
 {
     GrowingSet unextended = make_set(function);
@@ -225,7 +225,7 @@ void riscv_use_word_operations(Function *function)
         extend_at_definition(&builder, def);
     }
     const bool *is_unextended = find_unextended(function);
-    /* The hint selects to nothing, and still tells the guards of patterns about the sign bits. */
+    /* G_ASSERT_SEXT selects to nothing, and still tells the guards of patterns about the sign bits. */
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
             if (is_unextended && is_word_extension(instruction) &&
