@@ -5,15 +5,18 @@
 
 #include <fnmatch.h>
 
+/* Data layouts, by byte order and pointer size. */
 #define LITTLE_32 "e-p:32:32-i64:64-n32"
 #define BIG_32 "E-p:32:32-i64:64-n32"
 #define LITTLE_64 "e-i64:64-i128:128-n32:64"
 #define BIG_64 "E-i64:64-i128:128-n32:64"
+/* The address spaces of Microsoft's __ptr32 and __ptr64, which AArch64 has too. */
 #define X86_SPACES "-p270:32:32-p271:32:32-p272:64:64"
 
 // clang-format off
-/* The default convention is the same on every machine. It is spelled in the machine's own names, so that llc reads
- * the calls. The first registers are those of the platform's ABI. */
+/* All foreign targets share one calling convention. Each row spells it with the machine's own registers and
+ * opcodes, so that llc can read the calls. The first registers are those of the platform's ABI. Columns:
+ * arguments, results, stack pointer, call, indirect call, return, register mask, traits. */
 static const ForeignCalls
     neutral_calls = {"arg0 arg1 arg2 arg3 arg4 arg5 arg6 arg7", "arg0 arg1", "sp", "CALL", "CALL_INDIRECT", "RET", "csr_default"},
     aarch64_calls = {"x0 x1 x2 x3 x4 x5 x6 x7", "x0 x1", "sp", "BL", "BLR", "RET_ReallyLR", "csr_aarch64_aapcs", STRUCTURED_VA_LIST},
@@ -29,6 +32,7 @@ static const ForeignCalls
     m68k_calls    = {"d0 d1 d2 d3 d4 d5 d6 d7", "d0 d1", "sp", "CALLb", "CALLj", "RTS", "csr_std"},
     avr_calls     = {"r25r24 r23r22 r21r20 r19r18 r17r16 r15r14 r13r12 r11r10", "r25r24 r23r22", "sp", "CALLk", "ICALL", "RET", "csr_normal"};
 
+/* The features that the oldest CPUs of these architectures lack. */
 #define OLD_ARM "-v6t2,-vfp"
 #define OLD_X86 "-64bit,-sse,-cmov"
 
@@ -48,7 +52,7 @@ static const Architecture architectures[] = {
     {"thumbv[78]*",   "ARM",         "arm",     &thumb_calls,   LITTLE_32},
     {"thumb*",        "ARM",         "arm",     &thumb_calls,   LITTLE_32, OLD_ARM},
     {"riscv32*",      "RISC-V",      "riscv32", &riscv_calls,   LITTLE_32, "-m"},
-    {"riscv64*",      "RISC-V",      NULL,      &riscv_calls,   LITTLE_64}, /* See Target.is_partial. */
+    {"riscv64*",      "RISC-V",      NULL,      &riscv_calls,   LITTLE_64}, /* For MIR beyond gisel's own RISC-V target. */
     {"mips*64*el*",   "Mips",        "mips",    &mips64_calls,  LITTLE_64, "+mips64"},
     {"mips*64*",      "Mips",        "mips",    &mips64_calls,  BIG_64, "+mips64"},
     {"mipsel*",       "Mips",        "mips",    &mips32_calls,  LITTLE_32, "-mips32r2"},
@@ -144,6 +148,8 @@ static const Source *machine_source(Arena *arena, const DescriptionFile *file)
     return file ? source_from_memory(arena, file->name, text_of(file->text)) : NULL;
 }
 
+/* If the last file in the chain of `extends` names a foreign machine, by its file's name or by a triple, that
+ * machine's built-in rule file is appended to the chain. */
 const RuleFile *open_rules(Arena *arena, const Source *source)
 {
     const RuleFile *file = rule_file_open(arena, source);

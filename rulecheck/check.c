@@ -1,6 +1,7 @@
 /* `gisel-rules check`: finds the faults of a set of legalization rules. For each opcode it enumerates
- * legality queries over sampled types (samples.h), legalizes a test function (harness.h) for each, and
- * classifies the failures. If the target has a selector, legal instructions must also be selectable. */
+ * legality queries over sampled types (samples.h). For each query it legalizes a harness, which is a test
+ * function around one instruction (harness.h), and classifies any failure. If the target has a selector,
+ * legal instructions must also be selectable. */
 #include "legalizer/file/rule_file.h"
 #include "mir/verify/verify.h"
 #include "rulecheck/check_rewrites.h"
@@ -41,7 +42,7 @@ typedef struct RuleChecker {
     bool has_vectors, has_sampled;
     uint32_t harness_count, opcode_count;
     uint64_t register_count;
-    uint32_t largest_size; /* The registers of the largest expansion so far, which is that of `largest`. */
+    uint32_t largest_size; /* The register count of `largest`, the largest expansion so far. */
     LegalityQuery largest;
 } RuleChecker;
 
@@ -86,7 +87,7 @@ static void put_origin(RuleChecker *checker, const TraceTree *tree, const Legali
     put_query(&checker->text, &tree->query);
 }
 
-/* Reports a hole: a query that no rule matches. */
+/* Reports a query that no rule matches, which the output calls a hole. */
 static void report_hole(RuleChecker *checker, const TraceTree *tree, const LegalityQuery *query)
 {
     const RuleSet *set = first_set(checker->rules, query->opcode);
@@ -99,8 +100,9 @@ static void report_hole(RuleChecker *checker, const TraceTree *tree, const Legal
               (set ? set : first_set(checker->rules, tree->query.opcode))->place);
 }
 
-/* The first-written rule among the steps of a cycle, so that every way into the cycle blames the same rule.
- * The legalizer gives up at a great depth, so the deeper half of the steps lies within the cycle. */
+/* Returns the earliest rule in the file among the steps of a cycle, so that every way into the cycle blames
+ * the same rule. The legalizer detects a cycle by a large depth limit, so the deeper half of the steps lies
+ * within the cycle. */
 static const Rule *culprit_of_cycle(const TraceNode *node)
 {
     const Rule *culprit = NULL;
@@ -288,7 +290,8 @@ static bool check_instance(RuleChecker *checker, const LegalityQuery *query, Leg
     return is_built;
 }
 
-/* Checks the query if it is legal or adds coverage: for each rule, every type is tried once at each index. */
+/* Checks the query if it is legal, or if its rule has not yet been tried with one of its types at that
+ * index. */
 static void check_query(RuleChecker *checker, const LegalityQuery *query)
 {
     if (!query_makes_sense(query) || checker->rules->module->context->failed ||

@@ -6,10 +6,11 @@
 #include "regbank/regbank.h"
 #include "support/attempt.h"
 
-/* A row is compared with this many of the first rows of its opcode, which keeps the time linear. */
+/* A row is compared only with this many of its opcode's first rows, which keeps the time linear. */
 enum { MOST_COMPARED_ROWS = 1024 };
 
-/* The state of matching one left side, the general one, against another, as if that were an instruction. */
+/* The state of a subsumption test, which matches a general left side against a special one as if the latter
+ * were an instruction. */
 typedef struct Subsumption {
     unsigned swaps;
     bool compares_operands; /* The general side has a guard, or a variable that occurs twice. */

@@ -9,14 +9,15 @@
  * is meant to hide the rows of the file that it extends. */
 const Rewrite *shadowing_row(const Target *target, const RewriteTable *table, const Rewrite *row);
 
-/* Takes a harness of legal instructions through RegBankSelect and selection. Returns whether they succeed. A
+/* Runs RegBankSelect and selection on a legalized test function (harness.h). Returns whether they succeed. A
  * failure does not fail the context. */
 bool select_harness(Function *function);
 
-/* Steps a comparison through all its conditions. Returns false after the last, and for any other opcode. */
+/* Advances a comparison to its next condition code. Returns false after the last, and for any other
+ * opcode. */
 bool take_next_condition(Instance *instance);
 
-/* Prints a note for each thing that the description lacks to take code through the next stage. */
+/* Prints a note for each part that the description still needs for the next stage of compilation. */
 void put_missing_parts(Buffer *out, const Target *target);
 
 #endif

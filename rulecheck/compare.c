@@ -21,7 +21,7 @@ static ComparisonRow *row_for(Comparison *comparison, Charge charge)
     if (row)
         return row;
     row = ARENA_NEW(arena, ComparisonRow);
-    Text name = text_copy(arena, charge.name); /* The module does not last. */
+    Text name = text_copy(arena, charge.name); /* The comparison outlives the module. */
     Tally *tallies = ARENA_ARRAY(arena, Tally, comparison->machine_count);
     TableEntry *entry = row && tallies ? table_insert(arena, table, name) : NULL;
     if (!entry || !ARRAY_PUSH(arena, comparison->rows, row))
@@ -62,7 +62,7 @@ bool tally_run(Comparison *comparison, size_t machine, Module *module, gisel_run
                 count(&run, module->functions.items[i], at, false);
     options.user = &run;
     options.output = keep_output;
-    options.input = NULL; /* Each machine would get other bytes. */
+    options.input = NULL; /* The runs cannot share one input stream. */
     gisel_run_result result = {.size = sizeof result};
     if (run_program(module, &options, count_executed, &result)) {
         ComparedMachine *column = &comparison->machines[machine];
@@ -95,7 +95,7 @@ static int compare_rows(const void *first, const void *second)
     return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->name.data, b->name.data);
 }
 
-/* The sum of one kind of rows, or with CHARGE_NONE of all. */
+/* Sums the rows of one kind, or all rows if the kind is CHARGE_NONE. */
 static Tally total_of(const Comparison *comparison, size_t machine, ChargeKind kind)
 {
     Tally total = {0};

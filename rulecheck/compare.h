@@ -1,5 +1,5 @@
-/* `gisel-rules compare`: counts what a program makes and executes on several machines, and sets the counts
- * side by side. pipeline/api/compare.c reads and legalizes the program for each machine. */
+/* `gisel-rules compare`: prints a program's static and dynamic instruction counts on several machines, side
+ * by side. pipeline/api/compare.c reads and legalizes the program for each machine. */
 #ifndef RULECHECK_COMPARE_H
 #define RULECHECK_COMPARE_H
 
@@ -8,7 +8,7 @@
 #include <gisel/run.h>
 
 typedef struct Tally {
-    uint64_t made, executed, cost; /* `cost` is that of the executed ones. */
+    uint64_t made, executed, cost; /* The static count, the dynamic count, and the dynamic cost. */
 } Tally;
 
 /* An opcode or a routine, with a tally for each machine. */

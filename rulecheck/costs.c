@@ -4,7 +4,7 @@
 #include "mir/builder/calls.h"
 #include "rulecheck/queries.h"
 
-/* Without costs in a file. A call moves its arguments and saves registers. A routine of compiler-rt that
+/* The default costs. A call moves its arguments and saves registers. A routine of compiler-rt that
  * multiplies, divides or adds floats takes some tens of instructions more. */
 enum { USUAL_COST = 1, CALL_COST = 5, LIBCALL_COST = 40 };
 
@@ -16,7 +16,7 @@ static uint32_t cost_by_key(const Rules *rules, Text key, uint32_t otherwise)
     return otherwise;
 }
 
-/* An entry with the instruction's type wins over one with only its opcode. */
+/* A `costs` entry for the opcode and type takes precedence over an entry for the opcode alone. */
 static uint32_t cost_of_generic(const Rules *rules, const Function *function, const Instruction *instruction)
 {
     const CostEntry *found = NULL;

@@ -1,5 +1,5 @@
-/* `gisel-rules explain`: parses words such as "G_LOAD s32 p0 align=1", and prints their trace tree, and
- * the lookups of a combine, a mapping and a pattern for them. */
+/* `gisel-rules explain`: parses an instruction such as "G_LOAD s32 p0 align=1". Prints the steps that
+ * legalize it (trace_tree.h), and the search for its combine, bank mapping and pattern (lookup_trace.h). */
 #include "combiner/combiner.h"
 #include "legalizer/file/type_text.h"
 #include "rulecheck/check_rewrites.h"
@@ -115,7 +115,7 @@ static bool read_instance(HarnessFactory *factory, const char *const *words, siz
                       wanted);
 }
 
-/* Prints the lookups for one instruction of a harness. */
+/* Prints the rule lookups for one instruction of a test function (harness.h). */
 typedef struct Explainer {
     RewriteObserver observer;
     Buffer *out;

@@ -1,5 +1,5 @@
-/* Builds a harness around an instance of any generic opcode, inventing the operands that a legality query
- * does not give, and legalizes it. */
+/* Builds and legalizes a harness: a test function around one instruction of any generic opcode. Operands that
+ * the legality query does not determine get default values. */
 #include "rulecheck/harness.h"
 
 #include "exec/host/floating.h"
@@ -258,7 +258,9 @@ static void attach_mem_operands(Function *function, Instruction *instruction, co
         query->alignment_bits ? query->alignment_bits / 8 : next_power_of_two(type_bytes(type));
     MemOperand access =
         mem_operand_make((loads ? ACCESS_LOAD : 0U) | (stores ? ACCESS_STORE : 0U), type, alignment);
-    for (unsigned i = MOST_TYPE_INDICES; i--;) /* Type 0 may be a pointer that is only the value. */
+    /* A pointer at type index 0 may be the value and not the address, so the other indices take
+     * precedence. */
+    for (unsigned i = MOST_TYPE_INDICES; i--;)
         if (type_is_pointer(query->types[i]) && (i || !access.address_space))
             access.address_space = type_address_space(query->types[i]);
     access.ordering = query->ordering;

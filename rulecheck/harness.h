@@ -19,8 +19,8 @@ typedef struct HarnessFactory {
     Module *module;
     Rules *rules;
     Type word; /* The widest part. */
-    /* If set, a value of a type for which this holds takes one register, as a value of a register tuple does.
-     */
+    /* An optional predicate. A value of a type that satisfies it takes one register, like a register
+     * tuple. */
     bool (*stays_whole)(const void *user, Type type);
     const void *user;
     Target target;
@@ -61,7 +61,8 @@ void harness_factory_close(HarnessFactory *factory);
 /* Returns false if the instance is no valid instruction. As in harness_legalize, the reason goes to `error`;
  * only a lack of memory fails the context. The harness must be destroyed in either case. */
 bool harness_build(HarnessFactory *factory, const Instance *instance, Harness *harness);
-/* Returns false if legalization fails or leaves invalid MIR. With a `tracer`, that alone sees the steps. */
+/* Returns false if legalization fails or leaves invalid MIR. A `tracer`, if given, is the only observer of
+ * the steps. */
 bool harness_legalize(Harness *harness, LegalizerTracer *tracer);
 void harness_destroy(Harness *harness);
 bool is_valid_instance(HarnessFactory *factory, const Instance *instance);

@@ -146,7 +146,7 @@ void put_rule_summary(Buffer *out, const Target *target, const ListedRule *rule)
     }
 }
 
-/* The three things that a word of `gisel-rules list` can name. */
+/* What an argument of `gisel-rules list` can name. */
 enum { NAMES_KIND = 1, NAMES_OPCODE = 2, NAMES_RULE = 4 };
 
 static unsigned what_word_names(Text word, const ListedRule *rule)

@@ -1,5 +1,5 @@
-/* The reasons come from matching the rows a second time, before the pass does. So the passes need not report
- * their failed matches. */
+/* Explains why each row of a lookup fails to match. The rows are matched here before the pass matches them,
+ * so the passes need not report their failed matches. */
 #include "rulecheck/lookup_trace.h"
 
 #include "mir/text/print.h"
@@ -33,7 +33,7 @@ static Text text_of_guard(const Rewrite *rewrite)
     return text_of(start);
 }
 
-/* Follows the order of the tests in rewrite_matches. */
+/* Prints why the rewrite does not match. The tests are in the same order as in rewrite_matches. */
 static void put_mismatch(Buffer *out, const Match *match, const Rewrite *rewrite)
 {
     const Function *function = match->function;

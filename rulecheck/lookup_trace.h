@@ -5,10 +5,10 @@
 
 #include "mir/rewrite/observer.h"
 
-/* The notes from the start of a lookup. They live in the function's arena. */
+/* What is recorded when a lookup begins. The data lives in the function's arena. */
 typedef struct LookupTrace {
     Text instruction;
-    ARRAY(Text) reasons; /* By row of the opcode: why it is not applied, should that be the outcome. */
+    ARRAY(Text) reasons; /* For each row of the opcode, the reason to print if the row is not applied. */
     bool has_users_row;  /* One of those rows is not built in. */
 } LookupTrace;
 

@@ -1,5 +1,5 @@
-/* Prints queries, actions and rules for the analyses, and has the two smallest functions of
- * <gisel/analysis.h>. */
+/* Prints queries, actions and rules for the analyses of <gisel/analysis.h>, and implements two small
+ * functions of that header. */
 #include "rulecheck/report.h"
 
 #include "legalizer/file/rule_file.h"
@@ -26,7 +26,7 @@ bool deliver_text(Buffer *text, const gisel_output *given)
     return !text->context->failed;
 }
 
-/* Prints the details of a memory access that differ from a harness's defaults. */
+/* Prints the details of a memory access that differ from the defaults in harness.c. */
 static void put_access(Buffer *out, const LegalityQuery *query)
 {
     Opcode opcode = query->opcode;

@@ -16,7 +16,7 @@ typedef struct ActionTable {
     ARRAY(Opcode) opcodes;
     ARRAY(Type) types;
     Buffer grid, scratch, traces; /* `traces` collects the HTML of the trace trees, which follows the grid. */
-    bool as_html, has_costs;      /* `has_costs`: some number is no plain count. */
+    bool as_html, has_costs;      /* `has_costs`: some cell's cost differs from its instruction count. */
     size_t name_width, cell_width;
 } ActionTable;
 
@@ -176,7 +176,8 @@ static bool choose_rows_and_columns(ActionTable *table, const gisel_table_option
     Rules *rules = table->factory.rules;
     for (size_t i = 0; options->words && i < options->count && !rules->is_broken; i++) {
         Text word = text_of(options->words[i]);
-        /* Every type has a digit. Other words count as opcodes, so that a misspelt one gets a suggestion. */
+        /* The name of a type always has a digit. Other words count as opcodes, so that a misspelt opcode gets
+         * a suggestion. */
         bool is_opcode = word.length > 1 &&
                          (word.data[0] == 'G' || word.data[1] == '_' || !strpbrk(word.data, "0123456789"));
         Opcode opcode = is_opcode ? rules_find_opcode(rules, word) : 0;

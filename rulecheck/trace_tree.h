@@ -23,8 +23,8 @@ typedef struct TraceTree {
     bool is_legalized;
 } TraceTree;
 
-/* Builds a harness and legalizes it. Returns false if the instance is no valid instruction; the harness's
- * `error` says why. The harness, which owns the nodes, must be destroyed in either case. */
+/* Builds a test function (harness.h) and legalizes it. Returns false if the instance is no valid instruction;
+ * the harness's `error` says why. The harness, which owns the nodes, must be destroyed in either case. */
 bool record_trace_tree(TraceTree *tree, HarnessFactory *factory, const Instance *instance);
 /* Prints the tree, and then the resulting MIR or the error. Each of the two is cut after `most_lines`. */
 void put_trace_tree(Buffer *out, TraceTree *tree, uint32_t most_lines);

@@ -37,7 +37,7 @@ typedef struct RuleWatch {
     gisel_output outputs[TRACED_PASS_COUNT]; /* Without `write`, the pass is not traced. */
     Buffer instruction; /* The text of the legalizer's current instruction, before the step changed it. */
     LookupTrace lookup;
-    const Symbol *headed_function; /* The trace's last heading names this function and this pass. */
+    const Symbol *headed_function; /* The function and the pass that the trace's last heading names. */
     TracedPass headed_pass;
     bool counts;
     ARRAY(RuleTally *) tallies;

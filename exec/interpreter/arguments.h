@@ -28,7 +28,7 @@ uint64_t string_parameter(Host *host, TextArguments arguments, uint32_t index);
 /* Appends the type and value to the text, as in "s32 7". */
 void add_run_result(RunResults *results, Datum value, Type type);
 
-/* The low 64 bits of the value, sign-extended, except that an s1 is read as 2 bits, to give 0 or 1. */
+/* The low 64 bits of the value, sign-extended. An s1 is zero-extended, so that true is 1. */
 static inline int64_t number_of(Wide value)
 {
     return sign_extend(wide_word(value, 0), MAX(value.bits, 2));

@@ -12,8 +12,8 @@ typedef struct IrHeader {
 
 /* Reads just enough to choose the target. Errors are left for ir_read_globals to report. */
 IrHeader ir_read_header(const Source *source);
-/* Finds the next string that starts with `opening`, which ends in the string's quote, and moves `*rest` past
- * it. This serves what must be known before the module is read. Comments are skipped. */
+/* Finds the next string that starts with `opening`, which includes the opening quote, and moves `*rest` past
+ * the string. Comments are skipped. For settings that are needed before the module is parsed. */
 bool ir_find_string(Text *rest, const char *opening, Text *contents);
 /* Reads all of `module->ir_text` but the bodies: symbols, their data, types, and where each metadata node
  * starts. The module must have its target and layout. The defined functions go to `module->definitions`. */

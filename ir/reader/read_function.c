@@ -26,8 +26,9 @@ static void **find_in_table(IrReader *reader, Table *table, Text key)
     return entry ? &entry->value : NULL;
 }
 
-/* Returns the slot for the value with this name; NULL without memory. Numbers above the length of the body
- * arise only from large gaps. Those go to a table, which keeps the array linear in the input. */
+/* Returns the slot for the value with this name; NULL without memory. A number above the body's length in
+ * bytes arises only from a gap in the numbering. Such numbers go to a hash table, so that the size of the
+ * array stays linear in the input. */
 static void **find_local(IrReader *reader, LocalName name)
 {
     uint32_t known = reader->numbered.count;
@@ -198,6 +199,7 @@ static void read_block(IrReader *reader)
     }
 }
 
+/* Skips `uselistorder type value, { indices }`. */
 void skip_use_list_order(IrReader *reader)
 {
     while (!sees(reader, TOKEN_END) && !(sees(reader, ',') && lexer_peek(&reader->lexer) == '{')) {

@@ -76,7 +76,7 @@ static void read_global(IrReader *reader)
         expect(reader, ',');
         read_alias_target(reader, symbol);
         attributes.address_space = symbol->address_space;
-        /* The loader decides what an ifunc stands for, so to the code it is a function from elsewhere. */
+        /* The loader resolves an ifunc, so code generation treats it as an external function. */
         if (!declare_symbol(reader, symbol, is_alias ? SYMBOL_ALIAS : SYMBOL_FUNCTION))
             return;
         symbol->is_defined = is_alias;

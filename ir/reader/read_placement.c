@@ -1,10 +1,10 @@
 /* Decides where a global goes in an object file: its comdat, its section and its alignment. */
 #include "ir/reader/reader.h"
 
-/* As in LLVM, a definition of more bytes than this that states no alignment is aligned to this many. */
+/* As in LLVM, a definition larger than 16 bytes that states no alignment is aligned to 16. */
 enum { LARGE_VARIABLE = 16 };
 
-/* A comdat may be used before its definition. NULL without memory. */
+/* Finds or adds a comdat, since a use may precede the definition. NULL without memory. */
 static Comdat *comdat_named(IrReader *reader, Text name)
 {
     Arena *arena = &reader->module->arena;

@@ -222,7 +222,7 @@ void read_alias_target(IrReader *reader, Symbol *symbol);
 
 /* Reads a use of a %name. */
 IrValue *read_local(IrReader *reader, IrType *type);
-/* NULL for a call that only carries debug information. */
+/* Reads one instruction. Returns NULL for a call that only carries debug information. */
 IrValue *read_instruction(IrReader *reader);
 void skip_use_list_order(IrReader *reader);
 

@@ -52,6 +52,7 @@ static bool lower_modf(Legalizer *legalizer, Instruction *instruction, Value x)
 static Value integer_power(Builder *b, Value x, Value exponent)
 {
     Value power = binary(b, G_FPOW, x, convert(b, G_SITOFP, type_of(b, x), exponent));
+    /* Truncating to s1 leaves the lowest bit. */
     Value is_odd = resize(b, G_ZEXT, type_of_condition(type_of(b, x)), exponent);
     return binary(b, G_FCOPYSIGN, power, choose(b, is_odd, x, like(b, x, 0)));
 }
@@ -150,13 +151,17 @@ bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index,
     case G_FMAXNUM_IEEE:
     case G_FMAD: return lower_float(legalizer, instruction);
     case G_FMA:
-        /* Only half's range is so small that a wider sum keeps any addend that could break a tie. */
+        /* Double rounding can change an FMA's result. It is harmless only for half computed in double or
+         * wider: half's exponent range is so small that the wide sum keeps any addend that could break a
+         * tie. */
         if (type_element_bits(result) > 16)
             return false;
         type = scalar_type(MAX(type_element_bits(type), 64));
         break;
     case G_SITOFP:
-    case G_UITOFP: /* An integer that rounds in the wide format must overflow the narrow one. */
+    case G_UITOFP:
+        /* Avoid double rounding: widen only if every integer that is inexact in the wide format overflows the
+         * narrow format anyway. */
         if (bits_of(b, x) > fraction_bits(type) + 1 && exponent_bias(result) > fraction_bits(type))
             return lower_float(legalizer, instruction);
         break;
@@ -180,7 +185,8 @@ bool narrow_float(Legalizer *legalizer, Instruction *instruction, unsigned index
     Opcode opcode = non_strict_opcode(instruction->opcode);
     Type format = type_at(legalizer->function, instruction, 1);
     uint32_t bits = type_element_bits(type);
-    /* An exponent of four times the bias takes any number to zero or infinity. */
+    /* Scaling by 2^(4 * bias) overflows any nonzero number, and by its inverse underflows any finite one. So
+     * the exponent may saturate to a type that holds 4 * bias. */
     if (opcode == G_FLDEXP && index == 1)
         return fraction_bits(format) && (uint64_t)exponent_bias(format) * 4 <= low_mask(bits - 1) &&
                convert_operands(legalizer, instruction, TYPE_1, type, G_TRUNC_SSAT_S, 0);

@@ -1,11 +1,11 @@
-/* Puts a template in the place of an instruction. Nothing is folded, so the lines come out as they are
- * written. */
+/* Replaces an instruction by the statements of a template. Nothing is folded, so they come out as written. */
 #include "legalizer/file/template.h"
 #include "mir/text/print.h"
 #include "mir/verify/verify.h"
 #include "support/attempt.h"
 
-/* Products and quotients take quadratic time, so they are only for types up to this size. */
+/* Products and quotients take quadratic time, so they are limited to types of MOST_MULTIPLIED_BITS.
+ * Expressions are evaluated at twice the width of their type, plus SPARE_BITS. */
 enum { MOST_MULTIPLIED_BITS = 1 << 14, SPARE_BITS = 128 };
 
 typedef struct Expander {
@@ -94,7 +94,8 @@ static Wide number_for(const Expander *expander, const TreeNode *expression, uin
 
 /* ---- Types ---- */
 
-/* NO_TYPE if none is written. A computed size is that of each lane of the instruction's result. */
+/* Returns the type written on the operand, or NO_TYPE. A computed size, s(...), is the element size, and the
+ * lanes are those of the instruction's result. */
 static Type written_type(const Expander *expander, const TemplateOperand *operand)
 {
     if (!operand->bits)

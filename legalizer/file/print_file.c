@@ -161,7 +161,8 @@ static void put_set(Buffer *out, const Rules *rules, Opcode first, bool *is_prin
     put_string(out, "]\n    rules:\n");
     const RuleExpr *last = NULL;
     FOR_EACH_RULE (at, rules, first) {
-        if (at.rule->written != last) { /* The two rules of a pair are printed once. */
+        /* A method such as clamp_scalar expands into two rules, but is printed once. */
+        if (at.rule->written != last) {
             last = at.rule->written;
             put_string(out, "      - ");
             print_rule_expr(out, last);

@@ -180,9 +180,9 @@ static bool read_argument(const FileReader *reader, const Field *owner, const Fi
 /* The three ways to write arguments: `op: a`, `op: [a, b]` and `op: {key: a, key: b}`. */
 typedef enum ArgumentSyntax { SINGLE_ARGUMENT, BY_POSITION, BY_KEY } ArgumentSyntax;
 
-/* A list is a single argument if the first parameter takes a list, unless it holds a list and then a name or
- * a mutation. So is a map with one key, if the first parameter takes a predicate and the key is not the name
- * of a parameter. */
+/* Decides which syntax the value uses. A list is a single argument if the first parameter takes a list,
+ * unless its items are a list and then a name or a mutation. A map with one key is a single argument if the
+ * first parameter takes a predicate and the key names no parameter. */
 static ArgumentSyntax syntax_of(const RuleOperator *op, const Field *value)
 {
     const RuleParameter *first = next_parameter(op, NULL);

@@ -150,7 +150,7 @@ static bool expect_items(const FileReader *reader, const Field *field, FieldKind
            expect_field(reader, field, kind, what);
 }
 
-/* These two iterate over a list, or over a single scalar in its place. */
+/* first_item and next_item iterate over a list. A single scalar counts as a list of one item. */
 static const Field *first_item(const Field *field)
 {
     return field && field->kind == FIELD_LIST ? field->first : field;
@@ -329,7 +329,7 @@ bool rule_file_apply(const RuleFile *file, Rules *rules)
         return false;
     forget_last_file(rules);
     rules->is_broken = false;
-    /* A machine without sets of its own has those of the hook that it names. */
+    /* A machine description without `sets` takes its legalization rules from the hook that it names. */
     apply_sets(file, rules, rule_file_has(file, "classes") && !rule_file_has(file, "sets"));
     rules->place = (RulePlace){"<unknown>"};
     rules->is_broken = rules->module->context->failed;

@@ -14,7 +14,7 @@ typedef struct RuleFile {
     const Field *root;
     const struct RuleFile *base;  /* The value of `extends`, if that is a path. */
     const Field *extended_target; /* The value of `extends`, if that names a target. */
-    const Field *extended_triple; /* The same, if `base` is the built-in file of that triple. */
+    const Field *extended_triple; /* The value of `extends`, if `base` is that triple's built-in file. */
 } RuleFile;
 
 /* Parses the file and the files that it extends. Returns NULL after an error, or if `source` is NULL. */
@@ -37,7 +37,7 @@ void print_libcalls_and_costs(Buffer *out, const Rules *rules);
 /* Prints an expression on one line, in the syntax of a rule file. */
 void print_rule_expr(Buffer *out, const RuleExpr *expr);
 
-/* The rest is shared by the files that read. */
+/* The declarations below are internal to the readers in this folder. */
 typedef struct FileReader {
     Rules *rules;
     const Source *source;

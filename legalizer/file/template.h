@@ -31,7 +31,7 @@ typedef struct Template {
     ARRAY(Statement) statements;
 } Template;
 
-/* `template` has its name, body and operands. Mistakes fail the rules. */
+/* Parses the template, whose name, body and operands the caller has set. An error fails the rules. */
 bool read_template(Rules *rules, Template *template);
 /* Fails the rules if the template cannot stand for an instruction with this opcode. */
 bool template_suits(Rules *rules, const Template *template, Opcode opcode);

@@ -30,7 +30,8 @@ static Bits sign_extended(Domain *d, Bits x, Bits kept)
     return apply(d, BITS_SHIFT_RIGHT_SIGNED, apply(d, BITS_SHIFT_LEFT, x, rest), rest);
 }
 
-/* Each step doubles the copies. A period stops growing once it passes the width, so that it cannot wrap. */
+/* Repeats the low `period` bits of `pattern` across its width, doubling the copies at each step. The period
+ * stops growing once it passes the width, so that it cannot wrap. */
 static Bits repeated(Domain *d, Bits pattern, Bits period)
 {
     pattern = both(d, pattern, mask_of(d, period));
@@ -65,7 +66,7 @@ __attribute__((always_inline)) static inline Bits apply_unary(const Evaluator *e
         return minus(d, number(d, x.bits, x.bits - 1), leading);
     }
     case EXPR_TRAILING_ZEROS: return count_zeros(d, G_CTTZ, x);
-    case EXPR_IS_POWER_OF_TWO: { /* x ^ (x - 1) exceeds x - 1 only if x has a single one. */
+    case EXPR_IS_POWER_OF_TWO: { /* x ^ (x - 1) exceeds x - 1 only if exactly one bit is set. */
         Bits below = minus(d, x, one);
         return from_truth(evaluator, less(d, below, apply(d, BITS_XOR, x, below), false));
     }
@@ -131,7 +132,8 @@ static Bits evaluate_logical(Evaluator *evaluator, const TreeNode *node)
     Domain *d = evaluator->domain;
     bool is_or = node->opcode == EXPR_LOGICAL_OR;
     Bits first = evaluate_truth(evaluator, node + 1);
-    if (d->is_concrete && first.word == is_or) /* The second operand may be doubtful then. */
+    /* Short-circuit, so that an unused second operand cannot set `doubtful`. */
+    if (d->is_concrete && first.word == is_or)
         return from_truth(evaluator, first);
     Bits second = evaluate_truth(evaluator, next_sibling(node + 1));
     return from_truth(evaluator, is_or ? either(d, first, second) : both(d, first, second));
@@ -182,8 +184,8 @@ static inline int64_t word_of(WordEvaluator *evaluator, const TreeNode *node)
                                          : evaluator->ask(evaluator, node);
 }
 
-/* The operators are those above. Here the C compiler knows the domain and the width, so each becomes a few
- * machine instructions. An operand that cannot matter is skipped, since queries can be costly. */
+/* Specializes the operators above for concrete 64-bit numbers, so that each compiles to a few machine
+ * instructions. An operand that cannot matter is skipped, since queries can be costly. */
 static int64_t evaluate_word_operator(WordEvaluator *evaluator, const TreeNode *node)
 {
     TreeOperator operation = (TreeOperator)node->opcode;
@@ -213,6 +215,6 @@ int64_t evaluate_word(WordEvaluator *evaluator, const TreeNode *expression)
 
 int64_t evaluate_on_number(const TreeNode *expression, int64_t argument)
 {
-    /* Numbers of 64 bits need no memory. */
+    /* Numbers of 64 bits need no arena. */
     return word_of(&(WordEvaluator){concrete_domain(NULL), .values[1] = argument}, expression);
 }

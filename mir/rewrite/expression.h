@@ -6,8 +6,8 @@
 #include "mir/rewrite/tree.h"
 #include "mir/semantics/semantics.h"
 
-/* Rewrites and expansions name their variables differently, so each embeds this and supplies the two readers.
- */
+/* The state of the expression parser. Rewrites and expansions name their variables differently, so each of
+ * their parsers embeds this struct and supplies the two callbacks. */
 typedef struct ExpressionParser {
     Scanner scanner;
     Arena *arena;
@@ -26,15 +26,15 @@ bool parse_expression(ExpressionParser *parser);
 bool add_tree_node(ExpressionParser *parser, const char *position, TreeNode node);
 /* Makes `node` the parent of the subtrees that have been appended from the index `first` on. */
 bool add_tree_parent(ExpressionParser *parser, const char *position, uint32_t first, TreeNode node);
-/* Fails if there are too many. */
+/* Counts one more term, and fails beyond `most_terms`. */
 bool count_term(ExpressionParser *parser);
-/* Offers the names of the built-in functions and queries. */
+/* Adds the names of the built-in functions and queries to the candidates for a spelling suggestion. */
 void offer_built_in_functions(Nearest *nearest);
 
 /* Evaluates in two's complement, with concrete numbers or as a formula for the prover. */
 typedef struct Evaluator {
     Domain *domain;
-    uint32_t bits; /* Of every number. Rewrites use 64, and expansions more. */
+    uint32_t bits; /* The width of all numbers: 64 in rewrites, and more in expansions. */
     /* The value of a node that is neither TREE_NUMBER nor TREE_OPERATOR. */
     Bits (*evaluate_leaf)(struct Evaluator *evaluator, const TreeNode *leaf);
     /* In the concrete domain: the first logarithm, shift, quotient or `repeat` that got a number which is
@@ -52,7 +52,7 @@ typedef struct WordEvaluator {
 } WordEvaluator;
 
 int64_t evaluate_word(WordEvaluator *evaluator, const TreeNode *expression);
-/* In 64 bits, for an expression whose only variable, if it has any, is `argument`. */
+/* Evaluates in 64 bits an expression with at most one variable, whose value is `argument`. */
 int64_t evaluate_on_number(const TreeNode *expression, int64_t argument);
 
 #endif

@@ -7,12 +7,12 @@
 
 /* The state of matching one instruction against rewrites. */
 typedef struct Match {
-    WordEvaluator
-        evaluator; /* First, so that its callback finds the rest. It has the values of the constants. */
+    /* Holds the values of the matched constants. Must be first: its callback casts it to a Match. */
+    WordEvaluator evaluator;
     Function *function;
     const Instruction *root;
-    Type type;         /* Of the root's first operand, with a pointer as a scalar. */
-    unsigned class_id; /* Of the same operand, once the selector has set it. */
+    Type type;         /* The type of the root's first operand, with a pointer as a scalar. */
+    unsigned class_id; /* That operand's class, once the selector has set it. */
     uint64_t shape;
     unsigned swaps; /* The swap bits that are being tried. */
     /* After a failure: the node of the left side, or the guard, that failed. NULL if the features, the class
@@ -73,7 +73,7 @@ typedef struct Address {
     int64_t offset;
 } Address;
 
-/* Takes as many constant additions into the offset as `range` can hold. */
+/* Splits a pointer into a base and an offset, folding as many constant additions as `range` can hold. */
 Address address_of(const Function *function, Register pointer, NumberRange range);
 
 #endif

@@ -1,3 +1,4 @@
+/* Evaluates the tree of an instruction's `means` over a Domain. */
 #include "mir/rewrite/means.h"
 
 #include "mir/semantics/terms.h"
@@ -96,7 +97,7 @@ static void branch(Execution *e, const TreeNode *node)
     e->is_reached = was_reached;
 }
 
-/* A condition or an immediate of a generic opcode has to be known even where values are terms. */
+/* A condition or an immediate of a generic opcode must be a concrete number, even in symbolic execution. */
 static bool find_immediate(Execution *e, const TreeNode *node, int64_t *immediate)
 {
     bool is_known = node->kind == TREE_NUMBER || domain_of(e)->is_concrete;
@@ -141,7 +142,7 @@ static bool is_plain_access(Opcode opcode)
            (opcode_is(opcode, ATOMIC) && !opcode_is(combining_opcode(opcode), FLOATING));
 }
 
-/* The value has the width that suits the node. `wanted` decides only where the node leaves it open. */
+/* Evaluates a node at its own width, or at that of `wanted` if the node has no type of its own. */
 static Bits evaluate(Execution *e, const TreeNode *node, Type wanted)
 {
     if (node->kind == TREE_VARIABLE)

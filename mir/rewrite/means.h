@@ -27,7 +27,8 @@ typedef struct MachineState {
     bool (*compute)(Execution *execution, const Operation *operation, Outcome *outcome);
 } MachineState;
 
-/* A caller embeds this as its first member, so that its callbacks find the rest. */
+/* The state of executing one instruction. A caller embeds it as the first member of a struct, to which the
+ * callbacks cast it. */
 struct Execution {
     Evaluator evaluator;
     const MachineState *state;
@@ -36,7 +37,7 @@ struct Execution {
     Bits values[MOST_VARIABLES];
     Bits is_reached;
 
-    /* What execute_means finds out. The first three are bits. */
+    /* The results of execute_means. The first three are one bit wide. */
     Bits is_described; /* The guard holds. Otherwise the meaning says nothing about these operands. */
     Bits is_poison;    /* An operation gave poison, so the results and effects are unspecified. */
     Bits is_undefined; /* An operation had undefined behaviour. */
@@ -63,7 +64,8 @@ static inline Bits execution_result(const Execution *execution, unsigned positio
     return execution->values[position + 1];
 }
 
-/* What a field of this range gives back after a number of 64 bits has been encoded in it. */
+/* Returns the value that a 64-bit number has after it is encoded in a field of this range and decoded
+ * again. */
 Bits held_by_range(Domain *domain, NumberRange range, Bits value);
 
 #endif

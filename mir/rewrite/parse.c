@@ -16,7 +16,8 @@ uint32_t accept_instruction_flag(Scanner *scanner)
     return 0;
 }
 
-/* A name in capitals before a parenthesis counts too, so that a misspelt opcode is reported as an opcode. */
+/* Any name in capitals before a parenthesis counts as an instruction, so that a misspelt opcode is reported
+ * as an unknown opcode. */
 bool sees_instruction(const RewriteParser *parser)
 {
     Scanner ahead = parser->base.scanner;
@@ -109,13 +110,13 @@ static bool parse_guard(RewriteParser *parser)
     parser->rewrite->guard = (uint16_t)parser->base.nodes.count;
     if (!scanner_accept_word(&parser->base.scanner, "if") || !parse_expression(&parser->base))
         return false;
-    require_values(parser); /* The right side must know already which names are constants. */
+    require_values(parser); /* Parsing the right side depends on which names are constants. */
     return true;
 }
 
 static bool finish(RewriteParser *parser)
 {
-    enum { MOST_TERMS_IN_ALL = 1 << 20 }; /* Families and functions multiply what a short file asks for. */
+    enum { MOST_TERMS_IN_ALL = 1 << 20 }; /* Families and inlining can make a short file very large. */
     if ((parser->names->term_count += parser->base.terms) > MOST_TERMS_IN_ALL)
         scanner_fail(&parser->base.scanner, parser->rewrite->text,
                      "the description has more than the limit of %d terms in all", MOST_TERMS_IN_ALL);

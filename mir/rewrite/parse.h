@@ -8,11 +8,11 @@
 /* The names that a text may use: those of a target, which may still be growing. */
 typedef struct TargetNames {
     const Target *target;
-    Arena *arena;  /* For what is parsed. */
+    Arena *arena;  /* Holds the parsed trees. */
     Table opcodes; /* From the name of each shared and target opcode to its number, as a pointer. */
     /* The position among the target's hooks of the predicate with this name, plus 1; 0 if there is none. */
     uint32_t (*find_predicate)(struct TargetNames *names, Text name);
-    uint32_t term_count; /* Of all that has been parsed. */
+    uint32_t term_count; /* The total over all texts parsed so far. */
 } TargetNames;
 
 typedef enum RewriteKind { REWRITE_COMBINE, REWRITE_PATTERN } RewriteKind;
@@ -25,10 +25,10 @@ bool parse_means(TargetNames *names, const Source *text, const TargetSignature *
  * `parameters`. Parameter i is the variable i + 1, and the list ends with NULL. */
 bool parse_instruction_template(TargetNames *names, const Source *text, unsigned result_count,
                                 const char *const *parameters, Rewrite *rewrite);
-/* The text of a NamedFunction. Its body is the only result. With `is_of_number` it must suit
- * evaluate_on_number. */
+/* Parses a NamedFunction, whose body becomes the rewrite's only result. With `is_of_number` the body must
+ * suit evaluate_on_number. */
 bool parse_function(TargetNames *names, const Source *text, bool is_of_number, Rewrite *rewrite);
-/* An expression without variables. */
+/* Parses and evaluates an expression without variables. */
 bool parse_constant(TargetNames *names, const Source *text, int64_t *value);
 
 /* Reads a flag such as nsw, and returns its bit; 0 if none comes next. */
@@ -51,7 +51,7 @@ unsigned scan_bank(Scanner *scanner, const Target *target);
 Register scan_physical_register(Scanner *scanner, const Target *target);
 /* Adds one feature, such as +m, m or -m, to the test. */
 bool scan_feature(Scanner *scanner, const Target *target, FeatureTest *test);
-/* A subregister index, or else a target flag. */
+/* Reads a subregister index or a target flag. */
 unsigned scan_modifier(Scanner *scanner, const Target *target, bool is_of_register);
 /* Reads s12, u5 or i32; false, with nothing consumed, if the next word has another form. */
 bool accept_number_range(Scanner *scanner, NumberRange *range);

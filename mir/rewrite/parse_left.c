@@ -30,7 +30,8 @@ static bool holds_numbers(const OperandField *field)
     return field && !field->class_id && field->range.bits;
 }
 
-/* Reads the name of a field that holds numbers. With `or_class` a mistake may be meant for a class too. */
+/* Reads the name of an immediate field, and returns its range. With `or_class`, the suggestions for a
+ * misspelt name include register classes. */
 static NumberRange scan_field_range(RewriteParser *parser, bool or_class)
 {
     const Target *target = parser->target;
@@ -143,8 +144,8 @@ static bool parse_operand(RewriteParser *parser, Opcode user, Slot slot, unsigne
                                   : parse_address(parser, start);
 }
 
-/* An inner instruction is computed again at the root, so it must not depend on its place. The combiner visits
- * only such instructions. */
+/* Checks that the opcode may stand here. A matched inner instruction is in effect moved to the root, so its
+ * result must not depend on its position. The combiner visits only such instructions. */
 static bool check_opcode(RewriteParser *parser, const char *position, Opcode opcode, bool is_root)
 {
     Scanner *scanner = &parser->base.scanner;
@@ -216,7 +217,8 @@ static void mark_constants(RewriteParser *parser)
     }
 }
 
-/* Swapping the sources can only help if they differ in form. Constants stand on the right already. */
+/* Whether commuting the sources can give a new match, which needs sources that differ in form. Constants are
+ * already canonicalized to the right. */
 static bool gains_by_swapping(const RewriteParser *parser, const TreeNode *instruction)
 {
     const TreeNode *first = instruction + 1, *second = next_sibling(first);

@@ -124,7 +124,7 @@ static bool parse_instruction(RewriteParser *parser, unsigned wanted, unsigned d
     return true;
 }
 
-/* Whether a lone name stands for its value, and not for its operand. */
+/* Whether a bare variable means its numeric value, and not the operand that it is bound to. */
 static bool stands_for_value(VariableSort sort, unsigned wanted)
 {
     switch (sort) {
@@ -136,8 +136,8 @@ static bool stands_for_value(VariableSort sort, unsigned wanted)
     }
 }
 
-/* A lone name has been parsed as a value. If it stands for its operand, this changes the node, and reads the
- * modifier. */
+/* A bare variable is first parsed as a numeric value. If it means the bound operand, this changes the node,
+ * and reads any modifier. */
 static bool finish_variable(RewriteParser *parser, TreeNode *node, unsigned wanted, const char *start)
 {
     Scanner *scanner = &parser->base.scanner;
@@ -185,7 +185,8 @@ static bool parse_value(RewriteParser *parser, unsigned wanted, unsigned depth, 
     TreeNode *node = &base->nodes.items[first];
     if (node->kind == TREE_VALUE && !finish_variable(parser, node, wanted, start))
         return false;
-    /* Generic code makes a number with a G_CONSTANT, but a pattern has to name the instruction. */
+    /* A combine materializes a number as a G_CONSTANT, but a pattern must name the instruction that does
+     * so. */
     return node->kind == TREE_VARIABLE || parser->builds_generic ||
            (!wants_register(wanted) && (wanted != OPERAND_TYPE_BLOCK || parser->is_expansion)) ||
            scanner_fail(scanner, start, "a number cannot stand here; a register or a block is needed");

@@ -35,7 +35,7 @@ typedef struct FunctionCall {
 } FunctionCall;
 
 typedef struct RewriteParser {
-    ExpressionParser base; /* First, so that its readers find the rest. */
+    ExpressionParser base; /* Must be first: the callbacks cast it to a RewriteParser. */
     TargetNames *names;
     const Target *target;
     Rewrite *rewrite;
@@ -71,7 +71,7 @@ Text accept_binding(Scanner *scanner);
 /* ---- parse_left.c and parse_right.c ---- */
 
 bool parse_left_side(RewriteParser *parser);
-/* For the end, when it is known which names the rewrite uses. */
+/* Completes the left side after the whole rewrite is parsed, when the uses of each name are known. */
 void finish_left_side(RewriteParser *parser);
 /* Reads steps, and then `result_count` results. */
 bool parse_right_side(RewriteParser *parser, unsigned result_count);

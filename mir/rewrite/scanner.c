@@ -1,3 +1,4 @@
+/* Scans the words, numbers and punctuation of the languages inside a rule file. */
 #include "mir/rewrite/scanner.h"
 
 Scanner scanner_make(Context *context, const Source *source, bool has_lines)
@@ -17,7 +18,8 @@ void scanner_skip(Scanner *scanner, size_t count)
 
 bool scanner_fail(Scanner *scanner, const char *position, const char *format, ...)
 {
-    if ((unsigned char)*scanner->at > '~') /* A no-break space or a dash from a web page would look right. */
+    /* A pasted no-break space or dash would look like ASCII in the message. */
+    if ((unsigned char)*scanner->at > '~')
         return fail(scanner->context, scanner_location(scanner),
                     "this character is not ASCII; type it again");
     va_list arguments;

@@ -33,7 +33,7 @@ static inline bool scanner_has_failed(const Scanner *scanner)
     return scanner->context->failed;
 }
 
-/* True after an error too. */
+/* Whether the text has ended, or the scanner has failed. */
 static inline bool scanner_at_end(const Scanner *scanner)
 {
     return !*scanner->at || scanner_has_failed(scanner);
@@ -41,7 +41,7 @@ static inline bool scanner_at_end(const Scanner *scanner)
 
 /* Fails at `position`, a pointer into the text, and returns false. */
 REPORTS_LIKE_PRINTF(3) bool scanner_fail(Scanner *scanner, const char *position, const char *format, ...);
-/* Fails at the name that was written, which lies in the text. */
+/* Reports an unknown name, which must point into the scanned text, and suggests the nearest known name. */
 bool scanner_fail_unknown(Scanner *scanner, const char *what, const Nearest *nearest);
 
 bool scanner_sees(const Scanner *scanner, const char *punctuation);

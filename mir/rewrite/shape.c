@@ -1,3 +1,4 @@
+/* Computes the shape (shape.h) that a rewrite's left side requires. */
 #include "mir/rewrite/shape.h"
 
 static void require(Rewrite *rewrite, unsigned shift, uint64_t mask, uint64_t bits)
@@ -15,7 +16,7 @@ void set_rewrite_shape(Rewrite *rewrite)
     if (root->swap_bit) /* The sources have no fixed places. */
         return;
     unsigned position = signature->def_count,
-             before = 0; /* The variable of the operand before, if it is any register. */
+             before = 0; /* The previous operand's variable, if that operand matches any register. */
     FOR_EACH_TREE_OPERAND (source, root) {
         Slot slot =
             position && position <= LAST_SHAPED_OPERAND ? (Slot)signature->slots[position] : SLOT_OTHER;

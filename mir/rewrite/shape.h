@@ -24,7 +24,7 @@ static inline uint64_t shape_part(const Function *function, const Instruction *i
     return part << position * SHAPE_PART_BITS;
 }
 
-/* Without the class, which only the selector knows. */
+/* Returns the instruction's shape without the class, which only the selector knows. */
 static inline uint64_t shape_of(const Function *function, const Instruction *instruction)
 {
     uint64_t shape =

@@ -86,10 +86,10 @@ typedef struct Rewrite {
     uint32_t line;
     /* The left side, the guard, the steps and the results, one after the other. Any of them may be empty. */
     TABLE(TreeNode) nodes;
-    uint16_t guard, steps, results; /* Where these start. */
+    uint16_t guard, steps, results; /* The indices in `nodes` at which these parts start. */
     uint8_t variable_count;
     uint8_t swap_mask; /* The swap bits of the left side. */
-    bool is_built_in;  /* What other rewrites build goes through the verifier. */
+    bool is_built_in;  /* If false, the verifier checks what the rewrite builds. */
 
     /* What the root of the left side must be. The class and the type are those of its first operand, and a
      * pointer counts as a scalar of its size. Either may be 0, for any. */

@@ -1,3 +1,4 @@
+/* Infers the type at each type index of a generic instruction in a rewrite. */
 #include "mir/rewrite/types.h"
 
 /* The type of the first source with this type index that has a type of its own. */

@@ -11,7 +11,8 @@ typedef struct InstanceBuilder {
     Arena *arena;
     HarnessFactory *factory;
     InstanceList list;
-    uint32_t width, lanes; /* Candidates have scalars, which become vectors of this many lanes. */
+    /* Candidates are built with scalar types, and then made vectors of `lanes` lanes. */
+    uint32_t width, lanes;
     bool is_thorough, stops_at_first;
     SampleList named; /* The types in the rules of the user's actions. */
 } InstanceBuilder;
@@ -43,8 +44,8 @@ static bool is_listed(const InstanceBuilder *builder, const Instance *instance)
     return false;
 }
 
-/* Adds the instance if it is valid and new, and then a copy for each flag that can make poison. Flags are not
- * combined, since the poison of one could hide that another is wrongly kept. */
+/* Adds the instance if it is valid and new, and then a copy for each poison-generating flag. Flags are not
+ * combined, since poison from one flag could hide that an expansion wrongly keeps another. */
 static void add_if_valid(InstanceBuilder *builder, Instance instance)
 {
     if ((builder->stops_at_first && builder->list.count) ||
@@ -60,8 +61,8 @@ static void add_if_valid(InstanceBuilder *builder, Instance instance)
     }
 }
 
-/* Also adds the instance with each named type at another index, where that leads to an action of the user's.
- */
+/* Adds the instance, and its variants with a type from `named` at another index if they reach a user's
+ * action. */
 static void add_instance(InstanceBuilder *builder, Instance instance)
 {
     LegalityQuery *query = &instance.query;
@@ -185,7 +186,8 @@ static void add_shifts(InstanceBuilder *builder, Instance instance)
     add_with_types(builder, instance, type, s8);
 }
 
-/* For pointers, floating point and the opcodes that rearrange lanes: the usual types at the other indices. */
+/* Adds instances whose other type indices have their usual types. This serves pointers, floating point and
+ * the opcodes that rearrange lanes. */
 static void add_completed(InstanceBuilder *builder, Opcode opcode, Type type)
 {
     Instance instance = {{.opcode = (uint16_t)opcode}};
@@ -202,8 +204,8 @@ static void add_completed(InstanceBuilder *builder, Opcode opcode, Type type)
     } else {
         bool has_offset =
             opcode_has_signature(opcode, SIGNATURE_EXTRACT) || opcode_has_signature(opcode, SIGNATURE_INSERT);
-        uint32_t unit =
-            opcode == G_EXTRACT || opcode == G_INSERT ? builder->width : 1; /* Of a lane's offset. */
+        /* The immediate counts bits for G_EXTRACT and G_INSERT, and lanes otherwise. */
+        uint32_t unit = opcode == G_EXTRACT || opcode == G_INSERT ? builder->width : 1;
         for (int64_t lane = 0; lane < (has_offset ? type_lanes(type) : 1); lane++)
             ADD_WITH(immediates, builder, instance, lane * unit);
     }
@@ -224,10 +226,10 @@ static void add_instances(InstanceBuilder *builder, Opcode opcode, Type whole)
     switch (shared_opcodes[opcode].signature) {
     case SIGNATURE_BINARY:
     case SIGNATURE_BINARY_PAIR:
+        /* Constants that give trivial cases, shifts, and magic-number expansions. */
         if (opcode == G_MUL ||
             (opcode_is(opcode, DIVIDES) && !opcode_has_signature(opcode, SIGNATURE_FIXED_POINT)))
-            ADD_WITH(constants, builder, instance, 1, -1, 16, -16, 7,
-                     10); /* Trivial, shifts, and magic numbers. */
+            ADD_WITH(constants, builder, instance, 1, -1, 16, -16, 7, 10);
         add_instance(builder, instance);
         break;
     case SIGNATURE_CONSTANT:

@@ -23,8 +23,8 @@ static SymbolicInputs make_inputs(Smt *smt, const Harness *harness)
 }
 
 /* Whether one value of the target fails to refine the source's. The source is a single instruction, whose
- * undefined bits go straight to its result. So its defined bits are those that agree between a run with zeros
- * and a run with ones for junk, and the formula needs no quantifier. */
+ * undefined bits go straight to its result. So its defined bits are those that agree between two runs, which
+ * fill undefined bits with zeros and with ones. The formula then needs no quantifier. */
 static Bits violates(Domain *d, Symbolic with_zeros, Symbolic with_ones, Symbolic target,
                      Bits branches_on_poison)
 {
@@ -56,7 +56,8 @@ void state_obligation(Obligation *obligation, const HarnessPair *pair, uint32_t 
     smt->junk = JUNK_ONES;
     SymbolicRun ones = run_symbolically(smt, &pair->source, start, 1);
     smt->junk = JUNK_FREE;
-    SymbolicRun target = run_symbolically(smt, &pair->target, start, width + 1); /* Loops go bit by bit. */
+    /* A loop in an expansion takes at most one iteration for each bit. */
+    SymbolicRun target = run_symbolically(smt, &pair->target, start, width + 1);
     obligation->unsupported = zeros.unsupported ? pair->source.instruction : target.unsupported;
     if (obligation->unsupported || d->arena->context->failed)
         return;

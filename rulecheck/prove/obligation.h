@@ -1,9 +1,10 @@
-/* The proof obligation: the target (the legalized harness) must refine the source (the original), in the
- * sense of Alive (Lopes et al., PLDI 2015).
+/* The proof obligation: the target (a test function of harness.h, legalized) must refine the source (the
+ * original function), in the sense of Alive (Lopes et al., PLDI 2015).
  *
- * For all inputs on which the source has no undefined behaviour, and whatever junk fills undefined bits, the
- * target has none either. Each output or byte of memory that is not poison in the source is not poison in the
- * target, and agrees in the bits that the source defines. The solver searches for a violation. */
+ * For all inputs on which the source has no undefined behaviour, and whatever values ("junk") undefined bits
+ * take, the target has none either. Each output or byte of memory that is not poison in the source is not
+ * poison in the target, and agrees in the bits that the source defines. The solver searches for a
+ * violation. */
 #ifndef RULECHECK_PROVE_OBLIGATION_H
 #define RULECHECK_PROVE_OBLIGATION_H
 

@@ -10,8 +10,8 @@
 typedef struct ProofGoal {
     gisel_proof_kind kind;
     Opcode opcode;
-    Type type;              /* Of a legalization. */
-    const Rewrite *rewrite; /* Of the other kinds. */
+    Type type;              /* For a legalization goal. */
+    const Rewrite *rewrite; /* For a combine or a pattern. */
 } ProofGoal;
 
 typedef struct ProofPlan {
@@ -184,7 +184,7 @@ static const char *type_word(Arena *arena, Type type)
         .data;
 }
 
-/* Returns whether to go on. */
+/* Proves one goal and reports the result. Returns whether to go on to the next goal. */
 static bool prove_goal(const ProofPlan *plan, uint32_t index)
 {
     Prover *prover = plan->prover;

@@ -89,9 +89,9 @@ static gisel_verdict test_instead(Prover *prover, HarnessPair *pair, gisel_verdi
     return verdict;
 }
 
-/* The verdict on one instance. A few tests come first, because their counterexamples do not depend on the
- * solver's version. The solver is asked even if they fail, as each checks the other. Once it has given up on
- * an instance, the opcode and type cannot be proved, so it is spared the remaining instances. */
+/* Returns the verdict on one instance. A few tests come first, because their counterexamples do not depend on
+ * the solver's version. The solver is asked even if a test fails, as a cross-check. Once the solver has given
+ * up on an instance, the opcode and type cannot be proved, so the remaining instances are only tested. */
 static gisel_verdict judge(Prover *prover, HarnessPair *pair, const Instance *instance, Buffer *proved_code,
                            Buffer *out)
 {
@@ -122,7 +122,7 @@ static gisel_verdict judge(Prover *prover, HarnessPair *pair, const Instance *in
     return verdict;
 }
 
-/* Finds out what a legalization is about: the first step on the instruction's own opcode decides. */
+/* Classifies a legalization by the first step on an instruction of the opcode under test. */
 typedef struct StepTracer {
     LegalizerTracer tracer;
     Opcode opcode;
@@ -167,8 +167,8 @@ static gisel_verdict prove_instance(Prover *prover, const Instance *instance, Bu
     return verdict;
 }
 
-/* The first instance with the worst verdict supplies the explanation. An
- * instance that the rules refuse has no verdict, and supplies it only if all the others are proved. */
+/* The explanation comes from the first instance with the worst verdict. An instance that the rules refuse has
+ * no verdict, and is explained only if all the others are proved. */
 void prove_legalization(Prover *prover, InstanceList instances)
 {
     enum { REFUSAL = 1 };
@@ -177,8 +177,8 @@ void prove_legalization(Prover *prover, InstanceList instances)
     gisel_proof *proof = &prover->proof;
     Buffer out = buffer_make(prover->context);
     int worst = 0;
-    Buffer proved_code =
-        buffer_make(prover->context); /* Of the last instance without flags, if that was proved. */
+    /* The legalized MIR of the last instance without flags, if that instance was proved. */
+    Buffer proved_code = buffer_make(prover->context);
     proof->basis = GISEL_ALREADY_LEGAL;
     while (proof->instruction_count < instances.count && proof->verdict != GISEL_REFUTED &&
            !prover->context->failed) {

@@ -1,4 +1,4 @@
-/* What the proofs of all kinds of rules share: the current result, and the way to the solver. */
+/* What the proofs of all kinds of rules share: the current result, and the call of the solver. */
 #ifndef RULECHECK_PROVE_PROVER_H
 #define RULECHECK_PROVE_PROVER_H
 
@@ -9,7 +9,7 @@
 
 #include <gisel/prove.h>
 
-enum { TESTS_BEFORE_SOLVING = 32, TESTS_WITHOUT_PROOF = 512 }; /* The manual states the second. */
+enum { TESTS_BEFORE_SOLVING = 32, TESTS_WITHOUT_PROOF = 512 }; /* The manual quotes TESTS_WITHOUT_PROOF. */
 
 typedef struct Prover {
     gisel_prove_options options;
@@ -25,9 +25,9 @@ typedef struct Prover {
     bool is_solver_stuck; /* The solver has given up on a form, so the result cannot be a proof any more. */
 } Prover;
 
-/* Asks whether the one-bit formula `goal` can be 1. `claim` says what it means if it cannot. After
- * SOLVER_SAT,
- * `*model` has the inputs. SOLVER_FAILED means that no solver was asked, or that the context has failed. */
+/* Asks whether the one-bit formula `goal` is satisfiable. `claim` describes what is proved if it is not.
+ * After SOLVER_SAT, `*model` has the inputs. SOLVER_FAILED means that no solver was asked, or that the
+ * context has failed. */
 SolverAnswer solve(Prover *prover, Smt *smt, Bits goal, Text claim, const char **model);
 
 /* These fill in the verdict, the basis and the counts of `proof`, and `explanation`. */

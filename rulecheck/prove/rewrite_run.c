@@ -84,7 +84,8 @@ static void find_immediates(const Operation *operation, int64_t *first, int64_t 
     }
 }
 
-/* The semantics take an immediate as a number, so one that is a variable selects among all its values. */
+/* mir/semantics needs a concrete immediate, so a symbolic immediate becomes a select over all its valid
+ * values. */
 Bits compute_operation(RewriteRun *run, Operation operation, const Symbolic *sources, uint32_t count,
                        const TreeNode *immediate, Bits value, Symbolic results[2])
 {
@@ -115,7 +116,8 @@ Bits compute_operation(RewriteRun *run, Operation operation, const Symbolic *sou
 
 static Symbolic run_instruction(RewriteRun *run, const TreeNode *node);
 
-/* A constant in a range is built from the bits that it has, which spares the solver from finding that out. */
+/* Makes an arbitrary constant within `range`. Extending a narrow variable is easier for the solver than a
+ * range constraint on a wide variable. */
 static Bits make_constant(RewriteRun *run, NumberRange range, uint32_t bits)
 {
     Domain *d = run->state.domain;
@@ -219,9 +221,9 @@ static void run_branch(RewriteRun *run, Opcode opcode, const Symbolic *sources)
     run->left.jump_target = target.bits;
 }
 
-/* G_IMPLICIT_DEF, G_ANYEXT and G_FREEZE may give any of several values. At the root the right side is free to
- * choose. Further in, a proof for one choice is enough, unless the right side can see the same instruction.
- */
+/* Runs G_IMPLICIT_DEF, G_ANYEXT or G_FREEZE, which are nondeterministic. At the root, the right side may give
+ * any of the allowed values. For an inner instruction a proof for one value is enough, unless the right side
+ * can refer to the instruction's result. */
 static Symbolic run_open_operation(RewriteRun *run, const TreeNode *node, Symbolic source, uint32_t bits)
 {
     Domain *d = run->state.domain;
@@ -252,7 +254,8 @@ static Register stack_pointer_of(const RewriteRun *run)
     return convention ? convention->stack_pointer : NO_REGISTER;
 }
 
-/* The opcodes that mir/semantics leaves out, or that leave bits open. Returns false for any other. */
+/* Runs an opcode that mir/semantics lacks, or whose result has undefined bits. Returns false for any
+ * other. */
 static bool run_special(RewriteRun *run, const TreeNode *node, const Symbolic *sources, Symbolic *result)
 {
     const LegalityQuery *query = &run->typing[node - run->rewrite->nodes.items];
@@ -327,7 +330,7 @@ static Bits remembered(Domain *d, Bits *answer, uint32_t bits)
     return resized(d, *answer, 64, false);
 }
 
-/* The analyses of bits may know any part of the truth, so their answers are inputs too. */
+/* A known-bits or sign-bits analysis may give any sound answer, so its answer is an input of the formula. */
 static Bits answer_query(RewriteRun *run, TreeQuery query, unsigned variable)
 {
     Domain *d = run->state.domain;

@@ -17,23 +17,23 @@ typedef struct Violation {
     /* If `expected` has a width, `what` names a value; otherwise it describes the fault. */
     const char *what;
     Symbolic expected, actual;
-    bool is_unsure; /* The fault may lie in the model, so it refutes nothing. */
+    bool is_unsure; /* The violation may come from imprecise modelling, so it refutes nothing. */
 } Violation;
 
-/* What a side of a rewrite gives and does. */
+/* The results and side effects of one side of a rewrite. */
 typedef struct Effects {
     Symbolic results[2];
-    Bits defined; /* The bits of the first result that the left side does not leave open. */
+    Bits defined; /* The bits of the first result that the left side defines. */
     Bits is_jumping, jump_target;
 } Effects;
 
-/* What the guard has been told about a variable, so that it gets the same answer again. */
+/* The answers to the guard's queries about a variable, kept so that a repeated query gets the same answer. */
 typedef struct VariableFacts {
     Bits nonzero_bits, sign_bits, uses, is_constant;
 } VariableFacts;
 
 typedef struct RewriteRun {
-    Evaluator evaluator; /* First, so that its callback finds the rest. */
+    Evaluator evaluator; /* Must be first: the callback casts it to a RewriteRun. */
 
     /* The caller sets these, and leaves the others zero. */
     HarnessFactory *factory;
@@ -58,7 +58,7 @@ typedef struct RewriteRun {
     Effects left, right;
 
     Bits matches; /* The left side matches, and the guard holds. */
-    Bits applies; /* Moreover, the left side has no undefined behaviour. */
+    Bits applies; /* `matches`, and the left side has no undefined behaviour. */
     ARRAY(Violation) violations;
     Bits is_violated;
     const char *unsupported; /* Why there is no formula, which makes the other fields meaningless; or NULL. */
@@ -72,13 +72,13 @@ void run_rewrite(RewriteRun *run, Domain *domain);
 
 /* ---- Between rewrite_run.c, run_combine.c and run_pattern.c ---- */
 
-/* Notes a fault that is there whenever the rewrite matches and `condition` holds. */
+/* Records a violation that occurs whenever the rewrite matches and `condition` holds. */
 PRINTF_LIKE(3) void add_fault(RewriteRun *run, Bits condition, const char *format, ...);
-/* Notes that there is no formula because of this opcode. Returns a zero of `bits` bits, to go on with. */
+/* Records that the opcode is unsupported. Returns a placeholder zero of `bits` bits. */
 Symbolic give_up(RewriteRun *run, Opcode opcode, const char *reason, uint32_t bits);
 Bits holds_in_range(Domain *d, NumberRange range, Bits value);
-/* Computes a generic operation. If it has a condition or an immediate, that is the operand `immediate`, with
- * the value `value`, and the result says whether that is valid. */
+/* Computes a generic operation. If the operation has a condition or an immediate, `immediate` is that
+ * operand's position and `value` its value. Returns a bit that says whether `value` is valid there. */
 Bits compute_operation(RewriteRun *run, Operation operation, const Symbolic *sources, uint32_t count,
                        const TreeNode *immediate, Bits value, Symbolic results[2]);
 Symbolic physical_value(RewriteRun *run, Register reg);

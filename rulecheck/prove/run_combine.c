@@ -4,7 +4,7 @@
 typedef struct TypedValue {
     Symbolic value;
     Type type;
-    bool is_open; /* It has undefined bits, which may differ at each use. */
+    bool is_open; /* The value has undefined bits, which may differ at each use. */
 } TypedValue;
 
 typedef struct CombineRun {
@@ -53,8 +53,8 @@ static TypedValue run_instruction(CombineRun *combine, const TreeNode *node, Typ
     if (opcode_is(node->opcode, RESIZES) && bits < type_bits(types[1]))
         instance.query.opcode = G_TRUNC;
     Opcode opcode = instance.query.opcode;
-    bool extends_bit =
-        opcode == G_SEXT_INREG && types[0] == s1; /* No valid instruction, but none is built. */
+    /* G_SEXT_INREG of an s1 is invalid MIR, but the combiner never builds it. */
+    bool extends_bit = opcode == G_SEXT_INREG && types[0] == s1;
     if (!is_valid || (!extends_bit && !is_valid_instance(run->factory, &instance)))
         return malformed(run, opcode, types[0]);
     Bits is_in_range = compute_operation(run, (Operation){opcode, node->flags, {bits}}, sources, count,

@@ -5,8 +5,8 @@
 
 typedef enum OperandSort { SORT_OF_REGISTER, SORT_OF_NUMBER, SORT_OF_SYMBOL } OperandSort;
 
-/* An operand of a machine instruction. A register has the size of its class, or of its type if it is one of
- * the left side. The others have 64 bits. Poison here is a value that a `means` leaves unspecified. */
+/* An operand of a machine instruction. A register has the size of its class, or of its type if it comes from
+ * the left side. Other operands have 64 bits. Poison here is a value that a `means` leaves unspecified. */
 typedef struct MachineValue {
     Symbolic value;
     OperandSort sort;
@@ -15,7 +15,7 @@ typedef struct MachineValue {
 } MachineValue;
 
 typedef struct PatternRun {
-    Execution execution; /* First, so that its callbacks find the rest. */
+    Execution execution; /* Must be first: the callbacks cast it to a PatternRun. */
     RewriteRun *run;
     Bits has_poison_operand;            /* Of the current instruction. */
     MachineValue named[MOST_VARIABLES]; /* The results of steps. */
@@ -122,7 +122,8 @@ static bool compute(Execution *execution, const Operation *operation, Outcome *o
 
 static MachineValue run_operand(PatternRun *pattern, const TreeNode *node, uint32_t wanted_bits);
 
-/* What the instruction finds in this operand. An immediate is what its field holds after encoding. */
+/* Returns the operand's value as the instruction reads it. An immediate is what its field holds after
+ * encoding. */
 static Bits encoded_operand(RewriteRun *run, const TargetOpcode *info, unsigned position,
                             MachineValue operand)
 {
@@ -214,8 +215,8 @@ static void run_instruction(PatternRun *pattern, const TreeNode *node, uint32_t 
         results[0] = (MachineValue){any_resized(d, source.value, bits),
                                     .is_new = source.is_new && source.value.bits.bits == bits};
     } else if (node->opcode == SUBREG_TO_REG) {
-        /* This asserts that the upper bits are zero. An instruction that writes a low half is taken to clear
-         * them, but nothing is known of a register that comes from elsewhere. */
+        /* SUBREG_TO_REG asserts that the upper bits are zero. An instruction that writes a low half is
+         * assumed to clear them, but nothing is known of a register from outside the pattern. */
         MachineValue half = run_operand(pattern, next_sibling(node + 1), 0);
         results[0].value = half.is_new
                                ? (Symbolic){resized(d, half.value.bits, bits, false), half.value.is_poison}

@@ -120,7 +120,7 @@ static bool is_literal_power_of_two(Smt *smt, Bits x)
            smt_is_number(smt, both(d, x, minus(d, x, number(d, x.bits, 1))), 0);
 }
 
-/* A solver finds out only case by case what two shifts in a row do. */
+/* Builds a shift, and folds two consecutive shifts, which a solver would have to split into cases. */
 static Bits shift(Smt *smt, Primitive primitive, Bits x, Bits amount)
 {
     Domain *d = &smt->domain;
@@ -320,7 +320,7 @@ static Bits is_bounded(Domain *d, const AbstractOperation *a)
 
 Bits smt_abstract_arithmetic(Smt *smt, Bits goal)
 {
-    enum { MOST_ABSTRACTED = 12 }; /* The pairs grow with the square. */
+    enum { MOST_ABSTRACTED = 12 }; /* Each pair of operations needs a congruence constraint. */
     Domain *d = &smt->domain;
     AbstractOperation found[MOST_ABSTRACTED];
     uint32_t count = 0;

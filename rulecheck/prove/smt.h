@@ -27,15 +27,16 @@ void smt_begin(Smt *smt, Arena *arena);
 Bits smt_variable(Smt *smt, const char *prefix, uint32_t number, uint32_t bits);
 bool smt_is_number(const Smt *smt, Bits x, uint64_t number);
 
-/* Junk is one arbitrary value. An undef, and all that is computed from one, may have another value at each
- * use. As in Alive2 (Lopes et al., PLDI 2021), each use is a copy of the formula with new undef variables. */
+/* Junk is an arbitrary but fixed value. An undef, and all that is computed from an undef, may have another
+ * value at each use. As in Alive2 (Lopes et al., PLDI 2021), each use is a copy of the formula with new undef
+ * variables. */
 Bits smt_undef(Smt *smt, uint32_t bits);
 Bits smt_read_anew(Smt *smt, Bits x);
 /* Replaces the undef variables in `x` by junk, so that the result is the same at all its uses. */
 Bits smt_freeze(Smt *smt, Bits x);
 
-/* The result of an operation that the logic lacks, such as a floating-point one: an uninterpreted function.
- * All that is known of it is that the same `function` gives the same for the same formulas. */
+/* Applies an uninterpreted function, for an operation that QF_BV lacks, such as floating point. The solver
+ * knows only that the same `function` gives the same result for the same formulas. */
 Bits smt_uninterpreted(Smt *smt, uint32_t function, uint32_t bits, const Bits sources[3]);
 
 /* Bit-blasted multipliers and dividers defeat a solver even if it only has to see that two of them get the
@@ -49,7 +50,7 @@ void smt_write_script(Smt *smt, Bits goal, Buffer *out);
 
 typedef enum SolverAnswer { SOLVER_UNSAT, SOLVER_SAT, SOLVER_GAVE_UP, SOLVER_FAILED } SolverAnswer;
 
-/* `reply` may be NULL. */
+/* Parses the solver's answer. `reply` may be NULL. */
 SolverAnswer smt_read_answer(const char *reply);
 /* The value of a variable, or of a literal, in the reply's model; zero if the model lacks it. */
 Wide smt_read_value(const Smt *smt, const char *reply, Bits variable);

@@ -63,7 +63,7 @@ Bits fails_to_refine(Domain *d, Symbolic source, Bits defined, Symbolic target)
     if (target.bits.bits != source.bits.bits)
         return number(d, 1, 1);
     Bits has_changed = differs(d, both(d, source.bits, defined), both(d, target.bits, defined));
-    /* Equal handles are the same formula, which the solver need not be asked about. */
+    /* Equal handles are the same formula, so their comparison is folded here. */
     Bits is_new_poison = target.is_poison.word == source.is_poison.word ? number(d, 1, 0) : target.is_poison;
     return both(d, inverted(d, source.is_poison), either(d, is_new_poison, has_changed));
 }

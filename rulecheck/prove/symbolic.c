@@ -34,7 +34,7 @@ Symbolic part_of_value(Domain *d, Symbolic whole, uint32_t index, uint32_t count
                       field(d, regrouped(d, whole.is_poison, count * lanes), index * lanes, lanes)};
 }
 
-/* Puts another part above those of `low`, which may be empty. All parts have one type. */
+/* Concatenates `part` above the parts of `low`, which may be empty. All parts have one type. */
 static Symbolic appended(Domain *d, Symbolic low, Symbolic part)
 {
     if (!low.bits.bits)
@@ -98,7 +98,7 @@ static uint32_t lanes_at(const SymbolicRun *run, const Instruction *instruction,
     return type_lanes(type_at(run->harness->function, instruction, position));
 }
 
-/* A scalar source, such as a condition, serves every lane. */
+/* Returns one lane of a source operand. A scalar source, such as a condition, serves every lane. */
 static Symbolic lane_at(SymbolicRun *run, const Instruction *instruction, uint32_t position, uint32_t lane)
 {
     return part_of_value(&run->smt->domain, source_at(run, instruction, position), lane,
@@ -276,7 +276,8 @@ static bool run_call(SymbolicRun *run, const Instruction *call)
         }
     }
     uint32_t words = (uint32_t)divide_up(bits, word);
-    bool stores_second = signature[count] == 'p'; /* As __mulodi4 stores its overflow flag. */
+    /* A pointer receives the second result, such as the overflow flag of __mulodi4. */
+    bool stores_second = signature[count] == 'p';
     if (words > convention->results.count ||
         !compute_symbolically(&run->state, &operation, sources, stores_second ? count - 1 : count, results))
         return false;

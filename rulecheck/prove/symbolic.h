@@ -1,4 +1,4 @@
-/* Symbolic execution of a harness: runs it on formulas, and so for all inputs at once.
+/* Symbolic execution of a test function (harness.h): runs it on formulas, and so for all inputs at once.
  *
  * Both sides of a branch are executed, each under its path condition (the guard). A write chooses between the
  * new and the old value by the guard, so there is a single merged state, however many paths there are. */

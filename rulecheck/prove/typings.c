@@ -127,7 +127,8 @@ static void search_from(TypingSearch *search, uint32_t position)
     }
 }
 
-/* The usual widths, fewer the more types are open, and those that the rewrite names. */
+/* Lists the widths that the rewrite names, and the usual widths. The more types are unconstrained, the fewer
+ * usual widths are listed. */
 static void list_widths(const Rewrite *rewrite, SampleList *types)
 {
     static const uint8_t widths[] = {8, 32, 64, 1, 13, 16, 33, 2};
@@ -152,7 +153,7 @@ static void list_widths(const Rewrite *rewrite, SampleList *types)
     }
 }
 
-/* The size of each class, and a few of the sizes that a class holds beside its own. */
+/* Accepts the size of each register class, and a few of the other sizes that a class can hold. */
 static bool is_worth_trying(const Target *target, uint32_t bits)
 {
     unsigned class_id = class_for_type(target, scalar_type(bits), 0);

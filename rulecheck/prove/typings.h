@@ -1,5 +1,5 @@
-/* Enumerates the types at which a rewrite is proved. A row leaves most of its types open, and a formula needs
- * widths. The manual calls each choice a form. */
+/* Enumerates the typings of a rewrite: the assignments of types at which it is proved. A row leaves most of
+ * its types unconstrained, but a formula needs fixed widths. The manual calls a typing a form. */
 #ifndef RULECHECK_PROVE_TYPINGS_H
 #define RULECHECK_PROVE_TYPINGS_H
 

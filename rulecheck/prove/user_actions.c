@@ -1,3 +1,4 @@
+/* Finds the types that the rules of the user's actions name, and whether a legalization uses a rule. */
 #include "rulecheck/prove/user_actions.h"
 
 bool add_types_of_user_actions(Rules *rules, Opcode opcode, SampleList *types)

@@ -1,5 +1,5 @@
-/* The expansions and custom actions that the user wrote. These are what a proof is wanted for, so the prover
- * adds the types that their rules name, and warns of those that it never came to. */
+/* Finds the expansions and custom actions that the user wrote. These most need a proof, so the prover adds
+ * the types that their rules name, and warns of any action that no instance reached. */
 #ifndef RULECHECK_PROVE_USER_ACTIONS_H
 #define RULECHECK_PROVE_USER_ACTIONS_H
 

@@ -11,7 +11,8 @@ static void replace_ir_text(Module *module, uint32_t offset, size_t length, Text
     ARRAY_PUSH(&module->arena, module->ir_edits, (TextEdit){offset, (uint32_t)length, replacement});
 }
 
-/* Writes into the IR the section that prepare_module.c has given to the variable, and makes it writable. */
+/* Edits the IR of a variable in a BPF arena: adds the section that prepare_module.c has chosen, and makes the
+ * variable writable. */
 void bpf_edit_arena_variable_for_llc(Module *module, const Symbol *variable)
 {
     Text attribute = arena_format(&module->arena, ", section \"%.*s\" ", TEXT_FORMAT(variable->section));

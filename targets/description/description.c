@@ -1,4 +1,4 @@
-/* The life of a description: copying its base, reading its sections, and publishing its tables. */
+/* Creates a description from its base target, reads its sections, and publishes its tables. */
 #include "targets/description/reader.h"
 
 typedef struct TableCapacity {
@@ -99,7 +99,8 @@ static bool opcodes_agree(const TargetOpcode *a, const TargetOpcode *b)
                 " of %s must come first, unchanged and in their order", \
                 owner->name, owner->name)
 
-/* A hook knows registers, instructions and the like by their numbers. */
+/* A built-in target's hook has the numbers of registers, instructions and so on compiled in. So a description
+ * that uses such a hook must number them as that target does. */
 static bool check_borrowed_hooks(const Description *d)
 {
     const Target *own = &d->target, *owner = d->hook_owner;
@@ -204,7 +205,7 @@ bool description_read_entry(Description *d, SectionName section, const Source *f
            ARRAY_PUSH(d->arena, d->entries, (DescriptionEntry){section, d->layer, file, entry});
 }
 
-/* A file comes after the file that it extends. Returns the file's layer. */
+/* Lists a section's entries, those of the extended files first. Returns the file's layer. */
 static uint32_t list_section(Description *d, const RuleFile *file, SectionName section, uint32_t first_layer,
                              DescriptionEntries *entries)
 {

@@ -47,7 +47,7 @@ typedef struct RewriteList {
 } RewriteList;
 
 typedef struct Description {
-    TargetNames names; /* First, so that its callback finds the rest. */
+    TargetNames names; /* Must be first: its callback casts it to a Description. */
     Context *context;
     Arena *arena;
 
@@ -66,16 +66,16 @@ typedef struct Description {
 
     uint32_t layer;
     const Source *file; /* Of the entry that is being read. */
-    Location
-        places[SECTION_COUNT]; /* The last entry of each section, for what is found missing at the end. */
-    const Target *built_in;    /* The target that the chain of bases starts from. */
+    /* The location of each section's last entry, where a missing part is reported. */
+    Location places[SECTION_COUNT];
+    const Target *built_in; /* The target that the chain of bases starts from. */
     const struct gisel_target
         *api_target; /* The object of <gisel/target.h> that the chain includes, or NULL. */
     /* A machine that stands alone may name the hooks of the built-in target of its name. */
     const Target *hook_owner;
     Location first_borrowed_hook;
-    bool takes_additions; /* It holds what the API has added to one module. */
-    bool is_for_build;    /* A hook is then only a name, which the C compiler will check. */
+    bool takes_additions; /* The description holds the API's additions to one module. */
+    bool is_for_build;    /* Read by the build: hooks stay names, for the C compiler to check. */
 } Description;
 
 /* `base` may be NULL. The description lives in the arena. NULL without memory. */

@@ -39,7 +39,7 @@ static Text substitute(Family *family, Text text)
     return result;
 }
 
-/* The YAML reader bounds the depth of the recursion. */
+/* Copies a row of a family, with each <name> replaced. The YAML reader bounds the depth of the recursion. */
 static Field *instantiate(Family *family, const Field *model)
 {
     Field *copy = arena_duplicate(family->arena, model, sizeof *model);

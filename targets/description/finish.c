@@ -21,7 +21,8 @@ static bool is_instruction_that(const Target *target, Opcode opcode, unsigned pr
            info->form->operand_count == operand_count;
 }
 
-/* A pair of these brackets each call, with the bytes that its arguments take. */
+/* Finds or adds a call-frame pseudo-instruction, like LLVM's ADJCALLSTACKDOWN and ADJCALLSTACKUP. A pair
+ * surrounds each call, and gives the size of its stack arguments. */
 static Opcode find_frame_marker(Description *d, Text name)
 {
     if (find_opcode(&d->names, name))
@@ -94,8 +95,8 @@ static void finish_convention(Description *d)
     require(d, SECTION_convention, !convention->makes_sibling_calls || convention->tail_call,
             "a 'tail_call' for its sibling calls");
     for (uint32_t i = 0; i < convention->floats.count; i++) {
-        FloatRegisters *floats =
-            (FloatRegisters *)&convention->floats.items[i]; /* A built-in row has its bits. */
+        /* The cast is safe: a row of a const built-in table already has `bits`, so is not written. */
+        FloatRegisters *floats = (FloatRegisters *)&convention->floats.items[i];
         if (!floats->bits &&
             require(d, SECTION_convention, floats->class_id, "a 'class_id' in each row of 'floats'"))
             floats->bits = target->classes.items[floats->class_id].bits;
@@ -202,7 +203,7 @@ static void finish_codegen(Description *d)
     d->target.codegen = codegen;
 }
 
-/* The steps are earlier instructions, which have their sizes by now. */
+/* Sets a pseudo-instruction's size to the sum of its steps, which are defined earlier and so have sizes. */
 static void size_expansion(Description *d, Encoding *encoding)
 {
     unsigned size = 0;

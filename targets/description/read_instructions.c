@@ -74,7 +74,8 @@ static void read_relocations(Description *d, const Field *relocations, OperandFi
     }
 }
 
-/* The word for a number is the name of the last register of the class that has this number. */
+/* Fills in the field's assembly name for each register number. If registers of the class share a number, the
+ * last one wins. */
 static void name_registers(Description *d, OperandField *field)
 {
     const RegisterClass *registers = &d->target.classes.items[field->class_id];
@@ -264,7 +265,7 @@ static const TargetSignature *read_operand_list(Description *d, const Field *tex
 
 /* ---- Instructions ---- */
 
-/* The printer and the assembler want each $name as $ and the operand's position. */
+/* Reads an instruction's assembly syntax, and replaces each $name by $ and the operand's position. */
 static const char *read_syntax(Description *d, const Field *text, const TargetSignature *signature)
 {
     Scanner scanner = scan_field(d, text);

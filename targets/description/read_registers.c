@@ -64,8 +64,8 @@ void scan_registers(Description *d, Scanner *scanner, RegisterList *list)
     NameList names = scan_name_range(d, scanner);
     for (uint32_t i = 0; i < names.count && !d->context->failed; i++) {
         Register reg = find_physical_register(&d->target, names.items[i]);
-        if (!reg && scan_physical_register(
-                        &start, &d->target)) /* That has reported the first name, if it is unknown. */
+        /* scan_physical_register reports an unknown first name itself. */
+        if (!reg && scan_physical_register(&start, &d->target))
             scanner_fail(scanner, start.at, "no register is named '%s'", names.items[i].data);
         if (list->count == MOST_REGISTERS)
             scanner_fail(scanner, start.at, "a list has at most %d registers", MOST_REGISTERS);

@@ -2,7 +2,7 @@
  * `convention`, `constraints`, `codegen` and `output`. */
 #include "targets/description/reader.h"
 
-/* Beyond these a feature has no bit, and only legalization rules can test it. */
+/* The limit on features. Those that get no bit in a FeatureSet can be tested only by legalization rules. */
 enum { MOST_FEATURES = 4096 };
 
 int64_t read_number(Description *d, const Field *field, int64_t least, int64_t most)
@@ -70,7 +70,7 @@ static void add_feature(Description *d, const Field *entry, FeatureName feature,
     APPEND(d, d->target.features, feature);
 }
 
-/* A file may give another default to a feature of what it extends. */
+/* A file may change the default of a feature that it inherits. */
 void read_feature(Description *d, const Field *entry)
 {
     static const char *const keys[] = {"default", "implies", NULL};

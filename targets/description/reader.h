@@ -62,10 +62,10 @@ const Hook *read_hook(Description *d, const Field *field, const char *kind, bool
 
 /* Sets the member of `owner` that the entry's key names. */
 void read_setting(Description *d, const Field *entry, const Member *members, void *owner);
-/* A constant expression. */
+/* Reads and evaluates a constant expression. */
 int64_t read_number(Description *d, const Field *field, int64_t least, int64_t most);
 bool read_truth(Description *d, const Field *field);
-/* Of a `when`, which may be NULL. */
+/* Reads the features of a `when`, which may be NULL. */
 FeatureTest read_feature_test(Description *d, const Field *when);
 void finish_settings(Description *d);
 

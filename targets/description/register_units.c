@@ -63,8 +63,8 @@ static uint8_t *assign_units(Description *d)
         if (hardware)
             hardware->use = MAX(hardware->use, use);
     }
-    /* If there are too few units, the last reserved registers go without, and passes treat them like the
-     * flags. */
+    /* If there are too few units, the last reserved registers get none, and passes treat them like the flags
+     * register. */
     const HardwareRegister *essential[] = {
         find_hardware(d, &list, physical_number(d->convention.stack_pointer)),
         find_hardware(d, &list, physical_number(codegen->frame.return_address))};
@@ -106,8 +106,8 @@ static RegSet units_of(const TargetCodegen *codegen, const Register *registers, 
     return units;
 }
 
-/* Of a unit's names of one size, the last is the one that the allocator uses. A class without members has
- * those of its bank. */
+/* Computes a class's units. If several registers of one size share a unit, the allocator uses the last. A
+ * class without members has the units of its bank. */
 static ClassUnits describe_class(const Description *d, unsigned class_id)
 {
     const Target *target = &d->target;
@@ -149,8 +149,8 @@ void finish_registers(Description *d)
     for (unsigned i = 1; i < target->classes.count; i++)
         classes[i] = describe_class(d, i);
     for (ClassUnits *at = classes + 1; at < classes + target->classes.count; at++) {
-        /* The operands of one instruction can exhaust a small class, and only the constrained path notices.
-         */
+        /* The operands of one instruction can exhaust a small class. The allocator checks for that only in
+         * instructions that are `is_constrained`, so such a class counts as restricted. */
         bool is_small = __builtin_popcountll(at->units & codegen->allocatable) <= MOST_TARGET_OPERANDS;
         at->is_restricted = is_small || (classes[at->move_class].units & codegen->allocatable & ~at->units);
         codegen->has_one_move_class &= at->move_class <= codegen->word_class;

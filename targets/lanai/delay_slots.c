@@ -13,7 +13,8 @@ enum { SCAN_LIMIT = 10 }; /* Instructions in one backward scan. The limit keeps 
 typedef struct BlockEntry {
     uint32_t predecessor_count;
     uint32_t position; /* In the layout. */
-    Block *rest; /* Once a slot has a copy of the block's first instruction: the block with all the others. */
+    /* The block split off after the first instruction, once a slot has a copy of that instruction. */
+    Block *rest;
 } BlockEntry;
 
 typedef struct DelaySlotFiller {
@@ -23,7 +24,7 @@ typedef struct DelaySlotFiller {
     uint32_t block_limit; /* The size of both arrays, which have room for the blocks that get split off. */
 } DelaySlotFiller;
 
-/* RET has two slots as well, but these always hold the epilogue. */
+/* The number of delay slots to fill. RET is not passed here: add_epilogue fills its two slots. */
 static unsigned slot_count(const Function *function, const Instruction *instruction)
 {
     if (instruction->opcode < FIRST_TARGET_OPCODE ||
@@ -61,7 +62,8 @@ static bool uses_pc(const Function *function, Effects effects)
 }
 
 /* Whether the instruction stores an outgoing argument, and can do so from the call's slot. By then the call
- * has pushed the return address, so the argument's offset from sp is one word more. */
+ * has pushed the return address, so the argument's offset from sp is one word more. The operands of SW_RI are
+ * the value, the base, the offset and an ALU code, which is 0 for a plain addition. */
 static bool stores_argument(const Instruction *store)
 {
     return store->opcode == LANAI_SW_RI && store->operand_count == 4 && register_at(store, 0) != LANAI_SP &&
@@ -126,18 +128,19 @@ static bool is_safe_to_speculate(const DelaySlotFiller *filler, const Instructio
            !(effects_of(function, instruction).writes & filler->live_ins[other->id]);
 }
 
-/* Returns a copy of `model` that runs only under `condition`, or NULL. Only operations on two registers can
- * be predicated. A move becomes one: an OR with r0. */
+/* Returns a copy of `model` that runs only under `condition`, or NULL. Only register-register ALU
+ * instructions can be predicated; their operand 3 is the condition. A move (an OR with the immediate 0) is
+ * rewritten as an OR with r0. */
 static Instruction *make_predicated(Function *function, const Instruction *model, int64_t condition)
 {
     const Operand *operands = model->operands;
     const TargetSignature *signature = target_opcode(function->target, model->opcode)->form;
     bool is_move =
         model->opcode == LANAI_OR_I_LO && operands[2].kind == OPERAND_IMMEDIATE && !operands[2].immediate;
-    bool is_operation = model->operand_count == 4 && signature->operand_count == 4 &&
-                        !instruction_is(function, model, LOADS | STORES) &&
-                        operands[3].immediate == LANAI_ALWAYS;
-    if (!is_move && !is_operation)
+    bool is_predicable = model->operand_count == 4 && signature->operand_count == 4 &&
+                         !instruction_is(function, model, LOADS | STORES) &&
+                         operands[3].immediate == LANAI_ALWAYS;
+    if (!is_move && !is_predicable)
         return NULL;
     Instruction *predicated =
         MAKE(function, is_move ? LANAI_OR_R : model->opcode, operands[0], operands[1],
@@ -182,7 +185,7 @@ static bool fill_from_side(DelaySlotFiller *filler, Instruction *branch, bool is
     bool is_shared = filler->entries[successor->id].predecessor_count > 1;
     if (is_shared && (!is_taken || function->block_count >= filler->block_limit))
         return false;
-    int64_t inversion = is_taken ? 0 : 1; /* Bit 0 of a LanaiCondition. */
+    int64_t inversion = is_taken ? 0 : 1; /* Flipping bit 0 negates a LanaiCondition. */
     Instruction *filling = !other || is_safe_to_speculate(filler, first, other)
                                ? clone_instruction(function, first)
                                : make_predicated(function, first, branch->operands[1].immediate ^ inversion);
@@ -201,6 +204,7 @@ static bool fill_from_side(DelaySlotFiller *filler, Instruction *branch, bool is
 static bool analyze_blocks(DelaySlotFiller *filler)
 {
     Function *function = filler->function;
+    /* Leave room for as many blocks again, which branch_past_first splits off. */
     filler->block_limit = 2 * function->block_count;
     filler->live_ins = find_live_ins(function);
     filler->entries = ARENA_ARRAY(&function->arena, BlockEntry, filler->block_limit);
@@ -240,7 +244,8 @@ bool lanai_fill_delay_slots(Function *function)
     DelaySlotFiller filler = {.function = function};
     ARRAY(Instruction *) unfilled = {0};
     isolate_jumps(function);
-    bool looks_ahead = function_is_optimized(function) && function->first->next && analyze_blocks(&filler);
+    bool uses_successors =
+        function_is_optimized(function) && function->first->next && analyze_blocks(&filler);
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (at, block) {
             if (at->opcode == LANAI_RET) {
@@ -253,7 +258,7 @@ bool lanai_fill_delay_slots(Function *function)
         }
     }
     for (uint32_t i = 0; i < unfilled.count && !function->context->failed; i++)
-        if (!looks_ahead || !fill_from_successor(&filler, unfilled.items[i]))
+        if (!uses_successors || !fill_from_successor(&filler, unfilled.items[i]))
             put_new_in_slot(unfilled.items[i], make_instruction(function, LANAI_NOP, NULL, 0), 0);
     return !function->context->failed;
 }

@@ -10,7 +10,8 @@ enum { FUNCTION_RECORDS, LINE_RECORDS, CORE_RECORDS, RECORD_KINDS };
 /* The sizes of struct bpf_func_info, bpf_line_info and bpf_core_relo. Each starts with a code offset. */
 static const uint32_t record_words[RECORD_KINDS] = {2, 4, 4};
 
-/* The magic number and this size, and then the offset and the length of each table. */
+/* The header of .BTF.ext: 8 bytes with the magic number and the header's size, and then the offset and the
+ * length of each table. */
 enum { EXT_HEADER_BYTES = 8 + 8 * RECORD_KINDS };
 
 typedef struct SectionRecords {

@@ -13,7 +13,8 @@ typedef struct DebugNode {
     Text line, column, scope, file, filename, directory, source;
 } DebugNode;
 
-/* Split a node into its fields: given the node's own text, or a value that refers to it. */
+/* These split a node into its fields. debug_node takes the node's text, and debug_node_at a reference to
+ * it. */
 DebugNode debug_node(Text node);
 DebugNode debug_node_at(const Module *module, Text value);
 

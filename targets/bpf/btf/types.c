@@ -13,8 +13,9 @@ typedef enum VisitMode {
     VISIT_AS_MAP, /* As the definition of a map, whose pointers are all followed. */
     VISIT_AS_MEMBER,
     VISIT_BEHIND_POINTER, /* Through a member's pointer. A named struct stays a forward declaration. */
-    /* As a member's type that is already translated. Then `struct s *` still hides the struct, but `const
-     * struct s *` does not. The rule is llc's, and keeps the types the same as in llc's objects. */
+    /* As the type of a member, when that type is already translated. Then `struct s *` leaves s a forward
+     * declaration, but `const struct s *` completes it. llc does the same, so the types match those in its
+     * objects. */
     VISIT_AS_MEMBER_AGAIN,
 } VisitMode;
 
@@ -24,9 +25,10 @@ typedef struct KnownType {
     BtfKind kind;
     uint8_t visited_modes; /* A bit for each VisitMode. */
     bool is_translated;
-    bool is_opaque;         /* BTF has no kind for the type, so it becomes an array of bytes. */
-    bool is_named_record;   /* A forward declaration can stand for the type. */
-    bool is_plain_pointer;  /* It has no type tag. The kernel wants to see what a tagged pointer points to. */
+    bool is_opaque;       /* BTF has no kind for the type, so it becomes an array of bytes. */
+    bool is_named_record; /* A forward declaration can stand for the type. */
+    /* A pointer without a type tag. The kernel needs the full pointee type of a tagged pointer. */
+    bool is_plain_pointer;
     struct KnownType *base; /* Of a pointer, a typedef or a qualifier. */
 } KnownType;
 
@@ -45,7 +47,7 @@ static const struct {
     {"DW_TAG_array_type", BTF_ARRAY},      {"DW_TAG_enumeration_type", BTF_ENUM},
     {"DW_TAG_const_type", BTF_CONST},      {"DW_TAG_volatile_type", BTF_VOLATILE},
     {"DW_TAG_restrict_type", BTF_RESTRICT},
-    /* These of C++ and Rust become their nearest kinds in C. */
+    /* Tags of C++ and Rust map to the nearest kind of C. */
     {"DW_TAG_class_type", BTF_STRUCT},     {"DW_TAG_variant_part", BTF_UNION},
     {"DW_TAG_reference_type", BTF_PTR},    {"DW_TAG_rvalue_reference_type", BTF_PTR},
 };
@@ -208,7 +210,8 @@ static BtfType translate_number(BtfTypes *types, const KnownType *type, const De
     return number;
 }
 
-/* Type tags stand between a pointer and what it points to, the last one first. */
+/* Translates a pointer, typedef or qualifier. Type tags are chained between a pointer and its pointee, the
+ * last tag first. */
 static BtfType translate_derived(BtfTypes *types, KnownType *type, const DebugNode *node)
 {
     type->base = intern_type(types, metadata_resolve(types->module, node->base_type));
