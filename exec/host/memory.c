@@ -7,7 +7,7 @@
 const AddressMap *address_map_for(uint32_t pointer_bits)
 {
     // clang-format off
-    static const AddressMap small = {0x100, 0x100, 0x8000, 0x100, 0x7000, 0x9000, 0x9000, 0xe000, 0xe000, 0xf000, 0xf100, 0x100},
+    static const AddressMap small = {0x100, 0x100, 0x8000, 0x100, 0x7000, 0x9000, 0x9000, 0xec00, 0xec00, 0xf400, 0xf400, 0x100},
                             usual = {NULL_AREA_END, LABELS_START, BLOCKS_START, GLOBALS_START, HEAP_START, HEAP_END,
                                      LOCALS_START, LOCALS_END, STACK_END, STACK_START, STACK_START + 0x100000, 0x1000};
     // clang-format on

@@ -38,14 +38,16 @@ static bool lay_out_registers(Interpreter *interp, ActivationLayout *layout)
 static void lay_out_locals(ActivationLayout *layout, bool shifts_addresses)
 {
     const Function *function = layout->function;
+    /* 16-bit pointers leave no room for wide gaps. */
+    uint64_t gap = type_bits(module_pointer_type(function->module)) < 32 ? 2 : OBJECT_GAP;
     layout->locals_alignment = OBJECT_GAP;
     for (uint32_t step = 0; step < function->stack.count; step++) {
         uint32_t i = shifts_addresses ? function->stack.count - 1 - step : step;
         const FrameObject *object = &function->stack.items[i];
         /* An odd multiple of its alignment gives a shifted object no more alignment than it asks for. */
         uint64_t skew = shifts_addresses ? MIN(object->alignment, LOCALS_END) : 0;
-        uint64_t alignment = MIN(MAX(object->alignment + skew, OBJECT_GAP), LOCALS_END);
-        layout->object_offsets[i] = round_up(layout->locals_size + OBJECT_GAP, alignment) + skew;
+        uint64_t alignment = MIN(MAX(object->alignment + skew, gap), LOCALS_END);
+        layout->object_offsets[i] = round_up(layout->locals_size + gap, alignment) + skew;
         layout->locals_size = layout->object_offsets[i] + MIN(object->size, LOCALS_END);
         layout->locals_alignment = MAX(layout->locals_alignment, alignment);
     }
@@ -201,7 +203,9 @@ void move_stack_pointer(Interpreter *interp, uint64_t address)
 
 uint64_t allocate_on_stack(Interpreter *interp, uint64_t size, uint64_t alignment)
 {
-    uint64_t top = interp->stack_pointer, address = top - MIN(size, STACK_END) - OBJECT_GAP;
+    /* In isolation the object gets no gap, so that it lies where the lowering of G_DYN_STACKALLOC puts it. */
+    uint64_t gap = interp->isolation ? 0 : OBJECT_GAP;
+    uint64_t top = interp->stack_pointer, address = top - MIN(size, STACK_END) - gap;
     address -= address % MAX(alignment, OBJECT_GAP);
     move_stack_pointer(interp, address);
     if (!interp->ending)

@@ -8,10 +8,38 @@ typedef struct PlacedLabel {
     uint64_t address;
 } PlacedLabel;
 
+static uint64_t start_after(uint64_t end, const Symbol *symbol)
+{
+    return round_up(end + OBJECT_GAP, MAX(symbol->alignment, OBJECT_GAP));
+}
+
+static uint64_t size_of(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_VARIABLE ? symbol->size : 0;
+}
+
+/* 16 bits leave no room to spare. The variables get what they need, and the heap a quarter of the rest. */
+static void fit_to_variables(AddressMap *map, const Module *module)
+{
+    enum { LATER_SYMBOLS = 0x400, LEAST_REST = 0x1000 };
+    uint64_t end = map->globals + LATER_SYMBOLS;
+    for (uint32_t i = 0; i < module->symbols.count && end < map->locals_end; i++)
+        end = start_after(end, module->symbols.items[i]) + MIN(size_of(module->symbols.items[i]), map->locals_end);
+    map->heap = (uint32_t)round_up(MIN(end, map->locals_end - LEAST_REST), PAGE_BYTES);
+    map->heap_end = map->locals = map->heap + (uint32_t)round_up((map->locals_end - map->heap) / 4, PAGE_BYTES);
+}
+
 Image image_make(Module *module)
 {
-    const AddressMap *map = address_map_for(type_bits(module_pointer_type(module)));
-    return (Image){.arena = arena_make(module->context), .module = module, .map = map, .end = map->globals};
+    uint32_t bits = type_bits(module_pointer_type(module));
+    Image image = {.arena = arena_make(module->context), .module = module, .map = address_map_for(bits)};
+    AddressMap *fitted = bits < 32 ? arena_duplicate(&image.arena, image.map, sizeof *image.map) : NULL;
+    if (fitted) {
+        fit_to_variables(fitted, module);
+        image.map = fitted;
+    }
+    image.end = image.map->globals;
+    return image;
 }
 
 bool image_place_symbols(Image *image)
@@ -19,8 +47,7 @@ bool image_place_symbols(Image *image)
     const Module *module = image->module;
     while (image->starts.count < module->symbols.count) {
         const Symbol *symbol = module->symbols.items[image->starts.count];
-        uint64_t start = round_up(image->end + OBJECT_GAP, MAX(symbol->alignment, OBJECT_GAP));
-        uint64_t size = symbol->kind == SYMBOL_VARIABLE ? symbol->size : 0;
+        uint64_t start = start_after(image->end, symbol), size = size_of(symbol);
         if (size > LIMIT_RUN_OBJECT_BYTES || start + size > image->map->heap ||
             !ARRAY_PUSH(&image->arena, image->starts, start))
             return false;
