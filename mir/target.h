@@ -249,7 +249,7 @@ typedef struct Target {
 
     const struct RewriteTable *combines;
 
-    /* The rest is all NULL for a foreign target. */
+    /* A foreign target has the default convention, and none of the rest. */
     const struct Convention *convention;
     const struct IntrinsicTable *intrinsics; /* Those that the translator expands for this target; or NULL. */
     void (*define_rules)(struct gisel_rules *rules, const Module *module);

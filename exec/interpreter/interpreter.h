@@ -71,7 +71,7 @@ typedef struct IsolationHooks {
 struct Interpreter {
     Context *context;
     Module *module;
-    const Convention *convention; /* NULL for a target whose MIR gisel only reads. */
+    const Convention *convention; /* NULL for a description that has none. */
     Image *image;
     Arena arena, scratch; /* The scratch arena is cleared after each instruction. */
     Domain domain;

@@ -81,9 +81,11 @@ static void run_on_machine(Comparison *comparison, size_t index, const gisel_com
                   (gisel_run_options){sizeof(gisel_run_options), options->entry, options->arguments,
                                       options->argument_count, options->step_limit});
     gisel_module_destroy(module);
-    if (context->failed)
-        report(context, GISEL_NOTE, NOWHERE,
-               arena_format(&comparison->arena, "on the machine %s", name).data);
+    if (!context->failed)
+        return;
+    context->failed = false; /* A context that has failed reports nothing more. */
+    report(context, GISEL_NOTE, NOWHERE, arena_format(&comparison->arena, "on the machine %s", name).data);
+    context->failed = true;
 }
 
 bool gisel_rules_compare(gisel_context *context, const gisel_compare_options *given,
