@@ -127,7 +127,8 @@ bool ir_require_native_memory(const IrTypes *types, uint32_t address_space)
         "make the IR with clang -target %s, or delete this line if the IR depends on neither",
         written->is_big_endian ? "big" : "little", rule.bits,
         address_space ? " in an address space that it uses" : "", module->target->name,
-        own->is_big_endian ? "big" : "little", own_rule.bits, module->target->foreign ? module->triple.data : module->target->name);
+        own->is_big_endian ? "big" : "little", own_rule.bits,
+        module->target->foreign ? module->triple.data : module->target->name);
 }
 
 static bool lay_out_leaf(IrTypes *types, IrType *type, Location location)

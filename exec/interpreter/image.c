@@ -24,9 +24,11 @@ static void fit_to_variables(AddressMap *map, const Module *module)
     enum { LATER_SYMBOLS = 0x400, LEAST_REST = 0x1000 };
     uint64_t end = map->globals + LATER_SYMBOLS;
     for (uint32_t i = 0; i < module->symbols.count && end < map->locals_end; i++)
-        end = start_after(end, module->symbols.items[i]) + MIN(size_of(module->symbols.items[i]), map->locals_end);
+        end = start_after(end, module->symbols.items[i]) +
+              MIN(size_of(module->symbols.items[i]), map->locals_end);
     map->heap = (uint32_t)round_up(MIN(end, map->locals_end - LEAST_REST), PAGE_BYTES);
-    map->heap_end = map->locals = map->heap + (uint32_t)round_up((map->locals_end - map->heap) / 4, PAGE_BYTES);
+    map->heap_end = map->locals =
+        map->heap + (uint32_t)round_up((map->locals_end - map->heap) / 4, PAGE_BYTES);
 }
 
 Image image_make(Module *module)

@@ -177,10 +177,10 @@ START_TEST(a_builder_needs_a_target)
     context = gisel_context_create(NULL);
     ck_assert_ptr_null(gisel_ir_create(context, NULL, NULL));
     ck_assert_ptr_nonnull(strstr(gisel_context_error(context), "needs options with a triple"));
-    ck_assert_ptr_null(gisel_ir_create(context, NULL, &(gisel_module_options){sizeof OPTIONS, "riscv32"}));
+    ck_assert_ptr_null(gisel_ir_create(context, NULL, &(gisel_module_options){sizeof OPTIONS, "nosuch"}));
     ck_assert_ptr_null(gisel_ir_int_type(NULL, 8));
     ck_assert_ptr_null(gisel_ir_to_module(NULL));
-    ck_assert_ptr_nonnull(strstr(gisel_context_error(context), "cannot build IR for riscv32"));
+    ck_assert_ptr_nonnull(strstr(gisel_context_error(context), "unknown target triple 'nosuch'"));
     gisel_context_destroy(context);
 }
 END_TEST
