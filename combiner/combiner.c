@@ -5,6 +5,7 @@
  * instruction is. Each instruction is refolded, else rewritten by the first of the target's combines that
  * matches, else replaced by an equal instruction that dominates it. */
 #include "combiner/hooks.h"
+#include "combiner/induction.h"
 #include "combiner/rewriter.h"
 #include "mir/bisect.h"
 #include "mir/builder/fold.h"
@@ -156,11 +157,21 @@ static void report_cycle(const Function *function, const Instruction *instructio
     buffer_release(&names);
 }
 
+/* An earlier address that equals a pointer's next value folds into its access. As the increment it would be
+ * live together with the old value, and cost a copy. */
+static bool steps_pointer(const Function *function, const Instruction *instruction)
+{
+    const Instruction *phi = instruction->opcode == G_PTR_ADD ? def_at(function, instruction, 1) : NULL;
+    uint32_t position = phi && phi->opcode == G_PHI ? find_increment(function, phi) : 0;
+    return position && def_at(function, phi, position) == instruction;
+}
+
 static void replace_by_equal(Rewriter *rewriter, CseTable *available, Instruction *instruction)
 {
     Instruction *equal =
         is_pure(instruction) ? find_available(rewriter->function, available, instruction) : NULL;
-    if (equal && replace_by_value(rewriter, instruction, register_at(equal, 0)))
+    if (equal && !steps_pointer(rewriter->function, instruction) &&
+        replace_by_value(rewriter, instruction, register_at(equal, 0)))
         equal->flags &= instruction->flags;
 }
 

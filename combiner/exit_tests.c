@@ -262,17 +262,35 @@ static void count_down(const SimpleLoop *loop, Builder *b, const ExitTest *test,
     test_for_end(loop, b, test, next, constant(b, type, 0));
 }
 
+/* A counter that stays is tested after its increment, or its old and new values would both be live. The bound
+ * may now wrap, and the counter with it. */
+static void test_after_increment(const SimpleLoop *loop, Builder *b, const ExitTest *test)
+{
+    bool meets_bound = test->condition == ICMP_NE ||
+                       (stride_of(test) == 1 && is_strict(test->condition) && is_guarded(loop, test));
+    if (test->tests_increment || !meets_bound ||
+        register_use_count(loop->function, register_at(test->compare, 0)) > 1)
+        return;
+    Value bound = invariant_value(b, test->bound);
+    Register end = emit(b, add(b, bound, like(b, bound, test->step)));
+    test->counter.increment->flags &= ~(uint32_t)(FLAG_NUW | FLAG_NSW);
+    builder_move(b, loop->latch, test->branch);
+    test_for_end(loop, b, test, register_at(test->counter.increment, 0), end);
+}
+
 void replace_exit_test(const SimpleLoop *loop, Builder *b, const SteppingPointer *pointer)
 {
     const Function *function = loop->function;
     ExitTest test;
-    if (!match_exit_test(loop, &test) || !only_counts(function, &test))
+    if (!match_exit_test(loop, &test))
         return;
     b->origin = test.compare->origin;
     builder_move(b, loop->preheader, block_first_terminator(loop->preheader));
     Type offsets = pointer ? scalar_type(bits_of(b, pointer->start)) : NO_TYPE;
     Type type = type_at(function, test.counter.phi, 0);
-    if (pointer && can_end_loop(loop, &test, pointer) && is_countable(loop, &test, offsets)) {
+    if (!only_counts(function, &test)) {
+        test_after_increment(loop, b, &test);
+    } else if (pointer && can_end_loop(loop, &test, pointer) && is_countable(loop, &test, offsets)) {
         Value distance = scale_value(b, trip_count(loop, b, &test, offsets), pointer->step);
         Register end = emit(b, pointer_add(b, pointer->start, distance));
         builder_move(b, loop->latch, test.branch);

@@ -87,7 +87,7 @@ typedef struct SteppingPointer {
 
 /* Marks the increment of the loop's counter nuw or nsw, if the exit test shows that it cannot wrap. */
 void infer_no_wrap(const SimpleLoop *loop);
-/* Rewrites the exit test if the counter has no other use. `pointer` may be NULL. */
+/* Rewrites the exit test, so that the counter dies if it has no other use. `pointer` may be NULL. */
 void replace_exit_test(const SimpleLoop *loop, Builder *b, const SteppingPointer *pointer);
 
 #endif

@@ -21,15 +21,15 @@ enum {
     USUAL_REGISTERS = 16 /* For a target that describes none. */
 };
 
-/* A value that does not run in each iteration is reduced only if it multiplies, and runs in this share of
- * them. */
-#define LEAST_FREQUENCY 0.2F
+/* A PHI for values that do not run in each iteration must save this many instructions in the average one. */
+#define LEAST_SAVING 1.5F
+#define MULTIPLICATION_COST 6.0F
 
 /* The values that share a PHI. */
 typedef struct Group {
-    Recurrence first; /* Of its first member. */
-    Recurrence key;   /* The same, taken apart as far as `depth`. */
+    const struct Candidate *leader; /* The member that the others are computed from. */
     Depth depth;
+    Recurrence key; /* For THROUGH_INVARIANTS: the leader, taken apart that far. */
     Type type;
     bool is_dereferenced; /* In each iteration. */
 } Group;
@@ -39,7 +39,7 @@ typedef struct Candidate {
     Recurrence recurrence;
     bool runs_always;
     const Group *group; /* NULL if the value stays as it is. */
-    int64_t offset;     /* From the group's first member. */
+    int64_t offset;     /* From the group's leader. */
 } Candidate;
 
 /* An edge into a loop that was split to give the loop a preheader. */
@@ -241,22 +241,45 @@ static bool is_root(const StrengthReducer *r, const Candidate *candidate)
     return false;
 }
 
+/* The members of a group are computed from its leader. Taking the leader's invariants apart is sound only if
+ * none of them has wrapped. Its access proves that, since it would be undefined otherwise, but only to the
+ * members that cannot run without it. */
 static bool join_group(StrengthReducer *r, Candidate *candidate, const Recurrence *taken_apart)
 {
     const Function *function = r->loop.function;
+    bool completes_iterations = r->loop.has_one_exit && !r->loop.has_calls;
     for (const Group *group = r->groups; group < r->groups + r->group_count; group++) {
-        const Recurrence *key = group->depth == WITHIN_LOOP ? &candidate->recurrence : taken_apart;
-        if (!key || group->type != type_at(function, candidate->def, 0) ||
-            !differ_by_constant(function, key, &group->key))
+        bool goes_deep = group->depth == THROUGH_INVARIANTS && taken_apart &&
+                         (candidate > group->leader || completes_iterations);
+        const Recurrence *own = goes_deep ? taken_apart : &candidate->recurrence;
+        const Recurrence *other = goes_deep ? &group->key : &group->leader->recurrence;
+        if (group->type != type_at(function, candidate->def, 0) || !differ_by_constant(function, own, other))
             continue;
-        candidate->offset =
-            sign_extend(key->start.constant - group->key.start.constant, type_bits(group->type));
+        candidate->offset = sign_extend(own->start.constant - other->start.constant, type_bits(group->type));
         if (fits_signed(candidate->offset, OFFSET_BITS)) {
             candidate->group = group;
             return true;
         }
     }
     return false;
+}
+
+/* The instructions that the value and its neighbours take in the average iteration. */
+static float work_of_neighbours(const StrengthReducer *r, const Candidate *candidate)
+{
+    float total = 0;
+    for (const Candidate *other = candidate; other < r->candidates + r->candidate_count; other++) {
+        if (other->group ||
+            !differ_by_constant(r->loop.function, &candidate->recurrence, &other->recurrence) ||
+            !is_root(r, other))
+            continue;
+        float work = other->recurrence.multiplies ? MULTIPLICATION_COST : (float)other->recurrence.work;
+        float share = r->loops.of_block[other->def->block->id]->frequency / r->loop.header->frequency;
+        work *=
+            share; /* Apart from the addition, so that no compiler fuses the two and rounds differently. */
+        total += work;
+    }
+    return total;
 }
 
 /* A PHI costs one addition in each iteration, and a register, or two with a variable step. It frees the
@@ -269,9 +292,7 @@ static bool claim_phi(StrengthReducer *r, const Candidate *candidate)
     if (r->is_verified && (has_variable_step || value->start.product_count || value->work < 2 ||
                            r->loop.has_calls || !candidate->runs_always))
         return false;
-    if (!candidate->runs_always &&
-        (!value->multiplies || r->loops.of_block[candidate->def->block->id]->frequency <
-                                   r->loop.header->frequency * LEAST_FREQUENCY))
+    if (!candidate->runs_always && work_of_neighbours(r, candidate) < LEAST_SAVING)
         return false;
     if (value->work < (has_variable_step && !value->multiplies ? 2 : 1))
         return false;
@@ -285,31 +306,36 @@ static bool claim_phi(StrengthReducer *r, const Candidate *candidate)
     return true;
 }
 
-/* The other members of a group are computed from the first. Taking its invariants apart is sound only if none
- * of them has wrapped, which an access proves: it would be undefined otherwise. */
-static void form_groups(StrengthReducer *r)
+static void assign_group(StrengthReducer *r, Candidate *candidate)
 {
     const Function *function = r->loop.function;
-    for (Candidate *candidate = r->candidates; candidate < r->candidates + r->candidate_count; candidate++) {
-        Register reg = register_at(candidate->def, 0);
-        Recurrence taken_apart;
-        if (!is_root(r, candidate))
-            continue;
-        bool has_parts =
-            r->candidate_count > 1 && find_recurrence(&r->loop, reg, THROUGH_INVARIANTS, &taken_apart);
-        if (join_group(r, candidate, has_parts ? &taken_apart : NULL) || !claim_phi(r, candidate))
-            continue;
-        Group *group = &r->groups[r->group_count++];
-        *group =
-            (Group){candidate->recurrence, candidate->recurrence, WITHIN_LOOP, register_type(function, reg),
-                    candidate->runs_always && is_accessed_in(function, reg, candidate->def->block)};
-        if (group->is_dereferenced && has_parts) {
-            group->key = taken_apart;
-            group->depth = THROUGH_INVARIANTS;
-        }
-        candidate->group = group;
-        candidate->offset = 0;
+    Register reg = register_at(candidate->def, 0);
+    Recurrence taken_apart;
+    bool has_parts =
+        r->candidate_count > 1 && find_recurrence(&r->loop, reg, THROUGH_INVARIANTS, &taken_apart);
+    if (join_group(r, candidate, has_parts ? &taken_apart : NULL) || !claim_phi(r, candidate))
+        return;
+    Group *group = &r->groups[r->group_count++];
+    *group = (Group){.leader = candidate,
+                     .type = register_type(function, reg),
+                     .is_dereferenced =
+                         candidate->runs_always && is_accessed_in(function, reg, candidate->def->block)};
+    if (group->is_dereferenced && has_parts) {
+        group->key = taken_apart;
+        group->depth = THROUGH_INVARIANTS;
     }
+    candidate->group = group;
+    candidate->offset = 0;
+}
+
+/* The values that run in each iteration choose first. */
+static void form_groups(StrengthReducer *r)
+{
+    for (unsigned round = 0; round < 2; round++)
+        for (Candidate *candidate = r->candidates; candidate < r->candidates + r->candidate_count;
+             candidate++)
+            if (candidate->runs_always == (round == 0) && is_root(r, candidate))
+                assign_group(r, candidate);
 }
 
 /* ---- Rewriting ---- */
@@ -321,22 +347,45 @@ static void offer_for_exit_test(StrengthReducer *r, SteppingPointer pointer)
         r->pointer = pointer;
 }
 
-/* Returns the member of the group that the latch uses last, if that use is a load or store, and gives the
- * use. */
+static const Candidate *member_used_by(const StrengthReducer *r, const Group *group, const Instruction *user)
+{
+    for (uint32_t i = user->operand_count; i-- && !opcode_is(user->opcode, DEBUG);) {
+        const Instruction *def =
+            user->operands[i].kind == OPERAND_REGISTER ? def_at(r->loop.function, user, i) : user;
+        const Candidate *member = def != user && def->opcode == G_PTR_ADD ? candidate_for(r, def) : NULL;
+        if (member && member->group == group)
+            return member;
+    }
+    return NULL;
+}
+
+/* Returns the member of the group that an iteration uses last, if that use is a load or store which runs in
+ * each iteration, and gives the use. */
 static const Candidate *last_accessed(const StrengthReducer *r, const Group *group, Instruction **access)
 {
-    const Function *function = r->loop.function;
-    for (Instruction *at = r->loop.latch->last; at && at->opcode != G_PHI; at = at->previous) {
-        for (uint32_t i = at->operand_count; i-- && !opcode_is(at->opcode, DEBUG);) {
-            const Instruction *def = at->operands[i].kind == OPERAND_REGISTER ? def_at(function, at, i) : at;
-            const Candidate *member = def != at && def->opcode == G_PTR_ADD ? candidate_for(r, def) : NULL;
-            if (member && member->group == group) {
+    const CfgNode *header = r->loop.header;
+    for (const CfgNode *node = header->loop_end; node != header;) {
+        node--;
+        for (Instruction *at = node->block->last; at; at = at->previous) {
+            const Candidate *member = member_used_by(r, group, at);
+            if (member) {
                 *access = at;
-                return accesses(at, register_at(def, 0)) && at->next ? member : NULL;
+                return r->runs_always[node - header] && accesses(at, register_at(member->def, 0)) ? member
+                                                                                                  : NULL;
             }
         }
     }
     return NULL;
+}
+
+static bool is_used_after_loop(const StrengthReducer *r, const Group *group)
+{
+    for (const Candidate *member = r->candidates; member < r->candidates + r->candidate_count; member++)
+        if (member->group == group)
+            FOR_EACH_USE (use, r->loop.function, register_at(member->def, 0))
+                if (!(use->flags & IS_DEBUG_USE) && !is_in_loop(&r->loop, operand_instruction(use)))
+                    return true;
+    return false;
 }
 
 static Value offset_by(Builder *b, Register value, Value offset)
@@ -344,33 +393,33 @@ static Value offset_by(Builder *b, Register value, Value offset)
     return binary(b, type_is_pointer(type_of(b, value)) ? G_PTR_ADD : G_ADD, value, offset);
 }
 
-/* The PHI holds the address of the latch's last access, and steps just after it, where a target can fold both
- * into a post-increment. Without such an access it steps at the end of the latch. */
+/* The PHI holds the address of the last access, and steps just after it, where a target can fold both
+ * into a post-increment. Without such an access, or if the old value outlives the loop, it steps at the end
+ * of the latch. */
 static void reduce_group(StrengthReducer *r, const Group *group)
 {
     Builder *b = &r->builder;
     const SimpleLoop *loop = &r->loop;
     Type offsets = scalar_type(type_bits(group->type));
     Instruction *access = NULL;
-    const Candidate *last = last_accessed(r, group, &access), *first = r->candidates;
-    while (first->group != group)
-        first++;
-    int64_t bias = last ? last->offset : 0, step = (int64_t)group->first.step.constant;
-    InvariantSum first_value = group->first.start;
+    const Candidate *last = is_used_after_loop(r, group) ? NULL : last_accessed(r, group, &access);
+    int64_t bias = last ? last->offset : 0, step = (int64_t)group->leader->recurrence.step.constant;
+    InvariantSum first_value = group->leader->recurrence.start;
     first_value.constant += (uint64_t)bias;
-    b->origin = first->def->origin;
+    b->origin = group->leader->def->origin;
     builder_move(b, loop->preheader, block_first_terminator(loop->preheader));
     Register start = emit(b, sum_value(b, &first_value, offsets));
-    Value stride = sum_value(b, &group->first.step, offsets);
-    bool has_constant_step = !group->first.step.product_count;
+    Value stride = sum_value(b, &group->leader->recurrence.step, offsets);
+    bool has_constant_step = !group->leader->recurrence.step.product_count;
     stride = has_constant_step ? constant(b, offsets, step) : emit(b, stride);
 
     Instruction *phi = build_phi(b, loop->header->block, group->type, 2);
-    builder_move(b, loop->latch, last ? access->next : block_first_terminator(loop->latch));
+    builder_move(b, last ? access->block : loop->latch,
+                 last ? access->next : block_first_terminator(loop->latch));
     Register next = emit(b, offset_by(b, register_at(phi, 0), stride));
     add_incoming(b->function, phi, start, loop->preheader);
     add_incoming(b->function, phi, next, loop->latch);
-    for (const Candidate *member = first; member < r->candidates + r->candidate_count; member++) {
+    for (const Candidate *member = r->candidates; member < r->candidates + r->candidate_count; member++) {
         if (member->group != group)
             continue;
         Register reg = register_at(member->def, 0);

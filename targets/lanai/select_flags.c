@@ -147,8 +147,10 @@ static bool is_absorbable(const Function *function, const Instruction *def, cons
 }
 
 /* Only operations on two registers take a condition. Making a constant costs what that saves, unless no
- * instruction could hold it anyway, or the result can overwrite the other source in place. */
-static bool gains_by_condition(const Function *function, const Instruction *operation, Register otherwise)
+ * instruction could hold it anyway, or the result can overwrite the other source in place: no instruction but
+ * the test reads it too. */
+static bool gains_by_condition(const Function *function, const Instruction *operation, Register otherwise,
+                               Test test)
 {
     int64_t value, half;
     if (!is_constant(function, register_at(operation, 2), &value))
@@ -156,8 +158,8 @@ static bool gains_by_condition(const Function *function, const Instruction *oper
     int64_t held = operation->opcode == G_AND ? ~value : value;
     bool is_immediate = is_low_half(held, &half) || is_high_half(held, &half) ||
                         (operation->opcode == G_ADD && is_low_half(-held, &half));
-    return !is_immediate ||
-           (otherwise == register_at(operation, 1) && register_use_count(function, otherwise) == 2);
+    return !is_immediate || (otherwise == register_at(operation, 1) &&
+                             register_use_count(function, otherwise) == (test.left == otherwise ? 3 : 2));
 }
 
 bool lanai_select_select(Selection *selection, Instruction *instruction)
@@ -168,7 +170,8 @@ bool lanai_select_select(Selection *selection, Instruction *instruction)
         const Instruction *def = def_at(function, instruction, arm);
         const Conditional *form = conditional_form(def->opcode);
         if (form && is_absorbable(function, def, instruction) &&
-            gains_by_condition(function, def, register_at(instruction, 5 - arm))) {
+            gains_by_condition(function, def, register_at(instruction, 5 - arm),
+                               test_of(function, condition))) {
             Register sources[] = {register_at(def, 1), register_at(def, 2),
                                   register_at(instruction, 5 - arm)};
             return emit_conditional(selection, form->opcode, result,

@@ -129,6 +129,36 @@ done:
   ret ptr %address
 }
 
+; The store leads the group, and the load before it joins, though it does not run in each iteration. The counter
+; stays, and is tested after its increment.
+; CHECK-LABEL: name: conditional
+; CHECK: .loop:
+; CHECK-NOT: G_SHL
+; CHECK: [[NEXT:%[0-9]+]]:_(s32) = G_ADD
+; CHECK: G_ICMP intpred(ne), [[NEXT]]
+define void @conditional(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [1, %entry], [%next, %latch]
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %then, label %latch
+then:
+  %before = getelementptr i32, ptr %p, i32 -1
+  %from = getelementptr i32, ptr %before, i32 %i
+  %loaded = load i32, ptr %from
+  br label %latch
+latch:
+  %value = phi i32 [%i, %loop], [%loaded, %then]
+  %to = getelementptr i32, ptr %p, i32 %i
+  store i32 %value, ptr %to
+  %more = icmp slt i32 %i, 3
+  %next = add nsw i32 %i, 1
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
 define i32 @main() {
   %a = call i32 @column(ptr @words, i32 3, i32 3)
   %b = call i32 @column(ptr @words, i32 0, i32 4)
@@ -136,13 +166,16 @@ define i32 @main() {
   %d = call i32 @search(ptr @words, i64 4611686018427387905)
   %e = call i32 @repeat(i32 5)
   %far = call ptr @wrapping(ptr getelementptr (i32, ptr @words, i32 128))
-  %f = load i32, ptr %far
+  %first = load i32, ptr %far
+  call void @conditional(ptr @words)
+  %fourth = load i32, ptr getelementptr (i32, ptr @words, i32 3)
+  %f = mul i32 %first, %fourth
   %ab = add i32 %a, %b
   %cd = add i32 %c, %d
   %ef = add i32 %e, %f
   %abcd = add i32 %ab, %cd
   %all = add i32 %abcd, %ef
-  %wrong = icmp ne i32 %all, 72 ; 12 + 4 + 18 + 5 + 32 + 1
+  %wrong = icmp ne i32 %all, 73 ; 12 + 4 + 18 + 5 + 32 + 2
   %status = zext i1 %wrong to i32
   ret i32 %status
 }

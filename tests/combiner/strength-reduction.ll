@@ -60,12 +60,12 @@ define ptr @downwards(i16 inreg %wanted) {
   ; CHECK-NEXT: G_BR %bb.2
   ; CHECK: bb.2.latch:
   ; CHECK: G_STORE [[TRUNC]](s16), [[PHI_2]](p0) :: (store (s16) into %ir.row)
-  ; CHECK-NEXT: [[C_2:%[0-9]+]]:_(s32) = G_CONSTANT i32 -12
-  ; CHECK-NEXT: [[PHI_3]]:_(p0) = G_PTR_ADD [[PHI_2]], [[C_2]](s32)
-  ; CHECK-NEXT: [[C_3:%[0-9]+]]:_(s32) = G_CONSTANT i32 -2
-  ; CHECK-NEXT: [[PHI_1]]:_(s32) = G_ADD [[PHI]], [[C_3]]
-  ; CHECK-NEXT: [[C_4:%[0-9]+]]:_(s32) = G_CONSTANT i32 0
-  ; CHECK-NEXT: [[ICMP_1:%[0-9]+]]:_(s1) = G_ICMP intpred(sgt), [[PHI_1]](s32), [[C_4]]
+  ; CHECK-NEXT: [[C_2:%[0-9]+]]:_(s32) = G_CONSTANT i32 -2
+  ; CHECK-NEXT: [[PHI_1]]:_(s32) = G_ADD [[PHI]], [[C_2]]
+  ; CHECK-NEXT: [[C_3:%[0-9]+]]:_(s32) = G_CONSTANT i32 0
+  ; CHECK-NEXT: [[ICMP_1:%[0-9]+]]:_(s1) = G_ICMP intpred(sgt), [[PHI_1]](s32), [[C_3]]
+  ; CHECK-NEXT: [[C_4:%[0-9]+]]:_(s32) = G_CONSTANT i32 -12
+  ; CHECK-NEXT: [[PHI_3]]:_(p0) = G_PTR_ADD [[PHI_2]], [[C_4]](s32)
   ; CHECK-NEXT: G_BRCOND [[ICMP_1]](s1), %bb.1
   ; CHECK-NEXT: G_BR %bb.3
   ; CHECK: bb.3.done:
