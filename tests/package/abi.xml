@@ -49,7 +49,9 @@
     <elf-symbol name='gisel_fewer_elements_if' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_function_erase_dead_code' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_function_first_block' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_function_module' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_function_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_function_stack_object' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_function_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_instruction_access' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_instruction_block' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -108,6 +110,9 @@
     <elf-symbol name='gisel_ir_invoke' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_ir_landingpad' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_ir_load' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_ir_memcpy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_ir_memmove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_ir_memset' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_ir_named' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_ir_offset_of' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_ir_parameter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -178,6 +183,7 @@
     <elf-symbol name='gisel_module_compile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_function' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_module_global' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_prove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_read_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -205,10 +211,14 @@
     <elf-symbol name='gisel_pipeline_time' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_pred_not' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_predicate_callback' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_register_bank' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_register_class' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_register_constant' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_register_constrain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_register_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_register_def' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_register_is_physical' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_register_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_register_named' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_register_replace' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_register_type' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -689,6 +699,35 @@
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='gisel_global' size-in-bits='384' is-struct='yes' visibility='default' id='a600e023'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='section' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='alignment' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='is_function' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='328'>
+        <var-decl name='is_defined' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='336'>
+        <var-decl name='is_constant' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='344'>
+        <var-decl name='is_local' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='gisel_instruction_description' size-in-bits='384' is-struct='yes' visibility='default' id='1187e125'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -954,7 +993,7 @@
         <var-decl name='failure_ordering' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gisel_run_options' size-in-bits='576' is-struct='yes' visibility='default' id='546a1dac'>
+    <class-decl name='gisel_run_options' size-in-bits='640' is-struct='yes' visibility='default' id='546a1dac'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -982,6 +1021,9 @@
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='trace' type-id='8102f025' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='input' type-id='38cab634' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='gisel_run_result' size-in-bits='320' is-struct='yes' visibility='default' id='e5c3191b'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1000,7 +1042,7 @@
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gisel_simulator_options' size-in-bits='576' is-struct='yes' visibility='default' id='62a22bcf'>
+    <class-decl name='gisel_simulator_options' size-in-bits='640' is-struct='yes' visibility='default' id='62a22bcf'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1027,6 +1069,35 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='rules' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='input' type-id='38cab634' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='gisel_stack_object' size-in-bits='384' is-struct='yes' visibility='default' id='fd544c6e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='alignment' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='offset' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='is_fixed' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='328'>
+        <var-decl name='is_spill_slot' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='336'>
+        <var-decl name='is_variable_sized' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gisel_table_options' size-in-bits='256' is-struct='yes' visibility='default' id='95fe849d'>
@@ -1073,6 +1144,7 @@
     <typedef-decl name='gisel_fallback' type-id='bc6f897f' id='c7f710f3'/>
     <typedef-decl name='gisel_format' type-id='e67f752e' id='9210e0ba'/>
     <typedef-decl name='gisel_function' type-id='fba7bbf4' id='96ef5391'/>
+    <typedef-decl name='gisel_global' type-id='a600e023' id='d8654406'/>
     <typedef-decl name='gisel_host_function' type-id='365e8edf' id='fa33c940'/>
     <typedef-decl name='gisel_instruction' type-id='6f5a3d04' id='d065bda7'/>
     <typedef-decl name='gisel_instruction_description' type-id='1187e125' id='1db119c2'/>
@@ -1114,6 +1186,7 @@
     <typedef-decl name='gisel_severity' type-id='f79e816e' id='b4ad035a'/>
     <typedef-decl name='gisel_simulator' type-id='a763a056' id='e1643d25'/>
     <typedef-decl name='gisel_simulator_options' type-id='62a22bcf' id='47f0d980'/>
+    <typedef-decl name='gisel_stack_object' type-id='fd544c6e' id='e93886df'/>
     <typedef-decl name='gisel_stream' type-id='dfa99b69' id='702aba1d'/>
     <typedef-decl name='gisel_table_options' type-id='95fe849d' id='d6c2afb6'/>
     <typedef-decl name='gisel_target' type-id='95c1bbb5' id='8ae5e130'/>
@@ -1134,6 +1207,7 @@
     <pointer-type-def type-id='5c15e3d6' size-in-bits='64' id='8e618528'/>
     <pointer-type-def type-id='0a27ccae' size-in-bits='64' id='ad1921a0'/>
     <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
     <pointer-type-def type-id='c2efb16f' size-in-bits='64' id='f31b951b'/>
@@ -1220,6 +1294,7 @@
     <pointer-type-def type-id='0147766c' size-in-bits='64' id='ff7ef2d1'/>
     <pointer-type-def type-id='5eab00e4' size-in-bits='64' id='a2ff6c87'/>
     <pointer-type-def type-id='96ef5391' size-in-bits='64' id='a9282782'/>
+    <pointer-type-def type-id='d8654406' size-in-bits='64' id='6ecf25c3'/>
     <pointer-type-def type-id='fa33c940' size-in-bits='64' id='953470a3'/>
     <pointer-type-def type-id='d065bda7' size-in-bits='64' id='1e3acb92'/>
     <pointer-type-def type-id='72fdc89a' size-in-bits='64' id='569ff51f'/>
@@ -1242,9 +1317,11 @@
     <pointer-type-def type-id='3b32ae99' size-in-bits='64' id='b4340c3a'/>
     <pointer-type-def type-id='dcd6498e' size-in-bits='64' id='15bdbf7b'/>
     <pointer-type-def type-id='e1643d25' size-in-bits='64' id='bebfa0ac'/>
+    <pointer-type-def type-id='e93886df' size-in-bits='64' id='588fe114'/>
     <pointer-type-def type-id='8ae5e130' size-in-bits='64' id='4f7084f5'/>
     <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
+    <pointer-type-def type-id='f7fec5ea' size-in-bits='64' id='38cab634'/>
     <pointer-type-def type-id='f0981eec' size-in-bits='64' id='807869d3'/>
     <pointer-type-def type-id='fda39aa9' size-in-bits='64' id='8102f025'/>
     <pointer-type-def type-id='09050afb' size-in-bits='64' id='f3839857'/>
@@ -1271,6 +1348,12 @@
     <class-decl name='gisel_simulator' is-struct='yes' visibility='default' is-declaration-only='yes' id='a763a056'/>
     <class-decl name='gisel_target' is-struct='yes' visibility='default' is-declaration-only='yes' id='95c1bbb5'/>
     <type-decl name='void' id='48b5725f'/>
+    <function-decl name='gisel_function_stack_object' mangled-name='gisel_function_stack_object' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_function_stack_object'>
+      <parameter type-id='a9282782'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='588fe114'/>
+      <return type-id='c894953d'/>
+    </function-decl>
     <function-decl name='gisel_instruction_access' mangled-name='gisel_instruction_access' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_instruction_access'>
       <parameter type-id='1e3acb92'/>
       <parameter type-id='7a27090c'/>
@@ -1279,6 +1362,12 @@
     <function-decl name='gisel_instruction_fail' mangled-name='gisel_instruction_fail' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_instruction_fail'>
       <parameter type-id='1e3acb92'/>
       <parameter type-id='80f4b756'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_module_global' mangled-name='gisel_module_global' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_module_global'>
+      <parameter type-id='7ecf7be2'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='6ecf25c3'/>
       <return type-id='c894953d'/>
     </function-decl>
     <function-decl name='gisel_module_prove' mangled-name='gisel_module_prove' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_module_prove'>
@@ -1338,6 +1427,11 @@
       <parameter type-id='a9282782'/>
       <parameter type-id='c4b07fd8'/>
       <parameter type-id='cb785ebf'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='gisel_register_is_physical' mangled-name='gisel_register_is_physical' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_register_is_physical'>
+      <parameter type-id='a9282782'/>
+      <parameter type-id='c4b07fd8'/>
       <return type-id='c894953d'/>
     </function-decl>
     <function-decl name='gisel_rules_add_combine' mangled-name='gisel_rules_add_combine' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_rules_add_combine'>
@@ -1575,6 +1669,21 @@
       <parameter type-id='22a29dc3'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='7408d286'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='gisel_register_bank' mangled-name='gisel_register_bank' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_register_bank'>
+      <parameter type-id='a9282782'/>
+      <parameter type-id='c4b07fd8'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='gisel_register_class' mangled-name='gisel_register_class' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_register_class'>
+      <parameter type-id='a9282782'/>
+      <parameter type-id='c4b07fd8'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='gisel_register_name' mangled-name='gisel_register_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_register_name'>
+      <parameter type-id='a9282782'/>
+      <parameter type-id='c4b07fd8'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='gisel_version' mangled-name='gisel_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_version'>
@@ -2220,6 +2329,30 @@
       <parameter type-id='46630af1'/>
       <return type-id='46630af1'/>
     </function-decl>
+    <function-decl name='gisel_ir_memcpy' mangled-name='gisel_ir_memcpy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_ir_memcpy'>
+      <parameter type-id='569ff51f'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='46630af1'/>
+    </function-decl>
+    <function-decl name='gisel_ir_memmove' mangled-name='gisel_ir_memmove' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_ir_memmove'>
+      <parameter type-id='569ff51f'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='46630af1'/>
+    </function-decl>
+    <function-decl name='gisel_ir_memset' mangled-name='gisel_ir_memset' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_ir_memset'>
+      <parameter type-id='569ff51f'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='46630af1'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='46630af1'/>
+    </function-decl>
     <function-decl name='gisel_ir_named' mangled-name='gisel_ir_named' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_ir_named'>
       <parameter type-id='569ff51f'/>
       <parameter type-id='80f4b756'/>
@@ -2289,6 +2422,10 @@
       <parameter type-id='569ff51f'/>
       <parameter type-id='96cd63b6'/>
       <return type-id='46630af1'/>
+    </function-decl>
+    <function-decl name='gisel_function_module' mangled-name='gisel_function_module' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_function_module'>
+      <parameter type-id='a9282782'/>
+      <return type-id='7ecf7be2'/>
     </function-decl>
     <function-decl name='gisel_ir_to_module' mangled-name='gisel_ir_to_module' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_ir_to_module'>
       <parameter type-id='569ff51f'/>
@@ -3027,6 +3164,12 @@
       <parameter type-id='bebfa0ac'/>
       <parameter type-id='505bed1a'/>
       <return type-id='9da381c4'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f7fec5ea'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='26a90f95'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='b59d7dce'/>
     </function-type>
     <function-type size-in-bits='64' id='9acd1688'>
       <parameter type-id='eaa32e2f'/>
