@@ -212,9 +212,9 @@ static void scan_block(FrameBuilder *f, const Block *block, Resources preserved)
         Effects effects = effects_of(function, at);
         if (instruction_is(function, at, RETURNS))
             continue;
-        if (f->is_dynamic && (effects.writes & frame))
-            fail_on(function, at, "use another register",
-                    "this overwrites the frame pointer, which a dynamic alloca needs");
+        if ((f->is_dynamic || function->is_frame_address_taken) && (effects.writes & frame))
+            fail_on(function, at, "use another register", "this overwrites the frame pointer, which %s needs",
+                    f->is_dynamic ? "a dynamic alloca" : "llvm.frameaddress or llvm.returnaddress");
         writes |= effects.writes | (instruction_is(function, at, CALLS) ? link : 0);
         touched |= effects.reads;
         f->needs_frame[block->id] |= names_stack_object(f, at);

@@ -174,7 +174,10 @@ static ConstraintOptions read_options(Translator *t, Constraints all, Constraint
     uint32_t bits = constraint->type ? type_bits(constraint->type->low) : 0;
     while (codes.length) {
         if (accept_prefix(&codes, '{')) {
-            options.physical = find_assembly_register(t->module->target, text_split(&codes, '}'), bits);
+            Text name = text_split(&codes, '}');
+            options.physical = find_assembly_register(t->module->target, name, bits);
+            if (!options.physical && text_is(name, "fp"))
+                options.physical = t->module->target->convention->frame_pointer;
         } else if (is_digit(codes.data[0])) {
             uint32_t index = 0;
             for (; codes.length && is_digit(codes.data[0]); codes = text_drop(codes, 1))

@@ -188,6 +188,41 @@ static bool fits_signature(const IntrinsicCall *c, const char *signature)
            fits_letter(signature[1], result->fields[1], fixed);
 }
 
+/* Stores the value in a new stack object, and returns the address. */
+static Register store_volatile(Builder *b, Register value)
+{
+    Register slot = build_temporary(b, type_bytes(type_of(b, value)), sizeof(uint64_t));
+    build_store(b, value, slot, mem_operand_make(ACCESS_VOLATILE, type_of(b, value), sizeof(uint64_t)));
+    return slot;
+}
+
+/* A constrained operation reads the rounding mode and raises exceptions, so no pass may fold, merge, move or
+ * delete it. Most have no strict opcode, so volatile accesses hold each in place: a load of its first
+ * operand, and a store of its result. The call's result register holds that operand at first, and a copy of
+ * the call stands for it. */
+static void translate_in_order(const Intrinsic *row, IntrinsicCall c)
+{
+    Builder *b = &c.t->builder;
+    IrValue **arguments =
+        arena_duplicate(c.t->scratch, (const void *)c.arguments, c.argument_count * sizeof(IrValue *));
+    if (!arguments || !c.argument_count || c.call->type->leaf_count != 1) {
+        row->handler(&c);
+        return;
+    }
+    Register operand = register_of(c.t, arguments[0]);
+    Type type = type_of(b, operand);
+    *c.results = build_load(b, G_LOAD, type, store_volatile(b, operand),
+                            mem_operand_make(ACCESS_VOLATILE, type, sizeof(uint64_t)));
+    IrValue loaded = *c.call;
+    loaded.opcode = IR_ARITHMETIC;
+    loaded.type = arguments[0]->type;
+    arguments[0] = &loaded;
+    c.arguments = arguments;
+    row->handler(&c);
+    if (!has_failed(c.t))
+        store_volatile(b, *c.results);
+}
+
 void translate_intrinsic(Translator *t, const IrValue *call, Register *results)
 {
     IntrinsicCall c = {t, call, call->operands + 1, call->prototype->parameter_count, 0, results};
@@ -201,8 +236,10 @@ void translate_intrinsic(Translator *t, const IrValue *call, Register *results)
         while (c.argument_count && c.arguments[c.argument_count - 1]->opcode == IR_METADATA)
             c.argument_count--;
     c.detail = row->detail;
-    if (!row->signature || fits_signature(&c, row->signature))
-        row->handler(&c);
-    else
+    if (row->signature && !fits_signature(&c, row->signature))
         refuse_intrinsic(&c, "is called with the wrong types, or without a constant where it needs one");
+    else if (row->signature && has_float_environment(t->module) && text_starts_with(name, constrained))
+        translate_in_order(row, c);
+    else
+        row->handler(&c);
 }

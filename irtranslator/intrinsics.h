@@ -14,6 +14,12 @@ typedef struct IntrinsicCall {
     Register *results;
 } IntrinsicCall;
 
+static inline bool has_float_environment(const Module *module)
+{
+    FeatureSet needed = module->target->float_environment_features;
+    return needed && module_has(module, needed);
+}
+
 typedef void IntrinsicHandler(const IntrinsicCall *c);
 
 /* A row; intrinsics.def explains the fields. */

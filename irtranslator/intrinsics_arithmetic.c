@@ -127,10 +127,21 @@ void intrinsic_convert_float(const IntrinsicCall *c)
 void intrinsic_compare_floats(const IntrinsicCall *c)
 {
     Condition condition;
-    if (condition_from_name(string_argument(c, 2), true, &condition))
-        build_opcode(c, G_FCMP, condition);
-    else
+    if (!condition_from_name(string_argument(c, 2), true, &condition)) {
         refuse_intrinsic(c, "needs a predicate such as olt");
+        return;
+    }
+    /* As IEEE 754 has it, G_FCMP signals on a quiet NaN if and only if it tests an order. */
+    bool tests_order =
+        condition != FCMP_OEQ && condition != FCMP_UNE && condition != FCMP_ORD && condition != FCMP_UNO;
+    bool must_signal =
+        text_starts_with(c->call->operands[0]->symbol->name, "llvm.experimental.constrained.fcmps");
+    if (has_float_environment(c->t->module) && tests_order != must_signal &&
+        text_is(string_argument(c, 3), "fpexcept.strict"))
+        refuse_intrinsic(
+            c, "would raise other exceptions than it asks for; test for NaN first, or use fpexcept.ignore");
+    else
+        build_opcode(c, G_FCMP, condition);
 }
 
 static uint32_t lanes_at(const IntrinsicCall *c, uint32_t index)

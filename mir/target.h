@@ -235,8 +235,11 @@ typedef struct Target {
     FeatureSet float_fma_features, double_fma_features; /* With these, llvm.fmuladd is fused; 0 is never. */
     bool is_partial; /* LLVM's target has more, so MIR that does not fit is read as that of a foreign target.
                       */
-    bool takes_features_from_ir; /* "target-features" and "target-abi" apply, before -mattr does. */
-    const char *linux_features;  /* The default of -mattr for Linux, if the IR has no features; or NULL. */
+    FeatureSet
+        float_environment_features; /* With these, code has rounding modes and exception flags; 0 is never. */
+    TABLE(CString) refused_features; /* Shell patterns for features of the IR that must not be ignored. */
+    bool takes_features_from_ir;     /* "target-features" and "target-abi" apply, before -mattr does. */
+    const char *linux_features; /* The default of -mattr for Linux, if the IR has no features; or NULL. */
     bool traps_when_unreachable;
     bool has_small_stack;      /* The stack is so small that stack objects must share slots even at -O0. */
     bool lacks_library;        /* There is no run-time library: only the program's own routines are linked. */

@@ -9,6 +9,8 @@
 #include "targets/lanai/lanai.h"
 #include "targets/riscv/riscv.h"
 
+#include <fnmatch.h>
+
 static const struct {
     const char *architecture;
     const Target *target;
@@ -93,6 +95,38 @@ static FeatureSet features_in(const Target *target, Text list)
     return features;
 }
 
+static void refuse_features(const Module *module, Text list)
+{
+    const Target *target = module->target;
+    while (list.length && target->refused_features.count) {
+        Text item = text_split(&list, ',');
+        char name[64];
+        if (!text_starts_with(item, "+") || item.length > sizeof name)
+            continue;
+        memcpy(name, item.data + 1, item.length - 1);
+        name[item.length - 1] = '\0';
+        for (uint32_t i = 0; i < target->refused_features.count; i++)
+            if (fnmatch(target->refused_features.items[i], name, 0) == 0)
+                fail(module->context, location_at(module->ir_text, item.data),
+                     "%s cannot honour the feature '%s'; compile without it", target->name, name);
+    }
+}
+
+/* The module flag is !{i32 1, !"target-abi", !"lp64d"}. */
+static FeatureSet features_of_abi(const Module *module, Text text)
+{
+    Text rest_of_key = TEXT("?"), name;
+    while (rest_of_key.length && ir_find_string(&text, "!\"target-abi", &rest_of_key))
+        continue;
+    if (rest_of_key.length || !ir_find_string(&text, "!\"", &name) || !name.length)
+        return 0;
+    const FeatureName *abi = find_feature(module->target, name);
+    if (!abi)
+        fail(module->context, location_at(module->ir_text, name.data),
+             "%s has no ABI '%.*s'; compile for another", module->target->name, TEXT_FORMAT(name));
+    return abi ? abi->implied : 0;
+}
+
 /* One set of features serves the whole module, so it has those that all functions have. The name of an ABI is
  * a feature too. */
 static FeatureSet features_of_input(const Module *module)
@@ -101,14 +135,16 @@ static FeatureSet features_of_input(const Module *module)
     Text text = target->takes_features_from_ir && module->ir_text ? module->ir_text->text : TEXT(""),
          rest = text, list;
     FeatureSet common = ~(FeatureSet)0;
-    while (ir_find_string(&rest, "\"target-features\"=\"", &list))
+    while (ir_find_string(&rest, "\"target-features\"=\"", &list)) {
+        refuse_features(module, list);
         common &= features_in(target, list);
+    }
     if (common == ~(FeatureSet)0) {
         bool takes_default = !module->cpu.length && !module->attributes.length &&
                              strstr(module->triple.length ? module->triple.data : "", "-linux");
         common = takes_default ? features_in(target, text_of(target->linux_features)) : 0;
     }
-    return common | (ir_find_string(&text, "!\"target-abi\", !\"", &list) ? features_in(target, list) : 0);
+    return common | features_of_abi(module, text);
 }
 
 static void switch_feature(Module *module, const FeatureName *feature, bool is_on)

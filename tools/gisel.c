@@ -101,7 +101,7 @@ static void read_request(CompileRequest *request, int argc, char **argv)
          .list = &request->plugins, .keeps_commas = true},
         {"read-source-files", NULL, "copy lines of the files that the IR names into BTF (default: true)",
          .flag = &reads_sources},
-        {"relocation-model", "MODEL", "static (the default) or dynamic-no-pic; on BPF also pic",
+        {"relocation-model", "MODEL", "static (the default) or dynamic-no-pic; on RISC-V and BPF also pic",
          .string = &relocation_model},
         {"function-sections", NULL, "give each function a section of its own", .flag = &function_sections},
         {"data-sections", NULL, "give each variable a section of its own", .flag = &data_sections},

@@ -306,6 +306,8 @@ const Member target_members[] = {
     SETTING(float_fma_features, FEATURES),
     SETTING(double_fma_features, FEATURES),
     SETTING(is_partial, TRUTH),
+    SETTING(float_environment_features, FEATURES),
+    SETTING_TABLE(refused_features, STRING, CString, NULL),
     SETTING(takes_features_from_ir, TRUTH),
     SETTING(linux_features, STRING),
     SETTING(traps_when_unreachable, TRUTH),

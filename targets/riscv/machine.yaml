@@ -86,6 +86,8 @@ properties:
   float_fma_features: f
   double_fma_features: d
   is_partial: true
+  float_environment_features: f
+  refused_features: [e, reserve-x*] # They take registers away.
   takes_features_from_ir: true
   linux_features: +m,+a,+f,+d
   prepare_module: riscv_check_abi
