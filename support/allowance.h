@@ -1,5 +1,5 @@
-/* Bounds what the arenas of a context may grow by during one piece of work. A few lines of input can ask for
- * gigabytes, in many ways; this one check refuses them all, before the host runs out of memory. */
+/* Limits how much a context's arenas may grow while one function is compiled. A few lines of input can ask
+ * for gigabytes, in many ways; this one check refuses them all, before the host runs out of memory. */
 #ifndef SUPPORT_ALLOWANCE_H
 #define SUPPORT_ALLOWANCE_H
 

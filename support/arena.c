@@ -13,7 +13,7 @@
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #endif
 
-/* A test sets this, so that each allocation reaches the host's allocator and can be refused. */
+/* A test defines this as 1, so that each allocation reaches the host's allocator and can be refused. */
 #ifndef ARENA_SHARES_NOTHING
 #define ARENA_SHARES_NOTHING 0
 #endif

@@ -6,8 +6,8 @@
 
 #include <stdarg.h>
 
-/* Large enough to make system calls rare, and small enough to stay in the cache. A file system takes aligned
- * pieces in about half the time of others. */
+/* Output is drained in multiples of this size: large enough to make system calls rare, and small enough to
+ * stay in the cache. A file system writes aligned pieces in about half the time of unaligned ones. */
 enum { DRAIN_UNIT = 128 * 1024 };
 
 typedef struct Buffer {

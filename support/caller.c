@@ -4,12 +4,14 @@
 /* No struct will grow past this, so a larger size must be uninitialized. */
 enum { MAX_STRUCT_SIZE = 1024 };
 
+/* Reads the `size` field, with which every public struct starts. */
 static size_t size_in(const void *given)
 {
     return *(const size_t *)given;
 }
 
-/* The usual mistakes are to leave the size at 0, and to give the size of a pointer. */
+/* Whether a struct could have this size. The usual mistakes are to leave the size at 0, and to give the size
+ * of a pointer. */
 static bool is_plausible(size_t size)
 {
     return size > sizeof(void *) && size <= MAX_STRUCT_SIZE && size % sizeof(size_t) == 0;

@@ -47,7 +47,7 @@ static inline uint64_t low_mask(uint64_t bits)
     return bits >= 64 ? UINT64_MAX : ((uint64_t)1 << bits) - 1;
 }
 
-/* Sets every bit below the highest one. */
+/* Sets every bit below the highest set bit. */
 static inline uint64_t mask_through_highest(uint64_t value)
 {
     return value ? low_mask(floor_log2(value) + 1) : 0;

@@ -111,7 +111,7 @@ void context_release(Context *context, void *memory)
         context->host.release(context->host.user, memory);
 }
 
-/* Without memory the result is NULL, which as an error says just that. */
+/* Copies an error's text. Returns NULL without memory, and a NULL error means "out of memory". */
 static char *copy_error(Context *context, const char *error)
 {
     char *copy = error ? context->host.allocate(context->host.user, strlen(error) + 1) : NULL;

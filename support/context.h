@@ -15,7 +15,7 @@ typedef struct gisel_context Context;
 /* Embedded in each object (a module) that a failed call can leave half changed. The object keeps that call's
  * error and stays unusable, even after later calls have cleared the context's error. */
 typedef struct StickyError {
-    bool is_done; /* Set for good once a call has failed on the object. */
+    bool is_done; /* A call has failed on the object, which is unusable from then on. */
     char *error;  /* The message, owned by the object; NULL if memory ran out. */
 } StickyError;
 
@@ -29,7 +29,8 @@ struct gisel_context {
     char *error; /* NULL after a failure means that memory ran out. */
     /* The error of the last call that failed to create a module, builder or pipeline; or NULL. */
     char *handle_error;
-    /* Where an error will be kept: in the object that the current call changes, or NULL. */
+    /* The StickyError of the object that the current call changes, or NULL. If the call fails, the next
+     * context_begin moves the error there. */
     StickyError *at_risk;
     gisel_context_options host;
     struct ArenaChunk *spare_chunks; /* From cleared arenas, for reuse. */

@@ -46,7 +46,8 @@ static void deliver_as_warning(Context *context, gisel_diagnostic diagnostic)
     buffer_release(&text);
 }
 
-/* Takes over `text`. The context keeps the first error, and drops all messages after it. */
+/* Passes a diagnostic to the host's callback, and takes ownership of `text`. The context keeps the first
+ * error, and drops all messages after it. */
 static void deliver(Context *context, gisel_diagnostic *diagnostic, Buffer *text)
 {
     diagnostic->text = buffer_string(text);
@@ -82,7 +83,8 @@ unsigned location_line(Location location)
     return line;
 }
 
-/* Finds a place of a scalar in its file, if the two differ only in white space up to there. */
+/* Translates a location in a YAML scalar to one in its file. If the two texts differ by more than white space
+ * up to there, the location is returned unchanged. */
 static Location in_file(Location location)
 {
     const Source *scalar = location.source;

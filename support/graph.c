@@ -59,7 +59,7 @@ typedef struct DominatorVertex {
     uint32_t ancestor;               /* The parent in the forest of processed vertices. */
     uint32_t label;                  /* Has the least semidominator from here to just below `ancestor`. */
     uint32_t bucket, next_in_bucket; /* The list of vertices that have this one as semidominator. */
-    uint32_t below;                  /* The way back down, while a path is compressed. */
+    uint32_t below;                  /* The child on the path that is being compressed. */
     uint32_t next_free;              /* The dominator-tree number for the next child. */
 } DominatorVertex;
 

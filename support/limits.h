@@ -1,4 +1,5 @@
-/* The limits on input. Each is far above what real programs bring; input past a limit is refused by name. */
+/* The limits on input. Each is far above what real programs need, and the error for input past a limit states
+ * that limit. */
 #ifndef SUPPORT_LIMITS_H
 #define SUPPORT_LIMITS_H
 
@@ -16,13 +17,13 @@ enum {
     LIMIT_AGGREGATE_PARTS = 65536,     /* Scalars in a struct or array that is used as a value. */
     LIMIT_EXPANSION = 1 << 20,         /* Instructions that the legalization of one instruction may make. */
     LIMIT_FUNCTION_MEMORY = 1 << 30,   /* Bytes that the passes may take for one function, */
-    LIMIT_MEMORY_PER_BYTE = 64,        /* and so many more for each byte of the input. */
-    LIMIT_INITIALIZER_BYTES = 1 << 28, /* Of all variables together, but for runs of zeros. */
-    LIMIT_SECTIONS = 250000,           /* Of an object, without those of groups and relocations. */
-    LIMIT_CONTENT_BYTES = 1 << 30,     /* Of all its sections, but those such as .bss. */
+    LIMIT_MEMORY_PER_BYTE = 64,        /* plus this many for each byte of the input. */
+    LIMIT_INITIALIZER_BYTES = 1 << 28, /* Of all variables together, except runs of zeros. */
+    LIMIT_SECTIONS = 250000,           /* Of an object file, except group and relocation sections. */
+    LIMIT_CONTENT_BYTES = 1 << 30,     /* Of an object file's sections, except .bss and the like. */
     LIMIT_ASSEMBLY_NESTING = 100,      /* Of expressions, macros, and symbols defined by later ones. */
     LIMIT_MACRO_PARAMETERS = 32,
-    LIMIT_ASSEMBLY_BYTES = 1 << 24,     /* That the macros and repetitions of a module expand to. */
+    LIMIT_ASSEMBLY_BYTES = 1 << 24,     /* Of a module's expanded macros and repetitions. */
     LIMIT_RUN_OBJECT_BYTES = 1 << 28,   /* Of one object in a program that is run. */
     LIMIT_RUN_REGISTER_BYTES = 1 << 29, /* Of the virtual registers of all calls in progress. */
 };

@@ -3,6 +3,8 @@
  * depth-first search meets first; its other entries are ignored. */
 #include "support/loop_forest.h"
 
+/* The find of union-find, with path halving: the outermost header that has absorbed the vertex so far, or the
+ * vertex itself. */
 static LoopVertex *outermost(LoopVertex *vertex)
 {
     for (; vertex->merged; vertex = vertex->merged)

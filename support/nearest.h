@@ -11,7 +11,7 @@ typedef struct Nearest {
     size_t distance;
 } Nearest;
 
-/* Case and underscores count for nothing, so that legalFor finds legal_for. */
+/* Considers one valid name. Case and underscores are ignored, so that legalFor finds legal_for. */
 void nearest_offer(Nearest *nearest, Text name);
 /* Appends the message that no `what` has the name that was written, with the nearest name. */
 void put_unknown(Buffer *out, const char *what, const Nearest *nearest);

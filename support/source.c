@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* In a file without any LF, the CRs are what ends the lines. */
+/* Turns each CRLF into LF, and returns the new length. In a file without any LF, each CR becomes LF. */
 static size_t drop_carriage_returns(char *data, size_t length)
 {
     const char *first = memchr(data, '\r', length);

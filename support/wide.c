@@ -113,7 +113,7 @@ bool wide_less_signed(Wide a, Wide b)
     return wide_is_negative(a) == wide_is_negative(b) ? wide_less(a, b) : wide_is_negative(a);
 }
 
-/* Word `index` of the value continued for ever with `fill`. */
+/* Word `index` of the value, extended without end by `fill`, which is all zeros or all ones. */
 static uint64_t extended_word(Wide value, uint64_t index, uint64_t fill)
 {
     if (index >= wide_word_count(value))

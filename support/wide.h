@@ -54,7 +54,7 @@ bool wide_is_zero(Wide value);
 bool wide_equal(Wide a, Wide b);
 bool wide_less(Wide a, Wide b);
 bool wide_less_signed(Wide a, Wide b);
-/* The position of the highest one, plus 1. */
+/* The position of the highest set bit, plus 1; 0 for zero. */
 uint32_t wide_active_bits(Wide value);
 /* False if the value, taken as signed, needs more than 64 bits. */
 bool wide_to_signed(Wide value, int64_t *result);
