@@ -1,4 +1,5 @@
-/* Reports each step that runs, and the first that does not, in llc's words. */
+/* Counts the steps for -opt-bisect-limit. Reports each step that runs, and the first that does not, as llc
+ * does. */
 #include "mir/bisect.h"
 
 bool take_bisection_step(const Function *function, const char *kind, const char *name)

@@ -82,7 +82,7 @@ static void copy_body(const Function *original, Function *copy)
     }
 }
 
-/* Everything that `copy` held before stays readable in its arena. */
+/* The old contents of `copy` are not freed, so pointers to them stay readable. */
 void function_assign(Function *copy, const Function *original)
 {
     Function own = *copy;

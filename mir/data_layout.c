@@ -1,7 +1,8 @@
 /* Parses data layout strings and answers queries, by the rules of LLVM's Language Reference. */
 #include "mir/data_layout.h"
 
-/* Floats and vectors need no default rules, because layout_rule aligns them naturally. */
+/* Floats and vectors need no default rules, because layout_rule aligns them naturally. The columns are kind,
+ * key, pointer bits, index bits, ABI alignment and preferred alignment. */
 static const LayoutRule defaults[] = {
     {'p', 0, 64, 64, 8, 8}, {'i', 8, 0, 0, 1, 1},  {'i', 16, 0, 0, 2, 2},
     {'i', 32, 0, 0, 4, 4},  {'i', 64, 0, 0, 4, 8}, {'a', 0, 0, 0, 1, 8},
@@ -42,7 +43,8 @@ static bool parse_rule(DataLayout *layout, char kind, Text fields)
     return true;
 }
 
-/* n<size>:<size>... gives the widths in which the machine computes. The specification ni is another one. */
+/* n<size>:<size>... gives the widths in which the machine computes. An unrelated `ni:...` has no number here,
+ * and is ignored. */
 static void parse_native_widths(DataLayout *layout, Text fields)
 {
     for (uint64_t bits; text_to_unsigned(text_split(&fields, ':'), &bits) && bits && bits <= 128;) {

@@ -12,6 +12,7 @@ typedef struct FloatSyntax {
     char letter;           /* The letter after 0x that announces the format's own bits, or 0. */
 } FloatSyntax;
 
+/* The columns are the type's name, its bits, its fraction bits and its letter. */
 // clang-format off
 static const FloatSyntax float_syntax[] = {
     [FLOAT_HALF]          = {TEXT_INITIALIZER("half"),      16,  10, 'H'},
@@ -55,7 +56,8 @@ static bool take_minus(Text *text)
     return !take_character(text, "+") && take_character(text, "-");
 }
 
-/* strtod wants the decimal point of the host's locale, so it is given none: 1.25e3 becomes 125e1. */
+/* Reads a decimal as the bits of a double. strtod wants the decimal point of the host's locale, so the point
+ * is removed first: 1.25e3 becomes 125e1. */
 static bool read_decimal(Context *context, Text text, uint64_t *bits)
 {
     bool is_negative = take_minus(&text), is_exponent_negative = false;
@@ -151,7 +153,8 @@ static uint64_t widen_single(uint32_t bits)
     return wide;
 }
 
-/* LLVM's decimal form has six significant digits and a trailing zero: 1.500000e+00. */
+/* Prints a double in decimal if that is exact, else in hexadecimal. LLVM's decimal form has six significant
+ * digits and a trailing zero: 1.500000e+00. */
 static void put_double(Buffer *out, uint64_t bits)
 {
     double value;

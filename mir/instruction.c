@@ -226,7 +226,7 @@ static void transfer_name(Function *function, Register old, Register replacement
     }
 }
 
-/* The users' types do not change, so they are not recorded as changed. */
+/* The instructions that use `old` keep their types, so they do not join the `changes` worklist. */
 void register_replace(Function *function, Register old, Register replacement)
 {
     if (old == replacement || !is_virtual(old))

@@ -1,7 +1,8 @@
 /* Spells and recognizes the names of run-time routines. */
 #include "mir/libcalls.h"
 
-/* How a placeholder spells one type. The integer and float spellings are GCC's machine modes. */
+/* How a placeholder spells one type: %i and %f as GCC's machine modes for integers and floats, %n as a size
+ * in bytes, and %m as libm's suffix. */
 typedef struct TypeSpelling {
     char placeholder;
     const char *text;
@@ -20,7 +21,8 @@ static const TypeSpelling spellings[] = {
 };
 // clang-format on
 
-/* A low-level type has no format, so the first row of its size is taken. */
+/* Returns the placeholder's spelling of the type, or NULL. A low-level type has no float format, so the first
+ * row of its size is taken. */
 static const char *spell_type(const Target *target, char placeholder, Type type)
 {
     if (placeholder == 'm' && type == s128 && target->has_quad_long_double)
@@ -58,7 +60,7 @@ const char *libcall_spell(Module *module, const char *pattern, Type a, Type b)
     return copy.data;
 }
 
-/* The recursion has one level for each placeholder. */
+/* Backtracks over the spellings of each placeholder, with one level of recursion for each. */
 bool libcall_match(const char *pattern, Text name, FloatFormat long_double, uint32_t *bits,
                    FloatFormat *formats)
 {

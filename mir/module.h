@@ -114,7 +114,7 @@ struct gisel_module {
     Context *context;
     Arena arena;
     const Target *target;
-    const Target *plain_target; /* Before a rule file or the API added to its description. */
+    const Target *plain_target; /* The target without the additions of a rule file or the API. */
     DataLayout layout;
     FeatureSet features;
     uint32_t target_flags; /* Facts that the target's prepare_module records for the target's later hooks. */
@@ -125,7 +125,7 @@ struct gisel_module {
     uint32_t stack_limit; /* The most bytes in a frame, if the target limits that; 0 for its default. */
     bool has_function_sections, has_data_sections;
     bool omits_unreachable_traps, has_rule_file;
-    bool is_read_as_foreign; /* Although its target is built in; see Target.is_partial. */
+    bool is_read_as_foreign; /* A built-in target's MIR is read as foreign; see Target.is_partial. */
     bool is_built;           /* The IR builder wrote `ir_text`, so the user knows only the positions in debug
                                 information. */
     bool reads_source_files; /* The host allows opening the files that debug information names. */
@@ -171,7 +171,8 @@ bool module_begin(Module *module);
 bool module_begin_for(Context *context, Module *module);
 /* Like module_begin, for a call that a user's pass may make while a pipeline runs. */
 bool module_begin_within(Module *module);
-/* Declares that the current call changes the module, so a failure of the call makes the module unusable. */
+/* Declares that the current call changes the module. If the call then fails, the module keeps the error and
+ * becomes unusable; see StickyError. */
 void module_put_at_risk(Module *module);
 
 /* Finds a symbol by the text after the @: a name, a quoted name or a number. Returns NULL if it is absent. */
@@ -225,8 +226,8 @@ bool is_plain_name(Text name);
 /* Returns the name that a spelling stands for, without quotes and escapes. */
 Text name_of_spelling(Arena *arena, Text spelling);
 
-/* Such code has no address in a read-only section. So a jump table holds 32-bit distances from its own start.
- */
+/* Tests whether the code is position-independent and loaded by a dynamic linker. Such code may keep no
+ * absolute address in a read-only section, so a jump table holds 32-bit distances from its own start. */
 static inline bool is_for_dynamic_linker(const Module *module)
 {
     return (module->features & FEATURE_POSITION_INDEPENDENT) && module->target->has_dynamic_linker;

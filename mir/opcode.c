@@ -47,6 +47,7 @@ unsigned opcode_type_index_count(Opcode opcode)
 static const char *const float_names[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
                                           "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
 
+/* The name, the inverse and the swapped condition, in the order of Condition from ICMP_EQ on. */
 // clang-format off
 static const struct {
     const char *name;

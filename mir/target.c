@@ -1,3 +1,4 @@
+/* Looks up a target's physical registers by their names in assembly text. */
 #include "mir/target.h"
 
 #include <strings.h>

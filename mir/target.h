@@ -51,7 +51,7 @@ enum { FEATURE_SMALL_CODE_MODEL = 1, FEATURE_POSITION_INDEPENDENT = 2, OPTION_FE
 typedef struct FeatureName {
     const char *name;
     FeatureSet bit;     /* 0 for a baseline cpu, and for the features that come after the last free bit. */
-    FeatureSet implied; /* With its own bit. */
+    FeatureSet implied; /* The features that this one implies, and its own bit. */
     bool is_cpu, is_default;
 } FeatureName;
 
@@ -90,8 +90,8 @@ typedef enum RegisterUse { REGISTER_ALLOCATABLE, REGISTER_RESERVED, REGISTER_INV
 
 typedef struct PhysicalRegister {
     Text name;
-    uint16_t class_id;         /* The first class that has it. */
-    uint16_t number;           /* In an encoding. Registers of one bank with the same number overlap. */
+    uint16_t class_id;         /* The first class that contains the register. */
+    uint16_t number;           /* The encoding. Registers of one bank with the same number overlap. */
     uint8_t use;               /* A RegisterUse. */
     const char *assembly_name; /* Another name, which assembly text prefers; or NULL. */
 } PhysicalRegister;
@@ -128,16 +128,16 @@ typedef struct FieldPiece {
 /* One kind of operand: what it holds, and where it lies among the up to 128 bits of an instruction. */
 typedef struct OperandField {
     Text name;
-    uint8_t number;       /* Among the target's fields. */
-    uint8_t operand_type; /* In MIR. */
+    uint8_t number;       /* The index in the target's `fields`. */
+    uint8_t operand_type; /* As an entry of TargetSignature.operands. */
     uint8_t class_id;     /* 0 unless the field holds the number of a register. */
     NumberRange range;
     FieldPiece pieces[MOST_FIELD_PIECES]; /* From the low bits of the value up. */
     uint8_t relocations[MOST_MODIFIERS];  /* The ELF relocation type by target flag; 0 if there is none. */
     bool is_relative;       /* The field holds the distance to the address; see TargetMC.counts_from_start. */
     uint64_t symbolic_bits; /* Set in the instruction when the operand is an address. */
-    /* Assembly text is by the hook `notation`, or else the entry of `words` for the value, or else a number.
-     */
+    /* In assembly text the operand is spelled by the hook `notation`, or else as the entry of `words` for its
+     * value, or else as a number. */
     const struct Notation *notation;
     TABLE(CString) words;
 } OperandField;
@@ -148,8 +148,8 @@ typedef struct TargetSignature {
     uint8_t operands[MOST_TARGET_OPERANDS];
     uint8_t tied; /* The position of the source that must share the result's register, or 0. */
     const Register *implicit_defs, *implicit_uses; /* NULL, or ended by NO_REGISTER. */
-    /* By position, and NULL where the description gives none. Operands that are only encoded follow those of
-     * MIR. */
+    /* The field and the name of each operand, or NULL where the description gives none. Operands that exist
+     * only in the encoding follow the MIR operands. */
     const OperandField *fields[MOST_TARGET_OPERANDS];
     const char *names[MOST_TARGET_OPERANDS];
     uint8_t early_clobbers; /* A bit for each result that may be written before all sources are read. */
@@ -159,7 +159,7 @@ typedef struct TargetOpcode {
     Text name;
     uint16_t properties;
     const TargetSignature *form; /* NULL if gisel does not know its operands. */
-    const struct Rewrite *means; /* What it does, in generic opcodes; or NULL. */
+    const struct Rewrite *means; /* The instruction's semantics, in generic opcodes; or NULL. */
 } TargetOpcode;
 
 /* A target flag selects a part of an address, as in `target-flags(lanai-hi) @x`. */
@@ -168,11 +168,12 @@ typedef struct TargetFlag {
     const struct Rewrite *function; /* From the address to the part. */
     const char *syntax;             /* The operator in assembly text, as in %hi(x); or NULL. */
     bool needs_symbol;              /* A relocation must name the symbol, not its section and an offset. */
-    /* What a linker gives to `function` in place of the address. The first three apply in this order. */
+    /* Each of these makes the linker pass another value than the address to `function`. The first three apply
+     * in this order. */
     bool is_thread_offset; /* The distance from the thread pointer. */
     bool is_in_got;        /* The address of a GOT entry that holds the value. */
     bool is_relative;      /* The distance from the instruction. */
-    bool is_paired; /* The symbol labels an instruction with a relative flag: the distance of that one. */
+    bool is_paired;        /* The distance for the instruction that the symbol labels (%pcrel_lo). */
 } TargetFlag;
 
 /* ---- The rest of a description ---- */
@@ -231,7 +232,7 @@ typedef struct Target {
     FeatureSet jump_table_features;
     uint32_t fewest_jump_table_cases; /* 0 if the target has no jump tables. */
     bool has_position_independent_code;
-    bool has_dynamic_linker; /* Position-independent code is for one; see is_for_dynamic_linker. */
+    bool has_dynamic_linker; /* PIC is loaded by a dynamic linker; see is_for_dynamic_linker. */
     FeatureSet float_fma_features, double_fma_features; /* With these, llvm.fmuladd is fused; 0 is never. */
     bool is_partial; /* LLVM's target has more, so MIR that does not fit is read as that of a foreign target.
                       */
@@ -252,9 +253,9 @@ typedef struct Target {
 
     const struct RewriteTable *combines;
 
-    /* A foreign target has the default convention, and none of the rest. */
+    /* A foreign target has the default convention, and none of the members after it. */
     const struct Convention *convention;
-    const struct IntrinsicTable *intrinsics; /* Those that the translator expands for this target; or NULL. */
+    const struct IntrinsicTable *intrinsics; /* The target's own rows for the IR translator, or NULL. */
     void (*define_rules)(struct gisel_rules *rules, const Module *module);
     const struct BankModel *bank_model;
     const struct RewriteTable *patterns;
@@ -272,8 +273,8 @@ typedef struct Target {
      * memory access. Such an offset must stay the last term of its address. May be NULL. */
     bool (*is_relocated_offset)(const struct Symbol *global);
     /* Tests whether the module's code must pass a verifier that follows the range of each register through
-     * each path. A check of one register teaches it nothing about a pointer that was computed earlier, so an
-     * address must not be computed ahead of the branches that guard it. May be NULL. */
+     * each path. A check of one register tells the verifier nothing about a pointer that was computed
+     * earlier, so an address must not be computed ahead of the branches that guard it. May be NULL. */
     bool (*verifies_ranges)(const Module *module);
 } Target;
 
@@ -291,7 +292,8 @@ static inline uint32_t physical_bits(const Target *target, Register reg)
     return target->classes.items[target->registers.items[physical_number(reg)].class_id].bits;
 }
 
-/* The first register that overlaps `reg`. The registers of a target that gisel only reads never do. */
+/* Returns the lowest register that overlaps `reg`, which may be `reg` itself. On a target without a
+ * convention, which gisel only reads, no registers overlap. */
 static inline Register first_overlapping(const Target *target, Register reg)
 {
     const PhysicalRegister *registers = target->registers.items, *own = &registers[physical_number(reg)];

@@ -16,9 +16,8 @@ typedef enum SearchOrder { FIRST_SUCCESSOR_FIRST, LAST_SUCCESSOR_FIRST } SearchO
  * without memory. */
 bool search_blocks(Graph *graph, const Function *function, SearchOrder order, Arena *arena);
 /* Lists the unreachable blocks, and then the others in post-order, so each after those that it dominates.
- * Sets
- * `*unreachable`, if given, to the number of the former. The list is in the function's arena, and is empty
- * without memory. */
+ * `*unreachable`, if given, receives the number of unreachable blocks. The list is in the function's arena,
+ * and is empty without memory. */
 BlockList blocks_in_post_order(Function *function, uint32_t *unreachable);
 /* Erases the unreachable blocks, and lists the others in post-order. An unreachable block whose address is
  * taken stays, empty, so that its label exists. */

@@ -1,3 +1,4 @@
+/* Guesses whether a register holds a float, by a bounded search of the definitions and users around it. */
 #include "mir/analysis/float_values.h"
 
 /* The search passes through this many PHIs and selects, and looks at this many operands or users of each. */
@@ -25,7 +26,8 @@ bool reads_float(Opcode opcode)
     return opcode_is(opcode, FLOATING) && opcode != G_SITOFP && opcode != G_UITOFP;
 }
 
-/* The first bank holds the integers. */
+/* Whether this is a COPY whose operand at `position` is a physical register outside bank 1, the integer
+ * bank. */
 static bool is_copy_with_other_bank(const Function *function, const Instruction *copy, uint32_t position)
 {
     const Target *target = function->target;

@@ -3,7 +3,7 @@
 #include "mir/analysis/known_bits.h"
 
 /* The depth bounds the recursion, and the work to about 2^depth instructions. A PHI is examined only if it
- * has at most three inputs, and those only one level deep. */
+ * has at most three inputs (a result and three pairs of operands), and its inputs only one level deep. */
 enum { MAX_DEPTH = 5, MAX_PHI_OPERANDS = 7 };
 
 static bool has_constant_amount(const Function *function, const Instruction *shift, uint32_t bits,

@@ -21,6 +21,7 @@ static void order_nodes(LoopInfo *loops, const Graph *graph, const LoopVertex *v
     }
 }
 
+/* Fills the edge array from its end, so that each list of in-edges comes out in the order of the sources. */
 static void link_edges(LoopInfo *loops)
 {
     CfgEdge *edge = loops->edges + loops->edge_count;
@@ -37,10 +38,9 @@ static void link_edges(LoopInfo *loops)
 }
 
 /* No expression below both multiplies and adds floats: a compiler could fuse them and round differently. */
-#define TRIP_COUNT 10.0F /* The customary guess at the iterations of any loop. */
-#define NORETURN_WEIGHT \
-    0.001F /* Of an edge to a trap or to a call that never returns; an ordinary edge has 1. */
-#define MIN_FREQUENCY 1e-9F /* The bounds keep deep nests from underflowing or overflowing a float. */
+#define TRIP_COUNT 10.0F       /* The customary guess at the iterations of any loop. */
+#define NORETURN_WEIGHT 0.001F /* For an edge to a trap or a noreturn call; an ordinary edge weighs 1. */
+#define MIN_FREQUENCY 1e-9F    /* The bounds keep deep nests from underflowing or overflowing a float. */
 #define MAX_FREQUENCY 1e12F
 
 static float guess_weight(const CfgEdge *edge)

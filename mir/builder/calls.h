@@ -67,8 +67,8 @@ typedef struct Convention {
                                     limit. */
     /* Variadic arguments take registers too. The callee stores those just below the arguments in memory. */
     bool has_variadic_save_area;
-    /* The platform's va_list is a structure that clang's IR reads in line. Call lowering does not fill that
-     * in. */
+    /* The platform's va_list is a structure whose fields clang's IR reads directly. Call lowering does not
+     * initialize such a structure. */
     bool has_structured_va_list;
     bool trusts_extensions;   /* The receiver of a signext or zeroext value may rely on the upper bits. */
     bool sign_extends_int;    /* A library call sign-extends each 32-bit integer, even an unsigned one. */
@@ -140,7 +140,7 @@ void lower_call(Builder *builder, Operand callee, CallSignature *signature);
  * and `entry` are the caller's, from lower_parameters. Fails unless both signatures pass values alike. */
 void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature, const CallSignature *own,
                      FunctionEntry entry);
-/* Does the same for a `tail` call with any signature, if that needs nothing in memory. The caller's frame
+/* Lowers a `tail` call of any signature to a jump, if the call passes nothing in memory. The caller's frame
  * must hold nothing that the callee reads. Returns false, having built nothing, if the call must stay a call.
  */
 bool lower_sibling_call(Builder *builder, Operand callee, CallSignature *signature, const CallSignature *own);

@@ -7,7 +7,8 @@
 #include "mir/analysis/known_bits.h"
 #include "mir/semantics/semantics.h"
 
-/* An operation that gives poison or is undefined is not folded, so that the interpreter can report it. */
+/* Evaluates an operation whose sources are all constants. An operation that gives poison or is undefined is
+ * not folded, so that the interpreter can report it. */
 static Register fold_constants(Builder *builder, const InstrDesc *desc)
 {
     Function *function = builder->function;
@@ -68,6 +69,7 @@ static Register fold_truncation(Builder *builder, const InstrDesc *desc, const I
     return def->opcode == G_IMPLICIT_DEF ? build_undefined(builder, desc->type) : NO_REGISTER;
 }
 
+/* cast(inverse(x)) = x, if x has the result's type. */
 static Register fold_cast(Builder *builder, const InstrDesc *desc, const Instruction *def, Opcode inverse)
 {
     return def->opcode == inverse && type_at(builder->function, def, 1) == desc->type ? register_at(def, 1)

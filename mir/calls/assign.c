@@ -114,8 +114,8 @@ static void assign_float_lane(ArgAssignment *assignment, Register lane, Type typ
     ARRAY_PUSH(&b->function->arena, assignment->parts, (ArgPart){type, lane, location, .is_float = true});
 }
 
-/* Appends the parts of a value. Those in float registers get their locations at once. Each other is a copy of
- * `part` with the type and the register filled in. */
+/* Appends the parts of a value. Parts in float registers get their locations at once. Every other part is a
+ * copy of `part` with the type and the register filled in. */
 static void split_value(ArgAssignment *assignment, const ArgInfo *value, ArgPart part, bool is_result)
 {
     Builder *builder = assignment->builder;
@@ -138,7 +138,7 @@ static void split_value(ArgAssignment *assignment, const ArgInfo *value, ArgPart
     }
 }
 
-/* Records what the sender has put above a narrow integer. */
+/* Wraps a received word in G_ASSERT_SEXT or G_ASSERT_ZEXT, if the convention guarantees the extension. */
 static Register assert_extension(const ArgAssignment *assignment, const ArgInfo *value, Register word)
 {
     Builder *b = assignment->builder;
@@ -187,17 +187,18 @@ static void split_arguments(ArgAssignment *assignment, const CallSignature *sign
                             Register result_address)
 {
     Function *function = assignment->builder->function;
-    bool all_may =
+    bool may_all_take_registers =
         !assignment->convention->needs_in_register || (signature->is_fast && !signature->is_variadic);
     if (returns_in_memory(assignment->convention, function->module->features, signature))
-        ARRAY_PUSH(
-            &function->arena, assignment->parts,
-            (ArgPart){module_pointer_type(function->module), result_address, .may_take_register = all_may});
+        ARRAY_PUSH(&function->arena, assignment->parts,
+                   (ArgPart){module_pointer_type(function->module), result_address,
+                             .may_take_register = may_all_take_registers});
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         const ArgInfo *argument = &signature->parameters[i];
         bool is_inreg = (argument->flags & PASS_IN_REGISTER) && !signature->is_variadic;
         ArgPart part = {module_pointer_type(function->module), argument->reg,
-                        .may_take_register = all_may || is_inreg, .is_variadic = i >= signature->fixed_count,
+                        .may_take_register = may_all_take_registers || is_inreg,
+                        .is_variadic = i >= signature->fixed_count,
                         .is_reference = is_passed_by_reference(assignment->convention, argument->type)};
         if (part.is_reference)
             ARRAY_PUSH(&function->arena, assignment->parts, part);

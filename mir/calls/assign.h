@@ -54,12 +54,13 @@ static inline Register argument_block_register(const Convention *convention)
     return convention->arguments.items[convention->arguments.count - 1];
 }
 
-/* outgoing.c provides these four for tail_call.c. `*temporaries` counts the stack objects that the call has
- * used so far. */
+/* outgoing.c provides these four functions for tail_call.c. `*temporaries` counts the stack objects that the
+ * call has used so far. */
 Register copy_byval_to_temporary(Builder *builder, const ArgInfo *argument, uint32_t *temporaries);
 void copy_byval(Builder *builder, const ArgInfo *argument, Register destination);
+/* Copies a callee in a register into the register class that the instruction `indirect` takes. */
 Operand constrain_callee(Builder *builder, Opcode indirect, Operand callee);
-/* Builds the direct or the indirect instruction, with the callee and room for `extra` implicit operands. */
+/* Builds the direct or the indirect call or jump, with the callee and room for `extra` implicit operands. */
 Instruction *build_transfer(Builder *builder, Opcode direct, Opcode indirect, Operand callee, size_t extra);
 
 #endif

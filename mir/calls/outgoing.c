@@ -38,6 +38,8 @@ Register copy_byval_to_temporary(Builder *builder, const ArgInfo *argument, uint
     return copy;
 }
 
+/* Copies an argument that is passed by reference into a temporary aligned to two words, and returns its
+ * address. */
 static Register store_to_temporary(Builder *builder, const ArgInfo *argument, uint32_t *temporaries)
 {
     uint64_t alignment = 2ULL * type_bytes(builder->function->target->convention->word);
@@ -75,7 +77,7 @@ Instruction *build_transfer(Builder *builder, Opcode direct, Opcode indirect, Op
     Instruction *transfer =
         build_target_instruction(builder, callee.kind == OPERAND_REGISTER ? indirect : direct, extra);
     if (function->target->convention->has_predicated_calls) {
-        enum { ALWAYS = 14 };
+        enum { ALWAYS = 14 }; /* Arm's condition code AL. */
         add_operand(function, transfer, immediate_operand(ALWAYS));
         add_operand(function, transfer, register_operand(NO_REGISTER, 0));
     }
@@ -111,7 +113,7 @@ static Instruction *build_call(Builder *builder, Operand callee, size_t extra)
 static void mark_call_frame(const ArgAssignment *arguments, Opcode opcode)
 {
     Function *function = arguments->builder->function;
-    /* llc does not know the default convention's pseudo-instructions, so they stand only where they matter.
+    /* llc does not know the default convention's pseudo-instructions, so omit the empty ones.
      */
     if (function->target->foreign && !arguments->memory_bytes)
         return;
@@ -174,7 +176,8 @@ static void zero_unused_registers(ArgAssignment *arguments)
                          convention->arguments.items[i]);
 }
 
-/* `address` is the memory of a demoted result, or NO_REGISTER. */
+/* Sets the `reg` of each result after the call. `address` is the memory of a demoted result, or
+ * NO_REGISTER. */
 static void receive_results(ArgAssignment *results, CallSignature *signature, Register address)
 {
     Builder *builder = results->builder;

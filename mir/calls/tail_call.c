@@ -42,8 +42,9 @@ static void reuse_byval_copies(Builder *builder, CallSignature *signature, const
     }
 }
 
-/* lower_parameters has made one fixed object for each part in memory, in order, and has loaded them all in
- * the entry block. So no store here can overwrite a parameter that is still to be read. */
+/* Stores the outgoing arguments over the caller's incoming ones. lower_parameters has made one fixed object
+ * for each part in memory, in order, and has loaded them all in the entry block. So no store here can
+ * overwrite a parameter that is still to be read. */
 static void overwrite_stack_arguments(const ArgAssignment *arguments)
 {
     Builder *builder = arguments->builder;
@@ -74,7 +75,7 @@ static void build_jump(const ArgAssignment *arguments, Operand callee)
     builder->function->has_tail_call = true;
 }
 
-static bool has_reference(const Convention *convention, const CallSignature *signature)
+static bool has_argument_by_reference(const Convention *convention, const CallSignature *signature)
 {
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         if (is_passed_by_reference(convention, signature->parameters[i].type))
@@ -99,7 +100,8 @@ void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature,
                 "caller");
         return;
     }
-    if (has_reference(convention, signature) || (own->is_variadic && convention->has_variadic_save_area)) {
+    if (has_argument_by_reference(convention, signature) ||
+        (own->is_variadic && convention->has_variadic_save_area)) {
         fail_at(
             function, builder->origin,
             "on %s a musttail call can pass on neither variadic arguments nor values of more than %u words; "
@@ -112,7 +114,8 @@ void lower_tail_call(Builder *builder, Operand callee, CallSignature *signature,
     build_jump(&arguments, callee);
 }
 
-/* The callee's results become the caller's, so they must be where the caller's own caller expects them. */
+/* Whether the callee can return in the caller's place: its results must be where the caller's own caller
+ * expects them. */
 static bool can_return_for(const Module *module, const CallSignature *signature, const CallSignature *own)
 {
     if (returns_in_memory(module->target->convention, module->features, signature) ||
@@ -128,13 +131,14 @@ static bool can_return_for(const Module *module, const CallSignature *signature,
     return are_passed_alike(own->results, signature->results, own->result_count);
 }
 
-/* Assigns the arguments as if they were incoming, which builds no instructions. */
+/* Whether any argument is passed in memory. The arguments are assigned as if they were incoming, which builds
+ * no instructions. */
 static bool needs_memory(Builder *builder, CallSignature signature)
 {
     signature.parameters = arena_duplicate(&builder->function->arena, signature.parameters,
                                            signature.parameter_count * sizeof(ArgInfo));
     if (builder->function->context->failed ||
-        has_reference(builder->function->target->convention, &signature))
+        has_argument_by_reference(builder->function->target->convention, &signature))
         return true;
     for (uint32_t i = 0; i < signature.parameter_count; i++) {
         if (signature.parameters[i].flags & PASS_BY_VALUE)

@@ -18,6 +18,7 @@ static Bits truth(bool value)
     return (Bits){.bits = 1, .word = value};
 }
 
+/* Saturates at UINT32_MAX, which exceeds every width. */
 static uint64_t shift_amount(Bits amount)
 {
     return wide_active_bits(amount) > 32 ? UINT32_MAX : wide_word(amount, 0);

@@ -2,7 +2,7 @@
 #include "mir/function.h"
 #include "mir/semantics/terms.h"
 
-static Bits holds(Domain *d, Condition condition, Bits x, Bits y)
+static Bits condition_holds(Domain *d, Condition condition, Bits x, Bits y)
 {
     bool is_signed = condition_is_signed(condition);
     switch (condition_unsigned(condition)) {
@@ -75,6 +75,7 @@ static Bits pointer_sum(Domain *d, const Operation *operation, Outcome *outcome)
     return sum;
 }
 
+/* G_SCMP and G_UCMP: -1, 0 or 1 as x is less than, equal to or greater than y. */
 static Bits three_way(Domain *d, Bits x, Bits y, uint32_t bits, bool is_signed)
 {
     Bits is_greater = resized(d, less(d, y, x, is_signed), bits, false);
@@ -124,7 +125,7 @@ bool semantics_of(Domain *d, const Operation *operation, Outcome *outcome)
     case G_SMAX: *result = choose(d, less(d, x, y, opcode == G_SMAX), y, x); break;
 
     case G_ICMP:
-        *result = resized(d, holds(d, (Condition)operation->immediate, x, y), bits, false);
+        *result = resized(d, condition_holds(d, (Condition)operation->immediate, x, y), bits, false);
         if (operation->flags & FLAG_SAMESIGN)
             poison_if(d, outcome, signs_differ(d, x, y));
         break;
@@ -163,6 +164,7 @@ bool semantics_of(Domain *d, const Operation *operation, Outcome *outcome)
     return true;
 }
 
+/* Each binary opcode, with the reduction and the atomicrmw that apply it; 0 where there is none. */
 // clang-format off
 static const struct {
     Opcode binary, reduction, atomic;

@@ -15,7 +15,7 @@ struct ForeignTarget {
     ARRAY(Text) subregisters;
     ARRAY(TargetFlag) operand_flags;
     Convention convention;
-    uint32_t convention_register_count; /* They come first in `registers`. */
+    uint32_t convention_register_count; /* The convention's registers come first in `registers`. */
 };
 
 /* Appends a row, publishes the grown table in the Target, and yields the row's index; 0 without memory. */

@@ -17,11 +17,13 @@ typedef enum NameKind {
     NAME_KIND_COUNT,
 } NameKind;
 
-/* What the IR of clang, or llc, expects of a platform. Each sets the member of Convention of a similar name.
+/* The bits of ForeignCalls.traits. They set a Convention's aligns_pairs, has_structured_va_list and
+ * has_predicated_calls.
  */
 enum { ALIGNS_PAIRS = 1, STRUCTURED_VA_LIST = 2, PREDICATED_CALLS = 4 };
 
-/* The names in which a foreign target's default convention is spelled. Registers have spaces between them. */
+/* The names of the registers and opcodes of a foreign target's default convention. Lists of registers are
+ * separated by spaces. */
 typedef struct ForeignCalls {
     const char *arguments, *results, *stack_pointer;
     const char *call, *indirect_call, *ret, *register_mask;

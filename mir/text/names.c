@@ -158,7 +158,7 @@ Register named_register(MirParser *parser, Text name)
     return set_number(&parser->scratch, &parser->named_registers, name, reg) ? reg : NO_REGISTER;
 }
 
-/* The text does not say whether a foreign name is a class or a bank, so it counts as a class until
+/* The text does not say whether a foreign name is a class or a bank, so the name counts as a class until
  * guess_foreign_banks has run. */
 bool constrain_register(MirParser *parser, Register reg, Text name)
 {

@@ -7,7 +7,8 @@ typedef struct SuccessorScratch {
     Block **successors;
 } SuccessorScratch;
 
-/* `*is_open` records whether the parenthesis of the label's attributes has been opened. */
+/* Appends one attribute to a block's label. `*is_open` records whether the opening parenthesis has been
+ * printed. */
 static void put_attribute(Buffer *out, bool *is_open, const char *text)
 {
     put_string(out, *is_open ? ", " : " (");
@@ -64,7 +65,7 @@ static uint32_t unknown_share(const Block *block)
     return unknown ? (uint32_t)((left + unknown / 2) / unknown) : 0;
 }
 
-static bool is_uniform(const Block *block)
+static bool has_uniform_probabilities(const Block *block)
 {
     uint32_t count = block->successors.count, share = unknown_share(block);
     for (uint32_t i = 0; i < count; i++) {
@@ -86,7 +87,7 @@ static bool has_inferable_successors(const Block *block, const SuccessorScratch 
         if (scratch->successors[i] != block->successors.items[i].block ||
             (scratch->successors[i]->is_inline_asm_target && scratch->successors[i]->is_ir_address_taken))
             return false;
-    return is_uniform(block);
+    return has_uniform_probabilities(block);
 }
 
 /* Returns whether a list was printed. If the reader had to guess whether an opaque instruction falls through,
@@ -99,7 +100,7 @@ static bool put_successors(const Printer *printer, const Block *block, const Suc
     if ((printer->simplify || is_guess || !block->successors.count) &&
         has_inferable_successors(block, scratch))
         return false;
-    bool shows_probabilities = !printer->simplify || !is_uniform(block);
+    bool shows_probabilities = !printer->simplify || !has_uniform_probabilities(block);
     uint32_t share = unknown_share(block);
     put_string(out, "    successors:");
     for (uint32_t i = 0; i < block->successors.count; i++) {

@@ -92,6 +92,7 @@ static inline void entry_text(DocumentPrinter *document, Text key, Text value, b
         put_text(&document->entry, value);
 }
 
+/* Adds a key to the current entry, with its value from `map` as it was read, or else with `fallback`. */
 static void entry_kept(DocumentPrinter *document, const Field *map, Text key, Text fallback)
 {
     const Field *field = field_find(map, key);
@@ -107,7 +108,8 @@ static void end_entry(DocumentPrinter *document, const char *end)
     put_bytes(document->printer.out, document->entry.data, document->entry.length);
 }
 
-/* An allocation hint that names a virtual register is dropped once the registers have been renumbered. */
+/* Prints the entry of a register that was read with a hint or flags. An allocation hint that names a virtual
+ * register is dropped once the registers have been renumbered. */
 static void put_register_with_notes(DocumentPrinter *document, Register reg, Text class_name,
                                     const Field *kept)
 {
@@ -121,7 +123,8 @@ static void put_register_with_notes(DocumentPrinter *document, Register reg, Tex
     end_entry(document, " }\n");
 }
 
-/* This list is a large part of the output, so the usual entry is written directly, without `entry`. */
+/* Prints the `registers:` list. It is a large part of the output, so the usual entry is written directly,
+ * without the `entry` buffer. */
 static void put_registers(DocumentPrinter *document)
 {
     static const char long_end[] = ", preferred-register: '', flags: [  ] }\n";
@@ -243,9 +246,10 @@ static uint64_t largest_alignment(const Function *function, const Field *kept)
     return MAX(largest, 1);
 }
 
-/* Decides noPhis or noVRegs. llc sets these only after SSA form ends, even if they hold earlier. An untouched
- * function keeps an explicit `false`. */
-static bool claims(const Function *function, const Field *kept, bool holds)
+/* Returns the value to print for noPhis or noVRegs, where `holds` says whether the property is true. llc sets
+ * these only after SSA form ends, even if they hold earlier. An untouched function keeps an explicit
+ * `false`. */
+static bool printed_property(const Function *function, const Field *kept, bool holds)
 {
     return holds && (function->keeps_numbers ? !kept || is_true(kept) : function->has_left_ssa);
 }
@@ -285,11 +289,11 @@ static void put_key(DocumentPrinter *document, const YamlKey *key, const Field *
             value = key->fallback;
         break;
     case KEY_FLAG: value = truth(*(const bool *)((const char *)function + key->offset)); break;
-    case KEY_NO_PHIS: value = truth(claims(function, kept, !document->printer.has_phis)); break;
+    case KEY_NO_PHIS: value = truth(printed_property(function, kept, !document->printer.has_phis)); break;
     case KEY_IS_SSA: value = truth(!function->has_left_ssa); break;
     case KEY_NO_VIRTUAL_REGISTERS:
-        value = truth(
-            claims(function, kept, !document->printer.numbered_count && !function->register_names.count));
+        value = truth(printed_property(function, kept,
+                                       !document->printer.numbered_count && !function->register_names.count));
         break;
     case KEY_HAS_FAKE_USES: value = truth(document->printer.has_fake_uses); break;
     case KEY_ADJUSTS_STACK: value = truth(function->has_calls || is_true(kept)); break;

@@ -92,6 +92,7 @@ static inline void put_register_operand(const Printer *printer, const Operand *o
     const VirtualRegister *info = &function->registers.items[reg];
     bool shows_class = is_result || !info->def || (is_named && (operand->flags & IS_DEF));
     Text class_name = shows_class ? register_constraint_name(function->target, info) : (Text){0};
+    /* The 4 is for the punctuation in %N:class(type). */
     char *at = begin_writing(printer->out, sizeof(RegisterDigits) + class_name.length + LONGEST_TYPE + 4);
     if (!at)
         return;
@@ -291,7 +292,7 @@ static void put_assembly_group(const Printer *printer, uint32_t word, const Oper
     }
 }
 
-/* Returns the position of the next flag word. */
+/* Prints the comment on the flag word at `position`, and returns the position of the next flag word. */
 static uint32_t put_assembly_comment(const Printer *printer, const Instruction *instruction,
                                      uint32_t position)
 {

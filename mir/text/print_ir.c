@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-enum { COPY_STEP = 4096 }; /* The most input for one reservation of output, which can be 3 times as long. */
+/* The most input bytes for one reservation of output. Indentation turns a newline into 3 bytes. */
+enum { COPY_STEP = 4096 };
 
 #define BLANKS " \t\r\n"
 
@@ -92,6 +93,7 @@ typedef struct IrPrinter {
     Text omission;  /* The next text to omit. */
 } IrPrinter;
 
+/* Prints the IR from the printer's position up to `end`, without the omissions. */
 static void put_up_to(IrPrinter *printer, const char *end)
 {
     while (printer->at < end && printer->omission.data < end) {

@@ -81,7 +81,8 @@ static bool is_text(Text text, bool must_be_printable)
     return true;
 }
 
-/* YAML's escapes stand for characters, not bytes. Text that is not UTF-8 gets a character for each byte. */
+/* Prints the inside of a double-quoted scalar. YAML's escapes stand for characters, not bytes, so text that
+ * is not UTF-8 gets a character for each byte. */
 static void put_with_escapes(Buffer *out, Text text)
 {
     bool is_bytes = !is_text(text, false);
@@ -125,7 +126,7 @@ void put_yaml_key(Buffer *out, Text key, unsigned indent)
     while (indent--)
         *at++ = ' ';
     at = write_text(at, key);
-    WRITE_LITERAL(at, ":                "); /* Writes the most padding, of which a part is kept. */
+    WRITE_LITERAL(at, ":                "); /* Full padding; end_writing cuts it to size. */
     end_writing(out, at + 1 + (key.length < KEY_WIDTH ? KEY_WIDTH - key.length : 1));
 }
 
@@ -155,7 +156,8 @@ static bool fits_on_a_line(const Field *field)
     return !field->first || field->is_flow;
 }
 
-/* The cursor stands at column `indent`, where the first child starts. */
+/* Prints a map or list in YAML's block style. The cursor stands at column `indent`, where the first child
+ * starts. */
 static void put_yaml_block(Buffer *out, const Field *field, unsigned indent)
 {
     FOR_EACH_FIELD (child, field) {

@@ -278,7 +278,8 @@ static bool parse_debug_location(MirParser *parser, uint32_t *location)
     return ARRAY_PUSH(&function->arena, function->inline_locations, item);
 }
 
-/* The arguments of a CFI directive have commas between them, but are all one operand. */
+/* Parses the directive of a CFI_INSTRUCTION. Its arguments have commas between them, but are all one
+ * operand. */
 static bool parse_directive(MirParser *parser, Operand *operand)
 {
     Text first, last;
@@ -392,7 +393,7 @@ static bool parse_statement(MirParser *parser, BlockReader *reader)
     return (reader->bundle && *parser->at == '}') || expect_line_end(parser);
 }
 
-/* The text may give a target of INLINEASM_BR as a block address. In memory it is always a block operand. */
+/* Turns the targets of an INLINEASM_BR that the text gave as block addresses into block operands. */
 static void resolve_assembly_labels(Function *function, Instruction *assembly)
 {
     const Block *block = assembly->block;

@@ -32,6 +32,7 @@ static bool enter(MirParser *parser, const Field *field)
     return true;
 }
 
+/* Requires that the cursor has reached the end of the scalar. */
 static void leave(MirParser *parser)
 {
     if (*parser->at)
@@ -66,7 +67,8 @@ static int64_t read_offset(MirParser *parser, const Field *field)
     return is_negative ? -(int64_t)magnitude : (int64_t)magnitude;
 }
 
-/* Also rewrites the field as `true` or `false`, for the printer. In `words`, the odd entries are true. */
+/* Reads a YAML boolean, and rewrites the field as `true` or `false` for the printer. In `words`, the odd
+ * entries are true. */
 static bool read_bool(MirParser *parser, Field *field)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
@@ -103,8 +105,8 @@ static const YamlKey *find_key(const YamlKey *keys, Text name)
 
 /* Stores each field of the map in `sorted`, at the index of its key in `keys`. Refuses a repeated key, and
  * one that is neither in `keys` nor in `ignored`. */
-static bool sort_fields(MirParser *parser, const Field *map, const YamlKey *keys, const YamlKey *ignored,
-                        Field **sorted)
+static bool index_fields_by_key(MirParser *parser, const Field *map, const YamlKey *keys,
+                                const YamlKey *ignored, Field **sorted)
 {
     if (!has_kind(parser, map, FIELD_MAP))
         return false;
@@ -146,7 +148,7 @@ static void read_register_entry(MirParser *parser, const Field *entry)
     static const YamlKey keys[] = {KEY("id"), KEY("class"), KEY("preferred-register"), KEY("flags"), {{0}}};
     Field *fields[COUNT] = {0};
     uint32_t id = 0;
-    if (!sort_fields(parser, entry, keys, NULL, fields) ||
+    if (!index_fields_by_key(parser, entry, keys, NULL, fields) ||
         !read_id(parser, entry, fields[ID], &parser->registers, &id))
         return;
     Register reg = numbered_register(parser, id);
@@ -161,7 +163,7 @@ static void read_live_in(MirParser *parser, const Field *entry)
     enum { PHYSICAL_REGISTER, VIRTUAL_REGISTER, COUNT };
     static const YamlKey keys[] = {KEY("reg"), KEY("virtual-reg"), {{0}}};
     Field *fields[COUNT] = {0};
-    if (!sort_fields(parser, entry, keys, NULL, fields))
+    if (!index_fields_by_key(parser, entry, keys, NULL, fields))
         return;
     LiveIn live_in = {.physical = read_register(parser, fields[PHYSICAL_REGISTER], false)};
     live_in.copy = read_register(parser, fields[VIRTUAL_REGISTER], true);
@@ -178,7 +180,8 @@ static FrameObject read_frame_object(MirParser *parser, const Field *entry, Numb
         KEY("alignment"), KEY("stack-id"), KEY("isImmutable"), KEY("isAliased"), {{0}}};
     Field *fields[COUNT] = {0};
     FrameObject object = {.yaml = entry};
-    if (!sort_fields(parser, entry, keys, object_keys, fields) || !add_id(parser, entry, fields[ID], ids))
+    if (!index_fields_by_key(parser, entry, keys, object_keys, fields) ||
+        !add_id(parser, entry, fields[ID], ids))
         return object;
     if (enter(parser, fields[NAME]))
         object.name = fields[NAME]->text;
@@ -245,7 +248,7 @@ static void read_constant(MirParser *parser, const Field *entry)
     enum { ID, VALUE, ALIGNMENT, TARGET_SPECIFIC, COUNT };
     static const YamlKey keys[] = {KEY("id"), KEY("value"), KEY("alignment"), KEY("isTargetSpecific"), {{0}}};
     Field *fields[COUNT] = {0};
-    if (!sort_fields(parser, entry, keys, NULL, fields) ||
+    if (!index_fields_by_key(parser, entry, keys, NULL, fields) ||
         !add_id(parser, entry, fields[ID], &parser->constants))
         return;
     PoolConstant constant = {.alignment = read_alignment(parser, fields[ALIGNMENT])};
@@ -266,7 +269,7 @@ static void read_jump_table(MirParser *parser, const Field *entry)
     Field *fields[COUNT] = {0};
     Function *function = parser->function;
     ARRAY(Block *) blocks = {0};
-    if (!sort_fields(parser, entry, keys, NULL, fields) ||
+    if (!index_fields_by_key(parser, entry, keys, NULL, fields) ||
         !add_id(parser, entry, fields[ID], &parser->jump_tables) ||
         !has_kind(parser, fields[BLOCKS], FIELD_LIST))
         return;
@@ -297,7 +300,7 @@ static void read_jump_tables(MirParser *parser, const Field *map)
     enum { KIND, ENTRIES, COUNT };
     static const YamlKey keys[] = {KEY("kind"), KEY("entries"), {{0}}};
     Field *fields[COUNT] = {0};
-    if (sort_fields(parser, map, keys, NULL, fields) && has_kind(parser, fields[KIND], FIELD_SCALAR))
+    if (index_fields_by_key(parser, map, keys, NULL, fields) && has_kind(parser, fields[KIND], FIELD_SCALAR))
         read_list(parser, fields[ENTRIES], read_jump_table);
 }
 
@@ -332,7 +335,7 @@ static void read_stack_protector(MirParser *parser, Field *field)
         renumber_references(parser, field);
 }
 
-/* For savePoint and restorePoint, LLVM up to 21 had one block where 22 has a list of `point` entries. */
+/* Converts a savePoint or restorePoint from LLVM 21's single block to LLVM 22's list of `point` entries. */
 static void update_point(MirParser *parser, Field *field)
 {
     if (!field || field->kind != FIELD_SCALAR || is_null(field))
@@ -345,6 +348,7 @@ static void update_point(MirParser *parser, Field *field)
     *field = (Field){.kind = FIELD_LIST, .first = added, .next = field->next, .key = field->key};
 }
 
+/* Converts the keys of older LLVM releases to their present names and forms. */
 static void update_old_keys(MirParser *parser, Field *map)
 {
     FOR_EACH_FIELD (field, map) {
@@ -391,7 +395,7 @@ static void read_keys(MirParser *parser, Field *map, const YamlKey *keys)
     if (!map)
         return;
     update_old_keys(parser, map);
-    if (!sort_fields(parser, map, keys, NULL, fields))
+    if (!index_fields_by_key(parser, map, keys, NULL, fields))
         return;
     for (size_t i = 0; keys[i].name.length && !parser->context->failed; i++)
         if (!is_null(fields[i]))

@@ -183,6 +183,8 @@ static bool parse_opaque(MirParser *parser, OperandKind kind, Operand *operand)
     return parse_item(parser, &operand->text);
 }
 
+/* Parses an operand that starts with %: a block, a stack object, a constant, a jump table, a subregister
+ * index or a named register. */
 static bool parse_after_percent(MirParser *parser, Opcode opcode, Operand *operand)
 {
     const struct {
@@ -260,6 +262,7 @@ static bool parse_shuffle_mask(MirParser *parser, Operand *operand)
     return expect(parser, ")");
 }
 
+/* Parses an operand that starts with a word: a type, a register flag or a keyword. */
 static bool parse_after_word(MirParser *parser, Operand *operand)
 {
     const char *start = parser->at;

@@ -1,6 +1,8 @@
 /* The tables of YAML keys and flag names, and the rules that the MIR reader and printer must agree on. */
 #include "mir/text/syntax.h"
 
+/* A row has the key's name, and then its default value and role; a FLAG has the member of Function instead.
+ */
 #define T TEXT_INITIALIZER
 #define KEPT(name, fallback) {T(name), T(fallback), KEY_KEPT, 0}
 #define FLAG(name, member) {T(name), T("false"), KEY_FLAG, offsetof(Function, member)}

@@ -53,6 +53,7 @@ static bool verify_counts(const Verifier *verifier, uint32_t results, uint32_t c
     return true;
 }
 
+/* Checks that a virtual register has the type, bank or class that the passes so far must have given it. */
 static bool verify_stage(const Verifier *verifier, const Operand *operand)
 {
     const Function *function = verifier->function;
@@ -175,7 +176,9 @@ static bool verify_generic(const Verifier *verifier)
 #define WANTS_NUMBER {KIND(IMMEDIATE) | KIND(OPAQUE), "an immediate"}
 #define WANTS_ANYTHING {~0U, NULL}
 
-/* The operands of the shared opcodes that are not generic. They all precede G_ASSERT_SEXT. */
+/* The operands of the shared opcodes that are not generic, which all precede G_ASSERT_SEXT. A row says
+ * whether the count is fixed, and gives the number of results, the number of all operands, and the kind of
+ * each. */
 // clang-format off
 static const struct OperandList {
     bool is_fixed; /* Otherwise `count` is a minimum. */
@@ -308,6 +311,7 @@ static bool verify_target_operand(const Verifier *verifier, uint32_t position, u
     }
 }
 
+/* Requires an operand with exactly these implicit flags for each register of the list, which may be NULL. */
 static bool verify_implicit(const Verifier *verifier, const Register *registers, unsigned flags)
 {
     const Instruction *instruction = verifier->instruction;

@@ -47,7 +47,8 @@ static bool verify_phi(const SsaVerifier *ssa, const Instruction *phi)
     return true;
 }
 
-/* A PHI uses its value at the end of the predecessor. */
+/* Checks that a definition dominates the use. A PHI uses its value at the end of the predecessor, which the
+ * next operand names. */
 static bool verify_use(const SsaVerifier *ssa, const Instruction *user, const Operand *use)
 {
     const Instruction *def = register_info(ssa->verifier->function, use->reg)->def;

@@ -15,7 +15,7 @@ enum {
     ELEMENT = SCALAR | POINTER,
     VECTOR = SCALAR_VECTOR | POINTER_VECTOR,
     ANY = ELEMENT | VECTOR,
-    ANY_LANES = 16, /* Although the opcode is lanewise, a scalar here may go with vectors. */
+    ANY_LANES = 16, /* This type index of a lanewise opcode may be a scalar beside vectors. */
 };
 
 static const char *const kind_names[ANY + 1] = {
@@ -60,6 +60,8 @@ static bool fills(Type part, uint64_t count, Type whole)
     return type_bits(part) * count == type_bits(whole) && type_is_scalable(part) == type_is_scalable(whole);
 }
 
+/* The functions from here to the tables are the `holds` checks of a TypeRule. Each is named after what a
+ * valid instruction does, and reports a violation otherwise. Operand positions count from the results. */
 static bool constant_fits(const TypedInstr *typed)
 {
     return require(typed, typed->instruction->operands[1].wide.bits == type_element_bits(typed->types[0]),
@@ -142,7 +144,7 @@ static bool compares_three_ways(const TypedInstr *typed)
 
 static bool tests_class(const TypedInstr *typed)
 {
-    enum { ALL_CLASSES = 0x3ff };
+    enum { ALL_CLASSES = 0x3ff }; /* The ten bits of LLVM's FPClassTest. */
     return immediate_within(typed, 2, 0, ALL_CLASSES);
 }
 
@@ -182,6 +184,7 @@ static bool unmerges(const TypedInstr *typed)
                    "only a vector with the same type of lane splits into vectors");
 }
 
+/* Checks that `part` bits fit within `whole` bits, at the offset that the operand at `position` gives. */
 static bool is_within(const TypedInstr *typed, uint32_t part, uint32_t whole, uint32_t position)
 {
     return require(typed, part < whole, "the part must be smaller than the whole") &&
@@ -337,7 +340,8 @@ typedef struct TypeRule {
     bool (*holds)(const TypedInstr *typed);
 } TypeRule;
 
-/* An opcode without a row in `by_opcode` takes the row of its signature. Without either, all are NUMBERS. */
+/* A row gives the allowed kinds for each type index, and an optional further check. An opcode without a row
+ * in `by_opcode` takes the row of its signature. Without either, every type index is NUMBERS. */
 // clang-format off
 static const TypeRule by_signature[] = {
     [SIGNATURE_ADDRESS]          = {{POINTER}},

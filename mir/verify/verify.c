@@ -63,7 +63,8 @@ static bool verify_branch(const Verifier *verifier, EdgeMarks *marks, bool *has_
     return true;
 }
 
-/* `last` is the block's last terminator, or NULL. */
+/* Checks that a conditional branch falls through to a successor. `last` is the block's last terminator, or
+ * NULL. */
 static bool verify_fall_through(Verifier *verifier, const Block *block, EdgeMarks *marks,
                                 const Instruction *last)
 {
@@ -109,8 +110,8 @@ static bool verify_edges(Verifier *verifier, const Block *block, EdgeMarks *mark
     return true;
 }
 
-/* `*terminator` is the previous instruction if that is a terminator. Opaque instructions are exempt, because
- * their properties are only guessed. */
+/* Checks the order of PHIs and terminators. `*terminator` is the previous instruction if that is a
+ * terminator. Opaque instructions are exempt, because their properties are only guessed. */
 static bool verify_position(const Verifier *verifier, const Instruction **terminator)
 {
     const Function *function = verifier->function;
@@ -131,7 +132,7 @@ static bool verify_position(const Verifier *verifier, const Instruction **termin
     return true;
 }
 
-static bool verify_alone(const Verifier *verifier)
+static bool verify_operands_and_types(const Verifier *verifier)
 {
     return verify_operands(verifier) &&
            (!opcode_is(verifier->instruction->opcode, GENERIC) || verify_types(verifier));
@@ -139,7 +140,7 @@ static bool verify_alone(const Verifier *verifier)
 
 bool verify_instruction(Function *function, const Instruction *instruction)
 {
-    return verify_alone(&(Verifier){.function = function, .instruction = instruction});
+    return verify_operands_and_types(&(Verifier){.function = function, .instruction = instruction});
 }
 
 static bool verify_blocks(Verifier *verifier)
@@ -152,7 +153,7 @@ static bool verify_blocks(Verifier *verifier)
         const Instruction *terminator = NULL;
         for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
             verifier->instruction = instruction;
-            if (!verify_position(verifier, &terminator) || !verify_alone(verifier))
+            if (!verify_position(verifier, &terminator) || !verify_operands_and_types(verifier))
                 return false;
         }
         if (!verify_edges(verifier, block, marks))
