@@ -36,8 +36,9 @@ static bool read_weight(Text item, uint64_t *weight)
     return true;
 }
 
-/* Reads one weight for each label, in order. Each is scaled by 2^8, so that dividing it among edges loses
- * little, and 1 is added, so that none is zero. */
+/* Reads one weight for each label, in order. The labels are the operands after the condition; in a switch
+ * they alternate with the case values. Each weight is scaled by 2^8, so that dividing it among edges loses
+ * little, and 1 is added, so that none is zero. False if the list does not fit the terminator. */
 static bool weigh_targets(const Translator *t, const IrValue *terminator, const IncomingWeights *all)
 {
     uint32_t stride = terminator->opcode == IR_SWITCH ? 2 : 1;
@@ -96,7 +97,7 @@ void apply_branch_weights(Translator *t, const IrValue *terminator, Block *first
     for (const Block *block = first; block != last->next; block = block->next)
         for (uint32_t i = 0; i < block->successors.count; i++)
             incoming_weight(&all, block->successors.items[i].block)->edges++;
-    for (Block *block = last; block != first; block = block->previous) /* Their edges all lead forwards. */
+    for (Block *block = last; block != first; block = block->previous) /* New blocks only branch forwards. */
         incoming_weight(&all, block)->weight = set_probabilities(&all, block);
     set_probabilities(&all, first);
 }

@@ -5,12 +5,13 @@
  * register. */
 #include "irtranslator/translator.h"
 
-/* The levels of `and` and `or` that become branches. This bounds the recursion, and the blocks for one
- * branch. */
+/* How many nested levels of `and` and `or` become branches. This bounds the recursion and the number of new
+ * blocks. */
 enum { DEEPEST_SPLIT_CONDITION = 6 };
 
-/* Returns whether the edge is new. All edges from one block are made before those from the next, so a
- * repeated edge is the last in the list. */
+/* Records the edge from the builder's block to `target`, for its PHIs, and returns whether the edge is new.
+ * All edges from one block are made before those from the next, so a repeated edge is the last in the
+ * list. */
 static bool note_incoming_edge(Translator *t, const IrBlock *target, Instruction *before)
 {
     TranslatedBlock *state = &t->blocks[target->index];
@@ -35,7 +36,7 @@ Block *add_edge_to(Translator *t, const IrBlock *target)
     return block;
 }
 
-/* A block of the IR, or else the next link of a chain. */
+/* Where a branch leads: to a block of the IR, or to the next test of a split condition. */
 typedef struct BranchDestination {
     const IrBlock *target; /* NULL for a `link`. */
     Block *link;           /* A new block, which tests the next part of a split condition. */
@@ -80,6 +81,8 @@ static Block *destination_block(Translator *t, BranchDestination destination)
     return destination.target ? record_edge_to(t, destination.target) : destination.link;
 }
 
+/* Ends the builder's block with a branch on the condition, split into short-circuit branches where
+ * possible. */
 static void branch_on(Translator *t, const IrValue *condition, BranchDestination if_true,
                       BranchDestination if_false, unsigned depth)
 {
@@ -113,7 +116,7 @@ static void translate_branch(Translator *t, const IrValue *branch)
                   (BranchDestination){operands[2]->block}, 0);
 }
 
-/* No trap is needed after a call that does not return. */
+/* Builds a trap if the target wants one for `unreachable`, except after a call that does not return. */
 static void translate_unreachable(Translator *t, const IrValue *terminator)
 {
     const IrValue *previous = NULL;

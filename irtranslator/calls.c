@@ -116,7 +116,8 @@ bool call_never_returns(const IrValue *call)
             (text_is(callee->symbol->name, "llvm.trap") || text_is(callee->symbol->name, "llvm.ubsantrap")));
 }
 
-/* As in LLVM, the callee's parameter attributes apply to a call only if the call has the callee's type. */
+/* Copies the callee's parameter attributes to the call. As in LLVM, they apply only if the call has the
+ * callee's type. */
 static void inherit_attributes(const IrValue *call)
 {
     const IrPrototype *declared = ir_callee_prototype(call);

@@ -35,11 +35,13 @@ typedef struct ConsumedOperands {
     uint32_t results, arguments, labels;
 } ConsumedOperands;
 
+/* The operands of a callbr are the callee, the arguments, the fall-through label, and the indirect labels. */
 static uint32_t indirect_label_count(const IrValue *call)
 {
     return call->opcode == IR_CALLBR ? call->operand_count - call->prototype->parameter_count - 2 : 0;
 }
 
+/* Pairs the constraint with the call's next label, result or argument, according to its role. */
 static void take_operand(Translator *t, const IrValue *call, Constraint *constraint, ConsumedOperands *taken)
 {
     if (constraint->role == FOR_LABEL) {
@@ -205,8 +207,8 @@ static bool fits_registers(const Constraint *constraint)
            !ir_is_aggregate(constraint->type);
 }
 
-/* In order of preference: the registers of a tied output, an immediate, registers, memory. An indirect
- * operand that may be in memory stays there. False if nothing fits. */
+/* Sets the constraint's kind. In order of preference: the registers of a tied output, an immediate,
+ * registers, memory. An indirect operand that may be in memory stays there. False if nothing fits. */
 static bool choose_operand(Constraint *constraint, ConstraintOptions options)
 {
     bool is_input = constraint->role == FOR_INPUT;
@@ -238,7 +240,8 @@ static bool choose_operand(Constraint *constraint, ConstraintOptions options)
     return true;
 }
 
-/* A constraint with fewer alternatives than the others repeats its last. */
+/* Picks one of the |-separated alternatives. A constraint with fewer alternatives than the others repeats its
+ * last. */
 static Text alternative_of(Text codes, uint32_t alternative)
 {
     Text chosen = text_split(&codes, '|');
@@ -247,7 +250,7 @@ static Text alternative_of(Text codes, uint32_t alternative)
     return chosen;
 }
 
-/* Returns the first constraint that this alternative cannot meet, if any. */
+/* Chooses every operand by this alternative. Returns the first constraint that cannot be met, or NULL. */
 static const Constraint *choose_alternative(Translator *t, Constraints all, uint32_t alternative)
 {
     for (Constraint *constraint = all.items; constraint < all.items + all.count; constraint++) {

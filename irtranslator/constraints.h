@@ -12,10 +12,10 @@ typedef struct Constraint {
     Text spelling;
     Text codes; /* What follows the prefix: letters, a {register} or a number, and | between alternatives. */
     ConstraintRole role;
-    bool is_early_clobber;   /* The prefix &. */
-    bool is_indirect;        /* The prefix *: the argument is the address of the operand. */
-    bool is_tied_to;         /* An input has been tied to this output. */
-    bool is_matched;         /* Another constraint gives this one's number, so this one prefers a register. */
+    bool is_early_clobber; /* The prefix &. */
+    bool is_indirect;      /* The prefix *: the argument is the address of the operand. */
+    bool is_tied_to;       /* An input has been tied to this output. */
+    bool is_matched; /* A matching constraint (a number) names this operand, so it prefers a register. */
     const IrValue *argument; /* NULL for a result or a clobber. */
     const IrType *type;      /* NULL for a clobber, a label, or an address without an elementtype. */
     uint32_t group;          /* The position among the constraints. */
@@ -32,7 +32,7 @@ typedef struct Constraint {
     Register *parts; /* The registers that hold the operand. */
     Register source; /* The value for a physical register, or the address of a memory operand. */
     uint32_t part_count;
-    uint32_t position; /* Of the group's first register among the instruction's operands. */
+    uint32_t position; /* The operand index of the group's first register. */
 } Constraint;
 
 typedef struct Constraints {

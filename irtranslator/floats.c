@@ -39,7 +39,7 @@ static Register round_to_bfloat(Translator *t, Register value)
  * of them was. */
 static Register round_to_odd(Builder *b, Register x, bool is_signed)
 {
-    enum { KEPT_BITS = 22 };
+    enum { KEPT_BITS = 22 }; /* With the sticky bit, these fit a float's 24-bit significand. */
     if (bits_of(b, x) <= KEPT_BITS)
         return x;
     Value magnitude = bor(b, is_signed ? bxor(b, x, sign_of(b, x)) : x, like(b, x, 1));

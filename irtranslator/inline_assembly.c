@@ -82,7 +82,8 @@ static MemOperand indirect_mem_operand(Translator *t, const Constraint *constrai
     return mem_operand_for(t, constraint->argument, 0, constraint->type->low, constraint->type->alignment);
 }
 
-/* A physical register is only set once all inputs are computed, since computing one may call a routine. */
+/* Splits an input into the registers of its group. The copy to a physical register waits until all inputs are
+ * computed, since computing an input may call a routine. */
 static void prepare_input(Translator *t, Constraint *constraint)
 {
     Builder *b = &t->builder;
@@ -131,8 +132,8 @@ static Register join_output(Translator *t, const Constraint *constraint)
     return build_reinterpret(b, constraint->type->low, whole);
 }
 
-/* An operand that must be in memory but is a plain value gets a stack object. A small constant offset is
- * folded into the operand. */
+/* Computes the base and offset of a memory operand. A plain value is first stored in a stack object. A small
+ * constant offset is folded into the operand. */
 static void prepare_address(Translator *t, Constraint *constraint)
 {
     Builder *b = &t->builder;
@@ -263,8 +264,8 @@ static void build_assembly(InlineAsmCall *assembly)
         add_operand(t->function, instruction, text_operand(OPERAND_METADATA, call->source_location));
 }
 
-/* Physical registers are copied first, since converting or storing an output may call a routine that clobbers
- * them. */
+/* Moves the outputs to the call's results, or to memory. Physical registers are copied first, since
+ * converting or storing an output may call a routine that clobbers them. */
 static void take_outputs(InlineAsmCall *assembly, Register *results)
 {
     Translator *t = assembly->t;
@@ -288,8 +289,8 @@ static void take_outputs(InlineAsmCall *assembly, Register *results)
 }
 
 /* Returns the block that the assembly jumps to in order to reach `target`. No code can stand between the
- * assembly and its jump, so an edge to a block with PHIs is split, to hold their inputs and copies. The new
- * block follows `previous`. */
+ * assembly and its jump, so an edge to a block with PHIs is split, to hold their inputs and copies.
+ * `needs_block` forces the split. The new block follows `previous`. */
 static Block *enter_label(Translator *t, const IrBlock *target, bool needs_block, Block *previous)
 {
     Block *from = t->builder.block, *entry;
@@ -305,6 +306,8 @@ static Block *enter_label(Translator *t, const IrBlock *target, bool needs_block
     return entry;
 }
 
+/* Builds the INLINEASM_BR of a callbr, and its edges. The call's operands are the callee, the arguments, the
+ * fall-through label, and the indirect labels. */
 static void branch_from_assembly(InlineAsmCall *assembly, Register *results)
 {
     Translator *t = assembly->t;

@@ -59,6 +59,7 @@ static void intrinsic_object_size(const IntrinsicCall *c)
     give_number(c, constant_argument(c, 1) ? 0 : -1);
 }
 
+/* Builds a G_INTRINSIC, or the variant for the call's side effects and convergence. */
 static void intrinsic_unknown(const IntrinsicCall *c)
 {
     Translator *t = c->t;
@@ -153,6 +154,8 @@ static bool fits_own_letter(char letter, const IrType *type)
     }
 }
 
+/* Whether a letter of a signature denotes T, the type on which the intrinsic is overloaded; see
+ * intrinsics.def. */
 static bool stands_for_t(char letter)
 {
     return letter == 'i' || letter == 'f' || letter == 'a' || (letter >= 'A' && letter <= 'Z');
@@ -168,6 +171,8 @@ static bool fits_letter(char letter, const IrType *type, const IrType *fixed)
     return letter == 'e' ? type == fixed->element : !stands_for_t(letter) || type == fixed;
 }
 
+/* A signature is `results:arguments`, with a letter for each; a final * admits further arguments. T is the
+ * type of the first argument whose letter stands for it, or else the result type. */
 static bool fits_signature(const IntrinsicCall *c, const char *signature)
 {
     const char *letters = strchr(signature, ':') + 1;
@@ -198,8 +203,8 @@ static Register store_volatile(Builder *b, Register value)
 
 /* A constrained operation reads the rounding mode and raises exceptions, so no pass may fold, merge, move or
  * delete it. Most have no strict opcode, so volatile accesses hold each in place: a load of its first
- * operand, and a store of its result. The call's result register holds that operand at first, and a copy of
- * the call stands for it. */
+ * operand, and a store of its result. To pass the loaded operand to the handler as an IR value, it is put in
+ * the call's result register, and a copy of the call's IrValue replaces the argument. */
 static void translate_in_order(const Intrinsic *row, IntrinsicCall c)
 {
     Builder *b = &c.t->builder;

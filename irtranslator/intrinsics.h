@@ -14,6 +14,8 @@ typedef struct IntrinsicCall {
     Register *results;
 } IntrinsicCall;
 
+/* Whether the processor has a rounding mode and exception flags, which constrained operations must
+ * respect. */
 static inline bool has_float_environment(const Module *module)
 {
     FeatureSet needed = module->target->float_environment_features;

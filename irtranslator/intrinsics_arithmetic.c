@@ -25,7 +25,7 @@ void intrinsic_generic(const IntrinsicCall *c)
     build_opcode(c, c->detail, has_immediate ? (int64_t)constant_argument(c, c->argument_count - 1) : 0);
 }
 
-static void generic_if(const IntrinsicCall *c, bool holds, const char *complaint)
+static void build_generic_or_refuse(const IntrinsicCall *c, bool holds, const char *complaint)
 {
     if (holds)
         intrinsic_generic(c);
@@ -40,23 +40,24 @@ static uint32_t result_bits(const IntrinsicCall *c)
 
 void intrinsic_three_way(const IntrinsicCall *c)
 {
-    generic_if(c, result_bits(c) >= 2, "needs at least 2 bits for its result");
+    build_generic_or_refuse(c, result_bits(c) >= 2, "needs at least 2 bits for its result");
 }
 
 void intrinsic_byte_swap(const IntrinsicCall *c)
 {
-    generic_if(c, result_bits(c) % 16 == 0, "needs an even number of bytes");
+    build_generic_or_refuse(c, result_bits(c) % 16 == 0, "needs an even number of bytes");
 }
 
 void intrinsic_fixed_point(const IntrinsicCall *c)
 {
-    generic_if(c, constant_argument(c, 2) <= result_bits(c), "has a scale that is larger than its type");
+    build_generic_or_refuse(c, constant_argument(c, 2) <= result_bits(c),
+                            "has a scale that is larger than its type");
 }
 
 void intrinsic_pointer_mask(const IntrinsicCall *c)
 {
-    generic_if(c, c->arguments[1]->type->low == index_type(c->t, c->call->type->low),
-               "needs a mask as wide as an offset");
+    build_generic_or_refuse(c, c->arguments[1]->type->low == index_type(c->t, c->call->type->low),
+                            "needs a mask as wide as an offset");
 }
 
 void intrinsic_count_zeros(const IntrinsicCall *c)
@@ -80,8 +81,8 @@ void intrinsic_carryless_multiply(const IntrinsicCall *c)
     *c->results = emit(b, product);
 }
 
-/* llvm.fmuladd may be fused or not, and in software fusing is slower. The call's result register holds the
- * product at first, and a copy of the call stands for it as an operand of the sum. */
+/* llvm.fmuladd may be fused or not, and in software fusing is slower. Unfused, the product is built into the
+ * call's result register, so a copy of the call's IrValue names it as an operand of the sum. */
 void intrinsic_multiply_add(const IntrinsicCall *c)
 {
     const Target *target = c->t->module->target;
@@ -106,6 +107,7 @@ static Text string_argument(const IntrinsicCall *c, uint32_t index)
     return text_starts_with(text, "!\"") ? (Text){text.data + 2, text.length - 3} : TEXT("");
 }
 
+/* fpext, fptrunc, and llvm.fptrunc.round, whose second argument names a rounding mode. */
 void intrinsic_convert_float(const IntrinsicCall *c)
 {
     /* In the order of LLVM's numbers for them. */
@@ -124,6 +126,7 @@ void intrinsic_convert_float(const IntrinsicCall *c)
         build_opcode(c, c->detail, (int64_t)mode);
 }
 
+/* The constrained fcmp and fcmps, whose arguments are (x, y, predicate, exception behaviour). */
 void intrinsic_compare_floats(const IntrinsicCall *c)
 {
     Condition condition;
@@ -144,7 +147,7 @@ void intrinsic_compare_floats(const IntrinsicCall *c)
         build_opcode(c, G_FCMP, condition);
 }
 
-static uint32_t lanes_at(const IntrinsicCall *c, uint32_t index)
+static uint32_t argument_lane_count(const IntrinsicCall *c, uint32_t index)
 {
     return (uint32_t)c->arguments[index]->type->number;
 }
@@ -161,7 +164,7 @@ static void reduce_bfloats(const IntrinsicCall *c, Register start)
 
 void intrinsic_reduce(const IntrinsicCall *c)
 {
-    if (lanes_at(c, 0) == 1)
+    if (argument_lane_count(c, 0) == 1)
         *c->results = register_of(c->t, c->arguments[0]);
     else if (is_bfloat(c->call->type))
         reduce_bfloats(c, NO_REGISTER);
@@ -178,8 +181,8 @@ void intrinsic_reduce_in_order(const IntrinsicCall *c)
         reduce_bfloats(c, register_of(c->t, c->arguments[0]));
         return;
     }
-    if (lanes_at(c, 1) == 1 || !(c->call->flags & FLAG_REASSOC)) {
-        build_opcode(c, lanes_at(c, 1) == 1 ? step : c->detail, 0);
+    if (argument_lane_count(c, 1) == 1 || !(c->call->flags & FLAG_REASSOC)) {
+        build_opcode(c, argument_lane_count(c, 1) == 1 ? step : c->detail, 0);
         return;
     }
     InstrDesc reduction = {
@@ -189,16 +192,18 @@ void intrinsic_reduce_in_order(const IntrinsicCall *c)
         build_binary(&c->t->builder, step, register_of(c->t, c->arguments[0]), *c->results, c->call->flags);
 }
 
+/* compress(vector, mask, passthru). With one lane this is a select. */
 void intrinsic_compress(const IntrinsicCall *c)
 {
     IrValue *const choice[] = {c->arguments[1], c->arguments[0], c->arguments[2]};
-    if (lanes_at(c, 0) == 1)
+    if (argument_lane_count(c, 0) == 1)
         build_generic(c->t, (InstrDesc){.opcode = G_SELECT, .source_count = 3}, c->call->type, choice,
                       c->results);
     else
         intrinsic_generic(c);
 }
 
+/* vector.insert(whole, part, first lane) and vector.extract(whole, first lane). */
 void intrinsic_subvector(const IntrinsicCall *c)
 {
     Builder *b = &c->t->builder;
@@ -243,17 +248,20 @@ static bool is_half_of(const IntrinsicCall *c, const IrType *half, const IrType 
     return holds;
 }
 
+/* The mask is n - 1, n - 2, ..., 0, for n lanes. */
 void intrinsic_reverse(const IntrinsicCall *c)
 {
-    *c->results = permute(c, c->call->type, (int32_t)lanes_at(c, 0) - 1, -2, -1);
+    *c->results = permute(c, c->call->type, (int32_t)argument_lane_count(c, 0) - 1, -2, -1);
 }
 
+/* The mask is 0, n, 1, n + 1, ..., for two vectors of n lanes. */
 void intrinsic_interleave(const IntrinsicCall *c)
 {
     if (is_half_of(c, c->arguments[0]->type, c->call->type))
-        *c->results = permute(c, c->call->type, 0, 1, (int32_t)lanes_at(c, 0));
+        *c->results = permute(c, c->call->type, 0, 1, (int32_t)argument_lane_count(c, 0));
 }
 
+/* The masks are 0, 2, 4, ... and 1, 3, 5, ... */
 void intrinsic_deinterleave(const IntrinsicCall *c)
 {
     for (int32_t i = 0; i < 2 && is_half_of(c, c->call->type->fields[i], c->arguments[0]->type); i++)
@@ -263,7 +271,7 @@ void intrinsic_deinterleave(const IntrinsicCall *c)
 /* If the detail is 1 or the offset is negative, the offset counts from the end of the first vector. */
 void intrinsic_splice(const IntrinsicCall *c)
 {
-    int64_t offset, count = lanes_at(c, 0);
+    int64_t offset, count = argument_lane_count(c, 0);
     if (!ir_is_integer(c->arguments[2], &offset) || offset < -count || offset > count) {
         refuse_intrinsic(c, "needs a constant offset within the vector");
         return;

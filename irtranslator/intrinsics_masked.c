@@ -17,15 +17,16 @@ static Register access_lane(const MaskedAccess *m, Register address, Register va
     return value;
 }
 
-/* `value` is the lane to store, or for a load the result if the lane is disabled. */
-static Register access_lane_if(const MaskedAccess *m, Register is_on, Register address, Register value)
+/* Loads or stores one lane if it is enabled. `value` is the lane to store, or for a load the result if the
+ * lane is disabled. */
+static Register access_lane_if(const MaskedAccess *m, Register is_enabled, Register address, Register value)
 {
     Builder *b = m->builder;
     int64_t known;
-    if (is_constant(b->function, is_on, &known))
+    if (is_constant(b->function, is_enabled, &known))
         return known ? access_lane(m, address, value) : value;
     Block *before = b->block, *on = block_create(b->function, before), *after = block_create(b->function, on);
-    build_branch_if(b, is_on, on, after);
+    build_branch_if(b, is_enabled, on, after);
     builder_move(b, on, NULL);
     Register loaded = access_lane(m, address, value);
     build_branch(b, after);
@@ -78,10 +79,10 @@ static void translate_masked(const IntrinsicCall *c, bool is_store)
     MaskedAccess m = {b, is_store, mem_operand_make(0, lane, alignment & (0 - alignment))};
     m.access.address_space = (uint32_t)ir_lane_type(address->type)->number;
 
-    const Register *is_on = lanes_of(t, mask), *values = lanes_of(t, vector),
+    const Register *is_enabled = lanes_of(t, mask), *values = lanes_of(t, vector),
                    *addresses = lanes_of(t, address);
     Register *results = ARENA_ARRAY(t->scratch, Register, type->number);
-    if (!is_on || !values || !addresses || !results)
+    if (!is_enabled || !values || !addresses || !results)
         return;
     Register next = addresses[0];
     Type offset = index_type(t, type_of(b, next));
@@ -89,11 +90,11 @@ static void translate_masked(const IntrinsicCall *c, bool is_store)
         Register at = is_scattered ? addresses[i] : next;
         if (c->detail == LANES_CONTIGUOUS)
             at = build_offset(b, next, (int64_t)(i * size));
-        results[i] = access_lane_if(&m, is_on[i], at, values[i]);
+        results[i] = access_lane_if(&m, is_enabled[i], at, values[i]);
         if (c->detail == LANES_COMPRESSED && i + 1 < type->number)
             next = build_binary(
                 b, G_PTR_ADD, next,
-                choose(b, is_on[i], constant(b, offset, (int64_t)size), constant(b, offset, 0)), 0);
+                choose(b, is_enabled[i], constant(b, offset, (int64_t)size), constant(b, offset, 0)), 0);
     }
     if (!is_store)
         *c->results = build_merge(b, type->low, results, type->number);

@@ -65,6 +65,7 @@ static MemOperand pointer_access(const IntrinsicCall *c, uint32_t index, unsigne
     return mem_operand_for(c->t, c->arguments[index], flags, pointer, type_bytes(pointer));
 }
 
+/* prefetch(address, is write, locality, cache type) */
 void intrinsic_prefetch(const IntrinsicCall *c)
 {
     MemOperand access = argument_access(c, 0, constant_argument(c, 1) ? ACCESS_STORE : ACCESS_LOAD, NO_TYPE);
@@ -87,7 +88,8 @@ void intrinsic_load_relative(const IntrinsicCall *c)
     *c->results = build_binary(b, G_PTR_ADD, table, resize(b, G_SEXT, offset, distance), 0);
 }
 
-/* memcpy, memmove and memset. The last operand says whether a library call may be a tail call. */
+/* memcpy, memmove and memset take (destination, source or byte, length, is volatile). The instruction's last
+ * operand says whether a library call may be a tail call. */
 void intrinsic_bulk_memory(const IntrinsicCall *c)
 {
     Translator *t = c->t;
@@ -179,8 +181,8 @@ static Operand stack_operand(const Translator *t, const IrValue *alloca)
     return index_operand(OPERAND_STACK, t->bindings[alloca->id].frame_object);
 }
 
-/* The markers serve only stack coloring, which at -O0 runs only for a small stack. The pointer is the last
- * argument, since before LLVM 22 a size preceded it. */
+/* Lifetime markers serve only stack coloring, which at -O0 runs only for a small stack. The pointer is the
+ * last argument, since before LLVM 22 a size preceded it. */
 void intrinsic_lifetime(const IntrinsicCall *c)
 {
     const IrValue *object = underlying_object(c->arguments[c->argument_count - 1]);
@@ -191,6 +193,7 @@ void intrinsic_lifetime(const IntrinsicCall *c)
         build_with_operands(c, c->detail, (Operand[]){stack_operand(c->t, object)}, 1);
 }
 
+/* Whether the address is that of a stack object of the size of one pointer. */
 static bool is_pointer_variable(const Translator *t, Register address)
 {
     const Instruction *def = register_def(t->function, address);

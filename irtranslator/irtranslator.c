@@ -148,6 +148,8 @@ static void create_phis(Translator *t, const IrBlock *source)
     }
 }
 
+/* Gives each G_PHI of the block its input for this edge. An IR phi has a value and a label for each
+ * predecessor, in the order of the predecessors. */
 static void add_edge_to_phis(Translator *t, const IrBlock *source, const IncomingEdge *edge)
 {
     Instruction *before = edge->before ? edge->before : block_first_terminator(edge->from);
@@ -186,8 +188,7 @@ static void finish_function(Translator *t)
     for (uint32_t i = 1; i < t->ir->order.count && !has_failed(t); i++) {
         const IrBlock *source = t->ir->order.items[i];
         const TranslatedBlock *state = &t->blocks[source->index];
-        if (!state->incoming_edges.count &&
-            !source->is_address_taken) /* The unreachable default of a switch. */
+        if (!state->incoming_edges.count && !source->is_address_taken) /* A switch's unreachable default. */
             block_erase(state->block);
         else if (source->first->opcode == IR_PHI)
             complete_phis(t, source);

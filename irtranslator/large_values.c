@@ -49,7 +49,7 @@ static Register find_part(ValueParts parts, uint32_t index)
     return parts.original ? parts.original[index] : NO_REGISTER;
 }
 
-/* The G_UNMERGE_VALUES follows the vector's definition, so that it dominates every use. */
+/* Splits a vector into lanes right after its definition, so that the G_UNMERGE_VALUES dominates every use. */
 static const Register *unmerge_at_definition(Translator *t, const IrValue *vector)
 {
     Register whole = register_of(t, vector);

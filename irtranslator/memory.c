@@ -46,7 +46,7 @@ Register translate_getelementptr(Translator *t, const IrValue *value)
     return build_binary(b, G_PTR_ADD, address, build_constant(b, offsets, (int64_t)walk.offset), flags);
 }
 
-/* A size of 0 stands for a dynamic alloca. */
+/* Creates the alloca's stack object, and returns its index. A size of 0 stands for a dynamic alloca. */
 static uint32_t add_frame_object(Translator *t, const IrValue *alloca, uint64_t size, uint64_t alignment)
 {
     uint32_t index = frame_add_object(t->function, size, alignment);
@@ -130,7 +130,7 @@ static void build_zeroing(Translator *t, Register address, uint64_t size, MemOpe
     add_use(t->function, fill, address);
     add_use(t->function, fill, zero);
     add_use(t->function, fill, length);
-    add_operand(t->function, fill, immediate_operand(0)); /* It is no tail call. */
+    add_operand(t->function, fill, immediate_operand(0)); /* Not a tail call. */
     access.type = s8;
     access.flags |= ACCESS_STORE;
     instruction_set_mem_operand(t->function, fill, access);
@@ -165,7 +165,8 @@ static Register update_bfloat(Translator *t, const IrValue *atomic)
     Register old = build_reinterpret(b, type, register_at(phi, 0));
     Register updated = build_reinterpret(b, bits, combine_bfloats(t, atomic->operation, old, operand));
     Instruction *exchange = build_instruction(b, G_ATOMIC_CMPXCHG_WITH_SUCCESS, 5);
-    Register seen = add_result(t->function, exchange, bits), is_done = add_result(t->function, exchange, s1);
+    Register seen = add_result(t->function, exchange, bits),
+             has_succeeded = add_result(t->function, exchange, s1);
     add_use(t->function, exchange, address);
     add_use(t->function, exchange, register_at(phi, 0));
     add_use(t->function, exchange, updated);
@@ -176,7 +177,7 @@ static Register update_bfloat(Translator *t, const IrValue *atomic)
     instruction_set_mem_operand(t->function, exchange, access);
     add_incoming(t->function, phi, guess, before);
     add_incoming(t->function, phi, seen, loop);
-    build_branch_if(b, is_done, after, loop);
+    build_branch_if(b, has_succeeded, after, loop);
     builder_move(b, after, NULL);
     return old;
 }

@@ -7,7 +7,7 @@
  * Each unrolled run adds a bit to the result, which must fit in an int. */
 enum { RUN_BYTES = 7, LONGEST_UNROLLED = 128 };
 
-static bool is_comparison(const Translator *t, const IrValue *call)
+static bool is_expandable_memcmp(const Translator *t, const IrValue *call)
 {
     const IrValue *callee = call->operands[0];
     if (!t->module->target->lacks_library || callee->opcode != IR_GLOBAL || callee->symbol->is_defined ||
@@ -43,6 +43,7 @@ static Value byte_difference(MemoryComparison c, int64_t offset)
     return sub(b, bytes[0], bytes[1]);
 }
 
+/* -1, 0 or 1, by the sign of the 64-bit x. */
 static Value signum(Builder *b, Value x)
 {
     return bor(b, sign_of(b, x), lshr_by(b, negate(b, x), 63));
@@ -112,7 +113,7 @@ static Value compare_variable_length(MemoryComparison c, Register length)
 bool expand_memory_comparison(Translator *t, const IrValue *call, Register *results)
 {
     Builder *b = &t->builder;
-    if (!is_comparison(t, call))
+    if (!is_expandable_memcmp(t, call))
         return false;
     MemoryComparison c = {b};
     for (uint32_t i = 0; i < COUNT_OF(c.addresses); i++)

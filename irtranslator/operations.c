@@ -44,7 +44,7 @@ Register translate_compare(Translator *t, const IrValue *compare)
     return build_plain(t, compare, condition <= FCMP_TRUE ? G_FCMP : G_ICMP, condition);
 }
 
-/* A floating-point compare may become a library call, which is too costly to repeat. */
+/* Only integer compares are repeated: a floating-point compare may become a costly library call. */
 Register condition_of(Translator *t, const IrValue *value)
 {
     if (value->opcode != IR_COMPARE || value->is_constant || value->operation <= FCMP_TRUE ||
@@ -89,7 +89,8 @@ static Register translate_lane(Translator *t, const IrValue *value)
                            : term(b, G_EXTRACT_VECTOR_ELT, value->type->low, 0, whole, position, 0));
 }
 
-/* For a source or result of one lane, since G_SHUFFLE_VECTOR takes and gives only vectors. */
+/* Builds a shuffle lane by lane. This serves a source or result of one lane, since G_SHUFFLE_VECTOR takes and
+ * gives only vectors. */
 static Register shuffle_by_lanes(Translator *t, const IrType *type, Register first, Register second,
                                  const int32_t *mask)
 {

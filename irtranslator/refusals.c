@@ -34,7 +34,7 @@ static bool could_skip_guard_page(const Translator *t, uint64_t page)
     return false;
 }
 
-static void refuse_with(Translator *t, const IrAttribute *attribute, const char *advice)
+static void refuse_with_advice(Translator *t, const IrAttribute *attribute, const char *advice)
 {
     IrAttribute refusal = *attribute;
     refusal.advice = advice;
@@ -52,14 +52,15 @@ void check_function_attributes(Translator *t)
     const IrAttribute *xray = ir_find_attribute(list, TEXT("function-instrument"));
     xray = xray ? xray : ir_find_attribute(list, TEXT("xray-instruction-threshold"));
     if (xray && !text_is(xray->value, "xray-never"))
-        refuse_with(t, xray, "compile without -fxray-instrument");
+        refuse_with_advice(t, xray, "compile without -fxray-instrument");
 
     const IrAttribute *probe = ir_find_attribute(list, TEXT("probe-stack"));
     uint64_t page;
     if (!text_to_unsigned(ir_attribute_value(list, "stack-probe-size"), &page))
         page = DEFAULT_PROBE_SIZE;
     if (probe && could_skip_guard_page(t, page))
-        refuse_with(t, probe, "this frame would need probes, so make it smaller or remove the attribute");
+        refuse_with_advice(t, probe,
+                           "this frame would need probes, so make it smaller or remove the attribute");
 }
 
 /* Of the callee's own attributes, only its calling convention and its parameter attributes affect a call. */

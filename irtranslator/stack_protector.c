@@ -19,7 +19,8 @@ typedef struct ArraySummary {
     uint64_t largest, largest_of_characters; /* In bytes. */
 } ArraySummary;
 
-/* Memoised, since types share their members. ir_lay_out has bounded the depth. */
+/* Summarizes the arrays within a type. Memoised, since types share their members. ir_lay_out has bounded the
+ * depth. */
 static ArraySummary arrays_in(Module *module, const IrType *type)
 {
     ArraySummary arrays = {type, type->kind == TYPE_ARRAY};
@@ -116,7 +117,8 @@ static void analyze_uses(const RiskAnalysis *s, const IrValue *user)
     }
 }
 
-/* The inputs of a phi may be defined after the phi, so phis wait for a second walk. */
+/* Sets the StackRisk of each alloca. The inputs of a phi may be defined after the phi, so phis wait for a
+ * second walk. */
 static void analyze_function(const RiskAnalysis *s, const IrFunction *ir)
 {
     for (uint32_t i = 0; i < ir->order.count; i++) {

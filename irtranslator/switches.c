@@ -19,7 +19,7 @@ enum {
 typedef struct CaseCluster {
     Wide low, high;                   /* The first and the last key. */
     const IrBlock *target;            /* NULL for a jump table. */
-    const struct CaseCluster *ranges; /* Of a jump table. */
+    const struct CaseCluster *ranges; /* The ranges that a jump table covers. */
     uint32_t range_count;
 } CaseCluster;
 
@@ -58,7 +58,7 @@ static uint64_t distance(const SwitchLowering *s, Wide low, Wide high)
 }
 
 /* Extends the value to the width of a register once, rather than for each compare. The search is signed if
- * that makes a negative case a small immediate. */
+ * the value needs no extension and a case is negative, which makes that case a small immediate. */
 static void choose_width(SwitchLowering *s, const IrValue *terminator)
 {
     const Convention *convention = s->t->module->target->convention;
@@ -74,6 +74,8 @@ static void choose_width(SwitchLowering *s, const IrValue *terminator)
                             register_of(s->t, terminator->operands[0]));
 }
 
+/* Makes a cluster of each case, in the order of the keys. The operands of a switch are the value, the default
+ * label, and a constant and a label for each case. */
 static bool sort_cases(SwitchLowering *s, const IrValue *terminator)
 {
     s->count = terminator->operand_count / 2 - 1;
@@ -118,6 +120,7 @@ static uint32_t dense_run(const SwitchLowering *s, const CaseCluster *first, uin
     return count;
 }
 
+/* Replaces each dense run of enough ranges with a jump table, greedily from the lowest key. */
 static void form_tables(SwitchLowering *s)
 {
     const Target *target = s->t->module->target;
@@ -228,6 +231,7 @@ static bool touches_previous(const SwitchLowering *s, uint32_t index)
     return s->is_exhaustive || distance(s, s->clusters[index - 1].high, s->clusters[index].low) == 1;
 }
 
+/* Tests the subtree's clusters one after the other. */
 static void build_sequence(const SwitchLowering *s, SwitchSubtree tree)
 {
     Builder *b = &s->t->builder;

@@ -30,7 +30,7 @@ typedef struct IncomingEdge {
 typedef struct TranslatedBlock {
     Block *block; /* The first of the MIR blocks that the IR block became. */
     ARRAY(IncomingEdge) incoming_edges;
-    uint32_t position; /* Among the predecessors of the block whose PHIs are being completed. */
+    uint32_t position; /* This block's index among the predecessors of the block in complete_phis. */
 } TranslatedBlock;
 
 typedef struct IncomingWeight IncomingWeight;
@@ -57,8 +57,8 @@ typedef struct Translator {
     CallSignature signature; /* Of the function itself. */
     FunctionEntry entry;
     StackProtector protector;
-    const IrValue *tail_call;   /* The latest call that jumps. The rest of its block is not translated. */
-    ARRAY(Register) maybe_dead; /* Values that a use has bypassed. They are erased at the end if unused. */
+    const IrValue *tail_call;   /* The latest tail call. The rest of its block is not translated. */
+    ARRAY(Register) maybe_dead; /* Values that were folded into a use. Erased at the end if unused. */
     uint32_t label_count;
     bool has_assembly_labels;
     bool has_untraced_lifetime; /* Some lifetime marker's object is unknown, so no marker can be trusted. */
@@ -145,7 +145,7 @@ Register translate_compare(Translator *t, const IrValue *compare);
 /* Like register_of, but repeats a compare from another block, so that the selector can fold it into its
  * user. */
 Register condition_of(Translator *t, const IrValue *value);
-/* `mask` must be in the function's arena. */
+/* Builds a shufflevector with a result of `type`. `mask` must be in the function's arena. */
 Register build_shuffle(Translator *t, const IrType *type, Register first, Register second,
                        const int32_t *mask);
 
@@ -225,7 +225,8 @@ Register value_from_asm_register(Translator *t, Type type, Register word);
 
 /* Checks the defined variables and the module itself. False after an error. */
 bool check_module_attributes(Module *module);
-/* Must follow the translation, since it looks at the stack objects. */
+/* Refuses the function's unsupported attributes. Must follow the translation, since it looks at the stack
+ * objects. */
 void check_function_attributes(Translator *t);
 void check_call_attributes(Translator *t, const IrValue *call);
 
@@ -238,8 +239,8 @@ void call_instrumentation_hook(Translator *t, const char *attribute);
 
 /* ---- stack_protector.c ---- */
 
-/* Must precede all translation, since the module's IR may be printed before the first function is
- * translated. */
+/* Declares the guard variable if a function may need it. Must precede all translation, since the module's IR
+ * may be printed before the first function is translated. */
 void declare_stack_guard(Module *module);
 /* If the function needs a protector: stores the guard, sets `t->protector`, and translates the static
  * allocas. */
@@ -249,8 +250,8 @@ void check_stack_guard(Translator *t);
 
 /* ---- branch_weights.c ---- */
 
-/* The terminator must have been translated into `first` and the blocks just after it, whose ids start at
- * `first_new`. */
+/* Sets edge probabilities from the terminator's `!prof`. The terminator must have been translated into
+ * `first` and the blocks just after it, whose ids start at `first_new`. */
 void apply_branch_weights(Translator *t, const IrValue *terminator, Block *first, uint32_t first_new);
 
 /* ---- variadics.c ---- */
@@ -258,7 +259,8 @@ void apply_branch_weights(Translator *t, const IrValue *terminator, Block *first
 /* The function that a variadic call of `callee` must enter. Adapts the call's signature to that function. */
 Symbol *choose_variadic_entry(const Module *module, Symbol *callee, CallSignature *signature);
 bool is_variadic_clone(const Symbol *symbol);
-/* The printed IR has only a stub for a clone, so its MIR can refer to no IR value, block or scope. */
+/* Drops a clone's names and debug locations. The printed IR has only a stub for a clone, so its MIR can refer
+ * to no IR value, block or scope. */
 void detach_from_ir_names(IrFunction *ir);
 
 #endif

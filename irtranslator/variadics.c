@@ -35,8 +35,8 @@ static bool outgrows_registers(const Module *module, const CallSignature *signat
                                 signature->parameter_count) > module->target->convention->arguments.count;
 }
 
-/* Returns whether the instruction is a direct variadic call of a definition. Any other use lets the function
- * escape. */
+/* Records a long call. Returns whether the instruction is a direct variadic call of a definition; any other
+ * use lets the function escape. */
 static bool note_variadic_call(void *user, const IrValue *value, Arena *scratch)
 {
     const LongCalls *calls = user;
@@ -105,7 +105,8 @@ void detach_from_ir_names(IrFunction *ir)
     }
 }
 
-/* The linker may replace a weak function, and a blockaddress would lead from a clone into the original. */
+/* Returns the function's memory entry, or NULL. There is no clone of a weak function, which the linker may
+ * replace, nor of one with a blockaddress, which would lead from the clone into the original. */
 static Symbol *choose_memory_entry(Module *module, Symbol *symbol, bool escapes, bool has_long_call,
                                    Buffer *stubs)
 {
