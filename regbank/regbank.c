@@ -1,5 +1,6 @@
-/* Instructions are mapped in reverse post-order, so the sources of all but PHIs have their banks by then. A
- * source in the wrong bank is repaired with a copy before the instruction, and a result with one after it. */
+/* RegBankSelect: chooses a mapping of operands to banks for each instruction. Instructions are mapped in
+ * reverse post-order, so their sources already have banks, except for those of PHIs. A source in the wrong
+ * bank is repaired with a copy before the instruction, and a result with a copy after it. */
 #include "regbank/regbank.h"
 
 #include "mir/analysis/control_flow.h"
@@ -7,26 +8,26 @@
 #include "mir/rewrite/observer.h"
 #include "mir/text/error.h"
 
-/* A row, applied to one instruction. Operands past the end of `banks` are like the last. */
+/* A MappingRow, applied to one instruction. Operands past the end of `banks` take the last bank. */
 typedef struct Mapping {
     const MappingRow *row;
-    uint8_t banks[MAPPED_OPERANDS]; /* By position. */
+    uint8_t banks[MAPPED_OPERANDS]; /* By operand position. */
 } Mapping;
 
 static const Mapping default_mapping = {NULL}; /* Every operand is in the first bank. */
 
-static bool is_mapped(const Operand *operand)
+static bool is_virtual_operand(const Operand *operand)
 {
     return operand->kind == OPERAND_REGISTER && is_virtual(operand->reg);
 }
 
-/* False if the row is not for this instruction, or if one of its banks has no class for the value that it
- * would get. */
+/* Fills in the mapping from the row. False if the row is not for this instruction, or if one of its banks has
+ * no class for the value that the bank would get. */
 static bool apply_row(const Function *function, const Instruction *instruction, const MappingRow *row,
                       Mapping *mapping)
 {
     if (!module_passes(function->module, row->when) ||
-        (row->bits && (!instruction->operand_count || !is_mapped(instruction->operands) ||
+        (row->bits && (!instruction->operand_count || !is_virtual_operand(instruction->operands) ||
                        type_bits(type_at(function, instruction, 0)) != row->bits)) ||
         (row->memory_bits &&
          (!instruction->access || type_bits(instruction->access->type) != row->memory_bits)))
@@ -70,7 +71,7 @@ static uint32_t copy_cost(const BankModel *model, unsigned from, unsigned to)
     return 1;
 }
 
-/* 0 while the register has no bank. */
+/* The bank of a register or of its class; 0 while the register has neither. */
 static unsigned bank_of(const Function *function, Register reg)
 {
     const Target *target = function->target;
@@ -80,6 +81,8 @@ static unsigned bank_of(const Function *function, Register reg)
     return class_id ? target->classes.items[class_id].bank : info->bank;
 }
 
+/* The bank that the mapping gives an operand. The default mapping has no row, and gives bank 1. All operands
+ * of a PHI take the bank of its result. */
 static unsigned wanted_bank(const Mapping *mapping, const Instruction *instruction, uint32_t position)
 {
     if (!mapping->row)
@@ -101,7 +104,8 @@ static unsigned bank_needed_by(const Function *function, Operand *use)
     return count ? wanted_bank(mappings, user, use->position) : 0;
 }
 
-/* Where a value is headed, if all of its few users that have no choice agree. */
+/* The bank that the users of a register need, or 0 if they disagree or are too many to examine. Users with a
+ * choice of banks are ignored. */
 static unsigned bank_of_destination(const Function *function, Register reg)
 {
     enum { MOST_USERS = 8 };
@@ -117,13 +121,14 @@ static unsigned bank_of_destination(const Function *function, Register reg)
     return agreed;
 }
 
+/* The mapping's own cost, plus that of the repair copies which it would need. */
 static uint64_t total_cost(const Function *function, const Instruction *instruction, const Mapping *mapping)
 {
     const BankModel *model = function->target->bank_model;
     uint64_t cost = mapping->row->cost;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (!is_mapped(operand))
+        if (!is_virtual_operand(operand))
             continue;
         bool is_def = operand->flags & IS_DEF;
         unsigned wanted = wanted_bank(mapping, instruction, i), has = bank_of(function, operand->reg);
@@ -135,17 +140,20 @@ static uint64_t total_cost(const Function *function, const Instruction *instruct
     return cost;
 }
 
-/* One copy serves the next few operands that want the same register in the same bank. */
+/* After the operand at `position` has been repaired, lets the next few operands that want `old` in the same
+ * bank use the same copy. */
 static void share_repair(Function *function, Instruction *instruction, const Mapping *mapping,
                          uint32_t position, Register old)
 {
     uint32_t end = mapping ? MIN(instruction->operand_count, position + MAPPED_OPERANDS) : 0;
     for (uint32_t i = position + 1; i < end; i++)
-        if (is_mapped(&instruction->operands[i]) && register_at(instruction, i) == old &&
+        if (is_virtual_operand(&instruction->operands[i]) && register_at(instruction, i) == old &&
             wanted_bank(mapping, instruction, i) == wanted_bank(mapping, instruction, position))
             instruction_set_register(function, instruction, i, register_at(instruction, position));
 }
 
+/* Gives an operand a new register in `bank`, with a copy from or to the old register. The copy for a PHI's
+ * input goes at the end of its predecessor. */
 static void repair(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank,
                    const Mapping *mapping)
 {
@@ -173,7 +181,8 @@ static void repair(Builder *builder, Instruction *instruction, uint32_t position
     build_copy_to(builder, moved, old);
 }
 
-/* `mapping` is NULL if the instruction is not generic. */
+/* Gives the operand's register the bank, or repairs the operand if the register has another. `mapping` is
+ * NULL if the instruction is not generic. */
 static inline void assign(Builder *builder, Instruction *instruction, uint32_t position, unsigned bank,
                           const Mapping *mapping)
 {
@@ -186,7 +195,7 @@ static inline void assign(Builder *builder, Instruction *instruction, uint32_t p
         repair(builder, instruction, position, bank, mapping);
 }
 
-/* NULL, after an error, if there is no mapping. */
+/* Returns the usual mapping, or the cheapest if `is_greedy`. NULL, after an error, if there is none. */
 static const Mapping *choose_mapping(const Function *function, const Instruction *instruction, bool is_greedy,
                                      Mapping mappings[MOST_MAPPINGS])
 {
@@ -213,12 +222,13 @@ static void map_generic(Builder *builder, Instruction *instruction, bool is_gree
         return;
     begin_lookup(function, RULE_MAPPING, instruction, NULL);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (is_mapped(&instruction->operands[i]))
+        if (is_virtual_operand(&instruction->operands[i]))
             assign(builder, instruction, i, wanted_bank(mapping, instruction, i), mapping);
     end_lookup(function, mapping->row);
 }
 
-/* A copy can cross banks, so its result follows its source. A target instruction's form names classes. */
+/* Maps an instruction that is not generic. A COPY can cross banks, so its result just takes the bank of its
+ * source. A target instruction's signature names classes, which imply banks. */
 static void map_other(Builder *builder, Instruction *instruction)
 {
     Function *function = builder->function;
@@ -227,7 +237,7 @@ static void map_other(Builder *builder, Instruction *instruction)
         instruction->opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, instruction->opcode)->form : NULL;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (!is_mapped(operand) || (operand->flags & IS_DEBUG_USE))
+        if (!is_virtual_operand(operand) || (operand->flags & IS_DEBUG_USE))
             continue;
         unsigned source_bank =
             instruction->opcode == COPY ? bank_of(function, register_at(instruction, 1)) : 0;

@@ -27,8 +27,8 @@ typedef struct BankCopy {
 
 /* An opcode without rows runs in the first bank, and a copy without an entry costs 1. */
 typedef struct BankModel {
-    TABLE(MappingRow) rows; /* Grouped by opcode, with the usual mapping first. */
-    uint16_t starts[SHARED_OPCODE_COUNT + 1];
+    TABLE(MappingRow) rows;                   /* Grouped by opcode, with the usual mapping first. */
+    uint16_t starts[SHARED_OPCODE_COUNT + 1]; /* An opcode's rows are [starts[op], starts[op + 1]). */
     TABLE(BankCopy) copies;
 } BankModel;
 
