@@ -4,7 +4,7 @@
 
 #include "mir/analysis/known_bits.h"
 
-/* The instructions that test_of looks through. The combiner leaves no longer chains, and a bound keeps
+/* How many instructions test_of looks through. The combiner leaves no longer chains, and a bound keeps
  * selection linear. */
 enum { LONGEST_CHAIN = 6 };
 
@@ -55,7 +55,7 @@ bool absorb_into_load(Selection *selection, Instruction *extension)
     Register narrow = register_at(extension, 1), wide = register_at(extension, 0);
     Instruction *load = register_def(function, narrow);
     if (extension->opcode == G_ZEXT &&
-        load->opcode == G_TRUNC) { /* The load has absorbed an equal extension. */
+        load->opcode == G_TRUNC) { /* zext(trunc(zextload)) may be the load itself. */
         const Instruction *whole = def_at(function, load, 1);
         return whole->opcode == G_ZEXTLOAD && type_at(function, whole, 0) == register_type(function, wide) &&
                type_bits(whole->access->type) <= type_bits(register_type(function, narrow)) &&

@@ -29,6 +29,7 @@ static Operand emit_operand(Selection *selection, const TreeNode *node)
     }
 }
 
+/* Of the opcodes that are not the target's own, a pattern emits only MEMBARRIER without a result. */
 static unsigned result_count_of(const Target *target, Opcode opcode)
 {
     return opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, opcode)->form->def_count
@@ -86,6 +87,8 @@ static void emit_right_side(Selection *selection, const Rewrite *pattern, const 
     }
 }
 
+/* Returns whether the search for a pattern is over: the hook has selected the instruction, or reported an
+ * error. */
 static bool run_hook(Selection *selection, const Hook *hook, Instruction *instruction)
 {
     bool is_selected = hook->is_users ? ((gisel_action_function *)hook->function)(hook->user, instruction)

@@ -1,3 +1,5 @@
+/* The driver of InstructionSelect: walks the blocks bottom-up, selects each instruction, and gives each
+ * register a class. */
 #include "isel/select.h"
 
 #include "mir/analysis/control_flow.h"
@@ -106,7 +108,7 @@ static void drop_jump_to_next_block(const Selection *selection, Block *block)
         instruction_erase(selection->function, jump);
 }
 
-/* From here on a register has a class, and no type. */
+/* Replaces each register's type and bank with a register class. */
 static void assign_classes(const Selection *selection)
 {
     Function *function = selection->function;
@@ -126,7 +128,8 @@ static void assign_classes(const Selection *selection)
         fail_on(function, unfit, NULL, "%s has no register class for a type here", function->target->name);
 }
 
-/* Patterns go by types, so a class that the user has chosen may not suit them. The verifier will tell. */
+/* Asks for the verifier if the input gave a register another class than its type implies. Patterns go by
+ * types, so that class may not suit them. */
 static void distrust_given_classes(Function *function)
 {
     for (Register reg = 1; reg < function->registers.count; reg++) {
