@@ -21,7 +21,7 @@ Effects effects_of(const Function *function, const Instruction *instruction)
     return effects;
 }
 
-/* An access without a memory operand is unknown, and might be volatile. */
+/* Whether the access is volatile or atomic. An access without a memory operand might be either. */
 static bool is_ordered(const MemOperand *access)
 {
     return !access || (access->flags & ACCESS_VOLATILE) || access->ordering;
@@ -47,6 +47,7 @@ bool accesses_conflict(const Function *function, const Instruction *a, const Ins
 Resources *find_live_ins(Function *function)
 {
     uint32_t count = function->block_count, pending_count = 0;
+    /* The second half is for the blocks that the caller may split off later. */
     Resources *live = ARENA_ARRAY(&function->arena, Resources, 2 * (size_t)count);
     Resources *written = ARENA_ARRAY(&function->arena, Resources, count);
     Block **pending = ARENA_ARRAY(&function->arena, Block *, count);

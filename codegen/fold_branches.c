@@ -7,7 +7,7 @@
 #include "codegen/codegen.h"
 #include "codegen/merge_blocks.h"
 
-/* All three are indexed by block id. */
+/* The state of sending edges past empty blocks. All three arrays are indexed by block id. */
 typedef struct Forwarding {
     Block **otherwise;
     Block **destination;     /* The first block that cannot be skipped, on the way from this one. */
@@ -20,7 +20,8 @@ static bool can_skip(const Block *block, const Forwarding *f)
            !block->is_ir_address_taken && !block->is_address_taken;
 }
 
-/* In a cycle of empty blocks, the destination is the first block that the walk meets again. */
+/* Sets the `destination` of `start`, and of the empty blocks that follow it. In a cycle of empty blocks, the
+ * destination is the first block that the walk meets again. */
 static void find_destination(Block *start, const Forwarding *f)
 {
     Block *end = start;
@@ -33,6 +34,7 @@ static void find_destination(Block *start, const Forwarding *f)
         f->destination[at->id] = f->destination[end->id];
 }
 
+/* Points the block's branch and successors at their destinations, and drops a branch that became useless. */
 static void forward_edges(Block *block, const Forwarding *f)
 {
     Function *function = block->function;

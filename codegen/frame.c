@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+/* Collects the instruction's references to stack objects. A call frame pseudo-instruction is measured and
+ * erased instead. */
 static void scan_instruction(Function *function, FrameLayout *frame, Instruction *instruction)
 {
     const Convention *convention = function->target->convention;
@@ -89,8 +91,9 @@ static void place_by_density(Function *function, FrameLayout *frame, uint64_t mi
 }
 
 /* The layout with a stack protector. An overrun goes upwards, and must meet the guard before anything but
- * another buffer. The translator has numbered the objects by falling risk, and spill slots come after them.
- * The guard takes the largest alignment, so that no padding lies between it and the first buffer. */
+ * another buffer. The translator has numbered the objects with those most likely to overflow first, and spill
+ * slots come after them. The guard takes the largest alignment, so that no padding lies between it and the
+ * first buffer. */
 static void place_below_protector(Function *function, FrameLayout *frame, FrameObject *protector)
 {
     uint64_t alignment = 1;
@@ -129,6 +132,7 @@ bool place_stack_objects(Function *function, FrameLayout *frame, uint64_t reserv
     return !function->context->failed;
 }
 
+/* Returns the immediate operand that follows a reference to a stack object, or NULL. */
 static Operand *offset_after(Operand *reference)
 {
     bool has_next = reference->position + 1 < operand_instruction(reference)->operand_count;

@@ -110,7 +110,8 @@ static bool blocks_match(const BlockMerger *m, const Block *a, const Block *b)
            (!m->contexts || m->contexts[a->id] == m->contexts[b->id]);
 }
 
-/* A block is compared with only one other that has its hash, which keeps the time linear. */
+/* Records a replacement if a block in `seen` equals the candidate, and otherwise may add the candidate to
+ * `seen`. A block is compared with only one other that has its hash, which keeps the time linear. */
 static void look_up(BlockMerger *m, HashSet *seen, MergeCandidate *candidate)
 {
     candidate->hash = hash_block(m, candidate->block);
@@ -154,7 +155,7 @@ bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_or
 {
     BlockMerger m = {function, otherwise};
     find_replacements(&m, post_order);
-    if (m.needs_contexts) { /* Few functions get here, so the first search does without. */
+    if (m.needs_contexts) { /* Contexts are seldom needed, so the first search omits them. */
         m.contexts = function->target->codegen->merge_guard->block_contexts(function);
         find_replacements(&m, post_order);
     }

@@ -64,7 +64,7 @@ static int by_falling_weight(const void *left, const void *right)
     return a->edge < b->edge ? -1 : 1;
 }
 
-/* The weight is negative if the edge cannot fall through. */
+/* Returns the jumps that are saved if the edge falls through; negative if it cannot fall through. */
 static float weight_of(const CfgEdge *edge, const Block *otherwise)
 {
     Function *function = edge->from->block->function;
@@ -74,6 +74,7 @@ static float weight_of(const CfgEdge *edge, const Block *otherwise)
     return edge->to->block == otherwise ? edge->frequency : -1;
 }
 
+/* Makes the edge fall through, if it leads from the end of one chain to the start of another. */
 static void join_chains(const CfgEdge *edge, ChainLink *links)
 {
     ChainLink *from = &links[edge->from->index], *to = &links[edge->to->index];

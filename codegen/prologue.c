@@ -23,7 +23,7 @@
 #include "mir/builder/calls.h"
 #include "mir/text/error.h"
 
-enum { SMALL_OBJECT = 64 };
+enum { SMALL_OBJECT = 64 }; /* Objects of up to this many bytes lie nearest to the base register. */
 
 typedef struct SavedRegister {
     Register reg;
@@ -37,7 +37,7 @@ typedef struct FrameBuilder {
     const TargetCodegen *codegen;
     const FrameModel *model;
     Register sp, fp; /* `fp` is NO_REGISTER if the function keeps no frame pointer. */
-    bool is_dynamic;
+    bool is_dynamic; /* The function allocates stack at run time. */
 
     RegSet to_save;
     bool *needs_frame;         /* By block id. */
@@ -72,12 +72,14 @@ static void move_to(FrameBuilder *f, Block *block, Instruction *before, uint32_t
 
 /* ---- Offsets ---- */
 
+/* The range of the opcode's last operand, which is its immediate. */
 static NumberRange immediate_range(const FrameBuilder *f, Opcode opcode)
 {
     const TargetSignature *signature = target_opcode(f->function->target, opcode)->form;
     return signature->fields[signature->operand_count - 1]->range;
 }
 
+/* Whether a single `add_immediate` can add the offset. */
 static bool is_short(const FrameBuilder *f, int64_t offset)
 {
     return range_holds(immediate_range(f, f->model->add_immediate), offset);
@@ -95,8 +97,8 @@ static void emit_add_immediate(const FrameBuilder *f, Register to, Register from
                    immediate_operand(offset)));
 }
 
-/* Emits `to = from + offset`. A long offset goes through `temporary`, which may be `to` but not `from`. So sp
- * never has a value in between, below which a signal handler would overwrite the frame. */
+/* Emits `to = from + offset`. A long offset is built in `temporary`, which may be `to` but not `from`. That
+ * way sp never holds a partial sum, below which a signal handler could overwrite the frame. */
 static void emit_add(const FrameBuilder *f, Register to, Register from, int64_t offset, Register temporary)
 {
     if (is_short(f, offset)) {
@@ -133,6 +135,7 @@ static bool can_add(const FrameBuilder *f, Operand *reference, int64_t offset)
     return range_holds(signature->fields[next]->range, offset);
 }
 
+/* Whether the reference is the base in `result = add_immediate object, offset`. */
 static bool computes_address(const FrameBuilder *f, Operand *reference)
 {
     return operand_instruction(reference)->opcode == f->model->add_immediate && reference->position == 1 &&
@@ -158,6 +161,8 @@ static bool still_holds(const FrameBuilder *f, const Instruction *instruction, i
     return at == instruction;
 }
 
+/* Replaces a reference to a stack object by a base register and an offset. An address that no immediate
+ * reaches is built in a register first. */
 static void resolve_reference(FrameBuilder *f, Operand *reference)
 {
     Function *function = f->function;
@@ -187,6 +192,7 @@ static void resolve_reference(FrameBuilder *f, Operand *reference)
 
 /* ---- What the function needs ---- */
 
+/* Whether an operand is a stack object. Also updates `has_escaping_objects`. */
 static bool names_stack_object(FrameBuilder *f, const Instruction *instruction)
 {
     bool names = false;
@@ -276,7 +282,8 @@ static uint64_t place_saved_registers(FrameBuilder *f)
     return bytes;
 }
 
-/* Returns whether the frame needs a temporary that is not yet among the saved registers. */
+/* Places the saved registers and the stack objects, and sets the frame's size. Returns whether the frame
+ * needs a temporary that is not yet among the saved registers. */
 static bool lay_out(FrameBuilder *f, FrameLayout *frame)
 {
     Function *function = f->function;
@@ -298,6 +305,7 @@ static bool lay_out(FrameBuilder *f, FrameLayout *frame)
 
 /* ---- Prologue and epilogues ---- */
 
+/* Inserts the save or restore `move`, addressed from where sp is after its first step. */
 static void emit_at_slot(FrameBuilder *f, Instruction *move, const SavedRegister *saved)
 {
     set_spill_slot(f->function, insert(f, move), saved->object);
@@ -353,7 +361,8 @@ static void leave_frame(FrameBuilder *f, Block *from, Block *to, Block **epilogu
     redirect_block(from, to, epilogues[to->id]);
 }
 
-/* `tree` is NULL if the save point is the entry. */
+/* Emits an epilogue on each way out of the blocks that the save point dominates. `tree` is NULL if the save
+ * point is the entry. */
 static void emit_epilogues(FrameBuilder *f, const DominatorNode *tree, const Block *save)
 {
     Function *function = f->function;
@@ -423,6 +432,7 @@ bool insert_prologue_and_epilogues(Function *function)
         f.to_save |= link;
         lay_out(&f, &frame);
     }
+    /* The largest size whose upper part still fits 32 signed bits after it is rounded up. */
     int64_t limit = INT32_MAX - (int64_t)low_mask(32U - immediate_range(&f, f.model->load_upper).bits);
     if (f.size > limit || !is_short(&f, f.first_step))
         return fail_at(function, (Origin){0}, "the stack frame takes %lld bytes, and the limit is %lld",

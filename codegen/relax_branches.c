@@ -37,6 +37,7 @@ static uint64_t block_size(const Block *block)
     return bytes;
 }
 
+/* Whether the function's code may be longer than `limit` bytes. */
 static bool may_exceed(const Function *function, uint64_t limit)
 {
     uint64_t bytes = 0;
@@ -54,7 +55,8 @@ bool may_need_long_jumps(const Function *function)
            may_exceed(function, reach_of(function, codegen->jump) / MOST_GROWTH);
 }
 
-/* Returns the block that ends with the jump. Where the branch can be inverted, it skips that block. */
+/* Redirects a conditional branch to a new block that jumps to its destination, and returns that block. If the
+ * branch can be inverted, it skips over the new block instead. */
 static Block *branch_through_jump(Block *block, Instruction *branch)
 {
     Function *function = block->function;
@@ -67,7 +69,8 @@ static Block *branch_through_jump(Block *block, Instruction *branch)
     return trampoline;
 }
 
-/* `distance` includes what relaxing this branch adds. Returns whether anything changed. */
+/* Relaxes the block's last branch if it cannot reach `distance` bytes. `growth` is the most bytes that
+ * relaxing a branch adds. Returns whether anything changed. */
 static bool relax_branch(Block *block, uint64_t distance, uint64_t growth)
 {
     Function *function = block->function;

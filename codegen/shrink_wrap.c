@@ -45,7 +45,8 @@ static bool may_access_memory(const Block *block)
     return false;
 }
 
-/* An epilogue can go only on the edge of a direct branch. */
+/* Whether each edge out of the blocks that `save` dominates can take an epilogue. Only the edge of a direct
+ * branch can. */
 static bool can_leave(const SavePointSearch *s, const CfgNode *save)
 {
     for (const CfgNode *node = save; node < s->loops.end; node++)

@@ -78,7 +78,7 @@ static void orient_select(Function *function, const CfgNode *node)
         return;
     int gain = 0;
     for (const Instruction *phi = tail->first; phi && phi->opcode == PHI; phi = phi->next) {
-        if (phi->operand_count != 5)
+        if (phi->operand_count != 5) /* A result and two inputs, whose values are operands 1 and 3. */
             return;
         for (uint32_t i = 1; i < phi->operand_count; i += 2)
             if (can_sink_onto_edge(function, phi, i, head))

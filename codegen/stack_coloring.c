@@ -42,7 +42,7 @@ static bool is_lifetime_marker(const Instruction *instruction)
     return instruction->opcode == LIFETIME_START || instruction->opcode == LIFETIME_END;
 }
 
-/* Also erases the markers. */
+/* Cuts the code into segments, and erases the lifetime markers. */
 static void find_segments(StackColoring *coloring)
 {
     Arena *arena = &coloring->function->arena;

@@ -74,7 +74,8 @@ bool operands_equal(const Operand *a, const Operand *b)
     }
 }
 
-/* `result` may be NO_REGISTER for a move without a result. `arguments` are by variable, from 1. */
+/* Makes the instruction of a class's move. `result` is ignored if the move has none. The move's variable n is
+ * `arguments[n - 1]`. */
 static Instruction *instantiate(Function *function, const Rewrite *move, Register result,
                                 const Operand *arguments)
 {

@@ -90,8 +90,8 @@ bool assemble_assignment(AsmScanner *scanner, Text name)
     return expect_end(scanner);
 }
 
-/* Whether the name is a register, or a register with further digits. On BPF, `r12 = 1` is then reported as a
- * bad instruction instead of defining a symbol. */
+/* Whether the name is a register, or a two-character register name with further digits. On BPF, `r12 = 1` is
+ * then reported as a bad instruction instead of defining a symbol. */
 static bool looks_like_register(const TargetMC *mc, Text name)
 {
     uint64_t number;
@@ -161,6 +161,7 @@ static const char *find_or_end(const char *at, const char *end, const char *want
 static const char *skip_token(const char *at, const char *end)
 {
     if (*at == '\'' && end - at >= 3) {
+        /* The position of the closing quote, as in '\n' or 'a'. */
         ptrdiff_t close = at[1] == '\\' ? 3 : 2;
         return close < end - at && at[close] == '\'' ? at + close + 1 : at + 1;
     }

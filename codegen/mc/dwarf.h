@@ -20,7 +20,7 @@ void unwind_end(UnwindWriter *writer);
 
 /* ---- line_table.c ---- */
 
-/* Call this at the function's label. Returns whether the function's instructions are to be noted. */
+/* Call this at the function's label. Returns whether to call lines_note_instruction for its instructions. */
 bool lines_begin_function(Object *object, const Function *function);
 /* Call this before emitting the instruction. */
 void lines_note_instruction(Object *object, const Instruction *instruction);

@@ -64,7 +64,8 @@ static void add_header(ElfWriter *writer, SectionHeader header)
     writer->headers[writer->header_count++] = header;
 }
 
-/* ELF wants the header of a group before those of its members. */
+/* Returns the index of the section's header. The null header comes first, and then the groups, since ELF
+ * wants the header of a group before those of its members. */
 static uint32_t header_index(const Object *object, const Section *section)
 {
     return 1 + object->groups.count + section->index;
@@ -83,6 +84,7 @@ static void add_group_header(ElfWriter *writer, const SectionGroup *group, uint3
 static void add_relocation_header(ElfWriter *writer, const Section *section, uint32_t symtab_index)
 {
     bool has_addends = writer->object->mc->has_explicit_addends;
+    /* An entry has the words r_offset and r_info, and with RELA also r_addend. */
     uint64_t size = writer->address_size * (has_addends ? 3ULL : 2ULL);
     writer->relocation_headers[section->index] = writer->header_count;
     add_header(writer,
@@ -218,6 +220,7 @@ static uint32_t section_index_of(const Object *object, const ObjectSymbol *symbo
     return symbol->section ? header_index(object, symbol->section) : 0;
 }
 
+/* Writes .symtab_shndx, which has a word for each symbol, starting with the null symbol. */
 static void put_large_indices(ElfWriter *writer)
 {
     const Object *object = writer->object;

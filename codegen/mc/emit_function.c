@@ -29,6 +29,7 @@ static ObjectSymbol *table_label(Object *object, uint32_t index)
     return symbol;
 }
 
+/* Returns the label of a block, a jump table or a pooled constant of the current function. */
 static ObjectSymbol *local_label(Object *object, const Operand *operand)
 {
     FunctionLabels *labels = object->labels;
@@ -44,9 +45,10 @@ static ObjectSymbol *local_label(Object *object, const Operand *operand)
     return known[index];
 }
 
-/* On a target with a `jump_table_section`, the loader finds the targets of a computed goto only there. So a
- * function uses a copy there of each constant array of its own labels. The loader (libbpf, for BPF) drops the
- * addend of a reference to a jump table, so only references without one use the copy. */
+/* Returns the symbol that a global operand refers to. On a target with a `jump_table_section`, the loader
+ * finds the targets of a computed goto only there. So a function uses a copy there of each constant array of
+ * its own labels. The loader (libbpf, for BPF) drops the addend of a reference to a jump table, so only
+ * references without one use the copy. */
 static ObjectSymbol *global_label(Object *object, const Operand *operand)
 {
     const Symbol *source = operand->symbol;
@@ -302,7 +304,8 @@ static void begin_table(Object *object, ObjectSymbol *label)
     place_label(object, label, TEXT(""));
 }
 
-/* In a `jump_table_section`, an entry is an offset into the section `code`. */
+/* An entry is the block's address, or for a dynamic linker its distance from `table`. In a
+ * `jump_table_section` it is an offset into the section `code`. */
 static void put_table_entry(Object *object, ObjectSymbol *block, const Section *code, ObjectSymbol *table)
 {
     ObjectSymbol *base = is_for_dynamic_linker(object->module) ? table : NULL;
@@ -372,7 +375,7 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
     labels->unwind = unwind_begin(object, function, &labels->arena);
     emit_blocks(object, function, entry);
     if (code->size == symbol->value &&
-        object->mc->no_operation) /* Or it would have the address of the next. */
+        object->mc->no_operation) /* An empty function would share the next one's address. */
         emit_instruction(object, &(MCInstruction){object->mc->no_operation});
     if (labels->unwind)
         unwind_end(labels->unwind);

@@ -146,7 +146,7 @@ static void emit_variable(Object *object, const Symbol *source)
     object_define(object, symbol);
     list_label(object, symbol, TEXT(""));
     put_initializer(object, source);
-    uint64_t size_divisor = source->size & (0 - source->size); /* The largest that is a power of two. */
+    uint64_t size_divisor = source->size & (0 - source->size); /* The lowest set bit of the size. */
     list_data(object, source->element_size ? source->element_size : MIN(source->alignment, size_divisor));
     list_size(object, symbol);
 }

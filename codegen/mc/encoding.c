@@ -26,6 +26,7 @@ void store_instruction_word(const TargetMC *mc, uint8_t *bytes, uint64_t word)
     memcpy(bytes, in_order, mc->unit);
 }
 
+/* ORs an operand's value into its field, whose pieces take the value's bits from the lowest up. */
 static inline void deposit(InstructionBits *bits, const OperandField *field, uint64_t value)
 {
     value >>= field->range.scale_log2;
@@ -36,6 +37,7 @@ static inline void deposit(InstructionBits *bits, const OperandField *field, uin
     }
 }
 
+/* The inverse of deposit: gathers an operand's value from the pieces of its field. */
 static int64_t extract(const InstructionBits *bits, const OperandField *field)
 {
     uint64_t value = 0;

@@ -20,7 +20,8 @@ static Bits read_operand(Evaluator *evaluator, const TreeNode *leaf)
     return (Bits){.bits = 64, .word = (uint64_t)pseudo->operands[leaf->number - 1]};
 }
 
-/* `node` is an operand, or the assignment that names the result. */
+/* Sets operand `position` of `made` from `node`, which is a source, or the assignment that names the result.
+ * Variable n stands for operand n - 1 of the pseudo-instruction. */
 static void fill_operand(PseudoExpansion *e, const TreeNode *node, MCInstruction *made, unsigned position)
 {
     bool is_named = node->kind == TREE_VARIABLE || (node->kind == TREE_ASSIGN && node->variable);
@@ -65,15 +66,14 @@ void expand_pseudo(Object *object, const MCInstruction *pseudo, bool is_listed)
         if (is_listed)
             list_label(object, e.start, TEXT(""));
     }
-    FOR_EACH_STEP(step, encoding->expansion)
-    {
+    FOR_EACH_STEP (step, encoding->expansion) {
         const TreeNode *root = step->kind == TREE_ASSIGN ? step + 1 : step;
         MCInstruction made = {root->opcode};
         unsigned position = 0;
         if (root != step)
             fill_operand(&e, step, &made, position++);
-        FOR_EACH_TREE_OPERAND(operand, root)
-        fill_operand(&e, operand, &made, position++);
+        FOR_EACH_TREE_OPERAND (operand, root)
+            fill_operand(&e, operand, &made, position++);
         if (misfit_operand(object->mc, &made) >= 0) {
             object_fail(object, "an operand does not fit %s, to which %s expands",
                         opcode_name(object->module->target, made.opcode).data, encoding->expansion->name);

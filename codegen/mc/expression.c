@@ -102,6 +102,7 @@ static bool fail_to_evaluate(const Object *object)
     return object_fail(object, "an expression divides by zero, or needs the value of an address");
 }
 
+/* Replaces each assigned symbol in `value` by what its definition evaluates to. */
 static bool evaluate(Object *object, MCValue *value, unsigned depth) // NOLINT(misc-no-recursion)
 {
     ObjectSymbol *const terms[] = {value->plus, value->minus};

@@ -30,6 +30,7 @@ typedef struct LineTable {
 
 /* ---- Collecting rows ---- */
 
+/* Returns the metadata node that a field of `node` refers to. */
 static Text follow(const Object *object, Text node, const char *field)
 {
     return metadata_resolve(object->module, metadata_field(node, field));
@@ -49,6 +50,7 @@ static uint32_t number_field(Text node, const char *field)
                                                                                          : 0;
 }
 
+/* Stores `number` in the table under `key`, and returns `number`. */
 static uint32_t remember(Object *object, Table *table, Text key, uint32_t number)
 {
     TableEntry *entry = table_insert(&object->arena, table, text_copy(&object->arena, key));
@@ -57,7 +59,8 @@ static uint32_t remember(Object *object, Table *table, Text key, uint32_t number
     return number;
 }
 
-/* A path in the table is absolute, or relative to the unit's directory. */
+/* Returns the number of the scope's file, and adds the file to the table if it is new. A path in the table is
+ * absolute, or relative to the unit's directory. */
 static uint32_t file_number(Object *object, Text scope)
 {
     LineTable *table = object->lines;
@@ -182,6 +185,7 @@ static void put_code_address(Object *object, const ObjectSymbol *function, uint6
                      object_address_size(object));
 }
 
+/* Writes the opcodes that take the line state machine from the row `last` to `row`. */
 static void put_row(Buffer *out, const LineRow *last, const LineRow *row)
 {
     if (row->file != last->file) {
@@ -211,6 +215,7 @@ static void put_row(Buffer *out, const LineRow *last, const LineRow *row)
 static void put_sequence(Object *object, const LineSequence *sequence, uint32_t end_row, Buffer *bytes)
 {
     const ObjectSymbol *function = sequence->function;
+    /* An extended opcode is a zero byte, the length of the rest, and then the opcode with its operands. */
     object_put(object, (const uint8_t[]){0, (uint8_t)(1 + object_address_size(object)), LNE_SET_ADDRESS}, 3);
     put_code_address(object, function, 0);
     const LineRow *last = &(LineRow){(uint32_t)function->value, .file = 1, .line = 1};
@@ -223,6 +228,8 @@ static void put_sequence(Object *object, const LineSequence *sequence, uint32_t 
     flush_bytes(object, bytes);
 }
 
+/* Writes the header of section 6.2.4, and then a sequence for each function. finish_length fills in the
+ * lengths of the unit and of the header, which start as zero. */
 static void put_line_program(Object *object)
 {
     static const uint8_t parameters[] = {
@@ -315,6 +322,7 @@ static void put_ranges(Object *object)
     object_fill(object, 0, 2 * (uint64_t)object_address_size(object));
 }
 
+/* Writes the compile unit: its header (section 7.5.1.1), and then entries in the forms of `abbreviations`. */
 static void put_unit(Object *object, MCValue abbreviation_table, MCValue lines, MCValue ranges)
 {
     const LineTable *table = object->lines;

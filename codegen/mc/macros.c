@@ -67,6 +67,7 @@ static Text take_argument(AsmScanner *scanner)
 
 static bool condition_holds(AsmScanner *scanner, Text word)
 {
+    /* Whether each directive's condition holds for a negative, a zero and a positive operand. */
     static const struct {
         const char *name;
         bool if_negative, if_zero, if_positive;

@@ -158,7 +158,8 @@ ObjectSymbol *object_label_for(Object *object, Label label)
     return entry->value;
 }
 
-/* The second look-up in the module is for a private symbol, whose name gets the prefix .L too. */
+/* Whether a symbol has or will get this name, which starts with .L. A private symbol of the module gets that
+ * prefix too, so the name is also looked up without it. */
 static bool is_name_in_use(const Object *object, Text name)
 {
     return table_find(&object->symbols_by_name, name) || module_symbol_named(object->module, name) ||

@@ -155,7 +155,7 @@ ObjectSymbol *object_label_for(Object *object, Label label);
 ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number);
 /* The name has the form .LBB3_7: `stem`, the number of the current function, and `number`. */
 void object_name_temporary(Object *object, ObjectSymbol *symbol, const char *stem, uint32_t number);
-/* Lets a relocation name a symbol that may be temporary. */
+/* Adds a temporary symbol to the object's `symbols`, so that a relocation can name it. */
 void object_keep_label(Object *object, ObjectSymbol *symbol);
 /* Lets inline assembly refer to a temporary symbol by name. */
 void object_publish(Object *object, ObjectSymbol *symbol);

@@ -1,6 +1,7 @@
-/* The notation that needs no C in a description. A field with `words` is written as the word for its value; a
- * register field has the names of its registers there. Any other field is an expression, which may stand in
- * the operator of a target flag, as in %hi(x + 4). A distance is written from the instruction, as in .+8. */
+/* The default notation of operands, for the fields of a description that name no C hook. A field with `words`
+ * is written as the word for its value; a register field has the names of its registers there. Any other
+ * field is an expression, which may stand in the operator of a target flag, as in %hi(x + 4). A distance is
+ * written from the instruction, as in .+8. */
 #include "codegen/mc/syntax.h"
 #include "mir/rewrite/expression.h"
 
@@ -35,7 +36,7 @@ static bool accept_text(AsmScanner *scanner, const char *text)
     return true;
 }
 
-/* `class_id` is 0 for any class. */
+/* Scans a register of the class's bank, and gives its hardware number. `class_id` is 0 for any class. */
 static bool scan_register(AsmScanner *scanner, unsigned class_id, int64_t *number)
 {
     const Target *target = scanner->object->module->target;
@@ -47,13 +48,14 @@ static bool scan_register(AsmScanner *scanner, unsigned class_id, int64_t *numbe
     return reg && (!class_id || target->classes.items[found->class_id].bank == wanted->bank);
 }
 
-/* The offset of an address may be left out, as in (a0). */
+/* Whether a parenthesis and a register come next. The offset of an address is then omitted, as in (a0). */
 static bool sees_base_register(AsmScanner ahead)
 {
     return scan_character(&ahead, '(') && scan_register(&ahead, 0, &(int64_t){0});
 }
 
-/* The longest word wins, since one may start another, as lt starts ltu. */
+/* Scans one of the field's `words`, and gives its index. The longest wins, since one word may be a prefix of
+ * another, as lt is of ltu. */
 static bool scan_field_word(AsmScanner *scanner, const OperandField *field, int64_t *value)
 {
     const char *end = scanner->at;

@@ -29,6 +29,7 @@ static const OperandField *fixup_field(const Object *object, const Fixup *fixup)
     return fixup->opcode ? encoding_of(object->mc, fixup->opcode)->signature->fields[fixup->operand] : NULL;
 }
 
+/* Writes `value` into the bytes of the fixup. Fails if the value does not fit. */
 static bool patch(Object *object, const Fixup *fixup, int64_t value)
 {
     uint8_t *bytes = (uint8_t *)object->section->bytes.data + fixup->offset;
@@ -107,6 +108,7 @@ static uint8_t data_relocation_type(const TargetMC *mc, const ObjectSymbol *symb
     return mc->data_relocation ? mc->data_relocation(symbol, size) : find_data_relocation(mc, size, false);
 }
 
+/* Patches the fixup if its value is known, and otherwise makes it a relocation. */
 static bool resolve_fixup(Object *object, Fixup *fixup)
 {
     MCValue value = fixup->value;

@@ -205,6 +205,7 @@ static const struct {
     {"*", ASM_MUL, 6},         {"/", ASM_DIV, 6},          {"%", ASM_MOD, 6},
 };
 
+/* Scans operands that are joined by operators which bind more tightly than `outer_precedence`. */
 static bool scan_binary(AsmScanner *scanner, unsigned outer_precedence,
                         MCValue *value) // NOLINT(misc-no-recursion)
 {

@@ -76,6 +76,7 @@ static const Notation *notation_of(const OperandField *field)
     return field->notation ? field->notation : &plain_notation;
 }
 
+/* Whether each operand that the alias's syntax omits has the value that the alias implies. */
 static bool alias_applies(const Alias *alias, const MCInstruction *instruction)
 {
     unsigned written = 0;

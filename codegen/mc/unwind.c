@@ -19,7 +19,7 @@ enum {
     EH_PE_PCREL_SDATA4 = 0x1b,
 };
 
-enum { MOST_SAVED = 64 };
+enum { MOST_SAVED = 64 }; /* The bits of FrameState.saved. */
 
 typedef struct FrameState {
     int64_t sp_depth, fp_depth; /* The CFA minus sp, and minus fp. */
@@ -37,8 +37,8 @@ typedef struct SaveSlot {
 struct UnwindWriter {
     Object *object;
     const Function *function;
-    FrameState *entries; /* By block id; NULL in a function of one block or without a frame. */
-    FrameState described;
+    FrameState *entries;  /* By block id; NULL in a function of one block or without a frame. */
+    FrameState described; /* The state that the directives so far describe. */
     SaveSlot slots[MOST_SAVED];
     uint32_t slot_count;
     uint64_t start, position; /* In the code's section: of the function, and of the last directive. */
@@ -67,6 +67,7 @@ static uint32_t find_slot(const UnwindWriter *w, Register reg)
     return index;
 }
 
+/* Records that a store of the prologue has put a register in its slot. */
 static void save_register(UnwindWriter *w, FrameState *state, const Instruction *store)
 {
     const Convention *convention = w->function->target->convention;
@@ -83,7 +84,7 @@ static void save_register(UnwindWriter *w, FrameState *state, const Instruction 
     state->saved |= (uint64_t)1 << index;
 }
 
-/* Follows `to = from + amount`. */
+/* Updates the state for `to = from + amount`. */
 static void add_to_register(const UnwindWriter *w, FrameState *state, Register to, Register from,
                             uint64_t amount)
 {
@@ -100,6 +101,7 @@ static void add_to_register(const UnwindWriter *w, FrameState *state, Register t
     }
 }
 
+/* Applies an instruction of a prologue or an epilogue to the frame's state. */
 static void interpret(UnwindWriter *w, FrameState *state, const Instruction *instruction)
 {
     const Function *function = w->function;
@@ -123,7 +125,8 @@ static void interpret(UnwindWriter *w, FrameState *state, const Instruction *ins
     }
 }
 
-/* All edges into a block bring the same state, so each block is visited once. */
+/* Finds the frame's state at the start of each block. All edges into a block bring the same state, so each
+ * block is visited once. */
 static void find_entry_states(UnwindWriter *w, Arena *arena)
 {
     const Function *function = w->function;
@@ -168,6 +171,8 @@ static void advance(UnwindWriter *w)
     }
 }
 
+/* Starts a directive: `name` in assembly text, or the opcode `code` in the program. `reg` is its first
+ * operand, or NO_REGISTER. */
 static void begin_directive(UnwindWriter *w, const char *name, unsigned code, Register reg)
 {
     Buffer *text = w->object->listing;
@@ -190,7 +195,8 @@ static void begin_directive(UnwindWriter *w, const char *name, unsigned code, Re
         put_uleb128(&w->program, number);
 }
 
-/* The data alignment factor is -1, so the program has the depth of a slot where the text has its offset. */
+/* Writes a directive's last operand. The data alignment factor is -1, so the program has the depth of a slot
+ * where the text has its offset. */
 static void end_directive(UnwindWriter *w, const char *separator, uint64_t depth)
 {
     Buffer *text = w->object->listing;
@@ -208,6 +214,7 @@ static int64_t cfa_offset(const FrameState *state)
     return state->is_from_fp ? state->fp_depth : state->sp_depth;
 }
 
+/* Emits the directives that lead from the state described so far to `state`. */
 static void describe(UnwindWriter *w, FrameState state)
 {
     const Convention *convention = w->function->target->convention;
@@ -272,7 +279,7 @@ static void put_word(Object *object, uint64_t value)
     object_put_value(object, (MCValue){.addend = (int64_t)value}, 4);
 }
 
-/* The padding is DW_CFA_nop. */
+/* Pads a CIE or an FDE with zeros, which are DW_CFA_nop, and fills in its length. */
 static void finish_entry(Object *object, uint64_t start)
 {
     object_align(object, 4);
@@ -286,9 +293,10 @@ static void put_cie(Object *object, const Target *target)
     put_word(object, 0);
     put_word(object, 0);          /* Marks a CIE. */
     put_bytes(&bytes, "\1zR", 4); /* The version, and an augmentation with the encoding of addresses. */
-    put_uleb128(&bytes, 1);
-    put_sleb128(&bytes, -1);
+    put_uleb128(&bytes, 1);       /* The code alignment factor. */
+    put_sleb128(&bytes, -1);      /* The data alignment factor. */
     put_char(&bytes, (char)dwarf_number(target, target->mc->frame.return_address));
+    /* The augmentation data: its length, and the encoding of addresses. */
     put_uleb128(&bytes, 1);
     put_char(&bytes, EH_PE_PCREL_SDATA4);
     put_char(&bytes, CFA_DEF_CFA);
@@ -298,6 +306,8 @@ static void put_cie(Object *object, const Target *target)
     buffer_release(&bytes);
 }
 
+/* Writes the function's frame description entry: its length, the distance back to the CIE, the PC-relative
+ * start and the size of the code, and the program. */
 static void put_fde(UnwindWriter *w)
 {
     Object *object = w->object;

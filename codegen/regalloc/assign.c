@@ -40,6 +40,7 @@ void rewrite_instruction(Allocator *a)
         block_info(a, a->node)->branch_units |= named | instr->clobbers;
 }
 
+/* Chooses a register for the operand, and evicts what that register holds. */
 static RegUnit take_unit(Allocator *a, const OperandInfo *operand, RegSet allowed)
 {
     RegUnit unit = choose_unit(a, operand, allowed);

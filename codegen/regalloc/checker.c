@@ -94,7 +94,8 @@ static unsigned find_move(const AllocationChecker *c, const Instruction *instruc
     return 0;
 }
 
-/* Returns false if a register is not of the class. */
+/* Copies the symbolic content of the location `from` to `to`. Returns false if a register is not of the
+ * class. */
 static bool execute_move(AllocationChecker *c, const Block *block, unsigned class_id, uint64_t to,
                          uint64_t from)
 {
@@ -106,7 +107,8 @@ static bool execute_move(AllocationChecker *c, const Block *block, unsigned clas
     return !(named & ~c->codegen->classes.items[class_id].units);
 }
 
-/* Returns false unless the instruction is a spill, a reload, a copy or a rematerialization. */
+/* Executes an instruction that the allocator added. Returns false unless the instruction is a spill, a
+ * reload, a copy or a rematerialization. */
 static bool execute_inserted(AllocationChecker *c, const Instruction *instruction)
 {
     const Block *block = instruction->block;
@@ -209,6 +211,8 @@ static bool is_expected(const AllocationChecker *c, const Instruction *instructi
            unit_at(c, instruction, reserved) == unit_of(c->codegen, expected->operands[reserved].reg);
 }
 
+/* Executes the block symbolically. Fails if an original instruction is lost, or an added one is out of
+ * place. */
 static bool execute_block(AllocationChecker *c, const Block *block)
 {
     Function *function = c->function;

@@ -78,7 +78,7 @@ static bool is_costly_to_store(const Allocator *a, RegUnit unit)
     return (a->state.dirty & unit_bit(unit)) && (!a->node->loop || a->holders[unit]->node >= a->node->loop);
 }
 
-/* All the `allowed` registers are occupied. Returns NO_UNIT if there are none. */
+/* Returns the register with the highest eviction score, or NO_UNIT. All the `allowed` ones are occupied. */
 static RegUnit choose_victim(const Allocator *a, RegSet allowed)
 {
     RegUnit victim = NO_UNIT;

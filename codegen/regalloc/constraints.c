@@ -19,7 +19,8 @@ static RegUnit pick(RegSet allowed, RegSet preferred, RegUnit best)
     return first_unit(prefer(prefer(allowed, preferred), unit_bit(best)));
 }
 
-/* Returns false if the register is none, or must hold another variable. */
+/* Plans for the source to be read from `unit`. Returns false if that is NO_UNIT, or must hold another
+ * variable. */
 static bool plan_source(RegisterPlan *plan, InstrInfo *instr, OperandInfo *source, RegUnit unit)
 {
     if (unit == NO_UNIT || ((plan->read & unit_bit(unit)) && plan->inputs[unit] != source->variable))
@@ -34,8 +35,8 @@ static bool plan_source(RegisterPlan *plan, InstrInfo *instr, OperandInfo *sourc
     return true;
 }
 
-/* Untied sources of one variable share a register. Otherwise the variable stays where it is, or takes a free
- * one. */
+/* Chooses the register of a source that has no fixed one. Untied sources of one variable share a register.
+ * Otherwise the variable stays where it is, or takes a free register. */
 static RegUnit unit_for_source(const Allocator *a, const RegisterPlan *plan, const OperandInfo *source)
 {
     const RegVariable *variable = source->variable;
@@ -104,8 +105,9 @@ static RegUnit find_victim(const Allocator *a, const RegisterPlan *plan, const R
     return NO_UNIT;
 }
 
-/* A dirty variable that must give up its register moves to another if it can, which saves a store and a
- * reload. A clean one is evicted, since a move would only take the place of the reload. */
+/* Decides where the variables that are live across the instruction go. A dirty variable that must give up its
+ * register moves to another if it can, which saves a store and a reload. A clean one is evicted, since a move
+ * would only take the place of the reload. */
 static void plan_live_through(const Allocator *a, RegisterPlan *plan)
 {
     RegSet unwritten = a->allocatable & ~plan->written, free = unwritten & ~plan->read;
@@ -129,6 +131,7 @@ static void plan_live_through(const Allocator *a, RegisterPlan *plan)
     }
 }
 
+/* Emits the plan's parallel copy, and updates the register state to match. */
 static void carry_out(Allocator *a, const RegisterPlan *plan)
 {
     RegSet kept = plan->staying, moving = 0;

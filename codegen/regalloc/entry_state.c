@@ -15,7 +15,8 @@
 /* How many uses of constants a loop header considers. The bound keeps the time linear in deep nests. */
 enum { MAX_LOOP_CONSTANTS = 256 };
 
-/* A constant that this block does not read was not seen by find_next_uses, and is looked up here. */
+/* Whether the variable has a use ahead. find_next_uses sees only the constants that this block reads, so any
+ * other constant is looked up here. */
 static bool has_next_use(Allocator *a, RegVariable *variable)
 {
     if (variable->is_constant && variable->next_use == DEAD) {

@@ -32,6 +32,8 @@ static void mark_live_in(LivenessWalk *w, RegVariable *variable, const CfgNode *
     ARRAY_PUSH(&w->a->arena, w->facts, (LiveInFact){node, site, variable});
 }
 
+/* Marks the variable live into each block between its uses and its definition, or spills it everywhere if the
+ * budget runs out. */
 static void walk_to_definition(LivenessWalk *w, RegVariable *variable)
 {
     uint32_t first = w->facts.count;

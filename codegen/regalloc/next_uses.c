@@ -9,8 +9,8 @@
 
 typedef struct BackwardScan {
     Allocator *a;
-    uint32_t calls;     /* The number passed so far. */
-    uint32_t next_call; /* The position of the one passed last, or UINT32_MAX. */
+    uint32_t calls;     /* The calls that the scan has passed. */
+    uint32_t next_call; /* The position of the nearest later call, or UINT32_MAX. */
     RegSet hinted;      /* The registers that the live variables want. */
 } BackwardScan;
 
@@ -70,6 +70,7 @@ static bool crosses_call(const BackwardScan *scan, const RegVariable *variable)
     return variable->crosses_call || variable->calls_after != scan->calls;
 }
 
+/* Copies into the operand what the scan knows of its variable just after the instruction. */
 static void annotate(const BackwardScan *scan, OperandInfo *operand)
 {
     const RegVariable *variable = operand->variable;

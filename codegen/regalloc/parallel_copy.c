@@ -54,7 +54,7 @@ typedef struct ParallelCopy {
     PendingMove *ready; /* A stack, linked by `next_ready`. */
 } ParallelCopy;
 
-/* `slot` is a member of the class's TemporarySlots. */
+/* Returns the stack object of `slot`, a member of the class's TemporarySlots, and creates it on first use. */
 static uint32_t temporary_slot(Allocator *a, unsigned class_id, uint32_t *slot)
 {
     if (!*slot)
@@ -62,8 +62,8 @@ static uint32_t temporary_slot(Allocator *a, unsigned class_id, uint32_t *slot)
     return *slot - 1;
 }
 
-/* Returns NO_UNIT if every register of the class holds something that is still needed. A callee-saved
- * register comes last, as the prologue may have to save it. */
+/* Chooses a scratch register. Returns NO_UNIT if every register of the class holds something that is still
+ * needed. A callee-saved register comes last, as the prologue may have to save it. */
 static RegUnit temporary_unit(const ParallelCopy *copy, unsigned class_id)
 {
     RegSet unread = 0;
@@ -140,6 +140,7 @@ static void make_ready(ParallelCopy *copy, PendingMove *move)
     copy->ready = move;
 }
 
+/* Counts off one reader of the location. After the last, the move that writes the location is ready. */
 static void finish_reading(ParallelCopy *copy, uint32_t location)
 {
     LocationUse *use = &copy->uses[location];
@@ -175,7 +176,7 @@ static void break_cycle(ParallelCopy *copy, PendingMove *move)
     finish_reading(copy, source);
 }
 
-/* Extends the table to all locations, including the temporary slots that may yet be added. */
+/* Extends `location_uses` to all locations, including the two temporary slots that each class may yet get. */
 static bool reserve_locations(Allocator *a)
 {
     uint32_t count = FIRST_SLOT + a->function->stack.count + 2 * a->codegen->classes.count;

@@ -27,8 +27,8 @@ static void unite(RegVariable *phi, RegVariable *input)
         root->preferred_unit = other->preferred_unit;
 }
 
-/* An input would interfere with its PHI if it is live in the PHI's block, or if an earlier PHI there has
- * taken it. */
+/* Joins the block's PHIs with their inputs. An input is left out if it is live into the block, or is an input
+ * of an earlier PHI there, since it would interfere. */
 static void unite_phis(Allocator *a, const CfgNode *node)
 {
     const BlockInfo *info = block_info(a, node);

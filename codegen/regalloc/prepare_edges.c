@@ -72,6 +72,7 @@ static void isolate_assembly_branches(Function *function)
     }
 }
 
+/* Creates a block that jumps to `target`, and that takes over its address. */
 static Block *create_trampoline(Block *target)
 {
     Function *function = target->function;

@@ -68,7 +68,7 @@ static bool assign_blocks(Allocator *a)
     return !context->failed;
 }
 
-/* Operands were rewritten without updating the use lists, which go here along with their registers. */
+/* Drops all virtual registers, and with them the use lists, which went stale as operands were rewritten. */
 static void forget_virtual_registers(Function *function)
 {
     function->registers.count = 1;

@@ -15,7 +15,8 @@ static uint32_t location_in(const RegState *state, RegVariable *variable)
     return unit != NO_UNIT || variable->is_constant ? unit : slot_location(variable);
 }
 
-/* Returns the registers that already hold what the destination expects. */
+/* Adds the moves of the edge's parallel copy. Returns the registers that already hold what the destination
+ * expects. */
 static RegSet collect_moves(Allocator *a, const CfgEdge *edge)
 {
     const BlockInfo *next = block_info(a, edge->to);
@@ -67,6 +68,7 @@ static bool should_precede_branch(const Allocator *a, const CfgEdge *edge)
     return wasted <= saved * ROUNDING_MARGIN;
 }
 
+/* Emits the edge's moves at the end of its source, at the start of its destination, or in a new block. */
 static void resolve_edge(Allocator *a, const CfgEdge *edge)
 {
     RegSet kept = collect_moves(a, edge);

@@ -18,8 +18,8 @@ static void count_store(RegVariable *variable, float frequency)
     slot_owner(variable)->needs_slot = true;
 }
 
-/* sink_reloads may have made the variable clean, or dropped it, at the block's entry. Its slot then has the
- * value. */
+/* Whether the evicted variable is still dirty. sink_reloads may have made it clean, or dropped it, at the
+ * block's entry. Its slot then has the value. */
 static bool needs_store(const Allocator *a, const Eviction *eviction)
 {
     return eviction->entry_unit == NO_UNIT ||
@@ -52,6 +52,7 @@ static RegSet find_edge_stores(const Allocator *a, const CfgEdge *edge)
     return stores;
 }
 
+/* Sums each variable's `store_cost` over its evictions and edges, and fills `edge_stores`. */
 static void count_stores(Allocator *a)
 {
     for (const Eviction *at = a->evictions.items; at < a->evictions.items + a->evictions.count; at++) {
@@ -101,7 +102,7 @@ static bool assign_slots(Allocator *a, RegVariable *first_owner)
     return !a->function->context->failed;
 }
 
-/* A NULL `after` means the start of the block. */
+/* Stores the variable from `unit` after `after`, or at the start of the block if that is NULL. */
 static void store_after(Allocator *a, RegVariable *variable, const CfgNode *node, Instruction *after,
                         RegUnit unit)
 {

@@ -35,8 +35,7 @@ static bool is_instance(const Instruction *instruction, const Rewrite *move, con
     if (!move || move->nodes.items->opcode != instruction->opcode)
         return false;
     uint32_t position = instruction_def_count(instruction);
-    FOR_EACH_TREE_OPERAND(node, move->nodes.items)
-    {
+    FOR_EACH_TREE_OPERAND (node, move->nodes.items) {
         Operand wanted = node->kind == TREE_VARIABLE ? arguments[node->variable - 1]
                          : node->kind == TREE_NUMBER ? immediate_operand(node->number)
                                                      : read_from((Register)node->number);
@@ -200,7 +199,8 @@ static void list_instruction(ValueNumberer *n, const Instruction *instruction, c
     }
 }
 
-/* Only a copy to or from a reserved register survives allocation, as a move with two operands. */
+/* `source` is the position of the copied operand. Only a copy to or from a reserved register survives
+ * allocation, as a move with two operands. */
 static void number_copy(ValueNumberer *n, const Instruction *copy, uint32_t source)
 {
     const ValueNumber *value = value_of(n, register_at(copy, source));

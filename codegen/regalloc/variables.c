@@ -37,7 +37,7 @@ RegVariable *variable_create(Allocator *a, unsigned class_id)
     return variable;
 }
 
-/* Fails if no class with `moves` can hold the operand's register. */
+/* Returns the move class of the operand's register. Fails if no class with `moves` can hold it. */
 static unsigned variable_class(const Allocator *a, Operand *operand)
 {
     unsigned class_id = move_class_of(a->function, operand->reg);
@@ -72,7 +72,7 @@ static RegUnit allocatable_unit(const Allocator *a, Register physical)
     return a->allocatable & unit_bit(unit) ? unit : NO_UNIT;
 }
 
-/* Returns NULL for a reserved register. */
+/* Returns the variable that a use names, or NULL for a reserved register. */
 static inline RegVariable *variable_read_by(VariableCollector *c, Operand *operand)
 {
     Allocator *a = c->a;
