@@ -49,6 +49,8 @@ static Register build_instruction_tree(ResultBuilder *result, const TreeNode *no
     Type types[MOST_TYPE_INDICES];
     infer_types(&result->scope, node, wanted, types);
     InstrDesc desc = {node->opcode, node->flags, types[0]};
+    /* Slot 0 is the result. A slot up to SLOT_T2 is a register's type index, and any other is an
+     * immediate. */
     const uint8_t *slot = &generic_signature(node->opcode)->slots[1];
     FOR_EACH_TREE_OPERAND (operand, node) {
         if (*slot <= SLOT_T2)

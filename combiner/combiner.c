@@ -29,7 +29,8 @@ static bool are_changes_legal(const Rewriter *rewriter)
     return true;
 }
 
-/* `combine` may be NULL. */
+/* Replaces the instruction's results by `values` and erases it, unless the new code is illegal or unusable.
+ * `combine` is NULL for a fold. Returns whether the instruction was replaced. */
 static bool replace_results(Rewriter *rewriter, Instruction *instruction, const Value *values,
                             const Rewrite *combine)
 {
@@ -67,7 +68,7 @@ bool replace_by_value(Rewriter *rewriter, Instruction *instruction, Value value)
     return replace_results(rewriter, instruction, &value, NULL);
 }
 
-/* A PHI that can only be one value, or itself. */
+/* Returns the PHI's input if all inputs other than the PHI itself are one register; otherwise NO_REGISTER. */
 static Value only_incoming(Builder *b, const Instruction *phi)
 {
     Register only = NO_REGISTER;
@@ -82,6 +83,7 @@ static Value only_incoming(Builder *b, const Instruction *phi)
     return only && type_of(b, only) == type_of(b, register_at(phi, 0)) ? only : NO_REGISTER;
 }
 
+/* Runs the builder's folds on an existing instruction. Returns NO_REGISTER if they change nothing. */
 static Value refold(Builder *b, const Instruction *instruction)
 {
     InstrDesc desc = desc_of(b->function, instruction);
@@ -138,8 +140,8 @@ static const Rewrite *apply_combine(Rewriter *rewriter, Instruction *instruction
     return NULL;
 }
 
-/* `applied` holds the combine of each round, or NULL for a fold. The second half of the rounds is surely in
- * the cycle. */
+/* Fails with the names of the combines that keep rewriting the instruction. `applied` holds the combine of
+ * each round, or NULL for a fold. The second half of the rounds is surely in the cycle. */
 static void report_cycle(const Function *function, const Instruction *instruction,
                          const Rewrite *const *applied)
 {
@@ -157,8 +159,8 @@ static void report_cycle(const Function *function, const Instruction *instructio
     buffer_release(&names);
 }
 
-/* An earlier address that equals a pointer's next value folds into its access. As the increment it would be
- * live together with the old value, and cost a copy. */
+/* Whether the instruction is the increment of a pointer PHI, which CSE must keep. An equal, earlier address
+ * folds into its access; used as the increment, it would be live together with the PHI, and cost a copy. */
 static bool steps_pointer(const Function *function, const Instruction *instruction)
 {
     const Instruction *phi = instruction->opcode == G_PTR_ADD ? def_at(function, instruction, 1) : NULL;

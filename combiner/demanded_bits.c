@@ -57,6 +57,7 @@ static uint64_t demanded_of_first(const Function *function, const Instruction *i
     }
 }
 
+/* As demanded_of_first, for the sources after the first. */
 static uint64_t demanded_of_others(Opcode opcode, uint64_t demanded)
 {
     if (opcode == G_ADD || opcode == G_SUB || opcode == G_MUL)

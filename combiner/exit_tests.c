@@ -42,6 +42,7 @@ static Comparison swapped(Comparison c)
     return (Comparison){condition_swapped(c.condition), c.right, c.left};
 }
 
+/* Whether the condition is < or <=, signed or unsigned. */
 static bool is_ascending(Condition condition)
 {
     return condition_unsigned(condition) == ICMP_ULT || condition_unsigned(condition) == ICMP_ULE;
@@ -52,6 +53,8 @@ static bool is_strict(Condition condition)
     return condition_unsigned(condition) == ICMP_ULT || condition_unsigned(condition) == ICMP_UGT;
 }
 
+/* Whether the latch compares an induction variable that has a constant step with an invariant bound. The test
+ * must be !=, or < or <= for a rising counter, or > or >= for a falling one. */
 static bool match_exit_test(const SimpleLoop *loop, ExitTest *test)
 {
     const Function *function = loop->function;
@@ -82,6 +85,7 @@ static bool match_exit_test(const SimpleLoop *loop, ExitTest *test)
 
 /* ---- What the guards before a loop have established ---- */
 
+/* Looks through an extension that preserves the signed or the unsigned order. */
 static Register without_extension(const Function *function, Register reg, bool is_signed)
 {
     const Instruction *def = register_def(function, reg);
@@ -102,7 +106,8 @@ static bool add_gap(const Function *function, Register low, Register high, bool 
     return true;
 }
 
-/* `wanted` must be ascending. A signed fact about numbers that are not negative is an unsigned fact too. */
+/* Whether `fact` proves `wanted`. `wanted` must be ascending. A signed fact about numbers that are not
+ * negative is an unsigned fact too. */
 static bool implies(const Function *function, Comparison fact, Comparison wanted)
 {
     if (fact.condition == ICMP_NE && is_constant_equal(function, fact.right, 0))
@@ -119,8 +124,9 @@ static bool implies(const Function *function, Comparison fact, Comparison wanted
            add_gap(function, fact.right, wanted.right, is_signed, &slack) && slack >= 0;
 }
 
-/* Follows the blocks with one way in up from the loop. The back edges of an outer loop change nothing that
- * was compared before that loop. */
+/* Whether `wanted` holds on entry to the loop, by its constants or by a branch above. The search climbs
+ * through blocks with one forward in-edge. The back edges of an outer loop change nothing that was compared
+ * before that loop. */
 static bool holds_on_entry(const SimpleLoop *loop, Comparison wanted)
 {
     const Function *function = loop->function;
@@ -147,7 +153,8 @@ static uint32_t no_wrap_flag(Condition condition)
     return condition_is_signed(condition) ? FLAG_NSW : FLAG_NUW;
 }
 
-/* Every value that is incremented is below the bound, or is the first value. */
+/* A step of 1 cannot wrap from a value that has passed a strict test against the bound. Only the first value
+ * is not tested, and needs its own proof. */
 void infer_no_wrap(const SimpleLoop *loop)
 {
     ExitTest test;
@@ -178,7 +185,8 @@ static bool is_guarded(const SimpleLoop *loop, const ExitTest *test)
     return test->condition == ICMP_NE || holds_on_entry(loop, wanted);
 }
 
-/* The formulas hold if the counter cannot wrap around, or cannot skip its bound. */
+/* Whether trip_count is right in `type`. Its formulas hold if the counter cannot wrap around, or cannot skip
+ * its bound. */
 static bool is_countable(const SimpleLoop *loop, const ExitTest *test, Type type)
 {
     uint32_t flags = test->counter.increment->flags;
@@ -196,10 +204,11 @@ static bool is_countable(const SimpleLoop *loop, const ExitTest *test, Type type
     return cannot_wrap || (stride_of(test) == 1 && is_strict(test->condition) && is_guarded(loop, test));
 }
 
-/* How often the latch runs, in `type`. Of the counter's values from the first on, so many pass the test:
+/* Builds the number of times that the latch runs, in `type`. This many of the counter's values pass the test:
  *
- *     distance / stride    for !=        (distance - 1) / stride + 1    for <        distance / stride + 1
- * for <= */
+ *     for !=    distance / stride
+ *     for <     (distance - 1) / stride + 1
+ *     for <=    distance / stride + 1 */
 static Value trip_count(const SimpleLoop *loop, Builder *b, const ExitTest *test, Type type)
 {
     Value first = invariant_value(b, test->counter.initial), bound = invariant_value(b, test->bound);
@@ -216,6 +225,7 @@ static Value trip_count(const SimpleLoop *loop, Builder *b, const ExitTest *test
 
 /* ---- The new test ---- */
 
+/* Whether the counter has no use but its own increment and the exit test. */
 static bool only_counts(const Function *function, const ExitTest *test)
 {
     return register_use_count(function, register_at(test->compare, 0)) == 1 &&
@@ -225,9 +235,9 @@ static bool only_counts(const Function *function, const ExitTest *test)
                (test->tests_increment ? 2 : 1);
 }
 
-/* The pointer must not meet its last value early. It could if the distance that it is to travel wrapped
- * around. No object is that large, but a loop with another way out may have a bound that it never means to
- * reach. */
+/* Whether the exit test can compare the pointer with its last value. The pointer would meet that value early
+ * if the distance to travel wrapped around. No object is that large, but a loop with another exit may have a
+ * bound that it never reaches. */
 static bool can_end_loop(const SimpleLoop *loop, const ExitTest *test, const SteppingPointer *pointer)
 {
     const Function *function = loop->function;
@@ -243,6 +253,7 @@ static bool can_end_loop(const SimpleLoop *loop, const ExitTest *test, const Ste
             count_bits + floor_log2(2 * stride - 1) <= pointer_bits);
 }
 
+/* Replaces the exit test, so that the loop goes on while `next != end`. */
 static void test_for_end(const SimpleLoop *loop, Builder *b, const ExitTest *test, Value next, Value end)
 {
     bool goes_on = test->branch->operands[1].block == loop->header->block;
@@ -251,6 +262,7 @@ static void test_for_end(const SimpleLoop *loop, Builder *b, const ExitTest *tes
     instruction_erase_tree(loop->function, test->compare);
 }
 
+/* Ends the loop by a new counter, which runs from the trip count down to zero. */
 static void count_down(const SimpleLoop *loop, Builder *b, const ExitTest *test, Type type)
 {
     Register count = emit(b, trip_count(loop, b, test, type));

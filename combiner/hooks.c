@@ -1,3 +1,5 @@
+/* The hooks of the generic combines: the rewrites and guards that the rows of combines.yaml cannot
+ * express. */
 #include "combiner/hooks.h"
 
 #include "mir/analysis/known_bits.h"
@@ -46,6 +48,7 @@ static Sum sum_of(const Builder *b, Register reg, bool takes_index)
 static Value cancel_base(Builder *b, Register x, Register y, int64_t addend)
 {
     Type type = type_of(b, x);
+    /* Bit 0 lets x have an index, and bit 1 lets y have one. */
     for (unsigned indexed = 0; indexed < 4; indexed++) {
         Sum left = sum_of(b, x, indexed & 1), right = sum_of(b, y, indexed & 2);
         if (left.base != right.base)
@@ -77,7 +80,8 @@ static Value cancel_in_sum(Builder *b, Register x, Register y)
     return sum;
 }
 
-/* The optimizer spreads the terms of p[end - start - 1] over two additions. A narrow offset could wrap. */
+/* Cancels a common base between the two offsets of (p + x) + y. LLVM's optimizer makes that form of
+ * p[end - start - 1]. An offset narrower than the pointer could wrap, and is left alone. */
 static Value cancel_in_address(Builder *b, Register pointer, Register offset)
 {
     const Function *function = b->function;
@@ -104,6 +108,7 @@ typedef struct ValueRange {
     uint64_t least, most;
 } ValueRange;
 
+/* Bounds the register by its known zero bits, or else by its known sign bits. */
 static ValueRange range_of(const Builder *b, Register reg, bool is_signed)
 {
     uint32_t bits = bits_of(b, reg);

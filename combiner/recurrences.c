@@ -11,6 +11,7 @@ enum { MOST_VISITS = 32 }; /* Of instructions, for one value. It bounds the time
 
 uint32_t find_increment(const Function *function, const Instruction *phi)
 {
+    /* Only a PHI with two inputs qualifies. Their values are operands 1 and 3. */
     for (uint32_t i = 1; phi->operand_count == 5 && i <= 3; i += 2) {
         const Instruction *next = def_at(function, phi, i);
         bool adds = next->opcode == G_ADD || next->opcode == G_SUB || next->opcode == G_PTR_ADD;
@@ -84,6 +85,7 @@ static bool are_same_factors(const Product *a, const Product *b)
            a->y.extension == b->y.extension;
 }
 
+/* Adds `x` times the weight to the start or the step. Returns false if the sum has no room for a product. */
 static bool add_product(Decomposer *d, Factor x, Weight weight)
 {
     InvariantSum *sum = weight.is_in_step ? &d->found.step : &d->found.start;
@@ -112,6 +114,7 @@ static bool extended_constant(const Function *function, Register reg, Opcode ext
     return true;
 }
 
+/* Whether the flags of `def` let the extension, which may be 0, move to its operands. */
 static bool distributes(const Instruction *def, Opcode extension)
 {
     return !extension || (def->flags & (extension == G_SEXT ? FLAG_NSW : FLAG_NUW));
@@ -135,6 +138,7 @@ static bool add_zero_extension(Decomposer *d, const Instruction *cast, Weight we
     return add_source(d, cast, G_ZEXT, weight);
 }
 
+/* Adds a G_SHL by a constant, or a G_MUL with a constant or invariant factor, which joins the weight. */
 static bool add_multiple(Decomposer *d, const Instruction *def, Weight weight)
 {
     const Function *function = d->loop->function;
@@ -150,9 +154,10 @@ static bool add_multiple(Decomposer *d, const Instruction *def, Weight weight)
     if (def->opcode == G_SHL || weight.factor.reg || !is_invariant(d->loop, register_at(def, factor)))
         return false;
     weight.factor = (Factor){register_at(def, factor), weight.extension};
-    return add_value(d, register_at(def, 3 - factor), weight);
+    return add_value(d, register_at(def, 3 - factor), weight); /* The other of operands 1 and 2. */
 }
 
+/* Adds an integer induction variable: its initial value to the start, and its step to the step. */
 static bool add_induction(Decomposer *d, Instruction *phi, Weight weight)
 {
     Induction variable;
@@ -186,6 +191,7 @@ static bool add_operation(Decomposer *d, Instruction *def, Weight weight)
     }
 }
 
+/* Adds an invariant: taken apart if the depth asks for that, and otherwise as one term or as the base. */
 static bool add_invariant(Decomposer *d, Register reg, Weight weight)
 {
     const Function *function = d->loop->function;
@@ -199,6 +205,7 @@ static bool add_invariant(Decomposer *d, Register reg, Weight weight)
     return true;
 }
 
+/* Adds the weighted register to the recurrence. Returns false if it is not affine, or too complex. */
 static bool add_value(Decomposer *d, Register reg, Weight weight)
 {
     const Function *function = d->loop->function;

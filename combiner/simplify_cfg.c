@@ -175,7 +175,7 @@ static bool is_in_dead_cycle(const Function *function, const Instruction *phi)
     return false;
 }
 
-/* Without its inputs such a PHI keeps nothing alive, and the whole cycle becomes ordinary dead code. */
+/* Removes the inputs of each PHI that is in a dead cycle, which makes the whole cycle ordinary dead code. */
 static void break_dead_phi_cycles(Function *function)
 {
     FOR_EACH_BLOCK (block, function)

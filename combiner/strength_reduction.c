@@ -23,7 +23,7 @@ enum {
 
 /* A PHI for values that do not run in each iteration must save this many instructions in the average one. */
 #define LEAST_SAVING 1.5F
-#define MULTIPLICATION_COST 6.0F
+#define MULTIPLICATION_COST 6.0F /* In instructions. */
 
 /* The values that share a PHI. */
 typedef struct Group {
@@ -52,7 +52,7 @@ typedef struct StrengthReducer {
     Arena scratch;
     LoopInfo loops;
     ARRAY(SplitEdge) split_edges;
-    bool is_verified;
+    bool is_range_verified;              /* See Target.verifies_ranges. */
     int register_count, preserved_count; /* The registers for pointers, and those that a call preserves. */
     ARRAY(const CfgNode *)
     last_loop; /* By register: the last loop that was seen to use it as an invariant. */
@@ -95,6 +95,7 @@ static bool prepare_loop(StrengthReducer *r, Block *header)
         uint32_t stepped = find_increment(function, phi);
         if (!stepped)
             continue;
+        /* The block of the PHI's other input, from which the loop is entered. */
         Block *from = phi->operands[stepped == 1 ? 4 : 2].block;
         if (from->successors.count == 2 && two_way_branch(from)) {
             SplitEdge edge = {from, block_create(function, from), header};
@@ -159,8 +160,8 @@ static bool survey_instructions(StrengthReducer *r)
     return true;
 }
 
-/* The nodes are in topological order, so a block dominates the latch unless an edge within the loop skips it.
- */
+/* Sets `runs_always` and `has_one_exit`. The nodes are in topological order, so a block dominates the latch
+ * unless an edge within the loop skips it. */
 static void survey_edges(StrengthReducer *r)
 {
     const CfgNode *header = r->loop.header, *farthest = header;
@@ -175,6 +176,7 @@ static void survey_edges(StrengthReducer *r)
     }
 }
 
+/* Makes the loop the current one. Returns false unless it is a SimpleLoop within the size limits. */
 static bool enter_loop(StrengthReducer *r, const CfgNode *header)
 {
     if (header->in_count != 2 || header->loop_end - header > MOST_BLOCKS || is_back_edge(header->in))
@@ -241,9 +243,10 @@ static bool is_root(const StrengthReducer *r, const Candidate *candidate)
     return false;
 }
 
-/* The members of a group are computed from its leader. Taking the leader's invariants apart is sound only if
- * none of them has wrapped. Its access proves that, since it would be undefined otherwise, but only to the
- * members that cannot run without it. */
+/* Adds the candidate to a group whose leader is a small constant away, and returns whether there is one.
+ * `taken_apart` is the candidate's recurrence THROUGH_INVARIANTS, or NULL. That form is sound only if none of
+ * the leader's invariants has wrapped. The leader's access proves this, being undefined otherwise, but only
+ * for a member that cannot run without it. */
 static bool join_group(StrengthReducer *r, Candidate *candidate, const Recurrence *taken_apart)
 {
     const Function *function = r->loop.function;
@@ -264,7 +267,8 @@ static bool join_group(StrengthReducer *r, Candidate *candidate, const Recurrenc
     return false;
 }
 
-/* The instructions that the value and its neighbours take in the average iteration. */
+/* The instructions in an average iteration for this candidate and the later ungrouped ones at a constant
+ * distance from it. */
 static float work_of_neighbours(const StrengthReducer *r, const Candidate *candidate)
 {
     float total = 0;
@@ -282,15 +286,16 @@ static float work_of_neighbours(const StrengthReducer *r, const Candidate *candi
     return total;
 }
 
-/* A PHI costs one addition in each iteration, and a register, or two with a variable step. It frees the
- * register of a base that has no other use. A multiplication is dearer than a spill. */
+/* Whether a PHI for the candidate pays; if so, its registers are taken from `free_registers`. A PHI costs one
+ * addition in each iteration, and a register, or two with a variable step. It frees the register of a base
+ * that has no other use. A multiplication is dearer than a spill. */
 static bool claim_phi(StrengthReducer *r, const Candidate *candidate)
 {
     const Function *function = r->loop.function;
     const Recurrence *value = &candidate->recurrence;
     bool has_variable_step = value->step.product_count;
-    if (r->is_verified && (has_variable_step || value->start.product_count || value->work < 2 ||
-                           r->loop.has_calls || !candidate->runs_always))
+    if (r->is_range_verified && (has_variable_step || value->start.product_count || value->work < 2 ||
+                                 r->loop.has_calls || !candidate->runs_always))
         return false;
     if (!candidate->runs_always && work_of_neighbours(r, candidate) < LEAST_SAVING)
         return false;
@@ -340,7 +345,8 @@ static void form_groups(StrengthReducer *r)
 
 /* ---- Rewriting ---- */
 
-/* A step that is a power of two makes the last value cheap to compute. */
+/* Proposes a pointer for the exit test. A step that is a power of two is preferred, since it makes the last
+ * value cheap to compute. */
 static void offer_for_exit_test(StrengthReducer *r, SteppingPointer pointer)
 {
     if (!r->pointer.step || !is_power_of_two((uint64_t)MAX(r->pointer.step, -r->pointer.step)))
@@ -393,9 +399,9 @@ static Value offset_by(Builder *b, Register value, Value offset)
     return binary(b, type_is_pointer(type_of(b, value)) ? G_PTR_ADD : G_ADD, value, offset);
 }
 
-/* The PHI holds the address of the last access, and steps just after it, where a target can fold both
- * into a post-increment. Without such an access, or if the old value outlives the loop, it steps at the end
- * of the latch. */
+/* Builds the group's PHI, and replaces each member by that PHI plus a constant. The PHI holds the address of
+ * the last access, and steps just after it, where a target can fold both into a post-increment. Without such
+ * an access, or if the old value outlives the loop, it steps at the end of the latch. */
 static void reduce_group(StrengthReducer *r, const Group *group)
 {
     Builder *b = &r->builder;
@@ -467,7 +473,7 @@ static void reduce_loop(StrengthReducer *r)
     offer_existing_pointers(r);
     reduce_values(r, G_PTR_ADD);
     reduce_values(r, G_MUL);
-    if (!r->is_verified && !r->loop.function->context->failed)
+    if (!r->is_range_verified && !r->loop.function->context->failed)
         replace_exit_test(&r->loop, &r->builder, r->pointer.step ? &r->pointer : NULL);
 }
 
@@ -486,7 +492,7 @@ static void count_registers(StrengthReducer *r, const Function *function)
 
 static void reduce_loops(StrengthReducer *r, Function *function)
 {
-    r->is_verified = module_is_range_verified(function->module);
+    r->is_range_verified = module_is_range_verified(function->module);
     count_registers(r, function);
     r->last_loop.count = function->registers.count;
     r->last_loop.items = ARENA_ARRAY(&r->scratch, const CfgNode *, r->last_loop.count);
