@@ -4,7 +4,7 @@
 #include "ir/ir.h"
 #include "ir/keywords.h"
 
-#define SAME NULL
+#define SAME NULL /* In attributes.def: the text is that of the row above. */
 
 const AttributeRow attribute_rows[] = {
     {TEXT_INITIALIZER("")}, /* NO_KEYWORD */

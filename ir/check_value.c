@@ -175,6 +175,7 @@ static bool check_getelementptr(const ValueChecker *check)
     return set_result_type(check, result);
 }
 
+/* Whether each element of a shuffle mask is undefined, or a constant below `lanes`. */
 static bool is_valid_mask(const IrValue *mask, uint64_t lanes)
 {
     if (mask->opcode == IR_INTEGER)
@@ -262,6 +263,7 @@ static bool check_switch(const ValueChecker *check)
     const IrValue *value = check->value;
     if (!require_kind(check, 0, TYPE_INTEGER))
         return false;
+    /* After the condition and the default label come pairs of a constant and a label. */
     for (uint32_t i = 2; i < value->operand_count; i += 2) {
         if (!require_type(check, i, operand_type(check, 0)))
             return false;

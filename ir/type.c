@@ -109,8 +109,8 @@ static bool fail_too_deep(IrTypes *types, Location location)
                 LIMIT_NESTING);
 }
 
-/* A front end builds the sizes of pointers into offsets and lengths, and an optimizer builds the byte order
- * into the accesses that it merges or splits. Neither can be undone. */
+/* IR depends on its machine in two ways that cannot be undone: a front end builds the sizes of pointers into
+ * offsets and lengths, and an optimizer builds the byte order into the accesses that it merges or splits. */
 bool ir_require_native_memory(const IrTypes *types, uint32_t address_space)
 {
     const Module *module = types->module;

@@ -43,6 +43,7 @@ static bool set_property(IrPrototype *prototype, uint32_t property)
     return !(prototype->attributes & IR_ALWAYS_INLINE) || !(prototype->attributes & IR_NO_INLINE);
 }
 
+/* The FLAG_ bits that the instruction may have. */
 static uint32_t flags_allowed(const IrValue *value)
 {
     bool gives_floats = ir_lane_type(value->type)->kind == TYPE_FLOAT;
@@ -58,6 +59,7 @@ static uint32_t flags_allowed(const IrValue *value)
     }
 }
 
+/* Gives the value the attribute or flag. Returns false if the keyword does not apply to such a value. */
 static bool apply_keyword(BuiltValue *node, Keyword keyword)
 {
     const KeywordInfo *word = &ir_keywords[keyword];

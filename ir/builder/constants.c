@@ -77,7 +77,7 @@ gisel_ir_value *gisel_ir_wide_int(gisel_ir *ir, gisel_ir_type *type, const uint6
 }
 
 /* The bits of the nearest IEEE half, with ties to even: 11 significant bits, and no steps finer than 2^-24.
- * From 65520 up a number rounds to infinity, which is 0x7c00. */
+ * From 65520 up a number rounds to infinity, which is 0x7c00. A quiet NaN is 0x7e00. */
 static uint64_t half_bits(double magnitude)
 {
     if (isnan(magnitude) || magnitude >= 65520)
@@ -93,6 +93,7 @@ static Wide quad_bits(Arena *arena, double value)
 {
     uint64_t words[2] = {0, (uint64_t)!!signbit(value) << 63};
     if (!isfinite(value)) {
+        /* The exponent is all ones, and a quiet NaN also has the top bit of the fraction. */
         words[1] |= (uint64_t)(isnan(value) ? 0x7fff8 : 0x7fff0) << 44;
     } else if (value != 0) {
         int exponent = ilogb(value);

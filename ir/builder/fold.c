@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+/* Whether the type is float or double, in which the host can compute. */
 static bool is_host_float(const IrType *type)
 {
     return type->kind == TYPE_FLOAT && (type->number == FLOAT_SINGLE || type->number == FLOAT_DOUBLE);
@@ -83,6 +84,7 @@ static BuiltValue *fold_floats(IrBuilder *ir, const IrValue *value)
     return isnan(result) ? NULL : gisel_ir_float(ir, type, result);
 }
 
+/* Returns the constant that the instruction computes, or NULL if it must stay an instruction. */
 static BuiltValue *fold(IrBuilder *ir, const IrValue *value)
 {
     const IrValue *first = value->operands[0];

@@ -52,7 +52,8 @@ bool is_dereferenceable(MemoryLocation location)
     return (uint64_t)location.offset < size && location.size <= size - (uint64_t)location.offset;
 }
 
-/* An argument was computed before the function's allocas existed. */
+/* Whether two underlying objects are surely distinct. An argument cannot point into an alloca, since it was
+ * computed before the function's allocas existed. */
 static bool are_different_objects(const IrValue *a, const IrValue *b)
 {
     if (is_variable(a) && is_variable(b))
@@ -70,7 +71,8 @@ static bool may_alias(MemoryLocation a, MemoryLocation b)
     return distance < a.size || -distance < b.size;
 }
 
-/* The translator has yet to check the arguments of an intrinsic. */
+/* The types are checked here, since the translator has not yet done so. The five operands are the callee, the
+ * destination, the source or byte, the length, and the volatile flag. */
 bool is_simple_bulk_access(const IrValue *value)
 {
     bool copies = ir_calls_intrinsic(value, "llvm.memcpy.p") || ir_calls_intrinsic(value, "llvm.memmove.p");

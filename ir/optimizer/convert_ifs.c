@@ -14,7 +14,8 @@ static bool fits_register(const IrOptimizer *o, const IrType *type)
            (type->kind == TYPE_INTEGER && type->number <= type_bits(module_pointer_type(o->types->module)));
 }
 
-/* Multiplication may be a library call, and a getelementptr may hide one. */
+/* Whether the instruction is cheap and safe to run on both paths. A multiplication may be a library call, and
+ * a getelementptr may hide a multiplication. */
 static bool is_cheap(const IrOptimizer *o, const IrValue *value)
 {
     return is_speculatable(value) && value->opcode != IR_GETELEMENTPTR && fits_register(o, value->type) &&
@@ -42,6 +43,7 @@ typedef struct Hammock {
     IrBlock *head, *sides[2], *join;
 } Hammock;
 
+/* Returns the operand of a phi of the join that holds the value from this side. */
 static IrValue **input_from(const Hammock *hammock, const IrValue *phi, unsigned side)
 {
     return &phi->operands[2 * predecessor_position(hammock->join, hammock->sides[side])];
@@ -89,7 +91,8 @@ static void convert(IrOptimizer *o, const Hammock *hammock)
         if (!is_same_value(*first, *second))
             *first = insert(&at, IR_SELECT, 0, phi->type, branch->operands[0], *first, *second);
     }
-    branch->operands[0] = integer_constant(o, branch->operands[0]->type, 1); /* The clean-up folds it. */
+    branch->operands[0] =
+        integer_constant(o, branch->operands[0]->type, 1); /* clean_up then folds the branch. */
 }
 
 static bool convert_ifs(IrOptimizer *o)

@@ -11,7 +11,7 @@ enum {
     MOST_PHIS = 32
 }; /* Each copy repeats them, so the bounds keep the time linear. */
 
-enum { IS_COPIED = 1, LOSES_PHIS = 2 };
+enum { IS_COPIED = 1, LOSES_PHIS = 2 }; /* The bits of `roles`. A block loses its phis by demotion. */
 
 typedef struct Duplicator {
     IrOptimizer *o;
@@ -20,7 +20,7 @@ typedef struct Duplicator {
     IrValue **copies; /* By value id: the latest copy. */
 } Duplicator;
 
-/* A call may be one that must not be duplicated, unless it is a marker. */
+/* Of all calls only lifetime markers are copied, since any other might forbid duplication. */
 bool is_duplicable(const IrBlock *block, unsigned most)
 {
     unsigned count = 0, phi_count = 0;
@@ -49,7 +49,8 @@ static IrValue *value_at(Duplicator *d, IrCursor *at, IrValue *value)
     return insert_load(at, value->type, *slot, 0);
 }
 
-/* A phi uses each input at the end of a predecessor. A demoted phi becomes a load of what they store. */
+/* Reloads the phi's demoted inputs at the ends of their predecessors. In a block that loses its phis, the
+ * predecessors also store the inputs to a slot, and the phi becomes a load of that slot. */
 static void demote_phi(Duplicator *d, IrValue *phi)
 {
     IrValue *slot = d->roles[phi->block->index] & LOSES_PHIS ? create_slot(d->o, phi) : NULL;
@@ -82,7 +83,8 @@ static void demote_values(Duplicator *d, IrBlock *block)
     }
 }
 
-/* The names go, since MIR would take them for the values of the source, which ran in another order. */
+/* Copies `edge.to`, and redirects the edge to the copy. The values lose their names, since MIR would take
+ * those for the values of the source text, which ran in another order. */
 static void copy_block(Duplicator *d, IrEdge edge)
 {
     IrBlock *block = create_block_after(d->o, edge.from);

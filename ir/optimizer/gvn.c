@@ -67,6 +67,8 @@ static IrValue *number_value(ValueNumbering *n, IrValue *value)
     return known;
 }
 
+/* Returns the value that was stored to the load's bytes, or an equal load that dominates it, or else
+ * `load`. */
 static IrValue *number_load(ValueNumbering *n, IrValue *load)
 {
     MemoryLocation location = location_accessed(n->o, load);
@@ -125,7 +127,8 @@ static void number_block(ValueNumbering *n, IrBlock *block)
             add_write(n, value, true);
         else if (equal == value && value->opcode == IR_LOAD)
             equal = number_load(n, value);
-        else if (equal == value && ir_is(value, IR_PURE) && value->opcode != IR_FREEZE) /* Two may differ. */
+        else if (equal == value && ir_is(value, IR_PURE) &&
+                 value->opcode != IR_FREEZE) /* Two freezes may differ. */
             equal = number_value(n, value);
         if (equal != value)
             replace_value(value, equal);

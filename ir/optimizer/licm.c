@@ -40,7 +40,8 @@ static bool has_invariant_operands(const IrLoop *loop, const IrValue *value)
     return true;
 }
 
-/* The load reads a new slot instead, which the preheader and each of the stores fill. */
+/* Makes the load read a new alloca, which the preheader and each of the stores fill. promote_slots later
+ * turns that alloca into phis. */
 static void carry_in_slot(Hoister *h, IrValue *load, IrValue *const *stores, uint32_t count)
 {
     IrValue *slot = create_slot(h->o, load);
@@ -58,7 +59,8 @@ static void carry_in_slot(Hoister *h, IrValue *load, IrValue *const *stores, uin
     h->has_slots = true;
 }
 
-/* Returns whether the load itself can move. */
+/* Returns whether the load can be hoisted. A load that only stores to the same bytes clobber stays, and goes
+ * through carry_in_slot instead. */
 static bool prepare_load(Hoister *h, IrValue *load, bool is_sure_to_run)
 {
     MemoryLocation location = location_accessed(h->o, load);
@@ -89,6 +91,7 @@ static bool should_hoist(Hoister *h, IrValue *value, bool is_sure_to_run)
     return is_load ? prepare_load(h, value, is_sure_to_run) : is_sure_to_run || is_speculatable(value);
 }
 
+/* Whether control might not reach the next instruction, as after a call or a volatile or atomic access. */
 static bool may_not_continue(const IrValue *value)
 {
     return value->opcode == IR_CALL ? !is_lifetime_marker(value)
@@ -116,17 +119,17 @@ static void hoist_from_loop(Hoister *h, const IrLoop *loop)
     h->loop = loop;
     h->preheader = (IrCursor){h->o, loop->preheader, link_to_terminator(loop->preheader)};
     collect_writes(h);
-    bool goes_on = true;
+    bool is_sure_to_continue = true;
     uint32_t farthest = 0; /* The greatest position that an edge has led to so far. */
     for (uint32_t i = 0; i < loop->block_count && !h->o->context->failed; i++) {
         IrBlock *block = loop->blocks[i];
         uint32_t position = loop->vertices[block->index].position;
-        hoist_from(h, block, goes_on && farthest <= position);
-        for (const IrValue *value = block->first; value && goes_on; value = value->next)
-            goes_on = !may_not_continue(value);
+        hoist_from(h, block, is_sure_to_continue && farthest <= position);
+        for (const IrValue *value = block->first; value && is_sure_to_continue; value = value->next)
+            is_sure_to_continue = !may_not_continue(value);
         for (uint32_t j = 0; j < block->successors.count; j++) {
             uint32_t target = loop->vertices[block->successors.items[j]->index].position;
-            goes_on &= target > position;
+            is_sure_to_continue &= target > position;
             farthest = MAX(farthest, target);
         }
     }

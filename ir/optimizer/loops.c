@@ -4,6 +4,7 @@
 /* A switch is searched once for each loop that it enters. The bound keeps the time linear. */
 enum { MOST_OPERANDS = 1024 };
 
+/* Returns the loop forest by block index; NULL if the function is irreducible, and without memory. */
 static const LoopVertex *find_vertices(IrOptimizer *o)
 {
     const IrFunction *ir = o->ir;

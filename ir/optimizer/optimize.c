@@ -85,7 +85,7 @@ static bool drop_unreachable_blocks(IrOptimizer *o)
     return renumber_and_check(o);
 }
 
-/* A counting sort by the index of the block that each new one follows. */
+/* Merges `new_blocks` into the layout, by a counting sort on the index of the block that each follows. */
 static bool lay_out_new_blocks(IrOptimizer *o)
 {
     IrFunction *ir = o->ir;

@@ -179,6 +179,7 @@ static void move_constant_to_right(IrValue *value)
         value->operation = (uint16_t)condition_swapped(value->operation);
 }
 
+/* Folds an extractvalue with one index, from a constant or from a chain of insertvalues. */
 static IrValue *simplify_extraction(IrOptimizer *o, IrValue *extraction)
 {
     const IrValue *whole = extraction->operands[0];

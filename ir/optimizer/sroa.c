@@ -47,11 +47,13 @@ static Side side_of_argument(const Splitter *s, const IrValue *call, uint32_t in
     return side_of(s, ir_argument(call, index), call->prototype->parameters[index].alignment);
 }
 
+/* Returns the flag that says whether a partition starts `offset` bytes after the side's pointer. */
 static bool *cut_at(Side side, uint64_t offset)
 {
     return &side.address.object->partitioning->is_cut[side.address.offset + offset];
 }
 
+/* The length in bytes of a memset, memcpy or memmove. */
 static uint64_t length_of(const IrValue *call)
 {
     return wide_word(ir_argument(call, 2)->bits, 0);
@@ -66,6 +68,8 @@ static bool is_convertible(const IrOptimizer *o, const IrType *type)
            (type->kind != TYPE_POINTER || !type->number);
 }
 
+/* Cuts at both ends of each leaf of the accessed type. A leaf that is not convertible keeps the alloca
+ * whole. */
 static void cut_for_value(const Splitter *s, Side side, const IrType *type)
 {
     for (uint32_t i = 0; i < type->leaf_count && side.address.object->partitioning; i++) {
@@ -94,6 +98,7 @@ static void cut_for_access(Splitter *s, IrValue *value)
     }
 }
 
+/* Gives each side of a copy the cuts of the other. */
 static void share_cuts(const Splitter *s, const IrValue *copy)
 {
     Side to = side_of_argument(s, copy, 0), from = side_of_argument(s, copy, 1);
@@ -168,7 +173,8 @@ static IrValue *member_index(Splitter *s, uint64_t index)
     return integer_constant(s->o, integer_type(s->o, 64), (int64_t)index);
 }
 
-/* The recursion is bounded by the limit on the nesting of types. */
+/* Inserts the loads of the partitions that a value covers, and the code that assembles the value from them.
+ * The recursion is bounded by the limit on the nesting of types. */
 static IrValue *load_value(Splitter *s, Side side, uint64_t offset, IrType *type)
 {
     if (ir_is_aggregate(type)) {
@@ -194,6 +200,7 @@ static IrValue *load_value(Splitter *s, Side side, uint64_t offset, IrType *type
     return whole ? from_integer(s, type, whole) : &s->o->inert;
 }
 
+/* The inverse of load_value: takes the value apart, and stores a piece to each partition. */
 static void store_value(Splitter *s, Side side, uint64_t offset, IrValue *value)
 {
     const IrType *type = value->type;
@@ -218,6 +225,7 @@ static void store_value(Splitter *s, Side side, uint64_t offset, IrValue *value)
     }
 }
 
+/* The value of `type` that a memset with this byte leaves. */
 static IrValue *repeated_byte(Splitter *s, const IrValue *byte, IrType *type)
 {
     uint64_t word = (wide_word(byte->bits, 0) & 0xff) * (UINT64_MAX / 0xff), words[] = {word, word};

@@ -25,22 +25,22 @@ typedef struct TailRecursion {
 static bool needs_own_frame(const IrFunction *ir)
 {
     const IrPrototype *prototype = ir->symbol->ir->prototype;
-    bool does = prototype->is_variadic ||
-                (ir->symbol->linkage == LINKAGE_WEAK && !(ir->attributes & IR_ODR)) ||
-                (ir->attributes & (IR_NO_TAIL_CALL | IR_INSTRUMENTED | IR_INSTRUMENTED_LATE)) ||
-                ir->symbol->dont_call;
+    bool needs_frame = prototype->is_variadic ||
+                       (ir->symbol->linkage == LINKAGE_WEAK && !(ir->attributes & IR_ODR)) ||
+                       (ir->attributes & (IR_NO_TAIL_CALL | IR_INSTRUMENTED | IR_INSTRUMENTED_LATE)) ||
+                       ir->symbol->dont_call;
     for (uint32_t i = 0; i < prototype->parameter_count; i++)
-        does |= (prototype->parameters[i].passing & PASS_BY_VALUE) != 0;
+        needs_frame |= (prototype->parameters[i].passing & PASS_BY_VALUE) != 0;
     for (uint32_t i = 0; i < ir->order.count; i++)
         for (const IrValue *value = ir->order.items[i]->first; value; value = value->next)
-            does |= value->opcode == IR_ALLOCA || ir_calls_intrinsic(value, "llvm.returnaddress") ||
-                    ir_calls_intrinsic(value, "llvm.frameaddress");
-    return does;
+            needs_frame |= value->opcode == IR_ALLOCA || ir_calls_intrinsic(value, "llvm.returnaddress") ||
+                           ir_calls_intrinsic(value, "llvm.frameaddress");
+    return needs_frame;
 }
 
 /* Returns the operand that holds the value which the block returns: in its ret, or in the phi of a successor
- * that only returns that phi. Without a result, the pointer is merely not NULL. NULL if the block does not
- * return. */
+ * that only returns that phi. For `ret void`, the result is some pointer other than NULL. NULL if the block
+ * needs_frame not return. */
 static IrValue **returned_by(IrBlock *block)
 {
     IrValue *last = block->last;
@@ -66,6 +66,7 @@ static bool is_eliminable_call(const IrValue *call, const Symbol *self)
            ir_same_function_type(call->prototype, self->ir->prototype);
 }
 
+/* Whether `combination` is the call's only user, and its operation suits the function's one accumulator. */
 static bool can_accumulate(const TailRecursion *r, const IrValue *call, const IrValue *combination)
 {
     return call->use_count == 1 && call->type->kind == TYPE_INTEGER &&
@@ -74,7 +75,8 @@ static bool can_accumulate(const TailRecursion *r, const IrValue *call, const Ir
            (!r->operation || r->operation == combination->operation);
 }
 
-/* The candidate is the last instruction of a returning block that cannot move. */
+/* Records the block's recursive tail call, if it has one. Only speculatable instructions may follow the
+ * call. */
 static void find_recursive_call(TailRecursion *r, IrBlock *block)
 {
     IrValue **result = returned_by(block), **link = NULL;
@@ -96,7 +98,8 @@ static void find_recursive_call(TailRecursion *r, IrBlock *block)
 }
 
 /* Adds a phi to the loop header, which is the old entry block. Its input 0 is `first`, from the new `entry`.
- * Input i + 1 comes from recursive call i, and the caller sets its value. */
+ * Input i + 1 comes from recursive call i: its label is operand 2i + 3, and the caller sets its value,
+ * operand 2i + 2. */
 static IrValue *add_phi(TailRecursion *r, IrValue *first, IrBlock *entry)
 {
     IrBlock *header = r->o->ir->blocks.items[0];
@@ -164,6 +167,7 @@ static void combine_result(TailRecursion *r, IrValue *ret, IrValue *accumulator)
     last->operands[0] = ret;
 }
 
+/* Adds the accumulator, a phi that starts at the operation's identity, and combines it into each return. */
 static void accumulate(TailRecursion *r, IrBlock *entry)
 {
     const IrFunction *ir = r->o->ir;

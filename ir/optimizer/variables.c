@@ -64,6 +64,8 @@ static bool is_in_bounds(AllocaOffset address, uint64_t size)
     return address.offset <= address.object->size && size <= address.object->size - address.offset;
 }
 
+/* Marks the alloca of a memset or a copy as irregular. Returns false unless the length is a constant within
+ * bounds, and the byte of a memset is a constant. */
 static bool note_bulk_access(const IrValue *call, AllocaOffset address)
 {
     const IrValue *source = ir_argument(call, 1);
@@ -73,8 +75,8 @@ static bool note_bulk_access(const IrValue *call, AllocaOffset address)
            ir_is_integer(ir_argument(call, 2), &size) && is_in_bounds(address, (uint64_t)size);
 }
 
-/* Returns false if the access is out of bounds. Blocks are visited
- * after their dominators, so a store that dominates all accesses is the first access. */
+/* Records a load or store of the variable at `address`. Returns false if the access is out of bounds. Blocks
+ * are visited after their dominators, so a store that dominates all accesses is the first access. */
 static bool note_access(VariableFinder *finder, IrValue *access, AllocaOffset address)
 {
     IrType *type = accessed_type(access);
