@@ -21,7 +21,8 @@ void define_default_rules(Rules *rules, const Module *module)
 
 /* ---- A machine in a file ----
  *
- * Its file says what is legal. These rules bring everything else to the native widths of the data layout. */
+ * The machine's rule file says what is legal. These rules bring everything else to the native widths of the
+ * data layout. */
 
 static void define_integer_defaults(Rules *rules, Type smallest, Type largest)
 {
@@ -138,6 +139,7 @@ static void define_artifact_defaults(Rules *rules, Type largest)
     const Predicate *moves_lanes =
         gisel_predicate_callback(rules, "has_register_parts", has_register_parts, rules);
     gisel_legal_if(gisel_rules_for(rules, G_BUILD_VECTOR, G_CONCAT_VECTORS), moves_lanes);
+    /* `whole` is the type index of the wide value: 0 for a merge, and 1 for an unmerge. */
     for (unsigned whole = 0; whole < 2; whole++) {
         set = gisel_rules_for(rules, whole ? G_UNMERGE_VALUES : G_MERGE_VALUES);
         gisel_legal_if(gisel_when(set, whole), moves_lanes);

@@ -154,6 +154,7 @@ static Register build_value(Builder *builder, Operand global, const CoreConstant
                      register_operand(build_alu(builder, COPY, BPF_GPR32, NO_REGISTER, half), 0));
 }
 
+/* If the load reads a CO-RE global, replaces it by instructions that have the constant as an immediate. */
 static void replace_load(Builder *builder, Instruction *load, const PlainAccess *access)
 {
     Function *function = builder->function;

@@ -50,6 +50,7 @@ static void translate_wrapped_access(const IntrinsicCall *c)
         build_value_load(t, c->call->type, address, access, c->results);
 }
 
+/* The name after `llvm.`, the signature, the translator and its detail; see Intrinsic. */
 static const Intrinsic rows[] = {
     {TEXT_INITIALIZER("bpf.passthrough"), "a:na", intrinsic_argument, 1},
     {TEXT_INITIALIZER("bpf.compare"), "b:kii", translate_wrapped_compare, 0},

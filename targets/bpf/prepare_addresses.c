@@ -85,6 +85,7 @@ typedef enum AddressProvenance { FROM_NUMBER, FROM_POINTER, FROM_STACK } Address
 
 static AddressProvenance provenance_of(const Function *function, Register value, unsigned depth);
 
+/* The greatest provenance among the operands `first`, `first + stride` and so on. */
 static AddressProvenance provenance_of_operands(const Function *function, const Instruction *def,
                                                 uint32_t first, uint32_t stride, unsigned depth)
 {

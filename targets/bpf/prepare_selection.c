@@ -25,11 +25,13 @@ static bool is_phi_or_select(const Instruction *instruction)
     return instruction->opcode == G_PHI || instruction->opcode == G_SELECT;
 }
 
+/* The position of the first value to choose from. A select has its condition before that. */
 static uint32_t first_input(const Instruction *instruction)
 {
     return instruction->opcode == G_PHI ? 1 : 2;
 }
 
+/* In a PHI, a block follows each value. */
 static uint32_t input_stride(const Instruction *instruction)
 {
     return instruction->opcode == G_PHI ? 2 : 1;
@@ -191,7 +193,8 @@ static void extend_at_source(Builder *builder, const DominatorNode **tree, Instr
     add_use(function, early.extension, narrow);
 }
 
-/* Returns the reference to a parameter's type in the debug information. */
+/* Returns the reference to a parameter's type in the debug information, which lists the result's type
+ * first. */
 static Text parameter_type(const Module *module, const Symbol *function, size_t index)
 {
     Text type = metadata_resolve(module, metadata_field(metadata_node(module, function->debug_info), "type"));

@@ -11,7 +11,7 @@
 #include "targets/bpf/codegen.h"
 
 enum { UNKNOWN = 0 };
-/* r0 to r10. */
+/* The registers are r0 to r10. */
 enum { REGISTER_COUNT = 11, ALL_REGISTERS = (1 << REGISTER_COUNT) - 1 };
 
 typedef struct Provenances {

@@ -1,4 +1,5 @@
-/* BPF has no flags and no conditional move: it compares only as it jumps. */
+/* Selects BPF's branches, selects, comparisons and block addresses. BPF has no flags and no conditional move:
+ * it compares only in a conditional jump. */
 #include "targets/bpf/select.h"
 
 #include "mir/analysis/known_bits.h"
@@ -11,7 +12,8 @@ bool bpf_has_jump(const Module *module, Condition condition)
     return (plain != ICMP_ULT && plain != ICMP_ULE) || module_has(module, BPF_V2);
 }
 
-/* A PHI that starts from a constant, perhaps after a step and an extension. */
+/* Whether the register looks like a loop counter: a PHI with two inputs of which one is a constant, seen
+ * through up to three casts, constant additions or masks. */
 static bool is_counter(const Function *function, Register reg)
 {
     const Instruction *def = register_def(function, reg);
@@ -26,8 +28,9 @@ static bool is_counter(const Function *function, Register reg)
     return def_at(function, def, 1)->opcode == G_CONSTANT || def_at(function, def, 3)->opcode == G_CONSTANT;
 }
 
-/* The verifier walks a loop with the counter as a known number. Linux 6.1 decides a jump only if that
- * stands on the right, and otherwise goes on past any bound. */
+/* Swaps the test's operands to put a loop counter on the right. The verifier walks a loop with the counter as
+ * a known number, but Linux 6.1 decides a jump only if that number is the right operand. Otherwise it keeps
+ * iterating past any bound. */
 static Test with_counter_on_the_right(const Function *function, Test test)
 {
     bool exchanges = test.right && register_def(function, test.right)->opcode != G_CONSTANT &&
@@ -63,7 +66,8 @@ bool bpf_select_branch(Selection *selection, Instruction *instruction)
     return true;
 }
 
-/* A select of the same condition just above, whose result the selects below it do not use. */
+/* Returns the select just above `first` if it can share a diamond with the selects from `first` to `last`: it
+ * has their condition, and none of them uses its result. Otherwise returns NULL. */
 static Instruction *sibling_above(const Function *function, const Instruction *first, const Instruction *last)
 {
     enum { MOST_SIBLINGS = 8 };
@@ -121,6 +125,7 @@ bool bpf_select_by_diamond(Selection *selection, Instruction *instruction)
     return true;
 }
 
+/* Finds a block by its name in the IR. The table of names is built on first use. */
 static Block *find_taken_block(Selection *selection, Text name)
 {
     Function *function = selection->function;

@@ -7,7 +7,7 @@ bool bpf_has_clear_upper_half(const Function *function, Register reg)
 {
     const Instruction *def = register_def(function, reg);
     Opcode opcode = def->opcode;
-    if (opcode == G_SEXT_INREG) /* On v4 its load may take it over, and that fills all 64 bits. */
+    if (opcode == G_SEXT_INREG) /* On v4 it may fold into a signed load, which sets all 64 bits. */
         return !module_has(function->module, BPF_V4) || !def_at(function, def, 1)->access;
     switch (opcode) {
     case G_ADD:
@@ -32,7 +32,7 @@ bool bpf_select_address_space_cast(Selection *selection, Instruction *instructio
     return true;
 }
 
-/* The machine extends signs only into 64 bits. */
+/* BPF's signed loads extend only to 64 bits, so a 32-bit one becomes a 64-bit load and a truncation. */
 bool bpf_select_narrow_signed_load(Selection *selection, Instruction *instruction)
 {
     Builder *builder = &selection->builder;
@@ -58,7 +58,9 @@ static const struct {
     {"llvm.bpf.load.word", BPF_LD_ABS_W, BPF_LD_IND_W},
 };
 
-/* All that remain have the form `s64 = intrinsic, 64 bits, s64`. A packet load takes the buffer in r6. */
+/* Selects llvm.bpf.pseudo and the packet loads, the only intrinsics that legalization leaves. Each has an s64
+ * result and two 64-bit arguments, in operands 2 and 3. A packet load takes the buffer in r6, and returns in
+ * r0. */
 bool bpf_select_intrinsic(Selection *selection, Instruction *instruction)
 {
     const Function *function = selection->function;

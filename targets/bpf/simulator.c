@@ -38,6 +38,8 @@ typedef struct BpfDecoded {
 /* What an operand of the MCInstruction supplies. OLD is a source that receives the old memory value. */
 typedef enum BpfOperandRole { NONE, DST, SRC, OLD, IMM, OFF } BpfOperandRole;
 
+/* How to decode one opcode: the roles of its operands, its operation, its width, the `size` of BpfDecoded,
+ * and the features that it needs. */
 typedef struct BpfDecodeRow {
     uint8_t roles[3];
     uint8_t operation, bits, size, features;
@@ -325,11 +327,12 @@ static void run(Cpu *cpu, uint64_t budget)
 {
     BpfDecoded *code = cpu->decoded;
     uint64_t start = cpu->code_start, size = cpu->code_size, pc = cpu->pc, current = cpu->current, steps = 0;
-    for (bool goes_on = true; goes_on && steps < budget && pc - start < size && pc % SLOT == 0; steps++) {
+    for (bool is_running = true; is_running && steps < budget && pc - start < size && pc % SLOT == 0;
+         steps++) {
         BpfDecoded *at = &code[(pc - start) / SLOT];
         current = pc;
         pc += SLOT;
-        goes_on = (at->operation || decode(cpu, current, at)) && run_instruction(cpu, at, &pc);
+        is_running = (at->operation || decode(cpu, current, at)) && run_instruction(cpu, at, &pc);
     }
     cpu->pc = pc;
     cpu->current = current;

@@ -6,8 +6,8 @@
 
 enum { PC = 2, SP = 4, RCA = 15 }; /* The numbers of these registers. */
 
-/* The caller pushes the return address, which is past these two instructions, the branch and its delay slot.
- */
+/* Emits the push of the return address, and turns the call into a jump. The return address is pc + 16: past
+ * the addition, the push, the jump and its delay slot. */
 static void expand_call(Object *object, MCInstruction *call)
 {
     emit_instruction(object, &(MCInstruction){LANAI_ADD_I_LO, .operands = {RCA, PC, 16}});
@@ -23,21 +23,22 @@ static void expand_call(Object *object, MCInstruction *call)
 /* In MIR an access ends in LLVM's code for an operation, with LANAI_BEFORE_ACCESS or LANAI_AFTER_ACCESS. */
 enum { SHIFT_LEFT = 0x17, SHIFT_RIGHT = 0x27, ARITHMETIC_SHIFT = 0x37 };
 
+/* Turns the ALU code in operand 3 of a load or store into the mode bits of its encoding. */
 static void lower_access(const Instruction *instruction, MCInstruction *access, bool is_indexed)
 {
     int64_t code = access->operands[3], operation = code & ~(LANAI_BEFORE_ACCESS | LANAI_AFTER_ACCESS),
-            joining = 0;
+            operation_bits = 0;
     if (is_indexed && (operation == SHIFT_LEFT || operation == SHIFT_RIGHT))
-        joining = LANAI_MODE_SHIFT;
+        operation_bits = LANAI_MODE_SHIFT;
     else if (is_indexed && operation == ARITHMETIC_SHIFT)
-        joining = LANAI_MODE_ARITHMETIC_SHIFT;
+        operation_bits = LANAI_MODE_ARITHMETIC_SHIFT;
     else if (is_indexed && operation >= 0 && operation < 7)
-        joining = LANAI_MODE_OPERATION(operation);
+        operation_bits = LANAI_MODE_OPERATION(operation);
     else if (operation)
         fail_on(instruction->block->function, instruction, NULL, "this access has no such operation");
     access->operands[3] =
-        joining | lanai_access_mode(access->operands[2] || joining || is_symbolic(access, 2),
-                                    code & LANAI_BEFORE_ACCESS, code & LANAI_AFTER_ACCESS);
+        operation_bits | lanai_access_mode(access->operands[2] || operation_bits || is_symbolic(access, 2),
+                                           code & LANAI_BEFORE_ACCESS, code & LANAI_AFTER_ACCESS);
 }
 
 #define HALVES(name) {LANAI_##name##_LO, LANAI_##name##_HI}

@@ -135,15 +135,16 @@ static LanaiCondition condition_on_result(int64_t condition)
     }
 }
 
-/* Whether every reader of the comparison's flags can use condition_on_result. `applies` rewrites them. */
-static bool rewrite_conditions(const Function *function, const Instruction *compare, bool applies)
+/* Whether every reader of the comparison's flags can use condition_on_result. With `should_rewrite`, their
+ * conditions are also replaced. */
+static bool rewrite_conditions(const Function *function, const Instruction *compare, bool should_rewrite)
 {
     for (Instruction *at = compare->next; at; at = at->next) {
         if (accesses_flags(at, READS_FLAGS)) {
             Operand *condition = condition_of(function, at);
             if (!condition || condition_on_result(condition->immediate) == LANAI_NEVER)
                 return false;
-            if (applies)
+            if (should_rewrite)
                 condition->immediate = condition_on_result(condition->immediate);
         }
         if (accesses_flags(at, WRITES_FLAGS))

@@ -21,10 +21,10 @@ static int64_t increment_of(const Instruction *instruction)
 
 /* Returns the nearest instruction in one direction that touches `base` or may leave the block; or NULL. */
 static Instruction *find_neighbour(const Function *function, Instruction *at, Resources base,
-                                   bool looks_ahead)
+                                   bool scans_forward)
 {
     for (unsigned distance = 0; distance < SCAN_LIMIT; distance++) {
-        at = looks_ahead ? at->next : at->previous;
+        at = scans_forward ? at->next : at->previous;
         if (!at)
             break;
         Effects effects = effects_of(function, at);

@@ -13,11 +13,11 @@ enum { MOST_TERMS_OF_WORD = 12, MOST_TERMS_OF_DOUBLE_WORD = 4 };
 static bool shifts_or_libcall(Legalizer *legalizer, Instruction *instruction)
 {
     bool is_word = type_at(legalizer->function, instruction, 0) == s32;
-    bool is_done = instruction->opcode == G_MUL
-                       ? multiply_by_shifts(legalizer, instruction,
-                                            is_word ? MOST_TERMS_OF_WORD : MOST_TERMS_OF_DOUBLE_WORD)
-                       : divide_by_shifts_and_adds(legalizer, instruction);
-    return is_done || libcall(legalizer, instruction);
+    bool is_expanded = instruction->opcode == G_MUL
+                           ? multiply_by_shifts(legalizer, instruction,
+                                                is_word ? MOST_TERMS_OF_WORD : MOST_TERMS_OF_DOUBLE_WORD)
+                           : divide_by_shifts_and_adds(legalizer, instruction);
+    return is_expanded || libcall(legalizer, instruction);
 }
 
 static const CustomAction custom_actions[] = {{"shifts_or_libcall", shifts_or_libcall}};

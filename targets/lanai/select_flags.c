@@ -1,8 +1,10 @@
+/* Selects the Lanai instructions that set or read the flags: branches, comparisons, selects, conditional
+ * operations and carry chains. */
 #include "targets/lanai/select.h"
 
 #include "mir/analysis/known_bits.h"
 
-/* Both tell whether a constant has 16 bits in that half and zeros in the other, and store those 16 bits. */
+/* This and is_high_half tell whether a constant has zeros outside that half, and give the half's 16 bits. */
 static bool is_low_half(int64_t value, int64_t *half)
 {
     *half = value & 0xffff;
@@ -23,7 +25,8 @@ bool lanai_is_undefined(const Function *function, Register reg)
     return def->opcode == G_IMPLICIT_DEF;
 }
 
-/* Zero and -1 are in registers already. */
+/* Returns the operand that reads `reg`: r0 for the constant 0 or NO_REGISTER, r1 for -1, and otherwise `reg`
+ * itself. */
 static Operand source_operand(const Function *function, Register reg)
 {
     int64_t value = 0;
@@ -62,6 +65,7 @@ static void emit_alu(Selection *selection, const AluForms *forms, Register resul
  * has that set the flags instead, even if it is conditional. */
 static LanaiCondition emit_test(Selection *selection, Test test)
 {
+    /* By Condition, from ICMP_EQ on. */
     static const LanaiCondition conditions[] = {LANAI_EQ,  LANAI_NE, LANAI_UGT, LANAI_CARRY, LANAI_NO_CARRY,
                                                 LANAI_ULE, LANAI_GT, LANAI_GE,  LANAI_LT,    LANAI_LE};
     const Function *function = selection->function;
@@ -106,6 +110,7 @@ bool lanai_select_compare(Selection *selection, Instruction *instruction)
 
 /* ---- Conditional operations ---- */
 
+/* A generic operation, the instruction that does it under a condition, and its right identity. */
 typedef struct Conditional {
     Opcode generic, opcode;
     int64_t identity;
@@ -124,8 +129,8 @@ static const Conditional *conditional_form(Opcode generic)
     return NULL;
 }
 
-/* result = condition ? left op right : otherwise. The result is tied to `otherwise`, which it keeps if not.
- */
+/* Emits `result = condition ? sources[0] op sources[1] : sources[2]`. The result is tied to sources[2], whose
+ * value it keeps if the condition fails. */
 static bool emit_conditional(Selection *selection, Opcode opcode, Register result, LanaiCondition condition,
                              const Register sources[3])
 {
@@ -140,15 +145,16 @@ static bool emit_conditional(Selection *selection, Opcode opcode, Register resul
     return true;
 }
 
-/* Moving it to its user costs nothing. */
+/* Whether `def` can fold into `user`, which must be its only user and in the same block. */
 static bool is_absorbable(const Function *function, const Instruction *def, const Instruction *user)
 {
     return def->block == user->block && register_use_count(function, register_at(def, 0)) == 1;
 }
 
-/* Only operations on two registers take a condition. Making a constant costs what that saves, unless no
- * instruction could hold it anyway, or the result can overwrite the other source in place: no instruction but
- * the test reads it too. */
+/* Whether predicating `operation` beats a separate select. Only register-register forms take a condition, so
+ * an immediate would have to be materialized, which cancels the gain. Predication still pays if the constant
+ * fits no immediate anyway, or if the result can overwrite the first source in place, because nothing reads
+ * that source but the operation, the select and the test. */
 static bool gains_by_condition(const Function *function, const Instruction *operation, Register otherwise,
                                Test test)
 {
@@ -162,6 +168,8 @@ static bool gains_by_condition(const Function *function, const Instruction *oper
                              register_use_count(function, otherwise) == (test.left == otherwise ? 3 : 2));
 }
 
+/* Selects a G_SELECT, as a conditional operation if one of its arms allows. The arms are operands 2 and 3, so
+ * 5 - arm is the other one. */
 bool lanai_select_select(Selection *selection, Instruction *instruction)
 {
     const Function *function = selection->function;
@@ -184,7 +192,8 @@ bool lanai_select_select(Selection *selection, Instruction *instruction)
     return true;
 }
 
-/* x op (c ? y : identity) is c ? x op y : x. */
+/* Selects x op (c ? y : identity) as c ? x op y : x. The operation's sources are operands 1 and 2, so 3 -
+ * side is the other source. The select's arms are operands 2 and 3, so 5 - arm is the other arm. */
 bool lanai_select_conditional_operation(Selection *selection, Instruction *instruction)
 {
     const Function *function = selection->function;
@@ -223,7 +232,8 @@ static bool takes_carry(const Instruction *link)
     return link->opcode == G_UADDE || link->opcode == G_USUBE;
 }
 
-/* Whether the instruction above hands its carry to this one and to nothing else. */
+/* Whether the previous instruction passes its carry to `link` and to nothing else. A link's operands are the
+ * sum, the carry out, two sources, and the carry in. */
 static bool continues_chain(const Function *function, const Instruction *link)
 {
     const Instruction *above = link->previous;
@@ -241,7 +251,8 @@ bool lanai_select_carry_chain(Selection *selection, Instruction *instruction)
 {
     Function *function = selection->function;
     Instruction *link = instruction;
-    const Instruction *last_but_one = instruction->previous; /* What is emitted lands after it. */
+    const Instruction *last_but_one =
+        instruction->previous; /* The new instructions are inserted after this one. */
     while (continues_chain(function, link))
         link = link->previous;
     bool is_subtraction = subtracts(instruction),

@@ -23,6 +23,7 @@ typedef enum LanaiOperandRole {
     HIGH_ONES
 } LanaiOperandRole;
 
+/* How to decode one opcode. `size` is the bytes of a load or store, and otherwise 0. */
 typedef struct LanaiDecodeRow {
     uint8_t roles[4];
     uint8_t operation;
@@ -147,6 +148,7 @@ static void return_to_caller(Cpu *cpu)
     cpu_load(cpu, cpu->registers[SP], WORD, &cpu->pc);
     cpu->registers[SP] = (uint32_t)(cpu->registers[SP] + WORD);
     cpu->registers[STORED_WORDS] = cpu->registers[STACK_COPIES] = 0;
+    /* A callee leaves arbitrary values in all four flags. */
     cpu->registers[FLAGS] = next_junk(cpu->memory) % (2 * CARRY);
     cpu_clobber(cpu, ~(uint32_t)(CALLEE_SAVED | FIXED));
 }

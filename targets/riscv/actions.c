@@ -28,6 +28,7 @@ static bool compare_sign_extended(Legalizer *legalizer, Instruction *instruction
     return convert_operands(legalizer, instruction, 1U << 1, s64, G_SEXT, 0);
 }
 
+/* Turns a division or remainder by a power of two into shifts. Any other stays as it is. */
 static bool shift_if_power_of_two(Legalizer *legalizer, Instruction *instruction)
 {
     divide_by_shifts(legalizer, instruction);

@@ -2,7 +2,8 @@
 #include "targets/riscv/hooks.h"
 #include "targets/riscv/riscv.h"
 
-/* Returns 0 for any other opcode. */
+/* Returns the instruction for one of LLVM's generic RISC-V opcodes, or 0 for any other opcode. `is_float`
+ * chooses single over double precision. */
 static Opcode instruction_for(Opcode opcode, bool is_float)
 {
     switch (opcode) {

@@ -1,5 +1,5 @@
-/* The peepholes of RV64, which need selected MIR in SSA form. They are no patterns, because llc, which may
- * take over after selection, cannot encode their results. */
+/* The peepholes of RV64, which need selected MIR in SSA form. They are not selection patterns, because llc,
+ * which may take over after selection, cannot encode their results. */
 #include "codegen/target_codegen.h"
 #include "targets/riscv/hooks.h"
 #include "targets/riscv/riscv.h"
@@ -12,11 +12,13 @@ static Opcode symbolic_form(Opcode opcode)
     case RISCV_##name: return RISCV_Pseudo##name;
         FORM(LB)
         FORM(LH)
-    FORM(LW)
-    FORM(LD) FORM(LBU) FORM(LHU) FORM(LWU) FORM(FLW) FORM(FLD) FORM(SB) FORM(SH) FORM(SW) FORM(SD) FORM(FSW)
-        FORM(FSD)
+        FORM(LW)
+        FORM(LD)
+        FORM(LBU)
+    FORM(LHU)
+    FORM(LWU) FORM(FLW) FORM(FLD) FORM(SB) FORM(SH) FORM(SW) FORM(SD) FORM(FSW) FORM(FSD)
 #undef FORM
-            case RISCV_ADDI:
+        case RISCV_ADDI:
         return RISCV_PseudoLLA;
         default : return 0;
     }
@@ -82,8 +84,8 @@ static Instruction *private_def(const Function *function, const Instruction *use
     return is_private && register_def(function, reg)->opcode == opcode ? register_def(function, reg) : NULL;
 }
 
-/* `move` brings the result of a select into a float register. If both choices came from such registers, the
- * select can take place there. */
+/* `move` brings the result of an integer select into a float register. If both choices were moved out of
+ * float registers, this selects between those registers instead, and erases all three moves. */
 static void select_in_floats(Function *function, Instruction *move)
 {
     enum { KEPT = 4, CHOSEN = 5 }; /* Operands of a select. */

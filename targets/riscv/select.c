@@ -1,4 +1,5 @@
-/* The patterns of RV64 that no row can say: long constants, dynamic thread-local variables, and cmpxchg. */
+/* The selections of RV64 that no pattern can express: long constants, dynamic thread-local variables, and
+ * cmpxchg. */
 #include "targets/riscv/hooks.h"
 #include "targets/riscv/riscv.h"
 
@@ -20,8 +21,8 @@ static void add_step(ConstantSteps *steps, Opcode opcode, int64_t operand)
     steps->items[steps->count++].operand = operand;
 }
 
-/* value = (upper << shift) + low, with 12 signed bits in `low`. The recursion ends once `upper` fits 32 bits.
- */
+/* Appends the steps that build `value` as (upper << shift) + low, with 12 signed bits in `low`. The recursion
+ * ends once `upper` fits 32 bits. */
 static void plan_from_the_top(ConstantSteps *steps, int64_t value)
 {
     int64_t low = sign_extend((uint64_t)value, 12);
@@ -72,7 +73,8 @@ static void emit_steps(Selection *selection, const ConstantSteps *steps, Registe
     }
 }
 
-/* Returns the index of the entry. The linker merges equal ones, so only the last few are searched. */
+/* Returns the index of a constant pool entry for the value. The linker merges equal entries, so only the last
+ * few are searched for one to reuse. */
 static uint32_t add_to_pool(Function *function, uint64_t value)
 {
     enum { MOST_SEARCHED = 32 };

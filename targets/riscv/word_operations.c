@@ -2,7 +2,7 @@
  * banks.
  *
  * The legalizer computes an `int` in 64 bits, and puts a G_SEXT_INREG before each comparison, call or index
- * that needs the upper half. But the W instructions and LW extend for nothing. So the pass works in three
+ * that needs the upper half. But the W instructions and LW extend at no cost. So the pass works in three
  * steps:
  *
  *  1. Find the values whose upper half no instruction reads.
@@ -40,12 +40,14 @@ static void add_member(GrowingSet *set, Register reg)
     }
 }
 
+/* Whether the second source is a constant that is less than `limit`, as an unsigned number. */
 static bool has_constant_below(const Function *function, const Instruction *instruction, uint64_t limit)
 {
     int64_t value;
     return is_constant(function, register_at(instruction, 2), &value) && (uint64_t)value < limit;
 }
 
+/* Whether operand `position` is the result of a G_AND with the constant `mask`. */
 static bool is_masked_by(const Function *function, const Instruction *instruction, uint32_t position,
                          int64_t mask)
 {
@@ -106,8 +108,7 @@ static const bool *find_read_upper_halves(Function *function)
 
 /* ---- Step 2 ---- */
 
-/* Whether a pattern takes a G_SEXT_INREG of this instruction, for no more than the instruction alone costs.
- */
+/* Whether a pattern selects this instruction and a G_SEXT_INREG of its result together, at no extra cost. */
 static bool has_word_form(const Function *function, const Instruction *instruction)
 {
     switch (instruction->opcode) {
@@ -131,6 +132,7 @@ static bool has_word_form(const Function *function, const Instruction *instructi
     }
 }
 
+/* Makes the result sign-extended from 32 bits, if that costs no instruction. */
 static void extend_at_definition(Builder *builder, Instruction *instruction)
 {
     Function *function = builder->function;

@@ -82,6 +82,7 @@ static void add_type(MapDefinition *map, const char *name, gisel_ir_type *handle
     IrType *type = type_behind(handle);
     if (!type || !ir_accept_type(ir, handle, "gisel_bpf_map") || !ir_lay_out(&ir->types, type, NOWHERE))
         return;
+    /* The size in bits must fit 32 bits. */
     if (type->size > UINT32_MAX / 8)
         ir_misuse(ir, "the %s of a map must be smaller than 512 MiB", name);
     else

@@ -74,6 +74,8 @@ void btf_put_words(Object *object, const uint32_t *words, size_t count)
         object_put_value(object, (MCValue){.addend = words[i]}, 4);
 }
 
+/* Writes a struct btf_type and its data. The second of each three words of a BTF_DATASEC is a symbol's
+ * offset. */
 static void put_type(Object *object, const BtfType *type)
 {
     uint32_t info = (uint32_t)type->flag << 31 | (uint32_t)type->kind << 24 | type->item_count;

@@ -1,6 +1,7 @@
-/* The translation of types is a worklist algorithm, since types form cycles and deep chains. A type gets its
- * id when it is first referred to (intern_type), and its contents when it is first visited (translate_type).
- * A named struct that is never visited keeps the forward declaration that it was interned with. */
+/* Translates debug types into BTF. This is a worklist algorithm, since types form cycles and deep chains. A
+ * type gets its id when it is first referred to (intern_type), and its contents when it is first visited
+ * (translate_type). A named struct that is never visited keeps the forward declaration that it was interned
+ * with. */
 #include "targets/bpf/btf/types.h"
 
 #include "support/limits.h"
@@ -200,6 +201,7 @@ void btf_add_tags(BtfTypes *types, Text annotations, BtfId id, uint32_t componen
     }
 }
 
+/* A BTF_INT is followed by a word with its encoding from bit 24 up, and its width in the low byte. */
 static BtfType translate_number(BtfTypes *types, const KnownType *type, const DebugNode *node)
 {
     uint32_t name = btf_string(&types->table, metadata_string(types->table.arena, node->name));
@@ -229,6 +231,7 @@ static BtfType translate_derived(BtfTypes *types, KnownType *type, const DebugNo
     return derived;
 }
 
+/* Returns a BTF_ARRAY. Its index type is a 32-bit integer, which is added on first use. */
 static BtfType array_of(BtfTypes *types, BtfId element, uint32_t count)
 {
     BtfTable *table = &types->table;
@@ -413,6 +416,7 @@ static void translate_type(BtfTypes *types, KnownType *type)
     btf_replace(&types->table, type->id, result);
 }
 
+/* The mode in which to visit the type that a pointer, a typedef or a qualifier refers to. */
 static VisitMode mode_for_base(const KnownType *type, VisitMode mode)
 {
     bool hides_base =
