@@ -141,7 +141,7 @@ static void add_attribute(CommandLine *line, const char *sign, const char *name)
 void parse_command_line(CommandLine *line, int argc, char **argv)
 {
     const char *level = NULL, *stack_size = NULL, *code_model = NULL, *language = NULL;
-    const char *architecture = NULL, *abi = NULL;
+    const char *architecture = NULL, *abi = NULL, *relocation_model = "static";
     StringList attributes = {0};
     bool wants_help = false, wants_version = false;
     gisel_module_options *module = &line->module;
@@ -162,6 +162,8 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         {"O", "LEVEL", "0 to 3 (default: 2)", .string = &level},
         {"bpf-stack-size", "BYTES", "the largest BPF frame (default: 512)", .string = &stack_size},
         {"code-model", "MODEL", "on Lanai, small: all addresses fit 21 bits", .string = &code_model},
+        {"relocation-model", "MODEL", "static (the default) or dynamic-no-pic; on BPF and RISC-V also pic",
+         .string = &relocation_model},
         {"x", "LANGUAGE", "ir or mir (default: by the name and the first line)", .string = &language},
         {"color", NULL, "colour the messages (default: on a terminal, without NO_COLOR)",
          .flag = &line->in_color},
@@ -191,6 +193,10 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
         add_attribute(line, "", attributes.items[i]);
     if (abi)
         add_attribute(line, "+", abi);
+    module->position_independent = strcmp(relocation_model, "pic") == 0;
+    if (!module->position_independent && strcmp(relocation_model, "static") != 0 &&
+        strcmp(relocation_model, "dynamic-no-pic") != 0)
+        die(line, "-relocation-model takes static, dynamic-no-pic or pic, not '%s'", relocation_model);
     interpret_target_options(line, level, stack_size, code_model, language);
 }
 

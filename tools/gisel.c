@@ -63,7 +63,7 @@ static void read_request(CompileRequest *request, int argc, char **argv)
     gisel_pipeline_options *pipeline = &request->pipeline;
     Watch *watch = &request->watch;
     const char *seed = "0", *file_type = "asm";
-    const char *abort_mode = "1", *relocation_model = "static", *bisect_limit = NULL, *remarks = NULL;
+    const char *abort_mode = "1", *bisect_limit = NULL, *remarks = NULL;
     bool is_fast = false, is_greedy = false, translator_shares = true, legalizer_shares = true, is_unused;
     bool simplifies = false, reads_sources = true, uses_global_isel = true, copies_in_order = true;
     bool function_sections = false, data_sections = false, omits_traps = false;
@@ -101,8 +101,6 @@ static void read_request(CompileRequest *request, int argc, char **argv)
          .list = &request->plugins, .keeps_commas = true},
         {"read-source-files", NULL, "copy lines of the files that the IR names into BTF (default: true)",
          .flag = &reads_sources},
-        {"relocation-model", "MODEL", "static (the default) or dynamic-no-pic; on RISC-V and BPF also pic",
-         .string = &relocation_model},
         {"function-sections", NULL, "give each function a section of its own", .flag = &function_sections},
         {"data-sections", NULL, "give each variable a section of its own", .flag = &data_sections},
         {"bpf-disable-trap-unreachable", NULL, "make no call of __bpf_trap for `unreachable`",
@@ -143,10 +141,6 @@ static void read_request(CompileRequest *request, int argc, char **argv)
     line->module.function_sections = function_sections;
     line->module.data_sections = data_sections;
     line->module.omit_unreachable_traps = omits_traps;
-    line->module.position_independent = strcmp(relocation_model, "pic") == 0;
-    if (!line->module.position_independent && strcmp(relocation_model, "static") != 0 &&
-        strcmp(relocation_model, "dynamic-no-pic") != 0)
-        die(line, "-relocation-model takes static, dynamic-no-pic or pic, not '%s'", relocation_model);
     if (!uses_global_isel)
         die(line, "-global-isel cannot be turned off, as gisel has no other selector");
     if (!translator_shares || !legalizer_shares)

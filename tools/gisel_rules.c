@@ -95,7 +95,7 @@ static unsigned parse_proof_kind(const CommandLine *line, const char *word)
 
 static const Command *read_request(RulesRequest *request, int argc, char **argv)
 {
-    const char *effort = NULL, *seed = "0", *relocation_model = "static", *jobs = "0", *step_limit = "0";
+    const char *effort = NULL, *seed = "0", *jobs = "0", *step_limit = "0";
     const Option options[] = {
         {"o", "FILE", "the output (default: standard output)", .string = &request->output_path},
         {"html", NULL, "table, compare: write a web page (default: if the output is named *.html)",
@@ -103,7 +103,6 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         {"entry", "NAME", "compare: call this function (default: main)", .string = &request->compare.entry},
         {"max-steps", "COUNT", "compare: fail after this many instructions (default: 0, no limit)",
          .string = &step_limit},
-        {"relocation-model", "MODEL", "static (the default) or pic", .string = &relocation_model},
         {"kind", "KIND", "list and prove: only legalization, combine or pattern", .string = &request->kind},
         {"jobs", "NUMBER", "prove: the solvers to run at once (default: one for each processor)",
          .string = &jobs},
@@ -134,9 +133,6 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
     request->after_dashes = count_after_dashes(argc, argv);
     parse_command_line(line, argc, argv);
     line->options = NULL;
-    line->module.position_independent = strcmp(relocation_model, "pic") == 0;
-    if (!line->module.position_independent && strcmp(relocation_model, "static") != 0)
-        die(line, "-relocation-model takes static or pic, not '%s'", relocation_model);
     if (!effort)
         effort = line->argument_count > 1 ? "10" : "5";
     request->prove.effort = (unsigned)parse_number(line, "effort", effort, MOST_EFFORT);

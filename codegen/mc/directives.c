@@ -339,6 +339,12 @@ static bool raise_message(AsmScanner *scanner, unsigned is_error)
     return true;
 }
 
+static bool put_own_alignment(AsmScanner *scanner, unsigned argument)
+{
+    (void)argument;
+    return put_alignment(scanner, scanner->object->mc->aligns_by_logarithm);
+}
+
 static const struct {
     const char *names[3]; /* Synonyms. */
     bool (*run)(AsmScanner *scanner, unsigned argument);
@@ -347,12 +353,15 @@ static const struct {
     {{".byte"}, put_values, 1},
     {{".2byte", ".short", ".value"}, put_values, 2},
     {{".4byte", ".long", ".int"}, put_values, 4},
-    {{".8byte", ".quad"}, put_values, 8},
+    {{".8byte", ".quad", ".dword"}, put_values, 8},
+    {{".half"}, put_values, 2},
+    {{".word"}, put_values, 4},
     {{".ascii"}, put_strings, 0},
     {{".asciz", ".string"}, put_strings, 1},
     {{".zero", ".space", ".skip"}, put_space},
     {{".fill"}, put_fill},
-    {{".align", ".balign"}, put_alignment, false},
+    {{".balign"}, put_alignment, false},
+    {{".align"}, put_own_alignment},
     {{".p2align"}, put_alignment, true},
     {{".section"}, enter_named_section, false},
     {{".pushsection"}, enter_named_section, true},

@@ -104,6 +104,7 @@ struct TargetMC {
 
     /* Assembly text. The three hooks may be NULL. */
     const char *ignored_directive; /* Sets options of other assemblers. May be NULL. */
+    bool aligns_by_logarithm;      /* .align means .p2align, not .balign. */
     char comment;
     const char *register_prefix;
     bool (*is_register_name)(Text name);

@@ -226,6 +226,7 @@ output:
   unit: 4
   no_operation: NOP
   counts_from_start: true
+  aligns_by_logarithm: true
   comment: "#"
   elf_machine: 243
   has_explicit_addends: true

@@ -261,7 +261,7 @@ static void run_vaarg(Interpreter *interp, const Instruction *instruction, uint6
         return;
     if (is_passed_by_reference(interp->convention, type)) {
         Datum copy = load_value(interp, address, pointer);
-        if (depend_on(interp, copy, "the address"))
+        if (depend_on(interp, copy, "the address") && check_alignment(interp, &word, wide_word(copy.bits, 0)))
             write_virtual(interp, register_at(instruction, 0),
                           load_value(interp, wide_word(copy.bits, 0), type));
         store_value(interp, list, pointer,

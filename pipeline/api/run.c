@@ -18,14 +18,19 @@ static bool is_selected(const Module *module)
 static bool interpret_module(Module *module, const gisel_run_options *options, gisel_run_result *result)
 {
     PassRange translator = find_pass(module->context, "irtranslator");
+    bool lacks_frame = false;
     for (uint32_t i = 0; i < module->functions.count; i++) {
         Function *function = module->functions.items[i];
+        lacks_frame |= function->is_selected && function->has_left_ssa && !function->has_frame;
         if ((function->is_unverified && !verify_function(function, NULL)) ||
             !run_standard_passes(function, translator)) {
             module_put_at_risk(module);
             return false;
         }
     }
+    /* Allocated code saves the registers of its caller only once it has a frame. */
+    if (lacks_frame && module->target->codegen && !run_default_pipeline(module, "prologepilog"))
+        return false;
     /* A rule file has an effect only through the legalizer. */
     return (!module->has_rule_file || is_selected(module) || run_default_pipeline(module, "legalizer")) &&
            run_program(module, options, NULL, result);

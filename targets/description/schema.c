@@ -271,6 +271,7 @@ const Member mc_members[] = {
     SETTING(reorder_word, FUNCTION),
     SETTING(lower, FUNCTION),
     SETTING(counts_from_start, TRUTH),
+    SETTING(aligns_by_logarithm, TRUTH),
     SETTING_TABLE(options, STRUCT, OutputOption, output_option_members),
     SETTING(ignored_directive, STRING),
     SETTING(comment, CHARACTER),

@@ -153,6 +153,7 @@ output:
   unit: 4
   no_operation: PseudoNOP
   counts_from_start: true
+  aligns_by_logarithm: true
   comment: "#"
   ignored_directive: .option
   elf_machine: 243
