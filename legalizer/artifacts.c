@@ -1,8 +1,9 @@
-/* Every step leaves casts, merges and unmerges between what it has rewritten and what it has not. None of
- * them computes anything: each bit of a result is a bit of some other register, a copy of one, or a constant.
- * So instead of a fold for each pair of artifacts there is one question, "where do these bits come from?",
- * followed up through the artifacts to the leaves. The answer is rebuilt with shifts and masks in the type
- * that is wanted, and the artifacts in between die. In a vector, lane 0 counts as the low bits. */
+/* The artifact combiner. Every legalization step leaves casts, merges and unmerges between what it has
+ * rewritten and what it has not. None of them computes anything: each bit of a result is a bit of some other
+ * register, a copy of one, or a constant. So instead of a fold for each pair of artifacts there is one
+ * question, "where do these bits come from?", followed up through the artifacts to the leaves, the registers
+ * whose definitions are not transparent. The answer is rebuilt with shifts and masks in the type that is
+ * wanted, and the artifacts in between die. In a vector, lane 0 counts as the low bits. */
 #include "legalizer/artifacts.h"
 
 #include "mir/builder/fold.h"
@@ -34,7 +35,7 @@ static bool is_merge(Opcode opcode)
 }
 
 /* Returns the register that a G_UNMERGE_VALUES or G_EXTRACT takes apart. */
-static Register last_source(const Instruction *instruction)
+static Register split_source(const Instruction *instruction)
 {
     return register_at(instruction, instruction->opcode == G_EXTRACT ? 1 : instruction->operand_count - 1);
 }
@@ -47,7 +48,7 @@ bool is_transparent(const Function *function, const Instruction *instruction)
          depth++) {
         if (depth == MOST_TRACED_ARTIFACTS)
             return false;
-        instruction = register_def(function, last_source(instruction));
+        instruction = register_def(function, split_source(instruction));
     }
     Opcode opcode = instruction->opcode;
     Type type = type_at(function, instruction, 0);
@@ -95,11 +96,11 @@ static BitRange trace(const Function *function, BitRange range, Type wanted)
         const Instruction *def = register_def(function, range.reg);
         uint32_t bits = type_bits(register_type(function, range.reg));
         if (def->opcode == G_UNMERGE_VALUES) {
-            range = source_range(range, last_source(def),
+            range = source_range(range, split_source(def),
                                  range.offset + result_position(def, range.reg) * bits, range.width);
         } else if (def->opcode == G_EXTRACT) {
-            range = source_range(range, last_source(def), range.offset + (uint32_t)def->operands[2].immediate,
-                                 range.width);
+            range = source_range(range, split_source(def),
+                                 range.offset + (uint32_t)def->operands[2].immediate, range.width);
         } else if (register_type(function, range.reg) == wanted && range.width == bits) {
             break;
         } else if (opcode_is(def->opcode, RESIZES) &&
@@ -202,7 +203,6 @@ static Value gather_extension(ArtifactCombiner *combiner, BitRange range, Type t
     return range.offset < bits ? low : sign_of(b, low);
 }
 
-/* A value of a native type whose low bits are the field. The bits above may be anything. */
 static Value gather(ArtifactCombiner *combiner, BitRange range, Type type)
 {
     Builder *b = combiner->builder;
@@ -281,8 +281,9 @@ static Register merge_of_unmerge(const Function *function, const Instruction *me
     for (uint32_t i = 1; i < merge->operand_count; i++)
         if (register_at(merge, i) != register_at(unmerge, i - 1))
             return NO_REGISTER;
-    return register_type(function, last_source(unmerge)) == type_at(function, merge, 0) ? last_source(unmerge)
-                                                                                        : NO_REGISTER;
+    return register_type(function, split_source(unmerge)) == type_at(function, merge, 0)
+               ? split_source(unmerge)
+               : NO_REGISTER;
 }
 
 /* Replaces each result of a G_UNMERGE_VALUES or G_EXTRACT that can be found elsewhere. The instruction stays

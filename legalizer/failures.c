@@ -35,9 +35,9 @@ static bool is_written_before(const StepHistory *a, const StepHistory *b)
     return a->rule->number != b->rule->number ? a->rule->number < b->rule->number : a->opcode < b->opcode;
 }
 
-/* Lists the steps of a cycle. The later half of the history is past any steps that only led into the cycle.
- * The list starts at the rule that is written first; `listed` runs backward in time, so it is printed in
- * reverse. */
+/* Lists the steps of a cycle. Only the later half of the history is read, to skip the steps that merely led
+ * into the cycle. The list starts at the rule that is written first; `listed` runs backward in time, so it is
+ * printed in reverse. */
 static void put_cycle(Buffer *out, const StepHistory *history)
 {
     const StepHistory *listed[MOST_RULES_LISTED];

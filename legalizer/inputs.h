@@ -1,6 +1,6 @@
-/* MIR that was written by hand may copy a live-in register anywhere in its entry block, and may not track
- * liveness. A step that puts a call or a loop before such a copy would break it. The translator's copies all
- * come first. */
+/* Protects the copies of a function's live-in registers. MIR that was written by hand may copy a live-in
+ * register anywhere in its entry block, and may not track liveness. A step that puts a call or a loop before
+ * such a copy would break it. The translator's copies all come first. */
 #ifndef LEGALIZER_INPUTS_H
 #define LEGALIZER_INPUTS_H
 

@@ -124,10 +124,10 @@ static LegalizeFailure try_step(LegalizerPass *pass, LegalizerWork work, const L
         return step.rule ? FAILURE_UNSUPPORTED : FAILURE_NO_RULE;
     if (!step_is_valid(step, query))
         return FAILURE_INVALID_MUTATION;
-    bool is_done = apply_step(&pass->legalizer, work.instruction, step);
+    bool is_applied = apply_step(&pass->legalizer, work.instruction, step);
     if (pass->function->context->failed)
         return FAILURE_REFUSED;
-    return is_done ? FAILURE_NONE : FAILURE_NOT_IMPLEMENTED;
+    return is_applied ? FAILURE_NONE : FAILURE_NOT_IMPLEMENTED;
 }
 
 /* Returns whether the step was taken. A missing rule or action is an error only if the step `is_required`. */
@@ -145,6 +145,8 @@ static bool take_step(LegalizerPass *pass, LegalizerWork work, const LegalityQue
     return !failure;
 }
 
+/* Takes one step on an illegal instruction, or defers it. Hints and intrinsics, which have no
+ * rules, are handled here too. */
 static void visit(LegalizerPass *pass, LegalizerWork work)
 {
     Function *function = pass->function;
@@ -211,7 +213,8 @@ static void legalize_originals(LegalizerPass *pass)
                 replace_with(&pass->legalizer, instruction, register_at(instruction, 1));
 
     /* The builder reuses equal instructions until it is moved to another block, by this loop or by an action.
-     * Its `first_step` changes with each such move. */
+     * Its `first_epoch` changes with each such move, so a value other than `run` means that an action has
+     * moved it. */
     uint32_t run = 0;
     for (uint32_t i = 0; i < originals.count && !function->context->failed; i++) {
         Instruction *instruction = originals.items[i];
@@ -267,6 +270,7 @@ static bool visit_deferred(LegalizerPass *pass, LegalizerWork work, ArtifactSwee
     return take_step(pass, work, &query, step, sweep == LEGALIZE_OR_FAIL);
 }
 
+/* Sweeps over the deferred instructions until all are dead or legal. */
 static void legalize_artifacts(LegalizerPass *pass)
 {
     Function *function = pass->function;

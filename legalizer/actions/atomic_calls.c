@@ -26,7 +26,8 @@ static Register loaded_result(Builder *b, const Instruction *instruction, Regist
     return build_reinterpret(b, type, build_resize(b, extension, scalar_type(type_bits(type)), value));
 }
 
-/* The routine reads the expected value from memory, and overwrites it there with the value that it found. */
+/* The sources are the address, the expected value and the desired value. The routine reads the expected value
+ * from memory, and overwrites it there with the value that it found. */
 static bool call_compare_exchange(Legalizer *legalizer, Instruction *instruction, const char *name)
 {
     Builder *b = &legalizer->builder;

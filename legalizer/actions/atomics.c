@@ -7,6 +7,7 @@
 
 enum { WORD_BYTES = 4 };
 
+/* G_FENCE's operands are the ordering and the synchronization scope. Scope 0 is `singlethread`. */
 bool is_single_thread_fence(const Instruction *fence)
 {
     return fence->operands[1].immediate == 0;
@@ -102,7 +103,7 @@ static AtomicLocation containing_word(Builder *b, AtomicLocation loc)
     if (is_big_endian(b))
         position = bxor(b, position, constant(b, s32, WORD_BYTES - type_bytes(loc.value_type)));
     loc.address = emit(b, pointer_add(b, loc.address, negate(b, offset)));
-    loc.shift = emit(b, shl_by(b, position, 3));
+    loc.shift = emit(b, shl_by(b, position, 3)); /* From bytes to bits. */
     loc.access.type = s32;
     loc.access.base = BASE_UNKNOWN;
     loc.access.offset = 0;
@@ -110,6 +111,7 @@ static AtomicLocation containing_word(Builder *b, AtomicLocation loc)
     return loc;
 }
 
+/* Returns the program's value, given the contents of the whole location. */
 static Value extract_value(Builder *b, const AtomicLocation *loc, Value contents)
 {
     if (loc->shift)
@@ -130,18 +132,21 @@ static Value other_bytes_mask(Builder *b, const AtomicLocation *loc)
     return bnot(b, shl(b, low_ones(b, s32, type_bits(loc->value_type)), loc->shift));
 }
 
+/* Returns the location's contents with the program's value replaced by `value`. */
 static Value insert_value(Builder *b, const AtomicLocation *loc, Value contents, Value value)
 {
     value = position_value(b, loc, value);
     return loc->shift ? bor(b, band(b, contents, other_bytes_mask(b, loc)), value) : value;
 }
 
+/* Returns a source operand, resized to the type of the value in memory. */
 static Value operand_of(Builder *b, const AtomicLocation *loc, const Instruction *instruction,
                         uint32_t position)
 {
     return build_resize(b, G_ANYEXT, loc->value_type, register_at(instruction, position));
 }
 
+/* Replaces the instruction's result with the value that the location's old `contents` held. */
 static bool replace_with_old(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *loc,
                              Value contents)
 {
@@ -175,13 +180,15 @@ static CmpXchgLoop begin_cmpxchg_loop(Builder *b, const AtomicLocation *loc)
     return loop;
 }
 
-static void end_cmpxchg_loop(Builder *b, const CmpXchgLoop *loop, Register found, Value is_done)
+/* Closes the loop. Unless `should_exit` holds, the contents that were `found` are the next guess. */
+static void end_cmpxchg_loop(Builder *b, const CmpXchgLoop *loop, Register found, Value should_exit)
 {
     add_incoming(b->function, loop->phi, found, loop->body);
-    build_branch_if(b, is_done, loop->done, loop->body);
+    build_branch_if(b, should_exit, loop->done, loop->body);
     builder_move(b, loop->done, loop->done->first);
 }
 
+/* Expands `old = G_ATOMICRMW_* address, operand` to a compare-and-exchange loop. */
 static bool update_in_loop(Legalizer *legalizer, Instruction *instruction, const AtomicLocation *loc)
 {
     Builder *b = &legalizer->builder;
@@ -210,7 +217,8 @@ static bool cmpxchg_in_word(Legalizer *legalizer, Instruction *instruction, cons
     return replace_with_old(legalizer, instruction, loc, found.first);
 }
 
-/* success = (old == expected) */
+/* Lowers `old, success = G_ATOMIC_CMPXCHG_WITH_SUCCESS address, expected, desired` to a G_ATOMIC_CMPXCHG and
+ * a comparison of `old` with `expected`. */
 static bool lower_cmpxchg_with_success(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;

@@ -78,6 +78,7 @@ static void find_constant_source(const Function *function, BulkOperation *bulk)
     }
 }
 
+/* Describes a memcpy, memmove or memset, and chooses the width of its pieces. */
 static BulkOperation bulk_of(const Function *function, const Instruction *instruction)
 {
     BulkOperation bulk = {.dst = bulk_pointer_of(function, instruction, 0),
@@ -134,6 +135,7 @@ static uint8_t initial_byte(const Module *module, const Symbol *symbol, uint64_t
     return 0;
 }
 
+/* Builds `width` bytes of the source's initializer as a constant, in the target's byte order. */
 static Register constant_piece(Builder *b, const BulkOperation *bulk, uint64_t offset, uint64_t width)
 {
     const Module *module = b->function->module;
@@ -144,6 +146,7 @@ static Register constant_piece(Builder *b, const BulkOperation *bulk, uint64_t o
     return build_constant(b, scalar_type(8 * width), (int64_t)piece);
 }
 
+/* Loads a piece of the source. For a memset, returns the fill instead. */
 static Register read_piece(Builder *b, const BulkOperation *bulk, Value offset, uint64_t width)
 {
     Type type = scalar_type(8 * width);

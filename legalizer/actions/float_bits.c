@@ -79,7 +79,8 @@ static Value signed_magnitude(Builder *b, Value x)
     return sub(b, bxor(b, float_magnitude(b, x), sign), sign);
 }
 
-/* The low bits of a condition say which of equal, greater and less it accepts; FCMP_UNO adds NaNs. */
+/* Lowers G_FCMP. The low bits of a condition say which of equal, greater and less it accepts; FCMP_UNO adds
+ * NaNs. */
 static Value compare_floats(Builder *b, Condition condition, Value x, Value y)
 {
     static const Condition ordered[] = {0, ICMP_EQ, ICMP_SGT, ICMP_SGE, ICMP_SLT, ICMP_SLE, ICMP_NE};
@@ -97,8 +98,8 @@ static Value total_order(Builder *b, Value x)
     return bxor(b, x, lshr_by(b, sign_of(b, x), 1));
 }
 
-/* The variants differ in which NaNs take precedence over a number: all for G_FMINIMUM and G_FMAXIMUM,
- * signaling NaNs for the _IEEE opcodes, and none for the rest. */
+/* Lowers a floating-point minimum or maximum. The opcodes differ in which NaNs take precedence over a number:
+ * all for G_FMINIMUM and G_FMAXIMUM, signaling NaNs for the _IEEE opcodes, and none for the rest. */
 static Value min_max(Builder *b, Opcode opcode, Value x, Value y)
 {
     bool is_min =

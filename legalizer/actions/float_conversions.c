@@ -1,6 +1,7 @@
 /* Conversions between floats and integers of any width, with integer instructions alone. */
 #include "legalizer/actions/floats.h"
 
+/* Clamps the signed x to [0, most]. */
 static Value clamp(Builder *b, Value x, int64_t most)
 {
     return binary(b, G_SMIN, binary(b, G_SMAX, x, like(b, x, 0)), like(b, x, most));

@@ -131,7 +131,7 @@ static bool widen_integer_operand(Legalizer *legalizer, Instruction *instruction
 
 /* Computes in a wider format, and rounds the result. For + - * / and the square root this double rounding is
  * harmless if the wide significand has at least 2p + 2 bits, where p is the narrow precision (Figueroa, "When
- * is double rounding innocuous?", 1995). Each format has that many over the next narrower one. */
+ * is double rounding innocuous?", 1995). Each IEEE format meets this bound for the next narrower format. */
 bool widen_float(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;

@@ -1,4 +1,5 @@
-/* Helpers that several families of actions share. */
+/* Helpers that several families of actions share: rebuilding an instruction, converting its operands,
+ * splitting a block, and finding the base of a pointer. */
 #include "legalizer/actions/helpers.h"
 
 #include "mir/analysis/known_bits.h"
@@ -38,6 +39,7 @@ static Register build_conversion(Builder *builder, Opcode opcode, Type type, Reg
     return build_unary(builder, opcode, type, value);
 }
 
+/* Tests whether the operand at `position` has one of the type indices in the bit set `indices`. */
 static bool has_index_in(const Instruction *instruction, uint32_t position, unsigned indices)
 {
     Slot slot = instruction_slot(instruction, position);

@@ -145,6 +145,8 @@ static const char *atomic_routine_name(Module *module, const char *pattern, cons
     return libcall_spell(module, pattern, scalar_type(bits), NO_TYPE);
 }
 
+/* Returns the name of a compiler-rt or libm routine, or NULL if none takes the query's types. `a`
+ * and `b` are the types that the signature calls A and B. */
 static const char *arithmetic_routine_name(Module *module, Opcode opcode, const LegalityQuery *query)
 {
     const char *signature = routines[opcode].signature;
@@ -211,6 +213,7 @@ bool is_libcall_name(const Rules *rules, Text name)
     return own_libcall_named(rules, name);
 }
 
+/* Returns the name that a rule file gives the routine for this opcode and these types, or NULL. */
 static const char *own_routine_name(const Rules *rules, Opcode opcode, const LegalityQuery *query)
 {
     OwnLibcall wanted = {.opcode = opcode, .types = {query->types[0], query->types[1]}};
@@ -241,6 +244,8 @@ const char *libcall_name(const Function *function, const Instruction *instructio
                                   : arithmetic_routine_name(function->module, opcode, &query);
 }
 
+/* Calls the routine for an ordered condition, and returns whether the condition holds or, with
+ * `is_inverse`, whether it fails. */
 static Value call_comparison(Builder *b, const Instruction *instruction, Condition condition, bool is_inverse)
 {
     Register x = register_at(instruction, 2), y = register_at(instruction, 3);
@@ -273,7 +278,7 @@ static bool call_with_stored_results(Legalizer *legalizer, Instruction *instruct
     Type second = type_at(b->function, instruction, 1);
     Type stored = instruction_slot(instruction, 1) == SLOT_T1 ? s32 : second;
     uint32_t size = type_bytes(stored);
-    Value *pointers = &call.arguments[call.arguments[1] ? 2 : 1];
+    Value *pointers = &call.arguments[call.arguments[1] ? 2 : 1]; /* After the sources. */
     MemOperand access = mem_operand_make(0, stored, MIN(size, 8));
     Register scratch =
         build_scratch(legalizer, (uint64_t)stored_count * size, mem_operand_alignment(&access));

@@ -11,7 +11,7 @@ const char *libcall_name(const Function *function, const Instruction *instructio
 /* Sets the signature and the types A and B of a routine from its opcode and `types`. Returns false if no
  * routine can stand for the opcode. */
 bool complete_own_libcall(OwnLibcall *own);
-/* `rules` may be NULL. Returns NULL if no rule file has named such a routine. */
+/* Returns the routine that a rule file declares with this name, or NULL. `rules` may be NULL. */
 const OwnLibcall *own_libcall_named(const Rules *rules, Text name);
 /* Tests whether the libcall action can call a routine of this name. */
 bool is_libcall_name(const Rules *rules, Text name);

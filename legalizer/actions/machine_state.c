@@ -110,7 +110,8 @@ bool narrow_allocation_size(Legalizer *legalizer, Instruction *instruction, unsi
            convert_operands(legalizer, instruction, 1U << index, type, G_TRUNC, 0);
 }
 
-/* The operand is a metadata node !{!"name"}, or a reference to such a node. */
+/* Returns the name in a metadata operand !{!"name"}, or in the node that the operand refers to. The leading
+ * !" and the closing quote are stripped. */
 static Text register_name(const Module *module, const Operand *operand)
 {
     if (operand->kind != OPERAND_METADATA)
@@ -120,6 +121,7 @@ static Text register_name(const Module *module, const Operand *operand)
     return name.length >= 3 ? (Text){name.data + 2, name.length - 3} : TEXT("");
 }
 
+/* Reports that the target cannot read or write the register `name`, and lists those that it can. */
 static bool fail_register(Function *function, const Instruction *instruction, Text name,
                           const NamedRegister *table, size_t count)
 {

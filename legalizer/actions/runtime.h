@@ -41,9 +41,10 @@ Text intrinsic_name(const Instruction *instruction);
  * `depth` to its argument. */
 bool is_frame_intrinsic(const Function *function, const Instruction *instruction, const char *name,
                         uint64_t *depth);
-/* Tests whether the instruction is one of those two, on a target whose convention has a frame pointer. */
+/* Tests whether the instruction calls llvm.frameaddress or llvm.returnaddress, on a target whose convention
+ * has a frame pointer. */
 bool reads_frame_record(const Function *function, const Instruction *instruction);
-/* Lowers such an instruction by walking the chain of frame records. */
+/* Lowers llvm.frameaddress or llvm.returnaddress by walking the chain of frame records. */
 LowerAction lower_frame_intrinsic;
 
 #endif

@@ -156,6 +156,7 @@ static bool tests_memory(RuleTest test)
            (test >= TEST_mem_size_in_bytes_not_pow2 && test <= TEST_mem_is_aligned);
 }
 
+/* Checks the `min` and `max` arguments of a clamp. `expr->type` holds `min`. */
 static bool check_bounds(Rules *rules, const RuleExpr *expr)
 {
     if (type_element(expr->type) != type_element(expr->max) && type_is_vector(expr->max))

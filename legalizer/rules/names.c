@@ -54,6 +54,7 @@ Opcode rules_find_opcode(Rules *rules, Text name)
     return rules_fail_unknown(rules, "opcode", &nearest);
 }
 
+/* Indexed by OperatorKind. */
 static const char *const named_kinds[] = {"custom action", "predicate callback", "mutation callback"};
 
 bool rules_register(Rules *rules, OperatorKind kind, const CustomAction *named)

@@ -295,6 +295,7 @@ static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query)
 {
     enum { SPREAD = 1021 }; /* An odd factor, so that swapped types give different keys. */
+    /* The shift by 44 only mixes the alignment into high bits: is_same_query catches any collision. */
     const uint64_t key[] = {query->types[0] + SPREAD * query->types[1],
                             SPREAD * query->memory_type + ((uint64_t)query->alignment_bits << 44) +
                                 query->opcode};

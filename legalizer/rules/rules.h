@@ -87,7 +87,8 @@ typedef struct CachedStep {
     LegalizeStep step;
 } CachedStep;
 
-/* An entry of a file's `costs`. `opcode` is 0 unless the key is one, and `type` is NO_TYPE for every type. */
+/* An entry of a file's `costs`. `opcode` is 0 unless the key names an opcode, and `type` is NO_TYPE for every
+ * type. */
 typedef struct CostEntry {
     Text key;
     Opcode opcode;
@@ -183,7 +184,7 @@ bool check_argument(Rules *rules, const RuleExpr *expr, const RuleParameter *par
 const RuleExpr *rule_expr_create(Rules *rules, const RuleExpr *expr);
 /* Checks a method call, and appends its rule, or its two rules, to the set. */
 void rule_set_add(RuleSet *set, const RuleExpr *method);
-/* Does nothing if the set does not have the rule. */
+/* Removes the rule from the set, if it is there. */
 void rule_set_remove(RuleSet *set, const Rule *rule);
 
 /* Evaluates a predicate, or the condition of a method. */

@@ -7,7 +7,8 @@ static bool subtracts(Opcode opcode)
            opcode == G_SSUBE;
 }
 
-/* Returns NO_REGISTER for an opcode without a carry operand. */
+/* Returns the last operand of `result, carry_out = G_UADDE x, y, carry_in` and its variants. Returns
+ * NO_REGISTER for an opcode without a carry in. */
 static Register carry_in(const Instruction *instruction)
 {
     return instruction->operand_count > 4 ? register_at(instruction, 4) : NO_REGISTER;

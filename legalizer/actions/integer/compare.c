@@ -128,7 +128,7 @@ bool widen_three_way(Legalizer *legalizer, Instruction *instruction, unsigned in
     return retype(legalizer, instruction, index, type, extension_for(instruction));
 }
 
-/* Two bits hold -1, 0 and 1. */
+/* The result is -1, 0 or 1, so it can be narrowed to as few as two bits. */
 bool narrow_three_way(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     return index == 0 && type_bits(type) >= 2 ? retype(legalizer, instruction, index, type, G_SEXT)

@@ -29,6 +29,7 @@ static bool is_remainder(const Instruction *instruction)
     return instruction->opcode == G_UREM || instruction->opcode == G_SREM;
 }
 
+/* Tests whether the instruction has both the quotient and the remainder as results. */
 static bool is_pair(const Instruction *instruction)
 {
     return instruction->opcode == G_UDIVREM || instruction->opcode == G_SDIVREM;
@@ -41,8 +42,8 @@ static bool replace_division(Legalizer *legalizer, Instruction *instruction, Div
     return replace_results(legalizer, instruction, results, is_pair(instruction) ? 2 : 1);
 }
 
-/* For a divisor of 2^k or -2^k. A shift rounds down, so 2^k - 1 is first added to a negative dividend to make
- * it round towards zero. */
+/* Expands a division by 2^k or -2^k. A shift rounds down, so 2^k - 1 is first added to a negative dividend to
+ * make it round towards zero. */
 bool divide_by_shifts(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;
@@ -101,9 +102,10 @@ static Division divide_by_adding(Builder *b, Value x, Value y, uint64_t divisor)
     Division division = {lshr_by(b, sum, l)};
     division.remainder = sub(b, x, mul(b, division.quotient, y));
     for (unsigned round = 0; round < (l < 3 ? 2 : 1); round++) {
-        Value is_short = compare(b, ICMP_UGE, division.remainder, y);
-        division = (Division){add(b, division.quotient, resize(b, G_ZEXT, type_of(b, x), is_short)),
-                              choose(b, is_short, sub(b, division.remainder, y), division.remainder)};
+        Value is_quotient_too_small = compare(b, ICMP_UGE, division.remainder, y);
+        division =
+            (Division){add(b, division.quotient, resize(b, G_ZEXT, type_of(b, x), is_quotient_too_small)),
+                       choose(b, is_quotient_too_small, sub(b, division.remainder, y), division.remainder)};
     }
     return division;
 }

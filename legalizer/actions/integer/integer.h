@@ -39,8 +39,8 @@ LowerAction lower_merge, lower_unmerge, lower_extract, lower_insert;
 TypeAction widen_load, narrow_load, narrow_store;
 LowerAction lower_load, lower_store, lower_indexed;
 
-/* These three are for the custom actions of a target without a multiplier or divider. Each returns false, and
- * builds nothing, unless the operand is a suitable constant. */
+/* The next three functions are for the custom actions of a target without a multiplier or divider. Each
+ * returns false, and builds nothing, unless the operand is a suitable constant. */
 
 /* Expands G_MUL to a sum or difference of at most `most_terms` shifts. */
 bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t most_terms);

@@ -13,6 +13,7 @@ static bool is_atomic(const Instruction *instruction)
     return instruction->access->ordering != ORDERING_NONE;
 }
 
+/* Tests whether the queried access would be legal with another opcode and register type. */
 static bool allows_access(Legalizer *legalizer, LegalityQuery query, Opcode opcode, Type type)
 {
     query.opcode = (uint16_t)opcode;
@@ -67,6 +68,7 @@ static Register build_extending_load(Legalizer *legalizer, Opcode opcode, Type t
     return build_load(b, opcode, type, address, *access);
 }
 
+/* Loads bits [low, low + bits) of the access `whole` into a register of the type. */
 static Register load_piece(Legalizer *legalizer, const Instruction *whole, Opcode opcode, Type type,
                            uint32_t low, uint32_t bits)
 {
@@ -74,6 +76,7 @@ static Register load_piece(Legalizer *legalizer, const Instruction *whole, Opcod
     return build_extending_load(legalizer, opcode, type, piece.address, &piece.access);
 }
 
+/* Replaces a load with `value`, extended to the result's type as the load's opcode says. */
 static bool replace_load(Legalizer *legalizer, Instruction *instruction, Value value)
 {
     Builder *b = &legalizer->builder;
@@ -253,8 +256,9 @@ bool narrow_store(Legalizer *legalizer, Instruction *instruction, UNUSED unsigne
     return erase_replaced(legalizer, instruction);
 }
 
-/* An indexed access is a plain access and a G_PTR_ADD. The immediate says whether the access uses the updated
- * address (pre-indexed) or the old one (post-indexed). */
+/* An indexed access is a plain access and a G_PTR_ADD. Operands 2 and 3 are the base and the offset. The
+ * immediate in operand 4 says whether the access uses the updated address (pre-indexed) or the old one
+ * (post-indexed). */
 bool lower_indexed(Legalizer *legalizer, Instruction *instruction)
 {
     Builder *b = &legalizer->builder;

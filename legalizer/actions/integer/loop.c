@@ -1,6 +1,7 @@
 /* Builds a loop of one block with a constant trip count. Its counter runs down to zero. */
 #include "legalizer/actions/integer/loop.h"
 
+/* Builds the PHI of a loop variable, with `first` as its value on entry from the builder's block. */
 static Instruction *build_variable_phi(Builder *b, Block *body, Value first)
 {
     Register value = emit(b, first);

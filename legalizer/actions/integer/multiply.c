@@ -46,20 +46,20 @@ static uint64_t find_pairs(SignedDigits digits, uint32_t distance, bool are_oppo
 
 /* Finds the pair of digits that recurs most often, as 101 does in 101000101, so that it can be computed once.
  * Returns x times that pair, or NO_REGISTER if no pair recurs. Sets `lower_ends` to the position of each
- * occurrence, and `taken` to all the digits that the occurrences cover. */
-static Value share_pair(Builder *b, Value x, SignedDigits digits, uint64_t *lower_ends, uint64_t *taken)
+ * occurrence, and `covered` to all the digits that the occurrences cover. */
+static Value share_pair(Builder *b, Value x, SignedDigits digits, uint64_t *lower_ends, uint64_t *covered)
 {
     Value pair = NO_REGISTER;
     int most = 1;
     for (uint32_t distance = 2; distance < 64 && (digits.plus | digits.minus) >> distance; distance++) {
         for (int are_opposite = 0; are_opposite <= 1; are_opposite++) {
             uint64_t pairs = find_pairs(digits, distance, are_opposite);
-            if (!(pairs & (pairs - 1)) /* Fewer than two. */ || __builtin_popcountll(pairs) <= most)
+            if (!(pairs & (pairs - 1)) /* Fewer than two pairs. */ || __builtin_popcountll(pairs) <= most)
                 continue;
             most = __builtin_popcountll(pairs);
             pair = binary(b, are_opposite ? G_SUB : G_ADD, x, shl_by(b, x, distance));
             *lower_ends = pairs;
-            *taken = pairs | pairs << distance;
+            *covered = pairs | pairs << distance;
         }
     }
     return pair;
@@ -85,16 +85,16 @@ bool multiply_by_shifts(Legalizer *legalizer, Instruction *instruction, uint32_t
         if (digit && i < 64)
             *(digit > 0 ? &low.plus : &low.minus) |= (uint64_t)1 << i;
     }
-    uint64_t lower_ends = 0, taken = 0;
+    uint64_t lower_ends = 0, covered = 0;
     /* Two occurrences of a pair take four terms. */
-    Value pair = terms >= 4 ? share_pair(b, x, low, &lower_ends, &taken) : NO_REGISTER;
+    Value pair = terms >= 4 ? share_pair(b, x, low, &lower_ends, &covered) : NO_REGISTER;
     Value added = like(b, x, 0), subtracted = added;
     carry = false;
     for (uint32_t i = 0; i < factor.bits; i++) {
         int digit = next_digit(factor, i, &carry);
         uint64_t bit = i < 64 ? (uint64_t)1 << i : 0;
         Value *sum = digit > 0 ? &added : &subtracted;
-        bool is_upper_end = bit & taken & ~lower_ends; /* The lower digit's term covers this digit. */
+        bool is_upper_end = bit & covered & ~lower_ends; /* The lower digit's term covers this digit. */
         if (digit && !is_upper_end)
             *sum = add(b, shl_by(b, bit & lower_ends ? pair : x, i), *sum);
     }
@@ -189,8 +189,8 @@ bool widen_high_product(Legalizer *legalizer, Instruction *instruction, UNUSED u
     return replace_with(legalizer, instruction, resize(b, G_ANYEXT, type_of(b, x), high));
 }
 
-/* With x = x1 2^h + x0 and y likewise, no product of two halves overflows, even with another half added to
- * it. */
+/* Computes umulh(x, y) from halves of h bits. With x = x1 2^h + x0 and y likewise, no product of two halves
+ * overflows, even with another half added to it. */
 static Value high_product_of_halves(Builder *b, Value x, Value y, uint32_t h)
 {
     Value x0 = zero_extend_in_place(b, x, h), x1 = lshr_by(b, x, h);

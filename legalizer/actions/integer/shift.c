@@ -2,7 +2,7 @@
  * poison, so no expansion lets an amount get that large. */
 #include "legalizer/actions/integer/parts.h"
 
-/* Moving n parts by a variable distance takes n log n selects. Past this many, the parts go through the
+/* Moving n parts by a variable distance takes n log n selects. Past this many parts, they go through the
  * stack. */
 enum { MOST_SELECTED_PARTS = 16 };
 
@@ -41,7 +41,7 @@ static Value funnel(Builder *b, bool goes_left, Value high, Value low, Value amo
                      : bor(b, lshr(b, low, amount), shl(b, shl_by(b, high, 1), rest));
 }
 
-/* The same for a constant amount. */
+/* Like funnel, for a constant amount. */
 static Value funnel_by(Builder *b, bool goes_left, Value high, Value low, uint32_t amount, uint32_t w)
 {
     if (!amount)
@@ -274,8 +274,8 @@ bool lower_funnel(Legalizer *legalizer, Instruction *instruction)
         bor(b, shl(b, f.high, f.goes_left ? n : back), lshr(b, f.high, f.goes_left ? back : n)));
 }
 
-/* For G_SBFX, G_UBFX and the saturating shifts. Their bit positions, of type index 1, can be truncated if w
- * still fits. These opcodes have no form by parts, so anything else is lowered. */
+/* Narrows G_SBFX, G_UBFX and the saturating shifts. Their bit positions, of type index 1, can be truncated if
+ * w still fits. These opcodes have no form by parts, so anything else is lowered. */
 bool narrow_field(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     if (index == 1 && can_count_to(type, width_of(legalizer, instruction)))

@@ -138,8 +138,8 @@ bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned i
     return retype(legalizer, instruction, index, type, G_ZEXT);
 }
 
-/* G_CONSTANT and G_IMPLICIT_DEF. The builder folds a split or an extension of either to the same opcode in
- * the new type. */
+/* Resizes a G_CONSTANT or G_IMPLICIT_DEF. The builder folds a split or an extension of either to the same
+ * opcode in the new type. */
 bool resize_constant(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;

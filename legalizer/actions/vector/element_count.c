@@ -4,8 +4,8 @@
 #include "legalizer/actions/vector/vector.h"
 #include "support/limits.h"
 
-/* G_BUILD_VECTOR and G_CONCAT_VECTORS. The sources are regrouped into pieces of the new length, and the
- * pieces are concatenated. */
+/* Splits a G_BUILD_VECTOR or G_CONCAT_VECTORS. The sources are regrouped into pieces of the new length, and
+ * the pieces are concatenated. */
 bool split_merge(Legalizer *legalizer, Instruction *merge, UNUSED unsigned index, Type piece)
 {
     Builder *b = &legalizer->builder;
@@ -102,7 +102,7 @@ static bool pad_operands(Legalizer *legalizer, Instruction *instruction, unsigne
     return true;
 }
 
-/* G_EXTRACT_VECTOR_ELT, G_INSERT_VECTOR_ELT and G_SPLAT_VECTOR. Only the vector can be padded. */
+/* Pads the vector of a G_EXTRACT_VECTOR_ELT, G_INSERT_VECTOR_ELT or G_SPLAT_VECTOR. */
 bool pad_lane_access(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     unsigned vector_index = instruction->opcode == G_EXTRACT_VECTOR_ELT ? 1 : 0;
@@ -118,7 +118,7 @@ bool pad_shuffle(Legalizer *legalizer, Instruction *shuffle, unsigned index, Typ
              source_lanes = type_lanes(type_at(function, shuffle, 1));
     bool pads_result = index == 0 || result_lanes == source_lanes,
          pads_sources = index == 1 || result_lanes == source_lanes;
-    Operand mask = shuffle->operands[3];
+    Operand mask = shuffle->operands[3]; /* A mask operand keeps its length in `offset`. */
     mask.offset = pads_result ? type_lanes(type) : result_lanes;
     int32_t *entries = ARENA_ARRAY(&function->arena, int32_t, (size_t)mask.offset);
     if (!entries)

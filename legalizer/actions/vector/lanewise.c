@@ -61,6 +61,8 @@ static Type piece_type(const SplitPlan *plan, Type type, uint32_t piece)
     return vector_type(lanes, type_element(type));
 }
 
+/* Returns the plan's pieces of a value, by splitting, padding or casting it. whole_of is the
+ * inverse. */
 static Register *pieces_of(Builder *b, const SplitPlan *plan, Register value)
 {
     if (plan->piece_count > 1)
@@ -118,6 +120,8 @@ static bool is_shared_by_lanes(const SplitPlan *plan, Opcode opcode, uint32_t so
     return plan->total == 1 && (is_kept_condition || (opcode == G_FPOWI && source == 1));
 }
 
+/* Repeats the instruction on each piece. `results` holds the pieces of the first result, followed
+ * by those of the second. */
 static bool split_operation(Legalizer *legalizer, Instruction *instruction, unsigned index,
                             const SplitPlan *plan)
 {
