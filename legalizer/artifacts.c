@@ -35,20 +35,20 @@ static bool is_merge(Opcode opcode)
 }
 
 /* Returns the register that a G_UNMERGE_VALUES or G_EXTRACT takes apart. */
-static Register split_source(const Instruction *instruction)
+static Register unmerged_source(const Instruction *instruction)
 {
     return register_at(instruction, instruction->opcode == G_EXTRACT ? 1 : instruction->operand_count - 1);
 }
 
-/* An unmerge of a leaf is not transparent: it is how a target takes a register apart, so the rules must judge
- * it. */
+/* An unmerge of a leaf is not transparent: it is how a target takes a register apart, so the rules must
+ * decide whether it is legal. */
 bool is_transparent(const Function *function, const Instruction *instruction)
 {
     for (unsigned depth = 0; instruction->opcode == G_UNMERGE_VALUES || instruction->opcode == G_EXTRACT;
          depth++) {
         if (depth == MOST_TRACED_ARTIFACTS)
             return false;
-        instruction = register_def(function, split_source(instruction));
+        instruction = register_def(function, unmerged_source(instruction));
     }
     Opcode opcode = instruction->opcode;
     Type type = type_at(function, instruction, 0);
@@ -96,10 +96,10 @@ static BitRange trace(const Function *function, BitRange range, Type wanted)
         const Instruction *def = register_def(function, range.reg);
         uint32_t bits = type_bits(register_type(function, range.reg));
         if (def->opcode == G_UNMERGE_VALUES) {
-            range = source_range(range, split_source(def),
+            range = source_range(range, unmerged_source(def),
                                  range.offset + result_position(def, range.reg) * bits, range.width);
         } else if (def->opcode == G_EXTRACT) {
-            range = source_range(range, split_source(def),
+            range = source_range(range, unmerged_source(def),
                                  range.offset + (uint32_t)def->operands[2].immediate, range.width);
         } else if (register_type(function, range.reg) == wanted && range.width == bits) {
             break;
@@ -281,8 +281,8 @@ static Register merge_of_unmerge(const Function *function, const Instruction *me
     for (uint32_t i = 1; i < merge->operand_count; i++)
         if (register_at(merge, i) != register_at(unmerge, i - 1))
             return NO_REGISTER;
-    return register_type(function, split_source(unmerge)) == type_at(function, merge, 0)
-               ? split_source(unmerge)
+    return register_type(function, unmerged_source(unmerge)) == type_at(function, merge, 0)
+               ? unmerged_source(unmerge)
                : NO_REGISTER;
 }
 

@@ -34,9 +34,10 @@ static bool can_defer(Opcode opcode)
     return opcode_is(opcode, ARTIFACT) || opcode == G_CONSTANT || opcode == G_IMPLICIT_DEF;
 }
 
-/* Tests for an artifact that the combiner cannot see through: G_INSERT, a cast of a vector, or an odd part of
- * a leaf. An illegal one must be legalized before the others are combined. Otherwise the combiner would take
- * its result for a leaf, of a type that no register has. */
+/* Tests for an artifact that the combiner cannot see through: G_INSERT, a cast of a vector, or an unmerge or
+ * extract of a leaf whose result's size is not a power of two. An illegal one must be legalized before the
+ * others are combined. Otherwise the combiner would take its result for a leaf, of a type that no register
+ * has. */
 static bool is_opaque_artifact(const Function *function, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;

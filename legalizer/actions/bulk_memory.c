@@ -61,8 +61,8 @@ static BulkPointer bulk_pointer_of(const Function *function, const Instruction *
     return pointer;
 }
 
-/* Sets `initializer` if the source's bytes are known at compile time. They are not in a named section, which
- * a loader may write to, in a global that the linker may replace, or where there are relocations. */
+/* Sets `initializer` if the source's bytes are known at compile time. They are unknown if the global has a
+ * named section (a loader may write to it), may be replaced by the linker, or has relocations. */
 static void find_constant_source(const Function *function, BulkOperation *bulk)
 {
     BaseOffset origin = base_offset_of(function, bulk->src.address);

@@ -126,8 +126,8 @@ const gisel_mutation *(gisel_mutation_callback)(gisel_rules * rules, const char 
                              (CustomAction){name, .mutate = function, .user = user});
 }
 
-/* Tests a feature that the target does not know. It is on by default or if it names the cpu, and the last
- * item of -mattr that names it overrides that. */
+/* Tests a feature that the target does not know. The last item of -mattr that names the feature decides.
+ * Without such an item, the feature is on if `is_on` is set or its name is the cpu's. */
 static bool is_switched_on(const Module *module, Text name, bool is_on)
 {
     is_on |= text_equal(name, module->cpu);

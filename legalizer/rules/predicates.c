@@ -24,8 +24,8 @@ static QueriedMemory memory_of(const RuleExpr *expr, const LegalityQuery *query)
                : (QueriedMemory){type_bits(query->memory_type), query->alignment_bits, query->ordering};
 }
 
-/* Tests whether the query's types are one of the list's tuples. A memory descriptor also needs the same size
- * in memory, and at least its alignment. */
+/* Tests whether the query's types are one of the list's tuples. A memory descriptor, {type 0, type 1, type in
+ * memory, alignment}, also needs the same size in memory and at least that alignment. */
 static bool is_in_list(const RuleExpr *expr, const LegalityQuery *query)
 {
     const Type wanted[] = {query->types[expr->index], query->types[expr->other], query->types[expr->third]};

@@ -38,8 +38,9 @@ bool widen_count(Legalizer *legalizer, Instruction *instruction, unsigned index,
     return replace_with(legalizer, instruction, sub(b, count, like(b, count, opcode == G_CTLZ ? added : 0)));
 }
 
-/* Returns the count in the first nonzero part from the end at which counting starts, plus the bits before
- * that part. The chain of selects starts at the far end, so that nearer parts override it. */
+/* Counts the leading or trailing zeros of a w-bit value in parts: the count within the first nonzero part,
+ * plus the bits of the zero parts before it. The chain of selects starts at the far end, so that nearer parts
+ * override it. */
 static Value count_zeros_of_parts(Builder *b, Opcode opcode, Type count_type, PartList x, uint32_t w)
 {
     int64_t size = bits_of(b, x.at[0]);

@@ -7,8 +7,7 @@ static Condition condition_of(const Instruction *comparison)
     return (Condition)comparison->operands[1].immediate;
 }
 
-/* Tests whether x truncates a value that is its sign extension, and is not known to be its zero extension
- * too. */
+/* Tests whether x = G_TRUNC wide, where `wide` is known to equal sext(x) but not known to equal zext(x). */
 static bool is_sign_extended(const Function *function, Register x)
 {
     const Instruction *def = register_def(function, x);

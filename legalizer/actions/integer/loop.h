@@ -11,9 +11,9 @@ typedef struct CountedLoop {
     Instruction *counter, *variables[2]; /* PHIs. */
 } CountedLoop;
 
-/* Starts a loop with the two variables x and y, and leaves the builder in its body. On entry they hold the
- * initial values, and on return the PHIs. The caller must first emit any term that the body shares with the
- * code around it. */
+/* Starts a loop with the two variables x and y, and leaves the builder in its body. The arguments hold the
+ * initial values, and are replaced with the variables' PHIs. The caller must first emit any term that the
+ * body shares with the code around it. */
 CountedLoop loop_begin(Legalizer *legalizer, Instruction *instruction, uint32_t times, Value *x, Value *y);
 /* Closes the loop with the variables' values for the next iteration, and puts the builder back before the
  * instruction. */
