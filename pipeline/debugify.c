@@ -1,8 +1,9 @@
+/* Adds synthetic DBG_VALUEs before a pass and strips them after it, as LLVM's MIR debugify does. */
 #include "pipeline/debugify.h"
 
 #include "mir/builder/builder.h"
 
-/* An added DBG_VALUE is known by the address of this text. */
+/* The variable (operand 2) of every added DBG_VALUE. Its address tells those from the input's own. */
 static const char SYNTHETIC_VARIABLE[] = "!{}";
 
 void add_debug_values(Function *function)

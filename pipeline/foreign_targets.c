@@ -102,6 +102,7 @@ static bool matches_any(const char *const *patterns, size_t count, const char *n
     return false;
 }
 
+/* Infers the properties of a foreign opcode from its name. */
 static uint16_t guess_properties(const char *name)
 {
     if (matches_any(returns, COUNT_OF(returns), name))

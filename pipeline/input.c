@@ -12,10 +12,11 @@
 typedef struct ModuleInput {
     MirReader *mir;           /* NULL for IR. */
     uint32_t next_definition; /* For IR, the position in the module's `definitions`. */
-    bool is_trial;            /* The module only serves fits_description. */
+    bool is_trial;            /* The module is the throwaway copy of fits_description. */
 } ModuleInput;
 
-/* IR has neither `#` comments nor lines that start with dashes. */
+/* Tells MIR from IR by the option, the file's extension or its first characters: IR has neither `#` comments
+ * nor lines that start with dashes. */
 static bool is_mir(const Source *source, gisel_language language)
 {
     if (language != GISEL_LANGUAGE_DEFAULT)
@@ -58,7 +59,8 @@ static bool adopt_written_layout(Module *module, Text text, bool is_ir)
 
 static bool read_source(Module *module, const Source *source, const gisel_module_options *options);
 
-/* Reads all of a MIR file into a module of its own, and leaves a note if that fails. */
+/* Tests whether a partial built-in target can read all of a MIR file, by reading the file into a throwaway
+ * module. If not, reports a note that the file is read as foreign. */
 static bool fits_description(Module *module, const Source *source, const gisel_module_options *options)
 {
     Attempt attempt = attempt_begin(module->context);

@@ -54,7 +54,8 @@ static bool run_legalizer(Function *function)
     return rules && legalize_function(function, rules);
 }
 
-/* A foreign target may have no rules. Then only a constant is assumed to be legal. */
+/* The combiners' test of legality. A foreign target may have no rules; then only a constant is assumed to be
+ * legal. */
 static bool is_allowed(void *rules, const Function *function, const Instruction *instruction)
 {
     LegalityQuery query = query_of(function, instruction);
@@ -213,7 +214,8 @@ const Pass standard_passes[] = {
 
 const size_t standard_pass_count = COUNT_OF(standard_passes);
 
-/* Only the passes on IR have a grandparent. */
+/* Tests whether `name` is that of the pass, its parent or its grandparent. Only the passes on IR have a
+ * grandparent, irtranslator. */
 static bool is_part_of(const Pass *pass, const char *name)
 {
     if (strcmp(name, pass->name) == 0)
@@ -222,8 +224,8 @@ static bool is_part_of(const Pass *pass, const char *name)
                             ((pass->properties & CHANGES_IR) && strcmp(name, "irtranslator") == 0));
 }
 
-/* llc has a name for the point just after selection, and gives each target's combiners the target's name, as
- * in aarch64-O0-prelegalizer-combiner. */
+/* Maps llc's names of passes to gisel's. llc calls the point just after selection finalize-isel, and gives
+ * each target's combiners the target's name, as in aarch64-O0-prelegalizer-combiner. */
 static const char *standard_name(const char *name)
 {
     static const char *const targets[] = {"aarch64-O0", "aarch64", "amdgpu", "mips",

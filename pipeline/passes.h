@@ -59,10 +59,10 @@ bool load_ir_for(const Pass *pass, Function *function);
 
 /* Runs a standard pass unless its properties skip it. The caller checks NEEDS_BODY and NEEDS_LEGAL. */
 bool run_standard_pass(const Pass *pass, Function *function, bool verify);
-/* Both stop at the first pass that fails. They neither verify nor call an observer. */
+/* Runs the passes of the range until one fails, without verifying. */
 bool run_standard_passes(Function *function, PassRange range);
-/* For the copies that -verify-semantics compiles, which -stats, -debug-only and -opt-bisect-limit must not
- * see. */
+/* Runs the standard passes from `first_pass` on, unseen by -stats, -debug-only and -opt-bisect-limit.
+ * -verify-semantics compiles its copies of a function this way. */
 void run_remaining_passes(Function *function, size_t first_pass);
 /* Runs a pipeline with default options on a module: all standard passes, or only the one named `pass`. */
 bool run_default_pipeline(Module *module, const char *pass);

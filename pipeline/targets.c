@@ -36,8 +36,8 @@ const Target *find_built_in(Text triple)
 
 /* ---- Features ---- */
 
-/* gisel does not know the cpus and attributes of a foreign target. There it only warns, and only if a rule
- * file has been given, lest a misspelt feature of that file go unnoticed. */
+/* gisel does not know the cpus and attributes of a foreign target. For such a target an unknown attribute is
+ * only a warning, and only with a rule file, where it is probably a misspelling. */
 static void report_unknown_feature(const Module *module, Text name, bool is_cpu)
 {
     const Target *target = module->target;
@@ -55,7 +55,8 @@ static void report_unknown_feature(const Module *module, Text name, bool is_cpu)
     buffer_release(&list);
 }
 
-/* NULL if the target has no cpus. On a foreign target, -mcpu may name any feature of the rule file. */
+/* Returns the cpu that -mcpu names or else the default, or NULL if there is none. On a foreign target, -mcpu
+ * may name any feature of the rule file. */
 static const FeatureName *choose_cpu(const Module *module)
 {
     const Target *target = module->target;
@@ -95,6 +96,8 @@ static FeatureSet features_in(const Target *target, Text list)
     return features;
 }
 
+/* Fails if a "target-features" list turns on a feature that matches the target's
+ * `refused_features`. */
 static void refuse_features(const Module *module, Text list)
 {
     const Target *target = module->target;
@@ -112,7 +115,8 @@ static void refuse_features(const Module *module, Text list)
     }
 }
 
-/* The module flag is !{i32 1, !"target-abi", !"lp64d"}. */
+/* Returns the features that the module's ABI implies. The ABI is a module flag, such as !{i32 1,
+ * !"target-abi", !"lp64d"}. */
 static FeatureSet features_of_abi(const Module *module, Text text)
 {
     Text rest_of_key = TEXT("?"), name;
@@ -127,8 +131,8 @@ static FeatureSet features_of_abi(const Module *module, Text text)
     return abi ? abi->implied : 0;
 }
 
-/* One set of features serves the whole module, so it has those that all functions have. The name of an ABI is
- * a feature too. */
+/* Returns the features that the IR's attributes ask for. One set serves the whole module, so this is the
+ * intersection over all functions. The name of an ABI is a feature too. */
 static FeatureSet features_of_input(const Module *module)
 {
     const Target *target = module->target;
@@ -169,6 +173,8 @@ static void apply_attributes_of_triple(Module *module)
     }
 }
 
+/* Sets the module's features from the defaults, the input, the triple, -mcpu and -mattr, in that
+ * order. */
 static bool choose_features(Module *module)
 {
     const Target *target = module->target;
@@ -221,7 +227,8 @@ Description *begin_additions(Module *module)
     return description;
 }
 
-/* The machine is the file's own, but it may name the hooks of the built-in target of the same name. */
+/* Starts the description of a whole machine from a rule file. The file may name the hooks of the built-in
+ * target of the same name. */
 static Description *begin_machine(Module *module, const RuleFile *file)
 {
     Description *description = description_create(&module->arena, &generic_target);
@@ -276,7 +283,7 @@ bool apply_rule_file(Module *module, const RuleFile *file)
         is_machine ? begin_machine(module, file) : description_create(&module->arena, plain);
     if (!description || !description_read_file(description, file))
         return false;
-    if (module->target == &generic_target) { /* The module has been waiting for this machine. */
+    if (module->target == &generic_target) { /* A placeholder from prepare_for_machine. */
         module->plain_target = &description->target;
         data_layout_parse(&module->layout, text_of(description->target.data_layout));
     } else if (is_machine && !can_change_to(module, description)) {
@@ -390,7 +397,8 @@ static bool is_foreign_machine(const RuleFile *file)
     return rule_file_has(file, "data_layout") && !find_built_in(rule_file_triple(file, &location));
 }
 
-/* Without a rule file a foreign target has its built-in rules, if any. What the API adds lies on top of them.
+/* Without a rule file a foreign target has its built-in rules, if any. The API adds its rules in a layer
+ * above them.
  */
 static bool apply_built_in_rules(Module *module)
 {

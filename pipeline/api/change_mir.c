@@ -8,7 +8,7 @@
 #include <gisel/mir.h>
 
 /* Returns the function if it may be changed, and otherwise NULL. A NULL handle comes from an earlier failure,
- * whose error stands. */
+ * whose error is kept. After module_put_at_risk, an error leaves the module unusable. */
 static Function *begin_change(Function *function)
 {
     if (!function || !module_begin_within(function->module))
@@ -210,6 +210,7 @@ static Instruction *begin_instruction(Block *block, Instruction *before, Opcode 
                          : build_instruction(&builder, opcode, count);
 }
 
+/* Returns the new instruction if it passes the verifier. Otherwise erases it and returns NULL. */
 static Instruction *finish_instruction(Function *function, Instruction *instruction)
 {
     if (!function->context->failed && verify_instruction(function, instruction))

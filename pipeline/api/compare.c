@@ -9,7 +9,8 @@
 
 #include <gisel/analysis.h>
 
-/* A file that adds to a target is meant for that target here, whatever triple the program names. */
+/* Returns the triple of the target that a rule file extends, which overrides the program's triple. Returns
+ * NULL if the file names no target or has its own data layout. */
 static const char *triple_of_file(Arena *arena, const char *path)
 {
     const RuleFile *file = open_rules(arena, source_from_file(arena, path));
@@ -19,8 +20,8 @@ static const char *triple_of_file(Arena *arena, const char *path)
     return text_is(triple, "generic") ? NULL : triple.data;
 }
 
-/* Some targets take their features from the program's attributes. In a comparison only the machine decides,
- * so every feature that is off by default is first switched off. */
+/* Returns the machine's -mattr list. Some targets take their features from the program's attributes. In a
+ * comparison only the machine decides, so every feature that is off by default is first switched off. */
 static const char *without_features_of_input(Arena *arena, const gisel_module_options *options)
 {
     const Target *target = options->triple ? find_built_in(text_of(options->triple)) : NULL;
@@ -37,7 +38,8 @@ static const char *without_features_of_input(Arena *arena, const gisel_module_op
     return attributes;
 }
 
-/* A machine is a triple or a path. After a colon come its attributes, of which the first may be a cpu. */
+/* Parses a machine: a triple or the path of a rule file, then optionally a colon and a list of attributes, of
+ * which the first may be a cpu. */
 static gisel_module_options options_for(Arena *arena, const char *machine, gisel_optimization optimization)
 {
     gisel_module_options options = {.size = sizeof options, .optimization = optimization};
@@ -58,7 +60,8 @@ static gisel_module_options options_for(Arena *arena, const char *machine, gisel
     return options;
 }
 
-/* Elsewhere a foreign target ignores the features that it lacks. Here that would spoil the experiment. */
+/* Fails if the machine names an unknown feature. A foreign target normally ignores those, but a misspelt
+ * feature would make the comparison misleading. */
 static bool knows_features(Module *module)
 {
     Rules *rules = module_rules(module);

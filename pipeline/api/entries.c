@@ -1,8 +1,10 @@
+/* Passes the arguments of an API call to the description reader, as an entry of a rule file. */
 #include "pipeline/api/entries.h"
 
 #include <stdio.h>
 
-/* Messages point into a made-up file that has the name, and then each text, on a line of its own. */
+/* Builds the fields that a rule file would have for the entry, and passes them to the description reader.
+ * Diagnostics point into a synthetic file with the name and each text on a line of its own. */
 static bool add_entry(Description *d, SectionName section, const char *name, const EntryKey *keys,
                       size_t count, bool is_map)
 {

@@ -1,4 +1,5 @@
-/* The reductions of <gisel/reduce.h>. Each walks a function and asks is_chosen once for each of its sites. */
+/* The reductions of <gisel/reduce.h>. Each walks a function and calls is_chosen once for each site, a place
+ * where the reduction could apply. */
 #include "combiner/combiner.h"
 #include "mir/analysis/control_flow.h"
 #include "mir/builder/builder.h"
@@ -12,6 +13,7 @@ typedef struct Reducer {
     size_t first, count, sites;
 } Reducer;
 
+/* Counts one more site, and returns whether it is among the `count` sites from `first` on. */
 static bool is_chosen(Reducer *reducer)
 {
     size_t site = reducer->sites++;
@@ -28,6 +30,7 @@ static bool is_virtual_use(const Operand *operand)
 
 /* ---- References to the IR ---- */
 
+/* Copies a list of memory operands without their references to IR values and metadata. */
 static const MemOperand *without_ir(Arena *arena, const MemOperand *access)
 {
     const MemOperand *first = NULL, **link = &first;
@@ -131,6 +134,7 @@ static bool is_named(const Function *function, const Instruction *instruction, c
     return text_starts_with(opcode_name(function->target, instruction->opcode), prefix);
 }
 
+/* Tests whether the instruction defines the register (`def_flag` is IS_DEF) or uses it (0). */
 static bool has_physical(const Instruction *instruction, Register reg, unsigned def_flag)
 {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
@@ -160,7 +164,7 @@ static bool is_live_after(const Function *function, const Instruction *instructi
     return false;
 }
 
-/* The two markers of a call frame go together, once the call between them has gone. */
+/* Erases an ADJCALLSTACKUP together with its ADJCALLSTACKDOWN, unless a call remains between them. */
 static void erase_call_frame(Reducer *reducer, Instruction *destroy)
 {
     Function *function = reducer->function;
@@ -181,6 +185,7 @@ static bool is_needed_def(const Function *function, const Instruction *instructi
                                      : register_info(function, operand->reg)->first_use != NULL;
 }
 
+/* Erases the instruction, and gives each result that is still used an implicit def instead. */
 static void erase_or_undefine(Reducer *reducer, Instruction *instruction)
 {
     Function *function = reducer->function;
@@ -232,6 +237,7 @@ static bool are_alike(const Function *function, Register first, Register second)
            a->bank == b->bank && a->class_id == b->class_id;
 }
 
+/* Replaces the uses of a result with a source operand of the same type, bank and class. */
 static void reduce_results(Reducer *reducer)
 {
     Function *function = reducer->function;
@@ -248,7 +254,7 @@ static void reduce_results(Reducer *reducer)
 }
 
 /* Returns the first register that is like `reg` and is defined among the first few instructions, before `reg`
- * is. Those are the arguments, mostly. */
+ * is. Such registers are usually the function's arguments. */
 static Register find_argument(const Function *function, Register reg, const Instruction *user)
 {
     enum { MOST_CANDIDATES = 32 };
@@ -260,6 +266,8 @@ static Register find_argument(const Function *function, Register reg, const Inst
     return NO_REGISTER;
 }
 
+/* Clears instruction flags, replaces sources with the function's arguments, and drops the last
+ * implicit use of a call or return. */
 static void reduce_operands(Reducer *reducer)
 {
     Function *function = reducer->function;

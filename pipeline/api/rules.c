@@ -31,13 +31,14 @@ bool gisel_rules_read_file(gisel_rules *rules, const char *path)
            read_rules(rules, source_from_file(rules->arena, path));
 }
 
-/* NULL after an error. */
+/* Returns the description to which an API call adds its entry, or NULL after an error. */
 static Description *begin_addition(Rules *rules)
 {
     return rules && module_begin(rules->module) ? begin_additions(rules->module) : NULL;
 }
 
-/* The description may be half changed after a mistake, so the module is lost then. */
+/* Makes the changed description the module's target. An error may have left the description half changed, so
+ * it makes the module unusable. */
 static bool end_addition(Rules *rules, Description *description)
 {
     module_put_at_risk(rules->module);

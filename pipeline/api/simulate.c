@@ -6,6 +6,8 @@
 #include "pipeline/targets.h"
 #include "support/caller.h"
 
+/* Tests whether the target can be simulated, and has the object's machine, byte order and word
+ * size. */
 static bool is_for(const ElfFile *object, const Target *target)
 {
     return simulator_of(target) && object->machine == target->mc->elf_machine &&
@@ -21,7 +23,8 @@ static const Target *built_in_target_for(const ElfFile *object)
     return NULL;
 }
 
-/* A rule file that only extends a target gets it from the triple of the module, which is the object's. */
+/* Reads the -rules file into an empty module. The module has the triple of the object's built-in target, if
+ * any, for a rule file that extends a target without naming it. */
 static void read_rules(Simulator *simulator, const Target *built_in)
 {
     Text text =
@@ -32,7 +35,8 @@ static void read_rules(Simulator *simulator, const Target *built_in)
             gisel_module_read(simulator->context, "<rules>", text.data, text.length, &options);
 }
 
-/* Returns NULL after an error. */
+/* Returns the target that runs the object: the one that -rules describes if it is a new machine or adds
+ * instructions, and else the built-in one. Returns NULL after an error. */
 static const Target *target_for(Simulator *simulator, const ElfFile *object)
 {
     const Target *built_in = built_in_target_for(object);

@@ -11,7 +11,7 @@
 struct gisel_target {
     Arena arena; /* It holds this struct too. */
     Description *description;
-    const char *mistake;
+    const char *mistake;     /* The message of the first failed call, which all later calls repeat. */
     const Target *published; /* Set once a module uses the target. */
     gisel_rules_function *define_rules;
     void *rules_user;
@@ -69,7 +69,7 @@ static bool has_no_mistake(const gisel_target *target)
                                     target->description->target.name, target->mistake);
 }
 
-/* NULL if the target cannot be changed. */
+/* Returns the target's description, or NULL after an error if the target cannot be changed. */
 static Description *begin_change(gisel_target *target)
 {
     if (!target || !context_begin(target->arena.context) || !has_no_mistake(target))
@@ -80,7 +80,7 @@ static Description *begin_change(gisel_target *target)
     return target->published ? NULL : target->description;
 }
 
-/* Keeps the message of a mistake, for all later calls. */
+/* Returns whether the call has succeeded, and otherwise saves its error in `mistake`. */
 static bool end_change(gisel_target *target)
 {
     Context *context = target->arena.context;
@@ -115,8 +115,8 @@ bool gisel_target_add_class(gisel_target *target, const char *name, const char *
     return end_change(target);
 }
 
-/* The row has the instruction's name before its sources. Blanks take the name's place, so that columns stay
- * true. */
+/* The row has the instruction's name before its sources, but an entry has the name as its key. The name is
+ * overwritten with blanks, so that diagnostics keep their columns. */
 bool gisel_target_add_instruction(gisel_target *target, const char *row)
 {
     Description *d = begin_change(target);
@@ -149,7 +149,7 @@ bool gisel_target_set_convention(gisel_target *target, const gisel_convention *g
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         add_text_entry(d, SECTION_convention, settings[i].key, settings[i].text);
     if (!d->context->failed)
-        description_publish(d); /* So that this call is the one that reports what the convention lacks. */
+        description_publish(d); /* Reports an incomplete convention now, not at first use. */
     return end_change(target);
 }
 

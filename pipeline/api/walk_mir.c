@@ -144,7 +144,7 @@ const char *gisel_register_name(gisel_function *function, gisel_register reg)
     return has_name ? string_of(function, function->register_names.items[reg]) : NULL;
 }
 
-/* Entry 0, without a name or a bank, if the register has no class. */
+/* Returns the register's class, or else class 0, which has neither a name nor a bank. */
 static const RegisterClass *class_given_to(Function *function, Register reg)
 {
     const Target *target = function->target;
