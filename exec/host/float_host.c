@@ -111,7 +111,7 @@ bool put_quad_magnitude(Buffer *out, Bits128 bits, char letter, int precision)
     union {
         Bits128 bits;
         Quad number;
-    } x = {bits << 1 >> 1};
+    } x = {bits << 1 >> 1}; /* Clears the sign bit. */
     char format[sizeof "%.2147483647Lf"];
     if (precision < 0)
         (void)snprintf(format, sizeof format, "%%" QUAD_MODIFIER "%c", letter);

@@ -76,8 +76,8 @@ static bool compute(const FloatEvaluation *eval, Opcode opcode, Bits128 x, Bits1
     return float_arithmetic(opcode, eval->format, (Bits128[3]){x, y}, result);
 }
 
-/* The variants differ in when a NaN wins over a number. G_FMINNUM and G_FMAXNUM also leave the result
- * unspecified for a signaling NaN, and its sign for two zeros. */
+/* Evaluates a minimum or maximum. The opcodes differ in when a NaN wins over a number. G_FMINNUM and
+ * G_FMAXNUM also leave the result unspecified for a signaling NaN, and its sign for two zeros. */
 static bool min_max(FloatEvaluation *eval, Opcode opcode)
 {
     Unpacked x = float_unpack(eval->format, eval->x), y = float_unpack(eval->format, eval->y);
@@ -130,15 +130,15 @@ static bool integer_power(FloatEvaluation *eval)
     exponent = (exponent & ~(int64_t)1) | wide_bit(eval->operation->sources[1], 0);
     Bits128 one = float_pack(eval->format, (Unpacked){.kind = KIND_FINITE, .significand = 1});
     Bits128 power = one, square = eval->x;
-    bool is_known = true;
+    bool is_computed = true;
     for (int64_t rest = exponent < 0 ? -exponent : exponent; rest; rest /= 2) {
         if (rest & 1)
-            is_known &= compute(eval, G_FMUL, power, square, &power);
-        is_known &= compute(eval, G_FMUL, square, square, &square);
+            is_computed &= compute(eval, G_FMUL, power, square, &power);
+        is_computed &= compute(eval, G_FMUL, square, square, &square);
     }
     if (eval->format == FLOAT_HALF) /* A target may compute half in a wider format. */
         leave_unspecified(eval, 0, ~(Bits128)0);
-    return is_known && (exponent >= 0 || compute(eval, G_FDIV, one, power, &power)) &&
+    return is_computed && (exponent >= 0 || compute(eval, G_FDIV, one, power, &power)) &&
            set_number(eval, 0, power);
 }
 

@@ -105,6 +105,7 @@ static uint32_t words_for(const HostCall *call, uint32_t bits)
     return (uint32_t)divide_up(bits, host_word_bits(call->host));
 }
 
+/* Takes the next argument word from a register or, when those are used up, from memory. */
 static Scalar take_word(HostCall *call)
 {
     if (call->registers_taken < call->register_count)
@@ -118,7 +119,8 @@ static Scalar take_word(HostCall *call)
     return memory_peek_scalar(call->host->memory, call->stack - size, size);
 }
 
-/* See Convention.aligns_pairs. */
+/* Skips padding before a two-word argument: an odd register, if the argument is variadic, or a misaligned
+ * word of the stack. See Convention.aligns_pairs. */
 static void align_pair(HostCall *call)
 {
     if (call->is_past_fixed && call->registers_taken < call->register_count)
@@ -174,7 +176,8 @@ static uint32_t operand_bits(const HostCall *call, size_t position)
     return host_operand_bits(&call->routine, call->host->convention, position);
 }
 
-/* Tests whether the routine's result (position 0) or a parameter is a float. */
+/* Tests whether the routine's result (position 0) or a parameter is a float. In a name pattern, %f and %m
+ * stand for a floating-point type; see mir/libcalls.def. */
 static bool is_float_at(const Routine *routine, size_t position)
 {
     const RoutineRow *row = routine->row;
@@ -188,7 +191,8 @@ static bool is_float_at(const Routine *routine, size_t position)
     return placeholder && (placeholder[1] == 'f' || placeholder[1] == 'm');
 }
 
-/* The registers for the result or the parameter, if that is a float and has any. */
+/* Returns the float registers that pass the result (position 0) or a parameter. Returns NULL if the value is
+ * passed like an integer. */
 static const FloatRegisters *float_registers_at(const HostCall *call, size_t position)
 {
     if (!is_float_at(&call->routine, position))

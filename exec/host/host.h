@@ -12,7 +12,7 @@
 #include <gisel/run.h>
 
 enum { HEAP_CLASSES = 32, MOST_HOST_ARGUMENTS = 8 };
-enum { STDIN_STREAM = 3 }; /* A FILE pointer is this, or a gisel_stream. */
+enum { STDIN_STREAM = 3 }; /* The FILE pointer of stdin. The others are gisel_streams. */
 
 /* The library's state during one run. The machine sets the first six fields, and zeroes the rest. */
 typedef struct Host {
@@ -55,7 +55,7 @@ typedef struct Routine {
     uint32_t bits[2];
     FloatFormat formats[2];
     bool has_quad_long_double; /* As in Target. */
-    bool is_own;               /* A rule file has named it, so its name is no pattern. */
+    bool is_own;               /* A rule file defines the routine; its name is literal. */
     bool has_short_int;        /* An int has 16 bits. */
     bool is_operation; /* A generic instruction can do the same, so a pass may turn one into the other. */
 } Routine;
@@ -108,6 +108,7 @@ Routine host_own_routine(const OwnLibcall *own, RoutineRow *row);
 uint32_t host_operand_bits(const Routine *routine, const Convention *convention, size_t position);
 /* Returns how many words the fixed arguments take, including the address of a result in memory. */
 uint32_t host_argument_words(const HostCall *call);
+/* Takes the arguments and runs the routine, until it ends or must call back into the program. */
 HostStatus host_call(HostCall *call);
 /* Continues a routine after HOST_CALLS_BACK. */
 HostStatus host_resume(HostCall *call, int32_t callee_result);

@@ -57,6 +57,7 @@ static void test_end(HostCall *call)
     call->result = reads_standard_input(call, 0) && call->host->is_at_end;
 }
 
+/* fgets(buffer, size, stream) */
 static void read_line(HostCall *call)
 {
     int64_t room = sign_extend(argument(call, 1), host_int_bits(&call->routine)), length = 0;
@@ -70,6 +71,7 @@ static void read_line(HostCall *call)
     call->result = argument(call, 0);
 }
 
+/* fread(buffer, size, count, stream) */
 static void read_items(HostCall *call)
 {
     uint64_t wanted = (uint64_t)MIN(call->arguments[1] * call->arguments[2], UINT64_MAX), length = 0;
@@ -101,7 +103,8 @@ static void skip_spaces(Host *host)
         take_byte(host);
 }
 
-/* Takes the next byte if it is one of `bytes` and the width allows. Returns its position there, or -1. */
+/* Takes the next byte if, in lower case, it is among the first `count` of `bytes` and the width allows.
+ * Returns its position there, or -1. */
 static int accept_byte(Host *host, InputConversion *conversion, const char *bytes, size_t count)
 {
     int byte = conversion->width ? peek_byte(host) : END_OF_FILE;
@@ -148,7 +151,7 @@ static bool scan_characters(HostCall *call, const InputConversion *conversion)
     return length;
 }
 
-/* `*at` is the address just after the %. */
+/* Parses the conversion at `*at`, just after its %, and advances `*at` past it. */
 static InputConversion read_conversion(HostCall *call, uint64_t *at)
 {
     InputConversion conversion = {.bits = host_int_bits(&call->routine),
@@ -174,6 +177,7 @@ static InputConversion read_conversion(HostCall *call, uint64_t *at)
     return conversion;
 }
 
+/* scanf(format, ...) and fscanf(stream, format, ...) */
 static void scan_formatted(HostCall *call)
 {
     Host *host = call->host;
@@ -203,6 +207,7 @@ static void scan_formatted(HostCall *call)
 }
 
 // clang-format off
+/* Columns: name, signature (see mir/libcalls.def), function, variant, is_variadic. */
 static const RoutineRow rows[] = {
     {"getchar", "i",     read_character},
     {"getc",    "ip",    read_character, FROM_FILE},

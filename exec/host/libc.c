@@ -83,8 +83,8 @@ static void reallocate(HostCall *call)
     release(call);
 }
 
-/* The variants of the string routines. BOUNDED routines take a length, and GIVES_END returns the end of the
- * copy. */
+/* The variants of the string routines. BOUNDED takes a length, APPENDS copies to the end of the destination,
+ * GIVES_END returns the end of the copy, and FROM_END searches backward. */
 enum { BOUNDED = 1, APPENDS = 2, GIVES_END = 4, FROM_END = 8 };
 
 static bool has_variant(const HostCall *call, unsigned variant)
@@ -168,6 +168,7 @@ static void classify(HostCall *call)
     call->result = is_of_class(argument(call, 0), call->routine.row->variant);
 }
 
+/* toupper and tolower. The variant is the class of the letters that change. */
 static void change_case(HostCall *call)
 {
     call->result =
@@ -225,7 +226,8 @@ static void sort(HostCall *call)
     call->callee_arguments[1] = base + *place * size;
 }
 
-/* The linker fills a variable's entry in the GOT with its address, as there is only one thread. */
+/* __tls_get_addr. The linker fills a variable's entry in the GOT with its address, as there is only one
+ * thread. */
 static void find_thread_variable(HostCall *call)
 {
     call->result = host_load(call, argument(call, 0), host_word_bits(call->host));
@@ -238,6 +240,7 @@ static void end_program(HostCall *call)
 }
 
 // clang-format off
+/* Columns: name, signature (see mir/libcalls.def), function, variant. */
 static const RoutineRow rows[] = {
     {"malloc",  "pl",    allocate},
     {"calloc",  "pll",   allocate_zeroed},

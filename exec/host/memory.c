@@ -3,7 +3,8 @@
 
 #include "support/limits.h"
 
-/* With 16 bits the addresses of code overlap those of data, as on a Harvard machine. */
+/* The initializers follow the order of AddressMap's fields. With 16-bit pointers the addresses of code
+ * overlap those of data, as on a Harvard machine. */
 const AddressMap *address_map_for(uint32_t pointer_bits)
 {
     // clang-format off

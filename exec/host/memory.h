@@ -28,8 +28,7 @@ enum {
 /* The same areas as data, since a machine with 16-bit pointers needs others. */
 typedef struct AddressMap {
     uint32_t null_end, labels, blocks, globals, heap, heap_end, locals, locals_end, stack_end, stack;
-    uint32_t inputs,
-        input_bytes; /* The areas, and the size of each, that the pointers of a random input lead to. */
+    uint32_t inputs, input_bytes; /* Random input pointers lead to areas of this size, from `inputs` on. */
 } AddressMap;
 
 const AddressMap *address_map_for(uint32_t pointer_bits);
@@ -50,7 +49,7 @@ typedef struct Page {
 
 typedef struct Memory {
     Arena arena;
-    const AddressMap *map; /* memory_make sets that of 32 bits. */
+    const AddressMap *map; /* By default, the map for 32-bit pointers. */
     bool is_big_endian;
     uint64_t junk_state;
     uint64_t traffic; /* How many bytes have been accessed or allocated, as a measure of work. */
@@ -73,7 +72,7 @@ typedef struct Scalar {
     uint64_t bits, undefined;
 } Scalar;
 
-/* A well-mixed function of both, for everything that is seeded. */
+/* Hashes two words. All seeded pseudo-random values of a run come from this function. */
 static inline uint64_t mix(uint64_t a, uint64_t b)
 {
     uint64_t x = (a ^ a >> 29) * 0x9e3779b97f4a7c15 + b + 1;

@@ -166,7 +166,7 @@ static void atomic_modify(HostCall *call)
     arena_clear(&arena);
 }
 
-/* (address, expected, desired), and returns the old value. */
+/* __sync_val_compare_and_swap(address, expected, desired) returns the old value. */
 static void sync_compare_exchange(HostCall *call)
 {
     atomic_load(call);
@@ -174,8 +174,8 @@ static void sync_compare_exchange(HostCall *call)
         host_store(call, argument(call, 0), call->routine.bits[0], call->arguments[2]);
 }
 
-/* (address, address of expected, desired), and returns success. On failure `expected` receives the old
- * value. */
+/* __atomic_compare_exchange_N(address, &expected, desired) returns whether it succeeded. On failure
+ * `expected` receives the old value. */
 static void atomic_compare_exchange(HostCall *call)
 {
     uint32_t bits = call->routine.bits[0];
@@ -184,7 +184,9 @@ static void atomic_compare_exchange(HostCall *call)
     host_store(call, argument(call, call->result ? 0 : 1), bits, call->result ? call->arguments[2] : old);
 }
 
-/* libatomic's generic routines take a size and the object's address, and pass all values through pointers. */
+/* libatomic's generic routines take a size and the object's address, and pass all values through pointers:
+ * load(size, object, result), store(size, object, value), exchange(size, object, value, result) and
+ * compare_exchange(size, object, expected, desired). */
 static void generic_atomic_load(HostCall *call)
 {
     host_move(call, argument(call, 2), argument(call, 1), argument(call, 0));
@@ -274,6 +276,7 @@ Routine host_own_routine(const OwnLibcall *own, RoutineRow *row)
 }
 
 // clang-format off
+/* Columns: name pattern and signature (see mir/libcalls.def), function, variant. */
 static const RoutineRow rows[] = {
 #define LIBCALL(opcode, pattern, signature) {pattern, signature, run_opcode, opcode},
 #define COMPARISON_LIBCALL(condition, pattern, test) {pattern, "iAA", compare_floats, condition},

@@ -242,6 +242,7 @@ static void print_string(HostCall *call)
     write_to_stream(call, call->routine.row->variant & TO_FILE ? argument(call, 1) : GISEL_STDOUT, &text);
 }
 
+/* fwrite(buffer, size, count, stream) */
 static void print_items(HostCall *call)
 {
     Buffer text = buffer_for(call);
@@ -257,6 +258,7 @@ static void flush(HostCall *call)
 }
 
 // clang-format off
+/* Columns: name, signature (see mir/libcalls.def), function, variant, is_variadic. */
 static const RoutineRow rows[] = {
     {"printf",    "ip",    print_formatted, 0, true},
     {"fprintf",   "ipp",   print_formatted, TO_FILE, true},

@@ -3,7 +3,8 @@
 #include "exec/interpreter/interpreter.h"
 #include "legalizer/actions/libcall.h"
 
-/* The program's declaration of a routine tells whether the int of its C compiler had 16 bits. */
+/* Tests whether the program's C compiler had a 16-bit int, by how the program declares the first int in the
+ * routine's signature, `letters`. */
 static bool has_short_int(Interpreter *interp, Text name, const char *letters)
 {
     Module *module = interp->module;
@@ -147,6 +148,7 @@ static void call_routine(Interpreter *interp, const Instruction *instruction, co
     finish_routine(interp, &call, instruction);
 }
 
+/* Returns the callee operand. A predicated call has its two predicate operands first. */
 static const Operand *callee_of(const Interpreter *interp, const Instruction *call)
 {
     return &call->operands[interp->convention->has_predicated_calls && call->operand_count > 2 ? 2 : 0];
@@ -191,7 +193,7 @@ static void run_call(Interpreter *interp, const Instruction *call)
     uint64_t address;
     if (!find_callee(interp, call, &address))
         return;
-    interp->last_written = NO_REGISTER; /* That was an argument, not a result. */
+    interp->last_written = NO_REGISTER; /* The last COPY wrote an argument, not a result. */
     const Symbol *symbol = function_at(interp, address);
     bool is_libcall = callee_of(interp, call)->kind == OPERAND_EXTERNAL;
     bool is_tail = instruction_is_tail_call(interp->function, call);

@@ -35,6 +35,7 @@ static bool lay_out_registers(Interpreter *interp, ActivationLayout *layout)
     return true;
 }
 
+/* Assigns each stack object an offset, with an inaccessible gap before it to catch overruns. */
 static void lay_out_locals(ActivationLayout *layout, bool shifts_addresses)
 {
     const Function *function = layout->function;

@@ -18,7 +18,8 @@ static uint64_t size_of(const Symbol *symbol)
     return symbol->kind == SYMBOL_VARIABLE ? symbol->size : 0;
 }
 
-/* 16 bits leave no room to spare. The variables get what they need, and the heap a quarter of the rest. */
+/* Fits the map of a 16-bit address space to the module. The variables get what they need, plus LATER_SYMBOLS
+ * bytes for symbols that passes add. The heap gets a quarter of the rest, and locals the remainder. */
 static void fit_to_variables(AddressMap *map, const Module *module)
 {
     enum { LATER_SYMBOLS = 0x400, LEAST_REST = 0x1000 };

@@ -220,6 +220,8 @@ static void forget_object(Interpreter *interp, const Instruction *marker)
                     interp->function->stack.items[object->index].size);
 }
 
+/* Runs the remaining generic and pseudo opcodes: indirect branches, traps, stack operations and
+ * markers. */
 static void run_other(Interpreter *interp, const Instruction *instruction)
 {
     enum { ROUNDS_TO_NEAREST = 1 };

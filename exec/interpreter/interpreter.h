@@ -274,7 +274,7 @@ bool run_memory_operation(Interpreter *interp, const Instruction *instruction);
 /* These access memory for the current instruction, and end the run if it may not. */
 Datum load_value(Interpreter *interp, uint64_t address, Type type);
 void store_value(Interpreter *interp, uint64_t address, Type type, Datum value);
-/* For a target instruction that has a `means`. */
+/* Runs a target instruction by the `means` in its description. */
 void run_by_means(Interpreter *interp, const Instruction *instruction);
 
 /* ---- frames.c ---- */
@@ -296,7 +296,8 @@ uint64_t allocate_on_stack(Interpreter *interp, uint64_t size, uint64_t alignmen
 
 /* ---- calls.c ---- */
 
-/* Both return NULL if there is none. A libcall is a call that the compiler, not the program, introduced. */
+/* These find a host routine by name, and a function by address, or return NULL. A libcall is a call that the
+ * compiler, not the program, introduced. */
 const Routine *find_routine(Interpreter *interp, Text name, bool is_libcall);
 Symbol *function_at(const Interpreter *interp, uint64_t address);
 /* `instruction` is NULL after a tail call, and where control falls off the end of the function. */

@@ -109,7 +109,8 @@ static bool could_be_poison(const LaneOperation *lane)
     }
 }
 
-/* The worst poison that the sources pass on. The shared rule is boolean, so each degree is tried. */
+/* The worst poison that the sources pass on. propagated_poison takes booleans, so it is asked for POISON and
+ * then for MAYBE_POISON. */
 static Poison inherited_poison(Interpreter *interp, const LaneOperation *lane)
 {
     for (Poison degree = lane->worst_poison; degree != NOT_POISON; degree--) {

@@ -141,13 +141,14 @@ static void reduce(const Rearrangement *op, bool is_sequential)
     Datum total = lane_at(op, 1, 0);
     for (uint32_t i = is_sequential ? 0 : 1; i < count; i++)
         total = combine_lanes(interp, op->instruction, total, lane_at(op, position, i));
-    /* These two may combine the lanes in any order, and each order rounds differently. */
+    /* G_VECREDUCE_FADD and G_VECREDUCE_FMUL may combine the lanes in any order, and each order rounds
+     * differently. */
     if ((opcode == G_VECREDUCE_FADD || opcode == G_VECREDUCE_FMUL) && count > 2)
         total.undefined = full_mask(interp, width_of(total));
     write_lane(op, 0, total);
 }
 
-/* G_SPLAT_VECTOR and G_STEP_VECTOR. */
+/* Runs a G_SPLAT_VECTOR, or a G_STEP_VECTOR, whose lane i is i times operand 1. */
 static void fill_lanes(const Rearrangement *op)
 {
     Interpreter *interp = op->interp;

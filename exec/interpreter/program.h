@@ -6,10 +6,11 @@
 
 #include <gisel/run.h>
 
-/* Is told of each instruction of the module before it runs. */
+/* A callback that is called before each instruction of the module runs. */
 typedef void InstructionObserver(void *user, const Function *function, const Instruction *instruction);
 
-/* `observe` may be NULL. It gets the `user` of the options. */
+/* Runs the constructors, the entry and, after main or exit, the destructors. `observe` may be NULL; it gets
+ * the `user` of the options. */
 bool run_program(Module *module, const gisel_run_options *options, InstructionObserver *observe,
                  gisel_run_result *result);
 

@@ -146,7 +146,7 @@ Datum read_physical(Interpreter *interp, Register reg, Type type)
     if (convention && (reg == convention->zero_register || reg == convention->ones_register))
         return defined_datum(
             wide_from_signed(&interp->scratch, bits, reg == convention->zero_register ? 0 : -1));
-    if (convention && reg == convention->thread_pointer) /* So a variable's offset from it is its address. */
+    if (convention && reg == convention->thread_pointer) /* With 0 here, a TLS offset is an address. */
         return number_datum(interp, bits, 0);
     if (peek_physical(interp, reg, &value))
         return anyext_or_trunc(interp, value, bits);

@@ -54,6 +54,7 @@ static bool compute(Execution *execution, const Operation *operation, Outcome *o
     return true;
 }
 
+/* Returns a register operand's value before the instruction runs. A virtual result starts as junk. */
 static Bits register_value(Interpreter *interp, const Operand *operand, uint32_t bits)
 {
     if (is_physical(operand->reg) && !(operand->flags & IS_DEF))
@@ -66,6 +67,8 @@ static Bits register_value(Interpreter *interp, const Operand *operand, uint32_t
     return anyext_or_trunc(interp, value, bits).bits;
 }
 
+/* Returns the value of an operand that is not a register. A block stands for its operand position,
+ * and a target flag selects a part of an address. */
 static uint64_t number_value(Interpreter *interp, const Operand *operand)
 {
     if (operand->kind == OPERAND_IMMEDIATE)

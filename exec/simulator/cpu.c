@@ -5,7 +5,8 @@
 
 enum { MOST_STACK_PAGES = (STACK_START - STACK_END) / PAGE_BYTES };
 
-/* A register whose number fits no field, such as the flags, is private and has no index here. */
+/* Indexes Cpu.registers by architectural register number. A register without such a number, such as the
+ * flags, maps to the first private entry. */
 static void lay_out_by_numbers(Cpu *cpu)
 {
     for (uint32_t i = 1; i < cpu->target->registers.count; i++) {
@@ -142,8 +143,7 @@ bool cpu_allows(Cpu *cpu, uint64_t address, uint64_t size, unsigned right)
 bool cpu_refuse_instruction(Cpu *cpu, FeatureSet needed_features)
 {
     for (uint32_t i = 0; needed_features && i < cpu->target->features.count; i++) {
-        const FeatureName *model =
-            &cpu->target->features.items[i]; /* A cpu follows the cpus that it builds on. */
+        const FeatureName *model = &cpu->target->features.items[i]; /* Older cpus are listed first. */
         if (model->is_cpu && !(needed_features & ~model->implied))
             return cpu_stop(cpu, FAULTED, "the instruction needs -mcpu=%s", model->name);
     }

@@ -40,7 +40,8 @@ typedef struct TargetSim {
 
     uint8_t decoded_bytes; /* The size of an entry of Cpu.decoded. */
     /* Cpu.registers has the architectural registers by their numbers, up to 32, and then the target's private
-     * state. If the first count is 0, it has an entry for each physical register, which the hook arranges. */
+     * state. If `register_count` is 0, Cpu.registers has an entry for each physical register, which
+     * `lay_out_registers` arranges. */
     uint8_t register_count, private_count;
     void (*lay_out_registers)(Cpu *cpu);
     uint32_t callee_saved;  /* A mask of the registers that a function's own code must restore. */
@@ -85,7 +86,8 @@ struct Cpu {
     uint64_t frames_start, frames_end, frame_bytes; /* See cpu_place_frames. */
     Buffer reason;                                  /* Why the run ended. */
 
-    /* The first three have `register_count` entries, and `registers` has the private ones after those. */
+    /* The next three arrays have `register_count` entries, and `registers` has the private ones after those.
+     */
     uint64_t *registers;
     uint64_t *preserved_bits;   /* What a function's own code must restore. */
     bool *is_untraced;          /* A trace omits the register: it is junk, or implicitly updated. */

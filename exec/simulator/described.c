@@ -9,7 +9,7 @@
 #include "mir/rewrite/means.h"
 #include "mir/rewrite/parse.h"
 
-enum { DISCARDED = 0 }; /* The index of no register, which receives the writes to a constant one. */
+enum { DISCARDED = 0 }; /* The entry of Cpu.registers that absorbs writes to constant registers. */
 
 typedef struct DecodedOperand {
     uint64_t value;         /* A number or an address, or the index of a register. */

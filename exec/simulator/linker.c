@@ -234,6 +234,7 @@ static void rebase_offset_table(const ElfFile *object, ElfSymbol *table, uint64_
     table->is_rebased = true;
 }
 
+/* Applies either the section's paired relocations or all its others, as `is_paired` says. */
 static void relocate_section(LinkedProgram *program, const ElfFile *object, const ElfSection *section,
                              bool is_paired)
 {

@@ -61,7 +61,8 @@ Text linked_import_name(const LinkedProgram *program, uint64_t address);
 /* ---- relocations.c, for a target without TargetSim.relocate ---- */
 
 bool needs_got_entry(const Target *target, uint32_t type);
-/* Such a relocation must be applied after the one that it is paired with. */
+/* Tests for a relocation that reuses another's distance, as RISC-V's %pcrel_lo does that of a %pcrel_hi. It
+ * must be applied after the other. */
 bool is_paired_relocation(const Target *target, uint32_t type);
 /* Returns NULL, or why the relocation cannot be applied. */
 const char *relocate_by_description(LinkedProgram *program, const RelocationSite *site);

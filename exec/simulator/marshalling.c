@@ -64,7 +64,8 @@ static uint64_t *next_location(ArgumentCursor *cursor, uint32_t flags)
     return NULL;
 }
 
-/* See Convention.aligns_pairs. The host passes and takes no variadic arguments. */
+/* Aligns a two-word lane that is passed in memory; see Convention.aligns_pairs. The host passes and takes no
+ * variadic arguments. */
 static void align_lane(ArgumentCursor *cursor, uint32_t words)
 {
     if (words == 2 && cursor->cpu->host->convention->aligns_pairs &&

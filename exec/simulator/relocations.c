@@ -10,7 +10,8 @@ typedef struct RelocationKind {
     const TargetFlag *flag; /* Entry 0 of the target's flags stands for none. */
 } RelocationKind;
 
-/* Where a field has one type with and without a flag, the flag defines it. */
+/* Finds what a relocation type applies to. If a field has the same type with and without a target flag, the
+ * flag takes precedence. */
 static RelocationKind find_kind(const Target *target, uint32_t type)
 {
     static const TargetFlag whole;
@@ -36,7 +37,7 @@ bool is_paired_relocation(const Target *target, uint32_t type)
     return !target->simulator && find_kind(target, type).flag->is_paired;
 }
 
-/* Each relocation has an entry of its own. */
+/* Appends a GOT entry and returns its address. Relocations do not share entries. */
 static uint64_t add_got_entry(LinkedProgram *program, uint64_t value)
 {
     unsigned size = type_bytes(program->target->convention->word);
@@ -50,6 +51,8 @@ static Text key_of(const uint64_t *address)
     return (Text){(const char *)address, sizeof *address};
 }
 
+/* Records the pc-relative distance of the instruction at `address`, for the relocation paired with
+ * it. */
 static void remember_distance(LinkedProgram *program, uint64_t address, uint64_t distance)
 {
     uint64_t *pair = arena_duplicate(program->arena, (uint64_t[]){address, distance}, 2 * sizeof address);

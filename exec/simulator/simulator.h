@@ -38,7 +38,7 @@ typedef struct gisel_simulator {
 
     /* An empty module that was read with `options.rules`, and owns the target that they describe; or NULL. */
     Module *described;
-    bool has_idle_rules; /* `options.rules` say nothing about machine code. */
+    bool has_idle_rules; /* The rule file does not affect how objects run. */
     Module machine;      /* Has only the target, its data layout and the features of the objects' ABI. */
     LinkedProgram program;
     ImportBinding *bindings; /* One for each of `program.imports`. */
@@ -47,7 +47,7 @@ typedef struct gisel_simulator {
     Cpu cpu; /* Its `target` is that of the first object, unless it is set before. */
 
     unsigned depth; /* The number of calls from the host that are in progress. */
-    uint64_t *saved_registers[MOST_NESTED_CALLS]; /* Of the code that each of them interrupts. */
+    uint64_t *saved_registers[MOST_NESTED_CALLS]; /* By depth: the registers before that call. */
     uint64_t last_step; /* The value of `cpu.steps` at which the outermost call reaches its limit. */
     int32_t exit_status;
     RunResults results;

@@ -103,7 +103,8 @@ static void record_reference(IrValidator *validator)
             record_source_runs(&validator->image, validator->reference, validator->seed, TRIALS);
 }
 
-/* Promotion can make a stack protector needless, which would count as a difference. */
+/* A function with a stack protector is not validated: promoting its allocas can remove the protector, which
+ * would count as a difference. */
 IrValidator *ir_validator_create(Function *function, uint64_t seed)
 {
     Context *context = function->context;
@@ -128,7 +129,8 @@ bool ir_validator_after_pass(IrValidator *validator, const char *pass)
     if (!validator || !validator->function->ir->is_changed)
         return true;
     Function *function = validator->function;
-    /* Runs tell a call through a pointer from a direct call of the same function. */
+    /* An indirect call is recorded differently from a direct call of the same function, so a pass that makes
+     * a call direct needs a new reference. */
     if (count_indirect_calls(function->ir) != validator->indirect_call_count)
         record_reference(validator);
     Function *snapshot = validator->source.runs.count ? take_snapshot(validator) : NULL;

@@ -97,6 +97,8 @@ static const SuppliedRegister *supplied_earlier(Observer *observer, Register reg
     return NULL;
 }
 
+/* Returns a seeded value for a register that the function has not written. For a virtual result of
+ * a side effect, `reg` is the operand's position, and only serves as a key. */
 static Datum read_input(Interpreter *interp, Register reg, Type type)
 {
     Observer *observer = (Observer *)interp;

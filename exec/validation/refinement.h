@@ -30,7 +30,7 @@ typedef enum Verdict { VERDICT_AGREES, VERDICT_DIFFERS, VERDICT_UNKNOWN } Verdic
 bool refines(const Observation *target, const Observation *source, Buffer *difference);
 /* Runs the function on up to `count` stimuli, fewer if the runs are long. The caller clears the arena. */
 SourceRuns record_source_runs(Image *image, Function *function, uint64_t seed, unsigned count);
-/* Makes `function` the source of what the interpreter compares. `for_machine_code` stays as it is. */
+/* Records the runs again on `function`, which becomes the new source. `for_machine_code` stays as it is. */
 void repeat_source_runs(SourceRuns *source, Function *function);
 /* Checks MIR against the runs. Unless it agrees, `message` gets the inputs and the difference, or the
  * reason why the function could not be run. */

@@ -22,9 +22,9 @@ struct TranslationValidator {
     bool has_source, has_given_up;
     size_t next_pass;     /* The first standard pass that the function has not been through. */
     bool is_code_checked; /* The machine code that the passes from `next_pass` on make has been checked. */
-    bool was_selected;    /* This and the next are from before the pass that is running. */
+    bool was_selected;    /* This and `stack_hash` describe the function before the current pass. */
     uint64_t stack_hash;
-    bool has_met_selected; /* Some function was already selected when it arrived. */
+    bool has_skipped_selected; /* Some function was already selected when it arrived. */
 };
 
 TranslationValidator *validator_create(Module *module, uint64_t seed, FinishCompiling *finish_compiling)
@@ -41,7 +41,7 @@ void validator_finish(TranslationValidator *validator)
 {
     if (!validator)
         return;
-    if (validator->has_met_selected)
+    if (validator->has_skipped_selected)
         report(validator->context, GISEL_NOTE, NOWHERE,
                "-verify-semantics compares code with generic MIR, so it skips functions that are selected "
                "already");
@@ -84,7 +84,7 @@ void validator_before_pass(TranslationValidator *validator, Function *function)
     validator->stack_hash = hash_stack_objects(function);
     if (validator->has_source || !function->first)
         return;
-    validator->has_met_selected |= function->is_selected;
+    validator->has_skipped_selected |= function->is_selected;
     if (function->is_selected || !verify_function(function, NULL))
         return;
     validator->source = record_source_runs(&validator->image, function, validator->seed, TRIALS);
@@ -128,7 +128,7 @@ static Verdict check_finished_copy(TranslationValidator *validator, const Functi
 }
 
 /* A pass may move stack objects, as stack coloring does, and so change every address that a run has seen.
- * Such a difference is none if the machine code, of which no address is required, agrees. */
+ * Such a difference is accepted if the machine code agrees, since that check ignores stack addresses. */
 static Verdict check_on_interpreter(TranslationValidator *validator, Function *function, Buffer *message)
 {
     Verdict verdict = check_refinement(&validator->source, function, message);
