@@ -9,8 +9,8 @@ PROTOTYPE = re.compile(r"GISEL_API ([^;(]*?)\b(gisel_\w+)\(([^;]*)\);")
 # For these, false or NULL is an answer.
 QUESTION = re.compile(r"gisel_(context_error|code_.*|pipeline_time|module_function|rules_have_feature|opcode_name|"
                       r".*_(named|next|previous|first_\w+|last_\w+|successor|current_block)|"
-                      r"register_(def|constant|is_physical|name|class|bank)|module_global|function_(module|stack_object)|"
-                      r"instruction_(block|access))")
+                      r"register_(def|constant|is_physical|name|class|bank)|module_global|"
+                      r"function_(module|stack_object)|instruction_(block|access))")
 # The results that later calls can take, or that must be destroyed.
 KEPT = {"context", "ir", "ir_type", "ir_value", "ir_block", "module", "pipeline", "code", "simulator", "target",
         "block", "instruction", "rule_set", "predicate", "mutation"}
@@ -33,7 +33,8 @@ def argument(spelling: str, name: str) -> str:
         return f"any_options(sizeof({spelling[:-1]}))"
     if spelling.count("*") == 2 or re.fullmatch(r"const (u?int64_t|gisel_(type|opcode|operand|register)) \*", spelling):
         return f"any_{noun(spelling)}_list()"
-    if re.fullmatch(r"unsigned|u?int\d+_t|bool|gisel_(format|view|reduction|ir_(condition|attribute|ordering))", spelling):
+    if re.fullmatch(r"unsigned|u?int\d+_t|bool|"
+                    r"gisel_(format|view|reduction|ir_(condition|attribute|ordering))", spelling):
         return f"({spelling})any_number()"
     return "any_lists()" if noun(spelling) == "type_list" else f"any_{noun(spelling)}()"
 
