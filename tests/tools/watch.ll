@@ -6,7 +6,7 @@
 ; AROUND: # *** after legalizer: narrow ***
 ; AROUND: (s32) = G_ADD
 
-; RUN: gisel -mtriple=lanai -stop-after=regbankselect -print-after-all %s -o /dev/null 2>&1 | grep -c '^# \*\*\* after' | grep -x 20
+; RUN: gisel -mtriple=lanai -stop-after=regbankselect -print-after-all %s -o /dev/null 2>&1 | grep -c '^# \*\*\* after' | grep -x 38
 
 ; RUN: gisel -mtriple=lanai -stop-after=legalizer -print-changed %s -o /dev/null 2>&1 | FileCheck %s --check-prefix=DIFF
 ; DIFF: # *** after legalizer: narrow ***
