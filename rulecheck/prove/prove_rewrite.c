@@ -105,25 +105,18 @@ static const Violation *run_on_numbers(const RewriteProver *proof, Arena *arena,
 
 /* ---- Counterexamples ---- */
 
-/* Clears each chunk of bits that the failure does not need, as in delta debugging. */
-static void minimize(const RewriteProver *proof, InputList *inputs)
+typedef struct Counterexample {
+    const RewriteProver *proof;
+    InputList *inputs;
+} Counterexample;
+
+static bool still_violates(void *test)
 {
-    for (uint32_t i = 0; i < inputs->count; i++) {
-        Wide *value = &inputs->items[i];
-        for (uint32_t chunk = (uint32_t)next_power_of_two(value->bits); chunk; chunk /= 2) {
-            for (uint64_t place = divide_up(value->bits, chunk); place--;) {
-                Wide old = *value, ones = wide_low_mask(proof->arena, old.bits, MIN(chunk, old.bits));
-                *value =
-                    wide_xor(proof->arena, old,
-                             wide_and(proof->arena, old, wide_shift_left(proof->arena, ones, place * chunk)));
-                Arena scratch = arena_make(proof->arena->context);
-                if (wide_equal(*value, old) ||
-                    !run_on_numbers(proof, &scratch, inputs, NULL, &(RewriteRun){0}))
-                    *value = old;
-                arena_clear(&scratch);
-            }
-        }
-    }
+    const Counterexample *example = test;
+    Arena scratch = arena_make(example->proof->arena->context);
+    bool violates = run_on_numbers(example->proof, &scratch, example->inputs, NULL, &(RewriteRun){0});
+    arena_clear(&scratch);
+    return violates;
 }
 
 static void put_value(Buffer *out, Symbolic value)
@@ -194,7 +187,8 @@ static gisel_verdict explain(RewriteProver *proof, InputList *inputs)
     RewriteRun run;
     if (!run_on_numbers(proof, proof->arena, inputs, NULL, &run))
         return GISEL_TESTED;
-    minimize(proof, inputs);
+    for (uint32_t i = 0; i < inputs->count; i++)
+        minimize_value(proof->arena, &inputs->items[i], still_violates, &(Counterexample){proof, inputs});
     const Violation *first = run_on_numbers(proof, proof->arena, inputs, NULL, &run);
     if (!first)
         return GISEL_TESTED;

@@ -123,36 +123,43 @@ static RunComparison run_test_case(const HarnessPair *pair, const TestCase *test
     return comparison;
 }
 
-/* Minimizes one input by delta debugging: clears each chunk of bits that the failure does not need, halving
- * the chunk size each round. */
-static void minimize_value(const HarnessPair *pair, TestCase *test, Wide *value)
+void minimize_value(Arena *arena, Wide *value, bool (*still_fails)(void *test), void *test)
 {
-    Arena *arena = pair->arena;
-    uint64_t steps = 0;
-    for (uint32_t chunk = (uint32_t)next_power_of_two(value->bits); chunk && steps < STEPS_PER_RUN;
-         chunk /= 2) {
+    for (uint32_t chunk = (uint32_t)next_power_of_two(value->bits); chunk; chunk /= 2) {
         for (uint64_t place = divide_up(value->bits, chunk); place--;) {
             Wide old = *value, ones = wide_low_mask(arena, old.bits, MIN(chunk, old.bits));
             Wide mask = wide_shift_left(arena, ones, place * chunk);
             *value = wide_xor(arena, old, wide_and(arena, old, mask));
-            if (wide_equal(*value, old) || run_test_case(pair, test, &steps) != DIFFERS)
+            if (wide_equal(*value, old) || !still_fails(test))
                 *value = old;
         }
     }
 }
 
+typedef struct FailingTest {
+    const HarnessPair *pair;
+    const TestCase *test;
+    uint64_t steps;
+} FailingTest;
+
+static bool still_differs(void *test)
+{
+    FailingTest *failing = test;
+    return failing->steps < STEPS_PER_RUN && run_test_case(failing->pair, failing->test, &failing->steps) == DIFFERS;
+}
+
 static void minimize(const HarnessPair *pair, TestCase *test)
 {
-    uint64_t steps = 0;
     for (uint32_t i = 0; i < pair->source.input_count; i++) {
+        FailingTest failing = {pair, test};
         uint64_t poisoned = test->poisoned;
         test->poisoned &= ~((uint64_t)1 << i);
-        if (poisoned != test->poisoned && run_test_case(pair, test, &steps) != DIFFERS)
+        if (poisoned != test->poisoned && !still_differs(&failing))
             test->poisoned = poisoned;
-        minimize_value(pair, test, &test->inputs[i]);
+        minimize_value(pair->arena, &test->inputs[i], still_differs, &failing);
     }
     if (test->memory.bits)
-        minimize_value(pair, test, &test->memory);
+        minimize_value(pair->arena, &test->memory, still_differs, &(FailingTest){pair, test});
 }
 
 static const char *name_at(const Harness *harness, uint32_t position)
