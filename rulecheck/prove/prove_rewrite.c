@@ -7,6 +7,8 @@
 #include "rulecheck/prove/prover.h"
 #include "rulecheck/prove/rewrite_run.h"
 
+enum { TYPINGS_PER_QUESTION = 12 };
+
 typedef ARRAY(Bits) InputList;
 
 /* The two domains hand out the inputs in order, and make a new one when they run out. */
@@ -20,7 +22,7 @@ typedef struct NumberDomain {
 typedef struct FormulaDomain {
     Smt smt;
     InputList inputs;
-    uint32_t next;
+    uint32_t first, next; /* A run takes the inputs from `first` on. */
 } FormulaDomain;
 
 typedef struct RewriteProver {
@@ -237,7 +239,7 @@ static void run_on_formulas(const RewriteProver *proof, FormulaDomain *formulas,
     run->compute_floating = name_float;
     run->pinned = pinned;
     run->pinned_value = value;
-    formulas->next = 0;
+    formulas->next = formulas->first;
     run_rewrite(run, &formulas->smt.domain);
 }
 
@@ -264,13 +266,16 @@ static CaseSplit choose_split(const Rewrite *rewrite)
     return (CaseSplit){0};
 }
 
+static Text claim_of(const RewriteProver *proof)
+{
+    return arena_format(proof->arena, "the right side of %s refines the left", proof->blank.rewrite->name);
+}
+
 /* Returns GISEL_TESTED if the answer proves nothing and refutes nothing, and then sets `reason`. */
 static gisel_verdict ask_solver(RewriteProver *proof, FormulaDomain *formulas, Bits goal, const char **reason)
 {
     const char *model;
-    Text claim =
-        arena_format(proof->arena, "the right side of %s refines the left", proof->blank.rewrite->name);
-    SolverAnswer answer = solve(proof->prover, &formulas->smt, goal, claim, &model);
+    SolverAnswer answer = solve(proof->prover, &formulas->smt, goal, claim_of(proof), &model);
     *reason = answer == SOLVER_GAVE_UP ? "the solver gave up; " : answer == SOLVER_SAT ? NULL : "";
     if (answer != SOLVER_SAT)
         return answer == SOLVER_UNSAT ? GISEL_PROVED : GISEL_TESTED;
@@ -291,7 +296,7 @@ static gisel_verdict ask_by_cases(RewriteProver *proof, FormulaDomain *formulas,
     for (uint32_t i = 0; i < whole->rewrite->guard; i++)
         constant_count += whole->rewrite->nodes.items[i].kind == TREE_CONSTANT ? 1 : 0;
     uint32_t cases_per_question =
-        CASES_PER_POWER * (constant_count > 1 ? 1 : 8); /* Each other constant makes a case harder. */
+        CASES_PER_POWER * (constant_count > 1 ? 1 : 4); /* Each other constant makes a case harder. */
     Domain *d = &formulas->smt.domain;
     Bits constant = whole->values[split.variable].bits, goal = number(d, 1, 0), is_other = whole->matches;
     gisel_verdict verdict = GISEL_PROVED;
@@ -321,8 +326,32 @@ static void check_vacuity(RewriteProver *proof, FormulaDomain *formulas, const R
                                     TEXT("the rewrite never applies"), &model) != SOLVER_UNSAT;
 }
 
+/* Starting a solver costs more than most questions do, so it first gets several typings at once. Returns whether
+ * that has proved them all. Any other answer leaves each to be asked about alone. */
+static bool prove_together(RewriteProver *proof, const Typing *typings, uint32_t count)
+{
+    Prover *prover = proof->prover;
+    if (count < 2 || prover->is_solver_stuck || choose_split(proof->blank.rewrite).variable)
+        return false;
+    FormulaDomain formulas = {0};
+    smt_begin(&formulas.smt, proof->arena);
+    Domain *d = &formulas.smt.domain;
+    d->junk = next_variable;
+    Bits goal = number(d, 1, 0);
+    for (uint32_t i = 0; i < count; i++, formulas.first = formulas.next) {
+        RewriteRun run;
+        proof->blank.typing = typings[i];
+        run_on_formulas(proof, &formulas, 0, 0, &run);
+        goal = either(d, goal, run.is_violated);
+    }
+    const char *model;
+    bool is_proved = solve(prover, &formulas.smt, goal, claim_of(proof), &model) == SOLVER_UNSAT;
+    prover->is_solver_stuck = false;
+    return is_proved;
+}
+
 /* The verdict at one typing. Tests come first, because their counterexamples do not depend on the solver. */
-static gisel_verdict judge(RewriteProver *proof)
+static gisel_verdict judge(RewriteProver *proof, bool is_proved)
 {
     FormulaDomain formulas = {0};
     RewriteRun run;
@@ -339,6 +368,8 @@ static gisel_verdict judge(RewriteProver *proof)
     if (verdict != GISEL_TESTED)
         return verdict;
     check_vacuity(proof, &formulas, &run);
+    if (is_proved)
+        return GISEL_PROVED;
     const char *reason = NULL;
     CaseSplit split = choose_split(run.rewrite);
     if (split.variable && !smt_is_number(&formulas.smt, run.is_violated, 0))
@@ -375,13 +406,17 @@ static void judge_typings(RewriteProver *proof, TypingList typings)
     Prover *prover = proof->prover;
     gisel_proof *result = &prover->proof;
     size_t start = prover->explanation.length;
+    bool is_proved = false;
     while (result->instruction_count < typings.count && result->verdict <= GISEL_TESTED &&
            !prover->context->failed) {
         Arena arena = arena_make(prover->context);
         size_t length = prover->explanation.length;
         proof->arena = &arena;
+        if (result->instruction_count % TYPINGS_PER_QUESTION == 0)
+            is_proved = prove_together(proof, &typings.items[result->instruction_count],
+                                       MIN(typings.count - result->instruction_count, TYPINGS_PER_QUESTION));
         proof->blank.typing = typings.items[result->instruction_count++];
-        gisel_verdict verdict = judge(proof);
+        gisel_verdict verdict = judge(proof, is_proved);
         Buffer *text = &prover->explanation;
         if (verdict > result->verdict && text->length) {
             memmove(text->data + start, text->data + length, text->length - length);
