@@ -326,8 +326,8 @@ static void check_vacuity(RewriteProver *proof, FormulaDomain *formulas, const R
                                     TEXT("the rewrite never applies"), &model) != SOLVER_UNSAT;
 }
 
-/* Starting a solver costs more than most questions do, so it first gets several typings at once. Returns whether
- * that has proved them all. Any other answer leaves each to be asked about alone. */
+/* Starting a solver costs more than most questions do, so it first gets several typings at once. Returns
+ * whether that has proved them all. Any other answer leaves each to be asked about alone. */
 static bool prove_together(RewriteProver *proof, const Typing *typings, uint32_t count)
 {
     Prover *prover = proof->prover;

@@ -145,7 +145,8 @@ typedef struct FailingTest {
 static bool still_differs(void *test)
 {
     FailingTest *failing = test;
-    return failing->steps < STEPS_PER_RUN && run_test_case(failing->pair, failing->test, &failing->steps) == DIFFERS;
+    return failing->steps < STEPS_PER_RUN &&
+           run_test_case(failing->pair, failing->test, &failing->steps) == DIFFERS;
 }
 
 static void minimize(const HarnessPair *pair, TestCase *test)

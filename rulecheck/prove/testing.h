@@ -41,8 +41,8 @@ TestResults run_tests(HarnessPair *pair, uint64_t seed, uint32_t first, uint32_t
 /* Reproduces a solver's counterexample. The interpreter cannot take the solver's junk, so it tries many
  * seeds. If the counterexample `is_sure`, an output that depends on undefined bits is confirmation enough. */
 bool confirm_counterexample(HarnessPair *pair, TestCase test, bool is_sure, Buffer *explanation);
-/* Minimizes one input of a failing test by delta debugging: clears each chunk of bits that the failure does not
- * need, halving the chunk size each round. */
+/* Minimizes one input of a failing test by delta debugging: clears each chunk of bits that the failure does
+ * not need, halving the chunk size each round. */
 void minimize_value(Arena *arena, Wide *value, bool (*still_fails)(void *test), void *test);
 
 #endif
