@@ -75,7 +75,7 @@ static void move_to(FrameBuilder *f, Block *block, Instruction *before, uint32_t
 /* The range of the opcode's last operand, which is its immediate. */
 static NumberRange immediate_range(const FrameBuilder *f, Opcode opcode)
 {
-    const TargetSignature *signature = target_opcode(f->function->target, opcode)->form;
+    const TargetSignature *signature = target_opcode(f->function->target, opcode)->signature;
     return signature->fields[signature->operand_count - 1]->range;
 }
 

@@ -18,7 +18,7 @@ static uint64_t reach_of(const Function *function, Opcode opcode)
 {
     const TargetMC *mc = function->target->mc;
     const TargetSignature *signature =
-        opcode < FIRST_TARGET_OPCODE ? NULL : target_opcode(function->target, opcode)->form;
+        opcode < FIRST_TARGET_OPCODE ? NULL : target_opcode(function->target, opcode)->signature;
     for (uint32_t i = 0; signature && i < signature->operand_count; i++) {
         const OperandField *field = signature->fields[i];
         if (!field || !field->is_relative || field->range.bits > 32)

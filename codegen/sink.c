@@ -109,7 +109,7 @@ static void delay_overwriting(const Function *function, Instruction *instruction
     if (instruction->opcode < FIRST_TARGET_OPCODE || !is_virtual_use(&instruction->operands[1]))
         return;
     Register result = register_at(instruction, 0), source = register_at(instruction, 1);
-    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->form;
+    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->signature;
     if (register_use_count(function, source) < 2 || !signature ||
         (signature->tied != 1 && register_def(function, source)->opcode != PHI))
         return;

@@ -8,7 +8,7 @@
 Instruction *make_instruction(Function *function, Opcode opcode, const Operand *operands, size_t count)
 {
     enum { MAX_IMPLICIT = 2 }; /* The flags, read and written. */
-    const TargetSignature *signature = target_opcode(function->target, opcode)->form;
+    const TargetSignature *signature = target_opcode(function->target, opcode)->signature;
     bool has_implicit = signature->implicit_defs || signature->implicit_uses;
     Instruction *instruction =
         instruction_create(function, opcode, count + (has_implicit ? MAX_IMPLICIT : 0));
@@ -82,7 +82,7 @@ static Instruction *instantiate(Function *function, const Rewrite *move, Registe
     const TreeNode *root = move->nodes.items;
     Operand operands[MOST_TARGET_OPERANDS];
     size_t count = 0;
-    if (target_opcode(function->target, root->opcode)->form->def_count)
+    if (target_opcode(function->target, root->opcode)->signature->def_count)
         operands[count++] = written(result);
     FOR_EACH_TREE_OPERAND (operand, root) {
         if (operand->kind == TREE_VARIABLE)

@@ -156,7 +156,7 @@ static inline const TargetSignature *signature_of(const Function *function, cons
 {
     return instruction->opcode < FIRST_TARGET_OPCODE
                ? NULL
-               : target_opcode(function->target, instruction->opcode)->form;
+               : target_opcode(function->target, instruction->opcode)->signature;
 }
 
 /* Whether a result may be written before all sources are read. `signature` is NULL for inline assembly. */

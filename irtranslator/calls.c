@@ -1,5 +1,5 @@
 /* Translates parameters, returns and calls. This file turns IR types and attributes into a CallSignature, and
- * mir/builder/calls.c lowers that by the target's convention. */
+ * mir/calls/ lowers that by the target's convention. */
 #include "irtranslator/translator.h"
 
 #include "support/limits.h"

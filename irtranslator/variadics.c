@@ -31,7 +31,7 @@ static bool is_variadic_definition(const Symbol *symbol)
 
 static bool outgrows_registers(const Module *module, const CallSignature *signature)
 {
-    return count_argument_words(module->target->convention, module->features, signature,
+    return count_argument_parts(module->target->convention, module->features, signature,
                                 signature->parameter_count) > module->target->convention->arguments.count;
 }
 

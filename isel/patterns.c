@@ -32,7 +32,7 @@ static Operand emit_operand(Selection *selection, const TreeNode *node)
 /* Of the opcodes that are not the target's own, a pattern emits only MEMBARRIER without a result. */
 static unsigned result_count_of(const Target *target, Opcode opcode)
 {
-    return opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, opcode)->form->def_count
+    return opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, opcode)->signature->def_count
                                          : opcode != MEMBARRIER;
 }
 

@@ -15,17 +15,17 @@ void module_destroy(Module *module)
 {
     for (uint32_t i = 0; i < module->functions.count; i++)
         function_destroy(module->functions.items[i]);
-    if (module->context->at_risk == &module->sticky_error)
-        module->context->at_risk = NULL;
+    if (module->context->changed_object == &module->sticky_error)
+        module->context->changed_object = NULL;
     context_release(module->context, module->sticky_error.error);
     buffer_release(&module->data);
     arena_clear(&module->arena);
     context_release(module->context, module);
 }
 
-void module_put_at_risk(Module *module)
+void module_begin_change(Module *module)
 {
-    module->context->at_risk = &module->sticky_error;
+    module->context->changed_object = &module->sticky_error;
 }
 
 bool module_begin_within(Module *module)
@@ -34,13 +34,13 @@ bool module_begin_within(Module *module)
         return false;
     Context *context = module->context;
     /* Keep the first error, which is the informative one, while the caller goes on using this module. */
-    if (context->failed && (module->is_in_pipeline || context->at_risk == &module->sticky_error))
+    if (context->failed && (module->is_in_pipeline || context->changed_object == &module->sticky_error))
         return false;
     context_begin(context);
-    if (module->sticky_error.is_done) {
+    if (module->sticky_error.has_failed) {
         Text error = text_of(error_text(module->sticky_error.error));
         Text first_line = text_split(&error, '\n');
-        module_put_at_risk(module);
+        module_begin_change(module);
         return fail(context, NOWHERE, "the module can only be destroyed, after \"%.*s\"",
                     TEXT_FORMAT(first_line));
     }

@@ -173,7 +173,7 @@ bool module_begin_for(Context *context, Module *module);
 bool module_begin_within(Module *module);
 /* Declares that the current call changes the module. If the call then fails, the module keeps the error and
  * becomes unusable; see StickyError. */
-void module_put_at_risk(Module *module);
+void module_begin_change(Module *module);
 
 /* Finds a symbol by the text after the @: a name, a quoted name or a number. Returns NULL if it is absent. */
 Symbol *module_find_symbol(Module *module, Text spelling);

@@ -158,8 +158,8 @@ typedef struct TargetSignature {
 typedef struct TargetOpcode {
     Text name;
     uint16_t properties;
-    const TargetSignature *form; /* NULL if gisel does not know its operands. */
-    const struct Rewrite *means; /* The instruction's semantics, in generic opcodes; or NULL. */
+    const TargetSignature *signature; /* NULL if gisel does not know its operands. */
+    const struct Rewrite *means;      /* The instruction's semantics, in generic opcodes; or NULL. */
 } TargetOpcode;
 
 /* A target flag selects a part of an address, as in `target-flags(lanai-hi) @x`. */

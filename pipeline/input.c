@@ -195,6 +195,6 @@ bool read_all_functions(Module *module)
         if (!ARRAY_PUSH(&module->arena, module->functions, function))
             function_destroy(function);
     if (module->context->failed)
-        module_put_at_risk(module);
+        module_begin_change(module);
     return !module->context->failed;
 }

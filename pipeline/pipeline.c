@@ -237,7 +237,7 @@ static bool run_stage(const Pipeline *pipeline, const Stage *stage, Function *fu
         return fail_at(function, (Origin){0}, "the pass %s failed", pass->name);
     /* A user's pass may have ignored a refused change, and a later API call has then cleared the context's
      * error. The module is still unusable, and module_begin_within reports why. */
-    if (function->module->sticky_error.is_done)
+    if (function->module->sticky_error.has_failed)
         return module_begin_within(function->module);
     function->keeps_numbers = false;
     if (!stage->is_parent)
@@ -387,7 +387,7 @@ static bool end_run(Pipeline *pipeline, Module *module)
     pipeline->validator = NULL;
     module->bisection = NULL;
     pipeline->is_running = module->is_in_pipeline = false;
-    pipeline->context->at_risk = pipeline->context->failed ? &module->sticky_error : NULL;
+    pipeline->context->changed_object = pipeline->context->failed ? &module->sticky_error : NULL;
     return !pipeline->context->failed;
 }
 

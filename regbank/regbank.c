@@ -233,8 +233,9 @@ static void map_other(Builder *builder, Instruction *instruction)
 {
     Function *function = builder->function;
     const Target *target = function->target;
-    const TargetSignature *form =
-        instruction->opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, instruction->opcode)->form : NULL;
+    const TargetSignature *form = instruction->opcode >= FIRST_TARGET_OPCODE
+                                      ? target_opcode(target, instruction->opcode)->signature
+                                      : NULL;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         if (!is_virtual_operand(operand) || (operand->flags & IS_DEBUG_USE))

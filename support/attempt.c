@@ -3,7 +3,7 @@
 
 Attempt attempt_begin(Context *context)
 {
-    Attempt attempt = {context, context->host.diagnose, context->failed, context->at_risk};
+    Attempt attempt = {context, context->host.diagnose, context->failed, context->changed_object};
     context->host.diagnose = NULL;
     return attempt;
 }
@@ -13,7 +13,7 @@ bool attempt_end(Attempt attempt, Arena *arena, Text *error)
     Context *context = attempt.context;
     bool has_failed = context->failed;
     context->host.diagnose = attempt.diagnose;
-    context->at_risk = attempt.at_risk;
+    context->changed_object = attempt.changed_object;
     *error = TEXT("");
     if (!has_failed || attempt.had_failed)
         return !has_failed;

@@ -10,7 +10,7 @@ typedef struct Attempt {
     Context *context;
     void (*diagnose)(void *user, const gisel_diagnostic *diagnostic);
     bool had_failed;
-    StickyError *at_risk;
+    StickyError *changed_object;
 } Attempt;
 
 Attempt attempt_begin(Context *context);

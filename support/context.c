@@ -74,11 +74,11 @@ bool context_begin(Context *context)
 {
     if (!context)
         return false;
-    if (context->failed && context->at_risk && !context->at_risk->is_done)
-        *context->at_risk = (StickyError){true, context->error};
+    if (context->failed && context->changed_object && !context->changed_object->has_failed)
+        *context->changed_object = (StickyError){true, context->error};
     else
         context_release(context, context->error);
-    context->at_risk = NULL;
+    context->changed_object = NULL;
     context->error = NULL;
     context->failed = false;
     return true;

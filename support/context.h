@@ -15,8 +15,8 @@ typedef struct gisel_context Context;
 /* Embedded in each object (a module) that a failed call can leave half changed. The object keeps that call's
  * error and stays unusable, even after later calls have cleared the context's error. */
 typedef struct StickyError {
-    bool is_done; /* A call has failed on the object, which is unusable from then on. */
-    char *error;  /* The message, owned by the object; NULL if memory ran out. */
+    bool has_failed; /* A call has failed on the object, which is unusable from then on. */
+    char *error;     /* The message, owned by the object; NULL if memory ran out. */
 } StickyError;
 
 /* Whether an error is reported to the host's diagnostic callback as an error, as a warning, or not at all. A
@@ -31,7 +31,7 @@ struct gisel_context {
     char *handle_error;
     /* The StickyError of the object that the current call changes, or NULL. If the call fails, the next
      * context_begin moves the error there. */
-    StickyError *at_risk;
+    StickyError *changed_object;
     gisel_context_options host;
     struct ArenaChunk *spare_chunks; /* From cleared arenas, for reuse. */
     struct Allowance *allowance;     /* The memory limit of the arenas; NULL if there is none. */
@@ -42,7 +42,7 @@ struct gisel_context {
 void *context_allocate(Context *context, size_t size);
 void context_release(Context *context, void *memory);
 /* Each public function that can fail calls this first. It clears the last call's error, or moves it to
- * `at_risk` if that is set. Returns false if `context` is NULL. */
+ * `changed_object` if that is set. Returns false if `context` is NULL. */
 bool context_begin(Context *context);
 /* The text for the `error` of a failed context or object, where NULL means that memory ran out. */
 const char *error_text(const char *error);

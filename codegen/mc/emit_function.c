@@ -155,8 +155,9 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
 {
     static const char unfinished[] = "only MIR that has been through all passes can be written as code";
     const TargetMC *mc = object->mc;
-    const TargetSignature *signature =
-        encoded_size(mc, instruction) ? target_opcode(function->target, instruction->opcode)->form : NULL;
+    const TargetSignature *signature = encoded_size(mc, instruction)
+                                           ? target_opcode(function->target, instruction->opcode)->signature
+                                           : NULL;
     if (!signature || instruction->operand_count < signature->operand_count)
         return fail_on(function, instruction, unfinished, "the machine has no such instruction");
     MCInstruction lowered = {.opcode = instruction->opcode};

@@ -120,7 +120,8 @@ static void interpret(UnwindWriter *w, FrameState *state, const Instruction *ins
     } else if (instruction->opcode == model->add) {
         add_to_register(w, state, operands[0].reg, operands[1].reg, (uint64_t)state->temporary);
     } else if (instruction->opcode == model->load_upper) {
-        unsigned bits = target_opcode(function->target, instruction->opcode)->form->fields[1]->range.bits;
+        unsigned bits =
+            target_opcode(function->target, instruction->opcode)->signature->fields[1]->range.bits;
         state->temporary = sign_extend((uint64_t)operands[1].immediate << (32 - bits), 32);
     }
 }

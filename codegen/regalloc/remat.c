@@ -50,11 +50,11 @@ static bool is_rematerializable(const Allocator *a, const Instruction *instructi
     const Function *function = a->function;
     const TargetOpcode *opcode = target_opcode(function->target, instruction->opcode);
     if ((opcode->properties & (LOADS | STORES | EFFECTS | TERMINATES | CALLS)) ||
-        opcode->form->def_count != 1 || instruction->operand_count != opcode->form->operand_count ||
-        !is_virtual(register_at(instruction, 0)) || opcode->form->early_clobbers)
+        opcode->signature->def_count != 1 || instruction->operand_count != opcode->signature->operand_count ||
+        !is_virtual(register_at(instruction, 0)) || opcode->signature->early_clobbers)
         return false;
     const ClassUnits *result =
-        &a->codegen->classes.items[operand_class(function, opcode->form, instruction->operands)];
+        &a->codegen->classes.items[operand_class(function, opcode->signature, instruction->operands)];
     if (result->is_restricted || !result->move_class)
         return false;
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
@@ -62,7 +62,7 @@ static bool is_rematerializable(const Allocator *a, const Instruction *instructi
         if (operand->kind != OPERAND_REGISTER)
             continue;
         if (!is_virtual(operand->reg)) {
-            if (i == opcode->form->tied || !operand->reg ||
+            if (i == opcode->signature->tied || !operand->reg ||
                 !(a->invariant & unit_bit(unit_of(a->codegen, operand->reg))))
                 return false;
             continue;
@@ -70,7 +70,7 @@ static bool is_rematerializable(const Allocator *a, const Instruction *instructi
         RegVariable *source = of_register[operand->reg];
         if (*input || !source || !source->is_constant || source->remat_input ||
             source->class_id != result->move_class ||
-            a->codegen->classes.items[operand_class(function, opcode->form, operand)].is_restricted ||
+            a->codegen->classes.items[operand_class(function, opcode->signature, operand)].is_restricted ||
             register_use_count(function, operand->reg) > 1)
             return false;
         *input = source;
@@ -157,7 +157,7 @@ static void emit_definition(Allocator *a, const RegVariable *constant, RegUnit u
             emit_def(a, make_clear(a->function, class_id, register_of(codegen, unit, class_id)), unit);
         return;
     }
-    const TargetSignature *signature = target_opcode(a->function->target, constant->def->opcode)->form;
+    const TargetSignature *signature = target_opcode(a->function->target, constant->def->opcode)->signature;
     Instruction *copy = instruction_create(a->function, constant->def->opcode, constant->def->operand_count);
     for (uint32_t i = 0; i < constant->def->operand_count; i++) {
         Operand operand = constant->def->operands[i];

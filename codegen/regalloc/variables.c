@@ -314,7 +314,7 @@ static void collect_instruction(VariableCollector *c, Instruction *instruction)
         add_instr_info(c, instruction, NULL);
         return;
     }
-    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->form;
+    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->signature;
     if (!signature) {
         fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
         return;

@@ -214,21 +214,21 @@ static void run_memory_intrinsic(Interpreter *interp, const Instruction *instruc
     if (!number_at(interp, instruction, opcode == G_BZERO ? 1 : 2, "the size", &size) || !size ||
         !address_at(interp, instruction, 0, &destination))
         return;
-    bool is_done;
+    bool has_succeeded;
     if (opcode == G_MEMSET || opcode == G_BZERO) {
         Datum byte = opcode == G_MEMSET ? value_at(interp, instruction, 1) : number_datum(interp, 8, 0);
-        is_done = memory_set(&interp->memory, destination,
-                             (Scalar){wide_word(byte.bits, 0), wide_word(byte.undefined, 0)}, size);
+        has_succeeded = memory_set(&interp->memory, destination,
+                                   (Scalar){wide_word(byte.bits, 0), wide_word(byte.undefined, 0)}, size);
     } else {
         if (!number_at(interp, instruction, 1, "the address", &source) ||
             !check_alignment(interp, instruction->access ? instruction->access->next : NULL, source))
             return;
-        is_done = memory_move(&interp->memory, destination, source, size);
+        has_succeeded = memory_move(&interp->memory, destination, source, size);
         uint64_t distance = MAX(destination, source) - MIN(destination, source);
-        if (is_done && opcode != G_MEMMOVE && distance && distance < size)
+        if (has_succeeded && opcode != G_MEMMOVE && distance && distance < size)
             stop(interp, FAULTED, "the source and the destination overlap");
     }
-    if (!is_done)
+    if (!has_succeeded)
         stop_at_bad_access(interp);
 }
 

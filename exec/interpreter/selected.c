@@ -119,7 +119,7 @@ void run_by_means(Interpreter *interp, const Instruction *instruction)
     SelectedRun run = {.interp = interp};
     Execution *execution = &run.execution;
     execution_begin(execution, &interp->domain, interp->module, &state);
-    set_operands(&run, instruction, opcode->form);
+    set_operands(&run, instruction, opcode->signature);
     if (interp->isolation)
         interp->isolation->consume_arguments(interp, instruction);
     if (!interp->ending)
@@ -130,7 +130,7 @@ void run_by_means(Interpreter *interp, const Instruction *instruction)
         stop(interp, CANNOT_RUN, "the `means` of this instruction does not say what it does here");
     else if (execution->is_undefined.word)
         stop(interp, FAULTED, "by its `means`, this instruction has undefined behaviour");
-    for (unsigned i = 0; i < opcode->form->def_count; i++) {
+    for (unsigned i = 0; i < opcode->signature->def_count; i++) {
         Bits result = execution_result(execution, i);
         write_operand(interp, &instruction->operands[i],
                       execution->is_poison.word ? undefined_datum(interp, result.bits, NOT_POISON)

@@ -74,7 +74,7 @@ static const DecodedInstruction *decode(Cpu *cpu)
     if (!opcode->means)
         return cpu_stop(cpu, CANNOT_RUN, "%.*s has no `means`, so it cannot run", TEXT_FORMAT(opcode->name)),
                NULL;
-    const TargetSignature *signature = opcode->form;
+    const TargetSignature *signature = opcode->signature;
     DecodedInstruction *decoded = arena_allocate(
         cpu->program->arena, sizeof *decoded + signature->operand_count * sizeof(DecodedOperand));
     if (!decoded)
@@ -163,7 +163,7 @@ static void run_instruction(DescribedRun *run, const DecodedInstruction *decoded
 {
     Cpu *cpu = run->cpu;
     Execution *execution = &run->execution;
-    const TargetSignature *signature = decoded->opcode->form;
+    const TargetSignature *signature = decoded->opcode->signature;
     for (unsigned i = 0; i < signature->operand_count; i++) {
         const DecodedOperand *operand = &decoded->operands[i];
         uint32_t bits = operand->register_bits;
@@ -210,7 +210,7 @@ static void run(Cpu *cpu, uint64_t budget)
 static uint64_t *return_address(Cpu *cpu)
 {
     Opcode call = cpu->host->convention->call;
-    const Register *defined = call ? target_opcode(cpu->target, call)->form->implicit_defs : NULL;
+    const Register *defined = call ? target_opcode(cpu->target, call)->signature->implicit_defs : NULL;
     if (!defined || !*defined || *defined == cpu->host->convention->stack_pointer)
         cpu_stop(cpu, CANNOT_RUN,
                  "the simulator needs the convention's `call` to have the register of the return address as "

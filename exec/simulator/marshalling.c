@@ -26,7 +26,7 @@ static uint32_t lane_words(const Cpu *cpu, Type type)
 
 static uint64_t argument_words(const Cpu *cpu, const CallSignature *signature)
 {
-    return count_argument_words(cpu->host->convention, cpu->host->features, signature,
+    return count_argument_parts(cpu->host->convention, cpu->host->features, signature,
                                 signature->parameter_count);
 }
 

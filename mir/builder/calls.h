@@ -150,7 +150,7 @@ const FloatRegisters *float_registers_for(const Convention *convention, FeatureS
 /* Tests whether an argument of this type is passed as the address of a copy. */
 bool is_passed_by_reference(const Convention *convention, Type type);
 /* Counts the parts of the first `count` parameters, and the hidden address of a demoted result. */
-uint64_t count_argument_words(const Convention *convention, FeatureSet features,
+uint64_t count_argument_parts(const Convention *convention, FeatureSet features,
                               const CallSignature *signature, uint32_t count);
 /* Tests whether the result is demoted. */
 bool returns_in_memory(const Convention *convention, FeatureSet features, const CallSignature *signature);

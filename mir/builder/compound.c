@@ -12,7 +12,7 @@ static size_t list_length(const Register *list)
 
 Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra)
 {
-    const TargetSignature *signature = target_opcode(builder->function->target, opcode)->form;
+    const TargetSignature *signature = target_opcode(builder->function->target, opcode)->signature;
     if (!signature) /* An opcode of a foreign target. */
         return build_instruction(builder, opcode, MOST_TARGET_OPERANDS + extra);
     size_t implicit = list_length(signature->implicit_defs) + list_length(signature->implicit_uses);
@@ -23,7 +23,7 @@ void add_implicit_operands(Function *function, Instruction *instruction)
 {
     if (instruction->opcode < FIRST_TARGET_OPCODE)
         return;
-    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->form;
+    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->signature;
     if (!signature)
         return;
     for (const Register *reg = signature->implicit_defs; reg && *reg; reg++)

@@ -50,7 +50,7 @@ bool returns_in_memory(const Convention *convention, FeatureSet features, const 
     return words > convention->results.count;
 }
 
-uint64_t count_argument_words(const Convention *convention, FeatureSet features,
+uint64_t count_argument_parts(const Convention *convention, FeatureSet features,
                               const CallSignature *signature, uint32_t count)
 {
     uint64_t parts = returns_in_memory(convention, features, signature) ? 1 : 0;

@@ -58,7 +58,7 @@ Operand constrain_callee(Builder *builder, Opcode indirect, Operand callee)
         return callee;
     const Target *target = builder->function->target;
     callee.reg = build_copy_from(builder, type_of(builder, callee.reg), callee.reg);
-    unsigned wanted = target_opcode(target, indirect)->form->operands[0];
+    unsigned wanted = target_opcode(target, indirect)->signature->operands[0];
     if (callee.reg)
         register_info(builder->function, callee.reg)->class_id =
             (uint16_t)(wanted < OPERAND_TYPE_IMMEDIATE ? wanted
@@ -152,7 +152,7 @@ static void check_callee(const ArgAssignment *arguments, const CallSignature *si
                 "%s takes at most %u argument registers, and this call needs %u; check its declaration",
                 convention->register_only_noun, registers, count);
     else if (arguments->has_block && !signature->has_variadic_block &&
-             count_argument_words(convention, function->module->features, signature,
+             count_argument_parts(convention, function->module->features, signature,
                                   signature->fixed_count) <= registers)
         fail_at(function, origin,
                 "a variadic call takes at most %u argument registers on %s, and this one needs %u; for more, "

@@ -193,7 +193,7 @@ void execute_means(Execution *e, const TargetOpcode *opcode)
         return;
     FOR_EACH_STEP (step, opcode->means) {
         if (step->kind == TREE_ASSIGN)
-            assign(e, step, opcode->form->operand_count);
+            assign(e, step, opcode->signature->operand_count);
         else
             evaluate(e, step, NO_TYPE);
     }

@@ -45,7 +45,7 @@ static bool find_generic_operands(const RewriteParser *parser, Opcode opcode, Op
 static bool find_target_operands(const Target *target, Opcode opcode, OperandTypes *operands)
 {
     const TargetSignature *signature =
-        opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, opcode)->form : NULL;
+        opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, opcode)->signature : NULL;
     if (signature) {
         *operands =
             (OperandTypes){signature->def_count, (unsigned)(signature->operand_count - signature->def_count)};
@@ -70,7 +70,7 @@ static uint8_t class_of_result(const RewriteParser *parser, const TreeNode *node
 {
     const Target *target = parser->target;
     if (node->opcode >= FIRST_TARGET_OPCODE)
-        return target_opcode(target, node->opcode)->form->operands[0];
+        return target_opcode(target, node->opcode)->signature->operands[0];
     if (wanted && wants_register(wanted))
         return (uint8_t)wanted;
     if (node->opcode == COPY && node[1].kind == TREE_PHYSICAL)

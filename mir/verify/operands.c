@@ -360,6 +360,7 @@ bool verify_operands(const Verifier *verifier)
             return false;
     if (instruction->opcode < FIRST_TARGET_OPCODE)
         return opcode_is(instruction->opcode, GENERIC) || verify_shared(verifier);
-    const TargetSignature *signature = target_opcode(verifier->function->target, instruction->opcode)->form;
+    const TargetSignature *signature =
+        target_opcode(verifier->function->target, instruction->opcode)->signature;
     return !signature || verify_target_instruction(verifier, signature);
 }

@@ -8,12 +8,12 @@
 #include <gisel/mir.h>
 
 /* Returns the function if it may be changed, and otherwise NULL. A NULL handle comes from an earlier failure,
- * whose error is kept. After module_put_at_risk, an error leaves the module unusable. */
+ * whose error is kept. After module_begin_change, an error leaves the module unusable. */
 static Function *begin_change(Function *function)
 {
     if (!function || !module_begin_within(function->module))
         return NULL;
-    module_put_at_risk(function->module);
+    module_begin_change(function->module);
     function->is_unverified = true;
     function->keeps_numbers = false;
     return function;
@@ -205,7 +205,7 @@ static Instruction *begin_instruction(Block *block, Instruction *before, Opcode 
     const Instruction *neighbour = before ? before : block->last;
     if (neighbour)
         builder.origin = neighbour->origin;
-    bool has_signature = opcode >= FIRST_TARGET_OPCODE && target_opcode(function->target, opcode)->form;
+    bool has_signature = opcode >= FIRST_TARGET_OPCODE && target_opcode(function->target, opcode)->signature;
     return has_signature ? build_target_instruction(&builder, opcode, count)
                          : build_instruction(&builder, opcode, count);
 }

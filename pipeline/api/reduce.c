@@ -302,7 +302,7 @@ bool gisel_module_reduce(gisel_module *module, gisel_reduction reduction, size_t
         return false;
     if ((size_t)reduction >= COUNT_OF(reductions))
         return fail(module->context, NOWHERE, "%d is no gisel_reduction", (int)reduction);
-    module_put_at_risk(module);
+    module_begin_change(module);
     size_t sites = 0;
     for (uint32_t i = 0; i < module->functions.count && !module->context->failed; i++) {
         Function *function = module->functions.items[i];

@@ -41,7 +41,7 @@ static Description *begin_addition(Rules *rules)
  * it makes the module unusable. */
 static bool end_addition(Rules *rules, Description *description)
 {
-    module_put_at_risk(rules->module);
+    module_begin_change(rules->module);
     return !rules->module->context->failed && adopt_description(rules->module, description);
 }
 

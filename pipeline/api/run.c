@@ -24,7 +24,7 @@ static bool interpret_module(Module *module, const gisel_run_options *options, g
         lacks_frame |= function->is_selected && function->has_left_ssa && !function->has_frame;
         if ((function->is_unverified && !verify_function(function, NULL)) ||
             !run_standard_passes(function, translator)) {
-            module_put_at_risk(module);
+            module_begin_change(module);
             return false;
         }
     }

@@ -128,8 +128,8 @@ static Bits encoded_operand(RewriteRun *run, const TargetOpcode *info, unsigned 
                             MachineValue operand)
 {
     Domain *d = run->state.domain;
-    const OperandField *field = info->form->fields[position];
-    unsigned type = info->form->operands[position];
+    const OperandField *field = info->signature->fields[position];
+    unsigned type = info->signature->operands[position];
     unsigned class_id = type < OPERAND_TYPE_IMMEDIATE ? type : field ? field->class_id : 0;
     bool is_register = operand.sort == SORT_OF_REGISTER;
     Bits value = operand.value.bits;
@@ -163,7 +163,7 @@ static void run_meaning(PatternRun *pattern, const TreeNode *node, MachineValue 
     Domain *d = run->state.domain;
     Execution *execution = &pattern->execution;
     const TargetOpcode *info = target_opcode(run->state.module->target, node->opcode);
-    const TargetSignature *form = info->form;
+    const TargetSignature *form = info->signature;
     MachineValue operands[MOST_TARGET_OPERANDS];
     unsigned count = form->def_count;
     for (unsigned i = 0; i < count; i++)
@@ -306,7 +306,7 @@ void run_pattern_result(RewriteRun *run)
     unsigned position = 0;
     FOR_EACH_RESULT (tree, run->rewrite) {
         if (tree->kind == TREE_INSTRUCTION && tree->opcode >= FIRST_TARGET_OPCODE &&
-            target_opcode(run->state.module->target, tree->opcode)->form->def_count == 2) {
+            target_opcode(run->state.module->target, tree->opcode)->signature->def_count == 2) {
             run_instruction(&pattern, tree, 0, results);
             deliver(run, 0, results[0]);
             deliver(run, 1, results[1]);

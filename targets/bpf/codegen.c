@@ -39,8 +39,9 @@ Opcode bpf_jump_opcode(Condition condition, JumpOperands operands)
 /* v1 has no "less" conditions. It can express one only as "greater", with the two registers swapped. */
 bool bpf_invert_branch(Function *function, Instruction *branch, InvertMode mode)
 {
-    const TargetSignature *signature =
-        branch->opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, branch->opcode)->form : NULL;
+    const TargetSignature *signature = branch->opcode >= FIRST_TARGET_OPCODE
+                                           ? target_opcode(function->target, branch->opcode)->signature
+                                           : NULL;
     if (!signature)
         return false;
     JumpOperands operands = {signature->operands[1] == OPERAND_TYPE_IMMEDIATE,

@@ -84,11 +84,13 @@ const Hook *read_hook(Description *d, const Field *field, const char *kind, bool
 
 static bool opcodes_agree(const TargetOpcode *a, const TargetOpcode *b)
 {
-    if (!text_equal(a->name, b->name) || a->properties != b->properties || !a->form != !b->form)
+    if (!text_equal(a->name, b->name) || a->properties != b->properties || !a->signature != !b->signature)
         return false;
-    return !a->form || (a->form->def_count == b->form->def_count &&
-                        a->form->operand_count == b->form->operand_count && a->form->tied == b->form->tied &&
-                        memcmp(a->form->operands, b->form->operands, sizeof a->form->operands) == 0);
+    return !a->signature ||
+           (a->signature->def_count == b->signature->def_count &&
+            a->signature->operand_count == b->signature->operand_count &&
+            a->signature->tied == b->signature->tied &&
+            memcmp(a->signature->operands, b->signature->operands, sizeof a->signature->operands) == 0);
 }
 
 #define REQUIRE_PREFIX(table, what, agree)                              \

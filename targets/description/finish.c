@@ -17,8 +17,8 @@ static bool is_instruction_that(const Target *target, Opcode opcode, unsigned pr
                                 unsigned operand_count)
 {
     const TargetOpcode *info = opcode ? target_opcode(target, opcode) : NULL;
-    return info && (info->properties & properties) == properties && !info->form->def_count &&
-           info->form->operand_count == operand_count;
+    return info && (info->properties & properties) == properties && !info->signature->def_count &&
+           info->signature->operand_count == operand_count;
 }
 
 /* Finds or adds a call-frame pseudo-instruction, like LLVM's ADJCALLSTACKDOWN and ADJCALLSTACKUP. A pair
@@ -125,8 +125,8 @@ static Opcode find_jump(const Target *target)
     FOR_EACH_REWRITE (row, target->patterns, G_BR) {
         const TreeNode *jump = row->hook ? NULL : &row->nodes.items[row->steps];
         if (jump && jump->kind == TREE_INSTRUCTION && jump->opcode >= FIRST_TARGET_OPCODE &&
-            target_opcode(target, jump->opcode)->form->operand_count == 1 &&
-            target_opcode(target, jump->opcode)->form->operands[0] == OPERAND_TYPE_BLOCK)
+            target_opcode(target, jump->opcode)->signature->operand_count == 1 &&
+            target_opcode(target, jump->opcode)->signature->operands[0] == OPERAND_TYPE_BLOCK)
             return jump->opcode;
     }
     return GISEL_NO_OPCODE;
@@ -136,7 +136,7 @@ static Opcode find_jump(const Target *target)
  * immediate if `has_immediate`. */
 static bool computes_from(const Target *target, Opcode opcode, unsigned registers, bool has_immediate)
 {
-    const TargetSignature *form = opcode ? target_opcode(target, opcode)->form : NULL;
+    const TargetSignature *form = opcode ? target_opcode(target, opcode)->signature : NULL;
     if (!form || form->def_count != 1 || form->tied || form->operand_count != 1 + registers + has_immediate)
         return false;
     const OperandField *last = form->fields[form->operand_count - 1];
@@ -165,8 +165,8 @@ static void check_frame(Description *d)
         !require(d, section, computes_from(target, frame->load_upper, 0, true),
                  "a 'load_upper': an instruction that sets the upper bits of a register from a field"))
         return;
-    NumberRange low = target_opcode(target, frame->add_immediate)->form->fields[2]->range;
-    NumberRange high = target_opcode(target, frame->load_upper)->form->fields[1]->range;
+    NumberRange low = target_opcode(target, frame->add_immediate)->signature->fields[2]->range;
+    NumberRange high = target_opcode(target, frame->load_upper)->signature->fields[1]->range;
     require(d, section, low.signedness != RANGE_UNSIGNED && low.bits + high.bits >= 32,
             "an 'add_immediate' with a signed field for the bits that 'load_upper' does not set");
 }
@@ -176,7 +176,7 @@ static void check_branches(Description *d)
     const TargetCodegen *codegen = &d->codegen;
     for (uint32_t i = 0; i < codegen->opposite_branches.count; i++) {
         BranchPair pair = codegen->opposite_branches.items[i];
-        const TargetSignature *form = pair.branch ? target_opcode(&d->target, pair.branch)->form : NULL;
+        const TargetSignature *form = pair.branch ? target_opcode(&d->target, pair.branch)->signature : NULL;
         require(d, SECTION_codegen,
                 form && is_instruction_that(&d->target, pair.branch, TERMINATES, form->operand_count) &&
                     is_instruction_that(&d->target, pair.inverse, TERMINATES, form->operand_count),

@@ -113,7 +113,7 @@ static uint64_t read_name_of(Description *d, const Field *field, ValueKind kind)
                      : kind == VALUE_CLASS       ? scan_class(&scanner, &d->target)
                                                  : scan_opcode(&scanner, &d->names);
     if (scanner_finish(&scanner) && kind == VALUE_OPCODE &&
-        (value < FIRST_TARGET_OPCODE || !target_opcode(&d->target, (Opcode)value)->form))
+        (value < FIRST_TARGET_OPCODE || !target_opcode(&d->target, (Opcode)value)->signature))
         fail(d->context, value_location(d, field), "expected an instruction of the target");
     return value;
 }

@@ -122,7 +122,7 @@ static const Member signature_members[] = {
 #undef OWNER
 #define OWNER TargetOpcode
 static const Member opcode_members[] = {
-    DERIVED(name, TEXT), DERIVED(properties, NUMBER), POINTER(form, TargetSignature, signature_members),
+    DERIVED(name, TEXT), DERIVED(properties, NUMBER), POINTER(signature, TargetSignature, signature_members),
     POINTER(means, Rewrite, rewrite_members), {0}};
 #undef OWNER
 #define OWNER TargetFlag

@@ -12,7 +12,7 @@ bool lanai_invert_branch(Function *function, Instruction *branch, InvertMode mod
 unsigned lanai_offset_bits(const Target *target, Opcode opcode)
 {
     const TargetSignature *signature =
-        opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, opcode)->form : NULL;
+        opcode >= FIRST_TARGET_OPCODE ? target_opcode(target, opcode)->signature : NULL;
     const OperandField *field = signature ? signature->fields[2] : NULL;
     bool is_offset =
         field && (field->number == LANAI_FIELD_OFFSET || field->number == LANAI_FIELD_SHORT_OFFSET);

@@ -134,7 +134,7 @@ static bool is_safe_to_speculate(const DelaySlotFiller *filler, const Instructio
 static Instruction *make_predicated(Function *function, const Instruction *model, int64_t condition)
 {
     const Operand *operands = model->operands;
-    const TargetSignature *signature = target_opcode(function->target, model->opcode)->form;
+    const TargetSignature *signature = target_opcode(function->target, model->opcode)->signature;
     bool is_move =
         model->opcode == LANAI_OR_I_LO && operands[2].kind == OPERAND_IMMEDIATE && !operands[2].immediate;
     bool is_predicable = model->operand_count == 4 && signature->operand_count == 4 &&

@@ -109,7 +109,7 @@ static Operand *condition_of(const Function *function, Instruction *reader)
 {
     Opcode opcode = reader->opcode;
     const TargetSignature *signature =
-        opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, opcode)->form : NULL;
+        opcode >= FIRST_TARGET_OPCODE ? target_opcode(function->target, opcode)->signature : NULL;
     if (!signature)
         return NULL;
     bool is_predicated = !signature->implicit_uses && signature->operand_count == 4;

@@ -32,7 +32,7 @@ bool lanai_select_distant_store(Selection *selection, Instruction *instruction)
     if (size_log2 >= COUNT_OF(stores))
         return false;
     NumberRange offsets =
-        target_opcode(selection->function->target, stores[size_log2])->form->fields[2]->range;
+        target_opcode(selection->function->target, stores[size_log2])->signature->fields[2]->range;
     Address address = address_of(selection->function, register_at(instruction, 1), offsets);
     uint64_t farthest = selection->frame_size + FRAME_OVERHEAD + (uint64_t)MAX(-address.offset, 0);
     if (address.base.kind != OPERAND_STACK || range_holds(offsets, (int64_t)farthest))

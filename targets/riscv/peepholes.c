@@ -15,8 +15,10 @@ static Opcode symbolic_form(Opcode opcode)
         FORM(LW)
         FORM(LD)
         FORM(LBU)
-    FORM(LHU)
-    FORM(LWU) FORM(FLW) FORM(FLD) FORM(SB) FORM(SH) FORM(SW) FORM(SD) FORM(FSW) FORM(FSD)
+        FORM(LHU)
+        FORM(LWU)
+    FORM(FLW)
+    FORM(FLD) FORM(SB) FORM(SH) FORM(SW) FORM(SD) FORM(FSW) FORM(FSD)
 #undef FORM
         case RISCV_ADDI:
         return RISCV_PseudoLLA;
@@ -31,7 +33,7 @@ static void fold_distance(Function *function, Instruction *user, Operand symbol)
     Opcode opcode = symbolic_form(user->opcode);
     Operand operands[3];
     size_t count = 0;
-    if (target_opcode(function->target, opcode)->form->operand_count == COUNT_OF(operands)) {
+    if (target_opcode(function->target, opcode)->signature->operand_count == COUNT_OF(operands)) {
         Register scratch = register_create(function, NO_TYPE);
         if (!scratch)
             return;

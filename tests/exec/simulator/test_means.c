@@ -96,7 +96,7 @@ static bool is_lanai_mode(const Target *target, const OperandField *field)
 static MCInstruction random_instruction(const Target *target, Opcode opcode, uint64_t *seed)
 {
     MCInstruction instruction = {.opcode = opcode};
-    const TargetSignature *signature = target_opcode(target, opcode)->form;
+    const TargetSignature *signature = target_opcode(target, opcode)->signature;
     Domain domain = concrete_domain(NULL);
     for (unsigned i = 0; i < signature->operand_count; i++) {
         const OperandField *field = signature->fields[i];
@@ -114,15 +114,15 @@ static MCInstruction random_instruction(const Target *target, Opcode opcode, uin
 static bool keeps_register(const TargetOpcode *opcode)
 {
     const TreeNode *last = &opcode->means->nodes.items[opcode->means->nodes.count - 1];
-    return opcode->form->tied && last->kind == TREE_VARIABLE && last->variable == opcode->form->tied + 1 &&
-           last[-1].kind == TREE_ASSIGN;
+    return opcode->signature->tied && last->kind == TREE_VARIABLE &&
+           last->variable == opcode->signature->tied + 1 && last[-1].kind == TREE_ASSIGN;
 }
 
 /* Returns false if the meaning leaves the outcome open. */
 static bool run_model(Model *model, const MCInstruction *instruction)
 {
     const TargetOpcode *opcode = target_opcode(model->target, instruction->opcode);
-    const TargetSignature *signature = opcode->form;
+    const TargetSignature *signature = opcode->signature;
     Execution *execution = &model->execution;
     for (unsigned i = 0; i < signature->operand_count; i++) {
         const OperandField *field = signature->fields[i];

@@ -52,14 +52,14 @@ static bool is_tried(const TargetOpcode *opcode, const Encoding *encoding)
 static int64_t choose_operand(const TargetOpcode *opcode, unsigned position, unsigned variant)
 {
     static const int64_t modes[] = {7, 0, 1, 2, 3, 4};
-    const OperandField *field = opcode->form->fields[position];
+    const OperandField *field = opcode->signature->fields[position];
     bool accesses = opcode->properties & (LOADS | STORES);
     if (field->class_id)
         return accesses && field->pieces->shift == 15 ? ADDRESS_REGISTER : A0 + position;
     if (field->is_relative)
         return 8;
     if (text_is(field->name, "rounding"))
-        return modes[text_is(opcode->form->fields[0]->name, "rd") ? variant : variant % 2];
+        return modes[text_is(opcode->signature->fields[0]->name, "rd") ? variant : variant % 2];
     uint64_t bits = variant == 0 ? UINT64_MAX : variant == 1 ? 0 : mix(variant, opcode->name.length);
     if (accesses)
         return field->pieces->width ? variant % 2 * 8 : 0;
@@ -71,7 +71,7 @@ static int64_t choose_operand(const TargetOpcode *opcode, unsigned position, uns
 static void print_function(const Target *target, Opcode number, unsigned variant, const char *text)
 {
     const TargetOpcode *opcode = target_opcode(target, number);
-    const TargetSignature *signature = opcode->form;
+    const TargetSignature *signature = opcode->signature;
     char widths[4] = {0};
     printf("module asm \"try_%u_%u:", number, variant);
     for (unsigned i = 0; i < MIN(signature->operand_count, sizeof widths); i++) {
@@ -127,7 +127,7 @@ static void print_driver(void)
 /* An instruction with a number among its operands is tried with several. */
 static unsigned count_variants(const TargetOpcode *opcode)
 {
-    const OperandField *last = opcode->form->fields[opcode->form->operand_count - 1];
+    const OperandField *last = opcode->signature->fields[opcode->signature->operand_count - 1];
     return last->class_id || (opcode->properties & (EFFECTS | TERMINATES)) ? 1
            : opcode->properties & (LOADS | STORES)                         ? 2
                                                                            : 6;
@@ -149,7 +149,7 @@ int main(void)
              is_tried(opcode, encoding_of(target->mc, number)) && variant < count_variants(opcode);
              variant++) {
             MCInstruction instruction = {number};
-            for (unsigned i = 0; i < opcode->form->operand_count; i++)
+            for (unsigned i = 0; i < opcode->signature->operand_count; i++)
                 instruction.operands[i] = choose_operand(opcode, i, variant);
             text.length = 0;
             print_machine_instruction(&text, target->mc, &instruction);
