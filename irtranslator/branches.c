@@ -18,6 +18,7 @@ static bool note_incoming_edge(Translator *t, const IrBlock *target, Instruction
     uint32_t count = state->incoming_edges.count;
     if (count && state->incoming_edges.items[count - 1].from == t->builder.block)
         return false;
+    /* Constant PHI inputs will be built before `before`, or before the terminators if `before` is NULL. */
     return ARRAY_PUSH(t->scratch, state->incoming_edges,
                       (IncomingEdge){t->current, t->builder.block, before});
 }

@@ -13,8 +13,8 @@ typedef struct LookupTrace {
 } LookupTrace;
 
 LookupTrace begin_lookup_trace(const RuleLookup *lookup);
-/* Most instructions have no combine, so a lookup that finds none is only printed if a user's row was tried.
- */
+/* Prints the trace of a finished lookup. `rule` is the row that applied, or NULL. Most instructions have no
+ * combine, so a failed combine lookup is printed only if a user's row was tried. */
 void put_lookup_trace(Buffer *out, const LookupTrace *trace, const RuleLookup *lookup, const void *rule);
 
 #endif

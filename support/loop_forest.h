@@ -13,7 +13,7 @@ typedef struct LoopVertex {
     uint32_t position, size;
     bool is_header;
 
-    /* Only for the search. */
+    /* Working state of graph_loops. */
     uint32_t next_free;        /* Of a header: the position for the next node of its loop. */
     struct LoopVertex *merged; /* The union-find link, towards the outermost header found so far. */
     struct LoopVertex *next_pending;
@@ -26,6 +26,7 @@ bool loops_are_reducible(const Graph *graph, const LoopVertex *vertices);
 
 static inline bool loop_has_vertex(const LoopVertex *header, const LoopVertex *vertex)
 {
+    /* The unsigned difference wraps for a vertex before the header, so one comparison tests both bounds. */
     return vertex->position - header->position < header->size;
 }
 

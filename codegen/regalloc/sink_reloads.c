@@ -1,13 +1,15 @@
-/* Undoes the speculative choices of entry_state.c that do not pay. It runs once all blocks have their
- * registers, and changes only their entry and exit states; resolve_edges.c derives the reloads from those.
+/* Sinks reloads that entry_state.c placed speculatively and too early. This step runs once all blocks have
+ * their registers, and changes only their entry and exit states; resolve_edges.c derives the reloads from
+ * those.
  *
  * A variable in a block's entry state costs a reload on each in-edge that does not bring it in a register. If
  * the block does not read the variable, and those reloads are more frequent than the reads further on, the
- * variable is dropped from the block's states. Its reloads thereby sink to the out-edges, where the question
- * is asked again. */
+ * variable is dropped from the block's states. Its reloads thereby sink to the out-edges, where each
+ * successor applies the same test. */
 #include "codegen/regalloc/allocator.h"
 
-/* Returns the register at the edge's source that has what `unit` holds at its destination, or NO_UNIT. */
+/* Takes the variable that `unit` holds on entry to the edge's destination (for a PHI, its input on this
+ * edge), and returns its register at the exit of the edge's source, or NO_UNIT. */
 static inline RegUnit unit_before(const Allocator *a, const CfgEdge *edge, RegUnit unit)
 {
     const RegState *exit = &block_info(a, edge->from)->exit;
@@ -15,9 +17,10 @@ static inline RegUnit unit_before(const Allocator *a, const CfgEdge *edge, RegUn
     return state_has(exit, unit, variable) ? unit : find_unit(exit, variable);
 }
 
-/* For each register of the entry state that the block itself does not read, estimates the chance that a later
- * block reads the variable before evicting it. Until `headers_are_known`, only a header's own reads count for
- * a back edge. */
+/* For each register of the entry state that the block itself does not read, estimates the probability that a
+ * later block reads the variable before evicting it. Blocks are visited backwards, so in the first pass loop
+ * headers have no estimates yet: `headers_are_known` is false, and a back edge counts only the reads in the
+ * header itself. */
 static void estimate_read_chances(const Allocator *a, const CfgNode *node, bool headers_are_known)
 {
     BlockInfo *info = block_info(a, node);
@@ -40,8 +43,8 @@ static void estimate_read_chances(const Allocator *a, const CfgNode *node, bool 
     memcpy(info->read_chances, chances, a->unit_limit * sizeof(float));
 }
 
-/* Whether a register of the entry state, which the block does not read, is not worth reloads of this
- * frequency. */
+/* Whether to drop from the entry state a register that the block does not read. `reloads` is the total
+ * frequency of the in-edge reloads that keeping the register would cost. */
 static bool is_unprofitable(const Allocator *a, const CfgNode *node, RegUnit unit, float reloads)
 {
     const BlockInfo *info = block_info(a, node);
@@ -94,7 +97,8 @@ static void revise_block(const Allocator *a, const CfgNode *node)
         revise_register(a, node, unit);
     if (info->entry.occupied == old_entry.occupied && info->entry.dirty == old_entry.dirty)
         return;
-    /* A variable that stayed in registers throughout changes at the exit as it did at the entry. */
+    /* Propagates the changes to the exit state: a variable that stayed in registers throughout the block is
+     * dropped, or becomes clean, at the exit too. */
     FOR_EACH_UNIT (unit, info->exit.occupied) {
         RegSet at_entry = unit_bit(info->entry_units[unit]);
         if (at_entry & ~info->entry.occupied)

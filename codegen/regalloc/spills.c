@@ -1,14 +1,15 @@
-/* Places the stores of spilled variables, and assigns their slots. It needs the final entry and exit states.
+/* Places the stores of spilled variables, and assigns their stack slots. This step runs once the register
+ * states at each block's entry and exit are final.
  *
- * An SSA variable never changes, so one store after its definition would do. So would a store wherever the
- * variable loses a dirty register, in a block or on an edge. Each variable takes whichever runs less often. A
- * store in a block follows the last instruction that named the register, which keeps the store far from the
- * reload. */
+ * A register is dirty if its value is not yet in the variable's slot. An SSA variable never changes, so
+ * either one store after its definition suffices, or a store at each eviction from a dirty register, in a
+ * block or on an edge. Each variable gets the placement that executes less often. A store in a block follows
+ * the last instruction that read or wrote the register, which keeps the store far from the reload. */
 #include "codegen/regalloc/allocator.h"
 
-/* For code size, each store costs an extra fiftieth of the definition's frequency. The store at the
- * definition is charged one and a half of those, so at equal frequencies it loses to one later store and wins
- * against two. */
+/* To account for code size, each store costs its own frequency plus 1/50 of the definition's frequency. The
+ * store at the definition costs 1 + 1.5/50 = 1.03 times that frequency. So if the later stores together run
+ * as often as the definition, one later store (1.02) is preferred to it, but two (1.04) are not. */
 #define STORE_SIZE_DIVISOR 50
 #define STORE_AT_DEF_COST 1.03F
 
@@ -27,7 +28,8 @@ static bool needs_store(const Allocator *a, const Eviction *eviction)
 }
 
 /* Returns the dirty registers at the edge's source whose values the destination expects to find in their
- * slots. The variables that are live into the destination are marked. */
+ * slots. The caller must set `mark` to `last_mark` on the destination's live-in variables, other than its
+ * PHIs. */
 static RegSet find_edge_stores(const Allocator *a, const CfgEdge *edge)
 {
     const BlockInfo *next = block_info(a, edge->to);
@@ -74,11 +76,12 @@ static void count_stores(Allocator *a)
     }
 }
 
-/* A linear scan over the intervals [first, last] of the slot owners, which are listed by rising `first`. */
+/* Assigns stack slots by linear scan over the live intervals [first, last]. Variables that share a slot are
+ * represented by their slot_owner. The list from `first_owner` is sorted by `first`. */
 static bool assign_slots(Allocator *a, RegVariable *first_owner)
 {
-    /* Lists through `next_slot_owner`: by position, the owners that end there; and by class, those whose
-     * slots are free. */
+    /* Both arrays hold lists linked by `next_slot_owner`. ending[p] has the owners whose intervals end at
+     * position p, and expired[c] the owners of register class c whose slots can be reused. */
     RegVariable **ending = ARENA_ARRAY(&a->arena, RegVariable *, a->position_count + 1);
     RegVariable **expired = ARENA_ARRAY(&a->arena, RegVariable *, a->codegen->classes.count);
     uint32_t position = 0;

@@ -7,11 +7,13 @@
 #include "rulecheck/prove/prover.h"
 #include "rulecheck/prove/rewrite_run.h"
 
+/* How many typings prove_together puts into one solver query. */
 enum { TYPINGS_PER_QUESTION = 12 };
 
 typedef ARRAY(Bits) InputList;
 
-/* The two domains hand out the inputs in order, and make a new one when they run out. */
+/* NumberDomain evaluates the obligation on concrete values, and FormulaDomain on SMT terms. Each supplies
+ * inputs from its list in order, and appends a new input when the list is exhausted. */
 typedef struct NumberDomain {
     Domain domain;
     InputList *inputs;
@@ -36,7 +38,9 @@ typedef struct RewriteProver {
     Buffer *out;
 } RewriteProver;
 
-/* Guards ask for zeros, for small numbers and for equal ones far more often than chance would have them. */
+/* Returns the next concrete input. Guards often require zero, small or equal values, which uniform random
+ * values would rarely give. So of 8 new inputs, on average 2 are zero, 1 repeats an earlier input, 1 is small
+ * (1, or below 48), and 4 come from the stimulus generator. */
 static Bits next_number(Domain *d, uint32_t bits)
 {
     NumberDomain *numbers = (NumberDomain *)d;
@@ -64,7 +68,8 @@ static Bits next_variable(Domain *d, uint32_t bits)
     return formulas->inputs.items[formulas->next++];
 }
 
-/* A result with bits that another implementation might set differently counts as poison. */
+/* Evaluates a floating-point operation on concrete values. A result with unspecified bits counts as
+ * poison. */
 static bool compute_float(Domain *d, const Operation *operation, Outcome *outcome)
 {
     FloatOutcome computed = {0};
@@ -75,7 +80,9 @@ static bool compute_float(Domain *d, const Operation *operation, Outcome *outcom
     return true;
 }
 
-/* Functions 0 and 1 give the results, and function 2 the poison, which alone depends on the flags. */
+/* Models a floating-point operation by uninterpreted functions. Each pair of opcode and immediate has 16
+ * function numbers. Offsets 0 and 1 give the results. Offset 2, plus 4 for nnan and 8 for ninf, gives the
+ * poison bit, so the flags affect only poison. */
 static bool name_float(Domain *d, const Operation *operation, Outcome *outcome)
 {
     uint32_t function =
@@ -150,6 +157,8 @@ static const char *put_variable(Buffer *out, const RewriteRun *run, const char *
         return text + length;
     }
     put_value(out, value);
+    /* Decimal is added for negative values, and for untyped immediates from 8 to 255, which are probably bit
+     * counts. */
     bool is_count = !run->scope.variables[variable] && wide_active_bits(value.bits) > 3 &&
                     wide_active_bits(value.bits) <= 8;
     if (is_count || (!value.is_poison.word && value.bits.bits > 1 && wide_is_negative(value.bits))) {
@@ -183,7 +192,8 @@ static void put_inputs(Buffer *out, const RewriteRun *run)
     put_string(out, *separator == ',' ? "\n" : "");
 }
 
-/* Returns the verdict that these inputs show, and GISEL_TESTED if they show no fault. */
+/* If the inputs violate the obligation, minimizes them, prints the counterexample and returns its verdict.
+ * Otherwise returns GISEL_TESTED. */
 static gisel_verdict explain(RewriteProver *proof, InputList *inputs)
 {
     RewriteRun run;
@@ -243,14 +253,15 @@ static void run_on_formulas(const RewriteProver *proof, FormulaDomain *formulas,
     run_rewrite(run, &formulas->smt.domain);
 }
 
-/* A constant whose values the solver should get one by one. */
+/* A case split: a constant of the left side that is fixed to each of its likely values in turn. */
 typedef struct CaseSplit {
     unsigned variable;  /* 0 if there is none. */
     bool is_near_power; /* Its cases are the neighbours of the powers of two. Otherwise they are counts of
                            bits. */
 } CaseSplit;
 
-/* The constant of which the guard asks `is_pow2`, or else the width of an inner G_SEXT_INREG. */
+/* Chooses the constant to split on: the argument of `is_pow2` in the guard, or else the width of an inner
+ * G_SEXT_INREG. */
 static CaseSplit choose_split(const Rewrite *rewrite)
 {
     const TreeNode *nodes = rewrite->nodes.items;
@@ -271,7 +282,9 @@ static Text claim_of(const RewriteProver *proof)
     return arena_format(proof->arena, "the right side of %s refines the left", proof->blank.rewrite->name);
 }
 
-/* Returns GISEL_TESTED if the answer proves nothing and refutes nothing, and then sets `reason`. */
+/* Asks whether `goal`, a violation, is satisfiable. Returns GISEL_TESTED if the answer neither proves nor
+ * refutes the rewrite. `reason` is then a prefix for the report, or NULL if the solver found a model that
+ * concrete evaluation does not confirm. */
 static gisel_verdict ask_solver(RewriteProver *proof, FormulaDomain *formulas, Bits goal, const char **reason)
 {
     const char *model;
@@ -285,9 +298,9 @@ static gisel_verdict ask_solver(RewriteProver *proof, FormulaDomain *formulas, B
     return explain(proof, &inputs);
 }
 
-/* Multiplying, dividing or masking by an unknown power of two is too hard for the solver, and by a known one
- * is easy. So it gets a few cases at a time. The last question is whether the guard allows any other
- * constant. If so, this has proved nothing. */
+/* Proves the rewrite by case split. Multiplying, dividing or masking by a power of two is too hard for the
+ * solver if the power is symbolic, but easy if it is fixed. Each query covers a few cases. The last query
+ * also checks that the cases are exhaustive: if the guard allows any other constant, nothing is proved. */
 static gisel_verdict ask_by_cases(RewriteProver *proof, FormulaDomain *formulas, const RewriteRun *whole,
                                   CaseSplit split, const char **reason)
 {
@@ -301,6 +314,7 @@ static gisel_verdict ask_by_cases(RewriteProver *proof, FormulaDomain *formulas,
     Bits constant = whole->values[split.variable].bits, goal = number(d, 1, 0), is_other = whole->matches;
     gisel_verdict verdict = GISEL_PROVED;
     for (uint32_t i = 0; i < CASES_PER_POWER * MIN(constant.bits, 64) && verdict == GISEL_PROVED; i++) {
+        /* i % 2 picks the sign and i % 3 the offset, so six consecutive cases give +-2^k + {-1, 0, 1}. */
         uint64_t power = 1ULL << i / CASES_PER_POWER;
         int64_t value =
             split.is_near_power ? (int64_t)((i % 2 ? power : 0 - power) + i % 3 - 1) : i / CASES_PER_POWER;
@@ -326,8 +340,8 @@ static void check_vacuity(RewriteProver *proof, FormulaDomain *formulas, const R
                                     TEXT("the rewrite never applies"), &model) != SOLVER_UNSAT;
 }
 
-/* Starting a solver costs more than most questions do, so it first gets several typings at once. Returns
- * whether that has proved them all. Any other answer leaves each to be asked about alone. */
+/* Tries to prove several typings in one query, because starting the solver costs more than most queries do.
+ * Returns whether all are proved; if not, the caller must query each typing separately. */
 static bool prove_together(RewriteProver *proof, const Typing *typings, uint32_t count)
 {
     Prover *prover = proof->prover;
@@ -350,7 +364,8 @@ static bool prove_together(RewriteProver *proof, const Typing *typings, uint32_t
     return is_proved;
 }
 
-/* The verdict at one typing. Tests come first, because their counterexamples do not depend on the solver. */
+/* Returns the verdict at one typing. `is_proved` says that prove_together has already proved this typing.
+ * Tests come first, because their counterexamples do not depend on the solver. */
 static gisel_verdict judge(RewriteProver *proof, bool is_proved)
 {
     FormulaDomain formulas = {0};
@@ -390,6 +405,7 @@ static gisel_verdict judge(RewriteProver *proof, bool is_proved)
     return GISEL_TESTED;
 }
 
+/* Seeds the test input generator with common field widths and the rewrite's own literals. */
 static Stimulus stimulus_for(const Rewrite *rewrite)
 {
     Stimulus stimulus = {.widths = {8, 12, 16, 32, 64}, .width_count = 5};
@@ -400,7 +416,9 @@ static Stimulus stimulus_for(const Rewrite *rewrite)
     return stimulus;
 }
 
-/* The first typing with the worst verdict supplies the explanation. */
+/* Judges the typings in turn, until one is refuted or skipped. Verdicts are ordered from best to worst, and
+ * only the explanation of the first typing with the worst verdict is kept. `instruction_count` counts the
+ * typings judged. */
 static void judge_typings(RewriteProver *proof, TypingList typings)
 {
     Prover *prover = proof->prover;

@@ -1,5 +1,6 @@
-/* The sections `constants`, `functions`, `combines` and `patterns`, and the order in which rewrites are
- * tried. */
+/* Reads the sections `constants`, `functions`, `combines` and `patterns` of a target description, and sorts
+ * the rewrites into the order in which they are tried. Also lets callers add a selector hook, or drop a
+ * rewrite or a register bank mapping. */
 #include "targets/description/reader.h"
 
 #include <stdlib.h>
@@ -27,7 +28,8 @@ void read_function(Description *d, const Field *entry)
     APPEND(d, d->target.functions, function);
 }
 
-/* Returns the state that the rows of a new name share. The name replaces that of a lower layer. */
+/* Registers a rewrite name, and returns the record that its rows share. A layer is a level of precedence,
+ * with the base target at 0. Any earlier rows of the same name are dropped. */
 static RewriteName *add_name(Description *d, RewriteKind kind, Text name, uint32_t layer)
 {
     RewriteName *added = arena_duplicate(d->arena, &(RewriteName){layer}, sizeof *added);
@@ -66,7 +68,9 @@ static bool has_hook_row(const RewriteTable *table, const Hook *hook, Opcode opc
     return false;
 }
 
-/* A hook expects the operands of the opcodes that its built-in target gives to it. */
+/* Whether the hook may be used for the opcode. A hook is C code that assumes certain operands, so only the
+ * opcodes for which a built-in target uses the hook are allowed. The descriptions that the build reads define
+ * those uses, so they may give any opcode. */
 static bool hook_takes(const Description *d, RewriteKind kind, const Hook *hook, Opcode opcode)
 {
     const Target *owners[] = {d->built_in, d->hook_owner};
@@ -151,6 +155,7 @@ void description_drop_mapping(Description *d, const MappingRow *row)
     d->mappings.count = kept;
 }
 
+/* Orders rows by opcode, then from the highest layer down, then as they were added. */
 static int compare_rows(const void *first, const void *second)
 {
     const ListedRewrite *a = first, *b = second;
