@@ -47,6 +47,12 @@ typedef struct gisel_pipeline {
     double clock;                       /* The time of the last call of charge. */
 } Pipeline;
 
+static bool is_subpass_at(size_t position, const char *parent)
+{
+    return position < standard_pass_count && standard_passes[position].parent &&
+           strcmp(standard_passes[position].parent, parent) == 0;
+}
+
 static void add_standard_passes(Pipeline *pipeline, PassRange range)
 {
     uint32_t first = pipeline->stages.count;
@@ -55,9 +61,9 @@ static void add_standard_passes(Pipeline *pipeline, PassRange range)
             return;
     for (size_t i = range.start; i < range.end; i++) {
         const char *name = standard_passes[i].name;
-        PassRange group = find_pass(pipeline->context, name);
-        if (group.end - group.start == 1)
+        if (!is_subpass_at(i - 1, name) && !is_subpass_at(i + 1, name))
             continue;
+        PassRange group = find_pass(pipeline->context, name);
         Stage *added = &pipeline->stages.items[first];
         added[i - range.start].is_parent = true;
         Stage *opening = &added[MAX(group.start, range.start) - range.start];

@@ -264,6 +264,14 @@ static uint64_t rank_of(const Symbol *symbol)
     return (length + (global->prototype->parameter_count ? 0 : SAMPLE_BYTES)) << 32 | symbol->index;
 }
 
+/* LLVM's optimizer infers local_unnamed_addr for most functions, and no front end writes it. */
+static bool shows_optimization(const Module *module, const IrGlobal *global)
+{
+    Text mark = TEXT("local_unnamed_addr ");
+    return global->attributes_offset >= mark.length &&
+           text_equal((Text){module->ir_text->text.data + global->attributes_offset - mark.length, mark.length}, mark);
+}
+
 /* The function with allocas that ranks next after `previous`, if it has at most `most_bytes`; else NULL. */
 static Symbol *next_sample(const Module *module, const Symbol *previous, uint32_t most_bytes)
 {
@@ -274,6 +282,8 @@ static Symbol *next_sample(const Module *module, const Symbol *previous, uint32_
         const IrGlobal *global = symbol->ir;
         if (!global || !global->body_offset || symbol->is_optnone)
             continue;
+        if (shows_optimization(module, global))
+            return NULL;
         body_count++;
         if (global->end_offset - global->body_offset <= most_bytes &&
             (!previous || rank_of(symbol) > rank_of(previous)) &&
