@@ -269,7 +269,9 @@ static bool shows_optimization(const Module *module, const IrGlobal *global)
 {
     Text mark = TEXT("local_unnamed_addr ");
     return global->attributes_offset >= mark.length &&
-           text_equal((Text){module->ir_text->text.data + global->attributes_offset - mark.length, mark.length}, mark);
+           text_equal(
+               (Text){module->ir_text->text.data + global->attributes_offset - mark.length, mark.length},
+               mark);
 }
 
 /* The function with allocas that ranks next after `previous`, if it has at most `most_bytes`; else NULL. */

@@ -15,7 +15,7 @@
 ; CHECK:       + %{{.*}} = G_LOAD [[POINTER]]
 ; CHECK:       + %{{.*}} = G_PTR_ADD [[POINTER]]
 ; CHECK-LABEL: after simplifycfg: sum
-; CHECK:       - %{{.*}} = G_SHL
+; CHECK:       - %{{.*}}(s64) = G_PHI
 define i64 @sum() noinline {
 entry:
   br label %loop
