@@ -12,8 +12,9 @@
 
 enum { EXACT_ROUNDS = 4 };
 
-/* The bytes that a branch reaches in both directions, whichever of its ends it counts from; UINT64_MAX if its
- * destination has no field. */
+/* Returns the distance in bytes that a branch can span in either direction, or UINT64_MAX if it has no
+ * PC-relative field of up to 32 bits. The branch's own size is subtracted, so the result holds whether the
+ * offset counts from the start or the end of the branch. */
 static uint64_t reach_of(const Function *function, Opcode opcode)
 {
     const TargetMC *mc = function->target->mc;
@@ -46,7 +47,8 @@ static bool may_exceed(const Function *function, uint64_t limit)
     return bytes > limit;
 }
 
-/* Frame layout and relaxation may each turn one instruction into several. */
+/* A conservative estimate: frame layout and relaxation may each turn one instruction into several, so the
+ * code is assumed to grow by a factor of up to MOST_GROWTH. */
 bool may_need_long_jumps(const Function *function)
 {
     enum { MOST_GROWTH = 8 };
@@ -55,8 +57,8 @@ bool may_need_long_jumps(const Function *function)
            may_exceed(function, reach_of(function, codegen->jump) / MOST_GROWTH);
 }
 
-/* Redirects a conditional branch to a new block that jumps to its destination, and returns that block. If the
- * branch can be inverted, it skips over the new block instead. */
+/* Redirects a conditional branch to a new block, a trampoline, that jumps to the branch's destination.
+ * Returns the trampoline. A branch that can be inverted skips over the trampoline instead. */
 static Block *branch_through_jump(Block *block, Instruction *branch)
 {
     Function *function = block->function;
@@ -106,6 +108,8 @@ static bool relax_once(Function *function, uint64_t slack, uint64_t growth)
         const Operand *target = block->last ? branch_target(function, block->last) : NULL;
         if (!target)
             continue;
+        /* The distance is an upper bound. Going forward, it includes the branch itself and the padding before
+         * the destination. */
         uint64_t from = ends[block->id], to = starts[target->block->id];
         uint64_t distance =
             to < from ? from - to
@@ -126,7 +130,8 @@ bool relax_branches(Function *function)
                 least_reach = MIN(least_reach, reach_of(function, at->opcode));
     if (least_reach == UINT64_MAX || !may_exceed(function, least_reach))
         return !function->context->failed;
-    /* A branch that cannot be inverted gains a jump over its trampoline, too. */
+    /* The most bytes that relaxing one branch adds: the trampoline's jump, and a jump over the trampoline if
+     * the branch cannot be inverted. */
     uint64_t growth =
         encoding_of(mc, codegen->jump)->size +
         (uint64_t)encoding_of(mc, codegen->long_jump ? codegen->long_jump : codegen->jump)->size;

@@ -120,6 +120,7 @@ static inline Operand text_operand(OperandKind kind, Text text)
     return (Operand){.kind = (uint8_t)kind, .offset = 0, .text = text};
 }
 
+/* The memory ordering of an atomic access, numbered like LLVM's AtomicOrdering, which leaves 3 unused. */
 typedef enum Ordering {
     ORDERING_NONE,
     ORDERING_UNORDERED,

@@ -14,6 +14,7 @@ Register find_assembly_register(const Target *target, Text name, uint32_t bits)
     uint32_t best_bits = 0;
     for (uint32_t i = 1; i < target->registers.count; i++) {
         const PhysicalRegister *reg = &target->registers.items[i];
+        /* The stem is the name up to the first underscore: f10 for f10_d. */
         Text suffix = reg->name, stem = text_split(&suffix, '_');
         uint32_t own_bits = target->classes.items[reg->class_id].bits;
         bool is_alias = reg->assembly_name &&

@@ -1,7 +1,7 @@
-/* The line table (section 6.2), from the !dbg locations of the IR. Debuggers find a line table only through
- * .debug_info, so there is also one compile unit with the names and addresses of the functions. Types,
- * variables and inlined calls are not described: inlined code has its own lines, under the name of the
- * function that holds it. */
+/* Writes the DWARF line table from the !dbg locations of the IR. Section numbers refer to DWARF 4; the line
+ * table is in 6.2. Debuggers find a line table only through .debug_info, so there is also one compile unit
+ * with the names and addresses of the functions. Types, variables and inlined calls are not described:
+ * inlined code has its own lines, under the name of the function that holds it. */
 #include "codegen/mc/dwarf.h"
 #include "codegen/mc/listing.h"
 #include "codegen/mc/syntax.h"
@@ -126,8 +126,9 @@ bool lines_begin_function(Object *object, const Function *function)
     return true;
 }
 
-/* An instruction without a location continues the row before it. At the start of a block that row belongs to
- * other code, so the block's first location serves. */
+/* Adds a row if the instruction's location differs from the last. An instruction without a location continues
+ * the previous row. At the start of a block, the previous row describes another block, so the first location
+ * in this block is used instead. */
 void lines_note_instruction(Object *object, const Instruction *instruction)
 {
     LineTable *table = object->lines;
@@ -177,8 +178,8 @@ static void put_c_text(Object *object, Text text)
     put_number(object, 0, 1);
 }
 
-/* The address counts from the section, since the function's own symbol may be replaced by another definition.
- */
+/* Writes the address relative to the section's symbol, since the linker may resolve the function's own symbol
+ * to another definition. */
 static void put_code_address(Object *object, const ObjectSymbol *function, uint64_t offset)
 {
     object_put_value(object, (MCValue){function->section->symbol, NULL, (int64_t)(function->value + offset)},
@@ -235,7 +236,7 @@ static void put_line_program(Object *object)
     static const uint8_t parameters[] = {
         1,
         1,
-        1, /* Bytes in an address step, operations in an instruction, and the default of is_stmt. */
+        1, /* minimum_instruction_length, maximum_operations_per_instruction and default_is_stmt */
         (uint8_t)LINE_BASE,
         LINE_RANGE,
         OPCODE_BASE,
@@ -250,7 +251,7 @@ static void put_line_program(Object *object)
         1,
         0,
         0,
-        1, /* The operands of each standard opcode. */
+        1, /* The last 12 entries are standard_opcode_lengths: the operand counts of opcodes 1 to 12. */
         0, /* There are no include directories. */
     };
     const LineTable *table = object->lines;

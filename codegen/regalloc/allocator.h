@@ -15,7 +15,7 @@ typedef struct RegVariable RegVariable;
 
 /* A position numbers an instruction, or the start or end of a block, from 1 and in the order of the CfgNodes.
  * A next use in another block is given as the position of this block's end, plus the length of the shortest
- * path on. */
+ * path from there to the use. */
 enum {
     DEAD = 0,                   /* The next use of a variable that has none. */
     LOOP_EXIT_LENGTH = 1 << 16, /* Makes any use after a loop seem farther than all uses within the loop. */
@@ -227,7 +227,7 @@ typedef struct Allocator {
     RegState state;
     RegVariable *holders[UNIT_COUNT];        /* The storage for `state.holders`. */
     Instruction *last_reference[UNIT_COUNT]; /* The block's last instruction to name each, or NULL. */
-    RegSet used;                             /* Becomes the BlockInfo's. */
+    RegSet used;                             /* Becomes the BlockInfo's `used`. */
     ARRAY(RegVariable *) live_outs;          /* Those whose `next_use` must be reset, including constants. */
     ARRAY(EntryCandidate) candidates;
 
@@ -287,8 +287,8 @@ static inline bool can_store_at_def(const RegVariable *variable)
     return !variable->def || variable->def->opcode != INLINEASM_BR;
 }
 
-/* When setjmp returns again, a variable may be read that liveness took for dead in between. longjmp restores
- * the callee-saved registers but no slot, so each variable of such a function keeps a slot to itself. */
+/* After a second return from setjmp, the code may read a variable that liveness analysis considered dead.
+ * longjmp restores the callee-saved registers but no spill slot, so such a function does not share slots. */
 static inline bool may_share_slots(const Allocator *a)
 {
     return !a->function->exposes_returns_twice;
@@ -318,8 +318,9 @@ static inline bool is_spilled_phi(const RegVariable *phi)
     return phi->is_used && phi->def_unit == NO_UNIT;
 }
 
-/* What an edge adds to a next-use distance. An edge is unlikely if under an eighth of the executions take it.
- * Uses behind such an edge should lose to the uses in a typical block ahead. */
+/* Returns what an edge adds to a next-use distance. An edge is unlikely if under an eighth of its source's
+ * executions take it. UNLIKELY_LENGTH makes the uses behind such an edge seem farther than the uses in a
+ * likely successor of typical length. */
 static inline uint32_t edge_length(const CfgEdge *edge)
 {
     enum { UNLIKELY_ODDS = 8, UNLIKELY_LENGTH = 64 };

@@ -105,8 +105,9 @@ static RegUnit prepare_tied_register(Allocator *a, const OperandInfo *source, co
         vacate(a, from);
         return from;
     }
-    /* The source lives on, so it is copied. If the result wants the source's register, the source moves to
-     * the copy, unless that would cost the source a callee-saved register which the result does not need. */
+    /* The source stays live, so a copy is needed. Normally the result overwrites the copy. If the result
+     * prefers the source's register, the source continues in the copy instead, unless the source would lose a
+     * callee-saved register that the result does not need. */
     bool source_needs_it =
         source->crosses_call && !result->crosses_call && (a->callee_saved & unit_bit(from));
     bool source_moves = desired_unit(result) == from && !variable->is_constant && !source_needs_it;

@@ -70,8 +70,9 @@ static bool is_allocatable(const AllocationChecker *c, RegUnit unit)
     return c->numbering->allocatable & unit_bit(unit);
 }
 
-/* Returns the class whose move of this kind the instruction is, or 0, and sets `other` to its location
- * besides operand 0. A spill or reload must name one of the allocator's slots that is large enough. */
+/* If the instruction is a class's move of this kind, returns the class; otherwise 0. Sets `other` to the
+ * source register of a copy, or the slot of a spill or reload. The slot must be one that the allocator
+ * created, and large enough. */
 static unsigned find_move(const AllocationChecker *c, const Instruction *instruction, MoveKind kind,
                           uint64_t *other)
 {
@@ -188,6 +189,7 @@ static bool execute_original(AllocationChecker *c, const Instruction *instructio
     return true;
 }
 
+/* Skips the definitions of constants that the allocator erased. An erased instruction has no `block`. */
 static const ExpectedInstr *skip_rematerialized(const ExpectedInstr *expected)
 {
     while (expected && expected->is_optional && !expected->instruction->block)
@@ -260,8 +262,8 @@ static bool may_equal(AllocationChecker *c, const Block *block, SymbolicValue co
     return true;
 }
 
-/* Checks a claim against one predecessor. If the allocator split the edge, PHI inputs are listed under the
- * block before. */
+/* Checks a claim against the predecessor `from`. If the allocator created `from` to split an edge, the PHI
+ * inputs are listed under the edge's original source. */
 static bool may_arrive(AllocationChecker *c, CheckerKey claim, const Block *from)
 {
     ValueNumbering *numbering = c->numbering;

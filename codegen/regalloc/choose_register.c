@@ -72,7 +72,8 @@ uint64_t eviction_score(const RegVariable *variable, bool is_dirty, uint32_t pos
     return distance * (is_dirty ? STORE_AND_RELOAD : RELOAD);
 }
 
-/* A dirty variable from outside the current loop can be stored out there, which costs next to nothing. */
+/* Whether evicting the register costs a store in the current loop. A variable that is defined before the loop
+ * can be stored at its definition, which costs next to nothing. */
 static bool is_costly_to_store(const Allocator *a, RegUnit unit)
 {
     return (a->state.dirty & unit_bit(unit)) && (!a->node->loop || a->holders[unit]->node >= a->node->loop);
@@ -117,8 +118,8 @@ static bool is_cheap_to_take(const Allocator *a, RegUnit unit, const OperandInfo
     return a->instr && holder->next_use > a->instr->next_call && !can_survive_call;
 }
 
-/* With no callee-saved register free, the operand may take one from a constant, or from a variable that the
- * loop does not use if the loop uses the operand's. Returns NO_UNIT otherwise. */
+/* Returns an occupied callee-saved register for the operand to take, or NO_UNIT. The victim is a constant, or
+ * is a variable with no further use in the loop while the operand's variable has such a use. */
 static RegUnit choose_callee_saved_victim(const Allocator *a, const OperandInfo *operand, RegSet allowed)
 {
     RegUnit victim = choose_victim(a, allowed & a->callee_saved);
@@ -153,8 +154,8 @@ RegUnit choose_unit(const Allocator *a, const OperandInfo *operand, RegSet allow
         return operand->hint;
     if (!free)
         return choose_victim(a, allowed);
-    /* Avoid a further save in the prologue. Leave to others what they are hinted to, what the loop's header
-     * expects, and what survives calls. */
+    /* In order of importance, avoid registers that need a further save in the prologue, that are the hints of
+     * other variables, that are occupied at the loop's header, and that are callee-saved. */
     free = prefer(free, ~a->unsaved);
     free = prefer(free, ~operand->avoided_units);
     if (a->node->loop)

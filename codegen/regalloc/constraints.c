@@ -13,14 +13,15 @@ typedef struct RegisterPlan {
     uint8_t new_units[UNIT_COUNT]; /* For the rest of `live_through`: where the variable goes, or NO_UNIT. */
 } RegisterPlan;
 
-/* Takes a `preferred` register if any is allowed, and among those `best` if possible. */
+/* Returns an `allowed` register, or NO_UNIT. The choice is narrowed first to `preferred` and then to `best`,
+ * each only if a register remains. */
 static RegUnit pick(RegSet allowed, RegSet preferred, RegUnit best)
 {
     return first_unit(prefer(prefer(allowed, preferred), unit_bit(best)));
 }
 
-/* Plans for the source to be read from `unit`. Returns false if that is NO_UNIT, or must hold another
- * variable. */
+/* Plans for the source to be read from `unit`. Returns false if `unit` is NO_UNIT, or is already planned for
+ * another variable. */
 static bool plan_source(RegisterPlan *plan, InstrInfo *instr, OperandInfo *source, RegUnit unit)
 {
     if (unit == NO_UNIT || ((plan->read & unit_bit(unit)) && plan->inputs[unit] != source->variable))
@@ -69,6 +70,7 @@ static bool plan_results(const Allocator *a, RegisterPlan *plan, bool early_clob
 static bool plan_operands(const Allocator *a, RegisterPlan *plan)
 {
     InstrInfo *instr = a->instr;
+    /* Inline assembly may write a fixed result before it has read all its sources. */
     bool is_inline_assembly = instr->instruction->opcode < FIRST_TARGET_OPCODE;
     FOR_EACH_RESULT (result, instr) {
         result->unit = result->fixed_unit;
@@ -94,8 +96,9 @@ static RegUnit with_nearest_use(const Allocator *a, RegSet units)
     return best;
 }
 
-/* Returns a staying register that `displaced` deserves more: one with a constant, or with a variable that the
- * loop does not use although it uses `displaced`. Returns NO_UNIT if there is none. */
+/* Returns a register of `plan->staying` whose variable should be evicted in favor of `displaced`, or NO_UNIT.
+ * The victim is a constant, or is a variable with no further use in the loop while `displaced` has such a
+ * use. */
 static RegUnit find_victim(const Allocator *a, const RegisterPlan *plan, const RegVariable *displaced)
 {
     FOR_EACH_UNIT (unit, variable_units(a, displaced) & plan->staying & ~plan->read)
@@ -154,8 +157,9 @@ static void carry_out(Allocator *a, const RegisterPlan *plan)
         }
     }
     emit_parallel_copy(a, kept);
-    /* Variables move out of registers that the instruction names, into ones that it does not. So no
-     * destination is another move's source, and the order does not matter. */
+    /* Updates the state for the moves. Each goes from a register that the instruction reads or writes to a
+     * register that it leaves alone. So no destination is another move's source, and the order does not
+     * matter. */
     FOR_EACH_UNIT (unit, moving) {
         if (!a->holders[unit]->web)
             a->holders[unit]->preferred_unit = plan->new_units[unit];

@@ -20,7 +20,8 @@ static void insert_copy(Instruction *place, Register to, Register from)
     insert_before(place, copy);
 }
 
-/* The instruction gets virtual registers, so that it imposes no fixed ones on the allocator. */
+/* Replaces a copy between two move classes by the target's instruction. That instruction gets new virtual
+ * registers, so that a physical register of the copy does not become a fixed-register constraint on it. */
 static void lower_copy(Function *function, Instruction *copy, Register from)
 {
     Register to = register_at(copy, 0);

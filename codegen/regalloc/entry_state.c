@@ -7,8 +7,9 @@
  * bad ones. */
 #include "codegen/regalloc/allocator.h"
 
-/* The share of the block's entries that a candidate's weight must reach. Just under a half, so that rounding
- * cannot exclude what one of two equally likely predecessors has in a register. */
+/* A candidate's weight must reach this share of the total frequency of the block's forward in-edges. The
+ * share is just under a half, so that rounding cannot exclude a variable that one of two equally likely
+ * predecessors has in a register. */
 #define MIN_WEIGHT_SHARE 0.49F
 /* A use of a constant counts for less than its frequency, since rematerializing is cheaper than reloading. */
 #define CONSTANT_USE_WEIGHT 0.25F
@@ -67,8 +68,9 @@ static void add_weight(Allocator *a, RegVariable *variable, RegUnit unit, bool i
     }
 }
 
-/* Weighs what each forward edge brings in registers, and returns the total frequency of those edges. A PHI
- * gains from a register on every edge but one whose input lies in the PHI's own slot already. */
+/* Adds each forward edge's frequency to the weights of the variables that are in registers on that edge, and
+ * returns the total frequency of those edges. A PHI gets the weight of every edge, except where its input is
+ * in no register and shares the PHI's spill slot: there, a spilled PHI costs nothing. */
 static float weigh_predecessors(Allocator *a)
 {
     const BlockInfo *info = block_info(a, a->node);
@@ -117,7 +119,8 @@ static uint32_t select_candidates(Allocator *a, RegSet bank, float min_weight, E
         candidate.variable->list_number = 0;
         if (candidate.weight < min_weight)
             continue;
-        /* Twice the minimum is the weight of a variable that nearly every edge brings along. */
+        /* Twice `min_weight` is 98% of the entry frequency. A candidate below that needs a reload on some
+         * edge. */
         a->has_speculative_reloads |= candidate.weight < min_weight * 2 || is_loop_header(a->node);
         candidate.eviction_score =
             eviction_score(candidate.variable, candidate.variable->is_phi && candidate.is_dirty, a->position);
@@ -137,8 +140,8 @@ static void try_assign(Allocator *a, const EntryCandidate *candidate, RegUnit un
         occupy_at_entry(a, unit, candidate->variable, candidate->is_dirty);
 }
 
-/* By falling cost of a spill around a call in a loop: a store and a reload, only a reload, a
- * rematerialization. */
+/* The kinds of variable in a loop, from the costliest to spill around a call to the cheapest. A loop-carried
+ * variable needs a store and a reload, an invariant a reload, and a constant a rematerialization. */
 typedef enum LoopValueKind { LOOP_CARRIED, LOOP_INVARIANT, LOOP_CONSTANT } LoopValueKind;
 
 static LoopValueKind loop_value_kind(const Allocator *a, const RegVariable *variable)
@@ -171,9 +174,9 @@ static void assign_callee_saved(Allocator *a, RegSet bank, const EntryCandidate 
     }
 }
 
-/* A variable that only passes through a loop with calls would be moved around each call. It takes a
- * callee-saved register that is left, or else is spilled before the loop. Returns how many candidates remain.
- */
+/* Handles the candidates that are live through a loop with calls, but unused in it. In a caller-saved
+ * register, such a variable would be moved around each call. So it gets a free callee-saved register, or else
+ * is spilled before the loop. Removes these candidates, and returns how many remain. */
 static uint32_t settle_unused(Allocator *a, EntryCandidate *candidates, uint32_t count)
 {
     for (const EntryCandidate *at = candidates; at < candidates + count; at++)
@@ -190,8 +193,8 @@ static uint32_t settle_unused(Allocator *a, EntryCandidate *candidates, uint32_t
     return kept;
 }
 
-/* A candidate stays in the register in which it arrives, if that is free. A PHI yields to an input that lives
- * on. */
+/* Gives each candidate the register in which it arrives if that is free, and otherwise any free register. The
+ * block's PHIs choose after its live-ins, so a PHI's input that is still live keeps its register. */
 static void assign_candidates(Allocator *a, RegSet bank, EntryCandidate *candidates, uint32_t count)
 {
     const CfgNode *node = a->node;
@@ -263,8 +266,8 @@ void enter_block(Allocator *a)
         merge_predecessors(a);
     }
     save_state(a, &info->entry);
-    /* On entering a loop, or on returning to it from an inner one, its variables come to prefer the registers
-     * that they have at its header. That spares the back edge moves. */
+    /* At a loop's header, and in the first block after an inner loop, the variables of the header's entry
+     * state get their registers there as `preferred_unit`. This avoids moves on the back edge. */
     if (node->loop && (is_loop_header(node) || node->loop != node[-1].loop)) {
         const RegState *header = &block_info(a, node->loop)->entry;
         FOR_EACH_UNIT (unit, header->occupied)

@@ -6,8 +6,8 @@
  * variable with a long way to go is spilled everywhere, and then needs no live sets. */
 #include "codegen/regalloc/allocator.h"
 
-/* In edges followed. Ordinary functions fit the base alone; the share per variable lets short ranges through
- * even after the rest is spent. */
+/* The budget counts the CFG edges that the walk follows. BUDGET_BASE suffices for ordinary functions. Each
+ * variable adds BUDGET_PER_VARIABLE, so short live ranges are still computed after the rest is spent. */
 enum { BUDGET_BASE = 1 << 17, BUDGET_PER_POSITION = 12, BUDGET_PER_VARIABLE = 16 };
 
 /* The fact that a variable is live into a block. */
@@ -125,8 +125,8 @@ bool find_liveness(Allocator *a)
         return false;
     FOR_EACH_NODE_BACKWARDS (node, &a->loops)
         propagate_distances(a, node);
-    /* One more round carries the distances over the back edges. They only guide choices, so need no fixed
-     * point. */
+    /* One more round carries the distances over the back edges. Distances only guide heuristics, so no fixed
+     * point is needed. */
     FOR_EACH_NODE_BACKWARDS (node, &a->loops)
         if (node->loop)
             propagate_distances(a, node);

@@ -82,7 +82,8 @@ static void move_to_register(Allocator *a, RegUnit to, uint32_t from, RegVariabl
         emit_reload(a, variable->class_id, to, from - FIRST_SLOT);
 }
 
-/* The class that saves whatever a register of this class may hold in this function. */
+/* Returns the widest class of the same bank that this function uses. A spill of that class preserves whatever
+ * a register of `class_id` may hold. */
 static unsigned widest_in_bank(const Allocator *a, unsigned class_id)
 {
     const RegisterClass *classes = a->function->target->classes.items;
@@ -93,8 +94,8 @@ static unsigned widest_in_bank(const Allocator *a, unsigned class_id)
     return class_id;
 }
 
-/* A value that is in no register passes through one. If none is free, one is saved and restored around the
- * move. */
+/* Stores a value to a slot. A value from another slot, or a constant, goes through a scratch register. If no
+ * register is free, the first of the class is saved and restored around the move. */
 static void move_to_slot(const ParallelCopy *copy, uint32_t object, uint32_t from, RegVariable *variable)
 {
     Allocator *a = copy->a;

@@ -25,8 +25,9 @@ static bool names_block(const Instruction *instruction, const Block *block)
     return false;
 }
 
-/* Whether only the `asm goto` leads to `successor`, and `tail`, the code after it, does not. The flag alone
- * cannot tell, as `successor` may be another `asm goto`'s target. `next` is what `tail` falls through to. */
+/* Whether `successor` is reached from the `asm goto` but not from `tail`, the code after it.
+ * `is_inline_asm_target` alone cannot tell, as `successor` may be another `asm goto`'s target. `next` is the
+ * block that `tail` falls through to. */
 static bool is_only_for_assembly(const Block *successor, const Block *tail, const Block *next)
 {
     for (const Instruction *exit = block_first_terminator(tail); exit; exit = exit->next)
@@ -156,7 +157,8 @@ static void add_trampolines(Function *function, PredecessorCount *counts, uint32
     }
 }
 
-/* Moves go before the first terminator, so a later one must read no register. */
+/* Edge moves go before the first terminator, and could overwrite a register that a later terminator reads. So
+ * only an unconditional jump may follow. */
 static bool check_terminators(Block *block)
 {
     const Instruction *first = block_first_terminator(block);

@@ -29,6 +29,7 @@ static bool initialize(Allocator *a)
     a->allocatable = allocatable_units(function);
     a->call_clobbers = call_clobbers(function) & a->allocatable;
     a->callee_saved = a->allocatable & ~a->call_clobbers;
+    /* With a target's own frame layout, callee-saved registers count as free of cost. */
     a->unsaved = a->codegen->lay_out_frame ? 0 : a->callee_saved;
     a->unit_limit = floor_log2(a->allocatable | 1) + 1;
     a->constants = hash_set_make(arena);

@@ -53,7 +53,8 @@ static bool is_harmless(const BlockInfo *info, const PendingMove *move)
            move->to == slot_location(move->variable);
 }
 
-/* Harmless moves go before a two-way branch if running them in vain costs less than a split edge's jump. */
+/* Whether to put the edge's moves before a two-way branch. They must be harmless on the other edge, and
+ * running them needlessly there must cost no more than the jump that splitting this edge would add. */
 static bool should_precede_branch(const Allocator *a, const CfgEdge *edge)
 {
     const Instruction *branch = first_exit(edge->from->block);

@@ -63,7 +63,8 @@ unsigned match_move(Function *function, const Instruction *instruction, MoveKind
     return 0;
 }
 
-/* Appends bytes that only equal operands share. Returns false if the operand is no constant. */
+/* Appends an encoding of the operand to a table key. Only equal operands have the same encoding. Returns
+ * false if the operand is not a constant. */
 static bool put_source(Buffer *out, const Operand *operand, const ValueNumber *value)
 {
     /* The kind, the modifier or value number, an index, and the immediate or offset. */
@@ -179,6 +180,7 @@ static void list_instruction(ValueNumberer *n, const Instruction *instruction, c
     if (operands == instruction->operands && count && is_virtual(expected->operands[0].reg)) {
         unsigned copied = match_move(function, instruction, MOVE_COPY, 0);
         const ValueNumber *source = copied ? expected->operands[1].value : NULL;
+        /* A target move keeps its source's value number only if it copies every bit. */
         bool is_whole = source &&
                         (!source->bits || source->bits == function->target->classes.items[copied].bits) &&
                         copied == move_class_of(function, expected->operands[0].reg);

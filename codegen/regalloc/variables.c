@@ -319,8 +319,9 @@ static void collect_instruction(VariableCollector *c, Instruction *instruction)
         fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
         return;
     }
-    /* Frame layout needs to know only how much stack the arguments of calls take, unless each call must make
-     * its own room. */
+    /* Erases the call-frame pseudo-instructions that frame layout does not need: those of size 0, and
+     * `frame_destroy` unless the stack pointer is adjusted around each call. `frame_setup` alone gives the
+     * size of the stack arguments. */
     const Convention *convention = function->target->convention;
     bool is_destroy = instruction->opcode == convention->frame_destroy;
     if ((is_destroy || instruction->opcode == convention->frame_setup) &&

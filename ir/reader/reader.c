@@ -35,6 +35,7 @@ bool reader_fail(IrReader *reader, const char *position, const char *format, ...
     va_start(arguments, format);
     fail_list(reader->context, location_at(reader->source, position), format, arguments);
     va_end(arguments);
+    /* Skipping to the end of the text makes every loop of the parser stop. */
     reader->lexer.cursor = reader->source->text.data + reader->source->text.length;
     advance(reader);
     return false;

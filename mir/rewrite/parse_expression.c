@@ -1,4 +1,5 @@
-/* Parses expressions by precedence climbing. */
+/* Parses the C-like expressions of a rewrite by precedence climbing, into an array of TreeNodes in preorder.
+ * expressions.def lists the operators, functions and queries. */
 #include "mir/rewrite/expression.h"
 
 typedef struct OperatorSyntax {
@@ -33,6 +34,7 @@ bool add_tree_parent(ExpressionParser *parser, const char *position, uint32_t fi
     TreeNode *parent = &parser->nodes.items[first];
     node.size = (uint16_t)(parser->nodes.count - first);
     node.offset = scanner_locate(&parser->scanner, position).offset;
+    /* In preorder a parent precedes its operands, so the operands move up by one place. */
     memmove(parent + 1, parent, (node.size - 1U) * sizeof node);
     *parent = node;
     FOR_EACH_TREE_OPERAND (operand, parent)
@@ -77,6 +79,7 @@ static bool parse_number(ExpressionParser *parser)
     if (!fits && !parser->allows_wide_numbers)
         return scanner_fail(scanner, text.data, "a number in a rewrite has at most 64 bits");
     scanner_skip(scanner, text.length);
+    /* A wide number stays in the source text: its node holds only the position and length of the numeral. */
     if (parser->allows_wide_numbers && (!fits || value > INT64_MAX))
         return add_tree_node(parser, text.data, (TreeNode){TREE_WIDE_NUMBER, .number = (int64_t)text.length});
     return add_tree_node(parser, text.data, (TreeNode){TREE_NUMBER, .number = (int64_t)value});
@@ -116,7 +119,8 @@ static bool parse_call_or_name(ExpressionParser *parser)
     return parser->read_name(parser);
 }
 
-/* The prefix or infix operator that comes next; -1 if there is none. */
+/* Returns the index in `operators` of the prefix or infix operator that comes next, or -1. The arrow "->"
+ * ends an expression, and is not a minus. */
 static int operator_ahead(const Scanner *scanner, bool is_prefix)
 {
     for (size_t i = 0; i < COUNT_OF(operators) && !scanner_sees(scanner, "->"); i++)
@@ -145,7 +149,8 @@ static bool parse_term(ExpressionParser *parser)
     return is_digit(*start) ? parse_number(parser) : parse_call_or_name(parser);
 }
 
-/* Takes the operators that bind at least as tightly as `precedence`. */
+/* Parses a term, and then the infix operators that bind at least as tightly as `precedence`, with their right
+ * operands. All associate to the left, except ?:. */
 static bool parse_operators(ExpressionParser *parser, unsigned precedence)
 {
     Scanner *scanner = &parser->scanner;

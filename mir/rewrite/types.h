@@ -11,9 +11,10 @@ typedef struct TypeScope {
     Type variables[MOST_VARIABLES]; /* NO_TYPE for an operand that is no register. */
 } TypeScope;
 
-/* The type that a value has by itself. A number has none, and neither has a cast without a written type. */
+/* Returns the type that follows from the node and its operands, without regard to its user. Returns NO_TYPE
+ * for a number, and for a cast without a written type. */
 Type own_type(const TypeScope *scope, const TreeNode *value);
-/* The types of an instruction, by type index. `wanted` is what its user needs, or NO_TYPE. */
+/* Fills `types` by type index. `wanted` is the result type that the instruction's user needs, or NO_TYPE. */
 void infer_types(const TypeScope *scope, const TreeNode *instruction, Type wanted,
                  Type types[MOST_TYPE_INDICES]);
 

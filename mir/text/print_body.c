@@ -53,6 +53,7 @@ void put_label(const Printer *printer, const Block *block)
 /* Returns the probability of each unknown edge: an equal share of what the known edges leave. */
 static uint32_t unknown_share(const Block *block)
 {
+    /* Probabilities are fractions of 2^31, as in LLVM's BranchProbability. */
     uint64_t left = (uint64_t)1 << 31;
     uint32_t unknown = 0;
     for (uint32_t i = 0; i < block->successors.count; i++) {
@@ -90,8 +91,9 @@ static bool has_inferable_successors(const Block *block, const SuccessorScratch 
     return has_uniform_probabilities(block);
 }
 
-/* Returns whether a list was printed. If the reader had to guess whether an opaque instruction falls through,
- * the list is omitted again, so that llc, which knows the instruction, can infer it. */
+/* Prints the `successors:` line, and returns whether it did. A list that the MIR reader can infer is omitted
+ * in simplified output, or if it is empty. It is also omitted if the input had none and the block ends in an
+ * opaque instruction: gisel only guessed whether that falls through, whereas llc knows. */
 static bool put_successors(const Printer *printer, const Block *block, const SuccessorScratch *scratch)
 {
     Buffer *out = printer->out;
@@ -159,6 +161,7 @@ void put_body(const Printer *printer, Arena *arena)
     if (!scratch.marks || !scratch.successors)
         return;
     FOR_EACH_BLOCK (block, function) {
+        /* The blank line between blocks is indented, as in llc's output. */
         put_text(printer->out, block == function->first ? TEXT("  ") : TEXT("  \n  "));
         put_label(printer, block);
         bool has_lists = put_successors(printer, block, &scratch);

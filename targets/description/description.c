@@ -1,6 +1,8 @@
 /* Creates a description from its base target, reads its sections, and publishes its tables. */
 #include "targets/description/reader.h"
 
+/* A TABLE has no capacity of its own, so the description keeps one under the address of the table's `items`.
+ * A table that still belongs to the base has capacity 0, and so is copied when it first grows. */
 typedef struct TableCapacity {
     const void *items_field;
     uint32_t capacity;
@@ -41,6 +43,8 @@ static uint32_t find_hook(const Target *target, Text name, const char *kind)
     return 0;
 }
 
+/* Returns the hook's position among the target's hooks plus 1, or 0 if it is unknown. A hook of `hook_owner`
+ * is added to the target on first use. During the build, any name is accepted and added. */
 static uint32_t use_hook(Description *d, Text name, const char *kind, bool is_data, Location location)
 {
     uint32_t own = find_hook(&d->target, name, kind), borrowed = find_hook(d->hook_owner, name, kind);
@@ -93,6 +97,8 @@ static bool opcodes_agree(const TargetOpcode *a, const TargetOpcode *b)
             memcmp(a->signature->operands, b->signature->operands, sizeof a->signature->operands) == 0);
 }
 
+/* Returns with an error unless the target's `table` starts with all the entries of the hook owner's. `agree`
+ * compares the two entries at index i. */
 #define REQUIRE_PREFIX(table, what, agree)                              \
     for (uint32_t i = 0; i < owner->table.count; i++)                   \
         if (i == own->table.count || !(agree))                          \
@@ -157,6 +163,7 @@ static void copy_base(Description *d, const Target *base)
     const Description *earlier = base->description;
     for (uint32_t i = 0; earlier && i < earlier->entries.count; i++)
         ARRAY_PUSH(d->arena, d->entries, earlier->entries.items[i]);
+    /* Skips a layer, since description_add_selector uses the layer above the earlier description's. */
     d->layer = earlier ? earlier->layer + 2 : 1;
     d->api_target = earlier ? earlier->api_target : NULL;
     d->built_in = earlier ? earlier->built_in : base;
@@ -246,6 +253,8 @@ static void read_data_layout(Description *d, const RuleFile *file)
     }
 }
 
+/* Checks the top-level keys of the file and of the files that it extends. Version 1 of the format has only
+ * the first KEYS_OF_VERSION_1 keys, and `features`. */
 static bool check_outline(Description *d, const RuleFile *file)
 {
     enum { OTHER_KEYS = 8, KEYS_OF_VERSION_1 = 5 };

@@ -21,7 +21,8 @@ typedef enum SectionName {
     SECTION_COUNT
 } SectionName;
 
-/* One key of a section with its value, or one item of a section that is a list. */
+/* One key of a section with its value, or one item of a section that is a list.
+ * A layer is a level of precedence. Each file has a higher layer than the file that it extends. */
 typedef struct DescriptionEntry {
     SectionName section;
     uint32_t layer;
@@ -71,7 +72,8 @@ typedef struct Description {
     const Target *built_in; /* The target that the chain of bases starts from. */
     const struct gisel_target
         *api_target; /* The object of <gisel/target.h> that the chain includes, or NULL. */
-    /* A machine that stands alone may name the hooks of the built-in target of its name. */
+    /* The built-in target whose hooks this description may name (borrow), or NULL. A file that describes a
+     * whole machine may borrow from the built-in target of the same name. */
     const Target *hook_owner;
     Location first_borrowed_hook;
     bool takes_additions; /* The description holds the API's additions to one module. */
@@ -86,7 +88,7 @@ bool description_read_file(Description *d, const RuleFile *file);
 bool description_read_entry(Description *d, SectionName section, const Source *file, const Field *entry);
 /* Checks that the parts are complete, and brings `d->target` up to date. NULL after an error. */
 const Target *description_publish(Description *d);
-/* These switch off the rows of a name, and the mappings that equal `row`. */
+/* The first removes the rewrites of this name, and the second the bank mappings that equal `row`. */
 void description_drop_rewrite(Description *d, RewriteKind kind, Text name);
 void description_drop_mapping(Description *d, const MappingRow *row);
 /* Adds a pattern that is C code, ahead of the patterns of the current layer. */

@@ -1,12 +1,12 @@
-/* Turns the YAML of a section into entries, and reads the plain parts of an entry.
- *
- * The format has one kind of repetition, the family: `rows` once for each tuple of `in`, with <name> replaced
- * by the tuple's value for each name of `for`. */
+/* Splits a YAML section into entries, and has the helpers that read an entry's keys, names and text. A family
+ * is a template for entries, with the keys `for`, `in` and `rows`. Its `rows` are instantiated once for each
+ * tuple of `in`, with each <name> of `for` replaced by the tuple's value. */
 #include "targets/description/reader.h"
 
 #include "mir/text/documents.h"
 
-/* Bounds what the families of one section expand to, which is the product of two lengths. */
+/* Limits the expansion of one section's families. Its size is the product of the sizes of `in` and `rows`,
+ * and so can be quadratic in the input. */
 enum { MOST_FAMILY_BYTES = 16 << 20 };
 
 const char *const section_keys[SECTION_COUNT] = {

@@ -13,6 +13,7 @@ static unsigned register_bits(const Target *target, Register reg)
     return target->classes.items[target->registers.items[physical_number(reg)].class_id].bits;
 }
 
+/* Whether the opcode exists, and has all the `properties`, no results and `operand_count` operands. */
 static bool is_instruction_that(const Target *target, Opcode opcode, unsigned properties,
                                 unsigned operand_count)
 {
@@ -33,6 +34,7 @@ static Opcode find_frame_marker(Description *d, Text name)
     return add_opcode(d, name, EFFECTS, arena_duplicate(d->arena, &signature, sizeof signature));
 }
 
+/* Maps each register to its low half: the member of `half_word_class` that has the same number. */
 static void find_low_halves(Description *d)
 {
     const Target *target = &d->target;
@@ -207,6 +209,7 @@ static void finish_codegen(Description *d)
 static void size_expansion(Description *d, Encoding *encoding)
 {
     unsigned size = 0;
+    /* If a step is an assignment, its instruction is the next node. */
     FOR_EACH_STEP (step, encoding->expansion)
         size += encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode)->size;
     require(d, SECTION_instructions, size && size <= UINT8_MAX, "expansions of 1 to 255 bytes");

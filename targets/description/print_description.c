@@ -60,7 +60,8 @@ static void put_rewrites(Buffer *out, Arena *arena, const RewriteTable *table, D
     }
 }
 
-/* An entry keeps the place of the first entry with its key, since later entries may refer to it. */
+/* Prints the last entry of each key, at the position of the first, since the entries in between may refer to
+ * the key. List items have no key, and are all printed. */
 static void put_entries(Buffer *out, Arena *arena, DescriptionEntries entries)
 {
     Table last = {0};

@@ -1,4 +1,5 @@
-/* The sections `target_flags`, `fields`, `instructions` and `aliases`. */
+/* Reads the sections `target_flags`, `fields`, `instructions` and `aliases`: the operands, encoding, assembly
+ * syntax and semantics of the target's instructions. */
 #include "targets/description/reader.h"
 
 enum { MOST_INSTRUCTIONS = 8192, MOST_FIELDS = 255 };
@@ -57,10 +58,11 @@ static void read_field_layout(Description *d, const Field *text, OperandField *f
         fail(d->context, value_location(d, text), "the pieces hold %u bits, which is more than the value has",
              width);
     field->range.scale_log2 =
-        width ? (uint8_t)(field->range.bits - width) : 0; /* Bits without a place are zero. */
+        width ? (uint8_t)(field->range.bits - width) : 0; /* Unencoded low bits are zero. */
 }
 
-/* A number for a plain address, or numbers by target flag, with `none` for the plain address. */
+/* Reads a field's ELF relocation types: either one type, for an address without a target flag, or a map from
+ * target flags to types, in which the key `none` means no flag. */
 static void read_relocations(Description *d, const Field *relocations, OperandField *field)
 {
     if (relocations->kind != FIELD_MAP) {
@@ -300,6 +302,7 @@ static const Rewrite *read_expansion(Description *d, const Field *entry, const F
     if (!parse_expansion(&d->names, text_of_field(d, text), signature, expansion))
         return NULL;
     FOR_EACH_STEP (step, expansion) {
+        /* If a step is an assignment, its instruction is the next node. */
         const Encoding *made = encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode);
         if (!made->syntax || made->expansion)
             fail(d->context, value_location(d, text),
@@ -308,8 +311,9 @@ static const Rewrite *read_expansion(Description *d, const Field *entry, const F
     return expansion;
 }
 
-/* `bits` is a number, or a list with one for each of two units. A pseudo-instruction has an expansion and
- * perhaps a syntax, or at most a `size`. A size of 0 is filled in once the shortest instruction is known. */
+/* Reads an instruction's encoding. `bits` is a number, or a pair of numbers for an instruction of two units
+ * (the `unit` of the section `output`). A pseudo-instruction has an expansion and perhaps a syntax, or at
+ * most a `size`. finish_output fills in a size that is left at 0. */
 static Encoding read_encoding(Description *d, const Field *entry, const TargetSignature *signature)
 {
     const Field *size = field_find(entry, TEXT("size")), *expands = field_find(entry, TEXT("expands"));

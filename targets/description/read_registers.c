@@ -1,4 +1,5 @@
-/* The sections `subregisters`, `classes`, `moves`, `mappings` and `copy_costs`. */
+/* Reads the sections `subregisters`, `classes`, `moves`, `mappings` and `copy_costs`: the target's registers
+ * and register banks. */
 #include "targets/description/reader.h"
 
 enum { MOST_CLASSES = 64, MOST_REGISTERS = 4096, MOST_SUBREGISTERS = 64 };
@@ -103,8 +104,9 @@ static unsigned read_bank(Description *d, const Field *field)
     return find_bank(&d->target, name);
 }
 
-/* A register's number is its position in the list, unless the list gives one, as in sp=4. A register that an
- * earlier class has keeps its class and its number. */
+/* Reads a class's registers, and creates those that are new. Hardware numbers count up from 0, or from a
+ * number that the list gives, as in sp=4. A register that is already in an earlier class keeps that class and
+ * its number. */
 static RegisterList read_members(Description *d, const Field *field, uint16_t class_id)
 {
     RegisterList members = {0};

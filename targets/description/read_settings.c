@@ -1,5 +1,5 @@
-/* The sections `features` and `cpus`, and the sections that set single members of a struct: `properties`,
- * `convention`, `constraints`, `codegen` and `output`. */
+/* Reads the sections `features` and `cpus`, and the sections that set single members of a struct:
+ * `properties`, `convention`, `constraints`, `frame`, `codegen` and `output`. */
 #include "targets/description/reader.h"
 
 /* The limit on features. Those that get no bit in a FeatureSet can be tested only by legalization rules. */
@@ -65,6 +65,7 @@ static void add_feature(Description *d, const Field *entry, FeatureName feature,
     if (d->target.features.count == MOST_FEATURES)
         fail(d->context, key_location(d, entry), "a target has at most %d features", MOST_FEATURES);
     feature.name = entry->key.data;
+    /* The lowest bit that is not taken, or 0 if all are. */
     feature.bit = needs_bit ? ~taken & (taken + 1) : 0;
     feature.implied |= feature.bit;
     APPEND(d, d->target.features, feature);

@@ -2,6 +2,7 @@
  * overlap, and share a unit. */
 #include "targets/description/reader.h"
 
+/* Returns the class that first listed the register. */
 static const RegisterClass *first_class(const Target *target, uint32_t reg)
 {
     return &target->classes.items[target->registers.items[reg].class_id];

@@ -1,3 +1,4 @@
+/* Lists the members of each struct in a Target, with their offsets, sizes and kinds. See schema.h. */
 #include "targets/description/schema.h"
 
 #include "targets/description/description.h"

@@ -2,6 +2,7 @@
  *
  *     print-tables header PREFIX ROOT FILE      the enums that the target's C code uses
  *     print-tables tables HOOKS ROOT FILE...    a `const Target NAME_target` for each file
+ *     print-tables texts HEADER ROOT FILE...    the text of each file, in the array `machine_files`
  *
  * ROOT is the folder of the sources, from which the other paths count. HOOKS is the header that declares the
  * hooks. The C goes to standard output. This program is no part of the library. */
@@ -176,6 +177,7 @@ static bool is_zero(const Member *member, const char *place)
     return !size;
 }
 
+/* Omits members that are zero, except the first: C11 has no empty initializer. */
 static void put_struct(TablePrinter *printer, Buffer *out, const Member *members, const char *owner)
 {
     const char *separator = "{";
@@ -252,7 +254,8 @@ static void embed_files(Description *d, const RuleFile *file)
     APPEND(d, d->target.files, (DescriptionFile){file->source->name, file->source->text.data});
 }
 
-/* Opens a file as if the first file of its chain extended `base`. */
+/* Opens a file, and follows its `extends` to the file that extends no other. That file is made to extend
+ * `base`. */
 static const RuleFile *open_on(Arena *arena, const char *path, const RuleFile *base)
 {
     const RuleFile *file = rule_file_open(arena, source_from_file(arena, path));
