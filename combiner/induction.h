@@ -67,7 +67,9 @@ typedef struct Recurrence {
     bool multiplies; /* One of them is a G_MUL. */
 } Recurrence;
 
-/* Whether invariant sums are taken apart too, which shows more addresses to be a constant apart. */
+/* How far find_recurrence follows definitions. WITHIN_LOOP treats a value from before the loop as opaque.
+ * THROUGH_INVARIANTS expands such sums too: with m = n + 1 before the loop, it shows that a[i + n] and
+ * a[i + m] are a constant apart. */
 typedef enum Depth { WITHIN_LOOP, THROUGH_INVARIANTS } Depth;
 
 /* Returns false unless the register is an affine function of the loop's integer induction variables. */

@@ -2,7 +2,12 @@
  * Operator Strength". An address or a product that is affine in a loop's induction variables gets a PHI of
  * its own, which steps by an addition. Values that are a small constant apart share one PHI. Then
  * exit_tests.c removes the counter if it can. Inner loops go first, so their start values are reduced by the
- * outer ones.
+ * outer ones. For example, with elements of 4 bytes:
+ *
+ *   for (i = 0; i < n; i++) s += a[i] + a[i + 1];
+ *
+ * has the candidates {a,+,4} and {a + 4,+,4}, in the notation of induction.h. They form one group, whose PHI
+ * is a pointer that steps by 4, and the loop ends when that pointer reaches its last value.
  *
  * Under Target.verifies_ranges a new PHI must have constant values, so that the verifier knows as much about
  * it as about the counter, and the counter still ends the loop. */
@@ -25,7 +30,7 @@ enum {
 #define LEAST_SAVING 1.5F
 #define MULTIPLICATION_COST 6.0F /* In instructions. */
 
-/* The values that share a PHI. */
+/* The candidates that share a PHI. */
 typedef struct Group {
     const struct Candidate *leader; /* The member that the others are computed from. */
     Depth depth;
@@ -34,6 +39,7 @@ typedef struct Group {
     bool is_dereferenced; /* In each iteration. */
 } Group;
 
+/* A G_PTR_ADD or G_MUL of the current loop whose result is a recurrence. */
 typedef struct Candidate {
     Instruction *def;
     Recurrence recurrence;
@@ -54,8 +60,8 @@ typedef struct StrengthReducer {
     ARRAY(SplitEdge) split_edges;
     bool is_range_verified;              /* See Target.verifies_ranges. */
     int register_count, preserved_count; /* The registers for pointers, and those that a call preserves. */
-    ARRAY(const CfgNode *)
-    last_loop; /* By register: the last loop that was seen to use it as an invariant. */
+    /* By register: the last loop that was seen to use it, so that each loop counts an invariant once. */
+    ARRAY(const CfgNode *) last_loop;
 
     SimpleLoop loop;
     bool runs_always[MOST_BLOCKS]; /* By position in the loop: the block dominates the latch. */
@@ -279,8 +285,9 @@ static float work_of_neighbours(const StrengthReducer *r, const Candidate *candi
             continue;
         float work = other->recurrence.multiplies ? MULTIPLICATION_COST : (float)other->recurrence.work;
         float share = r->loops.of_block[other->def->block->id]->frequency / r->loop.header->frequency;
-        work *=
-            share; /* Apart from the addition, so that no compiler fuses the two and rounds differently. */
+        /* Two statements, so that no compiler fuses the multiplication and the addition, and rounds
+         * differently. */
+        work *= share;
         total += work;
     }
     return total;

@@ -30,6 +30,8 @@ static ComparisonRow *row_for(Comparison *comparison, Charge charge)
     return entry->value = row;
 }
 
+/* Adds an instruction to its row: to the dynamic count and the cost if `is_executed`, else to the static
+ * count. */
 static void count(TalliedRun *run, const Function *function, const Instruction *instruction, bool is_executed)
 {
     Charge charge = charge_for(run->rules, function, instruction);

@@ -22,7 +22,7 @@ void define_default_rules(Rules *rules, const Module *module)
 /* ---- A machine in a file ----
  *
  * The machine's rule file says what is legal. These rules bring everything else to the native widths of the
- * data layout. */
+ * data layout. `smallest` and `largest` are the narrowest and the widest of those. */
 
 static void define_integer_defaults(Rules *rules, Type smallest, Type largest)
 {
@@ -49,6 +49,7 @@ static void define_integer_defaults(Rules *rules, Type smallest, Type largest)
     gisel_libcall_for(set, s32, s64, s128);
     gisel_lower(set);
 
+    /* G_ASHR can be lowered to logical shifts. Those have no lowering, so the file must provide them. */
     for (unsigned is_arithmetic = 0; is_arithmetic < 2; is_arithmetic++) {
         set = is_arithmetic ? gisel_rules_for(rules, G_ASHR) : gisel_rules_for(rules, G_SHL, G_LSHR);
         FIT_TO_REGISTERS(set, 0, smallest, largest);
@@ -184,6 +185,8 @@ static void define_vector_defaults(Rules *rules)
         gisel_mutation_callback(rules, "longest_legal_piece", longest_legal_piece, rules));
 }
 
+/* Each gisel_rules_extend starts a layer whose sets are tried before those of the earlier layers. So a vector
+ * is split into legal pieces before the scalar rules can scalarize it. */
 void define_machine_rules(Rules *rules, const Module *module)
 {
     DataLayout own; /* The module's layout may be that of its IR. */

@@ -1,5 +1,6 @@
 /* The passes on LLVM IR, which run before the translator as the subpasses of ir-opt. They do what a front end
  * without `opt` needs. Algebra is left to the combiner, and strength reduction to loop-reduce, on MIR.
+ * pipeline/passes.c has their names and order, and optimize.h the utilities that they share.
  *
  * A pass takes a function whose `ir` is loaded, leaves that IR checked, sets `ir->is_changed` if it changed
  * anything, and returns false after an error. A function with no call to inline and no alloca to promote has
