@@ -8,21 +8,23 @@
 static Opcode symbolic_form(Opcode opcode)
 {
     switch (opcode) {
-#define FORM(name) \
-    case RISCV_##name: return RISCV_Pseudo##name;
-        FORM(LB)
-        FORM(LH)
-        FORM(LW)
-        FORM(LD)
-        FORM(LBU)
-        FORM(LHU)
-        FORM(LWU)
-    FORM(FLW)
-    FORM(FLD) FORM(SB) FORM(SH) FORM(SW) FORM(SD) FORM(FSW) FORM(FSD)
-#undef FORM
-        case RISCV_ADDI:
-        return RISCV_PseudoLLA;
-        default : return 0;
+    case RISCV_LB: return RISCV_PseudoLB;
+    case RISCV_LH: return RISCV_PseudoLH;
+    case RISCV_LW: return RISCV_PseudoLW;
+    case RISCV_LD: return RISCV_PseudoLD;
+    case RISCV_LBU: return RISCV_PseudoLBU;
+    case RISCV_LHU: return RISCV_PseudoLHU;
+    case RISCV_LWU: return RISCV_PseudoLWU;
+    case RISCV_FLW: return RISCV_PseudoFLW;
+    case RISCV_FLD: return RISCV_PseudoFLD;
+    case RISCV_SB: return RISCV_PseudoSB;
+    case RISCV_SH: return RISCV_PseudoSH;
+    case RISCV_SW: return RISCV_PseudoSW;
+    case RISCV_SD: return RISCV_PseudoSD;
+    case RISCV_FSW: return RISCV_PseudoFSW;
+    case RISCV_FSD: return RISCV_PseudoFSD;
+    case RISCV_ADDI: return RISCV_PseudoLLA;
+    default: return 0;
     }
 }
 
