@@ -106,6 +106,10 @@ static bool note_use(VariableFinder *finder, IrValue *user, uint32_t position, A
 {
     if (is_simple_access(user))
         return position == (user->opcode == IR_STORE ? 1 : 0) && note_access(finder, user, address);
+    if (user->opcode == IR_CAST && user->operation == G_BITCAST && user->type->kind == TYPE_POINTER) {
+        finder->variables->addresses[user->id] = address; /* IR with typed pointers has such casts. */
+        return true;
+    }
     if (user->opcode != IR_GETELEMENTPTR)
         return is_simple_bulk_access(user) ? note_bulk_access(user, address) : is_lifetime_marker(user);
     IrIndexWalk walk = ir_walk_indices(user);
