@@ -20,6 +20,7 @@ typedef struct Selection {
     Match match;
     uint64_t frame_size; /* Enough for all stack objects, with the worst padding. */
     Table taken_blocks;  /* Blocks by their IR name. Filled when the first block address is selected. */
+    Table pool_entries;  /* For hooks: the index of each constant that they have pooled, by its bytes. */
 } Selection;
 
 /* ---- patterns.c ---- */

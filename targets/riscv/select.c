@@ -73,35 +73,34 @@ static void emit_steps(Selection *selection, const ConstantSteps *steps, Registe
     }
 }
 
-/* Returns the index of a constant pool entry for the value. The linker merges equal entries, so only the last
- * few are searched for one to reuse. */
-static uint32_t add_to_pool(Function *function, uint64_t value)
+/* Returns the index of the entry. No two entries may be equal, since llc would renumber them. */
+static uint32_t add_to_pool(Selection *selection, uint64_t value)
 {
-    enum { MOST_SEARCHED = 32 };
-    uint8_t bytes[sizeof value];
-    for (size_t i = 0; i < sizeof bytes; i++)
+    Function *function = selection->function;
+    uint8_t *bytes = ARENA_ARRAY(&function->arena, uint8_t, sizeof value);
+    for (size_t i = 0; bytes && i < sizeof value; i++)
         bytes[i] = (uint8_t)(value >> 8 * i);
-    uint32_t count = function->constant_pool.count;
-    for (uint32_t i = count - MIN(count, MOST_SEARCHED); i < count; i++) {
-        const PoolConstant *known = &function->constant_pool.items[i];
-        if (known->bytes && known->size == sizeof bytes && memcmp(known->bytes, bytes, sizeof bytes) == 0)
-            return i;
+    Text key = {(const char *)bytes, sizeof value};
+    TableEntry *entry = bytes ? table_insert(&function->arena, &selection->pool_entries, key) : NULL;
+    if (!entry)
+        return 0;
+    if (!entry->value) {
+        Buffer text = buffer_make(function->context);
+        put_string(&text, "i64 ");
+        put_signed(&text, (int64_t)value);
+        entry->value = arena_duplicate(&function->arena, &function->constant_pool.count, sizeof(uint32_t));
+        ARRAY_PUSH(&function->arena, function->constant_pool,
+                   (PoolConstant){text_copy(&function->arena, (Text){text.data, text.length}), bytes,
+                                  sizeof value, sizeof value});
+        buffer_release(&text);
     }
-    Buffer text = buffer_make(function->context);
-    put_string(&text, "i64 ");
-    put_signed(&text, (int64_t)value);
-    ARRAY_PUSH(&function->arena, function->constant_pool,
-               (PoolConstant){text_copy(&function->arena, (Text){text.data, text.length}),
-                              arena_duplicate(&function->arena, bytes, sizeof bytes), sizeof bytes,
-                              sizeof bytes});
-    buffer_release(&text);
-    return count;
+    return entry->value ? *(const uint32_t *)entry->value : 0;
 }
 
 static void load_from_pool(Selection *selection, Opcode load, uint64_t value, Register result)
 {
     Function *function = selection->function;
-    Operand entry = index_operand(OPERAND_CONSTANT_POOL, add_to_pool(function, value));
+    Operand entry = index_operand(OPERAND_CONSTANT_POOL, add_to_pool(selection, value));
     Register address = selection_register(selection, RISCV_GPR);
     EMIT(selection, RISCV_PseudoLLA, address, entry);
     MemOperand access = mem_operand_make(ACCESS_LOAD | ACCESS_INVARIANT | ACCESS_DEREFERENCEABLE, s64, 8);
