@@ -92,7 +92,8 @@ static void list_family(Family *family, DescriptionEntry entry, DescriptionEntri
         for (const Field *row = context->failed ? NULL : rows->first; row && !context->failed;
              row = row->next) {
             entry.field = instantiate(family, row);
-            ARRAY_PUSH(family->arena, *entries, entry);
+            if (entry.field)
+                ARRAY_PUSH(family->arena, *entries, entry);
             if (family->bytes > MOST_FAMILY_BYTES)
                 fail(context, location, "the families of a section expand to more than the limit of %d bytes",
                      MOST_FAMILY_BYTES);
