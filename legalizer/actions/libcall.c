@@ -147,9 +147,9 @@ static const char *atomic_routine_name(Module *module, const char *pattern, cons
 
 /* Returns the name of a compiler-rt or libm routine, or NULL if none takes the query's types. `a`
  * and `b` are the types that the signature calls A and B. */
-static const char *arithmetic_routine_name(Module *module, Opcode opcode, const LegalityQuery *query)
+static const char *arithmetic_routine_name(Module *module, Opcode opcode, const char *pattern,
+                                           const char *signature, const LegalityQuery *query)
 {
-    const char *signature = routines[opcode].signature;
     bool result_is_a = signature[0] == 'A' || signature[0] == 'v';
     Type a = query->types[result_is_a ? 0 : 1], b = query->types[0];
     if (opcode_is(opcode, FLOATING)) {
@@ -164,7 +164,7 @@ static const char *arithmetic_routine_name(Module *module, Opcode opcode, const 
     }
     if (opcode == G_BSWAP && a == s128) /* compiler-rt has no __bswapti2. */
         return NULL;
-    return libcall_spell(module, routines[opcode].pattern, a, b);
+    return libcall_spell(module, pattern, a, b);
 }
 
 /* Returns the condition of a G_FCMP if that is ordered. An unordered condition is the inverse of an ordered
@@ -232,16 +232,17 @@ const char *libcall_name(const Function *function, const Instruction *instructio
 {
     LegalityQuery query = query_of(function, instruction);
     Opcode opcode = routine_opcode(instruction->opcode);
-    const char *pattern = routines[opcode].pattern,
-               *own = own_routine_name(function->module->rules, opcode, &query);
+    const char *pattern = routines[opcode].pattern, *signature = routines[opcode].signature;
+    const char *own = own_routine_name(function->module->rules, opcode, &query);
     if (own)
         return own;
     if (opcode == G_FCMP)
         return comparison_name(function->module, ordered_condition(instruction), query.types[1]);
     if (!pattern || !strchr(pattern, '%'))
         return pattern;
-    return uses_libatomic(opcode) ? atomic_routine_name(function->module, pattern, &query)
-                                  : arithmetic_routine_name(function->module, opcode, &query);
+    return uses_libatomic(opcode)
+               ? atomic_routine_name(function->module, pattern, &query)
+               : arithmetic_routine_name(function->module, opcode, pattern, signature, &query);
 }
 
 /* Calls the routine for an ordered condition, and returns whether the condition holds or, with
