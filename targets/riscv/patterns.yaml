@@ -309,7 +309,7 @@ patterns:
       strict_<name>_multiply_add: "<class>: G_STRICT_FMA(x, y, z) -> FMADD_<S>(x, y, z, dynamic)"
       <name>_negate:    "<class>: G_FNEG(x) -> FSGNJN_<S>(x, x)"
       <name>_absolute:  "<class>: G_FABS(x) -> FSGNJX_<S>(x, x)"
-      <name>_copy_sign: "<class>: G_FCOPYSIGN(x, y) -> FSGNJ_<S>(x, y)"
+      <name>_copy_sign: "<class>: G_FCOPYSIGN(x, y:<class>) -> FSGNJ_<S>(x, y)"
       <name>_minnum:    "<class>: G_FMINNUM(x, y) -> FMIN_<S>(x, y)"
       <name>_maxnum:    "<class>: G_FMAXNUM(x, y) -> FMAX_<S>(x, y)"
       <name>_minimumnum: "<class>: G_FMINIMUMNUM(x, y) -> FMIN_<S>(x, y)"
