@@ -64,7 +64,7 @@ typedef struct InvariantSum {
 typedef struct Recurrence {
     InvariantSum start, step;
     uint32_t work;   /* The instructions that compute it in each iteration, apart from adding constants. */
-    bool multiplies; /* One of them is a G_MUL. */
+    bool multiplies; /* A G_MUL is among those instructions. */
 } Recurrence;
 
 /* How far find_recurrence follows definitions. WITHIN_LOOP treats a value from before the loop as opaque.

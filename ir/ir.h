@@ -315,12 +315,6 @@ static inline bool ir_calls_intrinsic(const IrValue *value, const char *prefix)
            text_starts_with(value->operands[0]->symbol->name, prefix);
 }
 
-/* Whether no other object can refer to the symbol. */
-static inline bool ir_has_local_linkage(const Symbol *symbol)
-{
-    return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
-}
-
 /* Whether the value is an integer constant or a vector of equal ones. The result is the low 64 bits,
  * sign-extended. */
 bool ir_is_integer(const IrValue *value, int64_t *result);

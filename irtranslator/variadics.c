@@ -110,7 +110,7 @@ void detach_from_ir_names(IrFunction *ir)
 static Symbol *choose_memory_entry(Module *module, Symbol *symbol, bool escapes, bool has_long_call,
                                    Buffer *stubs)
 {
-    if (ir_has_local_linkage(symbol) && !escapes)
+    if (has_local_linkage(symbol) && !escapes)
         return symbol;
     bool can_clone = symbol->linkage != LINKAGE_WEAK && !symbol->ir->address_taken_blocks.count;
     return has_long_call && can_clone ? clone_function(module, symbol, stubs) : NULL;

@@ -98,6 +98,5 @@ bool binds_locally(const Function *function, Register reg)
 {
     const Symbol *symbol = symbol_behind(function, reg);
     return symbol && symbol->linkage != LINKAGE_EXTERN_WEAK &&
-           (symbol->is_dso_local || symbol->visibility || symbol->linkage == LINKAGE_INTERNAL ||
-            symbol->linkage == LINKAGE_PRIVATE);
+           (symbol->is_dso_local || symbol->visibility || has_local_linkage(symbol));
 }

@@ -103,6 +103,12 @@ struct Symbol {
     struct IrGlobal *ir;
 };
 
+/* Whether no other object can refer to the symbol. */
+static inline bool has_local_linkage(const Symbol *symbol)
+{
+    return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
+}
+
 /* When the IR is printed, `replacement` takes the place of `length` bytes at `offset`. An edit that starts
  * within the bytes that another replaces is ignored. */
 typedef struct TextEdit {

@@ -10,7 +10,7 @@ static CommandStatus list(RulesRequest *request)
 {
     const char **words = (const char **)request->line.arguments;
     size_t count = (size_t)request->line.argument_count;
-    if (request->kind) { /* It takes the place of the command's name. */
+    if (request->kind) { /* -kind takes the place of the command's name. */
         *--words = request->kind;
         count++;
     }

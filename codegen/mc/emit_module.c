@@ -48,11 +48,6 @@ Object *emit_begin(Module *module, Buffer *listing)
     return NULL;
 }
 
-static bool is_local(const Symbol *symbol)
-{
-    return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
-}
-
 /* Module assembly may have bound the symbol already. On a target without section groups, the members of a
  * comdat are weak, so that a linker keeps those of the first object. */
 ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
@@ -61,9 +56,9 @@ ObjectSymbol *emit_binding(Object *object, const Symbol *symbol)
     ObjectSymbol *bound = object_symbol_for(object, symbol);
     bool is_weak_for_comdat = is_deduplicated(symbol) && !object->mc->has_section_groups;
     if (symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_EXTERN_WEAK ||
-        (is_weak_for_comdat && !is_local(symbol)))
+        (is_weak_for_comdat && !has_local_linkage(symbol)))
         bound->binding = STB_WEAK;
-    else if (!is_local(symbol) && bound->binding == STB_LOCAL)
+    else if (!has_local_linkage(symbol) && bound->binding == STB_LOCAL)
         bound->binding = STB_GLOBAL;
     if (symbol->visibility)
         bound->visibility = visibilities[symbol->visibility];
@@ -120,7 +115,7 @@ static void emit_variable(Object *object, const Symbol *source)
                     TEXT_FORMAT(source->spelling));
         return;
     }
-    if (is_local(source) && object_symbol_for(object, source)->jump_table)
+    if (has_local_linkage(source) && object_symbol_for(object, source)->jump_table)
         return; /* Only the copy is used; see keep_referenced_label_tables. */
     uint64_t alignment = placed_alignment(source);
     if (source->size > object_largest_size(object) || alignment > object_largest_size(object)) {

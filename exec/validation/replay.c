@@ -285,7 +285,7 @@ static Observation replay_run(void *user, Arena *arena, Image *image, const Sour
     if (!cpu_begin(cpu, &code->program, &interp->host))
         return observer_finish(&replay.observer, CANNOT_RUN, TEXT(""));
     cpu->features = module->features;
-    cpu_place_frames(cpu, LOCALS_START, FRAME_BYTES, 2); /* One for the function, and one for a callee. */
+    cpu_place_frames(cpu, LOCALS_START, FRAME_BYTES, 2); /* The function's frame, and a callee's. */
     cpu_reset(cpu);
     for (uint32_t i = 0; i < run->stimulus.inputs.count; i++)
         supply(cpu, run->stimulus.inputs.items[i].reg, run->stimulus.inputs.items[i].value);

@@ -122,7 +122,7 @@ static void describe_function(IrBuilder *ir, const BuiltGlobal *function)
     put_format(out, ", scope: !%u, file: !%u, line: %u, type: !%u, flags: %s", file - 1, file - 1,
                function->node.location.line, (function->debug_type ? function->debug_type : ir->untyped) - 1,
                function->debug_type ? "DIFlagPrototyped" : "DIFlagArtificial");
-    bool is_local = ir_has_local_linkage(symbol);
+    bool is_local = has_local_linkage(symbol);
     if (symbol->is_defined)
         put_format(out, ", spFlags: %sDISPFlagDefinition, unit: !%u",
                    is_local ? "DISPFlagLocalToUnit | " : "", ir->unit - 1);

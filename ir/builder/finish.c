@@ -24,7 +24,7 @@ static bool check_global(IrBuilder *ir, BuiltGlobal *global)
 {
     const Symbol *symbol = &global->symbol;
     ir->blamed_function = symbol->kind == SYMBOL_FUNCTION ? global : NULL;
-    if (!symbol->is_defined && ir_has_local_linkage(symbol))
+    if (!symbol->is_defined && has_local_linkage(symbol))
         ir_misuse(ir, "@%.*s is %s, so it needs %s", TEXT_FORMAT(symbol->spelling),
                   ir_keyword_spelling(ROLE_LINKAGE, symbol->linkage, 0),
                   ir->blamed_function ? "a block" : "an initializer");

@@ -199,7 +199,7 @@ static bool is_worth_inlining(InliningPlan *plan, const Symbol *symbol)
 {
     const CallGraphNode *node = &plan->nodes[symbol->index];
     bool is_moved = node->call_count == 1 &&
-                    (ir_has_local_linkage(symbol) || symbol->linkage == LINKAGE_AVAILABLE_EXTERNALLY);
+                    (has_local_linkage(symbol) || symbol->linkage == LINKAGE_AVAILABLE_EXTERNALLY);
     if (!node->call_count || node->cost > (is_moved ? MOST_COST_IF_CALLED_ONCE : SMALL_COST) ||
         node->stack_bytes > MOST_STACK_BYTES || node->value_count > plan->growth_left / node->call_count)
         return false;
@@ -337,7 +337,7 @@ static const bool *make_plan(Module *module)
         Symbol *symbol = module->symbols.items[i];
         if (is_candidate(module, symbol, is_naive)) {
             symbol->ir->is_inlined = ir->has_inlined_functions = true;
-            has_local |= ir_has_local_linkage(symbol);
+            has_local |= has_local_linkage(symbol);
         }
     }
     InliningPlan plan = {module, arena_make(module->context), .growth_left = LEAST_GROWTH};
@@ -380,7 +380,7 @@ bool ir_drop_inlined_functions(Module *module)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < module->definitions.count; i++) {
         Symbol *symbol = module->definitions.items[i];
-        if (is_inlined(symbol) && ir_has_local_linkage(symbol) && !is_used[symbol->index])
+        if (is_inlined(symbol) && has_local_linkage(symbol) && !is_used[symbol->index])
             drop_definition(module, symbol);
         else
             module->definitions.items[kept++] = symbol;
