@@ -8,9 +8,9 @@ Instruction *first_exit(const Block *block)
     return before && before->opcode == INLINEASM_BR ? before : terminator;
 }
 
-Operand *branch_target(const Function *function, Instruction *branch)
+Operand *branch_target(Instruction *branch)
 {
-    if (!instruction_is(function, branch, TERMINATES))
+    if (!instruction_is(branch, TERMINATES))
         return NULL;
     for (uint32_t i = branch->operand_count; i--;)
         if (branch->operands[i].kind == OPERAND_BLOCK)
@@ -20,14 +20,13 @@ Operand *branch_target(const Function *function, Instruction *branch)
 
 bool ends_in_indirect_jump(const Block *block)
 {
-    const Function *function = block->function;
-    return block->last && instruction_is(function, block->last, BARRIER) &&
-           !instruction_is(function, block->last, RETURNS) && !branch_target(function, block->last);
+    return block->last && instruction_is(block->last, BARRIER) && !instruction_is(block->last, RETURNS) &&
+           !branch_target(block->last);
 }
 
 Block *fall_through(const Block *block)
 {
-    if (block->last && instruction_is(block->function, block->last, BARRIER))
+    if (block->last && instruction_is(block->last, BARRIER))
         return NULL;
     for (uint32_t i = 0; i < block->successors.count; i++)
         if (block->successors.items[i].block == block->next)
@@ -109,8 +108,8 @@ Block *detach_jump(Block *block)
 Instruction *final_branch(const Block *block)
 {
     Instruction *last = block->last;
-    bool may_fall_through = last && !instruction_is(block->function, last, BARRIER);
-    return may_fall_through && branch_target(block->function, last) ? last : NULL;
+    bool may_fall_through = last && !instruction_is(last, BARRIER);
+    return may_fall_through && branch_target(last) ? last : NULL;
 }
 
 void attach_jump(Block *block, Block *otherwise)
@@ -119,9 +118,8 @@ void attach_jump(Block *block, Block *otherwise)
     if (!otherwise || otherwise == block->next)
         return;
     Instruction *branch = final_branch(block);
-    if (branch && branch_target(function, branch)->block == block->next &&
-        invert_branch(function, branch, INVERT_NOW))
-        branch_target(function, branch)->block = otherwise;
+    if (branch && branch_target(branch)->block == block->next && invert_branch(function, branch, INVERT_NOW))
+        branch_target(branch)->block = otherwise;
     else
         add_jump(block, otherwise);
 }
@@ -131,9 +129,9 @@ void isolate_jumps(Function *function)
     FOR_EACH_BLOCK (block, function) {
         Instruction *jump = block->last;
         if (!jump || jump->opcode != function->target->codegen->jump || !jump->previous ||
-            !branch_target(function, jump->previous))
+            !branch_target(jump->previous))
             continue;
-        Block *taken = branch_target(function, jump->previous)->block, *tail = block_split(block, jump);
+        Block *taken = branch_target(jump->previous)->block, *tail = block_split(block, jump);
         tail->successors.count = 0;
         block_append_successor(tail, jump->operands[0].block);
         block_append_successor(block, taken);

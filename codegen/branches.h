@@ -11,7 +11,7 @@ Instruction *first_exit(const Block *block);
 /* Returns the conditional branch that ends the block, or NULL. */
 Instruction *final_branch(const Block *block);
 /* Returns the operand that names a direct branch's destination, or NULL for any other instruction. */
-Operand *branch_target(const Function *function, Instruction *branch);
+Operand *branch_target(Instruction *branch);
 bool ends_in_indirect_jump(const Block *block);
 /* Returns the next block if control can fall into it, else NULL. The time is linear in the successors. */
 Block *fall_through(const Block *block);

@@ -36,10 +36,10 @@ uint32_t spill_slot_of(const Function *function, const MemOperand *access)
 
 bool accesses_conflict(const Function *function, const Instruction *a, const Instruction *b)
 {
-    if (!instruction_is(function, a, LOADS | STORES) || !instruction_is(function, b, LOADS | STORES) ||
+    if (!instruction_is(a, LOADS | STORES) || !instruction_is(b, LOADS | STORES) ||
         spill_slot_of(function, a->access) != spill_slot_of(function, b->access))
         return false;
-    return instruction_is(function, a, STORES) || instruction_is(function, b, STORES) ||
+    return instruction_is(a, STORES) || instruction_is(b, STORES) ||
            (is_ordered(a->access) && is_ordered(b->access));
 }
 

@@ -43,9 +43,9 @@ static void forward_edges(Block *block, const Forwarding *f)
         *otherwise = f->destination[(*otherwise)->id];
     Instruction *branch = final_branch(block);
     if (branch) {
-        Operand *target = branch_target(function, branch);
+        Operand *target = branch_target(branch);
         target->block = f->destination[target->block->id];
-        if (target->block == *otherwise && !instruction_is(function, branch, EFFECTS))
+        if (target->block == *otherwise && !instruction_is(branch, EFFECTS))
             instruction_erase(function, branch);
     }
     uint32_t kept = 0;

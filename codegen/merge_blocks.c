@@ -69,7 +69,7 @@ static Block *representative(const BlockMerger *m, Block *block)
 static Block *taken_successor(const BlockMerger *m, const Block *block)
 {
     Instruction *branch = final_branch(block);
-    return branch ? representative(m, branch_target(m->function, branch)->block) : NULL;
+    return branch ? representative(m, branch_target(branch)->block) : NULL;
 }
 
 /* A block can be merged if it has at most one branch, which is direct, and nothing knows its address. */

@@ -10,7 +10,7 @@
 static bool can_merge(const Function *function, const Instruction *kept, const Instruction *dropped)
 {
     return kept && dropped && instructions_match(function, kept, dropped) &&
-           !instruction_is(function, kept, TERMINATES) && !is_context_sensitive(function, kept);
+           !instruction_is(kept, TERMINATES) && !is_context_sensitive(function, kept);
 }
 
 /* Returns whether the block had a tail to drop. Its jump then has a new destination. */

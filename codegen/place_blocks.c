@@ -34,10 +34,10 @@ typedef struct WeightedEdge {
 /* Whether the instruction looks like a constant, a copy, a spill or a reload. */
 static bool only_moves_data(const Function *function, const Instruction *instruction)
 {
-    if (instruction_is(function, instruction, LOADS | STORES))
+    if (instruction_is(instruction, LOADS | STORES))
         return spill_slot_of(function, instruction->access);
     Effects effects = effects_of(function, instruction);
-    return !instruction_is(function, instruction, CALLS) && !(effects.reads & effects.writes);
+    return !instruction_is(instruction, CALLS) && !(effects.reads & effects.writes);
 }
 
 /* Whether the edge leads to a join, or to a block that computes nothing. */
@@ -123,10 +123,10 @@ static void update_terminators(const CfgNode *node, Block *otherwise)
     Block *block = node->block;
     Function *function = block->function;
     Instruction *branch = node->out_count == 2 && otherwise != block->next ? final_branch(block) : NULL;
-    Block *taken = branch ? branch_target(function, branch)->block : NULL;
+    Block *taken = branch ? branch_target(branch)->block : NULL;
     if (branch && taken != block->next && edge_for_branch(node)->to->block != taken &&
         invert_branch(function, branch, INVERT_NOW)) {
-        branch_target(function, branch)->block = otherwise;
+        branch_target(branch)->block = otherwise;
         otherwise = taken;
     }
     attach_jump(block, otherwise);

@@ -155,7 +155,7 @@ static bool still_holds(const FrameBuilder *f, const Instruction *instruction, i
     const Instruction *at = f->last_distant;
     if (!at || at->block != instruction->block || distance != f->last_distance)
         return false;
-    while (at && at != instruction && !instruction_is(f->function, at, CALLS) &&
+    while (at && at != instruction && !instruction_is(at, CALLS) &&
            !(effects_of(f->function, at).writes & needed))
         at = at->next;
     return at == instruction;
@@ -216,12 +216,12 @@ static void scan_block(FrameBuilder *f, const Block *block, Resources preserved)
     Resources touched = 0, writes = 0;
     for (const Instruction *at = block->first; at; at = at->next) {
         Effects effects = effects_of(function, at);
-        if (instruction_is(function, at, RETURNS))
+        if (instruction_is(at, RETURNS))
             continue;
         if ((f->is_dynamic || function->is_frame_address_taken) && (effects.writes & frame))
             fail_on(function, at, "use another register", "this overwrites the frame pointer, which %s needs",
                     f->is_dynamic ? "a dynamic alloca" : "llvm.frameaddress or llvm.returnaddress");
-        writes |= effects.writes | (instruction_is(function, at, CALLS) ? link : 0);
+        writes |= effects.writes | (instruction_is(at, CALLS) ? link : 0);
         touched |= effects.reads;
         f->needs_frame[block->id] |= names_stack_object(f, at);
     }
@@ -372,7 +372,7 @@ static void emit_epilogues(FrameBuilder *f, const DominatorNode *tree, const Blo
         if (tree && (block->id >= block_count || !block_is_reached(tree, block) ||
                      !block_dominates(tree, save, block)))
             continue;
-        if (block->last && instruction_is(function, block->last, RETURNS))
+        if (block->last && instruction_is(block->last, RETURNS))
             emit_epilogue(f, block, block->last);
         for (uint32_t i = 0; epilogues && i < block->successors.count; i++) {
             Block *to = block->successors.items[i].block;
@@ -387,7 +387,7 @@ static void check_tail_calls(const FrameBuilder *f)
 {
     Resources restored = f->to_save & ~resource_of(f->function, f->model->return_address);
     FOR_EACH_BLOCK (block, f->function)
-        if (block->last && instruction_is(f->function, block->last, RETURNS) &&
+        if (block->last && instruction_is(block->last, RETURNS) &&
             (effects_of(f->function, block->last).reads & restored))
             fail_on(f->function, block->last, "give its operand a class without callee-saved registers",
                     "this reads a register that the epilogue restores");

@@ -62,7 +62,7 @@ bool may_need_long_jumps(const Function *function)
 static Block *branch_through_jump(Block *block, Instruction *branch)
 {
     Function *function = block->function;
-    Block *otherwise = fall_through(block), *destination = branch_target(function, branch)->block;
+    Block *otherwise = fall_through(block), *destination = branch_target(branch)->block;
     Block *trampoline = block_create(function, block);
     redirect_block(block, destination, trampoline);
     block_append_successor(trampoline, destination);
@@ -105,7 +105,7 @@ static bool relax_once(Function *function, uint64_t slack, uint64_t growth)
     bool has_changed = false;
     for (Block *block = function->first, *next; block && !function->context->failed; block = next) {
         next = block->next;
-        const Operand *target = block->last ? branch_target(function, block->last) : NULL;
+        const Operand *target = block->last ? branch_target(block->last) : NULL;
         if (!target)
             continue;
         /* The distance is an upper bound. Going forward, it includes the branch itself and the padding before

@@ -39,8 +39,7 @@ static const CfgNode *cover(const SavePointSearch *s, const CfgNode *save, const
 static bool may_access_memory(const Block *block)
 {
     for (const Instruction *at = block->first; at; at = at->next)
-        if (instruction_is(block->function, at, LOADS | STORES) || at->opcode == INLINEASM ||
-            at->opcode == INLINEASM_BR)
+        if (instruction_is(at, LOADS | STORES) || at->opcode == INLINEASM || at->opcode == INLINEASM_BR)
             return true;
     return false;
 }

@@ -18,11 +18,11 @@ static bool is_virtual_use(const Operand *operand)
 
 /* Whether the instruction is pure, and has only virtual registers. Constants stay, as the register allocator
  * rematerializes them anyway. */
-static bool is_movable(const Function *function, const Instruction *instruction)
+static bool is_movable(const Instruction *instruction)
 {
     bool is_copy = instruction->opcode == COPY || instruction->opcode == SUBREG_TO_REG;
     if ((instruction->opcode < FIRST_TARGET_OPCODE && !is_copy) || instruction->operand_count < 2 ||
-        instruction_is(function, instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS) ||
+        instruction_is(instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS) ||
         !(instruction->operands[0].flags & IS_DEF) || !is_virtual(register_at(instruction, 0)))
         return false;
     bool has_source = false;
@@ -61,7 +61,7 @@ static bool can_sink_onto_edge(const Function *function, const Instruction *phi,
 {
     const Instruction *def = def_at(function, phi, position);
     return def->block == head && register_use_count(function, register_at(phi, position)) == 1 &&
-           is_movable(function, def);
+           is_movable(def);
 }
 
 /* Without conditional moves, a select becomes a triangle: `head` branches to `tail`, over the empty block
@@ -71,7 +71,7 @@ static void orient_select(Function *function, const CfgNode *node)
 {
     Block *head = node->block, *arm = head->next;
     Instruction *branch = node->out_count == 2 ? final_branch(head) : NULL;
-    Block *tail = branch ? branch_target(function, branch)->block : NULL;
+    Block *tail = branch ? branch_target(branch)->block : NULL;
     if (!tail || !arm || arm->first || arm->next != tail || !arm->phi_uses ||
         node->out[0].to->in_count + node->out[1].to->in_count != 3 /* One into `arm`, two into `tail`. */ ||
         head->successors.items[0].probability != head->successors.items[1].probability)
@@ -115,7 +115,7 @@ static void delay_overwriting(const Function *function, Instruction *instruction
         return;
     Instruction *last_reader = NULL, *at = instruction->next;
     for (unsigned distance = 0; at && distance < MAX_DELAY; distance++, at = at->next) {
-        if (instruction_is(function, at, TERMINATES | EFFECTS) || reads(at, result))
+        if (instruction_is(at, TERMINATES | EFFECTS) || reads(at, result))
             break;
         if (reads(at, source))
             last_reader = at;
@@ -129,7 +129,7 @@ static void sink_from(Function *function, const LoopInfo *loops, const CfgNode *
     orient_select(function, node);
     for (Instruction *at = node->block->last, *previous; at; at = previous) {
         previous = at->previous;
-        if (!is_movable(function, at))
+        if (!is_movable(at))
             continue;
         Block *user = node->out_count ? block_of_all_uses(function, register_at(at, 0)) : NULL;
         const CfgNode *to = user ? loops->of_block[user->id] : NULL;

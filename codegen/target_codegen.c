@@ -155,9 +155,8 @@ void set_spill_slot(Function *function, Instruction *instruction, uint32_t objec
         if (instruction->operands[i].kind == OPERAND_STACK)
             instruction->operands[i].index = object;
     const FrameObject *slot = &function->stack.items[object];
-    MemOperand access =
-        mem_operand_make(instruction_is(function, instruction, LOADS) ? ACCESS_LOAD : ACCESS_STORE,
-                         scalar_type(8 * slot->size), slot->alignment);
+    MemOperand access = mem_operand_make(instruction_is(instruction, LOADS) ? ACCESS_LOAD : ACCESS_STORE,
+                                         scalar_type(8 * slot->size), slot->alignment);
     access.base = BASE_STACK;
     access.base_index = object;
     instruction_set_mem_operand(function, instruction, access);

@@ -106,7 +106,7 @@ static bool skip_empty_blocks(BlockList blocks)
 
 static bool falls_through(const Block *block)
 {
-    return block->successors.count && !(block->last && instruction_is(block->function, block->last, BARRIER));
+    return block->successors.count && !(block->last && instruction_is(block->last, BARRIER));
 }
 
 void merge_into_predecessor(Block *block, Block *next)

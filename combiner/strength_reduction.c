@@ -151,11 +151,11 @@ static bool survey_instructions(StrengthReducer *r)
     r->free_registers = 0;
     for (const CfgNode *node = loop->header; node < loop->header->loop_end; node++) {
         for (const Instruction *at = node->block->first; at; at = at->next) {
-            if (opcode_is(at->opcode, DEBUG))
+            if (instruction_is(at, DEBUG))
                 continue;
             if (++size > MOST_INSTRUCTIONS)
                 return false;
-            loop->has_calls |= instruction_is(loop->function, at, CALLS);
+            loop->has_calls |= instruction_is(at, CALLS);
             if (at->opcode == G_PHI)
                 r->free_registers -= is_loop_header(node);
             else
@@ -362,7 +362,7 @@ static void offer_for_exit_test(StrengthReducer *r, SteppingPointer pointer)
 
 static const Candidate *member_used_by(const StrengthReducer *r, const Group *group, const Instruction *user)
 {
-    for (uint32_t i = user->operand_count; i-- && !opcode_is(user->opcode, DEBUG);) {
+    for (uint32_t i = user->operand_count; i-- && !instruction_is(user, DEBUG);) {
         const Instruction *def =
             user->operands[i].kind == OPERAND_REGISTER ? def_at(r->loop.function, user, i) : user;
         const Candidate *member = def != user && def->opcode == G_PTR_ADD ? candidate_for(r, def) : NULL;

@@ -73,7 +73,7 @@ static bool leaves_function(const IrValue *instruction)
 static void forbid_merging(Translator *t, const Instruction *before_call)
 {
     for (Instruction *at = t->builder.block->last; at && at != before_call; at = at->previous)
-        if (instruction_is(t->function, at, CALLS))
+        if (instruction_is(at, CALLS))
             at->flags |= FLAG_NOMERGE;
 }
 

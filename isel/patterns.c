@@ -49,7 +49,7 @@ static void emit_instruction(Selection *selection, const TreeNode *node, const R
         operands[count++] = emit_operand(selection, operand);
     Instruction *emitted = emit_operands(selection, node->opcode, NO_REGISTER, operands, count);
     emitted->flags = node->flags;
-    if (selection->match.root->access && instruction_is(function, emitted, LOADS | STORES))
+    if (selection->match.root->access && instruction_is(emitted, LOADS | STORES))
         emitted->access = selection->match.root->access;
 }
 

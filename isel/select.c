@@ -71,13 +71,13 @@ static bool select_instruction(Selection *selection, Instruction *instruction)
         return fail_on(function, instruction, NULL, "this has no meaning on %s", function->target->name);
     default: break;
     }
-    if (instruction_is(function, instruction, CALLS))
+    if (instruction_is(instruction, CALLS))
         report_forbidden_call(function, instruction);
-    if (!opcode_is(instruction->opcode, GENERIC))
+    if (!instruction_is(instruction, GENERIC))
         return false;
     builder_move(&selection->builder, instruction->block, instruction);
     selection->builder.origin = instruction->origin;
-    if (opcode_is(instruction->opcode, HINT))
+    if (instruction_is(instruction, HINT))
         return select_as_copy(selection, register_at(instruction, 0), register_at(instruction, 1));
     return select_by_pattern(selection, instruction) ||
            fail_on(function, instruction, "the rules must not leave it for the selector",

@@ -103,7 +103,7 @@ static BitRange trace(const Function *function, BitRange range, Type wanted)
                                  range.offset + (uint32_t)def->operands[2].immediate, range.width);
         } else if (register_type(function, range.reg) == wanted && range.width == bits) {
             break;
-        } else if (opcode_is(def->opcode, RESIZES) &&
+        } else if (instruction_is(def, RESIZES) &&
                    range.offset + range.width <= type_bits(type_at(function, def, 1))) {
             range = source_range(range, register_at(def, 1), range.offset, range.width);
         } else if (is_merge(def->opcode)) {

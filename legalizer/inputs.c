@@ -33,8 +33,7 @@ void protect_inputs(Function *function, const InputCopies *inputs, bool has_new_
     Block *entry = function->first;
     uint32_t safe = 0;
     Instruction *first = entry ? entry->first : NULL;
-    for (const Instruction *at = first; at && !instruction_is(function, at, CALLS | TERMINATES);
-         at = at->next) {
+    for (const Instruction *at = first; at && !instruction_is(at, CALLS | TERMINATES); at = at->next) {
         while (safe < inputs->count && !inputs->items[safe]->block)
             safe++;
         safe += safe < inputs->count && inputs->items[safe] == at;

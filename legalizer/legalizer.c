@@ -208,7 +208,7 @@ static void legalize_originals(LegalizerPass *pass)
         return;
     while (blocks.count--)
         FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count])
-            if (opcode_is(instruction->opcode, GENERIC))
+            if (instruction_is(instruction, GENERIC))
                 ARRAY_PUSH(&function->arena, originals, instruction);
             else if (is_redundant_copy(pass, instruction))
                 replace_with(&pass->legalizer, instruction, register_at(instruction, 1));

@@ -18,6 +18,7 @@ static void copy_tables(Function *copy)
     COPY_ARRAY(arena, copy->jump_tables);
     COPY_ARRAY(arena, copy->constant_pool);
     COPY_ARRAY(arena, copy->inline_locations);
+    COPY_ARRAY(arena, copy->instruction_notes);
 }
 
 static void copy_instruction(const Instruction *original, Block *block, Block *const *blocks)
@@ -28,6 +29,7 @@ static void copy_instruction(const Instruction *original, Block *block, Block *c
         return;
     copy->access = original->access;
     copy->notes = original->notes;
+    copy->properties = original->properties;
     copy->origin = original->origin;
     copy->is_bundled = original->is_bundled;
     copy->flags = original->flags;

@@ -170,9 +170,9 @@ Instruction *block_first_terminator(const Block *block)
 {
     Instruction *first = NULL;
     for (Instruction *at = block->last; at; at = at->previous) {
-        if (instruction_is(block->function, at, TERMINATES))
+        if (instruction_is(at, TERMINATES))
             first = at;
-        else if (!opcode_is(at->opcode, DEBUG))
+        else if (!instruction_is(at, DEBUG))
             break;
     }
     return first;

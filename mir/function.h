@@ -56,8 +56,9 @@ struct gisel_instruction {
     Instruction *previous, *next;
     Block *block;             /* NULL before the instruction is inserted, and after it is erased. */
     const MemOperand *access; /* The first memory operand, or NULL. */
-    const Text *notes;        /* The MIR text after the operands, such as `pcsections !3`; or NULL. */
     Origin origin;
+    uint32_t notes;      /* 1 + an index into the function's `instruction_notes`, or 0. */
+    uint32_t properties; /* Those of the opcode, repeated here because every pass tests them. */
     uint16_t opcode;
     bool is_queued;  /* The instruction is in the function's `changes`. */
     bool is_bundled; /* The instruction is in a bundle with its predecessor. */
@@ -172,7 +173,8 @@ struct gisel_function {
     ARRAY(FrameObject) stack, fixed_stack; /* A fixed object is at a given offset, as a stack argument is. */
     ARRAY(JumpTable) jump_tables;
     ARRAY(PoolConstant) constant_pool;
-    ARRAY(Text) inline_locations; /* !DILocation nodes that have no number in the module's metadata. */
+    ARRAY(Text) inline_locations;  /* !DILocation nodes that have no number in the module's metadata. */
+    ARRAY(Text) instruction_notes; /* The MIR text after instructions' operands, such as `pcsections !3`. */
     const Field *yaml;
 
     /* While `records_changes` is set, each inserted or changed instruction joins the worklist `changes`. */
@@ -283,6 +285,9 @@ static inline void function_forget_changes(Function *function)
 }
 
 void instruction_set_opcode(Function *function, Instruction *instruction, Opcode opcode);
+/* Gives the instruction another opcode and other operands, for which it must have the capacity. */
+void instruction_rewrite(Function *function, Instruction *instruction, Opcode opcode, const Operand *operands,
+                         uint32_t count);
 void instruction_set_mem_operand(Function *function, Instruction *instruction, MemOperand access);
 void instruction_set_operand(Function *function, Instruction *instruction, uint32_t position,
                              Operand operand);
@@ -389,19 +394,22 @@ static inline Text opcode_name(const Target *target, Opcode opcode)
     return opcode < FIRST_TARGET_OPCODE ? shared_opcodes[opcode].name : target_opcode(target, opcode)->name;
 }
 
-/* Tests whether the opcode, shared or the target's, has any of the properties of mir/opcode.h. */
-static inline bool instruction_is(const Function *function, const Instruction *instruction,
-                                  unsigned properties)
+static inline uint32_t opcode_properties(const Target *target, Opcode opcode)
 {
-    Opcode opcode = instruction->opcode;
-    return properties & (opcode < FIRST_TARGET_OPCODE ? shared_opcodes[opcode].properties
-                                                      : target_opcode(function->target, opcode)->properties);
+    return opcode < FIRST_TARGET_OPCODE ? shared_opcodes[opcode].properties
+                                        : target_opcode(target, opcode)->properties;
+}
+
+/* Tests whether the opcode, shared or the target's, has any of the properties of mir/opcode.h. */
+static inline bool instruction_is(const Instruction *instruction, unsigned properties)
+{
+    return instruction->properties & properties;
 }
 
 /* A tail call both calls and returns: the callee returns in place of the caller. */
-static inline bool instruction_is_tail_call(const Function *function, const Instruction *instruction)
+static inline bool instruction_is_tail_call(const Instruction *instruction)
 {
-    return instruction_is(function, instruction, CALLS) && instruction_is(function, instruction, RETURNS);
+    return instruction_is(instruction, CALLS) && instruction_is(instruction, RETURNS);
 }
 
 static inline bool instruction_is_phi(const Instruction *instruction)

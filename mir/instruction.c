@@ -49,7 +49,9 @@ Instruction *instruction_create(Function *function, Opcode opcode, size_t capaci
         arena_allocate(&function->arena, sizeof *instruction + capacity * sizeof(Operand));
     if (UNLIKELY(!instruction))
         return function->inert_instruction;
-    *instruction = (Instruction){.opcode = (uint16_t)opcode, .capacity = (uint32_t)capacity};
+    *instruction = (Instruction){.opcode = (uint16_t)opcode,
+                                 .properties = opcode_properties(function->target, opcode),
+                                 .capacity = (uint32_t)capacity};
     return instruction;
 }
 
@@ -114,8 +116,7 @@ void instruction_erase(Function *function, Instruction *instruction)
 
 bool instruction_has_no_effect(const Function *function, const Instruction *instruction)
 {
-    if (!instruction->block ||
-        instruction_is(function, instruction, STORES | EFFECTS | TERMINATES | CALLS | DEBUG))
+    if (!instruction->block || instruction_is(instruction, STORES | EFFECTS | TERMINATES | CALLS | DEBUG))
         return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
@@ -126,7 +127,7 @@ bool instruction_has_no_effect(const Function *function, const Instruction *inst
             return false;
     }
     const MemOperand *access = instruction->access;
-    return !instruction_is(function, instruction, LOADS) ||
+    return !instruction_is(instruction, LOADS) ||
            (access && !(access->flags & ACCESS_VOLATILE) && access->ordering <= ORDERING_UNORDERED);
 }
 
@@ -170,7 +171,29 @@ void instruction_set_opcode(Function *function, Instruction *instruction, Opcode
     if (is_inert(instruction))
         return;
     instruction->opcode = (uint16_t)opcode;
+    instruction->properties = opcode_properties(function->target, opcode);
     record_change(function, instruction);
+}
+
+/* Tests whether two operands are the same use, or the same definition, of one register. */
+static bool is_same_reference(const Operand *old, const Operand *new)
+{
+    return old->kind == OPERAND_REGISTER && new->kind == OPERAND_REGISTER && old->reg == new->reg &&
+           old->flags == new->flags && old->modifier == new->modifier;
+}
+
+void instruction_rewrite(Function *function, Instruction *instruction, Opcode opcode, const Operand *operands,
+                         uint32_t count)
+{
+    uint32_t kept = 0;
+    while (kept < MIN(count, instruction->operand_count) &&
+           is_same_reference(&instruction->operands[kept], &operands[kept]))
+        kept++;
+    while (instruction->operand_count > kept)
+        unlink_operand(function, instruction, &instruction->operands[--instruction->operand_count]);
+    instruction_set_opcode(function, instruction, opcode);
+    for (uint32_t i = kept; i < count; i++)
+        add_operand(function, instruction, operands[i]);
 }
 
 void instruction_set_mem_operand(Function *function, Instruction *instruction, MemOperand access)

@@ -13,7 +13,7 @@ void add_debug_values(Function *function)
     Builder builder = builder_make(function);
     for (Register reg = 1; reg < function->registers.count; reg++) {
         Instruction *def = register_info(function, reg)->def;
-        if (!def || !def->block || instruction_is(function, def, TERMINATES))
+        if (!def || !def->block || instruction_is(def, TERMINATES))
             continue;
         builder_move(&builder, def->block,
                      instruction_is_phi(def) ? block_first_after_phis(def->block) : def->next);

@@ -94,7 +94,7 @@ static unsigned wanted_bank(const Mapping *mapping, const Instruction *instructi
 static unsigned bank_needed_by(const Function *function, Operand *use)
 {
     const Instruction *user = operand_instruction(use);
-    if (!opcode_is(user->opcode, GENERIC))
+    if (!instruction_is(user, GENERIC))
         return user->opcode == COPY ? bank_of(function, register_at(user, 0)) : 0;
     Mapping mappings[MOST_MAPPINGS];
     size_t count = list_mappings(function, user, mappings);
@@ -176,7 +176,7 @@ static void repair(Builder *builder, Instruction *instruction, uint32_t position
     }
     if (instruction_is_phi(instruction))
         block = instruction->operands[position + 1].block;
-    bool at_end = instruction_is_phi(instruction) || instruction_is(function, instruction, TERMINATES);
+    bool at_end = instruction_is_phi(instruction) || instruction_is(instruction, TERMINATES);
     builder_move(builder, block, at_end ? block_first_terminator(block) : instruction);
     build_copy_to(builder, moved, old);
 }
@@ -255,7 +255,7 @@ bool select_banks(Function *function, bool is_greedy)
     BlockList blocks = blocks_in_post_order(function, NULL);
     while (blocks.count-- && !function->context->failed) {
         FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count]) {
-            if (opcode_is(instruction->opcode, GENERIC))
+            if (instruction_is(instruction, GENERIC))
                 map_generic(&builder, instruction, is_greedy);
             else
                 map_other(&builder, instruction);

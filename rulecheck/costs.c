@@ -58,11 +58,10 @@ Charge charge_for(const Rules *rules, const Function *function, const Instructio
     if (opcode < FIRST_TARGET_OPCODE ||
         (convention && (opcode == convention->frame_setup || opcode == convention->frame_destroy)))
         return (Charge){CHARGE_NONE};
-    if (!instruction_is(function, instruction, CALLS))
+    if (!instruction_is(instruction, CALLS))
         return (Charge){CHARGE_INSTRUCTION,
-                        instruction_is(function, instruction, RETURNS)
-                            ? TEXT("return")
-                            : opcode_name(function->target, opcode),
+                        instruction_is(instruction, RETURNS) ? TEXT("return")
+                                                             : opcode_name(function->target, opcode),
                         cost_by_key(rules, TEXT("default"), USUAL_COST)};
     Text routine = routine_called(instruction);
     if (!routine.length)

@@ -83,7 +83,7 @@ static uint64_t count_instructions(const Function *function, uint64_t *by_opcode
     uint64_t count = 0;
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
-            if (instruction->opcode == COPY || opcode_is(instruction->opcode, DEBUG))
+            if (instruction->opcode == COPY || instruction_is(instruction, DEBUG))
                 continue;
             count++;
             if (by_opcode)

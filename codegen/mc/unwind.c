@@ -107,11 +107,11 @@ static void interpret(UnwindWriter *w, FrameState *state, const Instruction *ins
     const Function *function = w->function;
     const FrameOpcodes *model = &w->object->mc->frame;
     const Operand *operands = instruction->operands;
-    if (instruction_is(function, instruction, STORES)) {
+    if (instruction_is(instruction, STORES)) {
         save_register(w, state, instruction);
     } else if (!instruction_def_count(instruction) || !is_physical(operands[0].reg)) {
         return;
-    } else if (instruction_is(function, instruction, LOADS)) {
+    } else if (instruction_is(instruction, LOADS)) {
         uint32_t index = find_slot(w, operands[0].reg);
         state->saved &= index < w->slot_count ? ~((uint64_t)1 << index) : UINT64_MAX;
         state->is_from_fp &= operands[0].reg != function->target->convention->frame_pointer;

@@ -269,10 +269,9 @@ static inline bool is_undefined(const Allocator *a, const RegVariable *variable)
 }
 
 /* Whether the tied source may be exchanged with the source after it. */
-static inline bool can_commute(const Allocator *a, const InstrInfo *instr, const OperandInfo *tied)
+static inline bool can_commute(const InstrInfo *instr, const OperandInfo *tied)
 {
-    return tied + 1 < instr->operands + instr->count &&
-           instruction_is(a->function, instr->instruction, COMMUTES);
+    return tied + 1 < instr->operands + instr->count && instruction_is(instr->instruction, COMMUTES);
 }
 
 /* Records, for sink_reloads, that the current block reads the variable. */

@@ -35,8 +35,7 @@ void rewrite_instruction(Allocator *a)
         occupy(a, result->unit, result->variable, true);
         advance(result);
     }
-    if (instr->instruction->opcode == INLINEASM_BR ||
-        instruction_is(a->function, instr->instruction, TERMINATES))
+    if (instr->instruction->opcode == INLINEASM_BR || instruction_is(instr->instruction, TERMINATES))
         block_info(a, a->node)->branch_units |= named | instr->clobbers;
 }
 
@@ -76,8 +75,7 @@ static unsigned overwrite_rank(const Allocator *a, const OperandInfo *source, co
 static void commute_if_better(const Allocator *a, OperandInfo *tied)
 {
     OperandInfo *other = tied + 1, *result = a->instr->operands;
-    if (!can_commute(a, a->instr, tied) ||
-        overwrite_rank(a, other, result) <= overwrite_rank(a, tied, result))
+    if (!can_commute(a->instr, tied) || overwrite_rank(a, other, result) <= overwrite_rank(a, tied, result))
         return;
     OperandInfo first = *tied;
     *tied = *other;

@@ -162,7 +162,7 @@ static bool execute_original(AllocationChecker *c, const Instruction *instructio
     const Block *block = instruction->block;
     /* For the move that replaced a copy, only the destination and the source are listed. */
     uint32_t count = instruction == expected->instruction ? instruction->operand_count : 2;
-    bool commutes = instruction_is(c->function, instruction, COMMUTES);
+    bool commutes = instruction_is(instruction, COMMUTES);
     RegSet early_clobbers = 0;
     for (uint32_t i = 0; i < count; i++)
         if (is_virtual(expected->operands[i].reg) &&
@@ -179,7 +179,7 @@ static bool execute_original(AllocationChecker *c, const Instruction *instructio
                        (OperandRead){instruction, i, content_of(c, block, unit_at(c, instruction, i)),
                                      original->value, commutes && i == 1 && expected->operands[2].value});
     }
-    if (instruction_is(c->function, instruction, CALLS))
+    if (instruction_is(instruction, CALLS))
         FOR_EACH_UNIT (unit, call_clobbers(c->function))
             set_content(c, block, unit, (SymbolicValue){&c->clobbered, 0});
     for (uint32_t i = 0; i < count; i++)
@@ -233,7 +233,7 @@ static bool execute_block(AllocationChecker *c, const Block *block)
                    (may_have_left || !execute_inserted(c, at))) {
             return fail_on(function, at, ADVICE, FAULT "this does not belong here");
         }
-        may_have_left |= at->opcode == INLINEASM_BR || instruction_is(function, at, TERMINATES);
+        may_have_left |= at->opcode == INLINEASM_BR || instruction_is(at, TERMINATES);
     }
     expected = skip_rematerialized(expected);
     return !expected || fail_at(function, expected->instruction->origin, FAULT "a %.*s is lost; " ADVICE,

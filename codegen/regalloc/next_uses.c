@@ -83,10 +83,10 @@ static void annotate(const BackwardScan *scan, OperandInfo *operand)
 
 /* A source that dies in a two-address instruction passes its register on to the result, and so inherits the
  * result's hints. If the tied source lives on, the other source may take its place by commuting. */
-static void propagate_hints(const Allocator *a, InstrInfo *instr, OperandInfo *tied)
+static void propagate_hints(InstrInfo *instr, OperandInfo *tied)
 {
     const OperandInfo *result = &instr->operands[tied->tied_to];
-    if (tied->next_use != DEAD && can_commute(a, instr, tied))
+    if (tied->next_use != DEAD && can_commute(instr, tied))
         tied++;
     RegVariable *source = tied->variable;
     if (tied->next_use != DEAD || source->is_constant)
@@ -135,7 +135,7 @@ static void scan_sources(BackwardScan *scan, InstrInfo *instr)
         }
     }
     if (tied && !instr->is_constrained) {
-        propagate_hints(scan->a, instr, tied);
+        propagate_hints(instr, tied);
         scan->hinted |= unit_bit(instr->operands[0].hint);
     }
 }

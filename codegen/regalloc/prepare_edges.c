@@ -163,7 +163,7 @@ static bool check_terminators(Block *block)
 {
     const Instruction *first = block_first_terminator(block);
     for (const Instruction *at = first ? first->next : NULL; at; at = at->next)
-        if (at->opcode != block->function->target->codegen->jump && !opcode_is(at->opcode, DEBUG))
+        if (at->opcode != block->function->target->codegen->jump && !instruction_is(at, DEBUG))
             return fail_on(block->function, at, "give it a block of its own",
                            "only a plain jump may follow another terminator");
     return true;

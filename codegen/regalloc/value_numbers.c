@@ -101,7 +101,7 @@ const ValueNumber *number_constant(ValueNumbering *numbering, const Instruction 
 {
     const Function *function = numbering->function;
     if (instruction->opcode < FIRST_TARGET_OPCODE || instruction_def_count(instruction) != 1 ||
-        instruction_is(function, instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS))
+        instruction_is(instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS))
         return NULL;
     Buffer text = buffer_make(function->context);
     put_text(&text, opcode_name(function->target, instruction->opcode));
@@ -187,7 +187,7 @@ static void list_instruction(ValueNumberer *n, const Instruction *instruction, c
         known = is_whole ? source : number_constant(numbering, instruction, expected->operands);
     }
     expected->is_optional = known && !known->block;
-    if (instruction_is(function, instruction, CALLS))
+    if (instruction_is(instruction, CALLS))
         FOR_EACH_UNIT (unit, call_clobbers(function))
             n->of_unit[unit] = NULL;
     for (uint32_t i = 0; i < count; i++) {

@@ -208,7 +208,7 @@ static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
     case LIFETIME_END:
     case FAKE_USE: instruction_erase(function, instruction); return NULL;
     default:
-        if (!opcode_is(instruction->opcode, DEBUG))
+        if (!instruction_is(instruction, DEBUG))
             break;
         instruction_erase(function, instruction);
         return NULL;
@@ -285,8 +285,7 @@ static void add_instr_info(VariableCollector *c, Instruction *instruction, const
         if (use->kind == OPERAND_REGISTER && !(use->flags & IS_DEF))
             add_source(c, instr, signature, use);
 
-    if (signature && instruction_is(a->function, instruction, CALLS) &&
-        !instruction_is(a->function, instruction, RETURNS))
+    if (signature && instruction_is(instruction, CALLS) && !instruction_is(instruction, RETURNS))
         instr->clobbers = a->call_clobbers;
     c->set_units &= ~instr->clobbers;
     FOR_EACH_RESULT (result, instr) {

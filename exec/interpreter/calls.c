@@ -87,7 +87,7 @@ static void finish_routine(Interpreter *interp, const HostCall *call, const Inst
             write_word(interp, interp->convention->results.items[i], call->result_words[i]);
         if (call->float_result)
             write_word(interp, call->float_result, *call->result_words);
-        if (instruction_is_tail_call(interp->function, instruction))
+        if (instruction_is_tail_call(instruction))
             run_return(interp, NULL);
         break;
     case HOST_CALLS_BACK: call_back(interp, call, instruction); break;
@@ -196,7 +196,7 @@ static void run_call(Interpreter *interp, const Instruction *call)
     interp->last_written = NO_REGISTER; /* The last COPY wrote an argument, not a result. */
     const Symbol *symbol = function_at(interp, address);
     bool is_libcall = callee_of(interp, call)->kind == OPERAND_EXTERNAL;
-    bool is_tail = instruction_is_tail_call(interp->function, call);
+    bool is_tail = instruction_is_tail_call(call);
     if (symbol && symbol->function && !interp->isolation) {
         if (is_tail)
             replace_frame(interp, symbol->function);
@@ -275,19 +275,18 @@ void run_target_instruction(Interpreter *interp, const Instruction *instruction)
     const Convention *convention = interp->convention;
     const Function *function = interp->function;
     /* On an unknown target, a last instruction without successors or results is taken for a return. */
-    bool ends_function = instruction_is(function, instruction, OPAQUE) && !instruction->next &&
+    bool ends_function = instruction_is(instruction, OPAQUE) && !instruction->next &&
                          !instruction->block->successors.count && !instruction_def_count(instruction);
-    if (convention && instruction_is(function, instruction, CALLS) && instruction->operand_count)
+    if (convention && instruction_is(instruction, CALLS) && instruction->operand_count)
         run_call(interp, instruction);
-    else if (ends_function || instruction_is(function, instruction, RETURNS))
+    else if (ends_function || instruction_is(instruction, RETURNS))
         run_return(interp, instruction);
     else if (convention && (instruction->opcode == convention->frame_setup ||
                             instruction->opcode == convention->frame_destroy))
         run_call_frame(interp, instruction);
     else if (convention && target_opcode(function->target, instruction->opcode)->means)
         run_by_means(interp, instruction);
-    else if (interp->isolation && instruction_is(function, instruction, OPAQUE) &&
-             !has_block_operand(instruction))
+    else if (interp->isolation && instruction_is(instruction, OPAQUE) && !has_block_operand(instruction))
         interp->isolation->side_effect(interp, instruction, 0);
     else
         stop(interp, CANNOT_RUN,

@@ -270,7 +270,7 @@ static void run_other(Interpreter *interp, const Instruction *instruction)
     default:
         if (instruction->opcode == SUBREG_TO_REG && interp->convention)
             zero_extend(interp, instruction);
-        else if (!opcode_is(instruction->opcode, DEBUG))
+        else if (!instruction_is(instruction, DEBUG))
             stop(interp, CANNOT_RUN, "the interpreter does not know what this instruction does");
     }
 }

@@ -32,7 +32,7 @@ StimulusInputs inputs_of(Arena *arena, const Function *function)
         if (is_input(function, entry->live_ins.items[i]))
             ARRAY_PUSH(arena, inputs, (StimulusInput){.reg = entry->live_ins.items[i]});
     const Instruction *at = entry ? entry->first : NULL;
-    for (; at && !instruction_is(function, at, CALLS | OPAQUE); at = at->next) {
+    for (; at && !instruction_is(at, CALLS | OPAQUE); at = at->next) {
         if (at->opcode != COPY || !is_input(function, register_at(at, 1)))
             continue;
         StimulusInput *input = find_input(&inputs, register_at(at, 1));
@@ -209,7 +209,7 @@ static void sample_function(Stimulus *stimulus, const Function *function)
                                         COUNT_OF(stimulus->constants));
                 if (index < COUNT_OF(stimulus->constants))
                     stimulus->constants[index] = value;
-            } else if (opcode_is(at->opcode, GENERIC) && instruction_def_count(at)) {
+            } else if (instruction_is(at, GENERIC) && instruction_def_count(at)) {
                 index =
                     reservoir_index(&rng, &widths_seen, &stimulus->width_count, COUNT_OF(stimulus->widths));
                 if (index < COUNT_OF(stimulus->widths))

@@ -218,13 +218,13 @@ static void side_effect(Interpreter *interp, const Instruction *instruction, uin
     const Function *function = interp->function;
     bool names_symbol = instruction->operand_count && instruction->operands[0].kind == OPERAND_GLOBAL;
     consume_arguments(interp, instruction);
-    ObservedKind kind = instruction_is(function, instruction, RETURNS) ? OBSERVED_RETURN : OBSERVED_UNKNOWN;
-    if (instruction_is(function, instruction, CALLS))
+    ObservedKind kind = instruction_is(instruction, RETURNS) ? OBSERVED_RETURN : OBSERVED_UNKNOWN;
+    if (instruction_is(instruction, CALLS))
         kind = OBSERVED_CALL;
     Text name = names_symbol ? instruction->operands[0].symbol->spelling
                              : opcode_name(function->target, instruction->opcode);
     observer_record_effect(observer, kind, name, callee);
-    record_operands(observer, instruction, !instruction_is(function, instruction, RETURNS));
+    record_operands(observer, instruction, !instruction_is(instruction, RETURNS));
     if (interp->convention && kind == OBSERVED_CALL)
         record_stack_arguments(observer);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {

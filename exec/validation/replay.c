@@ -30,13 +30,13 @@ typedef struct ReplayedCode {
     uint64_t entry;
 } ReplayedCode;
 
-static void name_symbols_by_address(ReplayedCode *code, Function *function, Instruction *instruction)
+static void name_symbols_by_address(ReplayedCode *code, Instruction *instruction)
 {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         Operand *operand = &instruction->operands[i];
         if (operand->kind != OPERAND_GLOBAL && operand->kind != OPERAND_BLOCK_ADDRESS)
             continue;
-        char prefix = instruction_is(function, instruction, CALLS) ? CALLEE : ADDRESS;
+        char prefix = instruction_is(instruction, CALLS) ? CALLEE : ADDRESS;
         uint64_t address = operand->kind == OPERAND_GLOBAL
                                ? image_symbol_address(code->image, operand->symbol)
                                : image_label_address(code->image, *operand->label);
@@ -55,7 +55,7 @@ static void write_object(ReplayedCode *code, Function *function, Buffer *file)
     Symbol *own = function->symbol;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
-            name_symbols_by_address(code, function, instruction);
+            name_symbols_by_address(code, instruction);
     code->symbol = (Symbol){TEXT("replayed"), own->spelling, .kind = SYMBOL_FUNCTION, .is_defined = true};
     function->symbol = &code->symbol;
     Object *object = object_create(function->module, NULL);

@@ -274,7 +274,7 @@ bool update_containing_word(Legalizer *legalizer, Instruction *instruction)
 
 bool widen_atomic(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
-    if (opcode_is(instruction->opcode, FLOATING) || type_is_vector(type))
+    if (instruction_is(instruction, FLOATING) || type_is_vector(type))
         return lower_atomic(legalizer, instruction);
     return convert_operands(legalizer, instruction, 1U << index, type, G_ANYEXT, G_TRUNC);
 }

@@ -95,7 +95,7 @@ Register build_runtime_call(Builder *builder, RuntimeCall call)
 /* Builds a call for the instruction, and records a floating-point routine for warn_of_missing_routines. */
 static Register call_for(Builder *b, const Instruction *instruction, RuntimeCall call)
 {
-    if (opcode_is(instruction->opcode, FLOATING))
+    if (instruction_is(instruction, FLOATING))
         module_need_routine(b->function->module, call.name);
     const char *signature = routine_signature(non_strict_opcode(instruction->opcode));
     if (reads_float(instruction->opcode)) /* G_FCMP, which has two sources, has no signature. */

@@ -263,7 +263,7 @@ bool expand_template(Legalizer *legalizer, Instruction *instruction, const Templ
         return false;
     if (instruction->operand_count != template->operand_count ||
         instruction_def_count(instruction) != template->result_count || instruction->access ||
-        instruction_is(function, instruction, EFFECTS | TERMINATES) || instruction_is_phi(instruction))
+        instruction_is(instruction, EFFECTS | TERMINATES) || instruction_is_phi(instruction))
         return refuse(&expander, template->statements.items[0].location, "it has %u operands, and defines %u",
                       template->operand_count, template->result_count);
     memcpy(expander.variables, instruction->operands, template->operand_count * sizeof(Operand));

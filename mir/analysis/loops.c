@@ -46,7 +46,7 @@ static void link_edges(LoopInfo *loops)
 static float guess_weight(const CfgEdge *edge)
 {
     const Block *to = edge->to->block;
-    if (!to->successors.count && !(to->last && instruction_is(to->function, to->last, RETURNS)))
+    if (!to->successors.count && !(to->last && instruction_is(to->last, RETURNS)))
         return NORETURN_WEIGHT;
     return is_exit_edge(edge) ? 1 / (TRIP_COUNT - 1) : 1;
 }

@@ -98,7 +98,7 @@ static bool put_successors(const Printer *printer, const Block *block, const Suc
 {
     Buffer *out = printer->out;
     bool is_guess = block->notes && block->notes->has_guessed_successors && block->last &&
-                    instruction_is(printer->function, block->last, OPAQUE);
+                    instruction_is(block->last, OPAQUE);
     if ((printer->simplify || is_guess || !block->successors.count) &&
         has_inferable_successors(block, scratch))
         return false;

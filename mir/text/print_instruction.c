@@ -385,7 +385,7 @@ static void put_annotations(const Printer *printer, const Instruction *instructi
     Buffer *out = printer->out;
     if (instruction->notes) {
         put_string(out, follows_operand ? ", " : " ");
-        put_text(out, *instruction->notes);
+        put_text(out, printer->function->instruction_notes.items[instruction->notes - 1]);
         follows_operand = true;
     }
     uint32_t location = instruction->origin.debug_location;

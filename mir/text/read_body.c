@@ -183,7 +183,7 @@ static void normalize_probabilities(const BlockReader *reader)
             edges[i].probability = UNKNOWN_PROBABILITY;
 }
 
-static void finish_successors(const MirParser *parser, const BlockReader *reader)
+static void finish_successors(const BlockReader *reader)
 {
     Block *block = reader->block;
     if (reader->lists_successors) {
@@ -194,8 +194,8 @@ static void finish_successors(const MirParser *parser, const BlockReader *reader
     for (uint32_t i = 0; i < count; i++)
         block_append_successor(block, reader->inferred[i]);
     reader->notes->has_guessed_successors = block->next && block->last &&
-                                            instruction_is(parser->function, block->last, OPAQUE) &&
-                                            !instruction_is(parser->function, block->last, BARRIER);
+                                            instruction_is(block->last, OPAQUE) &&
+                                            !instruction_is(block->last, BARRIER);
 }
 
 /* liveins: $register[:lane-mask], ... */
@@ -317,15 +317,16 @@ static bool parse_operands(MirParser *parser, Instruction *head)
             return false;
         parser->operands.count++;
     }
-    if (notes.length)
-        head->notes = arena_duplicate(&parser->function->arena, &notes, sizeof notes);
+    Function *function = parser->function;
+    if (notes.length && ARRAY_PUSH(&function->arena, function->instruction_notes, notes))
+        head->notes = function->instruction_notes.count;
     return !parser->context->failed;
 }
 
 static void add_operands(MirParser *parser, Instruction *instruction)
 {
     Function *function = parser->function;
-    bool is_debug = opcode_is(instruction->opcode, DEBUG);
+    bool is_debug = instruction_is(instruction, DEBUG);
     for (uint32_t i = 0; i < parser->operands.count; i++) {
         Operand operand = parser->operands.items[i];
         if (operand.kind == OPERAND_REGISTER) {
@@ -334,8 +335,9 @@ static void add_operands(MirParser *parser, Instruction *instruction)
             /* A second or partial definition of a selected register shows that SSA form has ended. */
             if ((operand.flags & IS_DEF) && is_virtual(operand.reg) && info->type == NO_TYPE)
                 parser->redefines_registers |= info->def || operand.modifier;
-        } else if (operand.kind == OPERAND_BLOCK && instruction_is(function, instruction, OPAQUE)) {
+        } else if (operand.kind == OPERAND_BLOCK && instruction_is(instruction, OPAQUE)) {
             foreign_note_branch(function->target->foreign, instruction->opcode);
+            instruction->properties |= TERMINATES;
         }
         add_operand(function, instruction, operand);
     }
@@ -360,12 +362,12 @@ static bool parse_instruction(MirParser *parser, const BlockReader *reader)
     if (parser->context->failed)
         return false;
     head.capacity = instruction->capacity;
+    head.properties = instruction->properties;
     head.is_bundled = reader->bundle != NULL;
     *instruction = head;
     add_operands(parser, instruction);
     instruction_insert(instruction, reader->block, NULL);
-    function->has_calls |=
-        instruction_is(function, instruction, CALLS) && !instruction_is_tail_call(function, instruction);
+    function->has_calls |= instruction_is(instruction, CALLS) && !instruction_is_tail_call(instruction);
     return true;
 }
 
@@ -428,7 +430,7 @@ bool read_instructions(MirParser *parser)
                 return false;
         if (reader.bundle)
             return parser_fail(parser, reader.bundle, "this bundle is not closed in its block");
-        finish_successors(parser, &reader);
+        finish_successors(&reader);
         FOR_EACH_INSTRUCTION (instruction, block)
             if (instruction->opcode == INLINEASM_BR && !function->target->foreign)
                 resolve_assembly_labels(function, instruction);

@@ -144,11 +144,11 @@ uint32_t infer_successors(const Block *block, const Block **marks, Block **succe
     uint32_t count = 0;
     bool falls_through = true;
     for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
-        if (instruction_is_phi(instruction) || opcode_is(instruction->opcode, DEBUG))
+        if (instruction_is_phi(instruction) || instruction_is(instruction, DEBUG))
             continue;
         if (!instruction->is_bundled) /* Only the last instruction, or bundle, decides. */
             falls_through = true;
-        if (instruction_is(block->function, instruction, BARRIER))
+        if (instruction_is(instruction, BARRIER))
             falls_through = false;
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
             const Operand *operand = &instruction->operands[i];

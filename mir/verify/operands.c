@@ -77,7 +77,7 @@ static bool verify_register(const Verifier *verifier, const Operand *operand)
     if (operand->flags & (is_def ? IS_KILLED | IS_TIED : IS_DEAD | IS_EARLY_CLOBBER))
         return violation(verifier, "operand %u has a flag that only a %s can have", operand->position,
                          is_def ? "use" : "definition");
-    if (is_def && opcode_is(instruction->opcode, DEBUG))
+    if (is_def && instruction_is(instruction, DEBUG))
         return violation(verifier, "a debug instruction cannot define a register");
     if ((operand->flags & IS_TIED) && (operand->tied_to >= instruction->operand_count ||
                                        !(instruction->operands[operand->tied_to].flags & IS_DEF)))
@@ -344,7 +344,7 @@ static bool verify_target_instruction(const Verifier *verifier, const TargetSign
         if (is_physical(result) && is_physical(source) && result != source)
             return violation(verifier, "operand %u must be the same register as the result", signature->tied);
     }
-    return instruction_is(verifier->function, instruction, CALLS) ||
+    return instruction_is(instruction, CALLS) ||
            (verify_implicit(verifier, signature->implicit_defs, IS_IMPLICIT | IS_DEF) &&
             verify_implicit(verifier, signature->implicit_uses, IS_IMPLICIT));
 }
@@ -352,14 +352,14 @@ static bool verify_target_instruction(const Verifier *verifier, const TargetSign
 bool verify_operands(const Verifier *verifier)
 {
     const Instruction *instruction = verifier->instruction;
-    if (opcode_is(instruction->opcode, GENERIC) && !verify_generic(verifier))
+    if (instruction_is(instruction, GENERIC) && !verify_generic(verifier))
         return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (instruction->operands[i].kind == OPERAND_REGISTER &&
             !verify_register(verifier, &instruction->operands[i]))
             return false;
     if (instruction->opcode < FIRST_TARGET_OPCODE)
-        return opcode_is(instruction->opcode, GENERIC) || verify_shared(verifier);
+        return instruction_is(instruction, GENERIC) || verify_shared(verifier);
     const TargetSignature *signature =
         target_opcode(verifier->function->target, instruction->opcode)->signature;
     return !signature || verify_target_instruction(verifier, signature);

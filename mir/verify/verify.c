@@ -45,11 +45,11 @@ static bool verify_branch(const Verifier *verifier, EdgeMarks *marks, bool *has_
 {
     const Function *function = verifier->function;
     const Instruction *branch = verifier->instruction;
-    bool is_direct = instruction_is(function, branch, RETURNS);
+    bool is_direct = instruction_is(branch, RETURNS);
     for (uint32_t i = 0; i < branch->operand_count; i++) {
         const Operand *operand = &branch->operands[i];
         is_direct |= operand->kind == OPERAND_BLOCK;
-        if (operand->kind == OPERAND_BLOCK && !instruction_is(function, branch, OPAQUE) &&
+        if (operand->kind == OPERAND_BLOCK && !instruction_is(branch, OPAQUE) &&
             !take_edge(verifier, marks, operand->block))
             return false;
     }
@@ -68,13 +68,11 @@ static bool verify_branch(const Verifier *verifier, EdgeMarks *marks, bool *has_
 static bool verify_fall_through(Verifier *verifier, const Block *block, EdgeMarks *marks,
                                 const Instruction *last)
 {
-    const Function *function = verifier->function;
-    if (last && instruction_is(function, last, BARRIER))
+    if (last && instruction_is(last, BARRIER))
         return true;
     if (block->next)
         marks[block->next->id].taken = block;
-    if (!last || instruction_is(function, last, OPAQUE) ||
-        (block->next && marks[block->next->id].listed == block))
+    if (!last || instruction_is(last, OPAQUE) || (block->next && marks[block->next->id].listed == block))
         return true;
     verifier->instruction = last;
     return violation(verifier,
@@ -88,11 +86,10 @@ static bool verify_edges(Verifier *verifier, const Block *block, EdgeMarks *mark
     const Function *function = verifier->function;
     for (uint32_t i = 0; i < block->successors.count; i++)
         marks[block->successors.items[i].block->id].listed = block;
-    bool allows_untaken =
-        function->is_selected || (block->last && instruction_is(function, block->last, OPAQUE));
+    bool allows_untaken = function->is_selected || (block->last && instruction_is(block->last, OPAQUE));
     const Instruction *last = NULL;
     for (const Instruction *at = block_first_terminator(block); at; at = at->next) {
-        if (opcode_is(at->opcode, DEBUG))
+        if (instruction_is(at, DEBUG))
             continue;
         verifier->instruction = last = at;
         if (!verify_branch(verifier, marks, &allows_untaken))
@@ -120,15 +117,15 @@ static bool verify_position(const Verifier *verifier, const Instruction **termin
         !instruction_is_phi(instruction->previous))
         return violation(verifier, "a PHI must come before all other instructions of its block");
     if (instruction->is_bundled)
-        return function->is_selected || !opcode_is(instruction->opcode, GENERIC) ||
+        return function->is_selected || !instruction_is(instruction, GENERIC) ||
                violation(verifier, "a generic instruction cannot be in a bundle");
-    if (instruction_is(function, instruction, OPAQUE | DEBUG))
+    if (instruction_is(instruction, OPAQUE | DEBUG))
         return true;
-    if (*terminator && !instruction_is(function, instruction, TERMINATES))
+    if (*terminator && !instruction_is(instruction, TERMINATES))
         return violation(verifier, "only terminators may follow a terminator");
-    if (*terminator && instruction_is(function, *terminator, BARRIER))
+    if (*terminator && instruction_is(*terminator, BARRIER))
         return violation(verifier, "nothing may follow a return or an unconditional branch");
-    *terminator = instruction_is(function, instruction, TERMINATES) ? instruction : NULL;
+    *terminator = instruction_is(instruction, TERMINATES) ? instruction : NULL;
     return true;
 }
 

@@ -182,8 +182,8 @@ static void import_mem_operand(Function *function, Instruction *instruction, con
     TAKE_OPTIONS(function->context, &view, given);
     if (!type_is_valid(view.type) || !is_power_of_two(view.alignment))
         misuse(function, "a memory operand needs a type, and an alignment that is a power of two");
-    unsigned flags = (instruction_is(function, instruction, LOADS) ? ACCESS_LOAD : 0U) |
-                     (instruction_is(function, instruction, STORES) ? ACCESS_STORE : 0U) |
+    unsigned flags = (instruction_is(instruction, LOADS) ? ACCESS_LOAD : 0U) |
+                     (instruction_is(instruction, STORES) ? ACCESS_STORE : 0U) |
                      (view.is_volatile ? ACCESS_VOLATILE : 0U);
     MemOperand access = mem_operand_make(flags, view.type, view.alignment);
     access.ordering = view.is_atomic ? ORDERING_SEQUENTIAL : ORDERING_NONE;

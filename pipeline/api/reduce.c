@@ -65,9 +65,9 @@ static void reduce_ir_references(Reducer *reducer)
             block->ir_name = (Text){0};
         FOR_EACH_INSTRUCTION (instruction, block) {
             instruction->origin.debug_location = 0;
-            instruction->notes = NULL;
+            instruction->notes = 0;
             instruction->access = without_ir(&function->arena, instruction->access);
-            if (opcode_is(instruction->opcode, DEBUG))
+            if (instruction_is(instruction, DEBUG))
                 instruction_erase(function, instruction);
         }
     }
@@ -169,7 +169,7 @@ static void erase_call_frame(Reducer *reducer, Instruction *destroy)
 {
     Function *function = reducer->function;
     Instruction *setup = destroy->previous;
-    while (setup && !is_named(function, setup, "ADJCALLSTACK") && !instruction_is(function, setup, CALLS))
+    while (setup && !is_named(function, setup, "ADJCALLSTACK") && !instruction_is(setup, CALLS))
         setup = setup->previous;
     if (setup && is_named(function, setup, "ADJCALLSTACKDOWN")) {
         instruction_erase(function, setup);
@@ -221,7 +221,7 @@ static void reduce_instructions(Reducer *reducer)
 {
     Function *function = reducer->function;
     for (Instruction **at = list_backwards(function); at && *at; at++) {
-        if (instruction_is(function, *at, TERMINATES) || !is_chosen(reducer) || !(*at)->block)
+        if (instruction_is(*at, TERMINATES) || !is_chosen(reducer) || !(*at)->block)
             continue;
         if (is_named(function, *at, "ADJCALLSTACKUP"))
             erase_call_frame(reducer, *at);
@@ -284,7 +284,7 @@ static void reduce_operands(Reducer *reducer)
                 instruction_set_register(function, user, i, argument);
             } else if (i + 1 == user->operand_count && operand->kind == OPERAND_REGISTER &&
                        (operand->flags & (IS_IMPLICIT | IS_DEF)) == IS_IMPLICIT &&
-                       instruction_is(function, user, CALLS | RETURNS) && is_chosen(reducer)) {
+                       instruction_is(user, CALLS | RETURNS) && is_chosen(reducer)) {
                 instruction_remove_operands(function, user, i, 1);
                 break;
             }

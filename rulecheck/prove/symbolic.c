@@ -298,7 +298,7 @@ static bool run_instruction(SymbolicRun *run, const Instruction *instruction)
     if (instruction->opcode >= FIRST_TARGET_OPCODE)
         return convention && (instruction->opcode == convention->frame_setup ||
                               instruction->opcode == convention->frame_destroy ||
-                              (instruction_is(function, instruction, CALLS) && run_call(run, instruction)));
+                              (instruction_is(instruction, CALLS) && run_call(run, instruction)));
     uint32_t last = instruction->operand_count - 1;
     const Operand *second = &instruction->operands[1];
     Symbolic value = {0};
@@ -352,9 +352,8 @@ static bool run_instruction(SymbolicRun *run, const Instruction *instruction)
     case G_ZEXTLOAD: value = loaded(run, instruction); break;
     case G_STORE: run_store(run, instruction); return true;
     default:
-        if (!opcode_is(instruction->opcode, REDUCES) || opcode_is(instruction->opcode, FLOATING))
-            return opcode_is(instruction->opcode, LANEWISE | HINT) &&
-                   run_lanewise_operation(run, instruction);
+        if (!instruction_is(instruction, REDUCES) || instruction_is(instruction, FLOATING))
+            return instruction_is(instruction, LANEWISE | HINT) && run_lanewise_operation(run, instruction);
         value = reduced(run, instruction);
     }
     write_register(run, register_at(instruction, 0), value);

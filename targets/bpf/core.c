@@ -94,9 +94,9 @@ static const PlainAccess plain_accesses[] = {
 // clang-format on
 
 /* Returns the row of a plain load or store whose address is a register plus a number; otherwise NULL. */
-static const PlainAccess *plain_access(const Function *function, const Instruction *instruction)
+static const PlainAccess *plain_access(const Instruction *instruction)
 {
-    if (!instruction_is(function, instruction, LOADS | STORES))
+    if (!instruction_is(instruction, LOADS | STORES))
         return NULL;
     const Operand *operands = instruction->operands;
     for (size_t i = 0; i < COUNT_OF(plain_accesses); i++)
@@ -236,7 +236,7 @@ bool bpf_fold_relocations(Function *function)
     Builder builder = builder_make(function);
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
-            const PlainAccess *access = plain_access(function, instruction);
+            const PlainAccess *access = plain_access(instruction);
             if (access && access->is_load)
                 replace_load(&builder, instruction, access);
         }
@@ -249,7 +249,7 @@ bool bpf_fold_relocations(Function *function)
             fold_into_operation(function, instruction);
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
-            if (plain_access(function, instruction))
+            if (plain_access(instruction))
                 fold_into_access(function, instruction);
     return !function->context->failed;
 }

@@ -109,7 +109,7 @@ static void terminate_dead_ends(Function *function)
     FOR_EACH_BLOCK (block, function) {
         bool is_only_a_label = !block->first && (block->is_ir_address_taken || block->is_address_taken);
         const Instruction *last = block->last;
-        bool is_terminated = last && (instruction_is(function, last, BARRIER) || last->opcode == INLINEASM);
+        bool is_terminated = last && (instruction_is(last, BARRIER) || last->opcode == INLINEASM);
         if (!block->successors.count && !is_only_a_label && !is_terminated)
             insert_in_block(block, NULL, make_instruction(function, BPF_RET, NULL, 0));
     }

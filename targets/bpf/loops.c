@@ -11,7 +11,7 @@
 static bool add_block(Graph *graph, Block *block)
 {
     bool has_jump = block->last && block->last->opcode == BPF_JMP;
-    const Block *first = has_jump ? branch_target(block->function, block->last)->block : fall_through(block);
+    const Block *first = has_jump ? branch_target(block->last)->block : fall_through(block);
     uint32_t *ids = graph_add_node(graph, block->id, block, block->successors.count + (first ? 1 : 0));
     if (!ids)
         return false;
@@ -32,7 +32,7 @@ void bpf_close_loops(Function *function)
             return;
     graph_search(&graph, function->first->id);
     FOR_EACH_BLOCK (block, function) {
-        if ((block->last && instruction_is(function, block->last, TERMINATES)) || !fall_through(block))
+        if ((block->last && instruction_is(block->last, TERMINATES)) || !fall_through(block))
             continue;
         const GraphNode *from = &graph.nodes[block->id], *to = &graph.nodes[block->next->id];
         bool is_back_edge = to->number < from->number && from->number <= to->last_descendant;

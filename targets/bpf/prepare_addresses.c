@@ -12,7 +12,7 @@ enum { MAX_CHAIN = 16, SEARCH_DEPTH = 5, MAX_SEARCHED_OPERANDS = 5 };
 /* Every memory access that BPF selects has its address as operand 1. */
 static bool is_memory_access(const Function *function, const Instruction *instruction)
 {
-    return instruction->access && opcode_is(instruction->opcode, GENERIC) && instruction->operand_count > 1 &&
+    return instruction->access && instruction_is(instruction, GENERIC) && instruction->operand_count > 1 &&
            instruction->operands[1].kind == OPERAND_REGISTER &&
            type_is_pointer(type_at(function, instruction, 1));
 }

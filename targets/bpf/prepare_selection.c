@@ -250,7 +250,7 @@ static bool defines_zero_extended(const Function *function, const Instruction *d
     }
     if (def->opcode == COPY)
         return is_result_of_static_function(def);
-    bool is_atomic = def->access && instruction_is(function, def, STORES);
+    bool is_atomic = def->access && instruction_is(def, STORES);
     return is_atomic || def->opcode == G_ICMP || def->opcode == G_IMPLICIT_DEF ||
            (def->block && bpf_has_clear_upper_half(function, register_at(def, 0)));
 }

@@ -23,16 +23,15 @@ typedef struct Provenances {
  * type. */
 static RegSet type_sensitive_units(const Function *function, const Instruction *instruction)
 {
-    if (!instruction_is(function, instruction, LOADS | STORES | CALLS | EFFECTS))
+    if (!instruction_is(instruction, LOADS | STORES | CALLS | EFFECTS))
         return 0;
     const Operand *operands = instruction->operands;
     RegSet variable = ALL_REGISTERS & ~function->target->codegen->invariant;
-    if (instruction_is(function, instruction, LOADS | STORES) &&
-        !instruction_is(function, instruction, CALLS))
+    if (instruction_is(instruction, LOADS | STORES) && !instruction_is(instruction, CALLS))
         for (uint32_t i = 1; i < instruction->operand_count; i++)
             if (operands[i].kind != OPERAND_REGISTER && operands[i - 1].kind == OPERAND_REGISTER)
                 return resource_of(function, operands[i - 1].reg) & variable;
-    if (instruction_is(function, instruction, TERMINATES))
+    if (instruction_is(instruction, TERMINATES))
         return 0;
     return effects_of(function, instruction).reads & variable;
 }
@@ -43,7 +42,7 @@ static uint64_t provenance_of_result(const Function *function, const Instruction
     const TargetCodegen *codegen = function->target->codegen;
     if (instruction->opcode < FIRST_TARGET_OPCODE)
         return UNKNOWN;
-    if (instruction_is(function, instruction, CALLS)) /* The result of each call is unlike any other. */
+    if (instruction_is(instruction, CALLS)) /* The result of each call is unlike any other. */
         return hash_mix(0, (uintptr_t)instruction);
     uint64_t hash = instruction->opcode;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
@@ -55,7 +54,7 @@ static uint64_t provenance_of_result(const Function *function, const Instruction
         } else if (!(operand->flags & IS_DEF)) {
             RegUnit unit = unit_of(codegen, operand->reg);
             bool loads_from_stack =
-                (codegen->invariant & unit_bit(unit)) && instruction_is(function, instruction, LOADS);
+                (codegen->invariant & unit_bit(unit)) && instruction_is(instruction, LOADS);
             if (unit >= REGISTER_COUNT || state->of_unit[unit] == UNKNOWN || loads_from_stack)
                 return UNKNOWN;
             if (instruction->opcode == BPF_MOV_rr)

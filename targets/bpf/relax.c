@@ -32,7 +32,7 @@ static void relax_with_long_jump(Block *block)
     Function *function = block->function;
     Instruction *branch = final_branch(block);
     if (branch) {
-        Block *otherwise = block->next, *destination = branch_target(function, branch)->block;
+        Block *otherwise = block->next, *destination = branch_target(branch)->block;
         Block *trampoline = block_create(function, block);
         redirect_block(block, destination, trampoline);
         attach_jump(block, otherwise);
@@ -56,7 +56,7 @@ static void use_long_jumps(Function *function)
     }
     for (Block *block = function->first, *next; block; block = next) {
         next = block->next;
-        const Operand *target = block->last ? branch_target(function, block->last) : NULL;
+        const Operand *target = block->last ? branch_target(block->last) : NULL;
         if (!target)
             continue;
         uint64_t from = starts[block->id] + block_slots(block) + MAX_GROWTH, to = starts[target->block->id];
@@ -140,7 +140,7 @@ static void use_branch_islands(Function *function)
     }
     for (Block *block = function->first; block && !function->context->failed; block = block->next) {
         bool is_hop = block->id >= block_count;
-        const Operand *target = !is_hop && block->last ? branch_target(function, block->last) : NULL;
+        const Operand *target = !is_hop && block->last ? branch_target(block->last) : NULL;
         if (!target)
             continue;
         Block *destination = target->block;

@@ -62,7 +62,7 @@ static void mark_results_derived(AlignmentEscape *escape, const Instruction *ass
 static bool may_observe(AlignmentEscape *escape, Operand *use)
 {
     const Instruction *user = operand_instruction(use);
-    if (opcode_is(user->opcode, SHIFTS | DIVIDES))
+    if (instruction_is(user, SHIFTS | DIVIDES))
         return true;
     switch (user->opcode) {
     case G_AND:

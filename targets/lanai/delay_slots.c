@@ -25,10 +25,9 @@ typedef struct DelaySlotFiller {
 } DelaySlotFiller;
 
 /* The number of delay slots to fill. RET is not passed here: add_epilogue fills its two slots. */
-static unsigned slot_count(const Function *function, const Instruction *instruction)
+static unsigned slot_count(const Instruction *instruction)
 {
-    if (instruction->opcode < FIRST_TARGET_OPCODE ||
-        !instruction_is(function, instruction, TERMINATES | CALLS))
+    if (instruction->opcode < FIRST_TARGET_OPCODE || !instruction_is(instruction, TERMINATES | CALLS))
         return 0;
     return instruction->opcode == LANAI_RET_POP ? 2 : 1;
 }
@@ -50,10 +49,10 @@ static void put_new_in_slot(Instruction *branch, Instruction *instruction, uint3
 }
 
 /* Whether an instruction can neither go into a slot nor be passed by one that does. */
-static bool is_immovable(const Function *function, const Instruction *instruction)
+static bool is_immovable(const Instruction *instruction)
 {
     return instruction->is_bundled || instruction->opcode < FIRST_TARGET_OPCODE ||
-           instruction_is(function, instruction, EFFECTS | TERMINATES | CALLS);
+           instruction_is(instruction, EFFECTS | TERMINATES | CALLS);
 }
 
 static bool uses_pc(const Function *function, Effects effects)
@@ -75,7 +74,7 @@ static bool stores_argument(const Instruction *store)
 /* Returns what a branch reads and writes before its slot runs. Arguments and results are read later. */
 static Effects effects_before_slot(const Function *function, const Instruction *branch)
 {
-    if (!instruction_is(function, branch, CALLS | RETURNS))
+    if (!instruction_is(branch, CALLS | RETURNS))
         return effects_of(function, branch);
     bool is_indirect = branch->opcode == LANAI_CALLR || branch->opcode == LANAI_TAIL_CALLR;
     return (Effects){is_indirect ? resource_of(function, register_at(branch, 0)) : 0,
@@ -97,7 +96,7 @@ static bool fill_from_before(const Function *function, Instruction *branch)
     Effects passed = {0}; /* Of the instructions between `at` and the branch. */
     bool is_call = branch->opcode == LANAI_CALL || branch->opcode == LANAI_CALLR;
     Instruction *at = branch->previous;
-    for (unsigned distance = 0; at && distance < SCAN_LIMIT && !is_immovable(function, at);
+    for (unsigned distance = 0; at && distance < SCAN_LIMIT && !is_immovable(at);
          distance++, at = at->previous) {
         Effects effects = effects_of(function, at);
         bool is_argument = is_call && stores_argument(at);
@@ -124,7 +123,7 @@ static bool is_safe_to_speculate(const DelaySlotFiller *filler, const Instructio
     bool is_reload = instruction->opcode == LANAI_LDW_RI && register_at(instruction, 1) == LANAI_FP &&
                      instruction->access && instruction->access->base == BASE_STACK &&
                      function->stack.items[instruction->access->base_index].is_spill_slot;
-    return (is_reload || !instruction_is(function, instruction, LOADS | STORES)) &&
+    return (is_reload || !instruction_is(instruction, LOADS | STORES)) &&
            !(effects_of(function, instruction).writes & filler->live_ins[other->id]);
 }
 
@@ -138,8 +137,7 @@ static Instruction *make_predicated(Function *function, const Instruction *model
     bool is_move =
         model->opcode == LANAI_OR_I_LO && operands[2].kind == OPERAND_IMMEDIATE && !operands[2].immediate;
     bool is_predicable = model->operand_count == 4 && signature->operand_count == 4 &&
-                         !instruction_is(function, model, LOADS | STORES) &&
-                         operands[3].immediate == LANAI_ALWAYS;
+                         !instruction_is(model, LOADS | STORES) && operands[3].immediate == LANAI_ALWAYS;
     if (!is_move && !is_predicable)
         return NULL;
     Instruction *predicated =
@@ -179,8 +177,7 @@ static bool fill_from_side(DelaySlotFiller *filler, Instruction *branch, bool is
     Block *next = branch->opcode == LANAI_BRCC ? branch->block->next : NULL;
     Block *successor = is_taken ? taken : next, *other = is_taken ? next : taken;
     Instruction *first = successor ? successor->first : NULL;
-    if (!first || taken == next || is_immovable(function, first) ||
-        uses_pc(function, effects_of(function, first)))
+    if (!first || taken == next || is_immovable(first) || uses_pc(function, effects_of(function, first)))
         return false;
     bool is_shared = filler->entries[successor->id].predecessor_count > 1;
     if (is_shared && (!is_taken || function->block_count >= filler->block_limit))
@@ -252,7 +249,7 @@ bool lanai_fill_delay_slots(Function *function)
                 add_epilogue(function, at);
                 continue;
             }
-            for (unsigned slots = slot_count(function, at); slots; slots--)
+            for (unsigned slots = slot_count(at); slots; slots--)
                 if (!fill_from_before(function, at))
                     ARRAY_PUSH(&function->arena, unfilled, at);
         }

@@ -87,7 +87,7 @@ static void add_tail_call_epilogues(Function *function)
 {
     FOR_EACH_BLOCK (block, function) {
         Instruction *call = block->last;
-        if (!call || !instruction_is_tail_call(function, call))
+        if (!call || !instruction_is_tail_call(call))
             continue;
         add_offset(block, call, LANAI_SP, LANAI_FP, -WORD, FLAG_FRAME_DESTROY);
         insert_before(call, MAKE(function, LANAI_LDW_RI, written(LANAI_FP), read_from(LANAI_FP),
@@ -127,7 +127,7 @@ static bool needs_frame_pointer(const Function *function)
 static bool has_return(const Function *function)
 {
     FOR_EACH_BLOCK (block, function)
-        if (block->last && instruction_is(function, block->last, RETURNS))
+        if (block->last && instruction_is(block->last, RETURNS))
             return true;
     return false;
 }

@@ -32,7 +32,7 @@ static int64_t high_part(int64_t offset)
 static bool is_accessed(const Function *function, Register address)
 {
     FOR_EACH_USE (use, function, address)
-        if (use->position == 1 && instruction_is(function, operand_instruction(use), LOADS | STORES))
+        if (use->position == 1 && instruction_is(operand_instruction(use), LOADS | STORES))
             return true;
     return false;
 }

@@ -98,7 +98,7 @@ bool lower_subvector(Legalizer *legalizer, Instruction *instruction)
     bool is_insert = instruction->opcode == G_INSERT_SUBVECTOR || instruction->opcode == G_INSERT;
     Type part = type_at(b->function, instruction, is_insert ? 2 : 0);
     uint64_t first = (uint64_t)instruction->operands[is_insert ? 3 : 2].immediate;
-    uint32_t unit = opcode_is(instruction->opcode, ARTIFACT) ? type_element_bits(part) : 1;
+    uint32_t unit = instruction_is(instruction, ARTIFACT) ? type_element_bits(part) : 1;
     if (first % unit || type_element(part) != type_element(type_at(b->function, instruction, 1)))
         return lower_through_integer(legalizer, instruction);
     Register *lanes = lanes_of(b, register_at(instruction, 1));

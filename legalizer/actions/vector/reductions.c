@@ -90,7 +90,7 @@ bool pad_reduction(Legalizer *legalizer, Instruction *instruction, unsigned inde
     Register vector = register_at(instruction, position);
     if (!type_is_vector(type_of(b, vector)))
         return lower_reduction(legalizer, instruction);
-    if (opcode_is(instruction->opcode, FLOATING) && !fraction_bits(type_of(b, vector)))
+    if (instruction_is(instruction, FLOATING) && !fraction_bits(type_of(b, vector)))
         return false;
     Value filler = neutral_element(b, combining_opcode(instruction->opcode), vector);
     instruction_set_register(b->function, instruction, position,
