@@ -56,13 +56,10 @@ IrType *ir_intern_type(IrTypes *types, IrType model)
     return type ? type : &types->plain[TYPE_VOID];
 }
 
-IrType *ir_integer_type(IrTypes *types, uint64_t bits)
+IrType *ir_integer_type_slowly(IrTypes *types, uint64_t bits)
 {
-    bool is_cached = bits < COUNT_OF(types->integers);
-    if (is_cached && types->integers[bits])
-        return types->integers[bits];
     IrType *type = ir_intern_type(types, (IrType){.kind = TYPE_INTEGER, .number = bits});
-    if (is_cached)
+    if (bits < COUNT_OF(types->integers))
         types->integers[bits] = type;
     return type;
 }
@@ -74,10 +71,8 @@ IrType *ir_float_type(IrTypes *types, FloatFormat format)
     return types->floats[format];
 }
 
-IrType *ir_pointer_type(IrTypes *types, uint64_t address_space)
+IrType *ir_pointer_type_slowly(IrTypes *types, uint64_t address_space)
 {
-    if (!address_space && types->pointer)
-        return types->pointer;
     IrType *type = ir_intern_type(types, (IrType){.kind = TYPE_POINTER, .number = address_space});
     if (!address_space)
         types->pointer = type;
@@ -242,7 +237,7 @@ bool ir_is_sized(IrType *type)
     return is_sized(type, 0);
 }
 
-bool ir_lay_out(IrTypes *types, IrType *type, Location location)
+bool ir_lay_out_slowly(IrTypes *types, IrType *type, Location location)
 {
     return lay_out(types, type, location, 0);
 }

@@ -68,9 +68,21 @@ void ir_types_begin(IrTypes *types, Module *module);
 
 /* These return the unique type that fits the description, or void without memory. */
 IrType *ir_intern_type(IrTypes *types, IrType model);
-IrType *ir_integer_type(IrTypes *types, uint64_t bits);
+IrType *ir_integer_type_slowly(IrTypes *types, uint64_t bits);
 IrType *ir_float_type(IrTypes *types, FloatFormat format);
-IrType *ir_pointer_type(IrTypes *types, uint64_t address_space);
+IrType *ir_pointer_type_slowly(IrTypes *types, uint64_t address_space);
+
+static inline IrType *ir_integer_type(IrTypes *types, uint64_t bits)
+{
+    IrType *cached = bits < COUNT_OF(types->integers) ? types->integers[bits] : NULL;
+    return cached ? cached : ir_integer_type_slowly(types, bits);
+}
+
+static inline IrType *ir_pointer_type(IrTypes *types, uint64_t address_space)
+{
+    return !address_space && types->pointer ? types->pointer : ir_pointer_type_slowly(types, address_space);
+}
+
 /* A vector of `element` as long as `shape`; or `element` itself if `shape` is not a vector. */
 IrType *ir_type_with_element(IrTypes *types, const IrType *shape, IrType *element);
 
@@ -79,9 +91,14 @@ IrType *ir_type_with_element(IrTypes *types, const IrType *shape, IrType *elemen
 bool ir_require_native_memory(const IrTypes *types, uint32_t address_space);
 /* False if the type is or holds something without a size, such as a struct without a body. */
 bool ir_is_sized(IrType *type);
-/* Computes the size, alignment and field offsets. Fails at `location` if the type has no size. */
-bool ir_lay_out(IrTypes *types, IrType *type, Location location);
+bool ir_lay_out_slowly(IrTypes *types, IrType *type, Location location);
 bool ir_require_value_slowly(IrTypes *types, IrType *type, Location location);
+
+/* Computes the size, alignment and field offsets. Fails at `location` if the type has no size. */
+static inline bool ir_lay_out(IrTypes *types, IrType *type, Location location)
+{
+    return type->has_layout || ir_lay_out_slowly(types, type, location);
+}
 
 /* Also computes the leaves. Fails at `location` if values of the type cannot be held in registers. */
 static inline bool ir_require_value(IrTypes *types, IrType *type, Location location)

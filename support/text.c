@@ -56,7 +56,19 @@ bool text_to_unsigned(Text text, uint64_t *value)
     return text.length > 0;
 }
 
-static TableEntry *probe(const Table *table, Text key, uint32_t hash)
+/* xxHash needs many registers for a long key. Apart from the rest, that code costs a short key nothing. */
+__attribute__((noinline)) static uint32_t hash_long_key(Text key)
+{
+    return hash_bytes(key.data, key.length);
+}
+
+static inline uint32_t hash_key(Text key)
+{
+    enum { LONGEST_SHORT_KEY = 16 };
+    return key.length <= LONGEST_SHORT_KEY ? hash_bytes(key.data, key.length) : hash_long_key(key);
+}
+
+static inline TableEntry *probe(const Table *table, Text key, uint32_t hash)
 {
     for (uint32_t slot = hash;; slot++) {
         TableEntry *entry = &table->entries[slot & (table->capacity - 1)];
@@ -67,10 +79,10 @@ static TableEntry *probe(const Table *table, Text key, uint32_t hash)
 
 void *table_find(const Table *table, Text key)
 {
-    return table->count ? probe(table, key, hash_bytes(key.data, key.length))->value : NULL;
+    return table->count ? probe(table, key, hash_key(key))->value : NULL;
 }
 
-static bool grow(Arena *arena, Table *table)
+__attribute__((noinline)) static bool grow(Arena *arena, Table *table)
 {
     Table grown = {.count = table->count, .capacity = MAX(32, table->capacity * 2)};
     grown.entries = ARENA_ARRAY(arena, TableEntry, grown.capacity);
@@ -90,7 +102,7 @@ TableEntry *table_insert(Arena *arena, Table *table, Text key)
 {
     if (table->count * 4 >= table->capacity * 3 && !grow(arena, table))
         return NULL;
-    uint32_t hash = hash_bytes(key.data, key.length);
+    uint32_t hash = hash_key(key);
     TableEntry *entry = probe(table, key, hash);
     if (!entry->key) {
         *entry = (TableEntry){key.data ? key.data : "", (uint32_t)key.length, hash, NULL};

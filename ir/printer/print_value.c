@@ -40,13 +40,12 @@ void ir_print_source(Buffer *out, Text source)
 {
     if (!source.length)
         return;
-    IrLexer lexer = lexer_without_keywords(source.data);
-    const char *previous_end = NULL;
-    for (lexer_advance(&lexer); lexer.token.start < source.data + source.length; lexer_advance(&lexer)) {
-        if (lexer.token.start != previous_end)
+    const char *previous_end = NULL, *end = source.data + source.length;
+    for (const char *start = skip_blanks(source.data); start < end; start = skip_blanks(previous_end)) {
+        if (start != previous_end)
             put_char(out, ' ');
-        put_text(out, text_between(lexer.token.start, lexer.cursor));
-        previous_end = lexer.cursor;
+        previous_end = scan_token(start).end;
+        put_text(out, text_between(start, previous_end));
     }
 }
 

@@ -1,16 +1,36 @@
-/* Splits LLVM IR text into tokens. The text ends in a NUL, so no scan needs a bounds check. */
+/* The lexical rules that are too rare or too long to be inlined, and the index of the keywords. */
 #include "ir/reader/lexer.h"
 
-/* The class of each ASCII character, 32 to a line: 'a' if it may stand in a name, '_' if it is white space.
- */
-static const char classes[256] = ".........__.._.................."
-                                 "_...a........aa.aaaaaaaaaa......"
-                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa....a"
-                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa.....";
+/* The class of each ASCII character, 32 to a line. */
+const char ir_character_classes[256] = ".........  .. .................."
+                                       " ...a........aa#aaaaaaaaaa:#...."
+                                       ".aaaaaaaaaaaaaaaaaaaaaaaaaa....a"
+                                       ".aaaaaaaaaaaaaaaaaaaaaaaaaa.....";
 
-static inline bool is_name_character(char character)
+static const char *skip_spaces(const char *at)
 {
-    return classes[(uint8_t)character] == 'a';
+    while (ir_character_classes[(uint8_t)*at] == CLASS_SPACE)
+        at++;
+    return at;
+}
+
+/* This function is kept apart so that its caller, which runs for each line, need not save registers. */
+__attribute__((noinline)) static const char *skip_comments(const char *at)
+{
+    for (const char *end;; at = skip_spaces(at)) {
+        if (*at == ';')
+            at = (end = strchr(at, '\n')) ? end : at + strlen(at);
+        else if (*at == '/' && at[1] == '*' && (end = strstr(at + 2, "*/")))
+            at = end + 2;
+        else
+            return at;
+    }
+}
+
+const char *skip_blanks_slowly(const char *at)
+{
+    at = skip_spaces(at);
+    return ir_character_classes[(uint8_t)*at] == CLASS_COMMENT ? skip_comments(at) : at;
 }
 
 static inline uint64_t extend_tail(uint64_t tail, char character)
@@ -42,213 +62,136 @@ void keyword_index_fill(KeywordIndex *index)
     }
 }
 
-IrLexer lexer_without_keywords(const char *text)
+/* Whether a word that has the keyword's tail also has the characters before that tail. */
+static inline bool has_head_of(const KeywordInfo *keyword, Text word)
 {
-    static const KeywordIndex empty;
-    return (IrLexer){.cursor = text, .index = &empty};
+    if (word.length != keyword->length)
+        return false;
+    for (size_t i = 0; i + sizeof(uint64_t) < word.length; i++)
+        if (word.data[i] != keyword->spelling[i])
+            return false;
+    return true;
 }
 
-static inline Keyword find_keyword(const KeywordIndex *index, Text word, uint64_t tail)
+Keyword find_keyword(const KeywordIndex *index, const char *start)
 {
+    uint64_t tail = 0;
+    const char *end = start;
+    for (; continues_word(*end); end++) /* No keyword has a colon, so no label is taken for one. */
+        tail = extend_tail(tail, *end);
     for (uint32_t slot = first_slot(tail);; slot = next_slot(slot)) {
         Keyword keyword = (Keyword)index->slots[slot];
-        const KeywordInfo *info = &ir_keywords[keyword];
         if (!keyword ||
-            (index->tails[keyword] == tail &&
-             (word.length < sizeof tail || text_equal(word, (Text){info->spelling, info->length}))))
+            (index->tails[keyword] == tail && (end - start < (ptrdiff_t)sizeof tail ||
+                                               has_head_of(&ir_keywords[keyword], text_between(start, end)))))
             return keyword;
     }
 }
 
-/* Skips white space and comments. An unclosed comment is left for scan_unclosed. */
-static inline const char *skip_blanks(const char *at)
+/* `suffix` counts the characters after the text, such as a closing quote. */
+static IrToken make_token(int kind, const char *start, const char *end, size_t suffix)
 {
-    at += *at == ' '; /* The usual case, without a branch to mispredict. */
-    for (;;) {
-        while (classes[(uint8_t)*at] == '_')
-            at++;
-        if (*at == ';') {
-            const char *end = strchr(at, '\n');
-            at = end ? end : at + strlen(at);
-        } else if (*at == '/' && at[1] == '*') {
-            const char *end = strstr(at + 2, "*/");
-            if (!end)
-                return at;
-            at = end + 2;
-        } else {
-            return at;
-        }
-    }
+    return (IrToken){kind, text_between(start, end), end + suffix};
 }
 
-static inline const char *skip_name(const char *at)
+static IrToken scan_punctuation(const char *start)
 {
-    while (is_name_character(*at))
-        at++;
-    return at;
+    return make_token((uint8_t)*start, start, start + 1, 0);
 }
 
-static inline const char *scan_digits(const char *at, uint64_t *number)
+static IrToken scan_unclosed(const char *start)
 {
-    uint64_t value = 0;
-    while (is_digit(*at))
-        value = value * 10 + (uint64_t)(*at++ - '0');
-    *number = value;
-    return at;
+    return make_token(TOKEN_UNCLOSED, start, start, strlen(start));
 }
 
-/* Sets the token's kind and text. `suffix` counts the characters after the text, such as a closing quote. */
-static inline void finish(IrLexer *lexer, int kind, const char *start, const char *end, size_t suffix)
+/* A sigil without a name is punctuation. */
+static IrToken scan_sigil(const char *start)
 {
-    lexer->token.kind = kind;
-    lexer->token.text = text_between(start, end);
-    lexer->cursor = end + suffix;
+    if (!starts_name(start, *start))
+        return start[1] == '"' && *start != '!' ? scan_unclosed(start + 1) : scan_punctuation(start);
+    Text name = scan_name(start).spelling;
+    return (IrToken){TOKEN_NAME, name, name.data + name.length};
 }
 
-/* Like scan_digits, but saturates, so that a huge number cannot wrap around to a valid one. Any 18 digits
- * fit. */
-static inline const char *scan_count(const char *start, uint64_t *number)
-{
-    const char *end = scan_digits(start, number);
-    if (end - start > 18)
-        *number = NOT_NUMBERED - 1;
-    return end;
-}
-
-static void scan_unclosed(IrLexer *lexer, const char *start)
-{
-    finish(lexer, TOKEN_UNCLOSED, start, start, strlen(start));
-}
-
-/* Scans the name after a sigil such as % or @. A sigil without a name is punctuation. */
-static inline void scan_name(IrLexer *lexer, int kind, const char *start)
-{
-    const char *end;
-    lexer->token.number = NOT_NUMBERED;
-    if (is_digit(*start))
-        finish(lexer, kind, start, scan_count(start, &lexer->token.number), 0);
-    else if (is_name_character(*start))
-        finish(lexer, kind, start, skip_name(start), 0);
-    else if (*start != '"' || kind == TOKEN_METADATA)
-        finish(lexer, start[-1], start - 1, start, 0);
-    else if ((end = strchr(start + 1, '"')))
-        finish(lexer, kind, start, end + 1, 0);
-    else
-        scan_unclosed(lexer, start);
-}
-
-static void scan_label(IrLexer *lexer, const char *start, const char *colon)
-{
-    if (scan_count(start, &lexer->token.number) != colon)
-        lexer->token.number = NOT_NUMBERED;
-    finish(lexer, TOKEN_LABEL, start, colon, 1);
-}
-
-static void scan_string(IrLexer *lexer, int kind, const char *quote)
+static IrToken scan_string(int kind, const char *quote)
 {
     const char *end = strchr(quote + 1, '"');
     if (!end)
-        scan_unclosed(lexer, quote);
-    else if (end[1] == ':' && kind == TOKEN_STRING)
-        scan_label(lexer, quote, end + 1);
-    else
-        finish(lexer, kind, quote + 1, end, 1);
+        return scan_unclosed(quote);
+    if (end[1] == ':' && kind == TOKEN_STRING)
+        return make_token(TOKEN_LABEL, quote, end + 1, 1);
+    return make_token(kind, quote + 1, end, 1);
+}
+
+bool digits_begin_other_token(const char *start, const char *end)
+{
+    return *skip_name(end) == ':' || *end == '.' || (*end == 'x' && end == start + 1 && *start == '0');
 }
 
 /* Scans an integer, a floating-point literal, or a label that starts with a digit or a sign. */
-static void scan_number(IrLexer *lexer, const char *start)
+static IrToken scan_number(const char *start)
 {
-    IrToken *token = &lexer->token;
-    const char *digits = start + !is_digit(*start), *end = scan_digits(digits, &token->number);
-    const char *name_end = skip_name(end);
-    if (*name_end == ':') {
-        scan_label(lexer, start, name_end);
-    } else if (end == digits) {
-        finish(lexer, *start, start, start + 1, 0);
-    } else if (*end == '.' || (*end == 'x' && end == start + 1 && *start == '0')) {
-        bool has_exponent = *name_end == '+' && (name_end[-1] | 0x20) == 'e';
-        finish(lexer, TOKEN_FLOAT, start, has_exponent ? skip_name(name_end + 1) : name_end, 0);
-    } else {
-        token->number = *start == '-' ? 0 - token->number : token->number;
-        finish(lexer, TOKEN_INTEGER, start, end, 0);
-    }
+    const char *end = skip_name(start + 1);
+    if (*end == ':')
+        return make_token(TOKEN_LABEL, start, end, 1);
+    if (!is_digit(start[0]) && !is_digit(start[1]))
+        return scan_punctuation(start);
+    IrNumber integer = scan_integer(start);
+    if (integer.end)
+        return make_token(TOKEN_INTEGER, start, integer.end, 0);
+    bool has_exponent = *end == '+' && (end[-1] | 0x20) == 'e';
+    return make_token(TOKEN_FLOAT, start, has_exponent ? skip_name(end + 1) : end, 0);
 }
 
-static inline void scan_word(IrLexer *lexer, const char *start)
+static IrToken scan_word(const char *start)
 {
-    IrToken *token = &lexer->token;
-    const char *end = start;
-    if (*start == 'i' && is_digit(start[1])) {
-        end = scan_count(start + 1, &token->number);
-        if (!is_name_character(*end) && *end != ':') {
-            finish(lexer, TOKEN_INTEGER_TYPE, start, end, 0);
-            return;
-        }
-    }
-    uint64_t tail = 0;
-    for (end = start; is_name_character(*end); end++)
-        tail = extend_tail(tail, *end);
-    if (*end == ':') {
-        scan_label(lexer, start, end);
-        return;
-    }
-    finish(lexer, TOKEN_WORD, start, end, 0);
-    token->keyword = find_keyword(lexer->index, token->text, tail);
-    if (token->keyword)
-        return;
+    const char *end = skip_name(start);
+    IrToken token = make_token(TOKEN_WORD, start, end, 0);
+    if (*end == ':')
+        return make_token(TOKEN_LABEL, start, end, 1);
     if (*start == '$')
-        scan_name(lexer, TOKEN_COMDAT, start + 1);
-    else if (*end == '"' && text_is(token->text, "c"))
-        scan_string(lexer, TOKEN_BYTES, end);
-    else if (text_is(token->text, "..."))
-        token->kind = TOKEN_ELLIPSIS;
-    else if (text_starts_with(token->text, "u0x") || text_starts_with(token->text, "s0x"))
-        token->kind = TOKEN_HEX_INTEGER;
+        return scan_sigil(start);
+    if (*end == '"' && text_is(token.text, "c"))
+        return scan_string(TOKEN_BYTES, end);
+    if (scan_integer_type(start).end)
+        token.kind = TOKEN_INTEGER_TYPE;
+    else if (text_is(token.text, "..."))
+        token.kind = TOKEN_ELLIPSIS;
+    else if (text_starts_with(token.text, "u0x") || text_starts_with(token.text, "s0x"))
+        token.kind = TOKEN_HEX_INTEGER;
+    return token;
 }
 
-void lexer_advance(IrLexer *lexer)
+IrToken scan_token(const char *start)
 {
-    const char *start = skip_blanks(lexer->cursor);
-    lexer->token.start = start;
-    lexer->token.keyword = NO_KEYWORD;
     switch (*start) {
-    case '%': scan_name(lexer, TOKEN_LOCAL, start + 1); break;
-    case '@': scan_name(lexer, TOKEN_GLOBAL, start + 1); break;
-    case '!': scan_name(lexer, TOKEN_METADATA, start + 1); break;
-    case '#': scan_name(lexer, is_digit(start[1]) ? TOKEN_GROUP : TOKEN_RECORD, start + 1); break;
-    case '"': scan_string(lexer, TOKEN_STRING, start); break;
+    case '%':
+    case '@':
+    case '!':
+    case '#': return scan_sigil(start);
+    case '"': return scan_string(TOKEN_STRING, start);
     case '+':
-    case '-': scan_number(lexer, start); break;
-    case '\0': finish(lexer, TOKEN_END, start, start, 0); break;
+    case '-': return scan_number(start);
+    case '\0': return make_token(TOKEN_END, start, start, 0);
     default:
         if (is_digit(*start))
-            scan_number(lexer, start);
-        else if (is_name_character(*start))
-            scan_word(lexer, start);
-        else if (*start == '/' && start[1] == '*')
-            scan_unclosed(lexer, start);
-        else
-            finish(lexer, (uint8_t)*start, start, start + 1, 0);
+            return scan_number(start);
+        if (is_name_character(*start))
+            return scan_word(start);
+        return *start == '/' && start[1] == '*' ? scan_unclosed(start) : scan_punctuation(start);
     }
 }
 
-char lexer_peek(const IrLexer *lexer)
+const char *scan_brackets(const char *opening)
 {
-    return *skip_blanks(lexer->cursor);
-}
-
-bool lexer_find_closing(IrLexer *lexer)
-{
-    char open = (char)lexer->token.kind, close = (char)(open == '(' ? ')' : open == '[' ? ']' : '}');
+    char open = *opening, close = (char)(open == '(' ? ')' : open == '[' ? ']' : '}');
     const char stops[] = {open, close, '"', ';', '/', '\0'};
-    const char *at = lexer->cursor;
+    const char *at = opening + 1;
     for (size_t depth = 1; (at = strpbrk(at, stops)); at++) {
         if (*at == open) {
             depth++;
         } else if (*at == close && --depth == 0) {
-            lexer->token.start = at;
-            finish(lexer, close, at, at + 1, 0);
-            return true;
+            return at + 1;
         } else if (*at == '"' || *at == ';') {
             at = strchr(at + 1, *at == '"' ? '"' : '\n');
         } else if (*at == '/' && at[1] == '*') {
@@ -258,5 +201,5 @@ bool lexer_find_closing(IrLexer *lexer)
         if (!at)
             break;
     }
-    return false;
+    return NULL;
 }

@@ -1,64 +1,179 @@
-/* The lexer of LLVM IR. It never fails: text that it does not recognize becomes a token that no rule of the
- * grammar accepts. */
+/* The lexical rules of LLVM IR, as functions of a position in the text. The text ends in a NUL, so no scan
+ * needs a bounds check.
+ *
+ * There is no stream of tokens. The parser nearly always knows what may come next, so it tests for that, and
+ * scans only what it finds: a comma costs one comparison. Where anything may come, scan_token applies all the
+ * rules. It never fails: text that it does not recognize becomes a token that the grammar never accepts. */
 #ifndef IR_READER_LEXER_H
 #define IR_READER_LEXER_H
 
 #include "ir/keywords.h"
 
+/* The classes of characters. The tests below rely on their order. */
+enum { CLASS_SPACE = ' ', CLASS_COMMENT = '#', CLASS_OTHER = '.', CLASS_COLON = ':', CLASS_NAME = 'a' };
+
+extern const char ir_character_classes[256];
+
+static inline bool is_name_character(char character)
+{
+    return ir_character_classes[(uint8_t)character] == CLASS_NAME;
+}
+
+/* Whether the character would make a longer word of the word before it, or a label. */
+static inline bool continues_word(char character)
+{
+    return ir_character_classes[(uint8_t)character] >= CLASS_COLON;
+}
+
+const char *skip_blanks_slowly(const char *at);
+
+/* Skips white space and comments, but not a comment that is never closed. */
+static inline const char *skip_blanks(const char *at)
+{
+    if (*at == ' ')
+        at++;
+    return ir_character_classes[(uint8_t)*at] > CLASS_COMMENT ? at : skip_blanks_slowly(at);
+}
+
+static inline const char *skip_name(const char *at)
+{
+    while (is_name_character(*at))
+        at++;
+    return at;
+}
+
+/* Whether `prefix` stands at `at`. For a literal, the compiler unrolls the loop into a comparison for each
+ * character, of which the first usually decides. */
+static inline bool starts_with(const char *at, const char *prefix)
+{
+    for (size_t i = 0, length = strlen(prefix); i < length; i++)
+        if (at[i] != prefix[i])
+            return false;
+    return true;
+}
+
+/* Returns the end of `word` if exactly that word stands at `at`; otherwise NULL. */
+static inline const char *match_word(const char *at, const char *word)
+{
+    return starts_with(at, word) && !continues_word(at[strlen(word)]) ? at + strlen(word) : NULL;
+}
+
+/* Returns the end of the digits, and gives their value modulo 2^64. */
+static inline const char *scan_digits(const char *at, uint64_t *number)
+{
+    uint64_t value = 0;
+    for (uint64_t digit; (digit = (uint64_t)(uint8_t)*at - '0') < 10; at++)
+        value = value * 10 + digit;
+    *number = value;
+    return at;
+}
+
+#define NOT_NUMBERED UINT64_MAX
+
+enum { MOST_SAFE_DIGITS = 18 }; /* A number of this many digits fits in 63 bits. */
+
+/* Like scan_digits, but saturates, so that a huge number cannot wrap around to a valid one. */
+static inline const char *scan_count(const char *start, uint64_t *number)
+{
+    const char *end = scan_digits(start, number);
+    if (UNLIKELY(end - start > MOST_SAFE_DIGITS))
+        *number = NOT_NUMBERED - 1;
+    return end;
+}
+
+/* What follows a sigil such as % or @, or precedes the colon of a label. */
+typedef struct IrName {
+    Text spelling;   /* With its quotes, if it has any. */
+    uint64_t number; /* NOT_NUMBERED unless the spelling is digits. */
+} IrName;
+
+/* Whether a name with this sigil stands at `at`. The name of metadata cannot be quoted. */
+static inline bool starts_name(const char *at, char sigil)
+{
+    return at[0] == sigil &&
+           (is_name_character(at[1]) || (UNLIKELY(at[1] == '"') && sigil != '!' && strchr(at + 2, '"')));
+}
+
+/* Scans the name that starts_name has found. */
+static inline IrName scan_name(const char *sigil)
+{
+    const char *start = sigil + 1, *end;
+    uint64_t number = NOT_NUMBERED;
+    if (is_digit(*start))
+        end = scan_count(start, &number);
+    else
+        end = *start == '"' ? strchr(start + 1, '"') + 1 : skip_name(start);
+    return (IrName){text_between(start, end), number};
+}
+
+/* A token that stands for a number. */
+typedef struct IrNumber {
+    const char *end; /* NULL if there is no such token. */
+    uint64_t value;
+} IrNumber;
+
+/* Whether the digits of a number, which end at `end`, only begin a label or a floating-point literal. */
+bool digits_begin_other_token(const char *start, const char *end);
+
+/* Scans a decimal integer such as -7. Its value is taken modulo 2^64. */
+static inline IrNumber scan_integer(const char *start)
+{
+    uint64_t value;
+    const char *digits = start + (*start == '-' || *start == '+'), *end = scan_digits(digits, &value);
+    if (end == digits || (UNLIKELY(continues_word(*end)) && digits_begin_other_token(start, end)))
+        return (IrNumber){0};
+    return (IrNumber){end, *start == '-' ? 0 - value : value};
+}
+
+/* Scans a type such as i32, whose value is its number of bits. */
+static inline IrNumber scan_integer_type(const char *start)
+{
+    if (start[0] != 'i' || !is_digit(start[1]))
+        return (IrNumber){0};
+    uint64_t bits;
+    const char *end = scan_count(start + 1, &bits);
+    return (IrNumber){continues_word(*end) ? NULL : end, bits};
+}
+
+enum { KEYWORD_SLOT_BITS = 11 }; /* Several slots for each keyword, so that most searches take one probe. */
+
+/* A hash table of the keywords, with open addressing. The key is a word's tail: its last eight bytes, which
+ * are collected as the word is scanned. So only longer words need a string comparison. */
+typedef struct KeywordIndex {
+    uint16_t slots[1 << KEYWORD_SLOT_BITS];
+    uint64_t tails[KEYWORD_COUNT];
+} KeywordIndex;
+
+void keyword_index_fill(KeywordIndex *index);
+/* Returns the keyword that stands at `start`, or NO_KEYWORD. */
+Keyword find_keyword(const KeywordIndex *index, const char *start);
+
 /* The kinds of tokens. The kind of a punctuation token is its character. */
 enum {
     TOKEN_END,
     TOKEN_WORD = 256,
-    TOKEN_INTEGER_TYPE, /* i32, with 32 in `number` */
-    TOKEN_LOCAL,        /* %name or %7 */
-    TOKEN_GLOBAL,       /* @name */
+    TOKEN_INTEGER_TYPE, /* i32 */
+    TOKEN_NAME,         /* %name, %7, @name, !name, #7, #dbg_value or $name */
     TOKEN_LABEL,        /* name: */
-    TOKEN_METADATA,     /* !name or !7 */
-    TOKEN_GROUP,        /* #7 */
-    TOKEN_RECORD,       /* #dbg_value */
-    TOKEN_COMDAT,       /* $name */
     TOKEN_STRING,       /* "text" */
     TOKEN_BYTES,        /* c"text" */
-    TOKEN_INTEGER,      /* -7, with its value modulo 2^64 in `number` */
+    TOKEN_INTEGER,      /* -7 */
     TOKEN_HEX_INTEGER,  /* u0x1F or s0x1F */
     TOKEN_FLOAT,        /* 1.5e3 or 0x3FF0000000000000 */
     TOKEN_ELLIPSIS,
     TOKEN_UNCLOSED, /* A string or comment that runs to the end. */
 };
 
-enum { KEYWORD_SLOT_BITS = 11 }; /* Several slots for each keyword, so that most searches take one probe. */
-
-/* A hash table of the keywords, with open addressing. The key is a word's tail: its last eight bytes, which
- * the lexer collects as it scans. So only longer words need a string comparison. */
-typedef struct KeywordIndex {
-    uint16_t slots[1 << KEYWORD_SLOT_BITS];
-    uint64_t tails[KEYWORD_COUNT];
-} KeywordIndex;
-
-#define NOT_NUMBERED UINT64_MAX
-
 typedef struct IrToken {
     int kind;
-    Keyword keyword; /* NO_KEYWORD unless the token is a known word. */
-    const char *start;
     /* A name is without its sigil or colon, but keeps its quotes. A string is without its quotes. */
     Text text;
-    uint64_t number; /* For a name, its number or NOT_NUMBERED. */
+    const char *end;
 } IrToken;
 
-typedef struct IrLexer {
-    IrToken token;
-    const char *cursor; /* Just after the token. A NUL ends the text. */
-    const KeywordIndex *index;
-} IrLexer;
-
-void keyword_index_fill(KeywordIndex *index);
-/* A lexer that takes every word for an unknown one. Call lexer_advance for the first token. */
-IrLexer lexer_without_keywords(const char *text);
-void lexer_advance(IrLexer *lexer);
-/* The first character of the token after this one. */
-char lexer_peek(const IrLexer *lexer);
-/* Moves from an opening bracket to the matching one without making tokens. False if there is no match. */
-bool lexer_find_closing(IrLexer *lexer);
+/* Scans whatever token stands at `start`, which must follow any blanks. */
+IrToken scan_token(const char *start);
+/* Returns the position after the bracket that matches the one at `opening`; NULL if there is none. */
+const char *scan_brackets(const char *opening);
 
 #endif

@@ -57,7 +57,7 @@ IrAttribute *take_attribute_list(IrReader *reader)
 uint64_t read_alignment(IrReader *reader)
 {
     bool has_parentheses = accept(reader, '(');
-    const char *start = token_of(reader)->start;
+    const char *start = reader->cursor;
     uint64_t alignment = read_unsigned(reader);
     if (!is_power_of_two(alignment) || floor_log2(alignment) > LARGEST_ALIGNMENT_LOG2)
         return reader_fail(reader, start, "an alignment must be a power of two, up to 2^%d",
@@ -71,7 +71,7 @@ uint64_t read_alignment(IrReader *reader)
  * start of a line is more likely a misspelled instruction than an attribute. */
 static bool starts_line(const IrReader *reader)
 {
-    const char *at = token_of(reader)->start;
+    const char *at = reader->cursor;
     while (at > reader->source->text.data && (at[-1] == ' ' || at[-1] == '\t'))
         at--;
     return at == reader->source->text.data || at[-1] == '\n';
@@ -82,7 +82,7 @@ static void skip_arguments(IrReader *reader)
 {
     if (sees(reader, '('))
         skip_brackets(reader);
-    else if (accept(reader, '=') && !accept(reader, TOKEN_STRING))
+    else if (accept(reader, '=') && !accept_token(reader, TOKEN_STRING))
         read_unsigned(reader);
 }
 
@@ -124,8 +124,9 @@ static void read_comdat_use(IrReader *reader, ParsedAttributes *attributes)
     attributes->has_comdat = true;
     if (!accept(reader, '('))
         return;
-    attributes->comdat = token_of(reader)->text;
-    if (!accept(reader, TOKEN_COMDAT))
+    if (sees_comdat(reader))
+        attributes->comdat = take_name(reader).spelling;
+    else
         fail_expecting(reader, "a comdat such as $name");
     expect(reader, ')');
 }
@@ -141,13 +142,13 @@ static void read_valued_attribute(IrReader *reader, ParsedAttributes *attributes
         return;
     case KEYWORD_alignstack: read_stack_alignment(reader, attributes, word); return;
     case KEYWORD_cc:
-        word = text_between(word.data, reader->lexer.cursor);
+        word = text_between(word.data, peek_token(reader).end);
         apply_numbered_convention(reader, attributes, read_unsigned(reader), word);
         return;
     case KEYWORD_section: attributes->section = read_string(reader); return;
     case KEYWORD_comdat: read_comdat_use(reader, attributes); return;
     case KEYWORD_memory:
-        if (strncmp(token_of(reader)->start, "(none)", strlen("(none)")) == 0)
+        if (starts_with(reader->cursor, "(none)"))
             attributes->properties |= IR_NO_MEMORY;
         break;
     case KEYWORD_unnamed_addr: attributes->has_unnamed_address = true; return;
@@ -163,14 +164,14 @@ static void read_valued_attribute(IrReader *reader, ParsedAttributes *attributes
 
 static void read_attribute_word(IrReader *reader, ParsedAttributes *attributes)
 {
-    const KeywordInfo *info = keyword_of(reader);
-    Keyword keyword = token_of(reader)->keyword;
-    Text word = token_of(reader)->text;
+    Keyword keyword = peek_keyword(reader);
+    const KeywordInfo *info = &ir_keywords[keyword];
+    Text word = keyword ? (Text){reader->cursor, info->length} : peek_token(reader).text;
     if (keyword == KEYWORD_addrspace) {
         attributes->address_space = read_address_space(reader);
         return;
     }
-    advance(reader);
+    move_past(reader, word.data + word.length);
     switch (info->role) {
     case ROLE_PASSING:
         attributes->parameter.passing |= info->fact;
@@ -196,8 +197,8 @@ static void read_attribute_word(IrReader *reader, ParsedAttributes *attributes)
 
 void read_address_attributes(IrReader *reader, ParsedAttributes *attributes)
 {
-    while (sees_word(reader, KEYWORD_unnamed_addr) || sees_word(reader, KEYWORD_local_unnamed_addr) ||
-           sees_word(reader, KEYWORD_addrspace))
+    while (sees_word(reader, "unnamed_addr") || sees_word(reader, "local_unnamed_addr") ||
+           sees_word(reader, "addrspace"))
         read_attribute_word(reader, attributes);
 }
 
@@ -210,7 +211,7 @@ static bool asks_for_nothing(Text value)
 static void read_string_attribute(IrReader *reader, ParsedAttributes *attributes)
 {
     Arena *arena = attribute_arena(reader);
-    uint32_t offset = offset_of(reader, token_of(reader)->start);
+    uint32_t offset = offset_of(reader, reader->cursor);
     Text key = text_unescape(arena, read_string(reader));
     IrAttribute attribute = ir_attribute_make(find_attribute_row(OF_STRING, key), key, offset);
     if (accept(reader, '='))
@@ -224,17 +225,32 @@ static void read_string_attribute(IrReader *reader, ParsedAttributes *attributes
     add_to_list(reader, attribute);
 }
 
+static bool sees_attribute_word(IrReader *reader, const ParsedAttributes *attributes)
+{
+    Keyword keyword = peek_keyword(reader);
+    if (keyword)
+        return ir_keywords[keyword].role <= ROLE_ATTRIBUTE;
+    /* The first tests only spare the common tokens the cost of sees_token. */
+    return is_name_character(*reader->cursor) && !is_digit(*reader->cursor) &&
+           !scan_integer_type(reader->cursor).end && sees_token(reader, TOKEN_WORD) &&
+           (attributes->parameter.type || !starts_line(reader));
+}
+
+static bool sees_group(const IrReader *reader)
+{
+    return sees(reader, '#') && is_digit(reader->cursor[1]);
+}
+
 void read_attributes(IrReader *reader, ParsedAttributes *attributes)
 {
-    for (const IrToken *token = token_of(reader);;) {
-        if (token->kind == TOKEN_WORD && keyword_of(reader)->role <= ROLE_ATTRIBUTE &&
-            (token->keyword || attributes->parameter.type || !starts_line(reader))) {
+    for (;;) {
+        if (sees_attribute_word(reader, attributes)) {
             read_attribute_word(reader, attributes);
-        } else if (token->kind == TOKEN_GROUP) { /* `group` grows to span all references to groups. */
-            attributes->group = attributes->group.length ? attributes->group : token->text;
-            attributes->group.length = (size_t)(reader->lexer.cursor - attributes->group.data);
-            advance(reader);
-        } else if (token->kind == TOKEN_STRING) {
+        } else if (sees_group(reader)) { /* `group` grows to span all references to groups. */
+            Text digits = take_name(reader).spelling;
+            attributes->group = text_between(attributes->group.length ? attributes->group.data : digits.data,
+                                             digits.data + digits.length);
+        } else if (sees(reader, '"') && sees_token(reader, TOKEN_STRING)) {
             read_string_attribute(reader, attributes);
         } else {
             return;
@@ -246,12 +262,15 @@ void read_attributes(IrReader *reader, ParsedAttributes *attributes)
 void read_attribute_group(IrReader *reader)
 {
     ParsedAttributes attributes = {0};
-    Text group = token_of(reader)->text;
-    if (!accept(reader, TOKEN_GROUP))
+    if (!sees_group(reader)) {
         fail_expecting(reader, "an attribute group such as #0");
+        return;
+    }
+    Text group = take_name(reader).spelling;
     expect(reader, '=');
     expect(reader, '{');
-    for (read_attributes(reader, &attributes); sees(reader, TOKEN_WORD); read_attributes(reader, &attributes))
+    for (read_attributes(reader, &attributes); sees_token(reader, TOKEN_WORD);
+         read_attributes(reader, &attributes))
         read_attribute_word(reader, &attributes);
     Arena *arena = &reader->module->arena;
     TableEntry *entry = expect(reader, '}') ? table_insert(arena, &reader->tables->groups, group) : NULL;
@@ -302,15 +321,18 @@ void finish_attributes(IrReader *reader, Symbol *symbol)
                                             sizeof(DontCall));
 }
 
-Text read_attachment_kind(IrReader *reader)
+const AttributeRow *read_attachment_kind(IrReader *reader)
 {
-    IrToken kind = *token_of(reader);
-    if (!accept(reader, TOKEN_METADATA))
+    const char *start = reader->cursor;
+    Text kind = TEXT("");
+    if (sees_name(reader, '!'))
+        kind = take_name(reader).spelling;
+    else
         fail_expecting(reader, "metadata such as !dbg");
-    const AttributeRow *row = find_attribute_row(OF_METADATA, kind.text);
+    const AttributeRow *row = find_attribute_row(OF_METADATA, kind);
     if (row->treatment == TREATMENT_REFUSED)
-        note_attribute(reader, row, kind.text, kind.start);
-    return kind.text;
+        note_attribute(reader, row, kind, start);
+    return row;
 }
 
 void note_named_metadata(IrReader *reader, Text name, Text node)

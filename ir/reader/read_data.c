@@ -203,8 +203,10 @@ static void store_constant(IrReader *reader, Symbol *symbol, uint64_t offset, co
 /* Reads a constant of this type into the symbol's data. The depth of the type bounds the recursion. */
 static void read_data(IrReader *reader, Symbol *symbol, IrType *type, uint64_t offset)
 {
-    if (sees(reader, TOKEN_INTEGER) && type->kind == TYPE_INTEGER && type->number <= 64) {
-        store_bits(reader->module, symbol, offset, read_integer(reader, type));
+    IrNumber number =
+        type->kind == TYPE_INTEGER && type->number <= 64 ? scan_integer(reader->cursor) : (IrNumber){0};
+    if (number.end) {
+        store_bits(reader->module, symbol, offset, take_integer(reader, type, number));
     } else if (ir_is_aggregate(type) && (sees(reader, '[') || sees(reader, '{') || sees(reader, '<'))) {
         open_members(reader, type);
         for (uint64_t i = 0; next_member(reader, type, i); i++)
@@ -220,19 +222,19 @@ static void read_data(IrReader *reader, Symbol *symbol, IrType *type, uint64_t o
 void read_initializer(IrReader *reader, Symbol *symbol, IrType *type)
 {
     /* These initializers store no bytes, so their type may be defined further down. */
-    if (accept_word(reader, KEYWORD_zeroinitializer) || accept_word(reader, KEYWORD_undef) ||
-        accept_word(reader, KEYWORD_poison))
+    if (accept_word(reader, "zeroinitializer") || accept_word(reader, "undef") ||
+        accept_word(reader, "poison"))
         return;
-    if (ir_lay_out(reader->types, type, location_at(reader->source, token_of(reader)->start)))
+    if (ir_lay_out(reader->types, type, current_location(reader)))
         read_data(reader, symbol, type, 0);
 }
 
 void read_alias_target(IrReader *reader, Symbol *symbol)
 {
-    const char *start = token_of(reader)->start;
+    const char *start = reader->cursor;
     /* A constant expression stands here without a type before it. */
-    const IrValue *value =
-        sees_constant_expression(reader) ? read_operation(reader, true) : read_typed_value(reader);
+    const IrValue *value = sees_constant_expression(reader) ? read_operation(reader, keyword_of(reader), true)
+                                                            : read_typed_value(reader);
     Relocation target = {.size = type_bytes(module_pointer_type(reader->module))};
     if (reader->context->failed)
         return;

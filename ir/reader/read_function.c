@@ -7,16 +7,13 @@
 
 enum { FIRST_NUMBERS = 64 }; /* The initial size of `numbered`, enough for a small function. */
 
-/* What follows a %. A value that the text does not name has only a number. */
-typedef struct LocalName {
-    Text spelling;
-    uint64_t number;
-} LocalName;
-
-static LocalName name_from_spelling(Text spelling)
+/* The spelling must be part of the source, or empty. */
+static IrName name_from_spelling(Text spelling)
 {
-    LocalName name = {spelling, NOT_NUMBERED};
-    text_to_unsigned(spelling, &name.number);
+    IrName name = {spelling, NOT_NUMBERED};
+    uint64_t number;
+    if (spelling.length && scan_count(spelling.data, &number) == spelling.data + spelling.length)
+        name.number = number;
     return name;
 }
 
@@ -26,71 +23,82 @@ static void **find_in_table(IrReader *reader, Table *table, Text key)
     return entry ? &entry->value : NULL;
 }
 
-/* Returns the slot for the value with this name; NULL without memory. A number above the body's length in
- * bytes arises only from a gap in the numbering. Such numbers go to a hash table, so that the size of the
- * array stays linear in the input. */
-static void **find_local(IrReader *reader, LocalName name)
+/* A number above the body's length in bytes arises only from a gap in the numbering. Such numbers go to a
+ * hash table, so that the size of the array stays linear in the input. */
+static void **find_local_slowly(IrReader *reader, Text spelling, uint64_t number)
 {
     uint32_t known = reader->numbered.count;
-    if (name.number < known)
-        return &reader->numbered.items[name.number];
-    if (name.number == NOT_NUMBERED)
-        return find_in_table(reader, &reader->named, name_of_spelling(reader->arena, name.spelling));
+    if (number == NOT_NUMBERED)
+        return find_in_table(reader, &reader->named, name_of_spelling(reader->arena, spelling));
     const IrGlobal *global = reader->function->symbol->ir;
     uint32_t body_length = global->end_offset - global->body_offset;
-    if (name.number >= body_length) {
-        const char *key = arena_duplicate(reader->arena, &name.number, sizeof name.number);
-        return key ? find_in_table(reader, &reader->sparse, (Text){key, sizeof name.number}) : NULL;
+    if (number >= body_length) {
+        const char *key = arena_duplicate(reader->arena, &number, sizeof number);
+        return key ? find_in_table(reader, &reader->sparse, (Text){key, sizeof number}) : NULL;
     }
-    if (!ARRAY_RESERVE(reader->arena, reader->numbered, MAX(name.number + 1, FIRST_NUMBERS)))
+    if (!ARRAY_RESERVE(reader->arena, reader->numbered, MAX(number + 1, FIRST_NUMBERS)))
         return NULL;
     reader->numbered.count = MIN(reader->numbered.capacity, body_length);
     memset((void *)(reader->numbered.items + known), 0, (reader->numbered.count - known) * sizeof(void *));
-    return &reader->numbered.items[name.number];
+    return &reader->numbered.items[number];
 }
 
-static IrValue *new_placeholder(IrReader *reader, IrType *type, Text spelling)
+/* Returns the slot for the value with this name; NULL without memory. */
+static inline void **find_local(IrReader *reader, IrName name)
 {
-    IrValue *value = new_value(reader, IR_PLACEHOLDER, type);
-    if (type->kind == TYPE_LABEL) {
-        IrBlock *block = ARENA_NEW(reader->arena, IrBlock);
-        if (!block)
-            return &reader->error_value;
-        block->label = *value;
-        value = &block->label;
-        value->block = block;
-    }
+    return name.number < reader->numbered.count ? &reader->numbered.items[name.number]
+                                                : find_local_slowly(reader, name.spelling, name.number);
+}
+
+/* The placeholder of a label is part of its block already. */
+static IrValue *new_placeholder(IrReader *reader, IrType *type, Text spelling, const char *position)
+{
+    bool is_label = type->kind == TYPE_LABEL;
+    IrBlock *block = is_label ? ARENA_NEW(reader->arena, IrBlock) : NULL;
+    IrValue *value = block ? &block->label : new_value(reader, IR_PLACEHOLDER, type);
+    value->type = type;
+    value->block = block;
     value->name = spelling;
+    value->origin.offset = offset_of(reader, position);
     return value;
 }
 
-static bool fail_on_type(IrReader *reader, const char *position, Text name, const IrType *defined,
-                         const IrType *used)
+__attribute__((cold)) static bool fail_on_type(IrReader *reader, const char *position, Text name,
+                                               const IrType *defined, const IrType *used)
 {
     return reader_fail(reader, position, "%%%.*s has type %s, but is used as %s", TEXT_FORMAT(name),
                        ir_type_name(reader->types, defined), ir_type_name(reader->types, used));
 }
 
+/* Handles a use of a name that has no value yet, or one of another type. */
+__attribute__((noinline)) static IrValue *use_unknown(IrReader *reader, void **slot, IrType *type,
+                                                      Text spelling)
+{
+    const IrValue *known = slot ? *slot : NULL;
+    if (known)
+        fail_on_type(reader, spelling.data - 1, spelling, known->type, type);
+    if (known || !slot)
+        return &reader->error_value;
+    IrValue *value = *slot = new_placeholder(reader, type, spelling, spelling.data - 1);
+    ARRAY_PUSH(reader->arena, reader->forward_references, value);
+    value->use_count++;
+    return value;
+}
+
 IrValue *read_local(IrReader *reader, IrType *type)
 {
-    const IrToken *token = token_of(reader);
-    void **slot = find_local(reader, (LocalName){token->text, token->number});
-    IrValue *value = slot ? *slot : &reader->error_value;
-    if (!value) {
-        *slot = value = new_placeholder(reader, type, token->text);
-        ARRAY_PUSH(reader->arena, reader->forward_references, value);
-    } else if (value->type != type) {
-        fail_on_type(reader, token->start, token->text, value->type, type);
-        return &reader->error_value;
-    }
+    IrName name = take_name(reader);
+    void **slot = find_local(reader, name);
+    IrValue *value = slot ? *slot : NULL;
+    if (!value || value->type != type)
+        return use_unknown(reader, slot, type, name.spelling);
     value->use_count++;
-    advance(reader);
     return value;
 }
 
 /* Returns the slot for a new definition, which is empty or holds a placeholder of this type. A value without
  * a name takes the next number. NULL after an error. */
-static void **begin_definition(IrReader *reader, LocalName name, const IrType *type, const char *position)
+static inline void **begin_definition(IrReader *reader, IrName name, const IrType *type, const char *position)
 {
     if (!name.spelling.length)
         name.number = reader->next_number;
@@ -100,21 +108,24 @@ static void **begin_definition(IrReader *reader, LocalName name, const IrType *t
                         (unsigned long long)reader->next_number);
             return NULL;
         }
-        reader->function->has_numbering_gaps |= name.number != reader->next_number;
+        if (name.number != reader->next_number)
+            reader->function->has_numbering_gaps = true;
         reader->next_number = name.number + 1;
     }
     void **slot = find_local(reader, name);
     const IrValue *known = slot ? *slot : NULL;
-    if (known && known->opcode != IR_PLACEHOLDER)
+    if (!known)
+        return slot;
+    if (known->opcode != IR_PLACEHOLDER)
         reader_fail(reader, position, "%%%.*s is defined twice", TEXT_FORMAT(name.spelling));
-    else if (known && known->type != type)
+    else if (known->type != type)
         fail_on_type(reader, reader->source->text.data + known->origin.offset, known->name, type,
                      known->type);
     return reader->context->failed ? NULL : slot;
 }
 
 /* Returns the object that stands for the value from now on, which is its placeholder if it has one. */
-static IrValue *define_value(IrReader *reader, IrValue *value, LocalName name, const char *position)
+static inline IrValue *define_value(IrReader *reader, IrValue *value, IrName name, const char *position)
 {
     value->id = reader->function->value_count++;
     value->name = name.spelling;
@@ -139,34 +150,36 @@ static IrValue *define_value(IrReader *reader, IrValue *value, LocalName name, c
 
 static IrBlock *begin_block(IrReader *reader)
 {
-    const IrToken *token = token_of(reader);
+    const char *start = reader->cursor;
     IrType *label = &reader->types->plain[TYPE_LABEL];
-    LocalName name = token->kind == TOKEN_LABEL ? (LocalName){token->text, token->number} : (LocalName){0};
-    void **slot = begin_definition(reader, name, label, token->start);
+    IrToken token = peek_token(reader);
+    IrName name = {0};
+    if (token.kind == TOKEN_LABEL) {
+        name = name_from_spelling(token.text);
+        move_past(reader, token.end);
+    }
+    void **slot = begin_definition(reader, name, label, start);
     if (!slot)
         return NULL;
     if (!*slot)
-        *slot = new_placeholder(reader, label, name.spelling);
+        *slot = new_placeholder(reader, label, name.spelling, start);
     IrValue *value = *slot;
     if (reader->context->failed || !ARRAY_PUSH(reader->arena, reader->function->blocks, value->block))
         return NULL;
     value->opcode = IR_LABEL;
     value->block->index = reader->function->blocks.count - 1;
-    accept(reader, TOKEN_LABEL);
     return value->block;
 }
 
 /* statement ::= [%name =] instruction */
 static void read_statement(IrReader *reader, IrBlock *block)
 {
-    const IrToken *token = token_of(reader);
-    const char *start = token->start;
-    LocalName name = {0};
-    if (token->kind == TOKEN_LOCAL) {
-        name = (LocalName){token->text, token->number};
-        advance(reader);
+    const char *start = reader->cursor;
+    IrName name = {0};
+    if (sees_name(reader, '%')) {
+        name = take_name(reader);
         expect(reader, '=');
-    } else if (token->kind == TOKEN_LABEL || token->kind == '}') {
+    } else if (!peek_keyword(reader) && (sees(reader, '}') || sees_token(reader, TOKEN_LABEL))) {
         reader_fail(reader, start, "the block before this lacks a terminator, such as br or ret");
     }
     IrValue *instruction = read_instruction(reader);
@@ -182,7 +195,17 @@ static void read_statement(IrReader *reader, IrBlock *block)
     else
         block->first = instruction;
     block->last = instruction;
-    block->is_landing_pad |= instruction->opcode == IR_LANDINGPAD;
+    if (instruction->opcode == IR_LANDINGPAD)
+        block->is_landing_pad = true;
+}
+
+static void skip_debug_record(IrReader *reader)
+{
+    take_name(reader);
+    if (sees(reader, '('))
+        skip_brackets(reader);
+    else
+        fail_expecting_character(reader, '(');
 }
 
 /* block ::= [label:] (statement | #dbg_record(...))... up to a terminator */
@@ -190,19 +213,17 @@ static void read_block(IrReader *reader)
 {
     IrBlock *block = begin_block(reader);
     while (!reader->context->failed && !(block->last && ir_is(block->last, IR_TERMINATOR))) {
-        if (!accept(reader, TOKEN_RECORD))
-            read_statement(reader, block);
-        else if (sees(reader, '('))
-            skip_brackets(reader);
+        if (sees_name(reader, '#') && !is_digit(reader->cursor[1]))
+            skip_debug_record(reader);
         else
-            fail_expecting_character(reader, '(');
+            read_statement(reader, block);
     }
 }
 
 /* Skips `uselistorder type value, { indices }`. */
 void skip_use_list_order(IrReader *reader)
 {
-    while (!sees(reader, TOKEN_END) && !(sees(reader, ',') && lexer_peek(&reader->lexer) == '{')) {
+    while (!sees(reader, '\0') && !(sees(reader, ',') && character_after(reader) == '{')) {
         if (sees(reader, '(') || sees(reader, '{'))
             skip_brackets(reader);
         else
@@ -243,7 +264,7 @@ static void mark_taken_blocks(IrReader *reader)
 {
     const Symbol *symbol = reader->function->symbol;
     for (uint32_t i = 0; i < symbol->ir->address_taken_blocks.count && !reader->context->failed; i++) {
-        LocalName name = name_from_spelling(symbol->ir->address_taken_blocks.items[i]);
+        IrName name = name_from_spelling(symbol->ir->address_taken_blocks.items[i]);
         const char *position = name.spelling.data - 1;
         void **slot = find_local(reader, name);
         IrValue *label = slot ? *slot : NULL;
@@ -276,9 +297,9 @@ IrFunction *ir_read_function(Module *module, Symbol *symbol, Arena *arena)
     function->attributes = symbol->ir->prototype->attributes;
     define_arguments(&reader);
     if (sees(&reader, '}'))
-        reader_fail(&reader, token_of(&reader)->start, "a function needs at least one block");
+        reader_fail(&reader, reader.cursor, "a function needs at least one block");
     while (!context->failed && !sees(&reader, '}')) {
-        if (function->blocks.count && sees_word(&reader, KEYWORD_uselistorder))
+        if (function->blocks.count && sees_word(&reader, "uselistorder"))
             skip_use_list_order(&reader);
         else
             read_block(&reader);

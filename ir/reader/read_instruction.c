@@ -1,4 +1,4 @@
-/* The syntax of the instructions that are not pure; read_value.c has the others. Each function pushes the
+/* The syntax of the instructions that are not pure; read_value.c has the others. Each function appends the
  * operands in the order that ir.h gives. */
 #include "ir/reader/reader.h"
 
@@ -6,60 +6,56 @@
 
 #include <strings.h>
 
-static void push_typed_value(IrReader *reader)
+static inline void append_typed_value(IrReader *reader, IrValue *value)
 {
-    push_operand(reader, read_typed_value(reader));
+    append_operand(reader, value, read_typed_value(reader));
 }
 
-static void push_stored_value(IrReader *reader)
+/* A large aggregate of zeros can be stored, although it is no value that fits in registers. */
+static IrValue *read_stored_value(IrReader *reader, IrType *type)
 {
-    IrType *type = read_type(reader);
-    Location location = location_at(reader->source, token_of(reader)->start);
-    if (sees_word(reader, KEYWORD_zeroinitializer) && ir_is_aggregate(type) &&
-        ir_lay_out(reader->types, type, location) && ir_is_large_aggregate(type)) {
-        IrValue *zero = new_value(reader, IR_ZERO, type);
-        zero->is_constant = true;
-        advance(reader);
-        push_operand(reader, zero);
-    } else {
-        push_operand(reader, read_value(reader, type));
-    }
-    expect(reader, ',');
+    if (!ir_is_aggregate(type) || !sees_word(reader, "zeroinitializer") ||
+        !ir_lay_out(reader->types, type, current_location(reader)) || !ir_is_large_aggregate(type))
+        return read_value(reader, type);
+    IrValue *zero = new_value(reader, IR_ZERO, type);
+    zero->is_constant = true;
+    advance(reader);
+    return zero;
 }
 
-static void push_typed_values(IrReader *reader, unsigned count)
+static void append_typed_values(IrReader *reader, IrValue *value, unsigned count)
 {
-    push_typed_value(reader);
+    append_typed_value(reader, value);
     for (unsigned i = 1; i < count && expect(reader, ','); i++)
-        push_typed_value(reader);
+        append_typed_value(reader, value);
 }
 
 /* The source from `start` up to the current token. */
 static Text text_since(const IrReader *reader, const char *start)
 {
-    return text_between(start, token_of(reader)->start);
+    return text_between(start, reader->cursor);
 }
 
-static void push_block(IrReader *reader)
+static void append_block(IrReader *reader, IrValue *value)
 {
-    if (sees(reader, TOKEN_LOCAL))
-        push_operand(reader, read_local(reader, &reader->types->plain[TYPE_LABEL]));
+    if (sees_name(reader, '%'))
+        append_operand(reader, value, read_local(reader, &reader->types->plain[TYPE_LABEL]));
     else
         fail_expecting(reader, "the name of a block");
 }
 
-static void push_label(IrReader *reader)
+static void append_label(IrReader *reader, IrValue *value)
 {
-    expect_word(reader, KEYWORD_label);
-    push_block(reader);
+    expect_word(reader, "label");
+    append_block(reader, value);
 }
 
-static void push_label_list(IrReader *reader)
+static void append_label_list(IrReader *reader, IrValue *value)
 {
     expect(reader, '[');
     if (!sees(reader, ']')) {
         do
-            push_label(reader);
+            append_label(reader, value);
         while (accept(reader, ','));
     }
     expect(reader, ']');
@@ -76,7 +72,7 @@ static uint8_t read_ordering(IrReader *reader)
 
 static void read_scope_and_ordering(IrReader *reader, IrMemory *memory)
 {
-    if (accept_word(reader, KEYWORD_syncscope) && expect(reader, '(')) {
+    if (accept_word(reader, "syncscope") && expect(reader, '(')) {
         Text name = read_string(reader);
         if (expect(reader, ')') && name.length)
             memory->scope = (Text){name.data - 1, name.length + 2};
@@ -88,8 +84,8 @@ static void read_scope_and_ordering(IrReader *reader, IrMemory *memory)
 static uint16_t read_rmw_operation(IrReader *reader)
 {
     static const char prefix[] = "G_ATOMICRMW_";
-    Text word = token_of(reader)->text;
-    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT && sees(reader, TOKEN_WORD); opcode++) {
+    Text word = peek_token(reader).text;
+    for (Opcode opcode = 1; opcode < SHARED_OPCODE_COUNT && sees_token(reader, TOKEN_WORD); opcode++) {
         if (!opcode_has_signature(opcode, SIGNATURE_MODIFY))
             continue;
         Text name = text_drop(shared_opcodes[opcode].name, sizeof prefix - 1);
@@ -101,47 +97,62 @@ static uint16_t read_rmw_operation(IrReader *reader)
     return fail_expecting(reader, "an atomic operation such as add");
 }
 
-/* Reads the rest of a load, store, atomicrmw or cmpxchg. */
-static void read_access(IrReader *reader, IrValue *value, IrOpcode opcode)
+/* Reads the end of an instruction that accesses memory: its orderings if it is atomic, and its alignment. */
+static inline void read_ordering_and_alignment(IrReader *reader, IrValue *value, bool is_atomic)
 {
-    IrMemory *memory = &value->memory;
-    static const uint8_t operand_counts[] = {
-        [IR_LOAD] = 1, [IR_STORE] = 1, [IR_ATOMICRMW] = 2, [IR_CMPXCHG] = 3};
-    bool is_atomic = opcode == IR_ATOMICRMW || opcode == IR_CMPXCHG || accept_word(reader, KEYWORD_atomic);
+    if (is_atomic)
+        read_scope_and_ordering(reader, &value->memory);
+    if (is_atomic && value->opcode == IR_CMPXCHG)
+        value->memory.failure_ordering = read_ordering(reader);
+    if (accept_separator(reader) && expect_word(reader, "align"))
+        value->memory.alignment = read_alignment(reader);
+}
+
+static inline void read_volatile(IrReader *reader, IrValue *value)
+{
+    if (accept_word(reader, "volatile"))
+        value->memory.flags |= ACCESS_VOLATILE;
+}
+
+static void read_load_or_store(IrReader *reader, IrValue *value, IrOpcode opcode)
+{
+    bool is_atomic = accept_word(reader, "atomic");
+    read_volatile(reader, value);
+    IrType *type = read_type(reader);
+    if (opcode == IR_LOAD)
+        value->type = type;
+    else
+        append_operand(reader, value, read_stored_value(reader, type));
+    expect(reader, ',');
+    append_typed_value(reader, value);
+    read_ordering_and_alignment(reader, value, is_atomic);
+}
+
+/* Reads the rest of an atomicrmw or a cmpxchg. */
+static void read_atomic_update(IrReader *reader, IrValue *value, IrOpcode opcode)
+{
     if (opcode == IR_CMPXCHG)
-        accept_word(reader, KEYWORD_weak);
-    if (accept_word(reader, KEYWORD_volatile))
-        memory->flags |= ACCESS_VOLATILE;
+        accept_word(reader, "weak");
+    read_volatile(reader, value);
     if (opcode == IR_ATOMICRMW)
         value->operation = read_rmw_operation(reader);
-    if (opcode == IR_LOAD) {
-        value->type = read_type(reader);
-        expect(reader, ',');
-    }
-    if (opcode == IR_STORE)
-        push_stored_value(reader);
-    push_typed_values(reader, operand_counts[opcode]);
-    if (is_atomic)
-        read_scope_and_ordering(reader, memory);
-    if (opcode == IR_CMPXCHG)
-        memory->failure_ordering = read_ordering(reader);
-    if (accept_separator(reader) && expect_word(reader, KEYWORD_align))
-        memory->alignment = read_alignment(reader);
+    append_typed_values(reader, value, opcode == IR_CMPXCHG ? 3 : 2);
+    read_ordering_and_alignment(reader, value, true);
 }
 
 /* alloca type [, type count] [, align N] [, addrspace(N)] */
 static void read_alloca(IrReader *reader, IrValue *value)
 {
-    accept_word(reader, KEYWORD_inalloca);
-    accept_word(reader, KEYWORD_swifterror);
+    accept_word(reader, "inalloca");
+    accept_word(reader, "swifterror");
     value->pointee = read_type(reader);
     uint32_t address_space = 0;
     for (bool is_first = true; accept_separator(reader); is_first = false) {
-        if (sees_word(reader, KEYWORD_addrspace))
+        if (sees_word(reader, "addrspace"))
             address_space = read_address_space(reader);
-        else if (is_first && !sees_word(reader, KEYWORD_align))
-            push_typed_value(reader);
-        else if (expect_word(reader, KEYWORD_align))
+        else if (is_first && !sees_word(reader, "align"))
+            append_typed_value(reader, value);
+        else if (expect_word(reader, "align"))
             value->memory.alignment = read_alignment(reader);
     }
     value->type = ir_pointer_type(reader->types, address_space);
@@ -152,10 +163,10 @@ static IrValue *read_assembly(IrReader *reader, IrType *type)
     IrValue *value = new_value(reader, IR_INLINE_ASM, type);
     IrInlineAsm assembly = {0};
     advance(reader);
-    assembly.has_side_effects = accept_word(reader, KEYWORD_sideeffect);
-    assembly.aligns_stack = accept_word(reader, KEYWORD_alignstack);
-    assembly.is_intel = accept_word(reader, KEYWORD_inteldialect);
-    assembly.may_unwind = accept_word(reader, KEYWORD_unwind);
+    assembly.has_side_effects = accept_word(reader, "sideeffect");
+    assembly.aligns_stack = accept_word(reader, "alignstack");
+    assembly.is_intel = accept_word(reader, "inteldialect");
+    assembly.may_unwind = accept_word(reader, "unwind");
     assembly.text = text_unescape(reader->arena, read_string(reader));
     expect(reader, ',');
     assembly.constraints = text_unescape(reader->arena, read_string(reader));
@@ -167,48 +178,48 @@ static IrValue *read_assembly(IrReader *reader, IrType *type)
 static IrValue *read_metadata_argument(IrReader *reader, IrType *type)
 {
     IrValue *value = new_value(reader, IR_METADATA, type);
-    if (sees(reader, '!') || sees(reader, TOKEN_METADATA))
+    if (sees(reader, '!'))
         value->text = read_metadata(reader);
     else
         read_typed_value(reader)->use_count--;
     return value;
 }
 
-static void read_arguments(IrReader *reader, IrPrototype *prototype, bool is_musttail)
+static void read_arguments(IrReader *reader, IrValue *value, IrPrototype *prototype, bool is_musttail)
 {
-    reader->parameters.count = 0;
+    reader->tables->parameters.count = 0;
     expect(reader, '(');
     if (!sees(reader, ')')) {
         do {
-            if (is_musttail && accept(reader, TOKEN_ELLIPSIS))
+            if (is_musttail && accept_word(reader, "..."))
                 break;
-            if (sees(reader, TOKEN_ELLIPSIS))
-                reader_fail(reader, token_of(reader)->start,
-                            "only a musttail call can pass on variadic arguments");
+            if (sees_word(reader, "..."))
+                reader_fail(reader, reader->cursor, "only a musttail call can pass on variadic arguments");
             ParsedAttributes attributes = {.parameter.type = read_type(reader)};
             IrType *type = attributes.parameter.type;
-            const char *start = token_of(reader)->start;
+            const char *start = reader->cursor;
             read_attributes(reader, &attributes);
             attributes.parameter.attribute_text = text_since(reader, start);
-            push_operand(reader, type->kind == TYPE_METADATA ? read_metadata_argument(reader, type)
-                                                             : read_value(reader, type));
-            ARRAY_PUSH(reader->arena, reader->parameters, attributes.parameter);
+            append_operand(reader, value,
+                           type->kind == TYPE_METADATA ? read_metadata_argument(reader, type)
+                                                       : read_value(reader, type));
+            ARRAY_PUSH(&reader->module->arena, reader->tables->parameters, attributes.parameter);
         } while (accept(reader, ','));
     }
     expect(reader, ')');
-    uint32_t count = reader->parameters.count;
+    uint32_t count = reader->tables->parameters.count;
     prototype->parameters =
-        arena_duplicate(reader->arena, reader->parameters.items, count * sizeof(IrParameter));
+        arena_duplicate(reader->arena, reader->tables->parameters.items, count * sizeof(IrParameter));
     prototype->parameter_count = prototype->fixed_count = prototype->parameters ? count : 0;
 }
 
 /* Of all operand bundles only the convergence token reaches MIR. The bundles of llvm.assume are hints, and
  * any other is refused. */
-static void read_bundles(IrReader *reader, const IrValue *callee)
+static void read_bundles(IrReader *reader, IrValue *value, const IrValue *callee)
 {
     bool are_hints = callee->opcode == IR_GLOBAL && text_is(callee->symbol->name, "llvm.assume");
     do {
-        const char *start = token_of(reader)->start;
+        const char *start = reader->cursor;
         Text name = read_string(reader);
         const AttributeRow *row = find_attribute_row(OF_BUNDLE, name);
         bool is_convergence = row->treatment != TREATMENT_REFUSED;
@@ -217,7 +228,7 @@ static void read_bundles(IrReader *reader, const IrValue *callee)
         if (!is_convergence && sees(reader, '(')) {
             skip_brackets(reader);
         } else if (expect(reader, '(')) {
-            push_typed_value(reader);
+            append_typed_value(reader, value);
             expect(reader, ')');
         }
     } while (accept(reader, ','));
@@ -278,16 +289,15 @@ static void resolve_nobuiltin(const IrReader *reader, IrPrototype *call, const S
 static bool read_call(IrReader *reader, IrValue *value, Keyword first_word)
 {
     if (first_word == KEYWORD_tail || first_word == KEYWORD_musttail || first_word == KEYWORD_notail)
-        expect_word(reader, KEYWORD_call);
+        expect_word(reader, "call");
     value->flags = read_flags(reader, G_INTRINSIC);
     ParsedAttributes attributes = {0};
-    const char *start = token_of(reader)->start;
+    const char *start = reader->cursor;
     read_attributes(reader, &attributes);
     Text result_attributes = text_since(reader, start);
     IrType *type = read_type(reader);
-    const char *position = token_of(reader)->start;
-    if (value->opcode == IR_CALL && sees(reader, TOKEN_GLOBAL) &&
-        text_starts_with(token_of(reader)->text, "llvm.dbg.") && lexer_peek(&reader->lexer) == '(') {
+    const char *position = reader->cursor;
+    if (value->opcode == IR_CALL && starts_with(position, "@llvm.dbg.") && character_after(reader) == '(') {
         advance(reader);
         skip_brackets(reader);
         read_attributes(reader, &attributes);
@@ -300,15 +310,14 @@ static bool read_call(IrReader *reader, IrValue *value, Keyword first_word)
     prototype->result = (IrParameter){
         .type = type, .passing = attributes.parameter.passing, .attribute_text = result_attributes};
     IrType *pointer = ir_pointer_type(reader->types, attributes.address_space);
-    IrValue *callee =
-        sees_word(reader, KEYWORD_asm) ? read_assembly(reader, pointer) : read_value(reader, pointer);
-    push_operand(reader, callee);
-    read_arguments(reader, prototype, first_word == KEYWORD_musttail);
-    start = token_of(reader)->start;
+    IrValue *callee = sees_word(reader, "asm") ? read_assembly(reader, pointer) : read_value(reader, pointer);
+    append_operand(reader, value, callee);
+    read_arguments(reader, value, prototype, first_word == KEYWORD_musttail);
+    start = reader->cursor;
     read_attributes(reader, &attributes);
     prototype->attribute_text = text_since(reader, start);
     if (accept(reader, '['))
-        read_bundles(reader, callee);
+        read_bundles(reader, value, callee);
     if (type->kind == TYPE_FUNCTION) {
         value->pointee = type;
         apply_function_type(reader, prototype, type, position);
@@ -320,67 +329,70 @@ static bool read_call(IrReader *reader, IrValue *value, Keyword first_word)
         resolve_nobuiltin(reader, prototype, callee->symbol);
     value->type = prototype->result.type;
 
-    if (value->opcode != IR_CALL && expect_word(reader, KEYWORD_to))
-        push_label(reader);
-    if (value->opcode == IR_INVOKE && expect_word(reader, KEYWORD_unwind))
-        push_label(reader);
+    if (value->opcode != IR_CALL && expect_word(reader, "to"))
+        append_label(reader, value);
+    if (value->opcode == IR_INVOKE && expect_word(reader, "unwind"))
+        append_label(reader, value);
     if (value->opcode == IR_CALLBR)
-        push_label_list(reader);
+        append_label_list(reader, value);
     return true;
 }
 
 static void read_phi(IrReader *reader, IrValue *value)
 {
-    value->flags = read_flags(reader, G_PHI);
+    if (may_see_word(reader))
+        value->flags = read_flags(reader, G_PHI);
     value->type = read_type(reader);
     if (!sees(reader, '['))
         return;
     do {
         expect(reader, '[');
-        push_operand(reader, read_value(reader, value->type));
+        append_operand(reader, value, read_value(reader, value->type));
         expect(reader, ',');
-        push_block(reader);
+        append_block(reader, value);
         expect(reader, ']');
     } while (accept_separator(reader));
 }
 
-static void read_branch(IrReader *reader)
+static void read_branch(IrReader *reader, IrValue *value)
 {
-    if (!sees_word(reader, KEYWORD_label)) {
-        push_typed_value(reader);
+    if (accept_word(reader, "label")) {
+        append_block(reader, value);
+    } else {
+        append_typed_value(reader, value);
         expect(reader, ',');
-        push_label(reader);
+        append_label(reader, value);
         expect(reader, ',');
+        append_label(reader, value);
     }
-    push_label(reader);
 }
 
-static void read_switch(IrReader *reader)
+static void read_switch(IrReader *reader, IrValue *value)
 {
-    push_typed_value(reader);
+    append_typed_value(reader, value);
     expect(reader, ',');
-    push_label(reader);
+    append_label(reader, value);
     expect(reader, '[');
     while (!reader->context->failed && !accept(reader, ']')) {
-        push_typed_value(reader);
+        append_typed_value(reader, value);
         expect(reader, ',');
-        push_label(reader);
+        append_label(reader, value);
     }
 }
 
-static void read_return(IrReader *reader)
+static void read_return(IrReader *reader, IrValue *value)
 {
     IrType *type = read_type(reader);
     if (type->kind != TYPE_VOID)
-        push_operand(reader, read_value(reader, type));
+        append_operand(reader, value, read_value(reader, type));
 }
 
 static void read_landing_pad(IrReader *reader, IrValue *value)
 {
     value->type = read_type(reader);
-    const char *start = token_of(reader)->start;
-    accept_word(reader, KEYWORD_cleanup);
-    while (accept_word(reader, KEYWORD_catch) || accept_word(reader, KEYWORD_filter))
+    const char *start = reader->cursor;
+    accept_word(reader, "cleanup");
+    while (accept_word(reader, "catch") || accept_word(reader, "filter"))
         read_typed_value(reader);
     value->text = text_since(reader, start);
 }
@@ -400,27 +412,34 @@ static uint32_t debug_location_of(IrReader *reader, Text node)
     return ARRAY_PUSH(reader->arena, function->inline_locations, node) ? INLINE_LOCATION | count : 0;
 }
 
-/* Reads each `, !kind node` after an instruction, and keeps the kinds that gisel honours. */
+/* Keeps an attachment of a kind that gisel honours, if it applies to the instruction. */
+static void apply_attachment(IrReader *reader, IrValue *value, Text kind, Text node)
+{
+    bool is_access = value->opcode == IR_LOAD || value->opcode == IR_STORE;
+    if (text_is(kind, "dbg"))
+        value->origin.debug_location = debug_location_of(reader, node);
+    else if (is_access && text_is(kind, "nontemporal"))
+        value->memory.flags |= ACCESS_NON_TEMPORAL;
+    else if (value->opcode == IR_LOAD && text_is(kind, "invariant.load"))
+        value->memory.flags |= ACCESS_INVARIANT;
+    else if ((value->opcode == IR_CALL || value->opcode == IR_CALLBR) && text_is(kind, "srcloc") &&
+             metadata_reference(node))
+        value->source_location = node;
+    else if (text_is(kind, "prof") && ir_takes_branch_weights(value))
+        value->text = node;
+    else if (value->opcode == IR_ALLOCA && text_is(kind, "stack-protector"))
+        value->memory.needs_no_protector =
+            text_is(metadata_element(metadata_resolve(reader->module, node), 0), "i32 0");
+}
+
+/* Reads each `, !kind node` after an instruction. */
 static void read_attachments(IrReader *reader, IrValue *value)
 {
     while (accept(reader, ',')) {
-        Text kind = read_attachment_kind(reader);
+        const AttributeRow *kind = read_attachment_kind(reader);
         Text node = read_metadata(reader);
-        bool is_access = value->opcode == IR_LOAD || value->opcode == IR_STORE;
-        if (text_is(kind, "dbg"))
-            value->origin.debug_location = debug_location_of(reader, node);
-        else if (is_access && text_is(kind, "nontemporal"))
-            value->memory.flags |= ACCESS_NON_TEMPORAL;
-        else if (value->opcode == IR_LOAD && text_is(kind, "invariant.load"))
-            value->memory.flags |= ACCESS_INVARIANT;
-        else if ((value->opcode == IR_CALL || value->opcode == IR_CALLBR) && text_is(kind, "srcloc") &&
-                 metadata_reference(node))
-            value->source_location = node;
-        else if (text_is(kind, "prof") && ir_takes_branch_weights(value))
-            value->text = node;
-        else if (value->opcode == IR_ALLOCA && text_is(kind, "stack-protector"))
-            value->memory.needs_no_protector =
-                text_is(metadata_element(metadata_resolve(reader->module, node), 0), "i32 0");
+        if (kind->treatment == TREATMENT_HONOURED)
+            apply_attachment(reader, value, kind->name, node);
     }
     if (UNLIKELY(reader->attribute_list))
         reader->function->refused_metadata = take_attribute_list(reader);
@@ -433,12 +452,12 @@ static bool read_operands(IrReader *reader, IrValue *value, IrOpcode opcode, Key
     case IR_PHI: read_phi(reader, value); break;
     case IR_ALLOCA: read_alloca(reader, value); break;
     case IR_LOAD:
-    case IR_STORE:
+    case IR_STORE: read_load_or_store(reader, value, opcode); break;
     case IR_ATOMICRMW:
-    case IR_CMPXCHG: read_access(reader, value, opcode); break;
+    case IR_CMPXCHG: read_atomic_update(reader, value, opcode); break;
     case IR_FENCE: read_scope_and_ordering(reader, &value->memory); break;
     case IR_VA_ARG:
-        push_typed_value(reader);
+        append_typed_value(reader, value);
         expect(reader, ',');
         value->type = read_type(reader);
         break;
@@ -446,15 +465,15 @@ static bool read_operands(IrReader *reader, IrValue *value, IrOpcode opcode, Key
     case IR_CALL:
     case IR_INVOKE:
     case IR_CALLBR: return read_call(reader, value, first_word);
-    case IR_RETURN: read_return(reader); break;
-    case IR_BRANCH: read_branch(reader); break;
-    case IR_SWITCH: read_switch(reader); break;
+    case IR_RETURN: read_return(reader, value); break;
+    case IR_BRANCH: read_branch(reader, value); break;
+    case IR_SWITCH: read_switch(reader, value); break;
     case IR_INDIRECTBR:
-        push_typed_value(reader);
+        append_typed_value(reader, value);
         expect(reader, ',');
-        push_label_list(reader);
+        append_label_list(reader, value);
         break;
-    case IR_RESUME: push_typed_value(reader); break;
+    case IR_RESUME: append_typed_value(reader, value); break;
     default: break;
     }
     return true;
@@ -462,22 +481,21 @@ static bool read_operands(IrReader *reader, IrValue *value, IrOpcode opcode, Key
 
 IrValue *read_instruction(IrReader *reader)
 {
-    if (keyword_of(reader)->role != ROLE_INSTRUCTION) {
+    Keyword first_word = peek_keyword(reader);
+    const KeywordInfo *word = &ir_keywords[first_word];
+    if (word->role != ROLE_INSTRUCTION) {
         fail_expecting(reader, "an instruction");
         return NULL;
     }
-    Keyword first_word = token_of(reader)->keyword;
-    IrOpcode opcode = (IrOpcode)keyword_of(reader)->fact;
+    IrOpcode opcode = (IrOpcode)word->fact;
     IrValue *value;
     bool has_code = true;
     if (ir_opcode_properties[opcode] & IR_PURE) {
-        value = read_operation(reader, false);
+        value = read_operation(reader, word, false);
     } else {
-        uint32_t base = reader->operands.count;
-        value = new_value(reader, opcode, &reader->types->plain[TYPE_VOID]);
-        advance(reader);
+        value = new_user(reader, opcode, &reader->types->plain[TYPE_VOID]);
+        take_keyword(reader, word);
         has_code = read_operands(reader, value, opcode, first_word);
-        take_operands(reader, value, base);
     }
     read_attachments(reader, value);
     return has_code ? value : NULL;

@@ -6,7 +6,7 @@
 /* Reads the name that is being declared or defined. NULL after an error. */
 static Symbol *declare(IrReader *reader, SymbolKind kind)
 {
-    const char *start = token_of(reader)->start;
+    const char *start = reader->cursor;
     Symbol *symbol = read_symbol(reader);
     if (symbol && symbol->kind != SYMBOL_UNDECLARED)
         reader_fail(reader, start, "@%.*s is declared twice", TEXT_FORMAT(symbol->spelling));
@@ -38,7 +38,7 @@ static void apply_attributes(IrReader *reader, Symbol *symbol, const ParsedAttri
  * place of !dbg. */
 static void read_attachment(IrReader *reader, MetadataReference *debug_info)
 {
-    Text kind = read_attachment_kind(reader);
+    Text kind = read_attachment_kind(reader)->name;
     Text node = read_metadata(reader);
     if (!*debug_info && (text_is(kind, "dbg") || text_is(kind, "llvm.preserve.access.index")))
         *debug_info = metadata_reference(node);
@@ -46,9 +46,9 @@ static void read_attachment(IrReader *reader, MetadataReference *debug_info)
 
 static void read_variable(IrReader *reader, Symbol *symbol, const ParsedAttributes *attributes)
 {
-    symbol->ir->keyword_offset = offset_of(reader, token_of(reader)->start);
-    symbol->is_constant = accept_word(reader, KEYWORD_constant);
-    if (!symbol->is_constant && !accept_word(reader, KEYWORD_global))
+    symbol->ir->keyword_offset = offset_of(reader, reader->cursor);
+    symbol->is_constant = accept_word(reader, "constant");
+    if (!symbol->is_constant && !accept_word(reader, "global"))
         fail_expecting(reader, "global, constant or alias");
     symbol->is_constant &= !(attributes->properties & IR_EXTERNALLY_INITIALIZED);
     IrType *type = symbol->ir->type = read_type(reader);
@@ -58,7 +58,7 @@ static void read_variable(IrReader *reader, Symbol *symbol, const ParsedAttribut
                                                        attributes->linkage != LINKAGE_EXTERN_WEAK);
     if (symbol->is_defined)
         read_initializer(reader, symbol, type);
-    symbol->ir->end_offset = offset_of(reader, token_of(reader)->start);
+    symbol->ir->end_offset = offset_of(reader, reader->cursor);
 }
 
 /* @name = attributes (global | constant | alias | ifunc) type [initializer] [, attribute]... */
@@ -70,8 +70,8 @@ static void read_global(IrReader *reader)
         return;
     read_attributes(reader, &attributes);
     symbol->address_space = attributes.address_space;
-    bool is_alias = accept_word(reader, KEYWORD_alias);
-    if (is_alias || accept_word(reader, KEYWORD_ifunc)) {
+    bool is_alias = accept_word(reader, "alias");
+    if (is_alias || accept_word(reader, "ifunc")) {
         symbol->ir->type = read_type(reader);
         expect(reader, ',');
         read_alias_target(reader, symbol);
@@ -88,7 +88,7 @@ static void read_global(IrReader *reader)
     }
     read_attributes(reader, &attributes);
     while (accept(reader, ',')) {
-        if (sees(reader, TOKEN_METADATA))
+        if (sees_name(reader, '!'))
             read_attachment(reader, &symbol->debug_info);
         read_attributes(reader, &attributes);
     }
@@ -97,39 +97,37 @@ static void read_global(IrReader *reader)
 
 static void read_parameters(IrReader *reader, IrPrototype *prototype)
 {
-    reader->parameters.count = 0;
+    reader->tables->parameters.count = 0;
     expect(reader, '(');
     if (!sees(reader, ')')) {
         do {
-            prototype->is_variadic = accept(reader, TOKEN_ELLIPSIS);
+            prototype->is_variadic = accept_word(reader, "...");
             if (prototype->is_variadic)
                 break;
             ParsedAttributes attributes = {.parameter.type = read_type(reader)};
             read_attributes(reader, &attributes);
-            if (sees(reader, TOKEN_LOCAL)) {
-                attributes.parameter.name = token_of(reader)->text;
-                advance(reader);
-            }
-            ARRAY_PUSH(reader->arena, reader->parameters, attributes.parameter);
+            if (sees_name(reader, '%'))
+                attributes.parameter.name = take_name(reader).spelling;
+            ARRAY_PUSH(&reader->module->arena, reader->tables->parameters, attributes.parameter);
         } while (accept(reader, ','));
     }
     expect(reader, ')');
-    uint32_t count = reader->parameters.count;
-    prototype->parameters =
-        arena_duplicate(&reader->module->arena, reader->parameters.items, count * sizeof(IrParameter));
+    uint32_t count = reader->tables->parameters.count;
+    prototype->parameters = arena_duplicate(&reader->module->arena, reader->tables->parameters.items,
+                                            count * sizeof(IrParameter));
     prototype->parameter_count = prototype->fixed_count = prototype->parameters ? count : 0;
 }
 
 static void note_body(IrReader *reader, Symbol *symbol)
 {
-    while (sees(reader, TOKEN_METADATA))
+    while (sees_name(reader, '!'))
         read_attachment(reader, &symbol->debug_info);
     if (!sees(reader, '{')) {
         fail_expecting_character(reader, '{');
         return;
     }
     symbol->is_defined = true;
-    symbol->ir->body_offset = offset_of(reader, token_of(reader)->start);
+    symbol->ir->body_offset = offset_of(reader, reader->cursor);
     symbol->ir->end_offset = offset_of(reader, skip_brackets(reader));
 }
 
@@ -137,11 +135,11 @@ static void note_body(IrReader *reader, Symbol *symbol)
 static void read_function(IrReader *reader)
 {
     Module *module = reader->module;
-    bool has_body = sees_word(reader, KEYWORD_define);
-    uint32_t keyword_offset = offset_of(reader, token_of(reader)->start);
+    bool has_body = sees_word(reader, "define");
+    uint32_t keyword_offset = offset_of(reader, reader->cursor);
     advance(reader);
     MetadataReference debug_info = 0;
-    while (sees(reader, TOKEN_METADATA))
+    while (sees_name(reader, '!'))
         read_attachment(reader, &debug_info);
     ParsedAttributes attributes = {0};
     read_attributes(reader, &attributes);
@@ -156,13 +154,13 @@ static void read_function(IrReader *reader)
     attributes.parameter.alignment = 0; /* From here on, `align` is the function's and not the result's. */
     read_address_attributes(reader, &attributes);
     symbol->ir->keyword_offset = keyword_offset;
-    symbol->ir->attributes_offset = offset_of(reader, token_of(reader)->start);
+    symbol->ir->attributes_offset = offset_of(reader, reader->cursor);
     read_attributes(reader, &attributes);
-    while (accept_word(reader, KEYWORD_prefix) || accept_word(reader, KEYWORD_prologue)) {
+    while (accept_word(reader, "prefix") || accept_word(reader, "prologue")) {
         symbol->has_unknown_data = true;
         read_typed_value(reader);
     }
-    if (accept_word(reader, KEYWORD_personality))
+    if (accept_word(reader, "personality"))
         read_typed_value(reader);
     prototype->attributes = attributes.properties;
     if (has_body)
@@ -175,18 +173,18 @@ static void read_function(IrReader *reader)
 /* !7 = [distinct] node, or !name = node */
 static void note_metadata(IrReader *reader)
 {
-    IrToken name = *token_of(reader);
-    advance(reader);
+    const char *start = reader->cursor;
+    IrName name = take_name(reader);
     expect(reader, '=');
-    accept_word(reader, KEYWORD_distinct);
+    accept_word(reader, "distinct");
     Text node = read_metadata(reader);
     if (name.number == NOT_NUMBERED)
-        note_named_metadata(reader, name.text, node);
+        note_named_metadata(reader, name.spelling, node);
     if (name.number == NOT_NUMBERED || reader->context->failed)
         return;
-    TableEntry *entry = table_insert(&reader->module->arena, &reader->module->metadata, name.text);
+    TableEntry *entry = table_insert(&reader->module->arena, &reader->module->metadata, name.spelling);
     if (entry && entry->value)
-        reader_fail(reader, name.start, "!%.*s is defined twice", TEXT_FORMAT(name.text));
+        reader_fail(reader, start, "!%.*s is defined twice", TEXT_FORMAT(name.spelling));
     else if (entry)
         entry->value = (void *)node.data;
 }
@@ -196,7 +194,7 @@ static void skip_summary_entry(IrReader *reader)
 {
     read_unsigned(reader);
     expect(reader, '=');
-    if (!accept(reader, TOKEN_LABEL))
+    if (!accept_token(reader, TOKEN_LABEL))
         fail_expecting(reader, "the kind of a summary entry");
     if (sees(reader, '('))
         skip_brackets(reader);
@@ -212,30 +210,30 @@ static Text read_setting(IrReader *reader)
 
 static void read_entity(IrReader *reader)
 {
-    if (sees(reader, TOKEN_METADATA)) {
+    if (sees_name(reader, '!')) {
         note_metadata(reader);
-    } else if (sees(reader, TOKEN_GLOBAL)) {
+    } else if (sees_name(reader, '@')) {
         read_global(reader);
-    } else if (sees(reader, TOKEN_LOCAL)) {
+    } else if (sees_name(reader, '%')) {
         read_type_definition(reader);
-    } else if (sees_word(reader, KEYWORD_define) || sees_word(reader, KEYWORD_declare)) {
+    } else if (sees_word(reader, "define") || sees_word(reader, "declare")) {
         read_function(reader);
-    } else if (accept_word(reader, KEYWORD_attributes)) {
+    } else if (accept_word(reader, "attributes")) {
         read_attribute_group(reader);
-    } else if (accept_word(reader, KEYWORD_target)) {
-        if (accept_word(reader, KEYWORD_datalayout) || expect_word(reader, KEYWORD_triple))
+    } else if (accept_word(reader, "target")) {
+        if (accept_word(reader, "datalayout") || expect_word(reader, "triple"))
             read_setting(reader);
-    } else if (accept_word(reader, KEYWORD_source_filename)) {
+    } else if (accept_word(reader, "source_filename")) {
         reader->module->source_name = text_unescape(&reader->module->arena, read_setting(reader));
-    } else if (accept_word(reader, KEYWORD_module)) {
-        expect_word(reader, KEYWORD_asm);
+    } else if (accept_word(reader, "module")) {
+        expect_word(reader, "asm");
         Text text = read_string(reader);
         ARRAY_PUSH(&reader->module->arena, reader->module->assembly, text);
-    } else if (sees(reader, TOKEN_COMDAT)) {
+    } else if (sees_comdat(reader)) {
         read_comdat_definition(reader);
     } else if (accept(reader, '^')) {
         skip_summary_entry(reader);
-    } else if (sees_word(reader, KEYWORD_uselistorder) || sees_word(reader, KEYWORD_uselistorder_bb)) {
+    } else if (sees_word(reader, "uselistorder") || sees_word(reader, "uselistorder_bb")) {
         skip_use_list_order(reader);
     } else {
         fail_expecting(reader, "a function, a global, a type or metadata");
@@ -278,18 +276,29 @@ static bool check_aliases(IrReader *reader)
     return marks;
 }
 
+/* IR has few of the letter k, so memchr finds the word several times as fast as strstr would. */
+static bool mentions_block_address(Text text)
+{
+    const char *end = text.data + text.length;
+    for (const char *k = text_drop(text, strlen("bloc")).data; *k && (k = memchr(k, 'k', (size_t)(end - k)));
+         k++)
+        if (starts_with(k - strlen("bloc"), "blockaddress"))
+            return true;
+    return false;
+}
+
 /* Any body may take the address of a block in any other, so this scans all of the text. */
 static void find_block_addresses(IrReader *reader)
 {
-    if (!strstr(reader->source->text.data, "blockaddress"))
+    if (!mentions_block_address(reader->source->text))
         return;
     reader_begin(reader, reader->module, reader->arena, 0);
-    while (!sees(reader, TOKEN_END) && !reader->context->failed) {
-        if (!sees_word(reader, KEYWORD_blockaddress)) {
+    while (!sees(reader, '\0') && !reader->context->failed) {
+        if (!sees_word(reader, "blockaddress")) {
             advance(reader);
             continue;
         }
-        const char *start = token_of(reader)->start;
+        const char *start = reader->cursor;
         const IrValue *address = read_value(reader, ir_pointer_type(reader->types, 0));
         const Symbol *symbol = reader->context->failed ? NULL : address->label.symbol;
         if (symbol && symbol->kind == SYMBOL_FUNCTION && symbol->is_defined)
@@ -323,7 +332,7 @@ bool ir_read_globals(Module *module)
     Arena scratch = arena_make(module->context);
     IrReader reader;
     reader_begin(&reader, module, &scratch, 0);
-    while (!sees(&reader, TOKEN_END) && !module->context->failed)
+    while (!sees(&reader, '\0') && !module->context->failed)
         read_entity(&reader);
     if (!module->context->failed)
         finish_module(&reader);
@@ -335,18 +344,17 @@ bool ir_read_globals(Module *module)
 IrHeader ir_read_header(const Source *source)
 {
     IrHeader header = {0};
-    IrLexer lexer = lexer_without_keywords(source->text.data);
     Text *setting = NULL; /* Receives the next string. */
-    for (;;) {
-        lexer_advance(&lexer);
-        const IrToken *token = &lexer.token;
-        if (token->kind == TOKEN_STRING && setting)
-            *setting = token->text;
-        else if (text_is(token->text, "triple") || text_is(token->text, "datalayout"))
-            setting = token->start[0] == 't' ? &header.triple : &header.data_layout;
-        else if (text_is(token->text, "target") || text_is(token->text, "source_filename"))
+    for (const char *at = source->text.data;;) {
+        IrToken token = scan_token(skip_blanks(at));
+        at = token.end;
+        if (token.kind == TOKEN_STRING && setting)
+            *setting = token.text;
+        else if (text_is(token.text, "triple") || text_is(token.text, "datalayout"))
+            setting = text_is(token.text, "triple") ? &header.triple : &header.data_layout;
+        else if (text_is(token.text, "target") || text_is(token.text, "source_filename"))
             setting = NULL;
-        else if (token->kind != '=' && token->kind != TOKEN_STRING)
+        else if (token.kind != '=' && token.kind != TOKEN_STRING)
             return header;
     }
 }

@@ -2,7 +2,6 @@
 #include "ir/reader/reader.h"
 
 #include "mir/float_text.h"
-#include "support/limits.h"
 
 static bool is_hexadecimal(Text digits)
 {
@@ -22,34 +21,38 @@ static Wide hexadecimal_integer(Arena *arena, Text text, uint32_t bits)
     return wide_extract(arena, value, 0, bits, text.data[0] == 's');
 }
 
-Wide read_integer(IrReader *reader, const IrType *type)
+static bool check_digit_count(IrReader *reader, Text text)
 {
-    const IrToken *token = token_of(reader);
-    uint32_t bits = (uint32_t)type->number;
-    Wide value = wide_zero(bits);
-    if (token->text.length > LIMIT_DIGITS) {
-        reader_fail(reader, token->start, "this number is longer than the limit of %d digits", LIMIT_DIGITS);
-    } else if (token->kind == TOKEN_INTEGER && bits <= 64) {
-        value.word = token->number & low_mask(bits);
-    } else if (token->kind == TOKEN_INTEGER) {
-        Wide magnitude =
-            wide_from_digits(reader->arena, bits, text_drop(token->text, !is_digit(*token->start)), 10);
-        value = *token->start == '-' ? wide_subtract(reader->arena, value, magnitude) : magnitude;
-    } else if (is_hexadecimal(text_drop(token->text, 3))) {
-        value = hexadecimal_integer(reader->arena, token->text, bits);
-    } else {
-        fail_expecting(reader, "an integer");
-    }
+    return text.length <= LIMIT_DIGITS ||
+           reader_fail(reader, text.data, "this number is longer than the limit of %d digits", LIMIT_DIGITS);
+}
+
+Wide take_long_integer(IrReader *reader, const IrType *type, IrNumber number)
+{
+    Text text = text_between(reader->cursor, number.end);
+    Wide zero = wide_zero((uint32_t)type->number);
+    if (!check_digit_count(reader, text))
+        return zero;
+    move_past(reader, number.end);
+    Wide magnitude = wide_from_digits(reader->arena, zero.bits, text_drop(text, !is_digit(*text.data)), 10);
+    return *text.data == '-' ? wide_subtract(reader->arena, zero, magnitude) : magnitude;
+}
+
+Wide read_hexadecimal_integer(IrReader *reader, const IrType *type)
+{
+    Text text = peek_token(reader).text;
+    if (!check_digit_count(reader, text) ||
+        !(is_hexadecimal(text_drop(text, 3)) || fail_expecting(reader, "an integer")))
+        return wide_zero((uint32_t)type->number);
     advance(reader);
-    return value;
+    return hexadecimal_integer(reader->arena, text, (uint32_t)type->number);
 }
 
 Wide read_float(IrReader *reader, const IrType *type)
 {
-    const IrToken *token = token_of(reader);
     Wide bits;
-    if (!float_from_text(reader->arena, (FloatFormat)type->number, token->text, &bits))
-        reader_fail(reader, token->start, "this is not exactly a number of type %s",
+    if (!float_from_text(reader->arena, (FloatFormat)type->number, peek_token(reader).text, &bits))
+        reader_fail(reader, reader->cursor, "this is not exactly a number of type %s",
                     ir_type_name(reader->types, type));
     advance(reader);
     return bits;

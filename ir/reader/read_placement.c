@@ -30,17 +30,17 @@ void read_comdat_definition(IrReader *reader)
                  {"exactmatch", COMDAT_BY_CONTENTS},
                  {"largest", COMDAT_BY_CONTENTS},
                  {"samesize", COMDAT_BY_CONTENTS}};
-    IrToken name = *token_of(reader);
-    Comdat *comdat = comdat_named(reader, name_of_spelling(&reader->module->arena, name.text));
-    advance(reader);
-    if (!comdat || !expect(reader, '=') || !expect_word(reader, KEYWORD_comdat))
+    const char *start = reader->cursor;
+    Text name = take_name(reader).spelling;
+    Comdat *comdat = comdat_named(reader, name_of_spelling(&reader->module->arena, name));
+    if (!comdat || !expect(reader, '=') || !expect_word(reader, "comdat"))
         return;
     if (comdat->selection)
-        reader_fail(reader, name.start, "$%.*s is defined twice", TEXT_FORMAT(name.text));
+        reader_fail(reader, start, "$%.*s is defined twice", TEXT_FORMAT(name));
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (text_is(token_of(reader)->text, kinds[i].word))
+        if (text_is(peek_token(reader).text, kinds[i].word))
             comdat->selection = kinds[i].selection;
-    if (!comdat->selection || !accept(reader, TOKEN_WORD))
+    if (!comdat->selection || !accept_token(reader, TOKEN_WORD))
         fail_expecting(reader, "a kind of comdat, such as any");
 }
 

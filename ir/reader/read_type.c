@@ -2,8 +2,6 @@
  * ptr. */
 #include "ir/reader/reader.h"
 
-#include "support/limits.h"
-
 /* The meaning of a %name as a type. */
 typedef struct NamedType {
     IrType structure; /* Opaque until the definition is read, which fills it in place. */
@@ -19,63 +17,63 @@ static IrType *void_type(const IrReader *reader)
 
 static NamedType *read_type_name(IrReader *reader)
 {
-    const IrToken *token = token_of(reader);
+    const char *start = reader->cursor;
+    IrName name = take_name(reader);
     Arena *arena = &reader->module->arena;
     Table *table =
-        token->number == NOT_NUMBERED ? &reader->tables->named_types : &reader->tables->numbered_types;
-    TableEntry *entry = table_insert(arena, table, name_of_spelling(arena, token->text));
+        name.number == NOT_NUMBERED ? &reader->tables->named_types : &reader->tables->numbered_types;
+    TableEntry *entry = table_insert(arena, table, name_of_spelling(arena, name.spelling));
     NamedType *named = entry ? entry->value : NULL;
     if (!named && reader->function) {
-        reader_fail(reader, token->start, "the type %%%.*s is not defined", TEXT_FORMAT(token->text));
+        reader_fail(reader, start, "the type %%%.*s is not defined", TEXT_FORMAT(name.spelling));
     } else if (!named && entry) {
         entry->value = named = ARENA_NEW(arena, NamedType);
         if (named)
-            *named = (NamedType){{.kind = TYPE_OPAQUE, .name = token->text}, &named->structure, token->start};
+            *named = (NamedType){{.kind = TYPE_OPAQUE, .name = name.spelling}, &named->structure, start};
     }
-    advance(reader);
     return named;
 }
 
 uint32_t read_address_space(IrReader *reader)
 {
-    if (!accept_word(reader, KEYWORD_addrspace))
+    if (!accept_word(reader, "addrspace"))
         return 0;
     expect(reader, '(');
-    const char *start = token_of(reader)->start;
-    uint64_t space = accept(reader, TOKEN_STRING) ? 0 : read_unsigned(reader);
+    const char *start = reader->cursor;
+    uint64_t space = accept_token(reader, TOKEN_STRING) ? 0 : read_unsigned(reader);
     if (space > LIMIT_ADDRESS_SPACE)
         reader_fail(reader, start, "this address space is above the limit of %d", LIMIT_ADDRESS_SPACE);
     return expect(reader, ')') ? (uint32_t)space : 0;
 }
 
 /* Reads a list of types up to `close`. `model->fields` is valid only until the next type is read. */
-static void read_fields(IrReader *reader, IrType *model, int close)
+static void read_fields(IrReader *reader, IrType *model, char close)
 {
-    uint32_t base = reader->fields.count;
+    uint32_t base = reader->tables->fields.count;
     if (!sees(reader, close)) {
         do {
-            model->is_variadic = model->kind == TYPE_FUNCTION && accept(reader, TOKEN_ELLIPSIS);
+            model->is_variadic = model->kind == TYPE_FUNCTION && accept_word(reader, "...");
             if (model->is_variadic)
                 break;
             IrType *field = read_type(reader);
-            ARRAY_PUSH(reader->arena, reader->fields, field);
+            ARRAY_PUSH(&reader->module->arena, reader->tables->fields, field);
         } while (accept(reader, ','));
     }
     expect(reader, close);
-    model->field_count = reader->fields.count - base;
-    model->fields = model->field_count ? reader->fields.items + base : NULL;
-    reader->fields.count = base;
+    model->field_count = reader->tables->fields.count - base;
+    model->fields = model->field_count ? reader->tables->fields.items + base : NULL;
+    reader->tables->fields.count = base;
 }
 
 static bool sees_struct(const IrReader *reader)
 {
-    return sees(reader, '{') || (sees(reader, '<') && lexer_peek(&reader->lexer) == '{');
+    return sees(reader, '{') || (sees(reader, '<') && character_after(reader) == '{');
 }
 
 static IrType read_struct(IrReader *reader)
 {
     IrType model = {.kind = TYPE_STRUCT, .is_packed = accept(reader, '<')};
-    advance(reader);
+    expect(reader, '{');
     read_fields(reader, &model, '}');
     if (model.is_packed)
         expect(reader, '>');
@@ -85,13 +83,13 @@ static IrType read_struct(IrReader *reader)
 /* [N x type], <N x type> or <vscale x N x type> */
 static IrType *read_vector_or_array(IrReader *reader)
 {
-    const char *start = token_of(reader)->start;
+    const char *start = reader->cursor;
     bool is_vector = sees(reader, '<');
     IrType model = {.kind = is_vector ? TYPE_VECTOR : TYPE_ARRAY};
-    advance(reader);
-    model.is_scalable = is_vector && accept_word(reader, KEYWORD_vscale) && expect_word(reader, KEYWORD_x);
+    move_past(reader, start + 1);
+    model.is_scalable = is_vector && accept_word(reader, "vscale") && expect_word(reader, "x");
     model.number = read_unsigned(reader);
-    expect_word(reader, KEYWORD_x);
+    expect_word(reader, "x");
     model.element = read_type(reader);
     expect(reader, is_vector ? '>' : ']');
     if (is_vector && (!ir_is_scalar(model.element)))
@@ -111,78 +109,90 @@ static IrType *read_compound_type(IrReader *reader)
     return type;
 }
 
-static IrType *read_keyword_type(IrReader *reader)
+static IrType *take_integer_type(IrReader *reader, IrNumber bits)
 {
-    const KeywordInfo *word = keyword_of(reader);
-    bool has_parameters = sees_word(reader, KEYWORD_target);
-    advance(reader);
-    if (word->fact == TYPE_POINTER)
-        return ir_pointer_type(reader->types, read_address_space(reader));
-    if (word->fact == TYPE_FLOAT)
-        return ir_float_type(reader->types, (FloatFormat)word->detail);
-    if (has_parameters && sees(reader, '('))
-        skip_brackets(reader);
-    return &reader->types->plain[word->fact];
+    if (bits.value < 1 || bits.value > LIMIT_TYPE_BITS) {
+        reader_fail(reader, reader->cursor, "an integer has from 1 bit to the limit of %d", LIMIT_TYPE_BITS);
+        return void_type(reader);
+    }
+    move_past(reader, bits.end);
+    return ir_integer_type(reader->types, bits.value);
 }
 
-static IrType *read_base_type(IrReader *reader)
+/* Reads the base of a type, if that is neither an integer nor a pointer. Nine types in ten are one of those,
+ * so this function is kept out of read_type, which then has few registers to save. */
+__attribute__((noinline)) static IrType *read_other_base_type(IrReader *reader)
 {
-    const IrToken *token = token_of(reader);
-    if (token->kind == TOKEN_INTEGER_TYPE) {
-        uint64_t bits = token->number;
-        if (bits >= 1 && bits <= LIMIT_TYPE_BITS) {
-            advance(reader);
-            return ir_integer_type(reader->types, bits);
-        }
-        reader_fail(reader, token->start, "an integer has from 1 bit to the limit of %d", LIMIT_TYPE_BITS);
-    } else if (keyword_of(reader)->role == ROLE_TYPE) {
-        return read_keyword_type(reader);
-    } else if (token->kind == TOKEN_LOCAL) {
+    if (sees_name(reader, '%')) {
         const NamedType *named = read_type_name(reader);
         return named ? named->type : void_type(reader);
-    } else if (token->kind == '[' || token->kind == '<' || token->kind == '{') {
-        return read_compound_type(reader);
-    } else {
-        fail_expecting(reader, "a type");
     }
-    return void_type(reader);
+    if (sees(reader, '[') || sees(reader, '<') || sees(reader, '{'))
+        return read_compound_type(reader);
+    const KeywordInfo *word = keyword_of(reader);
+    if (word->role != ROLE_TYPE) {
+        fail_expecting(reader, "a type");
+        return void_type(reader);
+    }
+    take_keyword(reader, word);
+    if (word->fact == TYPE_FLOAT)
+        return ir_float_type(reader->types, (FloatFormat)word->detail);
+    if (word == &ir_keywords[KEYWORD_target] && sees(reader, '('))
+        skip_brackets(reader);
+    return &reader->types->plain[word->fact];
 }
 
 static IrType *read_function_type(IrReader *reader, IrType *result)
 {
     if (result->kind == TYPE_FUNCTION)
-        reader_fail(reader, token_of(reader)->start, "a function cannot return a function");
+        reader_fail(reader, reader->cursor, "a function cannot return a function");
     if (!enter_nesting(reader))
         return void_type(reader);
     IrType model = {.kind = TYPE_FUNCTION, .element = result};
-    advance(reader);
+    expect(reader, '(');
     read_fields(reader, &model, ')');
     reader->depth--;
     return ir_intern_type(reader->types, model);
 }
 
+static bool sees_type_suffix(const IrReader *reader)
+{
+    return sees(reader, '(') || sees(reader, '*') || sees_word(reader, "addrspace");
+}
+
+__attribute__((noinline)) static IrType *read_type_suffixes(IrReader *reader, IrType *type)
+{
+    while (sees_type_suffix(reader)) {
+        if (sees(reader, '(')) {
+            type = read_function_type(reader, type);
+        } else {
+            type = ir_pointer_type(reader->types, read_address_space(reader));
+            expect(reader, '*');
+        }
+    }
+    return type;
+}
+
 /* type ::= base | type (types) | type [addrspace(N)] * */
 IrType *read_type(IrReader *reader)
 {
-    IrType *type = read_base_type(reader);
-    for (;;) {
-        if (sees(reader, '(')) {
-            type = read_function_type(reader, type);
-        } else if (sees(reader, '*') || sees_word(reader, KEYWORD_addrspace)) {
-            type = ir_pointer_type(reader->types, read_address_space(reader));
-            expect(reader, '*');
-        } else {
-            return type;
-        }
-    }
+    IrType *type;
+    IrNumber bits = scan_integer_type(reader->cursor);
+    if (bits.end)
+        type = take_integer_type(reader, bits);
+    else if (accept_word(reader, "ptr"))
+        type = ir_pointer_type(reader->types, sees(reader, 'a') ? read_address_space(reader) : 0);
+    else
+        type = read_other_base_type(reader);
+    return sees_type_suffix(reader) ? read_type_suffixes(reader, type) : type;
 }
 
 /* %name = type (struct | opaque | type) */
 void read_type_definition(IrReader *reader)
 {
-    const char *start = token_of(reader)->start;
+    const char *start = reader->cursor;
     NamedType *named = read_type_name(reader);
-    if (!named || !expect(reader, '=') || !expect_word(reader, KEYWORD_type))
+    if (!named || !expect(reader, '=') || !expect_word(reader, "type"))
         return;
     IrType *structure = &named->structure;
     if (named->is_defined) {
@@ -194,7 +204,7 @@ void read_type_definition(IrReader *reader)
                                       body.field_count * sizeof(IrType *));
         if (body.fields)
             *structure = body;
-    } else if (!accept_word(reader, KEYWORD_opaque)) {
+    } else if (!accept_word(reader, "opaque")) {
         named->type = read_type(reader);
         if (named->first_use != start)
             reader_fail(reader, named->first_use, "only a struct type can be used before its definition");

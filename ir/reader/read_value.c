@@ -2,9 +2,10 @@
  * expressions. */
 #include "ir/reader/reader.h"
 
-static IrValue *new_constant(IrReader *reader, IrOpcode opcode, IrType *type)
+static inline IrValue *new_constant(IrReader *reader, IrOpcode opcode, IrType *type)
 {
-    IrValue *value = new_value(reader, opcode, type);
+    bool has_operands = opcode == IR_AGGREGATE || opcode == IR_SPLAT;
+    IrValue *value = has_operands ? new_user(reader, opcode, type) : new_value(reader, opcode, type);
     value->is_constant = true;
     return value;
 }
@@ -45,7 +46,7 @@ bool next_member(IrReader *reader, const IrType *type, uint64_t index)
     char close = closing_brackets[type->kind];
     bool is_complete = index == ir_member_count(type);
     if (sees(reader, is_complete ? ',' : close))
-        return reader_fail(reader, token_of(reader)->start, "too %s members for the type %s",
+        return reader_fail(reader, reader->cursor, "too %s members for the type %s",
                            is_complete ? "many" : "few", ir_type_name(reader->types, type));
     if (is_complete) {
         if (expect(reader, close) && type->is_packed)
@@ -54,17 +55,17 @@ bool next_member(IrReader *reader, const IrType *type, uint64_t index)
     }
     if (index)
         expect(reader, ',');
-    const char *start = token_of(reader)->start;
+    const char *start = reader->cursor;
     return require_type(reader, start, read_type(reader), ir_member_type(type, index)) &&
            !reader->context->failed;
 }
 
 Text read_bytes(IrReader *reader, const IrType *type)
 {
-    Text bytes = text_unescape(reader->arena, token_of(reader)->text);
+    Text bytes = text_unescape(reader->arena, peek_token(reader).text);
     if (type->kind != TYPE_ARRAY || type->element != ir_integer_type(reader->types, 8) ||
         type->number != bytes.length) {
-        reader_fail(reader, token_of(reader)->start, "this string has type [%zu x i8], not %s", bytes.length,
+        reader_fail(reader, reader->cursor, "this string has type [%zu x i8], not %s", bytes.length,
                     ir_type_name(reader->types, type));
         return TEXT("");
     }
@@ -75,13 +76,12 @@ Text read_bytes(IrReader *reader, const IrType *type)
 static IrValue *read_members(IrReader *reader, IrType *type)
 {
     IrValue *value = new_constant(reader, IR_AGGREGATE, type);
-    uint32_t base = reader->operands.count;
     open_members(reader, type);
     for (uint64_t i = 0; next_member(reader, type, i); i++) {
-        const char *start = token_of(reader)->start;
-        push_operand(reader, require_constant(reader, read_value(reader, ir_member_type(type, i)), start));
+        const char *start = reader->cursor;
+        append_operand(reader, value,
+                       require_constant(reader, read_value(reader, ir_member_type(type, i)), start));
     }
-    take_operands(reader, value, base);
     return value;
 }
 
@@ -90,12 +90,10 @@ static IrValue *read_splat(IrReader *reader, IrType *type)
     IrValue *value = new_constant(reader, IR_SPLAT, type);
     advance(reader);
     expect(reader, '(');
-    const char *start = token_of(reader)->start;
-    uint32_t base = reader->operands.count;
+    const char *start = reader->cursor;
     IrValue *lane = require_constant(reader, read_typed_value(reader), start);
     require_type(reader, start, lane->type, type->element);
-    push_operand(reader, lane);
-    take_operands(reader, value, base);
+    append_operand(reader, value, lane);
     expect(reader, ')');
     return value;
 }
@@ -114,31 +112,33 @@ bool declare_symbol(IrReader *reader, Symbol *symbol, SymbolKind kind)
     return true;
 }
 
+/* Notes where a symbol is first used. In a body only an intrinsic needs no declaration. */
+static void use_undeclared(IrReader *reader, Symbol *symbol, Text spelling)
+{
+    const char *start = spelling.data - 1;
+    symbol->source_offset = symbol->source_offset ? symbol->source_offset : offset_of(reader, start);
+    if (reader->function && text_starts_with(symbol->name, "llvm."))
+        declare_symbol(reader, symbol, SYMBOL_FUNCTION);
+    else if (reader->function)
+        reader_fail(reader, start, "@%.*s is not declared", TEXT_FORMAT(spelling));
+}
+
 Symbol *read_symbol(IrReader *reader)
 {
-    const IrToken *token = token_of(reader);
-    if (token->kind != TOKEN_GLOBAL) {
+    if (!sees_name(reader, '@')) {
         fail_expecting(reader, "a name that starts with @");
         return NULL;
     }
-    Symbol *symbol = module_symbol(reader->module, token->text);
-    if (symbol && symbol->kind == SYMBOL_UNDECLARED) {
-        symbol->source_offset =
-            symbol->source_offset ? symbol->source_offset : offset_of(reader, token->start);
-        if (reader->function &&
-            text_starts_with(symbol->name, "llvm.")) { /* An intrinsic needs no declaration. */
-            declare_symbol(reader, symbol, SYMBOL_FUNCTION);
-        } else if (reader->function) {
-            reader_fail(reader, token->start, "@%.*s is not declared", TEXT_FORMAT(token->text));
-        }
-    }
-    advance(reader);
+    Text spelling = take_name(reader).spelling;
+    Symbol *symbol = module_symbol(reader->module, spelling);
+    if (symbol && symbol->kind == SYMBOL_UNDECLARED)
+        use_undeclared(reader, symbol, spelling);
     return reader->context->failed ? NULL : symbol;
 }
 
 static IrValue *read_global(IrReader *reader, IrType *type)
 {
-    const char *start = token_of(reader)->start;
+    const char *start = reader->cursor;
     IrValue *value = new_constant(reader, IR_GLOBAL, type);
     value->symbol = read_symbol(reader);
     if (!value->symbol)
@@ -155,8 +155,9 @@ static IrValue *read_block_address(IrReader *reader, IrType *type)
     expect(reader, '(');
     value->label.symbol = read_symbol(reader);
     expect(reader, ',');
-    value->label.block = token_of(reader)->text;
-    if (!accept(reader, TOKEN_LOCAL))
+    if (sees_name(reader, '%'))
+        value->label.block = take_name(reader).spelling;
+    else
         fail_expecting(reader, "the name of a block");
     expect(reader, ')');
     return value;
@@ -165,10 +166,10 @@ static IrValue *read_block_address(IrReader *reader, IrType *type)
 uint32_t read_flags(IrReader *reader, Opcode operation)
 {
     uint32_t flags = 0;
-    for (; keyword_of(reader)->role == ROLE_FLAG; advance(reader)) {
-        const KeywordInfo *word = keyword_of(reader);
+    for (const KeywordInfo *word; (word = keyword_of(reader))->role == ROLE_FLAG;
+         take_keyword(reader, word)) {
         if (word->fact & ~ir_flags_allowed_on(operation))
-            reader_fail(reader, token_of(reader)->start, "this instruction cannot be %s", word->spelling);
+            return reader_fail(reader, reader->cursor, "this instruction cannot be %s", word->spelling);
         flags |= word->fact;
     }
     return flags;
@@ -177,9 +178,11 @@ uint32_t read_flags(IrReader *reader, Opcode operation)
 static uint16_t read_condition(IrReader *reader, bool is_float)
 {
     Condition condition = ICMP_EQ;
-    if (!sees(reader, TOKEN_WORD) || !condition_from_name(token_of(reader)->text, is_float, &condition))
+    const char *end = skip_name(reader->cursor);
+    if (continues_word(*end) || !condition_from_name(text_between(reader->cursor, end), is_float, &condition))
         fail_expecting(reader, is_float ? "a predicate such as olt" : "a predicate such as ult");
-    advance(reader);
+    else
+        move_past(reader, end);
     return (uint16_t)condition;
 }
 
@@ -189,25 +192,26 @@ static IrValue *read_next_operand(IrReader *reader, const IrValue *value, const 
 {
     if (!value->is_constant && previous && (value->opcode == IR_ARITHMETIC || value->opcode == IR_COMPARE))
         return read_value(reader, previous->type);
-    if (sees(reader, TOKEN_INTEGER) && (value->opcode == IR_EXTRACTVALUE || value->opcode == IR_INSERTVALUE))
+    if ((value->opcode == IR_EXTRACTVALUE || value->opcode == IR_INSERTVALUE) &&
+        sees_token(reader, TOKEN_INTEGER))
         return read_value(reader, ir_integer_type(reader->types, 64));
     if (!value->is_constant)
         return read_typed_value(reader);
-    accept_word(reader, KEYWORD_inrange);
-    const char *start = token_of(reader)->start;
+    accept_word(reader, "inrange");
+    const char *start = reader->cursor;
     return require_constant(reader, read_typed_value(reader), start);
 }
 
-IrValue *read_operation(IrReader *reader, bool is_constant)
+IrValue *read_operation(IrReader *reader, const KeywordInfo *word, bool is_constant)
 {
-    const KeywordInfo *word = keyword_of(reader);
-    IrValue *value = new_value(reader, (IrOpcode)word->fact, &reader->types->plain[TYPE_VOID]);
+    IrValue *value = new_user(reader, (IrOpcode)word->fact, &reader->types->plain[TYPE_VOID]);
     value->is_constant = is_constant;
-    advance(reader);
-    value->flags = read_flags(reader, word->detail);
+    take_keyword(reader, word);
+    if (may_see_word(reader))
+        value->flags = read_flags(reader, word->detail);
     value->operation =
         word->fact == IR_COMPARE ? read_condition(reader, word->detail == G_FCMP) : word->detail;
-    if (accept_word(reader, KEYWORD_inrange) && sees(reader, '('))
+    if (accept_word(reader, "inrange") && sees(reader, '('))
         skip_brackets(reader);
     if (is_constant)
         expect(reader, '(');
@@ -215,14 +219,12 @@ IrValue *read_operation(IrReader *reader, bool is_constant)
         value->pointee = read_type(reader);
         expect(reader, ',');
     }
-    uint32_t base = reader->operands.count;
     IrValue *operand = NULL;
     do {
         operand = read_next_operand(reader, value, operand);
-        push_operand(reader, operand);
+        append_operand(reader, value, operand);
     } while (accept_separator(reader));
-    take_operands(reader, value, base);
-    if (word->fact == IR_CAST && expect_word(reader, KEYWORD_to))
+    if (word->fact == IR_CAST && expect_word(reader, "to"))
         value->type = read_type(reader);
     if (is_constant && expect(reader, ')') && !reader->context->failed)
         ir_check_value(reader->types, value, ir_location(reader->source, value));
@@ -231,8 +233,8 @@ IrValue *read_operation(IrReader *reader, bool is_constant)
 
 static IrValue *read_expression(IrReader *reader, const IrType *type)
 {
-    const char *start = token_of(reader)->start;
-    IrValue *value = read_operation(reader, true);
+    const char *start = reader->cursor;
+    IrValue *value = read_operation(reader, keyword_of(reader), true);
     if (reader->context->failed || !require_type(reader, start, value->type, type))
         return &reader->error_value;
     /* A cast between typed pointers does nothing, since both are read as ptr. */
@@ -244,12 +246,12 @@ static IrValue *read_simple_constant(IrReader *reader, IrOpcode opcode, IrType *
     IrValue *value = new_constant(reader, opcode, type);
     if (opcode == IR_INTEGER) {
         value->bits = wide_zero((uint32_t)type->number);
-        if (sees_word(reader, KEYWORD_true))
+        if (sees_word(reader, "true"))
             value->bits.word = 1;
     } else if (opcode == IR_UNDEF) {
-        value->is_poison = sees_word(reader, KEYWORD_poison);
+        value->is_poison = sees_word(reader, "poison");
     }
-    advance(reader);
+    take_keyword(reader, keyword_of(reader));
     return value;
 }
 
@@ -257,7 +259,7 @@ static IrValue *read_nested_constant(IrReader *reader, IrType *type)
 {
     if (sees_constant_expression(reader))
         return read_expression(reader, type);
-    if (type->kind == TYPE_VECTOR && sees_word(reader, KEYWORD_splat))
+    if (type->kind == TYPE_VECTOR && sees_word(reader, "splat"))
         return read_splat(reader, type);
     if (ir_has_members(type) && (sees(reader, '{') || sees(reader, '[') || sees(reader, '<')))
         return read_members(reader, type);
@@ -268,7 +270,7 @@ static IrValue *read_nested_constant(IrReader *reader, IrType *type)
  * none of this type. */
 static IrValue *read_constant_word(IrReader *reader, IrType *type)
 {
-    switch (token_of(reader)->keyword) {
+    switch (peek_keyword(reader)) {
     case KEYWORD_true:
     case KEYWORD_false: return ir_is_boolean(type) ? read_simple_constant(reader, IR_INTEGER, type) : NULL;
     case KEYWORD_null: return type->kind == TYPE_POINTER ? read_simple_constant(reader, IR_ZERO, type) : NULL;
@@ -284,24 +286,28 @@ static IrValue *read_constant_word(IrReader *reader, IrType *type)
     }
 }
 
-static IrValue *read_constant(IrReader *reader, IrType *type)
+/* Reads a literal that is not a decimal integer. Returns NULL, having read nothing, if there is none of this
+ * type. */
+static IrValue *read_literal(IrReader *reader, IrType *type)
 {
-    int kind = token_of(reader)->kind;
+    int kind = peek_token(reader).kind;
     IrValue *value = NULL;
-    if ((kind == TOKEN_INTEGER || kind == TOKEN_HEX_INTEGER) && type->kind == TYPE_INTEGER) {
+    if (kind == TOKEN_HEX_INTEGER && type->kind == TYPE_INTEGER) {
         value = new_constant(reader, IR_INTEGER, type);
-        value->bits = read_integer(reader, type);
+        value->bits = read_hexadecimal_integer(reader, type);
     } else if (kind == TOKEN_FLOAT && type->kind == TYPE_FLOAT) {
         value = new_constant(reader, IR_FLOAT, type);
         value->bits = read_float(reader, type);
-    } else if (kind == TOKEN_GLOBAL && type->kind == TYPE_POINTER) {
-        value = read_global(reader, type);
     } else if (kind == TOKEN_BYTES) {
         value = new_constant(reader, IR_BYTES, type);
         value->text = read_bytes(reader, type);
-    } else {
-        value = read_constant_word(reader, type);
     }
+    return value;
+}
+
+__attribute__((noinline)) static IrValue *read_other_constant(IrReader *reader, IrType *type)
+{
+    IrValue *value = peek_keyword(reader) ? read_constant_word(reader, type) : read_literal(reader, type);
     if (!value && enter_nesting(reader)) {
         value = read_nested_constant(reader, type);
         reader->depth--;
@@ -309,18 +315,14 @@ static IrValue *read_constant(IrReader *reader, IrType *type)
     return value ? value : &reader->error_value;
 }
 
-/* An initializer may have any sized type, but a value in a function must fit in registers. */
-IrValue *read_value(IrReader *reader, IrType *type)
+IrValue *read_constant_value(IrReader *reader, IrType *type)
 {
-    Location location = location_at(reader->source, token_of(reader)->start);
-    if (!reader->function)
-        return ir_lay_out(reader->types, type, location) ? read_constant(reader, type) : &reader->error_value;
-    if (!ir_require_value(reader->types, type, location))
-        return &reader->error_value;
-    return sees(reader, TOKEN_LOCAL) ? read_local(reader, type) : read_constant(reader, type);
-}
-
-IrValue *read_typed_value(IrReader *reader)
-{
-    return read_value(reader, read_type(reader));
+    if (type->kind == TYPE_POINTER && sees_name(reader, '@'))
+        return read_global(reader, type);
+    IrNumber number = type->kind == TYPE_INTEGER ? scan_integer(reader->cursor) : (IrNumber){0};
+    if (!number.end)
+        return read_other_constant(reader, type);
+    IrValue *value = new_constant(reader, IR_INTEGER, type);
+    value->bits = take_integer(reader, type, number);
+    return value;
 }

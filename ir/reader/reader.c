@@ -1,15 +1,14 @@
 /* The helpers of the IR reader: errors, simple tokens, metadata that is skipped, and the making of values. */
 #include "ir/reader/reader.h"
 
-#include "support/limits.h"
-
 enum { LONGEST_QUOTED_TOKEN = 40 };
 
 void reader_begin(IrReader *reader, Module *module, Arena *arena, uint32_t offset)
 {
     IrModule *ir = module->ir;
     *reader = (IrReader){
-        .lexer = {.cursor = module->ir_text->text.data + offset, .index = &ir->tables->keywords},
+        .cursor = skip_blanks(module->ir_text->text.data + offset),
+        .values_kept_since = module->ir_text->text.data + offset,
         .context = module->context,
         .module = module,
         .source = module->ir_text,
@@ -18,15 +17,17 @@ void reader_begin(IrReader *reader, Module *module, Arena *arena, uint32_t offse
         .arena = arena,
         .error_value = {.opcode = IR_UNDEF, .type = &ir->types.plain[TYPE_VOID]},
     };
-    advance(reader);
 }
+
+/* Most values are small, so the arena is cleared only after each stretch of this many bytes of text. */
+enum { TEXT_BETWEEN_CLEARINGS = 2048 };
 
 void reader_forget_values(IrReader *reader)
 {
+    if (reader->cursor - reader->values_kept_since < TEXT_BETWEEN_CLEARINGS)
+        return;
     arena_clear(reader->arena);
-    memset(&reader->operands, 0, sizeof reader->operands);
-    memset(&reader->fields, 0, sizeof reader->fields);
-    memset(&reader->parameters, 0, sizeof reader->parameters);
+    reader->values_kept_since = reader->cursor;
 }
 
 bool reader_fail(IrReader *reader, const char *position, const char *format, ...)
@@ -36,68 +37,82 @@ bool reader_fail(IrReader *reader, const char *position, const char *format, ...
     fail_list(reader->context, location_at(reader->source, position), format, arguments);
     va_end(arguments);
     /* Skipping to the end of the text makes every loop of the parser stop. */
-    reader->lexer.cursor = reader->source->text.data + reader->source->text.length;
-    advance(reader);
+    reader->cursor = reader->source->text.data + reader->source->text.length;
     return false;
 }
 
 bool fail_expecting(IrReader *reader, const char *wanted)
 {
-    const char *start = token_of(reader)->start;
-    if (sees(reader, TOKEN_END))
+    const char *start = reader->cursor;
+    if (sees(reader, '\0'))
         return reader_fail(reader, start, "expected %s, but the text ends", wanted);
-    if (sees(reader, TOKEN_UNCLOSED))
+    if (sees_token(reader, TOKEN_UNCLOSED))
         return reader_fail(reader, start, "this %s is never closed", *start == '/' ? "comment" : "string");
     if (keyword_of(reader)->role == ROLE_UNSUPPORTED)
         return reader_fail(reader, start, "%s is not supported", keyword_of(reader)->spelling);
     if ((uint8_t)*start > '~' || *start < ' ')
         return reader_fail(reader, start, "expected %s, but found the byte 0x%02x", wanted, (uint8_t)*start);
-    size_t length = MIN((size_t)(reader->lexer.cursor - start), strcspn(start, "\n"));
+    size_t length = MIN((size_t)(peek_token(reader).end - start), strcspn(start, "\n"));
     return reader_fail(reader, start, "expected %s, but found '%.*s'", wanted,
                        (int)MIN(length, LONGEST_QUOTED_TOKEN), start);
 }
 
-bool fail_expecting_character(IrReader *reader, int character)
+bool fail_expecting_character(IrReader *reader, char character)
 {
-    return fail_expecting(reader, (const char[]){'\'', (char)character, '\'', '\0'});
+    return fail_expecting(reader, (const char[]){'\'', character, '\'', '\0'});
 }
 
 bool enter_nesting(IrReader *reader)
 {
     if (reader->depth == LIMIT_NESTING)
-        return reader_fail(reader, token_of(reader)->start, "this is nested deeper than the limit of %d",
+        return reader_fail(reader, reader->cursor, "this is nested deeper than the limit of %d",
                            LIMIT_NESTING);
     reader->depth++;
     return true;
 }
 
-bool expect_word(IrReader *reader, Keyword keyword)
+bool sees_token(const IrReader *reader, int kind)
 {
-    return accept_word(reader, keyword) || fail_expecting(reader, ir_keywords[keyword].spelling);
+    return peek_token(reader).kind == kind;
 }
 
-uint64_t read_unsigned(IrReader *reader)
+bool accept_token(IrReader *reader, int kind)
 {
-    uint64_t number = 0;
-    if (sees(reader, TOKEN_INTEGER) && text_to_unsigned(token_of(reader)->text, &number))
-        advance(reader);
-    else
-        fail_expecting(reader, "an unsigned 64-bit number");
-    return number;
+    IrToken token = peek_token(reader);
+    if (token.kind == kind)
+        move_past(reader, token.end);
+    return token.kind == kind;
+}
+
+void advance(IrReader *reader)
+{
+    move_past(reader, peek_token(reader).end);
+}
+
+char character_after(const IrReader *reader)
+{
+    return *skip_blanks(peek_token(reader).end);
 }
 
 Text read_string(IrReader *reader)
 {
-    Text text = token_of(reader)->text;
-    return accept(reader, TOKEN_STRING) || fail_expecting(reader, "a string") ? text : TEXT("");
+    IrToken token = peek_token(reader);
+    if (token.kind != TOKEN_STRING) {
+        fail_expecting(reader, "a string");
+        return TEXT("");
+    }
+    move_past(reader, token.end);
+    return token.text;
 }
 
 const char *skip_brackets(IrReader *reader)
 {
-    if (!lexer_find_closing(&reader->lexer))
-        reader_fail(reader, token_of(reader)->start, "this '%c' is never closed", token_of(reader)->kind);
-    const char *end = reader->lexer.cursor;
-    advance(reader);
+    const char *end = scan_brackets(reader->cursor);
+    if (!end) {
+        reader_fail(reader, reader->cursor, "this '%c' is never closed", *reader->cursor);
+        return reader->cursor;
+    }
+    move_past(reader, end);
     return end;
 }
 
@@ -117,44 +132,42 @@ static void check_metadata_depth(IrReader *reader, Text text)
     }
 }
 
-/* metadata ::= !7 | !"string" | !{ ... } | !Name( ... ) */
-Text read_metadata(IrReader *reader)
+/* metadata ::= !"string" | !{ ... } | !Name( ... ) */
+Text read_metadata_in_place(IrReader *reader)
 {
-    const char *start = token_of(reader)->start;
-    bool is_tuple = sees(reader, '!');
-    if (!is_tuple && !sees(reader, TOKEN_METADATA)) {
+    const char *start = reader->cursor, *end = NULL;
+    if (!sees(reader, '!')) {
         fail_expecting(reader, "metadata");
         return TEXT("");
     }
-    if (is_tuple || token_of(reader)->number == NOT_NUMBERED) {
-        advance(reader);
-        bool is_string = is_tuple && sees(reader, TOKEN_STRING);
-        if (!is_string && !(sees(reader, is_tuple ? '{' : '(') && lexer_find_closing(&reader->lexer)))
-            reader_fail(reader, start, "this metadata is incomplete");
+    bool has_name = sees_name(reader, '!');
+    move_past(reader, skip_name(start + 1));
+    if (sees(reader, has_name ? '(' : '{'))
+        end = scan_brackets(reader->cursor);
+    else if (!has_name && sees_token(reader, TOKEN_STRING))
+        end = peek_token(reader).end;
+    if (!end) {
+        reader_fail(reader, start, "this metadata is incomplete");
+        return TEXT("");
     }
-    Text text = text_between(start, reader->lexer.cursor);
-    if (text.length > LIMIT_NESTING)
-        check_metadata_depth(reader, text);
-    advance(reader);
-    return text;
+    move_past(reader, end);
+    if (end - start > LIMIT_NESTING)
+        check_metadata_depth(reader, text_between(start, end));
+    return text_between(start, end);
 }
 
-IrValue *new_value(IrReader *reader, IrOpcode opcode, IrType *type)
+IrValue *value_without_memory(IrReader *reader)
 {
-    IrValue *value = arena_allocate(reader->arena, sizeof *value);
-    if (UNLIKELY(!value))
-        return &reader->error_value;
-    *value = (IrValue){
-        .opcode = (uint8_t)opcode, .type = type, .origin = {offset_of(reader, token_of(reader)->start)}};
-    return value;
+    reader->error_value.operands = reader->error_operands;
+    reader->error_value.operand_count = 0;
+    return &reader->error_value;
 }
 
-void take_operands(IrReader *reader, IrValue *value, uint32_t base)
+bool grow_operands(IrReader *reader, IrValue *user)
 {
-    uint32_t count = reader->operands.count - base;
-    value->operands = arena_allocate(reader->arena, count * sizeof(IrValue *));
-    value->operand_count = value->operands ? count : 0;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        value->operands[i] = reader->operands.items[base + i];
-    reader->operands.count = base;
+    size_t size = user->operand_count * sizeof(IrValue *);
+    IrValue **operands = reader->context->failed ? NULL : arena_allocate(reader->arena, 2 * size);
+    if (operands)
+        user->operands = memcpy((void *)operands, (const void *)user->operands, size);
+    return operands != NULL;
 }

@@ -1,6 +1,6 @@
 /* The state and helpers of the IR reader, a recursive-descent parser.
  *
- * An error moves the lexer to the end of the text, where every rule stops. While the rules unwind, a type
+ * An error moves the cursor to the end of the text, where every rule stops. While the rules unwind, a type
  * that could not be read is void and a value is `error_value`, so only loops and checks have to test for
  * failure. */
 #ifndef IR_READER_READER_H
@@ -8,6 +8,7 @@
 
 #include "ir/ir.h"
 #include "ir/reader/lexer.h"
+#include "support/limits.h"
 
 /* The tables that reading the module leaves for the reading of bodies. */
 typedef struct IrReaderTables {
@@ -15,10 +16,19 @@ typedef struct IrReaderTables {
     Table named_types, numbered_types;
     Table groups; /* From the digits of #7 to its AttributeGroup. */
     Table comdats;
+    /* The lists that are being read. Their memory serves every body in turn. */
+    ARRAY(IrType *) fields; /* A stack, since types nest. */
+    ARRAY(IrParameter) parameters;
 } IrReaderTables;
 
+enum { FIRST_OPERANDS = 4 }; /* A value has room for this many operands just after its record. */
+
 typedef struct IrReader {
-    IrLexer lexer;
+    const char *cursor; /* The start of the current token. */
+    /* The last result of peek_keyword, and its position. One rule often looks at a word, and leaves it to the
+     * next. */
+    const char *keyword_position;
+    Keyword keyword;
     Context *context;
     Module *module;
     const Source *source;
@@ -26,12 +36,10 @@ typedef struct IrReader {
     IrReaderTables *tables;
     Arena *arena;   /* Holds the values, and the arrays and tables of this struct. */
     uint32_t depth; /* Of nested types and constants. */
-    IrValue error_value;
-    /* Stacks of the lists that are being read. */
-    ARRAY(IrValue *) operands;
-    ARRAY(IrType *) fields;
-    ARRAY(IrParameter) parameters;
-    IrAttribute *attribute_list; /* Of the global, call or group that is being read. */
+    IrValue error_value, *error_operands[FIRST_OPERANDS];
+    IrValue blank_value; /* All zeros. Compilers copy a record of this size faster than they clear it. */
+    const char *values_kept_since; /* See reader_forget_values. */
+    IrAttribute *attribute_list;   /* Of the global, call or group that is being read. */
 
     /* Only while a function body is read. */
     IrFunction *function;
@@ -58,96 +66,208 @@ typedef struct ParsedAttributes {
 /* ---- reader.c: tokens, errors and lists ---- */
 
 void reader_begin(IrReader *reader, Module *module, Arena *arena, uint32_t offset);
-/* Frees the values that were read so far. The three stacks must be empty. */
+/* Says that the values which were read so far are no longer needed. */
 void reader_forget_values(IrReader *reader);
 REPORTS_LIKE_PRINTF(3) bool reader_fail(IrReader *reader, const char *position, const char *format, ...);
-bool fail_expecting(IrReader *reader, const char *wanted);
-bool fail_expecting_character(IrReader *reader, int character);
+__attribute__((cold)) bool fail_expecting(IrReader *reader, const char *wanted);
+__attribute__((cold)) bool fail_expecting_character(IrReader *reader, char character);
 /* Increments `depth`, or fails at the limit. After a success the caller must decrement `depth` again. */
 bool enter_nesting(IrReader *reader);
-
-static inline const IrToken *token_of(const IrReader *reader)
-{
-    return &reader->lexer.token;
-}
-
-static inline const KeywordInfo *keyword_of(const IrReader *reader)
-{
-    return &ir_keywords[reader->lexer.token.keyword];
-}
 
 static inline uint32_t offset_of(const IrReader *reader, const char *position)
 {
     return location_at(reader->source, position).offset;
 }
 
-static inline void advance(IrReader *reader)
+static inline Location current_location(const IrReader *reader)
 {
-    lexer_advance(&reader->lexer);
+    return location_at(reader->source, reader->cursor);
 }
 
-static inline bool sees(const IrReader *reader, int kind)
+/* Consumes the current token, which ends at `end`. */
+static inline void move_past(IrReader *reader, const char *end)
 {
-    return reader->lexer.token.kind == kind;
+    reader->cursor = skip_blanks(end);
 }
 
-static inline bool sees_word(const IrReader *reader, Keyword keyword)
+/* There are four ways to look at the current token: as punctuation, as a given word, as a name with a given
+ * sigil, and as any token, which is the slowest. Each has a `sees` function that only tests, and an `accept`
+ * function that also consumes the token if the test holds. An `expect` function fails if it does not. */
+
+static inline bool sees(const IrReader *reader, char punctuation)
 {
-    return reader->lexer.token.keyword == keyword;
+    return *reader->cursor == punctuation;
 }
 
-static inline bool sees_constant_expression(const IrReader *reader)
+static inline bool accept(IrReader *reader, char punctuation)
 {
-    const KeywordInfo *word = keyword_of(reader);
-    return word->role == ROLE_INSTRUCTION && (ir_opcode_properties[word->fact] & IR_MAY_BE_CONSTANT);
-}
-
-/* The accept functions consume the current token if it is the given one, and say whether it was. */
-static inline bool accept(IrReader *reader, int kind)
-{
-    if (!sees(reader, kind))
+    if (!sees(reader, punctuation))
         return false;
-    advance(reader);
+    move_past(reader, reader->cursor + 1);
     return true;
 }
 
-static inline bool accept_word(IrReader *reader, Keyword keyword)
+static inline bool expect(IrReader *reader, char punctuation)
 {
-    if (!sees_word(reader, keyword))
-        return false;
-    advance(reader);
-    return true;
-}
-
-static inline bool expect(IrReader *reader, int character)
-{
-    return accept(reader, character) || fail_expecting_character(reader, character);
+    return accept(reader, punctuation) || fail_expecting_character(reader, punctuation);
 }
 
 /* Accepts a comma that precedes another operand, but not one that precedes metadata. */
 static inline bool accept_separator(IrReader *reader)
 {
-    return sees(reader, ',') && lexer_peek(&reader->lexer) != '!' && accept(reader, ',');
+    const char *next = sees(reader, ',') ? skip_blanks(reader->cursor + 1) : NULL;
+    if (!next || *next == '!')
+        return false;
+    reader->cursor = next;
+    return true;
 }
 
-bool expect_word(IrReader *reader, Keyword keyword);
-uint64_t read_unsigned(IrReader *reader);
+static inline bool sees_word(const IrReader *reader, const char *word)
+{
+    return match_word(reader->cursor, word) != NULL;
+}
+
+static inline bool accept_word(IrReader *reader, const char *word)
+{
+    const char *end = match_word(reader->cursor, word);
+    if (end)
+        move_past(reader, end);
+    return end != NULL;
+}
+
+static inline bool expect_word(IrReader *reader, const char *word)
+{
+    return accept_word(reader, word) || fail_expecting(reader, word);
+}
+
+static inline bool sees_name(const IrReader *reader, char sigil)
+{
+    return starts_name(reader->cursor, sigil);
+}
+
+/* Consumes the name that sees_name has found. */
+static inline IrName take_name(IrReader *reader)
+{
+    IrName name = scan_name(reader->cursor);
+    move_past(reader, name.spelling.data + name.spelling.length);
+    return name;
+}
+
+static inline IrToken peek_token(const IrReader *reader)
+{
+    return scan_token(reader->cursor);
+}
+
+bool sees_token(const IrReader *reader, int kind);
+bool accept_token(IrReader *reader, int kind);
+/* Consumes the current token, whatever it is. */
+void advance(IrReader *reader);
+/* The first character of the token after the current one. */
+char character_after(const IrReader *reader);
+
+/* A quick test that rules out most tokens that are not words, and the integer types. */
+static inline bool may_see_word(const IrReader *reader)
+{
+    const char *at = reader->cursor;
+    return *at >= 'A' && !(at[0] == 'i' && is_digit(at[1]));
+}
+
+/* The keyword that the current token is, or NO_KEYWORD. For a rule that accepts any of many words. */
+static inline Keyword peek_keyword(IrReader *reader)
+{
+    if (!may_see_word(reader))
+        return NO_KEYWORD;
+    if (reader->keyword_position != reader->cursor) {
+        reader->keyword_position = reader->cursor;
+        reader->keyword = find_keyword(&reader->tables->keywords, reader->cursor);
+    }
+    return reader->keyword;
+}
+
+static inline const KeywordInfo *keyword_of(IrReader *reader)
+{
+    return &ir_keywords[peek_keyword(reader)];
+}
+
+/* Consumes the keyword that keyword_of has found. No error may have moved the cursor since. */
+static inline void take_keyword(IrReader *reader, const KeywordInfo *word)
+{
+    move_past(reader, reader->cursor + word->length);
+}
+
+static inline bool sees_constant_expression(IrReader *reader)
+{
+    const KeywordInfo *word = keyword_of(reader);
+    return word->role == ROLE_INSTRUCTION && (ir_opcode_properties[word->fact] & IR_MAY_BE_CONSTANT);
+}
+
+static inline uint64_t read_unsigned(IrReader *reader)
+{
+    IrNumber number = is_digit(*reader->cursor) ? scan_integer(reader->cursor) : (IrNumber){0};
+    uint64_t exact;
+    if (!number.end || (number.end - reader->cursor > MOST_SAFE_DIGITS &&
+                        !text_to_unsigned(text_between(reader->cursor, number.end), &exact)))
+        return fail_expecting(reader, "an unsigned 64-bit number");
+    move_past(reader, number.end);
+    return number.value;
+}
+
 /* Returns the text between the quotes, with its escapes. */
 Text read_string(IrReader *reader);
 /* Skips from an opening bracket past the matching one, and returns the position just after that. */
 const char *skip_brackets(IrReader *reader);
-/* Skips a node or string, or a reference to one, and returns its text. */
-Text read_metadata(IrReader *reader);
+/* Skips a node or string that is written in place, and returns its text. */
+Text read_metadata_in_place(IrReader *reader);
 
-IrValue *new_value(IrReader *reader, IrOpcode opcode, IrType *type);
-
-static inline void push_operand(IrReader *reader, IrValue *operand)
+/* Skips a node or string, or a reference to one such as !7, and returns its text. */
+static inline Text read_metadata(IrReader *reader)
 {
-    ARRAY_PUSH(reader->arena, reader->operands, operand);
+    const char *start = reader->cursor;
+    if (start[0] != '!' || !is_digit(start[1]))
+        return read_metadata_in_place(reader);
+    return (Text){start, 1 + take_name(reader).spelling.length};
 }
 
-/* Pops the operand stack down to `base` entries, and makes the popped values the operands of `value`. */
-void take_operands(IrReader *reader, IrValue *value, uint32_t base);
+/* Returns the `error_value`, made ready to take the place of a new value. */
+IrValue *value_without_memory(IrReader *reader);
+
+/* Makes a value at the current token, with room for this many operands. */
+static inline IrValue *new_value_with_room(IrReader *reader, IrOpcode opcode, IrType *type, size_t room)
+{
+    IrValue *value = arena_allocate(reader->arena, sizeof *value + room * sizeof(IrValue *));
+    if (UNLIKELY(!value))
+        return value_without_memory(reader);
+    *value = reader->blank_value;
+    value->opcode = (uint8_t)opcode;
+    value->type = type;
+    value->origin.offset = offset_of(reader, reader->cursor);
+    value->operands = (IrValue **)(value + 1);
+    return value;
+}
+
+static inline IrValue *new_value(IrReader *reader, IrOpcode opcode, IrType *type)
+{
+    return new_value_with_room(reader, opcode, type, 0);
+}
+
+/* Makes a value that append_operand can give operands. */
+static inline IrValue *new_user(IrReader *reader, IrOpcode opcode, IrType *type)
+{
+    return new_value_with_room(reader, opcode, type, FIRST_OPERANDS);
+}
+
+/* Doubles the room for the operands. False without memory. */
+bool grow_operands(IrReader *reader, IrValue *user);
+
+/* The room is FIRST_OPERANDS, or the least power of two that holds the operands, so it needs no field. */
+static inline void append_operand(IrReader *reader, IrValue *user, IrValue *operand)
+{
+    uint32_t count = user->operand_count;
+    if (UNLIKELY(count >= FIRST_OPERANDS) && is_power_of_two(count) && !grow_operands(reader, user))
+        return;
+    user->operands[count] = operand;
+    user->operand_count = count + 1;
+}
 
 /* ---- read_type.c ---- */
 
@@ -172,8 +292,8 @@ IrAttribute *take_attribute_list(IrReader *reader);
 void apply_groups(IrReader *reader, Text groups, uint32_t *properties, IrAttribute **list);
 /* Completes the attributes of a global, once the whole module has been read. */
 void finish_attributes(IrReader *reader, Symbol *symbol);
-/* Reads the `!kind` of a metadata attachment. */
-Text read_attachment_kind(IrReader *reader);
+/* Reads the `!kind` of a metadata attachment, and returns its row of attributes.def. */
+const AttributeRow *read_attachment_kind(IrReader *reader);
 /* Adds an attribute without a value to the reader's `attribute_list`. */
 void note_attribute(IrReader *reader, const AttributeRow *row, Text key, const char *position);
 void note_named_metadata(IrReader *reader, Text name, Text node);
@@ -181,6 +301,12 @@ void note_named_metadata(IrReader *reader, Text name, Text node);
 void read_module_flags(IrReader *reader);
 
 /* ---- read_placement.c ---- */
+
+/* The sigil of a comdat is also a character of names, so what looks like a comdat may be a label. */
+static inline bool sees_comdat(const IrReader *reader)
+{
+    return sees(reader, '$') && sees_token(reader, TOKEN_NAME);
+}
 
 /* An empty `spelling` names the comdat after the symbol. */
 void set_comdat(IrReader *reader, Symbol *symbol, Text spelling);
@@ -190,21 +316,31 @@ bool finish_placement(IrReader *reader, Symbol *symbol);
 
 /* ---- read_number.c ---- */
 
-Wide read_integer(IrReader *reader, const IrType *type);
+Wide take_long_integer(IrReader *reader, const IrType *type, IrNumber number);
+
+/* Consumes the decimal integer that scan_integer has found, as a constant of this type. */
+static inline Wide take_integer(IrReader *reader, const IrType *type, IrNumber number)
+{
+    if (UNLIKELY(type->number > 64 || number.end - reader->cursor > LIMIT_DIGITS))
+        return take_long_integer(reader, type, number);
+    move_past(reader, number.end);
+    return (Wide){.bits = (uint32_t)type->number, .word = number.value & low_mask(type->number)};
+}
+
+Wide read_hexadecimal_integer(IrReader *reader, const IrType *type);
 Wide read_float(IrReader *reader, const IrType *type);
 
 /* ---- read_value.c ---- */
 
-IrValue *read_value(IrReader *reader, IrType *type);
-IrValue *read_typed_value(IrReader *reader);
+IrValue *read_constant_value(IrReader *reader, IrType *type);
 /* Gives the symbol its kind and its IrGlobal. False without memory. */
 bool declare_symbol(IrReader *reader, Symbol *symbol, SymbolKind kind);
 /* Reads a @name, and returns its symbol; NULL after an error. */
 Symbol *read_symbol(IrReader *reader);
 /* Reads the flags after an opcode. Each must be allowed on `operation`. */
 uint32_t read_flags(IrReader *reader, Opcode operation);
-/* Reads a pure instruction or a constant expression, from its opcode on. */
-IrValue *read_operation(IrReader *reader, bool is_constant);
+/* Reads a pure instruction or a constant expression, from its opcode `word` on. */
+IrValue *read_operation(IrReader *reader, const KeywordInfo *word, bool is_constant);
 
 /* To read an aggregate constant, call open_members, then next_member before each member until it returns
  * false. They consume the brackets, the commas and each member's type. */
@@ -225,5 +361,21 @@ IrValue *read_local(IrReader *reader, IrType *type);
 /* Reads one instruction. Returns NULL for a call that only carries debug information. */
 IrValue *read_instruction(IrReader *reader);
 void skip_use_list_order(IrReader *reader);
+
+/* Reads an operand of this type. An initializer may have any sized type, but a value in a function must fit
+ * in registers. */
+static inline IrValue *read_value(IrReader *reader, IrType *type)
+{
+    if (reader->function ? !ir_require_value(reader->types, type, current_location(reader))
+                         : !ir_lay_out(reader->types, type, current_location(reader)))
+        return &reader->error_value;
+    return sees_name(reader, '%') && reader->function ? read_local(reader, type)
+                                                      : read_constant_value(reader, type);
+}
+
+static inline IrValue *read_typed_value(IrReader *reader)
+{
+    return read_value(reader, read_type(reader));
+}
 
 #endif
