@@ -12,15 +12,21 @@ uint32_t register_own_number(const Function *function, Register reg)
     return count ? function->register_notes.items[0].number + (reg - count) : reg - 1;
 }
 
-static inline void number_register(Printer *printer, Register reg)
+static void number_register(Printer *printer, Register reg)
 {
     const Function *function = printer->function;
-    if (!is_virtual(reg) || printer->digits[reg].length || register_name(function, reg).length)
+    if (register_name(function, reg).length)
         return;
     RegisterDigits *digits = &printer->digits[reg];
     uint32_t number = printer->keeps_numbers ? register_own_number(function, reg) : printer->numbered_count;
-    digits->length = (uint8_t)(write_number(digits->text, number) - digits->text);
     printer->numbered[printer->numbered_count++] = reg;
+    digits->length = (uint8_t)(write_number(WRITE_LITERAL(digits->text, "%"), number) - digits->text);
+}
+
+static inline void number_if_new(Printer *printer, Register reg)
+{
+    if (is_virtual(reg) && !printer->digits[reg].length)
+        number_register(printer, reg);
 }
 
 Register live_in_copy(const Function *function, const LiveIn *live_in)
@@ -38,7 +44,7 @@ bool number_function(Printer *printer, Arena *arena)
     printer->numbered = arena_allocate(arena, function->registers.count * sizeof(Register));
     if (!block_numbers || !printer->digits || !printer->numbered)
         return false;
-    if (function->keeps_numbers) /* Keep even the registers that no instruction mentions. */
+    if (function->keeps_numbers) /* Number all registers at once, even those that no instruction mentions. */
         for (Register reg = 1; reg < function->registers.count; reg++)
             number_register(printer, reg);
     FOR_EACH_BLOCK (block, function) {
@@ -46,13 +52,14 @@ bool number_function(Printer *printer, Arena *arena)
         printer->has_phis |= block->first && instruction_is_phi(block->first);
         for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
             printer->has_fake_uses |= instruction->opcode == FAKE_USE;
-            for (uint32_t i = 0; i < instruction->operand_count; i++)
-                if (instruction->operands[i].kind == OPERAND_REGISTER)
-                    number_register(printer, instruction->operands[i].reg);
+            const Operand *end = instruction->operands + (function->keeps_numbers ? 0 : instruction->operand_count);
+            for (const Operand *operand = instruction->operands; operand < end; operand++)
+                if (operand->kind == OPERAND_REGISTER)
+                    number_if_new(printer, operand->reg);
         }
     }
     printer->block_numbers = block_numbers;
     for (uint32_t i = 0; i < function->live_ins.count; i++)
-        number_register(printer, live_in_copy(function, &function->live_ins.items[i]));
+        number_if_new(printer, live_in_copy(function, &function->live_ins.items[i]));
     return true;
 }

@@ -7,47 +7,38 @@ typedef struct SuccessorScratch {
     Block **successors;
 } SuccessorScratch;
 
-/* Appends one attribute to a block's label. `*is_open` records whether the opening parenthesis has been
+/* Starts an attribute of a block's label. `*is_open` records whether the opening parenthesis has been
  * printed. */
-static void put_attribute(Buffer *out, bool *is_open, const char *text)
+static inline char *write_attribute(char *at, bool *is_open, Text start)
 {
-    put_string(out, *is_open ? ", " : " (");
-    put_string(out, text);
+    at = *is_open ? WRITE_LITERAL(at, ", ") : WRITE_LITERAL(at, " (");
     *is_open = true;
+    return write_text(at, start);
 }
 
-void put_label(const Printer *printer, const Block *block)
+char *write_label(const Printer *printer, char *at, const Block *block)
 {
     Buffer *out = printer->out;
     bool is_open = false;
-    put_string(out, "bb.");
-    put_unsigned(out, printer->block_numbers[block->id]);
-    if (is_plain_name(block->ir_name)) {
-        put_char(out, '.');
-        put_text(out, block->ir_name);
-    } else if (block->ir_name.length) {
-        put_attribute(out, &is_open, "%ir-block.");
-        put_spelling(out, block->ir_name);
-    }
+    at = write_number(WRITE_LITERAL(at, "bb."), printer->block_numbers[block->id]);
+    if (is_plain_name(block->ir_name))
+        at = write_name(out, WRITE_LITERAL(at, "."), block->ir_name);
+    else if (block->ir_name.length)
+        at = write_spelling(out, write_attribute(at, &is_open, TEXT("%ir-block.")), block->ir_name);
     if (block->is_address_taken)
-        put_attribute(out, &is_open, "machine-block-address-taken");
-    if (block->is_ir_address_taken) {
-        put_attribute(out, &is_open, "ir-block-address-taken %ir-block.");
-        put_spelling(out, block->ir_name);
-    }
+        at = write_attribute(at, &is_open, TEXT("machine-block-address-taken"));
+    if (block->is_ir_address_taken)
+        at = write_spelling(out, write_attribute(at, &is_open, TEXT("ir-block-address-taken %ir-block.")),
+                            block->ir_name);
     if (block->is_landing_pad)
-        put_attribute(out, &is_open, "landing-pad");
+        at = write_attribute(at, &is_open, TEXT("landing-pad"));
     if (block->is_inline_asm_target)
-        put_attribute(out, &is_open, "inlineasm-br-indirect-target");
-    if (block->alignment > 1) {
-        put_attribute(out, &is_open, "align ");
-        put_unsigned(out, block->alignment);
-    }
-    for (uint32_t i = 0; block->notes && i < block->notes->attributes.count; i++) {
-        put_attribute(out, &is_open, "");
-        put_text(out, block->notes->attributes.items[i]);
-    }
-    put_text(out, is_open ? TEXT("):\n") : TEXT(":\n"));
+        at = write_attribute(at, &is_open, TEXT("inlineasm-br-indirect-target"));
+    if (block->alignment > 1)
+        at = write_number(write_attribute(at, &is_open, TEXT("align ")), block->alignment);
+    for (uint32_t i = 0; block->notes && i < block->notes->attributes.count; i++)
+        at = write_name(out, write_attribute(at, &is_open, TEXT("")), block->notes->attributes.items[i]);
+    return is_open ? WRITE_LITERAL(at, "):\n") : WRITE_LITERAL(at, ":\n");
 }
 
 /* Returns the probability of each unknown edge: an equal share of what the known edges leave. */
@@ -91,66 +82,66 @@ static bool has_inferable_successors(const Block *block, const SuccessorScratch 
     return has_uniform_probabilities(block);
 }
 
-/* Prints the `successors:` line, and returns whether it did. A list that the MIR reader can infer is omitted
- * in simplified output, or if it is empty. It is also omitted if the input had none and the block ends in an
- * opaque instruction: gisel only guessed whether that falls through, whereas llc knows. */
-static bool put_successors(const Printer *printer, const Block *block, const SuccessorScratch *scratch)
+/* A list of successors that the MIR reader can infer is omitted in simplified output, or if it is empty. It is
+ * also omitted if the input had none and the block ends in an opaque instruction: gisel only guessed whether
+ * that falls through, whereas llc knows. */
+static bool shows_successors(const Printer *printer, const Block *block, const SuccessorScratch *scratch)
 {
-    Buffer *out = printer->out;
     bool is_guess = block->notes && block->notes->has_guessed_successors && block->last &&
                     instruction_is(block->last, OPAQUE);
-    if ((printer->simplify || is_guess || !block->successors.count) &&
-        has_inferable_successors(block, scratch))
-        return false;
-    bool shows_probabilities = !printer->simplify || !has_uniform_probabilities(block);
-    uint32_t share = unknown_share(block);
-    put_string(out, "    successors:");
-    for (uint32_t i = 0; i < block->successors.count; i++) {
-        const Edge *edge = &block->successors.items[i];
-        put_text(out, i ? TEXT(", ") : TEXT(" "));
-        put_block_reference(printer, edge->block);
-        if (shows_probabilities) {
-            put_string(out, "(0x");
-            put_hex(out, edge->probability == UNKNOWN_PROBABILITY ? share : edge->probability, 8, false);
-            put_char(out, ')');
-        }
-    }
-    put_char(out, '\n');
-    return true;
+    return !(printer->simplify || is_guess || !block->successors.count) ||
+           !has_inferable_successors(block, scratch);
 }
 
-/* Returns whether a list was printed. */
-static bool put_live_ins(const Printer *printer, const Block *block)
+static char *write_probability(char *at, uint32_t probability)
+{
+    at = WRITE_LITERAL(at, "(0x");
+    for (unsigned shift = 32; shift; shift -= 4)
+        *at++ = "0123456789abcdef"[probability >> (shift - 4) & 15];
+    return WRITE_LITERAL(at, ")");
+}
+
+static char *write_successors(const Printer *printer, char *at, const Block *block)
+{
+    bool shows_probabilities = !printer->simplify || !has_uniform_probabilities(block);
+    uint32_t share = unknown_share(block);
+    at = WRITE_LITERAL(at, "    successors:");
+    for (uint32_t i = 0; i < block->successors.count; i++) {
+        const Edge *edge = &block->successors.items[i];
+        at = keep_room(printer->out, i ? WRITE_LITERAL(at, ", ") : WRITE_LITERAL(at, " "));
+        at = write_block_reference(printer, at, edge->block);
+        if (shows_probabilities)
+            at = write_probability(at, edge->probability == UNKNOWN_PROBABILITY ? share : edge->probability);
+    }
+    return WRITE_LITERAL(at, "\n");
+}
+
+static char *write_live_ins(const Printer *printer, char *at, const Block *block)
 {
     const BlockNotes *notes = block->notes;
     for (uint32_t i = 0; i < block->live_ins.count; i++) {
-        put_string(printer->out, i ? ", " : "    liveins: ");
-        put_register(printer, block->live_ins.items[i]);
-        if (notes && i < notes->lane_masks.count && notes->lane_masks.items[i].length) {
-            put_char(printer->out, ':');
-            put_text(printer->out, notes->lane_masks.items[i]);
-        }
+        at = keep_room(printer->out, i ? WRITE_LITERAL(at, ", ") : WRITE_LITERAL(at, "    liveins: "));
+        at = write_register(printer, at, block->live_ins.items[i]);
+        if (notes && i < notes->lane_masks.count && notes->lane_masks.items[i].length)
+            at = write_name(printer->out, WRITE_LITERAL(at, ":"), notes->lane_masks.items[i]);
     }
-    if (block->live_ins.count)
-        put_char(printer->out, '\n');
-    return block->live_ins.count;
+    return WRITE_LITERAL(at, "\n");
 }
 
-static void put_instructions(const Printer *printer, const Block *block)
+/* write_instruction renews the room, since it writes the opcode as a name. */
+static char *write_instructions(const Printer *printer, char *at, const Block *block)
 {
-    Buffer *out = printer->out;
     bool in_bundle = false;
     for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
-        if (in_bundle)
-            put_string(out, "  ");
-        put_string(out, "    ");
-        put_instruction(printer, instruction);
+        at = WRITE_LITERAL(in_bundle ? WRITE_LITERAL(at, "  ") : at, "    ");
+        at = write_instruction(printer, at, instruction);
         bool bundle_goes_on = instruction->next && instruction->next->is_bundled;
-        if (bundle_goes_on != in_bundle)
-            put_string(out, bundle_goes_on ? " {" : "\n    }");
+        if (UNLIKELY(bundle_goes_on != in_bundle))
+            at = bundle_goes_on ? WRITE_LITERAL(at, " {") : WRITE_LITERAL(at, "\n    }");
         in_bundle = bundle_goes_on;
-        put_char(out, '\n');
+        *at++ = '\n';
     }
+    return at;
 }
 
 void put_body(const Printer *printer, Arena *arena)
@@ -158,18 +149,23 @@ void put_body(const Printer *printer, Arena *arena)
     const Function *function = printer->function;
     SuccessorScratch scratch = {ARENA_ARRAY(arena, const Block *, function->block_count),
                                 ARENA_ARRAY(arena, Block *, function->block_count)};
-    if (!scratch.marks || !scratch.successors)
+    char *at = begin_writing(printer->out, 0);
+    if (!scratch.marks || !scratch.successors || !at)
         return;
     FOR_EACH_BLOCK (block, function) {
         /* The blank line between blocks is indented, as in llc's output. */
-        put_text(printer->out, block == function->first ? TEXT("  ") : TEXT("  \n  "));
-        put_label(printer, block);
-        bool has_lists = put_successors(printer, block, &scratch);
-        has_lists |= put_live_ins(printer, block);
-        if (has_lists && block->first)
-            put_string(printer->out, "  \n");
-        put_instructions(printer, block);
+        at = block == function->first ? WRITE_LITERAL(at, "  ") : WRITE_LITERAL(at, "  \n  ");
+        at = write_label(printer, keep_room(printer->out, at), block);
+        bool has_successors = shows_successors(printer, block, &scratch);
+        if (has_successors)
+            at = write_successors(printer, at, block);
+        if (block->live_ins.count)
+            at = write_live_ins(printer, at, block);
+        if ((has_successors || block->live_ins.count) && block->first)
+            at = WRITE_LITERAL(at, "  \n");
+        at = write_instructions(printer, at, block);
     }
+    end_writing(printer->out, at);
 }
 
 void print_listing(Buffer *out, Function *function)

@@ -30,13 +30,13 @@ static bool is_default_value(const Field *field, Text fallback)
 }
 
 /* Prints `key: value`, unless the value is empty, or is the default and the output is simplified. */
-static void put_value(const Printer *printer, const YamlKey *key, Text value, unsigned indent)
+static inline void put_value(const Printer *printer, const YamlKey *key, Text value, unsigned indent)
 {
     if (!value.length || (printer->simplify && text_equal(value, key->fallback)))
         return;
-    put_yaml_key(printer->out, key->name, indent);
-    put_text(printer->out, value);
-    put_char(printer->out, '\n');
+    char *at = begin_writing(printer->out, value.length);
+    if (at)
+        end_writing(printer->out, WRITE_LITERAL(write_text(write_yaml_key(at, key->name, indent), value), "\n"));
 }
 
 static void put_number_line(Buffer *out, Text key, uint64_t value, unsigned indent)
@@ -116,7 +116,7 @@ static void put_register_with_notes(DocumentPrinter *document, Register reg, Tex
     const Field *hint = field_find(kept, TEXT("preferred-register"));
     bool is_stale = hint && text_starts_with(hint->text, "%") && !document->printer.function->keeps_numbers;
     begin_entry(document, "  - { id: ");
-    put_bytes(&document->entry, document->printer.digits[reg].text, document->printer.digits[reg].length);
+    put_bytes(&document->entry, document->printer.digits[reg].text + 1, document->printer.digits[reg].length - 1U);
     entry_text(document, TEXT("class"), class_name, false);
     entry_kept(document, is_stale ? NULL : kept, TEXT("preferred-register"), TEXT("''"));
     entry_kept(document, kept, TEXT("flags"), TEXT("[  ]"));
@@ -127,25 +127,28 @@ static void put_register_with_notes(DocumentPrinter *document, Register reg, Tex
  * without the `entry` buffer. */
 static void put_registers(DocumentPrinter *document)
 {
-    static const char long_end[] = ", preferred-register: '', flags: [  ] }\n";
-    const Function *function = document->printer.function;
-    Buffer *out = document->printer.out;
-    for (uint32_t i = 0; i < document->printer.numbered_count; i++) {
-        Register reg = document->printer.numbered[i];
+    const Printer printer = document->printer;
+    const Function *function = printer.function;
+    char *at = begin_writing(printer.out, 0);
+    if (!at)
+        return;
+    for (uint32_t i = 0; i < printer.numbered_count; i++) {
+        Register reg = printer.numbered[i];
         Text class_name = register_constraint_name(function->target, &function->registers.items[reg]);
         if (reg < function->register_notes.count && function->register_notes.items[reg].yaml) {
+            end_writing(printer.out, at);
             put_register_with_notes(document, reg, class_name, function->register_notes.items[reg].yaml);
+            at = resume_writing(printer.out);
             continue;
         }
-        char *at = begin_writing(out, sizeof "  - { id: , class: " + sizeof(RegisterDigits) +
-                                          class_name.length + sizeof long_end);
-        if (!at)
-            return;
-        at = write_digits(WRITE_LITERAL(at, "  - { id: "), &document->printer.digits[reg]);
-        at = write_text(WRITE_LITERAL(at, ", class: "), class_name);
-        end_writing(out,
-                    document->printer.simplify ? WRITE_LITERAL(at, " }\n") : WRITE_LITERAL(at, long_end));
+        const RegisterDigits *digits = &printer.digits[reg];
+        at = WRITE_LITERAL(at, "  - { id: ");
+        memcpy(at, digits->text + 1, sizeof digits->text - 1); /* The id has no `%`. */
+        at = write_name(printer.out, WRITE_LITERAL(at + digits->length - 1, ", class: "), class_name);
+        at = printer.simplify ? WRITE_LITERAL(at, " }\n")
+                              : WRITE_LITERAL(at, ", preferred-register: '', flags: [  ] }\n");
     }
+    end_writing(printer.out, at);
 }
 
 static void put_live_ins(const Printer *printer)
@@ -153,13 +156,13 @@ static void put_live_ins(const Printer *printer)
     const Function *function = printer->function;
     for (uint32_t i = 0; i < function->live_ins.count; i++) {
         Register copy = live_in_copy(function, &function->live_ins.items[i]);
-        put_string(printer->out, "  - { reg: '");
-        put_register(printer, function->live_ins.items[i].physical);
+        char *at = begin_writing(printer->out, 0);
+        if (!at)
+            return;
+        at = write_register(printer, WRITE_LITERAL(at, "  - { reg: '"), function->live_ins.items[i].physical);
         if (copy || !printer->simplify)
-            put_string(printer->out, "', virtual-reg: '");
-        if (copy)
-            put_register(printer, copy);
-        put_string(printer->out, "' }\n");
+            at = WRITE_LITERAL(at, "', virtual-reg: '");
+        end_writing(printer->out, WRITE_LITERAL(copy ? write_register(printer, at, copy) : at, "' }\n"));
     }
 }
 
@@ -210,26 +213,27 @@ static void put_constants(const Printer *printer)
 static void put_jump_tables(DocumentPrinter *document, const Field *kept)
 {
     static const char start[] = "      blocks:          [ ";
-    Printer in_entry = document->printer;
-    Buffer *out = in_entry.out;
-    in_entry.out = &document->entry;
+    const Printer *printer = &document->printer;
+    Buffer *out = printer->out;
     const Field *kind = field_find(kept, TEXT("kind"));
     put_yaml_key(out, TEXT("kind"), 2);
-    bool is_relative = is_for_dynamic_linker(in_entry.function->module);
+    bool is_relative = is_for_dynamic_linker(printer->function->module);
     put_yaml_scalar(out, kind ? kind->text : text_of(is_relative ? "label-difference32" : "block-address"),
                     false);
     put_string(out, "\n  entries:\n");
-    for (uint32_t i = 0; i < in_entry.function->jump_tables.count; i++) {
-        const JumpTable *table = &in_entry.function->jump_tables.items[i];
+    for (uint32_t i = 0; i < printer->function->jump_tables.count; i++) {
+        const JumpTable *table = &printer->function->jump_tables.items[i];
         put_string(out, "    - ");
         put_number_line(out, TEXT("id"), i, 0);
         begin_entry(document, start);
         for (uint32_t j = 0; j < table->count; j++) {
             if (j)
                 put_separator(document, sizeof start - 1);
-            put_char(in_entry.out, '\'');
-            put_block_reference(&in_entry, table->blocks[j]);
-            put_char(in_entry.out, '\'');
+            char *at = begin_writing(&document->entry, 0);
+            if (!at)
+                return;
+            at = write_block_reference(printer, WRITE_LITERAL(at, "'"), table->blocks[j]);
+            end_writing(&document->entry, WRITE_LITERAL(at, "'"));
         }
         end_entry(document, " ]\n");
     }

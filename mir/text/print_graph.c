@@ -23,12 +23,10 @@ static void put_dot_string(Buffer *out, Buffer *text)
 static void put_node(Buffer *out, const Printer *printer, const Block *block)
 {
     uint32_t number = printer->block_numbers[block->id];
-    put_label(printer, block);
-    for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
-        put_string(printer->out, "  ");
-        put_instruction(printer, instruction);
-        put_char(printer->out, '\n');
-    }
+    char *at = write_label(printer, resume_writing(printer->out), block);
+    for (const Instruction *instruction = block->first; instruction; instruction = instruction->next)
+        at = WRITE_LITERAL(write_instruction(printer, WRITE_LITERAL(at, "  "), instruction), "\n");
+    end_writing(printer->out, at);
     put_format(out, "  bb%u [label=", number);
     put_dot_string(out, printer->out);
     put_string(out, "];\n");
@@ -42,9 +40,9 @@ void print_graph(Buffer *out, Function *function)
     Arena arena = arena_make(function->context);
     Buffer text = buffer_make(function->context);
     Printer printer = {.out = &text, .function = function};
-    if (number_function(&printer, &arena)) {
-        put_char(&text, '@');
-        put_spelling(&text, function->symbol->spelling);
+    char *at = begin_writing(&text, 0);
+    if (at && number_function(&printer, &arena)) {
+        end_writing(&text, write_spelling(&text, WRITE_LITERAL(at, "@"), function->symbol->spelling));
         put_string(out, "digraph {\n  label=");
         put_dot_string(out, &text);
         put_string(out, ";\n  labelloc=t;\n  node [shape=box, fontname=monospace];\n");

@@ -3,6 +3,8 @@
 #include "mir/inline_assembly.h"
 #include "mir/text/printer.h"
 
+#define WRITE_NUMBERED(at, prefix, number) write_number(WRITE_LITERAL(at, prefix), number)
+
 static inline char *write_type(char *at, Type type)
 {
     if (type == s32)
@@ -10,7 +12,7 @@ static inline char *write_type(char *at, Type type)
     if (type == s64)
         return WRITE_LITERAL(at, "s64");
     if (type_is_vector(type)) {
-        at = write_text(at, type_is_scalable(type) ? TEXT("<vscale x ") : TEXT("<"));
+        at = type_is_scalable(type) ? WRITE_LITERAL(at, "<vscale x ") : WRITE_LITERAL(at, "<");
         at = WRITE_LITERAL(write_number(at, type_lanes(type)), " x ");
     }
     bool is_pointer = type_is_pointer(type_element(type));
@@ -21,114 +23,86 @@ static inline char *write_type(char *at, Type type)
 
 void print_type(Buffer *out, Type type)
 {
-    char *at = begin_writing(out, LONGEST_TYPE);
+    char *at = begin_writing(out, 0);
     if (at)
         end_writing(out, type == NO_TYPE ? WRITE_LITERAL(at, "no type") : write_type(at, type));
 }
 
-static inline void put_numbered(Buffer *out, const char *prefix, uint64_t number)
-{
-    put_string(out, prefix);
-    put_unsigned(out, number);
-}
-
-static void put_flags(Buffer *out, const FlagName *names, unsigned flags)
+static inline char *write_flags(Buffer *out, char *at, const FlagName *names, unsigned flags)
 {
     for (; flags && names->flag; names++) {
         if ((flags & names->flag) == names->flag) {
             flags &= ~names->flag;
-            put_text(out, names->name);
-            put_char(out, ' ');
+            at = WRITE_LITERAL(write_name(out, at, names->name), " ");
         }
     }
+    return at;
 }
 
-void put_register(const Printer *printer, Register reg)
+char *write_unnumbered_register(const Printer *printer, char *at, Register reg)
 {
     const Function *function = printer->function;
-    Buffer *out = printer->out;
-    put_char(out, is_virtual(reg) ? '%' : '$');
-    if (!is_virtual(reg))
-        put_text(out, reg ? function->target->registers.items[physical_number(reg)].name : TEXT("noreg"));
-    else if (register_name(function, reg).length)
-        put_text(out, register_name(function, reg));
-    else if (printer->digits)
-        put_bytes(out, printer->digits[reg].text, printer->digits[reg].length);
-    else
-        put_unsigned(out, register_own_number(function, reg));
+    if (!reg)
+        return WRITE_LITERAL(at, "$noreg");
+    if (is_physical(reg))
+        return write_name(printer->out, WRITE_LITERAL(at, "$"),
+                          function->target->registers.items[physical_number(reg)].name);
+    if (register_name(function, reg).length)
+        return write_name(printer->out, WRITE_LITERAL(at, "%"), register_name(function, reg));
+    return WRITE_NUMBERED(at, "%", register_own_number(function, reg));
 }
 
-/* Prints the part of a register operand that precedes its class and type. */
-static void put_flags_and_register(const Printer *printer, const Operand *operand, bool is_result)
+/* Of the operands that share a type index, only the first shows the type. `shown` has a bit per index. A lone
+ * instruction shows every type. */
+static bool shows_type(const Printer *printer, Opcode opcode, uint32_t position, unsigned *shown)
 {
-    unsigned hidden = IS_DEBUG_USE | IS_TIED | (is_result ? IS_DEF : 0);
-    put_flags(printer->out, register_flag_names, operand->flags & ~hidden);
-    put_register(printer, operand->reg);
-    if (operand->modifier) {
-        put_char(printer->out, '.');
-        put_text(printer->out, printer->function->target->subregisters.items[operand->modifier]);
-    }
-    if (operand->flags & IS_TIED) {
-        put_numbered(printer->out, "(tied-def ", operand->tied_to);
-        put_char(printer->out, ')');
-    }
+    const GenericSignature *signature = generic_signature(opcode);
+    if (!printer->digits || signature->is_variadic || position >= signature->slot_count)
+        return true;
+    unsigned bit = 1U << signature->slots[position], before = *shown;
+    *shown |= bit;
+    return !(before & bit);
 }
 
-/* The class is printed on a result, and wherever else the reader would not learn it. A plain operand, which
- * is a numbered register without flags, is by far the most common, and takes a fast path. */
-static inline void put_register_operand(const Printer *printer, const Operand *operand, bool is_result,
-                                        bool shows_type)
+/* The class is printed on a result, and wherever else the reader would not learn it. */
+static inline __attribute__((always_inline)) char *
+write_register_operand(const Printer *printer, char *at, const Instruction *instruction, uint32_t position,
+                       bool is_result, unsigned *shown_types)
 {
     const Function *function = printer->function;
+    const Operand *operand = &instruction->operands[position];
     Register reg = operand->reg;
-    bool is_named = register_name(function, reg).length;
-    bool is_plain = is_virtual(reg) && printer->digits && !is_named && !operand->modifier &&
-                    operand->flags == (is_result ? IS_DEF : 0);
-    if (!is_plain) {
-        put_flags_and_register(printer, operand, is_result);
-        if (!is_virtual(reg) || (operand->flags & IS_TIED))
-            return;
-    }
+    unsigned flags = operand->flags, hidden = IS_DEBUG_USE | IS_TIED | (is_result ? IS_DEF : 0);
+    at = write_register(printer, write_flags(printer->out, at, register_flag_names, flags & ~hidden), reg);
+    if (operand->modifier)
+        at = write_name(printer->out, WRITE_LITERAL(at, "."),
+                        function->target->subregisters.items[operand->modifier]);
+    if (flags & IS_TIED)
+        return WRITE_LITERAL(WRITE_NUMBERED(at, "(tied-def ", operand->tied_to), ")");
+    if (!is_virtual(reg))
+        return at;
     const VirtualRegister *info = &function->registers.items[reg];
-    bool shows_class = is_result || !info->def || (is_named && (operand->flags & IS_DEF));
-    Text class_name = shows_class ? register_constraint_name(function->target, info) : (Text){0};
-    /* The 4 is for the punctuation in %N:class(type). */
-    char *at = begin_writing(printer->out, sizeof(RegisterDigits) + class_name.length + LONGEST_TYPE + 4);
-    if (!at)
-        return;
-    if (is_plain)
-        at = write_digits(WRITE_LITERAL(at, "%"), &printer->digits[reg]);
+    bool shows_class = is_result || !info->def || ((flags & IS_DEF) && register_name(function, reg).length);
     if (shows_class)
-        at = write_text(WRITE_LITERAL(at, ":"), class_name);
-    if (info->type != NO_TYPE && (shows_type || shows_class))
+        at = write_name(printer->out, WRITE_LITERAL(at, ":"), register_constraint_name(function->target, info));
+    if (info->type != NO_TYPE && (shows_type(printer, instruction->opcode, position, shown_types) || shows_class))
         at = WRITE_LITERAL(write_type(WRITE_LITERAL(at, "("), info->type), ")");
-    end_writing(printer->out, at);
+    return at;
 }
 
-void put_block_reference(const Printer *printer, const Block *block)
-{
-    char *at = begin_writing(printer->out, LONGEST_NUMBER);
-    uint32_t number = printer->block_numbers ? printer->block_numbers[block->id] : block_own_number(block);
-    if (at)
-        end_writing(printer->out, write_number(WRITE_LITERAL(at, "%bb."), number));
-}
-
-static void put_stack_object(const Printer *printer, uint32_t index)
+static char *write_stack_object(const Printer *printer, char *at, uint32_t index)
 {
     const Function *function = printer->function;
-    put_numbered(printer->out, "%stack.", index);
-    if (index < function->stack.count && is_plain_name(function->stack.items[index].name)) {
-        put_char(printer->out, '.');
-        put_text(printer->out, function->stack.items[index].name);
-    }
+    Text name = index < function->stack.count ? function->stack.items[index].name : (Text){0};
+    at = WRITE_NUMBERED(at, "%stack.", index);
+    return name.length && is_plain_name(name) ? write_name(printer->out, WRITE_LITERAL(at, "."), name) : at;
 }
 
-static void put_offset(Buffer *out, int64_t offset)
+static inline char *write_offset(char *at, int64_t offset)
 {
-    if (offset > 0)
-        put_numbered(out, " + ", (uint64_t)offset);
-    else if (offset < 0)
-        put_numbered(out, " - ", 0 - (uint64_t)offset);
+    if (!offset)
+        return at;
+    return offset > 0 ? WRITE_NUMBERED(at, " + ", (uint64_t)offset) : WRITE_NUMBERED(at, " - ", 0 - (uint64_t)offset);
 }
 
 void print_name(Buffer *out, Text name)
@@ -152,108 +126,98 @@ void print_name(Buffer *out, Text name)
     put_char(out, '"');
 }
 
-static void put_integer(Buffer *out, Wide value)
+static char *write_integer(Buffer *out, char *at, Wide value)
 {
-    put_numbered(out, "i", value.bits);
-    put_char(out, ' ');
+    at = WRITE_LITERAL(WRITE_NUMBERED(at, "i", value.bits), " ");
     if (value.bits == 1)
-        put_string(out, value.word ? "true" : "false");
-    else if (value.bits <= 64)
-        put_signed(out, sign_extend(value.word, value.bits));
-    else
-        put_wide(out, value, true);
+        return value.word ? WRITE_LITERAL(at, "true") : WRITE_LITERAL(at, "false");
+    if (value.bits <= 64)
+        return write_signed(at, sign_extend(value.word, value.bits));
+    end_writing(out, at);
+    put_wide(out, value, true);
+    return resume_writing(out);
 }
 
-static void put_shuffle_mask(Buffer *out, const Operand *operand)
+static char *write_shuffle_mask(Buffer *out, char *at, const Operand *operand)
 {
-    put_string(out, "shufflemask(");
+    at = WRITE_LITERAL(at, "shufflemask(");
     for (int64_t i = 0; i < operand->offset; i++) {
-        put_string(out, i ? ", " : "");
-        if (operand->mask[i] < 0)
-            put_string(out, "undef");
-        else
-            put_signed(out, operand->mask[i]);
+        at = keep_room(out, i ? WRITE_LITERAL(at, ", ") : at);
+        at = operand->mask[i] < 0 ? WRITE_LITERAL(at, "undef") : write_signed(at, operand->mask[i]);
     }
-    put_char(out, ')');
+    return WRITE_LITERAL(at, ")");
 }
 
-static void put_address(const Printer *printer, const Operand *operand)
+static char *write_block_address(Buffer *out, char *at, const Label *label)
+{
+    at = write_spelling(out, WRITE_LITERAL(at, "blockaddress(@"), label->symbol->spelling);
+    return WRITE_LITERAL(write_spelling(out, WRITE_LITERAL(at, ", %ir-block."), label->block), ")");
+}
+
+static char *write_address(const Printer *printer, char *at, const Operand *operand)
 {
     Buffer *out = printer->out;
     switch (operand->kind) {
-    case OPERAND_STACK: put_stack_object(printer, operand->index); break;
-    case OPERAND_FIXED_STACK: put_numbered(out, "%fixed-stack.", operand->index); break;
-    case OPERAND_JUMP_TABLE: put_numbered(out, "%jump-table.", operand->index); break;
-    case OPERAND_CONSTANT_POOL: put_numbered(out, "%const.", operand->index); break;
-    case OPERAND_GLOBAL:
-        put_char(out, '@');
-        put_spelling(out, operand->symbol->spelling);
-        break;
+    case OPERAND_STACK: at = write_stack_object(printer, at, operand->index); break;
+    case OPERAND_FIXED_STACK: at = WRITE_NUMBERED(at, "%fixed-stack.", operand->index); break;
+    case OPERAND_JUMP_TABLE: at = WRITE_NUMBERED(at, "%jump-table.", operand->index); break;
+    case OPERAND_CONSTANT_POOL: at = WRITE_NUMBERED(at, "%const.", operand->index); break;
+    case OPERAND_GLOBAL: at = write_spelling(out, WRITE_LITERAL(at, "@"), operand->symbol->spelling); break;
     case OPERAND_EXTERNAL:
-        put_char(out, '&');
+        end_writing(out, WRITE_LITERAL(at, "&"));
         print_name(out, operand->text);
+        at = resume_writing(out);
         break;
-    default:
-        put_string(out, "blockaddress(@");
-        put_spelling(out, operand->label->symbol->spelling);
-        put_string(out, ", %ir-block.");
-        put_spelling(out, operand->label->block);
-        put_char(out, ')');
+    default: at = write_block_address(out, at, operand->label);
     }
-    put_offset(out, operand->offset);
+    return write_offset(at, operand->offset);
 }
 
 /* When llc starts from MIR, its assembler finds a target of INLINEASM_BR only if that is a block address. */
-static void put_block_operand(const Printer *printer, Opcode opcode, const Block *block)
+static char *write_block_operand(const Printer *printer, char *at, Opcode opcode, const Block *block)
 {
-    if (opcode != INLINEASM_BR || !block->is_ir_address_taken || printer->function->target->foreign) {
-        put_block_reference(printer, block);
-        return;
-    }
-    Label label = {printer->function->symbol, block->ir_name};
-    put_address(printer, &(Operand){.kind = OPERAND_BLOCK_ADDRESS, .offset = 0, .label = &label});
+    if (opcode != INLINEASM_BR || !block->is_ir_address_taken || printer->function->target->foreign)
+        return write_block_reference(printer, at, block);
+    return write_block_address(printer->out, at, &(Label){printer->function->symbol, block->ir_name});
 }
 
-static void put_immediate(const Printer *printer, Opcode opcode, const Operand *operand)
+static char *write_immediate(const Printer *printer, char *at, Opcode opcode, uint32_t position, int64_t value)
 {
     const Target *target = printer->function->target;
-    if (opcode < FIRST_TARGET_OPCODE && is_subregister_position(opcode, operand->position) &&
-        operand->immediate > 0 && operand->immediate < target->subregisters.count) {
-        put_string(printer->out, "%subreg.");
-        put_text(printer->out, target->subregisters.items[operand->immediate]);
-    } else {
-        put_signed(printer->out, operand->immediate);
-    }
+    if (opcode < FIRST_TARGET_OPCODE && is_subregister_position(opcode, position) && value > 0 &&
+        value < target->subregisters.count)
+        return write_name(printer->out, WRITE_LITERAL(at, "%subreg."), target->subregisters.items[value]);
+    return write_signed(at, value);
 }
 
-static void put_operand(const Printer *printer, Opcode opcode, const Operand *operand)
+/* Writes an operand that is not a register. */
+static char *write_operand(const Printer *printer, char *at, const Instruction *instruction, uint32_t position)
 {
     Buffer *out = printer->out;
+    const Operand *operand = &instruction->operands[position];
     if (operand->modifier && operand->kind != OPERAND_FLOAT) {
-        put_string(out, "target-flags(");
-        put_text(out, printer->function->target->operand_flags.items[operand->modifier].name);
-        put_string(out, ") ");
+        at = write_name(out, WRITE_LITERAL(at, "target-flags("),
+                        printer->function->target->operand_flags.items[operand->modifier].name);
+        at = WRITE_LITERAL(at, ") ");
     }
     switch (operand->kind) {
-    case OPERAND_IMMEDIATE: put_immediate(printer, opcode, operand); break;
-    case OPERAND_INTEGER: put_integer(out, operand->wide); break;
-    case OPERAND_FLOAT: put_float(out, (FloatFormat)operand->modifier, operand->wide); break;
-    case OPERAND_BLOCK: put_block_operand(printer, opcode, operand->block); break;
-    case OPERAND_SHUFFLE_MASK: put_shuffle_mask(out, operand); break;
+    case OPERAND_IMMEDIATE: return write_immediate(printer, at, instruction->opcode, position, operand->immediate);
+    case OPERAND_INTEGER: return write_integer(out, at, operand->wide);
+    case OPERAND_FLOAT:
+        end_writing(out, at);
+        put_float(out, (FloatFormat)operand->modifier, operand->wide);
+        return resume_writing(out);
+    case OPERAND_BLOCK: return write_block_operand(printer, at, instruction->opcode, operand->block);
+    case OPERAND_SHUFFLE_MASK: return write_shuffle_mask(out, at, operand);
     case OPERAND_CONDITION:
-        put_string(out, operand->immediate <= FCMP_TRUE ? "floatpred(" : "intpred(");
-        put_string(out, condition_name((Condition)operand->immediate));
-        put_char(out, ')');
-        break;
+        at = operand->immediate <= FCMP_TRUE ? WRITE_LITERAL(at, "floatpred(") : WRITE_LITERAL(at, "intpred(");
+        return WRITE_LITERAL(write_text(at, text_of(condition_name((Condition)operand->immediate))), ")");
     case OPERAND_INTRINSIC:
-        put_string(out, "intrinsic(@");
-        put_spelling(out, operand->text);
-        put_char(out, ')');
-        break;
+        return WRITE_LITERAL(write_spelling(out, WRITE_LITERAL(at, "intrinsic(@"), operand->text), ")");
     case OPERAND_REGISTER_MASK:
     case OPERAND_METADATA:
-    case OPERAND_OPAQUE: put_spelling(out, operand->text); break;
-    default: put_address(printer, operand);
+    case OPERAND_OPAQUE: return write_spelling(out, at, operand->text);
+    default: return write_address(printer, at, operand);
     }
 }
 
@@ -266,7 +230,7 @@ static void put_assembly_properties(Buffer *out, uint32_t word)
                                      {TEXT_INITIALIZER("isconvergent"), ASSEMBLY_IS_CONVERGENT},
                                      {TEXT_INITIALIZER("alignstack"), ASSEMBLY_ALIGNS_STACK},
                                      {{0}}};
-    put_flags(out, names, word);
+    end_writing(out, write_flags(out, resume_writing(out), names, word));
     put_string(out, word & ASSEMBLY_IS_INTEL ? "inteldialect" : "attdialect");
 }
 
@@ -279,7 +243,8 @@ static void put_assembly_group(const Printer *printer, uint32_t word, const Oper
     uint32_t kind = flag_word_kind(word), detail = flag_word_detail(word);
     put_string(out, kinds[kind]);
     if (word & GROUP_IS_TIED) {
-        put_numbered(out, " tiedto:$", detail);
+        put_string(out, " tiedto:$");
+        put_unsigned(out, detail);
     } else if (kind == GROUP_MEMORY && detail < COUNT_OF(constraints)) {
         put_char(out, ':');
         put_string(out, constraints[detail]);
@@ -309,142 +274,128 @@ static uint32_t put_assembly_comment(const Printer *printer, const Instruction *
     return next;
 }
 
-static void put_mem_base(const Printer *printer, const MemOperand *access)
+static char *write_mem_base(const Printer *printer, char *at, const MemOperand *access)
 {
     Buffer *out = printer->out;
     if (access->base == BASE_UNKNOWN && !access->offset)
-        return;
-    if (access->flags & ACCESS_STORE)
-        put_text(out, access->flags & ACCESS_LOAD ? TEXT(" on ") : TEXT(" into "));
+        return at;
+    if (!(access->flags & ACCESS_STORE))
+        at = WRITE_LITERAL(at, " from ");
     else
-        put_text(out, TEXT(" from "));
+        at = access->flags & ACCESS_LOAD ? WRITE_LITERAL(at, " on ") : WRITE_LITERAL(at, " into ");
     switch (access->base) {
-    case BASE_UNKNOWN: put_string(out, "unknown-address"); break;
-    case BASE_STACK: put_stack_object(printer, access->base_index); break;
-    case BASE_FIXED_STACK: put_numbered(out, "%fixed-stack.", access->base_index); break;
-    default:
-        if (access->base == BASE_IR_VALUE)
-            put_string(out, "%ir.");
-        else if (access->base == BASE_GLOBAL)
-            put_char(out, '@');
-        put_spelling(out, access->base_text);
+    case BASE_UNKNOWN: at = WRITE_LITERAL(at, "unknown-address"); break;
+    case BASE_STACK: at = write_stack_object(printer, at, access->base_index); break;
+    case BASE_FIXED_STACK: at = WRITE_NUMBERED(at, "%fixed-stack.", access->base_index); break;
+    case BASE_IR_VALUE: at = write_spelling(out, WRITE_LITERAL(at, "%ir."), access->base_text); break;
+    case BASE_GLOBAL: at = write_spelling(out, WRITE_LITERAL(at, "@"), access->base_text); break;
+    default: at = write_spelling(out, at, access->base_text);
     }
-    put_offset(out, access->offset);
+    return write_offset(at, access->offset);
 }
 
-static void put_mem_direction(Buffer *out, const MemOperand *access)
+static char *write_mem_direction(Buffer *out, char *at, const MemOperand *access)
 {
     const MemOperandNotes *notes = access->notes;
-    put_flags(out, access_flag_names, access->flags & ~(unsigned)(ACCESS_LOAD | ACCESS_STORE));
-    if (notes && notes->target_flags.length) {
-        put_text(out, notes->target_flags);
-        put_char(out, ' ');
-    }
+    at = write_flags(out, at, access_flag_names, access->flags & ~(unsigned)(ACCESS_LOAD | ACCESS_STORE));
+    if (notes && notes->target_flags.length)
+        at = WRITE_LITERAL(write_name(out, at, notes->target_flags), " ");
     if (access->flags & ACCESS_LOAD)
-        put_string(out, "load ");
+        at = WRITE_LITERAL(at, "load ");
     if (access->flags & ACCESS_STORE)
-        put_string(out, "store ");
-    if (notes && notes->scope.length) {
-        put_string(out, "syncscope(");
-        put_spelling(out, notes->scope);
-        put_string(out, ") ");
-    }
+        at = WRITE_LITERAL(at, "store ");
+    if (notes && notes->scope.length)
+        at = WRITE_LITERAL(write_spelling(out, WRITE_LITERAL(at, "syncscope("), notes->scope), ") ");
     const uint8_t orderings[] = {access->ordering, access->failure_ordering};
-    for (size_t i = 0; i < COUNT_OF(orderings) && orderings[i]; i++) {
-        put_text(out, ordering_names[orderings[i]]);
-        put_char(out, ' ');
-    }
+    for (size_t i = 0; i < COUNT_OF(orderings) && orderings[i]; i++)
+        at = WRITE_LITERAL(write_text(at, ordering_names[orderings[i]]), " ");
+    return at;
 }
 
-static void put_mem_operand(const Printer *printer, const MemOperand *access)
+static char *write_mem_operand(const Printer *printer, char *at, const MemOperand *access)
 {
     Buffer *out = printer->out;
-    put_char(out, '(');
-    put_mem_direction(out, access);
-    char *at = begin_writing(out, LONGEST_TYPE + 2);
-    if (at)
-        end_writing(out, access->type == NO_TYPE
-                             ? WRITE_LITERAL(at, "unknown-size")
-                             : WRITE_LITERAL(write_type(WRITE_LITERAL(at, "("), access->type), ")"));
-    put_mem_base(printer, access);
+    at = write_mem_direction(out, WRITE_LITERAL(at, "("), access);
+    at = access->type == NO_TYPE ? WRITE_LITERAL(at, "unknown-size")
+                                 : WRITE_LITERAL(write_type(WRITE_LITERAL(at, "("), access->type), ")");
+    at = write_mem_base(printer, at, access);
     uint64_t alignment = mem_operand_alignment(access),
              base_alignment = (uint64_t)1 << access->base_alignment_log2;
     if (alignment != type_bytes(access->type))
-        put_numbered(out, ", align ", alignment);
+        at = WRITE_NUMBERED(at, ", align ", alignment);
     if (alignment != base_alignment)
-        put_numbered(out, ", basealign ", base_alignment);
-    if (access->notes)
-        put_text(out, access->notes->metadata);
+        at = WRITE_NUMBERED(at, ", basealign ", base_alignment);
+    if (access->notes && access->notes->metadata.length)
+        at = write_name(out, at, access->notes->metadata);
     if (access->address_space)
-        put_numbered(out, ", addrspace ", access->address_space);
-    put_char(out, ')');
+        at = WRITE_NUMBERED(at, ", addrspace ", access->address_space);
+    return WRITE_LITERAL(at, ")");
 }
 
-static void put_annotations(const Printer *printer, const Instruction *instruction, bool follows_operand)
+static inline char *write_separator(char *at, bool follows_operand)
+{
+    *at = ',';
+    return WRITE_LITERAL(at + follows_operand, " ");
+}
+
+static char *write_annotations(const Printer *printer, char *at, const Instruction *instruction,
+                               bool follows_operand)
 {
     Buffer *out = printer->out;
     if (instruction->notes) {
-        put_string(out, follows_operand ? ", " : " ");
-        put_text(out, printer->function->instruction_notes.items[instruction->notes - 1]);
+        at = write_name(out, write_separator(at, follows_operand), printer->function->instruction_notes.items[instruction->notes - 1]);
         follows_operand = true;
     }
     uint32_t location = instruction->origin.debug_location;
     if (location) {
-        put_text(out, follows_operand ? TEXT(", debug-location ") : TEXT(" debug-location "));
-        if (location & INLINE_LOCATION)
-            put_text(out, debug_location_node(printer->function, location));
-        else
-            put_numbered(out, "!", location - 1);
+        at = WRITE_LITERAL(write_separator(at, follows_operand), "debug-location ");
+        at = location & INLINE_LOCATION ? write_name(out, at, debug_location_node(printer->function, location))
+                                        : WRITE_NUMBERED(at, "!", location - 1);
     }
     for (const MemOperand *access = instruction->access; access; access = access->next) {
-        put_text(out, access == instruction->access ? TEXT(" :: ") : TEXT(", "));
-        put_mem_operand(printer, access);
+        at = access == instruction->access ? WRITE_LITERAL(at, " :: ") : WRITE_LITERAL(at, ", ");
+        at = write_mem_operand(printer, keep_room(out, at), access);
     }
+    return at;
 }
 
-/* Of the operands that share a type index, only the first shows the type. `shown` has a bit per index. */
-static inline bool shows_type(const GenericSignature *signature, uint32_t position, unsigned *shown)
+static inline bool is_explicit_result(const Operand *operand)
 {
-    if (signature->is_variadic || position >= signature->slot_count)
-        return true;
-    unsigned bit = 1U << signature->slots[position], before = *shown;
-    *shown |= bit;
-    return !(before & bit);
+    return operand->kind == OPERAND_REGISTER && (operand->flags & (IS_DEF | IS_IMPLICIT)) == IS_DEF;
 }
 
-void put_instruction(const Printer *printer, const Instruction *instruction)
+char *write_instruction(const Printer *printer, char *at, const Instruction *instruction)
 {
     Buffer *out = printer->out;
     Opcode opcode = instruction->opcode;
-    /* A lone instruction shows every type, as if its opcode had no signature. */
-    const GenericSignature *signature =
-        printer->digits ? generic_signature(opcode) : &generic_signatures[SIGNATURE_FREE];
-    uint32_t results = instruction_def_count(instruction);
+    uint32_t count = instruction->operand_count, results = 0;
+    unsigned shown_types = 0;
+    for (; results < count && is_explicit_result(&instruction->operands[results]); results++) {
+        at = keep_room(out, results ? WRITE_LITERAL(at, ", ") : at);
+        at = write_register_operand(printer, at, instruction, results, true, &shown_types);
+    }
+    at = write_flags(out, results ? WRITE_LITERAL(at, " = ") : at, instruction_flag_names, instruction->flags);
+    at = write_name(out, at, opcode_name(printer->function->target, opcode));
     uint32_t next_word = opcode == INLINEASM || opcode == INLINEASM_BR ? ASSEMBLY_PROPERTIES : UINT32_MAX;
-    unsigned shown = 0;
-    for (uint32_t i = 0; i < results; i++) {
-        put_register_operand(printer, &instruction->operands[i], true, shows_type(signature, i, &shown));
-        put_text(out, i + 1 < results ? TEXT(", ") : TEXT(" = "));
-    }
-    put_flags(out, instruction_flag_names, instruction->flags);
-    put_text(out, opcode_name(printer->function->target, opcode));
-    for (uint32_t i = results; i < instruction->operand_count; i++) {
-        const Operand *operand = &instruction->operands[i];
-        if (i == results)
-            put_char(out, ' ');
-        else
-            put_string(out, ", ");
-        if (operand->kind == OPERAND_REGISTER)
-            put_register_operand(printer, operand, false, shows_type(signature, i, &shown));
-        else
-            put_operand(printer, opcode, operand);
-        if (i == next_word && operand->kind == OPERAND_IMMEDIATE)
+    for (uint32_t i = results; i < count; i++) {
+        at = keep_room(out, write_separator(at, i > results));
+        if (instruction->operands[i].kind == OPERAND_REGISTER) {
+            at = write_register_operand(printer, at, instruction, i, false, &shown_types);
+            continue;
+        }
+        at = write_operand(printer, at, instruction, i);
+        if (i == next_word && instruction->operands[i].kind == OPERAND_IMMEDIATE) {
+            end_writing(out, at);
             next_word = put_assembly_comment(printer, instruction, i);
+            at = resume_writing(out);
+        }
     }
-    put_annotations(printer, instruction, results < instruction->operand_count);
+    return write_annotations(printer, at, instruction, results < count);
 }
 
 void print_lone_instruction(Buffer *out, const Function *function, const Instruction *instruction)
 {
-    put_instruction(&(Printer){.out = out, .function = function}, instruction);
+    char *at = begin_writing(out, 0);
+    if (at)
+        end_writing(out, write_instruction(&(Printer){.out = out, .function = function}, at, instruction));
 }

@@ -7,53 +7,64 @@
 /* The most input bytes for one reservation of output. Indentation turns a newline into 3 bytes. */
 enum { COPY_STEP = 4096 };
 
-#define BLANKS " \t\r\n"
-
-/* Tests whether the next 8 bytes are all from ' ' to '~'. The high bit of a byte gets set if it is below ' '
- * (by the subtraction), is 0x7f (by the addition), or is not ASCII. */
-static bool are_8_printable(const char *bytes)
+/* Tests whether the text has only printable ASCII, tabs and newlines. The loop has no early exit, so that
+ * compilers vectorize it. */
+static bool is_plain_text(Text text)
 {
-    const uint64_t ones = UINT64_MAX / 0xff;
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return !(((word - ones * ' ') | (word + ones) | word) & ones * 0x80);
+    uint8_t has_other = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        uint8_t byte = (uint8_t)text.data[i];
+        has_other |= (uint8_t)(byte - ' ') > '~' - ' ' && (uint8_t)(byte - '\t') > '\n' - '\t' ? UINT8_MAX : 0;
+    }
+    return !has_other;
 }
 
-/* Copies printable ASCII, and indents after each newline. Returns the rest of the text. */
-static Text put_plain_lines(Buffer *out, Text text)
+/* Copies at most COPY_STEP bytes, and indents after each newline. */
+static void put_plain_lines(Buffer *out, Text text)
 {
-    const char *from = text.data, *end = from + MIN(text.length, COPY_STEP);
-    char *at = begin_writing(out, 3 * COPY_STEP + sizeof(uint64_t));
+    const char *from = text.data, *end = from + text.length;
+    char *at = begin_writing(out, 3 * text.length);
     if (!at)
-        return TEXT("");
-    while (from < end) {
-        for (; end - from > 8 && are_8_printable(from); from += 8, at += 8)
-            memcpy(at, from, 8);
-        while (from < end && *from >= ' ' && *from <= '~')
-            *at++ = *from++;
-        if (from == end || *from != '\n')
-            break;
-        at = WRITE_LITERAL(at, "\n  ");
-        from++;
-    }
-    end_writing(out, at);
-    return text_drop(text, (size_t)(from - text.data));
+        return;
+    for (const char *newline; (newline = memchr(from, '\n', (size_t)(end - from))); from = newline + 1)
+        at = WRITE_LITERAL(write_text(at, text_between(from, newline)), "\n  ");
+    end_writing(out, write_text(at, text_between(from, end)));
 }
 
 /* Bytes that YAML cannot hold become \XX. IR allows them only in strings, where the escape means the same. */
 static void put_lines(Buffer *out, Text text)
 {
     while (text.length) {
-        text = put_plain_lines(out, text);
-        if (text.length && text.data[0] != '\n')
-            text = put_character(out, text);
+        Text step = {text.data, MIN(text.length, COPY_STEP)}, rest = text_drop(text, step.length);
+        if (is_plain_text(step)) {
+            put_plain_lines(out, step);
+            text = rest;
+        }
+        while (text.length > rest.length) {
+            bool is_newline = text.data[0] == '\n';
+            if (is_newline)
+                put_string(out, "\n  ");
+            text = is_newline ? text_drop(text, 1) : put_character(out, text);
+        }
     }
+}
+
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t' || character == '\r' || character == '\n';
+}
+
+static const char *after_blanks(const char *at)
+{
+    while (is_blank(*at))
+        at++;
+    return at;
 }
 
 /* Returns the end of the run of `;` comments, with only blanks between them, that starts at `at`. */
 static const char *after_comments(const char *at)
 {
-    for (const char *next = at; *next == ';'; next = at + strspn(at, BLANKS))
+    for (const char *next = at; *next == ';'; next = after_blanks(at))
         at = next + strcspn(next, "\r\n");
     return at;
 }
@@ -63,8 +74,8 @@ static const char *after_enclosed(const char *at)
 {
     if (*at == '/' && at[1] != '*')
         return at + 1;
-    const char *closing = *at == '"' ? "\"" : "*/", *end = strstr(at + strlen(closing), closing);
-    return end ? end + strlen(closing) : at + strlen(at);
+    const char *end = *at == '"' ? strchr(at + 1, '"') : strstr(at + 2, "*/");
+    return end ? end + (*at == '"' ? 1 : 2) : at + strlen(at);
 }
 
 /* Finds the next text to omit, from a position outside strings: `;` comments, a carriage return, or the
@@ -76,11 +87,11 @@ static Text next_omission(const char *from)
         at = after_enclosed(at);
         at += strcspn(at, stops);
     }
-    const char *end = after_comments(at), *next = end + strspn(end, BLANKS);
+    const char *end = after_comments(at), *next = after_blanks(end);
     bool is_last = !*next;
     if (*at == '\r' && !is_last)
         return text_between(at, next);
-    while (at > from && (at[-1] == ' ' || at[-1] == '\t' || (is_last && strchr(BLANKS, at[-1]))))
+    while (at > from && (at[-1] == ' ' || at[-1] == '\t' || (is_last && is_blank(at[-1]))))
         at--;
     if (at > from && at[-1] == '\n')
         at--;
@@ -125,8 +136,7 @@ void print_ir_document(Buffer *out, Module *module)
     if (!module->ir_text)
         return;
     Text text = module->ir_text->text;
-    const char *start = after_comments(text.data + strspn(text.data, BLANKS));
-    start += strspn(start, BLANKS);
+    const char *start = after_blanks(after_comments(after_blanks(text.data)));
     IrPrinter printer = {out, start, next_omission(start)};
     if (module->ir_edits.count)
         qsort(module->ir_edits.items, module->ir_edits.count, sizeof(TextEdit), compare_edits);

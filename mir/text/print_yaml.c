@@ -1,7 +1,19 @@
 /* The YAML level of the MIR printer: quoting and escaping scalars, and printing the Fields that were kept. */
 #include "mir/text/printer.h"
 
-enum { KEY_WIDTH = 16 }; /* llc pads a key to this width, so that the values line up. */
+char *resume_writing(Buffer *out)
+{
+    if (!buffer_reserve(out, WRITING_ROOM))
+        out->length = 0;
+    return out->data + out->length;
+}
+
+char *write_beyond_room(Buffer *out, const char *at, Text text)
+{
+    end_writing(out, at);
+    put_text(out, text);
+    return resume_writing(out);
+}
 
 typedef struct Utf8Character {
     uint32_t code;
@@ -52,13 +64,14 @@ Text put_character(Buffer *out, Text text)
     return text_drop(text, MAX(length, 1));
 }
 
-void put_spelling(Buffer *out, Text spelling)
+char *write_spelling(Buffer *out, char *at, Text spelling)
 {
-    if (!spelling.length || is_name_character(spelling.data[0]))
-        put_text(out, spelling);
-    else
-        while (spelling.length)
-            spelling = put_character(out, spelling);
+    if (spelling.length && is_name_character(spelling.data[0]))
+        return write_name(out, at, spelling);
+    end_writing(out, at);
+    while (spelling.length)
+        spelling = put_character(out, spelling);
+    return resume_writing(out);
 }
 
 static bool needs_quotes(Text text)
@@ -120,14 +133,9 @@ void put_yaml_scalar(Buffer *out, Text text, bool quoted)
 
 void put_yaml_key(Buffer *out, Text key, unsigned indent)
 {
-    char *at = begin_writing(out, indent + key.length + KEY_WIDTH + 2);
-    if (!at)
-        return;
-    while (indent--)
-        *at++ = ' ';
-    at = write_text(at, key);
-    WRITE_LITERAL(at, ":                "); /* Full padding; end_writing cuts it to size. */
-    end_writing(out, at + 1 + (key.length < KEY_WIDTH ? KEY_WIDTH - key.length : 1));
+    char *at = begin_writing(out, indent + key.length);
+    if (at)
+        end_writing(out, write_yaml_key(at, key, indent));
 }
 
 /* The reader limits the depth of a Field to LIMIT_YAML_NESTING, which bounds the recursion. */
