@@ -5,28 +5,32 @@
 
 #include <yaml.h>
 
-/* A position in the file, both as libyaml counts and as diagnostics do. libyaml's columns count characters,
- * not bytes, and its lines also end at CR, U+0085, U+2028 and U+2029. */
-typedef struct YamlPosition {
-    size_t yaml_line, yaml_column;
-    uint32_t offset, line;
-} YamlPosition;
+/* libyaml's marks count characters, and lines that also end at CR, U+0085, U+2028 and U+2029. Diagnostics
+ * count bytes, and lines that end at LF. The two counts drift apart only at a CR or a character outside
+ * ASCII, so a mark is converted by adding the drift after the last such "irregular" character before it. */
+typedef struct MarkDrift {
+    size_t first_index;      /* The drift holds for marks from this index on, */
+    uint32_t next_irregular; /* up to the irregular character at this offset, or the end of the text. */
+    uint32_t bytes;          /* A mark's offset minus its index. */
+    int32_t lines;           /* The number of LFs before a mark, minus its line. */
+} MarkDrift;
 
 struct YamlReader {
     Context *context;
     const Source *file;
     yaml_parser_t parser;
     yaml_event_t event;
-    bool is_at_document;        /* `event` is the first event of a document's content. */
-    YamlPosition start, cursor; /* The start of libyaml's input, and the mark that was converted last. */
+    bool is_at_document;    /* `event` is the first event of a document's content. */
+    uint32_t input_offset;  /* Where libyaml's input starts in the file. */
+    MarkDrift start, drift; /* At the first mark, and at the mark that was converted last. */
 };
 
-/* llc's tests often have a `...` line before the first document, which libyaml refuses. Returns the position
- * after the last such line among the leading comments. */
-static YamlPosition after_stray_document_ends(const char *text)
+/* llc's tests often have a `...` line before the first document, which libyaml refuses. Returns the drift
+ * of input that starts after the last such line among the leading comments. */
+static MarkDrift after_stray_document_ends(const char *text)
 {
-    YamlPosition start = {0};
-    uint32_t line = 0;
+    MarkDrift start = {0};
+    int32_t line = 0;
     for (const char *at = text; *at; at++) {
         bool is_end = strncmp(at, "...", 3) == 0;
         at += is_end ? 3 : 0;
@@ -38,55 +42,73 @@ static YamlPosition after_stray_document_ends(const char *text)
             break;
         line++;
         if (is_end)
-            start = (YamlPosition){.offset = (uint32_t)(at + 1 - text), .line = line};
+            start = (MarkDrift){.bytes = (uint32_t)(at + 1 - text), .lines = line};
     }
     return start;
 }
 
-/* The line breaks of YAML 1.1 other than LF. CRLF precedes CR, so that the longer match wins. */
+/* The line breaks of YAML 1.1 other than LF. */
 static const struct {
     Text bytes;
     const char *name;
 } other_breaks[] = {
-    {TEXT_INITIALIZER("\r\n"), "a carriage return"}, {TEXT_INITIALIZER("\r"), "a carriage return"},
-    {TEXT_INITIALIZER("\xc2\x85"), "U+0085"},        {TEXT_INITIALIZER("\xe2\x80\xa8"), "U+2028"},
+    {TEXT_INITIALIZER("\r"), "a carriage return"},
+    {TEXT_INITIALIZER("\xc2\x85"), "U+0085"},
+    {TEXT_INITIALIZER("\xe2\x80\xa8"), "U+2028"},
     {TEXT_INITIALIZER("\xe2\x80\xa9"), "U+2029"},
 };
 
-/* Returns the length in bytes of the line break that starts `text`, or 0. */
-static uint32_t line_break_length(Text text)
+static bool is_irregular(char byte)
 {
-    if (text.data[0] == '\n')
-        return 1;
-    for (size_t i = 0; i < COUNT_OF(other_breaks); i++)
-        if (text_starts_with(text, other_breaks[i].bytes.data))
-            return (uint32_t)other_breaks[i].bytes.length;
-    return 0;
+    return (signed char)byte < 0 || byte == '\r';
 }
 
-/* Converts a mark to a byte offset. Marks mostly move forward, so the cursor crosses the file about once. */
-static uint32_t offset_of(YamlReader *reader, yaml_mark_t mark)
+/* Returns the offset of the first irregular byte from `offset` on, or the length of the text. The loop over a
+ * block has no early exit, so that compilers vectorize it. */
+static uint32_t find_irregular(Text text, uint32_t offset)
+{
+    enum { BLOCK = 128 };
+    for (; (size_t)offset + BLOCK <= text.length && !is_irregular(text.data[offset]); offset += BLOCK) {
+        const char *block = text.data + offset;
+        uint8_t has_irregular = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            has_irregular |= is_irregular(block[i]) ? UINT8_MAX : 0;
+        if (has_irregular)
+            break;
+    }
+    while (offset < text.length && !is_irregular(text.data[offset]))
+        offset++;
+    return offset;
+}
+
+/* Passes the irregular characters before the mark. Only a diagnostic goes back to an earlier mark. */
+static void update_drift(YamlReader *reader, size_t index)
 {
     Text text = reader->file->text;
-    YamlPosition at = reader->cursor;
-    if (mark.line < at.yaml_line || (mark.line == at.yaml_line && mark.column < at.yaml_column))
-        at = reader->start;
-    while (at.offset < text.length && (at.yaml_line < mark.line || at.yaml_column < mark.column)) {
-        bool is_ascii_text = (signed char)text.data[at.offset] >= ' ';
-        uint32_t length = is_ascii_text ? 0 : line_break_length(text_drop(text, at.offset));
-        if (!length) {
-            at.yaml_column++;
-            for (at.offset++; (text.data[at.offset] & 0xc0) == 0x80;) /* UTF-8's continuation bytes. */
-                at.offset++;
-        } else if (at.yaml_line < mark.line) {
-            at.offset += length;
-            at = (YamlPosition){at.yaml_line + 1, 0, at.offset, at.line + (text.data[at.offset - 1] == '\n')};
-        } else {
-            break;
-        }
+    MarkDrift drift = index < reader->drift.first_index ? reader->start : reader->drift;
+    while (drift.next_irregular < MIN(index + drift.bytes, text.length)) {
+        Text rest = text_drop(text, drift.next_irregular);
+        for (size_t i = 0; i < COUNT_OF(other_breaks); i++)
+            drift.lines -=
+                text_starts_with(rest, other_breaks[i].bytes.data) && !text_starts_with(rest, "\r\n");
+        uint32_t end = drift.next_irregular + 1;
+        for (; (text.data[end] & 0xc0) == 0x80; end++) /* These are UTF-8's continuation bytes. */
+            drift.bytes++;
+        drift.first_index = end - drift.bytes;
+        drift.next_irregular = find_irregular(text, end);
     }
-    reader->cursor = at;
-    return at.offset;
+    reader->drift = drift;
+}
+
+/* Converts a mark to a byte offset, and leaves the mark's drift in the reader. */
+static inline uint32_t offset_of(YamlReader *reader, yaml_mark_t mark)
+{
+    const MarkDrift *drift = &reader->drift;
+    if (UNLIKELY(mark.index < drift->first_index || mark.index + drift->bytes > drift->next_irregular)) {
+        update_drift(reader, mark.index);
+        return (uint32_t)MIN(mark.index + drift->bytes, reader->file->text.length);
+    }
+    return (uint32_t)mark.index + drift->bytes;
 }
 
 /* Names a YAML line break that precedes `offset` in what an editor shows as one line, or returns NULL. */
@@ -99,7 +121,7 @@ static const char *hidden_break_before(Text text, uint32_t offset)
     return NULL;
 }
 
-static Location event_location(YamlReader *reader)
+static inline Location event_location(YamlReader *reader)
 {
     return (Location){reader->file, offset_of(reader, reader->event.start_mark)};
 }
@@ -113,7 +135,7 @@ static bool fail_to_parse(YamlReader *reader)
     }
     if (parser->error == YAML_READER_ERROR)
         return fail(reader->context,
-                    (Location){reader->file, (uint32_t)(parser->problem_offset + reader->start.offset)},
+                    (Location){reader->file, (uint32_t)(parser->problem_offset + reader->input_offset)},
                     "YAML must be text in UTF-8: %s", parser->problem);
     Location location = {reader->file, offset_of(reader, parser->problem_mark)};
     /* A hidden line break explains the error better than libyaml does. It may precede the error itself, or
@@ -141,7 +163,7 @@ static bool fail_to_parse(YamlReader *reader)
                 parser->context ? " " : "", parser->context ? parser->context : "");
 }
 
-static bool advance(YamlReader *reader)
+static inline bool advance(YamlReader *reader)
 {
     yaml_event_delete(&reader->event);
     return !reader->context->failed &&
@@ -159,8 +181,13 @@ YamlReader *yaml_reader_open(Context *context, const Source *file)
         context_release(context, reader);
         return NULL;
     }
-    reader->start = reader->cursor = after_stray_document_ends(file->text.data);
-    Text input = text_drop(file->text, reader->start.offset);
+    reader->start = after_stray_document_ends(file->text.data);
+    reader->input_offset = reader->start.bytes;
+    Text input = text_drop(file->text, reader->input_offset);
+    if (text_starts_with(input, "\xef\xbb\xbf")) /* libyaml does not count a byte-order mark. */
+        reader->start.bytes += 3;
+    reader->start.next_irregular = find_irregular(file->text, reader->start.bytes);
+    reader->drift = reader->start;
     yaml_parser_set_input_string(&reader->parser, (const unsigned char *)input.data, input.length);
     return reader;
 }
@@ -196,10 +223,12 @@ bool yaml_reader_peek(YamlReader *reader, FieldKind *kind)
     return true;
 }
 
-static Text scalar_text(const YamlReader *reader, Arena *arena)
+/* Copies the scalar together with the NUL that libyaml puts after it. */
+static inline Text scalar_text(const YamlReader *reader, Arena *arena)
 {
-    return text_copy(arena,
-                     (Text){(const char *)reader->event.data.scalar.value, reader->event.data.scalar.length});
+    size_t length = reader->event.data.scalar.length;
+    char *copy = length ? arena_allocate(arena, length + 1) : NULL;
+    return copy ? (Text){memcpy(copy, reader->event.data.scalar.value, length + 1), length} : TEXT("");
 }
 
 static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth);
@@ -238,7 +267,7 @@ static Field *read_field(YamlReader *reader, Arena *arena, unsigned depth)
     if (!field)
         return NULL;
     field->offset = field->key_offset = event_location(reader).offset;
-    field->line = reader->cursor.line;
+    field->line = (uint32_t)event->start_mark.line + (uint32_t)reader->drift.lines;
     if (event->type == YAML_SCALAR_EVENT) {
         field->text = scalar_text(reader, arena);
         field->is_literal = event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE;

@@ -95,10 +95,8 @@ Text spelling_of_name(Arena *arena, Text name)
     return spelling;
 }
 
-uint32_t number_map_find(const NumberMap *map, uint32_t number)
+uint32_t number_map_find_large(const NumberMap *map, uint32_t number)
 {
-    if (number < map->small.count && map->small.items[number])
-        return map->small.items[number];
     return get_number(&map->large, (Text){(const char *)&number, sizeof number});
 }
 
@@ -133,11 +131,8 @@ static Register create_register(MirParser *parser, uint32_t number)
     return register_create(function, NO_TYPE);
 }
 
-Register numbered_register(MirParser *parser, uint32_t number)
+Register add_numbered_register(MirParser *parser, uint32_t number)
 {
-    Register reg = number_map_find(&parser->registers, number);
-    if (reg)
-        return reg;
     return number_map_add(parser, &parser->registers, number) ? create_register(parser, number) : NO_REGISTER;
 }
 
@@ -170,9 +165,10 @@ bool constrain_register(MirParser *parser, Register reg, Text name)
     if (info->class_id || info->bank)
         return parser_fail(parser, name.data, "this register already has the class or bank '%.*s'",
                            TEXT_FORMAT(before));
-    if (!target->foreign && !find_name(parser, NAME_CLASS, name))
+    info->class_id = (uint16_t)find_name(parser, NAME_CLASS, name);
+    if (!info->class_id && !target->foreign)
         info->bank = (uint16_t)find_name(parser, NAME_BANK, name);
-    if (!info->bank)
+    if (!info->class_id && !info->bank)
         info->class_id = (uint16_t)resolve_name(parser, NAME_CLASS, name);
     return info->bank || info->class_id;
 }

@@ -52,7 +52,8 @@ bool number_function(Printer *printer, Arena *arena)
         printer->has_phis |= block->first && instruction_is_phi(block->first);
         for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
             printer->has_fake_uses |= instruction->opcode == FAKE_USE;
-            const Operand *end = instruction->operands + (function->keeps_numbers ? 0 : instruction->operand_count);
+            const Operand *end =
+                instruction->operands + (function->keeps_numbers ? 0 : instruction->operand_count);
             for (const Operand *operand = instruction->operands; operand < end; operand++)
                 if (operand->kind == OPERAND_REGISTER)
                     number_if_new(printer, operand->reg);

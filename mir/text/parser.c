@@ -26,11 +26,6 @@ bool parser_expected(MirParser *parser, const char *what)
     return parser_fail(parser, parser->at, "expected %s", what);
 }
 
-bool expect(MirParser *parser, const char *punctuation)
-{
-    return accept(parser, punctuation) || parser_fail(parser, parser->at, "expected '%s'", punctuation);
-}
-
 /* Returns the end of the C-style comment that starts at `at`, or NULL if none does. The comment must end on
  * its line; an unterminated one is left for the grammar to refuse. */
 static const char *comment_end(const char *at)
@@ -43,52 +38,26 @@ static const char *comment_end(const char *at)
     return NULL;
 }
 
-void skip_comments(MirParser *parser)
-{
-    for (const char *end = comment_end(parser->at); end; end = comment_end(parser->at))
-        parser->at = end + strspn(end, " \t");
-    if (*parser->at == ';')
-        parser->at += strcspn(parser->at, "\n");
-}
-
-unsigned take_flags(MirParser *parser, const FlagName *names)
-{
-    unsigned flags = 0;
-    while (*parser->at >= 'a') { /* All flags are in lower case, and opcodes are not. */
-        Text word = word_at(parser->at);
-        const FlagName *row = names;
-        while (row->flag && !text_equal(row->name, word))
-            row++;
-        if (!row->flag)
-            break;
-        flags |= row->flag;
-        skip_to(parser, word.data + word.length);
-    }
-    return flags;
-}
-
-bool scan_unsigned(MirParser *parser, uint64_t most, uint64_t *value)
+void skip_blanks_and_comments(MirParser *parser)
 {
     const char *at = parser->at;
-    uint64_t result = 0;
-    if (!is_digit(*at))
-        return parser_expected(parser, "a number");
-    for (; is_digit(*at); at++)
-        if (__builtin_mul_overflow(result, 10, &result) ||
-            __builtin_add_overflow(result, (uint64_t)(*at - '0'), &result) || result > most)
-            return parser_fail(parser, parser->at, "this number is above the limit of %llu",
-                               (unsigned long long)most);
-    parser->at = at;
-    *value = result;
-    return true;
+    for (const char *next = at; next; next = comment_end(at))
+        for (at = next; *at == ' ' || *at == '\t';)
+            at++;
+    parser->at = *at == ';' ? at + strcspn(at, "\n") : at;
 }
 
-bool parse_unsigned(MirParser *parser, uint64_t most, uint64_t *value)
+unsigned take_flag(MirParser *parser, const FlagName *names)
 {
-    if (!scan_unsigned(parser, most, value))
-        return false;
-    skip_to(parser, parser->at);
-    return true;
+    const char *at = parser->at;
+    for (; names->flag; names++) {
+        if (*at == names->name.data[0] && starts_with(at, names->name.data) &&
+            !is_name_character(at[names->name.length])) {
+            skip_to(parser, at + names->name.length);
+            break;
+        }
+    }
+    return names->flag;
 }
 
 bool parse_signed(MirParser *parser, int64_t *value)
@@ -149,6 +118,10 @@ bool parse_item(MirParser *parser, Text *item)
     size_t depth = 0;
     bool is_number = is_digit(start[*start == '-']); /* llc's comment on an immediate is part of the item. */
     for (const char *at = start; *at && *at != '\n' && *at != ';';) {
+        if (is_name_character(*at)) {
+            end = at += word_at(at).length;
+            continue;
+        }
         const char *after_comment = comment_end(at);
         if (after_comment) {
             at = after_comment;
@@ -157,9 +130,9 @@ bool parse_item(MirParser *parser, Text *item)
         }
         char character = *at;
         /* Outside brackets, a brace opens a metadata tuple after `!`, and otherwise starts a bundle. */
-        bool opens =
-            strchr("([<", character) || (character == '{' && (depth || (at > start && at[-1] == '!')));
-        bool closes = strchr(")]>}", character);
+        bool opens = character == '(' || character == '[' || character == '<' ||
+                     (character == '{' && (depth || (at > start && at[-1] == '!')));
+        bool closes = character == ')' || character == ']' || character == '>' || character == '}';
         if (!depth && !opens && (closes || character == ',' || character == '{' || starts_with(at, "::")))
             break;
         if (opens)

@@ -41,16 +41,18 @@ typedef struct MirParser {
 
 REPORTS_LIKE_PRINTF(3) bool parser_fail(MirParser *parser, const char *position, const char *format, ...);
 /* Fails at the cursor with "expected `what`". */
-bool parser_expected(MirParser *parser, const char *what);
-void skip_comments(MirParser *parser);
+__attribute__((cold)) bool parser_expected(MirParser *parser, const char *what);
+void skip_blanks_and_comments(MirParser *parser);
 
+/* Moves the cursor to `position`, and on past blanks and comments. */
 static inline void skip_to(MirParser *parser, const char *position)
 {
-    while (*position == ' ' || *position == '\t')
-        position++;
+    /* Most tokens follow the one before at once or after one space, so one look at a table settles them. */
+    static const bool is_skipped[UINT8_MAX + 1] = {[' '] = true, ['\t'] = true, [';'] = true, ['/'] = true};
+    position += *position == ' ';
     parser->at = position;
-    if (UNLIKELY(*position == ';' || *position == '/'))
-        skip_comments(parser);
+    if (UNLIKELY(is_skipped[(uint8_t)*position]))
+        skip_blanks_and_comments(parser);
 }
 
 static inline bool at_line_end(const MirParser *parser)
@@ -86,12 +88,51 @@ static inline Text take_word(MirParser *parser)
     return word;
 }
 
-bool expect(MirParser *parser, const char *punctuation);
-/* Consumes any sequence of the flags in `names`, and returns their union. */
-unsigned take_flags(MirParser *parser, const FlagName *names);
+static inline bool expect(MirParser *parser, const char *punctuation)
+{
+    return accept(parser, punctuation) || parser_fail(parser, parser->at, "expected '%s'", punctuation);
+}
+
+/* Consumes one of the flags in `names` and returns it, or returns 0. */
+unsigned take_flag(MirParser *parser, const FlagName *names);
+
+/* Consumes any sequence of the flags in `names`, and returns their union. All flags are in lower case, so an
+ * opcode or a register ends the search at once. */
+static inline unsigned take_flags(MirParser *parser, const FlagName *names)
+{
+    unsigned flags = 0;
+    for (unsigned flag; *parser->at >= 'a' && (flag = take_flag(parser, names));)
+        flags |= flag;
+    return flags;
+}
+
 /* Unlike parse_unsigned, scan_unsigned leaves the cursor directly after the digits. */
-bool scan_unsigned(MirParser *parser, uint64_t most, uint64_t *value);
-bool parse_unsigned(MirParser *parser, uint64_t most, uint64_t *value);
+static inline bool scan_unsigned(MirParser *parser, uint64_t most, uint64_t *value)
+{
+    const char *at = parser->at;
+    uint64_t result = 0;
+    if (!is_digit(*at))
+        return parser_expected(parser, "a number");
+    for (; is_digit(*at); at++) {
+        uint64_t digit = (uint64_t)(*at - '0');
+        if (UNLIKELY(result >= most / 10) && (result > most / 10 || digit > most % 10))
+            return parser_fail(parser, parser->at, "this number is above the limit of %llu",
+                               (unsigned long long)most);
+        result = result * 10 + digit;
+    }
+    parser->at = at;
+    *value = result;
+    return true;
+}
+
+static inline bool parse_unsigned(MirParser *parser, uint64_t most, uint64_t *value)
+{
+    if (!scan_unsigned(parser, most, value))
+        return false;
+    skip_to(parser, parser->at);
+    return true;
+}
+
 /* Numbers from 2^63 up wrap around. */
 bool parse_signed(MirParser *parser, int64_t *value);
 bool parse_alignment(MirParser *parser, uint64_t *alignment);
@@ -109,14 +150,24 @@ bool index_target_names(MirParser *parser);
 uint32_t find_name(const MirParser *parser, NameKind kind, Text name);
 /* Like find_name, but an unknown name is added to a foreign target, and is an error on any other. */
 uint32_t resolve_name(MirParser *parser, NameKind kind, Text name);
+/* The part of number_map_find that searches `large`. */
+uint32_t number_map_find_large(const NumberMap *map, uint32_t number);
+
 /* Returns 0 if the number is not in the map. */
-uint32_t number_map_find(const NumberMap *map, uint32_t number);
+static inline uint32_t number_map_find(const NumberMap *map, uint32_t number)
+{
+    if (number < map->small.count && map->small.items[number])
+        return map->small.items[number];
+    return map->large.count ? number_map_find_large(map, number) : 0;
+}
+
 /* Adds a number that is not in the map yet. */
 bool number_map_add(MirParser *parser, NumberMap *map, uint32_t number);
 /* Returns the name as IR spells it: unchanged if it is plain, and otherwise in quotes. */
 Text spelling_of_name(Arena *arena, Text name);
-/* Both create the register at its first mention. */
-Register numbered_register(MirParser *parser, uint32_t number);
+/* Creates the register of a number that the text has not mentioned yet. */
+Register add_numbered_register(MirParser *parser, uint32_t number);
+/* Returns the register of this name, and creates it at its first mention. */
 Register named_register(MirParser *parser, Text name);
 /* Gives the register the class or bank of this name; `_` means neither. */
 bool constrain_register(MirParser *parser, Register reg, Text name);

@@ -82,9 +82,9 @@ static bool has_inferable_successors(const Block *block, const SuccessorScratch 
     return has_uniform_probabilities(block);
 }
 
-/* A list of successors that the MIR reader can infer is omitted in simplified output, or if it is empty. It is
- * also omitted if the input had none and the block ends in an opaque instruction: gisel only guessed whether
- * that falls through, whereas llc knows. */
+/* A list of successors that the MIR reader can infer is omitted in simplified output, or if it is empty. It
+ * is also omitted if the input had none and the block ends in an opaque instruction: gisel only guessed
+ * whether that falls through, whereas llc knows. */
 static bool shows_successors(const Printer *printer, const Block *block, const SuccessorScratch *scratch)
 {
     bool is_guess = block->notes && block->notes->has_guessed_successors && block->last &&

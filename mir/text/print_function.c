@@ -36,7 +36,8 @@ static inline void put_value(const Printer *printer, const YamlKey *key, Text va
         return;
     char *at = begin_writing(printer->out, value.length);
     if (at)
-        end_writing(printer->out, WRITE_LITERAL(write_text(write_yaml_key(at, key->name, indent), value), "\n"));
+        end_writing(printer->out,
+                    WRITE_LITERAL(write_text(write_yaml_key(at, key->name, indent), value), "\n"));
 }
 
 static void put_number_line(Buffer *out, Text key, uint64_t value, unsigned indent)
@@ -116,7 +117,8 @@ static void put_register_with_notes(DocumentPrinter *document, Register reg, Tex
     const Field *hint = field_find(kept, TEXT("preferred-register"));
     bool is_stale = hint && text_starts_with(hint->text, "%") && !document->printer.function->keeps_numbers;
     begin_entry(document, "  - { id: ");
-    put_bytes(&document->entry, document->printer.digits[reg].text + 1, document->printer.digits[reg].length - 1U);
+    put_bytes(&document->entry, document->printer.digits[reg].text + 1,
+              document->printer.digits[reg].length - 1U);
     entry_text(document, TEXT("class"), class_name, false);
     entry_kept(document, is_stale ? NULL : kept, TEXT("preferred-register"), TEXT("''"));
     entry_kept(document, kept, TEXT("flags"), TEXT("[  ]"));

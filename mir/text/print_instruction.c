@@ -65,9 +65,10 @@ static bool shows_type(const Printer *printer, Opcode opcode, uint32_t position,
 }
 
 /* The class is printed on a result, and wherever else the reader would not learn it. */
-static inline __attribute__((always_inline)) char *
-write_register_operand(const Printer *printer, char *at, const Instruction *instruction, uint32_t position,
-                       bool is_result, unsigned *shown_types)
+static inline __attribute__((always_inline)) char *write_register_operand(const Printer *printer, char *at,
+                                                                          const Instruction *instruction,
+                                                                          uint32_t position, bool is_result,
+                                                                          unsigned *shown_types)
 {
     const Function *function = printer->function;
     const Operand *operand = &instruction->operands[position];
@@ -84,8 +85,10 @@ write_register_operand(const Printer *printer, char *at, const Instruction *inst
     const VirtualRegister *info = &function->registers.items[reg];
     bool shows_class = is_result || !info->def || ((flags & IS_DEF) && register_name(function, reg).length);
     if (shows_class)
-        at = write_name(printer->out, WRITE_LITERAL(at, ":"), register_constraint_name(function->target, info));
-    if (info->type != NO_TYPE && (shows_type(printer, instruction->opcode, position, shown_types) || shows_class))
+        at = write_name(printer->out, WRITE_LITERAL(at, ":"),
+                        register_constraint_name(function->target, info));
+    if (info->type != NO_TYPE &&
+        (shows_type(printer, instruction->opcode, position, shown_types) || shows_class))
         at = WRITE_LITERAL(write_type(WRITE_LITERAL(at, "("), info->type), ")");
     return at;
 }
@@ -102,7 +105,8 @@ static inline char *write_offset(char *at, int64_t offset)
 {
     if (!offset)
         return at;
-    return offset > 0 ? WRITE_NUMBERED(at, " + ", (uint64_t)offset) : WRITE_NUMBERED(at, " - ", 0 - (uint64_t)offset);
+    return offset > 0 ? WRITE_NUMBERED(at, " + ", (uint64_t)offset)
+                      : WRITE_NUMBERED(at, " - ", 0 - (uint64_t)offset);
 }
 
 void print_name(Buffer *out, Text name)
@@ -181,7 +185,8 @@ static char *write_block_operand(const Printer *printer, char *at, Opcode opcode
     return write_block_address(printer->out, at, &(Label){printer->function->symbol, block->ir_name});
 }
 
-static char *write_immediate(const Printer *printer, char *at, Opcode opcode, uint32_t position, int64_t value)
+static char *write_immediate(const Printer *printer, char *at, Opcode opcode, uint32_t position,
+                             int64_t value)
 {
     const Target *target = printer->function->target;
     if (opcode < FIRST_TARGET_OPCODE && is_subregister_position(opcode, position) && value > 0 &&
@@ -191,7 +196,8 @@ static char *write_immediate(const Printer *printer, char *at, Opcode opcode, ui
 }
 
 /* Writes an operand that is not a register. */
-static char *write_operand(const Printer *printer, char *at, const Instruction *instruction, uint32_t position)
+static char *write_operand(const Printer *printer, char *at, const Instruction *instruction,
+                           uint32_t position)
 {
     Buffer *out = printer->out;
     const Operand *operand = &instruction->operands[position];
@@ -201,7 +207,8 @@ static char *write_operand(const Printer *printer, char *at, const Instruction *
         at = WRITE_LITERAL(at, ") ");
     }
     switch (operand->kind) {
-    case OPERAND_IMMEDIATE: return write_immediate(printer, at, instruction->opcode, position, operand->immediate);
+    case OPERAND_IMMEDIATE:
+        return write_immediate(printer, at, instruction->opcode, position, operand->immediate);
     case OPERAND_INTEGER: return write_integer(out, at, operand->wide);
     case OPERAND_FLOAT:
         end_writing(out, at);
@@ -210,7 +217,8 @@ static char *write_operand(const Printer *printer, char *at, const Instruction *
     case OPERAND_BLOCK: return write_block_operand(printer, at, instruction->opcode, operand->block);
     case OPERAND_SHUFFLE_MASK: return write_shuffle_mask(out, at, operand);
     case OPERAND_CONDITION:
-        at = operand->immediate <= FCMP_TRUE ? WRITE_LITERAL(at, "floatpred(") : WRITE_LITERAL(at, "intpred(");
+        at =
+            operand->immediate <= FCMP_TRUE ? WRITE_LITERAL(at, "floatpred(") : WRITE_LITERAL(at, "intpred(");
         return WRITE_LITERAL(write_text(at, text_of(condition_name((Condition)operand->immediate))), ")");
     case OPERAND_INTRINSIC:
         return WRITE_LITERAL(write_spelling(out, WRITE_LITERAL(at, "intrinsic(@"), operand->text), ")");
@@ -343,14 +351,16 @@ static char *write_annotations(const Printer *printer, char *at, const Instructi
 {
     Buffer *out = printer->out;
     if (instruction->notes) {
-        at = write_name(out, write_separator(at, follows_operand), printer->function->instruction_notes.items[instruction->notes - 1]);
+        at = write_name(out, write_separator(at, follows_operand),
+                        printer->function->instruction_notes.items[instruction->notes - 1]);
         follows_operand = true;
     }
     uint32_t location = instruction->origin.debug_location;
     if (location) {
         at = WRITE_LITERAL(write_separator(at, follows_operand), "debug-location ");
-        at = location & INLINE_LOCATION ? write_name(out, at, debug_location_node(printer->function, location))
-                                        : WRITE_NUMBERED(at, "!", location - 1);
+        at = location & INLINE_LOCATION
+                 ? write_name(out, at, debug_location_node(printer->function, location))
+                 : WRITE_NUMBERED(at, "!", location - 1);
     }
     for (const MemOperand *access = instruction->access; access; access = access->next) {
         at = access == instruction->access ? WRITE_LITERAL(at, " :: ") : WRITE_LITERAL(at, ", ");
@@ -374,7 +384,8 @@ char *write_instruction(const Printer *printer, char *at, const Instruction *ins
         at = keep_room(out, results ? WRITE_LITERAL(at, ", ") : at);
         at = write_register_operand(printer, at, instruction, results, true, &shown_types);
     }
-    at = write_flags(out, results ? WRITE_LITERAL(at, " = ") : at, instruction_flag_names, instruction->flags);
+    at =
+        write_flags(out, results ? WRITE_LITERAL(at, " = ") : at, instruction_flag_names, instruction->flags);
     at = write_name(out, at, opcode_name(printer->function->target, opcode));
     uint32_t next_word = opcode == INLINEASM || opcode == INLINEASM_BR ? ASSEMBLY_PROPERTIES : UINT32_MAX;
     for (uint32_t i = results; i < count; i++) {

@@ -14,7 +14,8 @@ static bool is_plain_text(Text text)
     uint8_t has_other = 0;
     for (size_t i = 0; i < text.length; i++) {
         uint8_t byte = (uint8_t)text.data[i];
-        has_other |= (uint8_t)(byte - ' ') > '~' - ' ' && (uint8_t)(byte - '\t') > '\n' - '\t' ? UINT8_MAX : 0;
+        has_other |=
+            (uint8_t)(byte - ' ') > '~' - ' ' && (uint8_t)(byte - '\t') > '\n' - '\t' ? UINT8_MAX : 0;
     }
     return !has_other;
 }

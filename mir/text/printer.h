@@ -1,9 +1,9 @@
 /* The state and helpers that the files of the MIR printer share.
  *
  * The put_* functions append to a Buffer, and check its capacity each time. The write_* functions print the
- * blocks and lists that make up most of the output. They take a cursor into the buffer and return it advanced,
- * and rely on WRITING_ROOM free bytes after it, so that punctuation and numbers need no checks. A loop calls
- * keep_room once for each item, and text of unbounded length goes through write_name. */
+ * blocks and lists that make up most of the output. They take a cursor into the buffer and return it
+ * advanced, and rely on WRITING_ROOM free bytes after it, so that punctuation and numbers need no checks. A
+ * loop calls keep_room once for each item, and text of unbounded length goes through write_name. */
 #ifndef MIR_TEXT_PRINTER_H
 #define MIR_TEXT_PRINTER_H
 
@@ -71,7 +71,8 @@ static inline char *write_text(char *at, Text text)
 /* Writes text of any length, and renews the room after it. */
 static inline char *write_name(Buffer *out, char *at, Text text)
 {
-    return UNLIKELY(!has_room(out, at, text.length)) ? write_beyond_room(out, at, text) : write_text(at, text);
+    return UNLIKELY(!has_room(out, at, text.length)) ? write_beyond_room(out, at, text)
+                                                     : write_text(at, text);
 }
 
 static inline char *write_number(char *at, uint64_t value)

@@ -12,7 +12,8 @@ static bool next_statement(MirParser *parser)
 
 static void skip_line(MirParser *parser)
 {
-    parser->at += strcspn(parser->at, "\n");
+    const char *newline = strchr(parser->at, '\n');
+    parser->at = newline ? newline : parser->at + strlen(parser->at);
 }
 
 static bool at_label(const MirParser *parser)

@@ -23,7 +23,7 @@ static bool has_kind(MirParser *parser, const Field *field, FieldKind kind)
 }
 
 /* Moves the cursor into a scalar. Returns false if the field is absent or empty, and after an error. */
-static bool enter(MirParser *parser, const Field *field)
+static inline bool enter(MirParser *parser, const Field *field)
 {
     if (is_null(field) || !has_kind(parser, field, FIELD_SCALAR))
         return false;
@@ -40,7 +40,7 @@ static void leave(MirParser *parser)
 }
 
 /* The read_* functions for values return 0 or false for an absent field. */
-static uint64_t read_unsigned(MirParser *parser, const Field *field, uint64_t most)
+static inline uint64_t read_unsigned(MirParser *parser, const Field *field, uint64_t most)
 {
     uint64_t value = 0;
     if (enter(parser, field) && parse_unsigned(parser, most, &value))
@@ -94,31 +94,38 @@ static Register read_register(MirParser *parser, const Field *field, bool wants_
     return reg;
 }
 
-/* Returns the table's row with this name, or NULL. The table may be NULL. */
-static const YamlKey *find_key(const YamlKey *keys, Text name)
+/* Returns the position of the row with this name, or -1. The table may be NULL. Files mostly have their keys
+ * in the order of the table, so the search starts at `expected`, which is at most the number of rows. */
+static inline int find_key(const YamlKey *keys, int expected, Text name)
 {
-    for (; keys && keys->name.length; keys++)
-        if (text_equal(keys->name, name))
-            return keys;
-    return NULL;
+    for (int i = expected; keys && keys[i].name.length; i++)
+        if (text_equal(keys[i].name, name))
+            return i;
+    for (int i = 0; i < expected; i++)
+        if (text_equal(keys[i].name, name))
+            return i;
+    return -1;
 }
 
-/* Stores each field of the map in `sorted`, at the index of its key in `keys`. Refuses a repeated key, and
- * one that is neither in `keys` nor in `ignored`. */
+/* Stores each field of the map in `sorted`, which starts zeroed, at the index of its key in `keys`. Refuses a
+ * repeated key, and one that is neither in `keys` nor in `ignored`. */
 static bool index_fields_by_key(MirParser *parser, const Field *map, const YamlKey *keys,
                                 const YamlKey *ignored, Field **sorted)
 {
     if (!has_kind(parser, map, FIELD_MAP))
         return false;
+    int expected = 0;
     FOR_EACH_FIELD (field, map) {
-        const YamlKey *key = find_key(keys, field->key);
+        int position = find_key(keys, expected, field->key);
         Location location = {parser->file, field->key_offset};
-        if (!key && !find_key(ignored, field->key))
+        if (position < 0 && find_key(ignored, 0, field->key) < 0)
             return fail(parser->context, location, "unknown key '%.*s'", TEXT_FORMAT(field->key));
-        if (field_find(map, field->key) != field)
+        if (position < 0 ? field_find(map, field->key) != field : sorted[position] != NULL)
             return fail(parser->context, location, "the key '%.*s' stands twice", TEXT_FORMAT(field->key));
-        if (key)
-            sorted[key - keys] = field;
+        if (position >= 0) {
+            sorted[position] = field;
+            expected = position + 1;
+        }
     }
     return true;
 }
@@ -151,7 +158,7 @@ static void read_register_entry(MirParser *parser, const Field *entry)
     if (!index_fields_by_key(parser, entry, keys, NULL, fields) ||
         !read_id(parser, entry, fields[ID], &parser->registers, &id))
         return;
-    Register reg = numbered_register(parser, id);
+    Register reg = add_numbered_register(parser, id);
     if (reg && enter(parser, fields[CLASS]) && constrain_register(parser, reg, take_word(parser)))
         leave(parser);
     if (reg && (!is_null(fields[PREFERRED]) || (fields[FLAGS] && fields[FLAGS]->first)))
@@ -312,7 +319,7 @@ static void renumber_references(MirParser *parser, Field *field)
     Function *function = parser->function;
     FOR_EACH_FIELD (child, field)
         renumber_references(parser, child);
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+    for (size_t i = 0; i < COUNT_OF(prefixes) && text_starts_with(field->text, "%"); i++) {
         Operand operand;
         if (!text_starts_with(field->text, prefixes[i]) || !enter(parser, field) ||
             !parse_operand(parser, GISEL_NO_OPCODE, &operand))

@@ -29,7 +29,8 @@ static bool parse_direction(MirParser *parser, MemOperand *access, MemOperandNot
             return false;
         extend(&notes->target_flags, flag);
     }
-    flags |= take_flags(parser, access_flag_names);
+    if (notes->target_flags.length)
+        flags |= take_flags(parser, access_flag_names);
     flags |= accept_word(parser, "load") ? ACCESS_LOAD : 0;
     flags |= accept_word(parser, "store") ? ACCESS_STORE : 0;
     if (!(flags & (ACCESS_LOAD | ACCESS_STORE)))
@@ -107,9 +108,16 @@ static bool parse_metadata(MirParser *parser, MemOperandNotes *notes)
         return parser_fail(parser, item.data,
                            "the metadata of a memory operand is above the limit of %d bytes",
                            LIMIT_ACCESS_METADATA);
-    notes->metadata =
-        arena_format(&parser->function->arena, "%.*s, %.*s", TEXT_FORMAT(before), TEXT_FORMAT(item));
-    return !parser->context->failed;
+    size_t length = before.length + 2 + item.length;
+    char *joined = arena_allocate(&parser->function->arena, length);
+    if (!joined)
+        return false;
+    memcpy(joined, before.data, before.length);
+    joined[before.length] = ',';
+    joined[before.length + 1] = ' ';
+    memcpy(joined + before.length + 2, item.data, item.length);
+    notes->metadata = (Text){joined, length};
+    return true;
 }
 
 static bool parse_attribute(MirParser *parser, MemOperand *access, MemOperandNotes *notes)

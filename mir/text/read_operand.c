@@ -37,7 +37,7 @@ bool parse_type(MirParser *parser, uint32_t most_bits, Type *type)
 }
 
 /* Leaves the cursor directly after the name, which ends at a dot because a subregister may follow. */
-static bool scan_register(MirParser *parser, Register *reg)
+static inline bool scan_register(MirParser *parser, Register *reg)
 {
     char sigil = *parser->at;
     if (sigil != '%' && sigil != '$')
@@ -45,8 +45,11 @@ static bool scan_register(MirParser *parser, Register *reg)
     parser->at++;
     if (sigil == '%' && is_digit(*parser->at)) {
         uint64_t number = 0;
-        *reg = scan_unsigned(parser, INT32_MAX, &number) ? numbered_register(parser, (uint32_t)number)
-                                                         : NO_REGISTER;
+        if (!scan_unsigned(parser, INT32_MAX, &number))
+            return false;
+        *reg = number_map_find(&parser->registers, (uint32_t)number);
+        if (!*reg)
+            *reg = add_numbered_register(parser, (uint32_t)number);
         return *reg != NO_REGISTER;
     }
     Text word = word_at(parser->at), name = text_split(&word, '.');
@@ -97,8 +100,11 @@ bool parse_register_operand(MirParser *parser, unsigned flags, Operand *operand)
     *operand = register_operand(NO_REGISTER, flags | take_flags(parser, register_flag_names));
     if (accept_word(parser, "_"))
         return true;
-    if (!parse_register(parser, &operand->reg))
+    Register reg = NO_REGISTER;
+    if (!scan_register(parser, &reg))
         return false;
+    operand->reg = reg;
+    skip_to(parser, parser->at);
     if (accept(parser, ".")) {
         operand->modifier = (uint8_t)resolve_name(parser, NAME_SUBREGISTER, take_word(parser));
         if (!operand->modifier)
@@ -117,7 +123,7 @@ bool parse_register_operand(MirParser *parser, unsigned flags, Operand *operand)
 }
 
 /* Parses a reference such as %stack.0.name. The name after the number is redundant, and is skipped. */
-static bool parse_index(MirParser *parser, const char *prefix, const NumberMap *map, uint32_t *index)
+static inline bool parse_index(MirParser *parser, const char *prefix, const NumberMap *map, uint32_t *index)
 {
     const char *start = parser->at;
     uint64_t number = 0;
@@ -223,10 +229,12 @@ static bool parse_immediate(MirParser *parser, Opcode opcode, Operand *operand)
     *operand = immediate_operand(0);
     if (!parse_signed(parser, &operand->immediate))
         return false;
+    if (!parser->module->target->foreign)
+        return true;
     bool is_explained =
         opcode >= FIRST_TARGET_OPCODE && starts_with(start + strspn(start, "-0123456789"), " /*");
-    if (parser->module->target->foreign && (is_explained || opcode == INLINEASM || opcode == INLINEASM_BR ||
-                                            is_subregister_position(opcode, parser->operands.count))) {
+    if (is_explained || opcode == INLINEASM || opcode == INLINEASM_BR ||
+        is_subregister_position(opcode, parser->operands.count)) {
         parser->at = start;
         return parse_opaque(parser, OPERAND_OPAQUE, operand);
     }
@@ -292,7 +300,7 @@ static bool parse_after_word(MirParser *parser, Operand *operand)
     return parser_expected(parser, "an operand");
 }
 
-static bool parse_plain_operand(MirParser *parser, Opcode opcode, Operand *operand)
+static inline bool parse_plain_operand(MirParser *parser, Opcode opcode, Operand *operand)
 {
     switch (*parser->at) {
     case '%':
@@ -311,12 +319,11 @@ static bool parse_plain_operand(MirParser *parser, Opcode opcode, Operand *opera
     }
 }
 
-/* [target-flags(a, b)] operand. The whole list of flags counts as one name in the target's table. */
-bool parse_operand(MirParser *parser, Opcode opcode, Operand *operand)
+/* target-flags(a, b) operand. The whole list of flags counts as one name in the target's table. */
+static bool parse_flagged_operand(MirParser *parser, Opcode opcode, Operand *operand)
 {
     const char *start = parser->at;
-    if (!accept(parser, "target-flags("))
-        return parse_plain_operand(parser, opcode, operand);
+    accept(parser, "target-flags(");
     Text first = word_at(parser->at), last;
     do
         last = take_word(parser);
@@ -329,4 +336,10 @@ bool parse_operand(MirParser *parser, Opcode opcode, Operand *operand)
         return parser_fail(parser, start, "this operand cannot have target flags");
     operand->modifier = (uint8_t)flag;
     return true;
+}
+
+bool parse_operand(MirParser *parser, Opcode opcode, Operand *operand)
+{
+    return starts_with(parser->at, "target-flags(") ? parse_flagged_operand(parser, opcode, operand)
+                                                    : parse_plain_operand(parser, opcode, operand);
 }

@@ -55,8 +55,12 @@ extern const Text ordering_names[ORDERING_SEQUENTIAL + 1];
 /* Tests whether llc takes the character as part of a name after `%` or `bb.0.`. */
 static inline bool is_name_character(char character)
 {
-    return (unsigned)((character | 0x20) - 'a') < 26 || is_digit(character) || character == '_' ||
-           character == '.' || character == '-' || character == '$';
+    /* The table is ASCII in rows of 32, with a blank for each character that names do not have. */
+    static const char name_characters[UINT8_MAX + 1] = "                                "
+                                                       "    $        -. 0123456789      "
+                                                       " ABCDEFGHIJKLMNOPQRSTUVWXYZ    _"
+                                                       " abcdefghijklmnopqrstuvwxyz     ";
+    return name_characters[(uint8_t)character] > ' ';
 }
 
 /* Returns the run of name characters at `start`, which may be empty. */
