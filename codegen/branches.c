@@ -55,14 +55,6 @@ void add_jump(Block *block, Block *destination)
     insert_in_block(block, NULL, MAKE(function, function->target->codegen->jump, block_operand(destination)));
 }
 
-void truncate_successors(Block *block, uint32_t count)
-{
-    if (count < block->successors.count)
-        for (uint32_t i = 0; i < count; i++)
-            block->successors.items[i].probability = UNKNOWN_PROBABILITY;
-    block->successors.count = count;
-}
-
 void redirect_block(Block *block, Block *old, Block *replacement)
 {
     for (Instruction *exit = first_exit(block); exit; exit = exit->next)
@@ -72,14 +64,14 @@ void redirect_block(Block *block, Block *old, Block *replacement)
     uint32_t kept = 0;
     bool is_listed = false; /* `replacement` may have been a successor already, and must not stand twice. */
     for (uint32_t i = 0; i < block->successors.count; i++) {
-        Edge edge = block->successors.items[i];
-        if (edge.block == old)
-            edge.block = replacement;
-        if (edge.block != replacement || !is_listed)
-            block->successors.items[kept++] = edge;
-        is_listed |= edge.block == replacement;
+        Block *successor = block->successors.items[i].block;
+        if (successor == old)
+            successor = replacement;
+        if (successor != replacement || !is_listed)
+            block_set_successor(block, kept++, successor);
+        is_listed |= successor == replacement;
     }
-    truncate_successors(block, kept);
+    block_truncate_successors(block, kept);
 }
 
 Block *split_edge(Block *from, Block *to)
@@ -132,7 +124,7 @@ void isolate_jumps(Function *function)
             !branch_target(jump->previous))
             continue;
         Block *taken = branch_target(jump->previous)->block, *tail = block_split(block, jump);
-        tail->successors.count = 0;
+        block_truncate_successors(tail, 0);
         block_append_successor(tail, jump->operands[0].block);
         block_append_successor(block, taken);
         block_append_successor(block, tail);

@@ -19,8 +19,6 @@ Block *fall_through(const Block *block);
 /* Negates the condition of a branch. Returns false if the target has no branch for the negation. */
 bool invert_branch(Function *function, Instruction *branch, InvertMode mode);
 void add_jump(Block *block, Block *destination);
-/* Keeps the first `count` successors. If that drops any, the probabilities become unknown. */
-void truncate_successors(Block *block, uint32_t count);
 /* Replaces `old` in the block's branches and successors. PHIs and fall-through are the caller's concern. */
 void redirect_block(Block *block, Block *old, Block *replacement);
 /* Puts a new block on a direct edge, and returns that block. PHIs are not updated. */

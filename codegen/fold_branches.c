@@ -50,13 +50,12 @@ static void forward_edges(Block *block, const Forwarding *f)
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < block->successors.count; i++) {
-        Edge edge = block->successors.items[i];
-        edge.block = f->destination[edge.block->id];
-        if (f->listed_by[edge.block->id] != block)
-            block->successors.items[kept++] = edge;
-        f->listed_by[edge.block->id] = block;
+        Block *successor = f->destination[block->successors.items[i].block->id];
+        if (f->listed_by[successor->id] != block)
+            block_set_successor(block, kept++, successor);
+        f->listed_by[successor->id] = block;
     }
-    truncate_successors(block, kept);
+    block_truncate_successors(block, kept);
 }
 
 /* Returns the remaining blocks in post-order. */

@@ -167,7 +167,7 @@ bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_or
             continue;
         for (Instruction *kept = replacement->first; kept; kept = kept->next)
             merge_instructions(function, kept, block->first);
-        block->successors.count = 0;
+        block_truncate_successors(block, 0);
         block_append_successor(block, replacement);
         otherwise[block->id] = replacement;
     }

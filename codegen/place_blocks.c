@@ -155,7 +155,7 @@ bool place_blocks(Function *function)
         return true;
     Arena arena = arena_make(function->context);
     LoopInfo loops;
-    const ChainLink *links = analyze_loops(&loops, function, &arena) ? form_chains(&loops, &arena) : NULL;
+    const ChainLink *links = analyze_loops(&loops, function) ? form_chains(&loops, &arena) : NULL;
     if (links)
         lay_out_chains(&loops, links);
     arena_clear(&arena);

@@ -77,7 +77,7 @@ Block *find_save_point(Function *function, const DominatorNode *tree, const bool
 {
     Arena arena = arena_make(function->context);
     SavePointSearch s = {tree, .is_on_cycle = ARENA_ARRAY(&arena, bool, function->block_count)};
-    bool is_ready = s.is_on_cycle && analyze_loops(&s.loops, function, &arena);
+    bool is_ready = s.is_on_cycle && analyze_loops(&s.loops, function);
     Block *save = is_ready ? search(&s, needs_frame, has_escaping_objects) : function->first;
     arena_clear(&arena);
     return save;

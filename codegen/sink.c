@@ -145,11 +145,9 @@ bool sink_instructions(Function *function)
     /* Below a setjmp, an instruction would run again, on sources that may have changed since. */
     if (function->exposes_returns_twice)
         return true;
-    Arena arena = arena_make(function->context);
     LoopInfo loops;
-    if (analyze_loops(&loops, function, &arena))
+    if (analyze_loops(&loops, function))
         FOR_EACH_NODE_BACKWARDS (node, &loops)
             sink_from(function, &loops, node);
-    arena_clear(&arena);
     return !function->context->failed;
 }

@@ -12,11 +12,7 @@ static bool is_pinned(const Block *block)
 
 void remove_edge(Block *from, const Block *to)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < from->successors.count; i++)
-        if (from->successors.items[i].block != to)
-            from->successors.items[kept++] = (Edge){from->successors.items[i].block, UNKNOWN_PROBABILITY};
-    from->successors.count = kept;
+    block_remove_successor(from, to);
     /* Removing a PHI's input moves the PHI's last input into the gap, so the inputs are listed first. */
     ARRAY(Operand *) incoming = {0};
     for (Operand *use = from->phi_uses; use; use = use->next_use)
@@ -81,11 +77,11 @@ static bool skip_empty_block(Block *block, Instruction *branch, uint32_t positio
         has_phis(destination))
         return false;
     instruction_set_operand(block->function, branch, position, block_operand(destination));
-    Edge *edges = block->successors.items;
+    const Edge *edges = block->successors.items;
     if (block->successors.count == 2 && (edges[0].block == destination || edges[1].block == destination))
         remove_edge(block, empty);
     else
-        edges[edges[0].block == empty ? 0 : 1].block = destination;
+        block_set_successor(block, edges[0].block == empty ? 0 : 1, destination);
     fold_branch(block);
     return true;
 }
@@ -123,8 +119,7 @@ void merge_into_predecessor(Block *block, Block *next)
     while (next->phi_uses)
         instruction_set_operand(function, operand_instruction(next->phi_uses), next->phi_uses->position,
                                 block_operand(block));
-    block->successors = next->successors;
-    next->successors.count = 0;
+    block_move_successors(next, block);
     block_erase(next);
 }
 

@@ -81,7 +81,7 @@ static void retarget(Block *from, const Block *old, Block *target)
             instruction_set_operand(from->function, branch, branch->operand_count - 1, block_operand(target));
     for (uint32_t i = 0; i < from->successors.count; i++)
         if (from->successors.items[i].block == old)
-            from->successors.items[i].block = target;
+            block_set_successor(from, i, target);
 }
 
 static void rename_predecessor(Block *block, const Block *old, Block *predecessor)
@@ -123,7 +123,6 @@ static void remove_empty_preheader(SplitEdge edge)
         return;
     retarget(edge.from, edge.preheader, edge.header);
     rename_predecessor(edge.header, edge.preheader, edge.from);
-    edge.preheader->successors.count = 0;
     block_erase(edge.preheader);
 }
 
@@ -518,7 +517,7 @@ bool reduce_strength(Function *function)
         return true;
     FOR_EACH_BLOCK (block, function)
         has_candidates |= !function->context->failed && prepare_loop(&r, block);
-    if (has_candidates && !function->context->failed && analyze_loops(&r.loops, function, &r.scratch) &&
+    if (has_candidates && !function->context->failed && analyze_loops(&r.loops, function) &&
         r.loops.is_reducible)
         reduce_loops(&r, function);
     for (uint32_t i = r.split_edges.count; i-- && !function->context->failed;)

@@ -47,20 +47,20 @@ static bool connect(FunctionChecker *checker, IrBlock *block)
 
 /* The search tries successors last to first, so that the reverse post-order resembles the order of the text.
  */
+static inline bool successor_from_last(void *object, uint32_t position, GraphItem *successor)
+{
+    const IrBlock *block = object;
+    if (position == block->successors.count)
+        return false;
+    IrBlock *found = block->successors.items[block->successors.count - 1 - position];
+    *successor = (GraphItem){found, found->index};
+    return true;
+}
+
 bool ir_search_blocks(Graph *graph, const IrFunction *function, Arena *arena)
 {
-    IrBlock **blocks = function->blocks.items;
-    if (!graph_create(graph, arena, function->blocks.count))
-        return false;
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        uint32_t count = blocks[i]->successors.count, *ids = graph_add_node(graph, i, blocks[i], count);
-        if (!ids)
-            return false;
-        for (uint32_t j = 0; j < count; j++)
-            ids[count - 1 - j] = blocks[i]->successors.items[j]->index;
-    }
-    graph_search(graph, 0);
-    return true;
+    return graph_search(graph, arena, function->blocks.count, (GraphItem){function->blocks.items[0], 0},
+                        successor_from_last);
 }
 
 /* Sets the function's reverse post-order, and each block's number in the dominator tree. */
@@ -75,7 +75,7 @@ static bool order_blocks(IrFunction *function, Arena *scratch)
         return false;
     function->order.count = graph.reached_count;
     for (uint32_t i = 0; i < graph.reached_count; i++) {
-        uint32_t index = graph.postorder[graph.reached_count - 1 - i];
+        uint32_t index = graph.nodes[graph.postorder[graph.reached_count - 1 - i]].id;
         IrBlock *block = function->order.items[i] = blocks[index];
         block->is_reachable = true;
         block->dominator = index ? blocks[tree[index].parent] : NULL;

@@ -94,6 +94,7 @@ void function_assign(Function *copy, const Function *original)
     copy->ir_arena = own.ir_arena;
     copy->first = copy->last = NULL;
     copy->block_count = 0;
+    copy->flow = NULL;
     copy->changes = own.changes;
     function_forget_changes(copy);
     copy->inert_block = own.inert_block;

@@ -80,6 +80,7 @@ Text debug_location_node(const Function *function, uint32_t debug_location)
 static void link_block(Block *block, Block *previous)
 {
     Function *function = block->function;
+    function->flow = NULL;
     block->previous = previous;
     block->next = previous ? previous->next : function->first;
     *(previous ? &previous->next : &function->first) = block;
@@ -89,6 +90,7 @@ static void link_block(Block *block, Block *previous)
 static void unlink_block(Block *block)
 {
     Function *function = block->function;
+    function->flow = NULL;
     *(block->previous ? &block->previous->next : &function->first) = block->next;
     *(block->next ? &block->next->previous : &function->last) = block->previous;
 }
@@ -107,7 +109,7 @@ Block *block_create(Function *function, Block *previous)
 void block_move_after(Block *block, Block *previous)
 {
     const Block *inert = block->function->inert_block;
-    if (block == previous || block == inert || previous == inert)
+    if (block == previous || block->previous == previous || block == inert || previous == inert)
         return;
     unlink_block(block);
     link_block(block, previous);
@@ -123,6 +125,7 @@ void block_erase(Block *block)
 
 void block_append_successor(Block *block, Block *successor)
 {
+    block->function->flow = NULL;
     ARRAY_PUSH(&block->function->arena, block->successors, (Edge){successor, UNKNOWN_PROBABILITY});
 }
 
@@ -132,6 +135,40 @@ void block_add_successor(Block *block, Block *successor)
         if (block->successors.items[i].block == successor)
             return;
     block_append_successor(block, successor);
+}
+
+void block_set_successor(Block *block, uint32_t position, Block *successor)
+{
+    if (block->successors.items[position].block == successor)
+        return;
+    block->function->flow = NULL;
+    block->successors.items[position].block = successor;
+}
+
+void block_truncate_successors(Block *block, uint32_t count)
+{
+    if (count >= block->successors.count)
+        return;
+    block->function->flow = NULL;
+    block->successors.count = count;
+    for (uint32_t i = 0; i < count; i++)
+        block->successors.items[i].probability = UNKNOWN_PROBABILITY;
+}
+
+void block_remove_successor(Block *block, const Block *successor)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        if (block->successors.items[i].block != successor)
+            block_set_successor(block, kept++, block->successors.items[i].block);
+    block_truncate_successors(block, kept);
+}
+
+void block_move_successors(Block *from, Block *to)
+{
+    from->function->flow = NULL;
+    to->successors = from->successors;
+    memset(&from->successors, 0, sizeof from->successors);
 }
 
 void block_add_live_in(Block *block, Register physical)
@@ -157,8 +194,7 @@ Block *block_split(Block *block, Instruction *first)
     for (Instruction *instruction = first; instruction; instruction = instruction->next)
         instruction->block = tail;
     /* The outgoing edges now leave the tail, so the successors' PHIs must name the tail too. */
-    tail->successors = block->successors;
-    memset(&block->successors, 0, sizeof block->successors);
+    block_move_successors(block, tail);
     tail->phi_uses = block->phi_uses;
     block->phi_uses = NULL;
     for (Operand *use = tail->phi_uses; use; use = use->next_use)

@@ -91,7 +91,7 @@ struct gisel_block {
     Text ir_name; /* The name of the corresponding IR block, as spelled after the %; or empty. */
     bool is_ir_address_taken, is_address_taken, is_landing_pad, is_inline_asm_target;
     uint32_t alignment;
-    ARRAY(Edge) successors; /* Without duplicates. */
+    ARRAY(Edge) successors; /* Without duplicates. Passes change them only through the block_* functions. */
     ARRAY(Register) live_ins;
     Operand *phi_uses; /* The list of PHI operands that name this block as a predecessor. */
     BlockNotes *notes; /* NULL unless the block was read from MIR. */
@@ -166,6 +166,9 @@ struct gisel_function {
 
     Block *first, *last;
     uint32_t block_count;
+    /* The analyses of the control-flow graph that were made since it last changed, or NULL. Each function
+     * here that changes blocks or edges resets this. See mir/analysis/control_flow.h. */
+    struct FlowAnalyses *flow;
     ARRAY(VirtualRegister) registers;    /* Entry 0 is a dummy: no type, no definition and no uses. */
     ARRAY(Text) register_names;          /* Indexed like `registers`, but possibly shorter. */
     ARRAY(RegisterNotes) register_notes; /* Likewise; only registers that were read from MIR have notes. */
@@ -455,6 +458,13 @@ void block_erase(Block *block);
 /* block_append_successor requires a new edge; block_add_successor searches the successors for a duplicate. */
 void block_append_successor(Block *block, Block *successor);
 void block_add_successor(Block *block, Block *successor);
+/* Makes the edge at `position` lead to `successor`, with the probability that it had. */
+void block_set_successor(Block *block, uint32_t position, Block *successor);
+/* Both make the probabilities of the remaining edges unknown, if they drop any edge. */
+void block_truncate_successors(Block *block, uint32_t count);
+void block_remove_successor(Block *block, const Block *successor);
+/* Replaces the successors of `to` by those of `from`, which is left with none. PHIs are not updated. */
+void block_move_successors(Block *from, Block *to);
 void block_add_live_in(Block *block, Register physical);
 /* Moves the instructions from `first` on (none if NULL) and the successors to a new block just after. */
 Block *block_split(Block *block, Instruction *first);

@@ -13,27 +13,49 @@ static LoopVertex *outermost(LoopVertex *vertex)
     return vertex;
 }
 
-/* The loop of node `id`, if there is one, consists of its descendants in the search tree that lead back to
- * it. */
-static void collect_loop(const Graph *graph, LoopVertex *vertices, uint32_t id)
+typedef struct LoopSearch {
+    const Graph *graph;
+    LoopVertex *vertices;
+    LoopVertex *header;  /* Of the loop that is being collected. */
+    LoopVertex *pending; /* The list of its members whose predecessors are yet to be visited. */
+    bool is_reducible;
+} LoopSearch;
+
+/* Adds node `number` to the current loop, together with the inner loop that it may be in. */
+static void add_member(LoopSearch *search, uint32_t number)
 {
-    LoopVertex *header = &vertices[id], *pending = header;
-    *header = (LoopVertex){.size = 1};
-    while (pending) {
-        const GraphPredecessor *from = graph->nodes[pending - vertices].predecessors;
-        pending = pending->next_pending;
-        for (; from; from = from->next) {
-            uint32_t number = graph->nodes[from->id].number;
-            if (number < graph->nodes[id].number || number > graph->nodes[id].last_descendant)
-                continue;
-            header->is_header = true;
-            LoopVertex *member = outermost(&vertices[from->id]);
-            if (member == header)
-                continue;
-            member->header = member->merged = header;
-            member->next_pending = pending;
-            pending = member;
-            header->size += member->size;
+    LoopVertex *header = search->header;
+    LoopVertex *member = outermost(&search->vertices[search->graph->nodes[number].id]);
+    if (member == header)
+        return;
+    member->header = member->merged = header;
+    member->next_pending = search->pending;
+    search->pending = member;
+    header->size += member->size;
+}
+
+/* The loop of node `number`, if there is one, consists of its descendants in the search tree that lead back
+ * to it. */
+static void collect_loop(LoopSearch *search, uint32_t number)
+{
+    const Graph *graph = search->graph;
+    search->header = &search->vertices[graph->nodes[number].id];
+    *search->header = (LoopVertex){.size = 1, .number = number};
+    for (const GraphPredecessor *from = graph->nodes[number].other_predecessors; from; from = from->next) {
+        if (graph_descends_from(graph, from->number, number)) {
+            search->header->is_header = true;
+            add_member(search, from->number);
+        }
+    }
+    while (search->pending) {
+        const GraphNode *member = &graph->nodes[search->pending->number];
+        search->pending = search->pending->next_pending;
+        add_member(search, member->parent);
+        for (const GraphPredecessor *from = member->other_predecessors; from; from = from->next) {
+            if (graph_descends_from(graph, from->number, number))
+                add_member(search, from->number);
+            else
+                search->is_reducible = false;
         }
     }
 }
@@ -44,7 +66,7 @@ static void assign_positions(const Graph *graph, LoopVertex *vertices)
 {
     uint32_t next_outside_loops = 0;
     for (uint32_t i = graph->reached_count; i--;) {
-        LoopVertex *vertex = &vertices[graph->postorder[i]];
+        LoopVertex *vertex = &vertices[graph->nodes[graph->postorder[i]].id];
         uint32_t *next_free = vertex->header ? &vertex->header->next_free : &next_outside_loops;
         vertex->position = *next_free;
         vertex->next_free = *next_free + 1;
@@ -52,25 +74,15 @@ static void assign_positions(const Graph *graph, LoopVertex *vertices)
     }
 }
 
-LoopVertex *graph_loops(Graph *graph)
+LoopVertex *graph_loops(const Graph *graph, Arena *arena, bool *is_reducible)
 {
-    LoopVertex *vertices = arena_allocate(graph->arena, graph->node_count * sizeof *vertices);
-    if (!vertices || !graph_link_predecessors(graph))
+    LoopSearch search = {graph, arena_allocate(arena, graph->id_count * sizeof(LoopVertex)),
+                         .is_reducible = true};
+    if (!search.vertices)
         return NULL;
-    for (uint32_t i = graph->reached_count; i--;)
-        collect_loop(graph, vertices, graph->preorder[i]);
-    assign_positions(graph, vertices);
-    return vertices;
-}
-
-bool loops_are_reducible(const Graph *graph, const LoopVertex *vertices)
-{
-    for (uint32_t i = 0; i < graph->reached_count; i++) {
-        uint32_t id = graph->preorder[i];
-        const LoopVertex *header = vertices[id].header;
-        for (const GraphPredecessor *from = graph->nodes[id].predecessors; header && from; from = from->next)
-            if (!loop_has_vertex(header, &vertices[from->id]))
-                return false;
-    }
-    return true;
+    for (uint32_t number = graph->reached_count; number; number--)
+        collect_loop(&search, number);
+    assign_positions(graph, search.vertices);
+    *is_reducible = search.is_reducible;
+    return search.vertices;
 }

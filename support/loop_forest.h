@@ -14,15 +14,15 @@ typedef struct LoopVertex {
     bool is_header;
 
     /* Working state of graph_loops. */
+    uint32_t number;           /* The node's number in the graph. */
     uint32_t next_free;        /* Of a header: the position for the next node of its loop. */
     struct LoopVertex *merged; /* The union-find link, towards the outermost header found so far. */
     struct LoopVertex *next_pending;
 } LoopVertex;
 
-/* Returns the vertices of a searched graph, indexed by id; NULL without memory. */
-LoopVertex *graph_loops(Graph *graph);
-/* Whether every loop is entered only through its header. Otherwise a loop may lack some of its nodes. */
-bool loops_are_reducible(const Graph *graph, const LoopVertex *vertices);
+/* Returns the vertices, indexed by id; NULL without memory. `*is_reducible` tells whether every loop is
+ * entered only through its header. Otherwise a loop may lack some of its nodes. */
+LoopVertex *graph_loops(const Graph *graph, Arena *arena, bool *is_reducible);
 
 static inline bool loop_has_vertex(const LoopVertex *header, const LoopVertex *vertex)
 {

@@ -51,9 +51,9 @@ static void split_after_assembly(Instruction *assembly)
             fail_on(head->function, assembly, "give its label a block of its own",
                     "the assembly jumps to where its block goes anyway");
         else
-            tail->successors.items[kept++] = edge;
+            block_set_successor(tail, kept++, edge.block);
     }
-    tail->successors.count = kept;
+    block_truncate_successors(tail, kept);
     for (Operand *use = tail->phi_uses, *next; use; use = next) {
         next = use->next_use;
         Instruction *phi = operand_instruction(use);
@@ -144,9 +144,9 @@ static void add_trampolines(Function *function, PredecessorCount *counts, uint32
         if (!ends_in_indirect_jump(block))
             continue;
         for (uint32_t i = 0; i < block->successors.count; i++) {
-            Edge *edge = &block->successors.items[i];
-            if (counts[edge->block->id].trampoline)
-                edge->block = counts[edge->block->id].trampoline;
+            Block *trampoline = counts[block->successors.items[i].block->id].trampoline;
+            if (trampoline)
+                block_set_successor(block, i, trampoline);
         }
     }
     for (uint32_t i = 0; i < function->jump_tables.count; i++) {

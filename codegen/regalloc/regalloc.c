@@ -16,7 +16,7 @@ static bool initialize(Allocator *a)
 {
     Function *function = a->function;
     Arena *arena = &a->arena;
-    if (!analyze_loops(&a->loops, function, arena))
+    if (!analyze_loops(&a->loops, function))
         return false;
     bool are_all_reachable = true;
     FOR_EACH_BLOCK (block, function)

@@ -283,7 +283,7 @@ bool number_values(ValueNumbering *numbering, Function *function)
     ValueNumberer n = {numbering,
                        ARENA_ARRAY(&numbering->arena, const ValueNumber *, function->registers.count)};
     LoopInfo loops;
-    if (!analyze_loops(&loops, function, &numbering->arena))
+    if (!analyze_loops(&loops, function))
         return false;
     FOR_EACH_BLOCK (block, function)
         for (const Instruction *at = block->first; at; at = at->next)

@@ -11,8 +11,9 @@ static const LoopVertex *find_vertices(IrOptimizer *o)
     Graph graph;
     if (!ir_search_blocks(&graph, ir, o->arena))
         return NULL;
-    const LoopVertex *vertices = graph_loops(&graph);
-    return vertices && loops_are_reducible(&graph, vertices) ? vertices : NULL;
+    bool is_reducible = false;
+    const LoopVertex *vertices = graph_loops(&graph, o->arena, &is_reducible);
+    return is_reducible ? vertices : NULL;
 }
 
 static IrBlock *existing_preheader(const IrLoop *loop)

@@ -1,4 +1,9 @@
-/* Views of a function's control-flow graph. Each is a snapshot, which later changes do not update. */
+/* Analyses of a function's control-flow graph. The post-order, the dominator tree and the loops are each
+ * computed on first demand, and kept on the function until a block or an edge changes. So a pass just asks
+ * for what it needs, and never invalidates anything.
+ *
+ * The results are in the function's arena and must not be changed. A pass may go on reading one while it
+ * changes the graph, as a snapshot. */
 #ifndef MIR_ANALYSIS_CONTROL_FLOW_H
 #define MIR_ANALYSIS_CONTROL_FLOW_H
 
@@ -10,14 +15,19 @@ typedef struct BlockList {
     uint32_t count;
 } BlockList;
 
-typedef enum SearchOrder { FIRST_SUCCESSOR_FIRST, LAST_SUCCESSOR_FIRST } SearchOrder;
+/* What `function->flow` keeps. */
+typedef struct FlowAnalyses {
+    Graph search;         /* From the entry, trying the first successor first. */
+    BlockList post_order; /* Its `items` are NULL until the search is done. */
+    uint32_t unreachable_count;
+    const DominatorNode *dominators; /* NULL until it is asked for, as is `loops`. */
+    const struct LoopInfo *loops;
+} FlowAnalyses;
 
-/* Builds the graph over block ids, with the blocks as items, and searches it from the entry. Returns false
- * without memory. */
-bool search_blocks(Graph *graph, const Function *function, SearchOrder order, Arena *arena);
+/* Returns the function's record of analyses, which may be empty; NULL without memory. */
+FlowAnalyses *flow_analyses(Function *function);
 /* Lists the unreachable blocks, and then the others in post-order, so each after those that it dominates.
- * `*unreachable`, if given, receives the number of unreachable blocks. The list is in the function's arena,
- * and is empty without memory. */
+ * `*unreachable`, if given, receives the number of unreachable blocks. The list is empty without memory. */
 BlockList blocks_in_post_order(Function *function, uint32_t *unreachable);
 /* Erases the unreachable blocks, and lists the others in post-order. An unreachable block whose address is
  * taken stays, empty, so that its label exists. */
@@ -32,7 +42,7 @@ static inline void remove_phi_input(Function *function, Operand *predecessor)
     instruction_remove_operands(function, operand_instruction(predecessor), predecessor->position - 1, 2);
 }
 
-/* Returns the dominator tree, by block id and in the function's arena; NULL without memory. */
+/* Returns the dominator tree, by block id; NULL without memory. */
 const DominatorNode *dominator_tree(Function *function);
 
 static inline bool block_is_reached(const DominatorNode *tree, const Block *block)

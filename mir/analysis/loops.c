@@ -4,18 +4,25 @@
 #include "mir/analysis/control_flow.h"
 #include "support/loop_forest.h"
 
+/* Whether the block ends in a trap or a noreturn call. */
+static bool is_dead_end(const Block *block)
+{
+    return !block->successors.count && !(block->last && instruction_is(block->last, RETURNS));
+}
+
 static void order_nodes(LoopInfo *loops, const Graph *graph, const LoopVertex *vertices)
 {
-    for (uint32_t i = 0; i < graph->reached_count; i++) {
-        uint32_t id = graph->preorder[i];
+    for (uint32_t number = 1; number <= graph->reached_count; number++) {
+        uint32_t id = graph->nodes[number].id;
         const LoopVertex *vertex = &vertices[id];
         CfgNode *node = loops->of_block[id] = &loops->nodes[vertex->position];
         CfgNode *parent_loop = vertex->header ? &loops->nodes[vertex->header->position] : NULL;
-        *node = (CfgNode){.block = graph->nodes[id].item,
+        *node = (CfgNode){.block = graph->nodes[number].object,
                           .index = vertex->position,
                           .loop = vertex->is_header ? node : parent_loop,
                           .parent_loop = parent_loop,
                           .loop_end = node + vertex->size};
+        node->is_dead_end = is_dead_end(node->block);
         loops->has_loops |= vertex->is_header;
         loops->edge_count += node->block->successors.count;
     }
@@ -45,8 +52,7 @@ static void link_edges(LoopInfo *loops)
 
 static float guess_weight(const CfgEdge *edge)
 {
-    const Block *to = edge->to->block;
-    if (!to->successors.count && !(to->last && instruction_is(to->last, RETURNS)))
+    if (edge->to->is_dead_end)
         return NORETURN_WEIGHT;
     return is_exit_edge(edge) ? 1 / (TRIP_COUNT - 1) : 1;
 }
@@ -66,13 +72,17 @@ static bool has_probabilities(const Block *block)
 /* Divides a node's frequency among its out-edges, in proportion to their weights. */
 static void distribute_frequency(CfgNode *node)
 {
+    if (node->out_count == 1) {
+        node->out->frequency = node->frequency;
+        return;
+    }
     bool is_known = has_probabilities(node->block);
     float total = 0;
     FOR_EACH_OUT_EDGE (edge, node) {
         if (is_known)
             edge->frequency = (float)node->block->successors.items[edge - node->out].probability + 1;
         else
-            edge->frequency = node->out_count == 1 ? 1 : guess_weight(edge);
+            edge->frequency = guess_weight(edge);
         total += edge->frequency;
     }
     FOR_EACH_OUT_EDGE (edge, node)
@@ -112,35 +122,73 @@ static void estimate_frequencies(LoopInfo *loops, ExitStack *exits)
         }
         node->frequency = MIN(MAX(sum, MIN_FREQUENCY), MAX_FREQUENCY);
         distribute_frequency(node);
+        if (!node->loop)
+            continue;
         FOR_EACH_OUT_EDGE (edge, node)
-            if (is_exit_edge(edge))
+            if (!loop_contains(node->loop, edge->to))
                 exits->edges[exits->count++] = edge;
         for (const CfgNode *loop = node->loop; loop && loop->loop_end == node + 1; loop = loop->parent_loop)
             close_loop(loop, exits);
     }
 }
 
-bool analyze_loops(LoopInfo *loops, Function *function, Arena *arena)
+/* Searching the last successor first puts the first successor first in reverse post-order. */
+static inline bool successor_from_last(void *object, uint32_t position, GraphItem *successor)
 {
-    /* Searching the last successor first puts the first successor first in reverse post-order. */
-    Graph graph;
-    if (!search_blocks(&graph, function, LAST_SUCCESSOR_FIRST, arena))
+    const Block *block = object;
+    if (position == block->successors.count)
         return false;
-    *loops = (LoopInfo){.nodes = arena_allocate(arena, graph.reached_count * sizeof(CfgNode)),
-                        .count = graph.reached_count};
-    loops->of_block = ARENA_ARRAY(arena, CfgNode *, function->block_count);
-    const LoopVertex *vertices = graph_loops(&graph);
+    Block *found = block->successors.items[block->successors.count - 1 - position].block;
+    *successor = (GraphItem){found, found->id};
+    return true;
+}
+
+/* Returns NULL without memory. */
+static const LoopInfo *find_loops(Function *function, Arena *scratch)
+{
+    Graph graph = {0};
+    LoopInfo *loops = ARENA_NEW(&function->arena, LoopInfo);
+    if (!loops || (function->first &&
+                   !graph_search(&graph, scratch, function->block_count,
+                                 (GraphItem){function->first, function->first->id}, successor_from_last)))
+        return NULL;
+    loops->count = graph.reached_count;
+    loops->nodes = arena_allocate(&function->arena, loops->count * sizeof(CfgNode));
+    loops->of_block = ARENA_ARRAY(&function->arena, CfgNode *, function->block_count);
+    const LoopVertex *vertices = graph_loops(&graph, scratch, &loops->is_reducible);
     if (function->context->failed)
-        return false;
+        return NULL;
     loops->end = loops->nodes + loops->count;
     order_nodes(loops, &graph, vertices);
-    loops->is_reducible = !loops->has_loops || loops_are_reducible(&graph, vertices);
-    loops->edges = arena_allocate(arena, loops->edge_count * sizeof(CfgEdge));
-    ExitStack exits = {(CfgEdge **)arena_allocate(arena, loops->edge_count * sizeof(CfgEdge *))};
-    exits.first_of_loop = arena_allocate(arena, loops->count * sizeof(uint32_t));
+    loops->edges = arena_allocate(&function->arena, loops->edge_count * sizeof(CfgEdge));
+    ExitStack exits = {(CfgEdge **)arena_allocate(scratch, loops->edge_count * sizeof(CfgEdge *))};
+    exits.first_of_loop = arena_allocate(scratch, loops->count * sizeof(uint32_t));
     if (function->context->failed)
-        return false;
+        return NULL;
     link_edges(loops);
     estimate_frequencies(loops, &exits);
+    return loops;
+}
+
+/* The frequencies depend on which blocks return, and that can change without any change to the graph. */
+static bool has_same_dead_ends(const LoopInfo *loops)
+{
+    FOR_EACH_NODE (node, loops)
+        if (!node->out_count && node->is_dead_end != is_dead_end(node->block))
+            return false;
+    return true;
+}
+
+bool analyze_loops(LoopInfo *loops, Function *function)
+{
+    FlowAnalyses *flow = flow_analyses(function);
+    if (flow && !(flow->loops && has_same_dead_ends(flow->loops))) {
+        Arena scratch = arena_make(function->context);
+        flow->loops = find_loops(function, &scratch);
+        arena_clear(&scratch);
+    }
+    if (!flow || !flow->loops)
+        return false;
+    *loops = *flow->loops;
     return true;
 }

@@ -22,6 +22,7 @@ struct CfgNode {
     CfgNode *loop;        /* The innermost loop that contains this node, or NULL. */
     CfgNode *parent_loop; /* Of a header: the loop around its loop, or NULL. */
     CfgNode *loop_end;    /* Of a header: the node after the last of its loop. */
+    bool is_dead_end;     /* The block has no successors and does not return. */
 };
 
 /* The entry is the first node. Each other node comes after its dominators and after at least one predecessor,
@@ -42,8 +43,8 @@ typedef struct LoopInfo {
     for (CfgEdge *edge = (node)->out; edge < (node)->out + (node)->out_count; edge++)
 #define FOR_EACH_IN_EDGE(edge, node) for (CfgEdge *edge = (node)->in; edge; edge = edge->next_in)
 
-/* Takes a snapshot of the function in `arena`. Returns false without memory. */
-bool analyze_loops(LoopInfo *loops, Function *function, Arena *arena);
+/* Gives the function's loops, which are kept as control_flow.h describes. Returns false without memory. */
+bool analyze_loops(LoopInfo *loops, Function *function);
 
 static inline bool is_loop_header(const CfgNode *node)
 {

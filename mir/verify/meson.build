@@ -1,4 +1,5 @@
 sources += files(
+  'flow.c',
   'operands.c',
   'ssa.c',
   'types.c',

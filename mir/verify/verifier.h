@@ -19,6 +19,8 @@ REPORTS_LIKE_PRINTF(2) bool violation(const Verifier *verifier, const char *form
 bool verify_operands(const Verifier *verifier);
 /* Checks the types, immediates and memory operands of the current instruction, which is generic. */
 bool verify_types(const Verifier *verifier);
+/* Checks that the analyses which the function keeps still describe its control-flow graph. */
+bool verify_flow_analyses(const Verifier *verifier);
 /* Checks the whole function: PHIs against predecessors, single definitions, and dominance. */
 bool verify_ssa(Verifier *verifier);
 

@@ -162,7 +162,8 @@ static bool verify_blocks(Verifier *verifier)
 bool verify_function(Function *function, const char *when)
 {
     Verifier verifier = {.function = function, .when = when, .arena = arena_make(function->context)};
-    bool holds = !function->context->failed && verify_blocks(&verifier) && verify_ssa(&verifier);
+    bool holds = !function->context->failed && verify_blocks(&verifier) && verify_flow_analyses(&verifier) &&
+                 verify_ssa(&verifier);
     arena_clear(&verifier.arena);
     function->is_unverified &= !holds;
     return holds;

@@ -69,13 +69,8 @@ void gisel_block_add_successor(gisel_block *block, gisel_block *successor)
 
 void gisel_block_remove_successor(gisel_block *block, gisel_block *successor)
 {
-    if (!begin_block_change(block))
-        return;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < block->successors.count; i++)
-        if (block->successors.items[i].block != successor)
-            block->successors.items[kept++] = (Edge){block->successors.items[i].block, UNKNOWN_PROBABILITY};
-    block->successors.count = kept;
+    if (begin_block_change(block))
+        block_remove_successor(block, successor);
 }
 
 gisel_register gisel_register_create(gisel_function *function, gisel_type type)

@@ -5,38 +5,37 @@
 #include "support/graph.h"
 #include "targets/bpf/codegen.h"
 
-/* Lists a block's successors in the order in which the verifier follows them: first the one that is reached
- * if no conditional branch is taken, and then the others. A successor may stand twice. Returns false without
- * memory. */
-static bool add_block(Graph *graph, Block *block)
+/* Gives a block's successors in the order in which the verifier follows them: first the one that is reached
+ * if no conditional branch is taken, and then all of them. To meet the first again does no harm. */
+static inline bool successor_for_verifier(void *object, uint32_t position, GraphItem *successor)
 {
-    bool has_jump = block->last && block->last->opcode == BPF_JMP;
-    const Block *first = has_jump ? branch_target(block->last)->block : fall_through(block);
-    uint32_t *ids = graph_add_node(graph, block->id, block, block->successors.count + (first ? 1 : 0));
-    if (!ids)
+    const Block *block = object;
+    if (position == block->successors.count + (block->successors.count > 1))
         return false;
-    if (first)
-        *ids++ = first->id;
-    for (uint32_t i = 0; i < block->successors.count; i++)
-        ids[i] = block->successors.items[i].block->id;
+    Block *found = block->successors.items[position - (position > 0)].block;
+    if (!position) {
+        bool has_jump = block->last && block->last->opcode == BPF_JMP;
+        Block *first = has_jump ? block->last->operands[0].block : fall_through(block);
+        found = first ? first : found;
+    }
+    *successor = (GraphItem){found, found->id};
     return true;
 }
 
 void bpf_close_loops(Function *function)
 {
     Graph graph;
-    if (!function->first->next || !graph_create(&graph, &function->arena, function->block_count))
+    GraphItem entry = {function->first, function->first->id};
+    if (!function->first->next ||
+        !graph_search(&graph, &function->arena, function->block_count, entry, successor_for_verifier))
         return;
-    FOR_EACH_BLOCK (block, function)
-        if (!add_block(&graph, block))
-            return;
-    graph_search(&graph, function->first->id);
-    FOR_EACH_BLOCK (block, function) {
-        if ((block->last && instruction_is(block->last, TERMINATES)) || !fall_through(block))
-            continue;
-        const GraphNode *from = &graph.nodes[block->id], *to = &graph.nodes[block->next->id];
-        bool is_back_edge = to->number < from->number && from->number <= to->last_descendant;
-        if (is_back_edge)
-            add_jump(block, block->next);
+    for (uint32_t number = 1; number <= graph.reached_count; number++) {
+        Block *header = graph.nodes[number].object;
+        for (const GraphPredecessor *from = graph.nodes[number].other_predecessors; from; from = from->next) {
+            Block *block = graph.nodes[from->number].object;
+            if (from->number > number && graph_descends_from(&graph, from->number, number) &&
+                block->next == header && !(block->last && instruction_is(block->last, TERMINATES)))
+                add_jump(block, header);
+        }
     }
 }

@@ -106,7 +106,7 @@ static const uint64_t *block_provenances(Function *function)
     uint64_t *hashes = ARENA_ARRAY(&function->arena, uint64_t, function->block_count);
     Provenances *states = arena_allocate(&scratch, function->block_count * sizeof *states);
     LoopInfo loops;
-    if (hashes && states && analyze_loops(&loops, function, &scratch)) {
+    if (hashes && states && analyze_loops(&loops, function)) {
         FOR_EACH_NODE (node, &loops) {
             meet_predecessors(node, function->target->codegen->invariant, states);
             hashes[node->block->id] = analyze_block(node->block, &states[node->index]);

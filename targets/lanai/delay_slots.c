@@ -164,7 +164,7 @@ static void branch_past_first(DelaySlotFiller *filler, Instruction *branch, Bloc
     branch->operands[0].block = entry->rest;
     for (uint32_t i = 0; i < branch->block->successors.count; i++)
         if (branch->block->successors.items[i].block == successor)
-            branch->block->successors.items[i].block = entry->rest;
+            block_set_successor(branch->block, i, entry->rest);
 }
 
 /* Fills the slot with the first instruction of the branch's target (`is_taken`) or of the next block. The

@@ -1,4 +1,4 @@
-/* The dominator tree against its definition, on random graphs. */
+/* The dominator tree against its definition, on random graphs and after changes to them. */
 #include "tests/harness/unit.h"
 
 #include "mir/analysis/control_flow.h"
@@ -60,6 +60,22 @@ static void random_graph(Function *function, uint64_t state)
         Block *from = blocks[random_below(&state, count)];
         block_add_successor(from, blocks[random_below(&state, count)]);
     }
+    check_tree(function);
+
+    /* The tree is kept, and each kind of change to the graph must discard it. */
+    ck_assert_ptr_eq(dominator_tree(function), dominator_tree(function));
+    Block *block = blocks[random_below(&state, count)];
+    block_add_successor(block, blocks[random_below(&state, count)]);
+    check_tree(function);
+    block_remove_successor(block, block->successors.items[0].block);
+    check_tree(function);
+    block_append_successor(block, block_split(block, NULL));
+    check_tree(function);
+    block_set_successor(block, 0, blocks[random_below(&state, count)]);
+    check_tree(function);
+    block_truncate_successors(blocks[random_below(&state, count)], 0);
+    check_tree(function);
+    erase_unreachable_blocks(function);
     check_tree(function);
 }
 
