@@ -12,7 +12,6 @@
 typedef struct ModuleInput {
     MirReader *mir;           /* NULL for IR. */
     uint32_t next_definition; /* For IR, the position in the module's `definitions`. */
-    bool is_trial;            /* The module is the throwaway copy of fits_description. */
 } ModuleInput;
 
 /* Tells MIR from IR by the option, the file's extension or its first characters: IR has neither `#` comments
@@ -57,32 +56,28 @@ static bool adopt_written_layout(Module *module, Text text, bool is_ir)
     return true;
 }
 
-static bool read_source(Module *module, const Source *source, const gisel_module_options *options);
-
-/* Tests whether a partial built-in target can read all of a MIR file, by reading the file into a throwaway
- * module. If not, reports a note that the file is read as foreign. */
-static bool fits_description(Module *module, const Source *source, const gisel_module_options *options)
+/* Chooses the target, and reads the globals of the module's IR if it has any. */
+static bool read_globals(Module *module, const gisel_module_options *options, IrHeader header, Text triple)
 {
-    Attempt attempt = attempt_begin(module->context);
-    Module *trial = module_create(module->context);
-    if (trial &&
-        (trial->input =
-             arena_duplicate(&trial->arena, &(ModuleInput){.is_trial = true}, sizeof(ModuleInput))) &&
-        read_source(trial, source, options))
-        for (Function *function; (function = read_next_function(trial));)
-            function_destroy(function);
-    gisel_module_destroy(trial);
-    Text reason;
-    if (attempt_end(attempt, &module->arena, &reason))
+    bool is_ir = !module->input->mir;
+    if (!choose_target(module, options, triple, is_ir ? (Text){0} : header.data_layout))
+        return false;
+    if (!module->ir_text)
         return true;
-    report(module->context, GISEL_NOTE, NOWHERE,
-           arena_format(&module->arena,
-                        "%s is read as the MIR of a foreign target, which gisel cannot compile: %.*s",
-                        source->name, TEXT_FORMAT(reason))
-               .data);
-    return false;
+    if (!adopt_written_layout(module, header.data_layout, is_ir) ||
+        !ir_read_module(module, module->ir_text) || (is_ir && !ir_prepare_translation(module)) ||
+        !ir_plan_variadics(module, is_ir))
+        return false;
+    if (module->target->convention && (is_ir || !module->target->foreign))
+        correct_triple(module, header.triple, is_ir);
+    if (module->target->prepare_module)
+        module->target->prepare_module(module);
+    return !module->context->failed;
 }
 
+/* Returns false after an error. It also returns false, with only a note, if the source is MIR that does not
+ * fit a partial built-in target. Any function may be the one that does not fit, so all are read now, and
+ * kept. */
 static bool read_source(Module *module, const Source *source, const gisel_module_options *options)
 {
     const Source *ir = source;
@@ -93,23 +88,21 @@ static bool read_source(Module *module, const Source *source, const gisel_module
     }
     module->ir_text = ir;
     IrHeader header = ir ? ir_read_header(ir) : (IrHeader){0};
-    Text triple = options->triple ? text_of(options->triple) : header.triple;
-    const Target *built_in = ir != source && !module->input->is_trial ? find_built_in(triple) : NULL;
-    module->is_read_as_foreign =
-        built_in && built_in->is_partial && !fits_description(module, source, options);
-    if (!choose_target(module, options, triple, ir == source ? (Text){0} : header.data_layout))
-        return false;
-    if (!ir)
+    Text triple = options->triple ? text_of(options->triple) : header.triple, reason;
+    const Target *built_in = module->input->mir && !module->is_read_as_foreign ? find_built_in(triple) : NULL;
+    if (!built_in || !built_in->is_partial)
+        return read_globals(module, options, header, triple);
+    Attempt attempt = attempt_begin(module->context);
+    if (read_globals(module, options, header, triple))
+        read_all_functions(module);
+    if (attempt_end(attempt, &module->arena, &reason))
         return true;
-    bool is_ir = ir == source;
-    if (!adopt_written_layout(module, header.data_layout, is_ir) || !ir_read_module(module, ir) ||
-        (is_ir && !ir_prepare_translation(module)) || !ir_plan_variadics(module, is_ir))
-        return false;
-    if (module->target->convention && (is_ir || !module->target->foreign))
-        correct_triple(module, header.triple, is_ir);
-    if (module->target->prepare_module)
-        module->target->prepare_module(module);
-    return !module->context->failed;
+    report(module->context, GISEL_NOTE, NOWHERE,
+           arena_format(&module->arena,
+                        "%s is read as the MIR of a foreign target, which gisel cannot compile: %.*s",
+                        source->name, TEXT_FORMAT(reason))
+               .data);
+    return false;
 }
 
 bool take_module_options(Context *context, gisel_module_options *options, const gisel_module_options *given)
@@ -123,25 +116,56 @@ bool take_module_options(Context *context, gisel_module_options *options, const 
            fail(context, NOWHERE, "%d is no gisel_language", (int)options->language);
 }
 
+static Module *create_module(Context *context, const gisel_module_options *options)
+{
+    Module *module = module_create(context);
+    if (!module)
+        return NULL;
+    module->optimization_level = options->optimization ? (unsigned)options->optimization - GISEL_O0 : 2;
+    module->stack_limit = options->stack_size;
+    module->has_function_sections = options->function_sections;
+    module->has_data_sections = options->data_sections;
+    module->omits_unreachable_traps = options->omit_unreachable_traps;
+    module->reads_source_files = options->read_source_files;
+    module->has_rule_file = options->rules != NULL;
+    module->input = ARENA_NEW(&module->arena, ModuleInput);
+    if (module->input)
+        return module;
+    module_destroy(module);
+    return NULL;
+}
+
+/* Replaces a module whose MIR does not fit its target by one that reads the same text as foreign. The text
+ * comes from memory, because a pipe cannot be read again. Returns NULL after an error. */
+static Module *read_as_foreign(Module *misfit, const Source *source, const gisel_module_options *options)
+{
+    Module *module = create_module(misfit->context, options);
+    source = module ? source_from_memory(&module->arena, source->name, source->text) : NULL;
+    gisel_module_destroy(misfit);
+    if (source) {
+        module->is_read_as_foreign = true;
+        if (read_source(module, source, options))
+            return module;
+    }
+    gisel_module_destroy(module);
+    return NULL;
+}
+
 /* Reads `text`, or the file `name` if `text` has no data. */
 static Module *read_module(Context *context, const char *name, Text text, const gisel_module_options *given)
 {
     gisel_module_options options;
-    Module *module = take_module_options(context, &options, given) ? module_create(context) : NULL;
+    Module *module = take_module_options(context, &options, given) ? create_module(context, &options) : NULL;
     if (!module)
         return no_handle(context);
-    module->optimization_level = options.optimization ? (unsigned)options.optimization - GISEL_O0 : 2;
-    module->stack_limit = options.stack_size;
-    module->has_function_sections = options.function_sections;
-    module->has_data_sections = options.data_sections;
-    module->omits_unreachable_traps = options.omit_unreachable_traps;
-    module->reads_source_files = options.read_source_files;
-    module->has_rule_file = options.rules != NULL;
-    module->input = ARENA_NEW(&module->arena, ModuleInput);
     const Source *source =
         text.data ? source_from_memory(&module->arena, name, text) : source_from_file(&module->arena, name);
-    if (module->input && source && read_source(module, source, &options))
+    if (source && read_source(module, source, &options))
         return module;
+    if (source && !context->failed) {
+        module = read_as_foreign(module, source, &options);
+        return module ? module : no_handle(context);
+    }
     gisel_module_destroy(module);
     return no_handle(context);
 }

@@ -19,6 +19,8 @@
 
 static bool can_compile(const Function *function, const char *verb)
 {
+    if (function->module->is_read_as_foreign && !function->target->patterns)
+        return fail_as_foreign(function->module);
     return function->target->patterns ||
            fail_at(function, (Origin){0}, "gisel cannot %s for %.*s; its targets are " BUILT_IN_TARGETS, verb,
                    TEXT_FORMAT(function->module->triple));

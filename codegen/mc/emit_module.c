@@ -4,6 +4,7 @@
 #include "codegen/mc/listing.h"
 #include "codegen/mc/placement.h"
 #include "mir/constructors.h"
+#include "mir/text/error.h"
 
 #include <stdlib.h>
 
@@ -14,8 +15,11 @@ enum {
 Object *emit_begin(Module *module, Buffer *listing)
 {
     if (!module->target->mc) {
-        fail(module->context, NOWHERE, "gisel cannot write code for %.*s, only MIR",
-             TEXT_FORMAT(module->triple));
+        if (module->is_read_as_foreign)
+            fail_as_foreign(module);
+        else
+            fail(module->context, NOWHERE, "gisel cannot write code for %.*s, only MIR",
+                 TEXT_FORMAT(module->triple));
         return NULL;
     }
     Object *object = object_create(module, listing);

@@ -70,8 +70,8 @@ typedef bool gisel_plugin_function(gisel_pipeline *pipeline);
 
 /* Runs the passes on each function. After a failure the module can only be destroyed. */
 GISEL_API bool gisel_pipeline_run(gisel_pipeline *pipeline, gisel_module *module);
-/* As gisel_pipeline_run and gisel_module_write, but with only one function in memory at a time. Afterwards
- * the module can only be destroyed. */
+/* As gisel_pipeline_run and gisel_module_write, but with only one function in memory at a time, except
+ * for RISC-V MIR, which is read whole. Afterwards the module can only be destroyed. */
 GISEL_API bool gisel_pipeline_stream(gisel_pipeline *pipeline, gisel_module *module,
                                      const gisel_output *output);
 

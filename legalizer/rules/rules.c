@@ -1,6 +1,7 @@
 /* Creates rule sets and their layers, and answers legality queries from them. */
 #include "legalizer/rules/rules.h"
 
+#include "mir/text/error.h"
 #include "support/hash.h"
 #include "support/limits.h"
 
@@ -36,6 +37,8 @@ Rules *module_rules(Module *module)
              module->rules->error.length ? ": " : "", TEXT_FORMAT(module->rules->error));
     else if (module->target->define_rules)
         return create_target_rules(module);
+    else if (module->is_read_as_foreign)
+        fail_as_foreign(module);
     else
         fail(module->context, NOWHERE,
              "gisel has no legalization rules for %.*s; give it some with -rules=FILE",

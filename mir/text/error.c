@@ -73,3 +73,11 @@ bool fail_on(const Function *function, const Instruction *instruction, const cha
     va_end(arguments);
     return false;
 }
+
+bool fail_as_foreign(const Module *module)
+{
+    return fail(module->context, NOWHERE,
+                "this MIR does not fit gisel's description of %.*s, so gisel cannot compile it; "
+                "it can only print it, or legalize it with -rules=FILE",
+                TEXT_FORMAT(module->triple));
+}

@@ -11,5 +11,8 @@ REPORTS_LIKE_PRINTF(3) void warn_at(const Function *function, Origin origin, con
 REPORTS_LIKE_PRINTF(4)
 bool fail_on(const Function *function, const Instruction *instruction, const char *advice, const char *format,
              ...);
+/* Refuses to compile a module that `is_read_as_foreign`. The usual messages about a foreign target would
+ * blame the built-in target of the same name, which lacks nothing. */
+bool fail_as_foreign(const Module *module);
 
 #endif
