@@ -28,12 +28,9 @@ bool buffer_grow(Buffer *buffer, size_t extra)
             return true;
     }
     size_t capacity = extra > PTRDIFF_MAX ? extra : MAX(buffer->length + extra + 256, buffer->capacity * 2);
-    char *data = context_allocate(buffer->context, capacity);
+    char *data = context_reallocate(buffer->context, buffer->data, buffer->length, capacity);
     if (!data)
         return false;
-    if (buffer->length)
-        memcpy(data, buffer->data, buffer->length);
-    context_release(buffer->context, buffer->data);
     buffer->data = data;
     buffer->capacity = capacity;
     return true;

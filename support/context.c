@@ -105,6 +105,23 @@ void *context_allocate(Context *context, size_t size)
     return memory;
 }
 
+void *context_reallocate(Context *context, void *memory, size_t used, size_t size)
+{
+    /* realloc grows a large block by remapping its pages, so the old and the new copy never both exist. */
+    if (context->host.allocate == default_allocate) {
+        void *grown = size <= PTRDIFF_MAX ? realloc(memory, MAX(size, 1)) : NULL;
+        if (!grown)
+            context_out_of_memory(context);
+        return grown;
+    }
+    void *moved = context_allocate(context, size);
+    if (moved && used)
+        memcpy(moved, memory, used);
+    if (moved)
+        context_release(context, memory);
+    return moved;
+}
+
 void context_release(Context *context, void *memory)
 {
     if (memory)

@@ -40,6 +40,9 @@ struct gisel_context {
 
 /* Returns NULL, and fails the context, without memory. */
 void *context_allocate(Context *context, size_t size);
+/* Moves the first `used` bytes of `memory`, which may be NULL, to an allocation of `size` bytes. Without
+ * memory it returns NULL, fails the context, and leaves `memory` as it was. */
+void *context_reallocate(Context *context, void *memory, size_t used, size_t size);
 void context_release(Context *context, void *memory);
 /* Each public function that can fail calls this first. It clears the last call's error, or moves it to
  * `changed_object` if that is set. Returns false if `context` is NULL. */

@@ -334,7 +334,7 @@ static bool raise_message(AsmScanner *scanner, unsigned is_error)
     if (is_error)
         return object_fail(object, "%.*s", TEXT_FORMAT(message));
     if (!object->is_measuring)
-        warn(object->context, (Location){object->module->ir_text, object->source_offset}, "%.*s",
+        warn(object->context, (Location){object->module->ir_text, object_source_offset(object)}, "%.*s",
              TEXT_FORMAT(message));
     return true;
 }

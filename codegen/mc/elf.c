@@ -20,20 +20,42 @@ typedef struct ElfWriter {
     Buffer *file;
     uint64_t position;
     unsigned address_size;
+    bool is_big_endian;
     Buffer strings;         /* The contents of .strtab, which holds the names of sections too. */
     SectionHeader *headers; /* The null header first, and the others in the order of the file. */
     uint32_t header_count;
     uint32_t *relocation_headers; /* By Section.index; 0 for a section without relocations. */
     uint32_t *symbol_names;       /* By position in the object's `symbol_table`: an offset in `strings`. */
+    uint8_t scratch[sizeof(Elf64_Shdr)];
 } ElfWriter;
+
+/* The room for a record of the file, which add_field fills from left to right. */
+typedef struct Record {
+    uint8_t *next;
+    bool is_big_endian;
+} Record;
+
+/* `size` is at most that of a section header. Without memory, the record is written to a scratch area. */
+static inline Record begin_record(ElfWriter *writer, size_t size)
+{
+    Buffer *file = writer->file;
+    writer->position += size;
+    if (!buffer_reserve(file, size))
+        return (Record){writer->scratch};
+    file->length += size;
+    return (Record){(uint8_t *)file->data + file->length - size, writer->is_big_endian};
+}
+
+static inline void add_field(Record *record, uint64_t number, unsigned size)
+{
+    store_in_order(record->next, number, size, record->is_big_endian);
+    record->next += size;
+}
 
 static void put_field(ElfWriter *writer, uint64_t number, unsigned size)
 {
-    if (buffer_reserve(writer->file, size)) {
-        store_number(writer->object, writer->file->data + writer->file->length, number, size);
-        writer->file->length += size;
-    }
-    writer->position += size;
+    Record record = begin_record(writer, size);
+    add_field(&record, number, size);
 }
 
 static void put_contents(ElfWriter *writer, const Buffer *contents)
@@ -170,7 +192,7 @@ static void put_file_header(ElfWriter *writer, uint64_t size, uint64_t headers_o
     put_bytes(writer->file, ELFMAG, SELFMAG);
     writer->position = SELFMAG;
     put_field(writer, is_64_bit ? ELFCLASS64 : ELFCLASS32, 1);
-    put_field(writer, writer->object->module->layout.is_big_endian ? ELFDATA2MSB : ELFDATA2LSB, 1);
+    put_field(writer, writer->is_big_endian ? ELFDATA2MSB : ELFDATA2LSB, 1);
     put_field(writer, EV_CURRENT, 1);
     pad_to(writer, EI_NIDENT);
     put_field(writer, ET_REL, 2);
@@ -188,16 +210,19 @@ static void put_file_header(ElfWriter *writer, uint64_t size, uint64_t headers_o
     put_field(writer, fits ? writer->header_count - 1 : SHN_XINDEX, 2); /* e_shstrndx */
 }
 
-static void put_relocations(ElfWriter *writer, const Section *section)
+static void put_relocations(ElfWriter *writer, const Section *section, size_t entry_size)
 {
-    for (uint32_t i = 0; i < fixup_count(section); i++) {
-        const Fixup *fixup = fixup_at(section, i);
-        put_field(writer, fixup->offset, writer->address_size);
-        uint64_t symbol = fixup->value.plus->index, type = fixup->relocation;
-        put_field(writer, writer->address_size == 8 ? ELF64_R_INFO(symbol, type) : ELF32_R_INFO(symbol, type),
-                  writer->address_size);
-        if (writer->object->mc->has_explicit_addends)
-            put_field(writer, (uint64_t)fixup->value.addend, writer->address_size);
+    unsigned size = writer->address_size == 8 ? 8 : 4;
+    bool has_addends = writer->object->mc->has_explicit_addends;
+    for (const Fixup *fixup = fixup_at(section, 0), *end = fixup + fixup_count(section); fixup < end;
+         fixup++) {
+        MCValue value = fixup_value(fixup);
+        uint64_t symbol = value.plus->index, type = fixup->relocation;
+        Record record = begin_record(writer, entry_size);
+        add_field(&record, fixup->offset, size);
+        add_field(&record, size == 8 ? ELF64_R_INFO(symbol, type) : ELF32_R_INFO(symbol, type), size);
+        if (has_addends)
+            add_field(&record, (uint64_t)value.addend, size);
     }
 }
 
@@ -233,23 +258,24 @@ static void put_large_indices(ElfWriter *writer)
 
 static void put_symbol(ElfWriter *writer, const ObjectSymbol *symbol, uint32_t name)
 {
-    put_field(writer, name, 4);
-    if (writer->address_size == 4) {
-        put_field(writer, symbol->value, 4);
-        put_field(writer, symbol->size, 4);
+    Record record = begin_record(writer, writer->address_size == 8 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
+    add_field(&record, name, 4);
+    if (writer->address_size != 8) {
+        add_field(&record, symbol->value, 4);
+        add_field(&record, symbol->size, 4);
     }
-    put_field(writer, (uint64_t)symbol->binding << 4 | symbol->type, 1);
-    put_field(writer, symbol->visibility, 1);
+    add_field(&record, (uint64_t)symbol->binding << 4 | symbol->type, 1);
+    add_field(&record, symbol->visibility, 1);
     uint32_t index = section_index_of(writer->object, symbol);
     if (!index && symbol->is_common)
-        put_field(writer, SHN_COMMON, 2);
+        add_field(&record, SHN_COMMON, 2);
     else if (!index)
-        put_field(writer, symbol->is_defined ? SHN_ABS : SHN_UNDEF, 2);
+        add_field(&record, symbol->is_defined ? SHN_ABS : SHN_UNDEF, 2);
     else
-        put_field(writer, index < SHN_LORESERVE ? index : SHN_XINDEX, 2);
+        add_field(&record, index < SHN_LORESERVE ? index : SHN_XINDEX, 2);
     if (writer->address_size == 8) {
-        put_field(writer, symbol->value, 8);
-        put_field(writer, symbol->size, 8);
+        add_field(&record, symbol->value, 8);
+        add_field(&record, symbol->size, 8);
     }
 }
 
@@ -272,7 +298,7 @@ static void put_section(ElfWriter *writer, uint32_t index)
         for (uint32_t i = 0; i < object->symbol_table.count; i++)
             put_symbol(writer, object->symbol_table.items[i], writer->symbol_names[i]);
     } else {
-        put_relocations(writer, object->sections.items[header->info - first_section]);
+        put_relocations(writer, object->sections.items[header->info - first_section], header->entry_size);
     }
 }
 
@@ -311,6 +337,7 @@ void object_write_elf(const Object *object, Buffer *file)
 {
     Arena arena = arena_make(object->context);
     ElfWriter writer = {object, file, .address_size = object_address_size(object),
+                        .is_big_endian = object->module->layout.is_big_endian,
                         .strings = buffer_make(object->context)};
     /* Each section may have relocations. The 4 are the null header, .symtab, .symtab_shndx and .strtab. */
     writer.headers =

@@ -19,9 +19,17 @@ bool emit_function(Object *object, const Function *function);
 /* Adds the module's variables and aliases, and resolves the object. */
 bool emit_finish(Object *object);
 
-/* Returns the bytes of code that an instruction makes, with all that a pseudo-instruction expands to. Inline
- * assembly, whose registers must be physical, is assembled to find out. */
-uint64_t instruction_size(const Function *function, const Instruction *instruction);
+/* Assembles an INLINEASM or INLINEASM_BR, whose registers must be physical, and returns its size in bytes. */
+uint64_t inline_assembly_size(const Function *function, const Instruction *instruction);
+
+/* Returns the bytes of code that an instruction makes, with all that a pseudo-instruction expands to. */
+static inline uint64_t instruction_size(const Function *function, const Instruction *instruction)
+{
+    if (instruction->opcode >= FIRST_TARGET_OPCODE)
+        return encoding_of(function->target->mc, instruction->opcode)->size;
+    bool is_assembly = instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR;
+    return is_assembly ? inline_assembly_size(function, instruction) : 0;
+}
 
 /* Gives the value of an operand of the current function: a number, or the address of a symbol, a block, a
  * jump table or a pooled constant. Returns false for any other operand. */
@@ -32,8 +40,9 @@ ObjectSymbol *emit_binding(Object *object, const Symbol *symbol);
 void emit_inline_assembly(Object *object, const Instruction *instruction);
 void emit_module_assembly(Object *object);
 
-/* Encodes and lists an instruction whose operands fit. TargetMC.lower expands pseudo-instructions with it. */
-void emit_instruction(Object *object, const MCInstruction *instruction);
+/* Encodes and lists an instruction. Returns false, without an error, if an operand does not fit.
+ * TargetMC.lower expands pseudo-instructions with it. */
+bool emit_instruction(Object *object, const MCInstruction *instruction);
 /* Encodes the instructions of an Encoding.expansion, and lists them if `is_listed`. */
 void expand_pseudo(Object *object, const MCInstruction *pseudo, bool is_listed);
 

@@ -14,7 +14,9 @@ typedef struct FunctionLabels {
     label_tables; /* The module's arrays of labels that get a copy among the jump tables. */
     Arena arena;
     UnwindWriter *unwind; /* Or NULL. */
-    bool has_lines;
+    bool has_lines, has_inline_assembly;
+    Section *code;
+    uint32_t first_fixup; /* The function's first among the fixups of `code`. */
 } FunctionLabels;
 
 static ObjectSymbol *table_label(Object *object, uint32_t index)
@@ -66,7 +68,7 @@ static ObjectSymbol *global_label(Object *object, const Operand *operand)
     return symbol->jump_table;
 }
 
-bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
+static inline bool operand_value(Object *object, const Operand *operand, MCValue *value)
 {
     *value = (MCValue){0};
     switch ((OperandKind)operand->kind) {
@@ -84,22 +86,18 @@ bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
     return true;
 }
 
-/* Copies an operand of MIR into `lowered`. Returns false if the instruction cannot encode such an operand. */
-static bool lower_operand(Object *object, const Operand *operand, MCInstruction *lowered, unsigned position)
+bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
 {
-    const OperandField *field = field_of(object->mc, lowered, position);
-    bool wants_register = field && field->class_id;
-    if (field && wants_register != (operand->kind == OPERAND_REGISTER))
-        return false;
-    if (operand->kind == OPERAND_REGISTER) {
-        if (!is_physical(operand->reg) || operand->modifier)
-            return false;
-        lowered->operands[position] =
-            object->module->target->registers.items[physical_number(operand->reg)].number;
-        return true;
-    }
+    return operand_value(object, operand, value);
+}
+
+/* Copies an operand that names a symbol, a block or the like into `lowered`. Returns false if it cannot be
+ * encoded. Only one operand may be symbolic. */
+static bool lower_other_operand(Object *object, const Operand *operand, unsigned position,
+                                MCInstruction *lowered)
+{
     MCValue value;
-    if (!emit_operand_value(object, operand, &value) || (value.plus && lowered->plus))
+    if (!operand_value(object, operand, &value) || (value.plus && lowered->plus))
         return false;
     lowered->operands[position] = value.addend;
     if (value.plus) {
@@ -110,11 +108,37 @@ static bool lower_operand(Object *object, const Operand *operand, MCInstruction 
     return true;
 }
 
-void emit_instruction(Object *object, const MCInstruction *instruction)
+/* Copies the explicit operands of MIR into `lowered`. Returns a bit for each that cannot be encoded. */
+static unsigned lower_operands(Object *object, const Encoding *encoding, const Operand *operands,
+                               MCInstruction *lowered)
 {
-    object_put_instruction(object, instruction);
+    const PhysicalRegister *registers = object->module->target->registers.items;
+    unsigned count = encoding->signature->operand_count, others = 0, faults = 0;
+    for (unsigned i = 0; i < count; i++) {
+        const Operand *operand = &operands[i];
+        if (operand->kind == OPERAND_REGISTER) {
+            if (UNLIKELY(!is_physical(operand->reg) || operand->modifier))
+                faults |= 1U << i;
+            else
+                lowered->operands[i] = registers[physical_number(operand->reg)].number;
+            continue;
+        }
+        others |= 1U << i;
+        if (operand->kind == OPERAND_IMMEDIATE)
+            lowered->operands[i] = operand->immediate;
+        else if (!lower_other_operand(object, operand, i, lowered))
+            faults |= 1U << i;
+    }
+    return faults | (others & encoding->register_fields) | (~others & encoding->number_fields);
+}
+
+bool emit_instruction(Object *object, const MCInstruction *instruction)
+{
+    if (!object_put_instruction(object, instruction))
+        return false;
     if (object->listing)
         list_instruction(object, instruction);
+    return true;
 }
 
 static bool makes_no_code(Opcode opcode)
@@ -134,17 +158,6 @@ static bool makes_no_code(Opcode opcode)
     }
 }
 
-static bool is_inline_assembly(const Instruction *instruction)
-{
-    return instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR;
-}
-
-/* In bytes; 0 for an opcode without an encoding. */
-static unsigned encoded_size(const TargetMC *mc, const Instruction *instruction)
-{
-    return instruction->opcode < FIRST_TARGET_OPCODE ? 0 : encoding_of(mc, instruction->opcode)->size;
-}
-
 static bool can_hold_symbol(const TargetMC *mc, const MCInstruction *lowered)
 {
     const OperandField *field = field_of(mc, lowered, lowered->symbolic);
@@ -155,38 +168,38 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
 {
     static const char unfinished[] = "only MIR that has been through all passes can be written as code";
     const TargetMC *mc = object->mc;
-    const TargetSignature *signature = encoded_size(mc, instruction)
-                                           ? target_opcode(function->target, instruction->opcode)->signature
-                                           : NULL;
-    if (!signature || instruction->operand_count < signature->operand_count)
+    Opcode opcode = instruction->opcode;
+    const Encoding *encoding = opcode >= FIRST_TARGET_OPCODE ? encoding_of(mc, opcode) : NULL;
+    if (!encoding || !encoding->size || instruction->operand_count < encoding->signature->operand_count)
         return fail_on(function, instruction, unfinished, "the machine has no such instruction");
-    MCInstruction lowered = {.opcode = instruction->opcode};
-    for (unsigned i = 0; i < signature->operand_count; i++)
-        if (!lower_operand(object, &instruction->operands[i], &lowered, i))
-            return fail_on(function, instruction, unfinished, "operand %u cannot be encoded", i);
-    if (signature->tied && lowered.operands[0] != lowered.operands[signature->tied])
+    const TargetSignature *signature = encoding->signature;
+    MCInstruction lowered = {.opcode = opcode};
+    unsigned faults = lower_operands(object, encoding, instruction->operands, &lowered);
+    if (faults)
+        return fail_on(function, instruction, unfinished, "operand %d cannot be encoded",
+                       __builtin_ctz(faults));
+    if (lowered.operands[0] != lowered.operands[signature->tied])
         return fail_on(function, instruction, unfinished, "operands 0 and %u must be one register",
                        signature->tied);
-    if (mc->lower)
+    if (mc->lower) {
         mc->lower(object, instruction, &lowered);
-    if (encoding_of(mc, lowered.opcode)->expansion) {
+        encoding = encoding_of(mc, lowered.opcode);
+    }
+    if (encoding->expansion) {
         expand_pseudo(object, &lowered, true);
         return true;
     }
-    if (!encoding_of(mc, lowered.opcode)->syntax)
+    if (!encoding->syntax)
         return fail_on(function, instruction, NULL, "the description gives this instruction no encoding");
     bool is_symbol_misplaced = lowered.plus && !can_hold_symbol(mc, &lowered);
-    int misfit = is_symbol_misplaced ? lowered.symbolic : misfit_operand(mc, &lowered);
-    if (misfit >= 0)
-        return fail_on(function, instruction, NULL, "operand %d does not fit the instruction", misfit);
-    emit_instruction(object, &lowered);
+    if (is_symbol_misplaced || !emit_instruction(object, &lowered))
+        return fail_on(function, instruction, NULL, "operand %d does not fit the instruction",
+                       is_symbol_misplaced ? lowered.symbolic : misfit_operand(mc, &lowered));
     return true;
 }
 
-uint64_t instruction_size(const Function *function, const Instruction *instruction)
+uint64_t inline_assembly_size(const Function *function, const Instruction *instruction)
 {
-    if (!is_inline_assembly(instruction))
-        return encoded_size(function->target->mc, instruction);
     Object *scratch = object_create(function->module, NULL);
     if (!scratch)
         return 0;
@@ -217,8 +230,8 @@ static void record_debug_location(Object *object, ObjectFunction *entry, uint32_
 static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
 {
     const Function *function = block->function;
-    bool is_in_ir = function->source == object->module->ir_text;
-    UnwindWriter *unwind = object->labels->unwind;
+    FunctionLabels *labels = object->labels;
+    UnwindWriter *unwind = labels->unwind;
     if (unwind)
         unwind_enter_block(unwind, block);
     for (const Instruction *instruction = block->first; instruction && !object->context->failed;
@@ -228,42 +241,35 @@ static void emit_block(Object *object, ObjectFunction *entry, const Block *block
         if (instruction->origin.debug_location != object->origin.debug_location)
             record_debug_location(object, entry, instruction->origin.debug_location);
         object->origin = instruction->origin;
-        object->source_offset = is_in_ir && instruction->origin.offset ? instruction->origin.offset
-                                                                       : entry->source->source_offset;
-        if (object->labels->has_lines)
+        if (labels->has_lines)
             lines_note_instruction(object, instruction);
-        if (is_inline_assembly(instruction))
+        if (instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR) {
+            labels->has_inline_assembly = true;
             emit_inline_assembly(object, instruction);
-        else
+        } else {
             emit_machine_instruction(object, function, instruction);
+        }
         if (unwind && (instruction->flags & (FLAG_FRAME_SETUP | FLAG_FRAME_DESTROY)) &&
             !object->context->failed)
             unwind_follow(unwind, instruction);
     }
 }
 
-/* Without jump tables and inline assembly, only the function's own branches refer to its blocks. Those fixups
- * can be resolved at the function's end, and the labels freed. */
-static bool are_labels_transient(const Function *function)
-{
-    FOR_EACH_BLOCK (block, function)
-        for (const Instruction *instruction = block->first; instruction; instruction = instruction->next)
-            if (is_inline_assembly(instruction))
-                return false;
-    return !function->jump_tables.count;
-}
-
 static bool make_labels(Object *object, const Function *function, FunctionLabels *labels)
 {
     Arena *arena = &labels->arena;
-    bool are_transient = are_labels_transient(function);
-    labels->blocks = ARENA_ARRAY(are_transient ? arena : &object->arena, ObjectSymbol, function->block_count);
+    if (object->spare_label_count < function->block_count) {
+        uint32_t count = MAX(function->block_count, object->spare_label_count / 2 * 3);
+        object->spare_labels = arena_allocate(&object->arena, count * sizeof(ObjectSymbol));
+        object->spare_label_count = object->spare_labels ? count : 0;
+    }
+    labels->blocks = object->spare_labels;
     labels->tables = ARENA_ARRAY(arena, ObjectSymbol *, function->jump_tables.count);
     labels->constants = ARENA_ARRAY(arena, ObjectSymbol *, function->constant_pool.count);
     if (object->context->failed)
         return false;
     for (uint32_t id = 0; id < function->block_count; id++)
-        labels->blocks[id] = (ObjectSymbol){.is_temporary = true, .is_transient = are_transient};
+        labels->blocks[id] = (ObjectSymbol){.is_temporary = true, .is_transient = true};
     uint32_t number = 0;
     if (object->listing)
         FOR_EACH_BLOCK (block, function)
@@ -271,10 +277,25 @@ static bool make_labels(Object *object, const Function *function, FunctionLabels
     return true;
 }
 
+/* Without jump tables and inline assembly, only the function's own branches refer to its blocks. Those fixups
+ * are resolved now, so that the next function can reuse the labels. Otherwise the labels must last. */
+static void finish_labels(Object *object, const Function *function, const FunctionLabels *labels)
+{
+    if (!function->jump_tables.count && !labels->has_inline_assembly) {
+        object_resolve_branches(object, labels->code, labels->first_fixup);
+        return;
+    }
+    for (uint32_t id = 0; id < function->block_count; id++)
+        labels->blocks[id].is_transient = false;
+    object->spare_labels += function->block_count;
+    object->spare_label_count -= function->block_count;
+}
+
 static void place_label(Object *object, ObjectSymbol *label, Text remark)
 {
     object_define(object, label);
-    list_label(object, label, remark);
+    if (object->listing)
+        list_label(object, label, remark);
 }
 
 static void emit_blocks(Object *object, const Function *function, ObjectFunction *entry)
@@ -372,6 +393,8 @@ static void emit_body(Object *object, const Function *function, ObjectFunction *
     list_attributes(object, symbol);
     place_label(object, symbol, TEXT(""));
     FunctionLabels *labels = object->labels;
+    labels->code = code;
+    labels->first_fixup = fixup_count(code);
     labels->has_lines = lines_begin_function(object, function);
     labels->unwind = unwind_begin(object, function, &labels->arena);
     emit_blocks(object, function, entry);
@@ -406,7 +429,7 @@ bool emit_function(Object *object, const Function *function)
     object->function = NULL;
     object->labels = NULL;
     if (!object->context->failed)
-        object_resolve_branches(object, entry.symbol);
+        finish_labels(object, function, &labels);
     arena_clear(&labels.arena);
     return !object->context->failed;
 }

@@ -206,7 +206,7 @@ static void keep_referenced_label_tables(Object *object)
         return;
     for (uint32_t i = 0; i < object->sections.count; i++)
         for (uint32_t j = 0; j < fixup_count(object->sections.items[i]); j++)
-            keep_label_tables_in(fixup_at(object->sections.items[i], j)->value);
+            keep_label_tables_in(fixup_value(fixup_at(object->sections.items[i], j)));
     for (uint32_t i = 0; i < module->symbols.count; i++)
         for (uint32_t j = 0; j < module->symbols.items[i]->relocations.count; j++)
             keep_label_tables_in(relocation_value(object, &module->symbols.items[i]->relocations.items[j]));
@@ -287,8 +287,7 @@ static void bind_undefined_symbols(Object *object)
         if (symbol->is_referenced && !symbol->is_defined)
             list_attributes(object, symbol);
     }
-    ObjectSymbol *routine =
-        table_find(&object->symbols_by_name, text_of(object->module->target->trap_routine));
+    ObjectSymbol *routine = object_find_symbol(object, text_of(object->module->target->trap_routine));
     if (routine && routine->is_referenced && !routine->is_defined && routine->binding != STB_WEAK) {
         routine->binding = STB_WEAK;
         list_attributes(object, routine);

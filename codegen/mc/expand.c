@@ -74,12 +74,11 @@ void expand_pseudo(Object *object, const MCInstruction *pseudo, bool is_listed)
             fill_operand(&e, step, &made, position++);
         FOR_EACH_TREE_OPERAND (operand, root)
             fill_operand(&e, operand, &made, position++);
-        if (misfit_operand(object->mc, &made) >= 0) {
+        if (!object_put_instruction(object, &made)) {
             object_fail(object, "an operand does not fit %s, to which %s expands",
                         opcode_name(object->module->target, made.opcode).data, encoding->expansion->name);
             return;
         }
-        object_put_instruction(object, &made);
         if (is_listed)
             list_instruction(object, &made);
     }

@@ -63,7 +63,7 @@ static bool try_fold(AsmOperator operation, MCValue *result, MCValue right)
 
 static void define(Object *object, ObjectSymbol *symbol, SymbolAssignment definition)
 {
-    definition.source_offset = object->source_offset;
+    definition.source_offset = object_source_offset(object);
     if (!symbol->definition && ARRAY_PUSH(&object->arena, object->assigned_symbols, symbol))
         symbol->definition = ARENA_NEW(&object->arena, SymbolAssignment);
     if (symbol->definition)

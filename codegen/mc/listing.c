@@ -257,7 +257,7 @@ void list_data(Object *object, uint64_t element_size)
             at += list_data_line(object, (const uint8_t *)section->bytes.data + at, end - at, size);
         if (fixup) {
             put_string(object->listing, number_directive(fixup->size));
-            print_expression(object->listing, object->mc, fixup->value);
+            print_expression(object->listing, object->mc, fixup_value(fixup));
             put_char(object->listing, '\n');
             at += fixup->size;
         }

@@ -101,24 +101,36 @@ static Text with_prefix(Object *object, const char *prefix, Text name)
 }
 
 /* The name must live as long as the object. */
-static ObjectSymbol *intern_symbol(Object *object, Text name)
+static ObjectSymbol *new_named_symbol(Object *object, Text name)
 {
-    TableEntry *entry = table_insert(&object->arena, &object->symbols_by_name, name);
-    if (entry && entry->value)
-        return entry->value;
     check_name(object, name, false);
     ObjectSymbol *symbol = new_symbol(object);
     symbol->name = name;
     symbol->is_temporary = text_starts_with(name, ".L");
-    if (entry && ARRAY_PUSH(&object->arena, object->symbols, symbol))
-        entry->value = symbol;
+    ARRAY_PUSH(&object->arena, object->symbols, symbol);
     return symbol;
+}
+
+ObjectSymbol *object_find_symbol(const Object *object, Text name)
+{
+    ObjectSymbol *symbol = table_find(&object->symbols_by_name, name);
+    const Symbol *source = symbol ? NULL : module_symbol_named(object->module, name);
+    if (!source || source->index >= object->module_symbols.count)
+        return symbol;
+    symbol = object->module_symbols.items[source->index];
+    return symbol && text_equal(symbol->name, name) ? symbol : NULL;
 }
 
 ObjectSymbol *object_symbol(Object *object, Text name)
 {
-    ObjectSymbol *symbol = table_find(&object->symbols_by_name, name);
-    return symbol ? symbol : intern_symbol(object, text_copy(&object->arena, name));
+    ObjectSymbol *symbol = object_find_symbol(object, name);
+    if (symbol)
+        return symbol;
+    symbol = new_named_symbol(object, text_copy(&object->arena, name));
+    TableEntry *entry = table_insert(&object->arena, &object->symbols_by_name, symbol->name);
+    if (entry)
+        entry->value = symbol;
+    return symbol;
 }
 
 /* Mangles a name as LLVM does for ELF. A leading byte 1 asks for the rest of the name unchanged. */
@@ -131,15 +143,16 @@ static Text linker_name(Object *object, const Symbol *symbol)
     return symbol->linkage == LINKAGE_PRIVATE ? with_prefix(object, ".L", name) : name;
 }
 
-ObjectSymbol *object_symbol_for(Object *object, const Symbol *symbol)
+ObjectSymbol *object_add_symbol_for(Object *object, const Symbol *symbol)
 {
     while (object->module_symbols.count <= symbol->index)
         if (!ARRAY_PUSH(&object->arena, object->module_symbols, NULL))
             return &object->inert_symbol;
-    ObjectSymbol **known = &object->module_symbols.items[symbol->index];
-    if (!*known)
-        *known = intern_symbol(object, linker_name(object, symbol));
-    return *known;
+    Text name = linker_name(object, symbol);
+    bool is_mangled = name.data != symbol->name.data;
+    ObjectSymbol *made =
+        is_mangled ? object_symbol(object, name) : table_find(&object->symbols_by_name, name);
+    return object->module_symbols.items[symbol->index] = made ? made : new_named_symbol(object, name);
 }
 
 ObjectSymbol *object_label_for(Object *object, Label label)
@@ -238,19 +251,25 @@ SectionGroup *object_group(Object *object, Text signature, bool is_comdat)
     return symbol->signed_group;
 }
 
-Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags)
+static Section *find_section(const Object *object, const SectionGroup *group, Text name)
+{
+    /* Neighbouring functions and variables mostly share their section. */
+    if (object->section && object->section->group == group && name.length &&
+        text_equal(object->section->name, name))
+        return object->section;
+    return table_find(group ? &group->sections_by_name : &object->sections_by_name, name);
+}
+
+static Section *add_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags)
 {
     Table *by_name = group ? &group->sections_by_name : &object->sections_by_name;
-    Section *section = table_find(by_name, name);
-    if (section)
-        return section;
     check_name(object, name, true);
     if (object->sections.count == LIMIT_SECTIONS)
         object_fail(object, "an object can have at most %d sections", LIMIT_SECTIONS);
     name = text_copy(&object->arena, name);
     TableEntry *entry = table_insert(&object->arena, by_name, name);
     ObjectSymbol *start = object_temporary(object, "section", object->sections.count);
-    section = ARENA_NEW(&object->arena, Section);
+    Section *section = ARENA_NEW(&object->arena, Section);
     if (!entry || !section || !ARRAY_PUSH(&object->arena, object->symbols, start) ||
         (group && !ARRAY_PUSH(&object->arena, group->members, section)) ||
         !ARRAY_PUSH(&object->arena, object->sections, section))
@@ -268,10 +287,16 @@ Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t
     return entry->value = section;
 }
 
+Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t type, uint32_t flags)
+{
+    Section *section = find_section(object, group, name);
+    return section ? section : add_section(object, group, name, type, flags);
+}
+
 Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags)
 {
     static const struct {
-        const char *name; /* .text also covers .text.anything, and so on. */
+        char name[16]; /* .text also covers .text.anything, and so on. */
         uint32_t type, flags;
     } conventions[] = {
         {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
@@ -285,13 +310,16 @@ Section *object_section_by_convention(Object *object, SectionGroup *group, Text 
         {".preinit_array", SHT_PREINIT_ARRAY, SHF_ALLOC | SHF_WRITE},
         {".note", SHT_NOTE, 0},
     };
+    Section *section = find_section(object, group, name);
+    if (section)
+        return section;
     for (size_t i = 0; i < COUNT_OF(conventions); i++) {
         size_t length = strlen(conventions[i].name);
         if (text_starts_with(name, conventions[i].name) &&
             (name.length == length || name.data[length] == '.'))
-            return object_section(object, group, name, conventions[i].type, conventions[i].flags | flags);
+            return add_section(object, group, name, conventions[i].type, conventions[i].flags | flags);
     }
-    return object_section(object, group, name, SHT_PROGBITS, flags);
+    return add_section(object, group, name, SHT_PROGBITS, flags);
 }
 
 Section *object_standard_section(Object *object, const char *name)
@@ -313,24 +341,34 @@ static void grow_without_bytes(Object *object, uint64_t count, bool is_zero)
         section->size += count;
 }
 
+/* Makes room for `count` more bytes in the current section. Returns false if the section stores no bytes, in
+ * which case it has grown, or after an error. */
+__attribute__((noinline)) static bool reserve_bytes(Object *object, uint64_t count, bool is_zero)
+{
+    if (object->section->type == SHT_NOBITS || object->is_measuring) {
+        grow_without_bytes(object, count, is_zero);
+        return false;
+    }
+    if (count > LIMIT_CONTENT_BYTES - object->content_size)
+        return object_fail(object, "the object would be larger than the limit of %d bytes",
+                           LIMIT_CONTENT_BYTES);
+    return buffer_reserve(&object->section->bytes, count);
+}
+
 /* Grows the current section, and returns where the new bytes go; NULL if it stores none, or after an error.
- * `is_zero` says that they will all be zero, which a section such as .bss requires. */
+ * `is_zero` says that they will all be zero, which a section such as .bss requires. A section that stores no
+ * bytes never has room for any. */
 static inline uint8_t *grow_section(Object *object, uint64_t count, bool is_zero)
 {
     Section *section = object->section;
-    if (UNLIKELY(section->type == SHT_NOBITS || object->is_measuring)) {
-        grow_without_bytes(object, count, is_zero);
-        return NULL;
-    }
-    if (UNLIKELY(count > LIMIT_CONTENT_BYTES - object->content_size)) {
-        object_fail(object, "the object would be larger than the limit of %d bytes", LIMIT_CONTENT_BYTES);
-        return NULL;
-    }
-    if (!buffer_reserve(&section->bytes, count))
+    size_t start = section->bytes.length;
+    bool has_room =
+        count < section->bytes.capacity - start && object->content_size + count <= LIMIT_CONTENT_BYTES;
+    if (UNLIKELY(!has_room) && !reserve_bytes(object, count, is_zero))
         return NULL;
     object->content_size += count;
-    section->bytes.length = section->size += count;
-    return (uint8_t *)section->bytes.data + section->size - count;
+    section->bytes.length = section->size = start + count;
+    return (uint8_t *)section->bytes.data + start;
 }
 
 void object_put(Object *object, const void *bytes, size_t count)
@@ -351,28 +389,20 @@ void object_fill(Object *object, uint8_t byte, uint64_t count)
         memset(room, byte, count);
 }
 
-void store_number(const Object *object, void *bytes, uint64_t number, unsigned size)
-{
-    bool is_big_endian = object->module->layout.is_big_endian;
-    for (unsigned i = 0; i < size; i++)
-        ((uint8_t *)bytes)[is_big_endian ? size - 1 - i : i] = (uint8_t)(number >> 8 * i);
-}
-
-uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size)
-{
-    uint64_t number = 0;
-    for (unsigned i = 0; i < size; i++)
-        number = number << 8 | bytes[object->module->layout.is_big_endian ? i : size - 1 - i];
-    return number;
-}
-
-/* Records a fixup for the `fixup.size` bytes that were just appended. */
-static void add_fixup(Object *object, Fixup fixup)
+/* Records a fixup for the `size` bytes that were just appended. */
+static inline void add_fixup(Object *object, MCValue value, unsigned size, uint8_t field, uint8_t modifier)
 {
     Section *section = object->section;
-    fixup.offset = (uint32_t)(section->size - fixup.size);
-    fixup.source_offset = object->source_offset;
-    put_bytes(&section->fixups, &fixup, sizeof fixup);
+    if (!buffer_reserve(&section->fixups, sizeof(Fixup)))
+        return;
+    Fixup *fixup = (Fixup *)(void *)(section->fixups.data + section->fixups.length);
+    section->fixups.length += sizeof(Fixup);
+    *fixup = (Fixup){.offset = (uint32_t)(section->size - size),
+                     .source_offset = object_source_offset(object),
+                     .field = field,
+                     .size = (uint8_t)size,
+                     .modifier = modifier};
+    fixup_set_value(object, fixup, value);
 }
 
 void object_put_value(Object *object, MCValue value, unsigned size)
@@ -383,20 +413,23 @@ void object_put_value(Object *object, MCValue value, unsigned size)
         return;
     store_number(object, room, is_absolute ? (uint64_t)value.addend : 0, size);
     if (!is_absolute)
-        add_fixup(object, (Fixup){value, .size = (uint8_t)size});
+        add_fixup(object, value, size, 0, 0);
 }
 
-void object_put_instruction(Object *object, const MCInstruction *instruction)
+bool object_put_instruction(Object *object, const MCInstruction *instruction)
 {
-    uint8_t size = encoding_of(object->mc, instruction->opcode)->size;
-    uint8_t *room = grow_section(object, size, false);
+    const Encoding *encoding = encoding_of(object->mc, instruction->opcode);
+    uint8_t *room = grow_section(object, encoding->size, false);
     if (!room)
-        return;
-    encode_instruction(object->mc, instruction, room);
-    if (instruction->plus || instruction->minus)
-        add_fixup(object, (Fixup){operand_expression(instruction, instruction->symbolic),
-                                  .opcode = (uint16_t)instruction->opcode, .operand = instruction->symbolic,
-                                  .size = size, .modifier = instruction->modifier});
+        return true;
+    if (!encode_instruction(object->mc, instruction, room))
+        return false;
+    if (instruction->plus || instruction->minus) {
+        MCValue value = {instruction->plus, instruction->minus, instruction->operands[instruction->symbolic]};
+        add_fixup(object, value, encoding->size, layout_index(encoding, instruction->symbolic),
+                  instruction->modifier);
+    }
+    return true;
 }
 
 void object_align(Object *object, uint64_t alignment)

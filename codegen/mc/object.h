@@ -8,20 +8,34 @@
 #ifndef CODEGEN_MC_OBJECT_H
 #define CODEGEN_MC_OBJECT_H
 
-#include "codegen/mc/target_mc.h"
+#include "codegen/mc/encoding.h"
 
 #include <elf.h>
 
 /* Bytes of a section whose value depends on a symbol. object_resolve patches the bytes and drops the fixup,
- * or keeps it as a relocation against `value.plus`. With REL, the bytes then hold the addend as well. */
+ * or keeps it as a relocation against a symbol. With REL, the bytes then hold the addend as well. */
 typedef struct Fixup {
-    MCValue value;
-    uint32_t offset;                 /* In the section. */
-    uint32_t source_offset;          /* In the module's IR, for messages; or 0. */
-    uint16_t opcode;                 /* Of the instruction at `offset`; 0 for data. */
-    uint8_t operand, size, modifier; /* `size` counts the bytes at `offset`. */
-    uint8_t relocation;              /* The ELF relocation type; 0 until the fixup becomes a relocation. */
+    /* An object has many fixups, and nearly all are a symbol plus a small addend. Any other value lies in the
+     * object's arena. Use fixup_value and fixup_set_value. */
+    union {
+        ObjectSymbol *symbol;
+        const MCValue *large_value;
+    };
+    int32_t addend;         /* LARGE_VALUE if `large_value` is set. */
+    uint32_t offset;        /* In the section. */
+    uint32_t source_offset; /* In the module's IR, for messages; or 0. */
+    uint8_t field;          /* Of the instruction at `offset`, as layout_index gives it; 0 for data. */
+    uint8_t size, modifier; /* `size` counts the bytes at `offset`. */
+    uint8_t relocation;     /* The ELF relocation type; 0 until the fixup becomes a relocation. */
 } Fixup;
+
+enum { LARGE_VALUE = INT32_MIN };
+
+static inline MCValue fixup_value(const Fixup *fixup)
+{
+    return UNLIKELY(fixup->addend == LARGE_VALUE) ? *fixup->large_value
+                                                  : (MCValue){fixup->symbol, NULL, fixup->addend};
+}
 
 /* Sections that a linker keeps or drops together. */
 typedef struct SectionGroup {
@@ -73,7 +87,7 @@ struct ObjectSymbol {
     bool is_loose;          /* A temporary symbol that is not among the object's `symbols`. */
     bool is_referenced;     /* A relocation or a directive names the symbol. */
     bool is_declared_local; /* By the directive .local. */
-    bool is_transient;      /* A block's label, whose memory is freed when its function has been emitted. */
+    bool is_transient;      /* A block's label, whose memory is reused for the next function. */
 };
 
 /* The label for a `blockaddress` of the IR. Optimization may have removed the block. */
@@ -114,16 +128,19 @@ struct Object {
     const Function *function;
     const Symbol *variable;
     Origin origin;
-    uint32_t source_offset; /* In the module's IR, or 0. */
+    uint32_t source_offset; /* In the module's IR, or 0. Within a function, see object_source_offset. */
     Text statement;         /* Of inline assembly. */
 
     bool has_label_tables; /* Some symbol has a `jump_table`. */
     bool is_measuring; /* A scratch object for instruction_size: it stores no bytes and reports no errors. */
     const Section *listed_section; /* The listing's current section; NULL if that is unknown. */
     struct FunctionLabels *labels; /* Of `function`. */
+    ObjectSymbol *spare_labels;    /* Memory for the labels of the next function's blocks. */
+    uint32_t spare_label_count;
     ARRAY(AddressTakenBlock) address_taken_blocks;
     ARRAY(ObjectSymbol *) assigned_symbols; /* The symbols with a `definition`, oldest first. */
-    Table sections_by_name, symbols_by_name, block_addresses;
+    Table sections_by_name, block_addresses;
+    Table symbols_by_name; /* Omits the symbols that the module's own table finds; see object_find_symbol. */
     ARRAY(ObjectSymbol *) module_symbols; /* By Symbol.index; filled by object_symbol_for. */
     struct Assembler *assembler;          /* Made for the first inline assembly. */
     struct LineTable *lines;              /* Made for the first function with source lines. */
@@ -140,6 +157,31 @@ void object_destroy(Object *object);
 /* Reports an error at the instruction, variable or statement that is being emitted. Returns false. */
 REPORTS_LIKE_PRINTF(2) bool object_fail(const Object *object, const char *format, ...);
 
+/* Returns the position in the module's IR of what is being emitted, or 0. */
+static inline uint32_t object_source_offset(const Object *object)
+{
+    const Function *function = object->function;
+    if (!function)
+        return object->source_offset;
+    bool is_in_ir = function->source == object->module->ir_text && object->origin.offset;
+    return is_in_ir ? object->origin.offset : function->symbol->source_offset;
+}
+
+static inline void fixup_set_value(Object *object, Fixup *fixup, MCValue value)
+{
+    fixup->symbol = value.plus;
+    fixup->addend = (int32_t)value.addend;
+    if (UNLIKELY(value.minus || value.addend <= LARGE_VALUE || value.addend > INT32_MAX)) {
+        static const MCValue without_memory;
+        const MCValue *copy =
+            arena_duplicate(&object->arena, &(MCValue){value.plus, value.minus, value.addend}, sizeof value);
+        fixup->large_value = copy ? copy : &without_memory;
+        fixup->addend = LARGE_VALUE;
+    }
+}
+
+/* Returns NULL if the object has no symbol of this name yet. */
+ObjectSymbol *object_find_symbol(const Object *object, Text name);
 /* These find a group, section or symbol by name, or create it with a copy of the name. `group` may be NULL,
  * and object_group returns NULL without memory. `type` and `flags` apply only to a new section. */
 SectionGroup *object_group(Object *object, Text signature, bool is_comdat);
@@ -148,8 +190,17 @@ Section *object_section(Object *object, SectionGroup *group, Text name, uint32_t
 /* As object_section, but a name such as .bss.x or .init_array decides the type and adds flags. */
 Section *object_section_by_convention(Object *object, SectionGroup *group, Text name, uint32_t flags);
 Section *object_standard_section(Object *object, const char *name);
-/* Return the object's symbol for a symbol or a block address of the module. */
-ObjectSymbol *object_symbol_for(Object *object, const Symbol *symbol);
+/* The slow path of object_symbol_for. */
+ObjectSymbol *object_add_symbol_for(Object *object, const Symbol *symbol);
+
+/* These return the object's symbol for a symbol or a block address of the module. */
+static inline ObjectSymbol *object_symbol_for(Object *object, const Symbol *symbol)
+{
+    bool is_known =
+        symbol->index < object->module_symbols.count && object->module_symbols.items[symbol->index];
+    return is_known ? object->module_symbols.items[symbol->index] : object_add_symbol_for(object, symbol);
+}
+
 ObjectSymbol *object_label_for(Object *object, Label label);
 /* Creates a temporary symbol, which gets a name only if there is a listing. */
 ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number);
@@ -168,8 +219,8 @@ bool object_define(Object *object, ObjectSymbol *symbol);
 void object_put(Object *object, const void *bytes, size_t count);
 void object_fill(Object *object, uint8_t byte, uint64_t count);
 void object_put_value(Object *object, MCValue value, unsigned size);
-/* The instruction's operands must fit their fields; see misfit_operand. */
-void object_put_instruction(Object *object, const MCInstruction *instruction);
+/* Returns false, and leaves it to the caller to report an error, if an operand does not fit its field. */
+bool object_put_instruction(Object *object, const MCInstruction *instruction);
 /* Pads code with no-ops, and data with zeros. */
 void object_align(Object *object, uint64_t alignment);
 
@@ -201,14 +252,23 @@ static inline uint64_t object_largest_size(const Object *object)
     return low_mask(8ULL * object_address_size(object)) / 2;
 }
 
-/* Write and read a number of `size` bytes in the target's byte order. */
-void store_number(const Object *object, void *bytes, uint64_t number, unsigned size);
-uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size);
+/* Write and read a number of 1, 2, 4 or 8 bytes in the target's byte order. */
+static inline void store_number(const Object *object, void *bytes, uint64_t number, unsigned size)
+{
+    store_in_order(bytes, number, size, object->module->layout.is_big_endian);
+}
+
+static inline uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size)
+{
+    return load_in_order(bytes, size, object->module->layout.is_big_endian);
+}
+
 /* Returns the !DILocation that a CodeLocation's `debug_location` stands for; empty if there is none. */
 Text object_location_node(const Object *object, uint32_t debug_location);
 
-/* Resolves the fixups against the transient labels of the function that has just been emitted. */
-void object_resolve_branches(Object *object, const ObjectSymbol *function);
+/* Resolves the fixups against the transient labels of the function that has just been emitted. Its fixups
+ * are those of `code` from `first_fixup` on. */
+void object_resolve_branches(Object *object, Section *code, uint32_t first_fixup);
 /* Patches each remaining fixup or makes it a relocation, and builds the symbol table. */
 bool object_resolve(Object *object);
 /* Writes a resolved object as a relocatable ELF file. */

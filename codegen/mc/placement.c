@@ -97,17 +97,18 @@ static Section *with_entry_size(Section *section, uint64_t entry_size)
     return section;
 }
 
-/* Writes the name of the mergeable section for constants of `size` bytes. Returns false if there is none. */
-static bool name_constant_section(char name[LONGEST_STEM], uint64_t size, uint64_t alignment)
+/* Returns the name of the mergeable section for constants of `size` bytes, or NULL if there is none. */
+static const char *constant_section_name(uint64_t size, uint64_t alignment)
 {
-    (void)snprintf(name, LONGEST_STEM, ".rodata.cst%u", (unsigned)size);
-    return is_power_of_two(size) && size >= 4 && size <= 32 && alignment <= size;
+    static const char names[][16] = {".rodata.cst4", ".rodata.cst8", ".rodata.cst16", ".rodata.cst32"};
+    bool exists = is_power_of_two(size) && size >= 4 && size <= 32 && alignment <= size;
+    return exists ? names[floor_log2(size / 4)] : NULL;
 }
 
 Section *section_for_constant(Object *object, uint64_t size, uint64_t alignment)
 {
-    char name[LONGEST_STEM];
-    if (!name_constant_section(name, size, alignment))
+    const char *name = constant_section_name(size, alignment);
+    if (!name)
         return object_standard_section(object, ".rodata");
     return with_entry_size(object_section_by_convention(object, NULL, text_of(name), SHF_MERGE), size);
 }
@@ -135,16 +136,17 @@ static bool is_string(const Module *module, const Symbol *symbol)
 /* Returns NULL if no mergeable section suits the constant. */
 static Section *mergeable_section(Object *object, const Symbol *symbol)
 {
-    char stem[LONGEST_STEM];
     if (is_string(object->module, symbol)) {
-        (void)snprintf(stem, sizeof stem, ".rodata.str%u.%llu", symbol->element_size,
-                       (unsigned long long)placed_alignment(symbol));
+        char stem[LONGEST_STEM] = ".rodata.str1.1"; /* The usual case, for which printf would be slow. */
+        if (symbol->element_size != 1 || placed_alignment(symbol) != 1)
+            (void)snprintf(stem, sizeof stem, ".rodata.str%u.%llu", symbol->element_size,
+                           (unsigned long long)placed_alignment(symbol));
         return with_entry_size(section_with_stem(object, symbol, stem, false, SHF_MERGE | SHF_STRINGS),
                                symbol->element_size);
     }
-    if (!name_constant_section(stem, symbol->size, placed_alignment(symbol)))
-        return NULL;
-    return with_entry_size(section_with_stem(object, symbol, stem, false, SHF_MERGE), symbol->size);
+    const char *name = constant_section_name(symbol->size, placed_alignment(symbol));
+    return name ? with_entry_size(section_with_stem(object, symbol, name, false, SHF_MERGE), symbol->size)
+                : NULL;
 }
 
 static uint32_t flags_for(const Symbol *symbol)

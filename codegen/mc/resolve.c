@@ -4,7 +4,7 @@
 #include "mir/rewrite/expression.h"
 
 /* The message names the function and the section offset, since the fixup may have no place in the input. */
-PRINTF_LIKE(3) static bool fail_at_fixup(Object *object, const Fixup *fixup, const char *format, ...)
+REPORTS_LIKE_PRINTF(3) static bool fail_at_fixup(Object *object, const Fixup *fixup, const char *format, ...)
 {
     Buffer message = buffer_make(object->context);
     for (uint32_t i = 0; i < object->functions.count; i++) {
@@ -26,7 +26,7 @@ PRINTF_LIKE(3) static bool fail_at_fixup(Object *object, const Fixup *fixup, con
 /* Returns NULL for a fixup in data. */
 static const OperandField *fixup_field(const Object *object, const Fixup *fixup)
 {
-    return fixup->opcode ? encoding_of(object->mc, fixup->opcode)->signature->fields[fixup->operand] : NULL;
+    return fixup->field ? object->module->target->fields.items[fixup->field - 1] : NULL;
 }
 
 /* Writes `value` into the bytes of the fixup. Fails if the value does not fit. */
@@ -56,9 +56,9 @@ static bool patch_distance(Object *object, const Fixup *fixup, uint64_t from, ui
     if (object->mc->counts_from_start)
         return patch(object, fixup, (int64_t)(to - from));
     int64_t bytes = (int64_t)(to - from - fixup->size), unit = object->mc->unit;
-    if (bytes % unit)
+    if (bytes & (unit - 1))
         return fail_at_fixup(object, fixup, "a jump leads into the middle of an instruction");
-    return patch(object, fixup, bytes / unit);
+    return patch(object, fixup, bytes >> floor_log2((uint64_t)unit));
 }
 
 /* Whether a relocation against a symbol is to name the symbol's section and an offset instead. */
@@ -86,7 +86,7 @@ static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
         value = (MCValue){value.plus->section->symbol, NULL,
                           (int64_t)((uint64_t)value.addend + value.plus->value)};
     value.plus->is_referenced = true;
-    fixup->value = value;
+    fixup_set_value(object, fixup, value);
     fixup->relocation = type;
     if (object->mc->has_explicit_addends)
         return true;
@@ -95,6 +95,8 @@ static bool relocate(Object *object, Fixup *fixup, MCValue value, uint8_t type)
         return patch(object, fixup, value.addend);
     if (field->is_relative)
         return patch_distance(object, fixup, 0, (uint64_t)value.addend);
+    if (!value.addend && !fixup->modifier) /* The encoder has left the field at zero. */
+        return true;
     /* A loader reads the addend from the first piece of the field alone. */
     unsigned width = field->pieces[0].width;
     if (!fits_signed(value.addend, width))
@@ -111,12 +113,12 @@ static uint8_t data_relocation_type(const TargetMC *mc, const ObjectSymbol *symb
 /* Patches the fixup if its value is known, and otherwise makes it a relocation. */
 static bool resolve_fixup(Object *object, Fixup *fixup)
 {
-    MCValue value = fixup->value;
+    MCValue value = fixup_value(fixup);
     const OperandField *field = fixup_field(object, fixup);
     object->source_offset = fixup->source_offset;
     if ((value.minus || value.plus->definition) && !expression_evaluate(object, &value))
         return false;
-    uint8_t relative_type = field ? 0 : find_data_relocation(object->mc, fixup->size, true);
+    uint8_t relative_type = field || !value.minus ? 0 : find_data_relocation(object->mc, fixup->size, true);
     if (value.minus && value.plus && value.minus->section == object->section && relative_type)
         return relocate(object, fixup,
                         (MCValue){value.plus, NULL,
@@ -152,28 +154,26 @@ static bool resolve_fixup(Object *object, Fixup *fixup)
 static bool resolve_fixups(Object *object, uint32_t first, bool is_final)
 {
     Section *section = object->section;
-    uint32_t kept = first;
-    for (uint32_t i = first; i < fixup_count(section); i++) {
-        Fixup fixup = *fixup_at(section, i);
-        bool is_due = is_final ? !fixup.relocation : fixup.value.plus && fixup.value.plus->is_transient;
-        if (is_due && !resolve_fixup(object, &fixup))
+    uint32_t count = fixup_count(section), kept = first;
+    for (uint32_t i = first; i < count; i++) {
+        Fixup *fixup = fixup_at(section, i);
+        const ObjectSymbol *symbol = fixup_value(fixup).plus;
+        bool is_due = is_final ? !fixup->relocation : symbol && symbol->is_transient;
+        if (is_due && !resolve_fixup(object, fixup))
             return false;
-        if (!is_due || fixup.relocation)
-            *fixup_at(section, kept++) = fixup;
+        if (!is_due || fixup->relocation)
+            *fixup_at(section, kept++) = *fixup;
     }
     section->fixups.length = kept * sizeof(Fixup);
     section->listed_fixups = MIN(section->listed_fixups, kept);
     return true;
 }
 
-void object_resolve_branches(Object *object, const ObjectSymbol *function)
+void object_resolve_branches(Object *object, Section *code, uint32_t first_fixup)
 {
-    Section *current = object->section, *code = function->section;
+    Section *current = object->section;
     object->section = code;
-    uint32_t first = fixup_count(code);
-    while (first && fixup_at(code, first - 1)->offset >= function->value)
-        first--;
-    resolve_fixups(object, first, false);
+    resolve_fixups(object, first_fixup, false);
     object->section = current;
 }
 

@@ -43,11 +43,30 @@ typedef struct Notation {
     bool (*scan)(AsmScanner *scanner, MCInstruction *instruction, unsigned position);
 } Notation;
 
+/* Moves some bits of an operand's value into a word of the instruction: word |= rotate_left(value) & mask. */
+typedef struct PieceMove {
+    uint64_t mask;
+    uint8_t rotation, word;
+} PieceMove;
+
+/* The range and the pieces of an OperandField, in the form in which the encoder needs no further arithmetic.
+ * A value fits if value + bias <= span as unsigned numbers, and if its `unencoded_bits` are zero. */
+typedef struct FieldLayout {
+    uint64_t bias, span, unencoded_bits;
+    uint8_t piece_count;
+    bool is_plain; /* There are no `unencoded_bits`, and at most one piece, which lies in the first word. */
+    PieceMove pieces[MOST_FIELD_PIECES];
+} FieldLayout;
+
 /* `$1` in the syntax is operand 1. A pseudo-instruction has a signature and a size only if it
  * has an `expansion`, or if the target's `lower` hook expands it. */
 typedef struct Encoding {
     const TargetSignature *signature;
-    uint8_t size;               /* In bytes. */
+    uint8_t size; /* In bytes. */
+    /* lay_out_encoding derives the next three members from the signature. */
+    uint8_t register_fields,
+        number_fields; /* A bit for each operand of MIR whose field holds such a thing. */
+    uint64_t fields; /* Byte i, from the lowest up, is the index of operand i's entry in TargetMC.layouts. */
     uint64_t bits, second_bits; /* Of the first unit, and of the second if there is one. */
     const char *syntax;
     const struct Rewrite *expansion; /* The instructions that take its place; see parse_expansion. */
@@ -89,6 +108,9 @@ typedef struct Alias {
 
 struct TargetMC {
     TABLE(Encoding) encodings; /* Entry i is opcode FIRST_TARGET_OPCODE + i. */
+    /* Entry i + 1 is for the target's field i. Entry 0, for an operand without a field, accepts any value and
+     * encodes nothing. */
+    TABLE(FieldLayout) layouts;
     TABLE(Alias) aliases;
     uint8_t unit; /* The bytes of the shortest instruction, and of the word that the fields describe. */
     Opcode no_operation;
@@ -159,17 +181,6 @@ static inline uint8_t find_data_relocation(const TargetMC *mc, unsigned size, bo
     return 0;
 }
 
-uint64_t load_instruction_word(const TargetMC *mc, const uint8_t *bytes);
-void store_instruction_word(const TargetMC *mc, uint8_t *bytes, uint64_t word);
-/* The position of the first operand that is a number and does not fit; -1 if there is none. */
-int misfit_operand(const TargetMC *machine, const MCInstruction *instruction);
-/* Encodes the instruction, with zero for a symbolic operand, and returns its size. */
-unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction, uint8_t *bytes);
-/* Replaces one operand of the instruction at `bytes`. */
-void patch_field(const TargetMC *machine, const OperandField *field, int64_t value, uint8_t *bytes);
-/* Returns the size, or 0 if the bytes start no instruction. Where rows share an encoding, the first wins. */
-unsigned decode_instruction(const TargetMC *machine, const uint8_t *bytes, size_t count,
-                            MCInstruction *instruction);
 /* Prints the instruction as assembly, with no indentation or line end. */
 void print_machine_instruction(Buffer *text, const TargetMC *machine, const MCInstruction *instruction);
 

@@ -1,6 +1,7 @@
 /* The target-independent part of a simulated processor: its stack, faults and calls of host routines. */
 #include "exec/simulator/cpu.h"
 
+#include "codegen/mc/encoding.h"
 #include "exec/simulator/linker.h"
 
 enum { MOST_STACK_PAGES = (STACK_START - STACK_END) / PAGE_BYTES };

@@ -1,6 +1,7 @@
 /* Applies relocations as a description defines them. A relocation's type is that of some bytes of data, or
  * else of an operand field together with a target flag. The flag says which number is meant, and which part
  * of it. */
+#include "codegen/mc/encoding.h"
 #include "exec/simulator/linker.h"
 #include "mir/rewrite/expression.h"
 

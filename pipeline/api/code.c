@@ -109,11 +109,11 @@ static void copy_object(gisel_code *code, const Object *object)
         const Section *section = object->sections.items[i];
         for (uint32_t j = 0; j < fixup_count(section); j++) {
             const Fixup *fixup = fixup_at(section, j);
-            ARRAY_PUSH(
-                arena, code->relocations,
-                (gisel_code_relocation){&code->sections.items[i], fixup->offset, fixup->relocation,
-                                        &code->symbols.items[fixup->value.plus->index - first_index].shown,
-                                        fixup->value.addend});
+            ARRAY_PUSH(arena, code->relocations,
+                       (gisel_code_relocation){
+                           &code->sections.items[i], fixup->offset, fixup->relocation,
+                           &code->symbols.items[fixup_value(fixup).plus->index - first_index].shown,
+                           fixup_value(fixup).addend});
         }
     }
 }

@@ -2,6 +2,7 @@
  * address and r6 to r9, out of the program's reach, and points r10 at the top of a new frame. */
 #include "targets/bpf/simulator.h"
 
+#include "codegen/mc/encoding.h"
 #include "exec/simulator/elf_file.h"
 #include "targets/bpf/bpf.h"
 

@@ -2,6 +2,8 @@
  * need. */
 #include "targets/description/reader.h"
 
+#include "codegen/mc/encoding.h"
+
 static bool require(Description *d, SectionName section, bool is_there, const char *what)
 {
     return is_there || fail(d->context, d->places[section], "'%s' of the target %s needs %s",
@@ -216,6 +218,16 @@ static void size_expansion(Description *d, Encoding *encoding)
     encoding->size = (uint8_t)size;
 }
 
+static void lay_out_fields(Description *d)
+{
+    uint32_t count = d->target.fields.count + 1;
+    FieldLayout *layouts = ARENA_ARRAY(d->arena, FieldLayout, count);
+    for (uint32_t i = 0; layouts && i < count; i++)
+        layouts[i] = lay_out_field(i ? d->target.fields.items[i - 1] : NULL);
+    d->mc.layouts.items = layouts;
+    d->mc.layouts.count = layouts ? count : 0;
+}
+
 static void finish_output(Description *d)
 {
     TargetMC *mc = &d->mc;
@@ -235,6 +247,7 @@ static void finish_output(Description *d)
         return;
     for (Encoding *encoding = (Encoding *)mc->encodings.items;
          encoding < mc->encodings.items + mc->encodings.count; encoding++) {
+        lay_out_encoding(encoding);
         if (encoding->expansion) {
             size_expansion(d, encoding);
             continue;
@@ -244,6 +257,7 @@ static void finish_output(Description *d)
                 !encoding->syntax || encoding->size == mc->unit || encoding->size == 2 * mc->unit,
                 "a size of one or two units for each encoding");
     }
+    lay_out_fields(d);
     mc->flags.items = d->target.operand_flags.items;
     mc->flags.count = d->target.operand_flags.count;
     const FrameModel *frame = &d->codegen.frame;

@@ -131,9 +131,18 @@ const Member flag_members[] = {
     DERIVED(name, TEXT), POINTER(function, Rewrite, rewrite_members), SETTING(syntax, STRING), SETTING(needs_symbol, TRUTH),
     SETTING(is_thread_offset, TRUTH), SETTING(is_in_got, TRUTH), SETTING(is_relative, TRUTH), SETTING(is_paired, TRUTH), {0}};
 #undef OWNER
+#define OWNER PieceMove
+static const Member move_members[] = {DERIVED(mask, NUMBER), DERIVED(rotation, NUMBER), DERIVED(word, NUMBER), {0}};
+#undef OWNER
+#define OWNER FieldLayout
+static const Member layout_members[] = {
+    DERIVED(bias, NUMBER), DERIVED(span, NUMBER), DERIVED(unencoded_bits, NUMBER), DERIVED(piece_count, NUMBER),
+    DERIVED(is_plain, TRUTH), ARRAY_OF(pieces, STRUCT, PieceMove, move_members), {0}};
+#undef OWNER
 #define OWNER Encoding
 static const Member encoding_members[] = {
-    POINTER(signature, TargetSignature, signature_members), DERIVED(size, NUMBER), DERIVED(bits, NUMBER),
+    POINTER(signature, TargetSignature, signature_members), DERIVED(size, NUMBER), DERIVED(fields, NUMBER),
+    DERIVED(register_fields, NUMBER), DERIVED(number_fields, NUMBER), DERIVED(bits, NUMBER),
     DERIVED(second_bits, NUMBER), DERIVED(syntax, STRING), POINTER(expansion, Rewrite, rewrite_members), {0}};
 #undef OWNER
 #define OWNER Alias
@@ -292,6 +301,7 @@ const Member mc_members[] = {
     SETTING(has_line_tables, TRUTH),
     SETTING(finish_object, FUNCTION),
     DERIVED_TABLE(encodings, STRUCT, Encoding, encoding_members), DERIVED_TABLE(aliases, STRUCT, Alias, alias_members),
+    DERIVED_TABLE(layouts, STRUCT, FieldLayout, layout_members),
     NESTED(frame, frame_opcode_members), DERIVED(is_big_endian, TRUTH), DERIVED_TABLE(flags, STRUCT, TargetFlag, flag_members),
     {0}};
 #undef OWNER

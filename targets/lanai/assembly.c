@@ -99,7 +99,7 @@ static bool needs_zero_symbol(const TargetMC *mc, const MCInstruction *instructi
 
 void lanai_prepare_listing(Object *object, const MCInstruction *instruction)
 {
-    if (object->listing && needs_zero_symbol(object->mc, instruction))
+    if (needs_zero_symbol(object->mc, instruction))
         list_source(object, TEXT(".set " ZERO_SYMBOL ", 0"));
 }
 

@@ -82,16 +82,17 @@ static void choose_canonical_form(MCInstruction *lowered, const OperandField *fi
 
 void lanai_lower_instruction(Object *object, const Instruction *instruction, MCInstruction *lowered)
 {
+    if (object->listing)
+        lanai_prepare_listing(object, lowered);
     const TargetSignature *signature = encoding_of(object->mc, lowered->opcode)->signature;
-    unsigned last = MAX(signature->operand_count, 1) - 1U;
-    const OperandField *field = signature->fields[last];
-    lanai_prepare_listing(object, lowered);
+    size_t last = signature->operand_count - 1U;
+    const OperandField *field = signature->operand_count ? signature->fields[last] : NULL;
     if (lowered->opcode == LANAI_CALL || lowered->opcode == LANAI_CALLR)
         expand_call(object, lowered);
-    if (!field)
+    else if (!field)
         return;
-    if (field->number == LANAI_FIELD_MODE || field->number == LANAI_FIELD_SHORT_MODE ||
-        field->number == LANAI_FIELD_INDEXED_MODE)
+    else if (field->number == LANAI_FIELD_MODE || field->number == LANAI_FIELD_SHORT_MODE ||
+             field->number == LANAI_FIELD_INDEXED_MODE)
         lower_access(instruction, lowered, field->number == LANAI_FIELD_INDEXED_MODE);
     else if (!lowered->plus)
         choose_canonical_form(lowered, field, lowered->operands[last]);

@@ -2,6 +2,7 @@
  * ALU instruction or a branch, and two for a load. */
 #include "targets/lanai/simulator.h"
 
+#include "codegen/mc/encoding.h"
 #include "targets/lanai/lanai.h"
 #include "targets/lanai/stack_arguments.h"
 

@@ -153,7 +153,7 @@ static void declare_variable(BtfDeclarations *declarations, const Symbol *symbol
 /* Declares an external function. One in the section .ksyms is a kfunc: a function of the kernel. */
 static void declare_function(BtfDeclarations *declarations, const Symbol *symbol)
 {
-    ObjectSymbol *emitted = table_find(&declarations->object->symbols_by_name, symbol->name);
+    ObjectSymbol *emitted = object_find_symbol(declarations->object, symbol->name);
     if (symbol->is_defined || !symbol->debug_info || !emitted)
         return;
     BtfTypes *types = declarations->types;
@@ -171,7 +171,7 @@ static void declare_trap(BtfDeclarations *declarations)
     BtfTypes *types = declarations->types;
     Text name = text_of(declarations->object->module->target->trap_routine);
     const Symbol *declared = module_symbol_named(types->module, name);
-    ObjectSymbol *emitted = table_find(&declarations->object->symbols_by_name, name);
+    ObjectSymbol *emitted = object_find_symbol(declarations->object, name);
     if (emitted && !emitted->is_defined && !(declared && declared->debug_info))
         list_in_section(
             declarations, TEXT(".ksyms"), emitted,

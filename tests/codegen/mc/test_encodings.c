@@ -1,6 +1,7 @@
 /* Every row of each instruction table, with random operands, through the encoder, the decoder, the printer
  * and the assembler. With GISEL_LISTING set, it also prints what it made, for
  * tests/codegen/mc/llvm-rows.test. */
+#include "codegen/mc/encoding.h"
 #include "tests/harness/unit.h"
 
 #include "codegen/mc/assembler.h"

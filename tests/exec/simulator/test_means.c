@@ -1,6 +1,7 @@
 /* Holds each `means` of BPF and Lanai against the simulator that is written by hand for the same machine.
  * Both run one instruction with random operands, and must leave the same registers, memory and control flow.
  */
+#include "codegen/mc/encoding.h"
 #include "tests/harness/unit.h"
 
 #include "exec/simulator/linker.h"

@@ -1,0 +1,98 @@
+/* Encodes instructions as bytes and decodes them again, by the rows of a TargetMC. The encoder is inline,
+ * since every instruction of an object passes through it. */
+#ifndef CODEGEN_MC_ENCODING_H
+#define CODEGEN_MC_ENCODING_H
+
+#include "codegen/mc/byte_order.h"
+#include "codegen/mc/target_mc.h"
+
+/* These two run when a description is read. `field` is NULL for entry 0 of TargetMC.layouts. */
+FieldLayout lay_out_field(const OperandField *field);
+void lay_out_encoding(Encoding *encoding);
+
+/* Returns the position of the first operand that is a number and does not fit; -1 if there is none. */
+int misfit_operand(const TargetMC *machine, const MCInstruction *instruction);
+/* Replaces one operand of the instruction at `bytes`. */
+void patch_field(const TargetMC *machine, const OperandField *field, int64_t value, uint8_t *bytes);
+/* Returns the size, or 0 if the bytes start no instruction. Where rows share an encoding, the first wins. */
+unsigned decode_instruction(const TargetMC *machine, const uint8_t *bytes, size_t count,
+                            MCInstruction *instruction);
+
+static inline uint64_t load_instruction_word(const TargetMC *mc, const uint8_t *bytes)
+{
+    uint64_t word = load_in_order(bytes, mc->unit, mc->is_big_endian);
+    return mc->reorder_word ? mc->reorder_word(word) : word;
+}
+
+static inline void store_instruction_word(const TargetMC *mc, uint8_t *bytes, uint64_t word)
+{
+    if (UNLIKELY(mc->reorder_word))
+        word = mc->reorder_word(word);
+    store_in_order(bytes, word, mc->unit, mc->is_big_endian);
+}
+
+/* Returns the index in TargetMC.layouts for the operand at `position`. */
+static inline uint8_t layout_index(const Encoding *encoding, unsigned position)
+{
+    return (uint8_t)(encoding->fields >> 8 * position);
+}
+
+static inline bool layout_holds(const FieldLayout *layout, uint64_t value)
+{
+    return value + layout->bias <= layout->span && !(value & layout->unencoded_bits);
+}
+
+static inline uint64_t moved_bits(const PieceMove *piece, uint64_t value)
+{
+    return (value << (piece->rotation & 63) | value >> (-piece->rotation & 63)) & piece->mask;
+}
+
+/* The second word is used only by an instruction that is two units long. */
+typedef struct InstructionBits {
+    uint64_t first, second;
+} InstructionBits;
+
+/* ORs an operand's value into the pieces of its field. */
+static inline void deposit(InstructionBits *bits, const FieldLayout *layout, uint64_t value)
+{
+    for (const PieceMove *piece = layout->pieces; piece < layout->pieces + layout->piece_count; piece++) {
+        if (piece->word)
+            bits->second |= moved_bits(piece, value);
+        else
+            bits->first |= moved_bits(piece, value);
+    }
+}
+
+/* Encodes the instruction, with zero for a symbolic operand, and returns its size. Returns 0 if an operand
+ * does not fit. */
+static inline unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction,
+                                          uint8_t *bytes)
+{
+    const Encoding *encoding = encoding_of(machine, instruction->opcode);
+    InstructionBits bits = {encoding->bits, encoding->second_bits};
+    uint64_t fields = encoding->fields;
+    if ((instruction->plus || instruction->minus) && layout_index(encoding, instruction->symbolic)) {
+        bits.first |= encoding->signature->fields[instruction->symbolic]->symbolic_bits;
+        fields &= ~((uint64_t)UINT8_MAX << 8 * instruction->symbolic);
+    }
+    for (const int64_t *operand = instruction->operands; fields; fields >>= 8, operand++) {
+        const FieldLayout *layout = &machine->layouts.items[fields & UINT8_MAX];
+        uint64_t value = (uint64_t)*operand;
+        if (UNLIKELY(value + layout->bias > layout->span))
+            return 0;
+        if (UNLIKELY(!layout->is_plain)) {
+            if (!layout_holds(layout, value))
+                return 0;
+            deposit(&bits, layout, value);
+        } else {
+            bits.first |= moved_bits(layout->pieces, value);
+        }
+    }
+    unsigned size = encoding->size, unit = machine->unit;
+    store_instruction_word(machine, bytes, bits.first);
+    if (size > unit)
+        store_instruction_word(machine, bytes + unit, bits.second);
+    return size;
+}
+
+#endif
