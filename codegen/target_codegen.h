@@ -32,9 +32,10 @@ static inline uint32_t count_units(RegSet units)
 }
 
 /* The set is evaluated once, so the body may change it. The outer loop only declares a variable. */
-#define FOR_EACH_UNIT(unit, units)                                   \
-    for (RegSet unit##_left = (units); unit##_left; unit##_left = 0) \
-        for (RegUnit unit; (unit = first_unit(unit##_left)) != NO_UNIT; unit##_left &= unit##_left - 1)
+#define FOR_EACH_UNIT(unit, units)                                                              \
+    for (RegSet unit##_left = (units); unit##_left; unit##_left = 0)                            \
+        for (RegUnit unit; unit##_left && (unit = (RegUnit)__builtin_ctzll(unit##_left), true); \
+             unit##_left &= unit##_left - 1)
 
 /* A register class as the allocator sees it. */
 typedef struct ClassUnits {

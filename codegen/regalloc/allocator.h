@@ -22,6 +22,11 @@ enum {
     MAX_DISTANCE = 1 << 28,     /* Stands for infinity, but can be added to without overflow. */
 };
 
+/* Two positions that follow all others. A live range that ends at BEYOND_CALL is live across a call in a
+ * later block, so it compares as crossing a call even where the next call of this block is NO_CALL. */
+#define NO_CALL (UINT32_MAX - 1)
+#define BEYOND_CALL UINT32_MAX
+
 /* A factor that keeps rounding errors from deciding a comparison of two equal frequencies. */
 #define ROUNDING_MARGIN 1.01F
 
@@ -36,75 +41,78 @@ typedef struct UseSite {
 } UseSite;
 
 struct RegVariable {
-    RegVariable *next; /* All variables but the constants form a list, in the order of their definitions. */
-    Instruction *def;  /* NULL for a PHI or a parameter. For a constant, the instruction to rematerialize. */
+    /* The state at the current position, while a block's registers are assigned. */
+    uint32_t next_use;
+    uint32_t range_end;   /* The position where the live range ends in this block, or BEYOND_CALL. */
+    RegSet avoided_units; /* The hints of other variables that are live along with this one. */
+    uint8_t unit;         /* The register that holds the variable, or NO_UNIT. */
+    uint8_t hint; /* The fixed register that a later instruction of this block wants it in, or NO_UNIT. */
+
+    uint8_t preferred_unit; /* The register for the whole function. In a web, only the root's counts. */
+    uint8_t def_unit;       /* Written by the definition; NO_UNIT for a spilled PHI. */
+    uint8_t invariant_unit; /* The invariant register that always holds this constant, or NO_UNIT. */
+    uint8_t class_id; /* A class with `moves`. The variable may be in any of its allocatable registers. */
+    bool is_constant, is_phi;
+    bool has_been_assigned; /* `preferred_unit` is a register that the variable or its web has really had. */
+    bool is_always_spilled; /* The variable is in no live set, and crosses edges only in its slot. */
+    bool needs_slot, is_stored_at_def;
+
+    /* Variables that PHIs connect form a web, whose members should share a register and a slot. */
+    bool is_in_web;
+    bool shares_web_slot; /* The variable is in a web, and is not known to interfere with another member. */
+    RegVariable *web;     /* The member that is defined first, called the root; outside webs, the variable. */
+    /* The last variable that two-address instructions turn this one into, or else the variable itself. */
+    RegVariable *end_of_ties;
+
     const CfgNode *node; /* Of the definition; NULL for a constant. */
+    Instruction *def; /* NULL for a PHI or a parameter. For a constant, the instruction to rematerialize. */
+    union {
+        RegVariable *next; /* The variables that are not constants, in the order of their definitions. */
+        RegVariable *remat_input; /* Of a constant: another constant that its `def` reads, or NULL. */
+    };
     /* While registers are assigned, a constant's `sites` is its next site, and `last_site` the one just
      * passed. */
     UseSite *sites, *last_site;
     uint32_t first, last;     /* The variable is not live outside these positions. */
-    uint32_t first_local_use; /* The position of the first use in the defining block, or 0. */
+    uint32_t first_local_use; /* The position of the first use in the defining block, or UINT32_MAX. */
     uint32_t phi_index;       /* Among the PHIs of its block. */
-    bool is_constant, is_phi, is_used;
-    uint8_t class_id; /* A class with `moves`. The variable may be in any of its allocatable registers. */
+    uint32_t slot;            /* The stack object, if `needs_slot`. */
+    float store_cost;         /* The frequency of the stores that are needed unless `is_stored_at_def`. */
 
-    uint8_t invariant_unit;   /* The invariant register that always holds this constant, or NO_UNIT. */
-    RegVariable *remat_input; /* Another constant that this constant's `def` reads, or NULL. */
-
-    /* Variables that PHIs connect form a web, whose members should share a register and a slot. */
-    RegVariable *web;         /* The member that is defined first, called the root; NULL outside webs. */
-    uint32_t live_members;    /* Of a root: a counter for next_uses.c. */
-    bool interferes_with_web; /* The variable is live along with another member, so needs its own slot. */
-
-    /* The state at the current position, while a block's registers are assigned. */
-    bool crosses_call; /* The variable is live across some later call. */
-    uint8_t unit;
-    uint8_t entry_unit; /* The register at the block's start; NO_UNIT after an eviction. */
-    uint32_t next_use;
-
-    /* What guides the choice of a register. Each unit may be NO_UNIT. */
-    uint8_t hint; /* The fixed register that a later instruction of this block wants the variable in. */
-    uint8_t preferred_unit; /* The register for the whole function. In a web, only the root's counts. */
-    bool has_been_assigned; /* `preferred_unit` is a register that the variable or its web has really had. */
-    RegSet avoided_units;   /* The hints of other variables that are live along with this one. */
-    RegVariable *tied_result; /* The variable that two-address instructions turn this one into, or NULL. */
-
-    uint8_t def_unit;       /* Written by the definition; NO_UNIT for a spilled PHI. */
-    bool is_always_spilled; /* The variable is in no live set, and crosses edges only in its slot. */
-    bool needs_slot, is_stored_at_def;
-    uint32_t slot;    /* The stack object, if `needs_slot`. */
-    float store_cost; /* The frequency of the stores that are needed unless `is_stored_at_def`. */
-
-    /* Scratch space for single stages. */
-    uint32_t mark;        /* Equals the allocator's `last_mark` if the variable is in the current set. */
-    uint32_t list_number; /* The index plus 1 in a list that is being worked on; otherwise 0. */
-    uint32_t calls_after; /* The calls in the current block that follow the variable's last use. */
-    RegVariable *next_slot_owner;
+    /* Scratch space for single stages. `index` is the variable's place in a list that is being worked on. It
+     * is never cleared: the variable is in the list only if the list has it at that place (Briggs and
+     * Torczon's sparse set). */
+    uint32_t index;
+    uint32_t live_members; /* Of a root: a counter for next_uses.c. */
+    RegVariable *link;
 };
 
-/* A register operand that the allocator must fill in, or make room for. `next_use`, `avoided_units`, `hint`
- * and `crosses_call` are those of the variable just after the instruction. */
+/* A register operand that the allocator must fill in, or make room for. */
 typedef struct OperandInfo {
     RegVariable *variable;
     Operand *operand;
-    RegSet avoided_units;
-    uint32_t next_use;
-    uint16_t tied_to;   /* Of a use: the index of the result that must get the same register, or NOT_TIED. */
-    uint8_t fixed_unit; /* The only register that will do, or NO_UNIT. */
+    uint32_t next_use;  /* Of a source: what its variable's `next_use` becomes at this instruction. */
     uint8_t class_id;   /* The class that the instruction needs; 0 for a physical register. */
-    uint8_t unit, hint;
-    bool is_early_clobber, crosses_call;
+    uint8_t fixed_unit; /* The only register that will do, or NO_UNIT. */
+    uint8_t unit;       /* The register that is chosen. */
+    uint8_t hint;       /* Of a fixed source: what its variable's `hint` becomes at this instruction. */
 } OperandInfo;
 
-enum { NOT_TIED = UINT16_MAX };
+/* The positions of the next instructions in the block that destroy registers, or NO_CALL. */
+typedef struct NextCalls {
+    uint32_t call;
+    uint32_t clobber; /* This may also be inline assembly. It counts as a call for crosses_call. */
+} NextCalls;
 
 typedef struct InstrInfo {
-    struct InstrInfo *previous, *next;
+    /* The list of a block runs backwards until find_next_uses, which needs that order, reverses it. */
+    struct InstrInfo *next;
     Instruction *instruction;
     uint32_t position;
-    uint32_t next_call; /* The position of the block's first call from here on, or UINT32_MAX. */
     uint16_t def_count, count;
-    RegSet clobbers;     /* An instruction with any counts as a call for `crosses_call`. */
+    NextCalls calls_after; /* Valid if `has_clobbers`. */
+    uint16_t tied;         /* The index in `operands` of a source that is tied to a result, or 0. */
+    bool has_clobbers;     /* It is a call, or has a fixed result. */
     bool is_constrained; /* It has fixed or restricted registers, clobbers, early clobbers or several results.
                           */
     OperandInfo operands[]; /* Results first. */
@@ -122,15 +130,16 @@ typedef struct LiveVariable {
     bool crosses_call;
 } LiveVariable;
 
-/* What the registers hold at some position. */
+/* What the registers hold at the start or the end of a block. */
 typedef struct RegState {
     RegSet occupied, dirty;
-    RegVariable **holders; /* By unit; valid for the occupied ones. */
+    /* By unit; valid for the occupied ones. States share this array where they can, so it never changes. */
+    RegVariable *const *holders;
 } RegState;
 
 typedef struct BlockInfo {
-    InstrInfo *first_instr, *last_instr;
-    uint32_t start, end, first_call; /* Positions. `first_call` is 0 if the block has no call. */
+    InstrInfo *instrs;
+    uint32_t start, end, first_call; /* Positions. `first_call` is NO_CALL if the block has no call. */
     uint32_t calls_before;           /* The number of earlier blocks that have a call. */
     LiveVariable *live;              /* The block's PHIs, and then the variables that are live into it. */
     uint32_t phi_count, live_count;  /* `live_count` includes the PHIs. */
@@ -138,21 +147,34 @@ typedef struct BlockInfo {
     /* Several indirect jumps lead here. Their edges cannot be split, so the block starts with empty
      * registers. */
     bool has_unsplittable_edges;
+    bool has_spilled_phis;
     bool reaches_call, precedes_save_point; /* See save_point.c. */
 
     RegState entry, exit;
-    RegSet used;          /* The registers of `entry` whose variables the block reads before evicting them. */
-    RegSet branch_units;  /* The registers that the block's branches read or write. */
-    uint8_t *entry_units; /* By unit of `exit`: the `entry_unit` of its variable. */
-    float *read_chances;  /* By unit of `entry`; see sink_reloads.c. */
+    RegSet phi_units;    /* The registers of `entry` that hold the block's own PHIs. */
+    RegSet used;         /* The registers of `entry` whose variables the block reads before evicting them. */
+    RegSet unchanged;    /* The registers that hold one variable from `entry` to `exit`. */
+    RegSet branch_units; /* The registers that the block's branches read or write. */
+    RegSet read_later;   /* The registers of `entry` that have a `read_chances`; see sink_reloads.c. */
+    const float *read_chances;
 } BlockInfo;
+
+/* How the entry state of an edge's destination compares with the exit state of its source. A register of the
+ * entry state is in `in_place` if its variable (for a PHI, the input) arrives in that register, and in
+ * `moved` if it arrives in another. Neither set follows when sink_reloads drops registers from the states. */
+typedef struct EdgeInfo {
+    RegVariable **phi_inputs; /* By `phi_index`. */
+    RegSet in_place, moved;
+    RegSet stores; /* The registers of the exit state that must be stored on the edge. */
+} EdgeInfo;
 
 /* A dirty variable lost its register here, and needs a store unless it is stored at its definition. */
 typedef struct Eviction {
     RegVariable *variable;
     const CfgNode *node;
     Instruction *after; /* Where the store goes; NULL for the start of the block. */
-    uint8_t unit, entry_unit;
+    uint8_t unit;
+    bool is_from_entry; /* The variable has had this register since the start of the block. */
 } Eviction;
 
 /* A reload that was made before its variable had a slot. */
@@ -197,38 +219,46 @@ typedef struct EntryCandidate {
 typedef struct Allocator {
     Function *function;
     const TargetCodegen *codegen;
+    const ClassUnits *classes; /* Those of `codegen`. */
+    bool is_optimizing;
     Arena arena;
     LoopInfo loops;
-    BlockInfo *blocks;         /* By node index, with a sentinel at the end. */
-    RegVariable ***phi_inputs; /* By edge, and then by `phi_index`. */
-    RegSet *edge_stores;       /* By edge: the registers that must be stored on it. */
+    BlockInfo *blocks; /* By node index, with a sentinel at the end. */
+    EdgeInfo *edges;   /* Parallel to the edges of `loops`. */
     RegVariable *variables;
     HashSet constants;
-    RegVariable **undefined; /* By class: the constant that stands for any undefined value, or NULL. */
-    RegVariable *inert;      /* Stands in for a variable for which there is no memory. */
+    RegVariable **undefined;    /* By class: the constant that stands for any undefined value, or NULL. */
+    RegVariable *inert;         /* Stands in for a variable for which there is no memory. */
+    RegVariable blank_variable; /* What a new variable starts as. */
     RegVariable *invariant_constants[UNIT_COUNT];
-    uint32_t position_count, last_mark;
+    uint32_t position_count;
     RegSet allocatable, call_clobbers;
     RegSet invariant;      /* The target's invariant registers that this function does not assign to. */
     RegSet callee_saved;   /* The allocatable registers that a call preserves. */
     uint64_t used_classes; /* A bit for each class that a variable has. Class 64 has bit 0. */
-    uint32_t unit_limit;   /* All allocatable units are below this. */
     /* The callee-saved registers that are unused so far, if using one costs a save and a restore. */
     RegSet unsaved;
     /* Before this block, values stay out of callee-saved registers, so that an early return needs no frame.
      */
     const CfgNode *save_point;
     bool has_speculative_reloads; /* Some entry state has a variable that not every edge may bring along. */
+    bool has_spills;              /* Some variable `needs_slot`. */
 
     /* The block whose registers are being assigned. */
     const CfgNode *node;
-    InstrInfo *instr;
+    BlockInfo *info;
     uint32_t position;
-    RegState state;
-    RegVariable *holders[UNIT_COUNT];        /* The storage for `state.holders`. */
-    Instruction *last_reference[UNIT_COUNT]; /* The block's last instruction to name each, or NULL. */
-    RegSet used;                             /* Becomes the BlockInfo's `used`. */
-    ARRAY(RegVariable *) live_outs;          /* Those whose `next_use` must be reset, including constants. */
+    NextCalls next_calls;
+    /* The state of the registers. A bit of `dirty` or `unchanged` is valid only for an occupied register. */
+    RegSet occupied, dirty;
+    RegSet unchanged;  /* The registers that have held their variables since the start of the block. */
+    RegSet used;       /* Becomes the BlockInfo's `used`. */
+    RegSet loop_units; /* The registers that are occupied at the header of the current loop. */
+    RegVariable *holders[UNIT_COUNT];
+    /* For each occupied register: the block's last instruction to name it, or NULL. */
+    Instruction *last_reference[UNIT_COUNT];
+    /* The variables whose `next_use` must be reset at the end of the block, linked by `link`. */
+    RegVariable *live_outs;
     ARRAY(EntryCandidate) candidates;
 
     /* The insertion point for new instructions. */
@@ -247,15 +277,33 @@ static inline BlockInfo *block_info(const Allocator *a, const CfgNode *node)
     return &a->blocks[node->index];
 }
 
-static inline RegVariable **phi_inputs(const Allocator *a, const CfgEdge *edge)
+static inline EdgeInfo *edge_info(const Allocator *a, const CfgEdge *edge)
 {
-    return a->phi_inputs[edge - a->loops.edges];
+    return &a->edges[edge - a->loops.edges];
+}
+
+/* This is unit_bit without its mask, so NO_UNIT gives the last bit, which no set of registers has. The result
+ * for NO_UNIT may be tested against a set or removed from one, but not added to one. */
+static inline RegSet bit_of(RegUnit unit)
+{
+    return (RegSet)1 << unit;
+}
+
+static inline bool has_unit(RegSet units, RegUnit unit)
+{
+    return units >> unit & 1;
+}
+
+/* Returns the length that an array by unit needs for these registers. */
+static inline uint32_t unit_limit(RegSet units)
+{
+    return floor_log2(units | 1) + 1;
 }
 
 /* The allocatable members of a class. */
 static inline RegSet class_units(const Allocator *a, unsigned class_id)
 {
-    return a->codegen->classes.items[class_id].units & a->allocatable;
+    return a->classes[class_id].units & a->allocatable;
 }
 
 static inline RegSet variable_units(const Allocator *a, const RegVariable *variable)
@@ -269,15 +317,69 @@ static inline bool is_undefined(const Allocator *a, const RegVariable *variable)
 }
 
 /* Whether the tied source may be exchanged with the source after it. */
-static inline bool can_commute(const InstrInfo *instr, const OperandInfo *tied)
+static inline bool can_commute(const InstrInfo *instr)
 {
-    return tied + 1 < instr->operands + instr->count && instruction_is(instr->instruction, COMMUTES);
+    return instruction_is(instr->instruction, COMMUTES) && instr->tied + 1 < instr->count;
 }
 
-/* Records, for sink_reloads, that the current block reads the variable. */
-static inline void note_read(Allocator *a, const RegVariable *variable)
+/* A tail call clobbers nothing that matters, since nothing is live after it. */
+static inline bool is_returning_call(const Instruction *instruction)
 {
-    a->used |= unit_bit(variable->entry_unit);
+    return instruction->opcode >= FIRST_TARGET_OPCODE && instruction_is(instruction, CALLS) &&
+           !instruction_is(instruction, RETURNS);
+}
+
+/* Whether the use must have the register of a result. Inline assembly has no signature. */
+static inline bool is_tied(const TargetSignature *signature, const Operand *use)
+{
+    return (use->flags & IS_TIED) || (signature && signature->tied && signature->tied == use->position);
+}
+
+/* Returns the result that a tied use is tied to, or NULL if that is a reserved register. */
+static inline OperandInfo *tied_result(InstrInfo *instr, const Operand *use)
+{
+    uint32_t position = use->flags & IS_TIED ? use->tied_to : 0;
+    FOR_EACH_RESULT (result, instr)
+        if (result->operand->position == position)
+            return result;
+    return NULL;
+}
+
+static inline bool is_used(const RegVariable *variable)
+{
+    return variable->last > variable->first;
+}
+
+/* Whether the variable, which is live at the current position, is also live across some later call. */
+static inline bool crosses_call(const Allocator *a, const RegVariable *variable)
+{
+    return variable->range_end > a->next_calls.clobber;
+}
+
+static inline bool has_call(const BlockInfo *info)
+{
+    return info->first_call != NO_CALL;
+}
+
+/* Returns a value for `index` that marks a variable with a position. It is too high to be a place in a list.
+ */
+static inline uint32_t mark_for(uint32_t position)
+{
+    return UINT32_MAX - position;
+}
+
+/* Gives the variables of the block's live set their `index` in it. */
+static inline void index_live_set(const BlockInfo *info)
+{
+    for (uint32_t i = 0, count = info->live_count; i < count; i++)
+        info->live[i].variable->index = i;
+}
+
+/* Returns the variable's entry in the live set that was indexed last, or NULL. */
+static inline LiveVariable *find_live(const BlockInfo *info, const RegVariable *variable)
+{
+    bool is_member = variable->index < info->live_count && info->live[variable->index].variable == variable;
+    return is_member ? &info->live[variable->index] : NULL;
 }
 
 /* An `asm goto` ends its block, which leaves no place for a store after it. */
@@ -293,28 +395,16 @@ static inline bool may_share_slots(const Allocator *a)
     return !a->function->exposes_returns_twice;
 }
 
-/* A variable in no web is its own root. */
-static inline RegVariable *web_root(RegVariable *variable)
-{
-    return variable->web ? variable->web : variable;
-}
-
-/* The last variable of the chain of two-address instructions that this variable starts. */
-static inline RegVariable *end_of_ties(RegVariable *variable)
-{
-    return variable->tied_result ? variable->tied_result : variable;
-}
-
 /* The variable that has the `slot` and `needs_slot` for this one. */
 static inline RegVariable *slot_owner(RegVariable *variable)
 {
-    return variable->interferes_with_web ? variable : web_root(variable);
+    return variable->shares_web_slot ? variable->web : variable;
 }
 
 /* Whether the PHI has no register at the start of its block, so that its inputs must go to its slot. */
 static inline bool is_spilled_phi(const RegVariable *phi)
 {
-    return phi->is_used && phi->def_unit == NO_UNIT;
+    return phi->def_unit == NO_UNIT && is_used(phi);
 }
 
 /* Returns what an edge adds to a next-use distance. An edge is unlikely if under an eighth of its source's
@@ -343,27 +433,38 @@ static inline RegUnit find_unit(const RegState *state, const RegVariable *variab
     return NO_UNIT;
 }
 
+/* Returns the `holders` of a RegState with these occupied registers, or NULL without memory. */
+static inline RegVariable *const *copy_holders(Allocator *a, RegVariable *const *holders, RegSet occupied)
+{
+    size_t size = unit_limit(occupied) * sizeof(RegVariable *);
+    void *copy = arena_allocate(&a->arena, size);
+    return copy ? (RegVariable *const *)memcpy(copy, (const void *)holders, size) : NULL;
+}
+
 static inline bool state_has(const RegState *state, RegUnit unit, const RegVariable *variable)
 {
-    return (state->occupied & unit_bit(unit)) && state->holders[unit] == variable;
+    return has_unit(state->occupied, unit) && state->holders[unit] == variable;
 }
 
-/* Translates a variable of the edge's destination to its source: a PHI becomes its input. */
-static inline RegVariable *incoming_variable(const Allocator *a, const CfgEdge *edge, RegVariable *variable)
+/* Returns the variable that the edge must bring to a register of its destination's entry state. For a PHI,
+ * that is the input. */
+static inline RegVariable *incoming_variable(const BlockInfo *to, const EdgeInfo *edge, RegUnit unit)
 {
-    return variable->is_phi && variable->node == edge->to ? phi_inputs(a, edge)[variable->phi_index]
-                                                          : variable;
-}
-
-/* Whether the block simply goes on with the registers that its only predecessor leaves. */
-static inline bool inherits_state(const Allocator *a, const CfgNode *node)
-{
-    return node->in_count == 1 && !block_info(a, node)->phi_count;
+    RegVariable *holder = to->entry.holders[unit];
+    return has_unit(to->phi_units, unit) ? edge->phi_inputs[holder->phi_index] : holder;
 }
 
 static inline bool loop_has_call(const Allocator *a, const CfgNode *header)
 {
     return a->blocks[header->loop_end - a->loops.nodes].calls_before > block_info(a, header)->calls_before;
+}
+
+/* Gives a variable that is live at the end of the current block its next use there. */
+static inline void add_live_out(Allocator *a, RegVariable *variable, uint32_t next_use)
+{
+    variable->next_use = next_use;
+    variable->link = a->live_outs;
+    a->live_outs = variable;
 }
 
 /* Narrows `units` to the preferred ones, unless none would be left. */
@@ -383,46 +484,119 @@ void form_webs(Allocator *a);
 void choose_save_point(Allocator *a);
 void find_next_uses(Allocator *a);
 void enter_block(Allocator *a);
-void assign_instruction(Allocator *a);
+void assign_instructions(Allocator *a);
 void leave_block(Allocator *a);
 void sink_reloads(Allocator *a);
 bool place_spills(Allocator *a);
 void resolve_edges(Allocator *a);
 
 /* variables.c and remat.c. Without memory, those that return a variable return `a->inert`. */
-RegVariable *variable_create(Allocator *a, unsigned class_id);
-/* Returns the constant that the instruction defines, or NULL if the instruction cannot be rematerialized. */
-RegVariable *find_constant(Allocator *a, Instruction *instruction, RegVariable *const *of_register);
+RegVariable *constant_create(Allocator *a, unsigned class_id);
+/* Returns the constant that a pure instruction defines, or NULL if the instruction cannot be rematerialized.
+ * `input` is the constant that the instruction's only virtual source names, or NULL if it has no such source.
+ */
+RegVariable *find_constant(Allocator *a, Instruction *instruction, const TargetSignature *signature,
+                           RegVariable *input);
 RegVariable *invariant_constant(Allocator *a, Register physical);
 RegVariable *undefined_constant(Allocator *a, unsigned class_id);
-/* Sets the constant's `next_use` as of the end of the current block, and adds the constant to `live_outs`. */
-void track_constant(Allocator *a, RegVariable *constant);
+/* Estimates the constant's next use as of the end of the current block. */
+uint32_t next_use_of_constant(const Allocator *a, RegVariable *constant);
+
+/* Finds out whether a constant, whose `next_use` is DEAD, is live at the end of the current block. Without
+ * optimization, constants have no sites and so never are. */
+static inline void track_constant(Allocator *a, RegVariable *constant)
+{
+    uint32_t next_use = a->is_optimizing ? next_use_of_constant(a, constant) : DEAD;
+    if (next_use != DEAD)
+        add_live_out(a, constant, next_use);
+}
+
 void rematerialize(Allocator *a, const RegVariable *constant, RegUnit unit);
 
-/* choose_register.c. The first four change the state, and emit nothing. */
-void occupy(Allocator *a, RegUnit unit, RegVariable *variable, bool is_dirty);
-void vacate(Allocator *a, RegUnit unit);
-/* Frees the register if it is occupied, and records the store that a dirty variable needs. */
+/* choose_register.c. The first four functions change the state of the registers, and emit nothing. */
+static inline void occupy(Allocator *a, RegUnit unit, RegVariable *variable, bool is_dirty)
+{
+    RegSet bit = bit_of(unit);
+    a->occupied |= bit;
+    a->dirty = is_dirty ? a->dirty | bit : a->dirty & ~bit;
+    a->unchanged &= ~bit;
+    a->unsaved &= ~bit;
+    a->holders[unit] = variable;
+    variable->unit = (uint8_t)unit;
+    RegVariable *root = variable->web;
+    if (!root->has_been_assigned)
+        root->preferred_unit = (uint8_t)unit;
+    root->has_been_assigned = true;
+}
+
+static inline void vacate(Allocator *a, RegVariable *variable)
+{
+    a->occupied &= ~bit_of(variable->unit);
+    variable->unit = NO_UNIT;
+}
+
+/* Frees an occupied register, and records the store that a dirty variable needs. */
 void evict(Allocator *a, RegUnit unit);
 void relocate(Allocator *a, RegUnit from, RegUnit to);
+
+/* Records, for sink_reloads, that the current block reads these registers. */
+static inline void note_reads(Allocator *a, RegSet units)
+{
+    a->used |= units & a->unchanged;
+}
+
 /* Copies the register's variable to a free callee-saved register, if there is one and the variable crosses a
  * call. */
 void move_to_callee_saved(Allocator *a, RegUnit unit);
+
 /* The higher the score, the less is lost if the variable has no register at `position`. */
-uint64_t eviction_score(const RegVariable *variable, bool is_dirty, uint32_t position);
-/* Returns the register that would save the operand's variable a copy, or NO_UNIT. */
-RegUnit desired_unit(const OperandInfo *operand);
-/* Returns the best of the `allowed` registers for the operand. The caller must evict what that register
- * holds. */
-RegUnit choose_unit(const Allocator *a, const OperandInfo *operand, RegSet allowed);
+static inline uint64_t eviction_score(const RegVariable *variable, bool is_dirty, uint32_t position)
+{
+    /* Each weight is 12 divided by the cost of the eviction, where a plain instruction costs 2, and a load or
+     * store 3. */
+    enum { ONE_INSTRUCTION = 6, TWO_INSTRUCTIONS = 3, RELOAD = 4, STORE_AND_RELOAD = 2 };
+    uint64_t distance = variable->next_use - position + 1;
+    if (variable->is_constant)
+        return distance * (variable->remat_input ? TWO_INSTRUCTIONS : ONE_INSTRUCTION);
+    return distance * (is_dirty ? STORE_AND_RELOAD : RELOAD);
+}
+
+/* Returns the register that would save the variable a copy, or NO_UNIT. The hint wins, unless the variable is
+ * or becomes a member of a web that has a register already. */
+static inline RegUnit desired_unit(const RegVariable *variable)
+{
+    const RegVariable *root = variable->end_of_ties->web;
+    bool follows_web = root->is_in_web && root->has_been_assigned;
+    return variable->hint != NO_UNIT && !follows_web ? variable->hint : root->preferred_unit;
+}
+
+/* Returns the best of the `allowed` registers for the variable, after evicting what that register holds. */
+RegUnit take_unit(Allocator *a, const RegVariable *variable, RegSet allowed);
 
 /* assign.c and constraints.c. */
-/* Gives the variables that the instruction reads the next uses that they have after it. */
-void advance_sources(const InstrInfo *instr);
-/* Writes the chosen registers into the current instruction, and occupies those of its results, which are
- * free. */
-void rewrite_instruction(Allocator *a);
-void assign_constrained_instruction(Allocator *a);
+/* Writes the chosen register into the operand of the current instruction. */
+static inline void rewrite_operand(Allocator *a, const OperandInfo *info, RegUnit unit)
+{
+    Operand *operand = info->operand;
+    if (info->class_id) /* The operand is virtual. */
+        operand->reg = a->classes[info->class_id].registers[unit];
+    operand->modifier = 0;
+    operand->flags &= (uint16_t)~(IS_KILLED | IS_UNDEF | IS_RENAMABLE);
+    a->last_reference[unit] = a->before;
+}
+
+/* Gives the result a register, which is free. */
+static inline void rewrite_result(Allocator *a, OperandInfo *result, RegUnit unit)
+{
+    RegVariable *variable = result->variable;
+    rewrite_operand(a, result, unit);
+    result->unit = variable->def_unit = (uint8_t)unit;
+    if (variable->next_use != DEAD)
+        occupy(a, unit, variable, true);
+}
+
+/* Returns false after an error. */
+bool assign_constrained_instruction(Allocator *a, InstrInfo *instr);
 
 /* parallel_copy.c and spills.c. Instructions go to the allocator's insertion point. */
 void emit_def(Allocator *a, Instruction *instruction, RegUnit written_unit);

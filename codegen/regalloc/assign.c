@@ -3,52 +3,8 @@
  * result gets a register. For a two-address instruction, that register must first hold the tied source. */
 #include "codegen/regalloc/allocator.h"
 
-static void advance(const OperandInfo *operand)
-{
-    operand->variable->next_use = operand->next_use;
-    operand->variable->crosses_call = operand->crosses_call;
-}
-
-void advance_sources(const InstrInfo *instr)
-{
-    for (uint32_t i = instr->def_count; i < instr->count; i++)
-        advance(&instr->operands[i]);
-}
-
-void rewrite_instruction(Allocator *a)
-{
-    InstrInfo *instr = a->instr;
-    RegSet named = 0;
-    for (OperandInfo *info = instr->operands; info < instr->operands + instr->count; info++) {
-        Operand *operand = info->operand;
-        if (info->class_id) /* The operand is virtual. */
-            operand->reg = register_of(a->codegen, info->unit, info->class_id);
-        operand->modifier = 0;
-        operand->flags &= (uint16_t)~(IS_KILLED | IS_UNDEF | IS_RENAMABLE);
-        a->last_reference[info->unit] = instr->instruction;
-        named |= unit_bit(info->unit);
-    }
-    FOR_EACH_RESULT (result, instr) {
-        result->variable->def_unit = result->unit;
-        if (result->next_use == DEAD)
-            continue;
-        occupy(a, result->unit, result->variable, true);
-        advance(result);
-    }
-    if (instr->instruction->opcode == INLINEASM_BR || instruction_is(instr->instruction, TERMINATES))
-        block_info(a, a->node)->branch_units |= named | instr->clobbers;
-}
-
-/* Chooses a register for the operand, and evicts what that register holds. */
-static RegUnit take_unit(Allocator *a, const OperandInfo *operand, RegSet allowed)
-{
-    RegUnit unit = choose_unit(a, operand, allowed);
-    evict(a, unit);
-    return unit;
-}
-
 /* Ranks a source as the one for the result to overwrite; higher is better. */
-static unsigned overwrite_rank(const Allocator *a, const OperandInfo *source, const OperandInfo *result)
+static unsigned overwrite_rank(const Allocator *a, const RegVariable *source, const RegVariable *result)
 {
     enum {
         NEEDS_COPY = 0,
@@ -58,7 +14,7 @@ static unsigned overwrite_rank(const Allocator *a, const OperandInfo *source, co
         DESIRED_BONUS = 2, /* The register saves the result a copy later. */
         CALLEE_SAVED_BONUS = 3, /* The register saves the result a spill. */
     };
-    RegUnit unit = source->variable->unit;
+    RegUnit unit = source->unit;
     if (source->next_use != DEAD)
         return unit == NO_UNIT ? LIVE_RELOAD : NEEDS_COPY;
     if (unit == NO_UNIT)
@@ -66,96 +22,126 @@ static unsigned overwrite_rank(const Allocator *a, const OperandInfo *source, co
     unsigned rank = DYING;
     if (unit == desired_unit(result))
         rank += DESIRED_BONUS;
-    if (result->crosses_call && (a->callee_saved & unit_bit(unit)))
+    if (crosses_call(a, result) && has_unit(a->callee_saved, unit))
         rank += CALLEE_SAVED_BONUS;
     return rank;
 }
 
-/* Exchanges the variables of the two sources. Each OperandInfo keeps its operand and its tie. */
-static void commute_if_better(const Allocator *a, OperandInfo *tied)
+/* Returns the source that the result of a two-address instruction is to overwrite. If that is the source
+ * after the tied one, the two exchange their operands. */
+static OperandInfo *choose_overwritten(const Allocator *a, InstrInfo *instr)
 {
-    OperandInfo *other = tied + 1, *result = a->instr->operands;
-    if (!can_commute(a->instr, tied) || overwrite_rank(a, other, result) <= overwrite_rank(a, tied, result))
-        return;
-    OperandInfo first = *tied;
-    *tied = *other;
-    *other = first;
-    other->operand = tied->operand;
-    other->tied_to = NOT_TIED;
-    tied->operand = first.operand;
-    tied->tied_to = first.tied_to;
+    OperandInfo *tied = &instr->operands[instr->tied], *other = tied + 1;
+    const RegVariable *result = instr->operands[0].variable;
+    if (!can_commute(instr) ||
+        overwrite_rank(a, other->variable, result) <= overwrite_rank(a, tied->variable, result))
+        return tied;
+    Operand *operand = tied->operand;
+    tied->operand = other->operand;
+    other->operand = operand;
+    return other;
 }
 
 /* Returns a register that has the tied source's value and counts as free, so that the result may overwrite
- * it. `others` are the registers of the other sources. */
-static RegUnit prepare_tied_register(Allocator *a, const OperandInfo *source, const OperandInfo *result,
-                                     RegSet others)
+ * it. */
+static RegUnit prepare_tied_register(Allocator *a, InstrInfo *instr, const OperandInfo *tied)
 {
-    RegVariable *variable = source->variable;
-    RegUnit from = variable->unit;
-    RegSet allowed = (class_units(a, result->class_id) & ~others) | unit_bit(from);
+    RegVariable *source = tied->variable, *result = instr->operands[0].variable;
+    RegUnit from = source->unit;
+    if (from != NO_UNIT && source->next_use == DEAD) {
+        vacate(a, source);
+        return from;
+    }
+    RegSet allowed = class_units(a, instr->operands[0].class_id);
+    FOR_EACH_SOURCE (other, instr)
+        allowed &= ~bit_of(other->unit);
     if (from == NO_UNIT) {
         RegUnit unit = take_unit(a, result, allowed);
-        emit_load(a, unit, variable);
+        emit_load(a, unit, source);
         return unit;
-    }
-    if (source->next_use == DEAD) {
-        vacate(a, from);
-        return from;
     }
     /* The source stays live, so a copy is needed. Normally the result overwrites the copy. If the result
      * prefers the source's register, the source continues in the copy instead, unless the source would lose a
      * callee-saved register that the result does not need. */
     bool source_needs_it =
-        source->crosses_call && !result->crosses_call && (a->callee_saved & unit_bit(from));
-    bool source_moves = desired_unit(result) == from && !variable->is_constant && !source_needs_it;
-    RegUnit unit = take_unit(a, source_moves ? source : result, allowed);
+        crosses_call(a, source) && !crosses_call(a, result) && has_unit(a->callee_saved, from);
+    bool source_moves = desired_unit(result) == from && !source->is_constant && !source_needs_it;
+    RegUnit unit = take_unit(a, source_moves ? source : result, allowed | bit_of(from));
     if (unit == from) /* The source itself was evicted. */
         return unit;
-    emit_copy(a, variable->class_id, unit, from);
+    emit_copy(a, source->class_id, unit, from);
     if (!source_moves)
         return unit;
     relocate(a, from, unit);
     return from;
 }
 
-void assign_instruction(Allocator *a)
+/* Loads the sources that are in no register, except `tied`. `taken` are the registers of the others. */
+static void load_sources(Allocator *a, InstrInfo *instr, const OperandInfo *tied, RegSet taken)
 {
-    InstrInfo *instr = a->instr;
-    if (instr->is_constrained) {
-        assign_constrained_instruction(a);
-        return;
-    }
-    OperandInfo *tied = NULL, *result = instr->def_count ? instr->operands : NULL;
-    RegSet source_units = 0, untied_units = 0;
-    FOR_EACH_SOURCE (source, instr) {
-        source_units |= unit_bit(source->variable->unit);
-        note_read(a, source->variable);
-        if (source->tied_to != NOT_TIED)
-            tied = source;
-    }
-    if (tied)
-        commute_if_better(a, tied);
     FOR_EACH_SOURCE (source, instr) {
         RegVariable *variable = source->variable;
-        if (source == tied)
-            continue;
-        if (variable->unit == NO_UNIT) {
-            RegUnit unit = take_unit(a, source, variable_units(a, variable) & ~source_units);
+        if (variable->unit == NO_UNIT && source != tied) {
+            if (variable->next_use == DEAD) { /* Any hints are those that it inherited from the result. */
+                variable->hint = NO_UNIT;
+                variable->range_end = 0;
+            }
+            RegUnit unit = take_unit(a, variable, variable_units(a, variable) & ~taken);
             emit_load(a, unit, variable);
             occupy(a, unit, variable, false);
-            source_units |= unit_bit(unit);
+            taken |= bit_of(unit);
         }
         source->unit = variable->unit;
-        untied_units |= unit_bit(source->unit);
     }
-    advance_sources(instr);
+}
+
+static inline void assign_instruction(Allocator *a, InstrInfo *instr)
+{
+    OperandInfo *sources = instr->operands + instr->def_count, *end = instr->operands + instr->count;
+    RegSet source_units = 0;
+    for (OperandInfo *source = end; source-- > sources;) {
+        RegVariable *variable = source->variable;
+        variable->next_use = source->next_use;
+        source->unit = variable->unit;
+        source_units |= bit_of(variable->unit);
+    }
+    note_reads(a, source_units);
+    OperandInfo *tied = instr->tied ? choose_overwritten(a, instr) : NULL;
+    if (has_unit(source_units, NO_UNIT))
+        load_sources(a, instr, tied, source_units);
     if (tied)
-        result->unit = tied->unit = (uint8_t)prepare_tied_register(a, tied, result, untied_units);
-    FOR_EACH_SOURCE (source, instr)
-        if (source->next_use == DEAD && source->variable->unit != NO_UNIT)
-            vacate(a, source->variable->unit);
-    if (result && !tied)
-        result->unit = (uint8_t)take_unit(a, result, variable_units(a, result->variable));
-    rewrite_instruction(a);
+        tied->unit = (uint8_t)prepare_tied_register(a, instr, tied);
+    for (const OperandInfo *source = sources; source < end; source++)
+        if (source->next_use == DEAD)
+            vacate(a, source->variable);
+    if (instr->def_count) {
+        const RegVariable *result = instr->operands[0].variable;
+        rewrite_result(a, instr->operands,
+                       tied ? tied->unit : take_unit(a, result, variable_units(a, result)));
+    }
+    for (const OperandInfo *source = sources; source < end; source++)
+        rewrite_operand(a, source, source->unit);
+}
+
+static void note_branch_units(const Allocator *a, const InstrInfo *instr)
+{
+    RegSet units = is_returning_call(instr->instruction) ? a->call_clobbers : 0;
+    for (uint32_t i = 0; i < instr->count; i++)
+        units |= bit_of(instr->operands[i].unit);
+    a->info->branch_units |= units;
+}
+
+void assign_instructions(Allocator *a)
+{
+    const Context *context = a->function->context;
+    for (InstrInfo *instr = a->info->instrs; instr && !context->failed; instr = instr->next) {
+        a->position = instr->position;
+        a->before = instr->instruction;
+        if (!instr->is_constrained)
+            assign_instruction(a, instr);
+        else if (!assign_constrained_instruction(a, instr))
+            return;
+        if (instruction_is(instr->instruction, TERMINATES) || instr->instruction->opcode == INLINEASM_BR)
+            note_branch_units(a, instr);
+    }
 }

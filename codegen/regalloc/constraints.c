@@ -5,33 +5,45 @@
 #include "mir/text/error.h"
 
 typedef struct RegisterPlan {
+    InstrInfo *instr;
+    const TargetSignature *signature;
     RegSet read, written;  /* By the instruction. */
     RegSet early_clobbers; /* Fixed results that may be written before all sources are read. */
     RegSet live_through;   /* The registers whose present variables are live after the instruction. */
     RegSet staying;        /* Those of `live_through` whose variables can remain where they are. */
+    RegSet moving;         /* Those whose variables go to other registers. The rest are evicted. */
     RegVariable *inputs[UNIT_COUNT]; /* For each register of `read`: the variable that it must hold. */
-    uint8_t new_units[UNIT_COUNT]; /* For the rest of `live_through`: where the variable goes, or NO_UNIT. */
+    uint8_t new_units[UNIT_COUNT];   /* For each register of `moving`: where its variable goes. */
 } RegisterPlan;
 
 /* Returns an `allowed` register, or NO_UNIT. The choice is narrowed first to `preferred` and then to `best`,
  * each only if a register remains. */
 static RegUnit pick(RegSet allowed, RegSet preferred, RegUnit best)
 {
-    return first_unit(prefer(prefer(allowed, preferred), unit_bit(best)));
+    return first_unit(prefer(prefer(allowed, preferred), bit_of(best)));
+}
+
+/* Returns NULL for a source that is not tied. */
+static OperandInfo *result_tied_to(const RegisterPlan *plan, const OperandInfo *source)
+{
+    return plan->instr->tied && is_tied(plan->signature, source->operand)
+               ? tied_result(plan->instr, source->operand)
+               : NULL;
 }
 
 /* Plans for the source to be read from `unit`. Returns false if `unit` is NO_UNIT, or is already planned for
  * another variable. */
-static bool plan_source(RegisterPlan *plan, InstrInfo *instr, OperandInfo *source, RegUnit unit)
+static bool plan_source(RegisterPlan *plan, OperandInfo *source, RegUnit unit)
 {
-    if (unit == NO_UNIT || ((plan->read & unit_bit(unit)) && plan->inputs[unit] != source->variable))
+    if (unit == NO_UNIT || ((plan->read & bit_of(unit)) && plan->inputs[unit] != source->variable))
         return false;
     source->unit = (uint8_t)unit;
     plan->inputs[unit] = source->variable;
-    plan->read |= unit_bit(unit);
-    if (source->tied_to != NOT_TIED) {
-        instr->operands[source->tied_to].unit = (uint8_t)unit;
-        plan->written |= unit_bit(unit);
+    plan->read |= bit_of(unit);
+    OperandInfo *result = result_tied_to(plan, source);
+    if (result) {
+        result->unit = (uint8_t)unit;
+        plan->written |= bit_of(unit);
     }
     return true;
 }
@@ -41,26 +53,26 @@ static bool plan_source(RegisterPlan *plan, InstrInfo *instr, OperandInfo *sourc
 static RegUnit unit_for_source(const Allocator *a, const RegisterPlan *plan, const OperandInfo *source)
 {
     const RegVariable *variable = source->variable;
-    bool is_tied = source->tied_to != NOT_TIED;
+    bool is_overwritten = result_tied_to(plan, source);
     RegSet members = class_units(a, source->class_id);
     FOR_EACH_UNIT (unit, members & plan->read & ~plan->written)
-        if (!is_tied && plan->inputs[unit] == variable)
+        if (!is_overwritten && plan->inputs[unit] == variable)
             return unit;
-    RegSet allowed = members & ~plan->read & ~(is_tied ? plan->written : plan->early_clobbers);
-    return pick(allowed, ~a->state.occupied | unit_bit(variable->unit), variable->unit);
+    RegSet allowed = members & ~plan->read & ~(is_overwritten ? plan->written : plan->early_clobbers);
+    return pick(allowed, ~a->occupied | unit_bit(variable->unit), variable->unit);
 }
 
 /* Plans the results that have no register yet: either the early clobbers, or the others. */
 static bool plan_results(const Allocator *a, RegisterPlan *plan, bool early_clobbers)
 {
-    FOR_EACH_RESULT (result, a->instr) {
-        if (result->unit != NO_UNIT || result->is_early_clobber != early_clobbers)
+    FOR_EACH_RESULT (result, plan->instr) {
+        if (result->unit != NO_UNIT || is_early_clobber(plan->signature, result->operand) != early_clobbers)
             continue;
         RegSet allowed =
             class_units(a, result->class_id) & ~plan->written & ~(early_clobbers ? plan->read : 0);
         if (!allowed)
             return false;
-        result->unit = (uint8_t)pick(allowed, ~plan->live_through, desired_unit(result));
+        result->unit = (uint8_t)pick(allowed, ~plan->live_through, desired_unit(result->variable));
         plan->written |= unit_bit(result->unit);
     }
     return true;
@@ -69,20 +81,20 @@ static bool plan_results(const Allocator *a, RegisterPlan *plan, bool early_clob
 /* The most constrained operands choose first. Returns false if the registers do not suffice. */
 static bool plan_operands(const Allocator *a, RegisterPlan *plan)
 {
-    InstrInfo *instr = a->instr;
+    InstrInfo *instr = plan->instr;
     /* Inline assembly may write a fixed result before it has read all its sources. */
     bool is_inline_assembly = instr->instruction->opcode < FIRST_TARGET_OPCODE;
     FOR_EACH_RESULT (result, instr) {
         result->unit = result->fixed_unit;
-        if (result->is_early_clobber || is_inline_assembly)
+        plan->written |= unit_bit(result->fixed_unit);
+        if (is_inline_assembly || is_early_clobber(plan->signature, result->operand))
             plan->early_clobbers |= unit_bit(result->fixed_unit);
     }
     FOR_EACH_SOURCE (source, instr)
-        if (source->fixed_unit != NO_UNIT && !plan_source(plan, instr, source, source->fixed_unit))
+        if (source->fixed_unit != NO_UNIT && !plan_source(plan, source, source->fixed_unit))
             return false;
     FOR_EACH_SOURCE (source, instr)
-        if (source->fixed_unit == NO_UNIT &&
-            !plan_source(plan, instr, source, unit_for_source(a, plan, source)))
+        if (source->fixed_unit == NO_UNIT && !plan_source(plan, source, unit_for_source(a, plan, source)))
             return false;
     return plan_results(a, plan, true) && plan_results(a, plan, false);
 }
@@ -117,76 +129,93 @@ static void plan_live_through(const Allocator *a, RegisterPlan *plan)
     plan->staying = plan->live_through & free;
     FOR_EACH_UNIT (unit, plan->live_through & plan->read & ~plan->written)
         if (plan->inputs[unit] == a->holders[unit])
-            plan->staying |= unit_bit(unit);
+            plan->staying |= bit_of(unit);
     free &= ~plan->staying;
-    memset(plan->new_units, NO_UNIT, sizeof plan->new_units);
-    RegSet displaced = a->state.dirty & plan->live_through & ~plan->staying;
+    plan->moving = 0;
+    RegSet displaced = a->dirty & plan->live_through & ~plan->staying;
     while (displaced && unwritten) {
         RegUnit unit = with_nearest_use(a, displaced);
         RegVariable *variable = a->holders[unit];
-        displaced &= ~unit_bit(unit);
+        displaced &= ~bit_of(unit);
         RegSet allowed = free & variable_units(a, variable);
-        RegUnit new_unit = allowed ? pick(allowed, a->callee_saved, web_root(variable)->preferred_unit)
+        RegUnit new_unit = allowed ? pick(allowed, a->callee_saved, variable->web->preferred_unit)
                                    : find_victim(a, plan, variable);
+        if (new_unit == NO_UNIT)
+            continue;
+        plan->moving |= bit_of(unit);
         plan->new_units[unit] = (uint8_t)new_unit;
-        plan->staying &= ~unit_bit(new_unit);
-        free &= ~unit_bit(new_unit);
+        plan->staying &= ~bit_of(new_unit);
+        free &= ~bit_of(new_unit);
     }
 }
 
 /* Emits the plan's parallel copy, and updates the register state to match. */
 static void carry_out(Allocator *a, const RegisterPlan *plan)
 {
-    RegSet kept = plan->staying, moving = 0;
+    RegSet kept = plan->staying;
     FOR_EACH_UNIT (unit, plan->read) {
         RegVariable *variable = plan->inputs[unit];
-        note_read(a, variable);
+        note_reads(a, bit_of(variable->unit));
         if (variable->unit == unit)
-            kept |= unit_bit(unit);
+            kept |= bit_of(unit);
         else
             add_move(a, unit, variable->unit, variable);
     }
-    FOR_EACH_UNIT (unit, a->state.occupied & ~plan->staying) {
-        if (!(plan->live_through & unit_bit(unit))) {
-            vacate(a, unit);
-        } else if (plan->new_units[unit] == NO_UNIT) {
-            evict(a, unit);
-        } else {
+    FOR_EACH_UNIT (unit, a->occupied & ~plan->staying) {
+        if (!has_unit(plan->live_through, unit))
+            vacate(a, a->holders[unit]);
+        else if (has_unit(plan->moving, unit))
             add_move(a, plan->new_units[unit], unit, a->holders[unit]);
-            moving |= unit_bit(unit);
-        }
+        else
+            evict(a, unit);
     }
     emit_parallel_copy(a, kept);
     /* Updates the state for the moves. Each goes from a register that the instruction reads or writes to a
      * register that it leaves alone. So no destination is another move's source, and the order does not
      * matter. */
-    FOR_EACH_UNIT (unit, moving) {
-        if (!a->holders[unit]->web)
+    FOR_EACH_UNIT (unit, plan->moving) {
+        if (!a->holders[unit]->is_in_web)
             a->holders[unit]->preferred_unit = plan->new_units[unit];
         relocate(a, unit, plan->new_units[unit]);
     }
 }
 
-void assign_constrained_instruction(Allocator *a)
+/* Gives the variables that the instruction reads what holds for them after it. */
+static void advance_sources(const InstrInfo *instr)
 {
-    InstrInfo *instr = a->instr;
-    RegisterPlan plan; /* Its arrays are large, and need no clearing. */
-    plan.read = plan.early_clobbers = plan.live_through = 0;
-    plan.written = instr->clobbers;
-    advance_sources(instr);
-    FOR_EACH_UNIT (unit, a->state.occupied)
-        if (a->holders[unit]->next_use != DEAD)
-            plan.live_through |= unit_bit(unit);
-    if (!plan_operands(a, &plan)) {
-        fail_on(a->function, instr->instruction, "give it fewer operands or clobbers",
-                "%s has too few registers for this", a->function->target->name);
-        return;
+    for (uint32_t i = instr->count; i-- > instr->def_count;) {
+        const OperandInfo *source = &instr->operands[i];
+        source->variable->next_use = source->next_use;
+        if (source->fixed_unit != NO_UNIT)
+            source->variable->hint = source->hint;
     }
+}
+
+bool assign_constrained_instruction(Allocator *a, InstrInfo *instr)
+{
+    RegisterPlan plan; /* Its arrays are large, and need no clearing. */
+    plan.instr = instr;
+    plan.signature = signature_of(a->function, instr->instruction);
+    plan.read = plan.early_clobbers = plan.live_through = 0;
+    plan.written = is_returning_call(instr->instruction) ? a->call_clobbers : 0;
+    advance_sources(instr);
+    FOR_EACH_UNIT (unit, a->occupied)
+        if (a->holders[unit]->next_use != DEAD)
+            plan.live_through |= bit_of(unit);
+    if (!plan_operands(a, &plan))
+        return fail_on(a->function, instr->instruction, "give it fewer operands or clobbers",
+                       "%s has too few registers for this", a->function->target->name);
     plan_live_through(a, &plan);
     carry_out(a, &plan);
-    rewrite_instruction(a);
+    FOR_EACH_SOURCE (source, instr)
+        rewrite_operand(a, source, source->unit);
+    FOR_EACH_RESULT (result, instr)
+        rewrite_result(a, result, result->unit);
+    if (instr->has_clobbers)
+        a->next_calls = instr->calls_after;
     a->before = instr->instruction->next;
     FOR_EACH_RESULT (result, instr)
-        if (result->next_use != DEAD && instr->instruction->opcode != INLINEASM_BR)
+        if (result->variable->next_use != DEAD && instr->instruction->opcode != INLINEASM_BR)
             move_to_callee_saved(a, result->unit);
+    return true;
 }

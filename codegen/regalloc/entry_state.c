@@ -18,13 +18,12 @@ enum { MAX_LOOP_CONSTANTS = 256 };
 
 /* Whether the variable has a use ahead. find_next_uses sees only the constants that this block reads, so any
  * other constant is looked up here. */
-static bool has_next_use(Allocator *a, RegVariable *variable)
+static inline bool has_next_use(Allocator *a, RegVariable *variable)
 {
-    if (variable->is_constant && variable->next_use == DEAD) {
+    if (variable->next_use == DEAD && variable->is_constant) {
         track_constant(a, variable);
-        variable->hint = NO_UNIT;
+        variable->range_end = 0;
         variable->avoided_units = 0;
-        variable->crosses_call = false;
     }
     return variable->next_use != DEAD;
 }
@@ -34,30 +33,61 @@ static bool is_used_in_loop(const Allocator *a, const RegVariable *variable)
     return variable->next_use != DEAD && is_within_loop(a, variable->next_use);
 }
 
+/* Goes on with those of these registers of a predecessor whose variables are still live. */
+static inline void inherit(Allocator *a, RegVariable *const *holders, RegSet units, RegSet dirty)
+{
+    FOR_EACH_UNIT (unit, units) {
+        RegVariable *variable = holders[unit];
+        if (!has_next_use(a, variable)) {
+            units &= ~bit_of(unit);
+            continue;
+        }
+        variable->unit = (uint8_t)unit;
+        a->holders[unit] = variable;
+        a->last_reference[unit] = NULL;
+    }
+    a->occupied = units;
+    a->dirty = dirty;
+}
+
 static void occupy_at_entry(Allocator *a, RegUnit unit, RegVariable *variable, bool is_dirty)
 {
     occupy(a, unit, variable, is_dirty);
-    variable->entry_unit = (uint8_t)unit;
-    if (variable->node == a->node)
+    a->last_reference[unit] = NULL;
+    if (variable->node == a->node) {
         variable->def_unit = (uint8_t)unit;
+        a->info->phi_units |= variable->is_phi ? bit_of(unit) : 0;
+    }
 }
 
-static void inherit(Allocator *a, const RegState *state)
+/* Keeps the variables that arrive in the same register on every edge, which leaves nothing to choose. Returns
+ * their registers, including those of the variables that are dead. */
+static RegSet inherit_common_registers(Allocator *a)
 {
-    FOR_EACH_UNIT (unit, state->occupied)
-        if (has_next_use(a, state->holders[unit]))
-            occupy_at_entry(a, unit, state->holders[unit], state->dirty & unit_bit(unit));
+    const RegState *first = &block_info(a, a->node->in->from)->exit;
+    RegSet common = first->occupied, dirty = first->dirty;
+    for (const CfgEdge *edge = a->node->in->next_in; edge && common; edge = edge->next_in) {
+        const RegState *exit = &block_info(a, edge->from)->exit;
+        common &= exit->occupied;
+        dirty |= exit->dirty;
+        FOR_EACH_UNIT (unit, common)
+            if (exit->holders[unit] != first->holders[unit])
+                common &= ~bit_of(unit);
+    }
+    inherit(a, first->holders, common, dirty);
+    return common;
 }
 
 /* Makes the variable a candidate, if it is none yet, and adds to its weight. `unit` may be NO_UNIT. */
-static void add_weight(Allocator *a, RegVariable *variable, RegUnit unit, bool is_dirty, float weight)
+static inline void add_weight(Allocator *a, RegVariable *variable, RegUnit unit, bool is_dirty, float weight)
 {
-    if (!variable->list_number) {
-        if (!ARRAY_PUSH(&a->arena, a->candidates, (EntryCandidate){variable, .unit = NO_UNIT}))
-            return;
-        variable->list_number = a->candidates.count;
+    if (variable->index >= a->candidates.count || a->candidates.items[variable->index].variable != variable) {
+        variable->index = a->candidates.count;
+        ARRAY_PUSH(&a->arena, a->candidates,
+                   (EntryCandidate){variable, 0, weight, unit, unit == NO_UNIT ? 0 : weight, is_dirty});
+        return;
     }
-    EntryCandidate *candidate = &a->candidates.items[variable->list_number - 1];
+    EntryCandidate *candidate = &a->candidates.items[variable->index];
     candidate->weight += weight;
     candidate->is_dirty |= is_dirty;
     if (unit == candidate->unit) {
@@ -68,21 +98,22 @@ static void add_weight(Allocator *a, RegVariable *variable, RegUnit unit, bool i
     }
 }
 
-/* Adds each forward edge's frequency to the weights of the variables that are in registers on that edge, and
- * returns the total frequency of those edges. A PHI gets the weight of every edge, except where its input is
- * in no register and shares the PHI's spill slot: there, a spilled PHI costs nothing. */
-static float weigh_predecessors(Allocator *a)
+/* Adds each forward edge's frequency to the weights of the variables that are in registers other than
+ * `settled` on that edge, and returns the total frequency of those edges. A PHI gets the weight of every
+ * edge, except where its input is in no register and shares the PHI's spill slot: there, a spilled PHI costs
+ * nothing. */
+static float weigh_predecessors(Allocator *a, RegSet settled)
 {
-    const BlockInfo *info = block_info(a, a->node);
+    const BlockInfo *info = a->info;
     float total = 0;
     for (const CfgEdge *edge = a->node->in; edge && !is_back_edge(edge); edge = edge->next_in) {
         const RegState *exit = &block_info(a, edge->from)->exit;
         total += edge->frequency;
-        FOR_EACH_UNIT (unit, exit->occupied)
+        FOR_EACH_UNIT (unit, exit->occupied & ~settled)
             if (has_next_use(a, exit->holders[unit]))
-                add_weight(a, exit->holders[unit], unit, exit->dirty & unit_bit(unit), edge->frequency);
+                add_weight(a, exit->holders[unit], unit, has_unit(exit->dirty, unit), edge->frequency);
         for (uint32_t i = 0; i < info->phi_count; i++) {
-            RegVariable *phi = info->live[i].variable, *input = phi_inputs(a, edge)[i];
+            RegVariable *phi = info->live[i].variable, *input = edge_info(a, edge)->phi_inputs[i];
             RegUnit unit = input->is_constant ? NO_UNIT : find_unit(exit, input);
             bool is_in_phi_slot = unit == NO_UNIT && slot_owner(input) == slot_owner(phi);
             if (phi->next_use != DEAD && !is_in_phi_slot)
@@ -95,7 +126,7 @@ static float weigh_predecessors(Allocator *a)
 /* A live variable that the loop uses weighs as if every edge brought it in a register. */
 static void weigh_loop_uses(Allocator *a, float entry_frequency)
 {
-    const BlockInfo *info = block_info(a, a->node);
+    const BlockInfo *info = a->info;
     for (uint32_t i = 0; i < info->live_count; i++)
         if (is_used_in_loop(a, info->live[i].variable))
             add_weight(a, info->live[i].variable, NO_UNIT, i < info->phi_count, entry_frequency);
@@ -107,17 +138,14 @@ static void weigh_loop_uses(Allocator *a, float entry_frequency)
     }
 }
 
-/* Of the bank's candidates that reach `min_weight`, takes as many as there are registers, and sorts them into
- * `candidates` by rising eviction score. Returns their number. */
+/* Of the bank's candidates that reach `min_weight`, takes as many as there are free registers, and sorts them
+ * into `candidates` by rising eviction score. Returns their number. */
 static uint32_t select_candidates(Allocator *a, RegSet bank, float min_weight, EntryCandidate *candidates)
 {
-    uint32_t count = 0, register_count = count_units(bank);
+    uint32_t count = 0, register_count = count_units(bank & ~a->occupied);
     for (uint32_t i = 0; i < a->candidates.count; i++) {
         EntryCandidate candidate = a->candidates.items[i];
-        if (!(variable_units(a, candidate.variable) & bank))
-            continue;
-        candidate.variable->list_number = 0;
-        if (candidate.weight < min_weight)
+        if (candidate.weight < min_weight || !(a->classes[candidate.variable->class_id].units & bank))
             continue;
         /* Twice `min_weight` is 98% of the entry frequency. A candidate below that needs a reload on some
          * edge. */
@@ -136,7 +164,7 @@ static uint32_t select_candidates(Allocator *a, RegSet bank, float min_weight, E
 /* Does nothing if the candidate has a register already, or if `unit` is not free. */
 static void try_assign(Allocator *a, const EntryCandidate *candidate, RegUnit unit)
 {
-    if (candidate->variable->unit == NO_UNIT && unit != NO_UNIT && !(a->state.occupied & unit_bit(unit)))
+    if (candidate->variable->unit == NO_UNIT && unit != NO_UNIT && !has_unit(a->occupied, unit))
         occupy_at_entry(a, unit, candidate->variable, candidate->is_dirty);
 }
 
@@ -160,7 +188,7 @@ static void assign_callee_saved(Allocator *a, RegSet bank, const EntryCandidate 
         for (const EntryCandidate *at = candidates; at < candidates + count && chosen_count < register_count;
              at++)
             if (loop_value_kind(a, at->variable) == kind && is_used_in_loop(a, at->variable) &&
-                (kind == LOOP_CONSTANT || at->variable->crosses_call))
+                (kind == LOOP_CONSTANT || crosses_call(a, at->variable)))
                 chosen[chosen_count++] = at;
     for (uint32_t i = 0; i < chosen_count; i++)
         if (a->callee_saved & unit_bit(chosen[i]->unit))
@@ -169,7 +197,7 @@ static void assign_callee_saved(Allocator *a, RegSet bank, const EntryCandidate 
     for (uint32_t i = 0; i < count; i++)
         arriving |= unit_bit(candidates[i].unit);
     for (uint32_t i = 0; i < chosen_count; i++) {
-        RegSet free = a->callee_saved & variable_units(a, chosen[i]->variable) & ~a->state.occupied;
+        RegSet free = a->callee_saved & variable_units(a, chosen[i]->variable) & ~a->occupied;
         try_assign(a, chosen[i], first_unit(prefer(free, ~arriving)));
     }
 }
@@ -188,7 +216,7 @@ static uint32_t settle_unused(Allocator *a, EntryCandidate *candidates, uint32_t
         if (variable->node == a->node || is_used_in_loop(a, variable))
             candidates[kept++] = *at;
         else if (!variable->is_constant)
-            try_assign(a, at, first_unit(a->callee_saved & variable_units(a, variable) & ~a->state.occupied));
+            try_assign(a, at, first_unit(a->callee_saved & variable_units(a, variable) & ~a->occupied));
     }
     return kept;
 }
@@ -209,25 +237,23 @@ static void assign_candidates(Allocator *a, RegSet bank, EntryCandidate *candida
         if (at->variable->node == node)
             try_assign(a, at, at->unit);
     for (const EntryCandidate *at = candidates; at < candidates + count; at++) {
-        RegVariable *variable = at->variable;
-        if (variable->unit != NO_UNIT)
-            continue;
-        OperandInfo operand = {variable, .next_use = variable->next_use,
-                               .avoided_units = variable->avoided_units, .hint = variable->hint,
-                               .crosses_call = variable->crosses_call};
-        try_assign(a, at, choose_unit(a, &operand, variable_units(a, variable) & ~a->state.occupied));
+        const RegVariable *variable = at->variable;
+        if (variable->unit == NO_UNIT)
+            try_assign(a, at, take_unit(a, variable, variable_units(a, variable) & ~a->occupied));
     }
 }
 
-static void merge_predecessors(Allocator *a)
+/* Returns the registers that hold the same variable on every edge. */
+static RegSet merge_predecessors(Allocator *a)
 {
-    float entry_frequency = weigh_predecessors(a);
-    if (is_loop_header(a->node))
+    bool is_header = is_loop_header(a->node);
+    float entry_frequency = weigh_predecessors(a, is_header ? 0 : inherit_common_registers(a));
+    RegSet common = a->occupied;
+    if (is_header)
         weigh_loop_uses(a, entry_frequency);
     RegSet done = 0; /* The banks do not compete, so each is filled in turn. */
     for (uint32_t i = 0; i < a->candidates.count && done != a->allocatable; i++) {
-        unsigned class_id = a->candidates.items[i].variable->class_id;
-        RegSet bank = a->codegen->classes.items[class_id].bank_units & a->allocatable;
+        RegSet bank = a->classes[a->candidates.items[i].variable->class_id].bank_units & a->allocatable;
         if (done & bank)
             continue;
         done |= bank;
@@ -236,57 +262,105 @@ static void merge_predecessors(Allocator *a)
                           select_candidates(a, bank, entry_frequency * MIN_WEIGHT_SHARE, best));
     }
     a->candidates.count = 0;
+    return common;
 }
 
-static void save_state(const Allocator *a, RegState *saved)
+/* Fills in the edge's `in_place` and `moved`, except for the `known` registers, which are in place. */
+static void compare_states(const Allocator *a, const CfgEdge *edge, RegSet known)
 {
-    saved->occupied = a->state.occupied;
-    saved->dirty = a->state.dirty;
-    FOR_EACH_UNIT (unit, saved->occupied)
-        saved->holders[unit] = a->holders[unit];
+    const RegState *exit = &block_info(a, edge->from)->exit;
+    const BlockInfo *to = block_info(a, edge->to);
+    EdgeInfo *info = edge_info(a, edge);
+    info->in_place = known;
+    RegSet elsewhere = 0;
+    FOR_EACH_UNIT (unit, to->entry.occupied & ~known) {
+        if (state_has(exit, unit, incoming_variable(to, info, unit)))
+            info->in_place |= bit_of(unit);
+        else
+            elsewhere |= bit_of(unit);
+    }
+    FOR_EACH_UNIT (unit, elsewhere)
+        if (find_unit(exit, incoming_variable(to, info, unit)) != NO_UNIT)
+            info->moved |= bit_of(unit);
+}
+
+/* Records the state of the registers, with `holders` unless that is NULL for lack of memory. */
+static void save_state(const Allocator *a, RegState *saved, RegVariable *const *holders)
+{
+    RegSet occupied = holders ? a->occupied : 0;
+    *saved = (RegState){occupied, a->dirty & occupied, holders};
+}
+
+static void enter_first_block(Allocator *a)
+{
+    RegState *parameters = &a->info->entry;
+    FOR_EACH_UNIT (unit, parameters->occupied) {
+        RegVariable *parameter = parameters->holders[unit];
+        parameter->def_unit = (uint8_t)unit;
+        if (parameter->next_use != DEAD)
+            occupy_at_entry(a, unit, parameter, true);
+    }
+    save_state(a, parameters, parameters->holders);
+}
+
+static void enter_join(Allocator *a)
+{
+    RegSet common = 0;
+    if (!a->info->has_unsplittable_edges)
+        common = merge_predecessors(a);
+    save_state(a, &a->info->entry, copy_holders(a, a->holders, a->occupied));
+    for (const CfgEdge *edge = a->node->in; edge && !is_back_edge(edge); edge = edge->next_in)
+        compare_states(a, edge, common & a->info->entry.occupied);
 }
 
 void enter_block(Allocator *a)
 {
     const CfgNode *node = a->node;
-    BlockInfo *info = block_info(a, node);
+    BlockInfo *info = a->info;
     a->position = info->start;
     a->block = node->block;
     a->before = node->block->first;
-    a->used = 0;
-    memset((void *)a->last_reference, 0, a->unit_limit * sizeof(Instruction *));
-    if (node->index == 0) { /* The entry state holds the parameters. */
-        info->entry.dirty = info->entry.occupied;
-        FOR_EACH_UNIT (unit, info->entry.occupied)
-            info->entry.holders[unit]->def_unit = (uint8_t)unit;
-        inherit(a, &info->entry);
-    } else if (inherits_state(a, node)) {
-        inherit(a, &block_info(a, node->in->from)->exit);
-    } else if (!info->has_unsplittable_edges) {
-        merge_predecessors(a);
+    a->loop_units = node->loop ? block_info(a, node->loop)->entry.occupied : 0;
+    if (node->in_count == 1 && !info->phi_count) {
+        const RegState *before = &block_info(a, node->in->from)->exit;
+        inherit(a, before->holders, before->occupied, before->dirty);
+        save_state(a, &info->entry, before->holders);
+        edge_info(a, node->in)->in_place = a->occupied;
+    } else if (node->in_count) {
+        enter_join(a);
+    } else {
+        enter_first_block(a);
     }
-    save_state(a, &info->entry);
+    a->unchanged = a->occupied;
+    a->used = 0;
     /* At a loop's header, and in the first block after an inner loop, the variables of the header's entry
      * state get their registers there as `preferred_unit`. This avoids moves on the back edge. */
     if (node->loop && (is_loop_header(node) || node->loop != node[-1].loop)) {
         const RegState *header = &block_info(a, node->loop)->entry;
+        a->loop_units = header->occupied;
         FOR_EACH_UNIT (unit, header->occupied)
-            web_root(header->holders[unit])->preferred_unit = (uint8_t)unit;
+            header->holders[unit]->web->preferred_unit = (uint8_t)unit;
     }
     if (node == a->save_point && node->in_count <= 1)
-        FOR_EACH_UNIT (unit, a->state.occupied)
+        FOR_EACH_UNIT (unit, a->occupied)
             move_to_callee_saved(a, unit);
 }
 
 void leave_block(Allocator *a)
 {
-    BlockInfo *info = block_info(a, a->node);
-    save_state(a, &info->exit);
+    BlockInfo *info = a->info;
     info->used = a->used;
-    FOR_EACH_UNIT (unit, a->state.occupied) {
-        info->entry_units[unit] = a->holders[unit]->entry_unit;
-        vacate(a, unit);
-    }
-    while (a->live_outs.count)
-        a->live_outs.items[--a->live_outs.count]->next_use = DEAD;
+    info->unchanged = a->unchanged & a->occupied;
+    save_state(a, &info->exit,
+               info->unchanged == a->occupied ? info->entry.holders
+                                              : copy_holders(a, a->holders, a->occupied));
+    FOR_EACH_UNIT (unit, a->occupied)
+        a->holders[unit]->unit = NO_UNIT;
+    a->occupied = 0;
+    for (RegVariable *variable = a->live_outs; variable; variable = variable->link)
+        variable->next_use = DEAD;
+    a->live_outs = NULL;
+    FOR_EACH_OUT_EDGE (edge, a->node)
+        if (is_back_edge(edge))
+            compare_states(a, edge, 0);
 }

@@ -9,108 +9,146 @@
 /* The budget counts the CFG edges that the walk follows. BUDGET_BASE suffices for ordinary functions. Each
  * variable adds BUDGET_PER_VARIABLE, so short live ranges are still computed after the rest is spent. */
 enum { BUDGET_BASE = 1 << 17, BUDGET_PER_POSITION = 12, BUDGET_PER_VARIABLE = 16 };
+/* Room for this many facts spares small functions from growing the array. */
+enum { FIRST_FACTS = 256 };
 
-/* The fact that a variable is live into a block. */
-typedef struct LiveInFact {
-    const CfgNode *node;
-    const UseSite *site; /* NULL if the variable only passes through the block. */
+/* A variable that is a PHI or is live into some block. Its facts follow those of the variable before. */
+typedef struct GlobalVariable {
     RegVariable *variable;
-} LiveInFact;
+    uint32_t end_of_facts;
+} GlobalVariable;
 
 typedef struct LivenessWalk {
     Allocator *a;
-    ARRAY(LiveInFact) facts;        /* Also the worklist of the current variable. */
+    ARRAY(GlobalVariable) globals;
+    /* Each fact is the index of a node that a variable is live into. The facts of the current variable are
+     * also its worklist. */
+    ARRAY(uint32_t) facts;
     const RegVariable **last_found; /* By node: the last variable that was found live into it. */
     uint64_t budget;
 } LivenessWalk;
 
-static void mark_live_in(LivenessWalk *w, RegVariable *variable, const CfgNode *node, const UseSite *site)
+/* Appends a fact at `end` unless it is known, and returns the new end. */
+static inline uint32_t *mark_live_in(const RegVariable **last_found, const RegVariable *variable,
+                                     uint32_t index, uint32_t *end)
 {
-    if (node == variable->node || w->last_found[node->index] == variable)
-        return;
-    w->last_found[node->index] = variable;
-    ARRAY_PUSH(&w->a->arena, w->facts, (LiveInFact){node, site, variable});
+    *end = index;
+    end += last_found[index] != variable;
+    last_found[index] = variable;
+    return end;
 }
 
 /* Marks the variable live into each block between its uses and its definition, or spills it everywhere if the
  * budget runs out. */
 static void walk_to_definition(LivenessWalk *w, RegVariable *variable)
 {
-    uint32_t first = w->facts.count;
-    w->budget += BUDGET_PER_VARIABLE;
+    Allocator *a = w->a;
+    if (!ARRAY_RESERVE(&a->arena, w->facts, (size_t)w->facts.count + a->loops.count))
+        return;
+    const RegVariable **last_found = w->last_found;
+    const CfgNode *nodes = a->loops.nodes;
+    uint32_t *fact = w->facts.items + w->facts.count, *end = fact, last_index = 0;
+    uint64_t budget = w->budget + BUDGET_PER_VARIABLE;
+    last_found[variable->node->index] = variable; /* The walk stops at the definition. */
     for (const UseSite *site = variable->sites; site; site = site->next)
-        mark_live_in(w, variable, site->node, site);
-    for (uint32_t i = first; i < w->facts.count; i++) {
-        const CfgNode *node = w->facts.items[i].node;
-        if (node->in_count > w->budget && can_store_at_def(variable)) {
-            w->facts.count = first;
-            variable->is_always_spilled = variable->needs_slot = true;
-            variable->last = w->a->position_count;
-            return;
+        end = mark_live_in(last_found, variable, site->node->index, end);
+    for (; fact < end; fact++) {
+        const CfgNode *node = &nodes[*fact];
+        if (UNLIKELY(node->in_count > budget)) {
+            if (can_store_at_def(variable))
+                break;
+            budget = node->in_count;
         }
-        w->budget -= MIN(node->in_count, w->budget);
+        budget -= node->in_count;
         FOR_EACH_IN_EDGE (edge, node) {
-            variable->last = MAX(variable->last, block_info(w->a, edge->from)->end);
-            mark_live_in(w, variable, edge->from, NULL);
+            uint32_t from = edge->from->index;
+            last_index = MAX(last_index, from);
+            end = mark_live_in(last_found, variable, from, end);
         }
+    }
+    w->budget = budget;
+    if (fact < end) {
+        variable->is_always_spilled = variable->needs_slot = a->has_spills = true;
+        variable->last = a->position_count;
+    } else {
+        variable->last = MAX(variable->last, a->blocks[last_index].end);
+        w->facts.count = (uint32_t)(end - w->facts.items);
     }
 }
 
-/* Sorts the facts into live sets. Distances and `crosses_call` reflect only each block's own instructions so
- * far. */
-static bool make_live_sets(Allocator *a, const LivenessWalk *w)
+/* Gives each block room for its live set, which so far has only places for the PHIs. */
+static bool allocate_live_sets(Allocator *a, const LivenessWalk *w)
 {
-    for (uint32_t i = 0; i < w->facts.count; i++)
-        block_info(a, w->facts.items[i].node)->live_count++;
-    FOR_EACH_NODE (node, &a->loops) {
-        BlockInfo *info = block_info(a, node);
-        info->live = arena_allocate(&a->arena, (info->phi_count + info->live_count) * sizeof(LiveVariable));
+    BlockInfo *blocks = a->blocks;
+    for (const uint32_t *fact = w->facts.items, *end = fact + w->facts.count; fact < end; fact++)
+        blocks[*fact].live_count++;
+    for (BlockInfo *info = blocks, *end = blocks + a->loops.count; info < end; info++) {
+        info->live =
+            arena_allocate(&a->arena, ((size_t)info->phi_count + info->live_count) * sizeof(LiveVariable));
         info->live_count = info->phi_count;
         if (!info->live)
             return false;
     }
-    for (RegVariable *phi = a->variables; phi; phi = phi->next) {
-        if (!phi->is_phi)
-            continue;
-        BlockInfo *info = block_info(a, phi->node);
-        uint32_t distance = phi->first_local_use ? phi->first_local_use - info->start : MAX_DISTANCE;
-        info->live[phi->phi_index] =
-            (LiveVariable){phi, distance, info->first_call && phi->last > info->first_call};
-    }
-    for (const LiveInFact *fact = w->facts.items; fact < w->facts.items + w->facts.count; fact++) {
-        BlockInfo *info = block_info(a, fact->node);
-        LiveVariable *live = &info->live[info->live_count++];
-        *live = (LiveVariable){fact->variable, MAX_DISTANCE, false};
-        if (fact->site && fact->site->first < info->end) { /* A use at the very end is a PHI's. */
-            live->distance = fact->site->first - info->start;
-            live->crosses_call = info->first_call && fact->site->last > info->first_call;
+    return true;
+}
+
+/* Sorts the facts into live sets. Distances and `crosses_call` reflect only each block's own instructions so
+ * far. */
+static void fill_live_sets(Allocator *a, const LivenessWalk *w)
+{
+    BlockInfo *blocks = a->blocks;
+    uint32_t fact = 0;
+    for (uint32_t i = 0; i < w->globals.count; i++) {
+        RegVariable *variable = w->globals.items[i].variable;
+        if (variable->is_phi) {
+            BlockInfo *info = block_info(a, variable->node);
+            info->live[variable->phi_index] =
+                (LiveVariable){variable, MIN(variable->first_local_use - info->start, MAX_DISTANCE),
+                               variable->last > info->first_call};
+        }
+        for (uint32_t end = w->globals.items[i].end_of_facts; fact < end; fact++) {
+            BlockInfo *info = &blocks[w->facts.items[fact]];
+            info->live[info->live_count++] = (LiveVariable){variable, MAX_DISTANCE, false};
+        }
+        for (const UseSite *site = variable->sites; site && !variable->is_always_spilled; site = site->next) {
+            BlockInfo *info = block_info(a, site->node);
+            if (site->first == info->end) /* A use at the very end is a PHI's. */
+                continue;
+            LiveVariable *live = &info->live[info->live_count - 1];
+            live->distance = site->first - info->start;
+            live->crosses_call = site->last > info->first_call;
         }
     }
-    return true;
+}
+
+static inline void propagate_distance(const BlockInfo *info, const RegVariable *variable,
+                                      const LiveVariable *later, uint32_t length)
+{
+    LiveVariable *live = find_live(info, variable);
+    if (live) {
+        live->distance = MIN(live->distance, length + later->distance);
+        live->crosses_call |= has_call(info) | later->crosses_call;
+    }
 }
 
 /* The dataflow step: updates the distances and `crosses_call` in a block's live set from those of its
  * successors. */
-static void propagate_distances(Allocator *a, const CfgNode *node)
+static void propagate_distances(const Allocator *a, const CfgNode *node)
 {
-    BlockInfo *info = block_info(a, node);
-    for (uint32_t i = 0; i < info->live_count; i++)
-        info->live[i].variable->list_number = i + 1;
+    const BlockInfo info =
+        *block_info(a, node); /* The compiler can keep the fields of a copy in registers. */
+    if (!info.live_count)
+        return;
+    index_live_set(&info);
     FOR_EACH_OUT_EDGE (edge, node) {
         const BlockInfo *next = block_info(a, edge->to);
-        uint32_t length = info->end - info->start + edge_length(edge);
-        for (uint32_t i = 0; i < next->live_count; i++) {
-            const RegVariable *variable =
-                i < next->phi_count ? phi_inputs(a, edge)[i] : next->live[i].variable;
-            if (!variable->list_number)
-                continue;
-            LiveVariable *live = &info->live[variable->list_number - 1];
-            live->distance = MIN(live->distance, length + next->live[i].distance);
-            live->crosses_call |= info->first_call || next->live[i].crosses_call;
-        }
+        const LiveVariable *later = next->live, *end = later + next->live_count;
+        uint32_t length = info.end - info.start + edge_length(edge);
+        for (uint32_t i = 0; i < next->phi_count; i++)
+            propagate_distance(&info, edge_info(a, edge)->phi_inputs[i], later++, length);
+        for (; later < end; later++)
+            propagate_distance(&info, later->variable, later, length);
     }
-    for (uint32_t i = 0; i < info->live_count; i++)
-        info->live[i].variable->list_number = 0;
 }
 
 bool find_liveness(Allocator *a)
@@ -118,11 +156,17 @@ bool find_liveness(Allocator *a)
     const Context *context = a->function->context;
     LivenessWalk w = {a, .last_found = ARENA_ARRAY(&a->arena, const RegVariable *, a->loops.count),
                       .budget = BUDGET_BASE + (uint64_t)BUDGET_PER_POSITION * a->position_count};
-    for (RegVariable *variable = a->variables; variable && !context->failed; variable = variable->next)
+    if (!w.last_found || !ARRAY_RESERVE(&a->arena, w.facts, FIRST_FACTS))
+        return false;
+    for (RegVariable *variable = a->variables; variable; variable = variable->next) {
         if (variable->sites)
             walk_to_definition(&w, variable);
-    if (context->failed || !make_live_sets(a, &w))
+        if (variable->sites || variable->is_phi)
+            ARRAY_PUSH(&a->arena, w.globals, (GlobalVariable){variable, w.facts.count});
+    }
+    if (context->failed || !allocate_live_sets(a, &w))
         return false;
+    fill_live_sets(a, &w);
     FOR_EACH_NODE_BACKWARDS (node, &a->loops)
         propagate_distances(a, node);
     /* One more round carries the distances over the back edges. Distances only guide heuristics, so no fixed

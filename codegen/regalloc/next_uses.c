@@ -1,179 +1,180 @@
-/* A backward scan of one block, just before its registers are assigned. It records in each OperandInfo what
- * lies ahead of the variable: the next use, a call, a register hint. It leaves the variables themselves with
- * the same facts for the start of the block. During the scan, a variable is live if its `next_use` is not
- * DEAD.
+/* A backward scan of one block, just before its registers are assigned. It records in each source's
+ * OperandInfo where the variable is used next. It leaves each variable with what holds at its definition, or
+ * at the start of the block: the next use, the end of the live range, and the hints for its register. Between
+ * blocks, every variable's `next_use` is DEAD.
  *
  * In SSA form two variables interfere only if one is live where the other is defined. So the scan also finds
  * the members of a web that cannot share the web's slot. */
 #include "codegen/regalloc/allocator.h"
 
-typedef struct BackwardScan {
-    Allocator *a;
-    uint32_t calls;     /* The calls that the scan has passed. */
-    uint32_t next_call; /* The position of the nearest later call, or UINT32_MAX. */
-    RegSet hinted;      /* The registers that the live variables want. */
-} BackwardScan;
-
-static bool shares_web_slot(const RegVariable *variable)
+/* Returns the number of the web's members that share its slot and are live at the scan's position. The count
+ * starts anew in each block, which is told by a mark in the root's `index`. */
+static uint32_t *live_members(const Allocator *a, RegVariable *root)
 {
-    return variable->web && !variable->interferes_with_web;
+    uint32_t mark = mark_for(a->info->end);
+    if (root->index != mark) {
+        root->index = mark;
+        root->live_members = 0;
+    }
+    return &root->live_members;
 }
 
-/* Called at the end of the variable's live range in this block, which the scan meets first. */
-static void open_live_range(const BackwardScan *scan, RegVariable *variable)
+/* Called at the end of the variable's live range in this block, which the scan meets first. `hinted` are the
+ * registers that the variables which are live there want. */
+static inline void open_live_range(const Allocator *a, RegVariable *variable, uint32_t end, RegSet hinted)
 {
     variable->hint = NO_UNIT;
-    variable->crosses_call = false;
-    variable->avoided_units = scan->hinted;
-    variable->calls_after = scan->calls;
-    if (shares_web_slot(variable))
-        variable->web->live_members++;
-    if (variable->is_constant)
-        track_constant(scan->a, variable);
+    variable->range_end = end;
+    variable->avoided_units = hinted;
+    if (variable->shares_web_slot)
+        ++*live_members(a, variable->web);
 }
 
 /* A member that is defined while another is live gets its own slot. The root keeps the web's slot: it is
  * defined first, so an interference with the root shows at the other member's definition. */
-static void check_interference(RegVariable *defined)
+static void check_interference(const Allocator *a, RegVariable *defined)
 {
-    if (shares_web_slot(defined) && defined->web != defined && defined->web->live_members > 1) {
+    if (defined->shares_web_slot && defined->web != defined && *live_members(a, defined->web) > 1) {
         defined->web->live_members--;
-        defined->interferes_with_web = true;
+        defined->shares_web_slot = false;
     }
 }
 
-static void scan_live_outs(BackwardScan *scan)
+/* Makes the variable live at the end of the block, for the sake of `later`, an entry in the live set of a
+ * successor that starts at `arrival`. Returns the new set of hinted registers. */
+static inline RegSet scan_live_out(Allocator *a, RegVariable *variable, const LiveVariable *later,
+                                   uint32_t arrival, RegSet hinted)
 {
-    Allocator *a = scan->a;
+    uint32_t next_use = arrival + later->distance;
+    if (variable->next_use == DEAD) {
+        open_live_range(a, variable, a->info->end, hinted);
+        add_live_out(a, variable, next_use);
+        if (variable->node == a->node && !variable->is_phi) /* This block will choose its register. */
+            hinted |= bit_of(variable->web->preferred_unit);
+    } else {
+        variable->next_use = MIN(variable->next_use, next_use);
+    }
+    if (later->crosses_call)
+        variable->range_end = BEYOND_CALL;
+    return hinted;
+}
+
+/* Returns the registers that the variables want which this block defines for later blocks. */
+static RegSet scan_live_outs(Allocator *a)
+{
+    RegSet hinted = 0;
     FOR_EACH_OUT_EDGE (edge, a->node) {
         const BlockInfo *next = block_info(a, edge->to);
-        uint32_t arrival = block_info(a, a->node)->end + edge_length(edge);
-        for (uint32_t i = 0; i < next->live_count; i++) {
-            RegVariable *variable = i < next->phi_count ? phi_inputs(a, edge)[i] : next->live[i].variable;
-            if (variable->is_constant)
-                continue;
-            if (variable->next_use == DEAD) {
-                open_live_range(scan, variable);
-                variable->next_use = UINT32_MAX;
-                ARRAY_PUSH(&a->arena, a->live_outs, variable);
-            }
-            variable->next_use = MIN(variable->next_use, arrival + next->live[i].distance);
-            variable->crosses_call |= next->live[i].crosses_call;
-            if (variable->node == a->node && !variable->is_phi) /* This block will choose its register. */
-                scan->hinted |= unit_bit(web_root(variable)->preferred_unit);
+        const LiveVariable *later = next->live, *end = later + next->live_count;
+        if (later == end)
+            continue;
+        uint32_t arrival = a->info->end + edge_length(edge);
+        for (uint32_t i = 0; i < next->phi_count; i++, later++) {
+            RegVariable *input = edge_info(a, edge)->phi_inputs[i];
+            if (!input->is_constant)
+                hinted = scan_live_out(a, input, later, arrival, hinted);
         }
+        for (; later < end; later++)
+            hinted = scan_live_out(a, later->variable, later, arrival, hinted);
     }
-}
-
-static bool crosses_call(const BackwardScan *scan, const RegVariable *variable)
-{
-    return variable->crosses_call || variable->calls_after != scan->calls;
-}
-
-/* Copies into the operand what the scan knows of its variable just after the instruction. */
-static void annotate(const BackwardScan *scan, OperandInfo *operand)
-{
-    const RegVariable *variable = operand->variable;
-    bool is_live = variable->next_use != DEAD;
-    operand->next_use = variable->next_use;
-    operand->hint = is_live ? variable->hint : NO_UNIT;
-    operand->avoided_units = is_live ? variable->avoided_units : scan->hinted;
-    operand->crosses_call = is_live && crosses_call(scan, variable);
+    return hinted;
 }
 
 /* A source that dies in a two-address instruction passes its register on to the result, and so inherits the
  * result's hints. If the tied source lives on, the other source may take its place by commuting. */
-static void propagate_hints(InstrInfo *instr, OperandInfo *tied)
+static inline void propagate_hints(const InstrInfo *instr)
 {
-    const OperandInfo *result = &instr->operands[tied->tied_to];
-    if (tied->next_use != DEAD && can_commute(instr, tied))
+    const OperandInfo *tied = &instr->operands[instr->tied];
+    if (tied->next_use != DEAD && can_commute(instr))
         tied++;
+    const RegVariable *result = instr->operands[0].variable;
     RegVariable *source = tied->variable;
     if (tied->next_use != DEAD || source->is_constant)
         return;
     source->hint = result->hint;
     source->avoided_units = result->avoided_units;
-    source->crosses_call = result->crosses_call;
-    if (!source->web)
-        source->tied_result = end_of_ties(result->variable);
+    source->range_end = MAX(source->range_end, result->range_end);
+    if (!source->is_in_web)
+        source->end_of_ties = result->end_of_ties;
 }
 
-static void scan_results(BackwardScan *scan, InstrInfo *instr)
+/* The results are defined at once, so all are checked before any leaves the count of its web. */
+static void close_web_members(const Allocator *a, InstrInfo *instr)
 {
-    FOR_EACH_RESULT (result, instr) {
-        annotate(scan, result);
-        check_interference(result->variable);
-    }
-    FOR_EACH_RESULT (result, instr) {
-        RegVariable *variable = result->variable;
-        if (shares_web_slot(variable))
-            variable->web->live_members--;
-        scan->hinted &= ~unit_bit(result->hint);
-        variable->next_use = DEAD;
-    }
+    FOR_EACH_RESULT (result, instr)
+        check_interference(a, result->variable);
+    FOR_EACH_RESULT (result, instr)
+        if (result->variable->shares_web_slot)
+            --*live_members(a, result->variable->web);
 }
 
-/* All sources are annotated before any is made live, since one variable may be read twice. */
-static void scan_sources(BackwardScan *scan, InstrInfo *instr)
+/* This and scan_sources return the new set of hinted registers. */
+static inline RegSet scan_results(const Allocator *a, InstrInfo *instr, RegSet hinted)
 {
-    FOR_EACH_SOURCE (source, instr) {
-        if (source->variable->is_constant && source->variable->next_use == DEAD)
-            open_live_range(scan, source->variable);
-        annotate(scan, source);
+    bool defines_member = false;
+    FOR_EACH_RESULT (result, instr) {
+        defines_member |= result->variable->shares_web_slot;
+        hinted &= ~bit_of(result->variable->hint);
     }
-    OperandInfo *tied = NULL;
+    if (defines_member)
+        close_web_members(a, instr);
+    return hinted;
+}
+
+/* If an instruction reads a variable twice, only the first source gets what holds after the instruction. So
+ * the assignment takes the sources in the opposite order. */
+static inline RegSet scan_sources(Allocator *a, InstrInfo *instr, RegSet hinted)
+{
+    uint32_t position = instr->position;
     FOR_EACH_SOURCE (source, instr) {
         RegVariable *variable = source->variable;
-        if (variable->next_use == DEAD && !variable->is_constant)
-            open_live_range(scan, variable);
-        variable->next_use = instr->position;
-        if (source->tied_to != NOT_TIED)
-            tied = source;
-        if (source->fixed_unit != NO_UNIT && !variable->is_constant) {
-            variable->hint = source->fixed_unit;
-            scan->hinted |= unit_bit(source->fixed_unit);
+        if (variable->next_use == DEAD) {
+            open_live_range(a, variable, position, hinted);
+            if (variable->is_constant)
+                track_constant(a, variable);
+        }
+        source->next_use = variable->next_use;
+        variable->next_use = position;
+        if (source->fixed_unit != NO_UNIT) {
+            source->hint = variable->hint;
+            if (!variable->is_constant) {
+                variable->hint = source->fixed_unit;
+                hinted |= bit_of(source->fixed_unit);
+            }
         }
     }
-    if (tied && !instr->is_constrained) {
-        propagate_hints(instr, tied);
-        scan->hinted |= unit_bit(instr->operands[0].hint);
+    if (instr->tied && !instr->is_constrained) {
+        propagate_hints(instr);
+        hinted |= bit_of(instr->operands[0].variable->hint);
     }
-}
-
-static void finish_live_in(const BackwardScan *scan, RegVariable *variable)
-{
-    variable->crosses_call = crosses_call(scan, variable);
-    if (variable->web)
-        variable->web->live_members = 0;
+    return hinted;
 }
 
 void find_next_uses(Allocator *a)
 {
-    BackwardScan scan = {.a = a, .next_call = UINT32_MAX};
-    const BlockInfo *info = block_info(a, a->node);
-    scan_live_outs(&scan);
-    for (InstrInfo *instr = info->last_instr; instr; instr = instr->previous) {
-        scan_results(&scan, instr);
-        if (instr->clobbers) {
-            scan.calls++;
-            scan.hinted = 0;
+    BlockInfo *info = a->info;
+    a->next_calls = (NextCalls){NO_CALL, NO_CALL};
+    RegSet hinted = scan_live_outs(a);
+    InstrInfo *scanned = NULL;
+    for (InstrInfo *instr = info->instrs, *previous; instr; instr = previous) {
+        hinted = scan_results(a, instr, hinted);
+        if (instr->has_clobbers) {
+            hinted = 0;
+            instr->calls_after = a->next_calls;
+            a->next_calls.clobber = instr->position;
             if (instr->instruction->opcode >= FIRST_TARGET_OPCODE) /* Not inline assembly. */
-                scan.next_call = instr->position;
+                a->next_calls.call = instr->position;
         }
-        instr->next_call = scan.next_call;
-        scan_sources(&scan, instr);
+        hinted = scan_sources(a, instr, hinted);
+        previous = instr->next;
+        instr->next = scanned;
+        scanned = instr;
     }
+    info->instrs = scanned;
     /* PHIs and parameters are defined at the start. Only the first block has an entry state yet: the
      * parameters. */
     for (uint32_t i = 0; i < info->phi_count; i++)
-        check_interference(info->live[i].variable);
+        check_interference(a, info->live[i].variable);
     FOR_EACH_UNIT (unit, info->entry.occupied)
-        check_interference(info->entry.holders[unit]);
-    for (uint32_t i = 0; i < info->live_count; i++)
-        finish_live_in(&scan, info->live[i].variable);
-    FOR_EACH_UNIT (unit, info->entry.occupied)
-        finish_live_in(&scan, info->entry.holders[unit]);
-    for (uint32_t i = 0; i < a->live_outs.count; i++)
-        if (a->live_outs.items[i]->is_constant)
-            finish_live_in(&scan, a->live_outs.items[i]);
+        check_interference(a, info->entry.holders[unit]);
 }

@@ -183,8 +183,11 @@ static bool reserve_locations(Allocator *a)
     uint32_t count = FIRST_SLOT + a->function->stack.count + 2 * a->codegen->classes.count;
     if (!ARRAY_RESERVE(&a->arena, a->location_uses, count))
         return false;
-    while (a->location_uses.count < count)
-        a->location_uses.items[a->location_uses.count++] = (LocationUse){0};
+    if (count > a->location_uses.count) {
+        memset(a->location_uses.items + a->location_uses.count, 0,
+               (count - a->location_uses.count) * sizeof(LocationUse));
+        a->location_uses.count = count;
+    }
     return !a->function->context->failed;
 }
 

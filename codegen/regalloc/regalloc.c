@@ -25,45 +25,36 @@ static bool initialize(Allocator *a)
         erase_unreachable_blocks(function);
     if (a->loops.nodes->in)
         return fail_at(function, (Origin){0}, "nothing may branch to the first block");
-    a->state.holders = a->holders;
+    a->classes = a->codegen->classes.items;
+    a->is_optimizing = function_is_optimized(function);
     a->allocatable = allocatable_units(function);
     a->call_clobbers = call_clobbers(function) & a->allocatable;
     a->callee_saved = a->allocatable & ~a->call_clobbers;
     /* With a target's own frame layout, callee-saved registers count as free of cost. */
     a->unsaved = a->codegen->lay_out_frame ? 0 : a->callee_saved;
-    a->unit_limit = floor_log2(a->allocatable | 1) + 1;
     a->constants = hash_set_make(arena);
     a->blocks = ARENA_ARRAY(arena, BlockInfo, (size_t)a->loops.count + 1);
-    a->phi_inputs = ARENA_ARRAY(arena, RegVariable **, a->loops.edge_count);
-    a->edge_stores = ARENA_ARRAY(arena, RegSet, a->loops.edge_count);
+    a->edges = ARENA_ARRAY(arena, EdgeInfo, a->loops.edge_count);
     a->undefined = ARENA_ARRAY(arena, RegVariable *, a->codegen->classes.count);
     a->temporary_slots = ARENA_ARRAY(arena, TemporarySlots, a->codegen->classes.count);
-    a->inert = variable_create(a, a->codegen->word_class);
-    for (size_t i = 0; i < a->loops.count && !function->context->failed; i++) {
-        BlockInfo *info = &a->blocks[i];
-        info->entry.holders = (RegVariable **)arena_allocate(arena, a->unit_limit * sizeof(RegVariable *));
-        info->exit.holders = (RegVariable **)arena_allocate(arena, a->unit_limit * sizeof(RegVariable *));
-        info->read_chances = arena_allocate(arena, a->unit_limit * sizeof(float));
-        info->entry_units = arena_allocate(arena, a->unit_limit);
-    }
-    if (function->context->failed)
-        return false;
-    a->inert->is_constant = true;
-    return true;
+    a->blank_variable = (RegVariable){.unit = NO_UNIT,
+                                      .hint = NO_UNIT,
+                                      .preferred_unit = NO_UNIT,
+                                      .def_unit = NO_UNIT,
+                                      .invariant_unit = NO_UNIT,
+                                      .first_local_use = UINT32_MAX};
+    a->inert = constant_create(a, a->codegen->word_class);
+    return !function->context->failed;
 }
 
 static bool assign_blocks(Allocator *a)
 {
     const Context *context = a->function->context;
     for (a->node = a->loops.nodes; a->node < a->loops.end && !context->failed; a->node++) {
+        a->info = block_info(a, a->node);
         find_next_uses(a);
         enter_block(a);
-        for (a->instr = block_info(a, a->node)->first_instr; a->instr && !context->failed;
-             a->instr = a->instr->next) {
-            a->position = a->instr->position;
-            a->before = a->instr->instruction;
-            assign_instruction(a);
-        }
+        assign_instructions(a);
         leave_block(a);
     }
     return !context->failed;
@@ -89,7 +80,7 @@ static bool run_stages(Allocator *a)
     choose_save_point(a);
     if (!assign_blocks(a))
         return false;
-    if (function_is_optimized(a->function) && a->has_speculative_reloads)
+    if (a->is_optimizing && a->has_speculative_reloads)
         sink_reloads(a);
     if (!place_spills(a))
         return false;
@@ -100,7 +91,7 @@ static bool run_stages(Allocator *a)
 
 bool assign_registers(Function *function)
 {
-    Allocator a = {function, function->target->codegen, arena_make(function->context)};
+    Allocator a = {function, function->target->codegen, .arena = arena_make(function->context)};
     bool has_succeeded = run_stages(&a);
     arena_clear(&a.arena);
     return has_succeeded;

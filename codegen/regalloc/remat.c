@@ -45,16 +45,13 @@ static bool has_key(const void *item, const void *wanted)
  * constant of one instruction that has no other use. Both instructions can then write the same register, as
  * when an address is built from its high and low halves. */
 static bool is_rematerializable(const Allocator *a, const Instruction *instruction,
-                                RegVariable *const *of_register, RegVariable **input)
+                                const TargetSignature *signature, const RegVariable *input)
 {
     const Function *function = a->function;
-    const TargetOpcode *opcode = target_opcode(function->target, instruction->opcode);
-    if ((opcode->properties & (LOADS | STORES | EFFECTS | TERMINATES | CALLS)) ||
-        opcode->signature->def_count != 1 || instruction->operand_count != opcode->signature->operand_count ||
-        !is_virtual(register_at(instruction, 0)) || opcode->signature->early_clobbers)
+    if (signature->def_count != 1 || instruction->operand_count != signature->operand_count ||
+        !is_virtual(register_at(instruction, 0)) || signature->early_clobbers)
         return false;
-    const ClassUnits *result =
-        &a->codegen->classes.items[operand_class(function, opcode->signature, instruction->operands)];
+    const ClassUnits *result = &a->classes[operand_class(function, signature, instruction->operands)];
     if (result->is_restricted || !result->move_class)
         return false;
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
@@ -62,26 +59,22 @@ static bool is_rematerializable(const Allocator *a, const Instruction *instructi
         if (operand->kind != OPERAND_REGISTER)
             continue;
         if (!is_virtual(operand->reg)) {
-            if (i == opcode->signature->tied || !operand->reg ||
-                !(a->invariant & unit_bit(unit_of(a->codegen, operand->reg))))
+            if (i == signature->tied || !operand->reg ||
+                !has_unit(a->invariant, unit_of(a->codegen, operand->reg)))
                 return false;
-            continue;
-        }
-        RegVariable *source = of_register[operand->reg];
-        if (*input || !source || !source->is_constant || source->remat_input ||
-            source->class_id != result->move_class ||
-            a->codegen->classes.items[operand_class(function, opcode->signature, operand)].is_restricted ||
-            register_use_count(function, operand->reg) > 1)
+        } else if (input->remat_input || input->class_id != result->move_class ||
+                   a->classes[operand_class(function, signature, operand)].is_restricted ||
+                   register_use_count(function, operand->reg) > 1) {
             return false;
-        *input = source;
+        }
     }
     return true;
 }
 
-RegVariable *find_constant(Allocator *a, Instruction *instruction, RegVariable *const *of_register)
+RegVariable *find_constant(Allocator *a, Instruction *instruction, const TargetSignature *signature,
+                           RegVariable *input)
 {
-    RegVariable *input = NULL;
-    if (!is_rematerializable(a, instruction, of_register, &input))
+    if (!is_rematerializable(a, instruction, signature, input))
         return NULL;
     RematKey key = {instruction, input};
     HashEntry *entry = hash_set_insert(&a->constants, hash_key(key), has_key, &key);
@@ -89,8 +82,7 @@ RegVariable *find_constant(Allocator *a, Instruction *instruction, RegVariable *
         return a->inert;
     if (!entry->item) {
         RegVariable *constant = entry->item =
-            variable_create(a, move_class_of(a->function, register_at(instruction, 0)));
-        constant->is_constant = true;
+            constant_create(a, move_class_of(a->function, register_at(instruction, 0)));
         constant->def = instruction;
         constant->remat_input = input;
     }
@@ -102,8 +94,7 @@ RegVariable *invariant_constant(Allocator *a, Register physical)
     RegUnit unit = unit_of(a->codegen, physical);
     if (!a->invariant_constants[unit]) {
         RegVariable *constant = a->invariant_constants[unit] =
-            variable_create(a, move_class_of(a->function, physical));
-        constant->is_constant = true;
+            constant_create(a, move_class_of(a->function, physical));
         constant->invariant_unit = (uint8_t)unit;
     }
     return a->invariant_constants[unit];
@@ -111,17 +102,15 @@ RegVariable *invariant_constant(Allocator *a, Register physical)
 
 RegVariable *undefined_constant(Allocator *a, unsigned class_id)
 {
-    if (!a->undefined[class_id]) {
-        a->undefined[class_id] = variable_create(a, class_id);
-        a->undefined[class_id]->is_constant = true;
-    }
+    if (!a->undefined[class_id])
+        a->undefined[class_id] = constant_create(a, class_id);
     return a->undefined[class_id];
 }
 
-/* Estimates a constant's next use. Constants are in no live set, so the order of the blocks approximates the
+/* Constants are in no live set, so the order of the blocks approximates the
  * control flow. The next use is a later site in this loop; or else an earlier site in this loop, in the next
  * iteration; or else lies after the loop. */
-static uint32_t next_use_of_constant(const Allocator *a, RegVariable *constant)
+uint32_t next_use_of_constant(const Allocator *a, RegVariable *constant)
 {
     const CfgNode *node = a->node, *loop = node->loop;
     while (constant->sites && constant->sites->node <= node) {
@@ -139,12 +128,6 @@ static uint32_t next_use_of_constant(const Allocator *a, RegVariable *constant)
     return LOOP_EXIT_LENGTH + (next ? next->first : loop_end);
 }
 
-void track_constant(Allocator *a, RegVariable *constant)
-{
-    constant->next_use = function_is_optimized(a->function) ? next_use_of_constant(a, constant) : DEAD;
-    ARRAY_PUSH(&a->arena, a->live_outs, constant);
-}
-
 /* Emits a copy of the constant's definition, with `unit` for all its virtual registers. A constant without a
  * definition is an invariant register's value, or is undefined. */
 static void emit_definition(Allocator *a, const RegVariable *constant, RegUnit unit)
@@ -158,15 +141,19 @@ static void emit_definition(Allocator *a, const RegVariable *constant, RegUnit u
             emit_def(a, make_clear(a->function, class_id, register_of(codegen, unit, class_id)), unit);
         return;
     }
-    const TargetSignature *signature = target_opcode(a->function->target, constant->def->opcode)->signature;
-    Instruction *copy = instruction_create(a->function, constant->def->opcode, constant->def->operand_count);
-    for (uint32_t i = 0; i < constant->def->operand_count; i++) {
-        Operand operand = constant->def->operands[i];
-        if (operand.kind == OPERAND_REGISTER && is_virtual(operand.reg))
-            operand =
-                register_operand(register_of(codegen, unit, operand_class(a->function, signature, &operand)),
-                                 operand.flags & IS_DEF);
-        add_operand(a->function, copy, operand);
+    const Instruction *def = constant->def;
+    const TargetSignature *signature = signature_of(a->function, def);
+    Instruction *copy = instruction_create(a->function, def->opcode, def->operand_count);
+    /* The copy has no virtual registers and no blocks, so its operands belong on no use list. */
+    copy->operand_count = copy->capacity;
+    for (uint32_t i = 0; i < copy->capacity; i++) {
+        Operand *operand = &copy->operands[i];
+        *operand = def->operands[i];
+        if (operand->kind == OPERAND_REGISTER && is_virtual(operand->reg)) {
+            operand->reg = a->classes[operand_class(a->function, signature, operand)].registers[unit];
+            operand->modifier = 0;
+            operand->flags &= IS_DEF;
+        }
     }
     emit_def(a, copy, unit);
 }

@@ -9,9 +9,9 @@ static uint32_t slot_location(RegVariable *variable)
     return FIRST_SLOT + slot_owner(variable)->slot;
 }
 
-static uint32_t location_in(const RegState *state, RegVariable *variable)
+/* `unit` is the variable's register, or NO_UNIT. */
+static uint32_t location_of(RegVariable *variable, RegUnit unit)
 {
-    RegUnit unit = find_unit(state, variable);
     return unit != NO_UNIT || variable->is_constant ? unit : slot_location(variable);
 }
 
@@ -21,22 +21,24 @@ static RegSet collect_moves(Allocator *a, const CfgEdge *edge)
 {
     const BlockInfo *next = block_info(a, edge->to);
     const RegState *exit = &block_info(a, edge->from)->exit;
-    RegSet kept = 0;
-    FOR_EACH_UNIT (unit, next->entry.occupied) {
-        RegVariable *variable = incoming_variable(a, edge, next->entry.holders[unit]);
-        if (state_has(exit, unit, variable))
-            kept |= unit_bit(unit);
-        else if (!is_undefined(a, variable) || clears_undefined(a->function->target, variable->class_id))
-            add_move(a, unit, location_in(exit, variable), variable);
+    const EdgeInfo *states = edge_info(a, edge);
+    RegSet kept = next->entry.occupied & states->in_place & exit->occupied;
+    FOR_EACH_UNIT (unit, next->entry.occupied & ~kept) {
+        RegVariable *variable = incoming_variable(next, states, unit);
+        if (!is_undefined(a, variable) || clears_undefined(a->function->target, variable->class_id))
+            add_move(
+                a, unit,
+                location_of(variable, has_unit(states->moved, unit) ? find_unit(exit, variable) : NO_UNIT),
+                variable);
     }
-    FOR_EACH_UNIT (unit, a->edge_stores[edge - a->loops.edges] & exit->dirty)
+    FOR_EACH_UNIT (unit, states->stores & exit->dirty)
         if (!exit->holders[unit]->is_stored_at_def)
             add_move(a, slot_location(exit->holders[unit]), unit, exit->holders[unit]);
-    for (uint32_t i = 0; i < next->phi_count; i++) {
-        RegVariable *phi = next->live[i].variable, *input = phi_inputs(a, edge)[i];
+    for (uint32_t i = 0; next->has_spilled_phis && i < next->phi_count; i++) {
+        RegVariable *phi = next->live[i].variable, *input = states->phi_inputs[i];
         if (!is_spilled_phi(phi) || slot_owner(input) == slot_owner(phi))
             continue;
-        uint32_t from = location_in(exit, input);
+        uint32_t from = location_of(input, find_unit(exit, input));
         if (from != slot_location(phi))
             add_move(a, slot_location(phi), from, input);
     }
@@ -81,7 +83,7 @@ static void resolve_edge(Allocator *a, const CfgEdge *edge)
     a->before = first_exit(from);
     if (block_info(a, edge->to)->has_unsplittable_edges) {
         /* The moves are all stores. Before the indirect jump, they serve its other edges too. */
-        info->exit.dirty &= ~a->edge_stores[edge - a->loops.edges];
+        info->exit.dirty &= ~edge_info(a, edge)->stores;
     } else if (edge->to->in_count == 1) {
         a->block = to;
         a->before = to->first;

@@ -20,15 +20,15 @@ static const CfgNode *only_way_to_calls(const Allocator *a, const CfgNode *node)
 void choose_save_point(Allocator *a)
 {
     const CfgNode *node = a->save_point = a->loops.nodes;
-    if (!a->unsaved || !function_is_optimized(a->function))
+    if (!a->unsaved || !a->is_optimizing)
         return;
     FOR_EACH_NODE_BACKWARDS (at, &a->loops) {
         BlockInfo *info = block_info(a, at);
-        info->reaches_call = info->first_call || (at->loop && loop_has_call(a, at->loop));
+        info->reaches_call = has_call(info) || (at->loop && loop_has_call(a, at->loop));
         FOR_EACH_OUT_EDGE (edge, at)
             info->reaches_call |= block_info(a, edge->to)->reaches_call;
     }
-    while (!node->loop && !block_info(a, node)->first_call) {
+    while (!node->loop && !has_call(block_info(a, node))) {
         const CfgNode *next = only_way_to_calls(a, node);
         bool is_join = next && next->in->next_in && !is_back_edge(next->in->next_in);
         if (!next || next <= node || is_join)

@@ -8,113 +8,118 @@
  * successor applies the same test. */
 #include "codegen/regalloc/allocator.h"
 
-/* Takes the variable that `unit` holds on entry to the edge's destination (for a PHI, its input on this
- * edge), and returns its register at the exit of the edge's source, or NO_UNIT. */
-static inline RegUnit unit_before(const Allocator *a, const CfgEdge *edge, RegUnit unit)
+/* Returns the register in which the variable for one of the edge's `moved` registers leaves the edge's
+ * source, or NO_UNIT if it was dropped there. */
+static RegUnit moved_from(const Allocator *a, const CfgEdge *edge, RegUnit unit)
 {
-    const RegState *exit = &block_info(a, edge->from)->exit;
-    const RegVariable *variable = incoming_variable(a, edge, block_info(a, edge->to)->entry.holders[unit]);
-    return state_has(exit, unit, variable) ? unit : find_unit(exit, variable);
+    return find_unit(&block_info(a, edge->from)->exit,
+                     incoming_variable(block_info(a, edge->to), edge_info(a, edge), unit));
 }
 
-/* For each register of the entry state that the block itself does not read, estimates the probability that a
- * later block reads the variable before evicting it. Blocks are visited backwards, so in the first pass loop
- * headers have no estimates yet: `headers_are_known` is false, and a back edge counts only the reads in the
- * header itself. */
-static void estimate_read_chances(const Allocator *a, const CfgNode *node, bool headers_are_known)
+/* For each register that passes through the block unread, estimates the probability that a later block reads
+ * the variable before evicting it. Only the registers of `read_later` have any chance. Blocks are visited
+ * backwards, so the first pass finds no estimates at loop headers, and a back edge counts only the reads in
+ * the header itself. */
+static void estimate_read_chances(Allocator *a, const CfgNode *node)
 {
     BlockInfo *info = block_info(a, node);
-    RegSet unread = info->entry.occupied & ~info->used;
-    float chances[UNIT_COUNT];
-    memset(chances, 0, a->unit_limit * sizeof(float));
-    for (const CfgEdge *edge = node->out; unread && edge < node->out + node->out_count; edge++) {
+    RegSet passing = info->unchanged & ~info->used, read_later = 0;
+    float *chances = passing ? ARENA_ARRAY(&a->arena, float, unit_limit(passing)) : NULL;
+    if (!chances)
+        return;
+    FOR_EACH_OUT_EDGE (edge, node) {
         const BlockInfo *next = block_info(a, edge->to);
+        const EdgeInfo *states = edge_info(a, edge);
         float probability = edge->frequency / node->frequency;
-        bool is_inherited = inherits_state(a, edge->to);
-        RegSet known = headers_are_known || !is_back_edge(edge) ? next->entry.occupied : next->used;
-        FOR_EACH_UNIT (unit, known) {
-            RegUnit exit_unit = is_inherited ? unit : unit_before(a, edge, unit);
-            if (exit_unit == NO_UNIT || !(unread & unit_bit(info->entry_units[exit_unit])))
+        RegSet staying = passing & states->in_place, read = next->used | next->read_later;
+        FOR_EACH_UNIT (unit, staying & next->used)
+            chances[unit] += probability;
+        FOR_EACH_UNIT (unit, staying & next->read_later)
+            chances[unit] += probability * next->read_chances[unit];
+        read_later |= staying & read;
+        FOR_EACH_UNIT (unit, states->moved & read) {
+            RegUnit from = moved_from(a, edge, unit);
+            if (!has_unit(passing, from))
                 continue;
-            float chance = next->used & unit_bit(unit) ? probability : probability * next->read_chances[unit];
-            chances[info->entry_units[exit_unit]] += chance;
+            chances[from] +=
+                has_unit(next->used, unit) ? probability : probability * next->read_chances[unit];
+            read_later |= bit_of(from);
         }
     }
-    memcpy(info->read_chances, chances, a->unit_limit * sizeof(float));
+    info->read_later = read_later;
+    info->read_chances = chances;
 }
 
-/* Whether to drop from the entry state a register that the block does not read. `reloads` is the total
- * frequency of the in-edge reloads that keeping the register would cost. */
-static bool is_unprofitable(const Allocator *a, const CfgNode *node, RegUnit unit, float reloads)
+/* Returns the total frequency of the in-edges on which a register of the entry state must be loaded. A PHI's
+ * constant input does not count, as it must be computed on the edge in any case. */
+static float reload_frequency(const Allocator *a, const CfgNode *node, RegUnit unit)
 {
     const BlockInfo *info = block_info(a, node);
-    float chance = info->read_chances[unit];
+    float reloads = 0;
+    FOR_EACH_IN_EDGE (edge, node) {
+        const EdgeInfo *states = edge_info(a, edge);
+        bool arrives = has_unit(states->moved, unit)
+                           ? moved_from(a, edge, unit) != NO_UNIT
+                           : has_unit(states->in_place & block_info(a, edge->from)->exit.occupied, unit);
+        if (!arrives &&
+            !(has_unit(info->phi_units, unit) && incoming_variable(info, states, unit)->is_constant))
+            reloads += edge->frequency;
+    }
+    return reloads;
+}
+
+/* Whether to drop from the entry state a register that the block does not read. */
+static bool is_unprofitable(const Allocator *a, const CfgNode *node, RegUnit unit)
+{
+    const BlockInfo *info = block_info(a, node);
+    float chance = has_unit(info->read_later, unit) ? info->read_chances[unit] : 0;
     if (chance == 0 && is_loop_header(node))
         return true;
     /* A spilled PHI costs stores in place of moves, so a PHI is dropped only if nothing would read its
      * register. */
-    if (info->entry.holders[unit]->node == node)
-        return chance == 0 && reloads > 0;
-    return reloads > chance * node->frequency * ROUNDING_MARGIN;
+    if (chance != 0 && has_unit(info->phi_units, unit))
+        return false;
+    return reload_frequency(a, node, unit) > chance * node->frequency * ROUNDING_MARGIN;
 }
 
-/* Decides anew whether a register stays in the entry state, and whether it is dirty there. */
-static void revise_register(const Allocator *a, const CfgNode *node, RegUnit unit)
-{
-    BlockInfo *info = block_info(a, node);
-    RegVariable *variable = info->entry.holders[unit];
-    bool is_own_phi = variable->node == node, is_dirty = is_own_phi;
-    float reloads = 0;
-    FOR_EACH_IN_EDGE (edge, node) {
-        RegUnit before = unit_before(a, edge, unit);
-        if (before != NO_UNIT)
-            is_dirty |= !is_back_edge(edge) && (block_info(a, edge->from)->exit.dirty & unit_bit(before));
-        else if (!is_own_phi || !incoming_variable(a, edge, variable)->is_constant)
-            reloads += edge->frequency; /* A PHI's constant input must be computed on the edge in any case. */
-    }
-    if (!(info->used & unit_bit(unit)) && is_unprofitable(a, node, unit, reloads)) {
-        info->entry.occupied &= ~unit_bit(unit);
-        is_dirty = false;
-        if (is_own_phi)
-            variable->def_unit = NO_UNIT;
-    }
-    if (!is_dirty)
-        info->entry.dirty &= ~unit_bit(unit);
-}
-
-/* Revises a block's entry state after those of its forward predecessors. */
+/* Decides anew which registers stay in a block's entry state, and which are dirty there. The states of the
+ * block's forward predecessors are revised already. */
 static void revise_block(const Allocator *a, const CfgNode *node)
 {
     BlockInfo *info = block_info(a, node);
-    const RegState old_entry = info->entry;
-    RegSet doubtful = info->entry.occupied;
-    if (inherits_state(a, node)) { /* Only what the predecessor has just dropped needs a reload. */
-        const RegState *before = &block_info(a, node->in->from)->exit;
-        doubtful &= ~before->occupied;
-        info->entry.dirty &= before->dirty;
+    RegSet reloaded = 0, dirty = info->phi_units;
+    FOR_EACH_IN_EDGE (edge, node) {
+        const EdgeInfo *states = edge_info(a, edge);
+        const RegState *exit = &block_info(a, edge->from)->exit;
+        reloaded |= ~(states->in_place & exit->occupied);
+        if (is_back_edge(edge))
+            continue;
+        dirty |= states->in_place & exit->dirty;
+        FOR_EACH_UNIT (unit, states->moved & ~dirty)
+            if (has_unit(exit->dirty, moved_from(a, edge, unit)))
+                dirty |= bit_of(unit);
     }
-    FOR_EACH_UNIT (unit, doubtful)
-        revise_register(a, node, unit);
-    if (info->entry.occupied == old_entry.occupied && info->entry.dirty == old_entry.dirty)
-        return;
-    /* Propagates the changes to the exit state: a variable that stayed in registers throughout the block is
-     * dropped, or becomes clean, at the exit too. */
-    FOR_EACH_UNIT (unit, info->exit.occupied) {
-        RegSet at_entry = unit_bit(info->entry_units[unit]);
-        if (at_entry & ~info->entry.occupied)
-            info->exit.occupied &= ~unit_bit(unit);
-        if (at_entry & ~info->entry.dirty)
-            info->exit.dirty &= ~unit_bit(unit);
-    }
+    RegSet unread = info->entry.occupied & ~info->used, dropped = 0;
+    FOR_EACH_UNIT (unit, is_loop_header(node) ? unread : unread & reloaded)
+        if (is_unprofitable(a, node, unit))
+            dropped |= bit_of(unit);
+    FOR_EACH_UNIT (unit, dropped & info->phi_units)
+        info->entry.holders[unit]->def_unit = NO_UNIT;
+    info->entry.occupied &= ~dropped;
+    info->entry.dirty &= dirty & ~dropped;
+    /* A variable that keeps its register throughout the block is dropped, or becomes clean, at the exit too.
+     */
+    info->exit.occupied &= ~(info->unchanged & dropped);
+    info->exit.dirty &= ~info->unchanged | info->entry.dirty;
 }
 
 void sink_reloads(Allocator *a)
 {
     FOR_EACH_NODE_BACKWARDS (node, &a->loops)
-        estimate_read_chances(a, node, false);
+        estimate_read_chances(a, node);
     FOR_EACH_NODE_BACKWARDS (node, &a->loops)
         if (node->loop)
-            estimate_read_chances(a, node, true);
+            estimate_read_chances(a, node);
     for (const CfgNode *node = a->loops.nodes + 1; node < a->loops.end; node++)
         revise_block(a, node);
 }

@@ -13,93 +13,121 @@
 #define STORE_SIZE_DIVISOR 50
 #define STORE_AT_DEF_COST 1.03F
 
-static void count_store(RegVariable *variable, float frequency)
+static void count_store(Allocator *a, RegVariable *variable, float frequency)
 {
     variable->store_cost += frequency + variable->node->frequency / STORE_SIZE_DIVISOR;
-    slot_owner(variable)->needs_slot = true;
+    slot_owner(variable)->needs_slot = a->has_spills = true;
 }
 
 /* Whether the evicted variable is still dirty. sink_reloads may have made it clean, or dropped it, at the
  * block's entry. Its slot then has the value. */
 static bool needs_store(const Allocator *a, const Eviction *eviction)
 {
-    return eviction->entry_unit == NO_UNIT ||
-           (block_info(a, eviction->node)->entry.dirty & unit_bit(eviction->entry_unit));
+    return !eviction->is_from_entry || has_unit(block_info(a, eviction->node)->entry.dirty, eviction->unit);
 }
 
-/* Returns the dirty registers at the edge's source whose values the destination expects to find in their
- * slots. The caller must set `mark` to `last_mark` on the destination's live-in variables, other than its
- * PHIs. */
-static RegSet find_edge_stores(const Allocator *a, const CfgEdge *edge)
+/* Returns the dirty registers at the edge's source whose variables are live into the destination, which
+ * expects to find them in their slots. `is_indexed` tells whether the destination's live set is indexed. */
+static RegSet find_live_in_stores(const Allocator *a, const CfgEdge *edge, bool *is_indexed)
 {
     const BlockInfo *next = block_info(a, edge->to);
     const RegState *exit = &block_info(a, edge->from)->exit, *entry = &next->entry;
-    RegSet stores = 0;
-    FOR_EACH_UNIT (unit, exit->dirty) {
-        const RegVariable *variable = exit->holders[unit];
-        if (variable->mark != a->last_mark)
-            continue;
-        RegUnit entry_unit = state_has(entry, unit, variable) ? unit : find_unit(entry, variable);
-        if (!(entry->dirty & unit_bit(entry_unit)))
-            stores |= unit_bit(unit);
+    RegSet in_place = edge_info(a, edge)->in_place & ~next->phi_units;
+    RegSet doubtful = exit->dirty & ~(in_place & entry->dirty), stores = 0;
+    if (edge->to->in_count == 1 && !next->phi_count) /* Every live variable was inherited in place. */
+        return doubtful & in_place;
+    if (doubtful && !*is_indexed) {
+        index_live_set(next);
+        *is_indexed = true;
     }
-    for (uint32_t i = 0; i < next->phi_count; i++) {
-        RegVariable *phi = next->live[i].variable, *input = phi_inputs(a, edge)[i];
-        if (!is_spilled_phi(phi))
-            continue;
-        slot_owner(phi)->needs_slot = true;
-        if (slot_owner(input) == slot_owner(phi))
-            stores |= unit_bit(find_unit(exit, input)) & exit->dirty;
+    FOR_EACH_UNIT (unit, doubtful) {
+        const RegVariable *variable = exit->holders[unit];
+        if (find_live(next, variable) && variable->index >= next->phi_count &&
+            !has_unit(entry->dirty, find_unit(entry, variable)))
+            stores |= bit_of(unit);
     }
     return stores;
 }
 
-/* Sums each variable's `store_cost` over its evictions and edges, and fills `edge_stores`. */
+/* Returns the dirty registers at the edge's source that hold inputs of spilled PHIs, and share their slots.
+ */
+static RegSet find_phi_stores(const Allocator *a, const CfgEdge *edge)
+{
+    const BlockInfo *next = block_info(a, edge->to);
+    const RegState *exit = &block_info(a, edge->from)->exit;
+    RegSet stores = 0;
+    for (uint32_t i = 0; i < next->phi_count; i++) {
+        RegVariable *phi = next->live[i].variable, *input = edge_info(a, edge)->phi_inputs[i];
+        if (is_spilled_phi(phi) && slot_owner(input) == slot_owner(phi))
+            stores |= bit_of(find_unit(exit, input)) & exit->dirty;
+    }
+    return stores;
+}
+
+/* Sums each variable's `store_cost` over its evictions and edges, and fills in the edges' `stores`. */
 static void count_stores(Allocator *a)
 {
     for (const Eviction *at = a->evictions.items; at < a->evictions.items + a->evictions.count; at++) {
         if (!needs_store(a, at))
             continue;
-        count_store(at->variable, at->node->frequency);
+        count_store(a, at->variable, at->node->frequency);
         at->variable->is_stored_at_def |= at->node == at->variable->node;
     }
     FOR_EACH_NODE (node, &a->loops) {
-        const BlockInfo *info = block_info(a, node);
-        a->last_mark++;
-        for (uint32_t i = info->phi_count; i < info->live_count; i++)
-            info->live[i].variable->mark = a->last_mark;
+        BlockInfo *info = block_info(a, node);
+        for (uint32_t i = 0; i < info->phi_count; i++)
+            if (is_spilled_phi(info->live[i].variable))
+                slot_owner(info->live[i].variable)->needs_slot = info->has_spilled_phis = a->has_spills =
+                    true;
+        bool is_indexed = false;
         FOR_EACH_IN_EDGE (edge, node) {
-            RegSet stores = a->edge_stores[edge - a->loops.edges] = find_edge_stores(a, edge);
+            RegSet stores = find_live_in_stores(a, edge, &is_indexed);
+            if (info->has_spilled_phis)
+                stores |= find_phi_stores(a, edge);
+            edge_info(a, edge)->stores = stores;
             FOR_EACH_UNIT (unit, stores)
-                count_store(block_info(a, edge->from)->exit.holders[unit], edge->frequency);
+                count_store(a, block_info(a, edge->from)->exit.holders[unit], edge->frequency);
         }
     }
 }
 
-/* Assigns stack slots by linear scan over the live intervals [first, last]. Variables that share a slot are
- * represented by their slot_owner. The list from `first_owner` is sorted by `first`. */
-static bool assign_slots(Allocator *a, RegVariable *first_owner)
+/* Shortens the list of variables to those that have a slot, of their own or of their web. */
+static void keep_spilled_variables(Allocator *a)
 {
-    /* Both arrays hold lists linked by `next_slot_owner`. ending[p] has the owners whose intervals end at
+    RegVariable **end = &a->variables;
+    for (RegVariable *variable = a->variables; variable; variable = variable->next) {
+        if (slot_owner(variable)->needs_slot) {
+            *end = variable;
+            end = &variable->next;
+        }
+    }
+    *end = NULL;
+}
+
+/* Assigns stack slots by linear scan over the live intervals [first, last]. Variables that share a slot are
+ * represented by their slot_owner. The list of variables is sorted by `first`. */
+static bool assign_slots(Allocator *a)
+{
+    /* Both arrays hold lists linked by `link`. ending[p] has the owners whose intervals end at
      * position p, and expired[c] the owners of register class c whose slots can be reused. */
     RegVariable **ending = ARENA_ARRAY(&a->arena, RegVariable *, a->position_count + 1);
     RegVariable **expired = ARENA_ARRAY(&a->arena, RegVariable *, a->codegen->classes.count);
     uint32_t position = 0;
-    for (RegVariable *variable = first_owner; variable && ending && expired; variable = variable->next) {
+    for (RegVariable *variable = a->variables; variable && ending && expired; variable = variable->next) {
         if (!variable->needs_slot)
             continue;
         for (; may_share_slots(a) && position < variable->first; position++) {
             for (RegVariable *at = ending[position], *next; at; at = next) {
-                next = at->next_slot_owner;
-                at->next_slot_owner = expired[at->class_id];
+                next = at->link;
+                at->link = expired[at->class_id];
                 expired[at->class_id] = at;
             }
         }
         const RegVariable *former = expired[variable->class_id];
         variable->slot = former ? former->slot : add_spill_slot(a->function, variable->class_id);
         if (former)
-            expired[variable->class_id] = former->next_slot_owner;
-        variable->next_slot_owner = ending[variable->last];
+            expired[variable->class_id] = former->link;
+        variable->link = ending[variable->last];
         ending[variable->last] = variable;
     }
     return !a->function->context->failed;
@@ -117,16 +145,14 @@ static void store_after(Allocator *a, RegVariable *variable, const CfgNode *node
 bool place_spills(Allocator *a)
 {
     count_stores(a);
-    RegVariable *first_owner = a->variables;
-    while (first_owner && !first_owner->needs_slot)
-        first_owner = first_owner->next;
-    if (!first_owner)
+    if (!a->has_spills)
         return true;
-    if (!assign_slots(a, first_owner))
+    keep_spilled_variables(a);
+    if (!assign_slots(a))
         return false;
     for (const Reload *at = a->reloads.items; at < a->reloads.items + a->reloads.count; at++)
         set_spill_slot(a->function, at->instruction, slot_owner(at->variable)->slot);
-    for (RegVariable *variable = first_owner; variable; variable = variable->next) {
+    for (RegVariable *variable = a->variables; variable; variable = variable->next) {
         if (!can_store_at_def(variable))
             variable->is_stored_at_def = false;
         else if (variable->is_always_spilled ||

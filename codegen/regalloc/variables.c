@@ -18,37 +18,53 @@ typedef struct VariableCollector {
     BlockInfo *info;
     RegVariable *in_physical[UNIT_COUNT]; /* By unit: what the input code has put there. */
     RegSet set_units;                     /* The units for which `in_physical` is valid. */
+    Opcode frame_setup, frame_destroy;
     bool keeps_call_frames;
 } VariableCollector;
 
-RegVariable *variable_create(Allocator *a, unsigned class_id)
+static inline RegVariable *variable_create(Allocator *a, unsigned class_id)
 {
     a->used_classes |= (uint64_t)1 << class_id % 64;
     RegVariable *variable = arena_allocate(&a->arena, sizeof *variable);
     if (!variable)
         return a->inert;
-    *variable = (RegVariable){.class_id = (uint8_t)class_id,
-                              .unit = NO_UNIT,
-                              .hint = NO_UNIT,
-                              .entry_unit = NO_UNIT,
-                              .preferred_unit = NO_UNIT,
-                              .def_unit = NO_UNIT,
-                              .invariant_unit = NO_UNIT};
+    *variable = a->blank_variable;
+    variable->class_id = (uint8_t)class_id;
+    variable->web = variable->end_of_ties = variable;
     return variable;
 }
 
+RegVariable *constant_create(Allocator *a, unsigned class_id)
+{
+    RegVariable *constant = variable_create(a, class_id);
+    if (constant)
+        constant->is_constant = true;
+    return constant;
+}
+
+/* Takes the instruction out of its block. Unlike instruction_erase, this leaves the use lists as they are,
+ * since the allocator drops them all in the end. */
+static inline void drop_instruction(Instruction *instruction)
+{
+    Block *block = instruction->block;
+    *(instruction->previous ? &instruction->previous->next : &block->first) = instruction->next;
+    *(instruction->next ? &instruction->next->previous : &block->last) = instruction->previous;
+    instruction->block = NULL;
+}
+
 /* Returns the move class of the operand's register. Fails if no class with `moves` can hold it. */
-static unsigned variable_class(const Allocator *a, Operand *operand)
+static inline unsigned variable_class(const Allocator *a, Operand *operand)
 {
     unsigned class_id = move_class_of(a->function, operand->reg);
-    if (!class_id)
+    if (UNLIKELY(!class_id))
         fail_on(a->function, operand_instruction(operand), NULL,
                 "%s has no `moves` for the class of operand %u", a->function->target->name,
                 operand->position);
     return class_id;
 }
 
-static RegVariable *define(VariableCollector *c, Instruction *def, unsigned class_id, uint32_t position)
+static inline RegVariable *define(VariableCollector *c, Instruction *def, unsigned class_id,
+                                  uint32_t position)
 {
     RegVariable *variable = variable_create(c->a, class_id);
     variable->def = def;
@@ -62,57 +78,55 @@ static RegVariable *define(VariableCollector *c, Instruction *def, unsigned clas
 static void set_physical(VariableCollector *c, RegUnit unit, RegVariable *variable)
 {
     c->in_physical[unit] = variable;
-    c->set_units |= unit_bit(unit);
+    c->set_units |= bit_of(unit);
 }
 
 /* Returns NO_UNIT for a reserved register. */
 static RegUnit allocatable_unit(const Allocator *a, Register physical)
 {
     RegUnit unit = unit_of(a->codegen, physical);
-    return a->allocatable & unit_bit(unit) ? unit : NO_UNIT;
+    return has_unit(a->allocatable, unit) ? unit : NO_UNIT;
+}
+
+/* Returns the variable that a use names if it is no virtual register with a definition. */
+static RegVariable *physical_or_undefined_variable(VariableCollector *c, Operand *operand)
+{
+    Allocator *a = c->a;
+    if (is_physical(operand->reg)) {
+        RegUnit unit = allocatable_unit(a, operand->reg);
+        if (unit == NO_UNIT)
+            return NULL;
+        if (has_unit(c->set_units, unit))
+            return c->in_physical[unit];
+        if (c->node->index && !(operand->flags & IS_UNDEF))
+            fail_on(a->function, operand_instruction(operand),
+                    "carry values between blocks in virtual registers",
+                    "operand %u is a physical register that this block has not set", operand->position);
+    }
+    return operand->reg ? undefined_constant(a, variable_class(a, operand)) : NULL;
 }
 
 /* Returns the variable that a use names, or NULL for a reserved register. */
 static inline RegVariable *variable_read_by(VariableCollector *c, Operand *operand)
 {
-    Allocator *a = c->a;
-    if (is_virtual(operand->reg))
-        return c->of_register[operand->reg] ? c->of_register[operand->reg]
-                                            : undefined_constant(a, variable_class(a, operand));
-    RegUnit unit = operand->reg ? allocatable_unit(a, operand->reg) : NO_UNIT;
-    if (unit == NO_UNIT)
-        return NULL;
-    if (c->set_units & unit_bit(unit))
-        return c->in_physical[unit];
-    if (c->node->index && !(operand->flags & IS_UNDEF))
-        fail_on(a->function, operand_instruction(operand), "carry values between blocks in virtual registers",
-                "operand %u is a physical register that this block has not set", operand->position);
-    return undefined_constant(a, variable_class(a, operand));
+    RegVariable *variable = is_physical(operand->reg) ? NULL : c->of_register[operand->reg];
+    return variable ? variable : physical_or_undefined_variable(c, operand);
 }
 
-/* Extends the variable's interval, and records the use in its site for that block. */
-static void note_use(VariableCollector *c, RegVariable *variable, const CfgNode *node, uint32_t position)
+/* Records a use in another block than that of the definition. */
+static void note_distant_use(VariableCollector *c, RegVariable *variable, const CfgNode *node,
+                             uint32_t position)
 {
-    variable->is_used = true;
-    variable->last = MAX(variable->last, position);
     UseSite *last = variable->last_site;
-    if (variable->node == node) {
-        if (!variable->first_local_use && position != block_info(c->a, node)->end)
-            variable->first_local_use = position;
-        return;
-    }
     if (last && last->node == node) {
-        last->last = MAX(last->last, position);
+        last->last = position;
         return;
     }
     UseSite *site = arena_allocate(&c->a->arena, sizeof *site);
     if (!site)
         return;
     *site = (UseSite){NULL, variable, node, position, position, NULL};
-    if (last)
-        last->next = site;
-    else
-        variable->sites = site;
+    *(last ? &last->next : &variable->sites) = site;
     variable->last_site = site;
     if (variable->is_constant) {
         *c->last_constant_site = site;
@@ -122,12 +136,15 @@ static void note_use(VariableCollector *c, RegVariable *variable, const CfgNode 
     }
 }
 
-/* Returns the position of the result that a use is tied to, or NOT_TIED. Inline assembly has no signature. */
-static uint32_t tied_result(const TargetSignature *signature, const Operand *use)
+/* Records a use by an instruction of the current block. The sites of a constant only serve to keep it in a
+ * register from one block to the next, which is an optimization. */
+static inline void note_use(VariableCollector *c, RegVariable *variable, uint32_t position)
 {
-    if (use->flags & IS_TIED)
-        return use->tied_to;
-    return signature && signature->tied && signature->tied == use->position ? 0 : NOT_TIED;
+    variable->last = position;
+    if (variable->node == c->node)
+        variable->first_local_use = MIN(variable->first_local_use, position);
+    else if (c->a->is_optimizing || !variable->is_constant)
+        note_distant_use(c, variable, c->node, position);
 }
 
 /* Lets target instructions read an invariant register in place of its copy, except as a tied source or
@@ -139,8 +156,7 @@ static void propagate_invariant(const Allocator *a, Register copy, RegUnit invar
         Instruction *user = operand_instruction(use);
         const TargetSignature *signature = signature_of(function, user);
         unsigned class_id = operand_class(function, signature, use);
-        if (!signature || tied_result(signature, use) != NOT_TIED ||
-            !(a->codegen->classes.items[class_id].units & unit_bit(invariant)))
+        if (!signature || is_tied(signature, use) || !has_unit(a->classes[class_id].units, invariant))
             continue;
         Register physical = register_of(a->codegen, invariant, class_id);
         instruction_set_operand(function, user, use->position,
@@ -156,7 +172,7 @@ static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Opera
     const TargetCodegen *codegen = a->codegen;
     Register to = register_at(copy, 0);
     RegVariable *variable = variable_read_by(c, source);
-    if (!variable && (a->invariant & unit_bit(unit_of(codegen, source->reg))))
+    if (!variable && has_unit(a->invariant, unit_of(codegen, source->reg)))
         variable = invariant_constant(a, source->reg);
     unsigned class_id = move_class_of(a->function, to);
     if (!class_id || class_id != (variable ? variable->class_id : move_class_of(a->function, source->reg))) {
@@ -176,7 +192,7 @@ static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Opera
                 ends[i] = register_of(codegen, unit_of(codegen, ends[i]), class_id);
         return replace_instruction(copy, make_copy(a->function, class_id, ends[0], ends[1]));
     }
-    instruction_erase(a->function, copy);
+    drop_instruction(copy);
     return NULL;
 }
 
@@ -202,104 +218,170 @@ static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
             allocatable_unit(c->a, register_at(instruction, 0)) != NO_UNIT)
             set_physical(c, allocatable_unit(c->a, register_at(instruction, 0)),
                          undefined_constant(c->a, variable_class(c->a, instruction->operands)));
-        instruction_erase(function, instruction);
+        drop_instruction(instruction);
         return NULL;
     case LIFETIME_START:
     case LIFETIME_END:
-    case FAKE_USE: instruction_erase(function, instruction); return NULL;
+    case FAKE_USE: drop_instruction(instruction); return NULL;
     default:
         if (!instruction_is(instruction, DEBUG))
             break;
-        instruction_erase(function, instruction);
+        drop_instruction(instruction);
         return NULL;
     }
     fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
     return NULL;
 }
 
-static inline OperandInfo *add_operand_info(const VariableCollector *c, InstrInfo *instr,
-                                            const TargetSignature *signature, Operand *operand,
-                                            RegVariable *variable)
+/* Fills in an operand of the instruction, and returns whether that constrains the instruction. */
+static inline bool describe_operand(const Allocator *a, OperandInfo *info, const TargetSignature *signature,
+                                    Operand *operand, RegVariable *variable)
 {
-    const Allocator *a = c->a;
-    OperandInfo *added = &instr->operands[instr->count++];
-    *added = (OperandInfo){variable, operand, .tied_to = NOT_TIED, .fixed_unit = NO_UNIT};
-    if (is_physical(operand->reg))
-        added->fixed_unit = (uint8_t)unit_of(a->codegen, operand->reg);
-    else
-        added->class_id = (uint8_t)operand_class(a->function, signature, operand);
-    instr->is_constrained |=
-        added->fixed_unit != NO_UNIT || a->codegen->classes.items[added->class_id].is_restricted;
-    return added;
-}
-
-static void add_source(VariableCollector *c, InstrInfo *instr, const TargetSignature *signature,
-                       Operand *operand)
-{
-    uint32_t tied_to = tied_result(signature, operand);
-    RegVariable *variable = variable_read_by(c, operand);
-    if (!variable)
-        return;
-    OperandInfo *added = add_operand_info(c, instr, signature, operand, variable);
-    for (uint16_t i = 0; tied_to != NOT_TIED && i < instr->def_count; i++) {
-        if (instr->operands[i].operand->position == tied_to) { /* If either is fixed, both are. */
-            added->tied_to = i;
-            if (instr->operands[i].fixed_unit == NO_UNIT)
-                instr->operands[i].fixed_unit = added->fixed_unit;
-            added->fixed_unit = instr->operands[i].fixed_unit;
-        }
+    info->variable = variable;
+    info->operand = operand;
+    if (is_physical(operand->reg)) {
+        info->class_id = 0;
+        info->fixed_unit = (uint8_t)unit_of(a->codegen, operand->reg);
+        return true;
     }
-    if (variable->preferred_unit == NO_UNIT)
-        variable->preferred_unit = added->fixed_unit;
-    /* A tied or fixed use would need a copy, which is no better than rematerializing in one instruction. So
-     * such a use is no reason to keep that constant in a register. */
-    if (!variable->is_constant || variable->remat_input ||
-        (added->tied_to == NOT_TIED && added->fixed_unit == NO_UNIT))
-        note_use(c, variable, c->node, instr->position);
+    unsigned class_id = operand_class(a->function, signature, operand);
+    info->class_id = (uint8_t)class_id;
+    info->fixed_unit = NO_UNIT;
+    return a->classes[class_id].is_restricted;
 }
 
-static void add_instr_info(VariableCollector *c, Instruction *instruction, const TargetSignature *signature)
+/* Defines a variable for each result among the first `count` operands. */
+static inline void add_results(VariableCollector *c, InstrInfo *instr, const TargetSignature *signature,
+                               uint32_t count)
 {
     Allocator *a = c->a;
-    Operand *const end = instruction->operands + instruction->operand_count;
-    InstrInfo *instr =
-        arena_allocate(&a->arena, sizeof *instr + instruction->operand_count * sizeof(OperandInfo));
-    if (instruction->operand_count >= NOT_TIED)
-        fail_on(a->function, instruction, NULL, "this passes the limit of %d operands", NOT_TIED - 1);
-    if (!instr || instruction->operand_count >= NOT_TIED)
-        return;
-    *instr = (InstrInfo){
-        .previous = c->info->last_instr, .instruction = instruction, .position = a->position_count++};
-    if (instr->previous)
-        instr->previous->next = instr;
-    else
-        c->info->first_instr = instr;
-    c->info->last_instr = instr;
-    for (Operand *def = instruction->operands; def < end; def++)
-        if ((def->flags & IS_DEF) && def->reg &&
-            (is_virtual(def->reg) || allocatable_unit(a, def->reg) != NO_UNIT))
-            add_operand_info(c, instr, signature, def,
-                             define(c, instruction, variable_class(a, def), instr->position));
-    instr->def_count = instr->count;
-    for (Operand *use = instruction->operands; use < end; use++)
-        if (use->kind == OPERAND_REGISTER && !(use->flags & IS_DEF))
-            add_source(c, instr, signature, use);
-
-    if (signature && instruction_is(instruction, CALLS) && !instruction_is(instruction, RETURNS))
-        instr->clobbers = a->call_clobbers;
-    c->set_units &= ~instr->clobbers;
-    FOR_EACH_RESULT (result, instr) {
-        if (is_virtual(result->operand->reg))
-            c->of_register[result->operand->reg] = result->variable;
+    Instruction *instruction = instr->instruction;
+    for (Operand *def = instruction->operands, *end = def + count; def < end; def++) {
+        if (!(def->flags & IS_DEF) ||
+            !(is_virtual(def->reg) || (def->reg && allocatable_unit(a, def->reg) != NO_UNIT)))
+            continue;
+        RegVariable *variable = define(c, instruction, variable_class(a, def), instr->position);
+        instr->is_constrained |=
+            describe_operand(a, &instr->operands[instr->def_count++], signature, def, variable) ||
+            is_early_clobber(signature, def);
+        if (is_physical(def->reg))
+            instr->has_clobbers = true;
         else
-            set_physical(c, result->fixed_unit, result->variable);
-        instr->clobbers |= unit_bit(result->fixed_unit);
-        result->is_early_clobber = is_early_clobber(signature, result->operand);
-        instr->is_constrained |= result->is_early_clobber;
+            c->of_register[def->reg] = variable;
     }
-    instr->is_constrained |= instr->clobbers || !signature || instr->def_count > 1;
-    if (instr->clobbers && !c->info->first_call)
-        c->info->first_call = instr->position;
+}
+
+/* If either of two tied operands has a fixed register, both have. Returns false if the result is a reserved
+ * register, which leaves the source free. */
+static inline bool tie_source(InstrInfo *instr, OperandInfo *source)
+{
+    OperandInfo *result = tied_result(instr, source->operand);
+    if (!result)
+        return false;
+    instr->tied = (uint16_t)(source - instr->operands);
+    if (instr->is_constrained) {
+        if (result->fixed_unit == NO_UNIT)
+            result->fixed_unit = source->fixed_unit;
+        source->fixed_unit = result->fixed_unit;
+        instr->has_clobbers |= result->fixed_unit != NO_UNIT;
+    }
+    return true;
+}
+
+static inline void add_sources(VariableCollector *c, InstrInfo *instr, const TargetSignature *signature)
+{
+    Instruction *instruction = instr->instruction;
+    OperandInfo *source = instr->operands + instr->def_count;
+    Operand *use = instruction->operands + (signature ? signature->def_count : 0);
+    for (Operand *end = instruction->operands + instruction->operand_count; use < end; use++) {
+        if (use->kind != OPERAND_REGISTER || (use->flags & IS_DEF))
+            continue;
+        RegVariable *variable = variable_read_by(c, use);
+        if (!variable)
+            continue;
+        if (describe_operand(c->a, source, signature, use, variable))
+            instr->is_constrained = true;
+        bool is_bound = is_tied(signature, use) && tie_source(instr, source);
+        if (source->fixed_unit != NO_UNIT) {
+            is_bound = true;
+            if (variable->preferred_unit == NO_UNIT)
+                variable->preferred_unit = source->fixed_unit;
+        }
+        /* A tied or fixed use would need a copy, which is no better than rematerializing in one instruction.
+         * So such a use is no reason to keep that constant in a register. */
+        if (!is_bound || !variable->is_constant || variable->remat_input)
+            note_use(c, variable, instr->position);
+        source++;
+    }
+    instr->count = (uint16_t)(source - instr->operands);
+}
+
+/* Follows what a call, or an instruction with fixed results, does to the physical registers. */
+static void note_clobbers(VariableCollector *c, InstrInfo *instr)
+{
+    if (is_returning_call(instr->instruction))
+        c->set_units &= ~c->a->call_clobbers;
+    FOR_EACH_RESULT (result, instr)
+        if (is_physical(result->operand->reg))
+            set_physical(c, result->fixed_unit, result->variable);
+    instr->is_constrained = true;
+    c->info->first_call = MIN(c->info->first_call, instr->position);
+}
+
+static inline void add_instr_info(VariableCollector *c, Instruction *instruction,
+                                  const TargetSignature *signature)
+{
+    Allocator *a = c->a;
+    uint32_t count = instruction->operand_count;
+    if (UNLIKELY(count >= UINT16_MAX)) {
+        fail_on(a->function, instruction, NULL, "this passes the limit of %d operands", UINT16_MAX - 1);
+        return;
+    }
+    InstrInfo *instr = arena_allocate(&a->arena, sizeof *instr + count * sizeof(OperandInfo));
+    if (!instr)
+        return;
+    *instr = (InstrInfo){c->info->instrs, instruction, a->position_count++};
+    c->info->instrs = instr;
+    /* Only implicit operands, and those of inline assembly, can be results that follow a source. */
+    add_results(c, instr, signature,
+                signature && count == signature->operand_count ? signature->def_count : count);
+    if (!signature || instr->def_count > 1)
+        instr->is_constrained = true;
+    add_sources(c, instr, signature);
+    if (UNLIKELY(is_returning_call(instruction)) && a->call_clobbers)
+        instr->has_clobbers = true;
+    if (instr->has_clobbers)
+        note_clobbers(c, instr);
+}
+
+/* Returns the constant that a target instruction defines, or NULL. It must be pure, and have at most one
+ * virtual source, which is a constant too. remat.c has the other conditions. */
+static inline RegVariable *constant_defined_by(const VariableCollector *c, Instruction *instruction,
+                                               const TargetSignature *signature)
+{
+    if (instruction_is(instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS))
+        return NULL;
+    RegVariable *input = NULL;
+    for (uint32_t i = 1; i < instruction->operand_count; i++) {
+        const Operand *source = &instruction->operands[i];
+        if (source->kind != OPERAND_REGISTER || !is_virtual(source->reg))
+            continue;
+        if (input)
+            return NULL;
+        input = c->of_register[source->reg];
+        if (!input || !input->is_constant)
+            return NULL;
+    }
+    return find_constant(c->a, instruction, signature, input);
+}
+
+/* Frame layout needs no call-frame pseudo-instruction of size 0, and needs `frame_destroy` only if the stack
+ * pointer is adjusted around each call. `frame_setup` alone gives the size of the stack arguments. */
+static inline bool is_needless_call_frame(const VariableCollector *c, const Instruction *instruction)
+{
+    bool is_destroy = instruction->opcode == c->frame_destroy;
+    return (is_destroy || instruction->opcode == c->frame_setup) &&
+           (!instruction->operands[0].immediate || (is_destroy && !c->keeps_call_frames));
 }
 
 static void collect_instruction(VariableCollector *c, Instruction *instruction)
@@ -309,50 +391,43 @@ static void collect_instruction(VariableCollector *c, Instruction *instruction)
         instruction = lower_pseudo(c, instruction);
     if (!instruction)
         return;
-    if (instruction->opcode < FIRST_TARGET_OPCODE) {
-        add_instr_info(c, instruction, NULL);
-        return;
-    }
-    const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->signature;
-    if (!signature) {
+    const TargetSignature *signature = signature_of(function, instruction);
+    if (signature) {
+        if (is_needless_call_frame(c, instruction)) {
+            drop_instruction(instruction);
+            return;
+        }
+        RegVariable *constant = constant_defined_by(c, instruction, signature);
+        if (constant) {
+            c->of_register[register_at(instruction, 0)] = constant;
+            drop_instruction(instruction);
+            return;
+        }
+    } else if (instruction->opcode >= FIRST_TARGET_OPCODE) {
         fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
         return;
     }
-    /* Erases the call-frame pseudo-instructions that frame layout does not need: those of size 0, and
-     * `frame_destroy` unless the stack pointer is adjusted around each call. `frame_setup` alone gives the
-     * size of the stack arguments. */
-    const Convention *convention = function->target->convention;
-    bool is_destroy = instruction->opcode == convention->frame_destroy;
-    if ((is_destroy || instruction->opcode == convention->frame_setup) &&
-        (!instruction->operands[0].immediate || (is_destroy && !c->keeps_call_frames))) {
-        instruction_erase(function, instruction);
-        return;
-    }
-    RegVariable *constant = find_constant(c->a, instruction, c->of_register);
-    if (constant) {
-        c->of_register[register_at(instruction, 0)] = constant;
-        instruction_erase(function, instruction);
-    } else {
-        add_instr_info(c, instruction, signature);
-    }
+    add_instr_info(c, instruction, signature);
 }
 
-/* Parameters arrive in physical registers, and so may the results of an `asm goto`. */
-static void collect_live_ins(VariableCollector *c)
+/* Parameters arrive in physical registers, and form the entry state of the first block. */
+static void collect_parameters(VariableCollector *c)
 {
-    const CfgNode *node = c->node;
-    BlockInfo *info = c->info;
-    c->set_units = 0;
-    for (uint32_t i = 0; !node->index && i < node->block->live_ins.count; i++) {
-        Register parameter = node->block->live_ins.items[i];
-        RegUnit unit = allocatable_unit(c->a, parameter);
-        if (unit == NO_UNIT)
-            continue;
-        set_physical(c, unit, define(c, NULL, move_class_of(c->a->function, parameter), info->start));
-        info->entry.holders[unit] = c->in_physical[unit];
-        info->entry.occupied |= unit_bit(unit);
+    Allocator *a = c->a;
+    const Block *block = c->node->block;
+    for (uint32_t i = 0; i < block->live_ins.count; i++) {
+        Register parameter = block->live_ins.items[i];
+        RegUnit unit = allocatable_unit(a, parameter);
+        if (unit != NO_UNIT)
+            set_physical(c, unit, define(c, NULL, move_class_of(a->function, parameter), c->info->start));
     }
-    InstrInfo *last = node->in_count == 1 ? block_info(c->a, node->in->from)->last_instr : NULL;
+    c->info->entry = (RegState){c->set_units, c->set_units, copy_holders(a, c->in_physical, c->set_units)};
+}
+
+/* The results of an `asm goto` may arrive in physical registers too. */
+static void collect_assembly_results(VariableCollector *c, const CfgNode *from)
+{
+    InstrInfo *last = block_info(c->a, from)->instrs;
     if (last && last->instruction->opcode == INLINEASM_BR)
         FOR_EACH_RESULT (result, last)
             if (result->fixed_unit != NO_UNIT)
@@ -362,10 +437,18 @@ static void collect_live_ins(VariableCollector *c)
 static void collect_block(VariableCollector *c)
 {
     Allocator *a = c->a;
+    const CfgNode *node = c->node;
     BlockInfo *info = c->info;
     info->start = a->position_count++;
-    collect_live_ins(c);
-    FOR_EACH_INSTRUCTION (instruction, c->node->block) {
+    info->first_call = NO_CALL;
+    c->set_units = 0;
+    if (!node->in_count)
+        collect_parameters(c);
+    else if (node->in_count == 1)
+        collect_assembly_results(c, node->in->from);
+    else /* After prepare_edges, either all of a join's predecessors end in indirect jumps, or none. */
+        info->has_unsplittable_edges = ends_in_indirect_jump(node->in->from->block);
+    FOR_EACH_INSTRUCTION (instruction, node->block) {
         if (instruction->opcode != PHI) {
             collect_instruction(c, instruction);
             continue;
@@ -376,9 +459,7 @@ static void collect_block(VariableCollector *c)
         phi->phi_index = info->phi_count++;
     }
     info->end = a->position_count++;
-    info[1].calls_before = info->first_call ? info->calls_before + 1 : info->calls_before;
-    /* After prepare_edges, either all of a join's predecessors end in indirect jumps, or none. */
-    info->has_unsplittable_edges = c->node->in_count > 1 && ends_in_indirect_jump(c->node->in->from->block);
+    info[1].calls_before = has_call(info) ? info->calls_before + 1 : info->calls_before;
 }
 
 /* Moves the inputs of a block's PHIs to its in-edges. A PHI uses its input at the end of the predecessor.
@@ -387,21 +468,32 @@ static void collect_phi_inputs(VariableCollector *c, const CfgNode *node, RegVar
 {
     Allocator *a = c->a;
     uint32_t count = block_info(a, node)->phi_count;
-    FOR_EACH_IN_EDGE (edge, node)
-        by_source[edge->from->index] = a->phi_inputs[edge - a->loops.edges] =
-            ARENA_ARRAY(&a->arena, RegVariable *, count);
-    for (uint32_t index = 0; index < count && !a->function->context->failed; index++) {
+    RegVariable **inputs = ARENA_ARRAY(&a->arena, RegVariable *, (size_t)count * node->in_count);
+    if (!inputs)
+        return;
+    FOR_EACH_IN_EDGE (edge, node) {
+        by_source[edge->from->index] = edge_info(a, edge)->phi_inputs = inputs;
+        inputs += count;
+    }
+    for (uint32_t index = 0; index < count; index++) {
         Instruction *phi = node->block->first;
+        unsigned class_id = move_class_of(a->function, register_at(phi, 0));
         for (uint32_t i = 1; i < phi->operand_count; i += 2) {
-            const CfgNode *from = a->loops.of_block[phi->operands[i + 1].block->id];
+            Block *predecessor = phi->operands[i + 1].block;
+            const CfgNode *from = a->loops.of_block[predecessor->id];
+            predecessor->phi_uses = NULL; /* All PHIs go, so their operands need not leave one by one. */
             RegVariable *input = by_source[from->index][index] = variable_read_by(c, &phi->operands[i]);
-            if (input->class_id != move_class_of(a->function, register_at(phi, 0)))
+            if (input->class_id != class_id)
                 fail_on(a->function, phi, "copy it in the predecessor",
                         "operand %u is of another bank or size than the result", i);
-            if (!input->is_constant)
-                note_use(c, input, from, block_info(a, from)->end);
+            if (input->is_constant)
+                continue;
+            uint32_t end = block_info(a, from)->end;
+            input->last = MAX(input->last, end);
+            if (input->node != from)
+                note_distant_use(c, input, from, end);
         }
-        instruction_erase(a->function, phi);
+        drop_instruction(phi);
     }
 }
 
@@ -425,17 +517,17 @@ bool collect_variables(Allocator *a)
     RegVariable ***by_source = ARENA_ARRAY(&a->arena, RegVariable **, a->loops.count);
     a->invariant = invariant_units(a);
     c.keeps_call_frames = !a->codegen->lay_out_frame && has_dynamic_stack(function);
+    c.frame_setup = function->target->convention->frame_setup;
+    c.frame_destroy = function->target->convention->frame_destroy;
     a->position_count = 1;
     for (c.node = a->loops.nodes; c.node < a->loops.end && !function->context->failed; c.node++) {
         c.info = block_info(a, c.node);
         collect_block(&c);
     }
     /* A block without constants points to those of the next block that has some. */
-    FOR_EACH_NODE_BACKWARDS (node, &a->loops) {
-        BlockInfo *info = block_info(a, node);
-        if (!info->constants)
-            info->constants = info[1].constants;
-    }
+    for (BlockInfo *info = a->blocks + a->loops.count; first_constant_site && info > a->blocks; info--)
+        if (!info[-1].constants)
+            info[-1].constants = info->constants;
     for (UseSite *site = first_constant_site; site; site = site->next_constant)
         site->variable->last_site = NULL; /* From here on, this field is the site last passed. */
     FOR_EACH_NODE (node, &a->loops)
