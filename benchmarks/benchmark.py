@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Measures gisel beside llc: time, memory, time per pass, executed instructions, code size and latency.
 
-It wants a release build and an idle machine. docs/performance.md describes the method.
+It needs a release build, and wants an idle machine. docs/performance.md describes the method.
 """
 
 import argparse
+import json
 import os
 import re
 import statistics
@@ -16,10 +17,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from workload import MACHINES, Command, Workload, run
+from workload import MACHINES, Command, Workload, for_each_file, run
 
 ROOT = Path(__file__).resolve().parent.parent
 LLC: Command = ["llc-22", "-relocation-model=static"]
+# RISC-V is measured against LLVM's own GlobalISel, which leaves to SelectionDAG the functions that it cannot select.
+SELECTORS: dict[str, Command] = {"RISC-V": ["-global-isel", "-global-isel-abort=2"]}
+LEVELS = ("-O2", "-O0")
+OBJECT = "-filetype=obj"
 
 
 @dataclass
@@ -39,13 +44,35 @@ class Setting:
         path.unlink(missing_ok=True)
         return path
 
+    def gisel_for(self, machine: str, *options: str) -> Command:
+        return [*self.gisel, *MACHINES[machine], *options]
+
+
+def llc_for(machine: str, *options: str) -> Command:
+    return [*LLC, *MACHINES[machine], *SELECTORS.get(machine, []), *options]
+
+
+def require_release_build(build: Path) -> None:
+    """Reads the compiler's real arguments, because CFLAGS can override the build type."""
+    commands = json.loads((build / "compile_commands.json").read_text())
+    for arguments in (entry["command"].split() for entry in commands if entry["file"].endswith("pipeline/passes.c")):
+        level = ["-O0", *(word for word in arguments if word.startswith("-O"))][-1]
+        faults = [word for word in arguments if word.startswith(("-fsanitize=", "--coverage"))]
+        if level not in ("-O2", "-O3"):
+            faults.append(level)
+        if faults:
+            sys.exit(f"benchmark: {build} is compiled with {' '.join(faults)}, so its times would mislead; "
+                     "use a release build, as `meson setup` makes by default")
+
 
 def processor_seconds(command: Command) -> float:
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, command)
+    with tempfile.TemporaryFile() as messages:
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=messages) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            messages.seek(0)
+            raise subprocess.CalledProcessError(child.returncode, command, stderr=messages.read().decode("latin-1"))
     return float(usage.ru_utime + usage.ru_stime)
 
 
@@ -61,75 +88,149 @@ def race(setting: Setting, commands: list[Command], files: list[Path]) -> list[f
     return [1000 * statistics.median(times) for times in zip(*rounds)]
 
 
-def print_table(*rows: list[str]) -> None:
+def two_digits(ratio: float) -> str:
+    """Such as 0.18, 7.0 and 120: timings vary too much for a third significant digit."""
+    rounded = float(f"{ratio:.2g}")
+    return f"{rounded:.0f}" if rounded >= 10 else f"{rounded:#.2g}"
+
+
+def print_table(title: str, *rows: list[str]) -> None:
+    print(f"{title}:\n")
     for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
         print("| " + " | ".join(row) + " |")
     print(flush=True)
 
 
-def selected_by_llc(machine: Command, files: list[Path]) -> list[Path]:
-    """llc's MIR for each file, unless it is malformed and llc cannot read it back."""
-    for file in files:
-        run([*LLC, *machine, "-O0", "-stop-after=finalize-isel", file, "-o", file.with_suffix(".mir")])
-    return [mir for mir in (file.with_suffix(".mir") for file in files)
-            if not subprocess.run([*LLC, *machine, "-run-pass=none", mir, "-o", "-"], capture_output=True).returncode]
+def contestants(setting: Setting, machine: str, ours: str, theirs: str) -> list[Command]:
+    """gisel at each of LEVELS, and then llc -O0 and llc -O2."""
+    return [*(setting.gisel_for(machine, level, ours) for level in LEVELS),
+            llc_for(machine, "-O0", theirs), llc_for(machine, "-O2", theirs)]
 
 
-def measure_speed(setting: Setting) -> None:
-    jobs = {"select": ("-stop-after=instruction-select", "-stop-after=finalize-isel"),
-            "object": ("-filetype=obj", "-filetype=obj"), "MIR in and out": ("-run-pass=none", "-run-pass=none")}
+def print_race(setting: Setting, title: str, inputs: tuple[str, ...], ours: str, theirs: str) -> None:
+    """`inputs` are the levels at which clang makes the IR. `ours` and `theirs` are the options that name the job."""
     rows: list[list[str]] = []
-    for job, (ours, theirs) in jobs.items():
-        for name, machine in MACHINES.items():
-            for level in ("-O2", "-O0"):
-                files = setting.workload.ir(name, level)
-                if job == "MIR in and out":
-                    files = selected_by_llc(machine, files)
-                commands = [[*setting.gisel, *machine, ours], [*LLC, *machine, "-O0", theirs]]
-                gisel, llc = race(setting, commands, files)
-                largest = max(files, key=lambda file: file.stat().st_size)
-                memory = [peak_mebibytes([*command, largest, "-o", setting.output]) for command in commands]
-                rows.append([job, f"{name}, clang {level}", f"{gisel:.1f}", f"{llc:.0f}", f"{llc / gisel:.1f}",
-                             f"{memory[0]:.1f}", f"{memory[1]:.0f}"])
-    print_table(["Job", "Input", "gisel, ms", "llc -O0, ms", "Speed-up", "gisel, MiB", "llc, MiB"], *rows)
+    for machine in MACHINES:
+        for clang_level in inputs:
+            *gisel, llc_o0, llc_o2 = race(setting, contestants(setting, machine, ours, theirs),
+                                          setting.workload.ir(machine, clang_level))
+            rows += [[f"{machine}, clang {clang_level}", level, f"{time:.1f}", f"{llc_o0:.0f}", f"{llc_o2:.0f}",
+                      two_digits(llc_o0 / time), two_digits(llc_o2 / time)] for level, time in zip(LEVELS, gisel)]
+    print_table(title, ["Input", "gisel at", "gisel, ms", "llc -O0, ms", "llc -O2, ms", "Speed-up over llc -O0",
+                        "Speed-up over llc -O2"], *rows)
+
+
+def measure_objects(setting: Setting) -> None:
+    print_race(setting, "IR to an object", LEVELS, OBJECT, OBJECT)
+
+
+def measure_memory(setting: Setting) -> None:
+    rows: list[list[str]] = []
+    for machine in MACHINES:
+        largest = max(setting.workload.ir(machine, "-O2"), key=lambda file: file.stat().st_size)
+        *gisel, llc_o0, llc_o2 = (peak_mebibytes([*command, largest, "-o", setting.output])
+                                  for command in contestants(setting, machine, OBJECT, OBJECT))
+        rows += [[machine, level, f"{peak:.1f}", f"{llc_o0:.0f}", f"{llc_o2:.0f}", two_digits(peak / llc_o0),
+                  two_digits(peak / llc_o2)] for level, peak in zip(LEVELS, gisel)]
+    print_table("Peak memory for the object of the largest clang -O2 program",
+                ["Target", "gisel at", "gisel, MiB", "llc -O0, MiB", "llc -O2, MiB", "Ratio to llc -O0",
+                 "Ratio to llc -O2"], *rows)
+
+
+def measure_selection(setting: Setting) -> None:
+    print_race(setting, "IR to selected MIR", ("-O2",), "-stop-after=instruction-select", "-stop-after=finalize-isel")
+
+
+def selected_by_llc(machine: str, files: list[Path]) -> list[Path]:
+    """llc's MIR for each file, unless it is malformed and llc cannot read it back."""
+    def select(file: Path) -> Path | None:
+        mir = file.with_suffix(".mir")
+        run([*llc_for(machine, "-O0", "-stop-after=finalize-isel"), file, "-o", mir])
+        reread = subprocess.run([*llc_for(machine, "-run-pass=none"), mir, "-o", "-"], capture_output=True)
+        return None if reread.returncode else mir
+
+    return [mir for mir in for_each_file(select, files) if mir]
+
+
+def measure_mir(setting: Setting) -> None:
+    """No pass runs, so the level of optimization makes no difference."""
+    rows: list[list[str]] = []
+    for machine in MACHINES:
+        files = selected_by_llc(machine, setting.workload.ir(machine, "-O2"))
+        if files:
+            gisel, llc = race(setting, [setting.gisel_for(machine, "-run-pass=none"),
+                                        llc_for(machine, "-O0", "-run-pass=none")], files)
+            rows.append([machine, str(len(files)), f"{gisel:.1f}", f"{llc:.0f}", two_digits(llc / gisel)])
+    print_table("Reading and printing the MIR that llc selected",
+                ["Target", "Files", "gisel, ms", "llc, ms", "Speed-up"], *rows)
+
+
+def pass_shares(setting: Setting, machine: str, level: str) -> dict[str, float]:
+    times: dict[str, float] = defaultdict(float)
+    for file in setting.workload.ir(machine, "-O2") * setting.rounds:
+        report = run([*setting.gisel_for(machine, level, OBJECT, "-time-passes"), file, "-o", setting.output])
+        for milliseconds, phase in re.findall(r"([\d.]+) ms +[\d.]+% +(\S+)", report.stderr):
+            times[phase] += float(milliseconds)
+    total = times.pop("total")
+    return {phase: spent / total for phase, spent in times.items()}
 
 
 def measure_passes(setting: Setting) -> None:
-    shares: dict[str, list[str]] = defaultdict(list)
-    for name, machine in MACHINES.items():
-        times: dict[str, float] = defaultdict(float)
-        for file in setting.workload.ir(name, "-O2") * setting.rounds:
-            report = run([*setting.gisel, *machine, "-filetype=obj", "-time-passes", file, "-o", setting.output])
-            for milliseconds, phase in re.findall(r"([\d.]+) ms +[\d.]+% +(\S+)", report.stderr):
-                times[phase] += float(milliseconds)
-        total = times.pop("total")
-        for phase, spent in times.items():
-            shares[phase].append(f"{spent / total:.0%}")
-    print_table(["Pass", *MACHINES], *([phase, *row] for phase, row in shares.items()))
+    columns = {f"{machine} {level}": pass_shares(setting, machine, level) for level in LEVELS for machine in MACHINES}
+    phases = dict.fromkeys(phase for shares in columns.values() for phase in shares)
+    rows = [[phase, *(f"{shares.get(phase, 0):.0%}" for shares in columns.values())] for phase in phases]
+    print_table("Shares of gisel's time for objects of the clang -O2 programs", ["Pass", *columns],
+                *(row for row in rows if set(row[1:]) != {"0%"}))
 
 
-def judge_code(setting: Setting, compiler: Command, file: Path) -> tuple[str, int, int]:
-    """What the object prints, the instructions that it executes, and its bytes of code."""
-    output = setting.output
-    run([*compiler, "-filetype=obj", file, "-o", output])
-    done = run([setting.build / "gisel-run", "-stats", output])
-    sizes = re.findall(r"(?m)^\.text\S* +(\d+)", run(["llvm-size-22", "-A", output]).stdout)
-    return done.stdout, int(re.findall(r"\d+", done.stderr)[0]), sum(map(int, sizes))
+@dataclass
+class Code:
+    printed: str
+    executed: int  # Instructions.
+    size: int  # Bytes.
+    fallbacks: int  # The functions that LLVM's GlobalISel left to SelectionDAG.
+
+
+def judge_code(setting: Setting, compiler: Command, files: list[Path]) -> list[Code]:
+    def judge(file: Path) -> Code:
+        output = file.with_suffix(".o")
+        messages = run([*compiler, OBJECT, file, "-o", output]).stderr
+        done = run([setting.build / "gisel-run", "-stats", output])
+        sizes = re.findall(r"(?m)^\.text\S* +(\d+)", run(["llvm-size-22", "-A", output]).stdout)
+        return Code(done.stdout, int(re.findall(r"\d+", done.stderr)[0]), sum(map(int, sizes)),
+                    messages.count("used fallback path"))
+
+    return for_each_file(judge, files)
 
 
 def measure_code(setting: Setting) -> None:
     rows: list[list[str]] = []
-    for name, machine in MACHINES.items():
-        files = setting.workload.ir(name, "-O2")
-        peers = [judge_code(setting, [*LLC, *machine, "-O2"], file) for file in files]
-        for label, compiler in (("gisel", setting.gisel), ("llc -O0", [*LLC, "-O0"])):
-            pairs = [(judge_code(setting, [*compiler, *machine], file), peer) for file, peer in zip(files, peers)]
-            for file, (result, peer) in zip(files, pairs):
-                if result[0] != peer[0]:
-                    sys.exit(f"{file.name} prints {result[0]!r} through {label}, but {peer[0]!r} through llc -O2")
-            rows.append([name, label, f"{statistics.geometric_mean(a[1] / b[1] for a, b in pairs):.2f}",
-                         f"{statistics.geometric_mean(a[2] / b[2] for a, b in pairs):.2f}"])
-    print_table(["Target", "Compiler", "Executed instructions, llc -O2 = 1", "Code size, llc -O2 = 1"], *rows)
+    remarks: list[str] = []
+    for machine in MACHINES:
+        files = setting.workload.ir(machine, "-O2")
+        compilers = {f"gisel {level}": setting.gisel_for(machine, level) for level in LEVELS}
+        compilers |= {f"llc {level}": llc_for(machine, level) for level in LEVELS}
+        if machine in SELECTORS:
+            compilers["llc -O2, SelectionDAG"] = [*LLC, *MACHINES[machine], "-O2"]
+        results = {label: judge_code(setting, compiler, files) for label, compiler in compilers.items()}
+        for label, codes in results.items():
+            for file, code, peer in zip(files, codes, results["llc -O2"]):
+                if code.printed != peer.printed:
+                    sys.exit(f"{file.name} prints {code.printed!r} through {label}, "
+                             f"but {peer.printed!r} through llc -O2")
+            if label in ("llc -O0", "llc -O2"):
+                if machine in SELECTORS:
+                    remarks.append(f"On {machine}, the GlobalISel of {label} left "
+                                   f"{sum(code.fallbacks for code in codes)} functions to SelectionDAG.\n")
+                continue
+            peers = [list(zip(codes, results[peer_label])) for peer_label in ("llc -O0", "llc -O2")]
+            ratios = [*(statistics.geometric_mean(a.executed / b.executed for a, b in pairs) for pairs in peers),
+                      *(statistics.geometric_mean(a.size / b.size for a, b in pairs) for pairs in peers)]
+            rows.append([machine, label, *(f"{ratio:.2f}" for ratio in ratios)])
+    print_table("The code of the clang -O2 programs",
+                ["Target", "Compiler", "Executed, llc -O0 = 1", "Executed, llc -O2 = 1", "Size, llc -O0 = 1",
+                 "Size, llc -O2 = 1"], *rows)
+    print("".join(remarks), flush=True)
 
 
 def measure_latency(setting: Setting) -> None:
@@ -140,7 +241,7 @@ def measure_latency(setting: Setting) -> None:
     explain: Command = [setting.build / "gisel-rules", "explain", "-mtriple=riscv32",
                         f"-rules={ROOT}/examples/rules/riscv32.yaml", "G_CTLZ", "s32", "s65"]
     embedded = map(str.split, run([setting.build / "benchmarks" / "latency"]).stdout.splitlines())
-    print_table(["Task", "Microseconds"],
+    print_table("Latency", ["Task", "Microseconds"],
                 *([f"A new context to machine code, 50 instructions, {triple}", f"{float(median):.0f}"]
                   for triple, _, median, _ in embedded),
                 ["`gisel` on `examples/add.ll`", median_microseconds([*setting.gisel, *tiny])],
@@ -153,24 +254,27 @@ def measure_toy(setting: Setting) -> None:
 
 
 PARTS: dict[str, Callable[[Setting], None]] = {
-    "speed": measure_speed, "passes": measure_passes, "code": measure_code, "latency": measure_latency,
-    "toy": measure_toy}
+    "objects": measure_objects, "memory": measure_memory, "select": measure_selection, "mir": measure_mir,
+    "passes": measure_passes, "code": measure_code, "latency": measure_latency, "toy": measure_toy}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append", help="which parts (default: all)")
     parser.add_argument("--programs", type=int, default=12, help="how many from csmith (default: 12)")
-    parser.add_argument("--rounds", type=int, default=5, help="of each timing (default: 5)")
+    parser.add_argument("--rounds", type=int, default=3, help="of each timing (default: 3)")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="gisel-benchmark-") as folder:
         setting = Setting(options.build, Workload(Path(folder), options.programs), options.rounds)
         try:
+            require_release_build(options.build)
             for part in options.only or PARTS:
                 PARTS[part](setting)
         except subprocess.CalledProcessError as error:
             sys.exit(f"benchmark: {error}\n{error.stderr or ''}")
+        except OSError as error:
+            sys.exit(f"benchmark: {error}")
     return 0
 
 

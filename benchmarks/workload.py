@@ -1,19 +1,26 @@
 """The benchmark's programs, as IR: xxHash from the system's header, and csmith's for the first seeds that do."""
 
 import itertools
+import os
 import subprocess
 import sys
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests" / "differential"))
 from programs import HEADERS, csmith_program  # noqa: E402
 
 Command = list[str | Path]
+Result = TypeVar("Result")
 # llc cannot divide signed numbers on a BPF before v4.
 MACHINES: dict[str, Command] = {"BPF": ["-mtriple=bpfel", "-mcpu=v4", "-bpf-stack-size=32767"],
-                                "Lanai": ["-mtriple=lanai"]}
-CLANG_TARGETS: dict[str, Command] = {"BPF": ["--target=bpfel", "-mcpu=v4"], "Lanai": ["--target=lanai"]}
+                                "Lanai": ["-mtriple=lanai"],
+                                "RISC-V": ["-mtriple=riscv64", "-mattr=+m,+a,+f,+d"]}
+CLANG_TARGETS: dict[str, Command] = {"BPF": ["--target=bpfel", "-mcpu=v4"], "Lanai": ["--target=lanai"],
+                                     "RISC-V": ["--target=riscv64", "-march=rv64g", "-mno-relax", "-fno-pic"]}
 CLANG: Command = ["clang-22", "-w", "-fsigned-char", "-I/usr/include/csmith"]
 SHORTEST_SOURCE, MOST_NATIVE_SECONDS = 20_000, 1
 
@@ -40,6 +47,12 @@ MORE_HEADERS = {"string.h": HEADERS["string.h"] + "void *memset(void *, int, siz
 
 def run(command: Command, seconds: float | None = None) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, capture_output=True, text=True, errors="replace", check=True, timeout=seconds)
+
+
+def for_each_file(work: Callable[[Path], Result], files: Iterable[Path]) -> list[Result]:
+    """Uses all processors, so it is only for work that is not timed."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(work, files))
 
 
 class Workload:
@@ -80,4 +93,4 @@ class Workload:
         return ir
 
     def ir(self, machine: str, level: str) -> list[Path]:
-        return [self.compile(source, machine, level) for source in self.sources]
+        return for_each_file(lambda source: self.compile(source, machine, level), self.sources)
