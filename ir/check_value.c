@@ -13,26 +13,31 @@ static IrType *operand_type(const ValueChecker *check, uint32_t position)
     return check->value->operands[position]->type;
 }
 
-static bool refuse(const ValueChecker *check, const char *message)
+__attribute__((cold)) static bool refuse(const ValueChecker *check, const char *message)
 {
     return fail(check->types->module->context, check->location, "%s", message);
 }
 
-/* Unless `holds`, fails with a message that operand `position` is not what is `wanted`. */
-static bool require(const ValueChecker *check, bool holds, uint32_t position, const char *wanted)
+/* Fails with a message that operand `position` is not what is `wanted`. */
+__attribute__((cold)) static bool refuse_operand(const ValueChecker *check, uint32_t position,
+                                                 const char *wanted)
 {
-    return holds ||
-           fail(check->types->module->context, check->location, "expected %s, but an operand has type %s",
+    return fail(check->types->module->context, check->location, "expected %s, but an operand has type %s",
                 wanted, ir_type_name(check->types, operand_type(check, position)));
 }
 
-static bool require_type(const ValueChecker *check, uint32_t position, const IrType *type)
+static inline bool require(const ValueChecker *check, bool holds, uint32_t position, const char *wanted)
 {
-    return operand_type(check, position) == type ||
-           require(check, false, position, ir_type_name(check->types, type));
+    return holds || refuse_operand(check, position, wanted);
 }
 
-static bool require_kind(const ValueChecker *check, uint32_t position, IrTypeKind kind)
+static inline bool require_type(const ValueChecker *check, uint32_t position, const IrType *type)
+{
+    return operand_type(check, position) == type ||
+           refuse_operand(check, position, ir_type_name(check->types, type));
+}
+
+static inline bool require_kind(const ValueChecker *check, uint32_t position, IrTypeKind kind)
 {
     static const char *const names[] = {[TYPE_LABEL] = "a label",
                                         [TYPE_INTEGER] = "an integer",
@@ -41,14 +46,14 @@ static bool require_kind(const ValueChecker *check, uint32_t position, IrTypeKin
     return require(check, operand_type(check, position)->kind == kind, position, names[kind]);
 }
 
-static bool require_lanes(const ValueChecker *check, uint32_t position, IrTypeKind kind)
+static inline bool require_lanes(const ValueChecker *check, uint32_t position, IrTypeKind kind)
 {
     static const char *const names[] = {
         [TYPE_INTEGER] = "integers", [TYPE_FLOAT] = "floating-point numbers", [TYPE_POINTER] = "pointers"};
     return require(check, ir_lane_type(operand_type(check, position))->kind == kind, position, names[kind]);
 }
 
-static bool require_operand_count(const ValueChecker *check, uint32_t fewest, uint32_t most)
+static inline bool require_operand_count(const ValueChecker *check, uint32_t fewest, uint32_t most)
 {
     uint32_t count = check->value->operand_count;
     return (count >= fewest && count <= most) || refuse(check, "wrong number of operands");
@@ -221,18 +226,20 @@ static bool check_member(const ValueChecker *check)
 
 /* `forbidden` is an ordering that the instruction cannot have. A load cannot release and a store cannot
  * acquire, so neither can be acq_rel. */
-static bool check_access(const ValueChecker *check, uint32_t pointer, IrType *type, Ordering forbidden)
+static bool check_atomic_access(const ValueChecker *check, const IrType *type, Ordering forbidden)
 {
     Ordering ordering = check->value->memory.ordering;
-    if (!require_kind(check, pointer, TYPE_POINTER) || !ir_lay_out(check->types, type, check->location))
-        return false;
-    if (!ordering)
-        return true;
     bool is_one_way = forbidden != ORDERING_UNORDERED;
     if (ordering == forbidden || (is_one_way && ordering == ORDERING_ACQUIRE_RELEASE))
         return refuse(check, "this instruction cannot have that ordering");
     return (!ir_is_aggregate(type) && type->widest_leaf >= 8 && is_power_of_two(type->widest_leaf)) ||
            refuse(check, "an atomic access must be to a scalar or vector of 1, 2, 4, 8... bytes");
+}
+
+static inline bool check_access(const ValueChecker *check, uint32_t pointer, IrType *type, Ordering forbidden)
+{
+    return require_kind(check, pointer, TYPE_POINTER) && ir_lay_out(check->types, type, check->location) &&
+           (!check->value->memory.ordering || check_atomic_access(check, type, forbidden));
 }
 
 static bool check_atomicrmw(const ValueChecker *check)

@@ -9,14 +9,42 @@ MetadataReference metadata_reference(Text text)
     return (MetadataReference)number + 1;
 }
 
+/* A node takes several bytes of text, so a number from this limit on arises only from gaps in the numbering.
+ * Such numbers go to a hash table, so that the size of the array stays linear in the input. */
+static bool is_sparse(const Module *module, uint64_t number)
+{
+    return number >= module->ir_text->text.length / sizeof "!0 = !{}";
+}
+
+bool metadata_define(Module *module, uint64_t number, Text node)
+{
+    if (is_sparse(module, number)) {
+        const char *key = arena_duplicate(&module->arena, &number, sizeof number);
+        TableEntry *entry =
+            key ? table_insert(&module->arena, &module->sparse_metadata, (Text){key, sizeof number}) : NULL;
+        if (!entry || entry->value)
+            return false;
+        entry->value = (void *)node.data;
+        return true;
+    }
+    while (module->metadata.count <= number)
+        if (!ARRAY_PUSH(&module->arena, module->metadata, NULL))
+            return false;
+    if (module->metadata.items[number])
+        return false;
+    module->metadata.items[number] = node.data;
+    return true;
+}
+
 Text metadata_node(const Module *module, MetadataReference reference)
 {
     if (!reference)
         return TEXT("");
-    char digits[10], *end = digits + sizeof digits, *start = end;
-    for (uint32_t number = reference - 1; number || start == end; number /= 10)
-        *--start = (char)('0' + number % 10);
-    const char *node = table_find(&module->metadata, text_between(start, end));
+    uint64_t number = reference - 1;
+    const char *node =
+        number < module->metadata.count
+            ? module->metadata.items[number]
+            : table_find(&module->sparse_metadata, (Text){(const char *)&number, sizeof number});
     return node ? text_between(node, module->ir_text->text.data + module->ir_text->text.length) : TEXT("");
 }
 

@@ -10,6 +10,8 @@ typedef uint32_t MetadataReference;
 
 /* Converts text such as `!7` to a reference. Returns 0 for any other text. */
 MetadataReference metadata_reference(Text text);
+/* Records where the node with this number starts. False if it is defined already, or without memory. */
+bool metadata_define(Module *module, uint64_t number, Text node);
 /* Returns the text from the node's `!` to the end of the module; empty if there is no such node. */
 Text metadata_node(const Module *module, MetadataReference reference);
 /* Returns the value of `name: value` in a node such as !DILocation(...); empty if the field is absent. */

@@ -105,20 +105,29 @@ Symbol *module_symbol_named(const Module *module, Text name)
     return table_find(&module->symbols_by_name, name);
 }
 
+/* The symbol gets a copy of its name, since the pages of a mapped source are dropped once they are read. */
+__attribute__((noinline)) static Symbol *add_symbol(Module *module, TableEntry *entry, Text name,
+                                                    Text spelling)
+{
+    Symbol *symbol = ARENA_NEW(&module->arena, Symbol);
+    if (!symbol || !ARRAY_PUSH(&module->arena, module->symbols, symbol))
+        return NULL;
+    symbol->name = text_copy(&module->arena, name);
+    symbol->spelling = name.data == spelling.data ? symbol->name : text_copy(&module->arena, spelling);
+    symbol->index = module->symbols.count - 1;
+    if (symbol->name.length)
+        entry->key = symbol->name.data;
+    entry->value = symbol;
+    return symbol;
+}
+
 Symbol *module_symbol(Module *module, Text spelling)
 {
     Text name = name_of_spelling(&module->arena, spelling);
     TableEntry *entry = table_insert(&module->arena, table_for(module, spelling), name);
     if (!entry || entry->value)
         return entry ? entry->value : NULL;
-    Symbol *symbol = ARENA_NEW(&module->arena, Symbol);
-    if (!symbol || !ARRAY_PUSH(&module->arena, module->symbols, symbol))
-        return NULL;
-    symbol->name = name;
-    symbol->spelling = spelling;
-    symbol->index = module->symbols.count - 1;
-    entry->value = symbol;
-    return symbol;
+    return add_symbol(module, entry, name, spelling);
 }
 
 bool is_all_zeros(const Module *module, const Symbol *symbol)

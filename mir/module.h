@@ -144,8 +144,10 @@ struct gisel_module {
 
     const Source *ir_text;    /* NULL for MIR without an IR document. */
     ARRAY(TextEdit) ir_edits; /* In any order. */
-    Table metadata;           /* Maps the digits of `!7` to the start of that node in `ir_text`. */
-    ARRAY(Text) assembly;     /* The strings of `module asm`, in `ir_text` and with their escapes. */
+    /* Where each numbered metadata node starts in `ir_text`; see metadata_define. */
+    ARRAY(const char *) metadata;
+    Table sparse_metadata;
+    ARRAY(Text) assembly; /* The strings of `module asm`, in `ir_text` and with their escapes. */
     Text source_name;
     /* The data layout that the IR states, if it differs from the target's. `layout` adopts its alignments. */
     const DataLayout *written_layout;

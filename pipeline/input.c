@@ -8,8 +8,10 @@
 #include "pipeline/targets.h"
 #include "support/attempt.h"
 #include "support/caller.h"
+#include "support/source.h"
 
 typedef struct ModuleInput {
+    const Source *source;     /* The whole file, which the module must unmap; or NULL. */
     MirReader *mir;           /* NULL for IR. */
     uint32_t next_definition; /* For IR, the position in the module's `definitions`. */
 } ModuleInput;
@@ -151,15 +153,18 @@ static Module *read_as_foreign(Module *misfit, const Source *source, const gisel
     return NULL;
 }
 
-/* Reads `text`, or the file `name` if `text` has no data. */
-static Module *read_module(Context *context, const char *name, Text text, const gisel_module_options *given)
+typedef const Source *FileOpener(Arena *arena, const char *path);
+
+/* Reads the file `name` through `open_file`, or else `text` if that is NULL. */
+static Module *read_module(Context *context, const char *name, FileOpener *open_file, Text text,
+                           const gisel_module_options *given)
 {
     gisel_module_options options;
     Module *module = take_module_options(context, &options, given) ? create_module(context, &options) : NULL;
     if (!module)
         return no_handle(context);
-    const Source *source =
-        text.data ? source_from_memory(&module->arena, name, text) : source_from_file(&module->arena, name);
+    const Source *source = module->input->source =
+        open_file ? open_file(&module->arena, name) : source_from_memory(&module->arena, name, text);
     if (source && read_source(module, source, &options))
         return module;
     if (source && !context->failed) {
@@ -175,7 +180,8 @@ gisel_module *gisel_module_read(gisel_context *context, const char *name, const 
 {
     if (!context_begin(context) || !is_list_given(context, text, length, "the text of a module"))
         return NULL;
-    return read_module(context, name ? name : "<text>", text ? (Text){text, length} : TEXT(""), options);
+    return read_module(context, name ? name : "<text>", NULL, text ? (Text){text, length} : TEXT(""),
+                       options);
 }
 
 gisel_module *gisel_module_read_file(gisel_context *context, const char *path,
@@ -183,7 +189,21 @@ gisel_module *gisel_module_read_file(gisel_context *context, const char *path,
 {
     if (!context_begin(context) || !is_given(context, path, "the path of a module"))
         return NULL;
-    return read_module(context, path, (Text){0}, options);
+    return read_module(context, path, source_from_file, (Text){0}, options);
+}
+
+gisel_module *gisel_module_map_file(gisel_context *context, const char *path,
+                                    const gisel_module_options *options)
+{
+    if (!context_begin(context) || !is_given(context, path, "the path of a module"))
+        return NULL;
+    return read_module(context, path, source_map_file, (Text){0}, options);
+}
+
+bool check_input_is_unchanged(const Module *module)
+{
+    return !module->input || !module->input->source ||
+           source_check_unchanged(module->context, module->input->source);
 }
 
 void gisel_module_destroy(gisel_module *module)
@@ -192,6 +212,8 @@ void gisel_module_destroy(gisel_module *module)
         return;
     if (module->input && module->input->mir)
         mir_reader_close(module->input->mir);
+    if (module->input)
+        source_unmap(module->input->source);
     module_destroy(module);
 }
 

@@ -59,7 +59,7 @@ bool writer_complete(Writer *writer)
         writer->output.format == GISEL_FORMAT_ELF)
         object_write_elf(writer->object, &writer->buffer);
     buffer_flush(&writer->buffer);
-    return !writer->module->context->failed;
+    return !writer->module->context->failed && check_input_is_unchanged(writer->module);
 }
 
 void writer_release(Writer *writer)

@@ -12,6 +12,7 @@ typedef struct Source {
     /* For a scalar whose lines YAML may have joined: the file, and where the text starts there. */
     const struct Source *file;
     uint32_t start;
+    struct FileMapping *mapping; /* NULL unless the text is mapped from its file; see support/source.h. */
 } Source;
 
 /* Lines and columns are counted only when a message needs them. */

@@ -1,9 +1,12 @@
 /* Brings input into memory, in the one form that the readers expect. */
-#include "support/diagnostic.h"
+#define _DEFAULT_SOURCE /* For madvise and MAP_ANONYMOUS. */
+#include "support/source.h"
+
 #include "support/limits.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,31 +29,41 @@ static size_t drop_carriage_returns(char *data, size_t length)
     return kept;
 }
 
-/* `data` has room for a NUL after `length` bytes. */
-static const Source *make_source(Arena *arena, const char *name, char *data, size_t length)
+static size_t byte_order_mark_length(Text text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return text_starts_with(text, mark) ? sizeof mark - 1 : 0;
+}
+
+/* A NUL follows `text`. */
+static Source *check_source(Arena *arena, const char *name, Text text)
 {
     Context *context = arena->context;
     Source *source = ARENA_NEW(arena, Source);
     if (!source)
         return NULL;
-    if (text_starts_with((Text){data, length}, "\xef\xbb\xbf")) {
-        data += 3;
-        length -= 3;
-    }
-    length = drop_carriage_returns(data, length);
-    data[length] = '\0';
     source->name = text_copy(arena, text_of(name)).data;
-    source->text = (Text){data, length};
-    if (length > LIMIT_INPUT_BYTES)
+    source->text = text;
+    if (text.length > LIMIT_INPUT_BYTES)
         fail(context, NOWHERE, "%s is larger than the limit of %d bytes", name, LIMIT_INPUT_BYTES);
     else if (text_starts_with(source->text, "BC\xc0\xde"))
         fail(context, NOWHERE, "%s is LLVM bitcode; make text of it with llvm-dis or clang -S", name);
     else if (text_starts_with(source->text, "\xff\xfe") || text_starts_with(source->text, "\xfe\xff"))
         fail(context, NOWHERE, "%s is UTF-16; save it as UTF-8", name);
-    else if (strlen(data) != length)
-        fail(context, location_at(source, data + strlen(data)),
+    else if (strlen(text.data) != text.length)
+        fail(context, location_at(source, text.data + strlen(text.data)),
              "a NUL byte: this is not a text file in UTF-8");
     return context->failed ? NULL : source;
+}
+
+/* `data` has room for a NUL after `length` bytes. */
+static const Source *make_source(Arena *arena, const char *name, char *data, size_t length)
+{
+    size_t mark = byte_order_mark_length((Text){data, length});
+    data += mark;
+    length = drop_carriage_returns(data, length - mark);
+    data[length] = '\0';
+    return check_source(arena, name, (Text){data, length});
 }
 
 const Source *source_from_memory(Arena *arena, const char *name, Text text)
@@ -88,7 +101,55 @@ static const Source *read_all(Arena *arena, const char *name, int descriptor)
     }
 }
 
-const Source *source_from_file(Arena *arena, const char *path)
+/* The pages of a file are dropped in windows of this size. A file of one window gains nothing by mapping. */
+enum { WINDOW_BYTES = 256 << 10 };
+
+/* The whole pages of a file, and then an ordinary page with the rest of the file and the NUL. So the text
+ * ends even if the file grows. */
+typedef struct FileMapping {
+    char *start;
+    size_t file_bytes, total_bytes;
+    int descriptor;
+    struct stat status;  /* Of the file when it was mapped. */
+    size_t passed_bytes; /* The bytes that readers have passed since pages were last dropped. */
+} FileMapping;
+
+/* Maps the file, and returns its text. Returns no data if the file has to be read instead. */
+static Text map_pages(FileMapping *mapping, int descriptor)
+{
+    struct stat status;
+    long page = sysconf(_SC_PAGESIZE);
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size <= WINDOW_BYTES ||
+        status.st_size >= LIMIT_INPUT_BYTES || page <= 0)
+        return (Text){0};
+    size_t size = (size_t)status.st_size, rest = size % (size_t)page, whole = size - rest;
+    char *start =
+        mmap(NULL, whole + (size_t)page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return (Text){0};
+    *mapping = (FileMapping){start, whole, whole + (size_t)page, descriptor, status};
+    if (mmap(start, whole, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, 0) != MAP_FAILED &&
+        pread(descriptor, start + whole, rest, (off_t)whole) == (ssize_t)rest && !memchr(start, '\r', size))
+        return (Text){start, size};
+    munmap(start, mapping->total_bytes);
+    return (Text){0};
+}
+
+static const Source *map_or_read(Arena *arena, const char *name, int descriptor)
+{
+    FileMapping *mapping = ARENA_NEW(arena, FileMapping);
+    Text text = mapping ? map_pages(mapping, descriptor) : (Text){0};
+    if (!text.data)
+        return read_all(arena, name, descriptor);
+    Source *source = check_source(arena, name, text_drop(text, byte_order_mark_length(text)));
+    if (source)
+        source->mapping = mapping;
+    else
+        munmap(mapping->start, mapping->total_bytes);
+    return source;
+}
+
+static const Source *open_source(Arena *arena, const char *path, bool may_map)
 {
     if (strcmp(path, "-") == 0)
         return read_all(arena, "<stdin>", STDIN_FILENO);
@@ -97,7 +158,52 @@ const Source *source_from_file(Arena *arena, const char *path)
         fail(arena->context, NOWHERE, "cannot open %s: %s", path, strerror(errno));
         return NULL;
     }
-    const Source *source = read_all(arena, path, descriptor);
-    close(descriptor);
+    const Source *source = (may_map ? map_or_read : read_all)(arena, path, descriptor);
+    if (!source || !source->mapping)
+        close(descriptor);
     return source;
+}
+
+const Source *source_from_file(Arena *arena, const char *path)
+{
+    return open_source(arena, path, false);
+}
+
+const Source *source_map_file(Arena *arena, const char *path)
+{
+    return open_source(arena, path, true);
+}
+
+void source_unmap(const Source *source)
+{
+    if (!source || !source->mapping)
+        return;
+    munmap(source->mapping->start, source->mapping->total_bytes);
+    close(source->mapping->descriptor);
+}
+
+bool source_check_unchanged(Context *context, const Source *source)
+{
+    struct stat now;
+    if (!source->mapping || fstat(source->mapping->descriptor, &now) != 0)
+        return true;
+    const struct stat *then = &source->mapping->status;
+    return (now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
+            now.st_mtim.tv_nsec == then->st_mtim.tv_nsec) ||
+           fail(context, NOWHERE, "%s changed while it was being compiled; compile it again", source->name);
+}
+
+/* The system maps the neighbours of each page that is touched, and readers do not go strictly in order. So
+ * the whole file is dropped each time. The windows grow with the file, which keeps the work linear. */
+void source_passed(const Source *source, size_t bytes)
+{
+    enum { MOST_WINDOWS = 64 };
+    FileMapping *mapping = source->mapping;
+    if (!mapping)
+        return;
+    mapping->passed_bytes += bytes;
+    if (mapping->passed_bytes < MAX(WINDOW_BYTES, mapping->file_bytes / MOST_WINDOWS))
+        return;
+    mapping->passed_bytes = 0;
+    (void)madvise(mapping->start, mapping->file_bytes, MADV_DONTNEED);
 }

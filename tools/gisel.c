@@ -5,10 +5,12 @@
 #include "watch.h"
 
 #include <regex.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 typedef struct CompileRequest {
     CommandLine line;
@@ -270,6 +272,17 @@ static bool watch_rules(const CompileRequest *request, gisel_module *module)
     return !request->counts_rules || gisel_rules_start_counting(gisel_module_rules(module));
 }
 
+/* The input is mapped, and SIGBUS tells that a part of it is no longer there. */
+static void end_without_input(int number)
+{
+    static const char message[] = "gisel: error: the input was cut short while it was being compiled\n";
+    (void)number;
+    output_file_remove_temporaries();
+    ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)written;
+    _exit(1);
+}
+
 static bool compile(CompileRequest *request, gisel_context *context, gisel_pipeline *pipeline)
 {
     for (size_t i = 0; i < request->plugins.count; i++)
@@ -281,9 +294,10 @@ static bool compile(CompileRequest *request, gisel_context *context, gisel_pipel
             return false;
     if (!runs_all(pipeline, &request->watch.before) || !runs_all(pipeline, &request->watch.after))
         return false;
+    (void)signal(SIGBUS, end_without_input);
     double start = now();
     gisel_module *module =
-        disable_rules(&request->line, gisel_module_read_file(context, request->input, &request->line.module));
+        disable_rules(&request->line, gisel_module_map_file(context, request->input, &request->line.module));
     double opening = now() - start;
     bool has_succeeded = module && watch_rules(request, module) && write_result(request, pipeline, module);
     if (has_succeeded && request->counts_rules)

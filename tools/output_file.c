@@ -25,7 +25,7 @@ static bool failed(OutputFile *file)
  * change to the list is a single store. */
 static OutputFile *_Atomic unfinished;
 
-static void remove_temporaries(void)
+void output_file_remove_temporaries(void)
 {
     for (const OutputFile *file = unfinished; file; file = file->next)
         unlink(file->temporary);
@@ -33,7 +33,7 @@ static void remove_temporaries(void)
 
 static void end_by_signal(int number)
 {
-    remove_temporaries();
+    output_file_remove_temporaries();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
 }
@@ -47,7 +47,7 @@ static void install_handlers(void)
     if (are_installed)
         return;
     are_installed = true;
-    (void)atexit(remove_temporaries);
+    (void)atexit(output_file_remove_temporaries);
     struct sigaction action = {.sa_handler = end_by_signal}, old;
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)

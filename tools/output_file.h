@@ -20,5 +20,7 @@ bool output_file_open(OutputFile *file, const char *path);
 bool output_file_write(void *file, const void *bytes, size_t count);
 /* Keeps the output only if `is_complete`. Returns whether the output was kept. */
 bool output_file_close(OutputFile *file, bool is_complete);
+/* Removes the temporaries of all unfinished files. A signal handler may call this. */
+void output_file_remove_temporaries(void);
 
 #endif

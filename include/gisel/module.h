@@ -44,6 +44,12 @@ GISEL_API gisel_module *gisel_module_read(gisel_context *context, const char *na
                                           size_t length, const gisel_module_options *options);
 GISEL_API gisel_module *gisel_module_read_file(gisel_context *context, const char *path,
                                                const gisel_module_options *options);
+/* Like gisel_module_read_file, but maps a large file where it can, which takes far less memory than a copy.
+ * Nothing may write to the file until the module is destroyed; to delete it, or to rename another over it, is
+ * safe. A write makes the output fail, but may first crash the process, as with SIGBUS if the file shrinks.
+ */
+GISEL_API gisel_module *gisel_module_map_file(gisel_context *context, const char *path,
+                                              const gisel_module_options *options);
 GISEL_API void gisel_module_destroy(gisel_module *module);
 
 /* The last three formats need functions that have been through all the standard passes. */

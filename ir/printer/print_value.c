@@ -2,6 +2,7 @@
  * error message. The reader and the builder bound the depth of constants, and with it the recursion here. */
 #include "ir/printer/printer.h"
 
+#include "ir/keywords.h"
 #include "ir/reader/lexer.h"
 #include "mir/float_text.h"
 #include "support/limits.h"

@@ -7,7 +7,7 @@
 #ifndef IR_READER_LEXER_H
 #define IR_READER_LEXER_H
 
-#include "ir/keywords.h"
+#include "support/text.h"
 
 /* The classes of characters. The tests below rely on their order. */
 enum { CLASS_SPACE = ' ', CLASS_COMMENT = '#', CLASS_OTHER = '.', CLASS_COLON = ':', CLASS_NAME = 'a' };
@@ -25,10 +25,40 @@ static inline bool continues_word(char character)
     return ir_character_classes[(uint8_t)character] >= CLASS_COLON;
 }
 
-const char *skip_blanks_slowly(const char *at);
+/* Returns the position of the character, or else of the end of the text. */
+static inline const char *skip_to(const char *at, char character)
+{
+    while (*at != character && *at)
+        at++;
+    return at;
+}
+
+/* Returns the end of the comment at `start`; `start` itself if there is none, or if it is never closed. */
+static inline const char *skip_comment(const char *start)
+{
+    if (start[0] == ';')
+        return skip_to(start, '\n');
+    if (start[0] == '/' && start[1] == '*')
+        for (const char *star = skip_to(start + 2, '*'); *star; star = skip_to(star + 1, '*'))
+            if (star[1] == '/')
+                return star + 2;
+    return start;
+}
+
+/* Every rule of the parser may call this function. It is static and calls nothing, so that the compiler knows
+ * which registers it changes, and the rules need not save the others. */
+__attribute__((noinline, unused)) static const char *skip_blanks_slowly(const char *at)
+{
+    for (const char *end;; at = end) {
+        while (ir_character_classes[(uint8_t)*at] == CLASS_SPACE)
+            at++;
+        if (ir_character_classes[(uint8_t)*at] != CLASS_COMMENT || (end = skip_comment(at)) == at)
+            return at;
+    }
+}
 
 /* Skips white space and comments, but not a comment that is never closed. */
-static inline const char *skip_blanks(const char *at)
+static ALWAYS_INLINE const char *skip_blanks(const char *at)
 {
     if (*at == ' ')
         at++;
@@ -44,7 +74,7 @@ static inline const char *skip_name(const char *at)
 
 /* Whether `prefix` stands at `at`. For a literal, the compiler unrolls the loop into a comparison for each
  * character, of which the first usually decides. */
-static inline bool starts_with(const char *at, const char *prefix)
+static ALWAYS_INLINE bool starts_with(const char *at, const char *prefix)
 {
     for (size_t i = 0, length = strlen(prefix); i < length; i++)
         if (at[i] != prefix[i])
@@ -53,7 +83,7 @@ static inline bool starts_with(const char *at, const char *prefix)
 }
 
 /* Returns the end of `word` if exactly that word stands at `at`; otherwise NULL. */
-static inline const char *match_word(const char *at, const char *word)
+static ALWAYS_INLINE const char *match_word(const char *at, const char *word)
 {
     return starts_with(at, word) && !continues_word(at[strlen(word)]) ? at + strlen(word) : NULL;
 }
@@ -88,21 +118,21 @@ typedef struct IrName {
 } IrName;
 
 /* Whether a name with this sigil stands at `at`. The name of metadata cannot be quoted. */
-static inline bool starts_name(const char *at, char sigil)
+static ALWAYS_INLINE bool starts_name(const char *at, char sigil)
 {
     return at[0] == sigil &&
-           (is_name_character(at[1]) || (UNLIKELY(at[1] == '"') && sigil != '!' && strchr(at + 2, '"')));
+           (is_name_character(at[1]) || (UNLIKELY(at[1] == '"') && sigil != '!' && *skip_to(at + 2, '"')));
 }
 
 /* Scans the name that starts_name has found. */
-static inline IrName scan_name(const char *sigil)
+static ALWAYS_INLINE IrName scan_name(const char *sigil)
 {
     const char *start = sigil + 1, *end;
     uint64_t number = NOT_NUMBERED;
     if (is_digit(*start))
         end = scan_count(start, &number);
     else
-        end = *start == '"' ? strchr(start + 1, '"') + 1 : skip_name(start);
+        end = *start == '"' ? skip_to(start + 1, '"') + 1 : skip_name(start);
     return (IrName){text_between(start, end), number};
 }
 
@@ -113,10 +143,13 @@ typedef struct IrNumber {
 } IrNumber;
 
 /* Whether the digits of a number, which end at `end`, only begin a label or a floating-point literal. */
-bool digits_begin_other_token(const char *start, const char *end);
+static inline bool digits_begin_other_token(const char *start, const char *end)
+{
+    return *skip_name(end) == ':' || *end == '.' || (*end == 'x' && end == start + 1 && *start == '0');
+}
 
 /* Scans a decimal integer such as -7. Its value is taken modulo 2^64. */
-static inline IrNumber scan_integer(const char *start)
+static ALWAYS_INLINE IrNumber scan_integer(const char *start)
 {
     uint64_t value;
     const char *digits = start + (*start == '-' || *start == '+'), *end = scan_digits(digits, &value);
@@ -134,19 +167,6 @@ static inline IrNumber scan_integer_type(const char *start)
     const char *end = scan_count(start + 1, &bits);
     return (IrNumber){continues_word(*end) ? NULL : end, bits};
 }
-
-enum { KEYWORD_SLOT_BITS = 11 }; /* Several slots for each keyword, so that most searches take one probe. */
-
-/* A hash table of the keywords, with open addressing. The key is a word's tail: its last eight bytes, which
- * are collected as the word is scanned. So only longer words need a string comparison. */
-typedef struct KeywordIndex {
-    uint16_t slots[1 << KEYWORD_SLOT_BITS];
-    uint64_t tails[KEYWORD_COUNT];
-} KeywordIndex;
-
-void keyword_index_fill(KeywordIndex *index);
-/* Returns the keyword that stands at `start`, or NO_KEYWORD. */
-Keyword find_keyword(const KeywordIndex *index, const char *start);
 
 /* The kinds of tokens. The kind of a punctuation token is its character. */
 enum {

@@ -11,4 +11,5 @@ sources += files(
   'read_value.c',
   'reader.c',
   'symbol_uses.c',
+  'words.c',
 )

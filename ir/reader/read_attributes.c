@@ -162,9 +162,9 @@ static void read_valued_attribute(IrReader *reader, ParsedAttributes *attributes
     skip_arguments(reader);
 }
 
-static void read_attribute_word(IrReader *reader, ParsedAttributes *attributes)
+/* `keyword` is that of the current token, which must be a word. */
+static void read_attribute_word(IrReader *reader, ParsedAttributes *attributes, Keyword keyword)
 {
-    Keyword keyword = peek_keyword(reader);
     const KeywordInfo *info = &ir_keywords[keyword];
     Text word = keyword ? (Text){reader->cursor, info->length} : peek_token(reader).text;
     if (keyword == KEYWORD_addrspace) {
@@ -199,7 +199,7 @@ void read_address_attributes(IrReader *reader, ParsedAttributes *attributes)
 {
     while (sees_word(reader, "unnamed_addr") || sees_word(reader, "local_unnamed_addr") ||
            sees_word(reader, "addrspace"))
-        read_attribute_word(reader, attributes);
+        read_attribute_word(reader, attributes, peek_keyword(reader));
 }
 
 /* Whether the value of a string attribute or module flag switches its feature off. */
@@ -208,7 +208,7 @@ static bool asks_for_nothing(Text value)
     return text_is(value, "false") || text_is(value, "0") || text_is(value, "none") || text_is(value, "skip");
 }
 
-static void read_string_attribute(IrReader *reader, ParsedAttributes *attributes)
+__attribute__((noinline)) static void read_string_attribute(IrReader *reader, ParsedAttributes *attributes)
 {
     Arena *arena = attribute_arena(reader);
     uint32_t offset = offset_of(reader, reader->cursor);
@@ -225,11 +225,9 @@ static void read_string_attribute(IrReader *reader, ParsedAttributes *attributes
     add_to_list(reader, attribute);
 }
 
-static bool sees_attribute_word(IrReader *reader, const ParsedAttributes *attributes)
+/* Whether the current token, which is no keyword, is an attribute that gisel does not know. */
+static bool sees_unknown_attribute(const IrReader *reader, const ParsedAttributes *attributes)
 {
-    Keyword keyword = peek_keyword(reader);
-    if (keyword)
-        return ir_keywords[keyword].role <= ROLE_ATTRIBUTE;
     /* The first tests only spare the common tokens the cost of sees_token. */
     return is_name_character(*reader->cursor) && !is_digit(*reader->cursor) &&
            !scan_integer_type(reader->cursor).end && sees_token(reader, TOKEN_WORD) &&
@@ -244,8 +242,10 @@ static bool sees_group(const IrReader *reader)
 void read_attributes(IrReader *reader, ParsedAttributes *attributes)
 {
     for (;;) {
-        if (sees_attribute_word(reader, attributes)) {
-            read_attribute_word(reader, attributes);
+        Keyword keyword = peek_keyword(reader);
+        if (keyword ? ir_keywords[keyword].role <= ROLE_ATTRIBUTE
+                    : sees_unknown_attribute(reader, attributes)) {
+            read_attribute_word(reader, attributes, keyword);
         } else if (sees_group(reader)) { /* `group` grows to span all references to groups. */
             Text digits = take_name(reader).spelling;
             attributes->group = text_between(attributes->group.length ? attributes->group.data : digits.data,
@@ -271,7 +271,7 @@ void read_attribute_group(IrReader *reader)
     expect(reader, '{');
     for (read_attributes(reader, &attributes); sees_token(reader, TOKEN_WORD);
          read_attributes(reader, &attributes))
-        read_attribute_word(reader, &attributes);
+        read_attribute_word(reader, &attributes, peek_keyword(reader));
     Arena *arena = &reader->module->arena;
     TableEntry *entry = expect(reader, '}') ? table_insert(arena, &reader->tables->groups, group) : NULL;
     AttributeGroup contents = {attributes.properties, take_attribute_list(reader)};
@@ -321,7 +321,7 @@ void finish_attributes(IrReader *reader, Symbol *symbol)
                                             sizeof(DontCall));
 }
 
-const AttributeRow *read_attachment_kind(IrReader *reader)
+const AttributeRow *read_unusual_attachment_kind(IrReader *reader)
 {
     const char *start = reader->cursor;
     Text kind = TEXT("");

@@ -5,6 +5,8 @@
 #include "ir/reader/read.h"
 #include "ir/reader/reader.h"
 
+#include "support/source.h"
+
 enum { FIRST_NUMBERS = 64 }; /* The initial size of `numbered`, enough for a small function. */
 
 /* The spelling must be part of the source, or empty. */
@@ -70,35 +72,41 @@ __attribute__((cold)) static bool fail_on_type(IrReader *reader, const char *pos
                        ir_type_name(reader->types, defined), ir_type_name(reader->types, used));
 }
 
-/* Handles a use of a name that has no value yet, or one of another type. */
-__attribute__((noinline)) static IrValue *use_unknown(IrReader *reader, void **slot, IrType *type,
-                                                      Text spelling)
+/* Reads any use of a %name. */
+__attribute__((noinline)) static IrValue *read_any_local(IrReader *reader, IrType *type)
 {
-    const IrValue *known = slot ? *slot : NULL;
-    if (known)
-        fail_on_type(reader, spelling.data - 1, spelling, known->type, type);
-    if (known || !slot)
+    const char *start = reader->cursor;
+    IrName name = take_name(reader);
+    void **slot = find_local(reader, name);
+    IrValue *value = slot ? *slot : &reader->error_value;
+    if (!value) {
+        *slot = value = new_placeholder(reader, type, name.spelling, start);
+        ARRAY_PUSH(reader->arena, reader->forward_references, value);
+    } else if (value->type != type) {
+        fail_on_type(reader, start, name.spelling, value->type, type);
         return &reader->error_value;
-    IrValue *value = *slot = new_placeholder(reader, type, spelling, spelling.data - 1);
-    ARRAY_PUSH(reader->arena, reader->forward_references, value);
+    }
     value->use_count++;
     return value;
 }
 
+/* Most uses give the number of a value that is known already. */
 IrValue *read_local(IrReader *reader, IrType *type)
 {
-    IrName name = take_name(reader);
-    void **slot = find_local(reader, name);
-    IrValue *value = slot ? *slot : NULL;
+    uint64_t number;
+    const char *digits = reader->cursor + 1, *end = scan_count(digits, &number);
+    IrValue *value = end != digits && number < reader->numbered.count ? reader->numbered.items[number] : NULL;
     if (!value || value->type != type)
-        return use_unknown(reader, slot, type, name.spelling);
+        return read_any_local(reader, type);
     value->use_count++;
+    move_past(reader, end);
     return value;
 }
 
 /* Returns the slot for a new definition, which is empty or holds a placeholder of this type. A value without
  * a name takes the next number. NULL after an error. */
-static inline void **begin_definition(IrReader *reader, IrName name, const IrType *type, const char *position)
+static ALWAYS_INLINE void **begin_definition(IrReader *reader, IrName name, const IrType *type,
+                                             const char *position)
 {
     if (!name.spelling.length)
         name.number = reader->next_number;
@@ -125,7 +133,8 @@ static inline void **begin_definition(IrReader *reader, IrName name, const IrTyp
 }
 
 /* Returns the object that stands for the value from now on, which is its placeholder if it has one. */
-static inline IrValue *define_value(IrReader *reader, IrValue *value, IrName name, const char *position)
+static ALWAYS_INLINE IrValue *define_value(IrReader *reader, IrValue *value, IrName name,
+                                           const char *position)
 {
     value->id = reader->function->value_count++;
     value->name = name.spelling;
@@ -179,10 +188,16 @@ static void read_statement(IrReader *reader, IrBlock *block)
     if (sees_name(reader, '%')) {
         name = take_name(reader);
         expect(reader, '=');
-    } else if (!peek_keyword(reader) && (sees(reader, '}') || sees_token(reader, TOKEN_LABEL))) {
-        reader_fail(reader, start, "the block before this lacks a terminator, such as br or ret");
     }
-    IrValue *instruction = read_instruction(reader);
+    Keyword first_word = peek_word(reader)->keyword;
+    if (ir_keywords[first_word].role != ROLE_INSTRUCTION) {
+        if (!name.spelling.length && (sees(reader, '}') || sees_token(reader, TOKEN_LABEL)))
+            reader_fail(reader, start, "the block before this lacks a terminator, such as br or ret");
+        else
+            fail_expecting(reader, "an instruction");
+        return;
+    }
+    IrValue *instruction = read_instruction(reader, first_word);
     if (!instruction || reader->context->failed)
         return;
     instruction->origin.offset = offset_of(reader, start);
@@ -306,6 +321,7 @@ IrFunction *ir_read_function(Module *module, Symbol *symbol, Arena *arena)
     }
     check_references(&reader);
     mark_taken_blocks(&reader);
+    source_passed(reader.source, symbol->ir->end_offset - symbol->ir->body_offset);
     return !context->failed && ir_check_function(reader.types, function, arena) ? function : NULL;
 }
 

@@ -36,7 +36,7 @@ static Text text_since(const IrReader *reader, const char *start)
     return text_between(start, reader->cursor);
 }
 
-static void append_block(IrReader *reader, IrValue *value)
+static inline void append_block(IrReader *reader, IrValue *value)
 {
     if (sees_name(reader, '%'))
         append_operand(reader, value, read_local(reader, &reader->types->plain[TYPE_LABEL]));
@@ -340,7 +340,7 @@ static bool read_call(IrReader *reader, IrValue *value, Keyword first_word)
 
 static void read_phi(IrReader *reader, IrValue *value)
 {
-    if (may_see_word(reader))
+    if (may_see_keyword(reader))
         value->flags = read_flags(reader, G_PHI);
     value->type = read_type(reader);
     if (!sees(reader, '['))
@@ -479,14 +479,9 @@ static bool read_operands(IrReader *reader, IrValue *value, IrOpcode opcode, Key
     return true;
 }
 
-IrValue *read_instruction(IrReader *reader)
+IrValue *read_instruction(IrReader *reader, Keyword first_word)
 {
-    Keyword first_word = peek_keyword(reader);
     const KeywordInfo *word = &ir_keywords[first_word];
-    if (word->role != ROLE_INSTRUCTION) {
-        fail_expecting(reader, "an instruction");
-        return NULL;
-    }
     IrOpcode opcode = (IrOpcode)word->fact;
     IrValue *value;
     bool has_code = true;

@@ -3,6 +3,9 @@
 #include "ir/reader/read.h"
 #include "ir/reader/reader.h"
 
+#include "mir/metadata.h"
+#include "support/source.h"
+
 /* Reads the name that is being declared or defined. NULL after an error. */
 static Symbol *declare(IrReader *reader, SymbolKind kind)
 {
@@ -16,19 +19,25 @@ static Symbol *declare(IrReader *reader, SymbolKind kind)
     return symbol;
 }
 
+/* Copies a text that will be needed when the pages of a mapped source have been dropped. */
+static Text keep_text(const IrReader *reader, Text text)
+{
+    return text.length ? text_copy(&reader->module->arena, text) : text;
+}
+
 static void apply_attributes(IrReader *reader, Symbol *symbol, const ParsedAttributes *attributes)
 {
     symbol->linkage = attributes->linkage;
     symbol->linkage_offset = attributes->linkage_word ? offset_of(reader, attributes->linkage_word) : 0;
     symbol->visibility = attributes->visibility;
-    symbol->ir->group = attributes->group;
+    symbol->ir->group = keep_text(reader, attributes->group);
     symbol->ir->attribute_list = take_attribute_list(reader);
     symbol->is_mergeable = attributes->has_unnamed_address;
     symbol->is_thread_local = attributes->is_thread_local;
     symbol->is_dso_local = attributes->is_dso_local;
     symbol->address_space = attributes->address_space;
     symbol->alignment = attributes->parameter.alignment;
-    symbol->section = text_unescape(&reader->module->arena, attributes->section);
+    symbol->section = keep_text(reader, text_unescape(&reader->module->arena, attributes->section));
     symbol->is_defined &= symbol->linkage != LINKAGE_AVAILABLE_EXTERNALLY;
     if (attributes->has_comdat)
         set_comdat(reader, symbol, attributes->comdat);
@@ -180,13 +189,8 @@ static void note_metadata(IrReader *reader)
     Text node = read_metadata(reader);
     if (name.number == NOT_NUMBERED)
         note_named_metadata(reader, name.spelling, node);
-    if (name.number == NOT_NUMBERED || reader->context->failed)
-        return;
-    TableEntry *entry = table_insert(&reader->module->arena, &reader->module->metadata, name.spelling);
-    if (entry && entry->value)
+    else if (!reader->context->failed && !metadata_define(reader->module, name.number, node))
         reader_fail(reader, start, "!%.*s is defined twice", TEXT_FORMAT(name.spelling));
-    else if (entry)
-        entry->value = (void *)node.data;
 }
 
 /* Skips an entry of a ThinLTO summary, such as ^0 = module: (...) or ^1 = flags: 8. */
@@ -290,8 +294,6 @@ static bool mentions_block_address(Text text)
 /* Any body may take the address of a block in any other, so this scans all of the text. */
 static void find_block_addresses(IrReader *reader)
 {
-    if (!mentions_block_address(reader->source->text))
-        return;
     reader_begin(reader, reader->module, reader->arena, 0);
     while (!sees(reader, '\0') && !reader->context->failed) {
         if (!sees_word(reader, "blockaddress")) {
@@ -308,17 +310,16 @@ static void find_block_addresses(IrReader *reader)
     }
 }
 
-static void finish_module(IrReader *reader)
+static bool finish_module(IrReader *reader)
 {
     const Module *module = reader->module;
     if (!check_types_are_defined(reader))
-        return;
+        return false;
     for (uint32_t i = 0; i < module->symbols.count; i++)
         if (!finish_symbol(reader, module->symbols.items[i]))
-            return;
+            return false;
     read_module_flags(reader);
-    if (check_aliases(reader))
-        find_block_addresses(reader);
+    return check_aliases(reader);
 }
 
 bool ir_read_globals(Module *module)
@@ -327,15 +328,20 @@ bool ir_read_globals(Module *module)
     if (!ir || !(ir->tables = ARENA_NEW(&module->arena, IrReaderTables)))
         return false;
     ir_types_begin(&ir->types, module);
-    keyword_index_fill(&ir->tables->keywords);
+    vocabulary_begin(&ir->tables->vocabulary, &ir->types, module->ir_text->text);
 
     Arena scratch = arena_make(module->context);
     IrReader reader;
     reader_begin(&reader, module, &scratch, 0);
-    while (!sees(&reader, '\0') && !module->context->failed)
+    bool has_block_addresses = mentions_block_address(reader.source->text);
+    source_passed(reader.source, reader.source->text.length);
+    while (!sees(&reader, '\0') && !module->context->failed) {
+        const char *start = reader.cursor;
         read_entity(&reader);
-    if (!module->context->failed)
-        finish_module(&reader);
+        source_passed(reader.source, (size_t)(reader.cursor - start));
+    }
+    if (!module->context->failed && finish_module(&reader) && has_block_addresses)
+        find_block_addresses(&reader);
     arena_clear(&scratch);
     return !module->context->failed;
 }

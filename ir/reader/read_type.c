@@ -109,19 +109,8 @@ static IrType *read_compound_type(IrReader *reader)
     return type;
 }
 
-static IrType *take_integer_type(IrReader *reader, IrNumber bits)
-{
-    if (bits.value < 1 || bits.value > LIMIT_TYPE_BITS) {
-        reader_fail(reader, reader->cursor, "an integer has from 1 bit to the limit of %d", LIMIT_TYPE_BITS);
-        return void_type(reader);
-    }
-    move_past(reader, bits.end);
-    return ir_integer_type(reader->types, bits.value);
-}
-
-/* Reads the base of a type, if that is neither an integer nor a pointer. Nine types in ten are one of those,
- * so this function is kept out of read_type, which then has few registers to save. */
-__attribute__((noinline)) static IrType *read_other_base_type(IrReader *reader)
+/* Reads a type without its suffixes. */
+static IrType *read_base_type(IrReader *reader)
 {
     if (sees_name(reader, '%')) {
         const NamedType *named = read_type_name(reader);
@@ -129,17 +118,22 @@ __attribute__((noinline)) static IrType *read_other_base_type(IrReader *reader)
     }
     if (sees(reader, '[') || sees(reader, '<') || sees(reader, '{'))
         return read_compound_type(reader);
-    const KeywordInfo *word = keyword_of(reader);
-    if (word->role != ROLE_TYPE) {
-        fail_expecting(reader, "a type");
-        return void_type(reader);
+    const IrWord *word = peek_word(reader);
+    IrType *type = word->type;
+    if (type) {
+        move_past(reader, reader->cursor + word->length);
+        return type->kind == TYPE_POINTER ? ir_pointer_type(reader->types, read_address_space(reader)) : type;
     }
-    take_keyword(reader, word);
-    if (word->fact == TYPE_FLOAT)
-        return ir_float_type(reader->types, (FloatFormat)word->detail);
-    if (word == &ir_keywords[KEYWORD_target] && sees(reader, '('))
-        skip_brackets(reader);
-    return &reader->types->plain[word->fact];
+    if (accept_word(reader, "target")) {
+        if (sees(reader, '('))
+            skip_brackets(reader);
+        return &reader->types->plain[TYPE_OPAQUE];
+    }
+    if (sees_token(reader, TOKEN_INTEGER_TYPE))
+        reader_fail(reader, reader->cursor, "an integer has from 1 bit to the limit of %d", LIMIT_TYPE_BITS);
+    else
+        fail_expecting(reader, "a type");
+    return void_type(reader);
 }
 
 static IrType *read_function_type(IrReader *reader, IrType *result)
@@ -155,14 +149,16 @@ static IrType *read_function_type(IrReader *reader, IrType *result)
     return ir_intern_type(reader->types, model);
 }
 
-static bool sees_type_suffix(const IrReader *reader)
+static inline bool starts_type_suffix(const char *at)
 {
-    return sees(reader, '(') || sees(reader, '*') || sees_word(reader, "addrspace");
+    return *at == '(' || *at == '*' || match_word(at, "addrspace");
 }
 
-__attribute__((noinline)) static IrType *read_type_suffixes(IrReader *reader, IrType *type)
+/* type ::= base | type (types) | type [addrspace(N)] * */
+__attribute__((noinline)) static IrType *read_any_type(IrReader *reader)
 {
-    while (sees_type_suffix(reader)) {
+    IrType *type = read_base_type(reader);
+    while (starts_type_suffix(reader->cursor)) {
         if (sees(reader, '(')) {
             type = read_function_type(reader, type);
         } else {
@@ -173,18 +169,17 @@ __attribute__((noinline)) static IrType *read_type_suffixes(IrReader *reader, Ir
     return type;
 }
 
-/* type ::= base | type (types) | type [addrspace(N)] * */
+/* Nine types in ten are a single word, whose type the cache of words has at hand. */
 IrType *read_type(IrReader *reader)
 {
-    IrType *type;
-    IrNumber bits = scan_integer_type(reader->cursor);
-    if (bits.end)
-        type = take_integer_type(reader, bits);
-    else if (accept_word(reader, "ptr"))
-        type = ir_pointer_type(reader->types, sees(reader, 'a') ? read_address_space(reader) : 0);
-    else
-        type = read_other_base_type(reader);
-    return sees_type_suffix(reader) ? read_type_suffixes(reader, type) : type;
+    const IrWord *word = find_cached_word(&reader->tables->vocabulary, reader->cursor);
+    if (!word || !word->type)
+        return read_any_type(reader);
+    const char *next = skip_blanks(reader->cursor + word->length);
+    if (starts_type_suffix(next))
+        return read_any_type(reader);
+    reader->cursor = next;
+    return word->type;
 }
 
 /* %name = type (struct | opaque | type) */

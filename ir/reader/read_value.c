@@ -19,11 +19,17 @@ static IrValue *fail_expecting_value(IrReader *reader, const IrType *type)
     return &reader->error_value;
 }
 
-static bool require_type(IrReader *reader, const char *position, const IrType *found, const IrType *wanted)
+__attribute__((cold)) static bool fail_on_type(IrReader *reader, const char *position, const IrType *found,
+                                               const IrType *wanted)
 {
-    return found == wanted ||
-           reader_fail(reader, position, "expected a value of type %s, but this has type %s",
+    return reader_fail(reader, position, "expected a value of type %s, but this has type %s",
                        ir_type_name(reader->types, wanted), ir_type_name(reader->types, found));
+}
+
+static inline bool require_type(IrReader *reader, const char *position, const IrType *found,
+                                const IrType *wanted)
+{
+    return found == wanted || fail_on_type(reader, position, found, wanted);
 }
 
 static IrValue *require_constant(IrReader *reader, IrValue *value, const char *position)
@@ -113,7 +119,7 @@ bool declare_symbol(IrReader *reader, Symbol *symbol, SymbolKind kind)
 }
 
 /* Notes where a symbol is first used. In a body only an intrinsic needs no declaration. */
-static void use_undeclared(IrReader *reader, Symbol *symbol, Text spelling)
+__attribute__((noinline)) static void use_undeclared(IrReader *reader, Symbol *symbol, Text spelling)
 {
     const char *start = spelling.data - 1;
     symbol->source_offset = symbol->source_offset ? symbol->source_offset : offset_of(reader, start);
@@ -136,7 +142,7 @@ Symbol *read_symbol(IrReader *reader)
     return reader->context->failed ? NULL : symbol;
 }
 
-static IrValue *read_global(IrReader *reader, IrType *type)
+__attribute__((noinline)) static IrValue *read_global(IrReader *reader, IrType *type)
 {
     const char *start = reader->cursor;
     IrValue *value = new_constant(reader, IR_GLOBAL, type);
@@ -207,7 +213,7 @@ IrValue *read_operation(IrReader *reader, const KeywordInfo *word, bool is_const
     IrValue *value = new_user(reader, (IrOpcode)word->fact, &reader->types->plain[TYPE_VOID]);
     value->is_constant = is_constant;
     take_keyword(reader, word);
-    if (may_see_word(reader))
+    if (may_see_keyword(reader))
         value->flags = read_flags(reader, word->detail);
     value->operation =
         word->fact == IR_COMPARE ? read_condition(reader, word->detail == G_FCMP) : word->detail;
@@ -325,4 +331,15 @@ IrValue *read_constant_value(IrReader *reader, IrType *type)
     IrValue *value = new_constant(reader, IR_INTEGER, type);
     value->bits = take_integer(reader, type, number);
     return value;
+}
+
+IrValue *read_global_operand(IrReader *reader, IrType *type)
+{
+    return ir_lay_out(reader->types, type, current_location(reader)) ? read_constant_value(reader, type)
+                                                                     : &reader->error_value;
+}
+
+IrValue *read_typed_value(IrReader *reader)
+{
+    return read_value(reader, read_type(reader));
 }

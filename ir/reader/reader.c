@@ -94,6 +94,16 @@ char character_after(const IrReader *reader)
     return *skip_blanks(peek_token(reader).end);
 }
 
+uint64_t read_long_unsigned(IrReader *reader)
+{
+    IrToken token = peek_token(reader);
+    uint64_t number;
+    if (token.kind != TOKEN_INTEGER || !text_to_unsigned(token.text, &number))
+        return fail_expecting(reader, "an unsigned 64-bit number");
+    move_past(reader, token.end);
+    return number;
+}
+
 Text read_string(IrReader *reader)
 {
     IrToken token = peek_token(reader);

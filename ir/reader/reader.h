@@ -8,11 +8,12 @@
 
 #include "ir/ir.h"
 #include "ir/reader/lexer.h"
+#include "ir/reader/words.h"
 #include "support/limits.h"
 
 /* The tables that reading the module leaves for the reading of bodies. */
 typedef struct IrReaderTables {
-    KeywordIndex keywords;
+    Vocabulary vocabulary;
     Table named_types, numbered_types;
     Table groups; /* From the digits of #7 to its AttributeGroup. */
     Table comdats;
@@ -25,10 +26,6 @@ enum { FIRST_OPERANDS = 4 }; /* A value has room for this many operands just aft
 
 typedef struct IrReader {
     const char *cursor; /* The start of the current token. */
-    /* The last result of peek_keyword, and its position. One rule often looks at a word, and leaves it to the
-     * next. */
-    const char *keyword_position;
-    Keyword keyword;
     Context *context;
     Module *module;
     const Source *source;
@@ -113,7 +110,7 @@ static inline bool expect(IrReader *reader, char punctuation)
 }
 
 /* Accepts a comma that precedes another operand, but not one that precedes metadata. */
-static inline bool accept_separator(IrReader *reader)
+static ALWAYS_INLINE bool accept_separator(IrReader *reader)
 {
     const char *next = sees(reader, ',') ? skip_blanks(reader->cursor + 1) : NULL;
     if (!next || *next == '!')
@@ -122,12 +119,12 @@ static inline bool accept_separator(IrReader *reader)
     return true;
 }
 
-static inline bool sees_word(const IrReader *reader, const char *word)
+static ALWAYS_INLINE bool sees_word(const IrReader *reader, const char *word)
 {
     return match_word(reader->cursor, word) != NULL;
 }
 
-static inline bool accept_word(IrReader *reader, const char *word)
+static ALWAYS_INLINE bool accept_word(IrReader *reader, const char *word)
 {
     const char *end = match_word(reader->cursor, word);
     if (end)
@@ -135,7 +132,7 @@ static inline bool accept_word(IrReader *reader, const char *word)
     return end != NULL;
 }
 
-static inline bool expect_word(IrReader *reader, const char *word)
+static ALWAYS_INLINE bool expect_word(IrReader *reader, const char *word)
 {
     return accept_word(reader, word) || fail_expecting(reader, word);
 }
@@ -146,7 +143,7 @@ static inline bool sees_name(const IrReader *reader, char sigil)
 }
 
 /* Consumes the name that sees_name has found. */
-static inline IrName take_name(IrReader *reader)
+static ALWAYS_INLINE IrName take_name(IrReader *reader)
 {
     IrName name = scan_name(reader->cursor);
     move_past(reader, name.spelling.data + name.spelling.length);
@@ -166,25 +163,25 @@ void advance(IrReader *reader);
 char character_after(const IrReader *reader);
 
 /* A quick test that rules out most tokens that are not words, and the integer types. */
-static inline bool may_see_word(const IrReader *reader)
+static inline bool may_see_keyword(const IrReader *reader)
 {
     const char *at = reader->cursor;
     return *at >= 'A' && !(at[0] == 'i' && is_digit(at[1]));
 }
 
-/* The keyword that the current token is, or NO_KEYWORD. For a rule that accepts any of many words. */
-static inline Keyword peek_keyword(IrReader *reader)
+/* For a rule that accepts any of many words. The result is valid until another word is looked up. */
+static ALWAYS_INLINE const IrWord *peek_word(const IrReader *reader)
 {
-    if (!may_see_word(reader))
-        return NO_KEYWORD;
-    if (reader->keyword_position != reader->cursor) {
-        reader->keyword_position = reader->cursor;
-        reader->keyword = find_keyword(&reader->tables->keywords, reader->cursor);
-    }
-    return reader->keyword;
+    return find_word(&reader->tables->vocabulary, reader->cursor);
 }
 
-static inline const KeywordInfo *keyword_of(IrReader *reader)
+/* The keyword that the current token is, or NO_KEYWORD. */
+static inline Keyword peek_keyword(const IrReader *reader)
+{
+    return may_see_keyword(reader) ? peek_word(reader)->keyword : NO_KEYWORD;
+}
+
+static inline const KeywordInfo *keyword_of(const IrReader *reader)
 {
     return &ir_keywords[peek_keyword(reader)];
 }
@@ -195,19 +192,20 @@ static inline void take_keyword(IrReader *reader, const KeywordInfo *word)
     move_past(reader, reader->cursor + word->length);
 }
 
-static inline bool sees_constant_expression(IrReader *reader)
+static inline bool sees_constant_expression(const IrReader *reader)
 {
     const KeywordInfo *word = keyword_of(reader);
     return word->role == ROLE_INSTRUCTION && (ir_opcode_properties[word->fact] & IR_MAY_BE_CONSTANT);
 }
 
-static inline uint64_t read_unsigned(IrReader *reader)
+/* Reads a number that may overflow, or fails if there is none. */
+uint64_t read_long_unsigned(IrReader *reader);
+
+static ALWAYS_INLINE uint64_t read_unsigned(IrReader *reader)
 {
     IrNumber number = is_digit(*reader->cursor) ? scan_integer(reader->cursor) : (IrNumber){0};
-    uint64_t exact;
-    if (!number.end || (number.end - reader->cursor > MOST_SAFE_DIGITS &&
-                        !text_to_unsigned(text_between(reader->cursor, number.end), &exact)))
-        return fail_expecting(reader, "an unsigned 64-bit number");
+    if (UNLIKELY(!number.end || number.end - reader->cursor > MOST_SAFE_DIGITS))
+        return read_long_unsigned(reader);
     move_past(reader, number.end);
     return number.value;
 }
@@ -232,7 +230,8 @@ static inline Text read_metadata(IrReader *reader)
 IrValue *value_without_memory(IrReader *reader);
 
 /* Makes a value at the current token, with room for this many operands. */
-static inline IrValue *new_value_with_room(IrReader *reader, IrOpcode opcode, IrType *type, size_t room)
+static ALWAYS_INLINE IrValue *new_value_with_room(IrReader *reader, IrOpcode opcode, IrType *type,
+                                                  size_t room)
 {
     IrValue *value = arena_allocate(reader->arena, sizeof *value + room * sizeof(IrValue *));
     if (UNLIKELY(!value))
@@ -284,6 +283,7 @@ bool check_types_are_defined(IrReader *reader);
 void read_attributes(IrReader *reader, ParsedAttributes *attributes);
 /* Reads only unnamed_addr and addrspace, which precede the other attributes of a function. */
 void read_address_attributes(IrReader *reader, ParsedAttributes *attributes);
+/* Reads `N` or `(N)`. */
 uint64_t read_alignment(IrReader *reader);
 void read_attribute_group(IrReader *reader);
 /* Returns the reader's `attribute_list`, and starts an empty one. */
@@ -292,10 +292,21 @@ IrAttribute *take_attribute_list(IrReader *reader);
 void apply_groups(IrReader *reader, Text groups, uint32_t *properties, IrAttribute **list);
 /* Completes the attributes of a global, once the whole module has been read. */
 void finish_attributes(IrReader *reader, Symbol *symbol);
-/* Reads the `!kind` of a metadata attachment, and returns its row of attributes.def. */
-const AttributeRow *read_attachment_kind(IrReader *reader);
 /* Adds an attribute without a value to the reader's `attribute_list`. */
 void note_attribute(IrReader *reader, const AttributeRow *row, Text key, const char *position);
+/* Fails if the kind of an attachment is missing, and notes the kind if it is refused. Returns its row. */
+const AttributeRow *read_unusual_attachment_kind(IrReader *reader);
+
+/* Reads the `!kind` of a metadata attachment, and returns its row of attributes.def. */
+static inline const AttributeRow *read_attachment_kind(IrReader *reader)
+{
+    const IrWord *word = peek_word(reader);
+    if (UNLIKELY(!word->attachment || word->attachment->treatment == TREATMENT_REFUSED))
+        return read_unusual_attachment_kind(reader);
+    move_past(reader, reader->cursor + word->length);
+    return word->attachment;
+}
+
 void note_named_metadata(IrReader *reader, Text name, Text node);
 /* Must follow the reading of all metadata nodes. */
 void read_module_flags(IrReader *reader);
@@ -333,6 +344,9 @@ Wide read_float(IrReader *reader, const IrType *type);
 /* ---- read_value.c ---- */
 
 IrValue *read_constant_value(IrReader *reader, IrType *type);
+/* Reads a constant outside any function, where it may have any sized type. */
+IrValue *read_global_operand(IrReader *reader, IrType *type);
+IrValue *read_typed_value(IrReader *reader);
 /* Gives the symbol its kind and its IrGlobal. False without memory. */
 bool declare_symbol(IrReader *reader, Symbol *symbol, SymbolKind kind);
 /* Reads a @name, and returns its symbol; NULL after an error. */
@@ -358,24 +372,19 @@ void read_alias_target(IrReader *reader, Symbol *symbol);
 
 /* Reads a use of a %name. */
 IrValue *read_local(IrReader *reader, IrType *type);
-/* Reads one instruction. Returns NULL for a call that only carries debug information. */
-IrValue *read_instruction(IrReader *reader);
+/* Reads an instruction, from its first word on. Returns NULL for a call that only carries debug information.
+ */
+IrValue *read_instruction(IrReader *reader, Keyword first_word);
 void skip_use_list_order(IrReader *reader);
 
-/* Reads an operand of this type. An initializer may have any sized type, but a value in a function must fit
- * in registers. */
-static inline IrValue *read_value(IrReader *reader, IrType *type)
+/* Reads an operand of this type. In a function, the type must fit in registers. */
+static ALWAYS_INLINE IrValue *read_value(IrReader *reader, IrType *type)
 {
-    if (reader->function ? !ir_require_value(reader->types, type, current_location(reader))
-                         : !ir_lay_out(reader->types, type, current_location(reader)))
+    if (!reader->function)
+        return read_global_operand(reader, type);
+    if (!ir_require_value(reader->types, type, current_location(reader)))
         return &reader->error_value;
-    return sees_name(reader, '%') && reader->function ? read_local(reader, type)
-                                                      : read_constant_value(reader, type);
-}
-
-static inline IrValue *read_typed_value(IrReader *reader)
-{
-    return read_value(reader, read_type(reader));
+    return sees_name(reader, '%') ? read_local(reader, type) : read_constant_value(reader, type);
 }
 
 #endif
