@@ -79,7 +79,7 @@ bool operands_equal(const Operand *a, const Operand *b)
 static Instruction *instantiate(Function *function, const Rewrite *move, Register result,
                                 const Operand *arguments)
 {
-    const TreeNode *root = move->nodes.items;
+    const TreeNode *root = rewrite_nodes(move);
     Operand operands[MOST_TARGET_OPERANDS];
     size_t count = 0;
     if (target_opcode(function->target, root->opcode)->signature->def_count)

@@ -18,8 +18,8 @@ static Register refuse(const ResultBuilder *result, const char *reason)
 {
     const Rewrite *combine = result->combine;
     return fail_on(result->builder->function, result->match->root, NULL,
-                   "the combine %s, at %s:%u, cannot rewrite this: %s", combine->name, combine->file,
-                   combine->line, reason);
+                   "the combine %s, at %s:%u, cannot rewrite this: %s", rewrite_name(combine),
+                   rewrite_file(combine), combine->line, reason);
 }
 
 /* The builder's folds trust their input, so what a user's combine asks for is verified first. */
@@ -90,7 +90,8 @@ bool build_right_side(Rewriter *rewriter, const Rewrite *combine, Value results[
     Match *match = &rewriter->match;
     ResultBuilder result = {
         &rewriter->builder, match, combine, {function->module, type_at(function, match->root, 0)}};
-    for (const TreeNode *node = combine->nodes.items; node < combine->nodes.items + combine->guard; node++)
+    for (const TreeNode *node = rewrite_nodes(combine); node < rewrite_nodes(combine) + combine->guard;
+         node++)
         if (node->variable && match->operands[node->variable].kind == OPERAND_REGISTER)
             result.scope.variables[node->variable] =
                 register_type(function, match->operands[node->variable].reg);

@@ -44,9 +44,10 @@ static bool replace_results(Rewriter *rewriter, Instruction *instruction, const 
                      register_def(function, replacements[i]) != instruction;
     }
     bool is_legal = are_changes_legal(rewriter);
-    is_usable = is_usable && is_legal &&
-                bisection_allows(function, combine ? "combine" : "fold",
-                                 combine ? combine->name : shared_opcodes[instruction->opcode].name.data);
+    is_usable =
+        is_usable && is_legal &&
+        bisection_allows(function, combine ? "combine" : "fold",
+                         combine ? rewrite_name(combine) : shared_opcodes[instruction->opcode].name.data);
     if (is_usable && combine)
         note_rewrite(function, combine);
     function_forget_changes(function);
@@ -131,7 +132,8 @@ static const Rewrite *apply_combine(Rewriter *rewriter, Instruction *instruction
             continue;
         Value values[2] = {0};
         if (combine->hook)
-            values[0] = ((CombineHook *)combine->hook->function)(&rewriter->builder, instruction);
+            values[0] = ((CombineHook *)rewrite_hook(function->target, combine)->function)(&rewriter->builder,
+                                                                                           instruction);
         else if (!build_right_side(rewriter, combine, values))
             return NULL;
         if (values[0])
@@ -151,8 +153,8 @@ static void report_cycle(const Function *function, const Instruction *instructio
         while (applied[first] != applied[round])
             first++;
         if (applied[round] && first == round)
-            put_format(&names, "%s%s (%s:%u)", names.length ? ", " : "", applied[round]->name,
-                       applied[round]->file, applied[round]->line);
+            put_format(&names, "%s%s (%s:%u)", names.length ? ", " : "", rewrite_name(applied[round]),
+                       rewrite_file(applied[round]), applied[round]->line);
     }
     fail_on(function, instruction, "add a guard, or leave one out with -disable-rule",
             "these combines undo each other, or never end: %s", buffer_string(&names));

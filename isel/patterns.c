@@ -116,7 +116,7 @@ bool select_by_pattern(Selection *selection, Instruction *instruction)
             continue;
         if (!pattern->hook)
             emit_right_side(selection, pattern, instruction);
-        else if (!run_hook(selection, pattern->hook, instruction))
+        else if (!run_hook(selection, rewrite_hook(selection->function->target, pattern), instruction))
             continue;
         note_rewrite(function, pattern);
         return true;

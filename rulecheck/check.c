@@ -486,9 +486,9 @@ static void find_shadowed_rows(RuleChecker *checker, const RewriteTable *table)
                       *earlier = shadowing_row(checker->rules->module->target, table, row);
         if (!earlier)
             continue;
-        put_format(&checker->text, "%s at line %u takes every instruction that %s matches", earlier->name,
-                   earlier->line, row->name);
-        add_fault(checker, "shadowed", row, (RulePlace){row->file, row->line});
+        put_format(&checker->text, "%s at line %u takes every instruction that %s matches",
+                   rewrite_name(earlier), earlier->line, rewrite_name(row));
+        add_fault(checker, "shadowed", row, (RulePlace){rewrite_file(row), row->line});
     }
 }
 

@@ -113,11 +113,11 @@ static bool shadows(const Target *target, const Rewrite *general, const Rewrite 
         return false;
     bool compares_operands = rewrite_guard(general);
     for (uint32_t i = 0; i < general->guard; i++)
-        compares_operands |= general->nodes.items[i].kind == TREE_SAME;
+        compares_operands |= rewrite_nodes(general)[i].kind == TREE_SAME;
     const TreeNode *guard = rewrite_guard(general), *other = rewrite_guard(special);
     for (unsigned swaps = 0; swaps <= general->swap_mask; swaps++) {
         Subsumption state = {swaps, compares_operands};
-        if (subsumes(&state, general->nodes.items, special->nodes.items) &&
+        if (subsumes(&state, rewrite_nodes(general), rewrite_nodes(special)) &&
             (!guard || (other && implies(&state, other, guard))))
             return features_imply(target, special->when, general->when);
     }
@@ -128,7 +128,7 @@ const Rewrite *shadowing_row(const Target *target, const RewriteTable *table, co
 {
     const Rewrite *first = &table->rows.items[table->starts[row->opcode]];
     for (const Rewrite *earlier = first; earlier < row && earlier - first < MOST_COMPARED_ROWS; earlier++)
-        if (strcmp(earlier->file, row->file) == 0 && shadows(target, earlier, row))
+        if (strcmp(rewrite_file(earlier), rewrite_file(row)) == 0 && shadows(target, earlier, row))
             return earlier;
     return NULL;
 }
@@ -164,8 +164,8 @@ static void put_incomplete_instructions(Buffer *out, const Target *target, bool 
     for (uint32_t i = 0; is_named && i < target->patterns->rows.count; i++) {
         const Rewrite *row = &target->patterns->rows.items[i];
         for (uint32_t j = row->steps; !row->is_built_in && j < row->nodes.count; j++) {
-            Opcode opcode = row->nodes.items[j].opcode;
-            if (row->nodes.items[j].kind != TREE_INSTRUCTION || opcode < FIRST_TARGET_OPCODE ||
+            Opcode opcode = rewrite_nodes(row)[j].opcode;
+            if (rewrite_nodes(row)[j].kind != TREE_INSTRUCTION || opcode < FIRST_TARGET_OPCODE ||
                 is_named[opcode - FIRST_TARGET_OPCODE])
                 continue;
             const Encoding *encoding = is_of_means ? NULL : encoding_of(target->mc, opcode);

@@ -32,7 +32,8 @@ ListedRule describe_rule(Arena *arena, const Target *target, RuleKind kind, cons
         return (ListedRule){kind, rule, mapping_name(arena, target, row), row->file, row->line};
     case RULE_HOOK:
         return (ListedRule){kind, rule, text_of(hook->name), hook->file ? hook->file : "<api>", hook->line};
-    default: return (ListedRule){kind, rule, text_of(rewrite->name), rewrite->file, rewrite->line};
+    default:
+        return (ListedRule){kind, rule, text_of(rewrite_name(rewrite)), rewrite_file(rewrite), rewrite->line};
     }
 }
 
@@ -139,10 +140,10 @@ void put_rule_summary(Buffer *out, const Target *target, const ListedRule *rule)
             put_format(out, " for accesses of %u bits", row->memory_bits);
         put_condition(out, target, row->when);
     } else if (rewrite->hook) {
-        put_format(out, "hook %s", rewrite->hook->name);
+        put_format(out, "hook %s", rewrite_hook(target, rewrite)->name);
         put_condition(out, target, rewrite->when);
     } else {
-        put_on_one_line(out, text_of(rewrite->text));
+        put_on_one_line(out, text_of(rewrite_text(rewrite)));
     }
 }
 

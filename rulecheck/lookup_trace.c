@@ -14,7 +14,7 @@ static const RewriteTable *table_of(const RuleLookup *lookup)
 /* The text of an operand of the left side, or of an instruction without its sources. */
 static Text text_of_node(const Rewrite *rewrite, const TreeNode *node, bool is_root)
 {
-    const char *start = rewrite->text + node->offset, *end = start;
+    const char *start = rewrite_text(rewrite) + node->offset, *end = start;
     for (unsigned depth = 0; *end; end++) {
         if (is_root ? strchr("( ", *end) != NULL : !depth && (*end == ',' || *end == ')'))
             break;
@@ -26,7 +26,7 @@ static Text text_of_node(const Rewrite *rewrite, const TreeNode *node, bool is_r
 /* The nodes of a guard may come from inlined functions, so its text is found by the keyword. */
 static Text text_of_guard(const Rewrite *rewrite)
 {
-    const char *start = rewrite->text, *end = strstr(start, "->");
+    const char *start = rewrite_text(rewrite), *end = strstr(start, "->");
     for (const char *at = start + 1; end && at + 2 < end; at++)
         if (strchr(" \t\n)", at[-1]) && at[0] == 'i' && at[1] == 'f' && strchr(" \t\n(!", at[2]))
             return text_between(at + 2 + strspn(at + 2, " \t\n"), end);
@@ -45,7 +45,7 @@ static void put_mismatch(Buffer *out, const Match *match, const Rewrite *rewrite
         put_string(out, node->kind == TREE_CONSTANT ? "no constant fits "
                         : node->kind == TREE_SAME   ? "two different operands stand for "
                                                     : "nothing matches ");
-        put_on_one_line(out, text_of_node(rewrite, node, node == rewrite->nodes.items));
+        put_on_one_line(out, text_of_node(rewrite, node, node == rewrite_nodes(rewrite)));
     } else if (rewrite->class_id && rewrite->class_id != match->class_id) {
         put_format(out, "it is for the class %.*s",
                    TEXT_FORMAT(function->target->classes.items[rewrite->class_id].name));
@@ -70,7 +70,7 @@ LookupTrace begin_lookup_trace(const RuleLookup *lookup)
     FOR_EACH_REWRITE (row, table_of(lookup), lookup->instruction->opcode) {
         bool matches = rewrite_matches(&match, row);
         text = buffer_make(function->context);
-        put_format(&text, "%s at %s:%u: ", row->name, row->file, row->line);
+        put_format(&text, "%s at %s:%u: ", rewrite_name(row), rewrite_file(row), row->line);
         if (!matches)
             put_mismatch(&text, &match, row);
         else

@@ -37,6 +37,11 @@ unsigned long long parse_number(const CommandLine *line, const char *option, con
 static void add_words(const CommandLine *line, const Option *option, char *text)
 {
     StringList *list = option->list;
+    /* Only the pages of a list in use are ever touched. Inside a StringList, all would have to be cleared. */
+    static const char *storage[MOST_OPTIONS][MOST_LISTED];
+    static size_t used_lists;
+    if (!list->items)
+        list->items = storage[used_lists++];
     const char *separators = option->keeps_commas ? "" : ",";
     for (char *word = strtok(text, separators); word; word = strtok(NULL, separators)) {
         if (list->count == MOST_LISTED)

@@ -7,7 +7,7 @@
 enum { MOST_LISTED = 1024 };
 
 typedef struct StringList {
-    const char *items[MOST_LISTED];
+    const char **items; /* NULL unless the option was given. */
     size_t count;
 } StringList;
 

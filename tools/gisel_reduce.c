@@ -99,8 +99,8 @@ static bool is_interesting(Search *search, const char *text)
     save(search, candidate_path, text);
     catch_signals();
     const char *arguments[MOST_LISTED + 3] = {search->test};
-    memcpy((void *)&arguments[1], (const void *)search->test_arguments.items,
-           search->test_arguments.count * sizeof *arguments);
+    for (size_t i = 0; i < search->test_arguments.count; i++)
+        arguments[1 + i] = search->test_arguments.items[i];
     arguments[search->test_arguments.count + 1] = candidate_path;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

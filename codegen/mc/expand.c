@@ -36,7 +36,7 @@ static void fill_operand(PseudoExpansion *e, const TreeNode *node, MCInstruction
             made->minus = value.minus;
         } else if (node->modifier) {
             made->operands[position] = evaluate_on_number(
-                e->object->mc->flags.items[node->modifier].function->nodes.items, value.addend);
+                rewrite_nodes(e->object->mc->flags.items[node->modifier].function), value.addend);
         }
     } else if (node->kind == TREE_PHYSICAL || node->kind == TREE_ASSIGN) {
         made->operands[position] =
@@ -49,7 +49,8 @@ static void fill_operand(PseudoExpansion *e, const TreeNode *node, MCInstruction
 static bool names_variable(const Rewrite *expansion, unsigned variable)
 {
     for (uint32_t i = 0; i < expansion->nodes.count; i++)
-        if (expansion->nodes.items[i].kind == TREE_VARIABLE && expansion->nodes.items[i].variable == variable)
+        if (rewrite_nodes(expansion)[i].kind == TREE_VARIABLE &&
+            rewrite_nodes(expansion)[i].variable == variable)
             return true;
     return false;
 }
@@ -76,7 +77,8 @@ void expand_pseudo(Object *object, const MCInstruction *pseudo, bool is_listed)
             fill_operand(&e, operand, &made, position++);
         if (!object_put_instruction(object, &made)) {
             object_fail(object, "an operand does not fit %s, to which %s expands",
-                        opcode_name(object->module->target, made.opcode).data, encoding->expansion->name);
+                        opcode_name(object->module->target, made.opcode).data,
+                        rewrite_name(encoding->expansion));
             return;
         }
         if (is_listed)

@@ -92,7 +92,7 @@ static bool scan_plain(AsmScanner *scanner, MCInstruction *instruction, unsigned
             return false;
         if (value_is_absolute(value))
             value.addend =
-                evaluate_on_number(target->operand_flags.items[flag].function->nodes.items, value.addend);
+                evaluate_on_number(rewrite_nodes(target->operand_flags.items[flag].function), value.addend);
         else
             instruction->modifier = (uint8_t)flag;
         return set_operand(scanner, instruction, position, value);

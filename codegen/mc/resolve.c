@@ -41,7 +41,7 @@ static bool patch(Object *object, const Fixup *fixup, int64_t value)
                              field && field->is_relative ? "distance" : "value", (long long)value);
     if (fixup->modifier) {
         const Rewrite *part = object->module->target->operand_flags.items[fixup->modifier].function;
-        value = evaluate_on_number(part->nodes.items, value);
+        value = evaluate_on_number(rewrite_nodes(part), value);
     }
     if (field)
         patch_field(object->mc, field, value, bytes);

@@ -32,10 +32,10 @@ TableEntry *checker_entry(ValueNumbering *numbering, Table *table, CheckerKey ke
 /* Whether the instruction is an instance of a class's move, with these arguments. */
 static bool is_instance(const Instruction *instruction, const Rewrite *move, const Operand *arguments)
 {
-    if (!move || move->nodes.items->opcode != instruction->opcode)
+    if (!move || rewrite_nodes(move)->opcode != instruction->opcode)
         return false;
     uint32_t position = instruction_def_count(instruction);
-    FOR_EACH_TREE_OPERAND (node, move->nodes.items) {
+    FOR_EACH_TREE_OPERAND (node, rewrite_nodes(move)) {
         Operand wanted = node->kind == TREE_VARIABLE ? arguments[node->variable - 1]
                          : node->kind == TREE_NUMBER ? immediate_operand(node->number)
                                                      : read_from((Register)node->number);

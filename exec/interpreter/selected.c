@@ -78,7 +78,7 @@ static uint64_t number_value(Interpreter *interp, const Operand *operand)
     uint64_t address = operand_address(interp, operand);
     const Rewrite *part =
         operand->modifier ? interp->module->target->operand_flags.items[operand->modifier].function : NULL;
-    return part ? (uint64_t)evaluate_on_number(part->nodes.items, (int64_t)address) : address;
+    return part ? (uint64_t)evaluate_on_number(rewrite_nodes(part), (int64_t)address) : address;
 }
 
 /* A result starts with the value of the use that is tied to it, which a conditional instruction keeps. */

@@ -113,7 +113,7 @@ const char *relocate_by_description(LinkedProgram *program, const RelocationSite
         value = *distance;
     }
     if (kind.flag->function)
-        value = (uint64_t)evaluate_on_number(kind.flag->function->nodes.items, (int64_t)value);
+        value = (uint64_t)evaluate_on_number(rewrite_nodes(kind.flag->function), (int64_t)value);
     else if (!range_holds(kind.field->range, (int64_t)value))
         return "does not fit its field";
     patch_field(mc, kind.field, (int64_t)value, site->bytes);

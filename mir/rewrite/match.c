@@ -158,7 +158,7 @@ bool match_left_side(Match *match, const Rewrite *rewrite)
 {
     const TreeNode *guard = rewrite_guard(rewrite);
     for (match->swaps = 0; match->swaps <= rewrite->swap_mask; match->swaps++) {
-        if (!match_instruction(match, rewrite->nodes.items, match->root))
+        if (!match_instruction(match, rewrite_nodes(rewrite), match->root))
             continue;
         if (!guard || match_evaluate(match, guard))
             return true;

@@ -101,7 +101,7 @@ static void require_values(RewriteParser *parser)
     const TreeNode *nodes = parser->base.nodes.items;
     for (uint32_t i = 0; i < parser->base.nodes.count; i++)
         if (nodes[i].kind == TREE_VALUE)
-            require_value(parser, (unsigned)nodes[i].number, parser->rewrite->text + nodes[i].offset);
+            require_value(parser, (unsigned)nodes[i].number, rewrite_text(parser->rewrite) + nodes[i].offset);
 }
 
 /* Returns whether there is a guard. */
@@ -118,13 +118,13 @@ static bool finish(RewriteParser *parser)
 {
     enum { MOST_TERMS_IN_ALL = 1 << 20 }; /* Families and inlining can make a short file very large. */
     if ((parser->names->term_count += parser->base.terms) > MOST_TERMS_IN_ALL)
-        scanner_fail(&parser->base.scanner, parser->rewrite->text,
+        scanner_fail(&parser->base.scanner, rewrite_text(parser->rewrite),
                      "the description has more than the limit of %d terms in all", MOST_TERMS_IN_ALL);
     if (scanner_finish(&parser->base.scanner)) {
         require_values(parser);
         finish_left_side(parser);
     }
-    parser->rewrite->nodes.items = parser->base.nodes.items;
+    relative_set(&parser->rewrite->nodes.first, parser->base.nodes.items);
     parser->rewrite->nodes.count = parser->base.nodes.count;
     return !scanner_has_failed(&parser->base.scanner);
 }
@@ -184,7 +184,7 @@ bool parse_instruction_template(TargetNames *names, const Source *text, unsigned
         add_variable(&parser, text_of(*parameters), SORT_BASE);
     if (!parse_right_side(&parser, result_count) || !finish(&parser))
         return false;
-    const TreeNode *root = rewrite->nodes.items;
+    const TreeNode *root = rewrite_nodes(rewrite);
     bool is_flat = root->kind == TREE_INSTRUCTION && root->opcode >= FIRST_TARGET_OPCODE &&
                    root->size == rewrite->nodes.count;
     FOR_EACH_TREE_OPERAND (operand, root)
@@ -201,7 +201,7 @@ static bool require_arithmetic(RewriteParser *parser)
     for (uint32_t i = 0; i < parser->base.nodes.count; i++)
         if (parser->base.nodes.items[i].kind == TREE_QUERY ||
             parser->base.nodes.items[i].kind == TREE_PREDICATE)
-            return scanner_fail(&parser->base.scanner, parser->rewrite->text,
+            return scanner_fail(&parser->base.scanner, rewrite_text(parser->rewrite),
                                 "this can only compute with numbers");
     return true;
 }
@@ -259,6 +259,6 @@ bool parse_constant(TargetNames *names, const Source *text, int64_t *value)
     RewriteParser parser = parser_make(names, text, &rewrite);
     if (!parse_expression(&parser.base) || !finish(&parser) || !require_arithmetic(&parser))
         return false;
-    *value = evaluate_on_number(rewrite.nodes.items, 0);
+    *value = evaluate_on_number(rewrite_nodes(&rewrite), 0);
     return true;
 }

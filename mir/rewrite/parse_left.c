@@ -248,7 +248,7 @@ static void number_swap_bits(RewriteParser *parser)
         TreeNode *node = &parser->base.nodes.items[i];
         bool swaps = node->swap_bit && gains_by_swapping(parser, node);
         if (swaps && rewrite->swap_mask == ALL_SWAP_BITS)
-            scanner_fail(&parser->base.scanner, rewrite->text + node->offset,
+            scanner_fail(&parser->base.scanner, rewrite_text(rewrite) + node->offset,
                          "a rewrite commutes at most 4 instructions; put `ordered` before this one");
         node->swap_bit = swaps ? (uint8_t)(rewrite->swap_mask + 1) : 0;
         rewrite->swap_mask |= node->swap_bit;

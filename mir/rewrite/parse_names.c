@@ -209,7 +209,7 @@ static bool read_name(ExpressionParser *base)
 
 RewriteParser parser_make(TargetNames *names, const Source *text, Rewrite *rewrite)
 {
-    rewrite->text = text->text.data;
+    relative_set(&rewrite->text, text->text.data);
     ExpressionParser base = {scanner_make(names->arena->context, text, false), names->arena,
                              .most_terms = MOST_REWRITE_TERMS, .read_name = read_name,
                              .read_variable = read_variable};

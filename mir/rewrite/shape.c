@@ -9,7 +9,7 @@ static void require(Rewrite *rewrite, unsigned shift, uint64_t mask, uint64_t bi
 
 void set_rewrite_shape(Rewrite *rewrite)
 {
-    const TreeNode *root = rewrite->nodes.items;
+    const TreeNode *root = rewrite_nodes(rewrite);
     const GenericSignature *signature = generic_signature(root->opcode);
     require(rewrite, 0, rewrite->class_id ? UINT8_MAX : 0, rewrite->class_id);
     require(rewrite, SHAPE_ACCESS_SHIFT, root->memory_bits ? UINT16_MAX : 0, root->memory_bits);

@@ -5,12 +5,13 @@
  * A combine has generic opcodes on the right, and a pattern has the target's. An instruction's `means` is
  * written like a right side. The model is the Go compiler's .rules files.
  *
- * Trees and expressions are arrays of nodes in prefix order. Nodes hold no pointers, so the tables that the
- * build prints for them need no relocation. */
+ * Trees and expressions are arrays of nodes in prefix order. Nodes and rewrites hold no ordinary pointers, so
+ * the tables that the build prints for them need no relocation. */
 #ifndef MIR_REWRITE_TREE_H
 #define MIR_REWRITE_TREE_H
 
 #include "mir/target.h"
+#include "support/relative.h"
 
 enum { MOST_VARIABLES = 24, MOST_TREE_DEPTH = 8 };
 
@@ -79,13 +80,16 @@ static inline const TreeNode *next_sibling(const TreeNode *node)
 #define FOR_EACH_TREE_OPERAND(operand, node) FOR_EACH_TREE (operand, (node) + 1, next_sibling(node))
 
 /* A pattern, a combine, an instruction's `means`, or the instruction that copies, spills or reloads a
- * register. */
+ * register. Its pointers are self-relative: read them with the functions below, and copy with rewrite_copy.
+ */
 typedef struct Rewrite {
-    const char *name, *file;
-    const char *text; /* Empty for a hook. */
+    RelativePointer name, file;
+    RelativePointer text; /* Empty for a hook. */
     uint32_t line;
+    /* For C code in place of all the nodes: its position among the target's `hooks`, plus 1. Otherwise 0. */
+    uint32_t hook;
     /* The left side, the guard, the steps and the results, one after the other. Any of them may be empty. */
-    TABLE(TreeNode) nodes;
+    RelativeTable nodes;
     uint16_t guard, steps, results; /* The indices in `nodes` at which these parts start. */
     uint8_t variable_count;
     uint8_t swap_mask; /* The swap bits of the left side. */
@@ -98,9 +102,42 @@ typedef struct Rewrite {
     Type type;
     FeatureTest when;
     uint64_t shape, shape_mask; /* See shape.h. */
-
-    const Hook *hook; /* C code, in place of all the nodes; or NULL. */
 } Rewrite;
+
+static inline const char *rewrite_name(const Rewrite *rewrite)
+{
+    return relative_get(&rewrite->name);
+}
+
+static inline const char *rewrite_file(const Rewrite *rewrite)
+{
+    return relative_get(&rewrite->file);
+}
+
+static inline const char *rewrite_text(const Rewrite *rewrite)
+{
+    return relative_get(&rewrite->text);
+}
+
+static inline const TreeNode *rewrite_nodes(const Rewrite *rewrite)
+{
+    return relative_get(&rewrite->nodes.first);
+}
+
+/* The rewrite must have a hook. */
+static inline const Hook *rewrite_hook(const Target *target, const Rewrite *rewrite)
+{
+    return target->hooks.items[rewrite->hook - 1];
+}
+
+static inline void rewrite_copy(Rewrite *copy, const Rewrite *original)
+{
+    *copy = *original;
+    relative_set(&copy->name, rewrite_name(original));
+    relative_set(&copy->file, rewrite_file(original));
+    relative_set(&copy->text, rewrite_text(original));
+    relative_set(&copy->nodes.first, rewrite_nodes(original));
+}
 
 /* Rewrites grouped by opcode. Within a group the first that matches wins. */
 typedef struct RewriteTable {
@@ -115,15 +152,15 @@ typedef struct RewriteTable {
 
 static inline const TreeNode *rewrite_guard(const Rewrite *rewrite)
 {
-    return rewrite->guard < rewrite->steps ? &rewrite->nodes.items[rewrite->guard] : NULL;
+    return rewrite->guard < rewrite->steps ? &rewrite_nodes(rewrite)[rewrite->guard] : NULL;
 }
 
 #define FOR_EACH_STEP(step, rewrite)                                \
-    FOR_EACH_TREE (step, (rewrite)->nodes.items + (rewrite)->steps, \
-                   (rewrite)->nodes.items + (rewrite)->results)
+    FOR_EACH_TREE (step, rewrite_nodes(rewrite) + (rewrite)->steps, \
+                   rewrite_nodes(rewrite) + (rewrite)->results)
 #define FOR_EACH_RESULT(result, rewrite)                                \
-    FOR_EACH_TREE (result, (rewrite)->nodes.items + (rewrite)->results, \
-                   (rewrite)->nodes.items + (rewrite)->nodes.count)
+    FOR_EACH_TREE (result, rewrite_nodes(rewrite) + (rewrite)->results, \
+                   rewrite_nodes(rewrite) + (rewrite)->nodes.count)
 
 /* Whether an opcode does nothing but compute its results from its sources, lane by lane. */
 static inline bool is_combinable(Opcode opcode)

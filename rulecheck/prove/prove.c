@@ -64,8 +64,8 @@ static bool choose_by_word(ProofPlan *plan, Text word)
     for (gisel_proof_kind kind = GISEL_PROVE_COMBINES; kind <= GISEL_PROVE_PATTERNS; kind *= 2) {
         const RewriteTable *table = rewrites_of(plan, kind);
         for (uint32_t i = 0; i < table->rows.count; i++) {
-            nearest_offer(&nearest, text_of(table->rows.items[i].name));
-            is_found |= text_is(word, table->rows.items[i].name);
+            nearest_offer(&nearest, text_of(rewrite_name(&table->rows.items[i])));
+            is_found |= text_is(word, rewrite_name(&table->rows.items[i]));
         }
     }
     TableEntry *entry = is_found ? table_insert(&plan->arena, &plan->names, word) : NULL;
@@ -147,10 +147,11 @@ static void plan_rewrites(ProofPlan *plan, gisel_proof_kind kind)
     for (uint32_t i = 0; i < table->rows.count; i++) {
         const Rewrite *row = &table->rows.items[i];
         bool is_wanted =
-            table_find(&plan->names, text_of(row->name))
+            table_find(&plan->names, text_of(rewrite_name(row)))
                 ? !kinds || (kinds & kind)
                 : (kinds & kind) && (wants_everything(plan) || is_named_opcode(plan, row->opcode));
-        TableEntry *entry = is_wanted ? table_insert(&plan->arena, &listed, text_of(row->name)) : NULL;
+        TableEntry *entry =
+            is_wanted ? table_insert(&plan->arena, &listed, text_of(rewrite_name(row))) : NULL;
         if (entry && !entry->value) {
             entry->value = plan;
             ARRAY_PUSH(&plan->arena, plan->goals, (ProofGoal){kind, row->opcode, .rewrite = row});
@@ -198,7 +199,7 @@ static bool prove_goal(const ProofPlan *plan, uint32_t index)
                                   .number = index + 1,
                                   .total = plan->goals.count,
                                   .kind = goal->kind,
-                                  .name = goal->rewrite ? goal->rewrite->name : opcode_name,
+                                  .name = goal->rewrite ? rewrite_name(goal->rewrite) : opcode_name,
                                   .type_name = goal->rewrite ? "" : type_word(&arena, goal->type)};
     prover->is_solver_stuck = false;
     prover->script_count = 0;

@@ -173,8 +173,9 @@ static void put_inputs(Buffer *out, const RewriteRun *run)
 {
     const Rewrite *rewrite = run->rewrite;
     const char *separator = "with ";
-    for (const TreeNode *node = rewrite->nodes.items; node < rewrite->nodes.items + rewrite->guard; node++) {
-        const char *text = rewrite->text + MIN(node->offset, strlen(rewrite->text));
+    for (const TreeNode *node = rewrite_nodes(rewrite); node < rewrite_nodes(rewrite) + rewrite->guard;
+         node++) {
+        const char *text = rewrite_text(rewrite) + MIN(node->offset, strlen(rewrite_text(rewrite)));
         if (node->kind == TREE_ADDRESS)
             put_variable(out, run,
                          put_variable(out, run, text + strcspn(text, "("), node->variable, false, &separator),
@@ -264,7 +265,7 @@ typedef struct CaseSplit {
  * G_SEXT_INREG. */
 static CaseSplit choose_split(const Rewrite *rewrite)
 {
-    const TreeNode *nodes = rewrite->nodes.items;
+    const TreeNode *nodes = rewrite_nodes(rewrite);
     for (const TreeNode *call = nodes + rewrite->guard; call < nodes + rewrite->steps; call++)
         if (call->kind == TREE_OPERATOR && call->opcode == EXPR_IS_POWER_OF_TWO)
             for (const TreeNode *node = call + 1; node < next_sibling(call); node++)
@@ -279,7 +280,8 @@ static CaseSplit choose_split(const Rewrite *rewrite)
 
 static Text claim_of(const RewriteProver *proof)
 {
-    return arena_format(proof->arena, "the right side of %s refines the left", proof->blank.rewrite->name);
+    return arena_format(proof->arena, "the right side of %s refines the left",
+                        rewrite_name(proof->blank.rewrite));
 }
 
 /* Asks whether `goal`, a violation, is satisfiable. Returns GISEL_TESTED if the answer neither proves nor
@@ -307,7 +309,7 @@ static gisel_verdict ask_by_cases(RewriteProver *proof, FormulaDomain *formulas,
     enum { CASES_PER_POWER = 6 };
     uint32_t constant_count = 0;
     for (uint32_t i = 0; i < whole->rewrite->guard; i++)
-        constant_count += whole->rewrite->nodes.items[i].kind == TREE_CONSTANT ? 1 : 0;
+        constant_count += rewrite_nodes(whole->rewrite)[i].kind == TREE_CONSTANT ? 1 : 0;
     uint32_t cases_per_question =
         CASES_PER_POWER * (constant_count > 1 ? 1 : 4); /* Each other constant makes a case harder. */
     Domain *d = &formulas->smt.domain;
@@ -411,8 +413,8 @@ static Stimulus stimulus_for(const Rewrite *rewrite)
     Stimulus stimulus = {.widths = {8, 12, 16, 32, 64}, .width_count = 5};
     for (uint32_t i = 0; i < rewrite->nodes.count && stimulus.constant_count < COUNT_OF(stimulus.constants);
          i++)
-        if (rewrite->nodes.items[i].kind == TREE_NUMBER)
-            stimulus.constants[stimulus.constant_count++] = rewrite->nodes.items[i].number;
+        if (rewrite_nodes(rewrite)[i].kind == TREE_NUMBER)
+            stimulus.constants[stimulus.constant_count++] = rewrite_nodes(rewrite)[i].number;
     return stimulus;
 }
 
@@ -458,8 +460,10 @@ void prove_rewrite(Prover *prover, const Rewrite *rewrite)
 {
     gisel_proof *result = &prover->proof;
     bool is_pattern = result->kind == GISEL_PROVE_PATTERNS;
-    put_format(&prover->explanation, "%s:%u: ", rewrite->file, rewrite->line);
-    for (const char *at = rewrite->hook ? rewrite->hook->name : rewrite->text; *at; at++)
+    put_format(&prover->explanation, "%s:%u: ", rewrite_file(rewrite), rewrite->line);
+    const Target *target = prover->factory.module->target;
+    for (const char *at = rewrite->hook ? rewrite_hook(target, rewrite)->name : rewrite_text(rewrite); *at;
+         at++)
         put_char(&prover->explanation, *at == '\n' ? ' ' : *at);
     put_char(&prover->explanation, '\n');
     if (!module_passes(prover->factory.module, rewrite->when)) {

@@ -227,7 +227,7 @@ static void run_branch(RewriteRun *run, Opcode opcode, const Symbolic *sources)
 static Symbolic run_open_operation(RewriteRun *run, const TreeNode *node, Symbolic source, uint32_t bits)
 {
     Domain *d = run->state.domain;
-    const TreeNode *root = run->rewrite->nodes.items;
+    const TreeNode *root = rewrite_nodes(run->rewrite);
     if (node->opcode == G_IMPLICIT_DEF)
         source = (Symbolic){number(d, bits, 0), number(d, 1, 1)};
     Bits defined = resized(d, number(d, source.bits.bits, -1), bits, false);
@@ -258,7 +258,7 @@ static Register stack_pointer_of(const RewriteRun *run)
  * other. */
 static bool run_special(RewriteRun *run, const TreeNode *node, const Symbolic *sources, Symbolic *result)
 {
-    const LegalityQuery *query = &run->typing[node - run->rewrite->nodes.items];
+    const LegalityQuery *query = &run->typing[node - rewrite_nodes(run->rewrite)];
     Opcode opcode = node->opcode;
     if (opcode == G_CONSTANT || opcode == G_FCONSTANT || opcode_has_signature(opcode, SIGNATURE_ADDRESS))
         *result = sources[0];
@@ -283,7 +283,7 @@ static Symbolic run_instruction(RewriteRun *run, const TreeNode *node)
 {
     Domain *d = run->state.domain;
     const GenericSignature *signature = generic_signature(node->opcode);
-    const Type *types = run->typing[node - run->rewrite->nodes.items].types;
+    const Type *types = run->typing[node - rewrite_nodes(run->rewrite)].types;
     const uint8_t *slot = &signature->slots[signature->def_count];
     Symbolic sources[COUNT_OF(signature->slots)] = {0}, results[2] = {0};
     const TreeNode *immediate = NULL;
@@ -307,7 +307,7 @@ static Symbolic run_instruction(RewriteRun *run, const TreeNode *node)
             operation.result_bits[i] = type_bits(types[signature->slots[i]]);
         assume(run, compute_operation(run, operation, sources, count, immediate, value, results));
     }
-    bool is_root = node == run->rewrite->nodes.items;
+    bool is_root = node == rewrite_nodes(run->rewrite);
     /* The instruction may have more flags than the row asks for, and the right side may use its result. */
     if (node->variable && !is_root && !run->is_pattern && poison_flags_of(node->opcode))
         results[0].is_poison = either(d, results[0].is_poison, d->junk(d, 1));
@@ -393,7 +393,7 @@ static void compare_effects(RewriteRun *run)
 {
     Domain *d = run->state.domain;
     const Effects *left = &run->left, *right = &run->right;
-    const TreeNode *root = run->rewrite->nodes.items;
+    const TreeNode *root = rewrite_nodes(run->rewrite);
     Bits always = number(d, 1, 1), all = {0}, uses = run->facts[root->variable].uses;
     add_violation(run, (Violation){both(d, run->applies, run->state.is_undefined),
                                    run->is_pattern
@@ -435,7 +435,7 @@ void run_rewrite(RewriteRun *run, Domain *d)
         if (stack_pointer_of(run))
             run->new_stack_pointer = physical_value(run, stack_pointer_of(run)).bits;
     }
-    run_instruction(run, run->rewrite->nodes.items);
+    run_instruction(run, rewrite_nodes(run->rewrite));
     if (guard)
         assume(run, is_set(d, evaluate_expression(&run->evaluator, guard)));
     Bits is_defined = inverted(d, run->state.is_undefined);

@@ -237,7 +237,7 @@ static Bits address_part(RewriteRun *run, Bits address, const TargetFlag *flag)
             both(d, run->matches, less(d, address, number(d, address.bits, END_OF_SMALL_ADDRESSES), false));
     Symbolic first = run->values[1]; /* The parameter of the function is variable 1. */
     run->values[1].bits = resized(d, address, 64, false);
-    Bits value = evaluate_expression(&run->evaluator, flag->function->nodes.items);
+    Bits value = evaluate_expression(&run->evaluator, rewrite_nodes(flag->function));
     run->values[1] = first;
     return value;
 }

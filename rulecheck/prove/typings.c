@@ -25,7 +25,7 @@ static bool type_operands(const TypingSearch *search, const TreeNode *node, Type
     const Target *target = search->factory->own_target;
     const GenericSignature *signature = generic_signature(node->opcode);
     const uint8_t *slot = &signature->slots[signature->def_count];
-    const Type *types = search->queries[node - search->rewrite->nodes.items].types;
+    const Type *types = search->queries[node - rewrite_nodes(search->rewrite)].types;
     variables[node->variable] = types[0];
     FOR_EACH_TREE_OPERAND (operand, node) {
         Type type = *slot <= SLOT_T2 ? types[*slot] : NO_TYPE;
@@ -54,7 +54,7 @@ static bool suits_root(const TypingSearch *search, Type type)
 static bool is_matchable(const TypingSearch *search, const TreeNode *node, const LegalityQuery *query)
 {
     if ((node->bits && node->bits != type_bits(query->types[0])) ||
-        (node == search->rewrite->nodes.items && !suits_root(search, query->types[0])))
+        (node == rewrite_nodes(search->rewrite) && !suits_root(search, query->types[0])))
         return false;
     if (!opcode_type_index_count(query->opcode))
         return true;
@@ -72,7 +72,7 @@ static void search_from(TypingSearch *search, uint32_t position);
 
 static void finish_instruction(TypingSearch *search, uint32_t position)
 {
-    const TreeNode *node = &search->rewrite->nodes.items[position];
+    const TreeNode *node = &rewrite_nodes(search->rewrite)[position];
     const LegalityQuery *query = &search->queries[position];
     if (!is_matchable(search, node, query))
         return;
@@ -80,7 +80,7 @@ static void finish_instruction(TypingSearch *search, uint32_t position)
     const uint8_t *slot = &signature->slots[signature->def_count];
     FOR_EACH_TREE_OPERAND (operand, node) {
         if (operand->kind == TREE_INSTRUCTION)
-            search->queries[operand - search->rewrite->nodes.items].types[0] = query->types[*slot];
+            search->queries[operand - rewrite_nodes(search->rewrite)].types[0] = query->types[*slot];
         slot++;
     }
     search_from(search, position + 1);
@@ -89,7 +89,7 @@ static void finish_instruction(TypingSearch *search, uint32_t position)
 /* Tries each candidate at the type indices from `index` on, and then each size of access. */
 static void choose_types(TypingSearch *search, uint32_t position, unsigned index)
 {
-    const TreeNode *node = &search->rewrite->nodes.items[position];
+    const TreeNode *node = &rewrite_nodes(search->rewrite)[position];
     LegalityQuery *query = &search->queries[position];
     if (index < opcode_type_index_count(node->opcode)) {
         for (uint32_t i = 0; i < search->candidates.count && search->tries++ < MOST_TRIES; i++) {
@@ -112,14 +112,14 @@ static void choose_types(TypingSearch *search, uint32_t position, unsigned index
 static void search_from(TypingSearch *search, uint32_t position)
 {
     const Rewrite *rewrite = search->rewrite;
-    while (position < rewrite->guard && rewrite->nodes.items[position].kind != TREE_INSTRUCTION)
+    while (position < rewrite->guard && rewrite_nodes(rewrite)[position].kind != TREE_INSTRUCTION)
         position++;
     if (position < rewrite->guard) {
-        search->queries[position].opcode = rewrite->nodes.items[position].opcode;
+        search->queries[position].opcode = rewrite_nodes(rewrite)[position].opcode;
         choose_types(search, position, position ? 1 : 0);
     } else if (search->list.count == MOST_TYPINGS) {
         search->tries = MOST_TRIES;
-    } else if (type_operands(search, rewrite->nodes.items, (Type[MOST_VARIABLES]){0})) {
+    } else if (type_operands(search, rewrite_nodes(rewrite), (Type[MOST_VARIABLES]){0})) {
         Typing typing =
             arena_duplicate(search->arena, search->queries, rewrite->guard * sizeof *search->queries);
         if (typing)
@@ -135,7 +135,7 @@ static void list_widths(const Rewrite *rewrite, SampleList *types)
     unsigned open = 1;
     bool asks_size = false;
     for (uint32_t i = 0; i < rewrite->nodes.count; i++) {
-        const TreeNode *node = &rewrite->nodes.items[i];
+        const TreeNode *node = &rewrite_nodes(rewrite)[i];
         if (i < rewrite->guard && node->kind == TREE_INSTRUCTION)
             open += opcode_type_index_count(node->opcode) - 1;
         asks_size |= node->kind == TREE_QUERY && node->opcode == QUERY_BITS;
@@ -145,7 +145,7 @@ static void list_widths(const Rewrite *rewrite, SampleList *types)
     if (type_is_scalar(rewrite->type) && type_bits(rewrite->type) <= 64)
         sample_add(types, rewrite->type);
     for (uint32_t i = 0; i < rewrite->steps; i++) {
-        const TreeNode *node = &rewrite->nodes.items[i];
+        const TreeNode *node = &rewrite_nodes(rewrite)[i];
         bool may_be_size = asks_size && i >= rewrite->guard && node->kind == TREE_NUMBER;
         int64_t bits = may_be_size ? node->number : node->bits;
         if (bits > 0 && bits <= 64)
@@ -174,7 +174,7 @@ static void list_candidates(TypingSearch *search, const SampleList *chosen)
         list_widths(search->rewrite, &search->candidates);
     sample_add(&search->candidates, module_pointer_type(module));
     for (uint32_t i = 0; i < search->rewrite->guard; i++)
-        if (search->rewrite->nodes.items[i].opcode == G_ADDRSPACE_CAST)
+        if (rewrite_nodes(search->rewrite)[i].opcode == G_ADDRSPACE_CAST)
             sample_add(&search->candidates, layout_pointer_type(&module->layout, 1));
 }
 

@@ -34,11 +34,17 @@ bool grow_table(Description *d, const void *items_field, uint32_t count, size_t 
 
 /* ---- Hooks ---- */
 
+/* A selector of the API has a C type of its own, and belongs to the one row that was made for it. */
+static bool can_name_hook(const Hook *hook, const char *kind)
+{
+    return !hook->is_users && strcmp(kind, hook->kind) == 0;
+}
+
 /* The position of the hook among the target's, plus 1; or 0. */
 static uint32_t find_hook(const Target *target, Text name, const char *kind)
 {
     for (uint32_t i = 0; target && i < target->hooks.count; i++)
-        if (text_is(name, target->hooks.items[i]->name) && strcmp(kind, target->hooks.items[i]->kind) == 0)
+        if (text_is(name, target->hooks.items[i]->name) && can_name_hook(target->hooks.items[i], kind))
             return i + 1;
     return 0;
 }
@@ -80,7 +86,7 @@ const Hook *read_hook(Description *d, const Field *field, const char *kind, bool
         return d->target.hooks.items[found - 1];
     const Target *offering = d->hook_owner ? d->hook_owner : &d->target;
     for (uint32_t i = 0; i < offering->hooks.count; i++)
-        if (strcmp(kind, offering->hooks.items[i]->kind) == 0)
+        if (can_name_hook(offering->hooks.items[i], kind))
             nearest_offer(&nearest, text_of(offering->hooks.items[i]->name));
     fail_unknown(d->context, value_location(d, field), "hook for this", &nearest);
     return NULL;

@@ -37,7 +37,7 @@ typedef struct RewriteName {
 } RewriteName;
 
 typedef struct ListedRewrite {
-    Rewrite rewrite;
+    const Rewrite *rewrite;
     const RewriteName *name;
     uint32_t position; /* In the order of reading. */
 } ListedRewrite;

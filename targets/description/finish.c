@@ -127,7 +127,7 @@ static void finish_convention(Description *d)
 static Opcode find_jump(const Target *target)
 {
     FOR_EACH_REWRITE (row, target->patterns, G_BR) {
-        const TreeNode *jump = row->hook ? NULL : &row->nodes.items[row->steps];
+        const TreeNode *jump = row->hook ? NULL : &rewrite_nodes(row)[row->steps];
         if (jump && jump->kind == TREE_INSTRUCTION && jump->opcode >= FIRST_TARGET_OPCODE &&
             target_opcode(target, jump->opcode)->signature->operand_count == 1 &&
             target_opcode(target, jump->opcode)->signature->operands[0] == OPERAND_TYPE_BLOCK)

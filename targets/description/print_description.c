@@ -36,7 +36,7 @@ static void put_entry(Buffer *out, const Field *entry, bool is_item)
 static void note_names(Arena *arena, const RewriteTable *table, Table *names)
 {
     for (uint32_t i = 0; i < table->rows.count; i++) {
-        TableEntry *entry = table_insert(arena, names, text_of(table->rows.items[i].name));
+        TableEntry *entry = table_insert(arena, names, text_of(rewrite_name(&table->rows.items[i])));
         if (entry)
             entry->value = (void *)table;
     }

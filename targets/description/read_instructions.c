@@ -295,10 +295,9 @@ static const char *read_syntax(Description *d, const Field *text, const TargetSi
 static const Rewrite *read_expansion(Description *d, const Field *entry, const Field *text,
                                      const TargetSignature *signature)
 {
-    Rewrite *expansion = ARENA_NEW(d->arena, Rewrite);
+    Rewrite *expansion = new_rewrite(d, entry->key.data, d->file->name, text->line + 1);
     if (!expansion)
         return NULL;
-    *expansion = (Rewrite){entry->key.data, d->file->name, .line = text->line + 1};
     if (!parse_expansion(&d->names, text_of_field(d, text), signature, expansion))
         return NULL;
     FOR_EACH_STEP (step, expansion) {
@@ -341,10 +340,9 @@ static Encoding read_encoding(Description *d, const Field *entry, const TargetSi
 static const Rewrite *read_means(Description *d, const Field *entry, const TargetSignature *signature)
 {
     const Field *text = field_find(entry, TEXT("means"));
-    Rewrite *means = text ? ARENA_NEW(d->arena, Rewrite) : NULL;
+    Rewrite *means = text ? new_rewrite(d, entry->key.data, d->file->name, text->line + 1) : NULL;
     if (!means)
         return NULL;
-    *means = (Rewrite){entry->key.data, d->file->name, .line = text->line + 1};
     return parse_means(&d->names, text_of_field(d, text), signature, means) ? means : NULL;
 }
 

@@ -28,6 +28,17 @@ void read_function(Description *d, const Field *entry)
     APPEND(d, d->target.functions, function);
 }
 
+Rewrite *new_rewrite(Description *d, const char *name, const char *file, uint32_t line)
+{
+    Rewrite *rewrite = ARENA_NEW(d->arena, Rewrite);
+    if (!rewrite)
+        return NULL;
+    relative_set(&rewrite->name, name);
+    relative_set(&rewrite->file, file);
+    rewrite->line = line;
+    return rewrite;
+}
+
 /* Registers a rewrite name, and returns the record that its rows share. A layer is a level of precedence,
  * with the base target at 0. Any earlier rows of the same name are dropped. */
 static RewriteName *add_name(Description *d, RewriteKind kind, Text name, uint32_t layer)
@@ -41,6 +52,7 @@ static RewriteName *add_name(Description *d, RewriteKind kind, Text name, uint32
     return entry->value = added;
 }
 
+/* The rewrite must live as long as the description. */
 static void add_row(Description *d, RewriteKind kind, const RewriteName *name, const Rewrite *rewrite)
 {
     RewriteList *list = &d->rewrites[kind];
@@ -48,22 +60,22 @@ static void add_row(Description *d, RewriteKind kind, const RewriteName *name, c
         fail(d->context, d->places[kind == REWRITE_PATTERN ? SECTION_patterns : SECTION_combines],
              "a target has at most %d patterns, and as many combines", MOST_REWRITES);
     if (!d->context->failed)
-        ARRAY_PUSH(d->arena, list->rows, (ListedRewrite){*rewrite, name, list->rows.count});
+        ARRAY_PUSH(d->arena, list->rows, (ListedRewrite){rewrite, name, list->rows.count});
 }
 
 void copy_base_rewrites(Description *d, RewriteKind kind, const RewriteTable *table)
 {
     for (uint32_t i = 0; table && i < table->rows.count; i++) {
         const Rewrite *row = &table->rows.items[i];
-        const RewriteName *name = table_find(&d->rewrites[kind].names, text_of(row->name));
-        add_row(d, kind, name ? name : add_name(d, kind, text_of(row->name), 0), row);
+        const RewriteName *name = table_find(&d->rewrites[kind].names, text_of(rewrite_name(row)));
+        add_row(d, kind, name ? name : add_name(d, kind, text_of(rewrite_name(row)), 0), row);
     }
 }
 
-static bool has_hook_row(const RewriteTable *table, const Hook *hook, Opcode opcode)
+static bool has_hook_row(const Target *target, const RewriteTable *table, const Hook *hook, Opcode opcode)
 {
     FOR_EACH_REWRITE (row, table, opcode)
-        if (row->hook == hook)
+        if (row->hook && rewrite_hook(target, row) == hook)
             return true;
     return false;
 }
@@ -78,7 +90,7 @@ static bool hook_takes(const Description *d, RewriteKind kind, const Hook *hook,
         const RewriteTable *table = !owners[i]                ? NULL
                                     : kind == REWRITE_PATTERN ? owners[i]->patterns
                                                               : owners[i]->combines;
-        if (table && has_hook_row(table, hook, opcode))
+        if (table && has_hook_row(owners[i], table, hook, opcode))
             return true;
     }
     return d->is_for_build;
@@ -91,32 +103,40 @@ static void read_hook_rows(Description *d, RewriteKind kind, const Field *entry,
     static const char *const keys[] = {"op", "hook", "when", NULL};
     if (!expect_map(d, entry, "key of a hook", keys))
         return;
-    rewrite->text = "";
-    rewrite->hook =
+    const Hook *hook =
         read_hook(d, required_key(d, entry, "hook"), kind == REWRITE_PATTERN ? "pattern" : "combine", false);
+    for (uint32_t i = 0; i < d->target.hooks.count; i++)
+        if (d->target.hooks.items[i] == hook)
+            rewrite->hook = i + 1;
     rewrite->when = read_feature_test(d, field_find(entry, TEXT("when")));
     for (Scanner ops = scan_field(d, required_key(d, entry, "op")); !scanner_at_end(&ops);
          scanner_accept(&ops, ",")) {
         const char *start = ops.at;
         rewrite->opcode = (uint16_t)scan_opcode(&ops, &d->names);
-        if (!opcode_is(rewrite->opcode, GENERIC) || !hook_takes(d, kind, rewrite->hook, rewrite->opcode))
+        if (!opcode_is(rewrite->opcode, GENERIC) || !hook_takes(d, kind, hook, rewrite->opcode))
             scanner_fail(&ops, start, "the hook is not written for this opcode");
-        add_row(d, kind, name, rewrite);
+        Rewrite *row = ARENA_NEW(d->arena, Rewrite);
+        if (row)
+            rewrite_copy(row, rewrite);
+        add_row(d, kind, name, row);
     }
 }
 
 static void read_rewrite(Description *d, RewriteKind kind, const Field *entry)
 {
-    Rewrite rewrite = {checked_name(d, entry->key, key_location(d, entry)).data, d->file->name,
-                       .line = entry->line + 1, .is_built_in = d->is_for_build};
+    Rewrite *rewrite = new_rewrite(d, checked_name(d, entry->key, key_location(d, entry)).data, d->file->name,
+                                   entry->line + 1);
+    if (!rewrite)
+        return;
+    rewrite->is_built_in = d->is_for_build;
     const RewriteName *same = table_find(&d->rewrites[kind].names, entry->key);
     if (same && same->layer == d->layer)
-        fail(d->context, key_location(d, entry), "'%s' is given twice", rewrite.name);
-    const RewriteName *name = add_name(d, kind, text_of(rewrite.name), d->layer);
+        fail(d->context, key_location(d, entry), "'%s' is given twice", rewrite_name(rewrite));
+    const RewriteName *name = add_name(d, kind, text_of(rewrite_name(rewrite)), d->layer);
     if (entry->kind == FIELD_MAP)
-        read_hook_rows(d, kind, entry, name, &rewrite);
-    else if (parse_rewrite(&d->names, text_of_field(d, entry), kind, &rewrite))
-        add_row(d, kind, name, &rewrite);
+        read_hook_rows(d, kind, entry, name, rewrite);
+    else if (parse_rewrite(&d->names, text_of_field(d, entry), kind, rewrite))
+        add_row(d, kind, name, rewrite);
 }
 
 void read_combine(Description *d, const Field *entry)
@@ -131,8 +151,13 @@ void read_pattern(Description *d, const Field *entry)
 
 bool description_add_selector(Description *d, Opcode opcode, const Hook *hook)
 {
-    Rewrite rewrite = {hook->name, "<selector>", "", .opcode = (uint16_t)opcode, .hook = hook};
-    add_row(d, REWRITE_PATTERN, add_name(d, REWRITE_PATTERN, text_of(hook->name), d->layer + 1), &rewrite);
+    Rewrite *rewrite = new_rewrite(d, hook->name, "<selector>", 0);
+    APPEND(d, d->target.hooks, hook);
+    if (d->context->failed)
+        return false;
+    rewrite->opcode = (uint16_t)opcode;
+    rewrite->hook = d->target.hooks.count;
+    add_row(d, REWRITE_PATTERN, add_name(d, REWRITE_PATTERN, text_of(hook->name), d->layer + 1), rewrite);
     return !d->context->failed;
 }
 
@@ -159,8 +184,8 @@ void description_drop_mapping(Description *d, const MappingRow *row)
 static int compare_rows(const void *first, const void *second)
 {
     const ListedRewrite *a = first, *b = second;
-    if (a->rewrite.opcode != b->rewrite.opcode)
-        return a->rewrite.opcode - b->rewrite.opcode;
+    if (a->rewrite->opcode != b->rewrite->opcode)
+        return a->rewrite->opcode - b->rewrite->opcode;
     if (a->name->layer != b->name->layer)
         return a->name->layer > b->name->layer ? -1 : 1;
     return a->position < b->position ? -1 : 1;
@@ -178,9 +203,9 @@ const RewriteTable *publish_rewrites(Description *d, RewriteKind kind)
     table->rows.items = rows;
     for (uint32_t opcode = 0, next = 0; opcode <= SHARED_OPCODE_COUNT; opcode++) {
         table->starts[opcode] = (uint16_t)table->rows.count;
-        for (; next < list->rows.count && list->rows.items[next].rewrite.opcode == opcode; next++)
+        for (; next < list->rows.count && list->rows.items[next].rewrite->opcode == opcode; next++)
             if (!list->rows.items[next].name->is_dropped)
-                rows[table->rows.count++] = list->rows.items[next].rewrite;
+                rewrite_copy(&rows[table->rows.count++], list->rows.items[next].rewrite);
     }
     return table;
 }

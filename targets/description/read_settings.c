@@ -121,7 +121,7 @@ static uint64_t read_name_of(Description *d, const Field *field, ValueKind kind)
 
 static uint64_t read_integer(Description *d, const Field *field, const Member *member)
 {
-    int64_t most = (int64_t)low_mask(MIN(8 * member->size, 63));
+    int64_t most = (int64_t)low_mask(MIN(8U * member->size, 63));
     switch (member->kind) {
     case VALUE_NUMBER: return (uint64_t)read_number(d, field, 0, most);
     case VALUE_SIGNED: return (uint64_t)read_number(d, field, INT64_MIN, most);

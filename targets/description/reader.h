@@ -85,6 +85,8 @@ void finish_registers(Description *d);
 /* ---- read_instructions.c and read_rewrites.c ---- */
 
 Opcode add_opcode(Description *d, Text name, unsigned properties, const TargetSignature *signature);
+/* Returns a rewrite with nothing but its name and its place, or NULL without memory. */
+Rewrite *new_rewrite(Description *d, const char *name, const char *file, uint32_t line);
 void copy_base_rewrites(Description *d, RewriteKind kind, const RewriteTable *table);
 const RewriteTable *publish_rewrites(Description *d, RewriteKind kind);
 void publish_mappings(Description *d);

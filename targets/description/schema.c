@@ -57,12 +57,13 @@ static const Member node_members[] = {
 #undef OWNER
 #define OWNER Rewrite
 static const Member rewrite_members[] = {
-    DERIVED(name, STRING), DERIVED(file, STRING), DERIVED(text, STRING), DERIVED(line, NUMBER),
-    DERIVED_TABLE(nodes, STRUCT, TreeNode, node_members), DERIVED(guard, NUMBER), DERIVED(steps, NUMBER), DERIVED(results, NUMBER),
+    DERIVED(name, RELATIVE_STRING), DERIVED(file, RELATIVE_STRING), DERIVED(text, RELATIVE_STRING), DERIVED(line, NUMBER),
+    ROW(nodes, sizeof(TreeNode), STRUCT, false, IN_RELATIVE_TABLE, 0, "TreeNode", node_members),
+    DERIVED(guard, NUMBER), DERIVED(steps, NUMBER), DERIVED(results, NUMBER),
     DERIVED(variable_count, NUMBER), DERIVED(swap_mask, NUMBER), DERIVED(is_built_in, TRUTH), DERIVED(opcode, OPCODE),
     DERIVED(class_id, CLASS), DERIVED(type, NUMBER), NESTED(when, test_members),
     DERIVED(shape, NUMBER), DERIVED(shape_mask, NUMBER),
-    ROW(hook, sizeof(void *), HOOK, false, JUST_ONE, 1, "Hook"), {0}};
+    DERIVED(hook, NUMBER), {0}};
 #undef OWNER
 #define OWNER RewriteTable
 static const Member rewrite_table_members[] = {

@@ -20,6 +20,7 @@ typedef enum ValueKind {
     VALUE_TARGET_FLAG,
 
     VALUE_STRING,
+    VALUE_RELATIVE_STRING, /* A RelativePointer. */
     VALUE_TEXT,
     VALUE_FUNCTION, /* A hook that is a function. */
     VALUE_OBJECT,   /* A hook that points to a C object. */
@@ -30,19 +31,20 @@ typedef enum ValueKind {
 
 typedef enum Multiplicity {
     JUST_ONE,
-    IN_ARRAY,     /* Within the struct. */
-    IN_TABLE,     /* See TABLE. */
+    IN_ARRAY, /* Within the struct. */
+    IN_TABLE, /* See TABLE. */
+    IN_RELATIVE_TABLE,
     ENDED_BY_ZERO /* A pointer to a list. */
 } Multiplicity;
 
 /* A list of members ends with a member without a name. */
 typedef struct Member {
     const char *name;
-    size_t offset, size; /* The size is that of one value. */
-    ValueKind kind;
-    bool is_setting;
-    Multiplicity multiplicity;
-    size_t count;                 /* Of an array. */
+    uint16_t offset, size; /* The size is that of one value. */
+    unsigned kind : 8;     /* A ValueKind. */
+    bool is_setting : 1;
+    unsigned multiplicity : 7;    /* A Multiplicity. */
+    uint16_t count;               /* Of an array. */
     const char *type;             /* The C type of a struct, or of the values of a table or list. */
     const struct Member *members; /* Of a struct. */
 } Member;

@@ -64,9 +64,9 @@ static void check_rows(const RewriteTable *patterns, const char *prefix, const g
     for (uint32_t row = 0; row < patterns->rows.count; row++)
         if (!coverage.has_fired[row])
             (void)snprintf(silent + strlen(silent), sizeof silent - strlen(silent), " %s (%s)",
-                           patterns->rows.items[row].name,
+                           rewrite_name(&patterns->rows.items[row]),
                            shared_opcodes[patterns->rows.items[row].opcode].name.data);
-    ck_assert_msg(!*silent, "these rows of %s never fire:%s", patterns->rows.items->file, silent);
+    ck_assert_msg(!*silent, "these rows of %s never fire:%s", rewrite_file(patterns->rows.items), silent);
 }
 
 START_TEST(every_bpf_row_fires)

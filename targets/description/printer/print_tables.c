@@ -20,8 +20,18 @@
 typedef struct TablePrinter {
     Arena *arena;
     Buffer out;
-    Table objects; /* From the type and initializer of each object that has been printed to its name. */
+    Table objects;     /* From the type and initializer of each object that has been printed to its name. */
+    struct Pool *pool; /* Of the innermost array that is being printed. */
 } TablePrinter;
+
+/* C knows the distance between two objects only if they are members of one struct. So an array with
+ * self-relative pointers is printed as the member `items` of a struct, whose other members are their targets.
+ */
+typedef struct Pool {
+    const char *items; /* The array that is being printed. */
+    Buffer declarations, initializers;
+    Table parts; /* From the initializer of each further member to its name. */
+} Pool;
 
 /* ---- Tables ---- */
 
@@ -55,6 +65,46 @@ static const char *define_array(TablePrinter *printer, const char *type, Buffer 
     return entry ? entry->value : "NULL";
 }
 
+/* As define_array, for the `count` elements of an array that has a pool. */
+static const char *define_pool(TablePrinter *printer, const char *type, size_t count, Buffer *elements,
+                               Pool *pool)
+{
+    Text key = arena_format(printer->arena,
+                            "POOL {\n    %s items[%zu];\n%s};\nstatic const POOL NAME = {{%s},\n%s};", type,
+                            count, buffer_string(&pool->declarations), buffer_string(elements),
+                            buffer_string(&pool->initializers));
+    TableEntry *entry = table_insert(printer->arena, &printer->objects, key);
+    if (entry && !entry->value) {
+        uint32_t number = printer->objects.count;
+        entry->value = (void *)arena_format(printer->arena, "table_%u.items", number).data;
+        put_format(&printer->out,
+                   "#define POOL struct pool_%u\n#define NAME table_%u\n%s\n#undef POOL\n#undef NAME\n",
+                   number, number, key.data);
+    }
+    buffer_release(elements);
+    buffer_release(&pool->declarations);
+    buffer_release(&pool->initializers);
+    return entry ? entry->value : "NULL";
+}
+
+/* Adds an array to the pool unless it has an equal one, and prints the self-relative pointer at `place` that
+ * leads there. `initializer` is released. */
+static void put_relative_pointer(TablePrinter *printer, Buffer *out, const char *place, const char *type,
+                                 size_t count, Buffer *initializer)
+{
+    Pool *pool = printer->pool;
+    Text key = buffer_to_text(printer->arena, initializer);
+    TableEntry *entry = table_insert(printer->arena, &pool->parts, key);
+    if (!entry)
+        return;
+    if (!entry->value) {
+        entry->value = (void *)arena_format(printer->arena, "part_%u", pool->parts.count).data;
+        put_format(&pool->declarations, "    %s %s[%zu];\n", type, (const char *)entry->value, count);
+        put_format(&pool->initializers, "    %s,\n", key.data);
+    }
+    put_format(out, "{offsetof(POOL, %s) - %td}", (const char *)entry->value, place - pool->items);
+}
+
 static const void *load_pointer(const void *place)
 {
     const void *pointer;
@@ -64,19 +114,40 @@ static const void *load_pointer(const void *place)
 
 static void put_struct(TablePrinter *printer, Buffer *out, const Member *members, const char *owner);
 
-/* A string literal has a limit of 4095 characters in ISO C. */
+static const char *define_values(TablePrinter *printer, const Member *member, const char *first,
+                                 size_t count);
+
+enum { LONGEST_LITERAL = 4000 }; /* A string literal has a limit of 4095 characters in ISO C. */
+
+static void put_characters(Buffer *out, const char *string)
+{
+    for (const char *at = string; *at; at++)
+        put_format(out, "'\\%o',%s", (unsigned char)*at, *at == '\n' ? "\n" : "");
+    put_char(out, '0');
+}
+
 static void put_string_value(TablePrinter *printer, Buffer *out, const char *string)
 {
-    enum { LONGEST_LITERAL = 4000 };
     if (!string || strlen(string) <= LONGEST_LITERAL) {
         string ? put_c_string(out, text_of(string)) : put_string(out, "NULL");
         return;
     }
     Buffer bytes = buffer_make(out->context);
-    for (const char *at = string; *at; at++)
-        put_format(&bytes, "'\\%o',%s", (unsigned char)*at, *at == '\n' ? "\n" : "");
-    put_char(&bytes, '0');
+    put_characters(&bytes, string);
     put_string(out, define_array(printer, "char", &bytes));
+}
+
+static void put_relative_string(TablePrinter *printer, Buffer *out, const char *place)
+{
+    Text text = text_of(relative_get((const void *)place));
+    Buffer initializer = buffer_make(out->context);
+    put_char(&initializer, '{');
+    if (text.length <= LONGEST_LITERAL)
+        put_c_string(&initializer, text);
+    else
+        put_characters(&initializer, text.data);
+    put_char(&initializer, '}');
+    put_relative_pointer(printer, out, place, "char", text.length + 1, &initializer);
 }
 
 static void put_pointer(TablePrinter *printer, Buffer *out, const Member *member, const void *pointer)
@@ -86,21 +157,22 @@ static void put_pointer(TablePrinter *printer, Buffer *out, const Member *member
         put_string(out, "NULL");
     } else if (member->kind == VALUE_FUNCTION || member->kind == VALUE_OBJECT) {
         put_format(out, "&%s", hook->name);
+    } else if (member->kind == VALUE_POINTER) {
+        Member pointee = {.kind = VALUE_STRUCT, .type = member->type, .members = member->members};
+        put_string(out, define_values(printer, &pointee, pointer, 1));
     } else {
         Buffer object = buffer_make(out->context);
-        if (member->kind == VALUE_POINTER)
-            put_struct(printer, &object, member->members, pointer);
-        else
-            put_format(&object, "{\"%s\", \"%s\", %s&%s, .file = \"%s\", .line = %u}", hook->name, hook->kind,
-                       hook->data ? ".data = " : "(void (*)(void))", hook->name, hook->file, hook->line);
+        put_format(&object, "{\"%s\", \"%s\", %s&%s, .file = \"%s\", .line = %u}", hook->name, hook->kind,
+                   hook->data ? ".data = " : "(void (*)(void))", hook->name, hook->file, hook->line);
         put_string(out, define_array(printer, member->type, &object));
     }
 }
 
 static void put_value(TablePrinter *printer, Buffer *out, const Member *member, const char *place)
 {
-    switch (member->kind) {
+    switch ((ValueKind)member->kind) {
     case VALUE_STRING: put_string_value(printer, out, load_pointer(place)); break;
+    case VALUE_RELATIVE_STRING: put_relative_string(printer, out, place); break;
     case VALUE_TEXT: {
         Text text;
         memcpy(&text, place, sizeof text);
@@ -135,17 +207,34 @@ static void put_values(TablePrinter *printer, Buffer *out, const Member *member,
 static const char *define_values(TablePrinter *printer, const Member *member, const char *first, size_t count)
 {
     Buffer elements = buffer_make(printer->out.context);
+    Pool pool = {first, buffer_make(elements.context), buffer_make(elements.context)}, *outer = printer->pool;
+    printer->pool = &pool;
     put_values(printer, &elements, member, first, count);
+    printer->pool = outer;
+    if (pool.parts.count)
+        return define_pool(printer, member->type, count, &elements, &pool);
     char type[64];
     bool holds_pointers = member->kind == VALUE_POINTER || member->kind == VALUE_HOOK;
     (void)snprintf(type, sizeof type, "%s%s", member->type, holds_pointers ? " const *" : "");
     return define_array(printer, type, &elements);
 }
 
+static void put_relative_table(TablePrinter *printer, Buffer *out, const Member *member, const char *place)
+{
+    const RelativeTable *table = (const void *)place;
+    Buffer initializer = buffer_make(out->context);
+    put_char(&initializer, '{');
+    put_values(printer, &initializer, member, relative_get(&table->first), table->count);
+    put_char(&initializer, '}');
+    put_char(out, '{');
+    put_relative_pointer(printer, out, place, member->type, table->count, &initializer);
+    put_format(out, ", %u}", table->count);
+}
+
 static void put_member(TablePrinter *printer, Buffer *out, const Member *member, const char *place)
 {
     TABLE(char) table = {0};
-    switch (member->multiplicity) {
+    switch ((Multiplicity)member->multiplicity) {
     case JUST_ONE: put_value(printer, out, member, place); break;
     case IN_ARRAY:
         put_char(out, '{');
@@ -158,6 +247,7 @@ static void put_member(TablePrinter *printer, Buffer *out, const Member *member,
                    table.count ? define_values(printer, member, table.items, table.count) : "NULL",
                    table.count);
         break;
+    case IN_RELATIVE_TABLE: put_relative_table(printer, out, member, place); break;
     case ENDED_BY_ZERO:
         table.items = load_pointer(place);
         while (load_integer(table.items + table.count++ * member->size, member->size))
@@ -169,7 +259,9 @@ static void put_member(TablePrinter *printer, Buffer *out, const Member *member,
 
 static bool is_zero(const Member *member, const char *place)
 {
-    size_t size = member->multiplicity == IN_ARRAY   ? member->size * member->count
+    if (member->multiplicity == IN_RELATIVE_TABLE)
+        return !((const RelativeTable *)(const void *)place)->count;
+    size_t size = member->multiplicity == IN_ARRAY   ? (size_t)member->size * member->count
                   : member->multiplicity == JUST_ONE ? member->size
                                                      : sizeof(void *);
     while (size && !place[size - 1])

@@ -114,7 +114,7 @@ static MCInstruction random_instruction(const Target *target, Opcode opcode, uin
 /* Whether the meaning ends in `x = x`. The register is then not written, so its upper half is not cleared. */
 static bool keeps_register(const TargetOpcode *opcode)
 {
-    const TreeNode *last = &opcode->means->nodes.items[opcode->means->nodes.count - 1];
+    const TreeNode *last = &rewrite_nodes(opcode->means)[opcode->means->nodes.count - 1];
     return opcode->signature->tied && last->kind == TREE_VARIABLE &&
            last->variable == opcode->signature->tied + 1 && last[-1].kind == TREE_ASSIGN;
 }
