@@ -60,7 +60,7 @@ static const struct {
 
 static bool is_irregular(char byte)
 {
-    return (signed char)byte < 0 || byte == '\r';
+    return (byte & 0x80) || byte == '\r';
 }
 
 /* Returns the offset of the first irregular byte from `offset` on, or the length of the text. The loop over a
@@ -70,10 +70,10 @@ static uint32_t find_irregular(Text text, uint32_t offset)
     enum { BLOCK = 128 };
     for (; (size_t)offset + BLOCK <= text.length && !is_irregular(text.data[offset]); offset += BLOCK) {
         const char *block = text.data + offset;
-        uint8_t has_irregular = 0;
+        uint8_t high_bits = 0; /* The high bit gets set by an irregular byte. */
         for (size_t i = 0; i < BLOCK; i++)
-            has_irregular |= is_irregular(block[i]) ? UINT8_MAX : 0;
-        if (has_irregular)
+            high_bits |= (uint8_t)(block[i] | -(block[i] == '\r'));
+        if (high_bits & 0x80)
             break;
     }
     while (offset < text.length && !is_irregular(text.data[offset]))

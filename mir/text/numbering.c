@@ -12,7 +12,7 @@ uint32_t register_own_number(const Function *function, Register reg)
     return count ? function->register_notes.items[0].number + (reg - count) : reg - 1;
 }
 
-static void number_register(Printer *printer, Register reg)
+static inline void number_register(Printer *printer, Register reg)
 {
     const Function *function = printer->function;
     if (register_name(function, reg).length)
@@ -44,6 +44,7 @@ bool number_function(Printer *printer, Arena *arena)
     printer->numbered = arena_allocate(arena, function->registers.count * sizeof(Register));
     if (!block_numbers || !printer->digits || !printer->numbered)
         return false;
+    printer->digits_count = function->registers.count;
     if (function->keeps_numbers) /* Number all registers at once, even those that no instruction mentions. */
         for (Register reg = 1; reg < function->registers.count; reg++)
             number_register(printer, reg);

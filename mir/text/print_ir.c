@@ -13,9 +13,10 @@ static bool is_plain_text(Text text)
 {
     uint8_t has_other = 0;
     for (size_t i = 0; i < text.length; i++) {
-        uint8_t byte = (uint8_t)text.data[i];
-        has_other |=
-            (uint8_t)(byte - ' ') > '~' - ' ' && (uint8_t)(byte - '\t') > '\n' - '\t' ? UINT8_MAX : 0;
+        /* Adding 1 makes DEL and the bytes above it negative or 0, so one signed comparison finds them too.
+         */
+        int8_t shifted = (int8_t)(text.data[i] + 1);
+        has_other |= (uint8_t)(-(shifted <= ' ') & -(shifted != '\n' + 1) & -(shifted != '\t' + 1));
     }
     return !has_other;
 }

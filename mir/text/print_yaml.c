@@ -64,13 +64,11 @@ Text put_character(Buffer *out, Text text)
     return text_drop(text, MAX(length, 1));
 }
 
-char *write_spelling(Buffer *out, char *at, Text spelling)
+char *write_escaped(Buffer *out, const char *at, Text text)
 {
-    if (spelling.length && is_name_character(spelling.data[0]))
-        return write_name(out, at, spelling);
     end_writing(out, at);
-    while (spelling.length)
-        spelling = put_character(out, spelling);
+    while (text.length)
+        text = put_character(out, text);
     return resume_writing(out);
 }
 

@@ -10,9 +10,9 @@
 #include "mir/text/print.h"
 #include "mir/text/syntax.h"
 
-/* A register's `%` and number. They are formatted once, and then copied with a fixed-size memcpy. */
+/* A register's `%` and number. They are formatted once, and then copied as a whole record, in one move. */
 typedef struct RegisterDigits {
-    char text[11];
+    char text[15];
     uint8_t length;
 } RegisterDigits;
 
@@ -23,7 +23,8 @@ typedef struct Printer {
     /* Indexed by register and by block id. Both are NULL for a lone instruction. */
     RegisterDigits *digits;
     const uint32_t *block_numbers;
-    Register *numbered; /* The registers that have digits, in the order of the `registers:` list. */
+    uint32_t digits_count; /* The length of `digits`. Every physical register is above it. */
+    Register *numbered;    /* The registers that have digits, in the order of the `registers:` list. */
     uint32_t numbered_count;
     bool has_phis, has_fake_uses;
 } Printer;
@@ -103,11 +104,12 @@ char *write_unnumbered_register(const Printer *printer, char *at, Register reg);
 
 static inline char *write_register(const Printer *printer, char *at, Register reg)
 {
-    if (!is_virtual(reg) || !printer->digits || !printer->digits[reg].length)
+    if (reg >= printer->digits_count || !printer->digits[reg].length)
         return write_unnumbered_register(printer, at, reg);
-    RegisterDigits digits = printer->digits[reg];
-    memcpy(at, &digits, sizeof digits);
-    return at + digits.length;
+    const RegisterDigits *digits = &printer->digits[reg];
+    char *end = at + digits->length;
+    memcpy(at, digits, sizeof *digits);
+    return end;
 }
 
 static inline Text register_name(const Function *function, Register reg)
@@ -128,8 +130,16 @@ void put_body(const Printer *printer, Arena *arena);
 
 /* Prints the first character, or its first byte as \XX if YAML cannot hold it. Returns the rest. */
 Text put_character(Buffer *out, Text text);
-/* Prints a name or constant as IR spells it. Bytes that YAML cannot hold become \XX. */
-char *write_spelling(Buffer *out, char *at, Text spelling);
+/* Writes text character by character. Bytes that YAML cannot hold become \XX. */
+char *write_escaped(Buffer *out, const char *at, Text text);
+
+/* Writes a name or constant as IR spells it. One that starts like a plain name needs no escapes. */
+static inline char *write_spelling(Buffer *out, char *at, Text spelling)
+{
+    return spelling.length && is_name_character(spelling.data[0]) ? write_name(out, at, spelling)
+                                                                  : write_escaped(out, at, spelling);
+}
+
 /* Prints a scalar on one line, in quotes if `quoted` is set or YAML needs them. */
 void put_yaml_scalar(Buffer *out, Text text, bool quoted);
 /* Prints the field's key and value, and ends the last line. */
