@@ -8,32 +8,6 @@ Instruction *first_exit(const Block *block)
     return before && before->opcode == INLINEASM_BR ? before : terminator;
 }
 
-Operand *branch_target(Instruction *branch)
-{
-    if (!instruction_is(branch, TERMINATES))
-        return NULL;
-    for (uint32_t i = branch->operand_count; i--;)
-        if (branch->operands[i].kind == OPERAND_BLOCK)
-            return &branch->operands[i];
-    return NULL;
-}
-
-bool ends_in_indirect_jump(const Block *block)
-{
-    return block->last && instruction_is(block->last, BARRIER) && !instruction_is(block->last, RETURNS) &&
-           !branch_target(block->last);
-}
-
-Block *fall_through(const Block *block)
-{
-    if (block->last && instruction_is(block->last, BARRIER))
-        return NULL;
-    for (uint32_t i = 0; i < block->successors.count; i++)
-        if (block->successors.items[i].block == block->next)
-            return block->next;
-    return NULL;
-}
-
 bool invert_branch(Function *function, Instruction *branch, InvertMode mode)
 {
     const TargetCodegen *codegen = function->target->codegen;
@@ -95,13 +69,6 @@ Block *detach_jump(Block *block)
         return fall_through(block);
     instruction_erase(block->function, jump);
     return jump->operands[0].block;
-}
-
-Instruction *final_branch(const Block *block)
-{
-    Instruction *last = block->last;
-    bool may_fall_through = last && !instruction_is(last, BARRIER);
-    return may_fall_through && branch_target(last) ? last : NULL;
 }
 
 void attach_jump(Block *block, Block *otherwise)

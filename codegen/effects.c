@@ -3,22 +3,12 @@
 
 #include "mir/analysis/control_flow.h"
 
-Effects effects_of(const Function *function, const Instruction *instruction)
+Resources clobbered_by(const Function *function, const Instruction *instruction)
 {
-    Effects effects = {0};
-    for (const Operand *at = instruction->operands; at < instruction->operands + instruction->operand_count;
-         at++) {
-        Resources named = at->kind == OPERAND_REGISTER ? resource_of(function, at->reg) : 0;
-        if (at->kind == OPERAND_REGISTER_MASK)
-            effects.writes |= call_clobbers(function) | FLAGS_RESOURCE;
-        else if (at->flags & IS_DEF)
-            effects.writes |= named;
-        else
-            effects.reads |= named;
-    }
-    if (instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR)
-        effects.writes |= FLAGS_RESOURCE;
-    return effects;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == OPERAND_REGISTER_MASK)
+            return call_clobbers(function) | FLAGS_RESOURCE;
+    return FLAGS_RESOURCE;
 }
 
 /* Whether the access is volatile or atomic. An access without a memory operand might be either. */
@@ -53,19 +43,20 @@ Resources *find_live_ins(Function *function)
     Block **pending = ARENA_ARRAY(&function->arena, Block *, count);
     bool *is_pending = ARENA_ARRAY(&function->arena, bool, count);
     const BlockList *predecessors = block_predecessors(function);
-    const Resources everything = ALL_UNITS | FLAGS_RESOURCE,
-                    reserved = ALL_UNITS & ~allocatable_units(function);
+    Resources reserved = ALL_UNITS & ~allocatable_units(function);
     if (function->context->failed)
         return NULL;
     FOR_EACH_BLOCK (block, function) {
-        live[block->id] = reserved;
+        Effects sum = {.reads = reserved}; /* Only reads that no write in the block precedes. */
         /* Once each register has been read or written, the rest of the block says nothing new. */
-        for (const Instruction *at = block->first; at && (live[block->id] | written[block->id]) != everything;
+        for (const Instruction *at = block->first; at && (sum.reads | sum.writes) != UINT64_MAX;
              at = at->next) {
             Effects effects = effects_of(function, at);
-            live[block->id] |= effects.reads & ~written[block->id];
-            written[block->id] |= effects.writes;
+            sum.reads |= effects.reads & ~sum.writes;
+            sum.writes |= effects.writes;
         }
+        live[block->id] = sum.reads;
+        written[block->id] = sum.writes;
         pending[pending_count++] = block;
         is_pending[block->id] = true;
     }

@@ -18,7 +18,26 @@ static inline Resources resource_of(const Function *function, Register physical)
     return is_physical(physical) ? (Resources)1 << unit_of(function->target->codegen, physical) : 0;
 }
 
-Effects effects_of(const Function *function, const Instruction *instruction);
+/* What inline assembly, or an instruction with a register mask, overwrites beyond its register operands. */
+Resources clobbered_by(const Function *function, const Instruction *instruction);
+
+static inline Effects effects_of(const Function *function, const Instruction *instruction)
+{
+    const TargetCodegen *codegen = function->target->codegen;
+    Effects effects = {0};
+    bool has_clobbers = instruction->opcode == INLINEASM || instruction->opcode == INLINEASM_BR;
+    for (const Operand *at = instruction->operands, *end = at + instruction->operand_count; at < end; at++) {
+        if (at->kind != OPERAND_REGISTER)
+            has_clobbers |= at->kind == OPERAND_REGISTER_MASK;
+        else if (is_physical(at->reg) && (at->flags & IS_DEF))
+            effects.writes |= (Resources)1 << unit_of(codegen, at->reg);
+        else if (is_physical(at->reg))
+            effects.reads |= (Resources)1 << unit_of(codegen, at->reg);
+    }
+    if (UNLIKELY(has_clobbers))
+        effects.writes |= clobbered_by(function, instruction);
+    return effects;
+}
 
 /* Whether two instructions have a true, anti or output dependence through a register. */
 static inline bool effects_conflict(Effects a, Effects b)

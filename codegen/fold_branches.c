@@ -34,11 +34,23 @@ static void find_destination(Block *start, const Forwarding *f)
         f->destination[at->id] = f->destination[end->id];
 }
 
+static bool has_skipped_successor(const Block *block, const Forwarding *f)
+{
+    bool has_skipped = false;
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        has_skipped |=
+            f->destination[block->successors.items[i].block->id] != block->successors.items[i].block;
+    return has_skipped;
+}
+
 /* Points the block's branch and successors at their destinations, and drops a branch that became useless. */
 static void forward_edges(Block *block, const Forwarding *f)
 {
     Function *function = block->function;
     Block **otherwise = &f->otherwise[block->id];
+    /* With two successors or more, the two ways of a branch can meet only by skipping. */
+    if (!has_skipped_successor(block, f) && (block->successors.count > 1 || !final_branch(block)))
+        return;
     if (*otherwise)
         *otherwise = f->destination[(*otherwise)->id];
     Instruction *branch = final_branch(block);
@@ -88,7 +100,7 @@ static bool fold(Function *function, bool merges_blocks)
     if (merges_blocks && merge_equal_blocks(function, otherwise, post_order))
         skip_empty_blocks(function, otherwise);
     FOR_EACH_BLOCK (block, function)
-        if (block->successors.count)
+        if (block->successors.count && otherwise[block->id] != block->next)
             attach_jump(block, otherwise[block->id]);
     return !function->context->failed;
 }

@@ -1,6 +1,9 @@
 /* Block merging, a part of the pass branch-folder: of several blocks with the same instructions and the same
  * successors, only one is kept. Blocks are hashed in post-order, so that two blocks whose successors have
- * just been found equal can be found equal in turn. */
+ * just been found equal can be found equal in turn.
+ *
+ * Few blocks have a duplicate. So a block is first looked up by its outline, a hash of its successors and of
+ * its first instruction, and its other instructions are hashed only if another block has the same outline. */
 #include "codegen/merge_blocks.h"
 
 #include "codegen/branches.h"
@@ -43,7 +46,8 @@ void merge_instructions(Function *function, Instruction *kept, Instruction *drop
 
 typedef struct MergeCandidate {
     Block *block;
-    uint64_t hash;
+    uint64_t outline, hash;
+    bool is_hashed;
     Block *replacement; /* An equal block that takes over, or NULL. */
     /* Some predecessor has no other successor. That predecessor could fall into this block, but would need a
      * jump to reach a replacement. */
@@ -54,7 +58,8 @@ typedef struct BlockMerger {
     Function *function;
     Block **otherwise;
     MergeCandidate *candidates; /* By block id. */
-    const uint64_t *contexts;   /* From the target's MergeGuard. NULL until they prove necessary. */
+    HashSet by_outline, by_hash;
+    const uint64_t *contexts; /* From the target's MergeGuard. NULL until they prove necessary. */
     bool has_found, needs_contexts;
 } BlockMerger;
 
@@ -76,23 +81,36 @@ static Block *taken_successor(const BlockMerger *m, const Block *block)
 static bool is_mergeable(const BlockMerger *m, const Block *block)
 {
     const Instruction *exit = first_exit(block);
-    return block->first && block->previous && (!exit || exit == block->last) &&
-           !ends_in_indirect_jump(block) && !block->is_address_taken && !block->is_ir_address_taken &&
-           !block->is_inline_asm_target && !block->is_landing_pad && !block->alignment &&
-           (!m->contexts || m->contexts[block->id]);
+    return block->previous && (!exit || exit == block->last) && !ends_in_indirect_jump(block) &&
+           !block->is_address_taken && !block->is_ir_address_taken && !block->is_inline_asm_target &&
+           !block->is_landing_pad && !block->alignment && (!m->contexts || m->contexts[block->id]);
 }
 
-static uint64_t hash_block(const BlockMerger *m, const Block *block)
+static uint64_t outline_of(const BlockMerger *m, const Block *block)
 {
-    uint64_t hash = hash_mix((uintptr_t)representative(m, m->otherwise[block->id]),
-                             m->contexts ? m->contexts[block->id] : 0);
+    const Instruction *first = block->first;
+    uint64_t hash =
+        hash_mix((uintptr_t)representative(m, m->otherwise[block->id]), (uint64_t)first->opcode << 48);
     hash = hash_mix(hash, (uintptr_t)taken_successor(m, block));
+    return first->operand_count ? hash_mix(hash, operand_hash(&first->operands[first->operand_count - 1]))
+                                : hash;
+}
+
+static uint64_t hash_block(const BlockMerger *m, const MergeCandidate *candidate)
+{
+    const Block *block = candidate->block;
+    uint64_t hash = hash_mix(candidate->outline, m->contexts ? m->contexts[block->id] : 0);
     for (const Instruction *at = block->first; at; at = at->next) {
         hash = hash_mix(hash, at->opcode);
         for (uint32_t i = 0; i < at->operand_count; i++)
             hash = hash_mix(hash, operand_hash(&at->operands[i]));
     }
     return hash;
+}
+
+static bool has_same_outline(const void *a, const void *b)
+{
+    return ((const MergeCandidate *)a)->outline == ((const MergeCandidate *)b)->outline;
 }
 
 static bool has_same_hash(const void *a, const void *b)
@@ -110,12 +128,15 @@ static bool blocks_match(const BlockMerger *m, const Block *a, const Block *b)
            (!m->contexts || m->contexts[a->id] == m->contexts[b->id]);
 }
 
-/* Records a replacement if a block in `seen` equals the candidate, and otherwise may add the candidate to
- * `seen`. A block is compared with only one other that has its hash, which keeps the time linear. */
-static void look_up(BlockMerger *m, HashSet *seen, MergeCandidate *candidate)
+/* Records a replacement if a block in `by_hash` equals the candidate, and otherwise may add the candidate
+ * there. A block is compared with only one other that has its hash, which keeps the time linear. */
+static void look_up_by_hash(BlockMerger *m, MergeCandidate *candidate)
 {
-    candidate->hash = hash_block(m, candidate->block);
-    HashEntry *entry = hash_set_insert(seen, candidate->hash, has_same_hash, candidate);
+    candidate->is_hashed = true;
+    if (!is_mergeable(m, candidate->block))
+        return;
+    candidate->hash = hash_block(m, candidate);
+    HashEntry *entry = hash_set_insert(&m->by_hash, candidate->hash, has_same_hash, candidate);
     MergeCandidate *other = entry ? entry->item : NULL;
     if (entry && !other)
         entry->item = candidate;
@@ -133,13 +154,27 @@ static void look_up(BlockMerger *m, HashSet *seen, MergeCandidate *candidate)
         m->needs_contexts = is_context_sensitive(m->function, at);
 }
 
+static void look_up_by_outline(BlockMerger *m, MergeCandidate *candidate)
+{
+    candidate->outline = outline_of(m, candidate->block);
+    HashEntry *entry = hash_set_insert(&m->by_outline, candidate->outline, has_same_outline, candidate);
+    MergeCandidate *first = entry ? entry->item : NULL;
+    if (entry && !first)
+        entry->item = candidate;
+    if (!first)
+        return;
+    if (!first->is_hashed)
+        look_up_by_hash(m, first);
+    look_up_by_hash(m, candidate);
+}
+
 static void find_replacements(BlockMerger *m, BlockList post_order)
 {
     Function *function = m->function;
-    HashSet seen = hash_set_make(&function->arena);
     m->has_found = false;
+    m->by_outline = m->by_hash = hash_set_make(&function->arena);
     m->candidates = ARENA_ARRAY(&function->arena, MergeCandidate, function->block_count);
-    if (!m->candidates)
+    if (!m->candidates || !hash_set_reserve(&m->by_outline, post_order.count))
         return;
     FOR_EACH_BLOCK (block, function) {
         m->candidates[block->id].block = block;
@@ -147,8 +182,8 @@ static void find_replacements(BlockMerger *m, BlockList post_order)
             m->candidates[block->successors.items[0].block->id].is_fallen_into = true;
     }
     for (uint32_t i = 0; i < post_order.count && !function->context->failed; i++)
-        if (is_mergeable(m, post_order.items[i]))
-            look_up(m, &seen, &m->candidates[post_order.items[i]->id]);
+        if (post_order.items[i]->first)
+            look_up_by_outline(m, &m->candidates[post_order.items[i]->id]);
 }
 
 bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_order)

@@ -9,8 +9,7 @@
 #include "codegen/codegen.h"
 #include "codegen/effects.h"
 #include "mir/analysis/loops.h"
-
-#include <stdlib.h>
+#include "support/sort.h"
 
 /* A conditional branch costs the same taken or not, and needs a jump after it only if neither successor is
  * next. That jump would lie on the rarer edge, so either edge saves the rarer frequency by falling through.
@@ -24,12 +23,6 @@ typedef struct ChainLink {
     const CfgNode *next, *previous;
     const CfgNode *other_end; /* Valid in the first and the last node of a chain. */
 } ChainLink;
-
-typedef struct WeightedEdge {
-    const CfgEdge *edge;
-    float weight;
-    bool skips_work;
-} WeightedEdge;
 
 /* Whether the instruction looks like a constant, a copy, a spill or a reload. */
 static bool only_moves_data(const Function *function, const Instruction *instruction)
@@ -52,26 +45,30 @@ static bool skips_work(const CfgEdge *edge)
     return !at;
 }
 
-static int by_falling_weight(const void *left, const void *right)
+/* The key that sorts edges by falling weight, then by falling frequency, and last those that skip work. The
+ * bits of floats that are not negative are ordered as the floats are. */
+static uint64_t rank_of(const CfgEdge *edge, float weight)
 {
-    const WeightedEdge *a = left, *b = right;
-    if (a->weight != b->weight)
-        return a->weight > b->weight ? -1 : 1;
-    if (a->edge->frequency != b->edge->frequency)
-        return a->edge->frequency > b->edge->frequency ? -1 : 1;
-    if (a->skips_work != b->skips_work)
-        return a->skips_work ? 1 : -1;
-    return a->edge < b->edge ? -1 : 1;
+    uint32_t weight_bits, frequency_bits;
+    memcpy(&weight_bits, &weight, sizeof weight_bits);
+    memcpy(&frequency_bits, &edge->frequency, sizeof frequency_bits);
+    bool does_work = edge->from->out_count != 2 || !skips_work(edge);
+    return ~((uint64_t)weight_bits << 32 | (uint64_t)frequency_bits << 1 | does_work);
 }
 
-/* Returns the jumps that are saved if the edge falls through; negative if it cannot fall through. */
-static float weight_of(const CfgEdge *edge, const Block *otherwise)
+/* Lists the node's edges that can fall through, and returns the end of the list. No edge can fall into the
+ * entry. */
+static SortItem *list_edges(const CfgNode *node, const Block *otherwise, SortItem *list)
 {
-    Function *function = edge->from->block->function;
-    Instruction *branch = edge->from->out_count == 2 ? final_branch(edge->from->block) : NULL;
-    if (branch && invert_branch(function, branch, INVERT_DRY_RUN))
-        return MIN(edge->from->out[0].frequency, edge->from->out[1].frequency) * TWO_WAY_DISCOUNT;
-    return edge->to->block == otherwise ? edge->frequency : -1;
+    Instruction *branch = node->out_count == 2 ? final_branch(node->block) : NULL;
+    bool is_invertible = branch && invert_branch(node->block->function, branch, INVERT_DRY_RUN);
+    FOR_EACH_OUT_EDGE (edge, node) {
+        float weight = is_invertible ? MIN(node->out[0].frequency, node->out[1].frequency) * TWO_WAY_DISCOUNT
+                                     : edge->frequency;
+        if ((is_invertible || edge->to->block == otherwise) && edge->to->index)
+            *list++ = (SortItem){rank_of(edge, weight), edge};
+    }
+    return list;
 }
 
 /* Makes the edge fall through, if it leads from the end of one chain to the start of another. */
@@ -91,20 +88,19 @@ static void join_chains(const CfgEdge *edge, ChainLink *links)
 static ChainLink *form_chains(const LoopInfo *loops, Arena *arena)
 {
     ChainLink *links = arena_allocate(arena, loops->count * sizeof *links);
-    WeightedEdge *sorted = arena_allocate(arena, loops->edge_count * sizeof *sorted);
-    size_t count = 0;
-    if (!links || !sorted)
+    SortItem *edges = arena_allocate(arena, loops->edge_count * sizeof *edges), *end = edges;
+    if (!links || !edges)
         return NULL;
-    FOR_EACH_NODE (node, loops)
+    FOR_EACH_NODE (node, loops) {
         links[node->index] = (ChainLink){.otherwise = detach_jump(node->block), .other_end = node};
-    for (const CfgEdge *edge = loops->edges; edge < loops->edges + loops->edge_count; edge++) {
-        float weight = weight_of(edge, links[edge->from->index].otherwise);
-        if (weight >= 0 && edge->to != loops->nodes)
-            sorted[count++] = (WeightedEdge){edge, weight, edge->from->out_count == 2 && skips_work(edge)};
+        end = list_edges(node, links[node->index].otherwise, end);
     }
-    qsort(sorted, count, sizeof *sorted, by_falling_weight);
+    size_t count = (size_t)(end - edges);
+    edges = sort_by_key(edges, count, arena);
+    if (!edges)
+        return NULL;
     for (size_t i = 0; i < count; i++)
-        join_chains(sorted[i].edge, links);
+        join_chains(edges[i].object, links);
     return links;
 }
 
@@ -118,11 +114,12 @@ static const CfgEdge *edge_for_branch(const CfgNode *node)
     return skips_work(second) && !skips_work(first) ? second : first;
 }
 
+/* For a block that does not fall into `otherwise`. */
 static void update_terminators(const CfgNode *node, Block *otherwise)
 {
     Block *block = node->block;
     Function *function = block->function;
-    Instruction *branch = node->out_count == 2 && otherwise != block->next ? final_branch(block) : NULL;
+    Instruction *branch = node->out_count == 2 ? final_branch(block) : NULL;
     Block *taken = branch ? branch_target(branch)->block : NULL;
     if (branch && taken != block->next && edge_for_branch(node)->to->block != taken &&
         invert_branch(function, branch, INVERT_NOW)) {
@@ -146,7 +143,8 @@ static void lay_out_chains(const LoopInfo *loops, const ChainLink *links)
         }
     }
     FOR_EACH_NODE (node, loops)
-        update_terminators(node, links[node->index].otherwise);
+        if (links[node->index].otherwise != node->block->next)
+            update_terminators(node, links[node->index].otherwise);
 }
 
 bool place_blocks(Function *function)

@@ -39,9 +39,9 @@ typedef struct FrameBuilder {
     Register sp, fp; /* `fp` is NO_REGISTER if the function keeps no frame pointer. */
     bool is_dynamic; /* The function allocates stack at run time. */
 
+    FrameLayout layout;
     RegSet to_save;
-    bool *needs_frame;         /* By block id. */
-    bool has_escaping_objects; /* Some object is no spill slot, so a pointer to it may be anywhere. */
+    bool *needs_frame; /* By block id. */
     SavedRegister saved[UNIT_COUNT];
     uint32_t saved_count;
     /* In bytes from the CFA down: to fp, to sp while registers are saved, and to sp in the body. */
@@ -124,7 +124,7 @@ static int64_t base_offset(const FrameBuilder *f, Operand *reference)
 }
 
 /* Whether the instruction can add the offset to the base register that takes the place of `reference`. */
-static bool can_add(const FrameBuilder *f, Operand *reference, int64_t offset)
+static inline bool can_add(const FrameBuilder *f, Operand *reference, int64_t offset)
 {
     const Instruction *instruction = operand_instruction(reference);
     const TargetSignature *signature = signature_of(f->function, instruction);
@@ -168,11 +168,14 @@ static void resolve_reference(FrameBuilder *f, Operand *reference)
     Function *function = f->function;
     Instruction *instruction = operand_instruction(reference);
     Register base = f->is_dynamic ? f->fp : f->sp, temporary = f->model->return_address;
-    int64_t offset = base_offset(f, reference), low = low_part(f, offset);
-    move_to(f, instruction->block, instruction, 0);
+    int64_t offset = base_offset(f, reference);
     if (can_add(f, reference, offset)) {
-        set_address(function, reference, base, offset);
-    } else if (!fits_signed(offset, 32) || !fits_signed(offset - low, 32)) {
+        set_address(reference, base, offset);
+        return;
+    }
+    int64_t low = low_part(f, offset);
+    move_to(f, instruction->block, instruction, 0);
+    if (!fits_signed(offset, 32) || !fits_signed(offset - low, 32)) {
         fail_on(function, instruction, NULL, "this address lies more than 2 GiB from the stack pointer");
     } else if (computes_address(f, reference)) {
         emit_add(f, register_at(instruction, 0), base, offset, register_at(instruction, 0));
@@ -186,48 +189,44 @@ static void resolve_reference(FrameBuilder *f, Operand *reference)
             emit_add(f, temporary, base, offset - rest, temporary);
         f->last_distant = instruction;
         f->last_distance = offset - rest;
-        set_address(function, reference, temporary, rest);
+        set_address(reference, temporary, rest);
     }
 }
 
 /* ---- What the function needs ---- */
 
-/* Whether an operand is a stack object. Also updates `has_escaping_objects`. */
-static bool names_stack_object(FrameBuilder *f, const Instruction *instruction)
-{
-    bool names = false;
-    for (const Operand *at = instruction->operands; at < instruction->operands + instruction->operand_count;
-         at++) {
-        if (at->kind != OPERAND_STACK && at->kind != OPERAND_FIXED_STACK)
-            continue;
-        names = true;
-        f->has_escaping_objects |=
-            at->kind == OPERAND_FIXED_STACK || !f->function->stack.items[at->index].is_spill_slot;
-    }
-    return names;
-}
-
-/* Finds the registers to save, and the blocks that need the frame. A return reads the return address and
- * perhaps sp only after the epilogue, and what a tail call overwrites is its callee's concern. */
+/* Finds the registers to save, the references to stack objects, and whether the block needs the frame. A
+ * return reads the return address and perhaps sp only after the epilogue, and what a tail call overwrites is
+ * its callee's concern. */
 static void scan_block(FrameBuilder *f, const Block *block, Resources preserved)
 {
     Function *function = f->function;
-    Resources link = resource_of(function, f->model->return_address), frame = resource_of(function, f->fp);
-    Resources touched = 0, writes = 0;
-    for (const Instruction *at = block->first; at; at = at->next) {
-        Effects effects = effects_of(function, at);
-        if (instruction_is(at, RETURNS))
-            continue;
-        if ((f->is_dynamic || function->is_frame_address_taken) && (effects.writes & frame))
+    Resources link = resource_of(function, f->model->return_address);
+    Resources frame = f->is_dynamic || function->is_frame_address_taken ? resource_of(function, f->fp) : 0;
+    Resources reads = 0, writes = 0;
+    uint32_t earlier_references = f->layout.references.count;
+    FOR_EACH_INSTRUCTION (at, block) {
+        Effects effects = instruction_is(at, RETURNS) ? (Effects){0} : effects_of(function, at);
+        if (effects.writes & frame)
             fail_on(function, at, "use another register", "this overwrites the frame pointer, which %s needs",
                     f->is_dynamic ? "a dynamic alloca" : "llvm.frameaddress or llvm.returnaddress");
-        writes |= effects.writes | (instruction_is(at, CALLS) ? link : 0);
-        touched |= effects.reads;
-        f->needs_frame[block->id] |= names_stack_object(f, at);
+        writes |= effects.writes | (instruction_is(at, CALLS) && !instruction_is(at, RETURNS) ? link : 0);
+        reads |= effects.reads;
+        scan_for_frame(function, &f->layout, at);
     }
     f->to_save |= writes & (preserved | link);
-    f->needs_frame[block->id] |=
-        ((touched | writes) & (preserved | link | resource_of(function, f->sp))) != 0;
+    f->needs_frame[block->id] = f->layout.references.count > earlier_references ||
+                                ((reads | writes) & (preserved | link | resource_of(function, f->sp)));
+}
+
+/* Whether the code refers to an object that is no spill slot. A pointer to such an object may be anywhere. */
+static bool has_escaping_objects(const FrameBuilder *f)
+{
+    for (uint32_t i = 0; i < f->layout.references.count; i++)
+        if (f->layout.references.items[i]->kind == OPERAND_FIXED_STACK ||
+            !f->function->stack.items[f->layout.references.items[i]->index].is_spill_slot)
+            return true;
+    return false;
 }
 
 /* In a dynamic frame, nothing at the bottom is reserved for the arguments of calls. */
@@ -284,23 +283,24 @@ static uint64_t place_saved_registers(FrameBuilder *f)
 
 /* Places the saved registers and the stack objects, and sets the frame's size. Returns whether the frame
  * needs a temporary that is not yet among the saved registers. */
-static bool lay_out(FrameBuilder *f, FrameLayout *frame)
+static bool lay_out(FrameBuilder *f)
 {
+    FrameLayout *frame = &f->layout;
     Function *function = f->function;
-    uint64_t alignment = function->target->stack_alignment, argument_bytes = frame->argument_bytes;
+    uint64_t alignment = function->target->stack_alignment;
     uint64_t saved_bytes = place_saved_registers(f);
     if (!place_stack_objects(function, frame, saved_bytes, SMALL_OBJECT,
                              f->is_dynamic ? FROM_FRAME_POINTER : FROM_STACK_POINTER))
         return false;
-    frame->argument_bytes =
-        MAX(frame->argument_bytes, argument_bytes); /* Only the first layout sees the calls. */
     function->frame_size = round_up(frame->bytes + frame->argument_bytes, alignment);
     f->size = (int64_t)function->frame_size;
     bool is_large = !is_short(f, f->size);
     f->first_step = is_large ? (int64_t)round_up(saved_bytes, alignment) : f->size;
-    for (uint32_t i = 0; i < frame->references.count; i++)
-        is_large |= needs_temporary(f, frame->references.items[i]);
-    return is_large && !(f->to_save & resource_of(function, f->model->return_address));
+    if (f->to_save & resource_of(function, f->model->return_address))
+        return false;
+    for (uint32_t i = 0; i < frame->references.count && !is_large; i++)
+        is_large = needs_temporary(f, frame->references.items[i]);
+    return is_large;
 }
 
 /* ---- Prologue and epilogues ---- */
@@ -315,7 +315,7 @@ static void emit_at_slot(FrameBuilder *f, Instruction *move, const SavedRegister
         int64_t offset = frame_offset(f->function, at) + f->first_step;
         if (!can_add(f, at, offset))
             fail_on(f->function, move, NULL, "this cannot reach the slot of a saved register");
-        set_address(f->function, at, f->sp, offset);
+        set_address(at, f->sp, offset);
     }
 }
 
@@ -403,21 +403,22 @@ bool insert_prologue_and_epilogues(Function *function)
                       has_frame_pointer(function) ? target->convention->frame_pointer : NO_REGISTER,
                       has_dynamic_stack(function),
                       .needs_frame = ARENA_ARRAY(&function->arena, bool, function->block_count)};
-    FrameLayout frame = {0};
     if (function->symbol->is_naked)
-        return place_stack_objects(function, &frame, 0, 0, FROM_STACK_POINTER) &&
-               (!frame.references.count ||
+        return scan_frame(function, &f.layout) &&
+               place_stack_objects(function, &f.layout, 0, 0, FROM_STACK_POINTER) &&
+               (!f.layout.references.count ||
                 fail_at(function, (Origin){0}, "a naked function has no frame; write all of it in assembly"));
     if (f.is_dynamic && !f.fp)
         return fail_at(function, (Origin){0},
                        "a dynamic alloca needs a 'frame_pointer' in the convention of %s", target->name);
-    if (!f.needs_frame)
+    if (!f.needs_frame || !begin_frame_scan(function, &f.layout))
         return false;
     Resources link = resource_of(function, f.model->return_address);
+    Resources preserved = f.codegen->allocatable & ~call_clobbers(function);
     FOR_EACH_BLOCK (block, function) {
         if (f.is_dynamic)
             adjust_stack_around_calls(&f, block);
-        scan_block(&f, block, f.codegen->allocatable & ~call_clobbers(function));
+        scan_block(&f, block, preserved);
     }
     /* A long jump may stand anywhere, and a second return from setjmp comes by no edge. */
     bool has_long_jumps = may_need_long_jumps(function);
@@ -428,9 +429,9 @@ bool insert_prologue_and_epilogues(Function *function)
         if (function->fixed_stack.items[i].offset < 0)
             f.variadic_bytes = MAX(f.variadic_bytes, -MAX(function->fixed_stack.items[i].offset, -INT32_MAX));
     f.variadic_bytes = (int64_t)round_up((uint64_t)f.variadic_bytes, target->stack_alignment);
-    if (lay_out(&f, &frame)) {
+    if (lay_out(&f)) {
         f.to_save |= link;
-        lay_out(&f, &frame);
+        lay_out(&f);
     }
     /* The largest size whose upper part still fits 32 signed bits after it is rounded up. */
     int64_t limit = INT32_MAX - (int64_t)low_mask(32U - immediate_range(&f, f.model->load_upper).bits);
@@ -438,13 +439,13 @@ bool insert_prologue_and_epilogues(Function *function)
         return fail_at(function, (Origin){0}, "the stack frame takes %lld bytes, and the limit is %lld",
                        (long long)f.size, (long long)limit);
     check_tail_calls(&f);
-    for (uint32_t i = 0; i < frame.references.count && !function->context->failed; i++)
-        resolve_reference(&f, frame.references.items[i]);
+    bool has_escapes = has_escaping_objects(&f);
+    for (uint32_t i = 0; i < f.layout.references.count && !function->context->failed; i++)
+        resolve_reference(&f, f.layout.references.items[i]);
     if (!f.size || function->context->failed)
         return !function->context->failed;
     const DominatorNode *tree = f.needs_frame[function->first->id] ? NULL : dominator_tree(function);
-    Block *save =
-        tree ? find_save_point(function, tree, f.needs_frame, f.has_escaping_objects) : function->first;
+    Block *save = tree ? find_save_point(function, tree, f.needs_frame, has_escapes) : function->first;
     emit_prologue(&f, save);
     emit_epilogues(&f, save == function->first ? NULL : tree, save);
     return !function->context->failed;

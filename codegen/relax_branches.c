@@ -30,20 +30,23 @@ static uint64_t reach_of(const Function *function, Opcode opcode)
     return UINT64_MAX;
 }
 
-static uint64_t block_size(const Block *block)
+uint64_t block_size(const Block *block)
 {
-    uint64_t bytes = block->alignment; /* The most padding that there can be. */
+    const TargetMC *mc = block->function->target->mc;
+    uint64_t bytes = 0;
     for (const Instruction *at = block->first; at; at = at->next)
-        bytes += instruction_size(block->function, at);
+        bytes += UNLIKELY(at->opcode < FIRST_TARGET_OPCODE) ? instruction_size(block->function, at)
+                                                            : encoding_of(mc, at->opcode)->size;
     return bytes;
 }
 
-/* Whether the function's code may be longer than `limit` bytes. */
+/* Whether the function's code may be longer than `limit` bytes. A block's alignment bounds the padding before
+ * it. */
 static bool may_exceed(const Function *function, uint64_t limit)
 {
     uint64_t bytes = 0;
-    FOR_EACH_BLOCK (block, function)
-        bytes += block_size(block);
+    for (const Block *block = function->first; block && bytes <= limit; block = block->next)
+        bytes += block->alignment + block_size(block);
     return bytes > limit;
 }
 
@@ -100,7 +103,7 @@ static bool relax_once(Function *function, uint64_t slack, uint64_t growth)
         return false;
     FOR_EACH_BLOCK (block, function) {
         starts[block->id] = position;
-        ends[block->id] = position += block_size(block) + slack;
+        ends[block->id] = position += block->alignment + block_size(block) + slack;
     }
     bool has_changed = false;
     for (Block *block = function->first, *next; block && !function->context->failed; block = next) {

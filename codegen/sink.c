@@ -16,14 +16,21 @@ static bool is_virtual_use(const Operand *operand)
     return operand->kind == OPERAND_REGISTER && is_virtual(operand->reg) && !(operand->flags & IS_DEF);
 }
 
+/* Whether the opcode is pure, and the first operand is a virtual result. */
+static inline bool may_be_movable(const Instruction *instruction)
+{
+    return !instruction_is(instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS) &&
+           (instruction->opcode >= FIRST_TARGET_OPCODE || instruction->opcode == COPY ||
+            instruction->opcode == SUBREG_TO_REG) &&
+           instruction->operand_count >= 2 && (instruction->operands[0].flags & IS_DEF) &&
+           is_virtual(register_at(instruction, 0));
+}
+
 /* Whether the instruction is pure, and has only virtual registers. Constants stay, as the register allocator
  * rematerializes them anyway. */
 static bool is_movable(const Instruction *instruction)
 {
-    bool is_copy = instruction->opcode == COPY || instruction->opcode == SUBREG_TO_REG;
-    if ((instruction->opcode < FIRST_TARGET_OPCODE && !is_copy) || instruction->operand_count < 2 ||
-        instruction_is(instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS) ||
-        !(instruction->operands[0].flags & IS_DEF) || !is_virtual(register_at(instruction, 0)))
+    if (!may_be_movable(instruction))
         return false;
     bool has_source = false;
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
@@ -35,14 +42,15 @@ static bool is_movable(const Instruction *instruction)
     return has_source;
 }
 
-/* Returns NULL unless one block has all the uses. A PHI uses its input at the end of the predecessor. */
-static Block *block_of_all_uses(const Function *function, Register reg)
+/* Returns the block that has all uses of the result, if there is one and it is not the instruction's own. A
+ * PHI uses its input at the end of the predecessor. */
+static Block *other_block_of_all_uses(const Function *function, const Instruction *def)
 {
     Block *found = NULL;
-    for (Operand *use = register_info(function, reg)->first_use; use; use = use->next_use) {
+    FOR_EACH_USE (use, function, register_at(def, 0)) {
         const Instruction *user = operand_instruction(use);
         Block *block = user->opcode == PHI ? use[1].block : user->block;
-        if (found && block != found)
+        if (block == def->block || (found && block != found))
             return NULL;
         found = block;
     }
@@ -70,9 +78,9 @@ static bool can_sink_onto_edge(const Function *function, const Instruction *phi,
 static void orient_select(Function *function, const CfgNode *node)
 {
     Block *head = node->block, *arm = head->next;
-    Instruction *branch = node->out_count == 2 ? final_branch(head) : NULL;
+    Instruction *branch = node->out_count == 2 && arm && !arm->first ? final_branch(head) : NULL;
     Block *tail = branch ? branch_target(branch)->block : NULL;
-    if (!tail || !arm || arm->first || arm->next != tail || !arm->phi_uses ||
+    if (!tail || arm->next != tail || !arm->phi_uses ||
         node->out[0].to->in_count + node->out[1].to->in_count != 3 /* One into `arm`, two into `tail`. */ ||
         head->successors.items[0].probability != head->successors.items[1].probability)
         return;
@@ -109,9 +117,11 @@ static void delay_overwriting(const Function *function, Instruction *instruction
     if (instruction->opcode < FIRST_TARGET_OPCODE || !is_virtual_use(&instruction->operands[1]))
         return;
     Register result = register_at(instruction, 0), source = register_at(instruction, 1);
+    if (register_use_count(function, source) < 2)
+        return;
     const TargetSignature *signature = target_opcode(function->target, instruction->opcode)->signature;
-    if (register_use_count(function, source) < 2 || !signature ||
-        (signature->tied != 1 && register_def(function, source)->opcode != PHI))
+    if (!signature || (signature->tied != 1 && register_def(function, source)->opcode != PHI) ||
+        !is_movable(instruction))
         return;
     Instruction *last_reader = NULL, *at = instruction->next;
     for (unsigned distance = 0; at && distance < MAX_DELAY; distance++, at = at->next) {
@@ -129,11 +139,11 @@ static void sink_from(Function *function, const LoopInfo *loops, const CfgNode *
     orient_select(function, node);
     for (Instruction *at = node->block->last, *previous; at; at = previous) {
         previous = at->previous;
-        if (!is_movable(at))
+        if (!may_be_movable(at))
             continue;
-        Block *user = node->out_count ? block_of_all_uses(function, register_at(at, 0)) : NULL;
+        Block *user = node->out_count ? other_block_of_all_uses(function, at) : NULL;
         const CfgNode *to = user ? loops->of_block[user->id] : NULL;
-        if (to && is_profitable(to, node))
+        if (to && is_profitable(to, node) && is_movable(at))
             instruction_move(at, user, block_first_after_phis(user));
         else
             delay_overwriting(function, at);

@@ -7,8 +7,7 @@
  * takes the first color that is free in all of those segments. The first object of a color represents the
  * others. */
 #include "codegen/codegen.h"
-
-#include <stdlib.h>
+#include "support/sort.h"
 
 /* A set of colors is one word. The work limit keeps the time linear; past a limit, objects stay apart. */
 enum { COLOR_COUNT = 64, WORK_PER_SEGMENT = 256 };
@@ -24,7 +23,6 @@ typedef struct LiveSegment {
 
 typedef struct ObjectLifetime {
     uint32_t object;
-    uint64_t size;
     ARRAY(uint32_t) starts; /* The segments that its LIFETIME_STARTs open. */
 } ObjectLifetime;
 
@@ -95,12 +93,16 @@ static uint64_t trace_lifetime(StackColoring *coloring, const ObjectLifetime *li
     return busy;
 }
 
-static int by_falling_size(const void *left, const void *right)
+/* Returns the lifetimes by the falling size of their objects, or NULL without memory. */
+static const SortItem *sort_lifetimes(const StackColoring *coloring)
 {
-    const ObjectLifetime *a = left, *b = right;
-    if (a->size != b->size)
-        return a->size > b->size ? -1 : 1;
-    return a->object < b->object ? -1 : 1;
+    Function *function = coloring->function;
+    SortItem *items = arena_allocate(&function->arena, function->stack.count * sizeof *items);
+    if (!items)
+        return NULL;
+    for (uint32_t i = 0; i < function->stack.count; i++)
+        items[i] = (SortItem){~function->stack.items[i].size, &coloring->lifetimes[i]};
+    return sort_by_key(items, function->stack.count, &function->arena);
 }
 
 /* Fills `representatives`, by object. Returns false if each object represents only itself. */
@@ -109,9 +111,9 @@ static bool choose_representatives(StackColoring *coloring, uint32_t *representa
     Function *function = coloring->function;
     uint32_t owners[COLOR_COUNT], color_count = 0;
     bool has_shared = false;
-    qsort(coloring->lifetimes, function->stack.count, sizeof(ObjectLifetime), by_falling_size);
-    for (uint32_t i = 0; i < function->stack.count; i++) {
-        const ObjectLifetime *lifetime = &coloring->lifetimes[i];
+    const SortItem *sorted = sort_lifetimes(coloring);
+    for (uint32_t i = 0; sorted && i < function->stack.count; i++) {
+        const ObjectLifetime *lifetime = sorted[i].object;
         representatives[lifetime->object] = lifetime->object;
         if (!lifetime->starts.count || function->stack.items[lifetime->object].is_variable_sized ||
             coloring->work > (uint64_t)WORK_PER_SEGMENT * coloring->segments.count)
@@ -164,6 +166,13 @@ static void drop_alias_information(Function *function, Instruction *instruction)
     instruction_set_mem_operand(function, instruction, mem_operand_part(&access, access.type, 0));
 }
 
+/* Of the generic instructions with a fixed signature, only G_FRAME_INDEX can. */
+static bool may_name_stack_object(const Instruction *instruction)
+{
+    return !instruction_is(instruction, GENERIC) || instruction->opcode == G_FRAME_INDEX ||
+           generic_signature(instruction->opcode)->is_variadic;
+}
+
 void color_stack_objects(Function *function)
 {
     Arena *arena = &function->arena;
@@ -178,14 +187,14 @@ void color_stack_objects(Function *function)
     if (!coloring.first_segments || !coloring.lifetimes || !representatives)
         return;
     for (uint32_t i = 0; i < count; i++)
-        coloring.lifetimes[i] = (ObjectLifetime){i, function->stack.items[i].size};
+        coloring.lifetimes[i] = (ObjectLifetime){i};
     find_segments(&coloring);
     if (function->context->failed || !choose_representatives(&coloring, representatives))
         return;
     merge_objects(function, representatives, representatives + count);
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
-            for (uint32_t i = 0; i < instruction->operand_count; i++)
+            for (uint32_t i = 0; may_name_stack_object(instruction) && i < instruction->operand_count; i++)
                 if (instruction->operands[i].kind == OPERAND_STACK)
                     instruction->operands[i].index = representatives[instruction->operands[i].index];
             if (instruction->access)

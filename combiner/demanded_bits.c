@@ -6,17 +6,22 @@
 typedef struct DemandedBits {
     Rewriter *rewriter;
     Function *function;
-    ARRAY(uint64_t) bits; /* By register. */
+    ARRAY(uint64_t) bits; /* By virtual register. */
 } DemandedBits;
 
-static void demand(DemandedBits *demands, Register reg, uint64_t bits)
+/* A physical register lies beyond the table. */
+static inline void demand(DemandedBits *demands, Register reg, uint64_t bits)
 {
-    if (!is_virtual(reg))
-        return;
-    while (UNLIKELY(reg >= demands->bits.count))
+    if (reg < demands->bits.count)
+        demands->bits.items[reg] |= bits;
+}
+
+/* Extends the table to the registers that the pass has made. */
+static void cover_new_registers(DemandedBits *demands)
+{
+    while (demands->bits.count < demands->function->registers.count)
         if (!ARRAY_PUSH(&demands->function->arena, demands->bits, 0))
             return;
-    demands->bits.items[reg] |= bits;
 }
 
 /* For a sign extension from `kept` bits: any demanded bit above those demands the sign bit. */
@@ -25,46 +30,61 @@ static uint64_t demanded_before_extension(uint64_t demanded, uint64_t kept)
     return (demanded & low_mask(kept)) | (demanded & ~low_mask(kept) ? (uint64_t)1 << (kept - 1) : 0);
 }
 
-/* The bits of the first source that the `demanded` bits of the result depend on. Carries run upwards, so a
- * sum or a product depends on all bits up to the highest demanded one. */
-static uint64_t demanded_of_first(const Function *function, const Instruction *instruction, uint64_t demanded,
-                                  uint32_t width)
+/* The bits of its sources that an instruction depends on. */
+typedef struct SourceDemand {
+    uint64_t first;  /* Of operand 1. */
+    uint64_t others; /* Of all other registers that it reads. */
+} SourceDemand;
+
+/* The bits of the shifted value that the `demanded` bits of a shift's result depend on. */
+static uint64_t demanded_before_shift(const Function *function, const Instruction *shift, uint64_t demanded,
+                                      uint32_t width)
 {
-    int64_t value = 0;
-    bool is_known = instruction->operand_count == 3 && instruction->operands[2].kind == OPERAND_REGISTER &&
-                    is_constant(function, register_at(instruction, 2), &value);
-    bool has_shift_amount = is_known && value >= 0 && value < width;
+    int64_t amount;
+    if (!is_constant(function, register_at(shift, 2), &amount) || amount < 0 || amount >= width)
+        return shift->opcode == G_SHL ? mask_through_highest(demanded) : UINT64_MAX;
+    if (shift->opcode == G_ASHR)
+        demanded = demanded_before_extension(demanded, width - (uint64_t)amount);
+    return shift->opcode == G_SHL ? demanded >> amount : demanded << amount;
+}
+
+/* What the `demanded` bits of the result depend on. Carries run upwards, so a sum or a product depends on all
+ * bits up to the highest demanded one. */
+static SourceDemand demanded_of_sources(const Function *function, const Instruction *instruction,
+                                        uint64_t demanded, uint32_t width)
+{
+    int64_t mask;
     switch (instruction->opcode) {
-    case G_AND: return is_known ? demanded & (uint64_t)value : demanded;
-    case G_OR: return instruction->flags & FLAG_DISJOINT ? demanded : demanded & ~(uint64_t)value;
+    case G_AND:
+        return (SourceDemand){
+            is_constant(function, register_at(instruction, 2), &mask) ? demanded & (uint64_t)mask : demanded,
+            demanded};
+    case G_OR:
+        if (!(instruction->flags & FLAG_DISJOINT) &&
+            is_constant(function, register_at(instruction, 2), &mask))
+            return (SourceDemand){demanded & ~(uint64_t)mask, demanded};
+        return (SourceDemand){demanded, demanded};
     case G_XOR:
     case G_TRUNC:
     case G_ANYEXT:
     case G_ZEXT:
-    case G_PHI: return demanded;
+    case G_PHI: return (SourceDemand){demanded, demanded};
+    case G_SELECT: return (SourceDemand){UINT64_MAX, demanded};
     case G_ADD:
     case G_SUB:
-    case G_MUL: return mask_through_highest(demanded);
-    case G_SHL: return has_shift_amount ? demanded >> value : mask_through_highest(demanded);
-    case G_LSHR: return has_shift_amount ? demanded << value : UINT64_MAX;
+    case G_MUL: return (SourceDemand){mask_through_highest(demanded), mask_through_highest(demanded)};
+    case G_SHL:
+    case G_LSHR:
     case G_ASHR:
-        return has_shift_amount ? demanded_before_extension(demanded, width - (uint64_t)value) << value
-                                : UINT64_MAX;
-    case G_SEXT: return demanded_before_extension(demanded, type_bits(type_at(function, instruction, 1)));
+        return (SourceDemand){demanded_before_shift(function, instruction, demanded, width), UINT64_MAX};
+    case G_SEXT:
+        return (SourceDemand){
+            demanded_before_extension(demanded, type_bits(type_at(function, instruction, 1)))};
     case G_SEXT_INREG:
-        return demanded_before_extension(demanded, (uint64_t)instruction->operands[2].immediate);
-    default: return UINT64_MAX;
+        return (SourceDemand){
+            demanded_before_extension(demanded, (uint64_t)instruction->operands[2].immediate)};
+    default: return (SourceDemand){UINT64_MAX, UINT64_MAX};
     }
-}
-
-/* As demanded_of_first, for the sources after the first. */
-static uint64_t demanded_of_others(Opcode opcode, uint64_t demanded)
-{
-    if (opcode == G_ADD || opcode == G_SUB || opcode == G_MUL)
-        return mask_through_highest(demanded);
-    bool is_bitwise =
-        opcode == G_AND || opcode == G_OR || opcode == G_XOR || opcode == G_SELECT || opcode == G_PHI;
-    return is_bitwise ? demanded : UINT64_MAX;
 }
 
 /* Returns a simpler value that agrees with the result in the demanded bits, or NO_REGISTER. */
@@ -77,14 +97,14 @@ static Value simplify_for_demanded(Builder *b, const Instruction *instruction, u
     case G_AND:
         if (!is_constant(function, register_at(instruction, 2), &value))
             return NO_REGISTER;
-        return demanded & ~(uint64_t)value & nonzero_bits(function, x) ? NO_REGISTER : x;
+        return may_have_bits(function, x, demanded & ~(uint64_t)value) ? NO_REGISTER : x;
     case G_OR:
     case G_XOR:
-        if (!(demanded & nonzero_bits(function, register_at(instruction, 2))))
+        if (!may_have_bits(function, register_at(instruction, 2), demanded))
             return x;
-        return demanded & nonzero_bits(function, x) ? NO_REGISTER : register_at(instruction, 2);
+        return may_have_bits(function, x, demanded) ? NO_REGISTER : register_at(instruction, 2);
     case G_ADD:
-        return mask_through_highest(demanded) & nonzero_bits(function, register_at(instruction, 2))
+        return may_have_bits(function, register_at(instruction, 2), mask_through_highest(demanded))
                    ? NO_REGISTER
                    : x;
     case G_SEXT_INREG:
@@ -98,14 +118,28 @@ static Value simplify_for_demanded(Builder *b, const Instruction *instruction, u
     }
 }
 
-/* `first` is for operand 1, and `others` for all other registers that the instruction reads. */
-static void demand_sources(DemandedBits *demands, Instruction *instruction, uint64_t first, uint64_t others)
+static inline void demand_all_of_sources(DemandedBits *demands, const Instruction *instruction)
 {
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        const Operand *operand = &instruction->operands[i];
-        if (operand->kind == OPERAND_REGISTER && !(operand->flags & (IS_DEF | IS_DEBUG_USE)))
-            demand(demands, operand->reg, i == 1 ? first : others);
-    }
+    for (const Operand *at = instruction->operands, *end = at + instruction->operand_count; at < end; at++)
+        if (at->kind == OPERAND_REGISTER && !(at->flags & (IS_DEF | IS_DEBUG_USE)))
+            demand(demands, at->reg, UINT64_MAX);
+}
+
+/* Returns whether a simpler value has replaced the instruction. */
+static bool replace_for_demanded(DemandedBits *demands, Instruction *instruction, uint64_t demanded)
+{
+    Builder *b = &demands->rewriter->builder;
+    builder_move(b, instruction->block, instruction);
+    b->origin = instruction->origin;
+    builder_forget_terms(b);
+    Value value = simplify_for_demanded(b, instruction, demanded);
+    if (!value)
+        return false;
+    Register replacement =
+        replace_by_value(demands->rewriter, instruction, value) ? emit(b, value) : NO_REGISTER;
+    cover_new_registers(demands);
+    demand(demands, replacement, demanded);
+    return replacement;
 }
 
 /* Simplifies the instruction if its result's demanded bits allow, and passes the demand on to its sources. */
@@ -113,42 +147,39 @@ static void visit(DemandedBits *demands, Instruction *instruction)
 {
     Function *function = demands->function;
     Opcode opcode = instruction->opcode;
-    bool is_typed = (opcode_is(opcode, LANEWISE) || opcode == G_PHI || opcode == G_STORE) &&
+    bool is_typed = (instruction_is(instruction, LANEWISE) || opcode == G_PHI || opcode == G_STORE) &&
                     instruction->operand_count > 1;
-    Register result = is_typed ? register_at(instruction, 0) : NO_REGISTER;
-    if (!is_small_scalar(register_type(function, result))) {
-        demand_sources(demands, instruction, UINT64_MAX, UINT64_MAX);
+    const VirtualRegister *info = is_typed ? register_info(function, register_at(instruction, 0)) : NULL;
+    if (!info || !is_small_scalar(info->type)) {
+        demand_all_of_sources(demands, instruction);
         return;
     }
-    if (opcode ==
-        G_STORE) { /* Operand 0 is the value, which the store may truncate; operand 1 is the address. */
-        demand_sources(demands, instruction, UINT64_MAX, low_mask(type_bits(instruction->access->type)));
+    Register result = register_at(instruction, 0);
+    if (opcode == G_STORE) { /* Operand 0 is the value, which the store may truncate. */
+        demand(demands, result, low_mask(type_bits(instruction->access->type)));
+        demand(demands, register_at(instruction, 1), UINT64_MAX);
         return;
     }
-    if (!register_use_count(function, result) && instruction_is_dead(function, instruction)) {
+    if (!info->use_count && instruction_is_dead(function, instruction)) {
         instruction_erase(function, instruction);
         return;
     }
-    uint32_t width = type_bits(register_type(function, result));
-    demand(demands, result, 0); /* Grows the table, for a register that this pass has made. */
+    uint32_t width = type_element_bits(info->type);
     uint64_t demanded =
         low_mask(width) & (result < demands->bits.count ? demands->bits.items[result] : UINT64_MAX);
-    if (demanded != low_mask(width) && is_unconstrained(function, result)) {
-        Builder *b = &demands->rewriter->builder;
-        builder_move(b, instruction->block, instruction);
-        b->origin = instruction->origin;
-        builder_forget_terms(b);
-        Value value = simplify_for_demanded(b, instruction, demanded);
-        if (value && replace_by_value(demands->rewriter, instruction, value)) {
-            demand(demands, emit(b, value), demanded);
-            return;
-        }
-    }
-    uint64_t first = demanded_of_first(function, instruction, demanded, width);
+    if (demanded != low_mask(width) && is_unconstrained(function, result) &&
+        replace_for_demanded(demands, instruction, demanded))
+        return;
+    SourceDemand sources = demanded_of_sources(function, instruction, demanded, width);
     /* These flags make promises about undemanded bits too, which may now change. */
-    if (first != UINT64_MAX)
+    if (sources.first != UINT64_MAX)
         instruction->flags &= ~(uint32_t)(FLAG_NUW | FLAG_NSW | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG);
-    demand_sources(demands, instruction, first, demanded_of_others(opcode, demanded));
+    const Operand *at = &instruction->operands[1], *end = instruction->operands + instruction->operand_count;
+    if (at->kind == OPERAND_REGISTER && !(at->flags & IS_DEF))
+        demand(demands, at->reg, sources.first);
+    while (++at < end)
+        if (at->kind == OPERAND_REGISTER)
+            demand(demands, at->reg, sources.others);
 }
 
 /* `blocks` are in post-order. */
@@ -174,7 +205,8 @@ static void drop_undemanded(Rewriter *rewriter, BlockList blocks)
     for (uint32_t i = 0; i < blocks.count && !function->context->failed; i++) {
         /* `below` is the last visited instruction that still stands. What a visit builds comes next. */
         for (Instruction *instruction = blocks.items[i]->last, *below = NULL; instruction;) {
-            visit(&demands, instruction);
+            if (instruction->opcode != G_CONSTANT)
+                visit(&demands, instruction);
             below = instruction->block ? instruction : below;
             instruction = below ? below->previous : blocks.items[i]->last;
         }

@@ -131,10 +131,12 @@ static bool add_source(Decomposer *d, const Instruction *cast, Opcode extension,
 /* A zero extension that is nneg is a sign extension too. */
 static bool add_zero_extension(Decomposer *d, const Instruction *cast, Weight weight)
 {
-    Recurrence before = d->found;
-    if ((cast->flags & FLAG_NNEG) && add_source(d, cast, G_SEXT, weight))
-        return true;
-    d->found = before;
+    if (cast->flags & FLAG_NNEG) {
+        Recurrence before = d->found;
+        if (add_source(d, cast, G_SEXT, weight))
+            return true;
+        d->found = before;
+    }
     return add_source(d, cast, G_ZEXT, weight);
 }
 
@@ -195,10 +197,13 @@ static bool add_operation(Decomposer *d, Instruction *def, Weight weight)
 static bool add_invariant(Decomposer *d, Register reg, Weight weight)
 {
     const Function *function = d->loop->function;
-    Recurrence before = d->found;
-    if (d->depth == THROUGH_INVARIANTS && add_operation(d, register_def(function, reg), weight))
-        return true;
-    d->found = before;
+    Instruction *def = register_def(function, reg);
+    if (d->depth == THROUGH_INVARIANTS) {
+        Recurrence before = d->found;
+        if (add_operation(d, def, weight))
+            return true;
+        d->found = before;
+    }
     if (!type_is_pointer(register_type(function, reg)))
         return !is_relocated_offset(function, reg) && add_product(d, (Factor){reg, weight.extension}, weight);
     d->found.start.base = reg;

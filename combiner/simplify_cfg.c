@@ -25,10 +25,17 @@ void remove_edge(Block *from, const Block *to)
     }
 }
 
+/* Tests a terminator that only other terminators follow. Only debug instructions can hide an earlier one. */
+static inline bool is_first_terminator(const Instruction *terminator)
+{
+    return !terminator->previous || !instruction_is(terminator->previous, TERMINATES | DEBUG) ||
+           block_first_terminator(terminator->block) == terminator;
+}
+
 Instruction *two_way_branch(const Block *block)
 {
     Instruction *branch = block->last && block->last->opcode == G_BR ? block->last->previous : NULL;
-    if (!branch || branch->opcode != G_BRCOND || branch != block_first_terminator(block))
+    if (!branch || branch->opcode != G_BRCOND || !is_first_terminator(branch))
         return NULL;
     uint32_t destinations = branch->operands[1].block == block->last->operands[0].block ? 1 : 2;
     return block->successors.count == destinations ? branch : NULL;
@@ -57,8 +64,7 @@ bool fold_branch(Block *block)
 static Block *only_successor(const Block *block)
 {
     const Instruction *jump = block->last;
-    bool is_plain =
-        jump && jump->opcode == G_BR && block->successors.count == 1 && block_first_terminator(block) == jump;
+    bool is_plain = jump && jump->opcode == G_BR && block->successors.count == 1 && is_first_terminator(jump);
     return is_plain ? jump->operands[0].block : NULL;
 }
 
@@ -86,12 +92,24 @@ static bool skip_empty_block(Block *block, Instruction *branch, uint32_t positio
     return true;
 }
 
+/* Whether one of at most two successors has no more than one instruction. */
+static bool has_short_successor(const Block *block)
+{
+    uint32_t count = block->successors.count;
+    if (count != 1 && count != 2)
+        return false;
+    const Block *one = block->successors.items[0].block, *other = block->successors.items[count - 1].block;
+    return one->first == one->last || other->first == other->last;
+}
+
 /* `blocks` are in post-order, so a chain of empty blocks is skipped in one step. */
 static bool skip_empty_blocks(BlockList blocks)
 {
     bool has_skipped = false;
     for (uint32_t i = 0; i < blocks.count; i++) {
         Block *block = blocks.items[i];
+        if (!has_short_successor(block))
+            continue;
         if (block->successors.count == 2 && two_way_branch(block))
             has_skipped |= skip_empty_block(block, block->last->previous, 1);
         if ((block->successors.count == 2 && two_way_branch(block)) || only_successor(block))

@@ -65,6 +65,8 @@ typedef struct StrengthReducer {
 
     SimpleLoop loop;
     bool runs_always[MOST_BLOCKS]; /* By position in the loop: the block dominates the latch. */
+    bool has_products;             /* The loop has a G_MUL. */
+    bool has_counted_registers;    /* `free_registers` is set, which happens on first demand. */
     int free_registers;
     Candidate *candidates;
     Group *groups;
@@ -142,26 +144,38 @@ static void count_invariants(StrengthReducer *r, const Instruction *user)
     }
 }
 
-/* Estimates the free registers. Returns false if the loop is too large. */
-static bool survey_instructions(StrengthReducer *r)
+/* Estimates the registers that the loop leaves free. */
+static void count_free_registers(StrengthReducer *r)
 {
-    SimpleLoop *loop = &r->loop;
-    uint32_t size = 0;
-    r->free_registers = 0;
+    const SimpleLoop *loop = &r->loop;
+    r->has_counted_registers = true;
+    r->free_registers = loop->has_calls ? r->preserved_count : r->register_count - TEMPORARIES;
     for (const CfgNode *node = loop->header; node < loop->header->loop_end; node++) {
         for (const Instruction *at = node->block->first; at; at = at->next) {
-            if (instruction_is(at, DEBUG))
-                continue;
-            if (++size > MOST_INSTRUCTIONS)
-                return false;
-            loop->has_calls |= instruction_is(at, CALLS);
             if (at->opcode == G_PHI)
                 r->free_registers -= is_loop_header(node);
-            else
+            else if (at->opcode != G_CONSTANT && !instruction_is(at, DEBUG))
                 count_invariants(r, at);
         }
     }
-    r->free_registers += loop->has_calls ? r->preserved_count : r->register_count - TEMPORARIES;
+}
+
+/* Sets `has_calls` and `has_products`. Returns false if the loop is too large. */
+static bool survey_instructions(StrengthReducer *r)
+{
+    uint32_t size = 0, properties = 0;
+    bool has_products = false;
+    for (const CfgNode *node = r->loop.header; node < r->loop.header->loop_end; node++) {
+        for (const Instruction *at = node->block->first; at; at = at->next) {
+            if (!instruction_is(at, DEBUG) && ++size > MOST_INSTRUCTIONS)
+                return false;
+            properties |= at->properties;
+            has_products |= at->opcode == G_MUL;
+        }
+    }
+    r->loop.has_calls = properties & CALLS;
+    r->has_products = has_products;
+    r->has_counted_registers = false;
     return true;
 }
 
@@ -227,12 +241,14 @@ static void collect_candidates(StrengthReducer *r, Opcode opcode)
     const CfgNode *header = r->loop.header;
     r->candidate_count = r->group_count = 0;
     for (const CfgNode *node = header; node < header->loop_end; node++) {
-        for (Instruction *at = node->block->first; at && node->loop == header; at = at->next) {
+        for (Instruction *at = node->loop == header ? node->block->first : NULL; at; at = at->next) {
             if (at->opcode != opcode || r->candidate_count == MOST_CANDIDATES ||
                 !is_unconstrained(r->loop.function, register_at(at, 0)))
                 continue;
             Candidate *candidate = &r->candidates[r->candidate_count];
-            *candidate = (Candidate){at, .runs_always = r->runs_always[node - header]};
+            candidate->def = at;
+            candidate->runs_always = r->runs_always[node - header];
+            candidate->group = NULL;
             r->candidate_count +=
                 find_recurrence(&r->loop, register_at(at, 0), WITHIN_LOOP, &candidate->recurrence);
         }
@@ -311,6 +327,8 @@ static bool claim_phi(StrengthReducer *r, const Candidate *candidate)
     bool frees_base = value->start.base && base != G_GLOBAL_VALUE && base != G_FRAME_INDEX &&
                       register_use_count(function, value->start.base) == 1;
     int needed = (has_variable_step ? 2 : 1) - (frees_base ? 1 : 0);
+    if (!r->has_counted_registers)
+        count_free_registers(r);
     if (needed > r->free_registers && !value->multiplies && (r->group_count || r->loop.has_calls))
         return false;
     r->free_registers -= needed;
@@ -478,7 +496,8 @@ static void reduce_loop(StrengthReducer *r)
     infer_no_wrap(&r->loop);
     offer_existing_pointers(r);
     reduce_values(r, G_PTR_ADD);
-    reduce_values(r, G_MUL);
+    if (r->has_products)
+        reduce_values(r, G_MUL);
     if (!r->is_range_verified && !r->loop.function->context->failed)
         replace_exit_test(&r->loop, &r->builder, r->pointer.step ? &r->pointer : NULL);
 }

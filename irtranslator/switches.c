@@ -5,8 +5,7 @@
  * Cases are ordered by keys. A key is the value, with its sign bit flipped if the search compares as signed,
  * so that keys are always ordered as unsigned numbers. */
 #include "irtranslator/translator.h"
-
-#include <stdlib.h>
+#include "support/sort.h"
 
 enum {
     LONGEST_SEQUENCE = 3, /* Up to this many clusters, testing each in turn is as fast as a search. */
@@ -44,12 +43,6 @@ typedef struct SwitchLowering {
     uint32_t count;
 } SwitchLowering;
 
-static int compare_clusters(const void *a, const void *b)
-{
-    Wide left = ((const CaseCluster *)a)->low, right = ((const CaseCluster *)b)->low;
-    return wide_less(left, right) ? -1 : wide_less(right, left);
-}
-
 /* high - low, saturated at UINT32_MAX. */
 static uint64_t distance(const SwitchLowering *s, Wide low, Wide high)
 {
@@ -79,15 +72,27 @@ static void choose_width(SwitchLowering *s, const IrValue *terminator)
 static bool sort_cases(SwitchLowering *s, const IrValue *terminator)
 {
     s->count = terminator->operand_count / 2 - 1;
+    CaseCluster *cases = ARENA_ARRAY(s->arena, CaseCluster, s->count);
+    SortItem *order = ARENA_ARRAY(s->arena, SortItem, s->count);
     s->clusters = ARENA_ARRAY(s->arena, CaseCluster, s->count);
-    if (!s->clusters)
+    if (!cases || !order || !s->clusters)
         return false;
     for (uint32_t i = 0; i < s->count; i++) {
         Wide value = wide_extract(s->arena, terminator->operands[2 * i + 2]->bits, 0, s->bits, false);
         Wide key = wide_xor(s->arena, value, s->sign_flip);
-        s->clusters[i] = (CaseCluster){key, key, terminator->operands[2 * i + 3]->block};
+        cases[i] = (CaseCluster){key, key, terminator->operands[2 * i + 3]->block};
+        order[i].object = &cases[i];
     }
-    qsort(s->clusters, s->count, sizeof *s->clusters, compare_clusters);
+    /* The sort is stable, so sorting by each word in turn, from the lowest, orders keys of any width. */
+    for (uint32_t word = 0; word < divide_up(s->bits, 64); word++) {
+        for (uint32_t i = 0; i < s->count; i++)
+            order[i].key = wide_word(((const CaseCluster *)order[i].object)->low, word);
+        order = sort_by_key(order, s->count, s->arena);
+        if (!order)
+            return false;
+    }
+    for (uint32_t i = 0; i < s->count; i++)
+        s->clusters[i] = *(const CaseCluster *)order[i].object;
     for (uint32_t i = 1; i < s->count; i++)
         if (wide_equal(s->clusters[i - 1].low, s->clusters[i].low))
             return REFUSE(s->t, "this switch has the same case twice");

@@ -10,6 +10,7 @@ sources += files(
   'loop_forest.c',
   'nearest.c',
   'slabs.c',
+  'sort.c',
   'source.c',
   'text.c',
   'wide.c',

@@ -6,8 +6,8 @@
  * has at most three inputs (a result and three pairs of operands), and its inputs only one level deep. */
 enum { MAX_DEPTH = 5, MAX_PHI_OPERANDS = 7 };
 
-static bool has_constant_amount(const Function *function, const Instruction *shift, uint32_t bits,
-                                uint32_t *amount)
+static inline bool has_constant_amount(const Function *function, const Instruction *shift, uint32_t bits,
+                                       uint32_t *amount)
 {
     int64_t value;
     if (!is_constant(function, register_at(shift, 2), &value) || value < 0 || value >= bits)
@@ -16,15 +16,55 @@ static bool has_constant_amount(const Function *function, const Instruction *shi
     return true;
 }
 
-/* Only the `demanded` bits of the answer mean anything. A source is not visited if it cannot change those. */
-static uint64_t nonzero_bits_of(const Function *function, Register reg, uint64_t demanded, unsigned depth);
+/* What the definition of `reg` tells without a look at its sources. */
+static inline uint64_t nonzero_bits_of_leaf(const Function *function, const Instruction *def, Register reg)
+{
+    switch (def->opcode) {
+    case G_ICMP:
+    case G_FCMP: return 1;
+    case G_ZEXTLOAD: return low_mask(type_bits(def->access->type));
+    case G_CTLZ:
+    case G_CTTZ:
+    case G_CTPOP: return mask_through_highest(type_bits(type_at(function, def, 1)));
+    default: break;
+    }
+    if (register_at(def, 0) == reg)
+        return UINT64_MAX;
+    const GenericSignature *signature = generic_signature(def->opcode); /* A second result may be a flag. */
+    return signature == &generic_signatures[SIGNATURE_OVERFLOW] ||
+                   signature == &generic_signatures[SIGNATURE_CARRY]
+               ? 1
+               : UINT64_MAX;
+}
 
-static uint64_t nonzero_bits_of_result(const Function *function, const Instruction *def, uint32_t bits,
+static uint64_t nonzero_bits_of_result(const Function *function, const Instruction *def, Register reg,
+                                       uint64_t demanded, unsigned depth);
+
+/* Only the `demanded` bits of the answer mean anything. A source is not visited if it cannot change those. */
+static inline uint64_t nonzero_bits_of(const Function *function, Register reg, uint64_t demanded,
+                                       unsigned depth)
+{
+    const VirtualRegister *info = register_info(function, reg);
+    if (!demanded || !is_small_scalar(info->type))
+        return UINT64_MAX;
+    const Instruction *def = info->def;
+    uint64_t all = UINT64_MAX >> (64 - type_element_bits(info->type));
+    if (!def)
+        return all;
+    if (def->opcode == G_CONSTANT)
+        return def->operands[1].wide.word;
+    bool has_sources = depth && (instruction_is(def, LANEWISE | HINT) || def->opcode == G_PHI);
+    return all & (has_sources ? nonzero_bits_of_result(function, def, reg, demanded & all, depth)
+                              : nonzero_bits_of_leaf(function, def, reg));
+}
+
+static uint64_t nonzero_bits_of_result(const Function *function, const Instruction *def, Register reg,
                                        uint64_t demanded, unsigned depth)
 {
 #define SOURCE(position, wanted) nonzero_bits_of(function, register_at(def, position), wanted, depth - 1)
     uint32_t amount;
     uint64_t ones = 0;
+    uint32_t bits = type_element_bits(register_type(function, reg));
     switch (def->opcode) {
     case G_AND: ones = SOURCE(2, demanded); return ones & SOURCE(1, demanded & ones);
     case G_OR:
@@ -51,42 +91,19 @@ static uint64_t nonzero_bits_of_result(const Function *function, const Instructi
         for (uint32_t i = 1; i < def->operand_count; i += 2)
             ones |= nonzero_bits_of(function, register_at(def, i), demanded & ~ones, MIN(depth - 1, 1));
         return ones;
-    default: return UINT64_MAX;
+    default: return nonzero_bits_of_leaf(function, def, reg);
     }
 #undef SOURCE
-}
-
-static uint64_t nonzero_bits_of(const Function *function, Register reg, uint64_t demanded, unsigned depth)
-{
-    Type type = register_type(function, reg);
-    if (!demanded || !is_small_scalar(type))
-        return UINT64_MAX;
-    uint32_t bits = type_bits(type);
-    const Instruction *def = register_def(function, reg);
-    switch (def->opcode) {
-    case G_CONSTANT: return def->operands[1].wide.word;
-    case G_ICMP:
-    case G_FCMP: return 1;
-    case G_ZEXTLOAD: return low_mask(type_bits(def->access->type));
-    case G_CTLZ:
-    case G_CTTZ:
-    case G_CTPOP: return low_mask(bits) & mask_through_highest(type_bits(type_at(function, def, 1)));
-    default: break;
-    }
-    const GenericSignature *signature = generic_signature(def->opcode);
-    if (signature->def_count == 2) {
-        bool has_flag = signature == &generic_signatures[SIGNATURE_OVERFLOW] ||
-                        signature == &generic_signatures[SIGNATURE_CARRY];
-        return has_flag && register_at(def, 1) == reg ? 1 : low_mask(bits);
-    }
-    return low_mask(bits) &
-           (depth ? nonzero_bits_of_result(function, def, bits, demanded & low_mask(bits), depth)
-                  : UINT64_MAX);
 }
 
 uint64_t nonzero_bits(const Function *function, Register reg)
 {
     return nonzero_bits_of(function, reg, UINT64_MAX, MAX_DEPTH);
+}
+
+bool may_have_bits(const Function *function, Register reg, uint64_t mask)
+{
+    return nonzero_bits_of(function, reg, mask, MAX_DEPTH) & mask;
 }
 
 static uint32_t leading_zeros(uint64_t value, uint32_t bits)
@@ -100,12 +117,18 @@ static uint32_t sign_bits_of(const Function *function, Register reg, unsigned de
     Type type = register_type(function, reg);
     if (!is_small_scalar(type) || !depth)
         return 1;
-    uint32_t bits = type_bits(type), amount, count = 1;
+    uint32_t bits = type_element_bits(type), amount, count = 1;
     const Instruction *def = register_def(function, reg);
-    int64_t value;
-    if (is_constant(function, reg, &value))
-        return leading_zeros((uint64_t)(value < 0 ? ~value : value), bits);
     switch (def->opcode) {
+    case G_CONSTANT: {
+        int64_t value = sign_extend(def->operands[1].wide.word, bits);
+        return leading_zeros((uint64_t)(value < 0 ? ~value : value), bits);
+    }
+    case G_ADD:
+    case G_SUB:
+    case G_MUL:
+    case G_LOAD:
+    case COPY: return 1;
     case G_SEXT: return SOURCE(1) + bits - type_bits(type_at(function, def, 1));
     case G_SEXTLOAD: return bits - type_bits(def->access->type) + 1;
     case G_SEXT_INREG:

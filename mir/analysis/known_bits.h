@@ -7,7 +7,7 @@
 /* The analyses of bits handle only these types. */
 static inline bool is_small_scalar(Type type)
 {
-    return type_is_scalar(type) && type_bits(type) <= 64;
+    return type >= scalar_type(1) && type <= scalar_type(64);
 }
 
 /* Returns whether a G_CONSTANT defines the register, and gives its value. */
@@ -41,6 +41,9 @@ static inline bool is_constant_equal(const Function *function, Register reg, int
 /* Returns the bits that may be one: the complement of the known zeros. All may, unless the type is a small
  * scalar. */
 uint64_t nonzero_bits(const Function *function, Register reg);
+/* Whether any bit of `mask` may be one. This is quicker than nonzero_bits, as it skips what affects only
+ * other bits. */
+bool may_have_bits(const Function *function, Register reg, uint64_t mask);
 /* Returns how many of the top bits surely equal the sign bit, which counts too. */
 uint32_t known_sign_bits(const Function *function, Register reg);
 

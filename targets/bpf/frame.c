@@ -98,7 +98,7 @@ static bool resolve_reference(Function *function, Operand *reference)
         return fail_on(function, instruction, NULL,
                        "this lies %lld bytes from the frame pointer, out of an offset's reach",
                        (long long)offset);
-    set_address(function, reference, BPF_R(10), offset);
+    set_address(reference, BPF_R(10), offset);
     return true;
 }
 
@@ -120,7 +120,7 @@ bool bpf_lay_out_frame(Function *function)
     uint64_t limit = MIN(function->module->stack_limit ? function->module->stack_limit : KERNEL_LIMIT,
                          1U << (OFFSET_BITS - 1));
     FrameLayout frame;
-    if (!place_stack_objects(function, &frame, 0, limit, FROM_FRAME_POINTER))
+    if (!scan_frame(function, &frame) || !place_stack_objects(function, &frame, 0, limit, FROM_FRAME_POINTER))
         return false;
     if (frame.bytes > limit)
         return fail_frame_too_large(function, &frame, limit);

@@ -5,20 +5,19 @@
 #include "support/graph.h"
 #include "targets/bpf/codegen.h"
 
-/* Gives a block's successors in the order in which the verifier follows them: first the one that is reached
- * if no conditional branch is taken, and then all of them. To meet the first again does no harm. */
+/* Gives a block's successors in the order in which the verifier follows them: of two, first the one that is
+ * reached if no branch is taken. A jump table has no such successor, and an `asm goto` lists it first. */
 static inline bool successor_for_verifier(void *object, uint32_t position, GraphItem *successor)
 {
     const Block *block = object;
-    if (position == block->successors.count + (block->successors.count > 1))
+    const Edge *edges = block->successors.items;
+    if (position == block->successors.count)
         return false;
-    Block *found = block->successors.items[position - (position > 0)].block;
-    if (!position) {
+    if (block->successors.count == 2) {
         bool has_jump = block->last && block->last->opcode == BPF_JMP;
-        Block *first = has_jump ? block->last->operands[0].block : fall_through(block);
-        found = first ? first : found;
+        position ^= edges[1].block == (has_jump ? block->last->operands[0].block : block->next);
     }
-    *successor = (GraphItem){found, found->id};
+    *successor = (GraphItem){edges[position].block, edges[position].block->id};
     return true;
 }
 

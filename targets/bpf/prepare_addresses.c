@@ -1,6 +1,6 @@
 /* Rewrites address arithmetic in legal generic MIR, as part of isel-prepare, into the forms that the kernel's
  * verifier allows on a pointer. The IR may compute an address as an integer, but to the verifier the register
- * stays a pointer. A first walk rewrites the arithmetic, and a second the addresses of loads and stores. */
+ * stays a pointer. The arithmetic is rewritten first, and then the addresses of loads and stores. */
 #include "targets/bpf/select.h"
 
 #include "mir/analysis/known_bits.h"
@@ -22,6 +22,14 @@ typedef struct BaseAndOffset {
     int64_t offset;
 } BaseAndOffset;
 
+/* Whether split_offset may go on to the first source of this definition. */
+static bool is_looked_through(const Instruction *def)
+{
+    Opcode opcode = def->opcode;
+    return opcode == G_PTR_ADD || opcode == G_ADD || opcode == G_SUB || opcode == G_PTRTOINT ||
+           opcode == G_INTTOPTR || opcode == G_FREEZE;
+}
+
 /* Splits off the constants that were added to an address, as a pointer or as an integer, while their sum fits
  * the offset of an access. */
 static BaseAndOffset split_offset(const Function *function, Register address)
@@ -34,7 +42,7 @@ static BaseAndOffset split_offset(const Function *function, Register address)
             if (!is_constant(function, register_at(def, 2), &constant) || !fits_signed(constant, 32))
                 break;
             constant = def->opcode == G_SUB ? -constant : constant;
-        } else if (def->opcode != G_PTRTOINT && def->opcode != G_INTTOPTR && def->opcode != G_FREEZE) {
+        } else if (!is_looked_through(def)) {
             break;
         }
         if (!fits_signed(found.offset + constant, 16))
@@ -50,8 +58,10 @@ static void gather_offset(Builder *builder, Instruction *access)
 {
     Function *function = builder->function;
     Register address = register_at(access, 1);
-    BaseAndOffset split = split_offset(function, address);
     const Instruction *def = register_def(function, address);
+    if (!is_looked_through(def) || (def->opcode != G_FREEZE && !is_looked_through(def_at(function, def, 1))))
+        return;
+    BaseAndOffset split = split_offset(function, address);
     if (split.base == address || (def->opcode != G_FREEZE && register_at(def, 1) == split.base))
         return;
     Type type = register_type(function, address);
@@ -232,27 +242,24 @@ static void subtract_first(Builder *builder, Instruction *outer)
     outer->flags &= ~(uint32_t)(FLAG_NUW | FLAG_NSW);
 }
 
-void bpf_prepare_addresses(Function *function)
+void bpf_prepare_addresses(Function *function, const InstructionList *arithmetic,
+                           const InstructionList *accesses)
 {
     Builder builder = builder_make(function);
-    FOR_EACH_BLOCK (block, function) {
-        FOR_EACH_INSTRUCTION (instruction, block) {
-            if (instruction->opcode == G_OR)
-                add_instead_of_or(function, instruction);
-            else if (instruction->opcode == G_SUB && add_negated_offset(&builder, instruction))
-                continue;
-            else if (instruction->opcode == G_ADD || instruction->opcode == G_SUB)
-                subtract_first(&builder, instruction);
-        }
+    for (uint32_t i = 0; i < arithmetic->count; i++) {
+        Instruction *instruction = arithmetic->items[i];
+        if (instruction->opcode == G_OR)
+            add_instead_of_or(function, instruction);
+        else if (instruction->opcode == G_ADD || !add_negated_offset(&builder, instruction))
+            subtract_first(&builder, instruction);
     }
     builder = builder_make(function);
-    FOR_EACH_BLOCK (block, function) {
-        FOR_EACH_INSTRUCTION (instruction, block) {
-            if (!is_memory_access(function, instruction))
-                continue;
-            gather_offset(&builder, instruction);
-            if (type_address_space(type_at(function, instruction, 1)))
-                cast_arena_pointer(&builder, instruction);
-        }
+    for (uint32_t i = 0; i < accesses->count; i++) {
+        Instruction *access = accesses->items[i];
+        if (!is_memory_access(function, access))
+            continue;
+        gather_offset(&builder, access);
+        if (type_address_space(type_at(function, access, 1)))
+            cast_arena_pointer(&builder, access);
     }
 }

@@ -135,8 +135,8 @@ static void widen_pointer_source(Builder *builder, const Instruction *conversion
         widen_web(builder, &web);
 }
 
-/* Whether the extension dominates a compare of its source. The dominator tree is computed on first use. */
-static bool is_compared_later(Function *function, const DominatorNode **tree, const Instruction *extension)
+/* Whether the extension dominates a compare of its source. */
+static bool is_compared_later(Function *function, const Instruction *extension)
 {
     Register narrow = register_at(extension, 1);
     if (register_use_count(function, narrow) > MAX_USES)
@@ -147,10 +147,9 @@ static bool is_compared_later(Function *function, const DominatorNode **tree, co
             continue;
         if (user->block == extension->block)
             return true;
-        if (!*tree)
-            *tree = dominator_tree(function);
-        if (*tree && block_is_reached(*tree, user->block) &&
-            block_dominates(*tree, extension->block, user->block))
+        const DominatorNode *tree = dominator_tree(function);
+        if (tree && block_is_reached(tree, user->block) &&
+            block_dominates(tree, extension->block, user->block))
             return true;
     }
     return false;
@@ -174,14 +173,14 @@ static ZeroExtension build_extension(Builder *builder)
 
 /* To the verifier an extension is a copy, which learns nothing from a later compare of its source. So the
  * value is extended where it is defined, and its users take the low half: one register, with one bound. */
-static void extend_at_source(Builder *builder, const DominatorNode **tree, Instruction *extension)
+static void extend_at_source(Builder *builder, Instruction *extension)
 {
     Function *function = builder->function;
     Register narrow = register_at(extension, 1);
     Instruction *def = register_def(function, narrow);
     if (!def->block || bpf_has_clear_upper_half(function, narrow) ||
         (def->opcode == G_TRUNC && def_at(function, def, 1)->opcode == G_ZEXT) ||
-        !is_compared_later(function, tree, extension))
+        !is_compared_later(function, extension))
         return;
     move_after(builder, def);
     /* The copies out of argument and result registers stay together. */
@@ -258,9 +257,10 @@ static bool defines_zero_extended(const Function *function, const Instruction *d
 /* Whether the verifier will know that the upper half of the value's 64-bit register is zero. */
 static bool is_known_zero_extended(const Function *function, Register value)
 {
-    PhiWeb web = {.members = {register_def(function, value)}, .count = 1};
-    if (!is_phi_or_select(web.members[0]))
-        return defines_zero_extended(function, web.members[0]);
+    Instruction *def = register_def(function, value);
+    if (!is_phi_or_select(def))
+        return defines_zero_extended(function, def);
+    PhiWeb web = {.members = {def}, .count = 1};
     if (web.members[0]->operand_count > MAX_PHI_OPERANDS)
         return false;
     for (uint32_t i = 0; i < web.count; i++) {
@@ -297,26 +297,30 @@ static void extend_outgoing_values(Builder *builder, Instruction *transfer)
     }
 }
 
+/* One walk does the first rewrites, and lists the instructions that the later ones apply to. */
 void bpf_prepare_selection(Function *function)
 {
     Builder builder = builder_make(function);
-    const DominatorNode *tree = NULL;
+    InstructionList transfers = {0}, arithmetic = {0}, accesses = {0};
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
-            if (instruction->opcode == G_INTTOPTR)
+            Opcode opcode = instruction->opcode;
+            if (instruction->access)
+                ARRAY_PUSH(&function->arena, accesses, instruction);
+            if (opcode == G_ADD || opcode == G_SUB || opcode == G_OR)
+                ARRAY_PUSH(&function->arena, arithmetic, instruction);
+            else if (opcode == G_INTTOPTR)
                 widen_pointer_source(&builder, instruction);
-            else if (instruction->opcode == G_ZEXT &&
-                     register_use_count(function, register_at(instruction, 0)))
-                extend_at_source(&builder, &tree, instruction);
-            else if (instruction->opcode == BPF_JAL)
+            else if (opcode == G_ZEXT && register_use_count(function, register_at(instruction, 0)))
+                extend_at_source(&builder, instruction);
+            else if (opcode == BPF_JAL || opcode == BPF_RET)
+                ARRAY_PUSH(&function->arena, transfers, instruction);
+            if (opcode == BPF_JAL)
                 pass_context(&builder, instruction);
         }
     }
-    if (module_has(function->module, BPF_ALU32))
-        FOR_EACH_BLOCK (block, function)
-            FOR_EACH_INSTRUCTION (instruction, block)
-                if (instruction->opcode == BPF_JAL || instruction->opcode == BPF_RET)
-                    extend_outgoing_values(&builder, instruction);
-    bpf_prepare_addresses(function);
+    for (uint32_t i = 0; i < transfers.count && module_has(function->module, BPF_ALU32); i++)
+        extend_outgoing_values(&builder, transfers.items[i]);
+    bpf_prepare_addresses(function, &arithmetic, &accesses);
     bpf_relax_stack_alignment(function);
 }

@@ -20,10 +20,7 @@ enum {
 
 static uint64_t block_slots(const Block *block)
 {
-    uint64_t bytes = 0;
-    for (const Instruction *at = block->first; at; at = at->next)
-        bytes += instruction_size(block->function, at);
-    return bytes / SLOT_BYTES;
+    return block_size(block) / SLOT_BYTES;
 }
 
 /* A jump becomes gotol. A conditional branch is redirected to a gotol in a new block just after it. */

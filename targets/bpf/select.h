@@ -5,9 +5,13 @@
 #include "isel/select.h"
 #include "targets/bpf/bpf.h"
 
+typedef ARRAY(Instruction *) InstructionList;
+
 /* The pass isel-prepare: rewrites generic MIR for the kernel's verifier. The first calls the other two. */
 void bpf_prepare_selection(Function *function);
-void bpf_prepare_addresses(Function *function);
+/* `arithmetic` lists each G_ADD, G_SUB and G_OR, and `accesses` each instruction with a memory operand. */
+void bpf_prepare_addresses(Function *function, const InstructionList *arithmetic,
+                           const InstructionList *accesses);
 void bpf_relax_stack_alignment(Function *function);
 
 /* Whether a 32-bit instruction will define `reg`, and so clear the upper half of its 64-bit register. */

@@ -48,8 +48,7 @@ static void resolve_reference(Function *function, Operand *reference, Register b
     Instruction *instruction = operand_instruction(reference);
     bool is_assembly = instruction->opcode < FIRST_TARGET_OPCODE;
     /* Inline assembly may use the address in any access, so it gets the shortest offset. */
-    unsigned bits = lanai_offset_bits(instruction->block->function->target,
-                                      is_assembly ? LANAI_STB_RI : instruction->opcode);
+    unsigned bits = lanai_offset_bits(function->target, is_assembly ? LANAI_STB_RI : instruction->opcode);
     int64_t offset = frame_offset(function, reference) + bias;
     if (instruction->opcode == LANAI_ADD_I_LO && instruction->operands[2].kind == OPERAND_IMMEDIATE) {
         add_offset(instruction->block, instruction, register_at(instruction, 0), base, offset, 0);
@@ -58,7 +57,7 @@ static void resolve_reference(Function *function, Operand *reference, Register b
         fail_on(function, instruction, "take its address with ADD_I_LO",
                 "this cannot have a stack object as its operand");
     } else if (fits_signed(offset, bits)) {
-        set_address(function, reference, base, offset);
+        set_address(reference, base, offset);
     } else {
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             if (instruction->operands[i].kind == OPERAND_REGISTER && register_at(instruction, i) == LANAI_RCA)
@@ -66,7 +65,7 @@ static void resolve_reference(Function *function, Operand *reference, Register b
                         "this needs rca for a distant address, and for something else");
         int64_t low = sign_extend((uint64_t)offset & 0xffff, 16), rest = fits_signed(low, bits) ? low : 0;
         add_offset(instruction->block, instruction, LANAI_RCA, base, offset - rest, 0);
-        set_address(function, reference, LANAI_RCA, rest);
+        set_address(reference, LANAI_RCA, rest);
     }
 }
 
@@ -96,17 +95,29 @@ static void add_tail_call_epilogues(Function *function)
     }
 }
 
-/* A dynamic allocation lies above the room for arguments. */
-static void resolve_dynamic_areas(Function *function, uint64_t argument_bytes)
+typedef ARRAY(Instruction *) InstructionList;
+
+/* Scans the function for the frame's layout, and lists its dynamic allocations. Returns false without memory.
+ */
+static bool scan_function(Function *function, FrameLayout *frame, InstructionList *dynamic_areas)
 {
+    if (!begin_frame_scan(function, frame))
+        return false;
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (at, block) {
-            if (at->opcode != LANAI_ADJDYNALLOC)
-                continue;
-            add_offset(block, at, register_at(at, 0), register_at(at, 1), (int64_t)argument_bytes, 0);
-            instruction_erase(function, at);
+            if (at->opcode == LANAI_ADJDYNALLOC)
+                ARRAY_PUSH(&function->arena, *dynamic_areas, at);
+            scan_for_frame(function, frame, at);
         }
     }
+    return !function->context->failed;
+}
+
+/* A dynamic allocation lies above the room for arguments. */
+static void resolve_dynamic_area(Function *function, Instruction *area, uint64_t argument_bytes)
+{
+    add_offset(area->block, area, register_at(area, 0), register_at(area, 1), (int64_t)argument_bytes, 0);
+    instruction_erase(function, area);
 }
 
 static bool needs_frame_pointer(const Function *function)
@@ -145,7 +156,9 @@ static void omit_frame(Function *function, const FrameLayout *frame)
 bool lanai_lay_out_frame(Function *function)
 {
     FrameLayout frame;
-    if (!place_stack_objects(function, &frame, LINKAGE_BYTES, SMALL_OBJECT, FROM_FRAME_POINTER))
+    InstructionList dynamic_areas = {0};
+    if (!scan_function(function, &frame, &dynamic_areas) ||
+        !place_stack_objects(function, &frame, LINKAGE_BYTES, SMALL_OBJECT, FROM_FRAME_POINTER))
         return false;
     bool needs_no_stack = frame.bytes == LINKAGE_BYTES && !function->has_calls;
     if (function->symbol->is_naked)
@@ -163,7 +176,8 @@ bool lanai_lay_out_frame(Function *function)
                        (unsigned long long)function->frame_size, INT32_MAX);
     for (uint32_t i = 0; i < frame.references.count; i++)
         resolve_reference(function, frame.references.items[i], LANAI_FP, 0);
-    resolve_dynamic_areas(function, argument_bytes);
+    for (uint32_t i = 0; i < dynamic_areas.count; i++)
+        resolve_dynamic_area(function, dynamic_areas.items[i], argument_bytes);
     add_prologue(function, function->frame_size);
     add_tail_call_epilogues(function);
     return !function->context->failed;

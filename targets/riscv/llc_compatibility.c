@@ -29,7 +29,7 @@ void riscv_select_llc_opcodes(Function *function)
 {
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (instruction, block)
-            if (instruction_for(instruction->opcode, false))
+            if (instruction->opcode >= FIRST_TARGET_OPCODE && instruction_for(instruction->opcode, false))
                 instruction_set_opcode(
                     function, instruction,
                     instruction_for(instruction->opcode, type_at(function, instruction, 1) == s32));

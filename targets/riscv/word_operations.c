@@ -17,29 +17,6 @@
 #include "targets/riscv/hooks.h"
 #include "targets/riscv/riscv.h"
 
-/* A set of registers that only grows, with a worklist of the members whose consequences are still to be
- * drawn. */
-typedef struct GrowingSet {
-    Function *function;
-    bool *has;
-    Register *pending;
-    uint32_t pending_count;
-} GrowingSet;
-
-static GrowingSet make_set(Function *function)
-{
-    return (GrowingSet){function, ARENA_ARRAY(&function->arena, bool, function->registers.count),
-                        ARENA_ARRAY(&function->arena, Register, function->registers.count)};
-}
-
-static void add_member(GrowingSet *set, Register reg)
-{
-    if (is_virtual(reg) && !set->has[reg]) {
-        set->has[reg] = true;
-        set->pending[set->pending_count++] = reg;
-    }
-}
-
 /* Whether the second source is a constant that is less than `limit`, as an unsigned number. */
 static bool has_constant_below(const Function *function, const Instruction *instruction, uint64_t limit)
 {
@@ -57,53 +34,92 @@ static bool is_masked_by(const Function *function, const Instruction *instructio
 
 /* ---- Step 1 ---- */
 
-typedef enum UpperHalfUse { NEVER_READ, READ_FOR_UPPER_HALF, ALWAYS_READ } UpperHalfUse;
+typedef ARRAY(Instruction *) InstructionList;
 
-/* Whether an instruction reads the upper half of a source: never, only to compute its own upper half, or
- * always. */
-static UpperHalfUse upper_half_use(const Function *function, const Instruction *user, uint32_t position)
+/* The walk goes backwards, so it mostly meets a definition after all its users, and then knows whether they
+ * read its upper half. Only a definition that was met earlier must be visited again. */
+typedef struct UpperHalves {
+    Function *function;
+    bool *is_read, *is_visited; /* By register. */
+    InstructionList revisits;
+} UpperHalves;
+
+static inline void mark_read(UpperHalves *halves, Register reg)
 {
+    if (!is_virtual(reg))
+        return;
+    if (UNLIKELY(halves->is_visited[reg] && !halves->is_read[reg]))
+        ARRAY_PUSH(&halves->function->arena, halves->revisits, register_def(halves->function, reg));
+    halves->is_read[reg] = true;
+}
+
+/* Whether the upper half of the result is read, as far as is known yet. */
+static inline bool is_result_read(UpperHalves *halves, const Instruction *instruction)
+{
+    Register result = register_at(instruction, 0);
+    halves->is_visited[result] = true;
+    return halves->is_read[result];
+}
+
+/* Marks the sources whose upper half the instruction reads. Many read it only to compute their own. */
+static inline void mark_read_sources(UpperHalves *halves, const Instruction *user)
+{
+    uint32_t first = 0; /* The sources from this position on are read. */
     switch (user->opcode) {
-    case G_SEXT_INREG: return user->operands[2].immediate <= 32 ? NEVER_READ : READ_FOR_UPPER_HALF;
-    case G_TRUNC: return NEVER_READ;
-    case G_STORE: return position == 0 && type_bits(user->access->type) <= 32 ? NEVER_READ : ALWAYS_READ;
+    case G_CONSTANT:
+    case G_TRUNC: return;
+    case G_STORE: first = type_bits(user->access->type) <= 32 ? 1 : 0; break;
+    case G_SHL: first = is_result_read(halves, user) ? 1 : 2; break;
+    case G_SEXT_INREG:
+        if (user->operands[2].immediate <= 32 || !is_result_read(halves, user))
+            return;
+        break;
     case G_AND:
-        return position == 1 && has_constant_below(function, user, 1ULL << 32) ? NEVER_READ
-                                                                               : READ_FOR_UPPER_HALF;
-    case G_SHL: return position == 1 ? READ_FOR_UPPER_HALF : ALWAYS_READ;
-    case G_SELECT: return position > 1 ? READ_FOR_UPPER_HALF : ALWAYS_READ;
+        if (!is_result_read(halves, user))
+            return;
+        first = has_constant_below(halves->function, user, 1ULL << 32) ? 2 : 1;
+        break;
+    case G_SELECT:
+        mark_read(halves, register_at(user, 1));
+        if (!is_result_read(halves, user))
+            return;
+        break;
     case G_ADD:
     case G_SUB:
     case G_MUL:
     case G_OR:
     case G_XOR:
     case G_FREEZE:
-    case G_PHI: return READ_FOR_UPPER_HALF;
-    default: return ALWAYS_READ;
+    case G_PHI:
+        if (!is_result_read(halves, user))
+            return;
+        break;
+    default: break;
     }
+    for (const Operand *at = user->operands + first, *end = user->operands + user->operand_count; at < end;
+         at++)
+        if (at->kind == OPERAND_REGISTER && !(at->flags & (IS_DEF | IS_DEBUG_USE)))
+            mark_read(halves, at->reg);
 }
 
-static void add_sources(GrowingSet *set, const Instruction *user, UpperHalfUse kind)
+/* Returns, for each register, whether its upper half may be read; or NULL if out of memory. Also lists the
+ * G_SEXT_INREGs from 32 bits. */
+static const bool *find_read_upper_halves(Function *function, InstructionList *extensions)
 {
-    for (uint32_t i = 0; i < user->operand_count; i++)
-        if (user->operands[i].kind == OPERAND_REGISTER &&
-            !(user->operands[i].flags & (IS_DEF | IS_DEBUG_USE)) &&
-            upper_half_use(set->function, user, i) == kind)
-            add_member(set, register_at(user, i));
-}
-
-/* Returns, for each register, whether its upper half may be read; or NULL if out of memory. */
-static const bool *find_read_upper_halves(Function *function)
-{
-    GrowingSet read = make_set(function);
+    UpperHalves halves = {function, ARENA_ARRAY(&function->arena, bool, function->registers.count),
+                          ARENA_ARRAY(&function->arena, bool, function->registers.count)};
     if (function->context->failed)
         return NULL;
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INSTRUCTION (instruction, block)
-            add_sources(&read, instruction, ALWAYS_READ);
-    while (read.pending_count)
-        add_sources(&read, register_def(function, read.pending[--read.pending_count]), READ_FOR_UPPER_HALF);
-    return read.has;
+    for (const Block *block = function->last; block; block = block->previous) {
+        for (Instruction *at = block->last; at; at = at->previous) {
+            mark_read_sources(&halves, at);
+            if (at->opcode == G_SEXT_INREG && at->operands[2].immediate == 32)
+                ARRAY_PUSH(&function->arena, *extensions, at);
+        }
+    }
+    while (halves.revisits.count)
+        mark_read_sources(&halves, halves.revisits.items[--halves.revisits.count]);
+    return function->context->failed ? NULL : halves.is_read;
 }
 
 /* ---- Step 2 ---- */
@@ -132,8 +148,9 @@ static bool has_word_form(const Function *function, const Instruction *instructi
     }
 }
 
-/* Makes the result sign-extended from 32 bits, if that costs no instruction. */
-static void extend_at_definition(Builder *builder, Instruction *instruction)
+/* Makes the result sign-extended from 32 bits, if that costs no instruction. Adds any new G_SEXT_INREG to
+ * `extensions`. */
+static void extend_at_definition(Builder *builder, Instruction *instruction, InstructionList *extensions)
 {
     Function *function = builder->function;
     Register result = register_at(instruction, 0);
@@ -158,9 +175,32 @@ static void extend_at_definition(Builder *builder, Instruction *instruction)
     add_def(function, extension, result);
     add_use(function, extension, whole);
     add_operand(function, extension, immediate_operand(32));
+    ARRAY_PUSH(&function->arena, *extensions, extension);
 }
 
 /* ---- Step 3 ---- */
+
+/* A set of registers that only grows, with a worklist of the members whose consequences are still to be
+ * drawn. */
+typedef struct GrowingSet {
+    bool *has;
+    Register *pending;
+    uint32_t pending_count;
+} GrowingSet;
+
+static GrowingSet make_set(Function *function)
+{
+    return (GrowingSet){ARENA_ARRAY(&function->arena, bool, function->registers.count),
+                        arena_allocate(&function->arena, function->registers.count * sizeof(Register))};
+}
+
+static void add_member(GrowingSet *set, Register reg)
+{
+    if (is_virtual(reg) && !set->has[reg]) {
+        set->has[reg] = true;
+        set->pending[set->pending_count++] = reg;
+    }
+}
 
 /* Whether the result is extended if the source at `position` is, and the other such sources too. */
 static bool passes_extension_on(const Instruction *instruction, uint32_t position)
@@ -185,52 +225,60 @@ static bool is_known_extended(const Function *function, Register reg)
     return register_type(function, reg) == s64 && known_sign_bits(function, reg) > 32;
 }
 
-/* Returns, for each register, whether it may not be sign-extended from 32 bits; or NULL if out of memory. */
-static const bool *find_unextended(Function *function)
+/* Returns, for the source of each of the extensions, whether it may not be sign-extended from 32 bits; or
+ * NULL if out of memory. A search up the definitions finds the values that matter, and among them those that
+ * are surely at fault. The fault then spreads down again to the values that are extended only if their
+ * sources are. */
+static const bool *find_unextended(Function *function, const InstructionList *extensions)
 {
-    GrowingSet unextended = make_set(function);
+    GrowingSet relevant = make_set(function), unextended = make_set(function);
+    bool *depends_on_sources = ARENA_ARRAY(&function->arena, bool, function->registers.count);
     if (function->context->failed)
         return NULL;
-    for (Register reg = 1; reg < function->registers.count; reg++)
-        if (register_info(function, reg)->def && !passes_extension_on(register_def(function, reg), 1) &&
-            register_def(function, reg)->opcode != G_SELECT && !is_known_extended(function, reg))
+    for (uint32_t i = 0; i < extensions->count; i++)
+        add_member(&relevant, register_at(extensions->items[i], 1));
+    while (relevant.pending_count) {
+        Register reg = relevant.pending[--relevant.pending_count];
+        const Instruction *def = register_info(function, reg)->def;
+        if (!def || is_known_extended(function, reg))
+            continue;
+        depends_on_sources[reg] = passes_extension_on(def, 1) || def->opcode == G_SELECT;
+        if (!depends_on_sources[reg])
             add_member(&unextended, reg);
+        for (uint32_t i = 1; depends_on_sources[reg] && i < def->operand_count; i++)
+            if (def->operands[i].kind == OPERAND_REGISTER && passes_extension_on(def, i))
+                add_member(&relevant, register_at(def, i));
+    }
     while (unextended.pending_count) {
         Register reg = unextended.pending[--unextended.pending_count];
         FOR_EACH_USE (use, function, reg) {
             const Instruction *user = operand_instruction(use);
-            if (passes_extension_on(user, use->position) && !unextended.has[register_at(user, 0)] &&
-                !is_known_extended(function, register_at(user, 0)))
+            if (passes_extension_on(user, use->position) && depends_on_sources[register_at(user, 0)])
                 add_member(&unextended, register_at(user, 0));
         }
     }
     return unextended.has;
 }
 
-static bool is_word_extension(const Instruction *instruction)
-{
-    return instruction->opcode == G_SEXT_INREG && instruction->operands[2].immediate == 32;
-}
-
 void riscv_use_word_operations(Function *function)
 {
-    const bool *is_read = function_is_optimized(function) ? find_read_upper_halves(function) : NULL;
+    InstructionList extensions = {0};
+    const bool *is_read =
+        function_is_optimized(function) ? find_read_upper_halves(function, &extensions) : NULL;
     if (!is_read)
         return;
     Builder builder = builder_make(function);
     for (Register reg = 1, count = function->registers.count; reg < count; reg++) {
         Instruction *def = register_info(function, reg)->def;
-        if (!def || is_read[reg] || register_type(function, reg) != s64 ||
+        if (is_read[reg] || !def || register_type(function, reg) != s64 ||
             class_of(function, reg) != RISCV_GPR)
             continue;
         def->flags = 0; /* The upper halves of the sources change, and with them what overflows. */
-        extend_at_definition(&builder, def);
+        extend_at_definition(&builder, def, &extensions);
     }
-    const bool *is_unextended = find_unextended(function);
+    const bool *is_unextended = find_unextended(function, &extensions);
     /* G_ASSERT_SEXT selects to nothing, and still tells the guards of patterns about the sign bits. */
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INSTRUCTION (instruction, block)
-            if (is_unextended && is_word_extension(instruction) &&
-                !is_unextended[register_at(instruction, 1)])
-                instruction_set_opcode(function, instruction, G_ASSERT_SEXT);
+    for (uint32_t i = 0; is_unextended && i < extensions.count; i++)
+        if (!is_unextended[register_at(extensions.items[i], 1)])
+            instruction_set_opcode(function, extensions.items[i], G_ASSERT_SEXT);
 }
