@@ -30,6 +30,10 @@ static void create_blocks(Translator *t)
         if (!source->is_reachable && !source->is_address_taken)
             continue;
         Block *block = t->blocks[i].block = block_create(t->function, NULL);
+        /* Most IR edges become one MIR edge. */
+        TranslatedBlock *state = &t->blocks[i];
+        state->incoming_edges.items = arena_allocate(t->scratch, source->predecessors.count * sizeof(IncomingEdge));
+        state->incoming_edges.capacity = state->incoming_edges.items ? source->predecessors.count : 0;
         block->ir_name = ir_name_in_mir(t->ir, &source->label);
         block->is_ir_address_taken = source->is_address_taken;
         block->is_landing_pad = source->is_landing_pad && source->is_reachable;
@@ -77,10 +81,24 @@ static void forbid_merging(Translator *t, const Instruction *before_call)
             at->flags |= FLAG_NOMERGE;
 }
 
+static void translate_phi(Translator *t, const IrValue *phi, Register *results)
+{
+    /* complete_phis builds the instructions. */
+    for (uint32_t i = 0; i < phi->type->leaf_count; i++)
+        results[i] = register_create(t->function, phi->type->leaves[i].type->low);
+}
+
+static void translate_plain_call(Translator *t, const IrValue *call, Register *results)
+{
+    const Instruction *before_call = t->builder.block->last;
+    translate_call(t, call, results);
+    if (ir_call_attributes(call) & IR_NO_MERGE)
+        forbid_merging(t, before_call);
+}
+
 static void translate_instruction(Translator *t, const IrValue *instruction)
 {
-    if (t->protector.guard &&
-        ir_is_static_alloca(instruction)) /* set_stack_guard has translated the allocas. */
+    if (t->protector.guard && ir_is_static_alloca(instruction)) /* set_stack_guard has translated the allocas. */
         return;
     if (ir_is(instruction, IR_CALLS))
         check_call_attributes(t, instruction);
@@ -93,22 +111,19 @@ static void translate_instruction(Translator *t, const IrValue *instruction)
     Register *results = bind_value(t, instruction);
     if (!results)
         return;
-    if (ir_is(instruction, IR_PURE)) {
-        translate_operation(t, instruction, results);
-    } else if (ir_is(instruction, IR_TERMINATOR)) {
-        translate_terminator(t, instruction, results);
-    } else if (instruction->opcode == IR_PHI) { /* complete_phis builds the instructions. */
-        for (uint32_t i = 0; i < instruction->type->leaf_count; i++)
-            results[i] = register_create(t->function, instruction->type->leaves[i].type->low);
-    } else if (instruction->opcode == IR_LANDINGPAD) {
-        translate_landing_pad(t, instruction, results);
-    } else if (instruction->opcode == IR_CALL) {
-        const Instruction *before_call = t->builder.block->last;
-        translate_call(t, instruction, results);
-        if (ir_call_attributes(instruction) & IR_NO_MERGE)
-            forbid_merging(t, before_call);
-    } else {
-        translate_memory(t, instruction, results);
+    switch (instruction->opcode) {
+    case IR_LOAD: translate_load(t, instruction, results); break;
+    case IR_STORE: translate_store(t, instruction); break;
+    case IR_PHI: translate_phi(t, instruction, results); break;
+    case IR_CALL: translate_plain_call(t, instruction, results); break;
+    case IR_LANDINGPAD: translate_landing_pad(t, instruction, results); break;
+    default:
+        if (ir_is(instruction, IR_PURE))
+            translate_operation(t, instruction, results);
+        else if (ir_is(instruction, IR_TERMINATOR))
+            translate_terminator(t, instruction, results);
+        else
+            translate_memory(t, instruction, results);
     }
 }
 

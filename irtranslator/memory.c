@@ -5,17 +5,22 @@
 
 enum { STACK_ALIGNMENT = 8 }; /* A dynamic alloca keeps the stack aligned to this many bytes. */
 
-/* Repeats a scalar for each lane of `shape`, if that is a vector type. */
-static Register splat_if_vector(Translator *t, Type shape, Register value)
+/* Repeats a scalar for each lane of the vector type `shape`. A vector stays as it is. */
+static Register splat_scalar(Translator *t, Type shape, Register value)
 {
     Type type = type_of(&t->builder, value);
-    if (!type_is_vector(shape) || type_is_vector(type))
+    if (type_is_vector(type))
         return value;
     Register *lanes = ARENA_ARRAY(t->scratch, Register, type_lanes(shape));
     for (uint32_t i = 0; lanes && i < type_lanes(shape); i++)
         lanes[i] = value;
     return lanes ? build_merge(&t->builder, type_with_element(shape, type), lanes, type_lanes(shape))
                  : NO_REGISTER;
+}
+
+static inline Register splat_if_vector(Translator *t, Type shape, Register value)
+{
+    return type_is_vector(shape) ? splat_scalar(t, shape, value) : value;
 }
 
 static Value scale(Builder *b, Value count, uint64_t size)
@@ -97,7 +102,7 @@ MemOperand mem_operand_for(Translator *t, const IrValue *pointer, unsigned flags
     return access;
 }
 
-static MemOperand mem_operand_of(Translator *t, const IrValue *instruction, const IrValue *pointer,
+static ALWAYS_INLINE MemOperand mem_operand_of(Translator *t, const IrValue *instruction, const IrValue *pointer,
                                  const IrType *type)
 {
     const IrMemory *memory = &instruction->memory;
@@ -147,6 +152,28 @@ void build_value_store(Translator *t, const IrValue *value, Register address, Me
     for (const IrLeaf *leaf = type->leaves; sources && leaf < type->leaves + type->leaf_count; leaf++)
         build_store(&t->builder, *sources++, build_offset(&t->builder, address, (int64_t)leaf->offset),
                     mem_operand_part(&access, leaf->type->low, leaf->offset));
+}
+
+void translate_load(Translator *t, const IrValue *load, Register *results)
+{
+    Register address = register_of(t, load->operands[0]);
+    MemOperand access = mem_operand_of(t, load, load->operands[0], load->type);
+    if (ir_is_aggregate(load->type))
+        build_value_load(t, load->type, address, access, results);
+    else
+        *results = build_load(&t->builder, G_LOAD, load->type->low, address, access);
+}
+
+void translate_store(Translator *t, const IrValue *store)
+{
+    const IrValue *value = store->operands[0], *pointer = store->operands[1];
+    Register address = register_of(t, pointer);
+    if (ir_is_aggregate(value->type)) {
+        build_value_store(t, value, address, mem_operand_of(t, store, pointer, value->type));
+    } else {
+        Register source = register_of(t, value);
+        build_store(&t->builder, source, address, mem_operand_of(t, store, pointer, value->type));
+    }
 }
 
 /* MIR would take a bfloat for a half, so this atomicrmw is expanded here into a compare-and-swap loop. The
@@ -227,17 +254,8 @@ static void translate_va_arg(Translator *t, const IrValue *value, Register *resu
 
 void translate_memory(Translator *t, const IrValue *instruction, Register *results)
 {
-    IrValue *const *operands = instruction->operands;
     switch (instruction->opcode) {
     case IR_ALLOCA: translate_alloca(t, instruction, results); break;
-    case IR_LOAD:
-        build_value_load(t, instruction->type, register_of(t, operands[0]),
-                         mem_operand_of(t, instruction, operands[0], instruction->type), results);
-        break;
-    case IR_STORE:
-        build_value_store(t, operands[0], register_of(t, operands[1]),
-                          mem_operand_of(t, instruction, operands[1], operands[0]->type));
-        break;
     case IR_FENCE: translate_fence(t, &instruction->memory); break;
     case IR_VA_ARG: translate_va_arg(t, instruction, results); break;
     default: translate_atomic(t, instruction, results); break;

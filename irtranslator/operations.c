@@ -2,7 +2,7 @@
  * MIR has no vector of one lane, and uses a scalar instead. */
 #include "irtranslator/translator.h"
 
-static Register build_plain(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
+static Register build_floating_operation(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
 {
     Register result = NO_REGISTER;
     InstrDesc desc = {.opcode = opcode,
@@ -13,7 +13,19 @@ static Register build_plain(Translator *t, const IrValue *value, Opcode opcode, 
     return result;
 }
 
-static Register translate_cast(Translator *t, const IrValue *cast)
+/* Builds an arithmetic instruction, a cast or a compare. Only floating point needs the checks and conversions
+ * of build_generic. */
+static ALWAYS_INLINE Register build_plain(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
+{
+    if (opcode_is(opcode, FLOATING))
+        return build_floating_operation(t, value, opcode, immediate);
+    Register x = register_of(t, value->operands[0]);
+    Register y = value->operand_count > 1 ? register_of(t, value->operands[1]) : NO_REGISTER;
+    return build_from_desc(&t->builder,
+                           (InstrDesc){opcode, value->flags, value->type->low, immediate, value->operand_count, {x, y}});
+}
+
+__attribute__((noinline)) static Register translate_cast(Translator *t, const IrValue *cast)
 {
     Builder *b = &t->builder;
     const IrValue *source = cast->operands[0];
@@ -54,7 +66,7 @@ Register condition_of(Translator *t, const IrValue *value)
     return translate_compare(t, value);
 }
 
-static void translate_select(Translator *t, const IrValue *select, Register *results)
+__attribute__((noinline)) static void translate_select(Translator *t, const IrValue *select, Register *results)
 {
     const Register *if_true = leaves_of(t, select->operands[1]);
     const Register *if_false = leaves_of(t, select->operands[2]);
@@ -68,7 +80,7 @@ static void translate_select(Translator *t, const IrValue *select, Register *res
 }
 
 /* Translates an extractelement or an insertelement. */
-static Register translate_lane(Translator *t, const IrValue *value)
+__attribute__((noinline)) static Register translate_lane(Translator *t, const IrValue *value)
 {
     Builder *b = &t->builder;
     bool inserts = value->opcode == IR_INSERTELEMENT;
@@ -142,7 +154,7 @@ static Register pick_lanes(Translator *t, const IrValue *shuffle, const int32_t 
                          : build_merge(&t->builder, shuffle->type->low, lanes, shuffle->type->number);
 }
 
-static Register translate_shuffle(Translator *t, const IrValue *shuffle)
+__attribute__((noinline)) static Register translate_shuffle(Translator *t, const IrValue *shuffle)
 {
     const IrValue *lanes = shuffle->operands[2];
     int32_t *mask = ARENA_ARRAY(&t->function->arena, int32_t, shuffle->type->number);
@@ -176,7 +188,7 @@ uint32_t first_leaf_of_member(const IrValue *value)
 }
 
 /* Translates an extractvalue or an insertvalue, which only rearranges the list of registers. */
-static void translate_member(Translator *t, const IrValue *value, Register *results)
+__attribute__((noinline)) static void translate_member(Translator *t, const IrValue *value, Register *results)
 {
     bool inserts = value->opcode == IR_INSERTVALUE;
     uint32_t first = first_leaf_of_member(value);
@@ -193,7 +205,7 @@ static void translate_member(Translator *t, const IrValue *value, Register *resu
         memcpy(results + first, member, value->operands[1]->type->leaf_count * sizeof *results);
 }
 
-static void translate_freeze(Translator *t, const IrValue *freeze, Register *results)
+__attribute__((noinline)) static void translate_freeze(Translator *t, const IrValue *freeze, Register *results)
 {
     const Register *leaves = leaves_of(t, freeze->operands[0]);
     for (uint32_t i = 0; leaves && i < freeze->type->leaf_count; i++)

@@ -127,11 +127,27 @@ static inline Register register_of(Translator *t, const IrValue *value)
     return is_bound(value) ? t->bindings[value->id].reg : build_value(t, value);
 }
 
+/* Builds a value that is not bound, and returns its registers. NULL without memory. */
+const Register *build_all_leaves(Translator *t, const IrValue *value);
+
 /* The registers of any value, one for each leaf. NULL without memory. */
-const Register *leaves_of(Translator *t, const IrValue *value);
+static inline const Register *leaves_of(Translator *t, const IrValue *value)
+{
+    if (!is_bound(value))
+        return build_all_leaves(t, value);
+    return ir_is_aggregate(value->type) ? t->bindings[value->id].leaves : &t->bindings[value->id].reg;
+}
+
 /* Returns the room for the registers of an argument or instruction, for the caller to fill. NULL without
  * memory. */
-Register *bind_value(Translator *t, const IrValue *value);
+static inline Register *bind_value(Translator *t, const IrValue *value)
+{
+    ValueBinding *binding = &t->bindings[value->id];
+    if (!ir_is_aggregate(value->type))
+        return &binding->reg;
+    return binding->leaves = ARENA_ARRAY(t->scratch, Register, value->type->leaf_count);
+}
+
 /* Copies a wide number out of the IR's arena, so that MIR can keep it. */
 Wide copy_to_function(Translator *t, Wide bits);
 
@@ -175,7 +191,9 @@ void check_float_format(Translator *t, const IrType *type, Opcode opcode);
 /* ---- memory.c ---- */
 
 Register translate_getelementptr(Translator *t, const IrValue *value);
-/* Translates an alloca, a load, a store, an atomic instruction or a va_arg. */
+void translate_load(Translator *t, const IrValue *load, Register *results);
+void translate_store(Translator *t, const IrValue *store);
+/* Translates an alloca, an atomic update, a fence or a va_arg. */
 void translate_memory(Translator *t, const IrValue *instruction, Register *results);
 /* A memory operand that refers to the IR value `pointer`, which may be NULL. */
 MemOperand mem_operand_for(Translator *t, const IrValue *pointer, unsigned flags, Type type,

@@ -9,16 +9,7 @@ Wide copy_to_function(Translator *t, Wide bits)
     return wide_from_words(&t->function->arena, bits.bits, bits.words, wide_word_count(bits));
 }
 
-Register *bind_value(Translator *t, const IrValue *value)
-{
-    ValueBinding *binding = &t->bindings[value->id];
-    if (!ir_is_aggregate(value->type))
-        return &binding->reg;
-    binding->leaves = ARENA_ARRAY(t->scratch, Register, value->type->leaf_count);
-    return binding->leaves;
-}
-
-static Register build_vector_constant(Translator *t, const IrValue *value)
+__attribute__((noinline)) static Register build_vector_constant(Translator *t, const IrValue *value)
 {
     uint64_t count = value->type->number;
     Register *lanes = ARENA_ARRAY(t->scratch, Register, count);
@@ -29,7 +20,7 @@ static Register build_vector_constant(Translator *t, const IrValue *value)
     return build_merge(&t->builder, value->type->low, lanes, count);
 }
 
-static Register build_deferred_vector(Translator *t, const IrValue *insertion)
+__attribute__((noinline)) static Register build_deferred_vector(Translator *t, const IrValue *insertion)
 {
     uint32_t count = (uint32_t)insertion->type->number;
     Register *lanes = ARENA_ARRAY(t->scratch, Register, count);
@@ -38,19 +29,25 @@ static Register build_deferred_vector(Translator *t, const IrValue *insertion)
     return has_failed(t) ? NO_REGISTER : build_merge(&t->builder, insertion->type->low, lanes, count);
 }
 
-static Register build_block_address(Translator *t, const IrValue *value)
+__attribute__((noinline)) static Register build_block_address(Translator *t, const IrValue *value)
 {
     const Label *label = arena_duplicate(&t->function->arena, &value->label, sizeof value->label);
     Operand operand = {.kind = OPERAND_BLOCK_ADDRESS, .offset = 0, .label = label};
     return label ? build_address(&t->builder, value->type->low, operand) : NO_REGISTER;
 }
 
+__attribute__((noinline)) static Register build_expression(Translator *t, const IrValue *value)
+{
+    Register result = NO_REGISTER;
+    translate_operation(t, value, &result);
+    return result;
+}
+
+/* The rare cases are not inlined here, so that the common ones save few registers. */
 Register build_value(Translator *t, const IrValue *value)
 {
     Builder *b = &t->builder;
     Type type = value->type->low;
-    if (is_deferred_insertion(value))
-        return build_deferred_vector(t, value);
     switch (value->opcode) {
     case IR_INTEGER: return build_wide_constant(b, type, copy_to_function(t, value->bits));
     case IR_FLOAT:
@@ -70,11 +67,7 @@ Register build_value(Translator *t, const IrValue *value)
         if (!ir_is_static_alloca(value))
             return t->bindings[value->id].reg;
         return build_address(b, type, index_operand(OPERAND_STACK, t->bindings[value->id].frame_object));
-    default: {
-        Register result = NO_REGISTER;
-        translate_operation(t, value, &result);
-        return result;
-    }
+    default: return is_deferred_insertion(value) ? build_deferred_vector(t, value) : build_expression(t, value);
     }
 }
 
@@ -108,12 +101,14 @@ static void build_leaves(Translator *t, const IrValue *value, Register *leaves)
     }
 }
 
-const Register *leaves_of(Translator *t, const IrValue *value)
+const Register *build_all_leaves(Translator *t, const IrValue *value)
 {
-    if (is_bound(value))
-        return ir_is_aggregate(value->type) ? t->bindings[value->id].leaves : &t->bindings[value->id].reg;
-    Register *leaves = ARENA_ARRAY(t->scratch, Register, value->type->leaf_count);
-    if (leaves)
-        build_leaves(t, value, leaves);
+    Register *leaves = arena_allocate(t->scratch, value->type->leaf_count * sizeof *leaves);
+    if (!leaves)
+        return NULL;
+    if (ir_is_aggregate(value->type))
+        build_leaves(t, value, memset(leaves, 0, value->type->leaf_count * sizeof *leaves));
+    else
+        *leaves = build_value(t, value);
     return leaves;
 }

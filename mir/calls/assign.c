@@ -6,7 +6,8 @@
 
 static uint32_t parts_per_lane(const Convention *convention, Type type)
 {
-    return (uint32_t)divide_up(type_element_bits(type), type_bits(convention->word));
+    uint32_t bits = type_element_bits(type), word = type_bits(convention->word);
+    return bits && bits <= word ? 1 : (uint32_t)divide_up(bits, word);
 }
 
 static uint64_t count_parts(const Convention *convention, Type type)
@@ -155,6 +156,10 @@ Register merge_next_value(ArgAssignment *assignment, const ArgInfo *value)
 {
     Builder *builder = assignment->builder;
     Type type = value->type, element = type_element(type);
+    const ArgPart *only = builder->function->context->failed ? NULL : &assignment->parts.items[assignment->merged_count];
+    /* Most values arrive as one part of their own type, which leaves nothing to merge or convert. */
+    if (only && only->type == type && !only->is_reference && extension_of(value) == G_ANYEXT)
+        return assignment->parts.items[assignment->merged_count++].reg;
     uint32_t words = parts_per_lane(assignment->convention, type), lane_count = type_lanes(type);
     Register *lanes = ARENA_ARRAY(&builder->function->arena, Register, (size_t)lane_count + words);
     if (!lanes || builder->function->context->failed)
@@ -211,6 +216,8 @@ ArgAssignment assign_arguments(Builder *builder, const CallSignature *signature,
 {
     const Convention *convention = builder->function->target->convention;
     ArgAssignment assignment = {builder, convention};
+    /* Most arguments are one part, and one more may be the address of the result. */
+    (void)ARRAY_RESERVE(&builder->function->arena, assignment.parts, (size_t)signature->parameter_count + 1);
     split_arguments(&assignment, signature, result_address);
     uint32_t available = convention->arguments.count, used = 0;
     if (convention->uses_argument_block &&
