@@ -137,20 +137,33 @@ static bool order_phis(FunctionChecker *checker, const IrBlock *block)
     return true;
 }
 
-/* Checks that each definition dominates its use. A phi uses each input at the end of the input's block. */
+static bool fail_undominated(const FunctionChecker *checker, const IrValue *user, const IrValue *value)
+{
+    return fail(checker->arena->context, blame(checker->function, user),
+                "the definition of %%%.*s does not dominate this use", TEXT_FORMAT(value->name));
+}
+
+/* Checks that each definition dominates its use, in a reachable block. */
 static bool check_uses(const FunctionChecker *checker, const IrValue *user)
 {
-    bool is_phi = user->opcode == IR_PHI;
+    const IrBlock *block = user->block;
     for (uint32_t i = 0; i < user->operand_count; i++) {
         const IrValue *value = user->operands[i];
-        if (!ir_is_instruction(value))
-            continue;
-        const IrBlock *block = is_phi ? user->operands[i + 1]->block : user->block;
-        bool is_dominated = value->block == block ? is_phi || value->id < user->id
-                                                  : !block->is_reachable || ir_dominates(value->block, block);
-        if (!is_dominated)
-            return fail(checker->arena->context, blame(checker->function, user),
-                        "the definition of %%%.*s does not dominate this use", TEXT_FORMAT(value->name));
+        if (ir_is_instruction(value) &&
+            !(value->block == block ? value->id < user->id : ir_dominates(value->block, block)))
+            return fail_undominated(checker, user, value);
+    }
+    return true;
+}
+
+/* A phi uses each input at the end of the input's block. */
+static bool check_phi_uses(const FunctionChecker *checker, const IrValue *phi)
+{
+    for (uint32_t i = 0; i < phi->operand_count; i += 2) {
+        const IrValue *value = phi->operands[i];
+        const IrBlock *block = phi->operands[i + 1]->block;
+        if (ir_is_instruction(value) && block->is_reachable && !ir_dominates(value->block, block))
+            return fail_undominated(checker, phi, value);
     }
     return true;
 }
@@ -169,11 +182,13 @@ static bool check_block(FunctionChecker *checker, const IrBlock *block)
 {
     if (block->first->opcode == IR_PHI && !order_phis(checker, block))
         return false;
-    bool follows_phis = true;
-    for (const IrValue *instruction = block->first; instruction; instruction = instruction->next) {
-        if (!follows_phis && (instruction->opcode == IR_PHI || instruction->opcode == IR_LANDINGPAD))
+    const IrValue *instruction = block->first;
+    for (; instruction->opcode == IR_PHI; instruction = instruction->next)
+        if (block->is_reachable && !check_phi_uses(checker, instruction))
+            return false;
+    for (const IrValue *first = instruction; instruction; instruction = instruction->next) {
+        if ((instruction->opcode == IR_PHI || instruction->opcode == IR_LANDINGPAD) && instruction != first)
             return refuse(checker, instruction, "only phis may precede this instruction in its block");
-        follows_phis = instruction->opcode == IR_PHI;
         if (block->is_reachable && !check_uses(checker, instruction))
             return false;
     }
@@ -181,6 +196,19 @@ static bool check_block(FunctionChecker *checker, const IrBlock *block)
         return refuse(checker, block->first, "this instruction cannot stand in the entry block");
     return block->last->opcode != IR_RETURN ||
            ir_check_return(checker->types, checker->function, block->last);
+}
+
+/* Most blocks have at most two successors and two predecessors, so one allocation serves both lists. */
+static bool give_edge_room(IrBlock *block, Arena *arena)
+{
+    enum { USUAL_EDGES = 2 };
+    IrBlock **room = arena_allocate(arena, sizeof(IrBlock * [2 * USUAL_EDGES]));
+    if (!room)
+        return false;
+    block->successors.items = room;
+    block->predecessors.items = room + USUAL_EDGES;
+    block->successors.capacity = block->predecessors.capacity = USUAL_EDGES;
+    return true;
 }
 
 bool ir_check_function(IrTypes *types, IrFunction *function, Arena *arena)
@@ -194,6 +222,8 @@ bool ir_check_function(IrTypes *types, IrFunction *function, Arena *arena)
         IrBlock *block = function->blocks.items[i];
         block->is_reachable = false;
         block->successors.count = block->predecessors.count = 0;
+        if (!block->successors.capacity && !block->predecessors.capacity && !give_edge_room(block, arena))
+            return false;
     }
     for (uint32_t i = 0; i < count; i++)
         if (!connect(&checker, function->blocks.items[i]))

@@ -116,7 +116,7 @@ static bool is_valid_cast(const IrTypes *types, Opcode operation, const IrType *
     return is_valid_bitcast(types, from, to);
 }
 
-static bool check_cast(const ValueChecker *check)
+__attribute__((noinline)) static bool check_cast(const ValueChecker *check)
 {
     if (!require_operand_count(check, 1, 1))
         return false;
@@ -126,7 +126,7 @@ static bool check_cast(const ValueChecker *check)
                 ir_type_name(check->types, from), ir_type_name(check->types, to));
 }
 
-static bool check_compare(const ValueChecker *check)
+__attribute__((noinline)) static bool check_compare(const ValueChecker *check)
 {
     if (!require_operand_count(check, 2, 2))
         return false;
@@ -138,7 +138,7 @@ static bool check_compare(const ValueChecker *check)
            set_result_type(check, ir_type_with_element(check->types, type, ir_integer_type(check->types, 1)));
 }
 
-static bool check_select(const ValueChecker *check)
+__attribute__((noinline)) static bool check_select(const ValueChecker *check)
 {
     if (!require_operand_count(check, 3, 3))
         return false;
@@ -151,7 +151,7 @@ static bool check_select(const ValueChecker *check)
 
 /* The result is a vector of pointers if any operand is a vector. The first index steps over whole objects,
  * and each further index descends one level into the type. */
-static bool check_getelementptr(const ValueChecker *check)
+__attribute__((noinline)) static bool check_getelementptr(const ValueChecker *check)
 {
     IrValue *value = check->value;
     if (!require_operand_count(check, 1, UINT32_MAX) || !require_lanes(check, 0, TYPE_POINTER) ||
@@ -193,7 +193,7 @@ static bool is_valid_mask(const IrValue *mask, uint64_t lanes)
     return true;
 }
 
-static bool check_shuffle(const ValueChecker *check)
+__attribute__((noinline)) static bool check_shuffle(const ValueChecker *check)
 {
     if (!require_operand_count(check, 3, 3) || !require_kind(check, 0, TYPE_VECTOR))
         return false;
@@ -206,7 +206,7 @@ static bool check_shuffle(const ValueChecker *check)
 }
 
 /* Checks an extractvalue or an insertvalue. */
-static bool check_member(const ValueChecker *check)
+__attribute__((noinline)) static bool check_member(const ValueChecker *check)
 {
     const IrValue *value = check->value;
     uint32_t first = value->opcode == IR_INSERTVALUE ? 2 : 1;
@@ -226,7 +226,8 @@ static bool check_member(const ValueChecker *check)
 
 /* `forbidden` is an ordering that the instruction cannot have. A load cannot release and a store cannot
  * acquire, so neither can be acq_rel. */
-static bool check_atomic_access(const ValueChecker *check, const IrType *type, Ordering forbidden)
+__attribute__((noinline)) static bool check_atomic_access(const ValueChecker *check, const IrType *type,
+                                                          Ordering forbidden)
 {
     Ordering ordering = check->value->memory.ordering;
     bool is_one_way = forbidden != ORDERING_UNORDERED;
@@ -236,13 +237,14 @@ static bool check_atomic_access(const ValueChecker *check, const IrType *type, O
            refuse(check, "an atomic access must be to a scalar or vector of 1, 2, 4, 8... bytes");
 }
 
-static inline bool check_access(const ValueChecker *check, uint32_t pointer, IrType *type, Ordering forbidden)
+static ALWAYS_INLINE bool check_access(const ValueChecker *check, uint32_t pointer, IrType *type,
+                                       Ordering forbidden)
 {
     return require_kind(check, pointer, TYPE_POINTER) && ir_lay_out(check->types, type, check->location) &&
            (!check->value->memory.ordering || check_atomic_access(check, type, forbidden));
 }
 
-static bool check_atomicrmw(const ValueChecker *check)
+__attribute__((noinline)) static bool check_atomicrmw(const ValueChecker *check)
 {
     Opcode operation = check->value->operation;
     IrType *type = operand_type(check, 1);
@@ -252,7 +254,7 @@ static bool check_atomicrmw(const ValueChecker *check)
     return fits && check_access(check, 0, type, ORDERING_UNORDERED) && set_result_type(check, type);
 }
 
-static bool check_cmpxchg(const ValueChecker *check)
+__attribute__((noinline)) static bool check_cmpxchg(const ValueChecker *check)
 {
     IrType *fields[] = {operand_type(check, 1), ir_integer_type(check->types, 1)};
     Ordering failure = check->value->memory.failure_ordering;
@@ -265,7 +267,7 @@ static bool check_cmpxchg(const ValueChecker *check)
                                           (IrType){.kind = TYPE_STRUCT, .fields = fields, .field_count = 2}));
 }
 
-static bool check_switch(const ValueChecker *check)
+__attribute__((noinline)) static bool check_switch(const ValueChecker *check)
 {
     const IrValue *value = check->value;
     if (!require_kind(check, 0, TYPE_INTEGER))
@@ -280,6 +282,7 @@ static bool check_switch(const ValueChecker *check)
     return true;
 }
 
+/* The long checks are not inlined here, so that the short ones, for loads and stores, save few registers. */
 bool ir_check_value(IrTypes *types, IrValue *value, Location location)
 {
     const ValueChecker *check = &(ValueChecker){types, value, location};

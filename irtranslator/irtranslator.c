@@ -32,7 +32,8 @@ static void create_blocks(Translator *t)
         Block *block = t->blocks[i].block = block_create(t->function, NULL);
         /* Most IR edges become one MIR edge. */
         TranslatedBlock *state = &t->blocks[i];
-        state->incoming_edges.items = arena_allocate(t->scratch, source->predecessors.count * sizeof(IncomingEdge));
+        state->incoming_edges.items =
+            arena_allocate(t->scratch, source->predecessors.count * sizeof(IncomingEdge));
         state->incoming_edges.capacity = state->incoming_edges.items ? source->predecessors.count : 0;
         block->ir_name = ir_name_in_mir(t->ir, &source->label);
         block->is_ir_address_taken = source->is_address_taken;
@@ -98,7 +99,8 @@ static void translate_plain_call(Translator *t, const IrValue *call, Register *r
 
 static void translate_instruction(Translator *t, const IrValue *instruction)
 {
-    if (t->protector.guard && ir_is_static_alloca(instruction)) /* set_stack_guard has translated the allocas. */
+    if (t->protector.guard &&
+        ir_is_static_alloca(instruction)) /* set_stack_guard has translated the allocas. */
         return;
     if (ir_is(instruction, IR_CALLS))
         check_call_attributes(t, instruction);

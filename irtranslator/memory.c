@@ -102,8 +102,8 @@ MemOperand mem_operand_for(Translator *t, const IrValue *pointer, unsigned flags
     return access;
 }
 
-static ALWAYS_INLINE MemOperand mem_operand_of(Translator *t, const IrValue *instruction, const IrValue *pointer,
-                                 const IrType *type)
+static ALWAYS_INLINE MemOperand mem_operand_of(Translator *t, const IrValue *instruction,
+                                               const IrValue *pointer, const IrType *type)
 {
     const IrMemory *memory = &instruction->memory;
     uint64_t natural = memory->ordering ? type_bytes(type->low) : type->alignment;

@@ -2,7 +2,8 @@
  * MIR has no vector of one lane, and uses a scalar instead. */
 #include "irtranslator/translator.h"
 
-static Register build_floating_operation(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
+static Register build_floating_operation(Translator *t, const IrValue *value, Opcode opcode,
+                                         int64_t immediate)
 {
     Register result = NO_REGISTER;
     InstrDesc desc = {.opcode = opcode,
@@ -15,14 +16,16 @@ static Register build_floating_operation(Translator *t, const IrValue *value, Op
 
 /* Builds an arithmetic instruction, a cast or a compare. Only floating point needs the checks and conversions
  * of build_generic. */
-static ALWAYS_INLINE Register build_plain(Translator *t, const IrValue *value, Opcode opcode, int64_t immediate)
+static ALWAYS_INLINE Register build_plain(Translator *t, const IrValue *value, Opcode opcode,
+                                          int64_t immediate)
 {
     if (opcode_is(opcode, FLOATING))
         return build_floating_operation(t, value, opcode, immediate);
     Register x = register_of(t, value->operands[0]);
     Register y = value->operand_count > 1 ? register_of(t, value->operands[1]) : NO_REGISTER;
-    return build_from_desc(&t->builder,
-                           (InstrDesc){opcode, value->flags, value->type->low, immediate, value->operand_count, {x, y}});
+    return build_from_desc(
+        &t->builder,
+        (InstrDesc){opcode, value->flags, value->type->low, immediate, value->operand_count, {x, y}});
 }
 
 __attribute__((noinline)) static Register translate_cast(Translator *t, const IrValue *cast)
@@ -66,7 +69,8 @@ Register condition_of(Translator *t, const IrValue *value)
     return translate_compare(t, value);
 }
 
-__attribute__((noinline)) static void translate_select(Translator *t, const IrValue *select, Register *results)
+__attribute__((noinline)) static void translate_select(Translator *t, const IrValue *select,
+                                                       Register *results)
 {
     const Register *if_true = leaves_of(t, select->operands[1]);
     const Register *if_false = leaves_of(t, select->operands[2]);
@@ -205,7 +209,8 @@ __attribute__((noinline)) static void translate_member(Translator *t, const IrVa
         memcpy(results + first, member, value->operands[1]->type->leaf_count * sizeof *results);
 }
 
-__attribute__((noinline)) static void translate_freeze(Translator *t, const IrValue *freeze, Register *results)
+__attribute__((noinline)) static void translate_freeze(Translator *t, const IrValue *freeze,
+                                                       Register *results)
 {
     const Register *leaves = leaves_of(t, freeze->operands[0]);
     for (uint32_t i = 0; leaves && i < freeze->type->leaf_count; i++)

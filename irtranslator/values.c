@@ -67,7 +67,8 @@ Register build_value(Translator *t, const IrValue *value)
         if (!ir_is_static_alloca(value))
             return t->bindings[value->id].reg;
         return build_address(b, type, index_operand(OPERAND_STACK, t->bindings[value->id].frame_object));
-    default: return is_deferred_insertion(value) ? build_deferred_vector(t, value) : build_expression(t, value);
+    default:
+        return is_deferred_insertion(value) ? build_deferred_vector(t, value) : build_expression(t, value);
     }
 }
 

@@ -126,7 +126,8 @@ bool ir_plan_variadics(Module *module, bool may_add_functions)
     if (!has_any)
         return true;
     LongCalls calls = {module, ARENA_ARRAY(&module->arena, bool, module->symbols.count)};
-    const bool *escapes = ir_find_used_symbols(module, NULL, note_variadic_call, &calls);
+    const bool *escapes =
+        ir_find_used_symbols(module, is_variadic_definition, NULL, note_variadic_call, &calls);
     if (!escapes)
         return false;
     Buffer stubs = buffer_make(module->context);

@@ -69,7 +69,9 @@ bool condition_from_name(Text name, bool is_float, Condition *condition)
     unsigned last = is_float ? FCMP_TRUE : ICMP_SLE;
     for (unsigned i = is_float ? FCMP_FALSE : ICMP_EQ; i <= last; i++) {
         *condition = (Condition)i;
-        if (text_is(name, condition_name(*condition)))
+        const char *spelling = condition_name(*condition);
+        /* Each name has at least two letters, which rule out most of the others at once. */
+        if (name.length >= 2 && memcmp(name.data, spelling, 2) == 0 && text_is(name, spelling))
             return true;
     }
     return false;

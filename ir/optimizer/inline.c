@@ -271,9 +271,10 @@ static bool inline_calls(IrOptimizer *o)
 bool ir_inline_calls(Function *function)
 {
     Module *module = function->module;
+    if (!module->optimization_level || !plan_inlining(module) || !module->ir->has_inlined_functions)
+        return !module->context->failed;
     IrOptimizer o = optimizer_for(function);
-    if (module->optimization_level && plan_inlining(module) && module->ir->has_inlined_functions &&
-        inline_calls(&o)) {
+    if (inline_calls(&o)) {
         o.ir->is_changed = true;
         if (function_is_optimized(function))
             clean_up(&o);

@@ -343,8 +343,9 @@ static const bool *make_plan(Module *module)
     InliningPlan plan = {module, arena_make(module->context), .growth_left = LEAST_GROWTH};
     plan.nodes = ir->has_inlined_functions ? ARENA_ARRAY(&plan.arena, CallGraphNode, count) : NULL;
     const bool *is_used = NULL;
+    /* The budget for small functions grows with the size of all bodies, so a naive module is read whole. */
     if (plan.nodes && (is_naive || has_local))
-        is_used = ir_find_used_symbols(module, examine, is_inlined_call, &plan);
+        is_used = ir_find_used_symbols(module, is_naive ? NULL : is_inlined, examine, is_inlined_call, &plan);
     else if (plan.nodes)
         examine_candidates(&plan, count);
     for (uint32_t i = 0; plan.nodes && i < count; i++)

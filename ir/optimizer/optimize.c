@@ -156,10 +156,13 @@ IrOptimizer optimizer_for(Function *function)
 
 bool run_step(Function *function, bool (*step)(IrOptimizer *o), unsigned most_rounds)
 {
+    IrFunction *ir = function->ir;
+    ir->needs_no_optimization = ir->needs_no_optimization || !function_is_optimized(function) ||
+                                (function->module->ir->has_returns_twice && exposes_returns_twice(ir));
+    if (ir->needs_no_optimization)
+        return !function->context->failed;
     IrOptimizer o = optimizer_for(function);
-    o.ir->needs_no_optimization =
-        o.ir->needs_no_optimization || !function_is_optimized(function) || exposes_returns_twice(o.ir);
-    if (o.ir->needs_no_optimization || !drop_unreachable_blocks(&o))
+    if (!drop_unreachable_blocks(&o))
         return !o.context->failed;
     for (unsigned round = 0; round < most_rounds && !o.context->failed && step(&o); round++) {
         o.ir->is_changed = true;

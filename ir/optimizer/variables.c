@@ -102,7 +102,8 @@ static bool note_access(VariableFinder *finder, IrValue *access, AllocaOffset ad
 }
 
 /* Records a use of `address` as operand `position`. Returns false if the use makes the alloca escape. */
-static bool note_use(VariableFinder *finder, IrValue *user, uint32_t position, AllocaOffset address)
+__attribute__((noinline)) static bool note_use(VariableFinder *finder, IrValue *user, uint32_t position,
+                                               AllocaOffset address)
 {
     if (is_simple_access(user))
         return position == (user->opcode == IR_STORE ? 1 : 0) && note_access(finder, user, address);
@@ -120,7 +121,7 @@ static bool note_use(VariableFinder *finder, IrValue *user, uint32_t position, A
     return true;
 }
 
-static void note_uses(VariableFinder *finder, IrValue *user)
+static inline void note_uses(VariableFinder *finder, IrValue *user)
 {
     for (uint32_t i = 0; i < user->operand_count; i++) {
         AllocaOffset address = address_of(finder->variables, user->operands[i]);

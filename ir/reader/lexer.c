@@ -7,6 +7,13 @@ const char ir_character_classes[256] = ".........  .. .................."
                                        ".aaaaaaaaaaaaaaaaaaaaaaaaaa....a"
                                        ".aaaaaaaaaaaaaaaaaaaaaaaaaa.....";
 
+const char *skip_long_blanks(const char *at)
+{
+    at += strspn(at, " \n");
+    const char *line_end = *at == ';' ? strchr(at, '\n') : NULL;
+    return skip_blanks(line_end ? line_end : at);
+}
+
 /* `suffix` counts the characters after the text, such as a closing quote. */
 static IrToken make_token(int kind, const char *start, const char *end, size_t suffix)
 {

@@ -49,6 +49,8 @@ static inline const char *skip_comment(const char *start)
  * which registers it changes, and the rules need not save the others. */
 __attribute__((noinline, unused)) static const char *skip_blanks_slowly(const char *at)
 {
+    if (at[0] == '\n' && at[1] == ' ' && at[2] == ' ') /* The usual start of an instruction's line. */
+        at += 3;
     for (const char *end;; at = end) {
         while (ir_character_classes[(uint8_t)*at] == CLASS_SPACE)
             at++;
@@ -64,6 +66,10 @@ static ALWAYS_INLINE const char *skip_blanks(const char *at)
         at++;
     return ir_character_classes[(uint8_t)*at] > CLASS_COMMENT ? at : skip_blanks_slowly(at);
 }
+
+/* Like skip_blanks, but faster for a long run of blanks and a comment. LLVM prints those after each label and
+ * each body. */
+const char *skip_long_blanks(const char *at);
 
 static inline const char *skip_name(const char *at)
 {

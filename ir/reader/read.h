@@ -23,12 +23,14 @@ IrFunction *ir_read_function(Module *module, Symbol *symbol, Arena *arena);
 /* Reads the body of the function's symbol into `function->ir`, unless the body is there already. */
 bool ir_load_body(Function *function);
 
+typedef bool IrSymbolFilter(const Symbol *symbol);
 /* Returns true if the instruction is a call whose callee operand does not count as a use. */
 typedef bool IrCallFilter(void *user, const IrValue *instruction, Arena *scratch);
 typedef void IrBodyVisitor(void *user, IrFunction *function, Arena *scratch);
-/* Reads every body, and returns for each symbol index whether an instruction or an initializer uses the
- * symbol. The array lives in the module's arena. NULL after an error. `visit` may be NULL. */
-const bool *ir_find_used_symbols(Module *module, IrBodyVisitor *visit, IrCallFilter *ignores_callee,
-                                 void *user);
+/* Returns for each symbol index whether an instruction or an initializer uses the symbol. The array lives in
+ * the module's arena. NULL after an error. Given `is_of_interest`, this reads and visits only the bodies that
+ * are or name such a symbol, and the result holds only for those symbols. `visit` may be NULL. */
+const bool *ir_find_used_symbols(Module *module, IrSymbolFilter *is_of_interest, IrBodyVisitor *visit,
+                                 IrCallFilter *ignores_callee, void *user);
 
 #endif

@@ -54,16 +54,32 @@ IrAttribute *take_attribute_list(IrReader *reader)
     return list;
 }
 
-uint64_t read_alignment(IrReader *reader)
+static bool is_alignment(uint64_t number)
+{
+    return is_power_of_two(number) && number <= (uint64_t)1 << LARGEST_ALIGNMENT_LOG2;
+}
+
+/* Reads an alignment that is in parentheses, or wrong. */
+__attribute__((noinline)) static uint64_t read_unusual_alignment(IrReader *reader)
 {
     bool has_parentheses = accept(reader, '(');
     const char *start = reader->cursor;
     uint64_t alignment = read_unsigned(reader);
-    if (!is_power_of_two(alignment) || floor_log2(alignment) > LARGEST_ALIGNMENT_LOG2)
+    if (!is_alignment(alignment))
         return reader_fail(reader, start, "an alignment must be a power of two, up to 2^%d",
                            LARGEST_ALIGNMENT_LOG2);
     if (has_parentheses)
         expect(reader, ')');
+    return alignment;
+}
+
+uint64_t read_alignment(IrReader *reader)
+{
+    uint64_t alignment;
+    const char *end = scan_count(reader->cursor, &alignment);
+    if (!is_alignment(alignment) || continues_word(*end))
+        return read_unusual_alignment(reader);
+    move_past(reader, end);
     return alignment;
 }
 
@@ -95,7 +111,8 @@ static void apply_numbered_convention(IrReader *reader, ParsedAttributes *attrib
         note_refusal(reader, KEYWORD_cc, spelling, "use ccc or fastcc");
 }
 
-static void read_stack_alignment(IrReader *reader, const ParsedAttributes *attributes, Text word)
+__attribute__((noinline)) static void read_stack_alignment(IrReader *reader,
+                                                           const ParsedAttributes *attributes, Text word)
 {
     accept(reader, '=');
     /* Only the attributes of a parameter have a `parameter.type`. */
@@ -106,7 +123,8 @@ static void read_stack_alignment(IrReader *reader, const ParsedAttributes *attri
 
 /* Handles a word that is no keyword: a named calling convention, a numbered convention (LLVM prints `cc 11`
  * as cc11), or an unknown attribute. */
-static void note_unknown_word(IrReader *reader, ParsedAttributes *attributes, Text word)
+__attribute__((noinline)) static void note_unknown_word(IrReader *reader, ParsedAttributes *attributes,
+                                                        Text word)
 {
     uint64_t number;
     const AttributeRow *convention = find_attribute_row(OF_CONVENTION, word);
@@ -119,7 +137,7 @@ static void note_unknown_word(IrReader *reader, ParsedAttributes *attributes, Te
         apply_numbered_convention(reader, attributes, number, word);
 }
 
-static void read_comdat_use(IrReader *reader, ParsedAttributes *attributes)
+__attribute__((noinline)) static void read_comdat_use(IrReader *reader, ParsedAttributes *attributes)
 {
     attributes->has_comdat = true;
     if (!accept(reader, '('))
@@ -180,7 +198,10 @@ static void read_attribute_word(IrReader *reader, ParsedAttributes *attributes, 
             expect(reader, ')');
         }
         break;
-    case ROLE_PROPERTY: attributes->properties |= info->fact; break;
+    case ROLE_PROPERTY:
+        attributes->properties |= info->fact;
+        reader->module->ir->has_returns_twice |= keyword == KEYWORD_returns_twice;
+        break;
     case ROLE_LINKAGE:
     case ROLE_ODR:
         attributes->linkage = (Linkage)info->fact;
@@ -284,10 +305,12 @@ void read_attribute_group(IrReader *reader)
 void apply_groups(IrReader *reader, Text groups, uint32_t *properties, IrAttribute **list)
 {
     IrAttribute *shared = NULL;
+    if (!groups.length)
+        return;
     reader->attribute_list = *list;
     while (groups.length) {
         Text digits = text_split(&groups, '#');
-        digits.length = strspn(digits.data, "0123456789");
+        digits = text_between(digits.data, scan_digits(digits.data, &(uint64_t){0}));
         const AttributeGroup *group = table_find(&reader->tables->groups, digits);
         if (!group)
             continue;

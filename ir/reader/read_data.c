@@ -8,7 +8,7 @@
 /* A DataRun continues across up to this many zeros, which take about as much room as a new DataRun. */
 enum { LONGEST_GAP = 32 };
 
-/* Returns zeroed room for the symbol's `size` bytes at `offset`; NULL after an error. */
+/* Returns room for the symbol's `size` bytes at `offset`, which the caller must fill; NULL after an error. */
 static uint8_t *extend_data(Module *module, Symbol *symbol, uint64_t offset, size_t size)
 {
     Buffer *data = &module->data;
@@ -26,7 +26,9 @@ static uint8_t *extend_data(Module *module, Symbol *symbol, uint64_t offset, siz
     }
     if (!buffer_reserve(data, gap + size))
         return NULL;
-    uint8_t *bytes = memset(data->data + data->length, 0, gap + size);
+    uint8_t *bytes = (uint8_t *)data->data + data->length;
+    if (gap)
+        memset(bytes, 0, gap);
     data->length += gap + size;
     run->size += gap + size;
     return bytes + gap;
@@ -36,9 +38,13 @@ static void store_bits(Module *module, Symbol *symbol, uint64_t offset, Wide val
 {
     size_t size = (value.bits + 7) / 8;
     uint8_t *bytes = wide_is_zero(value) ? NULL : extend_data(module, symbol, offset, size);
-    for (size_t i = 0; bytes && i < size; i++)
-        bytes[module->layout.is_big_endian ? size - 1 - i : i] =
-            (uint8_t)(wide_word(value, i / 8) >> i % 8 * 8);
+    bool is_big_endian = module->layout.is_big_endian;
+    uint64_t word = 0;
+    for (size_t i = 0; bytes && i < size; i++, word >>= 8) {
+        if (i % 8 == 0)
+            word = wide_word(value, i / 8);
+        bytes[is_big_endian ? size - 1 - i : i] = (uint8_t)word;
+    }
 }
 
 /* Reduces a constant expression to what a linker can compute: plus - minus + addend. `result` must start as
@@ -173,7 +179,8 @@ static void store_packed_lanes(IrReader *reader, Symbol *symbol, uint64_t offset
                wide_from_words(reader->arena, bits, words, divide_up(bits, 64)));
 }
 
-static void store_constant(IrReader *reader, Symbol *symbol, uint64_t offset, const IrValue *value)
+__attribute__((noinline)) static void store_constant(IrReader *reader, Symbol *symbol, uint64_t offset,
+                                                     const IrValue *value)
 {
     switch (value->opcode) {
     case IR_ZERO:

@@ -165,7 +165,7 @@ static IrBlock *begin_block(IrReader *reader)
     IrName name = {0};
     if (token.kind == TOKEN_LABEL) {
         name = name_from_spelling(token.text);
-        move_past(reader, token.end);
+        reader->cursor = skip_long_blanks(token.end);
     }
     void **slot = begin_definition(reader, name, label, start);
     if (!slot)

@@ -98,7 +98,7 @@ static uint16_t read_rmw_operation(IrReader *reader)
 }
 
 /* Reads the end of an instruction that accesses memory: its orderings if it is atomic, and its alignment. */
-static inline void read_ordering_and_alignment(IrReader *reader, IrValue *value, bool is_atomic)
+static ALWAYS_INLINE void read_ordering_and_alignment(IrReader *reader, IrValue *value, bool is_atomic)
 {
     if (is_atomic)
         read_scope_and_ordering(reader, &value->memory);
@@ -124,7 +124,7 @@ static void read_load_or_store(IrReader *reader, IrValue *value, IrOpcode opcode
     else
         append_operand(reader, value, read_stored_value(reader, type));
     expect(reader, ',');
-    append_typed_value(reader, value);
+    append_operand(reader, value, read_value(reader, read_type(reader)));
     read_ordering_and_alignment(reader, value, is_atomic);
 }
 

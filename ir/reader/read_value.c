@@ -129,12 +129,8 @@ __attribute__((noinline)) static void use_undeclared(IrReader *reader, Symbol *s
         reader_fail(reader, start, "@%.*s is not declared", TEXT_FORMAT(spelling));
 }
 
-Symbol *read_symbol(IrReader *reader)
+static ALWAYS_INLINE Symbol *take_symbol(IrReader *reader)
 {
-    if (!sees_name(reader, '@')) {
-        fail_expecting(reader, "a name that starts with @");
-        return NULL;
-    }
     Text spelling = take_name(reader).spelling;
     Symbol *symbol = module_symbol(reader->module, spelling);
     if (symbol && symbol->kind == SYMBOL_UNDECLARED)
@@ -142,11 +138,21 @@ Symbol *read_symbol(IrReader *reader)
     return reader->context->failed ? NULL : symbol;
 }
 
-__attribute__((noinline)) static IrValue *read_global(IrReader *reader, IrType *type)
+static bool expect_symbol(IrReader *reader)
+{
+    return sees_name(reader, '@') || fail_expecting(reader, "a name that starts with @");
+}
+
+Symbol *read_symbol(IrReader *reader)
+{
+    return expect_symbol(reader) ? take_symbol(reader) : NULL;
+}
+
+__attribute__((noinline)) static IrValue *take_global(IrReader *reader, IrType *type)
 {
     const char *start = reader->cursor;
     IrValue *value = new_constant(reader, IR_GLOBAL, type);
-    value->symbol = read_symbol(reader);
+    value->symbol = take_symbol(reader);
     if (!value->symbol)
         return &reader->error_value;
     if (value->symbol->kind != SYMBOL_UNDECLARED)
@@ -202,7 +208,7 @@ static IrValue *read_next_operand(IrReader *reader, const IrValue *value, const 
         sees_token(reader, TOKEN_INTEGER))
         return read_value(reader, ir_integer_type(reader->types, 64));
     if (!value->is_constant)
-        return read_typed_value(reader);
+        return read_value(reader, read_type(reader));
     accept_word(reader, "inrange");
     const char *start = reader->cursor;
     return require_constant(reader, read_typed_value(reader), start);
@@ -287,7 +293,9 @@ static IrValue *read_constant_word(IrReader *reader, IrType *type)
     case KEYWORD_poison: return read_simple_constant(reader, IR_UNDEF, type);
     case KEYWORD_blockaddress: return type->kind == TYPE_POINTER ? read_block_address(reader, type) : NULL;
     case KEYWORD_dso_local_equivalent:
-    case KEYWORD_no_cfi: advance(reader); return read_global(reader, type);
+    case KEYWORD_no_cfi:
+        advance(reader);
+        return expect_symbol(reader) ? take_global(reader, type) : &reader->error_value;
     default: return NULL;
     }
 }
@@ -321,16 +329,23 @@ __attribute__((noinline)) static IrValue *read_other_constant(IrReader *reader, 
     return value ? value : &reader->error_value;
 }
 
-IrValue *read_constant_value(IrReader *reader, IrType *type)
+__attribute__((noinline)) static IrValue *read_integer_constant(IrReader *reader, IrType *type)
 {
-    if (type->kind == TYPE_POINTER && sees_name(reader, '@'))
-        return read_global(reader, type);
-    IrNumber number = type->kind == TYPE_INTEGER ? scan_integer(reader->cursor) : (IrNumber){0};
+    IrNumber number = scan_integer(reader->cursor);
     if (!number.end)
         return read_other_constant(reader, type);
     IrValue *value = new_constant(reader, IR_INTEGER, type);
     value->bits = take_integer(reader, type, number);
     return value;
+}
+
+/* This function only jumps, so that each kind of constant saves just the registers that it needs. */
+IrValue *read_constant_value(IrReader *reader, IrType *type)
+{
+    if (type->kind == TYPE_INTEGER)
+        return read_integer_constant(reader, type);
+    return type->kind == TYPE_POINTER && sees_name(reader, '@') ? take_global(reader, type)
+                                                                : read_other_constant(reader, type);
 }
 
 IrValue *read_global_operand(IrReader *reader, IrType *type)

@@ -122,7 +122,7 @@ const char *skip_brackets(IrReader *reader)
         reader_fail(reader, reader->cursor, "this '%c' is never closed", *reader->cursor);
         return reader->cursor;
     }
-    move_past(reader, end);
+    reader->cursor = *end == '\n' ? skip_long_blanks(end) : skip_blanks(end);
     return end;
 }
 

@@ -1,5 +1,8 @@
-/* Finds the symbols that a module uses. The IR has no use lists, so this reads every function body. */
+/* Finds the symbols that a module uses. The IR has no use lists, so this reads the function bodies. */
 #include "ir/reader/read.h"
+
+#include "ir/reader/lexer.h"
+#include "support/source.h"
 
 typedef struct UsedSymbols {
     bool *is_used;
@@ -24,8 +27,24 @@ static void mark_operands(UsedSymbols used, const IrValue *value, uint32_t first
     }
 }
 
-const bool *ir_find_used_symbols(Module *module, IrBodyVisitor *visit, IrCallFilter *ignores_callee,
-                                 void *user)
+/* Whether the text of the function's body spells the name of a symbol of interest. To look only at the names
+ * is some twenty times as fast as to parse. An @ in a string or a comment can at worst cause a needless
+ * parse. */
+static bool mentions_any(Module *module, const IrGlobal *function, IrSymbolFilter *is_of_interest)
+{
+    const char *text = module->ir_text->text.data, *end = text + function->end_offset;
+    source_passed(module->ir_text, function->end_offset - function->body_offset);
+    for (const char *at = text + function->body_offset; (at = memchr(at, '@', (size_t)(end - at))); at++) {
+        const Symbol *symbol =
+            starts_name(at, '@') ? module_find_symbol(module, scan_name(at).spelling) : NULL;
+        if (symbol && is_of_interest(symbol))
+            return true;
+    }
+    return false;
+}
+
+const bool *ir_find_used_symbols(Module *module, IrSymbolFilter *is_of_interest, IrBodyVisitor *visit,
+                                 IrCallFilter *ignores_callee, void *user)
 {
     UsedSymbols used = {ARENA_ARRAY(&module->arena, bool, module->symbols.count), module->symbols.count};
     for (uint32_t i = 0; i < used.count && !module->context->failed; i++) {
@@ -34,7 +53,8 @@ const bool *ir_find_used_symbols(Module *module, IrBodyVisitor *visit, IrCallFil
             mark_symbol(used, symbol->relocations.items[j].plus.symbol);
             mark_symbol(used, symbol->relocations.items[j].minus.symbol);
         }
-        if (!symbol->ir || !symbol->ir->body_offset)
+        if (!symbol->ir || !symbol->ir->body_offset ||
+            (is_of_interest && !is_of_interest(symbol) && !mentions_any(module, symbol->ir, is_of_interest)))
             continue;
         Arena scratch = arena_make(module->context);
         IrFunction *ir = ir_read_function(module, symbol, &scratch);

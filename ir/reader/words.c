@@ -84,7 +84,8 @@ const IrWord *find_word_slowly(Vocabulary *vocabulary, const char *start)
         vocabulary->uncached = word;
         return &vocabulary->uncached;
     }
-    CachedWord *entry = cache_entry_for(vocabulary, start);
+    CachedWord *entry = cache_set_for(vocabulary, start);
+    entry[1] = entry[0];
     memset(&entry->head, UINT8_MAX, sizeof entry->head);
     memcpy(&entry->head, start, matched);
     memset(&entry->ignored, UINT8_MAX, sizeof entry->ignored);

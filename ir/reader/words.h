@@ -30,12 +30,12 @@ typedef struct CachedWord {
     IrWord word;
 } CachedWord;
 
-enum { CACHED_WORD_BITS = 8, KEYWORD_SLOT_BITS = 10 };
+enum { CACHE_SET_BITS = 7, KEYWORD_SLOT_BITS = 10 };
 
 typedef struct Vocabulary {
     IrTypes *types;
     const char *text_end;
-    CachedWord cache[1 << CACHED_WORD_BITS];   /* Direct-mapped, by the first four bytes of the text. */
+    CachedWord cache[1 << CACHE_SET_BITS][2];  /* By the first four bytes of the text. */
     IrWord uncached;                           /* The last word that was too long for the cache. */
     uint16_t keywords[1 << KEYWORD_SLOT_BITS]; /* A hash table with open addressing. */
 } Vocabulary;
@@ -44,29 +44,36 @@ typedef struct Vocabulary {
 void vocabulary_begin(Vocabulary *vocabulary, IrTypes *types, Text text);
 const IrWord *find_word_slowly(Vocabulary *vocabulary, const char *start);
 
-/* Fibonacci hashing: the multiplier is 2^32 divided by the golden ratio. */
-static inline CachedWord *cache_entry_for(Vocabulary *vocabulary, const char *start)
+/* Returns the pair of entries that may hold the word, the newer first. This is Fibonacci hashing: the
+ * multiplier is 2^32 divided by the golden ratio. */
+static inline CachedWord *cache_set_for(Vocabulary *vocabulary, const char *start)
 {
     uint32_t bytes;
     memcpy(&bytes, start, sizeof bytes);
-    return &vocabulary->cache[bytes * 0x9e3779b1U >> (32 - CACHED_WORD_BITS)];
+    return vocabulary->cache[bytes * 0x9e3779b1U >> (32 - CACHE_SET_BITS)];
+}
+
+static inline bool entry_matches(const CachedWord *entry, TextHead head)
+{
+    return (head.low | entry->ignored.low) == entry->head.low &&
+           (head.high | entry->ignored.high) == entry->head.high;
 }
 
 /* Returns the meaning of the word at `start` if the cache has it; otherwise NULL. */
-static inline const IrWord *find_cached_word(Vocabulary *vocabulary, const char *start)
+static ALWAYS_INLINE const IrWord *find_cached_word(Vocabulary *vocabulary, const char *start)
 {
     TextHead head;
     if (UNLIKELY(vocabulary->text_end - start < (ptrdiff_t)sizeof head))
         return NULL;
     memcpy(&head, start, sizeof head);
-    const CachedWord *entry = cache_entry_for(vocabulary, start);
-    bool matches = (head.low | entry->ignored.low) == entry->head.low &&
-                   (head.high | entry->ignored.high) == entry->head.high;
-    return matches ? &entry->word : NULL;
+    const CachedWord *set = cache_set_for(vocabulary, start);
+    if (entry_matches(&set[0], head))
+        return &set[0].word;
+    return entry_matches(&set[1], head) ? &set[1].word : NULL;
 }
 
 /* Returns the meaning of the word at `start`, which is valid until the next call. */
-static inline const IrWord *find_word(Vocabulary *vocabulary, const char *start)
+static ALWAYS_INLINE const IrWord *find_word(Vocabulary *vocabulary, const char *start)
 {
     const IrWord *word = find_cached_word(vocabulary, start);
     return UNLIKELY(!word) ? find_word_slowly(vocabulary, start) : word;

@@ -156,7 +156,8 @@ Register merge_next_value(ArgAssignment *assignment, const ArgInfo *value)
 {
     Builder *builder = assignment->builder;
     Type type = value->type, element = type_element(type);
-    const ArgPart *only = builder->function->context->failed ? NULL : &assignment->parts.items[assignment->merged_count];
+    const ArgPart *only =
+        builder->function->context->failed ? NULL : &assignment->parts.items[assignment->merged_count];
     /* Most values arrive as one part of their own type, which leaves nothing to merge or convert. */
     if (only && only->type == type && !only->is_reference && extension_of(value) == G_ANYEXT)
         return assignment->parts.items[assignment->merged_count++].reg;
