@@ -12,6 +12,17 @@ add_project_arguments(
     '-Wno-missing-field-initializers'),
   language: 'c')
 
+# Packed relocations (DT_RELR) are a fiftieth of the size, so a program starts sooner. A linker may write them for a
+# dynamic linker that cannot read them, so the check runs a program.
+packs_relocations = '-Wl,-z,pack-relative-relocs'
+if meson.can_run_host_binaries() and compiler.has_link_argument(packs_relocations)
+  trial = compiler.run('static int x, *volatile p = &x; int main(void) { return p != &x; }',
+    args: packs_relocations, name: 'packed relocations')
+  if trial.compiled() and trial.returncode() == 0
+    add_project_link_arguments(packs_relocations, language: 'c')
+  endif
+endif
+
 public_headers = include_directories('include')
 internal_headers = [public_headers, include_directories('.')]
 internal_arguments = ['-DGISEL_SHORT_NAMES', '-DGISEL_VERSION_STRING="@0@"'.format(meson.project_version())]

@@ -168,8 +168,8 @@ static void put_incomplete_instructions(Buffer *out, const Target *target, bool 
             if (rewrite_nodes(row)[j].kind != TREE_INSTRUCTION || opcode < FIRST_TARGET_OPCODE ||
                 is_named[opcode - FIRST_TARGET_OPCODE])
                 continue;
-            const Encoding *encoding = is_of_means ? NULL : encoding_of(target->mc, opcode);
-            if (encoding ? encoding->syntax || target->mc->lower : !!target_opcode(target, opcode)->means)
+            if (is_of_means ? target_opcode(target, opcode)->means != NULL
+                            : form_of(target->mc, opcode)->syntax || target->mc->lower)
                 continue;
             is_named[opcode - FIRST_TARGET_OPCODE] = true;
             put_format(out, "%s %.*s", out->length == start ? note : ",",

@@ -103,7 +103,7 @@ static void assemble_instruction(Object *object, AsmScanner *scanner)
 {
     MCInstruction instruction;
     bool is_known = scan_instruction(scanner, &instruction);
-    if (is_known && encoding_of(object->mc, instruction.opcode)->expansion)
+    if (is_known && form_of(object->mc, instruction.opcode)->expansion)
         expand_pseudo(object, &instruction, false);
     else if (is_known)
         object_put_instruction(object, &instruction);

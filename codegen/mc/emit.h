@@ -43,7 +43,7 @@ void emit_module_assembly(Object *object);
 /* Encodes and lists an instruction. Returns false, without an error, if an operand does not fit.
  * TargetMC.lower expands pseudo-instructions with it. */
 bool emit_instruction(Object *object, const MCInstruction *instruction);
-/* Encodes the instructions of an Encoding.expansion, and lists them if `is_listed`. */
+/* Encodes the instructions of an AssemblyForm.expansion, and lists them if `is_listed`. */
 void expand_pseudo(Object *object, const MCInstruction *pseudo, bool is_listed);
 
 #endif

@@ -113,7 +113,7 @@ static unsigned lower_operands(Object *object, const Encoding *encoding, const O
                                MCInstruction *lowered)
 {
     const PhysicalRegister *registers = object->module->target->registers.items;
-    unsigned count = encoding->signature->operand_count, others = 0, faults = 0;
+    unsigned count = encoding->operand_count, others = 0, faults = 0;
     for (unsigned i = 0; i < count; i++) {
         const Operand *operand = &operands[i];
         if (operand->kind == OPERAND_REGISTER) {
@@ -170,27 +170,26 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
     const TargetMC *mc = object->mc;
     Opcode opcode = instruction->opcode;
     const Encoding *encoding = opcode >= FIRST_TARGET_OPCODE ? encoding_of(mc, opcode) : NULL;
-    if (!encoding || !encoding->size || instruction->operand_count < encoding->signature->operand_count)
+    if (!encoding || !encoding->size || instruction->operand_count < encoding->operand_count)
         return fail_on(function, instruction, unfinished, "the machine has no such instruction");
-    const TargetSignature *signature = encoding->signature;
     MCInstruction lowered = {.opcode = opcode};
     unsigned faults = lower_operands(object, encoding, instruction->operands, &lowered);
     if (faults)
         return fail_on(function, instruction, unfinished, "operand %d cannot be encoded",
                        __builtin_ctz(faults));
-    if (lowered.operands[0] != lowered.operands[signature->tied])
+    if (lowered.operands[0] != lowered.operands[encoding->tied])
         return fail_on(function, instruction, unfinished, "operands 0 and %u must be one register",
-                       signature->tied);
+                       encoding->tied);
     if (mc->lower) {
         mc->lower(object, instruction, &lowered);
         encoding = encoding_of(mc, lowered.opcode);
     }
-    if (encoding->expansion) {
+    if (!encoding->has_bits) {
+        if (!form_of(mc, lowered.opcode)->expansion)
+            return fail_on(function, instruction, NULL, "the description gives this instruction no encoding");
         expand_pseudo(object, &lowered, true);
         return true;
     }
-    if (!encoding->syntax)
-        return fail_on(function, instruction, NULL, "the description gives this instruction no encoding");
     bool is_symbol_misplaced = lowered.plus && !can_hold_symbol(mc, &lowered);
     if (is_symbol_misplaced || !emit_instruction(object, &lowered))
         return fail_on(function, instruction, NULL, "operand %d does not fit the instruction",

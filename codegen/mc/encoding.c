@@ -6,7 +6,9 @@ FieldLayout lay_out_field(const OperandField *field)
     if (!field)
         return (FieldLayout){.span = UINT64_MAX, .is_plain = true};
     NumberRange range = field->range;
-    FieldLayout layout = {.span = low_mask(range.bits), .unencoded_bits = low_mask(range.scale_log2)};
+    FieldLayout layout = {.span = low_mask(range.bits),
+                          .unencoded_bits = low_mask(range.scale_log2),
+                          .symbolic_bits = field->symbolic_bits};
     if (range.signedness != RANGE_UNSIGNED && range.bits < 64)
         layout.bias = layout.span / 2 + 1;
     if (range.signedness == RANGE_EITHER)
@@ -23,16 +25,18 @@ FieldLayout lay_out_field(const OperandField *field)
     return layout;
 }
 
-void lay_out_encoding(Encoding *encoding)
+void lay_out_encoding(Encoding *encoding, const TargetSignature *signature)
 {
-    for (unsigned i = 0; encoding->signature && i < MOST_MACHINE_OPERANDS; i++) {
-        const OperandField *field = encoding->signature->fields[i];
+    encoding->operand_count = signature->operand_count;
+    encoding->tied = signature->tied;
+    for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++) {
+        const OperandField *field = signature->fields[i];
         if (!field)
             continue;
         encoding->fields |= (uint64_t)(field->number + 1) << 8 * i;
         if (field->class_id)
             encoding->register_fields |= (uint8_t)(1U << i);
-        else if (i < encoding->signature->operand_count)
+        else if (i < signature->operand_count)
             encoding->number_fields |= (uint8_t)(1U << i);
     }
 }
@@ -93,13 +97,14 @@ unsigned decode_instruction(const TargetMC *machine, const uint8_t *bytes, size_
                             count >= 2 * unit ? load_instruction_word(machine, bytes + unit) : 0};
     for (uint32_t row = 0; row < machine->encodings.count; row++) {
         const Encoding *encoding = &machine->encodings.items[row];
-        const TargetSignature *signature = encoding->signature;
-        if ((bits.first & encoding->bits) != encoding->bits || !encoding->syntax || encoding->expansion ||
+        if ((bits.first & encoding->bits) != encoding->bits || !encoding->has_bits ||
             encoding->size > count || !has_encoding(machine, &bits, encoding))
             continue;
         *instruction = (MCInstruction){.opcode = (Opcode)(FIRST_TARGET_OPCODE + row)};
-        for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++)
-            instruction->operands[i] = signature->fields[i] ? extract(&bits, signature->fields[i]) : 0;
+        for (unsigned i = 0; i < MOST_MACHINE_OPERANDS; i++) {
+            const OperandField *field = field_of(machine, instruction, i);
+            instruction->operands[i] = field ? extract(&bits, field) : 0;
+        }
         return encoding->size;
     }
     return 0;

@@ -8,7 +8,7 @@
 
 /* These two run when a description is read. `field` is NULL for entry 0 of TargetMC.layouts. */
 FieldLayout lay_out_field(const OperandField *field);
-void lay_out_encoding(Encoding *encoding);
+void lay_out_encoding(Encoding *encoding, const TargetSignature *signature);
 
 /* Returns the position of the first operand that is a number and does not fit; -1 if there is none. */
 int misfit_operand(const TargetMC *machine, const MCInstruction *instruction);
@@ -29,12 +29,6 @@ static inline void store_instruction_word(const TargetMC *mc, uint8_t *bytes, ui
     if (UNLIKELY(mc->reorder_word))
         word = mc->reorder_word(word);
     store_in_order(bytes, word, mc->unit, mc->is_big_endian);
-}
-
-/* Returns the index in TargetMC.layouts for the operand at `position`. */
-static inline uint8_t layout_index(const Encoding *encoding, unsigned position)
-{
-    return (uint8_t)(encoding->fields >> 8 * position);
 }
 
 static inline bool layout_holds(const FieldLayout *layout, uint64_t value)
@@ -71,8 +65,8 @@ static inline unsigned encode_instruction(const TargetMC *machine, const MCInstr
     const Encoding *encoding = encoding_of(machine, instruction->opcode);
     InstructionBits bits = {encoding->bits, encoding->second_bits};
     uint64_t fields = encoding->fields;
-    if ((instruction->plus || instruction->minus) && layout_index(encoding, instruction->symbolic)) {
-        bits.first |= encoding->signature->fields[instruction->symbolic]->symbolic_bits;
+    if (instruction->plus || instruction->minus) {
+        bits.first |= machine->layouts.items[layout_index(encoding, instruction->symbolic)].symbolic_bits;
         fields &= ~((uint64_t)UINT8_MAX << 8 * instruction->symbolic);
     }
     for (const int64_t *operand = instruction->operands; fields; fields >>= 8, operand++) {

@@ -58,16 +58,16 @@ static bool names_variable(const Rewrite *expansion, unsigned variable)
 void expand_pseudo(Object *object, const MCInstruction *pseudo, bool is_listed)
 {
     const Encoding *encoding = encoding_of(object->mc, pseudo->opcode);
+    const Rewrite *expansion = form_of(object->mc, pseudo->opcode)->expansion;
     Domain domain = concrete_domain(&object->arena);
-    PseudoExpansion e = {
-        {&domain, 64, read_operand}, object, pseudo, encoding->signature->operand_count + 1U};
-    if (names_variable(encoding->expansion, e.start_variable)) {
+    PseudoExpansion e = {{&domain, 64, read_operand}, object, pseudo, encoding->operand_count + 1U};
+    if (names_variable(expansion, e.start_variable)) {
         e.start = object_temporary(object, "start", (uint32_t)object->section->size);
         object_define(object, e.start);
         if (is_listed)
             list_label(object, e.start, TEXT(""));
     }
-    FOR_EACH_STEP (step, encoding->expansion) {
+    FOR_EACH_STEP (step, expansion) {
         const TreeNode *root = step->kind == TREE_ASSIGN ? step + 1 : step;
         MCInstruction made = {root->opcode};
         unsigned position = 0;
@@ -77,8 +77,7 @@ void expand_pseudo(Object *object, const MCInstruction *pseudo, bool is_listed)
             fill_operand(&e, operand, &made, position++);
         if (!object_put_instruction(object, &made)) {
             object_fail(object, "an operand does not fit %s, to which %s expands",
-                        opcode_name(object->module->target, made.opcode).data,
-                        rewrite_name(encoding->expansion));
+                        opcode_name(object->module->target, made.opcode).data, rewrite_name(expansion));
             return;
         }
         if (is_listed)

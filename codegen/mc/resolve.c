@@ -26,7 +26,7 @@ REPORTS_LIKE_PRINTF(3) static bool fail_at_fixup(Object *object, const Fixup *fi
 /* Returns NULL for a fixup in data. */
 static const OperandField *fixup_field(const Object *object, const Fixup *fixup)
 {
-    return fixup->field ? object->module->target->fields.items[fixup->field - 1] : NULL;
+    return fixup->field ? object->mc->fields.items[fixup->field - 1] : NULL;
 }
 
 /* Writes `value` into the bytes of the fixup. Fails if the value does not fit. */

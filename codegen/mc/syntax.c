@@ -91,7 +91,7 @@ static bool alias_applies(const Alias *alias, const MCInstruction *instruction)
 
 void print_machine_instruction(Buffer *text, const TargetMC *machine, const MCInstruction *instruction)
 {
-    const char *syntax = encoding_of(machine, instruction->opcode)->syntax;
+    const char *syntax = form_of(machine, instruction->opcode)->syntax;
     for (uint32_t i = 0; i < machine->aliases.count; i++) {
         const Alias *alias = &machine->aliases.items[i];
         if (alias->opcode == instruction->opcode && alias->is_printed && alias_applies(alias, instruction))
@@ -199,7 +199,7 @@ bool scan_instruction(AsmScanner *scanner, MCInstruction *instruction)
     }
     for (uint32_t row = 0; row < machine->encodings.count; row++) {
         *instruction = (MCInstruction){.opcode = (Opcode)(FIRST_TARGET_OPCODE + row)};
-        if (try_syntax(scanner, machine->encodings.items[row].syntax, instruction))
+        if (try_syntax(scanner, machine->forms.items[row].syntax, instruction))
             return true;
     }
     return false;

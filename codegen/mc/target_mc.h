@@ -53,24 +53,30 @@ typedef struct PieceMove {
  * A value fits if value + bias <= span as unsigned numbers, and if its `unencoded_bits` are zero. */
 typedef struct FieldLayout {
     uint64_t bias, span, unencoded_bits;
+    uint64_t symbolic_bits;
     uint8_t piece_count;
     bool is_plain; /* There are no `unencoded_bits`, and at most one piece, which lies in the first word. */
     PieceMove pieces[MOST_FIELD_PIECES];
 } FieldLayout;
 
-/* `$1` in the syntax is operand 1. A pseudo-instruction has a signature and a size only if it
- * has an `expansion`, or if the target's `lower` hook expands it. */
+/* How an instruction becomes bytes. The table has no pointers, so it needs no relocation at start-up. A
+ * pseudo-instruction has a size only if it has an `expansion`, or if the target's `lower` hook expands it. */
 typedef struct Encoding {
-    const TargetSignature *signature;
-    uint8_t size; /* In bytes. */
-    /* lay_out_encoding derives the next three members from the signature. */
+    uint8_t size;  /* In bytes. */
+    bool has_bits; /* False for a pseudo-instruction. */
+    /* lay_out_encoding derives the next five members from the instruction's TargetSignature. */
+    uint8_t operand_count, tied;
     uint8_t register_fields,
         number_fields; /* A bit for each operand of MIR whose field holds such a thing. */
     uint64_t fields; /* Byte i, from the lowest up, is the index of operand i's entry in TargetMC.layouts. */
     uint64_t bits, second_bits; /* Of the first unit, and of the second if there is one. */
-    const char *syntax;
-    const struct Rewrite *expansion; /* The instructions that take its place; see parse_expansion. */
 } Encoding;
+
+/* What an assembler knows of an instruction besides its encoding. Either member may be NULL. */
+typedef struct AssemblyForm {
+    const char *syntax;              /* `$1` is operand 1. */
+    const struct Rewrite *expansion; /* The instructions that take its place; see parse_expansion. */
+} AssemblyForm;
 
 /* The relocation for `size` bytes of data that hold an address, or the distance from themselves to one. */
 typedef struct DataRelocation {
@@ -107,7 +113,10 @@ typedef struct Alias {
 } Alias;
 
 struct TargetMC {
-    TABLE(Encoding) encodings; /* Entry i is opcode FIRST_TARGET_OPCODE + i. */
+    /* Entry i of these two is for opcode FIRST_TARGET_OPCODE + i. */
+    TABLE(Encoding) encodings;
+    TABLE(AssemblyForm) forms;
+    TABLE(OperandField *const) fields; /* The target's. */
     /* Entry i + 1 is for the target's field i. Entry 0, for an operand without a field, accepts any value and
      * encodes nothing. */
     TABLE(FieldLayout) layouts;
@@ -164,10 +173,23 @@ static inline const Encoding *encoding_of(const TargetMC *machine, Opcode opcode
     return &machine->encodings.items[opcode - FIRST_TARGET_OPCODE];
 }
 
+static inline const AssemblyForm *form_of(const TargetMC *machine, Opcode opcode)
+{
+    return &machine->forms.items[opcode - FIRST_TARGET_OPCODE];
+}
+
+/* Returns the index in TargetMC.layouts for the operand at `position`; 0 if it has no field. */
+static inline uint8_t layout_index(const Encoding *encoding, unsigned position)
+{
+    return (uint8_t)(encoding->fields >> 8 * position);
+}
+
+/* Returns NULL if the operand has no field. */
 static inline const OperandField *field_of(const TargetMC *machine, const MCInstruction *instruction,
                                            unsigned position)
 {
-    return encoding_of(machine, instruction->opcode)->signature->fields[position];
+    unsigned index = layout_index(encoding_of(machine, instruction->opcode), position);
+    return index ? machine->fields.items[index - 1] : NULL;
 }
 
 /* Returns 0 if the table has no such relocation. */

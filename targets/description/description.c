@@ -140,11 +140,17 @@ static void name_opcode(Description *d, Text name, Opcode opcode)
             (void *)(uintptr_t)opcode; // NOLINT(performance-no-int-to-ptr): the table holds pointers.
 }
 
+static void add_empty_encoding(Description *d)
+{
+    APPEND(d, d->mc.encodings, (Encoding){0});
+    APPEND(d, d->mc.forms, (AssemblyForm){0});
+}
+
 Opcode add_opcode(Description *d, Text name, unsigned properties, const TargetSignature *signature)
 {
     Opcode opcode = FIRST_TARGET_OPCODE + d->target.opcodes.count;
     APPEND(d, d->target.opcodes, (TargetOpcode){name, (uint16_t)properties, signature});
-    APPEND(d, d->mc.encodings, (Encoding){0});
+    add_empty_encoding(d);
     name_opcode(d, name, opcode);
     return opcode;
 }
@@ -160,7 +166,7 @@ static void copy_base(Description *d, const Target *base)
     for (uint32_t i = 0; i < base->opcodes.count; i++) {
         name_opcode(d, base->opcodes.items[i].name, FIRST_TARGET_OPCODE + i);
         if (!base->mc)
-            APPEND(d, d->mc.encodings, (Encoding){0});
+            add_empty_encoding(d);
     }
     for (uint32_t i = 0; i < d->bank_model.rows.count; i++)
         ARRAY_PUSH(d->arena, d->mappings, d->bank_model.rows.items[i]);

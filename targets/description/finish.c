@@ -208,11 +208,11 @@ static void finish_codegen(Description *d)
 }
 
 /* Sets a pseudo-instruction's size to the sum of its steps, which are defined earlier and so have sizes. */
-static void size_expansion(Description *d, Encoding *encoding)
+static void size_expansion(Description *d, Encoding *encoding, const Rewrite *expansion)
 {
     unsigned size = 0;
     /* If a step is an assignment, its instruction is the next node. */
-    FOR_EACH_STEP (step, encoding->expansion)
+    FOR_EACH_STEP (step, expansion)
         size += encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode)->size;
     require(d, SECTION_instructions, size && size <= UINT8_MAX, "expansions of 1 to 255 bytes");
     encoding->size = (uint8_t)size;
@@ -224,6 +224,8 @@ static void lay_out_fields(Description *d)
     FieldLayout *layouts = ARENA_ARRAY(d->arena, FieldLayout, count);
     for (uint32_t i = 0; layouts && i < count; i++)
         layouts[i] = lay_out_field(i ? d->target.fields.items[i - 1] : NULL);
+    d->mc.fields.items = d->target.fields.items;
+    d->mc.fields.count = d->target.fields.count;
     d->mc.layouts.items = layouts;
     d->mc.layouts.count = layouts ? count : 0;
 }
@@ -233,7 +235,7 @@ static void finish_output(Description *d)
     TargetMC *mc = &d->mc;
     require(d, SECTION_output, d->target.codegen, "'codegen'");
     require(d, SECTION_output, mc->unit && mc->unit <= sizeof(uint64_t), "a 'unit' of up to 8 bytes");
-    require(d, SECTION_output, mc->no_operation && encoding_of(mc, mc->no_operation)->syntax,
+    require(d, SECTION_output, mc->no_operation && form_of(mc, mc->no_operation)->syntax,
             "a 'no_operation' with an encoding");
     require(d, SECTION_output, mc->comment && mc->elf_machine, "a 'comment' and an 'elf_machine'");
     require(d, SECTION_output, !mc->jump_table_section == !mc->jump_table_prefix,
@@ -245,16 +247,14 @@ static void finish_output(Description *d)
         "a 'frame' and a relative data relocation of 4 bytes, for the unwind tables of 'dwarf_registers'");
     if (!grow_table(d, &mc->encodings.items, mc->encodings.count, sizeof(Encoding)))
         return;
-    for (Encoding *encoding = (Encoding *)mc->encodings.items;
-         encoding < mc->encodings.items + mc->encodings.count; encoding++) {
-        lay_out_encoding(encoding);
-        if (encoding->expansion) {
-            size_expansion(d, encoding);
-            continue;
-        }
-        encoding->size = encoding->size || !encoding->signature ? encoding->size : mc->unit;
+    for (uint32_t i = 0; i < mc->encodings.count; i++) {
+        Encoding *encoding = (Encoding *)&mc->encodings.items[i];
+        if (mc->forms.items[i].expansion)
+            size_expansion(d, encoding, mc->forms.items[i].expansion);
+        if (encoding->has_bits && !encoding->size)
+            encoding->size = mc->unit;
         require(d, SECTION_instructions,
-                !encoding->syntax || encoding->size == mc->unit || encoding->size == 2 * mc->unit,
+                !encoding->has_bits || encoding->size == mc->unit || encoding->size == 2 * mc->unit,
                 "a size of one or two units for each encoding");
     }
     lay_out_fields(d);

@@ -2,6 +2,8 @@
  * syntax and semantics of the target's instructions. */
 #include "targets/description/reader.h"
 
+#include "codegen/mc/encoding.h"
+
 enum { MOST_INSTRUCTIONS = 8192, MOST_FIELDS = 255 };
 
 void read_target_flag(Description *d, const Field *entry)
@@ -302,8 +304,7 @@ static const Rewrite *read_expansion(Description *d, const Field *entry, const F
         return NULL;
     FOR_EACH_STEP (step, expansion) {
         /* If a step is an assignment, its instruction is the next node. */
-        const Encoding *made = encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode);
-        if (!made->syntax || made->expansion)
+        if (!encoding_of(&d->mc, step[step->kind == TREE_ASSIGN].opcode)->has_bits)
             fail(d->context, value_location(d, text),
                  "an expansion consists of earlier instructions that have 'bits'");
     }
@@ -313,18 +314,20 @@ static const Rewrite *read_expansion(Description *d, const Field *entry, const F
 /* Reads an instruction's encoding. `bits` is a number, or a pair of numbers for an instruction of two units
  * (the `unit` of the section `output`). A pseudo-instruction has an expansion and perhaps a syntax, or at
  * most a `size`. finish_output fills in a size that is left at 0. */
-static Encoding read_encoding(Description *d, const Field *entry, const TargetSignature *signature)
+static Encoding read_encoding(Description *d, const Field *entry, const TargetSignature *signature,
+                              AssemblyForm *form)
 {
     const Field *size = field_find(entry, TEXT("size")), *expands = field_find(entry, TEXT("expands"));
     const Field *bits = field_find(entry, TEXT("bits")), *syntax = field_find(entry, TEXT("syntax"));
-    Encoding encoding = {size || expands || bits || syntax ? signature : NULL,
-                         size ? (uint8_t)read_number(d, size, 1, MOST_INSTRUCTION_BYTES) : 0};
+    Encoding encoding = {size ? (uint8_t)read_number(d, size, 1, MOST_INSTRUCTION_BYTES) : 0};
+    lay_out_encoding(&encoding, signature);
     if (expands && (bits || size))
         fail(d->context, key_location(d, expands),
              "an instruction that expands has no 'bits' or 'size' of its own");
     if (expands) {
-        encoding.expansion = read_expansion(d, entry, expands, signature);
+        form->expansion = read_expansion(d, entry, expands, signature);
     } else if (bits || syntax) {
+        encoding.has_bits = true;
         bits = required_key(d, entry, "bits");
         bool is_pair =
             bits->kind == FIELD_LIST && bits->first && bits->first->next && !bits->first->next->next;
@@ -333,7 +336,7 @@ static Encoding read_encoding(Description *d, const Field *entry, const TargetSi
             is_pair ? (uint64_t)read_number(d, bits->first->next, INT64_MIN, INT64_MAX) : 0;
         syntax = required_key(d, entry, "syntax");
     }
-    encoding.syntax = syntax ? read_syntax(d, syntax, signature) : NULL;
+    form->syntax = syntax ? read_syntax(d, syntax, signature) : NULL;
     return encoding;
 }
 
@@ -364,7 +367,8 @@ void read_opcode_entry(Description *d, const Field *entry)
     if (!is_map || d->context->failed)
         return;
     uint32_t last = d->target.opcodes.count - 1;
-    ((Encoding *)d->mc.encodings.items)[last] = read_encoding(d, entry, signature);
+    ((Encoding *)d->mc.encodings.items)[last] =
+        read_encoding(d, entry, signature, (AssemblyForm *)&d->mc.forms.items[last]);
     ((TargetOpcode *)d->target.opcodes.items)[last].means = read_means(d, entry, signature);
 }
 
@@ -376,11 +380,11 @@ void read_alias(Description *d, const Field *entry)
     Scanner name = scan_field(d, required_key(d, entry, "of"));
     Alias alias = {scan_opcode(&name, &d->names)};
     if (!scanner_finish(&name) || alias.opcode < FIRST_TARGET_OPCODE ||
-        !encoding_of(&d->mc, alias.opcode)->syntax) {
+        !form_of(&d->mc, alias.opcode)->syntax || !target_opcode(&d->target, alias.opcode)->signature) {
         fail(d->context, value_location(d, entry), "an alias is for an instruction that has a syntax");
         return;
     }
-    const TargetSignature *signature = encoding_of(&d->mc, alias.opcode)->signature;
+    const TargetSignature *signature = target_opcode(&d->target, alias.opcode)->signature;
     const Field *is_printed = field_find(entry, TEXT("is_printed")),
                 *values = field_find(entry, TEXT("with"));
     alias.syntax = read_syntax(d, required_key(d, entry, "syntax"), signature);

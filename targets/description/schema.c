@@ -138,13 +138,16 @@ static const Member move_members[] = {DERIVED(mask, NUMBER), DERIVED(rotation, N
 #define OWNER FieldLayout
 static const Member layout_members[] = {
     DERIVED(bias, NUMBER), DERIVED(span, NUMBER), DERIVED(unencoded_bits, NUMBER), DERIVED(piece_count, NUMBER),
-    DERIVED(is_plain, TRUTH), ARRAY_OF(pieces, STRUCT, PieceMove, move_members), {0}};
+    DERIVED(symbolic_bits, NUMBER), DERIVED(is_plain, TRUTH), ARRAY_OF(pieces, STRUCT, PieceMove, move_members), {0}};
 #undef OWNER
 #define OWNER Encoding
 static const Member encoding_members[] = {
-    POINTER(signature, TargetSignature, signature_members), DERIVED(size, NUMBER), DERIVED(fields, NUMBER),
-    DERIVED(register_fields, NUMBER), DERIVED(number_fields, NUMBER), DERIVED(bits, NUMBER),
-    DERIVED(second_bits, NUMBER), DERIVED(syntax, STRING), POINTER(expansion, Rewrite, rewrite_members), {0}};
+    DERIVED(size, NUMBER), DERIVED(has_bits, TRUTH), DERIVED(operand_count, NUMBER), DERIVED(tied, NUMBER),
+    DERIVED(register_fields, NUMBER), DERIVED(number_fields, NUMBER), DERIVED(fields, NUMBER), DERIVED(bits, NUMBER),
+    DERIVED(second_bits, NUMBER), {0}};
+#undef OWNER
+#define OWNER AssemblyForm
+static const Member form_members[] = {DERIVED(syntax, STRING), POINTER(expansion, Rewrite, rewrite_members), {0}};
 #undef OWNER
 #define OWNER Alias
 static const Member alias_members[] = {
@@ -302,6 +305,7 @@ const Member mc_members[] = {
     SETTING(has_line_tables, TRUTH),
     SETTING(finish_object, FUNCTION),
     DERIVED_TABLE(encodings, STRUCT, Encoding, encoding_members), DERIVED_TABLE(aliases, STRUCT, Alias, alias_members),
+    DERIVED_TABLE(forms, STRUCT, AssemblyForm, form_members), DERIVED_TABLE(fields, POINTER, OperandField, operand_field_members),
     DERIVED_TABLE(layouts, STRUCT, FieldLayout, layout_members),
     NESTED(frame, frame_opcode_members), DERIVED(is_big_endian, TRUTH), DERIVED_TABLE(flags, STRUCT, TargetFlag, flag_members),
     {0}};

@@ -84,9 +84,8 @@ void lanai_lower_instruction(Object *object, const Instruction *instruction, MCI
 {
     if (object->listing)
         lanai_prepare_listing(object, lowered);
-    const TargetSignature *signature = encoding_of(object->mc, lowered->opcode)->signature;
-    size_t last = signature->operand_count - 1U;
-    const OperandField *field = signature->operand_count ? signature->fields[last] : NULL;
+    unsigned last = MAX(encoding_of(object->mc, lowered->opcode)->operand_count, 1) - 1U;
+    const OperandField *field = field_of(object->mc, lowered, last);
     if (lowered->opcode == LANAI_CALL || lowered->opcode == LANAI_CALLR)
         expand_call(object, lowered);
     else if (!field)

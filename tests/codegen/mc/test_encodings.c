@@ -144,7 +144,7 @@ START_TEST(each_row_makes_the_round_trip)
     Bench bench = open_bench(TRIPLES[_i]);
     ck_assert_uint_eq(bench.machine->encodings.count, bench.module->target->opcodes.count);
     for (uint32_t row = 0; row < bench.machine->encodings.count; row++)
-        if (bench.machine->encodings.items[row].syntax)
+        if (bench.machine->forms.items[row].syntax)
             try_row(&bench, (Opcode)(FIRST_TARGET_OPCODE + row));
     close_bench(&bench);
 }

@@ -230,7 +230,7 @@ START_TEST(each_means_agrees_with_the_simulator)
     unsigned rows = 0;
     for (uint32_t row = 0; row < target->opcodes.count; row++) {
         const TargetOpcode *opcode = &target->opcodes.items[row];
-        if (!opcode->means || !target->mc->encodings.items[row].syntax)
+        if (!opcode->means || !target->mc->forms.items[row].syntax)
             continue;
         unsigned compared = 0;
         for (unsigned trial = 0; trial < TRIALS; trial++)

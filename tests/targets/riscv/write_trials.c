@@ -42,10 +42,10 @@ static uint64_t random_value(uint64_t seed)
 
 /* Pseudo-instructions, and what depends on the address of the code or on the machine's state, are left out.
  */
-static bool is_tried(const TargetOpcode *opcode, const Encoding *encoding)
+static bool is_tried(const TargetOpcode *opcode, const AssemblyForm *form)
 {
     bool is_system = (opcode->properties & EFFECTS) && !(opcode->properties & (LOADS | STORES));
-    return opcode->means && encoding->syntax && !is_system && !text_starts_with(opcode->name, "Pseudo") &&
+    return opcode->means && form->syntax && !is_system && !text_starts_with(opcode->name, "Pseudo") &&
            !text_is(opcode->name, "AUIPC");
 }
 
@@ -146,8 +146,7 @@ int main(void)
         const TargetOpcode *opcode = &target->opcodes.items[row];
         Opcode number = (Opcode)(FIRST_TARGET_OPCODE + row);
         for (unsigned variant = 0;
-             is_tried(opcode, encoding_of(target->mc, number)) && variant < count_variants(opcode);
-             variant++) {
+             is_tried(opcode, form_of(target->mc, number)) && variant < count_variants(opcode); variant++) {
             MCInstruction instruction = {number};
             for (unsigned i = 0; i < opcode->signature->operand_count; i++)
                 instruction.operands[i] = choose_operand(opcode, i, variant);
