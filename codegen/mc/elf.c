@@ -21,11 +21,14 @@ typedef struct ElfWriter {
     uint64_t position;
     unsigned address_size;
     bool is_big_endian;
-    Buffer strings;         /* The contents of .strtab, which holds the names of sections too. */
+    /* .strtab holds the names of the sections and, after the first `names_position` bytes of those, the names
+     * of the symbols. The latter are written straight from the symbols, and take `names_size` bytes. */
+    Buffer strings;
+    size_t names_position;
+    uint32_t names_size;
     SectionHeader *headers; /* The null header first, and the others in the order of the file. */
     uint32_t header_count;
     uint32_t *relocation_headers; /* By Section.index; 0 for a section without relocations. */
-    uint32_t *symbol_names;       /* By position in the object's `symbol_table`: an offset in `strings`. */
     uint8_t scratch[sizeof(Elf64_Shdr)];
 } ElfWriter;
 
@@ -58,12 +61,13 @@ static void put_field(ElfWriter *writer, uint64_t number, unsigned size)
     add_field(&record, number, size);
 }
 
-static void put_contents(ElfWriter *writer, const Buffer *contents)
+static void put_contents(ElfWriter *writer, Text contents)
 {
     /* The buffer drains between pieces. Given all at once, it would grow to hold a second copy. */
-    for (size_t at = 0; at < contents->length; at += DRAIN_UNIT)
-        put_bytes(writer->file, contents->data + at, MIN(contents->length - at, DRAIN_UNIT));
-    writer->position += contents->length;
+    enum { PIECE = DRAIN_UNIT / 16 };
+    for (size_t at = 0; at < contents.length; at += PIECE)
+        put_bytes(writer->file, contents.data + at, MIN(contents.length - at, PIECE));
+    writer->position += contents.length;
 }
 
 static void pad_to(ElfWriter *writer, uint64_t offset)
@@ -74,7 +78,7 @@ static void pad_to(ElfWriter *writer, uint64_t offset)
 
 static uint32_t add_string(ElfWriter *writer, const char *prefix, Text name)
 {
-    uint32_t offset = (uint32_t)writer->strings.length;
+    uint32_t offset = (uint32_t)writer->strings.length + writer->names_size;
     put_string(&writer->strings, prefix);
     put_text(&writer->strings, name);
     put_char(&writer->strings, 0);
@@ -117,14 +121,21 @@ static void add_relocation_header(ElfWriter *writer, const Section *section, uin
                                .entry_size = size});
 }
 
+/* Returns the bytes of the symbol's name in .strtab, with the final NUL. A section symbol has no name. */
+static uint32_t name_size(const ObjectSymbol *symbol)
+{
+    return symbol->type == STT_SECTION ? 0 : (uint32_t)symbol->name.length + 1;
+}
+
 /* A symbol has 16 bits for the index of its section. Larger indices stand in a table of their own. */
 static void add_symbol_table_headers(ElfWriter *writer)
 {
     const Object *object = writer->object;
     uint32_t symtab_index = writer->header_count, first_global = 1;
+    writer->names_position = writer->strings.length;
     for (uint32_t i = 0; i < object->symbol_table.count; i++) {
         const ObjectSymbol *symbol = object->symbol_table.items[i];
-        writer->symbol_names[i] = symbol->type == STT_SECTION ? 0 : add_string(writer, "", symbol->name);
+        writer->names_size += name_size(symbol);
         first_global += symbol->binding == STB_LOCAL;
     }
     bool has_large_indices = symtab_index > SHN_LORESERVE;
@@ -160,7 +171,8 @@ static void add_headers(ElfWriter *writer)
             add_relocation_header(writer, object->sections.items[i], symtab_index);
     add_symbol_table_headers(writer);
     uint32_t name = add_string(writer, "", TEXT(".strtab"));
-    add_header(writer, (SectionHeader){name, SHT_STRTAB, .size = writer->strings.length, .alignment = 1});
+    add_header(writer, (SectionHeader){name, SHT_STRTAB, .size = writer->strings.length + writer->names_size,
+                                       .alignment = 1});
     /* Numbers that outgrow their fields in the file's header stand in the first section header. */
     if (writer->header_count >= SHN_LORESERVE)
         writer->headers[0] = (SectionHeader){.size = writer->header_count, .link = writer->header_count - 1};
@@ -241,7 +253,7 @@ static void put_group(ElfWriter *writer, const SectionGroup *group)
 static uint32_t section_index_of(const Object *object, const ObjectSymbol *symbol)
 {
     if (is_only_a_signature(symbol))
-        return 1 + symbol->signed_group->index;
+        return 1 + symbol_extras(symbol).signed_group->index;
     return symbol->section ? header_index(object, symbol->section) : 0;
 }
 
@@ -279,6 +291,34 @@ static void put_symbol(ElfWriter *writer, const ObjectSymbol *symbol, uint32_t n
     }
 }
 
+static void put_symbols(ElfWriter *writer)
+{
+    const Object *object = writer->object;
+    put_symbol(writer, &(ObjectSymbol){0}, 0);
+    uint32_t name = (uint32_t)writer->names_position;
+    for (uint32_t i = 0; i < object->symbol_table.count; i++) {
+        const ObjectSymbol *symbol = object->symbol_table.items[i];
+        put_symbol(writer, symbol, name_size(symbol) ? name : 0);
+        name += name_size(symbol);
+    }
+}
+
+static void put_strings(ElfWriter *writer)
+{
+    const Object *object = writer->object;
+    Text section_names = {writer->strings.data, writer->strings.length};
+    put_contents(writer, (Text){section_names.data, writer->names_position});
+    for (uint32_t i = 0; i < object->symbol_table.count; i++) {
+        const ObjectSymbol *symbol = object->symbol_table.items[i];
+        if (name_size(symbol)) {
+            put_text(writer->file, symbol->name);
+            put_char(writer->file, 0);
+        }
+    }
+    writer->position += writer->names_size;
+    put_contents(writer, text_drop(section_names, writer->names_position));
+}
+
 static void put_section(ElfWriter *writer, uint32_t index)
 {
     const Object *object = writer->object;
@@ -288,15 +328,14 @@ static void put_section(ElfWriter *writer, uint32_t index)
     if (index < first_section) {
         put_group(writer, object->groups.items[index - 1]);
     } else if (index - first_section < object->sections.count) {
-        put_contents(writer, &object->sections.items[index - first_section]->bytes);
+        const Buffer *bytes = &object->sections.items[index - first_section]->bytes;
+        put_contents(writer, (Text){bytes->data, bytes->length});
     } else if (header->type == SHT_SYMTAB_SHNDX) {
         put_large_indices(writer);
     } else if (header->type == SHT_STRTAB) {
-        put_contents(writer, &writer->strings);
+        put_strings(writer);
     } else if (header->type == SHT_SYMTAB) {
-        put_symbol(writer, &(ObjectSymbol){0}, 0);
-        for (uint32_t i = 0; i < object->symbol_table.count; i++)
-            put_symbol(writer, object->symbol_table.items[i], writer->symbol_names[i]);
+        put_symbols(writer);
     } else {
         put_relocations(writer, object->sections.items[header->info - first_section], header->entry_size);
     }
@@ -343,8 +382,7 @@ void object_write_elf(const Object *object, Buffer *file)
     writer.headers =
         ARENA_ARRAY(&arena, SectionHeader, 4 + object->groups.count + 2 * (size_t)object->sections.count);
     writer.relocation_headers = ARENA_ARRAY(&arena, uint32_t, object->sections.count);
-    writer.symbol_names = ARENA_ARRAY(&arena, uint32_t, 1 + (size_t)object->symbol_table.count);
-    if (writer.headers && writer.relocation_headers && writer.symbol_names)
+    if (writer.headers && writer.relocation_headers)
         write_file(&writer);
     buffer_release(&writer.strings);
     arena_clear(&arena);

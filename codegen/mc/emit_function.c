@@ -59,13 +59,13 @@ static ObjectSymbol *global_label(Object *object, const Operand *operand)
     if (!source->is_label_table || !labels || !object->mc->jump_table_section || operand->offset ||
         source->relocations.items[0].plus.symbol != object->function->symbol)
         return symbol;
-    if (!symbol->jump_table) {
-        symbol->jump_table =
+    if (!symbol_extras(symbol).jump_table) {
+        object_extras_for(object, symbol)->jump_table =
             table_label(object, object->function->jump_tables.count + labels->label_tables.count);
         ARRAY_PUSH(&labels->arena, labels->label_tables, source);
         object->has_label_tables = true;
     }
-    return symbol->jump_table;
+    return symbol_extras(symbol).jump_table;
 }
 
 static inline bool operand_value(Object *object, const Operand *operand, MCValue *value)
@@ -369,7 +369,7 @@ static void emit_local_data(Object *object, const Function *function, const Sect
     }
     for (uint32_t i = 0; i < labels->label_tables.count; i++) {
         const Symbol *array = labels->label_tables.items[i];
-        ObjectSymbol *copy = object_symbol_for(object, array)->jump_table;
+        ObjectSymbol *copy = symbol_extras(object_symbol_for(object, array)).jump_table;
         begin_table(object, copy);
         for (uint32_t j = 0; j < array->relocations.count; j++)
             put_table_entry(object, object_label_for(object, array->relocations.items[j].plus), code, copy);

@@ -119,7 +119,7 @@ static void emit_variable(Object *object, const Symbol *source)
                     TEXT_FORMAT(source->spelling));
         return;
     }
-    if (has_local_linkage(source) && object_symbol_for(object, source)->jump_table)
+    if (has_local_linkage(source) && symbol_extras(object_symbol_for(object, source)).jump_table)
         return; /* Only the copy is used; see keep_referenced_label_tables. */
     uint64_t alignment = placed_alignment(source);
     if (source->size > object_largest_size(object) || alignment > object_largest_size(object)) {
@@ -191,10 +191,10 @@ static int compare_positions(const void *a, const void *b)
 
 static void keep_label_tables_in(MCValue value)
 {
-    if (value.plus)
-        value.plus->jump_table = NULL;
-    if (value.minus)
-        value.minus->jump_table = NULL;
+    if (value.plus && value.plus->extras)
+        value.plus->extras->jump_table = NULL;
+    if (value.minus && value.minus->extras)
+        value.minus->extras->jump_table = NULL;
 }
 
 /* emit_variable omits a local array of labels that has a copy among the jump tables. This function clears
@@ -217,12 +217,13 @@ static void keep_referenced_label_tables(Object *object)
 static void emit_data(Object *object)
 {
     const Module *module = object->module;
+    Arena scratch = arena_make(object->context);
     ARRAY(const Symbol *) data = {0};
-    if (!ARRAY_RESERVE(&object->arena, data, module->symbols.count))
+    if (!ARRAY_RESERVE(&scratch, data, module->symbols.count))
         return;
     for (uint32_t i = 0; i < module->symbols.count; i++)
         if (module->symbols.items[i]->is_defined && module->symbols.items[i]->kind != SYMBOL_FUNCTION)
-            ARRAY_PUSH(&object->arena, data, module->symbols.items[i]);
+            ARRAY_PUSH(&scratch, data, module->symbols.items[i]);
     if (data.count)
         qsort((void *)data.items, data.count, sizeof(const Symbol *), compare_positions);
     make_named_sections(object, data.items, data.count);
@@ -241,6 +242,7 @@ static void emit_data(Object *object)
     }
     object->variable = NULL;
     object->source_offset = 0;
+    arena_clear(&scratch);
 }
 
 /* The address of a removed block can only be compared with null, so its function's address will do. */

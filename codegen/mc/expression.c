@@ -64,16 +64,16 @@ static bool try_fold(AsmOperator operation, MCValue *result, MCValue right)
 static void define(Object *object, ObjectSymbol *symbol, SymbolAssignment definition)
 {
     definition.source_offset = object_source_offset(object);
-    if (!symbol->definition && ARRAY_PUSH(&object->arena, object->assigned_symbols, symbol))
-        symbol->definition = ARENA_NEW(&object->arena, SymbolAssignment);
-    if (symbol->definition)
-        *symbol->definition = definition;
+    if (!symbol_extras(symbol).definition && ARRAY_PUSH(&object->arena, object->assigned_symbols, symbol))
+        object_extras_for(object, symbol)->definition = ARENA_NEW(&object->arena, SymbolAssignment);
+    if (symbol_extras(symbol).definition)
+        *symbol_extras(symbol).definition = definition;
     symbol->is_defined = true;
 }
 
 void object_assign(Object *object, ObjectSymbol *symbol, MCValue value)
 {
-    if ((symbol->is_defined && !symbol->definition) || symbol->is_common)
+    if ((symbol->is_defined && !symbol_extras(symbol).definition) || symbol->is_common)
         object_fail(object, "the symbol '%.*s' is defined twice", TEXT_FORMAT(symbol->name));
     else
         define(object, symbol, (SymbolAssignment){.left = value});
@@ -109,11 +109,12 @@ static bool evaluate(Object *object, MCValue *value, unsigned depth) // NOLINT(m
     *value = (MCValue){.addend = value->addend};
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         ObjectSymbol *symbol = terms[i];
-        bool is_assigned = symbol && symbol->definition;
+        bool is_assigned = symbol && symbol_extras(symbol).definition;
         if (is_assigned && !evaluate_symbol(object, symbol, depth + 1))
             return false;
         /* A symbol that has been given a section counts as a label from now on. */
-        MCValue term = is_assigned && !symbol->section ? symbol->definition->left : (MCValue){.plus = symbol};
+        MCValue term = is_assigned && !symbol->section ? symbol_extras(symbol).definition->left
+                                                       : (MCValue){.plus = symbol};
         if (!try_fold(i ? ASM_SUB : ASM_ADD, value, term))
             return fail_to_evaluate(object);
     }
@@ -122,7 +123,7 @@ static bool evaluate(Object *object, MCValue *value, unsigned depth) // NOLINT(m
 
 static bool evaluate_symbol(Object *object, ObjectSymbol *symbol, unsigned depth) // NOLINT(misc-no-recursion)
 {
-    SymbolAssignment *definition = symbol->definition;
+    SymbolAssignment *definition = symbol_extras(symbol).definition;
     if (definition->is_evaluated)
         return true;
     if (depth > LIMIT_ASSEMBLY_NESTING)
@@ -150,7 +151,7 @@ static bool evaluate_symbol(Object *object, ObjectSymbol *symbol, unsigned depth
 bool evaluate_definitions(Object *object)
 {
     for (uint32_t i = 0; i < object->assigned_symbols.count && !object->context->failed; i++) {
-        object->source_offset = object->assigned_symbols.items[i]->definition->source_offset;
+        object->source_offset = symbol_extras(object->assigned_symbols.items[i]).definition->source_offset;
         evaluate_symbol(object, object->assigned_symbols.items[i], 0);
     }
     return !object->context->failed;

@@ -88,6 +88,13 @@ static ObjectSymbol *new_symbol(Object *object)
     return symbol ? symbol : &object->inert_symbol;
 }
 
+SymbolExtras *object_extras_for(Object *object, ObjectSymbol *symbol)
+{
+    if (!symbol->extras)
+        symbol->extras = ARENA_NEW(&object->arena, SymbolExtras);
+    return symbol->extras ? symbol->extras : &object->inert_extras;
+}
+
 static Text with_prefix(Object *object, const char *prefix, Text name)
 {
     size_t length = strlen(prefix);
@@ -242,13 +249,13 @@ bool object_define(Object *object, ObjectSymbol *symbol)
 SectionGroup *object_group(Object *object, Text signature, bool is_comdat)
 {
     ObjectSymbol *symbol = object_symbol(object, signature);
-    if (symbol->signed_group)
-        return symbol->signed_group;
+    if (symbol_extras(symbol).signed_group)
+        return symbol_extras(symbol).signed_group;
     SectionGroup fresh = {symbol, is_comdat, object->groups.count};
     SectionGroup *group = arena_duplicate(&object->arena, &fresh, sizeof fresh);
     if (group && ARRAY_PUSH(&object->arena, object->groups, group))
-        symbol->signed_group = group;
-    return symbol->signed_group;
+        object_extras_for(object, symbol)->signed_group = group;
+    return symbol_extras(symbol).signed_group;
 }
 
 static Section *find_section(const Object *object, const SectionGroup *group, Text name)

@@ -72,23 +72,33 @@ static inline Fixup *fixup_at(const Section *section, uint32_t index)
     return (Fixup *)(void *)section->fixups.data + index;
 }
 
+/* The parts of an ObjectSymbol that few symbols have. Each may be NULL. */
+typedef struct SymbolExtras {
+    struct SymbolAssignment *definition; /* The expression that the symbol was assigned. */
+    SectionGroup *signed_group;          /* The group whose signature the symbol is. */
+    ObjectSymbol *jump_table;            /* For an array of labels: the copy that its function uses. */
+} SymbolExtras;
+
 struct ObjectSymbol {
     Text name;
     Section *section; /* NULL for an undefined, common or absolute symbol. */
     uint64_t value;   /* The offset in the section; the alignment of a common symbol. */
     uint64_t size;
-    struct SymbolAssignment *definition; /* The expression that the symbol was assigned, or NULL. */
-    SectionGroup *signed_group;          /* The group whose signature the symbol is, or NULL. */
-    ObjectSymbol *jump_table; /* For an array of labels: the copy that its function uses, or NULL. */
+    SymbolExtras *extras; /* May be NULL; see symbol_extras. */
     uint32_t index; /* In the symbol table, from 1, after object_resolve; 0 if the table omits the symbol. */
     uint8_t binding, type, visibility; /* STB_, STT_ and STV_. */
-    bool is_defined, is_common;
-    bool is_temporary;      /* A label that stays out of the symbol table. */
-    bool is_loose;          /* A temporary symbol that is not among the object's `symbols`. */
-    bool is_referenced;     /* A relocation or a directive names the symbol. */
-    bool is_declared_local; /* By the directive .local. */
-    bool is_transient;      /* A block's label, whose memory is reused for the next function. */
+    bool is_defined : 1, is_common : 1;
+    bool is_temporary : 1;      /* A label that stays out of the symbol table. */
+    bool is_loose : 1;          /* A temporary symbol that is not among the object's `symbols`. */
+    bool is_referenced : 1;     /* A relocation or a directive names the symbol. */
+    bool is_declared_local : 1; /* By the directive .local. */
+    bool is_transient : 1;      /* A block's label, whose memory is reused for the next function. */
 };
+
+static inline SymbolExtras symbol_extras(const ObjectSymbol *symbol)
+{
+    return symbol->extras ? *symbol->extras : (SymbolExtras){0};
+}
 
 /* The label for a `blockaddress` of the IR. Optimization may have removed the block. */
 typedef struct AddressTakenBlock {
@@ -149,6 +159,7 @@ struct Object {
     void *target_state;  /* Belongs to the target's ObjectHooks. */
     Section inert_section;
     ObjectSymbol inert_symbol;
+    SymbolExtras inert_extras;
 };
 
 /* The module's target must have a TargetMC. Returns NULL without memory. */
@@ -202,6 +213,8 @@ static inline ObjectSymbol *object_symbol_for(Object *object, const Symbol *symb
 }
 
 ObjectSymbol *object_label_for(Object *object, Label label);
+/* Returns the symbol's `extras` for writing, after creating them if need be. */
+SymbolExtras *object_extras_for(Object *object, ObjectSymbol *symbol);
 /* Creates a temporary symbol, which gets a name only if there is a listing. */
 ObjectSymbol *object_temporary(Object *object, const char *stem, uint32_t number);
 /* The name has the form .LBB3_7: `stem`, the number of the current function, and `number`. */
@@ -243,7 +256,8 @@ static inline bool fits_in_bytes(int64_t value, unsigned size)
 /* A signature that the object neither defines nor refers to is a local symbol in its group's own section. */
 static inline bool is_only_a_signature(const ObjectSymbol *symbol)
 {
-    return symbol->signed_group && !symbol->is_defined && !symbol->is_referenced && !symbol->is_common;
+    return symbol_extras(symbol).signed_group && !symbol->is_defined && !symbol->is_referenced &&
+           !symbol->is_common;
 }
 
 /* The limit on the size of a section or a symbol: half of the address space. */

@@ -116,7 +116,7 @@ static bool resolve_fixup(Object *object, Fixup *fixup)
     MCValue value = fixup_value(fixup);
     const OperandField *field = fixup_field(object, fixup);
     object->source_offset = fixup->source_offset;
-    if ((value.minus || value.plus->definition) && !expression_evaluate(object, &value))
+    if ((value.minus || symbol_extras(value.plus).definition) && !expression_evaluate(object, &value))
         return false;
     uint8_t relative_type = field || !value.minus ? 0 : find_data_relocation(object->mc, fixup->size, true);
     if (value.minus && value.plus && value.minus->section == object->section && relative_type)
@@ -179,7 +179,7 @@ void object_resolve_branches(Object *object, Section *code, uint32_t first_fixup
 
 static bool is_in_table(const ObjectSymbol *symbol)
 {
-    if (symbol->signed_group)
+    if (symbol_extras(symbol).signed_group)
         return true;
     if (symbol->is_temporary || symbol->type == STT_SECTION)
         return symbol->is_referenced && symbol->section;

@@ -100,7 +100,8 @@ static bool fail_with(AsmScanner *scanner, const char *complaint)
 /* An assigned symbol stands for the value that it has now, since it may be assigned again later. */
 static MCValue current_value(ObjectSymbol *symbol)
 {
-    return symbol->definition ? symbol->definition->left : (MCValue){.plus = symbol};
+    return symbol_extras(symbol).definition ? symbol_extras(symbol).definition->left
+                                            : (MCValue){.plus = symbol};
 }
 
 static bool apply_operator(AsmScanner *scanner, AsmOperator operation, MCValue *left, MCValue right)
