@@ -3,9 +3,14 @@
 
 MetadataReference metadata_reference(Text text)
 {
-    uint64_t number;
-    if (!text_starts_with(text, "!") || !text_to_unsigned(text_drop(text, 1), &number) || number >= INT32_MAX)
+    if (text.length < 2 || text.data[0] != '!')
         return 0;
+    uint64_t number = 0;
+    for (size_t i = 1; i < text.length; i++) {
+        number = number * 10 + (uint64_t)(text.data[i] - '0');
+        if (!is_digit(text.data[i]) || number >= INT32_MAX)
+            return 0;
+    }
     return (MetadataReference)number + 1;
 }
 
@@ -48,10 +53,10 @@ Text metadata_node(const Module *module, MetadataReference reference)
     return node ? text_between(node, module->ir_text->text.data + module->ir_text->text.length) : TEXT("");
 }
 
-static Text trim(Text text)
+static inline Text trim(Text text)
 {
     while (text.length && (unsigned char)text.data[0] <= ' ')
-        text = text_drop(text, 1);
+        text = (Text){text.data + 1, text.length - 1};
     while (text.length && (unsigned char)text.data[text.length - 1] <= ' ')
         text.length--;
     return text;
@@ -69,24 +74,26 @@ Text metadata_items(Text node)
 Text metadata_next_item(Text *rest)
 {
     static const bool is_delimiter[UINT8_MAX + 1] = {['('] = 1, [')'] = 1, ['{'] = 1, ['}'] = 1,
-                                                     ['['] = 1, [']'] = 1, [','] = 1};
-    size_t end = 0, depth = 0;
-    for (bool in_string = false; end < rest->length; end++) {
-        char character = rest->data[end];
-        if (character == '"')
-            in_string = !in_string;
-        else if (in_string || !is_delimiter[(uint8_t)character])
+                                                     ['['] = 1, [']'] = 1, [','] = 1, ['"'] = 1};
+    Text text = *rest;
+    size_t end = 0;
+    for (size_t depth = 0; end < text.length; end++) {
+        char character = text.data[end];
+        if (!is_delimiter[(uint8_t)character])
             continue;
-        else if (character == '(' || character == '{' || character == '[')
+        if (character == '"') {
+            const char *quote = memchr(text.data + end + 1, '"', text.length - end - 1);
+            end = quote ? (size_t)(quote - text.data) : text.length - 1;
+        } else if (character == '(' || character == '{' || character == '[') {
             depth++;
-        else if (!depth)
+        } else if (!depth) {
             break;
-        else if (character != ',')
+        } else if (character != ',') {
             depth--;
+        }
     }
-    Text item = {rest->data, end};
-    *rest = end < rest->length && rest->data[end] == ',' ? text_drop(*rest, end + 1) : TEXT("");
-    return trim(item);
+    *rest = end < text.length && text.data[end] == ',' ? text_drop(text, end + 1) : TEXT("");
+    return trim((Text){text.data, end});
 }
 
 Text metadata_take_name(Text *item)
@@ -96,14 +103,42 @@ Text metadata_take_name(Text *item)
     return name;
 }
 
+/* If the item is `name: value`, gives the value. Unlike metadata_take_name, this seldom has to look past the
+ * first letter. */
+static inline bool is_field(Text item, Text name, Text *value)
+{
+    if (item.length <= name.length || item.data[0] != name.data[0] ||
+        memcmp(item.data, name.data, name.length) != 0)
+        return false;
+    Text rest = trim(text_drop(item, name.length));
+    if (!text_starts_with(rest, ":"))
+        return false;
+    *value = trim(text_drop(rest, 1));
+    return true;
+}
+
 Text metadata_field(Text node, const char *name)
 {
-    for (Text rest = metadata_items(node); rest.length;) {
-        Text value = metadata_next_item(&rest);
-        if (text_is(metadata_take_name(&value), name))
+    Text wanted = text_of(name), value;
+    for (Text rest = metadata_items(node); rest.length;)
+        if (is_field(metadata_next_item(&rest), wanted, &value))
             return value;
-    }
     return TEXT("");
+}
+
+DebugLocation metadata_location(Text node)
+{
+    Text line = {0}, column = {0};
+    DebugLocation location = {.scope = TEXT("")};
+    for (Text rest = metadata_items(node);
+         rest.length && !(line.length && column.length && location.scope.length);) {
+        Text item = metadata_next_item(&rest);
+        if (!is_field(item, TEXT("line"), &line) && !is_field(item, TEXT("column"), &column))
+            is_field(item, TEXT("scope"), &location.scope);
+    }
+    text_to_unsigned(line, &location.line);
+    text_to_unsigned(column, &location.column);
+    return location;
 }
 
 Text metadata_element(Text node, size_t index)
@@ -136,10 +171,9 @@ static Text follow(const Module *module, Text node, const char *field)
 
 SourcePosition metadata_position(const Module *module, Text location)
 {
-    SourcePosition position = {0};
-    text_to_unsigned(metadata_field(location, "line"), &position.line);
-    text_to_unsigned(metadata_field(location, "column"), &position.column);
-    Text name = metadata_field(follow(module, follow(module, location, "scope"), "file"), "filename");
+    DebugLocation fields = metadata_location(location);
+    SourcePosition position = {.line = fields.line, .column = fields.column};
+    Text name = metadata_field(follow(module, metadata_resolve(module, fields.scope), "file"), "filename");
     if (name.length >= 2)
         position.file = (Text){name.data + 1, name.length - 2};
     return position;

@@ -30,6 +30,16 @@ Text metadata_resolve(const Module *module, Text value);
 /* Returns the unescaped bytes of "text" or !"text"; empty for any other value. */
 Text metadata_string(Arena *arena, Text value);
 
+/* The fields of a !DILocation. A number that is absent is 0. */
+typedef struct DebugLocation {
+    uint64_t line, column;
+    Text scope;
+} DebugLocation;
+
+/* Reads those fields in one scan. Nearly every instruction has a location, so these nodes are read the most.
+ */
+DebugLocation metadata_location(Text node);
+
 typedef struct SourcePosition {
     Text file; /* The file name, with the IR's escapes. */
     uint64_t line, column;

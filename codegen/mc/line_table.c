@@ -140,10 +140,10 @@ void lines_note_instruction(Object *object, const Instruction *instruction)
     if (!location || location == table->last_location ||
         (table->is_in_prologue && (instruction->flags & FLAG_FRAME_SETUP)))
         return;
-    Text node = debug_location_node(object->function, location);
-    LineRow row = {.file = file_of_scope(object, metadata_field(node, "scope")),
-                   .line = number_field(node, "line"),
-                   .column = number_field(node, "column")};
+    DebugLocation node = metadata_location(debug_location_node(object->function, location));
+    LineRow row = {.file = file_of_scope(object, node.scope),
+                   .line = node.line <= INT32_MAX ? (uint32_t)node.line : 0,
+                   .column = node.column <= INT32_MAX ? (uint32_t)node.column : 0};
     row.ends_prologue = table->is_in_prologue && row.line;
     table->is_in_prologue &= !row.ends_prologue;
     table->last_location = location;

@@ -328,7 +328,8 @@ bool ir_read_globals(Module *module)
     if (!ir || !(ir->tables = ARENA_NEW(&module->arena, IrReaderTables)))
         return false;
     ir_types_begin(&ir->types, module);
-    vocabulary_begin(&ir->tables->vocabulary, &ir->types, module->ir_text->text);
+    if (!vocabulary_begin(&ir->tables->vocabulary, &ir->types, module->ir_text->text))
+        return false;
 
     Arena scratch = arena_make(module->context);
     IrReader reader;

@@ -172,7 +172,7 @@ __attribute__((noinline)) static IrType *read_any_type(IrReader *reader)
 /* Nine types in ten are a single word, whose type the cache of words has at hand. */
 IrType *read_type(IrReader *reader)
 {
-    const IrWord *word = find_cached_word(&reader->tables->vocabulary, reader->cursor);
+    const IrWord *word = find_word_quickly(&reader->tables->vocabulary, reader->cursor);
     if (!word || !word->type)
         return read_any_type(reader);
     const char *next = skip_blanks(reader->cursor + word->length);

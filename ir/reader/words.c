@@ -1,8 +1,10 @@
-/* Works out the meaning of a word that is not in the cache. */
+/* Works out the meaning of a word, and adds it to the cache. */
 #include "ir/reader/words.h"
 
 #include "ir/reader/lexer.h"
 #include "support/limits.h"
+
+enum { MOST_ENTRIES = UINT8_MAX + 1 };
 
 /* The length and three characters tell most keywords apart. */
 static uint32_t first_slot(Text word)
@@ -23,16 +25,21 @@ static Text spelling_of(Keyword keyword)
     return (Text){ir_keywords[keyword].spelling, ir_keywords[keyword].length};
 }
 
-void vocabulary_begin(Vocabulary *vocabulary, IrTypes *types, Text text)
+bool vocabulary_begin(Vocabulary *vocabulary, IrTypes *types, Text text)
 {
     vocabulary->types = types;
-    vocabulary->text_end = text.data + text.length;
+    vocabulary->head_limit = text.data + text.length - MIN(text.length, sizeof(TextHead));
+    vocabulary->entries = arena_allocate(&types->module->arena, MOST_ENTRIES * sizeof(CachedWord));
+    if (!vocabulary->entries)
+        return false;
+    vocabulary->entries[vocabulary->entry_count++] = (CachedWord){0};
     for (Keyword keyword = NO_KEYWORD + 1; keyword < KEYWORD_COUNT; keyword++) {
         uint32_t slot = first_slot(spelling_of(keyword));
         while (vocabulary->keywords[slot])
             slot = next_slot(slot);
         vocabulary->keywords[slot] = (uint16_t)keyword;
     }
+    return true;
 }
 
 static Keyword find_keyword(const Vocabulary *vocabulary, Text word)
@@ -72,24 +79,36 @@ static IrWord meaning_of(const Vocabulary *vocabulary, Text text)
     return word;
 }
 
+/* The new entry goes to the end of its chain, since the words that a text uses most tend to come early. */
+static CachedWord *add_entry(Vocabulary *vocabulary, Text text)
+{
+    if (vocabulary->entry_count == MOST_ENTRIES) {
+        memset(vocabulary->buckets, 0, sizeof vocabulary->buckets);
+        vocabulary->entry_count = 1;
+    }
+    uint8_t *link = bucket_for(vocabulary, text.data);
+    while (*link)
+        link = &vocabulary->entries[*link].next;
+    *link = (uint8_t)vocabulary->entry_count++;
+    CachedWord *entry = &vocabulary->entries[*link];
+    *entry = (CachedWord){{UINT64_MAX, UINT64_MAX}, {UINT64_MAX, UINT64_MAX}, meaning_of(vocabulary, text)};
+    memcpy(&entry->head, text.data, text.length + 1);
+    memset(&entry->ignored, 0, text.length + 1);
+    return entry;
+}
+
 const IrWord *find_word_slowly(Vocabulary *vocabulary, const char *start)
 {
     static const IrWord no_word;
     if (!is_name_character(*start) && !starts_name(start, '!'))
         return &no_word;
+    bool has_head = start < vocabulary->head_limit;
+    for (uint8_t i = has_head ? *bucket_for(vocabulary, start) : 0; i; i = vocabulary->entries[i].next)
+        if (entry_matches(&vocabulary->entries[i], start))
+            return &vocabulary->entries[i].word;
     Text text = text_between(start, skip_name(start + 1));
-    IrWord word = meaning_of(vocabulary, text);
-    size_t matched = text.length + 1;
-    if (matched > sizeof(TextHead) || vocabulary->text_end - start < (ptrdiff_t)sizeof(TextHead)) {
-        vocabulary->uncached = word;
-        return &vocabulary->uncached;
-    }
-    CachedWord *entry = cache_set_for(vocabulary, start);
-    entry[1] = entry[0];
-    memset(&entry->head, UINT8_MAX, sizeof entry->head);
-    memcpy(&entry->head, start, matched);
-    memset(&entry->ignored, UINT8_MAX, sizeof entry->ignored);
-    memset(&entry->ignored, 0, matched);
-    entry->word = word;
-    return &entry->word;
+    if (has_head && text.length < sizeof(TextHead))
+        return &add_entry(vocabulary, text)->word;
+    vocabulary->uncached = meaning_of(vocabulary, text);
+    return &vocabulary->uncached;
 }

@@ -28,54 +28,58 @@ typedef struct TextHead {
 typedef struct CachedWord {
     TextHead head, ignored;
     IrWord word;
+    uint8_t next; /* The next entry of the same bucket, or 0. */
 } CachedWord;
 
-enum { CACHE_SET_BITS = 7, KEYWORD_SLOT_BITS = 10 };
+enum { BUCKET_BITS = 12, KEYWORD_SLOT_BITS = 10 };
 
 typedef struct Vocabulary {
+    /* The cache is a hash table with chaining, by the first four bytes of the text. Entry 0 is all zeros, and
+     * ends each chain. A full cache is emptied. */
+    uint8_t buckets[1 << BUCKET_BITS];
+    CachedWord *entries;
+    uint32_t entry_count;
+    const char *head_limit; /* A whole TextHead can be read at any position before this. */
+    IrWord uncached;        /* The last word that was too long for the cache. */
+
     IrTypes *types;
-    const char *text_end;
-    CachedWord cache[1 << CACHE_SET_BITS][2];  /* By the first four bytes of the text. */
-    IrWord uncached;                           /* The last word that was too long for the cache. */
     uint16_t keywords[1 << KEYWORD_SLOT_BITS]; /* A hash table with open addressing. */
 } Vocabulary;
 
-/* `vocabulary` must be zeroed. It will serve the words of `text`. */
-void vocabulary_begin(Vocabulary *vocabulary, IrTypes *types, Text text);
+/* Makes a zeroed `vocabulary` serve the words of `text`. False without memory. */
+bool vocabulary_begin(Vocabulary *vocabulary, IrTypes *types, Text text);
 const IrWord *find_word_slowly(Vocabulary *vocabulary, const char *start);
 
-/* Returns the pair of entries that may hold the word, the newer first. This is Fibonacci hashing: the
- * multiplier is 2^32 divided by the golden ratio. */
-static inline CachedWord *cache_set_for(Vocabulary *vocabulary, const char *start)
+/* Fibonacci hashing: the multiplier is 2^32 divided by the golden ratio. */
+static inline uint8_t *bucket_for(Vocabulary *vocabulary, const char *start)
 {
     uint32_t bytes;
     memcpy(&bytes, start, sizeof bytes);
-    return vocabulary->cache[bytes * 0x9e3779b1U >> (32 - CACHE_SET_BITS)];
+    return &vocabulary->buckets[bytes * 0x9e3779b1U >> (32 - BUCKET_BITS)];
 }
 
-static inline bool entry_matches(const CachedWord *entry, TextHead head)
+static inline bool entry_matches(const CachedWord *entry, const char *start)
 {
+    TextHead head;
+    memcpy(&head, start, sizeof head);
     return (head.low | entry->ignored.low) == entry->head.low &&
            (head.high | entry->ignored.high) == entry->head.high;
 }
 
-/* Returns the meaning of the word at `start` if the cache has it; otherwise NULL. */
-static ALWAYS_INLINE const IrWord *find_cached_word(Vocabulary *vocabulary, const char *start)
+/* Returns the meaning of the word at `start` if it is the first in its bucket, as nearly all words are;
+ * otherwise NULL. */
+static ALWAYS_INLINE const IrWord *find_word_quickly(Vocabulary *vocabulary, const char *start)
 {
-    TextHead head;
-    if (UNLIKELY(vocabulary->text_end - start < (ptrdiff_t)sizeof head))
+    if (UNLIKELY(start >= vocabulary->head_limit))
         return NULL;
-    memcpy(&head, start, sizeof head);
-    const CachedWord *set = cache_set_for(vocabulary, start);
-    if (entry_matches(&set[0], head))
-        return &set[0].word;
-    return entry_matches(&set[1], head) ? &set[1].word : NULL;
+    const CachedWord *entry = &vocabulary->entries[*bucket_for(vocabulary, start)];
+    return entry_matches(entry, start) ? &entry->word : NULL;
 }
 
 /* Returns the meaning of the word at `start`, which is valid until the next call. */
 static ALWAYS_INLINE const IrWord *find_word(Vocabulary *vocabulary, const char *start)
 {
-    const IrWord *word = find_cached_word(vocabulary, start);
+    const IrWord *word = find_word_quickly(vocabulary, start);
     return UNLIKELY(!word) ? find_word_slowly(vocabulary, start) : word;
 }
 

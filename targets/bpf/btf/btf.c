@@ -18,9 +18,15 @@ typedef struct SectionRecords {
     BtfWords records[RECORD_KINDS];
 } SectionRecords;
 
+typedef struct KnownLine {
+    BtfLine line;
+    bool is_read, has_line;
+} KnownLine;
+
 typedef struct Btf {
     BtfTypes types;
     BtfLines lines;
+    KnownLine *known_lines;         /* By MetadataReference; see find_line. */
     ARRAY(SectionRecords) sections; /* By Section.index. */
     SectionRecords inert_section;
 } Btf;
@@ -67,6 +73,26 @@ static void add_line_record(Btf *btf, BtfWords *records, uint32_t offset, BtfLin
     BTF_APPEND(&btf->types.table, records, offset, line.file, line.text, line.line_and_column);
 }
 
+/* Describes a debug location; false if it has no line. Many instructions share a location, so each numbered
+ * node is read only once. */
+static bool find_line(Btf *btf, const Object *object, uint32_t debug_location, BtfLine *line)
+{
+    uint32_t node_count = object->module->metadata.count;
+    if (!btf->known_lines)
+        btf->known_lines = ARENA_ARRAY(btf->types.table.arena, KnownLine, (size_t)node_count + 1);
+    KnownLine uncached = {0};
+    KnownLine *known =
+        btf->known_lines && debug_location <= node_count ? &btf->known_lines[debug_location] : &uncached;
+    if (!known->is_read) {
+        DebugLocation node = metadata_location(object_location_node(object, debug_location));
+        *known = (KnownLine){.is_read = true, .has_line = node.line != 0};
+        if (known->has_line)
+            known->line = btf_line(&btf->lines, node.scope, node.line, node.column);
+    }
+    *line = known->line;
+    return known->has_line;
+}
+
 /* The kernel wants a line at the start of each function. Code without a location keeps the previous line. */
 static void add_lines(Btf *btf, const Object *object, const ObjectFunction *function)
 {
@@ -77,10 +103,10 @@ static void add_lines(Btf *btf, const Object *object, const ObjectFunction *func
     add_line_record(btf, records, (uint32_t)symbol->value, last);
     for (uint32_t i = 0; i < function->location_count; i++) {
         const CodeLocation *location = &object->locations.items[function->first_location + i];
-        DebugNode node = debug_node(object_location_node(object, location->debug_location));
-        if (!debug_number(node.line) || location->offset >= symbol->value + symbol->size)
+        BtfLine line;
+        if (location->offset >= symbol->value + symbol->size ||
+            !find_line(btf, object, location->debug_location, &line))
             continue;
-        BtfLine line = btf_line(&btf->lines, node.scope, debug_number(node.line), debug_number(node.column));
         if (memcmp(&line, &last, sizeof line) != 0)
             add_line_record(btf, records, location->offset, line);
         last = line;

@@ -11,8 +11,7 @@ static const struct {
     Text name;
     size_t offset;
 } fields[] = {
-    FIELD("line", line),                    FIELD("scope", scope),
-    FIELD("column", column),                FIELD("name", name),
+    FIELD("line", line),                    FIELD("name", name),
     FIELD("tag", tag),                      FIELD("file", file),
     FIELD("baseType", base_type),           FIELD("size", size),
     FIELD("offset", offset),                FIELD("value", value),

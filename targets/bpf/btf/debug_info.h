@@ -10,7 +10,7 @@ typedef struct DebugNode {
     Text tag, name, base_type, size, offset, flags, encoding, elements, annotations;
     Text value, count, discriminator;
     Text type, types, variable, argument, retained_nodes, subprogram_flags;
-    Text line, column, scope, file, filename, directory, source;
+    Text line, file, filename, directory, source;
 } DebugNode;
 
 /* These split a node into its fields. debug_node takes the node's text, and debug_node_at a reference to
