@@ -5,13 +5,20 @@
 
 #include "mir/builder/calls.h"
 
-Instruction *make_instruction(Function *function, Opcode opcode, const Operand *operands, size_t count)
+/* Creates an instruction with room for `count` explicit operands, and for the implicit ones of its signature.
+ */
+static Instruction *start_instruction(Function *function, Opcode opcode, size_t count, bool *has_implicit)
 {
     enum { MAX_IMPLICIT = 2 }; /* The flags, read and written. */
     const TargetSignature *signature = target_opcode(function->target, opcode)->signature;
-    bool has_implicit = signature->implicit_defs || signature->implicit_uses;
-    Instruction *instruction =
-        instruction_create(function, opcode, count + (has_implicit ? MAX_IMPLICIT : 0));
+    *has_implicit = signature->implicit_defs || signature->implicit_uses;
+    return instruction_create(function, opcode, count + (*has_implicit ? MAX_IMPLICIT : 0));
+}
+
+Instruction *make_instruction(Function *function, Opcode opcode, const Operand *operands, size_t count)
+{
+    bool has_implicit;
+    Instruction *instruction = start_instruction(function, opcode, count, &has_implicit);
     for (size_t i = 0; i < count; i++)
         add_operand(function, instruction, operands[i]);
     if (has_implicit)
@@ -80,18 +87,23 @@ static Instruction *instantiate(Function *function, const Rewrite *move, Registe
                                 const Operand *arguments)
 {
     const TreeNode *root = rewrite_nodes(move);
-    Operand operands[MOST_TARGET_OPERANDS];
-    size_t count = 0;
-    if (target_opcode(function->target, root->opcode)->signature->def_count)
-        operands[count++] = written(result);
+    const TargetSignature *signature = target_opcode(function->target, root->opcode)->signature;
+    bool has_implicit;
+    Instruction *instruction =
+        start_instruction(function, root->opcode, signature->operand_count, &has_implicit);
+    if (signature->def_count)
+        add_def(function, instruction, result);
     FOR_EACH_TREE_OPERAND (operand, root) {
         if (operand->kind == TREE_VARIABLE)
-            operands[count++] = arguments[operand->variable - 1];
+            add_operand(function, instruction, arguments[operand->variable - 1]);
+        else if (operand->kind == TREE_NUMBER)
+            add_operand(function, instruction, immediate_operand(operand->number));
         else
-            operands[count++] = operand->kind == TREE_NUMBER ? immediate_operand(operand->number)
-                                                             : read_from((Register)operand->number);
+            add_use(function, instruction, (Register)operand->number);
     }
-    return make_instruction(function, root->opcode, operands, count);
+    if (has_implicit)
+        add_implicit_operands(function, instruction);
+    return instruction;
 }
 
 static const RegisterClass *class_at(const Function *function, unsigned class_id)

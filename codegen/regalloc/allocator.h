@@ -46,7 +46,7 @@ struct RegVariable {
     uint32_t range_end;   /* The position where the live range ends in this block, or BEYOND_CALL. */
     RegSet avoided_units; /* The hints of other variables that are live along with this one. */
     uint8_t unit;         /* The register that holds the variable, or NO_UNIT. */
-    uint8_t hint; /* The fixed register that a later instruction of this block wants it in, or NO_UNIT. */
+    uint8_t hint;         /* The register of its first fixed use in this block, or NO_UNIT. */
 
     uint8_t preferred_unit; /* The register for the whole function. In a web, only the root's counts. */
     uint8_t def_unit;       /* Written by the definition; NO_UNIT for a spilled PHI. */
@@ -90,12 +90,12 @@ struct RegVariable {
 /* A register operand that the allocator must fill in, or make room for. */
 typedef struct OperandInfo {
     RegVariable *variable;
-    Operand *operand;
-    uint32_t next_use;  /* Of a source: what its variable's `next_use` becomes at this instruction. */
-    uint8_t class_id;   /* The class that the instruction needs; 0 for a physical register. */
-    uint8_t fixed_unit; /* The only register that will do, or NO_UNIT. */
-    uint8_t unit;       /* The register that is chosen. */
-    uint8_t hint;       /* Of a fixed source: what its variable's `hint` becomes at this instruction. */
+    uint32_t next_use; /* Of a source: what its variable's `next_use` becomes at this instruction. */
+    uint16_t position; /* Among the instruction's operands. */
+    uint8_t class_id;  /* The class that the instruction needs; 0 for a physical register. */
+    /* The register that is chosen. Until then it is NO_UNIT, unless the operand is *fixed* to one register.
+     */
+    uint8_t unit;
 } OperandInfo;
 
 /* The positions of the next instructions in the block that destroy registers, or NO_CALL. */
@@ -118,11 +118,13 @@ typedef struct InstrInfo {
     OperandInfo operands[]; /* Results first. */
 } InstrInfo;
 
-#define FOR_EACH_RESULT(result, instr) \
-    for (OperandInfo *result = (instr)->operands; result < (instr)->operands + (instr)->def_count; result++)
-#define FOR_EACH_SOURCE(source, instr)                                 \
-    for (OperandInfo *source = (instr)->operands + (instr)->def_count; \
-         source < (instr)->operands + (instr)->count; source++)
+#define FOR_EACH_RESULT(result, instr)                                                         \
+    for (OperandInfo *result = (instr)->operands, *result##_end = result + (instr)->def_count; \
+         result < result##_end; result++)
+#define FOR_EACH_SOURCE(source, instr)                                   \
+    for (OperandInfo *source = (instr)->operands + (instr)->def_count,   \
+                     *source##_end = (instr)->operands + (instr)->count; \
+         source < source##_end; source++)
 
 typedef struct LiveVariable {
     RegVariable *variable;
@@ -220,6 +222,8 @@ typedef struct Allocator {
     Function *function;
     const TargetCodegen *codegen;
     const ClassUnits *classes; /* Those of `codegen`. */
+    uint64_t
+        restricted_classes; /* A bit for each class that `is_restricted`, numbered as in `used_classes`. */
     bool is_optimizing;
     Arena arena;
     LoopInfo loops;
@@ -325,24 +329,8 @@ static inline bool can_commute(const InstrInfo *instr)
 /* A tail call clobbers nothing that matters, since nothing is live after it. */
 static inline bool is_returning_call(const Instruction *instruction)
 {
-    return instruction->opcode >= FIRST_TARGET_OPCODE && instruction_is(instruction, CALLS) &&
-           !instruction_is(instruction, RETURNS);
-}
-
-/* Whether the use must have the register of a result. Inline assembly has no signature. */
-static inline bool is_tied(const TargetSignature *signature, const Operand *use)
-{
-    return (use->flags & IS_TIED) || (signature && signature->tied && signature->tied == use->position);
-}
-
-/* Returns the result that a tied use is tied to, or NULL if that is a reserved register. */
-static inline OperandInfo *tied_result(InstrInfo *instr, const Operand *use)
-{
-    uint32_t position = use->flags & IS_TIED ? use->tied_to : 0;
-    FOR_EACH_RESULT (result, instr)
-        if (result->operand->position == position)
-            return result;
-    return NULL;
+    return instruction_is(instruction, CALLS) && !instruction_is(instruction, RETURNS) &&
+           instruction->opcode >= FIRST_TARGET_OPCODE;
 }
 
 static inline bool is_used(const RegVariable *variable)
@@ -493,10 +481,9 @@ void resolve_edges(Allocator *a);
 /* variables.c and remat.c. Without memory, those that return a variable return `a->inert`. */
 RegVariable *constant_create(Allocator *a, unsigned class_id);
 /* Returns the constant that a pure instruction defines, or NULL if the instruction cannot be rematerialized.
- * `input` is the constant that the instruction's only virtual source names, or NULL if it has no such source.
  */
 RegVariable *find_constant(Allocator *a, Instruction *instruction, const TargetSignature *signature,
-                           RegVariable *input);
+                           RegVariable *const *of_register);
 RegVariable *invariant_constant(Allocator *a, Register physical);
 RegVariable *undefined_constant(Allocator *a, unsigned class_id);
 /* Estimates the constant's next use as of the end of the current block. */
@@ -574,10 +561,10 @@ static inline RegUnit desired_unit(const RegVariable *variable)
 RegUnit take_unit(Allocator *a, const RegVariable *variable, RegSet allowed);
 
 /* assign.c and constraints.c. */
-/* Writes the chosen register into the operand of the current instruction. */
+/* Writes the chosen register into the operand of the current instruction, which is `before`. */
 static inline void rewrite_operand(Allocator *a, const OperandInfo *info, RegUnit unit)
 {
-    Operand *operand = info->operand;
+    Operand *operand = &a->before->operands[info->position];
     if (info->class_id) /* The operand is virtual. */
         operand->reg = a->classes[info->class_id].registers[unit];
     operand->modifier = 0;
@@ -595,6 +582,8 @@ static inline void rewrite_result(Allocator *a, OperandInfo *result, RegUnit uni
         occupy(a, unit, variable, true);
 }
 
+/* Returns the result that must have the register of the source, or NULL. */
+OperandInfo *tied_result(InstrInfo *instr, const TargetSignature *signature, const OperandInfo *source);
 /* Returns false after an error. */
 bool assign_constrained_instruction(Allocator *a, InstrInfo *instr);
 

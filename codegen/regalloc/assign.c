@@ -36,9 +36,9 @@ static OperandInfo *choose_overwritten(const Allocator *a, InstrInfo *instr)
     if (!can_commute(instr) ||
         overwrite_rank(a, other->variable, result) <= overwrite_rank(a, tied->variable, result))
         return tied;
-    Operand *operand = tied->operand;
-    tied->operand = other->operand;
-    other->operand = operand;
+    uint16_t position = tied->position;
+    tied->position = other->position;
+    other->position = position;
     return other;
 }
 

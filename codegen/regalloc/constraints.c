@@ -23,12 +23,25 @@ static RegUnit pick(RegSet allowed, RegSet preferred, RegUnit best)
     return first_unit(prefer(prefer(allowed, preferred), bit_of(best)));
 }
 
-/* Returns NULL for a source that is not tied. */
+OperandInfo *tied_result(InstrInfo *instr, const TargetSignature *signature, const OperandInfo *source)
+{
+    const Operand *use = &instr->instruction->operands[source->position];
+    if (!(use->flags & IS_TIED) && !(signature && signature->tied && signature->tied == source->position))
+        return NULL;
+    FOR_EACH_RESULT (result, instr)
+        if (result->position == (use->flags & IS_TIED ? use->tied_to : 0))
+            return result;
+    return NULL; /* The result is a reserved register. */
+}
+
 static OperandInfo *result_tied_to(const RegisterPlan *plan, const OperandInfo *source)
 {
-    return plan->instr->tied && is_tied(plan->signature, source->operand)
-               ? tied_result(plan->instr, source->operand)
-               : NULL;
+    return plan->instr->tied ? tied_result(plan->instr, plan->signature, source) : NULL;
+}
+
+static bool clobbers_early(const RegisterPlan *plan, const OperandInfo *result)
+{
+    return is_early_clobber(plan->signature, &plan->instr->instruction->operands[result->position]);
 }
 
 /* Plans for the source to be read from `unit`. Returns false if `unit` is NO_UNIT, or is already planned for
@@ -66,7 +79,7 @@ static RegUnit unit_for_source(const Allocator *a, const RegisterPlan *plan, con
 static bool plan_results(const Allocator *a, RegisterPlan *plan, bool early_clobbers)
 {
     FOR_EACH_RESULT (result, plan->instr) {
-        if (result->unit != NO_UNIT || is_early_clobber(plan->signature, result->operand) != early_clobbers)
+        if (result->unit != NO_UNIT || clobbers_early(plan, result) != early_clobbers)
             continue;
         RegSet allowed =
             class_units(a, result->class_id) & ~plan->written & ~(early_clobbers ? plan->read : 0);
@@ -85,16 +98,15 @@ static bool plan_operands(const Allocator *a, RegisterPlan *plan)
     /* Inline assembly may write a fixed result before it has read all its sources. */
     bool is_inline_assembly = instr->instruction->opcode < FIRST_TARGET_OPCODE;
     FOR_EACH_RESULT (result, instr) {
-        result->unit = result->fixed_unit;
-        plan->written |= unit_bit(result->fixed_unit);
-        if (is_inline_assembly || is_early_clobber(plan->signature, result->operand))
-            plan->early_clobbers |= unit_bit(result->fixed_unit);
+        plan->written |= unit_bit(result->unit);
+        if (is_inline_assembly || clobbers_early(plan, result))
+            plan->early_clobbers |= unit_bit(result->unit);
     }
     FOR_EACH_SOURCE (source, instr)
-        if (source->fixed_unit != NO_UNIT && !plan_source(plan, source, source->fixed_unit))
+        if (source->unit != NO_UNIT && !plan_source(plan, source, source->unit))
             return false;
     FOR_EACH_SOURCE (source, instr)
-        if (source->fixed_unit == NO_UNIT && !plan_source(plan, source, unit_for_source(a, plan, source)))
+        if (source->unit == NO_UNIT && !plan_source(plan, source, unit_for_source(a, plan, source)))
             return false;
     return plan_results(a, plan, true) && plan_results(a, plan, false);
 }
@@ -180,17 +192,6 @@ static void carry_out(Allocator *a, const RegisterPlan *plan)
     }
 }
 
-/* Gives the variables that the instruction reads what holds for them after it. */
-static void advance_sources(const InstrInfo *instr)
-{
-    for (uint32_t i = instr->count; i-- > instr->def_count;) {
-        const OperandInfo *source = &instr->operands[i];
-        source->variable->next_use = source->next_use;
-        if (source->fixed_unit != NO_UNIT)
-            source->variable->hint = source->hint;
-    }
-}
-
 bool assign_constrained_instruction(Allocator *a, InstrInfo *instr)
 {
     RegisterPlan plan; /* Its arrays are large, and need no clearing. */
@@ -198,7 +199,8 @@ bool assign_constrained_instruction(Allocator *a, InstrInfo *instr)
     plan.signature = signature_of(a->function, instr->instruction);
     plan.read = plan.early_clobbers = plan.live_through = 0;
     plan.written = is_returning_call(instr->instruction) ? a->call_clobbers : 0;
-    advance_sources(instr);
+    for (uint32_t i = instr->count; i-- > instr->def_count;)
+        instr->operands[i].variable->next_use = instr->operands[i].next_use;
     FOR_EACH_UNIT (unit, a->occupied)
         if (a->holders[unit]->next_use != DEAD)
             plan.live_through |= bit_of(unit);

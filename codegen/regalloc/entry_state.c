@@ -60,13 +60,14 @@ static void occupy_at_entry(Allocator *a, RegUnit unit, RegVariable *variable, b
     }
 }
 
-/* Keeps the variables that arrive in the same register on every edge, which leaves nothing to choose. Returns
- * their registers, including those of the variables that are dead. */
+/* Keeps the variables that arrive in the same register on every forward edge, which leaves nothing to choose.
+ * Returns their registers, including those of the variables that are dead. */
 static RegSet inherit_common_registers(Allocator *a)
 {
     const RegState *first = &block_info(a, a->node->in->from)->exit;
     RegSet common = first->occupied, dirty = first->dirty;
-    for (const CfgEdge *edge = a->node->in->next_in; edge && common; edge = edge->next_in) {
+    for (const CfgEdge *edge = a->node->in->next_in; edge && !is_back_edge(edge) && common;
+         edge = edge->next_in) {
         const RegState *exit = &block_info(a, edge->from)->exit;
         common &= exit->occupied;
         dirty |= exit->dirty;
@@ -138,31 +139,62 @@ static void weigh_loop_uses(Allocator *a, float entry_frequency)
     }
 }
 
-/* Of the bank's candidates that reach `min_weight`, takes as many as there are free registers, and sorts them
- * into `candidates` by rising eviction score. Returns their number. */
-static uint32_t select_candidates(Allocator *a, RegSet bank, float min_weight, EntryCandidate *candidates)
+/* Makes candidates of the variables that inherit_common_registers has put into these registers. */
+static void reconsider(Allocator *a, RegSet units, float entry_frequency)
 {
-    uint32_t count = 0, register_count = count_units(bank & ~a->occupied);
+    FOR_EACH_UNIT (unit, units) {
+        add_weight(a, a->holders[unit], unit, has_unit(a->dirty, unit), entry_frequency);
+        vacate(a, a->holders[unit]);
+    }
+}
+
+static bool is_eligible(const Allocator *a, const EntryCandidate *candidate, RegSet bank,
+                        float entry_frequency)
+{
+    return candidate->weight >= entry_frequency * MIN_WEIGHT_SHARE &&
+           (a->classes[candidate->variable->class_id].units & bank);
+}
+
+/* Whether the bank has a free register for each of its eligible candidates. */
+static bool do_all_fit(const Allocator *a, RegSet bank, float entry_frequency)
+{
+    RegSet free = bank & ~a->occupied;
     for (uint32_t i = 0; i < a->candidates.count; i++) {
-        EntryCandidate candidate = a->candidates.items[i];
-        if (candidate.weight < min_weight || !(a->classes[candidate.variable->class_id].units & bank))
+        if (!is_eligible(a, &a->candidates.items[i], bank, entry_frequency))
             continue;
-        /* Twice `min_weight` is 98% of the entry frequency. A candidate below that needs a reload on some
-         * edge. */
-        a->has_speculative_reloads |= candidate.weight < min_weight * 2 || is_loop_header(a->node);
-        candidate.eviction_score =
-            eviction_score(candidate.variable, candidate.variable->is_phi && candidate.is_dirty, a->position);
+        if (!free)
+            return false;
+        free &= free - 1;
+    }
+    return true;
+}
+
+/* Of the bank's eligible candidates, takes as many as there are free registers, and sorts them into `best` by
+ * rising eviction score. Returns their number. */
+static uint32_t select_candidates(Allocator *a, RegSet bank, float entry_frequency,
+                                  const EntryCandidate **best)
+{
+    uint32_t count = 0;
+    RegSet free = bank & ~a->occupied;
+    for (EntryCandidate *at = a->candidates.items, *end = at + a->candidates.count; at < end; at++) {
+        if (!is_eligible(a, at, bank, entry_frequency))
+            continue;
+        /* Twice the least share is 98%. A candidate below that needs a reload on some edge. */
+        a->has_speculative_reloads |=
+            at->weight < entry_frequency * MIN_WEIGHT_SHARE * 2 || is_loop_header(a->node);
+        at->eviction_score = eviction_score(at->variable, at->variable->is_phi && at->is_dirty, a->position);
         uint32_t index = count;
-        for (; index && candidates[index - 1].eviction_score > candidate.eviction_score; index--)
-            candidates[index] = candidates[index - 1];
-        candidates[index] = candidate;
-        count = MIN(count + 1, register_count);
+        for (; index && best[index - 1]->eviction_score > at->eviction_score; index--)
+            best[index] = best[index - 1];
+        best[index] = at;
+        count += free != 0;
+        free &= free - 1;
     }
     return count;
 }
 
 /* Does nothing if the candidate has a register already, or if `unit` is not free. */
-static void try_assign(Allocator *a, const EntryCandidate *candidate, RegUnit unit)
+static inline void try_assign(Allocator *a, const EntryCandidate *candidate, RegUnit unit)
 {
     if (candidate->variable->unit == NO_UNIT && unit != NO_UNIT && !has_unit(a->occupied, unit))
         occupy_at_entry(a, unit, candidate->variable, candidate->is_dirty);
@@ -180,22 +212,21 @@ static LoopValueKind loop_value_kind(const Allocator *a, const RegVariable *vari
 }
 
 /* In a loop with calls, the callee-saved registers go to the candidates that would cost most to spill. */
-static void assign_callee_saved(Allocator *a, RegSet bank, const EntryCandidate *candidates, uint32_t count)
+static void assign_callee_saved(Allocator *a, RegSet bank, const EntryCandidate **best, uint32_t count)
 {
     const EntryCandidate *chosen[UNIT_COUNT];
     uint32_t chosen_count = 0, register_count = count_units(a->callee_saved & bank);
     for (LoopValueKind kind = LOOP_CARRIED; kind <= LOOP_CONSTANT; kind++)
-        for (const EntryCandidate *at = candidates; at < candidates + count && chosen_count < register_count;
-             at++)
-            if (loop_value_kind(a, at->variable) == kind && is_used_in_loop(a, at->variable) &&
-                (kind == LOOP_CONSTANT || crosses_call(a, at->variable)))
-                chosen[chosen_count++] = at;
+        for (uint32_t i = 0; i < count && chosen_count < register_count; i++)
+            if (loop_value_kind(a, best[i]->variable) == kind && is_used_in_loop(a, best[i]->variable) &&
+                (kind == LOOP_CONSTANT || crosses_call(a, best[i]->variable)))
+                chosen[chosen_count++] = best[i];
     for (uint32_t i = 0; i < chosen_count; i++)
         if (a->callee_saved & unit_bit(chosen[i]->unit))
             try_assign(a, chosen[i], chosen[i]->unit);
     RegSet arriving = 0;
     for (uint32_t i = 0; i < count; i++)
-        arriving |= unit_bit(candidates[i].unit);
+        arriving |= unit_bit(best[i]->unit);
     for (uint32_t i = 0; i < chosen_count; i++) {
         RegSet free = a->callee_saved & variable_units(a, chosen[i]->variable) & ~a->occupied;
         try_assign(a, chosen[i], first_unit(prefer(free, ~arriving)));
@@ -205,45 +236,45 @@ static void assign_callee_saved(Allocator *a, RegSet bank, const EntryCandidate 
 /* Handles the candidates that are live through a loop with calls, but unused in it. In a caller-saved
  * register, such a variable would be moved around each call. So it gets a free callee-saved register, or else
  * is spilled before the loop. Removes these candidates, and returns how many remain. */
-static uint32_t settle_unused(Allocator *a, EntryCandidate *candidates, uint32_t count)
+static uint32_t settle_unused(Allocator *a, const EntryCandidate **best, uint32_t count)
 {
-    for (const EntryCandidate *at = candidates; at < candidates + count; at++)
-        if (!is_used_in_loop(a, at->variable) && (a->callee_saved & unit_bit(at->unit)))
-            try_assign(a, at, at->unit);
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_used_in_loop(a, best[i]->variable) && (a->callee_saved & unit_bit(best[i]->unit)))
+            try_assign(a, best[i], best[i]->unit);
     uint32_t kept = 0;
-    for (const EntryCandidate *at = candidates; at < candidates + count; at++) {
-        const RegVariable *variable = at->variable;
+    for (uint32_t i = 0; i < count; i++) {
+        const RegVariable *variable = best[i]->variable;
         if (variable->node == a->node || is_used_in_loop(a, variable))
-            candidates[kept++] = *at;
+            best[kept++] = best[i];
         else if (!variable->is_constant)
-            try_assign(a, at, first_unit(a->callee_saved & variable_units(a, variable) & ~a->occupied));
+            try_assign(a, best[i], first_unit(a->callee_saved & variable_units(a, variable) & ~a->occupied));
     }
     return kept;
 }
 
 /* Gives each candidate the register in which it arrives if that is free, and otherwise any free register. The
  * block's PHIs choose after its live-ins, so a PHI's input that is still live keeps its register. */
-static void assign_candidates(Allocator *a, RegSet bank, EntryCandidate *candidates, uint32_t count)
+static void assign_candidates(Allocator *a, RegSet bank, const EntryCandidate **best, uint32_t count)
 {
     const CfgNode *node = a->node;
     if (is_loop_header(node) && loop_has_call(a, node)) {
-        assign_callee_saved(a, bank, candidates, count);
-        count = settle_unused(a, candidates, count);
+        assign_callee_saved(a, bank, best, count);
+        count = settle_unused(a, best, count);
     }
-    for (const EntryCandidate *at = candidates; at < candidates + count; at++)
-        if (at->variable->node != node)
-            try_assign(a, at, at->unit);
-    for (const EntryCandidate *at = candidates; at < candidates + count; at++)
-        if (at->variable->node == node)
-            try_assign(a, at, at->unit);
-    for (const EntryCandidate *at = candidates; at < candidates + count; at++) {
-        const RegVariable *variable = at->variable;
+    for (uint32_t i = 0; i < count; i++)
+        if (best[i]->variable->node != node)
+            try_assign(a, best[i], best[i]->unit);
+    for (uint32_t i = 0; i < count; i++)
+        if (best[i]->variable->node == node)
+            try_assign(a, best[i], best[i]->unit);
+    for (uint32_t i = 0; i < count; i++) {
+        const RegVariable *variable = best[i]->variable;
         if (variable->unit == NO_UNIT)
-            try_assign(a, at, take_unit(a, variable, variable_units(a, variable) & ~a->occupied));
+            try_assign(a, best[i], take_unit(a, variable, variable_units(a, variable) & ~a->occupied));
     }
 }
 
-/* Returns the registers that hold the same variable on every edge. */
+/* Returns the registers that are known to hold the same variable on every forward edge as in the block. */
 static RegSet merge_predecessors(Allocator *a)
 {
     bool is_header = is_loop_header(a->node);
@@ -257,9 +288,12 @@ static RegSet merge_predecessors(Allocator *a)
         if (done & bank)
             continue;
         done |= bank;
-        EntryCandidate best[UNIT_COUNT + 1];
-        assign_candidates(a, bank, best,
-                          select_candidates(a, bank, entry_frequency * MIN_WEIGHT_SHARE, best));
+        if ((common & bank) && !do_all_fit(a, bank, entry_frequency)) {
+            reconsider(a, common & bank, entry_frequency);
+            common &= ~bank;
+        }
+        const EntryCandidate *best[UNIT_COUNT + 1];
+        assign_candidates(a, bank, best, select_candidates(a, bank, entry_frequency, best));
     }
     a->candidates.count = 0;
     return common;

@@ -167,12 +167,15 @@ bool find_liveness(Allocator *a)
     if (context->failed || !allocate_live_sets(a, &w))
         return false;
     fill_live_sets(a, &w);
+    /* The first round runs without optimization too. Code that does not foresee the calls of later blocks
+     * spills around them, and can take BPF's verifier many times as long. */
     FOR_EACH_NODE_BACKWARDS (node, &a->loops)
         propagate_distances(a, node);
     /* One more round carries the distances over the back edges. Distances only guide heuristics, so no fixed
      * point is needed. */
-    FOR_EACH_NODE_BACKWARDS (node, &a->loops)
-        if (node->loop)
-            propagate_distances(a, node);
+    if (a->is_optimizing && a->loops.has_loops)
+        FOR_EACH_NODE_BACKWARDS (node, &a->loops)
+            if (node->loop)
+                propagate_distances(a, node);
     return true;
 }

@@ -135,12 +135,9 @@ static inline RegSet scan_sources(Allocator *a, InstrInfo *instr, RegSet hinted)
         }
         source->next_use = variable->next_use;
         variable->next_use = position;
-        if (source->fixed_unit != NO_UNIT) {
-            source->hint = variable->hint;
-            if (!variable->is_constant) {
-                variable->hint = source->fixed_unit;
-                hinted |= bit_of(source->fixed_unit);
-            }
+        if (source->unit != NO_UNIT && !variable->is_constant) {
+            variable->hint = source->unit;
+            hinted |= bit_of(source->unit);
         }
     }
     if (instr->tied && !instr->is_constrained) {

@@ -191,12 +191,10 @@ static bool reserve_locations(Allocator *a)
     return !a->function->context->failed;
 }
 
-void emit_parallel_copy(Allocator *a, RegSet kept)
+/* Emits the moves in an order in which none overwrites what another has yet to read. */
+static void sequentialize(Allocator *a, PendingMove *moves, uint32_t count, RegSet kept)
 {
-    uint32_t count = a->moves.count;
-    PendingMove *moves = a->moves.items;
-    a->moves.count = 0;
-    if (!count || !reserve_locations(a))
+    if (!reserve_locations(a))
         return;
     ParallelCopy copy = {a, a->location_uses.items, kept, NULL};
     for (PendingMove *move = moves; move < moves + count; move++) {
@@ -218,4 +216,23 @@ void emit_parallel_copy(Allocator *a, RegSet kept)
             emit_move(&copy, move->to, move->from, move->variable);
     for (PendingMove *move = moves; move < moves + count; move++) /* The table is all zeros between copies. */
         copy.uses[move->from] = copy.uses[move->to] = (LocationUse){0};
+}
+
+void emit_parallel_copy(Allocator *a, RegSet kept)
+{
+    uint32_t count = a->moves.count;
+    PendingMove *moves = a->moves.items;
+    a->moves.count = 0;
+    /* Most parallel copies write only registers, and none that they read. Any order will do for those. */
+    RegSet read = 0, written = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        read |= moves[i].from < NO_UNIT ? bit_of(moves[i].from) : 0;
+        written |= moves[i].to < NO_UNIT ? bit_of(moves[i].to) : 0;
+        if (moves[i].to >= FIRST_SLOT || (read & written)) {
+            sequentialize(a, moves, count, kept);
+            return;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        move_to_register(a, moves[i].to, moves[i].from, moves[i].variable);
 }

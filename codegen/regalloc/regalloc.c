@@ -26,6 +26,8 @@ static bool initialize(Allocator *a)
     if (a->loops.nodes->in)
         return fail_at(function, (Origin){0}, "nothing may branch to the first block");
     a->classes = a->codegen->classes.items;
+    for (unsigned id = 1; id < a->codegen->classes.count; id++)
+        a->restricted_classes |= (uint64_t)a->classes[id].is_restricted << id % 64;
     a->is_optimizing = function_is_optimized(function);
     a->allocatable = allocatable_units(function);
     a->call_clobbers = call_clobbers(function) & a->allocatable;

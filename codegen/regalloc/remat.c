@@ -12,19 +12,6 @@ typedef struct RematKey {
     const RegVariable *input;
 } RematKey;
 
-static uint64_t hash_key(RematKey key)
-{
-    uint64_t hash = hash_mix((uintptr_t)key.input, key.def->opcode);
-    for (uint32_t i = 1; i < key.def->operand_count; i++) {
-        const Operand *operand = &key.def->operands[i];
-        if (operand->kind == OPERAND_BLOCK_ADDRESS)
-            hash = hash_mix(hash, hash_bytes(operand->label->block.data, operand->label->block.length));
-        else if (operand->kind != OPERAND_REGISTER)
-            hash = hash_mix(hash, operand_hash(operand));
-    }
-    return hash;
-}
-
 static bool has_key(const void *item, const void *wanted)
 {
     const RegVariable *constant = item;
@@ -41,43 +28,47 @@ static bool has_key(const void *item, const void *wanted)
     return true;
 }
 
-/* A pure instruction is rematerializable if it reads only invariant registers, and at most one `input`: a
- * constant of one instruction that has no other use. Both instructions can then write the same register, as
- * when an address is built from its high and low halves. */
-static bool is_rematerializable(const Allocator *a, const Instruction *instruction,
-                                const TargetSignature *signature, const RegVariable *input)
+/* Whether the constant can be the input of another, whose move class is `class_id`. It must be a constant of
+ * one instruction that has no other use. Both instructions can then write the same register, as when an
+ * address is built from its high and low halves. */
+static bool can_be_input(const Allocator *a, const RegVariable *variable, const TargetSignature *signature,
+                         const Operand *use, unsigned class_id)
 {
-    const Function *function = a->function;
-    if (signature->def_count != 1 || instruction->operand_count != signature->operand_count ||
-        !is_virtual(register_at(instruction, 0)) || signature->early_clobbers)
-        return false;
-    const ClassUnits *result = &a->classes[operand_class(function, signature, instruction->operands)];
-    if (result->is_restricted || !result->move_class)
-        return false;
-    for (uint32_t i = 1; i < instruction->operand_count; i++) {
-        const Operand *operand = &instruction->operands[i];
-        if (operand->kind != OPERAND_REGISTER)
-            continue;
-        if (!is_virtual(operand->reg)) {
-            if (i == signature->tied || !operand->reg ||
-                !has_unit(a->invariant, unit_of(a->codegen, operand->reg)))
-                return false;
-        } else if (input->remat_input || input->class_id != result->move_class ||
-                   a->classes[operand_class(function, signature, operand)].is_restricted ||
-                   register_use_count(function, operand->reg) > 1) {
-            return false;
-        }
-    }
-    return true;
+    return variable && variable->is_constant && !variable->remat_input && variable->class_id == class_id &&
+           !a->classes[operand_class(a->function, signature, use)].is_restricted &&
+           register_use_count(a->function, use->reg) <= 1;
 }
 
+/* A pure instruction is rematerializable if it reads only invariant registers, and at most one input. */
 RegVariable *find_constant(Allocator *a, Instruction *instruction, const TargetSignature *signature,
-                           RegVariable *input)
+                           RegVariable *const *of_register)
 {
-    if (!is_rematerializable(a, instruction, signature, input))
+    if (signature->def_count != 1 || instruction->operand_count != signature->operand_count ||
+        !is_virtual(register_at(instruction, 0)) || signature->early_clobbers)
         return NULL;
+    const ClassUnits *result = &a->classes[operand_class(a->function, signature, instruction->operands)];
+    if (result->is_restricted || !result->move_class)
+        return NULL;
+    RegVariable *input = NULL;
+    uint64_t hash = hash_mix(0, instruction->opcode);
+    for (uint32_t i = 1; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->kind == OPERAND_BLOCK_ADDRESS) {
+            hash = hash_mix(hash, hash_bytes(operand->label->block.data, operand->label->block.length));
+        } else if (operand->kind != OPERAND_REGISTER) {
+            hash = hash_mix(hash, operand_hash(operand));
+        } else if (is_virtual(operand->reg)) {
+            if (input || !can_be_input(a, of_register[operand->reg], signature, operand, result->move_class))
+                return NULL;
+            input = of_register[operand->reg];
+            hash = hash_mix(hash, (uintptr_t)input);
+        } else if (i == signature->tied || !operand->reg ||
+                   !has_unit(a->invariant, unit_of(a->codegen, operand->reg))) {
+            return NULL;
+        }
+    }
     RematKey key = {instruction, input};
-    HashEntry *entry = hash_set_insert(&a->constants, hash_key(key), has_key, &key);
+    HashEntry *entry = hash_set_insert(&a->constants, hash, has_key, &key);
     if (!entry)
         return a->inert;
     if (!entry->item) {

@@ -156,7 +156,8 @@ static void propagate_invariant(const Allocator *a, Register copy, RegUnit invar
         Instruction *user = operand_instruction(use);
         const TargetSignature *signature = signature_of(function, user);
         unsigned class_id = operand_class(function, signature, use);
-        if (!signature || is_tied(signature, use) || !has_unit(a->classes[class_id].units, invariant))
+        if (!signature || (use->flags & IS_TIED) || (signature->tied && signature->tied == use->position) ||
+            !has_unit(a->classes[class_id].units, invariant))
             continue;
         Register physical = register_of(a->codegen, invariant, class_id);
         instruction_set_operand(function, user, use->position,
@@ -196,11 +197,21 @@ static Instruction *coalesce_copy(VariableCollector *c, Instruction *copy, Opera
     return NULL;
 }
 
-/* Handles an opcode that is not the target's own. Returns what remains in its place, or NULL. */
+/* Defines a variable for the PHI. It stays in its block until collect_phi_inputs. */
+static void collect_phi(VariableCollector *c, Instruction *instruction)
+{
+    RegVariable *phi = define(c, NULL, variable_class(c->a, instruction->operands), c->info->start);
+    c->of_register[register_at(instruction, 0)] = phi;
+    phi->is_phi = true;
+    phi->phi_index = c->info->phi_count++;
+}
+
+/* Handles an opcode that is not the target's own. Returns what needs an InstrInfo in its place, or NULL. */
 static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
 {
     Function *function = c->a->function;
     switch (instruction->opcode) {
+    case PHI: collect_phi(c, instruction); return NULL;
     case COPY:
     case EXTRACT_SUBREG: return coalesce_copy(c, instruction, &instruction->operands[1]);
     case SUBREG_TO_REG: return coalesce_copy(c, instruction, &instruction->operands[2]);
@@ -233,21 +244,9 @@ static Instruction *lower_pseudo(VariableCollector *c, Instruction *instruction)
     return NULL;
 }
 
-/* Fills in an operand of the instruction, and returns whether that constrains the instruction. */
-static inline bool describe_operand(const Allocator *a, OperandInfo *info, const TargetSignature *signature,
-                                    Operand *operand, RegVariable *variable)
+static inline bool is_restricted(const Allocator *a, unsigned class_id)
 {
-    info->variable = variable;
-    info->operand = operand;
-    if (is_physical(operand->reg)) {
-        info->class_id = 0;
-        info->fixed_unit = (uint8_t)unit_of(a->codegen, operand->reg);
-        return true;
-    }
-    unsigned class_id = operand_class(a->function, signature, operand);
-    info->class_id = (uint8_t)class_id;
-    info->fixed_unit = NO_UNIT;
-    return a->classes[class_id].is_restricted;
+    return a->restricted_classes >> class_id % 64 & 1;
 }
 
 /* Defines a variable for each result among the first `count` operands. */
@@ -255,78 +254,90 @@ static inline void add_results(VariableCollector *c, InstrInfo *instr, const Tar
                                uint32_t count)
 {
     Allocator *a = c->a;
-    Instruction *instruction = instr->instruction;
-    for (Operand *def = instruction->operands, *end = def + count; def < end; def++) {
-        if (!(def->flags & IS_DEF) ||
-            !(is_virtual(def->reg) || (def->reg && allocatable_unit(a, def->reg) != NO_UNIT)))
+    for (uint32_t i = 0; i < count; i++) {
+        Operand *def = &instr->instruction->operands[i];
+        if (!(def->flags & IS_DEF))
             continue;
-        RegVariable *variable = define(c, instruction, variable_class(a, def), instr->position);
-        instr->is_constrained |=
-            describe_operand(a, &instr->operands[instr->def_count++], signature, def, variable) ||
-            is_early_clobber(signature, def);
-        if (is_physical(def->reg))
-            instr->has_clobbers = true;
-        else
+        unsigned class_id = 0;
+        RegUnit unit = NO_UNIT;
+        if (is_virtual(def->reg))
+            class_id = operand_class(a->function, signature, def);
+        else if (!def->reg || (unit = allocatable_unit(a, def->reg)) == NO_UNIT)
+            continue;
+        RegVariable *variable = define(c, instr->instruction, variable_class(a, def), instr->position);
+        instr->operands[instr->def_count++] =
+            (OperandInfo){variable, DEAD, (uint16_t)i, (uint8_t)class_id, (uint8_t)unit};
+        if (unit == NO_UNIT)
             c->of_register[def->reg] = variable;
+        if (unit != NO_UNIT || is_restricted(a, class_id) || (def->flags & IS_EARLY_CLOBBER))
+            instr->is_constrained = true;
     }
-}
-
-/* If either of two tied operands has a fixed register, both have. Returns false if the result is a reserved
- * register, which leaves the source free. */
-static inline bool tie_source(InstrInfo *instr, OperandInfo *source)
-{
-    OperandInfo *result = tied_result(instr, source->operand);
-    if (!result)
-        return false;
-    instr->tied = (uint16_t)(source - instr->operands);
-    if (instr->is_constrained) {
-        if (result->fixed_unit == NO_UNIT)
-            result->fixed_unit = source->fixed_unit;
-        source->fixed_unit = result->fixed_unit;
-        instr->has_clobbers |= result->fixed_unit != NO_UNIT;
-    }
-    return true;
 }
 
 static inline void add_sources(VariableCollector *c, InstrInfo *instr, const TargetSignature *signature)
 {
+    const Allocator *a = c->a;
     Instruction *instruction = instr->instruction;
-    OperandInfo *source = instr->operands + instr->def_count;
-    Operand *use = instruction->operands + (signature ? signature->def_count : 0);
-    for (Operand *end = instruction->operands + instruction->operand_count; use < end; use++) {
+    uint32_t count = instr->def_count;
+    const Operand *end = instruction->operands + instruction->operand_count;
+    for (Operand *use = instruction->operands + signature->def_count; use < end; use++) {
         if (use->kind != OPERAND_REGISTER || (use->flags & IS_DEF))
             continue;
         RegVariable *variable = variable_read_by(c, use);
         if (!variable)
             continue;
-        if (describe_operand(c->a, source, signature, use, variable))
+        uint32_t position = use->position;
+        OperandInfo *source = &instr->operands[count];
+        *source = (OperandInfo){variable, DEAD, (uint16_t)position, 0, NO_UNIT};
+        bool is_bound = is_physical(use->reg);
+        if (is_bound) {
+            source->unit = (uint8_t)unit_of(a->codegen, use->reg);
             instr->is_constrained = true;
-        bool is_bound = is_tied(signature, use) && tie_source(instr, source);
-        if (source->fixed_unit != NO_UNIT) {
-            is_bound = true;
-            if (variable->preferred_unit == NO_UNIT)
-                variable->preferred_unit = source->fixed_unit;
+        } else {
+            unsigned class_id = operand_class(a->function, signature, use);
+            source->class_id = (uint8_t)class_id;
+            if (UNLIKELY(is_restricted(a, class_id)))
+                instr->is_constrained = true;
         }
+        if (((position == signature->tied && position) || (use->flags & IS_TIED)) && instr->def_count) {
+            instr->tied = (uint16_t)count;
+            is_bound = true;
+        }
+        count++;
         /* A tied or fixed use would need a copy, which is no better than rematerializing in one instruction.
          * So such a use is no reason to keep that constant in a register. */
         if (!is_bound || !variable->is_constant || variable->remat_input)
             note_use(c, variable, instr->position);
-        source++;
     }
-    instr->count = (uint16_t)(source - instr->operands);
+    instr->count = (uint16_t)count;
 }
 
-/* Follows what a call, or an instruction with fixed results, does to the physical registers. */
-static void note_clobbers(VariableCollector *c, InstrInfo *instr)
+/* Completes a constrained instruction, and follows what it does to the physical registers. */
+static void add_constraints(VariableCollector *c, InstrInfo *instr, const TargetSignature *signature)
 {
-    if (is_returning_call(instr->instruction))
-        c->set_units &= ~c->a->call_clobbers;
-    FOR_EACH_RESULT (result, instr)
-        if (is_physical(result->operand->reg))
-            set_physical(c, result->fixed_unit, result->variable);
     instr->is_constrained = true;
-    c->info->first_call = MIN(c->info->first_call, instr->position);
+    FOR_EACH_SOURCE (source, instr) {
+        OperandInfo *result = instr->tied ? tied_result(instr, signature, source) : NULL;
+        if (result) /* If either of two tied operands is fixed, both are. */
+            result->unit = source->unit = result->unit != NO_UNIT ? result->unit : source->unit;
+        if (source->variable->preferred_unit == NO_UNIT)
+            source->variable->preferred_unit = source->unit;
+    }
+    RegSet clobbers = is_returning_call(instr->instruction) ? c->a->call_clobbers : 0;
+    c->set_units &= ~clobbers;
+    FOR_EACH_RESULT (result, instr) {
+        if (is_physical(register_at(instr->instruction, result->position)))
+            set_physical(c, result->unit, result->variable);
+        clobbers |= unit_bit(result->unit);
+    }
+    instr->has_clobbers = clobbers;
+    if (clobbers)
+        c->info->first_call = MIN(c->info->first_call, instr->position);
 }
+
+/* The operands of inline assembly say everything about themselves, so it counts as having an empty signature.
+ */
+static const TargetSignature empty_signature = {0};
 
 static inline void add_instr_info(VariableCollector *c, Instruction *instruction,
                                   const TargetSignature *signature)
@@ -342,37 +353,26 @@ static inline void add_instr_info(VariableCollector *c, Instruction *instruction
         return;
     *instr = (InstrInfo){c->info->instrs, instruction, a->position_count++};
     c->info->instrs = instr;
-    /* Only implicit operands, and those of inline assembly, can be results that follow a source. */
-    add_results(c, instr, signature,
-                signature && count == signature->operand_count ? signature->def_count : count);
-    if (!signature || instr->def_count > 1)
-        instr->is_constrained = true;
+    /* Only the operands that a signature does not list can be results that follow a source. */
+    add_results(c, instr, signature, count == signature->operand_count ? signature->def_count : count);
     add_sources(c, instr, signature);
-    if (UNLIKELY(is_returning_call(instruction)) && a->call_clobbers)
-        instr->has_clobbers = true;
-    if (instr->has_clobbers)
-        note_clobbers(c, instr);
+    if (instr->is_constrained || instr->def_count > 1 || signature->early_clobbers ||
+        signature == &empty_signature || is_returning_call(instruction))
+        add_constraints(c, instr, signature);
 }
 
-/* Returns the constant that a target instruction defines, or NULL. It must be pure, and have at most one
- * virtual source, which is a constant too. remat.c has the other conditions. */
+/* Returns the constant that a target instruction defines, or NULL. Its effects and its first source rule out
+ * most instructions. */
 static inline RegVariable *constant_defined_by(const VariableCollector *c, Instruction *instruction,
                                                const TargetSignature *signature)
 {
     if (instruction_is(instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS))
         return NULL;
-    RegVariable *input = NULL;
-    for (uint32_t i = 1; i < instruction->operand_count; i++) {
-        const Operand *source = &instruction->operands[i];
-        if (source->kind != OPERAND_REGISTER || !is_virtual(source->reg))
-            continue;
-        if (input)
-            return NULL;
-        input = c->of_register[source->reg];
-        if (!input || !input->is_constant)
-            return NULL;
-    }
-    return find_constant(c->a, instruction, signature, input);
+    const Operand *first = &instruction->operands[1];
+    if (instruction->operand_count > 1 && first->kind == OPERAND_REGISTER && is_virtual(first->reg) &&
+        !(c->of_register[first->reg] && c->of_register[first->reg]->is_constant))
+        return NULL;
+    return find_constant(c->a, instruction, signature, c->of_register);
 }
 
 /* Frame layout needs no call-frame pseudo-instruction of size 0, and needs `frame_destroy` only if the stack
@@ -387,25 +387,22 @@ static inline bool is_needless_call_frame(const VariableCollector *c, const Inst
 static void collect_instruction(VariableCollector *c, Instruction *instruction)
 {
     Function *function = c->a->function;
-    if (instruction->opcode < FIRST_TARGET_OPCODE)
-        instruction = lower_pseudo(c, instruction);
-    if (!instruction)
+    if (instruction->opcode < FIRST_TARGET_OPCODE && !(instruction = lower_pseudo(c, instruction)))
         return;
-    const TargetSignature *signature = signature_of(function, instruction);
-    if (signature) {
-        if (is_needless_call_frame(c, instruction)) {
-            drop_instruction(instruction);
+    const TargetSignature *signature = &empty_signature;
+    if (instruction->opcode >= FIRST_TARGET_OPCODE) {
+        signature = target_opcode(function->target, instruction->opcode)->signature;
+        if (!signature) {
+            fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
             return;
         }
         RegVariable *constant = constant_defined_by(c, instruction, signature);
-        if (constant) {
+        if (constant)
             c->of_register[register_at(instruction, 0)] = constant;
+        if (constant || is_needless_call_frame(c, instruction)) {
             drop_instruction(instruction);
             return;
         }
-    } else if (instruction->opcode >= FIRST_TARGET_OPCODE) {
-        fail_on(function, instruction, NULL, "gisel cannot make machine code of this");
-        return;
     }
     add_instr_info(c, instruction, signature);
 }
@@ -430,8 +427,8 @@ static void collect_assembly_results(VariableCollector *c, const CfgNode *from)
     InstrInfo *last = block_info(c->a, from)->instrs;
     if (last && last->instruction->opcode == INLINEASM_BR)
         FOR_EACH_RESULT (result, last)
-            if (result->fixed_unit != NO_UNIT)
-                set_physical(c, result->fixed_unit, result->variable);
+            if (result->unit != NO_UNIT)
+                set_physical(c, result->unit, result->variable);
 }
 
 static void collect_block(VariableCollector *c)
@@ -448,16 +445,8 @@ static void collect_block(VariableCollector *c)
         collect_assembly_results(c, node->in->from);
     else /* After prepare_edges, either all of a join's predecessors end in indirect jumps, or none. */
         info->has_unsplittable_edges = ends_in_indirect_jump(node->in->from->block);
-    FOR_EACH_INSTRUCTION (instruction, node->block) {
-        if (instruction->opcode != PHI) {
-            collect_instruction(c, instruction);
-            continue;
-        }
-        RegVariable *phi = c->of_register[register_at(instruction, 0)] =
-            define(c, NULL, variable_class(a, instruction->operands), info->start);
-        phi->is_phi = true;
-        phi->phi_index = info->phi_count++;
-    }
+    FOR_EACH_INSTRUCTION (instruction, node->block)
+        collect_instruction(c, instruction);
     info->end = a->position_count++;
     info[1].calls_before = has_call(info) ? info->calls_before + 1 : info->calls_before;
 }
