@@ -6,26 +6,25 @@
 
 #include <gisel/rules.h>
 
-static void emit_instruction(Selection *selection, const TreeNode *node, const Register *results);
+static void emit_instruction(Selection *selection, const TreeNode *node, const Register *results,
+                             Instruction *spare);
 
-static Operand emit_operand(Selection *selection, const TreeNode *node)
+static inline void emit_operand(Selection *selection, const TreeNode *node, Operand *operand)
 {
     Match *match = &selection->match;
-    switch (node->kind) {
-    case TREE_INSTRUCTION: {
+    if (node->kind == TREE_VARIABLE) {
+        const Operand *bound = &match->operands[node->variable];
+        *operand = bound->kind == OPERAND_REGISTER ? use_of(bound->reg) : *bound;
+        if (node->modifier)
+            operand->modifier = node->modifier;
+    } else if (node->kind == TREE_INSTRUCTION) {
         Register result = selection_register(selection, node->class_id);
-        emit_instruction(selection, node, &result);
-        return use_of(result);
-    }
-    case TREE_VARIABLE: {
-        Operand operand = match->operands[node->variable];
-        if (operand.kind == OPERAND_REGISTER)
-            operand = use_of(operand.reg);
-        operand.modifier = node->modifier ? node->modifier : operand.modifier;
-        return operand;
-    }
-    case TREE_PHYSICAL: return use_of((Register)node->number);
-    default: return immediate_operand(match_evaluate(match, node));
+        emit_instruction(selection, node, &result, NULL);
+        *operand = use_of(result);
+    } else if (node->kind == TREE_PHYSICAL) {
+        *operand = use_of((Register)node->number);
+    } else {
+        *operand = immediate_operand(match_evaluate(match, node));
     }
 }
 
@@ -36,9 +35,11 @@ static unsigned result_count_of(const Target *target, Opcode opcode)
                                          : opcode != MEMBARRIER;
 }
 
-/* Operands are emitted from left to right, and then their user. A load or store inherits the root's memory
- * operand. */
-static void emit_instruction(Selection *selection, const TreeNode *node, const Register *results)
+/* Emits the operands from left to right, and then their user. `spare` is the root if this is the last
+ * instruction of the right side, and otherwise NULL. If the root has room for the operands, it becomes that
+ * instruction. A load or store inherits the root's memory operand. */
+static void emit_instruction(Selection *selection, const TreeNode *node, const Register *results,
+                             Instruction *spare)
 {
     Function *function = selection->function;
     Operand operands[MOST_TARGET_OPERANDS];
@@ -46,44 +47,56 @@ static void emit_instruction(Selection *selection, const TreeNode *node, const R
     for (unsigned i = 0; i < count; i++)
         operands[i] = register_operand(results[i], IS_DEF);
     FOR_EACH_TREE_OPERAND (operand, node)
-        operands[count++] = emit_operand(selection, operand);
-    Instruction *emitted = emit_operands(selection, node->opcode, NO_REGISTER, operands, count);
+        emit_operand(selection, operand, &operands[count++]);
+
+    size_t implicit_count = implicit_operand_count(function->target, node->opcode);
+    Instruction *emitted = spare && count + implicit_count <= spare->capacity
+                               ? spare
+                               : build_instruction(&selection->builder, node->opcode, count + implicit_count);
+    instruction_rewrite(function, emitted, node->opcode, operands, count);
+    if (implicit_count)
+        add_implicit_operands(function, emitted);
     emitted->flags = node->flags;
-    if (selection->match.root->access && instruction_is(emitted, LOADS | STORES))
-        emitted->access = selection->match.root->access;
+    emitted->notes = 0;
+    emitted->access = instruction_is(emitted, LOADS | STORES) ? selection->match.root->access : NULL;
 }
 
 /* Gives a register the value of a tree. A plain variable needs no instruction, if the classes agree. */
-static void emit_value(Selection *selection, const TreeNode *value, Register destination)
+static inline void emit_value(Selection *selection, const TreeNode *value, const Register *destinations,
+                              Instruction *spare)
 {
     if (value->kind == TREE_INSTRUCTION) {
-        emit_instruction(selection, value, &destination);
+        emit_instruction(selection, value, destinations, spare);
         return;
     }
-    Operand source = emit_operand(selection, value);
-    if (source.kind == OPERAND_REGISTER && !source.modifier && is_virtual(destination))
-        select_as_copy(selection, destination, source.reg);
+    Operand source;
+    emit_operand(selection, value, &source);
+    if (source.kind == OPERAND_REGISTER && !source.modifier && is_virtual(destinations[0]))
+        select_as_copy(selection, destinations[0], source.reg);
     else
-        EMIT(selection, COPY, destination, source);
+        EMIT(selection, COPY, destinations[0], source);
 }
 
-static void emit_right_side(Selection *selection, const Rewrite *pattern, const Instruction *root)
+static void emit_right_side(Selection *selection, const Rewrite *pattern, Instruction *root)
 {
+    const TreeNode *end = rewrite_nodes(pattern) + pattern->nodes.count;
     FOR_EACH_STEP (step, pattern) {
-        if (step->kind != TREE_ASSIGN)
-            emit_instruction(selection, step, (Register[]){NO_REGISTER});
-        else if (step->variable)
-            selection->match.operands[step->variable] = emit_operand(selection, step + 1);
-        else
-            emit_value(selection, step + 1, (Register)step->number);
+        Operand assigned;
+        if (step->kind != TREE_ASSIGN) {
+            emit_instruction(selection, step, (Register[2]){0}, next_sibling(step) == end ? root : NULL);
+        } else if (step->variable) {
+            emit_operand(selection, step + 1, &assigned);
+            selection->match.operands[step->variable] = assigned;
+        } else {
+            emit_value(selection, step + 1, (Register[2]){(Register)step->number}, NULL);
+        }
     }
+    /* An instruction with two results defines both of the root's. */
     uint32_t position = 0;
     FOR_EACH_RESULT (result, pattern) {
-        if (result->kind == TREE_INSTRUCTION &&
-            result_count_of(selection->function->target, result->opcode) == 2)
-            emit_instruction(selection, result, (Register[]){register_at(root, 0), register_at(root, 1)});
-        else
-            emit_value(selection, result, register_at(root, position++));
+        Register destinations[] = {register_at(root, position++),
+                                   root->operand_count > 1 ? register_at(root, 1) : NO_REGISTER};
+        emit_value(selection, result, destinations, next_sibling(result) == end ? root : NULL);
     }
 }
 

@@ -50,7 +50,7 @@ static void report_forbidden_call(const Function *function, const Instruction *c
                 TEXT_FORMAT(callee->symbol->spelling), TEXT_FORMAT(ban->note));
 }
 
-/* Returns whether the instruction has been replaced, or is not needed. */
+/* Returns whether the instruction must be erased, since it has been replaced or is not needed. */
 static bool select_instruction(Selection *selection, Instruction *instruction)
 {
     Function *function = selection->function;
@@ -79,9 +79,10 @@ static bool select_instruction(Selection *selection, Instruction *instruction)
     selection->builder.origin = instruction->origin;
     if (instruction_is(instruction, HINT))
         return select_as_copy(selection, register_at(instruction, 0), register_at(instruction, 1));
-    return select_by_pattern(selection, instruction) ||
-           fail_on(function, instruction, "the rules must not leave it for the selector",
-                   "%s has no instruction for this", function->target->name);
+    if (!select_by_pattern(selection, instruction))
+        return fail_on(function, instruction, "the rules must not leave it for the selector",
+                       "%s has no instruction for this", function->target->name);
+    return instruction_is(instruction, GENERIC); /* Otherwise a pattern has rewritten it in place. */
 }
 
 static void select_block(Selection *selection, Block *block)

@@ -1,7 +1,7 @@
 /* The legalizer's worklist algorithm, after LLVM's Legalizer pass. It needs generic MIR in SSA form, and
  * leaves only the generic instructions that the rules call legal.
  *
- * Instructions are visited in reverse post-order, and the code that a step builds is legalized before the
+ * The instructions that are not legal yet are visited in reverse post-order, and the code that a step builds is legalized before the
  * next one is visited. So definitions are legal before their uses are seen, and most of the casts that a step
  * puts around its operands fold at once. The casts, merges and unmerges that remain, the artifacts, are
  * deferred until all else is legal. They are then combined (artifacts.c), and the rules see only those that
@@ -161,8 +161,7 @@ static void visit(LegalizerPass *pass, LegalizerWork work)
         LegalityQuery query = query_of(function, instruction);
         LegalizeStep step = rules_get_action(rules, &query);
         if (step.action == GISEL_LEGAL) {
-            if (rules->tracer)
-                notify_of_legal(pass, work);
+            notify(pass, work, (LegalizerEvent){EVENT_LEGAL, .query = &query, .step = step});
             return;
         }
         if (can_defer(opcode))
@@ -186,11 +185,18 @@ static void visit(LegalizerPass *pass, LegalizerWork work)
     }
 }
 
+/* Tests whether a visit would find nothing to do or to report, as it would for most instructions. */
+static inline bool is_settled(Rules *rules, const Function *function, const Instruction *instruction)
+{
+    return !instruction_is(instruction, ARTIFACT) && opcode_has_rules(instruction->opcode) && !rules->tracer &&
+           rules_action_for(rules, function, instruction) == GISEL_LEGAL;
+}
+
 static void drain_worklist(LegalizerPass *pass)
 {
     while (pass->worklist.count && !pass->function->context->failed) {
         LegalizerWork work = pass->worklist.items[--pass->worklist.count];
-        if (work.instruction->block) {
+        if (work.instruction->block && !is_settled(pass->legalizer.rules, pass->function, work.instruction)) {
             builder_step_back(&pass->legalizer.builder, work.instruction);
             visit(pass, work);
         }
@@ -204,14 +210,12 @@ static void legalize_originals(LegalizerPass *pass)
     /* Steps split blocks and add to them, so the originals are listed first. */
     ARRAY(Instruction *) originals = {0};
     BlockList blocks = blocks_in_post_order(function, NULL);
-    if (!ARRAY_RESERVE(&function->arena, originals, function->registers.count))
-        return;
     while (blocks.count--)
         FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count])
-            if (instruction_is(instruction, GENERIC))
-                ARRAY_PUSH(&function->arena, originals, instruction);
-            else if (is_redundant_copy(pass, instruction))
+            if (is_redundant_copy(pass, instruction))
                 replace_with(&pass->legalizer, instruction, register_at(instruction, 1));
+            else if (instruction_is(instruction, GENERIC) && !is_settled(pass->legalizer.rules, function, instruction))
+                ARRAY_PUSH(&function->arena, originals, instruction);
 
     /* The builder reuses equal instructions until it is moved to another block, by this loop or by an action.
      * Its `first_epoch` changes with each such move, so a value other than `run` means that an action has
@@ -335,9 +339,8 @@ bool check_legality(Function *function, Rules *rules)
         FOR_EACH_INSTRUCTION (instruction, block) {
             if (!opcode_has_rules(instruction->opcode))
                 continue;
-            LegalityQuery query = query_of(function, instruction);
-            LegalizeStep step = rules_get_action(rules, &query);
-            if (step.action != GISEL_LEGAL && step.action != GISEL_CUSTOM)
+            gisel_action action = rules_action_for(rules, function, instruction);
+            if (action != GISEL_LEGAL && action != GISEL_CUSTOM)
                 return fail_on(function, instruction, "run the legalizer first", "instruction is not legal");
         }
     }

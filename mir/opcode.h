@@ -9,7 +9,7 @@
 
 typedef gisel_opcode Opcode;
 
-enum { FIRST_TARGET_OPCODE = GISEL_FIRST_TARGET_OPCODE, MOST_TYPE_INDICES = 3 };
+enum { FIRST_TARGET_OPCODE = GISEL_FIRST_TARGET_OPCODE, MOST_TYPE_INDICES = 3, MOST_SLOTS = 6 };
 
 /* This enum only counts the rows of the table. */
 enum {
@@ -77,7 +77,7 @@ typedef enum GenericSignatureName {
 typedef struct GenericSignature {
     uint8_t def_count, slot_count;
     bool is_variadic;
-    uint8_t slots[6];
+    uint8_t slots[MOST_SLOTS];
     uint8_t first_with_index[MOST_TYPE_INDICES]; /* The first position of each type index, or UINT8_MAX. */
 } GenericSignature;
 

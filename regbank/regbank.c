@@ -33,9 +33,9 @@ static bool apply_row(const Function *function, const Instruction *instruction, 
          (!instruction->access || type_bits(instruction->access->type) != row->memory_bits)))
         return false;
     mapping->row = row;
-    for (uint32_t i = 0, next = 0; i < MAPPED_OPERANDS; i++) {
+    for (uint32_t i = 0, next = 0; i < MIN(instruction->operand_count, MAPPED_OPERANDS); i++) {
         mapping->banks[i] = row->banks[MIN(next, row->bank_count - 1U)];
-        if (i >= instruction->operand_count || instruction->operands[i].kind != OPERAND_REGISTER)
+        if (instruction->operands[i].kind != OPERAND_REGISTER)
             continue;
         Type type = type_at(function, instruction, i);
         if (type && !class_for_type(function->target, type, mapping->banks[i]))
@@ -50,18 +50,11 @@ static bool has_rows(const BankModel *model, Opcode opcode)
     return model->starts[opcode] != model->starts[opcode + 1];
 }
 
-/* Fills in the ways to execute a generic instruction, the usual way first, and returns their number. */
-static size_t list_mappings(const Function *function, const Instruction *instruction,
-                            Mapping mappings[MOST_MAPPINGS])
-{
-    const BankModel *model = function->target->bank_model;
-    size_t count = 0;
-    if (!has_rows(model, instruction->opcode))
-        mappings[count++] = default_mapping;
-    for (uint32_t i = model->starts[instruction->opcode]; i < model->starts[instruction->opcode + 1]; i++)
-        count += apply_row(function, instruction, &model->rows.items[i], &mappings[count]);
-    return count;
-}
+/* The rows of an opcode, the usual one first. */
+#define FOR_EACH_MAPPING_ROW(row, model, opcode)                                          \
+    for (const MappingRow *row = (model)->rows.items + (model)->starts[opcode],           \
+                          *row##_end = (model)->rows.items + (model)->starts[(opcode) + 1]; \
+         row < row##_end; row++)
 
 static uint32_t copy_cost(const BankModel *model, unsigned from, unsigned to)
 {
@@ -96,12 +89,20 @@ static unsigned bank_needed_by(const Function *function, Operand *use)
     const Instruction *user = operand_instruction(use);
     if (!instruction_is(user, GENERIC))
         return user->opcode == COPY ? bank_of(function, register_at(user, 0)) : 0;
-    Mapping mappings[MOST_MAPPINGS];
-    size_t count = list_mappings(function, user, mappings);
-    for (size_t i = 1; i < count; i++)
-        if (wanted_bank(&mappings[i], user, use->position) != wanted_bank(mappings, user, use->position))
+    const BankModel *model = function->target->bank_model;
+    if (!has_rows(model, user->opcode))
+        return wanted_bank(&default_mapping, user, use->position);
+    unsigned needed = 0;
+    FOR_EACH_MAPPING_ROW (row, model, user->opcode) {
+        Mapping mapping;
+        if (!apply_row(function, user, row, &mapping))
+            continue;
+        unsigned wanted = wanted_bank(&mapping, user, use->position);
+        if (needed && wanted != needed)
             return 0;
-    return count ? wanted_bank(mappings, user, use->position) : 0;
+        needed = wanted;
+    }
+    return needed;
 }
 
 /* The bank that the users of a register need, or 0 if they disagree or are too many to examine. Users with a
@@ -195,31 +196,39 @@ static inline void assign(Builder *builder, Instruction *instruction, uint32_t p
         repair(builder, instruction, position, bank, mapping);
 }
 
-/* Returns the usual mapping, or the cheapest if `is_greedy`. NULL, after an error, if there is none. */
-static const Mapping *choose_mapping(const Function *function, const Instruction *instruction, bool is_greedy,
-                                     Mapping mappings[MOST_MAPPINGS])
+/* Finds the usual mapping, or the cheapest if `is_greedy`. Returns false if there is none. Costs are worked out
+ * only once a second row applies. */
+static bool choose_mapping(const Function *function, const Instruction *instruction, bool is_greedy, Mapping *best)
 {
-    size_t count = list_mappings(function, instruction, mappings);
-    if (!count) {
-        fail_on(function, instruction, NULL, "no register bank can execute this instruction");
-        return NULL;
+    uint64_t least = UINT64_MAX;
+    FOR_EACH_MAPPING_ROW (row, function->target->bank_model, instruction->opcode) {
+        Mapping mapping;
+        if (!apply_row(function, instruction, row, &mapping))
+            continue;
+        if (best->row) {
+            least = least == UINT64_MAX ? total_cost(function, instruction, best) : least;
+            uint64_t cost = row->cost < least ? total_cost(function, instruction, &mapping) : least;
+            if (cost >= least)
+                continue;
+            least = cost;
+        }
+        *best = mapping;
+        if (!is_greedy)
+            break;
     }
-    const Mapping *best = mappings;
-    for (size_t i = 1; is_greedy && i < count; i++)
-        if (total_cost(function, instruction, &mappings[i]) < total_cost(function, instruction, best))
-            best = &mappings[i];
-    return best;
+    return best->row;
 }
 
 static void map_generic(Builder *builder, Instruction *instruction, bool is_greedy)
 {
     Function *function = builder->function;
-    Mapping mappings[MOST_MAPPINGS];
-    const Mapping *mapping = has_rows(function->target->bank_model, instruction->opcode)
-                                 ? choose_mapping(function, instruction, is_greedy, mappings)
-                                 : &default_mapping;
-    if (!mapping)
+    Mapping chosen = default_mapping;
+    const Mapping *mapping = &chosen;
+    if (has_rows(function->target->bank_model, instruction->opcode) &&
+        !choose_mapping(function, instruction, is_greedy, &chosen)) {
+        fail_on(function, instruction, NULL, "no register bank can execute this instruction");
         return;
+    }
     begin_lookup(function, RULE_MAPPING, instruction, NULL);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (is_virtual_operand(&instruction->operands[i]))
@@ -249,8 +258,20 @@ static void map_other(Builder *builder, Instruction *instruction)
     }
 }
 
+static bool has_one_bank(const Target *target)
+{
+    return target->banks.count == 2; /* Entry 0 is unused. */
+}
+
 bool select_banks(Function *function, bool is_greedy)
 {
+    const Target *target = function->target;
+    /* With one bank and no mappings there is nothing to choose or to repair, and nothing to walk for. */
+    if (has_one_bank(target) && !target->bank_model->rows.count && !function->module->rewrite_observer) {
+        assign_default_banks(function, 1);
+        function->has_banks = true;
+        return true;
+    }
     Builder builder = builder_make(function);
     BlockList blocks = blocks_in_post_order(function, NULL);
     while (blocks.count-- && !function->context->failed) {
@@ -271,6 +292,6 @@ void assign_default_banks(Function *function, Register first)
     for (Register reg = first; reg < function->registers.count; reg++) {
         VirtualRegister *info = &function->registers.items[reg];
         if (!info->bank && !info->class_id)
-            info->bank = MAX(target->classes.items[class_for_type(target, info->type, 0)].bank, 1);
+            info->bank = has_one_bank(target) ? 1 : MAX(target->classes.items[class_for_type(target, info->type, 0)].bank, 1);
     }
 }

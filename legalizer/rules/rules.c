@@ -2,7 +2,7 @@
 #include "legalizer/rules/rules.h"
 
 #include "mir/text/error.h"
-#include "support/hash.h"
+#include "support/hash_set.h"
 #include "support/limits.h"
 
 Rules *rules_create(Module *module)
@@ -249,7 +249,7 @@ static inline Type type_if_present(const Function *function, const Instruction *
     return position < instruction->operand_count ? type_at(function, instruction, position) : NO_TYPE;
 }
 
-LegalityQuery query_of(const Function *function, const Instruction *instruction)
+static ALWAYS_INLINE LegalityQuery make_query(const Function *function, const Instruction *instruction)
 {
     static const MemOperand none;
     const MemOperand *access = instruction->access, *first = access ? access : &none;
@@ -267,6 +267,11 @@ LegalityQuery query_of(const Function *function, const Instruction *instruction)
         .opcode = instruction->opcode,
         .source_bits = first->next ? type_bits(first->next->type) : 0,
         .source_alignment_bits = first->next ? alignment_in_bits(first->next) : 0};
+}
+
+LegalityQuery query_of(const Function *function, const Instruction *instruction)
+{
+    return make_query(function, instruction);
 }
 
 static LegalizeStep find_step(const Rules *rules, const LegalityQuery *query)
@@ -295,19 +300,28 @@ static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
              (a->source_bits ^ b->source_bits) | (a->source_alignment_bits ^ b->source_alignment_bits));
 }
 
-LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query)
+static ALWAYS_INLINE const LegalizeStep *cached_step(Rules *rules, LegalityQuery query)
 {
-    enum { SPREAD = 1021 }; /* An odd factor, so that swapped types give different keys. */
-    /* The shift by 44 only mixes the alignment into high bits: is_same_query catches any collision. */
-    const uint64_t key[] = {query->types[0] + SPREAD * query->types[1],
-                            SPREAD * query->memory_type + ((uint64_t)query->alignment_bits << 44) +
-                                query->opcode};
-    CachedStep *entry = &rules->cache[hash_bytes(key, sizeof key) % COUNT_OF(rules->cache)];
-    if (!is_same_query(&entry->query, query)) {
-        *entry = (CachedStep){*query, find_step(rules, query)};
+    /* The factors and the shift only spread the fields over the word: is_same_query catches any collision. */
+    uint64_t key = query.types[0] + 1021 * query.types[1] + 65599 * query.memory_type +
+                   ((uint64_t)(query.alignment_bits << 9 | query.opcode) << 36);
+    CachedStep *entry = &rules->cache[hash_mix(0, key) >> (64 - STEP_CACHE_BITS)];
+    if (UNLIKELY(!is_same_query(&entry->query, &query))) {
+        LegalityQuery asked = query; /* A copy, so that `query` can stay in registers. */
+        *entry = (CachedStep){asked, find_step(rules, &asked)};
         rules->has_cached_steps = true;
     }
-    return entry->step;
+    return &entry->step;
+}
+
+LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query)
+{
+    return *cached_step(rules, *query);
+}
+
+gisel_action rules_action_for(Rules *rules, const Function *function, const Instruction *instruction)
+{
+    return (gisel_action)cached_step(rules, make_query(function, instruction))->action;
 }
 
 bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1)

@@ -82,6 +82,8 @@ typedef struct LegalizeStep {
     uint8_t action, index;
 } LegalizeStep;
 
+enum { STEP_CACHE_BITS = 9 };
+
 typedef struct CachedStep {
     LegalityQuery query;
     LegalizeStep step;
@@ -113,7 +115,7 @@ struct gisel_rules {
     Text error;              /* The first line of the error that has broken the rules, if it is known. */
     bool is_broken;          /* An error has left the rules incomplete. */
     bool has_cached_steps;
-    CachedStep cache[512]; /* Direct-mapped, by a hash of the query. */
+    CachedStep cache[1 << STEP_CACHE_BITS]; /* Direct-mapped, by a hash of the query. */
 };
 
 /* Returns the module's rules. By default they are its target's, built on first use. Returns NULL after an
@@ -151,6 +153,8 @@ LegalityQuery query_of(const Function *function, const Instruction *instruction)
 void query_set_mem_operand(LegalityQuery *query, const MemOperand *access);
 /* Returns the step that the first matching rule gives. */
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query);
+/* Returns the action of the step for query_of(function, instruction). */
+gisel_action rules_action_for(Rules *rules, const Function *function, const Instruction *instruction);
 /* Tests whether an opcode without a memory operand is legal for these types. */
 bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1);
 /* Tests whether the step's new type differs from the old one in the way that its action requires. */

@@ -87,6 +87,18 @@ Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
 Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra);
 void add_implicit_operands(Function *function, Instruction *instruction);
 
+static inline size_t implicit_operand_count(const Target *target, Opcode opcode)
+{
+    const TargetSignature *signature =
+        opcode < FIRST_TARGET_OPCODE ? NULL : target_opcode(target, opcode)->signature;
+    size_t count = 0;
+    for (const Register *reg = signature ? signature->implicit_defs : NULL; reg && *reg; reg++)
+        count++;
+    for (const Register *reg = signature ? signature->implicit_uses : NULL; reg && *reg; reg++)
+        count++;
+    return count;
+}
+
 /* A generic instruction with one result, described before it exists. */
 typedef struct InstrDesc {
     Opcode opcode;

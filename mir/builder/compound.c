@@ -2,20 +2,12 @@
 #include "mir/builder/builder.h"
 #include "mir/builder/fold.h"
 
-static size_t list_length(const Register *list)
-{
-    size_t length = 0;
-    while (list && list[length])
-        length++;
-    return length;
-}
-
 Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra)
 {
     const TargetSignature *signature = target_opcode(builder->function->target, opcode)->signature;
     if (!signature) /* An opcode of a foreign target. */
         return build_instruction(builder, opcode, MOST_TARGET_OPERANDS + extra);
-    size_t implicit = list_length(signature->implicit_defs) + list_length(signature->implicit_uses);
+    size_t implicit = implicit_operand_count(builder->function->target, opcode);
     return build_instruction(builder, opcode, signature->operand_count + implicit + extra);
 }
 
@@ -122,6 +114,9 @@ Pair build_pair(Builder *builder, Opcode opcode, Type first, Type second, Value 
     return results;
 }
 
+/* A load or store has room for the operands of an addressing mode, so that it can be selected in place. */
+enum { ACCESS_CAPACITY = 4 };
+
 static void attach_mem_operand(Builder *builder, Instruction *instruction, MemOperand *access,
                                unsigned direction)
 {
@@ -133,7 +128,7 @@ static void attach_mem_operand(Builder *builder, Instruction *instruction, MemOp
 Register build_load(Builder *builder, Opcode opcode, Type type, Value address, MemOperand access)
 {
     Register pointer = emit(builder, address);
-    Instruction *load = build_instruction(builder, opcode, 2);
+    Instruction *load = build_instruction(builder, opcode, ACCESS_CAPACITY);
     Register result = add_result(builder->function, load, type);
     add_use(builder->function, load, pointer);
     attach_mem_operand(builder, load, &access, ACCESS_LOAD);
@@ -144,7 +139,7 @@ Instruction *build_store(Builder *builder, Value value, Value address, MemOperan
 {
     Register source = emit(builder, value);
     Register pointer = emit(builder, address);
-    Instruction *store = build_instruction(builder, G_STORE, 2);
+    Instruction *store = build_instruction(builder, G_STORE, ACCESS_CAPACITY);
     add_use(builder->function, store, source);
     add_use(builder->function, store, pointer);
     attach_mem_operand(builder, store, &access, ACCESS_STORE);

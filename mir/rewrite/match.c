@@ -1,5 +1,5 @@
-/* Matches top-down, from an instruction to the definitions of its sources. The recursion follows the
- * rewrite's tree, never the input. */
+/* Matches top-down, from an instruction to the definitions of its sources. The nodes of a left side are in
+ * prefix order, so one loop takes them in turn, and a stack holds the operands that still await their nodes. */
 #include "mir/rewrite/match.h"
 
 #include "mir/analysis/known_bits.h"
@@ -42,47 +42,37 @@ static inline uint32_t constant_bits(const Function *function, const Operand *op
     return operand->kind == OPERAND_IMMEDIATE || operand->kind == OPERAND_CONDITION ? 64 : 0;
 }
 
-static bool match_instruction(Match *match, const TreeNode *node, const Instruction *instruction);
-
-static inline bool match_operand(Match *match, const TreeNode *node, const Operand *operand)
+/* Matches a node that has no operands, and binds its variables. */
+static inline bool match_leaf(Match *match, const TreeNode *node, const Operand *operand)
 {
     const Function *function = match->function;
     int64_t value;
-    switch (node->kind) {
-    case TREE_ANY:
+    if (node->kind == TREE_ANY || node->kind == TREE_CONSTANT) {
+        if (node->kind == TREE_CONSTANT) {
+            if (!constant_bits(function, operand, &value) || !range_holds(node->range, value))
+                return false;
+            match->evaluator.values[node->variable] = value;
+        }
         match->operands[node->variable] = *operand;
         return !node->class_id || class_of(function, operand->reg) == node->class_id;
-    case TREE_CONSTANT:
-        if (!constant_bits(function, operand, &value) || !range_holds(node->range, value))
-            return false;
-        match->operands[node->variable] = *operand;
-        match->evaluator.values[node->variable] = value;
-        return !node->class_id || class_of(function, operand->reg) == node->class_id;
-    case TREE_NUMBER: { /* The number may be written as signed or as unsigned. */
-        uint32_t bits = constant_bits(function, operand, &value);
-        return bits &&
-               (value == node->number || ((uint64_t)value & low_mask(bits)) == (uint64_t)node->number);
     }
-    case TREE_SAME:
-        if (operand->kind == OPERAND_REGISTER)
-            return operand->reg == match->operands[node->variable].reg;
-        return constant_bits(function, operand, &value) && value == match->evaluator.values[node->variable];
-    case TREE_ADDRESS: {
+    if (node->kind == TREE_ADDRESS) {
         Address address = address_of(function, operand->reg, node->range);
         match->operands[node->variable] = address.base;
         match->operands[node->number] = immediate_operand(address.offset);
         match->evaluator.values[node->number] = address.offset;
         return true;
     }
-    default: {
-        const Instruction *def = register_def(function, operand->reg);
-        return def->opcode == node->opcode && register_at(def, 0) == operand->reg &&
-               match_instruction(match, node, def);
-    }
-    }
+    if (node->kind == TREE_SAME && operand->kind == OPERAND_REGISTER)
+        return operand->reg == match->operands[node->variable].reg;
+    uint32_t bits = constant_bits(function, operand, &value);
+    if (node->kind == TREE_SAME)
+        return bits && value == match->evaluator.values[node->variable];
+    /* A TREE_NUMBER may be written as signed or as unsigned. */
+    return bits && (value == node->number || ((uint64_t)value & low_mask(bits)) == (uint64_t)node->number);
 }
 
-static bool has_attributes(const Match *match, const TreeNode *node, const Instruction *instruction)
+static inline bool has_attributes(const Match *match, const TreeNode *node, const Instruction *instruction)
 {
     if ((instruction->flags & node->flags) != node->flags)
         return false;
@@ -93,31 +83,41 @@ static bool has_attributes(const Match *match, const TreeNode *node, const Instr
     return !type_is_vector(type) && type_bits(type) == node->bits;
 }
 
-static bool match_instruction(Match *match, const TreeNode *node, const Instruction *instruction)
+/* Returns the first node of the left side that does not match, or NULL. `swaps` has the swap bits of the
+ * commutative instructions whose two sources are exchanged. */
+static inline const TreeNode *first_mismatch(Match *match, const Rewrite *rewrite, unsigned swaps)
 {
-    if ((node->flags | node->memory_bits | node->bits) && !has_attributes(match, node, instruction)) {
-        match->mismatch = node;
-        return false;
+    const Operand *pending[MOST_TREE_DEPTH * MOST_SLOTS], **top = pending;
+    const TreeNode *node = rewrite_nodes(rewrite);
+    for (const Instruction *instruction = match->root;;) {
+        if (!has_attributes(match, node, instruction))
+            return node;
+        if (node->variable)
+            match->operands[node->variable] = instruction->operands[0];
+        const Operand *sources = &instruction->operands[generic_signature(node->opcode)->def_count];
+        unsigned swap = (swaps & node->swap_bit) != 0;
+        for (unsigned i = node->operand_count; i--;)
+            *top++ = &sources[i ^ swap];
+
+        const Operand *operand;
+        do {
+            if (top == pending)
+                return NULL;
+            operand = *--top;
+            if ((++node)->kind != TREE_INSTRUCTION && !match_leaf(match, node, operand))
+                return node;
+        } while (node->kind != TREE_INSTRUCTION);
+        instruction = register_def(match->function, operand->reg);
+        if (instruction->opcode != node->opcode || register_at(instruction, 0) != operand->reg)
+            return node;
     }
-    if (node->variable)
-        match->operands[node->variable] = instruction->operands[0];
-    const Operand *sources = &instruction->operands[generic_signature(node->opcode)->def_count];
-    unsigned swap = (match->swaps & node->swap_bit) != 0; /* Commutative opcodes have two sources. */
-    const TreeNode *operand = node + 1;
-    for (unsigned i = 0; i < node->operand_count; i++, operand = next_sibling(operand)) {
-        if (!match_operand(match, operand, &sources[i ^ swap])) {
-            match->mismatch = match->mismatch ? match->mismatch : operand;
-            return false;
-        }
-    }
-    return true;
 }
 
 static int64_t answer_query(const Match *match, TreeQuery query, unsigned variable)
 {
     const Function *function = match->function;
     if (query == QUERY_IS_ORDERED)
-        return match->root->access && match->root->access->ordering > ORDERING_MONOTONIC;
+        return is_ordered_access(match->root->access);
     if (query == QUERY_IS_BIG_ENDIAN)
         return function->module->layout.is_big_endian;
     const Operand *operand = &match->operands[variable];
@@ -153,16 +153,17 @@ void match_begin(Match *match, Function *function)
     match->class_id = 0;
 }
 
-/* Each bit of `swaps` exchanges the sources of one commutative instruction, so the loop tries all orders. */
+/* The loop tries all orders of the sources of commutative instructions. After a failure, `mismatch` tells of
+ * the last order whose guard was false, or else of the first order. */
 bool match_left_side(Match *match, const Rewrite *rewrite)
 {
     const TreeNode *guard = rewrite_guard(rewrite);
-    for (match->swaps = 0; match->swaps <= rewrite->swap_mask; match->swaps++) {
-        if (!match_instruction(match, rewrite_nodes(rewrite), match->root))
-            continue;
-        if (!guard || match_evaluate(match, guard))
+    for (unsigned swaps = 0; swaps <= rewrite->swap_mask; swaps++) {
+        const TreeNode *mismatch = first_mismatch(match, rewrite, swaps);
+        if (!mismatch && (!guard || match_evaluate(match, guard)))
             return true;
-        match->mismatch = guard;
+        if (!mismatch || !swaps)
+            match->mismatch = mismatch ? mismatch : guard;
     }
     return false;
 }

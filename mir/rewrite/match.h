@@ -14,7 +14,6 @@ typedef struct Match {
     Type type;         /* The type of the root's first operand, with a pointer as a scalar. */
     unsigned class_id; /* That operand's class, once the selector has set it. */
     uint64_t shape;
-    unsigned swaps; /* The swap bits that are being tried. */
     /* After a failure: the node of the left side, or the guard, that failed. NULL if the features, the class
      * or the type did not fit. */
     const TreeNode *mismatch;

@@ -7,21 +7,31 @@ static void require(Rewrite *rewrite, unsigned shift, uint64_t mask, uint64_t bi
     rewrite->shape |= (bits & mask) << shift;
 }
 
+static bool requires_ordered_access(const TreeNode *guard)
+{
+    while (guard && guard->kind == TREE_OPERATOR && guard->opcode == EXPR_LOGICAL_AND)
+        guard++;
+    return guard && guard->kind == TREE_QUERY && guard->opcode == QUERY_IS_ORDERED;
+}
+
 void set_rewrite_shape(Rewrite *rewrite)
 {
     const TreeNode *root = rewrite_nodes(rewrite);
     const GenericSignature *signature = generic_signature(root->opcode);
-    require(rewrite, 0, rewrite->class_id ? UINT8_MAX : 0, rewrite->class_id);
-    require(rewrite, SHAPE_ACCESS_SHIFT, root->memory_bits ? UINT16_MAX : 0, root->memory_bits);
+    if (rewrite->class_id)
+        require(rewrite, 0, SHAPE_CLASS, rewrite->class_id);
+    if (root->memory_bits)
+        require(rewrite, SHAPE_ACCESS_SHIFT, SHAPE_ACCESS_BYTES, root->memory_bits / 8);
+    if (requires_ordered_access(rewrite_guard(rewrite)))
+        require(rewrite, 0, SHAPE_IS_ORDERED, SHAPE_IS_ORDERED);
     if (root->swap_bit) /* The sources have no fixed places. */
         return;
-    unsigned position = signature->def_count,
-             before = 0; /* The previous operand's variable, if that operand matches any register. */
-    FOR_EACH_TREE_OPERAND (source, root) {
-        Slot slot =
-            position && position <= LAST_SHAPED_OPERAND ? (Slot)signature->slots[position] : SLOT_OTHER;
-        unsigned shift = position++ * SHAPE_PART_BITS;
-        if (slot == SLOT_PREDICATE && source->kind == TREE_NUMBER)
+    const TreeNode *source = root + 1;
+    unsigned before = 0; /* The previous source's variable, if that source matches any register. */
+    for (unsigned i = 0; i < MIN(root->operand_count, SHAPED_SOURCES); i++, source = next_sibling(source)) {
+        Slot slot = (Slot)signature->slots[signature->def_count + i];
+        unsigned shift = SHAPE_PARTS_SHIFT + i * SHAPE_PART_BITS;
+        if ((slot == SLOT_PREDICATE || slot == SLOT_IMMEDIATE) && source->kind == TREE_NUMBER)
             require(rewrite, shift, SHAPE_CODE, (uint64_t)source->number);
         else if (slot <= SLOT_T2 && source->kind == TREE_INSTRUCTION)
             require(rewrite, shift, SHAPE_CODE, source->opcode);

@@ -54,18 +54,16 @@ static bool is_naturally_aligned(const Instruction *instruction)
 }
 
 /* An any-extending G_LOAD becomes a G_ZEXTLOAD where that is legal, since known zeros save masks later. */
-static Register build_extending_load(Legalizer *legalizer, Opcode opcode, Type type, Register address,
-                                     const MemOperand *access)
+static Opcode extending_load_opcode(Legalizer *legalizer, Opcode opcode, Type type, Register address,
+                                    const MemOperand *access)
 {
-    Builder *b = &legalizer->builder;
-    if (type_bits(type) == type_bits(access->type)) {
-        opcode = G_LOAD;
-    } else if (opcode == G_LOAD) {
-        LegalityQuery query = {.types = {type, type_of(b, address)}};
-        query_set_mem_operand(&query, access);
-        opcode = allows_access(legalizer, query, G_ZEXTLOAD, type) ? G_ZEXTLOAD : G_LOAD;
-    }
-    return build_load(b, opcode, type, address, *access);
+    if (type_bits(type) == type_bits(access->type))
+        return G_LOAD;
+    if (opcode != G_LOAD)
+        return opcode;
+    LegalityQuery query = {.types = {type, register_type(legalizer->function, address)}};
+    query_set_mem_operand(&query, access);
+    return allows_access(legalizer, query, G_ZEXTLOAD, type) ? G_ZEXTLOAD : G_LOAD;
 }
 
 /* Loads bits [low, low + bits) of the access `whole` into a register of the type. */
@@ -73,7 +71,8 @@ static Register load_piece(Legalizer *legalizer, const Instruction *whole, Opcod
                            uint32_t low, uint32_t bits)
 {
     MemoryPiece piece = piece_of(&legalizer->builder, whole, low, bits);
-    return build_extending_load(legalizer, opcode, type, piece.address, &piece.access);
+    opcode = extending_load_opcode(legalizer, opcode, type, piece.address, &piece.access);
+    return build_load(&legalizer->builder, opcode, type, piece.address, piece.access);
 }
 
 /* Replaces a load with `value`, extended to the result's type as the load's opcode says. */
@@ -87,10 +86,12 @@ static bool replace_load(Legalizer *legalizer, Instruction *instruction, Value v
 
 bool widen_load(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned index, Type type)
 {
-    return memory_bits(instruction) &&
-           replace_load(legalizer, instruction,
-                        build_extending_load(legalizer, instruction->opcode, type,
-                                             register_at(instruction, 1), instruction->access));
+    if (!memory_bits(instruction))
+        return false;
+    instruction_set_opcode(legalizer->function, instruction,
+                           extending_load_opcode(legalizer, instruction->opcode, type, register_at(instruction, 1), instruction->access));
+    resize_result(legalizer->function, instruction, 0, type, G_ANYEXT);
+    return true;
 }
 
 /* Loads the whole bytes into `type`, and extends in place. */

@@ -2,6 +2,7 @@
  * constants, PHIs and bitwise logic. */
 #include "legalizer/actions/integer/parts.h"
 #include "mir/analysis/known_bits.h"
+#include "mir/builder/fold.h"
 
 gisel_action action_for(Legalizer *legalizer, Opcode opcode, Type type0, Type type1)
 {
@@ -47,30 +48,6 @@ bool replace_with_flag(Legalizer *legalizer, Instruction *instruction, Value res
     return replace_results(legalizer, instruction, results, 2);
 }
 
-/* The part of retype for opcodes with no result or with two, which an InstrDesc cannot describe. */
-static bool copy_with_sources(Legalizer *legalizer, Instruction *old, unsigned index, Type type,
-                              Opcode extension, const Register *sources)
-{
-    Builder *b = &legalizer->builder;
-    Instruction *new = build_instruction(b, old->opcode, old->operand_count);
-    Value results[2];
-    uint32_t result_count = generic_signature(old->opcode)->def_count;
-    for (uint32_t i = 0; i < result_count; i++) {
-        Type wanted = type_at(b->function, old, i);
-        Register result = add_result(b->function, new, instruction_slot(old, i) == index ? type : wanted);
-        results[i] = resize(b, extension, wanted, result);
-    }
-    for (uint32_t i = result_count; i < old->operand_count; i++)
-        add_operand(b->function, new,
-                    old->operands[i].kind == OPERAND_REGISTER ? register_operand(*sources++, 0)
-                                                              : old->operands[i]);
-    if (new->block) {
-        new->access = old->access;
-        new->notes = old->notes;
-    }
-    return replace_results(legalizer, old, results, result_count);
-}
-
 /* Resizes a source. ext(trunc x) back to the type of x becomes an extension within x at once: the artifact
  * combiner would do the same later, but separately for each user. If x is a PHI this is left to the combiner,
  * which may know more of its bits by then. */
@@ -80,7 +57,21 @@ static Register build_source(Builder *b, Opcode extension, Type type, Register s
     if (def->opcode != G_TRUNC || type_at(b->function, def, 1) != type || type_is_vector(type) ||
         def_at(b->function, def, 1)->opcode == G_PHI)
         return build_resize(b, extension, type, source);
-    return emit(b, extend_in_place(b, extension, register_at(def, 1), bits_of(b, source)));
+    /* The fold finds the extensions that change no bit of x, before a mask is built for them. */
+    Register folded = fold(b, &(InstrDesc){extension, 0, type, 0, 1, {source}});
+    return folded ? folded : emit(b, extend_in_place(b, extension, register_at(def, 1), bits_of(b, source)));
+}
+
+void resize_result(Function *function, Instruction *instruction, uint32_t position, Type type, Opcode extension)
+{
+    Register old = register_at(instruction, position), resized = register_create(function, type);
+    instruction_set_register(function, instruction, position, resized);
+    bool is_wider = type_element_bits(type) > type_element_bits(register_type(function, old));
+    Instruction *cast = instruction_create(function, is_wider ? G_TRUNC : extension, 2);
+    cast->origin = instruction->origin;
+    add_def(function, cast, old);
+    add_use(function, cast, resized);
+    instruction_insert(cast, instruction->block, instruction->next);
 }
 
 /* Of the instruction's flags only `exact` still holds in another width. */
@@ -97,11 +88,25 @@ bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type
             desc.sources[desc.source_count++] =
                 signature->slots[i] == index ? build_source(b, extension, type, operand->reg) : operand->reg;
     }
-    if (signature->def_count != 1)
-        return copy_with_sources(legalizer, instruction, index, type, extension, desc.sources);
-    Type wanted = type_at(b->function, instruction, 0);
-    desc.type = index == 0 ? type : wanted;
-    return replace_with(legalizer, instruction, build_resize(b, extension, wanted, build_from_desc(b, desc)));
+    if (signature->def_count == 1) {
+        Type wanted = type_at(b->function, instruction, 0);
+        desc.type = index == 0 ? type : wanted;
+        Register folded = fold(b, &desc);
+        if (folded)
+            return replace_with(legalizer, instruction, build_resize(b, extension, wanted, folded));
+    }
+    /* The fold may have exchanged the sources, and with them the condition. */
+    instruction->flags = desc.flags;
+    for (uint32_t i = signature->def_count, source = 0; i < signature->slot_count; i++) {
+        if (signature->slots[i] == SLOT_PREDICATE)
+            instruction->operands[i].immediate = desc.immediate;
+        else if (signature->slots[i] <= SLOT_T2 && register_at(instruction, i) != desc.sources[source++])
+            instruction_set_register(b->function, instruction, i, desc.sources[source - 1]);
+    }
+    for (uint32_t i = signature->def_count; i--;)
+        if (signature->slots[i] == index)
+            resize_result(b->function, instruction, i, type, extension);
+    return true;
 }
 
 /* op(x, y) = trunc(op(ext x, ext y)), with the extension that the table of opcodes gives. */
