@@ -35,7 +35,7 @@ static bool replace_results(Rewriter *rewriter, Instruction *instruction, const 
                             const Rewrite *combine)
 {
     Function *function = rewriter->function;
-    uint32_t count = combine ? generic_signature(instruction->opcode)->def_count : 1;
+    uint32_t count = combine ? generic_signature_of(instruction)->def_count : 1;
     Register replacements[2];
     bool is_usable = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -108,7 +108,7 @@ static Value folded_value(Builder *b, const Instruction *instruction)
 /* Expressions compute in 64 bits, so combines are for scalars and pointers up to that size. */
 static bool has_small_types(const Function *function, const Instruction *instruction)
 {
-    const GenericSignature *signature = generic_signature(instruction->opcode);
+    const GenericSignature *signature = generic_signature_of(instruction);
     Type result = type_at(function, instruction, 0);
     Type other = signature->first_with_index[1] == UINT8_MAX
                      ? result
@@ -182,7 +182,7 @@ static void replace_by_equal(Rewriter *rewriter, CseTable *available, Instructio
 static bool may_be_replaced(const Function *function, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
-    return (is_combinable(opcode) || opcode == COPY || opcode == G_PHI) &&
+    return ((instruction_is(instruction, LANEWISE) && is_combinable(opcode)) || opcode == COPY || opcode == G_PHI) &&
            is_unconstrained(function, register_at(instruction, 0));
 }
 

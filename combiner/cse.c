@@ -4,27 +4,12 @@
 #include "combiner/rewriter.h"
 
 enum {
-    MAX_SOURCES = 4, /* No pure instruction has more. */
     /* In a huge function the table starts afresh at this size, and so stays in the processor's cache. */
     MAX_EXPRESSIONS = 1 << 13,
 };
 
-/* What an instruction computes. The key has no padding, so it can be compared as bytes. */
-typedef struct CseKey {
-    Type type;
-    /* The low half has a byte for each source: the OperandKind of a source that is compared by value. */
-    uint64_t opcode_and_kinds;
-    uint64_t sources[MAX_SOURCES];
-} CseKey;
-
-/* The key is stored, since the instruction's operands may be replaced later. */
-typedef struct CseEntry {
-    CseKey key;
-    Instruction *instruction;
-} CseEntry;
-
 /* Returns whether `def` is a constant or an address that one word can identify, and gives that word. */
-static bool leaf_value(const Instruction *def, uint64_t *value)
+static inline bool leaf_value(const Instruction *def, uint64_t *value)
 {
     const Operand *operand = &def->operands[1];
     switch (def->opcode) {
@@ -37,36 +22,48 @@ static bool leaf_value(const Instruction *def, uint64_t *value)
     }
 }
 
-/* Fills in the instruction's key, and returns the key's hash. */
-static uint64_t make_key(const Function *function, const Instruction *instruction, CseKey *key)
+/* Returns the word that identifies a source: the value of a leaf, the number of any other register, or the
+ * immediate. `*leaf_kind` is the OperandKind of the value of a leaf, and otherwise 0. */
+static inline uint64_t source_word(const Function *function, const Operand *source, unsigned *leaf_kind)
 {
-    *key = (CseKey){type_at(function, instruction, 0), (uint64_t)instruction->opcode << 32};
-    uint64_t hash = hash_mix(0, key->type);
-    for (uint32_t i = 0; i + 1 < instruction->operand_count && i < MAX_SOURCES; i++) {
-        const Operand *operand = &instruction->operands[i + 1];
-        const Instruction *def =
-            operand->kind == OPERAND_REGISTER ? register_def(function, operand->reg) : NULL;
-        if (def && leaf_value(def, &key->sources[i]))
-            key->opcode_and_kinds |= (uint64_t)def->operands[1].kind << 8 * i;
-        else
-            key->sources[i] = def ? operand->reg : (uint64_t)operand->immediate;
-        hash = hash_mix(hash, key->sources[i]);
-    }
-    return hash_mix(hash, key->opcode_and_kinds);
+    *leaf_kind = 0;
+    if (source->kind != OPERAND_REGISTER)
+        return (uint64_t)source->immediate;
+    const Instruction *def = register_def(function, source->reg);
+    uint64_t value;
+    if (!leaf_value(def, &value))
+        return source->reg;
+    *leaf_kind = def->operands[1].kind;
+    return value;
 }
 
-static bool has_key(const void *entry, const void *key)
+static uint64_t hash_of(const Function *function, const Instruction *instruction)
 {
-    return memcmp(&((const CseEntry *)entry)->key, key, sizeof(CseKey)) == 0;
+    uint64_t hash = type_at(function, instruction, 0) + ((uint64_t)instruction->opcode << 32);
+    unsigned leaf_kind;
+    for (uint32_t i = 1; i < instruction->operand_count; i++)
+        hash = hash_mix(hash, 0) + source_word(function, &instruction->operands[i], &leaf_kind);
+    return hash;
 }
 
-/* Keys leave out the types of sources, so `icmp slt i8 200, 1` and the same at i32 have equal keys. */
-static bool has_same_types(const Function *function, const Instruction *one, const Instruction *other)
+/* Tests whether two instructions compute the same value. An erased instruction matches any other, which lets
+ * its entry be used again. */
+static bool computes_same(const void *item, const void *key)
 {
-    for (uint32_t i = 1; i < one->operand_count; i++)
-        if (one->operands[i].kind == OPERAND_REGISTER &&
-            type_at(function, one, i) != type_at(function, other, i))
+    const Instruction *one = item, *other = key;
+    const Function *function = other->block->function;
+    if (!one->block)
+        return true;
+    if (one->opcode != other->opcode || type_at(function, one, 0) != type_at(function, other, 0))
+        return false;
+    for (uint32_t i = 1; i < one->operand_count; i++) {
+        const Operand *first = &one->operands[i], *second = &other->operands[i];
+        unsigned first_leaf, second_leaf;
+        if (source_word(function, first, &first_leaf) != source_word(function, second, &second_leaf) ||
+            first_leaf != second_leaf ||
+            (first_leaf && register_type(function, first->reg) != register_type(function, second->reg)))
             return false;
+    }
     return true;
 }
 
@@ -77,19 +74,14 @@ Instruction *find_available(Function *function, CseTable *table, Instruction *in
         hash_set_reserve(set, MIN(function->registers.count / 2, MAX_EXPRESSIONS));
     if (set->count == MAX_EXPRESSIONS)
         hash_set_clear(set);
-    CseEntry *added = arena_allocate(&function->arena, sizeof *added);
-    if (!added)
-        return NULL;
-    added->instruction = instruction;
-    HashEntry *entry =
-        hash_set_insert(set, make_key(function, instruction, &added->key), has_key, &added->key);
+    HashEntry *entry = hash_set_insert(set, hash_of(function, instruction), computes_same, instruction);
     if (!entry)
         return NULL;
-    Instruction *earlier = entry->item ? ((CseEntry *)entry->item)->instruction : NULL;
-    if (earlier && earlier->block && has_same_types(function, earlier, instruction) &&
+    Instruction *earlier = entry->item;
+    if (earlier && earlier->block &&
         (earlier->block == instruction->block ||
          block_dominates(table->tree, earlier->block, instruction->block)))
         return earlier;
-    entry->item = added;
+    entry->item = instruction;
     return NULL;
 }

@@ -35,10 +35,9 @@ static inline Instruction *only_user(const Function *function, Register reg)
 
 static inline bool is_pure(const Instruction *instruction)
 {
-    Opcode opcode = instruction->opcode;
-    return opcode_is(opcode, LANEWISE) && !opcode_is(opcode, EFFECTS | FLOATING) &&
-           generic_signature(opcode)->def_count == 1 && instruction->operand_count > 1 &&
-           opcode != G_CONSTANT_FOLD_BARRIER;
+    return instruction_is(instruction, LANEWISE) && !instruction_is(instruction, EFFECTS | FLOATING) &&
+           generic_signature_of(instruction)->def_count == 1 && instruction->operand_count > 1 &&
+           instruction->opcode != G_CONSTANT_FOLD_BARRIER;
 }
 
 /* Puts `value` in the place of the instruction's result and erases the instruction. If the value needs an

@@ -61,7 +61,7 @@ static bool is_redundant_copy(const LegalizerPass *pass, const Instruction *inst
 }
 
 /* Reports an event to the tracer, if there is one, and returns the tracer's token for the event. */
-static void *notify(const LegalizerPass *pass, LegalizerWork work, LegalizerEvent event)
+static inline void *notify(const LegalizerPass *pass, LegalizerWork work, LegalizerEvent event)
 {
     LegalizerTracer *tracer = pass->legalizer.rules->tracer;
     if (!tracer)
@@ -75,10 +75,8 @@ static void *notify(const LegalizerPass *pass, LegalizerWork work, LegalizerEven
 
 static void notify_of_legal(const LegalizerPass *pass, LegalizerWork work)
 {
-    LegalityQuery query = query_of(pass->function, work.instruction);
-    notify(pass, work,
-           (LegalizerEvent){EVENT_LEGAL, .query = &query,
-                            .step = rules_get_action(pass->legalizer.rules, &query)});
+    CachedStep found = *rules_look_up(pass->legalizer.rules, pass->function, work.instruction);
+    notify(pass, work, (LegalizerEvent){EVENT_LEGAL, .query = &found.query, .step = found.step});
 }
 
 /* Records the step that was taken on `work`, and pushes the instructions that it built or changed, so that
@@ -158,10 +156,10 @@ static void visit(LegalizerPass *pass, LegalizerWork work)
         pass->has_new_opaque_artifact |= is_opaque_artifact(function, instruction);
         ARRAY_PUSH(&function->arena, pass->deferred, work);
     } else if (opcode_has_rules(instruction->opcode)) {
-        LegalityQuery query = query_of(function, instruction);
-        LegalizeStep step = rules_get_action(rules, &query);
-        if (step.action == GISEL_LEGAL) {
-            notify(pass, work, (LegalizerEvent){EVENT_LEGAL, .query = &query, .step = step});
+        CachedStep found = *rules_look_up(rules, function, instruction);
+        if (found.step.action == GISEL_LEGAL) {
+            if (rules->tracer)
+                notify_of_legal(pass, work);
             return;
         }
         if (can_defer(opcode))
@@ -169,7 +167,7 @@ static void visit(LegalizerPass *pass, LegalizerWork work)
         else if (instruction_is_dead(function, instruction))
             instruction_erase_tree(function, instruction);
         else
-            take_step(pass, work, &query, step, true);
+            take_step(pass, work, &found.query, found.step, true);
     } else if (opcode_is(opcode, HINT)) { /* A hint is dropped unless the target computes in its type. */
         if (!rules_allow(rules, G_AND, type_at(function, instruction, 0), NO_TYPE))
             replace_with(&pass->legalizer, instruction, register_at(instruction, 1));
@@ -185,22 +183,22 @@ static void visit(LegalizerPass *pass, LegalizerWork work)
     }
 }
 
+static void drain_worklist(LegalizerPass *pass)
+{
+    while (pass->worklist.count && !pass->function->context->failed) {
+        LegalizerWork work = pass->worklist.items[--pass->worklist.count];
+        if (work.instruction->block) {
+            builder_step_back(&pass->legalizer.builder, work.instruction);
+            visit(pass, work);
+        }
+    }
+}
+
 /* Tests whether a visit would find nothing to do or to report, as it would for most instructions. */
 static inline bool is_settled(Rules *rules, const Function *function, const Instruction *instruction)
 {
     return !instruction_is(instruction, ARTIFACT) && opcode_has_rules(instruction->opcode) && !rules->tracer &&
            rules_action_for(rules, function, instruction) == GISEL_LEGAL;
-}
-
-static void drain_worklist(LegalizerPass *pass)
-{
-    while (pass->worklist.count && !pass->function->context->failed) {
-        LegalizerWork work = pass->worklist.items[--pass->worklist.count];
-        if (work.instruction->block && !is_settled(pass->legalizer.rules, pass->function, work.instruction)) {
-            builder_step_back(&pass->legalizer.builder, work.instruction);
-            visit(pass, work);
-        }
-    }
 }
 
 static void legalize_originals(LegalizerPass *pass)
@@ -255,24 +253,22 @@ static bool visit_deferred(LegalizerPass *pass, LegalizerWork work, ArtifactSwee
     builder_move(&legalizer->builder, instruction->block, instruction);
     legalizer->builder.origin = instruction->origin;
     builder_forget_terms(&legalizer->builder);
-    LegalityQuery query = query_of(pass->function, instruction);
+    CachedStep found = *rules_look_up(legalizer->rules, pass->function, instruction);
     bool combines = sweep == COMBINE_ALL || sweep == COMBINE_OPAQUE;
-    bool would_undo_step = work.history && work.history->resized_artifact &&
-                           rules_get_action(legalizer->rules, &query).action == GISEL_LEGAL;
+    bool would_undo_step = work.history && work.history->resized_artifact && found.step.action == GISEL_LEGAL;
     if (combines && !would_undo_step) {
         notify(pass, work, (LegalizerEvent){EVENT_TRYING});
         if (combine_artifact(legalizer, instruction)) {
-            queue_changes(pass, work, &query, (LegalizeStep){0});
+            queue_changes(pass, work, &found.query, (LegalizeStep){0});
             return true;
         }
     }
-    LegalizeStep step = rules_get_action(legalizer->rules, &query);
-    if (step.action == GISEL_LEGAL)
+    if (found.step.action == GISEL_LEGAL)
         return false;
     *is_illegal = true;
     if (combines || (sweep == LEGALIZE_LEAVES && is_transparent(pass->function, instruction)))
         return false;
-    return take_step(pass, work, &query, step, sweep == LEGALIZE_OR_FAIL);
+    return take_step(pass, work, &found.query, found.step, sweep == LEGALIZE_OR_FAIL);
 }
 
 /* Sweeps over the deferred instructions until all are dead or legal. */

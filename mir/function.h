@@ -269,10 +269,12 @@ void instruction_erase_tree(Function *function, Instruction *instruction);
 bool instruction_has_no_effect(const Function *function, const Instruction *instruction);
 
 /* Tests whether the instruction has no side effects and no used results. This is instruction_has_no_effect
- * with an inline test of the first result, which settles most cases. */
+ * with inline tests of the opcode and the first result, which settle most cases. */
 static inline bool instruction_is_dead(const Function *function, const Instruction *instruction)
 {
     const Operand *first = instruction->operands;
+    if (instruction->properties & HAS_SIDE_EFFECTS)
+        return false;
     if (instruction->operand_count && (first->flags & IS_DEF) && register_use_count(function, first->reg))
         return false;
     return instruction_has_no_effect(function, instruction);
@@ -409,6 +411,11 @@ static inline bool instruction_is(const Instruction *instruction, unsigned prope
     return instruction->properties & properties;
 }
 
+static inline const GenericSignature *generic_signature_of(const Instruction *instruction)
+{
+    return &generic_signatures[instruction->properties >> PROPERTY_BITS];
+}
+
 /* A tail call both calls and returns: the callee returns in place of the caller. */
 static inline bool instruction_is_tail_call(const Instruction *instruction)
 {
@@ -430,18 +437,9 @@ static inline uint32_t instruction_def_count(const Instruction *instruction)
     return count;
 }
 
-/* Returns the kind of operand that the signature of a generic instruction expects at a position. */
 static inline Slot instruction_slot(const Instruction *instruction, uint32_t position)
 {
-    const GenericSignature *signature = generic_signature(instruction->opcode);
-    if (!signature->is_variadic)
-        return position < signature->slot_count ? (Slot)signature->slots[position] : SLOT_OTHER;
-    switch (signature - generic_signatures) {
-    case SIGNATURE_PHI: return position && position % 2 == 0 ? SLOT_BLOCK : SLOT_T0;
-    case SIGNATURE_MERGE: return position ? SLOT_T1 : SLOT_T0;
-    case SIGNATURE_UNMERGE: return position + 1 == instruction->operand_count ? SLOT_T1 : SLOT_T0;
-    default: return SLOT_OTHER;
-    }
+    return signature_slot(generic_signature_of(instruction), instruction->operand_count, position);
 }
 
 /* Returns the number for diagnostics: the block's number in the MIR file, if it came from one. */

@@ -1,7 +1,7 @@
 /* Creating, changing and erasing instructions, while maintaining the use lists and the list of changes. */
 #include "mir/function.h"
 
-static void record_change(Function *function, Instruction *instruction)
+static inline void record_change(Function *function, Instruction *instruction)
 {
     if (function->records_changes && !instruction->is_queued && instruction->block)
         instruction->is_queued = ARRAY_PUSH(&function->arena, function->changes, instruction);
@@ -107,7 +107,7 @@ void instruction_erase(Function *function, Instruction *instruction)
         unlink_operand(function, instruction, operand);
         if (operand->flags & IS_DEF) {
             const VirtualRegister *info = register_info(function, operand->reg);
-            bool has_only_debug_uses = info->first_use && !info->use_count;
+            bool has_only_debug_uses = !info->use_count && info->first_use;
             if (UNLIKELY(has_only_debug_uses && !info->def))
                 forget_debug_uses(function, operand->reg);
         }
@@ -116,7 +116,7 @@ void instruction_erase(Function *function, Instruction *instruction)
 
 bool instruction_has_no_effect(const Function *function, const Instruction *instruction)
 {
-    if (!instruction->block || instruction_is(instruction, STORES | EFFECTS | TERMINATES | CALLS | DEBUG))
+    if (!instruction->block || instruction_is(instruction, HAS_SIDE_EFFECTS))
         return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
@@ -192,8 +192,13 @@ void instruction_rewrite(Function *function, Instruction *instruction, Opcode op
     while (instruction->operand_count > kept)
         unlink_operand(function, instruction, &instruction->operands[--instruction->operand_count]);
     instruction_set_opcode(function, instruction, opcode);
-    for (uint32_t i = kept; i < count; i++)
-        add_operand(function, instruction, operands[i]);
+    instruction->operand_count = MIN(count, instruction->capacity);
+    for (uint32_t i = kept; i < instruction->operand_count; i++) {
+        Operand *operand = &instruction->operands[i];
+        *operand = operands[i];
+        operand->position = i;
+        link_operand(function, instruction, operand);
+    }
 }
 
 void instruction_set_mem_operand(Function *function, Instruction *instruction, MemOperand access)
@@ -218,10 +223,14 @@ void instruction_set_operand(Function *function, Instruction *instruction, uint3
 
 void instruction_set_register(Function *function, Instruction *instruction, uint32_t position, Register reg)
 {
-    Operand operand = instruction->operands[position];
-    operand.reg = reg;
-    operand.flags &= (uint16_t)~IS_KILLED;
-    instruction_set_operand(function, instruction, position, operand);
+    if (position >= instruction->operand_count)
+        return;
+    Operand *operand = &instruction->operands[position];
+    unlink_operand(function, instruction, operand);
+    operand->reg = reg;
+    operand->flags &= (uint16_t)~IS_KILLED;
+    link_register(function, instruction, operand);
+    record_change(function, instruction);
 }
 
 void instruction_remove_operands(Function *function, Instruction *instruction, uint32_t position,

@@ -38,6 +38,7 @@ enum {
     GENERIC = 1 << 13, /* The name starts with G_. */
     OPAQUE = 1 << 14,  /* Belongs to a foreign target, so gisel knows only the name. */
     SIGNED = 1 << 15,  /* Reads its integer sources as signed. */
+    HAS_SIDE_EFFECTS = STORES | EFFECTS | TERMINATES | CALLS | DEBUG, /* Is needed even if no result is used. */
 
     /* Families of generic opcodes. */
     SHIFTS = 1 << 16,        /* G_SHL, G_LSHR and G_ASHR. */
@@ -50,6 +51,9 @@ enum {
     REDUCES = 1 << 23,       /* G_VECREDUCE_*. */
     REARRANGES = 1 << 24,    /* Puts a value together from parts or lanes, or takes a value apart. */
     FLOAT_MIN_MAX = 1 << 25, /* G_FMINNUM, G_FMAXIMUM and their variants. */
+
+    /* The bits from here on hold the GenericSignatureName, which for a target opcode is SIGNATURE_FREE. */
+    PROPERTY_BITS = 26,
 };
 
 /* How to extend the sources so that the operation at a wider type gives the same low bits. */
@@ -94,6 +98,19 @@ static inline const GenericSignature *generic_signature(Opcode opcode)
 {
     return &generic_signatures[opcode < SHARED_OPCODE_COUNT ? shared_opcodes[opcode].signature
                                                             : SIGNATURE_FREE];
+}
+
+/* Returns the kind of operand that the signature expects at a position, among `count` operands. */
+static inline Slot signature_slot(const GenericSignature *signature, uint32_t count, uint32_t position)
+{
+    if (!signature->is_variadic)
+        return position < signature->slot_count ? (Slot)signature->slots[position] : SLOT_OTHER;
+    switch (signature - generic_signatures) {
+    case SIGNATURE_PHI: return position && position % 2 == 0 ? SLOT_BLOCK : SLOT_T0;
+    case SIGNATURE_MERGE: return position ? SLOT_T1 : SLOT_T0;
+    case SIGNATURE_UNMERGE: return position + 1 == count ? SLOT_T1 : SLOT_T0;
+    default: return SLOT_OTHER;
+    }
 }
 
 static inline bool opcode_has_signature(Opcode opcode, GenericSignatureName name)

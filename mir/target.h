@@ -308,12 +308,13 @@ static inline Register first_overlapping(const Target *target, Register reg)
  * holds narrower scalars, or else 0. */
 static inline unsigned class_for_type(const Target *target, Type type, unsigned bank)
 {
+    uint32_t bits = type_bits(type);
     for (unsigned i = 1; i < target->classes.count; i++)
-        if (target->classes.items[i].bits == type_bits(type) &&
+        if (target->classes.items[i].bits == bits &&
             (!bank || target->classes.items[i].bank == bank))
             return i;
     for (unsigned i = 1; i < target->classes.count; i++)
-        if (target->classes.items[i].holds_narrower && target->classes.items[i].bits > type_bits(type) &&
+        if (target->classes.items[i].holds_narrower && target->classes.items[i].bits > bits &&
             type_is_scalar(type) && (!bank || target->classes.items[i].bank == bank))
             return i;
     return 0;

@@ -297,16 +297,15 @@ static Instruction *build_instance(Harness *harness, Builder *b, const Instance 
     if (query->opcode == G_PHI)
         return build_joining_phi(harness, b, query->types[0]);
     uint32_t count = MIN(operand_count_of(query), MOST_HARNESS_VALUES + 2), last_source = 0;
-    uint32_t def_count =
-        query->opcode == G_UNMERGE_VALUES ? count - 1 : generic_signature(query->opcode)->def_count;
-    const Instruction outline = {.opcode = query->opcode, .operand_count = count}; /* For instruction_slot. */
+    const GenericSignature *signature = generic_signature(query->opcode);
+    uint32_t def_count = query->opcode == G_UNMERGE_VALUES ? count - 1 : signature->def_count;
     for (uint32_t i = def_count; i < count; i++)
-        last_source = instruction_slot(&outline, i) <= SLOT_T2 ? i : last_source;
+        last_source = signature_slot(signature, count, i) <= SLOT_T2 ? i : last_source;
 
     Block *next = opcode_is(query->opcode, TERMINATES) ? block_create(function, NULL) : NULL;
     Instruction *instruction = instruction_create(function, query->opcode, count + 1);
     for (uint32_t i = 0; i < count && !function->context->failed; i++) {
-        Slot slot = instruction_slot(&outline, i);
+        Slot slot = signature_slot(signature, count, i);
         if (slot == SLOT_PREDICATE)
             add_operand(function, instruction, condition_operand((Condition)immediate_of(instance)));
         else if (slot == SLOT_IMMEDIATE)

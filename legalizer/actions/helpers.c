@@ -10,7 +10,7 @@ enum { MOST_OFFSETS_FOLLOWED = 8 };
 
 Operands operands_of(const Function *function, const Instruction *instruction)
 {
-    Operands operands = {.result_count = generic_signature(instruction->opcode)->def_count};
+    Operands operands = {.result_count = generic_signature_of(instruction)->def_count};
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         if (i < operands.result_count)
             operands.results[i] = type_at(function, instruction, i);

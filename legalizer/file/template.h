@@ -46,9 +46,7 @@ static inline Text peek_template_name(const Scanner *scanner)
 /* Which type index or literal a statement has at a position. */
 static inline Slot statement_slot(const Statement *statement, uint32_t position)
 {
-    const Instruction outline = {.opcode = (uint16_t)statement->opcode,
-                                 .operand_count = statement->operands.count};
-    return statement->opcode == COPY ? SLOT_T0 : instruction_slot(&outline, position);
+    return statement->opcode == COPY ? SLOT_T0 : signature_slot(generic_signature(statement->opcode), statement->operands.count, position);
 }
 
 #endif

@@ -231,16 +231,21 @@ static uint32_t alignment_in_bits(const MemOperand *access)
     return (uint32_t)MIN(mem_operand_alignment(access), LIMIT_VALUE_BITS) * 8;
 }
 
-void query_set_mem_operand(LegalityQuery *query, const MemOperand *access)
+static ALWAYS_INLINE void set_mem_operand(LegalityQuery *query, const MemOperand *access)
 {
     query->memory_type = access->type;
     query->alignment_bits = alignment_in_bits(access);
     query->ordering = access->ordering;
     query->failure_ordering = access->failure_ordering;
-    if (access->next) {
+    if (UNLIKELY(access->next)) {
         query->source_bits = type_bits(access->next->type);
         query->source_alignment_bits = alignment_in_bits(access->next);
     }
+}
+
+void query_set_mem_operand(LegalityQuery *query, const MemOperand *access)
+{
+    set_mem_operand(query, access);
 }
 
 static inline Type type_if_present(const Function *function, const Instruction *instruction,
@@ -251,22 +256,16 @@ static inline Type type_if_present(const Function *function, const Instruction *
 
 static ALWAYS_INLINE LegalityQuery make_query(const Function *function, const Instruction *instruction)
 {
-    static const MemOperand none;
-    const MemOperand *access = instruction->access, *first = access ? access : &none;
-    const uint8_t *positions = generic_signature(instruction->opcode)->first_with_index;
+    const uint8_t *positions = generic_signature_of(instruction)->first_with_index;
     bool is_unmerge = instruction->opcode == G_UNMERGE_VALUES;
-    return (LegalityQuery){
+    LegalityQuery query = {
         .types = {type_if_present(function, instruction, positions[0]),
-                  type_if_present(function, instruction,
-                                  is_unmerge ? instruction->operand_count - 1 : positions[1]),
+                  type_if_present(function, instruction, is_unmerge ? instruction->operand_count - 1 : positions[1]),
                   type_if_present(function, instruction, positions[2])},
-        .memory_type = first->type,
-        .alignment_bits = access ? alignment_in_bits(access) : 0,
-        .ordering = first->ordering,
-        .failure_ordering = first->failure_ordering,
-        .opcode = instruction->opcode,
-        .source_bits = first->next ? type_bits(first->next->type) : 0,
-        .source_alignment_bits = first->next ? alignment_in_bits(first->next) : 0};
+        .opcode = instruction->opcode};
+    if (instruction->access)
+        set_mem_operand(&query, instruction->access);
+    return query;
 }
 
 LegalityQuery query_of(const Function *function, const Instruction *instruction)
@@ -293,35 +292,41 @@ static LegalizeStep find_step(const Rules *rules, const LegalityQuery *query)
  * stall on those stores. */
 static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
 {
-    return !((a->types[0] ^ b->types[0]) | (a->types[1] ^ b->types[1]) | (a->types[2] ^ b->types[2]) |
-             (a->memory_type ^ b->memory_type) | (a->alignment_bits ^ b->alignment_bits) |
-             (unsigned)((a->ordering ^ b->ordering) | (a->failure_ordering ^ b->failure_ordering) |
-                        (a->opcode ^ b->opcode)) |
-             (a->source_bits ^ b->source_bits) | (a->source_alignment_bits ^ b->source_alignment_bits));
+    return a->opcode == b->opcode && a->types[0] == b->types[0] && a->types[1] == b->types[1] &&
+           a->types[2] == b->types[2] && a->memory_type == b->memory_type && a->alignment_bits == b->alignment_bits &&
+           a->ordering == b->ordering && a->failure_ordering == b->failure_ordering &&
+           a->source_bits == b->source_bits && a->source_alignment_bits == b->source_alignment_bits;
 }
 
-static ALWAYS_INLINE const LegalizeStep *cached_step(Rules *rules, LegalityQuery query)
+/* Moves the answer to `query` to the first of two ways, from the second if it is there. The entry that was in
+ * the first way becomes the second. */
+static void refill_cache(Rules *rules, CachedStep ways[2], LegalityQuery query)
 {
-    /* The factors and the shift only spread the fields over the word: is_same_query catches any collision. */
+    CachedStep wanted = is_same_query(&ways[1].query, &query) ? ways[1] : (CachedStep){query, find_step(rules, &query)};
+    ways[1] = ways[0];
+    ways[0] = wanted;
+    rules->has_cached_steps = true;
+}
+
+static ALWAYS_INLINE const CachedStep *cached_step(Rules *rules, LegalityQuery query)
+{
+    /* The factors only spread the fields over the word: is_same_query catches any collision. */
     uint64_t key = query.types[0] + 1021 * query.types[1] + 65599 * query.memory_type +
-                   ((uint64_t)(query.alignment_bits << 9 | query.opcode) << 36);
-    CachedStep *entry = &rules->cache[hash_mix(0, key) >> (64 - STEP_CACHE_BITS)];
-    if (UNLIKELY(!is_same_query(&entry->query, &query))) {
-        LegalityQuery asked = query; /* A copy, so that `query` can stay in registers. */
-        *entry = (CachedStep){asked, find_step(rules, &asked)};
-        rules->has_cached_steps = true;
-    }
-    return &entry->step;
+                   40503 * (uint64_t)query.alignment_bits + ((uint64_t)query.opcode << 20);
+    CachedStep *ways = rules->cache[hash_mix(0, key) >> (64 - STEP_CACHE_BITS)];
+    if (UNLIKELY(!is_same_query(&ways[0].query, &query)))
+        refill_cache(rules, ways, query);
+    return ways;
 }
 
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query)
 {
-    return *cached_step(rules, *query);
+    return cached_step(rules, *query)->step;
 }
 
-gisel_action rules_action_for(Rules *rules, const Function *function, const Instruction *instruction)
+const CachedStep *rules_look_up(Rules *rules, const Function *function, const Instruction *instruction)
 {
-    return (gisel_action)cached_step(rules, make_query(function, instruction))->action;
+    return cached_step(rules, make_query(function, instruction));
 }
 
 bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1)

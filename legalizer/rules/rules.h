@@ -82,7 +82,7 @@ typedef struct LegalizeStep {
     uint8_t action, index;
 } LegalizeStep;
 
-enum { STEP_CACHE_BITS = 9 };
+enum { STEP_CACHE_BITS = 8 };
 
 typedef struct CachedStep {
     LegalityQuery query;
@@ -115,7 +115,7 @@ struct gisel_rules {
     Text error;              /* The first line of the error that has broken the rules, if it is known. */
     bool is_broken;          /* An error has left the rules incomplete. */
     bool has_cached_steps;
-    CachedStep cache[1 << STEP_CACHE_BITS]; /* Direct-mapped, by a hash of the query. */
+    CachedStep cache[1 << STEP_CACHE_BITS][2]; /* Two-way set-associative, by a hash of the query. */
 };
 
 /* Returns the module's rules. By default they are its target's, built on first use. Returns NULL after an
@@ -153,8 +153,14 @@ LegalityQuery query_of(const Function *function, const Instruction *instruction)
 void query_set_mem_operand(LegalityQuery *query, const MemOperand *access);
 /* Returns the step that the first matching rule gives. */
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query);
-/* Returns the action of the step for query_of(function, instruction). */
-gisel_action rules_action_for(Rules *rules, const Function *function, const Instruction *instruction);
+/* Returns an instruction's query with its step. The next query of the rules may overwrite them. */
+const CachedStep *rules_look_up(Rules *rules, const Function *function, const Instruction *instruction);
+
+static inline gisel_action rules_action_for(Rules *rules, const Function *function, const Instruction *instruction)
+{
+    return (gisel_action)rules_look_up(rules, function, instruction)->step.action;
+}
+
 /* Tests whether an opcode without a memory operand is legal for these types. */
 bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1);
 /* Tests whether the step's new type differs from the old one in the way that its action requires. */

@@ -87,7 +87,7 @@ static bool has_key(const void *item, const void *wanted_key)
 
 /* Returns the entry for a key. Its item is an equal instruction that precedes the insertion point, or else
  * NULL, and the caller then builds the instruction and stores it there. */
-static HashEntry *find_reusable(Builder *builder, const ReuseKey *key)
+static ALWAYS_INLINE HashEntry *find_reusable(Builder *builder, const ReuseKey *key)
 {
     /* In a huge block the set starts afresh at this size. A set that outgrew the processor's cache would cost
      * more than the few instructions that are now built twice. */
@@ -95,8 +95,8 @@ static HashEntry *find_reusable(Builder *builder, const ReuseKey *key)
     HashSet *set = &builder->reusable;
     if (set->count == MAX_REUSABLE)
         hash_set_clear(set);
-    uint64_t hash = hash_mix(hash_mix(key->type, key->payload), key->opcode_and_first);
-    HashEntry *entry = hash_set_insert(set, hash_mix(hash, key->second_and_third), has_key, key);
+    uint64_t hash = hash_mix(key->type + 1021 * key->second_and_third, key->payload) + key->opcode_and_first;
+    HashEntry *entry = hash_set_insert(set, hash, has_key, key);
     if (!entry || !entry->item)
         return entry;
     const Instruction *found = entry->item;

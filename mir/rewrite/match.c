@@ -90,11 +90,11 @@ static inline const TreeNode *first_mismatch(Match *match, const Rewrite *rewrit
     const Operand *pending[MOST_TREE_DEPTH * MOST_SLOTS], **top = pending;
     const TreeNode *node = rewrite_nodes(rewrite);
     for (const Instruction *instruction = match->root;;) {
-        if (!has_attributes(match, node, instruction))
+        if ((node->flags | node->memory_bits | node->bits) && !has_attributes(match, node, instruction))
             return node;
         if (node->variable)
             match->operands[node->variable] = instruction->operands[0];
-        const Operand *sources = &instruction->operands[generic_signature(node->opcode)->def_count];
+        const Operand *sources = &instruction->operands[generic_signature_of(instruction)->def_count];
         unsigned swap = (swaps & node->swap_bit) != 0;
         for (unsigned i = node->operand_count; i--;)
             *top++ = &sources[i ^ swap];

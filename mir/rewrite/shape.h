@@ -36,7 +36,7 @@ static inline uint64_t shape_of(const Function *function, const Instruction *ins
     if (access)
         shape = (type_bits(access->type) / 8 & SHAPE_ACCESS_BYTES) << SHAPE_ACCESS_SHIFT |
                 (is_ordered_access(access) ? SHAPE_IS_ORDERED : 0);
-    uint32_t first = generic_signature(instruction->opcode)->def_count;
+    uint32_t first = generic_signature_of(instruction)->def_count;
     const Operand *sources = &instruction->operands[first];
     for (unsigned i = 0; i < SHAPED_SOURCES && first + i < instruction->operand_count; i++) {
         uint64_t part = (uint64_t)sources[i].immediate & SHAPE_CODE;

@@ -143,8 +143,7 @@ static Register some_register(Bench *bench, Slot slot)
 
 static Slot slot_of(const Subject *subject, uint32_t position, uint32_t count)
 {
-    return instruction_slot(&(Instruction){.opcode = (uint16_t)subject->opcode, .operand_count = count},
-                            position);
+    return signature_slot(generic_signature(subject->opcode), count, position);
 }
 
 static Bench build_bench(const Subject *subject, Type word)

@@ -78,7 +78,7 @@ void resize_result(Function *function, Instruction *instruction, uint32_t positi
 bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension)
 {
     Builder *b = &legalizer->builder;
-    const GenericSignature *signature = generic_signature(instruction->opcode);
+    const GenericSignature *signature = generic_signature_of(instruction);
     InstrDesc desc = {.opcode = instruction->opcode, .flags = instruction->flags & FLAG_EXACT};
     for (uint32_t i = signature->def_count; i < signature->slot_count; i++) {
         const Operand *operand = &instruction->operands[i];
@@ -131,7 +131,7 @@ Value truth_of(Builder *b, Register condition)
 bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
-    for (uint32_t i = generic_signature(instruction->opcode)->def_count; i < instruction->operand_count;
+    for (uint32_t i = generic_signature_of(instruction)->def_count; i < instruction->operand_count;
          i++) {
         if (instruction_slot(instruction, i) != index)
             continue;

@@ -7,7 +7,7 @@
 
 static bool is_sequential(const Instruction *instruction)
 {
-    return generic_signature(instruction->opcode) != &generic_signatures[SIGNATURE_REDUCE];
+    return generic_signature_of(instruction) != &generic_signatures[SIGNATURE_REDUCE];
 }
 
 static uint32_t vector_position(const Instruction *instruction)
