@@ -1,11 +1,11 @@
 /* The legalizer's worklist algorithm, after LLVM's Legalizer pass. It needs generic MIR in SSA form, and
  * leaves only the generic instructions that the rules call legal.
  *
- * The instructions that are not legal yet are visited in reverse post-order, and the code that a step builds is legalized before the
- * next one is visited. So definitions are legal before their uses are seen, and most of the casts that a step
- * puts around its operands fold at once. The casts, merges and unmerges that remain, the artifacts, are
- * deferred until all else is legal. They are then combined (artifacts.c), and the rules see only those that
- * survive. */
+ * The instructions that are not legal yet are visited in reverse post-order, and the code that a step builds
+ * is legalized before the next one is visited. So definitions are legal before their uses are seen, and most
+ * of the casts that a step puts around its operands fold at once. The casts, merges and unmerges that remain,
+ * the artifacts, are deferred until all else is legal. They are then combined (artifacts.c), and the rules
+ * see only those that survive. */
 #include "legalizer/legalizer.h"
 
 #include "legalizer/actions/runtime.h"
@@ -197,8 +197,8 @@ static void drain_worklist(LegalizerPass *pass)
 /* Tests whether a visit would find nothing to do or to report, as it would for most instructions. */
 static inline bool is_settled(Rules *rules, const Function *function, const Instruction *instruction)
 {
-    return !instruction_is(instruction, ARTIFACT) && opcode_has_rules(instruction->opcode) && !rules->tracer &&
-           rules_action_for(rules, function, instruction) == GISEL_LEGAL;
+    return !instruction_is(instruction, ARTIFACT) && opcode_has_rules(instruction->opcode) &&
+           !rules->tracer && rules_action_for(rules, function, instruction) == GISEL_LEGAL;
 }
 
 static void legalize_originals(LegalizerPass *pass)
@@ -212,7 +212,8 @@ static void legalize_originals(LegalizerPass *pass)
         FOR_EACH_INSTRUCTION (instruction, blocks.items[blocks.count])
             if (is_redundant_copy(pass, instruction))
                 replace_with(&pass->legalizer, instruction, register_at(instruction, 1));
-            else if (instruction_is(instruction, GENERIC) && !is_settled(pass->legalizer.rules, function, instruction))
+            else if (instruction_is(instruction, GENERIC) &&
+                     !is_settled(pass->legalizer.rules, function, instruction))
                 ARRAY_PUSH(&function->arena, originals, instruction);
 
     /* The builder reuses equal instructions until it is moved to another block, by this loop or by an action.

@@ -4,8 +4,10 @@
 const OpcodeInfo shared_opcodes[SHARED_OPCODE_COUNT] = {
     {TEXT_INITIALIZER("<none>"), 0, SIGNATURE_FREE, WIDENING_NONE},
 /* Every row from G_ASSERT_SEXT on is generic. */
-#define GISEL_OPCODE(name, signature, widening, properties)                                            \
-    {TEXT_INITIALIZER(#name), (properties) | ((int)GISEL_##name >= GISEL_G_ASSERT_SEXT ? GENERIC : 0) | (uint32_t)SIGNATURE_##signature << PROPERTY_BITS, \
+#define GISEL_OPCODE(name, signature, widening, properties)                    \
+    {TEXT_INITIALIZER(#name),                                                  \
+     (properties) | ((int)GISEL_##name >= GISEL_G_ASSERT_SEXT ? GENERIC : 0) | \
+         (uint32_t)SIGNATURE_##signature << PROPERTY_BITS,                     \
      SIGNATURE_##signature, WIDENING_##widening},
 #include <gisel/opcodes.def>
 #undef GISEL_OPCODE
@@ -34,7 +36,8 @@ const GenericSignature generic_signatures[] = {
 #undef SIGNATURE
 };
 
-_Static_assert(COUNT_OF(generic_signatures) <= 1U << (32 - PROPERTY_BITS), "signatures must fit the properties");
+_Static_assert(COUNT_OF(generic_signatures) <= 1U << (32 - PROPERTY_BITS),
+               "signatures must fit the properties");
 
 unsigned opcode_type_index_count(Opcode opcode)
 {

@@ -38,7 +38,8 @@ enum {
     GENERIC = 1 << 13, /* The name starts with G_. */
     OPAQUE = 1 << 14,  /* Belongs to a foreign target, so gisel knows only the name. */
     SIGNED = 1 << 15,  /* Reads its integer sources as signed. */
-    HAS_SIDE_EFFECTS = STORES | EFFECTS | TERMINATES | CALLS | DEBUG, /* Is needed even if no result is used. */
+    HAS_SIDE_EFFECTS =
+        STORES | EFFECTS | TERMINATES | CALLS | DEBUG, /* Is needed even if no result is used. */
 
     /* Families of generic opcodes. */
     SHIFTS = 1 << 16,        /* G_SHL, G_LSHR and G_ASHR. */

@@ -310,8 +310,7 @@ static inline unsigned class_for_type(const Target *target, Type type, unsigned 
 {
     uint32_t bits = type_bits(type);
     for (unsigned i = 1; i < target->classes.count; i++)
-        if (target->classes.items[i].bits == bits &&
-            (!bank || target->classes.items[i].bank == bank))
+        if (target->classes.items[i].bits == bits && (!bank || target->classes.items[i].bank == bank))
             return i;
     for (unsigned i = 1; i < target->classes.count; i++)
         if (target->classes.items[i].holds_narrower && target->classes.items[i].bits > bits &&

@@ -60,7 +60,8 @@ static bool run_legalizer(Function *function)
  * legal. */
 static bool is_allowed(void *rules, const Function *function, const Instruction *instruction)
 {
-    return rules ? rules_action_for(rules, function, instruction) == GISEL_LEGAL : instruction->opcode == G_CONSTANT;
+    return rules ? rules_action_for(rules, function, instruction) == GISEL_LEGAL
+                 : instruction->opcode == G_CONSTANT;
 }
 
 /* Runs a combiner that may create only legal instructions. */

@@ -51,8 +51,8 @@ static bool has_rows(const BankModel *model, Opcode opcode)
 }
 
 /* The rows of an opcode, the usual one first. */
-#define FOR_EACH_MAPPING_ROW(row, model, opcode)                                          \
-    for (const MappingRow *row = (model)->rows.items + (model)->starts[opcode],           \
+#define FOR_EACH_MAPPING_ROW(row, model, opcode)                                            \
+    for (const MappingRow *row = (model)->rows.items + (model)->starts[opcode],             \
                           *row##_end = (model)->rows.items + (model)->starts[(opcode) + 1]; \
          row < row##_end; row++)
 
@@ -196,9 +196,10 @@ static inline void assign(Builder *builder, Instruction *instruction, uint32_t p
         repair(builder, instruction, position, bank, mapping);
 }
 
-/* Finds the usual mapping, or the cheapest if `is_greedy`. Returns false if there is none. Costs are worked out
- * only once a second row applies. */
-static bool choose_mapping(const Function *function, const Instruction *instruction, bool is_greedy, Mapping *best)
+/* Finds the usual mapping, or the cheapest if `is_greedy`. Returns false if there is none. Costs are worked
+ * out only once a second row applies. */
+static bool choose_mapping(const Function *function, const Instruction *instruction, bool is_greedy,
+                           Mapping *best)
 {
     uint64_t least = UINT64_MAX;
     FOR_EACH_MAPPING_ROW (row, function->target->bank_model, instruction->opcode) {
@@ -292,6 +293,8 @@ void assign_default_banks(Function *function, Register first)
     for (Register reg = first; reg < function->registers.count; reg++) {
         VirtualRegister *info = &function->registers.items[reg];
         if (!info->bank && !info->class_id)
-            info->bank = has_one_bank(target) ? 1 : MAX(target->classes.items[class_for_type(target, info->type, 0)].bank, 1);
+            info->bank = has_one_bank(target)
+                             ? 1
+                             : MAX(target->classes.items[class_for_type(target, info->type, 0)].bank, 1);
     }
 }

@@ -46,7 +46,9 @@ static inline Text peek_template_name(const Scanner *scanner)
 /* Which type index or literal a statement has at a position. */
 static inline Slot statement_slot(const Statement *statement, uint32_t position)
 {
-    return statement->opcode == COPY ? SLOT_T0 : signature_slot(generic_signature(statement->opcode), statement->operands.count, position);
+    return statement->opcode == COPY
+               ? SLOT_T0
+               : signature_slot(generic_signature(statement->opcode), statement->operands.count, position);
 }
 
 #endif

@@ -260,7 +260,8 @@ static ALWAYS_INLINE LegalityQuery make_query(const Function *function, const In
     bool is_unmerge = instruction->opcode == G_UNMERGE_VALUES;
     LegalityQuery query = {
         .types = {type_if_present(function, instruction, positions[0]),
-                  type_if_present(function, instruction, is_unmerge ? instruction->operand_count - 1 : positions[1]),
+                  type_if_present(function, instruction,
+                                  is_unmerge ? instruction->operand_count - 1 : positions[1]),
                   type_if_present(function, instruction, positions[2])},
         .opcode = instruction->opcode};
     if (instruction->access)
@@ -293,16 +294,18 @@ static LegalizeStep find_step(const Rules *rules, const LegalityQuery *query)
 static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
 {
     return a->opcode == b->opcode && a->types[0] == b->types[0] && a->types[1] == b->types[1] &&
-           a->types[2] == b->types[2] && a->memory_type == b->memory_type && a->alignment_bits == b->alignment_bits &&
-           a->ordering == b->ordering && a->failure_ordering == b->failure_ordering &&
-           a->source_bits == b->source_bits && a->source_alignment_bits == b->source_alignment_bits;
+           a->types[2] == b->types[2] && a->memory_type == b->memory_type &&
+           a->alignment_bits == b->alignment_bits && a->ordering == b->ordering &&
+           a->failure_ordering == b->failure_ordering && a->source_bits == b->source_bits &&
+           a->source_alignment_bits == b->source_alignment_bits;
 }
 
 /* Moves the answer to `query` to the first of two ways, from the second if it is there. The entry that was in
  * the first way becomes the second. */
 static void refill_cache(Rules *rules, CachedStep ways[2], LegalityQuery query)
 {
-    CachedStep wanted = is_same_query(&ways[1].query, &query) ? ways[1] : (CachedStep){query, find_step(rules, &query)};
+    CachedStep wanted =
+        is_same_query(&ways[1].query, &query) ? ways[1] : (CachedStep){query, find_step(rules, &query)};
     ways[1] = ways[0];
     ways[0] = wanted;
     rules->has_cached_steps = true;

@@ -156,7 +156,8 @@ LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query);
 /* Returns an instruction's query with its step. The next query of the rules may overwrite them. */
 const CachedStep *rules_look_up(Rules *rules, const Function *function, const Instruction *instruction);
 
-static inline gisel_action rules_action_for(Rules *rules, const Function *function, const Instruction *instruction)
+static inline gisel_action rules_action_for(Rules *rules, const Function *function,
+                                            const Instruction *instruction)
 {
     return (gisel_action)rules_look_up(rules, function, instruction)->step.action;
 }

@@ -1,5 +1,6 @@
 /* Matches top-down, from an instruction to the definitions of its sources. The nodes of a left side are in
- * prefix order, so one loop takes them in turn, and a stack holds the operands that still await their nodes. */
+ * prefix order, so one loop takes them in turn, and a stack holds the operands that still await their nodes.
+ */
 #include "mir/rewrite/match.h"
 
 #include "mir/analysis/known_bits.h"

@@ -7,8 +7,8 @@
 #include "mir/function.h"
 #include "mir/rewrite/tree.h"
 
-/* From the low end, a shape has the class of operand 0, the size of the access in bytes, whether the access is
- * ordered, and a part for each of the first sources. */
+/* From the low end, a shape has the class of operand 0, the size of the access in bytes, whether the access
+ * is ordered, and a part for each of the first sources. */
 enum {
     SHAPE_CLASS = 0xff,
     SHAPE_ACCESS_SHIFT = 8,

@@ -49,9 +49,10 @@ bool divide_by_shifts(Legalizer *legalizer, Instruction *instruction);
 /* From -O1 up, also expands a division by any other constant of at most 32 bits, to about 40 instructions. */
 bool divide_by_shifts_and_adds(Legalizer *legalizer, Instruction *instruction);
 
-/* Gives a result another type. Its old register is then defined just after the instruction, by a G_TRUNC or by
- * `extension`. */
-void resize_result(Function *function, Instruction *instruction, uint32_t position, Type type, Opcode extension);
+/* Gives a result another type. Its old register is then defined just after the instruction, by a G_TRUNC or
+ * by `extension`. */
+void resize_result(Function *function, Instruction *instruction, uint32_t position, Type type,
+                   Opcode extension);
 /* Changes the instruction in place, so that it has `type` for type index `index`. Sources and results are
  * truncated to fit, or extended with `extension`. */
 bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension);

@@ -89,7 +89,8 @@ bool widen_load(Legalizer *legalizer, Instruction *instruction, UNUSED unsigned 
     if (!memory_bits(instruction))
         return false;
     instruction_set_opcode(legalizer->function, instruction,
-                           extending_load_opcode(legalizer, instruction->opcode, type, register_at(instruction, 1), instruction->access));
+                           extending_load_opcode(legalizer, instruction->opcode, type,
+                                                 register_at(instruction, 1), instruction->access));
     resize_result(legalizer->function, instruction, 0, type, G_ANYEXT);
     return true;
 }

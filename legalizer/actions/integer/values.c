@@ -62,7 +62,8 @@ static Register build_source(Builder *b, Opcode extension, Type type, Register s
     return folded ? folded : emit(b, extend_in_place(b, extension, register_at(def, 1), bits_of(b, source)));
 }
 
-void resize_result(Function *function, Instruction *instruction, uint32_t position, Type type, Opcode extension)
+void resize_result(Function *function, Instruction *instruction, uint32_t position, Type type,
+                   Opcode extension)
 {
     Register old = register_at(instruction, position), resized = register_create(function, type);
     instruction_set_register(function, instruction, position, resized);
@@ -131,8 +132,7 @@ Value truth_of(Builder *b, Register condition)
 bool resize_condition(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type)
 {
     Builder *b = &legalizer->builder;
-    for (uint32_t i = generic_signature_of(instruction)->def_count; i < instruction->operand_count;
-         i++) {
+    for (uint32_t i = generic_signature_of(instruction)->def_count; i < instruction->operand_count; i++) {
         if (instruction_slot(instruction, i) != index)
             continue;
         Register condition = register_at(instruction, i);
