@@ -36,8 +36,8 @@ typedef struct UseSite {
     RegVariable *variable;
     const CfgNode *node;
     uint32_t first, last; /* Positions. */
-    struct UseSite
-        *next_constant; /* The sites of all constants also form one list, in the order of the nodes. */
+    /* The sites of all constants also form one list, in the order of the nodes. */
+    struct UseSite *next_constant;
 } UseSite;
 
 struct RegVariable {
@@ -91,10 +91,9 @@ struct RegVariable {
 typedef struct OperandInfo {
     RegVariable *variable;
     uint32_t next_use; /* Of a source: what its variable's `next_use` becomes at this instruction. */
-    uint16_t position; /* Among the instruction's operands. */
+    uint16_t index;    /* Among the instruction's operands. */
     uint8_t class_id;  /* The class that the instruction needs; 0 for a physical register. */
-    /* The register that is chosen. Until then it is NO_UNIT, unless the operand is *fixed* to one register.
-     */
+    /* The chosen register. Until the choice it is NO_UNIT, unless the operand is *fixed* to a register. */
     uint8_t unit;
 } OperandInfo;
 
@@ -112,9 +111,9 @@ typedef struct InstrInfo {
     uint16_t def_count, count;
     NextCalls calls_after; /* Valid if `has_clobbers`. */
     uint16_t tied;         /* The index in `operands` of a source that is tied to a result, or 0. */
-    bool has_clobbers;     /* It is a call, or has a fixed result. */
-    bool is_constrained; /* It has fixed or restricted registers, clobbers, early clobbers or several results.
-                          */
+    bool has_clobbers;     /* The instruction is a call, or has a fixed result. */
+    /* The instruction has fixed or restricted registers, clobbers, early clobbers or several results. */
+    bool is_constrained;
     OperandInfo operands[]; /* Results first. */
 } InstrInfo;
 
@@ -222,9 +221,7 @@ typedef struct Allocator {
     Function *function;
     const TargetCodegen *codegen;
     const ClassUnits *classes; /* Those of `codegen`. */
-    uint64_t
-        restricted_classes; /* A bit for each class that `is_restricted`, numbered as in `used_classes`. */
-    bool is_optimizing;
+    bool is_optimizing;        /* Otherwise the steps that only improve the code are left out. */
     Arena arena;
     LoopInfo loops;
     BlockInfo *blocks; /* By node index, with a sentinel at the end. */
@@ -237,13 +234,13 @@ typedef struct Allocator {
     RegVariable *invariant_constants[UNIT_COUNT];
     uint32_t position_count;
     RegSet allocatable, call_clobbers;
-    RegSet invariant;      /* The target's invariant registers that this function does not assign to. */
-    RegSet callee_saved;   /* The allocatable registers that a call preserves. */
-    uint64_t used_classes; /* A bit for each class that a variable has. Class 64 has bit 0. */
+    RegSet invariant;    /* The target's invariant registers that this function does not assign to. */
+    RegSet callee_saved; /* The allocatable registers that a call preserves. */
+    /* These have a bit for each class that a variable has, and that `is_restricted`. Class 64 has bit 0. */
+    uint64_t used_classes, restricted_classes;
     /* The callee-saved registers that are unused so far, if using one costs a save and a restore. */
     RegSet unsaved;
-    /* Before this block, values stay out of callee-saved registers, so that an early return needs no frame.
-     */
+    /* Values stay out of callee-saved registers until this block, so that an early return needs no frame. */
     const CfgNode *save_point;
     bool has_speculative_reloads; /* Some entry state has a variable that not every edge may bring along. */
     bool has_spills;              /* Some variable `needs_slot`. */
@@ -286,8 +283,8 @@ static inline EdgeInfo *edge_info(const Allocator *a, const CfgEdge *edge)
     return &a->edges[edge - a->loops.edges];
 }
 
-/* This is unit_bit without its mask, so NO_UNIT gives the last bit, which no set of registers has. The result
- * for NO_UNIT may be tested against a set or removed from one, but not added to one. */
+/* This is unit_bit without its mask, so NO_UNIT gives the last bit. No set of registers has that bit, so the
+ * result for NO_UNIT may be tested against such a set or removed from it, but must not be added to it. */
 static inline RegSet bit_of(RegUnit unit)
 {
     return (RegSet)1 << unit;
@@ -333,6 +330,7 @@ static inline bool is_returning_call(const Instruction *instruction)
            instruction->opcode >= FIRST_TARGET_OPCODE;
 }
 
+/* Every use comes at a later position than the definition. */
 static inline bool is_used(const RegVariable *variable)
 {
     return variable->last > variable->first;
@@ -349,8 +347,7 @@ static inline bool has_call(const BlockInfo *info)
     return info->first_call != NO_CALL;
 }
 
-/* Returns a value for `index` that marks a variable with a position. It is too high to be a place in a list.
- */
+/* Returns an `index` that marks a variable with a position, and is too high for a place in any list. */
 static inline uint32_t mark_for(uint32_t position)
 {
     return UINT32_MAX - position;
@@ -442,6 +439,12 @@ static inline RegVariable *incoming_variable(const BlockInfo *to, const EdgeInfo
     return has_unit(to->phi_units, unit) ? edge->phi_inputs[holder->phi_index] : holder;
 }
 
+/* Whether the block simply goes on with the registers that its only predecessor leaves. */
+static inline bool inherits_state(const CfgNode *node, const BlockInfo *info)
+{
+    return node->in_count == 1 && !info->phi_count;
+}
+
 static inline bool loop_has_call(const Allocator *a, const CfgNode *header)
 {
     return a->blocks[header->loop_end - a->loops.nodes].calls_before > block_info(a, header)->calls_before;
@@ -480,8 +483,7 @@ void resolve_edges(Allocator *a);
 
 /* variables.c and remat.c. Without memory, those that return a variable return `a->inert`. */
 RegVariable *constant_create(Allocator *a, unsigned class_id);
-/* Returns the constant that a pure instruction defines, or NULL if the instruction cannot be rematerialized.
- */
+/* Returns the constant that a pure instruction defines, or NULL if it cannot be rematerialized. */
 RegVariable *find_constant(Allocator *a, Instruction *instruction, const TargetSignature *signature,
                            RegVariable *const *of_register);
 RegVariable *invariant_constant(Allocator *a, Register physical);
@@ -500,88 +502,7 @@ static inline void track_constant(Allocator *a, RegVariable *constant)
 
 void rematerialize(Allocator *a, const RegVariable *constant, RegUnit unit);
 
-/* choose_register.c. The first four functions change the state of the registers, and emit nothing. */
-static inline void occupy(Allocator *a, RegUnit unit, RegVariable *variable, bool is_dirty)
-{
-    RegSet bit = bit_of(unit);
-    a->occupied |= bit;
-    a->dirty = is_dirty ? a->dirty | bit : a->dirty & ~bit;
-    a->unchanged &= ~bit;
-    a->unsaved &= ~bit;
-    a->holders[unit] = variable;
-    variable->unit = (uint8_t)unit;
-    RegVariable *root = variable->web;
-    if (!root->has_been_assigned)
-        root->preferred_unit = (uint8_t)unit;
-    root->has_been_assigned = true;
-}
-
-static inline void vacate(Allocator *a, RegVariable *variable)
-{
-    a->occupied &= ~bit_of(variable->unit);
-    variable->unit = NO_UNIT;
-}
-
-/* Frees an occupied register, and records the store that a dirty variable needs. */
-void evict(Allocator *a, RegUnit unit);
-void relocate(Allocator *a, RegUnit from, RegUnit to);
-
-/* Records, for sink_reloads, that the current block reads these registers. */
-static inline void note_reads(Allocator *a, RegSet units)
-{
-    a->used |= units & a->unchanged;
-}
-
-/* Copies the register's variable to a free callee-saved register, if there is one and the variable crosses a
- * call. */
-void move_to_callee_saved(Allocator *a, RegUnit unit);
-
-/* The higher the score, the less is lost if the variable has no register at `position`. */
-static inline uint64_t eviction_score(const RegVariable *variable, bool is_dirty, uint32_t position)
-{
-    /* Each weight is 12 divided by the cost of the eviction, where a plain instruction costs 2, and a load or
-     * store 3. */
-    enum { ONE_INSTRUCTION = 6, TWO_INSTRUCTIONS = 3, RELOAD = 4, STORE_AND_RELOAD = 2 };
-    uint64_t distance = variable->next_use - position + 1;
-    if (variable->is_constant)
-        return distance * (variable->remat_input ? TWO_INSTRUCTIONS : ONE_INSTRUCTION);
-    return distance * (is_dirty ? STORE_AND_RELOAD : RELOAD);
-}
-
-/* Returns the register that would save the variable a copy, or NO_UNIT. The hint wins, unless the variable is
- * or becomes a member of a web that has a register already. */
-static inline RegUnit desired_unit(const RegVariable *variable)
-{
-    const RegVariable *root = variable->end_of_ties->web;
-    bool follows_web = root->is_in_web && root->has_been_assigned;
-    return variable->hint != NO_UNIT && !follows_web ? variable->hint : root->preferred_unit;
-}
-
-/* Returns the best of the `allowed` registers for the variable, after evicting what that register holds. */
-RegUnit take_unit(Allocator *a, const RegVariable *variable, RegSet allowed);
-
-/* assign.c and constraints.c. */
-/* Writes the chosen register into the operand of the current instruction, which is `before`. */
-static inline void rewrite_operand(Allocator *a, const OperandInfo *info, RegUnit unit)
-{
-    Operand *operand = &a->before->operands[info->position];
-    if (info->class_id) /* The operand is virtual. */
-        operand->reg = a->classes[info->class_id].registers[unit];
-    operand->modifier = 0;
-    operand->flags &= (uint16_t)~(IS_KILLED | IS_UNDEF | IS_RENAMABLE);
-    a->last_reference[unit] = a->before;
-}
-
-/* Gives the result a register, which is free. */
-static inline void rewrite_result(Allocator *a, OperandInfo *result, RegUnit unit)
-{
-    RegVariable *variable = result->variable;
-    rewrite_operand(a, result, unit);
-    result->unit = variable->def_unit = (uint8_t)unit;
-    if (variable->next_use != DEAD)
-        occupy(a, unit, variable, true);
-}
-
+/* constraints.c. */
 /* Returns the result that must have the register of the source, or NULL. */
 OperandInfo *tied_result(InstrInfo *instr, const TargetSignature *signature, const OperandInfo *source);
 /* Returns false after an error. */

@@ -1,7 +1,7 @@
 /* Assigns registers to the operands of an ordinary instruction: one with at most one result and no fixed
  * register. Sources that are in no register are reloaded, the registers of dying sources are freed, and the
  * result gets a register. For a two-address instruction, that register must first hold the tied source. */
-#include "codegen/regalloc/allocator.h"
+#include "codegen/regalloc/register_state.h"
 
 /* Ranks a source as the one for the result to overwrite; higher is better. */
 static unsigned overwrite_rank(const Allocator *a, const RegVariable *source, const RegVariable *result)
@@ -36,9 +36,9 @@ static OperandInfo *choose_overwritten(const Allocator *a, InstrInfo *instr)
     if (!can_commute(instr) ||
         overwrite_rank(a, other->variable, result) <= overwrite_rank(a, tied->variable, result))
         return tied;
-    uint16_t position = tied->position;
-    tied->position = other->position;
-    other->position = position;
+    uint16_t index = tied->index;
+    tied->index = other->index;
+    other->index = index;
     return other;
 }
 
@@ -98,7 +98,7 @@ static void load_sources(Allocator *a, InstrInfo *instr, const OperandInfo *tied
 static inline void assign_instruction(Allocator *a, InstrInfo *instr)
 {
     OperandInfo *sources = instr->operands + instr->def_count, *end = instr->operands + instr->count;
-    RegSet source_units = 0;
+    RegSet source_units = 0; /* This gets the bit of NO_UNIT if a source must be loaded. */
     for (OperandInfo *source = end; source-- > sources;) {
         RegVariable *variable = source->variable;
         variable->next_use = source->next_use;

@@ -3,7 +3,7 @@
  *
  * Eviction follows Belady's rule: the victim is the variable whose next use is farthest. The distance is
  * weighted by how cheaply the variable can be brought back. */
-#include "codegen/regalloc/allocator.h"
+#include "codegen/regalloc/register_state.h"
 
 void evict(Allocator *a, RegUnit unit)
 {

@@ -1,7 +1,7 @@
 /* Assigns registers around an instruction that needs certain registers or clobbers some: a call, a return or
  * inline assembly. The registers of all its operands, and of the variables that live across it, are planned
  * together. One parallel copy before the instruction then carries out the plan. */
-#include "codegen/regalloc/allocator.h"
+#include "codegen/regalloc/register_state.h"
 #include "mir/text/error.h"
 
 typedef struct RegisterPlan {
@@ -25,11 +25,11 @@ static RegUnit pick(RegSet allowed, RegSet preferred, RegUnit best)
 
 OperandInfo *tied_result(InstrInfo *instr, const TargetSignature *signature, const OperandInfo *source)
 {
-    const Operand *use = &instr->instruction->operands[source->position];
-    if (!(use->flags & IS_TIED) && !(signature && signature->tied && signature->tied == source->position))
+    const Operand *use = &instr->instruction->operands[source->index];
+    if (!(use->flags & IS_TIED) && !(signature && signature->tied && signature->tied == source->index))
         return NULL;
     FOR_EACH_RESULT (result, instr)
-        if (result->position == (use->flags & IS_TIED ? use->tied_to : 0))
+        if (result->index == (use->flags & IS_TIED ? use->tied_to : 0))
             return result;
     return NULL; /* The result is a reserved register. */
 }
@@ -41,7 +41,7 @@ static OperandInfo *result_tied_to(const RegisterPlan *plan, const OperandInfo *
 
 static bool clobbers_early(const RegisterPlan *plan, const OperandInfo *result)
 {
-    return is_early_clobber(plan->signature, &plan->instr->instruction->operands[result->position]);
+    return is_early_clobber(plan->signature, &plan->instr->instruction->operands[result->index]);
 }
 
 /* Plans for the source to be read from `unit`. Returns false if `unit` is NO_UNIT, or is already planned for

@@ -5,7 +5,7 @@
  * it arrives in one about half of the time or more. A loop header also gets the variables that the loop will
  * use, so that their reloads happen before the loop. These choices are speculative: sink_reloads.c undoes the
  * bad ones. */
-#include "codegen/regalloc/allocator.h"
+#include "codegen/regalloc/register_state.h"
 
 /* A candidate's weight must reach this share of the total frequency of the block's forward in-edges. The
  * share is just under a half, so that rounding cannot exclude a variable that one of two equally likely
@@ -355,7 +355,7 @@ void enter_block(Allocator *a)
     a->block = node->block;
     a->before = node->block->first;
     a->loop_units = node->loop ? block_info(a, node->loop)->entry.occupied : 0;
-    if (node->in_count == 1 && !info->phi_count) {
+    if (inherits_state(node, info)) {
         const RegState *before = &block_info(a, node->in->from)->exit;
         inherit(a, before->holders, before->occupied, before->dirty);
         save_state(a, &info->entry, before->holders);

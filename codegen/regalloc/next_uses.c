@@ -3,6 +3,9 @@
  * at the start of the block: the next use, the end of the live range, and the hints for its register. Between
  * blocks, every variable's `next_use` is DEAD.
  *
+ * The scan carries the set `hinted` of the registers that the live variables want. Only the registers outside
+ * it matter, so it may have the bit of NO_UNIT.
+ *
  * In SSA form two variables interfere only if one is live where the other is defined. So the scan also finds
  * the members of a web that cannot share the web's slot. */
 #include "codegen/regalloc/allocator.h"
@@ -19,8 +22,7 @@ static uint32_t *live_members(const Allocator *a, RegVariable *root)
     return &root->live_members;
 }
 
-/* Called at the end of the variable's live range in this block, which the scan meets first. `hinted` are the
- * registers that the variables which are live there want. */
+/* Called at the end of the variable's live range in this block, which the scan meets first. */
 static inline void open_live_range(const Allocator *a, RegVariable *variable, uint32_t end, RegSet hinted)
 {
     variable->hint = NO_UNIT;

@@ -5,7 +5,10 @@
  * Belady's rule of evicting the farthest next use, extended to a control-flow graph. Unlike there, the same
  * walk over the blocks also picks the registers, coalesces by hints and meets two-address constraints. There
  * is no interference graph. Afterwards, each edge gets the moves that reconcile its two blocks, and these
- * replace the PHIs. */
+ * replace the PHIs.
+ *
+ * Without optimization the same stages run, but the steps that only improve the code are left out: see
+ * `is_optimizing`. */
 #include "codegen/codegen.h"
 #include "codegen/regalloc/allocator.h"
 #include "codegen/regalloc/checker.h"

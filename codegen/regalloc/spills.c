@@ -34,7 +34,7 @@ static RegSet find_live_in_stores(const Allocator *a, const CfgEdge *edge, bool 
     const RegState *exit = &block_info(a, edge->from)->exit, *entry = &next->entry;
     RegSet in_place = edge_info(a, edge)->in_place & ~next->phi_units;
     RegSet doubtful = exit->dirty & ~(in_place & entry->dirty), stores = 0;
-    if (edge->to->in_count == 1 && !next->phi_count) /* Every live variable was inherited in place. */
+    if (inherits_state(edge->to, next)) /* Every live variable was inherited in place. */
         return doubtful & in_place;
     if (doubtful && !*is_indexed) {
         index_live_set(next);

@@ -286,9 +286,9 @@ static inline void add_sources(VariableCollector *c, InstrInfo *instr, const Tar
         RegVariable *variable = variable_read_by(c, use);
         if (!variable)
             continue;
-        uint32_t position = use->position;
+        uint32_t index = use->position;
         OperandInfo *source = &instr->operands[count];
-        *source = (OperandInfo){variable, DEAD, (uint16_t)position, 0, NO_UNIT};
+        *source = (OperandInfo){variable, DEAD, (uint16_t)index, 0, NO_UNIT};
         bool is_bound = is_physical(use->reg);
         if (is_bound) {
             source->unit = (uint8_t)unit_of(a->codegen, use->reg);
@@ -299,7 +299,7 @@ static inline void add_sources(VariableCollector *c, InstrInfo *instr, const Tar
             if (UNLIKELY(is_restricted(a, class_id)))
                 instr->is_constrained = true;
         }
-        if (((position == signature->tied && position) || (use->flags & IS_TIED)) && instr->def_count) {
+        if (((index == signature->tied && index) || (use->flags & IS_TIED)) && instr->def_count) {
             instr->tied = (uint16_t)count;
             is_bound = true;
         }
@@ -326,7 +326,7 @@ static void add_constraints(VariableCollector *c, InstrInfo *instr, const Target
     RegSet clobbers = is_returning_call(instr->instruction) ? c->a->call_clobbers : 0;
     c->set_units &= ~clobbers;
     FOR_EACH_RESULT (result, instr) {
-        if (is_physical(register_at(instr->instruction, result->position)))
+        if (is_physical(register_at(instr->instruction, result->index)))
             set_physical(c, result->unit, result->variable);
         clobbers |= unit_bit(result->unit);
     }
