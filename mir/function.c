@@ -97,9 +97,12 @@ static void unlink_block(Block *block)
 
 Block *block_create(Function *function, Block *previous)
 {
-    Block *block = previous == function->inert_block ? NULL : ARENA_NEW(&function->arena, Block);
+    /* Few blocks have more than two successors. Room for two follows the block, where a walk finds it in the cache. */
+    enum { FIRST_EDGES = 2 };
+    Block *block = previous == function->inert_block ? NULL : arena_allocate(&function->arena, sizeof *block + FIRST_EDGES * sizeof(Edge));
     if (!block)
         return function->inert_block;
+    *block = (Block){.successors = {(Edge *)(block + 1), .capacity = FIRST_EDGES}};
     block->function = function;
     block->id = function->block_count++;
     link_block(block, previous ? previous : function->last);
@@ -167,8 +170,12 @@ void block_remove_successor(Block *block, const Block *successor)
 void block_move_successors(Block *from, Block *to)
 {
     from->function->flow = NULL;
+    Edge *spare = to->successors.items;
+    uint32_t capacity = to->successors.capacity;
     to->successors = from->successors;
-    memset(&from->successors, 0, sizeof from->successors);
+    from->successors.items = spare;
+    from->successors.count = 0;
+    from->successors.capacity = capacity;
 }
 
 void block_add_live_in(Block *block, Register physical)

@@ -36,8 +36,10 @@ static ArenaChunk *allocate_chunk(Context *context, size_t size)
     bool is_in_slab = chunk != NULL;
     if (!is_in_slab)
         chunk = context_allocate(context, size > PTRDIFF_MAX ? size : sizeof *chunk + size);
-    if (chunk)
-        *chunk = (ArenaChunk){.size = size, .is_in_slab = is_in_slab};
+    if (!chunk)
+        return NULL;
+    slabs_advise(&context->slabs, chunk, size);
+    *chunk = (ArenaChunk){.size = size, .is_in_slab = is_in_slab};
     return chunk;
 }
 

@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE /* For madvise. */
 #include "support/slabs.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -15,14 +16,22 @@ typedef struct Slab {
     struct Slab *older;
 } Slab;
 
+void slabs_advise(const Slabs *slabs, void *memory, size_t size)
+{
+    size_t skipped = -(uintptr_t)memory % SLAB_BYTES; /* The bytes before the first whole huge page. */
+    if (!slabs->are_allowed || size < skipped + SLAB_BYTES)
+        return;
+#ifdef MADV_HUGEPAGE
+    (void)madvise((char *)memory + skipped, (size - skipped) / SLAB_BYTES * SLAB_BYTES, MADV_HUGEPAGE);
+#endif
+}
+
 static bool add_slab(Slabs *slabs)
 {
     Slab *slab = aligned_alloc(SLAB_BYTES, SLAB_BYTES);
     if (!slab)
         return false;
-#ifdef MADV_HUGEPAGE
-    (void)madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
-#endif
+    slabs_advise(slabs, slab, SLAB_BYTES);
     slab->older = slabs->newest;
     slabs->newest = slab;
     slabs->used = sizeof *slab;

@@ -19,6 +19,9 @@ typedef struct Slabs {
 /* `size` is a multiple of 8, and far below 2 MiB. NULL means that the caller should allocate as usual. The
  * memory lasts until slabs_release. */
 void *slabs_allocate(Slabs *slabs, size_t size);
+/* Asks for huge pages for a large block that the caller has allocated as usual. Tables that span many pages
+ * otherwise miss the TLB on most accesses. */
+void slabs_advise(const Slabs *slabs, void *memory, size_t size);
 void slabs_release(Slabs *slabs);
 
 #endif

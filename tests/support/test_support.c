@@ -2,6 +2,7 @@
 
 #include "support/diagnostic.h"
 #include "support/hash_set.h"
+#include "support/sort.h"
 #include "support/wide.h"
 
 static Context *context;
@@ -144,6 +145,25 @@ START_TEST(wide_division_undoes_multiplication)
 }
 END_TEST
 
+START_TEST(sorting_is_stable_at_every_length)
+{
+    enum { LONGEST = 70 };
+    char places[LONGEST];
+    for (size_t count = 0; count <= LONGEST; count++) {
+        SortItem items[LONGEST];
+        for (size_t i = 0; i < count; i++)
+            items[i] = (SortItem){hash_mix(count, i) % 9 << 60, &places[i]};
+        const SortItem *sorted = sort_by_key(items, count, &arena);
+        for (size_t i = 0; i < count; i++) {
+            const char *place = sorted[i].object;
+            ck_assert_uint_eq(sorted[i].key, hash_mix(count, (size_t)(place - places)) % 9 << 60);
+            ck_assert(!i || sorted[i - 1].key < sorted[i].key ||
+                      (sorted[i - 1].key == sorted[i].key && (const char *)sorted[i - 1].object < place));
+        }
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -151,6 +171,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_impossible_size_fails_the_context);
     tcase_add_test(tests, a_table_finds_what_it_was_given);
     tcase_add_test(tests, a_hash_set_keeps_its_items_until_it_is_cleared);
+    tcase_add_test(tests, sorting_is_stable_at_every_length);
     tcase_add_test(tests, numbers_print_and_parse_at_their_extremes);
     tcase_add_test(tests, wide_division_undoes_multiplication);
     tcase_add_test(tests, escapes_decode_up_to_the_end);
