@@ -1,27 +1,53 @@
 /* The pass demanded-bits, on legal generic MIR. One backward walk finds the bits of each register that some
  * user depends on, and drops the operations that change only other bits. Those are mostly the masks and
- * extensions that widening leaves. The MIR stays legal. */
+ * extensions that widening leaves. The MIR stays legal.
+ *
+ * Most values are demanded in full, and most instructions then demand all of their sources. Such an
+ * instruction records nothing. The others count their uses as they record their demands, and a register is
+ * demanded in part only if all its uses were counted. The use by a PHI over a back edge comes too late for
+ * that. */
 #include "combiner/rewriter.h"
 
+/* Both arrays are indexed by virtual register. */
 typedef struct DemandedBits {
     Rewriter *rewriter;
     Function *function;
-    ARRAY(uint64_t) bits; /* By virtual register. */
+    ARRAY(uint32_t) use_counts; /* The uses that have recorded a demand. */
+    ARRAY(uint64_t) bits;       /* What those uses demand; undefined if there are none. */
 } DemandedBits;
 
-/* A physical register lies beyond the table. */
-static inline void demand(DemandedBits *demands, Register reg, uint64_t bits)
+/* Records that `uses` more uses of the register demand these bits. A physical register lies beyond the
+ * arrays. */
+static inline void demand(DemandedBits *demands, Register reg, uint64_t bits, uint32_t uses)
 {
-    if (reg < demands->bits.count)
-        demands->bits.items[reg] |= bits;
+    if (reg >= demands->use_counts.count)
+        return;
+    demands->bits.items[reg] = demands->use_counts.items[reg] ? demands->bits.items[reg] | bits : bits;
+    demands->use_counts.items[reg] += uses;
 }
 
-/* Extends the table to the registers that the pass has made. */
+static inline uint64_t demanded_of(const DemandedBits *demands, Register reg, uint32_t use_count)
+{
+    bool are_all_recorded =
+        use_count && reg < demands->use_counts.count && demands->use_counts.items[reg] == use_count;
+    return are_all_recorded ? demands->bits.items[reg] : UINT64_MAX;
+}
+
+/* Extends the arrays to the registers that the pass has made. */
 static void cover_new_registers(DemandedBits *demands)
 {
-    while (demands->bits.count < demands->function->registers.count)
-        if (!ARRAY_PUSH(&demands->function->arena, demands->bits, 0))
+    Arena *arena = &demands->function->arena;
+    while (demands->use_counts.count < demands->function->registers.count)
+        if (!ARRAY_PUSH(arena, demands->bits, 0) || !ARRAY_PUSH(arena, demands->use_counts, 0))
             return;
+}
+
+/* Whether an instruction may ignore bits of a source even if all of its result is demanded. */
+static bool may_ignore_bits(const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    return instruction_is(instruction, SHIFTS) || opcode == G_AND || opcode == G_OR || opcode == G_TRUNC ||
+           opcode == G_SEXT_INREG;
 }
 
 /* For a sign extension from `kept` bits: any demanded bit above those demands the sign bit. */
@@ -118,13 +144,6 @@ static Value simplify_for_demanded(Builder *b, const Instruction *instruction, u
     }
 }
 
-static inline void demand_all_of_sources(DemandedBits *demands, const Instruction *instruction)
-{
-    for (const Operand *at = instruction->operands, *end = at + instruction->operand_count; at < end; at++)
-        if (at->kind == OPERAND_REGISTER && !(at->flags & (IS_DEF | IS_DEBUG_USE)))
-            demand(demands, at->reg, UINT64_MAX);
-}
-
 /* Returns whether a simpler value has replaced the instruction. */
 static bool replace_for_demanded(DemandedBits *demands, Instruction *instruction, uint64_t demanded)
 {
@@ -135,51 +154,48 @@ static bool replace_for_demanded(DemandedBits *demands, Instruction *instruction
     Value value = simplify_for_demanded(b, instruction, demanded);
     if (!value)
         return false;
+    uint32_t uses = register_use_count(demands->function, register_at(instruction, 0));
     Register replacement =
         replace_by_value(demands->rewriter, instruction, value) ? emit(b, value) : NO_REGISTER;
     cover_new_registers(demands);
-    demand(demands, replacement, demanded);
+    demand(demands, replacement, demanded, uses);
     return replacement;
 }
 
 /* Simplifies the instruction if its result's demanded bits allow, and passes the demand on to its sources. */
-static void visit(DemandedBits *demands, Instruction *instruction)
+static void visit_operation(DemandedBits *demands, Instruction *instruction)
 {
     Function *function = demands->function;
-    Opcode opcode = instruction->opcode;
-    bool is_typed = (instruction_is(instruction, LANEWISE) || opcode == G_PHI || opcode == G_STORE) &&
-                    instruction->operand_count > 1;
-    const VirtualRegister *info = is_typed ? register_info(function, register_at(instruction, 0)) : NULL;
-    if (!info || !is_small_scalar(info->type)) {
-        demand_all_of_sources(demands, instruction);
-        return;
-    }
     Register result = register_at(instruction, 0);
-    if (opcode == G_STORE) { /* Operand 0 is the value, which the store may truncate. */
-        demand(demands, result, low_mask(type_bits(instruction->access->type)));
-        demand(demands, register_at(instruction, 1), UINT64_MAX);
+    const VirtualRegister *info = register_info(function, result);
+    if (!is_small_scalar(info->type) || instruction->operand_count < 2)
         return;
-    }
     if (!info->use_count && instruction_is_dead(function, instruction)) {
         instruction_erase(function, instruction);
         return;
     }
     uint32_t width = type_element_bits(info->type);
-    uint64_t demanded =
-        low_mask(width) & (result < demands->bits.count ? demands->bits.items[result] : UINT64_MAX);
-    if (demanded != low_mask(width) && is_unconstrained(function, result) &&
+    uint64_t all = UINT64_MAX >> (64 - width), demanded = all & demanded_of(demands, result, info->use_count);
+    if (demanded == all && !may_ignore_bits(instruction))
+        return;
+    if (demanded != all && is_unconstrained(function, result) &&
         replace_for_demanded(demands, instruction, demanded))
         return;
     SourceDemand sources = demanded_of_sources(function, instruction, demanded, width);
     /* These flags make promises about undemanded bits too, which may now change. */
     if (sources.first != UINT64_MAX)
         instruction->flags &= ~(uint32_t)(FLAG_NUW | FLAG_NSW | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG);
-    const Operand *at = &instruction->operands[1], *end = instruction->operands + instruction->operand_count;
-    if (at->kind == OPERAND_REGISTER && !(at->flags & IS_DEF))
-        demand(demands, at->reg, sources.first);
-    while (++at < end)
-        if (at->kind == OPERAND_REGISTER)
-            demand(demands, at->reg, sources.others);
+    for (uint32_t i = 1; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == OPERAND_REGISTER && !(instruction->operands[i].flags & IS_DEF))
+            demand(demands, register_at(instruction, i), i == 1 ? sources.first : sources.others, 1);
+}
+
+static void visit(DemandedBits *demands, Instruction *instruction)
+{
+    if (instruction_is(instruction, LANEWISE) || instruction->opcode == G_PHI)
+        visit_operation(demands, instruction);
+    else if (instruction->opcode == G_STORE) /* Operand 0 is the value, which the store may truncate. */
+        demand(demands, register_at(instruction, 0), low_mask(type_bits(instruction->access->type)), 1);
 }
 
 /* `blocks` are in post-order. */
@@ -188,25 +204,16 @@ static void drop_undemanded(Rewriter *rewriter, BlockList blocks)
     Function *function = rewriter->function;
     DemandedBits demands = {rewriter, function};
     uint32_t count = function->registers.count;
-    bool *is_visited_earlier = ARENA_ARRAY(&function->arena, bool, function->block_count);
-    demands.bits.items = ARENA_ARRAY(&function->arena, uint64_t, count);
-    if (!is_visited_earlier || !demands.bits.items)
+    demands.use_counts.items = ARENA_ARRAY(&function->arena, uint32_t, count);
+    demands.bits.items = arena_allocate(&function->arena, count * sizeof(uint64_t));
+    if (!demands.use_counts.items || !demands.bits.items)
         return;
-    demands.bits.count = demands.bits.capacity = count;
-    /* A value that reaches a PHI over a back edge is visited before the PHI, so all its bits count as
-     * demanded. */
-    for (uint32_t i = 0; i < blocks.count; i++) {
-        is_visited_earlier[blocks.items[i]->id] = true;
-        for (Instruction *phi = blocks.items[i]->first; phi && instruction_is_phi(phi); phi = phi->next)
-            for (uint32_t j = 1; j < phi->operand_count; j += 2)
-                if (is_visited_earlier[phi->operands[j + 1].block->id])
-                    demand(&demands, register_at(phi, j), UINT64_MAX);
-    }
+    demands.use_counts.count = demands.use_counts.capacity = demands.bits.count = demands.bits.capacity =
+        count;
     for (uint32_t i = 0; i < blocks.count && !function->context->failed; i++) {
         /* `below` is the last visited instruction that still stands. What a visit builds comes next. */
         for (Instruction *instruction = blocks.items[i]->last, *below = NULL; instruction;) {
-            if (instruction->opcode != G_CONSTANT)
-                visit(&demands, instruction);
+            visit(&demands, instruction);
             below = instruction->block ? instruction : below;
             instruction = below ? below->previous : blocks.items[i]->last;
         }

@@ -97,9 +97,12 @@ static void unlink_block(Block *block)
 
 Block *block_create(Function *function, Block *previous)
 {
-    /* Few blocks have more than two successors. Room for two follows the block, where a walk finds it in the cache. */
+    /* Few blocks have more than two successors. Room for two follows the block, where a walk finds it in the
+     * cache. */
     enum { FIRST_EDGES = 2 };
-    Block *block = previous == function->inert_block ? NULL : arena_allocate(&function->arena, sizeof *block + FIRST_EDGES * sizeof(Edge));
+    Block *block = previous == function->inert_block
+                       ? NULL
+                       : arena_allocate(&function->arena, sizeof *block + FIRST_EDGES * sizeof(Edge));
     if (!block)
         return function->inert_block;
     *block = (Block){.successors = {(Edge *)(block + 1), .capacity = FIRST_EDGES}};

@@ -52,7 +52,7 @@ static Register fold_extension(Builder *builder, const InstrDesc *desc, const In
     /* ext(trunc x) = x, resized, if the extension restores the bits that the truncation dropped. */
     Register wide = register_at(def, 1);
     uint32_t kept = bits_of(builder, desc->sources[0]);
-    if (desc->opcode == G_ZEXT && (kept >= 64 || nonzero_bits(function, wide) > low_mask(kept)))
+    if (desc->opcode == G_ZEXT && (kept >= 64 || may_have_bits(function, wide, ~low_mask(kept))))
         return NO_REGISTER;
     if (desc->opcode == G_SEXT && known_sign_bits(function, wide) <= bits_of(builder, wide) - kept)
         return NO_REGISTER;
@@ -124,7 +124,7 @@ static Register fold_identity(Builder *builder, InstrDesc *desc, const Instructi
             return value ? x : y;
         if (bits_of(builder, x) > 64)
             return NO_REGISTER;
-        return nonzero_bits(builder->function, x) & ~(uint64_t)value ? NO_REGISTER : x;
+        return may_have_bits(builder->function, x, ~(uint64_t)value) ? NO_REGISTER : x;
     default: return NO_REGISTER;
     }
 }

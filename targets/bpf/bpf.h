@@ -12,8 +12,11 @@ extern const Target bpfel_target, bpfeb_target;
 /* The `trap_routine` of machine.yaml, for C strings. */
 #define BPF_TRAP "__bpf_trap"
 
-/* In a module's `target_flags`: the names of its sections show that libbpf will load the module. */
-enum { BPF_MODULE_FOR_KERNEL = 1 };
+/* The bits of a module's `target_flags`. */
+enum {
+    BPF_MODULE_FOR_KERNEL = 1,   /* The names of its sections show that libbpf will load the module. */
+    BPF_MODULE_WITHOUT_CORE = 2, /* Its IR declares no global that stands for a CO-RE constant. */
+};
 
 void bpf_prepare_module(Module *module);
 bool bpf_is_for_kernel(const Module *module);

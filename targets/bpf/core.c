@@ -57,6 +57,12 @@ static bool parse_core_global(const Symbol *symbol, CoreConstant *constant)
     return true;
 }
 
+bool bpf_is_core_global(const Symbol *symbol)
+{
+    CoreConstant constant;
+    return parse_core_global(symbol, &constant);
+}
+
 bool bpf_is_field_offset(const Symbol *global)
 {
     CoreConstant constant;
@@ -231,7 +237,10 @@ static const Instruction *first_core_address(const Function *function)
 
 bool bpf_fold_relocations(Function *function)
 {
-    if (!first_core_address(function))
+    /* A function from IR names only the globals that its module declares. One from MIR may name others. */
+    const Module *module = function->module;
+    if (((module->target_flags & BPF_MODULE_WITHOUT_CORE) && function->source == module->ir_text) ||
+        !first_core_address(function))
         return true;
     Builder builder = builder_make(function);
     FOR_EACH_BLOCK (block, function) {

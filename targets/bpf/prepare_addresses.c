@@ -9,26 +9,10 @@
  * provenance_of follows several, so it stops sooner, and reads only two inputs of a PHI. */
 enum { MAX_CHAIN = 16, SEARCH_DEPTH = 5, MAX_SEARCHED_OPERANDS = 5 };
 
-/* Every memory access that BPF selects has its address as operand 1. */
-static bool is_memory_access(const Function *function, const Instruction *instruction)
-{
-    return instruction->access && instruction_is(instruction, GENERIC) && instruction->operand_count > 1 &&
-           instruction->operands[1].kind == OPERAND_REGISTER &&
-           type_is_pointer(type_at(function, instruction, 1));
-}
-
 typedef struct BaseAndOffset {
     Register base; /* A pointer or an integer. */
     int64_t offset;
 } BaseAndOffset;
-
-/* Whether split_offset may go on to the first source of this definition. */
-static bool is_looked_through(const Instruction *def)
-{
-    Opcode opcode = def->opcode;
-    return opcode == G_PTR_ADD || opcode == G_ADD || opcode == G_SUB || opcode == G_PTRTOINT ||
-           opcode == G_INTTOPTR || opcode == G_FREEZE;
-}
 
 /* Splits off the constants that were added to an address, as a pointer or as an integer, while their sum fits
  * the offset of an access. */
@@ -42,7 +26,7 @@ static BaseAndOffset split_offset(const Function *function, Register address)
             if (!is_constant(function, register_at(def, 2), &constant) || !fits_signed(constant, 32))
                 break;
             constant = def->opcode == G_SUB ? -constant : constant;
-        } else if (!is_looked_through(def)) {
+        } else if (def->opcode != G_PTRTOINT && def->opcode != G_INTTOPTR && def->opcode != G_FREEZE) {
             break;
         }
         if (!fits_signed(found.offset + constant, 16))
@@ -59,8 +43,6 @@ static void gather_offset(Builder *builder, Instruction *access)
     Function *function = builder->function;
     Register address = register_at(access, 1);
     const Instruction *def = register_def(function, address);
-    if (!is_looked_through(def) || (def->opcode != G_FREEZE && !is_looked_through(def_at(function, def, 1))))
-        return;
     BaseAndOffset split = split_offset(function, address);
     if (split.base == address || (def->opcode != G_FREEZE && register_at(def, 1) == split.base))
         return;
@@ -256,8 +238,6 @@ void bpf_prepare_addresses(Function *function, const InstructionList *arithmetic
     builder = builder_make(function);
     for (uint32_t i = 0; i < accesses->count; i++) {
         Instruction *access = accesses->items[i];
-        if (!is_memory_access(function, access))
-            continue;
         gather_offset(&builder, access);
         if (type_address_space(type_at(function, access, 1)))
             cast_arena_pointer(&builder, access);

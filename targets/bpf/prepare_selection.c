@@ -297,6 +297,24 @@ static void extend_outgoing_values(Builder *builder, Instruction *transfer)
     }
 }
 
+static bool is_derived_pointer(const Instruction *def)
+{
+    return def->opcode == G_PTR_ADD || def->opcode == G_INTTOPTR || def->opcode == G_FREEZE;
+}
+
+/* Whether the access is into an arena, or its address is more than one step from its base. Every memory
+ * access that BPF selects has its address as operand 1. */
+static bool may_need_new_address(const Function *function, const Instruction *access)
+{
+    if (access->operand_count < 2 || access->operands[1].kind != OPERAND_REGISTER)
+        return false;
+    Type type = type_at(function, access, 1);
+    const Instruction *def = def_at(function, access, 1);
+    bool is_plain = !is_derived_pointer(def) ||
+                    (def->opcode == G_PTR_ADD && !is_derived_pointer(def_at(function, def, 1)));
+    return (!is_plain || type_address_space(type)) && type_is_pointer(type);
+}
+
 /* One walk does the first rewrites, and lists the instructions that the later ones apply to. */
 void bpf_prepare_selection(Function *function)
 {
@@ -305,18 +323,20 @@ void bpf_prepare_selection(Function *function)
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
             Opcode opcode = instruction->opcode;
-            if (instruction->access)
-                ARRAY_PUSH(&function->arena, accesses, instruction);
-            if (opcode == G_ADD || opcode == G_SUB || opcode == G_OR)
+            if (instruction->access && instruction_is(instruction, GENERIC)) {
+                if (may_need_new_address(function, instruction))
+                    ARRAY_PUSH(&function->arena, accesses, instruction);
+            } else if (opcode == G_ADD || opcode == G_SUB || opcode == G_OR) {
                 ARRAY_PUSH(&function->arena, arithmetic, instruction);
-            else if (opcode == G_INTTOPTR)
+            } else if (opcode == G_INTTOPTR) {
                 widen_pointer_source(&builder, instruction);
-            else if (opcode == G_ZEXT && register_use_count(function, register_at(instruction, 0)))
+            } else if (opcode == G_ZEXT && register_use_count(function, register_at(instruction, 0))) {
                 extend_at_source(&builder, instruction);
-            else if (opcode == BPF_JAL || opcode == BPF_RET)
+            } else if (opcode == BPF_JAL || opcode == BPF_RET) {
+                if (opcode == BPF_JAL)
+                    pass_context(&builder, instruction);
                 ARRAY_PUSH(&function->arena, transfers, instruction);
-            if (opcode == BPF_JAL)
-                pass_context(&builder, instruction);
+            }
         }
     }
     for (uint32_t i = 0; i < transfers.count && module_has(function->module, BPF_ALU32); i++)

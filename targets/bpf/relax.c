@@ -41,22 +41,33 @@ static void relax_with_long_jump(Block *block)
         instruction_set_opcode(function, block->last, BPF_JMPL);
 }
 
-/* Distances are measured as if every block grew by MAX_GROWTH, so one round is enough. */
+/* Where a block lies, in slots from the function's start. */
+typedef struct BlockSpan {
+    uint64_t start, end;
+} BlockSpan;
+
+/* Returns the spans by block id, or NULL without memory. They are measured as if every block grew by
+ * MAX_GROWTH, so one round of relaxation is enough. */
+static const BlockSpan *measure_blocks(Function *function)
+{
+    BlockSpan *spans = arena_allocate(&function->arena, function->block_count * sizeof *spans);
+    uint64_t position = 0;
+    for (const Block *block = function->first; spans && block; block = block->next) {
+        spans[block->id].start = position;
+        spans[block->id].end = position += block_slots(block) + MAX_GROWTH;
+    }
+    return spans;
+}
+
 static void use_long_jumps(Function *function)
 {
-    uint64_t *starts = ARENA_ARRAY(&function->arena, uint64_t, function->block_count), position = 0;
-    if (!starts)
-        return;
-    FOR_EACH_BLOCK (block, function) {
-        starts[block->id] = position;
-        position += block_slots(block) + MAX_GROWTH;
-    }
-    for (Block *block = function->first, *next; block; block = next) {
+    const BlockSpan *spans = measure_blocks(function);
+    for (Block *block = function->first, *next; spans && block; block = next) {
         next = block->next;
         const Operand *target = block->last ? branch_target(block->last) : NULL;
         if (!target)
             continue;
-        uint64_t from = starts[block->id] + block_slots(block) + MAX_GROWTH, to = starts[target->block->id];
+        uint64_t from = spans[block->id].end, to = spans[target->block->id].start;
         if (MAX(from, to) - MIN(from, to) + MAX_GROWTH >= BRANCH_RANGE)
             relax_with_long_jump(block);
     }
@@ -153,7 +164,7 @@ bool bpf_relax_branches(Function *function)
     bpf_close_loops(function);
     uint64_t slots = 0;
     if (function->first->next)
-        FOR_EACH_BLOCK (block, function)
+        for (const Block *block = function->first; block && slots <= BRANCH_RANGE; block = block->next)
             slots += block_slots(block);
     if (slots <= BRANCH_RANGE)
         return !function->context->failed;
