@@ -26,7 +26,8 @@ __attribute__((cold)) static bool refuse_operand(const ValueChecker *check, uint
                 wanted, ir_type_name(check->types, operand_type(check, position)));
 }
 
-static inline bool require(const ValueChecker *check, bool holds, uint32_t position, const char *wanted)
+static ALWAYS_INLINE bool require(const ValueChecker *check, bool holds, uint32_t position,
+                                  const char *wanted)
 {
     return holds || refuse_operand(check, position, wanted);
 }
@@ -37,7 +38,7 @@ static inline bool require_type(const ValueChecker *check, uint32_t position, co
            refuse_operand(check, position, ir_type_name(check->types, type));
 }
 
-static inline bool require_kind(const ValueChecker *check, uint32_t position, IrTypeKind kind)
+static ALWAYS_INLINE bool require_kind(const ValueChecker *check, uint32_t position, IrTypeKind kind)
 {
     static const char *const names[] = {[TYPE_LABEL] = "a label",
                                         [TYPE_INTEGER] = "an integer",
@@ -46,7 +47,7 @@ static inline bool require_kind(const ValueChecker *check, uint32_t position, Ir
     return require(check, operand_type(check, position)->kind == kind, position, names[kind]);
 }
 
-static inline bool require_lanes(const ValueChecker *check, uint32_t position, IrTypeKind kind)
+static ALWAYS_INLINE bool require_lanes(const ValueChecker *check, uint32_t position, IrTypeKind kind)
 {
     static const char *const names[] = {
         [TYPE_INTEGER] = "integers", [TYPE_FLOAT] = "floating-point numbers", [TYPE_POINTER] = "pointers"};
@@ -161,7 +162,7 @@ __attribute__((noinline)) static bool check_getelementptr(const ValueChecker *ch
     const IrType *current = value->pointee;
     for (uint32_t i = 1; i < value->operand_count; i++) {
         const IrType *index = operand_type(check, i);
-        if (result->kind != TYPE_VECTOR)
+        if (index->kind == TYPE_VECTOR && result->kind != TYPE_VECTOR)
             result = ir_type_with_element(check->types, index, result);
         if (!require_lanes(check, i, TYPE_INTEGER) ||
             !require(check, index->kind != TYPE_VECTOR || ir_same_shape(index, result), i,

@@ -13,6 +13,7 @@ static const struct {
 void ir_types_begin(IrTypes *types, Module *module)
 {
     types->module = module;
+    types->interned = hash_set_make(&module->arena);
     for (IrTypeKind kind = TYPE_VOID; kind <= TYPE_OPAQUE; kind++)
         types->plain[kind].kind = kind;
     /* MIR needs some register for a token; its bits mean nothing. */
@@ -23,37 +24,31 @@ void ir_types_begin(IrTypes *types, Module *module)
     token->leaves = arena_duplicate(&module->arena, &(IrLeaf){token, 0}, sizeof(IrLeaf));
 }
 
-/* The hash key of a type is a header followed by its fields, in 64-bit words. A short key is built on the
- * stack. */
-enum { KEY_HEADER = 3, SHORT_KEY = 32 };
+static bool is_same_type(const void *item, const void *key)
+{
+    const IrType *a = item, *b = key;
+    bool holds = a->kind == b->kind && a->number == b->number && a->element == b->element &&
+                 a->field_count == b->field_count && a->is_packed == b->is_packed &&
+                 a->is_variadic == b->is_variadic && a->is_scalable == b->is_scalable;
+    for (uint32_t i = 0; holds && i < a->field_count; i++)
+        holds = a->fields[i] == b->fields[i];
+    return holds;
+}
 
 IrType *ir_intern_type(IrTypes *types, IrType model)
 {
-    Arena *arena = &types->module->arena;
-    Arena scratch = arena_make(arena->context);
-    uint64_t short_key[SHORT_KEY];
-    size_t words = KEY_HEADER + (size_t)model.field_count, size = words * sizeof(uint64_t);
-    uint64_t *key = words <= SHORT_KEY ? short_key : arena_allocate(&scratch, size);
-    if (!key)
-        return &types->plain[TYPE_VOID];
-    key[0] = (uint64_t)model.kind << 1 | (model.is_packed || model.is_variadic || model.is_scalable);
-    key[1] = model.number;
-    key[2] = (uintptr_t)model.element;
+    uint64_t hash = hash_mix(hash_mix(model.kind, (uintptr_t)model.element), model.number);
     for (uint32_t i = 0; i < model.field_count; i++)
-        key[KEY_HEADER + i] = (uintptr_t)model.fields[i];
-
-    IrType *type = table_find(&types->interned, (Text){(const char *)key, size});
-    if (!type) {
-        const char *kept = arena_duplicate(arena, key, size);
+        hash = hash_mix(hash, (uintptr_t)model.fields[i]);
+    HashEntry *entry = hash_set_insert(&types->interned, hash, is_same_type, &model);
+    if (entry && !entry->item) {
+        Arena *arena = &types->module->arena;
         model.fields =
             arena_duplicate(arena, (const void *)model.fields, model.field_count * sizeof(IrType *));
-        TableEntry *entry =
-            kept && model.fields ? table_insert(arena, &types->interned, (Text){kept, size}) : NULL;
-        if (entry)
-            entry->value = type = arena_duplicate(arena, &model, sizeof model);
+        IrType *type = model.fields ? arena_duplicate(arena, &model, sizeof model) : NULL;
+        entry->item = type ? type : &types->plain[TYPE_VOID];
     }
-    arena_clear(&scratch);
-    return type ? type : &types->plain[TYPE_VOID];
+    return entry ? entry->item : &types->plain[TYPE_VOID];
 }
 
 IrType *ir_integer_type_slowly(IrTypes *types, uint64_t bits)

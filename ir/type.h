@@ -5,6 +5,7 @@
 
 #include "mir/operand.h"
 #include "support/buffer.h"
+#include "support/hash_set.h"
 
 typedef struct IrType IrType;
 
@@ -59,7 +60,7 @@ struct IrType {
 
 typedef struct IrTypes {
     Module *module;
-    Table interned;
+    HashSet interned;
     IrType *integers[65], *floats[FLOAT_DOUBLE_DOUBLE + 1], *pointer; /* A cache of `interned`. */
     IrType plain[TYPE_OPAQUE + 1]; /* The types without parameters, by kind. */
 } IrTypes;

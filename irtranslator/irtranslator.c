@@ -242,9 +242,9 @@ bool translate_function(Function *function)
         .bindings = ARENA_ARRAY(scratch, ValueBinding, ir->value_count),
         .blocks = ARENA_ARRAY(scratch, TranslatedBlock, ir->blocks.count),
     };
-    /* Two registers for each value is a guess that saves most reallocations of the table. */
+    /* Three registers for each value is a guess that saves most reallocations of the table. */
     if (t.bindings && t.blocks &&
-        ARRAY_RESERVE(&function->arena, function->registers, 2 * (size_t)ir->value_count)) {
+        ARRAY_RESERVE(&function->arena, function->registers, 3 * (size_t)ir->value_count)) {
         create_blocks(&t);
         for (uint32_t i = 0; i < ir->order.count && !has_failed(&t); i++)
             translate_block(&t, ir->order.items[i]);

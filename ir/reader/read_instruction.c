@@ -340,8 +340,7 @@ static bool read_call(IrReader *reader, IrValue *value, Keyword first_word)
 
 static void read_phi(IrReader *reader, IrValue *value)
 {
-    if (may_see_keyword(reader))
-        value->flags = read_flags(reader, G_PHI);
+    value->flags = read_flags(reader, G_PHI);
     value->type = read_type(reader);
     if (!sees(reader, '['))
         return;

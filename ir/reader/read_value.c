@@ -175,16 +175,12 @@ static IrValue *read_block_address(IrReader *reader, IrType *type)
     return value;
 }
 
-uint32_t read_flags(IrReader *reader, Opcode operation)
+uint32_t take_flag_word(IrReader *reader, const KeywordInfo *flag, Opcode operation)
 {
-    uint32_t flags = 0;
-    for (const KeywordInfo *word; (word = keyword_of(reader))->role == ROLE_FLAG;
-         take_keyword(reader, word)) {
-        if (word->fact & ~ir_flags_allowed_on(operation))
-            return reader_fail(reader, reader->cursor, "this instruction cannot be %s", word->spelling);
-        flags |= word->fact;
-    }
-    return flags;
+    if (flag->fact & ~ir_flags_allowed_on(operation))
+        return reader_fail(reader, reader->cursor, "this instruction cannot be %s", flag->spelling);
+    take_keyword(reader, flag);
+    return flag->fact;
 }
 
 static uint16_t read_condition(IrReader *reader, bool is_float)
@@ -200,14 +196,14 @@ static uint16_t read_condition(IrReader *reader, bool is_float)
 
 /* In `add i32 %a, %b` the second operand has no type of its own, and neither has an index of extractvalue or
  * insertvalue. */
-static IrValue *read_next_operand(IrReader *reader, const IrValue *value, const IrValue *previous)
+static IrValue *read_next_operand(IrReader *reader, IrOpcode opcode, bool is_constant,
+                                  const IrValue *previous)
 {
-    if (!value->is_constant && previous && (value->opcode == IR_ARITHMETIC || value->opcode == IR_COMPARE))
+    if (!is_constant && previous && (opcode == IR_ARITHMETIC || opcode == IR_COMPARE))
         return read_value(reader, previous->type);
-    if ((value->opcode == IR_EXTRACTVALUE || value->opcode == IR_INSERTVALUE) &&
-        sees_token(reader, TOKEN_INTEGER))
+    if ((opcode == IR_EXTRACTVALUE || opcode == IR_INSERTVALUE) && sees_token(reader, TOKEN_INTEGER))
         return read_value(reader, ir_integer_type(reader->types, 64));
-    if (!value->is_constant)
+    if (!is_constant)
         return read_value(reader, read_type(reader));
     accept_word(reader, "inrange");
     const char *start = reader->cursor;
@@ -216,27 +212,26 @@ static IrValue *read_next_operand(IrReader *reader, const IrValue *value, const 
 
 IrValue *read_operation(IrReader *reader, const KeywordInfo *word, bool is_constant)
 {
-    IrValue *value = new_user(reader, (IrOpcode)word->fact, &reader->types->plain[TYPE_VOID]);
+    IrOpcode opcode = (IrOpcode)word->fact;
+    IrValue *value = new_user(reader, opcode, &reader->types->plain[TYPE_VOID]);
     value->is_constant = is_constant;
     take_keyword(reader, word);
-    if (may_see_keyword(reader))
-        value->flags = read_flags(reader, word->detail);
-    value->operation =
-        word->fact == IR_COMPARE ? read_condition(reader, word->detail == G_FCMP) : word->detail;
+    value->flags = read_flags(reader, word->detail);
+    value->operation = opcode == IR_COMPARE ? read_condition(reader, word->detail == G_FCMP) : word->detail;
     if (accept_word(reader, "inrange") && sees(reader, '('))
         skip_brackets(reader);
     if (is_constant)
         expect(reader, '(');
-    if (word->fact == IR_GETELEMENTPTR) {
+    if (opcode == IR_GETELEMENTPTR) {
         value->pointee = read_type(reader);
         expect(reader, ',');
     }
     IrValue *operand = NULL;
     do {
-        operand = read_next_operand(reader, value, operand);
+        operand = read_next_operand(reader, opcode, is_constant, operand);
         append_operand(reader, value, operand);
     } while (accept_separator(reader));
-    if (word->fact == IR_CAST && expect_word(reader, "to"))
+    if (opcode == IR_CAST && expect_word(reader, "to"))
         value->type = read_type(reader);
     if (is_constant && expect(reader, ')') && !reader->context->failed)
         ir_check_value(reader->types, value, ir_location(reader->source, value));

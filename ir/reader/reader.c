@@ -94,14 +94,15 @@ char character_after(const IrReader *reader)
     return *skip_blanks(peek_token(reader).end);
 }
 
-uint64_t read_long_unsigned(IrReader *reader)
+uint64_t read_unsigned(IrReader *reader)
 {
-    IrToken token = peek_token(reader);
-    uint64_t number;
-    if (token.kind != TOKEN_INTEGER || !text_to_unsigned(token.text, &number))
+    IrNumber number = scan_integer(reader->cursor);
+    if (!number.end || !is_digit(*reader->cursor) ||
+        (number.end - reader->cursor > MOST_SAFE_DIGITS &&
+         !text_to_unsigned(text_between(reader->cursor, number.end), &(uint64_t){0})))
         return fail_expecting(reader, "an unsigned 64-bit number");
-    move_past(reader, token.end);
-    return number;
+    move_past(reader, number.end);
+    return number.value;
 }
 
 Text read_string(IrReader *reader)

@@ -176,7 +176,7 @@ static ALWAYS_INLINE const IrWord *peek_word(const IrReader *reader)
 }
 
 /* The keyword that the current token is, or NO_KEYWORD. */
-static inline Keyword peek_keyword(const IrReader *reader)
+static ALWAYS_INLINE Keyword peek_keyword(const IrReader *reader)
 {
     return may_see_keyword(reader) ? peek_word(reader)->keyword : NO_KEYWORD;
 }
@@ -198,18 +198,7 @@ static inline bool sees_constant_expression(const IrReader *reader)
     return word->role == ROLE_INSTRUCTION && (ir_opcode_properties[word->fact] & IR_MAY_BE_CONSTANT);
 }
 
-/* Reads a number that may overflow, or fails if there is none. */
-uint64_t read_long_unsigned(IrReader *reader);
-
-static ALWAYS_INLINE uint64_t read_unsigned(IrReader *reader)
-{
-    IrNumber number = is_digit(*reader->cursor) ? scan_integer(reader->cursor) : (IrNumber){0};
-    if (UNLIKELY(!number.end || number.end - reader->cursor > MOST_SAFE_DIGITS))
-        return read_long_unsigned(reader);
-    move_past(reader, number.end);
-    return number.value;
-}
-
+uint64_t read_unsigned(IrReader *reader);
 /* Returns the text between the quotes, with its escapes. */
 Text read_string(IrReader *reader);
 /* Skips from an opening bracket past the matching one, and returns the position just after that. */
@@ -351,8 +340,18 @@ IrValue *read_typed_value(IrReader *reader);
 bool declare_symbol(IrReader *reader, Symbol *symbol, SymbolKind kind);
 /* Reads a @name, and returns its symbol; NULL after an error. */
 Symbol *read_symbol(IrReader *reader);
-/* Reads the flags after an opcode. Each must be allowed on `operation`. */
-uint32_t read_flags(IrReader *reader, Opcode operation);
+/* Consumes a flag, which must be allowed on `operation`, and returns its bits. */
+uint32_t take_flag_word(IrReader *reader, const KeywordInfo *flag, Opcode operation);
+
+/* Reads the flags after an opcode. */
+static ALWAYS_INLINE uint32_t read_flags(IrReader *reader, Opcode operation)
+{
+    uint32_t flags = 0;
+    for (Keyword word; (word = peek_keyword(reader)) && ir_keywords[word].role == ROLE_FLAG;)
+        flags |= take_flag_word(reader, &ir_keywords[word], operation);
+    return flags;
+}
+
 /* Reads a pure instruction or a constant expression, from its opcode `word` on. */
 IrValue *read_operation(IrReader *reader, const KeywordInfo *word, bool is_constant);
 
