@@ -8,8 +8,11 @@
 Rules *rules_create(Module *module)
 {
     Rules *rules = ARENA_NEW(&module->arena, Rules);
-    if (!rules)
+    CachedStep *steps = arena_allocate(&module->arena, (MOST_CACHED_STEPS + 1) * sizeof *steps);
+    if (!rules || !steps)
         return NULL;
+    steps[0] = (CachedStep){0};
+    rules->steps = steps;
     rules->arena = &module->arena;
     rules->module = module;
     rules->place.file = "<unknown>";
@@ -56,9 +59,9 @@ gisel_rules *gisel_module_rules(gisel_module *module)
 
 void rules_clear_cache(Rules *rules)
 {
-    if (rules->has_cached_steps)
+    if (rules->last_step)
         memset(rules->cache, 0, sizeof rules->cache);
-    rules->has_cached_steps = false;
+    rules->last_step = 0;
 }
 
 void rule_set_remove(RuleSet *set, const Rule *rule)
@@ -302,13 +305,18 @@ static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
 
 /* Moves the answer to `query` to the first of two ways, from the second if it is there. The entry that was in
  * the first way becomes the second. */
-static void refill_cache(Rules *rules, CachedStep ways[2], LegalityQuery query)
+static void refill_cache(Rules *rules, uint16_t ways[2], LegalityQuery query)
 {
-    CachedStep wanted =
-        is_same_query(&ways[1].query, &query) ? ways[1] : (CachedStep){query, find_step(rules, &query)};
+    uint16_t wanted = ways[1];
+    if (!is_same_query(&rules->steps[wanted].query, &query)) {
+        LegalizeStep step = find_step(rules, &query);
+        if (rules->last_step == MOST_CACHED_STEPS)
+            rules_clear_cache(rules);
+        wanted = ++rules->last_step;
+        rules->steps[wanted] = (CachedStep){query, step};
+    }
     ways[1] = ways[0];
     ways[0] = wanted;
-    rules->has_cached_steps = true;
 }
 
 static ALWAYS_INLINE const CachedStep *cached_step(Rules *rules, LegalityQuery query)
@@ -316,10 +324,10 @@ static ALWAYS_INLINE const CachedStep *cached_step(Rules *rules, LegalityQuery q
     /* The factors only spread the fields over the word: is_same_query catches any collision. */
     uint64_t key = query.types[0] + 1021 * query.types[1] + 65599 * query.memory_type +
                    40503 * (uint64_t)query.alignment_bits + ((uint64_t)query.opcode << 20);
-    CachedStep *ways = rules->cache[hash_mix(0, key) >> (64 - STEP_CACHE_BITS)];
-    if (UNLIKELY(!is_same_query(&ways[0].query, &query)))
+    uint16_t *ways = rules->cache[hash_mix(0, key) >> (64 - STEP_CACHE_BITS)];
+    if (UNLIKELY(!is_same_query(&rules->steps[ways[0]].query, &query)))
         refill_cache(rules, ways, query);
-    return ways;
+    return &rules->steps[ways[0]];
 }
 
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query)

@@ -82,7 +82,7 @@ typedef struct LegalizeStep {
     uint8_t action, index;
 } LegalizeStep;
 
-enum { STEP_CACHE_BITS = 8 };
+enum { STEP_CACHE_BITS = 9, MOST_CACHED_STEPS = 1024 };
 
 typedef struct CachedStep {
     LegalityQuery query;
@@ -114,8 +114,11 @@ struct gisel_rules {
     struct RuleWatch *watch; /* The tracer that the public API has asked for, if any. */
     Text error;              /* The first line of the error that has broken the rules, if it is known. */
     bool is_broken;          /* An error has left the rules incomplete. */
-    bool has_cached_steps;
-    CachedStep cache[1 << STEP_CACHE_BITS][2]; /* Two-way set-associative, by a hash of the query. */
+    /* The cache of answers is two-way set-associative, by a hash of the query. A way holds an index into `steps`,
+     * which fills from the front, so that a small module touches little memory. Step 0 matches no query. */
+    uint16_t cache[1 << STEP_CACHE_BITS][2];
+    CachedStep *steps;
+    uint16_t last_step;
 };
 
 /* Returns the module's rules. By default they are its target's, built on first use. Returns NULL after an
