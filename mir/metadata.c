@@ -96,10 +96,20 @@ Text metadata_next_item(Text *rest)
     return trim((Text){text.data, end});
 }
 
-Text metadata_take_name(Text *item)
+Text metadata_take_name(Text *rest)
 {
-    Text name = trim(text_split(item, ':'));
-    *item = trim(*item);
+    const char *at = rest->data, *end = at + rest->length;
+    while (at < end && (unsigned char)*at <= ' ')
+        at++;
+    const char *start = at;
+    while (at < end && (unsigned char)((*at | 0x20) - 'a') < 26)
+        at++;
+    Text name = text_between(start, at);
+    while (at < end && (unsigned char)*at <= ' ')
+        at++;
+    if (at == end || *at != ':')
+        return TEXT("");
+    *rest = text_between(at + 1, end);
     return name;
 }
 

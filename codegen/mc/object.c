@@ -389,6 +389,11 @@ void object_put(Object *object, const void *bytes, size_t count)
         memcpy(room, bytes, count);
 }
 
+uint8_t *object_put_room(Object *object, size_t count)
+{
+    return count ? grow_section(object, count, false) : NULL;
+}
+
 void object_fill(Object *object, uint8_t byte, uint64_t count)
 {
     uint8_t *room = count ? grow_section(object, count, !byte) : NULL;

@@ -230,6 +230,8 @@ bool object_define(Object *object, ObjectSymbol *symbol);
 
 /* These append to the current section. `size` is 1, 2, 4 or 8 bytes, in the target's byte order. */
 void object_put(Object *object, const void *bytes, size_t count);
+/* Appends bytes for the caller to fill. Returns NULL if `count` is 0, after an error, and when measuring. */
+uint8_t *object_put_room(Object *object, size_t count);
 void object_fill(Object *object, uint8_t byte, uint64_t count);
 void object_put_value(Object *object, MCValue value, unsigned size);
 /* Returns false, and leaves it to the caller to report an error, if an operand does not fit its field. */

@@ -263,11 +263,10 @@ bool bpf_fold_relocations(Function *function)
     return !function->context->failed;
 }
 
-void bpf_lower_core_constant(Object *object, const Instruction *instruction, MCInstruction *lowered)
+__attribute__((noinline)) static void lower_global(Object *object, const Operand *operand, MCInstruction *lowered)
 {
-    const Operand *operand = &instruction->operands[lowered->symbolic];
     CoreConstant constant;
-    if (!lowered->plus || operand->kind != OPERAND_GLOBAL || !parse_core_global(operand->symbol, &constant))
+    if (!parse_core_global(operand->symbol, &constant))
         return;
     uint32_t type_id =
         btf_add_core_relocation(object, operand->symbol->debug_info, constant.access, constant.kind);
@@ -279,4 +278,10 @@ void bpf_lower_core_constant(Object *object, const Instruction *instruction, MCI
     }
     lowered->operands[lowered->symbolic] = constant.is_type_id ? type_id : constant.value;
     lowered->plus = NULL;
+}
+
+void bpf_lower_core_constant(Object *object, const Instruction *instruction, MCInstruction *lowered)
+{
+    if (lowered->plus && instruction->operands[lowered->symbolic].kind == OPERAND_GLOBAL)
+        lower_global(object, &instruction->operands[lowered->symbolic], lowered);
 }

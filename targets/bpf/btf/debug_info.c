@@ -3,13 +3,14 @@
 
 #include "support/limits.h"
 
-#define FIELD(name, member) {TEXT_INITIALIZER(name), offsetof(DebugNode, member)}
+#define FIELD(name, member) {name, sizeof(name) - 1, offsetof(DebugNode, member)}
 
 /* The search is linear, so the most frequent fields come first. */
 // clang-format off
 static const struct {
-    Text name;
-    size_t offset;
+    char name[sizeof "retainedNodes"];
+    uint8_t length;
+    uint16_t offset;
 } fields[] = {
     FIELD("line", line),                    FIELD("name", name),
     FIELD("tag", tag),                      FIELD("file", file),
@@ -29,13 +30,15 @@ static const struct {
 DebugNode debug_node(Text node)
 {
     DebugNode result = {0};
-    for (Text rest = metadata_items(node), value; debug_next(&rest, &value);) {
-        Text name = metadata_take_name(&value);
-        size_t i = 0;
-        while (i < COUNT_OF(fields) && !text_equal(name, fields[i].name))
-            i++;
-        if (i < COUNT_OF(fields))
-            memcpy((char *)&result + fields[i].offset, &value, sizeof value);
+    for (Text rest = metadata_items(node); rest.length;) {
+        Text name = metadata_take_name(&rest), value = metadata_next_item(&rest);
+        for (size_t i = 0; i < COUNT_OF(fields); i++) {
+            if (name.length == fields[i].length && name.data[0] == fields[i].name[0] &&
+                memcmp(name.data, fields[i].name, name.length) == 0) {
+                memcpy((char *)&result + fields[i].offset, &value, sizeof value);
+                break;
+            }
+        }
     }
     return result;
 }

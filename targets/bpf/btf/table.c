@@ -58,8 +58,10 @@ void btf_replace(BtfTable *table, BtfId id, BtfType type)
 
 void btf_append(BtfTable *table, BtfWords *words, const uint32_t *more, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        ARRAY_PUSH(table->arena, *words, more[i]);
+    if (!count || !ARRAY_RESERVE(table->arena, *words, words->count + count))
+        return;
+    memcpy(words->items + words->count, more, count * sizeof *more);
+    words->count += (uint32_t)count;
 }
 
 void btf_put_magic(Object *object)
@@ -70,8 +72,9 @@ void btf_put_magic(Object *object)
 
 void btf_put_words(Object *object, const uint32_t *words, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        object_put_value(object, (MCValue){.addend = words[i]}, 4);
+    uint8_t *room = object_put_room(object, count * sizeof *words);
+    for (size_t i = 0; room && i < count; i++)
+        store_number(object, room + i * sizeof *words, words[i], sizeof *words);
 }
 
 /* Writes a struct btf_type and its data. The second of each three words of a BTF_DATASEC is a symbol's
@@ -80,11 +83,12 @@ static void put_type(Object *object, const BtfType *type)
 {
     uint32_t info = (uint32_t)type->flag << 31 | (uint32_t)type->kind << 24 | type->item_count;
     btf_put_words(object, (const uint32_t[]){type->name, info, type->size_or_type}, 3);
-    for (uint32_t i = 0; i < type->words.count; i++) {
-        bool is_offset = type->kind == BTF_DATASEC && i % 3 == 1;
-        object_put_value(object,
-                         (MCValue){is_offset ? type->symbols[i / 3] : NULL, NULL, type->words.items[i]}, 4);
+    if (type->kind != BTF_DATASEC) {
+        btf_put_words(object, type->words.items, type->words.count);
+        return;
     }
+    for (uint32_t i = 0; i < type->words.count; i++)
+        object_put_value(object, (MCValue){i % 3 == 1 ? type->symbols[i / 3] : NULL, NULL, type->words.items[i]}, 4);
 }
 
 void btf_put_table(Object *object, const BtfTable *table)
