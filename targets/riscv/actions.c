@@ -4,6 +4,7 @@
 #include "legalizer/file/rule_file.h"
 #include "legalizer/legalizer.h"
 #include "mir/analysis/float_values.h"
+#include "mir/text/stored_document.h"
 #include "targets/riscv/hooks.h"
 #include "targets/riscv/riscv.h"
 
@@ -58,6 +59,8 @@ static const CustomAction actions[] = {
     {"copy_reserved_register", copy_reserved_register}, {"update_containing_word", update_containing_word},
 };
 
+extern const StoredDocument riscv_rules_document; /* The build prints this from rules.yaml. */
+
 void riscv_define_rules(Rules *rules, const Module *module)
 {
     define_default_rules(rules, module);
@@ -66,9 +69,10 @@ void riscv_define_rules(Rules *rules, const Module *module)
     const DescriptionFile *file = riscv64_target.files.items;
     while (strcmp(file->name, "targets/riscv/rules.yaml") != 0)
         file++;
-    rule_file_apply(
-        rule_file_open(rules->arena, source_from_memory(rules->arena, file->name, text_of(file->text))),
-        rules);
+    const Source *source = source_from_memory(rules->arena, file->name, text_of(file->text));
+    const Field *root = restore_document(rules->arena, &riscv_rules_document);
+    if (source && root)
+        rule_file_apply(&(RuleFile){source, root, .extended_target = field_find(root, TEXT("extends"))}, rules);
 }
 
 /* Under LP64F a callee preserves only half of a 64-bit register, which the allocator cannot express. */

@@ -3,10 +3,13 @@
  *     print-tables header PREFIX ROOT FILE      the enums that the target's C code uses
  *     print-tables tables HOOKS ROOT FILE...    a `const Target NAME_target` for each file
  *     print-tables texts HEADER ROOT FILE...    the text of each file, in the array `machine_files`
+ *     print-tables parsed NAME ROOT FILE        the file's YAML as the `const StoredDocument NAME`
  *
  * ROOT is the folder of the sources, from which the other paths count. HOOKS is the header that declares the
  * hooks. The C goes to standard output. This program is no part of the library. */
 #include "targets/description/reader.h"
+
+#include "mir/text/stored_document.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -119,9 +122,9 @@ static const char *define_values(TablePrinter *printer, const Member *member, co
 
 enum { LONGEST_LITERAL = 4000 }; /* A string literal has a limit of 4095 characters in ISO C. */
 
-static void put_characters(Buffer *out, const char *string)
+static void put_characters(Buffer *out, Text text)
 {
-    for (const char *at = string; *at; at++)
+    for (const char *at = text.data; at < text.data + text.length; at++)
         put_format(out, "'\\%o',%s", (unsigned char)*at, *at == '\n' ? "\n" : "");
     put_char(out, '0');
 }
@@ -133,7 +136,7 @@ static void put_string_value(TablePrinter *printer, Buffer *out, const char *str
         return;
     }
     Buffer bytes = buffer_make(out->context);
-    put_characters(&bytes, string);
+    put_characters(&bytes, text_of(string));
     put_string(out, define_array(printer, "char", &bytes));
 }
 
@@ -145,7 +148,7 @@ static void put_relative_string(TablePrinter *printer, Buffer *out, const char *
     if (text.length <= LONGEST_LITERAL)
         put_c_string(&initializer, text);
     else
-        put_characters(&initializer, text.data);
+        put_characters(&initializer, text);
     put_char(&initializer, '}');
     put_relative_pointer(printer, out, place, "char", text.length + 1, &initializer);
 }
@@ -388,12 +391,40 @@ static void print_texts(TablePrinter *printer, const char *name, char **paths)
     buffer_release(&entries);
 }
 
+/* Numbers the fields level by level, so that the children of each are neighbours. The C compiler warns of a
+ * number that outgrows its member of StoredField. */
+static void print_document(TablePrinter *printer, const char *name, const char *path)
+{
+    const Source *source = source_from_file(printer->arena, path);
+    const Field *root = source ? read_rule_document(printer->arena, source) : NULL;
+    ARRAY(const Field *) order = {0};
+    if (!root || !ARRAY_PUSH(printer->arena, order, root))
+        return;
+    Context *context = printer->out.context;
+    Buffer fields = buffer_make(context), strings = buffer_make(context);
+    for (uint32_t i = 0; i < order.count; i++) {
+        const Field *field = order.items[i];
+        put_format(&fields, "\n    {%u, %u, %zu, %zu, %u, %u, %u, %d, %d, %d, %d},", field->first ? order.count : 0,
+                   field->next ? i + 1 : 0, field->key.length, field->text.length, field->key_offset,
+                   field->offset, field->line, field->kind, field->is_flow, field->is_quoted, field->is_literal);
+        put_characters(&strings, field->key);
+        put_string(&strings, ", ");
+        put_characters(&strings, field->text);
+        put_string(&strings, ",\n");
+        FOR_EACH_FIELD (child, field)
+            ARRAY_PUSH(printer->arena, order, child);
+    }
+    const char *fields_name = define_array(printer, "StoredField", &fields);
+    const char *strings_name = define_array(printer, "char", &strings);
+    put_format(&printer->out, "const StoredDocument %s = {%s, %u, %s};\n", name, fields_name, order.count, strings_name);
+}
+
 int main(int argc, char **argv)
 {
     enum { FIRST_FILE = 4 };
     gisel_context *context = argc > FIRST_FILE && chdir(argv[3]) == 0 ? gisel_context_create(NULL) : NULL;
     if (!context) {
-        (void)fputs("usage: print-tables (header PREFIX | tables HOOKS | texts HEADER) ROOT FILE...\n",
+        (void)fputs("usage: print-tables (header PREFIX | tables HOOKS | texts HEADER | parsed NAME) ROOT FILE...\n",
                     stderr);
         return 1;
     }
@@ -401,13 +432,16 @@ int main(int argc, char **argv)
     TablePrinter printer = {&arena, buffer_make(context)};
     bool is_header = strcmp(argv[1], "header") == 0;
     put_format(&printer.out, "/* Printed from %s. Do not edit. */\n", argv[FIRST_FILE]);
-    const char *const headers[] = {"targets/description/description.h", "targets/generic.h", argv[2]};
+    bool is_text = strcmp(argv[1], "texts") == 0, is_parsed = strcmp(argv[1], "parsed") == 0;
+    const char *const headers[] = {"targets/description/description.h", "targets/generic.h",
+                                   is_parsed ? "mir/text/stored_document.h" : argv[2]};
     for (size_t i = 0; !is_header && i < COUNT_OF(headers); i++)
         put_format(&printer.out, "#include \"%s\"\n", headers[i]);
-    bool is_text = strcmp(argv[1], "texts") == 0;
     if (is_text)
         print_texts(&printer, "machine_files", argv + FIRST_FILE);
-    for (int i = FIRST_FILE; i < argc && !is_text; i++) {
+    if (is_parsed)
+        print_document(&printer, argv[2], argv[FIRST_FILE]);
+    for (int i = FIRST_FILE; i < argc && !is_text && !is_parsed; i++) {
         const Target *target = read_target(&arena, argv[i]);
         if (target && is_header)
             print_header(&printer.out, argv[2], target);
