@@ -23,8 +23,8 @@ Text metadata_element(Text node, size_t index);
  * metadata_next_item until `rest` is empty. An empty node has one item, which is empty. */
 Text metadata_items(Text node);
 Text metadata_next_item(Text *rest);
-/* If the next item starts with letters and a colon, removes them and returns the letters. The next item is then
- * the field's value. Otherwise returns an empty text. */
+/* If the next item starts with letters and a colon, removes them and returns the letters. The next item is
+ * then the field's value. Otherwise returns an empty text. */
 Text metadata_take_name(Text *rest);
 /* Returns the node that a value is or refers to; empty for `null`, strings and numbers. */
 Text metadata_resolve(const Module *module, Text value);

@@ -37,11 +37,13 @@ unsigned long long parse_number(const CommandLine *line, const char *option, con
 static void add_words(const CommandLine *line, const Option *option, char *text)
 {
     StringList *list = option->list;
-    /* Only the pages of a list in use are ever touched. Inside a StringList, all would have to be cleared. */
-    static const char *storage[MOST_OPTIONS][MOST_LISTED];
-    static size_t used_lists;
+    /* The lists last until the program ends. A leak checker finds them here, so the stores must stay. */
+    static const char **volatile allocated[MOST_OPTIONS];
+    static size_t allocated_count;
     if (!list->items)
-        list->items = storage[used_lists++];
+        list->items = allocated[allocated_count++] = (const char **)malloc(MOST_LISTED * sizeof *list->items);
+    if (!list->items)
+        die(line, "out of memory");
     const char *separators = option->keeps_commas ? "" : ",";
     for (char *word = strtok(text, separators); word; word = strtok(NULL, separators)) {
         if (list->count == MOST_LISTED)

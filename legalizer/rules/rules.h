@@ -114,8 +114,9 @@ struct gisel_rules {
     struct RuleWatch *watch; /* The tracer that the public API has asked for, if any. */
     Text error;              /* The first line of the error that has broken the rules, if it is known. */
     bool is_broken;          /* An error has left the rules incomplete. */
-    /* The cache of answers is two-way set-associative, by a hash of the query. A way holds an index into `steps`,
-     * which fills from the front, so that a small module touches little memory. Step 0 matches no query. */
+    /* The cache of answers is two-way set-associative, by a hash of the query. A way holds an index into
+     * `steps`, which fills from the front, so that a small module touches little memory. Step 0 matches no
+     * query. */
     uint16_t cache[1 << STEP_CACHE_BITS][2];
     CachedStep *steps;
     uint16_t last_step;

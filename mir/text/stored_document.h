@@ -5,8 +5,8 @@
 
 #include "mir/text/field.h"
 
-/* The members are those of a Field. `first` and `next` are indices, of which 0, the root, stands for none. The
- * key and then the text are the next two strings of the document's `strings`, each followed by a NUL. */
+/* The members are those of a Field. `first` and `next` are indices, of which 0, the root, stands for none.
+ * The key and then the text are the next two strings of the document's `strings`, each followed by a NUL. */
 typedef struct StoredField {
     uint16_t first, next, key_length, text_length;
     uint32_t key_offset, offset;

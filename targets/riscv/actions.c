@@ -72,7 +72,8 @@ void riscv_define_rules(Rules *rules, const Module *module)
     const Source *source = source_from_memory(rules->arena, file->name, text_of(file->text));
     const Field *root = restore_document(rules->arena, &riscv_rules_document);
     if (source && root)
-        rule_file_apply(&(RuleFile){source, root, .extended_target = field_find(root, TEXT("extends"))}, rules);
+        rule_file_apply(&(RuleFile){source, root, .extended_target = field_find(root, TEXT("extends"))},
+                        rules);
 }
 
 /* Under LP64F a callee preserves only half of a 64-bit register, which the allocator cannot express. */

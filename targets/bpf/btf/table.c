@@ -88,7 +88,8 @@ static void put_type(Object *object, const BtfType *type)
         return;
     }
     for (uint32_t i = 0; i < type->words.count; i++)
-        object_put_value(object, (MCValue){i % 3 == 1 ? type->symbols[i / 3] : NULL, NULL, type->words.items[i]}, 4);
+        object_put_value(object,
+                         (MCValue){i % 3 == 1 ? type->symbols[i / 3] : NULL, NULL, type->words.items[i]}, 4);
 }
 
 void btf_put_table(Object *object, const BtfTable *table)

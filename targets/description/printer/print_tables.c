@@ -404,9 +404,10 @@ static void print_document(TablePrinter *printer, const char *name, const char *
     Buffer fields = buffer_make(context), strings = buffer_make(context);
     for (uint32_t i = 0; i < order.count; i++) {
         const Field *field = order.items[i];
-        put_format(&fields, "\n    {%u, %u, %zu, %zu, %u, %u, %u, %d, %d, %d, %d},", field->first ? order.count : 0,
-                   field->next ? i + 1 : 0, field->key.length, field->text.length, field->key_offset,
-                   field->offset, field->line, field->kind, field->is_flow, field->is_quoted, field->is_literal);
+        put_format(&fields, "\n    {%u, %u, %zu, %zu, %u, %u, %u, %d, %d, %d, %d},",
+                   field->first ? order.count : 0, field->next ? i + 1 : 0, field->key.length,
+                   field->text.length, field->key_offset, field->offset, field->line, field->kind,
+                   field->is_flow, field->is_quoted, field->is_literal);
         put_characters(&strings, field->key);
         put_string(&strings, ", ");
         put_characters(&strings, field->text);
@@ -416,7 +417,8 @@ static void print_document(TablePrinter *printer, const char *name, const char *
     }
     const char *fields_name = define_array(printer, "StoredField", &fields);
     const char *strings_name = define_array(printer, "char", &strings);
-    put_format(&printer->out, "const StoredDocument %s = {%s, %u, %s};\n", name, fields_name, order.count, strings_name);
+    put_format(&printer->out, "const StoredDocument %s = {%s, %u, %s};\n", name, fields_name, order.count,
+               strings_name);
 }
 
 int main(int argc, char **argv)
@@ -424,8 +426,9 @@ int main(int argc, char **argv)
     enum { FIRST_FILE = 4 };
     gisel_context *context = argc > FIRST_FILE && chdir(argv[3]) == 0 ? gisel_context_create(NULL) : NULL;
     if (!context) {
-        (void)fputs("usage: print-tables (header PREFIX | tables HOOKS | texts HEADER | parsed NAME) ROOT FILE...\n",
-                    stderr);
+        (void)fputs(
+            "usage: print-tables (header PREFIX | tables HOOKS | texts HEADER | parsed NAME) ROOT FILE...\n",
+            stderr);
         return 1;
     }
     Arena arena = arena_make(context);
