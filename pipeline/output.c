@@ -26,10 +26,8 @@ void writer_begin(Writer *writer, Module *module, const gisel_output *output)
 {
     *writer =
         (Writer){.module = module, .buffer = {.context = module->context, .drain = drain, .user = writer}};
-    /* A full buffer drains only if it holds a whole DRAIN_UNIT, so it gets somewhat more room than that. */
     if (!is_given(module->context, output, "the output") ||
-        !TAKE_OPTIONS(module->context, &writer->output, output) ||
-        !buffer_reserve(&writer->buffer, DRAIN_UNIT + DRAIN_UNIT / 8))
+        !TAKE_OPTIONS(module->context, &writer->output, output))
         return;
     gisel_format format = writer->output.format;
     if (format == GISEL_FORMAT_MIR || format == GISEL_FORMAT_SIMPLE_MIR)
@@ -64,7 +62,8 @@ bool writer_complete(Writer *writer)
 
 void writer_release(Writer *writer)
 {
-    object_destroy(writer->object);
+    if (writer->object)
+        object_destroy(writer->object);
     buffer_release(&writer->buffer);
 }
 

@@ -298,7 +298,8 @@ static bool run_with_fallback(Pipeline *pipeline, const Stage *stage, Function *
 
 static void end_ir_validation(Pipeline *pipeline)
 {
-    ir_validator_destroy(pipeline->ir_validator);
+    if (pipeline->ir_validator)
+        ir_validator_destroy(pipeline->ir_validator);
     pipeline->ir_validator = NULL;
 }
 
@@ -317,7 +318,8 @@ static bool run_stages(Pipeline *pipeline, Function *function)
     bool is_known_legal = pipeline->options.skip_legality_check;
     if (function->is_unverified && !verify_function(function, NULL))
         return false;
-    validator_begin_function(pipeline->validator);
+    if (pipeline->validator)
+        validator_begin_function(pipeline->validator);
     for (uint32_t i = 0; i < pipeline->stages.count && !function->has_failed_isel; i++) {
         Stage *stage = &pipeline->stages.items[i];
         const Pass *pass = stage->pass;
@@ -343,8 +345,9 @@ static bool run_stages(Pipeline *pipeline, Function *function)
         charge(pipeline, &stage->seconds);
         if ((pipeline->options.verify || function->is_unverified) && !verify_after(function, pass))
             return false;
-        if (!ir_validator_after_pass(pipeline->ir_validator, pass->name) ||
-            !validator_after_pass(pipeline->validator, function, pass->name, stage->next_pass))
+        if (pipeline->validator &&
+            (!ir_validator_after_pass(pipeline->ir_validator, pass->name) ||
+             !validator_after_pass(pipeline->validator, function, pass->name, stage->next_pass)))
             return false;
         charge(pipeline, &pipeline->verifying);
     }
@@ -389,7 +392,8 @@ static bool begin_run(Pipeline *pipeline, Module *module)
 static bool end_run(Pipeline *pipeline, Module *module)
 {
     warn_of_missing_routines(module);
-    validator_finish(pipeline->validator);
+    if (pipeline->validator)
+        validator_finish(pipeline->validator);
     pipeline->validator = NULL;
     module->bisection = NULL;
     pipeline->is_running = module->is_in_pipeline = false;

@@ -28,6 +28,10 @@ bool buffer_grow(Buffer *buffer, size_t extra)
             return true;
     }
     size_t capacity = extra > PTRDIFF_MAX ? extra : MAX(buffer->length + extra + 256, buffer->capacity * 2);
+    /* A full buffer drains only if it holds a whole DRAIN_UNIT, so it gets somewhat more room than that.
+     * Output of a few kilobytes does without, since the C library maps and unmaps a block of that size. */
+    if (buffer->drain && capacity > DRAIN_UNIT / 16)
+        capacity = MAX(capacity, DRAIN_UNIT + DRAIN_UNIT / 8);
     char *data = context_reallocate(buffer->context, buffer->data, buffer->length, capacity);
     if (!data)
         return false;

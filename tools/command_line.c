@@ -1,7 +1,6 @@
 /* Parses the tools' command lines with getopt_long_only, and prints their diagnostics. */
 #include "command_line.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,10 +25,12 @@ void die(const CommandLine *line, const char *format, ...)
 unsigned long long parse_number(const CommandLine *line, const char *option, const char *text,
                                 unsigned long long most)
 {
-    char *end;
-    errno = 0;
-    unsigned long long value = strtoull(text, &end, 10);
-    if (*text < '0' || *text > '9' || *end || errno || value > most)
+    unsigned long long value = 0;
+    bool is_valid = *text;
+    for (const char *at = text; *at && is_valid; at++)
+        is_valid = *at >= '0' && *at <= '9' && !__builtin_mul_overflow(value, 10, &value) &&
+                   !__builtin_add_overflow(value, *at - '0', &value);
+    if (!is_valid || value > most)
         die(line, "-%s takes a number from 0 to %llu, not '%s'", option, most, text);
     return value;
 }

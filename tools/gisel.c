@@ -295,10 +295,10 @@ static bool compile(CompileRequest *request, gisel_context *context, gisel_pipel
     if (!runs_all(pipeline, &request->watch.before) || !runs_all(pipeline, &request->watch.after))
         return false;
     (void)signal(SIGBUS, end_without_input);
-    double start = now();
+    double start = request->pipeline.measure_time ? now() : 0;
     gisel_module *module =
         disable_rules(&request->line, gisel_module_map_file(context, request->input, &request->line.module));
-    double opening = now() - start;
+    double opening = request->pipeline.measure_time ? now() - start : 0;
     bool has_succeeded = module && watch_rules(request, module) && write_result(request, pipeline, module);
     if (has_succeeded && request->counts_rules)
         has_succeeded = gisel_rules_write_counts(gisel_module_rules(module), &standard_error);

@@ -39,8 +39,6 @@ TranslationValidator *validator_create(Module *module, uint64_t seed, FinishComp
 
 void validator_finish(TranslationValidator *validator)
 {
-    if (!validator)
-        return;
     if (validator->has_skipped_selected)
         report(validator->context, GISEL_NOTE, NOWHERE,
                "-verify-semantics compares code with generic MIR, so it skips functions that are selected "
@@ -52,8 +50,6 @@ void validator_finish(TranslationValidator *validator)
 
 void validator_begin_function(TranslationValidator *validator)
 {
-    if (!validator)
-        return;
     arena_clear(&validator->source.arena);
     validator->has_source = validator->has_given_up = validator->is_code_checked = false;
     validator->next_pass = 0;
@@ -156,7 +152,7 @@ static bool needs_check(TranslationValidator *validator, size_t next_pass)
 bool validator_after_pass(TranslationValidator *validator, Function *function, const char *pass,
                           size_t next_pass)
 {
-    if (!validator || !validator->has_source || validator->has_given_up || !needs_check(validator, next_pass))
+    if (!validator->has_source || validator->has_given_up || !needs_check(validator, next_pass))
         return true;
     Buffer message = buffer_make(validator->context);
     put_format(&message, "after %s", pass);

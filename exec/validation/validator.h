@@ -10,7 +10,7 @@ typedef struct TranslationValidator TranslationValidator;
 /* Runs the standard passes from position `first_pass` to the end. */
 typedef void FinishCompiling(Function *function, size_t first_pass);
 
-/* Returns NULL without memory. The other functions do nothing with NULL, which also means "not asked for". */
+/* Returns NULL without memory. */
 TranslationValidator *validator_create(Module *module, uint64_t seed, FinishCompiling *finish_compiling);
 /* Reports a note if functions were skipped for being selected already, and frees the validator. */
 void validator_finish(TranslationValidator *validator);

@@ -125,6 +125,7 @@ START_TEST(a_rewrite_is_judged)
     ck_assert_msg(module && read_all_functions(module), "%s", gisel_context_error(context));
 
     TranslationValidator *validator = validator_create(module, 0, run_remaining_passes);
+    ck_assert_ptr_nonnull(validator);
     validator_begin_function(validator);
     validator_before_pass(validator, module->functions.items[0]);
     bool agrees = validator_after_pass(validator, module->functions.items[1], "the-rewrite", 0);
@@ -206,6 +207,7 @@ START_TEST(a_fault_in_machine_code_is_found)
     ck_assert(module && read_all_functions(module));
     Function *function = module->functions.items[fault->function];
     TranslationValidator *validator = validator_create(module, 0, run_remaining_passes);
+    ck_assert_ptr_nonnull(validator);
     validator_begin_function(validator);
     for (size_t i = 0, end = find_pass(context, fault->after).end; i < end; i++) {
         const Pass *pass = &standard_passes[i];
