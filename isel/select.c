@@ -133,10 +133,11 @@ static void assign_classes(const Selection *selection)
  * types, so that class may not suit them. */
 static void distrust_given_classes(Function *function)
 {
+    const Target *target = function->target;
     for (Register reg = 1; reg < function->registers.count; reg++) {
         const VirtualRegister *info = &function->registers.items[reg];
         if (info->class_id && info->type != NO_TYPE &&
-            info->class_id != class_for_type(function->target, info->type, info->bank))
+            info->class_id != class_for_type(target, info->type, target->classes.items[info->class_id].bank))
             function->is_unverified = true;
     }
 }

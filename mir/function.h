@@ -262,6 +262,9 @@ Instruction *instruction_create(Function *function, Opcode opcode, size_t capaci
 /* Both place the instruction before `before`, or at the end of the block if `before` is NULL. */
 void instruction_insert(Instruction *instruction, Block *block, Instruction *before);
 void instruction_move(Instruction *instruction, Block *block, Instruction *before);
+/* Creates an instruction and inserts it. */
+Instruction *instruction_create_in(Block *block, Instruction *before, Opcode opcode, size_t capacity,
+                                   Origin origin);
 /* Unlinks the instruction from its block and from the use lists. Its operands stay readable. */
 void instruction_erase(Function *function, Instruction *instruction);
 /* Erases the instruction and, transitively, the definitions of its sources that become dead. */

@@ -43,7 +43,7 @@ static inline void unlink_operand(Function *function, Instruction *instruction, 
     }
 }
 
-Instruction *instruction_create(Function *function, Opcode opcode, size_t capacity)
+static inline Instruction *create(Function *function, Opcode opcode, size_t capacity)
 {
     Instruction *instruction =
         arena_allocate(&function->arena, sizeof *instruction + capacity * sizeof(Operand));
@@ -55,12 +55,17 @@ Instruction *instruction_create(Function *function, Opcode opcode, size_t capaci
     return instruction;
 }
 
+Instruction *instruction_create(Function *function, Opcode opcode, size_t capacity)
+{
+    return create(function, opcode, capacity);
+}
+
 static bool is_inert(const Instruction *instruction)
 {
     return instruction->opcode == GISEL_NO_OPCODE;
 }
 
-void instruction_insert(Instruction *instruction, Block *block, Instruction *before)
+static inline void insert(Instruction *instruction, Block *block, Instruction *before)
 {
     if (UNLIKELY(is_inert(instruction) || (before && before->block != block)))
         return;
@@ -70,6 +75,20 @@ void instruction_insert(Instruction *instruction, Block *block, Instruction *bef
     *(instruction->previous ? &instruction->previous->next : &block->first) = instruction;
     *(before ? &before->previous : &block->last) = instruction;
     record_change(block->function, instruction);
+}
+
+void instruction_insert(Instruction *instruction, Block *block, Instruction *before)
+{
+    insert(instruction, block, before);
+}
+
+Instruction *instruction_create_in(Block *block, Instruction *before, Opcode opcode, size_t capacity,
+                                   Origin origin)
+{
+    Instruction *instruction = create(block->function, opcode, capacity);
+    instruction->origin = origin;
+    insert(instruction, block, before);
+    return instruction;
 }
 
 static void unlink_instruction(Instruction *instruction)
@@ -89,7 +108,7 @@ void instruction_move(Instruction *instruction, Block *block, Instruction *befor
 }
 
 /* A debug instruction must not name a register that has lost its definition. */
-static void forget_debug_uses(Function *function, Register reg)
+static NEVER_INLINE void forget_debug_uses(Function *function, Register reg)
 {
     FOR_EACH_USE (use, function, reg) {
         unlink_operand(function, operand_instruction(use), use);

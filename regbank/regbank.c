@@ -259,17 +259,60 @@ static void map_other(Builder *builder, Instruction *instruction)
     }
 }
 
-static bool has_one_bank(const Target *target)
+/* Tests whether the opcode's usual row always applies, has only the first bank, and costs no more than any
+ * other. */
+static bool prefers_first_bank(const BankModel *model, Opcode opcode)
 {
-    return target->banks.count == 2; /* Entry 0 is unused. */
+    const MappingRow *usual = &model->rows.items[model->starts[opcode]];
+    bool prefers = !usual->bits && !usual->memory_bits && !usual->when.wanted && !usual->when.unwanted;
+    for (unsigned i = 0; i < usual->bank_count; i++)
+        prefers &= usual->banks[i] == 1;
+    FOR_EACH_MAPPING_ROW (row, model, opcode)
+        prefers &= usual->cost <= row->cost;
+    return prefers;
+}
+
+static bool may_involve_other_bank(const Function *function, const Instruction *instruction)
+{
+    const BankModel *model = function->target->bank_model;
+    if (instruction_is(instruction, GENERIC))
+        return has_rows(model, instruction->opcode) && !prefers_first_bank(model, instruction->opcode);
+    if (instruction->opcode == COPY)
+        return bank_of(function, register_at(instruction, 0)) > 1 ||
+               bank_of(function, register_at(instruction, 1)) > 1;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (is_virtual_operand(&instruction->operands[i]) && instruction->opcode >= FIRST_TARGET_OPCODE)
+            return true;
+    return false;
+}
+
+/* Tests whether there is nothing to choose or to repair, as in a function without floating point: every value
+ * fits the first bank, and nothing draws one to another. */
+static bool needs_only_first_bank(const Function *function)
+{
+    const Target *target = function->target;
+    if (target->banks.count == 2 && !target->bank_model->rows.count) /* Entry 0 is unused. */
+        return true;
+    FOR_EACH_BLOCK (block, function)
+        for (const Instruction *at = block->first; at; at = at->next)
+            if (may_involve_other_bank(function, at))
+                return false;
+    for (Register reg = 1; reg < function->registers.count; reg++) {
+        const VirtualRegister *info = &function->registers.items[reg];
+        if (info->def &&
+            (bank_of(function, reg) > 1 || (info->type && !class_for_type(target, info->type, 1))))
+            return false;
+    }
+    return true;
 }
 
 bool select_banks(Function *function, bool is_greedy)
 {
-    const Target *target = function->target;
-    /* With one bank and no mappings there is nothing to choose or to repair, and nothing to walk for. */
-    if (has_one_bank(target) && !target->bank_model->rows.count && !function->module->rewrite_observer) {
-        assign_default_banks(function, 1);
+    /* An observer is told of each instruction's mapping, so it needs the walk. */
+    if (!function->module->rewrite_observer && needs_only_first_bank(function)) {
+        for (Register reg = 1; reg < function->registers.count; reg++)
+            if (!function->registers.items[reg].class_id)
+                function->registers.items[reg].bank = 1;
         function->has_banks = true;
         return true;
     }
@@ -293,8 +336,6 @@ void assign_default_banks(Function *function, Register first)
     for (Register reg = first; reg < function->registers.count; reg++) {
         VirtualRegister *info = &function->registers.items[reg];
         if (!info->bank && !info->class_id)
-            info->bank = has_one_bank(target)
-                             ? 1
-                             : MAX(target->classes.items[class_for_type(target, info->type, 0)].bank, 1);
+            info->bank = MAX(target->classes.items[class_for_type(target, info->type, 0)].bank, 1);
     }
 }

@@ -69,8 +69,8 @@ void arena_release_spares(Context *context);
     }
 
 /* Without memory, both macros yield false and leave the array as it was. */
-#define ARRAY_RESERVE(arena, array, wanted) \
-    ((wanted) <= (array).capacity ||        \
+#define ARRAY_RESERVE(arena, array, wanted)    \
+    (!UNLIKELY((wanted) > (array).capacity) || \
      array_grow(arena, &(array).items, &(array).capacity, wanted, sizeof *(array).items))
 #define ARRAY_PUSH(arena, array, ...)                              \
     array_pushed(ARRAY_RESERVE(arena, array, (array).count + 1) && \

@@ -4,35 +4,6 @@
 #include "mir/builder/fold.h"
 #include "mir/builder/formula.h"
 
-void builder_move(Builder *builder, Block *block, Instruction *before)
-{
-    builder->block = block;
-    builder->before = before;
-    hash_set_clear(&builder->reusable);
-}
-
-void builder_advance(Builder *builder, Instruction *before)
-{
-    builder_step_back(builder, before);
-    builder->settled_epoch = builder->reusable.epoch;
-}
-
-void builder_step_back(Builder *builder, Instruction *before)
-{
-    builder->block = before->block;
-    builder->before = before;
-    builder->origin = before->origin;
-    builder->reusable.epoch++;
-}
-
-Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
-{
-    Instruction *instruction = instruction_create(builder->function, opcode, capacity);
-    instruction->origin = builder->origin;
-    instruction_insert(instruction, builder->block, builder->before);
-    return instruction;
-}
-
 /* The key under which CSE finds a pure instruction. Keys are compared in full: the contents of a lossy cache
  * would depend on register numbers, and so would the output. */
 typedef struct ReuseKey {

@@ -47,12 +47,29 @@ static inline Builder builder_make(Function *function)
 }
 
 /* Sets the insertion point anywhere, and forgets the instructions that could be reused. */
-void builder_move(Builder *builder, Block *block, Instruction *before);
-/* Moves forward. Everything built so far in the block must precede `before`, and stays reusable. */
-void builder_advance(Builder *builder, Instruction *before);
+static inline void builder_move(Builder *builder, Block *block, Instruction *before)
+{
+    builder->block = block;
+    builder->before = before;
+    hash_set_clear(&builder->reusable);
+}
+
 /* Moves to an instruction that was built or reached since the last builder_advance. Only what was built
  * before that advance stays reusable. */
-void builder_step_back(Builder *builder, Instruction *before);
+static inline void builder_step_back(Builder *builder, Instruction *before)
+{
+    builder->block = before->block;
+    builder->before = before;
+    builder->origin = before->origin;
+    builder->reusable.epoch++;
+}
+
+/* Moves forward. Everything built so far in the block must precede `before`, and stays reusable. */
+static inline void builder_advance(Builder *builder, Instruction *before)
+{
+    builder_step_back(builder, before);
+    builder->settled_epoch = builder->reusable.epoch;
+}
 
 /* Invalidates all terms, and reuses their memory. */
 static inline void builder_forget_terms(Builder *builder)
@@ -81,7 +98,11 @@ static inline uint32_t bits_of(const Builder *builder, Value value)
 }
 
 /* Inserts an instruction that has no operands yet. Emit its source values first, so that they precede it. */
-Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity);
+static inline Instruction *build_instruction(Builder *builder, Opcode opcode, size_t capacity)
+{
+    return instruction_create_in(builder->block, builder->before, opcode, capacity, builder->origin);
+}
+
 /* Likewise for a target opcode, with room for its signature's operands and `extra` more. Add the explicit
  * operands, and then call add_implicit_operands. */
 Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra);

@@ -181,10 +181,9 @@ void build_branch_if(Builder *builder, Value condition, Block *if_true, Block *i
 
 Instruction *build_phi(Builder *builder, Block *block, Type type, size_t incoming)
 {
-    Instruction *phi = instruction_create(builder->function, G_PHI, 1 + 2 * incoming);
-    phi->origin = builder->origin;
+    Instruction *phi =
+        instruction_create_in(block, block_first_after_phis(block), G_PHI, 1 + 2 * incoming, builder->origin);
     add_result(builder->function, phi, type);
-    instruction_insert(phi, block, block_first_after_phis(block));
     return phi;
 }
 

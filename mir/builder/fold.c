@@ -8,8 +8,8 @@
 #include "mir/semantics/semantics.h"
 
 /* Evaluates an operation whose sources are all constants. An operation that gives poison or is undefined is
- * not folded, so that the interpreter can report it. */
-static Register fold_constants(Builder *builder, const InstrDesc *desc)
+ * not folded, so that the interpreter can report it. Inlined, this would give every fold its large frame. */
+static NEVER_INLINE Register fold_constants(Builder *builder, const InstrDesc *desc)
 {
     Function *function = builder->function;
     for (uint32_t i = 0; i < desc->source_count; i++)

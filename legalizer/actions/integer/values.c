@@ -68,11 +68,10 @@ void resize_result(Function *function, Instruction *instruction, uint32_t positi
     Register old = register_at(instruction, position), resized = register_create(function, type);
     instruction_set_register(function, instruction, position, resized);
     bool is_wider = type_element_bits(type) > type_element_bits(register_type(function, old));
-    Instruction *cast = instruction_create(function, is_wider ? G_TRUNC : extension, 2);
-    cast->origin = instruction->origin;
+    Instruction *cast = instruction_create_in(instruction->block, instruction->next,
+                                              is_wider ? G_TRUNC : extension, 2, instruction->origin);
     add_def(function, cast, old);
     add_use(function, cast, resized);
-    instruction_insert(cast, instruction->block, instruction->next);
 }
 
 /* Of the instruction's flags only `exact` still holds in another width. */
