@@ -76,28 +76,34 @@ static void walk_to_definition(LivenessWalk *w, RegVariable *variable)
     }
 }
 
-/* Gives each block room for its live set, which so far has only places for the PHIs. */
-static bool allocate_live_sets(Allocator *a, const LivenessWalk *w)
+/* Gives each block room for its live set. Returns, by node, the first place after the PHIs; or NULL without
+ * memory. The facts are counted and sorted in arrays by node, which stay in the cache better than BlockInfos.
+ */
+static LiveVariable **allocate_live_sets(Allocator *a, const LivenessWalk *w)
 {
-    BlockInfo *blocks = a->blocks;
+    uint32_t *counts = ARENA_ARRAY(&a->arena, uint32_t, a->loops.count);
+    LiveVariable **places =
+        (LiveVariable **)arena_allocate(&a->arena, a->loops.count * sizeof(LiveVariable *));
+    if (!counts || !places)
+        return NULL;
     for (const uint32_t *fact = w->facts.items, *end = fact + w->facts.count; fact < end; fact++)
-        blocks[*fact].live_count++;
-    for (BlockInfo *info = blocks, *end = blocks + a->loops.count; info < end; info++) {
-        info->live =
-            arena_allocate(&a->arena, ((size_t)info->phi_count + info->live_count) * sizeof(LiveVariable));
-        info->live_count = info->phi_count;
+        counts[*fact]++;
+    for (uint32_t i = 0; i < a->loops.count; i++) {
+        BlockInfo *info = &a->blocks[i];
+        info->live_count = info->phi_count + counts[i];
+        info->live = arena_allocate(&a->arena, info->live_count * sizeof(LiveVariable));
         if (!info->live)
-            return false;
+            return NULL;
+        places[i] = info->live + info->phi_count;
     }
-    return true;
+    return places;
 }
 
-/* Sorts the facts into live sets. Distances and `crosses_call` reflect only each block's own instructions so
- * far. */
-static void fill_live_sets(Allocator *a, const LivenessWalk *w)
+/* Sorts the facts into live sets, each of which is filled from its entry of `places` on. Distances and
+ * `crosses_call` reflect only each block's own instructions so far. */
+static void fill_live_sets(const Allocator *a, const LivenessWalk *w, LiveVariable **places)
 {
-    BlockInfo *blocks = a->blocks;
-    uint32_t fact = 0;
+    const uint32_t *fact = w->facts.items;
     for (uint32_t i = 0; i < w->globals.count; i++) {
         RegVariable *variable = w->globals.items[i].variable;
         if (variable->is_phi) {
@@ -106,15 +112,13 @@ static void fill_live_sets(Allocator *a, const LivenessWalk *w)
                 (LiveVariable){variable, MIN(variable->first_local_use - info->start, MAX_DISTANCE),
                                variable->last > info->first_call};
         }
-        for (uint32_t end = w->globals.items[i].end_of_facts; fact < end; fact++) {
-            BlockInfo *info = &blocks[w->facts.items[fact]];
-            info->live[info->live_count++] = (LiveVariable){variable, MAX_DISTANCE, false};
-        }
+        for (const uint32_t *end = w->facts.items + w->globals.items[i].end_of_facts; fact < end; fact++)
+            *places[*fact]++ = (LiveVariable){variable, MAX_DISTANCE, false};
         for (const UseSite *site = variable->sites; site && !variable->is_always_spilled; site = site->next) {
-            BlockInfo *info = block_info(a, site->node);
+            const BlockInfo *info = block_info(a, site->node);
             if (site->first == info->end) /* A use at the very end is a PHI's. */
                 continue;
-            LiveVariable *live = &info->live[info->live_count - 1];
+            LiveVariable *live = places[site->node->index] - 1;
             live->distance = site->first - info->start;
             live->crosses_call = site->last > info->first_call;
         }
@@ -164,9 +168,10 @@ bool find_liveness(Allocator *a)
         if (variable->sites || variable->is_phi)
             ARRAY_PUSH(&a->arena, w.globals, (GlobalVariable){variable, w.facts.count});
     }
-    if (context->failed || !allocate_live_sets(a, &w))
+    LiveVariable **places = context->failed ? NULL : allocate_live_sets(a, &w);
+    if (!places)
         return false;
-    fill_live_sets(a, &w);
+    fill_live_sets(a, &w, places);
     /* The first round runs without optimization too. Code that does not foresee the calls of later blocks
      * spills around them, and can take BPF's verifier many times as long. */
     FOR_EACH_NODE_BACKWARDS (node, &a->loops)

@@ -107,8 +107,7 @@ static void revise_block(const Allocator *a, const CfgNode *node)
         info->entry.holders[unit]->def_unit = NO_UNIT;
     info->entry.occupied &= ~dropped;
     info->entry.dirty &= dirty & ~dropped;
-    /* A variable that keeps its register throughout the block is dropped, or becomes clean, at the exit too.
-     */
+    /* A variable that keeps its register all through is dropped, or becomes clean, at the exit too. */
     info->exit.occupied &= ~(info->unchanged & dropped);
     info->exit.dirty &= ~info->unchanged | info->entry.dirty;
 }

@@ -49,8 +49,7 @@ static RegSet find_live_in_stores(const Allocator *a, const CfgEdge *edge, bool 
     return stores;
 }
 
-/* Returns the dirty registers at the edge's source that hold inputs of spilled PHIs, and share their slots.
- */
+/* Returns the dirty registers at the edge's source whose variables share the slots of spilled PHIs. */
 static RegSet find_phi_stores(const Allocator *a, const CfgEdge *edge)
 {
     const BlockInfo *next = block_info(a, edge->to);

@@ -335,8 +335,7 @@ static void add_constraints(VariableCollector *c, InstrInfo *instr, const Target
         c->info->first_call = MIN(c->info->first_call, instr->position);
 }
 
-/* The operands of inline assembly say everything about themselves, so it counts as having an empty signature.
- */
+/* The operands of inline assembly describe themselves, so it counts as having an empty signature. */
 static const TargetSignature empty_signature = {0};
 
 static inline void add_instr_info(VariableCollector *c, Instruction *instruction,
