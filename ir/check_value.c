@@ -117,7 +117,7 @@ static bool is_valid_cast(const IrTypes *types, Opcode operation, const IrType *
     return is_valid_bitcast(types, from, to);
 }
 
-__attribute__((noinline)) static bool check_cast(const ValueChecker *check)
+static NEVER_INLINE bool check_cast(const ValueChecker *check)
 {
     if (!require_operand_count(check, 1, 1))
         return false;
@@ -127,7 +127,7 @@ __attribute__((noinline)) static bool check_cast(const ValueChecker *check)
                 ir_type_name(check->types, from), ir_type_name(check->types, to));
 }
 
-__attribute__((noinline)) static bool check_compare(const ValueChecker *check)
+static NEVER_INLINE bool check_compare(const ValueChecker *check)
 {
     if (!require_operand_count(check, 2, 2))
         return false;
@@ -139,7 +139,7 @@ __attribute__((noinline)) static bool check_compare(const ValueChecker *check)
            set_result_type(check, ir_type_with_element(check->types, type, ir_integer_type(check->types, 1)));
 }
 
-__attribute__((noinline)) static bool check_select(const ValueChecker *check)
+static NEVER_INLINE bool check_select(const ValueChecker *check)
 {
     if (!require_operand_count(check, 3, 3))
         return false;
@@ -152,7 +152,7 @@ __attribute__((noinline)) static bool check_select(const ValueChecker *check)
 
 /* The result is a vector of pointers if any operand is a vector. The first index steps over whole objects,
  * and each further index descends one level into the type. */
-__attribute__((noinline)) static bool check_getelementptr(const ValueChecker *check)
+static NEVER_INLINE bool check_getelementptr(const ValueChecker *check)
 {
     IrValue *value = check->value;
     if (!require_operand_count(check, 1, UINT32_MAX) || !require_lanes(check, 0, TYPE_POINTER) ||
@@ -194,7 +194,7 @@ static bool is_valid_mask(const IrValue *mask, uint64_t lanes)
     return true;
 }
 
-__attribute__((noinline)) static bool check_shuffle(const ValueChecker *check)
+static NEVER_INLINE bool check_shuffle(const ValueChecker *check)
 {
     if (!require_operand_count(check, 3, 3) || !require_kind(check, 0, TYPE_VECTOR))
         return false;
@@ -207,7 +207,7 @@ __attribute__((noinline)) static bool check_shuffle(const ValueChecker *check)
 }
 
 /* Checks an extractvalue or an insertvalue. */
-__attribute__((noinline)) static bool check_member(const ValueChecker *check)
+static NEVER_INLINE bool check_member(const ValueChecker *check)
 {
     const IrValue *value = check->value;
     uint32_t first = value->opcode == IR_INSERTVALUE ? 2 : 1;
@@ -227,8 +227,8 @@ __attribute__((noinline)) static bool check_member(const ValueChecker *check)
 
 /* `forbidden` is an ordering that the instruction cannot have. A load cannot release and a store cannot
  * acquire, so neither can be acq_rel. */
-__attribute__((noinline)) static bool check_atomic_access(const ValueChecker *check, const IrType *type,
-                                                          Ordering forbidden)
+static NEVER_INLINE bool check_atomic_access(const ValueChecker *check, const IrType *type,
+                                             Ordering forbidden)
 {
     Ordering ordering = check->value->memory.ordering;
     bool is_one_way = forbidden != ORDERING_UNORDERED;
@@ -245,7 +245,7 @@ static ALWAYS_INLINE bool check_access(const ValueChecker *check, uint32_t point
            (!check->value->memory.ordering || check_atomic_access(check, type, forbidden));
 }
 
-__attribute__((noinline)) static bool check_atomicrmw(const ValueChecker *check)
+static NEVER_INLINE bool check_atomicrmw(const ValueChecker *check)
 {
     Opcode operation = check->value->operation;
     IrType *type = operand_type(check, 1);
@@ -255,7 +255,7 @@ __attribute__((noinline)) static bool check_atomicrmw(const ValueChecker *check)
     return fits && check_access(check, 0, type, ORDERING_UNORDERED) && set_result_type(check, type);
 }
 
-__attribute__((noinline)) static bool check_cmpxchg(const ValueChecker *check)
+static NEVER_INLINE bool check_cmpxchg(const ValueChecker *check)
 {
     IrType *fields[] = {operand_type(check, 1), ir_integer_type(check->types, 1)};
     Ordering failure = check->value->memory.failure_ordering;
@@ -268,7 +268,7 @@ __attribute__((noinline)) static bool check_cmpxchg(const ValueChecker *check)
                                           (IrType){.kind = TYPE_STRUCT, .fields = fields, .field_count = 2}));
 }
 
-__attribute__((noinline)) static bool check_switch(const ValueChecker *check)
+static NEVER_INLINE bool check_switch(const ValueChecker *check)
 {
     const IrValue *value = check->value;
     if (!require_kind(check, 0, TYPE_INTEGER))

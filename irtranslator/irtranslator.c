@@ -29,15 +29,15 @@ static void create_blocks(Translator *t)
         const IrBlock *source = t->ir->blocks.items[i];
         if (!source->is_reachable && !source->is_address_taken)
             continue;
-        Block *block = t->blocks[i].block = block_create(t->function, NULL);
-        /* Most IR edges become one MIR edge. */
         TranslatedBlock *state = &t->blocks[i];
-        state->incoming_edges.items =
-            arena_allocate(t->scratch, source->predecessors.count * sizeof(IncomingEdge));
-        state->incoming_edges.capacity = state->incoming_edges.items ? source->predecessors.count : 0;
+        Block *block = state->block = block_create(t->function, NULL);
         block->ir_name = ir_name_in_mir(t->ir, &source->label);
         block->is_ir_address_taken = source->is_address_taken;
         block->is_landing_pad = source->is_landing_pad && source->is_reachable;
+        /* Most IR edges become one MIR edge, so this room is usually enough. */
+        state->incoming_edges.items =
+            arena_allocate(t->scratch, source->predecessors.count * sizeof(IncomingEdge));
+        state->incoming_edges.capacity = state->incoming_edges.items ? source->predecessors.count : 0;
     }
 }
 
@@ -82,9 +82,9 @@ static void forbid_merging(Translator *t, const Instruction *before_call)
             at->flags |= FLAG_NOMERGE;
 }
 
+/* Only creates the registers. complete_phis builds the instructions. */
 static void translate_phi(Translator *t, const IrValue *phi, Register *results)
 {
-    /* complete_phis builds the instructions. */
     for (uint32_t i = 0; i < phi->type->leaf_count; i++)
         results[i] = register_create(t->function, phi->type->leaves[i].type->low);
 }

@@ -28,7 +28,7 @@ static ALWAYS_INLINE Register build_plain(Translator *t, const IrValue *value, O
         (InstrDesc){opcode, value->flags, value->type->low, immediate, value->operand_count, {x, y}});
 }
 
-__attribute__((noinline)) static Register translate_cast(Translator *t, const IrValue *cast)
+static NEVER_INLINE Register translate_cast(Translator *t, const IrValue *cast)
 {
     Builder *b = &t->builder;
     const IrValue *source = cast->operands[0];
@@ -69,8 +69,7 @@ Register condition_of(Translator *t, const IrValue *value)
     return translate_compare(t, value);
 }
 
-__attribute__((noinline)) static void translate_select(Translator *t, const IrValue *select,
-                                                       Register *results)
+static NEVER_INLINE void translate_select(Translator *t, const IrValue *select, Register *results)
 {
     const Register *if_true = leaves_of(t, select->operands[1]);
     const Register *if_false = leaves_of(t, select->operands[2]);
@@ -84,7 +83,7 @@ __attribute__((noinline)) static void translate_select(Translator *t, const IrVa
 }
 
 /* Translates an extractelement or an insertelement. */
-__attribute__((noinline)) static Register translate_lane(Translator *t, const IrValue *value)
+static NEVER_INLINE Register translate_lane(Translator *t, const IrValue *value)
 {
     Builder *b = &t->builder;
     bool inserts = value->opcode == IR_INSERTELEMENT;
@@ -158,7 +157,7 @@ static Register pick_lanes(Translator *t, const IrValue *shuffle, const int32_t 
                          : build_merge(&t->builder, shuffle->type->low, lanes, shuffle->type->number);
 }
 
-__attribute__((noinline)) static Register translate_shuffle(Translator *t, const IrValue *shuffle)
+static NEVER_INLINE Register translate_shuffle(Translator *t, const IrValue *shuffle)
 {
     const IrValue *lanes = shuffle->operands[2];
     int32_t *mask = ARENA_ARRAY(&t->function->arena, int32_t, shuffle->type->number);
@@ -192,7 +191,7 @@ uint32_t first_leaf_of_member(const IrValue *value)
 }
 
 /* Translates an extractvalue or an insertvalue, which only rearranges the list of registers. */
-__attribute__((noinline)) static void translate_member(Translator *t, const IrValue *value, Register *results)
+static NEVER_INLINE void translate_member(Translator *t, const IrValue *value, Register *results)
 {
     bool inserts = value->opcode == IR_INSERTVALUE;
     uint32_t first = first_leaf_of_member(value);
@@ -209,8 +208,7 @@ __attribute__((noinline)) static void translate_member(Translator *t, const IrVa
         memcpy(results + first, member, value->operands[1]->type->leaf_count * sizeof *results);
 }
 
-__attribute__((noinline)) static void translate_freeze(Translator *t, const IrValue *freeze,
-                                                       Register *results)
+static NEVER_INLINE void translate_freeze(Translator *t, const IrValue *freeze, Register *results)
 {
     const Register *leaves = leaves_of(t, freeze->operands[0]);
     for (uint32_t i = 0; leaves && i < freeze->type->leaf_count; i++)

@@ -9,7 +9,7 @@ Wide copy_to_function(Translator *t, Wide bits)
     return wide_from_words(&t->function->arena, bits.bits, bits.words, wide_word_count(bits));
 }
 
-__attribute__((noinline)) static Register build_vector_constant(Translator *t, const IrValue *value)
+static NEVER_INLINE Register build_vector_constant(Translator *t, const IrValue *value)
 {
     uint64_t count = value->type->number;
     Register *lanes = ARENA_ARRAY(t->scratch, Register, count);
@@ -20,7 +20,7 @@ __attribute__((noinline)) static Register build_vector_constant(Translator *t, c
     return build_merge(&t->builder, value->type->low, lanes, count);
 }
 
-__attribute__((noinline)) static Register build_deferred_vector(Translator *t, const IrValue *insertion)
+static NEVER_INLINE Register build_deferred_vector(Translator *t, const IrValue *insertion)
 {
     uint32_t count = (uint32_t)insertion->type->number;
     Register *lanes = ARENA_ARRAY(t->scratch, Register, count);
@@ -29,14 +29,14 @@ __attribute__((noinline)) static Register build_deferred_vector(Translator *t, c
     return has_failed(t) ? NO_REGISTER : build_merge(&t->builder, insertion->type->low, lanes, count);
 }
 
-__attribute__((noinline)) static Register build_block_address(Translator *t, const IrValue *value)
+static NEVER_INLINE Register build_block_address(Translator *t, const IrValue *value)
 {
     const Label *label = arena_duplicate(&t->function->arena, &value->label, sizeof value->label);
     Operand operand = {.kind = OPERAND_BLOCK_ADDRESS, .offset = 0, .label = label};
     return label ? build_address(&t->builder, value->type->low, operand) : NO_REGISTER;
 }
 
-__attribute__((noinline)) static Register build_expression(Translator *t, const IrValue *value)
+static NEVER_INLINE Register build_expression(Translator *t, const IrValue *value)
 {
     Register result = NO_REGISTER;
     translate_operation(t, value, &result);

@@ -106,8 +106,7 @@ Symbol *module_symbol_named(const Module *module, Text name)
 }
 
 /* The symbol gets a copy of its name, since the pages of a mapped source are dropped once they are read. */
-__attribute__((noinline)) static Symbol *add_symbol(Module *module, TableEntry *entry, Text name,
-                                                    Text spelling)
+static NEVER_INLINE Symbol *add_symbol(Module *module, TableEntry *entry, Text name, Text spelling)
 {
     Symbol *symbol = ARENA_NEW(&module->arena, Symbol);
     if (!symbol || !ARRAY_PUSH(&module->arena, module->symbols, symbol))

@@ -57,7 +57,7 @@ bool text_to_unsigned(Text text, uint64_t *value)
 }
 
 /* xxHash needs many registers for a long key. Apart from the rest, that code costs a short key nothing. */
-__attribute__((noinline)) static uint32_t hash_long_key(Text key)
+static NEVER_INLINE uint32_t hash_long_key(Text key)
 {
     return hash_bytes(key.data, key.length);
 }
@@ -82,7 +82,7 @@ void *table_find(const Table *table, Text key)
     return table->count ? probe(table, key, hash_key(key))->value : NULL;
 }
 
-__attribute__((noinline)) static bool grow(Arena *arena, Table *table)
+static NEVER_INLINE bool grow(Arena *arena, Table *table)
 {
     Table grown = {.count = table->count, .capacity = MAX(32, table->capacity * 2)};
     grown.entries = ARENA_ARRAY(arena, TableEntry, grown.capacity);

@@ -294,7 +294,7 @@ static bool compile(CompileRequest *request, gisel_context *context, gisel_pipel
             return false;
     if (!runs_all(pipeline, &request->watch.before) || !runs_all(pipeline, &request->watch.after))
         return false;
-    (void)signal(SIGBUS, end_without_input);
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = end_without_input}, NULL);
     double start = request->pipeline.measure_time ? now() : 0;
     gisel_module *module =
         disable_rules(&request->line, gisel_module_map_file(context, request->input, &request->line.module));

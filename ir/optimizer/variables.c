@@ -102,8 +102,8 @@ static bool note_access(VariableFinder *finder, IrValue *access, AllocaOffset ad
 }
 
 /* Records a use of `address` as operand `position`. Returns false if the use makes the alloca escape. */
-__attribute__((noinline)) static bool note_use(VariableFinder *finder, IrValue *user, uint32_t position,
-                                               AllocaOffset address)
+static NEVER_INLINE bool note_use(VariableFinder *finder, IrValue *user, uint32_t position,
+                                  AllocaOffset address)
 {
     if (is_simple_access(user))
         return position == (user->opcode == IR_STORE ? 1 : 0) && note_access(finder, user, address);

@@ -60,7 +60,7 @@ static bool is_alignment(uint64_t number)
 }
 
 /* Reads an alignment that is in parentheses, or wrong. */
-__attribute__((noinline)) static uint64_t read_unusual_alignment(IrReader *reader)
+static NEVER_INLINE uint64_t read_unusual_alignment(IrReader *reader)
 {
     bool has_parentheses = accept(reader, '(');
     const char *start = reader->cursor;
@@ -111,8 +111,7 @@ static void apply_numbered_convention(IrReader *reader, ParsedAttributes *attrib
         note_refusal(reader, KEYWORD_cc, spelling, "use ccc or fastcc");
 }
 
-__attribute__((noinline)) static void read_stack_alignment(IrReader *reader,
-                                                           const ParsedAttributes *attributes, Text word)
+static NEVER_INLINE void read_stack_alignment(IrReader *reader, const ParsedAttributes *attributes, Text word)
 {
     accept(reader, '=');
     /* Only the attributes of a parameter have a `parameter.type`. */
@@ -123,8 +122,7 @@ __attribute__((noinline)) static void read_stack_alignment(IrReader *reader,
 
 /* Handles a word that is no keyword: a named calling convention, a numbered convention (LLVM prints `cc 11`
  * as cc11), or an unknown attribute. */
-__attribute__((noinline)) static void note_unknown_word(IrReader *reader, ParsedAttributes *attributes,
-                                                        Text word)
+static NEVER_INLINE void note_unknown_word(IrReader *reader, ParsedAttributes *attributes, Text word)
 {
     uint64_t number;
     const AttributeRow *convention = find_attribute_row(OF_CONVENTION, word);
@@ -137,7 +135,7 @@ __attribute__((noinline)) static void note_unknown_word(IrReader *reader, Parsed
         apply_numbered_convention(reader, attributes, number, word);
 }
 
-__attribute__((noinline)) static void read_comdat_use(IrReader *reader, ParsedAttributes *attributes)
+static NEVER_INLINE void read_comdat_use(IrReader *reader, ParsedAttributes *attributes)
 {
     attributes->has_comdat = true;
     if (!accept(reader, '('))
@@ -229,7 +227,7 @@ static bool asks_for_nothing(Text value)
     return text_is(value, "false") || text_is(value, "0") || text_is(value, "none") || text_is(value, "skip");
 }
 
-__attribute__((noinline)) static void read_string_attribute(IrReader *reader, ParsedAttributes *attributes)
+static NEVER_INLINE void read_string_attribute(IrReader *reader, ParsedAttributes *attributes)
 {
     Arena *arena = attribute_arena(reader);
     uint32_t offset = offset_of(reader, reader->cursor);

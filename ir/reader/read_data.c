@@ -179,8 +179,8 @@ static void store_packed_lanes(IrReader *reader, Symbol *symbol, uint64_t offset
                wide_from_words(reader->arena, bits, words, divide_up(bits, 64)));
 }
 
-__attribute__((noinline)) static void store_constant(IrReader *reader, Symbol *symbol, uint64_t offset,
-                                                     const IrValue *value)
+static NEVER_INLINE void store_constant(IrReader *reader, Symbol *symbol, uint64_t offset,
+                                        const IrValue *value)
 {
     switch (value->opcode) {
     case IR_ZERO:

@@ -73,7 +73,7 @@ __attribute__((cold)) static bool fail_on_type(IrReader *reader, const char *pos
 }
 
 /* Reads any use of a %name. */
-__attribute__((noinline)) static IrValue *read_any_local(IrReader *reader, IrType *type)
+static NEVER_INLINE IrValue *read_any_local(IrReader *reader, IrType *type)
 {
     const char *start = reader->cursor;
     IrName name = take_name(reader);

@@ -155,7 +155,7 @@ static inline bool starts_type_suffix(const char *at)
 }
 
 /* type ::= base | type (types) | type [addrspace(N)] * */
-__attribute__((noinline)) static IrType *read_any_type(IrReader *reader)
+static NEVER_INLINE IrType *read_any_type(IrReader *reader)
 {
     IrType *type = read_base_type(reader);
     while (starts_type_suffix(reader->cursor)) {

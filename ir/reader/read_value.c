@@ -119,7 +119,7 @@ bool declare_symbol(IrReader *reader, Symbol *symbol, SymbolKind kind)
 }
 
 /* Notes where a symbol is first used. In a body only an intrinsic needs no declaration. */
-__attribute__((noinline)) static void use_undeclared(IrReader *reader, Symbol *symbol, Text spelling)
+static NEVER_INLINE void use_undeclared(IrReader *reader, Symbol *symbol, Text spelling)
 {
     const char *start = spelling.data - 1;
     symbol->source_offset = symbol->source_offset ? symbol->source_offset : offset_of(reader, start);
@@ -148,7 +148,7 @@ Symbol *read_symbol(IrReader *reader)
     return expect_symbol(reader) ? take_symbol(reader) : NULL;
 }
 
-__attribute__((noinline)) static IrValue *take_global(IrReader *reader, IrType *type)
+static NEVER_INLINE IrValue *take_global(IrReader *reader, IrType *type)
 {
     const char *start = reader->cursor;
     IrValue *value = new_constant(reader, IR_GLOBAL, type);
@@ -314,7 +314,7 @@ static IrValue *read_literal(IrReader *reader, IrType *type)
     return value;
 }
 
-__attribute__((noinline)) static IrValue *read_other_constant(IrReader *reader, IrType *type)
+static NEVER_INLINE IrValue *read_other_constant(IrReader *reader, IrType *type)
 {
     IrValue *value = peek_keyword(reader) ? read_constant_word(reader, type) : read_literal(reader, type);
     if (!value && enter_nesting(reader)) {
@@ -324,7 +324,7 @@ __attribute__((noinline)) static IrValue *read_other_constant(IrReader *reader, 
     return value ? value : &reader->error_value;
 }
 
-__attribute__((noinline)) static IrValue *read_integer_constant(IrReader *reader, IrType *type)
+static NEVER_INLINE IrValue *read_integer_constant(IrReader *reader, IrType *type)
 {
     IrNumber number = scan_integer(reader->cursor);
     if (!number.end)

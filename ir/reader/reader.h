@@ -88,8 +88,9 @@ static inline void move_past(IrReader *reader, const char *end)
 }
 
 /* There are four ways to look at the current token: as punctuation, as a given word, as a name with a given
- * sigil, and as any token, which is the slowest. Each has a `sees` function that only tests, and an `accept`
- * function that also consumes the token if the test holds. An `expect` function fails if it does not. */
+ * sigil, and as any token, which is the slowest. A `sees` function only tests. An `accept` function also
+ * consumes the token if the test holds, and an `expect` function fails if it does not. A `take` function
+ * consumes a token that the caller has seen, and a `read` function parses a rule of the grammar. */
 
 static inline bool sees(const IrReader *reader, char punctuation)
 {
@@ -162,7 +163,7 @@ void advance(IrReader *reader);
 /* The first character of the token after the current one. */
 char character_after(const IrReader *reader);
 
-/* A quick test that rules out most tokens that are not words, and the integer types. */
+/* Rules out, without a search, the integer types and most tokens that are not words. */
 static inline bool may_see_keyword(const IrReader *reader)
 {
     const char *at = reader->cursor;
@@ -247,7 +248,8 @@ static inline IrValue *new_user(IrReader *reader, IrOpcode opcode, IrType *type)
 /* Doubles the room for the operands. False without memory. */
 bool grow_operands(IrReader *reader, IrValue *user);
 
-/* The room is FIRST_OPERANDS, or the least power of two that holds the operands, so it needs no field. */
+/* The room for operands is FIRST_OPERANDS, or else the least power of two that holds them. So the count alone
+ * tells when the room is full. */
 static inline void append_operand(IrReader *reader, IrValue *user, IrValue *operand)
 {
     uint32_t count = user->operand_count;

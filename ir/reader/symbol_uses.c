@@ -27,9 +27,8 @@ static void mark_operands(UsedSymbols used, const IrValue *value, uint32_t first
     }
 }
 
-/* Whether the text of the function's body spells the name of a symbol of interest. To look only at the names
- * is some twenty times as fast as to parse. An @ in a string or a comment can at worst cause a needless
- * parse. */
+/* Whether the text of the function's body spells the name of a symbol of interest. Looking only at the names
+ * is far faster than parsing. An @ in a string or a comment can at worst cause a needless parse. */
 static bool mentions_any(Module *module, const IrGlobal *function, IrSymbolFilter *is_of_interest)
 {
     const char *text = module->ir_text->text.data, *end = text + function->end_offset;

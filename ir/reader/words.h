@@ -1,6 +1,6 @@
 /* The meanings of words, and a cache of them.
  *
- * Half of the tokens of IR are a few dozen words, such as load, i32 and !dbg. The cache recognizes such a
+ * A third of the tokens of IR are a few dozen words, such as load, i32 and !dbg. The cache recognizes such a
  * word by comparing 16 bytes at once. That needs no loop over its characters, and no branch that depends on
  * which word it is. */
 #ifndef IR_READER_WORDS_H
