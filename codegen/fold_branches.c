@@ -71,10 +71,10 @@ static void forward_edges(Block *block, const Forwarding *f)
 }
 
 /* Returns the remaining blocks in post-order. */
-static BlockList skip_empty_blocks(Function *function, Block **otherwise)
+static BlockList skip_empty_blocks(Function *function, Block **otherwise, Arena *scratch)
 {
-    Forwarding f = {otherwise, ARENA_ARRAY(&function->arena, Block *, function->block_count)};
-    f.listed_by = ARENA_ARRAY(&function->arena, const Block *, function->block_count);
+    Forwarding f = {otherwise, ARENA_ARRAY(scratch, Block *, function->block_count)};
+    f.listed_by = ARENA_ARRAY(scratch, const Block *, function->block_count);
     if (!f.destination || !f.listed_by)
         return (BlockList){0};
     FOR_EACH_BLOCK (block, function)
@@ -91,17 +91,19 @@ static BlockList skip_empty_blocks(Function *function, Block **otherwise)
 
 static bool fold(Function *function, bool merges_blocks)
 {
-    Block **otherwise = ARENA_ARRAY(&function->arena, Block *, function->block_count);
+    Arena scratch = arena_make(function->context);
+    Block **otherwise = ARENA_ARRAY(&scratch, Block *, function->block_count);
     if (!otherwise)
         return false;
     FOR_EACH_BLOCK (block, function)
         otherwise[block->id] = detach_jump(block);
-    BlockList post_order = skip_empty_blocks(function, otherwise);
-    if (merges_blocks && merge_equal_blocks(function, otherwise, post_order))
-        skip_empty_blocks(function, otherwise);
+    BlockList post_order = skip_empty_blocks(function, otherwise, &scratch);
+    if (merges_blocks && merge_equal_blocks(function, otherwise, post_order, &scratch))
+        skip_empty_blocks(function, otherwise, &scratch);
     FOR_EACH_BLOCK (block, function)
         if (block->successors.count && otherwise[block->id] != block->next)
             attach_jump(block, otherwise[block->id]);
+    arena_clear(&scratch);
     return !function->context->failed;
 }
 

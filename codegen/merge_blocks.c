@@ -47,8 +47,8 @@ void merge_instructions(Function *function, Instruction *kept, Instruction *drop
 typedef struct MergeCandidate {
     Block *block;
     uint64_t outline, hash;
-    bool is_hashed;
     Block *replacement; /* An equal block that takes over, or NULL. */
+    bool is_hashed;     /* The block has been looked up by its `hash`. */
     /* Some predecessor has no other successor. That predecessor could fall into this block, but would need a
      * jump to reach a replacement. */
     bool is_fallen_into;
@@ -56,6 +56,7 @@ typedef struct MergeCandidate {
 
 typedef struct BlockMerger {
     Function *function;
+    Arena *scratch;
     Block **otherwise;
     MergeCandidate *candidates; /* By block id. */
     HashSet by_outline, by_hash;
@@ -172,8 +173,8 @@ static void find_replacements(BlockMerger *m, BlockList post_order)
 {
     Function *function = m->function;
     m->has_found = false;
-    m->by_outline = m->by_hash = hash_set_make(&function->arena);
-    m->candidates = ARENA_ARRAY(&function->arena, MergeCandidate, function->block_count);
+    m->by_outline = m->by_hash = hash_set_make(m->scratch);
+    m->candidates = ARENA_ARRAY(m->scratch, MergeCandidate, function->block_count);
     if (!m->candidates || !hash_set_reserve(&m->by_outline, post_order.count))
         return;
     FOR_EACH_BLOCK (block, function) {
@@ -186,9 +187,9 @@ static void find_replacements(BlockMerger *m, BlockList post_order)
             look_up_by_outline(m, &m->candidates[post_order.items[i]->id]);
 }
 
-bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_order)
+bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_order, Arena *scratch)
 {
-    BlockMerger m = {function, otherwise};
+    BlockMerger m = {function, scratch, otherwise};
     find_replacements(&m, post_order);
     if (m.needs_contexts) { /* Contexts are seldom needed, so the first search omits them. */
         m.contexts = function->target->codegen->merge_guard->block_contexts(function);

@@ -24,6 +24,6 @@ void merge_instructions(Function *function, Instruction *kept, Instruction *drop
 /* Replaces the code of each block that duplicates another by an edge to that other block. The blocks' final
  * jumps must be detached, with their destinations in `otherwise` by block id. Returns whether anything
  * changed. */
-bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_order);
+bool merge_equal_blocks(Function *function, Block **otherwise, BlockList post_order, Arena *scratch);
 
 #endif

@@ -170,7 +170,7 @@ static void drop_alias_information(Function *function, Instruction *instruction)
 static bool may_name_stack_object(const Instruction *instruction)
 {
     return !instruction_is(instruction, GENERIC) || instruction->opcode == G_FRAME_INDEX ||
-           generic_signature(instruction->opcode)->is_variadic;
+           generic_signature_of(instruction)->is_variadic;
 }
 
 void color_stack_objects(Function *function)

@@ -150,27 +150,33 @@ static bool has_unconstrained_phis(const Block *block)
     return true;
 }
 
-/* Merges each block that only one jump refers to into the block of that jump. The walk is in reverse
- * post-order, so each instruction moves once. */
-static void merge_straight_lines(Function *function, BlockList blocks)
+/* Returns, by block id, whether a jump table lists the block; NULL without memory. */
+static const bool *find_table_entries(Function *function)
 {
-    uint32_t *references = ARENA_ARRAY(&function->arena, uint32_t, function->block_count);
-    if (!references)
-        return;
-    FOR_EACH_BLOCK (block, function)
-        for (uint32_t i = 0; i < block->successors.count; i++)
-            references[block->successors.items[i].block->id]++;
-    for (uint32_t i = 0; i < function->jump_tables.count; i++)
+    bool *is_listed = ARENA_ARRAY(&function->arena, bool, function->block_count);
+    for (uint32_t i = 0; is_listed && i < function->jump_tables.count; i++)
         for (uint32_t j = 0; j < function->jump_tables.items[i].count; j++)
-            references[function->jump_tables.items[i].blocks[j]->id]++;
-    while (blocks.count--) {
-        Block *block = blocks.items[blocks.count];
-        for (Block *next = only_successor(block); next; next = only_successor(block)) {
-            if (references[next->id] != 1 || is_pinned(next) || falls_through(next) ||
-                !has_unconstrained_phis(next))
-                break;
-            merge_into_predecessor(block, next);
-        }
+            is_listed[function->jump_tables.items[i].blocks[j]->id] = true;
+    return is_listed;
+}
+
+/* Merges each block that only one jump refers to into the block of that jump. In the preorder of the search,
+ * such a block directly follows its predecessor. A chain is merged from its start, so each instruction moves
+ * once. */
+static void merge_straight_lines(Function *function)
+{
+    const Graph *search = searched_blocks(function);
+    const bool *is_in_table = find_table_entries(function);
+    Block *head = function->first; /* The block that now holds the code of the previous node. */
+    for (uint32_t number = 2; search && is_in_table && number <= search->reached_count; number++) {
+        const GraphNode *node = &search->nodes[number];
+        Block *next = node->object;
+        if (graph_successor_count(node - 1) == 1 && node->parent == number - 1 && !node->other_predecessors &&
+            only_successor(head) == next && !is_in_table[node->id] && !is_pinned(next) &&
+            !falls_through(next) && has_unconstrained_phis(next))
+            merge_into_predecessor(head, next);
+        else
+            head = next;
     }
 }
 
@@ -203,9 +209,9 @@ bool simplify_cfg(Function *function)
     break_dead_phi_cycles(function);
     function_erase_dead_code(function);
     if (skip_empty_blocks(blocks)) {
-        blocks = erase_unreachable_blocks(function);
+        erase_unreachable_blocks(function);
         function_erase_dead_code(function);
     }
-    merge_straight_lines(function, blocks);
+    merge_straight_lines(function);
     return !function->context->failed;
 }

@@ -340,8 +340,11 @@ static void assign_group(StrengthReducer *r, Candidate *candidate)
     const Function *function = r->loop.function;
     Register reg = register_at(candidate->def, 0);
     Recurrence taken_apart;
-    bool has_parts =
-        r->candidate_count > 1 && find_recurrence(&r->loop, reg, THROUGH_INVARIANTS, &taken_apart);
+    /* Taking the value apart serves only a comparison with a group that was taken apart too. */
+    bool has_deep_group = false;
+    for (uint32_t i = 0; i < r->group_count; i++)
+        has_deep_group |= r->groups[i].depth == THROUGH_INVARIANTS;
+    bool has_parts = has_deep_group && find_recurrence(&r->loop, reg, THROUGH_INVARIANTS, &taken_apart);
     if (join_group(r, candidate, has_parts ? &taken_apart : NULL) || !claim_phi(r, candidate))
         return;
     Group *group = &r->groups[r->group_count++];
@@ -349,10 +352,9 @@ static void assign_group(StrengthReducer *r, Candidate *candidate)
                      .type = register_type(function, reg),
                      .is_dereferenced =
                          candidate->runs_always && is_accessed_in(function, reg, candidate->def->block)};
-    if (group->is_dereferenced && has_parts) {
-        group->key = taken_apart;
+    if (group->is_dereferenced && r->candidate_count > 1 &&
+        find_recurrence(&r->loop, reg, THROUGH_INVARIANTS, &group->key))
         group->depth = THROUGH_INVARIANTS;
-    }
     candidate->group = group;
     candidate->offset = 0;
 }

@@ -178,9 +178,11 @@ void instruction_erase_tree(Function *function, Instruction *instruction)
 /* Scans the register table for unused definitions, which is much faster than walking the instructions. */
 void function_erase_dead_code(Function *function)
 {
-    for (Register reg = 1; reg < function->registers.count; reg++) {
-        const VirtualRegister *info = &function->registers.items[reg];
-        if (UNLIKELY(!info->use_count && info->def) && instruction_is_dead(function, info->def))
+    const VirtualRegister *end = function->registers.items + function->registers.count;
+    for (const VirtualRegister *info = function->registers.items + 1; info < end; info++) {
+        /* Erased registers have no uses either, and would make a branch on the count alone unpredictable. */
+        uint32_t is_used_or_erased = info->use_count | !info->def;
+        if (UNLIKELY(!is_used_or_erased) && instruction_is_dead(function, info->def))
             instruction_erase_tree(function, info->def);
     }
 }

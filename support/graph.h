@@ -74,6 +74,12 @@ static inline bool graph_search(Graph *graph, Arena *arena, uint32_t id_count, G
     return true;
 }
 
+/* The search has also tried the position after the last successor. */
+static inline uint32_t graph_successor_count(const GraphNode *node)
+{
+    return node->successors_tried - 1;
+}
+
 /* Whether node `number` is `ancestor` or lies below it in the search tree. An edge from it to `ancestor` is
  * then a back edge. */
 static inline bool graph_descends_from(const Graph *graph, uint32_t number, uint32_t ancestor)
@@ -88,7 +94,7 @@ typedef struct DominatorNode {
     uint32_t first, count;
 } DominatorNode;
 
-/* Returns the dominator tree, indexed by id; NULL without memory. */
+/* Returns the dominator tree, indexed by id and allocated in `arena`; NULL without memory. */
 DominatorNode *graph_dominators(const Graph *graph, Arena *arena);
 
 #endif

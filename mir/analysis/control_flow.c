@@ -43,6 +43,12 @@ static FlowAnalyses *search_blocks(Function *function)
     return flow;
 }
 
+const Graph *searched_blocks(Function *function)
+{
+    const FlowAnalyses *flow = search_blocks(function);
+    return flow ? &flow->search : NULL;
+}
+
 BlockList blocks_in_post_order(Function *function, uint32_t *unreachable)
 {
     const FlowAnalyses *flow = search_blocks(function);

@@ -26,6 +26,8 @@ typedef struct FlowAnalyses {
 
 /* Returns the function's record of analyses, which may be empty; NULL without memory. */
 FlowAnalyses *flow_analyses(Function *function);
+/* Returns the depth-first search, whose objects are the blocks; NULL without memory. */
+const Graph *searched_blocks(Function *function);
 /* Lists the unreachable blocks, and then the others in post-order, so each after those that it dominates.
  * `*unreachable`, if given, receives the number of unreachable blocks. The list is empty without memory. */
 BlockList blocks_in_post_order(Function *function, uint32_t *unreachable);

@@ -10,38 +10,31 @@ static bool is_dead_end(const Block *block)
     return !block->successors.count && !(block->last && instruction_is(block->last, RETURNS));
 }
 
+/* Sets all of each node but `out` and `frequency`. */
 static void order_nodes(LoopInfo *loops, const Graph *graph, const LoopVertex *vertices)
 {
-    for (uint32_t number = 1; number <= graph->reached_count; number++) {
-        uint32_t id = graph->nodes[number].id;
-        const LoopVertex *vertex = &vertices[id];
-        CfgNode *node = loops->of_block[id] = &loops->nodes[vertex->position];
-        CfgNode *parent_loop = vertex->header ? &loops->nodes[vertex->header->position] : NULL;
-        *node = (CfgNode){.block = graph->nodes[number].object,
-                          .index = vertex->position,
-                          .loop = vertex->is_header ? node : parent_loop,
-                          .parent_loop = parent_loop,
-                          .loop_end = node + vertex->size};
-        node->is_dead_end = is_dead_end(node->block);
-        loops->has_loops |= vertex->is_header;
-        loops->edge_count += node->block->successors.count;
+    CfgNode *nodes = loops->nodes, **of_block = loops->of_block;
+    uint32_t edge_count = 0;
+    bool has_loops = false;
+    for (const GraphNode *at = graph->nodes + 1, *end = at + graph->reached_count; at < end; at++) {
+        const LoopVertex *vertex = &vertices[at->id];
+        CfgNode *node = of_block[at->id] = &nodes[vertex->position];
+        CfgNode *parent_loop = vertex->header ? &nodes[vertex->header->position] : NULL;
+        uint32_t out_count = graph_successor_count(at);
+        node->block = at->object;
+        node->in = NULL;
+        node->index = vertex->position;
+        node->out_count = out_count;
+        node->in_count = 0;
+        node->loop = vertex->is_header ? node : parent_loop;
+        node->parent_loop = parent_loop;
+        node->loop_end = node + vertex->size;
+        node->is_dead_end = !out_count && is_dead_end(at->object);
+        has_loops |= vertex->is_header;
+        edge_count += out_count;
     }
-}
-
-/* Fills the edge array from its end, so that each list of in-edges comes out in the order of the sources. */
-static void link_edges(LoopInfo *loops)
-{
-    CfgEdge *edge = loops->edges + loops->edge_count;
-    FOR_EACH_NODE_BACKWARDS (node, loops) {
-        node->out_count = node->block->successors.count;
-        for (uint32_t i = node->out_count; i--;) {
-            CfgNode *to = loops->of_block[node->block->successors.items[i].block->id];
-            *--edge = (CfgEdge){node, to, to->in, 0};
-            to->in = edge;
-            to->in_count++;
-        }
-        node->out = edge;
-    }
+    loops->has_loops = has_loops;
+    loops->edge_count = edge_count;
 }
 
 /* No expression below both multiplies and adds floats: a compiler could fuse them and round differently. */
@@ -69,6 +62,26 @@ static bool has_probabilities(const Block *block)
     return differ;
 }
 
+/* Fills the edge array from its end, so that each list of in-edges comes out in the order of the sources. For
+ * now, the `frequency` of an edge is its weight among the edges out of its node. */
+static void link_edges(LoopInfo *loops)
+{
+    CfgNode **of_block = loops->of_block;
+    CfgEdge *edge = loops->edges + loops->edge_count;
+    FOR_EACH_NODE_BACKWARDS (node, loops) {
+        const Edge *first = node->block->successors.items;
+        bool is_known = node->out_count > 1 && has_probabilities(node->block);
+        for (uint32_t i = node->out_count; i--;) {
+            CfgNode *to = of_block[first[i].block->id];
+            *--edge = (CfgEdge){node, to, to->in};
+            edge->frequency = is_known ? (float)first[i].probability + 1 : guess_weight(edge);
+            to->in = edge;
+            to->in_count++;
+        }
+        node->out = edge;
+    }
+}
+
 /* Divides a node's frequency among its out-edges, in proportion to their weights. */
 static void distribute_frequency(CfgNode *node)
 {
@@ -76,15 +89,9 @@ static void distribute_frequency(CfgNode *node)
         node->out->frequency = node->frequency;
         return;
     }
-    bool is_known = has_probabilities(node->block);
     float total = 0;
-    FOR_EACH_OUT_EDGE (edge, node) {
-        if (is_known)
-            edge->frequency = (float)node->block->successors.items[edge - node->out].probability + 1;
-        else
-            edge->frequency = guess_weight(edge);
+    FOR_EACH_OUT_EDGE (edge, node)
         total += edge->frequency;
-    }
     FOR_EACH_OUT_EDGE (edge, node)
         edge->frequency *= node->frequency / total;
 }

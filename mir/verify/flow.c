@@ -46,5 +46,7 @@ bool verify_flow_analyses(const Verifier *verifier)
     if (!kept || ((!kept->post_order.items || is_search_current(function, kept)) &&
                   (!kept->loops || are_loops_current(function, &kept_loops))))
         return true;
-    return fail_at(function, (Origin){0}, "the control-flow graph has changed, but its analyses were kept");
+    return fail_at(function, (Origin){0},
+                   "the control-flow graph has changed, but its analyses were kept%s%s",
+                   verifier->when ? "; " : "", verifier->when ? verifier->when : "");
 }

@@ -1,7 +1,8 @@
 /* The dominator tree against its definition, on random graphs and after changes to them. */
 #include "tests/harness/unit.h"
 
-#include "mir/analysis/control_flow.h"
+#include "mir/analysis/loops.h"
+#include "mir/verify/verifier.h"
 
 enum { GRAPHS = 400, MOST_BLOCKS = 14, CHAIN = 200000 };
 
@@ -90,6 +91,31 @@ static void long_loop(Function *function, uint64_t length)
     ck_assert_uint_eq(tree[function->last->id].parent, function->last->previous->id);
 }
 
+/* Redirects an edge behind the back of the kept loops, or of the kept dominator tree. */
+static void stale_analysis(Function *function, uint64_t keeps_loops)
+{
+    Block *entry = block_create(function, NULL), *middle = block_create(function, NULL);
+    Block *exit = block_create(function, NULL);
+    block_append_successor(entry, middle);
+    block_append_successor(middle, exit);
+    Verifier verifier = {function};
+    LoopInfo loops;
+    ck_assert(analyze_loops(&loops, function) && dominator_tree(function) && verify_flow_analyses(&verifier));
+    block_append_successor(exit, middle);
+    ck_assert(keeps_loops ? analyze_loops(&loops, function) && loops.has_loops
+                          : dominator_tree(function) != NULL);
+    entry->successors.items[0].block = exit;
+    ck_assert(!verify_flow_analyses(&verifier));
+    ck_assert_ptr_nonnull(strstr(gisel_context_error(function->context), "its analyses were kept"));
+}
+
+START_TEST(the_verifier_finds_stale_analyses)
+{
+    with_function(stale_analysis, true);
+    with_function(stale_analysis, false);
+}
+END_TEST
+
 START_TEST(matches_the_definition)
 {
     for (uint64_t seed = 1; seed <= GRAPHS; seed++)
@@ -106,5 +132,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, matches_the_definition);
+    tcase_add_test(tests, the_verifier_finds_stale_analyses);
     tcase_add_test(tests, needs_no_stack_for_a_deep_tree);
 }
