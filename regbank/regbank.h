@@ -5,7 +5,10 @@
 
 #include "mir/function.h"
 
-enum { MOST_MAPPINGS = 4, MAPPED_OPERANDS = 6 };
+enum {
+    MOST_MAPPINGS = 4,   /* For one opcode. The greedy mode weighs them all, for an instruction and its users. */
+    MAPPED_OPERANDS = 6, /* The operands for which a row can name banks. */
+};
 
 /* One way to execute an opcode. */
 typedef struct MappingRow {

@@ -101,7 +101,8 @@ static BulkOperation bulk_of(const Function *function, const Instruction *instru
     return bulk;
 }
 
-uint64_t bulk_store_count(const Function *function, const Instruction *instruction)
+/* Returns how many stores lower_bulk_memory would execute, or UINT64_MAX if the length is not constant. */
+static uint64_t bulk_store_count(const Function *function, const Instruction *instruction)
 {
     BulkOperation bulk = bulk_of(function, instruction);
     return bulk.has_constant_length
@@ -303,4 +304,10 @@ bool resize_bulk_operand(Legalizer *legalizer, Instruction *instruction, unsigne
     bool is_wider = type_bits(type) > type_bits(type_at(function, instruction, index));
     return (is_wider || type_bits(type) >= needed) &&
            convert_operands(legalizer, instruction, 1U << index, type, is_wider ? G_ZEXT : G_TRUNC, 0);
+}
+
+bool lower_short_bulk_memory(Legalizer *legalizer, Instruction *instruction, uint64_t most_stores)
+{
+    return bulk_store_count(legalizer->function, instruction) <= most_stores ? lower(legalizer, instruction)
+                                                                             : libcall(legalizer, instruction);
 }

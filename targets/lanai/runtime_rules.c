@@ -11,9 +11,7 @@ enum {
 
 static bool expand_bulk_memory(Legalizer *legalizer, Instruction *instruction)
 {
-    return bulk_store_count(legalizer->function, instruction) <= MOST_STORES_IN_LINE
-               ? lower(legalizer, instruction)
-               : libcall(legalizer, instruction);
+    return lower_short_bulk_memory(legalizer, instruction, MOST_STORES_IN_LINE);
 }
 
 /* The stack is never realigned. A G_DYN_STACKALLOC with a stricter alignment allocates a larger block, and

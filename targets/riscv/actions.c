@@ -38,9 +38,7 @@ static bool shift_if_power_of_two(Legalizer *legalizer, Instruction *instruction
 
 static bool lower_if_short(Legalizer *legalizer, Instruction *instruction)
 {
-    return bulk_store_count(legalizer->function, instruction) <= MOST_STORES_IN_LINE
-               ? lower(legalizer, instruction)
-               : libcall(legalizer, instruction);
+    return lower_short_bulk_memory(legalizer, instruction, MOST_STORES_IN_LINE);
 }
 
 /* Only reserved registers can be named, since the allocator may use any other between two instructions. */
