@@ -308,6 +308,7 @@ bool resize_bulk_operand(Legalizer *legalizer, Instruction *instruction, unsigne
 
 bool lower_short_bulk_memory(Legalizer *legalizer, Instruction *instruction, uint64_t most_stores)
 {
-    return bulk_store_count(legalizer->function, instruction) <= most_stores ? lower(legalizer, instruction)
-                                                                             : libcall(legalizer, instruction);
+    return bulk_store_count(legalizer->function, instruction) <= most_stores
+               ? lower(legalizer, instruction)
+               : libcall(legalizer, instruction);
 }
