@@ -93,7 +93,7 @@ bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
 
 /* Copies an operand that names a symbol, a block or the like into `lowered`. Returns false if it cannot be
  * encoded. Only one operand may be symbolic. */
-static bool lower_other_operand(Object *object, const Operand *operand, unsigned position,
+__attribute__((noinline)) static bool lower_other_operand(Object *object, const Operand *operand, unsigned position,
                                 MCInstruction *lowered)
 {
     MCValue value;
@@ -108,28 +108,26 @@ static bool lower_other_operand(Object *object, const Operand *operand, unsigned
     return true;
 }
 
-/* Copies the explicit operands of MIR into `lowered`. Returns a bit for each that cannot be encoded. */
-static unsigned lower_operands(Object *object, const Encoding *encoding, const Operand *operands,
-                               MCInstruction *lowered)
+/* Copies the explicit operands of MIR into `lowered`. Returns the position of the first that cannot be encoded,
+ * or -1. */
+static int lower_operands(Object *object, const Encoding *encoding, const Operand *operands, MCInstruction *lowered)
 {
     const PhysicalRegister *registers = object->module->target->registers.items;
-    unsigned count = encoding->operand_count, others = 0, faults = 0;
-    for (unsigned i = 0; i < count; i++) {
+    for (size_t i = 0, count = encoding->operand_count; i < count; i++) {
         const Operand *operand = &operands[i];
         if (operand->kind == OPERAND_REGISTER) {
-            if (UNLIKELY(!is_physical(operand->reg) || operand->modifier))
-                faults |= 1U << i;
-            else
-                lowered->operands[i] = registers[physical_number(operand->reg)].number;
-            continue;
-        }
-        others |= 1U << i;
-        if (operand->kind == OPERAND_IMMEDIATE)
+            if (UNLIKELY(encoding->number_fields >> i & 1 || !is_physical(operand->reg) || operand->modifier))
+                return (int)i;
+            lowered->operands[i] = registers[physical_number(operand->reg)].number;
+        } else if (UNLIKELY(encoding->register_fields >> i & 1)) {
+            return (int)i;
+        } else if (operand->kind == OPERAND_IMMEDIATE) {
             lowered->operands[i] = operand->immediate;
-        else if (!lower_other_operand(object, operand, i, lowered))
-            faults |= 1U << i;
+        } else if (!lower_other_operand(object, operand, (unsigned)i, lowered)) {
+            return (int)i;
+        }
     }
-    return faults | (others & encoding->register_fields) | (~others & encoding->number_fields);
+    return -1;
 }
 
 bool emit_instruction(Object *object, const MCInstruction *instruction)
@@ -173,10 +171,10 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
     if (!encoding || !encoding->size || instruction->operand_count < encoding->operand_count)
         return fail_on(function, instruction, unfinished, "the machine has no such instruction");
     MCInstruction lowered = {.opcode = opcode};
-    unsigned faults = lower_operands(object, encoding, instruction->operands, &lowered);
-    if (faults)
+    int refused = lower_operands(object, encoding, instruction->operands, &lowered);
+    if (refused >= 0)
         return fail_on(function, instruction, unfinished, "operand %d cannot be encoded",
-                       __builtin_ctz(faults));
+                       refused);
     if (lowered.operands[0] != lowered.operands[encoding->tied])
         return fail_on(function, instruction, unfinished, "operands 0 and %u must be one register",
                        encoding->tied);
@@ -191,9 +189,11 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
         return true;
     }
     bool is_symbol_misplaced = lowered.plus && !can_hold_symbol(mc, &lowered);
-    if (is_symbol_misplaced || !emit_instruction(object, &lowered))
+    if (is_symbol_misplaced || !object_put_instruction(object, &lowered))
         return fail_on(function, instruction, NULL, "operand %d does not fit the instruction",
                        is_symbol_misplaced ? lowered.symbolic : misfit_operand(mc, &lowered));
+    if (object->listing)
+        list_instruction(object, &lowered);
     return true;
 }
 
@@ -226,7 +226,7 @@ static void record_debug_location(Object *object, ObjectFunction *entry, uint32_
         entry->location_count++;
 }
 
-static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
+__attribute__((noinline)) static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
 {
     const Function *function = block->function;
     FunctionLabels *labels = object->labels;

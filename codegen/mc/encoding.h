@@ -57,12 +57,11 @@ static inline void deposit(InstructionBits *bits, const FieldLayout *layout, uin
     }
 }
 
-/* Encodes the instruction, with zero for a symbolic operand, and returns its size. Returns 0 if an operand
- * does not fit. */
-static inline unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction,
-                                          uint8_t *bytes)
+/* Computes the bits of an instruction, with zero for a symbolic operand. Returns false if an operand does not
+ * fit. */
+static ALWAYS_INLINE bool encode_operands(const TargetMC *machine, const Encoding *encoding,
+                                          const MCInstruction *instruction, InstructionBits *result)
 {
-    const Encoding *encoding = encoding_of(machine, instruction->opcode);
     InstructionBits bits = {encoding->bits, encoding->second_bits};
     uint64_t fields = encoding->fields;
     if (instruction->plus || instruction->minus) {
@@ -73,20 +72,36 @@ static inline unsigned encode_instruction(const TargetMC *machine, const MCInstr
         const FieldLayout *layout = &machine->layouts.items[fields & UINT8_MAX];
         uint64_t value = (uint64_t)*operand;
         if (UNLIKELY(value + layout->bias > layout->span))
-            return 0;
+            return false;
         if (UNLIKELY(!layout->is_plain)) {
             if (!layout_holds(layout, value))
-                return 0;
+                return false;
             deposit(&bits, layout, value);
         } else {
             bits.first |= moved_bits(layout->pieces, value);
         }
     }
-    unsigned size = encoding->size, unit = machine->unit;
+    *result = bits;
+    return true;
+}
+
+static inline void store_instruction(const TargetMC *machine, InstructionBits bits, unsigned size, uint8_t *bytes)
+{
+    unsigned unit = machine->unit;
     store_instruction_word(machine, bytes, bits.first);
     if (size > unit)
         store_instruction_word(machine, bytes + unit, bits.second);
-    return size;
+}
+
+/* Returns the size of the instruction, or 0 if an operand does not fit. */
+static inline unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction, uint8_t *bytes)
+{
+    const Encoding *encoding = encoding_of(machine, instruction->opcode);
+    InstructionBits bits;
+    if (!encode_operands(machine, encoding, instruction, &bits))
+        return 0;
+    store_instruction(machine, bits, encoding->size, bytes);
+    return encoding->size;
 }
 
 #endif

@@ -348,9 +348,7 @@ static void grow_without_bytes(Object *object, uint64_t count, bool is_zero)
         section->size += count;
 }
 
-/* Makes room for `count` more bytes in the current section. Returns false if the section stores no bytes, in
- * which case it has grown, or after an error. */
-__attribute__((noinline)) static bool reserve_bytes(Object *object, uint64_t count, bool is_zero)
+bool object_reserve(Object *object, uint64_t count, bool is_zero)
 {
     if (object->section->type == SHT_NOBITS || object->is_measuring) {
         grow_without_bytes(object, count, is_zero);
@@ -362,47 +360,25 @@ __attribute__((noinline)) static bool reserve_bytes(Object *object, uint64_t cou
     return buffer_reserve(&object->section->bytes, count);
 }
 
-/* Grows the current section, and returns where the new bytes go; NULL if it stores none, or after an error.
- * `is_zero` says that they will all be zero, which a section such as .bss requires. A section that stores no
- * bytes never has room for any. */
-static inline uint8_t *grow_section(Object *object, uint64_t count, bool is_zero)
-{
-    Section *section = object->section;
-    size_t start = section->bytes.length;
-    bool has_room =
-        count < section->bytes.capacity - start && object->content_size + count <= LIMIT_CONTENT_BYTES;
-    if (UNLIKELY(!has_room) && !reserve_bytes(object, count, is_zero))
-        return NULL;
-    object->content_size += count;
-    section->bytes.length = section->size = start + count;
-    return (uint8_t *)section->bytes.data + start;
-}
-
 void object_put(Object *object, const void *bytes, size_t count)
 {
     const uint8_t *given = bytes;
     bool is_zero = object->section->type == SHT_NOBITS;
     for (size_t i = 0; is_zero && i < count; i++)
         is_zero = !given[i];
-    uint8_t *room = count ? grow_section(object, count, is_zero) : NULL;
+    uint8_t *room = count ? object_grow(object, count, is_zero) : NULL;
     if (room)
         memcpy(room, bytes, count);
 }
 
-uint8_t *object_put_room(Object *object, size_t count)
-{
-    return count ? grow_section(object, count, false) : NULL;
-}
-
 void object_fill(Object *object, uint8_t byte, uint64_t count)
 {
-    uint8_t *room = count ? grow_section(object, count, !byte) : NULL;
+    uint8_t *room = count ? object_grow(object, count, !byte) : NULL;
     if (room)
         memset(room, byte, count);
 }
 
-/* Records a fixup for the `size` bytes that were just appended. */
-static inline void add_fixup(Object *object, MCValue value, unsigned size, uint8_t field, uint8_t modifier)
+void object_add_fixup(Object *object, MCValue value, unsigned size, uint8_t field, uint8_t modifier)
 {
     Section *section = object->section;
     if (!buffer_reserve(&section->fixups, sizeof(Fixup)))
@@ -420,28 +396,12 @@ static inline void add_fixup(Object *object, MCValue value, unsigned size, uint8
 void object_put_value(Object *object, MCValue value, unsigned size)
 {
     bool is_absolute = value_is_absolute(value);
-    uint8_t *room = grow_section(object, size, is_absolute && !value.addend);
+    uint8_t *room = object_grow(object, size, is_absolute && !value.addend);
     if (!room)
         return;
     store_number(object, room, is_absolute ? (uint64_t)value.addend : 0, size);
     if (!is_absolute)
-        add_fixup(object, value, size, 0, 0);
-}
-
-bool object_put_instruction(Object *object, const MCInstruction *instruction)
-{
-    const Encoding *encoding = encoding_of(object->mc, instruction->opcode);
-    uint8_t *room = grow_section(object, encoding->size, false);
-    if (!room)
-        return true;
-    if (!encode_instruction(object->mc, instruction, room))
-        return false;
-    if (instruction->plus || instruction->minus) {
-        MCValue value = {instruction->plus, instruction->minus, instruction->operands[instruction->symbolic]};
-        add_fixup(object, value, encoding->size, layout_index(encoding, instruction->symbolic),
-                  instruction->modifier);
-    }
-    return true;
+        object_add_fixup(object, value, size, 0, 0);
 }
 
 void object_align(Object *object, uint64_t alignment)

@@ -9,6 +9,7 @@
 #define CODEGEN_MC_OBJECT_H
 
 #include "codegen/mc/encoding.h"
+#include "support/limits.h"
 
 #include <elf.h>
 
@@ -230,14 +231,52 @@ bool object_define(Object *object, ObjectSymbol *symbol);
 
 /* These append to the current section. `size` is 1, 2, 4 or 8 bytes, in the target's byte order. */
 void object_put(Object *object, const void *bytes, size_t count);
-/* Appends bytes for the caller to fill. Returns NULL if `count` is 0, after an error, and when measuring. */
-uint8_t *object_put_room(Object *object, size_t count);
 void object_fill(Object *object, uint8_t byte, uint64_t count);
 void object_put_value(Object *object, MCValue value, unsigned size);
-/* Returns false, and leaves it to the caller to report an error, if an operand does not fit its field. */
-bool object_put_instruction(Object *object, const MCInstruction *instruction);
 /* Pads code with no-ops, and data with zeros. */
 void object_align(Object *object, uint64_t alignment);
+
+/* Records a fixup for the `size` bytes that were just appended. */
+void object_add_fixup(Object *object, MCValue value, unsigned size, uint8_t field, uint8_t modifier);
+/* The slow path of object_grow. Returns false after an error, or if the section stores no bytes, in which case
+ * it has grown. */
+bool object_reserve(Object *object, uint64_t count, bool is_zero);
+
+/* Grows the current section, and returns where the new bytes go; NULL if it stores none, or after an error.
+ * `is_zero` says that they will all be zero, which a section such as .bss requires. A section that stores no
+ * bytes never has room for any. */
+static inline uint8_t *object_grow(Object *object, uint64_t count, bool is_zero)
+{
+    Section *section = object->section;
+    size_t start = section->bytes.length;
+    bool has_room =
+        count < section->bytes.capacity - start && object->content_size + count <= LIMIT_CONTENT_BYTES;
+    if (UNLIKELY(!has_room) && !object_reserve(object, count, is_zero))
+        return NULL;
+    object->content_size += count;
+    section->bytes.length = section->size = start + count;
+    return (uint8_t *)section->bytes.data + start;
+}
+
+/* Returns false, and leaves it to the caller to report an error, if an operand does not fit its field. */
+static ALWAYS_INLINE bool object_put_instruction(Object *object, const MCInstruction *instruction)
+{
+    const TargetMC *mc = object->mc;
+    const Encoding *encoding = encoding_of(mc, instruction->opcode);
+    InstructionBits bits;
+    if (!encode_operands(mc, encoding, instruction, &bits))
+        return false;
+    unsigned size = encoding->size;
+    uint8_t *room = object_grow(object, size, false);
+    if (!room)
+        return true;
+    store_instruction(mc, bits, size, room);
+    if (instruction->plus || instruction->minus) {
+        MCValue value = {instruction->plus, instruction->minus, instruction->operands[instruction->symbolic]};
+        object_add_fixup(object, value, size, layout_index(encoding, instruction->symbolic), instruction->modifier);
+    }
+    return true;
+}
 
 static inline unsigned object_address_size(const Object *object)
 {

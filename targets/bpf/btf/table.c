@@ -72,7 +72,7 @@ void btf_put_magic(Object *object)
 
 void btf_put_words(Object *object, const uint32_t *words, size_t count)
 {
-    uint8_t *room = object_put_room(object, count * sizeof *words);
+    uint8_t *room = count ? object_grow(object, count * sizeof *words, false) : NULL;
     for (size_t i = 0; room && i < count; i++)
         store_number(object, room + i * sizeof *words, words[i], sizeof *words);
 }

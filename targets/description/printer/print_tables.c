@@ -124,8 +124,8 @@ enum { LONGEST_LITERAL = 4000 }; /* A string literal has a limit of 4095 charact
 
 static void put_characters(Buffer *out, Text text)
 {
-    for (const char *at = text.data; at < text.data + text.length; at++)
-        put_format(out, "'\\%o',%s", (unsigned char)*at, *at == '\n' ? "\n" : "");
+    for (size_t i = 0; i < text.length; i++)
+        put_format(out, "'\\%o',%s", (unsigned char)text.data[i], text.data[i] == '\n' ? "\n" : "");
     put_char(out, '0');
 }
 
