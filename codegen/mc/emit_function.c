@@ -93,8 +93,8 @@ bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
 
 /* Copies an operand that names a symbol, a block or the like into `lowered`. Returns false if it cannot be
  * encoded. Only one operand may be symbolic. */
-__attribute__((noinline)) static bool lower_other_operand(Object *object, const Operand *operand, unsigned position,
-                                MCInstruction *lowered)
+__attribute__((noinline)) static bool lower_other_operand(Object *object, const Operand *operand,
+                                                          unsigned position, MCInstruction *lowered)
 {
     MCValue value;
     if (!operand_value(object, operand, &value) || (value.plus && lowered->plus))
@@ -108,9 +108,10 @@ __attribute__((noinline)) static bool lower_other_operand(Object *object, const 
     return true;
 }
 
-/* Copies the explicit operands of MIR into `lowered`. Returns the position of the first that cannot be encoded,
- * or -1. */
-static int lower_operands(Object *object, const Encoding *encoding, const Operand *operands, MCInstruction *lowered)
+/* Copies the explicit operands of MIR into `lowered`. Returns the position of the first that cannot be
+ * encoded, or -1. */
+static int lower_operands(Object *object, const Encoding *encoding, const Operand *operands,
+                          MCInstruction *lowered)
 {
     const PhysicalRegister *registers = object->module->target->registers.items;
     for (size_t i = 0, count = encoding->operand_count; i < count; i++) {
@@ -173,8 +174,7 @@ static bool emit_machine_instruction(Object *object, const Function *function, c
     MCInstruction lowered = {.opcode = opcode};
     int refused = lower_operands(object, encoding, instruction->operands, &lowered);
     if (refused >= 0)
-        return fail_on(function, instruction, unfinished, "operand %d cannot be encoded",
-                       refused);
+        return fail_on(function, instruction, unfinished, "operand %d cannot be encoded", refused);
     if (lowered.operands[0] != lowered.operands[encoding->tied])
         return fail_on(function, instruction, unfinished, "operands 0 and %u must be one register",
                        encoding->tied);

@@ -85,7 +85,8 @@ static ALWAYS_INLINE bool encode_operands(const TargetMC *machine, const Encodin
     return true;
 }
 
-static inline void store_instruction(const TargetMC *machine, InstructionBits bits, unsigned size, uint8_t *bytes)
+static inline void store_instruction(const TargetMC *machine, InstructionBits bits, unsigned size,
+                                     uint8_t *bytes)
 {
     unsigned unit = machine->unit;
     store_instruction_word(machine, bytes, bits.first);
@@ -94,7 +95,8 @@ static inline void store_instruction(const TargetMC *machine, InstructionBits bi
 }
 
 /* Returns the size of the instruction, or 0 if an operand does not fit. */
-static inline unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction, uint8_t *bytes)
+static inline unsigned encode_instruction(const TargetMC *machine, const MCInstruction *instruction,
+                                          uint8_t *bytes)
 {
     const Encoding *encoding = encoding_of(machine, instruction->opcode);
     InstructionBits bits;

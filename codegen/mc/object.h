@@ -238,8 +238,8 @@ void object_align(Object *object, uint64_t alignment);
 
 /* Records a fixup for the `size` bytes that were just appended. */
 void object_add_fixup(Object *object, MCValue value, unsigned size, uint8_t field, uint8_t modifier);
-/* The slow path of object_grow. Returns false after an error, or if the section stores no bytes, in which case
- * it has grown. */
+/* The slow path of object_grow. Returns false after an error, or if the section stores no bytes, in which
+ * case it has grown. */
 bool object_reserve(Object *object, uint64_t count, bool is_zero);
 
 /* Grows the current section, and returns where the new bytes go; NULL if it stores none, or after an error.
@@ -273,7 +273,8 @@ static ALWAYS_INLINE bool object_put_instruction(Object *object, const MCInstruc
     store_instruction(mc, bits, size, room);
     if (instruction->plus || instruction->minus) {
         MCValue value = {instruction->plus, instruction->minus, instruction->operands[instruction->symbolic]};
-        object_add_fixup(object, value, size, layout_index(encoding, instruction->symbolic), instruction->modifier);
+        object_add_fixup(object, value, size, layout_index(encoding, instruction->symbolic),
+                         instruction->modifier);
     }
     return true;
 }

@@ -208,9 +208,34 @@ START_TEST(random_bytes_decode_exactly_or_not_at_all)
 }
 END_TEST
 
+static const char *const ALL_TRIPLES[] = {"bpfel", "lanai", "riscv64"};
+
+/* The encoder checks a value by the field's layout, and the selector by its range. They can differ only at an
+ * edge of the range or in the low bits, so the values tried lie around each power of two. */
+START_TEST(layouts_hold_what_their_ranges_hold)
+{
+    Bench bench = open_bench(ALL_TRIPLES[_i]);
+    ck_assert_uint_gt(bench.machine->fields.count, 0);
+    for (uint32_t i = 0; i < bench.machine->fields.count; i++) {
+        const OperandField *field = bench.machine->fields.items[i];
+        const FieldLayout *layout = &bench.machine->layouts.items[i + 1];
+        for (unsigned bit = 0; bit < 64; bit++) {
+            for (int step = -4; step <= 4; step++) {
+                uint64_t value = ((uint64_t)1 << bit) + (uint64_t)step;
+                if (layout_holds(layout, value) != range_holds(field->range, (int64_t)value) ||
+                    layout_holds(layout, 0 - value) != range_holds(field->range, (int64_t)(0 - value)))
+                    ck_abort_msg("%s disagrees on 2^%u + %d or its negation", field->name.data, bit, step);
+            }
+        }
+    }
+    close_bench(&bench);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_row_makes_the_round_trip, 0, COUNT_OF(TRIPLES));
+    tcase_add_loop_test(tests, layouts_hold_what_their_ranges_hold, 0, COUNT_OF(ALL_TRIPLES));
     tcase_add_loop_test(tests, known_instructions_have_their_bytes, 0, COUNT_OF(KNOWN));
     tcase_add_loop_test(tests, random_bytes_decode_exactly_or_not_at_all, 0, COUNT_OF(TRIPLES));
 }
