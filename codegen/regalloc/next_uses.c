@@ -82,16 +82,30 @@ static RegSet scan_live_outs(Allocator *a)
     return hinted;
 }
 
+/* Whether this instruction is the last to use the variable, which it reads. Only the first source that names
+ * the variable can tell. */
+static bool dies_at(const InstrInfo *instr, const RegVariable *variable)
+{
+    const OperandInfo *source = &instr->operands[instr->def_count];
+    while (source->variable != variable)
+        source++;
+    return source->next_use == DEAD;
+}
+
 /* A source that dies in a two-address instruction passes its register on to the result, and so inherits the
  * result's hints. If the tied source lives on, the other source may take its place by commuting. */
 static inline void propagate_hints(const InstrInfo *instr)
 {
-    const OperandInfo *tied = &instr->operands[instr->tied];
-    if (tied->next_use != DEAD && can_commute(instr))
-        tied++;
     const RegVariable *result = instr->operands[0].variable;
-    RegVariable *source = tied->variable;
-    if (tied->next_use != DEAD || source->is_constant)
+    RegVariable *source = instr->operands[instr->tied].variable;
+    if (!dies_at(instr, source)) {
+        if (!can_commute(instr))
+            return;
+        source = instr->operands[instr->tied + 1].variable;
+        if (!dies_at(instr, source))
+            return;
+    }
+    if (source->is_constant)
         return;
     source->hint = result->hint;
     source->avoided_units = result->avoided_units;
