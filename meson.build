@@ -58,6 +58,7 @@ libgisel = shared_library('gisel', sources,
   dependencies: dependencies,
   gnu_symbol_visibility: 'hidden',
   override_options: ['b_lto=false'],
+  link_args: compiler.get_supported_link_arguments('-Wl,-Bsymbolic-functions'), # Its own calls need no look-up.
   version: meson.project_version(),
   build_by_default: installs,
   install: installs)

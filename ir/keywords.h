@@ -37,7 +37,7 @@ typedef enum KeywordRole {
 } KeywordRole;
 
 typedef struct KeywordInfo {
-    const char *spelling;
+    char spelling[40]; /* In place, so that the table needs no relocation at start-up. */
     uint8_t length, role;
     uint16_t detail;
     uint32_t fact;

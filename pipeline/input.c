@@ -27,6 +27,15 @@ static bool is_mir(const Source *source, gisel_language language)
     return (extension && strcmp(extension, ".mir") == 0) || *start == '#' || strncmp(start, "---", 3) == 0;
 }
 
+static Text triple_line(Module *module)
+{
+    Buffer line = buffer_make(module->context);
+    put_string(&line, "target triple = \"");
+    put_text(&line, module->triple);
+    put_string(&line, "\"\n");
+    return buffer_to_text(&module->arena, &line);
+}
+
 /* Makes the printed IR name the triple that gisel compiles for. IR that has no triple gets one only if it is
  * the input itself, and not the first document of a MIR file. */
 static void correct_triple(Module *module, Text written, bool is_ir)
@@ -37,8 +46,7 @@ static void correct_triple(Module *module, Text written, bool is_ir)
     if (written.data)
         edit.offset = location_at(module->ir_text, written.data).offset;
     else
-        edit.replacement =
-            arena_format(&module->arena, "target triple = \"%.*s\"\n", TEXT_FORMAT(module->triple));
+        edit.replacement = triple_line(module);
     ARRAY_PUSH(&module->arena, module->ir_edits, edit);
 }
 

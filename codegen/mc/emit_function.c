@@ -93,8 +93,8 @@ bool emit_operand_value(Object *object, const Operand *operand, MCValue *value)
 
 /* Copies an operand that names a symbol, a block or the like into `lowered`. Returns false if it cannot be
  * encoded. Only one operand may be symbolic. */
-__attribute__((noinline)) static bool lower_other_operand(Object *object, const Operand *operand,
-                                                          unsigned position, MCInstruction *lowered)
+static NEVER_INLINE bool lower_other_operand(Object *object, const Operand *operand, unsigned position,
+                                             MCInstruction *lowered)
 {
     MCValue value;
     if (!operand_value(object, operand, &value) || (value.plus && lowered->plus))
@@ -226,7 +226,7 @@ static void record_debug_location(Object *object, ObjectFunction *entry, uint32_
         entry->location_count++;
 }
 
-__attribute__((noinline)) static void emit_block(Object *object, ObjectFunction *entry, const Block *block)
+static NEVER_INLINE void emit_block(Object *object, ObjectFunction *entry, const Block *block)
 {
     const Function *function = block->function;
     FunctionLabels *labels = object->labels;

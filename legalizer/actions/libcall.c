@@ -9,8 +9,9 @@
 
 /* mir/libcalls.def explains the name patterns and the letters of a signature. */
 static const struct {
-    const char *pattern;
-    const char *signature; /* NULL for the routines of <fenv.h>. */
+    char
+        pattern[32]; /* Empty if there is no routine. In place, the strings need no relocation at start-up. */
+    char signature[8]; /* Empty for the routines of <fenv.h>. */
 } routines[SHARED_OPCODE_COUNT] = {
 #define LIBCALL(opcode, pattern, signature) [opcode] = {pattern, signature},
 #define FENV_LIBCALL(opcode, name) [opcode] = {name},
@@ -32,8 +33,8 @@ static const struct {
  */
 static const char *routine_signature(Opcode opcode)
 {
-    if (routines[opcode].pattern)
-        return routines[opcode].signature;
+    if (*routines[opcode].pattern)
+        return *routines[opcode].signature ? routines[opcode].signature : NULL;
     switch (shared_opcodes[opcode].signature) {
     case SIGNATURE_UNARY: return "AA";
     case SIGNATURE_BINARY: return "AAA";
@@ -207,7 +208,7 @@ bool is_libcall_name(const Rules *rules, Text name)
     for (size_t i = 0; i < COUNT_OF(routines) + COUNT_OF(comparisons); i++) {
         const char *pattern =
             i < COUNT_OF(routines) ? routines[i].pattern : comparisons[i - COUNT_OF(routines)].pattern;
-        if (pattern && libcall_match(pattern, name, FLOAT_QUAD, bits, formats))
+        if (pattern && *pattern && libcall_match(pattern, name, FLOAT_QUAD, bits, formats))
             return true;
     }
     return own_libcall_named(rules, name);
@@ -238,8 +239,8 @@ const char *libcall_name(const Function *function, const Instruction *instructio
         return own;
     if (opcode == G_FCMP)
         return comparison_name(function->module, ordered_condition(instruction), query.types[1]);
-    if (!pattern || !strchr(pattern, '%'))
-        return pattern;
+    if (!strchr(pattern, '%'))
+        return *pattern ? pattern : NULL;
     return uses_libatomic(opcode)
                ? atomic_routine_name(function->module, pattern, &query)
                : arithmetic_routine_name(function->module, opcode, pattern, signature, &query);

@@ -263,8 +263,7 @@ bool bpf_fold_relocations(Function *function)
     return !function->context->failed;
 }
 
-__attribute__((noinline)) static void lower_global(Object *object, const Operand *operand,
-                                                   MCInstruction *lowered)
+static NEVER_INLINE void lower_global(Object *object, const Operand *operand, MCInstruction *lowered)
 {
     CoreConstant constant;
     if (!parse_core_global(operand->symbol, &constant))

@@ -8,7 +8,7 @@ enum { PC = 2, SP = 4, RCA = 15 }; /* The numbers of these registers. */
 
 /* Emits the push of the return address, and turns the call into a jump. The return address is pc + 16: past
  * the addition, the push, the jump and its delay slot. */
-__attribute__((noinline)) static void expand_call(Object *object, MCInstruction *call)
+static NEVER_INLINE void expand_call(Object *object, MCInstruction *call)
 {
     emit_instruction(object, &(MCInstruction){LANAI_ADD_I_LO, .operands = {RCA, PC, 16}});
     emit_instruction(
