@@ -35,6 +35,8 @@ dependencies = [
 
 sources = []
 library_arguments = internal_arguments + '-funwind-tables' # A C++ exception from a host's callback passes through.
+# Vectorized copies of small structs load what was just stored in narrower pieces, which stalls.
+library_arguments += compiler.get_supported_arguments('-fno-tree-slp-vectorize')
 subdir('support')
 subdir('mir')
 subdir('ir')

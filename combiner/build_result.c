@@ -71,7 +71,7 @@ static Register build_instruction_tree(ResultBuilder *result, const TreeNode *no
         return desc.sources[0];
     if (!result->combine->is_built_in && desc.opcode != G_CONSTANT)
         verify_desc(result, &desc);
-    return build_from_desc(b, desc);
+    return build_from_desc(b, &desc);
 }
 
 static Register build_value(ResultBuilder *result, const TreeNode *value, Type wanted)

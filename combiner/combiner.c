@@ -87,11 +87,12 @@ static Value only_incoming(Builder *b, const Instruction *phi)
 /* Runs the builder's folds on an existing instruction. Returns NO_REGISTER if they change nothing. */
 static Value refold(Builder *b, const Instruction *instruction)
 {
-    InstrDesc desc = desc_of(b->function, instruction);
+    InstrDesc desc;
+    describe_instruction(b->function, instruction, &desc);
     Register first = desc.sources[0], second = desc.sources[1], folded = fold(b, &desc);
     if (folded || (desc.sources[0] == first && desc.sources[1] == second))
         return folded;
-    return build_from_desc(b, desc);
+    return build_from_desc(b, &desc);
 }
 
 /* What the instruction comes to without any combine; NO_REGISTER if it stays as it is. */

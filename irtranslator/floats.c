@@ -69,7 +69,7 @@ static void build_results(Translator *t, InstrDesc desc, const Type *types, uint
 {
     if (count == 1) {
         desc.type = types[0];
-        results[0] = build_from_desc(&t->builder, desc);
+        results[0] = build_from_desc(&t->builder, &desc);
         return;
     }
     Pair pair = build_pair(&t->builder, desc.opcode, types[0], types[1], desc.sources[0], desc.sources[1],

@@ -25,7 +25,7 @@ static ALWAYS_INLINE Register build_plain(Translator *t, const IrValue *value, O
     Register y = value->operand_count > 1 ? register_of(t, value->operands[1]) : NO_REGISTER;
     return build_from_desc(
         &t->builder,
-        (InstrDesc){opcode, value->flags, value->type->low, immediate, value->operand_count, {x, y}});
+        &(InstrDesc){opcode, value->flags, value->type->low, immediate, value->operand_count, {x, y}});
 }
 
 static NEVER_INLINE Register translate_cast(Translator *t, const IrValue *cast)
@@ -78,7 +78,7 @@ static NEVER_INLINE void translate_select(Translator *t, const IrValue *select, 
         Type type = select->type->leaves[i].type->low;
         results[i] = build_from_desc(
             &t->builder,
-            (InstrDesc){G_SELECT, select->flags, type, 0, 3, {condition, if_true[i], if_false[i]}});
+            &(InstrDesc){G_SELECT, select->flags, type, 0, 3, {condition, if_true[i], if_false[i]}});
     }
 }
 

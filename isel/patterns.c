@@ -14,17 +14,20 @@ static inline void emit_operand(Selection *selection, const TreeNode *node, Oper
     Match *match = &selection->match;
     if (node->kind == TREE_VARIABLE) {
         const Operand *bound = &match->operands[node->variable];
-        *operand = bound->kind == OPERAND_REGISTER ? use_of(bound->reg) : *bound;
+        if (bound->kind == OPERAND_REGISTER)
+            copy_operand(operand, use_of(bound->reg));
+        else
+            copy_operand(operand, *bound);
         if (node->modifier)
             operand->modifier = node->modifier;
     } else if (node->kind == TREE_INSTRUCTION) {
         Register result = selection_register(selection, node->class_id);
         emit_instruction(selection, node, &result, NULL);
-        *operand = use_of(result);
+        copy_operand(operand, use_of(result));
     } else if (node->kind == TREE_PHYSICAL) {
-        *operand = use_of((Register)node->number);
+        copy_operand(operand, use_of((Register)node->number));
     } else {
-        *operand = immediate_operand(match_evaluate(match, node));
+        copy_operand(operand, immediate_operand(match_evaluate(match, node)));
     }
 }
 
@@ -45,7 +48,7 @@ static void emit_instruction(Selection *selection, const TreeNode *node, const R
     Operand operands[MOST_TARGET_OPERANDS];
     unsigned count = result_count_of(function->target, node->opcode);
     for (unsigned i = 0; i < count; i++)
-        operands[i] = register_operand(results[i], IS_DEF);
+        copy_operand(&operands[i], register_operand(results[i], IS_DEF));
     FOR_EACH_TREE_OPERAND (operand, node)
         emit_operand(selection, operand, &operands[count++]);
 
@@ -69,7 +72,7 @@ static inline void emit_value(Selection *selection, const TreeNode *value, const
         emit_instruction(selection, value, destinations, spare);
         return;
     }
-    Operand source;
+    Operand source = {0};
     emit_operand(selection, value, &source);
     if (source.kind == OPERAND_REGISTER && !source.modifier && is_virtual(destinations[0]))
         select_as_copy(selection, destinations[0], source.reg);
@@ -81,12 +84,10 @@ static void emit_right_side(Selection *selection, const Rewrite *pattern, Instru
 {
     const TreeNode *end = rewrite_nodes(pattern) + pattern->nodes.count;
     FOR_EACH_STEP (step, pattern) {
-        Operand assigned;
         if (step->kind != TREE_ASSIGN) {
             emit_instruction(selection, step, (Register[2]){0}, next_sibling(step) == end ? root : NULL);
         } else if (step->variable) {
-            emit_operand(selection, step + 1, &assigned);
-            selection->match.operands[step->variable] = assigned;
+            emit_operand(selection, step + 1, &selection->match.operands[step->variable]);
         } else {
             emit_value(selection, step + 1, (Register[2]){(Register)step->number}, NULL);
         }

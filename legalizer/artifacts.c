@@ -321,7 +321,8 @@ bool combine_artifact(Legalizer *legalizer, Instruction *instruction)
     Register result = register_at(instruction, 0), simpler = NO_REGISTER;
     Type type = register_type(function, result);
     if (opcode_is(opcode, RESIZES)) {
-        InstrDesc desc = desc_of(function, instruction);
+        InstrDesc desc;
+        describe_instruction(function, instruction, &desc);
         simpler = fold(&legalizer->builder, &desc);
     } else if (is_merge(opcode)) {
         simpler = merge_of_unmerge(function, instruction);

@@ -75,7 +75,7 @@ static inline void *notify(const LegalizerPass *pass, LegalizerWork work, Legali
 
 static void notify_of_legal(const LegalizerPass *pass, LegalizerWork work)
 {
-    CachedStep found = *rules_look_up(pass->legalizer.rules, pass->function, work.instruction);
+    AnsweredQuery found = *rules_look_up(pass->legalizer.rules, pass->function, work.instruction);
     notify(pass, work, (LegalizerEvent){EVENT_LEGAL, .query = &found.query, .step = found.step});
 }
 
@@ -156,7 +156,7 @@ static void visit(LegalizerPass *pass, LegalizerWork work)
         pass->has_new_opaque_artifact |= is_opaque_artifact(function, instruction);
         ARRAY_PUSH(&function->arena, pass->deferred, work);
     } else if (opcode_has_rules(instruction->opcode)) {
-        CachedStep found = *rules_look_up(rules, function, instruction);
+        AnsweredQuery found = *rules_look_up(rules, function, instruction);
         if (found.step.action == GISEL_LEGAL) {
             if (rules->tracer)
                 notify_of_legal(pass, work);
@@ -254,7 +254,7 @@ static bool visit_deferred(LegalizerPass *pass, LegalizerWork work, ArtifactSwee
     builder_move(&legalizer->builder, instruction->block, instruction);
     legalizer->builder.origin = instruction->origin;
     builder_forget_terms(&legalizer->builder);
-    CachedStep found = *rules_look_up(legalizer->rules, pass->function, instruction);
+    AnsweredQuery found = *rules_look_up(legalizer->rules, pass->function, instruction);
     bool combines = sweep == COMBINE_ALL || sweep == COMBINE_OPAQUE;
     bool would_undo_step = work.history && work.history->resized_artifact && found.step.action == GISEL_LEGAL;
     if (combines && !would_undo_step) {

@@ -326,12 +326,12 @@ static inline void link_register(Function *function, Instruction *instruction, O
 void link_operand(Function *function, Instruction *instruction, Operand *operand);
 
 /* The add_* functions append an operand. They do nothing to a full instruction, such as the inert one. */
-static inline void add_operand(Function *function, Instruction *instruction, Operand operand)
+static ALWAYS_INLINE void add_operand(Function *function, Instruction *instruction, Operand operand)
 {
     if (UNLIKELY(instruction->operand_count == instruction->capacity))
         return;
     Operand *added = &instruction->operands[instruction->operand_count];
-    *added = operand;
+    copy_operand(added, operand);
     added->position = instruction->operand_count++;
     if (operand.kind == OPERAND_REGISTER)
         link_register(function, instruction, added);

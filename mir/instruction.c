@@ -216,7 +216,7 @@ void instruction_rewrite(Function *function, Instruction *instruction, Opcode op
     instruction->operand_count = MIN(count, instruction->capacity);
     for (uint32_t i = kept; i < instruction->operand_count; i++) {
         Operand *operand = &instruction->operands[i];
-        *operand = operands[i];
+        copy_operand(operand, operands[i]);
         operand->position = i;
         link_operand(function, instruction, operand);
     }

@@ -70,6 +70,7 @@ typedef struct Operand {
             /* The other uses of the virtual register, or the other PHI operands that name the block. */
             struct Operand *next_use, **previous_use;
         };
+        uint64_t words[3]; /* The whole value, for copy_operand. */
         int64_t immediate;
         Wide wide;
         struct {
@@ -84,6 +85,18 @@ typedef struct Operand {
         };
     };
 } Operand;
+
+/* Copies an operand, but for its position, member by member. An operand is mostly copied just after it is made, and a processor cannot
+ * forward several narrow stores to the wide loads of a plain assignment, which therefore stall. */
+static ALWAYS_INLINE void copy_operand(Operand *copy, Operand operand)
+{
+    copy->kind = operand.kind;
+    copy->modifier = operand.modifier;
+    copy->flags = operand.flags;
+    copy->words[0] = operand.words[0];
+    copy->words[1] = operand.words[1];
+    copy->words[2] = operand.words[2];
+}
 
 static inline Operand register_operand(Register reg, unsigned flags)
 {

@@ -26,10 +26,11 @@ Pair build_like(Builder *builder, const Instruction *model, const Operands *oper
     if (operands->result_count == 2)
         return build_pair(builder, model->opcode, operands->results[0], operands->results[1], sources[0],
                           sources[1], sources[2]);
-    InstrDesc desc = desc_of(builder->function, model);
+    InstrDesc desc;
+    describe_instruction(builder->function, model, &desc);
     desc.type = operands->results[0];
     memcpy(desc.sources, sources, sizeof operands->sources);
-    return (Pair){build_from_desc(builder, desc), NO_REGISTER};
+    return (Pair){build_from_desc(builder, &desc), NO_REGISTER};
 }
 
 static Register build_conversion(Builder *builder, Opcode opcode, Type type, Register value)

@@ -272,7 +272,7 @@ static ALWAYS_INLINE LegalityQuery make_query(const Function *function, const In
     return query;
 }
 
-LegalityQuery query_of(const Function *function, const Instruction *instruction)
+NEVER_INLINE LegalityQuery query_of(const Function *function, const Instruction *instruction)
 {
     return make_query(function, instruction);
 }
@@ -292,52 +292,62 @@ static LegalizeStep find_step(const Rules *rules, const LegalityQuery *query)
     return step;
 }
 
-/* Compares field by field. The query has just been written that way, and the wider loads of memcmp would
- * stall on those stores. */
-static inline bool is_same_query(const LegalityQuery *a, const LegalityQuery *b)
+static inline QueryKey key_of(LegalityQuery query)
 {
-    return a->opcode == b->opcode && a->types[0] == b->types[0] && a->types[1] == b->types[1] &&
-           a->types[2] == b->types[2] && a->memory_type == b->memory_type &&
-           a->alignment_bits == b->alignment_bits && a->ordering == b->ordering &&
-           a->failure_ordering == b->failure_ordering && a->source_bits == b->source_bits &&
-           a->source_alignment_bits == b->source_alignment_bits;
+    return (QueryKey){{query.types[0], query.types[1], query.types[2], query.memory_type,
+                       (uint64_t)query.alignment_bits << 32 | (uint32_t)query.ordering << 24 |
+                           (uint32_t)query.failure_ordering << 16 | query.opcode,
+                       (uint64_t)query.source_alignment_bits << 32 | query.source_bits}};
 }
 
-/* Moves the answer to `query` to the first of two ways, from the second if it is there. The entry that was in
- * the first way becomes the second. */
-static void refill_cache(Rules *rules, uint16_t ways[2], LegalityQuery query)
+static inline bool is_same_key(const QueryKey *a, QueryKey b)
 {
-    uint16_t wanted = ways[1];
-    if (!is_same_query(&rules->steps[wanted].query, &query)) {
+    return a->words[4] == b.words[4] && a->words[0] == b.words[0] && a->words[1] == b.words[1] &&
+           a->words[2] == b.words[2] && a->words[3] == b.words[3] && a->words[5] == b.words[5];
+}
+
+/* Returns the two ways of the cache in which the key may be. */
+static inline uint16_t *ways_for(Rules *rules, QueryKey key)
+{
+    /* The factors only spread the words over the hash, since keys are compared in full. */
+    uint64_t sum = key.words[0] + 1021 * key.words[1] + 65599 * key.words[3] + 40503 * key.words[4];
+    return rules->cache[hash_mix(0, sum) >> (64 - STEP_CACHE_BITS)];
+}
+
+/* Returns the answer if it is in the first way, as it nearly always is; otherwise NULL. */
+static inline const CachedStep *recent_step(Rules *rules, QueryKey key)
+{
+    const CachedStep *cached = &rules->steps[ways_for(rules, key)[0]];
+    return is_same_key(&cached->key, key) ? cached : NULL;
+}
+
+/* Moves the answer to the first way, from the second if it is there. The first way's entry becomes the second. */
+static NEVER_INLINE const CachedStep *refill_cache(Rules *rules, LegalityQuery query)
+{
+    QueryKey key = key_of(query);
+    uint16_t *ways = ways_for(rules, key), wanted = ways[1];
+    if (!is_same_key(&rules->steps[wanted].key, key)) {
         LegalizeStep step = find_step(rules, &query);
         if (rules->last_step == MOST_CACHED_STEPS)
             rules_clear_cache(rules);
         wanted = ++rules->last_step;
-        rules->steps[wanted] = (CachedStep){query, step};
+        rules->steps[wanted] = (CachedStep){key, {query, step}};
     }
     ways[1] = ways[0];
     ways[0] = wanted;
-}
-
-static ALWAYS_INLINE const CachedStep *cached_step(Rules *rules, LegalityQuery query)
-{
-    /* The factors only spread the fields over the word: is_same_query catches any collision. */
-    uint64_t key = query.types[0] + 1021 * query.types[1] + 65599 * query.memory_type +
-                   40503 * (uint64_t)query.alignment_bits + ((uint64_t)query.opcode << 20);
-    uint16_t *ways = rules->cache[hash_mix(0, key) >> (64 - STEP_CACHE_BITS)];
-    if (UNLIKELY(!is_same_query(&rules->steps[ways[0]].query, &query)))
-        refill_cache(rules, ways, query);
-    return &rules->steps[ways[0]];
+    return &rules->steps[wanted];
 }
 
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query)
 {
-    return cached_step(rules, *query)->step;
+    const CachedStep *cached = recent_step(rules, key_of(*query));
+    return (cached ? cached : refill_cache(rules, *query))->answer.step;
 }
 
-const CachedStep *rules_look_up(Rules *rules, const Function *function, const Instruction *instruction)
+const AnsweredQuery *rules_look_up(Rules *rules, const Function *function, const Instruction *instruction)
 {
-    return cached_step(rules, make_query(function, instruction));
+    const CachedStep *cached = recent_step(rules, key_of(make_query(function, instruction)));
+    return &(cached ? cached : refill_cache(rules, query_of(function, instruction)))->answer;
 }
 
 bool rules_allow(Rules *rules, Opcode opcode, Type type0, Type type1)

@@ -84,9 +84,19 @@ typedef struct LegalizeStep {
 
 enum { STEP_CACHE_BITS = 9, MOST_CACHED_STEPS = 1024 };
 
-typedef struct CachedStep {
+typedef struct AnsweredQuery {
     LegalityQuery query;
     LegalizeStep step;
+} AnsweredQuery;
+
+/* A query packed into whole words, so that it can be hashed and compared in the processor's registers. */
+typedef struct QueryKey {
+    uint64_t words[6];
+} QueryKey;
+
+typedef struct CachedStep {
+    QueryKey key;
+    AnsweredQuery answer;
 } CachedStep;
 
 /* An entry of a file's `costs`. `opcode` is 0 unless the key names an opcode, and `type` is NO_TYPE for every
@@ -158,7 +168,7 @@ void query_set_mem_operand(LegalityQuery *query, const MemOperand *access);
 /* Returns the step that the first matching rule gives. */
 LegalizeStep rules_get_action(Rules *rules, const LegalityQuery *query);
 /* Returns an instruction's query with its step. The next query of the rules may overwrite them. */
-const CachedStep *rules_look_up(Rules *rules, const Function *function, const Instruction *instruction);
+const AnsweredQuery *rules_look_up(Rules *rules, const Function *function, const Instruction *instruction);
 
 static inline gisel_action rules_action_for(Rules *rules, const Function *function,
                                             const Instruction *instruction)

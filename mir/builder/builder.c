@@ -78,7 +78,7 @@ static ALWAYS_INLINE HashEntry *find_reusable(Builder *builder, const ReuseKey *
 }
 
 /* Builds an instruction whose only source is a constant or an address. */
-static inline Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
+static ALWAYS_INLINE Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
                                   bool is_reusable)
 {
     HashEntry *entry = NULL;
@@ -115,31 +115,31 @@ Instruction *build_unfolded(Builder *builder, const InstrDesc *desc)
     return instruction;
 }
 
-Register build_from_desc(Builder *builder, InstrDesc desc)
+Register build_from_desc(Builder *builder, InstrDesc *desc)
 {
     Function *function = builder->function;
     if (UNLIKELY(function->context->failed))
-        return register_create(function, desc.type);
-    if (desc.opcode == G_CONSTANT)
-        return build_constant(builder, desc.type, desc.immediate);
-    Register folded = fold(builder, &desc);
+        return register_create(function, desc->type);
+    if (desc->opcode == G_CONSTANT)
+        return build_constant(builder, desc->type, desc->immediate);
+    Register folded = fold(builder, desc);
     if (folded)
         return folded;
 
     HashEntry *entry = NULL;
-    if (desc.source_count <= 3 && !opcode_is(desc.opcode, EFFECTS | LOADS | STORES)) {
-        const Register sources[] = {desc.source_count > 0 ? desc.sources[0] : NO_REGISTER,
-                                    desc.source_count > 1 ? desc.sources[1] : NO_REGISTER,
-                                    desc.source_count > 2 ? desc.sources[2] : NO_REGISTER};
-        ReuseKey key = key_make(desc.opcode, false, desc.type, (uint64_t)desc.immediate, sources);
+    if (desc->source_count <= 3 && !opcode_is(desc->opcode, EFFECTS | LOADS | STORES)) {
+        const Register sources[] = {desc->source_count > 0 ? desc->sources[0] : NO_REGISTER,
+                                    desc->source_count > 1 ? desc->sources[1] : NO_REGISTER,
+                                    desc->source_count > 2 ? desc->sources[2] : NO_REGISTER};
+        ReuseKey key = key_make(desc->opcode, false, desc->type, (uint64_t)desc->immediate, sources);
         entry = find_reusable(builder, &key);
         if (entry && entry->item) {
             Instruction *reused = entry->item;
-            reused->flags &= desc.flags; /* Only the flags that hold for both users remain. */
+            reused->flags &= desc->flags; /* Only the flags that hold for both users remain. */
             return register_at(reused, 0);
         }
     }
-    Instruction *instruction = build_unfolded(builder, &desc);
+    Instruction *instruction = build_unfolded(builder, desc);
     if (entry)
         entry->item = instruction;
     return register_at(instruction, 0);
@@ -178,7 +178,7 @@ Register emit_term(Builder *builder, Value root)
             current = term->sources[desc.source_count];
             continue;
         }
-        Register result = build_from_desc(builder, desc);
+        Register result = build_from_desc(builder, &desc);
         term_at(builder, current)->result = result;
         if (!result || builder->unfinished.count == base)
             break;
@@ -190,14 +190,14 @@ Register emit_term(Builder *builder, Value root)
 
 Register build_unary(Builder *builder, Opcode opcode, Type type, Value source)
 {
-    return build_from_desc(builder, (InstrDesc){opcode, 0, type, 0, 1, {emit(builder, source)}});
+    return build_from_desc(builder, &(InstrDesc){opcode, 0, type, 0, 1, {emit(builder, source)}});
 }
 
 Register build_binary(Builder *builder, Opcode opcode, Value a, Value b, uint32_t flags)
 {
     Register left = emit(builder, a);
     Register right = emit(builder, b);
-    return build_from_desc(builder, (InstrDesc){opcode, flags, type_of(builder, left), 0, 2, {left, right}});
+    return build_from_desc(builder, &(InstrDesc){opcode, flags, type_of(builder, left), 0, 2, {left, right}});
 }
 
 Register build_compare(Builder *builder, Condition condition, Value a, Value b)
@@ -206,7 +206,7 @@ Register build_compare(Builder *builder, Condition condition, Value a, Value b)
     Register right = emit(builder, b);
     Opcode opcode = condition <= FCMP_TRUE ? G_FCMP : G_ICMP;
     Type type = type_of_condition(type_of(builder, left));
-    return build_from_desc(builder, (InstrDesc){opcode, 0, type, condition, 2, {left, right}});
+    return build_from_desc(builder, &(InstrDesc){opcode, 0, type, condition, 2, {left, right}});
 }
 
 Register build_constant(Builder *builder, Type type, int64_t value)
@@ -238,16 +238,19 @@ Register build_float_constant(Builder *builder, FloatFormat format, Wide bits)
 
 Register build_undefined(Builder *builder, Type type)
 {
-    return build_from_desc(builder, (InstrDesc){.opcode = G_IMPLICIT_DEF, .type = type});
+    return build_from_desc(builder, &(InstrDesc){.opcode = G_IMPLICIT_DEF, .type = type});
 }
 
 Register build_address(Builder *builder, Type type, Operand operand)
 {
+    Opcode opcode = G_FRAME_INDEX;
     switch (operand.kind) {
-    case OPERAND_GLOBAL: return build_leaf(builder, G_GLOBAL_VALUE, type, &operand, !operand.offset);
-    case OPERAND_JUMP_TABLE: return build_leaf(builder, G_JUMP_TABLE, type, &operand, false);
-    case OPERAND_CONSTANT_POOL: return build_leaf(builder, G_CONSTANT_POOL, type, &operand, false);
-    case OPERAND_BLOCK_ADDRESS: return build_leaf(builder, G_BLOCK_ADDR, type, &operand, false);
-    default: return build_leaf(builder, G_FRAME_INDEX, type, &operand, true);
+    case OPERAND_GLOBAL: opcode = G_GLOBAL_VALUE; break;
+    case OPERAND_JUMP_TABLE: opcode = G_JUMP_TABLE; break;
+    case OPERAND_CONSTANT_POOL: opcode = G_CONSTANT_POOL; break;
+    case OPERAND_BLOCK_ADDRESS: opcode = G_BLOCK_ADDR; break;
+    default: break;
     }
+    bool is_reusable = opcode == G_FRAME_INDEX || (opcode == G_GLOBAL_VALUE && !operand.offset);
+    return build_leaf(builder, opcode, type, &operand, is_reusable);
 }

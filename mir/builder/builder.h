@@ -130,7 +130,8 @@ typedef struct InstrDesc {
     Register sources[4];
 } InstrDesc;
 
-Register build_from_desc(Builder *builder, InstrDesc desc);
+/* Folds, reuses or builds the instruction, and may change `desc` as it folds. */
+Register build_from_desc(Builder *builder, InstrDesc *desc);
 /* Builds exactly that instruction, with no folding and no reuse. */
 Instruction *build_unfolded(Builder *builder, const InstrDesc *desc);
 Register build_unary(Builder *builder, Opcode opcode, Type type, Value source);

@@ -11,19 +11,16 @@ Register fold(Builder *builder, InstrDesc *desc);
 bool fold_unmerge(Builder *builder, Type part, Register whole, Register *parts, uint32_t count);
 
 /* Describes an existing generic instruction that has one result and no memory operand. */
-static inline InstrDesc desc_of(const Function *function, const Instruction *instruction)
+static inline void describe_instruction(const Function *function, const Instruction *instruction, InstrDesc *desc)
 {
-    InstrDesc desc = {.opcode = instruction->opcode,
-                      .flags = instruction->flags,
-                      .type = type_at(function, instruction, 0)};
+    *desc = (InstrDesc){.opcode = instruction->opcode, .flags = instruction->flags, .type = type_at(function, instruction, 0)};
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         if (operand->kind != OPERAND_REGISTER)
-            desc.immediate = operand->immediate;
-        else if (desc.source_count < COUNT_OF(desc.sources))
-            desc.sources[desc.source_count++] = operand->reg;
+            desc->immediate = operand->immediate;
+        else if (desc->source_count < COUNT_OF(desc->sources))
+            desc->sources[desc->source_count++] = operand->reg;
     }
-    return desc;
 }
 
 #endif

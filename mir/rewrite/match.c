@@ -8,7 +8,7 @@
 /* The builder joins constant additions, so longer chains are rare, and the bound keeps matching linear. */
 enum { MOST_FOLDED_ADDITIONS = 6 };
 
-Address address_of(const Function *function, Register pointer, NumberRange range)
+int64_t split_address(const Function *function, Register pointer, NumberRange range, Operand *base)
 {
     int64_t offset = 0, addend;
     const Instruction *def = register_def(function, pointer);
@@ -20,7 +20,11 @@ Address address_of(const Function *function, Register pointer, NumberRange range
         pointer = register_at(def, 1);
         def = register_def(function, pointer);
     }
-    return (Address){def->opcode == G_FRAME_INDEX ? def->operands[1] : register_operand(pointer, 0), offset};
+    if (def->opcode == G_FRAME_INDEX)
+        *base = def->operands[1];
+    else
+        copy_operand(base, register_operand(pointer, 0));
+    return offset;
 }
 
 /* If the operand is a constant whose value fits 64 bits, stores that in `*value` and returns the size of the
@@ -58,10 +62,9 @@ static inline bool match_leaf(Match *match, const TreeNode *node, const Operand 
         return !node->class_id || class_of(function, operand->reg) == node->class_id;
     }
     if (node->kind == TREE_ADDRESS) {
-        Address address = address_of(function, operand->reg, node->range);
-        match->operands[node->variable] = address.base;
-        match->operands[node->number] = immediate_operand(address.offset);
-        match->evaluator.values[node->number] = address.offset;
+        value = split_address(function, operand->reg, node->range, &match->operands[node->variable]);
+        copy_operand(&match->operands[node->number], immediate_operand(value));
+        match->evaluator.values[node->number] = value;
         return true;
     }
     if (node->kind == TREE_SAME && operand->kind == OPERAND_REGISTER)

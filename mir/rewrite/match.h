@@ -66,13 +66,8 @@ static inline int64_t match_evaluate(Match *match, const TreeNode *expression)
     return evaluate_word(&match->evaluator, expression);
 }
 
-/* A pointer as a register or stack object, plus a constant. */
-typedef struct Address {
-    Operand base;
-    int64_t offset;
-} Address;
-
-/* Splits a pointer into a base and an offset, folding as many constant additions as `range` can hold. */
-Address address_of(const Function *function, Register pointer, NumberRange range);
+/* Splits a pointer into a base, which is a register or stack object, and the offset that it returns. It folds as
+ * many constant additions as `range` can hold. */
+int64_t split_address(const Function *function, Register pointer, NumberRange range, Operand *base);
 
 #endif

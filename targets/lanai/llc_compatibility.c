@@ -33,14 +33,15 @@ bool lanai_select_distant_store(Selection *selection, Instruction *instruction)
         return false;
     NumberRange offsets =
         target_opcode(selection->function->target, stores[size_log2])->signature->fields[2]->range;
-    Address address = address_of(selection->function, register_at(instruction, 1), offsets);
-    uint64_t farthest = selection->frame_size + FRAME_OVERHEAD + (uint64_t)MAX(-address.offset, 0);
-    if (address.base.kind != OPERAND_STACK || range_holds(offsets, (int64_t)farthest))
+    Operand object = {0};
+    int64_t offset = split_address(selection->function, register_at(instruction, 1), offsets, &object);
+    uint64_t farthest = selection->frame_size + FRAME_OVERHEAD + (uint64_t)MAX(-offset, 0);
+    if (object.kind != OPERAND_STACK || range_holds(offsets, (int64_t)farthest))
         return false;
     Register base = selection_register(selection, LANAI_GPR);
-    EMIT(selection, LANAI_ADD_I_LO, base, address.base, immediate_operand(0));
+    EMIT(selection, LANAI_ADD_I_LO, base, object, immediate_operand(0));
     Instruction *store = EMIT(selection, stores[size_log2], NO_REGISTER, use_of(register_at(instruction, 0)),
-                              use_of(base), immediate_operand(address.offset), immediate_operand(0));
+                              use_of(base), immediate_operand(offset), immediate_operand(0));
     store->access = instruction->access;
     return true;
 }
