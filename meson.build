@@ -35,8 +35,9 @@ dependencies = [
 
 sources = []
 library_arguments = internal_arguments + '-funwind-tables' # A C++ exception from a host's callback passes through.
-# Vectorized copies of small structs load what was just stored in narrower pieces, which stalls.
-library_arguments += compiler.get_supported_arguments('-fno-tree-slp-vectorize')
+# The library makes and copies many small structs. A vectorized copy stalls on the narrower stores just before it, and
+# the string instructions of x86 take longer to start than a call of memset.
+library_arguments += compiler.get_supported_arguments('-fno-tree-slp-vectorize', '-mstringop-strategy=libcall')
 subdir('support')
 subdir('mir')
 subdir('ir')

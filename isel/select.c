@@ -129,15 +129,22 @@ static void assign_classes(const Selection *selection)
         fail_on(function, unfit, NULL, "%s has no register class for a type here", function->target->name);
 }
 
+static bool meets_generic_instruction(const Function *function, Register reg)
+{
+    FOR_EACH_USE (use, function, reg)
+        if (instruction_is(operand_instruction(use), GENERIC))
+            return true;
+    return instruction_is(register_def(function, reg), GENERIC);
+}
+
 /* Asks for the verifier if the input gave a register another class than its type implies. Patterns go by
  * types, so that class may not suit them. */
 static void distrust_given_classes(Function *function)
 {
-    const Target *target = function->target;
     for (Register reg = 1; reg < function->registers.count; reg++) {
         const VirtualRegister *info = &function->registers.items[reg];
         if (info->class_id && info->type != NO_TYPE &&
-            info->class_id != class_for_type(target, info->type, target->classes.items[info->class_id].bank))
+            info->class_id != class_for_type(function->target, info->type, info->bank) && meets_generic_instruction(function, reg))
             function->is_unverified = true;
     }
 }

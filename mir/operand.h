@@ -86,13 +86,18 @@ typedef struct Operand {
     };
 } Operand;
 
-/* Copies an operand, but for its position, member by member. An operand is mostly copied just after it is made, and a processor cannot
+/* Copies an operand, but for its position and its links, member by member. An operand is mostly copied just after it is made, and a processor cannot
  * forward several narrow stores to the wide loads of a plain assignment, which therefore stall. */
 static ALWAYS_INLINE void copy_operand(Operand *copy, Operand operand)
 {
     copy->kind = operand.kind;
     copy->modifier = operand.modifier;
     copy->flags = operand.flags;
+    if (operand.kind == OPERAND_REGISTER) {
+        copy->reg = operand.reg;
+        copy->tied_to = operand.tied_to;
+        return;
+    }
     copy->words[0] = operand.words[0];
     copy->words[1] = operand.words[1];
     copy->words[2] = operand.words[2];
