@@ -1,5 +1,5 @@
 project('gisel', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'Apache-2.0',
   meson_version: '>= 0.63',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'])
@@ -91,7 +91,7 @@ if installs
   # With the run path, a program finds the library in any prefix. Naming the target also makes the
   # gisel-uninstalled.pc of the build folder right.
   import('pkgconfig').generate(libgisel, name: 'gisel',
-    description: 'Instruction selection and code generation for BPF and Lanai',
+    description: 'Instruction selection and code generation for RISC-V, BPF and Lanai',
     libraries: get_option('prefix') == '/usr' ? [] : '-Wl,-rpath,${libdir}',
     libraries_private: ['-lyaml', '-lm'])
 endif

@@ -248,8 +248,8 @@ static void translate_va_arg(Translator *t, const IrValue *value, Register *resu
         return;
     }
     Register list = register_of(t, value->operands[0]);
-    *results =
-        build_from_desc(&t->builder, &(InstrDesc){G_VAARG, 0, type->low, (int64_t)type->alignment, 1, {list}});
+    *results = build_from_desc(&t->builder,
+                               &(InstrDesc){G_VAARG, 0, type->low, (int64_t)type->alignment, 1, {list}});
 }
 
 void translate_memory(Translator *t, const IrValue *instruction, Register *results)

@@ -144,7 +144,8 @@ static void distrust_given_classes(Function *function)
     for (Register reg = 1; reg < function->registers.count; reg++) {
         const VirtualRegister *info = &function->registers.items[reg];
         if (info->class_id && info->type != NO_TYPE &&
-            info->class_id != class_for_type(function->target, info->type, info->bank) && meets_generic_instruction(function, reg))
+            info->class_id != class_for_type(function->target, info->type, info->bank) &&
+            meets_generic_instruction(function, reg))
             function->is_unverified = true;
     }
 }

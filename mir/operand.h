@@ -86,8 +86,9 @@ typedef struct Operand {
     };
 } Operand;
 
-/* Copies an operand, but for its position and its links, member by member. An operand is mostly copied just after it is made, and a processor cannot
- * forward several narrow stores to the wide loads of a plain assignment, which therefore stall. */
+/* Copies an operand, but for its position and its links, member by member. An operand is mostly copied just
+ * after it is made, and a processor cannot forward several narrow stores to the wide loads of a plain
+ * assignment, which therefore stall. */
 static ALWAYS_INLINE void copy_operand(Operand *copy, Operand operand)
 {
     copy->kind = operand.kind;

@@ -39,7 +39,7 @@ typedef struct gisel_context_options {
     void (*release)(void *user, void *memory);
 } gisel_context_options;
 
-/* Returns a static string, such as "0.1.0". */
+/* Returns a static string, such as "0.2.0". */
 GISEL_API const char *gisel_version(void);
 
 /* `options` may be NULL. Returns NULL if memory runs out or the options are invalid. The caller destroys the

@@ -321,7 +321,8 @@ static inline const CachedStep *recent_step(Rules *rules, QueryKey key)
     return is_same_key(&cached->key, key) ? cached : NULL;
 }
 
-/* Moves the answer to the first way, from the second if it is there. The first way's entry becomes the second. */
+/* Moves the answer to the first way, from the second if it is there. The first way's entry becomes the
+ * second. */
 static NEVER_INLINE const CachedStep *refill_cache(Rules *rules, LegalityQuery query)
 {
     QueryKey key = key_of(query);

@@ -79,7 +79,7 @@ static ALWAYS_INLINE HashEntry *find_reusable(Builder *builder, const ReuseKey *
 
 /* Builds an instruction whose only source is a constant or an address. */
 static ALWAYS_INLINE Register build_leaf(Builder *builder, Opcode opcode, Type type, const Operand *operand,
-                                  bool is_reusable)
+                                         bool is_reusable)
 {
     HashEntry *entry = NULL;
     if (is_reusable) {

@@ -117,7 +117,8 @@ Pair build_pair(Builder *builder, Opcode opcode, Type first, Type second, Value 
 /* A load or store has room for the operands of an addressing mode, so that it can be selected in place. */
 enum { ACCESS_CAPACITY = 4 };
 
-static inline void attach_mem_operand(Builder *builder, Instruction *instruction, const MemOperand *access, unsigned direction)
+static inline void attach_mem_operand(Builder *builder, Instruction *instruction, const MemOperand *access,
+                                      unsigned direction)
 {
     MemOperand *copy = ARENA_NEW(&builder->function->arena, MemOperand);
     if (!copy)

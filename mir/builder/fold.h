@@ -11,9 +11,12 @@ Register fold(Builder *builder, InstrDesc *desc);
 bool fold_unmerge(Builder *builder, Type part, Register whole, Register *parts, uint32_t count);
 
 /* Describes an existing generic instruction that has one result and no memory operand. */
-static inline void describe_instruction(const Function *function, const Instruction *instruction, InstrDesc *desc)
+static inline void describe_instruction(const Function *function, const Instruction *instruction,
+                                        InstrDesc *desc)
 {
-    *desc = (InstrDesc){.opcode = instruction->opcode, .flags = instruction->flags, .type = type_at(function, instruction, 0)};
+    *desc = (InstrDesc){.opcode = instruction->opcode,
+                        .flags = instruction->flags,
+                        .type = type_at(function, instruction, 0)};
     for (uint32_t i = 1; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         if (operand->kind != OPERAND_REGISTER)

@@ -66,8 +66,8 @@ static inline int64_t match_evaluate(Match *match, const TreeNode *expression)
     return evaluate_word(&match->evaluator, expression);
 }
 
-/* Splits a pointer into a base, which is a register or stack object, and the offset that it returns. It folds as
- * many constant additions as `range` can hold. */
+/* Splits a pointer into a base, which is a register or stack object, and the offset that it returns. It folds
+ * as many constant additions as `range` can hold. */
 int64_t split_address(const Function *function, Register pointer, NumberRange range, Operand *base);
 
 #endif
