@@ -184,6 +184,7 @@
     <elf-symbol name='gisel_module_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_function' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_global' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gisel_module_map_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_prove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gisel_module_read_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -2429,6 +2430,12 @@
     </function-decl>
     <function-decl name='gisel_ir_to_module' mangled-name='gisel_ir_to_module' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_ir_to_module'>
       <parameter type-id='569ff51f'/>
+      <return type-id='7ecf7be2'/>
+    </function-decl>
+    <function-decl name='gisel_module_map_file' mangled-name='gisel_module_map_file' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_module_map_file'>
+      <parameter type-id='a2ff6c87'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='f3c4dede'/>
       <return type-id='7ecf7be2'/>
     </function-decl>
     <function-decl name='gisel_module_read' mangled-name='gisel_module_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gisel_module_read'>
