@@ -80,9 +80,11 @@ static bool put_fill(AsmScanner *scanner, unsigned unused)
     if (!expect_number(scanner, 0, LIMIT_CONTENT_BYTES, &count) || !optional_number(scanner, 0, 8, &size) ||
         !optional_number(scanner, INT64_MIN, INT64_MAX, &value))
         return false;
+    if (!size)
+        return true;
     uint8_t element[8] = {0};
     store_number(object, element, (uint64_t)value, (unsigned)MIN(size, 4));
-    if (!size || !load_number(object, element, (unsigned)size) || object->is_measuring) {
+    if (!load_number(object, element, (unsigned)size) || object->is_measuring) {
         object_fill(object, 0, (uint64_t)(count * size));
         return true;
     }

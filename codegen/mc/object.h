@@ -30,7 +30,7 @@ typedef struct Fixup {
     uint8_t relocation;     /* The ELF relocation type; 0 until the fixup becomes a relocation. */
 } Fixup;
 
-enum { LARGE_VALUE = INT32_MIN };
+enum { LARGE_VALUE = INT32_MIN }; /* The `addend` of a fixup that has a `large_value`. */
 
 static inline MCValue fixup_value(const Fixup *fixup)
 {
@@ -143,7 +143,7 @@ struct Object {
     Text statement;         /* Of inline assembly. */
 
     bool has_label_tables; /* Some symbol has a `jump_table`. */
-    bool is_measuring; /* A scratch object for instruction_size: it stores no bytes and reports no errors. */
+    bool is_measuring;     /* For inline_assembly_size: the object stores no bytes and reports no errors. */
     const Section *listed_section; /* The listing's current section; NULL if that is unknown. */
     struct FunctionLabels *labels; /* Of `function`. */
     ObjectSymbol *spare_labels;    /* Memory for the labels of the next function's blocks. */
@@ -238,13 +238,13 @@ void object_align(Object *object, uint64_t alignment);
 
 /* Records a fixup for the `size` bytes that were just appended. */
 void object_add_fixup(Object *object, MCValue value, unsigned size, uint8_t field, uint8_t modifier);
-/* The slow path of object_grow. Returns false after an error, or if the section stores no bytes, in which
- * case it has grown. */
+/* The slow path of object_grow: makes room for `count` bytes. Returns false after an error. It also returns
+ * false for a section that stores no bytes, whose size it then increases itself. */
 bool object_reserve(Object *object, uint64_t count, bool is_zero);
 
 /* Grows the current section, and returns where the new bytes go; NULL if it stores none, or after an error.
  * `is_zero` says that they will all be zero, which a section such as .bss requires. A section that stores no
- * bytes never has room for any. */
+ * bytes has no capacity, so it always takes the slow path. */
 static inline uint8_t *object_grow(Object *object, uint64_t count, bool is_zero)
 {
     Section *section = object->section;
@@ -258,7 +258,8 @@ static inline uint8_t *object_grow(Object *object, uint64_t count, bool is_zero)
     return (uint8_t *)section->bytes.data + start;
 }
 
-/* Returns false, and leaves it to the caller to report an error, if an operand does not fit its field. */
+/* Encodes and appends an instruction. If an operand does not fit its field, the result is false, and the
+ * caller must report the error. */
 static ALWAYS_INLINE bool object_put_instruction(Object *object, const MCInstruction *instruction)
 {
     const TargetMC *mc = object->mc;
@@ -308,15 +309,26 @@ static inline uint64_t object_largest_size(const Object *object)
     return low_mask(8ULL * object_address_size(object)) / 2;
 }
 
-/* Write and read a number of 1, 2, 4 or 8 bytes in the target's byte order. */
+/* Write and read a number of 1 to 8 bytes in the target's byte order. */
 static inline void store_number(const Object *object, void *bytes, uint64_t number, unsigned size)
 {
-    store_in_order(bytes, number, size, object->module->layout.is_big_endian);
+    bool is_big_endian = object->module->layout.is_big_endian;
+    if (is_power_of_two(size))
+        store_in_order(bytes, number, size, is_big_endian);
+    else
+        for (unsigned i = 0; i < size; i++)
+            ((uint8_t *)bytes)[is_big_endian ? size - 1 - i : i] = (uint8_t)(number >> 8 * i);
 }
 
 static inline uint64_t load_number(const Object *object, const uint8_t *bytes, unsigned size)
 {
-    return load_in_order(bytes, size, object->module->layout.is_big_endian);
+    bool is_big_endian = object->module->layout.is_big_endian;
+    if (is_power_of_two(size))
+        return load_in_order(bytes, size, is_big_endian);
+    uint64_t number = 0;
+    for (unsigned i = 0; i < size; i++)
+        number = number << 8 | bytes[is_big_endian ? i : size - 1 - i];
+    return number;
 }
 
 /* Returns the !DILocation that a CodeLocation's `debug_location` stands for; empty if there is none. */
