@@ -48,7 +48,7 @@ static void forward_edges(Block *block, const Forwarding *f)
 {
     Function *function = block->function;
     Block **otherwise = &f->otherwise[block->id];
-    /* With two successors or more, the two ways of a branch can meet only by skipping. */
+    /* If no successor is skipped, only a branch whose two edges already lead to one block needs any work. */
     if (!has_skipped_successor(block, f) && (block->successors.count > 1 || !final_branch(block)))
         return;
     if (*otherwise)

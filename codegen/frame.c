@@ -65,7 +65,7 @@ static void place_group(Function *function, FrameLayout *frame, uint64_t min_siz
 static void place_by_density(Function *function, FrameLayout *frame, uint64_t min_size)
 {
     FrameObject *objects = function->stack.items;
-    ARRAY(SortItem) large = {0};
+    ARRAY(SortItem) large = {0}; /* The key is complemented, to sort by falling bytes per use. */
     for (uint32_t i = 0; i < function->stack.count; i++)
         if (frame->use_counts[i] && objects[i].size >= min_size)
             ARRAY_PUSH(&function->arena, large,

@@ -56,8 +56,8 @@ static uint64_t rank_of(const CfgEdge *edge, float weight)
     return ~((uint64_t)weight_bits << 32 | (uint64_t)frequency_bits << 1 | does_work);
 }
 
-/* Lists the node's edges that can fall through, and returns the end of the list. No edge can fall into the
- * entry. */
+/* Appends the node's edges that can fall through to `list`, and returns its new end. An edge's weight is the
+ * jumps that it saves by falling through. No edge can fall into the entry. */
 static SortItem *list_edges(const CfgNode *node, const Block *otherwise, SortItem *list)
 {
     Instruction *branch = node->out_count == 2 ? final_branch(node->block) : NULL;
@@ -114,7 +114,7 @@ static const CfgEdge *edge_for_branch(const CfgNode *node)
     return skips_work(second) && !skips_work(first) ? second : first;
 }
 
-/* For a block that does not fall into `otherwise`. */
+/* Makes a block reach `otherwise`, which is not the next block, by inverting its branch or adding a jump. */
 static void update_terminators(const CfgNode *node, Block *otherwise)
 {
     Block *block = node->block;

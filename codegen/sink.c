@@ -16,7 +16,7 @@ static bool is_virtual_use(const Operand *operand)
     return operand->kind == OPERAND_REGISTER && is_virtual(operand->reg) && !(operand->flags & IS_DEF);
 }
 
-/* Whether the opcode is pure, and the first operand is a virtual result. */
+/* The quick part of is_movable: the opcode is pure, and the first operand is a virtual result. */
 static inline bool may_be_movable(const Instruction *instruction)
 {
     return !instruction_is(instruction, LOADS | STORES | EFFECTS | TERMINATES | CALLS) &&

@@ -166,7 +166,8 @@ static void drop_alias_information(Function *function, Instruction *instruction)
     instruction_set_mem_operand(function, instruction, mem_operand_part(&access, access.type, 0));
 }
 
-/* Of the generic instructions with a fixed signature, only G_FRAME_INDEX can. */
+/* Whether an operand may be a stack object. Among the generic instructions with a fixed signature, only
+ * G_FRAME_INDEX has such an operand. */
 static bool may_name_stack_object(const Instruction *instruction)
 {
     return !instruction_is(instruction, GENERIC) || instruction->opcode == G_FRAME_INDEX ||

@@ -5,8 +5,7 @@
 
 #include "mir/builder/calls.h"
 
-/* Creates an instruction with room for `count` explicit operands, and for the implicit ones of its signature.
- */
+/* Creates an instruction with room for `count` explicit operands and its signature's implicit ones. */
 static Instruction *start_instruction(Function *function, Opcode opcode, size_t count, bool *has_implicit)
 {
     enum { MAX_IMPLICIT = 2 }; /* The flags, read and written. */

@@ -3,12 +3,10 @@
  * and addresses, so such sources are compared by value, and all others by register. */
 #include "combiner/rewriter.h"
 
-enum {
-    /* In a huge function the table starts afresh at this size, and so stays in the processor's cache. */
-    MAX_EXPRESSIONS = 1 << 13,
-};
+/* In a huge function the table starts afresh at this size, and so stays in the processor's cache. */
+enum { MAX_EXPRESSIONS = 1 << 13 };
 
-/* Returns whether `def` is a constant or an address that one word can identify, and gives that word. */
+/* Returns whether `def` is a *leaf*: a constant or an address that one word can identify. Gives that word. */
 static inline bool leaf_value(const Instruction *def, uint64_t *value)
 {
     const Operand *operand = &def->operands[1];

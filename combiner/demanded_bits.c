@@ -2,10 +2,10 @@
  * user depends on, and drops the operations that change only other bits. Those are mostly the masks and
  * extensions that widening leaves. The MIR stays legal.
  *
- * Most values are demanded in full, and most instructions then demand all of their sources. Such an
- * instruction records nothing. The others count their uses as they record their demands, and a register is
- * demanded in part only if all its uses were counted. The use by a PHI over a back edge comes too late for
- * that. */
+ * Most values are demanded in full, and most instructions then demand all bits of their sources. To save
+ * time, such an instruction records nothing. The others record their demand on each source, and count that
+ * use. A register is demanded in part only if the count has reached its number of uses. A PHI's use over a
+ * back edge is visited after the definition, so such a value is demanded in full. */
 #include "combiner/rewriter.h"
 
 /* Both arrays are indexed by virtual register. */

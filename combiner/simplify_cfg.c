@@ -25,7 +25,8 @@ void remove_edge(Block *from, const Block *to)
     }
 }
 
-/* Tests a terminator that only other terminators follow. Only debug instructions can hide an earlier one. */
+/* Whether no terminator comes before this one in its block. The previous instruction mostly decides that, and
+ * the search is needed only if that is a terminator or a debug instruction. */
 static inline bool is_first_terminator(const Instruction *terminator)
 {
     return !terminator->previous || !instruction_is(terminator->previous, TERMINATES | DEBUG) ||
@@ -92,7 +93,8 @@ static bool skip_empty_block(Block *block, Instruction *branch, uint32_t positio
     return true;
 }
 
-/* Whether one of at most two successors has no more than one instruction. */
+/* A quick test for skip_empty_blocks: the block has one or two successors, and one of them has at most one
+ * instruction. */
 static bool has_short_successor(const Block *block)
 {
     uint32_t count = block->successors.count;

@@ -15,6 +15,7 @@
 #include "mir/operand.h"
 
 typedef struct gisel_instruction Instruction;
+typedef ARRAY(Instruction *) InstructionList;
 /* The YAML that an object was read from, so that the printer can repeat the keys that gisel ignores. */
 typedef struct Field Field;
 

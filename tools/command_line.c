@@ -38,7 +38,8 @@ unsigned long long parse_number(const CommandLine *line, const char *option, con
 static void add_words(const CommandLine *line, const Option *option, char *text)
 {
     StringList *list = option->list;
-    /* The lists last until the program ends. A leak checker finds them here, so the stores must stay. */
+    /* The lists are never freed. This array keeps them reachable, so that a leak checker does not report
+     * them. It is volatile, or the compiler would remove stores that nothing reads. */
     static const char **volatile allocated[MOST_OPTIONS];
     static size_t allocated_count;
     if (!list->items)

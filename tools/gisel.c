@@ -272,7 +272,7 @@ static bool watch_rules(const CompileRequest *request, gisel_module *module)
     return !request->counts_rules || gisel_rules_start_counting(gisel_module_rules(module));
 }
 
-/* The input is mapped, and SIGBUS tells that a part of it is no longer there. */
+/* The handler of SIGBUS, which a read of the mapped input raises if the file has been truncated meanwhile. */
 static void end_without_input(int number)
 {
     static const char message[] = "gisel: error: the input was cut short while it was being compiled\n";

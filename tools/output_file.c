@@ -105,7 +105,8 @@ static bool open_temporary(OutputFile *file, const char *path, mode_t mode)
     file->temporary = file->path ? malloc(size) : NULL;
     if (!file->temporary)
         return failed(file);
-    /* The name is PATH.PID.tmp, with the PID's digits reversed. printf would add page faults to every run. */
+    /* The name is PATH.PID.tmp. The digits are written here, lowest first, since loading the code of printf
+     * would add page faults to every run. */
     char *end = stpcpy(stpcpy(file->temporary, path), ".");
     for (unsigned rest = (unsigned)getpid(); rest; rest /= 10)
         *end++ = (char)('0' + rest % 10);

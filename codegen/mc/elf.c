@@ -21,11 +21,11 @@ typedef struct ElfWriter {
     uint64_t position;
     unsigned address_size;
     bool is_big_endian;
-    /* .strtab holds the names of the sections and, after the first `names_position` bytes of those, the names
-     * of the symbols. The latter are written straight from the symbols, and take `names_size` bytes. */
+    /* .strtab holds the names of both sections and symbols. `strings` has only those of the sections. The
+     * symbols' names are written straight from the symbols, and are inserted at `symbol_names_position`. */
     Buffer strings;
-    size_t names_position;
-    uint32_t names_size;
+    size_t symbol_names_position;
+    uint32_t symbol_names_size;
     SectionHeader *headers; /* The null header first, and the others in the order of the file. */
     uint32_t header_count;
     uint32_t *relocation_headers; /* By Section.index; 0 for a section without relocations. */
@@ -78,7 +78,7 @@ static void pad_to(ElfWriter *writer, uint64_t offset)
 
 static uint32_t add_string(ElfWriter *writer, const char *prefix, Text name)
 {
-    uint32_t offset = (uint32_t)writer->strings.length + writer->names_size;
+    uint32_t offset = (uint32_t)writer->strings.length + writer->symbol_names_size;
     put_string(&writer->strings, prefix);
     put_text(&writer->strings, name);
     put_char(&writer->strings, 0);
@@ -132,10 +132,10 @@ static void add_symbol_table_headers(ElfWriter *writer)
 {
     const Object *object = writer->object;
     uint32_t symtab_index = writer->header_count, first_global = 1;
-    writer->names_position = writer->strings.length;
+    writer->symbol_names_position = writer->strings.length;
     for (uint32_t i = 0; i < object->symbol_table.count; i++) {
         const ObjectSymbol *symbol = object->symbol_table.items[i];
-        writer->names_size += name_size(symbol);
+        writer->symbol_names_size += name_size(symbol);
         first_global += symbol->binding == STB_LOCAL;
     }
     bool has_large_indices = symtab_index > SHN_LORESERVE;
@@ -171,8 +171,9 @@ static void add_headers(ElfWriter *writer)
             add_relocation_header(writer, object->sections.items[i], symtab_index);
     add_symbol_table_headers(writer);
     uint32_t name = add_string(writer, "", TEXT(".strtab"));
-    add_header(writer, (SectionHeader){name, SHT_STRTAB, .size = writer->strings.length + writer->names_size,
-                                       .alignment = 1});
+    add_header(writer,
+               (SectionHeader){name, SHT_STRTAB, .size = writer->strings.length + writer->symbol_names_size,
+                               .alignment = 1});
     /* Numbers that outgrow their fields in the file's header stand in the first section header. */
     if (writer->header_count >= SHN_LORESERVE)
         writer->headers[0] = (SectionHeader){.size = writer->header_count, .link = writer->header_count - 1};
@@ -295,7 +296,7 @@ static void put_symbols(ElfWriter *writer)
 {
     const Object *object = writer->object;
     put_symbol(writer, &(ObjectSymbol){0}, 0);
-    uint32_t name = (uint32_t)writer->names_position;
+    uint32_t name = (uint32_t)writer->symbol_names_position;
     for (uint32_t i = 0; i < object->symbol_table.count; i++) {
         const ObjectSymbol *symbol = object->symbol_table.items[i];
         put_symbol(writer, symbol, name_size(symbol) ? name : 0);
@@ -307,7 +308,7 @@ static void put_strings(ElfWriter *writer)
 {
     const Object *object = writer->object;
     Text section_names = {writer->strings.data, writer->strings.length};
-    put_contents(writer, (Text){section_names.data, writer->names_position});
+    put_contents(writer, (Text){section_names.data, writer->symbol_names_position});
     for (uint32_t i = 0; i < object->symbol_table.count; i++) {
         const ObjectSymbol *symbol = object->symbol_table.items[i];
         if (name_size(symbol)) {
@@ -315,8 +316,8 @@ static void put_strings(ElfWriter *writer)
             put_char(writer->file, 0);
         }
     }
-    writer->position += writer->names_size;
-    put_contents(writer, text_drop(section_names, writer->names_position));
+    writer->position += writer->symbol_names_size;
+    put_contents(writer, text_drop(section_names, writer->symbol_names_position));
 }
 
 static void put_section(ElfWriter *writer, uint32_t index)

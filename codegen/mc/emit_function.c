@@ -16,7 +16,7 @@ typedef struct FunctionLabels {
     UnwindWriter *unwind; /* Or NULL. */
     bool has_lines, has_inline_assembly;
     Section *code;
-    uint32_t first_fixup; /* The function's first among the fixups of `code`. */
+    uint32_t first_fixup; /* The index of the function's first fixup in `code`, its section. */
 } FunctionLabels;
 
 static ObjectSymbol *table_label(Object *object, uint32_t index)

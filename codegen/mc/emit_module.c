@@ -8,9 +8,8 @@
 
 #include <stdlib.h>
 
-enum {
-    USUAL_OTHER_SYMBOLS = 64
-}; /* Room for symbols that the module lacks: sections and library routines. */
+/* Room for symbols that the module lacks: sections and library routines. */
+enum { USUAL_OTHER_SYMBOLS = 64 };
 
 Object *emit_begin(Module *module, Buffer *listing)
 {

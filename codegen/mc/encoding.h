@@ -6,7 +6,8 @@
 #include "codegen/mc/byte_order.h"
 #include "codegen/mc/target_mc.h"
 
-/* These two run when a description is read. `field` is NULL for entry 0 of TargetMC.layouts. */
+/* These two precompute the encoder's tables when a description is read. `field` is NULL for entry 0 of
+ * TargetMC.layouts. */
 FieldLayout lay_out_field(const OperandField *field);
 void lay_out_encoding(Encoding *encoding, const TargetSignature *signature);
 
@@ -71,7 +72,8 @@ static ALWAYS_INLINE bool encode_operands(const TargetMC *machine, const Encodin
     for (const int64_t *operand = instruction->operands; fields; fields >>= 8, operand++) {
         const FieldLayout *layout = &machine->layouts.items[fields & UINT8_MAX];
         uint64_t value = (uint64_t)*operand;
-        if (UNLIKELY(value + layout->bias > layout->span))
+        if (UNLIKELY(value + layout->bias >
+                     layout->span)) /* This is all of layout_holds for a plain field. */
             return false;
         if (UNLIKELY(!layout->is_plain)) {
             if (!layout_holds(layout, value))

@@ -1,6 +1,6 @@
-/* The description of a target's machine code, after LLVM's MC layer. Each instruction has one row: its fixed
- * bits, the fields of its operands, and its syntax. The encoder, the decoder, the assembly printer and the
- * assembler all read that row and nothing else. */
+/* The description of a target's machine code, after LLVM's MC layer. Each instruction has an Encoding,
+ * with its fixed bits and the fields of its operands, and an AssemblyForm, with its syntax. The encoder, the
+ * decoder, the assembly printer and the assembler all read those and nothing else. */
 #ifndef CODEGEN_MC_TARGET_MC_H
 #define CODEGEN_MC_TARGET_MC_H
 
@@ -49,11 +49,11 @@ typedef struct PieceMove {
     uint8_t rotation, word;
 } PieceMove;
 
-/* The range and the pieces of an OperandField, in the form in which the encoder needs no further arithmetic.
+/* The range and the pieces of an OperandField, precomputed for the encoder.
  * A value fits if value + bias <= span as unsigned numbers, and if its `unencoded_bits` are zero. */
 typedef struct FieldLayout {
     uint64_t bias, span, unencoded_bits;
-    uint64_t symbolic_bits;
+    uint64_t symbolic_bits; /* Those of the OperandField. */
     uint8_t piece_count;
     bool is_plain; /* There are no `unencoded_bits`, and at most one piece, which lies in the first word. */
     PieceMove pieces[MOST_FIELD_PIECES];
@@ -66,8 +66,8 @@ typedef struct Encoding {
     bool has_bits; /* False for a pseudo-instruction. */
     /* lay_out_encoding derives the next five members from the instruction's TargetSignature. */
     uint8_t operand_count, tied;
-    uint8_t register_fields,
-        number_fields; /* A bit for each operand of MIR whose field holds such a thing. */
+    /* Bit i is set if the field of operand i holds a register, or a number. */
+    uint8_t register_fields, number_fields;
     uint64_t fields; /* Byte i, from the lowest up, is the index of operand i's entry in TargetMC.layouts. */
     uint64_t bits, second_bits; /* Of the first unit, and of the second if there is one. */
 } Encoding;

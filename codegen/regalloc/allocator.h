@@ -83,8 +83,8 @@ struct RegVariable {
      * is never cleared: the variable is in the list only if the list has it at that place (Briggs and
      * Torczon's sparse set). */
     uint32_t index;
-    uint32_t live_members; /* Of a root: a counter for next_uses.c. */
-    RegVariable *link;
+    uint32_t live_members; /* Of a web's root: the members that are live; see next_uses.c. */
+    RegVariable *link;     /* The next variable in whatever list the stage builds. */
 };
 
 /* A register operand that the allocator must fill in, or make room for. */
@@ -156,13 +156,16 @@ typedef struct BlockInfo {
     RegSet used;         /* The registers of `entry` whose variables the block reads before evicting them. */
     RegSet unchanged;    /* The registers that hold one variable from `entry` to `exit`. */
     RegSet branch_units; /* The registers that the block's branches read or write. */
-    RegSet read_later;   /* The registers of `entry` that have a `read_chances`; see sink_reloads.c. */
+    /* For sink_reloads.c: the registers that pass through the block unread and that a later block may read,
+     * and by unit the probability that one does. */
+    RegSet read_later;
     const float *read_chances;
 } BlockInfo;
 
 /* How the entry state of an edge's destination compares with the exit state of its source. A register of the
  * entry state is in `in_place` if its variable (for a PHI, the input) arrives in that register, and in
- * `moved` if it arrives in another. Neither set follows when sink_reloads drops registers from the states. */
+ * `moved` if it arrives in another. sink_reloads may drop registers from the states without updating these
+ * two sets, so later readers must check the states too. */
 typedef struct EdgeInfo {
     RegVariable **phi_inputs; /* By `phi_index`. */
     RegSet in_place, moved;
@@ -236,13 +239,14 @@ typedef struct Allocator {
     RegSet allocatable, call_clobbers;
     RegSet invariant;    /* The target's invariant registers that this function does not assign to. */
     RegSet callee_saved; /* The allocatable registers that a call preserves. */
-    /* These have a bit for each class that a variable has, and that `is_restricted`. Class 64 has bit 0. */
-    uint64_t used_classes, restricted_classes;
+    /* Sets of register classes. Their ids run from 1 to 64, so a class has the bit of its id modulo 64. */
+    uint64_t used_classes;       /* The classes of the function's variables. */
+    uint64_t restricted_classes; /* The classes whose ClassUnits has `is_restricted`. */
     /* The callee-saved registers that are unused so far, if using one costs a save and a restore. */
     RegSet unsaved;
     /* Values stay out of callee-saved registers until this block, so that an early return needs no frame. */
     const CfgNode *save_point;
-    bool has_speculative_reloads; /* Some entry state has a variable that not every edge may bring along. */
+    bool has_speculative_reloads; /* Some entry state may need a reload on an edge; see sink_reloads.c. */
     bool has_spills;              /* Some variable `needs_slot`. */
 
     /* The block whose registers are being assigned. */
@@ -283,8 +287,8 @@ static inline EdgeInfo *edge_info(const Allocator *a, const CfgEdge *edge)
     return &a->edges[edge - a->loops.edges];
 }
 
-/* This is unit_bit without its mask, so NO_UNIT gives the last bit. No set of registers has that bit, so the
- * result for NO_UNIT may be tested against such a set or removed from it, but must not be added to it. */
+/* A faster unit_bit, which for NO_UNIT gives the highest bit instead of the empty set. No set of registers
+ * has that bit, so that result may be tested against such a set or removed from it, but not added. */
 static inline RegSet bit_of(RegUnit unit)
 {
     return (RegSet)1 << unit;
@@ -347,7 +351,8 @@ static inline bool has_call(const BlockInfo *info)
     return info->first_call != NO_CALL;
 }
 
-/* Returns an `index` that marks a variable with a position, and is too high for a place in any list. */
+/* Returns a value for RegVariable.index that serves as a mark, and is unique to the position. It is too high
+ * to be a place in any list, so marks never need clearing either. */
 static inline uint32_t mark_for(uint32_t position)
 {
     return UINT32_MAX - position;
@@ -491,8 +496,8 @@ RegVariable *undefined_constant(Allocator *a, unsigned class_id);
 /* Estimates the constant's next use as of the end of the current block. */
 uint32_t next_use_of_constant(const Allocator *a, RegVariable *constant);
 
-/* Finds out whether a constant, whose `next_use` is DEAD, is live at the end of the current block. Without
- * optimization, constants have no sites and so never are. */
+/* Gives a constant whose `next_use` is DEAD its next use after the current block, if it has one. Without
+ * optimization no use sites are recorded for constants, so none is live beyond a block. */
 static inline void track_constant(Allocator *a, RegVariable *constant)
 {
     uint32_t next_use = a->is_optimizing ? next_use_of_constant(a, constant) : DEAD;

@@ -4,7 +4,10 @@
  * A block with one predecessor goes on with that block's registers. At a join, a variable keeps a register if
  * it arrives in one about half of the time or more. A loop header also gets the variables that the loop will
  * use, so that their reloads happen before the loop. These choices are speculative: sink_reloads.c undoes the
- * bad ones. */
+ * bad ones.
+ *
+ * The state at the block's end is recorded here too, and each edge's two states are compared once both are
+ * known. */
 #include "codegen/regalloc/register_state.h"
 
 /* A candidate's weight must reach this share of the total frequency of the block's forward in-edges. The
@@ -33,7 +36,7 @@ static bool is_used_in_loop(const Allocator *a, const RegVariable *variable)
     return variable->next_use != DEAD && is_within_loop(a, variable->next_use);
 }
 
-/* Goes on with those of these registers of a predecessor whose variables are still live. */
+/* Takes over the registers `units` from a predecessor's exit state, except those whose variables are dead. */
 static inline void inherit(Allocator *a, RegVariable *const *holders, RegSet units, RegSet dirty)
 {
     FOR_EACH_UNIT (unit, units) {
@@ -139,7 +142,8 @@ static void weigh_loop_uses(Allocator *a, float entry_frequency)
     }
 }
 
-/* Makes candidates of the variables that inherit_common_registers has put into these registers. */
+/* Frees registers that inherit_common_registers has filled, so that their variables compete with the other
+ * candidates. */
 static void reconsider(Allocator *a, RegSet units, float entry_frequency)
 {
     FOR_EACH_UNIT (unit, units) {
@@ -170,7 +174,8 @@ static bool do_all_fit(const Allocator *a, RegSet bank, float entry_frequency)
 }
 
 /* Of the bank's eligible candidates, takes as many as there are free registers, and sorts them into `best` by
- * rising eviction score. Returns their number. */
+ * rising eviction score. Returns their number. `best` needs room for one more, which the insertion pushes
+ * out. */
 static uint32_t select_candidates(Allocator *a, RegSet bank, float entry_frequency,
                                   const EntryCandidate **best)
 {
@@ -274,7 +279,8 @@ static void assign_candidates(Allocator *a, RegSet bank, const EntryCandidate **
     }
 }
 
-/* Returns the registers that are known to hold the same variable on every forward edge as in the block. */
+/* Chooses the registers at a join or a loop header. Returns those that are known to hold the same variable on
+ * every forward edge as in the block. */
 static RegSet merge_predecessors(Allocator *a)
 {
     bool is_header = is_loop_header(a->node);
@@ -318,7 +324,8 @@ static void compare_states(const Allocator *a, const CfgEdge *edge, RegSet known
             info->moved |= bit_of(unit);
 }
 
-/* Records the state of the registers, with `holders` unless that is NULL for lack of memory. */
+/* Records the current state of the registers in `saved`. `holders` is an array with the current variables
+ * that will not change. If it is NULL for lack of memory, the state is recorded as empty. */
 static void save_state(const Allocator *a, RegState *saved, RegVariable *const *holders)
 {
     RegSet occupied = holders ? a->occupied : 0;

@@ -9,10 +9,12 @@
 /* The budget counts the CFG edges that the walk follows. BUDGET_BASE suffices for ordinary functions. Each
  * variable adds BUDGET_PER_VARIABLE, so short live ranges are still computed after the rest is spent. */
 enum { BUDGET_BASE = 1 << 17, BUDGET_PER_POSITION = 12, BUDGET_PER_VARIABLE = 16 };
-/* Room for this many facts spares small functions from growing the array. */
-enum { FIRST_FACTS = 256 };
+/* A *fact* says that a variable is live into a block. Initial room for this many spares small functions from
+ * growing the array. */
+enum { INITIAL_FACTS = 256 };
 
-/* A variable that is a PHI or is live into some block. Its facts follow those of the variable before. */
+/* A variable that is a PHI or is live into some block. Its facts lie between the previous
+ * GlobalVariable's `end_of_facts` and its own. */
 typedef struct GlobalVariable {
     RegVariable *variable;
     uint32_t end_of_facts;
@@ -28,7 +30,8 @@ typedef struct LivenessWalk {
     uint64_t budget;
 } LivenessWalk;
 
-/* Appends a fact at `end` unless it is known, and returns the new end. */
+/* Appends a fact at `end` unless it is known, and returns the new end. The store is unconditional, to avoid a
+ * branch, so there must be room at `end` in either case. */
 static inline uint32_t *mark_live_in(const RegVariable **last_found, const RegVariable *variable,
                                      uint32_t index, uint32_t *end)
 {
@@ -77,8 +80,7 @@ static void walk_to_definition(LivenessWalk *w, RegVariable *variable)
 }
 
 /* Gives each block room for its live set. Returns, by node, the first place after the PHIs; or NULL without
- * memory. The facts are counted and sorted in arrays by node, which stay in the cache better than BlockInfos.
- */
+ * memory. The counts and places have arrays of their own, which fit the cache better than the BlockInfos. */
 static LiveVariable **allocate_live_sets(Allocator *a, const LivenessWalk *w)
 {
     uint32_t *counts = ARENA_ARRAY(&a->arena, uint32_t, a->loops.count);
@@ -139,8 +141,8 @@ static inline void propagate_distance(const BlockInfo *info, const RegVariable *
  * successors. */
 static void propagate_distances(const Allocator *a, const CfgNode *node)
 {
-    const BlockInfo info =
-        *block_info(a, node); /* The compiler can keep the fields of a copy in registers. */
+    /* This is a copy, so that the compiler can keep its fields in registers. */
+    const BlockInfo info = *block_info(a, node);
     if (!info.live_count)
         return;
     index_live_set(&info);
@@ -160,7 +162,7 @@ bool find_liveness(Allocator *a)
     const Context *context = a->function->context;
     LivenessWalk w = {a, .last_found = ARENA_ARRAY(&a->arena, const RegVariable *, a->loops.count),
                       .budget = BUDGET_BASE + (uint64_t)BUDGET_PER_POSITION * a->position_count};
-    if (!w.last_found || !ARRAY_RESERVE(&a->arena, w.facts, FIRST_FACTS))
+    if (!w.last_found || !ARRAY_RESERVE(&a->arena, w.facts, INITIAL_FACTS))
         return false;
     for (RegVariable *variable = a->variables; variable; variable = variable->next) {
         if (variable->sites)

@@ -11,7 +11,7 @@
 #include "codegen/regalloc/allocator.h"
 
 /* Returns the number of the web's members that share its slot and are live at the scan's position. The count
- * starts anew in each block, which is told by a mark in the root's `index`. */
+ * restarts in each block. A mark in the root's `index` tells which block the count belongs to. */
 static uint32_t *live_members(const Allocator *a, RegVariable *root)
 {
     uint32_t mark = mark_for(a->info->end);
@@ -61,7 +61,8 @@ static inline RegSet scan_live_out(Allocator *a, RegVariable *variable, const Li
     return hinted;
 }
 
-/* Returns the registers that the variables want which this block defines for later blocks. */
+/* Opens the live ranges of the variables that are live at the end of the block. Returns the preferred
+ * registers of those that this block defines. */
 static RegSet scan_live_outs(Allocator *a)
 {
     RegSet hinted = 0;
@@ -137,8 +138,8 @@ static inline RegSet scan_results(const Allocator *a, InstrInfo *instr, RegSet h
     return hinted;
 }
 
-/* If an instruction reads a variable twice, only the first source gets what holds after the instruction. So
- * the assignment takes the sources in the opposite order. */
+/* If an instruction reads a variable twice, only the first source records the next use after the instruction.
+ * So the assignment goes through the sources backwards, and applies that one last. */
 static inline RegSet scan_sources(Allocator *a, InstrInfo *instr, RegSet hinted)
 {
     uint32_t position = instr->position;

@@ -37,8 +37,8 @@ void emit_load(Allocator *a, RegUnit to, RegVariable *variable)
         return;
     }
     Register result = register_of(a->codegen, to, variable->class_id);
-    emit_def(a, make_reload(a->function, variable->class_id, result, 0),
-             to); /* place_spills sets the slot. */
+    /* The variable has no slot yet. place_spills will put it in the place of object 0. */
+    emit_def(a, make_reload(a->function, variable->class_id, result, 0), to);
     ARRAY_PUSH(&a->arena, a->reloads, (Reload){a->last_reference[to], variable});
 }
 

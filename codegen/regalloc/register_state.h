@@ -5,7 +5,7 @@
 
 #include "codegen/regalloc/allocator.h"
 
-/* The first four functions change the state, and emit nothing. */
+/* occupy, vacate, evict and relocate only change the state. They emit no instruction. */
 static inline void occupy(Allocator *a, RegUnit unit, RegVariable *variable, bool is_dirty)
 {
     RegSet bit = bit_of(unit);
@@ -29,6 +29,7 @@ static inline void vacate(Allocator *a, RegVariable *variable)
 
 /* Frees an occupied register, and records the store that a dirty variable needs. */
 void evict(Allocator *a, RegUnit unit);
+/* Records that the variable in `from` now lives in the free register `to`. */
 void relocate(Allocator *a, RegUnit from, RegUnit to);
 
 /* Records, for sink_reloads, that the current block reads these registers. */

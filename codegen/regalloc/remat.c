@@ -98,9 +98,9 @@ RegVariable *undefined_constant(Allocator *a, unsigned class_id)
     return a->undefined[class_id];
 }
 
-/* Constants are in no live set, so the order of the blocks approximates the
- * control flow. The next use is a later site in this loop; or else an earlier site in this loop, in the next
- * iteration; or else lies after the loop. */
+/* Constants are in no live set, so the order of the blocks approximates the control flow. The next use is a
+ * later site in this loop; or else an earlier site in this loop, in the next iteration; or else lies after
+ * the loop. */
 uint32_t next_use_of_constant(const Allocator *a, RegVariable *constant)
 {
     const CfgNode *node = a->node, *loop = node->loop;

@@ -25,11 +25,10 @@ static RegSet collect_moves(Allocator *a, const CfgEdge *edge)
     RegSet kept = next->entry.occupied & states->in_place & exit->occupied;
     FOR_EACH_UNIT (unit, next->entry.occupied & ~kept) {
         RegVariable *variable = incoming_variable(next, states, unit);
-        if (!is_undefined(a, variable) || clears_undefined(a->function->target, variable->class_id))
-            add_move(
-                a, unit,
-                location_of(variable, has_unit(states->moved, unit) ? find_unit(exit, variable) : NO_UNIT),
-                variable);
+        if (is_undefined(a, variable) && !clears_undefined(a->function->target, variable->class_id))
+            continue;
+        RegUnit from = has_unit(states->moved, unit) ? find_unit(exit, variable) : NO_UNIT;
+        add_move(a, unit, location_of(variable, from), variable);
     }
     FOR_EACH_UNIT (unit, states->stores & exit->dirty)
         if (!exit->holders[unit]->is_stored_at_def)

@@ -8,8 +8,8 @@
  * successor applies the same test. */
 #include "codegen/regalloc/allocator.h"
 
-/* Returns the register in which the variable for one of the edge's `moved` registers leaves the edge's
- * source, or NO_UNIT if it was dropped there. */
+/* `unit` is among the edge's `moved` registers. Returns the register that has its variable at the end of the
+ * edge's source, or NO_UNIT if the variable has been dropped there. */
 static RegUnit moved_from(const Allocator *a, const CfgEdge *edge, RegUnit unit)
 {
     return find_unit(&block_info(a, edge->from)->exit,

@@ -27,7 +27,8 @@ static bool needs_store(const Allocator *a, const Eviction *eviction)
 }
 
 /* Returns the dirty registers at the edge's source whose variables are live into the destination, which
- * expects to find them in their slots. `is_indexed` tells whether the destination's live set is indexed. */
+ * expects to find them in their slots. `*is_indexed` records that index_live_set has run on the destination,
+ * so that it runs at most once for all in-edges. */
 static RegSet find_live_in_stores(const Allocator *a, const CfgEdge *edge, bool *is_indexed)
 {
     const BlockInfo *next = block_info(a, edge->to);
@@ -74,10 +75,11 @@ static void count_stores(Allocator *a)
     }
     FOR_EACH_NODE (node, &a->loops) {
         BlockInfo *info = block_info(a, node);
-        for (uint32_t i = 0; i < info->phi_count; i++)
-            if (is_spilled_phi(info->live[i].variable))
-                slot_owner(info->live[i].variable)->needs_slot = info->has_spilled_phis = a->has_spills =
-                    true;
+        for (uint32_t i = 0; i < info->phi_count; i++) {
+            RegVariable *phi = info->live[i].variable;
+            if (is_spilled_phi(phi))
+                slot_owner(phi)->needs_slot = info->has_spilled_phis = a->has_spills = true;
+        }
         bool is_indexed = false;
         FOR_EACH_IN_EDGE (edge, node) {
             RegSet stores = find_live_in_stores(a, edge, &is_indexed);

@@ -13,6 +13,7 @@
 
 #include "codegen/mc/object.h"
 
+/* Whether the symbol is one of the globals above. */
 bool bpf_is_core_global(const Symbol *symbol);
 /* BPF's pass peephole-opt, over selected MIR in SSA form. It replaces each such load by an immediate operand:
  * the global, with the target flag BPF_CORE. */

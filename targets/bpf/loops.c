@@ -5,8 +5,9 @@
 #include "support/graph.h"
 #include "targets/bpf/codegen.h"
 
-/* Gives a block's successors in the order in which the verifier follows them: of two, first the one that is
- * reached if no branch is taken. A jump table has no such successor, and an `asm goto` lists it first. */
+/* Gives a block's successors in the order in which the verifier follows them. The one that is reached if no
+ * branch is taken comes first, so the two successors of a conditional branch may need exchanging. Longer
+ * lists are in order already: a jump table has no such successor, and an `asm goto` lists it first. */
 static inline bool successor_for_verifier(void *object, uint32_t position, GraphItem *successor)
 {
     const Block *block = object;

@@ -5,12 +5,9 @@
 #include "isel/select.h"
 #include "targets/bpf/bpf.h"
 
-typedef ARRAY(Instruction *) InstructionList;
-
 /* The pass isel-prepare: rewrites generic MIR for the kernel's verifier. The first calls the other two. */
 void bpf_prepare_selection(Function *function);
-/* `arithmetic` lists each G_ADD, G_SUB and G_OR, and `accesses` each memory access whose address may change.
- */
+/* `arithmetic` has each G_ADD, G_SUB and G_OR. `accesses` has the accesses whose address may change. */
 void bpf_prepare_addresses(Function *function, const InstructionList *arithmetic,
                            const InstructionList *accesses);
 void bpf_relax_stack_alignment(Function *function);

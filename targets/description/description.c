@@ -34,7 +34,8 @@ bool grow_table(Description *d, const void *items_field, uint32_t count, size_t 
 
 /* ---- Hooks ---- */
 
-/* A selector of the API has a C type of its own, and belongs to the one row that was made for it. */
+/* Whether a description may name the hook where one of this kind is wanted. It may not name a selector that
+ * was added through the API, which has another C type and serves only the row that was made for it. */
 static bool can_name_hook(const Hook *hook, const char *kind)
 {
     return !hook->is_users && strcmp(kind, hook->kind) == 0;

@@ -31,10 +31,10 @@ typedef enum ValueKind {
 
 typedef enum Multiplicity {
     JUST_ONE,
-    IN_ARRAY, /* Within the struct. */
-    IN_TABLE, /* See TABLE. */
-    IN_RELATIVE_TABLE,
-    ENDED_BY_ZERO /* A pointer to a list. */
+    IN_ARRAY,          /* Within the struct. */
+    IN_TABLE,          /* See TABLE. */
+    IN_RELATIVE_TABLE, /* See RelativeTable. */
+    ENDED_BY_ZERO      /* A pointer to a list. */
 } Multiplicity;
 
 /* A list of members ends with a member without a name. */

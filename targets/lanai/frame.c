@@ -95,10 +95,7 @@ static void add_tail_call_epilogues(Function *function)
     }
 }
 
-typedef ARRAY(Instruction *) InstructionList;
-
-/* Scans the function for the frame's layout, and lists its dynamic allocations. Returns false without memory.
- */
+/* Does what scan_frame does, and in the same walk lists the dynamic allocations. */
 static bool scan_function(Function *function, FrameLayout *frame, InstructionList *dynamic_areas)
 {
     if (!begin_frame_scan(function, frame))

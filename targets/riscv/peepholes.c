@@ -30,7 +30,7 @@ static Opcode symbolic_form(Opcode opcode)
 
 /* Replaces `user` by its symbolic form. A form with three operands first defines a scratch register for the
  * AUIPC, since a store or a float load has no integer result to use for that. */
-static void fold_distance(Function *function, Instruction *user, Operand symbol)
+static void use_symbolic_form(Function *function, Instruction *user, Operand symbol)
 {
     Opcode opcode = symbolic_form(user->opcode);
     Operand operands[3];
@@ -70,7 +70,7 @@ static void fold_address(Function *function, Instruction *user)
     if (def->opcode == RISCV_PseudoLLA && (def->operands[1].kind == OPERAND_GLOBAL || !offset)) {
         Operand symbol = def->operands[1];
         symbol.offset += offset;
-        fold_distance(function, user, symbol);
+        use_symbolic_form(function, user, symbol);
         instruction_erase(function, def);
     } else if (def->opcode == RISCV_ADDI && def->operands[2].modifier && !offset) {
         instruction_set_operand(function, user, 1, read_from(register_at(def, 1)));

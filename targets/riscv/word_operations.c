@@ -34,8 +34,6 @@ static bool is_masked_by(const Function *function, const Instruction *instructio
 
 /* ---- Step 1 ---- */
 
-typedef ARRAY(Instruction *) InstructionList;
-
 /* The walk goes backwards, so it mostly meets a definition after all its users, and then knows whether they
  * read its upper half. Only a definition that was met earlier must be visited again. */
 typedef struct UpperHalves {
@@ -225,10 +223,12 @@ static bool is_known_extended(const Function *function, Register reg)
     return register_type(function, reg) == s64 && known_sign_bits(function, reg) > 32;
 }
 
-/* Returns, for the source of each of the extensions, whether it may not be sign-extended from 32 bits; or
- * NULL if out of memory. A search up the definitions finds the values that matter, and among them those that
- * are surely at fault. The fault then spreads down again to the values that are extended only if their
- * sources are. */
+/* Returns, by register, whether the value may not be sign-extended from 32 bits; or NULL if out of memory.
+ * The answer is valid only for the sources of `extensions`.
+ *
+ * A search from those sources up through their definitions collects the relevant values. It stops at a value
+ * that is known to be extended, or whose definition does not pass an extension on, which makes it unextended.
+ * A second search then marks as unextended each relevant value that depends on an unextended one. */
 static const bool *find_unextended(Function *function, const InstructionList *extensions)
 {
     GrowingSet relevant = make_set(function), unextended = make_set(function);

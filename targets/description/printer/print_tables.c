@@ -28,8 +28,8 @@ typedef struct TablePrinter {
 } TablePrinter;
 
 /* C knows the distance between two objects only if they are members of one struct. So an array with
- * self-relative pointers is printed as the member `items` of a struct, whose other members are their targets.
- */
+ * self-relative pointers is printed as the member `items` of a struct, its *pool*. The other members,
+ * the *parts*, are what those pointers lead to. */
 typedef struct Pool {
     const char *items; /* The array that is being printed. */
     Buffer declarations, initializers;
