@@ -45,8 +45,7 @@ static bool connect(FunctionChecker *checker, IrBlock *block)
     return true;
 }
 
-/* The search tries successors last to first, so that the reverse post-order resembles the order of the text.
- */
+/* Trying the successors from last to first makes the reverse post-order resemble the order of the text. */
 static inline bool successor_from_last(void *object, uint32_t position, GraphItem *successor)
 {
     const IrBlock *block = object;

@@ -237,7 +237,7 @@ typedef struct IrModule {
     Text flags;                  /* The node of !llvm.module.flags; or empty. */
     IrAttribute *attribute_list; /* The module flags that are not hints, and refused named metadata. */
     Table array_summaries;       /* The stack protector's cache, keyed by IrType pointer. */
-    bool has_returns_twice;      /* Some function or call of the text that has been read is returns_twice. */
+    bool has_returns_twice; /* The reader has met that attribute. If not, no call needs a check for it. */
     bool has_inlining_plan, has_inlined_functions, has_warned_of_attribute;
     struct IrReaderTables *tables;
 } IrModule;

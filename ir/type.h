@@ -67,7 +67,8 @@ typedef struct IrTypes {
 
 void ir_types_begin(IrTypes *types, Module *module);
 
-/* These return the unique type that fits the description, or void without memory. */
+/* These return the unique type that fits the description, or void without memory. A function named *_slowly
+ * is the rare case of the inline function of that name below. */
 IrType *ir_intern_type(IrTypes *types, IrType model);
 IrType *ir_integer_type_slowly(IrTypes *types, uint64_t bits);
 IrType *ir_float_type(IrTypes *types, FloatFormat format);

@@ -89,6 +89,7 @@ static void translate_phi(Translator *t, const IrValue *phi, Register *results)
         results[i] = register_create(t->function, phi->type->leaves[i].type->low);
 }
 
+/* Translates a `call`, unlike an `invoke` or a `callbr`, which are terminators. */
 static void translate_plain_call(Translator *t, const IrValue *call, Register *results)
 {
     const Instruction *before_call = t->builder.block->last;

@@ -14,8 +14,8 @@ static Register build_floating_operation(Translator *t, const IrValue *value, Op
     return result;
 }
 
-/* Builds an arithmetic instruction, a cast or a compare. Only floating point needs the checks and conversions
- * of build_generic. */
+/* Builds the one generic instruction for an arithmetic operation, a cast or a compare. Only floating point
+ * needs the checks and conversions of build_generic. */
 static ALWAYS_INLINE Register build_plain(Translator *t, const IrValue *value, Opcode opcode,
                                           int64_t immediate)
 {

@@ -7,7 +7,7 @@
 #include <gisel/rules.h>
 
 static void emit_instruction(Selection *selection, const TreeNode *node, const Register *results,
-                             Instruction *spare);
+                             Instruction *reusable_root);
 
 static inline void emit_operand(Selection *selection, const TreeNode *node, Operand *operand)
 {
@@ -38,11 +38,12 @@ static unsigned result_count_of(const Target *target, Opcode opcode)
                                          : opcode != MEMBARRIER;
 }
 
-/* Emits the operands from left to right, and then their user. `spare` is the root if this is the last
- * instruction of the right side, and otherwise NULL. If the root has room for the operands, it becomes that
- * instruction. A load or store inherits the root's memory operand. */
+/* Emits the operands from left to right, and then their user. `reusable_root` is the root of the match if
+ * this is the last instruction of the right side, after which nothing reads the root, and is otherwise NULL.
+ * If the root has room for the operands, it is rewritten in place. A load or store inherits its memory
+ * operand. */
 static void emit_instruction(Selection *selection, const TreeNode *node, const Register *results,
-                             Instruction *spare)
+                             Instruction *reusable_root)
 {
     Function *function = selection->function;
     Operand operands[MOST_TARGET_OPERANDS];
@@ -53,8 +54,8 @@ static void emit_instruction(Selection *selection, const TreeNode *node, const R
         emit_operand(selection, operand, &operands[count++]);
 
     size_t implicit_count = implicit_operand_count(function->target, node->opcode);
-    Instruction *emitted = spare && count + implicit_count <= spare->capacity
-                               ? spare
+    Instruction *emitted = reusable_root && count + implicit_count <= reusable_root->capacity
+                               ? reusable_root
                                : build_instruction(&selection->builder, node->opcode, count + implicit_count);
     instruction_rewrite(function, emitted, node->opcode, operands, count);
     if (implicit_count)
@@ -66,10 +67,10 @@ static void emit_instruction(Selection *selection, const TreeNode *node, const R
 
 /* Gives a register the value of a tree. A plain variable needs no instruction, if the classes agree. */
 static inline void emit_value(Selection *selection, const TreeNode *value, const Register *destinations,
-                              Instruction *spare)
+                              Instruction *reusable_root)
 {
     if (value->kind == TREE_INSTRUCTION) {
-        emit_instruction(selection, value, destinations, spare);
+        emit_instruction(selection, value, destinations, reusable_root);
         return;
     }
     Operand source = {0};
@@ -92,7 +93,8 @@ static void emit_right_side(Selection *selection, const Rewrite *pattern, Instru
             emit_value(selection, step + 1, (Register[2]){(Register)step->number}, NULL);
         }
     }
-    /* An instruction with two results defines both of the root's. */
+    /* The second destination matters only to an instruction with two results, which defines both of the
+     * root's. */
     uint32_t position = 0;
     FOR_EACH_RESULT (result, pattern) {
         Register destinations[] = {register_at(root, position++),

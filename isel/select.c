@@ -129,6 +129,7 @@ static void assign_classes(const Selection *selection)
         fail_on(function, unfit, NULL, "%s has no register class for a type here", function->target->name);
 }
 
+/* Whether a generic instruction defines or uses the register, so that a pattern will meet its class. */
 static bool meets_generic_instruction(const Function *function, Register reg)
 {
     FOR_EACH_USE (use, function, reg)

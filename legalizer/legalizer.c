@@ -194,7 +194,8 @@ static void drain_worklist(LegalizerPass *pass)
     }
 }
 
-/* Tests whether a visit would find nothing to do or to report, as it would for most instructions. */
+/* Tests whether the instruction needs no visit: it is legal, is no artifact that might be combined, and no
+ * tracer wants to hear of it. That holds for most instructions. */
 static inline bool is_settled(Rules *rules, const Function *function, const Instruction *instruction)
 {
     return !instruction_is(instruction, ARTIFACT) && opcode_has_rules(instruction->opcode) &&

@@ -29,7 +29,7 @@ static void copy_instruction(const Instruction *original, Block *block, Block *c
         return;
     copy->access = original->access;
     copy->notes = original->notes;
-    copy->properties = original->properties;
+    copy->properties = original->properties; /* Those of a foreign opcode may have grown since. */
     copy->origin = original->origin;
     copy->is_bundled = original->is_bundled;
     copy->flags = original->flags;

@@ -43,6 +43,8 @@ static inline void unlink_operand(Function *function, Instruction *instruction, 
     }
 }
 
+/* create and insert are the bodies of instruction_create and instruction_insert. They are apart so that
+ * instruction_create_in, through which builders make every instruction, inlines both. */
 static inline Instruction *create(Function *function, Opcode opcode, size_t capacity)
 {
     Instruction *instruction =
@@ -206,6 +208,7 @@ static bool is_same_reference(const Operand *old, const Operand *new)
 void instruction_rewrite(Function *function, Instruction *instruction, Opcode opcode, const Operand *operands,
                          uint32_t count)
 {
+    /* The leading operands that stay the same, such as the result, remain linked to their registers. */
     uint32_t kept = 0;
     while (kept < MIN(count, instruction->operand_count) &&
            is_same_reference(&instruction->operands[kept], &operands[kept]))

@@ -144,7 +144,7 @@ struct gisel_module {
 
     const Source *ir_text;    /* NULL for MIR without an IR document. */
     ARRAY(TextEdit) ir_edits; /* In any order. */
-    /* Where each numbered metadata node starts in `ir_text`; see metadata_define. */
+    /* Where each numbered metadata node starts in `ir_text`: by number, and for huge numbers in a table. */
     ARRAY(const char *) metadata;
     Table sparse_metadata;
     ARRAY(Text) assembly; /* The strings of `module asm`, in `ir_text` and with their escapes. */

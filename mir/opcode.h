@@ -38,8 +38,8 @@ enum {
     GENERIC = 1 << 13, /* The name starts with G_. */
     OPAQUE = 1 << 14,  /* Belongs to a foreign target, so gisel knows only the name. */
     SIGNED = 1 << 15,  /* Reads its integer sources as signed. */
-    HAS_SIDE_EFFECTS =
-        STORES | EFFECTS | TERMINATES | CALLS | DEBUG, /* Is needed even if no result is used. */
+    /* An instruction with any of these is needed even if none of its results is used. */
+    HAS_SIDE_EFFECTS = STORES | EFFECTS | TERMINATES | CALLS | DEBUG,
 
     /* Families of generic opcodes. */
     SHIFTS = 1 << 16,        /* G_SHL, G_LSHR and G_ASHR. */
@@ -53,7 +53,8 @@ enum {
     REARRANGES = 1 << 24,    /* Puts a value together from parts or lanes, or takes a value apart. */
     FLOAT_MIN_MAX = 1 << 25, /* G_FMINNUM, G_FMAXIMUM and their variants. */
 
-    /* The bits from here on hold the GenericSignatureName, which for a target opcode is SIGNATURE_FREE. */
+    /* Not a property, but their number of bits. The bits above them hold the opcode's GenericSignatureName,
+     * for generic_signature_of. For a target opcode that is 0, or SIGNATURE_FREE. */
     PROPERTY_BITS = 26,
 };
 

@@ -85,9 +85,9 @@ static bool read_globals(Module *module, const gisel_module_options *options, Ir
     return !module->context->failed;
 }
 
-/* Returns false after an error. It also returns false, with only a note, if the source is MIR that does not
- * fit a partial built-in target. Any function may be the one that does not fit, so all are read now, and
- * kept. */
+/* Reads the module's globals, and returns false after an error. A partial built-in target describes only part
+ * of LLVM's, so valid MIR may not fit it. Then this returns false with just a note, and the caller tries
+ * read_as_foreign. Any function may be the one that does not fit, so for such a target all are read now. */
 static bool read_source(Module *module, const Source *source, const gisel_module_options *options)
 {
     const Source *ir = source;

@@ -11,8 +11,7 @@
 Function *read_next_function(Module *module);
 /* Appends all remaining functions to `module->functions`. */
 bool read_all_functions(Module *module);
-/* Fails if the module maps its file, and the file has been written since. The output cannot be trusted then.
- */
+/* Fails if the module maps its file and the file has been written since, as the output may then be wrong. */
 bool check_input_is_unchanged(const Module *module);
 /* Copies and checks the caller's options. `given` may be NULL. */
 bool take_module_options(Context *context, gisel_module_options *options, const gisel_module_options *given);

@@ -272,6 +272,8 @@ static bool prefers_first_bank(const BankModel *model, Opcode opcode)
     return prefers;
 }
 
+/* Tests whether the instruction may put a register in another bank than the first, or read one from there. A
+ * target instruction may, through the classes of its signature. */
 static bool may_involve_other_bank(const Function *function, const Instruction *instruction)
 {
     const BankModel *model = function->target->bank_model;
@@ -287,7 +289,7 @@ static bool may_involve_other_bank(const Function *function, const Instruction *
 }
 
 /* Tests whether there is nothing to choose or to repair, as in a function without floating point: every value
- * fits the first bank, and nothing draws one to another. */
+ * fits the first bank, and no instruction or given bank asks for another. */
 static bool needs_only_first_bank(const Function *function)
 {
     const Target *target = function->target;

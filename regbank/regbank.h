@@ -6,8 +6,7 @@
 #include "mir/function.h"
 
 enum {
-    MOST_MAPPINGS =
-        4, /* For one opcode. The greedy mode weighs them all, for an instruction and its users. */
+    MOST_MAPPINGS = 4,   /* The rows for one opcode, all of which the greedy mode weighs. */
     MAPPED_OPERANDS = 6, /* The operands for which a row can name banks. */
 };
 

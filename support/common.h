@@ -11,7 +11,8 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
-/* For the rare case of a function that runs often. Inlined, it would make every call save its registers. */
+/* Marks the rare path of a function that runs often. If that path were inlined, every call would save the
+ * registers that it needs. */
 #define NEVER_INLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))

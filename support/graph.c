@@ -52,8 +52,8 @@ static void find_semidominators(const Graph *graph, DominatorVertex *vertices)
         vertex->semidominator = semidominator;
         vertex->dominator = vertex->ancestor = node->parent;
         vertex->label = at;
-        /* A parent that is the semidominator is the immediate dominator too, so most vertices need not wait.
-         */
+        /* If the parent is the semidominator, it is the immediate dominator too. So most vertices never enter
+         * a bucket. */
         if (semidominator != node->parent) {
             vertex->next_in_bucket = vertices[semidominator].bucket;
             vertices[semidominator].bucket = at;
@@ -85,6 +85,8 @@ DominatorNode *graph_dominators(const Graph *graph, Arena *arena)
     if (!tree || !vertices)
         return NULL;
     find_semidominators(graph, vertices);
+    /* The paper's step 4: a deferred vertex takes the immediate dominator of the vertex that was noted for
+     * it. */
     for (uint32_t at = 2; at <= graph->reached_count; at++)
         if (vertices[at].dominator != vertices[at].semidominator)
             vertices[at].dominator = vertices[vertices[at].dominator].dominator;

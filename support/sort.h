@@ -1,5 +1,4 @@
-/* A stable sort by integer keys. Unlike qsort it calls no function to compare, and allocates from an arena.
- */
+/* A stable sort by integer keys. Unlike qsort it needs no callback, and takes its memory from an arena. */
 #ifndef SUPPORT_SORT_H
 #define SUPPORT_SORT_H
 

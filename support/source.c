@@ -1,4 +1,5 @@
-/* Brings input into memory, in the one form that the readers expect. */
+/* Brings input into memory, by reading or mapping it, in the one form that the readers expect: UTF-8 with LF
+ * line ends, and a NUL after it. */
 #define _DEFAULT_SOURCE /* For madvise and MAP_ANONYMOUS. */
 #include "support/source.h"
 
@@ -35,8 +36,8 @@ static size_t byte_order_mark_length(Text text)
     return text_starts_with(text, mark) ? sizeof mark - 1 : 0;
 }
 
-/* A NUL follows `text`. */
-static Source *check_source(Arena *arena, const char *name, Text text)
+/* Makes a Source of `text`, which a NUL must follow. Fails, and returns NULL, if it is plainly not text. */
+static Source *create_source(Arena *arena, const char *name, Text text)
 {
     Context *context = arena->context;
     Source *source = ARENA_NEW(arena, Source);
@@ -56,14 +57,15 @@ static Source *check_source(Arena *arena, const char *name, Text text)
     return context->failed ? NULL : source;
 }
 
-/* `data` has room for a NUL after `length` bytes. */
-static const Source *make_source(Arena *arena, const char *name, char *data, size_t length)
+/* Drops the byte-order mark and the carriage returns in place, and makes a Source of the rest. `data` has
+ * room for a NUL after `length` bytes. */
+static const Source *normalize_source(Arena *arena, const char *name, char *data, size_t length)
 {
     size_t mark = byte_order_mark_length((Text){data, length});
     data += mark;
     length = drop_carriage_returns(data, length - mark);
     data[length] = '\0';
-    return check_source(arena, name, (Text){data, length});
+    return create_source(arena, name, (Text){data, length});
 }
 
 const Source *source_from_memory(Arena *arena, const char *name, Text text)
@@ -73,7 +75,7 @@ const Source *source_from_memory(Arena *arena, const char *name, Text text)
         return NULL;
     if (text.length)
         memcpy(data, text.data, text.length);
-    return make_source(arena, name, data, text.length);
+    return normalize_source(arena, name, data, text.length);
 }
 
 static const Source *read_all(Arena *arena, const char *name, int descriptor)
@@ -91,7 +93,7 @@ static const Source *read_all(Arena *arena, const char *name, int descriptor)
             return NULL;
         ssize_t count = read(descriptor, bytes.items + bytes.count, bytes.capacity - bytes.count);
         if (count == 0)
-            return make_source(arena, name, bytes.items, bytes.count);
+            return normalize_source(arena, name, bytes.items, bytes.count);
         if (count > 0) {
             bytes.count += (uint32_t)count;
         } else if (errno != EINTR) {
@@ -101,7 +103,8 @@ static const Source *read_all(Arena *arena, const char *name, int descriptor)
     }
 }
 
-/* The pages of a file are dropped in windows of this size. A file of one window gains nothing by mapping. */
+/* The pages of a mapped file are dropped whenever readers have passed at least this many bytes. So a smaller
+ * file gains nothing by mapping. */
 enum { WINDOW_BYTES = 256 << 10 };
 
 /* The whole pages of a file, and then an ordinary page with the rest of the file and the NUL. So the text
@@ -114,7 +117,8 @@ typedef struct FileMapping {
     size_t passed_bytes; /* The bytes that readers have passed since pages were last dropped. */
 } FileMapping;
 
-/* Maps the file, and returns its text. Returns no data if the file has to be read instead. */
+/* Maps the file, and returns its text. Returns no data if the file has to be read instead: if it is small, is
+ * not a regular file, or has carriage returns to drop. */
 static Text map_pages(FileMapping *mapping, int descriptor)
 {
     struct stat status;
@@ -141,7 +145,7 @@ static const Source *map_or_read(Arena *arena, const char *name, int descriptor)
     Text text = mapping ? map_pages(mapping, descriptor) : (Text){0};
     if (!text.data)
         return read_all(arena, name, descriptor);
-    Source *source = check_source(arena, name, text_drop(text, byte_order_mark_length(text)));
+    Source *source = create_source(arena, name, text_drop(text, byte_order_mark_length(text)));
     if (source)
         source->mapping = mapping;
     else

@@ -56,7 +56,7 @@ bool text_to_unsigned(Text text, uint64_t *value)
     return text.length > 0;
 }
 
-/* xxHash needs many registers for a long key. Apart from the rest, that code costs a short key nothing. */
+/* xxHash needs many registers for a long key. In a function apart, that code costs a short key nothing. */
 static NEVER_INLINE uint32_t hash_long_key(Text key)
 {
     return hash_bytes(key.data, key.length);

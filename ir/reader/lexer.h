@@ -1,15 +1,17 @@
 /* The lexical rules of LLVM IR, as functions of a position in the text. The text ends in a NUL, so no scan
  * needs a bounds check.
  *
- * There is no stream of tokens. The parser nearly always knows what may come next, so it tests for that, and
- * scans only what it finds: a comma costs one comparison. Where anything may come, scan_token applies all the
+ * The parser nearly always knows what may come next. So it tests the text at its cursor for that, and scans
+ * only what it finds: a comma costs one comparison. Where anything may come, scan_token applies all the
  * rules. It never fails: text that it does not recognize becomes a token that the grammar never accepts. */
 #ifndef IR_READER_LEXER_H
 #define IR_READER_LEXER_H
 
 #include "support/text.h"
 
-/* The classes of characters. The tests below rely on their order. */
+/* The classes of characters. Each is a printable character, so that their table can be written as a string.
+ * CLASS_COMMENT has the characters that may start a comment, and a byte outside ASCII has class 0.
+ * skip_blanks and continues_word rely on the order, to test for several classes with one comparison. */
 enum { CLASS_SPACE = ' ', CLASS_COMMENT = '#', CLASS_OTHER = '.', CLASS_COLON = ':', CLASS_NAME = 'a' };
 
 extern const char ir_character_classes[256];
@@ -26,7 +28,7 @@ static inline bool continues_word(char character)
 }
 
 /* Returns the position of the character, or else of the end of the text. */
-static inline const char *skip_to(const char *at, char character)
+static inline const char *skip_until(const char *at, char character)
 {
     while (*at != character && *at)
         at++;
@@ -37,16 +39,16 @@ static inline const char *skip_to(const char *at, char character)
 static inline const char *skip_comment(const char *start)
 {
     if (start[0] == ';')
-        return skip_to(start, '\n');
+        return skip_until(start, '\n');
     if (start[0] == '/' && start[1] == '*')
-        for (const char *star = skip_to(start + 2, '*'); *star; star = skip_to(star + 1, '*'))
+        for (const char *star = skip_until(start + 2, '*'); *star; star = skip_until(star + 1, '*'))
             if (star[1] == '/')
                 return star + 2;
     return start;
 }
 
-/* Every rule of the parser may call this function. It is static and calls nothing, so that the compiler knows
- * which registers it changes, and the rules need not save the others. */
+/* The general case of skip_blanks, which every rule of the parser may reach. It is static and calls nothing,
+ * so that the compiler knows which registers it changes, and the rules need not save the others. */
 __attribute__((noinline, unused)) static const char *skip_blanks_slowly(const char *at)
 {
     if (at[0] == '\n' && at[1] == ' ' && at[2] == ' ') /* The usual start of an instruction's line. */
@@ -104,12 +106,12 @@ static inline const char *scan_digits(const char *at, uint64_t *number)
     return at;
 }
 
-#define NOT_NUMBERED UINT64_MAX
+#define NOT_NUMBERED UINT64_MAX /* The `number` of an IrName that is not digits. */
 
 enum { MOST_SAFE_DIGITS = 18 }; /* A number of this many digits fits in 63 bits. */
 
 /* Like scan_digits, but saturates, so that a huge number cannot wrap around to a valid one. */
-static inline const char *scan_count(const char *start, uint64_t *number)
+static inline const char *scan_digits_saturating(const char *start, uint64_t *number)
 {
     const char *end = scan_digits(start, number);
     if (UNLIKELY(end - start > MOST_SAFE_DIGITS))
@@ -127,7 +129,7 @@ typedef struct IrName {
 static ALWAYS_INLINE bool starts_name(const char *at, char sigil)
 {
     return at[0] == sigil &&
-           (is_name_character(at[1]) || (UNLIKELY(at[1] == '"') && sigil != '!' && *skip_to(at + 2, '"')));
+           (is_name_character(at[1]) || (UNLIKELY(at[1] == '"') && sigil != '!' && *skip_until(at + 2, '"')));
 }
 
 /* Scans the name that starts_name has found. */
@@ -136,13 +138,13 @@ static ALWAYS_INLINE IrName scan_name(const char *sigil)
     const char *start = sigil + 1, *end;
     uint64_t number = NOT_NUMBERED;
     if (is_digit(*start))
-        end = scan_count(start, &number);
+        end = scan_digits_saturating(start, &number);
     else
-        end = *start == '"' ? skip_to(start + 1, '"') + 1 : skip_name(start);
+        end = *start == '"' ? skip_until(start + 1, '"') + 1 : skip_name(start);
     return (IrName){text_between(start, end), number};
 }
 
-/* A token that stands for a number. */
+/* An integer literal or an integer type, as scan_integer and scan_integer_type find it. */
 typedef struct IrNumber {
     const char *end; /* NULL if there is no such token. */
     uint64_t value;
@@ -170,7 +172,7 @@ static inline IrNumber scan_integer_type(const char *start)
     if (start[0] != 'i' || !is_digit(start[1]))
         return (IrNumber){0};
     uint64_t bits;
-    const char *end = scan_count(start + 1, &bits);
+    const char *end = scan_digits_saturating(start + 1, &bits);
     return (IrNumber){continues_word(*end) ? NULL : end, bits};
 }
 

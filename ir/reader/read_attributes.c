@@ -76,7 +76,7 @@ static NEVER_INLINE uint64_t read_unusual_alignment(IrReader *reader)
 uint64_t read_alignment(IrReader *reader)
 {
     uint64_t alignment;
-    const char *end = scan_count(reader->cursor, &alignment);
+    const char *end = scan_digits_saturating(reader->cursor, &alignment);
     if (!is_alignment(alignment) || continues_word(*end))
         return read_unusual_alignment(reader);
     move_past(reader, end);

@@ -240,8 +240,9 @@ void read_alias_target(IrReader *reader, Symbol *symbol)
 {
     const char *start = reader->cursor;
     /* A constant expression stands here without a type before it. */
-    const IrValue *value = sees_constant_expression(reader) ? read_operation(reader, keyword_of(reader), true)
-                                                            : read_typed_value(reader);
+    const IrValue *value = sees_constant_expression(reader)
+                               ? read_operation(reader, peek_keyword_info(reader), true)
+                               : read_typed_value(reader);
     Relocation target = {.size = type_bytes(module_pointer_type(reader->module))};
     if (reader->context->failed)
         return;

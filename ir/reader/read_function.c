@@ -14,7 +14,7 @@ static IrName name_from_spelling(Text spelling)
 {
     IrName name = {spelling, NOT_NUMBERED};
     uint64_t number;
-    if (spelling.length && scan_count(spelling.data, &number) == spelling.data + spelling.length)
+    if (spelling.length && scan_digits_saturating(spelling.data, &number) == spelling.data + spelling.length)
         name.number = number;
     return name;
 }
@@ -72,8 +72,8 @@ __attribute__((cold)) static bool fail_on_type(IrReader *reader, const char *pos
                        ir_type_name(reader->types, defined), ir_type_name(reader->types, used));
 }
 
-/* Reads any use of a %name. */
-static NEVER_INLINE IrValue *read_any_local(IrReader *reader, IrType *type)
+/* The general case of read_local: a name, a forward reference, a large number, or a wrong type. */
+static NEVER_INLINE IrValue *read_local_slowly(IrReader *reader, IrType *type)
 {
     const char *start = reader->cursor;
     IrName name = take_name(reader);
@@ -90,14 +90,14 @@ static NEVER_INLINE IrValue *read_any_local(IrReader *reader, IrType *type)
     return value;
 }
 
-/* Most uses give the number of a value that is known already. */
+/* The fast path here is for a numbered value that has been defined or used before, as in most uses. */
 IrValue *read_local(IrReader *reader, IrType *type)
 {
     uint64_t number;
-    const char *digits = reader->cursor + 1, *end = scan_count(digits, &number);
+    const char *digits = reader->cursor + 1, *end = scan_digits_saturating(digits, &number);
     IrValue *value = end != digits && number < reader->numbered.count ? reader->numbered.items[number] : NULL;
     if (!value || value->type != type)
-        return read_any_local(reader, type);
+        return read_local_slowly(reader, type);
     value->use_count++;
     move_past(reader, end);
     return value;
@@ -238,7 +238,7 @@ static void read_block(IrReader *reader)
 /* Skips `uselistorder type value, { indices }`. */
 void skip_use_list_order(IrReader *reader)
 {
-    while (!sees(reader, '\0') && !(sees(reader, ',') && character_after(reader) == '{')) {
+    while (!sees(reader, '\0') && !(sees(reader, ',') && start_of_next_token(reader) == '{')) {
         if (sees(reader, '(') || sees(reader, '{'))
             skip_brackets(reader);
         else

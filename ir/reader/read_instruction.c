@@ -63,7 +63,7 @@ static void append_label_list(IrReader *reader, IrValue *value)
 
 static uint8_t read_ordering(IrReader *reader)
 {
-    const KeywordInfo *word = keyword_of(reader);
+    const KeywordInfo *word = peek_keyword_info(reader);
     if (word->role != ROLE_ORDERING)
         return fail_expecting(reader, "an ordering such as seq_cst");
     advance(reader);
@@ -297,7 +297,8 @@ static bool read_call(IrReader *reader, IrValue *value, Keyword first_word)
     Text result_attributes = text_since(reader, start);
     IrType *type = read_type(reader);
     const char *position = reader->cursor;
-    if (value->opcode == IR_CALL && starts_with(position, "@llvm.dbg.") && character_after(reader) == '(') {
+    if (value->opcode == IR_CALL && starts_with(position, "@llvm.dbg.") &&
+        start_of_next_token(reader) == '(') {
         advance(reader);
         skip_brackets(reader);
         read_attributes(reader, &attributes);

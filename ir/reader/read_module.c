@@ -19,7 +19,8 @@ static Symbol *declare(IrReader *reader, SymbolKind kind)
     return symbol;
 }
 
-/* Copies a text that will be needed when the pages of a mapped source have been dropped. */
+/* Copies a text that is read again later, so that reading it does not bring back a dropped page of a mapped
+ * source (support/source.h). */
 static Text keep_text(const IrReader *reader, Text text)
 {
     return text.length ? text_copy(&reader->module->arena, text) : text;
@@ -280,13 +281,16 @@ static bool check_aliases(IrReader *reader)
     return marks;
 }
 
-/* IR has few of the letter k, so memchr finds the word several times as fast as strstr would. */
+/* Whether the text has the word blockaddress. The letter k is rare in IR, so a search for it with memchr is
+ * several times as fast as strstr. */
 static bool mentions_block_address(Text text)
 {
+    const size_t k_position = strlen("bloc");
+    if (text.length <= k_position)
+        return false;
     const char *end = text.data + text.length;
-    for (const char *k = text_drop(text, strlen("bloc")).data; *k && (k = memchr(k, 'k', (size_t)(end - k)));
-         k++)
-        if (starts_with(k - strlen("bloc"), "blockaddress"))
+    for (const char *k = text.data + k_position; (k = memchr(k, 'k', (size_t)(end - k))); k++)
+        if (starts_with(k - k_position, "blockaddress"))
             return true;
     return false;
 }

@@ -67,7 +67,7 @@ static void read_fields(IrReader *reader, IrType *model, char close)
 
 static bool sees_struct(const IrReader *reader)
 {
-    return sees(reader, '{') || (sees(reader, '<') && character_after(reader) == '{');
+    return sees(reader, '{') || (sees(reader, '<') && start_of_next_token(reader) == '{');
 }
 
 static IrType read_struct(IrReader *reader)
@@ -155,7 +155,7 @@ static inline bool starts_type_suffix(const char *at)
 }
 
 /* type ::= base | type (types) | type [addrspace(N)] * */
-static NEVER_INLINE IrType *read_any_type(IrReader *reader)
+static NEVER_INLINE IrType *read_type_slowly(IrReader *reader)
 {
     IrType *type = read_base_type(reader);
     while (starts_type_suffix(reader->cursor)) {
@@ -174,10 +174,10 @@ IrType *read_type(IrReader *reader)
 {
     const IrWord *word = find_word_quickly(&reader->tables->vocabulary, reader->cursor);
     if (!word || !word->type)
-        return read_any_type(reader);
+        return read_type_slowly(reader);
     const char *next = skip_blanks(reader->cursor + word->length);
     if (starts_type_suffix(next))
-        return read_any_type(reader);
+        return read_type_slowly(reader);
     reader->cursor = next;
     return word->type;
 }

@@ -241,7 +241,7 @@ IrValue *read_operation(IrReader *reader, const KeywordInfo *word, bool is_const
 static IrValue *read_expression(IrReader *reader, const IrType *type)
 {
     const char *start = reader->cursor;
-    IrValue *value = read_operation(reader, keyword_of(reader), true);
+    IrValue *value = read_operation(reader, peek_keyword_info(reader), true);
     if (reader->context->failed || !require_type(reader, start, value->type, type))
         return &reader->error_value;
     /* A cast between typed pointers does nothing, since both are read as ptr. */
@@ -258,7 +258,7 @@ static IrValue *read_simple_constant(IrReader *reader, IrOpcode opcode, IrType *
     } else if (opcode == IR_UNDEF) {
         value->is_poison = sees_word(reader, "poison");
     }
-    take_keyword(reader, keyword_of(reader));
+    take_keyword(reader, peek_keyword_info(reader));
     return value;
 }
 
@@ -334,7 +334,7 @@ static NEVER_INLINE IrValue *read_integer_constant(IrReader *reader, IrType *typ
     return value;
 }
 
-/* This function only jumps, so that each kind of constant saves just the registers that it needs. */
+/* Each case is a tail call, so that the common constants do not pay for the stack frame of the rare ones. */
 IrValue *read_constant_value(IrReader *reader, IrType *type)
 {
     if (type->kind == TYPE_INTEGER)

@@ -48,8 +48,8 @@ bool fail_expecting(IrReader *reader, const char *wanted)
         return reader_fail(reader, start, "expected %s, but the text ends", wanted);
     if (sees_token(reader, TOKEN_UNCLOSED))
         return reader_fail(reader, start, "this %s is never closed", *start == '/' ? "comment" : "string");
-    if (keyword_of(reader)->role == ROLE_UNSUPPORTED)
-        return reader_fail(reader, start, "%s is not supported", keyword_of(reader)->spelling);
+    if (peek_keyword_info(reader)->role == ROLE_UNSUPPORTED)
+        return reader_fail(reader, start, "%s is not supported", peek_keyword_info(reader)->spelling);
     if ((uint8_t)*start > '~' || *start < ' ')
         return reader_fail(reader, start, "expected %s, but found the byte 0x%02x", wanted, (uint8_t)*start);
     size_t length = MIN((size_t)(peek_token(reader).end - start), strcspn(start, "\n"));
@@ -89,7 +89,7 @@ void advance(IrReader *reader)
     move_past(reader, peek_token(reader).end);
 }
 
-char character_after(const IrReader *reader)
+char start_of_next_token(const IrReader *reader)
 {
     return *skip_blanks(peek_token(reader).end);
 }

@@ -22,7 +22,7 @@ typedef struct IrReaderTables {
     ARRAY(IrParameter) parameters;
 } IrReaderTables;
 
-enum { FIRST_OPERANDS = 4 }; /* A value has room for this many operands just after its record. */
+enum { INITIAL_OPERAND_ROOM = 4 }; /* A value has room for this many operands just after its record. */
 
 typedef struct IrReader {
     const char *cursor; /* The start of the current token. */
@@ -33,9 +33,9 @@ typedef struct IrReader {
     IrReaderTables *tables;
     Arena *arena;   /* Holds the values, and the arrays and tables of this struct. */
     uint32_t depth; /* Of nested types and constants. */
-    IrValue error_value, *error_operands[FIRST_OPERANDS];
+    IrValue error_value, *error_operands[INITIAL_OPERAND_ROOM];
     IrValue blank_value; /* All zeros. Compilers copy a record of this size faster than they clear it. */
-    const char *values_kept_since; /* See reader_forget_values. */
+    const char *values_kept_since; /* The cursor when reader_forget_values last freed the values. */
     IrAttribute *attribute_list;   /* Of the global, call or group that is being read. */
 
     /* Only while a function body is read. */
@@ -63,7 +63,7 @@ typedef struct ParsedAttributes {
 /* ---- reader.c: tokens, errors and lists ---- */
 
 void reader_begin(IrReader *reader, Module *module, Arena *arena, uint32_t offset);
-/* Says that the values which were read so far are no longer needed. */
+/* Lets the reader free the values read so far, so that a large initializer needs little memory. */
 void reader_forget_values(IrReader *reader);
 REPORTS_LIKE_PRINTF(3) bool reader_fail(IrReader *reader, const char *position, const char *format, ...);
 __attribute__((cold)) bool fail_expecting(IrReader *reader, const char *wanted);
@@ -161,7 +161,7 @@ bool accept_token(IrReader *reader, int kind);
 /* Consumes the current token, whatever it is. */
 void advance(IrReader *reader);
 /* The first character of the token after the current one. */
-char character_after(const IrReader *reader);
+char start_of_next_token(const IrReader *reader);
 
 /* Rules out, without a search, the integer types and most tokens that are not words. */
 static inline bool may_see_keyword(const IrReader *reader)
@@ -182,12 +182,13 @@ static ALWAYS_INLINE Keyword peek_keyword(const IrReader *reader)
     return may_see_keyword(reader) ? peek_word(reader)->keyword : NO_KEYWORD;
 }
 
-static inline const KeywordInfo *keyword_of(const IrReader *reader)
+/* The row of that keyword. NO_KEYWORD has a row too, so this is never NULL. */
+static inline const KeywordInfo *peek_keyword_info(const IrReader *reader)
 {
     return &ir_keywords[peek_keyword(reader)];
 }
 
-/* Consumes the keyword that keyword_of has found. No error may have moved the cursor since. */
+/* Consumes the keyword that peek_keyword_info has found. No error may have moved the cursor since. */
 static inline void take_keyword(IrReader *reader, const KeywordInfo *word)
 {
     move_past(reader, reader->cursor + word->length);
@@ -195,7 +196,7 @@ static inline void take_keyword(IrReader *reader, const KeywordInfo *word)
 
 static inline bool sees_constant_expression(const IrReader *reader)
 {
-    const KeywordInfo *word = keyword_of(reader);
+    const KeywordInfo *word = peek_keyword_info(reader);
     return word->role == ROLE_INSTRUCTION && (ir_opcode_properties[word->fact] & IR_MAY_BE_CONSTANT);
 }
 
@@ -216,7 +217,7 @@ static inline Text read_metadata(IrReader *reader)
     return (Text){start, 1 + take_name(reader).spelling.length};
 }
 
-/* Returns the `error_value`, made ready to take the place of a new value. */
+/* Returns the `error_value` with room for operands, to stand in for a value that could not be allocated. */
 IrValue *value_without_memory(IrReader *reader);
 
 /* Makes a value at the current token, with room for this many operands. */
@@ -242,18 +243,18 @@ static inline IrValue *new_value(IrReader *reader, IrOpcode opcode, IrType *type
 /* Makes a value that append_operand can give operands. */
 static inline IrValue *new_user(IrReader *reader, IrOpcode opcode, IrType *type)
 {
-    return new_value_with_room(reader, opcode, type, FIRST_OPERANDS);
+    return new_value_with_room(reader, opcode, type, INITIAL_OPERAND_ROOM);
 }
 
 /* Doubles the room for the operands. False without memory. */
 bool grow_operands(IrReader *reader, IrValue *user);
 
-/* The room for operands is FIRST_OPERANDS, or else the least power of two that holds them. So the count alone
- * tells when the room is full. */
+/* The room for operands is INITIAL_OPERAND_ROOM, or else the least power of two that holds them. So the count
+ * alone tells when the room is full. */
 static inline void append_operand(IrReader *reader, IrValue *user, IrValue *operand)
 {
     uint32_t count = user->operand_count;
-    if (UNLIKELY(count >= FIRST_OPERANDS) && is_power_of_two(count) && !grow_operands(reader, user))
+    if (UNLIKELY(count >= INITIAL_OPERAND_ROOM) && is_power_of_two(count) && !grow_operands(reader, user))
         return;
     user->operands[count] = operand;
     user->operand_count = count + 1;
@@ -318,6 +319,7 @@ bool finish_placement(IrReader *reader, Symbol *symbol);
 
 /* ---- read_number.c ---- */
 
+/* The part of take_integer for a type above 64 bits, and for a literal that has too many digits. */
 Wide take_long_integer(IrReader *reader, const IrType *type, IrNumber number);
 
 /* Consumes the decimal integer that scan_integer has found, as a constant of this type. */

@@ -6,7 +6,7 @@
 
 enum { MOST_ENTRIES = UINT8_MAX + 1 };
 
-/* The length and three characters tell most keywords apart. */
+/* Hashes a word for the table of keywords. Its length and three characters tell most keywords apart. */
 static uint32_t first_slot(Text word)
 {
     const uint8_t *bytes = (const uint8_t *)word.data;
@@ -51,7 +51,7 @@ static Keyword find_keyword(const Vocabulary *vocabulary, Text word)
     }
 }
 
-/* The word `target` is left out, as it takes parameters. */
+/* Returns the type that the keyword names on its own, or NULL. `target` needs parameters to name one. */
 static IrType *type_of_keyword(IrTypes *types, Keyword keyword)
 {
     const KeywordInfo *info = &ir_keywords[keyword];

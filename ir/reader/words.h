@@ -23,8 +23,9 @@ typedef struct TextHead {
     uint64_t low, high;
 } TextHead;
 
-/* An entry matches the word and the character after it. All later bytes are set in `ignored` and in `head`.
- * An entry of zeros matches no text. */
+/* An entry matches a text if `text | ignored == head`. `head` has the word and the character after it, which
+ * shows that the word ends there. Both members have all ones in the remaining bytes, so those never matter.
+ * An entry of zeros matches no text, since a text has no NUL before its end. */
 typedef struct CachedWord {
     TextHead head, ignored;
     IrWord word;
@@ -43,11 +44,13 @@ typedef struct Vocabulary {
     IrWord uncached;        /* The last word that was too long for the cache. */
 
     IrTypes *types;
-    uint16_t keywords[1 << KEYWORD_SLOT_BITS]; /* A hash table with open addressing. */
+    uint16_t
+        keywords[1 << KEYWORD_SLOT_BITS]; /* Each Keyword, by a hash of its spelling, with linear probing. */
 } Vocabulary;
 
 /* Makes a zeroed `vocabulary` serve the words of `text`. False without memory. */
 bool vocabulary_begin(Vocabulary *vocabulary, IrTypes *types, Text text);
+/* The part of find_word that searches the whole chain, and adds the word to the cache if it is missing. */
 const IrWord *find_word_slowly(Vocabulary *vocabulary, const char *start);
 
 /* Fibonacci hashing: the multiplier is 2^32 divided by the golden ratio. */

@@ -7,10 +7,10 @@
 #include "mir/builder/calls.h"
 #include "mir/libcalls.h"
 
-/* mir/libcalls.def explains the name patterns and the letters of a signature. */
+/* mir/libcalls.def explains the name patterns and the letters of a signature. The strings are arrays and not
+ * pointers, so that the table needs no relocation at start-up. */
 static const struct {
-    char
-        pattern[32]; /* Empty if there is no routine. In place, the strings need no relocation at start-up. */
+    char pattern[32];  /* Empty if there is no routine. */
     char signature[8]; /* Empty for the routines of <fenv.h>. */
 } routines[SHARED_OPCODE_COUNT] = {
 #define LIBCALL(opcode, pattern, signature) [opcode] = {pattern, signature},

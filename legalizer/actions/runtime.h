@@ -18,8 +18,7 @@ bool is_single_thread_fence(const Instruction *fence);
 /* bulk_memory.c */
 TypeAction resize_bulk_operand;
 LowerAction lower_bulk_memory;
-/* Lowers a G_MEMCPY or the like if that takes at most `most_stores` stores, and otherwise calls the library.
- */
+/* Lowers a G_MEMCPY or the like if at most `most_stores` stores do it, and otherwise calls the library. */
 bool lower_short_bulk_memory(Legalizer *legalizer, Instruction *instruction, uint64_t most_stores);
 
 /* machine_state.c */

@@ -5,5 +5,6 @@ sources += files(
   'names.c',
   'operators.c',
   'predicates.c',
+  'queries.c',
   'rules.c',
 )

@@ -91,7 +91,9 @@ typedef struct AnsweredQuery {
 
 /* A query packed into whole words, so that it can be hashed and compared in the processor's registers. */
 typedef struct QueryKey {
-    uint64_t words[6];
+    uint64_t types[MOST_TYPE_INDICES], memory_type;
+    uint64_t opcode_and_access; /* With the alignment and the orderings. */
+    uint64_t source_access;     /* The size and alignment of the second memory operand. */
 } QueryKey;
 
 typedef struct CachedStep {
@@ -129,7 +131,7 @@ struct gisel_rules {
      * query. */
     uint16_t cache[1 << STEP_CACHE_BITS][2];
     CachedStep *steps;
-    uint16_t last_step;
+    uint16_t last_step; /* The index of the newest entry of `steps`. */
 };
 
 /* Returns the module's rules. By default they are its target's, built on first use. Returns NULL after an

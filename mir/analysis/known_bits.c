@@ -37,6 +37,7 @@ static inline uint64_t nonzero_bits_of_leaf(const Function *function, const Inst
                : UINT64_MAX;
 }
 
+/* What `def` tells of its result `reg`, from the bits of its sources. */
 static uint64_t nonzero_bits_of_result(const Function *function, const Instruction *def, Register reg,
                                        uint64_t demanded, unsigned depth);
 
@@ -124,7 +125,7 @@ static uint32_t sign_bits_of(const Function *function, Register reg, unsigned de
         int64_t value = sign_extend(def->operands[1].wide.word, bits);
         return leading_zeros((uint64_t)(value < 0 ? ~value : value), bits);
     }
-    case G_ADD:
+    case G_ADD: /* Nothing is known of these common opcodes, so nonzero_bits_of need not be asked. */
     case G_SUB:
     case G_MUL:
     case G_LOAD:

@@ -10,7 +10,8 @@ static bool is_dead_end(const Block *block)
     return !block->successors.count && !(block->last && instruction_is(block->last, RETURNS));
 }
 
-/* Sets all of each node but `out` and `frequency`. */
+/* Puts each block's node at its position in the loop forest's order. link_edges and estimate_frequencies fill
+ * in the edges and the frequency. */
 static void order_nodes(LoopInfo *loops, const Graph *graph, const LoopVertex *vertices)
 {
     CfgNode *nodes = loops->nodes, **of_block = loops->of_block;

@@ -66,6 +66,7 @@ static ALWAYS_INLINE HashEntry *find_reusable(Builder *builder, const ReuseKey *
     HashSet *set = &builder->reusable;
     if (set->count == MAX_REUSABLE)
         hash_set_clear(set);
+    /* The odd factor only keeps the two words from cancelling, as has_key compares keys in full. */
     uint64_t hash = hash_mix(key->type + 1021 * key->second_and_third, key->payload) + key->opcode_and_first;
     HashEntry *entry = hash_set_insert(set, hash, has_key, key);
     if (!entry || !entry->item)

@@ -108,6 +108,7 @@ static inline Instruction *build_instruction(Builder *builder, Opcode opcode, si
 Instruction *build_target_instruction(Builder *builder, Opcode opcode, size_t extra);
 void add_implicit_operands(Function *function, Instruction *instruction);
 
+/* Returns how many operands add_implicit_operands gives an instruction with this opcode. */
 static inline size_t implicit_operand_count(const Target *target, Opcode opcode)
 {
     const TargetSignature *signature =

@@ -52,8 +52,7 @@ static Bits map_condition(Domain *d, Bits x, Condition (*map)(Condition conditio
     return result;
 }
 
-__attribute__((always_inline)) static inline Bits apply_unary(const Evaluator *evaluator,
-                                                              TreeOperator operation, Bits x)
+static ALWAYS_INLINE Bits apply_unary(const Evaluator *evaluator, TreeOperator operation, Bits x)
 {
     Domain *d = evaluator->domain;
     Bits one = number(d, x.bits, 1);
@@ -76,8 +75,7 @@ __attribute__((always_inline)) static inline Bits apply_unary(const Evaluator *e
     }
 }
 
-__attribute__((always_inline)) static inline Bits apply_binary(const Evaluator *evaluator,
-                                                               TreeOperator operation, Bits x, Bits y)
+static ALWAYS_INLINE Bits apply_binary(const Evaluator *evaluator, TreeOperator operation, Bits x, Bits y)
 {
     Domain *d = evaluator->domain;
     switch (operation) {

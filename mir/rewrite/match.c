@@ -91,6 +91,8 @@ static inline bool has_attributes(const Match *match, const TreeNode *node, cons
  * commutative instructions whose two sources are exchanged. */
 static inline const TreeNode *first_mismatch(Match *match, const Rewrite *rewrite, unsigned swaps)
 {
+    /* Each turn takes one instruction node: it pushes the instruction's sources, and then matches leaves
+     * against the top of the stack until the next instruction node. */
     const Operand *pending[MOST_TREE_DEPTH * MOST_SLOTS], **top = pending;
     const TreeNode *node = rewrite_nodes(rewrite);
     for (const Instruction *instruction = match->root;;) {

@@ -7,6 +7,8 @@ static void require(Rewrite *rewrite, unsigned shift, uint64_t mask, uint64_t bi
     rewrite->shape |= (bits & mask) << shift;
 }
 
+/* Whether the guard is is_ordered(), or a conjunction that starts with it. In prefix order, the node after an
+ * operator is its first operand. */
 static bool requires_ordered_access(const TreeNode *guard)
 {
     while (guard && guard->kind == TREE_OPERATOR && guard->opcode == EXPR_LOGICAL_AND)

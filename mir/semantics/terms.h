@@ -17,7 +17,7 @@ static inline Bits word_bits(uint32_t bits, uint64_t word)
     return (Bits){.bits = bits, .word = word & low_mask(bits)};
 }
 
-__attribute__((always_inline)) static inline Bits apply(Domain *d, Primitive primitive, Bits a, Bits b)
+static ALWAYS_INLINE Bits apply(Domain *d, Primitive primitive, Bits a, Bits b)
 {
     if (!d->is_concrete || a.bits > 64)
         return d->apply(d, primitive, a, b);

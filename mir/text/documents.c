@@ -81,7 +81,8 @@ static uint32_t find_irregular(Text text, uint32_t offset)
     return offset;
 }
 
-/* Passes the irregular characters before the mark. Only a diagnostic goes back to an earlier mark. */
+/* Moves the reader's drift to the mark with this index, by accounting for each irregular character before
+ * it. An earlier mark restarts from the top of the file, which only a diagnostic needs. */
 static void update_drift(YamlReader *reader, size_t index)
 {
     Text text = reader->file->text;

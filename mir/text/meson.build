@@ -1,4 +1,5 @@
 sources += files(
+  'cursor.c',
   'documents.c',
   'error.c',
   'foreign.c',

@@ -17,15 +17,15 @@ static inline void number_register(Printer *printer, Register reg)
     const Function *function = printer->function;
     if (register_name(function, reg).length)
         return;
-    RegisterDigits *digits = &printer->digits[reg];
+    RegisterSpelling *spelling = &printer->spellings[reg];
     uint32_t number = printer->keeps_numbers ? register_own_number(function, reg) : printer->numbered_count;
     printer->numbered[printer->numbered_count++] = reg;
-    digits->length = (uint8_t)(write_number(WRITE_LITERAL(digits->text, "%"), number) - digits->text);
+    spelling->length = (uint8_t)(write_number(WRITE_LITERAL(spelling->text, "%"), number) - spelling->text);
 }
 
 static inline void number_if_new(Printer *printer, Register reg)
 {
-    if (is_virtual(reg) && !printer->digits[reg].length)
+    if (is_virtual(reg) && !printer->spellings[reg].length)
         number_register(printer, reg);
 }
 
@@ -40,11 +40,11 @@ bool number_function(Printer *printer, Arena *arena)
     const Function *function = printer->function;
     printer->keeps_numbers |= function->keeps_numbers;
     uint32_t *block_numbers = ARENA_ARRAY(arena, uint32_t, function->block_count), blocks = 0;
-    printer->digits = ARENA_ARRAY(arena, RegisterDigits, function->registers.count);
+    printer->spellings = ARENA_ARRAY(arena, RegisterSpelling, function->registers.count);
     printer->numbered = arena_allocate(arena, function->registers.count * sizeof(Register));
-    if (!block_numbers || !printer->digits || !printer->numbered)
+    if (!block_numbers || !printer->spellings || !printer->numbered)
         return false;
-    printer->digits_count = function->registers.count;
+    printer->spelling_count = function->registers.count;
     if (function->keeps_numbers) /* Number all registers at once, even those that no instruction mentions. */
         for (Register reg = 1; reg < function->registers.count; reg++)
             number_register(printer, reg);
@@ -53,8 +53,9 @@ bool number_function(Printer *printer, Arena *arena)
         printer->has_phis |= block->first && instruction_is_phi(block->first);
         for (const Instruction *instruction = block->first; instruction; instruction = instruction->next) {
             printer->has_fake_uses |= instruction->opcode == FAKE_USE;
-            const Operand *end =
-                instruction->operands + (function->keeps_numbers ? 0 : instruction->operand_count);
+            if (function->keeps_numbers)
+                continue;
+            const Operand *end = instruction->operands + instruction->operand_count;
             for (const Operand *operand = instruction->operands; operand < end; operand++)
                 if (operand->kind == OPERAND_REGISTER)
                     number_if_new(printer, operand->reg);

@@ -22,7 +22,7 @@ char *write_label(const Printer *printer, char *at, const Block *block)
     bool is_open = false;
     at = write_number(WRITE_LITERAL(at, "bb."), printer->block_numbers[block->id]);
     if (is_plain_name(block->ir_name))
-        at = write_name(out, WRITE_LITERAL(at, "."), block->ir_name);
+        at = write_checked(out, WRITE_LITERAL(at, "."), block->ir_name);
     else if (block->ir_name.length)
         at = write_spelling(out, write_attribute(at, &is_open, TEXT("%ir-block.")), block->ir_name);
     if (block->is_address_taken)
@@ -37,7 +37,7 @@ char *write_label(const Printer *printer, char *at, const Block *block)
     if (block->alignment > 1)
         at = write_number(write_attribute(at, &is_open, TEXT("align ")), block->alignment);
     for (uint32_t i = 0; block->notes && i < block->notes->attributes.count; i++)
-        at = write_name(out, write_attribute(at, &is_open, TEXT("")), block->notes->attributes.items[i]);
+        at = write_checked(out, write_attribute(at, &is_open, TEXT("")), block->notes->attributes.items[i]);
     return is_open ? WRITE_LITERAL(at, "):\n") : WRITE_LITERAL(at, ":\n");
 }
 
@@ -123,12 +123,12 @@ static char *write_live_ins(const Printer *printer, char *at, const Block *block
         at = keep_room(printer->out, i ? WRITE_LITERAL(at, ", ") : WRITE_LITERAL(at, "    liveins: "));
         at = write_register(printer, at, block->live_ins.items[i]);
         if (notes && i < notes->lane_masks.count && notes->lane_masks.items[i].length)
-            at = write_name(printer->out, WRITE_LITERAL(at, ":"), notes->lane_masks.items[i]);
+            at = write_checked(printer->out, WRITE_LITERAL(at, ":"), notes->lane_masks.items[i]);
     }
     return WRITE_LITERAL(at, "\n");
 }
 
-/* write_instruction renews the room, since it writes the opcode as a name. */
+/* The loop needs no keep_room, since write_instruction writes each opcode with write_checked. */
 static char *write_instructions(const Printer *printer, char *at, const Block *block)
 {
     bool in_bundle = false;

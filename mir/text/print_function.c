@@ -117,8 +117,8 @@ static void put_register_with_notes(DocumentPrinter *document, Register reg, Tex
     const Field *hint = field_find(kept, TEXT("preferred-register"));
     bool is_stale = hint && text_starts_with(hint->text, "%") && !document->printer.function->keeps_numbers;
     begin_entry(document, "  - { id: ");
-    put_bytes(&document->entry, document->printer.digits[reg].text + 1,
-              document->printer.digits[reg].length - 1U);
+    const RegisterSpelling *spelling = &document->printer.spellings[reg];
+    put_bytes(&document->entry, spelling->text + 1, spelling->length - 1U); /* The id has no `%`. */
     entry_text(document, TEXT("class"), class_name, false);
     entry_kept(document, is_stale ? NULL : kept, TEXT("preferred-register"), TEXT("''"));
     entry_kept(document, kept, TEXT("flags"), TEXT("[  ]"));
@@ -143,10 +143,10 @@ static void put_registers(DocumentPrinter *document)
             at = resume_writing(printer.out);
             continue;
         }
-        const RegisterDigits *digits = &printer.digits[reg];
+        const RegisterSpelling *spelling = &printer.spellings[reg];
         at = WRITE_LITERAL(at, "  - { id: ");
-        memcpy(at, digits->text + 1, sizeof digits->text - 1); /* The id has no `%`. */
-        at = write_name(printer.out, WRITE_LITERAL(at + digits->length - 1, ", class: "), class_name);
+        memcpy(at, spelling->text + 1, sizeof spelling->text - 1); /* The id has no `%`. */
+        at = write_checked(printer.out, WRITE_LITERAL(at + spelling->length - 1, ", class: "), class_name);
         at = printer.simplify ? WRITE_LITERAL(at, " }\n")
                               : WRITE_LITERAL(at, ", preferred-register: '', flags: [  ] }\n");
     }

@@ -33,7 +33,7 @@ static inline char *write_flags(Buffer *out, char *at, const FlagName *names, un
     for (; flags && names->flag; names++) {
         if ((flags & names->flag) == names->flag) {
             flags &= ~names->flag;
-            at = WRITE_LITERAL(write_name(out, at, names->name), " ");
+            at = WRITE_LITERAL(write_checked(out, at, names->name), " ");
         }
     }
     return at;
@@ -45,10 +45,10 @@ char *write_unnumbered_register(const Printer *printer, char *at, Register reg)
     if (!reg)
         return WRITE_LITERAL(at, "$noreg");
     if (is_physical(reg))
-        return write_name(printer->out, WRITE_LITERAL(at, "$"),
-                          function->target->registers.items[physical_number(reg)].name);
+        return write_checked(printer->out, WRITE_LITERAL(at, "$"),
+                             function->target->registers.items[physical_number(reg)].name);
     if (register_name(function, reg).length)
-        return write_name(printer->out, WRITE_LITERAL(at, "%"), register_name(function, reg));
+        return write_checked(printer->out, WRITE_LITERAL(at, "%"), register_name(function, reg));
     return WRITE_NUMBERED(at, "%", register_own_number(function, reg));
 }
 
@@ -57,7 +57,7 @@ char *write_unnumbered_register(const Printer *printer, char *at, Register reg)
 static bool shows_type(const Printer *printer, Opcode opcode, uint32_t position, unsigned *shown)
 {
     const GenericSignature *signature = generic_signature(opcode);
-    if (!printer->digits || signature->is_variadic || position >= signature->slot_count)
+    if (!printer->spellings || signature->is_variadic || position >= signature->slot_count)
         return true;
     unsigned bit = 1U << signature->slots[position], before = *shown;
     *shown |= bit;
@@ -65,10 +65,9 @@ static bool shows_type(const Printer *printer, Opcode opcode, uint32_t position,
 }
 
 /* The class is printed on a result, and wherever else the reader would not learn it. */
-static inline __attribute__((always_inline)) char *write_register_operand(const Printer *printer, char *at,
-                                                                          const Instruction *instruction,
-                                                                          uint32_t position, bool is_result,
-                                                                          unsigned *shown_types)
+static ALWAYS_INLINE char *write_register_operand(const Printer *printer, char *at,
+                                                  const Instruction *instruction, uint32_t position,
+                                                  bool is_result, unsigned *shown_types)
 {
     const Function *function = printer->function;
     const Operand *operand = &instruction->operands[position];
@@ -76,8 +75,8 @@ static inline __attribute__((always_inline)) char *write_register_operand(const 
     unsigned flags = operand->flags, hidden = IS_DEBUG_USE | IS_TIED | (is_result ? IS_DEF : 0);
     at = write_register(printer, write_flags(printer->out, at, register_flag_names, flags & ~hidden), reg);
     if (operand->modifier)
-        at = write_name(printer->out, WRITE_LITERAL(at, "."),
-                        function->target->subregisters.items[operand->modifier]);
+        at = write_checked(printer->out, WRITE_LITERAL(at, "."),
+                           function->target->subregisters.items[operand->modifier]);
     if (flags & IS_TIED)
         return WRITE_LITERAL(WRITE_NUMBERED(at, "(tied-def ", operand->tied_to), ")");
     if (!is_virtual(reg))
@@ -85,8 +84,8 @@ static inline __attribute__((always_inline)) char *write_register_operand(const 
     const VirtualRegister *info = &function->registers.items[reg];
     bool shows_class = is_result || !info->def || ((flags & IS_DEF) && register_name(function, reg).length);
     if (shows_class)
-        at = write_name(printer->out, WRITE_LITERAL(at, ":"),
-                        register_constraint_name(function->target, info));
+        at = write_checked(printer->out, WRITE_LITERAL(at, ":"),
+                           register_constraint_name(function->target, info));
     if (info->type != NO_TYPE &&
         (shows_type(printer, instruction->opcode, position, shown_types) || shows_class))
         at = WRITE_LITERAL(write_type(WRITE_LITERAL(at, "("), info->type), ")");
@@ -98,7 +97,8 @@ static char *write_stack_object(const Printer *printer, char *at, uint32_t index
     const Function *function = printer->function;
     Text name = index < function->stack.count ? function->stack.items[index].name : (Text){0};
     at = WRITE_NUMBERED(at, "%stack.", index);
-    return name.length && is_plain_name(name) ? write_name(printer->out, WRITE_LITERAL(at, "."), name) : at;
+    return name.length && is_plain_name(name) ? write_checked(printer->out, WRITE_LITERAL(at, "."), name)
+                                              : at;
 }
 
 static inline char *write_offset(char *at, int64_t offset)
@@ -191,7 +191,7 @@ static char *write_immediate(const Printer *printer, char *at, Opcode opcode, ui
     const Target *target = printer->function->target;
     if (opcode < FIRST_TARGET_OPCODE && is_subregister_position(opcode, position) && value > 0 &&
         value < target->subregisters.count)
-        return write_name(printer->out, WRITE_LITERAL(at, "%subreg."), target->subregisters.items[value]);
+        return write_checked(printer->out, WRITE_LITERAL(at, "%subreg."), target->subregisters.items[value]);
     return write_signed(at, value);
 }
 
@@ -202,8 +202,8 @@ static char *write_operand(const Printer *printer, char *at, const Instruction *
     Buffer *out = printer->out;
     const Operand *operand = &instruction->operands[position];
     if (operand->modifier && operand->kind != OPERAND_FLOAT) {
-        at = write_name(out, WRITE_LITERAL(at, "target-flags("),
-                        printer->function->target->operand_flags.items[operand->modifier].name);
+        at = write_checked(out, WRITE_LITERAL(at, "target-flags("),
+                           printer->function->target->operand_flags.items[operand->modifier].name);
         at = WRITE_LITERAL(at, ") ");
     }
     switch (operand->kind) {
@@ -307,7 +307,7 @@ static char *write_mem_direction(Buffer *out, char *at, const MemOperand *access
     const MemOperandNotes *notes = access->notes;
     at = write_flags(out, at, access_flag_names, access->flags & ~(unsigned)(ACCESS_LOAD | ACCESS_STORE));
     if (notes && notes->target_flags.length)
-        at = WRITE_LITERAL(write_name(out, at, notes->target_flags), " ");
+        at = WRITE_LITERAL(write_checked(out, at, notes->target_flags), " ");
     if (access->flags & ACCESS_LOAD)
         at = WRITE_LITERAL(at, "load ");
     if (access->flags & ACCESS_STORE)
@@ -334,12 +334,13 @@ static char *write_mem_operand(const Printer *printer, char *at, const MemOperan
     if (alignment != base_alignment)
         at = WRITE_NUMBERED(at, ", basealign ", base_alignment);
     if (access->notes && access->notes->metadata.length)
-        at = write_name(out, at, access->notes->metadata);
+        at = write_checked(out, at, access->notes->metadata);
     if (access->address_space)
         at = WRITE_NUMBERED(at, ", addrspace ", access->address_space);
     return WRITE_LITERAL(at, ")");
 }
 
+/* Writes ", " after an operand, or else " ". The blank overwrites an unwanted comma, without a branch. */
 static inline char *write_separator(char *at, bool follows_operand)
 {
     *at = ',';
@@ -351,15 +352,15 @@ static char *write_annotations(const Printer *printer, char *at, const Instructi
 {
     Buffer *out = printer->out;
     if (instruction->notes) {
-        at = write_name(out, write_separator(at, follows_operand),
-                        printer->function->instruction_notes.items[instruction->notes - 1]);
+        at = write_checked(out, write_separator(at, follows_operand),
+                           printer->function->instruction_notes.items[instruction->notes - 1]);
         follows_operand = true;
     }
     uint32_t location = instruction->origin.debug_location;
     if (location) {
         at = WRITE_LITERAL(write_separator(at, follows_operand), "debug-location ");
         at = location & INLINE_LOCATION
-                 ? write_name(out, at, debug_location_node(printer->function, location))
+                 ? write_checked(out, at, debug_location_node(printer->function, location))
                  : WRITE_NUMBERED(at, "!", location - 1);
     }
     for (const MemOperand *access = instruction->access; access; access = access->next) {
@@ -386,7 +387,7 @@ char *write_instruction(const Printer *printer, char *at, const Instruction *ins
     }
     at =
         write_flags(out, results ? WRITE_LITERAL(at, " = ") : at, instruction_flag_names, instruction->flags);
-    at = write_name(out, at, opcode_name(printer->function->target, opcode));
+    at = write_checked(out, at, opcode_name(printer->function->target, opcode));
     uint32_t next_word = opcode == INLINEASM || opcode == INLINEASM_BR ? ASSEMBLY_PROPERTIES : UINT32_MAX;
     for (uint32_t i = results; i < count; i++) {
         at = keep_room(out, write_separator(at, i > results));

@@ -13,8 +13,8 @@ static bool is_plain_text(Text text)
 {
     uint8_t has_other = 0;
     for (size_t i = 0; i < text.length; i++) {
-        /* Adding 1 makes DEL and the bytes above it negative or 0, so one signed comparison finds them too.
-         */
+        /* Adding 1 turns DEL and all bytes above it into values of at most 0, so one signed comparison finds
+         * them as well as the control characters. */
         int8_t shifted = (int8_t)(text.data[i] + 1);
         has_other |= (uint8_t)(-(shifted <= ' ') & -(shifted != '\n' + 1) & -(shifted != '\t' + 1));
     }
@@ -33,7 +33,8 @@ static void put_plain_lines(Buffer *out, Text text)
     end_writing(out, write_text(at, text_between(from, end)));
 }
 
-/* Bytes that YAML cannot hold become \XX. IR allows them only in strings, where the escape means the same. */
+/* Copies the text in steps: a plain step at once, and any other character by character. Bytes that YAML
+ * cannot hold become \XX. IR allows them only in strings, where the escape means the same. */
 static void put_lines(Buffer *out, Text text)
 {
     while (text.length) {

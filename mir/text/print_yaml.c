@@ -1,20 +1,6 @@
 /* The YAML level of the MIR printer: quoting and escaping scalars, and printing the Fields that were kept. */
 #include "mir/text/printer.h"
 
-char *resume_writing(Buffer *out)
-{
-    if (!buffer_reserve(out, WRITING_ROOM))
-        out->length = 0;
-    return out->data + out->length;
-}
-
-char *write_beyond_room(Buffer *out, const char *at, Text text)
-{
-    end_writing(out, at);
-    put_text(out, text);
-    return resume_writing(out);
-}
-
 typedef struct Utf8Character {
     uint32_t code;
     size_t length; /* 0 if the bytes are not UTF-8. */

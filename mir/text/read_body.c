@@ -338,7 +338,7 @@ static void add_operands(MirParser *parser, Instruction *instruction)
                 parser->redefines_registers |= info->def || operand.modifier;
         } else if (operand.kind == OPERAND_BLOCK && instruction_is(instruction, OPAQUE)) {
             foreign_note_branch(function->target->foreign, instruction->opcode);
-            instruction->properties |= TERMINATES;
+            instruction->properties |= TERMINATES; /* It has copied the opcode's properties already. */
         }
         add_operand(function, instruction, operand);
     }

@@ -29,7 +29,7 @@ static bool parse_direction(MirParser *parser, MemOperand *access, MemOperandNot
             return false;
         extend(&notes->target_flags, flag);
     }
-    if (notes->target_flags.length)
+    if (notes->target_flags.length) /* More of the ordinary flags may follow the target's. */
         flags |= take_flags(parser, access_flag_names);
     flags |= accept_word(parser, "load") ? ACCESS_LOAD : 0;
     flags |= accept_word(parser, "store") ? ACCESS_STORE : 0;

@@ -20,7 +20,7 @@ static bool is_search_current(Function *function, const FlowAnalyses *kept)
     return true;
 }
 
-/* The edges determine all else. */
+/* Compares only the edges, in order and with their frequencies, since they determine the loops. */
 static bool are_loops_current(Function *function, const LoopInfo *kept)
 {
     LoopInfo loops;
@@ -42,7 +42,7 @@ bool verify_flow_analyses(const Verifier *verifier)
     LoopInfo kept_loops = {0}; /* What a pass would get. */
     if (kept && kept->loops && !analyze_loops(&kept_loops, function))
         return false;
-    function->flow = NULL;
+    function->flow = NULL; /* So the queries below compute afresh. */
     if (!kept || ((!kept->post_order.items || is_search_current(function, kept)) &&
                   (!kept->loops || are_loops_current(function, &kept_loops))))
         return true;

@@ -74,6 +74,24 @@ void resize_result(Function *function, Instruction *instruction, uint32_t positi
     add_use(function, cast, resized);
 }
 
+/* Gives the instruction the flags, sources and condition of `desc`. The condition is among them because fold
+ * swaps it when it exchanges the sources of a comparison. */
+static void set_sources(Function *function, Instruction *instruction, const InstrDesc *desc)
+{
+    const GenericSignature *signature = generic_signature_of(instruction);
+    const Register *next_source = desc->sources;
+    instruction->flags = desc->flags;
+    for (uint32_t i = signature->def_count; i < signature->slot_count; i++) {
+        if (signature->slots[i] == SLOT_PREDICATE) {
+            instruction->operands[i].immediate = desc->immediate;
+        } else if (signature->slots[i] <= SLOT_T2) {
+            Register source = *next_source++;
+            if (register_at(instruction, i) != source)
+                instruction_set_register(function, instruction, i, source);
+        }
+    }
+}
+
 /* Of the instruction's flags only `exact` still holds in another width. */
 bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type type, Opcode extension)
 {
@@ -95,14 +113,7 @@ bool retype(Legalizer *legalizer, Instruction *instruction, unsigned index, Type
         if (folded)
             return replace_with(legalizer, instruction, build_resize(b, extension, wanted, folded));
     }
-    /* The fold may have exchanged the sources, and with them the condition. */
-    instruction->flags = desc.flags;
-    for (uint32_t i = signature->def_count, source = 0; i < signature->slot_count; i++) {
-        if (signature->slots[i] == SLOT_PREDICATE)
-            instruction->operands[i].immediate = desc.immediate;
-        else if (signature->slots[i] <= SLOT_T2 && register_at(instruction, i) != desc.sources[source++])
-            instruction_set_register(b->function, instruction, i, desc.sources[source - 1]);
-    }
+    set_sources(b->function, instruction, &desc);
     for (uint32_t i = signature->def_count; i--;)
         if (signature->slots[i] == index)
             resize_result(b->function, instruction, i, type, extension);
