@@ -18,6 +18,7 @@ unit_tests = [
   'legalizer/test_opcodes.c',
   'mir/test_dominators.c',
   'mir/test_semantics.c',
+  'pipeline/test_in_place.c',
   'regbank/test_regbank.c',
   'rulecheck/prove/test_prove.c',
   'rulecheck/test_harness.c',

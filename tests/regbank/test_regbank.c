@@ -95,9 +95,24 @@ START_TEST(a_result_is_repaired_after_it_and_an_input_of_a_phi_in_its_block)
 }
 END_TEST
 
+/* G_XOR has a row for each bank, but no value here has a reason to leave the first. */
+START_TEST(a_function_without_floating_point_gets_the_first_bank)
+{
+    for (int is_greedy = 0; is_greedy < 2; is_greedy++)
+        check_banks("  bb.0:\n"
+                    "    %0:_(s32) = COPY $r6\n"
+                    "    %1:_(s32) = G_XOR %0, %0\n",
+                    is_greedy,
+                    "  bb.0:\n"
+                    "    %0:gprb(s32) = COPY $r6\n"
+                    "    %1:gprb(s32) = G_XOR %0, %0\n");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_fast_mode_repairs_around_the_usual_mapping);
     tcase_add_test(tests, the_greedy_mode_stays_in_a_bank_to_save_copies);
     tcase_add_test(tests, a_result_is_repaired_after_it_and_an_input_of_a_phi_in_its_block);
+    tcase_add_test(tests, a_function_without_floating_point_gets_the_first_bank);
 }
