@@ -415,6 +415,7 @@ static inline bool instruction_is(const Instruction *instruction, unsigned prope
     return instruction->properties & properties;
 }
 
+/* Like generic_signature, but without a look at the table of opcodes. */
 static inline const GenericSignature *generic_signature_of(const Instruction *instruction)
 {
     return &generic_signatures[instruction->properties >> PROPERTY_BITS];
@@ -441,6 +442,7 @@ static inline uint32_t instruction_def_count(const Instruction *instruction)
     return count;
 }
 
+/* Returns the kind of operand that the signature of a generic instruction expects at a position. */
 static inline Slot instruction_slot(const Instruction *instruction, uint32_t position)
 {
     return signature_slot(generic_signature_of(instruction), instruction->operand_count, position);
