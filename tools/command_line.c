@@ -156,7 +156,7 @@ void parse_command_line(CommandLine *line, int argc, char **argv)
     gisel_module_options *module = &line->module;
     *module = (gisel_module_options){.size = sizeof *module};
     const Option shared[] = {
-        {"mtriple", "TRIPLE", "bpfel, bpfeb, lanai or riscv64 (default: the input's)",
+        {"mtriple", "TRIPLE", "bpfel, bpfeb, lanai or riscv64 (default: that of the input or the rule file)",
          .string = &module->triple},
         {"march", "TRIPLE", NULL, .string = &architecture},
         {"mcpu", "CPU", "on BPF: v1, v2, v3 or v4 (default: v3)", .string = &module->cpu},

@@ -103,7 +103,8 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         {"entry", "NAME", "compare: call this function (default: main)", .string = &request->compare.entry},
         {"max-steps", "COUNT", "compare: fail after this many instructions (default: 0, no limit)",
          .string = &step_limit},
-        {"kind", "KIND", "list and prove: only legalization, combine or pattern", .string = &request->kind},
+        {"kind", "KIND", "list and prove: only legalization, combine or pattern; list: or mapping",
+         .string = &request->kind},
         {"jobs", "NUMBER", "prove: the solvers to run at once (default: one for each processor)",
          .string = &jobs},
         {"z3", "PROGRAM", "prove: the solver (default: z3); with none, only test",
@@ -137,7 +138,8 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         effort = line->argument_count > 1 ? "10" : "5";
     request->prove.effort = (unsigned)parse_number(line, "effort", effort, MOST_EFFORT);
     request->prove.jobs = (unsigned)parse_number(line, "jobs", jobs, MOST_JOBS);
-    request->prove.kinds = request->kind ? parse_proof_kind(line, request->kind) : 0;
+    bool is_list = line->argument_count && strcmp(line->arguments[0], "list") == 0; /* It takes more kinds. */
+    request->prove.kinds = request->kind && !is_list ? parse_proof_kind(line, request->kind) : 0;
     request->prove.seed = parse_number(line, "seed", seed, UINT64_MAX);
     request->compare.step_limit = parse_number(line, "max-steps", step_limit, UINT64_MAX);
     if (line->argument_count && strcmp(line->arguments[0], "compare") == 0 &&

@@ -1,4 +1,4 @@
-/* gisel: instruction selection for BPF and Lanai. This is the one header that a program needs.
+/* gisel: instruction selection for RISC-V, BPF and Lanai. This is the one header that a program needs.
  *
  * A function that can fail returns false or NULL; gisel_context_error then says why. Given NULL for its first
  * handle, any function does nothing and returns false, NULL or 0. Strings and lists are copied, unless a

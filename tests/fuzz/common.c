@@ -127,6 +127,14 @@ gisel_module_options bpf_options(size_t length)
                                   .optimization = length % 5 ? GISEL_O2 : GISEL_O0, .stack_size = 4096};
 }
 
+gisel_module_options riscv_options(size_t length)
+{
+    static const char *const features[] = {"+m,+a,+f,+d", "+m,+a,+f,+d,+zba,+zbb", "-m,-a,-f,-d"};
+    return (gisel_module_options){sizeof(gisel_module_options), "riscv64",
+                                  .attributes = features[length % COUNT_OF(features)],
+                                  .optimization = length % 5 == 2 ? GISEL_O0 : GISEL_O2};
+}
+
 static void note_moment(void *last, gisel_function *function, gisel_moment moment, const char *pass)
 {
     (void)function;

@@ -31,10 +31,11 @@ void append_string(Bytes *bytes, const char *string);
 /* An output that appends to `bytes`, or with NULL drops what it gets. */
 gisel_output output_to(Bytes *bytes, gisel_format format);
 
-/* The options for Lanai or for BPF. The length of the input picks the variant, so that an input stays a plain
- * file, which the tools can read too. */
+/* The options for Lanai, BPF or RISC-V. The length of the input picks the variant, so that an input stays a
+ * plain file, which the tools can read too. */
 gisel_module_options lanai_options(size_t length);
 gisel_module_options bpf_options(size_t length);
+gisel_module_options riscv_options(size_t length);
 
 /* Runs the passes that `stages` names. It is a fault if one leaves MIR that the verifier refuses. */
 bool run_passes(gisel_context *context, gisel_module *module, gisel_pipeline_options stages,

@@ -1,4 +1,4 @@
-/* LLVM IR, through all passes for both targets: mostly to an object, sometimes to assembly or MIR. */
+/* LLVM IR, through all passes for each target: mostly to an object, sometimes to assembly or MIR. */
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -8,5 +8,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                            : GISEL_FORMAT_ELF;
     compile_ir((const char *)data, size, lanai_options(size), format);
     compile_ir((const char *)data, size, bpf_options(size), format);
+    compile_ir((const char *)data, size, riscv_options(size), format);
     return 0;
 }
