@@ -226,6 +226,11 @@ static void finish_function(Translator *t)
 
 bool translate_function(Function *function)
 {
+    if (!function->target->convention)
+        return fail_at(
+            function, (Origin){0},
+            "%s has no calling convention, so it takes no IR; add a 'convention' to its description",
+            function->target->name);
     IrFunction *ir = function->ir;
     Arena *scratch = &function->ir_arena;
     function->alignment =

@@ -138,8 +138,10 @@ gisel_module_options riscv_options(size_t length)
 static void note_moment(void *last, gisel_function *function, gisel_moment moment, const char *pass)
 {
     (void)function;
-    (void)pass;
-    *(gisel_moment *)last = moment;
+    /* irtranslator and instruction-select do their own work after these subpasses, without a moment of its
+     * own. */
+    bool is_last_subpass = pass && (strcmp(pass, "ir-opt") == 0 || strcmp(pass, "stack-realign") == 0);
+    *(gisel_moment *)last = is_last_subpass ? GISEL_BEFORE_PASS : moment;
 }
 
 bool run_passes(gisel_context *context, gisel_module *module, gisel_pipeline_options stages,
