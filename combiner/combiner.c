@@ -183,8 +183,7 @@ static void replace_by_equal(Rewriter *rewriter, CseTable *available, Instructio
 static bool may_be_replaced(const Function *function, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
-    return ((instruction_is(instruction, LANEWISE) && is_combinable(opcode)) || opcode == COPY ||
-            opcode == G_PHI) &&
+    return (is_combinable(opcode) || opcode == COPY || opcode == G_PHI) &&
            is_unconstrained(function, register_at(instruction, 0));
 }
 

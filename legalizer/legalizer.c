@@ -158,8 +158,7 @@ static void visit(LegalizerPass *pass, LegalizerWork work)
     } else if (opcode_has_rules(instruction->opcode)) {
         AnsweredQuery found = *rules_look_up(rules, function, instruction);
         if (found.step.action == GISEL_LEGAL) {
-            if (rules->tracer)
-                notify_of_legal(pass, work);
+            notify(pass, work, (LegalizerEvent){EVENT_LEGAL, .query = &found.query, .step = found.step});
             return;
         }
         if (can_defer(opcode))

@@ -216,13 +216,8 @@ void instruction_rewrite(Function *function, Instruction *instruction, Opcode op
     while (instruction->operand_count > kept)
         unlink_operand(function, instruction, &instruction->operands[--instruction->operand_count]);
     instruction_set_opcode(function, instruction, opcode);
-    instruction->operand_count = MIN(count, instruction->capacity);
-    for (uint32_t i = kept; i < instruction->operand_count; i++) {
-        Operand *operand = &instruction->operands[i];
-        copy_operand(operand, operands[i]);
-        operand->position = i;
-        link_operand(function, instruction, operand);
-    }
+    for (uint32_t i = kept; i < count; i++)
+        add_operand(function, instruction, operands[i]);
 }
 
 void instruction_set_mem_operand(Function *function, Instruction *instruction, MemOperand access)

@@ -282,8 +282,10 @@ static bool may_involve_other_bank(const Function *function, const Instruction *
     if (instruction->opcode == COPY)
         return bank_of(function, register_at(instruction, 0)) > 1 ||
                bank_of(function, register_at(instruction, 1)) > 1;
+    if (instruction->opcode < FIRST_TARGET_OPCODE)
+        return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (is_virtual_operand(&instruction->operands[i]) && instruction->opcode >= FIRST_TARGET_OPCODE)
+        if (is_virtual_operand(&instruction->operands[i]))
             return true;
     return false;
 }

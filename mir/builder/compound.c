@@ -117,16 +117,12 @@ Pair build_pair(Builder *builder, Opcode opcode, Type first, Type second, Value 
 /* A load or store has room for the operands of an addressing mode, so that it can be selected in place. */
 enum { ACCESS_CAPACITY = 4 };
 
-static inline void attach_mem_operand(Builder *builder, Instruction *instruction, const MemOperand *access,
-                                      unsigned direction)
+static void attach_mem_operand(Builder *builder, Instruction *instruction, MemOperand *access,
+                               unsigned direction)
 {
-    MemOperand *copy = ARENA_NEW(&builder->function->arena, MemOperand);
-    if (!copy)
-        return;
-    *copy = *access;
-    copy->flags = (uint8_t)((access->flags & ~(unsigned)(ACCESS_LOAD | ACCESS_STORE)) | direction);
-    copy->address_space = type_address_space(type_at(builder->function, instruction, 1));
-    instruction->access = copy;
+    access->flags = (uint8_t)((access->flags & ~(unsigned)(ACCESS_LOAD | ACCESS_STORE)) | direction);
+    access->address_space = type_address_space(type_at(builder->function, instruction, 1));
+    instruction_set_mem_operand(builder->function, instruction, *access);
 }
 
 Register build_load(Builder *builder, Opcode opcode, Type type, Value address, MemOperand access)
