@@ -138,7 +138,8 @@ static const Command *read_request(RulesRequest *request, int argc, char **argv)
         effort = line->argument_count > 1 ? "10" : "5";
     request->prove.effort = (unsigned)parse_number(line, "effort", effort, MOST_EFFORT);
     request->prove.jobs = (unsigned)parse_number(line, "jobs", jobs, MOST_JOBS);
-    bool is_list = line->argument_count && strcmp(line->arguments[0], "list") == 0; /* It takes more kinds. */
+    /* The command `list` checks -kind itself, since it also knows kinds that cannot be proved. */
+    bool is_list = line->argument_count && strcmp(line->arguments[0], "list") == 0;
     request->prove.kinds = request->kind && !is_list ? parse_proof_kind(line, request->kind) : 0;
     request->prove.seed = parse_number(line, "seed", seed, UINT64_MAX);
     request->compare.step_limit = parse_number(line, "max-steps", step_limit, UINT64_MAX);

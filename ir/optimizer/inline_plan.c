@@ -32,7 +32,8 @@ enum {
 
 /* A function in the call graph, indexed by its symbol. */
 typedef struct CallGraphNode {
-    ARRAY(Symbol *) callees; /* One for each call that might be inlined, until the search has finished it. */
+    /* The callee of each call that might be inlined and that the search has not finished yet. */
+    ARRAY(Symbol *) callees;
     bool is_visited, is_on_stack;
     uint32_t depth; /* The longest chain of calls that is inlined into the function. */
     Symbol *caller; /* The parent in the depth-first search. */

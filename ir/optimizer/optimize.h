@@ -176,7 +176,7 @@ typedef struct AllocaInfo {
     IrValue *alloca;
     uint64_t size;
     bool escapes;      /* Some use needs the alloca to stay in memory. */
-    bool is_irregular; /* Its accesses overlap or differ in type, so sroa.c has to split them first. */
+    bool is_irregular; /* The alloca's accesses overlap or differ in type, so sroa.c must split them. */
     SsaVariable *at_offset_zero;
     struct Partitioning *partitioning; /* For sroa.c. */
 } AllocaInfo;

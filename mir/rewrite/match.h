@@ -12,7 +12,7 @@ typedef struct Match {
     Function *function;
     const Instruction *root;
     Type type;         /* The type of the root's first operand, with a pointer as a scalar. */
-    unsigned class_id; /* That operand's class, once the selector has set it. */
+    unsigned class_id; /* The class of the root's first operand, once the selector has set it. */
     uint64_t shape;
     /* After a failure: the node of the left side, or the guard, that failed. NULL if the features, the class
      * or the type did not fit. */

@@ -14,8 +14,8 @@ extern const Target bpfel_target, bpfeb_target;
 
 /* The bits of a module's `target_flags`. */
 enum {
-    BPF_MODULE_FOR_KERNEL = 1,   /* The names of its sections show that libbpf will load the module. */
-    BPF_MODULE_WITHOUT_CORE = 2, /* Its IR declares no global that stands for a CO-RE constant. */
+    BPF_MODULE_FOR_KERNEL = 1,   /* The module's section names show that libbpf will load it. */
+    BPF_MODULE_WITHOUT_CORE = 2, /* The module declares no global that stands for a CO-RE constant. */
 };
 
 void bpf_prepare_module(Module *module);

@@ -138,7 +138,8 @@ START_TEST(a_planted_fault_is_named)
     expect(&trial, complaint);
 }
 
-/* It has a double that moves to another register, an early clobber, and an operand of a smaller class. */
+/* A program with a double that moves to another register, an early clobber, and an operand of a smaller
+ * class. */
 static const char program_with_classes[] = "---\n"
                                            "name: f\n"
                                            "selected: true\n"
